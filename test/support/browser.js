@@ -1,0 +1,62 @@
+// Commands to the browser that runs the test. Whatever they change is put back after each test.
+const undos = new Map();
+
+export const command = (...parts) => window.browserCommand(...parts);
+
+/** Sends any Chrome DevTools Protocol command. */
+export const cdp = (method, parameters) => command('cdp', method, parameters);
+
+/** Runs `undo` after this test; a later call with the same `key` replaces it, and one without `undo` cancels it. */
+export function afterTest(key, undo) {
+  undos.set(key, undo);
+}
+
+export async function resetBrowser() {
+  for (const undo of [...undos.values()]) await undo?.();
+  undos.clear();
+}
+
+/** Resolves once a whole frame has run, with its resize observers and media queries. */
+export const nextFrame = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+
+export async function setViewport({ width = 800, height = 600, pixelRatio = 1 } = {}) {
+  await cdp('Emulation.setDeviceMetricsOverride', { width, height, deviceScaleFactor: pixelRatio, mobile: false });
+  await nextFrame();
+  const isDefault = width === 800 && height === 600 && pixelRatio === 1;
+  afterTest(setViewport, isDefault ? undefined : setViewport);
+}
+
+export const setPixelRatio = (pixelRatio) => setViewport({ width: innerWidth, height: innerHeight, pixelRatio });
+
+/** For example `{ 'prefers-color-scheme': 'dark', 'prefers-reduced-motion': 'reduce' }`. */
+export async function emulateMedia(features = {}) {
+  await cdp('Emulation.setEmulatedMedia', { features: Object.entries(features).map(([name, value]) => ({ name, value })) });
+  await nextFrame();
+  afterTest(emulateMedia, emulateMedia);
+}
+
+export const collectGarbage = () => cdp('HeapProfiler.collectGarbage');
+
+/** Bytes of JavaScript heap, DOM and array buffers that are still reachable. */
+export async function heapBytes() {
+  await collectGarbage();
+  const { usedSize, embedderHeapUsedSize, backingStorageSize } = await cdp('Runtime.getHeapUsage');
+  return usedSize + embedderHeapUsedSize + backingStorageSize;
+}
+
+/** What the user sees of an element, or of the viewport, as `ImageData` in device pixels with `at(x, y)` for one RGBA. */
+export async function screenshot(element) {
+  const { data } = await cdp('Page.captureScreenshot', { optimizeForSpeed: true });
+  const png = new Blob([Uint8Array.from(atob(data), (character) => character.charCodeAt(0))]);
+  const box = element?.getBoundingClientRect() ?? new DOMRect(0, 0, innerWidth, innerHeight);
+  const crop = [box.x, box.y, box.width, box.height].map((length) => Math.round(length * devicePixelRatio));
+  const bitmap = await createImageBitmap(png, ...crop);
+  const context = new OffscreenCanvas(bitmap.width, bitmap.height).getContext('2d', { willReadFrequently: true });
+  context.drawImage(bitmap, 0, 0);
+  const image = context.getImageData(0, 0, bitmap.width, bitmap.height);
+  image.at = (x, y) => {
+    const start = 4 * (Math.floor(y) * image.width + Math.floor(x));
+    return [...image.data.subarray(start, start + 4)];
+  };
+  return image;
+}
