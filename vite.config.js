@@ -4,9 +4,17 @@ import { defineConfig } from 'vite';
 
 const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 
+function redirectToDemos(server) {
+  server.middlewares.use((request, response, next) => {
+    if (request.url === '/') response.writeHead(302, { location: '/demo/' }).end();
+    else next();
+  });
+}
+
 export default defineConfig({
   root: path('.'),
   appType: 'mpa',
+  plugins: [{ name: 'demos-first', configureServer: redirectToDemos }],
   resolve: {
     alias: [{ find: /^d3-scene-elements$/, replacement: path('elements/index.ts') }],
     // Lit's development build logs a warning on every page.

@@ -1,0 +1,53 @@
+#!/usr/bin/env node
+// Runs the browser tests, then the Node tests, and counts both. Arguments are test files or folders; the default is all.
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { run } from 'node:test';
+import { spec } from 'node:test/reporters';
+import { findChrome, NO_CHROME } from './chromium.mjs';
+
+const total = { passed: 0, failed: 0 };
+
+function installChrome() {
+  if (process.getuid?.() !== 0 || !existsSync('/etc/debian_version')) return;
+  console.log('Installing Chromium with apt-get.');
+  execFileSync('bash', ['scripts/apt-install.sh'], { stdio: 'inherit' });
+}
+
+async function runInBrowser(files) {
+  const runner = spawn(process.execPath, ['node_modules/@web/test-runner/dist/bin.js', ...files], {
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  let output = '';
+  runner.stdout.on('data', (chunk) => { output += chunk; }).pipe(process.stdout);
+  const [status] = await once(runner, 'close');
+  const [, passed = 0, failed = 1] = [...output.matchAll(/(\d+) passed, (\d+) failed/g)].at(-1) ?? [];
+  total.passed += Number(passed);
+  total.failed += Number(failed) || Number(status !== 0);
+}
+
+async function runInNode(files) {
+  const events = run({ files, concurrency: 1 });
+  events.on('test:pass', ({ details, skip, todo }) => details.type === 'suite' || total[skip || todo ? 'failed' : 'passed']++);
+  events.on('test:fail', ({ details }) => details.error.failureType === 'subtestsFailed' || total.failed++);
+  for await (const text of events.compose(new spec())) process.stdout.write(text);
+}
+
+const filesIn = (path) => (statSync(path).isFile() ? [path] : readdirSync(path)
+  .flatMap((name) => (name === 'node_modules' ? [] : filesIn(join(path, name)))));
+
+if (!findChrome()) installChrome();
+if (!findChrome()) {
+  console.error(NO_CHROME);
+  process.exit(1);
+}
+const paths = process.argv.length > 2 ? process.argv.slice(2) : ['test'];
+const files = paths.flatMap(filesIn).filter((file) => file.endsWith('.test.js'));
+const inNode = files.filter((file) => file.endsWith('.node.test.js'));
+const inBrowser = files.filter((file) => !inNode.includes(file));
+if (inBrowser.length) await runInBrowser(inBrowser);
+if (inNode.length) await runInNode(inNode);
+console.log(`${total.passed} passed, ${total.failed} failed`);
+process.exitCode = total.failed || !total.passed ? 1 : 0;

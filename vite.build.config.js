@@ -1,0 +1,26 @@
+// Builds dist/d3-scene.js, with what it loads on first use beside it.
+import { fileURLToPath } from 'node:url';
+import { defineConfig } from 'vite';
+import { shrink } from './scripts/shrink.mjs';
+
+const names = { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js', assetFileNames: '[name]-[hash][extname]' };
+
+// Not Vite's library mode, which leaves white space in and turns assets into data: URLs that a strict CSP blocks.
+export default defineConfig({
+  root: fileURLToPath(new URL('.', import.meta.url)),
+  base: './',
+  plugins: [shrink()],
+  worker: { format: 'es', rolldownOptions: { output: { ...names, entryFileNames: names.chunkFileNames } } },
+  build: {
+    target: 'es2022',
+    sourcemap: true,
+    assetsInlineLimit: 0,
+    modulePreload: false,
+    rolldownOptions: {
+      input: { 'd3-scene': 'elements/index.ts' },
+      // Lazy chunks take shared code from the entry, which would otherwise be split in two.
+      preserveEntrySignatures: 'allow-extension',
+      output: names,
+    },
+  },
+});
