@@ -1,0 +1,56 @@
+// The cameras between two cameras.
+import { quat } from 'gl-matrix';
+import type { Vec3 } from '../math/types.js';
+import { distanceOf, forwardOf, placed, type Camera, type Stage } from './camera.js';
+import { withProjection } from './lens.js';
+import { rotate } from './moves.js';
+import { add, cross, scale, subtract, unit } from './vectors.js';
+
+/** A camera for each moment from 0 to 1. */
+export type Path = (moment: number) => Camera;
+
+/** The axis, and the angle in radians, of a quaternion of any length. */
+export function axisAngle([x, y, z, w]: readonly number[]): [Vec3, number] {
+  const sine = Math.hypot(x, y, z);
+  return sine ? [unit([x, y, z]), 2 * Math.atan2(sine, w)] : [[0, 1, 0], 0];
+}
+
+function orientationOf(camera: Camera): quat {
+  const back = scale(forwardOf(camera), -1);
+  return quat.fromMat3([0, 0, 0, 1], [...cross(camera.up, back), ...camera.up, ...back]);
+}
+
+/** The camera with its lens written in another's terms, showing the same. */
+function inTermsOf(camera: Camera, other: Camera, { width, height }: Stage): Camera {
+  const { lens } = camera;
+  const { follows } = other.lens;
+  const gain = (side: string): number => (width / height) ** (Number(lens.follows === side) - Number(follows === side));
+  const same = { ...camera, lens: { ...lens, follows, width: lens.width * gain('width'), height: lens.height / gain('height') } };
+  return withProjection(same, other.orthographic, other.lens.height);
+}
+
+/** Sizes change by a steady factor, and places in step with them, so that the goal of a long flight stays in view. */
+export function blend(start: Camera, to: Camera, stage: Stage): Path {
+  const from = inTermsOf(start, to, stage);
+  const change = quat.multiply([0, 0, 0, 1], orientationOf(to), quat.conjugate([0, 0, 0, 1], orientationOf(from)));
+  const [axis, angle] = axisAngle([...change]);
+  const shortest = angle > Math.PI ? angle - 2 * Math.PI : angle;
+  const fieldOf = (camera: Camera): number => camera.lens.height * (camera.orthographic ? 1 : distanceOf(camera));
+  return (moment) => {
+    if (moment >= 1) return to;
+    const grown = (a: number, b: number): number => a * (b / a) ** moment;
+    const share = (a: number, b: number): number => (Math.abs(b / a - 1) < 1e-6 ? moment : (grown(a, b) - a) / (b - a));
+    const [a, b] = [from.lens, to.lens];
+    const x = a.x + (b.x - a.x) * share(a.width, b.width);
+    const y = a.y + (b.y - a.y) * share(a.height, b.height);
+    const target = add(from.target, subtract(to.target, from.target), share(fieldOf(from), fieldOf(to)));
+    const widest = (pick: typeof Math.min, c: number | null, d: number | null): number | null =>
+      c === null || d === null ? null : pick(c, d);
+    return {
+      ...placed(rotate(from, axis, shortest * moment, from.target), target, grown(distanceOf(from), distanceOf(to))),
+      lens: { ...b, width: grown(a.width, b.width), height: grown(a.height, b.height), x, y },
+      near: widest(Math.min, from.near, to.near),
+      far: widest(Math.max, from.far, to.far),
+    };
+  };
+}

@@ -1,0 +1,111 @@
+// A camera is a value: one pose and one off-centre frustum. Every move makes a new one.
+import type { Bounds, Vec3 } from '../math/types.js';
+import { across, add, cross, distance, scale, subtract, unit } from './vectors.js';
+import { dot, type View } from './view.js';
+
+/** The frustum's cross-section: at distance 1 in perspective, in world units otherwise. */
+export interface Lens {
+  readonly width: number;
+  readonly height: number;
+  /** Its centre, from the line of sight. */
+  readonly x: number;
+  readonly y: number;
+  /** The side that follows the scene's shape. It is stored as it would be in a square scene. */
+  readonly follows: 'width' | 'height' | 'none';
+}
+
+export interface Pose {
+  readonly position: Vec3;
+  readonly target: Vec3;
+  /** Up on screen: of unit length, and across the line of sight. */
+  readonly up: Vec3;
+}
+
+export interface Camera extends Pose {
+  readonly leftHanded: boolean;
+  readonly orthographic: boolean;
+  readonly lens: Lens;
+  /** Null is automatic. */
+  readonly near: number | null;
+  readonly far: number | null;
+}
+
+/** What a camera works within, and no move changes. */
+export interface Stage {
+  /** CSS pixels, above 0. */
+  readonly width: number;
+  readonly height: number;
+  /** The written `up`, of unit length. */
+  readonly pole: Vec3;
+  readonly minDistance: number;
+  readonly maxDistance: number;
+  /** Degrees of the position above the target's horizon. */
+  readonly minPitch: number;
+  readonly maxPitch: number;
+}
+
+export const distanceOf = ({ position, target }: Pose): number => distance(position, target);
+
+export const forwardOf = ({ position, target }: Pose): Vec3 => unit(subtract(target, position));
+
+/** The level directions of a world with this up: +X and +Z where Y is up, +X and -Y where Z is. */
+export function compass(pole: Vec3): { right: Vec3; front: Vec3 } {
+  const right = across([1, 0, 0], pole) ?? [0, 1, 0];
+  return { right, front: cross(right, pole) };
+}
+
+/** The pose that has `up` as near to upright as it can be. Straight from above, the back of the world is up, as on a map. */
+export function lookAt(position: Vec3, target: Vec3, up: Vec3): Pose {
+  const forward = unit(subtract(target, position));
+  const upright = across(up, forward) ?? across(scale(compass(unit(up)).front, dot(forward, up)), forward);
+  return { position, target, up: upright ?? up };
+}
+
+/** The same camera, looking the same way, at a target from a distance. */
+export function placed(camera: Camera, target: Vec3, range = distanceOf(camera)): Camera {
+  return { ...camera, target, position: add(target, forwardOf(camera), -range) };
+}
+
+/** False once doubles can no longer hold the camera; a move that would end so is not made. */
+export function isUsable(camera: Camera): boolean {
+  const { position, target, up, lens } = camera;
+  const range = distanceOf(camera);
+  const extent = Math.hypot(...position, ...target, ...up);
+  const size = Math.min(lens.width, lens.height);
+  const spread = Math.hypot(lens.width, lens.height, lens.x, lens.y);
+  return extent < 1e18 && range > extent * 1e-12 && size > 1e-12 * (1 + spread) && spread < (camera.orthographic ? 1e18 : 1e6);
+}
+
+/** The least and greatest distance of a box along the line of sight. */
+function depthsOf({ min, max }: Bounds, eye: Vec3, forward: Vec3): [number, number] {
+  const half = scale(subtract(max, min), 0.5);
+  const middle = dot(add(subtract(min, eye), half), forward);
+  const radius = dot(half, [Math.abs(forward[0]), Math.abs(forward[1]), Math.abs(forward[2])]);
+  return [middle - radius, middle + radius];
+}
+
+/**
+ * A near and far that clip nothing in front of the camera. Reversed floating-point depth is as precise wherever a perspective
+ * near plane lies, so it stays close: thick lines, billboards and particles reach beyond any bounds.
+ */
+function depthRange(camera: Camera, bounds: Bounds | null): [number, number] {
+  const range = distanceOf(camera);
+  const [nearest, farthest] = bounds ? depthsOf(bounds, camera.position, forwardOf(camera)) : [range, range];
+  const floor = Math.min(range, farthest - nearest || range) * 1e-5;
+  const free = camera.orthographic ? 0 : Math.min(Math.max(nearest / 2, floor), range / 100, (camera.far ?? Infinity) / 100);
+  const near = camera.near !== null && (camera.orthographic || camera.near > 0) ? camera.near : free;
+  if (camera.far !== null && camera.far > near) return [near, camera.far];
+  return [near, camera.orthographic ? 4 * Math.max(farthest, range, near, camera.lens.height) : Infinity];
+}
+
+/** What the camera sees. `bounds` need only hold the content; without them only `near` and `far` are a guess. */
+export function viewOf(camera: Camera, { width, height }: Stage, bounds: Bounds | null = null): View {
+  const { lens, up, orthographic } = camera;
+  const forward = forwardOf(camera);
+  const halfWidth = (lens.follows === 'width' ? (lens.width * width) / height : lens.width) / 2;
+  const halfHeight = (lens.follows === 'height' ? (lens.height * height) / width : lens.height) / 2;
+  const [near, far] = depthRange(camera, bounds);
+  const right = camera.leftHanded ? cross(up, forward) : cross(forward, up);
+  const window = { left: lens.x - halfWidth, right: lens.x + halfWidth, bottom: lens.y - halfHeight, top: lens.y + halfHeight };
+  return { eye: camera.position, right, up, forward, orthographic, window, near, far, width, height };
+}

@@ -1,0 +1,127 @@
+// Framing content that is known only by how far it reaches in each direction. Nothing is projected, so it may be behind the eye.
+import type { Reach, Vec3 } from '../math/types.js';
+import { distanceOf, forwardOf, viewOf, type Camera, type Stage } from './camera.js';
+import { zoom } from './moves.js';
+import { add, scale, subtract } from './vectors.js';
+import { alongAxes, dot, frustumPlanes, type View } from './view.js';
+
+export interface FitOptions {
+  /** Pixels kept clear on each side; by default 5% of the shorter side. */
+  readonly padding?: number;
+  /** Fill the view on both axes. */
+  readonly stretch?: boolean;
+  /** Only move the camera, also when it is orthographic. */
+  readonly keepLens?: boolean;
+}
+
+/** The content against one axis of the screen, in the camera's space. */
+interface Axis {
+  /** The middle and half size of the padded window. */
+  readonly centre: number;
+  readonly half: number;
+  /** The greatest `side * (offset - slope * depth)` of any point. */
+  readonly reach: (side: 1 | -1, slope: number) => number;
+}
+
+/** Where the eye stands for the content to touch both sides of a perspective window of this half size. */
+function touching({ centre, reach }: Axis, half: number): { gap: number; offset: (depth: number) => number } {
+  const high = reach(1, centre + half);
+  const low = -reach(-1, centre - half);
+  // The eye is at depth `gap / (2 * half)`.
+  return { gap: low - high, offset: (depth) => (high + low) / 2 + centre * depth };
+}
+
+/**
+ * The half size that the content fills from an eye at `depth`, and the offset that centres it there. The two sides touch at
+ * different depths, so this is the root of a concave, piecewise linear function, which the secant method reaches exactly.
+ */
+function centred(axis: Axis, depth: number): { half: number; offset: number } {
+  let half = axis.half;
+  let last = 0;
+  let lastSlack = touching(axis, 0).gap;
+  for (let step = 0; ; step++) {
+    const { gap, offset } = touching(axis, half);
+    const slack = gap - 2 * half * depth;
+    const change = (slack * (half - last)) / (slack - lastSlack);
+    if (step > 63 || !Number.isFinite(change) || Math.abs(change) < axis.half * 1e-10) return { half, offset: offset(depth) };
+    [last, lastSlack, half] = [half, slack, half - change];
+  }
+}
+
+/** The content centred, and tight on one axis. The direction is kept; with no content, so is all else. */
+export function fit(camera: Camera, stage: Stage, content: Reach, { padding, stretch, keepLens }: FitOptions = {}): Camera {
+  const view = viewOf(camera, stage);
+  const reach = (x: number, y: number, z: number): number => {
+    const direction = alongAxes(view, x, y, z);
+    return content(...direction) - dot(direction, view.eye);
+  };
+  const farthest = reach(0, 0, 1);
+  if (!Number.isFinite(farthest)) return camera;
+  const nearest = -reach(0, 0, -1);
+  const { left, right, bottom, top } = view.window;
+  const margin = padding ?? Math.min(stage.width, stage.height) * 0.05;
+  const axisOf = (x: number, y: number, low: number, high: number, pixels: number): Axis => ({
+    centre: (low + high) / 2,
+    half: (high - low) * Math.max(0.5 - margin / pixels, 0.5 / pixels),
+    reach: (side, slope) => reach(side * x, side * y, -side * slope),
+  });
+  const axes = [axisOf(1, 0, left, right, stage.width), axisOf(0, 1, bottom, top, stage.height)];
+  const spans = axes.map(({ reach }) => [-reach(-1, 0), reach(1, 0)]);
+  const breadth = Math.hypot(...spans.map(([low, high]) => high - low));
+  const size = Math.hypot(breadth, farthest - nearest);
+  // Below this, a size is only rounding: the content is a point, or a line seen end on.
+  const noise = size * 1e-9 + Math.hypot(...view.eye, farthest) * 1e-14;
+  const middle = (nearest + farthest) / 2;
+  let depth = middle - Math.max(distanceOf(camera), size);
+  let offsets: number[];
+  let fitted = camera;
+
+  if (camera.orthographic) {
+    const fills = spans.map(([low, high], index) => (high - low > noise ? (high - low) / 2 / axes[index].half : 0));
+    const even = Math.max(...fills) || 1;
+    const [byX, byY] = fills.map((fill) => 1 / ((stretch && fill) || even));
+    if (!keepLens) fitted = zoom(camera, stage, byX, byY);
+    offsets = spans.map(([low, high], index) => (low + high) / 2 - axes[index].centre);
+  } else {
+    const tight = Math.min(...axes.map((axis) => touching(axis, axis.half).gap / (2 * axis.half)));
+    // A spike aimed at the camera would fit tightly with its tip in the eye.
+    if (size > noise) depth = nearest - tight > Math.max(size * 1e-4, noise) ? tight : nearest - size / 2;
+    const found = axes.map((axis) => centred(axis, depth));
+    const [byX, byY] = found.map(({ half }, index) => (half > axes[index].half * 1e-6 ? axes[index].half / half : 1));
+    if (stretch) fitted = zoom(camera, stage, byX, byY);
+    offsets = found.map(({ offset }) => offset);
+  }
+
+  const position = add(view.eye, alongAxes(view, offsets[0], offsets[1], depth));
+  const { near, far } = camera;
+  return {
+    ...fitted,
+    position,
+    target: add(position, view.forward, middle - depth),
+    near: near !== null && near > (nearest - depth) * 0.99 ? (nearest - depth) / 2 : near,
+    far: far !== null && far < (farthest - depth) * 1.01 ? (farthest - depth) * 2 : far,
+  };
+}
+
+/** As `fit`, but the camera keeps its target: it frames the content together with its mirror image in the line of sight. */
+export function fitAboutTarget(camera: Camera, stage: Stage, content: Reach, options?: FitOptions): Camera {
+  const { target } = camera;
+  const forward = forwardOf(camera);
+  const both: Reach = (...direction) => {
+    const mirrored = subtract(scale(forward, 2 * dot(direction, forward)), direction);
+    const own = content(...direction);
+    if (own === -Infinity) return own;
+    return Math.max(own, content(...mirrored) + dot(subtract(direction, mirrored), target), dot(direction, target));
+  };
+  const fitted = fit(camera, stage, both, options);
+  return { ...fitted, target: add(fitted.position, forward, dot(subtract(target, fitted.position), forward)) };
+}
+
+/** True when none of the content lies beyond a side of the view or behind the eye. */
+export function holds(view: View, content: Reach): boolean {
+  const planes = frustumPlanes({ ...view, near: 0 });
+  return [0, 4, 8, 12, 16].every((at) => {
+    const outward: Vec3 = [-planes[at], -planes[at + 1], -planes[at + 2]];
+    return content(...outward) - dot(outward, view.eye) <= planes[at + 3];
+  });
+}

@@ -1,0 +1,115 @@
+// What a pointer's motion does to the camera, for each action.
+import type { Rect, Vec2, Vec3 } from '../math/types.js';
+import type { Action } from './bindings.js';
+import { distanceOf, placed, viewOf, type Camera, type Stage } from './camera.js';
+import { spreadOf } from './lens.js';
+import { centreOf, dolly, headingOf, move, orbit, pan, pointAt, roll, translate, turn, zoom } from './moves.js';
+import { add, clamp, cross, RADIANS, scale, subtract } from './vectors.js';
+import { dot, project, rayThrough } from './view.js';
+
+export interface Stroke {
+  readonly from: Vec2;
+  readonly to: Vec2;
+  /** The world point that was under the pointer when the drag began. */
+  readonly grabbed: Vec3;
+  /** Rotations are about the camera's own axes. */
+  readonly free: boolean;
+}
+
+export type RegionAction = Extract<Action, `${string}-region`>;
+
+/** A drag of the view's height turns this far, and doubles or halves the picture this many times. */
+const DEGREES_PER_HEIGHT = 240;
+const DOUBLINGS_PER_HEIGHT = 3;
+
+/** Orbits the target; or, once the lens has been zoomed away from that, the middle of the view, which would otherwise fly off. */
+export function orbitInView(camera: Camera, stage: Stage, yaw: number, pitch: number, free: boolean): Camera {
+  const view = viewOf(camera, stage);
+  const { left, right, bottom, top } = view.window;
+  const about = left * right > 0 || bottom * top > 0 ? pointAt(view, centreOf(stage), distanceOf(camera)) : camera.target;
+  return orbit(camera, stage, yaw, pitch, free, about);
+}
+
+/** Moves over the ground, right and ahead, in world units. */
+export function walk(camera: Camera, { pole }: Stage, right: number, ahead: number): Camera {
+  const heading = headingOf(camera, pole);
+  return translate(camera, add(scale(heading, ahead), cross(heading, pole), camera.leftHanded ? -right : right));
+}
+
+/** Carries a point along its level to a pixel. Near the horizon that would go on for ever, so there it goes by the screen. */
+function slide(camera: Camera, stage: Stage, { from, to, grabbed }: Stroke): Camera {
+  const view = viewOf(camera, stage);
+  const [start, end] = [from, to].map((pixel) => {
+    const { origin, direction } = rayThrough(view, ...pixel);
+    const slope = dot(direction, stage.pole);
+    const along = dot(subtract(grabbed, origin), stage.pole) / slope;
+    return Math.abs(slope) > 0.03 && (along > 0 || view.orthographic) ? add(origin, direction, along) : null;
+  });
+  if (start && end) return translate(camera, subtract(start, end));
+  const step = (camera.lens.height * (view.orthographic ? 1 : distanceOf(camera))) / stage.height;
+  return walk(camera, stage, (from[0] - to[0]) * step, (to[1] - from[1]) * step);
+}
+
+export function drag(camera: Camera, stage: Stage, action: Exclude<Action, RegionAction>, stroke: Stroke): Camera {
+  const { from, to, grabbed, free } = stroke;
+  const view = viewOf(camera, stage);
+  const right = (to[0] - from[0]) / stage.height;
+  const up = (from[1] - to[1]) / stage.height;
+  const factor = (heights: number): number => 2 ** (heights * DOUBLINGS_PER_HEIGHT);
+  switch (action) {
+    case 'orbit':
+      return orbitInView(camera, stage, -right * DEGREES_PER_HEIGHT, -up * DEGREES_PER_HEIGHT, free);
+    case 'pan':
+      return pan(camera, stage, to[0] - from[0], to[1] - from[1], project(view, grabbed).depth);
+    case 'slide':
+      return slide(camera, stage, stroke);
+    case 'turn': {
+      const spread = (view.window.top - view.window.bottom) / (view.orthographic ? distanceOf(camera) : 1);
+      const degrees = (2 * Math.atan(spread / 2)) / RADIANS;
+      return turn(camera, stage, right * degrees, up * degrees, free);
+    }
+    case 'zoom':
+      return zoom(camera, stage, factor(right + up));
+    case 'stretch':
+      return zoom(camera, stage, factor(right), factor(up));
+    case 'advance':
+      return move(camera, stage, 0, 0, up * distanceOf(camera));
+    default: {
+      // The angle swept about the line of sight, clockwise on screen.
+      const axis = project(view, camera.target);
+      const [a, b] = [from, to].map(([x, y]) => Math.atan2(y - axis.y, x - axis.x));
+      return roll(camera, (action === 'roll' ? b - a : a - b) / RADIANS);
+    }
+  }
+}
+
+/** Brings a world point nearer by a factor, keeping it at its pixel: what the wheel and a pinch do. */
+export function approach(camera: Camera, stage: Stage, factor: number, point: Vec3): Camera {
+  if (!camera.orthographic) return dolly(camera, stage, factor, point);
+  // Distance shows no change here, so the limits apply to the distance at which the default lens would show as much.
+  const apparent = camera.lens.height / spreadOf(45);
+  const next = clamp(apparent / factor, Math.min(stage.minDistance, apparent), Math.max(stage.maxDistance, apparent));
+  const zoomed = zoom(camera, stage, apparent / next);
+  const before = project(viewOf(camera, stage), point);
+  const after = project(viewOf(zoomed, stage), point);
+  const held = pan(zoomed, stage, before.x - after.x, before.y - after.y);
+  // The eye backs away with the picture, so that it does not cut what comes into view.
+  return factor < 1 && next > distanceOf(held) ? placed(held, held.target, next) : held;
+}
+
+/** The rectangle dragged out from a corner; `zoom-region` grows it to the view's shape. */
+export function regionOf(action: RegionAction, stage: Stage, [x, y]: Vec2, to: Vec2): Rect {
+  let width = Math.abs(to[0] - x);
+  let height = Math.abs(to[1] - y);
+  if (action === 'zoom-region') {
+    const share = Math.max(width / stage.width, height / stage.height);
+    [width, height] = [share * stage.width, share * stage.height];
+  }
+  return { x: to[0] < x ? x - width : x, y: to[1] < y ? y - height : y, width, height };
+}
+
+/** The share of what remains of an easing motion that is covered in this many ms: the same at any frame rate. */
+export const easedShare = (elapsed: number): number => 1 - Math.exp(-elapsed / EASE_MS);
+
+/** Easing motion falls to 1/e in this time. */
+export const EASE_MS = 80;

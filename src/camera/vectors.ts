@@ -1,0 +1,39 @@
+// Vectors as values: a camera is a handful of them, so clarity wins over reuse of arrays.
+import type { Vec3 } from '../math/types.js';
+import { dot } from './view.js';
+
+export const RADIANS = Math.PI / 180;
+
+export const clamp = (value: number, low: number, high: number): number => Math.min(Math.max(value, low), high);
+
+/** `a + b * times` */
+export const add = (a: Vec3, b: Vec3, times = 1): Vec3 => [a[0] + b[0] * times, a[1] + b[1] * times, a[2] + b[2] * times];
+
+export const subtract = (a: Vec3, b: Vec3): Vec3 => add(a, b, -1);
+
+export const scale = (a: Vec3, times: number): Vec3 => add([0, 0, 0], a, times);
+
+export const cross = (a: Vec3, b: Vec3): Vec3 => [
+  a[1] * b[2] - a[2] * b[1],
+  a[2] * b[0] - a[0] * b[2],
+  a[0] * b[1] - a[1] * b[0],
+];
+
+export const distance = (a: Vec3, b: Vec3): number => Math.hypot(...subtract(a, b));
+
+export function unit(a: Vec3): Vec3 {
+  const length = Math.hypot(...a);
+  return [a[0] / length, a[1] / length, a[2] / length];
+}
+
+/** The direction of what is left of `a` across a unit axis, or null if it lies along that axis. */
+export function across(a: Vec3, axis: Vec3): Vec3 | null {
+  const side = cross(axis, a);
+  return Math.hypot(...side) > 1e-7 * Math.hypot(...a) ? unit(cross(side, axis)) : null;
+}
+
+/** Rodrigues' rotation about a unit axis, by radians. */
+export function rotated(a: Vec3, axis: Vec3, angle: number): Vec3 {
+  const cos = Math.cos(angle);
+  return add(add(scale(a, cos), cross(axis, a), Math.sin(angle)), axis, dot(axis, a) * (1 - cos));
+}
