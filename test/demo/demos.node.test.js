@@ -1,0 +1,70 @@
+// Opens every demo on the minified build, and fails on an error or a blank picture. NAME.check.js beside this adds checks.
+import assert from 'node:assert/strict';
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { after, before, describe, it } from 'node:test';
+import { PNG } from 'pngjs';
+import { temporaryBuild } from '../../scripts/build.mjs';
+import { launch } from '../../scripts/chromium.mjs';
+import { open, watchedPage, whenDrawn } from '../../scripts/page.mjs';
+import { ROOT, serveSources } from '../../scripts/serve.mjs';
+
+/** Leaves only what the library itself draws. */
+const ONLY_CANVAS = 'd3-scene { background: none !important } d3-scene > [slot], d3-html { display: none !important }';
+
+async function picture(page, scene = page.locator('d3-scene').first()) {
+  await whenDrawn(page);
+  const { width, height, data } = PNG.sync.read(await page.screenshot({
+    clip: await scene.boundingBox(), fullPage: true, style: ONLY_CANVAS,
+  }));
+  const pixels = Array.from({ length: width * height }, (_, index) => data.subarray(4 * index, 4 * index + 3));
+  return { width, height, data, share: (test) => pixels.filter((pixel) => test(...pixel)).length / pixels.length };
+}
+
+/** The share of pixels that differ from the commonest colour. */
+function inked({ width, height, data }) {
+  const counts = new Map();
+  for (let at = 0; at < data.length; at += 4) counts.set(data.readUInt32BE(at), (counts.get(data.readUInt32BE(at)) ?? 0) + 1);
+  return 1 - [...counts.values()].reduce((a, b) => Math.max(a, b)) / (width * height);
+}
+
+describe('demos', () => {
+  let server;
+  let browser;
+  let context;
+
+  before(async () => {
+    browser = await launch();
+    server = await serveSources();
+    const dist = await temporaryBuild();
+    context = await browser.newContext({ viewport: { width: 560, height: 420 }, reducedMotion: 'reduce' });
+    await context.route('**/built/*', (route) => route.fulfill({ path: join(dist, basename(route.request().url())) }));
+    await context.route('**/elements/index.ts', (route) => route.fulfill({
+      contentType: 'text/javascript', body: `export * from '/built/d3-scene.js';`,
+    }));
+  });
+  after(() => Promise.all([browser?.close(), server?.close()]));
+
+  const demos = readdirSync(join(ROOT, 'demo')).filter((name) => existsSync(join(ROOT, 'demo', name, 'index.html')));
+  for (const name of demos) {
+    it(name, { timeout: 120_000 }, async (test) => {
+      const { page, problems } = await watchedPage(context, server.url);
+      test.after(() => page.close());
+      try {
+        await open(page, `${server.url}/demo/${name}/`);
+        assert.ok(await page.title(), 'A demo needs a title.');
+        assert.equal(await page.locator('meta[name=description]').count(), 1, 'A demo needs a description.');
+        const first = await picture(page);
+        assert.ok(inked(first) > 0.01, 'The picture is blank.');
+        const checks = new URL(`${name}.check.js`, import.meta.url);
+        if (existsSync(checks)) {
+          const { default: check } = await import(checks);
+          await check(page, { first, picture: (scene) => picture(page, scene), whenDrawn: () => whenDrawn(page) });
+        }
+      } finally {
+        // A logged error usually explains a failed check, so it is the one reported.
+        assert.deepEqual(problems, []);
+      }
+    });
+  }
+});
