@@ -11,7 +11,7 @@ const QUIET_CLIENT = `
 export const injectQuery = (url) => url;
 export const createHotContext = () => ({ accept() {}, prune() {} });
 export const removeStyle = () => {};
-export const updateStyle = (id, css) => document.head.append(Object.assign(document.createElement('style'), { textContent: css }));`;
+export const updateStyle = (id, css) => document.head.appendChild(document.createElement('style')).append(css);`;
 
 /** A request handler for the project's files, with TypeScript and bare imports resolved. */
 export async function sourceHandler() {

@@ -9,9 +9,10 @@ import { measure } from './measure.mjs';
 import { judge, OURS, printTable } from './report.mjs';
 import { serveBench } from './server.mjs';
 
+const TEXT_OPTIONS = ['scene', 'count', 'who', 'steps', 'json', 'shots', 'profile'];
 const { values: options } = parseArgs({
   options: {
-    ...Object.fromEntries(['scene', 'count', 'who', 'steps', 'json', 'shots', 'profile'].map((name) => [name, { type: 'string' }])),
+    ...Object.fromEntries(TEXT_OPTIONS.map((name) => [name, { type: 'string' }])),
     frames: { type: 'string', default: '7' },
     hardware: { type: 'boolean' },
   },
@@ -38,7 +39,7 @@ const scenes = await Promise.all(choose('scene', files.map((file) => basename(fi
 if (options.profile) options.who ??= OURS;
 const entrants = choose('who', [...new Set(scenes.flatMap((scene) => Object.keys(scene.contenders)))]);
 const counts = options.count?.split(',').map(wholeNumber);
-const settings = { ...options, frames: wholeNumber(options.frames), steps: options.profile ? [options.profile] : options.steps?.split(',') };
+const settings = { ...options, frames: wholeNumber(options.frames), steps: (options.profile ?? options.steps)?.split(',') };
 const dist = entrants.some((who) => who.startsWith(OURS)) ? await temporaryBuild({ minify: !options.profile }) : undefined;
 
 async function race(scene, count) {

@@ -68,7 +68,8 @@ export async function measure(browser, url, { scene, who, count, frames, steps, 
   }
 
   const offered = await call('prepare', scene.name, who, count);
-  if (profile && profile !== 'mount' && !offered.includes(profile)) throw new Error(`its steps are mount, ${offered.join(', ')}.`);
+  const known = ['mount', ...offered];
+  if (profile && !known.includes(profile)) throw new Error(`its steps are ${known.join(', ')}.`);
   const empty = await heapBytes();
   await timeStep('mount');
   row['bytes/item'] = ((await heapBytes()) - empty) / count;

@@ -4,7 +4,7 @@ import { basename } from 'node:path';
 /** Our contender's name. Variants of ours start with it, and are no peers. */
 export const OURS = 'd3';
 
-const format = (value) => (value === undefined ? '' : Number(value.toPrecision(3)).toLocaleString('en', { maximumFractionDigits: 6 }));
+const format = (value) => value?.toLocaleString('en', { maximumSignificantDigits: 3 }) ?? '';
 
 /** Our ratio to the best peer in each column, and each of the scene's goals that these rows can decide. */
 export function judge({ references = [], goals = {}, count: goalCount }, count, rows) {

@@ -18,7 +18,8 @@ export const aframeItems = (markupOf) => async ({ stage, items, eye }) => {
   scene.renderer.setAnimationLoop(null);
   const root = scene.querySelector('#root');
   const steps = markupSteps(root, items.map(markupOf).join(''));
-  const loaded = (entity) => entity.hasLoaded || new Promise((resolve) => entity.addEventListener('loaded', resolve, { once: true }));
+  const loaded = (entity) => entity.hasLoaded
+    || new Promise((resolve) => entity.addEventListener('loaded', resolve, { once: true }));
   return {
     ...steps,
     async mount() {

@@ -32,7 +32,7 @@ export async function threeStage(backend, { stage, eye }) {
   return { THREE, renderer, scene, camera, light, root, draw, orbit, pick: raycasting(THREE, camera, root) };
 }
 
-/** The contenders `three-webgl` and `three-webgpu`, from `create(stage, race, backend)`, which gives steps to add to the stage's. */
+/** The contenders `three-webgl` and `three-webgpu`, from `create(stage, race, backend)`, which gives further steps. */
 export const bothRenderers = (create) => Object.fromEntries(['webgl', 'webgpu'].map((backend) => [
   `three-${backend}`,
   async (race) => {

@@ -20,8 +20,10 @@ const spikes = (tag, attributes) => SPIKES
 const ourStar = ({ position, color }) => `<d3-group position="${position.join(' ')}" color="${color}">${
   spikes('d3-pyramid', `size="${BASE} ${HEIGHT} ${BASE}" pick-mode="parent"`)}</d3-group>`;
 
-const aframeStar = ({ position, color }) => `<a-entity position="${position.join(' ')}">${spikes('a-cone',
-  `color="${color}" height="${HEIGHT}" radius-top="0" radius-bottom="${RADIUS}" segments-height="1" segments-radial="4"`)}</a-entity>`;
+const CONE = `height="${HEIGHT}" radius-top="0" radius-bottom="${RADIUS}"
+  segments-height="1" segments-radial="4" theta-start="45"`;
+const aframeStar = ({ position, color }) => `<a-entity position="${position.join(' ')}">${
+  spikes('a-cone', `color="${color}" ${CONE}`)}</a-entity>`;
 
 function threeStar(THREE) {
   const pyramid = new THREE.ConeGeometry(RADIUS, HEIGHT, 4).rotateY(Math.PI / 4);
