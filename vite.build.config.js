@@ -5,11 +5,18 @@ import { shrink } from './scripts/shrink.mjs';
 
 const names = { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js', assetFileNames: '[name]-[hash][extname]' };
 
+// Vite wraps each import() in two kilobytes of preloading code, even with preloading off.
+const plainImports = {
+  name: 'plain-imports',
+  enforce: 'pre',
+  load: { filter: { id: /vite\/preload-helper/ }, handler: () => 'export const __vitePreload = (load) => load();' },
+};
+
 // Not Vite's library mode, which leaves white space in and turns assets into data: URLs that a strict CSP blocks.
 export default defineConfig({
   root: fileURLToPath(new URL('.', import.meta.url)),
   base: './',
-  plugins: [shrink()],
+  plugins: [shrink(), plainImports],
   worker: { format: 'es', rolldownOptions: { output: { ...names, entryFileNames: names.chunkFileNames } } },
   build: {
     target: 'es2022',

@@ -75,6 +75,9 @@ export async function measure(browser, url, { scene, who, count, frames, steps, 
   row['bytes/item'] = ((await heapBytes()) - empty) / count;
   if (shots) await page.screenshot({ path: join(shots, `${scene.name}-${who}.png`), timeout: 0 });
   Object.assign(row, await call('figures'));
-  for (const name of offered) if (steps?.includes(name) ?? true) await timeStep(name);
+  // The same order for every contender, so that each step finds the scene in the same state.
+  for (const name of new Set([...Object.keys({ ...STEPS, ...scene.steps }), ...offered.toSorted()])) {
+    if (offered.includes(name) && (steps?.includes(name) ?? true)) await timeStep(name);
+  }
   return row;
 }
