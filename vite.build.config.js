@@ -1,6 +1,7 @@
 // Builds dist/d3-scene.js, with what it loads on first use beside it.
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vite';
+import { decoders } from './scripts/decoders.mjs';
 import { shrink } from './scripts/shrink.mjs';
 
 const names = { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js', assetFileNames: '[name]-[hash][extname]' };
@@ -16,7 +17,7 @@ const plainImports = {
 export default defineConfig({
   root: fileURLToPath(new URL('.', import.meta.url)),
   base: './',
-  plugins: [shrink(), plainImports],
+  plugins: [decoders(), shrink(), plainImports],
   worker: { format: 'es', rolldownOptions: { output: { ...names, entryFileNames: names.chunkFileNames } } },
   build: {
     target: 'es2022',

@@ -1,6 +1,7 @@
 // Serves the sources: to `npm start`, and through scripts/serve.mjs to tests and screenshots.
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vite';
+import { decoders } from './scripts/decoders.mjs';
 
 const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 
@@ -14,7 +15,7 @@ function redirectToDemos(server) {
 export default defineConfig({
   root: path('.'),
   appType: 'mpa',
-  plugins: [{ name: 'demos-first', configureServer: redirectToDemos }],
+  plugins: [decoders(), { name: 'demos-first', configureServer: redirectToDemos }],
   resolve: {
     alias: [{ find: /^d3-scene-elements$/, replacement: path('elements/index.ts') }],
     // Lit's development build logs a warning on every page.

@@ -1,0 +1,127 @@
+// Gets the bytes of a model and of the files that it names, from a server or from the user's disk.
+import { checkBytes } from './limits.js';
+import type { OpenFile } from './types.js';
+
+type Bytes = Uint8Array<ArrayBuffer>;
+
+/** An absolute URL, or a model's file among those that it needs. */
+export type ModelSource = string | readonly Blob[];
+export type OnProgress = (loaded: number, total: number) => void;
+
+export interface ModelFiles {
+  name: string;
+  bytes: Bytes;
+  open: OpenFile;
+}
+
+/** Best first: a folder may hold a print's STL beside the glTF that shows it. */
+const EXTENSIONS = ['glb', 'gltf', 'obj', 'ply', 'stl'];
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+export const extensionOf = (name: string): string => /\.(\w+)$/.exec(name)?.[1].toLowerCase() ?? '';
+export const startOf = (bytes: Uint8Array, length: number): string => new TextDecoder().decode(bytes.subarray(0, length));
+
+const pathOf = (file: Blob): string => (file as File).webkitRelativePath || ((file as File).name ?? '');
+const folded = (path: string): string[] => path.normalize().toLowerCase().split(/[/\\]/);
+
+/** Undoes percent-encoding, and leaves a stray `%` as it is. */
+export const unescapePath = (uri: string): string =>
+  uri.replace(/(%[\da-f]{2})+/gi, (run) => new TextDecoder().decode(Uint8Array.from(run.slice(1).split('%'), (hex) => parseInt(hex, 16))));
+
+/** `fetch` would do this, but `default-src 'self'` forbids it. */
+function readDataUrl(url: string): Bytes {
+  const comma = url.indexOf(',');
+  const body = unescapePath(url.slice(comma + 1));
+  if (!/;base64$/i.test(url.slice(0, comma))) return new TextEncoder().encode(body);
+  const text = atob(body);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
+}
+
+export async function openSource(source: ModelSource, onProgress?: OnProgress, signal?: AbortSignal): Promise<ModelFiles> {
+  let [loaded, total] = [0, 0];
+
+  // The limit is on a model's files together.
+  const readStream = async (stream: ReadableStream<Uint8Array> | null, declared: number): Promise<Bytes> => {
+    const reader = stream?.getReader();
+    try {
+      checkBytes(total += declared);
+      let bytes = new Uint8Array(declared);
+      let length = 0;
+      for (let chunk; (chunk = (await reader?.read())?.value);) {
+        signal?.throwIfAborted();
+        // A compressed response declares less than it holds.
+        checkBytes(total += Math.max(0, length + chunk.length - Math.max(declared, length)), 'it is at least');
+        if (length + chunk.length > bytes.length) {
+          const larger = new Uint8Array(Math.ceil((length + chunk.length) * 1.5));
+          larger.set(bytes);
+          bytes = larger;
+        }
+        bytes.set(chunk, length);
+        length += chunk.length;
+        onProgress?.(loaded += chunk.length, total);
+      }
+      if (/^\s*(<!--[^]*?-->\s*)*<(!doctype html|html|head|body)/i.test(startOf(bytes, 256))) throw new Error('it is an HTML page');
+      return bytes.subarray(0, length);
+    } catch (error) {
+      reader?.cancel().catch(() => undefined);
+      throw error instanceof TypeError ? new Error('it is cut short: the transfer broke off') : error;
+    }
+  };
+  const readBlob = (file: Blob): Promise<Bytes> => readStream(file.stream(), file.size);
+  const request = async (url: string | URL): Promise<[Bytes, string]> => {
+    const response = await fetch(url, { signal }).catch((error) => {
+      throw signal?.aborted ? error : new Error('the request failed; a server on another origin must allow it by CORS');
+    });
+    if (!response.ok) throw new Error(`the server answered ${response.status} ${response.statusText}`.trim());
+    return [await readStream(response.body, Number(response.headers.get('content-length')) || 0), response.url];
+  };
+  const withData = (open: OpenFile): OpenFile => async (path) => (/^data:/i.test(path) ? readDataUrl(path) : open(path));
+
+  if (typeof source !== 'string' || /^data:/i.test(source)) {
+    const files = typeof source === 'string' ? [new Blob([readDataUrl(source)])] : source;
+    const main = mainFile(files);
+    return { name: pathOf(main), bytes: await readBlob(main), open: withData((path) => readBlob(findFile(files, main, path))) };
+  }
+  const [bytes, base] = await request(source);
+  const open: OpenFile = async (path) => {
+    if (/^blob:/.test(source)) throw new Error('a blob: URL has no files beside it; give src the files themselves');
+    // A model is data: it may name files on its own server, but must not send the page anywhere else.
+    const absolute = /^(https?:)?\/\//i.test(path);
+    const steps = path.replace(/^(file:\/*)?[a-z]:.*[/\\]|^\\\\.*\\/i, '').split(/[/\\]+/);
+    const url = new URL(absolute ? path : steps.map(encodeURIComponent).join('/'), base);
+    if (![source, base].some((own) => new URL(own).origin === url.origin)) throw new Error('it is not on the server of the model');
+    // An exporter's folders are often gone by the time the files are published side by side.
+    const beside = new URL(encodeURIComponent(steps.at(-1)!), base);
+    const [found] = await request(url).catch((error) =>
+      (absolute || beside.href === url.href ? Promise.reject(error) : request(beside).catch(() => Promise.reject(error))));
+    return found;
+  };
+  return { name: unescapePath(new URL(source).pathname), bytes, open: withData(open) };
+}
+
+export function mainFile(files: readonly Blob[]): Blob {
+  for (const extension of EXTENSIONS) {
+    // macOS leaves a `._name` beside each file in an archive.
+    const file = files.find((each) => extensionOf(pathOf(each)) === extension && !/(^|\/)\._/.test(pathOf(each)));
+    if (file) return file;
+  }
+  const others = files.length > 1 ? files.filter((file) => !/^(bin|mtl|png|jpe?g|webp|avif|ktx2|txt|md)$/.test(extensionOf(pathOf(file)))) : files;
+  if (others.length !== 1) throw new Error('none of the files is a glTF, GLB, OBJ, PLY or STL model');
+  return others[0];
+}
+
+/** The file whose path ends most like `path`, in any letter case: a drop loses folders, and Windows ignores case. */
+function findFile(files: readonly Blob[], main: Blob, path: string): Blob {
+  const wanted = [...folded(pathOf(main)).slice(0, -1), ...folded(path).filter((step) => step !== '.')].reverse();
+  let [best, bestScore] = [main, 0];
+  for (const file of files) {
+    const steps = folded(pathOf(file)).reverse();
+    let score = 0;
+    while (score < steps.length && steps[score] === wanted[score]) score++;
+    if (score > bestScore) [best, bestScore] = [file, score];
+  }
+  if (!bestScore) throw new Error('it is not among the files given');
+  return best;
+}

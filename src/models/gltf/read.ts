@@ -1,0 +1,166 @@
+// Gathers a glTF's files and undoes its compression, so that what glTF Transform is given is plain and whole.
+import type { GLTF } from '@gltf-transform/core';
+import type { DracoInput } from '../decoders/draco.js';
+import { messageOf, startOf, unescapePath } from '../files.js';
+import { readImage } from '../images.js';
+import { checkLength } from '../limits.js';
+import type { Model, ModelImage, ReadContext, Slices } from '../types.js';
+import { checkGltf, COMPONENTS, DRACO, item, meshoptOf, primitivesOf } from './check.js';
+
+type Bytes = Uint8Array<ArrayBuffer>;
+
+/** Each of these costs about 20 ms: objects in the JSON, packed bytes, interleaved bytes, and vertices in Draco. */
+const HEAVY = { objects: 400, bytes: 32e6, interleaved: 3e6, draco: 20_000 };
+
+function splitGlb(bytes: Bytes): [json: Bytes, binary?: Bytes] {
+  if (startOf(bytes, 4) !== 'glTF') return [bytes];
+  checkLength(20, bytes, 'a GLB header needs');
+  const view = new DataView(bytes.buffer, bytes.byteOffset);
+  const word = (at: number): number => view.getUint32(at, true);
+  if (word(4) !== 2) throw new Error(`it is GLB ${word(4)}; only glTF 2 is read`);
+  const end = 20 + word(12);
+  checkLength(Math.max(word(8), end), bytes, 'its header declares');
+  return [bytes.subarray(20, end), end + 8 <= bytes.length ? bytes.subarray(end + 8, end + 8 + word(end)) : undefined];
+}
+
+function parseJson(bytes: Bytes): GLTF.IGLTF {
+  // Some exporters pad the JSON chunk with zeros, not spaces.
+  let { length } = bytes;
+  while (length && !bytes[length - 1]) length--;
+  try {
+    return JSON.parse(startOf(bytes, length));
+  } catch (error) {
+    throw new Error(`its JSON is cut short or damaged (${messageOf(error)})`, { cause: error });
+  }
+}
+
+const pathOf = (uri: string): string => (/^(data:|(https?:)?\/\/)/i.test(uri) ? uri : unescapePath(uri));
+
+export async function readGltf(bytes: Bytes, context: ReadContext): Promise<Model> {
+  try {
+    return await readDocument(bytes, context);
+  } catch (error) {
+    // Only a document of the wrong shape, such as a number where a list belongs, gets this far.
+    if (!(error instanceof TypeError || error instanceof RangeError) || /import|module/i.test(error.message)) throw error;
+    throw new Error(`it is not valid glTF (${error.message})`, { cause: error });
+  }
+}
+
+async function readDocument(bytes: Bytes, context: ReadContext): Promise<Model> {
+  const { slices } = context;
+  const [text, binary] = splitGlb(bytes);
+  const json = parseJson(text);
+  await slices.breathe();
+  checkGltf(json);
+  const [views, { describeGltf }] = await Promise.all([readViews(json, binary, context), import('./describe.js')]);
+  await inflateDraco(json, views, slices);
+
+  // An image in a view is copied out at once, since the views may move to a worker.
+  const images = Promise.all(wantedImages(json).map(async (image, index): Promise<ModelImage> => {
+    const { uri, bufferView, name = uri && !/^data:/i.test(uri) ? uri : `image ${index}` } = image ?? {};
+    const stored = bufferView === undefined ? undefined : item(views, bufferView, 'buffer view').slice();
+    return image ? readImage(uri && !/^data:/i.test(uri) ? pathOf(uri) : name, async () => stored ?? context.open(pathOf(uri ?? '')), context) : { name };
+  }));
+  const sum = (counts: number[]): number => counts.reduce((a, b) => a + b, 0);
+  const load = sum([json.nodes, json.accessors, json.materials].map((list) => list?.length ?? 0)) / HEAVY.objects
+    + sum((json.bufferViews ?? []).map((view) => view.byteLength / (isInterleaved(view) ? HEAVY.interleaved : HEAVY.bytes)));
+  const [described, read] = await Promise.all([describeGltf({ json, views }, { heavy: load > 1, slices, caller: import.meta.url }), images]);
+  return { ...described, images: read };
+}
+
+/** A stride of 12 is nearly always a packed list of positions or normals. */
+const isInterleaved = ({ byteStride = 12 }: GLTF.IBufferView): boolean => byteStride !== 12;
+
+/** The images that textures use, each texture having been pointed at the best one that it offers. */
+function wantedImages(json: GLTF.IGLTF): (GLTF.IImage | undefined)[] {
+  const wanted = new Set<number | undefined>();
+  for (const texture of json.textures ?? []) {
+    const { EXT_texture_webp: webp, EXT_texture_avif: avif, KHR_texture_basisu: basis } =
+      (texture.extensions ?? {}) as Record<string, { source: number } | undefined>;
+    wanted.add(texture.source = webp?.source ?? avif?.source ?? texture.source ?? basis?.source);
+    delete texture.extensions;
+  }
+  return (json.images ?? []).map((image, index) => (wanted.has(index) ? image : undefined));
+}
+
+async function readViews(json: GLTF.IGLTF, binary: Bytes | undefined, { open, slices }: ReadContext): Promise<Bytes[]> {
+  const { bufferViews = [] } = json;
+  const buffers = new Map<number, Promise<Bytes>>();
+  const readBuffer = async (index: number): Promise<Bytes> => {
+    const { uri, byteLength } = item(json.buffers, index, 'buffer');
+    try {
+      const bytes = uri ? await open(pathOf(uri)) : binary ?? new Uint8Array();
+      checkLength(byteLength, bytes, 'it should have');
+      return bytes;
+    } catch (error) {
+      throw new Error(`its buffer ${uri && !/^data:/i.test(uri) ? `"${uri}"` : index} cannot be read: ${messageOf(error)}`, { cause: error });
+    }
+  };
+  const views = await Promise.all(bufferViews.map(async (view, index) => {
+    const { buffer, byteOffset = 0, byteLength } = meshoptOf(view) ?? view;
+    if (!buffers.has(buffer)) buffers.set(buffer, readBuffer(buffer));
+    const bytes = await buffers.get(buffer)!;
+    checkLength(byteOffset + byteLength, bytes, `buffer view ${index} needs`);
+    return bytes.subarray(byteOffset, byteOffset + byteLength);
+  }));
+  if (!bufferViews.some(meshoptOf)) return views;
+
+  const { MeshoptDecoder } = await import('meshoptimizer/decoder');
+  await MeshoptDecoder.ready;
+  for (const [index, packed] of bufferViews.map(meshoptOf).entries()) {
+    if (!packed) continue;
+    await slices.breathe();
+    const inflated = new Uint8Array(packed.count * packed.byteStride);
+    try {
+      MeshoptDecoder.decodeGltfBuffer(inflated, packed.count, packed.byteStride, views[index], packed.mode, packed.filter);
+    } catch (error) {
+      throw new Error(`its meshopt data is damaged (${messageOf(error)})`, { cause: error });
+    }
+    views[index] = inflated;
+  }
+  return views;
+}
+
+/** Gives each Draco primitive plain accessors, over views added to `views`. */
+async function inflateDraco(json: GLTF.IGLTF, views: Bytes[], slices: Slices): Promise<void> {
+  // Primitives that differ only in material share their compressed data.
+  const byView = new Map<number, GLTF.IMeshPrimitive[]>();
+  const packedOf = (primitive: GLTF.IMeshPrimitive) =>
+    primitive.extensions?.[DRACO] as { bufferView: number; attributes: Record<string, number> };
+  for (const primitive of primitivesOf(json).filter(packedOf)) {
+    const { bufferView } = packedOf(primitive);
+    byView.set(bufferView, [...byView.get(bufferView) ?? [], primitive]);
+  }
+  if (!byView.size) return;
+
+  const groups = [...byView.values()];
+  const accessor = (index?: number): GLTF.IAccessor => item(json.accessors, index, 'accessor');
+  const semanticsOf = (primitive: GLTF.IMeshPrimitive): string[] =>
+    Object.keys(packedOf(primitive).attributes).filter((semantic) => semantic in primitive.attributes);
+  const inputs = groups.map(([primitive]): DracoInput => ({
+    bytes: item(views, packedOf(primitive).bufferView, 'buffer view').slice(),
+    indexCount: primitive.indices === undefined ? undefined : accessor(primitive.indices).count,
+    vertexCount: accessor(primitive.attributes.POSITION).count,
+    attributes: semanticsOf(primitive).map((semantic) => {
+      const { componentType, type } = accessor(primitive.attributes[semantic]);
+      return { id: packedOf(primitive).attributes[semantic], componentType, size: COMPONENTS[type] };
+    }),
+  }));
+  const heavy = inputs.some(({ vertexCount }) => vertexCount > HEAVY.draco);
+  const { decodeDraco } = await import('../decoders/draco.js');
+  const outputs = await decodeDraco(inputs, { heavy, slices, caller: import.meta.url });
+
+  const addAccessor = (like: Omit<GLTF.IAccessor, 'count'>, count: number, bytes: Bytes): number => {
+    json.bufferViews!.push({ buffer: 0, byteLength: bytes.length });
+    return json.accessors!.push({ ...like, count, byteOffset: 0, bufferView: views.push(bytes) - 1 }) - 1;
+  };
+  outputs.forEach(({ vertexCount, indices, attributes }, index) => {
+    const [first] = groups[index];
+    const plain = Object.fromEntries(semanticsOf(first).map((semantic, i) =>
+      [semantic, addAccessor(accessor(first.attributes[semantic]), vertexCount, attributes[i])]));
+    const plainIndices = indices && addAccessor({ type: 'SCALAR', componentType: 5125 }, indices.length / 4, indices);
+    for (const primitive of groups[index]) {
+      Object.assign(primitive, { attributes: { ...primitive.attributes, ...plain }, indices: plainIndices, mode: indices ? 4 : 0 });
+    }
+  });
+}

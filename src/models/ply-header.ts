@@ -1,0 +1,91 @@
+import { Scanner } from './scanner.js';
+
+export interface PlyType {
+  size: number;
+  /** The value that means full brightness in a colour. */
+  full: number;
+  get(view: DataView, at: number, littleEndian: boolean): number;
+}
+
+export interface PlyProperty {
+  name: string;
+  type: PlyType;
+  /** The type of the length, if the property is a list. */
+  countType?: PlyType;
+}
+
+export interface PlyElement {
+  name: string;
+  count: number;
+  properties: PlyProperty[];
+}
+
+/** Gives the next value of the body, in whichever of the three encodings the file has. */
+export type ReadValue = (type: PlyType) => number;
+
+export interface PlyHeader {
+  elements: PlyElement[];
+  read: ReadValue;
+  texture?: string;
+  /** The shortest file that could hold what the header lists. */
+  leastBytes: number;
+}
+
+const TYPES: [names: RegExp, type: PlyType][] = [
+  [/^(char|int8)$/, { size: 1, full: 127, get: (view, at) => view.getInt8(at) }],
+  [/^(uchar|uint8)$/, { size: 1, full: 255, get: (view, at) => view.getUint8(at) }],
+  [/^(short|int16)$/, { size: 2, full: 255, get: (view, at, little) => view.getInt16(at, little) }],
+  [/^(ushort|uint16)$/, { size: 2, full: 65535, get: (view, at, little) => view.getUint16(at, little) }],
+  [/^int(32)?$/, { size: 4, full: 255, get: (view, at, little) => view.getInt32(at, little) }],
+  [/^uint(32)?$/, { size: 4, full: 255, get: (view, at, little) => view.getUint32(at, little) }],
+  [/^float(32)?$/, { size: 4, full: 1, get: (view, at, little) => view.getFloat32(at, little) }],
+  [/^(double|float64)$/, { size: 8, full: 1, get: (view, at, little) => view.getFloat64(at, little) }],
+];
+
+export function readPlyHeader(bytes: Uint8Array): PlyHeader {
+  const text = new Scanner(bytes);
+  const word = (): string => text.word().toLowerCase();
+  const typeNamed = (name: string): PlyType =>
+    TYPES.find(([names]) => names.test(name))?.[1] ?? text.fail(`"${name.slice(0, 40)}" is not a PLY type`);
+  const elements: PlyElement[] = [];
+  let [format, texture] = ['', ''];
+  for (; ; text.skipLine()) {
+    if (!text.seek()) throw new Error('it is cut short, before "end_header"');
+    const key = word();
+    if (key === 'end_header') break;
+    if (key === 'format') format = word();
+    else if (key === 'comment' && word() === 'texturefile') texture ||= text.rest();
+    else if (key === 'element') {
+      const [name, count] = [word(), text.number()];
+      if (count < 0 || count % 1) text.fail(`${count} is not a count`);
+      elements.push({ name, count, properties: [] });
+    } else if (key === 'property') {
+      const { properties } = elements.at(-1) ?? text.fail('a property comes before any element');
+      const first = word();
+      const countType = first === 'list' ? typeNamed(word()) : undefined;
+      properties.push({ countType, type: typeNamed(countType ? word() : first), name: word() });
+    }
+  }
+  if (!/^(ascii|binary_(little|big)_endian)$/.test(format)) throw new Error(`"${format.slice(0, 40)}" is not a PLY format`);
+
+  text.skipLine();
+  // A lone carriage return may be followed by a body that starts with byte 10; the first line shows which ending is used.
+  let at = text.at + (bytes[text.at] === 13 && bytes[bytes.indexOf(13) + 1] === 10 ? 2 : 1);
+  const ascii = format === 'ascii';
+  const rowBytes = ({ properties }: PlyElement): number =>
+    properties.reduce((sum, { type, countType }) => sum + (ascii ? 2 : (countType ?? type).size), 0);
+  const leastBytes = elements.reduce((sum, element) => sum + element.count * rowBytes(element), ascii ? at - 1 : at);
+
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const littleEndian = format === 'binary_little_endian';
+  const readText: ReadValue = () => {
+    text.seek();
+    return text.number(true);
+  };
+  const readBinary: ReadValue = (type) => {
+    at += type.size;
+    if (at > bytes.length) throw new Error('it is cut short, before the last of the elements that its header lists');
+    return type.get(view, at - type.size, littleEndian);
+  };
+  return { elements, read: ascii ? readText : readBinary, texture, leastBytes };
+}

@@ -1,0 +1,36 @@
+import type { Slices } from './types.js';
+
+// A third of the 50 ms that makes a long task, to leave room for a slow step and the garbage collector.
+const SLICE_MS = 15;
+const STEP = 8192;
+
+/** Unlike a timer, a message is neither clamped nor throttled in a background tab. */
+const nextTask = (): Promise<void> => new Promise((resolve) => {
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = () => {
+    port1.close();
+    resolve();
+  };
+  port2.postMessage(0);
+});
+
+export function createSlices(signal?: AbortSignal): Slices {
+  let deadline = performance.now() + SLICE_MS;
+  const breathe = async (): Promise<void> => {
+    if (performance.now() > deadline) {
+      await nextTask();
+      deadline = performance.now() + SLICE_MS;
+    }
+    signal?.throwIfAborted();
+  };
+  return {
+    signal,
+    breathe,
+    async each(count, work) {
+      for (let from = 0; from < count; from += STEP) {
+        work(from, Math.min(count, from + STEP));
+        await breathe();
+      }
+    },
+  };
+}

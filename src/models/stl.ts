@@ -1,0 +1,78 @@
+import { createNode, Positions, TWO_SIDED } from './builder.js';
+import { checkCount, checkLength, MAX_NODES, MAX_TRIANGLES } from './limits.js';
+import { keyword, Scanner } from './scanner.js';
+import type { Model, ModelNode, ReadContext, Slices } from './types.js';
+
+const HEADER = 84;
+const FACET = 50;
+const [SOLID, END_SOLID, VERTEX, END_LOOP] = ['solid', 'endsolid', 'vertex', 'endloop'].map(keyword);
+
+// Facet normals are ignored: many exporters write zeros, and a mesh without normals is shaded flat anyway.
+const solid = (name: string, positions: Float32Array, origin: Positions['origin'], colors?: Float32Array): ModelNode =>
+  createNode(name, [{ topology: 'triangles', origin, positions, colors, material: TWO_SIDED }]);
+
+export async function readTextStl(bytes: Uint8Array, { slices }: ReadContext): Promise<Model> {
+  const text = new Scanner(bytes);
+  const nodes: ModelNode[] = [];
+  let [name, positions, open, corners, total] = ['', new Positions(), false, 0, 0];
+  const close = (): void => {
+    if (corners) text.fail('the file is cut short, within a facet');
+    if (positions.length) checkCount(nodes.push(solid(name, positions.finish(), positions.origin)), MAX_NODES, 'solids');
+    positions = new Positions();
+  };
+  await text.lines(slices, () => {
+    // Some exporters put a whole facet on one line.
+    while (text.more()) {
+      const word = text.keyword();
+      if (word === VERTEX) {
+        positions.add(text.number(), text.number(), text.number());
+        corners++;
+      } else if (word === END_LOOP) {
+        if (corners !== 3) text.fail(`a facet has ${corners} vertices; it must have 3`);
+        corners = 0;
+        checkCount(++total, MAX_TRIANGLES, 'or more triangles');
+      } else if (word === SOLID || word === END_SOLID) {
+        close();
+        name = text.rest();
+        open = word === SOLID;
+      }
+    }
+  });
+  if (open) text.fail('the file is cut short, before "endsolid"');
+  close();
+  return { nodes, images: [], clips: [] };
+}
+
+export async function readBinaryStl(bytes: Uint8Array, { slices }: ReadContext): Promise<Model> {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const count = view.getUint32(80, true);
+  checkCount(count, MAX_TRIANGLES, 'triangles');
+  checkLength(HEADER + count * FACET, bytes, `its ${count} triangles need`);
+  const positions = new Float32Array(count * 9);
+  await slices.each(count, (from, to) => {
+    for (let facet = from; facet < to; facet++) {
+      let sum = 0;
+      for (let i = 0, at = HEADER + facet * FACET + 12; i < 9; i++, at += 4) sum += positions[facet * 9 + i] = view.getFloat32(at, true);
+      if (!Number.isFinite(sum)) throw new Error(`triangle ${facet + 1} has a corner that is not a number`);
+    }
+  });
+  return { nodes: [solid('', positions, [0, 0, 0], await readColors(bytes, view, count, slices))], images: [], clips: [] };
+}
+
+/** Materialise's convention: `COLOR=` in the header gives the default, and a facet with its top bit clear has 5 bits a channel. */
+async function readColors(bytes: Uint8Array, view: DataView, count: number, slices: Slices): Promise<Float32Array | undefined> {
+  const at = String.fromCharCode(...bytes.subarray(0, 76)).indexOf('COLOR=');
+  if (at < 0) return undefined;
+  const colors = new Float32Array(count * 12).fill(1);
+  await slices.each(count, (from, to) => {
+    for (let facet = from; facet < to; facet++) {
+      const bits = view.getUint16(HEADER + facet * FACET + 48, true);
+      for (let channel = 0; channel < 3; channel++) {
+        // Exporters that write only the default leave every facet at zero, which is not meant as black.
+        const value = bits & 0x8000 || !bits ? bytes[at + 6 + channel] / 255 : (bits >> channel * 5 & 31) / 31;
+        for (let corner = 0; corner < 3; corner++) colors[facet * 12 + corner * 4 + channel] = value;
+      }
+    }
+  });
+  return colors;
+}

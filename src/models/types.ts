@@ -1,0 +1,142 @@
+// What every reader gives, whatever the format. It is plain data, so that it can come back from a worker.
+import type { Vec2, Vec3, Vec4 } from '../math/types.js';
+
+export type Wrap = 'repeat' | 'clamp-to-edge' | 'mirror-repeat';
+
+export interface ModelTexture {
+  /** An index into `Model.images`. */
+  image: number;
+  uvSet: number;
+  wrap: readonly [Wrap, Wrap];
+  nearest: boolean;
+  offset: Vec2;
+  /** Radians. */
+  rotation: number;
+  scale: Vec2;
+}
+
+/** glTF's metallic-roughness material. Colours are sRGB, as in CSS. What is left out is the page's to set. */
+export interface Material {
+  color?: Vec4;
+  metalness?: number;
+  roughness?: number;
+  emissive?: Vec3;
+  unlit?: boolean;
+  doubleSided?: boolean;
+  alphaMode?: 'OPAQUE' | 'MASK' | 'BLEND';
+  alphaCutoff?: number;
+  normalScale?: number;
+  occlusionStrength?: number;
+  map?: ModelTexture;
+  metalRoughMap?: ModelTexture;
+  normalMap?: ModelTexture;
+  occlusionMap?: ModelTexture;
+  emissiveMap?: ModelTexture;
+}
+
+export interface MorphTarget {
+  positions?: Float32Array;
+  normals?: Float32Array;
+}
+
+export interface Primitive {
+  topology: 'triangles' | 'lines' | 'points';
+  /** What `positions` are measured from, so that survey coordinates keep their digits. */
+  origin: Vec3;
+  positions: Float32Array;
+  normals?: Float32Array;
+  /** From the image's top left. */
+  uvs?: Float32Array;
+  uvs2?: Float32Array;
+  /** sRGB and alpha, from 0 to 1. */
+  colors?: Float32Array;
+  indices?: Uint32Array;
+  material?: Material;
+  /** One entry for each four joints that move a vertex. */
+  influences?: { joints: Float32Array; weights: Float32Array }[];
+  targets?: MorphTarget[];
+}
+
+export interface Pose {
+  translation: Vec3;
+  rotation: Vec4;
+  scale: Vec3;
+  /** Of the morph targets. */
+  weights: readonly number[];
+}
+
+export interface Skin {
+  /** Indices into `Model.nodes`; -1 for a joint outside the scene. */
+  joints: number[];
+  inverseBinds?: Float32Array;
+}
+
+export interface Instances {
+  count: number;
+  translations?: Float32Array;
+  rotations?: Float32Array;
+  scales?: Float32Array;
+}
+
+export interface ModelNode extends Pose {
+  name: string;
+  /** An index into `Model.nodes`, before this node's own; -1 at the top. */
+  parent: number;
+  /** Stands instead of the pose, unless a clip moves the node. */
+  matrix?: readonly number[];
+  primitives: Primitive[];
+  skin?: Skin;
+  instances?: Instances;
+}
+
+export interface Channel {
+  node: number;
+  path: keyof Pose;
+  interpolation: 'STEP' | 'LINEAR' | 'CUBICSPLINE';
+  times: Float32Array;
+  values: Float32Array;
+}
+
+export interface Clip {
+  name: string;
+  /** Seconds. */
+  duration: number;
+  channels: Channel[];
+}
+
+export interface Pixels {
+  width: number;
+  height: number;
+  rgba: Uint8Array<ArrayBuffer>;
+}
+
+export interface ModelImage {
+  name: string;
+  /** A file that the browser decodes, or pixels; missing if it could not be read. */
+  data?: Blob | Pixels;
+}
+
+export interface Model {
+  /** Depth first, so that a subtree is one run of nodes. */
+  nodes: ModelNode[];
+  images: ModelImage[];
+  clips: Clip[];
+}
+
+/** Reads bytes that a model names: a buffer, an image or a material library. */
+export type OpenFile = (reference: string) => Promise<Uint8Array<ArrayBuffer>>;
+
+export interface Slices {
+  signal?: AbortSignal;
+  /** Lets the page run if this task has lasted long enough. Rejects once the load is cancelled. */
+  breathe(): Promise<void>;
+  /** Calls `work` on consecutive ranges of `count` light items, breathing between them. */
+  each(count: number, work: (from: number, to: number) => void): Promise<void>;
+}
+
+export interface ReadContext {
+  open: OpenFile;
+  slices: Slices;
+  /** Reports a fault that the model can be drawn without, such as a missing texture. */
+  report(message: string): void;
+}

@@ -1,0 +1,183 @@
+import { expect } from 'chai';
+import fc from 'fast-check';
+import { Scanner } from '../../../src/models/scanner.js';
+import { binaryStl, bytesOf, concat, png, SQUARE } from '../../support/models.js';
+import { cornersOf, primitivesOf, read, refuses } from './support.js';
+
+const CORNERS = [[0, 0, 0], [2, 0, 0], [2, 1.5, 0], [0, 0, 0], [2, 1.5, 0], [0, 1.5, -0.25]];
+const facet = (corners) => `facet normal 0 0 0\nouter loop\n${corners.map((c) => `vertex ${c.join(' ')}\n`).join('')}endloop\nendfacet\n`;
+const STL = `solid plate\n${facet(CORNERS.slice(0, 3))}${facet(CORNERS.slice(3))}endsolid plate\n`;
+const VERTICES = '0 0 0\n2 0 0\n2 1.5 0\n0 1.5 -0.25\n';
+const OBJ = `# a plate\n${VERTICES.replace(/^(?=.)/gm, 'v ')}f 1 2 3 4\n`;
+const plyHeader = (format, extra = '', faces = 1) => `ply\nformat ${format} 1.0\nelement vertex 4\nproperty float x\nproperty float y\n`
+  + `property float z\n${extra}element face ${faces}\nproperty list uchar int vertex_indices\nend_header\n`;
+const PLY = `${plyHeader('ascii')}${VERTICES}4 0 1 2 3\n`;
+
+function binaryPly(littleEndian) {
+  const body = new DataView(new ArrayBuffer(65));
+  VERTICES.trim().split(/\s/).forEach((value, i) => body.setFloat32(i * 4, value, littleEndian));
+  body.setUint8(48, 4);
+  for (let i = 0; i < 4; i++) body.setInt32(49 + i * 4, i, littleEndian);
+  return concat(bytesOf(plyHeader(`binary_${littleEndian ? 'little' : 'big'}_endian`)), body);
+}
+const BINARY_STL = binaryStl({ positions: CORNERS.flat(), indices: [0, 1, 2, 3, 4, 5] }, 'solid plate');
+
+describe('text models as people save them', () => {
+  const SAVED = {
+    'clean': (text) => text,
+    'CRLF': (text) => text.replaceAll('\n', '\r\n'),
+    'CR': (text) => text.replaceAll('\n', '\r'),
+    'a byte-order mark': (text) => `\uFEFF${text}`,
+    'no last line break': (text) => text.trimEnd(),
+    'tabs, indents and blank lines': (text) => text.replaceAll(' ', ' \t').replaceAll('\n', ' \n\n  '),
+    'upper case': (text) => text.toUpperCase(),
+    'decimal commas': (text) => text.replaceAll('.', ','),
+    'exponents': (text) => text.replaceAll('1.5', '+1.500E+000').replaceAll('-0.25', '-25e-2'),
+  };
+  for (const [how, save] of Object.entries(SAVED)) {
+    it(`reads STL, OBJ and PLY with no extension: ${how}`, async () => {
+      for (const text of [STL, OBJ, PLY]) expect(cornersOf(await read(save(text)))).to.deep.equal(CORNERS);
+    });
+  }
+
+  it('reads numbers as JavaScript does', () => {
+    fc.assert(fc.property(fc.double({ min: -1e30, max: 1e30, noNaN: true }), fc.constantFrom('toString', 'toExponential'), (value, how) => {
+      expect(new Scanner(bytesOf(value[how]())).number()).to.be.closeTo(value, Math.abs(value) * 1e-15);
+    }));
+  });
+
+  it('keeps the millimetres of survey coordinates', async () => {
+    const [, corner] = cornersOf(await read('v 5000000.001 0 0\nv 5000000.002 0 0\nv 5000000 1 0\nf 1 2 3'));
+    expect(corner[0]).to.be.closeTo(5000000.002, 1e-6);
+  });
+});
+
+describe('STL', () => {
+  it('reads a binary file that starts with "solid", also with bytes after it', async () => {
+    for (const file of [BINARY_STL, concat(BINARY_STL, new Uint8Array(2))]) expect(cornersOf(await read(file))).to.deep.equal(CORNERS);
+  });
+
+  it('makes a part of each solid', async () => {
+    expect((await read(STL + STL.replaceAll('plate', 'Ø lid'))).nodes.map((node) => node.name)).to.deep.equal(['plate', 'Ø lid']);
+  });
+
+  it('reads the colours of facets', async () => {
+    const file = binaryStl(SQUARE, 'COLOR=\0\0\x7f\x7f');
+    file.set([31, 0], 132);
+    const { colors } = primitivesOf(await read(file))[0];
+    expect([...colors.subarray(0, 4), ...colors.subarray(12, 15)]).to.deep.equal([1, 0, 0, 1, 0, 0, Math.fround(127 / 255)]);
+  });
+});
+
+describe('OBJ', () => {
+  it('reads negative indices, continued lines and comments', async () => {
+    expect(cornersOf(await read(OBJ.replace('f 1 2 3 4', 'f -4 -3 \\\r\n-2 -1 # the face')))).to.deep.equal(CORNERS);
+  });
+
+  it('fills a concave face exactly, with its winding, in any plane', async () => {
+    const outline = [[4, 0], [1, 1], [0, 4], [0, 0]];
+    for (const axis of [0, 1, 2]) {
+      for (const sign of [1, -1]) {
+        const places = outline.map(([u, v]) => [0, u, v * sign]).map((p) => [0, 1, 2].map((i) => p[(i + 3 - axis) % 3]));
+        const corners = cornersOf(await read(`${places.map((p) => `v ${p.join(' ')}\n`).join('')}f 1 2 3 4`));
+        const flat = corners.map((p) => [p[(axis + 1) % 3], p[(axis + 2) % 3]]);
+        const area = ([a, b, c]) => ((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])) / 2;
+        expect([area(flat), area(flat.slice(3))]).to.deep.equal([2 * sign, 2 * sign]);
+      }
+    }
+  });
+
+  it('makes parts of objects and their groups', async () => {
+    const { nodes } = await read(`${OBJ}o pump\ng body\nf 1 2 3\ng lid\nf 1 2 3\ng body\nf 1 3 4\no valve 2\nl 1 2 3\np 4`);
+    expect(nodes.map(({ name, parent, primitives }) => [name, parent, primitives.map((each) => each.topology).join()])).to.deep.equal([
+      ['', -1, 'triangles'], ['pump', -1, ''], ['body', 1, 'triangles'], ['lid', 1, 'triangles'], ['valve 2', -1, 'lines,points'],
+    ]);
+  });
+
+  it('smooths within a smoothing group, across a texture seam', async () => {
+    const roof = 'v 0 1 0\nv 0 1 1\nv 1 0 0\nv -1 0 0\nvt 0 0\nvt 1 1\ns 1\nf 1/1 2/1 3/1\nf 2/2 1/2 4/2\n';
+    const [{ normals, uvs }] = primitivesOf(await read(roof));
+    expect([...normals.subarray(0, 3), ...normals.subarray(9, 12), ...uvs.subarray(0, 2)]).to.deep.equal([0, 1, 0, 0, 1, 0, 0, 1]);
+    expect(primitivesOf(await read(roof.replace('s 1', 's off')))[0].normals).to.equal(undefined);
+  });
+
+  it('is a point cloud when it has no faces', async () => {
+    const [{ topology, colors }] = primitivesOf(await read('v 0 0 0 255 0 0\nv 1 0 0\n'));
+    expect([topology, ...colors]).to.deep.equal(['points', 1, 0, 0, 1, 1, 1, 1, 1]);
+  });
+
+  it('finds its materials and textures through Windows paths, options, spaces and case', async () => {
+    const model = await read({
+      'Mein Modell.OBJ': `mtllib .\\mein modell.mtl\nusemtl red paint\n${OBJ}`,
+      'Mein Modell.MTL': '\uFEFFnewmtl red paint\r\nKd 1,0 0 0.5\r\nd 0.5\r\nmap_Kd -s 2 2 1 -clamp on C:\\Users\\Zoë\\rost 1.png\r\n',
+      'Rost 1.PNG': await png(['red']),
+    });
+    const { color, alphaMode, map } = primitivesOf(model)[0].material;
+    expect([model.reports, color, alphaMode, map.scale, map.wrap[0]]).to.deep.equal([[], [1, 0, 0.5, 0.5], 'BLEND', [2, 2], 'clamp-to-edge']);
+    expect(model.images[map.image].data).to.be.instanceOf(Blob);
+  });
+
+  it('is drawn without a missing library or texture, which it names', async () => {
+    const model = await read({ 'a.obj': `mtllib a.mtl b.mtl\nusemtl m\n${OBJ}`, 'a.mtl': 'newmtl m\nmap_Kd gone.png' });
+    expect(model.reports.join('\n')).to.match(/library "b.mtl".*not among.*\n.*texture "gone.png".*not among/);
+    expect(cornersOf(model)).to.deep.equal(CORNERS);
+  });
+});
+
+describe('PLY', () => {
+  it('reads both byte orders', async () => {
+    for (const littleEndian of [true, false]) expect(cornersOf(await read(binaryPly(littleEndian)))).to.deep.equal(CORNERS);
+  });
+
+  it('reads a coloured point cloud, leaving out the samples that are missing', async () => {
+    const colors = ['red', 'green', 'blue', 'alpha'].map((name) => `property uchar ${name}\n`).join('');
+    const model = await read(`${plyHeader('ascii', colors, 0)}1 2 3 255 0 0 0\nnan nan nan 0 0 0 0\n4 5 6 0 255 0 0\n7 8 9 0 0 255 0`);
+    expect(cornersOf(model).flat()).to.deep.equal([1, 2, 3, 4, 5, 6, 7, 8, 9]);
+    expect([...primitivesOf(model)[0].colors]).to.deep.equal([1, 0, 0, 1, 0, 1, 0, 1, 0, 0, 1, 1]);
+  });
+
+  it('reads texture coordinates on faces, and the texture that a comment names', async () => {
+    const text = PLY.replace('end_header', 'property list uchar float texcoord\ncomment TextureFile a b.png\nend_header');
+    const model = await read({ 'a.ply': `${text.trim()} 8 0 0 1 0 1 1 0 1`, 'a b.png': await png(['red']) });
+    expect([...primitivesOf(model)[0].uvs]).to.deep.equal([0, 1, 1, 1, 1, 0, 0, 1, 1, 0, 0, 0]);
+    expect([cornersOf(model), model.images[0].name]).to.deep.equal([CORNERS, 'a b.png']);
+  });
+});
+
+describe('bad models', () => {
+  const hugeStl = BINARY_STL.slice();
+  hugeStl.fill(0x7f, 80, 84);
+  const CASES = [
+    ['', /empty/],
+    ['<!DOCTYPE html><title>Not found</title>', /an HTML page/],
+    ['version https://git-lfs.github.com/spec/v1\n', /Git LFS/],
+    ['PK\x03\x04\0\0', /ZIP/],
+    ['hello', /not a glTF, GLB, OBJ, PLY or STL/],
+    [STL.slice(0, STL.indexOf('endsolid')), /line 16: the file is cut short/],
+    [STL.replace('1.5', 'x1'), /line 6: expected a number, not "x1"/],
+    ['solid\nendsolid', /nothing to draw/],
+    [BINARY_STL.slice(0, 150), /cut short: its 2 triangles need 184 bytes, and there are 150/],
+    [hugeStl, /2,139,062,143 triangles; the limit is 20,000,000/],
+    [OBJ.replace('3 4', '3 9'), /vertex 9, and there are 4/],
+    [OBJ.replace('3 4', '3 0'), /line 6: there is no vertex 0/],
+    [OBJ.slice(0, -5), /cut short/],
+    [PLY.slice(0, -5), /cut short/],
+    [binaryPly(true).slice(0, -3), /cut short/],
+    [PLY.replace('vertex 4', 'vertex 50000000'), /cut short: what its header lists needs at least/],
+    [PLY.replace('vertex 4', 'vertex 4000000000'), /4,000,000,000 vertices; the limit is/],
+    [PLY.replace('2 3\n', '2 4\n'), /vertex 4, and there are 4/],
+  ];
+  for (const [file, pattern] of CASES) it(`says ${pattern.source}`, () => refuses(file, pattern));
+
+  it('gives a sound model or an error of its own for any damage', () => {
+    const samples = [bytesOf(STL), bytesOf(`vt 0 0\nvn 0 0 1\ns 1\n${OBJ}f 1/1/1 2//1 3/1\nl 1 2`), bytesOf(PLY), BINARY_STL, binaryPly(false)];
+    const edit = fc.tuple(fc.nat(), fc.oneof(fc.nat(255), fc.constantFrom(...bytesOf('0129-./e \n'))));
+    return fc.assert(fc.asyncProperty(fc.constantFrom(...samples), fc.array(edit, { maxLength: 4 }), fc.nat(2000), async (sample, edits, end) => {
+      const bytes = sample.slice(0, end);
+      for (const [at, byte] of edits) bytes[at % bytes.length] = byte;
+      const result = await read(bytes).catch((error) => error);
+      if (result instanceof Error) expect(result.name, result.stack).to.equal('Error');
+      else expect(cornersOf(result).flat().every(Number.isFinite)).to.equal(true);
+    }), { numRuns: 400 });
+  });
+});

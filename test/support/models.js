@@ -1,0 +1,149 @@
+// Models made in code, for tests and benchmarks.
+
+export const bytesOf = (text) => new TextEncoder().encode(text);
+const view = (array) => new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
+
+export function concat(...parts) {
+  const bytes = new Uint8Array(parts.reduce((sum, part) => sum + part.byteLength, 0));
+  parts.reduce((at, part) => (bytes.set(view(part), at), at + part.byteLength), 0);
+  return bytes;
+}
+
+/** A unit square about the origin, facing +Z. */
+export const SQUARE = {
+  positions: [-0.5, -0.5, 0, 0.5, -0.5, 0, 0.5, 0.5, 0, -0.5, 0.5, 0],
+  uvs: [0, 1, 1, 1, 1, 0, 0, 0],
+  indices: [0, 1, 2, 0, 2, 3],
+};
+
+/** A rippled sheet in x and z, one unit across, of `2 * cells * cells` triangles. */
+export function sheet(cells) {
+  const side = cells + 1;
+  const [positions, normals] = [new Float32Array(side * side * 3), new Float32Array(side * side * 3)];
+  const indices = new Uint32Array(cells * cells * 6);
+  for (let i = 0; i < side * side; i++) {
+    const [x, z] = [i % side / cells - 0.5, Math.floor(i / side) / cells - 0.5];
+    const [slopeX, slopeZ] = [Math.cos(x * 20) * Math.sin(z * 20) * 0.6, Math.sin(x * 20) * Math.cos(z * 20) * 0.6];
+    const length = Math.hypot(slopeX, 1, slopeZ);
+    positions.set([x, Math.sin(x * 20) * Math.sin(z * 20) * 0.03, z], i * 3);
+    normals.set([-slopeX / length, 1 / length, -slopeZ / length], i * 3);
+  }
+  for (let cell = 0; cell < cells * cells; cell++) {
+    const corner = cell + Math.floor(cell / cells);
+    indices.set([corner, corner + side, corner + 1, corner + 1, corner + side, corner + side + 1], cell * 6);
+  }
+  return { positions, normals, indices };
+}
+
+export function binaryStl({ positions, indices }, header = '') {
+  const data = new DataView(new ArrayBuffer(84 + indices.length / 3 * 50));
+  view(data).set(bytesOf(header));
+  data.setUint32(80, indices.length / 3, true);
+  for (let i = 0; i < indices.length * 3; i++) {
+    data.setFloat32(96 + Math.floor(i / 9) * 50 + i % 9 * 4, positions[indices[Math.floor(i / 3)] * 3 + i % 3], true);
+  }
+  return view(data);
+}
+
+export async function png(...rows) {
+  const context = new OffscreenCanvas(rows[0].length * 8, rows.length * 8).getContext('2d');
+  rows.forEach((row, y) => row.forEach((color, x) => Object.assign(context, { fillStyle: color }).fillRect(x * 8, y * 8, 8, 8)));
+  return new Uint8Array(await (await context.canvas.convertToBlob()).arrayBuffer());
+}
+
+/** A KTX2 file of one colour, in UASTC's solid blocks. */
+export function ktx2([red, green, blue, alpha], side = 4) {
+  const bits = 0x17n | BigInt(red) << 5n | BigInt(green) << 13n | BigInt(blue) << 21n | BigInt(alpha) << 29n;
+  const blocks = BigUint64Array.from({ length: side * side / 8 }, (_, i) => (i & 1 ? 0n : bits));
+  return concat(
+    new Uint8Array([0xab, ...bytesOf('KTX 20'), 0xbb, 13, 10, 26, 10]),
+    new Uint32Array([0, 1, side, side, 0, 0, 1, 1, 0, 104, 44, 0, 0, 0, 0, 0, 0, 160, 0, blocks.byteLength, 0, blocks.byteLength, 0]),
+    new Uint32Array([44, 0, 2 | 40 << 16, 166 | 1 << 8 | 2 << 16, 3 | 3 << 8, 16, 0, 127 << 16 | 3 << 24, 0, 0, 0xffffffff, 0, 0, 0]),
+    blocks,
+  );
+}
+
+const COMPONENT_TYPES = { Int8: 5120, Uint8: 5121, Int16: 5122, Uint16: 5123, Uint32: 5125, Float32: 5126 };
+
+/** Writes a glTF piece by piece. Each method returns the index of what it added. */
+export class Gltf {
+  json = { asset: { version: '2.0' } };
+  #chunks = [];
+  #length = 0;
+
+  add(list, value) {
+    return (this.json[list] ??= []).push(value) - 1;
+  }
+
+  view(array, extra) {
+    const byteOffset = this.#length;
+    this.#chunks.push(array, new Uint8Array(-array.byteLength & 3));
+    this.#length += array.byteLength + 3 & ~3;
+    return this.add('bufferViews', { buffer: 0, byteOffset, byteLength: array.byteLength, ...extra });
+  }
+
+  accessor(values, size, extra) {
+    const array = ArrayBuffer.isView(values) ? values : new Float32Array(values);
+    const range = (pick) => Array.from({ length: size }, (_, axis) =>
+      array.reduce((best, value, i) => (i % size === axis ? pick(best, value) : best), array[axis]));
+    return this.add('accessors', {
+      bufferView: this.view(array), count: array.length / size, type: { 1: 'SCALAR', 16: 'MAT4' }[size] ?? `VEC${size}`,
+      componentType: COMPONENT_TYPES[array.constructor.name.replace('Array', '')], min: range(Math.min), max: range(Math.max), ...extra,
+    });
+  }
+
+  mesh({ positions, normals, uvs, indices } = SQUARE, { attributes, ...primitive } = {}) {
+    return this.add('meshes', {
+      primitives: [{
+        attributes: {
+          POSITION: this.accessor(positions, 3), NORMAL: normals && this.accessor(normals, 3), TEXCOORD_0: uvs && this.accessor(uvs, 2),
+          ...attributes,
+        },
+        indices: indices && this.accessor(new Uint32Array(indices), 1),
+        ...primitive,
+      }],
+    });
+  }
+
+  /** An unlit material of a linear colour, so that a test can read it back from a pixel. */
+  unlit(baseColorFactor, { baseColorTexture, ...extra } = {}) {
+    this.json.extensionsUsed = ['KHR_materials_unlit'];
+    return this.add('materials', { pbrMetallicRoughness: { baseColorFactor, baseColorTexture }, extensions: { KHR_materials_unlit: {} }, ...extra });
+  }
+
+  node(node) {
+    return this.add('nodes', node);
+  }
+
+  /** Each channel is `[node, path, times, values, interpolation]`. */
+  clip(name, ...channels) {
+    return this.add('animations', {
+      name,
+      channels: channels.map(([node, path], sampler) => ({ sampler, target: { node, path } })),
+      samplers: channels.map(([, path, times, values, interpolation]) => ({
+        input: this.accessor(times, 1), output: this.accessor(values, { rotation: 4, weights: 1 }[path] ?? 3), interpolation,
+      })),
+    });
+  }
+
+  get binary() {
+    return concat(...this.#chunks);
+  }
+
+  text(uri) {
+    const children = new Set(this.json.nodes?.flatMap((node) => node.children ?? []));
+    const scenes = [{ nodes: [...this.json.nodes?.keys() ?? []].filter((index) => !children.has(index)) }];
+    return JSON.stringify({ scene: 0, scenes, buffers: [{ byteLength: this.#length, uri }], ...this.json });
+  }
+
+  glb() {
+    const text = bytesOf(this.text());
+    const json = concat(text, bytesOf(' '.repeat(-text.length & 3)));
+    const header = new Uint32Array([0x46546c67, 2, 28 + json.length + this.#length, json.length, 0x4e4f534a]);
+    return concat(header, json, new Uint32Array([this.#length, 0x4e4942]), this.binary);
+  }
+
+  file(name = 'model.glb') {
+    return new File([this.glb()], name);
+  }
+}
