@@ -1,0 +1,89 @@
+// What every shader sees. Positions are measured from the eye, along the world's axes.
+import { struct } from './struct.js';
+
+/** A position is a whole number of cells plus a small offset. Cells subtract exactly, so far-off scenes do not jitter. */
+export const CELL = 64;
+
+export const FRAME = struct('Frame', {
+  clipFromEye: 'mat4x4f',
+  planes: 'array<vec4f, 6>',
+  /** Left, right, bottom and top, as in `View`. */
+  window: 'vec4f',
+  cell: 'vec3i',
+  /** Seconds. */
+  time: 'f32',
+  offset: 'vec3f',
+  /** Target pixels to a CSS pixel, vertically. */
+  ratio: 'f32',
+  right: 'vec3f',
+  orthographic: 'u32',
+  up: 'vec3f',
+  mirrored: 'u32',
+  forward: 'vec3f',
+  near: 'f32',
+  /** Target pixels. */
+  size: 'vec2f',
+  cssSize: 'vec2f',
+  far: 'f32',
+});
+
+/** The last three are for the row's painter to fill. */
+export const ROW = struct('Row', {
+  axisX: 'vec3f',
+  color: 'u32',
+  axisY: 'vec3f',
+  opacity: 'f32',
+  axisZ: 'vec3f',
+  flags: 'u32',
+  /** `cell` and `offset` place the content's pivot. */
+  offset: 'vec3f',
+  data: 'u32',
+  cell: 'vec3i',
+  material: 'u32',
+  /** Half the size of its world box. */
+  extent: 'vec3f',
+  extra: 'u32',
+});
+
+/** Group 0, bindings 0 and 1. Read a row's fields one by one: copying a whole row loads all of it. */
+export const commonWgsl = /* wgsl */ `
+diagnostic(off, derivative_uniformity);
+${FRAME.wgsl}
+${ROW.wgsl}
+@group(0) @binding(0) var<uniform> frame: Frame;
+@group(0) @binding(1) var<storage> rows: array<Row>;
+
+const PI = 3.14159265;
+// Outside the view, for vertices that should draw nothing.
+const NOWHERE = vec4f(2.0, 2.0, 2.0, 1.0);
+
+fn fromEye(cell: vec3i, offset: vec3f) -> vec3f { return vec3f(cell - frame.cell) * ${CELL}.0 + (offset - frame.offset); }
+fn rowOrigin(row: u32) -> vec3f { return fromEye(rows[row].cell, rows[row].offset); }
+fn rowAxes(row: u32) -> mat3x3f { return mat3x3f(rows[row].axisX, rows[row].axisY, rows[row].axisZ); }
+// Straight sRGB, with the opacity in its alpha.
+fn rowColor(row: u32) -> vec4f { return unpack4x8unorm(rows[row].color) * vec4f(1.0, 1.0, 1.0, rows[row].opacity); }
+
+fn toClip(position: vec3f) -> vec4f { return frame.clipFromEye * vec4f(position, 1.0); }
+fn towardEye(position: vec3f) -> vec3f { return select(normalize(-position), -frame.forward, frame.orthographic != 0u); }
+
+// The height of a CSS pixel at a position, in world units.
+fn worldPerPixel(position: vec3f) -> f32 {
+  return (frame.window.w - frame.window.z) / frame.cssSize.y * select(dot(position, frame.forward), 1.0, frame.orthographic != 0u);
+}
+
+fn toLinear(c: vec3f) -> vec3f { return select(pow((c + 0.055) / 1.055, vec3f(2.4)), c / 12.92, c <= vec3f(0.04045)); }
+fn toSrgb(c: vec3f) -> vec3f { return select(1.055 * pow(c, vec3f(1.0 / 2.4)) - 0.055, c * 12.92, c <= vec3f(0.0031308)); }
+fn premultiplied(color: vec4f) -> vec4f { return vec4f(color.rgb * color.a, color.a); }
+`;
+
+/** Group 1: what one draw reads, a page of the heap and a sheet. */
+export const sourcesWgsl = /* wgsl */ `
+@group(1) @binding(0) var<storage> heap: array<u32>;
+@group(1) @binding(1) var sheet: texture_2d_array<f32>;
+@group(1) @binding(2) var repeating: sampler;
+@group(1) @binding(3) var clamping: sampler;
+
+fn heapFloat(at: u32) -> f32 { return bitcast<f32>(heap[at]); }
+fn heapVec2(at: u32) -> vec2f { return bitcast<vec2f>(vec2u(heap[at], heap[at + 1u])); }
+fn heapVec3(at: u32) -> vec3f { return bitcast<vec3f>(vec3u(heap[at], heap[at + 1u], heap[at + 2u])); }
+`;

@@ -1,0 +1,48 @@
+// One device serves every scene on the page. When it is lost, the next request makes another.
+import { cached } from '../src/math/arrays.js';
+
+export class Gpu {
+  readonly format = navigator.gpu.getPreferredCanvasFormat();
+  private readonly made = new Map<string, unknown>();
+
+  constructor(readonly device: GPUDevice) {}
+
+  /** Pipelines, layouts and samplers, made once for the device. */
+  once<T>(key: string, make: (device: GPUDevice) => T): T {
+    return cached(this.made, key, () => make(this.device)) as T;
+  }
+
+  shader(code: string, label: string): GPUShaderModule {
+    return this.once(code, (device) => device.createShaderModule({ code, label }));
+  }
+
+  /** Bindings are numbered in order. */
+  layout(label: string, entries: () => Omit<GPUBindGroupLayoutEntry, 'binding'>[]): GPUBindGroupLayout {
+    return this.once(`layout ${label}`, (device) =>
+      device.createBindGroupLayout({ label, entries: entries().map((entry, binding) => ({ ...entry, binding })) }),
+    );
+  }
+}
+
+async function request(): Promise<Gpu> {
+  if (!navigator.gpu) {
+    throw new Error(
+      globalThis.isSecureContext ? 'This browser does not have WebGPU.' : 'WebGPU needs a secure page: HTTPS or localhost.',
+    );
+  }
+  const adapter = await navigator.gpu.requestAdapter();
+  if (!adapter) throw new Error('WebGPU found no usable graphics adapter.');
+  return new Gpu(await adapter.requestDevice({ label: 'd3-scene' }));
+}
+
+let current: Promise<Gpu> | undefined;
+
+/** Rejects with a message for the user where WebGPU cannot be had. */
+export function acquireGpu(): Promise<Gpu> {
+  if (!current) {
+    const forget = (): void => (current = undefined);
+    current = request();
+    current.then((gpu) => void gpu.device.lost.then(forget), forget);
+  }
+  return current;
+}

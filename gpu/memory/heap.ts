@@ -1,0 +1,82 @@
+// Storage for vertices, points and the like. Small blocks share a page, so that they can share a draw.
+import { cached } from '../../src/math/arrays.js';
+import { Mirror, MOST_WORDS } from './mirror.js';
+import type { Resources } from './resources.js';
+
+const SMALLEST_PAGE = 64;
+const LARGEST_SHARED_BLOCK = 2 ** 18;
+
+export interface Block {
+  readonly page: Page;
+  /** In words, and a multiple of 4. */
+  readonly address: number;
+  readonly words: number;
+}
+
+/** Rounds up by at most a quarter, so that freed blocks fit later ones. */
+function sizeClass(words: number): number {
+  const step = Math.max(4, 2 ** (29 - Math.clz32(words)));
+  return Math.ceil(Math.max(words, 1) / step) * step;
+}
+
+export class Page extends Mirror {
+  /** One past the last word in use. */
+  end = 0;
+  private blocks = 0;
+  private readonly freed = new Map<number, number[]>();
+
+  /** The block is already touched, and may hold old data. */
+  take(size: number): Block | undefined {
+    let address = this.freed.get(size)?.pop();
+    if (address === undefined) {
+      if (this.end + size > MOST_WORDS) return undefined;
+      address = this.end;
+      this.reserve((this.end += size));
+    }
+    this.blocks++;
+    this.touch(address, size);
+    return { page: this, address, words: size };
+  }
+
+  giveBack({ address, words }: Block): void {
+    if (--this.blocks) return void cached(this.freed, words, () => []).push(address);
+    this.freed.clear();
+    this.end = 0;
+    this.resize(SMALLEST_PAGE);
+  }
+}
+
+export class Heap {
+  private readonly shared: Page[];
+
+  constructor(private readonly resources: Resources) {
+    this.shared = [this.newPage(SMALLEST_PAGE)];
+  }
+
+  get firstPage(): Page {
+    return this.shared[0];
+  }
+
+  private newPage(words: number): Page {
+    return new Page(this.resources, 'heap', words, GPUBufferUsage.STORAGE | GPUBufferUsage.INDEX);
+  }
+
+  /** Fill it at once through `block.page.u32` or `.f32`. Unless it is `rewritable`, it may never be written again. */
+  allocate(words: number, rewritable = false): Block {
+    if (words > MOST_WORDS) throw new RangeError(`it needs ${Math.ceil(words / 2 ** 18)} MB in one GPU buffer; the limit is 128 MB`);
+    if (words > LARGEST_SHARED_BLOCK) {
+      const page = this.newPage(Math.ceil(words / 4) * 4);
+      page.disposable = !rewritable;
+      return page.take(page.u32.length)!;
+    }
+    for (let index = 0; ; index++) {
+      const block = (this.shared[index] ??= this.newPage(SMALLEST_PAGE)).take(sizeClass(words));
+      if (block) return block;
+    }
+  }
+
+  free(block: Block): void {
+    if (block.words > LARGEST_SHARED_BLOCK) block.page.destroy();
+    else block.page.giveBack(block);
+  }
+}

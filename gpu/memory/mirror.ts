@@ -1,0 +1,91 @@
+import { resized } from '../../src/math/arrays.js';
+import type { Resources } from './resources.js';
+
+/** WebGPU's default limit on one storage binding. */
+export const MOST_WORDS = 2 ** 25;
+/** One more call to the queue costs about as much as sending this many words. */
+const WORDS_PER_CALL = 1024;
+
+/** A buffer with a copy on the CPU. Write the copy and `touch` what changed; only that is sent. */
+export class Mirror {
+  /** Three views of the copy, replaced when it is resized. */
+  u32!: Uint32Array<ArrayBuffer>;
+  i32!: Int32Array;
+  f32!: Float32Array;
+  /** It is written once, so the copy is dropped after it is sent. */
+  disposable = false;
+  private held?: GPUBuffer;
+  private ranges: number[] = [];
+
+  constructor(
+    private readonly resources: Resources,
+    private readonly label: string,
+    words = 64,
+    private readonly usage = GPUBufferUsage.STORAGE,
+  ) {
+    this.adopt(new Uint32Array(words));
+  }
+
+  private adopt(words: Uint32Array<ArrayBuffer>): void {
+    this.u32 = words;
+    this.i32 = new Int32Array(words.buffer);
+    this.f32 = new Float32Array(words.buffer);
+  }
+
+  /** Read it while encoding, not before: it is replaced when the copy is resized. */
+  get buffer(): GPUBuffer {
+    return this.held ?? this.allocate();
+  }
+
+  private allocate(): GPUBuffer {
+    return (this.held = this.resources.buffer(this.label, this.u32.byteLength, this.usage | GPUBufferUsage.COPY_DST));
+  }
+
+  reserve(words: number): void {
+    const { length } = this.u32;
+    if (words > length) this.resize(Math.max(words, Math.min(Math.ceil(length * 1.5), MOST_WORDS)));
+  }
+
+  resize(words: number): void {
+    const kept = Math.min(words, this.u32.length);
+    this.adopt(resized(this.u32, words));
+    this.destroy();
+    this.touch(0, kept);
+  }
+
+  touch(start: number, words: number): void {
+    const { ranges } = this;
+    const last = ranges.length - 2;
+    const end = start + words;
+    if (last >= 0 && start <= ranges[last + 1] && end >= ranges[last]) {
+      if (start < ranges[last]) ranges[last] = start;
+      if (end > ranges[last + 1]) ranges[last + 1] = end;
+    } else if (ranges.push(start, end) === 2) this.resources.unsent.add(this);
+  }
+
+  upload(): void {
+    let { ranges } = this;
+    let first = Infinity;
+    let last = 0;
+    for (let at = 0; at < ranges.length; at += 2) {
+      first = Math.min(first, ranges[at]);
+      last = Math.max(last, ranges[at + 1]);
+    }
+    if ((ranges.length / 2 - 1) * WORDS_PER_CALL > last - first) ranges = [first, last];
+    for (let at = 0; at < ranges.length; at += 2) {
+      const words = ranges[at + 1] - ranges[at];
+      this.resources.device.queue.writeBuffer(this.buffer, ranges[at] * 4, this.u32, ranges[at], words);
+      this.resources.uploaded += words * 4;
+    }
+    this.ranges = [];
+    if (this.disposable) this.adopt(new Uint32Array(0));
+  }
+
+  /** Frees the buffer. */
+  destroy(): void {
+    this.resources.release(this.held);
+    this.resources.unsent.delete(this);
+    this.held = undefined;
+    this.ranges = [];
+  }
+}

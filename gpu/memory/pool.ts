@@ -1,0 +1,46 @@
+/** Things made from a key on first use, and freed when the last user lets go. */
+export class Pool<Key, Value> {
+  private readonly entries = new Map<Key, { value: Value; users: number }>();
+
+  constructor(
+    private readonly make: (key: Key) => Value,
+    private readonly free: (value: Value, key: Key) => void,
+  ) {}
+
+  hold(key: Key): Value {
+    let entry = this.entries.get(key);
+    if (!entry) this.entries.set(key, (entry = { value: this.make(key), users: 0 }));
+    entry.users++;
+    return entry.value;
+  }
+
+  release(key: Key): void {
+    const entry = this.entries.get(key)!;
+    if (--entry.users) return;
+    this.entries.delete(key);
+    this.free(entry.value, key);
+  }
+
+  forEach(visit: (value: Value, key: Key) => void): void {
+    this.entries.forEach(({ value }, key) => visit(value, key));
+  }
+}
+
+/** Small whole numbers, used again once freed. */
+export class Slots {
+  /** One past the highest ever taken. */
+  end = 0;
+  private readonly freed: number[] = [];
+
+  get used(): number {
+    return this.end - this.freed.length;
+  }
+
+  take(): number {
+    return this.freed.pop() ?? this.end++;
+  }
+
+  free(slot: number): void {
+    this.freed.push(slot);
+  }
+}

@@ -1,0 +1,108 @@
+import type { Gpu } from '../device.js';
+
+type Owned = GPUBuffer | GPUTexture;
+
+/** Everything that one renderer holds on the GPU, so that it can be counted and freed. */
+export class Resources {
+  readonly device: GPUDevice;
+  bytes = 0;
+  /** Bytes sent to buffers and textures so far. */
+  uploaded = 0;
+  /** Rises when anything is destroyed, which spoils recorded bundles. */
+  epoch = 0;
+  /** Those with something to send before the next frame is encoded. */
+  readonly unsent = new Set<{ upload(): void }>();
+  private readonly sizes = new Map<Owned, number>();
+
+  constructor(readonly gpu: Gpu) {
+    this.device = gpu.device;
+  }
+
+  buffer(label: string, size: number, usage: GPUBufferUsageFlags): GPUBuffer {
+    return this.own(this.device.createBuffer({ label, size, usage }), size);
+  }
+
+  texture(descriptor: GPUTextureDescriptor, bytesPerTexel = 4): GPUTexture {
+    const texture = this.device.createTexture(descriptor);
+    const texels = texture.width * texture.height * texture.depthOrArrayLayers * texture.sampleCount;
+    return this.own(texture, Math.round(texels * bytesPerTexel * (texture.mipLevelCount > 1 ? 4 / 3 : 1)));
+  }
+
+  private own<T extends Owned>(owned: T, size: number): T {
+    this.sizes.set(owned, size);
+    this.bytes += size;
+    return owned;
+  }
+
+  release(owned: Owned | undefined): void {
+    if (!owned) return;
+    this.bytes -= this.sizes.get(owned) ?? 0;
+    this.sizes.delete(owned);
+    this.epoch++;
+    owned.destroy();
+  }
+
+  upload(): void {
+    for (const sender of this.unsent) sender.upload();
+    this.unsent.clear();
+  }
+
+  destroy(): void {
+    for (const owned of this.sizes.keys()) this.release(owned);
+    this.unsent.clear();
+  }
+}
+
+/** A buffer that only the GPU writes, replaced by a larger, blank one when needed. */
+export class Scratch {
+  private held?: GPUBuffer;
+
+  constructor(
+    private readonly resources: Resources,
+    private readonly label: string,
+    private readonly usage = GPUBufferUsage.STORAGE,
+  ) {}
+
+  get buffer(): GPUBuffer {
+    return this.held ?? this.reserve(0);
+  }
+
+  reserve(words: number): GPUBuffer {
+    if (this.held && this.held.size >= words * 4) return this.held;
+    this.resources.release(this.held);
+    return (this.held = this.resources.buffer(this.label, Math.max(256, Math.ceil(words * 1.25) * 4), this.usage));
+  }
+
+  destroy(): void {
+    this.resources.release(this.held);
+    this.held = undefined;
+  }
+}
+
+/** A render target that follows the frame's size. */
+export class Attachment {
+  private texture?: GPUTexture;
+  private held?: GPUTextureView;
+
+  constructor(
+    private readonly resources: Resources,
+    private readonly label: string,
+    private readonly format: GPUTextureFormat,
+    private readonly usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.TEXTURE_BINDING,
+  ) {}
+
+  view(width: number, height: number, sampleCount: number): GPUTextureView {
+    const { texture, label, format, usage } = this;
+    if (texture?.width !== width || texture.height !== height || texture.sampleCount !== sampleCount) {
+      this.resources.release(texture);
+      this.texture = this.resources.texture({ label, size: [width, height], format, usage, sampleCount }, /^r8/.test(format) ? 1 : 4);
+      this.held = this.texture.createView();
+    }
+    return this.held!;
+  }
+
+  destroy(): void {
+    this.resources.release(this.texture);
+    this.texture = this.held = undefined;
+  }
+}

@@ -1,0 +1,30 @@
+// A way of drawing. Its element registers it, so that unused kinds stay out of a bundle.
+import type { Changes } from '../src/scene/changes.js';
+import type { Content } from '../src/scene/content.js';
+import type { Frame } from './frame.js';
+import type { Renderer } from './renderer.js';
+
+/** Whatever it makes through `renderer.resources` is freed with the renderer. */
+export interface Painter<Shown extends Content = Content> {
+  /** A row shows content of this kind, and `bits` of it changed. A row that is new to the painter has them all. */
+  set?(row: number, content: Shown, bits: number): void;
+  /** The row was hidden or freed, or shows another kind. */
+  remove?(row: number): void;
+  /** Every change to every row, after `set` and `remove`, for painters that add to other kinds. */
+  sync?(changes: Changes): void;
+  /** Writes its buffers and adds its steps. */
+  prepare?(frame: Frame): void;
+  /** The same, once every painter has prepared. */
+  finish?(frame: Frame): void;
+}
+
+export type PainterClass<P extends Painter = Painter> = new (renderer: Renderer) => P;
+
+export const paintersByKind = new Map<string, PainterClass>();
+export const standingPainters = new Set<PainterClass>();
+
+/** Each renderer makes one when it first meets content of that kind. */
+export const paintKind = (kind: string, painter: PainterClass): void => void paintersByKind.set(kind, painter);
+
+/** Each renderer makes one before its next frame, whatever it shows. */
+export const paintAlways = (painter: PainterClass): void => void standingPainters.add(painter);

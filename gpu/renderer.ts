@@ -1,0 +1,160 @@
+// Draws a store and a view into a texture. All that it holds can be rebuilt from the store.
+import { cached, put } from '../src/math/arrays.js';
+import { type Changes, EVERYTHING } from '../src/scene/changes.js';
+import type { Store } from '../src/scene/store.js';
+import { alphaOf } from '../src/values/color.js';
+import { FRAME, ROW } from './common.wgsl.js';
+import type { Gpu } from './device.js';
+import { DEPTH_FORMAT, encodeSteps, type Frame, type FrameRequest } from './frame.js';
+import { Lighting } from './lighting/lighting.js';
+import { Bindings, COMPUTE, FRAGMENT, readEntry, uniformEntry, VERTEX } from './memory/bindings.js';
+import { Heap, type Page } from './memory/heap.js';
+import { Mirror } from './memory/mirror.js';
+import { Attachment, Resources } from './memory/resources.js';
+import { type Painter, type PainterClass, paintersByKind, standingPainters } from './painter.js';
+import { Rows, writeView } from './rows.js';
+import { Materials } from './surfaces/materials.js';
+import { copyView } from './textures/copy.js';
+import { type Sheet, Sheets } from './textures/sheets.js';
+
+export class Renderer {
+  readonly resources: Resources;
+  readonly heap: Heap;
+  readonly sheets: Sheets;
+  readonly rows: Rows;
+  readonly materials: Materials;
+  readonly lighting: Lighting;
+  /** The `Frame` uniform. */
+  readonly view: Mirror;
+  /** Group 0 and group 1 of every pipeline that draws into the picture. */
+  readonly sceneLayout: GPUBindGroupLayout;
+  readonly sourcesLayout: GPUBindGroupLayout;
+  /** Hears why a row cannot be drawn. The rest of the frame goes on. */
+  onRowError?: (row: number, error: unknown) => void;
+
+  private readonly changes: Changes;
+  private readonly painters = new Map<PainterClass, Painter>();
+  private readonly painterOfRow: (Painter | undefined)[] = [];
+  private readonly sceneBindings: Bindings;
+  private readonly sourceBindings = new WeakMap<Page, WeakMap<Sheet, Bindings>>();
+  private readonly depth: Attachment;
+  private readonly samples: Attachment;
+  private readonly unfinished: Attachment;
+
+  constructor(
+    readonly gpu: Gpu,
+    readonly store: Store,
+  ) {
+    const resources = (this.resources = new Resources(gpu));
+    this.changes = store.watch();
+    this.heap = new Heap(resources);
+    this.sheets = new Sheets(resources);
+    this.rows = new Rows(resources, 'rows', ROW.words);
+    this.view = new Mirror(resources, 'frame', FRAME.words, GPUBufferUsage.UNIFORM);
+    this.materials = new Materials(resources, this.sheets);
+    this.lighting = this.painter(Lighting);
+    this.sceneBindings = new Bindings(gpu.device);
+    this.depth = new Attachment(resources, 'depth', DEPTH_FORMAT);
+    this.samples = new Attachment(resources, 'samples', gpu.format, GPUTextureUsage.RENDER_ATTACHMENT);
+    this.unfinished = new Attachment(resources, 'unfinished', gpu.format);
+    this.sceneLayout = gpu.layout('scene', () => [
+      uniformEntry(VERTEX | FRAGMENT | COMPUTE),
+      readEntry(VERTEX | FRAGMENT | COMPUTE),
+      readEntry(FRAGMENT),
+      uniformEntry(FRAGMENT),
+      readEntry(FRAGMENT),
+    ]);
+    this.sourcesLayout = gpu.layout('sources', () => [
+      readEntry(VERTEX | FRAGMENT),
+      { visibility: FRAGMENT, texture: { viewDimension: '2d-array' } },
+      { visibility: FRAGMENT, sampler: {} },
+      { visibility: FRAGMENT, sampler: {} },
+    ]);
+  }
+
+  /** This renderer's one painter of a class. */
+  painter<P extends Painter>(Class: PainterClass<P>): P {
+    return cached(this.painters, Class, () => new Class(this)) as P;
+  }
+
+  /** Group 0. Call it while encoding. */
+  sceneGroup(): GPUBindGroup {
+    const { view, rows, materials, lighting } = this;
+    return this.sceneBindings.of(this.sceneLayout, view.buffer, rows.buffer, materials.table.buffer, ...lighting.bound());
+  }
+
+  /** Group 1. Call it while encoding. */
+  sources(page = this.heap.firstPage, sheet = this.sheets.blank): GPUBindGroup {
+    const sampler = (mode: GPUAddressMode): GPUSampler =>
+      this.gpu.once(mode, (device) => {
+        const filters = { minFilter: 'linear', magFilter: 'linear', mipmapFilter: 'linear' } as const;
+        return device.createSampler({ ...filters, addressModeU: mode, addressModeV: mode, maxAnisotropy: 8 });
+      });
+    const bindings = cached(cached(this.sourceBindings, page, () => new WeakMap()), sheet, () => new Bindings(this.gpu.device));
+    return bindings.of(this.sourcesLayout, page.buffer, sheet.view, sampler('repeat'), sampler('clamp-to-edge'));
+  }
+
+  /** Brings the GPU's copy up to date with the store, which also frees what removed rows held. */
+  sync(): void {
+    const { store, changes, rows, painterOfRow } = this;
+    store.update();
+    for (const Class of standingPainters) {
+      if (this.painters.has(Class)) continue;
+      this.painter(Class);
+      for (let row = 0; row < store.size; row++) changes.add(row, EVERYTHING);
+    }
+    if (!changes.count) return;
+    rows.reserve(store.size * ROW.words);
+    let kind: string | undefined;
+    let painterOfKind: Painter | undefined;
+    for (let index = 0; index < changes.count; index++) {
+      const row = changes.rows[index];
+      const content = store.shown(row);
+      if (content && content.kind !== kind) painterOfKind = this.painter(paintersByKind.get((kind = content.kind))!);
+      const painter = content && painterOfKind;
+      let bits = changes.bits[row];
+      if (painter !== painterOfRow[row]) {
+        painterOfRow[row]?.remove?.(row);
+        put(painterOfRow, row, painter);
+        bits = EVERYTHING;
+      }
+      if (!painter) continue;
+      rows.write(store, row, content, bits);
+      try {
+        painter.set?.(row, content, bits);
+      } catch (error) {
+        this.onRowError?.(row, error);
+      }
+    }
+    for (const painter of this.painters.values()) painter.sync?.(changes);
+    changes.clear();
+  }
+
+  render(request: FrameRequest): Frame {
+    const { gpu, resources } = this;
+    const { width, height } = request.target;
+    const depth = this.depth.view(width, height, request.samples);
+    const frame: Frame = { ...request, width, height, depth, steps: [], drawCalls: 0, animating: false, additive: false };
+    this.sync();
+    writeView(this.view, request.view, width, height, request.time);
+    for (const painter of this.painters.values()) painter.prepare?.(frame);
+    for (const painter of this.painters.values()) painter.finish?.(frame);
+    this.sheets.upload();
+    resources.upload();
+
+    const encoder = gpu.device.createCommandEncoder({ label: 'frame' });
+    const target = request.target.createView();
+    const samples = request.samples > 1 ? this.samples.view(width, height, request.samples) : void this.samples.destroy();
+    // A canvas drops colour that exceeds its alpha, so light added over a clear background needs alpha of its own.
+    const unfinished = frame.additive && alphaOf(frame.background) < 1 ? this.unfinished.view(width, height, 1) : void this.unfinished.destroy();
+    encodeSteps(encoder, frame, this.sceneGroup(), samples, unfinished ?? target);
+    if (unfinished) copyView(gpu, encoder, unfinished, target, gpu.format, 'vec4f(color.rgb, max(max(color.r, color.g), max(color.b, color.a)))');
+    gpu.device.queue.submit([encoder.finish()]);
+    return frame;
+  }
+
+  destroy(): void {
+    this.store.unwatch(this.changes);
+    this.resources.destroy();
+  }
+}

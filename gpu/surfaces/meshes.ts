@@ -1,0 +1,69 @@
+// Geometries in the heap.
+import type { Geometry } from '../../src/geometry/geometry.js';
+import type { Block, Heap } from '../memory/heap.js';
+import { Pool } from '../memory/pool.js';
+import { HAS_COLORS, HAS_NORMALS, HAS_UVS, MESH, vertexWords } from './surface.wgsl.js';
+
+/** One-off meshes up to this size share draws with others of about their size. */
+const MOST_MIXED_INDICES = 3 * 1024;
+/** Small meshes have their indices repeated up to this many, since GPUs handle many tiny instances badly. */
+const REPEATED_INDICES = 3 * 4096;
+
+export interface Mesh {
+  readonly geometry: Geometry;
+  readonly block: Block;
+  readonly features: number;
+  readonly vertexCount: number;
+  readonly indicesAt: number;
+  /** How many times its indices are repeated, each time with the next run of vertex numbers. 0 if it shares draws. */
+  readonly copies: number;
+}
+
+function foldNormal(x: number, y: number, z: number): number {
+  const scale = 1 / (Math.abs(x) + Math.abs(y) + Math.abs(z) || 1);
+  const u = z < 0 ? (1 - Math.abs(y * scale)) * (x < 0 ? -1 : 1) : x * scale;
+  const v = z < 0 ? (1 - Math.abs(x * scale)) * (y < 0 ? -1 : 1) : y * scale;
+  return (Math.round(u * 32767) & 0xffff) | (Math.round(v * 32767) << 16);
+}
+
+function writeVertices({ block, geometry, features, vertexCount }: Mesh): void {
+  const { positions, normals, uvs, colors, centre } = geometry;
+  const { f32, u32 } = block.page;
+  const [x, y, z] = centre.map((value, axis) => value - geometry.pivot![axis]);
+  const stride = vertexWords(features);
+  for (let vertex = 0; vertex < vertexCount; vertex++) {
+    const from = vertex * 3;
+    let at = block.address + MESH.words + vertex * stride;
+    f32[at++] = positions[from] + x;
+    f32[at++] = positions[from + 1] + y;
+    f32[at++] = positions[from + 2] + z;
+    if (normals) u32[at++] = foldNormal(normals[from], normals[from + 1], normals[from + 2]);
+    if (uvs) {
+      f32[at++] = uvs[vertex * 2];
+      f32[at++] = uvs[vertex * 2 + 1];
+    }
+    if (colors) u32[at] = colors[vertex];
+  }
+}
+
+function upload(heap: Heap, geometry: Geometry): Mesh {
+  const { indices, normals, uvs, colors } = geometry;
+  const features = (normals ? HAS_NORMALS : 0) | (uvs ? HAS_UVS : 0) | (colors ? HAS_COLORS : 0);
+  const vertexCount = geometry.positions.length / 3;
+  const copies = geometry.common ? Math.ceil(REPEATED_INDICES / indices.length) : +(indices.length > MOST_MIXED_INDICES);
+  const beforeIndices = MESH.words + vertexCount * vertexWords(features);
+  const block = heap.allocate(beforeIndices + indices.length * (copies || 1));
+  const mesh = { geometry, block, features, vertexCount, indicesAt: block.address + beforeIndices, copies };
+  const { u32 } = block.page;
+  u32[block.address + MESH.at.indexCount] = indices.length;
+  u32[block.address + MESH.at.indicesAt] = mesh.indicesAt;
+  writeVertices(mesh);
+  u32.set(indices, mesh.indicesAt);
+  for (let at = mesh.indicesAt + indices.length; at < mesh.indicesAt + indices.length * copies; at++) {
+    u32[at] = u32[at - indices.length] + vertexCount;
+  }
+  return mesh;
+}
+
+export const meshPool = (heap: Heap): Pool<Geometry, Mesh> =>
+  new Pool((geometry) => upload(heap, geometry), (mesh) => heap.free(mesh.block));

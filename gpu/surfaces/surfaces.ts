@@ -1,0 +1,138 @@
+// Paints rows that show a Geometry: opaque ones in batches, the others through the translucent pass.
+import { isMirrored } from '../../src/camera/view.js';
+import type { Geometry } from '../../src/geometry/geometry.js';
+import { put, withRoom } from '../../src/math/arrays.js';
+import { CONTENT, STYLE } from '../../src/scene/changes.js';
+import { MIRRORED } from '../../src/scene/store.js';
+import { alphaOf } from '../../src/values/color.js';
+import { CULL, DEPTH_FORMAT, type Frame, OPAQUE } from '../frame.js';
+import type { Pool } from '../memory/pool.js';
+import type { Painter } from '../painter.js';
+import type { Renderer } from '../renderer.js';
+import { Translucent } from '../translucent/translucent.js';
+import { type Batch, Batches } from './batches.js';
+import { Culling } from './culling.js';
+import type { Material } from './materials.js';
+import { type Mesh, meshPool } from './meshes.js';
+import { opaqueWgsl } from './opaque.wgsl.js';
+import { DOUBLE_SIDED, INSIDE_OUT, NO_DECALS, NO_SHADOW } from './surface.wgsl.js';
+import { surfaceChunk } from './translucent.wgsl.js';
+
+/** How a row is drawn, beside its MIRRORED flag. */
+const SOLID = 1;
+const SEE_THROUGH = 2;
+const INVISIBLE = 3;
+
+export const primitiveOf = (features: number, mirroredView: boolean): GPUPrimitiveState => ({
+  cullMode: features & DOUBLE_SIDED ? 'none' : 'back',
+  frontFace: !(features & INSIDE_OUT) === mirroredView ? 'cw' : 'ccw',
+});
+
+export class Surfaces implements Painter<Geometry> {
+  readonly batches: Batches;
+  readonly culling: Culling;
+  readonly meshes: Pool<Geometry, Mesh>;
+  private readonly translucent: Translucent;
+  private readonly meshOfRow: (Mesh | undefined)[] = [];
+  private readonly materialOfRow: (Material | undefined)[] = [];
+  private stateOfRow = new Uint8Array(0);
+  private bundle?: { key: string; sceneGroup: GPUBindGroup; recorded: GPURenderBundle };
+
+  constructor(private readonly renderer: Renderer) {
+    this.batches = new Batches(renderer.resources);
+    this.culling = new Culling(renderer, this.batches, renderer.view);
+    this.meshes = meshPool(renderer.heap);
+    this.translucent = renderer.painter(Translucent);
+  }
+
+  set(row: number, geometry: Geometry, bits: number): void {
+    const { store, rows } = this.renderer;
+    const style = store.style[row];
+    const alpha = store.opacity[row] * alphaOf(store.colorOf(row));
+    const way = alpha === 0 ? INVISIBLE : alpha < 1 || geometry.translucent || style.map?.opaque === false ? SEE_THROUGH : SOLID;
+    const state = way | (store.flags[row] & MIRRORED);
+    if (!(bits & (STYLE | CONTENT)) && state === this.stateOfRow[row]) return;
+    if (!geometry.bounds) return this.remove(row);
+    if (!this.hold(row, geometry) && state === this.stateOfRow[row]) return;
+    this.stateOfRow[row] = state;
+
+    const mesh = this.meshOfRow[row]!;
+    const material = this.materialOfRow[row]!;
+    const features = mesh.features | material.features | (state & MIRRORED ? INSIDE_OUT : 0);
+    rows.setPainted(row, mesh.block.address, material.index, features);
+    if (way === SOLID) this.batches.add(row, mesh, features, material.sheet);
+    else this.batches.delete(row);
+    if (way === SEE_THROUGH) {
+      const quads = geometry.triangles * (features & DOUBLE_SIDED ? 2 : 1);
+      this.translucent.add(row, { chunk: surfaceChunk, quads, page: mesh.block.page, sheet: material.sheet });
+    } else this.translucent.delete(row);
+  }
+
+  /** Takes the row's new mesh and material before letting go of its old ones, which may be the same. True if either changed. */
+  private hold(row: number, geometry: Geometry): boolean {
+    const oldMesh = this.meshOfRow[row];
+    const oldMaterial = this.materialOfRow[row];
+    const mesh = this.meshes.hold(geometry);
+    const material = this.renderer.materials.hold(this.renderer.store.style[row]);
+    this.release(row);
+    put(this.meshOfRow, row, mesh);
+    put(this.materialOfRow, row, material);
+    this.stateOfRow = withRoom(this.stateOfRow, row + 1);
+    return mesh !== oldMesh || material !== oldMaterial;
+  }
+
+  private release(row: number): void {
+    const mesh = this.meshOfRow[row];
+    if (!mesh) return;
+    this.meshes.release(mesh.geometry);
+    this.renderer.materials.release(this.materialOfRow[row]!);
+    this.meshOfRow[row] = this.materialOfRow[row] = undefined;
+  }
+
+  remove(row: number): void {
+    this.release(row);
+    this.batches.delete(row);
+    this.translucent.delete(row);
+    this.stateOfRow[row] = 0;
+  }
+
+  prepare(frame: Frame): void {
+    if (!this.batches.all.size) return;
+    frame.drawCalls += this.batches.all.size;
+    frame.steps.push(
+      { order: CULL, encode: (encoder) => this.culling.cull(encoder) },
+      { order: OPAQUE, depth: 'write', draw: (pass) => pass.executeBundles([this.record(frame)]) },
+    );
+  }
+
+  private record({ samples, view }: Frame): GPURenderBundle {
+    const { gpu, resources, lighting } = this.renderer;
+    const mirrored = isMirrored(view);
+    const sceneGroup = this.renderer.sceneGroup();
+    const key = `${this.batches.version} ${resources.epoch} ${samples} ${mirrored} ${lighting.key}`;
+    if (this.bundle?.key !== key || this.bundle.sceneGroup !== sceneGroup) {
+      const encoder = gpu.device.createRenderBundleEncoder({ colorFormats: [gpu.format], depthStencilFormat: DEPTH_FORMAT, sampleCount: samples });
+      encoder.setBindGroup(0, sceneGroup);
+      this.culling.draw(encoder, (batch) => this.pipeline(batch, samples, mirrored));
+      this.bundle = { key, sceneGroup, recorded: encoder.finish({ label: 'opaque' }) };
+    }
+    return this.bundle.recorded;
+  }
+
+  private pipeline({ features: all, mixed }: Batch, samples: number, mirrored: boolean): GPURenderPipeline {
+    const { gpu, lighting, sceneLayout, sourcesLayout } = this.renderer;
+    const features = all & ~(NO_SHADOW | NO_DECALS);
+    return gpu.once(`opaque ${features} ${mixed} ${samples} ${mirrored} ${lighting.key}`, (device) => {
+      const module = gpu.shader(opaqueWgsl(features, mixed, lighting.wgsl), 'opaque');
+      return device.createRenderPipeline({
+        label: 'opaque',
+        layout: device.createPipelineLayout({ bindGroupLayouts: [sceneLayout, sourcesLayout, this.culling.drawLayout] }),
+        vertex: { module },
+        fragment: { module, targets: [{ format: gpu.format }] },
+        primitive: primitiveOf(features, mirrored),
+        depthStencil: { format: DEPTH_FORMAT, depthWriteEnabled: true, depthCompare: 'greater-equal' },
+        multisample: { count: samples },
+      });
+    });
+  }
+}

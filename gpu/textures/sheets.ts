@@ -1,0 +1,101 @@
+// Pictures of one size are layers of one array texture, a sheet, so that they can share a draw. Texels are premultiplied sRGB.
+import type { Picture } from '../../src/scene/picture.js';
+import { Pool, Slots } from '../memory/pool.js';
+import type { Resources } from '../memory/resources.js';
+import { makeMipmaps, mipLevelsFor } from './copy.js';
+
+const MOST_LAYERS = 256;
+const MOST_TEXELS = 2 ** 24;
+
+let sheetsMade = 0;
+
+export class Sheet {
+  readonly id = ++sheetsMade;
+  readonly layers = new Slots();
+  texture?: GPUTexture;
+  /** Read it while encoding, not before: it is replaced when the sheet grows. */
+  view!: GPUTextureView;
+
+  constructor(
+    private readonly resources: Resources,
+    readonly width: number,
+    readonly height: number,
+  ) {}
+
+  get mostLayers(): number {
+    return Math.min(MOST_LAYERS, Math.ceil(MOST_TEXELS / (this.width * this.height)));
+  }
+
+  /** Makes room for every layer taken, keeping those it has. */
+  fit(): this {
+    const { resources, width, height, texture: old } = this;
+    const had = old?.depthOrArrayLayers ?? 0;
+    if (old && had >= this.layers.end) return this;
+    const { TEXTURE_BINDING, COPY_DST, COPY_SRC, RENDER_ATTACHMENT } = GPUTextureUsage;
+    const texture = resources.texture({
+      label: 'sheet',
+      size: [width, height, Math.min(Math.max(this.layers.end, had * 2, 1), this.mostLayers)],
+      mipLevelCount: mipLevelsFor(width, height),
+      format: 'rgba8unorm',
+      usage: TEXTURE_BINDING | COPY_DST | COPY_SRC | RENDER_ATTACHMENT,
+    });
+    if (old) {
+      const encoder = resources.device.createCommandEncoder();
+      for (let mipLevel = 0; mipLevel < old.mipLevelCount; mipLevel++) {
+        const size = [width >> mipLevel || 1, height >> mipLevel || 1, had];
+        encoder.copyTextureToTexture({ texture: old, mipLevel }, { texture, mipLevel }, size);
+      }
+      resources.device.queue.submit([encoder.finish()]);
+      resources.release(old);
+    }
+    this.texture = texture;
+    this.view = texture.createView({ dimension: '2d-array' });
+    return this;
+  }
+}
+
+export interface Placed {
+  readonly sheet: Sheet;
+  readonly layer: number;
+  /** The picture's version that the layer holds. */
+  version: number;
+}
+
+/** `hold(picture)` gives its sheet and layer; `release` it in turn. */
+export class Sheets extends Pool<Picture, Placed> {
+  /** Bound where nothing is sampled. */
+  readonly blank: Sheet;
+
+  constructor(private readonly resources: Resources) {
+    const sheets = new Set<Sheet>();
+    super(
+      ({ width, height }) => {
+        const fits = (sheet: Sheet): boolean => sheet.width === width && sheet.height === height && sheet.layers.used < sheet.mostLayers;
+        const sheet = [...sheets].find(fits) ?? new Sheet(resources, width, height);
+        sheets.add(sheet);
+        return { sheet, layer: sheet.layers.take(), version: -1 };
+      },
+      ({ sheet, layer }) => {
+        sheet.layers.free(layer);
+        if (!sheet.layers.used && sheets.delete(sheet)) resources.release(sheet.texture);
+      },
+    );
+    this.blank = new Sheet(resources, 1, 1).fit();
+  }
+
+  /** Sends the pictures that are new or were redrawn. */
+  upload(): void {
+    const { resources } = this;
+    let encoder: GPUCommandEncoder | undefined;
+    this.forEach((placed, { source, width, height, version }) => {
+      if (placed.version === version) return;
+      placed.version = version;
+      const texture = placed.sheet.fit().texture!;
+      const destination = { texture, origin: [0, 0, placed.layer], premultipliedAlpha: true };
+      resources.device.queue.copyExternalImageToTexture({ source }, destination, [width, height]);
+      resources.uploaded += width * height * 4;
+      makeMipmaps(resources.gpu, (encoder ??= resources.device.createCommandEncoder()), texture, placed.layer);
+    });
+    if (encoder) resources.device.queue.submit([encoder.finish()]);
+  }
+}

@@ -1,0 +1,61 @@
+import { boundsOfPoints, centreOf, reachOfPoints } from '../math/boxes.js';
+import type { Bounds, Vec3 } from '../math/types.js';
+import type { Cast } from '../picking/cast.js';
+import { raycastGeometry } from '../picking/triangles.js';
+import type { Content } from '../scene/content.js';
+
+export interface GeometryData {
+  /** Measured from `centre`. */
+  readonly positions: Float32Array;
+  readonly centre?: Vec3;
+  /** Triangles, counter-clockwise from the front. Default: each three positions. */
+  readonly indices?: Uint32Array;
+  /** Without them, triangles are shaded flat. */
+  readonly normals?: Float32Array;
+  /** v runs down the image. */
+  readonly uvs?: Float32Array;
+  /** Packed, one for each vertex; they multiply the row's colour. */
+  readonly colors?: Uint32Array;
+  /** Many rows will show it, so it is worth a draw of its own. */
+  readonly common?: boolean;
+}
+
+/** Triangles that never change, which any number of rows may share. The arrays are kept, not copied or checked. */
+export class Geometry implements Content {
+  readonly kind: string = 'surface';
+  readonly positions: Float32Array;
+  readonly centre: Vec3;
+  readonly indices: Uint32Array;
+  readonly normals?: Float32Array;
+  readonly uvs?: Float32Array;
+  readonly colors?: Uint32Array;
+  readonly common: boolean;
+  readonly bounds: Bounds | null;
+  readonly pivot?: Vec3;
+  readonly triangles: number;
+  readonly translucent: boolean;
+
+  constructor({ positions, centre = [0, 0, 0], indices, normals, uvs, colors, common = false }: GeometryData) {
+    this.positions = positions;
+    this.centre = centre;
+    this.indices = indices ?? new Uint32Array(positions.length / 3).map((_, index) => index);
+    this.normals = normals;
+    this.uvs = uvs;
+    this.colors = colors;
+    this.common = common;
+    this.triangles = this.indices.length / 3;
+    this.translucent = colors?.some((color) => color >>> 24 < 255) ?? false;
+    const own = this.triangles ? boundsOfPoints(positions) : null;
+    const shifted = ([x, y, z]: Vec3): Vec3 => [x + centre[0], y + centre[1], z + centre[2]];
+    this.bounds = own && { min: shifted(own.min), max: shifted(own.max) };
+    this.pivot = this.bounds ? centreOf(this.bounds) : undefined;
+  }
+
+  reach(x: number, y: number, z: number): number {
+    return reachOfPoints(this.positions, x, y, z) + x * this.centre[0] + y * this.centre[1] + z * this.centre[2];
+  }
+
+  raycast(cast: Cast, row: number): void {
+    raycastGeometry(this, cast, row);
+  }
+}

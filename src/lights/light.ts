@@ -1,0 +1,18 @@
+import type { Vec3 } from '../math/types.js';
+import type { Content } from '../scene/content.js';
+
+/** Colours are linear and already multiplied by the intensity. Angles are whole cones, in degrees. */
+export interface Light extends Content {
+  readonly kind: 'light';
+  readonly type: 'directional' | 'point' | 'spot' | 'ambient';
+  readonly diffuse: Vec3;
+  readonly specular: Vec3;
+  readonly ambient: Vec3;
+  /** The way it shines, in its row's space. */
+  readonly direction: Vec3;
+  readonly range: number;
+  readonly attenuation: Vec3;
+  readonly innerAngle: number;
+  readonly outerAngle: number;
+  readonly falloff: number;
+}

@@ -1,0 +1,45 @@
+// What a pick asks of each content it meets.
+import type { View } from '../camera/view.js';
+import type { Ray, Rect, Vec2, Vec3 } from '../math/types.js';
+import type { Store } from '../scene/store.js';
+
+export interface RowHit {
+  readonly row: number;
+  /** World units along the ray. */
+  readonly distance: number;
+  readonly point: Vec3;
+  readonly normal: Vec3;
+  readonly faceIndex?: number;
+  readonly uv?: Vec2;
+  readonly index?: number;
+  /** A hit on a higher layer wins at any distance: it is drawn over the others. Default 0. */
+  readonly layer?: number;
+}
+
+/** A ray in world space, with a unit direction. */
+export interface Cast extends Ray {
+  readonly store: Store;
+  readonly view: View;
+  /** Where the ray leaves the screen, in CSS pixels; null for a ray that a script gave. */
+  readonly pixel: Vec2 | null;
+  /** Every hit is wanted, on back faces too. */
+  readonly all: boolean;
+  /** Hits on layer 0 outside these distances are of no use. `far` shrinks as hits come in. */
+  readonly near: number;
+  readonly far: number;
+  report(hit: RowHit): void;
+}
+
+export interface Region {
+  readonly store: Store;
+  readonly view: View;
+  readonly rect: Rect;
+  /** The rectangle's frustum, as from `frustumPlanes`. */
+  readonly planes: Float64Array;
+}
+
+export const pointAlong = ({ origin, direction }: Ray, distance: number): Vec3 => [
+  origin[0] + direction[0] * distance,
+  origin[1] + direction[1] * distance,
+  origin[2] + direction[2] * distance,
+];

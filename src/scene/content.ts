@@ -1,0 +1,27 @@
+import type { Bounds, Vec3 } from '../math/types.js';
+import type { Cast, Region } from '../picking/cast.js';
+
+/** What a row shows, in the row's own space. Many rows may share one. After changing one, call `store.setContent` again. */
+export interface Content {
+  /** Names the painter that draws it. */
+  readonly kind: string;
+  /** Null for what takes no room, such as a light. */
+  readonly bounds: Bounds | null;
+  /** How far it spills past `bounds` in every direction: in its own units, times the row's greatest scale. */
+  readonly radius?: number;
+  /** How far it spills past `bounds` on screen, in CSS pixels. */
+  readonly padding?: number;
+  /** The point that its coordinates on the GPU are measured from, to keep them small. Default: the origin. */
+  readonly pivot?: Vec3;
+  /** Its colour where no `color` is set. Default: white. */
+  readonly defaultColor?: number;
+  /** It ignores the `color` of ancestors. */
+  readonly ownColorOnly?: boolean;
+  readonly triangles?: number;
+  /** The greatest `direction · point`, where that is tighter than `bounds`. */
+  reach?(x: number, y: number, z: number): number;
+  /** Reports its hits to the cast. Without this it is never picked. */
+  raycast?(cast: Cast, row: number): void;
+  /** Asked only if its box touches the region; without this, that is enough. */
+  touches?(region: Region, row: number): boolean;
+}

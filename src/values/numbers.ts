@@ -1,0 +1,82 @@
+// Lists of numbers, from text as people type it or from arrays of any kind.
+const POWERS_OF_TEN = Array.from({ length: 16 }, (_, exponent) => 10 ** exponent);
+const NUMBER_WITH_UNIT = /^([+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?)(deg|°|rad|turn)?$/i;
+const DEGREES_PER: Record<string, number> = { deg: 1, '°': 1, rad: 180 / Math.PI, turn: 360 };
+const WIDE_SEPARATOR = /[\s\u200b，]/;
+
+/** White space, commas, semicolons and brackets. */
+function separates(code: number): boolean {
+  if (code > 127) return WIDE_SEPARATOR.test(String.fromCharCode(code));
+  return code <= 32 || code === 44 || code === 59 || code === 91 || code === 93 || code === 40 || code === 41;
+}
+
+function readToken(token: string, angles: boolean): number {
+  const match = NUMBER_WITH_UNIT.exec(token.replaceAll('−', '-'));
+  if (!match || (match[2] && !angles)) return NaN;
+  return Number(match[1]) * (match[2] ? DEGREES_PER[match[2].toLowerCase()] : 1);
+}
+
+function scan(text: string, out: number[], angles: boolean, most: number): boolean {
+  const { length } = text;
+  for (let at = 0; at < length && out.length <= most; at++) {
+    let code = text.charCodeAt(at);
+    if (separates(code)) continue;
+    const start = at;
+    const negative = code === 45;
+    let whole = 0;
+    let digits = 0;
+    let point = -1;
+    let plain = true;
+    for (at += negative ? 1 : 0; at < length; at++) {
+      code = text.charCodeAt(at);
+      if (code >= 48 && code <= 57) {
+        whole = whole * 10 + (code - 48);
+        digits++;
+      } else if (code === 46 && point < 0) point = digits;
+      else if (separates(code)) break;
+      else plain = false;
+    }
+    // Up to 15 digits, one division rounds exactly as Number() does, and no substring is made.
+    const value =
+      plain && digits > 0 && digits < 16
+        ? (negative ? -whole : whole) / POWERS_OF_TEN[point < 0 ? 0 : digits - point]
+        : readToken(text.slice(start, at), angles);
+    if (!Number.isFinite(value)) return false;
+    out.push(value);
+  }
+  return true;
+}
+
+export const isList = (value: unknown): value is ArrayLike<unknown> =>
+  Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value);
+
+export interface ListRules {
+  /** Numbers may carry `deg`, `rad` or `turn`, and come out in degrees. */
+  readonly angles?: boolean;
+  /** Inner arrays must hold a multiple of this, so that pairs are never read as triples. */
+  readonly stride?: number;
+  /** Reading stops once the list is longer than this. */
+  readonly most?: number;
+}
+
+const DEEPEST_NESTING = 4;
+
+function gather(value: unknown, out: number[], rules: ListRules, depth: number): boolean {
+  const { angles = false, stride = 1, most = Infinity } = rules;
+  if (typeof value === 'string') return scan(value, out, angles, most);
+  if (typeof value === 'number') return Number.isFinite(value) && out.push(value) > 0;
+  if (!isList(value) || depth > DEEPEST_NESTING) return false;
+  const before = out.length;
+  for (let index = 0; index < value.length && out.length <= most; index++) {
+    const item = value[index];
+    if (typeof item === 'number' && item - item === 0) out.push(item);
+    else if (!gather(item, out, rules, depth + 1)) return false;
+  }
+  return depth === 0 || out.length > most || (out.length - before) % stride === 0;
+}
+
+/** A new flat array, or undefined if anything in `value` is not a finite number. */
+export function readNumbers(value: unknown, rules: ListRules = {}): number[] | undefined {
+  const numbers: number[] = [];
+  return gather(value, numbers, rules, 0) ? numbers : undefined;
+}
