@@ -3,6 +3,8 @@ import { cached } from '../src/math/arrays.js';
 
 export class Gpu {
   readonly format = navigator.gpu.getPreferredCanvasFormat();
+  /** Dispatches `lost`. Unlike the device's promise, it lets a removed scene stop listening. */
+  readonly events = new EventTarget();
   private readonly made = new Map<string, unknown>();
 
   constructor(readonly device: GPUDevice) {}
@@ -42,7 +44,11 @@ export function acquireGpu(): Promise<Gpu> {
   if (!current) {
     const forget = (): void => (current = undefined);
     current = request();
-    current.then((gpu) => void gpu.device.lost.then(forget), forget);
+    current.then(async (gpu) => {
+      await gpu.device.lost;
+      forget();
+      gpu.events.dispatchEvent(new Event('lost'));
+    }, forget);
   }
   return current;
 }

@@ -1,0 +1,164 @@
+// Each attribute is declared once, in a table. Its property, its parsing and its errors all follow from that.
+import { cached } from '../../src/math/arrays.js';
+import type { Kind } from '../../src/values/kinds.js';
+import { messageOf, quote, reportError } from './announce.js';
+
+export interface Attribute<T = unknown> {
+  readonly kind: Kind<T>;
+  /** What the property reads while nothing is written. */
+  readonly initial: T | null;
+  /** The bits that a write passes to `invalidate`. */
+  readonly dirties: number;
+  readonly doc: string;
+  /** HTML already gives it a property. */
+  readonly native?: boolean;
+}
+
+/** Keyed by property name. */
+export type Table = Readonly<Record<string, Attribute>>;
+
+export type Values<T extends Table> = {
+  -readonly [Name in keyof T]: NonNullable<ReturnType<T[Name]['kind']['read']>> | (null extends T[Name]['initial'] ? null : never);
+};
+type Properties<T extends Table> = { [Name in keyof T as T[Name] extends { native: boolean } ? never : Name]: Values<T>[Name] };
+
+export interface Declared extends Attribute {
+  readonly name: string;
+  readonly attribute: string;
+}
+
+export interface Declarations {
+  readonly byName: Readonly<Record<string, Declared>>;
+  readonly byAttribute: ReadonlyMap<string, Declared>;
+  readonly defaults: object;
+}
+
+export interface Attributed extends HTMLElement {
+  /** Parsed values by property name. Read these rather than the properties, which freeze what they return. */
+  readonly values: object;
+  /** Whether the page has written it. */
+  isSet(name: string): boolean;
+  /** Every write ends here. `name` is the property written, if that is the cause. */
+  invalidate(bits: number, name?: string): void;
+  attributeChangedCallback(attribute: string, old: string | null, value: string | null): void;
+}
+
+type Class<Instance> = new () => Instance;
+type AttributedClass<Instance> = Class<Instance> & { readonly declarations: Declarations };
+
+export const declarationsOf = (element: Attributed): Declarations => (element.constructor as AttributedClass<Attributed>).declarations;
+
+function write(element: Attributed, { name, attribute, kind, dirties }: Declared, input: unknown): void {
+  const values = element.values as Record<string, unknown>;
+  const empty = input === false || (typeof input === 'string' && !input.trim());
+  let value: unknown;
+  if (input != null && (!empty || kind.readsEmpty)) {
+    let problem: string | undefined;
+    try {
+      value = kind.read(input);
+    } catch (error) {
+      problem = messageOf(error);
+    }
+    if (value === undefined) reportError(element, `${attribute}=${quote(input)}: ${problem ?? `expected ${kind.expected}`}`);
+  }
+  if (value === undefined) delete values[name];
+  else values[name] = value;
+  element.invalidate(dirties, name);
+}
+
+/**
+ * A property set before the upgrade hides its accessor. Call this on first connection, which follows the upgrade's
+ * attribute callbacks, so that such properties win.
+ */
+export function adoptEarlyProperties(element: Attributed): void {
+  const early = earlyProperties?.get(element);
+  if (!early) return;
+  earlyProperties!.delete(element);
+  Object.assign(element, early);
+}
+
+let earlyProperties: WeakMap<Element, Record<string, unknown>> | undefined;
+
+function setAside(element: Attributed, names: string[]): void {
+  const own = element as unknown as Record<string, unknown>;
+  for (const name of names) {
+    if (!(name in Object.getPrototypeOf(element))) continue;
+    cached((earlyProperties ??= new WeakMap()), element, (): Record<string, unknown> => ({}))[name] = own[name];
+    delete own[name];
+  }
+}
+
+/** The root of an element class that has attributes. */
+export function attributed<Base extends HTMLElement>(Base: Class<Base>): AttributedClass<Base & Attributed> {
+  const Parent = Base as Class<HTMLElement> & { observedAttributes?: string[] };
+  return class extends Parent implements Attributed {
+    static readonly declarations: Declarations = { byName: {}, byAttribute: new Map(), defaults: {} };
+
+    static override get observedAttributes(): string[] {
+      return [...(super.observedAttributes ?? []), ...this.declarations.byAttribute.keys()];
+    }
+
+    declare readonly values: object;
+
+    constructor() {
+      super();
+      const early = Object.keys(this);
+      this.values = Object.create(declarationsOf(this).defaults);
+      if (early.length) setAside(this, early);
+    }
+
+    isSet(name: string): boolean {
+      return Object.hasOwn(this.values, name);
+    }
+
+    invalidate(): void {}
+
+    attributeChangedCallback(attribute: string, _old: string | null, value: string | null): void {
+      const declared = declarationsOf(this).byAttribute.get(attribute);
+      if (declared) write(this, declared, value);
+    }
+
+    override removeAttribute(attribute: string): void {
+      // Vue clears a property by removing its attribute, which was never there and so makes no callback.
+      if (this.hasAttribute(attribute)) return super.removeAttribute(attribute);
+      const { byAttribute, byName } = declarationsOf(this);
+      const declared = byAttribute.get(attribute.toLowerCase()) ?? (Object.hasOwn(byName, attribute) && byName[attribute]);
+      if (declared) write(this, declared, null);
+    }
+  } as unknown as AttributedClass<Base & Attributed>;
+}
+
+/** A subclass with more attributes. One that the parent already has is replaced. */
+export function withAttributes<Base extends Attributed, T extends Table>(
+  Base: AttributedClass<Base>,
+  table: T,
+): AttributedClass<Base & Properties<T> & { readonly values: Values<T> }> {
+  const byName = { ...Base.declarations.byName };
+  const Subclass = class extends (Base as Class<Attributed>) {};
+  for (const name in table) {
+    const declared = (byName[name] = { ...table[name], name, attribute: name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`) });
+    if (declared.native) continue;
+    Object.defineProperty(Subclass.prototype, name, {
+      configurable: true,
+      get(this: Attributed): unknown {
+        const value = (this.values as Record<string, unknown>)[name];
+        return Array.isArray(value) ? Object.freeze([...value]) : value;
+      },
+      set(this: Attributed, value: unknown): void {
+        write(this, declared, value);
+      },
+    });
+  }
+  const all = Object.values(byName);
+  const declarations: Declarations = {
+    byName,
+    byAttribute: new Map(all.map((declared) => [declared.attribute, declared])),
+    defaults: Object.fromEntries(all.map(({ name, initial }) => [name, initial])),
+  };
+  return Object.assign(Subclass, { declarations }) as never;
+}
+
+/** Does nothing if the tag is taken, so that loading the library twice does no harm. */
+export function define(tag: string, Class: CustomElementConstructor): void {
+  if (globalThis.customElements && !customElements.get(tag)) customElements.define(tag, Class);
+}

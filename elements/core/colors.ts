@@ -1,0 +1,132 @@
+// CSS colours. They are kept as text, and the browser turns that into numbers.
+import { cached } from '../../src/math/arrays.js';
+import { BLACK, packColor, readPlainColor, splitColors } from '../../src/values/color.js';
+import { formatCount, type Kind } from '../../src/values/kinds.js';
+import { isList, readNumbers } from '../../src/values/numbers.js';
+import { Shared } from './shared.js';
+
+/** Colours that depend on the scene's style: variables, `currentColor`, `light-dark()` and the system's colours. */
+const LIVE = /var\(|env\(|currentcolor|light-dark\(|canvas|text\b|field|button|highlight|accent|selected|\bmark\b/i;
+const MOST_REMEMBERED = 4096;
+const MOST_COLORS = 20_000_000;
+
+const remembered = new Map<string, number>();
+let context: OffscreenCanvasRenderingContext2D | undefined;
+
+/** Undefined for a live colour, or for text that is no colour. */
+export function fixedColor(css: string): number | undefined {
+  const known = readPlainColor(css) ?? remembered.get(css);
+  if (known !== undefined || LIVE.test(css) || !CSS.supports('color', css)) return known;
+  context ??= new OffscreenCanvas(1, 1).getContext('2d')!;
+  context.fillStyle = '#000';
+  // Whatever its colour space, this reads back as `color(srgb r g b / a)`, with no rounding by premultiplied alpha.
+  context.fillStyle = `color(from ${css} srgb r g b / alpha)`;
+  const parts = readNumbers(String(context.fillStyle).replace(/color\(srgb|\//g, '').replaceAll('none', '0'));
+  if (!parts) return undefined;
+  if (remembered.size === MOST_REMEMBERED) remembered.clear();
+  const color = packColor(parts[0], parts[1], parts[2], parts[3] ?? 1);
+  remembered.set(css, color);
+  return color;
+}
+
+function readColor(value: unknown): string | undefined {
+  // The colour objects of d3-color and the like print as CSS.
+  const printable = typeof value === 'string' || (value instanceof Object && !isList(value));
+  const css = printable ? String(value).trim() : '';
+  return fixedColor(css) !== undefined || (LIVE.test(css) && CSS.supports('color', css)) ? css : undefined;
+}
+
+/** Resolve it with `colorOf`. */
+export const color: Kind<string> = { type: 'color', expected: 'a CSS colour', read: readColor };
+
+/** `none` is the colour `transparent`. */
+export const colorOrNone: Kind<string> = {
+  type: 'color',
+  expected: 'a CSS colour or none',
+  read: (value) => (typeof value === 'string' && value.trim().toLowerCase() === 'none' ? 'transparent' : readColor(value)),
+};
+
+function packNumbers(parts: ArrayLike<number>): Uint32Array | undefined {
+  if (parts.length % 4) return undefined;
+  const packed = new Uint32Array(parts.length / 4);
+  for (let at = 0; at < parts.length; at += 4) {
+    const r = parts[at], g = parts[at + 1], b = parts[at + 2], a = parts[at + 3];
+    if (!(Math.min(r, g, b, a) >= -0.01 && Math.max(r, g, b, a) <= 1.01)) return undefined;
+    packed[at / 4] = packColor(r, g, b, a);
+  }
+  return packed;
+}
+
+const packedLists = new WeakSet<object>();
+
+/** Resolve it with `colorsOf`. Numbers are packed at once, and the property gives them back in a form that it also takes. */
+export const colorList: Kind<Uint32Array | string[]> = {
+  type: 'colors',
+  expected: 'CSS colours, or four numbers from 0 to 1 for each colour',
+  read(value) {
+    if (packedLists.has(value as object)) return value as Uint32Array;
+    const rules = { stride: 4, most: MOST_COLORS * 4 };
+    const parts = value instanceof Float32Array || value instanceof Float64Array ? value : readNumbers(value, rules);
+    if (parts) {
+      if (parts.length > rules.most) throw new RangeError(`the limit is ${formatCount(MOST_COLORS)} colours`);
+      const packed = packNumbers(parts);
+      if (packed) packedLists.add(packed);
+      return packed;
+    }
+    const colors = (typeof value === 'string' ? splitColors(value) : Array.isArray(value) ? value : [0]).map(readColor);
+    return colors.includes(undefined) ? undefined : (colors as string[]);
+  },
+};
+
+/** An element that wears one live colour. A short transition on it tells when the colour changes. */
+export class Probe extends Shared {
+  value: number;
+  private readonly element = document.createElement('i');
+
+  constructor(
+    container: HTMLElement,
+    css: string,
+    private readonly forget: () => void,
+  ) {
+    super();
+    this.element.style.color = css;
+    this.element.addEventListener('transitionend', () => this.reread());
+    container.append(this.element);
+    this.value = this.read();
+  }
+
+  private read(): number {
+    // Midway through the transition, the computed colour would still be the old one.
+    getComputedStyle(this.element).getPropertyValue('color');
+    for (const transition of this.element.getAnimations()) transition.finish();
+    return fixedColor(getComputedStyle(this.element).color) ?? BLACK;
+  }
+
+  reread(): void {
+    const value = this.read();
+    if (value === this.value) return;
+    this.value = value;
+    this.changed();
+  }
+
+  protected dispose(): void {
+    if (!this.element.parentNode) return;
+    this.element.remove();
+    this.forget();
+  }
+}
+
+/** One scene's live colours. */
+export class Probes {
+  readonly container = document.createElement('div');
+  private readonly byCss = new Map<string, Probe>();
+
+  of(css: string): Probe {
+    return cached(this.byCss, css, () => new Probe(this.container, css, () => this.byCss.delete(css)));
+  }
+
+  /** For changes that no transition has told of: ones made just now, or while the scene was not displayed. */
+  reread(): void {
+    for (const probe of this.byCss.values()) probe.reread();
+  }
+}

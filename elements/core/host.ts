@@ -1,0 +1,121 @@
+// What the elements of one scene share: its store, its queue of changes, and the way to ask for a frame.
+import type { View } from '../../src/camera/view.js';
+import type { Vec3 } from '../../src/math/types.js';
+import { Picker } from '../../src/picking/picker.js';
+import { Store } from '../../src/scene/store.js';
+import { Input } from '../events/input.js';
+import { Probes } from './colors.js';
+import type { D3Node } from './node.js';
+import { Placement } from './placement.js';
+
+export interface SceneCamera extends D3Node {
+  readonly active: boolean;
+  /** Its written `up`, in world space. */
+  readonly pole: Vec3;
+  /** The store is up to date when this is called. The size is in CSS pixels. */
+  resolveView(width: number, height: number): View;
+}
+
+export interface HostListener {
+  /** Something has changed, so a frame is wanted. */
+  frameWanted(): void;
+  /** Loads have begun, or have all ended. */
+  loadingChanged(): void;
+}
+
+/** The element that stands for each scene. */
+export const hostsByScene = new WeakMap<object, SceneHost>();
+
+export class SceneHost {
+  readonly store = new Store();
+  readonly picker = new Picker(this.store);
+  readonly placement = new Placement(this);
+  readonly probes = new Probes();
+  readonly canvas = document.createElement('canvas');
+  readonly input: Input;
+  /** By row. Rows for wrappers and for the parts of a model have none. */
+  readonly elements: (D3Node | undefined)[] = [];
+  readonly cameras = new Set<SceneCamera>();
+  builtInCamera!: SceneCamera;
+  readonly lights = new Set<D3Node>();
+  readonly loads = new Set<Promise<unknown>>();
+  /** Run at the start of each frame, with its time in ms. Return true for another frame. */
+  readonly beforeFrame = new Set<(time: number) => boolean | void>();
+  readonly afterFrame = new Set<(view: View) => void>();
+  /** The last size that a ResizeObserver gave, which unlike `clientWidth` keeps its fractions. */
+  observedSize = { width: 0, height: 0 };
+  private queued: D3Node[] = [];
+  private committing = false;
+
+  constructor(
+    readonly scene: HTMLElement,
+    private readonly listener: HostListener,
+  ) {
+    hostsByScene.set(scene, this);
+    this.input = new Input(this);
+  }
+
+  requestFrame(): void {
+    this.listener.frameWanted();
+  }
+
+  queue(element: D3Node): void {
+    if (this.queued.push(element) > 1) return;
+    // Loads start and removed elements are freed even while nothing is drawn.
+    queueMicrotask(() => this.commit());
+    this.requestFrame();
+  }
+
+  private commit(): void {
+    if (this.committing) return;
+    this.committing = true;
+    for (const element of this.queued) element.settle(this);
+    this.queued = [];
+    this.committing = false;
+  }
+
+  /** Makes the store reflect every change so far. */
+  flush(): Store {
+    this.placement.readWrappers();
+    if (this.queued.length) this.commit();
+    this.store.update();
+    return this.store;
+  }
+
+  /** `whenRendered` waits for it, and the `loading` slot shows meanwhile. */
+  track(load: Promise<unknown>): void {
+    if (this.loads.has(load)) return;
+    if (this.loads.add(load).size === 1) this.listener.loadingChanged();
+    const done = (): void => {
+      this.loads.delete(load);
+      if (!this.loads.size) this.listener.loadingChanged();
+      this.requestFrame();
+    };
+    load.then(done, done);
+  }
+
+  /** The element that answers for a row: its own, or the nearest above it. */
+  elementOf(row: number): D3Node | undefined {
+    while (row > 0 && !this.elements[row]) row = this.store.parent[row];
+    return this.elements[row];
+  }
+
+  get camera(): SceneCamera {
+    const cameras = [...this.cameras].filter((camera) => camera !== this.builtInCamera && camera.isConnected);
+    cameras.sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
+    return cameras.findLast((camera) => camera.active) ?? cameras[0] ?? this.builtInCamera;
+  }
+
+  /** In CSS pixels; 0 while the scene is not displayed. */
+  get size(): { width: number; height: number } {
+    const { clientWidth, clientHeight } = this.canvas;
+    const { width, height } = this.observedSize;
+    return Math.abs(width - clientWidth) < 1 && Math.abs(height - clientHeight) < 1 ? this.observedSize : { width: clientWidth, height: clientHeight };
+  }
+
+  /** What the active camera sees now. A scene with no size is taken to be of a canvas's default size. */
+  view({ width, height } = this.size): View {
+    this.flush();
+    return width && height ? this.camera.resolveView(width, height) : this.camera.resolveView(300, 150);
+  }
+}

@@ -1,0 +1,130 @@
+// Images by URL, by `#id` or as objects. Each is loaded once, however many elements and scenes show it.
+import { cached } from '../../src/math/arrays.js';
+import { formatCount, type Kind } from '../../src/values/kinds.js';
+import { messageOf } from './announce.js';
+import { CanvasPicture, LARGEST_TEXTURE, scaledToFit } from './picture.js';
+import { Shared } from './shared.js';
+
+type Drawable = HTMLImageElement | HTMLCanvasElement | HTMLVideoElement | OffscreenCanvas | ImageBitmap;
+export type ImageSource = string | Drawable;
+
+const LARGEST_IMAGE = 16_384;
+/** SVG is drawn at twice its own size, and at least this large, so that it stays sharp. */
+const SMALLEST_SVG = 256;
+const LARGEST_SVG = 4096;
+const SVG_URL = /^data:image\/svg|\.svgz?($|[?#])/i;
+
+const isDrawable = (value: unknown): value is Drawable =>
+  [HTMLImageElement, HTMLCanvasElement, HTMLVideoElement, OffscreenCanvas, ImageBitmap].some((Class) => value instanceof Class);
+
+/** Resolve it with `pictureOf`. */
+export const image: Kind<ImageSource> = {
+  type: 'image',
+  expected: 'a URL, the #id of an <img>, <canvas> or <video>, such an element, or an ImageBitmap',
+  read: (value) => (typeof value === 'string' || value instanceof URL ? String(value).trim() : isDrawable(value) ? value : undefined),
+};
+
+export function checkImageSize(width: number, height: number): void {
+  if (!width || !height) throw new Error('the image has no pixels');
+  if (Math.max(width, height) > LARGEST_IMAGE) {
+    throw new RangeError(`the image is ${width} by ${height}; the limit is ${formatCount(LARGEST_IMAGE)} pixels a side`);
+  }
+}
+
+function sizeOf(drawable: Drawable): [number, number] {
+  if (drawable instanceof HTMLVideoElement) return [drawable.videoWidth, drawable.videoHeight];
+  if (!(drawable instanceof HTMLImageElement)) return [drawable.width, drawable.height];
+  const { naturalWidth, naturalHeight, currentSrc } = drawable;
+  if (!SVG_URL.test(currentSrc)) return [naturalWidth, naturalHeight];
+  const [width, height] = [naturalWidth || SMALLEST_SVG, naturalHeight || SMALLEST_SVG];
+  const scale = Math.max(2, SMALLEST_SVG / Math.max(width, height));
+  return scaledToFit(width * scale, height * scale, LARGEST_SVG);
+}
+
+async function decoded(element: HTMLImageElement): Promise<void> {
+  await element.decode().catch(() => {
+    // Browsers also reject when many large images decode at once, though these have loaded and can be drawn.
+    if (!element.naturalWidth) throw new Error('it could not be loaded: it is missing, is not an image, or its origin does not allow CORS');
+  });
+}
+
+export class ImageLoad extends Shared {
+  picture: CanvasPicture | null = null;
+  error?: string;
+  /** Settles when `picture` or `error` is up to date. */
+  loading?: Promise<void>;
+  private readonly drawable: Drawable;
+  private readonly listening = new AbortController();
+  private videoFrame = 0;
+
+  constructor(private readonly source: ImageSource) {
+    super();
+    this.drawable = typeof source === 'string' ? Object.assign(new Image(), { crossOrigin: 'anonymous', src: source }) : source;
+    const { signal } = this.listening;
+    if (source instanceof HTMLElement) for (const type of ['load', 'loadeddata', 'seeked', 'error']) source.addEventListener(type, () => this.reread(), { signal });
+    if (source instanceof HTMLVideoElement) this.follow(source);
+    this.reread();
+  }
+
+  private follow(video: HTMLVideoElement): void {
+    this.videoFrame = video.requestVideoFrameCallback(() => {
+      this.follow(video);
+      if (!this.picture) return;
+      this.picture.draw(video);
+      for (const lease of this.leases) lease.element.requestFrame();
+    });
+  }
+
+  reread(): void {
+    this.loading ??= this.read()
+      .catch((error) => {
+        this.picture = null;
+        this.error = error.name === 'SecurityError' ? 'it is from another origin, and was not loaded with CORS' : messageOf(error);
+      })
+      .then(() => {
+        this.loading = undefined;
+        this.changed();
+      });
+  }
+
+  private async read(): Promise<void> {
+    const { drawable } = this;
+    // Waiting even for a canvas lets one reading serve every element that asks within a task.
+    await (drawable instanceof HTMLImageElement && decoded(drawable));
+    const moving = drawable instanceof HTMLVideoElement;
+    if (moving && drawable.error) throw new Error('the video could not be played');
+    // A video may never be told to load, so nothing waits for it. Its events bring it in.
+    if (moving && drawable.readyState < drawable.HAVE_CURRENT_DATA) return;
+    const size = sizeOf(drawable);
+    checkImageSize(...size);
+    const [width, height] = scaledToFit(...size, LARGEST_TEXTURE);
+    const kept = this.picture?.width === width && this.picture.height === height;
+    this.picture = (kept ? this.picture! : new CanvasPicture(width, height, moving)).draw(drawable);
+    this.error = undefined;
+  }
+
+  protected dispose(): void {
+    if (loads.get(this.source) === this) loads.delete(this.source);
+    this.listening.abort();
+    if (this.source instanceof HTMLVideoElement) this.source.cancelVideoFrameCallback(this.videoFrame);
+  }
+}
+
+const loads = new Map<ImageSource, ImageLoad>();
+
+/** The element that `#id` names, seen from `user`; any other source as it is. */
+export function findImage(source: ImageSource, user: Element): ImageSource | undefined {
+  if (typeof source !== 'string' || source[0] !== '#') return source;
+  const id = source.slice(1);
+  const found = (user.getRootNode() as Document).getElementById?.(id) ?? user.ownerDocument.getElementById(id);
+  return isDrawable(found) ? found : undefined;
+}
+
+export function loadImage(source: ImageSource): ImageLoad {
+  const key = typeof source === 'string' && !source.startsWith('data:') ? (URL.parse(source, document.baseURI)?.href ?? source) : source;
+  // One that failed is tried afresh for a new user.
+  if (loads.get(key)?.error) loads.delete(key);
+  const load = cached(loads, key, () => new ImageLoad(key));
+  if (key instanceof HTMLCanvasElement || key instanceof OffscreenCanvas) load.reread();
+  return load;
+}

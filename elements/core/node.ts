@@ -1,0 +1,187 @@
+// The base of every element in a scene. A write only marks the element; `commit` later copies its values into its row.
+import { AFFINE, IDENTITY, invert, scaleAndMove, setEuler, setMatrix, setQuaternion, toMatrix, transform } from '../../src/math/affine.js';
+import type { Bounds, Vec3 } from '../../src/math/types.js';
+import { CONTENT, INHERITED, LOOK, STYLE, TRANSFORM } from '../../src/scene/changes.js';
+import type { Content } from '../../src/scene/content.js';
+import { boundsOfReach, viewTest } from '../../src/scene/measure.js';
+import { HIDDEN, NO_CULL, PICKS_PARENT, UNPICKABLE } from '../../src/scene/store.js';
+import type { Style } from '../../src/scene/style.js';
+import { NONE } from '../../src/scene/tree.js';
+import { vector3 } from '../../src/values/kinds.js';
+import type { D3Scene } from '../d3-scene.js';
+import { announceHeld, quote, reportError } from './announce.js';
+import { adoptEarlyProperties, attributed, declarationsOf, withAttributes } from './attributes.js';
+import type { SceneHost } from './host.js';
+import { nodeAttributes } from './node-attributes.js';
+import { forget, place } from './placement.js';
+import { colorOf, pictureOf, rereadImages } from './resolving.js';
+import type { Leases } from './shared.js';
+
+/** Bits that a subclass may give a meaning of its own. Like CONTENT, they are all set when it enters a scene. */
+export const OWN_1 = 16;
+export const OWN_2 = 32;
+export const OWN_3 = 64;
+const ON_ENTRY = CONTENT | OWN_1 | OWN_2 | OWN_3;
+const QUEUED = 128;
+
+const PICK_FLAGS = { self: 0, parent: PICKS_PARENT, none: UNPICKABLE };
+
+function readPoint(point: unknown): Vec3 {
+  const read = vector3.read(point);
+  if (!read) throw new TypeError(`${quote(point)} is not a point: expected three numbers`);
+  return read;
+}
+
+export class D3Node extends withAttributes(attributed(HTMLElement), nodeAttributes) {
+  /** Null while it is in no scene. */
+  sceneHost: SceneHost | null = null;
+  storeRow = NONE;
+  leases?: Leases = undefined;
+  private dirtyBits = 0;
+  private writtenBits = 0;
+
+  connectedCallback(): void {
+    adoptEarlyProperties(this);
+    announceHeld(this);
+    if (this.isConnected) place(this);
+  }
+
+  disconnectedCallback(): void {
+    // It keeps its row until the next commit, in case it is only being moved.
+    if (this.sceneHost) this.invalidate(0);
+    else forget(this);
+  }
+
+  override invalidate(bits: number, name?: string): void {
+    if (name) this.leases?.drop(name);
+    this.writtenBits |= bits;
+    if (!this.sceneHost) return;
+    if (!this.dirtyBits) this.sceneHost.queue(this);
+    this.dirtyBits |= bits | QUEUED;
+  }
+
+  requestFrame(): void {
+    this.sceneHost?.requestFrame();
+  }
+
+  /** It has been given a row. */
+  enter(host: SceneHost, row: number): void {
+    this.sceneHost = host;
+    this.storeRow = row;
+    this.invalidate((this.writtenBits & INHERITED) | ON_ENTRY);
+  }
+
+  /** It is about to lose its row. An override frees what it holds, then calls this. */
+  leave(): void {
+    this.leases?.drop();
+    this.sceneHost = null;
+    this.storeRow = NONE;
+    this.dirtyBits = 0;
+  }
+
+  /** The host's turn through its queue. */
+  settle(host: SceneHost): void {
+    if (host !== this.sceneHost) return;
+    if (!this.isConnected) return host.placement.evict(this);
+    const bits = this.dirtyBits;
+    this.dirtyBits = 0;
+    try {
+      this.commit(bits);
+    } catch (error) {
+      this.show(undefined);
+      reportError(this, error);
+    }
+  }
+
+  /** Writes what `bits` says has changed into the store. What it throws becomes a `d3-error`, and the element shows nothing. */
+  commit(bits: number): void {
+    const { store } = this.sceneHost!;
+    const { values, storeRow: row } = this;
+    if (bits & TRANSFORM) {
+      this.writeTransform(store.local, row * AFFINE);
+      store.touch(row, TRANSFORM);
+    }
+    if (bits & LOOK) {
+      const flags = (values.hidden || values.style ? HIDDEN : 0) | (values.noCull ? NO_CULL : 0) | PICK_FLAGS[values.pickMode];
+      store.setLook(row, colorOf(this, 'color'), values.opacity, flags);
+    }
+    if (bits & STYLE) store.setStyle(row, this.ownStyle());
+  }
+
+  writeTransform(local: Float64Array, at: number): void {
+    const { matrix, quaternion, rotation, scale, position } = this.values;
+    if (matrix) return setMatrix(local, at, matrix);
+    if (quaternion) setQuaternion(local, at, quaternion);
+    else setEuler(local, at, rotation[0], rotation[1], rotation[2]);
+    scaleAndMove(local, at, scale, position);
+  }
+
+  /** Its written attributes that dirty STYLE, resolved. */
+  ownStyle(): Partial<Style> | undefined {
+    let style: Record<string, unknown> | undefined;
+    for (const [name, value] of Object.entries(this.values)) {
+      const { dirties, kind } = declarationsOf(this).byName[name];
+      if (!(dirties & STYLE)) continue;
+      (style ??= {})[name] = kind.type === 'color' ? colorOf(this, name) : kind.type === 'image' ? pictureOf(this, name) : value;
+    }
+    return style;
+  }
+
+  /** Sets what its row shows. */
+  show(content: Content | undefined): void {
+    this.sceneHost?.store.setContent(this.storeRow, content);
+  }
+
+  /** Rereads the canvases that it shows. */
+  refresh(): void {
+    rereadImages(this);
+  }
+
+  get scene(): D3Scene | null {
+    return this.isConnected ? ((this.sceneHost?.scene as D3Scene | undefined) ?? null) : null;
+  }
+
+  /** Outside a scene, only its own transform. */
+  private get worldAffine(): Float64Array {
+    const store = this.sceneHost?.flush();
+    if (store && this.sceneHost) return store.world.slice(this.storeRow * AFFINE, (this.storeRow + 1) * AFFINE);
+    const own = new Float64Array(AFFINE);
+    this.writeTransform(own, 0);
+    return own;
+  }
+
+  /** Null if a scale of 0 flattens its space. */
+  private get inverseAffine(): Float64Array | null {
+    const affine = this.worldAffine;
+    return invert(affine, affine) ? affine : null;
+  }
+
+  /** 16 numbers, by column. */
+  get worldMatrix(): readonly number[] {
+    return Object.freeze(toMatrix(this.worldAffine));
+  }
+
+  toWorld(point: ArrayLike<number> | string): Vec3 {
+    return transform(this.worldAffine, 0, readPoint(point));
+  }
+
+  toLocal(point: ArrayLike<number> | string): Vec3 {
+    const inverse = this.inverseAffine;
+    if (!inverse) throw new RangeError(`<${this.localName}> is scaled by 0, so no point has one place in its space`);
+    return transform(inverse, 0, readPoint(point));
+  }
+
+  /** Of it and its subtree, in world space or in its own. Null if they show nothing. */
+  getBounds({ local = false } = {}): Bounds | null {
+    this.sceneHost?.flush();
+    const inverse = local ? this.inverseAffine : IDENTITY;
+    return this.sceneHost && inverse && boundsOfReach(this.sceneHost.store.reach([this.storeRow]), inverse);
+  }
+
+  /** Whether the box of anything in its subtree touches the camera's view. */
+  get inView(): boolean {
+    const view = this.sceneHost?.view();
+    const store = this.sceneHost?.store;
+    return !!store && store.subtrees([this.storeRow]).some(viewTest(store, view!));
+  }
+}

@@ -1,0 +1,193 @@
+// Keeps a scene's rows in step with the DOM: finds each node's parent, and passes through other elements.
+import { put } from '../../src/math/arrays.js';
+import { HIDDEN } from '../../src/scene/store.js';
+import { NONE, ROOT } from '../../src/scene/tree.js';
+import { formatCount } from '../../src/values/kinds.js';
+import { reportError } from './announce.js';
+import { hostsByScene, type SceneHost } from './host.js';
+import type { D3Node } from './node.js';
+
+const MOST_ELEMENTS = 250_000;
+const DEEPEST_NESTING = 256;
+
+export const HIDING_STYLE = /(^|;)\s*display\s*:\s*none\b/i;
+
+const isNode = (element: Element): element is D3Node => 'storeRow' in element;
+
+/** Connected nodes with no scene above them, which may yet be defined or slot them in. */
+const homeless = new Set<D3Node>();
+
+/** The parent in the tree as it is rendered. */
+function parentOf(element: Element): Element | null {
+  const parent = element.parentNode;
+  if (parent instanceof Element) return (parent.shadowRoot && !hostsByScene.has(parent) && element.assignedSlot) || parent;
+  if (!(parent instanceof ShadowRoot)) return null;
+  parent.addEventListener('slotchange', onSlotChange);
+  return parent.host;
+}
+
+/** Visits the elements below one, in document order, until `visit` returns false for a branch. */
+function walk(element: Element, visit: (element: Element) => boolean): void {
+  const root = hostsByScene.has(element) ? null : element.shadowRoot;
+  for (const parent of root ? [root, element] : [element]) {
+    for (let child = parent.firstElementChild; child; child = child.nextElementSibling) {
+      if (!(root && parent === element && child.assignedSlot) && visit(child)) walk(child, visit);
+    }
+  }
+  if (element instanceof HTMLSlotElement) for (const child of element.assignedElements()) if (visit(child)) walk(child, visit);
+}
+
+function placeBelow(element: Element): void {
+  walk(element, (below) => {
+    if (isNode(below)) place(below);
+    return true;
+  });
+}
+
+export function onSlotChange({ target }: Event): void {
+  const { host } = (target as Element).getRootNode() as ShadowRoot;
+  if (host && !hostsByScene.has(host)) placeBelow(host);
+}
+
+export function placeHomeless(): void {
+  for (const node of [...homeless]) place(node);
+}
+
+function reportHomeless(node: D3Node): void {
+  if (!homeless.has(node)) return;
+  for (let above = parentOf(node); above; above = parentOf(above)) {
+    // One error for a misplaced branch, and none while a component above has still to be defined.
+    if (isNode(above) || !above.matches(':defined')) return;
+  }
+  reportError(node, 'it is not inside a <d3-scene>, so it is not drawn');
+}
+
+export const forget = (node: D3Node): void => void homeless.delete(node);
+
+/** Puts a connected node under its parent's row, in whichever scene that is. */
+export function place(node: D3Node): void {
+  let wrappers: Element[] | undefined;
+  let above = parentOf(node);
+  for (; above && !isNode(above) && !hostsByScene.has(above); above = parentOf(above)) (wrappers ??= []).push(above);
+  const parent = above && isNode(above) ? above : null;
+  const host = parent ? parent.sceneHost : above && hostsByScene.get(above);
+  if (node.sceneHost && node.sceneHost !== host) node.sceneHost.placement.evict(node);
+  if (host) {
+    if (homeless.size) homeless.delete(node);
+    host.placement.admit(node, parent?.storeRow ?? ROOT, wrappers);
+  } else if (!homeless.has(node)) {
+    homeless.add(node);
+    if (!parent) setTimeout(reportHomeless, 0, node);
+  }
+}
+
+export class Placement {
+  private readonly wrapperRows = new Map<Element, number>();
+  private readonly wrappersByRow = new Map<number, Element>();
+  private readonly observer = new MutationObserver((records) => this.readWrappers(records));
+  private count = 0;
+
+  constructor(private readonly host: SceneHost) {
+    host.store.numberRows = (order) => {
+      let next = 0;
+      walk(host.scene, (element) => {
+        if (isNode(element) && element.sceneHost === host) order[element.storeRow] = ++next;
+        return !!(element.firstElementChild ?? element.shadowRoot) || element instanceof HTMLSlotElement;
+      });
+    };
+  }
+
+  /** `wrappers` lie between the node and the row `above`, nearest first. */
+  admit(node: D3Node, above: number, wrappers?: Element[]): void {
+    const { store, elements } = this.host;
+    let depth = 0;
+    for (let row = above; row > ROOT; row = store.parent[row]) if (elements[row]) depth++;
+    const entering = !node.sceneHost;
+    // The scene's built-in camera is not the page's, and is not counted.
+    if (depth >= DEEPEST_NESTING || (entering && this.count > MOST_ELEMENTS)) {
+      const limit = depth >= DEEPEST_NESTING ? `${DEEPEST_NESTING} levels of nesting` : `${formatCount(MOST_ELEMENTS)} elements in a scene`;
+      if (!entering) this.evict(node);
+      return reportError(node, `the limit is ${limit}, so it is not drawn`);
+    }
+    const parent = wrappers?.reduceRight((row, wrapper) => this.wrapperRow(wrapper, row), above) ?? above;
+    if (!entering) {
+      this.move(node.storeRow, parent);
+      return this.host.requestFrame();
+    }
+    // A node that is upgraded after its children was a wrapper until now, and keeps that row.
+    const wasWrapper = this.wrapperRows.size ? this.wrapperRows.get(node) : undefined;
+    if (wasWrapper !== undefined) this.unwrap(wasWrapper);
+    const row = wasWrapper ?? store.add(parent);
+    put(elements, row, node);
+    this.count++;
+    node.enter(this.host, row);
+  }
+
+  evict(node: D3Node): void {
+    const { store, elements } = this.host;
+    const row = node.storeRow;
+    const parent = store.parent[row];
+    node.leave();
+    elements[row] = undefined;
+    this.count--;
+    store.remove(row);
+    this.prune(parent);
+    this.host.requestFrame();
+  }
+
+  private move(row: number, parent: number): void {
+    const { store } = this.host;
+    const old = store.parent[row];
+    // Callbacks for several moves can arrive while the rows still stand the old way round.
+    if (old !== parent && store.isWithin(parent, row)) {
+      let below = parent;
+      while (store.parent[below] !== row) below = store.parent[below];
+      store.move(below, old);
+    }
+    store.move(row, parent);
+    if (old !== parent) this.prune(old);
+  }
+
+  private wrapperRow(wrapper: Element, parent: number): number {
+    let row = this.wrapperRows.get(wrapper);
+    if (row !== undefined) this.move(row, parent);
+    else {
+      row = this.host.store.add(parent);
+      this.wrapperRows.set(wrapper, row);
+      this.wrappersByRow.set(row, wrapper);
+      this.observer.observe(wrapper, { attributeFilter: ['hidden', 'style'] });
+      this.readWrapper(wrapper);
+    }
+    return row;
+  }
+
+  private unwrap(row: number): void {
+    this.wrapperRows.delete(this.wrappersByRow.get(row)!);
+    this.wrappersByRow.delete(row);
+    if (!this.wrapperRows.size) this.observer.disconnect();
+  }
+
+  /** Frees the rows of wrappers that hold nothing any more. */
+  private prune(row: number): void {
+    const { store } = this.host;
+    while (this.wrappersByRow.has(row) && store.firstChild[row] === NONE) {
+      const parent = store.parent[row];
+      this.unwrap(row);
+      store.remove(row);
+      row = parent;
+    }
+  }
+
+  private readWrapper(wrapper: Element): void {
+    const { store } = this.host;
+    const row = this.wrapperRows.get(wrapper);
+    const flags = wrapper.hasAttribute('hidden') || HIDING_STYLE.test(wrapper.getAttribute('style') ?? '') ? HIDDEN : 0;
+    if (row === undefined || store.ownFlags[row] === flags) return;
+    store.setLook(row, null, 1, flags);
+    this.host.requestFrame();
+  }
+
+  readWrappers(records = this.wrapperRows.size ? this.observer.takeRecords() : undefined): void {
+    records?.forEach(({ target }) => this.readWrapper(target as Element));
+  }
+}

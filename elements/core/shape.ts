@@ -1,0 +1,99 @@
+import { paintKind } from '../../gpu/painter.js';
+import { Surfaces } from '../../gpu/surfaces/surfaces.js';
+import { Geometry } from '../../src/geometry/geometry.js';
+import { meshGeometry, type MeshLists } from '../../src/geometry/mesh.js';
+import type { Vec3 } from '../../src/math/types.js';
+import { CONTENT } from '../../src/scene/changes.js';
+import { keyword, numberList, size3 } from '../../src/values/kinds.js';
+import { messageOf, quote, reportError } from './announce.js';
+import { withAttributes } from './attributes.js';
+import { colorList } from './colors.js';
+import { surfaceAttributes, UNIT } from './node-attributes.js';
+import { D3Node, OWN_1 } from './node.js';
+import { resolveColor } from './resolving.js';
+
+paintKind('surface', Surfaces);
+
+/** A node that takes the surface attributes, and passes them down. */
+export class D3Surface extends withAttributes(D3Node, surfaceAttributes) {}
+
+/** Dirtying it has `geometry()` read again. */
+export const GEOMETRY = OWN_1;
+
+/** As many as fit one GPU buffer with every list given. */
+const MOST_VERTICES = 3_000_000;
+const MOST_TRIANGLES = 4_000_000;
+
+export const MESH_KINDS = {
+  positions: numberList(3, 'points', MOST_VERTICES),
+  indices: numberList(3, 'triangles', MOST_TRIANGLES),
+  normals: numberList(3, 'normals', MOST_VERTICES),
+  uvs: numberList(2, 'pairs', MOST_VERTICES),
+  colors: colorList,
+};
+
+type Numbers = string | ArrayLike<number> | ArrayLike<ArrayLike<number>>;
+
+/** Each is written as for the `<d3-mesh>` attribute of that name. */
+export interface MeshFields {
+  positions: Numbers;
+  indices?: Numbers | null;
+  normals?: Numbers | null;
+  uvs?: Numbers | null;
+  colors?: Numbers | string[] | null;
+}
+
+/** Shapes that return the same object in one task share one geometry. */
+const builtThisTask = new Map<MeshFields, Geometry>();
+
+const shapeAttributes = {
+  size: { kind: size3, initial: UNIT, dirties: CONTENT, doc: 'Scales the shape, and not its children.' },
+  origin: { kind: keyword('center', 'bottom'), initial: 'center', dirties: CONTENT, doc: '`bottom` stands it on its position.' },
+};
+
+/** Extend it with `geometry()` to make a new shape. */
+export class D3Shape extends withAttributes(D3Surface, shapeAttributes) {
+  /** Its triangles, or null for none. Read when it enters a scene, and after `refresh()`. */
+  geometry(): MeshFields | Geometry | null {
+    return null;
+  }
+
+  /** Rereads its geometry, and the canvases that it shows. */
+  override refresh(): void {
+    super.refresh();
+    builtThisTask.clear();
+    this.invalidate(GEOMETRY);
+  }
+
+  /** What its geometry is scaled by. */
+  get contentSize(): Vec3 {
+    return this.values.size;
+  }
+
+  override commit(bits: number): void {
+    super.commit(bits);
+    if (bits & CONTENT) this.sceneHost!.store.setSize(this.storeRow, this.contentSize, this.values.origin === 'bottom');
+    if (!(bits & GEOMETRY)) return;
+    this.leases?.drop('geometry');
+    const fields = this.geometry();
+    this.show(fields instanceof Geometry ? fields : fields ? (builtThisTask.get(fields) ?? this.build(fields)) : undefined);
+  }
+
+  private build(fields: MeshFields): Geometry {
+    const lists: Record<string, unknown> = {};
+    for (const [name, kind] of Object.entries(MESH_KINDS)) {
+      const value = fields[name as keyof MeshFields];
+      if (value == null && name !== 'positions') continue;
+      try {
+        lists[name] = kind.read(value);
+        if (!lists[name]) throw new Error(`expected ${kind.expected}`);
+      } catch (error) {
+        throw new Error(`geometry() gave ${name}=${quote(value)}: ${messageOf(error)}`, { cause: error });
+      }
+    }
+    if (Array.isArray(lists.colors)) lists.colors = Uint32Array.from(lists.colors, (css) => resolveColor(this, css, `geometry/${css}`));
+    const geometry = meshGeometry(lists as unknown as MeshLists, (problem) => reportError(this, problem));
+    if (builtThisTask.set(fields, geometry).size === 1) queueMicrotask(() => builtThisTask.clear());
+    return geometry;
+  }
+}

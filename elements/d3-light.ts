@@ -1,0 +1,69 @@
+import { Lighting } from '../gpu/lighting/lighting.js';
+import { paintKind } from '../gpu/painter.js';
+import type { Light } from '../src/lights/light.js';
+import type { Vec3 } from '../src/math/types.js';
+import { CONTENT } from '../src/scene/changes.js';
+import { BLACK, lightOf, WHITE } from '../src/values/color.js';
+import { direction, keyword, nonNegative, numberWhere, vector } from '../src/values/kinds.js';
+import { define, withAttributes } from './core/attributes.js';
+import { color } from './core/colors.js';
+import type { SceneHost } from './core/host.js';
+import { D3Node } from './core/node.js';
+import { colorOf } from './core/resolving.js';
+
+const cone = numberWhere('an angle from 0 to 360', (angle) => angle >= 0 && angle <= 360, true);
+const attenuation = vector<Vec3>(3, 'three numbers, 0 or more and not all 0', {
+  holds: (terms) => Math.min(...terms) >= 0 && Math.max(...terms) > 0,
+});
+
+const attributes = {
+  type: { kind: keyword('directional', 'point', 'spot', 'ambient'), initial: 'directional', dirties: CONTENT, doc: 'The kind of light.' },
+  color: { kind: color, initial: null, dirties: CONTENT, doc: 'Its colour. Default: white.' },
+  intensity: { kind: nonNegative, initial: 1, dirties: CONTENT, doc: 'At 1, a surface that faces it shows about its own colour.' },
+  specular: { kind: color, initial: null, dirties: CONTENT, doc: 'The colour of its highlights. Default: its `color`.' },
+  ambient: { kind: color, initial: null, dirties: CONTENT, doc: 'Light that it adds to every surface alike.' },
+  direction: { kind: direction, initial: [1, -1, -1] as Vec3, dirties: CONTENT, doc: 'The way a directional or spot light shines.' },
+  range: { kind: nonNegative, initial: null, dirties: CONTENT, doc: 'The distance at which a point or spot light ends. Default: none.' },
+  attenuation: { kind: attenuation, initial: [1, 0, 0] as Vec3, dirties: CONTENT, doc: 'Divides it by a0 + a1·d + a2·d² at a distance d.' },
+  innerAngle: { kind: cone, initial: 11.25, dirties: CONTENT, doc: 'The whole cone in which a spot light is at full strength.' },
+  outerAngle: { kind: cone, initial: 45, dirties: CONTENT, doc: 'The whole cone outside which a spot light gives nothing.' },
+  falloff: { kind: nonNegative, initial: 1, dirties: CONTENT, doc: 'The exponent of the fade between the two cones.' },
+};
+
+/** A light. The first one in a scene turns off the studio rig. */
+export class D3Light extends withAttributes(D3Node, attributes) {
+  override enter(host: SceneHost, row: number): void {
+    super.enter(host, row);
+    host.lights.add(this);
+  }
+
+  override leave(): void {
+    this.sceneHost!.lights.delete(this);
+    super.leave();
+  }
+
+  override commit(bits: number): void {
+    super.commit(bits);
+    if (!(bits & CONTENT)) return;
+    const { type, intensity, direction, range, attenuation, innerAngle, outerAngle, falloff } = this.values;
+    const own = colorOf(this, 'color') ?? WHITE;
+    const light: Light = {
+      kind: 'light',
+      bounds: null,
+      type,
+      diffuse: lightOf(own, intensity),
+      specular: lightOf(colorOf(this, 'specular') ?? own, intensity),
+      ambient: lightOf(colorOf(this, 'ambient') ?? BLACK, intensity),
+      direction,
+      range: range ?? Infinity,
+      attenuation,
+      innerAngle,
+      outerAngle,
+      falloff,
+    };
+    this.show(light);
+  }
+}
+
+paintKind('light', Lighting);
+define('d3-light', D3Light);

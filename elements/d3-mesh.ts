@@ -1,0 +1,35 @@
+import type { Geometry } from '../src/geometry/geometry.js';
+import { meshGeometry } from '../src/geometry/mesh.js';
+import { reportError } from './core/announce.js';
+import { define, withAttributes } from './core/attributes.js';
+import { colorsOf } from './core/resolving.js';
+import { D3Shape, GEOMETRY, MESH_KINDS } from './core/shape.js';
+
+const attributes = {
+  positions: { kind: MESH_KINDS.positions, initial: null, dirties: GEOMETRY, doc: 'x y z for each vertex.' },
+  indices: {
+    kind: MESH_KINDS.indices,
+    initial: null,
+    dirties: GEOMETRY,
+    doc: 'Three vertex numbers for each triangle, counter-clockwise from the front. Default: each three positions.',
+  },
+  normals: {
+    kind: MESH_KINDS.normals,
+    initial: null,
+    dirties: GEOMETRY,
+    doc: 'x y z for each vertex. Default: smooth across shared vertices, and flat elsewhere.',
+  },
+  uvs: { kind: MESH_KINDS.uvs, initial: null, dirties: GEOMETRY, doc: "u v for each vertex; 0 0 is the map's top left corner." },
+  colors: { kind: MESH_KINDS.colors, initial: null, dirties: GEOMETRY, doc: 'A colour for each vertex, which multiplies `color`.' },
+};
+
+/** Triangles given as lists. */
+export class D3Mesh extends withAttributes(D3Shape, attributes) {
+  override geometry(): Geometry | null {
+    const { positions, indices, normals, uvs } = this.values;
+    const lists = positions && { positions, indices, normals, uvs, colors: colorsOf(this, 'colors') };
+    return lists && meshGeometry(lists, (problem) => reportError(this, problem));
+  }
+}
+
+define('d3-mesh', D3Mesh);

@@ -1,0 +1,29 @@
+import type { Geometry } from '../src/geometry/geometry.js';
+import { plane } from '../src/geometry/primitives.js';
+import type { Vec3 } from '../src/math/types.js';
+import { CONTENT } from '../src/scene/changes.js';
+import { type Kind, size2, vector3 } from '../src/values/kinds.js';
+import { define, withAttributes } from './core/attributes.js';
+import { D3Shape } from './core/shape.js';
+
+/** Three numbers are read as any other shape's size, of which y means nothing here. */
+const sides: Kind<readonly number[]> = {
+  ...size2,
+  expected: 'one or two numbers (x z)',
+  read: (value) => size2.read(value) ?? vector3.read(value)?.filter((_, axis) => axis !== 1),
+};
+
+const attributes = { size: { kind: sides, initial: [1, 1], dirties: CONTENT, doc: 'Its extent along x and z.' } };
+
+/** A flat square that faces up. */
+export class D3Plane extends withAttributes(D3Shape, attributes) {
+  override geometry(): Geometry {
+    return plane();
+  }
+
+  override get contentSize(): Vec3 {
+    return [this.values.size[0], 1, this.values.size[1]];
+  }
+}
+
+define('d3-plane', D3Plane);

@@ -1,0 +1,130 @@
+import { html, LitElement, type TemplateResult } from 'lit';
+import type { Ray, Vec2 } from '../src/math/types.js';
+import { LOOK } from '../src/scene/changes.js';
+import { NO_CULL } from '../src/scene/store.js';
+import { ROOT } from '../src/scene/tree.js';
+import { boolean, positive, vector } from '../src/values/kinds.js';
+import { announceHeld } from './core/announce.js';
+import { adoptEarlyProperties, attributed, define, withAttributes } from './core/attributes.js';
+import { colorOrNone } from './core/colors.js';
+import { SceneHost } from './core/host.js';
+import { onSlotChange, placeHomeless } from './core/placement.js';
+import { colorOf } from './core/resolving.js';
+import type { Leases } from './core/shared.js';
+import './d3-camera.js';
+import type { D3Camera } from './d3-camera.js';
+import { castInto, type Hit } from './events/hits.js';
+import { NamedSlots } from './scene/slots.js';
+import { snapshot, type SnapshotOptions } from './scene/snapshot.js';
+import { Stage } from './scene/stage.js';
+import type { Stats } from './scene/stats.js';
+import { styles } from './scene/styles.js';
+
+const pixels = vector<Vec2>(2, 'a width and a height, 1 or more', { holds: (sides) => Math.min(...sides) >= 1 });
+
+const attributes = {
+  background: { kind: colorOrNone, initial: 'transparent', dirties: 0, doc: 'The colour behind everything.' },
+  noAntialias: { kind: boolean, initial: false, dirties: 0, doc: 'Turns off 4x multisampling.' },
+  noCull: { kind: boolean, initial: false, dirties: LOOK, doc: 'Draws everything, even when out of view.' },
+  pixelRatio: { kind: positive, initial: null, dirties: 0, doc: "A cap on the device's pixel ratio." },
+  resolution: { kind: pixels, initial: null, dirties: 0, doc: 'A fixed width and height for the drawing buffer.' },
+};
+
+/** Draws the elements inside it. A block, by default full width at 16:9. */
+export class D3Scene extends withAttributes(attributed(LitElement), attributes) {
+  static styles = styles;
+  static shadowRootOptions: ShadowRootInit = { mode: 'open', slotAssignment: 'manual' };
+
+  readonly sceneHost: SceneHost = new SceneHost(this, {
+    frameWanted: () => this.requestFrame(),
+    loadingChanged: () => this.requestUpdate(),
+  });
+  readonly stage: Stage = new Stage(this.sceneHost, {
+    settings: () => {
+      const { noAntialias, pixelRatio, resolution } = this.values;
+      return { background: colorOf(this, 'background')!, samples: noAntialias ? 1 : 4, pixelRatio, resolution };
+    },
+    failed: () => this.requestUpdate(),
+  });
+  leases?: Leases;
+  private readonly slots = new NamedSlots(this);
+
+  constructor() {
+    super();
+    this.sceneHost.builtInCamera = document.createElement('d3-camera') as D3Camera;
+    this.addEventListener('slotchange', onSlotChange);
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    adoptEarlyProperties(this);
+    announceHeld(this);
+    // Queries may come before Lit's microtask, and need the canvas and the camera in place.
+    this.performUpdate();
+    this.slots.connect();
+    this.stage.connect();
+    placeHomeless();
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.slots.disconnect();
+    // A scene that is only being moved keeps what it holds on the GPU.
+    queueMicrotask(() => {
+      if (this.isConnected) return;
+      this.stage.disconnect();
+      this.leases?.drop();
+    });
+  }
+
+  override invalidate(bits: number, name?: string): void {
+    if (name) this.leases?.drop(name);
+    if (bits & LOOK) this.sceneHost.store.setLook(ROOT, null, 1, this.values.noCull ? NO_CULL : 0);
+    this.requestFrame();
+  }
+
+  requestFrame(): void {
+    this.stage.requestFrame();
+  }
+
+  override render(): TemplateResult {
+    const { canvas, probes, builtInCamera, loads } = this.sceneHost;
+    const { failure } = this.stage;
+    return html`${canvas}${probes.container}${builtInCamera}
+      <slot name="overlay" ?hidden=${!!failure}></slot>
+      <slot name="loading" ?hidden=${!loads.size || !!failure}><progress part="progress" aria-label="Loading"></progress></slot>
+      <slot name="fallback" ?hidden=${!failure}>This 3D scene cannot be shown. ${failure?.message}</slot>`;
+  }
+
+  /** The last camera with `active`, else the first, else a built-in one. */
+  get camera(): D3Camera {
+    return this.sceneHost.camera as D3Camera;
+  }
+
+  /** Of the last frame. */
+  get stats(): Stats {
+    return this.stage.stats;
+  }
+
+  /** Resolves once every change so far is on the canvas, with loads done or failed. Rejects without WebGPU. */
+  whenRendered(): Promise<void> {
+    return this.stage.whenRendered();
+  }
+
+  /** A picture of the scene, at any size. */
+  toBlob(options: SnapshotOptions = {}): Promise<Blob> {
+    return snapshot(this.sceneHost, this.stage, options);
+  }
+
+  /** What is at a pixel, or first along a ray. */
+  pick(xOrRay: number | Ray, y = 0): Hit | null {
+    return castInto(this.sceneHost, xOrRay, y, false)[0] ?? null;
+  }
+
+  /** Every triangle at a pixel or along a ray, back faces too, from near to far. */
+  pickAll(xOrRay: number | Ray, y = 0): Hit[] {
+    return castInto(this.sceneHost, xOrRay, y, true);
+  }
+}
+
+define('d3-scene', D3Scene);

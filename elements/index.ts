@@ -1,0 +1,18 @@
+// Defines every tag.
+export { D3Scene } from './d3-scene.js';
+export { D3Camera } from './d3-camera.js';
+export { D3Group } from './d3-group.js';
+export { D3Light } from './d3-light.js';
+
+export { D3Box } from './d3-box.js';
+export { D3Cone } from './d3-cone.js';
+export { D3Cylinder } from './d3-cylinder.js';
+export { D3Mesh } from './d3-mesh.js';
+export { D3Plane } from './d3-plane.js';
+export { D3Pyramid } from './d3-pyramid.js';
+export { D3Sphere } from './d3-sphere.js';
+
+export { D3Node } from './core/node.js';
+export { D3Shape, type MeshFields } from './core/shape.js';
+export type { Hit } from './events/hits.js';
+export type { Stats } from './scene/stats.js';

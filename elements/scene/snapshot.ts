@@ -1,0 +1,46 @@
+import { windowOf } from '../../src/camera/view.js';
+import { formatCount } from '../../src/values/kinds.js';
+import type { SceneHost } from '../core/host.js';
+import type { Stage } from './stage.js';
+
+export interface SnapshotOptions extends ImageEncodeOptions {
+  /** In pixels. Default: the canvas's own size, or its shape if only one is given. */
+  readonly width?: number;
+  readonly height?: number;
+}
+
+const LARGEST_SNAPSHOT = 16_384;
+/** Larger pictures are drawn in tiles, which bounds the memory that antialiasing takes. */
+const TILE = 4096;
+
+export async function snapshot(host: SceneHost, stage: Stage, options: SnapshotOptions): Promise<Blob> {
+  await stage.whenRendered();
+  if (!stage.renderer) throw new Error('toBlob: the scene is not in a document');
+  const shown = host.view();
+  const aspect = shown.width / shown.height;
+  const width = Math.round(options.width ?? (options.height ? options.height * aspect : host.canvas.width));
+  const height = Math.round(options.height ?? (options.width ? options.width / aspect : host.canvas.height));
+  if (!(Math.min(width, height) >= 1 && Math.max(width, height) <= LARGEST_SNAPSHOT)) {
+    throw new RangeError(`toBlob: ${width} by ${height}: expected from 1 to ${formatCount(LARGEST_SNAPSHOT)} pixels a side`);
+  }
+  // Pixel widths keep their share of the picture's height.
+  const ratio = height / shown.height;
+  const whole = host.view({ width: width / ratio, height: shown.height });
+  const { device, format } = stage.renderer.gpu;
+  const picture = new OffscreenCanvas(width, height);
+  const time = performance.now();
+  for (let y = 0; y < height; y += TILE) {
+    for (let x = 0; x < width; x += TILE) {
+      const tile = new OffscreenCanvas(Math.min(TILE, width - x), Math.min(TILE, height - y));
+      const size = { width: tile.width / ratio, height: tile.height / ratio };
+      const context = tile.getContext('webgpu')!;
+      context.configure({ device, format, alphaMode: 'premultiplied' });
+      stage.render({ ...whole, ...size, window: windowOf(whole, { x: x / ratio, y: y / ratio, ...size }) }, context.getCurrentTexture(), time);
+      picture.getContext('2d')!.drawImage(tile, x, y);
+      context.unconfigure();
+    }
+  }
+  // The next frame gives back the memory of attachments larger than the canvas.
+  if (width * height > host.canvas.width * host.canvas.height) stage.requestFrame();
+  return picture.convertToBlob(options);
+}

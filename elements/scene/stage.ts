@@ -1,0 +1,191 @@
+// Puts a scene on its canvas: holds the renderer, follows the size, and draws only when something has changed.
+import { acquireGpu } from '../../gpu/device.js';
+import type { Frame, FrameRequest } from '../../gpu/frame.js';
+import { Renderer } from '../../gpu/renderer.js';
+import type { View } from '../../src/camera/view.js';
+import type { Vec2 } from '../../src/math/types.js';
+import { emit, messageOf, reportError } from '../core/announce.js';
+import type { SceneHost } from '../core/host.js';
+import { LARGEST_TEXTURE, scaledToFit } from '../core/picture.js';
+import { NO_STATS, type Stats, statsOf } from './stats.js';
+
+export interface StageSettings extends Pick<FrameRequest, 'background' | 'samples'> {
+  readonly pixelRatio: number | null;
+  readonly resolution: Vec2 | null;
+}
+
+export interface StageOwner {
+  settings(): StageSettings;
+  /** WebGPU has turned out to be missing. */
+  failed(): void;
+}
+
+/** Frames closer than this are taken to be an animation. */
+const ANIMATION_MS = 50;
+/** Animation frames stop in a background tab; this long after, a timer draws for those who wait. */
+const STALLED_MS = 250;
+
+export class Stage {
+  renderer?: Renderer;
+  stats: Stats = NO_STATS;
+  /** Why there is no WebGPU. */
+  failure?: Error;
+  private context?: GPUCanvasContext;
+  /** Lasts while the scene is connected. */
+  private session?: AbortController;
+  private dirty = true;
+  private drawnSize = '';
+  private onScreen = true;
+  private animationFrame = 0;
+  private timer = 0;
+  private lastFrameTime = -Infinity;
+  private waiting: { resolve(): void; reject(error: Error): void }[] = [];
+
+  constructor(
+    private readonly host: SceneHost,
+    private readonly owner: StageOwner,
+  ) {}
+
+  connect(): void {
+    if (this.session) return;
+    const { signal } = (this.session = new AbortController());
+    const { canvas, probes } = this.host;
+    const resizes = new ResizeObserver((entries) => {
+      const { width, height } = entries.at(-1)!.contentRect;
+      this.host.observedSize = { width, height };
+      probes.reread();
+      // Waiting for the next frame would show a stretched picture for this one.
+      if (this.drawnSize !== `${width} ${height}`) this.dirty = true;
+      if (this.dirty && this.onScreen) this.draw(performance.now());
+    });
+    const sightings = new IntersectionObserver((entries) => {
+      this.onScreen = entries.at(-1)!.isIntersecting;
+      if (this.dirty) this.schedule();
+    });
+    resizes.observe(canvas);
+    sightings.observe(canvas);
+    signal.addEventListener('abort', () => [resizes, sightings].forEach((observer) => observer.disconnect()));
+    this.followPixelRatio(signal);
+    void this.start(signal);
+  }
+
+  disconnect(): void {
+    this.session?.abort();
+    this.session = undefined;
+    this.stop();
+    this.settle();
+  }
+
+  private followPixelRatio(signal: AbortSignal): void {
+    const changed = (): void => {
+      this.followPixelRatio(signal);
+      this.requestFrame();
+    };
+    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener('change', changed, { once: true, signal });
+  }
+
+  private async start(signal: AbortSignal): Promise<void> {
+    try {
+      const gpu = await acquireGpu();
+      if (signal.aborted) return;
+      this.context = this.host.canvas.getContext('webgpu')!;
+      this.context.configure({ device: gpu.device, format: gpu.format, alphaMode: 'premultiplied' });
+      this.renderer = new Renderer(gpu, this.host.store);
+      this.renderer.onRowError = (row, error) => reportError(this.host.elementOf(row) ?? this.host.scene, error);
+      this.failure = undefined;
+      const lost = (): void => {
+        this.stop();
+        void this.start(signal);
+      };
+      gpu.events.addEventListener('lost', lost, { once: true, signal });
+      this.requestFrame();
+    } catch (error) {
+      this.failure = new Error(messageOf(error));
+      this.owner.failed();
+      this.settle();
+    }
+  }
+
+  private stop(): void {
+    this.renderer?.destroy();
+    this.context?.unconfigure();
+    this.renderer = undefined;
+    this.stats = { ...NO_STATS, frames: this.stats.frames };
+  }
+
+  requestFrame(): void {
+    this.dirty = true;
+    this.schedule();
+  }
+
+  private schedule(): void {
+    if (!this.renderer) return;
+    this.animationFrame ||= requestAnimationFrame((time) => this.tick(time));
+    if (this.waiting.length) this.timer ||= window.setTimeout(() => this.tick(performance.now()), STALLED_MS);
+  }
+
+  private tick(time: number): void {
+    cancelAnimationFrame(this.animationFrame);
+    clearTimeout(this.timer);
+    this.animationFrame = this.timer = 0;
+    if (!this.dirty) return this.settle();
+    if (!this.onScreen && !this.waiting.length) return this.renderer?.sync();
+    // A page's own frame callback may run just after ours. Staying in the queue draws its changes at full rate.
+    const animating = time - this.lastFrameTime < ANIMATION_MS;
+    this.draw(time);
+    if (animating) this.schedule();
+  }
+
+  /** Draws the scene as it stands into any texture. */
+  render(view: View, target: GPUTexture, time: number): Frame {
+    const { background, samples } = this.owner.settings();
+    this.renderer!.lighting.authored = this.host.lights.size > 0;
+    return this.renderer!.render({ view, pole: this.host.camera.pole, target, background, samples, time: time / 1000 });
+  }
+
+  private draw(time: number): void {
+    const { host, renderer } = this;
+    if (!renderer) return;
+    const { size, canvas } = host;
+    let again = false;
+    for (const hook of host.beforeFrame) again = hook(time) || again;
+    const view = host.view(size);
+    const { resolution, pixelRatio } = this.owner.settings();
+    this.dirty = false;
+    this.drawnSize = `${size.width} ${size.height}`;
+    if (size.width && size.height) {
+      const ratio = Math.min(devicePixelRatio, pixelRatio ?? Infinity);
+      const [width, height] = scaledToFit(...(resolution ?? ([size.width * ratio, size.height * ratio] as const)), LARGEST_TEXTURE);
+      if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+      const frame = this.render(view, this.context!.getCurrentTexture(), time);
+      again ||= frame.animating;
+      this.lastFrameTime = time;
+      this.stats = statsOf(host.store, view, this.stats.frames + 1, frame.drawCalls, renderer.resources.bytes);
+      for (const hook of host.afterFrame) hook(view);
+      emit(host.scene, 'd3-render', this.stats);
+    } else renderer.sync();
+    this.settle();
+    if (again) this.requestFrame();
+  }
+
+  /** Lets go of those who wait, unless loads are still to come. */
+  private settle(): void {
+    if (this.renderer && this.host.loads.size) return;
+    for (const { resolve, reject } of this.waiting.splice(0)) {
+      if (this.failure) reject(this.failure);
+      else resolve();
+    }
+  }
+
+  whenRendered(): Promise<void> {
+    return new Promise((resolve, reject) => {
+      this.waiting.push({ resolve, reject });
+      if (this.failure || !this.session) return this.settle();
+      this.host.probes.reread();
+      this.host.placement.readWrappers();
+      const { width, height } = this.host.size;
+      if (this.drawnSize !== `${width} ${height}`) this.dirty = true;
+      this.schedule();
+    });
+  }
+}

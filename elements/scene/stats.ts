@@ -1,0 +1,31 @@
+import type { View } from '../../src/camera/view.js';
+import { type Census, takeCensus } from '../../src/scene/census.js';
+import type { Store } from '../../src/scene/store.js';
+
+export interface Stats extends Census {
+  readonly frames: number;
+  readonly drawCalls: number;
+  readonly gpuBytes: number;
+}
+
+export const NO_STATS: Stats = Object.freeze({ frames: 0, drawn: 0, culled: 0, drawCalls: 0, triangles: 0, gpuBytes: 0 });
+
+/** The census walks every row, so it is taken only if someone reads it. */
+export function statsOf(store: Store, view: View, frames: number, drawCalls: number, gpuBytes: number): Stats {
+  let taken: Census | undefined;
+  const census = (): Census => (taken ??= takeCensus(store, view));
+  return {
+    frames,
+    get drawn() {
+      return census().drawn;
+    },
+    get culled() {
+      return census().culled;
+    },
+    drawCalls,
+    get triangles() {
+      return census().triangles;
+    },
+    gpuBytes,
+  };
+}

@@ -1,0 +1,51 @@
+import { css } from 'lit';
+
+export const styles = css`
+  :host {
+    display: block;
+    position: relative;
+    aspect-ratio: 16 / 9;
+    overflow: hidden;
+    -webkit-tap-highlight-color: transparent;
+  }
+  :host([hidden]),
+  [hidden] {
+    display: none !important;
+  }
+  canvas,
+  slot[name] {
+    position: absolute;
+    inset: 0;
+    display: block;
+    width: 100%;
+    height: 100%;
+  }
+  slot[name='overlay'],
+  slot[name='loading'] {
+    pointer-events: none;
+  }
+  slot[name='overlay']::slotted(*) {
+    pointer-events: auto;
+  }
+  slot[name='fallback'] {
+    display: grid;
+    place-content: center;
+    text-align: center;
+  }
+  progress {
+    display: block;
+    width: 100%;
+    height: 4px;
+    animation: appear 0.2s 0.3s backwards;
+  }
+  @keyframes appear {
+    from {
+      opacity: 0;
+    }
+  }
+  i {
+    position: absolute;
+    transition: color 1ms;
+    forced-color-adjust: none;
+  }
+`;

@@ -1,0 +1,108 @@
+// Mounts scenes and reads what they draw.
+import { expect } from 'chai';
+import 'd3-scene-elements';
+import { afterTest } from './browser.js';
+
+/** Looks along -Z from z = 50, with the origin in the middle and one unit to 10 pixels of a 100px scene. */
+export const FRONT = '<d3-camera projection="orthographic" height="10" position="0 0 50" target="0 0 0"></d3-camera>';
+/** The same from above: x runs right and z down, as in SVG. */
+export const ABOVE = '<d3-camera projection="orthographic" height="10" position="0 50 0" target="0 0 0" up="0 0 -1"></d3-camera>';
+
+/** Adds HTML to the page until the test ends, and returns its container. */
+export function fixture(html = '') {
+  const container = document.body.appendChild(document.createElement('div'));
+  container.innerHTML = html;
+  afterTest(container, () => container.remove());
+  return container;
+}
+
+/** A drawn scene that holds `markup`. `attributes` is text for its tag. */
+export async function mount(markup, { width = 100, height = 100, attributes = '' } = {}) {
+  const scene = fixture(`<d3-scene ${attributes} style="width:${width}px;height:${height}px">${markup}</d3-scene>`).firstChild;
+  await scene.whenRendered();
+  return scene;
+}
+
+/** Straight RGBA of anything that a canvas can draw, as `ImageData` with `at(x, y)` and `count(test)`. */
+export function pixelsOfImage(image) {
+  const context = new OffscreenCanvas(image.width, image.height).getContext('2d', { willReadFrequently: true });
+  context.drawImage(image, 0, 0);
+  const pixels = context.getImageData(0, 0, image.width, image.height);
+  const rgbaAt = (index) => [...pixels.data.subarray(index * 4, index * 4 + 4)];
+  pixels.at = (x, y) => rgbaAt(Math.floor(y) * pixels.width + Math.floor(x));
+  pixels.count = (test) => {
+    let count = 0;
+    for (let index = 0; index < pixels.width * pixels.height; index++) if (test(rgbaAt(index))) count++;
+    return count;
+  };
+  return pixels;
+}
+
+/** The scene's canvas with every change so far. It draws one frame, and reads it before it is presented. */
+export async function pixelsOf(scene) {
+  await scene.whenRendered();
+  let pixels;
+  scene.addEventListener('d3-render', () => (pixels = pixelsOfImage(scene.sceneHost.canvas)), { once: true });
+  scene.requestFrame();
+  await scene.whenRendered();
+  return pixels;
+}
+
+/** Compares as many parts as `expected` has. */
+export function expectColor(actual, expected, tolerance = 1, message = '') {
+  const off = Math.max(...expected.map((part, index) => Math.abs(part - actual[index])));
+  expect(off, `${message} got ${actual}, expected ${expected}`).to.be.at.most(tolerance);
+}
+
+export function expectNear(actual, expected, tolerance = 1e-9) {
+  expectColor([actual].flat(), [expected].flat(), tolerance);
+}
+
+/** How many pixels differ by more than `tolerance` in any part. */
+export function countDifferent(a, b, tolerance = 1) {
+  expect([a.width, a.height]).to.deep.equal([b.width, b.height]);
+  let count = 0;
+  for (let at = 0; at < a.data.length; at += 4) {
+    if ([0, 1, 2, 3].some((part) => Math.abs(a.data[at + part] - b.data[at + part]) > tolerance)) count++;
+  }
+  return count;
+}
+
+/** A live list of the messages of `d3-error` events until the test ends. They are cancelled, so not logged. */
+export function collectErrors() {
+  const messages = [];
+  const listener = (event) => {
+    event.preventDefault();
+    messages.push(event.detail.message);
+  };
+  document.addEventListener('d3-error', listener);
+  afterTest(listener, () => document.removeEventListener('d3-error', listener));
+  return messages;
+}
+
+/** Bytes that a change sends to the GPU, less those of a frame in which nothing changes. */
+export async function bytesUploadedBy(scene, change) {
+  const measure = async (action) => {
+    await scene.whenRendered();
+    const { resources } = scene.stage.renderer;
+    const before = resources.uploaded;
+    action();
+    await scene.whenRendered();
+    return resources.uploaded - before;
+  };
+  const idle = await measure(() => scene.requestFrame());
+  return (await measure(change)) - idle;
+}
+
+/** A canvas with one pixel for each CSS colour in `rows`, magnified `scale` times. */
+export function canvasOf(rows, scale = 8) {
+  const canvas = Object.assign(document.createElement('canvas'), { width: rows[0].length * scale, height: rows.length * scale });
+  const context = canvas.getContext('2d');
+  rows.forEach((row, y) =>
+    row.forEach((color, x) => {
+      context.fillStyle = color;
+      context.fillRect(x * scale, y * scale, scale, scale);
+    }),
+  );
+  return canvas;
+}
