@@ -1,0 +1,29 @@
+import { dashList } from '../../src/lines/stroke.js';
+import { CONTENT } from '../../src/scene/changes.js';
+import { keyword, type Length, numberWhere, signedLength } from '../../src/values/kinds.js';
+
+/** What lines and decals both take. */
+export const strokeAttributes = {
+  join: { kind: keyword('round', 'miter', 'bevel'), initial: 'round', dirties: CONTENT, doc: 'The shape of corners, as in SVG.' },
+  cap: { kind: keyword('round', 'butt', 'square'), initial: 'round', dirties: CONTENT, doc: 'The shape of ends and dashes, as in SVG.' },
+  miterLimit: {
+    kind: numberWhere('a number, 1 or more', (value) => value >= 1),
+    initial: 4,
+    dirties: CONTENT,
+    doc: 'A miter longer than this many widths becomes a bevel.',
+  },
+  dash: { kind: dashList, initial: null, dirties: CONTENT, doc: 'Lengths of dashes and gaps in turn, as in SVG.' },
+  dashOffset: {
+    kind: signedLength,
+    initial: 0 as Length,
+    dirties: CONTENT,
+    doc: "How far into the dash pattern the stroke starts, in the pattern's unit.",
+  },
+  arrow: { kind: keyword('none', 'start', 'end', 'both'), initial: 'none', dirties: CONTENT, doc: 'Which ends have an arrowhead.' },
+  flow: {
+    kind: signedLength,
+    initial: 0 as Length,
+    dirties: CONTENT,
+    doc: 'How far dashes or the image travel toward the end each second, in their own unit.',
+  },
+};

@@ -1,0 +1,38 @@
+// Dashes and arrowheads, the same for every kind of stroke.
+import { amountOf, inPixels, type Kind, length, type Length } from '../values/kinds.js';
+import { isList } from '../values/numbers.js';
+
+export const MOST_DASHES = 32;
+
+/** An arrowhead's tip is the end point. It is as wide as it is long: this many stroke widths, and at least these CSS pixels. */
+export const ARROW_WIDTHS = 3;
+export const SMALLEST_ARROW = 10;
+/** The stroke stops this share of the head's length short of the tip. */
+export const ARROW_TRIM = 0.8;
+
+export const dashList: Kind<readonly Length[]> = {
+  type: 'list',
+  expected: `none, or up to ${MOST_DASHES} lengths of 0 or more, all in px or all in world units`,
+  read(value) {
+    const words = (isList(value) ? Array.from(value).join() : String(value)).split(/[\s,;[\]"']+/, MOST_DASHES + 3).filter(Boolean);
+    if (/^none$/i.test(words.join())) return [];
+    const lengths = words.map(length.read) as Length[];
+    if (lengths.length > MOST_DASHES || lengths.some((item) => item === undefined)) return undefined;
+    return new Set(lengths.filter(amountOf).map(inPixels)).size < 2 ? lengths : undefined;
+  },
+};
+
+export interface DashPattern {
+  /** Where each dash and each gap ends, in turn. The last is the period. */
+  readonly ends: readonly number[];
+  readonly period: number;
+  readonly pixels: boolean;
+}
+
+/** Null for a solid stroke. As in SVG, an odd list is used twice. */
+export function dashPattern(dash: readonly Length[] | null): DashPattern | null {
+  if (!dash?.some(amountOf)) return null;
+  let period = 0;
+  const ends = (dash.length % 2 ? [...dash, ...dash] : dash).map((item) => (period += amountOf(item)));
+  return { ends, period, pixels: dash.filter(amountOf).some(inPixels) };
+}
