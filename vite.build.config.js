@@ -18,6 +18,8 @@ export default defineConfig({
   root: fileURLToPath(new URL('.', import.meta.url)),
   base: './',
   plugins: [decoders(), shrink(), plainImports],
+  // Whatever NODE_ENV says: a development server in the same process sets it.
+  resolve: { conditions: ['module', 'browser', 'production'] },
   worker: { format: 'es', rolldownOptions: { output: { ...names, entryFileNames: names.chunkFileNames } } },
   build: {
     target: 'es2022',
