@@ -8,6 +8,8 @@ export const CULL = 10;
 export const SHADOWS = 20;
 export const OPAQUE = 30;
 export const DECALS = 40;
+/** Opaque things that decals do not paint: drawn after them, they need no mask. */
+export const UNPAINTED = 45;
 export const TRANSLUCENT = 50;
 export const OUTLINES = 60;
 export const ON_TOP = 70;
