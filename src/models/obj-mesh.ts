@@ -35,7 +35,7 @@ export interface ObjVertices {
 export async function buildPrimitive(run: ObjRun | undefined, source: ObjVertices, slices: Slices): Promise<Primitive> {
   if (!run) {
     checkCount(source.latest.length, MAX_POINTS, 'points');
-    const colors = source.colors.length ? new Float32Array(source.latest.length * 4) : undefined;
+    const colors = source.colors.length ? new Uint8ClampedArray(source.latest.length * 4) : undefined;
     await slices.each(colors ? source.latest.length : 0, (from, to) => {
       for (let i = from; i < to; i++) copyColor(colors!, i, source, i);
     });
@@ -92,7 +92,7 @@ export async function buildPrimitive(run: ObjRun | undefined, source: ObjVertice
     indices: run.topology === 'points' ? undefined : indices.finish(),
     uvs: hasUvs ? new Float32Array(count * 2) : undefined,
     normals: hasNormals ? new Float32Array(count * 3) : undefined,
-    colors: hasColors ? new Float32Array(count * 4) : undefined,
+    colors: hasColors ? new Uint8ClampedArray(count * 4) : undefined,
   };
   const { uvs, normals, colors } = primitive;
   // Vertices that differ only in their texture coordinates add up one normal, so that a seam does not show.
@@ -121,10 +121,10 @@ export async function buildPrimitive(run: ObjRun | undefined, source: ObjVertice
   return primitive;
 }
 
-function copyColor(colors: Float32Array, vertex: number, source: ObjVertices, position: number): void {
+function copyColor(colors: Uint8ClampedArray, vertex: number, source: ObjVertices, position: number): void {
   for (let i = 0; i < 4; i++) {
     const value = i < 3 ? source.colors[position * 3 + i] / source.fullColor : 1;
-    colors[vertex * 4 + i] = value < 1 ? Math.max(0, value) : 1;
+    colors[vertex * 4 + i] = value < 1 ? value * 255 : 255;
   }
 }
 

@@ -31,6 +31,7 @@ export interface PlyHeader {
   leastBytes: number;
 }
 
+const MAX_HEADER = 2 ** 20;
 const TYPES: [names: RegExp, type: PlyType][] = [
   [/^(char|int8)$/, { size: 1, full: 127, get: (view, at) => view.getInt8(at) }],
   [/^(uchar|uint8)$/, { size: 1, full: 255, get: (view, at) => view.getUint8(at) }],
@@ -44,31 +45,29 @@ const TYPES: [names: RegExp, type: PlyType][] = [
 
 export function readPlyHeader(bytes: Uint8Array): PlyHeader {
   const text = new Scanner(bytes);
-  const word = (): string => text.word().toLowerCase();
-  const typeNamed = (name: string): PlyType =>
+  const typeNamed = (name = ''): PlyType =>
     TYPES.find(([names]) => names.test(name))?.[1] ?? text.fail(`"${name.slice(0, 40)}" is not a PLY type`);
   const elements: PlyElement[] = [];
   let [format, texture] = ['', ''];
-  for (; ; text.skipLine()) {
-    if (!text.seek()) throw new Error('it is cut short, before "end_header"');
-    const key = word();
+  for (;;) {
+    if (!text.seek() || text.at > MAX_HEADER) throw new Error('it is cut short, or its header has no "end_header"');
+    const line = text.rest();
+    const [key, first = '', ...words] = line.toLowerCase().split(/\s+/);
     if (key === 'end_header') break;
-    if (key === 'format') format = word();
-    else if (key === 'comment' && word() === 'texturefile') texture ||= text.rest();
+    if (key === 'format') format = first;
+    else if (key === 'comment' && first === 'texturefile') texture ||= line.replace(/^(\S+\s*){2}/, '');
     else if (key === 'element') {
-      const [name, count] = [word(), text.number()];
-      if (count < 0 || count % 1) text.fail(`${count} is not a count`);
-      elements.push({ name, count, properties: [] });
+      if (!/^\d+$/.test(words[0])) text.fail(`the element "${first.slice(0, 40)}" has no count`);
+      elements.push({ name: first, count: Number(words[0]), properties: [] });
     } else if (key === 'property') {
       const { properties } = elements.at(-1) ?? text.fail('a property comes before any element');
-      const first = word();
-      const countType = first === 'list' ? typeNamed(word()) : undefined;
-      properties.push({ countType, type: typeNamed(countType ? word() : first), name: word() });
+      const list = first === 'list';
+      const [countType, type] = list ? [typeNamed(words[0]), typeNamed(words[1])] : [undefined, typeNamed(first)];
+      properties.push({ countType, type, name: words[list ? 2 : 0] ?? '' });
     }
   }
   if (!/^(ascii|binary_(little|big)_endian)$/.test(format)) throw new Error(`"${format.slice(0, 40)}" is not a PLY format`);
 
-  text.skipLine();
   // A lone carriage return may be followed by a body that starts with byte 10; the first line shows which ending is used.
   let at = text.at + (bytes[text.at] === 13 && bytes[bytes.indexOf(13) + 1] === 10 ? 2 : 1);
   const ascii = format === 'ascii';

@@ -52,9 +52,11 @@ async function readVertices({ count, properties }: PlyElement, read: ReadValue, 
   const positions = new Positions(count);
   const normals = normal && new Float32Array(count * 3);
   const uvs = uv && new Float32Array(count * 2);
-  const colors = (rgb ?? splat) && new Float32Array(count * 4);
+  const colors = (rgb ?? splat) && new Uint8ClampedArray(count * 4);
+  // Some exporters write 0 to 255 in floats, which shows only once all have been seen.
+  const unscaled = rgb && properties[rgb[0]].type.full === 1 ? new Uint8ClampedArray(count * 4) : undefined;
   const row = new Float64Array(properties.length);
-  let [kept, brightest, mostOpaque] = [0, 0, 0];
+  let [kept, brightest, anyOpaque] = [0, 0, false];
   await slices.each(count, (from, to) => {
     for (let vertex = from; vertex < to; vertex++) {
       for (let i = 0; i < row.length; i++) {
@@ -73,21 +75,23 @@ async function readVertices({ count, properties }: PlyElement, read: ReadValue, 
       }
       if (colors) {
         for (let i = 0; i < 3; i++) {
-          const value = rgba ? row[rgba[i]] / properties[rgba[i]].type.full : Math.min(1, 0.5 + SPLAT_DC * row[splat![i]]);
-          brightest = Math.max(brightest, colors[kept * 4 + i] = value > 0 ? value : 0);
+          const value = rgba ? row[rgba[i]] / properties[rgba[i]].type.full : 0.5 + SPLAT_DC * row[splat![i]];
+          colors[kept * 4 + i] = value * 255;
+          if (unscaled) brightest = Math.max(brightest, (unscaled[kept * 4 + i] = value) || 0);
         }
-        const alpha = rgba && rgba[3] >= 0 ? row[rgba[3]] / properties[rgba[3]].type.full : 1;
-        mostOpaque = Math.max(mostOpaque, colors[kept * 4 + 3] = alpha > 0 ? Math.min(1, alpha) : 0);
+        colors[kept * 4 + 3] = rgba && rgba[3] >= 0 ? 255 * row[rgba[3]] / properties[rgba[3]].type.full : 255;
+        anyOpaque ||= colors[kept * 4 + 3] > 0;
       }
       kept++;
     }
   });
-  // Some exporters write 0 to 255 in floats, and some leave every alpha at zero.
-  if (colors && (brightest > 2 || !mostOpaque)) {
-    await slices.each(kept * 4, (from, to) => {
-      for (let i = from; i < to; i++) colors[i] = i % 4 < 3 ? colors[i] / (brightest > 2 ? 255 : 1) : mostOpaque ? colors[i] : 1;
-    });
-  }
+  // Some exporters leave every alpha at zero, and do not mean it.
+  await slices.each(colors && (brightest > 2 || !anyOpaque) ? kept * 4 : 0, (from, to) => {
+    for (let i = from; i < to; i++) {
+      if (i % 4 < 3 && brightest > 2) colors![i] = unscaled![i];
+      if (i % 4 === 3 && !anyOpaque) colors![i] = 255;
+    }
+  });
   return {
     topology: 'points', origin: positions.origin, positions: positions.finish(), normals,
     uvs: uvs?.subarray(0, kept * 2), colors: colors?.subarray(0, kept * 4),
@@ -159,7 +163,8 @@ async function splitCorners(primitive: Primitive, uvs: Float32Array, slices: Sli
   for (const [field, size] of [['positions', 3], ['normals', 3], ['colors', 4]] as const) {
     const shared = primitive[field];
     if (!shared) continue;
-    const split = primitive[field] = new Float32Array(indices.length * size);
+    const split = new (field === 'colors' ? Uint8ClampedArray : Float32Array)(indices.length * size);
+    Object.assign(primitive, { [field]: split });
     await slices.each(indices.length, (from, to) => {
       for (let i = from; i < to; i++) for (let k = 0; k < size; k++) split[i * size + k] = shared[indices[i] * size + k];
     });

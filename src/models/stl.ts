@@ -1,14 +1,14 @@
 import { createNode, Positions, TWO_SIDED } from './builder.js';
 import { checkCount, checkLength, MAX_NODES, MAX_TRIANGLES } from './limits.js';
 import { keyword, Scanner } from './scanner.js';
-import type { Model, ModelNode, ReadContext, Slices } from './types.js';
+import type { Model, ModelNode, Primitive, ReadContext, Slices } from './types.js';
 
 const HEADER = 84;
 const FACET = 50;
 const [SOLID, END_SOLID, VERTEX, END_LOOP] = ['solid', 'endsolid', 'vertex', 'endloop'].map(keyword);
 
 // Facet normals are ignored: many exporters write zeros, and a mesh without normals is shaded flat anyway.
-const solid = (name: string, positions: Float32Array, origin: Positions['origin'], colors?: Float32Array): ModelNode =>
+const solid = (name: string, positions: Float32Array, origin: Positions['origin'], colors?: Uint8ClampedArray): ModelNode =>
   createNode(name, [{ topology: 'triangles', origin, positions, colors, material: TWO_SIDED }]);
 
 export async function readTextStl(bytes: Uint8Array, { slices }: ReadContext): Promise<Model> {
@@ -60,16 +60,16 @@ export async function readBinaryStl(bytes: Uint8Array, { slices }: ReadContext):
 }
 
 /** Materialise's convention: `COLOR=` in the header gives the default, and a facet with its top bit clear has 5 bits a channel. */
-async function readColors(bytes: Uint8Array, view: DataView, count: number, slices: Slices): Promise<Float32Array | undefined> {
+async function readColors(bytes: Uint8Array, view: DataView, count: number, slices: Slices): Promise<Primitive['colors']> {
   const at = String.fromCharCode(...bytes.subarray(0, 76)).indexOf('COLOR=');
   if (at < 0) return undefined;
-  const colors = new Float32Array(count * 12).fill(1);
+  const colors = new Uint8ClampedArray(count * 12).fill(255);
   await slices.each(count, (from, to) => {
     for (let facet = from; facet < to; facet++) {
       const bits = view.getUint16(HEADER + facet * FACET + 48, true);
       for (let channel = 0; channel < 3; channel++) {
         // Exporters that write only the default leave every facet at zero, which is not meant as black.
-        const value = bits & 0x8000 || !bits ? bytes[at + 6 + channel] / 255 : (bits >> channel * 5 & 31) / 31;
+        const value = bits & 0x8000 || !bits ? bytes[at + 6 + channel] : (bits >> channel * 5 & 31) * 255 / 31;
         for (let corner = 0; corner < 3; corner++) colors[facet * 12 + corner * 4 + channel] = value;
       }
     }

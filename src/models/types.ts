@@ -48,8 +48,8 @@ export interface Primitive {
   /** From the image's top left. */
   uvs?: Float32Array;
   uvs2?: Float32Array;
-  /** sRGB and alpha, from 0 to 1. */
-  colors?: Float32Array;
+  /** sRGB and alpha. */
+  colors?: Uint8ClampedArray;
   indices?: Uint32Array;
   material?: Material;
   /** One entry for each four joints that move a vertex. */

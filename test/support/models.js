@@ -35,12 +35,16 @@ export function sheet(cells) {
   return { positions, normals, indices };
 }
 
-export function binaryStl({ positions, indices }, header = '') {
+export function binaryStl({ positions, normals, indices }, header = '') {
   const data = new DataView(new ArrayBuffer(84 + indices.length / 3 * 50));
   view(data).set(bytesOf(header));
   data.setUint32(80, indices.length / 3, true);
   for (let i = 0; i < indices.length * 3; i++) {
     data.setFloat32(96 + Math.floor(i / 9) * 50 + i % 9 * 4, positions[indices[Math.floor(i / 3)] * 3 + i % 3], true);
+  }
+  // Only three.js reads the normals of facets.
+  for (let facet = 0; normals && facet < indices.length / 3; facet++) {
+    for (let axis = 0; axis < 3; axis++) data.setFloat32(84 + facet * 50 + axis * 4, normals[indices[facet * 3] * 3 + axis], true);
   }
   return view(data);
 }

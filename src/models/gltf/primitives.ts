@@ -28,12 +28,14 @@ export function floatsOf(accessor: Accessor | null | undefined, size: number, co
   });
 }
 
-function colorsOf(accessor: Accessor | null, count: number): Float32Array | undefined {
+function colorsOf(accessor: Accessor | null, count: number): Primitive['colors'] {
   const size = accessor?.getElementSize() === 3 ? 3 : 4;
   const linear = floatsOf(accessor, size, count);
   return linear && once(accessor!, 'colors', () => {
-    const colors = new Float32Array(linear.length / size * 4).fill(1);
-    for (let i = 0; i < linear.length; i++) colors[Math.floor(i / size) * 4 + i % size] = i % size < 3 ? toSrgb(linear[i]) : linear[i];
+    const colors = new Uint8ClampedArray(linear.length / size * 4).fill(255);
+    for (let i = 0; i < linear.length; i++) {
+      colors[Math.floor(i / size) * 4 + i % size] = 255 * (i % size < 3 ? toSrgb(linear[i]) : linear[i]);
+    }
     return colors;
   });
 }

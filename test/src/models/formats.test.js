@@ -65,7 +65,7 @@ describe('STL', () => {
     const file = binaryStl(SQUARE, 'COLOR=\0\0\x7f\x7f');
     file.set([31, 0], 132);
     const { colors } = primitivesOf(await read(file))[0];
-    expect([...colors.subarray(0, 4), ...colors.subarray(12, 15)]).to.deep.equal([1, 0, 0, 1, 0, 0, Math.fround(127 / 255)]);
+    expect([...colors.subarray(0, 4), ...colors.subarray(12, 15)]).to.deep.equal([255, 0, 0, 255, 0, 0, 127]);
   });
 });
 
@@ -103,7 +103,7 @@ describe('OBJ', () => {
 
   it('is a point cloud when it has no faces', async () => {
     const [{ topology, colors }] = primitivesOf(await read('v 0 0 0 255 0 0\nv 1 0 0\n'));
-    expect([topology, ...colors]).to.deep.equal(['points', 1, 0, 0, 1, 1, 1, 1, 1]);
+    expect([topology, ...colors]).to.deep.equal(['points', 255, 0, 0, 255, 255, 255, 255, 255]);
   });
 
   it('finds its materials and textures through Windows paths, options, spaces and case', async () => {
@@ -133,7 +133,14 @@ describe('PLY', () => {
     const colors = ['red', 'green', 'blue', 'alpha'].map((name) => `property uchar ${name}\n`).join('');
     const model = await read(`${plyHeader('ascii', colors, 0)}1 2 3 255 0 0 0\nnan nan nan 0 0 0 0\n4 5 6 0 255 0 0\n7 8 9 0 0 255 0`);
     expect(cornersOf(model).flat()).to.deep.equal([1, 2, 3, 4, 5, 6, 7, 8, 9]);
-    expect([...primitivesOf(model)[0].colors]).to.deep.equal([1, 0, 0, 1, 0, 1, 0, 1, 0, 0, 1, 1]);
+    expect([...primitivesOf(model)[0].colors]).to.deep.equal([255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255]);
+  });
+
+  it('reads float colours on either scale, from a header with no-break spaces', async () => {
+    const header = plyHeader('ascii', ['red', 'green', 'blue'].map((name) => `property\u00a0float ${name}\n`).join(''), 0);
+    for (const color of ['1 0.2 0', '255 51 0']) {
+      expect([...primitivesOf(await read(header + `0 0 0 ${color}\n`.repeat(4)))[0].colors.subarray(0, 4)]).to.deep.equal([255, 51, 0, 255]);
+    }
   });
 
   it('reads texture coordinates on faces, and the texture that a comment names', async () => {

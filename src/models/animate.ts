@@ -1,0 +1,43 @@
+// Samples an animation channel, as in appendix C of the glTF specification.
+import { quat } from 'gl-matrix';
+import type { Channel } from './types.js';
+
+/** The last key at or before `time`, or the first. */
+function keyAt(times: Float32Array, time: number): number {
+  let [low, high] = [0, times.length - 1];
+  while (low < high) {
+    const middle = low + high + 1 >> 1;
+    if (times[middle] <= time) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+const from = new Float64Array(4);
+const to = new Float64Array(4);
+
+/** Writes the channel's value at `time` seconds into `out`. Before the first key and after the last, the value holds. */
+export function sample({ path, interpolation, times, values }: Channel, time: number, out: number[]): void {
+  const cubic = interpolation === 'CUBICSPLINE';
+  // A cubic key is a tangent in, a value and a tangent out.
+  const stride = Math.floor(values.length / times.length);
+  const size = cubic ? Math.floor(stride / 3) : stride;
+  const key = keyAt(times, time);
+  const next = Math.min(key + 1, times.length - 1);
+  const span = times[next] - times[key];
+  const t = span > 0 && interpolation !== 'STEP' ? Math.max(0, (time - times[key]) / span) : 0;
+  const a = key * stride + (cubic ? size : 0);
+  const b = next * stride + (cubic ? size : 0);
+
+  if (path === 'rotation' && !cubic) {
+    for (let i = 0; i < 4; i++) [from[i], to[i]] = [values[a + i], values[b + i]];
+    quat.slerp(out as quat, from, to, t);
+  } else {
+    const ease = cubic ? t * t * (3 - 2 * t) : t;
+    for (let i = 0; i < size; i++) {
+      out[i] = values[a + i] * (1 - ease) + values[b + i] * ease;
+      if (cubic) out[i] += span * t * (t - 1) * ((t - 1) * values[a + size + i] + t * values[b - size + i]);
+    }
+  }
+  if (path === 'rotation') quat.normalize(out as quat, out as quat);
+}
