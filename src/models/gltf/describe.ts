@@ -44,7 +44,7 @@ export const describeGltf = defineJob(import.meta.url, async (gltf: PlainGltf, b
   const indices = new Map<Node | null, number>();
   const nodes: ModelNode[] = [];
 
-  const add = async (node: Node, parent: number): Promise<void> => {
+  const add = async (node: Node, parent: number, withinNamed = false): Promise<void> => {
     if (indices.has(node)) return;
     await breathe();
     const mesh = node.getMesh();
@@ -56,14 +56,15 @@ export const describeGltf = defineJob(import.meta.url, async (gltf: PlainGltf, b
       meshes.set(mesh, primitives);
     }
     const index = nodes.length;
+    const name = String(node.getName() || (withinNamed ? '' : mesh?.getName() ?? ''));
     indices.set(node, index);
     nodes.push({
-      name: String(node.getName() || (mesh?.getName() ?? '')), parent, primitives: meshes.get(mesh)!,
+      name, parent, primitives: meshes.get(mesh)!,
       translation: node.getTranslation(), rotation: node.getRotation(), scale: node.getScale(), matrix: definitions.get(node)!.matrix,
       weights: node.getWeights().length ? node.getWeights() : mesh?.getWeights() ?? [],
       instances: instancesOf(node.getExtension<InstancedMesh>('EXT_mesh_gpu_instancing')),
     });
-    for (const child of node.listChildren()) await add(child, index);
+    for (const child of node.listChildren()) await add(child, index, withinNamed || name !== '');
   };
   const scene = root.getDefaultScene() ?? root.listScenes()[0];
   const sceneNodes = gltf.json.scenes?.[root.listScenes().indexOf(scene)]?.nodes;
