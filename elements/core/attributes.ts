@@ -82,7 +82,7 @@ let earlyProperties: WeakMap<Element, Record<string, unknown>> | undefined;
 function setAside(element: Attributed, names: string[]): void {
   const own = element as unknown as Record<string, unknown>;
   for (const name of names) {
-    if (!(name in Object.getPrototypeOf(element))) continue;
+    if (!(name in Object.getPrototypeOf(element)) || typeof own[name] === 'function') continue;
     cached((earlyProperties ??= new WeakMap()), element, (): Record<string, unknown> => ({}))[name] = own[name];
     delete own[name];
   }

@@ -25,6 +25,8 @@ const ANIMATION_MS = 50;
 /** Animation frames stop in a background tab; this long after, a timer draws for those who wait. */
 const STALLED_MS = 250;
 
+const sizeKey = ({ width, height }: SceneHost['size']): string => `${width} ${height} ${devicePixelRatio}`;
+
 export class Stage {
   renderer?: Renderer;
   stats: Stats = NO_STATS;
@@ -55,7 +57,7 @@ export class Stage {
       this.host.observedSize = { width, height };
       probes.reread();
       // Waiting for the next frame would show a stretched picture for this one.
-      if (this.drawnSize !== `${width} ${height}`) this.dirty = true;
+      if (this.drawnSize !== sizeKey({ width, height })) this.dirty = true;
       if (this.dirty && this.onScreen) this.draw(performance.now());
     });
     const sightings = new IntersectionObserver((entries) => {
@@ -152,7 +154,7 @@ export class Stage {
     const view = host.view(size);
     const { resolution, pixelRatio } = this.owner.settings();
     this.dirty = false;
-    this.drawnSize = `${size.width} ${size.height}`;
+    this.drawnSize = sizeKey(size);
     if (size.width && size.height) {
       const ratio = Math.min(devicePixelRatio, pixelRatio ?? Infinity);
       const [width, height] = scaledToFit(...(resolution ?? ([size.width * ratio, size.height * ratio] as const)), LARGEST_TEXTURE);
@@ -184,7 +186,7 @@ export class Stage {
       this.host.probes.reread();
       this.host.placement.readWrappers();
       const { width, height } = this.host.size;
-      if (this.drawnSize !== `${width} ${height}`) this.dirty = true;
+      if (this.drawnSize !== sizeKey({ width, height })) this.dirty = true;
       this.schedule();
     });
   }

@@ -22,7 +22,7 @@ export interface Style {
 export const DEFAULT_STYLE: Style = {
   map: null,
   mapRepeat: [1, 1],
-  roughness: 0.7,
+  roughness: 0.9,
   metalness: 0,
   emissive: BLACK,
   unlit: false,

@@ -1,0 +1,102 @@
+import { expect } from 'chai';
+import { nextFrame, screenshot, setViewport } from '../support/browser.js';
+import { countDifferent, expectColor, fixture, FRONT, mount, pixelsOf, pixelsOfImage } from '../support/scene.js';
+
+const RED_BOX = '<d3-box unlit color="red" size="2"></d3-box>';
+const sizeOf = ({ width, height }) => [width, height];
+const pixelsOfBlob = async (blob) => pixelsOfImage(await createImageBitmap(await blob));
+
+describe('<d3-scene>', () => {
+  it('is a block at 16:9, and shows the page through it', async () => {
+    const page = fixture(`<d3-scene>${FRONT}${RED_BOX}</d3-scene>`);
+    page.style.cssText = 'width: 160px; background: lime';
+    await page.firstChild.whenRendered();
+    const shown = await screenshot(page.firstChild);
+    expect(sizeOf(shown)).to.deep.equal([160, 90]);
+    expect([shown.at(2, 2), shown.at(80, 45)]).to.deep.equal([[0, 255, 0, 255], [255, 0, 0, 255]]);
+  });
+
+  it('follows its size and the pixel ratio, within its cap or resolution', async () => {
+    const scene = await mount(FRONT + RED_BOX);
+    const { canvas } = scene.sceneHost;
+    scene.style.width = '120px';
+    await nextFrame();
+    expect(sizeOf(canvas)).to.deep.equal([120, 100]);
+    await setViewport({ width: 400, height: 300, pixelRatio: 2 });
+    await nextFrame();
+    expect(sizeOf(canvas)).to.deep.equal([240, 200]);
+    scene.pixelRatio = 1.5;
+    expect(sizeOf(await pixelsOf(scene))).to.deep.equal([180, 150]);
+    scene.resolution = '60 50';
+    expect(sizeOf(await pixelsOf(scene))).to.deep.equal([60, 50]);
+  });
+
+  it('draws once for all the changes of a task, and not while still', async () => {
+    const scene = await mount(FRONT + RED_BOX);
+    const seen = [];
+    await nextFrame();
+    scene.addEventListener('d3-render', ({ detail }) => seen.push({ ...detail }));
+    const before = scene.stats.frames;
+    for (let x = 0; x < 3; x++) scene.lastChild.position = [x, 0, 0];
+    for (let frame = 0; frame < 4; frame++) await nextFrame();
+    await scene.whenRendered();
+    expect(seen).to.deep.equal([{ ...scene.stats }]);
+    expect(seen[0]).to.include({ frames: before + 1, drawn: 1, culled: 0, drawCalls: 1, triangles: 12 });
+    expect(seen[0].gpuBytes).to.be.above(100 * 100 * 4);
+  });
+
+  it('does not draw off screen, and catches up when it is back', async () => {
+    const scene = await mount(FRONT + RED_BOX);
+    scene.style.marginTop = '5000px';
+    await nextFrame();
+    await nextFrame();
+    const { frames } = scene.stats;
+    scene.lastChild.color = 'blue';
+    await nextFrame();
+    expect(scene.stats.frames).to.equal(frames);
+    scene.style.marginTop = '';
+    await new Promise((resolve) => scene.addEventListener('d3-render', resolve));
+    expectColor((await screenshot(scene)).at(50, 50), [0, 0, 255]);
+  });
+
+  it('settles whenRendered when hidden, removed or never connected', async () => {
+    const scene = await mount(RED_BOX);
+    scene.hidden = true;
+    await scene.whenRendered();
+    scene.firstChild.color = 'blue';
+    const waiting = scene.whenRendered();
+    scene.remove();
+    await Promise.all([waiting, document.createElement('d3-scene').whenRendered()]);
+    expect(scene.stats.gpuBytes).to.equal(0);
+  });
+
+  it('antialiases unless told not to', async () => {
+    const scene = await mount(`${FRONT}<d3-box unlit size="4" rotation="0 0 20"></d3-box>`);
+    const partial = async () => (await pixelsOf(scene)).count(([, , , a]) => a > 0 && a < 255);
+    expect(await partial()).to.be.above(80);
+    scene.noAntialias = true;
+    expect(await partial()).to.equal(0);
+  });
+
+  it('makes a picture at any size', async () => {
+    const scene = await mount(FRONT + RED_BOX, { attributes: 'background="#4080c0"' });
+    expect(countDifferent(await pixelsOfBlob(scene.toBlob()), await pixelsOf(scene))).to.equal(0);
+    const wide = await pixelsOfBlob(scene.toBlob({ width: 8200, height: 50 }));
+    expect([wide.width, wide.count(([r]) => r > 250)]).to.deep.equal([8200, 100]);
+    expect([wide.at(4095, 25), wide.at(4104, 25), wide.at(8199, 0)]).to.deep.equal([[255, 0, 0, 255], [255, 0, 0, 255], [64, 128, 192, 255]]);
+    expect((await scene.toBlob({ type: 'image/jpeg', width: 20 })).type).to.equal('image/jpeg');
+    expect(await scene.toBlob({ width: 1e6 }).catch(String)).to.contain('16,384');
+  });
+
+  it('shows its overlay, and its loading slot only while loading', async () => {
+    const scene = await mount('<b slot="loading">wait</b><b slot="fallback">sorry</b>');
+    scene.insertAdjacentHTML('beforeend', '<b slot="overlay">hello</b>');
+    const shown = async () => nextFrame().then(() => [...scene.children].filter((child) => child.checkVisibility()).map((child) => child.slot));
+    expect(await shown()).to.deep.equal(['overlay']);
+    const { promise, resolve } = Promise.withResolvers();
+    scene.sceneHost.track(promise);
+    expect(await shown()).to.deep.equal(['loading', 'overlay']);
+    resolve();
+    expect(await shown()).to.deep.equal(['overlay']);
+  });
+});

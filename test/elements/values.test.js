@@ -1,0 +1,155 @@
+import { expect } from 'chai';
+import { D3Box } from 'd3-scene-elements';
+import { afterTest, emulateMedia, nextFrame } from '../support/browser.js';
+import { canvasOf, collectErrors, expectColor, fixture, FRONT, mount, pixelsOf } from '../support/scene.js';
+import { expectMessage } from '../support/watch.js';
+
+const centreOf = async (scene) => (await pixelsOf(scene)).at(50, 50);
+
+describe('attributes and properties', () => {
+  it('lets the last write win, and writes no attribute', () => {
+    const box = document.createElement('d3-box');
+    box.setAttribute('position', '1 2 3');
+    box.position = new Float32Array([4, 5, 6]);
+    expect(box.position).to.deep.equal([4, 5, 6]).and.be.frozen;
+    expect(box.getAttribute('position')).to.equal('1 2 3');
+    box.setAttribute('position', '1 2 3');
+    expect(box.position).to.deep.equal([1, 2, 3]);
+  });
+
+  it('keeps no hold on an array that it was given', () => {
+    const given = [1, 2, 3];
+    const box = Object.assign(document.createElement('d3-box'), { position: given });
+    given[0] = 9;
+    expect(box.position).to.deep.equal([1, 2, 3]);
+  });
+
+  it('prefers a property that was set before the upgrade', async () => {
+    const scene = await mount(`${FRONT}<late-box color="red" unlit position="99 0 0"></late-box>`);
+    const late = Object.assign(scene.lastChild, { color: 'lime', position: [0, 0, 0] });
+    customElements.define('late-box', class extends D3Box {});
+    expectColor(await centreOf(scene), [0, 255, 0, 255]);
+    late.color = 'blue';
+    expectColor(await centreOf(scene), [0, 0, 255, 255]);
+  });
+
+  it('gives a bad value the default and one error, and draws on', async () => {
+    const errors = collectErrors();
+    const scene = await mount(`${FRONT}<d3-box unlit size="2 x" color="bleu"></d3-box>`);
+    expect(errors).to.deep.equal(['<d3-box>: size="2 x": expected one or three numbers', '<d3-box>: color="bleu": expected a CSS colour']);
+    expectColor(await centreOf(scene), [255, 255, 255, 255]);
+  });
+
+  it('logs an error that nobody cancels', async () => {
+    const logged = expectMessage(/<d3-box>: position=\[0, NaN, 0\]: expected three numbers/);
+    (await mount('<d3-box></d3-box>')).firstChild.position = [0, NaN, 0];
+    await nextFrame();
+    expect(logged).to.have.length(1);
+  });
+
+  it('holds an error until the element is connected', async () => {
+    const errors = collectErrors();
+    const box = Object.assign(document.createElement('d3-box'), { opacity: 'half' });
+    const scene = await mount('');
+    expect(errors).to.deep.equal([]);
+    scene.append(box);
+    await scene.whenRendered();
+    expect(errors).to.have.length(1);
+  });
+});
+
+describe('colours', () => {
+  it('shows any CSS colour exactly', async () => {
+    const scene = await mount(`${FRONT}<d3-box unlit></d3-box>`, { attributes: 'background="white"' });
+    const context = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true });
+    const colors = ['#4080c0', '#010203', 'RebeccaPurple', 'hsl(200 50% 40% / 50%)', 'oklch(0.6 0.1 30)', 'rgba(9, 99, 199, .25)', 'transparent'];
+    for (const css of colors) {
+      for (const fill of ['white', css]) Object.assign(context, { fillStyle: fill }).fillRect(0, 0, 1, 1);
+      scene.lastChild.color = css;
+      expectColor(await centreOf(scene), [...context.getImageData(0, 0, 1, 1).data], 1, css);
+    }
+  });
+
+  it('follows variables, currentColor and light-dark() by itself', async () => {
+    const boxes = ['var(--paint)', 'currentColor', 'light-dark(red, blue)'].map(
+      (css, index) => `<d3-box unlit position="${index * 2 - 2} 0 0" color="${css}"></d3-box>`,
+    );
+    const page = fixture(`<d3-scene style="width:100px;height:100px">${FRONT}${boxes.join('')}</d3-scene>`);
+    const scene = page.firstChild;
+    const row = async () => pixelsOf(scene).then((pixels) => [30, 50, 70].flatMap((x) => pixels.at(x, 50).slice(0, 3)));
+    const redrawn = () => new Promise((resolve) => scene.addEventListener('d3-render', resolve, { once: true }));
+    page.style.cssText = '--paint: red; color: red; color-scheme: light dark';
+    expectColor(await row(), [255, 0, 0, 255, 0, 0, 255, 0, 0]);
+    page.style.setProperty('--paint', 'lime');
+    page.style.color = 'lime';
+    await redrawn();
+    await Promise.all([redrawn(), emulateMedia({ 'prefers-color-scheme': 'dark' })]);
+    expectColor(await row(), [0, 255, 0, 0, 255, 0, 0, 0, 255]);
+  });
+});
+
+describe('images', () => {
+  const QUARTERS = [['red', 'lime'], ['blue', 'white']];
+  const quartersOf = async (scene) => pixelsOf(scene).then((p) => [p.at(30, 30), p.at(70, 30), p.at(30, 70)].flatMap((rgba) => rgba.slice(0, 3)));
+  const RIGHT_WAY_UP = [255, 0, 0, 0, 255, 0, 0, 0, 255];
+  const mountBox = () => mount(`${FRONT}<d3-box unlit size="8"></d3-box>`);
+
+  it('takes a URL, an SVG with only a viewBox, an #id, an element and a bitmap', async () => {
+    const scene = await mountBox();
+    const canvas = Object.assign(canvasOf(QUARTERS), { id: 'quarters' });
+    fixture().append(canvas);
+    const rects = QUARTERS.flat().map((fill, at) => `<rect x="${at % 2}" y="${at >> 1}" width="1" height="1" fill="${fill}"/>`);
+    const svg = `data:image/svg+xml,<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2">${rects.join('')}</svg>`;
+    const img = Object.assign(new Image(), { src: canvas.toDataURL() });
+    for (const source of [canvas.toDataURL(), svg, '#quarters', canvas, img, await createImageBitmap(canvas)]) {
+      scene.lastChild.map = null;
+      await scene.whenRendered();
+      scene.lastChild.map = source;
+      expectColor(await quartersOf(scene), RIGHT_WAY_UP, 1, String(source).slice(0, 20));
+    }
+  });
+
+  it('rereads a canvas on refresh()', async () => {
+    const scene = await mountBox();
+    const canvas = (scene.lastChild.map = canvasOf([['red']], 16));
+    await scene.whenRendered();
+    canvas.getContext('2d').drawImage(canvasOf(QUARTERS), 0, 0);
+    scene.lastChild.refresh();
+    expectColor(await quartersOf(scene), RIGHT_WAY_UP);
+  });
+
+  it('follows a video', async () => {
+    const scene = await mountBox();
+    const canvas = canvasOf([['red']], 16);
+    const video = Object.assign(document.createElement('video'), { muted: true, srcObject: canvas.captureStream() });
+    afterTest(video, () => video.srcObject.getTracks()[0].stop());
+    fixture().append(video);
+    scene.lastChild.map = video;
+    await video.play();
+    await scene.whenRendered();
+    Object.assign(canvas.getContext('2d'), { fillStyle: 'blue' }).fillRect(0, 0, 16, 16);
+    while ((await centreOf(scene))[2] < 240) await nextFrame();
+    expectColor(await centreOf(scene), [0, 0, 255, 255], 8);
+  });
+
+  it('has no dark fringe, and averages detail when small', async () => {
+    const scene = await mount(`${FRONT}<d3-box unlit size="8"></d3-box>`, { attributes: 'background="white"' });
+    scene.lastChild.map = canvasOf([['white', 'transparent']], 1);
+    expect((await pixelsOf(scene)).count(([r]) => r < 254)).to.equal(0);
+    Object.assign(scene.lastChild, { map: canvasOf([['black', 'white'], ['white', 'black']], 4), mapRepeat: 333 });
+    const pixels = await pixelsOf(scene);
+    for (let x = 20; x < 80; x += 7) expectColor(pixels.at(x, 50), [128, 128, 128], 3);
+  });
+
+  it('reports a failed load once, and announces a good one', async () => {
+    const errors = collectErrors();
+    const scene = await mount(`${FRONT}<d3-box unlit color="red" map="data:image/png,no"></d3-box><d3-box map="#nobody" hidden></d3-box>`);
+    expectColor(await centreOf(scene), [255, 0, 0, 255]);
+    expect(errors.sort().map((message) => message.split(': ')[1])).to.deep.equal(['map="#nobody"', 'map="data:image/png,no"']);
+    const loaded = [];
+    scene.addEventListener('d3-load', ({ target }) => loaded.push(target));
+    scene.lastChild.map = canvasOf(QUARTERS);
+    await scene.whenRendered();
+    expect(loaded).to.deep.equal([scene.lastChild]);
+  });
+});

@@ -1,0 +1,81 @@
+import { expect } from 'chai';
+import { DRAW } from '../../gpu/surfaces/culling.wgsl.js';
+import { Surfaces } from '../../gpu/surfaces/surfaces.js';
+import { bytesUploadedBy, canvasOf, countDifferent, FRONT, mount, pixelsOf } from '../support/scene.js';
+
+/** One shape of 2 by 2 pixels at every fourth pixel, `side` of them each way from the top left. */
+const grid = (side, markup) =>
+  Array.from({ length: side * side }, (_, at) => markup(`position="${(at % side) * 0.4 - 4.8} ${4.8 - Math.floor(at / side) * 0.4} 0"`, at)).join('');
+const box = (position) => `<d3-box size="0.2" ${position}></d3-box>`;
+const solid = (pixels) => pixels.count(([, , , a]) => a === 255);
+
+/** How many rows the GPU kept in its first batch. */
+async function keptByGpu({ stage: { renderer } }) {
+  const { device } = renderer.gpu;
+  const code = `@group(0) @binding(0) var<storage> draws: array<u32>; @group(0) @binding(1) var<storage, read_write> kept: u32;
+    @compute @workgroup_size(1) fn main() { kept = draws[${DRAW.at.end}] - draws[${DRAW.at.start}]; }`;
+  const pipeline = device.createComputePipeline({ layout: 'auto', compute: { module: device.createShaderModule({ code }) } });
+  const kept = device.createBuffer({ size: 4, usage: GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC });
+  const readable = device.createBuffer({ size: 4, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
+  const entries = [renderer.painter(Surfaces).culling.draws.buffer, kept].map((buffer, binding) => ({ binding, resource: { buffer } }));
+  const encoder = device.createCommandEncoder();
+  const pass = encoder.beginComputePass();
+  pass.setPipeline(pipeline);
+  pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
+  pass.dispatchWorkgroups(1);
+  pass.end();
+  encoder.copyBufferToBuffer(kept, 0, readable, 0, 4);
+  device.queue.submit([encoder.finish()]);
+  await readable.mapAsync(GPUMapMode.READ);
+  return new Uint32Array(readable.getMappedRange())[0];
+}
+
+describe('batching', () => {
+  it('culls on the GPU just what the stats say, and changes no pixel', async () => {
+    const scene = await mount(FRONT + grid(50, box));
+    const culled = await pixelsOf(scene);
+    expect(solid(culled)).to.equal(625 * 4);
+    expect(scene.stats).to.include({ drawn: 625, culled: 1875, drawCalls: 1 });
+    expect(await keptByGpu(scene)).to.equal(625);
+    scene.lastChild.noCull = true;
+    await scene.whenRendered();
+    expect([scene.stats.drawn, await keptByGpu(scene)]).to.deep.equal([626, 626]);
+    scene.noCull = true;
+    expect(countDifferent(culled, await pixelsOf(scene), 0)).to.equal(0);
+    expect([scene.stats.drawn, await keptByGpu(scene)]).to.deep.equal([2500, 2500]);
+  });
+
+  it('keeps every shape through removals and additions', async () => {
+    const scene = await mount(FRONT + grid(25, box));
+    const removed = [...scene.querySelectorAll('d3-box')].filter((_, at) => at % 5 < 3);
+    removed.forEach((element) => element.remove());
+    expect(solid(await pixelsOf(scene))).to.equal(250 * 4);
+    scene.append(...removed.reverse());
+    expect(solid(await pixelsOf(scene))).to.equal(625 * 4);
+  });
+
+  it('shares draws among materials, images and one-off meshes', async () => {
+    const square = (at) => `positions="-.1 -.1 ${at / 999}, .1 -.1 0, -.1 .1 0, .1 .1 0" indices="0 1 2 2 1 3"`;
+    const scene = await mount(FRONT + grid(10, (position, at) => (at % 2 ? `<d3-mesh ${position} ${square(at)}></d3-mesh>` : box(position))));
+    scene.querySelectorAll('d3-box').forEach((element, at) => {
+      Object.assign(element, { unlit: true, roughness: at / 100, map: canvasOf([[`rgb(${at} 0 0)`]]) });
+    });
+    const pixels = await pixelsOf(scene);
+    expect([solid(pixels), scene.stats.drawCalls]).to.deep.equal([400, 2]);
+    for (let at = 0; at < 50; at++) expect(pixels.at((at % 5) * 8 + 2, Math.floor(at / 5) * 4 + 2)).to.deep.equal([at, 0, 0, 255]);
+  });
+
+  it('draws translucent shapes of every kind at once', async () => {
+    const tags = ['box', 'pyramid', 'cone'];
+    const scene = await mount(FRONT + grid(6, (position, at) => `<d3-${tags[at % 3]} opacity=".5" ${position}></d3-${tags[at % 3]}>`));
+    expect(scene.stats).to.include({ drawn: 36, drawCalls: 1 });
+  });
+
+  it('uploads only what changed', async () => {
+    const scene = await mount(FRONT + grid(30, box));
+    const ROW_BYTES = 96;
+    expect(await bytesUploadedBy(scene, () => (scene.lastChild.rotation = '0 9 0'))).to.equal(ROW_BYTES);
+    expect(await bytesUploadedBy(scene, () => (scene.lastChild.color = 'red'))).to.equal(ROW_BYTES);
+    expect(await bytesUploadedBy(scene, () => (scene.camera.position = '1 0 50'))).to.equal(0);
+  });
+});
