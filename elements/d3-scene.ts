@@ -1,5 +1,5 @@
 import { html, LitElement, type TemplateResult } from 'lit';
-import type { Ray, Vec2 } from '../src/math/types.js';
+import type { Ray, Rect, Vec2 } from '../src/math/types.js';
 import { LOOK } from '../src/scene/changes.js';
 import { NO_CULL } from '../src/scene/store.js';
 import { ROOT } from '../src/scene/tree.js';
@@ -8,12 +8,13 @@ import { announceHeld } from './core/announce.js';
 import { adoptEarlyProperties, attributed, define, withAttributes } from './core/attributes.js';
 import { colorOrNone } from './core/colors.js';
 import { SceneHost } from './core/host.js';
+import type { D3Node } from './core/node.js';
 import { onSlotChange, placeHomeless } from './core/placement.js';
 import { colorOf } from './core/resolving.js';
 import type { Leases } from './core/shared.js';
 import './d3-camera.js';
 import type { D3Camera } from './d3-camera.js';
-import { castInto, type Hit } from './events/hits.js';
+import { castInto, elementsIn, type Hit } from './events/hits.js';
 import { NamedSlots } from './scene/slots.js';
 import { snapshot, type SnapshotOptions } from './scene/snapshot.js';
 import { Stage } from './scene/stage.js';
@@ -117,13 +118,18 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
   }
 
   /** What is at a pixel, or first along a ray. */
-  pick(xOrRay: number | Ray, y = 0): Hit | null {
+  pick(xOrRay: number | Ray, y?: number): Hit | null {
     return castInto(this.sceneHost, xOrRay, y, false)[0] ?? null;
   }
 
   /** Every triangle at a pixel or along a ray, back faces too, from near to far. */
-  pickAll(xOrRay: number | Ray, y = 0): Hit[] {
+  pickAll(xOrRay: number | Ray, y?: number): Hit[] {
     return castInto(this.sceneHost, xOrRay, y, true);
+  }
+
+  /** The elements that touch a rectangle of pixels, in document order, hidden behind others or not. */
+  pickRegion(rect: Rect): D3Node[] {
+    return elementsIn(this.sceneHost, rect);
   }
 }
 

@@ -127,6 +127,11 @@ export class D3Node extends withAttributes(attributed(HTMLElement), nodeAttribut
     return style;
   }
 
+  /** For a hit on one of its element-less rows: the name of that part, and the element that stands for it, if any. */
+  partAt?(row: number): { name: string | null; element?: D3Node };
+  /** The rows whose subtrees it stands for, where that is not only its own. */
+  standsFor?(): number[];
+
   /** Sets what its row shows. */
   show(content: Content | undefined): void {
     this.sceneHost?.store.setContent(this.storeRow, content);

@@ -1,43 +1,75 @@
+// Picks as a page sees them: checked arguments in, elements out.
 import { rayThrough } from '../../src/camera/view.js';
 import { normalized } from '../../src/math/affine.js';
-import type { Ray, Vec2, Vec3 } from '../../src/math/types.js';
+import type { Ray, Rect, Vec2, Vec3 } from '../../src/math/types.js';
 import { PICKS_PARENT } from '../../src/scene/store.js';
+import { vector3 } from '../../src/values/kinds.js';
+import { quote } from '../core/announce.js';
 import type { SceneHost } from '../core/host.js';
 import type { D3Node } from '../core/node.js';
 
 export interface Hit {
   readonly element: D3Node;
+  /** World space, like the normal. */
   readonly point: Vec3;
   readonly normal: Vec3;
   readonly distance: number;
   readonly faceIndex: number | null;
   readonly uv: Vec2 | null;
+  /** Which instance. */
   readonly index: number | null;
+  /** Which node of a model. */
   readonly part: string | null;
 }
 
-function targetOf(host: SceneHost, row: number): D3Node {
-  let element = host.elementOf(row)!;
+function targetOf(host: SceneHost, row: number): { element: D3Node; part: string | null } {
+  const owner = host.elementOf(row)!;
+  const part = owner.partAt?.(row);
+  let element = part?.element ?? owner;
   while (host.store.flags[element.storeRow] & PICKS_PARENT) {
     const above = host.elementOf(host.store.parent[element.storeRow]);
     if (!above) break;
     element = above;
   }
-  return element;
+  return { element, part: part?.name ?? null };
 }
 
-export function castInto(host: SceneHost, xOrRay: number | Ray, y: number, all: boolean): Hit[] {
+export const rowsOf = (element: D3Node): number[] => element.standsFor?.() ?? [element.storeRow];
+
+function finite(method: string, name: string, value: unknown): number {
+  if (!Number.isFinite(value)) throw new TypeError(`${method}: ${name} is ${quote(value)}; expected a number of pixels`);
+  return value as number;
+}
+
+function readRay(method: string, ray: Ray): Ray {
+  const [origin, direction] = (['origin', 'direction'] as const).map((name) => {
+    const read = ray[name] == null ? undefined : vector3.read(ray[name]);
+    if (!read) throw new TypeError(`${method}: the ray's ${name} is ${quote(ray[name])}; expected three numbers`);
+    return read;
+  });
+  if (!Math.hypot(...direction)) throw new RangeError(`${method}: the ray's direction is 0 0 0; expected one with a length`);
+  return { origin, direction: normalized(direction) };
+}
+
+/** Rays pass through the subtree of `through`. */
+export function castInto(host: SceneHost, xOrRay: number | Ray, y: number | undefined, all: boolean, through?: D3Node | null): Hit[] {
+  const method = all ? 'pickAll' : 'pick';
+  const pixel: Vec2 | null = xOrRay && typeof xOrRay === 'object' ? null : [finite(method, 'x', xOrRay), finite(method, 'y', y)];
   const view = host.view();
-  const pixel = typeof xOrRay === 'number';
-  const ray = pixel ? rayThrough(view, xOrRay, y) : { origin: xOrRay.origin, direction: normalized(xOrRay.direction) };
-  return host.picker.cast(ray, view, pixel ? [xOrRay, y] : null, all).map(({ row, point, normal, distance, faceIndex, uv, index }) => ({
-    element: targetOf(host, row),
-    point,
-    normal,
-    distance,
-    faceIndex: faceIndex ?? null,
-    uv: uv ?? null,
-    index: index ?? null,
-    part: null,
-  }));
+  const ray = pixel ? rayThrough(view, pixel[0], pixel[1]) : readRay(method, xOrRay as Ray);
+  const ignored = through?.sceneHost === host ? rowsOf(through) : undefined;
+  const ignores = ignored && ((row: number): boolean => ignored.some((top) => host.store.isWithin(row, top)));
+  return host.picker.cast(ray, view, pixel, all, ignores).map(({ row, point, normal, distance, faceIndex, uv, index }) => {
+    const { element, part } = targetOf(host, row);
+    return { element, point, normal, distance, faceIndex: faceIndex ?? null, uv: uv ?? null, index: index ?? null, part };
+  });
+}
+
+export function elementsIn(host: SceneHost, rect: Rect): D3Node[] {
+  const [x, y, width, height] = (['x', 'y', 'width', 'height'] as const).map((name) => finite('pickRegion', name, rect?.[name]));
+  // A rectangle dragged up or to the left has a negative size.
+  const upright = { x: Math.min(x, x + width), y: Math.min(y, y + height), width: Math.abs(width), height: Math.abs(height) };
+  const elements = new Set(host.picker.region(host.view(), upright).map((row) => targetOf(host, row).element));
+  const order = host.store.documentOrder();
+  return [...elements].sort((a, b) => order[a.storeRow] - order[b.storeRow]);
 }

@@ -1,8 +1,11 @@
 import { boundsOfPoints, centreOf, reachOfPoints } from '../math/boxes.js';
 import type { Bounds, Vec3 } from '../math/types.js';
-import type { Cast } from '../picking/cast.js';
-import { raycastGeometry } from '../picking/triangles.js';
+import type { Cast, Region } from '../picking/cast.js';
+import { geometryTouches, hierarchyOf, raycastGeometry } from '../picking/triangles.js';
 import type { Content } from '../scene/content.js';
+
+/** With more triangles, building the hierarchy during a pick would be felt. */
+const SLOW_TO_PICK = 50_000;
 
 export interface GeometryData {
   /** Measured from `centre`. */
@@ -57,5 +60,13 @@ export class Geometry implements Content {
 
   raycast(cast: Cast, row: number): void {
     raycastGeometry(this, cast, row);
+  }
+
+  touches(region: Region, row: number): boolean {
+    return geometryTouches(this, region, row);
+  }
+
+  prepare(): void {
+    if (this.triangles > SLOW_TO_PICK) void hierarchyOf(this).prepare();
   }
 }

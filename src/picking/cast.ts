@@ -14,6 +14,10 @@ export interface RowHit {
   readonly index?: number;
   /** A hit on a higher layer wins at any distance: it is drawn over the others. Default 0. */
   readonly layer?: number;
+  /** It is on a surface that writes depth. */
+  readonly opaque?: boolean;
+  /** At one distance, opaque hits lose to decals and those to the rest; then a higher order wins, then what is later in the document. */
+  readonly order?: number;
 }
 
 /** A ray in world space, with a unit direction. */
@@ -27,7 +31,12 @@ export interface Cast extends Ray {
   /** Hits on layer 0 outside these distances are of no use. `far` shrinks as hits come in. */
   readonly near: number;
   readonly far: number;
+  /** For content that is `onSurface`: the opaque hit that it may paint. */
+  readonly surface?: RowHit;
+  /** Hits out of range, or in a part that is cut away, are dropped. */
   report(hit: RowHit): void;
+  /** The nearest opaque hit along any ray, of the rows that `accepts` lets through, whatever their `pick-mode`. */
+  opaqueAlong(ray: Ray, far?: number, accepts?: (row: number) => boolean): RowHit | undefined;
 }
 
 export interface Region {

@@ -1,22 +1,177 @@
-import type { View } from '../camera/view.js';
+// Casts rays and regions into a store, through a hierarchy over its rows that catches up only when it is asked.
+import { dot, frustumPlanes, type View, windowOf } from '../camera/view.js';
 import { BOX, isEmptyBox } from '../math/boxes.js';
-import type { Ray, Vec2 } from '../math/types.js';
+import type { Ray, Rect, Vec2, Vec3 } from '../math/types.js';
+import { type Changes, CONTENT, TRANSFORM } from '../scene/changes.js';
 import { type Store, UNPICKABLE } from '../scene/store.js';
-import type { RowHit } from './cast.js';
+import { pixelMargin, planesTest, rayTest } from './box-tests.js';
+import type { Cast, RowHit } from './cast.js';
+import { Hierarchy, PADDING } from './hierarchy.js';
 
-/** Casts rays into a store. */
+/** Distances that differ by less than this share are one to the depth buffer. */
+const TIE = 1e-7;
+/** Marks content that may be drawn over nearer things, and so is asked at any distance. */
+const LEAST_PADDING = 1e-9;
+
+type Sweep = { -readonly [Field in keyof Cast]: Cast[Field] };
+
+const tied = (a: RowHit, b: RowHit): boolean => Math.abs(a.distance - b.distance) <= a.distance * TIE;
+
 export class Picker {
+  /** How many rays it has cast. */
+  casts = 0;
+  private changes?: Changes;
+  private hierarchy?: Hierarchy;
+  private paddings = new Float32Array(0);
+  private readonly decals = new Set<number>();
+
   constructor(private readonly store: Store) {}
 
-  /** Hits from near to far: all of them, or only the first. */
-  cast(ray: Ray, view: View, pixel: Vec2 | null, all: boolean): RowHit[] {
+  private rows(): Hierarchy {
+    const { store, decals } = this;
+    const changes = (this.changes ??= store.watch());
+    if (this.hierarchy?.count !== store.capacity) {
+      const paddings = new Float32Array(store.capacity);
+      paddings.set(this.paddings);
+      this.paddings = paddings;
+      this.hierarchy = new Hierarchy(store.capacity, (row, box) => {
+        for (let part = 0; part < BOX; part++) box[part] = store.boxes[row * BOX + part];
+        if (row >= store.size) box.fill(Infinity, 0, 3).fill(-Infinity, 3, BOX);
+        box[PADDING] = paddings[row];
+      });
+    }
+    const { hierarchy, paddings } = this;
+    const { rows, bits, count, union } = changes;
+    for (let index = 0; index < count && union & CONTENT; index++) {
+      const row = rows[index];
+      const content = store.shown(row);
+      paddings[row] = content?.padding || (!content || content.kind === 'surface' ? 0 : LEAST_PADDING);
+      if (content?.onSurface) decals.add(row);
+      else if (decals.size) decals.delete(row);
+    }
+    if (count * 16 > store.capacity && union & (TRANSFORM | CONTENT)) hierarchy.movedAll();
+    else for (let index = 0; index < count; index++) if (bits[rows[index]] & (TRANSFORM | CONTENT)) hierarchy.moved(rows[index]);
+    changes.clear();
+    return hierarchy;
+  }
+
+  /** Sorts what is drawn on top first. */
+  private readonly compare = (a: RowHit, b: RowHit): number => {
+    const above = (b.layer ?? 0) - (a.layer ?? 0);
+    if (above || !tied(a, b)) return above || a.distance - b.distance;
+    const { store } = this;
+    const pass = (hit: RowHit): number => (hit.opaque ? 0 : this.decals.has(hit.row) ? 1 : 2);
+    return (
+      pass(b) - pass(a) ||
+      (b.order ?? 0) - (a.order ?? 0) ||
+      (a.row === b.row ? (b.index ?? 0) - (a.index ?? 0) : store.documentOrder()[b.row] - store.documentOrder()[a.row])
+    );
+  };
+
+  /** A cast that keeps in `hits` all that `wanted` lets through, or only the first. */
+  private begin(ray: Ray, view: View, pixel: Vec2 | null, all: boolean, hits: RowHit[], wanted?: (hit: RowHit) => unknown): Sweep {
+    const slant = dot(ray.direction, view.forward);
+    const start = view.orthographic ? view.near : 0;
+    const near = pixel ? (view.near - start) / slant : 0;
+    const far = pixel ? (view.far - start) / slant : Infinity;
+    const cast: Sweep = {
+      origin: ray.origin,
+      direction: ray.direction,
+      store: this.store,
+      view,
+      pixel,
+      all,
+      near,
+      far,
+      surface: undefined,
+      report: (hit) => {
+        if (!hit.layer && !(hit.distance >= near && hit.distance <= cast.far)) return;
+        if (wanted && !wanted(hit)) return;
+        if (all) return void hits.push(hit);
+        if (!hits[0] || this.compare(hit, hits[0]) < 0) hits[0] = hit;
+        if (!hit.layer) cast.far = Math.min(cast.far, hit.distance * (1 + TIE));
+      },
+      opaqueAlong: (other, reach, accepts) => this.opaqueAlong(other, view, reach, accepts),
+    };
+    return cast;
+  }
+
+  private sweep(cast: Cast, accepts: (row: number) => boolean): void {
+    const hierarchy = this.rows();
+    const { paddings, store } = this;
+    const { boxes, content, size } = store;
+    const enters = rayTest(cast, pixelMargin(cast.view));
+    const test = (from: Float64Array, at: number, padding: number): number => {
+      const entry = enters(from, at, padding);
+      return padding && entry < Infinity ? 0 : entry;
+    };
+    this.casts++;
+    hierarchy.search(test, cast, (row) => {
+      if (row >= size || isEmptyBox(boxes, row * BOX)) return;
+      const entry = test(boxes, row * BOX, paddings[row]);
+      if (entry < Infinity && entry <= cast.far && !content[row]!.onSurface && accepts(row)) content[row]!.raycast?.(cast, row);
+    });
+  }
+
+  /** The nearest opaque hit along a ray, of the rows that `accepts` lets through, whatever their `pick-mode`. */
+  opaqueAlong(ray: Ray, view: View, far = Infinity, accepts?: (row: number) => boolean, pixel: Vec2 | null = null): RowHit | undefined {
+    const hits: RowHit[] = [];
+    const cast = this.begin(ray, view, pixel, false, hits, (hit) => hit.opaque);
+    cast.far = Math.min(cast.far, far);
+    this.sweep(cast, (row) => !!this.store.content[row]!.triangles && (accepts?.(row) ?? true));
+    return hits[0];
+  }
+
+  /** Hits from near to far: all of them, or only the first. Rays pass through the rows that `ignores` names. */
+  cast(ray: Ray, view: View, pixel: Vec2 | null, all: boolean, ignores?: (row: number) => boolean): RowHit[] {
     const { store } = this;
     const hits: RowHit[] = [];
-    const cast = { ...ray, store, view, pixel, all, near: 0, far: Infinity, report: (hit: RowHit) => void hits.push(hit) };
-    for (let row = 0; row < store.size; row++) {
-      if (!isEmptyBox(store.boxes, row * BOX) && !(store.flags[row] & UNPICKABLE)) store.content[row]!.raycast?.(cast, row);
+    const cast = this.begin(ray, view, pixel, all, hits);
+    const { far } = cast;
+    const pickable = (row: number): boolean => !(store.flags[row] & UNPICKABLE) && !ignores?.(row);
+    this.sweep(cast, pickable);
+    if (this.decals.size) {
+      // A decal is picked on a receiver that is not, and behind one.
+      const seen = this.opaqueAlong(ray, view, far, undefined, pixel);
+      this.askDecals(cast, seen, pickable);
+      if (seen && !pickable(seen.row)) this.askDecals(cast, this.opaqueAlong(ray, view, far, pickable, pixel), pickable);
     }
-    hits.sort((a, b) => (b.layer ?? 0) - (a.layer ?? 0) || a.distance - b.distance);
-    return all ? hits : hits.slice(0, 1);
+    // A ray through the edge that two triangles share hits one surface.
+    const repeats = (hit: RowHit, last?: RowHit): boolean =>
+      hit.row === last?.row && hit.index === last.index && tied(hit, last) && dot(hit.normal, ray.direction) * dot(last.normal, ray.direction) > 0;
+    return all ? hits.sort(this.compare).filter((hit, index) => !repeats(hit, hits[index - 1])) : hits;
+  }
+
+  private askDecals(cast: Sweep, surface: RowHit | undefined, pickable: (row: number) => boolean): void {
+    const { boxes, content, style } = this.store;
+    if (!surface || surface.distance > cast.far || style[surface.row].noDecals) return;
+    const margin = pixelMargin(cast.view);
+    const holds = (at: number, point: Vec3, grown: number): boolean =>
+      point.every((value, axis) => value >= boxes[at + axis] - grown && value <= boxes[at + axis + 3] + grown);
+    cast.surface = surface;
+    for (const row of this.decals) {
+      const at = row * BOX;
+      const near = isEmptyBox(boxes, at) || holds(at, surface.point, margin(boxes, at, this.paddings[row]) + surface.distance * TIE);
+      if (near && pickable(row)) content[row]!.raycast?.(cast, row);
+    }
+  }
+
+  /** The pickable rows that touch a rectangle of the view, in no order. */
+  region(view: View, rect: Rect): number[] {
+    const hierarchy = this.rows();
+    const { store, paddings } = this;
+    const planes = frustumPlanes(view, windowOf(view, rect));
+    const test = planesTest(planes, view.eye, pixelMargin(view));
+    const region = { store, view, rect, planes };
+    const rows: number[] = [];
+    const ask = (row: number): void => {
+      const content = store.content[row]!;
+      if (content.raycast && !(store.flags[row] & UNPICKABLE) && (content.touches?.(region, row) ?? !!content.bounds)) rows.push(row);
+    };
+    hierarchy.search(test, { far: 0 }, (row) => {
+      if (row < store.size && !isEmptyBox(store.boxes, row * BOX) && !test(store.boxes, row * BOX, paddings[row])) ask(row);
+    });
+    for (const row of this.decals) if (isEmptyBox(store.boxes, row * BOX)) ask(row);
+    return rows;
   }
 }

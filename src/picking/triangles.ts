@@ -1,30 +1,128 @@
-import type { Geometry } from '../geometry/geometry.js';
+// Rays and regions against triangles, in the triangles' own space.
 import { AFFINE, invert, normalized, transform, transformTransposed } from '../math/affine.js';
-import { type Cast, pointAlong } from './cast.js';
+import { cached } from '../math/arrays.js';
+import type { Vec3 } from '../math/types.js';
+import { alphaOf } from '../values/color.js';
+import { planesInto, planesTest, rayTest } from './box-tests.js';
+import { type Cast, pointAlong, type Region } from './cast.js';
+import { type BoxTest, Hierarchy } from './hierarchy.js';
 
+/** A `Geometry`, or a posed copy of one. After changing its positions, call `hierarchyOf(it).movedAll()`. */
+export interface Triangles {
+  /** Measured from `centre`. */
+  readonly positions: Float32Array;
+  readonly centre: Vec3;
+  readonly indices: Uint32Array;
+  readonly uvs?: Float32Array;
+  readonly translucent?: boolean;
+}
+
+/** With no more than this many, trying them all is the quickest. */
+const FEW = 48;
+/** Stands in for a size of 0, which has no inverse. */
+export const THINNEST = 1e-7;
+const ORIGIN: Vec3 = [0, 0, 0];
+
+const hierarchies = new WeakMap<Triangles, Hierarchy>();
+const matrix = new Float64Array(AFFINE);
 const inverse = new Float64Array(AFFINE);
 
-export function raycastGeometry({ positions: p, indices, uvs, centre }: Geometry, cast: Cast, row: number): void {
-  if (!invert(inverse, cast.store.contentMatrix(row, inverse, 1e-7))) return;
-  const [ox, oy, oz] = transform(inverse, 0, cast.origin).map((value, axis) => value - centre[axis]);
-  const [dx, dy, dz] = transform(inverse, 0, cast.direction, 0);
-  const bothSides = cast.all || cast.store.style[row].doubleSided;
-  for (let at = 0; at < indices.length; at += 3) {
-    const a = indices[at] * 3, b = indices[at + 1] * 3, c = indices[at + 2] * 3;
+export const hierarchyOf = (mesh: Triangles): Hierarchy =>
+  cached(hierarchies, mesh, () => {
+    const { positions: p, indices } = mesh;
+    return new Hierarchy(indices.length / 3, (face, box) => {
+      const a = indices[face * 3] * 3, b = indices[face * 3 + 1] * 3, c = indices[face * 3 + 2] * 3;
+      for (let axis = 0; axis < 3; axis++) {
+        const u = p[a + axis], v = p[b + axis], w = p[c + axis];
+        box[axis] = u < v ? (u < w ? u : w) : v < w ? v : w;
+        box[axis + 3] = u > v ? (u > w ? u : w) : v > w ? v : w;
+      }
+    });
+  });
+
+function eachFace(mesh: Triangles, test: () => BoxTest, limit: { readonly far: number }, visit: (face: number) => void): void {
+  const count = mesh.indices.length / 3;
+  if (count > FEW) return hierarchyOf(mesh).search(test(), limit, visit);
+  for (let face = 0; face < count; face++) visit(face);
+}
+
+/** `toWorld` defaults to the row's content matrix. */
+export function raycastGeometry(mesh: Triangles, cast: Cast, row: number, toWorld?: Float64Array): void {
+  const { positions: p, indices, uvs, centre } = mesh;
+  const { store, origin: from } = cast;
+  const m = toWorld ?? store.contentMatrix(row, matrix, THINNEST);
+  if (!invert(inverse, m)) return;
+  // Subtracting first keeps the detail of far-off shapes.
+  const start = transform(inverse, 0, [from[0] - m[9], from[1] - m[10], from[2] - m[11]], 0);
+  const ox = start[0] - centre[0], oy = start[1] - centre[1], oz = start[2] - centre[2];
+  const direction = transform(inverse, 0, cast.direction, 0);
+  const dx = direction[0], dy = direction[1], dz = direction[2];
+  const { doubleSided, map } = store.style[row];
+  const bothSides = cast.all || doubleSided;
+  const solid = !mesh.translucent && map?.opaque !== false && store.opacity[row] * alphaOf(store.colorOf(row)) === 1;
+
+  const report = (face: number, distance: number, u: number, v: number, normal: Vec3, front: boolean): void => {
+    const mix = (part: number): number =>
+      uvs![indices[face * 3] * 2 + part] * (1 - u - v) + uvs![indices[face * 3 + 1] * 2 + part] * u + uvs![indices[face * 3 + 2] * 2 + part] * v;
+    cast.report({
+      row,
+      distance,
+      point: pointAlong(cast, distance),
+      normal: normalized(transformTransposed(inverse, 0, normal)),
+      faceIndex: face,
+      uv: uvs && [mix(0), mix(1)],
+      opaque: solid && (front || doubleSided),
+    });
+  };
+  eachFace(mesh, () => rayTest({ origin: [ox, oy, oz], direction }), cast, (face) => {
+    const a = indices[face * 3] * 3, b = indices[face * 3 + 1] * 3, c = indices[face * 3 + 2] * 3;
     const ux = p[b] - p[a], uy = p[b + 1] - p[a + 1], uz = p[b + 2] - p[a + 2];
     const vx = p[c] - p[a], vy = p[c + 1] - p[a + 1], vz = p[c + 2] - p[a + 2];
     const nx = uy * vz - uz * vy, ny = uz * vx - ux * vz, nz = ux * vy - uy * vx;
     const facing = -(dx * nx + dy * ny + dz * nz);
-    if (facing === 0 || (facing < 0 && !bothSides)) continue;
+    if (facing === 0 || (facing < 0 && !bothSides)) return;
     const sx = ox - p[a], sy = oy - p[a + 1], sz = oz - p[a + 2];
     const qx = sy * dz - sz * dy, qy = sz * dx - sx * dz, qz = sx * dy - sy * dx;
     const u = (vx * qx + vy * qy + vz * qz) / facing;
+    if (u < -1e-9) return;
     const v = -(ux * qx + uy * qy + uz * qz) / facing;
+    if (v < -1e-9 || u + v > 1 + 1e-9) return;
     const distance = (sx * nx + sy * ny + sz * nz) / facing;
-    if (u < -1e-9 || v < -1e-9 || u + v > 1 + 1e-9 || distance < cast.near || distance > cast.far) continue;
-    const mix = (part: number): number =>
-      uvs![indices[at] * 2 + part] * (1 - u - v) + uvs![indices[at + 1] * 2 + part] * u + uvs![indices[at + 2] * 2 + part] * v;
-    const normal = normalized(transformTransposed(inverse, 0, [nx, ny, nz]));
-    cast.report({ row, distance, point: pointAlong(cast, distance), normal, faceIndex: at / 3, uv: uvs && [mix(0), mix(1)] });
+    if (distance >= cast.near && distance <= cast.far) report(face, distance, u, v, [nx, ny, nz], facing > 0);
+  });
+}
+
+/** Whether any of a convex polygon, a segment or a point lies where `normal · point + w >= 0` for every plane. */
+export function polygonInPlanes(polygon: readonly Vec3[], planes: Float64Array): boolean {
+  for (let at = 0; at < planes.length && polygon.length; at += 4) {
+    const heights = polygon.map(([x, y, z]) => x * planes[at] + y * planes[at + 1] + z * planes[at + 2] + planes[at + 3]);
+    const kept: Vec3[] = [];
+    polygon.forEach((point, index, points) => {
+      const next = (index + 1) % points.length;
+      const share = heights[index] / (heights[index] - heights[next]);
+      const between = (axis: number): number => point[axis] + (points[next][axis] - point[axis]) * share;
+      if (heights[index] >= 0) kept.push(point);
+      if (heights[index] < 0 !== heights[next] < 0) kept.push([between(0), between(1), between(2)]);
+    });
+    polygon = kept;
   }
+  return polygon.length > 0;
+}
+
+export function geometryTouches(mesh: Triangles, { store, view, planes }: Region, row: number, toWorld?: Float64Array): boolean {
+  const { positions: p, indices } = mesh;
+  matrix.set(toWorld ?? store.contentMatrix(row, matrix));
+  matrix.set(transform(matrix, 0, mesh.centre), 9);
+  const local = planesInto(matrix, planes, view.eye);
+  const limit = { far: 0 };
+  eachFace(mesh, () => planesTest(local, ORIGIN), limit, (face) => {
+    const a = indices[face * 3] * 3, b = indices[face * 3 + 1] * 3, c = indices[face * 3 + 2] * 3;
+    for (let at = 0; at < local.length; at += 4) {
+      const x = local[at], y = local[at + 1], z = local[at + 2], w = -local[at + 3];
+      const outside = x * p[a] + y * p[a + 1] + z * p[a + 2] < w && x * p[b] + y * p[b + 1] + z * p[b + 2] < w;
+      if (limit.far || (outside && x * p[c] + y * p[c + 1] + z * p[c + 2] < w)) return;
+    }
+    if (polygonInPlanes([a, b, c].map((at) => [p[at], p[at + 1], p[at + 2]]), local)) limit.far = -Infinity;
+  });
+  return !!limit.far;
 }

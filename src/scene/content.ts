@@ -22,6 +22,10 @@ export interface Content {
   reach?(x: number, y: number, z: number): number;
   /** Reports its hits to the cast. Without this it is never picked. */
   raycast?(cast: Cast, row: number): void;
+  /** It paints surfaces: `raycast` is asked with `cast.surface` set, if it has no bounds or they hold that point. */
+  readonly onSurface?: boolean;
+  /** Starts any long work that its first pick would need. Called while the scene is still. */
+  prepare?(): void;
   /** Asked only if its box touches the region; without this, that is enough. */
   touches?(region: Region, row: number): boolean;
 }

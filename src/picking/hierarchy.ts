@@ -1,0 +1,213 @@
+// A tree of boxes over numbered items: rows, triangles, segments or instances. Items are ordered along a Z curve and
+// paired off, so node n has the children 2n and 2n + 1. It is built in steps; until it is ready, a search visits every item.
+import { BOX, clearBox, isEmptyBox } from '../math/boxes.js';
+import { createSlices } from '../models/slices.js';
+
+/** A box, then the greatest padding of the items in it. */
+export const NODE = BOX + 1;
+export const PADDING = BOX;
+
+/** Writes an item's box, which may be empty, and if it has any, its padding at `box[PADDING]`. */
+export type Measure = (item: number, box: Float64Array) => void;
+/** Infinity skips the box; otherwise lower numbers are searched first, and those above the search's `far` are skipped. */
+export type BoxTest = (boxes: Float64Array, at: number, padding: number) => number;
+
+const STEP = 16384;
+/** How long a search may spend on an unfinished tree. */
+const BUDGET_MS = 20;
+/** Refitted leaves this much looser than fresh ones are sorted again. */
+const TOO_LOOSE = 1.25;
+/** Six bits, each followed by two zeros. */
+const SPREAD = Uint32Array.from({ length: 64 }, (_, bits) => parseInt(bits.toString(2), 8));
+
+function* inSteps(from: number, to: number, work: (from: number, to: number) => void): Generator<void> {
+  for (; from < to; from += STEP) yield work(from, Math.min(to, from + STEP));
+}
+
+/** Counts items into a grid over their centres, then does the same for each crowded cell. */
+function* sortAlongCurve(order: Uint32Array, centres: Float32Array, depth = 0): Generator<void> {
+  const count = order.length;
+  const box = clearBox(new Float64Array(BOX));
+  yield* inSteps(0, count, (from, to) => {
+    for (; from < to; from++) {
+      for (let axis = 0, at = order[from] * 3; axis < 3; axis++) {
+        const value = centres[at + axis];
+        if (value < box[axis]) box[axis] = value;
+        if (value > box[axis + 3]) box[axis + 3] = value;
+      }
+    }
+  });
+  const side = 2 ** Math.min(6, Math.ceil(Math.log2(count) / 3));
+  const [x, y, z] = box;
+  const scale = (side - 0.01) / Math.max(box[3] - x, box[4] - y, box[5] - z);
+  if (!(scale > 0 && scale < Infinity)) return;
+  const cells = side ** 3;
+  const ends = new Uint32Array(cells + 2);
+  const cellOf = new Uint32Array(count);
+  yield* inSteps(0, count, (from, to) => {
+    for (; from < to; from++) {
+      const at = order[from] * 3;
+      const cell = Number.isNaN(centres[at])
+        ? cells
+        : SPREAD[((centres[at] - x) * scale) | 0] |
+          (SPREAD[((centres[at + 1] - y) * scale) | 0] << 1) |
+          (SPREAD[((centres[at + 2] - z) * scale) | 0] << 2);
+      ends[(cellOf[from] = cell) + 1]++;
+    }
+  });
+  for (let cell = 0; cell < cells; cell++) ends[cell + 1] += ends[cell];
+  const unsorted = order.slice();
+  yield* inSteps(0, count, (from, to) => {
+    for (; from < to; from++) order[ends[cellOf[from]]++] = unsorted[from];
+  });
+  for (let cell = 0, start = 0; cell < cells && depth < 8; start = ends[cell++]) {
+    if (ends[cell] - start > 64) yield* sortAlongCurve(order.subarray(start, ends[cell]), centres, depth + 1);
+  }
+}
+
+export class Hierarchy {
+  private readonly leafSize: number;
+  private readonly leaves: number;
+  private readonly box = new Float64Array(NODE);
+  private order = new Uint32Array(0);
+  private leafOf?: Uint32Array;
+  private nodes = new Float64Array(0);
+  /** The size of the leaves when they were last sorted; 0 until then. */
+  private freshSize = 0;
+  private work?: Generator<void> = this.build();
+  private searched = false;
+  private moves = 0;
+  private preparing?: Promise<void>;
+
+  /** It costs nothing until it is searched twice, or prepared. */
+  constructor(
+    readonly count: number,
+    private readonly measure: Measure,
+  ) {
+    this.leafSize = count > 2 ** 18 ? 16 : 4;
+    this.leaves = Math.max(1, Math.ceil(count / this.leafSize));
+  }
+
+  /** One item's box has changed. */
+  moved(item: number): void {
+    if (this.work || ++this.moves * 16 > this.count) return this.movedAll();
+    if (!this.leafOf) {
+      const leafOf = (this.leafOf = new Uint32Array(this.count));
+      this.order.forEach((each, place) => (leafOf[each] = place / this.leafSize));
+    }
+    for (let node = this.leaves + this.leafOf[item]; node; node >>= 1) this.fit(node);
+  }
+
+  movedAll(): void {
+    this.work = this.build();
+    this.searched = false;
+    this.moves = 0;
+  }
+
+  /** Builds it in short tasks. */
+  prepare(): Promise<void> {
+    return (this.preparing ??= (async () => {
+      const slices = createSlices();
+      do await slices.breathe();
+      while (this.advance(2));
+    })());
+  }
+
+  /** True while there is more to do. */
+  private advance(ms: number): boolean {
+    const deadline = performance.now() + ms;
+    for (let steps = 1; this.work && (steps % 4 || performance.now() < deadline); steps++) {
+      if (this.work.next().done) this.work = undefined;
+    }
+    return !!this.work;
+  }
+
+  private *build(): Generator<void> {
+    const { count, box } = this;
+    if (this.freshSize) {
+      const size = yield* this.fitAll();
+      this.freshSize = Math.min(this.freshSize, size);
+      if (size <= this.freshSize * TOO_LOOSE) return;
+    }
+    this.freshSize = 0;
+    this.leafOf = undefined;
+    const order = (this.order = new Uint32Array(count));
+    const centres = new Float32Array(count * 3);
+    // Floats are measured from the first centre, so that far-off items keep their detail.
+    let origin: Float64Array | undefined;
+    yield* inSteps(0, count, (item, to) => {
+      for (; item < to; item++) {
+        this.measure((order[item] = item), box);
+        if (isEmptyBox(box)) centres.fill(NaN, item * 3, item * 3 + 3);
+        else {
+          origin ??= box.slice();
+          for (let axis = 0; axis < 3; axis++) centres[item * 3 + axis] = (box[axis] + box[axis + 3]) / 2 - origin[axis] || 0;
+        }
+      }
+    });
+    if (count > this.leafSize) yield* sortAlongCurve(order, centres);
+    this.nodes = new Float64Array(this.leaves * 2 * NODE);
+    this.freshSize = yield* this.fitAll();
+  }
+
+  /** Returns the size of the leaves, in a measure that a few huge ones do not swamp. */
+  private *fitAll(): Generator<void, number> {
+    const { nodes, leaves } = this;
+    let size = 0;
+    for (let node = leaves * 2 - 1; node; yield) {
+      for (const last = Math.max(0, node - STEP / this.leafSize); node > last; node--) {
+        const at = node * NODE;
+        this.fit(node);
+        if (node < leaves || isEmptyBox(nodes, at)) continue;
+        size += Math.sqrt(nodes[at + 3] - nodes[at] + nodes[at + 4] - nodes[at + 1] + nodes[at + 5] - nodes[at + 2]);
+      }
+    }
+    return size;
+  }
+
+  private fit(node: number): void {
+    const { nodes, box, leafSize, leaves } = this;
+    const at = node * NODE;
+    clearBox(nodes, at)[at + PADDING] = 0;
+    if (node < leaves) {
+      merge(nodes, at, nodes, at * 2);
+      return merge(nodes, at, nodes, at * 2 + NODE);
+    }
+    for (let place = (node - leaves) * leafSize, end = Math.min(place + leafSize, this.count); place < end; place++) {
+      box[PADDING] = 0;
+      this.measure(this.order[place], box);
+      merge(nodes, at, box, 0);
+    }
+  }
+
+  /** Visits at least every item whose box passes. `limit.far` may shrink meanwhile; -Infinity ends the search. Searches may nest. */
+  search(test: BoxTest, limit: { readonly far: number }, visit: (item: number) => void): void {
+    // One look at every item costs less than a tree that is used only once, as when everything moves at every frame.
+    if (this.work && (!this.searched || this.advance(BUDGET_MS))) {
+      if (this.searched) void this.prepare();
+      this.searched = true;
+      for (let item = 0; item < this.count && limit.far > -Infinity; item++) visit(item);
+      return;
+    }
+    const { nodes, order, leaves, leafSize, count } = this;
+    const rate = (node: number): number =>
+      isEmptyBox(nodes, node * NODE) ? Infinity : test(nodes, node * NODE, nodes[node * NODE + PADDING]);
+    const descend = (node: number, entry: number): void => {
+      if (entry === Infinity || entry > limit.far) return;
+      if (node >= leaves) {
+        for (let place = (node - leaves) * leafSize, end = Math.min(place + leafSize, count); place < end; place++) visit(order[place]);
+        return;
+      }
+      const left = rate(node * 2), right = rate(node * 2 + 1);
+      const rightFirst = +(right < left);
+      descend(node * 2 + rightFirst, rightFirst ? right : left);
+      descend(node * 2 + 1 - rightFirst, rightFirst ? left : right);
+    };
+    descend(1, rate(1));
+  }
+}
+
+function merge(nodes: Float64Array, at: number, from: Float64Array, fromAt: number): void {
+  for (let part = 0; part < 3; part++) if (from[fromAt + part] < nodes[at + part]) nodes[at + part] = from[fromAt + part];
+  for (let part = 3; part < NODE; part++) if (from[fromAt + part] > nodes[at + part]) nodes[at + part] = from[fromAt + part];
+}
