@@ -110,7 +110,10 @@ export class Renderer {
     for (let index = 0; index < changes.count; index++) {
       const row = changes.rows[index];
       const content = store.shown(row);
-      if (content && content.kind !== kind) painterOfKind = this.painter(paintersByKind.get((kind = content.kind))!);
+      if (content && content.kind !== kind) {
+        const Class = paintersByKind.get((kind = content.kind));
+        painterOfKind = Class && this.painter(Class);
+      }
       const painter = content && painterOfKind;
       let bits = changes.bits[row];
       if (painter !== painterOfRow[row]) {

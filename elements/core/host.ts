@@ -1,9 +1,11 @@
 // What the elements of one scene share: its store, its queue of changes, and the way to ask for a frame.
+import { loadPainters } from '../../gpu/painter.js';
 import type { View } from '../../src/camera/view.js';
 import type { Vec3 } from '../../src/math/types.js';
 import { Picker } from '../../src/picking/picker.js';
 import { Store } from '../../src/scene/store.js';
 import { Input } from '../events/input.js';
+import { messageOf, reportError } from './announce.js';
 import { Probes } from './colors.js';
 import type { D3Node } from './node.js';
 import { Placement } from './placement.js';
@@ -62,7 +64,10 @@ export class SceneHost {
   queue(element: D3Node): void {
     if (this.queued.push(element) > 1) return;
     // Loads start and removed elements are freed even while nothing is drawn.
-    queueMicrotask(() => this.commit());
+    queueMicrotask(() => {
+      this.commit();
+      this.hasPainters();
+    });
     this.requestFrame();
   }
 
@@ -80,6 +85,16 @@ export class SceneHost {
     if (this.queued.length) this.commit();
     this.store.update();
     return this.store;
+  }
+
+  /** False while code that draws part of the scene is loading. */
+  hasPainters(): boolean {
+    const loads = loadPainters(this.store.used);
+    for (const load of loads.filter((load) => !this.loads.has(load))) {
+      this.track(load);
+      load.catch((error) => reportError(this.scene, `part of the library could not be loaded: ${messageOf(error)}`));
+    }
+    return !loads.length;
   }
 
   /** `whenRendered` waits for it, and the `loading` slot shows meanwhile. */

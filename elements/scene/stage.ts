@@ -131,7 +131,7 @@ export class Stage {
     clearTimeout(this.timer);
     this.animationFrame = this.timer = 0;
     if (!this.dirty) return this.settle();
-    if (!this.onScreen && !this.waiting.length) return this.renderer?.sync();
+    if (!this.onScreen && !this.waiting.length) return this.host.hasPainters() ? this.renderer?.sync() : undefined;
     // A page's own frame callback may run just after ours. Staying in the queue draws its changes at full rate.
     const animating = time - this.lastFrameTime < ANIMATION_MS;
     this.draw(time);
@@ -152,6 +152,7 @@ export class Stage {
     let again = false;
     for (const hook of host.beforeFrame) again = hook(time) || again;
     const view = host.view(size);
+    if (!host.hasPainters()) return;
     const { resolution, pixelRatio } = this.owner.settings();
     this.dirty = false;
     this.drawnSize = sizeKey(size);

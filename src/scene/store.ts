@@ -45,6 +45,8 @@ export class Store extends Tree {
   private color = new Uint32Array(0);
   readonly style: Style[] = [];
 
+  /** Every kind of content and field of style that it has ever held. */
+  readonly used = new Set<string>();
   /** Rises whenever `update` changes anything. */
   version = 0;
   /** Rises whenever rows are added or moved, and `documentOrder` may differ. */
@@ -125,11 +127,13 @@ export class Store extends Tree {
 
   setStyle(row: number, style: Partial<Style> | undefined): void {
     this.ownStyle[row] = style;
+    for (const field in style) this.used.add(field);
     this.touch(row, STYLE);
   }
 
   setContent(row: number, content: Content | undefined): void {
     this.content[row] = content;
+    if (content) this.used.add(content.kind);
     this.touch(row, CONTENT);
   }
 
