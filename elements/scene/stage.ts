@@ -40,6 +40,7 @@ export class Stage {
   private onScreen = true;
   private animationFrame = 0;
   private timer = 0;
+  private announcedFrames = 0;
   private lastFrameTime = -Infinity;
   private waiting: { resolve(): void; reject(error: Error): void }[] = [];
 
@@ -56,9 +57,10 @@ export class Stage {
       const { width, height } = entries.at(-1)!.contentRect;
       this.host.observedSize = { width, height };
       probes.reread();
-      // Waiting for the next frame would show a stretched picture for this one.
-      if (this.drawnSize !== sizeKey({ width, height })) this.dirty = true;
-      if (this.dirty && this.onScreen) this.draw(performance.now());
+      if (this.drawnSize === sizeKey({ width, height })) return;
+      this.requestFrame();
+      // Waiting would show a stretched picture for a frame. The page hears of it later: it may not resize things from in here.
+      if (this.onScreen) this.draw(performance.now());
     });
     const sightings = new IntersectionObserver((entries) => {
       this.onScreen = entries.at(-1)!.isIntersecting;
@@ -130,12 +132,17 @@ export class Stage {
     cancelAnimationFrame(this.animationFrame);
     clearTimeout(this.timer);
     this.animationFrame = this.timer = 0;
-    if (!this.dirty) return this.settle();
-    if (!this.onScreen && !this.waiting.length) return this.host.hasPainters() ? this.renderer?.sync() : undefined;
-    // A page's own frame callback may run just after ours. Staying in the queue draws its changes at full rate.
-    const animating = time - this.lastFrameTime < ANIMATION_MS;
-    this.draw(time);
-    if (animating) this.schedule();
+    if (this.dirty && (this.onScreen || this.waiting.length)) {
+      // A page's own frame callback may run just after ours. Staying in the queue draws its changes at full rate.
+      if (time - this.lastFrameTime < ANIMATION_MS) this.schedule();
+      this.draw(time);
+    } else if (this.dirty && this.host.hasPainters()) this.renderer?.sync();
+    const waiting = this.waiting.length;
+    if (this.announcedFrames !== this.stats.frames) {
+      this.announcedFrames = this.stats.frames;
+      emit(this.host.scene, 'd3-render', this.stats);
+    }
+    this.settle(waiting);
   }
 
   /** Draws the scene as it stands into any texture. */
@@ -165,16 +172,14 @@ export class Stage {
       this.lastFrameTime = time;
       this.stats = statsOf(host.store, view, this.stats.frames + 1, frame.drawCalls, renderer.resources.bytes);
       for (const hook of host.afterFrame) hook(view);
-      emit(host.scene, 'd3-render', this.stats);
     } else renderer.sync();
-    this.settle();
     if (again) this.requestFrame();
   }
 
-  /** Lets go of those who wait, unless loads are still to come. */
-  private settle(): void {
-    if (this.renderer && this.host.loads.size) return;
-    for (const { resolve, reject } of this.waiting.splice(0)) {
+  /** Lets go of the first of those who wait, unless a device or loads are still to come. */
+  private settle(count = Infinity): void {
+    if (this.session && !this.failure && (!this.renderer || this.host.loads.size)) return;
+    for (const { resolve, reject } of this.waiting.splice(0, count)) {
       if (this.failure) reject(this.failure);
       else resolve();
     }
