@@ -60,6 +60,7 @@ export class D3Light extends withAttributes(D3Node, attributes) {
       innerAngle,
       outerAngle,
       falloff,
+      shadow: false,
     };
     this.show(light);
   }

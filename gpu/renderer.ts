@@ -3,18 +3,21 @@ import { cached, put } from '../src/math/arrays.js';
 import { type Changes, EVERYTHING } from '../src/scene/changes.js';
 import type { Store } from '../src/scene/store.js';
 import { alphaOf } from '../src/values/color.js';
+import { Clips } from './clips/clips.js';
 import { FRAME, ROW } from './common.wgsl.js';
 import type { Gpu } from './device.js';
 import { DEPTH_FORMAT, encodeSteps, type Frame, type FrameRequest } from './frame.js';
-import { Lighting } from './lighting/lighting.js';
-import { Bindings, COMPUTE, FRAGMENT, readEntry, uniformEntry, VERTEX } from './memory/bindings.js';
+import { Lighting, LIGHTING_ENTRIES } from './lighting/lighting.js';
+import { Bindings, COMPUTE, FRAGMENT, readEntry, SAMPLER_ENTRY, SHEET_ENTRY, uniformEntry, VERTEX } from './memory/bindings.js';
 import { Heap, type Page } from './memory/heap.js';
 import { Mirror } from './memory/mirror.js';
 import { Attachment, Resources } from './memory/resources.js';
 import { type Painter, type PainterClass, paintersByKind, standingPainters } from './painter.js';
 import { Rows, writeView } from './rows.js';
 import { Materials } from './surfaces/materials.js';
+import { MAP_FEATURES } from './surfaces/surface.wgsl.js';
 import { copyView } from './textures/copy.js';
+import { samplerOf } from './textures/samplers.js';
 import { type Sheet, Sheets } from './textures/sheets.js';
 
 export class Renderer {
@@ -24,6 +27,7 @@ export class Renderer {
   readonly rows: Rows;
   readonly materials: Materials;
   readonly lighting: Lighting;
+  readonly clips: Clips;
   /** The `Frame` uniform. */
   readonly view: Mirror;
   /** Group 0 and group 1 of every pipeline that draws into the picture. */
@@ -53,6 +57,7 @@ export class Renderer {
     this.view = new Mirror(resources, 'frame', FRAME.words, GPUBufferUsage.UNIFORM);
     this.materials = new Materials(resources, this.sheets);
     this.lighting = this.painter(Lighting);
+    this.clips = this.painter(Clips);
     this.sceneBindings = new Bindings(gpu.device);
     this.depth = new Attachment(resources, 'depth', DEPTH_FORMAT);
     this.samples = new Attachment(resources, 'samples', gpu.format, GPUTextureUsage.RENDER_ATTACHMENT);
@@ -61,14 +66,15 @@ export class Renderer {
       uniformEntry(VERTEX | FRAGMENT | COMPUTE),
       readEntry(VERTEX | FRAGMENT | COMPUTE),
       readEntry(FRAGMENT),
-      uniformEntry(FRAGMENT),
-      readEntry(FRAGMENT),
+      readEntry(VERTEX | FRAGMENT),
+      ...LIGHTING_ENTRIES,
     ]);
     this.sourcesLayout = gpu.layout('sources', () => [
       readEntry(VERTEX | FRAGMENT),
-      { visibility: FRAGMENT, texture: { viewDimension: '2d-array' } },
-      { visibility: FRAGMENT, sampler: {} },
-      { visibility: FRAGMENT, sampler: {} },
+      SHEET_ENTRY,
+      SAMPLER_ENTRY,
+      SAMPLER_ENTRY,
+      ...MAP_FEATURES.flatMap(() => [SHEET_ENTRY, SAMPLER_ENTRY]),
     ]);
   }
 
@@ -77,21 +83,24 @@ export class Renderer {
     return cached(this.painters, Class, () => new Class(this)) as P;
   }
 
-  /** Group 0. Call it while encoding. */
-  sceneGroup(): GPUBindGroup {
-    const { view, rows, materials, lighting } = this;
-    return this.sceneBindings.of(this.sceneLayout, view.buffer, rows.buffer, materials.table.buffer, ...lighting.bound());
+  /** Group 0. Call it while encoding. A light's view has its own `frame`, and cannot read the shadow maps that it draws. */
+  sceneGroup(view = this.view, bindings = this.sceneBindings): GPUBindGroup {
+    const { rows, materials, clips, lighting } = this;
+    const lights = lighting.bound(view === this.view);
+    return bindings.of(this.sceneLayout, view.buffer, rows.buffer, materials.table.buffer, clips.table.buffer, ...lights);
   }
 
   /** Group 1. Call it while encoding. */
   sources(page = this.heap.firstPage, sheet = this.sheets.blank): GPUBindGroup {
-    const sampler = (mode: GPUAddressMode): GPUSampler =>
-      this.gpu.once(mode, (device) => {
-        const filters = { minFilter: 'linear', magFilter: 'linear', mipmapFilter: 'linear' } as const;
-        return device.createSampler({ ...filters, addressModeU: mode, addressModeV: mode, maxAnisotropy: 8 });
-      });
-    const bindings = cached(cached(this.sourceBindings, page, () => new WeakMap()), sheet, () => new Bindings(this.gpu.device));
-    return bindings.of(this.sourcesLayout, page.buffer, sheet.view, sampler('repeat'), sampler('clamp-to-edge'));
+    const { gpu, sheets: { blank } } = this;
+    const repeating = samplerOf(gpu, ['repeat']);
+    const plain = sheet.maps ? blank : sheet;
+    const maps = MAP_FEATURES.flatMap((_, slot) => {
+      const map = sheet.maps?.[slot];
+      return map ? [map.sheet.view, samplerOf(gpu, map.wrap, map.nearest)] : [plain.view, repeating];
+    });
+    const bindings = cached(cached(this.sourceBindings, page, () => new WeakMap()), sheet, () => new Bindings(gpu.device));
+    return bindings.of(this.sourcesLayout, page.buffer, plain.view, repeating, samplerOf(gpu, ['clamp-to-edge']), ...maps);
   }
 
   /** Brings the GPU's copy up to date with the store, which also frees what removed rows held. */

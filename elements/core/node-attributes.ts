@@ -1,7 +1,10 @@
 import type { Vec3 } from '../../src/math/types.js';
 import { LOOK, STYLE, TRANSFORM } from '../../src/scene/changes.js';
+import { MOST_PLANES } from '../../src/scene/clip.js';
 import { DEFAULT_STYLE } from '../../src/scene/style.js';
-import { angles3, boolean, fraction, keyword, type Kind, length, matrix, quaternion, size2, size3, text, vector3 } from '../../src/values/kinds.js';
+import {
+  angles3, boolean, fraction, keyword, type Kind, length, matrix, numberList, quaternion, size2, size3, text, vector3,
+} from '../../src/values/kinds.js';
 import { color, colorOrNone } from './colors.js';
 import { image } from './images.js';
 import { HIDING_STYLE } from './placement.js';
@@ -11,6 +14,16 @@ export const UNIT: Vec3 = [1, 1, 1];
 
 const present: Kind<boolean> = { ...boolean, read: () => true };
 const hidingStyle: Kind<boolean> = { ...boolean, read: (style) => HIDING_STYLE.test(style as string) };
+
+const planeList = numberList(4, 'planes', MOST_PLANES);
+const planes: Kind<Float64Array> = {
+  ...planeList,
+  expected: 'planes of four numbers each (nx ny nz d), with normals that are not 0',
+  read(value) {
+    const list = planeList.read(value);
+    return list?.every((x, at) => at % 4 || x || list[at + 1] || list[at + 2]) ? list : undefined;
+  },
+};
 
 export const nodeAttributes = {
   position: { kind: vector3, initial: ORIGIN, dirties: TRANSFORM, doc: "Where it is, in its parent's space." },
@@ -29,6 +42,7 @@ export const nodeAttributes = {
     doc: 'Whether a hit goes to it, goes to its parent, or passes through its subtree.',
   },
   noCull: { kind: boolean, initial: false, dirties: LOOK, doc: 'Draws it and its subtree even when out of view.' },
+  clip: { kind: planes, initial: null, dirties: STYLE, doc: 'Up to six planes, nx ny nz d: cuts away its subtree where n·p > d.' },
   label: { kind: text, initial: null, dirties: 0, doc: 'Its accessible name. The keyboard steps through shapes that have one.' },
   cursor: { kind: text, initial: null, dirties: 0, doc: 'The CSS cursor while it is hovered.' },
 };

@@ -124,6 +124,7 @@ export class D3Node extends withAttributes(attributed(HTMLElement), nodeAttribut
       if (!(dirties & STYLE)) continue;
       (style ??= {})[name] = kind.type === 'color' ? colorOf(this, name) : kind.type === 'image' ? pictureOf(this, name) : value;
     }
+    if (style?.clip) style.clip = { row: this.storeRow, planes: style.clip };
     return style;
   }
 

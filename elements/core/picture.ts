@@ -2,7 +2,7 @@ import type { Picture } from '../../src/scene/picture.js';
 
 /** WebGPU's default limit on a texture's side. */
 export const LARGEST_TEXTURE = 8192;
-const LARGEST_MASK = 256;
+export const LARGEST_MASK = 256;
 
 export function scaledToFit(width: number, height: number, longest: number): [number, number] {
   const scale = Math.min(1, longest / Math.max(width, height));

@@ -1,69 +1,110 @@
+import { MOST_UNRANGED } from '../../src/lights/light.js';
 import { struct } from '../struct.js';
 
-export const MOST_DIRECTIONAL = 64;
+export const MOST_SHADOW_MAPS = 32;
+/** Vectors for each shadow map: its matrix, then what `shadows.wgsl.ts` says. */
+export const SHADOW_VECTORS = 6;
+export const MOST_GRIDS = 8;
 
 export const LIGHTING = struct('Lighting', {
   /** Ambient light from above and from below, along `pole`. */
   sky: 'vec3f',
-  lampCount: 'u32',
+  /** How many of the first lamps reach everywhere. */
+  unranged: 'u32',
   ground: 'vec3f',
+  gridCount: 'u32',
   pole: 'vec3f',
-  /** Three for each directional light: the way toward it, its diffuse colour and its specular colour. */
-  directional: `array<vec4f, ${MOST_DIRECTIONAL * 3}>`,
+  /** Where the grids' buckets start among the lamps, in words, and their count less one. */
+  buckets: 'vec2u',
+  /** For each grid: the eye in cells, and cells to a unit. */
+  grids: `array<vec4f, ${MOST_GRIDS}>`,
+  /** Three for each directional light: the way toward it with its shadow, its diffuse colour and its specular colour. */
+  directional: `array<vec4f, ${MOST_UNRANGED * 3}>`,
+  shadows: `array<vec4f, ${MOST_SHADOW_MAPS * SHADOW_VECTORS}>`,
 });
 
-/** A point or spot light. */
-export const LAMP = struct('Lamp', {
-  cell: 'vec3i',
-  range: 'f32',
-  offset: 'vec3f',
-  falloff: 'f32',
-  direction: 'vec3f',
-  cosInner: 'f32',
-  diffuse: 'vec3f',
-  cosOuter: 'f32',
-  specular: 'vec3f',
-  attenuation: 'vec3f',
-});
+/** What the lighting shader is made of. A missing part costs nothing. */
+export interface Parts {
+  readonly directionalCount: number;
+  readonly lamps: string;
+  /** Defines `shadowAt(shadow: f32, position: vec3f, normal: vec3f, toLight: vec3f) -> f32`. */
+  readonly shadows?: string;
+  /** Defines `surroundings(direction: vec3f, roughness: f32) -> vec3f` and `irradiance(normal: vec3f) -> vec3f`. */
+  readonly surroundings: string;
+  readonly dataMaps: boolean;
+}
+
+export const ambientWgsl = /* wgsl */ `
+fn irradiance(normal: vec3f) -> vec3f { return lighting.sky; }
+fn surroundings(direction: vec3f, roughness: f32) -> vec3f { return lighting.sky; }
+`;
+
+/** A bright ceiling over a dim floor, with three soft boxes that follow the camera. Roughness blurs them all. */
+export const studioWgsl = /* wgsl */ `
+fn irradiance(normal: vec3f) -> vec3f { return mix(lighting.ground, lighting.sky, dot(normal, lighting.pole) * 0.5 + 0.5); }
+
+fn softBox(direction: vec3f, toward: vec3f, size: f32, blur: f32) -> f32 {
+  return smoothstep(size + blur, size - blur, distance(direction, normalize(toward))) * size * size / (size * size + blur * blur * 0.3);
+}
+
+fn surroundings(direction: vec3f, roughness: f32) -> vec3f {
+  let blur = 0.03 + roughness * (0.3 + roughness);
+  let height = dot(direction, lighting.pole);
+  let room = mix(0.16 - 0.2 * height, 0.5 + 0.25 * height, smoothstep(-blur, blur, height + 0.1));
+  let key = softBox(direction, lighting.directional[0].xyz, 0.36, blur);
+  let fill = softBox(direction, frame.right - frame.forward * 0.35 + lighting.pole * 0.15, 0.3, blur);
+  let rim = softBox(direction, frame.forward - frame.right * 0.6 + lighting.pole * 0.7, 0.35, blur);
+  return vec3f(room + (key * 2.0 + fill * 1.3 + rim) * (1.0 - roughness) * (1.0 - roughness * 0.5));
+}
+`;
 
 /** Gives `shade`. Light is scaled by π, so that a white light of intensity 1 shows a matt surface's own colour. */
-export const lightingWgsl = (directionalCount: number, hasLamps: boolean): string => /* wgsl */ `
+export const lightingWgsl = ({ directionalCount, lamps, shadows, surroundings, dataMaps }: Parts): string => /* wgsl */ `
 ${LIGHTING.wgsl}
-${LAMP.wgsl}
-@group(0) @binding(3) var<uniform> lighting: Lighting;
-@group(0) @binding(4) var<storage> lamps: array<Lamp>;
+@group(0) @binding(4) var<uniform> lighting: Lighting;
+const DATA_MAPS = ${dataMaps};
 
-struct Shaded { normal: vec3f, toEye: vec3f, diffuse: vec3f, f0: vec3f, alpha: f32 }
+struct Finish { normal: vec3f, roughness: f32, metalness: f32, occlusion: f32, emissive: vec3f }
+struct Shaded { position: vec3f, plain: vec3f, normal: vec3f, toEye: vec3f, diffuse: vec3f, f0: vec3f, alpha: f32, shadowed: bool }
+
+fn fifthPower(x: f32) -> f32 { return x * x * x * x * x; }
 
 // GGX, with Hammon's visibility term and Schlick's Fresnel.
-fn reflected(at: Shaded, toLight: vec3f, diffuse: vec3f, specular: vec3f) -> vec3f {
+fn reflected(at: Shaded, toLight: vec3f, diffuse: vec3f, specular: vec3f, shadow: f32) -> vec3f {
   let half = normalize(toLight + at.toEye + 1e-6);
-  let nl = saturate(dot(at.normal, toLight));
+  var nl = saturate(dot(at.normal, toLight));
   let nv = abs(dot(at.normal, at.toEye)) + 1e-4;
   let nh = dot(at.normal, half);
   let k = at.alpha / (1.0 - nh * nh * (1.0 - at.alpha * at.alpha) + 1e-7);
   let visibility = 0.5 / mix(2.0 * nl * nv, nl + nv, at.alpha);
-  let grazing = 1.0 - saturate(dot(toLight, half));
-  let fresnel = at.f0 + (1.0 - at.f0) * (grazing * grazing * grazing * grazing * grazing);
+  let fresnel = at.f0 + (1.0 - at.f0) * fifthPower(1.0 - saturate(dot(toLight, half)));
+  ${shadows ? 'if (at.shadowed && shadow > 0.0 && nl > 0.0) { nl *= shadowAt(shadow, at.position, at.plain, toLight); }' : ''}
   return (at.diffuse * diffuse + fresnel * specular * (k * k * visibility)) * nl;
 }
+${surroundings}
+${shadows ?? ''}
+${lamps}
 
-fn lampLight(at: Shaded, position: vec3f, lamp: Lamp) -> vec3f {
-  let toLamp = fromEye(lamp.cell, lamp.offset) - position;
-  let d = max(length(toLamp), 1e-9);
-  let cone = saturate((-dot(toLamp, lamp.direction) / d - lamp.cosOuter) / max(lamp.cosInner - lamp.cosOuter, 1e-6));
-  if (d > lamp.range || cone == 0.0) { return vec3f(0.0); }
-  return reflected(at, toLamp / d, lamp.diffuse, lamp.specular) * pow(cone, lamp.falloff) / dot(lamp.attenuation, vec3f(1.0, d, d * d));
-}
-
-// All colours are linear.
-fn shade(position: vec3f, normal: vec3f, albedo: vec3f, roughness: f32, metalness: f32) -> vec3f {
-  let at = Shaded(normal, towardEye(position), albedo * (1.0 - metalness), mix(vec3f(0.04), albedo, metalness), max(roughness * roughness, 0.004));
-  var light = albedo * mix(lighting.ground, lighting.sky, dot(normal, lighting.pole) * 0.5 + 0.5);
-  for (var i = 0u; i < ${directionalCount * 3}u; i += 3u) {
-    light += reflected(at, lighting.directional[i].xyz, lighting.directional[i + 1u].rgb, lighting.directional[i + 2u].rgb);
+// All colours are linear. \`plain\` is the normal before any map, and a surface that is not \`glossy\` has the default finish.
+fn shade(position: vec3f, plain: vec3f, albedo: vec3f, made: Finish, glossy: bool, shadowed: bool) -> vec3f {
+  let f0 = mix(vec3f(0.04), albedo, made.metalness);
+  let alpha = max(made.roughness * made.roughness, 0.004);
+  let at = Shaded(position, plain, made.normal, towardEye(position), albedo * (1.0 - made.metalness), f0, alpha, shadowed);
+  var light = at.diffuse * irradiance(at.normal);
+  if (glossy) {
+    // A coat's reflection fades out by the default roughness, where the diffuse term stands for it.
+    let gloss = saturate(2.8 - 4.0 * made.roughness);
+    let edge = (1.0 - made.roughness) * fifthPower(1.0 - saturate(dot(at.normal, at.toEye)));
+    let coat = mix(0.04, 1.0, edge) * gloss;
+    let mirrored = normalize(mix(reflect(-at.toEye, at.normal), at.normal, alpha * alpha * 0.9));
+    light = light * (1.0 - coat) + surroundings(mirrored, made.roughness) * mix(vec3f(coat), mix(albedo, vec3f(1.0), edge), made.metalness);
+    light *= made.occlusion;
   }
-  ${hasLamps ? 'for (var i = 0u; i < lighting.lampCount; i++) { light += lampLight(at, position, lamps[i]); }' : ''}
+  for (var i = 0u; i < ${directionalCount * 3}u; i += 3u) {
+    let toward = lighting.directional[i];
+    light += reflected(at, toward.xyz, lighting.directional[i + 1u].rgb, lighting.directional[i + 2u].rgb, toward.w);
+  }
+  ${lamps && 'light += lampsLight(at);'}
   return light;
 }
 `;

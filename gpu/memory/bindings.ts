@@ -28,3 +28,5 @@ type Entry = Omit<GPUBindGroupLayoutEntry, 'binding'>;
 export const uniformEntry = (visibility: number): Entry => ({ visibility, buffer: {} });
 export const readEntry = (visibility: number): Entry => ({ visibility, buffer: { type: 'read-only-storage' } });
 export const writeEntry = (): Entry => ({ visibility: COMPUTE, buffer: { type: 'storage' } });
+export const SHEET_ENTRY: Entry = { visibility: FRAGMENT, texture: { viewDimension: '2d-array' } };
+export const SAMPLER_ENTRY: Entry = { visibility: FRAGMENT, sampler: {} };

@@ -116,3 +116,12 @@ fn batchVertex(index: u32, instance: u32) -> vec2u {
   }
 }
 `;
+
+/** The `source` of a batch's pipeline. */
+export const batchSourceWgsl = (mixed: boolean, features: number): string => /* wgsl */ `
+${batchVertexWgsl(mixed)}
+fn fetch(index: u32, instance: u32) -> Fetched {
+  let found = batchVertex(index, instance);
+  return Fetched(found.x, rowVertex(found.x, found.y, ${features}u));
+}
+`;

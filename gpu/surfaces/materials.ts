@@ -1,16 +1,19 @@
 // Styles that shade alike share one entry of the material table.
 import { cached } from '../../src/math/arrays.js';
+import type { Texture } from '../../src/scene/material.js';
 import { DEFAULT_STYLE, type Style } from '../../src/scene/style.js';
-import { lightOf } from '../../src/values/color.js';
+import { lightOf, toLinear } from '../../src/values/color.js';
 import { Mirror } from '../memory/mirror.js';
-import { Slots } from '../memory/pool.js';
+import { Pool, Slots } from '../memory/pool.js';
 import type { Resources } from '../memory/resources.js';
-import type { Sheet, Sheets } from '../textures/sheets.js';
-import { DOUBLE_SIDED, HAS_MAP, HAS_MATERIAL, MATERIAL, NO_DECALS, NO_SHADOW, UNLIT } from './surface.wgsl.js';
+import type { Sampled, Sheet, Sheets } from '../textures/sheets.js';
+import {
+  CLIPPED, DOUBLE_SIDED, HAS_MATERIAL, IGNORES_ALPHA, MAP_FEATURES, MASKED, MATERIAL, NO_DECALS, NO_SHADOW, UNLIT,
+} from './surface.wgsl.js';
 
 export interface Material {
   readonly key: string;
-  readonly style: Style;
+  readonly textures: readonly (Texture | undefined)[];
   readonly index: number;
   readonly features: number;
   readonly sheet?: Sheet;
@@ -23,20 +26,38 @@ let idsGiven = 0;
 export const idOf = (object: object | null | undefined): number => (object ? cached(ids, object, () => ++idsGiven) : 0);
 
 const tableKey = (style: Style): string =>
-  `${idOf(style.map)} ${style.mapRepeat} ${style.roughness} ${style.metalness} ${style.emissive}`;
+  `${idOf(style.map)} ${idOf(style.material)} ${style.mapRepeat} ${style.roughness} ${style.metalness} ${style.emissive}`;
 const DEFAULT_TABLE_KEY = tableKey(DEFAULT_STYLE);
 
+const ALPHA_FEATURES = { OPAQUE: IGNORES_ALPHA, MASK: MASKED, BLEND: 0 };
+
 const switchesOf = (style: Style): number =>
-  (style.map ? HAS_MAP : 0) |
   (style.unlit ? UNLIT : 0) |
   (style.doubleSided ? DOUBLE_SIDED : 0) |
   (style.noShadow ? NO_SHADOW : 0) |
-  (style.noDecals ? NO_DECALS : 0);
+  (style.noDecals ? NO_DECALS : 0) |
+  (style.clip ? CLIPPED : 0);
+
+/** Whether a style needs blending where the row's own colour and opacity do not. */
+export function isSeeThrough({ map, material }: Style, translucentVertices: boolean): boolean {
+  if (map?.opaque === false) return true;
+  if (!material) return translucentVertices;
+  const { alphaMode = 'BLEND', color, textures } = material;
+  return alphaMode === 'BLEND' && (translucentVertices || (color?.[3] ?? 1) < 1 || textures[0]?.picture.opaque === false);
+}
+
+const PLAIN = { uvSet: 0, wrap: ['repeat', 'repeat'], nearest: false, offset: [0, 0], rotation: 0 } as const;
 
 export class Materials {
   readonly table: Mirror;
+  /** Every feature that a material has had. */
+  features = 0;
   private readonly byKey = new Map<string, Material>();
   private readonly slots = new Slots();
+  /** Materials whose maps lie in the same sheets, sampled alike, share draws. */
+  private readonly sets = new Pool<string, Sheet>(() => this.sheets.combine(this.sampled), () => {});
+  private sampled: (Sampled | undefined)[] = [];
+  private readonly setKeys: string[] = [];
   private lastStyle?: Style;
   private last?: Material;
 
@@ -62,22 +83,43 @@ export class Materials {
     if (material === this.last) this.last = this.lastStyle = undefined;
     this.byKey.delete(material.key);
     this.slots.free(material.index);
-    if (material.style.map) this.sheets.release(material.style.map);
+    if (this.setKeys[material.index]) this.sets.release(this.setKeys[material.index]);
+    for (const texture of material.textures) if (texture) this.sheets.release(texture.picture);
   }
 
   private make(key: string, style: Style): Material {
     const { table } = this;
+    const { map, material } = style;
+    const { color = [1, 1, 1, 1], emissive = [0, 0, 0], alphaMode = 'BLEND', textures: own = [] } = material ?? {};
+    const textures = map ? [{ ...PLAIN, picture: map, scale: style.mapRepeat }, ...own.slice(1)] : own;
     const index = this.slots.take();
     const base = index * MATERIAL.words;
-    const placed = style.map && this.sheets.hold(style.map);
+    const { at } = MATERIAL;
     table.reserve(base + MATERIAL.words);
-    table.f32.set(lightOf(style.emissive), base + MATERIAL.at.emissive);
-    table.f32.set(style.mapRepeat, base + MATERIAL.at.repeat);
-    table.f32[base + MATERIAL.at.roughness] = style.roughness;
-    table.f32[base + MATERIAL.at.metalness] = style.metalness;
-    table.u32[base + MATERIAL.at.layer] = placed?.layer ?? 0;
     table.touch(base, MATERIAL.words);
-    const features = switchesOf(style) | (tableKey(style) === DEFAULT_TABLE_KEY ? 0 : HAS_MATERIAL);
-    return { key, style, index, features, sheet: placed?.sheet, users: 0 };
+    const { f32 } = table;
+    f32.set([...color.slice(0, 3).map(toLinear), color[3]], base + at.color);
+    f32.set(lightOf(style.emissive), base + at.emissive);
+    f32.set(emissive.map(toLinear), base + at.glow);
+    f32[base + at.roughness] = style.roughness;
+    f32[base + at.metalness] = style.metalness;
+    f32[base + at.cutoff] = material?.alphaCutoff ?? 0.5;
+    f32[base + at.normalScale] = material?.normalScale ?? 1;
+    f32[base + at.occlusion] = material?.occlusionStrength ?? 1;
+
+    let features = switchesOf(style) | (map ? 0 : ALPHA_FEATURES[alphaMode]) | (tableKey(style) === DEFAULT_TABLE_KEY ? 0 : HAS_MATERIAL);
+    const sampled = (this.sampled = textures.map((texture, slot) => {
+      if (!texture) return undefined;
+      const { sheet, layer } = this.sheets.hold(texture.picture);
+      const { scale: [x, y], offset, rotation, uvSet, wrap, nearest } = texture;
+      const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
+      f32.set([cos * x, sin * y, offset[0], layer, -sin * x, cos * y, offset[1], uvSet], base + at.maps + slot * 8);
+      features |= MAP_FEATURES[slot];
+      return { sheet, wrap, nearest };
+    }));
+    this.features |= features;
+    const setKey = own.some(Boolean) ? sampled.map((item) => item && `${item.sheet.id} ${item.wrap} ${item.nearest}`).join() : '';
+    this.setKeys[index] = setKey;
+    return { key, textures, index, features, sheet: setKey ? this.sets.hold(setKey) : sampled[0]?.sheet, users: 0 };
   }
 }

@@ -2,7 +2,7 @@
 import type { Geometry } from '../../src/geometry/geometry.js';
 import type { Block, Heap } from '../memory/heap.js';
 import { Pool } from '../memory/pool.js';
-import { HAS_COLORS, HAS_NORMALS, HAS_UVS, MESH, vertexWords } from './surface.wgsl.js';
+import { HAS_COLORS, HAS_NORMALS, HAS_UVS, HAS_UVS2, MESH, vertexWords } from './surface.wgsl.js';
 
 /** One-off meshes up to this size share draws with others of about their size. */
 const MOST_MIXED_INDICES = 3 * 1024;
@@ -27,7 +27,7 @@ function foldNormal(x: number, y: number, z: number): number {
 }
 
 function writeVertices({ block, geometry, features, vertexCount }: Mesh): void {
-  const { positions, normals, uvs, colors, centre } = geometry;
+  const { positions, normals, uvs, uvs2, colors, centre } = geometry;
   const { f32, u32 } = block.page;
   const [x, y, z] = centre.map((value, axis) => value - geometry.pivot![axis]);
   const stride = vertexWords(features);
@@ -42,13 +42,17 @@ function writeVertices({ block, geometry, features, vertexCount }: Mesh): void {
       f32[at++] = uvs[vertex * 2];
       f32[at++] = uvs[vertex * 2 + 1];
     }
-    if (colors) u32[at] = colors[vertex];
+    if (colors) u32[at++] = colors[vertex];
+    if (uvs2) {
+      f32[at++] = uvs2[vertex * 2];
+      f32[at] = uvs2[vertex * 2 + 1];
+    }
   }
 }
 
 function upload(heap: Heap, geometry: Geometry): Mesh {
-  const { indices, normals, uvs, colors } = geometry;
-  const features = (normals ? HAS_NORMALS : 0) | (uvs ? HAS_UVS : 0) | (colors ? HAS_COLORS : 0);
+  const { indices, normals, uvs, uvs2, colors } = geometry;
+  const features = (normals ? HAS_NORMALS : 0) | (uvs ? HAS_UVS : 0) | (colors ? HAS_COLORS : 0) | (uvs2 ? HAS_UVS2 : 0);
   const vertexCount = geometry.positions.length / 3;
   const copies = geometry.common ? Math.ceil(REPEATED_INDICES / indices.length) : +(indices.length > MOST_MIXED_INDICES);
   const beforeIndices = MESH.words + vertexCount * vertexWords(features);

@@ -1,41 +1,83 @@
-import { DEFAULT_STYLE } from '../../src/scene/style.js';
 import { commonWgsl, sourcesWgsl } from '../common.wgsl.js';
-import { batchVertexWgsl } from './culling.wgsl.js';
-import { DOUBLE_SIDED, HAS_COLORS, HAS_MAP, HAS_MATERIAL, surfaceFragmentWgsl, surfaceVertexWgsl } from './surface.wgsl.js';
+import type { Renderer } from '../renderer.js';
+import {
+  CLIPPED, DOUBLE_SIDED, HAS_COLORS, HAS_MAP, HAS_MATERIAL, HAS_NORMALS, HAS_UVS2, MAPS, MASKED, surfaceFragmentWgsl, surfaceVertexWgsl,
+} from './surface.wgsl.js';
 
-/** Only the values that these features use pass between the stages. */
-export function opaqueWgsl(features: number, mixed: boolean, lighting: string): string {
+/**
+ * `source` owns group 2, and defines `fetch(index: u32, instance: u32) -> Fetched`, where row 0 draws nothing.
+ * Only the values that these features use pass between the stages.
+ */
+export function opaqueWgsl(features: number, source: string, samples: number, { lighting, clips }: Renderer): string {
   const when = (feature: number, code: string, otherwise = ''): string => (features & feature ? code : otherwise);
+  const material = when(HAS_MATERIAL, 'in.material', '0u');
+  const uv = when(MAPS, when(HAS_UVS2, 'in.uv', 'in.uv.xyxy'), 'vec4f()');
+  const cut = /* wgsl */ `
+struct Covered { @location(0) color: vec4f, @builtin(sample_mask) mask: u32 }
+
+// The samples that no plane cuts away, at WebGPU's standard places.
+fn covered(in: Varyings, color: vec3f) -> Covered {
+  let centre = beyondCuts(in.row, in.position);
+  let beyond = centre + ${+(samples > 1)}.0 / 8.0 * (dpdx(centre) * vec4f(-1, 3, -3, 1) + dpdy(centre) * vec4f(-3, -1, 1, 3));
+  return Covered(vec4f(color, 1.0), dot(select(vec4u(1, 2, 4, 8), vec4u(), beyond > vec4f()), vec4u(1)));
+}
+
+// A back face seen through a cut is inside a solid. It is shaded as the cut's own face.
+@fragment fn cap(in: Varyings) -> Covered {
+  let entry = cutEntry(in.row, in.position);
+  let position = in.position + towardEye(in.position) * entry.w;
+  var color = in.color ${when(HAS_MATERIAL, '* materials[in.material].color.rgb')};
+  ${when(HAS_MAP, 'color *= meanMapColor(in.material);')}
+  let face = Surface(position, entry.xyz, vec4f(), vec4f(color, 1.0));
+  let out = covered(in, finish(face, finishOf(face, ${material}, ${features}u), ${features | HAS_NORMALS}u).rgb);
+  let extent = rows[in.row].extent;
+  if (dot(position, frame.forward) < frame.near || any(abs(position - rowOrigin(in.row)) > extent + length(extent) * 0.01)) { discard; }
+  return out;
+}
+`;
   return /* wgsl */ `
 ${commonWgsl}
 ${sourcesWgsl}
-${lighting}
+${when(CLIPPED, clips.wgsl)}
+${lighting.wgsl}
 ${surfaceVertexWgsl}
-${surfaceFragmentWgsl(DEFAULT_STYLE.roughness)}
-${batchVertexWgsl(mixed)}
+${surfaceFragmentWgsl}
+struct Fetched { row: u32, surface: Surface }
+${source}
 
 struct Varyings {
   @builtin(position) @invariant clip: vec4f,
   @location(0) position: vec3f,
   @location(1) normal: vec3f,
   @location(2) ${when(HAS_COLORS, '', '@interpolate(flat)')} color: vec3f,
-  ${when(HAS_MAP, '@location(3) uv: vec2f,')}
+  ${when(MAPS, `@location(3) uv: ${when(HAS_UVS2, 'vec4f', 'vec2f')},`)}
   ${when(HAS_MATERIAL, '@location(4) @interpolate(flat) material: u32,')}
+  ${when(CLIPPED, '@location(5) @interpolate(flat) row: u32,')}
 }
 
 @vertex fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Varyings {
-  let found = batchVertex(index, instance);
-  let surface = rowVertex(found.x, found.y, ${features}u);
+  let found = fetch(index, instance);
+  let surface = found.surface;
   return Varyings(
-    select(toClip(surface.position), NOWHERE, found.x == 0u), surface.position, surface.normal, surface.color.rgb,
-    ${when(HAS_MAP, 'surface.uv,')}
-    ${when(HAS_MATERIAL, 'rows[found.x].material')}
+    select(toClip(surface.position), NOWHERE, found.row == 0u), surface.position, surface.normal, surface.color.rgb,
+    ${when(MAPS, when(HAS_UVS2, 'surface.uv,', 'surface.uv.xy,'))}
+    ${when(HAS_MATERIAL, 'rows[found.row].material,')}
+    ${when(CLIPPED, 'found.row')}
   );
 }
 
-@fragment fn fragment(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
-  let surface = Surface(in.position, in.normal, ${when(HAS_MAP, 'in.uv', 'vec2f()')}, vec4f(in.color, 1.0));
-  return vec4f(surfaceColor(surface, ${when(HAS_MATERIAL, 'in.material', '0u')}, ${features}u, ${when(DOUBLE_SIDED, 'front', 'true')}).rgb, 1.0);
+fn surfaceOf(in: Varyings) -> Surface { return Surface(in.position, in.normal, ${uv}, vec4f(in.color, 1.0)); }
+
+@fragment fn fragment(in: Varyings, @builtin(front_facing) front: bool) -> ${when(CLIPPED, 'Covered', '@location(0) vec4f')} {
+  let color = surfaceColor(surfaceOf(in), ${material}, ${features}u, ${when(DOUBLE_SIDED, 'front', 'true')});
+  ${when(MASKED, 'if (color.a == 0.0) { discard; }')}
+  return ${when(CLIPPED, 'covered(in, color.rgb)', 'vec4f(color.rgb, 1.0)')};
 }
+
+@fragment fn shadow(in: Varyings) {
+  ${when(MASKED, `if (baseColor(surfaceOf(in), ${material}, ${features}u).a == 0.0) { discard; }`)}
+  ${when(CLIPPED, 'if (isClipped(in.row, in.position)) { discard; }')}
+}
+${when(CLIPPED, cut)}
 `;
 }

@@ -1,4 +1,5 @@
 // Fetching and shading triangles. Opaque pipelines pass `features` as a constant, so that what they lack costs nothing.
+import { DEFAULT_STYLE } from '../../src/scene/style.js';
 import { struct } from '../struct.js';
 
 export const HAS_NORMALS = 1;
@@ -12,27 +13,43 @@ export const DOUBLE_SIDED = 64;
 export const INSIDE_OUT = 128;
 export const NO_SHADOW = 256;
 export const NO_DECALS = 512;
+export const HAS_UVS2 = 1024;
+export const CLIPPED = 2048;
+/** The alpha modes that do not blend. */
+export const IGNORES_ALPHA = 4096;
+export const MASKED = 8192;
+/** In the order of a material's textures. */
+export const MAP_FEATURES = [HAS_MAP, 1 << 14, 1 << 15, 1 << 16, 1 << 17];
+export const DATA_MAPS = 15 << 14;
+export const MAPS = HAS_MAP | DATA_MAPS;
 
 export const MATERIAL = struct('Material', {
+  color: 'vec4f',
   emissive: 'vec3f',
   roughness: 'f32',
-  repeat: 'vec2f',
+  /** Given off like `emissive`, but through the emissive map. */
+  glow: 'vec3f',
   metalness: 'f32',
-  layer: 'u32',
+  cutoff: 'f32',
+  normalScale: 'f32',
+  occlusion: 'f32',
+  /** Two for each map: the rows of its uv transform, ending in its layer and its uv set. */
+  maps: 'array<vec4f, 10>',
 });
 
-/** A mesh in the heap is this header, then its vertices, then its indices. A vertex is a position and whichever of normal, uv and colour it has. */
+/** A mesh in the heap is this header, its vertices and its indices. A vertex is a position, then any normal, uv, colour and second uv. */
 export const MESH = struct('Mesh', { indexCount: 'u32', indicesAt: 'u32' });
 
 export const vertexWords = (features: number): number =>
-  3 + (features & HAS_NORMALS ? 1 : 0) + (features & HAS_UVS ? 2 : 0) + (features & HAS_COLORS ? 1 : 0);
+  3 + (features & HAS_NORMALS ? 1 : 0) + (features & HAS_UVS ? 2 : 0) + (features & HAS_COLORS ? 1 : 0) + (features & HAS_UVS2 ? 2 : 0);
 
 /** Needs `commonWgsl` and `sourcesWgsl`. A row's `data` is its mesh, and its `extra` is its features. */
 export const surfaceVertexWgsl = /* wgsl */ `
 struct Surface {
   position: vec3f,
   normal: vec3f,
-  uv: vec2f,
+  // Both sets.
+  uv: vec4f,
   // Linear, with straight alpha.
   color: vec4f,
 }
@@ -52,16 +69,21 @@ fn unfoldNormal(word: u32) -> vec3f {
 fn meshVertex(mesh: u32, vertex: u32, features: u32, axes: mat3x3f, origin: vec3f, color: vec4f) -> Surface {
   let normalWords = u32(has(features, ${HAS_NORMALS}u));
   let uvWords = u32(has(features, ${HAS_UVS}u)) * 2u;
-  let at = mesh + ${MESH.words}u + vertex * (3u + normalWords + uvWords + u32(has(features, ${HAS_COLORS}u)));
-  var out = Surface(axes * heapVec3(at) + origin, vec3f(0.0), vec2f(0.0), linearColor(color));
+  let firstWords = 3u + normalWords + uvWords + u32(has(features, ${HAS_COLORS}u));
+  let at = mesh + ${MESH.words}u + vertex * (firstWords + u32(has(features, ${HAS_UVS2}u)) * 2u);
+  var out = Surface(axes * heapVec3(at) + origin, vec3f(0.0), vec4f(0.0), linearColor(color));
   if (has(features, ${HAS_NORMALS}u)) {
     // Cofactors carry normals through uneven and zero scales.
     let cofactors = mat3x3f(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
     let normal = cofactors * unfoldNormal(heap[at + 3u]);
     out.normal = normal * (inverseSqrt(max(dot(normal, normal), 1e-37)) * select(1.0, -1.0, has(features, ${INSIDE_OUT}u)));
   }
-  if (has(features, ${HAS_UVS}u)) { out.uv = heapVec2(at + 3u + normalWords); }
-  if (has(features, ${HAS_COLORS}u)) { out.color *= linearColor(unpack4x8unorm(heap[at + 3u + normalWords + uvWords])); }
+  if (has(features, ${HAS_UVS}u)) { out.uv = heapVec2(at + 3u + normalWords).xyxy; }
+  if (has(features, ${HAS_UVS2}u)) { out.uv = vec4f(out.uv.xy, heapVec2(at + firstWords)); }
+  if (has(features, ${HAS_COLORS}u)) {
+    let own = linearColor(unpack4x8unorm(heap[at + 3u + normalWords + uvWords]));
+    out.color *= vec4f(own.rgb, select(own.a, 1.0, has(features, ${IGNORES_ALPHA | MASKED}u)));
+  }
   return out;
 }
 
@@ -70,30 +92,99 @@ fn rowVertex(row: u32, vertex: u32, features: u32) -> Surface {
 }
 `;
 
+const mapWgsl = (slot: number): string => /* wgsl */ `
+@group(1) @binding(${slot * 2 + 4}) var sheet${slot}: texture_2d_array<f32>;
+@group(1) @binding(${slot * 2 + 5}) var sampler${slot}: sampler;
+fn map${slot}(uv: vec4f, material: u32) -> vec4f {
+  return textureSample(sheet${slot}, sampler${slot}, mapUv(uv, material, ${slot}u), u32(materials[material].maps[${slot * 2}].w));
+}
+`;
+
 /** Needs `surfaceVertexWgsl` and the lighting's `wgsl`. */
-export const surfaceFragmentWgsl = (roughness: number): string => /* wgsl */ `
+export const surfaceFragmentWgsl = /* wgsl */ `
 ${MATERIAL.wgsl}
 @group(0) @binding(2) var<storage> materials: array<Material>;
+${[0, 1, 2, 3, 4].map(mapWgsl).join('')}
+
+fn mapUv(uv: vec4f, material: u32, slot: u32) -> vec2f {
+  let v = materials[material].maps[slot * 2u + 1u];
+  let chosen = vec3f(select(uv.xy, uv.zw, v.w > 0.0), 1.0);
+  return vec2f(dot(materials[material].maps[slot * 2u].xyz, chosen), dot(v.xyz, chosen));
+}
+
+fn straightColor(texel: vec4f) -> vec4f { return linearColor(vec4f(texel.rgb / max(texel.a, 1e-4), texel.a)); }
+fn meanMapColor(material: u32) -> vec3f {
+  return toLinear(textureSampleLevel(sheet0, sampler0, vec2f(0.5), u32(materials[material].maps[0].w), 16.0).rgb);
+}
+
+fn baseColor(surface: Surface, material: u32, features: u32) -> vec4f {
+  if (!has(features, ${HAS_MATERIAL}u)) { return surface.color; }
+  var color = materials[material].color;
+  if (has(features, ${HAS_MAP}u)) {
+    let texel = map0(surface.uv, material);
+    color *= straightColor(vec4f(texel.rgb, select(texel.a, 1.0, has(features, ${IGNORES_ALPHA}u))));
+  }
+  if (has(features, ${MASKED}u)) { color.a = step(materials[material].cutoff, color.a); }
+  if (has(features, ${IGNORES_ALPHA}u)) { color.a = 1.0; }
+  return color * surface.color;
+}
+
+// The tangent frame comes from how uv changes across the screen. Green points up the image.
+fn bentNormal(surface: Surface, normal: vec3f, material: u32) -> vec3f {
+  let uv = mapUv(surface.uv, material, 2u);
+  let slopes = mat2x2f(dpdx(uv), dpdy(uv));
+  let steps = mat2x3f(dpdx(surface.position), dpdy(surface.position));
+  let side = sign(determinant(slopes));
+  let alongU = steps * vec2f(slopes[1].y, -slopes[0].y) * side;
+  let alongV = steps * vec2f(-slopes[1].x, slopes[0].x) * side;
+  let across = cross(normal, alongU);
+  let texel = map2(surface.uv, material).xyz * 2.0 - 1.0;
+  let lean = texel.xy * materials[material].normalScale * inverseSqrt(max(dot(across, across), 1e-37));
+  return normalize(cross(across, normal) * lean.x - across * (sign(dot(across, alongV)) * lean.y) + normal * (texel.z + 1e-4));
+}
+
+// What a surface is made of, before its maps.
+fn finishOf(surface: Surface, material: u32, features: u32) -> Finish {
+  var out = Finish(surface.normal, ${DEFAULT_STYLE.roughness}, 0.0, 1.0, vec3f());
+  if (has(features, ${HAS_MATERIAL}u)) {
+    out.roughness = materials[material].roughness;
+    out.metalness = materials[material].metalness;
+    out.emissive = materials[material].emissive;
+  }
+  return out;
+}
+
+fn finish(surface: Surface, made: Finish, features: u32) -> vec4f {
+  var light = surface.color.rgb;
+  if (!has(features, ${UNLIT}u)) {
+    light = shade(surface.position, surface.normal, light, made, has(features, ${HAS_MATERIAL}u), !has(features, ${NO_SHADOW}u));
+  }
+  return premultiplied(vec4f(toSrgb(saturate(light + made.emissive)), surface.color.a));
+}
 
 // Premultiplied sRGB.
-fn surfaceColor(surface: Surface, materialIndex: u32, features: u32, front: bool) -> vec4f {
-  var material: Material;
-  material.roughness = ${roughness};
-  if (has(features, ${HAS_MATERIAL}u)) { material = materials[materialIndex]; }
-  var color = surface.color;
-  if (has(features, ${HAS_MAP}u)) {
-    let texel = textureSample(sheet, repeating, surface.uv * material.repeat, material.layer);
-    color *= linearColor(vec4f(texel.rgb / max(texel.a, 1e-4), texel.a));
+fn surfaceColor(given: Surface, material: u32, features: u32, front: bool) -> vec4f {
+  let side = select(-1.0, 1.0, front);
+  var normal = given.normal * side;
+  if (!has(features, ${HAS_NORMALS}u)) {
+    normal = cross(normalize(dpdx(given.position)), normalize(dpdy(given.position)));
+    normal = faceForward(normal, -towardEye(given.position), normal);
   }
-  var light = color.rgb;
-  if (!has(features, ${UNLIT}u)) {
-    var normal = select(-surface.normal, surface.normal, front);
-    if (!has(features, ${HAS_NORMALS}u)) {
-      normal = cross(normalize(dpdx(surface.position)), normalize(dpdy(surface.position)));
-      normal = faceForward(normal, -towardEye(surface.position), normal);
+  let surface = Surface(given.position, normalize(normal), given.uv, baseColor(given, material, features));
+  var made = finishOf(surface, material, features);
+  var glow = vec3f();
+  if (has(features, ${HAS_MATERIAL}u)) { glow = materials[material].glow; }
+  if (DATA_MAPS) {
+    if (has(features, ${MAP_FEATURES[1]}u)) {
+      let texel = map1(surface.uv, material);
+      made.roughness *= texel.g;
+      made.metalness *= texel.b;
     }
-    light = shade(surface.position, normalize(normal), color.rgb, material.roughness, material.metalness);
+    if (has(features, ${MAP_FEATURES[2]}u)) { made.normal = bentNormal(surface, surface.normal * side, material) * side; }
+    if (has(features, ${MAP_FEATURES[3]}u)) { made.occlusion = mix(1.0, map3(surface.uv, material).r, materials[material].occlusion); }
+    if (has(features, ${MAP_FEATURES[4]}u)) { glow *= toLinear(map4(surface.uv, material).rgb); }
   }
-  return premultiplied(vec4f(toSrgb(saturate(light + material.emissive)), color.a));
+  made.emissive += glow;
+  return finish(surface, made, features);
 }
 `;

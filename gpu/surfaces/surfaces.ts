@@ -10,23 +10,19 @@ import type { Pool } from '../memory/pool.js';
 import type { Painter } from '../painter.js';
 import type { Renderer } from '../renderer.js';
 import { Translucent } from '../translucent/translucent.js';
-import { type Batch, Batches } from './batches.js';
+import { Batches } from './batches.js';
 import { Culling } from './culling.js';
-import type { Material } from './materials.js';
+import { batchSourceWgsl } from './culling.wgsl.js';
+import { isSeeThrough, type Material } from './materials.js';
 import { type Mesh, meshPool } from './meshes.js';
-import { opaqueWgsl } from './opaque.wgsl.js';
-import { DOUBLE_SIDED, INSIDE_OUT, NO_DECALS, NO_SHADOW } from './surface.wgsl.js';
+import { opaqueVariants, surfacePipeline, type Variant } from './pipeline.js';
+import { DOUBLE_SIDED, INSIDE_OUT } from './surface.wgsl.js';
 import { surfaceChunk } from './translucent.wgsl.js';
 
 /** How a row is drawn, beside its MIRRORED flag. */
 const SOLID = 1;
 const SEE_THROUGH = 2;
 const INVISIBLE = 3;
-
-export const primitiveOf = (features: number, mirroredView: boolean): GPUPrimitiveState => ({
-  cullMode: features & DOUBLE_SIDED ? 'none' : 'back',
-  frontFace: !(features & INSIDE_OUT) === mirroredView ? 'cw' : 'ccw',
-});
 
 export class Surfaces implements Painter<Geometry> {
   readonly batches: Batches;
@@ -49,7 +45,7 @@ export class Surfaces implements Painter<Geometry> {
     const { store, rows } = this.renderer;
     const style = store.style[row];
     const alpha = store.opacity[row] * alphaOf(store.colorOf(row));
-    const way = alpha === 0 ? INVISIBLE : alpha < 1 || geometry.translucent || style.map?.opaque === false ? SEE_THROUGH : SOLID;
+    const way = alpha === 0 ? INVISIBLE : alpha < 1 || isSeeThrough(style, geometry.translucent) ? SEE_THROUGH : SOLID;
     const state = way | (store.flags[row] & MIRRORED);
     if (!(bits & (STYLE | CONTENT)) && state === this.stateOfRow[row]) return;
     if (!geometry.bounds) return this.remove(row);
@@ -113,26 +109,16 @@ export class Surfaces implements Painter<Geometry> {
     if (this.bundle?.key !== key || this.bundle.sceneGroup !== sceneGroup) {
       const encoder = gpu.device.createRenderBundleEncoder({ colorFormats: [gpu.format], depthStencilFormat: DEPTH_FORMAT, sampleCount: samples });
       encoder.setBindGroup(0, sceneGroup);
-      this.culling.draw(encoder, (batch) => this.pipeline(batch, samples, mirrored));
+      for (const variant of opaqueVariants(samples, mirrored)) this.draw(encoder, this.culling, variant);
       this.bundle = { key, sceneGroup, recorded: encoder.finish({ label: 'opaque' }) };
     }
     return this.bundle.recorded;
   }
 
-  private pipeline({ features: all, mixed }: Batch, samples: number, mirrored: boolean): GPURenderPipeline {
-    const { gpu, lighting, sceneLayout, sourcesLayout } = this.renderer;
-    const features = all & ~(NO_SHADOW | NO_DECALS);
-    return gpu.once(`opaque ${features} ${mixed} ${samples} ${mirrored} ${lighting.key}`, (device) => {
-      const module = gpu.shader(opaqueWgsl(features, mixed, lighting.wgsl), 'opaque');
-      return device.createRenderPipeline({
-        label: 'opaque',
-        layout: device.createPipelineLayout({ bindGroupLayouts: [sceneLayout, sourcesLayout, this.culling.drawLayout] }),
-        vertex: { module },
-        fragment: { module, targets: [{ format: gpu.format }] },
-        primitive: primitiveOf(features, mirrored),
-        depthStencil: { format: DEPTH_FORMAT, depthWriteEnabled: true, depthCompare: 'greater-equal' },
-        multisample: { count: samples },
-      });
-    });
+  /** Returns the count of draws. */
+  draw(pass: GPURenderPassEncoder | GPURenderBundleEncoder, culling: Culling, variant: Variant): number {
+    return culling.draw(pass, ({ features, mixed }) =>
+      surfacePipeline(this.renderer, features, batchSourceWgsl(mixed, features), culling.drawLayout, variant),
+    );
   }
 }

@@ -1,17 +1,14 @@
-import { DEFAULT_STYLE } from '../../src/scene/style.js';
 import type { Chunk } from '../translucent/chunk.js';
 import { DOUBLE_SIDED, INSIDE_OUT, surfaceFragmentWgsl, surfaceVertexWgsl } from './surface.wgsl.js';
 
 /** Each quad is one triangle. A double-sided mesh is gone through twice: back faces first. */
 export const surfaceChunk: Chunk = {
   name: 'surface',
-  smooth: 3,
+  smooth: 4,
   flat: 1,
   lit: true,
+  shared: [surfaceVertexWgsl, surfaceFragmentWgsl],
   wgsl: () => /* wgsl */ `
-${surfaceVertexWgsl}
-${surfaceFragmentWgsl(DEFAULT_STYLE.roughness)}
-
 fn surfaceVertex(row: u32, quad: u32, corner: u32) -> Varyings {
   let features = rows[row].extra;
   let mesh = rows[row].data;
@@ -20,17 +17,18 @@ fn surfaceVertex(row: u32, quad: u32, corner: u32) -> Varyings {
   let wantsFront = quad * 3u >= count || !has(features, ${DOUBLE_SIDED}u);
   var out: Varyings;
   out.clip = toClip(surface.position);
-  out.smooth0 = vec4f(surface.position, surface.uv.x);
-  out.smooth1 = vec4f(surface.normal, surface.uv.y);
+  out.smooth0 = vec4f(surface.position, 0.0);
+  out.smooth1 = vec4f(surface.normal, 0.0);
   out.smooth2 = surface.color;
-  out.flat0 = vec4u(features, rows[row].material, u32(wantsFront), 0u);
+  out.smooth3 = surface.uv;
+  out.flat0 = vec4u(features, rows[row].material, u32(wantsFront), row);
   return out;
 }
 
 fn surfaceFragment(in: Varyings, counterClockwise: bool) -> vec4f {
   let front = counterClockwise != (has(in.flat0.x, ${INSIDE_OUT}u) != (frame.mirrored != 0u));
   if (front != (in.flat0.z != 0u)) { return vec4f(0.0); }
-  return surfaceColor(Surface(in.smooth0.xyz, in.smooth1.xyz, vec2f(in.smooth0.w, in.smooth1.w), in.smooth2), in.flat0.y, in.flat0.x, front);
+  return surfaceColor(Surface(in.smooth0.xyz, in.smooth1.xyz, in.smooth3, in.smooth2), in.flat0.y, in.flat0.x, front);
 }
 `,
 };

@@ -9,12 +9,20 @@ const MOST_TEXELS = 2 ** 24;
 
 let sheetsMade = 0;
 
+export interface Sampled {
+  readonly sheet: Sheet;
+  readonly wrap: readonly GPUAddressMode[];
+  readonly nearest: boolean;
+}
+
 export class Sheet {
   readonly id = ++sheetsMade;
   readonly layers = new Slots();
   texture?: GPUTexture;
   /** Read it while encoding, not before: it is replaced when the sheet grows. */
   view!: GPUTextureView;
+  /** It holds no texels, but stands for the sheets of a material's maps. */
+  maps?: readonly (Sampled | undefined)[];
 
   constructor(
     private readonly resources: Resources,
@@ -83,15 +91,21 @@ export class Sheets extends Pool<Picture, Placed> {
     this.blank = new Sheet(resources, 1, 1).fit();
   }
 
+  /** One sheet that binds all of a material's. */
+  combine(maps: readonly (Sampled | undefined)[]): Sheet {
+    return Object.assign(new Sheet(this.resources, 0, 0), { maps });
+  }
+
   /** Sends the pictures that are new or were redrawn. */
   upload(): void {
     const { resources } = this;
     let encoder: GPUCommandEncoder | undefined;
-    this.forEach((placed, { source, width, height, version }) => {
+    this.forEach((placed, picture) => {
+      const { source, width, height, version } = picture;
       if (placed.version === version) return;
       placed.version = version;
       const texture = placed.sheet.fit().texture!;
-      const destination = { texture, origin: [0, 0, placed.layer], premultipliedAlpha: true };
+      const destination = { texture, origin: [0, 0, placed.layer], premultipliedAlpha: picture.straight !== picture };
       resources.device.queue.copyExternalImageToTexture({ source }, destination, [width, height]);
       resources.uploaded += width * height * 4;
       makeMipmaps(resources.gpu, (encoder ??= resources.device.createCommandEncoder()), texture, placed.layer);

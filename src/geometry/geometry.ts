@@ -17,6 +17,8 @@ export interface GeometryData {
   readonly normals?: Float32Array;
   /** v runs down the image. */
   readonly uvs?: Float32Array;
+  /** For the maps of a model that ask for a second set. */
+  readonly uvs2?: Float32Array;
   /** Packed, one for each vertex; they multiply the row's colour. */
   readonly colors?: Uint32Array;
   /** Many rows will show it, so it is worth a draw of its own. */
@@ -31,6 +33,7 @@ export class Geometry implements Content {
   readonly indices: Uint32Array;
   readonly normals?: Float32Array;
   readonly uvs?: Float32Array;
+  readonly uvs2?: Float32Array;
   readonly colors?: Uint32Array;
   readonly common: boolean;
   readonly bounds: Bounds | null;
@@ -38,12 +41,13 @@ export class Geometry implements Content {
   readonly triangles: number;
   readonly translucent: boolean;
 
-  constructor({ positions, centre = [0, 0, 0], indices, normals, uvs, colors, common = false }: GeometryData) {
+  constructor({ positions, centre = [0, 0, 0], indices, normals, uvs, uvs2, colors, common = false }: GeometryData) {
     this.positions = positions;
     this.centre = centre;
     this.indices = indices ?? new Uint32Array(positions.length / 3).map((_, index) => index);
     this.normals = normals;
     this.uvs = uvs;
+    this.uvs2 = uvs2;
     this.colors = colors;
     this.common = common;
     this.triangles = this.indices.length / 3;

@@ -1,6 +1,10 @@
 import type { Vec3 } from '../math/types.js';
 import type { Content } from '../scene/content.js';
 
+export const MOST_RANGED = 4096;
+export const MOST_UNRANGED = 64;
+export const MOST_SHADOWS = 8;
+
 /** Colours are linear and already multiplied by the intensity. Angles are whole cones, in degrees. */
 export interface Light extends Content {
   readonly kind: 'light';
@@ -15,4 +19,5 @@ export interface Light extends Content {
   readonly innerAngle: number;
   readonly outerAngle: number;
   readonly falloff: number;
+  readonly shadow: boolean;
 }

@@ -7,6 +7,8 @@ export interface Picture {
   /** Rises when `source` is redrawn. Its size never changes. */
   readonly version: number;
   readonly opaque: boolean;
+  /** The same image for where alpha is not coverage: a picture that is its own `straight` is not premultiplied. */
+  readonly straight?: Picture;
   /** From 0 to 1, at reduced resolution. */
   alphaAt(u: number, v: number): number;
 }

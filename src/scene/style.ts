@@ -1,6 +1,8 @@
 import type { Vec2 } from '../math/types.js';
 import { BLACK } from '../values/color.js';
 import type { Length } from '../values/kinds.js';
+import type { Cut } from './clip.js';
+import type { SurfaceMaterial } from './material.js';
 import type { Picture } from './picture.js';
 
 /** What a row inherits that few rows set. Styles are never changed in place, so rows share them and readers compare them with `===`. */
@@ -17,6 +19,9 @@ export interface Style {
   readonly edges: number | null;
   readonly edgeWidth: Length;
   readonly outline: number | null;
+  readonly material: SurfaceMaterial | null;
+  /** The nearest cut at or above the row. */
+  readonly clip: Cut | null;
 }
 
 export const DEFAULT_STYLE: Style = {
@@ -32,4 +37,6 @@ export const DEFAULT_STYLE: Style = {
   edges: null,
   edgeWidth: '1.5px',
   outline: null,
+  material: null,
+  clip: null,
 };

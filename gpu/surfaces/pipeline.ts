@@ -1,0 +1,57 @@
+// The pipelines that draw opaque triangles, wherever their vertices come from.
+import { DEPTH_FORMAT } from '../frame.js';
+import type { Renderer } from '../renderer.js';
+import { idOf } from './materials.js';
+import { opaqueWgsl } from './opaque.wgsl.js';
+import { CLIPPED, DOUBLE_SIDED, INSIDE_OUT, MASKED, NO_DECALS, NO_SHADOW } from './surface.wgsl.js';
+
+export interface Variant {
+  /** `cap` closes the cuts of what `fragment` has drawn. */
+  readonly entryPoint: 'fragment' | 'cap' | 'shadow';
+  readonly samples: number;
+  readonly mirrored: boolean;
+}
+
+export const SHADOW: Variant = { entryPoint: 'shadow', samples: 1, mirrored: false };
+
+/** The draws of the opaque pass. */
+export const opaqueVariants = (samples: number, mirrored: boolean): Variant[] =>
+  (['fragment', 'cap'] as const).map((entryPoint) => ({ entryPoint, samples, mirrored }));
+
+export const primitiveOf = (features: number, mirroredView: boolean): GPUPrimitiveState => ({
+  cullMode: features & DOUBLE_SIDED ? 'none' : 'back',
+  frontFace: !(features & INSIDE_OUT) === mirroredView ? 'cw' : 'ccw',
+});
+
+/** `source` is as for `opaqueWgsl`, and `layout` is its group. Undefined where these features draw nothing in this variant. */
+export function surfacePipeline(
+  renderer: Renderer,
+  allFeatures: number,
+  source: string,
+  layout: GPUBindGroupLayout,
+  { entryPoint, samples, mirrored }: Variant,
+): GPURenderPipeline | undefined {
+  const { gpu, lighting, sceneLayout, sourcesLayout } = renderer;
+  const cap = entryPoint === 'cap';
+  const shadow = entryPoint === 'shadow';
+  if (cap ? (allFeatures & (CLIPPED | DOUBLE_SIDED | MASKED)) !== CLIPPED : shadow && allFeatures & NO_SHADOW) return undefined;
+  const features = allFeatures & ~NO_DECALS;
+  return gpu.once(`${entryPoint} ${features} ${samples} ${mirrored} ${shadow || lighting.key} ${idOf(layout)} ${source}`, (device) => {
+    const module = gpu.shader(opaqueWgsl(features, source, samples, renderer), 'opaque');
+    return device.createRenderPipeline({
+      label: `opaque ${entryPoint}`,
+      layout: device.createPipelineLayout({ bindGroupLayouts: [sceneLayout, sourcesLayout, layout] }),
+      vertex: { module },
+      fragment: shadow && !(features & (MASKED | CLIPPED)) ? undefined : { module, entryPoint, targets: shadow ? [] : [{ format: gpu.format }] },
+      primitive: shadow ? {} : { ...primitiveOf(features, mirrored), ...(cap && { cullMode: 'front' }) },
+      depthStencil: {
+        format: DEPTH_FORMAT,
+        depthWriteEnabled: true,
+        depthCompare: 'greater-equal',
+        // The bottom of a cut solid wins over the floor that it stands on.
+        ...(cap && { depthBias: 32, depthBiasSlopeScale: 0.1 }),
+      },
+      multisample: { count: samples },
+    });
+  });
+}
