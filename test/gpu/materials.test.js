@@ -1,0 +1,89 @@
+import { expect } from 'chai';
+import { decodePicture } from '../../elements/core/bitmap-picture.js';
+import { Geometry } from '../../src/geometry/geometry.js';
+import { styleOfMaterial } from '../../src/scene/material.js';
+import { SQUARE } from '../support/models.js';
+import { countDifferent, expectColor, FRONT, mount, pixelsOf } from '../support/scene.js';
+
+const [RED, GREEN, BLUE, WHITE] = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255, 255, 255, 255]];
+const pictureOf = (...rows) => decodePicture({ width: rows[0].length, height: rows.length, rgba: new Uint8Array(rows.flat(2)) });
+const texture = (image, own) => ({
+  image, uvSet: 0, wrap: ['repeat', 'repeat'], nearest: true, offset: [0, 0], rotation: 0, scale: [1, 1], ...own,
+});
+
+/** A square that fills the view, as a model would show it. */
+async function square(material, pictures = [], { lights = '', attributes = '', ...lists } = {}) {
+  const scene = await mount(`${FRONT}${lights}<d3-box size="10" ${attributes}></d3-box>`);
+  const { store } = scene.sceneHost;
+  const row = scene.lastChild.storeRow;
+  const floats = Object.entries({ positions: SQUARE.positions, uvs: SQUARE.uvs, ...lists }).map(([name, list]) => [name, new Float32Array(list)]);
+  store.setContent(row, new Geometry({ ...Object.fromEntries(floats), indices: new Uint32Array(SQUARE.indices) }));
+  store.setStyle(row, styleOfMaterial(material, await Promise.all(pictures)));
+  return pixelsOf(scene);
+}
+
+describe('model materials', () => {
+  const quarters = () => pictureOf([RED, GREEN], [BLUE, WHITE]);
+
+  it('multiplies the map by the colour factor', async () => {
+    const pixels = await square({ unlit: true, color: [0.5, 1, 1, 1], map: texture(0) }, [quarters()]);
+    expectColor(pixels.at(48, 48), [128, 0, 0, 255]);
+    expectColor(pixels.at(52, 52), [128, 255, 255, 255]);
+  });
+
+  it('wraps each axis in its own way', async () => {
+    const across = async (wrap) => {
+      const pixels = await square({ unlit: true, map: texture(0, { wrap: [wrap, 'repeat'], scale: [2, 2] }) }, [quarters()]);
+      return [12, 37, 62, 87].map((x) => pixels.at(x, 62));
+    };
+    expect(await across('repeat')).to.deep.equal([RED, GREEN, RED, GREEN]);
+    expect(await across('mirror-repeat')).to.deep.equal([RED, GREEN, GREEN, RED]);
+    expect(await across('clamp-to-edge')).to.deep.equal([RED, GREEN, GREEN, GREEN]);
+  });
+
+  it('transforms uvs as KHR_texture_transform does, and reads a second set', async () => {
+    const turned = await square({ unlit: true, map: texture(0, { rotation: Math.PI / 2, offset: [0, 1] }) }, [quarters()]);
+    expect([turned.at(25, 25), turned.at(75, 25), turned.at(75, 75)]).to.deep.equal([BLUE, RED, GREEN]);
+    const second = await square({ unlit: true, map: texture(0, { uvSet: 1 }) }, [quarters()], { uvs2: SQUARE.uvs.map((part) => 1 - part) });
+    expect([second.at(25, 25), second.at(75, 25)]).to.deep.equal([WHITE, BLUE]);
+  });
+
+  it('ignores, cuts or blends alpha', async () => {
+    const alphas = async (own) => {
+      const picture = pictureOf([[200, 100, 0, 0], [200, 100, 0, 100], [200, 100, 0, 200]]);
+      const pixels = await square({ unlit: true, map: texture(0), ...own }, [picture]);
+      expectColor(pixels.at(own.alphaMode === 'OPAQUE' ? 15 : 85, 50), [200, 100, 0], 2);
+      return [15, 50, 85].map((x) => pixels.at(x, 50)[3]);
+    };
+    expect(await alphas({ alphaMode: 'OPAQUE', color: [1, 1, 1, 0.5] })).to.deep.equal([255, 255, 255]);
+    expect(await alphas({ alphaMode: 'MASK' })).to.deep.equal([0, 0, 255]);
+    expect(await alphas({ alphaMode: 'MASK', alphaCutoff: 0.25 })).to.deep.equal([0, 255, 255]);
+    expect(await alphas({ alphaMode: 'BLEND' })).to.deep.equal([0, 100, 200]);
+  });
+
+  for (const attributes of ['', 'opacity="0.999"']) {
+    it(`shades maps as it does the numbers that they hold, ${attributes ? 'blended' : 'opaque'}`, async () => {
+      const lights = '<d3-light direction="-1 -2 -3"></d3-light>';
+      const maps = { roughness: 1, metalness: 1, metalRoughMap: texture(0), normalMap: texture(1) };
+      const mapped = await square(maps, [pictureOf([[0, 153, 51, 0]]), pictureOf([[153, 204, 230, 7]])], { lights, attributes });
+      const normals = [0, 1, 2, 3].flatMap(() => [0.2, 0.6, 0.804]);
+      const plain = await square({ roughness: 0.6, metalness: 0.2 }, [], { lights, attributes, normals });
+      expect(plain.at(50, 50)[0]).to.be.above(200);
+      expect(countDifferent(mapped, plain, 2)).to.equal(0);
+    });
+  }
+
+  it('dims only ambient light by the occlusion map', async () => {
+    const material = { occlusionMap: texture(0), occlusionStrength: 0.75 };
+    const ambient = await square(material, [quarters()], { lights: '<d3-light type="ambient"></d3-light>' });
+    expectColor([ambient.at(25, 25)[0], ambient.at(75, 25)[0]], [255, 137]);
+    const direct = await square(material, [quarters()], { lights: '<d3-light direction="0 0 -1" intensity="0.5"></d3-light>' });
+    expectColor(direct.at(75, 25), direct.at(25, 25), 0);
+  });
+
+  it('gives off the emissive map times a factor that may pass 1', async () => {
+    const glowing = { emissive: [1.353, 1, 0], emissiveMap: texture(0) };
+    const pixels = await square(glowing, [pictureOf([[137, 137, 137, 255]])], { lights: '<d3-light hidden></d3-light>' });
+    expectColor(pixels.at(50, 50), [188, 137, 0, 255]);
+  });
+});
