@@ -1,0 +1,115 @@
+import type { Geometry } from '../src/geometry/geometry.js';
+import type { Vec3 } from '../src/math/types.js';
+import { CONTENT } from '../src/scene/changes.js';
+import { Ground } from '../src/terrain/ground.js';
+import { fieldOfImage, HeightField, MOST_HEIGHTS } from '../src/terrain/height-field.js';
+import { type Kind, numberList, numberWhere } from '../src/values/kinds.js';
+import { isList, readNumbers } from '../src/values/numbers.js';
+import { announce } from './core/announce.js';
+import { define, withAttributes } from './core/attributes.js';
+import { findImage, image } from './core/images.js';
+import { CanvasPicture } from './core/picture.js';
+import { lease, pictureOf } from './core/resolving.js';
+import { D3Shape, GEOMETRY } from './core/shape.js';
+import { PngHeights } from './ground/png-heights.js';
+
+const list = numberList(1, 'heights', MOST_HEIGHTS);
+const writtenColumns = new WeakMap<Float64Array, number>();
+
+/** The length of the rows in which heights were written, as inner arrays, lines or groups between commas, if all are alike. */
+function rowLength(value: unknown): number | undefined {
+  const ways = typeof value === 'string' ? [/[\n;\]]/, ','].map((mark) => value.split(mark)) : Array.isArray(value) && isList(value[0]) ? [value] : [];
+  for (const rows of ways) {
+    const lengths = rows.map((row) => readNumbers(row)?.length).filter(Boolean);
+    if (lengths.length > 1 && lengths[0]! > 1 && new Set(lengths).size === 1) return lengths[0];
+  }
+}
+
+const heights: Kind<Float64Array> = {
+  ...list,
+  read(value) {
+    const numbers = list.read(value);
+    const columns = numbers && rowLength(value);
+    if (columns) writtenColumns.set(numbers, columns);
+    return numbers;
+  },
+};
+
+const attributes = {
+  src: { kind: image, initial: null, dirties: GEOMETRY, doc: 'A height image, from black at 0 to white at 1. A PNG keeps its 16 bits.' },
+  heights: { kind: heights, initial: null, dirties: GEOMETRY, doc: 'Rows of heights, the first at -z. They are used instead of `src`.' },
+  columns: {
+    kind: numberWhere('a whole number, 2 or more', (value) => Number.isInteger(value) && value > 1),
+    initial: null,
+    dirties: GEOMETRY,
+    doc: 'How many heights make a row. Default: as they are written, or else a square.',
+  },
+};
+
+/** Ground from a grid of heights, centred over the x and z of `size`, with each height times its y. */
+export class D3Terrain extends withAttributes(D3Shape, attributes) {
+  private field?: HeightField;
+
+  override geometry(): Geometry | null {
+    return this.field?.geometry ?? null;
+  }
+
+  override get contentSize(): Vec3 {
+    const [x, y, z] = this.values.size;
+    return [x, y * (this.field?.relief ?? 1), z];
+  }
+
+  private get ground(): Ground {
+    const { store } = this.sceneHost!;
+    return (store.lifter ??= new Ground(store)) as Ground;
+  }
+
+  override commit(bits: number): void {
+    try {
+      if (bits & GEOMETRY) {
+        this.field = undefined;
+        this.field = this.readField();
+        bits |= CONTENT;
+      }
+    } finally {
+      super.commit(bits);
+      if (bits & (CONTENT | GEOMETRY)) this.ground.set(this.storeRow, this.field);
+    }
+  }
+
+  private readField(): HeightField | undefined {
+    const { heights, columns, src } = this.values;
+    if (heights) return new HeightField(heights, columns ?? writtenColumns.get(heights) ?? Math.round(Math.sqrt(heights.length)));
+    const source = src && findImage(src, this);
+    const url = source instanceof HTMLImageElement ? source.src : source;
+    if (url && typeof url === 'string') {
+      const held = lease(this, 'src/png', url, () => new PngHeights(url));
+      const { field, loading } = held.resource;
+      if (loading) return void this.sceneHost!.track(loading);
+      if (field) {
+        if (!held.announced) announce(this, 'd3-load');
+        held.announced = true;
+        return field;
+      }
+    }
+    const picture = pictureOf(this, 'src');
+    if (!picture) return undefined;
+    const { width, height } = picture;
+    const { data } = new CanvasPicture(width, height).draw(picture.source).source.getContext('2d')!.getImageData(0, 0, width, height);
+    return fieldOfImage(data, width, height, 255);
+  }
+
+  override leave(): void {
+    this.ground.set(this.storeRow);
+    this.field = undefined;
+    super.leave();
+  }
+
+  /** The y of its surface, in its parent's space like `position`. Null beyond its edge, or until it has loaded into a scene. */
+  heightAt(x: number, z: number): number | null {
+    this.sceneHost?.flush();
+    return this.sceneHost && this.ground.heightAt(this.storeRow, +x, +z);
+  }
+}
+
+define('d3-terrain', D3Terrain);
