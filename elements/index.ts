@@ -7,10 +7,12 @@ export { D3Light } from './d3-light.js';
 export { D3Box } from './d3-box.js';
 export { D3Cone } from './d3-cone.js';
 export { D3Cylinder } from './d3-cylinder.js';
+export { D3Extrude } from './d3-extrude.js';
 export { D3Mesh } from './d3-mesh.js';
 export { D3Plane } from './d3-plane.js';
 export { D3Pyramid } from './d3-pyramid.js';
 export { D3Sphere } from './d3-sphere.js';
+export { D3Terrain } from './d3-terrain.js';
 
 export { D3Node } from './core/node.js';
 export { D3Shape, type MeshFields } from './core/shape.js';

@@ -31,6 +31,7 @@ export const nodeAttributes = {
   scale: { kind: size3, initial: UNIT, dirties: TRANSFORM, doc: 'Scales it and its children.' },
   quaternion: { kind: quaternion, initial: null, dirties: TRANSFORM, doc: 'A rotation as x y z w, used instead of `rotation`.' },
   matrix: { kind: matrix, initial: null, dirties: TRANSFORM, doc: 'A transform by columns, used instead of position, rotation and scale.' },
+  clamp: { kind: boolean, initial: false, dirties: TRANSFORM, doc: 'Its y is measured from the highest terrain under it.' },
   hidden: { kind: present, initial: false, dirties: LOOK, native: true, doc: 'It and its subtree are not drawn, picked or fitted.' },
   style: { kind: hidingStyle, initial: false, dirties: LOOK, native: true, doc: 'An inline `display: none` hides it.' },
   color: { kind: color, initial: null, dirties: LOOK, doc: 'Its colour, which surfaces and lines inherit.' },

@@ -99,6 +99,8 @@ export class D3Node extends withAttributes(attributed(HTMLElement), nodeAttribut
     const { values, storeRow: row } = this;
     if (bits & TRANSFORM) {
       this.writeTransform(store.local, row * AFFINE);
+      if (values.clamp) store.clamped.add(row);
+      else if (store.clamped.size) store.clamped.delete(row);
       store.touch(row, TRANSFORM);
     }
     if (bits & LOOK) {

@@ -27,6 +27,14 @@ export const MIRRORED = 64;
 const UNIT: Vec3 = [1, 1, 1];
 const scratch = new Float64Array(AFFINE);
 
+/** Stands clamped rows on the ground. A scene's first terrain brings one. */
+export interface Lifter {
+  /** Sees each world transform as it is derived, and may raise it. */
+  lift(row: number): void;
+  /** Ends each update. It may touch rows and update again. */
+  review(): void;
+}
+
 export class Store extends Tree {
   /** Write a row's 12 numbers, then `touch(row, TRANSFORM)`. */
   local = new Float64Array(0);
@@ -47,6 +55,9 @@ export class Store extends Tree {
 
   /** Every kind of content and field of style that it has ever held. */
   readonly used = new Set<string>();
+  /** Rows whose y is measured from the terrain under them. */
+  readonly clamped = new Set<number>();
+  lifter?: Lifter;
   /** Rises whenever `update` changes anything. */
   version = 0;
   /** Rises whenever rows are added or moved, and `documentOrder` may differ. */
@@ -109,6 +120,7 @@ export class Store extends Tree {
     this.link(row, NONE);
     this.content[row] = this.ownStyle[row] = undefined;
     this.style[row] = DEFAULT_STYLE;
+    this.clamped.delete(row);
     this.touch(row, EVERYTHING);
     this.free(row);
   }
@@ -168,6 +180,7 @@ export class Store extends Tree {
     }
     pending.clear();
     this.version++;
+    this.lifter?.review();
   }
 
   private derive(row: number, inherited: number): void {
@@ -180,7 +193,10 @@ export class Store extends Tree {
       this.flags[row] = row === ROOT ? this.ownFlags[row] : HIDDEN;
       this.opacity[row] = 1;
     } else {
-      if (bits & TRANSFORM) multiply(this.world, row * AFFINE, this.world, parent * AFFINE, this.local, row * AFFINE);
+      if (bits & TRANSFORM) {
+        multiply(this.world, row * AFFINE, this.world, parent * AFFINE, this.local, row * AFFINE);
+        this.lifter?.lift(row);
+      }
       if (bits & (LOOK | CONTENT)) {
         this.flags[row] = this.ownFlags[row] | (this.flags[parent] & INHERITED_FLAGS) | (this.flags[row] & MIRRORED);
         this.color[row] = this.ownFlags[row] & COLORED ? this.ownColor[row] : this.color[parent];

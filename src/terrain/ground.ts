@@ -3,6 +3,7 @@ import { AFFINE, invert, transform } from '../math/affine.js';
 import type { Vec3 } from '../math/types.js';
 import { TRANSFORM } from '../scene/changes.js';
 import type { Lifter, Store } from '../scene/store.js';
+import { NONE } from '../scene/tree.js';
 import type { HeightField } from './height-field.js';
 
 const EDGE = 0.5 + 1e-9;
@@ -28,6 +29,7 @@ function rise(store: Store, space: number, point: Vec3, field: HeightField, toFi
 export class Ground implements Lifter {
   private readonly terrains = new Map<number, { field: HeightField; toField?: Float64Array }>();
   private stale = false;
+  private lifting = false;
 
   constructor(private readonly store: Store) {}
 
@@ -48,28 +50,32 @@ export class Ground implements Lifter {
 
   lift(row: number): void {
     const { store, terrains } = this;
-    if (terrains.has(row)) this.stale = true;
+    if (!this.lifting && terrains.has(row)) this.stale = true;
     if (!store.clamped.has(row)) return;
     const { local, world } = store;
     const at = row * AFFINE + 9;
     const parent = store.parent[row];
     let highest = -Infinity;
-    terrains.forEach(({ field, toField }, terrain) => {
-      if (!toField || store.isWithin(terrain, row)) return;
-      highest = Math.max(highest, rise(store, parent, [local[at], 0, local[at + 2]], field, toField));
+    terrains.forEach(({ field, toField }) => {
+      if (toField) highest = Math.max(highest, rise(store, parent, [local[at], 0, local[at + 2]], field, toField));
     });
     if (Number.isFinite(highest)) for (let axis = 0; axis < 3; axis++) world[at + axis] += world[parent * AFFINE + 3 + axis] * highest;
   }
 
-  review(): boolean {
-    const { store, stale } = this;
-    if (!stale) return false;
+  review(): void {
+    if (!this.stale) return;
+    const { store } = this;
     this.stale = false;
     this.terrains.forEach((terrain, row) => {
+      // One that is lifted itself carries nothing, or two could climb on each other without end.
+      let above = row;
+      while (above !== NONE && !store.clamped.has(above)) above = store.parent[above];
       const toField = new Float64Array(AFFINE);
-      terrain.toField = invertInto(toField, store, row) ? toField : undefined;
+      terrain.toField = above === NONE && invertInto(toField, store, row) ? toField : undefined;
     });
     for (const row of store.clamped) store.touch(row, TRANSFORM);
-    return true;
+    this.lifting = true;
+    store.update();
+    this.lifting = false;
   }
 }
