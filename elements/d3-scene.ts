@@ -1,4 +1,4 @@
-import { html, LitElement, type TemplateResult } from 'lit';
+import { html, LitElement, nothing, type TemplateResult } from 'lit';
 import type { Ray, Rect, Vec2 } from '../src/math/types.js';
 import { LOOK } from '../src/scene/changes.js';
 import { NO_CULL } from '../src/scene/store.js';
@@ -48,12 +48,19 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
     failed: () => this.requestUpdate(),
   });
   leases?: Leases;
+  private progress?: number;
   private readonly slots = new NamedSlots(this);
 
   constructor() {
     super();
     this.sceneHost.builtInCamera = document.createElement('d3-camera') as D3Camera;
     this.addEventListener('slotchange', onSlotChange);
+    this.addEventListener('d3-progress', (event) => {
+      const { loaded, total } = (event as CustomEvent<{ loaded: number; total: number }>).detail;
+      // Decoding, and a download of unknown size, have no fraction to show.
+      this.progress = loaded < total ? loaded / total : undefined;
+      this.requestUpdate();
+    });
   }
 
   override connectedCallback(): void {
@@ -91,9 +98,10 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
   override render(): TemplateResult {
     const { canvas, probes, builtInCamera, loads } = this.sceneHost;
     const { failure } = this.stage;
+    if (!loads.size) this.progress = undefined;
     return html`${canvas}${probes.container}${builtInCamera}
       <slot name="overlay" ?hidden=${!!failure}></slot>
-      <slot name="loading" ?hidden=${!loads.size || !!failure}><progress part="progress" aria-label="Loading"></progress></slot>
+      <slot name="loading" ?hidden=${!loads.size || !!failure}><progress part="progress" aria-label="Loading" value=${this.progress ?? nothing}></progress></slot>
       <slot name="fallback" ?hidden=${!failure}>This 3D scene cannot be shown. ${failure?.message}</slot>`;
   }
 

@@ -132,6 +132,8 @@ export class D3Node extends withAttributes(attributed(HTMLElement), nodeAttribut
 
   /** For a hit on one of its element-less rows: the name of that part, and the element that stands for it, if any. */
   partAt?(row: number): { name: string | null; element?: D3Node };
+  /** With this, its row starts outside the tree and is its own to move. It hears what is above it in the DOM, at each placing. */
+  placeItself?(above: D3Node | undefined, wrappers?: Element[]): void;
   /** The rows whose subtrees it stands for, where that is not only its own. */
   standsFor?(): number[];
 

@@ -12,6 +12,9 @@ const DEEPEST_NESTING = 256;
 
 export const HIDING_STYLE = /(^|;)\s*display\s*:\s*none\b/i;
 
+export const hides = (wrapper: Element): boolean =>
+  wrapper.hasAttribute('hidden') || HIDING_STYLE.test(wrapper.getAttribute('style') ?? '');
+
 const isNode = (element: Element): element is D3Node => 'storeRow' in element;
 
 /** Connected nodes with no scene above them, which may yet be defined or slot them in. */
@@ -109,7 +112,9 @@ export class Placement {
       if (!entering) this.evict(node);
       return reportError(node, `the limit is ${limit}, so it is not drawn`);
     }
-    const parent = wrappers?.reduceRight((row, wrapper) => this.wrapperRow(wrapper, row), above) ?? above;
+    node.placeItself?.(elements[above], wrappers);
+    if (node.placeItself && !entering) return;
+    const parent = node.placeItself ? NONE : (wrappers?.reduceRight((row, wrapper) => this.wrapperRow(wrapper, row), above) ?? above);
     if (!entering) {
       this.move(node.storeRow, parent);
       return this.host.requestFrame();
@@ -181,7 +186,7 @@ export class Placement {
   private readWrapper(wrapper: Element): void {
     const { store } = this.host;
     const row = this.wrapperRows.get(wrapper);
-    const flags = wrapper.hasAttribute('hidden') || HIDING_STYLE.test(wrapper.getAttribute('style') ?? '') ? HIDDEN : 0;
+    const flags = hides(wrapper) ? HIDDEN : 0;
     if (row === undefined || store.ownFlags[row] === flags) return;
     store.setLook(row, null, 1, flags);
     this.host.requestFrame();
