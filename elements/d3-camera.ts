@@ -1,53 +1,245 @@
-import { lookAt, type Camera, type Stage, viewOf } from '../src/camera/camera.js';
-import { fit } from '../src/camera/fit.js';
-import { spreadOf } from '../src/camera/lens.js';
-import type { View } from '../src/camera/view.js';
-import type { Vec3 } from '../src/math/types.js';
-import { CONTENT } from '../src/scene/changes.js';
-import { boolean, keyword, positive, vector3 } from '../src/values/kinds.js';
+import { read, type Options } from '../src/camera/arguments.js';
+import { blend, type Path } from '../src/camera/blend.js';
+import { COMMANDS } from '../src/camera/commands.js';
+import type { Side } from '../src/camera/moves.js';
+import { readView, saveView, type SavedView } from '../src/camera/saved-view.js';
+import { scale, unit } from '../src/camera/vectors.js';
+import { clipFromEye, dot, project, rayThrough, type View } from '../src/camera/view.js';
+import { writtenCamera, type Written } from '../src/camera/written.js';
+import { AFFINE, toMatrix } from '../src/math/affine.js';
+import type { Ray, Rect, Vec3 } from '../src/math/types.js';
+import { TRANSFORM } from '../src/scene/changes.js';
+import { nonNegative, number, vector3 } from '../src/values/kinds.js';
+import { cameraAttributes } from './camera/attributes.js';
+import { obey, repeatHeldButtons } from './camera/buttons.js';
+import { Driver, type Moment, type Source } from './camera/driver.js';
+import { LIVE } from './camera/live.js';
+import { reachOfSubjects } from './camera/subjects.js';
+import { messageOf, reportError } from './core/announce.js';
 import { define, withAttributes } from './core/attributes.js';
 import type { SceneCamera, SceneHost } from './core/host.js';
-import { ORIGIN } from './core/node-attributes.js';
 import { D3Node } from './core/node.js';
 
-const attributes = {
-  target: { kind: vector3, initial: ORIGIN, dirties: CONTENT, doc: 'The point it looks at.' },
-  up: { kind: vector3, initial: [0, 1, 0] as Vec3, dirties: CONTENT, doc: 'The way that is up.' },
-  fov: { kind: positive, initial: 45, dirties: CONTENT, doc: 'The vertical angle of view.' },
-  height: { kind: positive, initial: null, dirties: CONTENT, doc: 'The height of an orthographic view.' },
-  projection: { kind: keyword('perspective', 'orthographic'), initial: 'perspective', dirties: CONTENT, doc: 'The kind of lens.' },
-  active: { kind: boolean, initial: false, dirties: CONTENT, doc: 'The scene is seen through it.' },
-};
+export interface CommandOptions {
+  /** In ms. Default 0: done on return. */
+  readonly duration?: number;
+}
 
-export class D3Camera extends withAttributes(D3Node, attributes) implements SceneCamera {
-  get pole(): Vec3 {
-    return this.values.up;
+type With<More> = CommandOptions & Readonly<Partial<More>>;
+type Numbers = ArrayLike<number> | string;
+
+const TURNS = ['rotation', 'quaternion', 'matrix'];
+const ONE_OBJECT = ['rotate', 'zoomToRegion', 'setView'];
+
+const isOptions = (value: unknown): value is Options =>
+  !!value && typeof value === 'object' && !(value instanceof Node) && !(Symbol.iterator in value);
+
+/** A point of view. Without a `position` it fits the scene. */
+export class D3Camera extends withAttributes(D3Node, cameraAttributes) implements SceneCamera {
+  static {
+    for (const name in LIVE) {
+      Object.defineProperty(this.prototype, name, {
+        ...Object.getOwnPropertyDescriptor(Object.getPrototypeOf(this.prototype), name),
+        get(this: D3Camera): unknown {
+          const now = this.driver.now();
+          const value = LIVE[name](this.driver.rig.camera, now);
+          return Array.isArray(value) ? Object.freeze([...value]) : value;
+        },
+      });
+    }
+  }
+
+  readonly driver: Driver = new Driver(this, () => (this.written ??= this.readWritten()));
+  private written?: Written;
+  private stay?: AbortController;
+
+  constructor() {
+    super();
+    this.addEventListener('command', (event) => obey(this, (event as CommandEvent).command, (event as CommandEvent).source));
   }
 
   override enter(host: SceneHost, row: number): void {
     super.enter(host, row);
     host.cameras.add(this);
+    this.driver.enter(host, row);
+    repeatHeldButtons(this, (this.stay = new AbortController()).signal);
   }
 
   override leave(): void {
+    this.stay!.abort();
+    this.driver.leave(this.sceneHost!);
     this.sceneHost!.cameras.delete(this);
     super.leave();
   }
 
-  resolveView(width: number, height: number): View {
-    const { position, target, up, fov, projection } = this.values;
-    const { store } = this.sceneHost!;
-    const stage: Stage = { width, height, pole: up, minDistance: 0, maxDistance: Infinity, minPitch: -90, maxPitch: 90 };
-    const size = this.values.height ?? spreadOf(fov);
-    const camera: Camera = {
-      ...lookAt(this.isSet('position') ? position : [3, 3, 5], target, up),
-      leftHanded: false,
-      orthographic: projection === 'orthographic',
-      lens: { width: size, height: size, x: 0, y: 0, follows: 'width' },
-      near: null,
-      far: null,
+  override invalidate(bits: number, name = ''): void {
+    // The row follows the live view, not the written transform.
+    super.invalidate(bits & ~TRANSFORM, name);
+    this.written = undefined;
+    if (name === 'matrix') this.driver.wrote('position');
+    if (TURNS.includes(name)) this.driver.wrote('facing');
+    else if (name in cameraAttributes && name !== 'active') this.driver.wrote(name as keyof Written);
+  }
+
+  private readWritten(): Written {
+    const own = new Float64Array(AFFINE);
+    this.writeTransform(own, 0);
+    const [, up, back, position] = [0, 3, 6, 9].map((at): Vec3 => [own[at], own[at + 1], own[at + 2]]);
+    const fields = Object.keys(cameraAttributes).map((name) => [name, this.values[name as keyof typeof cameraAttributes]]);
+    return {
+      ...Object.fromEntries(fields),
+      position: this.isSet('position') || this.isSet('matrix') ? position : null,
+      target: this.isSet('target') ? this.values.target : null,
+      facing: TURNS.some((name) => this.isSet(name)) ? { back: unit(back), up: unit(up) } : null,
     };
-    return viewOf(this.isSet('position') ? camera : fit(camera, stage, store.reach()), stage, store.looseBounds);
+  }
+
+  override get worldMatrix(): readonly number[] {
+    this.driver.now(undefined, true);
+    return super.worldMatrix;
+  }
+
+  get pole(): Vec3 {
+    return this.driver.now(this.sceneHost?.observedSize).stage.pole;
+  }
+
+  resolveView(width: number, height: number): View {
+    return this.driver.view({ width, height });
+  }
+
+  /** Runs a command by name. Its options are the last argument, however many before it were left out. */
+  async perform(name: keyof typeof COMMANDS | 'setView' | 'reset', given: unknown[], source: Source = 'script'): Promise<void> {
+    const { driver } = this;
+    const now = driver.now();
+    const last = given.findLastIndex((value) => value !== undefined);
+    const hasOptions = isOptions(given[last]) && (last > 0 || !ONE_OBJECT.includes(name));
+    const [values, options] = hasOptions ? [given.slice(0, last), given[last] as Options] : [given, {}];
+    let path: Path;
+    let duration: number;
+    try {
+      duration = read('duration', nonNegative, options.duration ?? 0);
+      path = this.pathOf(name, now, values, options);
+    } catch (error) {
+      throw new TypeError(`${name}(): ${messageOf(error)}`, { cause: error });
+    }
+    return driver.fly(path, now, duration, source, () => (driver.rig.taken = name !== 'reset'));
+  }
+
+  private pathOf(name: Parameters<D3Camera['perform']>[0], now: Moment, values: unknown[], options: Options): Path {
+    const { camera, stage, written, around } = now;
+    const [first] = values;
+    if (name === 'reset') return blend(camera, writtenCamera(written, around), stage);
+    if (name === 'setView') return blend(camera, around.mount.toWorld(readView(first, this.driver.rig.camera)), stage);
+    if (name === 'fit') values = [first === undefined || first === null ? around.content() : reachOfSubjects(this, first)];
+    return COMMANDS[name](camera, stage, values, options);
+  }
+
+  /** The lens magnifies by `factor` (by `y` vertically), about the pixel `at` or the centre. */
+  zoom(factor: number, options?: With<{ y: number; at: Numbers | { x: number; y: number } }>): Promise<void> {
+    return this.perform('zoom', [factor, options]);
+  }
+
+  /** Divides the distance to the target by `factor`. */
+  dolly(factor: number, options?: CommandOptions): Promise<void> {
+    return this.perform('dolly', [factor, options]);
+  }
+
+  /** What is at the target's depth moves that many pixels right and down. */
+  pan(dx: number, dy: number, options?: CommandOptions): Promise<void> {
+    return this.perform('pan', [dx, dy, options]);
+  }
+
+  /** Position and target move along the camera's own axes, in world units. */
+  move(right: number, up: number, forward: number, options?: CommandOptions): Promise<void> {
+    return this.perform('move', [right, up, forward, options]);
+  }
+
+  /** The position goes right and up round the target; with `free`, about the camera's own axes and through the poles. */
+  orbit(yaw: number, pitch: number, options?: With<{ free: boolean }>): Promise<void> {
+    return this.perform('orbit', [yaw, pitch, options]);
+  }
+
+  /** Looks right and up from where it stands. */
+  turn(yaw: number, pitch: number, options?: With<{ free: boolean }>): Promise<void> {
+    return this.perform('turn', [yaw, pitch, options]);
+  }
+
+  /** Turns clockwise about its line of sight. */
+  roll(angle: number, options?: CommandOptions): Promise<void> {
+    return this.perform('roll', [angle, options]);
+  }
+
+  /** Any rotation, as x y z w in world space, about its target or its position. */
+  rotate(quaternion: Numbers, options?: With<{ about: 'target' | 'position' }>): Promise<void> {
+    return this.perform('rotate', [quaternion, options]);
+  }
+
+  /** That rectangle of pixels is centred and fills the view on one axis; on both with `stretch`. */
+  zoomToRegion(region: Rect, options?: With<{ stretch: boolean }>): Promise<void> {
+    return this.perform('zoomToRegion', [region, options]);
+  }
+
+  /** Frames an element, a list, what a selector finds or the whole scene, from the same direction. */
+  fit(elements?: Element | Iterable<Element> | string | null, options?: With<{ padding: number; stretch: boolean }>): Promise<void> {
+    return this.perform('fit', [elements, options]);
+  }
+
+  /** Looks at the target from one side, at the same distance. */
+  lookFrom(side: Side, options?: CommandOptions): Promise<void> {
+    return this.perform('lookFrom', [side, options]);
+  }
+
+  /** Goes to a value read from `view`. */
+  setView(view: Partial<SavedView> | string, options?: CommandOptions): Promise<void> {
+    return this.perform('setView', [view, options]);
+  }
+
+  /** Goes back to the values last written. */
+  reset(options?: CommandOptions): Promise<void> {
+    return this.perform('reset', [options]);
+  }
+
+  /** The live view as plain JSON, to store and to write back. */
+  get view(): SavedView {
+    this.driver.now();
+    return saveView(this.driver.rig.camera);
+  }
+
+  set view(view: Partial<SavedView> | string | null | undefined) {
+    (view ? this.setView(view) : this.reset()).catch((error) => reportError(this, error));
+  }
+
+  /** A world point in pixels from the scene's corner. It is `visible` if inside the view, whatever stands in front of it. */
+  project(point: Numbers): { x: number; y: number; visible: boolean } {
+    const { near, far } = this;
+    const view = this.driver.view();
+    const clipped = { ...view, near: near === null ? 0 : view.near, far: far === null ? Infinity : view.far };
+    const { x, y, depth, visible } = project(clipped, read('project(): point', vector3, point));
+    return { x, y, visible: visible && (view.orthographic || depth > 0) };
+  }
+
+  /** The ray through a pixel, in world space. */
+  ray(x: number, y: number): Ray {
+    return rayThrough(this.driver.view(), read('ray(): x', number, x), read('ray(): y', number, y));
+  }
+
+  /** Unit vectors in world space, as seen on screen. */
+  get axes(): { right: Vec3; up: Vec3; forward: Vec3 } {
+    const { right, up, forward } = this.driver.view();
+    return { right: scale(right, 1), up: scale(up, 1), forward: scale(forward, 1) };
+  }
+
+  /** 16 numbers by column, from the world to a space with X right, Y up and the view down -Z. */
+  get viewMatrix(): readonly number[] {
+    const { right, up, forward, eye } = this.driver.view();
+    const rows = [right, up, scale(forward, -1)];
+    const columns = [0, 1, 2].flatMap((axis) => rows.map((row) => row[axis]));
+    return Object.freeze(toMatrix([...columns, ...rows.map((row) => -dot(row, eye))]));
+  }
+
+  /** 16 numbers by column, from that space to clip space, with depth 1 at `near` and 0 at `far`. */
+  get projectionMatrix(): readonly number[] {
+    return Object.freeze([...clipFromEye({ ...this.driver.view(), right: [1, 0, 0], up: [0, 1, 0], forward: [0, 0, -1] })]);
   }
 }
 

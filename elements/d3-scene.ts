@@ -1,9 +1,11 @@
 import { html, LitElement, nothing, type TemplateResult } from 'lit';
+import type { Binding } from '../src/camera/bindings.js';
 import type { Ray, Rect, Vec2 } from '../src/math/types.js';
 import { LOOK } from '../src/scene/changes.js';
 import { NO_CULL } from '../src/scene/store.js';
 import { ROOT } from '../src/scene/tree.js';
 import { boolean, positive, vector } from '../src/values/kinds.js';
+import { controlAttributes, Controls } from './controls/controls.js';
 import { announceHeld } from './core/announce.js';
 import { adoptEarlyProperties, attributed, define, withAttributes } from './core/attributes.js';
 import { colorOrNone } from './core/colors.js';
@@ -24,6 +26,7 @@ import { styles } from './scene/styles.js';
 const pixels = vector<Vec2>(2, 'a width and a height, 1 or more', { holds: (sides) => Math.min(...sides) >= 1 });
 
 const attributes = {
+  ...controlAttributes,
   background: { kind: colorOrNone, initial: 'transparent', dirties: 0, doc: 'The colour behind everything.' },
   noAntialias: { kind: boolean, initial: false, dirties: 0, doc: 'Turns off 4x multisampling.' },
   noCull: { kind: boolean, initial: false, dirties: LOOK, doc: 'Draws everything, even when out of view.' },
@@ -49,6 +52,7 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
   });
   leases?: Leases;
   private progress?: number;
+  private readonly steering: Controls = new Controls(this.sceneHost, this.values);
   private readonly slots = new NamedSlots(this);
 
   constructor() {
@@ -67,6 +71,7 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
     super.connectedCallback();
     adoptEarlyProperties(this);
     announceHeld(this);
+    if (!this.hasAttribute('tabindex')) this.tabIndex = 0;
     // Queries may come before Lit's microtask, and need the canvas and the camera in place.
     this.performUpdate();
     this.slots.connect();
@@ -87,6 +92,7 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
 
   override invalidate(bits: number, name?: string): void {
     if (name) this.leases?.drop(name);
+    if (name === 'controls') this.steering.configure();
     if (bits & LOOK) this.sceneHost.store.setLook(ROOT, null, 1, this.values.noCull ? NO_CULL : 0);
     this.requestFrame();
   }
@@ -108,6 +114,15 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
   /** The last camera with `active`, else the first, else a built-in one. */
   get camera(): D3Camera {
     return this.sceneHost.camera as D3Camera;
+  }
+
+  /** Which buttons and keys start which action. Write a table to replace the preset's, or null to go back to it. */
+  get bindings(): Binding[] {
+    return this.steering.bindings;
+  }
+
+  set bindings(table: readonly Binding[] | null | undefined) {
+    this.steering.bindings = table;
   }
 
   /** Of the last frame. */

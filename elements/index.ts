@@ -1,6 +1,6 @@
 // Defines every tag.
 export { D3Scene } from './d3-scene.js';
-export { D3Camera } from './d3-camera.js';
+export { D3Camera, type CommandOptions } from './d3-camera.js';
 export { D3Group } from './d3-group.js';
 export { D3Light } from './d3-light.js';
 
@@ -16,5 +16,7 @@ export { D3Terrain } from './d3-terrain.js';
 
 export { D3Node } from './core/node.js';
 export { D3Shape, type MeshFields } from './core/shape.js';
+export type { Action, Binding } from '../src/camera/bindings.js';
+export type { SavedView } from '../src/camera/saved-view.js';
 export type { Hit } from './events/hits.js';
 export type { Stats } from './scene/stats.js';

@@ -32,6 +32,16 @@ export const styles = css`
     place-content: center;
     text-align: center;
   }
+  canvas {
+    user-select: none;
+  }
+  [part='region'] {
+    position: absolute;
+    box-sizing: border-box;
+    border: 1px dashed;
+    background: #7f9fcf40;
+    pointer-events: none;
+  }
   progress {
     display: block;
     width: 100%;

@@ -63,7 +63,9 @@ export function readBindings(value: unknown): Binding[] {
 }
 
 /** The last binding for exactly what is held wins, so a page overrides a preset by adding to it. */
-export function actionFor(bindings: readonly Binding[], held: Held): Action | undefined {
+export function actionFor(bindings: readonly Binding[], held: Held, buttons = held.buttons): Action | undefined {
   const keys = KEYS.reduce((bits, key, index) => bits | (Number(held[`${key}Key`]) << index), 0);
-  return bindings.findLast((row) => bitsOf('', row.buttons, BUTTONS) === held.buttons && bitsOf('', row.keys, KEYS) === keys)?.action;
+  const matches = (row: Binding): boolean =>
+    bitsOf('', row.buttons, BUTTONS) === buttons && bitsOf('', row.keys, KEYS) === keys;
+  return bindings.findLast(matches)?.action;
 }

@@ -2,7 +2,7 @@
 import type { Reach, Vec3 } from '../math/types.js';
 import { distanceOf, forwardOf, viewOf, type Camera, type Stage } from './camera.js';
 import { zoom } from './moves.js';
-import { add, scale, subtract } from './vectors.js';
+import { add, clamp, scale, subtract } from './vectors.js';
 import { alongAxes, dot, frustumPlanes, type View } from './view.js';
 
 export interface FitOptions {
@@ -72,7 +72,8 @@ export function fit(camera: Camera, stage: Stage, content: Reach, { padding, str
   // Below this, a size is only rounding: the content is a point, or a line seen end on.
   const noise = size * 1e-9 + Math.hypot(...view.eye, farthest) * 1e-14;
   const middle = (nearest + farthest) / 2;
-  let depth = middle - Math.max(distanceOf(camera), size);
+  // Where the distance is free it is kept, so long as it clears the content and depths still tell its parts apart.
+  let depth = middle - (size > noise ? clamp(distanceOf(camera), size, size * 1e3) : distanceOf(camera));
   let offsets: number[];
   let fitted = camera;
 
@@ -114,7 +115,9 @@ export function fitAboutTarget(camera: Camera, stage: Stage, content: Reach, opt
     return Math.max(own, content(...mirrored) + dot(subtract(direction, mirrored), target), dot(direction, target));
   };
   const fitted = fit(camera, stage, both, options);
-  return { ...fitted, target: add(fitted.position, forward, dot(subtract(target, fitted.position), forward)) };
+  // An off-centre lens centres the target from beside it.
+  const ahead = add(fitted.position, forward, dot(subtract(target, fitted.position), forward));
+  return { ...fitted, target: camera.lens.x || camera.lens.y ? ahead : target };
 }
 
 /** True when none of the content lies beyond a side of the view or behind the eye. */

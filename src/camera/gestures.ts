@@ -1,10 +1,11 @@
 // What a pointer's motion does to the camera, for each action.
+import { RADIANS } from '../math/affine.js';
 import type { Rect, Vec2, Vec3 } from '../math/types.js';
 import type { Action } from './bindings.js';
 import { distanceOf, placed, viewOf, type Camera, type Stage } from './camera.js';
 import { spreadOf } from './lens.js';
 import { centreOf, dolly, headingOf, move, orbit, pan, pointAt, roll, translate, turn, zoom } from './moves.js';
-import { add, clamp, cross, RADIANS, scale, subtract } from './vectors.js';
+import { add, clamp, cross, scale, subtract } from './vectors.js';
 import { dot, project, rayThrough } from './view.js';
 
 export interface Stroke {
@@ -98,7 +99,7 @@ export function approach(camera: Camera, stage: Stage, factor: number, point: Ve
 }
 
 /** The rectangle dragged out from a corner; `zoom-region` grows it to the view's shape. */
-export function regionOf(action: RegionAction, stage: Stage, [x, y]: Vec2, to: Vec2): Rect {
+export function regionOf(action: RegionAction, stage: Pick<Stage, 'width' | 'height'>, [x, y]: Vec2, to: Vec2): Rect {
   let width = Math.abs(to[0] - x);
   let height = Math.abs(to[1] - y);
   if (action === 'zoom-region') {

@@ -1,7 +1,7 @@
 // The five ways to write a lens, and the switch between projections.
+import { RADIANS } from '../math/affine.js';
 import type { Vec4 } from '../math/types.js';
 import { distanceOf, placed, type Camera, type Lens } from './camera.js';
-import { RADIANS } from './vectors.js';
 
 export interface WrittenLens {
   readonly fov: number;

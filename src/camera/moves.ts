@@ -1,7 +1,8 @@
 // Each way to move a camera, once, for every lens and hand. Angles are degrees; pixels are CSS pixels from the top left.
+import { RADIANS } from '../math/affine.js';
 import type { Rect, Vec2, Vec3 } from '../math/types.js';
 import { compass, distanceOf, forwardOf, lookAt, placed, viewOf, type Camera, type Stage } from './camera.js';
-import { across, add, clamp, cross, RADIANS, rotated, scale, subtract, unit } from './vectors.js';
+import { across, add, clamp, cross, rotated, scale, subtract, unit } from './vectors.js';
 import { alongAxes, dot, windowOf, type View } from './view.js';
 
 export function translate(camera: Camera, offset: Vec3): Camera {
@@ -107,7 +108,7 @@ export const SIDES = {
 
 export type Side = keyof typeof SIDES;
 
-export function lookFrom(camera: Camera, { pole }: Stage, [x, y, z]: Vec3): Camera {
+export function lookFrom(camera: Camera, pole: Vec3, [x, y, z]: Vec3): Camera {
   const { right, front } = compass(pole);
   const back = unit(add(add(scale(right, x), pole, y), front, z));
   return { ...camera, ...lookAt(add(camera.target, back, distanceOf(camera)), camera.target, pole) };

@@ -1,6 +1,7 @@
 // A camera as plain JSON. Users store these, so a change of shape needs a new version and a reader for the old one.
 import type { Vec3 } from '../math/types.js';
-import { readKeyword, readNumber, readNumbers, readPositive, refuse, type Options } from './arguments.js';
+import { number, positive } from '../values/kinds.js';
+import { read, readFields, readKeyword, refuse, type Options } from './arguments.js';
 import { isUsable, lookAt, type Camera, type Lens } from './camera.js';
 import { distance } from './vectors.js';
 
@@ -42,9 +43,9 @@ export function readView(value: unknown, current: Camera): Camera {
   }
   const view: Options = { ...kept, ...given };
   if (view.version !== 1) refuse('view.version', '1', view.version);
-  const [position, target, up] = ['position', 'target', 'up'].map((name) => readNumbers<Vec3>(`view.${name}`, view[name], XYZ));
-  const [near, far] = ['near', 'far'].map((name) => (view[name] === null ? null : readNumber(`view.${name}`, view[name])));
-  const [width, height, x, y] = readNumbers('view.lens', view.lens, ['width', 'height', 'x', 'y']);
+  const [position, target, up] = ['position', 'target', 'up'].map((name) => readFields<Vec3>(`view.${name}`, view[name], XYZ));
+  const [near, far] = ['near', 'far'].map((name) => (view[name] === null ? null : read(`view.${name}`, number, view[name])));
+  const [width, height, x, y] = readFields('view.lens', view.lens, ['width', 'height', 'x', 'y']);
   const pose = lookAt(position, target, up);
   const camera: Camera = {
     ...pose,
@@ -53,8 +54,8 @@ export function readView(value: unknown, current: Camera): Camera {
     orthographic: readKeyword('view.projection', view.projection, ['perspective', 'orthographic']) === 'orthographic',
     leftHanded: readKeyword('view.handedness', view.handedness, ['right', 'left']) === 'left',
     lens: {
-      width: readPositive('view.lens.width', width),
-      height: readPositive('view.lens.height', height),
+      width: read('view.lens.width', positive, width),
+      height: read('view.lens.height', positive, height),
       x,
       y,
       follows: readKeyword('view.lens.follows', (view.lens as Options).follows, ['width', 'height', 'none']),

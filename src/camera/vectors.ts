@@ -2,8 +2,6 @@
 import type { Vec3 } from '../math/types.js';
 import { dot } from './view.js';
 
-export const RADIANS = Math.PI / 180;
-
 export const clamp = (value: number, low: number, high: number): number => Math.min(Math.max(value, low), high);
 
 /** `a + b * times` */

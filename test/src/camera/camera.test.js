@@ -9,8 +9,9 @@ import { approach, drag, easedShare, orbitInView, regionOf } from '../../../src/
 import { withProjection } from '../../../src/camera/lens.js';
 import { constrain, pointAt } from '../../../src/camera/moves.js';
 import { readView, saveView } from '../../../src/camera/saved-view.js';
-import { add, distance, RADIANS, rotated, subtract, unit } from '../../../src/camera/vectors.js';
+import { add, distance, rotated, subtract, unit } from '../../../src/camera/vectors.js';
 import { dot, isMirrored, project, rayThrough } from '../../../src/camera/view.js';
+import { RADIANS } from '../../../src/math/affine.js';
 import {
   anySetup, between, cameraOf, check, direction, expectClose, expectSameCamera, LENSES, pixelOf, reachOf, stageOf, vector,
 } from './cameras.js';
@@ -20,7 +21,8 @@ const pixel = fc.tuple(between(0, 100), between(0, 100));
 const factor = between(0.2, 5);
 const angle = between(-20, 20);
 const pitchOf = (camera, { pole }) => Math.asin(dot(unit(subtract(camera.position, camera.target)), pole)) / RADIANS;
-const corners = (low, high) => Array.from({ length: 8 }, (_, n) => low.map((value, axis) => ((n >> axis) & 1 ? high[axis] : value)));
+const corners = (low, high) =>
+  Array.from({ length: 8 }, (_, n) => low.map((value, axis) => ((n >> axis) & 1 ? high[axis] : value)));
 
 describe('lenses', () => {
   const tan = Math.tan(22.5 * RADIANS);
@@ -188,7 +190,8 @@ describe('commands', () => {
     for (const [name, values, options, message] of [
       ['zoom', [0], {}, /^factor must be a number above 0, not 0/], ['zoom', [2], { y: NaN }, /^y must/],
       ['zoom', [2], { at: [1] }, /^at must/], ['dolly', ['far'], {}, /^factor .* not "far"/], ['pan', [1, Infinity], {}, /^dy/],
-      ['move', [1, 2, null], {}, /^forward/], ['orbit', [], {}, /^yaw/], ['turn', [1, ''], {}, /^pitch/], ['roll', [{}], {}, /^angle/],
+      ['move', [1, 2, null], {}, /^forward/], ['orbit', [], {}, /^yaw/], ['turn', [1, ''], {}, /^pitch/],
+      ['roll', [{}], {}, /^angle/],
       ['rotate', [[0, 0, 0, 0]], {}, /^quaternion/], ['rotate', [[0, 0, 0, 1]], { about: 'me' }, /^about/],
       ['zoomToRegion', [{ x: 0, y: 0, width: 0, height: 4 }], {}, /^region.width/], ['zoomToRegion', [], {}, /^region/],
       ['fit', [reachOf([])], { padding: -1 }, /^padding/], ['lookFrom', ['north'], {}, /^side must be one of top, /],
@@ -270,7 +273,7 @@ describe('saved views', () => {
   it('refuse what is not one', () => {
     for (const [value, message] of [
       [null, /^view must/], ['{', /^view must/], [{}, /^view must/], [{ version: 2 }, /^view.version/],
-      [{ position: [0, 0, 0] }, /^view.position/], [{ up: [0, 0, 0] }, /^view.up/], [{ target: [1, NaN, 0] }, /^view.target.y/],
+      [{ position: [0, 0, 0] }, /^view.position/], [{ up: [0, 0, 0] }, /^view.up/], [{ target: [1, NaN, 0] }, /^view.target/],
       [{ lens: { width: 0, height: 1, x: 0, y: 0 } }, /^view.lens.width/],
     ]) expect(() => readView(value, cameraOf())).to.throw(TypeError, message);
   });
@@ -321,7 +324,8 @@ describe('gestures', () => {
       const camera = run(cameraOf({ position: add([0, 0, 0], back, 10) }), stage, 'zoomToRegion', ['10 10 30 20']);
       const middle = pointAt(viewOf(camera, stage), [150, 100], 10);
       const next = orbitInView(camera, stage, yaw, pitch, false);
-      expectClose([...pixelOf(next, stage, middle), distance(next.position, middle)], [150, 100, distance(camera.position, middle)]);
+      expectClose(pixelOf(next, stage, middle), [150, 100]);
+      expect(distance(next.position, middle)).to.be.closeTo(distance(camera.position, middle), 1e-6);
     });
   });
 

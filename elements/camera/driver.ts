@@ -1,0 +1,182 @@
+// Moves one camera through time: commands, their animation, the controls' easing, and the event that tells of it.
+import type { Path } from '../../src/camera/blend.js';
+import { viewOf, type Camera, type Stage } from '../../src/camera/camera.js';
+import { easedShare } from '../../src/camera/gestures.js';
+import { constrain } from '../../src/camera/moves.js';
+import { Rig } from '../../src/camera/rig.js';
+import { clamp } from '../../src/camera/vectors.js';
+import type { View } from '../../src/camera/view.js';
+import { stageOf, type Surroundings, type Written } from '../../src/camera/written.js';
+import { emit, reportError } from '../core/announce.js';
+import type { SceneHost } from '../core/host.js';
+import type { D3Node } from '../core/node.js';
+import { NO_SIZE, NOWHERE, Seat, type Size } from './surroundings.js';
+
+export type Source = 'user' | 'script';
+
+/** A camera as it stands, in world space, with all that a move needs. */
+export interface Moment {
+  readonly camera: Camera;
+  readonly stage: Stage;
+  readonly written: Written;
+  readonly around: Surroundings;
+}
+
+export type Move = (camera: Camera, stage: Stage) => Camera;
+/** Makes a share, from 0 to 1, of a whole move. */
+export type PartMove = (camera: Camera, stage: Stage, share: number) => Camera;
+
+interface Flight {
+  step(time: number): void;
+  stop(): void;
+}
+
+/** A scene that is off screen draws no frames; this long after a flight is due, a timer ends it. */
+const OVERDUE_MS = 100;
+/** Easing ends when this share of the move is left. */
+const SETTLED = 0.005;
+
+export const prefersStillness = (): boolean => matchMedia('(prefers-reduced-motion: reduce)').matches;
+
+export class Driver {
+  readonly rig = new Rig();
+  private seat?: Seat;
+  private flight?: Flight;
+  private readonly glides = new Set<(time: number) => void>();
+  /** Who has moved the camera since the last frame. */
+  private source?: Source;
+  private announced?: string;
+
+  constructor(
+    private readonly element: D3Node,
+    private readonly written: () => Written,
+  ) {}
+
+  enter(host: SceneHost, row: number): void {
+    this.seat = new Seat(host.store, row);
+    host.beforeFrame.add(this.beforeFrame);
+    host.afterFrame.add(this.afterFrame);
+  }
+
+  leave(host: SceneHost): void {
+    this.stop();
+    this.seat!.stopWatching();
+    this.seat = undefined;
+    host.beforeFrame.delete(this.beforeFrame);
+    host.afterFrame.delete(this.afterFrame);
+  }
+
+  /** With `carries`, the camera's own row is brought up to date even if nothing rides on it. */
+  now(given?: Size, carries = false): Moment {
+    const { element, rig } = this;
+    element.sceneHost?.flush();
+    const { seat } = this;
+    const size = given ?? element.sceneHost?.size;
+    const around = seat?.surroundings(size?.width && size.height ? size : NO_SIZE) ?? NOWHERE;
+    const written = this.written();
+    const problem = rig.update(written, around);
+    if (problem) reportError(element, problem);
+    if (!rig.automatic) seat?.stopWatching();
+    const stage = stageOf(written, around);
+    // An idle row would tell everything that watches the store of each move.
+    if (carries || seat?.hasRiders) seat?.carry(rig.camera, stage);
+    return { camera: around.mount.toWorld(rig.camera), stage, written, around };
+  }
+
+  view(size?: Size): View {
+    const { camera, stage, around } = this.now(size);
+    return viewOf(camera, stage, around.bounds);
+  }
+
+  /** A write wins over whatever was moving the camera. */
+  wrote(field: keyof Written): void {
+    this.stop();
+    this.rig.fresh.add(field);
+    this.source = 'script';
+  }
+
+  /** A press holds the view where it is. One on an empty scene leaves the fit for the content that is still to come. */
+  press(): void {
+    this.glides.clear();
+    if (this.now().around.bounds) this.rig.taken = true;
+  }
+
+  private stop(): void {
+    this.flight?.stop();
+    this.glides.clear();
+  }
+
+  private put(camera: Camera, { stage, around }: Moment, source: Source): void {
+    this.rig.set(around.mount.toLocal(constrain(camera, stage)));
+    this.source = source;
+    this.element.requestFrame();
+  }
+
+  /** A move by the user, at once. */
+  steer(move: Move): void {
+    this.flight?.stop();
+    const now = this.now();
+    if (now.around.bounds) this.rig.taken = true;
+    this.put(move(now.camera, now.stage), now, 'user');
+  }
+
+  /** A move by the user that eases out. */
+  glide(move: PartMove): void {
+    // Starting a frame ago shows the response in the very next one.
+    const start = performance.now() - 16;
+    let done = 0;
+    const step = (time: number): void => {
+      let share = Math.max(easedShare(time - start), done);
+      if (share > 1 - SETTLED) {
+        share = 1;
+        this.glides.delete(step);
+      }
+      this.steer((camera, stage) => move(camera, stage, share - done));
+      done = share;
+    };
+    this.glides.add(step);
+    step(prefersStillness() ? Infinity : start + 16);
+  }
+
+  /** Follows a path that starts at `from`. Resolves when it arrives or is interrupted. */
+  fly(path: Path, from: Moment, duration: number, source: Source, arrived?: () => void): Promise<void> {
+    this.stop();
+    this.rig.taken = true;
+    return new Promise((resolve) => {
+      const start = performance.now();
+      let timer = 0;
+      const stop = (): void => {
+        clearTimeout(timer);
+        this.flight = undefined;
+        resolve();
+      };
+      const step = (time: number): void => {
+        const moment = time < start + duration ? clamp((time - start) / duration, 0, 1) : 1;
+        this.put(path(moment * moment * (3 - 2 * moment)), from, source);
+        if (moment < 1) return;
+        stop();
+        arrived?.();
+      };
+      if (!duration || !this.seat || prefersStillness()) return step(Infinity);
+      this.flight = { step, stop };
+      timer = window.setTimeout(step, Math.min(duration + OVERDUE_MS, 2 ** 31 - 1), Infinity);
+      this.element.requestFrame();
+    });
+  }
+
+  private readonly beforeFrame = (time: number): boolean => {
+    this.flight?.step(time);
+    for (const glide of this.glides) glide(time);
+    if (this.seat!.hasRiders) this.now();
+    return !!this.flight || this.glides.size > 0;
+  };
+
+  private readonly afterFrame = (view: View): void => {
+    const { source, announced, element } = this;
+    if (!source && element.sceneHost!.camera !== element) return;
+    this.source = undefined;
+    this.announced = JSON.stringify(this.now(view).camera);
+    // The first picture is no change, unless a command or the user made it.
+    if (announced ? announced !== this.announced : this.rig.taken) emit(element, 'd3-camerachange', { source: source ?? 'script' });
+  };
+}

@@ -1,0 +1,36 @@
+// As with `<input value>`, a camera's properties read the live view, while its attributes keep what was written.
+import { lookAt, viewOf, type Camera } from '../../src/camera/camera.js';
+import { distance } from '../../src/camera/vectors.js';
+import { RADIANS } from '../../src/math/affine.js';
+import type { Moment } from './driver.js';
+
+/** Drops the last digits, which arithmetic leaves on a lens that has not changed. */
+const tidy = (value: number): number => Number(value.toPrecision(13));
+
+/** Left, right, bottom and top, as the `frustum` attribute gives them. */
+function sides({ camera, stage, written }: Moment): number[] {
+  const depth = camera.orthographic ? 1 : Math.max(written.near ?? 0, 0) || 1;
+  return Object.values(viewOf(camera, stage).window).map((side: number) => side * depth);
+}
+
+function extent(now: Moment, name: 'width' | 'height', at: number): number | null {
+  return now.camera.orthographic || now.written[name] ? tidy(sides(now)[at + 1] - sides(now)[at]) : null;
+}
+
+/** `local` is the camera in its parent's space. */
+export const LIVE: Record<string, (local: Camera, now: Moment) => unknown> = {
+  position: ({ position }) => position,
+  target: ({ target }) => target,
+  up: ({ position, target, up }, { written }) => (distance(lookAt(position, target, written.up).up, up) < 1e-9 ? written.up : up),
+  projection: ({ orthographic }) => (orthographic ? 'orthographic' : 'perspective'),
+  handedness: ({ leftHanded }) => (leftHanded ? 'left' : 'right'),
+  near: ({ near }) => near,
+  far: ({ far }) => far,
+  fov(local, { stage, written }) {
+    const { top, bottom } = viewOf(local, stage).window;
+    return local.orthographic ? written.fov : tidy((2 * Math.atan((top - bottom) / 2)) / RADIANS);
+  },
+  width: (_, now) => extent(now, 'width', 0),
+  height: (_, now) => extent(now, 'height', 2),
+  frustum: (_, now) => now.written.frustum && sides(now).map(tidy),
+};

@@ -1,0 +1,79 @@
+// What a camera needs to know of the scene that it is in, and what the scene needs to know of it.
+import { viewOf, type Camera, type Stage } from '../../src/camera/camera.js';
+import { mountOf, WORLD } from '../../src/camera/mount.js';
+import { cross } from '../../src/camera/vectors.js';
+import type { Surroundings } from '../../src/camera/written.js';
+import { AFFINE } from '../../src/math/affine.js';
+import type { Reach } from '../../src/math/types.js';
+import { TRANSFORM, type Changes } from '../../src/scene/changes.js';
+import { reachOf } from '../../src/scene/measure.js';
+import type { Store } from '../../src/scene/store.js';
+import { NONE, ROOT } from '../../src/scene/tree.js';
+
+export interface Size {
+  readonly width: number;
+  readonly height: number;
+}
+
+/** A canvas's default, for a camera whose scene has no size. */
+export const NO_SIZE: Size = { width: 300, height: 150 };
+
+export const NOWHERE: Surroundings = { ...NO_SIZE, mount: WORLD, bounds: null, content: () => () => -Infinity, changes: () => null };
+
+/** A camera's row in a store. */
+export class Seat {
+  private watched?: Changes;
+  private carried?: Camera;
+
+  constructor(
+    private readonly store: Store,
+    private readonly row: number,
+  ) {}
+
+  get hasRiders(): boolean {
+    return this.store.firstChild[this.row] !== NONE;
+  }
+
+  /** The store must be up to date. */
+  surroundings({ width, height }: Size): Surroundings {
+    const { store } = this;
+    const at = Math.max(store.parent[this.row], ROOT) * AFFINE;
+    return {
+      width,
+      height,
+      mount: mountOf(store.world.slice(at, at + AFFINE)),
+      bounds: store.looseBounds,
+      content: () => this.reach(store.subtrees([ROOT])),
+      changes: () => {
+        const watched = (this.watched ??= store.watch());
+        if (!watched.count) return null;
+        const rows = Array.from(watched.rows.subarray(0, watched.count));
+        watched.clear();
+        let reach: Reach | undefined;
+        return (x, y, z) => (reach ??= this.reach(rows))(x, y, z);
+      },
+    };
+  }
+
+  /** What rides on the camera is left out: a fit would chase it for ever. */
+  private reach(rows: number[]): Reach {
+    const { store } = this;
+    return reachOf(store, this.hasRiders ? rows.filter((row) => !store.isWithin(row, this.row)) : rows);
+  }
+
+  stopWatching(): void {
+    if (this.watched) this.store.unwatch(this.watched);
+    this.watched = undefined;
+  }
+
+  /** Puts the row where the camera is, looking down its own -Z. */
+  carry(camera: Camera, stage: Stage): void {
+    if (camera === this.carried) return;
+    this.carried = camera;
+    const { up, forward } = viewOf(camera, stage);
+    const right = cross(forward, up);
+    this.store.local.set([...right, ...up, ...cross(right, up), ...camera.position], this.row * AFFINE);
+    this.store.touch(this.row, TRANSFORM);
+    this.store.update();
+  }
+}

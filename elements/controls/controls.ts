@@ -1,0 +1,138 @@
+// Turns a scene's input into moves of its active camera.
+import { PRESETS, readBindings, type Binding, type Preset } from '../../src/camera/bindings.js';
+import { distanceOf, viewOf, type Camera, type Stage } from '../../src/camera/camera.js';
+import { approach, walk } from '../../src/camera/gestures.js';
+import { pointAt, zoom } from '../../src/camera/moves.js';
+import { clamp } from '../../src/camera/vectors.js';
+import { project } from '../../src/camera/view.js';
+import type { Vec2, Vec3 } from '../../src/math/types.js';
+import { keyword } from '../../src/values/kinds.js';
+import { reportError } from '../core/announce.js';
+import type { SceneHost } from '../core/host.js';
+import type { D3Camera } from '../d3-camera.js';
+import { castInto } from '../events/hits.js';
+import { Keys } from './keys.js';
+import { Pointers } from './pointers.js';
+
+export const controlAttributes = {
+  controls: {
+    kind: keyword('orbit', 'cad', 'map', 'walk', 'presenter', 'none'),
+    initial: 'orbit',
+    dirties: 0,
+    doc: 'How the pointer and the keys move the camera.',
+  },
+  wheel: {
+    kind: keyword('focus', 'always'),
+    initial: 'focus',
+    dirties: 0,
+    doc: 'With `focus`, the wheel zooms once the scene has focus, or with Ctrl, and otherwise scrolls the page.',
+  },
+};
+
+export interface ControlSettings {
+  readonly controls: Preset;
+  readonly wheel: 'focus' | 'always';
+}
+
+/** By `deltaMode`: pixels, lines, pages. */
+const WHEEL_PIXELS = [1, 33, 300];
+/** A notch of 100 pixels magnifies by about a fifth. */
+const ZOOM_PER_PIXEL = 0.002;
+/** A map is never seen exactly edge on. */
+const LOWEST_MAP_PITCH = 2;
+
+export class Controls {
+  private own: Binding[] | null = null;
+  private readonly pointers: Pointers;
+
+  constructor(
+    readonly host: SceneHost,
+    private readonly settings: ControlSettings,
+  ) {
+    const pointers = (this.pointers = new Pointers(this));
+    const keys = new Keys(this);
+    host.input.listeners.add((event, prevented) => {
+      if (event instanceof PointerEvent && event.type.startsWith('pointer')) pointers.handle(event, prevented);
+      else if (event instanceof WheelEvent && !prevented) this.wheel(event);
+      else if (event instanceof KeyboardEvent && !(event.key === 'Escape' && pointers.cancel(event))) keys.handle(event, prevented);
+      else if (event.type === 'contextmenu' && pointers.usesRightButton) event.preventDefault();
+    });
+    this.configure();
+  }
+
+  /** Call when the preset or the bindings have changed. */
+  configure(): void {
+    this.pointers.cancel();
+    this.host.canvas.style.touchAction = this.table.length ? 'none' : '';
+  }
+
+  get preset(): Preset {
+    return this.settings.controls;
+  }
+
+  get table(): readonly Binding[] {
+    return this.own ?? PRESETS[this.preset];
+  }
+
+  /** A copy: a table takes effect by being written. */
+  get bindings(): Binding[] {
+    return this.table.map((binding) => ({ ...binding }));
+  }
+
+  set bindings(table: readonly Binding[] | null | undefined) {
+    this.own = null;
+    try {
+      if (table) this.own = readBindings(table);
+    } catch (error) {
+      reportError(this.host.scene, error);
+    }
+    this.configure();
+  }
+
+  get camera(): D3Camera {
+    return this.host.camera as D3Camera;
+  }
+
+  /** Rotations are about the camera's own axes. */
+  get free(): boolean {
+    return this.preset === 'cad' || this.preset === 'presenter';
+  }
+
+  /** The camera's limits, with those of the preset. */
+  within(stage: Stage): Stage {
+    return this.preset === 'map' ? { ...stage, minPitch: Math.max(stage.minPitch, LOWEST_MAP_PITCH) } : stage;
+  }
+
+  pixelOf({ clientX, clientY }: MouseEvent): Vec2 {
+    const { canvas, size } = this.host;
+    const { x, y, width, height } = canvas.getBoundingClientRect();
+    return [((clientX - x) * size.width) / width, ((clientY - y) * size.height) / height];
+  }
+
+  /** The point of the world at a pixel: on what is there, or else at the target's depth. */
+  grab(pixel: Vec2): Vec3 {
+    const { camera, stage } = this.camera.driver.now();
+    const view = viewOf(camera, stage);
+    const hit = castInto(this.host, ...pixel, false)[0];
+    return pointAt(view, pixel, (hit && project(view, hit.point).depth) || distanceOf(camera));
+  }
+
+  /** What the wheel, a pinch and the + and - keys do, about a pixel or the world point there. */
+  magnify(camera: Camera, stage: Stage, factor: number, pixel: Vec2, point: Vec3): Camera {
+    if (this.preset === 'presenter') return zoom(camera, stage, factor, factor, pixel);
+    if (this.preset === 'walk' && !camera.orthographic) return walk(camera, stage, 0, (Math.log(factor) * distanceOf(camera)) / 2);
+    return approach(camera, stage, factor, point);
+  }
+
+  private wheel(event: WheelEvent): void {
+    const wanted = this.settings.wheel === 'always' || event.ctrlKey || this.host.scene.matches(':focus-within');
+    if (!wanted || !event.deltaY || this.preset === 'none') return;
+    event.preventDefault();
+    const delta = event.deltaY * WHEEL_PIXELS[event.deltaMode];
+    // A pinch on a trackpad arrives as Ctrl and much smaller steps.
+    const pixels = event.ctrlKey ? clamp(delta * 5, -150, 150) : clamp(delta, -600, 600);
+    const pixel = this.pixelOf(event);
+    const point = this.grab(pixel);
+    this.camera.driver.glide((camera, stage, share) => this.magnify(camera, stage, Math.exp(-pixels * ZOOM_PER_PIXEL * share), pixel, point));
+  }
+}

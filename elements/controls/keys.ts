@@ -1,0 +1,95 @@
+// The keys that move the camera while the scene itself has focus.
+import { distanceOf, viewOf } from '../../src/camera/camera.js';
+import { EASE_MS, orbitInView, walk } from '../../src/camera/gestures.js';
+import { centreOf, pan, pointAt } from '../../src/camera/moves.js';
+import type { Vec2 } from '../../src/math/types.js';
+import type { PartMove } from '../camera/driver.js';
+import type { Controls } from './controls.js';
+
+/** Right and up. Walking goes by `code`, so that WASD is the same four keys on every layout. */
+const ARROWS: Record<string, Vec2 | undefined> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+const STEPS: typeof ARROWS = { ...ARROWS, KeyA: [-1, 0], KeyD: [1, 0], KeyW: [0, 1], KeyS: [0, -1] };
+const ZOOMS: Record<string, number | undefined> = { '+': 1.25, '=': 1.25, '-': 0.8, '_': 0.8 };
+
+const DEGREES_PER_PRESS = 15;
+const HEIGHTS_PER_PRESS = 0.1;
+/** A held key repeats some 30 times a second. */
+const SHARE_PER_REPEAT = 0.25;
+const RESET_MS = 300;
+/** A walk covers the distance to the target in this time; with Shift, in a third of it. */
+const WALK_MS = 2000;
+/** After a stall, a walk goes on from where it was. */
+const LONGEST_STRIDE_MS = 250;
+
+export class Keys {
+  private readonly held = new Map<string, Vec2>();
+  private hurries = false;
+  private walkedAt = 0;
+
+  constructor(private readonly controls: Controls) {
+    const { scene, beforeFrame } = controls.host;
+    scene.addEventListener('blur', () => this.held.clear());
+    beforeFrame.add((time) => this.stride(time));
+  }
+
+  handle(event: KeyboardEvent, prevented: boolean): void {
+    const { controls, held } = this;
+    const { host, preset } = controls;
+    const step = STEPS[event.code];
+    this.hurries = event.shiftKey;
+    if (event.type === 'keyup') {
+      // macOS sends no keyup for a key let go while Command is down.
+      if (event.key === 'Meta') held.clear();
+      if (held.delete(event.code)) controls.camera.driver.glide(this.walking(step!, EASE_MS));
+      return;
+    }
+    const [origin] = event.composedPath();
+    const ours = (origin === host.scene || origin === host.canvas) && !(event.ctrlKey || event.altKey || event.metaKey);
+    if (!ours || prevented || preset === 'none') return;
+    if (preset === 'walk' && step) {
+      if (!held.size) this.walkedAt = performance.now();
+      held.set(event.code, step);
+      host.requestFrame();
+    } else if (event.key === 'Home') {
+      void controls.camera.perform('reset', [{ duration: RESET_MS }], 'user');
+    } else {
+      const move = this.moveFor(event);
+      if (!move) return;
+      controls.camera.driver.glide((camera, stage, share) => move(camera, stage, event.repeat ? share * SHARE_PER_REPEAT : share));
+    }
+    event.preventDefault();
+  }
+
+  private moveFor({ key, shiftKey }: KeyboardEvent): PartMove | undefined {
+    const { controls } = this;
+    const [arrow, factor] = [ARROWS[key], ZOOMS[key]];
+    if (factor) {
+      return (camera, stage, share) => {
+        const middle = centreOf(stage);
+        return controls.magnify(camera, stage, factor ** share, middle, pointAt(viewOf(camera, stage), middle, distanceOf(camera)));
+      };
+    }
+    return arrow && ((camera, stage, share) => {
+      const amount = share * (shiftKey ? stage.height * HEIGHTS_PER_PRESS : DEGREES_PER_PRESS);
+      const [right, up] = [arrow[0] * amount, arrow[1] * amount];
+      return shiftKey ? pan(camera, stage, -right, up) : orbitInView(camera, controls.within(stage), right, up, controls.free);
+    });
+  }
+
+  private walking([right, ahead]: Vec2, elapsed: number): PartMove {
+    const pace = ((this.hurries ? 3 : 1) * elapsed) / WALK_MS / (Math.hypot(right, ahead) || 1);
+    return (camera, stage, share) => {
+      const length = distanceOf(camera) * pace * share;
+      return walk(camera, stage, right * length, ahead * length);
+    };
+  }
+
+  private stride(time: number): boolean {
+    if (!this.held.size) return false;
+    const way = [...this.held.values()].reduce((sum, step) => [sum[0] + step[0], sum[1] + step[1]]);
+    const move = this.walking(way, Math.min(Math.max(time - this.walkedAt, 0), LONGEST_STRIDE_MS));
+    this.walkedAt = Math.max(time, this.walkedAt);
+    this.controls.camera.driver.steer((camera, stage) => move(camera, stage, 1));
+    return true;
+  }
+}

@@ -1,0 +1,155 @@
+// Follows the mouse, pen and fingers from press to release, and runs the action that is bound to them.
+import { actionFor, type Action } from '../../src/camera/bindings.js';
+import { drag, EASE_MS, regionOf, type RegionAction } from '../../src/camera/gestures.js';
+import { zoomToRegion } from '../../src/camera/moves.js';
+import type { Rect, Vec2, Vec3 } from '../../src/math/types.js';
+import { prefersStillness } from '../camera/driver.js';
+import type { Controls } from './controls.js';
+
+/** A press that moves less than this is a click, and leaves the camera still. */
+const SLOP = 3;
+/** A region with a side under this was a slip. */
+const SMALLEST_REGION = 4;
+/** The speed at release is that of this last stretch of the drag. */
+const RECENT_MS = 100;
+/** A flick coasts at most this share of the way that it was dragged. */
+const LONGEST_COAST = 0.3;
+const RIGHT_BUTTON = 2;
+
+interface Gesture {
+  readonly action: Action;
+  readonly buttons: number;
+  readonly start: Vec2;
+  last: Vec2;
+  /** How far apart two fingers were. */
+  spread: number;
+  moved: boolean;
+  grabbed?: Vec3;
+  recent: { time: number; at: Vec2 }[];
+}
+
+const isRegion = (action: Action): action is RegionAction => action.endsWith('region');
+const apart = (a: Vec2, b: Vec2): number => Math.hypot(a[0] - b[0], a[1] - b[1]);
+
+export class Pointers {
+  /** The pointers that are down, and that the page has left to the camera. */
+  private readonly down = new Map<number, Vec2>();
+  private gesture?: Gesture;
+  private region?: HTMLElement;
+  /** Whether the right button's last press was the camera's. Some systems open the menu on the press, before any drag. */
+  usesRightButton = false;
+
+  constructor(private readonly controls: Controls) {
+    // Bound middle, back and forward buttons would otherwise scroll or leave the page.
+    const { canvas } = controls.host;
+    canvas.addEventListener('mousedown', (event) => {
+      if (event.button !== 1 || !this.gesture) return;
+      event.preventDefault();
+      controls.host.scene.focus({ preventScroll: true });
+    });
+    canvas.addEventListener('mouseup', (event) => {
+      const buttons = 1 << event.button;
+      if (event.button > 2 && actionFor(controls.table, event, buttons)) event.preventDefault();
+    });
+  }
+
+  handle(event: PointerEvent, prevented: boolean): void {
+    const { down, controls, gesture } = this;
+    const { type, pointerId, buttons } = event;
+    if (type === 'pointerdown') {
+      controls.camera.driver.press();
+      this.usesRightButton = false;
+      if (event.isPrimary) down.clear();
+      if (prevented) return;
+    } else if (!down.has(pointerId)) return;
+    if (type === 'pointercancel') return void this.cancel();
+    down.set(pointerId, controls.pixelOf(event));
+    if (type === 'pointerdown') return this.begin(event);
+    if (gesture) this.follow(gesture, event.timeStamp);
+    const released = type === 'pointerup' || !buttons;
+    if (!released && (event.button < 0 || event.pointerType === 'touch' || buttons === gesture?.buttons)) return;
+    // A further button makes another gesture. Letting go of one ends it, so that the last to lift starts nothing new.
+    if (!released && buttons > (gesture?.buttons ?? 0)) return this.begin(event);
+    if (gesture) this.end(gesture, event.timeStamp);
+    down.delete(pointerId);
+    this.gesture = undefined;
+    if (down.size) this.begin(event, 1);
+  }
+
+  /** Drops the gesture; given an event, only if it is a region. True if it did. */
+  cancel(event?: Event): boolean {
+    if (event && !this.region) return false;
+    event?.preventDefault();
+    this.down.clear();
+    this.gesture = undefined;
+    this.show(null);
+    return true;
+  }
+
+  /** The one pointer, or the middle of two fingers and how far apart they are. */
+  private get grip(): [Vec2, number] {
+    const [a, b = a] = this.down.values();
+    return [[(a[0] + b[0]) / 2, (a[1] + b[1]) / 2], apart(a, b)];
+  }
+
+  private begin(event: PointerEvent, buttons = event.buttons): void {
+    const { table, preset, host } = this.controls;
+    const pinches = this.down.size > 1 && preset !== 'none';
+    const action = pinches ? (preset === 'map' ? 'slide' : 'pan') : actionFor(table, event, buttons);
+    const [start, spread] = this.grip;
+    this.show(null);
+    this.gesture = action && { action, buttons, start, last: start, spread, moved: false, recent: [{ time: event.timeStamp, at: start }] };
+    // Alone it may do nothing, yet be the first half of a chord.
+    this.usesRightButton ||= !!(buttons & RIGHT_BUTTON) && !!(action ?? actionFor(table, event, buttons | 1));
+    if (action && event.isTrusted && event.buttons) host.canvas.setPointerCapture(event.pointerId);
+  }
+
+  private follow(gesture: Gesture, time: number): void {
+    const { controls } = this;
+    const { action, start, last } = gesture;
+    const [to, spread] = this.grip;
+    const factor = spread && gesture.spread ? spread / gesture.spread : 1;
+    gesture.moved ||= apart(start, to) > SLOP || Math.abs(spread - gesture.spread) > SLOP;
+    if (!gesture.moved || (!apart(last, to) && factor === 1)) return;
+    Object.assign(gesture, { last: to, spread });
+    gesture.recent = [...gesture.recent.filter((sample, index, all) => (all[index + 1] ?? { time }).time > time - RECENT_MS), { time, at: to }];
+    if (isRegion(action)) return this.show(regionOf(action, controls.host.size, start, to));
+    // Only these need to know what is under the pointer, and finding it is a pick.
+    const grabbed = (gesture.grabbed ??= action === 'pan' || action === 'slide' ? controls.grab(start) : [0, 0, 0]);
+    controls.camera.driver.steer((camera, stage) => {
+      const dragged = drag(camera, controls.within(stage), action, { from: last, to, grabbed, free: controls.free });
+      return factor === 1 ? dragged : controls.magnify(dragged, stage, factor, to, grabbed);
+    });
+  }
+
+  private end({ action, start, last, moved, recent }: Gesture, time: number): void {
+    const { controls } = this;
+    const { driver } = controls.camera;
+    this.show(null);
+    if (isRegion(action)) {
+      const region = regionOf(action, controls.host.size, start, last);
+      if (Math.min(region.width, region.height) < SMALLEST_REGION) return;
+      driver.steer((camera, stage) => zoomToRegion(camera, stage, region, action === 'stretch-region'));
+    } else if (action === 'orbit' && moved && time - recent.at(-1)!.time < RECENT_MS && !prefersStillness()) {
+      // Only an orbit coasts: what was grabbed stays where it was let go.
+      const [{ time: since, at }] = recent;
+      const gain = Math.min(EASE_MS / (time - since), (LONGEST_COAST * apart(start, last)) / apart(at, last)) || 0;
+      driver.glide((camera, stage, share) => {
+        const to: Vec2 = [(last[0] - at[0]) * gain * share, (last[1] - at[1]) * gain * share];
+        return drag(camera, controls.within(stage), action, { from: [0, 0], to, grabbed: [0, 0, 0], free: controls.free });
+      });
+    }
+  }
+
+  private show(region: Rect | null): void {
+    if (!region) {
+      this.region?.remove();
+      this.region = undefined;
+      return;
+    }
+    this.region ??= this.controls.host.scene.shadowRoot!.appendChild(document.createElement('div'));
+    this.region.part = 'region';
+    const { x, y, width, height } = region;
+    Object.assign(this.region.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
+  }
+}

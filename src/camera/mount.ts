@@ -1,0 +1,30 @@
+// The space that a camera rides in. Its pose is kept in that space; its lens and every move are in world units.
+import { AFFINE, IDENTITY, invert, transform } from '../math/affine.js';
+import type { Vec3 } from '../math/types.js';
+import { lookAt, type Camera } from './camera.js';
+import { unit } from './vectors.js';
+
+export interface Mount {
+  toWorld(camera: Camera): Camera;
+  toLocal(camera: Camera): Camera;
+  /** A direction of this space, in the world and of unit length. */
+  direction(local: Vec3): Vec3;
+}
+
+export const WORLD: Mount = { toWorld: (camera) => camera, toLocal: (camera) => camera, direction: unit };
+
+function carried(m: Float64Array, camera: Camera): Camera {
+  return { ...camera, ...lookAt(transform(m, 0, camera.position), transform(m, 0, camera.target), transform(m, 0, camera.up, 0)) };
+}
+
+/** From the parent's world transform. A parent that is scaled flat carries the camera by its position alone. */
+export function mountOf(affine: Float64Array): Mount {
+  if (affine.every((value, index) => value === IDENTITY[index])) return WORLD;
+  const inverse = new Float64Array(AFFINE);
+  if (!invert(inverse, affine)) return mountOf(affine.map((value, index) => (index < 9 ? IDENTITY[index] : value)));
+  return {
+    toWorld: (camera) => carried(affine, camera),
+    toLocal: (camera) => carried(inverse, camera),
+    direction: (local) => unit(transform(affine, 0, local, 0)),
+  };
+}
