@@ -1,6 +1,7 @@
 import { refuse } from '../../src/camera/arguments.js';
 import type { Reach } from '../../src/math/types.js';
 import type { D3Node } from '../core/node.js';
+import { rowsOf } from '../events/hits.js';
 
 const EXPECTED = "an element of the camera's scene, a list of them, or a selector that finds some";
 
@@ -19,12 +20,12 @@ function elementsOf(camera: D3Node, given: unknown): unknown[] {
 /** The reach of what `fit` was given. An element that is no node, such as a wrapper or the scene, stands for the nodes in it. */
 export function reachOfSubjects(camera: D3Node, given: unknown): Reach {
   const host = camera.sceneHost;
-  const rowsOf = (element: Element): number[] =>
+  const rowsIn = (element: Element): number[] =>
     host && (element as D3Node).sceneHost === host && 'storeRow' in element
-      ? [(element as D3Node).storeRow]
-      : [...element.children, ...(element === host?.scene ? [] : (element.shadowRoot?.children ?? []))].flatMap(rowsOf);
+      ? rowsOf(element as D3Node)
+      : [...element.children, ...(element === host?.scene ? [] : (element.shadowRoot?.children ?? []))].flatMap(rowsIn);
   const rows = elementsOf(camera, given).flatMap((element) => {
-    const found = element instanceof Element ? rowsOf(element) : [];
+    const found = element instanceof Element ? rowsIn(element) : [];
     return found.length || element === host?.scene ? found : refuse('elements', EXPECTED, (element as Element)?.localName ?? element);
   });
   return host?.store.reach(rows) ?? (() => -Infinity);
