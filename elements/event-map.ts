@@ -1,0 +1,17 @@
+import type { D3Node } from './core/node.js';
+import type { Stats } from './scene/stats.js';
+
+export interface D3EventMap {
+  /** On an element with a bad value, a failed load or a passed limit. `detail.message` says why; it is logged unless cancelled. */
+  'd3-error': CustomEvent<{ message: string }>;
+  /** On an element whose image or model has loaded. */
+  'd3-load': CustomEvent<null>;
+  /** On a model while it downloads, with `detail.loaded` and `detail.total` in bytes. */
+  'd3-progress': CustomEvent<{ loaded: number; total: number }>;
+  /** On the scene after each frame, with the stats as `detail`. */
+  'd3-render': CustomEvent<Stats>;
+  /** On the scene when what is under the pointer changes, with `detail.oldShape` and `detail.newShape`. */
+  'd3-hoverchange': CustomEvent<{ oldShape: D3Node | null; newShape: D3Node | null }>;
+  /** On the camera, once a frame at most. `detail.source` is `user` or `script`. */
+  'd3-camerachange': CustomEvent<{ source: 'user' | 'script' }>;
+}

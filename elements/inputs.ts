@@ -1,0 +1,17 @@
+// What a page may write to each kind of attribute. The published typings are made of these.
+export type { Vec2, Vec3, Vec4 } from '../src/math/types.js';
+export type { ImageSource as ImageInput } from './core/images.js';
+
+type TypedArray = Float64Array | Float32Array | Int32Array | Uint32Array | Int16Array | Uint16Array | Int8Array | Uint8Array;
+
+export type NumberInput = number | `${number}`;
+export type AngleInput = NumberInput | `${number}${'deg' | 'rad' | 'turn'}`;
+export type FractionInput = NumberInput | `${number}%`;
+export type LengthInput = NumberInput | `${number}px`;
+export type BooleanInput = boolean | '' | 'true' | 'false';
+/** Beside these, a vector takes a tuple of its own size. */
+export type VectorInput = string | TypedArray;
+export type ListInput = string | number | TypedArray | readonly ListInput[];
+/** CSS text, or a colour object that prints as CSS, such as d3-color's. */
+export type ColorInput = string | { formatRgb(): string };
+export type ColorsInput = ListInput | readonly ColorInput[];

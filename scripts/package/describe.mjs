@@ -1,0 +1,81 @@
+// Reads the elements' attribute declarations and doc comments into one description, from which everything else is written.
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import ts from 'typescript';
+import { createServer } from 'vite';
+import { ROOT } from '../serve.mjs';
+
+const docOf = (symbol, checker) => ts.displayPartsToString(symbol.getDocumentationComment(checker)).replace(/\s+/g, ' ');
+
+export function createProgram(options = {}) {
+  const config = ts.parseJsonConfigFileContent(ts.readConfigFile(join(ROOT, 'tsconfig.json'), ts.sys.readFile).config, ts.sys, ROOT);
+  return ts.createProgram(config.fileNames, { ...config.options, incremental: false, tsBuildInfoFile: undefined, ...options });
+}
+
+function accepts(kind, value) {
+  try {
+    return kind.read(value) !== undefined;
+  } catch {
+    return false;
+  }
+}
+
+/** The TypeScript type of what may be written. The names are those of elements/inputs.ts. */
+function inputTypeOf(kind) {
+  if (kind.keywords && kind.type === 'keyword') return kind.keywords.map((word) => `'${word}'`).join(' | ');
+  if (kind.type === 'number') return accepts(kind, '1deg') ? 'AngleInput' : accepts(kind, '1%') ? 'FractionInput' : 'NumberInput';
+  if (kind.type === 'vector') {
+    const samples = [[1], [1, 2], [1, 2, 3], [-1, 1, -1, 1], [0, 0, 1, 1], [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]];
+    const sizes = new Set(samples.filter((sample) => accepts(kind, sample)).map((sample) => sample.length));
+    const shapes = [...sizes].map((size) => ({ 1: 'number', 16: 'readonly number[]' })[size] ?? `Vec${size}`);
+    return ['VectorInput', ...shapes].join(' | ');
+  }
+  const named = { length: 'LengthInput', boolean: 'BooleanInput', list: 'ListInput', color: 'ColorInput', colors: 'ColorsInput', image: 'ImageInput' };
+  return kind.input ?? named[kind.type] ?? 'string | number';
+}
+
+/** Members are public if their doc comment is tagged `@public`. */
+function membersOf(type, checker) {
+  return type.getProperties().flatMap((symbol) => {
+    if (!symbol.getJsDocTags(checker).some(({ name }) => name === 'public')) return [];
+    const [declaration] = symbol.declarations;
+    const parameters = ts.isMethodDeclaration(declaration)
+      ? declaration.parameters.map(({ name, initializer, questionToken }) => ({
+          name: ts.isIdentifier(name) ? name.text : `{ ${name.elements.map((element) => element.name.getText()).join(', ')} }`,
+          optional: !!(initializer ?? questionToken),
+        }))
+      : undefined;
+    return { name: symbol.name, doc: docOf(symbol, checker), parameters, owner: declaration.parent.name?.text };
+  });
+}
+
+export async function describeElements(program = createProgram()) {
+  const checker = program.getTypeChecker();
+  const vite = await createServer({ root: ROOT, logLevel: 'error', server: { middlewareMode: true, ws: false, watch: null } });
+  const elements = [];
+  try {
+    for (const file of readdirSync(join(ROOT, 'elements')).filter((name) => /^d3-.*\.ts$/.test(name))) {
+      const tag = file.slice(0, -3);
+      const [className, Class] = Object.entries(await vite.ssrLoadModule(`/elements/${file}`)).find(([, value]) => value.declarations);
+      const module = checker.getSymbolAtLocation(program.getSourceFile(join(ROOT, 'elements', file)));
+      const symbol = checker.getExportsOfModule(module).find(({ name }) => name === className);
+      const attributes = Object.values(Class.declarations.byName).map((declared) => ({
+        ...declared,
+        declared,
+        inputType: inputTypeOf(declared.kind),
+        typedByHand: Object.hasOwn(Class.prototype, declared.name),
+      }));
+      const members = membersOf(checker.getDeclaredTypeOfSymbol(symbol), checker);
+      elements.push({ tag, className, doc: docOf(symbol, checker), attributes, members });
+    }
+  } finally {
+    await vite.close();
+  }
+  const eventModule = checker.getSymbolAtLocation(program.getSourceFile(join(ROOT, 'elements/event-map.ts')));
+  const map = checker.getDeclaredTypeOfSymbol(checker.getExportsOfModule(eventModule).find(({ name }) => name === 'D3EventMap'));
+  const events = map.getProperties().map((symbol) => ({ name: symbol.name, doc: docOf(symbol, checker) }));
+  return { elements, events };
+}
+
+/** A default as it would be written in markup; undefined where there is none. */
+export const defaultOf = ({ initial }) => (initial === null || initial === false ? undefined : [initial].flat().join(' '));

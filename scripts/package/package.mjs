@@ -1,0 +1,37 @@
+#!/usr/bin/env node
+// Writes dist/: the single-file bundle, the entries for bundlers, typings and manifests.
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build, mergeConfig } from 'vite';
+import config from '../../vite.build.config.js';
+import { ROOT } from '../serve.mjs';
+import { createProgram, describeElements } from './describe.mjs';
+import { customElementsManifest, editorData } from './manifests.mjs';
+import { referenceOf } from './reference.mjs';
+import { writeTypings } from './typings.mjs';
+
+const DIST = join(ROOT, 'dist');
+const { npm_lifecycle_event: script, npm_command: command, INIT_CWD: started } = process.env;
+
+async function bundle() {
+  const { dependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+  const tags = readdirSync(join(ROOT, 'elements')).filter((name) => /^d3-.*\.ts$/.test(name));
+  const input = { index: 'elements/index.ts', core: 'gpu/index.ts', ...Object.fromEntries(tags.map((name) => [name.slice(0, -3), `elements/${name}`])) };
+  // Lit stays inside, since on a server its own package defines a stand-in `customElements`.
+  const external = Object.keys(dependencies).filter((name) => name !== 'lit');
+  await build({ ...config, configFile: false });
+  await build(mergeConfig(config, { configFile: false, logLevel: 'warn', build: { outDir: join(DIST, 'lib'), rolldownOptions: { input, external } } }));
+}
+
+if (script === 'docs') writeFileSync(join(ROOT, 'docs/reference.md'), referenceOf(await describeElements()));
+// npm runs `prepare` for a pack or a git dependency, which need the build, and for an install in this folder, which does not.
+else if (!(script === 'prepare' && ['install', 'ci'].includes(command) && join(started, '/') === ROOT)) {
+  await bundle();
+  const types = join(DIST, 'types');
+  const program = createProgram({ noEmit: false, declaration: true, emitDeclarationOnly: true, outDir: types, rootDir: ROOT });
+  const description = await describeElements(program);
+  writeTypings(types, program, description);
+  writeFileSync(join(DIST, 'custom-elements.json'), JSON.stringify(customElementsManifest(description)));
+  writeFileSync(join(DIST, 'html-custom-data.json'), JSON.stringify(editorData(description)));
+  writeFileSync(join(DIST, 'lib/types-only.js'), 'export {};\n');
+}

@@ -1,0 +1,95 @@
+// Declaration files: TypeScript's own, with what it cannot infer added, and one for each framework.
+import { appendFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+const INPUTS = /\b(\w+Input|Vec\d)\b/g;
+const typeOf = ({ inputType }) => inputType.replace(INPUTS, 'Inputs.$1');
+const comment = (doc) => `/** ${doc.replaceAll('*/', '*\\/')} */`;
+const own = (attributes) => attributes.filter(({ native }) => !native);
+const lines = (items, line) => items.map(line).join('\n');
+
+/** A mapped type cannot give a property a wider type for writing than for reading, so each is spelled out. */
+const accessors = ({ tag, className, attributes }) => `
+import type * as Inputs from './inputs.js';
+import './globals.js';
+export interface ${className} {
+${lines(own(attributes).filter(({ typedByHand }) => !typedByHand), (attribute) => `  ${comment(attribute.doc)}
+  get ${attribute.name}(): ${className}['values']['${attribute.name}'];
+  set ${attribute.name}(value: ${className}['values']['${attribute.name}'] | ${typeOf(attribute)} | false | null | undefined);`)}
+}
+declare global {
+  interface HTMLElementTagNameMap {
+    '${tag}': ${className};
+  }
+}
+`;
+
+const GLOBALS = `import type { D3EventMap } from './event-map.js';
+import type { Hit } from './events/hits.js';
+declare global {
+  interface GlobalEventHandlersEventMap extends D3EventMap {}
+  interface MouseEvent {
+    /** What is under the pointer, on events from inside a scene. */
+    readonly hit?: Hit | null;
+  }
+}
+`;
+
+// React writes an inline array again at each render, which would snap a camera back.
+const propTypeOf = (tag, attribute) => (tag === 'd3-camera' && attribute.kind.type === 'vector' ? 'string' : typeOf(attribute));
+
+const props = (elements) => `import type * as Inputs from './elements/inputs.js';
+import './elements/index.js';
+/** The attributes of each tag, as templates write them. */
+export interface D3Attributes {
+${lines(elements, ({ tag, attributes }) => `  '${tag}': {
+${lines(own(attributes), (attribute) => `    ${comment(attribute.doc)}\n    '${attribute.attribute}'?: ${propTypeOf(tag, attribute)} | false | null;`)}
+  };`)}
+}
+`;
+
+const IMPORTS = `import type { D3Attributes } from './attributes.js';
+import type { D3EventMap } from './elements/event-map.js';`;
+
+const FRAMEWORKS = {
+  react: `import type { DetailedHTMLProps, HTMLAttributes } from 'react';
+${IMPORTS}
+type Listeners = { [Type in keyof D3EventMap as \`on\${Type}\`]?: (event: D3EventMap[Type]) => void };
+type Tags = {
+  [Tag in keyof D3Attributes]: Omit<DetailedHTMLProps<HTMLAttributes<HTMLElementTagNameMap[Tag]>, HTMLElementTagNameMap[Tag]>, keyof D3Attributes[Tag]>
+    & D3Attributes[Tag] & Listeners;
+};
+declare module 'react' {
+  namespace JSX {
+    interface IntrinsicElements extends Tags {}
+  }
+}
+`,
+  vue: `import type { HTMLAttributes, PublicProps } from 'vue';
+${IMPORTS}
+type Camel<Name> = Name extends \`\${infer Head}-\${infer Tail}\` ? \`\${Head}\${Capitalize<Camel<Tail>>}\` : Name & string;
+type Listeners = { [Type in keyof D3EventMap as Camel<\`on-\${Type}\`>]?: (event: D3EventMap[Type]) => void };
+type Props<Own> = Omit<HTMLAttributes, keyof Own> & { [Name in keyof Own as Camel<Name>]: Own[Name] } & Listeners & PublicProps;
+type Tags = { [Tag in keyof D3Attributes]: new () => HTMLElementTagNameMap[Tag] & { $props: Props<D3Attributes[Tag]> } };
+declare module 'vue' {
+  interface GlobalComponents extends Tags {}
+}
+`,
+  svelte: `import type { HTMLAttributes } from 'svelte/elements';
+${IMPORTS}
+type Listeners = { [Type in keyof D3EventMap as \`on\${Type}\`]?: (event: D3EventMap[Type]) => void };
+type Tags = { [Tag in keyof D3Attributes]: Omit<HTMLAttributes<HTMLElementTagNameMap[Tag]>, keyof D3Attributes[Tag]> & D3Attributes[Tag] & Listeners };
+declare module 'svelte/elements' {
+  interface SvelteHTMLElements extends Tags {}
+}
+`,
+};
+
+export function writeTypings(folder, program, { elements }) {
+  const { diagnostics } = program.emit();
+  if (diagnostics.length) throw new Error(diagnostics.map(({ file, messageText }) => `${file?.fileName}: ${messageText.messageText ?? messageText}`).join('\n'));
+  for (const element of elements) appendFileSync(join(folder, 'elements', `${element.tag}.d.ts`), accessors(element));
+  writeFileSync(join(folder, 'elements/globals.d.ts'), GLOBALS);
+  writeFileSync(join(folder, 'attributes.d.ts'), props(elements));
+  for (const [name, text] of Object.entries(FRAMEWORKS)) writeFileSync(join(folder, `${name}.d.ts`), text);
+}
