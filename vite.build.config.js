@@ -13,11 +13,24 @@ const plainImports = {
   load: { filter: { id: /vite\/preload-helper/ }, handler: () => 'export const __vitePreload = (load) => load();' },
 };
 
+// Our copy of Lit gets a global object of its own. It then loads on a server, and is not counted by a page's own Lit.
+const privateLit = {
+  name: 'private-lit',
+  transform: {
+    filter: { id: /node_modules\/(@lit|lit-html|lit-element)\// },
+    handler: (code) => ({
+      code: `const real = typeof window > 'u' ? {} : window, globalThis = { ShadowRoot: real.ShadowRoot, trustedTypes: real.trustedTypes },`
+        + `{ HTMLElement = class {}, document = { createTreeWalker() {} } } = real;${code}`,
+      map: null,
+    }),
+  },
+};
+
 // Not Vite's library mode, which leaves white space in and turns assets into data: URLs that a strict CSP blocks.
 export default defineConfig({
   root: fileURLToPath(new URL('.', import.meta.url)),
   base: './',
-  plugins: [decoders(), shrink(), plainImports],
+  plugins: [decoders(), shrink(), plainImports, privateLit],
   // Whatever NODE_ENV says: a development server in the same process sets it.
   resolve: { conditions: ['module', 'browser', 'production'] },
   worker: { format: 'es', rolldownOptions: { output: { ...names, entryFileNames: names.chunkFileNames } } },

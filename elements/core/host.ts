@@ -25,9 +25,6 @@ export interface HostListener {
   loadingChanged(): void;
 }
 
-/** The element that stands for each scene. */
-export const hostsByScene = new WeakMap<object, SceneHost>();
-
 export class SceneHost {
   readonly store = new Store();
   readonly picker = new Picker(this.store);
@@ -53,7 +50,6 @@ export class SceneHost {
     readonly scene: HTMLElement,
     private readonly listener: HostListener,
   ) {
-    hostsByScene.set(scene, this);
     this.input = new Input(this);
   }
 

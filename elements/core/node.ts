@@ -32,7 +32,10 @@ function readPoint(point: unknown): Vec3 {
   return read;
 }
 
-export class D3Node extends withAttributes(attributed(HTMLElement), nodeAttributes) {
+/** A server has no DOM, and may still import the library. */
+const BaseElement = globalThis.HTMLElement ?? class {};
+
+export class D3Node extends withAttributes(attributed(BaseElement), nodeAttributes) {
   /** Null while it is in no scene. */
   sceneHost: SceneHost | null = null;
   storeRow = NONE;

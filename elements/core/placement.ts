@@ -4,7 +4,7 @@ import { HIDDEN } from '../../src/scene/store.js';
 import { NONE, ROOT } from '../../src/scene/tree.js';
 import { formatCount } from '../../src/values/kinds.js';
 import { reportError } from './announce.js';
-import { hostsByScene, type SceneHost } from './host.js';
+import type { SceneHost } from './host.js';
 import type { D3Node } from './node.js';
 
 const MOST_ELEMENTS = 250_000;
@@ -15,7 +15,9 @@ export const HIDING_STYLE = /(^|;)\s*display\s*:\s*none\b/i;
 export const hides = (wrapper: Element): boolean =>
   wrapper.hasAttribute('hidden') || HIDING_STYLE.test(wrapper.getAttribute('style') ?? '');
 
+// Told by their fields, not their classes, which differ when a page loads the library twice.
 const isNode = (element: Element): element is D3Node => 'storeRow' in element;
+const isScene = (element: Element): boolean => 'sceneHost' in element && !isNode(element);
 
 /** Connected nodes with no scene above them, which may yet be defined or slot them in. */
 const homeless = new Set<D3Node>();
@@ -23,7 +25,7 @@ const homeless = new Set<D3Node>();
 /** The parent in the tree as it is rendered. */
 function parentOf(element: Element): Element | null {
   const parent = element.parentNode;
-  if (parent instanceof Element) return (parent.shadowRoot && !hostsByScene.has(parent) && element.assignedSlot) || parent;
+  if (parent instanceof Element) return (parent.shadowRoot && !isScene(parent) && element.assignedSlot) || parent;
   if (!(parent instanceof ShadowRoot)) return null;
   parent.addEventListener('slotchange', onSlotChange);
   return parent.host;
@@ -31,7 +33,7 @@ function parentOf(element: Element): Element | null {
 
 /** Visits the elements below one, in document order, until `visit` returns false for a branch. */
 function walk(element: Element, visit: (element: Element) => boolean): void {
-  const root = hostsByScene.has(element) ? null : element.shadowRoot;
+  const root = isScene(element) ? null : element.shadowRoot;
   for (const parent of root ? [root, element] : [element]) {
     for (let child = parent.firstElementChild; child; child = child.nextElementSibling) {
       if (!(root && parent === element && child.assignedSlot) && visit(child)) walk(child, visit);
@@ -49,7 +51,7 @@ function placeBelow(element: Element): void {
 
 export function onSlotChange({ target }: Event): void {
   const { host } = (target as Element).getRootNode() as ShadowRoot;
-  if (host && !hostsByScene.has(host)) placeBelow(host);
+  if (host && !isScene(host)) placeBelow(host);
 }
 
 export function placeHomeless(): void {
@@ -71,9 +73,9 @@ export const forget = (node: D3Node): void => void homeless.delete(node);
 export function place(node: D3Node): void {
   let wrappers: Element[] | undefined;
   let above = parentOf(node);
-  for (; above && !isNode(above) && !hostsByScene.has(above); above = parentOf(above)) (wrappers ??= []).push(above);
+  for (; above && !isNode(above) && !isScene(above); above = parentOf(above)) (wrappers ??= []).push(above);
   const parent = above && isNode(above) ? above : null;
-  const host = parent ? parent.sceneHost : above && hostsByScene.get(above);
+  const host = (above as Pick<D3Node, 'sceneHost'> | null)?.sceneHost;
   if (node.sceneHost && node.sceneHost !== host) node.sceneHost.placement.evict(node);
   if (host) {
     if (homeless.size) homeless.delete(node);
