@@ -1,0 +1,99 @@
+import { Lines } from '../gpu/lines/lines.js';
+import { paintKind } from '../gpu/painter.js';
+import { Line } from '../src/lines/line.js';
+import { Path } from '../src/lines/path.js';
+import { dashPattern } from '../src/lines/stroke.js';
+import { CONTENT } from '../src/scene/changes.js';
+import { WHITE } from '../src/values/color.js';
+import { amountOf, formatCount, inPixels, keyword, length, type Length, numberList } from '../src/values/kinds.js';
+import { reportError } from './core/announce.js';
+import { define, withAttributes } from './core/attributes.js';
+import { colorList } from './core/colors.js';
+import { image } from './core/images.js';
+import { D3Node, OWN_1, OWN_2 } from './core/node.js';
+import { colorsOf, pictureOf, resolveColor } from './core/resolving.js';
+import { strokeAttributes } from './lines/stroke-attributes.js';
+
+paintKind('line', Lines);
+
+const MOST_POINTS = 2_000_000;
+const PATH = OWN_1;
+const COLORS = OWN_2;
+
+const attributes = {
+  points: { kind: numberList(3, 'points', MOST_POINTS), initial: null, dirties: PATH, doc: 'x y z for each point.' },
+  topology: {
+    kind: keyword('polyline', 'loop', 'segments'),
+    initial: 'polyline',
+    dirties: PATH,
+    doc: 'Whether the points form an open path, a closed one, or separate pairs.',
+  },
+  width: { kind: length, initial: '2px' as Length, dirties: CONTENT, doc: 'A width in world units faces the camera and shrinks with distance.' },
+  colors: { kind: colorList, initial: null, dirties: COLORS, doc: 'A colour for each point, used instead of `color`.' },
+  ...strokeAttributes,
+  src: { kind: image, initial: null, dirties: CONTENT, doc: 'An image that runs from start to end, and across the width.' },
+  tile: { kind: length, initial: null, dirties: CONTENT, doc: 'The image repeats after this length. Default: it is stretched once.' },
+  blend: { kind: keyword('normal', 'add'), initial: 'normal', dirties: CONTENT, doc: '`add` adds its light to what is behind it.' },
+  occlude: { kind: keyword('pixel', 'none'), initial: 'pixel', dirties: CONTENT, doc: '`none` draws it over everything.' },
+};
+
+/** A line through points, with the joins, caps and dashes of an SVG stroke. */
+export class D3Line extends withAttributes(D3Node, attributes) {
+  private path: Path | null = null;
+  private pointColors: Uint32Array | null = null;
+
+  override commit(bits: number): void {
+    super.commit(bits);
+    if (!(bits & (CONTENT | PATH | COLORS))) return;
+    const { values } = this;
+    if (bits & PATH) this.readPath();
+    if (bits & (PATH | COLORS)) this.readColors();
+    const { width, join, cap, miterLimit, arrow } = values;
+    const picture = pictureOf(this, 'src');
+    if (!this.path?.segments || !amountOf(width)) return this.show(undefined);
+    const dash = dashPattern(values.dash);
+    const tile = values.tile && amountOf(values.tile) ? values.tile : null;
+    const tilePixels = !!tile && inPixels(tile);
+    const stroke = {
+      width,
+      join,
+      cap,
+      miterLimit,
+      arrow,
+      dash,
+      dashOffset: dash ? this.amountAlong('dash-offset', values.dashOffset, dash.pixels) : 0,
+      flow: dash || picture ? this.amountAlong('flow', values.flow, dash?.pixels || tilePixels) : 0,
+      colors: this.pointColors,
+      picture,
+      tile,
+      additive: values.blend === 'add',
+      onTop: values.occlude === 'none',
+    };
+    this.show(new Line(this.path, stroke, picture ? WHITE : resolveColor(this, 'currentColor', 'width/color')));
+  }
+
+  private readPath(): void {
+    const { points, topology } = this.values;
+    this.path = points && new Path(points, topology);
+    if (topology !== 'segments' || !this.path || this.path.count % 2 === 0) return;
+    reportError(this, `points has ${formatCount(this.path.count)} points; topology="segments" expects two for each segment`);
+  }
+
+  private readColors(): void {
+    const colors = colorsOf(this, 'colors');
+    const count = this.path?.count;
+    this.pointColors = colors?.length === count ? colors : null;
+    if (colors && count && !this.pointColors) {
+      reportError(this, `colors has ${formatCount(colors.length)} entries; expected one for each of the ${formatCount(count)} points`);
+    }
+  }
+
+  /** No count of pixels moves a pattern in world units evenly, since pixels cover more of it in the distance. */
+  private amountAlong(attribute: string, value: Length, pixels: boolean): number {
+    if (pixels || !inPixels(value) || !amountOf(value)) return amountOf(value);
+    reportError(this, `${attribute}="${value}": expected world units, as the pattern that it moves is in those`);
+    return 0;
+  }
+}
+
+define('d3-line', D3Line);

@@ -1,0 +1,291 @@
+// Strips for lines: plain ones, and those with SVG's joins, caps and dashes, arrowheads, colours and images.
+import { ARROW_TRIM, ARROW_WIDTHS, SMALLEST_ARROW } from '../../src/lines/stroke.js';
+import { field, floatField, LINE, PAIRS } from './strip.wgsl.js';
+
+/** It is more than a chain of capsules in one colour. */
+export const SHAPED = 4;
+export const LOOP = 8;
+export const MITER = 16;
+export const BEVEL = 32;
+export const BUTT = 64;
+export const SQUARE = 128;
+export const START_ARROW = 256;
+export const END_ARROW = 512;
+export const PIXEL_DASH = 1024;
+export const PIXEL_TILE = 2048;
+export const IMAGE = 4096;
+/** The image runs once from end to end; or it does that and stands still, and so never wraps. */
+export const STRETCHED = 8192;
+export const CLAMPED = 16384;
+export const ADDITIVE = 32768;
+export const ON_TOP = 65536;
+/** These are of one strip. */
+const JOINED_START = 2 ** 17;
+const JOINED_END = 2 ** 18;
+const CLOSING = 2 ** 19;
+const HEAD = 2 ** 20;
+
+/** Shapes that meet overlap by this many pixels, so that rounding leaves no sample between them. */
+const SEAM = 0.02;
+
+export const plainLineWgsl = /* wgsl */ `
+fn plainStrip(row: u32, line: u32, quad: u32) -> Strip {
+  let index = i32(quad) << u32(flagged(${field('flags')}, ${PAIRS}u));
+  let span = spanOf(toClip(placed(row, linePoint(line, index))), toClip(placed(row, linePoint(line, index + 1))), WHOLE);
+  return stripOf(row, line, span, faded(row, rows[row].color));
+}
+`;
+
+const vertexWgsl = /* wgsl */ `
+fn pointClip(row: u32, line: u32, index: i32) -> vec4f { return toClip(placed(row, linePoint(line, index))); }
+
+// A share of a strip's length on the screen, as a share of it in space. \`ratio\` is its \`size.w\`; the inverse goes back.
+fn foreshortened(share: f32, ratio: f32) -> f32 { return share * ratio / (1.0 - share + share * ratio); }
+
+// The next point that is somewhere else, or -1.
+fn neighbour(line: u32, index: i32, step: i32, ends: vec2i, closed: bool) -> i32 {
+  let point = linePoint(line, index);
+  var at = index;
+  for (var tries = 0; tries < 32; tries++) {
+    at += step;
+    if (closed) { at = (at + ends.y) % ends.y; }
+    if (at < ends.x || at > ends.y) { break; }
+    if (any(linePoint(line, at) != point)) { return at; }
+  }
+  return -1;
+}
+
+// Where the line leaves the arrowhead at \`tip\`, going toward \`far\`; \`t.x\` is how many segments back that is.
+// Only the segments near the tip on the screen need ask.
+fn arrowhead(row: u32, line: u32, tip: i32, far: i32, asker: Span) -> Span {
+  let clip = pointClip(row, line, tip);
+  var head = spanOf(clip, clip, WHOLE);
+  let reach = headLength(row, line, head.b.w) * ${ARROW_TRIM};
+  if (head.t.x > 0.0 || min(distance(asker.a.xy, head.b.xy), distance(asker.b.xy, head.b.xy)) > reach) { return head; }
+  let step = sign(far - tip);
+  for (var done = 0; done < abs(far - tip);) {
+    let next = min(done + 1 + done / 8, abs(far - tip));
+    let span = spanOf(pointClip(row, line, tip + done * step), pointClip(row, line, tip + next * step), WHOLE);
+    let run = span.b.xy - span.a.xy;
+    let start = alongAxis(run / max(length(run), 1e-6), span.a.xy - head.b.xy);
+    let share = min((sqrt(max(reach * reach - start.y * start.y, 0.0)) - start.x) / max(length(run), 1e-6), 1.0);
+    head.a = mix(span.a, span.b, share);
+    head.t.x = mix(f32(done), f32(next), span.t.y * foreshortened(share, span.a.w / span.b.w));
+    if (share < 1.0 || span.t.y < 1.0) { break; }
+    done = next;
+  }
+  return head;
+}
+
+fn headLength(row: u32, line: u32, w: f32) -> f32 {
+  return max(halfWidth(row, line, w) * ${ARROW_WIDTHS * 2}.0, ${SMALLEST_ARROW}.0 * frame.ratio);
+}
+
+// Where a dash or a gap ends. Dashes are the even ones, and the list repeats both ways.
+fn dashEnd(line: u32, index: i32) -> f32 {
+  let count = i32(${field('dashEnds')});
+  let turns = (index + count) / count - 1;
+  return heapFloat(line + ${LINE.words}u + u32(index - turns * count)) + f32(turns) * ${floatField('dashPeriod')};
+}
+
+fn dashIndex(line: u32, phase: f32) -> i32 {
+  var index = 0;
+  while (index < i32(${field('dashEnds')}) && heapFloat(line + ${LINE.words}u + u32(index)) <= phase) { index++; }
+  return index;
+}
+
+fn wrapped(phase: f32, period: f32) -> f32 { return phase - floor(phase / period) * period; }
+
+fn phaseAt(line: u32, phasesAt: u32, index: i32, period: f32, offset: f32) -> f32 {
+  return select(0.0, heapFloat(phasesAt + u32(index)), phasesAt != 0u) + offset - wrapped(frame.time * ${floatField('flow')}, period);
+}
+
+fn inDash(line: u32, index: i32, nudge: f32) -> bool {
+  let period = ${floatField('dashPeriod')};
+  return dashIndex(line, wrapped(phaseAt(line, ${field('dashPhasesAt')}, index, period, ${floatField('dashOffset')}) + nudge * period, period)) % 2 == 0;
+}
+
+fn mixedColor(row: u32, line: u32, index: i32, t: f32) -> u32 {
+  let at = ${field('colorsAt')};
+  if (at == 0u) { return faded(row, rows[row].color); }
+  let color = mix(premultiplied(unpack4x8unorm(heap[at + u32(index)])), premultiplied(unpack4x8unorm(heap[at + u32(index) + 1u])), t);
+  return faded(row, pack4x8unorm(vec4f(color.rgb / max(color.a, 1e-6), color.a)));
+}
+
+// A line's quads are its segments, then its arrowheads.
+fn lineStrip(row: u32, line: u32, quad: u32) -> Strip {
+  var flags = ${field('flags')};
+  if (!flagged(flags, ${SHAPED}u)) { return plainStrip(row, line, quad); }
+  let pairs = flagged(flags, ${PAIRS}u);
+  let last = i32(${field('points')}) - 1;
+  let spare = i32(quad) - select(last, (last + 1) / 2, pairs);
+  let both = flagged(flags, ${START_ARROW}u) && flagged(flags, ${END_ARROW}u);
+  let atEnd = select(flagged(flags, ${END_ARROW}u), (spare & 1) == 1, both);
+  let pair = select(i32(quad), spare >> u32(both), spare >= 0) * 2;
+  let ends = select(vec2i(0, last), vec2i(pair, pair + 1), pairs);
+  let index = select(select(i32(quad), pair, pairs), select(ends.x, ends.y - 1, atEnd), spare >= 0);
+  let a = pointClip(row, line, index);
+  let b = pointClip(row, line, index + 1);
+  let whole = spanOf(a, b, WHOLE);
+  var span = whole;
+  var heads = array(Span(), Span());
+  for (var end = 0; end < 2; end++) {
+    if (flagged(flags, ${START_ARROW}u << u32(end))) { heads[end] = arrowhead(row, line, ends[end], ends[1 - end], whole); }
+  }
+  if (spare >= 0) {
+    span = heads[i32(atEnd)];
+    span.t = select(vec2f(1.0, 0.0), vec2f(f32(atEnd)), span.t.y > 0.0);
+    flags |= ${HEAD}u;
+  } else if (flagged(flags, ${START_ARROW | END_ARROW}u)) {
+    span = spanOf(a, b, vec2f(max(heads[0].t.x - f32(index - ends.x), 0.0), min(f32(ends.y - index) - heads[1].t.x, 1.0)));
+  }
+  var strip = stripOf(row, line, span, 0u);
+  let own = distance(linePoint(line, index), linePoint(line, index + 1));
+  if (spare >= 0) {
+    let size = headLength(row, line, span.b.w);
+    strip.axis = vec4f(span.b.xy - strip.axis.zw * size, strip.axis.zw);
+    strip.size = vec4f(size * sign(strip.size.x), vec2f(size / 2.0), 1.0);
+  } else {
+    let closed = flagged(flags, ${LOOP}u);
+    let after = neighbour(line, index + 1, 1, ends, closed);
+    let before = neighbour(line, index, -1, ends, closed);
+    // Of repeated points, only a line that has no others draws anything: its caps.
+    if (own == 0.0 && (after >= 0 || index > ends.x)) { return Strip(); }
+    let meets = !closed || ${field('dashEnds')} == 0u || (inDash(line, 0, 1e-4) && inDash(line, last, -1e-4));
+    if (after >= 0 && span.t.y == 1.0 && (meets || after > index)) {
+      flags |= ${JOINED_END}u;
+      strip.turns = vec4f(alongAxis(strip.axis.zw, spanOf(b, pointClip(row, line, after), WHOLE).b.xy - span.b.xy), 0.0, 0.0);
+    }
+    if (before >= 0 && span.t.x == 0.0 && (meets || before < index)) {
+      flags |= select(${JOINED_START}u, ${JOINED_START | CLOSING}u, before > index);
+      strip.turns = vec4f(strip.turns.xy, alongAxis(strip.axis.zw, spanOf(pointClip(row, line, before), a, WHOLE).a.xy - span.a.xy));
+    }
+  }
+  strip.look = vec4u(mixedColor(row, line, index, span.t.x), mixedColor(row, line, index, span.t.y), flags, line);
+  let inUnits = vec2f(span.t.x, span.t.y - span.t.x) * own;
+  let inPixels = vec2f(distance(whole.a.xy, span.a.xy), strip.size.x) / frame.ratio;
+  let tile = ${floatField('tilePeriod')};
+  let pairStretch = select(1.0, tile / max(own, 1e-30), pairs && flagged(flags, ${STRETCHED}u));
+  strip.phases = vec4f(select(inUnits, inPixels, flagged(flags, ${PIXEL_DASH}u)), select(inUnits * pairStretch, inPixels, flagged(flags, ${PIXEL_TILE}u)));
+  strip.phases.x += phaseAt(line, ${field('dashPhasesAt')}, index, ${floatField('dashPeriod')}, ${floatField('dashOffset')});
+  strip.phases.z += phaseAt(line, ${field('tilePhasesAt')}, index, tile, 0.0);
+  return strip;
+}
+
+fn unitOf(v: vec2f) -> vec2f { return select(vec2f(1.0, 0.0), normalize(v), dot(v, v) > 1e-12); }
+
+// The limit is on 1 / cos(turn / 2).
+fn mitres(strip: Strip) -> bool {
+  let line = strip.look.w;
+  return flagged(strip.look.z, ${MITER}u) && pow(${floatField('miterLimit')}, 2.0) * (1.0 + unitOf(strip.turns.xy).x) >= 2.0;
+}
+
+fn lineCorner(strip: Strip, corner: u32) -> vec4f {
+  let next = unitOf(strip.turns.xy);
+  return stripCorner(strip, corner, select(0.0, (strip.size.z + 0.1) * abs(next.y) / (1.0 + next.x), mitres(strip)));
+}
+`;
+
+const fragmentWgsl = /* wgsl */ `
+// The part of a strip that one dash covers, in pixels, and whether the dash runs on past each end of the strip.
+struct Dash { ends: vec2f, joined: vec2<bool> }
+
+fn nearestDash(strip: Strip, x: f32) -> Dash {
+  let line = strip.look.w;
+  let flags = strip.look.z;
+  let size = strip.size.x;
+  let joined = vec2(flagged(flags, ${JOINED_START}u), flagged(flags, ${JOINED_END}u));
+  if (${field('dashEnds')} == 0u) { return Dash(vec2f(0.0, size), joined); }
+  let period = ${floatField('dashPeriod')};
+  let run = strip.phases.y;
+  let ratio = select(strip.size.w, 1.0, flagged(flags, ${PIXEL_DASH}u));
+  let tiny = period * 2e-5;
+  let along = clamp(foreshortened(saturate(x / size), ratio) * run, min(tiny, run / 2.0), max(run - tiny, run / 2.0));
+  let phase = wrapped(strip.phases.x + along, period);
+  var index = dashIndex(line, phase);
+  if (index % 2 == 1) {
+    let gap = vec2f(dashEnd(line, index - 1), dashEnd(line, index)) - phase + along;
+    let present = vec2(gap.x > select(-tiny, tiny, joined.x), gap.y < run + select(-tiny, tiny, joined.y));
+    if (!any(present)) { return Dash(vec2f(1e9), vec2(true, false)); }
+    index += select(1, -1, present.x && (!present.y || along - gap.x < gap.y - along));
+  }
+  let dash = vec2f(dashEnd(line, index - 1), dashEnd(line, index)) - phase + along;
+  let t = saturate(dash / max(run, 1e-30));
+  let runsOn = vec2(dash.x < select(-tiny, tiny, flagged(flags, ${CLOSING}u)), dash.y > run + tiny);
+  return Dash(vec2f(foreshortened(t.x, 1.0 / ratio), foreshortened(t.y, 1.0 / ratio)) * size, joined & runsOn);
+}
+
+// Samples past the bisector of a corner that the neighbour covers. \`x\` runs from the corner into this strip.
+fn inNeighbour(x: vec4f, y: vec4f, turn: vec2f) -> vec4<bool> {
+  let direction = unitOf(turn);
+  let along = x * direction.x + y * direction.y;
+  return (along > x + ${SEAM}) & (along < vec4f(length(turn)));
+}
+
+fn inStroke(strip: Strip, at: Samples) -> vec4<bool> {
+  let flags = strip.look.z;
+  let line = strip.look.w;
+  let size = strip.size.x;
+  if (!flagged(flags, ${SHAPED}u)) { return inCapsule(strip, at); }
+  if (flagged(flags, ${HEAD}u)) { return (at.x >= vec4f(0.0)) & (abs(at.y) * 2.0 <= size - at.x); }
+  let dash = nearestDash(strip, at.centre.x);
+  let half = mix(strip.size.yy, strip.size.zz, saturate(dash.ends / size));
+  let grown = select(select(vec2f(0.0), half, flagged(flags, ${SQUARE}u)), vec2f(${SEAM}), dash.joined);
+  var inside = (at.x >= vec4f(dash.ends.x - grown.x)) & (at.x <= vec4f(dash.ends.y + grown.y)) & (abs(at.y) <= halfAt(strip, at.x));
+  let past = at.x - dash.ends.y;
+  if (${field('dashEnds')} == 0u) {
+    // An image or a gradient meets the next segment's as in a picture frame.
+    inside &= !inNeighbour(at.x, at.y, strip.turns.zw) & !inNeighbour(-past, at.y, strip.turns.xy * vec2f(-1.0, 1.0));
+  }
+  if (!flagged(flags, ${BUTT | SQUARE}u)) {
+    if (!dash.joined.x) { inside |= inDisc(at.x - dash.ends.x, at.y, half.x) & (at.x < vec4f(dash.ends.x)); }
+    if (!dash.joined.y) { inside |= inDisc(past, at.y, half.y) & (past > vec4f(0.0)); }
+  }
+  if (dash.joined.y) {
+    let next = unitOf(strip.turns.xy);
+    var join = inDisc(past, at.y, half.y);
+    if (flagged(flags, ${MITER | BEVEL}u)) {
+      join = max(abs(at.y), abs(next.x * at.y - next.y * past)) <= vec4f(half.y);
+      if (!mitres(strip)) { join &= past * (1.0 - next.x) - at.y * next.y <= vec4f(half.y * abs(next.y)); }
+    }
+    inside |= join & (past >= vec4f(0.0)) & (past * next.x + at.y * next.y <= vec4f(${SEAM}));
+  }
+  return inside;
+}
+
+fn imageColor(strip: Strip, at: vec2f) -> vec4f {
+  let flags = strip.look.z;
+  let line = strip.look.w;
+  let share = saturate(at.x / strip.size.x);
+  let ratio = select(strip.size.w, 1.0, flagged(flags, ${PIXEL_TILE}u));
+  let half = mix(strip.size.y, strip.size.z, share);
+  let past = at.x - share * strip.size.x;
+  let period = ${floatField('tilePeriod')};
+  let steps = vec2f(strip.phases.w / period / strip.size.x * ratio / pow(1.0 - share + share * ratio, 2.0), 0.5 / half);
+  var uv = vec2f((strip.phases.z + foreshortened(share, ratio) * strip.phases.w) / period, at.y);
+  // The image fans round a join, and runs on into a cap.
+  let round = length(vec2f(past, at.y));
+  if (past > 0.0 && flagged(flags, ${JOINED_END}u)) {
+    let next = unitOf(strip.turns.xy);
+    let straight = max(abs(at.y), abs(next.x * at.y - next.y * past));
+    uv.y = select(round, straight, flagged(flags, ${MITER | BEVEL}u)) * select(-sign(next.y), sign(at.y), abs(next.y) < 0.01);
+  } else {
+    uv.x += past * steps.x;
+    if (!flagged(flags, ${BUTT | SQUARE}u)) { uv.y = select(round, -round, at.y < 0.0); }
+  }
+  uv.y = select(0.5 + uv.y * steps.y, 0.5, flagged(flags, ${HEAD}u));
+  let inset = min(max(0.5 / vec2f(textureDimensions(sheet)), steps), vec2f(0.5));
+  uv = select(uv, clamp(uv, inset, 1.0 - inset), vec2(flagged(flags, ${CLAMPED}u), true));
+  return textureSampleGrad(sheet, repeating, uv, ${field('layer')}, vec2f(steps.x, 0.0), vec2f(0.0, steps.y));
+}
+
+fn strokeColor(strip: Strip, at: vec2f) -> vec4f {
+  let t = foreshortened(saturate(at.x / strip.size.x), strip.size.w);
+  var color = mix(premultiplied(unpack4x8unorm(strip.look.x)), premultiplied(unpack4x8unorm(strip.look.y)), t);
+  if (flagged(strip.look.z, ${IMAGE}u)) { color *= imageColor(strip, at); }
+  return vec4f(color.rgb, select(color.a, 0.0, flagged(strip.look.z, ${ADDITIVE}u)));
+}
+`;
+
+/** Needs `stripWgsl`. */
+export const lineWgsl = plainLineWgsl + vertexWgsl + fragmentWgsl;

@@ -1,0 +1,103 @@
+// Paints lines: opaque ones as one list of strips, the others through the translucent pass.
+import type { Line } from '../../src/lines/line.js';
+import { put } from '../../src/math/arrays.js';
+import { LOOK } from '../../src/scene/changes.js';
+import { viewTest } from '../../src/scene/measure.js';
+import { alphaOf } from '../../src/values/color.js';
+import type { Frame } from '../frame.js';
+import type { Block } from '../memory/heap.js';
+import type { Painter } from '../painter.js';
+import type { Renderer } from '../renderer.js';
+import type { Sheet } from '../textures/sheets.js';
+import { Translucent } from '../translucent/translucent.js';
+import { flagsOf, sameBody, wordsOf, writeBody, writeHeader } from './blocks.js';
+import { lineChunk } from './chunk.wgsl.js';
+import { lineWgsl, PIXEL_DASH, PIXEL_TILE, plainLineWgsl, SHAPED } from './line.wgsl.js';
+import { StripList } from './opaque.js';
+import type { StripSource } from './opaque.wgsl.js';
+import { Phases } from './phases.js';
+import { LINE, PAIRS } from './strip.wgsl.js';
+
+const PLAIN: StripSource = { name: 'plain', wgsl: plainLineWgsl };
+const ANY: StripSource = { name: 'line', wgsl: lineWgsl, shaped: true };
+
+interface Held {
+  readonly line: Line;
+  readonly block: Block;
+  readonly flags: number;
+  readonly quads: number;
+  readonly sheet?: Sheet;
+  readonly solidColors: boolean;
+}
+
+export class Lines implements Painter<Line> {
+  private readonly held: (Held | undefined)[] = [];
+  private readonly opaque: StripList;
+  private readonly translucent: Translucent;
+  private readonly phases: Phases;
+  /** Of the opaque rows. */
+  private readonly shaped = new Set<number>();
+  private readonly flowing = new Set<number>();
+
+  constructor(private readonly renderer: Renderer) {
+    this.opaque = new StripList(renderer, PLAIN, { ordered: true });
+    this.translucent = renderer.painter(Translucent);
+    this.phases = new Phases(renderer);
+  }
+
+  set(row: number, line: Line, bits: number): void {
+    const { store } = this.renderer;
+    if (this.held[row]?.line !== line) this.hold(row, line);
+    else if (!(bits & LOOK)) return;
+    const { block: { page, address }, flags, quads, sheet, solidColors } = this.held[row]!;
+    const { colors, picture, additive, onTop, flow } = line.stroke;
+    const alpha = store.opacity[row] * (colors ? 1 : alphaOf(store.colorOf(row)));
+    const solid = alpha === 1 && solidColors && picture?.opaque !== false && !additive && !onTop;
+    if (solid) this.opaque.set(row, { line: address, quads, page, sheet });
+    else this.opaque.delete(row);
+    if (alpha && !solid) this.translucent.add(row, { chunk: lineChunk, quads, page, sheet, additive, onTop, animated: !!flow });
+    else this.translucent.delete(row);
+    this.shaped[solid && flags & SHAPED ? 'add' : 'delete'](row);
+    this.flowing[solid && flow ? 'add' : 'delete'](row);
+  }
+
+  private hold(row: number, line: Line): void {
+    const { heap, sheets, rows } = this.renderer;
+    const { picture, colors } = line.stroke;
+    const old = this.held[row];
+    const same = old && sameBody(old.line, line);
+    const words = wordsOf(line);
+    const fits = old && words <= old.block.words && words * 2 > old.block.words;
+    const block = same || fits ? old.block : heap.allocate(words, true);
+    const placed = picture && sheets.hold(picture);
+    if (old) this.release(old, block);
+    if (!same) writeBody(block, line);
+    const flags = flagsOf(line);
+    const quads = writeHeader(block, line, flags, placed?.layer ?? 0);
+    const solidColors = same ? old.solidColors : !colors?.some((color) => alphaOf(color) < 1);
+    put(this.held, row, { line, block, flags, quads, sheet: placed?.sheet, solidColors });
+    rows.setPainted(row, block.address);
+    if (flags & PAIRS || !(flags & (PIXEL_DASH | PIXEL_TILE))) return this.phases.delete(row);
+    const fields = [flags & PIXEL_DASH && LINE.at.dashPeriod, flags & PIXEL_TILE && LINE.at.tilePeriod].filter(Boolean);
+    this.phases.set(row, { block, segments: line.path.segments, fields });
+  }
+
+  private release({ block, line: { stroke } }: Held, kept?: Block): void {
+    if (block !== kept) this.renderer.heap.free(block);
+    if (stroke.picture) this.renderer.sheets.release(stroke.picture);
+  }
+
+  remove(row: number): void {
+    if (this.held[row]) this.release(this.held[row]);
+    put(this.held, row, undefined);
+    for (const holder of [this.opaque, this.translucent, this.phases, this.shaped, this.flowing]) holder.delete(row);
+  }
+
+  prepare(frame: Frame): void {
+    this.opaque.source = this.shaped.size ? ANY : PLAIN;
+    this.phases.prepare(frame);
+    if (!this.flowing.size) return;
+    const inView = viewTest(this.renderer.store, frame.view);
+    for (const row of this.flowing) if ((frame.animating ||= inView(row))) break;
+  }
+}

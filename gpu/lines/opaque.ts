@@ -1,0 +1,138 @@
+// Draws the strips that hide things: lines and edges. A camera move costs nothing here, however many there are.
+import { BLEND_OVER, DEPTH_FORMAT, type Frame, OPAQUE, UNPAINTED } from '../frame.js';
+import { Bindings, readEntry, VERTEX } from '../memory/bindings.js';
+import type { Page } from '../memory/heap.js';
+import { Mirror } from '../memory/mirror.js';
+import { Attachment } from '../memory/resources.js';
+import type { Painter } from '../painter.js';
+import type { Renderer } from '../renderer.js';
+import type { Sheet } from '../textures/sheets.js';
+import { opaqueDepthEntry } from '../translucent/translucent.wgsl.js';
+import { extendRuns, Quads, type Run } from '../translucent/quads.js';
+import { opaqueStripsWgsl, type StripSource } from './opaque.wgsl.js';
+
+export interface StripItem {
+  /** Its header's address. */
+  readonly line: number;
+  readonly quads: number;
+  readonly page: Page;
+  readonly sheet?: Sheet;
+}
+
+/** After this many items come spare quads, so that a line can grow without moving all that follow it. */
+const ITEMS_PER_GAP = 64;
+const GAP = 48;
+
+/** Rows that one pipeline draws. */
+export class StripList {
+  private readonly items = new Map<number, StripItem>();
+  private readonly firsts: Mirror;
+  private readonly table: Mirror;
+  private readonly bindings: Bindings;
+  private runs: Run[] = [];
+  private stale = false;
+  private orderVersion = -1;
+
+  /** Of rows at one depth, `ordered` ones lie as in the document. One that `blends` does not write depth. */
+  constructor(
+    private readonly renderer: Renderer,
+    public source: StripSource,
+    private readonly options: { ordered?: boolean; blends?: boolean },
+  ) {
+    this.firsts = new Mirror(renderer.resources, 'first strips');
+    this.table = new Mirror(renderer.resources, 'strip items');
+    this.bindings = new Bindings(renderer.gpu.device);
+    renderer.painter(OpaqueStrips).lists.push(this);
+  }
+
+  get size(): number {
+    return this.items.size;
+  }
+
+  set(row: number, item: StripItem): void {
+    const old = this.items.get(row);
+    this.stale ||= old?.line !== item.line || old.quads !== item.quads || old.page !== item.page || old.sheet !== item.sheet;
+    this.items.set(row, item);
+  }
+
+  delete(row: number): void {
+    if (this.items.delete(row)) this.stale = true;
+  }
+
+  /** Sends only the words that differ. */
+  update(): void {
+    const { store } = this.renderer;
+    const { items, firsts, table } = this;
+    const ordered = this.options.ordered && items.size > 1;
+    if (!this.stale && !(ordered && this.orderVersion !== store.orderVersion)) return;
+    this.stale = false;
+    this.orderVersion = store.orderVersion;
+    const order = ordered ? store.documentOrder() : undefined;
+    const rows = [...items.keys()].sort((a, b) => (order ? order[a] - order[b] : a - b));
+    firsts.reserve(rows.length + 2);
+    table.reserve(rows.length * 2);
+    this.runs = [];
+    let end = 0;
+    rows.forEach((row, index) => {
+      const item = items.get(row)!;
+      const old = firsts.u32[index + 2];
+      const first = index % ITEMS_PER_GAP || !index ? end : old >= end && old <= end + GAP * 2 ? old : end + GAP;
+      firsts.update(index + 2, first);
+      table.update(index * 2, row);
+      table.update(index * 2 + 1, item.line);
+      extendRuns(this.runs, item, first, (end = first + item.quads));
+    });
+    firsts.update(0, rows.length);
+    firsts.update(1, end);
+    this.renderer.painter(Quads).reserve(this.runs);
+  }
+
+  draw(pass: GPURenderPassEncoder, frame: Frame, surfaces: GPUTextureView, resting: boolean): void {
+    const { renderer, source } = this;
+    const { gpu } = renderer;
+    const { samples } = frame;
+    const { blends = false } = this.options;
+    const layout = gpu.layout(`strips ${samples}`, () => [readEntry(VERTEX), readEntry(VERTEX), opaqueDepthEntry(samples)]);
+    const label = `strips ${source.name} ${samples} ${resting} ${blends}`;
+    pass.setPipeline(
+      gpu.once(label, (device) => {
+        const module = gpu.shader(opaqueStripsWgsl(source, samples, resting), label);
+        return device.createRenderPipeline({
+          label,
+          layout: device.createPipelineLayout({ bindGroupLayouts: [renderer.sceneLayout, renderer.sourcesLayout, layout] }),
+          vertex: { module },
+          fragment: { module, targets: [{ format: gpu.format, blend: blends ? BLEND_OVER : undefined }] },
+          depthStencil: { format: DEPTH_FORMAT, depthWriteEnabled: !blends, depthCompare: 'greater-equal' },
+          multisample: { count: samples },
+        });
+      }),
+    );
+    pass.setBindGroup(2, this.bindings.of(layout, this.firsts.buffer, this.table.buffer, surfaces));
+    renderer.painter(Quads).draw(pass, frame, this.runs);
+  }
+}
+
+class OpaqueStrips implements Painter {
+  readonly lists: StripList[] = [];
+  /** A copy of the surfaces' depth, since a pass cannot read the depth that it writes. */
+  private readonly surfaces: Attachment;
+
+  constructor(private readonly renderer: Renderer) {
+    this.surfaces = new Attachment(renderer.resources, 'surface depth', DEPTH_FORMAT);
+  }
+
+  finish(frame: Frame): void {
+    const { surfaces } = this;
+    const lists = this.lists.filter((list) => list.size);
+    if (!lists.length) return surfaces.destroy();
+    const resting = frame.steps.some((step) => step.order === OPAQUE);
+    const view = resting ? surfaces.view(frame.width, frame.height, frame.samples) : surfaces.view(1, 1, frame.samples);
+    const encode = (encoder: GPUCommandEncoder): void =>
+      encoder.copyTextureToTexture({ texture: this.renderer.depth.texture! }, { texture: surfaces.texture! }, [frame.width, frame.height]);
+    if (resting) frame.steps.push({ order: UNPAINTED + 1, encode });
+    for (const list of lists) {
+      list.update();
+      frame.steps.push({ order: UNPAINTED + 2, depth: 'write', draw: (pass) => list.draw(pass, frame, view, resting) });
+    }
+  }
+}

@@ -1,0 +1,72 @@
+import { commonWgsl, sourcesWgsl } from '../common.wgsl.js';
+import { opaqueDepthWgsl } from '../translucent/translucent.wgsl.js';
+import { field, spanWgsl, stripWgsl } from './strip.wgsl.js';
+
+/** One way to turn a line's block into strips. */
+export interface StripSource {
+  readonly name: string;
+  /** Defines `NAMEStrip(row, line, quad) -> Strip`. */
+  readonly wgsl: string;
+  /** It also defines `lineCorner`, `inStroke` and `strokeColor`. Otherwise its strips are capsules of one colour. */
+  readonly shaped?: boolean;
+}
+
+/** `resting` is whether there are surfaces, whose depth is then bound. */
+export function opaqueStripsWgsl({ name, wgsl, shaped }: StripSource, samples: number, resting: boolean): string {
+  const fields = ['axis', 'size', 'depth', 'look', ...(shaped ? ['turns', 'phases'] : [])];
+  const each = (line: (field: string, index: number) => string): string => fields.map(line).join('');
+  return /* wgsl */ `
+${commonWgsl}
+${sourcesWgsl}
+// The counts of items and quads, then each item's first quad.
+@group(2) @binding(0) var<storage> firsts: array<u32>;
+// Each item's row and line.
+@group(2) @binding(1) var<storage> items: array<vec2u>;
+${opaqueDepthWgsl(2, 2, samples)}
+${spanWgsl}
+${stripWgsl(samples)}
+${wgsl}
+
+struct Varyings {
+  @builtin(position) clip: vec4f,
+  ${each((field, index) => `@location(${index}) @interpolate(flat) ${field}: vec4${field === 'look' ? 'u' : 'f'},`)}
+  @location(6) @interpolate(flat) rank: f32,
+}
+
+// Lines tend to be of a size, so two guesses by proportion come before the halving.
+fn itemOf(quad: u32) -> u32 {
+  var bounds = vec2u(0u, firsts[0]);
+  var quads = vec2u(0u, firsts[1]);
+  for (var tries = 0; bounds.y - bounds.x > 1u; tries++) {
+    let share = select(0.5, f32(quad - quads.x) / f32(quads.y - quads.x), tries < 3);
+    let middle = clamp(bounds.x + u32(share * f32(bounds.y - bounds.x) + 0.5), bounds.x + 1u, bounds.y - 1u);
+    let first = firsts[middle + 2u];
+    if (first <= quad) { bounds.x = middle; quads.x = first; } else { bounds.y = middle; quads.y = first; }
+  }
+  return bounds.x;
+}
+
+@vertex fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
+  let item = itemOf(index >> 2u);
+  let quad = (index >> 2u) - firsts[item + 2u];
+  let line = items[item].y;
+  var strip: Strip;
+  if (quad < ${field('quads')}) { strip = ${name}Strip(items[item].x, line, quad); }
+  let clip = ${shaped ? 'lineCorner(strip, index & 3u)' : 'stripCorner(strip, index & 3u, 0.0)'};
+  return Varyings(clip, ${each((field) => `strip.${field},`)} f32(item + 1u) / f32(firsts[0]));
+}
+
+struct Fragment { @location(0) color: vec4f, @builtin(frag_depth) depth: f32, @builtin(sample_mask) mask: u32 }
+
+@fragment fn fragment(in: Varyings) -> Fragment {
+  var strip: Strip;
+  ${each((field) => `strip.${field} = in.${field};`)}
+  let at = samplesOf(strip, in.clip.xy);
+  let mask = sampleBits(${shaped ? 'inStroke' : 'inCapsule'}(strip, at));
+  let depth = ${resting ? 'restingDepth(strip, in.clip.xy, at.centre.x)' : 'stripDepth(strip, at.centre.x)'};
+  let color = ${shaped ? 'strokeColor(strip, at.centre)' : 'premultiplied(unpack4x8unorm(strip.look.x))'};
+  // Within a quarter of a pixel in depth, later lines lie on earlier ones, as in SVG.
+  return Fragment(color, depth + depthPerPixel(depth) * 0.25 * in.rank, select(0u, mask, depth >= 0.0));
+}
+`;
+}

@@ -1,0 +1,120 @@
+// A pattern in pixels depends on the view, so a compute pass measures its line on the screen before each frame.
+import { cached } from '../../src/math/arrays.js';
+import { commonWgsl } from '../common.wgsl.js';
+import { type Frame, SIMULATE } from '../frame.js';
+import { Bindings, COMPUTE, readEntry, writeEntry } from '../memory/bindings.js';
+import type { Block, Page } from '../memory/heap.js';
+import { Mirror } from '../memory/mirror.js';
+import type { Renderer } from '../renderer.js';
+import { field, spanWgsl } from './strip.wgsl.js';
+
+/** One thread measures this many segments. */
+export const POINTS_PER_RUN = 1024;
+const WORKGROUP = 32;
+
+const phasesWgsl = /* wgsl */ `
+${commonWgsl}
+@group(1) @binding(0) var<storage, read_write> heap: array<u32>;
+// Their count; then for each a row, its line, the address of a pattern's period, and which run of it.
+@group(1) @binding(1) var<storage> jobs: array<vec4u>;
+fn heapVec3(at: u32) -> vec3f { return bitcast<vec3f>(vec3u(heap[at], heap[at + 1u], heap[at + 2u])); }
+${spanWgsl}
+
+fn measure(index: u32, onlyTotal: bool) {
+  if (index >= jobs[0].x) { return; }
+  let job = jobs[index + 1u];
+  let line = job.y;
+  let period = bitcast<f32>(heap[job.z]);
+  let phasesAt = heap[job.z + 1u];
+  let points = ${field('points')};
+  let first = job.w * ${POINTS_PER_RUN}u;
+  var phase = 0.0;
+  for (var run = 0u; run < job.w && !onlyTotal; run++) { phase = (phase + bitcast<f32>(heap[phasesAt + points + run])) % period; }
+  if (job.w == 0u) { heap[phasesAt] = 0u; }
+  var a = toClip(placed(job.x, linePoint(line, i32(first))));
+  for (var point = first + 1u; point < min(first + ${POINTS_PER_RUN + 1}u, points); point++) {
+    let b = toClip(placed(job.x, linePoint(line, i32(point))));
+    let span = spanOf(a, b, WHOLE);
+    phase = (phase + select(0.0, distance(span.a.xy, span.b.xy) / frame.ratio, span.t.x < span.t.y)) % period;
+    heap[phasesAt + point] = bitcast<u32>(phase);
+    a = b;
+  }
+  if (onlyTotal) { heap[phasesAt + points + job.w] = bitcast<u32>(phase); }
+}
+
+@compute @workgroup_size(${WORKGROUP}) fn total(@builtin(global_invocation_id) id: vec3u) { measure(id.x, true); }
+@compute @workgroup_size(${WORKGROUP}) fn spread(@builtin(global_invocation_id) id: vec3u) { measure(id.x, false); }
+`;
+
+interface Measured {
+  readonly block: Block;
+  readonly segments: number;
+  /** Where the periods of its pixel patterns are in its header. */
+  readonly fields: readonly number[];
+}
+
+export class Phases {
+  private readonly lines = new Map<number, Measured>();
+  private readonly pages = new Map<Page, { jobs: Mirror; bindings: Bindings }>();
+  private entryPoints: string[] = [];
+  private stale = false;
+
+  constructor(private readonly renderer: Renderer) {}
+
+  set(row: number, measured: Measured): void {
+    const old = this.lines.get(row);
+    this.stale ||= old?.block !== measured.block || old.segments !== measured.segments || `${old.fields}` !== `${measured.fields}`;
+    this.lines.set(row, measured);
+  }
+
+  delete(row: number): void {
+    if (this.lines.delete(row)) this.stale = true;
+  }
+
+  private listJobs(): void {
+    const { resources, gpu } = this.renderer;
+    const lists = new Map<Page, number[]>();
+    this.entryPoints = ['spread'];
+    this.lines.forEach(({ block: { page, address }, segments, fields }, row) => {
+      const list = cached(lists, page, () => [0, 0, 0, 0]);
+      if (segments > POINTS_PER_RUN) this.entryPoints = ['total', 'spread'];
+      for (const at of fields) for (let run = 0; run * POINTS_PER_RUN < segments; run++) list[0] = list.push(row, address, address + at, run) / 4 - 1;
+    });
+    for (const [page, { jobs }] of this.pages) if (!lists.has(page) && this.pages.delete(page)) jobs.destroy();
+    lists.forEach((list, page) => {
+      const { jobs } = cached(this.pages, page, () => ({ jobs: new Mirror(resources, 'phase jobs'), bindings: new Bindings(gpu.device) }));
+      jobs.reserve(list.length);
+      list.forEach((word, at) => jobs.update(at, word));
+    });
+    this.stale = false;
+  }
+
+  prepare(frame: Frame): void {
+    if (this.stale) this.listJobs();
+    if (this.lines.size) frame.steps.push({ order: SIMULATE, encode: (encoder) => this.encode(encoder) });
+  }
+
+  private encode(encoder: GPUCommandEncoder): void {
+    const { renderer } = this;
+    const { gpu } = renderer;
+    const layout = gpu.layout('phases', () => [writeEntry(), readEntry(COMPUTE)]);
+    const pass = encoder.beginComputePass({ label: 'phases' });
+    pass.setBindGroup(0, renderer.sceneGroup());
+    for (const entryPoint of this.entryPoints) {
+      pass.setPipeline(
+        gpu.once(`phases ${entryPoint}`, (device) =>
+          device.createComputePipeline({
+            label: 'phases',
+            layout: device.createPipelineLayout({ bindGroupLayouts: [renderer.sceneLayout, layout] }),
+            compute: { module: gpu.shader(phasesWgsl, 'phases'), entryPoint },
+          }),
+        ),
+      );
+      this.pages.forEach(({ jobs, bindings }, page) => {
+        pass.setBindGroup(1, bindings.of(layout, page.buffer, jobs.buffer));
+        pass.dispatchWorkgroups(Math.ceil(jobs.u32[0] / WORKGROUP));
+      });
+    }
+    pass.end();
+  }
+}

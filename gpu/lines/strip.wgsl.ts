@@ -1,0 +1,177 @@
+// A strip is one segment as it lies on the target, in pixels. It is drawn as a quad, in which each sample is tested against its shape.
+import { DEEPEST_REST } from '../../src/lines/resting.js';
+import { struct } from '../struct.js';
+
+/** Heads a line's block in the heap. `…At` is an address, or 0 for none. Edges use the first six. */
+export const LINE = struct('Line', {
+  flags: 'u32',
+  quads: 'u32',
+  half: 'f32',
+  pointsAt: 'u32',
+  edgesAt: 'u32',
+  color: 'u32',
+  points: 'u32',
+  colorsAt: 'u32',
+  miterLimit: 'f32',
+  flow: 'f32',
+  layer: 'u32',
+  dashOffset: 'f32',
+  dashEnds: 'u32',
+  /** Each pattern has a period, then for each point how far into a period it is. */
+  dashPeriod: 'f32',
+  dashPhasesAt: 'u32',
+  tilePeriod: 'f32',
+  tilePhasesAt: 'u32',
+});
+
+export const PIXEL_WIDTH = 1;
+export const PAIRS = 2;
+
+/** WGSL for a field of the header at `line`. */
+export const field = (name: keyof typeof LINE.at): string => `heap[line + ${LINE.at[name]}u]`;
+export const floatField = (name: keyof typeof LINE.at): string => `bitcast<f32>(${field(name)})`;
+
+/** Needs `commonWgsl` and `heapVec3`. */
+export const spanWgsl = /* wgsl */ `
+// The part of a segment that is past the near plane and within reach of the view. Ends are a pixel, the depth, and w.
+struct Span { a: vec4f, b: vec4f, t: vec2f }
+
+fn linePoint(line: u32, index: i32) -> vec3f { return heapVec3(${field('pointsAt')} + u32(index) * 3u); }
+fn placed(row: u32, point: vec3f) -> vec3f { return rowAxes(row) * point + rowOrigin(row); }
+
+fn onTarget(clip: vec4f) -> vec4f {
+  let w = max(clip.w, 1e-30);
+  return vec4f((clip.xy * vec2f(0.5, -0.5) / w + 0.5) * frame.size, clip.z / w, w);
+}
+
+// Ends far outside the view are cut as well, or floats could not place the line within it.
+fn spanOf(a: vec4f, b: vec4f, within: vec2f) -> Span {
+  let sideA = a.w * 16.0 + vec4f(a.xy, -a.xy);
+  let sideB = b.w * 16.0 + vec4f(b.xy, -b.xy);
+  let depths = vec2f(a.w - a.z, b.w - b.z);
+  let cuts = sideA / (sideA - sideB);
+  let cut = depths.x / (depths.x - depths.y);
+  let enters = select(vec4f(within.x), cuts, sideA < vec4f(0.0));
+  let leaves = select(vec4f(within.y), cuts, sideB < vec4f(0.0));
+  var t = vec2f(
+    max(max(max(enters.x, enters.y), max(enters.z, enters.w)), max(within.x, select(0.0, cut, depths.x < 0.0))),
+    min(min(min(leaves.x, leaves.y), min(leaves.z, leaves.w)), min(within.y, select(1.0, cut, depths.y < 0.0))),
+  );
+  if (any(max(sideA, sideB) < vec4f(0.0)) || max(depths.x, depths.y) < 0.0) { t = vec2f(1.0, 0.0); }
+  return Span(onTarget(select(a, mix(a, b, t.x), t.x > 0.0)), onTarget(select(b, mix(a, b, t.y), t.y < 1.0)), t);
+}
+
+const WHOLE = vec2f(0.0, 1.0);
+`;
+
+/** Needs `spanWgsl`, `sourcesWgsl` and `opaqueDepthWgsl`. */
+export const stripWgsl = (samples: number): string => /* wgsl */ `
+struct Strip {
+  // Its start, and its direction.
+  axis: vec4f,
+  // Its length, or 0 if it is not drawn; half its width at each end; and w at its start over w at its end.
+  size: vec4f,
+  // The depth at each end; the share of its half width by which it may be under a surface and show; and its row.
+  depth: vec4f,
+  // The colour at each end, flags, and its line.
+  look: vec4u,
+  // The segments after and before it, from its ends and along its own axes.
+  turns: vec4f,
+  // For dashes, then the image: the phase at its start, and its length, in the pattern's unit.
+  phases: vec4f,
+}
+
+fn flagged(flags: u32, flag: u32) -> bool { return (flags & flag) != 0u; }
+fn alongAxis(direction: vec2f, v: vec2f) -> vec2f { return vec2f(dot(direction, v), direction.x * v.y - direction.y * v.x); }
+fn pixelHeight() -> f32 { return (frame.window.w - frame.window.z) / frame.size.y; }
+
+// Never so thin that it slips between the samples.
+fn halfWidth(row: u32, line: u32, w: f32) -> f32 {
+  var scale = frame.ratio;
+  if (!flagged(${field('flags')}, ${PIXEL_WIDTH}u)) {
+    let axes = rowAxes(row);
+    scale = max(length(axes[0]), max(length(axes[1]), length(axes[2]))) / (pixelHeight() * w);
+  }
+  return max(${floatField('half')} * scale, ${samples > 1 ? 0.25 : 0.5});
+}
+
+fn faded(row: u32, color: u32) -> u32 { return pack4x8unorm(unpack4x8unorm(color) * vec4f(1.0, 1.0, 1.0, rows[row].opacity)); }
+
+fn stripOf(row: u32, line: u32, span: Span, color: u32) -> Strip {
+  let run = span.b.xy - span.a.xy;
+  let size = max(length(run), 1e-6);
+  var strip: Strip;
+  strip.axis = vec4f(span.a.xy, select(vec2f(1.0, 0.0), run / size, size > 1e-6));
+  strip.size = vec4f(select(0.0, size, span.t.x <= span.t.y), halfWidth(row, line, span.a.w), halfWidth(row, line, span.b.w), span.a.w / span.b.w);
+  strip.depth = vec4f(span.a.z, span.b.z, 0.15, f32(row));
+  strip.look = vec4u(color, color, ${field('flags')}, line);
+  return strip;
+}
+
+// \`spike\` lengthens it at its end. The depth is set by the fragment shader.
+fn stripCorner(strip: Strip, corner: u32, spike: f32) -> vec4f {
+  let half = strip.size.yz + 0.1;
+  let x = select(min(-half.x, strip.size.x - half.y), max(strip.size.x + max(half.y, spike), half.x), corner > 1u);
+  let y = max(half.x, half.y) * select(-1.0, 1.0, flagged(corner, 1u));
+  let pixel = strip.axis.xy + strip.axis.zw * x + vec2f(-strip.axis.w, strip.axis.z) * y;
+  return select(NOWHERE, vec4f((pixel / frame.size - 0.5) * vec2f(2.0, -2.0), 0.5, 1.0), strip.size.x > 0.0);
+}
+
+// Where the pixel's samples are, along the strip and across it.
+struct Samples { x: vec4f, y: vec4f, centre: vec2f }
+
+fn samplesOf(strip: Strip, pixel: vec2f) -> Samples {
+  let d = strip.axis.zw;
+  let centre = alongAxis(d, pixel - strip.axis.xy);
+  return Samples(centre.x + SAMPLE_X * d.x + SAMPLE_Y * d.y, centre.y + SAMPLE_Y * d.x - SAMPLE_X * d.y, centre);
+}
+
+fn inDisc(x: vec4f, y: vec4f, radius: f32) -> vec4<bool> { return x * x + y * y <= vec4f(radius * radius); }
+fn halfAt(strip: Strip, x: vec4f) -> vec4f { return mix(vec4f(strip.size.y), vec4f(strip.size.z), saturate(x / strip.size.x)); }
+
+// With round joins and caps, a stroke is the union of these, and no segment need know its neighbours.
+fn inCapsule(strip: Strip, at: Samples) -> vec4<bool> {
+  let body = (abs(at.y) <= halfAt(strip, at.x)) & (at.x >= vec4f(0.0)) & (at.x <= vec4f(strip.size.x));
+  return body | inDisc(at.x, at.y, strip.size.y) | inDisc(at.x - strip.size.x, at.y, strip.size.z);
+}
+
+// Depth is a + b / distance in perspective, and a * distance + b otherwise.
+fn depthTerms() -> vec2f {
+  let m = frame.clipFromEye;
+  return vec2f(dot(vec3f(m[0].z, m[1].z, m[2].z), frame.forward), m[3].z);
+}
+
+// How much depth changes over the height of a pixel.
+fn depthPerPixel(depth: f32) -> f32 { return pixelHeight() * (select(depth, 0.0, frame.orthographic != 0u) - depthTerms().x); }
+
+// The depth of its middle. Its ends are sunk as much as it slopes, so that they do not cover what runs along the next segment.
+fn stripDepth(strip: Strip, x: f32) -> f32 {
+  let share = x / strip.size.x;
+  let depth = mix(strip.depth.x, strip.depth.y, saturate(share));
+  let slope = min(abs(strip.depth.y - strip.depth.x) / strip.size.x, depthPerPixel(depth) * 4.0);
+  return depth - slope * abs(share - saturate(share)) * strip.size.x;
+}
+
+// A strip faces the camera, so half of one that lies on a slope is under it. If its middle is on or above the plane of the
+// surface at this pixel, it takes that surface's depth. No bias is needed, so it never shows through a wall.
+fn restingDepth(strip: Strip, pixel: vec2f, x: f32) -> f32 {
+  let own = stripDepth(strip, x);
+  let at = vec2i(pixel);
+  let depths = opaqueDepths(at);
+  let nearest = max(max(depths.x, depths.y), max(depths.z, depths.w));
+  let share = saturate(x / strip.size.x);
+  let depth = mix(strip.depth.x, strip.depth.y, share);
+  let half = mix(strip.size.y, strip.size.z, share);
+  let unit = depthPerPixel(depth);
+  if (nearest == 0.0 || abs(nearest - depth) > unit * ${DEEPEST_REST}.0 * (half + 1.0)) { return own; }
+  let n = firstTrailingBit(sampleBits(depths == vec4f(nearest)));
+  // Of two neighbours, the closer in depth is on the same surface.
+  let before = nearest - vec2f(opaqueSample(at - vec2i(1, 0), n), opaqueSample(at - vec2i(0, 1), n));
+  let after = vec2f(opaqueSample(at + vec2i(1, 0), n), opaqueSample(at + vec2i(0, 1), n)) - nearest;
+  let slope = select(before, after, abs(after) < abs(before));
+  let middle = strip.axis.xy + strip.axis.zw * share * strip.size.x;
+  let under = nearest + dot(slope, middle - pixel - vec2f(SAMPLE_X[n], SAMPLE_Y[n])) - depth;
+  let tolerance = (0.6 + half * strip.depth.z) * length(vec3f(slope, unit) / unit) * unit;
+  return select(select(max(own, nearest), nearest, under > -tolerance), own, under > tolerance);
+}
+`;

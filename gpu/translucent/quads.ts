@@ -1,0 +1,67 @@
+// Draws numbered quads, with no vertex buffer: vertex n is corner n & 3 of quad n >> 2.
+import type { Frame } from '../frame.js';
+import type { Page } from '../memory/heap.js';
+import { Mirror } from '../memory/mirror.js';
+import type { Painter } from '../painter.js';
+import type { Renderer } from '../renderer.js';
+import type { Sheet } from '../textures/sheets.js';
+
+const MOST_QUADS_PER_DRAW = 2 ** 18;
+const QUAD_CORNERS = [0, 1, 2, 2, 1, 3];
+
+interface Needs {
+  page?: Page;
+  sheet?: Sheet;
+}
+
+/** Quads that one bind group serves. */
+export interface Run extends Needs {
+  readonly start: number;
+  end: number;
+}
+
+/** Adds quads to the last run if it can serve them, or else starts another. */
+export function extendRuns(runs: Run[], { page, sheet }: Needs, start: number, end: number): void {
+  const run = runs[runs.length - 1];
+  if (!run || (page && run.page && page !== run.page) || (sheet && run.sheet && sheet !== run.sheet)) {
+    runs.push({ start, end, page, sheet });
+    return;
+  }
+  run.page ??= page;
+  run.sheet ??= sheet;
+  run.end = end;
+}
+
+export class Quads implements Painter {
+  private readonly indices: Mirror;
+  private indexed = 0;
+
+  constructor(private readonly renderer: Renderer) {
+    this.indices = new Mirror(renderer.resources, 'quad indices', 64, GPUBufferUsage.INDEX);
+  }
+
+  /** Call it before the frame is encoded. */
+  reserve(runs: readonly Run[]): void {
+    const { indices, indexed } = this;
+    const needed = runs.reduce((most, { start, end }) => Math.max(most, Math.min(end - start, MOST_QUADS_PER_DRAW)), 0);
+    if (needed <= indexed) return;
+    // With room to spare, since growing sends all of it again.
+    const quads = (this.indexed = Math.min(Math.ceil(needed * 1.25), MOST_QUADS_PER_DRAW));
+    indices.reserve(quads * 6);
+    const { u32 } = indices;
+    for (let at = indexed * 6; at < quads * 6; at++) u32[at] = at < 6 ? QUAD_CORNERS[at] : u32[at - 6] + 4;
+    indices.touch(indexed * 6, (quads - indexed) * 6);
+  }
+
+  /** Sets group 1 for each run. */
+  draw(pass: GPURenderPassEncoder, frame: Frame, runs: readonly Run[]): void {
+    pass.setIndexBuffer(this.indices.buffer, 'uint32');
+    for (const { start, end, page, sheet } of runs) {
+      pass.setBindGroup(1, this.renderer.sources(page, sheet));
+      for (let first = start; first < end; first += MOST_QUADS_PER_DRAW) {
+        pass.drawIndexed(Math.min(end - first, MOST_QUADS_PER_DRAW) * 6, 1, 0, first * 4);
+        frame.drawCalls++;
+      }
+    }
+  }
+}

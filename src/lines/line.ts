@@ -1,0 +1,70 @@
+import { reachOfPoints } from '../math/boxes.js';
+import type { Bounds, Vec3 } from '../math/types.js';
+import type { Cast, Region } from '../picking/cast.js';
+import type { Content } from '../scene/content.js';
+import type { Picture } from '../scene/picture.js';
+import { amountOf, inPixels, type Length } from '../values/kinds.js';
+import { LEAST_PICK_RADIUS, lineTouches, raycastLine } from './hits.js';
+import type { Path } from './path.js';
+import { ARROW_WIDTHS, type DashPattern, SMALLEST_ARROW } from './stroke.js';
+
+export interface Stroke {
+  readonly width: Length;
+  readonly join: 'round' | 'miter' | 'bevel';
+  readonly cap: 'round' | 'butt' | 'square';
+  readonly miterLimit: number;
+  readonly arrow: 'none' | 'start' | 'end' | 'both';
+  readonly dash: DashPattern | null;
+  /** These two are in the unit of what they move. */
+  readonly dashOffset: number;
+  readonly flow: number;
+  /** One for each point. */
+  readonly colors: Uint32Array | null;
+  readonly picture: Picture | null;
+  /** Null stretches the picture once. */
+  readonly tile: Length | null;
+  readonly additive: boolean;
+  readonly onTop: boolean;
+}
+
+export class Line implements Content {
+  readonly kind = 'line';
+  readonly bounds: Bounds | null;
+  readonly pivot?: Vec3;
+  readonly radius: number;
+  readonly padding: number;
+  /** A picture keeps its own colours, unless the line itself has one. */
+  readonly ownColorOnly: boolean;
+  /** Half the width is one of these, and the other is 0. */
+  readonly halfPixels: number;
+  readonly halfUnits: number;
+
+  constructor(
+    readonly path: Path,
+    readonly stroke: Stroke,
+    readonly defaultColor: number,
+  ) {
+    const { width, join, cap, arrow } = stroke;
+    const half = amountOf(width) / 2;
+    const spill = Math.max(join === 'miter' ? stroke.miterLimit : 1, cap === 'square' ? Math.SQRT2 : 1, arrow === 'none' ? 1 : ARROW_WIDTHS);
+    this.bounds = path.bounds;
+    this.pivot = path.pivot;
+    this.ownColorOnly = !!stroke.picture;
+    this.halfPixels = inPixels(width) ? half : 0;
+    this.halfUnits = half - this.halfPixels;
+    this.radius = this.halfUnits * spill;
+    this.padding = Math.max(this.halfPixels * spill, arrow === 'none' ? LEAST_PICK_RADIUS : SMALLEST_ARROW);
+  }
+
+  reach(x: number, y: number, z: number): number {
+    return reachOfPoints(this.path.points, x, y, z);
+  }
+
+  raycast(cast: Cast, row: number): void {
+    raycastLine(this, cast, row);
+  }
+
+  touches(region: Region, row: number): boolean {
+    return lineTouches(this, region, row);
+  }
+}

@@ -1,0 +1,65 @@
+import { boundsOfPoints, centreOf } from '../math/boxes.js';
+import type { Bounds, Vec3 } from '../math/types.js';
+import { type BoxTest, Hierarchy } from '../picking/hierarchy.js';
+
+export type Topology = 'polyline' | 'loop' | 'segments';
+
+/** Fewer segments than this are quicker to try in turn than to search. */
+const FEWEST_SEARCHED = 64;
+
+/** A line's points. It outlives changes of style, and so do its bounds and hierarchy. */
+export class Path {
+  readonly count: number;
+  readonly segments: number;
+  readonly bounds: Bounds | null;
+  readonly pivot?: Vec3;
+  private hierarchy?: Hierarchy;
+
+  constructor(
+    readonly points: Float64Array,
+    readonly topology: Topology,
+  ) {
+    const count = (this.count = points.length / 3);
+    this.segments = count < 2 ? 0 : topology === 'segments' ? count >> 1 : topology === 'loop' ? count : count - 1;
+    this.bounds = this.segments ? boundsOfPoints(points) : null;
+    this.pivot = this.bounds ? centreOf(this.bounds) : undefined;
+  }
+
+  /** Where a segment's ends are in `points`. */
+  startOf(segment: number): number {
+    return segment * (this.topology === 'segments' ? 6 : 3);
+  }
+
+  endOf(segment: number): number {
+    return (this.startOf(segment) + 3) % this.points.length;
+  }
+
+  lengthOf(segment: number): number {
+    const { points } = this;
+    const a = this.startOf(segment), b = this.endOf(segment);
+    return Math.sqrt((points[b] - points[a]) ** 2 + (points[b + 1] - points[a + 1]) ** 2 + (points[b + 2] - points[a + 2]) ** 2);
+  }
+
+  get length(): number {
+    let total = 0;
+    for (let segment = 0; segment < this.segments; segment++) total += this.lengthOf(segment);
+    return total;
+  }
+
+  /** As for a `Hierarchy`, over segments. */
+  search(test: BoxTest, limit: { far: number }, visit: (segment: number) => void): void {
+    const { points, segments } = this;
+    if (segments < FEWEST_SEARCHED) {
+      for (let segment = 0; segment < segments; segment++) visit(segment);
+      return;
+    }
+    this.hierarchy ??= new Hierarchy(segments, (segment, box) => {
+      const a = this.startOf(segment), b = this.endOf(segment);
+      for (let axis = 0; axis < 3; axis++) {
+        box[axis] = Math.min(points[a + axis], points[b + axis]);
+        box[axis + 3] = Math.max(points[a + axis], points[b + axis]);
+      }
+    });
+    this.hierarchy.search(test, limit, visit);
+  }
+}
