@@ -3,6 +3,7 @@ export { D3Scene } from './d3-scene.js';
 export { D3Camera, type CommandOptions } from './d3-camera.js';
 export { D3Group } from './d3-group.js';
 export { D3Light } from './d3-light.js';
+export { D3Line } from './d3-line.js';
 
 export { D3Box } from './d3-box.js';
 export { D3Cone } from './d3-cone.js';

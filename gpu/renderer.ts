@@ -28,6 +28,7 @@ export class Renderer {
   readonly materials: Materials;
   readonly lighting: Lighting;
   readonly clips: Clips;
+  readonly depth: Attachment;
   /** The `Frame` uniform. */
   readonly view: Mirror;
   /** Group 0 and group 1 of every pipeline that draws into the picture. */
@@ -35,13 +36,14 @@ export class Renderer {
   readonly sourcesLayout: GPUBindGroupLayout;
   /** Hears why a row cannot be drawn. The rest of the frame goes on. */
   onRowError?: (row: number, error: unknown) => void;
+  /** Hears of a painter's long work. The picture is not whole until a frame follows it. */
+  onWork?: (work: Promise<unknown>) => void;
 
   private readonly changes: Changes;
   private readonly painters = new Map<PainterClass, Painter>();
   private readonly painterOfRow: (Painter | undefined)[] = [];
   private readonly sceneBindings: Bindings;
   private readonly sourceBindings = new WeakMap<Page, WeakMap<Sheet, Bindings>>();
-  private readonly depth: Attachment;
   private readonly samples: Attachment;
   private readonly unfinished: Attachment;
 
@@ -59,8 +61,9 @@ export class Renderer {
     this.lighting = this.painter(Lighting);
     this.clips = this.painter(Clips);
     this.sceneBindings = new Bindings(gpu.device);
-    this.depth = new Attachment(resources, 'depth', DEPTH_FORMAT);
-    this.samples = new Attachment(resources, 'samples', gpu.format, GPUTextureUsage.RENDER_ATTACHMENT);
+    const { RENDER_ATTACHMENT, TEXTURE_BINDING, COPY_SRC } = GPUTextureUsage;
+    this.depth = new Attachment(resources, 'depth', DEPTH_FORMAT, RENDER_ATTACHMENT | TEXTURE_BINDING | COPY_SRC);
+    this.samples = new Attachment(resources, 'samples', gpu.format, RENDER_ATTACHMENT);
     this.unfinished = new Attachment(resources, 'unfinished', gpu.format);
     this.sceneLayout = gpu.layout('scene', () => [
       uniformEntry(VERTEX | FRAGMENT | COMPUTE),

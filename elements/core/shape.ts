@@ -1,4 +1,4 @@
-import { paintKind } from '../../gpu/painter.js';
+import { loadWhenUsed, paintKind } from '../../gpu/painter.js';
 import { Surfaces } from '../../gpu/surfaces/surfaces.js';
 import { Geometry } from '../../src/geometry/geometry.js';
 import { meshGeometry, type MeshLists } from '../../src/geometry/mesh.js';
@@ -13,6 +13,7 @@ import { D3Node, OWN_1 } from './node.js';
 import { resolveColor } from './resolving.js';
 
 paintKind('surface', Surfaces);
+loadWhenUsed('edges', () => import('../../gpu/lines/edges.js'));
 
 /** A node that takes the surface attributes, and passes them down. */
 export class D3Surface extends withAttributes(D3Node, surfaceAttributes) {}

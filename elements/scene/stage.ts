@@ -96,6 +96,7 @@ export class Stage {
       this.context.configure({ device: gpu.device, format: gpu.format, alphaMode: 'premultiplied' });
       this.renderer = new Renderer(gpu, this.host.store);
       this.renderer.onRowError = (row, error) => reportError(this.host.elementOf(row) ?? this.host.scene, error);
+      this.renderer.onWork = (work) => this.host.track(work);
       this.failure = undefined;
       const lost = (): void => {
         this.stop();

@@ -5,7 +5,7 @@ import { amountOf, inPixels } from '../../src/values/kinds.js';
 import type { Block } from '../memory/heap.js';
 import * as flag from './line.wgsl.js';
 import { POINTS_PER_RUN } from './phases.js';
-import { LINE, PAIRS, PIXEL_WIDTH } from './strip.wgsl.js';
+import { LINE, PAIRS } from './strip.wgsl.js';
 
 const SWITCHES: Record<string, number> = {
   loop: flag.LOOP,
@@ -19,7 +19,7 @@ const SWITCHES: Record<string, number> = {
   both: flag.START_ARROW | flag.END_ARROW,
 };
 
-export function flagsOf({ path, stroke, halfPixels }: Line): number {
+export function flagsOf({ path, stroke }: Line): number {
   const { join, cap, arrow, dash, colors, picture, tile } = stroke;
   const shape = SWITCHES[join] | SWITCHES[cap] | SWITCHES[arrow];
   const image = !picture ? 0 : flag.IMAGE | (tile ? (inPixels(tile) ? flag.PIXEL_TILE : 0) : flag.STRETCHED | (stroke.flow ? 0 : flag.CLAMPED));
@@ -28,7 +28,6 @@ export function flagsOf({ path, stroke, halfPixels }: Line): number {
     shape |
     image |
     (shape || dash || colors || picture ? flag.SHAPED : 0) |
-    (halfPixels ? PIXEL_WIDTH : 0) |
     (dash?.pixels ? flag.PIXEL_DASH : 0) |
     (stroke.additive ? flag.ADDITIVE : 0) |
     (stroke.onTop ? flag.ON_TOP : 0)
@@ -94,7 +93,7 @@ export function writeHeader({ page, address }: Block, line: Line, flags: number,
   const heads = stroke.arrow === 'none' ? 0 : stroke.arrow === 'both' ? 2 : 1;
   u32[address + LINE.at.flags] = flags;
   u32[address + LINE.at.layer] = layer;
-  f32[address + LINE.at.half] = line.halfPixels + line.halfUnits;
+  f32[address + LINE.at.half] = line.halfUnits - line.halfPixels;
   f32[address + LINE.at.miterLimit] = stroke.miterLimit;
   f32[address + LINE.at.flow] = stroke.flow;
   f32[address + LINE.at.dashOffset] = stroke.dash ? stroke.dashOffset % stroke.dash.period : 0;

@@ -31,10 +31,10 @@ fn lineFragment(in: Varyings, counterClockwise: bool) -> vec4f {
     bitcast<vec4f>(in.flat0), bitcast<vec4f>(in.flat1), bitcast<vec4f>(in.flat2), in.flat3, bitcast<vec4f>(in.flat4), bitcast<vec4f>(in.flat5),
   );
   let at = samplesOf(strip, in.clip.xy);
-  covered = inStroke(strip, at);
+  covered = inStroke(strip, at) & vec4(!isGone(strip, in.clip.xy, stripDepth(strip, at.centre.x)));
   if (!any(covered)) { return vec4f(); }
   let depth = restingDepth(strip, in.clip.xy, at.centre.x);
-  sampleDepths = vec4f(select(depth, 1.0, depth >= 0.0 && flagged(strip.look.z, ${ON_TOP}u)));
+  sampleDepths = vec4f(select(depth, 1.0, flagged(strip.look.z, ${ON_TOP}u)));
   return strokeColor(strip, at.centre);
 }
 `,

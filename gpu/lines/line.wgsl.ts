@@ -32,7 +32,7 @@ export const plainLineWgsl = /* wgsl */ `
 fn plainStrip(row: u32, line: u32, quad: u32) -> Strip {
   let index = i32(quad) << u32(flagged(${field('flags')}, ${PAIRS}u));
   let span = spanOf(toClip(placed(row, linePoint(line, index))), toClip(placed(row, linePoint(line, index + 1))), WHOLE);
-  return stripOf(row, line, span, faded(row, rows[row].color));
+  return stripOf(row, line, span, faded(row, rows[row].color), ${floatField('half')});
 }
 `;
 
@@ -78,7 +78,7 @@ fn arrowhead(row: u32, line: u32, tip: i32, far: i32, asker: Span) -> Span {
 }
 
 fn headLength(row: u32, line: u32, w: f32) -> f32 {
-  return max(halfWidth(row, line, w) * ${ARROW_WIDTHS * 2}.0, ${SMALLEST_ARROW}.0 * frame.ratio);
+  return max(halfWidth(row, ${floatField('half')}, w) * ${ARROW_WIDTHS * 2}.0, ${SMALLEST_ARROW}.0 * frame.ratio);
 }
 
 // Where a dash or a gap ends. Dashes are the even ones, and the list repeats both ways.
@@ -139,7 +139,7 @@ fn lineStrip(row: u32, line: u32, quad: u32) -> Strip {
   } else if (flagged(flags, ${START_ARROW | END_ARROW}u)) {
     span = spanOf(a, b, vec2f(max(heads[0].t.x - f32(index - ends.x), 0.0), min(f32(ends.y - index) - heads[1].t.x, 1.0)));
   }
-  var strip = stripOf(row, line, span, 0u);
+  var strip = stripOf(row, line, span, 0u, ${floatField('half')});
   let own = distance(linePoint(line, index), linePoint(line, index + 1));
   if (spare >= 0) {
     let size = headLength(row, line, span.b.w);
@@ -211,7 +211,7 @@ fn nearestDash(strip: Strip, x: f32) -> Dash {
   }
   let dash = vec2f(dashEnd(line, index - 1), dashEnd(line, index)) - phase + along;
   let t = saturate(dash / max(run, 1e-30));
-  let runsOn = vec2(dash.x < select(-tiny, tiny, flagged(flags, ${CLOSING}u)), dash.y > run + tiny);
+  let runsOn = vec2(select(-tiny, tiny, flagged(flags, ${CLOSING}u)) > dash.x, dash.y > run + tiny);
   return Dash(vec2f(foreshortened(t.x, 1.0 / ratio), foreshortened(t.y, 1.0 / ratio)) * size, joined & runsOn);
 }
 
@@ -274,9 +274,11 @@ fn imageColor(strip: Strip, at: vec2f) -> vec4f {
     if (!flagged(flags, ${BUTT | SQUARE}u)) { uv.y = select(round, -round, at.y < 0.0); }
   }
   uv.y = select(0.5 + uv.y * steps.y, 0.5, flagged(flags, ${HEAD}u));
-  let inset = min(max(0.5 / vec2f(textureDimensions(sheet)), steps), vec2f(0.5));
+  let texel = 1.0 / vec2f(textureDimensions(sheet));
+  let step = max(steps, texel);
+  let inset = min(step - texel / 2.0, vec2f(0.5));
   uv = select(uv, clamp(uv, inset, 1.0 - inset), vec2(flagged(flags, ${CLAMPED}u), true));
-  return textureSampleGrad(sheet, repeating, uv, ${field('layer')}, vec2f(steps.x, 0.0), vec2f(0.0, steps.y));
+  return textureSampleGrad(sheet, repeating, uv, ${field('layer')}, vec2f(step.x, 0.0), vec2f(0.0, step.y));
 }
 
 fn strokeColor(strip: Strip, at: vec2f) -> vec4f {

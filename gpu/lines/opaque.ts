@@ -1,5 +1,5 @@
 // Draws the strips that hide things: lines and edges. A camera move costs nothing here, however many there are.
-import { BLEND_OVER, DEPTH_FORMAT, type Frame, OPAQUE, UNPAINTED } from '../frame.js';
+import { BLEND_OVER, DEPTH_FORMAT, type Frame, UNPAINTED } from '../frame.js';
 import { Bindings, readEntry, VERTEX } from '../memory/bindings.js';
 import type { Page } from '../memory/heap.js';
 import { Mirror } from '../memory/mirror.js';
@@ -8,7 +8,8 @@ import type { Painter } from '../painter.js';
 import type { Renderer } from '../renderer.js';
 import type { Sheet } from '../textures/sheets.js';
 import { opaqueDepthEntry } from '../translucent/translucent.wgsl.js';
-import { extendRuns, Quads, type Run } from '../translucent/quads.js';
+import { extendRuns, type Run } from '../translucent/quads.js';
+import { Translucent } from '../translucent/translucent.js';
 import { opaqueStripsWgsl, type StripSource } from './opaque.wgsl.js';
 
 export interface StripItem {
@@ -17,11 +18,16 @@ export interface StripItem {
   readonly quads: number;
   readonly page: Page;
   readonly sheet?: Sheet;
+  /** For blocks that rows of different looks share. `half` is as in a header. */
+  readonly color?: number;
+  readonly half?: number;
 }
 
 /** After this many items come spare quads, so that a line can grow without moving all that follow it. */
 const ITEMS_PER_GAP = 64;
 const GAP = 48;
+const float = new Float32Array(1);
+const floatBits = new Uint32Array(float.buffer);
 
 /** Rows that one pipeline draws. */
 export class StripList {
@@ -51,7 +57,7 @@ export class StripList {
 
   set(row: number, item: StripItem): void {
     const old = this.items.get(row);
-    this.stale ||= old?.line !== item.line || old.quads !== item.quads || old.page !== item.page || old.sheet !== item.sheet;
+    this.stale ||= !old || (Object.keys(item) as (keyof StripItem)[]).some((key) => old[key] !== item[key]);
     this.items.set(row, item);
   }
 
@@ -70,7 +76,7 @@ export class StripList {
     const order = ordered ? store.documentOrder() : undefined;
     const rows = [...items.keys()].sort((a, b) => (order ? order[a] - order[b] : a - b));
     firsts.reserve(rows.length + 2);
-    table.reserve(rows.length * 2);
+    table.reserve(rows.length * 4);
     this.runs = [];
     let end = 0;
     rows.forEach((row, index) => {
@@ -78,25 +84,25 @@ export class StripList {
       const old = firsts.u32[index + 2];
       const first = index % ITEMS_PER_GAP || !index ? end : old >= end && old <= end + GAP * 2 ? old : end + GAP;
       firsts.update(index + 2, first);
-      table.update(index * 2, row);
-      table.update(index * 2 + 1, item.line);
+      float[0] = item.half ?? 0;
+      [row, item.line, item.color ?? 0, floatBits[0]].forEach((word, part) => table.update(index * 4 + part, word));
       extendRuns(this.runs, item, first, (end = first + item.quads));
     });
     firsts.update(0, rows.length);
     firsts.update(1, end);
-    this.renderer.painter(Quads).reserve(this.runs);
+    this.renderer.painter(Translucent).quads.reserve(this.runs);
   }
 
   draw(pass: GPURenderPassEncoder, frame: Frame, surfaces: GPUTextureView, resting: boolean): void {
     const { renderer, source } = this;
-    const { gpu } = renderer;
+    const { gpu, clips } = renderer;
     const { samples } = frame;
     const { blends = false } = this.options;
     const layout = gpu.layout(`strips ${samples}`, () => [readEntry(VERTEX), readEntry(VERTEX), opaqueDepthEntry(samples)]);
-    const label = `strips ${source.name} ${samples} ${resting} ${blends}`;
+    const label = `strips ${source.name} ${samples} ${resting} ${blends} ${clips.active}`;
     pass.setPipeline(
       gpu.once(label, (device) => {
-        const module = gpu.shader(opaqueStripsWgsl(source, samples, resting), label);
+        const module = gpu.shader(opaqueStripsWgsl(source, samples, resting, clips.wgsl), label);
         return device.createRenderPipeline({
           label,
           layout: device.createPipelineLayout({ bindGroupLayouts: [renderer.sceneLayout, renderer.sourcesLayout, layout] }),
@@ -108,7 +114,7 @@ export class StripList {
       }),
     );
     pass.setBindGroup(2, this.bindings.of(layout, this.firsts.buffer, this.table.buffer, surfaces));
-    renderer.painter(Quads).draw(pass, frame, this.runs);
+    renderer.painter(Translucent).quads.draw(pass, frame, this.runs);
   }
 }
 
@@ -118,14 +124,15 @@ class OpaqueStrips implements Painter {
   private readonly surfaces: Attachment;
 
   constructor(private readonly renderer: Renderer) {
-    this.surfaces = new Attachment(renderer.resources, 'surface depth', DEPTH_FORMAT);
+    const { RENDER_ATTACHMENT, TEXTURE_BINDING, COPY_DST } = GPUTextureUsage;
+    this.surfaces = new Attachment(renderer.resources, 'surface depth', DEPTH_FORMAT, RENDER_ATTACHMENT | TEXTURE_BINDING | COPY_DST);
   }
 
   finish(frame: Frame): void {
     const { surfaces } = this;
     const lists = this.lists.filter((list) => list.size);
     if (!lists.length) return surfaces.destroy();
-    const resting = frame.steps.some((step) => step.order === OPAQUE);
+    const resting = frame.steps.some((step) => 'depth' in step && step.depth === 'write');
     const view = resting ? surfaces.view(frame.width, frame.height, frame.samples) : surfaces.view(1, 1, frame.samples);
     const encode = (encoder: GPUCommandEncoder): void =>
       encoder.copyTextureToTexture({ texture: this.renderer.depth.texture! }, { texture: surfaces.texture! }, [frame.width, frame.height]);

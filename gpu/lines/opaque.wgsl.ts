@@ -5,23 +5,25 @@ import { field, spanWgsl, stripWgsl } from './strip.wgsl.js';
 /** One way to turn a line's block into strips. */
 export interface StripSource {
   readonly name: string;
-  /** Defines `NAMEStrip(row, line, quad) -> Strip`. */
+  /** Defines `NAMEStrip(row, line, quad) -> Strip`, which may read `look`: its item's colour and half width. */
   readonly wgsl: string;
   /** It also defines `lineCorner`, `inStroke` and `strokeColor`. Otherwise its strips are capsules of one colour. */
   readonly shaped?: boolean;
 }
 
 /** `resting` is whether there are surfaces, whose depth is then bound. */
-export function opaqueStripsWgsl({ name, wgsl, shaped }: StripSource, samples: number, resting: boolean): string {
+export function opaqueStripsWgsl({ name, wgsl, shaped }: StripSource, samples: number, resting: boolean, clips: string): string {
   const fields = ['axis', 'size', 'depth', 'look', ...(shaped ? ['turns', 'phases'] : [])];
   const each = (line: (field: string, index: number) => string): string => fields.map(line).join('');
   return /* wgsl */ `
 ${commonWgsl}
 ${sourcesWgsl}
+${clips}
 // The counts of items and quads, then each item's first quad.
 @group(2) @binding(0) var<storage> firsts: array<u32>;
-// Each item's row and line.
-@group(2) @binding(1) var<storage> items: array<vec2u>;
+// Each item's row, line and look.
+@group(2) @binding(1) var<storage> items: array<vec4u>;
+var<private> look: vec2u;
 ${opaqueDepthWgsl(2, 2, samples)}
 ${spanWgsl}
 ${stripWgsl(samples)}
@@ -50,6 +52,7 @@ fn itemOf(quad: u32) -> u32 {
   let item = itemOf(index >> 2u);
   let quad = (index >> 2u) - firsts[item + 2u];
   let line = items[item].y;
+  look = items[item].zw;
   var strip: Strip;
   if (quad < ${field('quads')}) { strip = ${name}Strip(items[item].x, line, quad); }
   let clip = ${shaped ? 'lineCorner(strip, index & 3u)' : 'stripCorner(strip, index & 3u, 0.0)'};
@@ -66,7 +69,7 @@ struct Fragment { @location(0) color: vec4f, @builtin(frag_depth) depth: f32, @b
   let depth = ${resting ? 'restingDepth(strip, in.clip.xy, at.centre.x)' : 'stripDepth(strip, at.centre.x)'};
   let color = ${shaped ? 'strokeColor(strip, at.centre)' : 'premultiplied(unpack4x8unorm(strip.look.x))'};
   // Within a quarter of a pixel in depth, later lines lie on earlier ones, as in SVG.
-  return Fragment(color, depth + depthPerPixel(depth) * 0.25 * in.rank, select(0u, mask, depth >= 0.0));
+  return Fragment(color, depth + depthPerPixel(depth) * 0.25 * in.rank, select(mask, 0u, isGone(strip, in.clip.xy, stripDepth(strip, at.centre.x))));
 }
 `;
 }

@@ -2,14 +2,14 @@
 import { DEEPEST_REST } from '../../src/lines/resting.js';
 import { struct } from '../struct.js';
 
-/** Heads a line's block in the heap. `…At` is an address, or 0 for none. Edges use the first six. */
+/** Heads a line's block in the heap. `…At` is an address, or 0 for none. Edges use the first four. */
 export const LINE = struct('Line', {
   flags: 'u32',
   quads: 'u32',
-  half: 'f32',
   pointsAt: 'u32',
   edgesAt: 'u32',
-  color: 'u32',
+  /** In world units, or CSS pixels if it is negative. */
+  half: 'f32',
   points: 'u32',
   colorsAt: 'u32',
   miterLimit: 'f32',
@@ -24,7 +24,6 @@ export const LINE = struct('Line', {
   tilePhasesAt: 'u32',
 });
 
-export const PIXEL_WIDTH = 1;
 export const PAIRS = 2;
 
 /** WGSL for a field of the header at `line`. */
@@ -64,7 +63,7 @@ fn spanOf(a: vec4f, b: vec4f, within: vec2f) -> Span {
 const WHOLE = vec2f(0.0, 1.0);
 `;
 
-/** Needs `spanWgsl`, `sourcesWgsl` and `opaqueDepthWgsl`. */
+/** Needs `spanWgsl`, `sourcesWgsl`, `opaqueDepthWgsl` and `isClipped`. */
 export const stripWgsl = (samples: number): string => /* wgsl */ `
 struct Strip {
   // Its start, and its direction.
@@ -86,23 +85,23 @@ fn alongAxis(direction: vec2f, v: vec2f) -> vec2f { return vec2f(dot(direction, 
 fn pixelHeight() -> f32 { return (frame.window.w - frame.window.z) / frame.size.y; }
 
 // Never so thin that it slips between the samples.
-fn halfWidth(row: u32, line: u32, w: f32) -> f32 {
-  var scale = frame.ratio;
-  if (!flagged(${field('flags')}, ${PIXEL_WIDTH}u)) {
+fn halfWidth(row: u32, half: f32, w: f32) -> f32 {
+  var scale = -frame.ratio;
+  if (half > 0.0) {
     let axes = rowAxes(row);
     scale = max(length(axes[0]), max(length(axes[1]), length(axes[2]))) / (pixelHeight() * w);
   }
-  return max(${floatField('half')} * scale, ${samples > 1 ? 0.25 : 0.5});
+  return max(half * scale, ${samples > 1 ? 0.25 : 0.5});
 }
 
 fn faded(row: u32, color: u32) -> u32 { return pack4x8unorm(unpack4x8unorm(color) * vec4f(1.0, 1.0, 1.0, rows[row].opacity)); }
 
-fn stripOf(row: u32, line: u32, span: Span, color: u32) -> Strip {
+fn stripOf(row: u32, line: u32, span: Span, color: u32, half: f32) -> Strip {
   let run = span.b.xy - span.a.xy;
   let size = max(length(run), 1e-6);
   var strip: Strip;
   strip.axis = vec4f(span.a.xy, select(vec2f(1.0, 0.0), run / size, size > 1e-6));
-  strip.size = vec4f(select(0.0, size, span.t.x <= span.t.y), halfWidth(row, line, span.a.w), halfWidth(row, line, span.b.w), span.a.w / span.b.w);
+  strip.size = vec4f(select(0.0, size, span.t.x <= span.t.y), halfWidth(row, half, span.a.w), halfWidth(row, half, span.b.w), span.a.w / span.b.w);
   strip.depth = vec4f(span.a.z, span.b.z, 0.15, f32(row));
   strip.look = vec4u(color, color, ${field('flags')}, line);
   return strip;
@@ -152,6 +151,15 @@ fn stripDepth(strip: Strip, x: f32) -> f32 {
   return depth - slope * abs(share - saturate(share)) * strip.size.x;
 }
 
+// Whether it is past the far plane, or cut away, at this pixel.
+fn isGone(strip: Strip, pixel: vec2f, depth: f32) -> bool {
+  let terms = depthTerms();
+  let across = mix(frame.window.xw, frame.window.yz, pixel / frame.size);
+  let aside = frame.right * across.x + frame.up * across.y;
+  let position = select((aside + frame.forward) * terms.y / (depth - terms.x), aside + frame.forward * (depth - terms.y) / terms.x, frame.orthographic != 0u);
+  return depth < 0.0 || isClipped(u32(strip.depth.w), position);
+}
+
 // A strip faces the camera, so half of one that lies on a slope is under it. If its middle is on or above the plane of the
 // surface at this pixel, it takes that surface's depth. No bias is needed, so it never shows through a wall.
 fn restingDepth(strip: Strip, pixel: vec2f, x: f32) -> f32 {
@@ -163,7 +171,7 @@ fn restingDepth(strip: Strip, pixel: vec2f, x: f32) -> f32 {
   let depth = mix(strip.depth.x, strip.depth.y, share);
   let half = mix(strip.size.y, strip.size.z, share);
   let unit = depthPerPixel(depth);
-  if (nearest == 0.0 || abs(nearest - depth) > unit * ${DEEPEST_REST}.0 * (half + 1.0)) { return own; }
+  if (nearest == 0.0 || abs(nearest - depth) > unit * ${DEEPEST_REST}.0 * (half + 1.0) * max(1.0, strip.depth.z * 2.0)) { return own; }
   let n = firstTrailingBit(sampleBits(depths == vec4f(nearest)));
   // Of two neighbours, the closer in depth is on the same surface.
   let before = nearest - vec2f(opaqueSample(at - vec2i(1, 0), n), opaqueSample(at - vec2i(0, 1), n));

@@ -63,6 +63,13 @@ export class Mirror {
     } else if (ranges.push(start, end) === 2) this.resources.unsent.add(this);
   }
 
+  /** Writes one word, and sends it only if it differs. */
+  update(at: number, word: number): void {
+    if (this.u32[at] === word) return;
+    this.u32[at] = word;
+    this.touch(at, 1);
+  }
+
   upload(): void {
     let { ranges } = this;
     let first = Infinity;

@@ -81,7 +81,7 @@ export class Scratch {
 
 /** A render target that follows the frame's size. */
 export class Attachment {
-  private texture?: GPUTexture;
+  texture?: GPUTexture;
   private held?: GPUTextureView;
 
   constructor(

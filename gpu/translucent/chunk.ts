@@ -17,7 +17,7 @@ export interface ChunkBinding {
  * One kind's part of the translucent shader. For the name `x` its WGSL defines
  * `xVertex(row: u32, quad: u32, corner: u32) -> Varyings` and `xFragment(in: Varyings, counterClockwise: bool) -> vec4f`,
  * which returns premultiplied sRGB. A quad is the triangles 0 1 2 and 2 1 3. To ignore opaque things, set `clip.z = clip.w`.
- * It may use `commonWgsl`, `sourcesWgsl` and `opaqueDepth(pixel: vec2i) -> f32`.
+ * It may use `commonWgsl`, `sourcesWgsl`, `isClipped` and `opaqueDepth(pixel: vec2i) -> f32`.
  */
 export interface Chunk {
   readonly name: string;
@@ -26,6 +26,11 @@ export interface Chunk {
   readonly flat: number;
   /** It calls `shade`. */
   readonly lit?: boolean;
+  /**
+   * Each of its items covers a sample once at most, however its quads overlap. Its fragment function may narrow
+   * `covered: vec4<bool>` and replace `sampleDepths: vec4f`.
+   */
+  readonly even?: boolean;
   /** WGSL that other chunks may also need. Each appears once. */
   readonly shared?: readonly string[];
   readonly bindings?: readonly ChunkBinding[];

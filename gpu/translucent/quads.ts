@@ -2,7 +2,6 @@
 import type { Frame } from '../frame.js';
 import type { Page } from '../memory/heap.js';
 import { Mirror } from '../memory/mirror.js';
-import type { Painter } from '../painter.js';
 import type { Renderer } from '../renderer.js';
 import type { Sheet } from '../textures/sheets.js';
 
@@ -32,7 +31,7 @@ export function extendRuns(runs: Run[], { page, sheet }: Needs, start: number, e
   run.end = end;
 }
 
-export class Quads implements Painter {
+export class Quads {
   private readonly indices: Mirror;
   private indexed = 0;
 

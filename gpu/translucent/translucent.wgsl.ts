@@ -1,26 +1,64 @@
 import { commonWgsl, sourcesWgsl } from '../common.wgsl.js';
 import type { Frame } from '../frame.js';
+import { FRAGMENT, VERTEX } from '../memory/bindings.js';
 import type { Chunk } from './chunk.js';
 
 export const ROW_BITS = 24;
 
-/** Declares the opaque depth, and `opaqueDepth`, which reads its first sample. */
+export const opaqueDepthEntry = (samples: number): Omit<GPUBindGroupLayoutEntry, 'binding'> => ({
+  visibility: VERTEX | FRAGMENT,
+  texture: { sampleType: 'depth', multisampled: samples > 1 },
+});
+
+/** Declares the opaque depth. `opaqueDepth` reads its first sample. With one sample a pixel, that stands for all four. */
 export const opaqueDepthWgsl = (group: number, binding: number, samples: number): string => /* wgsl */ `
 @group(${group}) @binding(${binding}) var depthTexture: ${samples > 1 ? 'texture_depth_multisampled_2d' : 'texture_depth_2d'};
-fn opaqueDepth(pixel: vec2i) -> f32 { return textureLoad(depthTexture, clamp(pixel, vec2i(0), vec2i(frame.size) - 1), 0); }
+// WebGPU's standard pattern, from the pixel's centre.
+const SAMPLE_X = vec4f(-1.0, 3.0, -3.0, 1.0) * ${samples > 1 ? 0.125 : 0};
+const SAMPLE_Y = vec4f(-3.0, -1.0, 1.0, 3.0) * ${samples > 1 ? 0.125 : 0};
+
+fn opaqueSample(pixel: vec2i, index: u32) -> f32 {
+  return textureLoad(depthTexture, clamp(pixel, vec2i(0), vec2i(frame.size) - 1), index & ${samples - 1}u);
+}
+fn opaqueDepth(pixel: vec2i) -> f32 { return opaqueSample(pixel, 0u); }
+fn opaqueDepths(p: vec2i) -> vec4f { return vec4f(opaqueDepth(p), opaqueSample(p, 1u), opaqueSample(p, 2u), opaqueSample(p, 3u)); }
+fn sampleBits(which: vec4<bool>) -> u32 { return dot(vec4u(which), vec4u(1u, 2u, 4u, 8u)); }
 `;
 
-export function translucentWgsl(chunks: readonly Chunk[], frame: Frame, lighting: string): string {
+const plainFragmentWgsl = /* wgsl */ `
+@fragment fn fragment(in: Varyings, @builtin(front_facing) counterClockwise: bool) -> @location(0) vec4f {
+  return colorOfKind(in, counterClockwise);
+}
+`;
+
+// The depth attachment holds the rank of what was last drawn, and only a higher one passes. The quads of an even item share
+// one rank. The test against opaque things is then made here, with a margin for surfaces that are level with them.
+const rankedFragmentWgsl = /* wgsl */ `
+var<private> covered = vec4(true);
+var<private> sampleDepths: vec4f;
+struct Ranked { @location(0) color: vec4f, @builtin(frag_depth) rank: f32, @builtin(sample_mask) mask: u32 }
+
+@fragment fn fragment(in: Varyings, @builtin(front_facing) counterClockwise: bool) -> Ranked {
+  let slope = vec2f(dpdx(in.clip.z), dpdy(in.clip.z));
+  sampleDepths = in.clip.z * 1.000001 + SAMPLE_X * slope.x + SAMPLE_Y * slope.y + (abs(slope.x) + abs(slope.y)) * 0.07;
+  let color = colorOfKind(in, counterClockwise);
+  // Positive floats are ordered as their bits are.
+  return Ranked(color, bitcast<f32>(0x10000000u + in.kind.y), sampleBits(covered & (sampleDepths >= opaqueDepths(vec2i(in.clip.xy)))));
+}
+`;
+
+export function translucentWgsl(chunks: readonly Chunk[], frame: Frame, prelude: string): string {
+  const ranked = chunks.some((chunk) => chunk.even);
   const smooth = Math.max(...chunks.map((chunk) => chunk.smooth));
   const flat = Math.max(...chunks.map((chunk) => chunk.flat));
   const times = (count: number, line: (index: number) => string): string => Array.from({ length: count }, (_, index) => line(index)).join('\n');
-  const cases = (call: (name: string) => string): string =>
-    chunks.map(({ name }, index) => `${index ? `case ${index}u` : 'default'}: { ${call(name)} }`).join('\n');
+  const cases = (call: (chunk: Chunk) => string): string =>
+    chunks.map((chunk, index) => `${index ? `case ${index}u` : 'default'}: { ${call(chunk)} }`).join('\n');
   const bindings = [...new Set(chunks.flatMap((chunk) => chunk.bindings ?? []))];
   return /* wgsl */ `
 ${commonWgsl}
 ${sourcesWgsl}
-${lighting}
+${prelude}
 // Far to near: each item's row and kind, and its first quad. The first entry holds the counts of items and quads.
 @group(2) @binding(0) var<storage> items: array<vec2u>;
 ${opaqueDepthWgsl(2, 1, frame.samples)}
@@ -28,7 +66,8 @@ ${bindings.map(({ declaration }, index) => `@group(2) @binding(${index + 2}) ${d
 
 struct Varyings {
   @builtin(position) clip: vec4f,
-  @location(0) @interpolate(flat) kind: u32,
+  // Its chunk, and its rank.
+  @location(0) @interpolate(flat) kind: vec2u,
   ${times(smooth, (index) => `@location(${index + 1}) smooth${index}: vec4f,`)}
   ${times(flat, (index) => `@location(${index + 1 + smooth}) @interpolate(flat) flat${index}: vec4u,`)}
 }
@@ -52,17 +91,19 @@ fn itemOf(quad: u32) -> u32 {
   let item = items[itemOf(index >> 2u) + 1u];
   let row = item.x & ${2 ** ROW_BITS - 1}u;
   var out: Varyings;
+  var rank = index >> 2u;
   switch (item.x >> ${ROW_BITS}u) {
-    ${cases((name) => `out = ${name}Vertex(row, (index >> 2u) - item.y, index & 3u);`)}
+    ${cases(({ name, even }) => `out = ${name}Vertex(row, rank - item.y, index & 3u); ${even ? 'rank = item.y;' : ''}`)}
   }
-  out.kind = item.x >> ${ROW_BITS}u;
+  out.kind = vec2u(item.x >> ${ROW_BITS}u, rank);
   return out;
 }
 
-@fragment fn fragment(in: Varyings, @builtin(front_facing) counterClockwise: bool) -> @location(0) vec4f {
-  switch (in.kind) {
-    ${cases((name) => `return ${name}Fragment(in, counterClockwise);`)}
+fn colorOfKind(in: Varyings, counterClockwise: bool) -> vec4f {
+  switch (in.kind.x) {
+    ${cases(({ name }) => `return ${name}Fragment(in, counterClockwise);`)}
   }
 }
+${ranked ? rankedFragmentWgsl : plainFragmentWgsl}
 `;
 }

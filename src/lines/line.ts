@@ -60,6 +60,10 @@ export class Line implements Content {
     return reachOfPoints(this.path.points, x, y, z);
   }
 
+  prepare(): void {
+    this.path.prepare();
+  }
+
   raycast(cast: Cast, row: number): void {
     raycastLine(this, cast, row);
   }

@@ -6,6 +6,7 @@ export type Topology = 'polyline' | 'loop' | 'segments';
 
 /** Fewer segments than this are quicker to try in turn than to search. */
 const FEWEST_SEARCHED = 64;
+const FEWEST_PREPARED = 20_000;
 
 /** A line's points. It outlives changes of style, and so do its bounds and hierarchy. */
 export class Path {
@@ -13,7 +14,7 @@ export class Path {
   readonly segments: number;
   readonly bounds: Bounds | null;
   readonly pivot?: Vec3;
-  private hierarchy?: Hierarchy;
+  private built?: Hierarchy;
 
   constructor(
     readonly points: Float64Array,
@@ -48,18 +49,22 @@ export class Path {
 
   /** As for a `Hierarchy`, over segments. */
   search(test: BoxTest, limit: { far: number }, visit: (segment: number) => void): void {
-    const { points, segments } = this;
-    if (segments < FEWEST_SEARCHED) {
-      for (let segment = 0; segment < segments; segment++) visit(segment);
-      return;
-    }
-    this.hierarchy ??= new Hierarchy(segments, (segment, box) => {
+    if (this.segments >= FEWEST_SEARCHED) return this.hierarchy.search(test, limit, visit);
+    for (let segment = 0; segment < this.segments; segment++) visit(segment);
+  }
+
+  prepare(): void {
+    if (this.segments >= FEWEST_PREPARED) void this.hierarchy.prepare();
+  }
+
+  private get hierarchy(): Hierarchy {
+    const { points } = this;
+    return (this.built ??= new Hierarchy(this.segments, (segment, box) => {
       const a = this.startOf(segment), b = this.endOf(segment);
       for (let axis = 0; axis < 3; axis++) {
         box[axis] = Math.min(points[a + axis], points[b + axis]);
         box[axis + 3] = Math.max(points[a + axis], points[b + axis]);
       }
-    });
-    this.hierarchy.search(test, limit, visit);
+    }));
   }
 }
