@@ -1,0 +1,81 @@
+import { Billboards } from '../gpu/labels/billboards.js';
+import { paintKind } from '../gpu/painter.js';
+import { Billboard, type BillboardLook } from '../src/labels/billboard.js';
+import { CONTENT } from '../src/scene/changes.js';
+import { amountOf, inPixels, type Kind, type Length, nonNegative } from '../src/values/kinds.js';
+import { define, withAttributes } from './core/attributes.js';
+import { image } from './core/images.js';
+import { D3Node } from './core/node.js';
+import { pictureOf } from './core/resolving.js';
+import { ANCHOR_POINTS, labelAttributes, lengths, spriteAttributes } from './labels/attributes.js';
+import { sightOf } from './labels/sight.js';
+
+const sides = lengths(2, 'a height, or a width and a height, such as 2 or 32px, in one unit');
+const size: Kind<readonly Length[]> = {
+  ...sides,
+  read(value) {
+    const read = sides.read(value);
+    return read && inPixels(read[0]) === inPixels(read.at(-1)!) ? read : undefined;
+  },
+};
+
+const attributes = {
+  ...labelAttributes,
+  ...spriteAttributes,
+  src: { kind: image, initial: null, dirties: CONTENT, doc: 'Its image, which `color` tints. Without one it is a plain rectangle.' },
+  size: { kind: size, initial: [1] as Length[], dirties: CONTENT, doc: "Its height, keeping the image's shape; or its width and height." },
+  frame: { kind: nonNegative, initial: 0, dirties: CONTENT, doc: 'Which frame of the `sheet` shows, counted row by row from 0.' },
+  fps: { kind: nonNegative, initial: 0, dirties: CONTENT, doc: 'Plays the `sheet` in a loop, at this many frames a second.' },
+};
+
+/** Billboards that are alike and come one after another share one content, and so one block on the GPU. */
+let last: Billboard | undefined;
+
+function billboardOf(look: BillboardLook): Billboard {
+  let same = !!last;
+  for (const name in look) {
+    const [own, other] = [look[name as 'offset'], last?.look[name as 'offset']];
+    same &&= own === other || (Array.isArray(own) && own[0] === other![0] && own[1] === other![1]);
+  }
+  if (!last) queueMicrotask(() => (last = undefined));
+  return same ? last! : (last = new Billboard(look));
+}
+
+/** A flat image that faces the camera. */
+export class D3Billboard extends withAttributes(D3Node, attributes) {
+  override commit(bits: number): void {
+    super.commit(bits);
+    if (!(bits & CONTENT)) return;
+    const { src, size, sheet, frame, fps, blend, anchor, offset, angle, facing, occlude, declutter, priority } = this.values;
+    const picture = pictureOf(this, 'src');
+    if (src && !picture) return this.show(undefined);
+    sightOf(this.sceneHost!);
+    const pixels = inPixels(size[0]);
+    const height = amountOf(size.at(-1)!);
+    const shape = picture ? (picture.width * sheet[1]) / (picture.height * sheet[0]) : 1;
+    const cells = sheet[0] * sheet[1];
+    this.show(
+      billboardOf({
+        width: size.length > 1 ? amountOf(size[0]) : height * shape,
+        height,
+        unit: 1,
+        pixels,
+        anchor: ANCHOR_POINTS[anchor],
+        offset,
+        angle,
+        facing,
+        occlude: occlude ?? (pixels ? 'anchor' : 'pixel'),
+        declutter,
+        priority,
+        picture,
+        additive: blend === 'add',
+        sheet,
+        frame: Math.floor(frame) % cells,
+        fps: cells > 1 ? fps : 0,
+      }),
+    );
+  }
+}
+
+paintKind('billboard', Billboards);
+define('d3-billboard', D3Billboard);

@@ -1,0 +1,160 @@
+import { Texts } from '../gpu/labels/texts.js';
+import { paintKind } from '../gpu/painter.js';
+import { type Lettering, TextLabel } from '../src/labels/text.js';
+import type { Vec2, Vec4 } from '../src/math/types.js';
+import { CONTENT } from '../src/scene/changes.js';
+import { alphaOf } from '../src/values/color.js';
+import { amountOf, formatCount, inPixels, keyword, type Kind, type Length, length, text, vector } from '../src/values/kinds.js';
+import { define, withAttributes } from './core/attributes.js';
+import { color, colorOrNone } from './core/colors.js';
+import type { SceneHost } from './core/host.js';
+import { D3Node, OWN_1 } from './core/node.js';
+import { colorOf, lease, resolveColor } from './core/resolving.js';
+import { ANCHOR_POINTS, inPixelUnits, labelAttributes, lengths } from './labels/attributes.js';
+import { probeFont } from './labels/fonts.js';
+import { sightOf } from './labels/sight.js';
+import { typeset } from './labels/typeset.js';
+
+const MOST_CHARACTERS = 10_000;
+/** The text must be laid out again. */
+const LAYOUT = CONTENT | OWN_1;
+
+const font: Kind<string> = {
+  ...text,
+  expected: 'a CSS font with a size and a family, such as bold 14px sans-serif',
+  read: (value) => (typeof value === 'string' && CSS.supports('font', value) ? value.trim() : undefined),
+};
+const rect = inPixelUnits(vector<Vec4>(4, 'x, y, a width and a height, in pixels', { holds: (parts) => parts[2] >= 0 && parts[3] >= 0 }));
+const decoration = keyword('none', 'underline', 'line-through', 'underline line-through', 'line-through underline');
+
+const attributes = {
+  ...labelAttributes,
+  anchor: { ...labelAttributes.anchor, dirties: LAYOUT },
+  font: { kind: font, initial: null, dirties: LAYOUT, doc: "A CSS `font`. Default: the scene's." },
+  size: { kind: length, initial: null, dirties: LAYOUT, doc: "The height of one em. Default: the font's own pixels." },
+  color: { kind: color, initial: null, dirties: CONTENT, doc: "Its colour. Default: the scene's text colour." },
+  decoration: { kind: decoration, initial: 'none', dirties: LAYOUT, doc: 'Lines under or through it.' },
+  halo: { kind: colorOrNone, initial: null, dirties: LAYOUT, doc: 'The colour of an outline that sets it off from what is behind.' },
+  haloWidth: { kind: length, initial: null, dirties: LAYOUT, doc: 'How far the halo reaches. Default: an eighth of an em.' },
+  background: { kind: colorOrNone, initial: null, dirties: CONTENT, doc: 'The colour of its box.' },
+  padding: { kind: lengths(4, 'one to four lengths'), initial: [0] as Length[], dirties: LAYOUT, doc: 'Room inside its box, as in CSS.' },
+  align: { kind: keyword('start', 'end', 'left', 'center', 'right'), initial: 'start', dirties: LAYOUT, doc: 'How its lines line up.' },
+  maxWidth: { kind: length, initial: null, dirties: LAYOUT, doc: 'Longer lines wrap.' },
+  rect: { kind: rect, initial: null, dirties: LAYOUT, doc: 'Lays it out and clips it in this rectangle of the view: x y width height.' },
+};
+
+/** The text below a node, less that of other nodes of the scene and of what a page would not show. */
+function textOf(node: Node): string {
+  let all = '';
+  for (let child = node.firstChild; child; child = child.nextSibling) {
+    if (child instanceof Text) all += child.data;
+    else if (child instanceof HTMLBRElement) all += '\n';
+    else if (child instanceof HTMLElement && !(child instanceof D3Node || child.matches('script,style,[hidden]'))) all += textOf(child);
+  }
+  return all;
+}
+
+let observer: MutationObserver | undefined;
+
+function readChanges(records = observer!.takeRecords()): void {
+  for (const { target } of records) {
+    let node: Node | null = target;
+    while (node && !(node instanceof D3Node)) node = node.parentNode;
+    if (node instanceof D3Text) node.invalidate(LAYOUT);
+  }
+}
+
+const WATCHED = { childList: true, characterData: true, subtree: true, attributeFilter: ['dir', 'lang', 'hidden'] };
+
+/** Draws its text content, in any script and font that the browser has. */
+export class D3Text extends withAttributes(D3Node, attributes) {
+  private lettering?: Lettering = undefined;
+
+  override enter(host: SceneHost, row: number): void {
+    super.enter(host, row);
+    (observer ??= new MutationObserver((records) => readChanges(records))).observe(this, WATCHED);
+    host.beforeFlush.add(readChanges);
+    sightOf(host);
+  }
+
+  override commit(bits: number): void {
+    super.commit(bits);
+    if (bits & OWN_1) {
+      this.lettering = undefined;
+      this.lettering = this.layOut();
+    }
+    if (!(bits & CONTENT)) return;
+    const { lettering } = this;
+    if (!lettering) return this.show(undefined);
+    const { size, rect, anchor, offset, angle, facing, occlude, declutter, priority } = this.values;
+    const pixels = size === null || inPixels(size) || !!rect;
+    const background = colorOf(this, 'background') ?? 0;
+    const unit = this.unitFor(lettering.fontSize);
+    const look = {
+      lettering,
+      width: lettering.width,
+      height: lettering.height,
+      unit,
+      pixels,
+      anchor: ANCHOR_POINTS[anchor],
+      offset,
+      angle,
+      facing,
+      occlude: occlude ?? (pixels ? 'anchor' : 'pixel'),
+      declutter,
+      priority,
+      color: colorOf(this, 'color') ?? resolveColor(this, 'currentColor', 'color'),
+      halo: lettering.haloWidth && colorOf(this, 'halo')!,
+      background: alphaOf(background) && background,
+    };
+    const corner: Vec2 | null = rect && [rect[0] + offset[0], rect[1] + offset[1]];
+    const fixing = { fixed: true, anchor: ANCHOR_POINTS['top left'], angle: 0, facing: 'screen', occlude: 'none' } as const;
+    this.show(new TextLabel(corner ? { ...look, ...fixing, offset: corner } : look));
+  }
+
+  /** One of the font's pixels, in CSS pixels or world units. */
+  private unitFor(fontSize: number): number {
+    const { size, rect } = this.values;
+    return size === null || (rect && !inPixels(size)) ? 1 : amountOf(size) / fontSize;
+  }
+
+  private layOut(): Lettering | undefined {
+    const host = this.sceneHost!;
+    const { size, rect, anchor, align, decoration, haloWidth, padding, maxWidth } = this.values;
+    // As `white-space: pre-line`, less the blank lines that markup leaves at either end.
+    const written = textOf(this).replace(/[ \t\r\f]+/g, ' ').replace(/ ?\n ?/g, '\n').trim();
+    if (written.length > MOST_CHARACTERS && (written.length > MOST_CHARACTERS * 2 || [...written].length > MOST_CHARACTERS)) {
+      throw new RangeError(`the limit is ${formatCount(MOST_CHARACTERS)} characters`);
+    }
+    if (!written) return;
+    const css = this.values.font ?? 'inherit';
+    const { font } = lease(this, 'font', css, () => probeFont(host, css)).resource;
+    const unit = this.unitFor(font.size);
+    if (!(unit * font.size > 0)) return;
+    if (document.fonts.size && !document.fonts.check(font.css, written)) {
+      host.track(document.fonts.load(font.css, written).then(() => host.probes.reread()));
+    }
+    const inWorld = size !== null && !inPixels(size) && !rect;
+    const measure = (given: Length): number => amountOf(given) / (inWorld && inPixels(given) ? 1 : unit);
+    const [top, right = top, bottom = top, left = right] = padding.map(measure);
+    const rtl = this.matches(':dir(rtl)');
+    const lined = { start: +rtl, end: +!rtl, left: 0, center: 0.5, right: 1 }[align];
+    const [across, down] = rect && this.isSet('anchor') ? ANCHOR_POINTS[anchor] : [lined, 0];
+    const box: Vec2 | undefined = rect ? [rect[2] / unit, rect[3] / unit] : undefined;
+    return typeset(written, {
+      font,
+      lang: this.closest('[lang]')?.getAttribute('lang') ?? document.documentElement.lang,
+      direction: rtl ? 'rtl' : 'ltr',
+      scalable: size !== null,
+      decoration,
+      haloWidth: alphaOf(colorOf(this, 'halo') ?? 0) && (haloWidth === null ? font.size / 8 : measure(haloWidth)),
+      padding: [top, right, bottom, left],
+      align: [this.isSet('align') ? lined : across, down],
+      maxWidth: Math.max(Math.min(maxWidth === null ? Infinity : measure(maxWidth), box ? box[0] - left - right : Infinity), 0),
+      box,
+    });
+  }
+}
+
+paintKind('text', Texts);
+define('d3-text', D3Text);

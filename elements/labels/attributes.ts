@@ -1,0 +1,71 @@
+import { FACINGS } from '../../src/labels/facing.js';
+import { OCCLUSIONS } from '../../src/labels/label.js';
+import type { Vec2 } from '../../src/math/types.js';
+import { CONTENT } from '../../src/scene/changes.js';
+import { angle, boolean, keyword, type Kind, type Length, length, number, vector, vector2 } from '../../src/values/kinds.js';
+import { isList } from '../../src/values/numbers.js';
+
+const ANCHORS = ['top left', 'top', 'top right', 'left', 'center', 'right', 'bottom left', 'bottom', 'bottom right'] as const;
+export type Anchor = (typeof ANCHORS)[number];
+
+/** Each as parts of a box's width and height. */
+export const ANCHOR_POINTS = Object.fromEntries(ANCHORS.map((name, at) => [name, [(at % 3) / 2, Math.floor(at / 3) / 2]])) as unknown as Record<Anchor, Vec2>;
+
+/** As in CSS, the words come in either order, and `center` may fill in. */
+const anchor: Kind<Anchor> = {
+  ...keyword(...ANCHORS),
+  read(value) {
+    const words = typeof value === 'string' ? value.trim().toLowerCase().split(/[\s,-]+/) : [''];
+    const sides = words.filter((word) => word !== 'center' && word !== 'middle');
+    return ANCHORS.find((name) => name === (sides.join(' ') || 'center') || name === sides.toReversed().join(' '));
+  },
+};
+
+/** Pixels, which may say so. */
+export const inPixelUnits = <T>(kind: Kind<T>): Kind<T> => ({
+  ...kind,
+  read: (value) => kind.read(typeof value === 'string' || Array.isArray(value) ? String(value).replace(/(?<=[\d.])px/gi, '') : value),
+});
+
+export const lengths = (most: number, expected: string): Kind<readonly Length[]> => ({
+  type: 'lengths',
+  expected,
+  read(value) {
+    const parts = typeof value === 'string' ? value.match(/[^\s,[\]"']+/g) : isList(value) ? value : [value];
+    const read = parts?.length && parts.length <= most ? Array.from(parts, length.read) : [undefined];
+    return read.includes(undefined) ? undefined : (read as Length[]);
+  },
+});
+
+const grid = vector<Vec2>(2, 'columns and rows, as whole numbers from 1 to 4096', {
+  holds: (counts) => counts.every((count) => Number.isInteger(count) && count >= 1 && count <= 4096),
+});
+
+export const pinAttributes = {
+  anchor: { kind: anchor, initial: 'center', dirties: CONTENT, doc: 'The point of its box that sits on its position.' },
+  offset: { kind: inPixelUnits(vector2), initial: [0, 0] as Vec2, dirties: CONTENT, doc: 'Moves it on screen, in pixels right and down.' },
+};
+
+export const labelAttributes = {
+  ...pinAttributes,
+  facing: {
+    kind: keyword(...FACINGS),
+    initial: 'screen',
+    dirties: CONTENT,
+    doc: 'It lies parallel to the screen, faces the eye, turns only about its own Y, or does not turn.',
+  },
+  angle: { kind: angle, initial: 0, dirties: CONTENT, doc: 'Turns it clockwise about its anchor.' },
+  occlude: {
+    kind: keyword(...OCCLUSIONS),
+    initial: null,
+    dirties: CONTENT,
+    doc: 'Surfaces hide it pixel by pixel, whole when they hide its anchor, or never. Default: `anchor` for pixel sizes, else `pixel`.',
+  },
+  declutter: { kind: boolean, initial: false, dirties: CONTENT, doc: 'It gives way to decluttered labels that it would overlap.' },
+  priority: { kind: number, initial: 0, dirties: CONTENT, doc: 'Of decluttered labels that overlap, the highest shows.' },
+};
+
+export const spriteAttributes = {
+  blend: { kind: keyword('normal', 'add'), initial: 'normal', dirties: CONTENT, doc: '`add` adds its light to what is behind it.' },
+  sheet: { kind: grid, initial: [1, 1] as Vec2, dirties: CONTENT, doc: 'The columns and rows of frames in its image.' },
+};

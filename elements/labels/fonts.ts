@@ -1,0 +1,73 @@
+// Fonts as the scene's style resolves them, followed as that style changes and as web fonts arrive.
+import { cached } from '../../src/math/arrays.js';
+import type { SceneHost } from '../core/host.js';
+import { Shared } from '../core/shared.js';
+import { type Font, measurer } from './typeset.js';
+
+const SAMPLE = 'Wig 1';
+const probesByHost = new WeakMap<SceneHost, Map<string, FontProbe>>();
+
+/** An element that wears one font. Its size, or a short transition on it, tells when that changes. */
+export class FontProbe extends Shared {
+  font!: Font;
+  private readonly element = document.createElement('b');
+  private readonly resizes = new ResizeObserver(() => this.reread());
+  private readonly listening = new AbortController();
+
+  constructor(
+    private readonly host: SceneHost,
+    private readonly css: string,
+  ) {
+    super();
+    const { element } = this;
+    const { signal } = this.listening;
+    const placing = { position: 'absolute', visibility: 'hidden', whiteSpace: 'pre', transition: 'font 1ms allow-discrete' };
+    Object.assign(element.style, placing, { font: css });
+    element.append(SAMPLE);
+    element.addEventListener('transitionend', () => this.reread());
+    document.fonts.addEventListener('loadingdone', () => this.reread(), { signal });
+    host.probes.container.append(element);
+    host.probes.others.add(this);
+    this.resizes.observe(element);
+    this.reread();
+  }
+
+  reread(): void {
+    const style = getComputedStyle(this.element);
+    style.getPropertyValue('font-size');
+    for (const transition of this.element.getAnimations()) transition.finish();
+    const { fontStyle, fontVariantCaps, fontWeight, fontStretch, fontSize, fontFamily, lineHeight } = style;
+    if (!fontSize) return;
+    const caps = fontVariantCaps === 'small-caps' ? fontVariantCaps : '';
+    const css = `${fontStyle} ${caps} ${fontWeight} ${STRETCHES[parseFloat(fontStretch)] ?? ''} ${fontSize} ${fontFamily}`;
+    const { width, fontBoundingBoxAscent: ascent, fontBoundingBoxDescent: descent } = measurer(css).measureText(SAMPLE);
+    const line = parseFloat(lineHeight) || parseFloat(style.height) || ascent + descent;
+    const key = `${css} ${line} ${width} ${[...document.fonts].filter(({ status }) => status === 'loaded').length}`;
+    if (key === this.font?.key) return;
+    this.font = { key, css, size: parseFloat(fontSize), ascent, descent, lineHeight, line };
+    this.changed();
+  }
+
+  protected dispose(): void {
+    if (!this.host.probes.others.delete(this)) return;
+    probesByHost.get(this.host)!.delete(this.css);
+    this.element.remove();
+    this.resizes.disconnect();
+    this.listening.abort();
+  }
+}
+
+/** A canvas takes widths only by name. */
+const STRETCHES: Record<number, string> = {
+  50: 'ultra-condensed',
+  62.5: 'extra-condensed',
+  75: 'condensed',
+  87.5: 'semi-condensed',
+  112.5: 'semi-expanded',
+  125: 'expanded',
+  150: 'extra-expanded',
+  200: 'ultra-expanded',
+};
+
+export const probeFont = (host: SceneHost, css: string): FontProbe =>
+  cached(cached(probesByHost, host, () => new Map<string, FontProbe>()), css, () => new FontProbe(host, css));

@@ -1,0 +1,70 @@
+import { struct } from '../struct.js';
+
+/** The start of a label's block in the heap. See `Placing`. */
+export const LABEL = struct('Label', {
+  flags: 'u32',
+  unit: 'f32',
+  size: 'vec2f',
+  anchor: 'vec2f',
+  offset: 'vec2f',
+  /** Its cosine and sine. */
+  angle: 'vec2f',
+  /** Texels to a unit of its space. */
+  density: 'f32',
+});
+
+/** The two lowest bits are the facing. */
+export const IN_PIXELS = 4;
+/** It is square to the screen and sized in pixels, so its texels can fall exactly on the target's. */
+export const SNAPS = 8;
+export const FIXED = 16;
+export const TESTS_ANCHOR = 32;
+export const IGNORES_DEPTH = 64;
+/** The first bit that a kind may use as it likes. */
+export const OWN_FLAG = 128;
+
+/** In place of a parent's row: the CPU has tested the anchor. */
+export const TESTED_ALREADY = 0x7fffffff;
+
+const { flags, unit, size, anchor, offset, angle, density } = LABEL.at;
+
+export const labelWgsl = /* wgsl */ `
+// A point of a label's own space, in clip space.
+fn labelClip(at: u32, origin: vec3f, axes: mat3x3f, twist: f32, parent: u32, point: vec2f) -> vec4f {
+  let flags = heap[at + ${flags}u];
+  let offset = heapVec2(at + ${offset}u);
+  let unit = heapFloat(at + ${unit}u);
+  let corner = -heapVec2(at + ${anchor}u) * heapVec2(at + ${size}u);
+  let centre = select(toClip(origin), vec4f(-1.0, 1.0, 1.0, 1.0), (flags & ${FIXED}u) != 0u);
+  if ((flags & (${IN_PIXELS | TESTS_ANCHOR}u)) != 0u && (centre.z > centre.w || centre.z < 0.0 || centre.w <= 0.0)) { return NOWHERE; }
+  if ((flags & ${TESTS_ANCHOR}u) != 0u && parent != ${TESTED_ALREADY}u && anchorHidden(origin, parent)) { return NOWHERE; }
+  var clip = centre;
+  if ((flags & ${SNAPS}u) != 0u) {
+    let ratio = frame.size / frame.cssSize;
+    let density = heapFloat(at + ${density}u);
+    // Rounding the target's size leaves its ratio a little off the one that the texels were drawn for.
+    let scale = select(ratio * unit, vec2f(density), abs(ratio * unit - density) < vec2f(density * 0.02));
+    let pixel = floor(pixelOfClip(centre) + offset * ratio + corner * scale + 0.51) + round(point * scale);
+    clip = vec4f((pixel / frame.size - 0.5) * vec2f(2.0, -2.0), centre.z / centre.w, 1.0);
+  } else {
+    let pixel = (frame.window.yw - frame.window.xz) / frame.cssSize * select(centre.w, 1.0, frame.orthographic != 0u);
+    let turn = heapVec2(at + ${angle}u);
+    let turned = mat2x2f(turn.x, -turn.y, -turn.y, -turn.x) * (point + corner) * unit;
+    let scale = select(vec2f(length(axes[0]), length(axes[1])), pixel, (flags & ${IN_PIXELS}u) != 0u);
+    var position = origin + facingAxes(flags & 3u, origin, axes, twist) * (turned * scale);
+    position += frame.right * offset.x * pixel.x - frame.up * offset.y * pixel.y;
+    // One that lies on a surface must not fight with it.
+    if ((flags & 3u) == 3u) { position += towardEye(position) * abs(worldPerPixel(position)) * 0.2; }
+    clip = toClip(position);
+  }
+  if ((flags & ${IGNORES_DEPTH}u) != 0u) { clip.z = clip.w; }
+  return clip;
+}
+
+fn unpackPair(word: u32) -> vec2f { return vec2f(vec2u(word & 0xffffu, word >> 16u)); }
+
+// The texel at a point, from no farther out than the corners of its picture.
+fn atlasTexel(atlas: texture_2d<f32>, point: vec2f, low: vec2f, high: vec2f) -> vec4f {
+  return textureSampleLevel(atlas, clamping, min(max(point, low + 0.5), high - 0.5) / vec2f(textureDimensions(atlas)), 0.0);
+}
+`;

@@ -1,0 +1,59 @@
+import { facingWgsl } from './facing.wgsl.js';
+import { LABEL, labelWgsl, OWN_FLAG } from './label.wgsl.js';
+
+/** Its tiles are finished pictures in the colour atlas; otherwise they are coverage, with the halo's beside the text's. */
+export const COLORFUL = OWN_FLAG;
+
+/** After the label's own words: its text, halo and background colours, then its tiles. */
+export const COLORS = LABEL.words;
+export const TILES = COLORS + 3;
+/** In texels: a quad's left, top, right and bottom, and its picture's left and top. Then the picture's spot and size, as pairs. */
+export const TILE_WORDS = 8;
+
+export const textShader = {
+  name: 'text',
+  smooth: 2,
+  flat: 2,
+  shared: [facingWgsl, labelWgsl],
+  wgsl: (): string => /* wgsl */ `
+fn textVertex(row: u32, quad: u32, corner: u32) -> Varyings {
+  let at = rows[row].data;
+  let tile = at + ${TILES}u + quad * ${TILE_WORDS}u;
+  let density = heapFloat(at + ${LABEL.at.density}u);
+  let texel = select(heapVec2(tile), heapVec2(tile + 2u), vec2u(corner & 1u, corner >> 1u) != vec2u(0u));
+  let box = round(heapVec2(at + ${LABEL.at.size}u) * density);
+  var out: Varyings;
+  out.clip = labelClip(at, rowOrigin(row), rowAxes(row), bitcast<f32>(rows[row].extra), rows[row].material, texel / density);
+  out.smooth0 = vec4f(texel - heapVec2(tile + 4u), 0.0, rows[row].opacity);
+  out.smooth1 = vec4f(texel, box - texel);
+  out.flat0 = vec4u(heap[at], 0u, heap[tile + 6u], heap[tile + 7u]);
+  out.flat1 = vec4u(heap[at + ${COLORS}u], heap[at + ${COLORS + 1}u], heap[at + ${COLORS + 2}u], 0u);
+  return out;
+}
+
+fn textTexel(in: Varyings, point: vec2f) -> vec4f {
+  let low = unpackPair(in.flat0.z);
+  let size = unpackPair(in.flat0.w);
+  if ((in.flat0.x & ${COLORFUL}u) != 0u) { return atlasTexel(colorAtlas, low + point, low, low + size); }
+  let ink = premultiplied(unpack4x8unorm(in.flat1.x)) * atlasTexel(textAtlas, low + point, low, low + size).r;
+  if (in.flat1.y == 0u) { return ink; }
+  let beside = low + vec2f(size.x, 0.0);
+  return ink + premultiplied(unpack4x8unorm(in.flat1.y)) * atlasTexel(textAtlas, beside + point, beside, beside + size).r * (1.0 - ink.a);
+}
+
+fn textFragment(in: Varyings, counterClockwise: bool) -> vec4f {
+  let point = in.smooth0.xy;
+  let steps = mat2x2f(dpdx(point), dpdy(point));
+  // The average over the pixel. Each tap is bilinear, so it is good for a texel and a half.
+  let taps = clamp(ceil(vec2f(length(steps[0]), length(steps[1])) / 1.5), vec2f(1.0), vec2f(6.0));
+  let count = select(taps.x * taps.y, 0.0, in.flat0.w == 0u);
+  var color = vec4f(0.0);
+  for (var tap = 0.0; tap < count; tap += 1.0) {
+    let y = floor((tap + 0.5) / taps.x);
+    color += textTexel(in, point + steps * ((vec2f(tap - y * taps.x, y) + 0.5) / taps - 0.5)) / count;
+  }
+  let inside = saturate(min(in.smooth1.xy, in.smooth1.zw) / max(fwidth(point), vec2f(1e-6)) + 0.5);
+  return (color + premultiplied(unpack4x8unorm(in.flat1.z)) * inside.x * inside.y * (1.0 - color.a)) * in.smooth0.w;
+}
+`,
+};

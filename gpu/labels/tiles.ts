@@ -1,0 +1,95 @@
+// Pieces of text in the atlases. Labels that look alike share them.
+import type { Spot } from '../../src/labels/shelves.js';
+import type { TextLook } from '../../src/labels/text.js';
+import { cached } from '../../src/math/arrays.js';
+import type { Vec4 } from '../../src/math/types.js';
+import { unpackColor } from '../../src/values/color.js';
+import type { Resources } from '../memory/resources.js';
+import { Atlas, painted } from './atlas.js';
+
+/** With its border and its halo beside it, a tile fills the easel's width. */
+export const TILE = 508;
+/** Up to this side, an atlas grows rather than evicts. */
+const ROOMY = 1024;
+
+export interface Tile {
+  readonly key: string;
+  /** In texels of the label. A tile with no ink has no width, and one that found no room has no spot. */
+  readonly x: number;
+  readonly y: number;
+  readonly width: number;
+  readonly height: number;
+  readonly atlas: Atlas;
+  readonly spot?: Spot;
+  users: number;
+}
+
+const cssOf = (color: number): string => `rgb(${color & 255} ${(color >> 8) & 255} ${(color >> 16) & 255}/${(color >>> 24) / 255})`;
+
+/** Browsers weigh glyphs by the brightness of their colour, in eight steps. Coverage drawn in this grey serves all of a step. */
+function greyOf(color: number): number {
+  const [r, g, b] = unpackColor(color);
+  return (0xff000000 + 0x010101 * Math.round((Math.min(Math.floor((0.21 * r + 0.72 * g + 0.07 * b) * 8), 7) * 255) / 7));
+}
+
+export class Tiles {
+  readonly masks: Atlas;
+  /** Asked to let go of what is out of view, before an atlas grows large. */
+  makeRoom?: () => void;
+  private readonly byKey = new Map<string, Tile>();
+
+  constructor(
+    resources: Resources,
+    private readonly colors: Atlas,
+  ) {
+    this.masks = new Atlas(resources, 1);
+  }
+
+  /** The picture for a quad, given as left, top, right and bottom in texels. */
+  hold({ lettering, color, halo }: TextLook, density: number, quad: Vec4): Tile {
+    const { ink, colorful, haloWidth } = lettering;
+    const [fill, stroke] = colorful ? [color, halo] : [greyOf(color), 0xff000000];
+    // A border lets the filter read on into the next tile, and is clear where the ink ends.
+    const [x, y] = [0, 1].map((side) => Math.max(quad[side] - 2, Math.floor(ink[side] * density) - 1));
+    const [right, bottom] = [2, 3].map((side) => Math.min(quad[side] + 2, Math.ceil(ink[side] * density) + 1));
+    const key = `${fill} ${stroke} ${density} ${x} ${y} ${right} ${bottom} ${lettering.key}`;
+    const tile = cached(this.byKey, key, (): Tile => {
+      const atlas = colorful ? this.colors : this.masks;
+      const [width, height] = [right - x, bottom - y];
+      if (width <= 0 || height <= 0) return { key, x, y, width: 0, height: 0, atlas, users: 0 };
+      const beside = haloWidth && !colorful ? width : 0;
+      let spot = atlas.take(width + beside, height, ROOMY);
+      if (!spot) {
+        this.makeRoom?.();
+        spot = atlas.take(width + beside, height);
+      }
+      const paint = (context: OffscreenCanvasRenderingContext2D): void => {
+        const draw = (isHalo: boolean, shift: number): void => {
+          if (beside) {
+            context.save();
+            context.resetTransform();
+            context.beginPath();
+            context.rect(shift, 0, width, height);
+            context.clip();
+          }
+          context.setTransform(density, 0, 0, density, shift - x, -y);
+          context[isHalo ? 'strokeStyle' : 'fillStyle'] = cssOf(isHalo ? stroke : fill);
+          lettering.draw(context, isHalo, y / density, bottom / density, density);
+          if (beside) context.restore();
+        };
+        if (haloWidth) draw(true, beside);
+        draw(false, 0);
+      };
+      if (spot) atlas.write(spot, painted(spot.width, height, paint));
+      return { key, x, y, width, height, atlas, spot, users: 0 };
+    });
+    tile.users++;
+    return tile;
+  }
+
+  release(tile: Tile): void {
+    if (--tile.users) return;
+    this.byKey.delete(tile.key);
+    if (tile.spot) tile.atlas.free(tile.spot);
+  }
+}

@@ -1,0 +1,28 @@
+import type { Vec2 } from '../math/types.js';
+import type { Picture } from '../scene/picture.js';
+import { Label, type LabelLook } from './label.js';
+
+export interface BillboardLook extends LabelLook {
+  /** Without one, it is a rectangle of its colour. */
+  readonly picture: Picture | null;
+  readonly additive: boolean;
+  /** Columns and rows. */
+  readonly sheet: Vec2;
+  readonly frame: number;
+  readonly fps: number;
+}
+
+/** Pixels fainter than this are not picked. */
+const CLEAR = 0.05;
+
+export class Billboard extends Label<BillboardLook> {
+  constructor(look: BillboardLook) {
+    super('billboard', look);
+  }
+
+  override covers(u: number, v: number, time: number): boolean {
+    const { picture, sheet: [columns, rows], frame, fps } = this.look;
+    const cell = (frame + Math.floor(time * fps)) % (columns * rows);
+    return !picture || picture.alphaAt(((cell % columns) + u) / columns, (Math.floor(cell / columns) + v) / rows) > CLEAR;
+  }
+}

@@ -1,0 +1,108 @@
+// What billboards, text and pinned HTML have in common: a flat box that hangs on a point.
+import { vec3 } from 'gl-matrix';
+import type { View } from '../camera/view.js';
+import { AFFINE, normalized, RADIANS } from '../math/affine.js';
+import { boundsOfPoints, reachOfPoints } from '../math/boxes.js';
+import type { Bounds, Vec3 } from '../math/types.js';
+import { type Cast, pointAlong, type Region, type RowHit } from '../picking/cast.js';
+import type { Content } from '../scene/content.js';
+import type { Store } from '../scene/store.js';
+import { clipPosed, type Placing, pose, poseLabel, twistOf } from './facing.js';
+import { sights } from './sight.js';
+
+export const OCCLUSIONS = ['pixel', 'anchor', 'none'] as const;
+
+export interface LabelLook extends Placing {
+  readonly occlude: (typeof OCCLUSIONS)[number];
+  readonly declutter: boolean;
+  readonly priority: number;
+}
+
+const POINT: Bounds = { min: [0, 0, 0], max: [0, 0, 0] };
+const normal = [0, 0, 0];
+const start = [0, 0, 0];
+const moment = [0, 0, 0];
+
+export class Label<Look extends LabelLook = LabelLook> implements Content {
+  readonly ownColorOnly = true;
+  readonly bounds: Bounds | null = POINT;
+  readonly radius: number = 0;
+  readonly padding: number;
+  /** Its corners before it turns to the camera, in world units. */
+  private readonly corners?: number[];
+
+  /** `spill` is how far its ink may pass its box. */
+  constructor(
+    readonly kind: string,
+    readonly look: Look,
+    spill = 0,
+  ) {
+    const { width, height, unit, anchor: [x, y], offset, angle, facing } = look;
+    const farthest = (Math.hypot(width * Math.max(x, 1 - x), height * Math.max(y, 1 - y)) + spill) * unit;
+    this.padding = Math.hypot(offset[0], offset[1]) + (look.pixels ? farthest + 1 : 0);
+    if (look.fixed) this.bounds = null;
+    if (look.pixels) return;
+    this.radius = farthest;
+    if (facing !== 'none' && facing !== 'axis') return;
+    const [sin, cos] = [Math.sin(angle * RADIANS) * unit, Math.cos(angle * RADIANS) * unit];
+    this.corners = [0, 1, 2, 3].flatMap((corner) => {
+      const [right, down] = [((corner & 1) - x) * width, ((corner >> 1) - y) * height];
+      return [right * cos - down * sin, -right * sin - down * cos, 0];
+    });
+    if (facing === 'axis') return;
+    this.bounds = boundsOfPoints(this.corners);
+    this.radius = spill * unit;
+  }
+
+  /** Its caller adds `radius`, which a label with corners does not fill. */
+  reach(x: number, y: number, z: number): number {
+    const { corners, look, radius } = this;
+    if (!corners) return 0;
+    const swept = Math.hypot(x, z);
+    const sides = look.facing === 'axis' ? [swept, -swept] : [x];
+    return Math.max(...sides.map((side) => reachOfPoints(corners, side, y, 0))) - radius * Math.hypot(swept, y);
+  }
+
+  twist(store: Store, row: number): number {
+    return this.look.facing === 'axis' ? twistOf(store.local, row * AFFINE) : 0;
+  }
+
+  /** As `poseLabel`. */
+  pose(store: Store, view: View, row: number): boolean {
+    return poseLabel(this.look, view, store.world, row * AFFINE, this.twist(store, row));
+  }
+
+  /** Whether it shows anything at a point of its box, at a time in seconds. Without this, all of the box is picked. */
+  covers?(u: number, v: number, time: number): boolean;
+
+  /** Where a ray meets one copy of it, whose transform is at `at`. */
+  hit(cast: Cast, m: Float64Array, at: number, twist = 0): Omit<RowHit, 'row'> | undefined {
+    const { direction, view } = cast;
+    if (!poseLabel(this.look, view, m, at, twist)) return;
+    vec3.sub(start, vec3.sub(start, cast.origin, view.eye), pose.corner);
+    const facing = -vec3.dot(direction, vec3.cross(normal, pose.right, pose.down));
+    vec3.cross(moment, start, direction);
+    const u = vec3.dot(pose.down, moment) / facing / this.look.width;
+    const v = -vec3.dot(pose.right, moment) / facing / this.look.height;
+    const distance = vec3.dot(start, normal) / facing;
+    if (!(u >= 0 && u <= 1 && v >= 0 && v <= 1 && distance >= cast.near)) return;
+    if (this.covers?.(u, v, sights.get(cast.store)!.time) === false) return;
+    const front = normalized(vec3.scale(normal, normal, Math.sign(facing)) as unknown as Vec3);
+    return { distance, point: pointAlong(cast, distance), normal: front, uv: [u, v] };
+  }
+
+  raycast(cast: Cast, row: number): void {
+    const { store, view } = cast;
+    const hit = this.hit(cast, store.world, row * AFFINE, this.twist(store, row));
+    if (!hit || !sights.get(store)!.shows(row, view)) return;
+    // Labels in one plane are picked as they are drawn: text over the rest, and later over earlier.
+    const rank = store.documentOrder()[row] + (this.kind === 'billboard' ? 0 : 2 ** 18);
+    const layer = this.kind === 'html' ? 2 : OCCLUSIONS.indexOf(this.look.occlude) / 2;
+    cast.report({ ...hit, row, layer, distance: hit.distance * (1 - rank * 1e-15) });
+  }
+
+  touches({ store, view, planes }: Region, row: number): boolean {
+    const { width, height } = this.look;
+    return this.pose(store, view, row) && clipPosed([0, 0, width, height], planes).length > 0 && sights.get(store)!.shows(row, view);
+  }
+}

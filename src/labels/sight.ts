@@ -1,0 +1,175 @@
+// Which of a scene's labels show: those that are not crowded out, and whose anchor no surface hides.
+import { dot, project, rayThrough, type View, worldPerPixel } from '../camera/view.js';
+import { AFFINE } from '../math/affine.js';
+import { withRoom } from '../math/arrays.js';
+import type { Ray, Vec3 } from '../math/types.js';
+import type { RowHit } from '../picking/cast.js';
+import { type Changes, CONTENT, LOOK } from '../scene/changes.js';
+import type { Store } from '../scene/store.js';
+import { NONE } from '../scene/tree.js';
+import { Crowd } from './crowd.js';
+import { screenBox } from './facing.js';
+import type { Label } from './label.js';
+
+export interface Surroundings {
+  /** The row of the nearest shape or model above a row, or 0. */
+  solidAbove(row: number): number;
+  /** The row of the element that a row belongs to. */
+  ownerOf(row: number): number;
+  /** The nearest hit on an opaque surface before `far`, among the rows that `counts`. */
+  blocker(ray: Ray, view: View, far: number, counts: (row: number) => boolean): RowHit | undefined;
+}
+
+export const sights = new WeakMap<Store, Sight>();
+
+/** A label that was crowded out comes back only with this many pixels to spare, so that it cannot flicker. */
+const COMEBACK_MARGIN = 4;
+/** With more anchors than this to test again, the rest keep their answer until a later frame. */
+const CASTS_PER_FRAME = 200;
+
+const PLACED = 1;
+const CROWDED_OUT = 2;
+const OCCLUDED = 4;
+const TESTED = 8;
+const STALE = 16;
+
+const box = new Float64Array(4);
+
+export class Sight {
+  /** By row. The GPU tests most anchors itself, so 0 does not yet mean that a label shows. */
+  hidden = new Uint8Array(0);
+  /** Of the last frame, in seconds. */
+  time = 0;
+  /** Some answers are out of date, so another frame is wanted. */
+  unsettled = false;
+  private state = new Uint8Array(0);
+  private readonly changes: Changes;
+  /** The rows that are decided here, and the same in runs of one priority, highest first. */
+  private readonly rows = new Set<number>();
+  private ranks?: number[][];
+  private orderVersion = -1;
+  private seen = '';
+  private sweepSeen = '';
+  private sweeping = false;
+
+  constructor(
+    private readonly store: Store,
+    private readonly surroundings: Surroundings,
+  ) {
+    this.changes = store.watch();
+  }
+
+  private labelOf(row: number): Label | undefined {
+    const content = this.store.shown(row);
+    return content?.kind === 'text' || content?.kind === 'billboard' ? (content as Label) : undefined;
+  }
+
+  /** The shape that a label's anchor ignores, if it fills a unit cube as the GPU assumes; 0 if there is none; else NONE. */
+  cubeAbove(row: number): number {
+    const solid = this.surroundings.solidAbove(row);
+    return !solid || (this.store.content[solid] as { common?: boolean } | undefined)?.common ? solid : NONE;
+  }
+
+  /** Whether an opaque surface hides a row's origin, other than those of its ancestors and one that it touches. */
+  occluded(row: number, view: View): boolean {
+    const { store, surroundings } = this;
+    const at = row * AFFINE + 9;
+    const anchor: Vec3 = [store.world[at], store.world[at + 1], store.world[at + 2]];
+    const { x, y, depth } = project(view, anchor);
+    const ray = rayThrough(view, x, y);
+    const pixel = worldPerPixel(view, depth);
+    const distance = dot(ray.direction, [anchor[0] - ray.origin[0], anchor[1] - ray.origin[1], anchor[2] - ray.origin[2]]);
+    const far = distance - pixel * 0.1 - Math.abs(depth) * 1e-5;
+    const hit = surroundings.blocker(ray, view, far, (other) => !store.isWithin(row, surroundings.ownerOf(other)));
+    if (!hit) return false;
+    // A sloping surface touches the anchor if it passes it within a pixel.
+    const cos = Math.abs(dot(hit.normal, ray.direction));
+    return (far - hit.distance) * cos > pixel * Math.sqrt(Math.max(1 - cos * cos, 0));
+  }
+
+  shows(row: number, view: View): boolean {
+    this.update(view);
+    const { look } = this.store.content[row] as Label;
+    return !this.hidden[row] && !(look.occlude === 'anchor' && this.occluded(row, view));
+  }
+
+  private readChanges(): void {
+    const { changes, rows, store } = this;
+    this.state = withRoom(this.state, store.size);
+    this.hidden = withRoom(this.hidden, store.size);
+    for (let index = 0; changes.union & (CONTENT | LOOK) && index < changes.count; index++) {
+      const row = changes.rows[index];
+      if (!(changes.bits[row] & (CONTENT | LOOK))) continue;
+      const look = this.labelOf(row)?.look;
+      if (look && (look.declutter || (look.occlude === 'anchor' && this.cubeAbove(row) === NONE))) rows.add(row);
+      else if (rows.delete(row)) this.state[row] = 0;
+      else continue;
+      this.ranks = undefined;
+    }
+    changes.clear();
+  }
+
+  private rank(): number[][] {
+    const order = this.store.documentOrder();
+    const priorityOf = (row: number): number => this.labelOf(row)!.look.priority;
+    this.orderVersion = this.store.orderVersion;
+    const sorted = [...this.rows].sort((a, b) => priorityOf(b) - priorityOf(a) || order[a] - order[b]);
+    return [...Map.groupBy(sorted, priorityOf).values()];
+  }
+
+  /** Brings `hidden` up to date. A `frame` also goes on with answers that had to wait. */
+  update(view: View, frame = false): void {
+    const { store } = this;
+    this.readChanges();
+    if (!this.rows.size && this.ranks) return;
+    const seen = store.version + JSON.stringify(view);
+    if (seen === this.seen && !(frame && this.unsettled)) return;
+    this.seen = seen;
+    if (!this.ranks || this.orderVersion !== store.orderVersion) this.ranks = this.rank();
+    if (!this.sweeping) {
+      this.sweepSeen = seen;
+      for (const row of this.rows) this.state[row] |= STALE;
+    }
+    this.decide(view);
+    this.unsettled = this.sweeping || this.sweepSeen !== seen;
+  }
+
+  private decide(view: View): void {
+    const { store, state, hidden } = this;
+    const crowd = new Crowd(view.width, view.height);
+    let casts = CASTS_PER_FRAME;
+    let row = 0;
+    const related = (other: number): boolean => store.isWithin(row, other) || store.isWithin(other, row);
+    const shows = (): boolean => {
+      const label = this.labelOf(row)!;
+      const { declutter, occlude } = label.look;
+      const margin = state[row] & CROWDED_OUT ? COMEBACK_MARGIN : 0;
+      state[row] &= ~(PLACED | CROWDED_OUT);
+      if (!store.opacity[row] || !label.pose(store, view, row) || !screenBox(box, label.look, view)) return true;
+      if (declutter && crowd.meets(box, margin, related)) return !(state[row] |= CROWDED_OUT);
+      if (occlude === 'anchor' && state[row] & STALE) {
+        if (state[row] & TESTED && casts-- <= 0) this.sweeping = true;
+        else state[row] = TESTED | (this.occluded(row, view) ? OCCLUDED : 0);
+      }
+      if (occlude === 'anchor' && state[row] & OCCLUDED) return false;
+      if (declutter) crowd.take(box, row);
+      return !!(state[row] |= PLACED);
+    };
+    const hide = (): void => {
+      hidden[row] = 1;
+      // A caption goes with its icon.
+      if (store.firstChild[row] !== NONE) for (const below of store.subtrees([row])) hidden[below] = 1;
+    };
+    this.sweeping = false;
+    hidden.fill(0);
+    for (const rank of this.ranks!) {
+      // Among equals, those that show keep their place.
+      const others: number[] = [];
+      for (row of rank) {
+        if (!(state[row] & PLACED)) others.push(row);
+        else if (hidden[row] || !shows()) hide();
+      }
+      for (row of others) if (hidden[row] || !shows()) hide();
+    }
+  }
+}
