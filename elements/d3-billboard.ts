@@ -1,5 +1,4 @@
-import { Billboards } from '../gpu/labels/billboards.js';
-import { paintKind } from '../gpu/painter.js';
+import { loadWhenUsed } from '../gpu/painter.js';
 import { Billboard, type BillboardLook } from '../src/labels/billboard.js';
 import { CONTENT } from '../src/scene/changes.js';
 import { amountOf, inPixels, type Kind, type Length, nonNegative } from '../src/values/kinds.js';
@@ -77,5 +76,5 @@ export class D3Billboard extends withAttributes(D3Node, attributes) {
   }
 }
 
-paintKind('billboard', Billboards);
+loadWhenUsed('billboard', () => import('../gpu/labels/billboards.js'));
 define('d3-billboard', D3Billboard);

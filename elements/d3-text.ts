@@ -1,5 +1,4 @@
-import { Texts } from '../gpu/labels/texts.js';
-import { paintKind } from '../gpu/painter.js';
+import { loadWhenUsed } from '../gpu/painter.js';
 import { type Lettering, TextLabel } from '../src/labels/text.js';
 import type { Vec2, Vec4 } from '../src/math/types.js';
 import { CONTENT } from '../src/scene/changes.js';
@@ -156,5 +155,5 @@ export class D3Text extends withAttributes(D3Node, attributes) {
   }
 }
 
-paintKind('text', Texts);
+loadWhenUsed('text', () => import('../gpu/labels/texts.js'));
 define('d3-text', D3Text);

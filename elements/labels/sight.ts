@@ -15,7 +15,7 @@ export function sightOf(host: SceneHost): Sight {
         return Math.max(row, ROOT);
       },
       ownerOf: (row) => host.elementOf(row)!.storeRow,
-      blocker: () => undefined,
+      blocker: (...question) => host.picker.opaqueAlong(...question),
     });
   return cached(sights, store, make);
 }

@@ -6,7 +6,7 @@ import { CONTENT, TRANSFORM } from '../../src/scene/changes.js';
 import type { Picture } from '../../src/scene/picture.js';
 import type { Block } from '../memory/heap.js';
 import { Pool } from '../memory/pool.js';
-import type { Painter } from '../painter.js';
+import { type Painter, paintKind } from '../painter.js';
 import type { Renderer } from '../renderer.js';
 import { mipLevelsFor } from '../textures/copy.js';
 import type { Sheet } from '../textures/sheets.js';
@@ -156,3 +156,5 @@ export class Billboards implements Painter<Billboard> {
     page.touch(address, BILLBOARD_WORDS);
   }
 }
+
+paintKind('billboard', Billboards);

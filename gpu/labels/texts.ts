@@ -8,7 +8,7 @@ import { CONTENT, TRANSFORM } from '../../src/scene/changes.js';
 import { viewTest } from '../../src/scene/measure.js';
 import type { Frame } from '../frame.js';
 import type { Block } from '../memory/heap.js';
-import type { Painter } from '../painter.js';
+import { type Painter, paintKind } from '../painter.js';
 import type { Renderer } from '../renderer.js';
 import type { Chunk } from '../translucent/chunk.js';
 import { Translucent } from '../translucent/translucent.js';
@@ -184,3 +184,5 @@ export class Texts implements Painter<TextLabel> {
     if (tiles.some(({ spot, width }) => width && !spot)) this.renderer.onRowError?.(row, 'the text in view is past the limit of 64 million pixels');
   }
 }
+
+paintKind('text', Texts);

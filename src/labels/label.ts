@@ -85,8 +85,8 @@ export class Label<Look extends LabelLook = LabelLook> implements Content {
     const u = vec3.dot(pose.down, moment) / facing / this.look.width;
     const v = -vec3.dot(pose.right, moment) / facing / this.look.height;
     const distance = vec3.dot(start, normal) / facing;
-    if (!(u >= 0 && u <= 1 && v >= 0 && v <= 1 && distance >= cast.near)) return;
-    if (this.covers?.(u, v, sights.get(cast.store)!.time) === false) return;
+    if (!(u >= 0 && u <= 1 && v >= 0 && v <= 1 && distance >= cast.near * (1 - 1e-9))) return;
+    if (this.covers?.(u, v, sights.get(cast.store)?.time ?? 0) === false) return;
     const front = normalized(vec3.scale(normal, normal, Math.sign(facing)) as unknown as Vec3);
     return { distance, point: pointAlong(cast, distance), normal: front, uv: [u, v] };
   }
@@ -94,11 +94,10 @@ export class Label<Look extends LabelLook = LabelLook> implements Content {
   raycast(cast: Cast, row: number): void {
     const { store, view } = cast;
     const hit = this.hit(cast, store.world, row * AFFINE, this.twist(store, row));
-    if (!hit || !sights.get(store)!.shows(row, view)) return;
-    // Labels in one plane are picked as they are drawn: text over the rest, and later over earlier.
-    const rank = store.documentOrder()[row] + (this.kind === 'billboard' ? 0 : 2 ** 18);
+    if (!hit || (this.look.occlude === 'pixel' && hit.distance > cast.far) || !sights.get(store)!.shows(row, view)) return;
+    // What surfaces cannot cover is picked before them; HTML lies over the whole canvas.
     const layer = this.kind === 'html' ? 2 : OCCLUSIONS.indexOf(this.look.occlude) / 2;
-    cast.report({ ...hit, row, layer, distance: hit.distance * (1 - rank * 1e-15) });
+    cast.report({ ...hit, row, layer, order: +(this.kind === 'text') });
   }
 
   touches({ store, view, planes }: Region, row: number): boolean {

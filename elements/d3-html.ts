@@ -1,0 +1,93 @@
+import { css } from 'lit';
+import { paintKind } from '../gpu/painter.js';
+import { Label } from '../src/labels/label.js';
+import { CONTENT } from '../src/scene/changes.js';
+import { define, withAttributes } from './core/attributes.js';
+import type { SceneHost } from './core/host.js';
+import { D3Node } from './core/node.js';
+import { ANCHOR_POINTS, pinAttributes } from './labels/attributes.js';
+import { type Pin, pinsOf, type Place } from './labels/pins.js';
+import { sightOf } from './labels/sight.js';
+
+const styles = css`
+  :host {
+    position: fixed;
+    top: 0;
+    left: 0;
+    width: max-content;
+    pointer-events: auto;
+  }
+  :host(:state(placed)) {
+    visibility: visible;
+  }
+  :host(:state(occluded)) {
+    visibility: hidden;
+  }
+`;
+
+/** Pins its HTML children to a point in the scene. */
+export class D3Html extends withAttributes(D3Node, pinAttributes) implements Pin {
+  private readonly states = this.attachInternals().states;
+  /** Its place is a rule of its own, which leaves the `style` attribute to the page. */
+  private readonly placing = new CSSStyleSheet();
+  private placed = '';
+  private box = [0, 0];
+
+  constructor() {
+    super();
+    const root = this.attachShadow({ mode: 'open' });
+    root.adoptedStyleSheets = [styles.styleSheet!, this.placing];
+    root.append(document.createElement('slot'));
+    this.placing.insertRule(':host {}');
+  }
+
+  override enter(host: SceneHost, row: number): void {
+    super.enter(host, row);
+    sightOf(host);
+    pinsOf(host).add(this);
+  }
+
+  override leave(): void {
+    pinsOf(this.sceneHost!).delete(this);
+    this.pinTo(null, 0);
+    super.leave();
+  }
+
+  override commit(bits: number): void {
+    super.commit(bits);
+    if (bits & CONTENT) this.showBox();
+  }
+
+  /** Nothing draws this content: it is there to be picked and fitted. */
+  private showBox(): void {
+    const [width, height] = this.box;
+    const { anchor, offset } = this.values;
+    const placing = { width, height, unit: 1, pixels: true, anchor: ANCHOR_POINTS[anchor], offset, angle: 0 };
+    this.show(new Label('html', { ...placing, facing: 'screen', occlude: 'anchor', declutter: false, priority: 0 }));
+  }
+
+  measure(): void {
+    const { offsetWidth, offsetHeight, box } = this;
+    if (offsetWidth === box[0] && offsetHeight === box[1]) return;
+    this.box = [offsetWidth, offsetHeight];
+    this.showBox();
+  }
+
+  pinTo(place: Place | null, level: number): void {
+    const { anchor, offset } = this.values;
+    let rule = 'display: none !important';
+    if (place?.away) rule = 'translate: -1e6px !important; visibility: hidden !important';
+    else if (place) {
+      // Whole device pixels keep its text crisp.
+      const shift = (at: number, axis: number): string =>
+        `round(${(at + offset[axis]).toFixed(2)}px - ${ANCHOR_POINTS[anchor][axis] * 100}%, ${1 / devicePixelRatio}px)`;
+      rule = `translate: ${shift(place.x, 0)} ${shift(place.y, 1)}; z-index: ${level}; opacity: ${place.opacity}`;
+    }
+    if (rule !== this.placed) (this.placing.cssRules[0] as CSSStyleRule).style.cssText = this.placed = rule;
+    this.states[place ? 'add' : 'delete']('placed');
+    this.states[place?.occluded ? 'add' : 'delete']('occluded');
+  }
+}
+
+paintKind('html', class {});
+define('d3-html', D3Html);

@@ -1,0 +1,89 @@
+// Keeps a scene's <d3-html> elements over their points. Only the branches that hold one are given a slot, and so a layout.
+import { project, type View } from '../../src/camera/view.js';
+import { AFFINE } from '../../src/math/affine.js';
+import { cached } from '../../src/math/arrays.js';
+import { HIDDEN } from '../../src/scene/store.js';
+import type { SceneHost } from '../core/host.js';
+import type { D3Node } from '../core/node.js';
+import { parentOf } from '../core/placement.js';
+import { sightOf } from './sight.js';
+
+export interface Place {
+  readonly x: number;
+  readonly y: number;
+  readonly depth: number;
+  readonly opacity: number;
+  readonly occluded: boolean;
+  /** Behind the camera, or past its near or far plane. */
+  readonly away: boolean;
+}
+
+export interface Pin extends D3Node {
+  /** Null while it is hidden. A higher `level` is nearer. */
+  pinTo(place: Place | null, level: number): void;
+  /** Its box may have changed size. */
+  measure(): void;
+}
+
+const layers = new WeakMap<SceneHost, Pins>();
+export const pinsOf = (host: SceneHost): Pins => cached(layers, host, () => new Pins(host));
+
+export class Pins {
+  private readonly pins = new Set<Pin>();
+  private readonly slot = document.createElement('slot');
+  private readonly resizes = new ResizeObserver((entries) => entries.forEach(({ target }) => (target as Pin).measure()));
+  private orderVersion = -1;
+
+  constructor(private readonly host: SceneHost) {
+    // Whatever else the branches hold inherits this. Containment makes it the box that the pins are placed in.
+    const style = { display: 'block', position: 'absolute', inset: 0, contain: 'strict', visibility: 'hidden', pointerEvents: 'none' };
+    Object.assign(this.slot.style, style);
+    host.afterFrame.add((view) => this.place(view));
+  }
+
+  add(pin: Pin): void {
+    this.pins.add(pin);
+    this.resizes.observe(pin, { box: 'border-box' });
+  }
+
+  delete(pin: Pin): void {
+    this.pins.delete(pin);
+    this.resizes.unobserve(pin);
+    this.orderVersion = -1;
+    if (!this.pins.size) this.assign();
+  }
+
+  /** The order of the slot is the order of tabbing. */
+  private assign(): void {
+    const { scene, store, canvas } = this.host;
+    const order = this.pins.size ? store.documentOrder() : [];
+    const branchOf = (element: Element): Element => (element.parentNode === scene ? element : branchOf(parentOf(element)!));
+    const sorted = [...this.pins].filter((pin) => pin.isConnected).sort((a, b) => order[a.storeRow] - order[b.storeRow]);
+    const branches = [...new Set(sorted.map(branchOf))];
+    const assigned = this.slot.assignedElements();
+    this.orderVersion = store.orderVersion;
+    if (!this.slot.parentNode) canvas.after(this.slot);
+    if (branches.length !== assigned.length || branches.some((branch, at) => branch !== assigned[at])) this.slot.assign(...branches);
+  }
+
+  private place(view: View): void {
+    if (!this.pins.size) return;
+    const { store } = this.host;
+    const sight = sightOf(this.host);
+    const rearranged = this.orderVersion !== store.orderVersion;
+    if (rearranged) this.assign();
+    const order = store.documentOrder();
+    const placed = [...this.pins].map((pin): [Pin, Place | null] => {
+      const row = pin.storeRow;
+      if (store.flags[row] & HIDDEN) return [pin, null];
+      const at = row * AFFINE + 9;
+      const { x, y, depth } = project(view, [store.world[at], store.world[at + 1], store.world[at + 2]]);
+      const away = !(depth >= view.near && depth <= view.far);
+      return [pin, { x, y, depth, away, opacity: store.opacity[row], occluded: !away && sight.occluded(row, view) }];
+    });
+    placed.sort(([a, near], [b, far]) => (far?.depth ?? 0) - (near?.depth ?? 0) || order[a.storeRow] - order[b.storeRow]);
+    placed.forEach(([pin, place], level) => pin.pinTo(place, level));
+    // The observer would tell only after `whenRendered` has resolved.
+    if (rearranged) for (const pin of this.pins) pin.measure();
+  }
+}
