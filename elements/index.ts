@@ -15,6 +15,10 @@ export { D3Pyramid } from './d3-pyramid.js';
 export { D3Sphere } from './d3-sphere.js';
 export { D3Terrain } from './d3-terrain.js';
 
+export { D3Billboard } from './d3-billboard.js';
+export { D3Html } from './d3-html.js';
+export { D3Text } from './d3-text.js';
+
 export { D3Node } from './core/node.js';
 export { D3Shape, type MeshFields } from './core/shape.js';
 export type { Action, Binding } from '../src/camera/bindings.js';

@@ -119,6 +119,8 @@ export class Probe extends Shared {
 /** One scene's live colours. */
 export class Probes {
   readonly container = document.createElement('div');
+  /** Probes of anything else in the scene's style. */
+  readonly others = new Set<{ reread(): void }>();
   private readonly byCss = new Map<string, Probe>();
 
   of(css: string): Probe {
@@ -127,6 +129,6 @@ export class Probes {
 
   /** For changes that no transition has told of: ones made just now, or while the scene was not displayed. */
   reread(): void {
-    for (const probe of this.byCss.values()) probe.reread();
+    for (const probe of [...this.byCss.values(), ...this.others]) probe.reread();
   }
 }

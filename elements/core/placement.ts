@@ -23,7 +23,7 @@ const isScene = (element: Element): boolean => 'sceneHost' in element && !isNode
 const homeless = new Set<D3Node>();
 
 /** The parent in the tree as it is rendered. */
-function parentOf(element: Element): Element | null {
+export function parentOf(element: Element): Element | null {
   const parent = element.parentNode;
   if (parent instanceof Element) return (parent.shadowRoot && !isScene(parent) && element.assignedSlot) || parent;
   if (!(parent instanceof ShadowRoot)) return null;

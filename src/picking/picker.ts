@@ -24,6 +24,8 @@ export class Picker {
   private hierarchy?: Hierarchy;
   private paddings = new Float32Array(0);
   private readonly decals = new Set<number>();
+  /** Rows that have a size on screen but no place in the world. */
+  private readonly fixed = new Set<number>();
 
   constructor(private readonly store: Store) {}
 
@@ -48,6 +50,8 @@ export class Picker {
       paddings[row] = content?.padding || (!content || content.kind === 'surface' ? 0 : LEAST_PADDING);
       if (content?.onSurface) decals.add(row);
       else if (decals.size) decals.delete(row);
+      if (content?.padding && !content.bounds && !content.onSurface) this.fixed.add(row);
+      else if (this.fixed.size) this.fixed.delete(row);
     }
     if (count * 16 > store.capacity && union & (TRANSFORM | CONTENT)) hierarchy.movedAll();
     else for (let index = 0; index < count; index++) if (bits[rows[index]] & (TRANSFORM | CONTENT)) hierarchy.moved(rows[index]);
@@ -130,6 +134,7 @@ export class Picker {
     const { far } = cast;
     const pickable = (row: number): boolean => !(store.flags[row] & UNPICKABLE) && !ignores?.(row);
     this.sweep(cast, pickable);
+    if (pixel) for (const row of this.fixed) if (pickable(row)) store.content[row]!.raycast?.(cast, row);
     if (this.decals.size) {
       // A decal is picked on a receiver that is not, and behind one.
       const seen = this.opaqueAlong(ray, view, far, undefined, pixel);
@@ -171,7 +176,7 @@ export class Picker {
     hierarchy.search(test, { far: 0 }, (row) => {
       if (row < store.size && !isEmptyBox(store.boxes, row * BOX) && !test(store.boxes, row * BOX, paddings[row])) ask(row);
     });
-    for (const row of this.decals) if (isEmptyBox(store.boxes, row * BOX)) ask(row);
+    for (const row of [...this.decals, ...this.fixed]) if (isEmptyBox(store.boxes, row * BOX)) ask(row);
     return rows;
   }
 }
