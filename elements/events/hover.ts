@@ -1,5 +1,4 @@
 // The hovered shape and the keyboard's shape, and how they show: cursor, tooltip and marks.
-import { loadWhenUsed } from '../../gpu/painter.js';
 import { project, type View } from '../../src/camera/view.js';
 import { boxAround, cornersOf, marksOf } from '../../src/picking/marks.js';
 import { emit } from '../core/announce.js';
@@ -8,8 +7,6 @@ import type { D3Node } from '../core/node.js';
 import { resolveColor } from '../core/resolving.js';
 import type { D3Scene } from '../d3-scene.js';
 import { rowsOf } from './hits.js';
-
-loadWhenUsed('outline', () => import('../../gpu/outlines/outlines.js'));
 
 const MARK_COLOR = 'var(--d3-highlight, #f90)';
 /** Pixels between a shape and the rectangle that marks it where no ring can. */
@@ -20,12 +17,15 @@ export class Hover {
   focused: D3Node | null = null;
   /** Screen readers announce its text. */
   readonly status = Object.assign(document.createElement('output'), { ariaLive: 'polite' });
-  readonly rectangle = Object.assign(document.createElement('div'), { hidden: true, part: 'focus' });
+  private readonly rectangle = Object.assign(document.createElement('div'), { hidden: true, part: 'focus' });
   private hovered: D3Node | null = null;
   private index: number | null = null;
   private markedKey = '';
 
   constructor(private readonly host: SceneHost) {
+    this.status.style.cssText = 'position:absolute;clip-path:inset(50%)';
+    this.rectangle.style.cssText = `position:absolute;pointer-events:none;border-radius:4px;outline:2px solid ${MARK_COLOR}`;
+    host.scene.shadowRoot!.append(this.status, this.rectangle);
     host.beforeFrame.add(() => this.mark());
     host.afterFrame.add((view) => this.placeRectangle(view));
   }

@@ -1,0 +1,253 @@
+// Aims the canvas's pointer events at shapes, as the browser aims them at elements, then hands the originals to the controls.
+import type { Vec2 } from '../../src/math/types.js';
+import type { SceneHost } from '../core/host.js';
+import type { D3Node } from '../core/node.js';
+import { type Aim, dispatchCopy, pathOf } from './copies.js';
+import { castInto } from './hits.js';
+import { Hover } from './hover.js';
+import { catchEvents, catchWheel } from './input.js';
+import { Stepper } from './stepper.js';
+
+/** A press that strays farther than this many pixels is a drag. */
+const SLOP = 3;
+const FINGER_SLOP = 10;
+/** How long a scene must be still before large meshes get ready to be picked. */
+const STILL_MS = 100;
+
+interface Pointer {
+  event: PointerEvent;
+  aim: Aim;
+  /** What it was last over, and that element's ancestors then. */
+  over: Element | null;
+  path: Element[];
+  press?: Press;
+  /** The shape that asked for capture, and the one that has been told that it has it. */
+  captor?: D3Node;
+  told?: D3Node;
+}
+
+interface Press {
+  readonly event: PointerEvent;
+  readonly target: Element;
+  aim: Aim;
+  dragged: boolean;
+  /** What a click would go to: what holds both ends of the press. */
+  clicked: Element;
+}
+
+export class Router {
+  readonly hover: Hover;
+  private readonly pointers = new Map<number, Pointer>();
+  private lastPress?: Press;
+  /** The last pointer event's target and aim, which the mouse events that follow it share. */
+  private last?: [Element, Aim];
+  /** A pointer event has picked since the last frame. */
+  private picked = false;
+  private pickedFrame: unknown;
+  /** A frame has been drawn since the last pick. */
+  private stale = false;
+  private recheck = 0;
+  private stillness = 0;
+  private preparedVersion = -1;
+
+  constructor(private readonly host: SceneHost) {
+    const { canvas, scene } = host;
+    this.hover = new Hover(host);
+    const stepper = new Stepper(host, this.hover);
+    catchEvents(canvas, (event) => this.forward(event, !this.deliver(event)));
+    scene.addEventListener('keyup', (event) => this.forward(event));
+    scene.addEventListener('keydown', (event) => {
+      stepper.handle(event);
+      this.forward(event);
+    });
+    host.afterFrame.add(() => this.afterFrame());
+  }
+
+  private forward(event: Event, prevented = event.defaultPrevented): void {
+    for (const listener of this.host.input.listeners) listener(event, prevented);
+    // The copy of a click has already followed any link or label round the scene.
+    if (prevented || event.type === 'click') event.preventDefault();
+  }
+
+  private aim(event: MouseEvent, picks = true, through?: D3Node): Aim {
+    const { host } = this;
+    const box = host.canvas.getBoundingClientRect();
+    const { width, height } = host.size;
+    const [x, y] = [(event.clientX - box.x) / box.width || 0, (event.clientY - box.y) / box.height || 0];
+    const pixel: Vec2 = [x * width || 0, y * height || 0];
+    const inside = x >= 0 && x <= 1 && y >= 0 && y <= 1;
+    return { pixel, hit: (picks && (inside || through) && castInto(host, ...pixel, false, through)[0]) || null };
+  }
+
+  /** False if the page cancelled it. */
+  private deliver(event: MouseEvent): boolean {
+    const { type } = event;
+    const { lastPress, last } = this;
+    if (/^mouseo|capture$/.test(type)) return true;
+    if (type.startsWith('pointer')) return this.track(event as PointerEvent);
+    if (event.isTrusted && last && type.startsWith('mouse')) return dispatchCopy(last[0], type, event, last[1]);
+    if (event.isTrusted && lastPress && type !== 'wheel') {
+      return !lastPress.dragged && dispatchCopy(this.present(lastPress.clicked), type, event, lastPress.aim);
+    }
+    const aim = this.aim(event);
+    return dispatchCopy(aim.hit?.element ?? this.host.scene, type, event, aim);
+  }
+
+  private present(element: Element): Element {
+    return element.isConnected ? element : this.host.scene;
+  }
+
+  private track(event: PointerEvent): boolean {
+    const { type, pointerId, pointerType } = event;
+    const { pointers, host } = this;
+    let pointer = pointers.get(pointerId);
+    if (type === 'pointerout') {
+      if (pointer) this.leave(pointer, event);
+      return true;
+    }
+    // Entering and moving come as a pair, which needs one pick.
+    const fresh = pointer?.event.type !== 'pointerover' || pointer.event.timeStamp !== event.timeStamp;
+    if (!pointer) pointers.set(pointerId, (pointer = { event, aim: this.aim(event, false), over: null, path: [] }));
+    pointer.event = event;
+    const acts = type === 'pointerdown' || type === 'pointerup';
+    if (type === 'pointerover') catchWheel(true);
+    if (type !== 'pointercancel' && (fresh || (acts && !this.hover.enabled))) this.locate(pointer, acts);
+    if (type === 'pointerover') return true;
+
+    const { press, aim } = pointer;
+    const target = this.present(this.holder(pointer) ?? aim.hit?.element ?? host.scene);
+    if (type === 'pointerdown') this.lastPress = pointer.press = { event, target, aim, dragged: false, clicked: target };
+    else if (press) {
+      const strayed = Math.hypot(event.clientX - press.event.clientX, event.clientY - press.event.clientY);
+      press.dragged ||= strayed > (pointerType === 'mouse' ? SLOP : FINGER_SLOP);
+      if (type === 'pointerup') {
+        const began = pathOf(press.target, host.scene);
+        press.clicked = pointer.captor ?? pathOf(target, host.scene).find((element) => began.includes(element)) ?? host.scene;
+        if (!this.holder(pointer)) press.aim = aim;
+      }
+    }
+    this.last = [target, aim];
+    const allowed = dispatchCopy(target, type, event, aim);
+    if (type === 'pointerup' || type === 'pointercancel') {
+      const { captor } = pointer;
+      pointer.press = pointer.captor = undefined;
+      this.tellCaptor(pointer);
+      if (captor && type === 'pointerup' && pointerType !== 'touch') this.locate(pointer);
+    }
+    return allowed;
+  }
+
+  /** What gets a pointer's events wherever it is. A finger stays with what it came down on. */
+  private holder({ captor, press, event }: Pointer): Element | undefined {
+    return captor ?? (event.pointerType === 'touch' && press?.target.isConnected ? press.target : undefined);
+  }
+
+  private locate(pointer: Pointer, acts = false): void {
+    const { host, hover } = this;
+    if (pointer.captor?.scene !== host.scene) pointer.captor = undefined;
+    const { captor, event } = pointer;
+    const { hit } = (pointer.aim = this.aim(event, hover.enabled || acts || !!captor, captor));
+    this.picked = true;
+    this.stale = false;
+    this.recheck ||= requestAnimationFrame(() => this.nextFrame());
+    const holder = this.holder(pointer);
+    const over = (hover.enabled && (holder ?? hit?.element)) || host.scene;
+    this.cross(pointer, over, event.type === 'pointerover' && !pointer.over ? event.relatedTarget : pointer.over);
+    this.tellCaptor(pointer);
+    if (event.isPrimary || !event.isTrusted) hover.set(pointer.path, holder ? undefined : hit?.index);
+  }
+
+  private leave(pointer: Pointer, event: PointerEvent): void {
+    pointer.event = event;
+    pointer.aim = this.aim(event, false);
+    pointer.captor = undefined;
+    this.tellCaptor(pointer);
+    this.pointers.delete(event.pointerId);
+    this.cross(pointer, null, event.relatedTarget);
+    if (this.pointers.size) return;
+    catchWheel(false);
+    this.hover.set([], null);
+  }
+
+  /** Moves a pointer from what it was over. `other` is the far end, if that is outside the scene. */
+  private cross(pointer: Pointer, to: Element | null, other: EventTarget | null): void {
+    const { over: from, path: left, event, aim } = pointer;
+    const entered = (pointer.path = pathOf(to, this.host.scene));
+    pointer.over = to;
+    if (from === to) return;
+    for (const family of event.pointerType === 'touch' ? ['pointer'] : ['pointer', 'mouse']) {
+      const send = (target: Element | null, name: string, relatedTarget: EventTarget | null, bubbles = false): unknown =>
+        target?.isConnected &&
+        dispatchCopy(target, family + name, event, aim, {
+          relatedTarget,
+          bubbles,
+          composed: bubbles,
+          cancelable: bubbles,
+          button: family === 'mouse' ? 0 : -1,
+        });
+      send(from, 'out', to ?? other, true);
+      for (const element of left) if (!entered.includes(element)) send(element, 'leave', to ?? other);
+      send(to, 'over', from ?? other, true);
+      for (const element of entered.toReversed()) if (!left.includes(element)) send(element, 'enter', from ?? other);
+    }
+  }
+
+  private tellCaptor(pointer: Pointer): void {
+    const { told, captor, event, aim } = pointer;
+    if (told === captor) return;
+    pointer.told = captor;
+    if (told) dispatchCopy(this.present(told), 'lostpointercapture', event, aim, { cancelable: false });
+    if (captor) dispatchCopy(captor, 'gotpointercapture', event, aim, { cancelable: false });
+  }
+
+  /** Native capture would lose `hit`, so the canvas takes it on the shape's behalf. */
+  capture(shape: D3Node, pointerId: number): void {
+    const pointer = this.pointers.get(pointerId);
+    if (pointer?.event.isTrusted ?? true) this.host.canvas.setPointerCapture(pointerId);
+    if (pointer?.press) pointer.captor = shape;
+  }
+
+  release(shape: D3Node, pointerId: number): void {
+    if (this.hasCapture(shape, pointerId)) this.pointers.get(pointerId)!.captor = undefined;
+  }
+
+  hasCapture(shape: D3Node, pointerId: number): boolean {
+    return this.pointers.get(pointerId)?.captor === shape;
+  }
+
+  /** The scene has left the page, and no event will say that the pointers have left it. */
+  disconnect(): void {
+    for (const pointer of this.pointers.values()) this.leave(pointer, pointer.event);
+    this.last = this.lastPress = undefined;
+    clearTimeout(this.stillness);
+  }
+
+  /** Things may have moved under a still pointer. */
+  private afterFrame(): void {
+    const { store } = this.host;
+    this.stale = this.pointers.size > 0;
+    if (this.stale) this.catchUp();
+    if (store.version === this.preparedVersion) return;
+    this.preparedVersion = store.version;
+    clearTimeout(this.stillness);
+    this.stillness = window.setTimeout(() => store.content.forEach((content) => content?.prepare?.()), STILL_MS);
+  }
+
+  private nextFrame(): void {
+    this.recheck = 0;
+    this.catchUp();
+  }
+
+  /** Picks again, in the first frame that has had no pick. Browsers send one move a frame, just before its callbacks. */
+  private catchUp(): void {
+    const frame = document.timeline.currentTime;
+    if (this.picked) this.pickedFrame = frame;
+    if (this.stale && this.pickedFrame !== frame) {
+      this.stale = false;
+      this.pickedFrame = frame;
+      for (const pointer of this.pointers.values()) if (pointer.event.pointerType !== 'touch') this.locate(pointer);
+    }
+    this.picked = false;
+    if (this.stale) this.recheck ||= requestAnimationFrame(() => this.nextFrame());
+  }
+}
