@@ -17,6 +17,7 @@ import type { Leases } from './core/shared.js';
 import './d3-camera.js';
 import type { D3Camera } from './d3-camera.js';
 import { castInto, elementsIn, type Hit } from './events/hits.js';
+import { eventAttributes } from './events/input.js';
 import { NamedSlots } from './scene/slots.js';
 import { snapshot, type SnapshotOptions } from './scene/snapshot.js';
 import { Stage } from './scene/stage.js';
@@ -27,6 +28,7 @@ const pixels = vector<Vec2>(2, 'a width and a height, 1 or more', { holds: (side
 
 const attributes = {
   ...controlAttributes,
+  ...eventAttributes,
   background: { kind: colorOrNone, initial: 'transparent', dirties: 0, doc: 'The colour behind everything.' },
   noAntialias: { kind: boolean, initial: false, dirties: 0, doc: 'Turns off 4x multisampling.' },
   noCull: { kind: boolean, initial: false, dirties: LOOK, doc: 'Draws everything, even when out of view.' },
@@ -54,6 +56,8 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
   private progress?: number;
   private readonly steering: Controls = new Controls(this.sceneHost, this.values);
   private readonly slots = new NamedSlots(this);
+  // As an application, it gets its keys even under a screen reader.
+  private readonly aria = Object.assign(this.attachInternals(), { role: 'application', ariaLabel: this.values.label });
 
   constructor() {
     super();
@@ -76,6 +80,7 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
     this.performUpdate();
     this.slots.connect();
     this.stage.connect();
+    this.sceneHost.input.connect();
     placeHomeless();
   }
 
@@ -86,12 +91,14 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
     queueMicrotask(() => {
       if (this.isConnected) return;
       this.stage.disconnect();
+      this.sceneHost.input.router?.disconnect();
       this.leases?.drop();
     });
   }
 
   override invalidate(bits: number, name?: string): void {
     if (name) this.leases?.drop(name);
+    if (name === 'label') this.aria.ariaLabel = this.values.label;
     if (name === 'controls') this.steering.configure();
     if (bits & LOOK) this.sceneHost.store.setLook(ROOT, null, 1, this.values.noCull ? NO_CULL : 0);
     this.requestFrame();
@@ -123,6 +130,11 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
 
   set bindings(table: readonly Binding[] | null | undefined) {
     this.steering.bindings = table;
+  }
+
+  /** The shape under the pointer. */
+  get hoveredShape(): D3Node | null {
+    return this.sceneHost.input.router?.hover.shape ?? null;
   }
 
   /** Of the last frame. */

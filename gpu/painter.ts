@@ -16,6 +16,8 @@ export interface Painter<Shown extends Content = Content> {
   prepare?(frame: Frame): void;
   /** The same, once every painter has prepared. */
   finish?(frame: Frame): void;
+  /** Draws a row, or one instance of it, for its outline. `use` sets the pipeline for a source as `opaqueWgsl` takes, with its group 2. */
+  silhouette?(pass: GPURenderPassEncoder, row: number, index: number | null, use: (source: string, layout: GPUBindGroupLayout) => void): void;
 }
 
 export type PainterClass<P extends Painter = Painter> = new (renderer: Renderer) => P;

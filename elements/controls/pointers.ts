@@ -41,15 +41,12 @@ export class Pointers {
 
   constructor(private readonly controls: Controls) {
     // Bound middle, back and forward buttons would otherwise scroll or leave the page.
-    const { canvas } = controls.host;
-    canvas.addEventListener('mousedown', (event) => {
-      if (event.button !== 1 || !this.gesture) return;
+    controls.host.input.listeners.add((event) => {
+      const { type, button } = event as MouseEvent;
+      if (type === 'mouseup' && button > 2 && actionFor(controls.table, event as MouseEvent, 1 << button)) event.preventDefault();
+      if (type !== 'mousedown' || button !== 1 || !this.gesture) return;
       event.preventDefault();
       controls.host.scene.focus({ preventScroll: true });
-    });
-    canvas.addEventListener('mouseup', (event) => {
-      const buttons = 1 << event.button;
-      if (event.button > 2 && actionFor(controls.table, event, buttons)) event.preventDefault();
     });
   }
 

@@ -1,6 +1,5 @@
 // Events on shapes are copies of the canvas's own.
 import type { Vec2 } from '../../src/math/types.js';
-import { parentOf } from '../core/placement.js';
 import type { Hit } from './hits.js';
 
 /** Where a pointer is, and what is there. */
@@ -21,6 +20,9 @@ export function dispatchCopy(target: Element, type: string, like: MouseEvent, { 
 /** An element and its ancestors below the scene, nearest first. */
 export function pathOf(element: Element | null, scene: Element): Element[] {
   const path = [];
-  for (; element && element !== scene; element = parentOf(element)) path.push(element);
+  while (element && element !== scene) {
+    path.push(element);
+    element = element.assignedSlot ?? element.parentElement ?? (element.parentNode as ShadowRoot | null)?.host ?? null;
+  }
   return path;
 }

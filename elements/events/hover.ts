@@ -62,7 +62,7 @@ export class Hover {
     if (newShape === oldShape && index === this.index) return;
     this.hovered = newShape;
     this.index = index;
-    if (this.scene.values.highlight) this.host.requestFrame();
+    if (this.scene.values.highlight !== 'none') this.host.requestFrame();
     emit(this.scene, 'd3-hoverchange', { oldShape, newShape, index });
   }
 
@@ -73,10 +73,11 @@ export class Hover {
 
   private mark(): void {
     const { highlight } = this.scene.values;
-    if (highlight || this.focused) this.host.store.used.add('outline');
+    const marking = highlight !== 'none';
+    if (marking || this.focused) this.host.store.used.add('outline');
     else if (!this.markedKey) return;
     const store = this.host.flush();
-    const [hovered, focused] = [highlight && this.shape, this.within(this.focused)].map((shape) => (shape ? rowsOf(shape) : []));
+    const [hovered, focused] = [marking && this.shape, this.within(this.focused)].map((shape) => (shape ? rowsOf(shape) : []));
     const marks = hovered.length + focused.length;
     const color = marks && resolveColor(this.scene, MARK_COLOR, 'highlight');
     const boxed = highlight === 'box' && hovered.length > 0;
@@ -91,7 +92,7 @@ export class Hover {
   private placeRectangle(view: View): void {
     const { store } = this.host;
     const shape = this.within(this.focused);
-    const bounds = shape && !store.subtrees(rowsOf(shape)).some((row) => store.shown(row)?.kind === 'surface') && shape.getBounds();
+    const bounds = shape && !store.subtrees(rowsOf(shape)).some((row) => store.shown(row)?.triangles) && shape.getBounds();
     const corners = bounds ? cornersOf(bounds).map((corner) => project(view, corner)).filter(({ depth }) => depth >= view.near) : [];
     if (this.rectangle.hidden !== !corners.length) this.rectangle.hidden = !corners.length;
     if (!corners.length) return;

@@ -1,4 +1,6 @@
 // Catches the canvas's events on the window, before any ancestor hears them. The router, which loads apart, aims copies at shapes.
+import { loadWhenUsed } from '../../gpu/painter.js';
+import { boolean, keyword, type Kind, text } from '../../src/values/kinds.js';
 import { messageOf, reportError } from '../core/announce.js';
 import type { SceneHost } from '../core/host.js';
 import type { Hit } from './hits.js';
@@ -10,6 +12,22 @@ declare global {
     readonly hit?: Hit | null;
   }
 }
+
+loadWhenUsed('outline', () => import('../../gpu/outlines/outlines.js'));
+
+const marks = keyword('outline', 'box', 'none');
+/** Present and empty, it is `outline`. */
+const highlight: Kind<'outline' | 'box' | 'none'> = {
+  ...marks,
+  readsEmpty: true,
+  read: (value) => (/^\s*(true)?\s*$/i.test(`${value}`) ? 'outline' : /^\s*false\s*$/i.test(`${value}`) ? 'none' : marks.read(value)),
+};
+
+export const eventAttributes = {
+  highlight: { kind: highlight, initial: 'none', dirties: 0, doc: 'Marks the hovered shape with a ring or a translucent box.' },
+  noHover: { kind: boolean, initial: false, dirties: 0, doc: 'Picks only when a button is pressed or the wheel turns.' },
+  label: { kind: text, initial: '3D scene', dirties: 0, doc: 'Its accessible name.' },
+};
 
 /** `prevented` says whether a listener of the page called `preventDefault()`. */
 export type InputListener = (event: Event, prevented: boolean) => void;

@@ -38,14 +38,6 @@ const switchesOf = (style: Style): number =>
   (style.noDecals ? NO_DECALS : 0) |
   (style.clip ? CLIPPED : 0);
 
-/** Whether a style needs blending where the row's own colour and opacity do not. */
-export function isSeeThrough({ map, material }: Style, translucentVertices: boolean): boolean {
-  if (map?.opaque === false) return true;
-  if (!material) return translucentVertices;
-  const { alphaMode = 'BLEND', color, textures } = material;
-  return alphaMode === 'BLEND' && (translucentVertices || (color?.[3] ?? 1) < 1 || textures[0]?.picture.opaque === false);
-}
-
 const PLAIN = { uvSet: 0, wrap: ['repeat', 'repeat'], nearest: false, offset: [0, 0], rotation: 0 } as const;
 
 export class Materials {

@@ -3,9 +3,10 @@ import { dot, frustumPlanes, type View, windowOf } from '../camera/view.js';
 import { BOX, isEmptyBox } from '../math/boxes.js';
 import type { Ray, Rect, Vec2, Vec3 } from '../math/types.js';
 import { type Changes, CONTENT, TRANSFORM } from '../scene/changes.js';
+import { isClipped, planesCutting } from '../scene/clip.js';
 import { type Store, UNPICKABLE } from '../scene/store.js';
 import { pixelMargin, planesTest, rayTest } from './box-tests.js';
-import type { Cast, RowHit } from './cast.js';
+import { type Cast, pointAlong, type RowHit } from './cast.js';
 import { Hierarchy, PADDING } from './hierarchy.js';
 
 /** Distances that differ by less than this share are one to the depth buffer. */
@@ -16,6 +17,22 @@ const LEAST_PADDING = 1e-9;
 type Sweep = { -readonly [Field in keyof Cast]: Cast[Field] };
 
 const tied = (a: RowHit, b: RowHit): boolean => Math.abs(a.distance - b.distance) <= a.distance * TIE;
+
+const holds = (boxes: Float64Array, at: number, point: Vec3, grown: number): boolean =>
+  point.every((value, axis) => value >= boxes[at + axis] - grown && value <= boxes[at + axis + 3] + grown);
+
+/** A hit on the inside of a solid, moved back to where the ray came in through a cut, if it did. */
+function onCut(cast: Cast, hit: RowHit): RowHit | undefined {
+  const { store, origin, direction } = cast;
+  let moved: RowHit | undefined;
+  for (const [x, y, z, d] of planesCutting(store, hit.row, origin)) {
+    const distance = d / dot([x, y, z], direction);
+    if (d < 0 && distance > (moved?.distance ?? cast.near)) {
+      moved = { row: hit.row, index: hit.index, distance, point: pointAlong(cast, distance), normal: [x, y, z] };
+    }
+  }
+  return moved && holds(store.boxes, hit.row * BOX, moved.point, moved.distance * TIE) ? moved : undefined;
+}
 
 export class Picker {
   /** How many rays it has cast. */
@@ -90,7 +107,7 @@ export class Picker {
       surface: undefined,
       report: (hit) => {
         if (!hit.layer && !(hit.distance >= near && hit.distance <= cast.far)) return;
-        if (wanted && !wanted(hit)) return;
+        if ((wanted && !wanted(hit)) || isClipped(this.store, hit.row, hit.point) || (hit.cap && !onCut(cast, hit))) return;
         if (all) return void hits.push(hit);
         if (!hits[0] || this.compare(hit, hits[0]) < 0) hits[0] = hit;
         if (!hit.layer) cast.far = Math.min(cast.far, hit.distance * (1 + TIE));
@@ -141,6 +158,7 @@ export class Picker {
       this.askDecals(cast, seen, pickable);
       if (seen && !pickable(seen.row)) this.askDecals(cast, this.opaqueAlong(ray, view, far, pickable, pixel), pickable);
     }
+    if (hits[0]?.cap) return [onCut(cast, hits[0])!];
     // A ray through the edge that two triangles share hits one surface.
     const repeats = (hit: RowHit, last?: RowHit): boolean =>
       hit.row === last?.row && hit.index === last.index && tied(hit, last) && dot(hit.normal, ray.direction) * dot(last.normal, ray.direction) > 0;
@@ -151,12 +169,10 @@ export class Picker {
     const { boxes, content, style } = this.store;
     if (!surface || surface.distance > cast.far || style[surface.row].noDecals) return;
     const margin = pixelMargin(cast.view);
-    const holds = (at: number, point: Vec3, grown: number): boolean =>
-      point.every((value, axis) => value >= boxes[at + axis] - grown && value <= boxes[at + axis + 3] + grown);
     cast.surface = surface;
     for (const row of this.decals) {
       const at = row * BOX;
-      const near = isEmptyBox(boxes, at) || holds(at, surface.point, margin(boxes, at, this.paddings[row]) + surface.distance * TIE);
+      const near = isEmptyBox(boxes, at) || holds(boxes, at, surface.point, margin(boxes, at, this.paddings[row]) + surface.distance * TIE);
       if (near && pickable(row)) content[row]!.raycast?.(cast, row);
     }
   }

@@ -2,6 +2,8 @@
 import { AFFINE, invert, normalized, transform, transformTransposed } from '../math/affine.js';
 import { cached } from '../math/arrays.js';
 import type { Vec3 } from '../math/types.js';
+import { planesCutting } from '../scene/clip.js';
+import { isSeeThrough } from '../scene/material.js';
 import { alphaOf } from '../values/color.js';
 import { planesInto, planesTest, rayTest } from './box-tests.js';
 import { type Cast, pointAlong, type Region } from './cast.js';
@@ -57,9 +59,11 @@ export function raycastGeometry(mesh: Triangles, cast: Cast, row: number, toWorl
   const ox = start[0] - centre[0], oy = start[1] - centre[1], oz = start[2] - centre[2];
   const direction = transform(inverse, 0, cast.direction, 0);
   const dx = direction[0], dy = direction[1], dz = direction[2];
-  const { doubleSided, map } = store.style[row];
-  const bothSides = cast.all || doubleSided;
-  const solid = !mesh.translucent && map?.opaque !== false && store.opacity[row] * alphaOf(store.colorOf(row)) === 1;
+  const style = store.style[row];
+  const { doubleSided } = style;
+  const solid = !isSeeThrough(style, !!mesh.translucent) && store.opacity[row] * alphaOf(store.colorOf(row)) === 1;
+  const capped = solid && !!style.clip && !doubleSided && !cast.all;
+  const bothSides = cast.all || doubleSided || capped;
 
   const report = (face: number, distance: number, u: number, v: number, normal: Vec3, front: boolean): void => {
     const mix = (part: number): number =>
@@ -72,6 +76,7 @@ export function raycastGeometry(mesh: Triangles, cast: Cast, row: number, toWorl
       faceIndex: face,
       uv: uvs && [mix(0), mix(1)],
       opaque: solid && (front || doubleSided),
+      cap: capped && !front,
     });
   };
   eachFace(mesh, () => rayTest({ origin: [ox, oy, oz], direction }), cast, (face) => {
@@ -113,7 +118,8 @@ export function geometryTouches(mesh: Triangles, { store, view, planes }: Region
   const { positions: p, indices } = mesh;
   matrix.set(toWorld ?? store.contentMatrix(row, matrix));
   matrix.set(transform(matrix, 0, mesh.centre), 9);
-  const local = planesInto(matrix, planes, view.eye);
+  const cuts = planesCutting(store, row, view.eye).flatMap(([x, y, z, d]) => [-x, -y, -z, d]);
+  const local = planesInto(matrix, cuts.length ? Float64Array.of(...planes, ...cuts) : planes, view.eye);
   const limit = { far: 0 };
   eachFace(mesh, () => planesTest(local, ORIGIN), limit, (face) => {
     const a = indices[face * 3] * 3, b = indices[face * 3 + 1] * 3, c = indices[face * 3 + 2] * 3;

@@ -1,5 +1,6 @@
 import type { Bounds, Vec3 } from '../math/types.js';
 import type { Cast, Region } from '../picking/cast.js';
+import type { Store } from './store.js';
 
 /** What a row shows, in the row's own space. Many rows may share one. After changing one, call `store.setContent` again. */
 export interface Content {
@@ -22,6 +23,8 @@ export interface Content {
   reach?(x: number, y: number, z: number): number;
   /** Reports its hits to the cast. Without this it is never picked. */
   raycast?(cast: Cast, row: number): void;
+  /** Where it repeats something: one copy's transform to the world, and its bounds in that space. */
+  copyAt?(store: Store, row: number, index: number): { matrix: Float64Array; bounds: Bounds } | undefined;
   /** It paints surfaces: `raycast` is asked with `cast.surface` set, if it has no bounds or they hold that point. */
   readonly onSurface?: boolean;
   /** Starts any long work that its first pick would need. Called while the scene is still. */

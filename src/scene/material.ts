@@ -28,3 +28,11 @@ export function styleOfMaterial(source: Material, pictures: readonly (Picture | 
   const style = { material: { ...source, emissive, textures }, roughness, metalness, unlit, doubleSided };
   return Object.fromEntries(Object.entries(style).filter(([, value]) => value !== undefined));
 }
+
+/** Whether a style needs blending where the row's own colour and opacity do not. */
+export function isSeeThrough({ map, material }: Style, translucentVertices: boolean): boolean {
+  if (map?.opaque === false) return true;
+  if (!material) return translucentVertices;
+  const { alphaMode = 'BLEND', color, textures } = material;
+  return alphaMode === 'BLEND' && (translucentVertices || (color?.[3] ?? 1) < 1 || textures[0]?.picture.opaque === false);
+}

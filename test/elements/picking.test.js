@@ -111,6 +111,14 @@ describe('picking', () => {
     expect(scene.pick(52, 55).element.id).to.equal('a');
   });
 
+  it('drops what is cut away, and hits the face of the cut', async () => {
+    const scene = await mount(`${FRONT}<d3-box id="cut" size="8" clip="1 0 0 2, 0 0 1 1"></d3-box>`);
+    expect([scene.pick(80, 50), scene.pickRegion({ x: 75, y: 0, width: 20, height: 99 })]).to.deep.equal([null, []]);
+    const { point, normal } = scene.pick(40, 50);
+    expectNear([...point, ...normal], [-1, 0, 1, 0, 0, 1]);
+    expect(scene.pickAll(40, 50).map((hit) => hit.point[2])).to.deep.equal([-4]);
+  });
+
   it('finds the shapes whose surface touches a region, whichever way it was dragged', async () => {
     const scene = await mount(`${FRONT}<d3-sphere id="ball" size="6"></d3-sphere><d3-box id="behind" position="0 0 -9"></d3-box>
       <d3-box pick-mode="none"></d3-box><d3-box id="corner" position="4 4 0"></d3-box>`);

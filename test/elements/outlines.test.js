@@ -1,0 +1,65 @@
+import { expect } from 'chai';
+import { setPixelRatio } from '../support/browser.js';
+import { keyboard, mouse, pointIn } from '../support/input.js';
+import { expectColor, FRONT, mount, pixelsOf } from '../support/scene.js';
+
+const [CLEAR, RED, BLUE, MARK] = [[0, 0, 0, 0], [255, 0, 0, 255], [0, 0, 255, 255], [255, 153, 0, 255]];
+/** From 30 to 70 pixels. */
+const box = (attributes = '') => `<d3-box size="4" unlit color="blue" ${attributes}></d3-box>`;
+
+async function expectRow(scene, colors, y = 50, ratio = 1) {
+  const pixels = await pixelsOf(scene);
+  for (const [x, color] of Object.entries(colors)) expectColor(pixels.at(x * ratio, y * ratio), color, 2, `at ${x}:`);
+}
+
+describe('outline', () => {
+  it('rings a shape with three CSS pixels, and follows it', async () => {
+    const scene = await mount(FRONT + box('outline="red"'));
+    for (const ratio of [2, 1]) {
+      await setPixelRatio(ratio);
+      await expectRow(scene, { 26: CLEAR, 27: RED, 29: RED, 30: BLUE, 69: BLUE, 72: RED, 73: CLEAR }, 50, ratio);
+    }
+    Object.assign(scene.lastChild, { position: [1, 0, 0], outline: 'lime' });
+    scene.noAntialias = true;
+    await expectRow(scene, { 28: CLEAR, 38: [0, 255, 0, 255] });
+    scene.lastChild.outline = null;
+    await expectRow(scene, { 38: CLEAR });
+  });
+
+  it('goes once round all that inherit it, in few draws, and not round what is cut away or hidden', async () => {
+    const scene = await mount(`${FRONT}<d3-group outline="red" clip="1 0 0 3">${box().repeat(50)}${box('position="2 0 0"')}
+      ${box('position="-3 0 0" hidden')}</d3-group>`);
+    await expectRow(scene, { 15: CLEAR, 28: RED, 71: BLUE, 81: RED, 91: CLEAR });
+    expect(scene.stats.drawCalls).to.be.at.most(4);
+  });
+});
+
+describe('highlight', () => {
+  it('rings the hovered shape, in a colour that CSS can set', async () => {
+    const scene = await mount(FRONT + box(), { attributes: 'highlight' });
+    await mouse.move(pointIn(scene));
+    await expectRow(scene, { 28: MARK, 50: BLUE });
+    scene.style.setProperty('--d3-highlight', 'red');
+    await expectRow(scene, { 28: RED });
+    await mouse.move(pointIn(scene, 5, 5));
+    await expectRow(scene, { 28: CLEAR });
+  });
+
+  it('shows a box 1.1 times its own bounds, which is neither fitted nor picked', async () => {
+    const scene = await mount(FRONT + box('rotation="0 0 45"'), { attributes: 'highlight="box"' });
+    await mouse.move(pointIn(scene));
+    const pixels = await pixelsOf(scene);
+    expect(pixels.count(([, , , alpha]) => alpha > 64)).to.be.closeTo(44 * 44, 60);
+    expectColor(pixels.at(50, 50), [77, 46, 178, 255], 2);
+    expect([pixels.at(25, 25)[3], scene.pick(20, 50)]).to.deep.equal([0, null]);
+  });
+
+  it("marks the keyboard's shape until focus leaves", async () => {
+    const scene = await mount(FRONT + box('label="Box"'));
+    scene.focus();
+    await keyboard.press('PageDown');
+    await expectRow(scene, { 28: MARK });
+    scene.blur();
+    await expectRow(scene, { 28: CLEAR });
+  });
+});
