@@ -150,6 +150,19 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
     rereadImages(this);
   }
 
+  /** While it lasts, the pointer's events come here, and their `hit` sees through this subtree. */
+  override setPointerCapture(pointerId: number): void {
+    this.sceneHost?.input.router?.capture(this, pointerId);
+  }
+
+  override releasePointerCapture(pointerId: number): void {
+    this.sceneHost?.input.router?.release(this, pointerId);
+  }
+
+  override hasPointerCapture(pointerId: number): boolean {
+    return !!this.sceneHost?.input.router?.hasCapture(this, pointerId);
+  }
+
   get scene(): D3Scene | null {
     return this.isConnected ? ((this.sceneHost?.scene as D3Scene | undefined) ?? null) : null;
   }
