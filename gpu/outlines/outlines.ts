@@ -25,7 +25,7 @@ const BOX_OPACITY = 0.3;
 const MOST_BOUNDED = 256;
 
 /** A shader that gives 1 paints the blend constant. */
-const CONSTANT: GPUBlendState = { color: { srcFactor: 'constant' }, alpha: { srcFactor: 'constant' } };
+const CONSTANT: GPUBlendComponent = { srcFactor: 'constant', dstFactor: 'zero' };
 
 function premultiplied(color: number, opacity = 1): number[] {
   const [r, g, b, a] = unpackColor(color);
@@ -166,8 +166,10 @@ export class Outlines implements Painter {
       label: 'ring mask',
       colorAttachments: [{ ...target, loadOp: 'clear', storeOp: samples > 1 ? 'discard' : 'store' }],
     });
-    const use = (source: string, own: GPUBindGroupLayout): void =>
-      pass.setPipeline(this.pipeline(maskWgsl(source, renderer.clips.wgsl), [renderer.sourcesLayout, own], samples, CONSTANT));
+    const use = (source: string, own: GPUBindGroupLayout): void => {
+      const code = maskWgsl(source, renderer.clips.wgsl);
+      pass.setPipeline(this.pipeline(code, [renderer.sourcesLayout, own], samples, { color: CONSTANT, alpha: CONSTANT }));
+    };
     pass.setBindGroup(0, renderer.sceneGroup());
     let first = 0;
     for (const { color, rows, page, vertices, index } of this.groups) {
