@@ -80,7 +80,7 @@ export class Billboards implements Painter<Billboard> {
         else sheets.release(picture);
       },
     );
-    this.looks = new Pool(
+    this.looks = new Pool<Billboard, Look>(
       (billboard) => cached(this.unwritten, billboard, () => ({ block: heap.allocate(BILLBOARD_WORDS) })),
       ({ block, icon }, billboard) => {
         this.unwritten.delete(billboard);
