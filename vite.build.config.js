@@ -20,7 +20,7 @@ const privateLit = {
     filter: { id: /node_modules\/(@lit|lit-html|lit-element)\// },
     handler: (code) => ({
       code: `const real = typeof window > 'u' ? {} : window, globalThis = { ShadowRoot: real.ShadowRoot, trustedTypes: real.trustedTypes },`
-        + `{ HTMLElement = class {}, document = { createTreeWalker() {} } } = real;${code}`,
+        + `{ HTMLElement = class {}, document = { createTreeWalker() {} }, litPropertyMetadata = new WeakMap() } = real;${code}`,
       map: null,
     }),
   },

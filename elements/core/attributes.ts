@@ -20,7 +20,7 @@ export type Table = Readonly<Record<string, Attribute>>;
 export type Values<T extends Table> = {
   -readonly [Name in keyof T]: NonNullable<ReturnType<T[Name]['kind']['read']>> | (null extends T[Name]['initial'] ? null : never);
 };
-type Properties<T extends Table> = { [Name in keyof T as T[Name] extends { native: boolean } ? never : Name]: Values<T>[Name] };
+export type Properties<T extends Table> = { [Name in keyof T as T[Name] extends { native: boolean } ? never : Name]: Values<T>[Name] };
 
 export interface Declared extends Attribute {
   readonly name: string;

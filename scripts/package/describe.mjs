@@ -7,6 +7,8 @@ import { ROOT } from '../serve.mjs';
 
 const docOf = (symbol, checker) => ts.displayPartsToString(symbol.getDocumentationComment(checker)).replace(/\s+/g, ' ');
 
+export const tags = () => readdirSync(join(ROOT, 'elements')).flatMap((name) => /^(d3-.*)\.ts$/.exec(name)?.[1] ?? []);
+
 export function createProgram(options = {}) {
   const config = ts.parseJsonConfigFileContent(ts.readConfigFile(join(ROOT, 'tsconfig.json'), ts.sys.readFile).config, ts.sys, ROOT);
   return ts.createProgram(config.fileNames, { ...config.options, incremental: false, tsBuildInfoFile: undefined, ...options });
@@ -52,29 +54,33 @@ function membersOf(type, checker) {
 export async function describeElements(program = createProgram()) {
   const checker = program.getTypeChecker();
   const vite = await createServer({ root: ROOT, logLevel: 'error', server: { middlewareMode: true, ws: false, watch: null } });
-  const elements = [];
+  const exported = (path, name) =>
+    checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(join(ROOT, 'elements', `${path}.ts`))))
+      .find((symbol) => symbol.name === name);
+
+  async function describe(path, name) {
+    const exports = Object.entries(await vite.ssrLoadModule(`/elements/${path}.ts`));
+    const [className, Class] = exports.find(([key, value]) => (name ? key === name : value.declarations));
+    const symbol = exported(path, className);
+    const attributes = Object.values(Class.declarations.byName).map((declared) => ({
+      ...declared,
+      declared,
+      inputType: inputTypeOf(declared.kind),
+      typedByHand: Object.hasOwn(Class.prototype, declared.name),
+    }));
+    const members = membersOf(checker.getDeclaredTypeOfSymbol(symbol), checker);
+    return { path, tag: name ? undefined : path, className, doc: docOf(symbol, checker), attributes, members };
+  }
+
+  const events = checker.getDeclaredTypeOfSymbol(exported('event-map', 'D3EventMap')).getProperties()
+    .map((symbol) => ({ name: symbol.name, doc: docOf(symbol, checker) }));
   try {
-    for (const file of readdirSync(join(ROOT, 'elements')).filter((name) => /^d3-.*\.ts$/.test(name))) {
-      const tag = file.slice(0, -3);
-      const [className, Class] = Object.entries(await vite.ssrLoadModule(`/elements/${file}`)).find(([, value]) => value.declarations);
-      const module = checker.getSymbolAtLocation(program.getSourceFile(join(ROOT, 'elements', file)));
-      const symbol = checker.getExportsOfModule(module).find(({ name }) => name === className);
-      const attributes = Object.values(Class.declarations.byName).map((declared) => ({
-        ...declared,
-        declared,
-        inputType: inputTypeOf(declared.kind),
-        typedByHand: Object.hasOwn(Class.prototype, declared.name),
-      }));
-      const members = membersOf(checker.getDeclaredTypeOfSymbol(symbol), checker);
-      elements.push({ tag, className, doc: docOf(symbol, checker), attributes, members });
-    }
+    const [elements, bases] = [[], [await describe('core/node', 'D3Node'), await describe('core/shape', 'D3Shape')]];
+    for (const tag of tags()) elements.push(await describe(tag));
+    return { elements, bases, events };
   } finally {
     await vite.close();
   }
-  const eventModule = checker.getSymbolAtLocation(program.getSourceFile(join(ROOT, 'elements/event-map.ts')));
-  const map = checker.getDeclaredTypeOfSymbol(checker.getExportsOfModule(eventModule).find(({ name }) => name === 'D3EventMap'));
-  const events = map.getProperties().map((symbol) => ({ name: symbol.name, doc: docOf(symbol, checker) }));
-  return { elements, events };
 }
 
 /** A default as it would be written in markup; undefined where there is none. */

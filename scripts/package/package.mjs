@@ -1,11 +1,11 @@
 #!/usr/bin/env node
 // Writes dist/: the single-file bundle, the entries for bundlers, typings and manifests.
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build, mergeConfig } from 'vite';
 import config from '../../vite.build.config.js';
 import { ROOT } from '../serve.mjs';
-import { createProgram, describeElements } from './describe.mjs';
+import { createProgram, describeElements, tags } from './describe.mjs';
 import { customElementsManifest, editorData } from './manifests.mjs';
 import { referenceOf } from './reference.mjs';
 import { writeTypings } from './typings.mjs';
@@ -15,8 +15,7 @@ const { npm_lifecycle_event: script, npm_command: command, INIT_CWD: started } =
 
 async function bundle() {
   const { dependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
-  const tags = readdirSync(join(ROOT, 'elements')).filter((name) => /^d3-.*\.ts$/.test(name));
-  const input = { index: 'elements/index.ts', core: 'gpu/index.ts', ...Object.fromEntries(tags.map((name) => [name.slice(0, -3), `elements/${name}`])) };
+  const input = { index: 'elements/index.ts', core: 'gpu/index.ts', ...Object.fromEntries(tags().map((tag) => [tag, `elements/${tag}.ts`])) };
   // Lit stays inside, since on a server its own package defines a stand-in `customElements`.
   const external = Object.keys(dependencies).filter((name) => name !== 'lit');
   await build({ ...config, configFile: false });

@@ -1,5 +1,5 @@
 // Declaration files: TypeScript's own, with what it cannot infer added, and one for each framework.
-import { appendFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 const INPUTS = /\b(\w+Input|Vec\d)\b/g;
@@ -8,15 +8,17 @@ const comment = (doc) => `/** ${doc.replaceAll('*/', '*\\/')} */`;
 const own = (attributes) => attributes.filter(({ native }) => !native);
 const lines = (items, line) => items.map(line).join('\n');
 
-/** A mapped type cannot give a property a wider type for writing than for reading, so each is spelled out. */
+/** A mapped type cannot give a property a wider type for writing than for reading, so these replace `Properties`. */
 const accessors = ({ tag, className, attributes }) => `
-import type * as Inputs from './inputs.js';
-import './globals.js';
+import type * as Inputs from '${tag ? '.' : '..'}/inputs.js';
 export interface ${className} {
 ${lines(own(attributes).filter(({ typedByHand }) => !typedByHand), (attribute) => `  ${comment(attribute.doc)}
   get ${attribute.name}(): ${className}['values']['${attribute.name}'];
   set ${attribute.name}(value: ${className}['values']['${attribute.name}'] | ${typeOf(attribute)} | false | null | undefined);`)}
 }
+`;
+
+const tagMap = ({ tag, className }) => `import './globals.js';
 declare global {
   interface HTMLElementTagNameMap {
     '${tag}': ${className};
@@ -85,10 +87,14 @@ declare module 'svelte/elements' {
 `,
 };
 
-export function writeTypings(folder, program, { elements }) {
+export function writeTypings(folder, program, { elements, bases }) {
   const { diagnostics } = program.emit();
   if (diagnostics.length) throw new Error(diagnostics.map(({ file, messageText }) => `${file?.fileName}: ${messageText.messageText ?? messageText}`).join('\n'));
-  for (const element of elements) appendFileSync(join(folder, 'elements', `${element.tag}.d.ts`), accessors(element));
+  const mixin = join(folder, 'elements/core/attributes.d.ts');
+  writeFileSync(mixin, readFileSync(mixin, 'utf8').replace(/(export type Properties<.*?> = )\{[^]*?\n\};/, '$1unknown;'));
+  for (const element of [...bases, ...elements]) {
+    appendFileSync(join(folder, 'elements', `${element.path}.d.ts`), accessors(element) + (element.tag ? tagMap(element) : ''));
+  }
   writeFileSync(join(folder, 'elements/globals.d.ts'), GLOBALS);
   writeFileSync(join(folder, 'attributes.d.ts'), props(elements));
   for (const [name, text] of Object.entries(FRAMEWORKS)) writeFileSync(join(folder, `${name}.d.ts`), text);

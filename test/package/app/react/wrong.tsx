@@ -1,0 +1,16 @@
+export const wrong = [
+  <d3-light type="sideways" />, // wrong
+  <d3-box position={[1, 2]} />, // wrong
+  <d3-box pick-mode="all" />, // wrong
+  <d3-box opacity="half" />, // wrong
+  <d3-camera position={[1, 2, 3]} />, // wrong
+];
+
+const box = document.createElement('d3-box');
+box.position = '1 2 3';
+box.size = 2;
+box.opacity = box.position[0];
+box.origin = 'top'; // wrong
+box.addEventListener('click', ({ hit }) => hit?.point[0]);
+box.addEventListener('d3-error', ({ detail }) => detail.message.trim());
+box.addEventListener('d3-error', ({ detail }) => detail.frames); // wrong

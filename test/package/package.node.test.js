@@ -1,0 +1,169 @@
+// The library as a user gets it: packed, installed elsewhere, bundled, typed and driven from each framework.
+import assert from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { after, before, describe, it } from 'node:test';
+import { gzipSync } from 'node:zlib';
+import { svelte } from '@sveltejs/vite-plugin-svelte';
+import vue from '@vitejs/plugin-vue';
+import { PNG } from 'pngjs';
+import { publint } from 'publint';
+import { build, createServer, preview } from 'vite';
+import { launch } from '../../scripts/chromium.mjs';
+import { describeElements, tags } from '../../scripts/package/describe.mjs';
+import { referenceOf } from '../../scripts/package/reference.mjs';
+import { open, watchedPage, whenDrawn } from '../../scripts/page.mjs';
+import { ROOT } from '../../scripts/serve.mjs';
+import { createConsumer, run } from './consumer.js';
+
+const FRAMEWORKS = ['react', 'vue', 'svelte', 'lit'];
+const LOOPBACK = { host: '127.0.0.1', port: 0 };
+const kilobytes = (code) => gzipSync(code, { level: 9 }).length / 1000;
+
+describe('the package', { timeout: 300_000 }, () => {
+  let root, installed, manifest, browser, context;
+  const read = (path) => readFileSync(join(installed, path), 'utf8');
+  const vite = (more) => ({ root, configFile: false, logLevel: 'error', server: LOOPBACK, preview: LOOPBACK, ...more });
+
+  before(async () => {
+    [{ root, installed, manifest }, browser] = await Promise.all([createConsumer(), launch()]);
+    context = await browser.newContext({ viewport: { width: 240, height: 240 } });
+  });
+  after(() => browser?.close());
+
+  async function visit(url, check) {
+    const { page, problems } = await watchedPage(context, 'http://127.0.0.1');
+    await page.route('**/favicon.ico', (route) => route.fulfill({ status: 204 }));
+    try {
+      await open(page, url);
+      await check(page);
+    } finally {
+      await page.close();
+      assert.deepEqual(problems, []);
+    }
+  }
+
+  const drawnTriangles = (page) => page.locator('d3-scene').evaluate((scene) => scene.stats.triangles);
+
+  it('passes publint', async () => {
+    assert.deepEqual((await publint({ pkgDir: installed, pack: false })).messages, []);
+  });
+
+  it('imports in plain Node, and leaves no globals', async () => {
+    const entries = [...Object.keys(manifest.exports).filter((entry) => !/\*|json/.test(entry)), ...tags().map((tag) => `./${tag}`)];
+    const script = `const before = Object.getOwnPropertyNames(globalThis);
+      for (const entry of ${JSON.stringify(entries)}) await import('d3-scene-elements' + entry.slice(1));
+      console.log(JSON.stringify(Object.getOwnPropertyNames(globalThis).filter((name) => !before.includes(name))));`;
+    assert.equal((await run(process.execPath, ['--input-type=module', '-e', script], { cwd: root })).stdout.trim(), '[]');
+  });
+
+  it('keeps the single file within 90 kB gzipped', () => {
+    const code = read('dist/d3-scene.js');
+    assert.doesNotMatch(code, /^import[\s{*"]/);
+    assert.ok(kilobytes(code) <= 90, `${kilobytes(code)} kB`);
+  });
+
+  it('describes every tag to editors, and has an up-to-date reference', async () => {
+    const description = await describeElements();
+    assert.deepEqual(JSON.parse(read(manifest.customElements)).modules.map(({ declarations }) => declarations[0].tagName), tags());
+    assert.deepEqual(JSON.parse(read('dist/html-custom-data.json')).tags.map(({ name }) => name), tags());
+    assert.deepEqual(description.elements.filter(({ doc }) => !doc), []);
+    assert.equal(readFileSync(join(ROOT, 'docs/reference.md'), 'utf8'), referenceOf(description), 'Run `npm run docs`.');
+  });
+
+  const checkers = {
+    react: ['wrong.tsx', 'tsc', ['-p', 'react'], /^(\S+?)\((\d+),/gm],
+    vue: ['Wrong.vue', 'vue-tsc', ['-p', 'vue'], /^(\S+?)\((\d+),/gm],
+    svelte: ['Wrong.svelte', 'svelte-check', ['--tsconfig', 'svelte/tsconfig.json', '--output', 'machine'], /ERROR "(.+?)" (\d+):/g],
+  };
+  for (const [name, [file, program, options, place]] of Object.entries(checkers)) {
+    it(`compiles a ${name} app, and none of its wrong values`, async () => {
+      const include = name === 'react' ? ['.', '../lit'] : [`*.${name}`];
+      // One check also reads our declaration files themselves.
+      const compilerOptions = { skipLibCheck: name !== 'react' };
+      writeFileSync(join(root, name, 'tsconfig.json'), JSON.stringify({ extends: '../tsconfig.json', include, compilerOptions }));
+      const { stdout } = await run(join(ROOT, 'node_modules/.bin', program), options, { cwd: root }).catch((failure) => failure);
+      const lines = readFileSync(join(root, name, file), 'utf8').split('\n');
+      const expected = lines.flatMap((line, at) => (/(\/\/|<!--) wrong/.test(line) ? `${name}/${file}:${at + 1}` : []));
+      const found = new Set([...stdout.matchAll(place)].map(([, path, line]) => `${path}:${line}`));
+      assert.deepEqual([...found], expected, stdout);
+    });
+  }
+
+  it("draws a Draco model under Vite's dev server, with no configuration", async (test) => {
+    const server = await (await createServer(vite({ root: join(root, 'model'), publicDir: '../public' }))).listen();
+    test.after(() => server.close());
+    await visit(server.resolvedUrls.local[0], async (page) => assert.equal(await drawnTriangles(page), 1));
+  });
+
+  describe('built with Vite', () => {
+    let server, url;
+
+    before(async () => {
+      const input = [...FRAMEWORKS, 'model'].map((name) => join(root, name, 'index.html'));
+      const plugins = [vue({ template: { compilerOptions: { isCustomElement: (tag) => tag.startsWith('d3-') } } }), svelte({ configFile: false })];
+      await build(vite({ plugins, build: { rolldownOptions: { input } } }));
+      server = await preview(vite());
+      [url] = server.resolvedUrls.local;
+    });
+    after(() => server?.close());
+
+    it('draws a Draco model', () => visit(`${url}model/`, async (page) => assert.equal(await drawnTriangles(page), 1)));
+
+    async function useApp(page) {
+      const scene = page.locator('d3-scene');
+      const pixel = (x, y) => [100 + x * 20, 100 - y * 20];
+      const shows = async (status, ids) => {
+        await page.locator('output', { hasText: status }).waitFor();
+        await whenDrawn(page);
+        const places = [pixel(-3, 0), pixel(0, 0), pixel(3, 0), pixel(0, 3), pixel(0, -3)];
+        assert.deepEqual(await scene.evaluate((own, all) => all.map((at) => own.pick(...at)?.element.id ?? ''), places), ids);
+      };
+      await shows(/^\s*0$/, ['red', 'lime', 'blue', '', 'house']);
+      await page.mouse.move(...pixel(3, 0));
+      await shows('blue 0', ['red', 'lime', 'blue', 'mark', 'house']);
+      await page.mouse.click(...pixel(3, 0));
+      await shows('lime 1', ['blue', 'red', 'lime', 'mark', 'house']);
+      await page.mouse.move(...pixel(4.5, 4.5));
+      await shows(/^\s*1$/, ['blue', 'red', 'lime', '', 'house']);
+      const { data } = PNG.sync.read(await page.screenshot({ clip: { x: 40, y: 100, width: 1, height: 1 } }));
+      assert.deepEqual([...data.subarray(0, 3)], [0, 0, 255]);
+    }
+
+    for (const name of FRAMEWORKS) it(`runs a ${name} app`, () => visit(`${url}${name}/`, useApp));
+
+    it('hydrates a React app that a server rendered', async () => {
+      await build(vite({ build: { ssr: 'react/App.tsx', outDir: 'server' } }));
+      const script = `import { createElement } from 'react'; import { renderToString } from 'react-dom/server';
+        import { App } from './server/App.js'; process.stdout.write(renderToString(createElement(App)));`;
+      const { stdout: markup } = await run(process.execPath, ['--input-type=module', '-e', script], { cwd: root });
+      assert.match(markup, /<d3-box id="red"/);
+      const page = readFileSync(join(root, 'dist/react/index.html'), 'utf8');
+      writeFileSync(join(root, 'dist/react/rendered.html'), page.replace('<main id="app">', `$&${markup}`));
+      await visit(`${url}react/rendered.html`, useApp);
+    });
+  });
+
+  it('starts scene, camera, light and box alone from 45 kB gzipped', async (test) => {
+    const options = vite({ root: join(root, 'small') });
+    const { output } = await build(options);
+    const starting = (chunk) => [chunk, ...chunk.imports.flatMap((name) => starting(output.find(({ fileName }) => fileName === name)))];
+    const size = kilobytes([...new Set(starting(output.find(({ isEntry }) => isEntry)))].map(({ code }) => code).join(''));
+    const server = await preview(options);
+    test.after(() => server.close());
+    await visit(server.resolvedUrls.local[0], async (page) => assert.equal(await drawnTriangles(page), 12));
+    assert.ok(size <= 45, `${size} kB`);
+  });
+
+  it('works from one script tag on another origin, and loaded twice', async (test) => {
+    const servers = await Promise.all([installed, join(root, 'public')].map((outDir) => preview(vite({ build: { outDir }, preview: { ...LOOPBACK, cors: true } }))));
+    test.after(() => Promise.all(servers.map((server) => server.close())));
+    const [cdn, site] = servers.map((server) => server.resolvedUrls.local[0]);
+    const scripts = ['', '?again'].map((query) => `<script type="module" src="${cdn}dist/d3-scene.js${query}"></script>`);
+    for (const count of [1, 2]) {
+      const scene = '<d3-scene><d3-model src="draco.glb"></d3-model><d3-box></d3-box></d3-scene>';
+      writeFileSync(join(root, 'public/index.html'), `<!doctype html>${scripts.slice(0, count).join('')}${scene}`);
+      await visit(site, async (page) => assert.equal(await drawnTriangles(page), 13));
+    }
+  });
+});
