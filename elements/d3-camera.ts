@@ -1,6 +1,7 @@
 import { read, type Options } from '../src/camera/arguments.js';
 import { blend, type Path } from '../src/camera/blend.js';
 import { COMMANDS } from '../src/camera/commands.js';
+import { lensOf } from '../src/camera/lens.js';
 import type { Side } from '../src/camera/moves.js';
 import { readView, saveView, type SavedView } from '../src/camera/saved-view.js';
 import { scale, unit } from '../src/camera/vectors.js';
@@ -26,6 +27,7 @@ export interface CommandOptions {
 }
 
 type With<More> = CommandOptions & Readonly<Partial<More>>;
+type Subjects = Element | Iterable<Element> | string;
 type Numbers = ArrayLike<number> | string;
 
 const TURNS = ['rotation', 'quaternion', 'matrix'];
@@ -99,8 +101,18 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) implement
     return super.worldMatrix;
   }
 
+  override toWorld(point: Numbers): Vec3 {
+    this.driver.now(undefined, true);
+    return super.toWorld(point);
+  }
+
+  override toLocal(point: Numbers): Vec3 {
+    this.driver.now(undefined, true);
+    return super.toLocal(point);
+  }
+
   get pole(): Vec3 {
-    return this.driver.now(this.sceneHost?.observedSize).stage.pole;
+    return this.driver.mount.direction(this.values.up);
   }
 
   resolveView(width: number, height: number): View {
@@ -113,7 +125,7 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) implement
     const now = driver.now();
     const last = given.findLastIndex((value) => value !== undefined);
     const hasOptions = isOptions(given[last]) && (last > 0 || !ONE_OBJECT.includes(name));
-    const [values, options] = hasOptions ? [given.slice(0, last), given[last] as Options] : [given, {}];
+    const [values, options]: [unknown[], Options] = hasOptions ? [given.slice(0, last), given[last] as Options] : [given, {}];
     let path: Path;
     let duration: number;
     try {
@@ -130,8 +142,9 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) implement
     const [first] = values;
     if (name === 'reset') return blend(camera, writtenCamera(written, around), stage);
     if (name === 'setView') return blend(camera, around.mount.toWorld(readView(first, this.driver.rig.camera)), stage);
-    if (name === 'fit') values = [first === undefined || first === null ? around.content() : reachOfSubjects(this, first)];
-    return COMMANDS[name](camera, stage, values, options);
+    if (name !== 'fit') return COMMANDS[name](camera, stage, values, options);
+    const content = first === undefined || first === null ? around.content() : reachOfSubjects(this, first);
+    return COMMANDS.fit(camera, stage, [content, lensOf(written, true, 1)], options);
   }
 
   /** The lens magnifies by `factor` (by `y` vertically), about the pixel `at` or the centre. */
@@ -180,7 +193,7 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) implement
   }
 
   /** Frames an element, a list, what a selector finds or the whole scene, from the same direction. */
-  fit(elements?: Element | Iterable<Element> | string | null, options?: With<{ padding: number; stretch: boolean }>): Promise<void> {
+  fit(elements?: Subjects | null, options?: With<{ padding: number; stretch: boolean }>): Promise<void> {
     return this.perform('fit', [elements, options]);
   }
 
@@ -211,8 +224,8 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) implement
 
   /** A world point in pixels from the scene's corner. It is `visible` if inside the view, whatever stands in front of it. */
   project(point: Numbers): { x: number; y: number; visible: boolean } {
-    const { near, far } = this;
     const view = this.driver.view();
+    const { near, far } = this.driver.rig.camera;
     const clipped = { ...view, near: near === null ? 0 : view.near, far: far === null ? Infinity : view.far };
     const { x, y, depth, visible } = project(clipped, read('project(): point', vector3, point));
     return { x, y, visible: visible && (view.orthographic || depth > 0) };
@@ -220,7 +233,8 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) implement
 
   /** The ray through a pixel, in world space. */
   ray(x: number, y: number): Ray {
-    return rayThrough(this.driver.view(), read('ray(): x', number, x), read('ray(): y', number, y));
+    const { origin, direction } = rayThrough(this.driver.view(), read('ray(): x', number, x), read('ray(): y', number, y));
+    return { origin: [...origin], direction: [...direction] };
   }
 
   /** Unit vectors in world space, as seen on screen. */

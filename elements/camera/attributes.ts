@@ -1,5 +1,7 @@
 import type { Vec3, Vec4 } from '../../src/math/types.js';
-import { boolean, direction, keyword, nonNegative, number, numberWhere, positive, vector, vector3 } from '../../src/values/kinds.js';
+import {
+  boolean, direction, keyword, nonNegative, number, numberWhere, positive, vector, vector3,
+} from '../../src/values/kinds.js';
 import { ORIGIN } from '../core/node-attributes.js';
 
 const fov = numberWhere('an angle above 0 and below 180', (angle) => angle > 0 && angle < 180, true);

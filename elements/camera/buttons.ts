@@ -36,8 +36,10 @@ export function repeatHeldButtons(camera: HTMLElement, signal: AbortSignal): voi
       setTimeout(repeat, REPEAT_MS);
     };
     setTimeout(repeat, FIRST_REPEAT_MS);
-    for (const type of ['pointerup', 'pointercancel', 'pointerleave']) button.addEventListener(type, () => hold.abort(), { signal: held });
-    window.addEventListener('blur', () => hold.abort(), { signal: held });
+    const endOn = (target: EventTarget, type: string): void =>
+      target.addEventListener(type, () => hold.abort(), { signal: held });
+    for (const type of ['pointerup', 'pointercancel', 'pointerleave']) endOn(button, type);
+    endOn(window, 'blur');
   };
   camera.ownerDocument.addEventListener('pointerdown', pressed, { capture: true, signal });
 }

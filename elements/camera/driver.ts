@@ -2,6 +2,7 @@
 import type { Path } from '../../src/camera/blend.js';
 import { viewOf, type Camera, type Stage } from '../../src/camera/camera.js';
 import { easedShare } from '../../src/camera/gestures.js';
+import { WORLD, type Mount } from '../../src/camera/mount.js';
 import { constrain } from '../../src/camera/moves.js';
 import { Rig } from '../../src/camera/rig.js';
 import { clamp } from '../../src/camera/vectors.js';
@@ -46,6 +47,7 @@ export class Driver {
   /** Who has moved the camera since the last frame. */
   private source?: Source;
   private announced?: string;
+  private kept?: { version: number; view: View };
 
   constructor(
     private readonly element: D3Node,
@@ -54,6 +56,7 @@ export class Driver {
 
   enter(host: SceneHost, row: number): void {
     this.seat = new Seat(host.store, row);
+    this.kept = undefined;
     host.beforeFrame.add(this.beforeFrame);
     host.afterFrame.add(this.afterFrame);
   }
@@ -74,7 +77,9 @@ export class Driver {
     const size = given ?? element.sceneHost?.size;
     const around = seat?.surroundings(size?.width && size.height ? size : NO_SIZE) ?? NOWHERE;
     const written = this.written();
+    const before = rig.camera;
     const problem = rig.update(written, around);
+    if (rig.camera !== before) this.kept = undefined;
     if (problem) reportError(element, problem);
     if (!rig.automatic) seat?.stopWatching();
     const stage = stageOf(written, around);
@@ -83,14 +88,25 @@ export class Driver {
     return { camera: around.mount.toWorld(rig.camera), stage, written, around };
   }
 
-  view(size?: Size): View {
-    const { camera, stage, around } = this.now(size);
-    return viewOf(camera, stage, around.bounds);
+  get mount(): Mount {
+    return this.seat?.mount ?? WORLD;
   }
 
-  /** A write wins over whatever was moving the camera. */
+  /** Every pick and projection starts here, so the answer is kept until something changes. */
+  view(size = this.element.sceneHost?.size ?? NO_SIZE): View {
+    const store = this.element.sceneHost?.flush();
+    const { kept } = this;
+    const sameSize = kept?.view.width === size.width && kept.view.height === size.height;
+    if (sameSize && kept.version === store?.version) return kept.view;
+    const { camera, stage, around } = this.now(size);
+    return (this.kept = { version: store?.version ?? -1, view: viewOf(camera, stage, around.bounds) }).view;
+  }
+
+  /** A write ends an animation. The user's easing goes on unless it is to the position. */
   wrote(field: keyof Written): void {
-    this.stop();
+    if (field === 'position') this.glides.clear();
+    this.flight?.stop();
+    this.kept = undefined;
     this.rig.fresh.add(field);
     this.source = 'script';
   }
@@ -108,6 +124,7 @@ export class Driver {
 
   private put(camera: Camera, { stage, around }: Moment, source: Source): void {
     this.rig.set(around.mount.toLocal(constrain(camera, stage)));
+    this.kept = undefined;
     this.source = source;
     this.element.requestFrame();
   }
@@ -177,6 +194,7 @@ export class Driver {
     this.source = undefined;
     this.announced = JSON.stringify(this.now(view).camera);
     // The first picture is no change, unless a command or the user made it.
-    if (announced ? announced !== this.announced : this.rig.taken) emit(element, 'd3-camerachange', { source: source ?? 'script' });
+    const changed = announced ? announced !== this.announced : this.rig.taken;
+    if (changed) emit(element, 'd3-camerachange', { source: source ?? 'script' });
   };
 }

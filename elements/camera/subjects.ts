@@ -26,7 +26,8 @@ export function reachOfSubjects(camera: D3Node, given: unknown): Reach {
       : [...element.children, ...(element === host?.scene ? [] : (element.shadowRoot?.children ?? []))].flatMap(rowsIn);
   const rows = elementsOf(camera, given).flatMap((element) => {
     const found = element instanceof Element ? rowsIn(element) : [];
-    return found.length || element === host?.scene ? found : refuse('elements', EXPECTED, (element as Element)?.localName ?? element);
+    if (found.length || element === host?.scene) return found;
+    return refuse('elements', EXPECTED, (element as Element)?.localName ?? element);
   });
   return host?.store.reach(rows) ?? (() => -Infinity);
 }

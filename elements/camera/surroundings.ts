@@ -1,6 +1,6 @@
 // What a camera needs to know of the scene that it is in, and what the scene needs to know of it.
 import { viewOf, type Camera, type Stage } from '../../src/camera/camera.js';
-import { mountOf, WORLD } from '../../src/camera/mount.js';
+import { mountOf, WORLD, type Mount } from '../../src/camera/mount.js';
 import { cross } from '../../src/camera/vectors.js';
 import type { Surroundings } from '../../src/camera/written.js';
 import { AFFINE } from '../../src/math/affine.js';
@@ -18,7 +18,13 @@ export interface Size {
 /** A canvas's default, for a camera whose scene has no size. */
 export const NO_SIZE: Size = { width: 300, height: 150 };
 
-export const NOWHERE: Surroundings = { ...NO_SIZE, mount: WORLD, bounds: null, content: () => () => -Infinity, changes: () => null };
+export const NOWHERE: Surroundings = {
+  ...NO_SIZE,
+  mount: WORLD,
+  bounds: null,
+  content: () => () => -Infinity,
+  changes: () => null,
+};
 
 /** A camera's row in a store. */
 export class Seat {
@@ -34,14 +40,18 @@ export class Seat {
     return this.store.firstChild[this.row] !== NONE;
   }
 
+  get mount(): Mount {
+    const at = Math.max(this.store.parent[this.row], ROOT) * AFFINE;
+    return mountOf(this.store.world.slice(at, at + AFFINE));
+  }
+
   /** The store must be up to date. */
   surroundings({ width, height }: Size): Surroundings {
     const { store } = this;
-    const at = Math.max(store.parent[this.row], ROOT) * AFFINE;
     return {
       width,
       height,
-      mount: mountOf(store.world.slice(at, at + AFFINE)),
+      mount: this.mount,
       bounds: store.looseBounds,
       content: () => this.reach(store.subtrees([ROOT])),
       changes: () => {

@@ -54,8 +54,9 @@ export class Controls {
     host.input.listeners.add((event, prevented) => {
       if (event instanceof PointerEvent && event.type.startsWith('pointer')) pointers.handle(event, prevented);
       else if (event instanceof WheelEvent && !prevented) this.wheel(event);
-      else if (event instanceof KeyboardEvent && !(event.key === 'Escape' && pointers.cancel(event))) keys.handle(event, prevented);
-      else if (event.type === 'contextmenu' && pointers.usesRightButton) event.preventDefault();
+      else if (event instanceof KeyboardEvent && event.key === 'Escape') pointers.cancel(event);
+      else if (event instanceof KeyboardEvent) keys.handle(event, prevented);
+      else if (event.type === 'contextmenu' && pointers.shutsMenu) event.preventDefault();
     });
     this.configure();
   }
@@ -120,8 +121,8 @@ export class Controls {
   /** What the wheel, a pinch and the + and - keys do, about a pixel or the world point there. */
   magnify(camera: Camera, stage: Stage, factor: number, pixel: Vec2, point: Vec3): Camera {
     if (this.preset === 'presenter') return zoom(camera, stage, factor, factor, pixel);
-    if (this.preset === 'walk' && !camera.orthographic) return walk(camera, stage, 0, (Math.log(factor) * distanceOf(camera)) / 2);
-    return approach(camera, stage, factor, point);
+    if (this.preset !== 'walk' || camera.orthographic) return approach(camera, stage, factor, point);
+    return walk(camera, stage, 0, (Math.log(factor) * distanceOf(camera)) / 2);
   }
 
   private wheel(event: WheelEvent): void {
@@ -133,6 +134,7 @@ export class Controls {
     const pixels = event.ctrlKey ? clamp(delta * 5, -150, 150) : clamp(delta, -600, 600);
     const pixel = this.pixelOf(event);
     const point = this.grab(pixel);
-    this.camera.driver.glide((camera, stage, share) => this.magnify(camera, stage, Math.exp(-pixels * ZOOM_PER_PIXEL * share), pixel, point));
+    const factor = Math.exp(-pixels * ZOOM_PER_PIXEL);
+    this.camera.driver.glide((camera, stage, share) => this.magnify(camera, stage, factor ** share, pixel, point));
   }
 }

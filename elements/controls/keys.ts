@@ -55,7 +55,8 @@ export class Keys {
     } else {
       const move = this.moveFor(event);
       if (!move) return;
-      controls.camera.driver.glide((camera, stage, share) => move(camera, stage, event.repeat ? share * SHARE_PER_REPEAT : share));
+      const size = event.repeat ? SHARE_PER_REPEAT : 1;
+      controls.camera.driver.glide((camera, stage, share) => move(camera, stage, share * size));
     }
     event.preventDefault();
   }
@@ -66,7 +67,8 @@ export class Keys {
     if (factor) {
       return (camera, stage, share) => {
         const middle = centreOf(stage);
-        return controls.magnify(camera, stage, factor ** share, middle, pointAt(viewOf(camera, stage), middle, distanceOf(camera)));
+        const point = pointAt(viewOf(camera, stage), middle, distanceOf(camera));
+        return controls.magnify(camera, stage, factor ** share, middle, point);
       };
     }
     return arrow && ((camera, stage, share) => {

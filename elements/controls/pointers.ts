@@ -25,7 +25,7 @@ interface Gesture {
   spread: number;
   moved: boolean;
   grabbed?: Vec3;
-  recent: { time: number; at: Vec2 }[];
+  readonly recent: { time: number; at: Vec2 }[];
 }
 
 const isRegion = (action: Action): action is RegionAction => action.endsWith('region');
@@ -37,7 +37,7 @@ export class Pointers {
   private gesture?: Gesture;
   private region?: HTMLElement;
   /** Whether the right button's last press was the camera's. Some systems open the menu on the press, before any drag. */
-  usesRightButton = false;
+  private usesRightButton = false;
 
   constructor(private readonly controls: Controls) {
     // Bound middle, back and forward buttons would otherwise scroll or leave the page.
@@ -59,7 +59,7 @@ export class Pointers {
       if (event.isPrimary) down.clear();
       if (prevented) return;
     } else if (!down.has(pointerId)) return;
-    if (type === 'pointercancel') return void this.cancel();
+    if (type === 'pointercancel') return this.cancel();
     down.set(pointerId, controls.pixelOf(event));
     if (type === 'pointerdown') return this.begin(event);
     if (gesture) this.follow(gesture, event.timeStamp);
@@ -73,14 +73,18 @@ export class Pointers {
     if (down.size) this.begin(event, 1);
   }
 
-  /** Drops the gesture; given an event, only if it is a region. True if it did. */
-  cancel(event?: Event): boolean {
-    if (event && !this.region) return false;
+  /** On macOS, Ctrl and the left button also ask for the menu. */
+  get shutsMenu(): boolean {
+    return this.usesRightButton || !!this.gesture;
+  }
+
+  /** Drops the gesture; given a key's event, only if it is a region. */
+  cancel(event?: Event): void {
+    if (event && !this.region) return;
     event?.preventDefault();
     this.down.clear();
     this.gesture = undefined;
     this.show(null);
-    return true;
   }
 
   /** The one pointer, or the middle of two fingers and how far apart they are. */
@@ -95,7 +99,8 @@ export class Pointers {
     const action = pinches ? (preset === 'map' ? 'slide' : 'pan') : actionFor(table, event, buttons);
     const [start, spread] = this.grip;
     this.show(null);
-    this.gesture = action && { action, buttons, start, last: start, spread, moved: false, recent: [{ time: event.timeStamp, at: start }] };
+    const recent = [{ time: event.timeStamp, at: start }];
+    this.gesture = action && { action, buttons, start, last: start, spread, moved: false, recent };
     // Alone it may do nothing, yet be the first half of a chord.
     this.usesRightButton ||= !!(buttons & RIGHT_BUTTON) && !!(action ?? actionFor(table, event, buttons | 1));
     if (action && event.isTrusted && event.buttons) host.canvas.setPointerCapture(event.pointerId);
@@ -103,13 +108,14 @@ export class Pointers {
 
   private follow(gesture: Gesture, time: number): void {
     const { controls } = this;
-    const { action, start, last } = gesture;
+    const { action, start, last, recent } = gesture;
     const [to, spread] = this.grip;
     const factor = spread && gesture.spread ? spread / gesture.spread : 1;
     gesture.moved ||= apart(start, to) > SLOP || Math.abs(spread - gesture.spread) > SLOP;
     if (!gesture.moved || (!apart(last, to) && factor === 1)) return;
     Object.assign(gesture, { last: to, spread });
-    gesture.recent = [...gesture.recent.filter((sample, index, all) => (all[index + 1] ?? { time }).time > time - RECENT_MS), { time, at: to }];
+    recent.push({ time, at: to });
+    while (recent[1].time < time - RECENT_MS) recent.shift();
     if (isRegion(action)) return this.show(regionOf(action, controls.host.size, start, to));
     // Only these need to know what is under the pointer, and finding it is a pick.
     const grabbed = (gesture.grabbed ??= action === 'pan' || action === 'slide' ? controls.grab(start) : [0, 0, 0]);

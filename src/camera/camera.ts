@@ -91,7 +91,8 @@ function depthsOf({ min, max }: Bounds, eye: Vec3, forward: Vec3): [number, numb
 function depthRange(camera: Camera, bounds: Bounds | null): [number, number] {
   const range = distanceOf(camera);
   const [nearest, farthest] = bounds ? depthsOf(bounds, camera.position, forwardOf(camera)) : [range, range];
-  const floor = Math.min(range, farthest - nearest || range) * 1e-5;
+  // A globe's target is its centre, yet the eye may stand on its surface: hence the cap.
+  const floor = Math.min(range, farthest - nearest || range, 1000) * 1e-5;
   const free = camera.orthographic ? 0 : Math.min(Math.max(nearest / 2, floor), range / 100, (camera.far ?? Infinity) / 100);
   const near = camera.near !== null && (camera.orthographic || camera.near > 0) ? camera.near : free;
   if (camera.far !== null && camera.far > near) return [near, camera.far];

@@ -4,8 +4,9 @@ import type { Reach, Vec2 } from '../math/types.js';
 import { angle, nonNegative, number, positive } from '../values/kinds.js';
 import { read, readFields, readKeyword, refuse, type Options } from './arguments.js';
 import { axisAngle, blend, type Path } from './blend.js';
-import type { Camera, Stage } from './camera.js';
+import type { Camera, Lens, Stage } from './camera.js';
 import { fit } from './fit.js';
+import { centredLike } from './lens.js';
 import { dolly, lookFrom, move, orbit, pan, roll, rotate, SIDES, turn, zoom, zoomToRegion, type Side } from './moves.js';
 
 type Command = (camera: Camera, stage: Stage, values: readonly unknown[], options: Options) => Path;
@@ -53,9 +54,11 @@ export const COMMANDS = {
     const region = { x, y, width: read('region.width', positive, width), height: read('region.height', positive, height) };
     return blend(camera, zoomToRegion(camera, stage, region, !!stretch), stage);
   },
-  fit(camera, stage, [content], { padding, stretch }) {
+  fit(camera, stage, [content, writtenLens], { padding, stretch }) {
     const pixels = padding === undefined || padding === null ? undefined : read('padding', nonNegative, padding);
-    return blend(camera, fit(camera, stage, content as Reach, { padding: pixels, stretch: !!stretch }), stage);
+    // A lens that zooms have shifted would leave the target, round which the next orbit goes, far from the content.
+    const unshifted = { ...camera, lens: centredLike(camera.lens, (writtenLens as Lens | undefined) ?? camera.lens) };
+    return blend(camera, fit(unshifted, stage, content as Reach, { padding: pixels, stretch: !!stretch }), stage);
   },
   lookFrom(camera, stage, [side]) {
     return blend(camera, lookFrom(camera, stage.pole, SIDES[readKeyword('side', side, Object.keys(SIDES) as Side[])]), stage);

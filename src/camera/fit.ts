@@ -1,6 +1,7 @@
 // Framing content that is known only by how far it reaches in each direction. Nothing is projected, so it may be behind the eye.
 import type { Reach, Vec3 } from '../math/types.js';
 import { distanceOf, forwardOf, viewOf, type Camera, type Stage } from './camera.js';
+import { scaledLens } from './lens.js';
 import { zoom } from './moves.js';
 import { add, clamp, scale, subtract } from './vectors.js';
 import { alongAxes, dot, frustumPlanes, type View } from './view.js';
@@ -80,9 +81,9 @@ export function fit(camera: Camera, stage: Stage, content: Reach, { padding, str
   if (camera.orthographic) {
     const fills = spans.map(([low, high], index) => (high - low > noise ? (high - low) / 2 / axes[index].half : 0));
     const even = Math.max(...fills) || 1;
-    const [byX, byY] = fills.map((fill) => 1 / ((stretch && fill) || even));
-    if (!keepLens) fitted = zoom(camera, stage, byX, byY);
-    offsets = spans.map(([low, high], index) => (low + high) / 2 - axes[index].centre);
+    const by = fills.map((fill) => (keepLens ? 1 : (stretch && fill) || even));
+    fitted = { ...camera, lens: scaledLens(camera.lens, by[0], by[1]) };
+    offsets = spans.map(([low, high], index) => (low + high) / 2 - axes[index].centre * by[index]);
   } else {
     const tight = Math.min(...axes.map((axis) => touching(axis, axis.half).gap / (2 * axis.half)));
     // A spike aimed at the camera would fit tightly with its tip in the eye.

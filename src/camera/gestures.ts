@@ -4,7 +4,7 @@ import type { Rect, Vec2, Vec3 } from '../math/types.js';
 import type { Action } from './bindings.js';
 import { distanceOf, placed, viewOf, type Camera, type Stage } from './camera.js';
 import { spreadOf } from './lens.js';
-import { centreOf, dolly, headingOf, move, orbit, pan, pointAt, roll, translate, turn, zoom } from './moves.js';
+import { centreOf, dolly, headingOf, move, orbit, pan, pointAt, roll, translate, turn, withTargetAsIn, zoom } from './moves.js';
 import { add, clamp, cross, scale, subtract } from './vectors.js';
 import { dot, project, rayThrough } from './view.js';
 
@@ -90,10 +90,8 @@ export function approach(camera: Camera, stage: Stage, factor: number, point: Ve
   // Distance shows no change here, so the limits apply to the distance at which the default lens would show as much.
   const apparent = camera.lens.height / spreadOf(45);
   const next = clamp(apparent / factor, Math.min(stage.minDistance, apparent), Math.max(stage.maxDistance, apparent));
-  const zoomed = zoom(camera, stage, apparent / next);
-  const before = project(viewOf(camera, stage), point);
-  const after = project(viewOf(zoomed, stage), point);
-  const held = pan(zoomed, stage, before.x - after.x, before.y - after.y);
+  const { x, y } = project(viewOf(camera, stage), point);
+  const held = withTargetAsIn(zoom(camera, stage, apparent / next, apparent / next, [x, y]), stage, camera);
   // The eye backs away with the picture, so that it does not cut what comes into view.
   return factor < 1 && next > distanceOf(held) ? placed(held, held.target, next) : held;
 }

@@ -16,8 +16,13 @@ export interface WrittenLens {
 /** The height at distance 1 of a vertical angle in degrees. */
 export const spreadOf = (fov: number): number => 2 * Math.tan((fov * RADIANS) / 2);
 
-export function scaledLens(lens: Lens, by: number): Lens {
-  return { ...lens, width: lens.width * by, height: lens.height * by, x: lens.x * by, y: lens.y * by };
+export function scaledLens(lens: Lens, byX: number, byY = byX): Lens {
+  return { ...lens, width: lens.width * byX, height: lens.height * byY, x: lens.x * byX, y: lens.y * byY };
+}
+
+/** The lens with the line of sight, and so the target, at the same place on screen as in another. */
+export function centredLike(lens: Lens, other: Lens): Lens {
+  return { ...lens, x: (other.x * lens.width) / other.width, y: (other.y * lens.height) / other.height };
 }
 
 /** Perspective sizes are those of the near plane. An orthographic lens with no size shows what `fov` would at the target. */

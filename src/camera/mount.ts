@@ -14,7 +14,8 @@ export interface Mount {
 export const WORLD: Mount = { toWorld: (camera) => camera, toLocal: (camera) => camera, direction: unit };
 
 function carried(m: Float64Array, camera: Camera): Camera {
-  return { ...camera, ...lookAt(transform(m, 0, camera.position), transform(m, 0, camera.target), transform(m, 0, camera.up, 0)) };
+  const { position, target, up } = camera;
+  return { ...camera, ...lookAt(transform(m, 0, position), transform(m, 0, target), transform(m, 0, up, 0)) };
 }
 
 /** From the parent's world transform. A parent that is scaled flat carries the camera by its position alone. */

@@ -2,6 +2,7 @@
 import { RADIANS } from '../math/affine.js';
 import type { Rect, Vec2, Vec3 } from '../math/types.js';
 import { compass, distanceOf, forwardOf, lookAt, placed, viewOf, type Camera, type Stage } from './camera.js';
+import { centredLike } from './lens.js';
 import { across, add, clamp, cross, rotated, scale, subtract, unit } from './vectors.js';
 import { alongAxes, dot, windowOf, type View } from './view.js';
 
@@ -39,7 +40,15 @@ export function zoomToRegion(camera: Camera, stage: Stage, { x, y, width, height
   const byX = stage.width / width;
   const byY = stage.height / height;
   const even = Math.min(byX, byY);
-  return zoom(camera, stage, stretch ? byX : even, stretch ? byY : even, [x + width / 2, y + height / 2], centreOf(stage));
+  const middle: Vec2 = [x + width / 2, y + height / 2];
+  const zoomed = zoom(camera, stage, stretch ? byX : even, stretch ? byY : even, middle, centreOf(stage));
+  return camera.orthographic ? withTargetAsIn(zoomed, stage, camera) : zoomed;
+}
+
+/** An orthographic camera can step aside instead of shifting its lens: the picture is the same, and the target stays in it. */
+export function withTargetAsIn(camera: Camera, stage: Stage, other: Camera): Camera {
+  const lens = centredLike(camera.lens, other.lens);
+  return move({ ...camera, lens }, stage, camera.lens.x - lens.x, camera.lens.y - lens.y, 0);
 }
 
 /** Divides the camera's distance from a point, as far as the limits allow. */

@@ -48,7 +48,8 @@ export class Rig {
       if (bounds && !restarts && (changes || size !== this.fittedSize)) {
         const now = camera ?? mount.toWorld(this.camera);
         const view = viewOf(now, stageOf(written, around));
-        const stays = size === this.fittedSize && (holds(view, (...along) => reachOfBounds(bounds, ...along)) || holds(view, changes!));
+        const allInView = holds(view, (...along) => reachOfBounds(bounds, ...along));
+        const stays = size === this.fittedSize && (allInView || holds(view, changes!));
         if (!stays) camera = framed(now, written, around);
       }
       this.fittedSize = size;
@@ -93,8 +94,11 @@ export class Rig {
 /** Values that are each fine, but not together. */
 function problemOf(written: Written, has: (field: keyof Written) => boolean): string | undefined {
   const { near, far, projection, minDistance, maxDistance, minPitch, maxPitch } = written;
-  if (has('near') && near !== null && near <= 0 && projection === 'perspective') return `near="${near}": expected above 0 in perspective`;
-  if ((has('near') || has('far')) && far !== null && far <= (near ?? 0)) return `far="${far}": expected more than near`;
-  if ((has('minDistance') || has('maxDistance')) && minDistance > (maxDistance ?? Infinity)) return 'min-distance is above max-distance';
-  if ((has('minPitch') || has('maxPitch')) && minPitch > maxPitch) return 'min-pitch is above max-pitch';
+  const clips = has('near') || has('far');
+  if (clips && (near ?? 1) <= 0 && projection === 'perspective') return `near="${near}": expected above 0 in perspective`;
+  if (clips && (far ?? Infinity) <= (near ?? 0)) return `far="${far}": expected more than near`;
+  if ((has('minDistance') || has('maxDistance')) && minDistance > (maxDistance ?? Infinity)) {
+    return `min-distance="${minDistance}": expected at most max-distance`;
+  }
+  if ((has('minPitch') || has('maxPitch')) && minPitch > maxPitch) return `min-pitch="${minPitch}": expected at most max-pitch`;
 }

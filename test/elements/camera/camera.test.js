@@ -84,11 +84,17 @@ describe('<d3-camera>', () => {
     const pixels = await pixelsOf(scene);
     expectColor(pixels.at(...near), [255, 0, 0]);
     expect(pixels.count(([, green]) => green > 0)).to.equal(0);
-    expect([[0, 0, -1e12], [0, 0, -1e-9], [0, 0, 1]].map((point) => camera.project(point).visible)).to.deep.equal([true, true, false]);
+    expect([-1e12, -1e-9, 1].map((z) => camera.project([0, 0, z]).visible)).to.deep.equal([true, true, false]);
     camera.near = 1;
     expectColor((await pixelsOf(scene)).at(...near), [0, 0, 255]);
     camera.far = 100;
     expect((await pixelsOf(scene)).count(([, , , alpha]) => alpha)).to.equal(0);
+  });
+
+  it('sees the ground at its feet on a globe', async () => {
+    const content = '<d3-box size="12742000"></d3-box><d3-box position="0 0 2e7"></d3-box>';
+    const { scene } = await cameraIn('position="0 0 6371002"', content);
+    expectNear(scene.pick(60, 45).distance, 2, 1e-6);
   });
 
   it('a write sets the live view, a move changes no attribute, and reset goes back', async () => {
@@ -129,12 +135,13 @@ describe('<d3-camera>', () => {
   });
 
   it('rides in a group, moves in world units there, and carries its own children', async () => {
-    const scene = await mount(`<d3-group scale="2"><d3-camera ${AHEAD}><d3-box position="0 0 -3"></d3-box></d3-camera></d3-group>`);
+    const rider = '<d3-box position="0 0 -3"></d3-box>';
+    const scene = await mount(`<d3-group scale="2"><d3-camera ${AHEAD}>${rider}</d3-camera></d3-group>`);
     const { camera, firstChild: group } = scene;
     Object.assign(group, { position: [100, 0, 0], rotation: [0, 90, 0] });
     expectNear([...camera.ray(50, 50).origin, ...camera.axes.forward], [120, 0, 0, -1, 0, 0]);
     camera.move(0, 0, 4);
-    expectNear([...camera.position, ...camera.worldMatrix.slice(12, 15)], [0, 0, 8, 116, 0, 0]);
+    expectNear([...camera.position, ...camera.toWorld([0, 0, 0])], [0, 0, 8, 116, 0, 0]);
     camera.orbit(70, 20);
     expect(scene.pick(50, 50).element).to.equal(camera.firstChild);
     group.scale = 0;
@@ -145,7 +152,8 @@ describe('<d3-camera>', () => {
     const { camera } = await cameraIn(`${AHEAD} ${LENSES[4]} handedness="left"`);
     camera.orbit(20, 130, { free: true });
     camera.zoom(2, { y: 3, at: { x: 5, y: 9 } });
-    const other = Object.assign(document.createElement('d3-camera'), { view: JSON.parse(JSON.stringify(camera.view)), active: true });
+    const view = JSON.parse(JSON.stringify(camera.view));
+    const other = Object.assign(document.createElement('d3-camera'), { view, active: true });
     camera.after(other);
     expect(camera.scene.camera).to.equal(other);
     expect(other.view).to.deep.equal(camera.view);
@@ -157,10 +165,9 @@ describe('<d3-camera>', () => {
     const { view } = camera;
     for (const [call, message] of [
       [() => camera.zoom(-1), /zoom\(\): factor/], [() => camera.orbit(1, 2, { duration: 'long' }), /duration/],
-      [() => camera.fit(document.body.appendChild(document.createElement('br'))), /elements/], [() => camera.fit('#no('), /#no\(/],
+      [() => camera.fit(fixture()), /elements/], [() => camera.fit('#no('), /#no\(/],
       [() => camera.setView({ version: 2 }), /version/], [() => camera.zoomToRegion({ x: 1 }), /region.y/],
     ]) expect(await call().catch((error) => error.message)).to.match(message);
-    document.querySelector('br').remove();
     camera.dolly(1e300);
     expect(camera.view).to.deep.equal(view);
     const errors = collectErrors();
@@ -174,9 +181,23 @@ describe('<d3-camera>', () => {
     const content = '<div><d3-box id="a" position="9 0 0"></d3-box><d3-box position="11 0 0"></d3-box></div><d3-box></d3-box>';
     const { scene, camera } = await cameraIn(AHEAD, content);
     const wrapper = scene.querySelector('div');
-    for (const [subject, x] of [['a', 9], [wrapper, 10], [scene, 5.5], [wrapper.children, 10], [{ padding: 1 }, 5.5], ['#a, #a+*', 10]]) {
+    for (const [subject, x] of [
+      ['a', 9], [wrapper, 10], [scene, 5.5], [wrapper.children, 10], [{ padding: 1 }, 5.5], ['#a, #a+*', 10],
+    ]) {
       await camera.fit(subject);
       expectNear(camera.target[0], x, 1e-6);
+    }
+  });
+
+  it('after a zoom to a corner and a fit, the content stays in view from every side', async () => {
+    for (const lens of LENSES) {
+      const { scene, camera } = await cameraIn(`${AHEAD} ${lens}`);
+      const target = pixelOf(camera, camera.target);
+      camera.zoom(9, { at: [0, 0] });
+      camera.fit();
+      expectNear(pixelOf(camera, camera.target), target, 1e-6);
+      camera.lookFrom('iso');
+      expect(scene.lastChild.inView).to.equal(true);
     }
   });
 

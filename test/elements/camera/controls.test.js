@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { afterTest, cdp, emulateMedia, nextFrame } from '../../support/browser.js';
+import { cdp, emulateMedia, nextFrame } from '../../support/browser.js';
 import { keyboard, mouse, pointIn, touch } from '../../support/input.js';
 import { collectErrors, expectNear, fixture, mount } from '../../support/scene.js';
 import { frameUntil, pixelOf, settled } from './support.js';
@@ -18,12 +18,10 @@ async function open(attributes = '', pose = 'position="0 0 10"', content = BOX) 
   return { scene, camera: scene.camera, at, drag, start: scene.camera.view };
 }
 
-/** Whether each event of a type was prevented, once all have seen it. */
-function watchDefault(type) {
+/** Whether each of the browser's own events of a type was prevented in the end. The page hears only copies of them. */
+function watchDefault(scene, type) {
   const events = [];
-  const listener = (event) => event.isTrusted && events.push(event);
-  window.addEventListener(type, listener, true);
-  afterTest(listener, () => window.removeEventListener(type, listener, true));
+  scene.sceneHost.input.listeners.add((event) => event.type === type && events.push(event));
   return () => events.map((event) => event.defaultPrevented);
 }
 
@@ -53,11 +51,12 @@ describe('controls, with reduced motion', () => {
   });
 
   for (const [controls, buttons, keys] of [
-    ['orbit', 'right'], ['orbit', 'middle'], ['cad', 'left', 'Shift'], ['presenter', 'left', 'Shift'], ['walk', 'right'], ['walk', 'middle'],
+    ['orbit', 'right'], ['orbit', 'middle'], ['cad', 'left', 'Shift'], ['presenter', 'left', 'Shift'],
+    ['walk', 'right'], ['walk', 'middle'],
   ]) {
     it(`${controls}: ${keys ?? ''} ${buttons} pans, the grabbed point staying under the pointer`, async () => {
       const { scene, camera, drag } = await open(`controls="${controls}"`);
-      const menus = watchDefault('contextmenu');
+      const menus = watchDefault(scene, 'contextmenu');
       const { point } = scene.pick(110, 40);
       await drag([110, 40], [160, 70], { buttons: [buttons], keys: keys && [keys] });
       expectNear([...pixelOf(camera, point), ...camera.axes.forward], [160, 70, 0, 0, -1], 1e-4);
@@ -162,7 +161,9 @@ describe('controls, with reduced motion', () => {
       await settled(scene);
       return camera.position.map((part, axis) => Math.sign(Math.round((part - from[axis]) * 100)) + 0);
     };
-    for (const [keys, step] of [['w ArrowUp', [1, 0, 0]], ['s ArrowDown', [-1, 0, 0]], ['a ArrowLeft', [0, 0, -1]], ['D ArrowRight', [0, 0, 1]]]) {
+    for (const [keys, step] of [
+      ['w ArrowUp', [1, 0, 0]], ['s ArrowDown', [-1, 0, 0]], ['a ArrowLeft', [0, 0, -1]], ['D ArrowRight', [0, 0, 1]],
+    ]) {
       for (const key of keys.split(' ')) expect(await stepBy(() => keyboard.press(key)), key).to.deep.equal(step);
     }
     expect(await stepBy(() => mouse.wheel(at([9, 9]), -100))).to.deep.equal([1, 0, 0]);
@@ -239,14 +240,14 @@ describe('controls, with reduced motion', () => {
   });
 
   it('none leaves the pointer, the wheel, the keys and the menu to the page', async () => {
-    const { camera, at, drag, start } = await open('controls="none" wheel="always"');
-    const watched = ['wheel', 'keydown', 'contextmenu'].map(watchDefault);
+    const { scene, camera, at, drag, start } = await open('controls="none" wheel="always"');
+    const watched = ['wheel', 'keydown', 'contextmenu'].map((type) => watchDefault(scene, type));
     await drag([100, 50], [150, 50]);
     await mouse.wheel(at([9, 9]), 100);
     await keyboard.press('ArrowUp');
     await drag([100, 50], [150, 50], { buttons: ['right'] });
     expect([camera.view, ...watched.flatMap((read) => read())]).to.deep.equal([start, false, false, false]);
-    expect(getComputedStyle(camera.sceneHost.canvas).touchAction).to.equal('auto');
+    expect(getComputedStyle(scene.sceneHost.canvas).touchAction).to.equal('auto');
   });
 
   it('bindings can be read, replaced and restored; keys match exactly', async () => {
@@ -267,6 +268,21 @@ describe('controls, with reduced motion', () => {
     expect(scene.bindings).to.deep.equal(preset);
   });
 
+  it('the back and forward buttons can be bound, and then do not leave the page', async () => {
+    const { scene, camera, at } = await open();
+    scene.bindings = ['back', 'forward'].map((buttons) => ({ buttons, action: 'pan' }));
+    const releases = watchDefault(scene, 'mouseup');
+    for (const [button, buttons] of [['back', 8], ['forward', 16]]) {
+      for (const [type, pixel] of [['mousePressed', [10, 10]], ['mouseMoved', [20, 10]], ['mouseReleased', [20, 10]]]) {
+        const [x, y] = at(pixel);
+        const held = type === 'mouseReleased' ? 0 : buttons;
+        await cdp('Input.dispatchMouseEvent', { type, x, y, button, buttons: held, clickCount: 1 });
+      }
+    }
+    expectNear(pixelOf(camera, [0, 0, 0]), [120, 50], 1e-4);
+    expect(releases()).to.deep.equal([true, true]);
+  });
+
   it('a drag is measured in the scene, however CSS scales it', async () => {
     const { scene, camera, drag } = await open();
     Object.assign(scene.style, { scale: 2, transformOrigin: '0 0' });
@@ -279,7 +295,8 @@ describe('easing', () => {
   it('the wheel eases to its exact step, then the scene goes idle; a command ends it early', async () => {
     const { scene, camera } = await open('wheel="always"', undefined, '');
     const [clientX, clientY] = pointIn(scene);
-    const roll = () => scene.sceneHost.canvas.dispatchEvent(new WheelEvent('wheel', { clientX, clientY, deltaY: 3, deltaMode: 1 }));
+    const roll = () =>
+      scene.sceneHost.canvas.dispatchEvent(new WheelEvent('wheel', { clientX, clientY, deltaY: 3, deltaMode: 1 }));
     const end = 10 * Math.exp(0.198);
     roll();
     expect(camera.position[2]).to.be.within(10.1, end - 1);
