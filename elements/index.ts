@@ -19,6 +19,9 @@ export { D3Billboard } from './d3-billboard.js';
 export { D3Html } from './d3-html.js';
 export { D3Text } from './d3-text.js';
 
+export { D3Model } from './d3-model.js';
+export { D3Part } from './d3-part.js';
+
 export { D3Node } from './core/node.js';
 export { D3Shape, type MeshFields } from './core/shape.js';
 export type { Action, Binding } from '../src/camera/bindings.js';

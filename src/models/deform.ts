@@ -1,49 +1,56 @@
 // Morphs and skins on the CPU. The result is an ordinary mesh, so picks, bounds, shadows and edges follow it with no code of their own.
+import { AFFINE } from '../math/affine.js';
 import type { Primitive } from './types.js';
 
 export const canDeform = ({ targets, influences }: Primitive, skinned: boolean): boolean =>
   Boolean(targets?.length || (skinned && influences?.length));
 
-function morph(out: Float32Array, rest: Float32Array, offsets: (Float32Array | undefined)[], weights: readonly number[]): void {
-  out.set(rest);
+function morph(rest: Float32Array, offsets: (Float32Array | undefined)[], weights: readonly number[]): Float32Array {
+  const out = rest.slice();
   offsets.forEach((offset, target) => {
     const weight = weights[target];
     if (offset && weight) for (let i = 0; i < out.length; i++) out[i] += weight * offset[i];
   });
+  return out;
 }
 
-const blend = new Float64Array(16);
-
-/** Poses `primitive` into `positions` and `normals`. `joints` holds a 4x4 matrix for each joint, from the bind pose to the mesh's space. */
+/** `joints` holds an affine transform for each joint, from the bind pose to the mesh's space. */
 export function deform(
-  primitive: Primitive, morphWeights: readonly number[], joints: Float64Array | undefined, positions: Float32Array, normals?: Float32Array,
-): void {
+  primitive: Primitive, morphWeights: readonly number[], joints: Float64Array | undefined,
+): Pick<Primitive, 'positions' | 'normals'> {
   const { targets = [], influences = [] } = primitive;
-  morph(positions, primitive.positions, targets.map((target) => target.positions), morphWeights);
-  if (normals) morph(normals, primitive.normals!.subarray(0, normals.length), targets.map((target) => target.normals), morphWeights);
-  if (!joints || !influences.length) return;
+  const positions = morph(primitive.positions, targets.map((target) => target.positions), morphWeights);
+  const normals = primitive.normals && morph(primitive.normals, targets.map((target) => target.normals), morphWeights);
 
-  for (let vertex = 0; vertex < positions.length / 3; vertex++) {
-    for (let i = 0; i < 15; i++) blend[i] = 0;
-    let total = 0;
-    for (const { joints: indices, weights } of influences) {
+  for (let vertex = 0; joints && vertex < positions.length / 3; vertex++) {
+    const at = vertex * 3;
+    const x = positions[at], y = positions[at + 1], z = positions[at + 2];
+    const nx = normals ? normals[at] : 0, ny = normals ? normals[at + 1] : 0, nz = normals ? normals[at + 2] : 0;
+    let total = 0, px = 0, py = 0, pz = 0, qx = 0, qy = 0, qz = 0;
+    for (let set = 0; set < influences.length; set++) {
+      const { joints: indices, weights } = influences[set];
       for (let slot = vertex * 4; slot < vertex * 4 + 4; slot++) {
         const weight = weights[slot];
-        const at = indices[slot] * 16;
-        if (!(weight > 0 && at >= 0 && at < joints.length)) continue;
+        const m = (indices[slot] | 0) * AFFINE;
+        if (!(weight > 0 && m >= 0 && m < joints.length)) continue;
         total += weight;
-        for (let i = 0; i < 15; i++) blend[i] += weight * joints[at + i];
+        px += weight * (joints[m] * x + joints[m + 3] * y + joints[m + 6] * z + joints[m + 9]);
+        py += weight * (joints[m + 1] * x + joints[m + 4] * y + joints[m + 7] * z + joints[m + 10]);
+        pz += weight * (joints[m + 2] * x + joints[m + 5] * y + joints[m + 8] * z + joints[m + 11]);
+        qx += weight * (joints[m] * nx + joints[m + 3] * ny + joints[m + 6] * nz);
+        qy += weight * (joints[m + 1] * nx + joints[m + 4] * ny + joints[m + 7] * nz);
+        qz += weight * (joints[m + 2] * nx + joints[m + 5] * ny + joints[m + 8] * nz);
       }
     }
+    if (!total) continue;
     // Quantised weights do not quite add up to one.
-    if (total) transform(positions, vertex * 3, 1, 1 / total);
-    if (total && normals) transform(normals, vertex * 3, 0, 1 / total);
+    positions[at] = px / total;
+    positions[at + 1] = py / total;
+    positions[at + 2] = pz / total;
+    if (!normals) continue;
+    normals[at] = qx;
+    normals[at + 1] = qy;
+    normals[at + 2] = qz;
   }
-}
-
-function transform(vectors: Float32Array, at: number, w: number, scale: number): void {
-  const x = vectors[at];
-  const y = vectors[at + 1];
-  const z = vectors[at + 2];
-  for (let i = 0; i < 3; i++) vectors[at + i] = (blend[i] * x + blend[4 + i] * y + blend[8 + i] * z + blend[12 + i] * w) * scale;
+  return { positions, normals };
 }

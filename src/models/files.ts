@@ -6,7 +6,7 @@ type Bytes = Uint8Array<ArrayBuffer>;
 
 /** An absolute URL, or a model's file among those that it needs. */
 export type ModelSource = string | readonly Blob[];
-export type OnProgress = (loaded: number, total: number) => void;
+export type OnProgress = (loaded: number, total: number, fileEnded: boolean) => void;
 
 export interface ModelFiles {
   name: string;
@@ -60,8 +60,9 @@ export async function openSource(source: ModelSource, onProgress?: OnProgress, s
         }
         bytes.set(chunk, length);
         length += chunk.length;
-        onProgress?.(loaded += chunk.length, total);
+        onProgress?.(loaded += chunk.length, total, false);
       }
+      onProgress?.(loaded, total, true);
       if (/^\s*(<!--[^]*?-->\s*)*<(!doctype html|html|head|body)/i.test(startOf(bytes, 256))) throw new Error('it is an HTML page');
       return bytes.subarray(0, length);
     } catch (error) {

@@ -2,6 +2,7 @@ import { addPolygon, createNode, createTexture, List, Positions, TWO_SIDED } fro
 import { readImage } from './images.js';
 import { checkCount, checkLength, MAX_POINTS, MAX_TRIANGLES, MAX_VERTICES } from './limits.js';
 import { type PlyElement, type PlyProperty, readPlyHeader, type ReadValue } from './ply-header.js';
+import { gather } from './split.js';
 import type { Model, Primitive, ReadContext, Slices } from './types.js';
 
 /** The zeroth spherical harmonic, which turns a Gaussian splat's `f_dc` into its colour. */
@@ -24,7 +25,8 @@ export async function readPly(bytes: Uint8Array, context: ReadContext): Promise<
   if (!primitive) throw new Error('its header has no "element vertex"');
   if (links.triangles.length) Object.assign(primitive, { topology: 'triangles', indices: links.triangles.finish(), material: TWO_SIDED });
   else if (links.lines.length) Object.assign(primitive, { topology: 'lines', indices: links.lines.finish() });
-  if (links.cornerUvs.length) await splitCorners(primitive, links.cornerUvs.finish(), context.slices);
+  // Each corner has its own texture coordinates, and so needs its own vertex.
+  if (links.cornerUvs.length) primitive = { ...await gather(primitive, primitive.indices!, context.slices), uvs: links.cornerUvs.finish() };
 
   const images = texture && primitive.uvs ? [await readImage(texture, () => context.open(texture), context)] : [];
   if (images.length) primitive.material = { ...primitive.material, map: createTexture(0) };
@@ -155,19 +157,4 @@ function addStrips(triangles: List<Uint32Array>, corners: number[], checked: (in
     run = corners[i] < 0 ? 0 : run + 1;
     if (run > 2) for (const back of run & 1 ? [2, 1, 0] : [1, 2, 0]) triangles.push(checked(corners[i - back]));
   }
-}
-
-/** Gives each corner a vertex of its own, since each has its own texture coordinates. */
-async function splitCorners(primitive: Primitive, uvs: Float32Array, slices: Slices): Promise<void> {
-  const indices = primitive.indices!;
-  for (const [field, size] of [['positions', 3], ['normals', 3], ['colors', 4]] as const) {
-    const shared = primitive[field];
-    if (!shared) continue;
-    const split = new (field === 'colors' ? Uint8ClampedArray : Float32Array)(indices.length * size);
-    Object.assign(primitive, { [field]: split });
-    await slices.each(indices.length, (from, to) => {
-      for (let i = from; i < to; i++) for (let k = 0; k < size; k++) split[i * size + k] = shared[indices[i] * size + k];
-    });
-  }
-  Object.assign(primitive, { uvs, indices: undefined });
 }

@@ -1,23 +1,26 @@
+import type { Vec3 } from '../math/types.js';
 import { createNode, Positions, TWO_SIDED } from './builder.js';
 import { checkCount, checkLength, MAX_NODES, MAX_TRIANGLES } from './limits.js';
 import { keyword, Scanner } from './scanner.js';
 import type { Model, ModelNode, Primitive, ReadContext, Slices } from './types.js';
+import { weld } from './weld.js';
 
 const HEADER = 84;
 const FACET = 50;
 const [SOLID, END_SOLID, VERTEX, END_LOOP] = ['solid', 'endsolid', 'vertex', 'endloop'].map(keyword);
 
 // Facet normals are ignored: many exporters write zeros, and a mesh without normals is shaded flat anyway.
-const solid = (name: string, positions: Float32Array, origin: Positions['origin'], colors?: Uint8ClampedArray): ModelNode =>
-  createNode(name, [{ topology: 'triangles', origin, positions, colors, material: TWO_SIDED }]);
+async function solid(positions: Float32Array, origin: Vec3, slices: Slices, colors?: Uint8ClampedArray): Promise<Primitive> {
+  return { topology: 'triangles', origin, material: TWO_SIDED, ...colors ? { positions, colors } : await weld(positions, slices) };
+}
 
 export async function readTextStl(bytes: Uint8Array, { slices }: ReadContext): Promise<Model> {
   const text = new Scanner(bytes);
-  const nodes: ModelNode[] = [];
+  const solids: [string, Positions][] = [];
   let [name, positions, open, corners, total] = ['', new Positions(), false, 0, 0];
   const close = (): void => {
     if (corners) text.fail('the file is cut short, within a facet');
-    if (positions.length) checkCount(nodes.push(solid(name, positions.finish(), positions.origin)), MAX_NODES, 'solids');
+    if (positions.length) checkCount(solids.push([name, positions]), MAX_NODES, 'solids');
     positions = new Positions();
   };
   await text.lines(slices, () => {
@@ -40,6 +43,8 @@ export async function readTextStl(bytes: Uint8Array, { slices }: ReadContext): P
   });
   if (open) text.fail('the file is cut short, before "endsolid"');
   close();
+  const nodes: ModelNode[] = [];
+  for (const [title, each] of solids) nodes.push(createNode(title, [await solid(each.finish(), each.origin, slices)]));
   return { nodes, images: [], clips: [] };
 }
 
@@ -56,7 +61,8 @@ export async function readBinaryStl(bytes: Uint8Array, { slices }: ReadContext):
       if (!Number.isFinite(sum)) throw new Error(`triangle ${facet + 1} has a corner that is not a number`);
     }
   });
-  return { nodes: [solid('', positions, [0, 0, 0], await readColors(bytes, view, count, slices))], images: [], clips: [] };
+  const primitive = await solid(positions, [0, 0, 0], slices, await readColors(bytes, view, count, slices));
+  return { nodes: [createNode('', [primitive])], images: [], clips: [] };
 }
 
 /** Materialise's convention: `COLOR=` in the header gives the default, and a facet with its top bit clear has 5 bits a channel. */

@@ -1,0 +1,104 @@
+import { LOOK, STYLE } from '../src/scene/changes.js';
+import { boolean, length, nonNegative, text } from '../src/values/kinds.js';
+import { announce, reportError } from './core/announce.js';
+import { define, withAttributes } from './core/attributes.js';
+import { OWN_1, OWN_2 } from './core/node.js';
+import { lease } from './core/resolving.js';
+import { D3Surface } from './core/shape.js';
+import type { D3Part } from './d3-part.js';
+import { loadModel, type ModelLoad, modelSource } from './models/load.js';
+import type { Presenter } from './models/presenter.js';
+
+const SOURCE = OWN_1;
+export const POSE = OWN_2;
+
+const attributes = {
+  src: {
+    kind: modelSource,
+    initial: null,
+    dirties: SOURCE,
+    doc: 'A glTF, GLB, STL, OBJ or PLY: a URL, or as a property a `File`, or a list of its files.',
+  },
+  animation: { kind: text, initial: null, dirties: POSE, doc: 'The name of a clip, which plays in a loop.' },
+  paused: { kind: boolean, initial: false, dirties: POSE, doc: 'Holds the clip still.' },
+  currentTime: { kind: nonNegative, initial: 0, dirties: POSE, doc: 'Seconds into the clip. The property follows it as it plays.' },
+  pointSize: { kind: length, initial: '2px', dirties: STYLE, doc: 'The width of the points of a point cloud.' },
+};
+
+/** A model from a file. Surface attributes written on it replace those of the file's materials. */
+export class D3Model extends withAttributes(D3Surface, attributes) {
+  /** Its `<d3-part>`s that are in a scene. */
+  readonly partElements = new Set<D3Part>();
+  presenter?: Presenter = undefined;
+  /** `play()` was called, so the first clip stands in for a missing `animation`, and reduced motion is overruled. */
+  started = false;
+  private announced?: WeakRef<ModelLoad> = undefined;
+  /** The scene waits for this element, not for a load that the element may give up and others may keep. */
+  private stopWaiting?: () => void = undefined;
+
+  /** The names of its nodes, each different; empty until it has loaded. */
+  get parts(): readonly string[] {
+    this.sceneHost?.flush();
+    return this.presenter?.asset.parts ?? [];
+  }
+
+  /** The names of its clips. */
+  get animations(): readonly string[] {
+    this.sceneHost?.flush();
+    return this.presenter?.asset.clips.map((clip) => clip.name) ?? [];
+  }
+
+  /** Plays the clip that `animation` names, or else the first. */
+  play(): void {
+    this.started = true;
+    this.paused = false;
+  }
+
+  pause(): void {
+    this.paused = true;
+  }
+
+  override invalidate(bits: number, name?: string): void {
+    if (name === 'animation') this.presenter?.rewindForNewClip();
+    super.invalidate(bits, name);
+  }
+
+  override commit(bits: number): void {
+    super.commit(bits);
+    if (bits & SOURCE) this.follow();
+    if (bits & (LOOK | STYLE)) this.presenter?.dress(this);
+    if (bits & (POSE | SOURCE)) this.presenter?.pose();
+  }
+
+  override leave(): void {
+    this.stopWaiting?.();
+    this.clear();
+    super.leave();
+  }
+
+  override partAt(row: number): { name: string | null } {
+    return { name: this.presenter?.rig.partAt(row) ?? null };
+  }
+
+  private clear(): void {
+    this.presenter?.destroy();
+    this.presenter = undefined;
+  }
+
+  private follow(): void {
+    const { src } = this.values;
+    this.stopWaiting?.();
+    const load = src ? lease(this, 'src', src, () => loadModel(src)).resource : undefined;
+    if (load?.asset !== this.presenter?.asset) this.clear();
+    if (load !== this.announced?.deref()) this.announced = undefined;
+    if (!load) return;
+    if (load.loading) return this.sceneHost!.track(new Promise<void>((resolve) => (this.stopWaiting = resolve)));
+    this.presenter ??= load.asset?.present(this);
+    if (this.announced) return;
+    this.announced = new WeakRef(load);
+    for (const problem of load.problems) reportError(this, problem);
+    if (load.asset) announce(this, 'd3-load');
+  }
+}
+
+define('d3-model', D3Model);

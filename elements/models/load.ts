@@ -1,0 +1,66 @@
+// One load for each source, however many elements and scenes show it. All that reads a model is imported from here on first use.
+import type { ModelSource } from '../../src/models/files.js';
+import type { Kind } from '../../src/values/kinds.js';
+import { messageOf, quote } from '../core/announce.js';
+import { Shared } from '../core/shared.js';
+import type { LoadedAsset } from './open.js';
+
+export const modelSource: Kind<string | Blob | Blob[]> = {
+  type: 'model',
+  expected: 'a URL, a File, or a list of Files',
+  read(value) {
+    if (typeof value === 'string' || value instanceof URL) return String(value).trim();
+    if (value instanceof Blob) return value;
+    // An <input>'s list is live, so it is copied.
+    const files = Array.isArray(value) || value instanceof FileList ? [...value] : [];
+    return files.length && files.every((file) => file instanceof Blob) ? files : undefined;
+  },
+};
+
+const loads = new Map<string | Blob, ModelLoad>();
+const keyOf = (source: ModelSource): string | Blob => (typeof source === 'string' ? source : source[0]);
+
+export class ModelLoad extends Shared {
+  asset?: LoadedAsset;
+  /** Why there is no asset, or what it lacks. */
+  readonly problems: string[] = [];
+  loading = true;
+  /** As an error quotes it. */
+  name: string;
+  private readonly cancel = new AbortController();
+
+  constructor(readonly source: ModelSource) {
+    super();
+    this.name = typeof source === 'string' ? source.replace(`${location.origin}/`, '/') : (source[0] as File).name;
+    import('./open.js')
+      .then(({ open }) => open(this, this.cancel.signal))
+      .catch((error) => {
+        this.report(messageOf(error));
+        this.finish();
+      });
+  }
+
+  report(problem: string): void {
+    this.problems.push(`src=${quote(this.name || 'Blob')}: ${problem}`);
+  }
+
+  finish(asset?: LoadedAsset): void {
+    this.asset = asset;
+    this.loading = false;
+    this.changed();
+  }
+
+  protected dispose(): void {
+    if (loads.get(keyOf(this.source)) === this) loads.delete(keyOf(this.source));
+    this.cancel.abort();
+  }
+}
+
+export function loadModel(src: string | Blob | Blob[]): ModelLoad {
+  const source = typeof src === 'string' ? (URL.parse(src, document.baseURI)?.href ?? src) : [src].flat();
+  let load = loads.get(keyOf(source));
+  const same = typeof source === 'string' || (load?.source.length === source.length && source.every((file, at) => file === load!.source[at]));
+  // One that failed is tried afresh for a new user.
+  if (!load || !same || !(load.loading || load.asset)) loads.set(keyOf(source), (load = new ModelLoad(source)));
+  return load;
+}

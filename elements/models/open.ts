@@ -1,0 +1,83 @@
+// From a source to an asset that is ready to draw.
+import { acquireGpu } from '../../gpu/device.js';
+import { paintKind } from '../../gpu/painter.js';
+import { Points } from '../../gpu/points/points.js';
+import type { Renderer } from '../../gpu/renderer.js';
+import { Surfaces } from '../../gpu/surfaces/surfaces.js';
+import { Geometry } from '../../src/geometry/geometry.js';
+import { type Asset, createAsset } from '../../src/models/asset.js';
+import { mainFile, openSource } from '../../src/models/files.js';
+import { PointCloud } from '../../src/models/points.js';
+import { readModel } from '../../src/models/read.js';
+import { createSlices } from '../../src/models/slices.js';
+import type { ModelImage, Slices } from '../../src/models/types.js';
+import type { Content } from '../../src/scene/content.js';
+import type { Picture } from '../../src/scene/picture.js';
+import { emit } from '../core/announce.js';
+import { decodePicture } from '../core/bitmap-picture.js';
+import type { D3Model } from '../d3-model.js';
+import type { ModelLoad } from './load.js';
+import { Presenter } from './presenter.js';
+
+paintKind('points', Points);
+
+const PROGRESS_MS = 50;
+
+export interface LoadedAsset extends Asset {
+  present(model: D3Model): Presenter;
+}
+
+const usersOf = (load: ModelLoad): D3Model[] => [...load.leases].map((lease) => lease.element as D3Model);
+
+export async function open(load: ModelLoad, signal: AbortSignal): Promise<void> {
+  if (typeof load.source !== 'string') load.name = (mainFile(load.source) as File).name;
+  let lastProgress = -Infinity;
+  const files = await openSource(load.source, (loaded, total, done) => {
+    if (!done && performance.now() < lastProgress + PROGRESS_MS) return;
+    lastProgress = performance.now();
+    for (const model of usersOf(load)) emit(model, 'd3-progress', { loaded, total });
+  }, signal);
+
+  const slices = createSlices(signal);
+  const report = (problem: string): void => load.report(problem);
+  const model = await readModel(files, { open: files.open, slices, report });
+  const pictureOf = async ({ name, data }: ModelImage): Promise<Picture | null> => (data && await decodePicture(data).catch(() =>
+    report(`the texture "${name}" is left out: it is damaged, or is not an image that the browser reads`))) ?? null;
+  const asset = await createAsset(model, await Promise.all(model.images.map(pictureOf)), slices);
+
+  // Without WebGPU the scene says so itself, and the model can still be measured.
+  await acquireGpu().catch(() => undefined);
+  const scenes = [...new Set(usersOf(load).map((user) => user.scene))];
+  const releases: (() => void)[] = [];
+  try {
+    for (const scene of scenes) await upload(asset.contents, () => scene?.stage.renderer, slices, releases);
+    signal.throwIfAborted();
+    const loaded: LoadedAsset = { ...asset, present: (element) => new Presenter(element, loaded) };
+    load.finish(loaded);
+    for (const scene of scenes) {
+      scene?.sceneHost.flush();
+      if (scene?.sceneHost.hasPainters()) scene.stage.renderer?.sync();
+    }
+  } finally {
+    for (const release of releases) release();
+  }
+}
+
+/** Sends contents to the GPU a slice at a time, ahead of the frame that would send them all at once. */
+async function upload(contents: Content[], current: () => Renderer | undefined, slices: Slices, releases: (() => void)[]): Promise<void> {
+  const renderer = current();
+  const hold = <Key>(pool: { hold(key: Key): unknown; release(key: Key): void }, key: Key): void => {
+    pool.hold(key);
+    releases.push(() => current() === renderer && pool.release(key));
+  };
+  for (const content of contents) {
+    await slices.breathe();
+    if (!renderer || current() !== renderer) return;
+    if (content instanceof Geometry) hold(renderer.painter(Surfaces).meshes, content);
+    else if (content instanceof PointCloud) hold(renderer.painter(Points).clouds, content);
+    // Small ones share a buffer that grows, and are sent together.
+    if (!(content instanceof PointCloud || content.triangles! > 50_000)) continue;
+    await slices.breathe();
+    if (current() === renderer) renderer.resources.upload();
+  }
+}

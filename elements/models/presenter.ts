@@ -1,0 +1,104 @@
+// Joins one <d3-model> and its <d3-part>s to the rows of a loaded model, and plays its clip.
+import { Rig } from '../../src/models/rig.js';
+import type { Clip } from '../../src/models/types.js';
+import { HIDDEN } from '../../src/scene/store.js';
+import { quote, reportError } from '../core/announce.js';
+import type { SceneHost } from '../core/host.js';
+import { type D3Model, POSE } from '../d3-model.js';
+import type { D3Part } from '../d3-part.js';
+import type { LoadedAsset } from './open.js';
+
+/** The attributes that a file's materials also set. */
+const MATERIAL_ATTRIBUTES = ['color', 'roughness', 'metalness', 'unlit', 'doubleSided'];
+
+const stillness = matchMedia('(prefers-reduced-motion: reduce)');
+
+const oneOf = (names: readonly string[], what: string): string => (names.length
+  ? `expected one of ${names.slice(0, 8).map((name) => quote(name)).join(', ')}${names.length > 8 ? ', …' : ''}`
+  : `the model has no ${what}`);
+
+export class Presenter {
+  readonly rig: Rig;
+  private readonly host: SceneHost;
+  /** The `animation` that was last looked up. */
+  private animation?: string | null;
+  private named?: Clip;
+  private playing?: Clip;
+  private lastTick?: number;
+
+  constructor(
+    private readonly model: D3Model,
+    readonly asset: LoadedAsset,
+  ) {
+    this.host = model.sceneHost!;
+    this.rig = new Rig(this.host.store, model.storeRow, asset);
+    this.dress(model);
+    for (const part of model.partElements) this.attach(part);
+  }
+
+  attach(part: D3Part): void {
+    const { name } = part.values;
+    const node = this.asset.nodeNamed.get(name?.trim() ?? '');
+    if (node === undefined) return reportError(part, `name=${quote(name ?? '')}: ${oneOf(this.asset.parts, 'named parts')}`);
+    this.rig.insert(part.storeRow, node);
+    this.dress(part);
+    this.model.invalidate(POSE);
+  }
+
+  detach(part: D3Part): void {
+    this.rig.extract(part.storeRow);
+    this.model.invalidate(POSE);
+  }
+
+  /** What the page writes on the model or a part takes the place of the file's own value. */
+  dress(element: D3Model | D3Part): void {
+    this.rig.override(element.storeRow, MATERIAL_ATTRIBUTES.filter((name) => element.isSet(name)));
+  }
+
+  rewindForNewClip(): void {
+    const { model } = this;
+    if (this.animation === undefined || this.animation === model.values.animation) return;
+    this.animation = this.lastTick = undefined;
+    model.values.currentTime = 0;
+    model.started &&= model.values.animation !== null;
+  }
+
+  pose(): void {
+    const { model, asset: { clips } } = this;
+    const { animation, paused, currentTime } = model.values;
+    if (animation !== this.animation) {
+      this.animation = animation;
+      this.named = clips.find(({ name }) => name === animation?.trim());
+      if (animation && !this.named) reportError(model, `animation=${quote(animation)}: ${oneOf(clips.map(({ name }) => name), 'clips')}`);
+    }
+    const clip = animation ? this.named : model.started || currentTime ? clips[0] : undefined;
+    this.playing = !paused && clip?.duration && (model.started || (animation && !stillness.matches)) ? clip : undefined;
+    if (this.playing) this.host.beforeFrame.add(this.tick);
+    else this.stop();
+    this.rig.pose(clip, clip && currentTime > clip.duration ? currentTime % clip.duration || 0 : currentTime);
+  }
+
+  private readonly tick = (now: number): boolean => {
+    const { model } = this;
+    const hidden = this.host.flush().flags[model.storeRow] & HIDDEN;
+    if (hidden || !this.playing) {
+      this.lastTick = undefined;
+      return false;
+    }
+    const seconds = Math.max(0, now - (this.lastTick ?? now)) / 1000;
+    this.lastTick = now;
+    model.values.currentTime = (model.values.currentTime + seconds) % this.playing.duration;
+    model.invalidate(POSE);
+    return true;
+  };
+
+  private stop(): void {
+    this.host.beforeFrame.delete(this.tick);
+    this.playing = this.lastTick = undefined;
+  }
+
+  destroy(): void {
+    this.stop();
+    this.rig.destroy();
+  }
+}

@@ -1,0 +1,95 @@
+// A model as contents and styles, which every element that shows it shares.
+import { Geometry } from '../geometry/geometry.js';
+import { cached } from '../math/arrays.js';
+import type { Content } from '../scene/content.js';
+import { styleOfMaterial } from '../scene/material.js';
+import type { Picture } from '../scene/picture.js';
+import type { Style } from '../scene/style.js';
+import { PointCloud } from './points.js';
+import { split } from './split.js';
+import type { Clip, Material, Model, ModelNode, Primitive, Slices } from './types.js';
+
+/** As much of a primitive as one row shows. */
+export interface Piece {
+  readonly primitive: Primitive;
+  readonly content: Content;
+}
+
+export interface AssetNode extends Omit<ModelNode, 'primitives'> {
+  readonly pieces: readonly Piece[];
+  /** One past its last descendant. */
+  end: number;
+}
+
+export interface Asset {
+  readonly nodes: readonly AssetNode[];
+  readonly clips: readonly Clip[];
+  readonly parts: readonly string[];
+  readonly nodeNamed: ReadonlyMap<string, number>;
+  readonly contents: Content[];
+  /** The material's style, less the fields that the page has set, which are listed with spaces between. */
+  styleOf(material: Material, overridden: string): Partial<Style>;
+}
+
+/** A mesh on this many rows is worth a draw of its own. */
+const COMMON = 256;
+
+export function contentOf(primitive: Primitive, common = false): Content {
+  const { topology, origin: centre, positions, normals, uvs, uvs2, indices, colors: bytes } = primitive;
+  const colors = bytes && new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
+  if (topology === 'triangles') return new Geometry({ positions, centre, indices, normals, uvs, uvs2, colors, common });
+  return new PointCloud(positions, centre, colors);
+}
+
+/** Later bearers of a name are numbered, so that each can be asked for. */
+function uniqueNames(): (name: string) => string {
+  const counts = new Map<string, number>();
+  return function unique(given): string {
+    const name = given.trim();
+    const count = (counts.get(name) ?? 0) + 1;
+    counts.set(name, count);
+    return count === 1 || !name ? name : unique(`${name} (${count})`);
+  };
+}
+
+export async function createAsset(model: Model, pictures: (Picture | null)[], slices: Slices): Promise<Asset> {
+  const uses = new Map<Primitive, number>();
+  for (const { primitives, instances } of model.nodes) {
+    for (const primitive of primitives) uses.set(primitive, (uses.get(primitive) ?? 0) + (instances?.count ?? 1));
+  }
+  const piecesOf = new Map<Primitive, Piece[]>();
+  for (const [whole, count] of uses) {
+    const pieces: Piece[] = [];
+    for (const primitive of await split(whole, slices)) {
+      await slices.breathe();
+      pieces.push({ primitive, content: contentOf(primitive, count >= COMMON) });
+    }
+    piecesOf.set(whole, pieces);
+  }
+
+  const [partName, clipName] = [uniqueNames(), uniqueNames()];
+  const nodes: AssetNode[] = [];
+  const nodeNamed = new Map<string, number>();
+  await slices.each(model.nodes.length, (from, to) => {
+    for (const { primitives, ...node } of model.nodes.slice(from, to)) {
+      const name = partName(node.name);
+      if (name) nodeNamed.set(name, nodes.length);
+      nodes.push({ ...node, name, pieces: primitives.flatMap((primitive) => piecesOf.get(primitive)!), end: nodes.length + 1 });
+    }
+  });
+  for (const { parent, end } of nodes.toReversed()) if (parent >= 0) nodes[parent].end = Math.max(nodes[parent].end, end);
+
+  const styles = new Map<Material, Map<string, Partial<Style>>>();
+  return {
+    nodes,
+    nodeNamed,
+    parts: Object.freeze([...nodeNamed.keys()]),
+    clips: model.clips.map((clip) => ({ ...clip, name: clipName(clip.name) })),
+    contents: [...piecesOf.values()].flat().map((piece) => piece.content),
+    styleOf: (material, overridden) => cached(cached(styles, material, () => new Map()), overridden, () => {
+      const left = Object.fromEntries(Object.entries(material).filter(([field]) => !overridden.split(' ').includes(field)));
+      // Recoloured glass is still glass.
+      return styleOfMaterial({ color: material.color && [1, 1, 1, material.color[3]], ...left }, pictures);
+    }),
+  };
+}
