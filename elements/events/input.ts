@@ -71,11 +71,16 @@ export class Input {
   constructor(private readonly host: SceneHost) {}
 
   connect(): void {
-    if (Loaded) return void (this.router ??= new Loaded(this.host));
-    const load = import('./router.js').then((module) => {
-      Loaded = module.Router;
+    if (Loaded) this.router ??= new Loaded(this.host);
+    else this.host.track(this.load());
+  }
+
+  private async load(): Promise<void> {
+    try {
+      Loaded = (await import('./router.js')).Router;
       this.connect();
-    });
-    this.host.track(load.catch((error) => reportError(this.host.scene, `part of the library could not be loaded: ${messageOf(error)}`)));
+    } catch (error) {
+      reportError(this.host.scene, `part of the library could not be loaded: ${messageOf(error)}`);
+    }
   }
 }
