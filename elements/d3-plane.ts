@@ -2,16 +2,8 @@ import type { Geometry } from '../src/geometry/geometry.js';
 import { plane } from '../src/geometry/primitives.js';
 import type { Vec3 } from '../src/math/types.js';
 import { CONTENT } from '../src/scene/changes.js';
-import { type Kind, size2, vector3 } from '../src/values/kinds.js';
 import { define, withAttributes } from './core/attributes.js';
-import { D3Shape } from './core/shape.js';
-
-/** Three numbers are read as any other shape's size, of which y means nothing here. */
-const sides: Kind<readonly number[]> = {
-  ...size2,
-  expected: 'one or two numbers (x z)',
-  read: (value) => size2.read(value) ?? vector3.read(value)?.filter((_, axis) => axis !== 1),
-};
+import { D3Shape, sides } from './core/shape.js';
 
 const attributes = { size: { kind: sides, initial: [1, 1], dirties: CONTENT, doc: 'Its extent along x and z.' } };
 

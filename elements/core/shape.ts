@@ -4,7 +4,7 @@ import { Geometry } from '../../src/geometry/geometry.js';
 import { meshGeometry, type MeshLists } from '../../src/geometry/mesh.js';
 import type { Vec3 } from '../../src/math/types.js';
 import { CONTENT } from '../../src/scene/changes.js';
-import { keyword, numberList, size3 } from '../../src/values/kinds.js';
+import { keyword, type Kind, numberList, size2, size3, vector3 } from '../../src/values/kinds.js';
 import { messageOf, quote, reportError } from './announce.js';
 import { withAttributes } from './attributes.js';
 import { colorList } from './colors.js';
@@ -46,6 +46,13 @@ export interface MeshFields {
 
 /** Shapes that return the same object in one task share one geometry. */
 const builtThisTask = new Map<MeshFields, Geometry>();
+
+/** Three numbers are read as any other shape's size, of which y means nothing here. */
+export const sides: Kind<readonly number[]> = {
+  ...size2,
+  expected: 'one or two numbers (x z)',
+  read: (value) => size2.read(value) ?? vector3.read(value)?.filter((_, axis) => axis !== 1),
+};
 
 const shapeAttributes = {
   size: { kind: size3, initial: UNIT, dirties: CONTENT, doc: 'Scales the shape, and not its children.' },

@@ -6,7 +6,7 @@ import { CONTENT, STYLE } from '../../src/scene/changes.js';
 import { isSeeThrough } from '../../src/scene/material.js';
 import { MIRRORED } from '../../src/scene/store.js';
 import { alphaOf } from '../../src/values/color.js';
-import { CULL, DEPTH_FORMAT, type Frame, OPAQUE } from '../frame.js';
+import { CULL, DEPTH_FORMAT, type Frame, OPAQUE, UNPAINTED } from '../frame.js';
 import type { Pool } from '../memory/pool.js';
 import type { Painter } from '../painter.js';
 import type { Renderer } from '../renderer.js';
@@ -17,7 +17,7 @@ import { batchSourceWgsl } from './culling.wgsl.js';
 import type { Material } from './materials.js';
 import { type Mesh, meshPool } from './meshes.js';
 import { opaqueVariants, surfacePipeline, type Variant } from './pipeline.js';
-import { DOUBLE_SIDED, INSIDE_OUT } from './surface.wgsl.js';
+import { DOUBLE_SIDED, INSIDE_OUT, NO_DECALS } from './surface.wgsl.js';
 import { surfaceChunk } from './translucent.wgsl.js';
 
 /** How a row is drawn, beside its MIRRORED flag. */
@@ -33,7 +33,7 @@ export class Surfaces implements Painter<Geometry> {
   readonly meshOfRow: (Mesh | undefined)[] = [];
   private readonly materialOfRow: (Material | undefined)[] = [];
   private stateOfRow = new Uint8Array(0);
-  private bundle?: { key: string; sceneGroup: GPUBindGroup; recorded: GPURenderBundle };
+  private bundle?: { key: string; sceneGroup: GPUBindGroup; recorded: GPURenderBundle[] };
 
   constructor(private readonly renderer: Renderer) {
     this.batches = new Batches(renderer.resources);
@@ -98,28 +98,37 @@ export class Surfaces implements Painter<Geometry> {
     frame.drawCalls += this.batches.all.size;
     frame.steps.push(
       { order: CULL, encode: (encoder) => this.culling.cull(encoder) },
-      { order: OPAQUE, depth: 'write', draw: (pass) => pass.executeBundles([this.record(frame)]) },
+      { order: OPAQUE, depth: 'write', draw: (pass) => pass.executeBundles([this.record(frame)[0]]) },
     );
+    if ([...this.batches.all.values()].some(({ features }) => features & NO_DECALS)) {
+      frame.steps.push({ order: UNPAINTED, depth: 'write', draw: (pass) => pass.executeBundles([this.record(frame)[1]]) });
+    }
   }
 
-  private record({ samples, view }: Frame): GPURenderBundle {
+  /** What decals paint, and what they do not. */
+  private record({ samples, view }: Frame): GPURenderBundle[] {
     const { gpu, resources, lighting } = this.renderer;
     const mirrored = isMirrored(view);
     const sceneGroup = this.renderer.sceneGroup();
     const key = `${this.batches.version} ${resources.epoch} ${samples} ${mirrored} ${lighting.key}`;
     if (this.bundle?.key !== key || this.bundle.sceneGroup !== sceneGroup) {
-      const encoder = gpu.device.createRenderBundleEncoder({ colorFormats: [gpu.format], depthStencilFormat: DEPTH_FORMAT, sampleCount: samples });
-      encoder.setBindGroup(0, sceneGroup);
-      for (const variant of opaqueVariants(samples, mirrored)) this.draw(encoder, this.culling, variant);
-      this.bundle = { key, sceneGroup, recorded: encoder.finish({ label: 'opaque' }) };
+      const recorded = [0, NO_DECALS].map((wanted) => {
+        const encoder = gpu.device.createRenderBundleEncoder({ colorFormats: [gpu.format], depthStencilFormat: DEPTH_FORMAT, sampleCount: samples });
+        encoder.setBindGroup(0, sceneGroup);
+        for (const variant of opaqueVariants(samples, mirrored)) this.draw(encoder, this.culling, variant, NO_DECALS - wanted, wanted);
+        return encoder.finish({ label: 'opaque' });
+      });
+      this.bundle = { key, sceneGroup, recorded };
     }
     return this.bundle.recorded;
   }
 
-  /** Returns the count of draws. */
-  draw(pass: GPURenderPassEncoder | GPURenderBundleEncoder, culling: Culling, variant: Variant): number {
+  /** Draws the batches that have none of the features `without` and all of `only`. Returns the count of draws. */
+  draw(pass: GPURenderPassEncoder | GPURenderBundleEncoder, culling: Culling, variant: Variant, without = 0, only = 0): number {
     return culling.draw(pass, ({ features, mixed }) =>
-      surfacePipeline(this.renderer, features, batchSourceWgsl(mixed, features), culling.drawLayout, variant),
+      (features & (without | only)) === only
+        ? surfacePipeline(this.renderer, features, batchSourceWgsl(mixed, features), culling.drawLayout, variant)
+        : undefined,
     );
   }
 }

@@ -11,7 +11,7 @@ export interface Ring {
   readonly points: number[];
   closed: boolean;
   /** For a triangle: the u v of its three corners. */
-  uvs?: ArrayLike<number>;
+  uvs?: Float64Array;
 }
 
 export function addPoint(points: number[], x: number, y: number): void {

@@ -14,7 +14,7 @@ export function takeCensus(store: Store, view: View): Census {
   const census = { drawn: 0, culled: 0, triangles: 0 };
   for (let row = 0; row < store.size; row++) {
     const content = store.shown(row);
-    if (!content?.bounds) continue;
+    if (!content?.bounds && !content?.onSurface) continue;
     if (store.flags[row] & NO_CULL || inView(row)) {
       census.drawn++;
       census.triangles += content.triangles ?? 0;

@@ -1,6 +1,7 @@
 import type { Bounds, Vec3 } from '../math/types.js';
 import type { Cast, Region } from '../picking/cast.js';
 import type { Store } from './store.js';
+import type { Store } from './store.js';
 
 /** What a row shows, in the row's own space. Many rows may share one. After changing one, call `store.setContent` again. */
 export interface Content {
@@ -27,6 +28,10 @@ export interface Content {
   copyAt?(store: Store, row: number, index: number): { matrix: Float64Array; bounds: Bounds } | undefined;
   /** It paints surfaces: `raycast` is asked with `cast.surface` set, if it has no bounds or they hold that point. */
   readonly onSurface?: boolean;
+  /** For that which is `onSurface` with no bounds: a world box round all it may paint, good until the next call on any content. */
+  paintedBox?(store: Store, row: number): Float64Array;
+  /** And world points that it does paint, about `detail` to a side. */
+  paintedPoints?(store: Store, row: number, detail: number): Iterable<Vec3>;
   /** Starts any long work that its first pick would need. Called while the scene is still. */
   prepare?(): void;
   /** Asked only if its box touches the region; without this, that is enough. */

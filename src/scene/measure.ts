@@ -1,9 +1,10 @@
 // How much room rows take: in the world, and in a view.
 import { frustumPlanes, type View, worldPerPixel } from '../camera/view.js';
 import { AFFINE, transformTransposed } from '../math/affine.js';
-import { BOX, boxInPlanes, isEmptyBox, reachOfBounds, reachOfBox } from '../math/boxes.js';
+import { BOX, boxInPlanes, isEmptyBox, reachOfBounds, reachOfBox, reachOfPoints } from '../math/boxes.js';
 import type { Bounds, Reach, Vec3 } from '../math/types.js';
 import type { Store } from './store.js';
+import { ROOT } from './tree.js';
 
 export const greatestScale = (m: Float64Array, at = 0): number =>
   Math.sqrt(
@@ -30,9 +31,12 @@ export function measureBox(out: Float64Array, at: number, m: Float64Array, { min
 export function reachOf(store: Store, subtree: readonly number[]): Reach {
   const rows = subtree.filter((row) => !isEmptyBox(store.boxes, row * BOX));
   const m = new Float64Array(AFFINE);
+  // Paint adds nothing to the whole scene. Among many decals, each needs fewer points.
+  const decals = subtree[0] === ROOT ? [] : subtree.filter((row) => store.shown(row)?.paintedPoints);
+  const painted = decals.flatMap((row) => [...store.content[row]!.paintedPoints!(store, row, decals.length > 16 ? 1 : 8)].flat());
   return (x, y, z) => {
     const { boxes } = store;
-    let most = -Infinity;
+    let most = reachOfPoints(painted, x, y, z);
     const measure = (row: number): void => {
       const content = store.content[row]!;
       const inward = transformTransposed(store.contentMatrix(row, m), 0, [x, y, z]);
@@ -72,8 +76,9 @@ export function viewTest(store: Store, view: View): (row: number) => boolean {
   const [x, y, z] = view.forward;
   const eyeDepth = x * view.eye[0] + y * view.eye[1] + z * view.eye[2];
   return (row) => {
-    const { boxes } = store;
-    const at = row * BOX;
+    const painted = store.shown(row)?.paintedBox?.(store, row);
+    const boxes = painted ?? store.boxes;
+    const at = painted ? 0 : row * BOX;
     if (isEmptyBox(boxes, at)) return false;
     const padding = store.content[row]?.padding;
     const margin = padding ? padding * worldPerPixel(view, Math.max(reachOfBox(boxes, at, x, y, z) - eyeDepth, 0)) : 0;

@@ -1,0 +1,139 @@
+// Walks a drawing's cells to find how much of one pixel its fill and its stroke cover.
+import { ARROW_WIDTHS, SMALLEST_ARROW } from '../../src/lines/stroke.js';
+import { EVEN_ODD, FAR, FILL, PIXEL_DASH, PIXEL_TILE, PIXEL_WIDTH, SHAPED, STROKE, TRIANGLES, UVS } from './header.js';
+import { strokeWgsl } from './stroke.wgsl.js';
+
+export const coverageWgsl = /* wgsl */ `
+${strokeWgsl}
+
+// In pixels: a run that strays less than this from its chord is taken as the chord, and a smaller node as a dot.
+const STRAIGHT = 0.125;
+const SPECK = 0.5;
+
+fn cell(at: u32) -> vec4f { return bitcast<vec4f>(cells[decal.cellsAt + at]); }
+
+// The most that a matrix lengthens a vector.
+fn stretchOf(m: mat2x2f) -> f32 {
+  return (length(vec2f(m[0].x + m[1].y, m[0].y - m[1].x)) + length(vec2f(m[0].x - m[1].y, m[0].y + m[1].x))) / 2.0;
+}
+
+// What an edge adds to the mean winding number over the unit square about the origin: the signed area to its left.
+fn windingOf(a: vec2f, b: vec2f) -> f32 {
+  let ys = clamp(vec2f(a.y, b.y), vec2f(-0.5), vec2f(0.5));
+  if (ys.x == ys.y) { return 0.0; }
+  let xs = a.x + (ys - a.y) * ((b.x - a.x) / (b.y - a.y)) + 0.5;
+  let inside = saturate(xs);
+  let swept = (inside.y * inside.y - inside.x * inside.x) / 2.0 + (max(xs.y, 1.0) - max(xs.x, 1.0));
+  return (ys.y - ys.x) * select(swept / (xs.y - xs.x), (inside.x + inside.y) / 2.0, abs(xs.y - xs.x) < 0.01);
+}
+
+fn nearestOn(a: vec2f, b: vec2f) -> vec2f {
+  let chord = b - a;
+  return a + chord * saturate(-dot(a, chord) / max(dot(chord, chord), 1e-30));
+}
+
+// Fill, then stroke. The columns of \`perPixel\` are the steps in the drawing for a pixel right and down.
+// \`cssPixel\` is the length of one in the drawing where the surface faces the eye, and \`patternPixel\` the same for dashes and tiles.
+fn coverageAt(at: vec2f, perPixel: mat2x2f, cssPixel: f32, patternPixel: f32) -> vec2f {
+  let pixelArea = determinant(perPixel);
+  let toPixels = mat2x2f(perPixel[1].y, -perPixel[0].y, -perPixel[1].x, perPixel[0].x) * (1.0 / pixelArea);
+  let longest = stretchOf(perPixel);
+  let shortest = abs(pixelArea) / longest;
+  var toPen = toPixels;
+  var penStretch = 1.0 / shortest;
+  var reach = decal.padding * frame.ratio + 0.71;
+  var margin = reach * vec2f(length(vec2f(perPixel[0].x, perPixel[1].x)), length(vec2f(perPixel[0].y, perPixel[1].y)));
+  var penToPixels = mat2x2f(1.0, 0.0, 0.0, 1.0);
+  pen = Pen(
+    penToPixels, decal.radius * frame.ratio, ${SMALLEST_ARROW} * frame.ratio,
+    select(1.0, patternPixel, has(${PIXEL_DASH}u)), select(1.0, patternPixel, has(${PIXEL_TILE}u)),
+  );
+  if (has(${STROKE}u) && !has(${PIXEL_WIDTH}u)) {
+    toPen = penToPixels;
+    penToPixels = toPixels;
+    penStretch = 1.0;
+    reach = decal.reach + decal.padding * cssPixel + 0.71 * longest;
+    margin = vec2f(reach);
+    pen = Pen(perPixel, decal.radius, ${SMALLEST_ARROW} * cssPixel, pen.dashUnit, pen.tileUnit);
+  }
+  pen.head = max(pen.head, ${ARROW_WIDTHS * 2} * pen.radius);
+  texel.score = -${FAR};
+
+  var winding = 0.0;
+  var ink = 0.0;
+  var closest = vec2f(${FAR}, 0.0);
+  var node = 0u;
+  let nodes = u32(cell(1u).x);
+  while (node < nodes) {
+    let box = cell(node) - at.xyxy;
+    let links = cell(node + 1u);
+    let child = node + 2u;
+    node = u32(links.x);
+    if (any(box.xy > margin) || any(box.zw < -margin)) { continue; }
+    if (all(box.zw - box.xy < vec2f(SPECK * shortest))) {
+      let middle = (box.xy + box.zw) / 2.0;
+      if (all(abs(toPixels * middle) <= vec2f(0.5))) { winding += links.w / select(pixelArea, abs(pixelArea), has(${TRIANGLES}u)); }
+      if (length(toPen * middle) < length(closest)) { closest = toPen * middle; }
+      continue;
+    }
+    if (links.y == 0.0) {
+      node = child;
+      continue;
+    }
+
+    let first = u32(links.y);
+    let count = u32(abs(links.z));
+    let origin = cell(first);
+    let total = cell(first + count).w;
+    let opening = toPen * (origin.xy - at);
+    var start = opening;
+    var travelled = 0.0;
+    var firstDirection = vec2f(0.0);
+    var direction = vec2f(0.0);
+    var own = 0.0;
+    var point = 0u;
+    var run = 1u << (32u - countLeadingZeros(count - 1u));
+    // From outside the sleeve round a run's chord, the run and the chord wind alike and neither is near enough to stroke.
+    while (point < count) {
+      let next = min(point + run, count);
+      let reached = cell(first + next);
+      let end = toPen * (reached.xy - at);
+      let nearest = nearestOn(start, end);
+      let gap = length(nearest) - reach;
+      let deviation = select(0.0, cell(first + point + (run >> 1u)).z, run > 1u);
+      if (deviation > STRAIGHT * shortest && gap < deviation * penStretch) {
+        run >>= 1u;
+        continue;
+      }
+      if (has(${FILL}u)) { own += windingOf(penToPixels * start, penToPixels * end); }
+      if (has(${SHAPED}u)) {
+        if (gap < 0.0) {
+          let span = vec2f(travelled, reached.w);
+          ink = max(ink, segmentCoverage(start, end, direction, span, total, links.z < 0.0, point == 0u, next == count));
+          direction = unit(end - start);
+          if (point == 0u) { firstDirection = direction; }
+        }
+        travelled = reached.w;
+      } else if (has(${STROKE}u) && dot(nearest, nearest) < dot(closest, closest)) { closest = nearest; }
+      start = end;
+      point = next;
+      run = point & (0u - point);
+      while (run > 1u && run >= 2u * (count - point)) { run >>= 1u; }
+    }
+    if (links.z > 0.0) {
+      if (has(${FILL}u)) { own += windingOf(penToPixels * start, penToPixels * opening); }
+    } else if (has(${SHAPED}u) && length(opening) < reach && inDash(total * 1e-6) && inDash(total)) {
+      ink = max(ink, joinCoverage(opening, direction, firstDirection));
+    }
+    winding += select(own, abs(own), has(${TRIANGLES}u));
+    if (has(${UVS}u) && abs(own) > texel.score) {
+      let u = cell(first + 4u);
+      let v = cell(first + 5u);
+      let toUv = transpose(mat2x2f(u.xy, v.xy));
+      texel = Texel(toUv * (at - origin.xy) + vec2f(u.z, v.z), toUv * perPixel, abs(own));
+    }
+  }
+  if (has(${STROKE}u)) { ink = max(ink, band(length(closest), unit(closest))); }
+  return vec2f(select(min(abs(winding), 1.0), abs(winding - 2.0 * round(winding / 2.0)), has(${EVEN_ODD}u)), ink);
+}
+`;

@@ -1,0 +1,193 @@
+// Each decal is a rectangle on screen round its projector. Its pixels find their surface, and ask the drawing what lies there.
+import { commonWgsl, sourcesWgsl } from '../common.wgsl.js';
+import { coverageWgsl } from './coverage.wgsl.js';
+import { ADD, COMPILED, FAR, HEADER, HEADER_FIELDS, IMAGE, ON_STROKE, REPEAT, STIPPLE, UVS } from './header.js';
+import { receiverWgsl } from './receiver.wgsl.js';
+
+/** The list of rows starts with the scene's box: its centre from the eye, and half its size. */
+export const SCENE_WORDS = 8;
+
+const parts = [...Array(HEADER.words / 4).keys()];
+
+/** Builds a `Decal` from the cells of its header. */
+const headerFrom = (part: (index: number) => string): string =>
+  `Decal(${Object.entries(HEADER_FIELDS).map(([field, type]) => {
+    const at = HEADER.at[field as keyof typeof HEADER_FIELDS];
+    return `bitcast<${type}>(${part(at >> 2)}${type === 'vec4f' ? '' : `[${at & 3}]`})`;
+  })})`;
+
+export const decalWgsl = (features: number, samples: number, clips: string): string => /* wgsl */ `
+${commonWgsl}
+${sourcesWgsl}
+${clips}
+${HEADER.wgsl}
+struct List { centre: vec3f, @align(16) half: vec3f, @align(16) rows: array<u32> }
+@group(2) @binding(0) var<storage> list: List;
+// The heap, four words at a time. No entry point may also use \`heap\`.
+@group(1) @binding(0) var<storage> cells: array<vec4u>;
+fn word(at: u32) -> u32 { return cells[at >> 2u][at & 3u]; }
+var<private> decal: Decal;
+
+fn has(feature: u32) -> bool { return (feature & ${(features | ~COMPILED) >>> 0}u) != 0u && (decal.features & feature) != 0u; }
+${receiverWgsl(samples)}
+${coverageWgsl}
+
+struct Varyings {
+  @builtin(position) clip: vec4f,
+  // The rows of the inverse of its axes, with its pivot from the eye in their last parts.
+  @location(0) @interpolate(flat) toX: vec4f,
+  @location(1) @interpolate(flat) toY: vec4f,
+  @location(2) @interpolate(flat) toZ: vec4f,
+  // The way it faces, and the world length of one of the drawing's units.
+  @location(3) @interpolate(flat) axis: vec4f,
+  @location(4) @interpolate(flat) row: u32,
+  ${parts.map((part) => `@location(${part + 5}) @interpolate(flat) header${part}: vec4u,`).join('')}
+}
+
+@vertex fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
+  let row = list.rows[index / 6u];
+  let at = rows[row].data;
+  decal = ${headerFrom((part) => `cells[at + ${part}u]`)};
+  let axes = rowAxes(row);
+  let origin = rowOrigin(row);
+  let volume = determinant(axes);
+  let inverse = mat3x3f(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1])) * (1.0 / volume);
+
+  // Nothing outside the scene's box can be painted, which also gives an unlimited projector its ends.
+  let centre = (list.centre - origin) * inverse;
+  let half = (list.half + 1e-5 * (length(list.half) + length(origin))) * mat3x3f(abs(inverse[0]), abs(inverse[1]), abs(inverse[2]));
+  let low = max(vec3f(decal.box.x, -decal.halfDepth, decal.box.y), centre - half);
+  let high = min(vec3f(decal.box.z, decal.halfDepth, decal.box.w), centre + half);
+  let base = toClip(origin + axes * low);
+  var edges: mat3x4f;
+  for (var axis = 0u; axis < 3u; axis++) { edges[axis] = frame.clipFromEye * vec4f(axes[axis] * (high[axis] - low[axis]), 0.0); }
+
+  // The rectangle holds the corners beyond the near plane, and the points where edges cross that plane.
+  var least = vec2f(${FAR});
+  var most = vec2f(-${FAR});
+  for (var number = 0u; number < 8u; number++) {
+    let sides = vec3f((vec3u(number) >> vec3u(0u, 1u, 2u)) & vec3u(1u));
+    let corner = base + edges * sides;
+    if (corner.z > corner.w) { continue; }
+    for (var axis = 0u; axis < 3u; axis++) {
+      let edge = edges[axis] * (1.0 - 2.0 * sides[axis]);
+      var end = corner + edge;
+      if (end.z > end.w) {
+        end = corner + edge * ((corner.w - corner.z) / (edge.z - edge.w));
+        end.w = select(frame.near, 1.0, frame.orthographic != 0u);
+      }
+      least = min(least, min(corner.xy / corner.w, end.xy / end.w));
+      most = max(most, max(corner.xy / corner.w, end.xy / end.w));
+    }
+  }
+  let padding = (decal.padding * frame.ratio + 1.0) * 2.0 / frame.size;
+  let far = ((vec2u(0x32u, 0x2cu) >> vec2u(index % 6u)) & vec2u(1u)) != vec2u(0u);
+  let place = vec4f(clamp(select(least - padding, most + padding, far), vec2f(-1.0), vec2f(1.0)), 0.0, 1.0);
+  return Varyings(
+    select(NOWHERE, place, volume != 0.0 && all(low <= high) && least.x <= most.x),
+    vec4f(inverse[0], origin.x), vec4f(inverse[1], origin.y), vec4f(inverse[2], origin.z),
+    vec4f(normalize(axes[1]), sqrt(length(cross(axes[0], axes[2])))),
+    row,
+    ${parts.map((part) => `cells[at + ${part}u]`)}
+  );
+}
+
+fn decorated(color: vec4f, pixel: vec2f) -> vec4f {
+  var out = color;
+  if (has(${IMAGE}u)) {
+    var uv = texel.uv;
+    let edge = 0.5 / f32(textureDimensions(sheet).y);
+    if (has(${ON_STROKE}u)) { uv.y = clamp(uv.y, edge, 1.0 - edge); }
+    if (has(${REPEAT}u) || (has(${ON_STROKE}u) && decal.flow != 0.0)) {
+      out *= textureSampleGrad(sheet, repeating, uv, decal.layer, texel.perPixel[0], texel.perPixel[1]);
+    } else {
+      out *= textureSampleGrad(sheet, clamping, uv, decal.layer, texel.perPixel[0], texel.perPixel[1]);
+    }
+  }
+  if (has(${STIPPLE}u)) {
+    let bit = vec2u(pixel / frame.ratio) % 32u;
+    out *= f32((word(decal.stippleAt + bit.y) >> (31u - bit.x)) & 1u);
+  }
+  return out;
+}
+
+// Premultiplied.
+fn paintOn(receiver: Receiver, sight: Sight, in: Varyings) -> vec4f {
+  let normal = normalize(cross(normalize(receiver.steps[0]), normalize(receiver.steps[1])));
+  if (dot(faceForward(normal, sight.direction, normal), in.axis.xyz) < decal.leastFacing) { return vec4f(0.0); }
+  if (isClipped(in.row, receiver.position)) { return vec4f(0.0); }
+  let inverse = mat3x3f(in.toX.xyz, in.toY.xyz, in.toZ.xyz);
+  let origin = vec3f(in.toX.w, in.toY.w, in.toZ.w);
+  let at = (receiver.position - origin) * inverse;
+  let right = receiver.steps[0] * inverse;
+  let down = receiver.steps[1] * inverse;
+
+  let cssPixel = worldPerPixel(receiver.position);
+  // A surface that lies exactly on the projector's end is inside it.
+  let depth = decal.halfDepth + 0.1 * cssPixel * length(in.toY.xyz);
+  let inside = vec3f(min(at.x - decal.clip.x, decal.clip.z - at.x), depth - abs(at.y), min(at.z - decal.clip.y, decal.clip.w - at.z));
+  let kept = saturate(0.5 + inside / max(sqrt(right * right + down * down), vec3f(1e-12)));
+  if (kept.x * kept.y * kept.z == 0.0) { return vec4f(0.0); }
+
+  // On a wall along the projection both steps may lie on one line. A little of their cofactors keeps them apart.
+  var perPixel = mat2x2f(right.xz, down.xz);
+  perPixel += mat2x2f(down.z, -down.x, -right.z, right.x) * select(-1e-4, 1e-4, determinant(perPixel) >= 0.0);
+  // Patterns in pixels are laid out at the pivot's scale, and doubled or halved to stay near their size elsewhere.
+  let reference = worldPerPixel(frame.forward * max(dot(origin, frame.forward), max(length(origin) / 2.0, frame.near)));
+  let patternPixel = reference * exp2(round(log2(cssPixel / reference))) / in.axis.w;
+  let coverage = coverageAt(at.xz, perPixel, cssPixel / in.axis.w, patternPixel);
+
+  var fill = premultiplied(unpack4x8unorm(decal.fill)) * coverage.x;
+  var stroke = premultiplied(unpack4x8unorm(decal.stroke)) * coverage.y;
+  if ((has(${IMAGE}u) || has(${STIPPLE}u)) && any(coverage > vec2f(0.0))) {
+    if (!has(${UVS}u) && !has(${ON_STROKE}u)) {
+      let size = decal.tile.zw * pen.tileUnit;
+      texel = Texel((at.xz - decal.tile.xy) / size, mat2x2f(right.xz / size, down.xz / size), 0.0);
+    }
+    let decoration = decorated(vec4f(1.0), in.clip.xy);
+    if (has(${ON_STROKE}u)) { stroke *= decoration; } else { fill *= decoration; }
+  }
+  return (stroke + fill * (1.0 - stroke.a)) * (kept.x * kept.y * kept.z);
+}
+
+struct Painted { @location(0) color: vec4f, @builtin(sample_mask) samples: u32 }
+
+@fragment fn fragment(in: Varyings) -> Painted {
+  decal = ${headerFrom((part) => `in.header${part}`)};
+  let pixel = vec2i(in.clip.xy);
+  let depths = sampleDepths(pixel);
+  var pending = depths > vec4f(0.0);
+  let sight = sightThrough(in.clip.xy);
+
+  // Most pixels of the rectangle are far from the drawing, and leave before their neighbours are read.
+  let lowest = select(vec4f(1.0), depths, pending);
+  let range = vec2f(
+    distanceOf(max(max(depths.x, depths.y), max(depths.z, depths.w))), distanceOf(min(min(lowest.x, lowest.y), min(lowest.z, lowest.w))),
+  );
+  let toPlane = mat2x3f(in.toX.xyz, in.toZ.xyz);
+  let start = (sight.origin - vec3f(in.toX.w, in.toY.w, in.toZ.w)) * toPlane;
+  let near = start + sight.direction * toPlane * range.x;
+  let far = start + sight.direction * toPlane * range.y;
+  let slant = max(abs(dot(normalize(sight.direction), in.axis.xyz)), 1e-3);
+  let stretch = 1.0 + sqrt(max(1.0 - slant * slant, 0.0)) * max(6.0, 2.0 / slant);
+  let margin = (decal.padding * frame.ratio + 1.0) * stretch * abs(pixelSpan(range.y).y) * vec2f(length(in.toX.xyz), length(in.toZ.xyz));
+  pending &= vec4(all(max(near, far) >= decal.box.xy - margin) && all(min(near, far) <= decal.box.zw + margin));
+
+  // At an edge the samples lie on different surfaces. Each is painted by itself, and only the samples that got paint are written.
+  var sum = vec4f(0.0);
+  var painted = vec4u(0u);
+  while (any(pending)) {
+    let receiver = receiverAt(pixel, sight, depths, select(select(select(3u, 2u, pending.z), 1u, pending.y), 0u, pending.x));
+    let samples = vec4u(receiver.samples & pending);
+    pending &= !receiver.samples;
+    let color = paintOn(receiver, sight, in);
+    if (color.a > 1e-3) {
+      sum += color * f32(dot(samples, vec4u(1u)));
+      painted |= samples;
+    }
+  }
+  var color = sum * (rows[in.row].opacity / f32(max(dot(painted, vec4u(1u)), 1u)));
+  if (has(${ADD}u)) { color.a = 0.0; }
+  return Painted(color, dot(painted, vec4u(1u, 2u, 4u, 8u)));
+}
+`;

@@ -1,0 +1,133 @@
+// Paints decals onto the opaque picture, lowest first.
+import type { Decal } from '../../src/decals/decal.js';
+import { centreOf } from '../../src/math/boxes.js';
+import { CONTENT } from '../../src/scene/changes.js';
+import { amountOf } from '../../src/values/kinds.js';
+import { BLEND_OVER, DECALS, DEPTH_FORMAT, type Frame } from '../frame.js';
+import { Bindings, FRAGMENT, readEntry, VERTEX } from '../memory/bindings.js';
+import { Mirror } from '../memory/mirror.js';
+import { type Painter, paintKind } from '../painter.js';
+import type { Renderer } from '../renderer.js';
+import { countCells, writeCells } from './cells.js';
+import { decalWgsl, SCENE_WORDS } from './decal.wgsl.js';
+import { COMPILED, headerWords, writeHeader } from './header.js';
+import { type Held, type Run, runsInOrder, runsInView } from './runs.js';
+
+/** With more draws than this, finding fewer for each view is worth a walk over the decals. */
+const MOST_FIXED_RUNS = 8;
+
+/** The surface is opaque, so this is CSS's multiply. */
+const BLEND_MULTIPLY: GPUBlendState = { ...BLEND_OVER, color: { srcFactor: 'dst', dstFactor: 'one-minus-src-alpha' } };
+
+class Decals implements Painter<Decal> {
+  private readonly held = new Map<number, Held>();
+  private readonly flowing = new Set<number>();
+  private readonly list: Mirror;
+  private readonly bindings: Bindings;
+  /** The store's `orderVersion` when the runs were made, or -1 if a decal has changed its place in them since. */
+  private orderVersion = -1;
+  private rows: number[] = [];
+  private runs: Run[] = [];
+
+  constructor(private readonly renderer: Renderer) {
+    this.list = new Mirror(renderer.resources, 'decals');
+    this.bindings = new Bindings(renderer.gpu.device);
+  }
+
+  set(row: number, decal: Decal, bits: number): void {
+    const old = this.held.get(row);
+    if (!(bits & CONTENT) || old?.decal === decal) return;
+    const { heap, sheets, rows } = this.renderer;
+    const { drawing, paint } = decal;
+    const words = headerWords(decal);
+    const kept = old?.decal.drawing === drawing && headerWords(old.decal) === words;
+    const block = kept ? old.block : heap.allocate(words + countCells(drawing) * 4, true);
+    if (!kept) writeCells(block.page.f32.subarray(block.address + words), drawing, decal.pivot);
+    const placed = paint.picture && sheets.hold(paint.picture);
+    const features = writeHeader(block, decal, placed?.layer ?? 0) & COMPILED;
+    if (old) this.release(old, !kept);
+    this.held.set(row, { row, decal, block, sheet: placed?.sheet, features });
+    rows.setPainted(row, block.address / 4);
+    if (paint.stroke && amountOf(paint.flow) && (paint.dash || (placed && paint.onStroke))) this.flowing.add(row);
+    const { order, blend } = old?.decal.paint ?? {};
+    const sameRun = old?.block.page === block.page && old.sheet === placed?.sheet && old.features === features;
+    if (!sameRun || order !== paint.order || blend !== paint.blend) this.orderVersion = -1;
+  }
+
+  private release({ row, block, decal: { paint } }: Held, withBlock: boolean): void {
+    if (withBlock) this.renderer.heap.free(block);
+    if (paint.picture) this.renderer.sheets.release(paint.picture);
+    this.flowing.delete(row);
+  }
+
+  remove(row: number): void {
+    const old = this.held.get(row);
+    if (!old) return;
+    this.release(old, true);
+    this.held.delete(row);
+    this.orderVersion = -1;
+    this.runs = [];
+  }
+
+  private writeRuns(runs: Run[]): void {
+    const { list } = this;
+    const rows = runs.flatMap((run) => run.rows);
+    list.reserve(SCENE_WORDS + rows.length + 4);
+    if (rows.every((row, at) => row === list.u32[SCENE_WORDS + at])) return;
+    list.u32.set(rows, SCENE_WORDS);
+    list.touch(SCENE_WORDS, rows.length);
+  }
+
+  prepare(frame: Frame): void {
+    const { store } = this.renderer;
+    const bounds = this.held.size && store.looseBounds;
+    if (!bounds) return;
+    const ordered = (): Held[] => this.rows.map((row) => this.held.get(row)!);
+    if (this.orderVersion !== store.orderVersion) {
+      this.orderVersion = store.orderVersion;
+      const place = this.held.size > 1 ? store.documentOrder() : [];
+      this.rows = [...this.held.values()].sort((a, b) => a.decal.paint.order - b.decal.paint.order || place[a.row] - place[b.row]).map(({ row }) => row);
+      this.writeRuns((this.runs = runsInOrder(ordered())));
+    }
+    let { runs } = this;
+    if (runs.length > MOST_FIXED_RUNS) this.writeRuns((runs = runsInView(ordered(), store, frame.view)));
+    centreOf(bounds).forEach((centre, axis) => {
+      this.list.f32[axis] = centre - frame.view.eye[axis];
+      this.list.f32[axis + 4] = bounds.max[axis] - centre;
+    });
+    this.list.touch(0, SCENE_WORDS);
+    frame.animating ||= this.flowing.size > 0;
+    frame.drawCalls += runs.length;
+    frame.steps.push({ order: DECALS, depth: 'read', draw: (pass) => this.draw(pass, frame, runs) });
+  }
+
+  private draw(pass: GPURenderPassEncoder, { samples, depth }: Frame, runs: readonly Run[]): void {
+    const { renderer } = this;
+    const { gpu, clips } = renderer;
+    const layout = gpu.layout(`decals ${samples}`, () => [
+      readEntry(VERTEX),
+      { visibility: FRAGMENT, texture: { sampleType: 'depth', multisampled: samples > 1 } },
+    ]);
+    pass.setBindGroup(2, this.bindings.of(layout, this.list.buffer, depth));
+    let first = 0;
+    for (const { page, sheet, multiply, features, rows } of runs) {
+      const pipeline = gpu.once(`decals ${features} ${multiply} ${samples} ${clips.active}`, (device) => {
+        const module = gpu.shader(decalWgsl(features, samples, clips.wgsl), 'decals');
+        return device.createRenderPipeline({
+          label: 'decals',
+          layout: device.createPipelineLayout({ bindGroupLayouts: [renderer.sceneLayout, renderer.sourcesLayout, layout] }),
+          vertex: { module },
+          fragment: { module, targets: [{ format: gpu.format, blend: multiply ? BLEND_MULTIPLY : BLEND_OVER }] },
+          depthStencil: { format: DEPTH_FORMAT, depthWriteEnabled: false, depthCompare: 'always' },
+          multisample: { count: samples },
+        });
+      });
+      pass.setPipeline(pipeline);
+      pass.setBindGroup(1, renderer.sources(page, sheet));
+      pass.draw(rows.length * 6, 1, first * 6);
+      first += rows.length;
+    }
+  }
+}
+
+paintKind('decal', Decals);

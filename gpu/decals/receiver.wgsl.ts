@@ -1,0 +1,82 @@
+// Rebuilds the opaque surface under a pixel from the depth buffer: where it is, and its tangent plane.
+export const receiverWgsl = (samples: number): string => /* wgsl */ `
+@group(2) @binding(1) var depthTexture: ${samples > 1 ? 'texture_depth_multisampled_2d' : 'texture_depth_2d'};
+
+// WebGPU's standard pattern, from the pixel's centre.
+const SAMPLE_X = ${samples > 1 ? 'vec4f(-1.0, 3.0, -3.0, 1.0) / 8.0' : 'vec4f()'};
+const SAMPLE_Y = ${samples > 1 ? 'vec4f(-3.0, -1.0, 1.0, 3.0) / 8.0' : 'vec4f()'};
+
+fn depthAt(pixel: vec2i, sample: u32) -> f32 { return textureLoad(depthTexture, pixel, sample); }
+
+// 0 stands for no surface.
+fn sampleDepths(pixel: vec2i) -> vec4f {
+  return vec4f(depthAt(pixel, 0u), ${samples > 1 ? 'depthAt(pixel, 1u), depthAt(pixel, 2u), depthAt(pixel, 3u)' : 'vec3f()'});
+}
+
+fn depthBeside(pixel: vec2i, sample: u32) -> f32 {
+  return select(-1.0, depthAt(pixel, sample), all(vec2u(pixel) < vec2u(frame.size)));
+}
+
+// Depth is linear across the screen on any plane. Its slope is taken on whichever side carries on straighter, since the
+// other may be another surface. \`step\` is the change of depth for a slope of 45 degrees.
+fn depthSlope(pixel: vec2i, axis: vec2i, sample: u32, depth: f32, step: f32) -> f32 {
+  let near = vec2f(depthBeside(pixel - axis, sample), depthBeside(pixel + axis, sample));
+  let slopes = vec2f(depth - near.x, near.y - depth);
+  if (abs(slopes.x - slopes.y) < 0.1 * (step + abs(slopes.x))) { return (slopes.x + slopes.y) / 2.0; }
+  let far = vec2f(depthBeside(pixel - 2 * axis, sample), depthBeside(pixel + 2 * axis, sample));
+  let bends = abs(depth - 2.0 * near + far);
+  let best = select(vec2f(slopes.y, bends.y), vec2f(slopes.x, bends.x), bends.x < bends.y);
+  // Something too thin to measure would seem edge-on, and be smeared with paint from far away.
+  return select(best.x, 0.0, best.y > 8.0 * step && best.y > 0.5 * abs(best.x));
+}
+
+fn distanceOf(depth: f32) -> f32 {
+  if (frame.orthographic != 0u) { return frame.far - depth * (frame.far - frame.near); }
+  return 1.0 / (depth * (1.0 / frame.near - 1.0 / frame.far) + 1.0 / frame.far);
+}
+
+fn distancePerDepth(distance: f32) -> f32 {
+  return select(distance * (distance / frame.far - distance / frame.near), frame.near - frame.far, frame.orthographic != 0u);
+}
+
+// The points that a pixel may show are \`origin + direction * distance\`, measured from the eye.
+struct Sight { origin: vec3f, direction: vec3f }
+
+fn sightThrough(pixel: vec2f) -> Sight {
+  let place = mix(frame.window.xw, frame.window.yz, pixel / frame.size);
+  let aside = frame.right * place.x + frame.up * place.y;
+  if (frame.orthographic != 0u) { return Sight(aside, frame.forward); }
+  return Sight(vec3f(0.0), aside + frame.forward);
+}
+
+// The world units that a pixel spans right and up, at a distance.
+fn pixelSpan(distance: f32) -> vec2f {
+  return (frame.window.yz - frame.window.xw) / frame.size * select(distance, 1.0, frame.orthographic != 0u);
+}
+
+struct Receiver {
+  // At the pixel's centre, with the steps along the surface for a pixel right and down.
+  position: vec3f,
+  steps: mat2x3f,
+  // Which of the pixel's samples lie on it.
+  samples: vec4<bool>,
+}
+
+fn receiverAt(pixel: vec2i, sight: Sight, depths: vec4f, sample: u32) -> Receiver {
+  let depth = depths[sample];
+  let sampled = distanceOf(depth);
+  let step = abs(pixelSpan(sampled).y / distancePerDepth(sampled));
+  let slope = vec2f(depthSlope(pixel, vec2i(1, 0), sample, depth, step), depthSlope(pixel, vec2i(0, 1), sample, depth, step));
+  let rises = SAMPLE_X * slope.x + SAMPLE_Y * slope.y;
+  let centre = depth - rises[sample];
+  let distance = distanceOf(max(centre, depth / 2.0));
+  let span = pixelSpan(distance);
+  let away = sight.direction * distancePerDepth(distance);
+  let strays = abs(depths - centre - rises);
+  return Receiver(
+    sight.origin + sight.direction * distance,
+    mat2x3f(frame.right * span.x + away * slope.x, frame.up * span.y + away * slope.y),
+    (strays <= vec4f(0.25 * (step + length(slope)))) | (vec4u(0u, 1u, 2u, 3u) == vec4u(sample)),
+  );
+}
+`;

@@ -1,0 +1,54 @@
+// What a decal projects: a drawing, and how that is painted.
+import { type RingNode, ringTree } from '../drawing/ring-tree.js';
+import type { FillRule, Ring } from '../drawing/rings.js';
+import { ARROW_WIDTHS, type DashPattern, SMALLEST_ARROW } from '../lines/stroke.js';
+import type { Vec2 } from '../math/types.js';
+import type { Picture } from '../scene/picture.js';
+import { amountOf, inPixels, type Length } from '../values/kinds.js';
+
+export interface Drawing {
+  /** There is at least one. */
+  readonly nodes: readonly RingNode[];
+  /** Its rings are triangles, each filled whichever way it winds. */
+  readonly triangles: boolean;
+  /** Where tiles start. */
+  readonly origin: Vec2;
+}
+
+export const drawingOf = (rings: readonly Ring[], triangles: boolean, origin: Vec2): Drawing | undefined =>
+  rings.length ? { nodes: ringTree(rings), triangles, origin } : undefined;
+
+export interface Paint {
+  /** Packed colours; 0 for none. */
+  readonly fill: number;
+  readonly stroke: number;
+  readonly fillRule: FillRule;
+  readonly strokeWidth: Length;
+  readonly join: 'round' | 'miter' | 'bevel';
+  readonly cap: 'round' | 'butt' | 'square';
+  readonly miterLimit: number;
+  readonly dash: DashPattern | null;
+  readonly dashOffset: Length;
+  readonly arrow: 'none' | 'start' | 'end' | 'both';
+  readonly flow: Length;
+  readonly picture: Picture | null;
+  readonly tile: Length | null;
+  readonly stipple: string;
+  /** The picture and the stipple are the stroke's, and not the fill's. */
+  readonly onStroke: boolean;
+  readonly blend: 'normal' | 'add' | 'multiply';
+  readonly order: number;
+  /** Half the projector's size along x, y and z. Each may be Infinity. */
+  readonly half: readonly [number, number, number];
+  /** The cosine of `max-angle`. */
+  readonly leastFacing: number;
+}
+
+/** How far the stroke can stray from the drawing: in the drawing's units, and further in CSS pixels. */
+export function strokeReach({ stroke, strokeWidth, join, cap, miterLimit, arrow }: Paint): Vec2 {
+  if (!stroke) return [0, 0];
+  const head = +(arrow !== 'none') * Math.hypot(1, 0.5);
+  const widths = Math.max(join === 'miter' ? miterLimit / 2 : 0, cap === 'square' ? Math.SQRT1_2 : 0.5, head * ARROW_WIDTHS);
+  const reach = amountOf(strokeWidth) * widths;
+  return inPixels(strokeWidth) ? [0, Math.max(reach, head * SMALLEST_ARROW)] : [reach, head * SMALLEST_ARROW];
+}
