@@ -169,6 +169,7 @@ fn lineStrip(row: u32, line: u32, quad: u32) -> Strip {
   strip.phases = vec4f(select(inUnits, inPixels, flagged(flags, ${PIXEL_DASH}u)), select(inUnits * pairStretch, inPixels, flagged(flags, ${PIXEL_TILE}u)));
   strip.phases.x += phaseAt(line, ${field('dashPhasesAt')}, index, ${floatField('dashPeriod')}, ${floatField('dashOffset')});
   strip.phases.z += phaseAt(line, ${field('tilePhasesAt')}, index, tile, 0.0);
+  strip.phases /= vec4f(1.0, 1.0, tile, tile);
   return strip;
 }
 
@@ -260,9 +261,8 @@ fn imageColor(strip: Strip, at: vec2f) -> vec4f {
   let ratio = select(strip.size.w, 1.0, flagged(flags, ${PIXEL_TILE}u));
   let half = mix(strip.size.y, strip.size.z, share);
   let past = at.x - share * strip.size.x;
-  let period = ${floatField('tilePeriod')};
-  let steps = vec2f(strip.phases.w / period / strip.size.x * ratio / pow(1.0 - share + share * ratio, 2.0), 0.5 / half);
-  var uv = vec2f((strip.phases.z + foreshortened(share, ratio) * strip.phases.w) / period, at.y);
+  let steps = vec2f(strip.phases.w / strip.size.x * ratio / pow(1.0 - share + share * ratio, 2.0), 0.5 / half);
+  var uv = vec2f(strip.phases.z + foreshortened(share, ratio) * strip.phases.w, at.y);
   // The image fans round a join, and runs on into a cap.
   let round = length(vec2f(past, at.y));
   if (past > 0.0 && flagged(flags, ${JOINED_END}u)) {

@@ -76,7 +76,7 @@ struct Strip {
   look: vec4u,
   // The segments after and before it, from its ends and along its own axes.
   turns: vec4f,
-  // For dashes, then the image: the phase at its start, and its length, in the pattern's unit.
+  // Its phase at its start, and its length: in the dashes' unit, then in tiles of the image.
   phases: vec4f,
 }
 
@@ -174,8 +174,8 @@ fn restingDepth(strip: Strip, pixel: vec2f, x: f32) -> f32 {
   if (nearest == 0.0 || abs(nearest - depth) > unit * ${DEEPEST_REST}.0 * (half + 1.0) * max(1.0, strip.depth.z * 2.0)) { return own; }
   let n = firstTrailingBit(sampleBits(depths == vec4f(nearest)));
   // Of two neighbours, the closer in depth is on the same surface.
-  let before = nearest - vec2f(opaqueSample(at - vec2i(1, 0), n), opaqueSample(at - vec2i(0, 1), n));
-  let after = vec2f(opaqueSample(at + vec2i(1, 0), n), opaqueSample(at + vec2i(0, 1), n)) - nearest;
+  let before = nearest - vec2f(opaqueDepths(at - vec2i(1, 0))[n], opaqueDepths(at - vec2i(0, 1))[n]);
+  let after = vec2f(opaqueDepths(at + vec2i(1, 0))[n], opaqueDepths(at + vec2i(0, 1))[n]) - nearest;
   let slope = select(before, after, abs(after) < abs(before));
   let middle = strip.axis.xy + strip.axis.zw * share * strip.size.x;
   let under = nearest + dot(slope, middle - pixel - vec2f(SAMPLE_X[n], SAMPLE_Y[n])) - depth;
