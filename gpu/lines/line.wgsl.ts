@@ -260,7 +260,7 @@ fn imageColor(strip: Strip, at: vec2f) -> vec4f {
   let share = saturate(at.x / strip.size.x);
   let ratio = select(strip.size.w, 1.0, flagged(flags, ${PIXEL_TILE}u));
   let half = mix(strip.size.y, strip.size.z, share);
-  let past = at.x - share * strip.size.x;
+  let past = at.x - clamp(at.x, 0.0, strip.size.x);
   let steps = vec2f(strip.phases.w / strip.size.x * ratio / pow(1.0 - share + share * ratio, 2.0), 0.5 / half);
   var uv = vec2f(strip.phases.z + foreshortened(share, ratio) * strip.phases.w, at.y);
   // The image fans round a join, and runs on into a cap.

@@ -173,12 +173,15 @@ fn restingDepth(strip: Strip, pixel: vec2f, x: f32) -> f32 {
   let unit = depthPerPixel(depth);
   if (nearest == 0.0 || abs(nearest - depth) > unit * ${DEEPEST_REST}.0 * (half + 1.0) * max(1.0, strip.depth.z * 2.0)) { return own; }
   let n = firstTrailingBit(sampleBits(depths == vec4f(nearest)));
-  // Of two neighbours, the closer in depth is on the same surface.
-  let before = nearest - vec2f(opaqueDepths(at - vec2i(1, 0))[n], opaqueDepths(at - vec2i(0, 1))[n]);
-  let after = vec2f(opaqueDepths(at + vec2i(1, 0))[n], opaqueDepths(at + vec2i(0, 1))[n]) - nearest;
-  let slope = select(before, after, abs(after) < abs(before));
-  let middle = strip.axis.xy + strip.axis.zw * share * strip.size.x;
-  let under = nearest + dot(slope, middle - pixel - vec2f(SAMPLE_X[n], SAMPLE_Y[n])) - depth;
+  // At a gap, the neighbour closer in depth is on the same surface. At a mere bend, the line has the benefit of the doubt.
+  let before = nearest - vec2f(opaqueSample(at - vec2i(1, 0), n), opaqueSample(at - vec2i(0, 1), n));
+  let after = vec2f(opaqueSample(at + vec2i(1, 0), n), opaqueSample(at + vec2i(0, 1), n)) - nearest;
+  let toMiddle = strip.axis.xy + strip.axis.zw * share * strip.size.x - pixel - vec2f(SAMPLE_X[n], SAMPLE_Y[n]);
+  let gap = abs(abs(after) - abs(before)) > vec2f(unit * 8.0);
+  // A face seen edge-on has no plane to speak of, so a silhouette takes the rim that it runs along.
+  if (strip.depth.z > 1.0 && any(gap) && length(toMiddle) < 2.0) { return max(own, nearest); }
+  let slope = select(before, after, select((after * toMiddle) < (before * toMiddle), abs(after) < abs(before), gap));
+  let under = nearest + dot(slope, toMiddle) - depth;
   let tolerance = (0.6 + half * strip.depth.z) * length(vec3f(slope, unit) / unit) * unit;
   return select(select(max(own, nearest), nearest, under > -tolerance), own, under > tolerance);
 }
