@@ -57,10 +57,10 @@ export class Seat {
       changes: () => {
         const watched = (this.watched ??= store.watch());
         if (!watched.count) return null;
-        const rows = Array.from(watched.rows.subarray(0, watched.count));
+        const rows = watched.rows.slice(0, watched.count);
         watched.clear();
         let reach: Reach | undefined;
-        return (x, y, z) => (reach ??= this.reach(rows))(x, y, z);
+        return (x, y, z) => (reach ??= this.reach([...rows]))(x, y, z);
       },
     };
   }

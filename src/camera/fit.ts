@@ -1,4 +1,5 @@
 // Framing content that is known only by how far it reaches in each direction. Nothing is projected, so it may be behind the eye.
+import { cached } from '../math/arrays.js';
 import type { Reach, Vec3 } from '../math/types.js';
 import { distanceOf, forwardOf, viewOf, type Camera, type Stage } from './camera.js';
 import { scaledLens } from './lens.js';
@@ -52,10 +53,13 @@ function centred(axis: Axis, depth: number): { half: number; offset: number } {
 /** The content centred, and tight on one axis. The direction is kept; with no content, so is all else. */
 export function fit(camera: Camera, stage: Stage, content: Reach, { padding, stretch, keepLens }: FitOptions = {}): Camera {
   const view = viewOf(camera, stage);
-  const reach = (x: number, y: number, z: number): number => {
-    const direction = alongAxes(view, x, y, z);
-    return content(...direction) - dot(direction, view.eye);
-  };
+  // Each answer may take a walk over the whole scene.
+  const known = new Map<string, number>();
+  const reach = (x: number, y: number, z: number): number =>
+    cached(known, `${x} ${y} ${z}`, () => {
+      const direction = alongAxes(view, x, y, z);
+      return content(...direction) - dot(direction, view.eye);
+    });
   const farthest = reach(0, 0, 1);
   if (!Number.isFinite(farthest)) return camera;
   const nearest = -reach(0, 0, -1);
