@@ -1,10 +1,10 @@
 import { Lighting } from '../gpu/lighting/lighting.js';
-import { paintKind } from '../gpu/painter.js';
+import { loadWhenUsed, paintKind } from '../gpu/painter.js';
 import type { Light } from '../src/lights/light.js';
 import type { Vec3 } from '../src/math/types.js';
 import { CONTENT } from '../src/scene/changes.js';
 import { BLACK, lightOf, WHITE } from '../src/values/color.js';
-import { direction, keyword, nonNegative, numberWhere, vector } from '../src/values/kinds.js';
+import { boolean, direction, keyword, nonNegative, numberWhere, vector } from '../src/values/kinds.js';
 import { define, withAttributes } from './core/attributes.js';
 import { color } from './core/colors.js';
 import type { SceneHost } from './core/host.js';
@@ -28,6 +28,7 @@ const attributes = {
   innerAngle: { kind: cone, initial: 11.25, dirties: CONTENT, doc: 'The whole cone in which a spot light is at full strength.' },
   outerAngle: { kind: cone, initial: 45, dirties: CONTENT, doc: 'The whole cone outside which a spot light gives nothing.' },
   falloff: { kind: nonNegative, initial: 1, dirties: CONTENT, doc: 'The exponent of the fade between the two cones.' },
+  shadow: { kind: boolean, initial: false, dirties: CONTENT, doc: 'A directional or spot light casts shadows.' },
 };
 
 /** A light. The first one in a scene turns off the studio rig. */
@@ -45,7 +46,7 @@ export class D3Light extends withAttributes(D3Node, attributes) {
   override commit(bits: number): void {
     super.commit(bits);
     if (!(bits & CONTENT)) return;
-    const { type, intensity, direction, range, attenuation, innerAngle, outerAngle, falloff } = this.values;
+    const { type, intensity, direction, range, attenuation, innerAngle, outerAngle, falloff, shadow } = this.values;
     const own = colorOf(this, 'color') ?? WHITE;
     const light: Light = {
       kind: 'light',
@@ -60,11 +61,16 @@ export class D3Light extends withAttributes(D3Node, attributes) {
       innerAngle,
       outerAngle,
       falloff,
-      shadow: false,
+      shadow: shadow && type !== 'point',
     };
+    const { used } = this.sceneHost!.store;
+    if (type === 'point' || type === 'spot') used.add('lamp');
+    if (light.shadow) used.add('shadow');
     this.show(light);
   }
 }
 
 paintKind('light', Lighting);
+loadWhenUsed('lamp', () => import('../gpu/lighting/lamps.js'));
+loadWhenUsed('shadow', () => import('../gpu/shadows/shadows.js'));
 define('d3-light', D3Light);

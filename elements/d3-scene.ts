@@ -1,4 +1,5 @@
 import { html, LitElement, nothing, type TemplateResult } from 'lit';
+import { loadWhenUsed } from '../gpu/painter.js';
 import type { Binding } from '../src/camera/bindings.js';
 import type { Ray, Rect, Vec2 } from '../src/math/types.js';
 import { LOOK } from '../src/scene/changes.js';
@@ -10,6 +11,7 @@ import { announceHeld } from './core/announce.js';
 import { adoptEarlyProperties, attributed, define, withAttributes } from './core/attributes.js';
 import { colorOrNone } from './core/colors.js';
 import { SceneHost } from './core/host.js';
+import { image } from './core/images.js';
 import type { D3Node } from './core/node.js';
 import { onSlotChange, placeHomeless } from './core/placement.js';
 import { colorOf } from './core/resolving.js';
@@ -24,12 +26,16 @@ import { Stage } from './scene/stage.js';
 import type { Stats } from './scene/stats.js';
 import { styles } from './scene/styles.js';
 
+let environments: typeof import('./scene/environment.js') | undefined;
+loadWhenUsed('environment', async () => (environments = await import('./scene/environment.js')));
+
 const pixels = vector<Vec2>(2, 'a width and a height, 1 or more', { holds: (sides) => Math.min(...sides) >= 1 });
 
 const attributes = {
   ...controlAttributes,
   ...eventAttributes,
   background: { kind: colorOrNone, initial: 'transparent', dirties: 0, doc: 'The colour behind everything.' },
+  environment: { kind: image, initial: null, dirties: 0, doc: 'An equirectangular image, or .hdr file, that lights the scene.' },
   noAntialias: { kind: boolean, initial: false, dirties: 0, doc: 'Turns off 4x multisampling.' },
   noCull: { kind: boolean, initial: false, dirties: LOOK, doc: 'Draws everything, even when out of view.' },
   pixelRatio: { kind: positive, initial: null, dirties: 0, doc: "A cap on the device's pixel ratio." },
@@ -48,7 +54,8 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
   readonly stage: Stage = new Stage(this.sceneHost, {
     settings: () => {
       const { noAntialias, pixelRatio, resolution } = this.values;
-      return { background: colorOf(this, 'background')!, samples: noAntialias ? 1 : 4, pixelRatio, resolution };
+      const environment = environments?.environmentOf(this);
+      return { background: colorOf(this, 'background')!, samples: noAntialias ? 1 : 4, pixelRatio, resolution, environment };
     },
     failed: () => this.requestUpdate(),
   });
@@ -98,6 +105,7 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
 
   override invalidate(bits: number, name?: string): void {
     if (name) this.leases?.drop(name);
+    if (name === 'environment') this.sceneHost.store.used.add(name);
     if (name === 'label') this.aria.ariaLabel = this.values.label;
     if (name === 'controls') this.steering.configure();
     if (bits & LOOK) this.sceneHost.store.setLook(ROOT, null, 1, this.values.noCull ? NO_CULL : 0);

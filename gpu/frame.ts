@@ -1,6 +1,8 @@
 // One frame: painters add steps to it, and it encodes them in order, in as few passes as it can.
 import type { View } from '../src/camera/view.js';
+import type { Radiance } from '../src/lights/radiance.js';
 import type { Vec3 } from '../src/math/types.js';
+import type { Picture } from '../src/scene/picture.js';
 import { unpackColor } from '../src/values/color.js';
 
 export const SIMULATE = 0;
@@ -23,6 +25,7 @@ export interface FrameRequest {
   readonly view: View;
   /** The camera's written `up`, in world space. */
   readonly pole: Vec3;
+  readonly environment?: Picture | Radiance | null;
   readonly target: GPUTexture;
   readonly background: number;
   readonly samples: 1 | 4;

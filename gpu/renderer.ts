@@ -59,7 +59,7 @@ export class Renderer {
     this.view = new Mirror(resources, 'frame', FRAME.words, GPUBufferUsage.UNIFORM);
     this.materials = new Materials(resources, this.sheets);
     this.lighting = this.painter(Lighting);
-    this.clips = this.painter(Clips);
+    this.clips = new Clips(resources);
     this.sceneBindings = new Bindings(gpu.device);
     const { RENDER_ATTACHMENT, TEXTURE_BINDING, COPY_SRC } = GPUTextureUsage;
     this.depth = new Attachment(resources, 'depth', DEPTH_FORMAT, RENDER_ATTACHMENT | TEXTURE_BINDING | COPY_SRC);

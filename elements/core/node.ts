@@ -1,4 +1,5 @@
 // The base of every element in a scene. A write only marks the element; `commit` later copies its values into its row.
+import { loadWhenUsed } from '../../gpu/painter.js';
 import { AFFINE, IDENTITY, invert, scaleAndMove, setEuler, setMatrix, setQuaternion, toMatrix, transform } from '../../src/math/affine.js';
 import type { Bounds, Vec3 } from '../../src/math/types.js';
 import { CONTENT, INHERITED, LOOK, STYLE, TRANSFORM } from '../../src/scene/changes.js';
@@ -25,6 +26,8 @@ const ON_ENTRY = CONTENT | OWN_1 | OWN_2 | OWN_3;
 const QUEUED = 128;
 
 const PICK_FLAGS = { self: 0, parent: PICKS_PARENT, none: UNPICKABLE };
+
+loadWhenUsed('clip', () => import('../../gpu/clips/cuts.js'));
 
 function readPoint(point: unknown): Vec3 {
   const read = vector3.read(point);

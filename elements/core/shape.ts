@@ -13,6 +13,7 @@ import { D3Node, OWN_1 } from './node.js';
 import { resolveColor } from './resolving.js';
 
 paintKind('surface', Surfaces);
+loadWhenUsed('material', () => import('../../gpu/surfaces/data-maps.js'));
 loadWhenUsed('edges', () => import('../../gpu/lines/edges.js'));
 
 /** A node that takes the surface attributes, and passes them down. */

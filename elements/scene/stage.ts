@@ -9,7 +9,7 @@ import type { SceneHost } from '../core/host.js';
 import { LARGEST_TEXTURE, scaledToFit } from '../core/picture.js';
 import { NO_STATS, type Stats, statsOf } from './stats.js';
 
-export interface StageSettings extends Pick<FrameRequest, 'background' | 'samples'> {
+export interface StageSettings extends Pick<FrameRequest, 'background' | 'samples' | 'environment'> {
   readonly pixelRatio: number | null;
   readonly resolution: Vec2 | null;
 }
@@ -148,9 +148,9 @@ export class Stage {
 
   /** Draws the scene as it stands into any texture. */
   render(view: View, target: GPUTexture, time: number): Frame {
-    const { background, samples } = this.owner.settings();
+    const { background, samples, environment } = this.owner.settings();
     this.renderer!.lighting.authored = this.host.lights.size > 0;
-    return this.renderer!.render({ view, pole: this.host.camera.pole, target, background, samples, time: time / 1000 });
+    return this.renderer!.render({ view, pole: this.host.camera.pole, target, background, samples, environment, time: time / 1000 });
   }
 
   private draw(time: number): void {

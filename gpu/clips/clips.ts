@@ -1,79 +1,25 @@
-// The GPU's copy of the scene's cuts.
-import { cached } from '../../src/math/arrays.js';
-import type { Vec3 } from '../../src/math/types.js';
-import { type Changes, STYLE } from '../../src/scene/changes.js';
-import { cutAbove, worldPlanes } from '../../src/scene/clip.js';
-import { CELL, FRAME, ROW } from '../common.wgsl.js';
 import { Mirror } from '../memory/mirror.js';
-import { Slots } from '../memory/pool.js';
-import type { Painter } from '../painter.js';
-import type { Renderer } from '../renderer.js';
-import { clipsWgsl, CUT, CUT_SHIFT, noClipsWgsl } from './clips.wgsl.js';
+import type { Resources } from '../memory/resources.js';
 
-export class Clips implements Painter {
+const noClipsWgsl = /* wgsl */ `fn isClipped(row: u32, position: vec3f) -> bool { return false; }`;
+
+/** What shaders see of the scene's cuts. `Cuts`, which loads with the first, keeps it up to date. */
+export class Clips {
   readonly table: Mirror;
-  /** By the row that has the `clip`. */
-  private readonly slotOfRow = new Map<number, number>();
-  private readonly slots = new Slots();
-  private readonly stale = new Set<number>();
-  private origin: Vec3 = [0, 0, 0];
+  /** Set while anything is cut. */
+  cutWgsl?: string;
+  surfaceWgsl?: (features: number, samples: number) => string;
 
-  constructor(private readonly renderer: Renderer) {
-    this.table = new Mirror(renderer.resources, 'cuts', CUT.words);
-    this.slots.take();
+  constructor(resources: Resources) {
+    this.table = new Mirror(resources, 'cuts');
   }
 
   get active(): boolean {
-    return this.slotOfRow.size > 0;
+    return !!this.cutWgsl;
   }
 
   /** Gives `isClipped`, and depends on `active`. Needs `commonWgsl`. */
   get wgsl(): string {
-    return this.active ? clipsWgsl : noClipsWgsl;
-  }
-
-  private slotOf(row: number): number {
-    return cached(this.slotOfRow, row, () => this.slots.take());
-  }
-
-  sync(changes: Changes): void {
-    if (!this.active && !(changes.union & STYLE)) return;
-    const { store, rows } = this.renderer;
-    for (let index = 0; index < changes.count; index++) {
-      const row = changes.rows[index];
-      const cut = store.style[row].clip;
-      if (!cut && !this.active) continue;
-      if (cut?.row === row) {
-        this.slotOf(row);
-        this.stale.add(row);
-      } else if (this.slotOfRow.has(row)) {
-        this.slots.free(this.slotOf(row));
-        this.slotOfRow.delete(row);
-        this.stale.delete(row);
-      }
-      if (!store.shown(row)) continue;
-      const at = row * ROW.words + ROW.at.flags;
-      rows.u32[at] = (rows.u32[at] & (2 ** CUT_SHIFT - 1)) | (cut ? this.slotOf(cut.row) << CUT_SHIFT : 0);
-    }
-  }
-
-  prepare(): void {
-    if (!this.active) return;
-    const { table, renderer: { store, view } } = this;
-    const origin = this.origin.map((_, axis) => view.i32[FRAME.at.cell + axis] * CELL) as unknown as Vec3;
-    const moved = origin.some((value, axis) => value !== this.origin[axis]);
-    this.origin = origin;
-    table.reserve(this.slots.end * CUT.words);
-    for (const row of moved ? this.slotOfRow.keys() : this.stale) {
-      const cut = store.style[row].clip!;
-      const above = cutAbove(store, cut);
-      const planes = worldPlanes(store, cut, origin);
-      const at = this.slotOf(row) * CUT.words;
-      table.u32[at + CUT.at.count] = planes.length;
-      table.u32[at + CUT.at.next] = above ? this.slotOf(above.row) : 0;
-      table.f32.set(planes.flat(), at + CUT.at.planes);
-      table.touch(at, CUT.words);
-    }
-    this.stale.clear();
+    return this.cutWgsl ?? noClipsWgsl;
   }
 }

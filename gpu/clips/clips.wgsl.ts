@@ -1,13 +1,12 @@
 import { MOST_PLANES } from '../../src/scene/clip.js';
 import { struct } from '../struct.js';
+import { HAS_MAP, HAS_MATERIAL } from '../surfaces/surface.wgsl.js';
 
 /** A row's flags hold the slot of its nearest cut above these bits. Slot 0 is none. */
 export const CUT_SHIFT = 12;
 
-/** Planes are measured from the eye's cell. */
-export const CUT = struct('Cut', { count: 'u32', next: 'u32', planes: `array<vec4f, ${MOST_PLANES}>` });
-
-export const noClipsWgsl = /* wgsl */ `fn isClipped(row: u32, position: vec3f) -> bool { return false; }`;
+/** Planes are measured from the `cell` of slot 0, which follows the camera's. */
+export const CUT = struct('Cut', { cell: 'vec3i', count: 'u32', next: 'u32', planes: `array<vec4f, ${MOST_PLANES}>` });
 
 export const clipsWgsl = /* wgsl */ `
 ${CUT.wgsl}
@@ -17,7 +16,8 @@ fn cutOf(row: u32) -> u32 { return rows[row].flags >> ${CUT_SHIFT}u; }
 
 // Above 0 where the plane cuts the position away. The margin keeps a face that lies in the plane.
 fn beyondPlane(plane: vec4f, position: vec3f) -> f32 {
-  return dot(plane.xyz, position + frame.offset) - plane.w - 1e-6 * dot(abs(position) + abs(frame.offset), vec3f(1.0));
+  let origin = fromEye(cuts[0].cell, vec3f());
+  return dot(plane.xyz, position - origin) - plane.w - 1e-6 * dot(abs(position) + abs(origin), vec3f(1.0));
 }
 
 fn beyondCuts(row: u32, position: vec3f) -> f32 {
@@ -43,5 +43,35 @@ fn cutEntry(row: u32, position: vec3f) -> vec4f {
     }
   }
   return entry;
+}
+`;
+
+/** What `opaqueWgsl` adds for a surface that is cut. */
+export const cutSurfaceWgsl = (features: number, samples: number): string => /* wgsl */ `
+struct Covered { @location(0) color: vec4f, @builtin(sample_mask) mask: u32 }
+
+// The samples that no plane cuts away, at WebGPU's standard places.
+fn covered(in: Varyings, color: vec3f) -> Covered {
+  let centre = beyondCuts(in.row, in.position);
+  let beyond = centre + ${+(samples > 1)}.0 / 8.0 * (dpdx(centre) * vec4f(-1, 3, -3, 1) + dpdy(centre) * vec4f(-3, -1, 1, 3));
+  return Covered(vec4f(color, 1.0), dot(select(vec4u(1, 2, 4, 8), vec4u(), beyond > vec4f()), vec4u(1)));
+}
+
+// A back face seen through a cut is inside a solid. It is shaded as the cut's own face, in the mean colour of any map.
+@fragment fn cap(in: Varyings) -> Covered {
+  let material = ${features & HAS_MATERIAL ? 'in.material' : '0u'};
+  let entry = cutEntry(in.row, in.position);
+  let position = in.position + towardEye(in.position) * entry.w;
+  var color = in.color;
+  if (${!!(features & HAS_MATERIAL)}) { color *= materials[material].color.rgb; }
+  if (${!!(features & HAS_MAP)}) {
+    color *= toLinear(textureSampleLevel(sheet0, sampler0, vec2f(0.5), u32(materials[material].maps[0].w), 16.0).rgb);
+  }
+  let face = Surface(position, entry.xyz, vec4f(), vec4f(color, 1.0));
+  let out = covered(in, finish(face, finishOf(face, material, ${features}u), ${features}u).rgb);
+  let extent = rows[in.row].extent;
+  let outside = any(abs(position - rowOrigin(in.row)) > extent + length(extent) * 0.01);
+  if (outside || dot(position, frame.forward) < frame.near) { discard; }
+  return out;
 }
 `;

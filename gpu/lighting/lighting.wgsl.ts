@@ -31,8 +31,13 @@ export interface Parts {
   readonly shadows?: string;
   /** Defines `surroundings(direction: vec3f, roughness: f32) -> vec3f` and `irradiance(normal: vec3f) -> vec3f`. */
   readonly surroundings: string;
-  readonly dataMaps: boolean;
+  /** Defines `applyMaps`, as in data-maps.ts. */
+  readonly maps?: string;
 }
+
+const noMapsWgsl = /* wgsl */ `
+fn applyMaps(made: ptr<function, Finish>, position: vec3f, uv: vec4f, material: u32, features: u32, side: f32) -> vec3f { return vec3f(1.0); }
+`;
 
 export const ambientWgsl = /* wgsl */ `
 fn irradiance(normal: vec3f) -> vec3f { return lighting.sky; }
@@ -50,19 +55,18 @@ fn softBox(direction: vec3f, toward: vec3f, size: f32, blur: f32) -> f32 {
 fn surroundings(direction: vec3f, roughness: f32) -> vec3f {
   let blur = 0.03 + roughness * (0.3 + roughness);
   let height = dot(direction, lighting.pole);
-  let room = mix(0.16 - 0.2 * height, 0.5 + 0.25 * height, smoothstep(-blur, blur, height + 0.1));
+  let room = mix(0.3 - 0.25 * height, 0.8 - 0.2 * height, smoothstep(-blur, blur, height + 0.1)) * (1.0 - 0.3 * dot(direction, frame.right));
   let key = softBox(direction, lighting.directional[0].xyz, 0.36, blur);
   let fill = softBox(direction, frame.right - frame.forward * 0.35 + lighting.pole * 0.15, 0.3, blur);
   let rim = softBox(direction, frame.forward - frame.right * 0.6 + lighting.pole * 0.7, 0.35, blur);
-  return vec3f(room + (key * 2.0 + fill * 1.3 + rim) * (1.0 - roughness) * (1.0 - roughness * 0.5));
+  return vec3f(room + (key * 1.6 + fill * 1.3 + rim) * (1.0 - roughness) * (1.0 - roughness * 0.5));
 }
 `;
 
 /** Gives `shade`. Light is scaled by π, so that a white light of intensity 1 shows a matt surface's own colour. */
-export const lightingWgsl = ({ directionalCount, lamps, shadows, surroundings, dataMaps }: Parts): string => /* wgsl */ `
+export const lightingWgsl = ({ directionalCount, lamps, shadows, surroundings, maps }: Parts): string => /* wgsl */ `
 ${LIGHTING.wgsl}
 @group(0) @binding(4) var<uniform> lighting: Lighting;
-const DATA_MAPS = ${dataMaps};
 
 struct Finish { normal: vec3f, roughness: f32, metalness: f32, occlusion: f32, emissive: vec3f }
 struct Shaded { position: vec3f, plain: vec3f, normal: vec3f, toEye: vec3f, diffuse: vec3f, f0: vec3f, alpha: f32, shadowed: bool }
@@ -84,6 +88,7 @@ fn reflected(at: Shaded, toLight: vec3f, diffuse: vec3f, specular: vec3f, shadow
 ${surroundings}
 ${shadows ?? ''}
 ${lamps}
+${maps ?? noMapsWgsl}
 
 // All colours are linear. \`plain\` is the normal before any map, and a surface that is not \`glossy\` has the default finish.
 fn shade(position: vec3f, plain: vec3f, albedo: vec3f, made: Finish, glossy: bool, shadowed: bool) -> vec3f {

@@ -1,7 +1,7 @@
 import { commonWgsl, sourcesWgsl } from '../common.wgsl.js';
 import type { Renderer } from '../renderer.js';
 import {
-  CLIPPED, DOUBLE_SIDED, HAS_COLORS, HAS_MAP, HAS_MATERIAL, HAS_NORMALS, HAS_UVS2, MAPS, MASKED, surfaceFragmentWgsl, surfaceVertexWgsl,
+  CLIPPED, DOUBLE_SIDED, HAS_COLORS, HAS_MATERIAL, HAS_UVS2, MAPS, MASKED, surfaceFragmentWgsl, surfaceVertexWgsl,
 } from './surface.wgsl.js';
 
 /**
@@ -12,29 +12,6 @@ export function opaqueWgsl(features: number, source: string, samples: number, { 
   const when = (feature: number, code: string, otherwise = ''): string => (features & feature ? code : otherwise);
   const material = when(HAS_MATERIAL, 'in.material', '0u');
   const uv = when(MAPS, when(HAS_UVS2, 'in.uv', 'in.uv.xyxy'), 'vec4f()');
-  const cut = /* wgsl */ `
-struct Covered { @location(0) color: vec4f, @builtin(sample_mask) mask: u32 }
-
-// The samples that no plane cuts away, at WebGPU's standard places.
-fn covered(in: Varyings, color: vec3f) -> Covered {
-  let centre = beyondCuts(in.row, in.position);
-  let beyond = centre + ${+(samples > 1)}.0 / 8.0 * (dpdx(centre) * vec4f(-1, 3, -3, 1) + dpdy(centre) * vec4f(-3, -1, 1, 3));
-  return Covered(vec4f(color, 1.0), dot(select(vec4u(1, 2, 4, 8), vec4u(), beyond > vec4f()), vec4u(1)));
-}
-
-// A back face seen through a cut is inside a solid. It is shaded as the cut's own face.
-@fragment fn cap(in: Varyings) -> Covered {
-  let entry = cutEntry(in.row, in.position);
-  let position = in.position + towardEye(in.position) * entry.w;
-  var color = in.color ${when(HAS_MATERIAL, '* materials[in.material].color.rgb')};
-  ${when(HAS_MAP, 'color *= meanMapColor(in.material);')}
-  let face = Surface(position, entry.xyz, vec4f(), vec4f(color, 1.0));
-  let out = covered(in, finish(face, finishOf(face, ${material}, ${features}u), ${features | HAS_NORMALS}u).rgb);
-  let extent = rows[in.row].extent;
-  if (dot(position, frame.forward) < frame.near || any(abs(position - rowOrigin(in.row)) > extent + length(extent) * 0.01)) { discard; }
-  return out;
-}
-`;
   return /* wgsl */ `
 ${commonWgsl}
 ${sourcesWgsl}
@@ -78,6 +55,6 @@ fn surfaceOf(in: Varyings) -> Surface { return Surface(in.position, in.normal, $
   ${when(MASKED, `if (baseColor(surfaceOf(in), ${material}, ${features}u).a == 0.0) { discard; }`)}
   ${when(CLIPPED, 'if (isClipped(in.row, in.position)) { discard; }')}
 }
-${when(CLIPPED, cut)}
+${features & CLIPPED ? clips.surfaceWgsl!(features, samples) : ''}
 `;
 }

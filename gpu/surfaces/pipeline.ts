@@ -32,10 +32,12 @@ export function surfacePipeline(
   { entryPoint, samples, mirrored }: Variant,
 ): GPURenderPipeline | undefined {
   const { gpu, lighting, sceneLayout, sourcesLayout } = renderer;
+  // The code for cuts has failed to load.
+  if (allFeatures & CLIPPED && !renderer.clips.active) return undefined;
   const cap = entryPoint === 'cap';
   const shadow = entryPoint === 'shadow';
   if (cap ? (allFeatures & (CLIPPED | DOUBLE_SIDED | MASKED)) !== CLIPPED : shadow && allFeatures & NO_SHADOW) return undefined;
-  const features = allFeatures & ~NO_DECALS;
+  const features = allFeatures & ~(NO_DECALS | (lighting.shadows ? 0 : NO_SHADOW));
   return gpu.once(`${entryPoint} ${features} ${samples} ${mirrored} ${shadow || lighting.key} ${idOf(layout)} ${source}`, (device) => {
     const module = gpu.shader(opaqueWgsl(features, source, samples, renderer), 'opaque');
     return device.createRenderPipeline({

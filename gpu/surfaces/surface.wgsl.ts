@@ -92,7 +92,7 @@ fn rowVertex(row: u32, vertex: u32, features: u32) -> Surface {
 }
 `;
 
-const mapWgsl = (slot: number): string => /* wgsl */ `
+export const mapWgsl = (slot: number): string => /* wgsl */ `
 @group(1) @binding(${slot * 2 + 4}) var sheet${slot}: texture_2d_array<f32>;
 @group(1) @binding(${slot * 2 + 5}) var sampler${slot}: sampler;
 fn map${slot}(uv: vec4f, material: u32) -> vec4f {
@@ -104,7 +104,7 @@ fn map${slot}(uv: vec4f, material: u32) -> vec4f {
 export const surfaceFragmentWgsl = /* wgsl */ `
 ${MATERIAL.wgsl}
 @group(0) @binding(2) var<storage> materials: array<Material>;
-${[0, 1, 2, 3, 4].map(mapWgsl).join('')}
+${mapWgsl(0)}
 
 fn mapUv(uv: vec4f, material: u32, slot: u32) -> vec2f {
   let v = materials[material].maps[slot * 2u + 1u];
@@ -113,9 +113,6 @@ fn mapUv(uv: vec4f, material: u32, slot: u32) -> vec2f {
 }
 
 fn straightColor(texel: vec4f) -> vec4f { return linearColor(vec4f(texel.rgb / max(texel.a, 1e-4), texel.a)); }
-fn meanMapColor(material: u32) -> vec3f {
-  return toLinear(textureSampleLevel(sheet0, sampler0, vec2f(0.5), u32(materials[material].maps[0].w), 16.0).rgb);
-}
 
 fn baseColor(surface: Surface, material: u32, features: u32) -> vec4f {
   if (!has(features, ${HAS_MATERIAL}u)) { return surface.color; }
@@ -127,20 +124,6 @@ fn baseColor(surface: Surface, material: u32, features: u32) -> vec4f {
   if (has(features, ${MASKED}u)) { color.a = step(materials[material].cutoff, color.a); }
   if (has(features, ${IGNORES_ALPHA}u)) { color.a = 1.0; }
   return color * surface.color;
-}
-
-// The tangent frame comes from how uv changes across the screen. Green points up the image.
-fn bentNormal(surface: Surface, normal: vec3f, material: u32) -> vec3f {
-  let uv = mapUv(surface.uv, material, 2u);
-  let slopes = mat2x2f(dpdx(uv), dpdy(uv));
-  let steps = mat2x3f(dpdx(surface.position), dpdy(surface.position));
-  let side = sign(determinant(slopes));
-  let alongU = steps * vec2f(slopes[1].y, -slopes[0].y) * side;
-  let alongV = steps * vec2f(-slopes[1].x, slopes[0].x) * side;
-  let across = cross(normal, alongU);
-  let texel = map2(surface.uv, material).xyz * 2.0 - 1.0;
-  let lean = texel.xy * materials[material].normalScale * inverseSqrt(max(dot(across, across), 1e-37));
-  return normalize(cross(across, normal) * lean.x - across * (sign(dot(across, alongV)) * lean.y) + normal * (texel.z + 1e-4));
 }
 
 // What a surface is made of, before its maps.
@@ -172,19 +155,10 @@ fn surfaceColor(given: Surface, material: u32, features: u32, front: bool) -> ve
   }
   let surface = Surface(given.position, normalize(normal), given.uv, baseColor(given, material, features));
   var made = finishOf(surface, material, features);
-  var glow = vec3f();
-  if (has(features, ${HAS_MATERIAL}u)) { glow = materials[material].glow; }
-  if (DATA_MAPS) {
-    if (has(features, ${MAP_FEATURES[1]}u)) {
-      let texel = map1(surface.uv, material);
-      made.roughness *= texel.g;
-      made.metalness *= texel.b;
-    }
-    if (has(features, ${MAP_FEATURES[2]}u)) { made.normal = bentNormal(surface, surface.normal * side, material) * side; }
-    if (has(features, ${MAP_FEATURES[3]}u)) { made.occlusion = mix(1.0, map3(surface.uv, material).r, materials[material].occlusion); }
-    if (has(features, ${MAP_FEATURES[4]}u)) { glow *= toLinear(map4(surface.uv, material).rgb); }
+  if (has(features, ${HAS_MATERIAL}u)) {
+    let glow = applyMaps(&made, surface.position, surface.uv, material, features, side);
+    made.emissive += materials[material].glow * glow;
   }
-  made.emissive += glow;
   return finish(surface, made, features);
 }
 `;

@@ -1,0 +1,79 @@
+// The GPU's copy of the scene's cuts.
+import { cached } from '../../src/math/arrays.js';
+import type { Vec3 } from '../../src/math/types.js';
+import { type Changes, STYLE } from '../../src/scene/changes.js';
+import { cutAbove, worldPlanes } from '../../src/scene/clip.js';
+import { CELL, FRAME, ROW } from '../common.wgsl.js';
+import { Slots } from '../memory/pool.js';
+import { type Painter, paintAlways } from '../painter.js';
+import type { Renderer } from '../renderer.js';
+import { clipsWgsl, CUT, CUT_SHIFT, cutSurfaceWgsl } from './clips.wgsl.js';
+
+class Cuts implements Painter {
+  /** By the row that has the `clip`. */
+  private readonly slotOfRow = new Map<number, number>();
+  private readonly slots = new Slots();
+  private readonly stale = new Set<number>();
+  private origin: Vec3 = [0, 0, 0];
+
+  constructor(private readonly renderer: Renderer) {
+    this.slots.take();
+    renderer.clips.surfaceWgsl = cutSurfaceWgsl;
+  }
+
+  private get active(): boolean {
+    return this.slotOfRow.size > 0;
+  }
+
+  private slotOf(row: number): number {
+    return cached(this.slotOfRow, row, () => this.slots.take());
+  }
+
+  sync(changes: Changes): void {
+    if (!this.active && !(changes.union & STYLE)) return;
+    const { store, rows } = this.renderer;
+    for (let index = 0; index < changes.count; index++) {
+      const row = changes.rows[index];
+      const cut = store.style[row].clip;
+      if (!cut && !this.active) continue;
+      if (cut?.row === row) {
+        this.slotOf(row);
+        this.stale.add(row);
+      } else if (this.slotOfRow.has(row)) {
+        this.slots.free(this.slotOf(row));
+        this.slotOfRow.delete(row);
+        this.stale.delete(row);
+      }
+      if (!store.shown(row)) continue;
+      const at = row * ROW.words + ROW.at.flags;
+      rows.u32[at] = (rows.u32[at] & (2 ** CUT_SHIFT - 1)) | (cut ? this.slotOf(cut.row) << CUT_SHIFT : 0);
+    }
+    this.renderer.clips.cutWgsl = this.active ? clipsWgsl : undefined;
+  }
+
+  prepare(): void {
+    if (!this.active) return;
+    const { store, view, clips: { table } } = this.renderer;
+    const origin = this.origin.map((_, axis) => view.i32[FRAME.at.cell + axis] * CELL) as unknown as Vec3;
+    const moved = origin.some((value, axis) => value !== this.origin[axis]);
+    this.origin = origin;
+    table.reserve(this.slots.end * CUT.words);
+    if (moved) {
+      table.i32.set(origin.map((value) => value / CELL), CUT.at.cell);
+      table.touch(CUT.at.cell, 3);
+    }
+    for (const row of moved ? this.slotOfRow.keys() : this.stale) {
+      const cut = store.style[row].clip!;
+      const above = cutAbove(store, cut);
+      const planes = worldPlanes(store, cut, origin);
+      const at = this.slotOf(row) * CUT.words;
+      table.u32[at + CUT.at.count] = planes.length;
+      table.u32[at + CUT.at.next] = above ? this.slotOf(above.row) : 0;
+      table.f32.set(planes.flat(), at + CUT.at.planes);
+      table.touch(at, CUT.words);
+    }
+    this.stale.clear();
+  }
+}
+
+paintAlways(Cuts);

@@ -1,0 +1,84 @@
+// Prefilters the frame's environment, whenever it is another image or has been redrawn.
+import type { Radiance } from '../../src/lights/radiance.js';
+import type { Picture } from '../../src/scene/picture.js';
+import type { Frame } from '../frame.js';
+import { type Painter, paintAlways } from '../painter.js';
+import type { Renderer } from '../renderer.js';
+import { copyView, makeMipmaps, mipLevelsFor } from '../textures/copy.js';
+import { samplerOf } from '../textures/samplers.js';
+import { environmentWgsl, LEVELS, prefilterWgsl, WIDTH } from './environment.wgsl.js';
+
+const FORMAT = 'rgba16float';
+
+export class Environment implements Painter {
+  private texture?: GPUTexture;
+  private source: Picture | Radiance | null = null;
+  private version = 0;
+
+  constructor(private readonly renderer: Renderer) {}
+
+  prepare(frame: Frame): void {
+    const source = frame.environment ?? null;
+    const version = source && 'version' in source ? source.version : 0;
+    if (source === this.source && version === this.version) return;
+    const { resources, lighting } = this.renderer;
+    Object.assign(this, { source, version });
+    resources.release(this.texture);
+    this.texture = source ? this.prefilter(source) : undefined;
+    lighting.environment = this.texture && { wgsl: environmentWgsl, view: this.texture.createView({ dimension: '2d-array' }) };
+    // The studio rig may have come or gone.
+    if (!lighting.authored) lighting.prepare(frame);
+  }
+
+  private make(size: number[], format: GPUTextureFormat, mipLevelCount: number): GPUTexture {
+    const { TEXTURE_BINDING, COPY_DST, RENDER_ATTACHMENT } = GPUTextureUsage;
+    const usage = TEXTURE_BINDING | COPY_DST | (format === 'rgb9e5ufloat' ? 0 : RENDER_ATTACHMENT);
+    return this.renderer.resources.texture({ label: 'environment', size, format, mipLevelCount, usage }, format === FORMAT ? 8 : 4);
+  }
+
+  /** Either way, the texture is sampled as linear light. */
+  private upload(encoder: GPUCommandEncoder, source: Picture | Radiance): GPUTexture {
+    const { gpu } = this.renderer;
+    const size = [source.width, source.height];
+    if ('texels' in source) {
+      const texture = this.make(size, 'rgb9e5ufloat', 1);
+      gpu.device.queue.writeTexture({ texture }, source.texels, { bytesPerRow: source.width * 4 }, size);
+      return texture;
+    }
+    const texture = this.make(size, 'rgba8unorm-srgb', mipLevelsFor(source.width, source.height));
+    gpu.device.queue.copyExternalImageToTexture({ source: source.source }, { texture, premultipliedAlpha: true }, size);
+    makeMipmaps(gpu, encoder, texture);
+    return texture;
+  }
+
+  private prefilter(source: Picture | Radiance): GPUTexture {
+    const { gpu, resources } = this.renderer;
+    const { device } = gpu;
+    const encoder = device.createCommandEncoder({ label: 'environment' });
+    const uploaded = this.upload(encoder, source);
+    const sharp = this.make([WIDTH, WIDTH / 2], FORMAT, LEVELS + 2);
+    const blurred = this.make([WIDTH, WIDTH / 2], FORMAT, LEVELS);
+    copyView(gpu, encoder, uploaded.createView(), sharp.createView({ mipLevelCount: 1 }), FORMAT);
+    makeMipmaps(gpu, encoder, sharp);
+    const entries = [sharp.createView(), samplerOf(gpu, ['repeat', 'clamp-to-edge'])].map((resource, binding) => ({ binding, resource }));
+    for (let level = 0; level < LEVELS; level++) {
+      const pipeline = gpu.once(`prefilter ${level}`, () => {
+        const module = gpu.shader(prefilterWgsl, 'prefilter');
+        const fragment = { module, constants: { level }, targets: [{ format: FORMAT } as const] };
+        return device.createRenderPipeline({ label: 'prefilter', layout: 'auto', vertex: { module }, fragment });
+      });
+      const view = blurred.createView({ baseMipLevel: level, mipLevelCount: 1 });
+      const pass = encoder.beginRenderPass({ label: 'prefilter', colorAttachments: [{ view, loadOp: 'clear', storeOp: 'store' }] });
+      pass.setPipeline(pipeline);
+      pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
+      pass.draw(3);
+      pass.end();
+    }
+    device.queue.submit([encoder.finish()]);
+    resources.release(uploaded);
+    resources.release(sharp);
+    return blurred;
+  }
+}
+
+paintAlways(Environment);

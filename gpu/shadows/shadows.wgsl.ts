@@ -1,0 +1,47 @@
+import { SHADOW_VECTORS } from '../lighting/lighting.wgsl.js';
+
+/** A light's shadow word is its first map times this, plus its count of maps. */
+export const MAPS_PER_WORD = 8;
+
+/** After each map's matrix come its right, with the size of a texel where w is 1, and its up, with its layer. */
+export const shadowsWgsl = /* wgsl */ `
+@group(0) @binding(6) var shadowMaps: texture_depth_2d_array;
+@group(0) @binding(7) var comparing: sampler_comparison;
+
+fn shadowAt(shadow: f32, position: vec3f, normal: vec3f, toLight: vec3f) -> f32 {
+  let first = u32(shadow) / ${MAPS_PER_WORD}u;
+  let last = first + u32(shadow) % ${MAPS_PER_WORD}u - 1u;
+  let facing = saturate(dot(normal, toLight));
+  let slide = toLight / max(facing, 0.12);
+  var light = 0.0;
+  var left = 1.0;
+  for (var map = first; map <= last && left > 0.0; map++) {
+    let at = map * ${SHADOW_VECTORS}u;
+    let toMap = mat4x4f(lighting.shadows[at], lighting.shadows[at + 1u], lighting.shadows[at + 2u], lighting.shadows[at + 3u]);
+    let centre = toMap * vec4f(position, 1.0);
+    let inside = 1.0 - max(abs(centre.x), abs(centre.y)) / max(centre.w, 1e-20);
+    // A fine map fades into the next at its border.
+    let share = left * saturate(select(inside * 16.0 - 0.1, inside * 1e6, map == last));
+    if (share == 0.0) { continue; }
+    let right = lighting.shadows[at + 4u];
+    let up = lighting.shadows[at + 5u];
+    let texel = right.w * centre.w;
+    // Taps lie in the surface's own plane, so it need be lifted only clear of the four texels that each compares.
+    let lifted = centre + toMap * vec4f(normal * (texel * (0.35 + 1.1 * sqrt(1.0 - facing * facing))), 0.0);
+    let across = toMap * vec4f((right.xyz - slide * dot(normal, right.xyz)) * texel, 0.0);
+    let along = toMap * vec4f((up.xyz - slide * dot(normal, up.xyz)) * texel, 0.0);
+    var sum = 0.0;
+    for (var i = -2.25; i < 3.0; i += 1.5) {
+      for (var j = -2.25; j < 3.0; j += 1.5) {
+        let tap = lifted + across * i + along * j;
+        let place = tap.xyz / tap.w;
+        let lit = textureSampleCompareLevel(shadowMaps, comparing, place.xy * vec2f(0.5, -0.5) + 0.5, u32(up.w), saturate(place.z));
+        sum += lit * (3.75 - abs(i)) * (3.75 - abs(j));
+      }
+    }
+    light += share * sum / 81.0;
+    left -= share;
+  }
+  return light + left;
+}
+`;
