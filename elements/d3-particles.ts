@@ -1,0 +1,134 @@
+import { loadWhenUsed } from '../gpu/painter.js';
+import { FACINGS } from '../src/labels/facing.js';
+import { AFFINE } from '../src/math/affine.js';
+import type { Vec2, Vec3 } from '../src/math/types.js';
+import { EMITTERS, MOST_SIZES, type Order, type Range, range } from '../src/particles/settings.js';
+import { CONTENT } from '../src/scene/changes.js';
+import { boolean, count, direction, keyword, type Kind, nonNegative, number, numberWhere } from '../src/values/kinds.js';
+import { size2, size3, text, vector, vector3 } from '../src/values/kinds.js';
+import { isList } from '../src/values/numbers.js';
+import { quote, reportError } from './core/announce.js';
+import { define, withAttributes } from './core/attributes.js';
+import { colorList } from './core/colors.js';
+import { image } from './core/images.js';
+import { ORIGIN, UNIT } from './core/node-attributes.js';
+import { D3Node } from './core/node.js';
+import type { Driver } from './particles/driver.js';
+
+const amount = range('a number, 0 or more', 0);
+
+const sizes: Kind<readonly Range[]> = {
+  type: 'ranges',
+  expected: `up to ${MOST_SIZES} numbers, 0 or more, or ranges such as 1..3`,
+  read(value) {
+    const stops = typeof value === 'string' ? value.replace(/ ?\.\. ?/g, '..').match(/[^\s,;[\]"']+/g) : isList(value) ? value : [value];
+    const read = stops?.length && stops.length <= MOST_SIZES ? Array.from(stops, amount.read) : [undefined];
+    return read.includes(undefined) ? undefined : (read as Range[]);
+  },
+};
+
+/** Two numbers are x and z, as for a plane. */
+const extent: Kind<Vec3> = {
+  ...size3,
+  expected: 'one, two or three numbers',
+  read(value) {
+    const flat = size2.read(value);
+    return size3.read(value) ?? (flat && [flat[0], 0, flat[1]]);
+  },
+};
+
+const grid = vector<Vec2>(2, 'columns and rows, as whole numbers from 1 to 128', {
+  holds: (counts) => counts.every((count) => Number.isInteger(count) && count > 0 && count <= 128),
+});
+const spread = numberWhere('an angle, 0 or more', (angle) => angle >= 0, true);
+const dirties = CONTENT;
+
+const attributes = {
+  preset: { kind: keyword('fire', 'smoke', 'sparks', 'snow', 'rain'), initial: null, dirties, doc: 'Gives the other attributes new defaults.' },
+  rate: { kind: nonNegative, initial: 50, dirties, doc: 'Births a second.' },
+  maxCount: { kind: count, initial: null, dirties, doc: 'The most that are alive at once. Default: as many as are born.' },
+  lifetime: { kind: amount, initial: 2, dirties, doc: 'Seconds that each lives.' },
+  emitter: { kind: keyword(...EMITTERS), initial: 'point', dirties, doc: 'The shape that they are born in. A disc lies flat.' },
+  emitterSize: { kind: extent, initial: UNIT, dirties, doc: 'The box that the shape fills; two numbers are x and z.' },
+  direction: { kind: direction, initial: [0, 1, 0] as Vec3, dirties, doc: 'The way that they set off.' },
+  spread: { kind: spread, initial: 20, dirties, doc: 'The greatest angle from `direction`; 180 is every way.' },
+  speed: { kind: range('a number', -Infinity), initial: 1, dirties, doc: 'Units a second, at birth.' },
+  gravity: { kind: vector3, initial: ORIGIN, dirties, doc: 'Their acceleration, in units a second squared.' },
+  drag: { kind: nonNegative, initial: 0, dirties, doc: 'Slows them: velocity falls as e^(−drag · t).' },
+  turbulence: { kind: nonNegative, initial: 0, dirties, doc: 'How far eddies carry them from their path.' },
+  spin: { kind: range('an angle', -Infinity, true), initial: 0, dirties, doc: 'Degrees a second, clockwise.' },
+  sizes: { kind: sizes, initial: [0.1], dirties, doc: 'Their height, as even stops over a life.' },
+  colors: { kind: colorList, initial: null, dirties, doc: 'Their colour, as even stops over a life. `color` tints them.' },
+  src: { kind: image, initial: null, dirties, doc: 'Their image. Default: a soft dot.' },
+  sheet: { kind: grid, initial: [1, 1] as Vec2, dirties, doc: 'The columns and rows of frames in the image, played once over a life.' },
+  facing: { kind: keyword(...FACINGS, 'velocity'), initial: 'screen', dirties, doc: 'As for a billboard; `velocity` draws streaks.' },
+  blend: { kind: keyword('normal', 'add'), initial: 'normal', dirties, doc: '`add` adds their light, and needs no sorting.' },
+  softness: { kind: nonNegative, initial: 0, dirties, doc: 'The distance over which they fade into a surface behind them.' },
+  occlude: { kind: keyword('pixel', 'anchor', 'none'), initial: 'pixel', dirties, doc: 'Surfaces hide each pixel by pixel, whole, or never.' },
+  space: { kind: keyword('world', 'local'), initial: 'world', dirties, doc: 'They stay behind when the emitter moves, or go with it.' },
+  seed: { kind: number, initial: null, dirties, doc: 'Makes its random choices the same every time.' },
+  paused: { kind: boolean, initial: false, dirties, doc: 'Stops its clock.' },
+  wgsl: { kind: text, initial: null, dirties, doc: 'WGSL that defines `spawn` or `update`, used instead of a child script.' },
+};
+
+let LoadedDriver: typeof Driver | undefined;
+const awaitingDriver = new Set<D3Node>();
+
+/** An emitter of billboards that are simulated on the GPU. */
+export class D3Particles extends withAttributes(D3Node, attributes) {
+  readonly orders: Order[] = [];
+  private snapshot?: object;
+  private driver?: Driver;
+
+  /** The values that the page has set: the same object until one of them changes. */
+  get written(): object {
+    return (this.snapshot ??= { ...this.values });
+  }
+
+  override invalidate(bits: number, name?: string): void {
+    if (name && bits & CONTENT) this.snapshot = undefined;
+    super.invalidate(bits, name);
+  }
+
+  override commit(bits: number): void {
+    super.commit(bits);
+    if (!(bits & CONTENT)) return;
+    if (LoadedDriver) return (this.driver ??= new LoadedDriver(this)).commit();
+    awaitingDriver.add(this);
+    this.sceneHost!.store.used.add('particles');
+  }
+
+  override leave(): void {
+    awaitingDriver.delete(this);
+    this.driver?.leave();
+    super.leave();
+  }
+
+  /** Gives birth to `count` particles at once, where the emitter is now. */
+  burst(count: number): void {
+    this.order('burst', count);
+  }
+
+  /** Moves its clock on, even while it is paused. */
+  advance(seconds: number): void {
+    this.order('advance', seconds);
+  }
+
+  private order(method: 'burst' | 'advance', input: unknown): void {
+    const amount = nonNegative.read(input);
+    if (amount === undefined) return reportError(this, `${method}(${quote(input)}): expected ${nonNegative.expected}`);
+    const [count, seconds] = method === 'burst' ? [Math.round(amount), 0] : [0, amount];
+    const store = this.sceneHost?.flush();
+    const world = this.sceneHost ? store!.world.slice(this.storeRow * AFFINE, (this.storeRow + 1) * AFFINE) : undefined;
+    this.orders.push({ count, seconds, written: this.written, world, time: performance.now() });
+    this.driver?.checkOrders();
+    this.requestFrame();
+  }
+}
+
+loadWhenUsed('particles', async () => {
+  LoadedDriver = (await import('./particles/driver.js')).Driver;
+  for (const element of awaitingDriver) element.invalidate(CONTENT);
+  awaitingDriver.clear();
+});
+define('d3-particles', D3Particles);

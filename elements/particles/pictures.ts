@@ -1,0 +1,59 @@
+// The presets' images, computed on first use. They are all one size, so that they share a draw.
+import { cached } from '../../src/math/arrays.js';
+import type { Picture } from '../../src/scene/picture.js';
+import { CanvasPicture } from '../core/picture.js';
+
+const SIDE = 96;
+
+function smoothstep(from: number, to: number, value: number): number {
+  const t = Math.min(Math.max((value - from) / (to - from), 0), 1);
+  return t * t * (3 - 2 * t);
+}
+
+const lattice = (x: number, y: number): number => Math.abs(Math.sin(x * 127.1 + y * 311.7) * 43_758.5) % 1;
+
+/** Smooth noise from 0 to 1, with features about one unit across. */
+function noise(x: number, y: number): number {
+  const [left, top] = [Math.floor(x), Math.floor(y)];
+  const [across, down] = [smoothstep(0, 1, x - left), smoothstep(0, 1, y - top)];
+  const row = (at: number): number => lattice(left, at) * (1 - across) + lattice(left + 1, at) * across;
+  return row(top) * (1 - down) + row(top + 1) * down;
+}
+
+const clouds = (x: number, y: number): number => (4 * noise(x, y) + 2 * noise(2 * x + 7, 2 * y) + noise(4 * x, 4 * y + 7)) / 7;
+
+/** Red, green, blue and alpha from 0 to 1, at a point from -1 to 1 that is `out` from the centre. */
+const SHAPES = {
+  flame(x: number, y: number, out: number): number[] {
+    const heat = (1 - out) * 1.1 + (clouds(2.2 * x + 3, 2.2 * y + 9) - 0.62) * 1.1;
+    return [1, 0.72 + 0.28 * smoothstep(0.1, 0.7, heat), 0.4 + 0.6 * smoothstep(0.2, 0.8, heat), smoothstep(0, 0.75, heat) * smoothstep(1, 0.8, out)];
+  },
+  puff(x: number, y: number, out: number): number[] {
+    const billow = clouds(2.4 * x + 20, 2.4 * y + 5);
+    const shade = 0.72 + 0.28 * smoothstep(0.25, 0.75, billow);
+    return [shade, shade, shade, smoothstep(0, 0.9, 1 - out + (billow - 0.6) * 1.1) * smoothstep(1, 0.75, out)];
+  },
+  /** Its shaded rim is what shows on a white page. */
+  flake(x: number, y: number, out: number): number[] {
+    const edge = out * (1.08 + 0.07 * Math.cos(6 * Math.atan2(y, x)));
+    const rim = smoothstep(0.25, 0.7, edge);
+    return [1 - 0.42 * rim, 1 - 0.31 * rim, 1 - 0.15 * rim, smoothstep(1, 0.65, edge)];
+  },
+};
+
+export type Shape = keyof typeof SHAPES;
+
+const made = new Map<Shape, Picture>();
+
+export const pictureOfShape = (shape: Shape): Picture =>
+  cached(made, shape, () => {
+    const pixels = new ImageData(SIDE, SIDE);
+    for (let at = 0; at < SIDE * SIDE; at++) {
+      const x = ((at % SIDE) + 0.5) / (SIDE / 2) - 1;
+      const y = (Math.floor(at / SIDE) + 0.5) / (SIDE / 2) - 1;
+      SHAPES[shape](x, y, Math.hypot(x, y)).forEach((part, index) => (pixels.data[at * 4 + index] = part * 255));
+    }
+    const picture = new CanvasPicture(SIDE, SIDE);
+    picture.source.getContext('2d')!.putImageData(pixels, 0, 0);
+    return picture;
+  });

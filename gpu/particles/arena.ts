@@ -1,0 +1,101 @@
+// The particles of all of a scene's emitters lie in one buffer, each emitter's in a ring, so that they share dispatches and draws.
+import type { Timeline } from '../../src/particles/timeline.js';
+import type { Resources } from '../memory/resources.js';
+import { SPRITE, STORED } from './layout.js';
+
+/** One storage binding of 128 MB holds a little more. */
+export const MOST_IN_SCENE = 1_600_000;
+const BYTES = STORED.words * 4;
+/** A ring this small is kept even while it is empty. */
+const SMALL_RING = 4096;
+
+export class Ring {
+  base = 0;
+  capacity = 0;
+  /** The capacity that it is to have after the next `fit`. */
+  wanted = 0;
+  /** What the timeline's `gone` was when the oldest particle lay at `base`. */
+  start = 0;
+
+  constructor(readonly timeline: Timeline) {}
+
+  /** Where the nth oldest particle lies, from `base`. */
+  slotOf(nth: number): number {
+    return (this.timeline.gone - this.start + nth) % this.capacity;
+  }
+}
+
+export class Arena {
+  stored?: GPUBuffer;
+  sprites!: GPUBuffer;
+  private readonly rings = new Set<Ring>();
+  private size = 0;
+  private end = 0;
+  private wanted = 0;
+
+  constructor(private readonly resources: Resources) {
+    this.repack();
+  }
+
+  /** Asks for room for `count`, which will never be more than `most`. False if the scene has too little left. */
+  reserve(ring: Ring, count: number, most: number): boolean {
+    const { wanted } = ring;
+    if (count <= wanted && wanted <= Math.max(count * 4, SMALL_RING)) return true;
+    const left = MOST_IN_SCENE - this.wanted + wanted;
+    if (count > left) return false;
+    ring.wanted = wanted ? Math.min(Math.ceil(count * 1.5), most, Math.ceil((count + left) / 2)) : count;
+    this.wanted += ring.wanted - wanted;
+    this.rings.add(ring);
+    return true;
+  }
+
+  delete(ring: Ring): void {
+    this.rings.delete(ring);
+    this.wanted -= ring.wanted;
+    ring.wanted = ring.capacity = 0;
+    if (!this.wanted) this.repack();
+  }
+
+  /** Gives every ring what it has asked for. True if the buffers were replaced, which loses the sprites. */
+  fit(): boolean {
+    let repacks = this.size > Math.max(this.wanted * 3, SMALL_RING);
+    for (const ring of this.rings) {
+      if (ring.wanted === ring.capacity) continue;
+      if (ring.capacity || this.end + ring.wanted > this.size) repacks = true;
+      else this.append(ring);
+    }
+    if (repacks) this.repack();
+    return repacks;
+  }
+
+  private append(ring: Ring): void {
+    ring.base = this.end;
+    ring.start = ring.timeline.gone;
+    this.end += ring.capacity = ring.wanted;
+  }
+
+  private repack(): void {
+    const { resources, stored: old } = this;
+    const { STORAGE, COPY_SRC, COPY_DST } = GPUBufferUsage;
+    // Room to spare lets further emitters come without a copy.
+    const size = (this.size = Math.min(this.wanted + Math.min(this.wanted >> 1, 65_536), MOST_IN_SCENE));
+    resources.release(this.sprites);
+    this.stored = size ? resources.buffer('particles', size * BYTES, STORAGE | COPY_SRC | COPY_DST) : undefined;
+    this.sprites = resources.buffer('sprites', (size || 1) * SPRITE.words * 4, STORAGE);
+    this.end = 0;
+    const encoder = resources.device.createCommandEncoder({ label: 'particles' });
+    for (const ring of this.rings) {
+      const kept = ring.capacity && ring.timeline.live - ring.timeline.fresh;
+      const oldest = kept && ring.slotOf(0);
+      const beforeWrap = Math.min(kept, ring.capacity - oldest);
+      const copy = (from: number, to: number, count: number): void => {
+        if (count) encoder.copyBufferToBuffer(old!, (ring.base + from) * BYTES, this.stored!, (this.end + to) * BYTES, count * BYTES);
+      };
+      copy(oldest, 0, beforeWrap);
+      copy(0, beforeWrap, kept - beforeWrap);
+      this.append(ring);
+    }
+    resources.device.queue.submit([encoder.finish()]);
+    resources.release(old);
+  }
+}

@@ -1,0 +1,166 @@
+// Paints emitters: simulates and sorts them in one compute pass, and draws each as one item of the translucent pass.
+import type { Vec3 } from '../../src/math/types.js';
+import { AFFINE } from '../../src/math/affine.js';
+import type { Emitter } from '../../src/particles/emitter.js';
+import { CONTENT, TRANSFORM } from '../../src/scene/changes.js';
+import type { Picture } from '../../src/scene/picture.js';
+import { formatCount } from '../../src/values/kinds.js';
+import { type Frame, SIMULATE } from '../frame.js';
+import { facingWgsl } from '../labels/facing.wgsl.js';
+import { readEntry, VERTEX } from '../memory/bindings.js';
+import { Mirror } from '../memory/mirror.js';
+import { Pool, Slots } from '../memory/pool.js';
+import { type Painter, paintKind } from '../painter.js';
+import type { Renderer } from '../renderer.js';
+import type { Chunk, Item } from '../translucent/chunk.js';
+import { Translucent } from '../translucent/translucent.js';
+import { Arena, MOST_IN_SCENE } from './arena.js';
+import { Kind } from './kinds.js';
+import { RECIPE } from './layout.js';
+import { Simulation } from './simulation.js';
+import { Sort } from './sort.js';
+import { spritesWgsl, spriteWords } from './sprites.wgsl.js';
+
+const particleChunk: Chunk = {
+  name: 'particle',
+  smooth: 2,
+  flat: 1,
+  shared: [facingWgsl],
+  bindings: [
+    {
+      declaration: 'var<storage> particleSprites: array<d3_Sprite>',
+      entry: readEntry(VERTEX),
+      bound: (renderer) => renderer.painter(Particles).arena.sprites,
+    },
+  ],
+  wgsl: () => spritesWgsl,
+};
+
+interface Shown {
+  readonly row: number;
+  readonly simulation: Simulation;
+  item: Item;
+  picture: Picture | null;
+  words: [number, number];
+  /** The first sprite that its row points to; -1 when the row has to be written. */
+  base: number;
+  /** The direction that its sprites are sorted along. */
+  sortedAlong?: Vec3;
+}
+
+export class Particles implements Painter<Emitter> {
+  readonly arena: Arena;
+  private readonly shown = new Map<number, Shown>();
+  private readonly translucent: Translucent;
+  private readonly kinds: Pool<string, Kind>;
+  private readonly recipes: Mirror;
+  private readonly slots = new Slots();
+  private readonly sort: Sort;
+  private forward: Vec3 = [0, 0, 0];
+
+  constructor(private readonly renderer: Renderer) {
+    const { resources } = renderer;
+    this.arena = new Arena(resources);
+    this.translucent = renderer.painter(Translucent);
+    this.kinds = new Pool((source) => new Kind(resources, source), (kind) => kind.jobs.destroy());
+    this.recipes = new Mirror(resources, 'particle recipes', RECIPE.words);
+    this.sort = new Sort(resources);
+  }
+
+  set(row: number, emitter: Emitter, bits: number): void {
+    const { store, sheets } = this.renderer;
+    let shown = this.shown.get(row);
+    if (shown?.simulation.emitter !== emitter) {
+      this.remove(row);
+      this.shown.set(row, (shown = { row, simulation: new Simulation(emitter, this.recipes, this.slots.take()) } as Shown));
+      bits |= TRANSFORM | CONTENT;
+    }
+    const { simulation } = shown;
+    if (bits & TRANSFORM) {
+      simulation.world.set(store.world.subarray(row * AFFINE, (row + 1) * AFFINE));
+      simulation.stale = true;
+    }
+    if (!(bits & CONTENT)) return;
+    const { settings, look, source } = emitter;
+    const { kind } = simulation;
+    const placed = look.picture && sheets.hold(look.picture);
+    simulation.kind = this.kinds.hold(source);
+    if (simulation.kind !== kind) simulation.respawn();
+    if (kind) this.kinds.release(kind.source);
+    if (shown.picture) sheets.release(shown.picture);
+    shown.picture = look.picture;
+    shown.words = spriteWords(settings, look, placed?.layer ?? 0);
+    shown.base = -1;
+    const [onTop, additive] = [settings.occlude === 'none', look.glow > 0];
+    this.translucent.add(row, (shown.item = { chunk: particleChunk, quads: 0, sheet: placed?.sheet, anchored: true, onTop, additive }));
+  }
+
+  remove(row: number): void {
+    const shown = this.shown.get(row);
+    if (!shown) return;
+    const { ring, kind, recipe } = shown.simulation;
+    this.shown.delete(row);
+    this.translucent.delete(row);
+    this.arena.delete(ring);
+    this.kinds.release(kind.source);
+    this.slots.free(recipe);
+    if (shown.picture) this.renderer.sheets.release(shown.picture);
+    if (!this.shown.size) this.sort.shrink();
+  }
+
+  prepare(frame: Frame): void {
+    if (!this.shown.size) return;
+    const { resources, rows } = this.renderer;
+    // Orders given under different settings need the GPU in between.
+    while (this.step(frame.time)) {
+      const encoder = resources.device.createCommandEncoder({ label: 'particles' });
+      resources.upload();
+      this.encode(encoder);
+      resources.device.queue.submit([encoder.finish()]);
+    }
+    if (frame.view.forward.some((part, axis) => part !== this.forward[axis])) this.forward = [...frame.view.forward];
+    for (const shown of this.shown.values()) {
+      const { ring, emitter, running } = shown.simulation;
+      const count = (shown.item.quads = emitter.timeline.live);
+      if (shown.base !== ring.base) rows.setPainted(shown.row, (shown.base = ring.base), ...shown.words);
+      if (count && emitter.settings.blend !== 'add' && shown.sortedAlong !== this.forward) {
+        this.sort.add(ring.base, count, (shown.sortedAlong = this.forward));
+      }
+      frame.animating ||= running;
+    }
+    frame.steps.push({ order: SIMULATE, encode: (encoder) => this.encode(encoder) });
+  }
+
+  /** Adds every emitter's next jobs. True if some have more to come in this frame. */
+  private step(time: number): boolean {
+    let more = false;
+    for (const { row, simulation } of this.shown.values()) {
+      more = simulation.step(time) || more;
+      const { rate, life, most } = simulation.flow;
+      const { live } = simulation.emitter.timeline;
+      // Room for its steady state at once saves growing in steps.
+      const steady = Math.min(Math.ceil(rate * life) + 1, most);
+      if (this.arena.reserve(simulation.ring, Math.max(live, steady), most)) continue;
+      this.remove(row);
+      this.renderer.onRowError?.(row, `the limit is ${formatCount(MOST_IN_SCENE)} particles for all the emitters of a scene`);
+    }
+    const moved = this.arena.fit();
+    for (const shown of this.shown.values()) {
+      if (!moved && !shown.simulation.stale) continue;
+      shown.simulation.addJobs();
+      shown.sortedAlong = undefined;
+    }
+    return more;
+  }
+
+  private encode(encoder: GPUCommandEncoder): void {
+    const { stored, sprites } = this.arena;
+    if (!stored) return;
+    const pass = encoder.beginComputePass({ label: 'particles' });
+    this.kinds.forEach((kind) => kind.dispatch(pass, this.recipes.buffer, stored, sprites));
+    this.sort.dispatch(pass, sprites);
+    pass.end();
+  }
+}
+
+paintKind('particles', Particles);

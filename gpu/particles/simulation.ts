@@ -1,0 +1,190 @@
+// One emitter on one renderer: turns what its timeline says into a recipe and jobs.
+import { AFFINE, IDENTITY, RADIANS } from '../../src/math/affine.js';
+import { type Emitter, endsOf, flowOf, type Look } from '../../src/particles/emitter.js';
+import { EMITTERS, type Settings } from '../../src/particles/settings.js';
+import type { Flow } from '../../src/particles/timeline.js';
+import { greatestScale } from '../../src/scene/measure.js';
+import type { Mirror } from '../memory/mirror.js';
+import { Ring } from './arena.js';
+import type { Kind } from './kinds.js';
+import { JOB, MOST_COLORS, RECIPE } from './layout.js';
+
+/** Frames further apart than this were held up, as in a hidden tab, and count as one short step. */
+const LONGEST_FRAME = 0.5;
+const SHORT_STEP = 1 / 30;
+const TURN = 2 * Math.PI;
+
+const scaleOf = (world: Float64Array): number => Math.max(greatestScale(world), 1e-9);
+
+export class Simulation {
+  readonly ring: Ring;
+  /** Its row's transform now. */
+  readonly world = new Float64Array(AFFINE);
+  kind!: Kind;
+  flow!: Flow;
+  /** Its sprites are out of date. */
+  stale = true;
+  private settings?: Settings;
+  private look?: Look;
+  /** The transform and the time that the stored particles were last brought to. */
+  private readonly was = new Float64Array(AFFINE);
+  private wasAt = NaN;
+  /** Where the turbulence is measured from. */
+  private home!: Float64Array;
+  /** The time of the last frame in which it ran. */
+  private clock?: number;
+
+  constructor(
+    readonly emitter: Emitter,
+    private readonly recipes: Mirror,
+    readonly recipe: number,
+  ) {
+    this.ring = new Ring(emitter.timeline);
+  }
+
+  get running(): boolean {
+    const { waiting, settings, timeline } = this.emitter;
+    return !waiting && !settings.paused && (timeline.live > 0 || (settings.rate > 0 && this.flow.most * this.flow.life > 0));
+  }
+
+  /** Has all who are alive born again, and brought to their age. */
+  respawn(): void {
+    const { timeline } = this.emitter;
+    timeline.fresh = timeline.live;
+    this.wasAt = NaN;
+    this.stale = true;
+  }
+
+  /** Carries out the orders that share one set of settings and, if they were the last, this frame's time. True if more remain. */
+  step(time: number): boolean {
+    const { emitter } = this;
+    const { orders, timeline } = emitter;
+    const next = emitter.waiting ? undefined : orders[0];
+    const settings = next ? emitter.settingsOf(next.written) : emitter.settings;
+    if (settings !== this.settings || emitter.look !== this.look) this.adopt(settings);
+    if (next) {
+      let done = 0;
+      for (; orders[done]?.written === next.written; done++) {
+        const { count, seconds, world } = orders[done];
+        if (count) timeline.burst(count, this.flow, world);
+        else timeline.pass(seconds, this.flow, world);
+      }
+      orders.splice(0, done);
+      this.stale = true;
+      if (orders.length || settings !== emitter.settings) return true;
+    }
+    const gap = this.running ? Math.max(time - (this.clock ?? time), 0) : 0;
+    if (gap || this.stale) timeline.pass(gap > LONGEST_FRAME ? SHORT_STEP : gap, this.flow);
+    this.clock = this.running ? Math.max(time, this.clock ?? time) : undefined;
+    this.stale ||= gap > 0;
+    return false;
+  }
+
+  private adopt(settings: Settings): void {
+    const { recipes, emitter } = this;
+    if (settings.space !== this.settings?.space) this.respawn();
+    this.settings = settings;
+    this.flow = flowOf(settings);
+    this.stale = true;
+    const { colors, picture } = (this.look = emitter.look);
+    const { sizes, sheet: [columns, rows] } = settings;
+    const start = this.recipe * RECIPE.words;
+    recipes.reserve(start + RECIPE.words);
+    recipes.touch(start, RECIPE.words);
+    const [f32, u32] = [recipes.f32.subarray(start), recipes.u32.subarray(start)];
+    const { at } = RECIPE;
+    for (const name of ['emitterSize', 'direction', 'gravity'] as const) f32.set(settings[name], at[name]);
+    for (const name of ['lifetime', 'speed', 'spin'] as const) f32.set(endsOf(settings[name]), at[name]);
+    sizes.forEach((size, stop) => f32.set(endsOf(size), at.sizes + stop * 4));
+    // A longer list of colours is a scale, which loses nothing visible when sampled.
+    const last = (u32[at.lastColor] = Math.min(colors.length, MOST_COLORS) - 1);
+    for (let stop = 0; stop <= last; stop++) u32[at.colors + stop] = colors[Math.round((stop * (colors.length - 1)) / (last || 1))];
+    f32[at.cap] = 1 - Math.cos(Math.min(settings.spread, 180) * RADIANS);
+    f32[at.drag] = settings.drag;
+    f32[at.turbulence] = settings.turbulence;
+    f32[at.aspect] = picture ? (picture.width * rows) / (picture.height * columns) : 1;
+    u32[at.shape] = EMITTERS.indexOf(settings.emitter);
+    u32[at.frames] = columns * rows;
+    u32[at.streaks] = +(settings.facing === 'velocity');
+    u32[at.lastSize] = sizes.length - 1;
+    // Fractions count, so that `seed = Math.random()` works.
+    const seed = settings.seed ?? emitter.ownSeed;
+    u32[at.seed] = seed ^ ((seed % 1) * 2 ** 32);
+  }
+
+  /** One job moves the particles that the GPU has, and one for each run makes the new ones. */
+  addJobs(): void {
+    const { timeline } = this.emitter;
+    const { world, was, kind: { jobs } } = this;
+    const { time, live, fresh, runs } = timeline;
+    const { at: field } = JOB;
+    if (Number.isNaN(this.wasAt)) was.set((this.home = world.slice()));
+    const elapsed = time - this.wasAt || 0;
+    const scale = scaleOf(world);
+    const inWorld = this.settings!.space === 'world';
+    const offsetOf = (from: Float64Array, axis: number): number => (inWorld ? (from[9 + axis] - world[9 + axis]) / scale : 0);
+
+    if (live > fresh) {
+      const at = this.addJob(0, live - fresh, scale);
+      const { f32 } = jobs;
+      for (let axis = 0; axis < 3; axis++) f32[at + field.origin + axis] = offsetOf(was, axis);
+      f32[at + field.seconds] = elapsed;
+      f32[at + field.interval] = 0;
+      f32[at + field.rescale] = inWorld ? scaleOf(was) / scale : 1;
+    }
+    for (let index = runs.length - 1, left = fresh; left > 0; index--) {
+      const run = runs[index];
+      const count = Math.min(run.count, left);
+      const age = time - run.born - (run.count - count) * run.interval;
+      left -= count;
+      const at = this.addJob(live - fresh + left, count, scale);
+      const { f32, u32 } = jobs;
+      const birth = run.world ?? world;
+      for (let axis = 0; axis < 3; axis++) {
+        // Births are spread along the way that the emitter has come since the last frame.
+        const perSecond = run.world || !elapsed ? 0 : offsetOf(was, axis) / elapsed;
+        f32[at + field.origin + axis] = offsetOf(birth, axis) + perSecond * age;
+        f32[at + field.stride + axis] = -perSecond * run.interval;
+      }
+      this.writeAxes(at + field.birthX, inWorld ? birth : IDENTITY, inWorld ? 1 / scale : 1);
+      f32[at + field.seconds] = age;
+      f32[at + field.interval] = run.interval;
+      f32[at + field.rescale] = 0;
+      u32[at + field.id] = run.id + run.count - count;
+    }
+    timeline.fresh = 0;
+    was.set(world);
+    this.wasAt = time;
+    this.stale = false;
+  }
+
+  /** Writes what all of its jobs have in common. `index` counts from the oldest particle. */
+  private addJob(index: number, count: number, scale: number): number {
+    const { ring, world, kind } = this;
+    const { turbulence, space } = this.settings!;
+    const { time } = this.emitter.timeline;
+    const { at: field } = JOB;
+    const at = kind.addJob(count);
+    const { f32, u32 } = kind.jobs;
+    const inWorld = space === 'world';
+    u32[at + field.recipe] = this.recipe;
+    u32[at + field.base] = ring.base;
+    u32[at + field.capacity] = ring.capacity;
+    u32[at + field.slot] = ring.slotOf(index);
+    u32[at + field.index] = index;
+    f32[at + field.scale] = scale;
+    f32[at + field.time] = time;
+    f32[at + field.eddies + 3] = time % (10 * TURN);
+    for (let axis = 0; axis < 3; axis++) {
+      f32[at + field.position + axis] = world[9 + axis];
+      f32[at + field.eddies + axis] = inWorld && turbulence ? ((world[9 + axis] - this.home[9 + axis]) / scale / turbulence) % TURN : 0;
+    }
+    this.writeAxes(at + field.drawX, inWorld ? IDENTITY : world, inWorld ? scale : 1);
+    return at;
+  }
+
+  private writeAxes(at: number, affine: ArrayLike<number>, factor: number): void {
+    const { f32 } = this.kind.jobs;
+    for (let part = 0; part < 9; part++) f32[at + part + Math.floor(part / 3)] = affine[part] * factor;
+  }
+}

@@ -1,0 +1,146 @@
+// Sorts the sprites of many emitters at once, far to near. It is a stable merge sort, so ties never flicker.
+import type { Vec3 } from '../../src/math/types.js';
+import { Bindings, COMPUTE, readEntry, writeEntry } from '../memory/bindings.js';
+import { Mirror } from '../memory/mirror.js';
+import { type Resources, Scratch } from '../memory/resources.js';
+import { GROUP, ORDER_BITS, SPRITE } from './layout.js';
+
+/** How many places one thread fills in each pass. */
+const BLOCK = 16;
+const PASSES = ORDER_BITS - Math.log2(BLOCK) + 1;
+/** Uniforms are bound at multiples of 256 bytes. */
+const PASS_WORDS = 64;
+const HEADER_WORDS = 8;
+
+const sortWgsl = /* wgsl */ `
+${SPRITE.wgsl}
+// A list is its first sprite, its count, and its first place in pairs.
+struct Lists { forward: vec3f, count: u32, places: u32, @align(16) each: array<vec4u> }
+@group(0) @binding(0) var<uniform> level: u32;
+@group(0) @binding(1) var<storage> lists: Lists;
+// Keys with indices, in two halves that the passes write in turn.
+@group(0) @binding(2) var<storage, read_write> pairs: array<vec2u>;
+@group(0) @binding(3) var<storage, read_write> sprites: array<d3_Sprite>;
+
+// As whole numbers, keys have an order even where a page's kind has made NaN.
+fn keyOf(sprite: u32) -> u32 {
+  let bits = bitcast<u32>(-dot(sprites[sprite].offset, lists.forward));
+  return select(bits | 0x80000000u, ~bits, bits > 0x80000000u);
+}
+
+fn put(list: vec4u, half: u32, at: u32, pair: vec2u) {
+  if ((${BLOCK}u << level) < list.y) {
+    pairs[half + at] = pair;
+  } else {
+    sprites[list.x + at].place = (sprites[list.x + at].place & ~${2 ** ORDER_BITS - 1}u) | pair.y;
+  }
+}
+
+@compute @workgroup_size(${GROUP}) fn sort(@builtin(global_invocation_id) thread: vec3u) {
+  var index = 0u;
+  for (var last = lists.count - 1; index < last;) {
+    let middle = (index + last + 1) >> 1;
+    if (lists.each[middle].z <= thread.x * ${BLOCK}) { index = middle; } else { last = middle - 1; }
+  }
+  let list = lists.each[index];
+  let first = thread.x * ${BLOCK} - list.z;
+  let width = (${BLOCK}u << level) >> 1;
+  if (first >= list.y || (level > 0 && width >= list.y)) { return; }
+  let count = min(${BLOCK}, list.y - first);
+  let written = list.z + (level & 1) * lists.places;
+
+  if (level == 0) {
+    var keys: array<u32, ${BLOCK}>;
+    for (var i = 0u; i < count; i++) { keys[i] = keyOf(list.x + first + i); }
+    for (var i = 0u; i < count; i++) {
+      let key = keys[i];
+      var rank = 0u;
+      for (var other = 0u; other < count; other++) { rank += u32(keys[other] < key || (keys[other] == key && other < i)); }
+      put(list, written, first + rank, vec2u(key, first + i));
+    }
+    return;
+  }
+
+  // Finds how many of each of the two runs come before this thread's places (Green, McColl and Bader's merge path).
+  let read = list.z + (~level & 1) * lists.places;
+  let start = first & ~(width * 2 - 1);
+  let middle = min(start + width, list.y);
+  let end = min(middle + width, list.y);
+  var a = max(start, first - min(first, end - middle));
+  for (var high = min(first, middle); a < high;) {
+    let probe = (a + high) >> 1;
+    if (pairs[read + probe].x <= pairs[read + middle + first - probe - 1].x) { a = probe + 1; } else { high = probe; }
+  }
+  var b = middle + first - a;
+  var left = pairs[read + a];
+  var right = pairs[read + b];
+  for (var i = 0u; i < count; i++) {
+    let takesLeft = b >= end || (a < middle && left.x <= right.x);
+    put(list, written, first + i, select(right, left, takesLeft));
+    a += u32(takesLeft);
+    b += u32(!takesLeft);
+    let next = pairs[read + select(b, a, takesLeft)];
+    left = select(left, next, takesLeft);
+    right = select(next, right, takesLeft);
+  }
+}
+`;
+
+export class Sort {
+  private readonly lists: Mirror;
+  private readonly levels: Mirror;
+  private readonly pairs: Scratch;
+  private readonly bindings: Bindings;
+  private count = 0;
+  private places = 0;
+  private longest = 0;
+
+  constructor(private readonly resources: Resources) {
+    this.lists = new Mirror(resources, 'particle lists');
+    this.levels = new Mirror(resources, 'sort levels', PASSES * PASS_WORDS, GPUBufferUsage.UNIFORM);
+    this.pairs = new Scratch(resources, 'particle keys');
+    this.bindings = new Bindings(resources.device);
+    for (let level = 0; level < PASSES; level++) this.levels.u32[level * PASS_WORDS] = level;
+    this.levels.touch(0, PASSES * PASS_WORDS);
+  }
+
+  add(base: number, count: number, forward: Vec3): void {
+    const { lists } = this;
+    const at = HEADER_WORDS + this.count++ * 4;
+    lists.reserve(at + 4);
+    lists.u32[at] = base;
+    lists.u32[at + 1] = count;
+    lists.u32[at + 2] = this.places;
+    lists.f32.set(forward);
+    lists.u32[3] = this.count;
+    lists.u32[4] = this.places += Math.ceil(count / BLOCK) * BLOCK;
+    lists.touch(0, at + 4);
+    this.longest = Math.max(this.longest, count);
+  }
+
+  /** Sorts the lists added so far, and forgets them. */
+  dispatch(pass: GPUComputePassEncoder, sprites: GPUBuffer): void {
+    if (!this.count) return;
+    const { gpu } = this.resources;
+    const level = { visibility: COMPUTE, buffer: { hasDynamicOffset: true } };
+    const layout = gpu.layout('particle sort', () => [level, readEntry(COMPUTE), writeEntry(), writeEntry()]);
+    const pipeline = gpu.once('particle sort', (device) =>
+      device.createComputePipeline({
+        layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
+        compute: { module: gpu.shader(sortWgsl, 'particle sort') },
+      }),
+    );
+    const pairs = this.pairs.reserve(this.places * 4);
+    const group = this.bindings.of(layout, { buffer: this.levels.buffer, size: 4 }, this.lists.buffer, pairs, sprites);
+    pass.setPipeline(pipeline);
+    for (let level = 0; !level || BLOCK << (level - 1) < this.longest; level++) {
+      pass.setBindGroup(0, group, [level * PASS_WORDS * 4]);
+      pass.dispatchWorkgroups(Math.ceil(this.places / BLOCK / GROUP));
+    }
+    this.count = this.places = this.longest = 0;
+  }
+
+  shrink(): void {
+    this.pairs.destroy();
+  }
+}

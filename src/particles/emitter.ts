@@ -1,0 +1,111 @@
+// An emitter as a row's content: its settings, its clock, and the room that it takes.
+import { dot } from '../camera/view.js';
+import { AFFINE, normalized, RADIANS } from '../math/affine.js';
+import type { Bounds, Vec2, Vec3 } from '../math/types.js';
+import type { Content } from '../scene/content.js';
+import type { Picture } from '../scene/picture.js';
+import { formatCount } from '../values/kinds.js';
+import { MOST_PARTICLES, type Order, type Range, type Settings } from './settings.js';
+import { type Flow, Timeline } from './timeline.js';
+
+export const MOST_SORTED = 2 ** 18;
+const PATH_SAMPLES = 16;
+
+export function endsOf(range: Range): Vec2 {
+  if (typeof range === 'number') return [range, range];
+  const [low, high] = range.split('..');
+  return [+low, +high];
+}
+
+const limitOf = ({ blend }: Settings): number => (blend === 'add' ? MOST_PARTICLES : MOST_SORTED);
+
+export function checkCount(settings: Settings, count: number, cause: string): void {
+  if (count <= limitOf(settings)) return;
+  const sorted = count > MOST_PARTICLES ? '' : `${formatCount(MOST_SORTED)} sorted particles, or with blend="add" `;
+  throw new RangeError(`${cause} asks for ${formatCount(count)}; the limit is ${sorted}${formatCount(MOST_PARTICLES)} particles`);
+}
+
+export const flowOf = (settings: Settings): Flow => ({
+  rate: settings.rate,
+  life: endsOf(settings.lifetime)[1],
+  most: Math.min(settings.maxCount ?? Infinity, limitOf(settings)),
+});
+
+/** The greatest `direction · point` that particles get to, for a unit direction. `fall` is gravity's part along it. */
+function reachAlong(settings: Settings, direction: Vec3, fall: number): number {
+  const { emitter, emitterSize, drag, spread } = settings;
+  const [x, y, z] = direction.map((part, axis) => Math.abs(part * emitterSize[axis]) / 2);
+  const start = { point: 0, box: x + y + z, sphere: Math.hypot(x, y, z), disc: Math.hypot(x, z) }[emitter];
+  const off = Math.acos(Math.min(Math.max(dot(direction, normalized(settings.direction)), -1), 1));
+  const along = (speed: number): number => Math.abs(speed) * Math.cos(Math.max((speed < 0 ? Math.PI - off : off) - spread * RADIANS, 0));
+  const speed = Math.max(...endsOf(settings.speed).map(along));
+  const sizes = settings.sizes.map((size) => endsOf(size)[1]);
+  const life = endsOf(settings.lifetime)[1];
+  let most = 0;
+  for (let sample = 0; sample <= PATH_SAMPLES; sample++) {
+    const time = (life * sample) / PATH_SAMPLES;
+    const coast = drag > 1e-6 ? -Math.expm1(-drag * time) / drag : time;
+    const drop = drag > 1e-6 ? (time - coast) / drag : (time * time) / 2;
+    const stop = (sample / PATH_SAMPLES) * (sizes.length - 1);
+    const size = Math.max(sizes[Math.floor(stop)], sizes[Math.ceil(stop)]);
+    most = Math.max(most, speed * coast + fall * drop + size / 2 - settings.turbulence * Math.expm1(-time) / 2);
+  }
+  return start + most;
+}
+
+/** What the page's styles and loads have a say in. */
+export interface Look {
+  readonly colors: Uint32Array;
+  readonly picture: Picture | null;
+  /** From 0, covering what is behind, to 1, only adding to it. */
+  readonly glow: number;
+}
+
+export class Emitter implements Content {
+  readonly kind = 'particles';
+  readonly ownColorOnly = true;
+  /** Particles trail behind a moving emitter, and a page's kind may send them anywhere. */
+  readonly strays = true;
+  readonly timeline = new Timeline();
+  readonly ownSeed = Math.floor(Math.random() * 2 ** 32);
+  bounds: Bounds | null = null;
+  defaultColor?: number;
+  settings!: Settings;
+  look!: Look;
+  /** The page's WGSL, known to compile; empty for the built-in kind. */
+  source = '';
+  /** Nothing happens, orders included, while an image or a kind is on its way. */
+  waiting = false;
+  /** The world transforms of its store, and its row there. */
+  placed!: { readonly store: { readonly world: Float64Array }; readonly row: number };
+
+  constructor(
+    readonly orders: Order[],
+    readonly settingsOf: (written: object) => Settings,
+  ) {}
+
+  configure(settings: Settings): void {
+    const { rate, life } = flowOf(settings);
+    if (settings.maxCount === null) checkCount(settings, Math.ceil(rate * life - 1e-6), 'rate times lifetime');
+    else checkCount(settings, settings.maxCount, 'max-count');
+    this.settings = settings;
+    // A cube, since a parent may turn it against gravity at any time. `reach` is the tight measure.
+    const anyWay = { ...settings, spread: 180, emitter: 'point' } as const;
+    const half = reachAlong(anyWay, [0, 1, 0], Math.hypot(...settings.gravity)) + Math.hypot(...settings.emitterSize) / 2;
+    this.bounds = { min: [-half, -half, -half], max: [half, half, half] };
+  }
+
+  reach(x: number, y: number, z: number): number {
+    const { settings } = this;
+    const length = Math.hypot(x, y, z);
+    if (!length) return 0;
+    const direction = normalized([x, y, z]);
+    const { store, row } = this.placed;
+    const alongAxis = (axis: number): number => {
+      const own = [...store.world.subarray(row * AFFINE + axis * 3, row * AFFINE + axis * 3 + 3)] as unknown as Vec3;
+      return dot(own, settings.gravity) / (Math.hypot(...own) || 1);
+    };
+    const gravity: Vec3 = settings.space === 'local' ? settings.gravity : [alongAxis(0), alongAxis(1), alongAxis(2)];
+    return length * reachAlong(settings, direction, dot(direction, gravity));
+  }
+}

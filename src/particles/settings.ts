@@ -1,0 +1,60 @@
+// What describes an emitter. The element needs this at once; the rest of this folder loads on first use.
+import type { Vec2, Vec3 } from '../math/types.js';
+import type { Kind } from '../values/kinds.js';
+import { readNumbers } from '../values/numbers.js';
+
+export const MOST_PARTICLES = 1_000_000;
+export const MOST_SIZES = 16;
+export const EMITTERS = ['point', 'box', 'sphere', 'disc'] as const;
+
+/** One number, or the two ends that each particle chooses between. */
+export type Range = number | `${number}..${number}`;
+
+/** Text splits at `..`; an array holds the two ends. */
+export const range = (expected: string, least: number, angles = false): Kind<Range> => ({
+  type: 'range',
+  expected: `${expected}, or a range such as 1..3`,
+  read(value) {
+    const parts = typeof value === 'string' ? value.split(/\.\.|…/) : [value].flat();
+    const ends = readNumbers(parts, { angles, most: 2 })?.sort((a, b) => a - b);
+    if (ends?.length !== parts.length || ends.length > 2 || !(ends[0] >= least)) return undefined;
+    return ends[1] > ends[0] ? `${ends[0]}..${ends[1]}` : ends[0];
+  },
+});
+
+/** The values that decide how particles are born and move. */
+export interface Settings {
+  readonly rate: number;
+  readonly maxCount: number | null;
+  readonly lifetime: Range;
+  readonly emitter: (typeof EMITTERS)[number];
+  readonly emitterSize: Vec3;
+  readonly direction: Vec3;
+  readonly spread: number;
+  readonly speed: Range;
+  readonly gravity: Vec3;
+  readonly drag: number;
+  readonly turbulence: number;
+  readonly spin: Range;
+  readonly sizes: readonly Range[];
+  readonly sheet: Vec2;
+  readonly facing: string;
+  readonly blend: 'normal' | 'add';
+  readonly softness: number;
+  readonly occlude: string;
+  readonly space: 'world' | 'local';
+  readonly seed: number | null;
+  readonly paused: boolean;
+}
+
+/** A call of `burst` or `advance`, kept until a frame carries it out. */
+export interface Order {
+  readonly count: number;
+  readonly seconds: number;
+  /** What the page had written by then. */
+  readonly written: object;
+  /** Where the emitter was, if it was in a scene. */
+  readonly world?: Float64Array;
+  /** In ms. */
+  readonly time: number;
+}
