@@ -17,6 +17,7 @@ export { D3Terrain } from './d3-terrain.js';
 
 export { D3Billboard } from './d3-billboard.js';
 export { D3Html } from './d3-html.js';
+export { D3Particles } from './d3-particles.js';
 export { D3Text } from './d3-text.js';
 
 export { D3Model } from './d3-model.js';

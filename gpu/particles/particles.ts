@@ -23,7 +23,7 @@ import { spritesWgsl, spriteWords } from './sprites.wgsl.js';
 
 const particleChunk: Chunk = {
   name: 'particle',
-  smooth: 2,
+  smooth: 3,
   flat: 1,
   shared: [facingWgsl],
   bindings: [
@@ -92,7 +92,8 @@ export class Particles implements Painter<Emitter> {
     shown.words = spriteWords(settings, look, placed?.layer ?? 0);
     shown.base = -1;
     const [onTop, additive] = [settings.occlude === 'none', look.glow > 0];
-    this.translucent.add(row, (shown.item = { chunk: particleChunk, quads: 0, sheet: placed?.sheet, anchored: true, onTop, additive }));
+    shown.item = { chunk: particleChunk, quads: 0, sheet: placed?.sheet, anchored: true, strays: true, onTop, additive };
+    this.translucent.add(row, shown.item);
   }
 
   remove(row: number): void {

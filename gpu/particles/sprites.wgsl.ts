@@ -35,7 +35,7 @@ fn particleVertex(row: u32, quad: u32, corner: u32) -> Varyings {
   if ((style & ${WHOLE}) != 0 && anchorHidden(centre, 0)) { return out; }
 
   let size = vec2f(sprite.width, sprite.height);
-  var drawn = max(size, vec2f(worldPerPixel(centre) * ${THINNEST_PIXELS} / frame.ratio));
+  let drawn = max(size, vec2f(worldPerPixel(centre) * ${THINNEST_PIXELS} / frame.ratio));
   let faintness = size / drawn;
   let facing = style & 7;
   let side = vec2f(f32(corner & 1), f32(corner >> 1));
@@ -61,10 +61,11 @@ fn particleVertex(row: u32, quad: u32, corner: u32) -> Varyings {
     let own = rowAxes(row);
     softness *= sqrt(max(dot(own[0], own[0]), max(dot(own[1], own[1]), dot(own[2], own[2]))));
   }
-  out.smooth0 = vec4f(side, dot(position, frame.forward), softness);
+  out.smooth0 = vec4f(position, softness);
+  out.smooth2 = side.xyxy;
   out.smooth1 = premultiplied(unpack4x8unorm(sprite.color) * rowColor(row)) * (faintness.x * faintness.y);
   out.smooth1.a *= 1 - unpack4x8unorm(style).y;
-  out.flat0 = vec4u(style & ${PICTURED}, rows[row].material, sprite.place >> ${ORDER_BITS}, 0);
+  out.flat0 = vec4u(style & ${PICTURED}, rows[row].material, sprite.place >> ${ORDER_BITS}, row);
   return out;
 }
 
@@ -75,14 +76,14 @@ fn particleFragment(in: Varyings, counterClockwise: bool) -> vec4f {
     let cell = vec2f(vec2u(in.flat0.z % grid.x, in.flat0.z / grid.x));
     // Half a texel in, so that the next frame of the sheet does not bleed through.
     let edge = min(0.5 * vec2f(grid) / vec2f(textureDimensions(sheet)), vec2f(0.5));
-    color *= textureSample(sheet, clamping, (cell + clamp(in.smooth0.xy, edge, 1 - edge)) / vec2f(grid), in.flat0.y >> 16);
+    color *= textureSample(sheet, clamping, (cell + clamp(in.smooth2.xy, edge, 1 - edge)) / vec2f(grid), in.flat0.y >> 16);
   } else {
-    color *= 1 - smoothstep(0.3, 0.5, length(in.smooth0.xy - 0.5));
+    color *= 1 - smoothstep(0.3, 0.5, length(in.smooth2.xy - 0.5));
   }
   if (in.smooth0.w > 0) {
     let depth = opaqueDepth(vec2i(in.clip.xy));
-    if (depth > 0) { color *= saturate((distanceOfDepth(depth) - in.smooth0.z) / in.smooth0.w); }
+    if (depth > 0) { color *= saturate((distanceOfDepth(depth) - dot(in.smooth0.xyz, frame.forward)) / in.smooth0.w); }
   }
-  return color;
+  return select(color, vec4f(), isClipped(in.flat0.w, in.smooth0.xyz));
 }
 `;

@@ -47,6 +47,8 @@ export interface Item {
   readonly sheet?: Sheet;
   /** It is sorted by its row's origin, not by the centre of its box. */
   readonly anchored?: boolean;
+  /** It may lie outside its row's box, and so is never culled. */
+  readonly strays?: boolean;
   /** Among items at one depth, it comes after the others. */
   readonly last?: boolean;
   /** It is drawn after everything that is not. */

@@ -56,7 +56,7 @@ export class Order {
     for (let index = 0; index < ties.length; index++) {
       const row = ties[index];
       const item = items[row]!;
-      if (!item.quads || !(flags[row] & NO_CULL || !this.store.content[row]!.bounds || inView(row))) continue;
+      if (!item.quads || !(flags[row] & NO_CULL || item.strays || !this.store.content[row]!.bounds || inView(row))) continue;
       const box = row * BOX;
       const origin = row * AFFINE + 9;
       const depth = item.anchored

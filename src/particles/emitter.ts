@@ -64,8 +64,6 @@ export interface Look {
 export class Emitter implements Content {
   readonly kind = 'particles';
   readonly ownColorOnly = true;
-  /** Particles trail behind a moving emitter, and a page's kind may send them anywhere. */
-  readonly strays = true;
   readonly timeline = new Timeline();
   readonly ownSeed = Math.floor(Math.random() * 2 ** 32);
   bounds: Bounds | null = null;
