@@ -22,6 +22,7 @@ export { D3Text } from './d3-text.js';
 
 export { D3Model } from './d3-model.js';
 export { D3Part } from './d3-part.js';
+export { D3Decal } from './d3-decal.js';
 
 export { D3Node } from './core/node.js';
 export { D3Shape, type MeshFields } from './core/shape.js';

@@ -1,7 +1,7 @@
 // Each decal is a rectangle on screen round its projector. Its pixels find their surface, and ask the drawing what lies there.
 import { commonWgsl, sourcesWgsl } from '../common.wgsl.js';
 import { coverageWgsl } from './coverage.wgsl.js';
-import { ADD, COMPILED, FAR, HEADER, HEADER_FIELDS, IMAGE, ON_STROKE, REPEAT, STIPPLE, UVS } from './header.js';
+import { ADD, COMPILED, FAR, HEADER, HEADER_FIELDS, IMAGE, ON_STROKE, PIXEL_WIDTH, REPEAT, STIPPLE, STROKE, UVS } from './header.js';
 import { receiverWgsl } from './receiver.wgsl.js';
 
 /** The list of rows starts with the scene's box: its centre from the eye, and half its size. */
@@ -92,8 +92,9 @@ struct Varyings {
   );
 }
 
-fn decorated(color: vec4f, pixel: vec2f) -> vec4f {
-  var out = color;
+// What the image and the stipple multiply the colour by.
+fn decorationAt(pixel: vec2f) -> vec4f {
+  var out = vec4f(1.0);
   if (has(${IMAGE}u)) {
     var uv = texel.uv;
     let edge = 0.5 / f32(textureDimensions(sheet).y);
@@ -113,8 +114,7 @@ fn decorated(color: vec4f, pixel: vec2f) -> vec4f {
 
 // Premultiplied.
 fn paintOn(receiver: Receiver, sight: Sight, in: Varyings) -> vec4f {
-  let normal = normalize(cross(normalize(receiver.steps[0]), normalize(receiver.steps[1])));
-  if (dot(faceForward(normal, sight.direction, normal), in.axis.xyz) < decal.leastFacing) { return vec4f(0.0); }
+  if (dot(faceForward(receiver.normal, sight.direction, receiver.normal), in.axis.xyz) < decal.leastFacing) { return vec4f(0.0); }
   if (isClipped(in.row, receiver.position)) { return vec4f(0.0); }
   let inverse = mat3x3f(in.toX.xyz, in.toY.xyz, in.toZ.xyz);
   let origin = vec3f(in.toX.w, in.toY.w, in.toZ.w);
@@ -144,7 +144,7 @@ fn paintOn(receiver: Receiver, sight: Sight, in: Varyings) -> vec4f {
       let size = decal.tile.zw * pen.tileUnit;
       texel = Texel((at.xz - decal.tile.xy) / size, mat2x2f(right.xz / size, down.xz / size), 0.0);
     }
-    let decoration = decorated(vec4f(1.0), in.clip.xy);
+    let decoration = decorationAt(in.clip.xy);
     if (has(${ON_STROKE}u)) { stroke *= decoration; } else { fill *= decoration; }
   }
   return (stroke + fill * (1.0 - stroke.a)) * (kept.x * kept.y * kept.z);
@@ -177,7 +177,9 @@ struct Painted { @location(0) color: vec4f, @builtin(sample_mask) samples: u32 }
   var sum = vec4f(0.0);
   var painted = vec4u(0u);
   while (any(pending)) {
-    let receiver = receiverAt(pixel, sight, depths, select(select(select(3u, 2u, pending.z), 1u, pending.y), 0u, pending.x));
+    let sample = select(select(select(3u, 2u, pending.z), 1u, pending.y), 0u, pending.x);
+    let reach = select(0.0, decal.radius * frame.ratio, has(${STROKE}u) && has(${PIXEL_WIDTH}u));
+    let receiver = receiverAt(pixel, sight, depths, sample, reach);
     let samples = vec4u(receiver.samples & pending);
     pending &= !receiver.samples;
     let color = paintOn(receiver, sight, in);

@@ -58,11 +58,13 @@ struct Receiver {
   // At the pixel's centre, with the steps along the surface for a pixel right and down.
   position: vec3f,
   steps: mat2x3f,
+  normal: vec3f,
   // Which of the pixel's samples lie on it.
   samples: vec4<bool>,
 }
 
-fn receiverAt(pixel: vec2i, sight: Sight, depths: vec4f, sample: u32) -> Receiver {
+// \`reach\` is how many pixels away the steps will be trusted.
+fn receiverAt(pixel: vec2i, sight: Sight, depths: vec4f, sample: u32, reach: f32) -> Receiver {
   let depth = depths[sample];
   let sampled = distanceOf(depth);
   let step = abs(pixelSpan(sampled).y / distancePerDepth(sampled));
@@ -73,9 +75,19 @@ fn receiverAt(pixel: vec2i, sight: Sight, depths: vec4f, sample: u32) -> Receive
   let span = pixelSpan(distance);
   let away = sight.direction * distancePerDepth(distance);
   let strays = abs(depths - centre - rises);
+  let steps = mat2x3f(frame.right * span.x + away * slope.x, frame.up * span.y + away * slope.y);
+
+  // Toward a crest the tangent runs off to far places, and would bring their lines here. The secant over the reach does not.
+  var easing = 0.0;
+  if (reach > 0.0 && length(slope) > 2.0 * step) {
+    let offset = round(normalize(slope) * (reach + 1.0));
+    let share = (depthBeside(pixel + vec2i(offset), sample) - depth) / dot(slope, offset);
+    if (share > 0.0 && share < 1.5) { easing = share - 1.0; }
+  }
   return Receiver(
     sight.origin + sight.direction * distance,
-    mat2x3f(frame.right * span.x + away * slope.x, frame.up * span.y + away * slope.y),
+    steps + mat2x3f(away * slope.x, away * slope.y) * easing,
+    normalize(cross(normalize(steps[0]), normalize(steps[1]))),
     (strays <= vec4f(0.25 * (step + length(slope)))) | (vec4u(0u, 1u, 2u, 3u) == vec4u(sample)),
   );
 }

@@ -4,7 +4,6 @@ import { AFFINE, transformTransposed } from '../math/affine.js';
 import { BOX, boxInPlanes, isEmptyBox, reachOfBounds, reachOfBox, reachOfPoints } from '../math/boxes.js';
 import type { Bounds, Reach, Vec3 } from '../math/types.js';
 import type { Store } from './store.js';
-import { ROOT } from './tree.js';
 
 export const greatestScale = (m: Float64Array, at = 0): number =>
   Math.sqrt(
@@ -28,11 +27,11 @@ export function measureBox(out: Float64Array, at: number, m: Float64Array, { min
   }
 }
 
-export function reachOf(store: Store, subtree: readonly number[]): Reach {
+/** Decals count only `withPaint`: they lie on other rows, and so add nothing to a whole scene. */
+export function reachOf(store: Store, subtree: readonly number[], withPaint = false): Reach {
   const rows = subtree.filter((row) => !isEmptyBox(store.boxes, row * BOX));
   const m = new Float64Array(AFFINE);
-  // Paint adds nothing to the whole scene. Among many decals, each needs fewer points.
-  const decals = subtree[0] === ROOT ? [] : subtree.filter((row) => store.shown(row)?.paintedPoints);
+  const decals = withPaint ? subtree.filter((row) => store.shown(row)?.paintedPoints) : [];
   const painted = decals.flatMap((row) => [...store.content[row]!.paintedPoints!(store, row, decals.length > 16 ? 1 : 8)].flat());
   return (x, y, z) => {
     const { boxes } = store;

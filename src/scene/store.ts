@@ -261,7 +261,7 @@ export class Store extends Tree {
 
   /** The exact extent of these rows and their subtrees, until the next change. */
   reach(roots: readonly number[] = [ROOT]): Reach {
-    return reachOf(this, this.subtrees(roots));
+    return reachOf(this, this.subtrees(roots), roots[0] !== ROOT);
   }
 
   /** By row: a number that is greater for what comes later in the document. */
