@@ -12,7 +12,7 @@ import type { Ray, Rect, Vec3 } from '../src/math/types.js';
 import { TRANSFORM } from '../src/scene/changes.js';
 import { nonNegative, number, vector3 } from '../src/values/kinds.js';
 import { cameraAttributes } from './camera/attributes.js';
-import { obey, repeatHeldButtons } from './camera/buttons.js';
+import { obey } from './camera/buttons.js';
 import { Driver, type Moment, type Source } from './camera/driver.js';
 import { LIVE } from './camera/live.js';
 import { reachOfSubjects } from './camera/subjects.js';
@@ -53,7 +53,6 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) implement
 
   readonly driver: Driver = new Driver(this, () => (this.written ??= this.readWritten()));
   private written?: Written;
-  private stay?: AbortController;
 
   constructor() {
     super();
@@ -64,11 +63,9 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) implement
     super.enter(host, row);
     host.cameras.add(this);
     this.driver.enter(host, row);
-    repeatHeldButtons(this, (this.stay = new AbortController()).signal);
   }
 
   override leave(): void {
-    this.stay!.abort();
     this.driver.leave(this.sceneHost!);
     this.sceneHost!.cameras.delete(this);
     super.leave();
@@ -96,19 +93,9 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) implement
     };
   }
 
-  override get worldMatrix(): readonly number[] {
+  protected override get worldAffine(): Float64Array {
     this.driver.now(undefined, true);
-    return super.worldMatrix;
-  }
-
-  override toWorld(point: Numbers): Vec3 {
-    this.driver.now(undefined, true);
-    return super.toWorld(point);
-  }
-
-  override toLocal(point: Numbers): Vec3 {
-    this.driver.now(undefined, true);
-    return super.toLocal(point);
+    return super.worldAffine;
   }
 
   get pole(): Vec3 {

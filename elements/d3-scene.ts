@@ -6,7 +6,7 @@ import { LOOK } from '../src/scene/changes.js';
 import { NO_CULL } from '../src/scene/store.js';
 import { ROOT } from '../src/scene/tree.js';
 import { boolean, positive, vector } from '../src/values/kinds.js';
-import { controlAttributes, Controls } from './controls/controls.js';
+import { controlAttributes, ControlSettings } from './controls/settings.js';
 import { announceHeld } from './core/announce.js';
 import { adoptEarlyProperties, attributed, define, withAttributes } from './core/attributes.js';
 import { colorOrNone } from './core/colors.js';
@@ -61,7 +61,7 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
   });
   leases?: Leases;
   private progress?: number;
-  private readonly steering: Controls = new Controls(this.sceneHost, this.values);
+  readonly controlSettings: ControlSettings = new ControlSettings(this.sceneHost, this.values);
   private readonly slots = new NamedSlots(this);
   // As an application, it gets its keys even under a screen reader.
   private readonly aria = Object.assign(this.attachInternals(), { role: 'application', ariaLabel: this.values.label });
@@ -107,7 +107,7 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
     if (name) this.leases?.drop(name);
     if (name === 'environment') this.sceneHost.store.used.add(name);
     if (name === 'label') this.aria.ariaLabel = this.values.label;
-    if (name === 'controls') this.steering.configure();
+    if (name === 'controls') this.controlSettings.configure();
     if (bits & LOOK) this.sceneHost.store.setLook(ROOT, null, 1, this.values.noCull ? NO_CULL : 0);
     this.requestFrame();
   }
@@ -133,11 +133,11 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
 
   /** Which buttons and keys start which action. Write a table to replace the preset's, or null to go back to it. */
   get bindings(): Binding[] {
-    return this.steering.bindings;
+    return this.controlSettings.bindings;
   }
 
   set bindings(table: readonly Binding[] | null | undefined) {
-    this.steering.bindings = table;
+    this.controlSettings.bindings = table;
   }
 
   /** The shape under the pointer. */

@@ -1,7 +1,6 @@
 // Moves one camera through time: commands, their animation, the controls' easing, and the event that tells of it.
 import type { Path } from '../../src/camera/blend.js';
 import { viewOf, type Camera, type Stage } from '../../src/camera/camera.js';
-import { easedShare } from '../../src/camera/gestures.js';
 import { WORLD, type Mount } from '../../src/camera/mount.js';
 import { constrain } from '../../src/camera/moves.js';
 import { Rig } from '../../src/camera/rig.js';
@@ -24,8 +23,6 @@ export interface Moment {
 }
 
 export type Move = (camera: Camera, stage: Stage) => Camera;
-/** Makes a share, from 0 to 1, of a whole move. */
-export type PartMove = (camera: Camera, stage: Stage, share: number) => Camera;
 
 interface Flight {
   step(time: number): void;
@@ -34,16 +31,15 @@ interface Flight {
 
 /** A scene that is off screen draws no frames; this long after a flight is due, a timer ends it. */
 const OVERDUE_MS = 100;
-/** Easing ends when this share of the move is left. */
-const SETTLED = 0.005;
 
 export const prefersStillness = (): boolean => matchMedia('(prefers-reduced-motion: reduce)').matches;
 
 export class Driver {
   readonly rig = new Rig();
+  /** The user's moves that are still easing out. Each runs once a frame until it takes itself off. */
+  readonly glides = new Set<(time: number) => void>();
   private seat?: Seat;
   private flight?: Flight;
-  private readonly glides = new Set<(time: number) => void>();
   /** Who has moved the camera since the last frame. */
   private source?: Source;
   private announced?: string;
@@ -135,24 +131,6 @@ export class Driver {
     const now = this.now();
     if (now.around.bounds) this.rig.taken = true;
     this.put(move(now.camera, now.stage), now, 'user');
-  }
-
-  /** A move by the user that eases out. */
-  glide(move: PartMove): void {
-    // Starting a frame ago shows the response in the very next one.
-    const start = performance.now() - 16;
-    let done = 0;
-    const step = (time: number): void => {
-      let share = Math.max(easedShare(time - start), done);
-      if (share > 1 - SETTLED) {
-        share = 1;
-        this.glides.delete(step);
-      }
-      this.steer((camera, stage) => move(camera, stage, share - done));
-      done = share;
-    };
-    this.glides.add(step);
-    step(prefersStillness() ? Infinity : start + 16);
   }
 
   /** Follows a path that starts at `from`. Resolves when it arrives or is interrupted. */

@@ -1,38 +1,20 @@
 // Turns a scene's input into moves of its active camera.
-import { PRESETS, readBindings, type Binding, type Preset } from '../../src/camera/bindings.js';
+import type { Preset } from '../../src/camera/bindings.js';
 import { distanceOf, viewOf, type Camera, type Stage } from '../../src/camera/camera.js';
 import { approach, walk } from '../../src/camera/gestures.js';
 import { pointAt, zoom } from '../../src/camera/moves.js';
 import { clamp } from '../../src/camera/vectors.js';
 import { project } from '../../src/camera/view.js';
 import type { Vec2, Vec3 } from '../../src/math/types.js';
-import { keyword } from '../../src/values/kinds.js';
-import { reportError } from '../core/announce.js';
 import type { SceneHost } from '../core/host.js';
 import type { D3Camera } from '../d3-camera.js';
+import type { D3Scene } from '../d3-scene.js';
 import { castInto } from '../events/hits.js';
+import { glide, type PartMove } from './easing.js';
+import './held-buttons.js';
 import { Keys } from './keys.js';
 import { Pointers } from './pointers.js';
-
-export const controlAttributes = {
-  controls: {
-    kind: keyword('orbit', 'cad', 'map', 'walk', 'presenter', 'none'),
-    initial: 'orbit',
-    dirties: 0,
-    doc: 'How the pointer and the keys move the camera.',
-  },
-  wheel: {
-    kind: keyword('focus', 'always'),
-    initial: 'focus',
-    dirties: 0,
-    doc: 'With `focus`, the wheel zooms once the scene has focus, or with Ctrl, and otherwise scrolls the page.',
-  },
-};
-
-export interface ControlSettings {
-  readonly controls: Preset;
-  readonly wheel: 'focus' | 'always';
-}
+import type { ControlSettings } from './settings.js';
 
 /** By `deltaMode`: pixels, lines, pages. */
 const WHEEL_PIXELS = [1, 33, 300];
@@ -42,14 +24,11 @@ const ZOOM_PER_PIXEL = 0.002;
 const LOWEST_MAP_PITCH = 2;
 
 export class Controls {
-  private own: Binding[] | null = null;
-  private readonly pointers: Pointers;
+  readonly settings: ControlSettings;
 
-  constructor(
-    readonly host: SceneHost,
-    private readonly settings: ControlSettings,
-  ) {
-    const pointers = (this.pointers = new Pointers(this));
+  constructor(readonly host: SceneHost) {
+    this.settings = (host.scene as D3Scene).controlSettings;
+    const pointers = new Pointers(this);
     const keys = new Keys(this);
     host.input.listeners.add((event, prevented) => {
       if (event instanceof PointerEvent && event.type.startsWith('pointer')) pointers.handle(event, prevented);
@@ -58,40 +37,18 @@ export class Controls {
       else if (event instanceof KeyboardEvent) keys.handle(event, prevented);
       else if (event.type === 'contextmenu' && pointers.shutsMenu) event.preventDefault();
     });
-    this.configure();
-  }
-
-  /** Call when the preset or the bindings have changed. */
-  configure(): void {
-    this.pointers.cancel();
-    this.host.canvas.style.touchAction = this.table.length ? 'none' : '';
   }
 
   get preset(): Preset {
-    return this.settings.controls;
-  }
-
-  get table(): readonly Binding[] {
-    return this.own ?? PRESETS[this.preset];
-  }
-
-  /** A copy: a table takes effect by being written. */
-  get bindings(): Binding[] {
-    return this.table.map((binding) => ({ ...binding }));
-  }
-
-  set bindings(table: readonly Binding[] | null | undefined) {
-    this.own = null;
-    try {
-      if (table) this.own = readBindings(table);
-    } catch (error) {
-      reportError(this.host.scene, error);
-    }
-    this.configure();
+    return this.settings.values.controls;
   }
 
   get camera(): D3Camera {
     return this.host.camera as D3Camera;
+  }
+
+  glide(move: PartMove): void {
+    glide(this.camera.driver, move);
   }
 
   /** Rotations are about the camera's own axes. */
@@ -126,7 +83,7 @@ export class Controls {
   }
 
   private wheel(event: WheelEvent): void {
-    const wanted = this.settings.wheel === 'always' || event.ctrlKey || this.host.scene.matches(':focus-within');
+    const wanted = this.settings.values.wheel === 'always' || event.ctrlKey || this.host.scene.matches(':focus-within');
     if (!wanted || !event.deltaY || this.preset === 'none') return;
     event.preventDefault();
     const delta = event.deltaY * WHEEL_PIXELS[event.deltaMode];
@@ -135,6 +92,6 @@ export class Controls {
     const pixel = this.pixelOf(event);
     const point = this.grab(pixel);
     const factor = Math.exp(-pixels * ZOOM_PER_PIXEL);
-    this.camera.driver.glide((camera, stage, share) => this.magnify(camera, stage, factor ** share, pixel, point));
+    this.glide((camera, stage, share) => this.magnify(camera, stage, factor ** share, pixel, point));
   }
 }

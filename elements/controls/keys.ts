@@ -3,8 +3,8 @@ import { distanceOf, viewOf } from '../../src/camera/camera.js';
 import { EASE_MS, orbitInView, walk } from '../../src/camera/gestures.js';
 import { centreOf, pan, pointAt } from '../../src/camera/moves.js';
 import type { Vec2 } from '../../src/math/types.js';
-import type { PartMove } from '../camera/driver.js';
 import type { Controls } from './controls.js';
+import type { PartMove } from './easing.js';
 
 /** Right and up. Walking goes by `code`, so that WASD is the same four keys on every layout. */
 const ARROWS: Record<string, Vec2 | undefined> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
@@ -40,7 +40,7 @@ export class Keys {
     if (event.type === 'keyup') {
       // macOS sends no keyup for a key let go while Command is down.
       if (event.key === 'Meta') held.clear();
-      if (held.delete(event.code)) controls.camera.driver.glide(this.walking(step!, EASE_MS));
+      if (held.delete(event.code)) controls.glide(this.walking(step!, EASE_MS));
       return;
     }
     const [origin] = event.composedPath();
@@ -56,7 +56,7 @@ export class Keys {
       const move = this.moveFor(event);
       if (!move) return;
       const size = event.repeat ? SHARE_PER_REPEAT : 1;
-      controls.camera.driver.glide((camera, stage, share) => move(camera, stage, share * size));
+      controls.glide((camera, stage, share) => move(camera, stage, share * size));
     }
     event.preventDefault();
   }

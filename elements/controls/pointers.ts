@@ -4,10 +4,9 @@ import { drag, EASE_MS, regionOf, type RegionAction } from '../../src/camera/ges
 import { zoomToRegion } from '../../src/camera/moves.js';
 import type { Rect, Vec2, Vec3 } from '../../src/math/types.js';
 import { prefersStillness } from '../camera/driver.js';
+import { slopOf } from '../events/slop.js';
 import type { Controls } from './controls.js';
 
-/** A press that moves less than this is a click, and leaves the camera still. */
-const SLOP = 3;
 /** A region with a side under this was a slip. */
 const SMALLEST_REGION = 4;
 /** The speed at release is that of this last stretch of the drag. */
@@ -43,7 +42,8 @@ export class Pointers {
     // Bound middle, back and forward buttons would otherwise scroll or leave the page.
     controls.host.input.listeners.add((event) => {
       const { type, button } = event as MouseEvent;
-      if (type === 'mouseup' && button > 2 && actionFor(controls.table, event as MouseEvent, 1 << button)) event.preventDefault();
+      const leaves = type === 'mouseup' && button > 2;
+      if (leaves && actionFor(controls.settings.table, event as MouseEvent, 1 << button)) event.preventDefault();
       if (type !== 'mousedown' || button !== 1 || !this.gesture) return;
       event.preventDefault();
       controls.host.scene.focus({ preventScroll: true });
@@ -62,7 +62,7 @@ export class Pointers {
     if (type === 'pointercancel') return this.cancel();
     down.set(pointerId, controls.pixelOf(event));
     if (type === 'pointerdown') return this.begin(event);
-    if (gesture) this.follow(gesture, event.timeStamp);
+    if (gesture) this.follow(gesture, event);
     const released = type === 'pointerup' || !buttons;
     if (!released && (event.button < 0 || event.pointerType === 'touch' || buttons === gesture?.buttons)) return;
     // A further button makes another gesture. Letting go of one ends it, so that the last to lift starts nothing new.
@@ -94,7 +94,8 @@ export class Pointers {
   }
 
   private begin(event: PointerEvent, buttons = event.buttons): void {
-    const { table, preset, host } = this.controls;
+    const { preset, host } = this.controls;
+    const { table } = this.controls.settings;
     const pinches = this.down.size > 1 && preset !== 'none';
     const action = pinches ? (preset === 'map' ? 'slide' : 'pan') : actionFor(table, event, buttons);
     const [start, spread] = this.grip;
@@ -106,12 +107,13 @@ export class Pointers {
     if (action && event.isTrusted && event.buttons) host.canvas.setPointerCapture(event.pointerId);
   }
 
-  private follow(gesture: Gesture, time: number): void {
+  private follow(gesture: Gesture, event: PointerEvent): void {
+    const time = event.timeStamp;
     const { controls } = this;
     const { action, start, last, recent } = gesture;
     const [to, spread] = this.grip;
     const factor = spread && gesture.spread ? spread / gesture.spread : 1;
-    gesture.moved ||= apart(start, to) > SLOP || Math.abs(spread - gesture.spread) > SLOP;
+    gesture.moved ||= Math.max(apart(start, to), Math.abs(spread - gesture.spread)) > slopOf(event);
     if (!gesture.moved || (!apart(last, to) && factor === 1)) return;
     Object.assign(gesture, { last: to, spread });
     recent.push({ time, at: to });
@@ -127,17 +129,16 @@ export class Pointers {
 
   private end({ action, start, last, moved, recent }: Gesture, time: number): void {
     const { controls } = this;
-    const { driver } = controls.camera;
     this.show(null);
     if (isRegion(action)) {
       const region = regionOf(action, controls.host.size, start, last);
       if (Math.min(region.width, region.height) < SMALLEST_REGION) return;
-      driver.steer((camera, stage) => zoomToRegion(camera, stage, region, action === 'stretch-region'));
+      controls.camera.driver.steer((camera, stage) => zoomToRegion(camera, stage, region, action === 'stretch-region'));
     } else if (action === 'orbit' && moved && time - recent.at(-1)!.time < RECENT_MS && !prefersStillness()) {
       // Only an orbit coasts: what was grabbed stays where it was let go.
       const [{ time: since, at }] = recent;
       const gain = Math.min(EASE_MS / (time - since), (LONGEST_COAST * apart(start, last)) / apart(at, last)) || 0;
-      driver.glide((camera, stage, share) => {
+      controls.glide((camera, stage, share) => {
         const to: Vec2 = [(last[0] - at[0]) * gain * share, (last[1] - at[1]) * gain * share];
         return drag(camera, controls.within(stage), action, { from: [0, 0], to, grabbed: [0, 0, 0], free: controls.free });
       });

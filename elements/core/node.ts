@@ -171,7 +171,7 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
   }
 
   /** Outside a scene, only its own transform. */
-  private get worldAffine(): Float64Array {
+  protected get worldAffine(): Float64Array {
     const store = this.sceneHost?.flush();
     if (store && this.sceneHost) return store.world.slice(this.storeRow * AFFINE, (this.storeRow + 1) * AFFINE);
     const own = new Float64Array(AFFINE);

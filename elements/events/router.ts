@@ -1,16 +1,15 @@
 // Aims the canvas's pointer events at shapes, as the browser aims them at elements, then hands the originals to the controls.
 import type { Vec2 } from '../../src/math/types.js';
+import { Controls } from '../controls/controls.js';
 import type { SceneHost } from '../core/host.js';
 import type { D3Node } from '../core/node.js';
 import { type Aim, dispatchCopy, pathOf } from './copies.js';
 import { castInto } from './hits.js';
 import { Hover } from './hover.js';
 import { catchEvents, catchWheel } from './input.js';
+import { slopOf } from './slop.js';
 import { Stepper } from './stepper.js';
 
-/** A press that strays farther than this many pixels is a drag. */
-const SLOP = 3;
-const FINGER_SLOP = 10;
 /** How long a scene must be still before large meshes get ready to be picked. */
 const STILL_MS = 100;
 
@@ -54,6 +53,7 @@ export class Router {
     const { canvas, scene } = host;
     this.hover = new Hover(host);
     const stepper = new Stepper(host, this.hover);
+    new Controls(host);
     catchEvents(canvas, (event) => this.forward(event, !this.deliver(event)));
     scene.addEventListener('keyup', (event) => this.forward(event));
     scene.addEventListener('keydown', (event) => {
@@ -119,7 +119,7 @@ export class Router {
     if (type === 'pointerdown') this.lastPress = pointer.press = { event, target, aim, dragged: false, clicked: target };
     else if (press) {
       const strayed = Math.hypot(event.clientX - press.event.clientX, event.clientY - press.event.clientY);
-      press.dragged ||= strayed > (pointerType === 'mouse' ? SLOP : FINGER_SLOP);
+      press.dragged ||= strayed > slopOf(event);
       if (type === 'pointerup') {
         const began = pathOf(press.target, host.scene);
         press.clicked = pointer.captor ?? pathOf(target, host.scene).find((element) => began.includes(element)) ?? host.scene;

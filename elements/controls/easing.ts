@@ -1,0 +1,27 @@
+import type { Camera, Stage } from '../../src/camera/camera.js';
+import { easedShare } from '../../src/camera/gestures.js';
+import { prefersStillness, type Driver } from '../camera/driver.js';
+
+/** Makes a share, from 0 to 1, of a whole move. */
+export type PartMove = (camera: Camera, stage: Stage, share: number) => Camera;
+
+/** Easing ends when this share of the move is left. */
+const SETTLED = 0.005;
+
+/** A move by the user that eases out. */
+export function glide(driver: Driver, move: PartMove): void {
+  // Starting a frame ago shows the response in the very next one.
+  const start = performance.now() - 16;
+  let done = 0;
+  const step = (time: number): void => {
+    let share = Math.max(easedShare(time - start), done);
+    if (share > 1 - SETTLED) {
+      share = 1;
+      driver.glides.delete(step);
+    }
+    driver.steer((camera, stage) => move(camera, stage, share - done));
+    done = share;
+  };
+  driver.glides.add(step);
+  step(prefersStillness() ? Infinity : start + 16);
+}
