@@ -15,6 +15,7 @@ import type { Content } from '../../src/scene/content.js';
 import type { Picture } from '../../src/scene/picture.js';
 import { emit } from '../core/announce.js';
 import { decodePicture } from '../core/bitmap-picture.js';
+import '../d3-line.js';
 import type { D3Model } from '../d3-model.js';
 import type { ModelLoad } from './load.js';
 import { Presenter } from './presenter.js';

@@ -1,10 +1,13 @@
 // A model as contents and styles, which every element that shows it shares.
 import { Geometry } from '../geometry/geometry.js';
+import { Line, type Stroke } from '../lines/line.js';
+import { Path } from '../lines/path.js';
 import { cached } from '../math/arrays.js';
 import type { Content } from '../scene/content.js';
 import { styleOfMaterial } from '../scene/material.js';
 import type { Picture } from '../scene/picture.js';
 import type { Style } from '../scene/style.js';
+import { WHITE } from '../values/color.js';
 import { PointCloud } from './points.js';
 import { split } from './split.js';
 import type { Clip, Material, Model, ModelNode, Primitive, Slices } from './types.js';
@@ -33,12 +36,20 @@ export interface Asset {
 
 /** A mesh on this many rows is worth a draw of its own. */
 const COMMON = 256;
+/** For points and lines that have no colour. It shows on light and dark pages. */
+const GREY = 0xff908478;
+const HAIRLINE: Omit<Stroke, 'colors'> = {
+  width: '1.5px', join: 'bevel', cap: 'butt', miterLimit: 1, arrow: 'none', dash: null, dashOffset: 0, flow: 0,
+  picture: null, tile: null, additive: false, onTop: false,
+};
 
 export function contentOf(primitive: Primitive, common = false): Content {
   const { topology, origin: centre, positions, normals, uvs, uvs2, indices, colors: bytes } = primitive;
   const colors = bytes && new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
   if (topology === 'triangles') return new Geometry({ positions, centre, indices, normals, uvs, uvs2, colors, common });
-  return new PointCloud(positions, centre, colors);
+  if (topology === 'points') return new PointCloud(positions, centre, colors, colors ? WHITE : GREY);
+  const points = new Float64Array(positions).map((value, at) => value + centre[at % 3]);
+  return new Line(new Path(points, 'segments'), { ...HAIRLINE, colors: colors ?? null }, GREY);
 }
 
 /** Later bearers of a name are numbered, so that each can be asked for. */

@@ -76,7 +76,7 @@ export async function readMaterials(
       alphaCutoff: 0.5,
       emissive: colorIn(statements.get('ke')) ?? (emissiveMap && [1, 1, 1]),
       // The usual match of a Blinn-Phong exponent to GGX (Walter et al. 2007).
-      roughness: unit(number('pr')) ?? unit((2 / (number('ns') + 2)) ** 0.25),
+      roughness: unit(number('pr')) ?? (colorIn(statements.get('ks'))?.every((part) => !part) ? 1 : unit((2 / (number('ns') + 2)) ** 0.25)),
       metalness: unit(number('pm')),
       normalMap: textureIn(statements.get('norm')),
     });

@@ -38,9 +38,8 @@ function skip(property: PlyProperty, read: ReadValue): void {
 }
 
 async function readVertices({ count, properties }: PlyElement, read: ReadValue, meshed: boolean, slices: Slices): Promise<Primitive> {
-  const column = (pattern: RegExp): number => properties.findIndex(({ name, countType }) => !countType && pattern.test(name));
   const columns = (...names: string[]): number[] | undefined => {
-    const found = names.map((name) => column(new RegExp(`^(${name})$`)));
+    const found = names.map((each) => properties.findIndex(({ name, countType }) => !countType && name.match(`^(${each})$`)));
     return found.includes(-1) ? undefined : found;
   };
   const xyz = columns('x', 'y', 'z');
@@ -49,16 +48,16 @@ async function readVertices({ count, properties }: PlyElement, read: ReadValue, 
   const uv = columns('s|u|texture_[su]', 't|v|texture_[tv]');
   const rgb = columns('r|(diffuse_)?red', 'g|(diffuse_)?green', 'b|(diffuse_)?blue');
   const splat = columns('f_dc_0', 'f_dc_1', 'f_dc_2');
-  const rgba = rgb && [...rgb, column(/^(a|alpha)$/)];
 
   const positions = new Positions(count);
   const normals = normal && new Float32Array(count * 3);
   const uvs = uv && new Float32Array(count * 2);
-  const colors = (rgb ?? splat) && new Uint8ClampedArray(count * 4);
+  // Alpha is left out, as MeshLab does: scanners and painting tools leave zeros in it.
+  const colors = (rgb ?? splat) && new Uint8ClampedArray(count * 4).fill(255);
   // Some exporters write 0 to 255 in floats, which shows only once all have been seen.
-  const unscaled = rgb && properties[rgb[0]].type.full === 1 ? new Uint8ClampedArray(count * 4) : undefined;
+  const unscaled = rgb && properties[rgb[0]].type.full === 1 ? new Uint8ClampedArray(count * 4).fill(255) : undefined;
   const row = new Float64Array(properties.length);
-  let [kept, brightest, anyOpaque] = [0, 0, false];
+  let [kept, brightest] = [0, 0];
   await slices.each(count, (from, to) => {
     for (let vertex = from; vertex < to; vertex++) {
       for (let i = 0; i < row.length; i++) {
@@ -75,28 +74,17 @@ async function readVertices({ count, properties }: PlyElement, read: ReadValue, 
         uvs![kept * 2] = row[uv[0]];
         uvs![kept * 2 + 1] = 1 - row[uv[1]];
       }
-      if (colors) {
-        for (let i = 0; i < 3; i++) {
-          const value = rgba ? row[rgba[i]] / properties[rgba[i]].type.full : 0.5 + SPLAT_DC * row[splat![i]];
-          colors[kept * 4 + i] = value * 255;
-          if (unscaled) brightest = Math.max(brightest, (unscaled[kept * 4 + i] = value) || 0);
-        }
-        colors[kept * 4 + 3] = rgba && rgba[3] >= 0 ? 255 * row[rgba[3]] / properties[rgba[3]].type.full : 255;
-        anyOpaque ||= colors[kept * 4 + 3] > 0;
+      for (let i = 0; colors && i < 3; i++) {
+        const value = rgb ? row[rgb[i]] / properties[rgb[i]].type.full : 0.5 + SPLAT_DC * row[splat![i]];
+        colors[kept * 4 + i] = value * 255;
+        if (unscaled) brightest = Math.max(brightest, (unscaled[kept * 4 + i] = value) || 0);
       }
       kept++;
     }
   });
-  // Some exporters leave every alpha at zero, and do not mean it.
-  await slices.each(colors && (brightest > 2 || !anyOpaque) ? kept * 4 : 0, (from, to) => {
-    for (let i = from; i < to; i++) {
-      if (i % 4 < 3 && brightest > 2) colors![i] = unscaled![i];
-      if (i % 4 === 3 && !anyOpaque) colors![i] = 255;
-    }
-  });
   return {
     topology: 'points', origin: positions.origin, positions: positions.finish(), normals,
-    uvs: uvs?.subarray(0, kept * 2), colors: colors?.subarray(0, kept * 4),
+    uvs: uvs?.subarray(0, kept * 2), colors: (brightest > 2 ? unscaled : colors)?.subarray(0, kept * 4),
   };
 }
 

@@ -26,21 +26,19 @@ export class PointCloud implements Content {
   readonly bounds: Bounds;
   readonly pivot: Vec3;
   readonly padding = LEAST_PICKED;
-  /** A grey that shows on light and dark pages. */
-  readonly defaultColor?: number;
   private readonly hierarchy: Hierarchy;
 
   /** `positions` are measured from `centre`, and `colors` are packed. */
   constructor(
     readonly positions: Float32Array,
     readonly centre: Vec3,
-    readonly colors?: Uint32Array,
+    readonly colors: Uint32Array | undefined,
+    readonly defaultColor: number,
   ) {
     const { min, max } = boundsOfPoints(positions)!;
     const shifted = ([x, y, z]: Vec3): Vec3 => [x + centre[0], y + centre[1], z + centre[2]];
     this.bounds = { min: shifted(min), max: shifted(max) };
     this.pivot = centreOf(this.bounds);
-    this.defaultColor = colors ? undefined : 0xff908478;
     this.hierarchy = new Hierarchy(positions.length / 3, (point, box) => {
       for (let axis = 0; axis < 3; axis++) box[axis] = box[axis + 3] = positions[point * 3 + axis];
     });

@@ -5,7 +5,7 @@ import type { Vec3, Vec4 } from '../math/types.js';
 import { TRANSFORM } from '../scene/changes.js';
 import type { Store } from '../scene/store.js';
 import { NONE } from '../scene/tree.js';
-import { WHITE } from '../values/color.js';
+import { BLACK, packColor, WHITE } from '../values/color.js';
 import { sample } from './animate.js';
 import { type Asset, type AssetNode, contentOf } from './asset.js';
 import { canDeform, deform } from './deform.js';
@@ -129,12 +129,13 @@ export class Rig {
     for (let node = first ?? 0; node < (nodes[first ?? -1]?.end ?? nodes.length); node++) {
       const { pieces } = nodes[node];
       this.pieceRows[node].forEach((piece, index) => {
-        const { material } = pieces[index % pieces.length].primitive;
+        const { material, topology } = pieces[index % pieces.length].primitive;
         if (!material) return;
         const overridden = overriddenAt(store.parent[piece]);
         store.setStyle(piece, styleOf(material, overridden));
-        // A material's colour multiplies the row's, which would otherwise be that of a group above.
-        store.setLook(piece, material.color && !overridden.includes('color') ? WHITE : null, 1, 0);
+        // On a surface the material's colour multiplies the row's, which would otherwise be that of a group above.
+        const color = material.color && !overridden.includes('color') ? packColor(...material.color) | BLACK : null;
+        store.setLook(piece, color && (topology === 'triangles' ? WHITE : color >>> 0), 1, 0);
       });
     }
   }

@@ -4,7 +4,7 @@ import type { Primitive, Slices } from './types.js';
 /** Under WebGPU's 128 MB a binding, in 32-bit words. */
 const MOST_WORDS = 30_000_000;
 /** Corners in each piece, once a primitive is cut. For points, this also bounds what a pick has to search. */
-const PIECE = { triangles: 3_000_000, lines: 2_000_000, points: 2 ** 18 };
+const PIECE = { triangles: 3_000_000, lines: 2 ** 18, points: 2 ** 18 };
 
 type Values = Float32Array | Uint8ClampedArray;
 

@@ -100,6 +100,15 @@ describe('<d3-model>', () => {
     await expectPixels(scene, [[30, 30], RED], [[70, 30], GREEN], [[30, 70], BLUE]);
   });
 
+  it("draws and picks lines in their material's colour", async () => {
+    const gltf = new Gltf();
+    const mesh = gltf.mesh({ positions: [-4, -0.05, 0, 4, -0.05, 0, 4, 4, 0] }, { mode: 3, material: gltf.unlit([1, 0, 0, 1]) });
+    gltf.node({ name: 'wire', mesh });
+    const { scene } = await show(gltf);
+    await expectPixels(scene, [[50, 50], RED], [[60, 40], CLEAR]);
+    expect(scene.pick(90, 30).part).to.equal('wire');
+  });
+
   it('draws and picks a point cloud, at any size and opacity, far from the origin', async () => {
     const { scene, model } = await show(new File(['v 9999998 0 0 1 0 0\nv 10000002 0 0 0 0 1'], 'a.obj'), '', 'position="-1e7 0 0" point-size="10px"');
     const covered = async () => (await pixelsOf(scene)).count(([, , , alpha]) => alpha);

@@ -30,8 +30,7 @@ export async function compare({ url, shaded }) {
   const [scene, model] = ['d3-scene', 'd3-model'].map((tag) => document.querySelector(tag));
   const size = shaded ? 256 : 160;
   scene.style.cssText = `width: ${size}px; height: ${size}px`;
-  model.hidden = true;
-  model.src = url;
+  Object.assign(model, { hidden: true, animation: null, src: url });
   const [theirs] = await Promise.all([reference(url, shaded), scene.whenRendered()]);
   const diagonal = Math.hypot(...theirs.max.map((value, axis) => value - theirs.min[axis]));
   const target = theirs.max.map((value, axis) => (value + theirs.min[axis]) / 2);
