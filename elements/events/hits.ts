@@ -25,7 +25,9 @@ export interface Hit {
 function targetOf(host: SceneHost, row: number): { element: D3Node; part: string | null } {
   const owner = host.elementOf(row)!;
   const part = owner.partAt?.(row);
-  let element = part?.element ?? owner;
+  // Instances answer for what they repeat.
+  const copies = host.store.content[row]?.copyAt && host.store.style[row].copies;
+  let element = copies ? host.elements[copies.row]! : (part?.element ?? owner);
   while (host.store.flags[element.storeRow] & PICKS_PARENT) {
     const above = host.elementOf(host.store.parent[element.storeRow]);
     if (!above) break;

@@ -50,11 +50,13 @@ function writeVertices({ block, geometry, features, vertexCount }: Mesh): void {
   }
 }
 
-function upload(heap: Heap, geometry: Geometry): Mesh {
+const copiesOf = ({ common, indices }: Geometry): number =>
+  common ? Math.ceil(REPEATED_INDICES / indices.length) : +(indices.length > MOST_MIXED_INDICES);
+
+export function uploadMesh(heap: Pick<Heap, 'allocate'>, geometry: Geometry, copies = copiesOf(geometry)): Mesh {
   const { indices, normals, uvs, uvs2, colors } = geometry;
   const features = (normals ? HAS_NORMALS : 0) | (uvs ? HAS_UVS : 0) | (colors ? HAS_COLORS : 0) | (uvs2 ? HAS_UVS2 : 0);
   const vertexCount = geometry.positions.length / 3;
-  const copies = geometry.common ? Math.ceil(REPEATED_INDICES / indices.length) : +(indices.length > MOST_MIXED_INDICES);
   const beforeIndices = MESH.words + vertexCount * vertexWords(features);
   const block = heap.allocate(beforeIndices + indices.length * (copies || 1));
   const mesh = { geometry, block, features, vertexCount, indicesAt: block.address + beforeIndices, copies };
@@ -70,4 +72,4 @@ function upload(heap: Heap, geometry: Geometry): Mesh {
 }
 
 export const meshPool = (heap: Heap): Pool<Geometry, Mesh> =>
-  new Pool((geometry) => upload(heap, geometry), (mesh) => heap.free(mesh.block));
+  new Pool((geometry) => uploadMesh(heap, geometry), (mesh) => heap.free(mesh.block));

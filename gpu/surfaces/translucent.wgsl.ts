@@ -2,18 +2,13 @@ import type { Chunk } from '../translucent/chunk.js';
 import { DOUBLE_SIDED, INSIDE_OUT, surfaceFragmentWgsl, surfaceVertexWgsl } from './surface.wgsl.js';
 
 /** Each quad is one triangle. A double-sided mesh is gone through twice: back faces first. */
-export const surfaceChunk: Chunk = {
-  name: 'surface',
-  smooth: 4,
-  flat: 1,
-  lit: true,
-  shared: [surfaceVertexWgsl, surfaceFragmentWgsl],
-  wgsl: () => /* wgsl */ `
-fn surfaceVertex(row: u32, quad: u32, corner: u32) -> Varyings {
-  let features = rows[row].extra;
+const cornersWgsl = /* wgsl */ `
+fn surfaceQuads(row: u32) -> u32 { return (meshIndexCount(rows[row].data) / 3u) << u32(has(rows[row].extra, ${DOUBLE_SIDED}u)); }
+
+fn surfaceCorner(row: u32, quad: u32, corner: u32, features: u32, axes: mat3x3f, origin: vec3f, color: vec4f) -> Varyings {
   let mesh = rows[row].data;
   let count = meshIndexCount(mesh);
-  let surface = rowVertex(row, meshIndex(mesh, (quad * 3u) % count + min(corner, 2u)), features);
+  let surface = meshVertex(mesh, meshIndex(mesh, (quad * 3u) % count + min(corner, 2u)), features, axes, origin, color);
   let wantsFront = quad * 3u >= count || !has(features, ${DOUBLE_SIDED}u);
   var out: Varyings;
   out.clip = toClip(surface.position);
@@ -25,10 +20,24 @@ fn surfaceVertex(row: u32, quad: u32, corner: u32) -> Varyings {
   return out;
 }
 
-fn surfaceFragment(in: Varyings, counterClockwise: bool) -> vec4f {
+fn shadeCorners(in: Varyings, counterClockwise: bool) -> vec4f {
   let front = counterClockwise != (has(in.flat0.x, ${INSIDE_OUT}u) != (frame.mirrored != 0u));
   if (front != (in.flat0.z != 0u)) { return vec4f(0.0); }
   return surfaceColor(Surface(in.smooth0.xyz, in.smooth1.xyz, in.smooth3, in.smooth2), in.flat0.y, in.flat0.x, front);
 }
+`;
+
+export const surfaceChunk: Chunk = {
+  name: 'surface',
+  smooth: 4,
+  flat: 1,
+  lit: true,
+  shared: [surfaceVertexWgsl, surfaceFragmentWgsl, cornersWgsl],
+  wgsl: () => /* wgsl */ `
+fn surfaceVertex(row: u32, quad: u32, corner: u32) -> Varyings {
+  return surfaceCorner(row, quad, corner, rows[row].extra, rowAxes(row), rowOrigin(row), rowColor(row));
+}
+
+fn surfaceFragment(in: Varyings, counterClockwise: bool) -> vec4f { return shadeCorners(in, counterClockwise); }
 `,
 };

@@ -91,17 +91,22 @@ export class Label<Look extends LabelLook = LabelLook> implements Content {
     return { distance, point: pointAlong(cast, distance), normal: front, uv: [u, v] };
   }
 
-  raycast(cast: Cast, row: number): void {
+  /** With `copy`, of one instance that has that transform. */
+  raycast(cast: Cast, row: number, copy?: Float64Array): void {
     const { store, view } = cast;
-    const hit = this.hit(cast, store.world, row * AFFINE, this.twist(store, row));
-    if (!hit || (this.look.occlude === 'pixel' && hit.distance > cast.far) || !sights.get(store)!.shows(row, view)) return;
+    const { occlude } = this.look;
+    const sight = sights.get(store)!;
+    const hit = copy ? this.hit(cast, copy, 0) : this.hit(cast, store.world, row * AFFINE, this.twist(store, row));
+    if (!hit || (occlude === 'pixel' && hit.distance > cast.far)) return;
+    if (copy ? occlude === 'anchor' && sight.occluded(row, view, copy, 0) : !sight.shows(row, view)) return;
     // What surfaces cannot cover is picked before them; HTML lies over the whole canvas.
-    const layer = this.kind === 'html' ? 2 : OCCLUSIONS.indexOf(this.look.occlude) / 2;
+    const layer = this.kind === 'html' ? 2 : OCCLUSIONS.indexOf(occlude) / 2;
     cast.report({ ...hit, row, layer, order: +(this.kind === 'text') });
   }
 
-  touches({ store, view, planes }: Region, row: number): boolean {
-    const { width, height } = this.look;
-    return this.pose(store, view, row) && clipPosed([0, 0, width, height], planes).length > 0 && sights.get(store)!.shows(row, view);
+  touches({ store, view, planes }: Region, row: number, copy?: Float64Array): boolean {
+    const { look } = this;
+    const posed = copy ? poseLabel(look, view, copy, 0) : this.pose(store, view, row);
+    return posed && clipPosed([0, 0, look.width, look.height], planes).length > 0 && (!!copy || sights.get(store)!.shows(row, view));
   }
 }

@@ -71,10 +71,9 @@ export class Sight {
   }
 
   /** Whether an opaque surface hides a row's origin, other than those of its ancestors and one that it touches. */
-  occluded(row: number, view: View): boolean {
+  occluded(row: number, view: View, m = this.store.world, at = row * AFFINE): boolean {
     const { store, surroundings } = this;
-    const at = row * AFFINE + 9;
-    const anchor: Vec3 = [store.world[at], store.world[at + 1], store.world[at + 2]];
+    const anchor: Vec3 = [m[at + 9], m[at + 10], m[at + 11]];
     const { x, y, depth } = project(view, anchor);
     const ray = rayThrough(view, x, y);
     const pixel = worldPerPixel(view, depth);

@@ -1,6 +1,6 @@
 // A tree of boxes over numbered items: rows, triangles, segments or instances. Items are ordered along a Z curve and
 // paired off, so node n has the children 2n and 2n + 1. It is built in steps; until it is ready, a search visits every item.
-import { BOX, clearBox, isEmptyBox } from '../math/boxes.js';
+import { BOX, clearBox, growBox, isEmptyBox } from '../math/boxes.js';
 import { createSlices } from '../models/slices.js';
 
 /** A box, then the greatest padding of the items in it. */
@@ -66,10 +66,11 @@ function* sortAlongCurve(order: Uint32Array, centres: Float32Array, depth = 0): 
 }
 
 export class Hierarchy {
+  /** The items, with neighbours together. */
+  order = new Uint32Array(0);
   private readonly leafSize: number;
   private readonly leaves: number;
   private readonly box = new Float64Array(NODE);
-  private order = new Uint32Array(0);
   private leafOf?: Uint32Array;
   private nodes = new Float64Array(0);
   /** The size of the leaves when they were last sorted; 0 until then. */
@@ -86,6 +87,21 @@ export class Hierarchy {
   ) {
     this.leafSize = count > 2 ** 18 ? 16 : 4;
     this.leaves = Math.max(1, Math.ceil(count / this.leafSize));
+  }
+
+  get ready(): boolean {
+    return !this.work;
+  }
+
+  /** Once it is ready: a box for each run of so many items in `order`, where that is a multiple of 16. */
+  boxesOfRuns(run: number): Float64Array {
+    const { nodes, leaves, leafSize } = this;
+    const boxes = new Float64Array(Math.ceil(this.count / run) * BOX);
+    for (let at = 0, leaf = 0; at < boxes.length; at += BOX) {
+      const box = clearBox(boxes.subarray(at));
+      for (const end = Math.min(leaf + run / leafSize, leaves); leaf < end; leaf++) growBox(box, nodes, (leaves + leaf) * NODE);
+    }
+    return boxes;
   }
 
   /** One item's box has changed. */

@@ -58,6 +58,8 @@ export class Store extends Tree {
   /** Rows whose y is measured from the terrain under them. */
   readonly clamped = new Set<number>();
   lifter?: Lifter;
+  /** Swaps the content of rows that have `copies` in their style, and returns the bits that it changed. Instances bring one. */
+  repeater?: (store: Store, row: number) => number;
   /** Rises whenever `update` changes anything. */
   version = 0;
   /** Rises whenever rows are added or moved, and `documentOrder` may differ. */
@@ -205,7 +207,8 @@ export class Store extends Tree {
       if (bits & STYLE) this.style[row] = this.ownStyle[row] ? { ...this.style[parent], ...this.ownStyle[row] } : this.style[parent];
     }
     // To a reader, being hidden or shown is losing or gaining content.
-    const changed = (this.flags[row] & HIDDEN) === wasHidden ? bits : bits | CONTENT;
+    let changed = (this.flags[row] & HIDDEN) === wasHidden ? bits : bits | CONTENT;
+    if (this.repeater) changed |= this.repeater(this, row);
     if (changed & (TRANSFORM | CONTENT)) this.measure(row);
     for (let index = 0; index < this.watchers.length; index++) this.watchers[index].add(row, changed);
     if (bits & INHERITED) {
@@ -234,9 +237,13 @@ export class Store extends Tree {
   }
 
   /** From the content's space to the world. A size of 0 is replaced by `thinnest`, for those who need an inverse. */
-  contentMatrix(row: number, out: Float64Array, thinnest = 0): Float64Array {
-    const { world, contentSize } = this;
-    const at = row * AFFINE;
+  contentMatrix(row: number, out: Float64Array, thinnest = 0, world = this.world, at = row * AFFINE): Float64Array {
+    const { contentSize } = this;
+    if (this.repeater && this.content[row]?.copyAt) {
+      // Repeated content lies in the space of its lists.
+      for (let part = 0; part < AFFINE; part++) out[part] = world[this.style[row].copies!.row * AFFINE + part];
+      return out;
+    }
     const x = contentSize[row * 3] || thinnest, y = contentSize[row * 3 + 1] || thinnest, z = contentSize[row * 3 + 2] || thinnest;
     const lift = this.ownFlags[row] & STANDS ? -(this.content[row]?.bounds?.min[1] ?? 0) * y : 0;
     for (let axis = 0; axis < 3; axis++) {

@@ -1,3 +1,4 @@
+import type { Copies } from '../instances/copies.js';
 import type { Vec2 } from '../math/types.js';
 import { BLACK } from '../values/color.js';
 import type { Length } from '../values/kinds.js';
@@ -22,6 +23,8 @@ export interface Style {
   readonly material: SurfaceMaterial | null;
   /** The nearest cut at or above the row. */
   readonly clip: Cut | null;
+  /** The lists of the nearest `<d3-instances>` above the row. */
+  readonly copies: Copies | null;
 }
 
 export const DEFAULT_STYLE: Style = {
@@ -39,4 +42,5 @@ export const DEFAULT_STYLE: Style = {
   outline: null,
   material: null,
   clip: null,
+  copies: null,
 };

@@ -1,0 +1,99 @@
+// Paints repeated billboards, as one item of the translucent pass.
+import type { Repeated } from '../../src/instances/repeated.js';
+import type { Billboard } from '../../src/labels/billboard.js';
+import { CONTENT } from '../../src/scene/changes.js';
+import type { Frame } from '../frame.js';
+import { BILLBOARD_WORDS, billboardChunk } from '../labels/billboard.wgsl.js';
+import { Billboards, type Look } from '../labels/billboards.js';
+import { type Painter, paintKind } from '../painter.js';
+import type { Renderer } from '../renderer.js';
+import type { Chunk, Item } from '../translucent/chunk.js';
+import { Translucent } from '../translucent/translucent.js';
+import { copiesWgsl } from './copies.wgsl.js';
+import { CopyBlock } from './copy-block.js';
+
+const chunk: Chunk = {
+  ...billboardChunk,
+  name: 'sprites',
+  shared: [...billboardChunk.shared!, copiesWgsl],
+  wgsl: () => /* wgsl */ `
+fn spritesVertex(row: u32, quad: u32, corner: u32) -> Varyings {
+  let copy = sortedCopy(row, quad);
+  if (isClipped(row, copy.origin)) { var out: Varyings; out.clip = NOWHERE; return out; }
+  return billboardCorner(rows[row].data, copy.origin, copy.axes, copy.color, 0.0, 0u, corner);
+}
+
+fn spritesFragment(in: Varyings, counterClockwise: bool) -> vec4f { return billboardColor(in); }
+`,
+};
+
+interface Sprites {
+  readonly one: Billboard;
+  readonly look: Look;
+  readonly copies: CopyBlock;
+  readonly item: Item;
+  /** The look's words, as they were last copied into the block. */
+  copied?: string;
+}
+
+class RepeatedBillboards implements Painter<Repeated<Billboard>> {
+  private readonly byRow = new Map<number, Sprites>();
+  private readonly billboards: Billboards;
+
+  constructor(private readonly renderer: Renderer) {
+    this.billboards = renderer.painter(Billboards);
+    renderer.painter(Translucent);
+  }
+
+  set(row: number, repeated: Repeated<Billboard>, bits: number): void {
+    if (!(bits & CONTENT)) return;
+    const { renderer } = this;
+    const { one } = repeated;
+    const old = this.byRow.get(row)?.copies;
+    const kept = old?.fits(repeated.copies, true) ? old : undefined;
+    this.remove(row, kept);
+    if (!repeated.bounds) return;
+    const copies = kept ?? new CopyBlock(renderer, repeated.copies, true, BILLBOARD_WORDS);
+    const look = this.billboards.looks.hold(one);
+    const { occlude, additive, fps } = one.look;
+    const item = {
+      chunk,
+      quads: 0,
+      page: copies.block.page,
+      onTop: occlude === 'none',
+      additive,
+      animated: fps > 0,
+      get sheet() {
+        return look.sheet;
+      },
+    };
+    copies.show(repeated);
+    this.byRow.set(row, { one, look, copies, item });
+    renderer.rows.setPainted(row, copies.data);
+    renderer.painter(Translucent).add(row, item);
+  }
+
+  remove(row: number, kept?: CopyBlock): void {
+    const sprites = this.byRow.get(row);
+    if (!sprites) return;
+    this.byRow.delete(row);
+    this.billboards.looks.release(sprites.one);
+    if (!kept) sprites.copies.free();
+    this.renderer.painter(Translucent).delete(row);
+  }
+
+  prepare({ view }: Frame): void {
+    for (const { item, copies } of this.byRow.values()) item.quads = copies.sort(view.forward, true);
+  }
+
+  /** Looks are written while their painter prepares. */
+  finish(): void {
+    for (const sprites of this.byRow.values()) {
+      const { look: { block }, copies } = sprites;
+      const words = block.page.u32.subarray(block.address, block.address + BILLBOARD_WORDS);
+      if (sprites.copied !== (sprites.copied = words.join())) copies.write(copies.data, BILLBOARD_WORDS, (u32) => u32.set(words));
+    }
+  }
+}
+
+paintKind('repeated billboard', RepeatedBillboards);

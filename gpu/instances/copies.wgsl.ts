@@ -1,0 +1,60 @@
+import { struct } from '../struct.js';
+
+/** Which lists a set of copies has; and whether its child has a transform of its own. */
+export const TURNED = 1;
+export const SCALED = 2;
+export const TINTED = 4;
+export const NESTED = 8;
+
+/** It lies just before the row's `data`. The first six are addresses. */
+export const HEADER = struct('Header', {
+  positions: 'u32',
+  rotations: 'u32',
+  scales: 'u32',
+  colors: 'u32',
+  /** Copies by number: in the hierarchy's order, and the translucent ones from far to near. */
+  nearby: 'u32',
+  sorted: 'u32',
+  lists: 'u32',
+  /** From the row's pivot to the point that positions are measured from. */
+  shift: 'vec3f',
+  /** Four vec3f, packed. */
+  inner: 'array<vec4f, 3>',
+});
+
+export const headerWord = (field: keyof typeof HEADER.at): string => `rows[row].data - ${HEADER.words - HEADER.at[field]}u`;
+
+/** Needs `commonWgsl` and `sourcesWgsl`. With constant `lists`, those that are missing cost nothing. */
+export const copiesWgsl = /* wgsl */ `
+struct Copy { axes: mat3x3f, origin: vec3f, color: vec4f }
+
+fn turned(q: vec4f, v: vec3f) -> vec3f { return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v); }
+
+fn copyOf(row: u32, index: u32, lists: u32) -> Copy {
+  var own = mat3x3f(1, 0, 0, 0, 1, 0, 0, 0, 1);
+  var place = heapVec3(heap[${headerWord('positions')}] + index * 3u) + heapVec3(${headerWord('shift')});
+  var color = rowColor(row);
+  if ((lists & ${TURNED}u) != 0u) {
+    let at = heap[${headerWord('rotations')}] + index * 4u;
+    let q = vec4f(heapVec3(at), heapFloat(at + 3u));
+    own = mat3x3f(turned(q, own[0]), turned(q, own[1]), turned(q, own[2]));
+  }
+  if ((lists & ${SCALED}u) != 0u) {
+    let scale = heapVec3(heap[${headerWord('scales')}] + index * 3u);
+    own = mat3x3f(own[0] * scale.x, own[1] * scale.y, own[2] * scale.z);
+  }
+  if ((lists & ${NESTED}u) != 0u) {
+    let at = ${headerWord('inner')};
+    place += own * heapVec3(at + 9u);
+    own *= mat3x3f(heapVec3(at), heapVec3(at + 3u), heapVec3(at + 6u));
+  }
+  if ((lists & ${TINTED}u) != 0u) { color *= unpack4x8unorm(heap[heap[${headerWord('colors')}] + index]); }
+  let axes = rowAxes(row);
+  return Copy(axes * own, axes * place + rowOrigin(row), color);
+}
+
+// For the translucent pass.
+fn sortedCopy(row: u32, rank: u32) -> Copy {
+  return copyOf(row, heap[heap[${headerWord('sorted')}] + rank], heap[${headerWord('lists')}]);
+}
+`;

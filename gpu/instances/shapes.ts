@@ -1,0 +1,215 @@
+// Paints repeated surfaces: opaque copies in a few draws of their own, the others as one item of the translucent pass.
+import { frustumPlanes, isMirrored, type View } from '../../src/camera/view.js';
+import type { Geometry } from '../../src/geometry/geometry.js';
+import { type Copies, scaleOf } from '../../src/instances/copies.js';
+import { inWorld, MANY, type Repeated } from '../../src/instances/repeated.js';
+import { AFFINE, determinant } from '../../src/math/affine.js';
+import { BOX } from '../../src/math/boxes.js';
+import { planesTest } from '../../src/picking/box-tests.js';
+import type { Hierarchy } from '../../src/picking/hierarchy.js';
+import { isSeeThrough } from '../../src/scene/material.js';
+import { viewTest } from '../../src/scene/measure.js';
+import { MIRRORED, NO_CULL } from '../../src/scene/store.js';
+import { alphaOf } from '../../src/values/color.js';
+import { type Frame, OPAQUE, UNPAINTED } from '../frame.js';
+import { Bindings, uniformEntry, VERTEX } from '../memory/bindings.js';
+import { Mirror } from '../memory/mirror.js';
+import { type Painter, paintKind } from '../painter.js';
+import type { Renderer } from '../renderer.js';
+import type { Material } from '../surfaces/materials.js';
+import { type Mesh, uploadMesh } from '../surfaces/meshes.js';
+import { opaqueVariants, SHADOW, surfacePipeline, type Variant } from '../surfaces/pipeline.js';
+import { DOUBLE_SIDED, INSIDE_OUT, NO_DECALS } from '../surfaces/surface.wgsl.js';
+import type { Item } from '../translucent/chunk.js';
+import { Translucent } from '../translucent/translucent.js';
+import { CopyBlock } from './copy-block.js';
+import { copiesChunk, copiesSourceWgsl } from './shapes.wgsl.js';
+
+/** GPUs handle many tiny instances badly, so a run of copies is about this many triangles. */
+const RUN_TRIANGLES = 2048;
+/** Neighbours are culled this many at a time. No run is longer. */
+const CLUSTER = 512;
+
+/** What kinds of copy there are. */
+const SOLID = 1;
+const SEE_THROUGH = 2;
+const CLEAR = 4;
+const UPRIGHT = 8;
+const FLIPPED = 16;
+
+function kindsOf(copies: Copies): number {
+  const { count, colors, scales } = copies;
+  let kinds = (colors ? 0 : SOLID) | (scales ? 0 : UPRIGHT);
+  for (let index = 0; colors && index < count; index++) kinds |= colors[index] >= 0xff000000 ? SOLID : colors[index] >>> 24 ? SEE_THROUGH : CLEAR;
+  for (let index = 0; scales && index < count; index++) {
+    kinds |= scaleOf(copies, index, 0) * scaleOf(copies, index, 1) * scaleOf(copies, index, 2) < 0 ? FLIPPED : UPRIGHT;
+  }
+  return kinds;
+}
+
+interface Shapes {
+  readonly row: number;
+  readonly block: CopyBlock;
+  readonly mesh: Mesh;
+  readonly uniform: Mirror;
+  readonly bindings: Bindings;
+  repeated: Repeated<Geometry>;
+  kinds: number;
+  material: Material;
+  /** The features of each opaque draw. */
+  draws: number[];
+  item?: Item;
+  /** Every copy is in `item`, whatever its own colour. */
+  faded: boolean;
+  clusters?: { hierarchy: Hierarchy; boxes: Float64Array };
+}
+
+class RepeatedShapes implements Painter<Repeated<Geometry>> {
+  private readonly byRow = new Map<number, Shapes>();
+  private readonly layout: GPUBindGroupLayout;
+  private readonly translucent: Translucent;
+
+  constructor(private readonly renderer: Renderer) {
+    this.layout = renderer.gpu.layout('repeats', () => [uniformEntry(VERTEX)]);
+    this.translucent = renderer.painter(Translucent);
+    renderer.lighting.casters.add({ cast: (pass) => this.byRow.forEach((shapes) => this.draw(pass, shapes, SHADOW)) });
+  }
+
+  set(row: number, repeated: Repeated<Geometry>): void {
+    const { store, rows, materials } = this.renderer;
+    const { one, copies } = repeated;
+    const alpha = store.opacity[row] * alphaOf(store.colorOf(row));
+    if (!alpha || !repeated.bounds) return this.remove(row);
+    const old = this.byRow.get(row);
+    const kinds = old?.repeated.copies === copies ? old.kinds : kindsOf(copies);
+    const faded = alpha < 1 || isSeeThrough(store.style[row], one.translucent);
+    const sorts = faded || !!(kinds & SEE_THROUGH);
+    const kept = old?.mesh.geometry === one && old.block.fits(copies, sorts) ? old : undefined;
+    let held: Pick<Shapes, 'block' | 'mesh' | 'uniform' | 'bindings'>;
+    try {
+      held = kept ?? this.upload(row, one, copies, sorts);
+    } catch (error) {
+      this.remove(row);
+      throw error;
+    }
+    const material = materials.hold(store.style[row]);
+    this.remove(row, kept);
+    const { block, mesh } = held;
+    if (kept?.repeated !== repeated || kept.faded !== faded) block.show(repeated);
+
+    const features = mesh.features | material.features;
+    const mirrored = !!(store.flags[row] & MIRRORED) !== determinant(repeated.inner) < 0;
+    const sides = faded || !(kinds & SOLID) ? [] : [UPRIGHT, FLIPPED].filter((side) => kinds & side);
+    const draws = sides.map((side) => features | ((side === FLIPPED) !== mirrored ? INSIDE_OUT : 0));
+    const item = sorts ? { chunk: copiesChunk, quads: 0, page: block.block.page, sheet: material.sheet } : undefined;
+    this.byRow.set(row, { ...held, row, repeated, kinds, material, draws, item, faded });
+    rows.setPainted(row, block.data, material.index, features);
+    if (item) this.translucent.add(row, item);
+  }
+
+  private upload(row: number, one: Geometry, copies: Copies, sorts: boolean): Pick<Shapes, 'block' | 'mesh' | 'uniform' | 'bindings'> {
+    const { renderer } = this;
+    const run = 2 ** Math.ceil(Math.log2(Math.max(1, Math.min(RUN_TRIANGLES / one.triangles, copies.count, CLUSTER))));
+    let block!: CopyBlock;
+    const allocate = (words: number) => ({ ...(block = new CopyBlock(renderer, copies, sorts, words)).block, address: block.data });
+    const mesh = uploadMesh({ allocate }, one, run);
+    const uniform = new Mirror(renderer.resources, 'repeats', 4, GPUBufferUsage.UNIFORM);
+    uniform.u32.set([row, mesh.vertexCount, run]);
+    uniform.touch(0, 4);
+    return { block, mesh, uniform, bindings: new Bindings(renderer.gpu.device) };
+  }
+
+  remove(row: number, kept?: Shapes): void {
+    const shapes = this.byRow.get(row);
+    if (!shapes) return;
+    this.byRow.delete(row);
+    this.translucent.delete(row);
+    this.renderer.materials.release(shapes.material);
+    if (kept) return;
+    shapes.block.free();
+    shapes.uniform.destroy();
+  }
+
+  prepare(frame: Frame): void {
+    if (!this.byRow.size) return;
+    const { store } = this.renderer;
+    const { view } = frame;
+    const inView = viewTest(store, view);
+    const variants = opaqueVariants(frame.samples, isMirrored(view));
+    for (const shapes of this.byRow.values()) {
+      const { row, item, block, mesh, material } = shapes;
+      const culls = !(store.flags[row] & NO_CULL);
+      if (culls && !inView(row)) continue;
+      if (item) item.quads = block.sort(view.forward, shapes.faded) * mesh.geometry.triangles * (material.features & DOUBLE_SIDED ? 2 : 1);
+      if (!shapes.draws.length) continue;
+      const ranges = culls ? this.rangesIn(view, shapes) : undefined;
+      frame.steps.push({
+        order: material.features & NO_DECALS ? UNPAINTED : OPAQUE,
+        depth: 'write',
+        draw: (pass) => variants.forEach((variant) => (frame.drawCalls += this.draw(pass, shapes, variant, ranges))),
+      });
+    }
+  }
+
+  /** The starts and ends of the stretches of the hierarchy's order that are in view; undefined to draw all, in their own order. */
+  private rangesIn(view: View, shapes: Shapes): number[] | undefined {
+    const { hierarchy, copies: { count, row } } = shapes.repeated;
+    if (count <= MANY || !hierarchy.ready) return undefined;
+    if (shapes.clusters?.hierarchy !== hierarchy) {
+      shapes.clusters = { hierarchy, boxes: hierarchy.boxesOfRuns(CLUSTER) };
+      shapes.block.writeList('nearby', hierarchy.order);
+    }
+    const test = inWorld(this.renderer.store.world.subarray(row * AFFINE), planesTest(frustumPlanes(view), view.eye));
+    const ranges: number[] = [];
+    for (let start = 0; start < count; start += CLUSTER) {
+      if (test(shapes.clusters.boxes, (start / CLUSTER) * BOX, 0)) continue;
+      const end = Math.min(start + CLUSTER, count);
+      if (ranges.at(-1) === start) ranges[ranges.length - 1] = end;
+      else ranges.push(start, end);
+    }
+    return ranges[1] - ranges[0] === count ? undefined : ranges;
+  }
+
+  /** Returns the count of draws. */
+  private draw(pass: GPURenderPassEncoder, shapes: Shapes, variant: Variant, ranges?: number[]): number {
+    const { kinds, draws, block: { lists } } = shapes;
+    const sifts = draws.length > 1 || !!(kinds & (SEE_THROUGH | CLEAR));
+    let calls = 0;
+    for (const features of draws) {
+      const source = copiesSourceWgsl({ features, lists, nearby: !!ranges, sifts });
+      const pipeline = surfacePipeline(this.renderer, features, source, this.layout, variant);
+      if (!pipeline) continue;
+      pass.setPipeline(pipeline);
+      calls += this.drawRanges(pass, shapes, ranges);
+    }
+    return calls;
+  }
+
+  private drawRanges(pass: GPURenderPassEncoder, shapes: Shapes, ranges = [0, shapes.repeated.copies.count]): number {
+    const { mesh: { geometry, indicesAt, copies: run, block: { page } } } = shapes;
+    const indices = geometry.indices.length;
+    let calls = 0;
+    pass.setBindGroup(1, this.renderer.sources(page, shapes.material.sheet));
+    pass.setBindGroup(2, shapes.bindings.of(this.layout, shapes.uniform.buffer));
+    pass.setIndexBuffer(page.buffer, 'uint32');
+    for (let at = 0; at < ranges.length; at += 2) {
+      for (let start = ranges[at], end = ranges[at + 1]; start < end; calls++) {
+        const within = start % run;
+        const copies = Math.min(run - within, end - start);
+        const runs = copies === run ? Math.floor((end - start) / run) : 1;
+        pass.drawIndexed(copies * indices, runs, indicesAt + within * indices, 0, (start - within) / run);
+        start += copies * runs;
+      }
+    }
+    return calls;
+  }
+
+  silhouette(pass: GPURenderPassEncoder, row: number, index: number | null, use: (source: string, layout: GPUBindGroupLayout) => void): void {
+    const shapes = this.byRow.get(row);
+    if (!shapes || (index ?? 0) >= shapes.repeated.copies.count) return;
+    use(copiesSourceWgsl({ features: shapes.mesh.features, lists: shapes.block.lists }), this.layout);
+    this.drawRanges(pass, shapes, index === null ? undefined : [index, index + 1]);
+  }
+}
+
+paintKind('repeated surface', RepeatedShapes);

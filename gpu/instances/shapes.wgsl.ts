@@ -1,0 +1,47 @@
+import { INSIDE_OUT } from '../surfaces/surface.wgsl.js';
+import { surfaceChunk } from '../surfaces/translucent.wgsl.js';
+import type { Chunk } from '../translucent/chunk.js';
+import { copiesWgsl, headerWord } from './copies.wgsl.js';
+
+/** What one draw of copies is compiled for. */
+export interface Drawing {
+  readonly features: number;
+  readonly lists: number;
+  /** It takes copies in the hierarchy's order. */
+  readonly nearby?: boolean;
+  /** It leaves out copies that are translucent, or mirrored otherwise than `features` says. */
+  readonly sifts?: boolean;
+}
+
+/** The mesh's indices are repeated, so that each instance of a draw is a run of copies. */
+export const copiesSourceWgsl = ({ features, lists, nearby, sifts }: Drawing): string => /* wgsl */ `
+${copiesWgsl}
+struct Repeats { row: u32, vertices: u32, run: u32 }
+@group(2) @binding(0) var<uniform> repeats: Repeats;
+
+fn fetch(index: u32, instance: u32) -> Fetched {
+  let row = repeats.row;
+  let within = index / repeats.vertices;
+  let place = instance * repeats.run + within;
+  let copy = copyOf(row, ${nearby ? `heap[heap[${headerWord('nearby')}] + place]` : 'place'}, ${lists}u);
+  let surface = meshVertex(rows[row].data, index - within * repeats.vertices, ${features}u, copy.axes, copy.origin, copy.color);
+  let sifted = ${sifts ? `copy.color.a < 0.999 || (determinant(copy.axes) < 0.0) != ${!!(features & INSIDE_OUT)}` : 'false'};
+  return Fetched(select(row, 0u, sifted), surface);
+}
+`;
+
+export const copiesChunk: Chunk = {
+  ...surfaceChunk,
+  name: 'copies',
+  shared: [...surfaceChunk.shared!, copiesWgsl],
+  wgsl: () => /* wgsl */ `
+fn copiesVertex(row: u32, quad: u32, corner: u32) -> Varyings {
+  let quads = surfaceQuads(row);
+  let copy = sortedCopy(row, quad / quads);
+  let features = rows[row].extra | select(0u, ${INSIDE_OUT}u, determinant(copy.axes) < 0.0);
+  return surfaceCorner(row, quad % quads, corner, features, copy.axes, copy.origin, copy.color);
+}
+
+fn copiesFragment(in: Varyings, counterClockwise: bool) -> vec4f { return shadeCorners(in, counterClockwise); }
+`,
+};

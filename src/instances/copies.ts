@@ -1,0 +1,48 @@
+// The lists of a `<d3-instances>`. They reach the rows below it as a style.
+import { AFFINE, setEuler } from '../math/affine.js';
+import { cached } from '../math/arrays.js';
+import { boundsOfPoints } from '../math/boxes.js';
+import type { Bounds } from '../math/types.js';
+
+export interface Copies {
+  /** The row in whose space the lists are. */
+  readonly row: number;
+  readonly count: number;
+  /** Three numbers for each copy. */
+  readonly positions: Float64Array;
+  readonly rotations: Float64Array | null;
+  /** Three numbers for each copy, or one. */
+  readonly scales: Float64Array | null;
+  readonly colors: Uint32Array | null;
+  /** Hears of content that cannot be repeated. */
+  refuse(row: number): void;
+}
+
+export const scaleOf = ({ scales, count }: Copies, index: number, axis: number): number =>
+  scales ? scales[scales.length > count ? index * 3 + axis : index] : 1;
+
+export function copyMatrix(out: Float64Array, copies: Copies, index: number): Float64Array {
+  const { positions, rotations } = copies;
+  const at = index * 3;
+  if (rotations) setEuler(out, 0, rotations[at], rotations[at + 1], rotations[at + 2]);
+  else setEuler(out, 0, 0, 0, 0);
+  for (let part = 0; part < 9; part++) out[part] *= scaleOf(copies, index, (part / 3) | 0);
+  for (let part = 9; part < AFFINE; part++) out[part] = positions[at + part - 9];
+  return out;
+}
+
+const known = new WeakMap<Float64Array, Bounds | null>();
+
+/** Of a list of triples that never changes. */
+export const rangeOf = (list: Float64Array): Bounds => cached(known, list, () => boundsOfPoints(list))!;
+
+/** The least and greatest scale along each axis. */
+export function scaleRange({ scales, count }: Copies): Bounds {
+  if (scales && scales.length > count) return rangeOf(scales);
+  let [least, most] = scales ? [Infinity, -Infinity] : [1, 1];
+  for (let index = 0; scales && index < count; index++) {
+    if (scales[index] < least) least = scales[index];
+    if (scales[index] > most) most = scales[index];
+  }
+  return { min: [least, least, least], max: [most, most, most] };
+}

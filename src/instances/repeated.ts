@@ -1,0 +1,217 @@
+// What a row below `<d3-instances>` shows in place of its own content: that content once for each copy.
+import type { Geometry } from '../geometry/geometry.js';
+import type { Billboard } from '../labels/billboard.js';
+import { AFFINE, IDENTITY, invert, multiply, transform, transformTransposed } from '../math/affine.js';
+import { BOX, centreOf, reachOfBounds, reachOfBox, reachOfPoints } from '../math/boxes.js';
+import type { Bounds, Vec3 } from '../math/types.js';
+import { pixelMargin, planesTest, rayTest } from '../picking/box-tests.js';
+import type { Cast, Region, RowHit } from '../picking/cast.js';
+import { type BoxTest, Hierarchy } from '../picking/hierarchy.js';
+import { geometryTouches, raycastGeometry, THINNEST } from '../picking/triangles.js';
+import { CONTENT } from '../scene/changes.js';
+import type { Content } from '../scene/content.js';
+import { measureBox } from '../scene/measure.js';
+import type { Store } from '../scene/store.js';
+import { type Copies, copyMatrix, rangeOf, scaleOf, scaleRange } from './copies.js';
+
+/** With more copies, a fit goes by each one's box and not its vertices, and their hierarchy is built ahead of need. */
+export const MANY = 2048;
+
+const own = new Float64Array(AFFINE);
+const placed = new Float64Array(AFFINE);
+
+export class Repeated<One extends Geometry | Billboard = Geometry | Billboard> implements Content {
+  readonly kind: string;
+  readonly bounds: Bounds | null = null;
+  readonly pivot: Vec3 = [0, 0, 0];
+  readonly padding?: number;
+  readonly ownColorOnly?: boolean;
+  readonly triangles?: number;
+  readonly hierarchy: Hierarchy;
+  /** A copy's box before its own transform. */
+  private readonly box = new Float64Array(BOX);
+  /** Where copies turn, by their rotation or to the camera, the radius that holds that box; otherwise 0. */
+  private readonly sweep: number;
+
+  /** `inner` leads from the content's space to a copy's. `before` is what the row showed until now. */
+  constructor(
+    readonly one: One,
+    readonly copies: Copies,
+    readonly inner: Float64Array,
+    before?: Repeated,
+  ) {
+    const { box } = this;
+    const { bounds, radius, padding, ownColorOnly, triangles }: Content = one;
+    Object.assign(this, { padding: copies.count && padding, ownColorOnly, triangles: triangles && triangles * copies.count });
+    this.kind = `repeated ${one.kind}`;
+    measureBox(box, 0, inner, bounds!, radius);
+    this.sweep = copies.rotations || radius ? Math.hypot(...[0, 1, 2].map((axis) => Math.max(-box[axis], box[axis + 3]))) : 0;
+    const unmoved =
+      before?.sweep === this.sweep &&
+      box.every((part, at) => part === before.box[at]) &&
+      copies.positions === before.copies.positions &&
+      copies.scales === before.copies.scales;
+    this.hierarchy = unmoved ? before.hierarchy : hierarchyOver(this);
+    if (!copies.count) return;
+    const [places, scales] = [rangeOf(copies.positions), scaleRange(copies)];
+    const spill = this.sweep * Math.max(...scales.max, ...scales.min.map(Math.abs));
+    const side = (place: Vec3, sign: number): Vec3 =>
+      place.map((part, axis) => {
+        const ends = [box[axis], box[axis + 3]].flatMap((end) => [sign * end * scales.min[axis], sign * end * scales.max[axis]]);
+        return part + sign * (spill || Math.max(...ends));
+      }) as unknown as Vec3;
+    this.bounds = { min: side(places.min, -1), max: side(places.max, 1) };
+    this.pivot = centreOf(this.bounds);
+  }
+
+  measure(index: number, out: Float64Array): void {
+    const { copies, box, sweep } = this;
+    const x = scaleOf(copies, index, 0), y = scaleOf(copies, index, 1), z = scaleOf(copies, index, 2);
+    const spill = sweep * Math.max(Math.abs(x), Math.abs(y), Math.abs(z));
+    for (let axis = 0; axis < 3; axis++) {
+      const place = copies.positions[index * 3 + axis];
+      const scale = axis ? (axis > 1 ? z : y) : x;
+      const low = sweep ? -spill : box[axis] * scale, high = sweep ? spill : box[axis + 3] * scale;
+      out[axis] = place + (low < high ? low : high);
+      out[axis + 3] = place + (low < high ? high : low);
+    }
+  }
+
+  /** From one copy's content to the row's space, or on through `outer`. Valid until the next call. */
+  private place(index: number, outer?: Float64Array): Float64Array {
+    multiply(placed, 0, copyMatrix(own, this.copies, index), 0, this.inner, 0);
+    if (outer) multiply(placed, 0, outer, 0, placed, 0);
+    return placed;
+  }
+
+  copyAt(store: Store, row: number, index: number): { matrix: Float64Array; bounds: Bounds } | undefined {
+    if (index < this.copies.count) return { matrix: this.place(index, outerOf(store, row)).slice(), bounds: this.one.bounds! };
+  }
+
+  reach(x: number, y: number, z: number): number {
+    const { one, copies } = this;
+    const box = new Float64Array(BOX);
+    const alike = !copies.rotations && !copies.scales;
+    const exact = (index: number): number => {
+      const m = this.place(index);
+      const inward = transformTransposed(m, 0, [x, y, z]);
+      const far = alike || copies.count <= MANY ? one.reach(...inward) : reachOfBounds(one.bounds!, ...inward);
+      return far + ((one as Content).radius ?? 0) * Math.hypot(...inward) + x * m[9] + y * m[10] + z * m[11];
+    };
+    if (alike) return exact(0) - reachOfPoints(copies.positions.subarray(0, 3), x, y, z) + reachOfPoints(copies.positions, x, y, z);
+    let most = -Infinity;
+    // A coarse look first lets boxes rule out nearly all the rest, even in a sorted list.
+    for (const stride of [997, 1]) {
+      for (let index = 0; index < copies.count; index += stride) {
+        this.measure(index, box);
+        if (reachOfBox(box, 0, x, y, z) > most) most = Math.max(most, exact(index));
+      }
+    }
+    return most;
+  }
+
+  /** Visits the copies whose boxes pass a test. */
+  private search(test: BoxTest, limit: { readonly far: number }, visit: (index: number) => void): void {
+    const box = new Float64Array(BOX);
+    this.hierarchy.search(test, limit, (index) => {
+      this.measure(index, box);
+      const entry = test(box, 0, 0);
+      if (entry < Infinity && entry <= limit.far) visit(index);
+    });
+  }
+
+  raycast(cast: Cast, row: number): void {
+    const { one, copies, padding } = this;
+    const { store, view } = cast;
+    const outer = outerOf(store, row);
+    const inverse = new Float64Array(AFFINE);
+    const test =
+      padding || !invert(inverse, outer)
+        ? inWorld(outer, rayTest(cast, pixelMargin(view)), padding)
+        : rayTest({ origin: transform(inverse, 0, cast.origin), direction: transform(inverse, 0, cast.direction, 0) });
+    let index = 0;
+    const report = (hit: RowHit): void => {
+      cast.report({ ...hit, index, opaque: hit.opaque && (copies.colors?.[index] ?? ~0) >>> 24 === 255 });
+      each.far = cast.far;
+    };
+    const each = { ...cast, report };
+    this.search(test, 'look' in one ? { far: Infinity } : cast, (found) => {
+      const m = this.place((index = found), outer);
+      if ('look' in one) one.raycast(each, row, m.slice());
+      else raycastGeometry(one, each, row, thickened(m));
+    });
+  }
+
+  touches(region: Region, row: number): boolean {
+    const { one } = this;
+    const { store, view, planes } = region;
+    const outer = outerOf(store, row);
+    const limit = { far: 0 };
+    this.search(inWorld(outer, planesTest(planes, view.eye, pixelMargin(view)), this.padding), limit, (index) => {
+      const m = this.place(index, outer);
+      if ('look' in one ? one.touches(region, row, m) : geometryTouches(one, region, row, m)) limit.far = -Infinity;
+    });
+    return !!limit.far;
+  }
+
+  prepare(): void {
+    (this.one as Content).prepare?.();
+    if (this.copies.count > MANY) void this.hierarchy.prepare();
+  }
+}
+
+/** Apart from the constructor, whose closure would keep every earlier content alive. */
+const hierarchyOver = (repeated: Repeated): Hierarchy =>
+  new Hierarchy(repeated.copies.count, (index, box) => repeated.measure(index, box));
+
+const outerOf = (store: Store, row: number): Float64Array => store.contentMatrix(row, new Float64Array(AFFINE));
+
+/** A test of world boxes as a test of boxes in the space that `outer` leads out of. */
+export function inWorld(outer: Float64Array, test: BoxTest, padding = 0): BoxTest {
+  const box = new Float64Array(BOX);
+  const bounds = { min: [0, 0, 0] as [number, number, number], max: [0, 0, 0] as [number, number, number] };
+  return (boxes, at) => {
+    for (let axis = 0; axis < 3; axis++) {
+      bounds.min[axis] = boxes[at + axis];
+      bounds.max[axis] = boxes[at + axis + 3];
+    }
+    measureBox(box, 0, outer, bounds);
+    return test(box, 0, padding);
+  };
+}
+
+/** Gives a flat copy, such as a bar of no height, the inverse that a ray needs. */
+function thickened(m: Float64Array): Float64Array {
+  for (let at = 0; at < 9; at += 3) {
+    if (m[at] || m[at + 1] || m[at + 2]) continue;
+    const [u, v] = [(at + 3) % 9, (at + 6) % 9];
+    for (let axis = 0; axis < 3; axis++) {
+      const [next, last] = [(axis + 1) % 3, (axis + 2) % 3];
+      m[at + axis] = (m[u + next] * m[v + last] - m[u + last] * m[v + next]) * THINNEST;
+    }
+  }
+  return m;
+}
+
+/** The store's `repeater`. Returns CONTENT if it has changed what the row shows. */
+export function repeat(store: Store, row: number): number {
+  const { copies } = store.style[row];
+  const shown = store.content[row];
+  const before = shown instanceof Repeated ? (shown as Repeated) : undefined;
+  if (!shown || !(copies || before)) return 0;
+  const one = (store.content[row] = before?.one ?? shown) as Geometry | Billboard;
+  if (!copies || !one.bounds) return before ? CONTENT : 0;
+  if (one.kind !== 'surface' && one.kind !== 'billboard') {
+    copies.refuse(row);
+    return 0;
+  }
+  const below = Float64Array.from(IDENTITY);
+  for (let above = row; above > 0 && above !== copies.row; above = store.parent[above]) {
+    multiply(below, 0, store.local, above * AFFINE, below, 0);
+  }
+  const inner = store.contentMatrix(row, new Float64Array(AFFINE), 0, below, 0);
+  const same = before?.copies === copies && inner.every((part, at) => part === before.inner[at]);
+  store.used.add(`repeated ${one.kind}`);
+  store.content[row] = same ? before : new Repeated(one, copies, inner, before);
+  return same ? 0 : CONTENT;
+}

@@ -1,0 +1,135 @@
+import { expect } from 'chai';
+import { mouse, pointIn } from '../support/input.js';
+import { bytesUploadedBy, collectErrors, countDifferent, expectColor, expectNear, FRONT, mount, pixelsOf } from '../support/scene.js';
+
+const VIEW = '<d3-camera position="5 6 11" target="0 0 0"></d3-camera>';
+const ROWS = [
+  { position: [-3, 0, 0], rotation: [10, 20, 30], scale: [2, 1, 1], color: '#ff0000' },
+  { position: [0, 1, -2], rotation: [0, 45, 0], scale: [-2, 2, 2], color: '#00ff00' },
+  { position: [1, 1, 3], rotation: [0, 0, 0], scale: [2, 2, 2], color: '#0000ff80' },
+  { position: [2, 2, 5], rotation: [80, 0, 9], scale: [1, 1, -1], color: '#ffff0080' },
+  { position: [3, 0, -1], rotation: [0, 0, 70], scale: [1, 3, 1], color: '#ff00ff' },
+  { position: [-1, -2, 2], rotation: [0, 0, 0], scale: [1, 1, 1], color: '#0000' },
+];
+const lists = (rows) => ['position', 'rotation', 'scale', 'color'].map((name) => `${name}s="${rows.map((row) => row[name]).join(' ')}"`).join(' ');
+
+/** The same picture twice: by instances, and by a group for each row. `child` takes a colour attribute. */
+async function twins(child, { around = '', rest = '', rows = ROWS } = {}) {
+  const groups = rows.map(({ position, rotation, scale, color }, index) =>
+    `<d3-group data-index="${index}" position="${position}" rotation="${rotation}" scale="${scale}">${child(`color="${color}"`)}</d3-group>`);
+  return Promise.all([
+    mount(`${VIEW}${rest}<d3-instances ${around} ${lists(rows)}>${child('')}</d3-instances>`),
+    mount(`${VIEW}${rest}<d3-group ${around}>${groups.join('')}</d3-group>`),
+  ]);
+}
+
+async function expectAlike([instanced, plain]) {
+  const [actual, expected] = [await pixelsOf(instanced), await pixelsOf(plain)];
+  expect(expected.count(([, , , alpha]) => alpha > 0)).to.be.above(200);
+  expect(countDifferent(actual, expected, 3)).to.be.at.most(12);
+  for (let at = 0; at < 10_000; at += 23) {
+    const [hit, wanted] = [instanced, plain].map((scene) => scene.pick((at % 100) + 0.5, at / 100));
+    expect(`${hit?.index ?? undefined}`).to.equal(`${wanted?.element.closest('[data-index]')?.dataset.index}`);
+    if (hit) expectNear([...hit.point, ...hit.normal], [...wanted.point, ...wanted.normal], 1e-6);
+  }
+}
+
+/** Unit boxes on a square grid about the origin, two apart. */
+const grid = (side) => Float64Array.from({ length: side * side * 3 }, (_, at) => {
+  const index = Math.floor(at / 3);
+  return [(index % side) * 2 - side, Math.floor(index / side) * 2 - side, 0][at % 3];
+});
+
+describe('<d3-instances>', () => {
+  const pyramid = (color) => `<d3-pyramid ${color} position="0.2 0 0" rotation="0 30 0" size="1 1.5 1" origin="bottom"></d3-pyramid>`;
+  const solid = ROWS.map((row) => ({ ...row, color: row.color.length > 7 ? row.color.slice(0, 7) : row.color }));
+
+  it('draws, picks and bounds as groups do, with turned, mirrored, translucent and clear copies', async () => {
+    const scenes = await twins(pyramid);
+    await expectAlike(scenes);
+    const [actual, expected] = scenes.map((scene) => scene.lastChild.getBounds());
+    expectNear([...actual.min, ...actual.max], [...expected.min, ...expected.max], 1e-6);
+    for (const scene of scenes) Object.assign(scene.lastChild, { scale: [-1, 1, 1], rotation: [0, 180, 0] });
+    for (const scene of scenes) scene.camera.handedness = 'left';
+    await expectAlike(scenes);
+    for (const scene of scenes) scene.lastChild.opacity = 0.6;
+    await expectAlike(scenes);
+  });
+
+  it('is cut, outlined, shadowed and painted as shapes are', async () => {
+    const rest = `<d3-light shadow></d3-light><d3-light type="ambient" intensity="0.3"></d3-light>
+      <d3-plane position="0 -3 0" size="30"></d3-plane>`;
+    await expectAlike(await twins(pyramid, { around: 'clip="1 0 0 2.2" outline="cyan"', rest, rows: solid.slice(0, 5) }));
+  });
+
+  it('repeats each shape of a group', async () => {
+    const tree = (color) => `<d3-group ${color} position="0 0.5 0">${pyramid('')}<d3-box size="0.3 2 0.3"></d3-box></d3-group>`;
+    await expectAlike(await twins(tree, { rows: solid }));
+  });
+
+  it('repeats a billboard, sized in the world or in pixels', async () => {
+    for (const size of ['1.5', '14px']) await expectAlike(await twins((color) => `<d3-billboard ${color} size="${size}"></d3-billboard>`));
+  });
+
+  it('follows its child and its lists, sends only the list that changed, and lets the child go', async () => {
+    const scene = await mount(`${FRONT}<d3-instances positions="-2 0 0, 2 0 0" colors="red blue"><d3-box unlit></d3-box></d3-instances>`);
+    const instances = scene.lastChild;
+    const box = instances.firstChild;
+    const colorsAt = async (...xs) => pixelsOf(scene).then((pixels) => xs.map((x) => `${pixels.at(x, 50)}`).join(' '));
+    expect(await colorsAt(30, 50, 70, 78)).to.equal('255,0,0,255 0,0,0,0 0,0,255,255 0,0,0,0');
+    expect(scene.pick(70, 50)).to.include({ element: instances, index: 1 });
+    box.size = 2;
+    expect(await colorsAt(78)).to.equal('0,0,255,255');
+    Object.assign(instances, { positions: grid(300), colors: new Float32Array(300 * 300 * 4).fill(1) });
+    const sent = await bytesUploadedBy(scene, () => (instances.colors = Array(300 * 300).fill('lime')));
+    expect(sent).to.be.within(300 * 300 * 4, 300 * 300 * 4 + 1000);
+    expect(await colorsAt(30)).to.equal('0,255,0,255');
+    instances.positions = null;
+    expect(await colorsAt(30, 50)).to.equal('0,0,0,0 0,0,0,0');
+    scene.append(box);
+    expect(await colorsAt(30, 50)).to.equal('0,0,0,0 255,255,255,255');
+    expect(scene.pick(50, 50)).to.include({ element: box, index: null });
+  });
+
+  it('culls the copies that are out of view, to the same picture', async () => {
+    const scene = await mount(`${FRONT}<d3-instances><d3-box></d3-box></d3-instances>`);
+    scene.lastChild.positions = grid(101);
+    const whole = await pixelsOf(scene);
+    await scene.sceneHost.store.content[scene.lastChild.firstChild.storeRow].hierarchy.prepare();
+    const { drawIndexed } = GPURenderPassEncoder.prototype;
+    let boxes = 0;
+    GPURenderPassEncoder.prototype.drawIndexed = function (...values) {
+      boxes += (values[0] * values[1]) / 36;
+      drawIndexed.apply(this, values);
+    };
+    const culled = await pixelsOf(scene).finally(() => (GPURenderPassEncoder.prototype.drawIndexed = drawIndexed));
+    expect(boxes).to.be.within(36, (101 * 101) / 3);
+    expect(countDifferent(culled, whole, 0)).to.equal(0);
+    expect(scene.pick(60, 40).index).to.equal(51 * 101 + 51);
+    expect([scene.pickRegion({ x: 48, y: 0, width: 4, height: 99 }).length, scene.pickRegion({ x: 59, y: 39, width: 2, height: 2 }).length]).to.deep.equal([0, 1]);
+  });
+
+  it('tells when another copy is hovered, and marks only that one', async () => {
+    const scene = await mount(`${FRONT}<d3-instances positions="-1 0 0, 1 0 0"><d3-box size="2"></d3-box></d3-instances>`, { attributes: 'highlight' });
+    const changes = [];
+    scene.addEventListener('d3-hoverchange', ({ detail }) => changes.push(detail.index));
+    for (const x of [38, 40, 60]) await mouse.move(pointIn(scene, x, 50));
+    expect(changes).to.deep.equal([0, 1]);
+    for (const highlight of ['outline', 'box']) {
+      scene.highlight = highlight;
+      const pixels = await pixelsOf(scene);
+      expectColor([pixels.at(29, 50)[3], pixels.at(70, 50)[0]], [0, 255], 2);
+    }
+  });
+
+  it('says what does not fit, and draws the rest', async () => {
+    const errors = collectErrors();
+    const scene = await mount(`${FRONT}<d3-instances positions="0 0 0, 3 0 0" scales="2 1" colors="red"><d3-box unlit></d3-box>
+      <d3-line points="0 4 0, 1 4 0"></d3-line></d3-instances>`);
+    expectColor((await pixelsOf(scene)).at(58, 50), [255, 255, 255, 255]);
+    scene.lastChild.positions = new Float32Array(6_000_003);
+    await scene.whenRendered();
+    expect(errors).to.have.length(3);
+    expect(errors.join('\n')).to.match(/colors has 1 entries.* 2 positions\n<d3-line>.*drawn once\n.*limit is 2,000,000 instances/);
+  });
+});
