@@ -71,7 +71,7 @@ export class Sight {
   }
 
   /** Whether an opaque surface hides a row's origin, other than those of its ancestors and one that it touches. */
-  occluded(row: number, view: View, m = this.store.world, at = row * AFFINE): boolean {
+  occluded(row: number, view: View, m: Float64Array = this.store.world, at = row * AFFINE): boolean {
     const { store, surroundings } = this;
     const anchor: Vec3 = [m[at + 9], m[at + 10], m[at + 11]];
     const { x, y, depth } = project(view, anchor);

@@ -1,7 +1,6 @@
 import type { Bounds, Vec3 } from '../math/types.js';
 import type { Cast, Region } from '../picking/cast.js';
 import type { Store } from './store.js';
-import type { Store } from './store.js';
 
 /** What a row shows, in the row's own space. Many rows may share one. After changing one, call `store.setContent` again. */
 export interface Content {

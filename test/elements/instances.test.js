@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { mouse, pointIn } from '../support/input.js';
-import { bytesUploadedBy, collectErrors, countDifferent, expectColor, expectNear, FRONT, mount, pixelsOf } from '../support/scene.js';
+import { ABOVE, bytesUploadedBy, collectErrors, countDifferent, expectColor, expectNear, FRONT, mount, pixelsOf } from '../support/scene.js';
 
 const VIEW = '<d3-camera position="5 6 11" target="0 0 0"></d3-camera>';
 const ROWS = [
@@ -14,12 +14,12 @@ const ROWS = [
 const lists = (rows) => ['position', 'rotation', 'scale', 'color'].map((name) => `${name}s="${rows.map((row) => row[name]).join(' ')}"`).join(' ');
 
 /** The same picture twice: by instances, and by a group for each row. `child` takes a colour attribute. */
-async function twins(child, { around = '', rest = '', rows = ROWS } = {}) {
+async function twins(child, { around = '', rows = ROWS } = {}) {
   const groups = rows.map(({ position, rotation, scale, color }, index) =>
     `<d3-group data-index="${index}" position="${position}" rotation="${rotation}" scale="${scale}">${child(`color="${color}"`)}</d3-group>`);
   return Promise.all([
-    mount(`${VIEW}${rest}<d3-instances ${around} ${lists(rows)}>${child('')}</d3-instances>`),
-    mount(`${VIEW}${rest}<d3-group ${around}>${groups.join('')}</d3-group>`),
+    mount(`${VIEW}<d3-instances ${around} ${lists(rows)}>${child('')}</d3-instances>`),
+    mount(`${VIEW}<d3-group ${around}>${groups.join('')}</d3-group>`),
   ]);
 }
 
@@ -56,10 +56,17 @@ describe('<d3-instances>', () => {
     await expectAlike(scenes);
   });
 
-  it('is cut, outlined, shadowed and painted as shapes are', async () => {
-    const rest = `<d3-light shadow></d3-light><d3-light type="ambient" intensity="0.3"></d3-light>
-      <d3-plane position="0 -3 0" size="30"></d3-plane>`;
-    await expectAlike(await twins(pyramid, { around: 'clip="1 0 0 2.2" outline="cyan"', rest, rows: solid.slice(0, 5) }));
+  it('is cut and outlined as shapes are', async () => {
+    await expectAlike(await twins(pyramid, { around: 'clip="1 0 0 2.2" outline="cyan"', rows: solid.slice(0, 5) }));
+  });
+
+  it('casts shadows that follow its lists', async () => {
+    const scene = await mount(`${ABOVE}<d3-light direction="1 -1 0" shadow></d3-light><d3-plane size="10"></d3-plane>
+      <d3-instances positions="-3 2 -2, -3 2 2"><d3-box></d3-box></d3-instances>`);
+    const shaded = () => pixelsOf(scene).then((pixels) => [30, 50, 70].map((y) => pixels.at(40, y)[0] < 30));
+    expect(await shaded()).to.deep.equal([true, false, true]);
+    scene.lastChild.positions = '-3 2 0';
+    expect(await shaded()).to.deep.equal([false, true, false]);
   });
 
   it('repeats each shape of a group', async () => {
@@ -81,6 +88,7 @@ describe('<d3-instances>', () => {
     box.size = 2;
     expect(await colorsAt(78)).to.equal('0,0,255,255');
     Object.assign(instances, { positions: grid(300), colors: new Float32Array(300 * 300 * 4).fill(1) });
+    await scene.sceneHost.flush().content[box.storeRow].hierarchy.prepare();
     const sent = await bytesUploadedBy(scene, () => (instances.colors = Array(300 * 300).fill('lime')));
     expect(sent).to.be.within(300 * 300 * 4, 300 * 300 * 4 + 1000);
     expect(await colorsAt(30)).to.equal('0,255,0,255');
