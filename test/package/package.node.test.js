@@ -102,7 +102,9 @@ describe('the package', { timeout: 300_000 }, () => {
     before(async () => {
       const input = [...FRAMEWORKS, 'model'].map((name) => join(root, name, 'index.html'));
       const plugins = [vue({ template: { compilerOptions: { isCustomElement: (tag) => tag.startsWith('d3-') } } }), svelte({ configFile: false })];
-      await build(vite({ plugins, build: { rolldownOptions: { input } } }));
+      // Lit's development build logs a warning. React's is wanted, since it reports a mismatch in hydration.
+      const resolve = { conditions: ['module', 'browser', 'production'] };
+      await build(vite({ plugins, resolve, define: { 'process.env.NODE_ENV': '"development"' }, build: { rolldownOptions: { input } } }));
       server = await preview(vite());
       [url] = server.resolvedUrls.local;
     });

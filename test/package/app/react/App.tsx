@@ -8,6 +8,7 @@ const House = () => (
   </d3-group>
 );
 
+// React renders no arrays on a server and sets none when it hydrates, so what the server renders has text.
 export function App() {
   const [colors, setColors] = useState(['red', 'lime', 'blue']);
   const [hovered, setHovered] = useState('');
@@ -21,7 +22,7 @@ export function App() {
       <d3-scene ond3-hoverchange={({ detail }) => setHovered(detail.newShape?.id ?? '')}>
         <d3-camera projection="orthographic" height={10} position="0 0 50" target="0 0 0" />
         {colors.map((color, at) => (
-          <d3-box key={color} id={color} color={color} position={[at * 3 - 3, 0, 0]} size={2} unlit onClick={() => moveFirst(color)} />
+          <d3-box key={color} id={color} color={color} position={`${at * 3 - 3} 0 0`} size={2} unlit onClick={() => moveFirst(color)} />
         ))}
         {hovered && <d3-sphere id="mark" position={[0, 3, 0]} />}
         <House />
