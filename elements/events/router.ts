@@ -3,6 +3,7 @@ import type { Vec2 } from '../../src/math/types.js';
 import { Controls } from '../controls/controls.js';
 import type { SceneHost } from '../core/host.js';
 import type { D3Node } from '../core/node.js';
+import type { D3Scene } from '../d3-scene.js';
 import { type Aim, dispatchCopy, pathOf } from './copies.js';
 import { castInto } from './hits.js';
 import { Hover } from './hover.js';
@@ -230,7 +231,11 @@ export class Router {
     if (store.version === this.preparedVersion) return;
     this.preparedVersion = store.version;
     clearTimeout(this.stillness);
-    this.stillness = window.setTimeout(() => store.content.forEach((content) => content?.prepare?.()), STILL_MS);
+    this.stillness = window.setTimeout(async () => {
+      // The frame comes first: without a GPU, the two would share the processor.
+      await (this.host.scene as D3Scene).stage.renderer?.gpu.device.queue.onSubmittedWorkDone().catch(() => undefined);
+      store.content.forEach((content) => content?.prepare?.());
+    }, STILL_MS);
   }
 
   private nextFrame(): void {

@@ -57,6 +57,7 @@ export async function open(load: ModelLoad, signal: AbortSignal): Promise<void> 
     load.finish(loaded);
     for (const scene of scenes) {
       scene?.sceneHost.flush();
+      await slices.breathe();
       if (scene?.sceneHost.hasPainters()) scene.stage.renderer?.sync();
     }
   } finally {
