@@ -1,0 +1,93 @@
+import { expect } from 'chai';
+import { screenshot } from '../../support/browser.js';
+import { keyboard, mouse, pointIn } from '../../support/input.js';
+import { countDifferent, fixture, FRONT, mount } from '../../support/scene.js';
+import { cameraAt } from './support.js';
+
+const BUTTON = '<button style="display:block;width:40px;height:20px"></button>';
+
+function boxIn(scene, element) {
+  const [outer, { x, y, width, height }] = [scene, element].map((each) => each.getBoundingClientRect());
+  return [x - outer.x, y - outer.y, width, height];
+}
+
+const isShown = (element) => element.checkVisibility({ visibilityProperty: true });
+
+describe('<d3-html>', () => {
+  it('pins its children by anchor and offset, through any wrappers, and is picked and fitted', async () => {
+    const scene = await mount(`${FRONT}<d3-group position="1 0 0"><div style="position:relative;margin:9px">
+      <d3-html position="0 2 0" style="color:red">${BUTTON}</d3-html></div></d3-group>`);
+    const pin = scene.querySelector('d3-html');
+    expect(boxIn(scene, pin.firstChild)).to.deep.equal([40, 20, 40, 20]);
+    expect([scene.pick(45, 25)?.element, scene.pick(35, 25)]).to.deep.equal([pin, null]);
+    expect(pin.getBounds()).to.deep.equal({ min: [1, 2, 0], max: [1, 2, 0] });
+    Object.assign(pin, { anchor: 'bottom right', offset: '3 4' });
+    await scene.whenRendered();
+    expect(boxIn(scene, pin.firstChild)).to.deep.equal([23, 14, 40, 20]);
+    expect(pin.getAttribute('style')).to.equal('color:red');
+  });
+
+  it('is occluded while a box slides in front, and not by its own parent', async () => {
+    const scene = await mount(`${FRONT}<d3-sphere size="3"><d3-html>${BUTTON}</d3-html></d3-sphere><d3-box size="2"></d3-box>`);
+    const pin = scene.querySelector('d3-html');
+    for (const x of [4, 0, -4, 0]) {
+      scene.lastChild.position = [x, 0, 5];
+      await scene.whenRendered();
+      expect([pin.matches(':state(occluded)'), isShown(pin.firstChild)]).to.deep.equal([!x, !!x]);
+    }
+    fixture('<style>d3-html:state(occluded) { visibility: visible; opacity: 0.25 }</style>');
+    expect([isShown(pin.firstChild), getComputedStyle(pin).opacity]).to.deep.equal([true, '0.25']);
+  });
+
+  it('stacks by depth, and is gone when hidden or behind the camera', async () => {
+    const scene = await mount(`${cameraAt('0 0 9')}<d3-group><d3-html position="0 0 1">${BUTTON}</d3-html></d3-group><d3-html>${BUTTON}</d3-html>`);
+    const [first, second] = scene.querySelectorAll('button');
+    const top = async () => scene.whenRendered().then(() => document.elementFromPoint(...pointIn(scene)));
+    expect(await top()).to.equal(first);
+    scene.camera.position = '0 0 -9';
+    expect(await top()).to.equal(second);
+    scene.camera.position = '0 0 0.5';
+    expect([await top(), isShown(first)]).to.deep.equal([second, false]);
+    scene.camera.position = '0 0 9';
+    scene.children[1].hidden = true;
+    expect([await top(), isShown(first)]).to.deep.equal([second, false]);
+  });
+
+  it('takes clicks and keys as HTML, which do not move the camera', async () => {
+    const scene = await mount(`${cameraAt('0 0 9')}<d3-box><d3-html><input style="width:40px"></d3-html></d3-box>`);
+    const input = scene.querySelector('input');
+    const targets = [];
+    scene.lastChild.addEventListener('click', ({ target }) => targets.push(target));
+    const view = JSON.stringify(scene.sceneHost.view());
+    await mouse.click(pointIn(input));
+    await keyboard.type('a+');
+    await keyboard.press('ArrowLeft');
+    await scene.whenRendered();
+    expect([targets, document.activeElement, input.value, input.selectionStart]).to.deep.equal([[input], input, 'a+', 1]);
+    expect(JSON.stringify(scene.sceneHost.view())).to.equal(view);
+  });
+
+  it('lays out only branches that hold one, and shows no stray text', async () => {
+    const scene = await mount(`${FRONT}<d3-group>stray<p>words</p><d3-text position="99 0 0">label</d3-text></d3-group><d3-group>other</d3-group>`);
+    const [, holder, other] = scene.children;
+    const blank = await screenshot(scene);
+    const pin = holder.appendChild(document.createElement('d3-html'));
+    await scene.whenRendered();
+    expect([holder, other].map((branch) => !!branch.assignedSlot)).to.deep.equal([true, false]);
+    expect(countDifferent(await screenshot(scene), blank)).to.equal(0);
+    other.append(pin);
+    await scene.whenRendered();
+    expect([holder, other].map((branch) => !!branch.assignedSlot)).to.deep.equal([false, true]);
+    pin.remove();
+    await scene.whenRendered();
+    expect(other.assignedSlot).to.equal(null);
+  });
+
+  it('works from a component\'s shadow root', async () => {
+    const scene = await mount(`${FRONT}<div></div>`);
+    const root = scene.lastChild.attachShadow({ mode: 'open' });
+    root.innerHTML = `<d3-group position="-2 0 0"><d3-html>${BUTTON}</d3-html></d3-group>`;
+    await scene.whenRendered();
+    expect([boxIn(scene, root.querySelector('button')), isShown(root.querySelector('button'))]).to.deep.equal([[10, 40, 40, 20], true]);
+  });
+});

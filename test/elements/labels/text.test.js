@@ -1,0 +1,210 @@
+import { expect } from 'chai';
+import { afterTest, screenshot, setPixelRatio } from '../../support/browser.js';
+import { devices } from '../../support/watch.js';
+import {
+  bytesUploadedBy, canvasOf, collectErrors, countDifferent, expectColor, expectNear, fixture, FRONT, mount, pixelsOf,
+} from '../../support/scene.js';
+import { boxOf, cameraAt, isRed } from './support.js';
+
+const SIZE = { width: 200, height: 120 };
+
+async function mountText(attributes, content, camera = FRONT, options = SIZE) {
+  const scene = await mount(`${camera}<d3-text ${attributes}>${content}</d3-text>`, options);
+  return [scene, scene.lastChild];
+}
+
+/** The share of the ink in which a label differs from a block of the same text and style. */
+async function differenceFromHtml(content, { style = '', attributes = '', page = 'white', dir = 'ltr' }) {
+  const holder = fixture(`<div dir="${dir}" style="position:fixed;left:0;top:0;width:200px;height:120px;background:${page}">
+    <div style="position:absolute;left:20px;top:10px;white-space:pre-line;will-change:transform;${style}">${content}</div></div>`);
+  const theirs = await screenshot(holder.firstChild);
+  holder.remove();
+  const [scene] = await mountText(`dir="${dir}" anchor="top left" offset="-80 -50" ${attributes}`, content, FRONT, {
+    ...SIZE, attributes: `background="${page}"`,
+  });
+  const ours = await pixelsOf(scene);
+  scene.remove();
+  let [ink, off] = [0, 0];
+  for (let at = 0; at < ours.data.length; at++) {
+    ink += Math.abs(theirs.data[at] - theirs.data[at & 3]);
+    off += Math.abs(theirs.data[at] - ours.data[at]);
+  }
+  return off / (ink || 1);
+}
+
+const inFont = (font, color = 'black') => ({ style: `font:${font};color:${color};`, attributes: `font="${font}" color="${color}" ` });
+
+describe('<d3-text> beside the browser\'s own text', () => {
+  for (const [name, content, dir] of [
+    ['Latin', 'AVAST office, Wig'],
+    ['Arabic with digits and Latin', 'مضخة 42 Pump رقم', 'rtl'],
+    ['Thai marks', 'น้ำที่ปั๊มสี่'],
+    ['CJK', '東京のポンプ 펌프'],
+    ['a joined emoji', 'a👩‍👩‍👧b'],
+    ['a lone U+200F', '\u200f'],
+    ['nothing', ''],
+    ['two lines', 'One\nTwo &lt;b&gt;'],
+  ]) {
+    it(`draws ${name}`, async () => {
+      expect(await differenceFromHtml(content, { ...inFont('16px/26px sans-serif'), dir })).to.be.below(0.03);
+    });
+  }
+
+  it('weighs light on dark, bold and italic alike', async () => {
+    expect(await differenceFromHtml('Pressure 42', { ...inFont('13px sans-serif', 'white'), page: 'black' })).to.be.below(0.03);
+    expect(await differenceFromHtml('Pressure 42', inFont('italic bold 20px serif', '#4080c0'))).to.be.below(0.03);
+  });
+
+  it('is as crisp at other pixel ratios', async () => {
+    for (const ratio of [2, 1.5]) {
+      await setPixelRatio(ratio);
+      expect(await differenceFromHtml('Pump 4', inFont('16px/24px sans-serif')), `at ${ratio}`).to.be.below(0.05);
+    }
+  });
+
+  it('wraps alike', async () => {
+    const { style, attributes } = inFont('14px sans-serif');
+    for (const content of ['The well-known quick brown fox jumps\nover a dog', '東京のポンプは、今日も「元気」に動いています。', 'ภาษาไทยไม่มีช่องว่างระหว่างคำเลยสักนิด']) {
+      const difference = await differenceFromHtml(content, { style: `${style}width:110px`, attributes: `${attributes}max-width="110px"` });
+      expect(difference, content).to.be.below(0.03);
+    }
+  });
+});
+
+describe('<d3-text>', () => {
+  it('shows exact colours, by default the scene\'s, and follows the scene\'s style', async () => {
+    const [scene, text] = await mountText('', '█');
+    scene.style.cssText += 'color:#4080c0;font:40px monospace';
+    const large = await pixelsOf(scene);
+    expectColor(large.at(100, 60), [64, 128, 192, 255]);
+    scene.style.fontSize = '20px';
+    expect((await pixelsOf(scene)).count((rgba) => rgba[3] > 127) / large.count((rgba) => rgba[3] > 127)).to.be.within(0.2, 0.3);
+    Object.assign(text, { color: 'red', background: 'blue', padding: '10px', opacity: 0.5 });
+    const pixels = await pixelsOf(scene);
+    expectColor(pixels.at(100, 60), [255, 0, 0, 128]);
+    expectColor(pixels.at(88, 60), [0, 0, 255, 128]);
+  });
+
+  it('draws a halo, rules and aligned lines', async () => {
+    const [scene, text] = await mountText('font="20px/30px monospace" color="red"', 'mmmmmm\nii');
+    const plain = boxOf(await pixelsOf(scene));
+    Object.assign(text, { halo: 'white', haloWidth: '4px' });
+    expectNear(boxOf(await pixelsOf(scene)), plain.map((side, at) => side + (at < 2 ? -4 : 4)), 1);
+    Object.assign(text, { halo: 'none', decoration: 'underline' });
+    for (const [align, left] of [['left', 64], ['center', 88], ['right', 112]]) {
+      text.align = align;
+      const pixels = await pixelsOf(scene);
+      const row = boxOf(pixels)[3] - 1;
+      expect(row).to.be.above(plain[3] - 1);
+      expect([left - 2, left + 1, left + 22, left + 26].map((x) => isRed(pixels.at(x, row))), align).to.deep.equal([false, true, true, false]);
+    }
+  });
+
+  it('follows its content at once, and keeps markup as text', async () => {
+    const [scene, text] = await mountText('font="16px monospace"', '\n  a\n');
+    expect(scene.pick(130, 60)).to.equal(null);
+    text.firstChild.data = '<b>bold</b>';
+    expect(scene.pick(130, 60).element).to.equal(text);
+    const written = await pixelsOf(scene);
+    text.innerHTML = '&lt;b&gt;<span>bo</span>ld<d3-group>not this</d3-group>&lt;/b>';
+    expect(countDifferent(await pixelsOf(scene), written)).to.equal(0);
+    text.textContent = '';
+    expect((await pixelsOf(scene)).count((rgba) => rgba[3])).to.equal(0);
+  });
+
+  it('redraws when a web font arrives', async () => {
+    const [scene, text] = await mountText('font="20px Late, serif"', 'iiii');
+    const before = await pixelsOf(scene);
+    const face = new FontFace('Late', 'local("DejaVu Sans Mono"), local("Menlo"), local("Consolas")');
+    afterTest(face, () => document.fonts.delete(face));
+    document.fonts.add(face);
+    await face.load();
+    const after = await pixelsOf(scene);
+    expect(countDifferent(after, before)).to.be.above(50);
+    text.font = '20px "DejaVu Sans Mono", Menlo, Consolas';
+    expect(countDifferent(await pixelsOf(scene), after)).to.equal(0);
+  });
+
+  it('stays sharp when a world-sized label is magnified', async () => {
+    const [scene, text] = await mountText('size="1" font="16px monospace" anchor="left"', '███████████', cameraAt('0 0 20'));
+    const [, top, , bottom] = boxOf(await pixelsOf(scene));
+    expect(bottom - top).to.be.within(7, 10);
+    text.textContent = '● and a long tail of words';
+    for (const distance of [2, 0.4]) {
+      Object.assign(scene.camera, { position: [0.3, 0.2, distance], target: [0.3, 0.2, 0] });
+      const pixels = await pixelsOf(scene);
+      const column = Array.from({ length: 120 }, (_, y) => pixels.at(100, y)[3]);
+      expect(column).to.include(255).and.include(0);
+      expect(column.filter((alpha) => alpha > 8 && alpha < 247).length, `from ${distance}`).to.be.at.most(4);
+    }
+    expect(scene.stats.gpuBytes).to.be.below(3e6);
+  });
+
+  it('is laid out, clipped and picked in a rectangle of the view, wherever the camera is', async () => {
+    const [scene, text] = await mountText('rect="10 20 80 30" color="red" font="16px monospace"', '████ ████ ████ ████', cameraAt('0 0 5'));
+    const pixels = await pixelsOf(scene);
+    expectNear(boxOf(pixels), [10, 20, 49, 50], 1);
+    scene.camera.target = '0 0 10';
+    expect(countDifferent(await pixelsOf(scene), pixels)).to.equal(0);
+    expect([scene.pick(80, 40)?.element, scene.pick(95, 40), text.getBounds()]).to.deep.equal([text, null, null]);
+    text.align = 'right';
+    expectNear(boxOf(await pixelsOf(scene)), [51, 20, 90, 50], 1);
+  });
+
+  it('takes 10,000 characters, holding only what is in view, and refuses more', async () => {
+    const errors = collectErrors();
+    const [scene, text] = await mountText('font="16px monospace" color="red"', '█'.repeat(10_000));
+    const pixels = await pixelsOf(scene);
+    expect(Array.from({ length: 200 }, (_, x) => pixels.at(x, 60)[3] > 150)).not.to.include(false);
+    const { gpuBytes } = scene.stats;
+    Object.assign(text, { maxWidth: '150px', textContent: '████ '.repeat(2000) });
+    expect((await pixelsOf(scene)).count(isRed)).to.be.above(8000);
+    expect(scene.stats.gpuBytes - gpuBytes).to.be.below(1e6);
+    text.textContent = 'a'.repeat(10_001);
+    expect((await pixelsOf(scene)).count(isRed)).to.equal(0);
+    expect(errors).to.deep.equal(['<d3-text>: the limit is 10,000 characters']);
+  });
+
+  it('uploads only the label that changes, and stays bounded while labels keep changing', async () => {
+    const scene = await mount(FRONT + '<d3-text>Label</d3-text>'.repeat(60), SIZE);
+    const labels = [...scene.querySelectorAll('d3-text')];
+    const rewrite = (round) => {
+      labels.forEach((label, at) => Object.assign(label, { textContent: `${round * at}`.repeat(1 + ((at + round) % 3)), size: `${9 + ((at * round) % 9)}px` }));
+      return scene.whenRendered();
+    };
+    for (let round = 1; round < 8; round++) await rewrite(round);
+    const { gpuBytes } = scene.stats;
+    for (let round = 8; round < 30; round++) await rewrite(round);
+    expect(scene.stats.gpuBytes - gpuBytes).to.be.below(100_000);
+    expect(scene.stats.drawCalls).to.equal(1);
+    expect(await bytesUploadedBy(scene, () => (labels[7].textContent = 'New'))).to.be.within(100, 1500);
+    expect(await bytesUploadedBy(scene, () => (labels[7].color = '#100'))).to.be.within(1, 300);
+  });
+
+  it('evicts labels that are out of view, and draws them again on return', async () => {
+    const row = Array.from({ length: 16 }, (_, at) => `<d3-text font="400px/1 monospace" position="${at * 100} 0 0">${at + 10}</d3-text>`);
+    const scene = await mount(FRONT + row.join(''), SIZE);
+    const first = await pixelsOf(scene);
+    const { gpuBytes } = scene.stats;
+    for (let at = 15; at >= 0; at--) await Object.assign(scene.camera, { position: [at * 100, 0, 50], target: [at * 100, 0, 0] }).scene.whenRendered();
+    expect(scene.stats.gpuBytes - gpuBytes).to.be.below(1.3e6);
+    expect(first.count((rgba) => rgba[3])).to.be.above(100);
+    expect(countDifferent(await pixelsOf(scene), first)).to.equal(0);
+  });
+
+  it('frees its atlases, and comes back after the device is lost', async () => {
+    const [scene] = await mountText('halo="white"', 'Pump');
+    const icon = Object.assign(document.createElement('d3-billboard'), { src: canvasOf([['red', 'blue']], 99), position: '0 3 0' });
+    scene.append(icon);
+    const before = await pixelsOf(scene);
+    const { device } = scene.stage.renderer.gpu;
+    device.destroy();
+    await device.lost;
+    expect(countDifferent(await pixelsOf(scene), before)).to.equal(0);
+    expect(devices().at(-1)).not.to.equal(device);
+    const { gpuBytes } = scene.stats;
+    scene.replaceChildren();
+    await scene.whenRendered();
+    expect(gpuBytes - scene.stats.gpuBytes).to.be.above(198 * 99 * 4);
+  });
+});
