@@ -27,7 +27,8 @@ function threeLabels({ THREE, root }, { items }) {
   let bytes = 0;
   const textureOf = (text) => {
     const canvas = document.createElement('canvas');
-    const context = canvas.getContext('2d');
+    // Thousands of accelerated canvases would lose three.js its context.
+    const context = canvas.getContext('2d', { willReadFrequently: true });
     context.font = FONT;
     const { width, fontBoundingBoxAscent: ascent, fontBoundingBoxDescent: descent } = context.measureText(text);
     Object.assign(canvas, { width: Math.ceil(width), height: ascent + descent });
