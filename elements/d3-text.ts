@@ -18,10 +18,12 @@ const MOST_CHARACTERS = 10_000;
 /** The text must be laid out again. */
 const LAYOUT = CONTENT | OWN_1;
 
+/** Labels mostly share a font, and asking the browser about one is slow. */
+let goodFont: string | undefined;
 const font: Kind<string> = {
   ...text,
   expected: 'a CSS font with a size and a family, such as bold 14px sans-serif',
-  read: (value) => (typeof value === 'string' && CSS.supports('font', value) ? value.trim() : undefined),
+  read: (value) => (value === goodFont || (typeof value === 'string' && CSS.supports('font', value)) ? (goodFont = value as string) : undefined),
 };
 const rect = inPixelUnits(vector<Vec4>(4, 'x, y, a width and a height, in pixels', { holds: (parts) => parts[2] >= 0 && parts[3] >= 0 }));
 const decoration = keyword('none', 'underline', 'line-through', 'underline line-through', 'line-through underline');

@@ -10,6 +10,7 @@ const probesByHost = new WeakMap<SceneHost, Map<string, FontProbe>>();
 /** An element that wears one font. Its size, or a short transition on it, tells when that changes. */
 export class FontProbe extends Shared {
   font!: Font;
+  private size = '';
   private readonly element = document.createElement('b');
   private readonly resizes = new ResizeObserver(() => this.reread());
   private readonly listening = new AbortController();
@@ -40,10 +41,12 @@ export class FontProbe extends Shared {
     if (!fontSize) return;
     const caps = fontVariantCaps === 'small-caps' ? fontVariantCaps : '';
     const css = `${fontStyle} ${caps} ${fontWeight} ${STRETCHES[parseFloat(fontStretch)] ?? ''} ${fontSize} ${fontFamily}`;
-    const { width, fontBoundingBoxAscent: ascent, fontBoundingBoxDescent: descent } = measurer(css).measureText(SAMPLE);
-    const line = parseFloat(lineHeight) || parseFloat(style.height) || ascent + descent;
-    const key = `${css} ${line} ${width} ${[...document.fonts].filter(({ status }) => status === 'loaded').length}`;
+    // While the scene is not displayed, the last size stands.
+    if (parseFloat(style.width)) this.size = `${style.width} ${style.height}`;
+    const key = `${css} ${lineHeight} ${this.size} ${[...document.fonts].filter(({ status }) => status === 'loaded').length}`;
     if (key === this.font?.key) return;
+    const { fontBoundingBoxAscent: ascent, fontBoundingBoxDescent: descent } = measurer(css).measureText(SAMPLE);
+    const line = parseFloat(lineHeight) || parseFloat(style.height) || ascent + descent;
     this.font = { key, css, size: parseFloat(fontSize), ascent, descent, lineHeight, line };
     this.changed();
   }

@@ -1,5 +1,6 @@
 // Keeps a scene's <d3-html> elements over their points. Only the branches that hold one are given a slot, and so a layout.
 import { project, type View } from '../../src/camera/view.js';
+import { originOf } from '../../src/labels/sight.js';
 import { AFFINE } from '../../src/math/affine.js';
 import { cached } from '../../src/math/arrays.js';
 import { HIDDEN } from '../../src/scene/store.js';
@@ -14,7 +15,7 @@ export interface Place {
   readonly depth: number;
   readonly opacity: number;
   readonly occluded: boolean;
-  /** Behind the camera, or past its near or far plane. */
+  /** Behind the camera, past its near or far plane, or cut away. */
   readonly away: boolean;
 }
 
@@ -76,9 +77,8 @@ export class Pins {
     const placed = [...this.pins].map((pin): [Pin, Place | null] => {
       const row = pin.storeRow;
       if (store.flags[row] & HIDDEN) return [pin, null];
-      const at = row * AFFINE + 9;
-      const { x, y, depth } = project(view, [store.world[at], store.world[at + 1], store.world[at + 2]]);
-      const away = !(depth >= view.near && depth <= view.far);
+      const { x, y, depth } = project(view, originOf(store.world, row * AFFINE));
+      const away = !(depth >= view.near && depth <= view.far) || sight.cut(row);
       return [pin, { x, y, depth, away, opacity: store.opacity[row], occluded: !away && sight.occluded(row, view) }];
     });
     placed.sort(([a, near], [b, far]) => (far?.depth ?? 0) - (near?.depth ?? 0) || order[a.storeRow] - order[b.storeRow]);

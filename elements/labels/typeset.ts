@@ -114,7 +114,7 @@ export function typeset(text: string, setting: Setting): Lettering {
   const [beside, above] = [padding[1] + padding[3], padding[0] + padding[2]];
   const [width, height] = box ?? [Math.ceil(widest()) + beside, tall + above];
   const thickness = Math.max(Math.floor(font.size / 10), 1);
-  const rules = [['underline', Math.max(Math.round(font.size / 12), 1)], ['line-through', -Math.round(font.ascent / 3 + thickness / 2)]] as const;
+  const rules = [['underline', Math.ceil(font.size / 20)], ['line-through', -Math.round(font.ascent / 3 + font.size / 20)]] as const;
   const drops = rules.filter(([name]) => decoration.includes(name)).map(([, drop]) => drop);
   // Hinting at another density can move an edge by a pixel.
   const spill = haloWidth + 1;

@@ -18,8 +18,7 @@ fn billboardCorner(at: u32, origin: vec3f, axes: mat3x3f, color: vec4f, twist: f
   let cell = (heap[at + ${PICTURE + 3}u] + u32(frame.time * heapFloat(at + ${PICTURE + 4}u))) % (grid.x * grid.y);
   let size = unpackPair(heap[at + ${PICTURE + 1}u]) / vec2f(grid);
   let low = vec2f(vec2u(cell % grid.x, cell / grid.x)) * size;
-  var out: Varyings;
-  out.clip = labelClip(at, origin, axes, twist, parent, uv * heapVec2(at + ${LABEL.at.size}u));
+  var out = labelPoint(at, origin, axes, twist, parent, uv * heapVec2(at + ${LABEL.at.size}u));
   out.smooth0 = vec4f(low + uv * size, 0.0, color.a);
   out.smooth1 = vec4f(low, low + size);
   out.flat0 = vec4u(heap[at], pack4x8unorm(color), heap[at + ${PICTURE}u], heap[at + ${PICTURE + 1}u]);
@@ -35,6 +34,7 @@ fn iconTexel(in: Varyings, point: vec2f, level: u32) -> vec4f {
   return atlasTexel(colorAtlas, corner + point * scale, corner + in.smooth1.xy * scale, corner + in.smooth1.zw * scale);
 }
 
+// smooth2.w is the row whose cuts apply.
 fn billboardColor(in: Varyings) -> vec4f {
   let point = in.smooth0.xy;
   let across = dpdx(point);
@@ -59,19 +59,23 @@ fn billboardColor(in: Varyings) -> vec4f {
       texel += own / taps;
     }
   }
+  if (isClipped(u32(round(in.smooth2.w)), in.smooth2.xyz)) { return vec4f(0.0); }
   return texel * vec4f(unpack4x8unorm(in.flat0.y).rgb, f32((in.flat0.x & ${ADDITIVE}u) == 0u)) * in.smooth0.w;
 }
 `;
 
 export const billboardChunk: Chunk = {
   name: 'billboard',
-  smooth: 2,
+  smooth: 3,
   flat: 1,
   shared: [facingWgsl, labelWgsl, spriteWgsl],
   bindings: [colorAtlasBinding],
   wgsl: () => /* wgsl */ `
 fn billboardVertex(row: u32, quad: u32, corner: u32) -> Varyings {
-  return billboardCorner(rows[row].data, rowOrigin(row), rowAxes(row), rowColor(row), bitcast<f32>(rows[row].extra), rows[row].material, corner);
+  let twist = bitcast<f32>(rows[row].extra);
+  var out = billboardCorner(rows[row].data, rowOrigin(row), rowAxes(row), rowColor(row), twist, rows[row].material, corner);
+  out.smooth2.w = f32(row);
+  return out;
 }
 
 fn billboardFragment(in: Varyings, counterClockwise: bool) -> vec4f { return billboardColor(in); }

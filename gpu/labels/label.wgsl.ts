@@ -29,15 +29,18 @@ export const TESTED_ALREADY = 0x7fffffff;
 const { flags, unit, size, anchor, offset, angle, density } = LABEL.at;
 
 export const labelWgsl = /* wgsl */ `
-// A point of a label's own space, in clip space.
-fn labelClip(at: u32, origin: vec3f, axes: mat3x3f, twist: f32, parent: u32, point: vec2f) -> vec4f {
+// A point of a label's own space: in clip space, and in smooth2 as the position to test against cuts.
+fn labelPoint(at: u32, origin: vec3f, axes: mat3x3f, twist: f32, parent: u32, point: vec2f) -> Varyings {
+  var out: Varyings;
+  out.clip = NOWHERE;
+  out.smooth2 = vec4f(origin, 0.0);
   let flags = heap[at + ${flags}u];
   let offset = heapVec2(at + ${offset}u);
   let unit = heapFloat(at + ${unit}u);
   let corner = -heapVec2(at + ${anchor}u) * heapVec2(at + ${size}u);
   let centre = select(toClip(origin), vec4f(-1.0, 1.0, 1.0, 1.0), (flags & ${FIXED}u) != 0u);
-  if ((flags & (${IN_PIXELS | TESTS_ANCHOR}u)) != 0u && (centre.z > centre.w || centre.z < 0.0 || centre.w <= 0.0)) { return NOWHERE; }
-  if ((flags & ${TESTS_ANCHOR}u) != 0u && parent != ${TESTED_ALREADY}u && anchorHidden(origin, parent)) { return NOWHERE; }
+  if ((flags & (${IN_PIXELS | TESTS_ANCHOR}u)) != 0u && (centre.z > centre.w || centre.z < 0.0 || centre.w <= 0.0)) { return out; }
+  if ((flags & ${TESTS_ANCHOR}u) != 0u && parent != ${TESTED_ALREADY}u && anchorHidden(origin, parent)) { return out; }
   var clip = centre;
   if ((flags & ${SNAPS}u) != 0u) {
     let ratio = frame.size / frame.cssSize;
@@ -56,9 +59,11 @@ fn labelClip(at: u32, origin: vec3f, axes: mat3x3f, twist: f32, parent: u32, poi
     // One that lies on a surface must not fight with it.
     if ((flags & 3u) == 3u) { position += towardEye(position) * abs(worldPerPixel(position)) * 0.2; }
     clip = toClip(position);
+    if ((flags & ${IN_PIXELS}u) == 0u) { out.smooth2 = vec4f(position, 0.0); }
   }
   if ((flags & ${IGNORES_DEPTH}u) != 0u) { clip.z = clip.w; }
-  return clip;
+  out.clip = clip;
+  return out;
 }
 
 fn unpackPair(word: u32) -> vec2f { return vec2f(vec2u(word & 0xffffu, word >> 16u)); }

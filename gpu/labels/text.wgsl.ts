@@ -1,5 +1,5 @@
 import { facingWgsl } from './facing.wgsl.js';
-import { LABEL, labelWgsl, OWN_FLAG } from './label.wgsl.js';
+import { FIXED, LABEL, labelWgsl, OWN_FLAG } from './label.wgsl.js';
 
 /** Its tiles are finished pictures in the colour atlas; otherwise they are coverage, with the halo's beside the text's. */
 export const COLORFUL = OWN_FLAG;
@@ -12,7 +12,7 @@ export const TILE_WORDS = 8;
 
 export const textShader = {
   name: 'text',
-  smooth: 2,
+  smooth: 3,
   flat: 2,
   shared: [facingWgsl, labelWgsl],
   wgsl: (): string => /* wgsl */ `
@@ -22,11 +22,10 @@ fn textVertex(row: u32, quad: u32, corner: u32) -> Varyings {
   let density = heapFloat(at + ${LABEL.at.density}u);
   let texel = select(heapVec2(tile), heapVec2(tile + 2u), vec2u(corner & 1u, corner >> 1u) != vec2u(0u));
   let box = round(heapVec2(at + ${LABEL.at.size}u) * density);
-  var out: Varyings;
-  out.clip = labelClip(at, rowOrigin(row), rowAxes(row), bitcast<f32>(rows[row].extra), rows[row].material, texel / density);
+  var out = labelPoint(at, rowOrigin(row), rowAxes(row), bitcast<f32>(rows[row].extra), rows[row].material, texel / density);
   out.smooth0 = vec4f(texel - heapVec2(tile + 4u), 0.0, rows[row].opacity);
   out.smooth1 = vec4f(texel, box - texel);
-  out.flat0 = vec4u(heap[at], 0u, heap[tile + 6u], heap[tile + 7u]);
+  out.flat0 = vec4u(heap[at], select(row, 0u, (heap[at] & ${FIXED}u) != 0u), heap[tile + 6u], heap[tile + 7u]);
   out.flat1 = vec4u(heap[at + ${COLORS}u], heap[at + ${COLORS + 1}u], heap[at + ${COLORS + 2}u], 0u);
   return out;
 }
@@ -53,6 +52,7 @@ fn textFragment(in: Varyings, counterClockwise: bool) -> vec4f {
     color += textTexel(in, point + steps * ((vec2f(tap - y * taps.x, y) + 0.5) / taps - 0.5)) / count;
   }
   let inside = saturate(min(in.smooth1.xy, in.smooth1.zw) / max(fwidth(point), vec2f(1e-6)) + 0.5);
+  if (isClipped(in.flat0.y, in.smooth2.xyz)) { return vec4f(0.0); }
   return (color + premultiplied(unpack4x8unorm(in.flat1.z)) * inside.x * inside.y * (1.0 - color.a)) * in.smooth0.w;
 }
 `,

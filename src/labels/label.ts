@@ -5,10 +5,11 @@ import { AFFINE, normalized, RADIANS } from '../math/affine.js';
 import { boundsOfPoints, reachOfPoints } from '../math/boxes.js';
 import type { Bounds, Vec3 } from '../math/types.js';
 import { type Cast, pointAlong, type Region, type RowHit } from '../picking/cast.js';
+import { isClipped } from '../scene/clip.js';
 import type { Content } from '../scene/content.js';
 import type { Store } from '../scene/store.js';
 import { clipPosed, type Placing, pose, poseLabel, twistOf } from './facing.js';
-import { sights } from './sight.js';
+import { originOf, sights } from './sight.js';
 
 export const OCCLUSIONS = ['pixel', 'anchor', 'none'] as const;
 
@@ -94,14 +95,17 @@ export class Label<Look extends LabelLook = LabelLook> implements Content {
   /** With `copy`, of one instance that has that transform. */
   raycast(cast: Cast, row: number, copy?: Float64Array): void {
     const { store, view } = cast;
-    const { occlude } = this.look;
+    const { occlude, pixels } = this.look;
     const sight = sights.get(store)!;
-    const hit = copy ? this.hit(cast, copy, 0) : this.hit(cast, store.world, row * AFFINE, this.twist(store, row));
-    if (!hit || (occlude === 'pixel' && hit.distance > cast.far)) return;
-    if (copy ? occlude === 'anchor' && sight.occluded(row, view, copy, 0) : !sight.shows(row, view)) return;
+    const [m, at] = copy ? [copy, 0] : [store.world, row * AFFINE];
+    const hit = this.hit(cast, m, at, copy ? 0 : this.twist(store, row));
+    if (!hit) return;
     // What surfaces cannot cover is picked before them; HTML lies over the whole canvas.
     const layer = this.kind === 'html' ? 2 : OCCLUSIONS.indexOf(occlude) / 2;
-    cast.report({ ...hit, row, layer, order: +(this.kind === 'text') });
+    // One sized in pixels is cut away whole, by its anchor.
+    const point = pixels && isClipped(store, row, hit.point) ? originOf(m, at) : hit.point;
+    const found = { row, distance: hit.distance, point, normal: hit.normal, uv: hit.uv, layer, order: +(this.kind === 'text') };
+    if (copy ? occlude !== 'anchor' || !sight.occluded(row, view, m, at) : cast.wants(found) && sight.shows(row, view)) cast.report(found);
   }
 
   touches({ store, view, planes }: Region, row: number, copy?: Float64Array): boolean {

@@ -5,6 +5,7 @@ import { withRoom } from '../math/arrays.js';
 import type { Ray, Vec3 } from '../math/types.js';
 import type { RowHit } from '../picking/cast.js';
 import { type Changes, CONTENT, LOOK } from '../scene/changes.js';
+import { isClipped } from '../scene/clip.js';
 import type { Store } from '../scene/store.js';
 import { NONE } from '../scene/tree.js';
 import { Crowd } from './crowd.js';
@@ -33,6 +34,8 @@ const OCCLUDED = 4;
 const TESTED = 8;
 const STALE = 16;
 
+export const originOf = (m: Float64Array, at: number): Vec3 => [m[at + 9], m[at + 10], m[at + 11]];
+
 const box = new Float64Array(4);
 
 export class Sight {
@@ -48,6 +51,8 @@ export class Sight {
   private readonly rows = new Set<number>();
   private ranks?: number[][];
   private orderVersion = -1;
+  private view?: View;
+  private viewKey = '';
   private seen = '';
   private sweepSeen = '';
   private sweeping = false;
@@ -73,7 +78,7 @@ export class Sight {
   /** Whether an opaque surface hides a row's origin, other than those of its ancestors and one that it touches. */
   occluded(row: number, view: View, m: Float64Array = this.store.world, at = row * AFFINE): boolean {
     const { store, surroundings } = this;
-    const anchor: Vec3 = [m[at + 9], m[at + 10], m[at + 11]];
+    const anchor = originOf(m, at);
     const { x, y, depth } = project(view, anchor);
     const ray = rayThrough(view, x, y);
     const pixel = worldPerPixel(view, depth);
@@ -86,10 +91,17 @@ export class Sight {
     return (far - hit.distance) * cos > pixel * Math.sqrt(Math.max(1 - cos * cos, 0));
   }
 
+  /** Whether `clip` takes it away whole, as it does a label sized in pixels. */
+  cut(row: number): boolean {
+    const { store } = this;
+    const { pixels, fixed } = (store.content[row] as Label).look;
+    return !!store.style[row].clip && pixels && !fixed && isClipped(store, row, originOf(store.world, row * AFFINE));
+  }
+
   shows(row: number, view: View): boolean {
     this.update(view);
     const { look } = this.store.content[row] as Label;
-    return !this.hidden[row] && !(look.occlude === 'anchor' && this.occluded(row, view));
+    return !this.hidden[row] && !this.cut(row) && !(look.occlude === 'anchor' && this.occluded(row, view));
   }
 
   private readChanges(): void {
@@ -121,7 +133,8 @@ export class Sight {
     const { store } = this;
     this.readChanges();
     if (!this.rows.size && this.ranks) return;
-    const seen = store.version + JSON.stringify(view);
+    if (view !== this.view) this.viewKey = JSON.stringify((this.view = view));
+    const seen = store.version + this.viewKey;
     if (seen === this.seen && !(frame && this.unsettled)) return;
     this.seen = seen;
     if (!this.ranks || this.orderVersion !== store.orderVersion) this.ranks = this.rank();
@@ -144,7 +157,7 @@ export class Sight {
       const { declutter, occlude } = label.look;
       const margin = state[row] & CROWDED_OUT ? COMEBACK_MARGIN : 0;
       state[row] &= ~(PLACED | CROWDED_OUT);
-      if (!store.opacity[row] || !label.pose(store, view, row) || !screenBox(box, label.look, view)) return true;
+      if (!store.opacity[row] || this.cut(row) || !label.pose(store, view, row) || !screenBox(box, label.look, view)) return true;
       if (declutter && crowd.meets(box, margin, related)) return !(state[row] |= CROWDED_OUT);
       if (occlude === 'anchor' && state[row] & STALE) {
         if (state[row] & TESTED && casts-- <= 0) this.sweeping = true;

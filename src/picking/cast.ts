@@ -37,6 +37,8 @@ export interface Cast extends Ray {
   readonly surface?: RowHit;
   /** Hits out of range, or in a part that is cut away, are dropped. */
   report(hit: RowHit): void;
+  /** False if a hit would lose to one already reported, so that costly checks of it can be spared. */
+  wants(hit: RowHit): boolean;
   /** The nearest opaque hit along any ray, of the rows that `accepts` lets through, whatever their `pick-mode`. */
   opaqueAlong(ray: Ray, far?: number, accepts?: (row: number) => boolean): RowHit | undefined;
 }

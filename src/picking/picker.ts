@@ -109,22 +109,23 @@ export class Picker {
         if (!hit.layer && !(hit.distance >= near && hit.distance <= cast.far)) return;
         if ((wanted && !wanted(hit)) || isClipped(this.store, hit.row, hit.point) || (hit.cap && !onCut(cast, hit))) return;
         if (all) return void hits.push(hit);
-        if (!hits[0] || this.compare(hit, hits[0]) < 0) hits[0] = hit;
+        if (cast.wants(hit)) hits[0] = hit;
         if (!hit.layer) cast.far = Math.min(cast.far, hit.distance * (1 + TIE));
       },
+      wants: (hit) => all || !hits[0] || this.compare(hit, hits[0]) < 0,
       opaqueAlong: (other, reach, accepts) => this.opaqueAlong(other, view, reach, accepts),
     };
     return cast;
   }
 
-  private sweep(cast: Cast, accepts: (row: number) => boolean): void {
+  private sweep(cast: Cast, accepts: (row: number) => boolean, padded = true): void {
     const hierarchy = this.rows();
     const { paddings, store } = this;
     const { boxes, content, size } = store;
-    const enters = rayTest(cast, pixelMargin(cast.view));
+    const enters = rayTest(cast, padded ? pixelMargin(cast.view) : undefined);
     const test = (from: Float64Array, at: number, padding: number): number => {
       const entry = enters(from, at, padding);
-      return padding && entry < Infinity ? 0 : entry;
+      return padded && padding && entry < Infinity ? 0 : entry;
     };
     this.casts++;
     hierarchy.search(test, cast, (row) => {
@@ -139,7 +140,7 @@ export class Picker {
     const hits: RowHit[] = [];
     const cast = this.begin(ray, view, pixel, false, hits, (hit) => hit.opaque);
     cast.far = Math.min(cast.far, far);
-    this.sweep(cast, (row) => !!this.store.content[row]!.triangles && (accepts?.(row) ?? true));
+    this.sweep(cast, (row) => !!this.store.content[row]!.triangles && (accepts?.(row) ?? true), false);
     return hits[0];
   }
 

@@ -137,7 +137,8 @@ describe('<d3-billboard>', () => {
     const [scene, billboard] = await mountOne('color="#400080" blend="add" size="4"', FRONT, { attributes: 'background="#202020"' });
     expectColor((await pixelsOf(scene)).at(50, 50), [96, 32, 160]);
     for (const side of [256, 600]) {
-      const stripes = canvasOf([Array.from({ length: side }, (_, x) => (x & 1 ? 'white' : 'black'))], 1);
+      const stripes = Object.assign(document.createElement('canvas'), { width: side, height: side });
+      stripes.getContext('2d').drawImage(canvasOf([Array.from({ length: side }, (_, x) => (x & 1 ? 'white' : 'black'))], 1), 0, 0, side, side);
       Object.assign(billboard, { src: stripes, size: '4 4', color: null, blend: null, facing: 'none', rotation: [0, side / 10, 0] });
       const pixels = await pixelsOf(scene);
       for (let x = 45; x < 55; x++) expectColor(pixels.at(x, 50), [128, 128, 128], 12);
@@ -157,13 +158,13 @@ describe('<d3-billboard>', () => {
 
   it('lets a half-opaque box show through the hole and corners of a ring, from all sides', async () => {
     imageNamed('ring', [['transparent', 'red', 'transparent'], ['red', 'transparent', 'red'], ['transparent', 'red', 'transparent']], 20);
-    const [scene, ring] = await mountOne('src="#ring" size="30px"', cameraAt('0 0 9'));
+    const [scene, ring] = await mountOne('src="#ring" size="30px"', cameraAt('0 0 9'), { attributes: 'background="black"' });
     scene.insertAdjacentHTML('beforeend', '<d3-box size="4" unlit color="blue" opacity="0.5"></d3-box>');
     for (const eye of [[0, 0, 9], [9, 0, 0], [-5, 5, -5]]) {
       scene.camera.position = eye;
       ring.position = eye.map((part) => part / 2);
       const pixels = await pixelsOf(scene);
-      for (const at of [50, 40]) expectColor(pixels.at(at, at), [0, 0, 255, 128]);
+      for (const at of [50, 40]) expectColor(pixels.at(at, at), [0, 0, 128]);
       expectColor(pixels.at(50, 40), RED);
     }
   });

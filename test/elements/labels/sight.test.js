@@ -66,6 +66,18 @@ describe('occlusion of labels', () => {
     expect(await shown(scene)).to.equal(0);
   });
 
+  it('is cut by clip: whole by its anchor if sized in pixels, and otherwise where the plane passes', async () => {
+    const scene = await mount(`${FRONT}<d3-group clip="1 0 0 0.5">${marker()}<d3-html position="1 4 0">Cut</d3-html></d3-group>`);
+    const label = scene.querySelector('#marker');
+    expect(scene.querySelector('d3-html').checkVisibility({ visibilityProperty: true })).to.equal(false);
+    expect(await shown(scene, 60)).to.equal(1024);
+    label.position = '1 0 0';
+    expect(await shown(scene, 50)).to.equal(0);
+    label.size = 4;
+    expect(await shown(scene, 50)).to.equal(15 * 40);
+    expect(scene.pick(60, 50)).to.equal(null);
+  });
+
   it('keeps each label whole on its icon, with the near marker over the far one', async () => {
     const pair = (position, icon, ink) => `<d3-group position="${position}"><d3-text font="20px monospace" color="${ink}">█</d3-text>
       <d3-billboard size="40px" color="${icon}"></d3-billboard></d3-group>`;

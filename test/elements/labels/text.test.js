@@ -62,6 +62,16 @@ describe('<d3-text> beside the browser\'s own text', () => {
     }
   });
 
+  it('rules lines alike', async () => {
+    for (const size of [12, 16, 32]) {
+      const { style, attributes } = inFont(`${size}px sans-serif`);
+      for (const rule of ['underline', 'line-through']) {
+        const ruled = { style: `${style}text-decoration:${rule}`, attributes: `${attributes}decoration="${rule}"` };
+        expect(await differenceFromHtml('Under', ruled), `${size} ${rule}`).to.be.below(0.03);
+      }
+    }
+  });
+
   it('wraps alike', async () => {
     const { style, attributes } = inFont('14px sans-serif');
     for (const content of ['The well-known quick brown fox jumps\nover a dog', '東京のポンプは、今日も「元気」に動いています。', 'ภาษาไทยไม่มีช่องว่างระหว่างคำเลยสักนิด']) {
