@@ -82,13 +82,14 @@ fn receiverAt(pixel: vec2i, sight: Sight, depths: vec4f, sample: u32, reach: f32
   if (reach > 0.0 && length(slope) > 2.0 * step) {
     let offset = round(normalize(slope) * (reach + 1.0));
     let share = (depthBeside(pixel + vec2i(offset), sample) - depth) / dot(slope, offset);
-    if (share > 0.0 && share < 1.5) { easing = share - 1.0; }
+    // Far from 1 either way, the share was measured on some other surface.
+    if (share > 0.0) { easing = min(share - 1.0, max(1.0 - share / 3.0, 0.0)); }
   }
   return Receiver(
     sight.origin + sight.direction * distance,
     steps + mat2x3f(away * slope.x, away * slope.y) * easing,
     normalize(cross(normalize(steps[0]), normalize(steps[1]))),
-    (strays <= vec4f(0.25 * (step + length(slope)))) | (vec4u(0u, 1u, 2u, 3u) == vec4u(sample)),
+    (strays <= vec4f(0.12 * step + 0.06 * length(slope))) | (vec4u(0u, 1u, 2u, 3u) == vec4u(sample)),
   );
 }
 `;

@@ -71,4 +71,4 @@ export function visitNear(nodes: readonly RingNode[], x: number, y: number, reac
 
 /** What the segment from a to b adds to the winding number of the origin. */
 export const crossing = (ax: number, ay: number, bx: number, by: number): number =>
-  ay > 0 === by > 0 || ax * by - ay * bx > 0 !== by > 0 ? 0 : by > 0 ? 1 : -1;
+  ay > 0 !== by > 0 && (ax * by - ay * bx) * (by - ay) > 0 ? Math.sign(by - ay) : 0;
