@@ -29,10 +29,17 @@ const HEAD = 2 ** 20;
 const SEAM = 0.02;
 
 export const plainLineWgsl = /* wgsl */ `
+// A world width is scaled with its line, as in SVG.
+fn lineHalf(row: u32, line: u32) -> f32 {
+  let half = ${floatField('half')};
+  let axes = rowAxes(row);
+  return half * select(1.0, sqrt(max(dot(axes[0], axes[0]), max(dot(axes[1], axes[1]), dot(axes[2], axes[2])))), half > 0.0);
+}
+
 fn plainStrip(row: u32, line: u32, quad: u32) -> Strip {
   let index = i32(quad) << u32(flagged(${field('flags')}, ${PAIRS}u));
   let span = spanOf(toClip(placed(row, linePoint(line, index))), toClip(placed(row, linePoint(line, index + 1))), WHOLE);
-  return stripOf(row, line, span, faded(row, rows[row].color), ${floatField('half')});
+  return stripOf(row, line, span, faded(row, rows[row].color), lineHalf(row, line));
 }
 `;
 
@@ -48,7 +55,7 @@ fn neighbour(line: u32, index: i32, step: i32, ends: vec2i, closed: bool) -> i32
   var at = index;
   for (var tries = 0; tries < 32; tries++) {
     at += step;
-    if (closed) { at = (at + ends.y) % ends.y; }
+    if (closed) { at += select(0, ends.y, at < 0) - select(0, ends.y, at > ends.y); }
     if (at < ends.x || at > ends.y) { break; }
     if (any(linePoint(line, at) != point)) { return at; }
   }
@@ -78,7 +85,7 @@ fn arrowhead(row: u32, line: u32, tip: i32, far: i32, asker: Span) -> Span {
 }
 
 fn headLength(row: u32, line: u32, w: f32) -> f32 {
-  return max(halfWidth(row, ${floatField('half')}, w) * ${ARROW_WIDTHS * 2}.0, ${SMALLEST_ARROW}.0 * frame.ratio);
+  return max(halfWidth(lineHalf(row, line), w) * ${ARROW_WIDTHS * 2}.0, ${SMALLEST_ARROW}.0 * frame.ratio);
 }
 
 // Where a dash or a gap ends. Dashes are the even ones, and the list repeats both ways.
@@ -139,7 +146,7 @@ fn lineStrip(row: u32, line: u32, quad: u32) -> Strip {
   } else if (flagged(flags, ${START_ARROW | END_ARROW}u)) {
     span = spanOf(a, b, vec2f(max(heads[0].t.x - f32(index - ends.x), 0.0), min(f32(ends.y - index) - heads[1].t.x, 1.0)));
   }
-  var strip = stripOf(row, line, span, 0u, ${floatField('half')});
+  var strip = stripOf(row, line, span, 0u, lineHalf(row, line));
   let own = distance(linePoint(line, index), linePoint(line, index + 1));
   if (spare >= 0) {
     let size = headLength(row, line, span.b.w);

@@ -85,13 +85,8 @@ fn alongAxis(direction: vec2f, v: vec2f) -> vec2f { return vec2f(dot(direction, 
 fn pixelHeight() -> f32 { return (frame.window.w - frame.window.z) / frame.size.y; }
 
 // Never so thin that it slips between the samples.
-fn halfWidth(row: u32, half: f32, w: f32) -> f32 {
-  var scale = -frame.ratio;
-  if (half > 0.0) {
-    let axes = rowAxes(row);
-    scale = max(length(axes[0]), max(length(axes[1]), length(axes[2]))) / (pixelHeight() * w);
-  }
-  return max(half * scale, ${samples > 1 ? 0.25 : 0.5});
+fn halfWidth(half: f32, w: f32) -> f32 {
+  return max(half * select(-frame.ratio, 1.0 / (pixelHeight() * w), half > 0.0), ${samples > 1 ? 0.25 : 0.5});
 }
 
 fn faded(row: u32, color: u32) -> u32 { return pack4x8unorm(unpack4x8unorm(color) * vec4f(1.0, 1.0, 1.0, rows[row].opacity)); }
@@ -101,7 +96,7 @@ fn stripOf(row: u32, line: u32, span: Span, color: u32, half: f32) -> Strip {
   let size = max(length(run), 1e-6);
   var strip: Strip;
   strip.axis = vec4f(span.a.xy, select(vec2f(1.0, 0.0), run / size, size > 1e-6));
-  strip.size = vec4f(select(0.0, size, span.t.x <= span.t.y), halfWidth(row, half, span.a.w), halfWidth(row, half, span.b.w), span.a.w / span.b.w);
+  strip.size = vec4f(select(0.0, size, span.t.x <= span.t.y), halfWidth(half, span.a.w), halfWidth(half, span.b.w), span.a.w / span.b.w);
   strip.depth = vec4f(span.a.z, span.b.z, 0.15, f32(row));
   strip.look = vec4u(color, color, ${field('flags')}, line);
   return strip;
@@ -176,12 +171,13 @@ fn restingDepth(strip: Strip, pixel: vec2f, x: f32) -> f32 {
   // At a gap, the neighbour closer in depth is on the same surface. At a mere bend, the line has the benefit of the doubt.
   let before = nearest - vec2f(opaqueSample(at - vec2i(1, 0), n), opaqueSample(at - vec2i(0, 1), n));
   let after = vec2f(opaqueSample(at + vec2i(1, 0), n), opaqueSample(at + vec2i(0, 1), n)) - nearest;
-  let toMiddle = strip.axis.xy + strip.axis.zw * share * strip.size.x - pixel - vec2f(SAMPLE_X[n], SAMPLE_Y[n]);
+  let toMiddle = strip.axis.xy + strip.axis.zw * share * strip.size.x - pixel;
   let gap = abs(abs(after) - abs(before)) > vec2f(unit * 8.0);
   // A face seen edge-on has no plane to speak of, so a silhouette takes the rim that it runs along.
   if (strip.depth.z > 1.0 && any(gap) && length(toMiddle) < 2.0) { return max(own, nearest); }
   let slope = select(before, after, select((after * toMiddle) < (before * toMiddle), abs(after) < abs(before), gap));
-  let under = nearest + dot(slope, toMiddle) - depth;
+  let lifts = abs(SAMPLE_X * slope.x + SAMPLE_Y * slope.y);
+  let under = nearest - max(lifts.x, lifts.y) + dot(slope, toMiddle) - depth;
   let tolerance = (0.6 + half * strip.depth.z) * length(vec3f(slope, unit) / unit) * unit;
   return select(select(max(own, nearest), nearest, under > -tolerance), own, under > tolerance);
 }

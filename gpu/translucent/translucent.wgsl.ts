@@ -39,11 +39,17 @@ var<private> sampleDepths: vec4f;
 struct Ranked { @location(0) color: vec4f, @builtin(frag_depth) rank: f32, @builtin(sample_mask) mask: u32 }
 
 @fragment fn fragment(in: Varyings, @builtin(front_facing) counterClockwise: bool) -> Ranked {
-  let slope = vec2f(dpdx(in.clip.z), dpdy(in.clip.z));
-  sampleDepths = in.clip.z * 1.000001 + SAMPLE_X * slope.x + SAMPLE_Y * slope.y + (abs(slope.x) + abs(slope.y)) * 0.07;
+  let depth = in.depth.x / in.depth.y;
+  let slope = vec2f(dpdx(depth), dpdy(depth));
+  let margin = (abs(slope.x) + abs(slope.y)) * 0.07;
+  let opaque = opaqueDepths(vec2i(in.clip.xy));
+  // Where it slopes as the opaque surface does, the pixel passes or fails as one: devices differ on where a sample's depth is taken.
+  let spread = opaque - dot(opaque, vec4f(0.25));
+  let level = all(abs(abs(vec2f(dot(spread, SAMPLE_X), dot(spread, SAMPLE_Y))) * 3.2 - abs(slope)) <= vec2f(margin));
+  sampleDepths = depth * 1.000001 + margin + select(SAMPLE_X * slope.x + SAMPLE_Y * slope.y, spread, level);
   let color = colorOfKind(in, counterClockwise);
   // Positive floats are ordered as their bits are.
-  return Ranked(color, bitcast<f32>(0x10000000u + in.kind.y), sampleBits(covered & (sampleDepths >= opaqueDepths(vec2i(in.clip.xy)))));
+  return Ranked(color, bitcast<f32>(0x10000000u + in.kind.y), sampleBits(covered & (sampleDepths >= opaque)));
 }
 `;
 
@@ -70,6 +76,7 @@ struct Varyings {
   @location(0) @interpolate(flat) kind: vec2u,
   ${times(smooth, (index) => `@location(${index + 1}) smooth${index}: vec4f,`)}
   ${times(flat, (index) => `@location(${index + 1 + smooth}) @interpolate(flat) flat${index}: vec4u,`)}
+  ${ranked ? `@location(${1 + smooth + flat}) depth: vec2f,` : ''}
 }
 
 ${[...new Set(chunks.flatMap((chunk) => chunk.shared ?? []))].join('\n')}
@@ -96,6 +103,7 @@ fn itemOf(quad: u32) -> u32 {
     ${cases(({ name, even }) => `out = ${name}Vertex(row, rank - item.y, index & 3u); ${even ? 'rank = item.y;' : ''}`)}
   }
   out.kind = vec2u(item.x >> ${ROW_BITS}u, rank);
+  ${ranked ? 'out.depth = out.clip.zw;' : ''}
   return out;
 }
 

@@ -45,7 +45,7 @@ describe('lines among other things', () => {
     scene.querySelectorAll('d3-plane')[1].position = '0 0.01 0';
     const before = await pixelsOf(scene);
     Object.assign(scene.querySelector('d3-line'), { width: 1e-3, opacity: 1e-3 });
-    expect(countDifferent(await pixelsOf(scene), before, 24)).to.be.at.most(10);
+    expect(countDifferent(await pixelsOf(scene), before, 64)).to.equal(0);
   });
 
   it('lie whole on a floor or a wall, in the order of the document, and are picked there', async () => {
