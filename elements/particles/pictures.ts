@@ -24,20 +24,25 @@ const clouds = (x: number, y: number): number => (4 * noise(x, y) + 2 * noise(2 
 
 /** Red, green, blue and alpha from 0 to 1, at a point from -1 to 1 that is `out` from the centre. */
 const SHAPES = {
-  flame(x: number, y: number, out: number): number[] {
-    const heat = (1 - out) * 1.1 + (clouds(2.2 * x + 3, 2.2 * y + 9) - 0.62) * 1.1;
-    return [1, 0.72 + 0.28 * smoothstep(0.1, 0.7, heat), 0.4 + 0.6 * smoothstep(0.2, 0.8, heat), smoothstep(0, 0.75, heat) * smoothstep(1, 0.8, out)];
+  /** A tongue, tip up. */
+  flame(x: number, y: number): number[] {
+    const up = (1 - y) / 2;
+    const sway = (noise(3, 3.2 * up + 2) - 0.5) * 0.7 * up;
+    const breadth = 1.9 * Math.sqrt(up) * (1 - up) ** 1.25;
+    const heat = breadth * (0.55 + 0.8 * clouds(3.5 * (x - sway) + 3, 1.1 * y + 9)) - Math.abs(x - sway);
+    const core = smoothstep(0.05, 0.6, heat);
+    return [1, 0.55 + 0.45 * core, 0.2 + 0.8 * core, smoothstep(0, 0.4, heat) * smoothstep(0, 0.25, up)];
   },
   puff(x: number, y: number, out: number): number[] {
     const billow = clouds(2.4 * x + 20, 2.4 * y + 5);
-    const shade = 0.72 + 0.28 * smoothstep(0.25, 0.75, billow);
+    const shade = 0.6 + 0.4 * smoothstep(0.25, 0.75, billow);
     return [shade, shade, shade, smoothstep(0, 0.9, 1 - out + (billow - 0.6) * 1.1) * smoothstep(1, 0.75, out)];
   },
   /** Its shaded rim is what shows on a white page. */
   flake(x: number, y: number, out: number): number[] {
     const edge = out * (1.08 + 0.07 * Math.cos(6 * Math.atan2(y, x)));
-    const rim = smoothstep(0.25, 0.7, edge);
-    return [1 - 0.42 * rim, 1 - 0.31 * rim, 1 - 0.15 * rim, smoothstep(1, 0.65, edge)];
+    const rim = smoothstep(0.3, 0.7, edge);
+    return [1 - 0.5 * rim, 1 - 0.39 * rim, 1 - 0.22 * rim, smoothstep(1, 0.65, edge)];
   },
 };
 

@@ -13,46 +13,45 @@ interface Preset {
 export const PRESETS: Record<string, Preset> = {
   fire: {
     shape: 'flame',
-    glow: 0.35,
+    glow: 0.32,
     values: {
-      rate: 170, lifetime: '0.6..1.15', emitter: 'disc', emitterSize: [0.55, 0.55, 0.55], spread: 10, speed: '0.3..0.8',
-      gravity: [0, 2.2, 0], drag: 0.6, turbulence: 0.2, spin: '-120..120', softness: 0.12,
-      sizes: ['0.25..0.35', '0.4..0.6', '0.3..0.48', '0.18..0.32', '0.04..0.12'],
-      colors: ['#ffd86000', '#ffd257b0', '#ffa526b0', '#ff7a14a0', '#f04a0c80', '#b8260850', '#50140800'],
+      rate: 80, lifetime: '0.55..1', emitter: 'disc', emitterSize: [0.55, 0.55, 0.55], spread: 11, speed: '0.4..0.8',
+      gravity: [0, 2, 0], drag: 0.6, turbulence: 0.17, softness: 0.1, facing: 'velocity',
+      sizes: ['0.3..0.4', '0.55..0.8', '0.5..0.8', '0.35..0.6', '0.15..0.3'],
+      colors: ['#ffd87000', '#ffdc78c0', '#ffc040b8', '#ff9c24b0', '#ff7414a0', '#f04c0c78', '#c8280800'],
     },
   },
   smoke: {
     shape: 'puff',
     values: {
-      rate: 26, lifetime: '3..4.5', emitter: 'disc', emitterSize: [0.25, 0.25, 0.25], spread: 13, speed: '0.7..1',
-      gravity: [0.07, 0.2, 0], drag: 0.45, turbulence: 0.3, spin: '-30..30', softness: 0.3,
-      sizes: ['0.25..0.35', '0.6..0.9', '0.9..1.3', '1.2..1.7'],
-      colors: ['#70737a00', '#7b7e85a0', '#898c9380', '#95989f60', '#9fa2a948', '#a7aab130', '#adb0b618', '#b0b3b900'],
+      rate: 24, lifetime: '3.5..4.5', emitter: 'disc', emitterSize: [0.2, 0.2, 0.2], spread: 11, speed: '0.8..1.1',
+      gravity: [0.1, 0.3, 0], drag: 0.4, turbulence: 0.32, spin: '-30..30', softness: 0.3,
+      sizes: ['0.25..0.35', '0.6..0.9', '0.9..1.4', '1.3..1.9'],
+      colors: ['#80838a00', '#8b8e95b0', '#989ba290', '#a4a7ae70', '#aeb1b858', '#b6b9c040', '#bcbfc528', '#c0c3c900'],
     },
   },
   sparks: {
-    glow: 0.15,
     values: {
-      rate: 260, lifetime: '0.5..1.3', spread: 32, speed: '2.5..6', gravity: [0, -7, 0], drag: 0.9, facing: 'velocity',
-      sizes: ['0.025..0.045', '0.02..0.035', '0.01..0.02'],
-      colors: ['#ffe08a', '#ffb52e', '#ff8c14', '#f4600c', '#c8300800'],
+      rate: 300, lifetime: '0.7..1.1', spread: 36, speed: '2.5..6.5', gravity: [0, -7, 0], drag: 0.7, facing: 'velocity',
+      sizes: ['0.03..0.05', '0.025..0.045', '0.015..0.03'],
+      colors: ['#ffd86a', '#ffb52e', '#ff9418', '#f8700e', '#e84c0a', '#c8300800'],
     },
   },
   snow: {
     shape: 'flake',
     values: {
-      rate: 320, lifetime: '4..6', emitter: 'box', emitterSize: [10, 5, 10], direction: [0.15, -1, 0], spread: 18, speed: '0.45..0.9',
+      rate: 320, lifetime: '4..5', emitter: 'box', emitterSize: [10, 6, 10], direction: [0.15, -1, 0], spread: 18, speed: '0.45..0.8',
       turbulence: 0.3, spin: '-60..60', softness: 0.05,
-      sizes: ['0.06..0.16'],
+      sizes: ['0.05..0.16'],
       colors: ['#fff0', '#fff', '#fff', '#fff', '#fff', '#fff', '#fff', '#fff', '#fff0'],
     },
   },
   rain: {
     values: {
-      rate: 2600, lifetime: '0.35..0.5', emitter: 'box', emitterSize: [10, 5, 10], direction: [0.14, -1, 0], spread: 1.5, speed: '8..12',
+      rate: 2600, lifetime: '0.25..0.35', emitter: 'box', emitterSize: [10, 6, 10], direction: [0.14, -1, 0], spread: 1.5, speed: '9..13',
       facing: 'velocity',
-      sizes: ['0.012..0.026'],
-      colors: ['#6f97c400', '#6f97c4e0', '#6f97c4e0', '#6f97c4e0', '#6f97c400'],
+      sizes: ['0.014..0.032'],
+      colors: ['#6c98cc00', '#6c98cce8', '#6c98cce8', '#6c98cce8', '#6c98cce8', '#6c98cc00'],
     },
   },
 };

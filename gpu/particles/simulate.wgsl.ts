@@ -6,7 +6,7 @@ const STEPS_PER_SECOND = 60;
 /** A longer wait takes longer steps, so that one `advance` cannot hang the GPU. */
 const MOST_STEPS = 3600;
 /** A streak is as long as the way that it travels in this time. */
-const EXPOSURE = 1 / 30;
+const EXPOSURE = 1 / 20;
 
 /** What a page's code may call. A function of its own with the same name stands instead. */
 const HELPERS = {

@@ -1,7 +1,6 @@
 // What describes an emitter. The element needs this at once; the rest of this folder loads on first use.
 import type { Vec2, Vec3 } from '../math/types.js';
-import type { Kind } from '../values/kinds.js';
-import { readNumbers } from '../values/numbers.js';
+import { type Kind, numberWhere } from '../values/kinds.js';
 
 export const MOST_PARTICLES = 1_000_000;
 export const MOST_SIZES = 16;
@@ -16,8 +15,9 @@ export const range = (expected: string, least: number, angles = false): Kind<Ran
   expected: `${expected}, or a range such as 1..3`,
   read(value) {
     const parts = typeof value === 'string' ? value.split(/\.\.|…/) : [value].flat();
-    const ends = readNumbers(parts, { angles, most: 2 })?.sort((a, b) => a - b);
-    if (ends?.length !== parts.length || ends.length > 2 || !(ends[0] >= least)) return undefined;
+    const ends = parts.map(numberWhere(expected, (end) => end >= least, angles).read) as number[];
+    if (!ends.length || ends.length > 2 || ends.includes(undefined!)) return undefined;
+    ends.sort((a, b) => a - b);
     return ends[1] > ends[0] ? `${ends[0]}..${ends[1]}` : ends[0];
   },
 });
