@@ -20,15 +20,20 @@ fn beyondPlane(plane: vec4f, position: vec3f) -> f32 {
   return dot(plane.xyz, position - origin) - plane.w - 1e-6 * dot(abs(position) + abs(origin), vec3f(1.0));
 }
 
-fn beyondCuts(row: u32, position: vec3f) -> f32 {
-  var most = -1e30;
+// Which of a pixel's samples are cut away. \`across\` and \`down\` lead to the next pixels; the places are WebGPU's standard ones.
+fn clippedSamples(row: u32, position: vec3f, across: vec3f, down: vec3f) -> vec4<bool> {
+  var most = vec4f(-1.0);
   for (var cut = cutOf(row); cut != 0u; cut = cuts[cut].next) {
-    for (var i = 0u; i < cuts[cut].count; i++) { most = max(most, beyondPlane(cuts[cut].planes[i], position)); }
+    for (var i = 0u; i < cuts[cut].count; i++) {
+      let plane = cuts[cut].planes[i];
+      let shift = dot(plane.xyz, across) * vec4f(-1, 3, -3, 1) + dot(plane.xyz, down) * vec4f(-3, -1, 1, 3);
+      most = max(most, beyondPlane(plane, position) + shift / 8.0);
+    }
   }
-  return most;
+  return most > vec4f();
 }
 
-fn isClipped(row: u32, position: vec3f) -> bool { return beyondCuts(row, position) > 0.0; }
+fn isClipped(row: u32, position: vec3f) -> bool { return clippedSamples(row, position, vec3f(), vec3f()).x; }
 
 // Where the line of sight to a position came in through a cut: that plane's normal, and how far back it is.
 fn cutEntry(row: u32, position: vec3f) -> vec4f {
@@ -50,11 +55,9 @@ fn cutEntry(row: u32, position: vec3f) -> vec4f {
 export const cutSurfaceWgsl = (features: number, samples: number): string => /* wgsl */ `
 struct Covered { @location(0) color: vec4f, @builtin(sample_mask) mask: u32 }
 
-// The samples that no plane cuts away, at WebGPU's standard places.
 fn covered(in: Varyings, color: vec3f) -> Covered {
-  let centre = beyondCuts(in.row, in.position);
-  let beyond = centre + ${+(samples > 1)}.0 / 8.0 * (dpdx(centre) * vec4f(-1, 3, -3, 1) + dpdy(centre) * vec4f(-3, -1, 1, 3));
-  return Covered(vec4f(color, 1.0), dot(select(vec4u(1, 2, 4, 8), vec4u(), beyond > vec4f()), vec4u(1)));
+  let clipped = clippedSamples(in.row, in.position, ${samples > 1 ? 'dpdx(in.position), dpdy(in.position)' : 'vec3f(), vec3f()'});
+  return Covered(vec4f(color, 1.0), dot(select(vec4u(1, 2, 4, 8), vec4u(), clipped), vec4u(1)));
 }
 
 // A back face seen through a cut is inside a solid. It is shaded as the cut's own face, in the mean colour of any map.
@@ -70,7 +73,7 @@ fn covered(in: Varyings, color: vec3f) -> Covered {
   let face = Surface(position, entry.xyz, vec4f(), vec4f(color, 1.0));
   let out = covered(in, finish(face, finishOf(face, material, ${features}u), ${features}u).rgb);
   let extent = rows[in.row].extent;
-  let outside = any(abs(position - rowOrigin(in.row)) > extent + length(extent) * 0.01);
+  let outside = any(abs(position - rowOrigin(in.row)) > extent + worldPerPixel(position) * 2.0);
   if (outside || dot(position, frame.forward) < frame.near) { discard; }
   return out;
 }

@@ -20,7 +20,8 @@ ${placeWgsl}
 fn surroundings(direction: vec3f, roughness: f32) -> vec3f {
   let z = normalize(cross(select(vec3f(1, 0, 0), vec3f(0, 1, 0), abs(lighting.pole.x) > 0.99), lighting.pole));
   let place = placeOf(direction * mat3x3f(cross(lighting.pole, z), lighting.pole, z));
-  return textureSampleLevel(environment, environmentSampler, place, 0, pow(roughness + 1e-9, 1.0 / ${CURVE}) * ${LEVELS - 1}.0).rgb;
+  let level = pow(roughness + 1e-9, 1.0 / ${CURVE}) * ${LEVELS - 1}.0;
+  return textureSampleLevel(environment, environmentSampler, place, 0, level).rgb + lighting.sky;
 }
 fn irradiance(normal: vec3f) -> vec3f { return surroundings(normal, 1.0); }
 `;

@@ -1,7 +1,7 @@
 // Point and spot lights, for `Lighting`.
 import type { Light } from '../../src/lights/light.js';
-import { AFFINE, RADIANS } from '../../src/math/affine.js';
-import type { Vec3 } from '../../src/math/types.js';
+import { AFFINE, normalized, RADIANS, transform } from '../../src/math/affine.js';
+import { cached } from '../../src/math/arrays.js';
 import type { Frame } from '../frame.js';
 import { type Painter, paintAlways } from '../painter.js';
 import type { Renderer } from '../renderer.js';
@@ -12,9 +12,12 @@ import { LIGHTING } from './lighting.wgsl.js';
 
 export class Lamps implements Painter {
   private readonly grid = new LampGrid();
-  private spheres: number[] = [];
-  private count = 0;
+  /** Those without a range come first. */
+  private readonly lampOfRow = new Map<number, number>();
   private unranged = 0;
+  /** The position and range of each of the others. */
+  private spheres: number[] = [];
+  private moved = false;
 
   constructor(private readonly renderer: Renderer) {
     renderer.lighting.lamps = this;
@@ -29,10 +32,20 @@ export class Lamps implements Painter {
     return this.key ? lampsWgsl(this.unranged > 0, this.grid.sizes.length > 0) : '';
   }
 
-  /** Those without a range come first. Returns the place of its shadow word. */
-  add(row: number, light: Light, direction: Vec3): number {
-    const { lighting: { table }, store: { world } } = this.renderer;
-    const base = this.count++ * LAMP.words;
+  clear(): void {
+    this.moved ||= this.lampOfRow.size > 0;
+    this.lampOfRow.clear();
+    this.spheres = [];
+    this.unranged = 0;
+  }
+
+  /** Writes a new lamp, or writes one again. Returns the place of its shadow word. */
+  write(row: number, light: Light): number {
+    const { spheres, lampOfRow, renderer: { lighting: { table }, store: { world } } } = this;
+    this.moved ||= !lampOfRow.has(row);
+    const lamp = cached(lampOfRow, row, () => (light.range < Infinity ? lampOfRow.size : this.unranged++));
+    const base = lamp * LAMP.words;
+    const direction = normalized(transform(world, row * AFFINE, light.direction, 0));
     const origin = row * AFFINE + 9;
     const { at } = LAMP;
     const cosine = (angle: number): number => Math.cos((angle / 2) * RADIANS);
@@ -52,25 +65,33 @@ export class Lamps implements Painter {
     f32[base + at.cosInner] = light.type === 'spot' ? cosine(light.innerAngle) : -2;
     f32[base + at.cosOuter] = light.type === 'spot' ? cosine(light.outerAngle) : -3;
     table.touch(base, LAMP.words);
-    if (light.range < Infinity) this.spheres.push(world[origin], world[origin + 1], world[origin + 2], Math.max(f32[base + at.range], 1e-30));
+    for (let part = 0, first = (lamp - this.unranged) * 4; part < 4 && first >= 0; part++) {
+      const value = part < 3 ? world[origin + part] : Math.max(f32[base + at.range], 1e-30);
+      this.moved ||= spheres[first + part] !== value;
+      spheres[first + part] = value;
+    }
     return base + at.shadow;
   }
 
-  /** Ends the list. The next `add` starts another. */
-  close(): void {
-    const { grid, spheres, count, renderer: { lighting: { table, uniform } } } = this;
-    this.unranged = count - spheres.length / 4;
-    if (spheres.length) grid.write(table, count * LAMP.words, spheres, this.unranged);
+  has(row: number): boolean {
+    return this.lampOfRow.has(row);
+  }
+
+  private writeGrids(): void {
+    const { grid, spheres, unranged, renderer: { lighting: { table, uniform } } } = this;
+    const bucketsAt = this.lampOfRow.size * LAMP.words;
+    if (spheres.length) grid.write(table, bucketsAt, spheres, unranged);
     else grid.sizes = [];
-    uniform.u32[LIGHTING.at.unranged] = this.unranged;
+    uniform.u32[LIGHTING.at.unranged] = unranged;
     uniform.u32[LIGHTING.at.gridCount] = grid.sizes.length;
-    uniform.u32.set([count * LAMP.words, grid.buckets - 1], LIGHTING.at.buckets);
-    this.spheres = [];
-    this.count = 0;
+    uniform.u32.set([bucketsAt, grid.buckets - 1], LIGHTING.at.buckets);
+    uniform.touch(0, LIGHTING.at.grids);
+    this.moved = false;
   }
 
   prepare({ view }: Frame): void {
     const { uniform } = this.renderer.lighting;
+    if (this.moved) this.writeGrids();
     this.grid.sizes.forEach((size, index) => {
       uniform.f32.set([...view.eye.map((value) => (value / size) % GRID_SIDE), 1 / size], LIGHTING.at.grids + index * 4);
       uniform.touch(LIGHTING.at.grids + index * 4, 4);

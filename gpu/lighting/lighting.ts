@@ -42,6 +42,9 @@ export const LIGHTING_ENTRIES = [
   SAMPLER_ENTRY,
 ] as const;
 
+const isPlainLamp = ({ type, range, shadow, ambient }: Light): boolean =>
+  (type === 'point' || type === 'spot') && range < Infinity && !shadow && !(ambient[0] + ambient[1] + ambient[2]);
+
 const grey = (level: number): Vec3 => [level, level, level];
 
 /** Keeps the lights' buffers, and the shader that suits them. */
@@ -104,8 +107,11 @@ export class Lighting implements Painter<Light> {
   }
 
   set(row: number, light: Light): void {
+    const old = this.lights.get(row);
     this.lights.set(row, light);
-    this.stale = true;
+    // Most changes to one of many lamps leave every list as it is.
+    if (!this.stale && this.lamps?.has(row) && isPlainLamp(old!) && isPlainLamp(light)) this.lamps.write(row, light);
+    else this.stale = true;
   }
 
   remove(row: number): void {
@@ -140,6 +146,7 @@ export class Lighting implements Painter<Light> {
     const ambient = [0, 0, 0];
     const ranged: number[] = [];
     let unranged = (this.directionalCount = 0);
+    lamps?.clear();
     this.shadowLights = [];
     this.refused = new Map();
     const within = (row: number, count: number, limit: number, what: string): boolean => {
@@ -152,7 +159,7 @@ export class Lighting implements Painter<Light> {
       const light = this.lights.get(row)!;
       const direction = normalized(transform(renderer.store.world, row * AFFINE, light.direction, 0));
       const sun = light.type === 'directional';
-      const at = sun ? this.addDirectional(direction, light.diffuse, light.specular) : lamps?.add(row, light, direction);
+      const at = sun ? this.addDirectional(direction, light.diffuse, light.specular) : lamps?.write(row, light);
       if (at && light.shadow && within(row, this.shadowLights.length, MOST_SHADOWS, 'with shadows')) {
         this.shadowLights.push({ row, light, direction, table: sun ? uniform : table, at });
       }
@@ -165,7 +172,6 @@ export class Lighting implements Painter<Light> {
       } else if (within(row, ranged.length, MOST_RANGED, 'with a range')) ranged.push(row);
     }
     ranged.forEach(add);
-    lamps?.close();
     uniform.f32.set(ambient, LIGHTING.at.sky);
   }
 

@@ -1,4 +1,5 @@
 import { MOST_UNRANGED } from '../../src/lights/light.js';
+import { DEFAULT_STYLE } from '../../src/scene/style.js';
 import { struct } from '../struct.js';
 
 export const MOST_SHADOW_MAPS = 32;
@@ -98,7 +99,7 @@ fn shade(position: vec3f, plain: vec3f, albedo: vec3f, made: Finish, glossy: boo
   var light = at.diffuse * irradiance(at.normal);
   if (glossy) {
     // A coat's reflection fades out by the default roughness, where the diffuse term stands for it.
-    let gloss = saturate(2.8 - 4.0 * made.roughness);
+    let gloss = saturate((${DEFAULT_STYLE.roughness} - made.roughness) * 2.5);
     let edge = (1.0 - made.roughness) * fifthPower(1.0 - saturate(dot(at.normal, at.toEye)));
     let coat = mix(0.04, 1.0, edge) * gloss;
     let mirrored = normalize(mix(reflect(-at.toEye, at.normal), at.normal, alpha * alpha * 0.9));

@@ -2,7 +2,7 @@
 import { put, withRoom } from '../../src/math/arrays.js';
 import { boundsOfBox, BOX, clearBox, growBox } from '../../src/math/boxes.js';
 import type { Bounds } from '../../src/math/types.js';
-import { type Changes, CONTENT, TRANSFORM } from '../../src/scene/changes.js';
+import { type Changes, CONTENT, STYLE, TRANSFORM } from '../../src/scene/changes.js';
 import type { Store } from '../../src/scene/store.js';
 import type { Style } from '../../src/scene/style.js';
 import { alphaOf } from '../../src/values/color.js';
@@ -28,7 +28,8 @@ export class Casters {
     const casts = store.shown(row)?.triangles && !store.style[row].noShadow && store.opacity[row] * alphaOf(store.colorOf(row)) === 1;
     const [old, style] = [styles[row], casts ? store.style[row] : undefined];
     put(styles, row, style);
-    const sameShape = old?.clip === style?.clip && old?.material === style?.material && old?.map?.opaque === style?.map?.opaque;
+    const recut = bits & STYLE && (old?.clip || style?.clip);
+    const sameShape = !recut && old?.material === style?.material && old?.map?.opaque === style?.map?.opaque;
     if (old ? style && sameShape && !(bits & (TRANSFORM | CONTENT)) : !style) return;
     const at = row * BOX;
     const boxes = (this.boxes = withRoom(this.boxes, at + BOX));

@@ -8,6 +8,14 @@ export const shadowsWgsl = /* wgsl */ `
 @group(0) @binding(6) var shadowMaps: texture_depth_2d_array;
 @group(0) @binding(7) var comparing: sampler_comparison;
 
+// A tent over eight texels as four bilinear taps: their offsets, and their weights.
+fn tent(place: f32) -> mat2x4f {
+  let offsets = vec4f(-3, -1, 1, 3) - fract(place - 0.5);
+  let next = 4.0 - abs(offsets + 1.0);
+  let both = 4.0 - abs(offsets) + next;
+  return mat2x4f(offsets + next / both, both / 16.0);
+}
+
 fn shadowAt(shadow: f32, position: vec3f, normal: vec3f, toLight: vec3f) -> f32 {
   let first = u32(shadow) / ${MAPS_PER_WORD}u;
   let last = first + u32(shadow) % ${MAPS_PER_WORD}u - 1u;
@@ -30,16 +38,18 @@ fn shadowAt(shadow: f32, position: vec3f, normal: vec3f, toLight: vec3f) -> f32 
     let lifted = centre + toMap * vec4f(normal * (texel * (0.35 + 1.1 * sqrt(1.0 - facing * facing))), 0.0);
     let across = toMap * vec4f((right.xyz - slide * dot(normal, right.xyz)) * texel, 0.0);
     let along = toMap * vec4f((up.xyz - slide * dot(normal, up.xyz)) * texel, 0.0);
+    let place = (lifted.xy / lifted.w * 0.5 + 0.5) * vec2f(textureDimensions(shadowMaps));
+    let x = tent(place.x);
+    let y = tent(place.y);
     var sum = 0.0;
-    for (var i = -2.25; i < 3.0; i += 1.5) {
-      for (var j = -2.25; j < 3.0; j += 1.5) {
-        let tap = lifted + across * i + along * j;
-        let place = tap.xyz / tap.w;
-        let lit = textureSampleCompareLevel(shadowMaps, comparing, place.xy * vec2f(0.5, -0.5) + 0.5, u32(up.w), saturate(place.z));
-        sum += lit * (3.75 - abs(i)) * (3.75 - abs(j));
+    for (var i = 0; i < 4; i++) {
+      for (var j = 0; j < 4; j++) {
+        let tap = lifted + across * x[0][i] + along * y[0][j];
+        let uv = tap.xy / tap.w * vec2f(0.5, -0.5) + 0.5;
+        sum += x[1][i] * y[1][j] * textureSampleCompareLevel(shadowMaps, comparing, uv, u32(up.w), saturate(tap.z / tap.w));
       }
     }
-    light += share * sum / 81.0;
+    light += share * sum;
     left -= share;
   }
   return light + left;

@@ -51,7 +51,7 @@ export function surfacePipeline(
         depthWriteEnabled: true,
         depthCompare: 'greater-equal',
         // The bottom of a cut solid wins over the floor that it stands on.
-        ...(cap && { depthBias: 32, depthBiasSlopeScale: 0.1 }),
+        ...(cap && { depthBias: 32, depthBiasSlopeScale: 0.5 }),
       },
       multisample: { count: samples },
     });

@@ -22,7 +22,7 @@ fn surfaceCorner(row: u32, quad: u32, corner: u32, features: u32, axes: mat3x3f,
 
 fn shadeCorners(in: Varyings, counterClockwise: bool) -> vec4f {
   let front = counterClockwise != (has(in.flat0.x, ${INSIDE_OUT}u) != (frame.mirrored != 0u));
-  if (front != (in.flat0.z != 0u)) { return vec4f(0.0); }
+  if (front != (in.flat0.z != 0u) || isClipped(in.flat0.w, in.smooth0.xyz)) { return vec4f(0.0); }
   return surfaceColor(Surface(in.smooth0.xyz, in.smooth1.xyz, in.smooth3, in.smooth2), in.flat0.y, in.flat0.x, front);
 }
 `;
