@@ -76,6 +76,7 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) implement
     super.invalidate(bits & ~TRANSFORM, name);
     this.written = undefined;
     if (name === 'matrix') this.driver.wrote('position');
+    if (name === 'clamp') this.driver.dropView();
     if (TURNS.includes(name)) this.driver.wrote('facing');
     else if (name in cameraAttributes && name !== 'active') this.driver.wrote(name as keyof Written);
   }

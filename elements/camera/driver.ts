@@ -52,7 +52,7 @@ export class Driver {
 
   enter(host: SceneHost, row: number): void {
     this.seat = new Seat(host.store, row);
-    this.kept = undefined;
+    this.dropView();
     host.beforeFrame.add(this.beforeFrame);
     host.afterFrame.add(this.afterFrame);
   }
@@ -71,16 +71,20 @@ export class Driver {
     element.sceneHost?.flush();
     const { seat } = this;
     const size = given ?? element.sceneHost?.size;
-    const around = seat?.surroundings(size?.width && size.height ? size : NO_SIZE) ?? NOWHERE;
+    let around = seat?.surroundings(size?.width && size.height ? size : NO_SIZE) ?? NOWHERE;
     const written = this.written();
     const before = rig.camera;
     const problem = rig.update(written, around);
-    if (rig.camera !== before) this.kept = undefined;
+    if (rig.camera !== before) this.dropView();
     if (problem) reportError(element, problem);
     if (!rig.automatic) seat?.stopWatching();
     const stage = stageOf(written, around);
     // An idle row would tell everything that watches the store of each move.
-    if (carries || seat?.hasRiders) seat?.carry(rig.camera, stage);
+    const clamps = element.values.clamp;
+    if (seat && (carries || clamps || seat.isClamped || seat.hasRiders)) {
+      seat.carry(rig.camera, stage, clamps);
+      around = { ...around, mount: seat.mount };
+    }
     return { camera: around.mount.toWorld(rig.camera), stage, written, around };
   }
 
@@ -98,11 +102,15 @@ export class Driver {
     return (this.kept = { version: store?.version ?? -1, view: viewOf(camera, stage, around.bounds) }).view;
   }
 
+  dropView(): void {
+    this.kept = undefined;
+  }
+
   /** A write ends an animation. The user's easing goes on unless it is to the position. */
   wrote(field: keyof Written): void {
     if (field === 'position') this.glides.clear();
     this.flight?.stop();
-    this.kept = undefined;
+    this.dropView();
     this.rig.fresh.add(field);
     this.source = 'script';
   }
@@ -120,7 +128,7 @@ export class Driver {
 
   private put(camera: Camera, { stage, around }: Moment, source: Source): void {
     this.rig.set(around.mount.toLocal(constrain(camera, stage)));
-    this.kept = undefined;
+    this.dropView();
     this.source = source;
     this.element.requestFrame();
   }

@@ -1,9 +1,9 @@
 // What a camera needs to know of the scene that it is in, and what the scene needs to know of it.
 import { viewOf, type Camera, type Stage } from '../../src/camera/camera.js';
 import { mountOf, WORLD, type Mount } from '../../src/camera/mount.js';
-import { cross } from '../../src/camera/vectors.js';
+import { cross, subtract } from '../../src/camera/vectors.js';
 import type { Surroundings } from '../../src/camera/written.js';
-import { AFFINE } from '../../src/math/affine.js';
+import { AFFINE, transform } from '../../src/math/affine.js';
 import type { Reach } from '../../src/math/types.js';
 import { TRANSFORM, type Changes } from '../../src/scene/changes.js';
 import { reachOf } from '../../src/scene/measure.js';
@@ -36,13 +36,23 @@ export class Seat {
     private readonly row: number,
   ) {}
 
+  get isClamped(): boolean {
+    return this.store.clamped.has(this.row);
+  }
+
   get hasRiders(): boolean {
     return this.store.firstChild[this.row] !== NONE;
   }
 
+  /** The parent's space; for a clamped camera, raised by as much as the ground has raised its row. */
   get mount(): Mount {
-    const at = Math.max(this.store.parent[this.row], ROOT) * AFFINE;
-    return mountOf(this.store.world.slice(at, at + AFFINE));
+    const { store, row, carried } = this;
+    const at = Math.max(store.parent[row], ROOT) * AFFINE;
+    const affine = store.world.slice(at, at + AFFINE);
+    if (carried && this.isClamped) {
+      affine.set(subtract(transform(store.world, row * AFFINE, [0, 0, 0]), transform(affine, 0, carried.position, 0)), 9);
+    }
+    return mountOf(affine);
   }
 
   /** The store must be up to date. */
@@ -77,8 +87,9 @@ export class Seat {
   }
 
   /** Puts the row where the camera is, looking down its own -Z. */
-  carry(camera: Camera, stage: Stage): void {
-    if (camera === this.carried) return;
+  carry(camera: Camera, stage: Stage, clamps: boolean): void {
+    if (camera === this.carried && clamps === this.isClamped) return;
+    this.store.clamped[clamps ? 'add' : 'delete'](this.row);
     this.carried = camera;
     const { up, forward } = viewOf(camera, stage);
     const right = cross(forward, up);

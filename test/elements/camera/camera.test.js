@@ -148,6 +148,19 @@ describe('<d3-camera>', () => {
     expect(camera.viewMatrix.every(Number.isFinite)).to.equal(true);
   });
 
+  it('with clamp it keeps its height above a terrain as it moves', async () => {
+    const slope = '<d3-terrain heights="0 0 10 10" columns="2" size="20 1 20"></d3-terrain>';
+    const { scene, camera } = await cameraIn('clamp position="0 2 0" target="0 2 -1"', slope);
+    const eye = () => camera.ray(0, 0).origin;
+    expectNear(eye(), [0, 7, 0], 1e-6);
+    camera.move(0, 0, 4);
+    expectNear([...eye(), ...camera.position], [0, 5, -4, 0, 2, -4], 1e-6);
+    scene.lastChild.position = [0, 1, 0];
+    expectNear(eye(), [0, 6, -4], 1e-6);
+    camera.clamp = false;
+    expectNear(eye(), [0, 2, -4], 1e-6);
+  });
+
   it('a view goes through JSON to another camera, also before that is in a scene', async () => {
     const { camera } = await cameraIn(`${AHEAD} ${LENSES[4]} handedness="left"`);
     camera.orbit(20, 130, { free: true });
