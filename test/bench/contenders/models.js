@@ -2,7 +2,7 @@
 import { d3Stage } from './d3.js';
 import { bothRenderers } from './three.js';
 
-/** `format` is `glb` or `stl`. Each library's code is fetched before the clock starts, by loading `sample`, a tiny file. */
+/** `format` is `glb` or `stl`. Each library has fetched its code and compiled its shaders for `sample`, a small file. */
 export const modelContenders = (format) => ({
   async d3(race) {
     const stage = await d3Stage(race);

@@ -12,7 +12,7 @@ function glb(triangles) {
 
 export default {
   count: 1_000_000,
-  data: ({ count }) => ({ bytes: glb(count), sample: glb(2), eye: circling(1, 0.9) }),
+  data: ({ count }) => ({ bytes: glb(count), sample: glb(5000), eye: circling(1, 0.9) }),
   contenders: modelContenders('glb'),
   steps: { mount: { once: true, wall: true, longestTask: true }, pick: { calls: 10 } },
   goals: { 'mount wall': 1.5 },

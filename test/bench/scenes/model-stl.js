@@ -8,6 +8,6 @@ const stl = (triangles) => binaryStl(sheet(Math.round(Math.sqrt(triangles / 2)))
 
 export default {
   ...glb,
-  data: ({ count }) => ({ bytes: stl(count), sample: stl(2), eye: circling(1, 0.9) }),
+  data: ({ count }) => ({ bytes: stl(count), sample: stl(5000), eye: circling(1, 0.9) }),
   contenders: modelContenders('stl'),
 };
