@@ -32,7 +32,13 @@ describe('clip', () => {
   it('closes a cut solid, over the floor that it stands on, as if it had been made that size', async () => {
     const around = (box) => mount(`${SLANT}<d3-plane size="9" color="blue"></d3-plane><d3-box color="tomato" origin="bottom" ${box}></d3-box>`);
     const [cut, made] = [await pixelsOf(await around('size="3" clip="0 1 0 1"')), await pixelsOf(await around('size="3 1 3"'))];
-    expect(countDifferent(cut, made, 3)).to.be.below(8);
+    // An edge may differ by one sample of four, since the rasteriser rounds corners; a face may not differ at all.
+    expect(countDifferent(cut, made, 65)).to.equal(0);
+    for (let at = 0; at < 98 * 98; at++) {
+      const [x, y] = [1 + (at % 98), 1 + Math.floor(at / 98)];
+      const flat = [[-1, 0], [1, 0], [0, -1], [0, 1]].every(([dx, dy]) => Math.abs(made.at(x + dx, y + dy)[0] - made.at(x, y)[0]) < 3);
+      if (flat && made.at(x, y)[0] > 100) expectColor(cut.at(x, y), made.at(x, y), 2, `at ${x} ${y}`);
+    }
   });
 
   it('keeps a face that lies in a plane, and shows no lid on an open sheet', async () => {
