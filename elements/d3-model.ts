@@ -21,7 +21,12 @@ const attributes = {
   },
   animation: { kind: text, initial: null, dirties: POSE, doc: 'The name of a clip, which plays in a loop.' },
   paused: { kind: boolean, initial: false, dirties: POSE, doc: 'Holds the clip still.' },
-  currentTime: { kind: nonNegative, initial: 0, dirties: POSE, doc: 'Seconds into the clip. The property follows it as it plays.' },
+  currentTime: {
+    kind: nonNegative,
+    initial: 0,
+    dirties: POSE,
+    doc: 'Seconds into the clip. The property follows it as it plays.',
+  },
   pointSize: { kind: length, initial: '2px', dirties: STYLE, doc: 'The width of the points of a point cloud.' },
 };
 

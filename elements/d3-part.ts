@@ -11,7 +11,7 @@ const attributes = {
   name: { kind: text, initial: null, dirties: CONTENT, doc: "One of the model's `parts`." },
 };
 
-/** One node of the `<d3-model>` around it. It recolours, hides or moves that node, gets its events, and carries children with it. */
+/** One node of the `<d3-model>` around it. It recolours, hides or moves that node, gets its events, and rides on it. */
 export class D3Part extends withAttributes(D3Surface, attributes) {
   /** The nearest node above it in the DOM. Its row goes into the model's own tree, and is in none until that has loaded. */
   private above?: D3Node = undefined;
@@ -24,7 +24,9 @@ export class D3Part extends withAttributes(D3Surface, attributes) {
     this.wrappers = wrappers;
     this.observer?.disconnect();
     for (const wrapper of wrappers) {
-      (this.observer ??= new MutationObserver(() => this.invalidate(LOOK))).observe(wrapper, { attributeFilter: ['hidden', 'style'] });
+      (this.observer ??= new MutationObserver(() => this.invalidate(LOOK))).observe(wrapper, {
+        attributeFilter: ['hidden', 'style'],
+      });
     }
     this.invalidate(CONTENT | LOOK);
   }

@@ -21,7 +21,10 @@ const DECODERS = {
     factory: 'BASIS',
     // See src/models/decoders/embind.ts.
     edits: [
-      ['newFunc(Function,args)(...closureArgs)', 'Module.callIn(argTypes,isClassMethodFunc,cppInvokerFunc,cppTargetFunc,runDestructors)'],
+      [
+        'newFunc(Function,args)(...closureArgs)',
+        'Module.callIn(argTypes,isClassMethodFunc,cppInvokerFunc,cppTargetFunc,runDestructors)',
+      ],
       ['newFunc(Function,params)(...args)', 'Module.callOut(types,retType,kind,emval_returnValue)'],
     ],
   },
@@ -30,10 +33,13 @@ const DECODERS = {
 const read = (name, encoding) => readFileSync(createRequire(import.meta.url).resolve(name), encoding);
 
 function moduleOf({ credit, script, wasm, factory, edits }) {
-  const edited = edits.reduce((code, [from, to]) => {
-    if (!code.includes(from)) throw new Error(`${script} has changed: it no longer holds ${from}`);
-    return code.replace(from, to);
-  }, read(script, 'utf8'));
+  const edited = edits.reduce(
+    (code, [from, to]) => {
+      if (!code.includes(from)) throw new Error(`${script} has changed: it no longer holds ${from}`);
+      return code.replace(from, to);
+    },
+    read(script, 'utf8'),
+  );
   // The decoders look for Node and CommonJS, and a bundler would follow them there.
   const browserOnly = edited.replace(/\brequire\("[\w:]+"\)/g, 'undefined').replace(/\bmodule\.exports\b/g, '({})._');
   return `/*! ${credit}, under the Apache License 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
@@ -50,5 +56,6 @@ function moduleOf({ credit, script, wasm, factory, edits }) {
 export const decoders = () => ({
   name: 'decoders',
   resolveId: (id) => (id.startsWith(PREFIX) ? `\0${id}` : undefined),
-  load: (id) => (id.startsWith(`\0${PREFIX}`) ? { code: moduleOf(DECODERS[id.slice(PREFIX.length + 1)]), map: { mappings: '' } } : undefined),
+  load: (id) =>
+    id.startsWith(`\0${PREFIX}`) ? { code: moduleOf(DECODERS[id.slice(PREFIX.length + 1)]), map: { mappings: '' } } : undefined,
 });

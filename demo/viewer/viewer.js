@@ -1,8 +1,9 @@
 import 'd3-scene-elements';
 import { valve } from './valve.js';
 
-const [camera, cut, model, list, status, settings] =
-  ['camera', 'cut', 'model', 'parts', 'status', 'settings'].map((id) => document.getElementById(id));
+const [camera, cut, model, list, status, settings] = ['camera', 'cut', 'model', 'parts', 'status', 'settings'].map((id) =>
+  document.getElementById(id),
+);
 const { files, up, axis, section, edges, clip } = settings.elements;
 const create = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
@@ -18,7 +19,8 @@ function open(source) {
 }
 
 /** A `<d3-part>` is made only for the parts that are touched, so that a large assembly stays light. */
-const partNamed = (name) => [...model.children].find((part) => part.name === name) ?? model.appendChild(create('d3-part', { name }));
+const partNamed = (name) =>
+  [...model.children].find((part) => part.name === name) ?? model.appendChild(create('d3-part', { name }));
 
 function select(name) {
   if (selected) partNamed(selected).outline = null;
@@ -33,10 +35,21 @@ function select(name) {
 function listParts() {
   for (const name of model.parts) {
     list.appendChild(create('li')).append(
-      create('input', { type: 'checkbox', checked: true, ariaLabel: `Show ${name}`, onchange() { partNamed(name).hidden = !this.checked; } }),
+      create('input', {
+        type: 'checkbox',
+        checked: true,
+        ariaLabel: `Show ${name}`,
+        onchange() {
+          partNamed(name).hidden = !this.checked;
+        },
+      }),
       create('button', {
-        textContent: name, value: name, title: name, ariaPressed: false,
-        onclick: () => select(name), ondblclick: () => camera.fit(partNamed(name), { duration: 400 }),
+        textContent: name,
+        value: name,
+        title: name,
+        ariaPressed: false,
+        onclick: () => select(name),
+        ondblclick: () => camera.fit(partNamed(name), { duration: 400 }),
       }),
     );
   }
@@ -70,14 +83,19 @@ model.addEventListener('click', (event) => select(event.hit.part));
 files.onchange = () => files.files.length && open([...files.files]);
 up.onchange = stand;
 axis.onchange = section.oninput = slice;
-edges.onchange = () => { model.edges = edges.checked ? '#1d2330' : null; };
-clip.onchange = () => { model.animation = clip.value; };
+edges.onchange = () => {
+  model.edges = edges.checked ? '#1d2330' : null;
+};
+clip.onchange = () => {
+  model.animation = clip.value;
+};
 
 async function filesIn(entry) {
   if (entry.isFile) return [await new Promise((resolve, reject) => entry.file(resolve, reject))];
   const [reader, found] = [entry.createReader(), []];
   // A folder is listed in batches.
-  for (let batch; (batch = await new Promise((resolve, reject) => reader.readEntries(resolve, reject))).length;) found.push(...batch);
+  for (let batch; (batch = await new Promise((resolve, reject) => reader.readEntries(resolve, reject))).length;)
+    found.push(...batch);
   return (await Promise.all(found.map(filesIn))).flat();
 }
 
@@ -90,7 +108,9 @@ addEventListener('drop', async (event) => {
   event.preventDefault();
   document.body.classList.remove('dropping');
   const items = [...event.dataTransfer.items].filter((item) => item.kind === 'file');
-  const dropped = items.map((item) => (item.webkitGetAsEntry()?.isDirectory ? filesIn(item.webkitGetAsEntry()) : item.getAsFile()));
+  const dropped = items.map((item) =>
+    item.webkitGetAsEntry()?.isDirectory ? filesIn(item.webkitGetAsEntry()) : item.getAsFile(),
+  );
   if (items.length) open((await Promise.all(dropped)).flat());
 });
 

@@ -59,7 +59,9 @@ export class ModelLoad extends Shared {
 export function loadModel(src: string | Blob | Blob[]): ModelLoad {
   const source = typeof src === 'string' ? (URL.parse(src, document.baseURI)?.href ?? src) : [src].flat();
   let load = loads.get(keyOf(source));
-  const same = typeof source === 'string' || (load?.source.length === source.length && source.every((file, at) => file === load!.source[at]));
+  const same =
+    typeof source === 'string' ||
+    (load?.source.length === source.length && source.every((file, at) => file === load!.source[at]));
   // One that failed is tried afresh for a new user.
   if (!load || !same || !(load.loading || load.asset)) loads.set(keyOf(source), (load = new ModelLoad(source)));
   return load;

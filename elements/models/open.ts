@@ -33,17 +33,25 @@ const usersOf = (load: ModelLoad): D3Model[] => [...load.leases].map((lease) => 
 export async function open(load: ModelLoad, signal: AbortSignal): Promise<void> {
   if (typeof load.source !== 'string') load.name = (mainFile(load.source) as File).name;
   let lastProgress = -Infinity;
-  const files = await openSource(load.source, (loaded, total, done) => {
-    if (!done && performance.now() < lastProgress + PROGRESS_MS) return;
-    lastProgress = performance.now();
-    for (const model of usersOf(load)) emit(model, 'd3-progress', { loaded, total });
-  }, signal);
+  const files = await openSource(
+    load.source,
+    (loaded, total, done) => {
+      if (!done && performance.now() < lastProgress + PROGRESS_MS) return;
+      lastProgress = performance.now();
+      for (const model of usersOf(load)) emit(model, 'd3-progress', { loaded, total });
+    },
+    signal,
+  );
 
   const slices = createSlices(signal);
   const report = (problem: string): void => load.report(problem);
   const model = await readModel(files, { open: files.open, slices, report });
-  const pictureOf = async ({ name, data }: ModelImage): Promise<Picture | null> => (data && await decodePicture(data).catch(() =>
-    report(`the texture "${name}" is left out: it is damaged, or is not an image that the browser reads`))) ?? null;
+  const pictureOf = async ({ name, data }: ModelImage): Promise<Picture | null> =>
+    (data &&
+      (await decodePicture(data).catch(() =>
+        report(`the texture "${name}" is left out: it is damaged, or is not an image that the browser reads`),
+      ))) ??
+    null;
   const asset = await createAsset(model, await Promise.all(model.images.map(pictureOf)), slices);
 
   // Without WebGPU the scene says so itself, and the model can still be measured.
@@ -66,7 +74,12 @@ export async function open(load: ModelLoad, signal: AbortSignal): Promise<void> 
 }
 
 /** Sends contents to the GPU a slice at a time, ahead of the frame that would send them all at once. */
-async function upload(contents: Content[], current: () => Renderer | undefined, slices: Slices, releases: (() => void)[]): Promise<void> {
+async function upload(
+  contents: Content[],
+  current: () => Renderer | undefined,
+  slices: Slices,
+  releases: (() => void)[],
+): Promise<void> {
   const renderer = current();
   const hold = <Key>(pool: { hold(key: Key): unknown; release(key: Key): void }, key: Key): void => {
     pool.hold(key);

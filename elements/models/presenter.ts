@@ -13,9 +13,13 @@ const MATERIAL_ATTRIBUTES = ['color', 'roughness', 'metalness', 'unlit', 'double
 
 const stillness = matchMedia('(prefers-reduced-motion: reduce)');
 
-const oneOf = (names: readonly string[], what: string): string => (names.length
-  ? `expected one of ${names.slice(0, 8).map((name) => quote(name)).join(', ')}${names.length > 8 ? ', …' : ''}`
-  : `the model has no ${what}`);
+const oneOf = (names: readonly string[], what: string): string =>
+  names.length
+    ? `expected one of ${names
+        .slice(0, 8)
+        .map((name) => quote(name))
+        .join(', ')}${names.length > 8 ? ', …' : ''}`
+    : `the model has no ${what}`;
 
 export class Presenter {
   readonly rig: Rig;
@@ -52,7 +56,10 @@ export class Presenter {
 
   /** What the page writes on the model or a part takes the place of the file's own value. */
   dress(element: D3Model | D3Part): void {
-    this.rig.override(element.storeRow, MATERIAL_ATTRIBUTES.filter((name) => element.isSet(name)));
+    this.rig.override(
+      element.storeRow,
+      MATERIAL_ATTRIBUTES.filter((name) => element.isSet(name)),
+    );
   }
 
   rewindForNewClip(): void {
@@ -64,12 +71,22 @@ export class Presenter {
   }
 
   pose(): void {
-    const { model, asset: { clips } } = this;
+    const {
+      model,
+      asset: { clips },
+    } = this;
     const { animation, paused, currentTime } = model.values;
     if (animation !== this.animation) {
       this.animation = animation;
       this.named = clips.find(({ name }) => name === animation?.trim());
-      if (animation && !this.named) reportError(model, `animation=${quote(animation)}: ${oneOf(clips.map(({ name }) => name), 'clips')}`);
+      if (animation && !this.named)
+        reportError(
+          model,
+          `animation=${quote(animation)}: ${oneOf(
+            clips.map(({ name }) => name),
+            'clips',
+          )}`,
+        );
     }
     const clip = animation ? this.named : model.started || currentTime ? clips[0] : undefined;
     this.playing = !paused && clip?.duration && (model.started || (animation && !stillness.matches)) ? clip : undefined;

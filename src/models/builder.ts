@@ -1,22 +1,36 @@
 // What the STL, OBJ and PLY readers share: growing lists, positions about an origin, and polygons.
 import earcut from 'earcut';
 import type { Vec3 } from '../math/types.js';
-import type { Material, ModelNode, ModelTexture, Primitive } from './types.js';
+import type { ModelNode, ModelTexture, Primitive } from './types.js';
 
-/** These formats have no rule for winding that exporters keep, so their backs are drawn too. */
-export const TWO_SIDED: Material = { doubleSided: true };
+export const createNode = (name: string, primitives: Primitive[], parent = -1): ModelNode => ({
+  name,
+  parent,
+  primitives,
+  translation: [0, 0, 0],
+  rotation: [0, 0, 0, 1],
+  scale: [1, 1, 1],
+  weights: [],
+});
 
-export const createNode = (name: string, primitives: Primitive[], parent = -1): ModelNode =>
-  ({ name, parent, primitives, translation: [0, 0, 0], rotation: [0, 0, 0, 1], scale: [1, 1, 1], weights: [] });
-
-export const createTexture = (image: number): ModelTexture =>
-  ({ image, uvSet: 0, wrap: ['repeat', 'repeat'], nearest: false, offset: [0, 0], rotation: 0, scale: [1, 1] });
+export const createTexture = (image: number): ModelTexture => ({
+  image,
+  uvSet: 0,
+  wrap: ['repeat', 'repeat'],
+  nearest: false,
+  offset: [0, 0],
+  rotation: 0,
+  scale: [1, 1],
+});
 
 export class List<T extends Float32Array | Uint32Array | Int32Array | Float64Array> {
   length = 0;
   items: T;
 
-  constructor(private readonly Type: new (length: number) => T, capacity = 12) {
+  constructor(
+    private readonly Type: new (length: number) => T,
+    capacity = 12,
+  ) {
     this.items = new Type(capacity);
   }
 
@@ -67,9 +81,10 @@ export function addPolygon(indices: List<Uint32Array>, corners: number[], count:
   }
   const axis = Math.abs(nx) > Math.max(Math.abs(ny), Math.abs(nz)) ? 0 : Math.abs(ny) > Math.abs(nz) ? 1 : 2;
   const sign = Math.sign(axis === 0 ? nx : axis === 1 ? ny : nz);
-  const u = (i: number): number => positions[corners[i % count] * 3 + (axis + 1) % 3];
-  const v = (i: number): number => positions[corners[i % count] * 3 + (axis + 2) % 3];
-  const turn = (a: number, b: number, c: number): number => sign * ((u(b) - u(a)) * (v(c) - v(a)) - (v(b) - v(a)) * (u(c) - u(a)));
+  const u = (i: number): number => positions[corners[i % count] * 3 + ((axis + 1) % 3)];
+  const v = (i: number): number => positions[corners[i % count] * 3 + ((axis + 2) % 3)];
+  const turn = (a: number, b: number, c: number): number =>
+    sign * ((u(b) - u(a)) * (v(c) - v(a)) - (v(b) - v(a)) * (u(c) - u(a)));
   const add = (a: number, b: number, c: number): void => {
     indices.push(corners[a]);
     indices.push(corners[b]);

@@ -1,4 +1,4 @@
-// Morphs and skins on the CPU. The result is an ordinary mesh, so picks, bounds, shadows and edges follow it with no code of their own.
+// Morphs and skins on the CPU. The result is an ordinary mesh, so picks, bounds, shadows and edges all follow it.
 import { AFFINE } from '../math/affine.js';
 import type { Primitive } from './types.js';
 
@@ -16,17 +16,39 @@ function morph(rest: Float32Array, offsets: (Float32Array | undefined)[], weight
 
 /** `joints` holds an affine transform for each joint, from the bind pose to the mesh's space. */
 export function deform(
-  primitive: Primitive, morphWeights: readonly number[], joints: Float64Array | undefined,
+  primitive: Primitive,
+  morphWeights: readonly number[],
+  joints: Float64Array | undefined,
 ): Pick<Primitive, 'positions' | 'normals'> {
   const { targets = [], influences = [] } = primitive;
-  const positions = morph(primitive.positions, targets.map((target) => target.positions), morphWeights);
-  const normals = primitive.normals && morph(primitive.normals, targets.map((target) => target.normals), morphWeights);
+  const positions = morph(
+    primitive.positions,
+    targets.map((target) => target.positions),
+    morphWeights,
+  );
+  const normals =
+    primitive.normals &&
+    morph(
+      primitive.normals,
+      targets.map((target) => target.normals),
+      morphWeights,
+    );
 
   for (let vertex = 0; joints && vertex < positions.length / 3; vertex++) {
     const at = vertex * 3;
-    const x = positions[at], y = positions[at + 1], z = positions[at + 2];
-    const nx = normals ? normals[at] : 0, ny = normals ? normals[at + 1] : 0, nz = normals ? normals[at + 2] : 0;
-    let total = 0, px = 0, py = 0, pz = 0, qx = 0, qy = 0, qz = 0;
+    const x = positions[at],
+      y = positions[at + 1],
+      z = positions[at + 2];
+    const nx = normals ? normals[at] : 0,
+      ny = normals ? normals[at + 1] : 0,
+      nz = normals ? normals[at + 2] : 0;
+    let total = 0,
+      px = 0,
+      py = 0,
+      pz = 0,
+      qx = 0,
+      qy = 0,
+      qz = 0;
     for (let set = 0; set < influences.length; set++) {
       const { joints: indices, weights } = influences[set];
       for (let slot = vertex * 4; slot < vertex * 4 + 4; slot++) {

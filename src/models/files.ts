@@ -26,7 +26,9 @@ const folded = (path: string): string[] => path.normalize().toLowerCase().split(
 
 /** Undoes percent-encoding, and leaves a stray `%` as it is. */
 export const unescapePath = (uri: string): string =>
-  uri.replace(/(%[\da-f]{2})+/gi, (run) => new TextDecoder().decode(Uint8Array.from(run.slice(1).split('%'), (hex) => parseInt(hex, 16))));
+  uri.replace(/(%[\da-f]{2})+/gi, (run) =>
+    new TextDecoder().decode(Uint8Array.from(run.slice(1).split('%'), (hex) => parseInt(hex, 16))),
+  );
 
 /** `fetch` would do this, but `default-src 'self'` forbids it. */
 function readDataUrl(url: string): Bytes {
@@ -46,13 +48,13 @@ export async function openSource(source: ModelSource, onProgress?: OnProgress, s
   const readStream = async (stream: ReadableStream<Uint8Array> | null, declared: number): Promise<Bytes> => {
     const reader = stream?.getReader();
     try {
-      checkBytes(total += declared);
+      checkBytes((total += declared));
       let bytes = new Uint8Array(declared);
       let length = 0;
       for (let chunk; (chunk = (await reader?.read())?.value);) {
         signal?.throwIfAborted();
         // A compressed response declares less than it holds.
-        checkBytes(total += Math.max(0, length + chunk.length - Math.max(declared, length)), 'it is at least');
+        checkBytes((total += Math.max(0, length + chunk.length - Math.max(declared, length))), 'it is at least');
         if (length + chunk.length > bytes.length) {
           const larger = new Uint8Array(Math.ceil((length + chunk.length) * 1.5));
           larger.set(bytes);
@@ -60,10 +62,11 @@ export async function openSource(source: ModelSource, onProgress?: OnProgress, s
         }
         bytes.set(chunk, length);
         length += chunk.length;
-        onProgress?.(loaded += chunk.length, total, false);
+        onProgress?.((loaded += chunk.length), total, false);
       }
       onProgress?.(loaded, total, true);
-      if (/^\s*(<!--[^]*?-->\s*)*<(!doctype html|html|head|body)/i.test(startOf(bytes, 256))) throw new Error('it is an HTML page');
+      if (/^\s*(<!--[^]*?-->\s*)*<(!doctype html|html|head|body)/i.test(startOf(bytes, 256)))
+        throw new Error('it is an HTML page');
       return bytes.subarray(0, length);
     } catch (error) {
       reader?.cancel().catch(() => undefined);
@@ -78,7 +81,10 @@ export async function openSource(source: ModelSource, onProgress?: OnProgress, s
     if (!response.ok) throw new Error(`the server answered ${response.status} ${response.statusText}`.trim());
     return [await readStream(response.body, Number(response.headers.get('content-length')) || 0), response.url];
   };
-  const withData = (open: OpenFile): OpenFile => async (path) => (/^data:/i.test(path) ? readDataUrl(path) : open(path));
+  const withData =
+    (open: OpenFile): OpenFile =>
+    async (path) =>
+      /^data:/i.test(path) ? readDataUrl(path) : open(path);
 
   if (typeof source !== 'string' || /^data:/i.test(source)) {
     const files = typeof source === 'string' ? [new Blob([readDataUrl(source)])] : source;
@@ -92,11 +98,13 @@ export async function openSource(source: ModelSource, onProgress?: OnProgress, s
     const absolute = /^(https?:)?\/\//i.test(path);
     const steps = path.replace(/^(file:\/*)?[a-z]:.*[/\\]|^\\\\.*\\/i, '').split(/[/\\]+/);
     const url = new URL(absolute ? path : steps.map(encodeURIComponent).join('/'), base);
-    if (![source, base].some((own) => new URL(own).origin === url.origin)) throw new Error('it is not on the server of the model');
+    if (![source, base].some((own) => new URL(own).origin === url.origin))
+      throw new Error('it is not on the server of the model');
     // An exporter's folders are often gone by the time the files are published side by side.
     const beside = new URL(encodeURIComponent(steps.at(-1)!), base);
     const [found] = await request(url).catch((error) =>
-      (absolute || beside.href === url.href ? Promise.reject(error) : request(beside).catch(() => Promise.reject(error))));
+      absolute || beside.href === url.href ? Promise.reject(error) : request(beside).catch(() => Promise.reject(error)),
+    );
     return found;
   };
   return { name: unescapePath(new URL(source).pathname), bytes, open: withData(open) };
@@ -108,7 +116,10 @@ export function mainFile(files: readonly Blob[]): Blob {
     const file = files.find((each) => extensionOf(pathOf(each)) === extension && !/(^|\/)\._/.test(pathOf(each)));
     if (file) return file;
   }
-  const others = files.length > 1 ? files.filter((file) => !/^(bin|mtl|png|jpe?g|webp|avif|ktx2|txt|md)$/.test(extensionOf(pathOf(file)))) : files;
+  const others =
+    files.length > 1
+      ? files.filter((file) => !/^(bin|mtl|png|jpe?g|webp|avif|ktx2|txt|md)$/.test(extensionOf(pathOf(file))))
+      : files;
   if (others.length !== 1) throw new Error('none of the files is a glTF, GLB, OBJ, PLY or STL model');
   return others[0];
 }

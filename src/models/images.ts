@@ -20,7 +20,9 @@ function declaredSize(bytes: Uint8Array, kind: string): [number, number] {
 
 /** An image that cannot be read is reported, and the model is drawn without it. */
 export async function readImage(
-  name: string, getBytes: () => Promise<Uint8Array<ArrayBuffer>>, { report, slices }: ReadContext,
+  name: string,
+  getBytes: () => Promise<Uint8Array<ArrayBuffer>>,
+  { report, slices }: ReadContext,
 ): Promise<ModelImage> {
   try {
     const bytes = await getBytes();
@@ -29,7 +31,10 @@ export async function readImage(
     if (Math.max(width, height) > MAX_SIDE) throw new Error(`it is ${width} by ${height}; the limit is 16,384 pixels a side`);
     if (kind !== 'KTX') return { name, data: new Blob([bytes]) };
     const { transcode } = await import('./decoders/basis.js');
-    return { name, data: await transcode(bytes.slice(), { heavy: width * height > HEAVY_PIXELS, slices, caller: import.meta.url }) };
+    return {
+      name,
+      data: await transcode(bytes.slice(), { heavy: width * height > HEAVY_PIXELS, slices, caller: import.meta.url }),
+    };
   } catch (error) {
     slices.signal?.throwIfAborted();
     report(`the texture "${name}" is left out: ${messageOf(error)}`);

@@ -1,5 +1,5 @@
 import type { Vec2, Vec3 } from '../math/types.js';
-import { createTexture, TWO_SIDED } from './builder.js';
+import { createTexture } from './builder.js';
 import { messageOf } from './files.js';
 import { readImage } from './images.js';
 import { Scanner } from './scanner.js';
@@ -9,9 +9,15 @@ import type { Material, ModelImage, ModelTexture, ReadContext } from './types.js
 type Statements = Map<string, string>;
 
 // A map's options come before its file name, which may hold spaces.
-const OPTION = /^-(?:([ost]|mm|bm|boost|texres)((?:\s+[-+]?[\d.,]+(?:e[-+]?\d+)?(?=\s))+)|(blend[uv]|cc|clamp|imfchan|type)\s+(\S+))\s+/i;
+const OPTION =
+  /^-(?:([ost]|mm|bm|boost|texres)((?:\s+[-+]?[\d.,]+(?:e[-+]?\d+)?(?=\s))+)|(blend[uv]|cc|clamp|imfchan|type)\s+(\S+))\s+/i;
 
-const numbersIn = (text = ''): number[] => text.split('#')[0].trim().split(/\s+/).map((word) => parseFloat(word.replace(',', '.')));
+const numbersIn = (text = ''): number[] =>
+  text
+    .split('#')[0]
+    .trim()
+    .split(/\s+/)
+    .map((word) => parseFloat(word.replace(',', '.')));
 const unit = (value: number): number | undefined => (Number.isNaN(value) ? undefined : Math.min(1, Math.max(0, value)));
 
 function colorIn(text?: string): Vec3 | undefined {
@@ -24,20 +30,23 @@ async function readLibrary(name: string, found: Map<string, Statements>, { open,
   let statements: Statements | undefined;
   await text.lines(slices, () => {
     const key = text.word().toLowerCase();
-    if (key === 'newmtl') found.set(text.rest(), statements = new Map());
+    if (key === 'newmtl') found.set(text.rest(), (statements = new Map()));
     else statements?.set(key, text.rest());
   });
 }
 
 /** Reads an OBJ's material libraries, and the images of the materials that it uses. */
 export async function readMaterials(
-  libraries: Set<string>, used: Set<string>, context: ReadContext,
-): Promise<{ materials: (name: string) => Material; images: ModelImage[] }> {
+  libraries: Set<string>,
+  used: Set<string>,
+  context: ReadContext,
+): Promise<{ materials: Map<string, Material>; images: ModelImage[] }> {
   const found = new Map<string, Statements>();
   // One line may list several libraries, and one name may hold spaces.
   for (const name of [...libraries].flatMap((line) => line.split(/(?<=\.mtl"?)\s+/i)).filter((line) => /^[^#]/.test(line))) {
-    await readLibrary(name.replace(/^"(.*)"$/, '$1'), found, context)
-      .catch((error) => context.report(`the material library "${name}" is left out: ${messageOf(error)}`));
+    await readLibrary(name.replace(/^"(.*)"$/, '$1'), found, context).catch((error) =>
+      context.report(`the material library "${name}" is left out: ${messageOf(error)}`),
+    );
   }
 
   const files = new Map<string, number>();
@@ -70,17 +79,20 @@ export async function readMaterials(
     const alpha = unit(number('d')) ?? (unit(1 - number('tr')) || 1);
     const emissiveMap = textureIn(statements.get('map_ke'));
     materials.set(name, {
-      ...TWO_SIDED, map, emissiveMap,
-      color: [...color ?? [1, 1, 1], alpha],
+      map,
+      emissiveMap,
+      color: [...(color ?? [1, 1, 1]), alpha],
       alphaMode: alpha < 1 ? 'BLEND' : statements.has('map_d') ? 'MASK' : 'OPAQUE',
       alphaCutoff: 0.5,
       emissive: colorIn(statements.get('ke')) ?? (emissiveMap && [1, 1, 1]),
       // The usual match of a Blinn-Phong exponent to GGX (Walter et al. 2007).
-      roughness: unit(number('pr')) ?? (colorIn(statements.get('ks'))?.every((part) => !part) ? 1 : unit((2 / (number('ns') + 2)) ** 0.25)),
+      roughness:
+        unit(number('pr')) ??
+        (colorIn(statements.get('ks'))?.every((part) => !part) ? 1 : unit((2 / (number('ns') + 2)) ** 0.25)),
       metalness: unit(number('pm')),
       normalMap: textureIn(statements.get('norm')),
     });
   }
   const images = await Promise.all([...files.keys()].map((file) => readImage(file, () => context.open(file), context)));
-  return { materials: (name) => materials.get(name) ?? TWO_SIDED, images };
+  return { materials, images };
 }

@@ -5,8 +5,9 @@ import { buildPrimitive, CORNER, type ObjRun, type ObjVertices } from './obj-mes
 import { keyword, Scanner } from './scanner.js';
 import type { Model, Primitive, ReadContext } from './types.js';
 
-const [V, VT, VN, FACE, LINE, POINT, OBJECT, GROUP, SMOOTH, USE_MTL, MTL_LIB] =
-  'v vt vn f l p o g s usemtl mtllib'.split(' ').map(keyword);
+const [V, VT, VN, FACE, LINE, POINT, OBJECT, GROUP, SMOOTH, USE_MTL, MTL_LIB] = 'v vt vn f l p o g s usemtl mtllib'
+  .split(' ')
+  .map(keyword);
 
 /** Faces, lines and points by object, then group, then material and topology. */
 type Objects = Map<string, Map<string, Map<string, ObjRun>>>;
@@ -18,7 +19,12 @@ function child<K, V>(map: Map<K, V>, key: K, create: () => V): V {
 
 export async function readObj(bytes: Uint8Array, context: ReadContext): Promise<Model> {
   const text = new Scanner(bytes);
-  const [positions, uvs, normals, colors] = [new Positions(), new List(Float32Array), new List(Float32Array), new List(Float32Array)];
+  const [positions, uvs, normals, colors] = [
+    new Positions(),
+    new List(Float32Array),
+    new List(Float32Array),
+    new List(Float32Array),
+  ];
   const objects: Objects = new Map();
   const libraries = new Set<string>();
   const used = new Set<string>();
@@ -43,7 +49,11 @@ export async function readObj(bytes: Uint8Array, context: ReadContext): Promise<
   };
   const readCorners = (topology: Primitive['topology']): void => {
     if (run?.topology !== topology) {
-      const inGroup = child(child(objects, object, () => new Map()), group, () => new Map<string, ObjRun>());
+      const inGroup = child(
+        child(objects, object, () => new Map()),
+        group,
+        () => new Map<string, ObjRun>(),
+      );
       run = child(inGroup, topology + material, (): ObjRun => {
         checkCount(++runs, MAX_NODES, 'or more parts');
         used.add(material);
@@ -61,7 +71,7 @@ export async function readObj(bytes: Uint8Array, context: ReadContext): Promise<
     sizes.push(size);
     if (topology !== 'triangles') return;
     if (size < 3 && !text.anyLeft()) text.fail('the file is cut short, within a face');
-    checkCount(triangles += Math.max(0, size - 2), MAX_TRIANGLES, 'or more triangles');
+    checkCount((triangles += Math.max(0, size - 2)), MAX_TRIANGLES, 'or more triangles');
   };
 
   await text.lines(context.slices, () => {
@@ -85,8 +95,13 @@ export async function readObj(bytes: Uint8Array, context: ReadContext): Promise<
 
   while (colors.length && colors.length < positions.length) colors.push(NaN);
   const vertices: ObjVertices = {
-    origin: positions.origin, positions: positions.finish(), uvs: uvs.finish(), normals: normals.finish(), colors: colors.finish(),
-    fullColor: brightest > 2 ? 255 : 1, latest: new Int32Array(positions.length / 3).fill(-1),
+    origin: positions.origin,
+    positions: positions.finish(),
+    uvs: uvs.finish(),
+    normals: normals.finish(),
+    colors: colors.finish(),
+    fullColor: brightest > 2 ? 255 : 1,
+    latest: new Int32Array(positions.length / 3).fill(-1),
   };
   const { materials, images } = await readMaterials(libraries, used, context);
   const model: Model = { nodes: [], images, clips: [] };
@@ -99,7 +114,7 @@ export async function readObj(bytes: Uint8Array, context: ReadContext): Promise<
     for (const [groupName, inGroup] of groups) {
       const primitives: Primitive[] = [];
       for (const each of inGroup.values()) {
-        primitives.push({ ...await buildPrimitive(each, vertices, context.slices), material: materials(each.material) });
+        primitives.push({ ...(await buildPrimitive(each, vertices, context.slices)), material: materials.get(each.material) });
       }
       model.nodes.push(createNode(parent < 0 ? groupName || objectName : groupName, primitives, parent));
     }

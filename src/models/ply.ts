@@ -1,4 +1,4 @@
-import { addPolygon, createNode, createTexture, List, Positions, TWO_SIDED } from './builder.js';
+import { addPolygon, createNode, createTexture, List, Positions } from './builder.js';
 import { readImage } from './images.js';
 import { checkCount, checkLength, MAX_POINTS, MAX_TRIANGLES, MAX_VERTICES } from './limits.js';
 import { type PlyElement, type PlyProperty, readPlyHeader, type ReadValue } from './ply-header.js';
@@ -23,13 +23,14 @@ export async function readPly(bytes: Uint8Array, context: ReadContext): Promise<
     else await readLinks(element, read, primitive?.positions, links, context.slices);
   }
   if (!primitive) throw new Error('its header has no "element vertex"');
-  if (links.triangles.length) Object.assign(primitive, { topology: 'triangles', indices: links.triangles.finish(), material: TWO_SIDED });
+  if (links.triangles.length) Object.assign(primitive, { topology: 'triangles', indices: links.triangles.finish() });
   else if (links.lines.length) Object.assign(primitive, { topology: 'lines', indices: links.lines.finish() });
   // Each corner has its own texture coordinates, and so needs its own vertex.
-  if (links.cornerUvs.length) primitive = { ...await gather(primitive, primitive.indices!, context.slices), uvs: links.cornerUvs.finish() };
+  if (links.cornerUvs.length)
+    primitive = { ...(await gather(primitive, primitive.indices!, context.slices)), uvs: links.cornerUvs.finish() };
 
   const images = texture && primitive.uvs ? [await readImage(texture, () => context.open(texture), context)] : [];
-  if (images.length) primitive.material = { ...primitive.material, map: createTexture(0) };
+  if (images.length) primitive.material = { map: createTexture(0) };
   return { nodes: [createNode('', [primitive])], images, clips: [] };
 }
 
@@ -37,7 +38,12 @@ function skip(property: PlyProperty, read: ReadValue): void {
   for (let left = property.countType ? read(property.countType) : 1; left > 0; left--) read(property.type);
 }
 
-async function readVertices({ count, properties }: PlyElement, read: ReadValue, meshed: boolean, slices: Slices): Promise<Primitive> {
+async function readVertices(
+  { count, properties }: PlyElement,
+  read: ReadValue,
+  meshed: boolean,
+  slices: Slices,
+): Promise<Primitive> {
   const columns = (...names: string[]): number[] | undefined => {
     const found = names.map((each) => properties.findIndex(({ name, countType }) => !countType && name.match(`^(${each})$`)));
     return found.includes(-1) ? undefined : found;
@@ -83,8 +89,12 @@ async function readVertices({ count, properties }: PlyElement, read: ReadValue, 
     }
   });
   return {
-    topology: 'points', origin: positions.origin, positions: positions.finish(), normals,
-    uvs: uvs?.subarray(0, kept * 2), colors: (brightest > 2 ? unscaled : colors)?.subarray(0, kept * 4),
+    topology: 'points',
+    origin: positions.origin,
+    positions: positions.finish(),
+    normals,
+    uvs: uvs?.subarray(0, kept * 2),
+    colors: (brightest > 2 ? unscaled : colors)?.subarray(0, kept * 4),
   };
 }
 
@@ -97,7 +107,11 @@ interface Links {
 
 /** Reads faces, strips or edges, and steps over any other element. */
 async function readLinks(
-  { name, count, properties }: PlyElement, read: ReadValue, positions: Float32Array | undefined, links: Links, slices: Slices,
+  { name, count, properties }: PlyElement,
+  read: ReadValue,
+  positions: Float32Array | undefined,
+  links: Links,
+  slices: Slices,
 ): Promise<void> {
   const { triangles, lines, cornerUvs } = links;
   const roles = properties.map((property) => {

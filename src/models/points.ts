@@ -64,21 +64,31 @@ export class PointCloud implements Content {
     if (!invert(inverse, matrix)) return;
     const size = pointSizeOf(cast.store.style[row]);
     const pixels = Math.max(LEAST_PICKED, inPixels(size) ? amountOf(size) : 0) / 2;
-    const units = inPixels(size) ? 0 : amountOf(size) * greatestScale(matrix) / 2;
+    const units = inPixels(size) ? 0 : (amountOf(size) * greatestScale(matrix)) / 2;
     const marginOf = pixelMargin(view);
     const shrink = greatestScale(inverse);
-    const test = rayTest({ origin: transform(inverse, 0, origin), direction: transform(inverse, 0, direction, 0) }, (boxes, at) => {
-      measureBox(worldBox, 0, matrix, { min: [boxes[at], boxes[at + 1], boxes[at + 2]], max: [boxes[at + 3], boxes[at + 4], boxes[at + 5]] });
-      return Math.max(units, marginOf(worldBox, 0, pixels)) * shrink;
-    });
+    const test = rayTest(
+      { origin: transform(inverse, 0, origin), direction: transform(inverse, 0, direction, 0) },
+      (boxes, at) => {
+        measureBox(worldBox, 0, matrix, {
+          min: [boxes[at], boxes[at + 1], boxes[at + 2]],
+          max: [boxes[at + 3], boxes[at + 4], boxes[at + 5]],
+        });
+        return Math.max(units, marginOf(worldBox, 0, pixels)) * shrink;
+      },
+    );
     const { positions: p } = this;
     const m = matrix;
     const [dx, dy, dz] = direction;
     const [ox, oy, oz] = origin.map((value, axis) => m[9 + axis] - value);
     const [start, slope] = [dot(view.forward, origin) - dot(view.forward, view.eye), dot(view.forward, direction)];
     this.hierarchy.search(test, cast, (index) => {
-      const u = p[index * 3], v = p[index * 3 + 1], w = p[index * 3 + 2];
-      const x = m[0] * u + m[3] * v + m[6] * w + ox, y = m[1] * u + m[4] * v + m[7] * w + oy, z = m[2] * u + m[5] * v + m[8] * w + oz;
+      const u = p[index * 3],
+        v = p[index * 3 + 1],
+        w = p[index * 3 + 2];
+      const x = m[0] * u + m[3] * v + m[6] * w + ox,
+        y = m[1] * u + m[4] * v + m[7] * w + oy,
+        z = m[2] * u + m[5] * v + m[8] * w + oz;
       const distance = x * dx + y * dy + z * dz;
       const radius = Math.max(units, pixels * worldPerPixel(view, Math.max(0, start + slope * distance)));
       if ((x - dx * distance) ** 2 + (y - dy * distance) ** 2 + (z - dz * distance) ** 2 > radius * radius) return;

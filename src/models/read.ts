@@ -1,5 +1,6 @@
 // Tells a model's format from its bytes, and loads only that format's reader.
 import { extensionOf, type ModelFiles, startOf } from './files.js';
+import { showBacksOfShells } from './sides.js';
 import type { Model, ReadContext } from './types.js';
 
 type Reader = (bytes: Uint8Array<ArrayBuffer>, context: ReadContext) => Promise<Model>;
@@ -36,7 +37,12 @@ export function sniff(bytes: Uint8Array, name: string): keyof typeof READERS {
   if (!binary && /(^|[\r\n])[ \t]*(solid|facet\s+normal)/i.test(start)) return 'textStl';
   const foreign = FOREIGN.find(([pattern]) => pattern.test(start.slice(0, 512)))?.[1];
   const extension = extensionOf(name);
-  if (!foreign && binary && facets >= 0 && (extension === 'stl' || /^solid/.test(start) || Math.abs(bytes.length / 50 - facets) < 20)) {
+  if (
+    !foreign &&
+    binary &&
+    facets >= 0 &&
+    (extension === 'stl' || /^solid/.test(start) || Math.abs(bytes.length / 50 - facets) < 20)
+  ) {
     return 'binaryStl';
   }
   if (!foreign && !binary && extension === 'obj') return 'obj';
@@ -44,9 +50,12 @@ export function sniff(bytes: Uint8Array, name: string): keyof typeof READERS {
 }
 
 export async function readModel({ name, bytes }: ModelFiles, context: ReadContext): Promise<Model> {
-  const read = await READERS[sniff(bytes, name)]();
+  const format = sniff(bytes, name);
+  const read = await READERS[format]();
   const model = await read(bytes, context);
-  for (const node of model.nodes) node.primitives = node.primitives.filter(({ indices, positions }) => (indices ?? positions).length);
+  for (const node of model.nodes)
+    node.primitives = node.primitives.filter(({ indices, positions }) => (indices ?? positions).length);
   if (!model.nodes.some((node) => node.primitives.length)) throw new Error('it holds nothing to draw');
+  if (format !== 'gltf') await showBacksOfShells(model.nodes, context.slices);
   return model;
 }

@@ -16,7 +16,7 @@ type LivePose = Record<keyof Pose, number[]>;
 const UNTURNED: Vec4 = [0, 0, 0, 1];
 
 function writePose(out: Float64Array, at: number, { translation, rotation, scale }: Omit<Pose | LivePose, 'weights'>): void {
-  setQuaternion(out, at, rotation.some(Boolean) ? rotation as Vec4 : UNTURNED);
+  setQuaternion(out, at, rotation.some(Boolean) ? (rotation as Vec4) : UNTURNED);
   scaleAndMove(out, at, scale as Vec3, translation as Vec3);
 }
 
@@ -109,23 +109,32 @@ export class Rig {
     this.override(row, []);
     this.overrides.delete(row);
     this.nodeOfRow.delete(row);
-    this.inserted.set(node, this.inserted.get(node)!.filter((other) => other !== row));
+    this.inserted.set(
+      node,
+      this.inserted.get(node)!.filter((other) => other !== row),
+    );
     this.link(node);
     this.store.move(row, NONE);
   }
 
   /** Leaves these fields of the materials below the root, or below an inserted row, to be inherited. */
   override(row: number, fields: string[]): void {
-    const { store, asset: { nodes, styleOf }, overrides } = this;
+    const {
+      store,
+      asset: { nodes, styleOf },
+      overrides,
+    } = this;
     const first = this.nodeOfRow.get(row);
     const key = fields.join(' ');
-    if ((row !== this.root && first === undefined) || key === (overrides.get(row) ?? (row === this.root ? undefined : ''))) return;
+    if ((row !== this.root && first === undefined) || key === (overrides.get(row) ?? (row === this.root ? undefined : '')))
+      return;
     overrides.set(row, key);
     const byRow = new Map<number, string>();
-    const overriddenAt = (at: number): string => cached(byRow, at, () => {
-      const [above, own] = [at === this.root ? '' : overriddenAt(store.parent[at]), overrides.get(at)];
-      return own ? [...new Set(`${above} ${own}`.split(' '))].sort().join(' ') : above;
-    });
+    const overriddenAt = (at: number): string =>
+      cached(byRow, at, () => {
+        const [above, own] = [at === this.root ? '' : overriddenAt(store.parent[at]), overrides.get(at)];
+        return own ? [...new Set(`${above} ${own}`.split(' '))].sort().join(' ') : above;
+      });
     for (let node = first ?? 0; node < (nodes[first ?? -1]?.end ?? nodes.length); node++) {
       const { pieces } = nodes[node];
       this.pieceRows[node].forEach((piece, index) => {
@@ -142,14 +151,19 @@ export class Rig {
 
   /** Moves the nodes to a moment of a clip, or to rest, and brings skins and morphs after them. */
   pose(clip: Clip | undefined, time: number): void {
-    const { store, asset: { nodes } } = this;
+    const {
+      store,
+      asset: { nodes },
+    } = this;
     if (clip !== this.clip) {
       for (const node of this.moved.keys()) this.rest(node);
       this.clip = clip;
-      this.moved = new Map(clip?.channels.map(({ node }) => {
-        const { translation, rotation, scale, weights } = nodes[node];
-        return [node, { translation: [...translation], rotation: [...rotation], scale: [...scale], weights: [...weights] }];
-      }));
+      this.moved = new Map(
+        clip?.channels.map(({ node }) => {
+          const { translation, rotation, scale, weights } = nodes[node];
+          return [node, { translation: [...translation], rotation: [...rotation], scale: [...scale], weights: [...weights] }];
+        }),
+      );
     }
     for (const channel of clip?.channels ?? []) sample(channel, time, this.moved.get(channel.node)![channel.path]);
     for (const [node, pose] of this.moved) {
@@ -178,7 +192,8 @@ export class Rig {
       const at = slot * AFFINE;
       if (skin.inverseBinds && joint >= 0) setMatrix(joints, at, skin.inverseBinds.subarray(slot * 16));
       else joints.set(IDENTITY, at);
-      if (joint >= 0) multiply(joints, at, this.placeOf(this.inserted.get(joint)?.at(-1) ?? this.nodeRows[joint], placed), 0, joints, at);
+      if (joint >= 0)
+        multiply(joints, at, this.placeOf(this.inserted.get(joint)?.at(-1) ?? this.nodeRows[joint], placed), 0, joints, at);
       multiply(joints, at, toMesh, 0, joints, at);
     });
     return joints;
@@ -188,7 +203,7 @@ export class Rig {
     const node = this.asset.nodes[index];
     const { weights } = this.moved.get(index) ?? node;
     const joints = this.jointsOf(index, node, placed);
-    const [state, last] = [[...weights, ...joints ?? []], this.deformed.get(index)];
+    const [state, last] = [[...weights, ...(joints ?? [])], this.deformed.get(index)];
     if (last?.length === state.length && state.every((value, at) => value === last[at])) return;
     this.deformed.set(index, state);
     const contents = node.pieces.map(({ primitive, content }) => {

@@ -14,7 +14,11 @@ function mapVertices(primitive: Primitive, pick: <T extends Values>(values: T, s
   const { positions, normals, uvs, uvs2, colors, influences, targets } = primitive;
   return {
     ...primitive,
-    positions: pick(positions, 3), normals: some(normals, 3), uvs: some(uvs, 2), uvs2: some(uvs2, 2), colors: some(colors, 4),
+    positions: pick(positions, 3),
+    normals: some(normals, 3),
+    uvs: some(uvs, 2),
+    uvs2: some(uvs2, 2),
+    colors: some(colors, 4),
     influences: influences?.map(({ joints, weights }) => ({ joints: pick(joints, 4), weights: pick(weights, 4) })),
     targets: targets?.map((target) => ({ positions: some(target.positions, 3), normals: some(target.normals, 3) })),
   };
@@ -30,13 +34,19 @@ export async function gather(primitive: Primitive, vertices: Uint32Array, slices
   });
   for (const [values, copy, size] of copies) {
     await slices.each(vertices.length, (from, to) => {
-      for (let i = from; i < to; i++) for (let part = 0; part < size; part++) copy[i * size + part] = values[vertices[i] * size + part];
+      for (let i = from; i < to; i++)
+        for (let part = 0; part < size; part++) copy[i * size + part] = values[vertices[i] * size + part];
     });
   }
   return { ...gathered, indices: undefined };
 }
 
-export async function split(primitive: Primitive, slices: Slices, step = PIECE[primitive.topology], most = MOST_WORDS): Promise<Primitive[]> {
+export async function split(
+  primitive: Primitive,
+  slices: Slices,
+  step = PIECE[primitive.topology],
+  most = MOST_WORDS,
+): Promise<Primitive[]> {
   const { topology, positions, normals, uvs, uvs2, colors, indices } = primitive;
   const count = positions.length / 3;
   const corners = indices?.length ?? count;
@@ -50,7 +60,8 @@ export async function split(primitive: Primitive, slices: Slices, step = PIECE[p
   const table = indices && topology === 'triangles' && corners >= count ? new Int32Array(count) : undefined;
   for (let first = 0; first < corners; first += step) {
     const end = Math.min(corners, first + step);
-    if (!indices) pieces.push(mapVertices(primitive, (values, size) => values.subarray(first * size, end * size) as typeof values));
+    if (!indices)
+      pieces.push(mapVertices(primitive, (values, size) => values.subarray(first * size, end * size) as typeof values));
     else if (topology !== 'triangles') pieces.push(await gather(primitive, indices.subarray(first, end), slices));
     else {
       const [own, vertices] = [new Uint32Array(end - first), new Uint32Array(end - first)];
@@ -60,16 +71,16 @@ export async function split(primitive: Primitive, slices: Slices, step = PIECE[p
       await slices.each(own.length, (from, to) => {
         for (let i = from; i < to; i++) {
           const vertex = indices[first + i];
-          let number = table ? table[vertex] : renumbered.get(vertex) ?? -1;
+          let number = table ? table[vertex] : (renumbered.get(vertex) ?? -1);
           if (number < 0) {
-            vertices[number = used++] = vertex;
+            vertices[(number = used++)] = vertex;
             if (table) table[vertex] = number;
             else renumbered.set(vertex, number);
           }
           own[i] = number;
         }
       });
-      pieces.push({ ...await gather(primitive, vertices.subarray(0, used), slices), indices: own });
+      pieces.push({ ...(await gather(primitive, vertices.subarray(0, used), slices)), indices: own });
     }
   }
   return pieces;

@@ -1,5 +1,5 @@
 import type { Vec3 } from '../math/types.js';
-import { createNode, Positions, TWO_SIDED } from './builder.js';
+import { createNode, Positions } from './builder.js';
 import { checkCount, checkLength, MAX_NODES, MAX_TRIANGLES } from './limits.js';
 import { keyword, Scanner } from './scanner.js';
 import type { Model, ModelNode, Primitive, ReadContext, Slices } from './types.js';
@@ -11,7 +11,7 @@ const [SOLID, END_SOLID, VERTEX, END_LOOP] = ['solid', 'endsolid', 'vertex', 'en
 
 // Facet normals are ignored: many exporters write zeros, and a mesh without normals is shaded flat anyway.
 async function solid(positions: Float32Array, origin: Vec3, slices: Slices, colors?: Uint8ClampedArray): Promise<Primitive> {
-  return { topology: 'triangles', origin, material: TWO_SIDED, ...colors ? { positions, colors } : await weld(positions, slices) };
+  return { topology: 'triangles', origin, ...(colors ? { positions, colors } : await weld(positions, slices)) };
 }
 
 export async function readTextStl(bytes: Uint8Array, { slices }: ReadContext): Promise<Model> {
@@ -57,7 +57,8 @@ export async function readBinaryStl(bytes: Uint8Array, { slices }: ReadContext):
   await slices.each(count, (from, to) => {
     for (let facet = from; facet < to; facet++) {
       let sum = 0;
-      for (let i = 0, at = HEADER + facet * FACET + 12; i < 9; i++, at += 4) sum += positions[facet * 9 + i] = view.getFloat32(at, true);
+      for (let i = 0, at = HEADER + facet * FACET + 12; i < 9; i++, at += 4)
+        sum += positions[facet * 9 + i] = view.getFloat32(at, true);
       if (!Number.isFinite(sum)) throw new Error(`triangle ${facet + 1} has a corner that is not a number`);
     }
   });
@@ -65,7 +66,7 @@ export async function readBinaryStl(bytes: Uint8Array, { slices }: ReadContext):
   return { nodes: [createNode('', [primitive])], images: [], clips: [] };
 }
 
-/** Materialise's convention: `COLOR=` in the header gives the default, and a facet with its top bit clear has 5 bits a channel. */
+/** Materialise's convention: `COLOR=` in the header is the default; a facet with its top bit clear has 5 bits a channel. */
 async function readColors(bytes: Uint8Array, view: DataView, count: number, slices: Slices): Promise<Primitive['colors']> {
   const at = String.fromCharCode(...bytes.subarray(0, 76)).indexOf('COLOR=');
   if (at < 0) return undefined;
@@ -75,7 +76,7 @@ async function readColors(bytes: Uint8Array, view: DataView, count: number, slic
       const bits = view.getUint16(HEADER + facet * FACET + 48, true);
       for (let channel = 0; channel < 3; channel++) {
         // Exporters that write only the default leave every facet at zero, which is not meant as black.
-        const value = bits & 0x8000 || !bits ? bytes[at + 6 + channel] : (bits >> channel * 5 & 31) * 255 / 31;
+        const value = bits & 0x8000 || !bits ? bytes[at + 6 + channel] : (((bits >> (channel * 5)) & 31) * 255) / 31;
         for (let corner = 0; corner < 3; corner++) colors[facet * 12 + corner * 4 + channel] = value;
       }
     }

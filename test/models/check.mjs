@@ -12,16 +12,22 @@ import { listen, sourceHandler } from '../../scripts/serve.mjs';
 const TOLERANCE = { bounds: 0.001, silhouette: 0.01 };
 const SHEET_SIZE = 12;
 
-const { values: { only = '', shots }, positionals: [given] } = parseArgs({
-  allowPositionals: true, options: { only: { type: 'string' }, shots: { type: 'string' } },
+const {
+  values: { only = '', shots },
+  positionals: [given],
+} = parseArgs({
+  allowPositionals: true,
+  options: { only: { type: 'string' }, shots: { type: 'string' } },
 });
 const folder = given && resolve(process.env.INIT_CWD ?? '', given);
 if (!folder || !statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
   console.error('Name a folder of models: npm run test:models -- FOLDER [--only PATTERN] [--shots FOLDER]');
   process.exit(2);
 }
-const models = readdirSync(folder, { recursive: true }).map((path) => path.replaceAll('\\', '/'))
-  .filter((path) => /\.(glb|gltf|stl|obj|ply)$/i.test(path) && new RegExp(only, 'i').test(path)).sort();
+const models = readdirSync(folder, { recursive: true })
+  .map((path) => path.replaceAll('\\', '/'))
+  .filter((path) => /\.(glb|gltf|stl|obj|ply)$/i.test(path) && new RegExp(only, 'i').test(path))
+  .sort();
 
 const sources = await sourceHandler();
 const server = await listen((request, response) => {
@@ -40,15 +46,23 @@ try {
   await page.goto(`${server.url}/test/models/index.html`);
   if (shots) mkdirSync(shots, { recursive: true });
   for (const [index, path] of models.entries()) {
-    const result = await page.evaluate(
-      async (options) => (await import('/test/models/compare.js')).compare(options),
-      { url: `/folder/${path.split('/').map(encodeURIComponent).join('/')}`, shaded: Boolean(shots) },
-    ).catch((error) => ({ error: error.message.split('\n')[0] }));
+    const result = await page
+      .evaluate(async (options) => (await import('/test/models/compare.js')).compare(options), {
+        url: `/folder/${path.split('/').map(encodeURIComponent).join('/')}`,
+        shaded: Boolean(shots),
+      })
+      .catch((error) => ({ error: error.message.split('\n')[0] }));
     const faults = [
-      ...result.error ? [result.error] : Object.keys(TOLERANCE).filter((key) => !(result[key] <= TOLERANCE[key])).map((key) => `${key} differ`),
+      ...(result.error
+        ? [result.error]
+        : Object.keys(TOLERANCE)
+            .filter((key) => !(result[key] <= TOLERANCE[key]))
+            .map((key) => `${key} differ`)),
       ...problems.splice(0).filter((problem) => !/THREE\.|GL Driver/.test(problem)),
     ];
-    const figures = result.error ? '' : `bounds ${(100 * result.bounds).toFixed(3)}%, silhouette ${(100 * result.silhouette).toFixed(2)}%`;
+    const figures = result.error
+      ? ''
+      : `bounds ${(100 * result.bounds).toFixed(3)}%, silhouette ${(100 * result.silhouette).toFixed(2)}%`;
     console.log(`${faults.length ? 'FAIL' : 'ok  '} ${path}: ${[figures, ...faults].filter(Boolean).join('; ')}`);
     if (faults.length) failed++;
     if (shots && (index % SHEET_SIZE === SHEET_SIZE - 1 || index === models.length - 1)) {

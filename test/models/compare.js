@@ -43,7 +43,10 @@ export async function compare({ url, shaded }) {
   const canvases = [copyOf(await createImageBitmap(await scene.toBlob()), size), copyOf(theirs.draw(view, size), size)];
   if (shaded) {
     const figure = document.getElementById('sheet').appendChild(document.createElement('figure'));
-    figure.append(...canvases, Object.assign(document.createElement('figcaption'), { textContent: decodeURIComponent(url.slice(8)) }));
+    figure.append(
+      ...canvases,
+      Object.assign(document.createElement('figcaption'), { textContent: decodeURIComponent(url.slice(8)) }),
+    );
   }
   const errors = ['min', 'max'].flatMap((side) => theirs[side].map((value, axis) => Math.abs(value - ours?.[side][axis])));
   return { bounds: Math.max(...errors) / diagonal, silhouette: mismatch(canvases, size) };

@@ -25,10 +25,21 @@ function triangulated(text) {
     if (kind === 'v') vertices.push(new THREE.Vector3(...words.map(Number)));
     if (kind === 'v' || words.length < 4) return line;
     const corners = words.map((word) => vertices.at(parseInt(word) - (word.startsWith('-') ? 0 : 1)));
-    const normal = corners.reduce((sum, corner, i) => sum.add(corners.at(i - 1).clone().cross(corner)), new THREE.Vector3());
+    const normal = corners.reduce(
+      (sum, corner, i) =>
+        sum.add(
+          corners
+            .at(i - 1)
+            .clone()
+            .cross(corner),
+        ),
+      new THREE.Vector3(),
+    );
     const flatten = new THREE.Quaternion().setFromUnitVectors(normal.normalize(), new THREE.Vector3(0, 0, 1));
     const outline = corners.map((corner) => new THREE.Vector2().copy(corner.clone().applyQuaternion(flatten)));
-    return THREE.ShapeUtils.triangulateShape(outline, []).map((face) => `f ${face.map((i) => words[i]).join(' ')}`).join('\n');
+    return THREE.ShapeUtils.triangulateShape(outline, [])
+      .map((face) => `f ${face.map((i) => words[i]).join(' ')}`)
+      .join('\n');
   });
 }
 
@@ -36,13 +47,19 @@ async function loadObj(url) {
   const text = await (await fetch(url)).text();
   const library = /^mtllib\s+(.*\S)/m.exec(text)?.[1];
   const manager = new THREE.LoadingManager().setURLModifier((path) => path.replaceAll('\\', '/'));
-  const materials = library && await new MTLLoader(manager).loadAsync(new URL(library, new URL(url, location)).href);
-  const texturesLoaded = new Promise((resolve) => { manager.onLoad = resolve; });
+  const materials = library && (await new MTLLoader(manager).loadAsync(new URL(library, new URL(url, location)).href));
+  const texturesLoaded = new Promise((resolve) => {
+    manager.onLoad = resolve;
+  });
   manager.itemStart('');
   const scene = new OBJLoader().setMaterials(materials ?? null).parse(triangulated(text));
   manager.itemEnd('');
   await texturesLoaded;
-  scene.traverse(({ material = [] }) => [material].flat().forEach((each) => { each.side = THREE.DoubleSide; }));
+  scene.traverse(({ material = [] }) =>
+    [material].flat().forEach((each) => {
+      each.side = THREE.DoubleSide;
+    }),
+  );
   return { scene };
 }
 
@@ -54,7 +71,9 @@ async function load(url) {
   const vertexColors = geometry.hasAttribute('color');
   if (ply && !geometry.index) return { scene: new THREE.Points(geometry, new THREE.PointsMaterial({ vertexColors })) };
   const flatShading = !ply || !geometry.hasAttribute('normal');
-  return { scene: new THREE.Mesh(geometry, new THREE.MeshStandardMaterial({ vertexColors, flatShading, side: THREE.DoubleSide })) };
+  return {
+    scene: new THREE.Mesh(geometry, new THREE.MeshStandardMaterial({ vertexColors, flatShading, side: THREE.DoubleSide })),
+  };
 }
 
 /** Covers the same pixels, and compiles much faster. */
@@ -76,7 +95,8 @@ export async function reference(url, shaded) {
     if (object.isLight) object.visible = false;
     if (!object.geometry) return;
     if (object.isPoints) Object.assign(object.material, { size: 2, sizeAttenuation: false });
-    if (object.isMesh && !shaded) object.material = Array.isArray(object.material) ? object.material.map(unshaded) : unshaded(object.material);
+    if (object.isMesh && !shaded)
+      object.material = Array.isArray(object.material) ? object.material.map(unshaded) : unshaded(object.material);
     const { position } = object.geometry.attributes;
     for (let instance = 0; instance < (object.isInstancedMesh ? object.count : 1); instance++) {
       if (object.isInstancedMesh) object.getMatrixAt(instance, copy);
@@ -95,7 +115,9 @@ export async function reference(url, shaded) {
     camera.position.fromArray(position);
     camera.lookAt(...target);
     if (shaded) {
-      scene.environment = environment ??= new THREE.PMREMGenerator(renderer).fromScene(new RoomEnvironment(), 0.04, 0.1, 100, { size: 64 }).texture;
+      scene.environment = environment ??= new THREE.PMREMGenerator(renderer).fromScene(new RoomEnvironment(), 0.04, 0.1, 100, {
+        size: 64,
+      }).texture;
       scene.environmentIntensity = 0.6;
       scene.add(new THREE.DirectionalLight('white', 1).translateX(1).translateZ(2));
     }

@@ -1,6 +1,6 @@
 // The library as a user gets it: packed, installed elsewhere, bundled, typed and driven from each framework.
 import assert from 'node:assert/strict';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, describe, it } from 'node:test';
 import { gzipSync } from 'node:zlib';
@@ -14,6 +14,7 @@ import { describeElements, tags } from '../../scripts/package/describe.mjs';
 import { referenceOf } from '../../scripts/package/reference.mjs';
 import { open, watchedPage, whenDrawn } from '../../scripts/page.mjs';
 import { ROOT } from '../../scripts/serve.mjs';
+import { Gltf, ktx2, SQUARE } from '../support/models.js';
 import { createConsumer, run } from './consumer.js';
 
 const FRAMEWORKS = ['react', 'vue', 'svelte', 'lit'];
@@ -155,6 +156,35 @@ describe('the package', { timeout: 300_000 }, () => {
     test.after(() => server.close());
     await visit(server.resolvedUrls.local[0], async (page) => assert.equal(await drawnTriangles(page), 12));
     assert.ok(size <= 45, `${size} kB`);
+  });
+
+  it('decodes models under a strict policy, in workers that load no other code, and only on demand', async (test) => {
+    const gltf = new Gltf();
+    const source = gltf.add('images', { bufferView: gltf.view(ktx2([255, 0, 0, 255], 1024)) });
+    const index = gltf.add('textures', { extensions: { KHR_texture_basisu: { source } } });
+    const mesh = gltf.mesh(SQUARE, { material: gltf.unlit([1, 1, 1, 1], { baseColorTexture: { index } }) });
+    for (let count = 0; count < 500; count++) gltf.node({ mesh });
+    const outDir = join(installed, 'dist');
+    writeFileSync(join(outDir, 'heavy.glb'), gltf.glb());
+    writeFileSync(join(outDir, 'draco.glb'), readFileSync(join(root, 'public/draco.glb')));
+    writeFileSync(join(outDir, 'index.html'), '<!doctype html><script type="module" src="d3-scene.js"></script><d3-scene></d3-scene>');
+    const headers = { 'content-security-policy': "default-src 'self' 'wasm-unsafe-eval'; require-trusted-types-for 'script'" };
+    const server = await preview(vite({ build: { outDir }, preview: { ...LOOPBACK, headers } }));
+    test.after(() => server.close());
+    await visit(server.resolvedUrls.local[0], async (page) => {
+      const fetched = await page.evaluate(() => performance.getEntriesByType('resource').map(({ name }) => name).join());
+      assert.doesNotMatch(fetched, /open-|describe-|draco-|basis-/);
+      const workers = [];
+      page.on('worker', (worker) => workers.push(/(\w+)-[\w-]{8}\.js$/.exec(worker.url())[1]));
+      await page.locator('d3-scene').evaluate((scene) => {
+        for (const src of ['heavy.glb', 'draco.glb']) scene.append(Object.assign(document.createElement('d3-model'), { src }));
+      });
+      await whenDrawn(page);
+      assert.deepEqual([await drawnTriangles(page), workers.sort()], [1001, ['basis', 'describe']]);
+    });
+    const jobs = readdirSync(outDir, { recursive: true }).filter((path) => /\b(describe|draco|basis|job)-.*js$/.test(path));
+    const imported = jobs.flatMap((path) => [...read(`dist/${path}`).matchAll(/\b(?:from|import) ?["']\.\/(\w+)/g)].map(([, name]) => name));
+    assert.deepEqual([...new Set(imported)], ['job']);
   });
 
   it('works from one script tag on another origin, and loaded twice', async (test) => {

@@ -4,7 +4,9 @@ import { Gltf } from './models.js';
 
 let encoder;
 async function loadEncoder() {
-  await new Promise((onload) => document.head.append(Object.assign(document.createElement('script'), { src: scriptUrl, onload })));
+  await new Promise((onload) =>
+    document.head.append(Object.assign(document.createElement('script'), { src: scriptUrl, onload })),
+  );
   return globalThis.DracoEncoderModule({ wasmBinary: await (await fetch(wasmUrl)).arrayBuffer() });
 }
 

@@ -22,7 +22,7 @@ export function sheet(cells) {
   const [positions, normals] = [new Float32Array(side * side * 3), new Float32Array(side * side * 3)];
   const indices = new Uint32Array(cells * cells * 6);
   for (let i = 0; i < side * side; i++) {
-    const [x, z] = [i % side / cells - 0.5, Math.floor(i / side) / cells - 0.5];
+    const [x, z] = [(i % side) / cells - 0.5, Math.floor(i / side) / cells - 0.5];
     const [slopeX, slopeZ] = [Math.cos(x * 20) * Math.sin(z * 20) * 0.6, Math.sin(x * 20) * Math.cos(z * 20) * 0.6];
     const length = Math.hypot(slopeX, 1, slopeZ);
     positions.set([x, Math.sin(x * 20) * Math.sin(z * 20) * 0.03, z], i * 3);
@@ -36,15 +36,16 @@ export function sheet(cells) {
 }
 
 export function binaryStl({ positions, normals, indices }, header = '') {
-  const data = new DataView(new ArrayBuffer(84 + indices.length / 3 * 50));
+  const data = new DataView(new ArrayBuffer(84 + (indices.length / 3) * 50));
   view(data).set(bytesOf(header));
   data.setUint32(80, indices.length / 3, true);
   for (let i = 0; i < indices.length * 3; i++) {
-    data.setFloat32(96 + Math.floor(i / 9) * 50 + i % 9 * 4, positions[indices[Math.floor(i / 3)] * 3 + i % 3], true);
+    data.setFloat32(96 + Math.floor(i / 9) * 50 + (i % 9) * 4, positions[indices[Math.floor(i / 3)] * 3 + (i % 3)], true);
   }
   // Only three.js reads the normals of facets.
   for (let facet = 0; normals && facet < indices.length / 3; facet++) {
-    for (let axis = 0; axis < 3; axis++) data.setFloat32(84 + facet * 50 + axis * 4, normals[indices[facet * 3] * 3 + axis], true);
+    for (let axis = 0; axis < 3; axis++)
+      data.setFloat32(84 + facet * 50 + axis * 4, normals[indices[facet * 3] * 3 + axis], true);
   }
   return view(data);
 }
@@ -57,12 +58,51 @@ export async function png(...rows) {
 
 /** A KTX2 file of one colour, in UASTC's solid blocks. */
 export function ktx2([red, green, blue, alpha], side = 4) {
-  const bits = 0x17n | BigInt(red) << 5n | BigInt(green) << 13n | BigInt(blue) << 21n | BigInt(alpha) << 29n;
-  const blocks = BigUint64Array.from({ length: side * side / 8 }, (_, i) => (i & 1 ? 0n : bits));
+  const bits = 0x17n | (BigInt(red) << 5n) | (BigInt(green) << 13n) | (BigInt(blue) << 21n) | (BigInt(alpha) << 29n);
+  const blocks = BigUint64Array.from({ length: (side * side) / 8 }, (_, i) => (i & 1 ? 0n : bits));
   return concat(
     new Uint8Array([0xab, ...bytesOf('KTX 20'), 0xbb, 13, 10, 26, 10]),
-    new Uint32Array([0, 1, side, side, 0, 0, 1, 1, 0, 104, 44, 0, 0, 0, 0, 0, 0, 160, 0, blocks.byteLength, 0, blocks.byteLength, 0]),
-    new Uint32Array([44, 0, 2 | 40 << 16, 166 | 1 << 8 | 2 << 16, 3 | 3 << 8, 16, 0, 127 << 16 | 3 << 24, 0, 0, 0xffffffff, 0, 0, 0]),
+    new Uint32Array([
+      0,
+      1,
+      side,
+      side,
+      0,
+      0,
+      1,
+      1,
+      0,
+      104,
+      44,
+      0,
+      0,
+      0,
+      0,
+      0,
+      0,
+      160,
+      0,
+      blocks.byteLength,
+      0,
+      blocks.byteLength,
+      0,
+    ]),
+    new Uint32Array([
+      44,
+      0,
+      2 | (40 << 16),
+      166 | (1 << 8) | (2 << 16),
+      3 | (3 << 8),
+      16,
+      0,
+      (127 << 16) | (3 << 24),
+      0,
+      0,
+      0xffffffff,
+      0,
+      0,
+      0,
+    ]),
     blocks,
   );
 }
@@ -82,37 +122,52 @@ export class Gltf {
   view(array, extra) {
     const byteOffset = this.#length;
     this.#chunks.push(array, new Uint8Array(-array.byteLength & 3));
-    this.#length += array.byteLength + 3 & ~3;
+    this.#length += (array.byteLength + 3) & ~3;
     return this.add('bufferViews', { buffer: 0, byteOffset, byteLength: array.byteLength, ...extra });
   }
 
   accessor(values, size, extra) {
     const array = ArrayBuffer.isView(values) ? values : new Float32Array(values);
-    const range = (pick) => Array.from({ length: size }, (_, axis) =>
-      array.reduce((best, value, i) => (i % size === axis ? pick(best, value) : best), array[axis]));
+    const range = (pick) =>
+      Array.from({ length: size }, (_, axis) =>
+        array.reduce((best, value, i) => (i % size === axis ? pick(best, value) : best), array[axis]),
+      );
     return this.add('accessors', {
-      bufferView: this.view(array), count: array.length / size, type: { 1: 'SCALAR', 16: 'MAT4' }[size] ?? `VEC${size}`,
-      componentType: COMPONENT_TYPES[array.constructor.name.replace('Array', '')], min: range(Math.min), max: range(Math.max), ...extra,
+      bufferView: this.view(array),
+      count: array.length / size,
+      type: { 1: 'SCALAR', 16: 'MAT4' }[size] ?? `VEC${size}`,
+      componentType: COMPONENT_TYPES[array.constructor.name.replace('Array', '')],
+      min: range(Math.min),
+      max: range(Math.max),
+      ...extra,
     });
   }
 
   mesh({ positions, normals, uvs, indices } = SQUARE, { attributes, ...primitive } = {}) {
     return this.add('meshes', {
-      primitives: [{
-        attributes: {
-          POSITION: this.accessor(positions, 3), NORMAL: normals && this.accessor(normals, 3), TEXCOORD_0: uvs && this.accessor(uvs, 2),
-          ...attributes,
+      primitives: [
+        {
+          attributes: {
+            POSITION: this.accessor(positions, 3),
+            NORMAL: normals && this.accessor(normals, 3),
+            TEXCOORD_0: uvs && this.accessor(uvs, 2),
+            ...attributes,
+          },
+          indices: indices && this.accessor(new Uint32Array(indices), 1),
+          ...primitive,
         },
-        indices: indices && this.accessor(new Uint32Array(indices), 1),
-        ...primitive,
-      }],
+      ],
     });
   }
 
   /** An unlit material of a linear colour, so that a test can read it back from a pixel. */
   unlit(baseColorFactor, { baseColorTexture, ...extra } = {}) {
     this.json.extensionsUsed = ['KHR_materials_unlit'];
-    return this.add('materials', { pbrMetallicRoughness: { baseColorFactor, baseColorTexture }, extensions: { KHR_materials_unlit: {} }, ...extra });
+    return this.add('materials', {
+      pbrMetallicRoughness: { baseColorFactor, baseColorTexture },
+      extensions: { KHR_materials_unlit: {} },
+      ...extra,
+    });
   }
 
   node(node) {
@@ -125,7 +180,9 @@ export class Gltf {
       name,
       channels: channels.map(([node, path], sampler) => ({ sampler, target: { node, path } })),
       samplers: channels.map(([, path, times, values, interpolation]) => ({
-        input: this.accessor(times, 1), output: this.accessor(values, { rotation: 4, weights: 1 }[path] ?? 3), interpolation,
+        input: this.accessor(times, 1),
+        output: this.accessor(values, { rotation: 4, weights: 1 }[path] ?? 3),
+        interpolation,
       })),
     });
   }
@@ -136,7 +193,7 @@ export class Gltf {
 
   text(uri) {
     const children = new Set(this.json.nodes?.flatMap((node) => node.children ?? []));
-    const scenes = [{ nodes: [...this.json.nodes?.keys() ?? []].filter((index) => !children.has(index)) }];
+    const scenes = [{ nodes: [...(this.json.nodes?.keys() ?? [])].filter((index) => !children.has(index)) }];
     return JSON.stringify({ scene: 0, scenes, buffers: [{ byteLength: this.#length, uri }], ...this.json });
   }
 

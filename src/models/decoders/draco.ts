@@ -16,7 +16,12 @@ export interface DracoOutput {
 }
 
 const TYPES: Record<number, [name: string, bytes: number]> = {
-  5120: ['INT8', 1], 5121: ['UINT8', 1], 5122: ['INT16', 2], 5123: ['UINT16', 2], 5125: ['UINT32', 4], 5126: ['FLOAT32', 4],
+  5120: ['INT8', 1],
+  5121: ['UINT8', 1],
+  5122: ['INT16', 2],
+  5123: ['UINT16', 2],
+  5125: ['UINT32', 4],
+  5126: ['FLOAT32', 4],
 };
 
 function decode(draco: Draco, { bytes, indexCount, vertexCount, attributes }: DracoInput): DracoOutput {
@@ -33,20 +38,27 @@ function decode(draco: Draco, { bytes, indexCount, vertexCount, attributes }: Dr
   const decoder = new draco.Decoder();
   const isMesh = bytes[7] === 1;
   const shape = isMesh ? new draco.Mesh() : new draco.PointCloud();
-  const status = isMesh ? decoder.DecodeArrayToMesh(bytes, bytes.length, shape as Mesh) : decoder.DecodeArrayToPointCloud(bytes, bytes.length, shape);
+  const status = isMesh
+    ? decoder.DecodeArrayToMesh(bytes, bytes.length, shape as Mesh)
+    : decoder.DecodeArrayToPointCloud(bytes, bytes.length, shape);
   if (!status.ok()) damaged(status.error_msg());
   const [points, corners] = [shape.num_points(), isMesh ? (shape as Mesh).num_faces() * 3 : 0];
   // Encoders split or merge a few vertices without telling the accessor, so only a gross mismatch is a fault.
-  if (points > Math.max(vertexCount * 2, corners) || corners > (indexCount ?? vertexCount) * 3) damaged('it is larger than declared');
+  if (points > Math.max(vertexCount * 2, corners) || corners > (indexCount ?? vertexCount) * 3)
+    damaged('it is larger than declared');
   const output = {
     vertexCount: points,
-    indices: isMesh ? copyOut(corners * 4, (pointer) => decoder.GetTrianglesUInt32Array(shape as Mesh, corners * 4, pointer)) : undefined,
+    indices: isMesh
+      ? copyOut(corners * 4, (pointer) => decoder.GetTrianglesUInt32Array(shape as Mesh, corners * 4, pointer))
+      : undefined,
     attributes: attributes.map(({ id, componentType, size }) => {
       const attribute = decoder.GetAttributeByUniqueId(shape, id);
       if (!attribute.ptr || attribute.num_components() !== size) damaged(`attribute ${id} is missing`);
       const [name, each] = TYPES[componentType];
       const length = points * size * each;
-      return copyOut(length, (pointer) => decoder.GetAttributeDataArrayForAllPoints(shape, attribute, draco[`DT_${name}`], length, pointer));
+      return copyOut(length, (pointer) =>
+        decoder.GetAttributeDataArrayForAllPoints(shape, attribute, draco[`DT_${name}`], length, pointer),
+      );
     }),
   };
   draco.destroy(shape);

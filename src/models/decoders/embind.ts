@@ -26,7 +26,8 @@ export function callIn(types: WireType[], isMethod: boolean, invoke: Callable, t
 export function callOut(types: WireType[], resultType: WireType, kind: number, giveBack: Callable) {
   return (owner: unknown, callee: Callable, destructors: number, pointer: number): unknown => {
     const values = types.map((type) => type.readValueFromPointer((pointer += type.argPackAdvance) - type.argPackAdvance));
-    const result: unknown = kind === 1 ? Reflect.construct(callee, values) : callee.call(...(kind ? values : [owner, ...values]) as [unknown]);
+    const result: unknown =
+      kind === 1 ? Reflect.construct(callee, values) : callee.call(...((kind ? values : [owner, ...values]) as [unknown]));
     return resultType.isVoid ? undefined : giveBack(resultType, destructors, result);
   };
 }

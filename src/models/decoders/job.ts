@@ -34,7 +34,9 @@ function buffersIn(value: unknown, found = new Set<ArrayBuffer>()): Set<ArrayBuf
 /** Resolves once the worker listens, or with nothing if the page forbids it. */
 function startWorker(url: string): Promise<Worker | undefined> {
   return new Promise<Worker>((resolve, reject) => {
-    policy ??= (globalThis as { trustedTypes?: TrustedTypes }).trustedTypes?.createPolicy(NAME, { createScriptURL: (own) => own });
+    policy ??= (globalThis as { trustedTypes?: TrustedTypes }).trustedTypes?.createPolicy(NAME, {
+      createScriptURL: (own) => own,
+    });
     const worker = new Worker(policy?.createScriptURL(url) ?? url, { type: 'module', name: NAME });
     worker.onmessage = () => resolve(worker);
     worker.onerror = (event) => {
@@ -46,11 +48,15 @@ function startWorker(url: string): Promise<Worker | undefined> {
 }
 
 /** The buffers of `input` may be moved to the worker, so the caller gives them up. */
-export function defineJob<Input, Output>(url: string, work: Work<Input, Output>): (input: Input, options: JobOptions) => Promise<Output> {
+export function defineJob<Input, Output>(
+  url: string,
+  work: Work<Input, Output>,
+): (input: Input, options: JobOptions) => Promise<Output> {
   if ('WorkerGlobalScope' in globalThis && self.name === NAME) {
-    self.onmessage = ({ data }) => work(data, () => Promise.resolve())
-      .then((output) => self.postMessage({ output }, { transfer: [...buffersIn(output)] }))
-      .catch((error) => self.postMessage({ error: String(error?.message ?? error) }));
+    self.onmessage = ({ data }) =>
+      work(data, () => Promise.resolve())
+        .then((output) => self.postMessage({ output }, { transfer: [...buffersIn(output)] }))
+        .catch((error) => self.postMessage({ error: String(error?.message ?? error) }));
     self.postMessage(0);
   }
 
@@ -59,7 +65,7 @@ export function defineJob<Input, Output>(url: string, work: Work<Input, Output>)
   let waiting = 0;
   const runApart = async (input: Input, { signal, breathe }: Slices): Promise<Output> => {
     signal?.throwIfAborted();
-    const running = worker ??= refused ? undefined : await startWorker(url);
+    const running = (worker ??= refused ? undefined : await startWorker(url));
     await breathe();
     if (!running) return work(input, breathe);
     const done = new AbortController();
@@ -72,7 +78,7 @@ export function defineJob<Input, Output>(url: string, work: Work<Input, Output>)
       signal?.addEventListener('abort', () => stop(signal.reason), { signal: done.signal });
       running.onerror = running.onmessageerror = () => stop(new Error('its decoder ran out of memory'));
       running.onmessage = ({ data }: MessageEvent<Answer<Output>>) =>
-        (data.error === undefined ? resolve(data.output) : stop(new Error(data.error)));
+        data.error === undefined ? resolve(data.output) : stop(new Error(data.error));
       running.postMessage(input, [...buffersIn(input)]);
     }).finally(() => done.abort());
   };
@@ -80,12 +86,17 @@ export function defineJob<Input, Output>(url: string, work: Work<Input, Output>)
   return (input, { heavy, slices, caller }) => {
     if (!heavy || url === caller || !url.startsWith(`${globalThis.origin}/`)) return work(input, slices.breathe);
     waiting++;
-    const result = queue.then(() => runApart(input, slices)).finally(() => {
-      if (--waiting) return;
-      worker?.terminate();
-      worker = undefined;
-    });
-    queue = result.then(() => undefined, () => undefined);
+    const result = queue
+      .then(() => runApart(input, slices))
+      .finally(() => {
+        if (--waiting) return;
+        worker?.terminate();
+        worker = undefined;
+      });
+    queue = result.then(
+      () => undefined,
+      () => undefined,
+    );
     return result;
   };
 }

@@ -5,8 +5,10 @@ import { checkBytes, checkCount, MAX_BYTES, MAX_DEPTH, MAX_NODES, MAX_POINTS, MA
 export const DRACO = 'KHR_draco_mesh_compression';
 export const COMPONENTS: Record<string, number> = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT2: 4, MAT3: 9, MAT4: 16 };
 const COMPONENT_BYTES: Record<number, number> = { 5120: 1, 5121: 1, 5122: 2, 5123: 2, 5125: 4, 5126: 4 };
-const UNDERSTOOD = new RegExp('^(KHR_materials_.*|(EXT|KHR)_meshopt_compression|EXT_(mesh_gpu_instancing|texture_(webp|avif))'
-  + '|KHR_(draco_mesh_compression|mesh_quantization|texture_(transform|basisu)|lights_punctual|xmp_json_ld))$');
+const UNDERSTOOD = new RegExp(
+  '^(KHR_materials_.*|(EXT|KHR)_meshopt_compression|EXT_(mesh_gpu_instancing|texture_(webp|avif))' +
+    '|KHR_(draco_mesh_compression|mesh_quantization|texture_(transform|basisu)|lights_punctual|xmp_json_ld))$',
+);
 /** Twenty million triangles with normals and texture coordinates unpack to about 600 MB. */
 const MAX_UNPACKED = 2 * MAX_BYTES;
 
@@ -29,10 +31,12 @@ export function item<T>(list: T[] | undefined, index: number | undefined, what: 
   return found;
 }
 
-export const primitivesOf = (json: GLTF.IGLTF): GLTF.IMeshPrimitive[] => (json.meshes ?? []).flatMap((mesh) => mesh.primitives ?? []);
+export const primitivesOf = (json: GLTF.IGLTF): GLTF.IMeshPrimitive[] =>
+  (json.meshes ?? []).flatMap((mesh) => mesh.primitives ?? []);
 
 function checkWhole(what: string, ...values: unknown[]): void {
-  if (!values.every((value) => Number.isSafeInteger(value) && value as number >= 0)) throw new Error(`${what} has an invalid size`);
+  if (!values.every((value) => Number.isSafeInteger(value) && (value as number) >= 0))
+    throw new Error(`${what} has an invalid size`);
 }
 
 export function checkGltf(json: GLTF.IGLTF): void {
@@ -45,7 +49,8 @@ export function checkGltf(json: GLTF.IGLTF): void {
   checkAccessors(json);
   for (const { material, attributes, targets = [] } of primitivesOf(json)) {
     if (material !== undefined) item(json.materials, material, 'material');
-    for (const index of [attributes, ...targets].flatMap((each) => Object.values(each ?? {}))) item(json.accessors, index, 'accessor');
+    for (const index of [attributes, ...targets].flatMap((each) => Object.values(each ?? {})))
+      item(json.accessors, index, 'accessor');
   }
 }
 
@@ -70,9 +75,15 @@ function checkNodes(json: GLTF.IGLTF): void {
       if (parents.has(child)) throw new Error(`node ${child} has two parents`);
       parents.set(child, index);
     }
-    for (const [field, length] of [['translation', 3], ['rotation', 4], ['scale', 3], ['matrix', 16]] as const) {
+    for (const [field, length] of [
+      ['translation', 3],
+      ['rotation', 4],
+      ['scale', 3],
+      ['matrix', 16],
+    ] as const) {
       const value = node[field];
-      if (value && !(value.length === length && value.every(Number.isFinite))) throw new Error(`node ${index} has an invalid ${field}`);
+      if (value && !(value.length === length && value.every(Number.isFinite)))
+        throw new Error(`node ${index} has an invalid ${field}`);
     }
     if (node.skin !== undefined) for (const joint of item(json.skins, node.skin, 'skin').joints) item(nodes, joint, 'node');
     if (node.mesh === undefined) return;
@@ -108,8 +119,11 @@ function checkAccessors(json: GLTF.IGLTF): void {
     inflated += packed.count * packed.byteStride;
   });
 
-  const compressed = new Set(primitivesOf(json).flatMap((primitive) =>
-    (primitive.extensions?.[DRACO] ? [primitive.indices, ...Object.values(primitive.attributes)] : [])));
+  const compressed = new Set(
+    primitivesOf(json).flatMap((primitive) =>
+      primitive.extensions?.[DRACO] ? [primitive.indices, ...Object.values(primitive.attributes)] : [],
+    ),
+  );
   let [unpacked, longestStored, longestBlank] = [0, 65_536, 0];
   accessors.forEach(({ count, type, componentType, bufferView, byteOffset = 0, sparse }, index) => {
     const size = COMPONENTS[type] * COMPONENT_BYTES[componentType];
@@ -122,7 +136,12 @@ function checkAccessors(json: GLTF.IGLTF): void {
     };
     if (bufferView !== undefined) fits(bufferView, byteOffset, count, size);
     if (sparse) {
-      fits(sparse.indices.bufferView, sparse.indices.byteOffset ?? 0, sparse.count, COMPONENT_BYTES[sparse.indices.componentType]);
+      fits(
+        sparse.indices.bufferView,
+        sparse.indices.byteOffset ?? 0,
+        sparse.count,
+        COMPONENT_BYTES[sparse.indices.componentType],
+      );
       fits(sparse.values.bufferView, sparse.values.byteOffset ?? 0, sparse.count, size);
     }
     if (bufferView !== undefined || compressed.has(index)) longestStored = Math.max(longestStored, count);
@@ -130,6 +149,7 @@ function checkAccessors(json: GLTF.IGLTF): void {
     unpacked += count * COMPONENTS[type] * 4;
   });
   // An accessor of zeros stands beside a stored one, as a morph target does.
-  if (longestBlank > longestStored) throw new Error(`an accessor declares ${longestBlank.toLocaleString('en')} items and stores none`);
+  if (longestBlank > longestStored)
+    throw new Error(`an accessor declares ${longestBlank.toLocaleString('en')} items and stores none`);
   checkBytes(Math.max(inflated, unpacked), 'unpacked, it is', MAX_UNPACKED);
 }

@@ -1,7 +1,11 @@
 // Reads a plain glTF with glTF Transform, and describes it as a model. This is a job: see decoders/job.ts for what it may import.
 import { type Document, type GLTF, Logger, type Mesh, type Node, type Skin as GltfSkin, WebIO } from '@gltf-transform/core';
 import {
-  EXTMeshGPUInstancing, type InstancedMesh, KHRMaterialsEmissiveStrength, KHRMaterialsPBRSpecularGlossiness, KHRMaterialsUnlit,
+  EXTMeshGPUInstancing,
+  type InstancedMesh,
+  KHRMaterialsEmissiveStrength,
+  KHRMaterialsPBRSpecularGlossiness,
+  KHRMaterialsUnlit,
   KHRTextureTransform,
 } from '@gltf-transform/extensions';
 import { defineJob } from '../decoders/job.js';
@@ -16,7 +20,11 @@ interface PlainGltf {
 }
 
 const EXTENSIONS = [
-  EXTMeshGPUInstancing, KHRMaterialsEmissiveStrength, KHRMaterialsPBRSpecularGlossiness, KHRMaterialsUnlit, KHRTextureTransform,
+  EXTMeshGPUInstancing,
+  KHRMaterialsEmissiveStrength,
+  KHRMaterialsPBRSpecularGlossiness,
+  KHRMaterialsUnlit,
+  KHRTextureTransform,
 ];
 
 /** Each view becomes a buffer of its own, and images become names: their bytes are read elsewhere. */
@@ -28,11 +36,18 @@ function readDocument({ json, views }: PlainGltf): Promise<Document> {
     // Exporters forget to list what they use.
     extensionsUsed: EXTENSIONS.map((extension) => extension.EXTENSION_NAME),
     buffers: views.map(({ length }, index) => ({ uri: `${index}`, byteLength: length })),
-    bufferViews: views.map(({ length }, buffer) => ({ buffer, byteLength: length, byteStride: json.bufferViews![buffer].byteStride || undefined })),
+    bufferViews: views.map(({ length }, buffer) => ({
+      buffer,
+      byteLength: length,
+      byteStride: json.bufferViews![buffer].byteStride || undefined,
+    })),
     images: json.images?.map((_, index) => ({ uri: 'image', name: `${index}` })),
   };
   const resources = { ...Object.fromEntries(views.entries()), image: new Uint8Array() };
-  return new WebIO().setLogger(new Logger(Logger.Verbosity.SILENT)).registerExtensions(EXTENSIONS).readJSON({ json: plain, resources });
+  return new WebIO()
+    .setLogger(new Logger(Logger.Verbosity.SILENT))
+    .registerExtensions(EXTENSIONS)
+    .readJSON({ json: plain, resources });
 }
 
 export const describeGltf = defineJob(import.meta.url, async (gltf: PlainGltf, breathe): Promise<Omit<Model, 'images'>> => {
@@ -51,17 +66,22 @@ export const describeGltf = defineJob(import.meta.url, async (gltf: PlainGltf, b
     if (mesh && !meshes.has(mesh)) {
       const primitives: Primitive[] = [];
       for (const primitive of mesh.listPrimitives().filter((each) => each.getAttribute('POSITION'))) {
-        primitives.push({ ...await describePrimitive(primitive, breathe), material: materials.get(primitive.getMaterial()) });
+        primitives.push({ ...(await describePrimitive(primitive, breathe)), material: materials.get(primitive.getMaterial()) });
       }
       meshes.set(mesh, primitives);
     }
     const index = nodes.length;
-    const name = String(node.getName() || (withinNamed ? '' : mesh?.getName() ?? ''));
+    const name = String(node.getName() || (withinNamed ? '' : (mesh?.getName() ?? '')));
     indices.set(node, index);
     nodes.push({
-      name, parent, primitives: meshes.get(mesh)!,
-      translation: node.getTranslation(), rotation: node.getRotation(), scale: node.getScale(), matrix: definitions.get(node)!.matrix,
-      weights: node.getWeights().length ? node.getWeights() : mesh?.getWeights() ?? [],
+      name,
+      parent,
+      primitives: meshes.get(mesh)!,
+      translation: node.getTranslation(),
+      rotation: node.getRotation(),
+      scale: node.getScale(),
+      matrix: definitions.get(node)!.matrix,
+      weights: node.getWeights().length ? node.getWeights() : (mesh?.getWeights() ?? []),
       instances: instancesOf(node.getExtension<InstancedMesh>('EXT_mesh_gpu_instancing')),
     });
     for (const child of node.listChildren()) await add(child, index, withinNamed || name !== '');
@@ -71,10 +91,12 @@ export const describeGltf = defineJob(import.meta.url, async (gltf: PlainGltf, b
   const all = root.listNodes();
   for (const node of sceneNodes?.map((index) => all[index]) ?? all.filter((each) => !each.getParentNode())) await add(node, -1);
 
-  const skins = new Map<GltfSkin | null, Skin>(root.listSkins().map((skin) => {
-    const joints = skin.listJoints().map((joint) => indices.get(joint) ?? -1);
-    return [skin, { joints, inverseBinds: floatsOf(skin.getInverseBindMatrices(), 16, joints.length) }];
-  }));
+  const skins = new Map<GltfSkin | null, Skin>(
+    root.listSkins().map((skin) => {
+      const joints = skin.listJoints().map((joint) => indices.get(joint) ?? -1);
+      return [skin, { joints, inverseBinds: floatsOf(skin.getInverseBindMatrices(), 16, joints.length) }];
+    }),
+  );
   for (const [node, index] of indices) nodes[index].skin = skins.get(node!.getSkin());
 
   const clips = root.listAnimations().map((animation, index): Clip => {
@@ -96,6 +118,7 @@ export const describeGltf = defineJob(import.meta.url, async (gltf: PlainGltf, b
 function instancesOf(batch: InstancedMesh | null): ModelNode['instances'] {
   const count = batch?.listAttributes()[0]?.getCount();
   if (count === undefined) return undefined;
-  const column = (semantic: string, size: number): Float32Array | undefined => floatsOf(batch!.getAttribute(semantic), size, count);
+  const column = (semantic: string, size: number): Float32Array | undefined =>
+    floatsOf(batch!.getAttribute(semantic), size, count);
   return { count, translations: column('TRANSLATION', 3), rotations: column('ROTATION', 4), scales: column('SCALE', 3) };
 }

@@ -6,7 +6,8 @@ const NEAREST = 9728;
 const wrapOf = (mode: number): Wrap => (mode === 33071 ? 'clamp-to-edge' : mode === 33648 ? 'mirror-repeat' : 'repeat');
 
 /** glTF's colours are linear. */
-export const toSrgb = (linear: number): number => (linear > 0.0031308 ? 1.055 * linear ** (1 / 2.4) - 0.055 : Math.max(0, linear * 12.92) || 0);
+export const toSrgb = (linear: number): number =>
+  linear > 0.0031308 ? 1.055 * linear ** (1 / 2.4) - 0.055 : Math.max(0, linear * 12.92) || 0;
 
 function describeTexture(texture: Texture | null, info: TextureInfo | null): ModelTexture | undefined {
   if (!texture || !info) return undefined;
@@ -31,7 +32,9 @@ function describeMaterial(material: GltfMaterial): Material {
   return {
     color: [toSrgb(red), toSrgb(green), toSrgb(blue), alpha],
     metalness: glossy ? 0 : material.getMetallicFactor(),
-    roughness: glossy ? Math.max(1 - glossy.getGlossinessFactor(), glossy.getSpecularGlossinessTexture() ? 0.5 : 0) : material.getRoughnessFactor(),
+    roughness: glossy
+      ? Math.max(1 - glossy.getGlossinessFactor(), glossy.getSpecularGlossinessTexture() ? 0.5 : 0)
+      : material.getRoughnessFactor(),
     emissive: [glow[0], glow[1], glow[2]],
     unlit: material.getExtension('KHR_materials_unlit') ? true : undefined,
     doubleSided: material.getDoubleSided() || undefined,
@@ -39,7 +42,8 @@ function describeMaterial(material: GltfMaterial): Material {
     alphaCutoff: material.getAlphaCutoff(),
     normalScale: material.getNormalScale(),
     occlusionStrength: material.getOcclusionStrength(),
-    map: glossy ? describeTexture(glossy.getDiffuseTexture(), glossy.getDiffuseTextureInfo())
+    map: glossy
+      ? describeTexture(glossy.getDiffuseTexture(), glossy.getDiffuseTextureInfo())
       : describeTexture(material.getBaseColorTexture(), material.getBaseColorTextureInfo()),
     metalRoughMap: describeTexture(material.getMetallicRoughnessTexture(), material.getMetallicRoughnessTextureInfo()),
     normalMap: describeTexture(material.getNormalTexture(), material.getNormalTextureInfo()),

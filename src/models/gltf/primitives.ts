@@ -18,7 +18,9 @@ export function floatsOf(accessor: Accessor | null | undefined, size: number, co
   const array = accessor?.getArray();
   if (!accessor || !array) return undefined;
   if (accessor.getElementSize() !== size || accessor.getCount() < count) {
-    throw new Error(`an accessor holds ${accessor.getCount()} of ${accessor.getType()}, where ${count || 'items'} of ${size} numbers belong`);
+    throw new Error(
+      `an accessor holds ${accessor.getCount()} of ${accessor.getType()}, where ${count || 'items'} of ${size} numbers belong`,
+    );
   }
   return once(accessor, 'floats', () => {
     const floats = array instanceof Float32Array ? array : new Float32Array(array);
@@ -31,27 +33,31 @@ export function floatsOf(accessor: Accessor | null | undefined, size: number, co
 function colorsOf(accessor: Accessor | null, count: number): Primitive['colors'] {
   const size = accessor?.getElementSize() === 3 ? 3 : 4;
   const linear = floatsOf(accessor, size, count);
-  return linear && once(accessor!, 'colors', () => {
-    const colors = new Uint8ClampedArray(linear.length / size * 4).fill(255);
-    for (let i = 0; i < linear.length; i++) {
-      colors[Math.floor(i / size) * 4 + i % size] = 255 * (i % size < 3 ? toSrgb(linear[i]) : linear[i]);
-    }
-    return colors;
-  });
+  return (
+    linear &&
+    once(accessor!, 'colors', () => {
+      const colors = new Uint8ClampedArray((linear.length / size) * 4).fill(255);
+      for (let i = 0; i < linear.length; i++) {
+        colors[Math.floor(i / size) * 4 + (i % size)] = 255 * (i % size < 3 ? toSrgb(linear[i]) : linear[i]);
+      }
+      return colors;
+    })
+  );
 }
 
 /** Lists, strips, loops and fans, as a list of separate triangles or segments. */
 function listIndices(mode: number, given: ArrayLike<number> | null | undefined, count: number): Uint32Array | undefined {
   const length = given?.length ?? count;
   if (mode === POINTS || mode === LINES || mode === TRIANGLES) {
-    const whole = length - length % (mode === TRIANGLES ? 3 : mode + 1);
+    const whole = length - (length % (mode === TRIANGLES ? 3 : mode + 1));
     if (given) return (given instanceof Uint32Array ? given : new Uint32Array(given)).subarray(0, whole);
     if (whole === length) return undefined;
   }
   const at = (i: number): number => (given ? given[i] : i);
-  if (mode === LINES || mode === TRIANGLES) return Uint32Array.from({ length: length - length % (mode === LINES ? 2 : 3) }, (_, i) => i);
+  if (mode === LINES || mode === TRIANGLES)
+    return Uint32Array.from({ length: length - (length % (mode === LINES ? 2 : 3)) }, (_, i) => i);
   if (mode < TRIANGLES) {
-    return Uint32Array.from({ length: 2 * (mode === LINE_LOOP ? length : length - 1) }, (_, i) => at((i + 1 >> 1) % length));
+    return Uint32Array.from({ length: 2 * (mode === LINE_LOOP ? length : length - 1) }, (_, i) => at(((i + 1) >> 1) % length));
   }
   return Uint32Array.from({ length: 3 * (length - 2) }, (_, i) => {
     const [triangle, corner] = [Math.floor(i / 3), i % 3];
@@ -76,7 +82,8 @@ export async function describePrimitive(source: GltfPrimitive, breathe: () => Pr
   const [position, index, mode] = [source.getAttribute('POSITION')!, source.getIndices(), source.getMode()];
   const positions = floatsOf(position, 3)!;
   const count = positions.length / 3;
-  const attribute = (semantic: string, size: number): Float32Array | undefined => floatsOf(source.getAttribute(semantic), size, count);
+  const attribute = (semantic: string, size: number): Float32Array | undefined =>
+    floatsOf(source.getAttribute(semantic), size, count);
   await breathe();
   if (!once(position, 'finite', () => allFinite(positions))) throw new Error('a position is not a number');
   await breathe();
@@ -93,11 +100,17 @@ export async function describePrimitive(source: GltfPrimitive, breathe: () => Pr
   }
   return {
     topology: mode === POINTS ? 'points' : mode < TRIANGLES ? 'lines' : 'triangles',
-    origin: [0, 0, 0], positions, indices, influences,
-    normals: attribute('NORMAL', 3), uvs: attribute('TEXCOORD_0', 2), uvs2: attribute('TEXCOORD_1', 2),
+    origin: [0, 0, 0],
+    positions,
+    indices,
+    influences,
+    normals: attribute('NORMAL', 3),
+    uvs: attribute('TEXCOORD_0', 2),
+    uvs2: attribute('TEXCOORD_1', 2),
     colors: colorsOf(source.getAttribute('COLOR_0'), count),
     targets: source.listTargets().map((target) => ({
-      positions: floatsOf(target.getAttribute('POSITION'), 3, count), normals: floatsOf(target.getAttribute('NORMAL'), 3, count),
+      positions: floatsOf(target.getAttribute('POSITION'), 3, count),
+      normals: floatsOf(target.getAttribute('NORMAL'), 3, count),
     })),
   };
 }

@@ -56,15 +56,27 @@ async function readDocument(bytes: Bytes, context: ReadContext): Promise<Model> 
   await inflateDraco(json, views, slices);
 
   // An image in a view is copied out at once, since the views may move to a worker.
-  const images = Promise.all(wantedImages(json).map(async (image, index): Promise<ModelImage> => {
-    const { uri, bufferView, name = uri && !/^data:/i.test(uri) ? uri : `image ${index}` } = image ?? {};
-    const stored = bufferView === undefined ? undefined : item(views, bufferView, 'buffer view').slice();
-    return image ? readImage(uri && !/^data:/i.test(uri) ? pathOf(uri) : name, async () => stored ?? context.open(pathOf(uri ?? '')), context) : { name };
-  }));
+  const images = Promise.all(
+    wantedImages(json).map(async (image, index): Promise<ModelImage> => {
+      const { uri, bufferView, name = uri && !/^data:/i.test(uri) ? uri : `image ${index}` } = image ?? {};
+      const stored = bufferView === undefined ? undefined : item(views, bufferView, 'buffer view').slice();
+      return image
+        ? readImage(
+            uri && !/^data:/i.test(uri) ? pathOf(uri) : name,
+            async () => stored ?? context.open(pathOf(uri ?? '')),
+            context,
+          )
+        : { name };
+    }),
+  );
   const sum = (counts: number[]): number => counts.reduce((a, b) => a + b, 0);
-  const load = sum([json.nodes, json.accessors, json.materials].map((list) => list?.length ?? 0)) / HEAVY.objects
-    + sum((json.bufferViews ?? []).map((view) => view.byteLength / (isInterleaved(view) ? HEAVY.interleaved : HEAVY.bytes)));
-  const [described, read] = await Promise.all([describeGltf({ json, views }, { heavy: load > 1, slices, caller: import.meta.url }), images]);
+  const load =
+    sum([json.nodes, json.accessors, json.materials].map((list) => list?.length ?? 0)) / HEAVY.objects +
+    sum((json.bufferViews ?? []).map((view) => view.byteLength / (isInterleaved(view) ? HEAVY.interleaved : HEAVY.bytes)));
+  const [described, read] = await Promise.all([
+    describeGltf({ json, views }, { heavy: load > 1, slices, caller: import.meta.url }),
+    images,
+  ]);
   return { ...described, images: read };
 }
 
@@ -75,9 +87,12 @@ const isInterleaved = ({ byteStride = 12 }: GLTF.IBufferView): boolean => byteSt
 function wantedImages(json: GLTF.IGLTF): (GLTF.IImage | undefined)[] {
   const wanted = new Set<number | undefined>();
   for (const texture of json.textures ?? []) {
-    const { EXT_texture_webp: webp, EXT_texture_avif: avif, KHR_texture_basisu: basis } =
-      (texture.extensions ?? {}) as Record<string, { source: number } | undefined>;
-    wanted.add(texture.source = webp?.source ?? avif?.source ?? texture.source ?? basis?.source);
+    const {
+      EXT_texture_webp: webp,
+      EXT_texture_avif: avif,
+      KHR_texture_basisu: basis,
+    } = (texture.extensions ?? {}) as Record<string, { source: number } | undefined>;
+    wanted.add((texture.source = webp?.source ?? avif?.source ?? texture.source ?? basis?.source));
     delete texture.extensions;
   }
   return (json.images ?? []).map((image, index) => (wanted.has(index) ? image : undefined));
@@ -89,20 +104,24 @@ async function readViews(json: GLTF.IGLTF, binary: Bytes | undefined, { open, sl
   const readBuffer = async (index: number): Promise<Bytes> => {
     const { uri, byteLength } = item(json.buffers, index, 'buffer');
     try {
-      const bytes = uri ? await open(pathOf(uri)) : binary ?? new Uint8Array();
+      const bytes = uri ? await open(pathOf(uri)) : (binary ?? new Uint8Array());
       checkLength(byteLength, bytes, 'it should have');
       return bytes;
     } catch (error) {
-      throw new Error(`its buffer ${uri && !/^data:/i.test(uri) ? `"${uri}"` : index} cannot be read: ${messageOf(error)}`, { cause: error });
+      throw new Error(`its buffer ${uri && !/^data:/i.test(uri) ? `"${uri}"` : index} cannot be read: ${messageOf(error)}`, {
+        cause: error,
+      });
     }
   };
-  const views = await Promise.all(bufferViews.map(async (view, index) => {
-    const { buffer, byteOffset = 0, byteLength } = meshoptOf(view) ?? view;
-    if (!buffers.has(buffer)) buffers.set(buffer, readBuffer(buffer));
-    const bytes = await buffers.get(buffer)!;
-    checkLength(byteOffset + byteLength, bytes, `buffer view ${index} needs`);
-    return bytes.subarray(byteOffset, byteOffset + byteLength);
-  }));
+  const views = await Promise.all(
+    bufferViews.map(async (view, index) => {
+      const { buffer, byteOffset = 0, byteLength } = meshoptOf(view) ?? view;
+      if (!buffers.has(buffer)) buffers.set(buffer, readBuffer(buffer));
+      const bytes = await buffers.get(buffer)!;
+      checkLength(byteOffset + byteLength, bytes, `buffer view ${index} needs`);
+      return bytes.subarray(byteOffset, byteOffset + byteLength);
+    }),
+  );
   if (!bufferViews.some(meshoptOf)) return views;
 
   const { MeshoptDecoder } = await import('meshoptimizer/decoder');
@@ -129,7 +148,7 @@ async function inflateDraco(json: GLTF.IGLTF, views: Bytes[], slices: Slices): P
     primitive.extensions?.[DRACO] as { bufferView: number; attributes: Record<string, number> };
   for (const primitive of primitivesOf(json).filter(packedOf)) {
     const { bufferView } = packedOf(primitive);
-    byView.set(bufferView, [...byView.get(bufferView) ?? [], primitive]);
+    byView.set(bufferView, [...(byView.get(bufferView) ?? []), primitive]);
   }
   if (!byView.size) return;
 
@@ -156,11 +175,19 @@ async function inflateDraco(json: GLTF.IGLTF, views: Bytes[], slices: Slices): P
   };
   outputs.forEach(({ vertexCount, indices, attributes }, index) => {
     const [first] = groups[index];
-    const plain = Object.fromEntries(semanticsOf(first).map((semantic, i) =>
-      [semantic, addAccessor(accessor(first.attributes[semantic]), vertexCount, attributes[i])]));
+    const plain = Object.fromEntries(
+      semanticsOf(first).map((semantic, i) => [
+        semantic,
+        addAccessor(accessor(first.attributes[semantic]), vertexCount, attributes[i]),
+      ]),
+    );
     const plainIndices = indices && addAccessor({ type: 'SCALAR', componentType: 5125 }, indices.length / 4, indices);
     for (const primitive of groups[index]) {
-      Object.assign(primitive, { attributes: { ...primitive.attributes, ...plain }, indices: plainIndices, mode: indices ? 4 : 0 });
+      Object.assign(primitive, {
+        attributes: { ...primitive.attributes, ...plain },
+        indices: plainIndices,
+        mode: indices ? 4 : 0,
+      });
     }
   });
 }

@@ -5,14 +5,24 @@ import { modelContenders } from '../contenders/models.js';
 
 function assembly(items, random) {
   const gltf = new Gltf();
-  const materials = Array.from({ length: 20 }, () => gltf.add('materials', {
-    doubleSided: true, pbrMetallicRoughness: { baseColorFactor: [random(), random(), random(), 1], metallicFactor: 0 },
-  }));
-  const meshes = items.slice(0, 200).map((_, index) => gltf.mesh(sheet(1 + index % 4), { material: materials[index % 20] }));
-  const parts = items.map(({ position }, index) => gltf.node({
-    name: `part ${index}`, mesh: meshes[index % 200], translation: position, rotation: [0.6, 0, 0, 0.8], scale: [2, 2, 2],
-  }));
-  for (let first = 0; first < parts.length; first += 50) gltf.node({ name: `group ${first}`, children: parts.slice(first, first + 50) });
+  const materials = Array.from({ length: 20 }, () =>
+    gltf.add('materials', {
+      doubleSided: true,
+      pbrMetallicRoughness: { baseColorFactor: [random(), random(), random(), 1], metallicFactor: 0 },
+    }),
+  );
+  const meshes = items.slice(0, 200).map((_, index) => gltf.mesh(sheet(1 + (index % 4)), { material: materials[index % 20] }));
+  const parts = items.map(({ position }, index) =>
+    gltf.node({
+      name: `part ${index}`,
+      mesh: meshes[index % 200],
+      translation: position,
+      rotation: [0.6, 0, 0, 0.8],
+      scale: [2, 2, 2],
+    }),
+  );
+  for (let first = 0; first < parts.length; first += 50)
+    gltf.node({ name: `group ${first}`, children: parts.slice(first, first + 50) });
   return gltf.glb();
 }
 

@@ -4,18 +4,29 @@ import { Scanner } from '../../../src/models/scanner.js';
 import { binaryStl, bytesOf, concat, png, SQUARE } from '../../support/models.js';
 import { cornersOf, primitivesOf, read, refuses } from './support.js';
 
-const CORNERS = [[0, 0, 0], [2, 0, 0], [2, 1.5, 0], [0, 0, 0], [2, 1.5, 0], [0, 1.5, -0.25]];
-const facet = (corners) => `facet normal 0 0 0\nouter loop\n${corners.map((c) => `vertex ${c.join(' ')}\n`).join('')}endloop\nendfacet\n`;
+const CORNERS = [
+  [0, 0, 0],
+  [2, 0, 0],
+  [2, 1.5, 0],
+  [0, 0, 0],
+  [2, 1.5, 0],
+  [0, 1.5, -0.25],
+];
+const facet = (corners) =>
+  `facet normal 0 0 0\nouter loop\n${corners.map((c) => `vertex ${c.join(' ')}\n`).join('')}endloop\nendfacet\n`;
 const STL = `solid plate\n${facet(CORNERS.slice(0, 3))}${facet(CORNERS.slice(3))}endsolid plate\n`;
 const VERTICES = '0 0 0\n2 0 0\n2 1.5 0\n0 1.5 -0.25\n';
 const OBJ = `# a plate\n${VERTICES.replace(/^(?=.)/gm, 'v ')}f 1 2 3 4\n`;
-const plyHeader = (format, extra = '', faces = 1) => `ply\nformat ${format} 1.0\nelement vertex 4\nproperty float x\nproperty float y\n`
-  + `property float z\n${extra}element face ${faces}\nproperty list uchar int vertex_indices\nend_header\n`;
+const plyHeader = (format, extra = '', faces = 1) =>
+  `ply\nformat ${format} 1.0\nelement vertex 4\nproperty float x\nproperty float y\n` +
+  `property float z\n${extra}element face ${faces}\nproperty list uchar int vertex_indices\nend_header\n`;
 const PLY = `${plyHeader('ascii')}${VERTICES}4 0 1 2 3\n`;
 
 function binaryPly(littleEndian) {
   const body = new DataView(new ArrayBuffer(65));
-  VERTICES.trim().split(/\s/).forEach((value, i) => body.setFloat32(i * 4, value, littleEndian));
+  VERTICES.trim()
+    .split(/\s/)
+    .forEach((value, i) => body.setFloat32(i * 4, value, littleEndian));
   body.setUint8(48, 4);
   for (let i = 0; i < 4; i++) body.setInt32(49 + i * 4, i, littleEndian);
   return concat(bytesOf(plyHeader(`binary_${littleEndian ? 'little' : 'big'}_endian`)), body);
@@ -41,9 +52,15 @@ describe('text models as people save them', () => {
   }
 
   it('reads numbers as JavaScript does', () => {
-    fc.assert(fc.property(fc.double({ min: -1e30, max: 1e30, noNaN: true }), fc.constantFrom('toString', 'toExponential'), (value, how) => {
-      expect(new Scanner(bytesOf(value[how]())).number()).to.be.closeTo(value, Math.abs(value) * 1e-15);
-    }));
+    fc.assert(
+      fc.property(
+        fc.double({ min: -1e30, max: 1e30, noNaN: true }),
+        fc.constantFrom('toString', 'toExponential'),
+        (value, how) => {
+          expect(new Scanner(bytesOf(value[how]())).number()).to.be.closeTo(value, Math.abs(value) * 1e-15);
+        },
+      ),
+    );
   });
 
   it('keeps the millimetres of survey coordinates', async () => {
@@ -52,9 +69,20 @@ describe('text models as people save them', () => {
   });
 });
 
+describe('the sides of STL, OBJ and PLY', () => {
+  it('are both drawn, unless the part is closed and faces out', async () => {
+    const positions = [0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, -0, -0, -0];
+    const closed = [0, 2, 1, 4, 1, 3, 0, 3, 2, 1, 2, 3];
+    const meshes = [closed, closed.toReversed(), closed.slice(3), [0, 1, 2, ...closed.slice(3)]];
+    const models = await Promise.all(meshes.map((indices) => read(binaryStl({ positions, indices }))));
+    expect(models.map((model) => !!primitivesOf(model)[0].material?.doubleSided)).to.deep.equal([false, true, true, true]);
+  });
+});
+
 describe('STL', () => {
   it('reads a binary file that starts with "solid", also with bytes after it', async () => {
-    for (const file of [BINARY_STL, concat(BINARY_STL, new Uint8Array(2))]) expect(cornersOf(await read(file))).to.deep.equal(CORNERS);
+    for (const file of [BINARY_STL, concat(BINARY_STL, new Uint8Array(2))])
+      expect(cornersOf(await read(file))).to.deep.equal(CORNERS);
   });
 
   it('makes a part of each solid', async () => {
@@ -75,7 +103,12 @@ describe('OBJ', () => {
   });
 
   it('fills a concave face exactly, with its winding, in any plane', async () => {
-    const outline = [[4, 0], [1, 1], [0, 4], [0, 0]];
+    const outline = [
+      [4, 0],
+      [1, 1],
+      [0, 4],
+      [0, 0],
+    ];
     for (const axis of [0, 1, 2]) {
       for (const sign of [1, -1]) {
         const places = outline.map(([u, v]) => [0, u, v * sign]).map((p) => [0, 1, 2].map((i) => p[(i + 3 - axis) % 3]));
@@ -89,15 +122,23 @@ describe('OBJ', () => {
 
   it('makes parts of objects and their groups', async () => {
     const { nodes } = await read(`${OBJ}o pump\ng body\nf 1 2 3\ng lid\nf 1 2 3\ng body\nf 1 3 4\no valve 2\nl 1 2 3\np 4`);
-    expect(nodes.map(({ name, parent, primitives }) => [name, parent, primitives.map((each) => each.topology).join()])).to.deep.equal([
-      ['', -1, 'triangles'], ['pump', -1, ''], ['body', 1, 'triangles'], ['lid', 1, 'triangles'], ['valve 2', -1, 'lines,points'],
+    expect(
+      nodes.map(({ name, parent, primitives }) => [name, parent, primitives.map((each) => each.topology).join()]),
+    ).to.deep.equal([
+      ['', -1, 'triangles'],
+      ['pump', -1, ''],
+      ['body', 1, 'triangles'],
+      ['lid', 1, 'triangles'],
+      ['valve 2', -1, 'lines,points'],
     ]);
   });
 
   it('smooths within a smoothing group, across a texture seam', async () => {
     const roof = 'v 0 1 0\nv 0 1 1\nv 1 0 0\nv -1 0 0\nvt 0 0\nvt 1 1\ns 1\nf 1/1 2/1 3/1\nf 2/2 1/2 4/2\n';
     const [{ normals, uvs }] = primitivesOf(await read(roof));
-    expect([...normals.subarray(0, 3), ...normals.subarray(9, 12), ...uvs.subarray(0, 2)]).to.deep.equal([0, 1, 0, 0, 1, 0, 0, 1]);
+    expect([...normals.subarray(0, 3), ...normals.subarray(9, 12), ...uvs.subarray(0, 2)]).to.deep.equal([
+      0, 1, 0, 0, 1, 0, 0, 1,
+    ]);
     expect(primitivesOf(await read(roof.replace('s 1', 's off')))[0].normals).to.equal(undefined);
   });
 
@@ -109,11 +150,18 @@ describe('OBJ', () => {
   it('finds its materials and textures through Windows paths, options, spaces and case', async () => {
     const model = await read({
       'Mein Modell.OBJ': `mtllib .\\mein modell.mtl\nusemtl red paint\n${OBJ}`,
-      'Mein Modell.MTL': '\uFEFFnewmtl red paint\r\nKd 1,0 0 0.5\r\nd 0.5\r\nmap_Kd -s 2 2 1 -clamp on C:\\Users\\Zoë\\rost 1.png\r\n',
+      'Mein Modell.MTL':
+        '\uFEFFnewmtl red paint\r\nKd 1,0 0 0.5\r\nd 0.5\r\nmap_Kd -s 2 2 1 -clamp on C:\\Users\\Zoë\\rost 1.png\r\n',
       'Rost 1.PNG': await png(['red']),
     });
     const { color, alphaMode, map } = primitivesOf(model)[0].material;
-    expect([model.reports, color, alphaMode, map.scale, map.wrap[0]]).to.deep.equal([[], [1, 0, 0.5, 0.5], 'BLEND', [2, 2], 'clamp-to-edge']);
+    expect([model.reports, color, alphaMode, map.scale, map.wrap[0]]).to.deep.equal([
+      [],
+      [1, 0, 0.5, 0.5],
+      'BLEND',
+      [2, 2],
+      'clamp-to-edge',
+    ]);
     expect(model.images[map.image].data).to.be.instanceOf(Blob);
   });
 
@@ -131,7 +179,9 @@ describe('PLY', () => {
 
   it('reads a coloured point cloud, leaving out the samples that are missing', async () => {
     const colors = ['red', 'green', 'blue', 'alpha'].map((name) => `property uchar ${name}\n`).join('');
-    const model = await read(`${plyHeader('ascii', colors, 0)}1 2 3 255 0 0 0\nnan nan nan 0 0 0 0\n4 5 6 0 255 0 0\n7 8 9 0 0 255 0`);
+    const model = await read(
+      `${plyHeader('ascii', colors, 0)}1 2 3 255 0 0 0\nnan nan nan 0 0 0 0\n4 5 6 0 255 0 0\n7 8 9 0 0 255 0`,
+    );
     expect(cornersOf(model).flat()).to.deep.equal([1, 2, 3, 4, 5, 6, 7, 8, 9]);
     expect([...primitivesOf(model)[0].colors]).to.deep.equal([255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255]);
   });
@@ -139,7 +189,9 @@ describe('PLY', () => {
   it('reads float colours on either scale, from a header with no-break spaces', async () => {
     const header = plyHeader('ascii', ['red', 'green', 'blue'].map((name) => `property\u00a0float ${name}\n`).join(''), 0);
     for (const color of ['1 0.2 0', '255 51 0']) {
-      expect([...primitivesOf(await read(header + `0 0 0 ${color}\n`.repeat(4)))[0].colors.subarray(0, 4)]).to.deep.equal([255, 51, 0, 255]);
+      expect([...primitivesOf(await read(header + `0 0 0 ${color}\n`.repeat(4)))[0].colors.subarray(0, 4)]).to.deep.equal([
+        255, 51, 0, 255,
+      ]);
     }
   });
 
@@ -177,14 +229,28 @@ describe('bad models', () => {
   for (const [file, pattern] of CASES) it(`says ${pattern.source}`, () => refuses(file, pattern));
 
   it('gives a sound model or an error of its own for any damage', () => {
-    const samples = [bytesOf(STL), bytesOf(`vt 0 0\nvn 0 0 1\ns 1\n${OBJ}f 1/1/1 2//1 3/1\nl 1 2`), bytesOf(PLY), BINARY_STL, binaryPly(false)];
+    const samples = [
+      bytesOf(STL),
+      bytesOf(`vt 0 0\nvn 0 0 1\ns 1\n${OBJ}f 1/1/1 2//1 3/1\nl 1 2`),
+      bytesOf(PLY),
+      BINARY_STL,
+      binaryPly(false),
+    ];
     const edit = fc.tuple(fc.nat(), fc.oneof(fc.nat(255), fc.constantFrom(...bytesOf('0129-./e \n'))));
-    return fc.assert(fc.asyncProperty(fc.constantFrom(...samples), fc.array(edit, { maxLength: 4 }), fc.nat(2000), async (sample, edits, end) => {
-      const bytes = sample.slice(0, end);
-      for (const [at, byte] of edits) bytes[at % bytes.length] = byte;
-      const result = await read(bytes).catch((error) => error);
-      if (result instanceof Error) expect(result.name, result.stack).to.equal('Error');
-      else expect(cornersOf(result).flat().every(Number.isFinite)).to.equal(true);
-    }), { numRuns: 400 });
+    return fc.assert(
+      fc.asyncProperty(
+        fc.constantFrom(...samples),
+        fc.array(edit, { maxLength: 4 }),
+        fc.nat(2000),
+        async (sample, edits, end) => {
+          const bytes = sample.slice(0, end);
+          for (const [at, byte] of edits) bytes[at % bytes.length] = byte;
+          const result = await read(bytes).catch((error) => error);
+          if (result instanceof Error) expect(result.name, result.stack).to.equal('Error');
+          else expect(cornersOf(result).flat().every(Number.isFinite)).to.equal(true);
+        },
+      ),
+      { numRuns: 400 },
+    );
   });
 });

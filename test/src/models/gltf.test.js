@@ -15,11 +15,15 @@ function square(edit, primitive) {
   return gltf;
 }
 
-const textured = (image) => square((json, gltf) => {
-  const source = gltf.add('images', typeof image === 'string' ? { uri: image } : { bufferView: gltf.view(image) });
-  const texture = typeof image === 'string' ? { source } : { extensions: { KHR_texture_basisu: { source } } };
-  gltf.unlit([1, 1, 1, 1], { baseColorTexture: { index: gltf.add('textures', texture) } });
-}, { material: 0 });
+const textured = (image) =>
+  square(
+    (json, gltf) => {
+      const source = gltf.add('images', typeof image === 'string' ? { uri: image } : { bufferView: gltf.view(image) });
+      const texture = typeof image === 'string' ? { source } : { extensions: { KHR_texture_basisu: { source } } };
+      gltf.unlit([1, 1, 1, 1], { baseColorTexture: { index: gltf.add('textures', texture) } });
+    },
+    { material: 0 },
+  );
 
 /** Counts the workers that `run` starts, which `Worker` may stand in for. */
 async function workersIn(run, Worker = globalThis.Worker) {
@@ -28,10 +32,14 @@ async function workersIn(run, Worker = globalThis.Worker) {
   globalThis.Worker = class extends Worker {
     constructor(...options) {
       super(...options);
-      this.addEventListener('message', ({ data }) => { answers += data.output ? 1 : 0; });
+      this.addEventListener('message', ({ data }) => {
+        answers += data.output ? 1 : 0;
+      });
     }
   };
-  await run().finally(() => { globalThis.Worker = real; });
+  await run().finally(() => {
+    globalThis.Worker = real;
+  });
   return answers;
 }
 
@@ -42,20 +50,29 @@ describe('glTF', () => {
       gltf.glb(),
       `\uFEFF\r\n${gltf.text(`data:application/octet-stream;base64,${btoa(String.fromCharCode(...gltf.binary))}`)}`,
       { 'a.GLTF': gltf.text('data/100% %E2%9D%A4.bin'), '100% ❤.bin': gltf.binary },
-    ]) expect(cornersOf(await read(files))).to.deep.equal(CORNERS);
+    ])
+      expect(cornersOf(await read(files))).to.deep.equal(CORNERS);
   });
 
   it('lists strips, fans and loops as triangles and segments', async () => {
     const indices = {};
-    for (const mode of [2, 3, 5, 6]) indices[mode] = primitivesOf(await read(square(null, { mode, indices: undefined }).glb()))[0].indices.join('');
+    for (const mode of [2, 3, 5, 6])
+      indices[mode] = primitivesOf(await read(square(null, { mode, indices: undefined }).glb()))[0].indices.join('');
     expect(indices).to.deep.equal({ 2: '01122330', 3: '011223', 5: '012132', 6: '120230' });
   });
 
   it('falls back to the base material for a required material extension', async () => {
-    const model = await read(square((json) => {
-      json.extensionsRequired = json.extensionsUsed = ['KHR_materials_sheen'];
-      json.materials = [{ pbrMetallicRoughness: { baseColorFactor: [0.2140411, 0, 0, 1] }, extensions: { KHR_materials_sheen: {} } }];
-    }, { material: 0 }).glb());
+    const model = await read(
+      square(
+        (json) => {
+          json.extensionsRequired = json.extensionsUsed = ['KHR_materials_sheen'];
+          json.materials = [
+            { pbrMetallicRoughness: { baseColorFactor: [0.2140411, 0, 0, 1] }, extensions: { KHR_materials_sheen: {} } },
+          ];
+        },
+        { material: 0 },
+      ).glb(),
+    );
     expect(primitivesOf(model)[0].material.color[0]).to.be.closeTo(0.5, 1e-6);
   });
 
@@ -67,61 +84,157 @@ describe('glTF', () => {
 
   it('reads meshopt', async () => {
     await MeshoptEncoder.ready;
-    const packed = MeshoptEncoder.encodeGltfBuffer(new Uint8Array(new Float32Array(SQUARE.positions).buffer), 4, 12, 'ATTRIBUTES');
-    const model = await read(square(({ bufferViews }, gltf) => {
-      gltf.view(packed);
-      const extension = { ...bufferViews.pop(), count: 4, byteStride: 12, mode: 'ATTRIBUTES' };
-      bufferViews[0] = { buffer: 1, byteLength: 48, extensions: { EXT_meshopt_compression: extension } };
-    }).glb());
+    const packed = MeshoptEncoder.encodeGltfBuffer(
+      new Uint8Array(new Float32Array(SQUARE.positions).buffer),
+      4,
+      12,
+      'ATTRIBUTES',
+    );
+    const model = await read(
+      square(({ bufferViews }, gltf) => {
+        gltf.view(packed);
+        const extension = { ...bufferViews.pop(), count: 4, byteStride: 12, mode: 'ATTRIBUTES' };
+        bufferViews[0] = { buffer: 1, byteLength: 48, extensions: { EXT_meshopt_compression: extension } };
+      }).glb(),
+    );
     expect(cornersOf(model)).to.deep.equal(CORNERS);
   });
 
   it('reads a small Draco mesh in place, and a large one in a worker', async () => {
-    for (const [mesh, workers] of [[sheet(2), 0], [sheet(150), 1]]) {
+    for (const [mesh, workers] of [
+      [sheet(2), 0],
+      [sheet(150), 1],
+    ]) {
       const file = (await dracoGltf(mesh)).glb();
-      expect(await workersIn(async () => {
-        const corners = cornersOf(await read(file));
-        expect(corners.length).to.equal(mesh.indices.length);
-        expect(sorted(corners.filter(([x]) => x === 0.5))).to.deep.equal(
-          sorted([...mesh.indices].map((i) => [...mesh.positions.subarray(i * 3, i * 3 + 3)]).filter(([x]) => x === 0.5)));
-      })).to.equal(workers);
+      expect(
+        await workersIn(async () => {
+          const corners = cornersOf(await read(file));
+          expect(corners.length).to.equal(mesh.indices.length);
+          expect(sorted(corners.filter(([x]) => x === 0.5))).to.deep.equal(
+            sorted([...mesh.indices].map((i) => [...mesh.positions.subarray(i * 3, i * 3 + 3)]).filter(([x]) => x === 0.5)),
+          );
+        }),
+      ).to.equal(workers);
     }
   });
 
   it('transcodes a small KTX2 image in place, and a large one in a worker', async () => {
-    for (const [side, workers] of [[4, 0], [1024, 1]]) {
-      expect(await workersIn(async () => {
-        const { images: [{ data }], reports } = await read(textured(ktx2([10, 200, 30, 128], side)).glb());
-        expect([reports, data?.width, ...data?.rgba.subarray(-4) ?? []]).to.deep.equal([[], side, 10, 200, 30, 128]);
-      })).to.equal(workers);
+    for (const [side, workers] of [
+      [4, 0],
+      [1024, 1],
+    ]) {
+      expect(
+        await workersIn(async () => {
+          const {
+            images: [{ data }],
+            reports,
+          } = await read(textured(ktx2([10, 200, 30, 128], side)).glb());
+          expect([reports, data?.width, ...(data?.rgba.subarray(-4) ?? [])]).to.deep.equal([[], side, 10, 200, 30, 128]);
+        }),
+      ).to.equal(workers);
     }
   });
 
   it('reads many nodes in a worker, and in place where workers are forbidden', async () => {
-    const file = square((json, gltf) => { for (let i = 0; i < 500; i++) gltf.node({ mesh: 0, translation: [i, 0, 0] }); }).glb();
+    const file = square((json, gltf) => {
+      for (let i = 0; i < 500; i++) gltf.node({ mesh: 0, translation: [i, 0, 0] });
+    }).glb();
     const check = async () => expect((await read(file)).nodes.at(-1).translation).to.deep.equal([499, 0, 0]);
     expect(await workersIn(check)).to.equal(1);
-    expect(await workersIn(check, class { constructor() { throw new DOMException('blocked', 'SecurityError'); } })).to.equal(0);
+    expect(
+      await workersIn(
+        check,
+        class {
+          constructor() {
+            throw new DOMException('blocked', 'SecurityError');
+          }
+        },
+      ),
+    ).to.equal(0);
   });
 });
 
 describe('bad glTF', () => {
   const CASES = [
-    [(json) => { json.extensionsRequired = ['ACME_holograms']; }, /requires the glTF extension ACME_holograms/],
-    [(json) => { json.asset.version = '1.0'; }, /glTF 1.0; only glTF 2/],
-    [(json) => { json.nodes[0].mesh = 7; }, /refers to mesh 7/],
-    [(json) => { json.nodes[0].children = [0]; }, /loop/],
-    [(json) => { json.nodes[0].scale = [1, null, 1]; }, /node 0 has an invalid scale/],
-    [(json) => { json.accessors[0].count = 3; json.accessors[1].count = 3; }, /uses vertex 3, and has 3/],
-    [(json) => { json.accessors[0].count = 1e9; }, /accessor 0 declares 1,000,000,000 items, more than its buffer view holds/],
-    [(json) => { json.accessors[0] = { count: 1e7, type: 'VEC3', componentType: 5126 }; }, /10,000,000 items and stores none/],
-    [(json) => { json.accessors[2].count = 3 * 20_000_001; }, /20,000,001 triangles; the limit is 20,000,000/],
-    [(json) => { json.buffers = [{ byteLength: 1e9 }]; }, /buffer 0 cannot be read: it is cut short/],
-    [(json) => { json.buffers = [{ byteLength: 8, uri: 'a.bin' }]; }, /buffer "a.bin" cannot be read: it is not among the files/],
-    [(json) => { json.bufferViews[0].extensions = { EXT_meshopt_compression: { buffer: 0, byteLength: 48, count: 1e7, byteStride: 12 } }; },
-      /declares more data than it can hold/],
-    [(json) => { json.meshes[0].primitives[0].extensions = { KHR_draco_mesh_compression: { bufferView: 0, attributes: {} } }; },
-      /Draco data is damaged/],
+    [
+      (json) => {
+        json.extensionsRequired = ['ACME_holograms'];
+      },
+      /requires the glTF extension ACME_holograms/,
+    ],
+    [
+      (json) => {
+        json.asset.version = '1.0';
+      },
+      /glTF 1.0; only glTF 2/,
+    ],
+    [
+      (json) => {
+        json.nodes[0].mesh = 7;
+      },
+      /refers to mesh 7/,
+    ],
+    [
+      (json) => {
+        json.nodes[0].children = [0];
+      },
+      /loop/,
+    ],
+    [
+      (json) => {
+        json.nodes[0].scale = [1, null, 1];
+      },
+      /node 0 has an invalid scale/,
+    ],
+    [
+      (json) => {
+        json.accessors[0].count = 3;
+        json.accessors[1].count = 3;
+      },
+      /uses vertex 3, and has 3/,
+    ],
+    [
+      (json) => {
+        json.accessors[0].count = 1e9;
+      },
+      /accessor 0 declares 1,000,000,000 items, more than its buffer view holds/,
+    ],
+    [
+      (json) => {
+        json.accessors[0] = { count: 1e7, type: 'VEC3', componentType: 5126 };
+      },
+      /10,000,000 items and stores none/,
+    ],
+    [
+      (json) => {
+        json.accessors[2].count = 3 * 20_000_001;
+      },
+      /20,000,001 triangles; the limit is 20,000,000/,
+    ],
+    [
+      (json) => {
+        json.buffers = [{ byteLength: 1e9 }];
+      },
+      /buffer 0 cannot be read: it is cut short/,
+    ],
+    [
+      (json) => {
+        json.buffers = [{ byteLength: 8, uri: 'a.bin' }];
+      },
+      /buffer "a.bin" cannot be read: it is not among the files/,
+    ],
+    [
+      (json) => {
+        json.bufferViews[0].extensions = { EXT_meshopt_compression: { buffer: 0, byteLength: 48, count: 1e7, byteStride: 12 } };
+      },
+      /declares more data than it can hold/,
+    ],
+    [
+      (json) => {
+        json.meshes[0].primitives[0].extensions = { KHR_draco_mesh_compression: { bufferView: 0, attributes: {} } };
+      },
+      /Draco data is damaged/,
+    ],
   ];
   for (const [edit, pattern] of CASES) it(`says ${pattern.source}`, () => refuses(square(edit).glb(), pattern));
 
@@ -132,22 +245,32 @@ describe('bad glTF', () => {
   });
 
   it('gives a sound model or an error of its own for any value in any place', () => {
-    const places = (value, path = []) => Object.entries(value).flatMap(([key, inner]) =>
-      [[...path, key], ...inner && typeof inner === 'object' ? places(inner, [...path, key]) : []]);
-    const sample = () => square((json, gltf) => {
-      gltf.unlit([1, 0, 0, 1]);
-      gltf.node({ children: [0], rotation: [0, 0, 0, 1] });
-      gltf.clip('slide', [0, 'translation', [0, 1], [0, 0, 0, 1, 0, 0]]);
-    }, { material: 0 });
+    const places = (value, path = []) =>
+      Object.entries(value).flatMap(([key, inner]) => [
+        [...path, key],
+        ...(inner && typeof inner === 'object' ? places(inner, [...path, key]) : []),
+      ]);
+    const sample = () =>
+      square(
+        (json, gltf) => {
+          gltf.unlit([1, 0, 0, 1]);
+          gltf.node({ children: [0], rotation: [0, 0, 0, 1] });
+          gltf.clip('slide', [0, 'translation', [0, 1], [0, 0, 0, 1, 0, 0]]);
+        },
+        { material: 0 },
+      );
     const values = fc.constantFrom(undefined, null, -1, 0, 1, 2, 0.5, 1e12, 'x', [], {}, true);
-    return fc.assert(fc.asyncProperty(fc.constantFrom(...places(sample().json)), values, async (path, value) => {
-      const gltf = sample();
-      const scenes = [{ nodes: [1] }];
-      path.slice(0, -1).reduce((inner, key) => inner[key], gltf.json)[path.at(-1)] = value;
-      const text = JSON.stringify({ scenes, buffers: [{ uri: 'a.bin', byteLength: 0 }], ...gltf.json });
-      const result = await read({ 'a.gltf': text, 'a.bin': gltf.binary }).catch((error) => error);
-      if (result instanceof Error) expect(result.name, result.stack).to.equal('Error');
-      else expect(cornersOf(result).flat().every(Number.isFinite)).to.equal(true);
-    }), { numRuns: 300 });
+    return fc.assert(
+      fc.asyncProperty(fc.constantFrom(...places(sample().json)), values, async (path, value) => {
+        const gltf = sample();
+        const scenes = [{ nodes: [1] }];
+        path.slice(0, -1).reduce((inner, key) => inner[key], gltf.json)[path.at(-1)] = value;
+        const text = JSON.stringify({ scenes, buffers: [{ uri: 'a.bin', byteLength: 0 }], ...gltf.json });
+        const result = await read({ 'a.gltf': text, 'a.bin': gltf.binary }).catch((error) => error);
+        if (result instanceof Error) expect(result.name, result.stack).to.equal('Error');
+        else expect(cornersOf(result).flat().every(Number.isFinite)).to.equal(true);
+      }),
+      { numRuns: 300 },
+    );
   });
 });
