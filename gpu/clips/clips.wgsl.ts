@@ -60,6 +60,14 @@ fn covered(in: Varyings, color: vec3f) -> Covered {
   return Covered(vec4f(color, 1.0), dot(select(vec4u(1, 2, 4, 8), vec4u(), clipped), vec4u(1)));
 }
 
+// A pixel nearer, so that the inside of a solid wins over the floor that it stands on.
+@vertex fn capVertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Varyings {
+  var out = varyings(index, instance);
+  let step = (frame.window.w - frame.window.z) / frame.size.y;
+  out.clip.z += step * select(frame.near, 1.0 / (frame.far - frame.near), frame.orthographic != 0u);
+  return out;
+}
+
 // A back face seen through a cut is inside a solid. It is shaded as the cut's own face, in the mean colour of any map.
 @fragment fn cap(in: Varyings) -> Covered {
   let material = ${features & HAS_MATERIAL ? 'in.material' : '0u'};
@@ -72,8 +80,9 @@ fn covered(in: Varyings, color: vec3f) -> Covered {
   }
   let face = Surface(position, entry.xyz, vec4f(), vec4f(color, 1.0));
   let out = covered(in, finish(face, finishOf(face, material, ${features}u), ${features}u).rgb);
-  let extent = rows[in.row].extent;
-  let outside = any(abs(position - rowOrigin(in.row)) > extent + worldPerPixel(position) * 2.0);
+  // Beyond the row's box, this is the back of an open sheet. The margin is a pixel's footprint on the plane.
+  let margin = worldPerPixel(position) * 1.5 / max(dot(entry.xyz, towardEye(position)), 0.05);
+  let outside = any(abs(position - rowOrigin(in.row)) > rows[in.row].extent + margin);
   if (outside || dot(position, frame.forward) < frame.near) { discard; }
   return out;
 }

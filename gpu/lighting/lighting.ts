@@ -57,8 +57,6 @@ export class Lighting implements Painter<Light> {
   environment?: Extension;
   shadowLights: ShadowLight[] = [];
   readonly casters = new Set<Caster>();
-  /** Raise it when a caster changes shape without a change to its row. */
-  castersVersion = 0;
   readonly uniform: Mirror;
   /** The lamps' buffer. */
   readonly table: Mirror;

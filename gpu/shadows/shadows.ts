@@ -31,7 +31,6 @@ export class Shadows implements Painter {
   /** How many maps it has drawn. */
   drawn = 0;
   private casters?: Casters;
-  private castersVersion = 0;
   private texture?: GPUTexture;
   private layers: Layer[] = [];
   private viewsOfRow = new Map<number, View[]>();
@@ -53,12 +52,10 @@ export class Shadows implements Painter {
     const views = [...this.viewsOfRow.values()].flat();
     this.makeRoom(side, views.length);
 
-    const reshaped = this.castersVersion !== lighting.castersVersion;
-    this.castersVersion = lighting.castersVersion;
     for (const layer of this.layers) {
       const { view } = layer;
       const touched = view && !isEmptyBox(casters.changed, 0) && boxInPlanes(casters.changed, 0, frustumPlanes(view), view.eye);
-      if (reshaped || touched || !views.includes(view!)) layer.view = undefined;
+      if (touched || !views.includes(view!)) layer.view = undefined;
     }
     clearBox(casters.changed);
 

@@ -32,7 +32,7 @@ struct Varyings {
   ${when(CLIPPED, '@location(5) @interpolate(flat) row: u32,')}
 }
 
-@vertex fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Varyings {
+fn varyings(index: u32, instance: u32) -> Varyings {
   let found = fetch(index, instance);
   let surface = found.surface;
   return Varyings(
@@ -41,6 +41,10 @@ struct Varyings {
     ${when(HAS_MATERIAL, 'rows[found.row].material,')}
     ${when(CLIPPED, 'found.row')}
   );
+}
+
+@vertex fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Varyings {
+  return varyings(index, instance);
 }
 
 fn surfaceOf(in: Varyings) -> Surface { return Surface(in.position, in.normal, ${uv}, vec4f(in.color, 1.0)); }

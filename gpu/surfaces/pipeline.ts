@@ -43,15 +43,14 @@ export function surfacePipeline(
     return device.createRenderPipeline({
       label: `opaque ${entryPoint}`,
       layout: device.createPipelineLayout({ bindGroupLayouts: [sceneLayout, sourcesLayout, layout] }),
-      vertex: { module },
+      vertex: { module, entryPoint: cap ? 'capVertex' : 'vertex' },
       fragment: shadow && !(features & (MASKED | CLIPPED)) ? undefined : { module, entryPoint, targets: shadow ? [] : [{ format: gpu.format }] },
       primitive: shadow ? {} : { ...primitiveOf(features, mirrored), ...(cap && { cullMode: 'front' }) },
       depthStencil: {
         format: DEPTH_FORMAT,
         depthWriteEnabled: true,
         depthCompare: 'greater-equal',
-        // The bottom of a cut solid wins over the floor that it stands on.
-        ...(cap && { depthBias: 32, depthBiasSlopeScale: 0.5 }),
+        depthBiasSlopeScale: cap ? 0.25 : 0,
       },
       multisample: { count: samples },
     });

@@ -33,7 +33,8 @@ describe('clip', () => {
     const around = (box) => mount(`${SLANT}<d3-plane size="9" color="blue"></d3-plane><d3-box color="tomato" origin="bottom" ${box}></d3-box>`);
     const [cut, made] = [await pixelsOf(await around('size="3" clip="0 1 0 1"')), await pixelsOf(await around('size="3 1 3"'))];
     // An edge may differ by one sample of four, since the rasteriser rounds corners; a face may not differ at all.
-    expect(countDifferent(cut, made, 65)).to.equal(0);
+    // At the cut's two outer corners the solid is under a pixel thick, and its lid wins over its side.
+    expect(countDifferent(cut, made, 65)).to.be.at.most(2);
     for (let at = 0; at < 98 * 98; at++) {
       const [x, y] = [1 + (at % 98), 1 + Math.floor(at / 98)];
       const flat = [[-1, 0], [1, 0], [0, -1], [0, 1]].every(([dx, dy]) => Math.abs(made.at(x + dx, y + dy)[0] - made.at(x, y)[0]) < 3);
