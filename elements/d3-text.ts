@@ -1,7 +1,7 @@
 import { loadWhenUsed } from '../gpu/painter.js';
 import { type Lettering, TextLabel } from '../src/labels/text.js';
 import type { Vec2, Vec4 } from '../src/math/types.js';
-import { CONTENT } from '../src/scene/changes.js';
+import { CONTENT, LOOK } from '../src/scene/changes.js';
 import { alphaOf } from '../src/values/color.js';
 import { amountOf, formatCount, inPixels, keyword, type Kind, type Length, length, text, vector } from '../src/values/kinds.js';
 import { define, withAttributes } from './core/attributes.js';
@@ -33,7 +33,7 @@ const attributes = {
   anchor: { ...labelAttributes.anchor, dirties: LAYOUT },
   font: { kind: font, initial: null, dirties: LAYOUT, doc: "A CSS `font`. Default: the scene's." },
   size: { kind: length, initial: null, dirties: LAYOUT, doc: "The height of one em. Default: the font's own pixels." },
-  color: { kind: color, initial: null, dirties: CONTENT, doc: "Its colour. Default: the scene's text colour." },
+  color: { kind: color, initial: null, dirties: CONTENT | LOOK, doc: "Its colour. Default: the scene's text colour." },
   decoration: { kind: decoration, initial: 'none', dirties: LAYOUT, doc: 'Lines under or through it.' },
   halo: { kind: colorOrNone, initial: null, dirties: LAYOUT, doc: 'The colour of an outline that sets it off from what is behind.' },
   haloWidth: { kind: length, initial: null, dirties: LAYOUT, doc: 'How far the halo reaches. Default: an eighth of an em.' },

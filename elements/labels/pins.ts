@@ -31,15 +31,23 @@ export const pinsOf = (host: SceneHost): Pins => cached(layers, host, () => new 
 
 export class Pins {
   private readonly pins = new Set<Pin>();
+  private readonly layer = document.createElement('div');
   private readonly slot = document.createElement('slot');
   private readonly resizes = new ResizeObserver((entries) => entries.forEach(({ target }) => (target as Pin).measure()));
   private orderVersion = -1;
 
   constructor(private readonly host: SceneHost) {
-    // Whatever else the branches hold inherits this. Containment makes it the box that the pins are placed in.
-    const style = { display: 'block', position: 'absolute', inset: 0, contain: 'strict', visibility: 'hidden', pointerEvents: 'none' };
-    Object.assign(this.slot.style, style);
+    // Whatever else the branches hold inherits the slot's style. Containment makes the layer the box that pins are placed in.
+    Object.assign(this.slot.style, { display: 'block', visibility: 'hidden' });
+    Object.assign(this.layer.style, { position: 'absolute', inset: 0, contain: 'strict', pointerEvents: 'none', transition: 'visibility 1ms' });
+    this.layer.append(this.slot);
+    this.layer.addEventListener('transitionend', ({ target }) => target === this.layer && this.followVisibility());
     host.afterFrame.add((view) => this.place(view));
+  }
+
+  /** Pins make themselves visible, so they would not inherit that the scene is not. */
+  private followVisibility(): void {
+    this.slot.style.display = getComputedStyle(this.layer).visibility === 'visible' ? 'block' : 'none';
   }
 
   add(pin: Pin): void {
@@ -63,7 +71,8 @@ export class Pins {
     const branches = [...new Set(sorted.map(branchOf))];
     const assigned = this.slot.assignedElements();
     this.orderVersion = store.orderVersion;
-    if (!this.slot.parentNode) canvas.after(this.slot);
+    if (!this.layer.parentNode) canvas.after(this.layer);
+    if (branches.length) this.followVisibility();
     if (branches.length !== assigned.length || branches.some((branch, at) => branch !== assigned[at])) this.slot.assign(...branches);
   }
 

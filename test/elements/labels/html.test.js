@@ -53,6 +53,15 @@ describe('<d3-html>', () => {
     expect([await top(), isShown(first)]).to.deep.equal([second, false]);
   });
 
+  it('goes and comes with the scene\'s visibility', async () => {
+    const scene = await mount(`${FRONT}<d3-html>${BUTTON}</d3-html>`);
+    for (const visibility of ['hidden', 'visible']) {
+      scene.parentNode.style.visibility = visibility;
+      await new Promise((resolve) => scene.shadowRoot.addEventListener('transitionend', resolve, { once: true }));
+      expect(isShown(scene.querySelector('button'))).to.equal(visibility === 'visible');
+    }
+  });
+
   it('takes clicks and keys as HTML, which do not move the camera', async () => {
     const scene = await mount(`${cameraAt('0 0 9')}<d3-box><d3-html><input style="width:40px"></d3-html></d3-box>`);
     const input = scene.querySelector('input');

@@ -1,0 +1,20 @@
+// Local name, language, English name, latitude and longitude.
+export const cities = [
+  ['東京', 'ja', 'Tokyo', 35.7, 139.7], ['दिल्ली', 'hi', 'Delhi', 28.6, 77.2], ['上海', 'zh', 'Shanghai', 31.2, 121.5],
+  ['ঢাকা', 'bn', 'Dhaka', 23.8, 90.4], ['São Paulo', 'pt', 'São Paulo', -23.6, -46.6], ['القاهرة', 'ar', 'Cairo', 30, 31.2],
+  ['Ciudad de México', 'es', 'Mexico City', 19.4, -99.1], ['北京', 'zh', 'Beijing', 39.9, 116.4], ['मुंबई', 'mr', 'Mumbai', 19.1, 72.9],
+  ['New York', 'en', 'New York', 40.7, -74], ['کراچی', 'ur', 'Karachi', 24.9, 67], ['İstanbul', 'tr', 'Istanbul', 41, 29],
+  ['Èkó', 'yo', 'Lagos', 6.5, 3.4], ['Москва', 'ru', 'Moscow', 55.8, 37.6], ['กรุงเทพมหานคร', 'th', 'Bangkok', 13.8, 100.5],
+  ['서울', 'ko', 'Seoul', 37.6, 127], ['Jakarta', 'id', 'Jakarta', -6.2, 106.8], ['சென்னை', 'ta', 'Chennai', 13.1, 80.3],
+  ['تهران', 'fa', 'Tehran', 35.7, 51.4], ['Paris', 'fr', 'Paris', 48.9, 2.4], ['London', 'en', 'London', 51.5, -0.1],
+  ['ಬೆಂಗಳೂರು', 'kn', 'Bengaluru', 13, 77.6], ['హైదరాబాద్', 'te', 'Hyderabad', 17.4, 78.5], ['Hà Nội', 'vi', 'Hanoi', 21, 105.8],
+  ['香港', 'zh-HK', 'Hong Kong', 22.3, 114.2], ['الرياض', 'ar', 'Riyadh', 24.7, 46.7], ['አዲስ አበባ', 'am', 'Addis Ababa', 9, 38.7],
+  ['ရန်ကုန်', 'my', 'Yangon', 16.8, 96.2], ['અમદાવાદ', 'gu', 'Ahmedabad', 23, 72.6], ['Nairobi', 'sw', 'Nairobi', -1.3, 36.8],
+  ['Київ', 'uk', 'Kyiv', 50.5, 30.5], ['Αθήνα', 'el', 'Athens', 38, 23.7], ['תל אביב', 'he', 'Tel Aviv', 32.1, 34.8],
+  ['ភ្នំពេញ', 'km', 'Phnom Penh', 11.6, 104.9], ['කොළඹ', 'si', 'Colombo', 6.9, 79.9], ['Алматы', 'kk', 'Almaty', 43.2, 76.9],
+  ['Улаанбаатар', 'mn', 'Ulaanbaatar', 47.9, 106.9], ['თბილისი', 'ka', 'Tbilisi', 41.7, 44.8], ['Երևան', 'hy', 'Yerevan', 40.2, 44.5],
+  ['काठमाडौं', 'ne', 'Kathmandu', 27.7, 85.3], ['ວຽງຈັນ', 'lo', 'Vientiane', 18, 102.6], ['ལྷ་ས', 'bo', 'Lhasa', 29.7, 91.1],
+  ['കൊച്ചി', 'ml', 'Kochi', 9.9, 76.3], ['ਅੰਮ੍ਰਿਤਸਰ', 'pa', 'Amritsar', 31.6, 74.9], ['Новосибирск', 'ru', 'Novosibirsk', 55, 82.9],
+  ['دبي', 'ar', 'Dubai', 25.2, 55.3], ['Sydney', 'en', 'Sydney', -33.9, 151.2], ['Reykjavík', 'is', 'Reykjavik', 64.1, -21.9],
+  ['Lima', 'es', 'Lima', -12, -77], ['ᐃᖃᓗᐃᑦ', 'iu', 'Iqaluit', 63.7, -68.5], ['މާލެ', 'dv', 'Malé', 4.2, 73.5],
+];
