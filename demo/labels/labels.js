@@ -33,7 +33,9 @@ card.querySelector('button').addEventListener('click', () => (card.hidden = true
 for (const [name, lang, english, latitude, longitude] of cities) {
   const [north, east] = [latitude, longitude].map((degrees) => (degrees * Math.PI) / 180);
   const position = [Math.cos(north) * Math.sin(east), Math.sin(north), Math.cos(north) * Math.cos(east)];
-  const city = add(document.querySelector('#cities'), 'd3-billboard', { position, src: dot, size: '9px', label: english, cursor: 'pointer' });
+  const city = add(document.querySelector('#cities'), 'd3-billboard', {
+    position, src: dot, size: '9px', declutter: true, label: english, cursor: 'pointer',
+  });
   const look = { font: '600 14px system-ui', color: 'white', halo: '#10233a', anchor: 'bottom', offset: '0 -3', pickMode: 'parent' };
   add(city, 'd3-text', { textContent: name, lang, declutter: true, ...look });
 
@@ -47,5 +49,5 @@ for (const [name, lang, english, latitude, longitude] of cities) {
 }
 
 document.forms[0].addEventListener('input', ({ target }) => {
-  for (const label of document.querySelectorAll('#cities d3-text')) label.declutter = target.checked;
+  for (const label of document.querySelectorAll('#cities *')) label.declutter = target.checked;
 });

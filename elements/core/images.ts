@@ -120,8 +120,16 @@ export function findImage(source: ImageSource, user: Element): ImageSource | und
   return isDrawable(found) ? found : undefined;
 }
 
+/** Thousands of elements may name one image in a task, and resolving a URL is slow. */
+const resolvedThisTask = new Map<string, string>();
+
+function resolveUrl(url: string): string {
+  if (!resolvedThisTask.size) queueMicrotask(() => resolvedThisTask.clear());
+  return cached(resolvedThisTask, url, () => URL.parse(url, document.baseURI)?.href ?? url);
+}
+
 export function loadImage(source: ImageSource): ImageLoad {
-  const key = typeof source === 'string' && !source.startsWith('data:') ? (URL.parse(source, document.baseURI)?.href ?? source) : source;
+  const key = typeof source === 'string' && !source.startsWith('data:') ? resolveUrl(source) : source;
   // One that failed is tried afresh for a new user.
   if (loads.get(key)?.error) loads.delete(key);
   const load = cached(loads, key, () => new ImageLoad(key));

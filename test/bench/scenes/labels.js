@@ -64,7 +64,11 @@ export default {
     const { items, eye } = cloud(race);
     return { items: items.map((item, index) => ({ ...item, text: `${NAMES[index % NAMES.length]} ${index}` })), eye };
   },
-  contenders: { 'd3': d3Labels(''), 'd3-declutter': d3Labels('declutter'), ...bothRenderers(threeLabels) },
-  references: ['d3-declutter'],
+  contenders: {
+    'd3': d3Labels(''),
+    'd3-declutter': d3Labels('declutter'),
+    'd3-world': d3Labels('size="1"'),
+    ...bothRenderers(threeLabels),
+  },
   goals: { 'mount': 2, 'orbit': 5, 'texture MB': 4 },
 };
