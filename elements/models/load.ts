@@ -11,9 +11,10 @@ export const modelSource: Kind<string | Blob | Blob[]> = {
   read(value) {
     if (typeof value === 'string' || value instanceof URL) return String(value).trim();
     if (value instanceof Blob) return value;
-    // An <input>'s list is live, so it is copied.
-    const files = Array.isArray(value) || value instanceof FileList ? [...value] : [];
-    return files.length && files.every((file) => file instanceof Blob) ? files : undefined;
+    if (!(Array.isArray(value) || value instanceof FileList)) return undefined;
+    // An <input>'s list is live, so it is copied. It is empty when the user cancels.
+    const files = [...value];
+    return files.every((file) => file instanceof Blob) ? (files.length ? files : '') : undefined;
   },
 };
 

@@ -22,13 +22,16 @@ export const boundsOfBox = (b: Float64Array, at = 0): Bounds | null =>
   isEmptyBox(b, at) ? null : { min: [b[at], b[at + 1], b[at + 2]], max: [b[at + 3], b[at + 4], b[at + 5]] };
 
 export function boundsOfPoints(points: ArrayLike<number>): Bounds | null {
-  const box = clearBox(new Float64Array(BOX));
-  for (let at = 0; at < points.length; at += 3) {
-    for (let axis = 0; axis < 3; axis++) {
-      const value = points[at + axis];
-      if (value < box[axis]) box[axis] = value;
-      if (value > box[axis + 3]) box[axis + 3] = value;
+  const box = new Float64Array(BOX);
+  for (let axis = 0; axis < 3; axis++) {
+    let least = Infinity, most = -Infinity;
+    for (let at = axis; at < points.length; at += 3) {
+      const value = points[at];
+      if (value < least) least = value;
+      if (value > most) most = value;
     }
+    box[axis] = least;
+    box[axis + 3] = most;
   }
   return boundsOfBox(box);
 }

@@ -1,7 +1,10 @@
 import { messageOf } from './files.js';
+import { checkBytes } from './limits.js';
 import type { ModelImage, ReadContext } from './types.js';
 
 const MAX_SIDE = 16_384;
+/** About sixty textures of 4,096 pixels a side. */
+const MAX_IMAGE_BYTES = 2 ** 32;
 /** Transcoding this many pixels would make a long task. */
 const HEAVY_PIXELS = 512 * 512;
 
@@ -18,23 +21,28 @@ function declaredSize(bytes: Uint8Array, kind: string): [number, number] {
   return [0, 0];
 }
 
-/** An image that cannot be read is reported, and the model is drawn without it. */
+/** By model: the bytes of its images so far, as files and as pixels. */
+const spent = new WeakMap<ReadContext, number>();
+
+/** An image that cannot be read is reported, and the model is drawn without it. The bytes are copied as soon as they come. */
 export async function readImage(
   name: string,
   getBytes: () => Promise<Uint8Array<ArrayBuffer>>,
-  { report, slices }: ReadContext,
+  context: ReadContext,
 ): Promise<ModelImage> {
+  const { report, slices } = context;
   try {
     const bytes = await getBytes();
     const kind = String.fromCharCode(...bytes.subarray(1, 4));
     const [width, height] = declaredSize(bytes, kind);
     if (Math.max(width, height) > MAX_SIDE) throw new Error(`it is ${width} by ${height}; the limit is 16,384 pixels a side`);
+    const total = (spent.get(context) ?? 0) + bytes.length + width * height * 4;
+    checkBytes(total, 'with it, the textures unpack to', MAX_IMAGE_BYTES);
+    spent.set(context, total);
     if (kind !== 'KTX') return { name, data: new Blob([bytes]) };
+    const own = bytes.slice();
     const { transcode } = await import('./decoders/basis.js');
-    return {
-      name,
-      data: await transcode(bytes.slice(), { heavy: width * height > HEAVY_PIXELS, slices, caller: import.meta.url }),
-    };
+    return { name, data: await transcode(own, { heavy: width * height > HEAVY_PIXELS, slices, caller: import.meta.url }) };
   } catch (error) {
     slices.signal?.throwIfAborted();
     report(`the texture "${name}" is left out: ${messageOf(error)}`);

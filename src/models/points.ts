@@ -81,7 +81,10 @@ export class PointCloud implements Content {
     const m = matrix;
     const [dx, dy, dz] = direction;
     const [ox, oy, oz] = origin.map((value, axis) => m[9 + axis] - value);
-    const [start, slope] = [dot(view.forward, origin) - dot(view.forward, view.eye), dot(view.forward, direction)];
+    // What those pixels cover at the ray's origin, and how that grows along it.
+    const depth = dot(view.forward, origin) - dot(view.forward, view.eye);
+    const start = pixels * worldPerPixel(view, depth);
+    const slope = pixels * worldPerPixel(view, depth + dot(view.forward, direction)) - start;
     this.hierarchy.search(test, cast, (index) => {
       const u = p[index * 3],
         v = p[index * 3 + 1],
@@ -90,7 +93,7 @@ export class PointCloud implements Content {
         y = m[1] * u + m[4] * v + m[7] * w + oy,
         z = m[2] * u + m[5] * v + m[8] * w + oz;
       const distance = x * dx + y * dy + z * dz;
-      const radius = Math.max(units, pixels * worldPerPixel(view, Math.max(0, start + slope * distance)));
+      const radius = Math.max(units, start + slope * distance);
       if ((x - dx * distance) ** 2 + (y - dy * distance) ** 2 + (z - dz * distance) ** 2 > radius * radius) return;
       if (distance > cast.far) return;
       cast.report({ row, distance, point: [origin[0] + x, origin[1] + y, origin[2] + z], normal: [-dx, -dy, -dz] });

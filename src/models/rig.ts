@@ -1,4 +1,5 @@
 // One showing of an asset: a row for each node, and under it a row for each piece. Other rows may be inserted between the two.
+import type { Geometry } from '../geometry/geometry.js';
 import { AFFINE, IDENTITY, invert, multiply, scaleAndMove, setMatrix, setQuaternion } from '../math/affine.js';
 import { cached } from '../math/arrays.js';
 import type { Vec3, Vec4 } from '../math/types.js';
@@ -208,7 +209,8 @@ export class Rig {
     this.deformed.set(index, state);
     const contents = node.pieces.map(({ primitive, content }) => {
       const changes = (joints && primitive.influences?.length) || (primitive.targets?.length && weights.some(Boolean));
-      return changes ? contentOf({ ...primitive, ...deform(primitive, weights, joints) }) : content;
+      const { indices } = content as Partial<Geometry>;
+      return changes ? contentOf({ ...primitive, indices, ...deform(primitive, weights, joints) }) : content;
     });
     this.pieceRows[index].forEach((row, at) => this.store.setContent(row, contents[at % contents.length]));
   }

@@ -39,6 +39,12 @@ describe('<d3-model>', () => {
     );
   });
 
+  it('shows nothing, and reports nothing, for an empty list of files', async () => {
+    const { model } = await show(machine());
+    model.src = new DataTransfer().files;
+    expect(model.getBounds()).to.equal(null);
+  });
+
   it('numbers repeated names', async () => {
     const gltf = new Gltf();
     const mesh = gltf.mesh();

@@ -55,18 +55,13 @@ async function readDocument(bytes: Bytes, context: ReadContext): Promise<Model> 
   const [views, { describeGltf }] = await Promise.all([readViews(json, binary, context), import('./describe.js')]);
   await inflateDraco(json, views, slices);
 
-  // An image in a view is copied out at once, since the views may move to a worker.
+  // This comes first, since the views may move to a worker.
   const images = Promise.all(
     wantedImages(json).map(async (image, index): Promise<ModelImage> => {
-      const { uri, bufferView, name = uri && !/^data:/i.test(uri) ? uri : `image ${index}` } = image ?? {};
-      const stored = bufferView === undefined ? undefined : item(views, bufferView, 'buffer view').slice();
-      return image
-        ? readImage(
-            uri && !/^data:/i.test(uri) ? pathOf(uri) : name,
-            async () => stored ?? context.open(pathOf(uri ?? '')),
-            context,
-          )
-        : { name };
+      if (!image) return { name: '' };
+      const path = pathOf(image.uri ?? '');
+      const name = path && !/^data:/i.test(path) ? path : (image.name ?? `image ${index}`);
+      return readImage(name, async () => (path ? context.open(path) : item(views, image.bufferView, 'buffer view')), context);
     }),
   );
   const sum = (counts: number[]): number => counts.reduce((a, b) => a + b, 0);

@@ -82,6 +82,18 @@ describe('glTF', () => {
     expect(cornersOf(model)).to.deep.equal(CORNERS);
   });
 
+  it('leaves out the textures that together declare too many pixels', async () => {
+    const vast = await png(['red']);
+    vast.set([0, 0, 64, 0, 0, 0, 64, 0], 16);
+    const { reports } = await read(
+      square((json, gltf) => {
+        const bufferView = gltf.view(vast);
+        for (let i = 0; i < 4; i++) gltf.add('textures', { source: gltf.add('images', { bufferView }) });
+      }).glb(),
+    );
+    expect(reports.join()).to.match(/^the texture "image 3" is left out: .* unpack to 4097 MB; the limit is 4096 MB$/);
+  });
+
   it('reads meshopt', async () => {
     await MeshoptEncoder.ready;
     const packed = MeshoptEncoder.encodeGltfBuffer(
