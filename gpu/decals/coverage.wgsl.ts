@@ -9,6 +9,8 @@ ${strokeWgsl}
 // In pixels: a run that strays less than this from its chord is taken as the chord, and a smaller node as a dot.
 const STRAIGHT = 0.125;
 const SPECK = 0.5;
+// Up to this many segments, visiting each is quicker than the hierarchy.
+const FEW = 12u;
 
 fn cell(at: u32) -> vec4f { return bitcast<vec4f>(cells[decal.cellsAt + at]); }
 
@@ -63,12 +65,13 @@ fn coverageAt(at: vec2f, perPixel: mat2x2f, cssPixel: f32, patternPixel: f32) ->
   var ink = 0.0;
   var closest = vec2f(${FAR}, 0.0);
   var node = 0u;
-  let nodes = u32(cell(1u).x);
+  var nodes = 1u;
   while (node < nodes) {
     let box = cell(node) - at.xyxy;
     let links = cell(node + 1u);
     let child = node + 2u;
     node = u32(links.x);
+    nodes = max(nodes, node);
     if (any(box.xy > margin) || any(box.zw < -margin)) { continue; }
     if (all(box.zw - box.xy < vec2f(SPECK * shortest))) {
       let middle = (box.xy + box.zw) / 2.0;
@@ -92,7 +95,8 @@ fn coverageAt(at: vec2f, perPixel: mat2x2f, cssPixel: f32, patternPixel: f32) ->
     var direction = vec2f(0.0);
     var own = 0.0;
     var point = 0u;
-    var run = 1u << (32u - countLeadingZeros(count - 1u));
+    let longestRun = select(1u << (32u - countLeadingZeros(count - 1u)), 1u, count <= FEW);
+    var run = longestRun;
     // From outside the sleeve round a run's chord, the run and the chord wind alike and neither is near enough to stroke.
     while (point < count) {
       let next = min(point + run, count);
@@ -100,7 +104,8 @@ fn coverageAt(at: vec2f, perPixel: mat2x2f, cssPixel: f32, patternPixel: f32) ->
       let end = toPen * (reached.xy - at);
       let nearest = nearestOn(start, end);
       let gap = length(nearest) - reach;
-      let deviation = select(0.0, cell(first + point + (run >> 1u)).z, run > 1u);
+      var deviation = 0.0;
+      if (run > 1u) { deviation = bitcast<f32>(cells[decal.cellsAt + first + point + (run >> 1u)].z); }
       if (deviation > STRAIGHT * shortest && gap < deviation * penStretch) {
         run >>= 1u;
         continue;
@@ -117,7 +122,7 @@ fn coverageAt(at: vec2f, perPixel: mat2x2f, cssPixel: f32, patternPixel: f32) ->
       } else if (has(${STROKE}u) && dot(nearest, nearest) < dot(closest, closest)) { closest = nearest; }
       start = end;
       point = next;
-      run = point & (0u - point);
+      run = min(point & (0u - point), longestRun);
       while (run > 1u && run >= 2u * (count - point)) { run >>= 1u; }
     }
     if (links.z > 0.0) {

@@ -80,7 +80,7 @@ struct Varyings {
       most = max(most, max(corner.xy / corner.w, end.xy / end.w));
     }
   }
-  let padding = (decal.padding * frame.ratio + 1.0) * 2.0 / frame.size;
+  let padding = (decal.padding * frame.ratio + 0.5) * 2.0 / frame.size;
   let far = ((vec2u(0x32u, 0x2cu) >> vec2u(index % 6u)) & vec2u(1u)) != vec2u(0u);
   let place = vec4f(clamp(select(least - padding, most + padding, far), vec2f(-1.0), vec2f(1.0)), 0.0, 1.0);
   return Varyings(

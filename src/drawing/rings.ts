@@ -1,6 +1,4 @@
 // A flat drawing as runs of straight segments. Its two axes are an element's x and z.
-import { formatCount } from '../values/kinds.js';
-
 export const MOST_POINTS = 500_000;
 
 export type Topology = 'polygon' | 'polyline' | 'segments' | 'triangles';
@@ -35,7 +33,7 @@ export function areaOf({ points: p }: Ring): number {
 export function ringsOfPoints(list: ArrayLike<number>, topology: Topology = 'polygon', uvs?: Float64Array | null): Ring[] {
   const triangles = topology === 'triangles';
   const step = triangles ? 6 : topology === 'segments' ? 4 : list.length;
-  const count = formatCount(list.length / 2);
+  const count = list.length / 2;
   if (list.length % step) throw new Error(`points has ${count} pairs; expected ${step / 2} for each of the ${topology}`);
   if (triangles && uvs && uvs.length !== list.length) throw new Error(`uvs has ${uvs.length / 2} pairs; expected ${count}, as in points`);
   const rings: Ring[] = [];

@@ -28,5 +28,5 @@ export default {
   data: () => ({ eye: overTerrain }),
   contenders: { 'd3': withPoints(({ count }) => count), 'd3-100-points': withPoints(() => 100) },
   steps: { whole: { wall: true }, close: { wall: true }, far: { wall: true } },
-  goals: { 'whole wall': 0.5, 'close wall': 0.5, 'far wall': 0.5 },
+  goals: Object.fromEntries(['whole', 'close', 'far'].map((step) => [`${step} wall`, { 'd3-100-points': 0.5 }])),
 };

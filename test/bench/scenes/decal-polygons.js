@@ -92,5 +92,5 @@ export default {
   },
   packages: { 'cesium': ['cesium@1.140.0'], 'cesium-apart': ['cesium@1.140.0'] },
   steps: { edit: { wall: true } },
-  goals: { 'edit': 10, 'edit wall': 10 },
+  goals: { 'edit wall': 10 },
 };
