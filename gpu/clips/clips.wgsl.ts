@@ -20,7 +20,8 @@ fn beyondPlane(plane: vec4f, position: vec3f) -> f32 {
   return dot(plane.xyz, position - origin) - plane.w - 1e-6 * dot(abs(position) + abs(origin), vec3f(1.0));
 }
 
-// Which of a pixel's samples are cut away. \`across\` and \`down\` lead to the next pixels; the places are WebGPU's standard ones.
+// Which of a pixel's samples are cut away. \`across\` and \`down\` lead to the next pixels.
+// The samples lie in WebGPU's standard places.
 fn clippedSamples(row: u32, position: vec3f, across: vec3f, down: vec3f) -> vec4<bool> {
   var most = vec4f(-1.0);
   for (var cut = cutOf(row); cut != 0u; cut = cuts[cut].next) {

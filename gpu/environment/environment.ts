@@ -33,7 +33,8 @@ export class Environment implements Painter {
   private make(size: number[], format: GPUTextureFormat, mipLevelCount: number): GPUTexture {
     const { TEXTURE_BINDING, COPY_DST, RENDER_ATTACHMENT } = GPUTextureUsage;
     const usage = TEXTURE_BINDING | COPY_DST | (format === 'rgb9e5ufloat' ? 0 : RENDER_ATTACHMENT);
-    return this.renderer.resources.texture({ label: 'environment', size, format, mipLevelCount, usage }, format === FORMAT ? 8 : 4);
+    const bytesPerTexel = format === FORMAT ? 8 : 4;
+    return this.renderer.resources.texture({ label: 'environment', size, format, mipLevelCount, usage }, bytesPerTexel);
   }
 
   /** Either way, the texture is sampled as linear light. */
@@ -60,7 +61,8 @@ export class Environment implements Painter {
     const blurred = this.make([WIDTH, WIDTH / 2], FORMAT, LEVELS);
     copyView(gpu, encoder, uploaded.createView(), sharp.createView({ mipLevelCount: 1 }), FORMAT);
     makeMipmaps(gpu, encoder, sharp);
-    const entries = [sharp.createView(), samplerOf(gpu, ['repeat', 'clamp-to-edge'])].map((resource, binding) => ({ binding, resource }));
+    const entries =
+      [sharp.createView(), samplerOf(gpu, ['repeat', 'clamp-to-edge'])].map((resource, binding) => ({ binding, resource }));
     for (let level = 0; level < LEVELS; level++) {
       const pipeline = gpu.once(`prefilter ${level}`, () => {
         const module = gpu.shader(prefilterWgsl, 'prefilter');
@@ -68,7 +70,8 @@ export class Environment implements Painter {
         return device.createRenderPipeline({ label: 'prefilter', layout: 'auto', vertex: { module }, fragment });
       });
       const view = blurred.createView({ baseMipLevel: level, mipLevelCount: 1 });
-      const pass = encoder.beginRenderPass({ label: 'prefilter', colorAttachments: [{ view, loadOp: 'clear', storeOp: 'store' }] });
+      const pass =
+        encoder.beginRenderPass({ label: 'prefilter', colorAttachments: [{ view, loadOp: 'clear', storeOp: 'store' }] });
       pass.setPipeline(pipeline);
       pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
       pass.draw(3);

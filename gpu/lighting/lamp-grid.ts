@@ -24,7 +24,10 @@ export class LampGrid {
     }
   }
 
-  /** `spheres` is x, y, z and range for the lamps from `firstLamp` on. From `at`, writes where each bucket starts, then the entries. */
+  /**
+   * `spheres` is x, y, z and range for the lamps from `firstLamp` on. From `at`, writes where each bucket starts, then the
+   * entries.
+   */
   write(table: Mirror, at: number, spheres: readonly number[], firstLamp: number): void {
     this.chooseSizes(spheres);
     const count = spheres.length / 4;

@@ -98,7 +98,8 @@ export class Lighting implements Painter<Light> {
       this.uniform.buffer,
       this.table.buffer,
       (withShadows && this.shadows?.view) || this.noShadows,
-      gpu.once('compare', (device) => device.createSampler({ compare: 'greater-equal', minFilter: 'linear', magFilter: 'linear' })),
+      gpu.once('compare', (device) =>
+        device.createSampler({ compare: 'greater-equal', minFilter: 'linear', magFilter: 'linear' })),
       this.environment?.view ?? sheets.blank.view,
       samplerOf(gpu, ['repeat', 'clamp-to-edge']),
     ];

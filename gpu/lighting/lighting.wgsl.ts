@@ -37,7 +37,9 @@ export interface Parts {
 }
 
 const noMapsWgsl = /* wgsl */ `
-fn applyMaps(made: ptr<function, Finish>, position: vec3f, uv: vec4f, material: u32, features: u32, side: f32) -> vec3f { return vec3f(1.0); }
+fn applyMaps(made: ptr<function, Finish>, position: vec3f, uv: vec4f, material: u32, features: u32, side: f32) -> vec3f {
+  return vec3f(1.0);
+}
 `;
 
 export const ambientWgsl = /* wgsl */ `
@@ -50,13 +52,15 @@ export const studioWgsl = /* wgsl */ `
 fn irradiance(normal: vec3f) -> vec3f { return mix(lighting.ground, lighting.sky, dot(normal, lighting.pole) * 0.5 + 0.5); }
 
 fn softBox(direction: vec3f, toward: vec3f, size: f32, blur: f32) -> f32 {
-  return smoothstep(size + blur, size - blur, distance(direction, normalize(toward))) * size * size / (size * size + blur * blur * 0.3);
+  let within = 1.0 - smoothstep(size - blur, size + blur, distance(direction, normalize(toward)));
+  return within * size * size / (size * size + blur * blur * 0.3);
 }
 
 fn surroundings(direction: vec3f, roughness: f32) -> vec3f {
   let blur = 0.03 + roughness * (0.3 + roughness);
   let height = dot(direction, lighting.pole);
-  let room = mix(0.3 - 0.25 * height, 0.8 - 0.2 * height, smoothstep(-blur, blur, height + 0.1)) * (1.0 - 0.3 * dot(direction, frame.right));
+  let above = smoothstep(-blur, blur, height + 0.1);
+  let room = mix(0.3 - 0.25 * height, 0.8 - 0.2 * height, above) * (1.0 - 0.3 * dot(direction, frame.right));
   let key = softBox(direction, lighting.directional[0].xyz, 0.36, blur);
   let fill = softBox(direction, frame.right - frame.forward * 0.35 + lighting.pole * 0.15, 0.3, blur);
   let rim = softBox(direction, frame.forward - frame.right * 0.6 + lighting.pole * 0.7, 0.35, blur);
@@ -70,7 +74,9 @@ ${LIGHTING.wgsl}
 @group(0) @binding(4) var<uniform> lighting: Lighting;
 
 struct Finish { normal: vec3f, roughness: f32, metalness: f32, occlusion: f32, emissive: vec3f }
-struct Shaded { position: vec3f, plain: vec3f, normal: vec3f, toEye: vec3f, diffuse: vec3f, f0: vec3f, alpha: f32, shadowed: bool }
+struct Shaded {
+  position: vec3f, plain: vec3f, normal: vec3f, toEye: vec3f, diffuse: vec3f, f0: vec3f, alpha: f32, shadowed: bool,
+}
 
 fn fifthPower(x: f32) -> f32 { return x * x * x * x * x; }
 
@@ -103,7 +109,8 @@ fn shade(position: vec3f, plain: vec3f, albedo: vec3f, made: Finish, glossy: boo
     let edge = (1.0 - made.roughness) * fifthPower(1.0 - saturate(dot(at.normal, at.toEye)));
     let coat = mix(0.04, 1.0, edge) * gloss;
     let mirrored = normalize(mix(reflect(-at.toEye, at.normal), at.normal, alpha * alpha * 0.9));
-    light = light * (1.0 - coat) + surroundings(mirrored, made.roughness) * mix(vec3f(coat), mix(albedo, vec3f(1.0), edge), made.metalness);
+    light = light * (1.0 - coat) +
+      surroundings(mirrored, made.roughness) * mix(vec3f(coat), mix(albedo, vec3f(1.0), edge), made.metalness);
     light *= made.occlusion;
   }
   for (var i = 0u; i < ${directionalCount * 3}u; i += 3u) {

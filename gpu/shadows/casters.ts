@@ -25,7 +25,8 @@ export class Casters {
 
   private follow(row: number, bits: number): void {
     const { store, styles, changed } = this;
-    const casts = store.shown(row)?.triangles && !store.style[row].noShadow && store.opacity[row] * alphaOf(store.colorOf(row)) === 1;
+    const casts =
+      store.shown(row)?.triangles && !store.style[row].noShadow && store.opacity[row] * alphaOf(store.colorOf(row)) === 1;
     const [old, style] = [styles[row], casts ? store.style[row] : undefined];
     put(styles, row, style);
     const recut = bits & STYLE && (old?.clip || style?.clip);

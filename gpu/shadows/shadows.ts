@@ -48,7 +48,8 @@ export class Shadows implements Painter {
     const casters = (this.casters ??= new Casters(store));
     const side = lights.length > 4 ? 1024 : 2048;
     const old = this.texture?.width === side ? this.viewsOfRow : undefined;
-    this.viewsOfRow = new Map(lights.map((light) => [light.row, this.viewsFor(light, frame.view, side, old?.get(light.row) ?? [])]));
+    this.viewsOfRow =
+      new Map(lights.map((light) => [light.row, this.viewsFor(light, frame.view, side, old?.get(light.row) ?? [])]));
     const views = [...this.viewsOfRow.values()].flat();
     this.makeRoom(side, views.length);
 
@@ -76,7 +77,8 @@ export class Shadows implements Painter {
     const { store, lighting } = this.renderer;
     const { bounds } = this.casters!;
     if (!bounds || !direction.some(Boolean)) return [];
-    if (light.type === 'spot') return [spotView(transform(store.world, row * AFFINE, [0, 0, 0]), direction, light.outerAngle, light.range, side, old)];
+    const eye = transform(store.world, row * AFFINE, [0, 0, 0]);
+    if (light.type === 'spot') return [spotView(eye, direction, light.outerAngle, light.range, side, old)];
     const suns = lighting.shadowLights.filter((other) => other.light.type === 'directional').length;
     return sunViews(direction, bounds, camera, side, suns > 2 ? 2 : 4, old);
   }
@@ -92,7 +94,8 @@ export class Shadows implements Painter {
     lighting.shadows = { wgsl: shadowsWgsl, view: this.texture.createView({ dimension: '2d-array' }) };
     this.layers = Array.from({ length: maps }, () => {
       const uniform = new Mirror(resources, 'shadow frame', FRAME.words, GPUBufferUsage.UNIFORM);
-      return { uniform, bindings: new Bindings(gpu.device), culling: new Culling(renderer, renderer.painter(Surfaces).batches, uniform) };
+      const culling = new Culling(renderer, renderer.painter(Surfaces).batches, uniform);
+      return { uniform, bindings: new Bindings(gpu.device), culling };
     });
   }
 

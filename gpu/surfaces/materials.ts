@@ -99,7 +99,8 @@ export class Materials {
     f32[base + at.normalScale] = material?.normalScale ?? 1;
     f32[base + at.occlusion] = material?.occlusionStrength ?? 1;
 
-    let features = switchesOf(style) | (map ? 0 : ALPHA_FEATURES[alphaMode]) | (tableKey(style) === DEFAULT_TABLE_KEY ? 0 : HAS_MATERIAL);
+    let features =
+      switchesOf(style) | (map ? 0 : ALPHA_FEATURES[alphaMode]) | (tableKey(style) === DEFAULT_TABLE_KEY ? 0 : HAS_MATERIAL);
     const sampled = (this.sampled = textures.map((texture, slot) => {
       if (!texture) return undefined;
       const { sheet, layer } = this.sheets.hold(texture.picture);

@@ -38,13 +38,15 @@ export function surfacePipeline(
   const shadow = entryPoint === 'shadow';
   if (cap ? (allFeatures & (CLIPPED | DOUBLE_SIDED | MASKED)) !== CLIPPED : shadow && allFeatures & NO_SHADOW) return undefined;
   const features = allFeatures & ~(NO_DECALS | (lighting.shadows ? 0 : NO_SHADOW));
-  return gpu.once(`${entryPoint} ${features} ${samples} ${mirrored} ${shadow || lighting.key} ${idOf(layout)} ${source}`, (device) => {
+  const key = `${entryPoint} ${features} ${samples} ${mirrored} ${shadow || lighting.key} ${idOf(layout)} ${source}`;
+  return gpu.once(key, (device) => {
+    const depthOnly = shadow && !(features & (MASKED | CLIPPED));
     const module = gpu.shader(opaqueWgsl(features, source, samples, renderer), 'opaque');
     return device.createRenderPipeline({
       label: `opaque ${entryPoint}`,
       layout: device.createPipelineLayout({ bindGroupLayouts: [sceneLayout, sourcesLayout, layout] }),
       vertex: { module, entryPoint: cap ? 'capVertex' : 'vertex' },
-      fragment: shadow && !(features & (MASKED | CLIPPED)) ? undefined : { module, entryPoint, targets: shadow ? [] : [{ format: gpu.format }] },
+      fragment: depthOnly ? undefined : { module, entryPoint, targets: shadow ? [] : [{ format: gpu.format }] },
       primitive: shadow ? {} : { ...primitiveOf(features, mirrored), ...(cap && { cullMode: 'front' }) },
       depthStencil: {
         format: DEPTH_FORMAT,

@@ -34,7 +34,10 @@ function spread(points: readonly Vec3[], axis: Vec3): [number, number] {
   return [(low + high) / 2, (high - low) / 2];
 }
 
-/** A view across `points` and through all of `corners`. Its size is one of few and it moves by whole texels, so edges stay still. */
+/**
+ * A view across `points` and through all of `corners`. Its size is one of few and it moves by whole texels, so edges stay
+ * still.
+ */
 function covering(direction: Vec3, points: readonly Vec3[], corners: readonly Vec3[], side: number, old: readonly View[]): View {
   const axes = facing(direction, 1, side);
   const [[x, width], [y, height], [z, depth]] = [spread(points, axes.right), spread(points, axes.up), spread(corners, direction)];
@@ -66,7 +69,9 @@ function sightLines(camera: View, { min, max }: Bounds): { from: number; to: num
 }
 
 /** Fine to coarse. The last holds all of `bounds`; the others exist only while its texels would show on screen. */
-export function sunViews(direction: Vec3, bounds: Bounds, camera: View, side: number, most: number, old: readonly View[]): View[] {
+export function sunViews(
+  direction: Vec3, bounds: Bounds, camera: View, side: number, most: number, old: readonly View[],
+): View[] {
   const corners = Array.from({ length: 8 }, (_, index): Vec3 => {
     const part = (axis: number): number => (index & (1 << axis) ? bounds.max : bounds.min)[axis];
     return [part(0), part(1), part(2)];
@@ -82,7 +87,8 @@ export function sunViews(direction: Vec3, bounds: Bounds, camera: View, side: nu
     // Room to spare lets the camera move a little, and holds the band in which one map fades into the next.
     const room = worldPerPixel(camera, start) * camera.height * 0.15;
     const axes = facing(direction, 1, side);
-    const padded = points.flatMap((point) => [room, -room].map((step) => pointAlong({ origin: point, direction: alongAxes(axes, 1, 1, 0) }, step)));
+    const padded = points.flatMap((point) =>
+      [room, -room].map((step) => pointAlong({ origin: point, direction: alongAxes(axes, 1, 1, 0) }, step)));
     const view = covering(direction, padded, corners, side, old.slice(0, -1));
     if (view.window.top > whole.window.top * 0.6 || view.window.top <= (views.at(-1)?.window.top ?? 0)) break;
     views.push(view);

@@ -30,21 +30,25 @@ describe('clip', () => {
   });
 
   it('closes a cut solid, over the floor that it stands on, as if it had been made that size', async () => {
-    const around = (box) => mount(`${SLANT}<d3-plane size="9" color="blue"></d3-plane><d3-box color="tomato" origin="bottom" ${box}></d3-box>`);
+    const around = (box) =>
+      mount(`${SLANT}<d3-plane size="9" color="blue"></d3-plane><d3-box color="tomato" origin="bottom" ${box}></d3-box>`);
     const [cut, made] = [await pixelsOf(await around('size="3" clip="0 1 0 1"')), await pixelsOf(await around('size="3 1 3"'))];
     // An edge may differ by one sample of four, since the rasteriser rounds corners; a face may not differ at all.
     // At the cut's two outer corners the solid is under a pixel thick, and its lid wins over its side.
     expect(countDifferent(cut, made, 65)).to.be.at.most(2);
     for (let at = 0; at < 98 * 98; at++) {
       const [x, y] = [1 + (at % 98), 1 + Math.floor(at / 98)];
-      const flat = [[-1, 0], [1, 0], [0, -1], [0, 1]].every(([dx, dy]) => Math.abs(made.at(x + dx, y + dy)[0] - made.at(x, y)[0]) < 3);
+      const flat =
+        [[-1, 0], [1, 0], [0, -1], [0, 1]].every(([dx, dy]) => Math.abs(made.at(x + dx, y + dy)[0] - made.at(x, y)[0]) < 3);
       if (flat && made.at(x, y)[0] > 100) expectColor(cut.at(x, y), made.at(x, y), 2, `at ${x} ${y}`);
     }
   });
 
   it('keeps a face that lies in a plane, and shows no lid on an open sheet', async () => {
-    const markup = (clip) => `${SLANT}<d3-box size="3" clip="${clip}"></d3-box><d3-plane size="5" position="0 0 0" rotation="180 0 0" clip="${clip && '0 -1 0 1'}"></d3-plane>`;
-    expect(countDifferent(await pixelsOf(await mount(markup('0 1 0 1.5'))), await pixelsOf(await mount(markup(''))), 3)).to.be.below(8);
+    const markup = (clip) => `${SLANT}<d3-box size="3" clip="${clip}"></d3-box>
+      <d3-plane size="5" position="0 0 0" rotation="180 0 0" clip="${clip && '0 -1 0 1'}"></d3-plane>`;
+    const [cut, whole] = [await pixelsOf(await mount(markup('0 1 0 1.5'))), await pixelsOf(await mount(markup('')))];
+    expect(countDifferent(cut, whole, 3)).to.be.below(8);
   });
 
   it('is the same 10,000,000 away, also when the plane is written in world coordinates', async () => {
@@ -58,7 +62,8 @@ describe('clip', () => {
   it('refuses a seventh plane, a missing number and a normal of 0, and draws uncut', async () => {
     const errors = collectErrors();
     const clips = ['1 0 0 0 '.repeat(7), '1 0 0', '0 0 0 1'];
-    const scene = await mount(FRONT + clips.map((clip, index) => `<d3-box unlit position="${index * 2} 0 0" clip="${clip}"></d3-box>`).join(''));
+    const scene = await mount(FRONT +
+      clips.map((clip, index) => `<d3-box unlit position="${index * 2} 0 0" clip="${clip}"></d3-box>`).join(''));
     expect(shown(await pixelsOf(scene))).to.equal(300);
     expect(errors.map((message) => /limit is 6 planes|expected planes/.exec(message)?.[0])).to.deep.equal([
       'limit is 6 planes', 'expected planes', 'expected planes',
@@ -76,13 +81,14 @@ describe('clip', () => {
   for (const [name, markup] of Object.entries({
     lines: '<d3-line points="-4 0 0, 4 0 0" width="10px" color="red"></d3-line>',
     'translucent lines': '<d3-line points="-4 0 0, 4 0 0" width="10px" color="red" opacity="0.999"></d3-line>',
-    billboards: '<d3-billboard position="-2 0 0" color="red"></d3-billboard><d3-billboard position="2 0 0" color="red"></d3-billboard>',
-    text: '<d3-text position="-2 0 0" background="red" color="red">a</d3-text><d3-text position="2 0 0" background="red">a</d3-text>',
+    billboards: [-2, 2].map((x) => `<d3-billboard position="${x} 0 0" color="red"></d3-billboard>`).join(''),
+    text: [-2, 2].map((x) => `<d3-text position="${x} 0 0" background="red" color="red">a</d3-text>`).join(''),
     decals: '<d3-decal rotation="90 0 0" size="8 2" fill="red"></d3-decal>',
     instances: '<d3-instances positions="-2 0 0, 2 0 0"><d3-box unlit color="red"></d3-box></d3-instances>',
   })) {
     it(`cuts ${name}`, async () => {
-      const scene = await mount(`${FRONT}<d3-box unlit size="10 10 1" position="0 0 -2"></d3-box><d3-group clip="1 0 0 0">${markup}</d3-group>`);
+      const scene = await mount(`${FRONT}<d3-box unlit size="10 10 1" position="0 0 -2"></d3-box>
+        <d3-group clip="1 0 0 0">${markup}</d3-group>`);
       const pixels = await pixelsOf(scene);
       expectColor(pixels.at(30, 50), [255, 0, 0]);
       expectColor(pixels.at(70, 50), [255, 255, 255]);

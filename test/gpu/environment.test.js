@@ -40,7 +40,8 @@ describe('environment', () => {
   });
 
   it('reads light brighter than white from a Radiance file, and keeps its energy at every roughness', async () => {
-    const balls = [0, 0.2, 0.4, 0.7, 1].map((roughness, index) => `<d3-sphere position="${index * 2 - 4} 0 0" size="2" roughness="${roughness}"></d3-sphere>`);
+    const balls = [0, 0.2, 0.4, 0.7, 1].map((roughness, index) =>
+      `<d3-sphere position="${index * 2 - 4} 0 0" size="2" roughness="${roughness}"></d3-sphere>`);
     const scene = await mount(`${FRONT}<d3-group color="#404040" metalness="1">${balls.join('')}</d3-group>`);
     let loads = 0;
     scene.addEventListener('d3-load', () => loads++);

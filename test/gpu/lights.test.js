@@ -23,7 +23,8 @@ function formula(light, x, z) {
 
 async function expectFormula(lights, { offset = 0, every = 3 } = {}) {
   const scene = await mount(`<d3-group position="${offset} ${-offset} ${offset}">${ABOVE}${FLOOR}</d3-group>`);
-  scene.firstChild.append(...lights.map((light) => Object.assign(document.createElement('d3-light'), { specular: 'black', ...light })));
+  scene.firstChild.append(...lights.map((light) =>
+    Object.assign(document.createElement('d3-light'), { specular: 'black', ...light })));
   const pixels = await pixelsOf(scene);
   for (let index = 0; index < 10_000; index += every) {
     const [x, y] = [index % 100, Math.floor(index / 100)];
@@ -35,7 +36,8 @@ async function expectFormula(lights, { offset = 0, every = 3 } = {}) {
 
 const scattered = (count, ranges) => {
   const between = (min, max) => fc.noBias(fc.integer({ min: min * 997, max: max * 997 })).map((value) => value / 997);
-  const lamp = fc.record({ position: fc.tuple(between(-6, 6), between(0, 1).map((y) => y * 0.2 + 0.01), between(-6, 6)), range: fc.constantFrom(...ranges) });
+  const lamp = fc.record({ position: fc.tuple(between(-6, 6), between(0, 1).map((y) => y * 0.2 + 0.01), between(-6, 6)),
+    range: fc.constantFrom(...ranges) });
   return fc.sample(lamp, count).map((light) => ({ ...light, type: 'point', intensity: 0.2 }));
 };
 
@@ -47,7 +49,8 @@ describe('lights', () => {
     'a point light with attenuation': [{ type: 'point', position: [1, 2, -1], attenuation: [0.5, 0.2, 0.1] }],
     'a point light with a range': [{ type: 'point', position: [-1, 2, 1], range: 3.5 }],
     'a spot light': [{ type: 'spot', position: [-4, 4, 4] }],
-    'a spot light with its own cones': [{ type: 'spot', position: [0, 3, 0], direction: [1, -3, 0], innerAngle: 30, outerAngle: 100, falloff: 2.5 }],
+    'a spot light with its own cones': [{ type: 'spot', position: [0, 3, 0], direction: [1, -3, 0], innerAngle: 30,
+      outerAngle: 100, falloff: 2.5 }],
     'every kind together': [
       { intensity: 0.2 },
       { type: 'ambient', intensity: 0.05 },
@@ -55,10 +58,13 @@ describe('lights', () => {
       { type: 'point', position: [2, 1, 2], intensity: 0.3 },
     ],
   };
-  for (const [name, lights] of Object.entries(CASES)) it(`follows the formulas for ${name}`, () => expectFormula(lights, { every: 7 }));
+  for (const [name, lights] of Object.entries(CASES)) {
+    it(`follows the formulas for ${name}`, () => expectFormula(lights, { every: 7 }));
+  }
 
   it('shows a default surface in about its own colour, head-on', async () => {
-    const pixels = await pixelsOf(await mount(`${ABOVE}<d3-plane size="10" color="#4080c0"></d3-plane><d3-light direction="0 -1 0"></d3-light>`));
+    const pixels = await pixelsOf(await mount(`${ABOVE}<d3-plane size="10" color="#4080c0"></d3-plane>
+      <d3-light direction="0 -1 0"></d3-light>`));
     expectColor(pixels.at(50, 50), [0x40, 0x80, 0xc0], 20);
   });
 
@@ -70,7 +76,8 @@ describe('lights', () => {
   });
 
   it('turns with its parent, and is off while hidden', async () => {
-    const scene = await mount(`${ABOVE}${FLOOR}<d3-group rotation="0 0 60"><d3-light direction="0 -1 0" specular="black"></d3-light></d3-group>`);
+    const scene = await mount(`${ABOVE}${FLOOR}<d3-group rotation="0 0 60">
+      <d3-light direction="0 -1 0" specular="black"></d3-light></d3-group>`);
     expectColor((await pixelsOf(scene)).at(50, 50), [byteOf(0.5)]);
     scene.lastChild.hidden = true;
     expectColor((await pixelsOf(scene)).at(50, 50), [0, 0, 0, 255], 0);
@@ -84,18 +91,18 @@ describe('lights', () => {
     expect(await bytesUploadedBy(scene, () => (scene.querySelector('d3-light').color = 'red'))).to.be.below(300);
   });
 
-  it('sums lights of very different ranges, 10,000,000 from the origin', () =>
-    expectFormula(scattered(120, [1e-9, 1e-6, 1e-3, 0.05, 0.3, 2, 9, 100, 1e4, 1e9, 1e40]).map((light) => ({ ...light, intensity: 0.05 })), {
-      offset: 1e7,
-      every: 23,
-    }));
+  it('sums lights of very different ranges, 10,000,000 from the origin', async () => {
+    const lights = scattered(120, [1e-9, 1e-6, 1e-3, 0.05, 0.3, 2, 9, 100, 1e4, 1e9, 1e40]);
+    await expectFormula(lights.map((light) => ({ ...light, intensity: 0.05 })), { offset: 1e7, every: 23 });
+  });
 
   it('follows lamps as they change, as a fresh scene would', async () => {
     const scene = await expectFormula(scattered(20, [1, 2]), { every: 97 });
     const lights = [...scene.querySelectorAll('d3-light')];
     const edits = { color: 'red', position: '1 0.5 1', range: '6', type: 'directional', ambient: '#040', hidden: '' };
-    for (const light of lights) for (const name of ['type', 'position', 'range', 'intensity']) light.setAttribute(name, light[name]);
-    for (const light of lights) light.setAttribute('specular', 'black');
+    for (const light of lights) {
+      for (const name of ['type', 'position', 'range', 'intensity', 'specular']) light.setAttribute(name, light[name]);
+    }
     for (const [index, [name, value]] of Object.entries(edits).entries()) {
       await scene.whenRendered();
       lights[index].setAttribute(name, value);
@@ -110,7 +117,8 @@ describe('lights', () => {
     it(`refuses once past ${message}, and lights the rest`, async () => {
       const errors = collectErrors();
       const lights = `<d3-light ${markup} intensity="0"></d3-light>`.repeat(limit + 1);
-      const scene = await mount(`${ABOVE}${FLOOR}<d3-light type="ambient" color="teal"></d3-light>${lights}`, { width: 8, height: 8 });
+      const scene =
+        await mount(`${ABOVE}${FLOOR}<d3-light type="ambient" color="teal"></d3-light>${lights}`, { width: 8, height: 8 });
       scene.querySelector('d3-light').color = 'red';
       expectColor((await pixelsOf(scene)).at(4, 4), [255, 0, 0]);
       expect(errors).to.have.length(1);

@@ -16,7 +16,8 @@ async function square(material, pictures = [], { lights = '', attributes = '', .
   const scene = await mount(`${FRONT}${lights}<d3-box size="10" ${attributes}></d3-box>`);
   const { store } = scene.sceneHost;
   const row = scene.lastChild.storeRow;
-  const floats = Object.entries({ positions: SQUARE.positions, uvs: SQUARE.uvs, ...lists }).map(([name, list]) => [name, new Float32Array(list)]);
+  const floats = Object.entries({ positions: SQUARE.positions, uvs: SQUARE.uvs, ...lists }).map(([name, list]) =>
+    [name, new Float32Array(list)]);
   store.setContent(row, new Geometry({ ...Object.fromEntries(floats), indices: new Uint32Array(SQUARE.indices) }));
   store.setStyle(row, styleOfMaterial(material, await Promise.all(pictures)));
   return pixelsOf(scene);
@@ -44,7 +45,8 @@ describe('model materials', () => {
   it('transforms uvs as KHR_texture_transform does, and reads a second set', async () => {
     const turned = await square({ unlit: true, map: texture(0, { rotation: Math.PI / 2, offset: [0, 1] }) }, [quarters()]);
     expect([turned.at(25, 25), turned.at(75, 25), turned.at(75, 75)]).to.deep.equal([BLUE, RED, GREEN]);
-    const second = await square({ unlit: true, map: texture(0, { uvSet: 1 }) }, [quarters()], { uvs2: SQUARE.uvs.map((part) => 1 - part) });
+    const second =
+      await square({ unlit: true, map: texture(0, { uvSet: 1 }) }, [quarters()], { uvs2: SQUARE.uvs.map((part) => 1 - part) });
     expect([second.at(25, 25), second.at(75, 25)]).to.deep.equal([WHITE, BLUE]);
   });
 

@@ -43,9 +43,11 @@ describe('shadows', () => {
   }
 
   it('are neither cast nor received with no-shadow, nor cast by what is hidden, translucent or cut away', async () => {
-    const scene = await mount(ABOVE + SUN + FLOOR + `<d3-group clip="0 1 0 9"><d3-group clip="0 0 1 9">${BOX}</d3-group></d3-group>`);
+    const scene =
+      await mount(ABOVE + SUN + FLOOR + `<d3-group clip="0 1 0 9"><d3-group clip="0 0 1 9">${BOX}</d3-group></d3-group>`);
     const [floor, box, group] = ['d3-plane', 'd3-box', 'd3-group'].map((tag) => scene.querySelector(tag));
-    for (const [element, name, value] of [[box, 'noShadow', true], [floor, 'noShadow', true], [box, 'hidden', true], [box, 'opacity', 0.5], [group, 'clip', '0 1 0 0.5']]) {
+    for (const [element, name, value] of [[box, 'noShadow', true], [floor, 'noShadow', true], [box, 'hidden', true],
+      [box, 'opacity', 0.5], [group, 'clip', '0 1 0 0.5']]) {
       const old = element[name];
       expect(isDark(await pixelsOf(scene), 72, 50), `before ${name}`).to.equal(true);
       element[name] = value;
@@ -55,7 +57,8 @@ describe('shadows', () => {
   });
 
   it('are cast by instances, and fall on translucent surfaces', async () => {
-    const scene = await mount(`${ABOVE}${SUN}<d3-plane size="10" opacity="0.9"></d3-plane><d3-instances positions="0 0 -3">${BOX}</d3-instances>`);
+    const scene = await mount(`${ABOVE}${SUN}<d3-plane size="10" opacity="0.9"></d3-plane>
+      <d3-instances positions="0 0 -3">${BOX}</d3-instances>`);
     const dark = (pixels) => [20, 80].map((y) => isDark(pixels, 72, y));
     expect(dark(await pixelsOf(scene))).to.deep.equal([true, false]);
     scene.lastChild.positions = [0, 0, 3];
@@ -80,7 +83,8 @@ describe('shadows', () => {
   });
 
   it('stay sharp and still on a huge floor, far from the origin, as the camera slides', async () => {
-    const scene = await mount(`<d3-group position="1e7 0 1e7">${ABOVE}<d3-light shadow direction="1 -1 0.3"></d3-light><d3-plane size="5000"></d3-plane>${BOX}</d3-group>`);
+    const scene = await mount(`<d3-group position="1e7 0 1e7">${ABOVE}<d3-light shadow direction="1 -1 0.3"></d3-light>
+      <d3-plane size="5000"></d3-plane>${BOX}</d3-group>`);
     const first = await pixelsOf(scene);
     expect([60, 78, 81].map((x) => isDark(first, x, 52))).to.deep.equal([true, true, false]);
     expect(await mapsDrawnBy(scene, () => scene.camera.pan(-1, 0))).to.equal(0);
@@ -90,7 +94,8 @@ describe('shadows', () => {
   });
 
   it('have soft edges', async () => {
-    const camera = '<d3-camera projection="orthographic" height="0.6" position="4.5 9 0" target="4.5 0 0" up="0 0 -1"></d3-camera>';
+    const camera =
+      '<d3-camera projection="orthographic" height="0.6" position="4.5 9 0" target="4.5 0 0" up="0 0 -1"></d3-camera>';
     const pixels = await pixelsOf(await mount(camera + SPOT + FLOOR + BOX));
     const row = Array.from({ length: 100 }, (_, x) => pixels.at(x, 50)[0]);
     expect(row[0]).to.equal(0);
