@@ -129,12 +129,11 @@ export class D3Text extends withAttributes(D3Node, attributes) {
     }
     if (!written) return;
     const css = this.values.font ?? 'inherit';
-    const { font } = lease(this, 'font', css, () => probeFont(host, css)).resource;
+    const probe = lease(this, 'font', css, () => probeFont(host, css)).resource;
+    const { font } = probe;
     const unit = this.unitFor(font.size);
     if (!(unit * font.size > 0)) return;
-    if (document.fonts.size && !document.fonts.check(font.css, written)) {
-      host.track(document.fonts.load(font.css, written).then(() => host.probes.reread()));
-    }
+    probe.load(written);
     const inWorld = size !== null && !inPixels(size) && !rect;
     const measure = (given: Length): number => amountOf(given) / (inWorld && inPixels(given) ? 1 : unit);
     const [top, right = top, bottom = top, left = right] = padding.map(measure);

@@ -5,12 +5,14 @@ import { Shared } from '../core/shared.js';
 import { type Font, measurer } from './typeset.js';
 
 const SAMPLE = 'Wig 1';
+const loadedFaces = (): number => [...document.fonts].filter(({ status }) => status === 'loaded').length;
 const probesByHost = new WeakMap<SceneHost, Map<string, FontProbe>>();
 
 /** An element that wears one font. Its size, or a short transition on it, tells when that changes. */
 export class FontProbe extends Shared {
   font!: Font;
   private size = '';
+  private faces = 0;
   private readonly element = document.createElement('b');
   private readonly resizes = new ResizeObserver(() => this.reread());
   private readonly listening = new AbortController();
@@ -33,6 +35,13 @@ export class FontProbe extends Shared {
     this.reread();
   }
 
+  /** Starts the web fonts that a text needs, and has `whenRendered` wait for them. */
+  load(text: string): void {
+    const { fonts } = document;
+    if (!fonts.size || fonts.check(this.font.css, text)) return;
+    this.host.track(fonts.load(this.font.css, text).then(() => this.faces === loadedFaces() || this.reread()));
+  }
+
   reread(): void {
     const style = getComputedStyle(this.element);
     style.getPropertyValue('font-size');
@@ -43,7 +52,7 @@ export class FontProbe extends Shared {
     const css = `${fontStyle} ${caps} ${fontWeight} ${STRETCHES[parseFloat(fontStretch)] ?? ''} ${fontSize} ${fontFamily}`;
     // While the scene is not displayed, the last size stands.
     if (parseFloat(style.width)) this.size = `${style.width} ${style.height}`;
-    const key = `${css} ${lineHeight} ${this.size} ${[...document.fonts].filter(({ status }) => status === 'loaded').length}`;
+    const key = `${css} ${lineHeight} ${this.size} ${(this.faces = loadedFaces())}`;
     if (key === this.font?.key) return;
     const { fontBoundingBoxAscent: ascent, fontBoundingBoxDescent: descent } = measurer(css).measureText(SAMPLE);
     const line = parseFloat(lineHeight) || parseFloat(style.height) || ascent + descent;

@@ -112,7 +112,7 @@ export function typeset(text: string, setting: Setting): Lettering {
     tall = height;
   }
   const [beside, above] = [padding[1] + padding[3], padding[0] + padding[2]];
-  const [width, height] = box ?? [Math.ceil(widest()) + beside, tall + above];
+  const [width, height] = box ?? [(setting.scalable ? widest() : Math.ceil(widest())) + beside, tall + above];
   const thickness = Math.max(Math.floor(font.size / 10), 1);
   const rules = [['underline', Math.ceil(font.size / 20)], ['line-through', -Math.round(font.ascent / 3 + font.size / 20)]] as const;
   const drops = rules.filter(([name]) => decoration.includes(name)).map(([, drop]) => drop);
@@ -121,7 +121,7 @@ export function typeset(text: string, setting: Setting): Lettering {
   let ink: Vec4 = [Infinity, Infinity, -Infinity, -Infinity];
   for (const line of lines) {
     const { width: own, actualBoundingBoxLeft, actualBoundingBoxRight, actualBoundingBoxAscent, actualBoundingBoxDescent } = line.metrics;
-    const x = (line.x = padding[3] + Math.round(Math.max(width - beside - own, 0) * align[0]));
+    const x = (line.x = padding[3] + Math.max(width - beside - own, 0) * align[0]);
     const y = (line.y += padding[0] + Math.round((height - above - tall) * align[1]));
     ink = [
       Math.min(ink[0], x - Math.max(actualBoundingBoxLeft, 0) - spill),

@@ -1,5 +1,5 @@
 import { facingWgsl } from './facing.wgsl.js';
-import { FIXED, LABEL, labelWgsl, OWN_FLAG } from './label.wgsl.js';
+import { FIXED, LABEL, labelWgsl, OWN_FLAG, SNAPS } from './label.wgsl.js';
 
 /** Its tiles are finished pictures in the colour atlas; otherwise they are coverage, with the halo's beside the text's. */
 export const COLORFUL = OWN_FLAG;
@@ -7,8 +7,8 @@ export const COLORFUL = OWN_FLAG;
 /** After the label's own words: its text, halo and background colours, then its tiles. */
 export const COLORS = LABEL.words;
 export const TILES = COLORS + 3;
-/** In texels: a quad's left, top, right and bottom, and its picture's left and top. Then the picture's spot and size, as pairs. */
-export const TILE_WORDS = 8;
+/** In texels: a quad's left, top, right and bottom, and its picture's left and top. Then its density, spot and size. */
+export const TILE_WORDS = 9;
 
 export const textShader = {
   name: 'text',
@@ -19,13 +19,14 @@ export const textShader = {
 fn textVertex(row: u32, quad: u32, corner: u32) -> Varyings {
   let at = rows[row].data;
   let tile = at + ${TILES}u + quad * ${TILE_WORDS}u;
-  let density = heapFloat(at + ${LABEL.at.density}u);
+  let density = heapFloat(tile + 6u);
   let texel = select(heapVec2(tile), heapVec2(tile + 2u), vec2u(corner & 1u, corner >> 1u) != vec2u(0u));
-  let box = round(heapVec2(at + ${LABEL.at.size}u) * density);
+  var box = heapVec2(at + ${LABEL.at.size}u) * density;
+  if ((heap[at] & ${SNAPS}u) != 0u) { box = round(box); }
   var out = labelPoint(at, rowOrigin(row), rowAxes(row), bitcast<f32>(rows[row].extra), rows[row].material, texel / density);
   out.smooth0 = vec4f(texel - heapVec2(tile + 4u), 0.0, rows[row].opacity);
   out.smooth1 = vec4f(texel, box - texel);
-  out.flat0 = vec4u(heap[at], select(row, 0u, (heap[at] & ${FIXED}u) != 0u), heap[tile + 6u], heap[tile + 7u]);
+  out.flat0 = vec4u(heap[at], select(row, 0u, (heap[at] & ${FIXED}u) != 0u), heap[tile + 7u], heap[tile + 8u]);
   out.flat1 = vec4u(heap[at + ${COLORS}u], heap[at + ${COLORS + 1}u], heap[at + ${COLORS + 2}u], 0u);
   return out;
 }

@@ -1,14 +1,12 @@
 // Pieces of text in the atlases. Labels that look alike share them.
+import type { Piece } from '../../src/labels/pieces.js';
 import type { Spot } from '../../src/labels/shelves.js';
 import type { TextLook } from '../../src/labels/text.js';
 import { cached } from '../../src/math/arrays.js';
-import type { Vec4 } from '../../src/math/types.js';
-import { unpackColor } from '../../src/values/color.js';
+import { BLACK, unpackColor } from '../../src/values/color.js';
 import type { Resources } from '../memory/resources.js';
 import { Atlas, painted } from './atlas.js';
 
-/** With its border and its halo beside it, a tile fills the easel's width. */
-export const TILE = 508;
 /** Up to this side, an atlas grows rather than evicts. */
 const ROOMY = 1024;
 
@@ -29,7 +27,8 @@ const cssOf = (color: number): string => `rgb(${color & 255} ${(color >> 8) & 25
 /** Browsers weigh glyphs by the brightness of their colour, in eight steps. Coverage drawn in this grey serves all of a step. */
 function greyOf(color: number): number {
   const [r, g, b] = unpackColor(color);
-  return (0xff000000 + 0x010101 * Math.round((Math.min(Math.floor((0.21 * r + 0.72 * g + 0.07 * b) * 8), 7) * 255) / 7));
+  const step = Math.min(Math.floor((0.21 * r + 0.72 * g + 0.07 * b) * 8), 7);
+  return BLACK + 0x010101 * Math.round((step * 255) / 7);
 }
 
 export class Tiles {
@@ -45,13 +44,12 @@ export class Tiles {
     this.masks = new Atlas(resources, 1);
   }
 
-  /** The picture for a quad, given as left, top, right and bottom in texels. */
-  hold({ lettering, color, halo }: TextLook, density: number, quad: Vec4): Tile {
+  hold({ lettering, color, halo }: TextLook, { density, quad }: Piece): Tile {
     const { ink, colorful, haloWidth } = lettering;
-    const [fill, stroke] = colorful ? [color, halo] : [greyOf(color), 0xff000000];
+    const [fill, stroke] = colorful ? [color, halo] : [greyOf(color), BLACK];
     // A border lets the filter read on into the next tile, and is clear where the ink ends.
-    const [x, y] = [0, 1].map((side) => Math.max(quad[side] - 2, Math.floor(ink[side] * density) - 1));
-    const [right, bottom] = [2, 3].map((side) => Math.min(quad[side] + 2, Math.ceil(ink[side] * density) + 1));
+    const [x, y] = [0, 1].map((side) => Math.max(Math.floor(quad[side]) - 2, Math.floor(ink[side] * density) - 1));
+    const [right, bottom] = [2, 3].map((side) => Math.min(Math.ceil(quad[side]) + 2, Math.ceil(ink[side] * density) + 1));
     const key = `${fill} ${stroke} ${density} ${x} ${y} ${right} ${bottom} ${lettering.key}`;
     const tile = cached(this.byKey, key, (): Tile => {
       const atlas = colorful ? this.colors : this.masks;

@@ -137,6 +137,16 @@ describe('<d3-text>', () => {
     expect(countDifferent(await pixelsOf(scene), after)).to.equal(0);
   });
 
+  it('loads the web font that only its own letters need', async () => {
+    const face = new FontFace('Greek', 'local("DejaVu Sans Mono"), local("Menlo"), local("Consolas")', { unicodeRange: 'U+370-3FF' });
+    afterTest(face, () => document.fonts.delete(face));
+    document.fonts.add(face);
+    const [scene, text] = await mountText('font="20px/30px Greek, serif"', 'ιιιι');
+    const loaded = boxOf(await pixelsOf(scene));
+    text.font = '20px/30px "DejaVu Sans Mono", Menlo, Consolas';
+    expectNear(boxOf(await pixelsOf(scene)), loaded, 1);
+  });
+
   it('stays sharp when a world-sized label is magnified', async () => {
     const [scene, text] = await mountText('size="1" font="16px monospace" anchor="left"', '███████████', cameraAt('0 0 20'));
     const [, top, , bottom] = boxOf(await pixelsOf(scene));
@@ -150,6 +160,15 @@ describe('<d3-text>', () => {
       expect(column.filter((alpha) => alpha > 8 && alpha < 247).length, `from ${distance}`).to.be.at.most(4);
     }
     expect(scene.stats.gpuBytes).to.be.below(3e6);
+  });
+
+  it('is sharp at the near end of a label that runs to the horizon', async () => {
+    const lying = 'size="1" font="16px monospace" facing="none" rotation="-90 90 0" anchor="left" position="0 0 2"';
+    const [scene] = await mountText(lying, '█'.repeat(3000), cameraAt('0 2 4'));
+    const pixels = await pixelsOf(scene);
+    const row = Array.from({ length: 200 }, (_, x) => pixels.at(x, 100)[3]);
+    expect(row).to.include(255);
+    expect(row.filter((alpha) => alpha > 8 && alpha < 200).length).to.be.at.most(4);
   });
 
   it('is laid out, clipped and picked in a rectangle of the view, wherever the camera is', async () => {

@@ -1,0 +1,74 @@
+// Which parts of a text are worth drawing for a view, and how finely.
+import { frustumPlanes, type View, worldPerPixel } from '../camera/view.js';
+import type { Vec4 } from '../math/types.js';
+import { along, clipPosed, pose } from './facing.js';
+import type { TextLabel } from './text.js';
+
+/** The longest side of a piece, in texels. With a border and a halo beside it, one is 1,024 wide. */
+export const TILE = 506;
+/** Enough for one label to fill a 4K screen. */
+const MOST_PIECES = 100;
+/** In texels to an em. */
+const [COARSEST, FINEST] = [4, 8192];
+
+export interface Piece {
+  /** Texels to a unit of the label's space. */
+  readonly density: number;
+  /** Left, top, right and bottom, in those texels. */
+  readonly quad: Vec4;
+}
+
+const sideOf = (area: Vec4): number => Math.max(area[2] - area[0], area[3] - area[1]);
+const outward = (area: Vec4, scale: number): Vec4 =>
+  area.map((side, at) => (at < 2 ? Math.floor : Math.ceil)(side * scale)) as unknown as Vec4;
+
+/** All of a label as one piece, if it is small enough. */
+export const whole = ({ area }: TextLabel, density: number): Piece[] | undefined =>
+  sideOf(area) * density < TILE - 2 ? [{ density, quad: outward(area, density) }] : undefined;
+
+/** The least density at which the posed label is sharp at a depth. `ratio` is target pixels to a CSS pixel. */
+function densityAt({ look: { lettering } }: TextLabel, view: View, ratio: number, depth: number): number {
+  const { right, down } = pose;
+  const unit = Math.sqrt(Math.max(right[0] ** 2 + right[1] ** 2 + right[2] ** 2, down[0] ** 2 + down[1] ** 2 + down[2] ** 2));
+  const em = (lettering.fontSize * unit * ratio) / worldPerPixel(view, Math.max(depth, view.near));
+  // Small text gains from texels to spare.
+  return Math.min(Math.max(Math.max(em, Math.min(em * 1.5, 48)), COARSEST), FINEST) / lettering.fontSize;
+}
+
+/** For the nearest corner of the posed label. Steps of two, with some slack about the `current` one, spare a zoom most redrawing. */
+export function worldDensity(label: TextLabel, view: View, ratio: number, current: number): number {
+  const { area } = label;
+  const { forward } = view;
+  const x = along(forward, area[0], 0) < along(forward, area[2], 0) ? area[0] : area[2];
+  const wanted = densityAt(label, view, ratio, Math.min(along(forward, x, area[1]), along(forward, x, area[3])));
+  return current >= wanted && current < wanted * 3 ? current : 2 ** Math.ceil(Math.log2(wanted));
+}
+
+/** The leaves of a quadtree over the posed label that are in view. A world-sized one is split further where it is nearer. */
+export function piecesInView(label: TextLabel, view: View, ratio: number, finest: number): Piece[] {
+  const { pixels } = label.look;
+  const grid = pixels ? finest : 1;
+  const area = outward(label.area, grid).map((side) => side / grid) as unknown as Vec4;
+  const planes = frustumPlanes(view);
+  const pieces: Piece[] = [];
+  const queue: (Piece & { x: number; y: number; coarse: boolean })[] = [];
+  const visit = (x: number, y: number, density: number): void => {
+    const [right, bottom] = [Math.min(x + TILE / density, area[2]), Math.min(y + TILE / density, area[3])];
+    // The slack covers the snap to whole pixels.
+    const slack = 2 / density;
+    const corners = right > x && bottom > y ? clipPosed([x - slack, y - slack, right + slack, bottom + slack], planes) : [];
+    if (!corners.length) return;
+    const nearest = Math.min(...corners.map((corner) => along(view.forward, ...corner)));
+    const coarse = density < finest && (pixels || density < densityAt(label, view, ratio, nearest));
+    const quad = [x, y, right, bottom].map((side) => (pixels ? Math.round(side * density) : side * density)) as unknown as Vec4;
+    queue.push({ x, y, density, quad, coarse });
+  };
+  visit(area[0], area[1], finest / 2 ** Math.max(Math.ceil(Math.log2((sideOf(area) * finest) / TILE)), 0));
+  for (let node; (node = queue.shift()); ) {
+    const { x, y, density, quad } = node;
+    const half = TILE / density / 2;
+    if (!node.coarse || pieces.length + queue.length + 4 > MOST_PIECES) pieces.push({ density, quad });
+    else for (let child = 0; child < 4; child++) visit(x + (child & 1) * half, y + (child >> 1) * half, density * 2);
+  }
+  return pieces;
+}
