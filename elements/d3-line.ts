@@ -1,5 +1,4 @@
-import { Lines } from '../gpu/lines/lines.js';
-import { paintKind } from '../gpu/painter.js';
+import { loadWhenUsed } from '../gpu/painter.js';
 import { Line } from '../src/lines/line.js';
 import { Path } from '../src/lines/path.js';
 import { dashPattern } from '../src/lines/stroke.js';
@@ -14,7 +13,7 @@ import { D3Node, OWN_1, OWN_2 } from './core/node.js';
 import { colorsOf, pictureOf, resolveColor } from './core/resolving.js';
 import { strokeAttributes } from './lines/stroke-attributes.js';
 
-paintKind('line', Lines);
+loadWhenUsed('line', () => import('../gpu/lines/lines.js'));
 
 const MOST_POINTS = 2_000_000;
 const PATH = OWN_1;
@@ -41,11 +40,14 @@ const attributes = {
 export class D3Line extends withAttributes(D3Node, attributes) {
   private path: Path | null = null;
   private pointColors: Uint32Array | null = null;
+  /** Only a line with no colour of its own has to follow `currentColor`. */
+  private colored = false;
 
   override commit(bits: number): void {
     super.commit(bits);
-    if (!(bits & (CONTENT | PATH | COLORS))) return;
     const { values } = this;
+    if (!(bits & (CONTENT | PATH | COLORS)) && this.colored === !!values.color) return;
+    this.colored = !!values.color;
     if (bits & PATH) this.readPath();
     if (bits & (PATH | COLORS)) this.readColors();
     const { width, join, cap, miterLimit, arrow } = values;
@@ -69,7 +71,7 @@ export class D3Line extends withAttributes(D3Node, attributes) {
       additive: values.blend === 'add',
       onTop: values.occlude === 'none',
     };
-    this.show(new Line(this.path, stroke, picture ? WHITE : resolveColor(this, 'currentColor', 'width/color')));
+    this.show(new Line(this.path, stroke, picture || this.colored ? WHITE : resolveColor(this, 'currentColor', 'width/color')));
   }
 
   private readPath(): void {

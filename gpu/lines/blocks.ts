@@ -59,9 +59,9 @@ export function writeBody({ page, address, words }: Block, { path, stroke }: Lin
     return (at += length) - length;
   };
   // Sums are kept in doubles, and only what is left over from whole periods is stored.
-  const writePhases = (name: 'dash' | 'tile', period: number, pixels: boolean, wraps: boolean): void => {
-    f32[address + LINE.at[`${name}Period`]] = period || 1;
-    const start = place(`${name}PhasesAt`, period && phaseWords(path));
+  const writePhases = (phasesAt: 'dashPhasesAt' | 'tilePhasesAt', period: number, pixels: boolean, wraps: boolean): void => {
+    f32[address + LINE.at[phasesAt] - 1] = period || 1;
+    const start = place(phasesAt, period && phaseWords(path));
     for (let point = 0, sum = 0; point < count && at > start && !pixels; point++) {
       f32[start + point] = wraps ? sum % period : sum;
       if (point < path.segments) sum += path.lengthOf(point);
@@ -81,8 +81,9 @@ export function writeBody({ page, address, words }: Block, { path, stroke }: Lin
     u32[at - 1] = colors[0];
     u32.set(colors, colorsAt);
   }
-  writePhases('dash', dash?.period ?? 0, !!dash?.pixels, true);
-  writePhases('tile', !picture ? 0 : tile ? amountOf(tile) : path.length / (path.topology === 'segments' ? path.segments : 1), !!tile && inPixels(tile), !!tile);
+  writePhases('dashPhasesAt', dash?.period ?? 0, !!dash?.pixels, true);
+  const stretch = picture && !tile ? path.length / (path.topology === 'segments' ? path.segments : 1) : 0;
+  writePhases('tilePhasesAt', picture && tile ? amountOf(tile) : stretch, !!tile && inPixels(tile), !!tile);
   page.touch(address, words);
 }
 

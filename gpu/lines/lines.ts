@@ -6,7 +6,7 @@ import { viewTest } from '../../src/scene/measure.js';
 import { alphaOf } from '../../src/values/color.js';
 import type { Frame } from '../frame.js';
 import type { Block } from '../memory/heap.js';
-import type { Painter } from '../painter.js';
+import { type Painter, paintKind } from '../painter.js';
 import type { Renderer } from '../renderer.js';
 import type { Sheet } from '../textures/sheets.js';
 import { Translucent } from '../translucent/translucent.js';
@@ -101,3 +101,5 @@ export class Lines implements Painter<Line> {
     for (const row of this.flowing) if ((frame.animating ||= inView(row))) break;
   }
 }
+
+paintKind('line', Lines);

@@ -1,5 +1,5 @@
 // A strip is one segment as it lies on the target, in pixels. It is drawn as a quad, in which each sample is tested against its shape.
-import { DEEPEST_REST } from '../../src/lines/resting.js';
+import { DEEPEST_REST } from '../../src/lines/stroke.js';
 import { struct } from '../struct.js';
 
 /** Heads a line's block in the heap. `…At` is an address, or 0 for none. Edges use the first four. */
@@ -17,7 +17,7 @@ export const LINE = struct('Line', {
   layer: 'u32',
   dashOffset: 'f32',
   dashEnds: 'u32',
-  /** Each pattern has a period, then for each point how far into a period it is. */
+  /** Each pattern has a period, and in the next word, where to find how far into a period each point is. */
   dashPeriod: 'f32',
   dashPhasesAt: 'u32',
   tilePeriod: 'f32',
@@ -48,10 +48,11 @@ fn spanOf(a: vec4f, b: vec4f, within: vec2f) -> Span {
   let sideA = a.w * 16.0 + vec4f(a.xy, -a.xy);
   let sideB = b.w * 16.0 + vec4f(b.xy, -b.xy);
   let depths = vec2f(a.w - a.z, b.w - b.z);
-  let cuts = sideA / (sideA - sideB);
+  if (all(min(sideA, sideB) >= vec4f(0.0)) && all(depths >= vec2f(0.0)) && all(within == WHOLE)) { return Span(onTarget(a), onTarget(b), WHOLE); }
+  let crossings = sideA / (sideA - sideB);
   let cut = depths.x / (depths.x - depths.y);
-  let enters = select(vec4f(within.x), cuts, sideA < vec4f(0.0));
-  let leaves = select(vec4f(within.y), cuts, sideB < vec4f(0.0));
+  let enters = select(vec4f(within.x), crossings, sideA < vec4f(0.0));
+  let leaves = select(vec4f(within.y), crossings, sideB < vec4f(0.0));
   var t = vec2f(
     max(max(max(enters.x, enters.y), max(enters.z, enters.w)), max(within.x, select(0.0, cut, depths.x < 0.0))),
     min(min(min(leaves.x, leaves.y), min(leaves.z, leaves.w)), min(within.y, select(1.0, cut, depths.y < 0.0))),

@@ -32,7 +32,7 @@ export class Path {
   }
 
   endOf(segment: number): number {
-    return (this.startOf(segment) + 3) % this.points.length;
+    return segment === this.count - 1 ? 0 : this.startOf(segment) + 3;
   }
 
   lengthOf(segment: number): number {

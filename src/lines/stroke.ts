@@ -4,6 +4,9 @@ import { isList } from '../values/numbers.js';
 
 export const MOST_DASHES = 32;
 
+/** A line shows on a surface that it lies on, as long as no part of it is more than this many half widths under that surface. */
+export const DEEPEST_REST = 16;
+
 /** An arrowhead's tip is the end point. It is as wide as it is long: this many stroke widths, and at least these CSS pixels. */
 export const ARROW_WIDTHS = 3;
 export const SMALLEST_ARROW = 10;

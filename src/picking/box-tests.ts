@@ -44,8 +44,7 @@ export const planesTest = (planes: Float64Array, eye: Vec3, margin?: Margin): Bo
   (boxes, at, padding) => (boxInPlanes(boxes, at, planes, eye, margin?.(boxes, at, padding)) ? 0 : Infinity);
 
 /** Planes about `eye` in the world, as planes about the origin of the space that `m` leads out of. Their normals are not units. */
-export function planesInto(m: Float64Array, planes: Float64Array, eye: Vec3): Float64Array {
-  const local = new Float64Array(planes.length);
+export function planesInto(m: Float64Array, planes: Float64Array, eye: Vec3, local = new Float64Array(planes.length)): Float64Array {
   for (let at = 0; at < planes.length; at += 4) {
     const x = planes[at], y = planes[at + 1], z = planes[at + 2];
     for (let axis = 0; axis < 3; axis++) local[at + axis] = x * m[axis * 3] + y * m[axis * 3 + 1] + z * m[axis * 3 + 2];

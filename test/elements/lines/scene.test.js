@@ -18,6 +18,8 @@ describe('lines among other things', () => {
     expectColor(pixels.at(50, 50), [64, 128, 192]);
     expectColor(pixels.at(50, 30), [192, 128, 64]);
     expectColor(pixels.at(50, 70), [159, 191, 223]);
+    scene.lastElementChild.color = null;
+    expectColor((await pixelsOf(scene)).at(50, 70), [192, 128, 64]);
   });
 
   it('hide and are hidden, layer with translucent shapes, add light, and go on top', async () => {
@@ -161,7 +163,7 @@ describe('many lines and long lines', () => {
     await scene.whenRendered();
     expect(errors).to.have.length(1);
     expect(errors[0]).to.include('the limit is 2,000,000 points');
-  }).timeout(60_000);
+  });
 });
 
 describe('edges', () => {

@@ -1,5 +1,6 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
+import { FRAME } from '../../../gpu/common.wgsl.js';
 import { setPixelRatio } from '../../support/browser.js';
 import { canvasOf, collectErrors, countDifferent, expectColor, mount, pixelsOf, pixelsOfImage } from '../../support/scene.js';
 
@@ -80,7 +81,7 @@ describe('a line, seen from above', () => {
     for (const join of ['round', 'miter', 'bevel']) {
       scene.querySelector('d3-line').join = join;
       const pixels = await pixelsOf(scene);
-      for (let y = 35; y < 75; y++) for (let x = 45; x < 55; x++) if (y > 55) expectColor(pixels.at(x, y), [127, 127, 127], 1);
+      for (let y = 56; y < 75; y++) for (let x = 45; x < 55; x++) expectColor(pixels.at(x, y), [127, 127, 127], 1);
       expect(pixels.count(([red]) => red < 126)).to.equal(0);
     }
   });
@@ -134,7 +135,6 @@ describe('a line, seen from above', () => {
     const scene = await onPage('color="black" width="4" cap="butt" dash="10 30" flow="20" points="0 0 50, 100 0 50"');
     const { view } = scene.stage.renderer;
     const pixels = await pixelsOf(scene);
-    const { FRAME } = await import('../../../gpu/common.wgsl.js');
     const start = (view.f32[FRAME.at.time] * 20) % 40;
     expect([ink(pixels, start + 5, 50), ink(pixels, start + 25, 50)]).to.deep.equal([1, 0]);
     expect(scene.stage.dirty).to.equal(true);
