@@ -21,8 +21,18 @@ const size: Kind<readonly Length[]> = {
 const attributes = {
   ...labelAttributes,
   ...spriteAttributes,
-  src: { kind: image, initial: null, dirties: CONTENT, doc: 'Its image, which `color` tints. Without one it is a plain rectangle.' },
-  size: { kind: size, initial: [1] as Length[], dirties: CONTENT, doc: "Its height, keeping the image's shape; or its width and height." },
+  src: {
+    kind: image,
+    initial: null,
+    dirties: CONTENT,
+    doc: 'Its image, which `color` tints. Without one it is a plain rectangle.',
+  },
+  size: {
+    kind: size,
+    initial: [1] as Length[],
+    dirties: CONTENT,
+    doc: "Its height, keeping the image's shape; or its width and height.",
+  },
   frame: { kind: nonNegative, initial: 0, dirties: CONTENT, doc: 'Which frame of the `sheet` shows, counted row by row from 0.' },
   fps: { kind: nonNegative, initial: 0, dirties: CONTENT, doc: 'Plays the `sheet` in a loop, at this many frames a second.' },
 };

@@ -23,9 +23,12 @@ let goodFont: string | undefined;
 const font: Kind<string> = {
   ...text,
   expected: 'a CSS font with a size and a family, such as bold 14px sans-serif',
-  read: (value) => (value === goodFont || (typeof value === 'string' && CSS.supports('font', value)) ? (goodFont = value as string) : undefined),
+  read: (value) =>
+    value === goodFont || (typeof value === 'string' && CSS.supports('font', value)) ? (goodFont = value as string) : undefined,
 };
-const rect = inPixelUnits(vector<Vec4>(4, 'x, y, a width and a height, in pixels', { holds: (parts) => parts[2] >= 0 && parts[3] >= 0 }));
+const rect = inPixelUnits(
+  vector<Vec4>(4, 'x, y, a width and a height, in pixels', { holds: (parts) => parts[2] >= 0 && parts[3] >= 0 }),
+);
 const decoration = keyword('none', 'underline', 'line-through', 'underline line-through', 'line-through underline');
 
 const attributes = {
@@ -35,13 +38,33 @@ const attributes = {
   size: { kind: length, initial: null, dirties: LAYOUT, doc: "The height of one em. Default: the font's own pixels." },
   color: { kind: color, initial: null, dirties: CONTENT | LOOK, doc: "Its colour. Default: the scene's text colour." },
   decoration: { kind: decoration, initial: 'none', dirties: LAYOUT, doc: 'Lines under or through it.' },
-  halo: { kind: colorOrNone, initial: null, dirties: LAYOUT, doc: 'The colour of an outline that sets it off from what is behind.' },
+  halo: {
+    kind: colorOrNone,
+    initial: null,
+    dirties: LAYOUT,
+    doc: 'The colour of an outline that sets it off from what is behind.',
+  },
   haloWidth: { kind: length, initial: null, dirties: LAYOUT, doc: 'How far the halo reaches. Default: an eighth of an em.' },
   background: { kind: colorOrNone, initial: null, dirties: CONTENT, doc: 'The colour of its box.' },
-  padding: { kind: lengths(4, 'one to four lengths'), initial: [0] as Length[], dirties: LAYOUT, doc: 'Room inside its box, as in CSS.' },
-  align: { kind: keyword('start', 'end', 'left', 'center', 'right'), initial: 'start', dirties: LAYOUT, doc: 'How its lines line up.' },
+  padding: {
+    kind: lengths(4, 'one to four lengths'),
+    initial: [0] as Length[],
+    dirties: LAYOUT,
+    doc: 'Room inside its box, as in CSS.',
+  },
+  align: {
+    kind: keyword('start', 'end', 'left', 'center', 'right'),
+    initial: 'start',
+    dirties: LAYOUT,
+    doc: 'How its lines line up.',
+  },
   maxWidth: { kind: length, initial: null, dirties: LAYOUT, doc: 'Longer lines wrap.' },
-  rect: { kind: rect, initial: null, dirties: LAYOUT, doc: 'Lays it out and clips it in this rectangle of the view: x y width height.' },
+  rect: {
+    kind: rect,
+    initial: null,
+    dirties: LAYOUT,
+    doc: 'Lays it out and clips it in this rectangle of the view: x y width height.',
+  },
 };
 
 /** The text below a node, less that of other nodes of the scene and of what a page would not show. */
@@ -50,7 +73,8 @@ function textOf(node: Node): string {
   for (let child = node.firstChild; child; child = child.nextSibling) {
     if (child instanceof Text) all += child.data;
     else if (child instanceof HTMLBRElement) all += '\n';
-    else if (child instanceof HTMLElement && !(child instanceof D3Node || child.matches('script,style,[hidden]'))) all += textOf(child);
+    else if (child instanceof HTMLElement && !(child instanceof D3Node || child.matches('script,style,[hidden]')))
+      all += textOf(child);
   }
   return all;
 }
@@ -123,7 +147,10 @@ export class D3Text extends withAttributes(D3Node, attributes) {
     const host = this.sceneHost!;
     const { size, rect, anchor, align, decoration, haloWidth, padding, maxWidth } = this.values;
     // As `white-space: pre-line`, less the blank lines that markup leaves at either end.
-    const written = textOf(this).replace(/[ \t\r\f]+/g, ' ').replace(/ ?\n ?/g, '\n').trim();
+    const written = textOf(this)
+      .replace(/[ \t\r\f]+/g, ' ')
+      .replace(/ ?\n ?/g, '\n')
+      .trim();
     if (written.length > MOST_CHARACTERS && (written.length > MOST_CHARACTERS * 2 || [...written].length > MOST_CHARACTERS)) {
       throw new RangeError(`the limit is ${formatCount(MOST_CHARACTERS)} characters`);
     }

@@ -24,7 +24,13 @@ for (let index = 40; index < 440; index++) {
 
 for (const sign of document.querySelectorAll('.sign')) {
   sign.src = images.sign;
-  add(sign, 'd3-text', { textContent: sign.facing, position: '0 -1.1 0', anchor: 'top', font: 'bold 14px system-ui', halo: 'Canvas' });
+  add(sign, 'd3-text', {
+    textContent: sign.facing,
+    position: '0 -1.1 0',
+    anchor: 'top',
+    font: 'bold 14px system-ui',
+    halo: 'Canvas',
+  });
 }
 
 const fox = Object.assign(document.querySelector('#fox'), { src: images.fox });

@@ -34,9 +34,21 @@ for (const [name, lang, english, latitude, longitude] of cities) {
   const [north, east] = [latitude, longitude].map((degrees) => (degrees * Math.PI) / 180);
   const position = [Math.cos(north) * Math.sin(east), Math.sin(north), Math.cos(north) * Math.cos(east)];
   const city = add(document.querySelector('#cities'), 'd3-billboard', {
-    position, src: dot, size: '9px', declutter: true, label: english, cursor: 'pointer',
+    position,
+    src: dot,
+    size: '9px',
+    declutter: true,
+    label: english,
+    cursor: 'pointer',
   });
-  const look = { font: '600 14px system-ui', color: 'white', halo: '#10233a', anchor: 'bottom', offset: '0 -3', pickMode: 'parent' };
+  const look = {
+    font: '600 14px system-ui',
+    color: 'white',
+    halo: '#10233a',
+    anchor: 'bottom',
+    offset: '0 -3',
+    pickMode: 'parent',
+  };
   add(city, 'd3-text', { textContent: name, lang, declutter: true, ...look });
 
   const select = () => {

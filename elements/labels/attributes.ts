@@ -9,13 +9,21 @@ const ANCHORS = ['top left', 'top', 'top right', 'left', 'center', 'right', 'bot
 export type Anchor = (typeof ANCHORS)[number];
 
 /** Each as parts of a box's width and height. */
-export const ANCHOR_POINTS = Object.fromEntries(ANCHORS.map((name, at) => [name, [(at % 3) / 2, Math.floor(at / 3) / 2]])) as unknown as Record<Anchor, Vec2>;
+export const ANCHOR_POINTS = Object.fromEntries(
+  ANCHORS.map((name, at) => [name, [(at % 3) / 2, Math.floor(at / 3) / 2]]),
+) as unknown as Record<Anchor, Vec2>;
 
 /** As in CSS, the words come in either order, and `center` may fill in. */
 const anchor: Kind<Anchor> = {
   ...keyword(...ANCHORS),
   read(value) {
-    const words = typeof value === 'string' ? value.trim().toLowerCase().split(/[\s,-]+/) : [''];
+    const words =
+      typeof value === 'string'
+        ? value
+            .trim()
+            .toLowerCase()
+            .split(/[\s,-]+/)
+        : [''];
     const sides = words.filter((word) => word !== 'center' && word !== 'middle');
     return ANCHORS.find((name) => name === (sides.join(' ') || 'center') || name === sides.toReversed().join(' '));
   },
@@ -24,7 +32,8 @@ const anchor: Kind<Anchor> = {
 /** Pixels, which may say so. */
 export const inPixelUnits = <T>(kind: Kind<T>): Kind<T> => ({
   ...kind,
-  read: (value) => kind.read(typeof value === 'string' || Array.isArray(value) ? String(value).replace(/(?<=[\d.])px/gi, '') : value),
+  read: (value) =>
+    kind.read(typeof value === 'string' || Array.isArray(value) ? String(value).replace(/(?<=[\d.])px/gi, '') : value),
 });
 
 export const lengths = (most: number, expected: string): Kind<readonly Length[]> => ({
@@ -43,7 +52,12 @@ const grid = vector<Vec2>(2, 'columns and rows, as whole numbers from 1 to 4096'
 
 export const pinAttributes = {
   anchor: { kind: anchor, initial: 'center', dirties: CONTENT, doc: 'The point of its box that sits on its position.' },
-  offset: { kind: inPixelUnits(vector2), initial: [0, 0] as Vec2, dirties: CONTENT, doc: 'Moves it on screen, in pixels right and down.' },
+  offset: {
+    kind: inPixelUnits(vector2),
+    initial: [0, 0] as Vec2,
+    dirties: CONTENT,
+    doc: 'Moves it on screen, in pixels right and down.',
+  },
 };
 
 export const labelAttributes = {
@@ -61,11 +75,21 @@ export const labelAttributes = {
     dirties: CONTENT,
     doc: 'Surfaces hide it pixel by pixel, whole when they hide its anchor, or never. Default: `anchor` for pixel sizes, else `pixel`.',
   },
-  declutter: { kind: boolean, initial: false, dirties: CONTENT, doc: 'It gives way to decluttered labels that it would overlap.' },
+  declutter: {
+    kind: boolean,
+    initial: false,
+    dirties: CONTENT,
+    doc: 'It gives way to decluttered labels that it would overlap.',
+  },
   priority: { kind: number, initial: 0, dirties: CONTENT, doc: 'Of decluttered labels that overlap, the highest shows.' },
 };
 
 export const spriteAttributes = {
-  blend: { kind: keyword('normal', 'add'), initial: 'normal', dirties: CONTENT, doc: '`add` adds its light to what is behind it.' },
+  blend: {
+    kind: keyword('normal', 'add'),
+    initial: 'normal',
+    dirties: CONTENT,
+    doc: '`add` adds its light to what is behind it.',
+  },
   sheet: { kind: grid, initial: [1, 1] as Vec2, dirties: CONTENT, doc: 'The columns and rows of frames in its image.' },
 };

@@ -39,7 +39,13 @@ export class Pins {
   constructor(private readonly host: SceneHost) {
     // Whatever else the branches hold inherits the slot's style. Containment makes the layer the box that pins are placed in.
     Object.assign(this.slot.style, { display: 'block', visibility: 'hidden' });
-    Object.assign(this.layer.style, { position: 'absolute', inset: 0, contain: 'strict', pointerEvents: 'none', transition: 'visibility 1ms' });
+    Object.assign(this.layer.style, {
+      position: 'absolute',
+      inset: 0,
+      contain: 'strict',
+      pointerEvents: 'none',
+      transition: 'visibility 1ms',
+    });
     this.layer.append(this.slot);
     this.layer.addEventListener('transitionend', ({ target }) => target === this.layer && this.followVisibility());
     host.afterFrame.add((view) => this.place(view));
@@ -73,7 +79,8 @@ export class Pins {
     this.orderVersion = store.orderVersion;
     if (!this.layer.parentNode) canvas.after(this.layer);
     if (branches.length) this.followVisibility();
-    if (branches.length !== assigned.length || branches.some((branch, at) => branch !== assigned[at])) this.slot.assign(...branches);
+    if (branches.length !== assigned.length || branches.some((branch, at) => branch !== assigned[at]))
+      this.slot.assign(...branches);
   }
 
   private place(view: View): void {

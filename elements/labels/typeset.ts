@@ -53,13 +53,22 @@ export function measurer(font: string): Context {
 }
 
 function dress(context: Context, { font, lang, direction, scalable }: Setting): Context {
-  return Object.assign(context, { font: font.css, lang, direction, textAlign: 'left', textRendering: scalable ? 'geometricPrecision' : 'auto' });
+  return Object.assign(context, {
+    font: font.css,
+    lang,
+    direction,
+    textAlign: 'left',
+    textRendering: scalable ? 'geometricPrecision' : 'auto',
+  });
 }
 
 let ruler: HTMLElement | undefined;
 
 /** Each line as the browser breaks it, with the top of its font's box; and their height. */
-function wrap(text: string, { font, lang, direction, scalable, maxWidth }: Setting): { rows: [string, number][]; height: number } {
+function wrap(
+  text: string,
+  { font, lang, direction, scalable, maxWidth }: Setting,
+): { rows: [string, number][]; height: number } {
   ruler ??= document.createElement('div');
   if (!ruler.isConnected) queueMicrotask(() => ruler!.remove());
   ruler.style.all = 'initial';
@@ -83,7 +92,7 @@ function wrap(text: string, { font, lang, direction, scalable, maxWidth }: Setti
     return [...range.getClientRects()].at(-1)?.top ?? -Infinity;
   };
   const rows: [string, number][] = [];
-  for (let start = 0; start < text.length; ) {
+  for (let start = 0; start < text.length;) {
     const y = topAt(start);
     // Halving finds the first letter that stands lower. A space at a break is on neither line.
     let [end, most] = [start + 1, text.length];
@@ -92,7 +101,13 @@ function wrap(text: string, { font, lang, direction, scalable, maxWidth }: Setti
       if (topAt(text[middle] === ' ' ? middle - 1 : middle) > y + 0.5) most = middle;
       else end = middle + 1;
     }
-    rows.push([text.slice(start, end).replace(/[ \n]+$/, '').replace(/\xad$/, '-'), y - top]);
+    rows.push([
+      text
+        .slice(start, end)
+        .replace(/[ \n]+$/, '')
+        .replace(/\xad$/, '-'),
+      y - top,
+    ]);
     start = end;
   }
   return { rows, height };
@@ -101,7 +116,12 @@ function wrap(text: string, { font, lang, direction, scalable, maxWidth }: Setti
 export function typeset(text: string, setting: Setting): Lettering {
   const { font, decoration, haloWidth, padding, align, maxWidth, box } = setting;
   const context = dress(measurer(font.css), setting);
-  const lineOf = (own: string, top: number): Line => ({ text: own, x: 0, y: top + font.ascent, metrics: context.measureText(own) });
+  const lineOf = (own: string, top: number): Line => ({
+    text: own,
+    x: 0,
+    y: top + font.ascent,
+    metrics: context.measureText(own),
+  });
   const leading = Math.floor((font.line - font.ascent - font.descent) / 2);
   let lines = text.split('\n').map((own, index) => lineOf(own, index * font.line + leading));
   let tall = lines.length * font.line;
@@ -114,13 +134,22 @@ export function typeset(text: string, setting: Setting): Lettering {
   const [beside, above] = [padding[1] + padding[3], padding[0] + padding[2]];
   const [width, height] = box ?? [(setting.scalable ? widest() : Math.ceil(widest())) + beside, tall + above];
   const thickness = Math.max(Math.floor(font.size / 10), 1);
-  const rules = [['underline', Math.ceil(font.size / 20)], ['line-through', -Math.round(font.ascent / 3 + font.size / 20)]] as const;
+  const rules = [
+    ['underline', Math.ceil(font.size / 20)],
+    ['line-through', -Math.round(font.ascent / 3 + font.size / 20)],
+  ] as const;
   const drops = rules.filter(([name]) => decoration.includes(name)).map(([, drop]) => drop);
   // Hinting at another density can move an edge by a pixel.
   const spill = haloWidth + 1;
   let ink: Vec4 = [Infinity, Infinity, -Infinity, -Infinity];
   for (const line of lines) {
-    const { width: own, actualBoundingBoxLeft, actualBoundingBoxRight, actualBoundingBoxAscent, actualBoundingBoxDescent } = line.metrics;
+    const {
+      width: own,
+      actualBoundingBoxLeft,
+      actualBoundingBoxRight,
+      actualBoundingBoxAscent,
+      actualBoundingBoxDescent,
+    } = line.metrics;
     const x = (line.x = padding[3] + Math.max(width - beside - own, 0) * align[0]);
     const y = (line.y += padding[0] + Math.round((height - above - tall) * align[1]));
     ink = [

@@ -11,7 +11,11 @@ const LARGEST_SIDE = 8192;
 let easel: OffscreenCanvasRenderingContext2D | undefined;
 
 /** The straight RGBA of what `paint` draws on a clear canvas. */
-export function painted(width: number, height: number, paint: (context: OffscreenCanvasRenderingContext2D) => void): Uint8ClampedArray {
+export function painted(
+  width: number,
+  height: number,
+  paint: (context: OffscreenCanvasRenderingContext2D) => void,
+): Uint8ClampedArray {
   easel ??= new OffscreenCanvas(1024, 1024).getContext('2d', { willReadFrequently: true })!;
   easel.resetTransform();
   easel.clearRect(0, 0, width, height);
@@ -47,7 +51,9 @@ export class Atlas {
   write(spot: Spot, pixels: Uint8ClampedArray): void {
     const texels = new Uint8Array((pixels.length / 4) * this.bytes);
     if (this.bytes === 1) for (let at = 0; at < texels.length; at++) texels[at] = pixels[at * 4 + 3];
-    else for (let at = 0; at < texels.length; at++) texels[at] = (at & 3) === 3 ? pixels[at] : (pixels[at] * pixels[at | 3]) / 255 + 0.5;
+    else
+      for (let at = 0; at < texels.length; at++)
+        texels[at] = (at & 3) === 3 ? pixels[at] : (pixels[at] * pixels[at | 3]) / 255 + 0.5;
     this.unsent.set(spot, texels);
     this.resources.unsent.add(this);
   }
@@ -67,7 +73,10 @@ export class Atlas {
     const size = [this.shelves.width || 1, this.shelves.height || 1];
     if (old?.width === size[0] && old.height === size[1]) return this.held!;
     const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST | GPUTextureUsage.COPY_SRC;
-    const texture = (this.texture = resources.texture({ label: 'atlas', size, format: bytes > 1 ? 'rgba8unorm' : 'r8unorm', usage }, bytes));
+    const texture = (this.texture = resources.texture(
+      { label: 'atlas', size, format: bytes > 1 ? 'rgba8unorm' : 'r8unorm', usage },
+      bytes,
+    ));
     if (old) {
       const encoder = resources.device.createCommandEncoder();
       encoder.copyTextureToTexture({ texture: old }, { texture }, [old.width, old.height]);

@@ -47,7 +47,13 @@ function paintLevels(context: OffscreenCanvasRenderingContext2D, { picture, widt
   context.imageSmoothingQuality = 'high';
   context.drawImage(picture.source, 0, 0, width, height);
   for (let level = 1; level < levels; level++) {
-    context.drawImage(picture.source, width, height - (height >> (level - 1)) + level - 1, width >> level || 1, height >> level || 1);
+    context.drawImage(
+      picture.source,
+      width,
+      height - (height >> (level - 1)) + level - 1,
+      width >> level || 1,
+      height >> level || 1,
+    );
   }
 }
 
@@ -131,12 +137,21 @@ export class Billboards implements Painter<Billboard> {
       const { spot, picture, height } = icon;
       if (!spot || icon.version === picture.version) return;
       icon.version = picture.version;
-      this.labels.colors.write(spot, painted(spot.width, spot.height, (context) => paintLevels(context, icon, spot.height - height)));
+      this.labels.colors.write(
+        spot,
+        painted(spot.width, spot.height, (context) => paintLevels(context, icon, spot.height - height)),
+      );
     });
   }
 
   private write({ look: given }: Billboard, look: Look): void {
-    const { picture, sheet: [columns, rows], pixels, frame, fps } = given;
+    const {
+      picture,
+      sheet: [columns, rows],
+      pixels,
+      frame,
+      fps,
+    } = given;
     const { ratio } = this.labels;
     const { page, address } = look.block;
     if (look.icon) this.retired.push(look.icon);

@@ -116,7 +116,9 @@ export class Texts implements Painter<TextLabel> {
     const posed = label.pose(this.renderer.store, view, item.row);
     if (!posed && !look.pixels) return;
     // Off the pixel grid, twice the texels leave something to filter.
-    const density = (item.density = look.pixels ? look.unit * ratio * (snaps(look) ? 1 : 2) : worldDensity(label, view, ratio, old));
+    const density = (item.density = look.pixels
+      ? look.unit * ratio * (snaps(look) ? 1 : 2)
+      : worldDensity(label, view, ratio, old));
     if (density === old && item.whole && !look.pixels) return;
     const one = whole(label, density);
     if (one && look.pixels) this.watched.delete(item);
@@ -143,7 +145,8 @@ export class Texts implements Painter<TextLabel> {
       page.u32.set(spot ? [pair(spot.x, spot.y), pair(width, height)] : [0, 0], at + 7);
     });
     this.labels.paint(row, label, block);
-    if (tiles.some(({ spot, width }) => width && !spot)) this.renderer.onRowError?.(row, 'the text in view is past the limit of 64 million pixels');
+    if (tiles.some(({ spot, width }) => width && !spot))
+      this.renderer.onRowError?.(row, 'the text in view is past the limit of 64 million pixels');
   }
 }
 

@@ -22,7 +22,8 @@ export interface Tile {
   users: number;
 }
 
-const cssOf = (color: number): string => `rgb(${color & 255} ${(color >> 8) & 255} ${(color >> 16) & 255}/${(color >>> 24) / 255})`;
+const cssOf = (color: number): string =>
+  `rgb(${color & 255} ${(color >> 8) & 255} ${(color >> 16) & 255}/${(color >>> 24) / 255})`;
 
 /** Browsers weigh glyphs by the brightness of their colour, in eight steps. Coverage drawn in this grey serves all of a step. */
 function greyOf(color: number): number {

@@ -17,7 +17,8 @@ export class Crowd {
     const right = Math.min((box[2] + margin) / CELL, this.columns - 1);
     const bottom = Math.min((box[3] + margin) / CELL, this.rows - 1);
     for (let y = Math.max(Math.floor((box[1] - margin) / CELL), 0); y <= bottom; y++) {
-      for (let x = Math.max(Math.floor((box[0] - margin) / CELL), 0); x <= right; x++) if (test(y * this.columns + x)) return true;
+      for (let x = Math.max(Math.floor((box[0] - margin) / CELL), 0); x <= right; x++)
+        if (test(y * this.columns + x)) return true;
     }
     return false;
   }

@@ -86,7 +86,12 @@ export const along = (direction: Vec3, x: number, y: number): number =>
 
 /** The corners of the part of a rectangle (left, top, right, bottom) of the posed label that lies inside `frustumPlanes`. */
 export function clipPosed([left, top, right, bottom]: Vec4, planes: Float64Array): Vec2[] {
-  let corners: Vec2[] = [[left, top], [right, top], [right, bottom], [left, bottom]];
+  let corners: Vec2[] = [
+    [left, top],
+    [right, top],
+    [right, bottom],
+    [left, bottom],
+  ];
   for (let at = 0; at < planes.length; at += 4) {
     const inside = corners.map(([x, y]) => along([planes[at], planes[at + 1], planes[at + 2]], x, y) + planes[at + 3]);
     corners = corners.flatMap((from, index, all): Vec2[] => {
@@ -106,7 +111,12 @@ export function screenBox(out: Float64Array, { width, height }: Placing, view: V
   out[0] = out[1] = Infinity;
   out[2] = out[3] = -Infinity;
   for (let corner = 0; corner < 4; corner++) {
-    vec3.scaleAndAdd(toEye, vec3.scaleAndAdd(toEye, pose.corner, pose.right, (corner & 1) * width), pose.down, (corner >> 1) * height);
+    vec3.scaleAndAdd(
+      toEye,
+      vec3.scaleAndAdd(toEye, pose.corner, pose.right, (corner & 1) * width),
+      pose.down,
+      (corner >> 1) * height,
+    );
     const depth = view.orthographic ? 1 : vec3.dot(toEye, view.forward);
     if (depth <= 0) return false;
     const x = ((vec3.dot(toEye, view.right) / depth - left) / (right - left)) * view.width;

@@ -38,7 +38,15 @@ export class Label<Look extends LabelLook = LabelLook> implements Content {
     readonly look: Look,
     spill = 0,
   ) {
-    const { width, height, unit, anchor: [x, y], offset, angle, facing } = look;
+    const {
+      width,
+      height,
+      unit,
+      anchor: [x, y],
+      offset,
+      angle,
+      facing,
+    } = look;
     const farthest = (Math.hypot(width * Math.max(x, 1 - x), height * Math.max(y, 1 - y)) + spill) * unit;
     this.padding = Math.hypot(offset[0], offset[1]) + (look.pixels ? farthest + 1 : 0);
     if (look.fixed) this.bounds = null;
@@ -105,12 +113,15 @@ export class Label<Look extends LabelLook = LabelLook> implements Content {
     // One sized in pixels is cut away whole, by its anchor.
     const point = pixels && isClipped(store, row, hit.point) ? originOf(m, at) : hit.point;
     const found = { row, distance: hit.distance, point, normal: hit.normal, uv: hit.uv, layer, order: +(this.kind === 'text') };
-    if (copy ? occlude !== 'anchor' || !sight.occluded(row, view, m, at) : cast.wants(found) && sight.shows(row, view)) cast.report(found);
+    if (copy ? occlude !== 'anchor' || !sight.occluded(row, view, m, at) : cast.wants(found) && sight.shows(row, view))
+      cast.report(found);
   }
 
   touches({ store, view, planes }: Region, row: number, copy?: Float64Array): boolean {
     const { look } = this;
     const posed = copy ? poseLabel(look, view, copy, 0) : this.pose(store, view, row);
-    return posed && clipPosed([0, 0, look.width, look.height], planes).length > 0 && (!!copy || sights.get(store)!.shows(row, view));
+    return (
+      posed && clipPosed([0, 0, look.width, look.height], planes).length > 0 && (!!copy || sights.get(store)!.shows(row, view))
+    );
   }
 }

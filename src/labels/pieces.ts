@@ -64,7 +64,7 @@ export function piecesInView(label: TextLabel, view: View, ratio: number, finest
     queue.push({ x, y, density, quad, coarse });
   };
   visit(area[0], area[1], finest / 2 ** Math.max(Math.ceil(Math.log2((sideOf(area) * finest) / TILE)), 0));
-  for (let node; (node = queue.shift()); ) {
+  for (let node; (node = queue.shift());) {
     const { x, y, density, quad } = node;
     const half = TILE / density / 2;
     if (!node.coarse || pieces.length + queue.length + 4 > MOST_PIECES) pieces.push({ density, quad });

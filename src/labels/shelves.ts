@@ -53,7 +53,8 @@ export class Shelves {
 
   take(width: number, height: number): Spot | undefined {
     const on = (shelf: Shelf | undefined): Spot | undefined => {
-      const x = shelf && shelf.height >= height && shelf.height <= height * 1.2 + 1 ? shelf.spans.take(width, this.width) : undefined;
+      const x =
+        shelf && shelf.height >= height && shelf.height <= height * 1.2 + 1 ? shelf.spans.take(width, this.width) : undefined;
       return x === undefined ? x : { x, y: shelf!.y, width, height, shelf: (this.last = shelf!) };
     };
     let spot = on(this.last);

@@ -13,7 +13,8 @@ function dotUrl() {
   return new Promise((resolve) => canvas.toBlob((blob) => resolve(URL.createObjectURL(blob))));
 }
 
-const element = ({ position, color, src }) => `<d3-billboard src="${src}" position="${position.join(' ')}" color="${color}"></d3-billboard>`;
+const element = ({ position, color, src }) =>
+  `<d3-billboard src="${src}" position="${position.join(' ')}" color="${color}"></d3-billboard>`;
 
 export default {
   count: 10_000,

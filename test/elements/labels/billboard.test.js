@@ -3,12 +3,27 @@ import fc from 'fast-check';
 import { setPixelRatio } from '../../support/browser.js';
 import { mouse, pointIn } from '../../support/input.js';
 import {
-  bytesUploadedBy, canvasOf, collectErrors, countDifferent, expectColor, expectNear, FRONT, mount, pixelsOf,
+  bytesUploadedBy,
+  canvasOf,
+  collectErrors,
+  countDifferent,
+  expectColor,
+  expectNear,
+  FRONT,
+  mount,
+  pixelsOf,
 } from '../../support/scene.js';
 import { boxOf, cameraAt, imageNamed, isRed } from './support.js';
 
-const [RED, BLUE, LIME] = [[255, 0, 0, 255], [0, 0, 255, 255], [0, 255, 0, 255]];
-const QUARTERS = [['red', 'blue'], ['lime', 'transparent']];
+const [RED, BLUE, LIME] = [
+  [255, 0, 0, 255],
+  [0, 0, 255, 255],
+  [0, 255, 0, 255],
+];
+const QUARTERS = [
+  ['red', 'blue'],
+  ['lime', 'transparent'],
+];
 
 async function mountOne(attributes, camera = FRONT, options) {
   const scene = await mount(`${camera}<d3-billboard ${attributes}></d3-billboard>`, options);
@@ -46,7 +61,11 @@ describe('<d3-billboard>', () => {
   it('keeps a pixel size at any distance and pixel ratio, texel for pixel', async () => {
     imageNamed('quarters', QUARTERS, 64);
     const [scene] = await mountOne('src="#quarters" size="32px"', cameraAt('0 0 10'));
-    for (const [ratio, distance] of [[1, 10], [2, 10_000], [1.25, 3]]) {
+    for (const [ratio, distance] of [
+      [1, 10],
+      [2, 10_000],
+      [1.25, 3],
+    ]) {
       await setPixelRatio(ratio);
       scene.camera.position = [0, 0, distance];
       const pixels = await pixelsOf(scene);
@@ -57,12 +76,20 @@ describe('<d3-billboard>', () => {
 
   it('turns each way, and with axis and none shows both sides', async () => {
     imageNamed('halves', [['red', 'blue']]);
-    const [scene, billboard] = await mountOne('src="#halves" size="4 4"', cameraAt('30 30 0', 'projection="orthographic" height="10"'));
+    const [scene, billboard] = await mountOne(
+      'src="#halves" size="4 4"',
+      cameraAt('30 30 0', 'projection="orthographic" height="10"'),
+    );
     const look = async (facing, rotation) => pixelsOf(Object.assign(billboard, { facing, rotation }).scene);
     expect(boxOf(await look('camera'))).to.deep.equal([30, 30, 70, 70]);
     expectNear(boxOf(await look('axis')), [30, 36, 70, 64], 1);
     expect(boxOf(await look('none'))[0]).to.equal(Infinity);
-    for (const [facing, rotation, left] of [['axis', '0 0 0', RED], ['axis', '0 180 0', BLUE], ['none', '0 90 0', RED], ['none', '0 270 0', BLUE]]) {
+    for (const [facing, rotation, left] of [
+      ['axis', '0 0 0', RED],
+      ['axis', '0 180 0', BLUE],
+      ['none', '0 90 0', RED],
+      ['none', '0 270 0', BLUE],
+    ]) {
       expectColor((await look(facing, rotation)).at(35, 50), left, 1, `${facing} ${rotation}`);
     }
     expectNear(boxOf(await look('axis', '0 60 0'))[0], 40, 1);
@@ -85,7 +112,10 @@ describe('<d3-billboard>', () => {
       rotation: triple(-180, 180),
       scale: fc.constantFrom(1, '1.5 0.7 1', '-1 1 1'),
     });
-    const lenses = fc.record({ projection: fc.constantFrom('perspective', 'orthographic'), handedness: fc.constantFrom('right', 'left') });
+    const lenses = fc.record({
+      projection: fc.constantFrom('perspective', 'orthographic'),
+      handedness: fc.constantFrom('right', 'left'),
+    });
     let compared = 0;
     for (const [look, lens] of fc.sample(fc.tuple(looks, lenses), 24)) {
       Object.assign(billboard, look);
@@ -93,7 +123,13 @@ describe('<d3-billboard>', () => {
       const pixels = await pixelsOf(scene);
       for (let y = 1; y < 47; y += 3) {
         for (let x = 1; x < 59; x += 3) {
-          const around = [[0, 0], [-1, -1], [1, -1], [-1, 1], [1, 1]].map(([across, down]) => String(pixels.at(x + across, y + down)));
+          const around = [
+            [0, 0],
+            [-1, -1],
+            [1, -1],
+            [-1, 1],
+            [1, 1],
+          ].map(([across, down]) => String(pixels.at(x + across, y + down)));
           if (around.some((color) => color !== around[0])) continue;
           const uv = scene.pick(x + 0.5, y + 0.5)?.uv;
           const expected = !uv ? [0, 0, 0, 0] : uv[1] > 0.5 ? LIME : uv[0] > 0.5 ? BLUE : RED;
@@ -121,7 +157,12 @@ describe('<d3-billboard>', () => {
   it('shows one frame of a sheet with none of its neighbours, and plays it', async () => {
     imageNamed('quarters', QUARTERS);
     const [scene, billboard] = await mountOne('src="#quarters" sheet="2 2" size="4"');
-    for (const [frame, color] of [[0, RED], [1, BLUE], [2, LIME], [5, BLUE]]) {
+    for (const [frame, color] of [
+      [0, RED],
+      [1, BLUE],
+      [2, LIME],
+      [5, BLUE],
+    ]) {
       billboard.frame = frame;
       expect((await pixelsOf(scene)).count((rgba) => String(rgba) === String(color))).to.equal(1600);
     }
@@ -134,20 +175,34 @@ describe('<d3-billboard>', () => {
   });
 
   it('adds light, and averages a fine pattern when small or slanted', async () => {
-    const [scene, billboard] = await mountOne('color="#400080" blend="add" size="4"', FRONT, { attributes: 'background="#202020"' });
+    const [scene, billboard] = await mountOne('color="#400080" blend="add" size="4"', FRONT, {
+      attributes: 'background="#202020"',
+    });
     expectColor((await pixelsOf(scene)).at(50, 50), [96, 32, 160]);
     for (const side of [256, 600]) {
       const stripes = Object.assign(document.createElement('canvas'), { width: side, height: side });
-      stripes.getContext('2d').drawImage(canvasOf([Array.from({ length: side }, (_, x) => (x & 1 ? 'white' : 'black'))], 1), 0, 0, side, side);
-      Object.assign(billboard, { src: stripes, size: '4 4', color: null, blend: null, facing: 'none', rotation: [0, side / 10, 0] });
+      stripes
+        .getContext('2d')
+        .drawImage(canvasOf([Array.from({ length: side }, (_, x) => (x & 1 ? 'white' : 'black'))], 1), 0, 0, side, side);
+      Object.assign(billboard, {
+        src: stripes,
+        size: '4 4',
+        color: null,
+        blend: null,
+        facing: 'none',
+        rotation: [0, side / 10, 0],
+      });
       const pixels = await pixelsOf(scene);
       for (let x = 45; x < 55; x++) expectColor(pixels.at(x, 50), [128, 128, 128], 12);
     }
   });
 
   it('puts the nearer of two on top, whatever the DOM order, from both sides', async () => {
-    const scene = await mount(`${cameraAt('0 0 5')}<d3-billboard color="#f008" position="0 0 1"></d3-billboard>
-      <d3-billboard color="#00f8" position="0 0 -1"></d3-billboard>`, { attributes: 'background="black"' });
+    const scene = await mount(
+      `${cameraAt('0 0 5')}<d3-billboard color="#f008" position="0 0 1"></d3-billboard>
+      <d3-billboard color="#00f8" position="0 0 -1"></d3-billboard>`,
+      { attributes: 'background="black"' },
+    );
     const before = await pixelsOf(scene);
     expectColor(before.at(50, 50), [136, 0, 63]);
     scene.append(scene.children[1]);
@@ -157,10 +212,22 @@ describe('<d3-billboard>', () => {
   });
 
   it('lets a half-opaque box show through the hole and corners of a ring, from all sides', async () => {
-    imageNamed('ring', [['transparent', 'red', 'transparent'], ['red', 'transparent', 'red'], ['transparent', 'red', 'transparent']], 20);
+    imageNamed(
+      'ring',
+      [
+        ['transparent', 'red', 'transparent'],
+        ['red', 'transparent', 'red'],
+        ['transparent', 'red', 'transparent'],
+      ],
+      20,
+    );
     const [scene, ring] = await mountOne('src="#ring" size="30px"', cameraAt('0 0 9'), { attributes: 'background="black"' });
     scene.insertAdjacentHTML('beforeend', '<d3-box size="4" unlit color="blue" opacity="0.5"></d3-box>');
-    for (const eye of [[0, 0, 9], [9, 0, 0], [-5, 5, -5]]) {
+    for (const eye of [
+      [0, 0, 9],
+      [9, 0, 0],
+      [-5, 5, -5],
+    ]) {
       scene.camera.position = eye;
       ring.position = eye.map((part) => part / 2);
       const pixels = await pixelsOf(scene);
@@ -172,11 +239,13 @@ describe('<d3-billboard>', () => {
   it('draws 500 icons of different sizes at once, and uploads only the one that changes', async () => {
     const scene = await mount(FRONT, { width: 200, height: 200 });
     const colorOf = (index) => [index % 250, 100 + (index >> 2), 7];
-    const icons = Array.from({ length: 500 }, (_, index) => Object.assign(document.createElement('d3-billboard'), {
-      src: canvasOf([[`rgb(${colorOf(index)})`]], 9 + (index % 71)),
-      position: [(index % 25) * 0.4 - 4.8, Math.floor(index / 25) * 0.4 - 4.8, (index * 7) % 11],
-      size: index & 1 ? '6px' : 0.3,
-    }));
+    const icons = Array.from({ length: 500 }, (_, index) =>
+      Object.assign(document.createElement('d3-billboard'), {
+        src: canvasOf([[`rgb(${colorOf(index)})`]], 9 + (index % 71)),
+        position: [(index % 25) * 0.4 - 4.8, Math.floor(index / 25) * 0.4 - 4.8, (index * 7) % 11],
+        size: index & 1 ? '6px' : 0.3,
+      }),
+    );
     scene.append(...icons);
     const pixels = await pixelsOf(scene);
     expect(scene.stats.drawCalls).to.equal(1);
@@ -189,9 +258,13 @@ describe('<d3-billboard>', () => {
 
   it('gives one error for a missing image or a bad size, and the rest draws', async () => {
     const errors = collectErrors();
-    const scene = await mount(`${FRONT}<d3-billboard src="#nothing" hidden></d3-billboard><d3-billboard color="red" size="2 3px"></d3-billboard>`);
+    const scene = await mount(
+      `${FRONT}<d3-billboard src="#nothing" hidden></d3-billboard><d3-billboard color="red" size="2 3px"></d3-billboard>`,
+    );
     expect(errors).to.have.length(2);
-    expect(errors.join()).to.match(/size="2 3px": expected .*one unit/).and.match(/src="#nothing"/);
+    expect(errors.join())
+      .to.match(/size="2 3px": expected .*one unit/)
+      .and.match(/src="#nothing"/);
     expect(boxOf(await pixelsOf(scene))).to.deep.equal([45, 45, 55, 55]);
   });
 });

@@ -40,7 +40,9 @@ describe('<d3-html>', () => {
   });
 
   it('stacks by depth, and is gone when hidden or behind the camera', async () => {
-    const scene = await mount(`${cameraAt('0 0 9')}<d3-group><d3-html position="0 0 1">${BUTTON}</d3-html></d3-group><d3-html>${BUTTON}</d3-html>`);
+    const scene = await mount(
+      `${cameraAt('0 0 9')}<d3-group><d3-html position="0 0 1">${BUTTON}</d3-html></d3-group><d3-html>${BUTTON}</d3-html>`,
+    );
     const [first, second] = scene.querySelectorAll('button');
     const top = async () => scene.whenRendered().then(() => document.elementFromPoint(...pointIn(scene)));
     expect(await top()).to.equal(first);
@@ -53,7 +55,7 @@ describe('<d3-html>', () => {
     expect([await top(), isShown(first)]).to.deep.equal([second, false]);
   });
 
-  it('goes and comes with the scene\'s visibility', async () => {
+  it("goes and comes with the scene's visibility", async () => {
     const scene = await mount(`${FRONT}<d3-html>${BUTTON}</d3-html>`);
     for (const visibility of ['hidden', 'visible']) {
       scene.parentNode.style.visibility = visibility;
@@ -77,7 +79,9 @@ describe('<d3-html>', () => {
   });
 
   it('lays out only branches that hold one, and shows no stray text', async () => {
-    const scene = await mount(`${FRONT}<d3-group>stray<p>words</p><d3-text position="99 0 0">label</d3-text></d3-group><d3-group>other</d3-group>`);
+    const scene = await mount(
+      `${FRONT}<d3-group>stray<p>words</p><d3-text position="99 0 0">label</d3-text></d3-group><d3-group>other</d3-group>`,
+    );
     const [, holder, other] = scene.children;
     const blank = await screenshot(scene);
     const pin = holder.appendChild(document.createElement('d3-html'));
@@ -92,11 +96,14 @@ describe('<d3-html>', () => {
     expect(other.assignedSlot).to.equal(null);
   });
 
-  it('works from a component\'s shadow root', async () => {
+  it("works from a component's shadow root", async () => {
     const scene = await mount(`${FRONT}<div></div>`);
     const root = scene.lastChild.attachShadow({ mode: 'open' });
     root.innerHTML = `<d3-group position="-2 0 0"><d3-html>${BUTTON}</d3-html></d3-group>`;
     await scene.whenRendered();
-    expect([boxIn(scene, root.querySelector('button')), isShown(root.querySelector('button'))]).to.deep.equal([[10, 40, 40, 20], true]);
+    expect([boxIn(scene, root.querySelector('button')), isShown(root.querySelector('button'))]).to.deep.equal([
+      [10, 40, 40, 20],
+      true,
+    ]);
   });
 });

@@ -13,12 +13,17 @@ async function shown(scene, x = 50, y = 45) {
 
 describe('occlusion of labels', () => {
   it('shows a marker on a slope whole from near and far, until a wall hides its anchor', async () => {
-    const scene = await mount(`${cameraAt('0 3 10')}<d3-plane size="50000" rotation="12 0 30"></d3-plane>${marker('anchor="bottom"')}
+    const scene =
+      await mount(`${cameraAt('0 3 10')}<d3-plane size="50000" rotation="12 0 30"></d3-plane>${marker('anchor="bottom"')}
       <d3-box pick-mode="none"></d3-box>`);
     const wall = scene.lastChild;
     for (const distance of [10, 10_000]) {
       scene.camera.position = [0, distance * 0.3, distance];
-      Object.assign(wall, { hidden: true, size: [distance / 10, distance / 10, 0.1], position: [0, distance * 0.03, distance / 10] });
+      Object.assign(wall, {
+        hidden: true,
+        size: [distance / 10, distance / 10, 0.1],
+        position: [0, distance * 0.03, distance / 10],
+      });
       expect(await shown(scene)).to.equal(1024);
       wall.hidden = false;
       expect(await shown(scene)).to.equal(0);
@@ -28,9 +33,16 @@ describe('occlusion of labels', () => {
   });
 
   it('is hidden by pixel, by anchor or not at all', async () => {
-    const scene = await mount(`${FRONT}${marker()}<d3-box position="2.5 0 2" size="4 9 1"></d3-box>`, { attributes: 'no-antialias' });
+    const scene = await mount(`${FRONT}${marker()}<d3-box position="2.5 0 2" size="4 9 1"></d3-box>`, {
+      attributes: 'no-antialias',
+    });
     const [, label, wall] = scene.children;
-    for (const [occlude, x, count] of [['pixel', 2.5, 21 * 32], ['anchor', 2.5, 1024], ['anchor', 1, 0], ['none', 1, 1024]]) {
+    for (const [occlude, x, count] of [
+      ['pixel', 2.5, 21 * 32],
+      ['anchor', 2.5, 1024],
+      ['anchor', 1, 0],
+      ['none', 1, 1024],
+    ]) {
       label.occlude = occlude;
       wall.position = [x, 0, 2];
       expect(await shown(scene, 45), `${occlude} ${x}`).to.equal(count);
@@ -45,7 +57,9 @@ describe('occlusion of labels', () => {
     ['d3-mesh', 'positions="-4 -4 1, 4 -4 1, 0 4 2"'],
   ]) {
     it(`is not hidden by its own ${tag}, but is by any other`, async () => {
-      const scene = await mount(`${cameraAt('0 0 12')}<${tag} ${attributes}><div>${marker()}</div></${tag}><d3-box position="0 0 6" hidden></d3-box>`);
+      const scene = await mount(
+        `${cameraAt('0 0 12')}<${tag} ${attributes}><div>${marker()}</div></${tag}><d3-box position="0 0 6" hidden></d3-box>`,
+      );
       expect(await shown(scene)).to.equal(1024);
       scene.lastChild.hidden = false;
       expect(await shown(scene)).to.equal(0);
@@ -79,11 +93,20 @@ describe('occlusion of labels', () => {
   });
 
   it('keeps each label whole on its icon, with the near marker over the far one', async () => {
-    const pair = (position, icon, ink) => `<d3-group position="${position}"><d3-text font="20px monospace" color="${ink}">█</d3-text>
+    const pair = (
+      position,
+      icon,
+      ink,
+    ) => `<d3-group position="${position}"><d3-text font="20px monospace" color="${ink}">█</d3-text>
       <d3-billboard size="40px" color="${icon}"></d3-billboard></d3-group>`;
     const scene = await mount(FRONT + pair('1 0 1', 'blue', 'white') + pair('-1 0 0', 'lime', 'red'));
     const pixels = await pixelsOf(scene);
-    [[25, [0, 255, 0]], [37, [255, 0, 0]], [43, [0, 0, 255]], [60, [255, 255, 255]]].forEach(([x, color]) => expectColor(pixels.at(x, 50), color));
+    [
+      [25, [0, 255, 0]],
+      [37, [255, 0, 0]],
+      [43, [0, 0, 255]],
+      [60, [255, 255, 255]],
+    ].forEach(([x, color]) => expectColor(pixels.at(x, 50), color));
     expect(scene.pick(60, 50).element.localName).to.equal('d3-text');
     expect(scene.pick(43, 50).element.color).to.equal('blue');
   });
@@ -93,8 +116,11 @@ describe('declutter', () => {
   const visible = (scene) => new Set(scene.pickRegion({ x: 0, y: 0, width: 200, height: 200 }));
 
   it('thins a heap of 50 with no overlap or flicker while zooming, and keeps the top priority', async () => {
-    const heap = Array.from({ length: 50 }, (_, index) => `<d3-text declutter priority="${index === 31 ? 9 : index % 3}" background="#f008"
-      color="transparent" font="10px sans-serif" position="${Math.sin(index * 12.9)} ${Math.cos(index * 7.3)} 0">No. ${index}</d3-text>`);
+    const heap = Array.from(
+      { length: 50 },
+      (_, index) => `<d3-text declutter priority="${index === 31 ? 9 : index % 3}" background="#f008"
+      color="transparent" font="10px sans-serif" position="${Math.sin(index * 12.9)} ${Math.cos(index * 7.3)} 0">No. ${index}</d3-text>`,
+    );
     const scene = await mount(cameraAt('0 0 30') + heap.join(''), { width: 200, height: 200 });
     const labels = [...scene.querySelectorAll('d3-text')];
     const history = [];

@@ -5,7 +5,8 @@ export function boxOf(pixels, test = (rgba) => rgba[3] > 127) {
   const box = [Infinity, Infinity, -Infinity, -Infinity];
   for (let y = 0; y < pixels.height; y++) {
     for (let x = 0; x < pixels.width; x++) {
-      if (test(pixels.at(x, y))) box.splice(0, 4, Math.min(box[0], x), Math.min(box[1], y), Math.max(box[2], x + 1), Math.max(box[3], y + 1));
+      if (test(pixels.at(x, y)))
+        box.splice(0, 4, Math.min(box[0], x), Math.min(box[1], y), Math.max(box[2], x + 1), Math.max(box[3], y + 1));
     }
   }
   return box;

@@ -2,7 +2,16 @@ import { expect } from 'chai';
 import { afterTest, screenshot, setPixelRatio } from '../../support/browser.js';
 import { devices } from '../../support/watch.js';
 import {
-  bytesUploadedBy, canvasOf, collectErrors, countDifferent, expectColor, expectNear, fixture, FRONT, mount, pixelsOf,
+  bytesUploadedBy,
+  canvasOf,
+  collectErrors,
+  countDifferent,
+  expectColor,
+  expectNear,
+  fixture,
+  FRONT,
+  mount,
+  pixelsOf,
 } from '../../support/scene.js';
 import { boxOf, cameraAt, isRed } from './support.js';
 
@@ -20,7 +29,8 @@ async function differenceFromHtml(content, { style = '', attributes = '', page =
   const theirs = await screenshot(holder.firstChild);
   holder.remove();
   const [scene] = await mountText(`dir="${dir}" anchor="top left" offset="-80 -50" ${attributes}`, content, FRONT, {
-    ...SIZE, attributes: `background="${page}"`,
+    ...SIZE,
+    attributes: `background="${page}"`,
   });
   const ours = await pixelsOf(scene);
   scene.remove();
@@ -32,9 +42,12 @@ async function differenceFromHtml(content, { style = '', attributes = '', page =
   return off / (ink || 1);
 }
 
-const inFont = (font, color = 'black') => ({ style: `font:${font};color:${color};`, attributes: `font="${font}" color="${color}" ` });
+const inFont = (font, color = 'black') => ({
+  style: `font:${font};color:${color};`,
+  attributes: `font="${font}" color="${color}" `,
+});
 
-describe('<d3-text> beside the browser\'s own text', () => {
+describe("<d3-text> beside the browser's own text", () => {
   for (const [name, content, dir] of [
     ['Latin', 'AVAST office, Wig'],
     ['Arabic with digits and Latin', 'مضخة 42 Pump رقم', 'rtl'],
@@ -75,16 +88,23 @@ describe('<d3-text> beside the browser\'s own text', () => {
 
   it('wraps alike', async () => {
     const { style, attributes } = inFont('14px sans-serif');
-    for (const content of ['The well-known quick brown fox jumps\nover a dog',
-      '東京水泵站，今天也「正常」運轉。明天呢？', 'ภาษาไทยไม่มีช่องว่างระหว่างคำเลยสักนิด', 'a\n\n😀😀😀😀😀😀😀😀😀😀 hy\xadphen\xadat\xading']) {
-      const difference = await differenceFromHtml(content, { style: `${style}width:110px`, attributes: `${attributes}max-width="110px"` });
+    for (const content of [
+      'The well-known quick brown fox jumps\nover a dog',
+      '東京水泵站，今天也「正常」運轉。明天呢？',
+      'ภาษาไทยไม่มีช่องว่างระหว่างคำเลยสักนิด',
+      'a\n\n😀😀😀😀😀😀😀😀😀😀 hy\xadphen\xadat\xading',
+    ]) {
+      const difference = await differenceFromHtml(content, {
+        style: `${style}width:110px`,
+        attributes: `${attributes}max-width="110px"`,
+      });
       expect(difference, content).to.be.below(0.03);
     }
   });
 });
 
 describe('<d3-text>', () => {
-  it('shows exact colours, by default the scene\'s, and follows the scene\'s style', async () => {
+  it("shows exact colours, by default the scene's, and follows the scene's style", async () => {
     const [scene, text] = await mountText('', '█');
     scene.style.cssText += 'color:#4080c0;font:40px monospace';
     const large = await pixelsOf(scene);
@@ -101,14 +121,25 @@ describe('<d3-text>', () => {
     const [scene, text] = await mountText('font="20px/30px monospace" color="red"', 'mmmmmm\nii');
     const plain = boxOf(await pixelsOf(scene));
     Object.assign(text, { halo: 'white', haloWidth: '4px' });
-    expectNear(boxOf(await pixelsOf(scene)), plain.map((side, at) => side + (at < 2 ? -4 : 4)), 1);
+    expectNear(
+      boxOf(await pixelsOf(scene)),
+      plain.map((side, at) => side + (at < 2 ? -4 : 4)),
+      1,
+    );
     Object.assign(text, { halo: 'none', decoration: 'underline' });
-    for (const [align, left] of [['left', 64], ['center', 88], ['right', 112]]) {
+    for (const [align, left] of [
+      ['left', 64],
+      ['center', 88],
+      ['right', 112],
+    ]) {
       text.align = align;
       const pixels = await pixelsOf(scene);
       const row = boxOf(pixels)[3] - 1;
       expect(row).to.be.above(plain[3] - 1);
-      expect([left - 2, left + 1, left + 22, left + 26].map((x) => isRed(pixels.at(x, row))), align).to.deep.equal([false, true, true, false]);
+      expect(
+        [left - 2, left + 1, left + 22, left + 26].map((x) => isRed(pixels.at(x, row))),
+        align,
+      ).to.deep.equal([false, true, true, false]);
     }
   });
 
@@ -138,7 +169,9 @@ describe('<d3-text>', () => {
   });
 
   it('loads the web font that only its own letters need', async () => {
-    const face = new FontFace('Greek', 'local("DejaVu Sans Mono"), local("Menlo"), local("Consolas")', { unicodeRange: 'U+370-3FF' });
+    const face = new FontFace('Greek', 'local("DejaVu Sans Mono"), local("Menlo"), local("Consolas")', {
+      unicodeRange: 'U+370-3FF',
+    });
     afterTest(face, () => document.fonts.delete(face));
     document.fonts.add(face);
     const [scene, text] = await mountText('font="20px/30px Greek, serif"', 'ιιιι');
@@ -172,7 +205,11 @@ describe('<d3-text>', () => {
   });
 
   it('is laid out, clipped and picked in a rectangle of the view, wherever the camera is', async () => {
-    const [scene, text] = await mountText('rect="10 20 80 30" color="red" font="16px monospace"', '████ ████ ████ ████', cameraAt('0 0 5'));
+    const [scene, text] = await mountText(
+      'rect="10 20 80 30" color="red" font="16px monospace"',
+      '████ ████ ████ ████',
+      cameraAt('0 0 5'),
+    );
     const pixels = await pixelsOf(scene);
     expectNear(boxOf(pixels), [10, 20, 49, 50], 1);
     scene.camera.target = '0 0 10';
@@ -200,7 +237,12 @@ describe('<d3-text>', () => {
     const scene = await mount(FRONT + '<d3-text>Label</d3-text>'.repeat(60), SIZE);
     const labels = [...scene.querySelectorAll('d3-text')];
     const rewrite = (round) => {
-      labels.forEach((label, at) => Object.assign(label, { textContent: `${round * at}`.repeat(1 + ((at + round) % 3)), size: `${9 + ((at * round) % 9)}px` }));
+      labels.forEach((label, at) =>
+        Object.assign(label, {
+          textContent: `${round * at}`.repeat(1 + ((at + round) % 3)),
+          size: `${9 + ((at * round) % 9)}px`,
+        }),
+      );
       return scene.whenRendered();
     };
     for (let round = 1; round < 8; round++) await rewrite(round);
@@ -213,11 +255,15 @@ describe('<d3-text>', () => {
   });
 
   it('evicts labels that are out of view, and draws them again on return', async () => {
-    const row = Array.from({ length: 16 }, (_, at) => `<d3-text font="400px/1 monospace" position="${at * 100} 0 0">${at + 10}</d3-text>`);
+    const row = Array.from(
+      { length: 16 },
+      (_, at) => `<d3-text font="400px/1 monospace" position="${at * 100} 0 0">${at + 10}</d3-text>`,
+    );
     const scene = await mount(FRONT + row.join(''), SIZE);
     const first = await pixelsOf(scene);
     const { gpuBytes } = scene.stats;
-    for (let at = 15; at >= 0; at--) await Object.assign(scene.camera, { position: [at * 100, 0, 50], target: [at * 100, 0, 0] }).scene.whenRendered();
+    for (let at = 15; at >= 0; at--)
+      await Object.assign(scene.camera, { position: [at * 100, 0, 50], target: [at * 100, 0, 0] }).scene.whenRendered();
     expect(scene.stats.gpuBytes - gpuBytes).to.be.below(1.3e6);
     expect(first.count((rgba) => rgba[3])).to.be.above(100);
     expect(countDifferent(await pixelsOf(scene), first)).to.equal(0);
@@ -225,7 +271,10 @@ describe('<d3-text>', () => {
 
   it('frees its atlases, and comes back after the device is lost', async () => {
     const [scene] = await mountText('halo="white"', 'Pump');
-    const icon = Object.assign(document.createElement('d3-billboard'), { src: canvasOf([['red', 'blue']], 99), position: '0 3 0' });
+    const icon = Object.assign(document.createElement('d3-billboard'), {
+      src: canvasOf([['red', 'blue']], 99),
+      position: '0 3 0',
+    });
     scene.append(icon);
     const before = await pixelsOf(scene);
     const { device } = scene.stage.renderer.gpu;
