@@ -31,6 +31,8 @@ export interface FrameRequest {
   readonly samples: 1 | 4;
   /** Seconds. */
   readonly time: number;
+  /** Someone waits for this picture, so no refinement may be put off to a later frame. */
+  readonly final?: boolean;
 }
 
 /** Draws into the picture, with group 0 already set. Bind groups and buffers are final by then. */

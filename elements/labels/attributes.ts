@@ -73,7 +73,7 @@ export const labelAttributes = {
     kind: keyword(...OCCLUSIONS),
     initial: null,
     dirties: CONTENT,
-    doc: 'Surfaces hide it pixel by pixel, whole when they hide its anchor, or never. Default: `anchor` for pixel sizes, else `pixel`.',
+    doc: 'Surfaces hide it by pixel, whole with its anchor, or never. Default: `anchor` for pixel sizes, else `pixel`.',
   },
   declutter: {
     kind: boolean,

@@ -114,7 +114,7 @@ function wrap(
 }
 
 export function typeset(text: string, setting: Setting): Lettering {
-  const { font, decoration, haloWidth, padding, align, maxWidth, box } = setting;
+  const { font, lang, direction, scalable, decoration, haloWidth, padding, align, maxWidth, box } = setting;
   const context = dress(measurer(font.css), setting);
   const lineOf = (own: string, top: number): Line => ({
     text: own,
@@ -132,7 +132,7 @@ export function typeset(text: string, setting: Setting): Lettering {
     tall = height;
   }
   const [beside, above] = [padding[1] + padding[3], padding[0] + padding[2]];
-  const [width, height] = box ?? [(setting.scalable ? widest() : Math.ceil(widest())) + beside, tall + above];
+  const [width, height] = box ?? [(scalable ? widest() : Math.ceil(widest())) + beside, tall + above];
   const thickness = Math.max(Math.floor(font.size / 10), 1);
   const rules = [
     ['underline', Math.ceil(font.size / 20)],
@@ -161,7 +161,7 @@ export function typeset(text: string, setting: Setting): Lettering {
   }
   const placed = lines.map(({ text, x, y, metrics }) => ({ text, x, y, width: metrics.width }));
   return {
-    key: `${font.key} ${setting.lang} ${setting.direction} ${setting.scalable} ${decoration} ${haloWidth} ${padding} ${align} ${maxWidth} ${box} ${text}`,
+    key: [font.key, lang, direction, scalable, decoration, haloWidth, padding, align, maxWidth, box, text].join(' '),
     width,
     height,
     ink,
@@ -171,7 +171,7 @@ export function typeset(text: string, setting: Setting): Lettering {
     draw(target, halo, top, bottom, density) {
       dress(target, setting);
       if (halo) Object.assign(target, { lineWidth: haloWidth * 2, lineJoin: 'round' });
-      const snap = (value: number): number => (setting.scalable ? value : Math.round(value * density) / density);
+      const snap = (value: number): number => (scalable ? value : Math.round(value * density) / density);
       const slack = font.size * 3 + haloWidth;
       for (const line of placed) {
         if (line.y < top - slack || line.y > bottom + slack || !line.text) continue;

@@ -150,7 +150,9 @@ export class Stage {
   render(view: View, target: GPUTexture, time: number): Frame {
     const { background, samples, environment } = this.owner.settings();
     this.renderer!.lighting.authored = this.host.lights.size > 0;
-    return this.renderer!.render({ view, pole: this.host.camera.pole, target, background, samples, environment, time: time / 1000 });
+    const { pole } = this.host.camera;
+    const final = this.waiting.length > 0;
+    return this.renderer!.render({ view, pole, target, background, samples, environment, time: time / 1000, final });
   }
 
   private draw(time: number): void {

@@ -24,7 +24,7 @@ fn distanceOfDepth(depth: f32) -> f32 {
   return frame.near / max(mix(frame.near / frame.far, 1.0, depth), 1e-30);
 }
 
-// Whether opaque things hide a point. parent is the row of a primitive that does not count, or 0; its top bit says that it is flat.
+// Whether opaque things hide a point. parent is the row of a primitive that does not count, or 0; its top bit means flat.
 fn anchorHidden(origin: vec3f, parent: u32) -> bool {
   let pixel = vec2i(floor(pixelOfClip(toClip(origin))));
   var range = vec2f(1.0, 0.0);

@@ -1,7 +1,7 @@
 // What the painters of billboards and text share.
 import { FACINGS } from '../../src/labels/facing.js';
 import type { Label, LabelLook } from '../../src/labels/label.js';
-import { type Sight, sights } from '../../src/labels/sight.js';
+import { CASTS_PER_FRAME, type Sight, sights } from '../../src/labels/sight.js';
 import { RADIANS } from '../../src/math/affine.js';
 import type { Frame } from '../frame.js';
 import type { Block, Page } from '../memory/heap.js';
@@ -80,7 +80,7 @@ export class Labels implements Painter {
     this.rescaled = ratio !== this.ratio;
     this.ratio = ratio;
     this.sight.time = frame.time;
-    this.sight.update(frame.view, true);
+    this.sight.update(frame.view, frame.final ? Infinity : CASTS_PER_FRAME);
     frame.animating ||= this.sight.unsettled;
   }
 }

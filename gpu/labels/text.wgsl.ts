@@ -38,7 +38,8 @@ fn textTexel(in: Varyings, point: vec2f) -> vec4f {
   let ink = premultiplied(unpack4x8unorm(in.flat1.x)) * atlasTexel(textAtlas, low + point, low, low + size).r;
   if (in.flat1.y == 0u) { return ink; }
   let beside = low + vec2f(size.x, 0.0);
-  return ink + premultiplied(unpack4x8unorm(in.flat1.y)) * atlasTexel(textAtlas, beside + point, beside, beside + size).r * (1.0 - ink.a);
+  let halo = atlasTexel(textAtlas, beside + point, beside, beside + size).r;
+  return ink + premultiplied(unpack4x8unorm(in.flat1.y)) * halo * (1.0 - ink.a);
 }
 
 fn textFragment(in: Varyings, counterClockwise: bool) -> vec4f {

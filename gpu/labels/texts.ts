@@ -85,7 +85,7 @@ export class Texts implements Painter<TextLabel> {
     const { sight, rescaled } = this.labels;
     const inView = viewTest(store, frame.view);
     const needed = ({ row, label }: TextItem): boolean => !sight.hidden[row] && (!label.bounds || inView(row));
-    let rescales = rescaled ? Infinity : RESCALES_PER_FRAME;
+    let rescales = rescaled || frame.final ? Infinity : RESCALES_PER_FRAME;
     let swept = false;
     this.tiles.makeRoom = () => {
       if (!swept) for (const item of this.items) if (item?.block && !needed(item)) this.evict(item);

@@ -35,7 +35,7 @@ function densityAt({ look: { lettering } }: TextLabel, view: View, ratio: number
   return Math.min(Math.max(Math.max(em, Math.min(em * 1.5, 48)), COARSEST), FINEST) / lettering.fontSize;
 }
 
-/** For the nearest corner of the posed label. Steps of two, with some slack about the `current` one, spare a zoom most redrawing. */
+/** For the posed label's nearest corner. Steps of two, with slack about the `current` one, spare a zoom most redrawing. */
 export function worldDensity(label: TextLabel, view: View, ratio: number, current: number): number {
   const { area } = label;
   const { forward } = view;

@@ -26,7 +26,7 @@ export const sights = new WeakMap<Store, Sight>();
 /** A label that was crowded out comes back only with this many pixels to spare, so that it cannot flicker. */
 const COMEBACK_MARGIN = 4;
 /** With more anchors than this to test again, the rest keep their answer until a later frame. */
-const CASTS_PER_FRAME = 200;
+export const CASTS_PER_FRAME = 200;
 
 const PLACED = 1;
 const CROWDED_OUT = 2;
@@ -128,28 +128,27 @@ export class Sight {
     return [...Map.groupBy(sorted, priorityOf).values()];
   }
 
-  /** Brings `hidden` up to date. A `frame` also goes on with answers that had to wait. */
-  update(view: View, frame = false): void {
+  /** Brings `hidden` up to date. A frame gives a number of `casts`, and also goes on with answers that had to wait. */
+  update(view: View, casts?: number): void {
     const { store } = this;
     this.readChanges();
     if (!this.rows.size && this.ranks) return;
     if (view !== this.view) this.viewKey = JSON.stringify((this.view = view));
     const seen = store.version + this.viewKey;
-    if (seen === this.seen && !(frame && this.unsettled)) return;
+    if (seen === this.seen && !(casts && this.unsettled)) return;
     this.seen = seen;
     if (!this.ranks || this.orderVersion !== store.orderVersion) this.ranks = this.rank();
-    if (!this.sweeping) {
+    if (!this.sweeping || casts === Infinity) {
       this.sweepSeen = seen;
       for (const row of this.rows) this.state[row] |= STALE;
     }
-    this.decide(view);
+    this.decide(view, casts ?? CASTS_PER_FRAME);
     this.unsettled = this.sweeping || this.sweepSeen !== seen;
   }
 
-  private decide(view: View): void {
+  private decide(view: View, casts: number): void {
     const { store, state, hidden } = this;
     const crowd = new Crowd(view.width, view.height);
-    let casts = CASTS_PER_FRAME;
     let row = 0;
     const related = (other: number): boolean => store.isWithin(row, other) || store.isWithin(other, row);
     const shows = (): boolean => {
@@ -158,14 +157,18 @@ export class Sight {
       const margin = state[row] & CROWDED_OUT ? COMEBACK_MARGIN : 0;
       state[row] &= ~(PLACED | CROWDED_OUT);
       if (!store.opacity[row] || this.cut(row) || !label.pose(store, view, row) || !screenBox(box, label.look, view)) return true;
-      if (declutter && crowd.meets(box, margin, related)) return !(state[row] |= CROWDED_OUT);
-      if (occlude === 'anchor' && state[row] & STALE) {
+      if (declutter && crowd.meets(box, margin, related)) {
+        state[row] |= CROWDED_OUT;
+        return false;
+      }
+      if (occlude === 'anchor' && (state[row] & STALE || !(state[row] & TESTED))) {
         if (state[row] & TESTED && casts-- <= 0) this.sweeping = true;
         else state[row] = TESTED | (this.occluded(row, view) ? OCCLUDED : 0);
       }
       if (occlude === 'anchor' && state[row] & OCCLUDED) return false;
       if (declutter) crowd.take(box, row);
-      return !!(state[row] |= PLACED);
+      state[row] |= PLACED;
+      return true;
     };
     const hide = (): void => {
       hidden[row] = 1;

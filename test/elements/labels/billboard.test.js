@@ -34,7 +34,8 @@ describe('<d3-billboard>', () => {
   it('shows its exact colour, tints its image, and inherits no colour', async () => {
     imageNamed('white', [['white']]);
     const scene = await mount(`${FRONT}<d3-group color="red"><d3-billboard position="-3 0 0" color="#4080c0"></d3-billboard>
-      <d3-billboard src="#white" color="#4080c0"></d3-billboard><d3-billboard position="3 0 0" src="#white"></d3-billboard></d3-group>`);
+      <d3-billboard src="#white" color="#4080c0"></d3-billboard>
+      <d3-billboard position="3 0 0" src="#white"></d3-billboard></d3-group>`);
     const pixels = await pixelsOf(scene);
     for (const x of [20, 50]) expectColor(pixels.at(x, 50), [64, 128, 192, 255]);
     expectColor(pixels.at(80, 50), [255, 255, 255, 255]);

@@ -119,7 +119,8 @@ describe('declutter', () => {
     const heap = Array.from(
       { length: 50 },
       (_, index) => `<d3-text declutter priority="${index === 31 ? 9 : index % 3}" background="#f008"
-      color="transparent" font="10px sans-serif" position="${Math.sin(index * 12.9)} ${Math.cos(index * 7.3)} 0">No. ${index}</d3-text>`,
+      color="transparent" font="10px sans-serif"
+      position="${Math.sin(index * 12.9)} ${Math.cos(index * 7.3)} 0">No. ${index}</d3-text>`,
     );
     const scene = await mount(cameraAt('0 0 30') + heap.join(''), { width: 200, height: 200 });
     const labels = [...scene.querySelectorAll('d3-text')];
@@ -139,9 +140,21 @@ describe('declutter', () => {
     expect(blinks).to.deep.equal([]);
   });
 
+  it('has tested every anchor by the time it is rendered, however many there are', async () => {
+    const dot = (_, at) =>
+      `<d3-billboard declutter size="4px" position="${(at % 20) / 2 - 4.75} ${Math.floor(at / 20) / 2 - 4.75} 0">`;
+    const dots = Array.from({ length: 400 }, dot).join('</d3-billboard>');
+    const scene = await mount(`${FRONT}<d3-box size="11 11 1" position="0 0 5" pick-mode="none"></d3-box>${dots}`);
+    expect(visible(scene).size).to.equal(0);
+    scene.children[1].hidden = true;
+    await scene.whenRendered();
+    expect(visible(scene).size).to.equal(400);
+  });
+
   it('follows priority, gives no room to a hidden label, and takes a caption along with its icon', async () => {
     const scene = await mount(`${FRONT}<d3-billboard declutter size="20px" color="red" priority="1"></d3-billboard>
-      <d3-billboard declutter size="20px" color="blue" position="1 0 0"><d3-text declutter anchor="left">ab</d3-text></d3-billboard>
+      <d3-billboard declutter size="20px" color="blue" position="1 0 0">
+        <d3-text declutter anchor="left">ab</d3-text></d3-billboard>
       <d3-box position="0 0 5" size="0.6" hidden pick-mode="none"></d3-box>`);
     const [red, blue, caption] = scene.querySelectorAll('[declutter]');
     expect([...visible(scene)]).to.have.members([red]);

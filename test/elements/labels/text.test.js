@@ -25,7 +25,8 @@ async function mountText(attributes, content, camera = FRONT, options = SIZE) {
 /** The share of the ink in which a label differs from a block of the same text and style. */
 async function differenceFromHtml(content, { style = '', attributes = '', page = 'white', dir = 'ltr' }) {
   const holder = fixture(`<div dir="${dir}" style="position:fixed;left:0;top:0;width:200px;height:120px;background:${page}">
-    <div style="position:absolute;left:20px;top:10px;white-space:pre-line;will-change:transform;${style}">${content}</div></div>`);
+    <div style="position:absolute;left:20px;top:10px;white-space:pre-line;will-change:transform;${style}"
+    >${content}</div></div>`);
   const theirs = await screenshot(holder.firstChild);
   holder.remove();
   const [scene] = await mountText(`dir="${dir}" anchor="top left" offset="-80 -50" ${attributes}`, content, FRONT, {
