@@ -1,5 +1,4 @@
-import { Lighting } from '../gpu/lighting/lighting.js';
-import { loadWhenUsed, paintKind } from '../gpu/painter.js';
+import { loadWhenUsed } from '../gpu/painter.js';
 import type { Light } from '../src/lights/light.js';
 import type { Vec3 } from '../src/math/types.js';
 import { CONTENT } from '../src/scene/changes.js';
@@ -70,7 +69,6 @@ export class D3Light extends withAttributes(D3Node, attributes) {
   }
 }
 
-paintKind('light', Lighting);
 loadWhenUsed('lamp', () => import('../gpu/lighting/lamps.js'));
 loadWhenUsed('shadow', () => import('../gpu/shadows/shadows.js'));
 define('d3-light', D3Light);

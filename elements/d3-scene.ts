@@ -45,7 +45,7 @@ const attributes = {
 /** Draws the elements inside it. A block, by default full width at 16:9. */
 export class D3Scene extends withAttributes(attributed(LitElement), attributes) {
   static styles = styles;
-  static shadowRootOptions: ShadowRootInit = { mode: 'open', slotAssignment: 'manual' };
+  static shadowRootOptions: ShadowRootInit = { mode: 'open', slotAssignment: 'manual', delegatesFocus: true };
 
   readonly sceneHost: SceneHost = new SceneHost(this, {
     frameWanted: () => this.requestFrame(),
@@ -63,11 +63,12 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
   private progress?: number;
   readonly controlSettings: ControlSettings = new ControlSettings(this.sceneHost, this.values);
   private readonly slots = new NamedSlots(this);
-  // As an application, it gets its keys even under a screen reader.
-  private readonly aria = Object.assign(this.attachInternals(), { role: 'application', ariaLabel: this.values.label });
 
   constructor() {
     super();
+    // The canvas is the tab stop: an attribute on the scene itself would not match what a server rendered.
+    // As an application, it gets its keys even under a screen reader.
+    Object.assign(this.sceneHost.canvas, { tabIndex: 0, role: 'application', ariaLabel: this.values.label });
     this.sceneHost.builtInCamera = document.createElement('d3-camera') as D3Camera;
     this.addEventListener('slotchange', onSlotChange);
     this.addEventListener('d3-progress', (event) => {
@@ -82,7 +83,6 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
     super.connectedCallback();
     adoptEarlyProperties(this);
     announceHeld(this);
-    if (!this.hasAttribute('tabindex')) this.tabIndex = 0;
     // Queries may come before Lit's microtask, and need the canvas and the camera in place.
     this.performUpdate();
     this.slots.connect();
@@ -106,7 +106,7 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
   override invalidate(bits: number, name?: string): void {
     if (name) this.leases?.drop(name);
     if (name === 'environment') this.sceneHost.store.used.add(name);
-    if (name === 'label') this.aria.ariaLabel = this.values.label;
+    if (name === 'label') this.sceneHost.canvas.ariaLabel = this.values.label;
     if (name === 'controls') this.controlSettings.configure();
     if (bits & LOOK) this.sceneHost.store.setLook(ROOT, null, 1, this.values.noCull ? NO_CULL : 0);
     this.requestFrame();

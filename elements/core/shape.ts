@@ -1,5 +1,4 @@
-import { loadWhenUsed, paintKind } from '../../gpu/painter.js';
-import { Surfaces } from '../../gpu/surfaces/surfaces.js';
+import { loadWhenUsed } from '../../gpu/painter.js';
 import { Geometry } from '../../src/geometry/geometry.js';
 import { meshGeometry, type MeshLists } from '../../src/geometry/mesh.js';
 import type { Vec3 } from '../../src/math/types.js';
@@ -12,7 +11,6 @@ import { surfaceAttributes, UNIT } from './node-attributes.js';
 import { D3Node, OWN_1 } from './node.js';
 import { resolveColor } from './resolving.js';
 
-paintKind('surface', Surfaces);
 loadWhenUsed('material', () => import('../../gpu/surfaces/data-maps.js'));
 loadWhenUsed('edges', () => import('../../gpu/lines/edges.js'));
 

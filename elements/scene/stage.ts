@@ -1,7 +1,7 @@
 // Puts a scene on its canvas: holds the renderer, follows the size, and draws only when something has changed.
 import { acquireGpu } from '../../gpu/device.js';
 import type { Frame, FrameRequest } from '../../gpu/frame.js';
-import { Renderer } from '../../gpu/renderer.js';
+import type { Renderer } from '../../gpu/renderer.js';
 import type { View } from '../../src/camera/view.js';
 import type { Vec2 } from '../../src/math/types.js';
 import { emit, messageOf, reportError } from '../core/announce.js';
@@ -90,7 +90,8 @@ export class Stage {
 
   private async start(signal: AbortSignal): Promise<void> {
     try {
-      const gpu = await acquireGpu();
+      // The renderer downloads while the browser finds a device.
+      const [gpu, { Renderer }] = await Promise.all([acquireGpu(), import('../../gpu/index.js')]);
       if (signal.aborted) return;
       this.context = this.host.canvas.getContext('webgpu')!;
       this.context.configure({ device: gpu.device, format: gpu.format, alphaMode: 'premultiplied' });

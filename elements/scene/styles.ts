@@ -34,6 +34,7 @@ export const styles = css`
   }
   canvas {
     user-select: none;
+    outline-offset: -2px;
   }
   [part='region'] {
     position: absolute;

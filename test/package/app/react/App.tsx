@@ -19,7 +19,7 @@ export function App() {
   };
   return (
     <>
-      <d3-scene ond3-hoverchange={({ detail }) => setHovered(detail.newShape?.id ?? '')}>
+      <d3-scene onPointerOver={({ target }) => setHovered((target as Element).id)}>
         <d3-camera projection="orthographic" height={10} position="0 0 50" target="0 0 0" />
         {colors.map((color, at) => (
           <d3-box key={color} id={color} color={color} position={`${at * 3 - 3} 0 0`} size={2} unlit onClick={() => moveFirst(color)} />

@@ -1,4 +1,5 @@
 export const wrong = [
+  <d3-scene ond3-hoverchange={({ detail }) => detail.newShape?.id} />,
   <d3-light type="sideways" />, // wrong
   <d3-box position={[1, 2]} />, // wrong
   <d3-box pick-mode="all" />, // wrong
