@@ -7,10 +7,11 @@ import { shrink } from './scripts/shrink.mjs';
 const names = { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js', assetFileNames: '[name]-[hash][extname]' };
 
 // Vite wraps each import() in two kilobytes of preloading code, even with preloading off.
+const PLAIN_PRELOAD = 'export const __vitePreload = (load) => load(), __vitePreloadThunk = async (load) => (await load())?.();';
 const plainImports = {
   name: 'plain-imports',
   enforce: 'pre',
-  load: { filter: { id: /vite\/preload-helper/ }, handler: () => 'export const __vitePreload = (load) => load();' },
+  load: { filter: { id: /vite\/preload-helper/ }, handler: () => PLAIN_PRELOAD },
 };
 
 // Our copy of Lit gets a global object of its own. It then loads on a server, and is not counted by a page's own Lit.
