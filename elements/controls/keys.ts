@@ -44,7 +44,7 @@ export class Keys {
       return;
     }
     const [origin] = event.composedPath();
-    const ours = (origin === host.canvas || origin === host.canvas) && !(event.ctrlKey || event.altKey || event.metaKey);
+    const ours = (origin === host.scene || origin === host.canvas) && !(event.ctrlKey || event.altKey || event.metaKey);
     if (!ours || prevented || preset === 'none') return;
     if (preset === 'walk' && step) {
       if (!held.size) this.walkedAt = performance.now();

@@ -21,7 +21,8 @@ export class Stepper {
   handle(event: KeyboardEvent): void {
     const { host, hover } = this;
     const { key } = event;
-    if (event.composedPath()[0] !== host.canvas || event.defaultPrevented) return;
+    const [origin] = event.composedPath();
+    if ((origin !== host.scene && origin !== host.canvas) || event.defaultPrevented) return;
     if (key === 'Escape') return this.select(null, '');
     const step = event.ctrlKey || event.altKey || event.metaKey ? undefined : STEPS[key];
     if (!step && key !== 'Enter') return;
