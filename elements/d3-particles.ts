@@ -21,7 +21,8 @@ const sizes: Kind<readonly Range[]> = {
   type: 'ranges',
   expected: `up to ${MOST_SIZES} numbers, 0 or more, or ranges such as 1..3`,
   read(value) {
-    const stops = typeof value === 'string' ? value.replace(/ ?\.\. ?/g, '..').match(/[^\s,;[\]"']+/g) : isList(value) ? value : [value];
+    const stops =
+      typeof value === 'string' ? value.replace(/ ?\.\. ?/g, '..').match(/[^\s,;[\]"']+/g) : isList(value) ? value : [value];
     const read = stops?.length && stops.length <= MOST_SIZES ? Array.from(stops, amount.read) : [undefined];
     return read.includes(undefined) ? undefined : (read as Range[]);
   },
@@ -44,7 +45,12 @@ const spread = numberWhere('an angle, 0 or more', (angle) => angle >= 0, true);
 const dirties = CONTENT;
 
 const attributes = {
-  preset: { kind: keyword('fire', 'smoke', 'sparks', 'snow', 'rain'), initial: null, dirties, doc: 'Gives the other attributes new defaults.' },
+  preset: {
+    kind: keyword('fire', 'smoke', 'sparks', 'snow', 'rain'),
+    initial: null,
+    dirties,
+    doc: 'Gives the other attributes new defaults.',
+  },
   rate: { kind: nonNegative, initial: 50, dirties, doc: 'Births a second.' },
   maxCount: { kind: count, initial: null, dirties, doc: 'The most that are alive at once. Default: as many as are born.' },
   lifetime: { kind: amount, initial: 2, dirties, doc: 'Seconds that each lives.' },
@@ -60,12 +66,32 @@ const attributes = {
   sizes: { kind: sizes, initial: [0.1], dirties, doc: 'Their height, as even stops over a life.' },
   colors: { kind: colorList, initial: null, dirties, doc: 'Their colour, as even stops over a life. `color` tints them.' },
   src: { kind: image, initial: null, dirties, doc: 'Their image. Default: a soft dot.' },
-  sheet: { kind: grid, initial: [1, 1] as Vec2, dirties, doc: 'The columns and rows of frames in the image, played once over a life.' },
-  facing: { kind: keyword(...FACINGS, 'velocity'), initial: 'screen', dirties, doc: 'As for a billboard; `velocity` draws streaks.' },
+  sheet: {
+    kind: grid,
+    initial: [1, 1] as Vec2,
+    dirties,
+    doc: 'The columns and rows of frames in the image, played once over a life.',
+  },
+  facing: {
+    kind: keyword(...FACINGS, 'velocity'),
+    initial: 'screen',
+    dirties,
+    doc: 'As for a billboard; `velocity` draws streaks.',
+  },
   blend: { kind: keyword('normal', 'add'), initial: 'normal', dirties, doc: '`add` adds their light, and needs no sorting.' },
   softness: { kind: nonNegative, initial: 0, dirties, doc: 'The distance over which they fade into a surface behind them.' },
-  occlude: { kind: keyword('pixel', 'anchor', 'none'), initial: 'pixel', dirties, doc: 'Surfaces hide each pixel by pixel, whole, or never.' },
-  space: { kind: keyword('world', 'local'), initial: 'world', dirties, doc: 'They stay behind when the emitter moves, or go with it.' },
+  occlude: {
+    kind: keyword('pixel', 'anchor', 'none'),
+    initial: 'pixel',
+    dirties,
+    doc: 'Surfaces hide each pixel by pixel, whole, or never.',
+  },
+  space: {
+    kind: keyword('world', 'local'),
+    initial: 'world',
+    dirties,
+    doc: 'They stay behind when the emitter moves, or go with it.',
+  },
   seed: { kind: number, initial: null, dirties, doc: 'Makes its random choices the same every time.' },
   paused: { kind: boolean, initial: false, dirties, doc: 'Stops its clock.' },
   wgsl: { kind: text, initial: null, dirties, doc: 'WGSL that defines `spawn` or `update`, used instead of a child script.' },
@@ -121,7 +147,7 @@ export class D3Particles extends withAttributes(D3Node, attributes) {
     const store = this.sceneHost?.flush();
     const world = this.sceneHost ? store!.world.slice(this.storeRow * AFFINE, (this.storeRow + 1) * AFFINE) : undefined;
     this.orders.push({ count, seconds, written: this.written, world, time: performance.now() });
-    this.driver?.checkOrders();
+    this.driver?.takeOrders();
     this.requestFrame();
   }
 }

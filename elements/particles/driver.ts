@@ -4,7 +4,7 @@ import { findMistake } from '../../gpu/particles/kinds.js';
 import '../../gpu/particles/particles.js';
 import { cached } from '../../src/math/arrays.js';
 import { checkCount, Emitter, flowOf } from '../../src/particles/emitter.js';
-import type { Settings } from '../../src/particles/settings.js';
+import type { Order, Settings } from '../../src/particles/settings.js';
 import { CONTENT } from '../../src/scene/changes.js';
 import { WHITE } from '../../src/values/color.js';
 import { reportError } from '../core/announce.js';
@@ -19,9 +19,14 @@ import { PRESETS } from './presets.js';
 const checks = new Map<string, Promise<string | undefined>>();
 
 const check = (source: string): Promise<string | undefined> =>
-  cached(checks, source, () => acquireGpu().then((gpu) => findMistake(gpu, source)).finally(() => checks.delete(source)));
+  cached(checks, source, () =>
+    acquireGpu()
+      .then((gpu) => findMistake(gpu, source))
+      .finally(() => checks.delete(source)),
+  );
 
-const presetDefaults = new Map<string | null, object>();
+/** By the defaults of an element's class, then by preset. */
+const presetDefaults = new WeakMap<object, Map<string | null, object>>();
 
 export class Driver {
   private readonly emitter: Emitter;
@@ -31,17 +36,21 @@ export class Driver {
   private compiling = false;
   /** It has WGSL, none of which has ever compiled. */
   private broken = false;
-  private checkedOrders = new WeakSet<object>();
 
   constructor(private readonly element: D3Particles) {
     const resolved = new WeakMap<object, Settings>();
-    this.emitter = new Emitter(element.orders, (written: { preset?: string }) =>
+    this.emitter = new Emitter((written: { preset?: string }) =>
       cached(resolved, written, () => ({ ...this.defaultsOf(written.preset ?? null), ...written }) as Settings),
     );
   }
 
   private defaultsOf(preset: string | null): object {
-    return cached(presetDefaults, preset, () => ({ ...declarationsOf(this.element).defaults, ...PRESETS[preset!]?.values }));
+    const { defaults } = declarationsOf(this.element);
+    return cached(
+      cached(presetDefaults, defaults, () => new Map()),
+      preset,
+      () => ({ ...defaults, ...PRESETS[preset!]?.values }),
+    );
   }
 
   commit(): void {
@@ -53,37 +62,42 @@ export class Driver {
     this.observer.observe(element, { childList: true, characterData: true, subtree: true });
     this.follow(this.readSource());
     emitter.configure(emitter.settingsOf(element.written));
-    this.checkOrders();
+    this.takeOrders();
     const colors = colorsOf(element, 'colors');
     const picture = pictureOf(element, 'src') ?? (preset?.shape && !values.src ? pictureOfShape(preset.shape) : null);
     const glow = values.blend === 'add' ? 1 : element.isSet('blend') ? 0 : (preset?.glow ?? 0);
     emitter.look = { colors: colors?.length ? colors : Uint32Array.of(WHITE), picture, glow };
-    emitter.defaultColor = colors?.length || picture || this.source ? WHITE : resolveColor(element, 'currentColor', 'colors/currentColor');
+    emitter.defaultColor =
+      colors?.length || picture || this.source ? WHITE : resolveColor(element, 'currentColor', 'colors/currentColor');
     emitter.waiting = this.compiling;
     emitter.placed = { store: element.sceneHost!.store, row: element.storeRow };
     const loading = !picture && (element.leases?.find('src')?.resource as ImageLoad | undefined)?.loading;
     element.show(loading || this.broken ? undefined : emitter);
   }
 
-  /** Refuses bursts that are past a limit, and forgets those that would have died while nothing was drawn. */
-  checkOrders(): void {
+  /** Hands the element's orders to the emitter. They must not pile up while the scene is out of sight and draws nothing. */
+  takeOrders(): void {
     const { orders, settingsOf } = this.emitter;
-    const now = orders.at(-1)?.time ?? 0;
-    for (let index = orders.length - 1; index >= 0 && !this.checkedOrders.has(orders[index]); index--) {
-      const { count, written } = orders[index];
-      this.checkedOrders.add(orders[index]);
-      try {
-        checkCount(settingsOf(written), Math.min(count, settingsOf(written).maxCount ?? count), 'burst');
-      } catch (error) {
-        orders.splice(index, 1);
-        reportError(this.element, error);
-      }
-    }
-    const missed = orders.findIndex(({ count, written, time }) => {
+    for (const order of this.element.orders.splice(0)) {
+      const { count, seconds, written, world, time } = order;
       const settings = settingsOf(written);
-      return !count || settings.paused || now - time < Math.max(flowOf(settings).life, 1) * 1000;
-    });
-    orders.splice(0, missed);
+      try {
+        checkCount(settings, Math.min(count, settings.maxCount ?? count), 'burst');
+      } catch (error) {
+        reportError(this.element, error);
+        continue;
+      }
+      const last = orders.at(-1);
+      const continues =
+        !count && last?.count === 0 && last.written === written && world?.every((part, at) => part === last.world?.[at]);
+      if (continues) orders[orders.length - 1] = { ...last, seconds: last.seconds + seconds };
+      else orders.push(order);
+      const isOver = (old: Order): boolean =>
+        old.count > 0 &&
+        !settingsOf(old.written).paused &&
+        time - old.time > Math.max(flowOf(settingsOf(old.written)).life, 1) * 1000;
+      while (isOver(orders[0])) orders.shift();
+    }
   }
 
   private readSource(): string {

@@ -38,11 +38,13 @@ const SHAPES = {
     const shade = 0.6 + 0.4 * smoothstep(0.25, 0.75, billow);
     return [shade, shade, shade, smoothstep(0, 0.9, 1 - out + (billow - 0.6) * 1.1) * smoothstep(1, 0.75, out)];
   },
-  /** Its shaded rim is what shows on a white page. */
+  /** Six arms, whose icy blue is what shows on a white page. */
   flake(x: number, y: number, out: number): number[] {
-    const edge = out * (1.08 + 0.07 * Math.cos(6 * Math.atan2(y, x)));
-    const rim = smoothstep(0.3, 0.7, edge);
-    return [1 - 0.5 * rim, 1 - 0.39 * rim, 1 - 0.22 * rim, smoothstep(1, 0.65, edge)];
+    const offArm = out * Math.abs(Math.sin(Math.asin(Math.sin(3 * Math.atan2(y, x))) / 3));
+    const breadth = 0.17 + 0.05 * Math.cos(11 * out - 1);
+    const ice = 0.55 + 0.45 * smoothstep(0.05, 0.5, out);
+    const alpha = smoothstep(breadth + 0.05, breadth - 0.05, offArm) * smoothstep(1, 0.85, out);
+    return [1 - 0.36 * ice, 1 - 0.24 * ice, 1 - 0.08 * ice, alpha];
   },
 };
 

@@ -40,16 +40,16 @@ export const PRESETS: Record<string, Preset> = {
   snow: {
     shape: 'flake',
     values: {
-      rate: 320, lifetime: '4..5', emitter: 'box', emitterSize: [10, 6, 10], direction: [0.15, -1, 0], spread: 18, speed: '0.45..0.8',
-      turbulence: 0.3, spin: '-60..60', softness: 0.05,
-      sizes: ['0.05..0.16'],
+      rate: 320, lifetime: '4..5', emitter: 'box', emitterSize: [10, 6, 10], direction: [0.15, -1, 0], spread: 18,
+      speed: '0.45..0.8', turbulence: 0.3, spin: '-60..60', softness: 0.05,
+      sizes: ['0.07..0.18'],
       colors: ['#fff0', '#fff', '#fff', '#fff', '#fff', '#fff', '#fff', '#fff', '#fff0'],
     },
   },
   rain: {
     values: {
-      rate: 2600, lifetime: '0.25..0.35', emitter: 'box', emitterSize: [10, 6, 10], direction: [0.14, -1, 0], spread: 1.5, speed: '9..13',
-      facing: 'velocity',
+      rate: 2600, lifetime: '0.25..0.35', emitter: 'box', emitterSize: [10, 6, 10], direction: [0.14, -1, 0], spread: 1.5,
+      speed: '9..13', facing: 'velocity',
       sizes: ['0.014..0.032'],
       colors: ['#6c98cc00', '#6c98cce8', '#6c98cce8', '#6c98cce8', '#6c98cce8', '#6c98cc00'],
     },

@@ -1,4 +1,4 @@
-// The particles of all of a scene's emitters lie in one buffer, each emitter's in a ring, so that they share dispatches and draws.
+// All of a scene's particles lie in one buffer, each emitter's in a ring, so that they share dispatches and draws.
 import type { Timeline } from '../../src/particles/timeline.js';
 import type { Resources } from '../memory/resources.js';
 import { SPRITE, STORED } from './layout.js';
@@ -12,7 +12,8 @@ const SMALL_RING = 4096;
 export class Ring {
   base = 0;
   capacity = 0;
-  /** The capacity that it is to have after the next `fit`. */
+  /** The least that it needs, and the capacity that it is to have after the next `fit`. */
+  needed = 0;
   wanted = 0;
   /** What the timeline's `gone` was when the oldest particle lay at `base`. */
   start = 0;
@@ -40,19 +41,26 @@ export class Arena {
   /** Asks for room for `count`, which will never be more than `most`. False if the scene has too little left. */
   reserve(ring: Ring, count: number, most: number): boolean {
     const { wanted } = ring;
+    ring.needed = count;
     if (count <= wanted && wanted <= Math.max(count * 4, SMALL_RING)) return true;
+    if (count - wanted > MOST_IN_SCENE - this.wanted) {
+      for (const other of this.rings) if (other !== ring) this.want(other, other.needed);
+    }
     const left = MOST_IN_SCENE - this.wanted + wanted;
     if (count > left) return false;
-    ring.wanted = wanted ? Math.min(Math.ceil(count * 1.5), most, Math.ceil((count + left) / 2)) : count;
-    this.wanted += ring.wanted - wanted;
+    this.want(ring, wanted ? Math.min(Math.ceil(count * 1.5), most, Math.ceil((count + left) / 2)) : count);
     this.rings.add(ring);
     return true;
   }
 
+  private want(ring: Ring, capacity: number): void {
+    this.wanted += capacity - ring.wanted;
+    ring.wanted = capacity;
+  }
+
   delete(ring: Ring): void {
     this.rings.delete(ring);
-    this.wanted -= ring.wanted;
-    ring.wanted = ring.capacity = 0;
+    this.want(ring, 0);
     if (!this.wanted) this.repack();
   }
 
@@ -89,7 +97,8 @@ export class Arena {
       const oldest = kept && ring.slotOf(0);
       const beforeWrap = Math.min(kept, ring.capacity - oldest);
       const copy = (from: number, to: number, count: number): void => {
-        if (count) encoder.copyBufferToBuffer(old!, (ring.base + from) * BYTES, this.stored!, (this.end + to) * BYTES, count * BYTES);
+        if (count)
+          encoder.copyBufferToBuffer(old!, (ring.base + from) * BYTES, this.stored!, (this.end + to) * BYTES, count * BYTES);
       };
       copy(oldest, 0, beforeWrap);
       copy(0, beforeWrap, kept - beforeWrap);

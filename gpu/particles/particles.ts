@@ -71,9 +71,11 @@ export class Particles implements Painter<Emitter> {
     const { store, sheets } = this.renderer;
     let shown = this.shown.get(row);
     if (shown?.simulation.emitter !== emitter) {
+      // One that the scene had no room for tries again when its attributes change, not whenever it moves.
+      if (!(bits & CONTENT)) return;
       this.remove(row);
       this.shown.set(row, (shown = { row, simulation: new Simulation(emitter, this.recipes, this.slots.take()) } as Shown));
-      bits |= TRANSFORM | CONTENT;
+      bits |= TRANSFORM;
     }
     const { simulation } = shown;
     if (bits & TRANSFORM) {

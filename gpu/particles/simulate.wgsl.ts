@@ -22,7 +22,9 @@ const HELPERS = {
 
 /** Where the page's code defines a function, or -1. Comments do not count. */
 export const findFunction = (source: string, name: string): number =>
-  source.replace(/\/\/.*|\/\*[^]*?(\*\/|$)/g, (comment) => ' '.repeat(comment.length)).search(new RegExp(`\\bfn\\s+${name}\\s*\\(`));
+  source
+    .replace(/\/\/.*|\/\*[^]*?(\*\/|$)/g, (comment) => ' '.repeat(comment.length))
+    .search(new RegExp(`\\bfn\\s+${name}\\s*\\(`));
 
 /** The page's code comes last, so that an unclosed brace or a repeated name is reported there. */
 export function simulateWgsl(source: string): string {
@@ -224,6 +226,8 @@ fn d3_simulate(@builtin(workgroup_id) groups: vec3u, @builtin(local_invocation_i
   if (p.age < p.lifetime) { sprite = d3_spriteOf(p, (*stored).luck, job, recipe); }
   d3_sprites[(*j).base + (*j).index + nth] = sprite;
 }
-${Object.entries(HELPERS).map(([name, code]) => (defines(name) ? '' : `fn ${name}${code}`)).join('\n')}
+${Object.entries(HELPERS)
+  .map(([name, code]) => (defines(name) ? '' : `fn ${name}${code}`))
+  .join('\n')}
 ${source}`;
 }

@@ -87,7 +87,10 @@ export class Simulation {
     this.flow = flowOf(settings);
     this.stale = true;
     const { colors, picture } = (this.look = emitter.look);
-    const { sizes, sheet: [columns, rows] } = settings;
+    const {
+      sizes,
+      sheet: [columns, rows],
+    } = settings;
     const start = this.recipe * RECIPE.words;
     recipes.reserve(start + RECIPE.words);
     recipes.touch(start, RECIPE.words);
@@ -98,7 +101,8 @@ export class Simulation {
     sizes.forEach((size, stop) => f32.set(endsOf(size), at.sizes + stop * 4));
     // A longer list of colours is a scale, which loses nothing visible when sampled.
     const last = (u32[at.lastColor] = Math.min(colors.length, MOST_COLORS) - 1);
-    for (let stop = 0; stop <= last; stop++) u32[at.colors + stop] = colors[Math.round((stop * (colors.length - 1)) / (last || 1))];
+    for (let stop = 0; stop <= last; stop++)
+      u32[at.colors + stop] = colors[Math.round((stop * (colors.length - 1)) / (last || 1))];
     f32[at.cap] = 1 - Math.cos(Math.min(settings.spread, 180) * RADIANS);
     f32[at.drag] = settings.drag;
     f32[at.turbulence] = settings.turbulence;
@@ -115,7 +119,11 @@ export class Simulation {
   /** One job moves the particles that the GPU has, and one for each run makes the new ones. */
   addJobs(): void {
     const { timeline } = this.emitter;
-    const { world, was, kind: { jobs } } = this;
+    const {
+      world,
+      was,
+      kind: { jobs },
+    } = this;
     const { time, live, fresh, runs } = timeline;
     const { at: field } = JOB;
     if (Number.isNaN(this.wasAt)) was.set((this.home = world.slice()));
@@ -177,7 +185,8 @@ export class Simulation {
     f32[at + field.eddies + 3] = time % (10 * TURN);
     for (let axis = 0; axis < 3; axis++) {
       f32[at + field.position + axis] = world[9 + axis];
-      f32[at + field.eddies + axis] = inWorld && turbulence ? ((world[9 + axis] - this.home[9 + axis]) / scale / turbulence) % TURN : 0;
+      f32[at + field.eddies + axis] =
+        inWorld && turbulence ? ((world[9 + axis] - this.home[9 + axis]) / scale / turbulence) % TURN : 0;
     }
     this.writeAxes(at + field.drawX, inWorld ? IDENTITY : world, inWorld ? scale : 1);
     return at;

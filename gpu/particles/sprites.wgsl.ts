@@ -12,12 +12,22 @@ const ON_TOP = 64;
 const THINNEST_PIXELS = 1.5;
 
 /** The two words of an emitter's row that say how it is drawn: its image, and its flags, glow and softness. */
-export function spriteWords({ facing, blend, occlude, sheet, softness }: Settings, { picture, glow }: Look, layer: number): [number, number] {
+export function spriteWords(
+  { facing, blend, occlude, sheet, softness }: Settings,
+  { picture, glow }: Look,
+  layer: number,
+): [number, number] {
   const flags =
-    [...FACINGS, 'velocity'].indexOf(facing) | (blend === 'add' ? 0 : SORTED) | (picture ? PICTURED : 0) |
-    (occlude === 'anchor' ? WHOLE : 0) | (occlude === 'pixel' ? 0 : ON_TOP);
+    [...FACINGS, 'velocity'].indexOf(facing) |
+    (blend === 'add' ? 0 : SORTED) |
+    (picture ? PICTURED : 0) |
+    (occlude === 'anchor' ? WHOLE : 0) |
+    (occlude === 'pixel' ? 0 : ON_TOP);
   const [softnessBits] = new Uint32Array(Float32Array.of(occlude === 'pixel' ? softness : 0).buffer);
-  return [sheet[0] | (sheet[1] << 8) | (layer << 16), flags | (Math.round(glow * 255) << 8) | ((softnessBits + 0x8000) & 0xffff0000)];
+  return [
+    sheet[0] | (sheet[1] << 8) | (layer << 16),
+    flags | (Math.round(glow * 255) << 8) | ((softnessBits + 0x8000) & 0xffff0000),
+  ];
 }
 
 export const spritesWgsl = /* wgsl */ `

@@ -10,6 +10,8 @@ import { type Flow, Timeline } from './timeline.js';
 
 export const MOST_SORTED = 2 ** 18;
 const PATH_SAMPLES = 16;
+/** Seconds. A fall of many minutes would make the scene so large that nothing else could be framed. */
+const LONGEST_PATH = 20;
 
 export function endsOf(range: Range): Vec2 {
   if (typeof range === 'number') return [range, range];
@@ -37,18 +39,19 @@ function reachAlong(settings: Settings, direction: Vec3, fall: number): number {
   const [x, y, z] = direction.map((part, axis) => Math.abs(part * emitterSize[axis]) / 2);
   const start = { point: 0, box: x + y + z, sphere: Math.hypot(x, y, z), disc: Math.hypot(x, z) }[emitter];
   const off = Math.acos(Math.min(Math.max(dot(direction, normalized(settings.direction)), -1), 1));
-  const along = (speed: number): number => Math.abs(speed) * Math.cos(Math.max((speed < 0 ? Math.PI - off : off) - spread * RADIANS, 0));
+  const along = (speed: number): number =>
+    Math.abs(speed) * Math.cos(Math.max((speed < 0 ? Math.PI - off : off) - spread * RADIANS, 0));
   const speed = Math.max(...endsOf(settings.speed).map(along));
   const sizes = settings.sizes.map((size) => endsOf(size)[1]);
   const life = endsOf(settings.lifetime)[1];
   let most = 0;
   for (let sample = 0; sample <= PATH_SAMPLES; sample++) {
-    const time = (life * sample) / PATH_SAMPLES;
+    const time = (Math.min(life, LONGEST_PATH) * sample) / PATH_SAMPLES;
     const coast = drag > 1e-6 ? -Math.expm1(-drag * time) / drag : time;
     const drop = drag > 1e-6 ? (time - coast) / drag : (time * time) / 2;
-    const stop = (sample / PATH_SAMPLES) * (sizes.length - 1);
+    const stop = Math.min(time / life || 0, 1) * (sizes.length - 1);
     const size = Math.max(sizes[Math.floor(stop)], sizes[Math.ceil(stop)]);
-    most = Math.max(most, speed * coast + fall * drop + size / 2 - settings.turbulence * Math.expm1(-time) / 2);
+    most = Math.max(most, speed * coast + fall * drop + size / 2 - (settings.turbulence * Math.expm1(-time)) / 2);
   }
   return start + most;
 }
@@ -65,6 +68,7 @@ export class Emitter implements Content {
   readonly kind = 'particles';
   readonly ownColorOnly = true;
   readonly timeline = new Timeline();
+  readonly orders: Order[] = [];
   readonly ownSeed = Math.floor(Math.random() * 2 ** 32);
   bounds: Bounds | null = null;
   defaultColor?: number;
@@ -77,10 +81,7 @@ export class Emitter implements Content {
   /** The world transforms of its store, and its row there. */
   placed!: { readonly store: { readonly world: Float64Array }; readonly row: number };
 
-  constructor(
-    readonly orders: Order[],
-    readonly settingsOf: (written: object) => Settings,
-  ) {}
+  constructor(readonly settingsOf: (written: object) => Settings) {}
 
   configure(settings: Settings): void {
     const { rate, life } = flowOf(settings);

@@ -1,36 +1,7 @@
 import { expect } from 'chai';
 import { afterTest, nextFrame } from '../support/browser.js';
-import { bytesUploadedBy, canvasOf, collectErrors, countDifferent, expectColor, expectNear, FRONT, mount, pixelsOf } from '../support/scene.js';
-
-const BLACK = { attributes: 'background="black"' };
-/** Attributes given later lose to those given earlier, as in any HTML. */
-const emitter = (own = '', inside = '') =>
-  `<d3-particles ${own} paused seed="1" rate="0" speed="0" spread="0" sizes="1" lifetime="10" colors="white">${inside}</d3-particles>`;
-const kind = (code, own) => emitter(own, `<script type="text/wgsl">${code}</script>`);
-
-async function stage(markup, options = BLACK) {
-  const scene = await mount(markup.includes('d3-camera') ? markup : FRONT + markup, options);
-  return [scene, ...scene.querySelectorAll('d3-particles')];
-}
-
-/** The world position of the light in a picture seen through FRONT. */
-function centreOf({ data, width }) {
-  let [x, y, sum] = [0, 0, 0];
-  for (let at = 0; at < data.length / 4; at++) {
-    x += data[at * 4] * ((at % width) + 0.5);
-    y += data[at * 4] * (Math.floor(at / width) + 0.5);
-    sum += data[at * 4];
-  }
-  return [x / sum / 10 - 5, 5 - y / sum / 10];
-}
-
-const lit = (pixels) => pixels.count(([r, g, b]) => r + g + b > 0);
-const at = (pixels, x, y) => pixels.at(50 + x * 10, 50 - y * 10);
-
-function burstAt(particles, position, count = 1) {
-  particles.position = position;
-  particles.burst(count);
-}
+import { at, burstAt, centreOf, emitter, kind, lit, stage } from '../support/particles.js';
+import { bytesUploadedBy, collectErrors, countDifferent, expectColor, expectNear, FRONT, pixelsOf } from '../support/scene.js';
 
 /** Draws one frame at a time that the test chooses. */
 function renderAt(scene, seconds) {
@@ -55,7 +26,14 @@ describe('<d3-particles>', () => {
   // First, so that the simulation has yet to load.
   it('carries out calls made before it has loaded or is in a scene, each with the values of its time', async () => {
     const [scene] = await stage('');
-    const particles = Object.assign(document.createElement('d3-particles'), { paused: true, rate: 0, spread: 0, sizes: 1, lifetime: 9, color: 'red' });
+    const particles = Object.assign(document.createElement('d3-particles'), {
+      paused: true,
+      rate: 0,
+      spread: 0,
+      sizes: 1,
+      lifetime: 9,
+      color: 'red',
+    });
     particles.burst(1);
     scene.append(particles);
     particles.advance(2);
@@ -70,7 +48,9 @@ describe('<d3-particles>', () => {
         const coast = drag ? (1 - Math.exp(-drag * 1.5)) / drag : 1.5;
         const drop = drag ? (1.5 - coast) / drag : 1.5 ** 2 / 2;
         for (const steps of [1, 12]) {
-          const [scene, particles] = await stage(emitter(`direction="3 4 0" speed="5" gravity="-1 -3 0" drag="${drag}" position="-3 -2 0"`));
+          const [scene, particles] = await stage(
+            emitter(`direction="3 4 0" speed="5" gravity="-1 -3 0" drag="${drag}" position="-3 -2 0"`),
+          );
           particles.burst(1);
           for (let step = 0; step < steps; step++) {
             particles.advance(1.5 / steps);
@@ -82,10 +62,14 @@ describe('<d3-particles>', () => {
     }
 
     it('is the same at any frame rate, and skips the time in which no frame came', async () => {
-      const swirl = '<script type="text/wgsl">fn update(p: ptr<function, Particle>, dt: f32) { p.velocity += (randomDirection() * 9 - p.position) * dt; }</script>';
+      const swirl =
+        `<script type="text/wgsl">fn update(p: ptr<function, Particle>, dt: f32) {
+          p.velocity += (randomDirection() * 9 - p.position) * dt; }</script>`;
       for (const inside of ['', swirl]) {
         const pictureAfter = async (times, seconds = 0) => {
-          const [scene, particles] = await stage(`<d3-particles preset="smoke" paused seed="3" position="0 -2 0">${inside}</d3-particles>`);
+          const [scene, particles] = await stage(
+            `<d3-particles preset="smoke" paused seed="3" position="0 -2 0">${inside}</d3-particles>`,
+          );
           particles.advance(seconds);
           particles.paused = false;
           for (const time of times) renderAt(scene, time);
@@ -113,7 +97,10 @@ describe('<d3-particles>', () => {
     });
 
     it('leaves particles behind in world space, and carries them in local space', async () => {
-      for (const [space, expected] of [['world', [0, 2]], ['local', [-3, 0]]]) {
+      for (const [space, expected] of [
+        ['world', [0, 2]],
+        ['local', [-3, 0]],
+      ]) {
         const [scene, particles] = await stage(emitter(`space="${space}" speed="2"`));
         particles.burst(1);
         particles.advance(1);
@@ -147,7 +134,9 @@ describe('<d3-particles>', () => {
 
     it('looks the same 10,000,000 away', async () => {
       const pictureAt = async (x) => {
-        const [scene, particles] = await stage(`<d3-group position="${x} 0 ${x}">${FRONT}<d3-particles preset="smoke" paused seed="1"></d3-particles></d3-group>`);
+        const [scene, particles] = await stage(
+          `<d3-group position="${x} 0 ${x}">${FRONT}<d3-particles preset="smoke" paused seed="1"></d3-particles></d3-group>`,
+        );
         particles.advance(3);
         return pixelsOf(scene);
       };
@@ -155,145 +144,13 @@ describe('<d3-particles>', () => {
     });
   });
 
-  describe('drawing', () => {
-    it('shows its CSS colour, blends stops as a gradient does, and follows variables', async () => {
-      const [scene, particles] = await stage(emitter('colors="#4080c0" sizes="4"'));
-      particles.burst(1);
-      expectColor(at(await pixelsOf(scene), 0, 0), [0x40, 0x80, 0xc0, 255]);
-      Object.assign(particles, { colors: null, color: '#4080c0' });
-      expectColor(at(await pixelsOf(scene), 0, 0), [0x40, 0x80, 0xc0, 255]);
-      Object.assign(particles, { colors: 'var(--hot) transparent', color: null, opacity: 0.5, sizes: '2 6' });
-      scene.style.setProperty('--hot', 'red');
-      particles.advance(5);
-      expectColor(at(await pixelsOf(scene), 0, 0), [64, 0, 0]);
-      scene.style.setProperty('--hot', 'lime');
-      const pixels = await pixelsOf(scene);
-      expectColor(at(pixels, 1.1, 0), [0, 64, 0]);
-      expectColor(at(pixels, 2.1, 0), [0, 0, 0]);
-    });
-
-    it('draws what is on screen from an emitter that is not', async () => {
-      const [scene, drifting, big, moved] = await stage(
-        emitter('position="-40 3 0" direction="1 0 0" speed="10"') + emitter('position="6 -2 0" sizes="6"') + emitter('position="-3 -3 0"'),
-      );
-      for (const particles of [drifting, big, moved]) particles.burst(1);
-      drifting.advance(4);
-      moved.position = '500 0 0';
-      const pixels = await pixelsOf(scene);
-      for (const [x, y] of [[0, 3], [4.8, -2], [-3, -3]]) expectColor(at(pixels, x, y), [255, 255, 255]);
-    });
-
-    it('is hidden by a wall as `occlude` says, fades into it, is cut by `clip`, and is not picked', async () => {
-      const [scene, particles] = await stage(`<d3-box position="-4.9 0 1" size="10 10 0" color="blue" unlit></d3-box>${emitter('sizes="6"')}`);
-      const sidesWith = async (values) => {
-        Object.assign(particles, values);
-        const pixels = await pixelsOf(scene);
-        return [-1, 1].map((x) => at(pixels, x, 0)[0]);
-      };
-      particles.space = 'local';
-      particles.burst(1);
-      expect(await sidesWith({})).to.deep.equal([0, 255]);
-      expect(await sidesWith({ occlude: 'none' })).to.deep.equal([255, 255]);
-      expect(await sidesWith({ occlude: 'anchor', position: '-0.3 0 0' })).to.deep.equal([0, 0]);
-      expect(await sidesWith({ position: '0.5 0 0' })).to.deep.equal([255, 255]);
-      expectColor(await sidesWith({ occlude: null, position: '0 0 1.5', softness: 2 }), [64, 255]);
-      expect(await sidesWith({ clip: '1 0 0 0', softness: 0 })).to.deep.equal([255, 0]);
-      expect(scene.pick(60, 50)).to.equal(null);
-    });
-
-    it('layers with other translucent things, and adds light', async () => {
-      const box = '<d3-box size="9 9 0" color="#0000ff80" unlit></d3-box>';
-      const [scene, near, far] = await stage(emitter('position="-2 0 1" colors="#ff000080"') + box + emitter('position="2 0 -1" colors="#ff000080"'));
-      near.burst(1);
-      far.burst(1);
-      const pixels = await pixelsOf(scene);
-      expectColor(at(pixels, -2, 0), [128, 0, 64]);
-      expectColor(at(pixels, 2, 0), [64, 0, 128]);
-      near.blend = 'add';
-      near.burst(1);
-      expectColor(at(await pixelsOf(scene), -2, 0), [255, 0, 128]);
-    });
-
-    it('sorts lists of any length far to near, again when the camera turns', async () => {
-      const counts = [2, 16, 17, 100, 1025, 5000];
-      const [scene, ...emitters] = await stage(counts.map(() => emitter('emitter="box" emitter-size="4" sizes="0.1"')).join(''));
-      const { resources, gpu: { device }, painters } = scene.stage.renderer;
-      const buffer = resources.buffer.bind(resources);
-      resources.buffer = (label, size, usage) => buffer(label, size, label === 'sprites' ? usage | GPUBufferUsage.COPY_SRC : usage);
-      emitters.forEach((particles, index) => particles.burst(counts[index]));
-      for (const [position, depthOf] of [['0 0 50', (f32, at) => -f32[at + 2]], ['-50 0 0', (f32, at) => f32[at]]]) {
-        scene.camera.position = position;
-        await scene.whenRendered();
-        const { arena: { sprites }, shown } = [...painters.values()].find(({ arena }) => arena?.sprites);
-        const copy = device.createBuffer({ size: sprites.size, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
-        const encoder = device.createCommandEncoder();
-        encoder.copyBufferToBuffer(sprites, 0, copy, 0, sprites.size);
-        device.queue.submit([encoder.finish()]);
-        await copy.mapAsync(GPUMapMode.READ);
-        const u32 = new Uint32Array(copy.getMappedRange());
-        const f32 = new Float32Array(u32.buffer);
-        emitters.forEach(({ storeRow }, index) => {
-          const { base } = shown.get(storeRow);
-          const indices = [...Array(counts[index]).keys()];
-          const expected = indices.toSorted((a, b) => depthOf(f32, (base + b) * 8) - depthOf(f32, (base + a) * 8));
-          expect(indices.map((nth) => u32[(base + nth) * 8 + 7])).to.deep.equal(expected);
-        });
-        copy.destroy();
-      }
-    });
-
-    it('puts the nearer particle on top, whichever was born first', async () => {
-      const [scene, particles] = await stage(emitter('colors="red blue blue" lifetime="2" sizes="3"'));
-      burstAt(particles, '0 0 1');
-      particles.advance(1);
-      burstAt(particles, '0 0 -1');
-      expectColor(at(await pixelsOf(scene), 0, 0), [0, 0, 255]);
-      scene.camera.position = '0 0 -50';
-      expectColor(at(await pixelsOf(scene), 0, 0), [255, 0, 0]);
-    });
-
-    it('keeps an image upright and in shape, spins it clockwise, and plays a sheet over a life', async () => {
-      const [scene, particles] = await stage(emitter('sizes="4" lifetime="4" spin="90"'));
-      particles.src = canvasOf([['red', 'lime', 'white', 'white'], ['blue', 'yellow', 'white', 'white']], 16);
-      particles.burst(1);
-      let pixels = await pixelsOf(scene);
-      expectColor([...at(pixels, -3, 1), ...at(pixels, -1, -1)], [255, 0, 0, 255, 255, 255, 0, 255]);
-      particles.sheet = '2 1';
-      particles.advance(1);
-      pixels = await pixelsOf(scene);
-      expectColor([...at(pixels, 1, 1), ...at(pixels, 1, -1)], [255, 0, 0, 255, 0, 255, 0, 255]);
-      particles.advance(1);
-      expect((await pixelsOf(scene)).count((color) => color.every((part) => part === 255))).to.equal(1600);
-    });
-
-    it('faces as it is told', async () => {
-      const [scene, particles] = await stage(emitter('sizes="2" rotation="0 60 0" direction="0 1 0" speed="60"'));
-      particles.src = canvasOf([['white']]);
-      particles.burst(1);
-      for (const [facing, area] of Object.entries({ screen: 400, camera: 400, axis: 400, none: 200, velocity: 1000 })) {
-        particles.facing = facing;
-        expect(lit(await pixelsOf(scene)), facing).to.be.closeTo(area, 45);
-      }
-    });
-
-    it('frames each preset, which shows on white and on black', async () => {
-      for (const preset of ['fire', 'smoke', 'sparks', 'snow', 'rain']) {
-        const scene = await mount(`<d3-particles preset="${preset}" paused seed="1"></d3-particles>`, { width: 160, height: 160 });
-        scene.firstChild.advance(6);
-        for (const [background, level] of [['white', 255], ['black', 0]]) {
-          scene.background = background;
-          const shown = (await pixelsOf(scene)).count((color) => color.slice(0, 3).some((part) => Math.abs(part - level) > 24));
-          expect(shown, `${preset} on ${background}`).to.be.within(250, 12_000);
-        }
-      }
-    });
-  });
-
   describe('kinds', () => {
     it('runs `spawn` and `update`, from a script that may change or from the property', async () => {
-      const [scene, particles] = await stage(kind(`
+      const [scene, particles] = await stage(
+        kind(`
         fn spawn(p: ptr<function, Particle>) { p.data.x = f32(p.id) * 2 - 2; p.color = vec4f(1, f32(p.id) / 2, 0, 1); }
-        fn update(p: ptr<function, Particle>, dt: f32) { p.velocity = vec3f(p.data.x, 1, 0); }`));
+        fn update(p: ptr<function, Particle>, dt: f32) { p.velocity = vec3f(p.data.x, 1, 0); }`),
+      );
       particles.burst(3);
       particles.advance(1);
       await scene.whenRendered();
@@ -302,17 +159,25 @@ describe('<d3-particles>', () => {
       for (const id of [0, 1, 2]) expectColor(at(pixels, id * 4 - 4, 2), [255, id * 127.5, 0]);
       particles.firstChild.textContent = 'fn spawn(p: ptr<function, Particle>) { p.position.x = 3; } // fn update(';
       expectNear(centreOf(await pixelsOf(scene)), [3, 0], 0.02);
-      particles.wgsl = 'fn random() -> f32 { return -2; } const PI = 3; fn spawn(p: ptr<function, Particle>) { p.position.y = random(); }';
+      particles.wgsl =
+        'fn random() -> f32 { return -2; } const PI = 3; fn spawn(p: ptr<function, Particle>) { p.position.y = random(); }';
       expectNear(centreOf(await pixelsOf(scene)), [0, -2], 0.02);
     });
 
     it("reports a mistake once, by the author's line, and the rest draws on", async () => {
       const errors = collectErrors();
-      const [scene, particles, other] = await stage(kind('\nfn spawn(p: ptr<function, Particle>) {\n  p.size = nonsense;\n}') + emitter('position="3 0 0"'));
+      const [scene, particles, other] = await stage(
+        kind('\nfn spawn(p: ptr<function, Particle>) {\n  p.size = nonsense;\n}') + emitter('position="3 0 0"'),
+      );
       particles.burst(1);
       other.burst(1);
       expectNear(centreOf(await pixelsOf(scene)), [3, 0], 0.02);
-      for (const source of ['fn spawn(p: ptr<function, Particle>) { p.position.x = -3; }', '\n\n\nfn update(p: f32) {}', 'fn spwan() {}', 'fn spawn() {']) {
+      for (const source of [
+        'fn spawn(p: ptr<function, Particle>) { p.position.x = -3; }',
+        '\n\n\nfn update(p: f32) {}',
+        'fn spwan() {}',
+        'fn spawn() {',
+      ]) {
         particles.wgsl = source;
         expectNear(centreOf(await pixelsOf(scene)), [0, 0], 0.02);
       }
@@ -343,7 +208,10 @@ describe('<d3-particles>', () => {
     it('takes a few dispatches and one draw for 200 emitters, and sends as much for any count', async () => {
       const presets = ['fire', 'smoke', 'sparks'];
       const [scene, ...emitters] = await stage(
-        Array.from({ length: 200 }, (_, index) => `<d3-particles preset="${presets[index % 3]}" scale="0.1" paused></d3-particles>`).join(''),
+        Array.from(
+          { length: 200 },
+          (_, index) => `<d3-particles preset="${presets[index % 3]}" scale="0.1" paused></d3-particles>`,
+        ).join(''),
       );
       const dispatches = countCalls(GPUComputePassEncoder.prototype, 'dispatchWorkgroups');
       for (const particles of emitters) particles.advance(0.5);
@@ -359,7 +227,9 @@ describe('<d3-particles>', () => {
     });
 
     it('keeps its particles while its own room and its neighbours change, and frees it all', async () => {
-      const [scene, first, particles] = await stage(emitter('sizes="0"') + emitter('rate="10" lifetime="1" speed="4" sizes="0.3"'));
+      const [scene, first, particles] = await stage(
+        emitter('sizes="0"') + emitter('rate="10" lifetime="1" speed="4" sizes="0.3"'),
+      );
       for (let step = 0; step < 3; step++) {
         particles.advance(0.55);
         await scene.whenRendered();
@@ -396,13 +266,52 @@ describe('<d3-particles>', () => {
       particles.advance(NaN);
       particles.burst(1);
       expectColor(at(await pixelsOf(scene), 0, 0), [255, 255, 255]);
-      const expected = [/max-count.*limit is 1,000,000/, /max-count.*262,144 sorted/, /rate times lifetime.*262,144/, /burst.*262,144/, /advance\(NaN\)/];
+      const expected = [
+        /max-count.*limit is 1,000,000/,
+        /max-count.*262,144 sorted/,
+        /rate times lifetime.*262,144/,
+        /burst.*262,144/,
+        /advance\(NaN\)/,
+      ];
       expect(errors).to.have.length(expected.length);
       expected.forEach((pattern, index) => expect(errors[index]).to.match(pattern));
     });
 
+    it("shares out a scene's room to the last particle, and says so once when there is no more", async () => {
+      const errors = collectErrors();
+      const [scene, first, second, third] = await stage(
+        ['1000', '0', '0'].map((rate) => emitter(`rate="${rate}" lifetime="1" blend="add"`)).join(''),
+      );
+      // Each keeps one place more than its rate fills.
+      for (const [particles, rate] of [
+        [first, 700_000],
+        [second, 899_997],
+        [third, 0],
+      ]) {
+        particles.rate = rate;
+        await scene.whenRendered();
+      }
+      expect(errors).to.deep.equal([]);
+      third.rate = 1;
+      await scene.whenRendered();
+      third.position = '1 0 0';
+      await scene.whenRendered();
+      expect(errors).to.have.length(1);
+      expect(errors[0]).to.contain('1,600,000');
+    });
+
+    it('shares one shader with every other translucent kind', async () => {
+      const [scene, particles] = await stage(`<d3-group clip="0 1 0 4"><d3-box position="-3 0 0" opacity="0.5"></d3-box>
+        <d3-line points="-4 3 0, 4 3 0" color="#f008"></d3-line><d3-text position="3 0 0">A</d3-text>
+        <d3-billboard position="0 -3 0" opacity="0.5"></d3-billboard>${emitter('colors="#ffffff80"')}</d3-group>`);
+      particles.burst(2);
+      expectColor(at(await pixelsOf(scene), 0, 0), [192, 192, 192]);
+    });
+
     it('comes back after the device is lost', async () => {
-      const [scene, particles] = await stage(kind('fn spawn(p: ptr<function, Particle>) { p.velocity = randomDirection(); }', 'rate="20"'));
+      const [scene, particles] = await stage(
+        kind('fn spawn(p: ptr<function, Particle>) { p.velocity = randomDirection(); }', 'rate="20"'),
+      );
       particles.advance(3);
       const before = await pixelsOf(scene);
       const { device, events } = scene.stage.renderer.gpu;

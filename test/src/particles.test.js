@@ -4,10 +4,16 @@ import { range } from '../../src/particles/settings.js';
 import { Timeline } from '../../src/particles/timeline.js';
 
 const alive = ({ runs }) =>
-  runs.flatMap(({ id, born, count, interval }) => Array.from({ length: count }, (_, nth) => [id + nth, Math.round((born + nth * interval) * 1e4)]));
+  runs.flatMap(({ id, born, count, interval }) =>
+    Array.from({ length: count }, (_, nth) => [id + nth, Math.round((born + nth * interval) * 1e4)]),
+  );
 
 describe('particle timeline', () => {
-  const flows = fc.record({ rate: fc.constantFrom(1, 10, 40, 200), life: fc.constantFrom(0.1, 0.5, 2), most: fc.constantFrom(0, 7, 50, 1e6) });
+  const flows = fc.record({
+    rate: fc.constantFrom(1, 10, 40, 200),
+    life: fc.constantFrom(0.1, 0.5, 2),
+    most: fc.constantFrom(0, 7, 50, 1e6),
+  });
 
   it('holds those that one birth after another would leave, however time is cut up', () => {
     fc.assert(
@@ -49,6 +55,7 @@ describe('ranges', () => {
   });
 
   it('refuses the rest', () => {
-    for (const bad of ['1..', '..3', '1..2..3', '1 2', '1 2..', 'a..b', NaN, [], [1, 2, 3], {}]) expect(read(bad), String(bad)).to.equal(undefined);
+    for (const bad of ['1..', '..3', '1..2..3', '1 2', '1 2..', 'a..b', NaN, [], [1, 2, 3], {}])
+      expect(read(bad), String(bad)).to.equal(undefined);
   });
 });
