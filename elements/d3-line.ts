@@ -27,12 +27,12 @@ const attributes = {
     dirties: PATH,
     doc: 'Whether the points form an open path, a closed one, or separate pairs.',
   },
-  width: { kind: length, initial: '2px' as Length, dirties: CONTENT, doc: 'A width in world units faces the camera and shrinks with distance.' },
+  width: { kind: length, initial: '2px' as Length, dirties: CONTENT, doc: 'In world units, it shrinks with distance.' },
   colors: { kind: colorList, initial: null, dirties: COLORS, doc: 'A colour for each point, used instead of `color`.' },
   ...strokeAttributes,
   src: { kind: image, initial: null, dirties: CONTENT, doc: 'An image that runs from start to end, and across the width.' },
-  tile: { kind: length, initial: null, dirties: CONTENT, doc: 'The image repeats after this length. Default: it is stretched once.' },
-  blend: { kind: keyword('normal', 'add'), initial: 'normal', dirties: CONTENT, doc: '`add` adds its light to what is behind it.' },
+  tile: { kind: length, initial: null, dirties: CONTENT, doc: 'The image repeats at this length; default: stretched once.' },
+  blend: { kind: keyword('normal', 'add'), initial: 'normal', dirties: CONTENT, doc: '`add` adds its light to the picture.' },
   occlude: { kind: keyword('pixel', 'none'), initial: 'pixel', dirties: CONTENT, doc: '`none` draws it over everything.' },
 };
 
@@ -86,7 +86,8 @@ export class D3Line extends withAttributes(D3Node, attributes) {
     const count = this.path?.count;
     this.pointColors = colors?.length === count ? colors : null;
     if (colors && count && !this.pointColors) {
-      reportError(this, `colors has ${formatCount(colors.length)} entries; expected one for each of the ${formatCount(count)} points`);
+      const expected = `expected one for each of the ${formatCount(count)} points`;
+      reportError(this, `colors has ${formatCount(colors.length)} entries; ${expected}`);
     }
   }
 

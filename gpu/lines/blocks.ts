@@ -3,13 +3,13 @@ import type { Line } from '../../src/lines/line.js';
 import type { Path } from '../../src/lines/path.js';
 import { amountOf, inPixels } from '../../src/values/kinds.js';
 import type { Block } from '../memory/heap.js';
-import * as flag from './line.wgsl.js';
+import * as flag from './flags.js';
 import { POINTS_PER_RUN } from './phases.js';
-import { LINE, PAIRS } from './strip.wgsl.js';
+import { LINE } from './strip.wgsl.js';
 
 const SWITCHES: Record<string, number> = {
   loop: flag.LOOP,
-  segments: PAIRS,
+  segments: flag.PAIRS,
   miter: flag.MITER,
   bevel: flag.BEVEL,
   butt: flag.BUTT,
@@ -22,7 +22,8 @@ const SWITCHES: Record<string, number> = {
 export function flagsOf({ path, stroke }: Line): number {
   const { join, cap, arrow, dash, colors, picture, tile } = stroke;
   const shape = SWITCHES[join] | SWITCHES[cap] | SWITCHES[arrow];
-  const image = !picture ? 0 : flag.IMAGE | (tile ? (inPixels(tile) ? flag.PIXEL_TILE : 0) : flag.STRETCHED | (stroke.flow ? 0 : flag.CLAMPED));
+  const image = !picture ? 0 :
+    flag.IMAGE | (tile ? (inPixels(tile) ? flag.PIXEL_TILE : 0) : flag.STRETCHED | (stroke.flow ? 0 : flag.CLAMPED));
   return (
     SWITCHES[path.topology] |
     shape |
@@ -36,14 +37,16 @@ export function flagsOf({ path, stroke }: Line): number {
 
 /** Whether only their headers differ. */
 export function sameBody(a: Line, b: Line): boolean {
-  const patterns = ({ stroke: { dash, picture, tile } }: Line): string => `${dash?.ends} ${dash?.pixels} ${picture && (tile ?? 0)}`;
+  const patterns = ({ stroke: { dash, picture, tile } }: Line): string =>
+    `${dash?.ends} ${dash?.pixels} ${picture && (tile ?? 0)}`;
   return a.path === b.path && a.stroke.colors === b.stroke.colors && patterns(a) === patterns(b);
 }
 
 /** A loop's first point comes again at its end. */
 const pointsOf = (path: Path): number => path.count + +(path.topology === 'loop');
 /** Each pair starts its patterns afresh, and needs none. The totals of runs follow the points' phases. */
-const phaseWords = (path: Path): number => (path.topology === 'segments' ? 0 : pointsOf(path) + Math.ceil(path.segments / POINTS_PER_RUN));
+const phaseWords = (path: Path): number =>
+  (path.topology === 'segments' ? 0 : pointsOf(path) + Math.ceil(path.segments / POINTS_PER_RUN));
 
 export const wordsOf = ({ path, stroke: { dash, colors, picture } }: Line): number =>
   LINE.words + (dash?.ends.length ?? 0) + pointsOf(path) * (colors ? 4 : 3) + phaseWords(path) * (+!!dash + +!!picture);
@@ -99,5 +102,5 @@ export function writeHeader({ page, address }: Block, line: Line, flags: number,
   f32[address + LINE.at.flow] = stroke.flow;
   f32[address + LINE.at.dashOffset] = stroke.dash ? stroke.dashOffset % stroke.dash.period : 0;
   page.touch(address, LINE.words);
-  return (u32[address + LINE.at.quads] = path.segments + heads * (flags & PAIRS ? path.segments : 1));
+  return (u32[address + LINE.at.quads] = path.segments + heads * (flags & flag.PAIRS ? path.segments : 1));
 }

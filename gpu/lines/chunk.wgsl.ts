@@ -1,5 +1,6 @@
 import type { Chunk } from '../translucent/chunk.js';
-import { lineWgsl, ON_TOP } from './line.wgsl.js';
+import { ON_TOP } from './flags.js';
+import { lineWgsl } from './line.wgsl.js';
 import { spanWgsl, stripWgsl } from './strip.wgsl.js';
 
 /** A row's `data` is its line. */
@@ -28,7 +29,8 @@ fn lineVertex(row: u32, quad: u32, corner: u32) -> Varyings {
 
 fn lineFragment(in: Varyings, counterClockwise: bool) -> vec4f {
   let strip = Strip(
-    bitcast<vec4f>(in.flat0), bitcast<vec4f>(in.flat1), bitcast<vec4f>(in.flat2), in.flat3, bitcast<vec4f>(in.flat4), bitcast<vec4f>(in.flat5),
+    bitcast<vec4f>(in.flat0), bitcast<vec4f>(in.flat1), bitcast<vec4f>(in.flat2), in.flat3, bitcast<vec4f>(in.flat4),
+      bitcast<vec4f>(in.flat5),
   );
   let at = samplesOf(strip, in.clip.xy);
   covered = inStroke(strip, at) & vec4(!isGone(strip, in.clip.xy, stripDepth(strip, at.centre.x)));

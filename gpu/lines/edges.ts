@@ -27,7 +27,8 @@ fn edgeStrip(row: u32, line: u32, quad: u32) -> Strip {
   let a = axes * start + rowOrigin(row);
   if (heap[at + 2u] != heap[at + 3u]) {
     let side = normalize(cross(run, towardEye(a))) * axes;
-    if (!(dot(side, linePoint(line, i32(heap[at + 2u])) - start) * dot(side, linePoint(line, i32(heap[at + 3u])) - start) >= 0.0)) { return Strip(); }
+    let heights = side * mat2x3f(linePoint(line, i32(heap[at + 2u])) - start, linePoint(line, i32(heap[at + 3u])) - start);
+    if (!(heights.x * heights.y >= 0.0)) { return Strip(); }
   }
   var strip = stripOf(row, line, spanOf(toClip(a), toClip(a + run), WHOLE), faded(row, look.x), bitcast<f32>(look.y));
   // On a curved surface, a silhouette is under the plane of each face that it covers, by as much as that face is from it.
@@ -71,7 +72,8 @@ export class Edges implements Painter {
   }
 
   sync({ rows, bits, count, union }: Changes): void {
-    for (let index = 0; index < count && union !== TRANSFORM; index++) if (bits[rows[index]] !== TRANSFORM) this.update(rows[index]);
+    if (union === TRANSFORM) return;
+    for (let index = 0; index < count; index++) if (bits[rows[index]] !== TRANSFORM) this.update(rows[index]);
   }
 
   private update(row: number): void {
@@ -125,8 +127,11 @@ export class Edges implements Painter {
   }
 
   prepare(): void {
-    if (!this.searching && this.search(BUDGET_MS)) this.renderer.onWork?.(this.searchOn());
     const rows = [...this.waiting];
+    // A mesh that is replaced at every frame must not leave a backlog.
+    const wanted = new Set(rows.map((row) => this.renderer.store.shown(row)));
+    for (const geometry of this.searches.keys()) if (!wanted.has(geometry)) this.searches.delete(geometry);
+    if (!this.searching && this.search(BUDGET_MS)) this.renderer.onWork?.(this.searchOn());
     this.waiting.clear();
     for (const row of rows) this.update(row);
   }

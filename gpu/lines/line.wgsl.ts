@@ -1,32 +1,10 @@
-// Strips for lines: plain ones, and those with SVG's joins, caps and dashes, arrowheads, colours and images.
+// Turns a line's segments and arrowheads into strips.
 import { ARROW_TRIM, ARROW_WIDTHS, SMALLEST_ARROW } from '../../src/lines/stroke.js';
-import { field, floatField, LINE, PAIRS } from './strip.wgsl.js';
-
-/** It is more than a chain of capsules in one colour. */
-export const SHAPED = 4;
-export const LOOP = 8;
-export const MITER = 16;
-export const BEVEL = 32;
-export const BUTT = 64;
-export const SQUARE = 128;
-export const START_ARROW = 256;
-export const END_ARROW = 512;
-export const PIXEL_DASH = 1024;
-export const PIXEL_TILE = 2048;
-export const IMAGE = 4096;
-/** The image runs once from end to end; or it does that and stands still, and so never wraps. */
-export const STRETCHED = 8192;
-export const CLAMPED = 16384;
-export const ADDITIVE = 32768;
-export const ON_TOP = 65536;
-/** These are of one strip. */
-const JOINED_START = 2 ** 17;
-const JOINED_END = 2 ** 18;
-const CLOSING = 2 ** 19;
-const HEAD = 2 ** 20;
-
-/** Shapes that meet overlap by this many pixels, so that rounding leaves no sample between them. */
-const SEAM = 0.02;
+import {
+  CLOSING, END_ARROW, HEAD, JOINED_END, JOINED_START, LOOP, MITER, PAIRS, PIXEL_DASH, PIXEL_TILE, SHAPED, START_ARROW, STRETCHED,
+} from './flags.js';
+import { field, floatField, LINE } from './strip.wgsl.js';
+import { strokeWgsl } from './stroke.wgsl.js';
 
 export const plainLineWgsl = /* wgsl */ `
 // A world width is scaled with its line, as in SVG.
@@ -104,18 +82,21 @@ fn dashIndex(line: u32, phase: f32) -> i32 {
 fn wrapped(phase: f32, period: f32) -> f32 { return phase - floor(phase / period) * period; }
 
 fn phaseAt(line: u32, phasesAt: u32, index: i32, period: f32, offset: f32) -> f32 {
-  return select(0.0, heapFloat(phasesAt + u32(index)), phasesAt != 0u) + offset - wrapped(frame.time * ${floatField('flow')}, period);
+  return select(0.0, heapFloat(phasesAt + u32(index)), phasesAt != 0u) + offset -
+    wrapped(frame.time * ${floatField('flow')}, period);
 }
 
 fn inDash(line: u32, index: i32, nudge: f32) -> bool {
   let period = ${floatField('dashPeriod')};
-  return dashIndex(line, wrapped(phaseAt(line, ${field('dashPhasesAt')}, index, period, ${floatField('dashOffset')}) + nudge * period, period)) % 2 == 0;
+  return dashIndex(line, wrapped(phaseAt(line, ${field('dashPhasesAt')}, index, period, ${floatField('dashOffset')}) +
+    nudge * period, period)) % 2 == 0;
 }
 
 fn mixedColor(row: u32, line: u32, index: i32, t: f32) -> u32 {
   let at = ${field('colorsAt')};
   if (at == 0u) { return faded(row, rows[row].color); }
-  let color = mix(premultiplied(unpack4x8unorm(heap[at + u32(index)])), premultiplied(unpack4x8unorm(heap[at + u32(index) + 1u])), t);
+  let color =
+    mix(premultiplied(unpack4x8unorm(heap[at + u32(index)])), premultiplied(unpack4x8unorm(heap[at + u32(index) + 1u])), t);
   return faded(row, pack4x8unorm(vec4f(color.rgb / max(color.a, 1e-6), color.a)));
 }
 
@@ -165,7 +146,8 @@ fn lineStrip(row: u32, line: u32, quad: u32) -> Strip {
     }
     if (before >= 0 && span.t.x == 0.0 && (meets || before < index)) {
       flags |= select(${JOINED_START}u, ${JOINED_START | CLOSING}u, before > index);
-      strip.turns = vec4f(strip.turns.xy, alongAxis(strip.axis.zw, spanOf(pointClip(row, line, before), a, WHOLE).a.xy - span.a.xy));
+      strip.turns =
+        vec4f(strip.turns.xy, alongAxis(strip.axis.zw, spanOf(pointClip(row, line, before), a, WHOLE).a.xy - span.a.xy));
     }
   }
   strip.look = vec4u(mixedColor(row, line, index, span.t.x), mixedColor(row, line, index, span.t.y), flags, line);
@@ -173,7 +155,8 @@ fn lineStrip(row: u32, line: u32, quad: u32) -> Strip {
   let inPixels = vec2f(distance(whole.a.xy, span.a.xy), strip.size.x) / frame.ratio;
   let tile = ${floatField('tilePeriod')};
   let pairStretch = select(1.0, tile / max(own, 1e-30), pairs && flagged(flags, ${STRETCHED}u));
-  strip.phases = vec4f(select(inUnits, inPixels, flagged(flags, ${PIXEL_DASH}u)), select(inUnits * pairStretch, inPixels, flagged(flags, ${PIXEL_TILE}u)));
+  strip.phases = vec4f(select(inUnits, inPixels, flagged(flags, ${PIXEL_DASH}u)),
+    select(inUnits * pairStretch, inPixels, flagged(flags, ${PIXEL_TILE}u)));
   strip.phases.x += phaseAt(line, ${field('dashPhasesAt')}, index, ${floatField('dashPeriod')}, ${floatField('dashOffset')});
   strip.phases.z += phaseAt(line, ${field('tilePhasesAt')}, index, tile, 0.0);
   strip.phases /= vec4f(1.0, 1.0, tile, tile);
@@ -194,107 +177,5 @@ fn lineCorner(strip: Strip, corner: u32) -> vec4f {
 }
 `;
 
-const fragmentWgsl = /* wgsl */ `
-// The part of a strip that one dash covers, in pixels, and whether the dash runs on past each end of the strip.
-struct Dash { ends: vec2f, joined: vec2<bool> }
-
-fn nearestDash(strip: Strip, x: f32) -> Dash {
-  let line = strip.look.w;
-  let flags = strip.look.z;
-  let size = strip.size.x;
-  let joined = vec2(flagged(flags, ${JOINED_START}u), flagged(flags, ${JOINED_END}u));
-  if (${field('dashEnds')} == 0u) { return Dash(vec2f(0.0, size), joined); }
-  let period = ${floatField('dashPeriod')};
-  let run = strip.phases.y;
-  let ratio = select(strip.size.w, 1.0, flagged(flags, ${PIXEL_DASH}u));
-  let tiny = period * 2e-5;
-  let along = clamp(foreshortened(saturate(x / size), ratio) * run, min(tiny, run / 2.0), max(run - tiny, run / 2.0));
-  let phase = wrapped(strip.phases.x + along, period);
-  var index = dashIndex(line, phase);
-  if (index % 2 == 1) {
-    let gap = vec2f(dashEnd(line, index - 1), dashEnd(line, index)) - phase + along;
-    let present = vec2(gap.x > select(-tiny, tiny, joined.x), gap.y < run + select(-tiny, tiny, joined.y));
-    if (!any(present)) { return Dash(vec2f(1e9), vec2(true, false)); }
-    index += select(1, -1, present.x && (!present.y || along - gap.x < gap.y - along));
-  }
-  let dash = vec2f(dashEnd(line, index - 1), dashEnd(line, index)) - phase + along;
-  let t = saturate(dash / max(run, 1e-30));
-  let runsOn = vec2(select(-tiny, tiny, flagged(flags, ${CLOSING}u)) > dash.x, dash.y > run + tiny);
-  return Dash(vec2f(foreshortened(t.x, 1.0 / ratio), foreshortened(t.y, 1.0 / ratio)) * size, joined & runsOn);
-}
-
-// Samples past the bisector of a corner that the neighbour covers. \`x\` runs from the corner into this strip.
-fn inNeighbour(x: vec4f, y: vec4f, turn: vec2f) -> vec4<bool> {
-  let direction = unitOf(turn);
-  let along = x * direction.x + y * direction.y;
-  return (along > x + ${SEAM}) & (along < vec4f(length(turn)));
-}
-
-fn inStroke(strip: Strip, at: Samples) -> vec4<bool> {
-  let flags = strip.look.z;
-  let line = strip.look.w;
-  let size = strip.size.x;
-  if (!flagged(flags, ${SHAPED}u)) { return inCapsule(strip, at); }
-  if (flagged(flags, ${HEAD}u)) { return (at.x >= vec4f(0.0)) & (abs(at.y) * 2.0 <= size - at.x); }
-  let dash = nearestDash(strip, at.centre.x);
-  let half = mix(strip.size.yy, strip.size.zz, saturate(dash.ends / size));
-  let grown = select(select(vec2f(0.0), half, flagged(flags, ${SQUARE}u)), vec2f(${SEAM}), dash.joined);
-  var inside = (at.x >= vec4f(dash.ends.x - grown.x)) & (at.x <= vec4f(dash.ends.y + grown.y)) & (abs(at.y) <= halfAt(strip, at.x));
-  let past = at.x - dash.ends.y;
-  if (${field('dashEnds')} == 0u) {
-    // An image or a gradient meets the next segment's as in a picture frame.
-    inside &= !inNeighbour(at.x, at.y, strip.turns.zw) & !inNeighbour(-past, at.y, strip.turns.xy * vec2f(-1.0, 1.0));
-  }
-  if (!flagged(flags, ${BUTT | SQUARE}u)) {
-    if (!dash.joined.x) { inside |= inDisc(at.x - dash.ends.x, at.y, half.x) & (at.x < vec4f(dash.ends.x)); }
-    if (!dash.joined.y) { inside |= inDisc(past, at.y, half.y) & (past > vec4f(0.0)); }
-  }
-  if (dash.joined.y) {
-    let next = unitOf(strip.turns.xy);
-    var join = inDisc(past, at.y, half.y);
-    if (flagged(flags, ${MITER | BEVEL}u)) {
-      join = max(abs(at.y), abs(next.x * at.y - next.y * past)) <= vec4f(half.y);
-      if (!mitres(strip)) { join &= past * (1.0 - next.x) - at.y * next.y <= vec4f(half.y * abs(next.y)); }
-    }
-    inside |= join & (past >= vec4f(0.0)) & (past * next.x + at.y * next.y <= vec4f(${SEAM}));
-  }
-  return inside;
-}
-
-fn imageColor(strip: Strip, at: vec2f) -> vec4f {
-  let flags = strip.look.z;
-  let line = strip.look.w;
-  let share = saturate(at.x / strip.size.x);
-  let ratio = select(strip.size.w, 1.0, flagged(flags, ${PIXEL_TILE}u));
-  let half = mix(strip.size.y, strip.size.z, share);
-  let past = at.x - clamp(at.x, 0.0, strip.size.x);
-  let steps = vec2f(strip.phases.w / strip.size.x * ratio / pow(1.0 - share + share * ratio, 2.0), 0.5 / half);
-  var uv = vec2f(strip.phases.z + foreshortened(share, ratio) * strip.phases.w, at.y);
-  // The image fans round a join, and runs on into a cap.
-  let round = length(vec2f(past, at.y));
-  if (past > 0.0 && flagged(flags, ${JOINED_END}u)) {
-    let next = unitOf(strip.turns.xy);
-    let straight = max(abs(at.y), abs(next.x * at.y - next.y * past));
-    uv.y = select(round, straight, flagged(flags, ${MITER | BEVEL}u)) * select(-sign(next.y), sign(at.y), abs(next.y) < 0.01);
-  } else {
-    uv.x += past * steps.x;
-    if (!flagged(flags, ${BUTT | SQUARE}u)) { uv.y = select(round, -round, at.y < 0.0); }
-  }
-  uv.y = select(0.5 + uv.y * steps.y, 0.5, flagged(flags, ${HEAD}u));
-  let texel = 1.0 / vec2f(textureDimensions(sheet));
-  let step = max(steps, texel);
-  let inset = min(step - texel / 2.0, vec2f(0.5));
-  uv = select(uv, clamp(uv, inset, 1.0 - inset), vec2(flagged(flags, ${CLAMPED}u), true));
-  return textureSampleGrad(sheet, repeating, uv, ${field('layer')}, vec2f(step.x, 0.0), vec2f(0.0, step.y));
-}
-
-fn strokeColor(strip: Strip, at: vec2f) -> vec4f {
-  let t = foreshortened(saturate(at.x / strip.size.x), strip.size.w);
-  var color = mix(premultiplied(unpack4x8unorm(strip.look.x)), premultiplied(unpack4x8unorm(strip.look.y)), t);
-  if (flagged(strip.look.z, ${IMAGE}u)) { color *= imageColor(strip, at); }
-  return vec4f(color.rgb, select(color.a, 0.0, flagged(strip.look.z, ${ADDITIVE}u)));
-}
-`;
-
 /** Needs `stripWgsl`. */
-export const lineWgsl = plainLineWgsl + vertexWgsl + fragmentWgsl;
+export const lineWgsl = plainLineWgsl + vertexWgsl + strokeWgsl;

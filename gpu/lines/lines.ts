@@ -12,11 +12,12 @@ import type { Sheet } from '../textures/sheets.js';
 import { Translucent } from '../translucent/translucent.js';
 import { flagsOf, sameBody, wordsOf, writeBody, writeHeader } from './blocks.js';
 import { lineChunk } from './chunk.wgsl.js';
-import { lineWgsl, PIXEL_DASH, PIXEL_TILE, plainLineWgsl, SHAPED } from './line.wgsl.js';
+import { PAIRS, PIXEL_DASH, PIXEL_TILE, SHAPED } from './flags.js';
+import { lineWgsl, plainLineWgsl } from './line.wgsl.js';
 import { StripList } from './opaque.js';
 import type { StripSource } from './opaque.wgsl.js';
 import { Phases } from './phases.js';
-import { LINE, PAIRS } from './strip.wgsl.js';
+import { LINE } from './strip.wgsl.js';
 
 const PLAIN: StripSource = { name: 'plain', wgsl: plainLineWgsl };
 const ANY: StripSource = { name: 'line', wgsl: lineWgsl, shaped: true };

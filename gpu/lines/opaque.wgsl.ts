@@ -69,7 +69,8 @@ struct Fragment { @location(0) color: vec4f, @builtin(frag_depth) depth: f32, @b
   let depth = ${resting ? 'restingDepth(strip, in.clip.xy, at.centre.x)' : 'stripDepth(strip, at.centre.x)'};
   let color = ${shaped ? 'strokeColor(strip, at.centre)' : 'premultiplied(unpack4x8unorm(strip.look.x))'};
   // Within a quarter of a pixel in depth, later lines lie on earlier ones, as in SVG.
-  return Fragment(color, depth + depthPerPixel(depth) * 0.25 * in.rank, select(mask, 0u, isGone(strip, in.clip.xy, stripDepth(strip, at.centre.x))));
+  return Fragment(color, depth + depthPerPixel(depth) * 0.25 * in.rank,
+    select(mask, 0u, isGone(strip, in.clip.xy, stripDepth(strip, at.centre.x))));
 }
 `;
 }

@@ -63,7 +63,8 @@ export class Phases {
 
   set(row: number, measured: Measured): void {
     const old = this.lines.get(row);
-    this.stale ||= old?.block !== measured.block || old.segments !== measured.segments || `${old.fields}` !== `${measured.fields}`;
+    this.stale ||= old?.block !== measured.block || old.segments !== measured.segments ||
+      `${old.fields}` !== `${measured.fields}`;
     this.lines.set(row, measured);
   }
 
@@ -78,11 +79,17 @@ export class Phases {
     this.lines.forEach(({ block: { page, address }, segments, fields }, row) => {
       const list = cached(lists, page, () => [0, 0, 0, 0]);
       if (segments > POINTS_PER_RUN) this.entryPoints = ['total', 'spread'];
-      for (const at of fields) for (let run = 0; run * POINTS_PER_RUN < segments; run++) list[0] = list.push(row, address, address + at, run) / 4 - 1;
+      for (let run = 0; run * POINTS_PER_RUN < segments; run++) {
+        for (const at of fields) list.push(row, address, address + at, run);
+      }
+      list[0] = list.length / 4 - 1;
     });
     for (const [page, { jobs }] of this.pages) if (!lists.has(page) && this.pages.delete(page)) jobs.destroy();
     lists.forEach((list, page) => {
-      const { jobs } = cached(this.pages, page, () => ({ jobs: new Mirror(resources, 'phase jobs'), bindings: new Bindings(gpu.device) }));
+      const { jobs } = cached(this.pages, page, () => ({
+        jobs: new Mirror(resources, 'phase jobs'),
+        bindings: new Bindings(gpu.device),
+      }));
       jobs.reserve(list.length);
       list.forEach((word, at) => jobs.update(at, word));
     });

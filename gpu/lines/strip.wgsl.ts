@@ -1,4 +1,4 @@
-// A strip is one segment as it lies on the target, in pixels. It is drawn as a quad, in which each sample is tested against its shape.
+// A strip is one segment on the target, in pixels. It is drawn as a quad, in which each sample is tested against its shape.
 import { DEEPEST_REST } from '../../src/lines/stroke.js';
 import { struct } from '../struct.js';
 
@@ -24,8 +24,6 @@ export const LINE = struct('Line', {
   tilePhasesAt: 'u32',
 });
 
-export const PAIRS = 2;
-
 /** WGSL for a field of the header at `line`. */
 export const field = (name: keyof typeof LINE.at): string => `heap[line + ${LINE.at[name]}u]`;
 export const floatField = (name: keyof typeof LINE.at): string => `bitcast<f32>(${field(name)})`;
@@ -48,7 +46,9 @@ fn spanOf(a: vec4f, b: vec4f, within: vec2f) -> Span {
   let sideA = a.w * 16.0 + vec4f(a.xy, -a.xy);
   let sideB = b.w * 16.0 + vec4f(b.xy, -b.xy);
   let depths = vec2f(a.w - a.z, b.w - b.z);
-  if (all(min(sideA, sideB) >= vec4f(0.0)) && all(depths >= vec2f(0.0)) && all(within == WHOLE)) { return Span(onTarget(a), onTarget(b), WHOLE); }
+  if (all(min(sideA, sideB) >= vec4f(0.0)) && all(depths >= vec2f(0.0)) && all(within == WHOLE)) {
+    return Span(onTarget(a), onTarget(b), WHOLE);
+  }
   let crossings = sideA / (sideA - sideB);
   let cut = depths.x / (depths.x - depths.y);
   let enters = select(vec4f(within.x), crossings, sideA < vec4f(0.0));
@@ -97,7 +97,8 @@ fn stripOf(row: u32, line: u32, span: Span, color: u32, half: f32) -> Strip {
   let size = max(length(run), 1e-6);
   var strip: Strip;
   strip.axis = vec4f(span.a.xy, select(vec2f(1.0, 0.0), run / size, size > 1e-6));
-  strip.size = vec4f(select(0.0, size, span.t.x <= span.t.y), halfWidth(half, span.a.w), halfWidth(half, span.b.w), span.a.w / span.b.w);
+  strip.size =
+    vec4f(select(0.0, size, span.t.x <= span.t.y), halfWidth(half, span.a.w), halfWidth(half, span.b.w), span.a.w / span.b.w);
   strip.depth = vec4f(span.a.z, span.b.z, 0.15, f32(row));
   strip.look = vec4u(color, color, ${field('flags')}, line);
   return strip;
@@ -152,7 +153,8 @@ fn isGone(strip: Strip, pixel: vec2f, depth: f32) -> bool {
   let terms = depthTerms();
   let across = mix(frame.window.xw, frame.window.yz, pixel / frame.size);
   let aside = frame.right * across.x + frame.up * across.y;
-  let position = select((aside + frame.forward) * terms.y / (depth - terms.x), aside + frame.forward * (depth - terms.y) / terms.x, frame.orthographic != 0u);
+  let position = select((aside + frame.forward) * terms.y / (depth - terms.x),
+    aside + frame.forward * (depth - terms.y) / terms.x, frame.orthographic != 0u);
   return depth < 0.0 || isClipped(u32(strip.depth.w), position);
 }
 
@@ -167,7 +169,9 @@ fn restingDepth(strip: Strip, pixel: vec2f, x: f32) -> f32 {
   let depth = mix(strip.depth.x, strip.depth.y, share);
   let half = mix(strip.size.y, strip.size.z, share);
   let unit = depthPerPixel(depth);
-  if (nearest == 0.0 || abs(nearest - depth) > unit * ${DEEPEST_REST}.0 * (half + 1.0) * max(1.0, strip.depth.z * 2.0)) { return own; }
+  if (nearest == 0.0 || abs(nearest - depth) > unit * ${DEEPEST_REST}.0 * (half + 1.0) * max(1.0, strip.depth.z * 2.0)) {
+    return own;
+  }
   let n = firstTrailingBit(sampleBits(depths == vec4f(nearest)));
   // At a gap, the neighbour closer in depth is on the same surface. At a mere bend, the line has the benefit of the doubt.
   let before = nearest - vec2f(opaqueSample(at - vec2i(1, 0), n), opaqueSample(at - vec2i(0, 1), n));

@@ -53,7 +53,9 @@ export class Translucent implements Painter {
     if (!this.order.count) return;
     const depth = ranked ? this.ranks.view(frame.width, frame.height, frame.samples) : 'read';
     this.writeTable(frame, this.order.sort(frame.view)).forEach((runs, onTop) => {
-      if (runs.length) frame.steps.push({ order: onTop ? ON_TOP : TRANSLUCENT, depth, draw: (pass) => this.draw(pass, frame, runs, ranked) });
+      if (runs.length) {
+        frame.steps.push({ order: onTop ? ON_TOP : TRANSLUCENT, depth, draw: (pass) => this.draw(pass, frame, runs, ranked) });
+      }
       this.quads.reserve(runs);
     });
   }
@@ -103,7 +105,8 @@ export class Translucent implements Painter {
         });
       }),
     );
-    pass.setBindGroup(2, this.bindings.of(layout, this.table.buffer, frame.depth, ...bindings.map((binding) => binding.bound(renderer))));
+    pass.setBindGroup(2,
+      this.bindings.of(layout, this.table.buffer, frame.depth, ...bindings.map((binding) => binding.bound(renderer))));
     this.quads.draw(pass, frame, runs);
   }
 }

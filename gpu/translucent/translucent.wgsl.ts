@@ -21,7 +21,9 @@ fn opaqueSample(pixel: vec2i, index: u32) -> f32 {
   return textureLoad(depthTexture, clamp(pixel, vec2i(0), vec2i(frame.size) - 1), index & ${samples - 1}u);
 }
 fn opaqueDepth(pixel: vec2i) -> f32 { return opaqueSample(pixel, 0u); }
-fn opaqueDepths(p: vec2i) -> vec4f { return vec4f(opaqueDepth(p), opaqueSample(p, 1u), opaqueSample(p, 2u), opaqueSample(p, 3u)); }
+fn opaqueDepths(p: vec2i) -> vec4f {
+  return vec4f(opaqueDepth(p), opaqueSample(p, 1u), opaqueSample(p, 2u), opaqueSample(p, 3u));
+}
 fn sampleBits(which: vec4<bool>) -> u32 { return dot(vec4u(which), vec4u(1u, 2u, 4u, 8u)); }
 `;
 
@@ -43,7 +45,7 @@ struct Ranked { @location(0) color: vec4f, @builtin(frag_depth) rank: f32, @buil
   let slope = vec2f(dpdx(depth), dpdy(depth));
   let margin = (abs(slope.x) + abs(slope.y)) * 0.07;
   let opaque = opaqueDepths(vec2i(in.clip.xy));
-  // Where it slopes as the opaque surface does, the pixel passes or fails as one: devices differ on where a sample's depth is taken.
+  // Where it slopes as the opaque surface does, a pixel passes or fails whole: devices differ on where samples' depths are taken.
   let spread = opaque - dot(opaque, vec4f(0.25));
   let level = all(abs(abs(vec2f(dot(spread, SAMPLE_X), dot(spread, SAMPLE_Y))) * 3.2 - abs(slope)) <= vec2f(margin));
   sampleDepths = depth * 1.000001 + margin + select(SAMPLE_X * slope.x + SAMPLE_Y * slope.y, spread, level);
@@ -57,7 +59,8 @@ export function translucentWgsl(chunks: readonly Chunk[], frame: Frame, prelude:
   const ranked = chunks.some((chunk) => chunk.even);
   const smooth = Math.max(...chunks.map((chunk) => chunk.smooth));
   const flat = Math.max(...chunks.map((chunk) => chunk.flat));
-  const times = (count: number, line: (index: number) => string): string => Array.from({ length: count }, (_, index) => line(index)).join('\n');
+  const times = (count: number, line: (index: number) => string): string =>
+    Array.from({ length: count }, (_, index) => line(index)).join('\n');
   const cases = (call: (chunk: Chunk) => string): string =>
     chunks.map((chunk, index) => `${index ? `case ${index}u` : 'default'}: { ${call(chunk)} }`).join('\n');
   const bindings = [...new Set(chunks.flatMap((chunk) => chunk.bindings ?? []))];

@@ -35,7 +35,8 @@ function gaugeOf({ view, pixel, origin, direction }: Cast, centre: Vec3): number
   const squeeze = (unit * view.width) / (window.right - window.left);
   const slant = dot(forward, direction);
   const leanX = dot(right, direction) / slant, leanY = dot(up, direction) / slant;
-  const planes = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, orthographic ? unit : 0, 0, 0, 0, dot(forward, origin) - dot(forward, view.eye)];
+  const originDepth = dot(forward, origin) - dot(forward, view.eye);
+  const planes = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, orthographic ? unit : 0, 0, 0, 0, originDepth];
   for (let axis = 0; axis < 3; axis++) {
     planes[axis] = (right[axis] - leanX * forward[axis]) * squeeze;
     planes[axis + 4] = up[axis] - leanY * forward[axis];
@@ -62,11 +63,20 @@ interface Approach {
   readonly pixelSize: number;
 }
 
+/** Whether both ends are beyond one of the `sides`, as nearly all segments' are. */
+function passesBy(points: Float64Array, a: number, b: number): boolean {
+  const ax = points[a], ay = points[a + 1], az = points[a + 2], bx = points[b], by = points[b + 1], bz = points[b + 2];
+  for (let side = 0; side < 20; side += 4) {
+    const x = sides[side], y = sides[side + 1], z = sides[side + 2], w = -sides[side + 3];
+    if (x * ax + y * ay + z * az < w && x * bx + y * by + z * bz < w) return true;
+  }
+  return false;
+}
+
 /** The closest that the part of a segment past `near` comes to the pointer, by `gauge`. */
-function approach(path: Path, segment: number, near: number): Approach | undefined {
+function approach(path: Path, segment: number, near: number): Approach {
   const { points } = path;
   const a = path.startOf(segment), b = path.endOf(segment);
-  for (let side = 0; side < 20; side += 4) if (apply(sides, side, points, a) < 0 && apply(sides, side, points, b) < 0) return undefined;
   const at = (plane: number, t: number): number => apply(gauge, plane, points, a) * (1 - t) + apply(gauge, plane, points, b) * t;
   const depthA = at(12, 0), depthB = at(12, 1);
   const cut = (near - depthA) / (depthB - depthA);
@@ -112,14 +122,17 @@ export function raycastLine(line: Line, cast: Cast, row: number): void {
   }
   const found: Approach[] = [];
   path.search(inSides, EVERYWHERE, (segment) => {
+    if (passesBy(path.points, path.startOf(segment), path.endOf(segment))) return;
     const closest = approach(path, segment, near);
-    if (closest && closest.off <= Math.max(pixels, units / closest.pixelSize)) found.push(closest);
+    if (closest.off <= Math.max(pixels, units / closest.pixelSize)) found.push(closest);
   });
+  if (!found.length) return;
   for (const { segment, t, depth, pixelSize } of found.length < 2 || path.topology === 'segments' ? found : placesOf(found)) {
     const own = pixel ? (depth - (view.orthographic ? near : 0)) / dot(direction, view.forward) : depth;
     const reach = Math.max(pixels * pixelSize, units) * DEEPEST_REST;
     if (!stroke.onTop && own - reach > cast.far) continue;
-    const part = (axis: number): number => path.points[path.startOf(segment) + axis] * (1 - t) + path.points[path.endOf(segment) + axis] * t;
+    const part = (axis: number): number =>
+      path.points[path.startOf(segment) + axis] * (1 - t) + path.points[path.endOf(segment) + axis] * t;
     const point = transform(matrix, 0, [part(0), part(1), part(2)]);
     const distance = stroke.onTop ? own : rested(cast, point, own, pixelSize, reach);
     const normal: Vec3 = [0 - direction[0], 0 - direction[1], 0 - direction[2]];
@@ -157,7 +170,8 @@ export function lineTouches(line: Line, { store, view, planes }: Region, row: nu
   path.search(planesTest(local, ORIGIN), limit, (segment) => {
     let from = 0, to = 1;
     for (let plane = 0; plane < local.length && from <= to; plane += 4) {
-      const a = apply(local, plane, path.points, path.startOf(segment)), b = apply(local, plane, path.points, path.endOf(segment));
+      const a = apply(local, plane, path.points, path.startOf(segment)),
+        b = apply(local, plane, path.points, path.endOf(segment));
       if (a < 0) from = b < 0 ? 2 : Math.max(from, a / (a - b));
       else if (b < 0) to = Math.min(to, a / (a - b));
     }

@@ -14,6 +14,7 @@ export class Path {
   readonly segments: number;
   readonly bounds: Bounds | null;
   readonly pivot?: Vec3;
+  private readonly stride: number;
   private built?: Hierarchy;
 
   constructor(
@@ -22,13 +23,14 @@ export class Path {
   ) {
     const count = (this.count = points.length / 3);
     this.segments = count < 2 ? 0 : topology === 'segments' ? count >> 1 : topology === 'loop' ? count : count - 1;
+    this.stride = topology === 'segments' ? 6 : 3;
     this.bounds = this.segments ? boundsOfPoints(points) : null;
     this.pivot = this.bounds ? centreOf(this.bounds) : undefined;
   }
 
   /** Where a segment's ends are in `points`. */
   startOf(segment: number): number {
-    return segment * (this.topology === 'segments' ? 6 : 3);
+    return segment * this.stride;
   }
 
   endOf(segment: number): number {

@@ -1,7 +1,8 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { mouse, pointIn } from '../../support/input.js';
-import { bytesUploadedBy, collectErrors, countDifferent, expectColor, expectNear, FRONT, mount, pixelsOf } from '../../support/scene.js';
+import { bytesUploadedBy, collectErrors, countDifferent, expectColor, expectNear, FRONT, mount,
+  pixelsOf } from '../../support/scene.js';
 
 const WHITE = { attributes: 'background="white"' };
 const LOW = '<d3-camera position="3 1.5 8" target="0 0 0"></d3-camera>';
@@ -29,7 +30,8 @@ describe('lines among other things', () => {
     const line = scene.querySelector('d3-line');
     const expectRow = async (...colors) => {
       const pixels = await pixelsOf(scene);
-      colors.forEach((color, index) => [46, 50].forEach((y) => expectColor(pixels.at(20 + index * 20, y), color, 2, `box ${index}`)));
+      colors.forEach((color, index) =>
+        [46, 50].forEach((y) => expectColor(pixels.at(20 + index * 20, y), color, 2, `box ${index}`)));
     };
     await expectRow([0, 0, 255], [255, 0, 0], [119, 0, 136], [255, 0, 0]);
     line.opacity = 0.5;
@@ -43,7 +45,8 @@ describe('lines among other things', () => {
 
   it('leave translucent shapes as they were when a translucent line appears', async () => {
     const scene = await mount(`${LOW}<d3-plane size="4" color="tan"></d3-plane><d3-plane size="3" color="#f008"></d3-plane>
-      <d3-sphere size="2" color="#00f8" double-sided></d3-sphere><d3-line points="0 3 0, 0 3 1" width="0" opacity="0.5"></d3-line>`, WHITE);
+      <d3-sphere size="2" color="#00f8" double-sided></d3-sphere><d3-line points="0 3 0,
+        0 3 1" width="0" opacity="0.5"></d3-line>`, WHITE);
     scene.querySelectorAll('d3-plane')[1].position = '0 0.01 0';
     const before = await pixelsOf(scene);
     Object.assign(scene.querySelector('d3-line'), { width: 1e-3, opacity: 1e-3 });
@@ -86,7 +89,8 @@ describe('lines among other things', () => {
 
   it('look the same 10,000,000 away, and count in bounds', async () => {
     const at = (far) => mount(`<d3-camera position="${far + 3} 2 ${far + 8}" target="${far} 0 ${far}"></d3-camera>
-      <d3-line points="${far - 2.013} 0 ${far}, ${far} 2 ${far + 0.37}, ${far + 2} 0 ${far}" width="0.2" dash="0.5" color="red"></d3-line>`, WHITE);
+      <d3-line points="${far - 2.013} 0 ${far}, ${far} 2 ${far + 0.37},
+        ${far + 2} 0 ${far}" width="0.2" dash="0.5" color="red"></d3-line>`, WHITE);
     const [near, far] = [await at(0), await at(1e7)];
     expect((await pixelsOf(near)).count(isRed)).to.be.above(50);
     expect(countDifferent(await pixelsOf(near), await pixelsOf(far))).to.equal(0);
@@ -105,7 +109,8 @@ describe('picking a line', () => {
   it('finds it where it is drawn, with either lens, also past the camera', async () => {
     const scene = await mount('<d3-camera position="1 2 6" target="0 0 0"></d3-camera><d3-line color="red"></d3-line>', WHITE);
     const line = scene.querySelector('d3-line');
-    const points = fc.array(fc.array(fc.noBias(fc.integer({ min: -60, max: 80 })).map((n) => n / 10), { minLength: 3, maxLength: 3 }), { minLength: 2 });
+    const points = fc.array(fc.array(fc.noBias(fc.integer({ min: -60, max: 80 })).map((n) => n / 10),
+      { minLength: 3, maxLength: 3 }), { minLength: 2 });
     await fc.assert(fc.asyncProperty(points, fc.constantFrom('perspective', 'orthographic'), async (list, projection) => {
       Object.assign(line, { points: list, width: '9px' });
       scene.camera.projection = projection;
@@ -170,7 +175,8 @@ describe('edges', () => {
   const inked = (pixels) => pixels.count(([red]) => red < 128);
 
   it('draw the visible creases of a box as lines along them would be, and no diagonals', async () => {
-    const scene = await mount(`${LOW}<d3-box size="3" unlit edges="black" edge-width="3px"></d3-box><d3-line hidden topology="segments"
+    const scene =
+      await mount(`${LOW}<d3-box size="3" unlit edges="black" edge-width="3px"></d3-box><d3-line hidden topology="segments"
       color="black" width="3px" scale="1.5" points="-1 1 1, 1 1 1, 1 1 1, 1 -1 1, 1 -1 1, -1 -1 1, -1 -1 1, -1 1 1, 1 1 1, 1 1 -1,
       1 1 -1, 1 -1 -1, 1 -1 -1, 1 -1 1, -1 1 1, -1 1 -1, -1 1 -1, 1 1 -1"></d3-line>`, WHITE);
     scene.camera.position = '5 4 8';
@@ -181,7 +187,8 @@ describe('edges', () => {
   });
 
   it('draw a sphere as an unbroken ring from any side, and follow `none`', async () => {
-    const scene = await mount(`${FRONT}<d3-group edges="black" edge-width="0.4"><d3-sphere size="8" unlit></d3-sphere></d3-group>`, WHITE);
+    const scene =
+      await mount(`${FRONT}<d3-group edges="black" edge-width="0.4"><d3-sphere size="8" unlit></d3-sphere></d3-group>`, WHITE);
     const sphere = scene.querySelector('d3-sphere');
     // A world width is not scaled by `size`.
     for (const rotation of ['0 0 0', '33 20 0', '80 0 10']) {
@@ -212,8 +219,10 @@ describe('edges', () => {
   it('are waited for on a large mesh', async () => {
     const scene = await mount(`${FRONT}<d3-mesh unlit edges="black" edge-width="2px"></d3-mesh>`, WHITE);
     const side = 250;
-    const positions = Array.from({ length: side * side }, (_, at) => [(at % side) / (side - 1) * 8 - 4, Math.floor(at / side) / (side - 1) * 8 - 4, 0]);
-    const indices = positions.flatMap(([x, y], at) => (x < 4 && y < 4 ? [at, at + 1, at + side, at + side, at + 1, at + side + 1] : []));
+    const positions = Array.from({ length: side * side }, (_, at) =>
+      [(at % side) / (side - 1) * 8 - 4, Math.floor(at / side) / (side - 1) * 8 - 4, 0]);
+    const indices =
+      positions.flatMap(([x, y], at) => (x < 4 && y < 4 ? [at, at + 1, at + side, at + side, at + 1, at + side + 1] : []));
     Object.assign(scene.querySelector('d3-mesh'), { positions, indices });
     await scene.whenRendered();
     expect(scene.stats.drawCalls).to.equal(2);

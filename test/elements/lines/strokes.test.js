@@ -71,7 +71,8 @@ describe('a line, seen from above', () => {
   });
 
   it('gives a square loop four equal corners', async () => {
-    const pixels = await pixelsOf(await onPage('color="black" points="20 0 20, 80 0 20, 80 0 80, 20 0 80" topology="loop" width="10" join="miter"'));
+    const scene = await onPage('color="black" points="20 0 20, 80 0 20, 80 0 80, 20 0 80" topology="loop" width="10" join="miter"');
+    const pixels = await pixelsOf(scene);
     expect(pixels.count(([red]) => red === 0)).to.equal(70 * 70 - 50 * 50);
     expect(pixels.count(([red]) => red < 255)).to.equal(70 * 70 - 50 * 50);
   });
@@ -127,7 +128,9 @@ describe('a line, seen from above', () => {
     for (const tile of ['20', '20px']) {
       line.tile = tile;
       pixels = await pixelsOf(scene);
-      for (const x of [12, 32, 52, 72]) expect([pixels.at(x, 50), pixels.at(x + 10, 50)]).to.deep.equal([[0, 255, 0, 255], [255, 0, 0, 255]]);
+      for (const x of [12, 32, 52, 72]) {
+        expect([pixels.at(x, 50), pixels.at(x + 10, 50)]).to.deep.equal([[0, 255, 0, 255], [255, 0, 0, 255]]);
+      }
     }
   });
 
@@ -154,14 +157,16 @@ describe('a line, seen from above', () => {
     const errors = collectErrors();
     const scene = await onPage('color="black" width="4" points="0 0 50, 100 0 50" colors="red" dash="4px 2"');
     expect(errors).to.have.length(2);
-    expect(errors.join()).to.match(/dash="4px 2".*all in px/).and.match(/colors has 1 entries; expected one for each of the 2 points/);
+    expect(errors.join()).to.match(/dash="4px 2".*all in px/);
+    expect(errors.join()).to.match(/colors has 1 entries; expected one for each of the 2 points/);
     expect(inkInRow(await pixelsOf(scene), 50)).to.equal(100);
   });
 });
 
 describe('a line in perspective', () => {
   it('keeps its path and width where it passes behind the camera', async () => {
-    const pixels = await pixelsOf(await mount(`${EYE}<d3-line points="1 -1 -10, 1 -1 10" width="10px" color="black"></d3-line>`, WHITE));
+    const pixels =
+      await pixelsOf(await mount(`${EYE}<d3-line points="1 -1 -10, 1 -1 10" width="10px" color="black"></d3-line>`, WHITE));
     for (const x of [62, 75, 88]) expect(inkInColumn(pixels, x)).to.be.closeTo(10 * Math.SQRT2, 0.3);
     for (let y = 0; y < 100; y++) {
       for (let x = 0; x < 100; x++) if (Math.abs(x - y) > 8 || x + y < 101) expect(ink(pixels, x, y), `${x} ${y}`).to.equal(0);
@@ -173,7 +178,8 @@ describe('a line in perspective', () => {
     const line = scene.querySelector('d3-line');
     for (const ratio of [1, 2, 1.25]) {
       await setPixelRatio(ratio);
-      for (const [width, scale, z, expected] of [['6px', 1, 0, 6], ['6px', 1000, 0, 6], [0.4, 1, -1, 10], [0.4, 1, -4, 4], [0.4, 2, -2, 10]]) {
+      for (const [width, scale, z, expected] of [['6px', 1, 0, 6], ['6px', 1000, 0, 6], [0.4, 1, -1, 10], [0.4, 1, -4, 4],
+        [0.4, 2, -2, 10]]) {
         Object.assign(line, { width, scale, position: [0, 0, z] });
         expect(inkInColumn(await pixelsOf(scene), 50 * ratio)).to.be.closeTo(expected * ratio, 0.26);
       }
@@ -181,7 +187,8 @@ describe('a line in perspective', () => {
   });
 
   it('fixes world dashes to the line, and keeps pixel dashes even on the screen', async () => {
-    const scene = await mount(`${EYE}<d3-line points="0 -1 -1, 0 -1 -50" width="4px" cap="butt" dash="1" color="black"></d3-line>`, WHITE);
+    const scene =
+      await mount(`${EYE}<d3-line points="0 -1 -1, 0 -1 -50" width="4px" cap="butt" dash="1" color="black"></d3-line>`, WHITE);
     const inkAt = (pixels, rows) => rows.map((y) => ink(pixels, 50, y));
     // A point at distance d is on row 50 + 50 / d.
     expect(inkAt(await pixelsOf(scene), [99, 75, 74, 67, 65, 63, 61])).to.deep.equal([1, 1, 0, 0, 1, 1, 0]);

@@ -1,0 +1,112 @@
+// Which samples of a strip its stroke covers, with SVG's joins, caps and dashes; and in what colour.
+import {
+  ADDITIVE, BEVEL, BUTT, CLAMPED, CLOSING, HEAD, IMAGE, JOINED_END, JOINED_START, MITER, PIXEL_DASH, PIXEL_TILE, SHAPED, SQUARE,
+} from './flags.js';
+import { field, floatField } from './strip.wgsl.js';
+
+/** Shapes that meet overlap by this many pixels, so that rounding leaves no sample between them. */
+const SEAM = 0.02;
+
+/** Needs `stripWgsl`, and the helpers of `lineWgsl`. */
+export const strokeWgsl = /* wgsl */ `
+// The part of a strip that one dash covers, in pixels, and whether the dash runs on past each end of the strip.
+struct Dash { ends: vec2f, joined: vec2<bool> }
+
+fn nearestDash(strip: Strip, x: f32) -> Dash {
+  let line = strip.look.w;
+  let flags = strip.look.z;
+  let size = strip.size.x;
+  let joined = vec2(flagged(flags, ${JOINED_START}u), flagged(flags, ${JOINED_END}u));
+  if (${field('dashEnds')} == 0u) { return Dash(vec2f(0.0, size), joined); }
+  let period = ${floatField('dashPeriod')};
+  let run = strip.phases.y;
+  let ratio = select(strip.size.w, 1.0, flagged(flags, ${PIXEL_DASH}u));
+  let tiny = period * 2e-5;
+  let along = clamp(foreshortened(saturate(x / size), ratio) * run, min(tiny, run / 2.0), max(run - tiny, run / 2.0));
+  let phase = wrapped(strip.phases.x + along, period);
+  var index = dashIndex(line, phase);
+  if (index % 2 == 1) {
+    let gap = vec2f(dashEnd(line, index - 1), dashEnd(line, index)) - phase + along;
+    let present = vec2(gap.x > select(-tiny, tiny, joined.x), gap.y < run + select(-tiny, tiny, joined.y));
+    if (!any(present)) { return Dash(vec2f(1e9), vec2(true, false)); }
+    index += select(1, -1, present.x && (!present.y || along - gap.x < gap.y - along));
+  }
+  let dash = vec2f(dashEnd(line, index - 1), dashEnd(line, index)) - phase + along;
+  let t = saturate(dash / max(run, 1e-30));
+  let runsOn = vec2(select(-tiny, tiny, flagged(flags, ${CLOSING}u)) > dash.x, dash.y > run + tiny);
+  return Dash(vec2f(foreshortened(t.x, 1.0 / ratio), foreshortened(t.y, 1.0 / ratio)) * size, joined & runsOn);
+}
+
+// Samples past the bisector of a corner that the neighbour covers. \`x\` runs from the corner into this strip.
+fn inNeighbour(x: vec4f, y: vec4f, turn: vec2f) -> vec4<bool> {
+  let direction = unitOf(turn);
+  let along = x * direction.x + y * direction.y;
+  return (along > x + ${SEAM}) & (along < vec4f(length(turn)));
+}
+
+fn inStroke(strip: Strip, at: Samples) -> vec4<bool> {
+  let flags = strip.look.z;
+  let line = strip.look.w;
+  let size = strip.size.x;
+  if (!flagged(flags, ${SHAPED}u)) { return inCapsule(strip, at); }
+  if (flagged(flags, ${HEAD}u)) { return (at.x >= vec4f(0.0)) & (abs(at.y) * 2.0 <= size - at.x); }
+  let dash = nearestDash(strip, at.centre.x);
+  let half = mix(strip.size.yy, strip.size.zz, saturate(dash.ends / size));
+  let grown = select(select(vec2f(0.0), half, flagged(flags, ${SQUARE}u)), vec2f(${SEAM}), dash.joined);
+  var inside = (at.x >= vec4f(dash.ends.x - grown.x)) & (at.x <= vec4f(dash.ends.y + grown.y)) &
+    (abs(at.y) <= halfAt(strip, at.x));
+  let past = at.x - dash.ends.y;
+  if (${field('dashEnds')} == 0u) {
+    // An image or a gradient meets the next segment's as in a picture frame.
+    inside &= !inNeighbour(at.x, at.y, strip.turns.zw) & !inNeighbour(-past, at.y, strip.turns.xy * vec2f(-1.0, 1.0));
+  }
+  if (!flagged(flags, ${BUTT | SQUARE}u)) {
+    if (!dash.joined.x) { inside |= inDisc(at.x - dash.ends.x, at.y, half.x) & (at.x < vec4f(dash.ends.x)); }
+    if (!dash.joined.y) { inside |= inDisc(past, at.y, half.y) & (past > vec4f(0.0)); }
+  }
+  if (dash.joined.y) {
+    let next = unitOf(strip.turns.xy);
+    var join = inDisc(past, at.y, half.y);
+    if (flagged(flags, ${MITER | BEVEL}u)) {
+      join = max(abs(at.y), abs(next.x * at.y - next.y * past)) <= vec4f(half.y);
+      if (!mitres(strip)) { join &= past * (1.0 - next.x) - at.y * next.y <= vec4f(half.y * abs(next.y)); }
+    }
+    inside |= join & (past >= vec4f(0.0)) & (past * next.x + at.y * next.y <= vec4f(${SEAM}));
+  }
+  return inside;
+}
+
+fn imageColor(strip: Strip, at: vec2f) -> vec4f {
+  let flags = strip.look.z;
+  let line = strip.look.w;
+  let share = saturate(at.x / strip.size.x);
+  let ratio = select(strip.size.w, 1.0, flagged(flags, ${PIXEL_TILE}u));
+  let half = mix(strip.size.y, strip.size.z, share);
+  let past = at.x - clamp(at.x, 0.0, strip.size.x);
+  let steps = vec2f(strip.phases.w / strip.size.x * ratio / pow(1.0 - share + share * ratio, 2.0), 0.5 / half);
+  var uv = vec2f(strip.phases.z + foreshortened(share, ratio) * strip.phases.w, at.y);
+  // The image fans round a join, and runs on into a cap.
+  let round = length(vec2f(past, at.y));
+  if (past > 0.0 && flagged(flags, ${JOINED_END}u)) {
+    let next = unitOf(strip.turns.xy);
+    let straight = max(abs(at.y), abs(next.x * at.y - next.y * past));
+    uv.y = select(round, straight, flagged(flags, ${MITER | BEVEL}u)) * select(-sign(next.y), sign(at.y), abs(next.y) < 0.01);
+  } else {
+    uv.x += past * steps.x;
+    if (!flagged(flags, ${BUTT | SQUARE}u)) { uv.y = select(round, -round, at.y < 0.0); }
+  }
+  uv.y = select(0.5 + uv.y * steps.y, 0.5, flagged(flags, ${HEAD}u));
+  let texel = 1.0 / vec2f(textureDimensions(sheet));
+  let step = max(steps, texel);
+  let inset = min(step - texel / 2.0, vec2f(0.5));
+  uv = select(uv, clamp(uv, inset, 1.0 - inset), vec2(flagged(flags, ${CLAMPED}u), true));
+  return textureSampleGrad(sheet, repeating, uv, ${field('layer')}, vec2f(step.x, 0.0), vec2f(0.0, step.y));
+}
+
+fn strokeColor(strip: Strip, at: vec2f) -> vec4f {
+  let t = foreshortened(saturate(at.x / strip.size.x), strip.size.w);
+  var color = mix(premultiplied(unpack4x8unorm(strip.look.x)), premultiplied(unpack4x8unorm(strip.look.y)), t);
+  if (flagged(strip.look.z, ${IMAGE}u)) { color *= imageColor(strip, at); }
+  return vec4f(color.rgb, select(color.a, 0.0, flagged(strip.look.z, ${ADDITIVE}u)));
+}
+`;
