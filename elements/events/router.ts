@@ -12,7 +12,7 @@ import { slopOf } from './slop.js';
 import { Stepper } from './stepper.js';
 
 /** How long a scene must be still before large meshes get ready to be picked. */
-const STILL_MS = 100;
+const STILL_MS = 50;
 
 interface Pointer {
   event: PointerEvent;
@@ -230,12 +230,17 @@ export class Router {
     if (this.stale) this.catchUp();
     if (store.version === this.preparedVersion) return;
     this.preparedVersion = store.version;
+    this.afterStillness(async () => {
+      // The frame comes first: without a GPU, the two would share the processor. Nor is a slow frame stillness.
+      const { host, preparedVersion } = this;
+      await (host.scene as D3Scene).stage.renderer?.gpu.device.queue.onSubmittedWorkDone().catch(() => undefined);
+      if (preparedVersion === store.version && host.scene.isConnected) this.afterStillness(() => host.picker.prepare());
+    });
+  }
+
+  private afterStillness(action: () => unknown): void {
     clearTimeout(this.stillness);
-    this.stillness = window.setTimeout(async () => {
-      // The frame comes first: without a GPU, the two would share the processor.
-      await (this.host.scene as D3Scene).stage.renderer?.gpu.device.queue.onSubmittedWorkDone().catch(() => undefined);
-      store.content.forEach((content) => content?.prepare?.());
-    }, STILL_MS);
+    this.stillness = window.setTimeout(action, STILL_MS);
   }
 
   private nextFrame(): void {

@@ -37,10 +37,12 @@ const CLEAR = 4;
 const UPRIGHT = 8;
 const FLIPPED = 16;
 
+const KIND_BY_ALPHA = Uint8Array.of(CLEAR, ...Array<number>(254).fill(SEE_THROUGH), SOLID);
+
 function kindsOf(copies: Copies): number {
   const { count, colors, scales } = copies;
   let kinds = (colors ? 0 : SOLID) | (scales ? 0 : UPRIGHT);
-  for (let index = 0; colors && index < count; index++) kinds |= colors[index] >= 0xff000000 ? SOLID : colors[index] >>> 24 ? SEE_THROUGH : CLEAR;
+  for (let index = 0; colors && index < count; index++) kinds |= KIND_BY_ALPHA[colors[index] >>> 24];
   for (let index = 0; scales && index < count; index++) {
     kinds |= scaleOf(copies, index, 0) * scaleOf(copies, index, 1) * scaleOf(copies, index, 2) < 0 ? FLIPPED : UPRIGHT;
   }

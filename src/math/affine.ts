@@ -1,6 +1,5 @@
 // Affine transforms as 12 doubles inside a larger array: the x, y and z axes, then the origin.
 // gl-matrix takes whole arrays only, and a view for each row of the store would cost more than the row.
-import { mat4 } from 'gl-matrix';
 import type { Vec3, Vec4 } from './types.js';
 
 export const AFFINE = 12;
@@ -81,14 +80,22 @@ export const determinant = (m: Float64Array, at = 0): number =>
   m[at + 1] * (m[at + 5] * m[at + 6] - m[at + 3] * m[at + 8]) +
   m[at + 2] * (m[at + 3] * m[at + 7] - m[at + 4] * m[at + 6]);
 
-const square = new Float64Array(16);
-
-/** Writes the inverse at the start of `out`. False if the transform flattens space. */
+/** Writes the inverse at the start of `out`, which may be `m`. False if the transform flattens space. */
 export function invert(out: Float64Array, m: Float64Array, at = 0): boolean {
-  mat4.identity(square);
-  for (let index = 0; index < AFFINE; index++) square[index + Math.floor(index / 3)] = m[at + index];
-  if (!mat4.invert(square, square)) return false;
-  setMatrix(out, 0, square);
+  const volume = determinant(m, at);
+  if (!volume) return false;
+  const a = m[at], b = m[at + 1], c = m[at + 2], d = m[at + 3], e = m[at + 4], f = m[at + 5];
+  const g = m[at + 6], h = m[at + 7], i = m[at + 8], x = m[at + 9], y = m[at + 10], z = m[at + 11];
+  out[0] = (e * i - f * h) / volume;
+  out[1] = (c * h - b * i) / volume;
+  out[2] = (b * f - c * e) / volume;
+  out[3] = (f * g - d * i) / volume;
+  out[4] = (a * i - c * g) / volume;
+  out[5] = (c * d - a * f) / volume;
+  out[6] = (d * h - e * g) / volume;
+  out[7] = (b * g - a * h) / volume;
+  out[8] = (a * e - b * d) / volume;
+  for (let axis = 0; axis < 3; axis++) out[axis + 9] = 0 - out[axis] * x - out[axis + 3] * y - out[axis + 6] * z;
   return true;
 }
 

@@ -17,7 +17,7 @@ export function pixelMargin(view: View): Margin {
     padding && padding * perPixel * (view.orthographic ? 1 : Math.max(reachOfBox(boxes, at, x, y, z) - eyeDepth, 0));
 }
 
-/** Gives the distance at which a ray enters a box, in lengths of its direction. */
+/** Gives the distance at which a ray enters a box, in lengths of its direction. It misses an empty box. */
 export function rayTest({ origin, direction }: Ray, margin?: Margin): BoxTest {
   const x = origin[0], y = origin[1], z = origin[2];
   // A tiny step in place of none keeps NaN out of the sums.

@@ -20,6 +20,9 @@ const TOO_LOOSE = 1.25;
 /** Six bits, each followed by two zeros. */
 const SPREAD = Uint32Array.from({ length: 64 }, (_, bits) => parseInt(bits.toString(2), 8));
 
+/** Nodes still to search, each with its test's result. A nested search works above `top`. */
+const pending = { stack: new Float64Array(2048), top: 0 };
+
 function* inSteps(from: number, to: number, work: (from: number, to: number) => void): Generator<void> {
   for (; from < to; from += STEP) yield work(from, Math.min(to, from + STEP));
 }
@@ -122,10 +125,12 @@ export class Hierarchy {
 
   /** Builds it in short tasks. */
   prepare(): Promise<void> {
+    if (!this.work) return Promise.resolve();
     return (this.preparing ??= (async () => {
       const slices = createSlices();
       do await slices.breathe();
       while (this.advance(2));
+      this.preparing = undefined;
     })());
   }
 
@@ -206,20 +211,32 @@ export class Hierarchy {
       return;
     }
     const { nodes, order, leaves, leafSize, count } = this;
-    const rate = (node: number): number =>
-      isEmptyBox(nodes, node * NODE) ? Infinity : test(nodes, node * NODE, nodes[node * NODE + PADDING]);
-    const descend = (node: number, entry: number): void => {
-      if (entry === Infinity || entry > limit.far) return;
-      if (node >= leaves) {
-        for (let place = (node - leaves) * leafSize, end = Math.min(place + leafSize, count); place < end; place++) visit(order[place]);
-        return;
+    const base = pending.top;
+    const { stack } = pending;
+    let top = base;
+    stack[top++] = 1;
+    stack[top++] = test(nodes, NODE, nodes[NODE + PADDING]);
+    try {
+      while (top > base) {
+        const entry = stack[--top], node = stack[--top] | 0;
+        if (entry === Infinity || entry > limit.far) continue;
+        if (node >= leaves) {
+          pending.top = top;
+          for (let place = (node - leaves) * leafSize, end = Math.min(place + leafSize, count); place < end; place++) visit(order[place]);
+          continue;
+        }
+        const at = node * 2 * NODE;
+        const left = test(nodes, at, nodes[at + PADDING]), right = test(nodes, at + NODE, nodes[at + NODE + PADDING]);
+        // The nearer child goes on top.
+        const rightFirst = right < left;
+        stack[top++] = node * 2 + (rightFirst ? 0 : 1);
+        stack[top++] = rightFirst ? left : right;
+        stack[top++] = node * 2 + (rightFirst ? 1 : 0);
+        stack[top++] = rightFirst ? right : left;
       }
-      const left = rate(node * 2), right = rate(node * 2 + 1);
-      const rightFirst = +(right < left);
-      descend(node * 2 + rightFirst, rightFirst ? right : left);
-      descend(node * 2 + 1 - rightFirst, rightFirst ? left : right);
-    };
-    descend(1, rate(1));
+    } finally {
+      pending.top = base;
+    }
   }
 }
 

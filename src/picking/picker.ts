@@ -76,6 +76,12 @@ export class Picker {
     return hierarchy;
   }
 
+  /** Starts building, in short tasks, the hierarchies that picks will need. */
+  prepare(): void {
+    void this.rows().prepare();
+    for (const content of this.store.content) content?.prepare?.();
+  }
+
   /** Sorts what is drawn on top first. */
   private readonly compare = (a: RowHit, b: RowHit): number => {
     const above = (b.layer ?? 0) - (a.layer ?? 0);
@@ -129,7 +135,7 @@ export class Picker {
     };
     this.casts++;
     hierarchy.search(test, cast, (row) => {
-      if (row >= size || isEmptyBox(boxes, row * BOX)) return;
+      if (row >= size) return;
       const entry = test(boxes, row * BOX, paddings[row]);
       if (entry < Infinity && entry <= cast.far && !content[row]!.onSurface && accepts(row)) content[row]!.raycast?.(cast, row);
     });

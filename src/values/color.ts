@@ -4,7 +4,7 @@ import type { Vec3, Vec4 } from '../math/types.js';
 export const WHITE = 0xffffffff;
 export const BLACK = 0xff000000;
 
-const toByte = (part: number): number => Math.round(Math.min(Math.max(part, 0), 1) * 255);
+const toByte = (part: number): number => (part >= 1 ? 255 : part > 0 ? (part * 255 + 0.5) | 0 : 0);
 
 /** From parts between 0 and 1. */
 export const packColor = (r: number, g: number, b: number, a: number): number =>

@@ -89,7 +89,7 @@ describe('<d3-instances>', () => {
     expect(await colorsAt(78)).to.equal('0,0,255,255');
     Object.assign(instances, { positions: grid(300), colors: new Float32Array(300 * 300 * 4).fill(1) });
     await scene.sceneHost.flush().content[box.storeRow].hierarchy.prepare();
-    await scene.whenRendered();
+    await pixelsOf(scene);
     const sent = await bytesUploadedBy(scene, () => (instances.colors = Array(300 * 300).fill('lime')));
     expect(sent).to.be.within(300 * 300 * 4, 300 * 300 * 4 + 1000);
     expect(await colorsAt(30)).to.equal('0,255,0,255');

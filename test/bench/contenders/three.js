@@ -42,11 +42,12 @@ export const bothRenderers = (create) => Object.fromEntries(['webgl', 'webgpu'].
 ]));
 
 /** Both contenders, with one object for each item. `factory(THREE, race, backend)` gives the function that makes one. */
-export const threeItems = (factory) => bothRenderers(async ({ THREE, root }, race, backend) => {
+export const threeItems = (factory) => bothRenderers(async ({ THREE, root, pick }, race, backend) => {
   const make = await factory(THREE, race, backend);
   const turn = (object, frame) => { object.rotation.y = radians(3 * frame); };
   return {
     mount: () => race.items.forEach((item) => root.add(make(item))),
+    pickMoved: pick,
     changeOne: (frame) => turn(root.children[0], frame),
     setAll: (frame) => root.children.forEach((object) => turn(object, frame)),
   };

@@ -43,6 +43,7 @@ export default {
     'three-instanced': threeInstanced,
     'empty': emptyItems(element('d3-box')),
   },
+  steps: { pickMoved: { calls: 1000, after: 'setAll' } },
   references: ['three-instanced', 'empty'],
   packages: { aframe: AFRAME_PACKAGES },
   goals: {
@@ -54,5 +55,6 @@ export default {
     'orbit wall': 2,
     'bytes/item': 6,
     'pick': { three: 20 },
+    'pickMoved': { three: 20 },
   },
 };
