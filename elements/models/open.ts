@@ -2,7 +2,7 @@
 import { acquireGpu } from '../../gpu/device.js';
 import { paintKind } from '../../gpu/painter.js';
 import { Points } from '../../gpu/points/points.js';
-import type { Renderer } from '../../gpu/renderer.js';
+import { preloadMesh } from '../../gpu/surfaces/preload.js';
 import { Surfaces } from '../../gpu/surfaces/surfaces.js';
 import { Geometry } from '../../src/geometry/geometry.js';
 import { type Asset, createAsset } from '../../src/models/asset.js';
@@ -10,13 +10,14 @@ import { mainFile, openSource } from '../../src/models/files.js';
 import { PointCloud } from '../../src/models/points.js';
 import { readModel } from '../../src/models/read.js';
 import { createSlices } from '../../src/models/slices.js';
-import type { ModelImage, Slices } from '../../src/models/types.js';
+import type { ModelImage } from '../../src/models/types.js';
 import type { Content } from '../../src/scene/content.js';
 import type { Picture } from '../../src/scene/picture.js';
 import { emit } from '../core/announce.js';
 import { decodePicture } from '../core/bitmap-picture.js';
 import '../d3-line.js';
 import type { D3Model } from '../d3-model.js';
+import type { Stage } from '../scene/stage.js';
 import type { ModelLoad } from './load.js';
 import { Presenter } from './presenter.js';
 
@@ -59,9 +60,9 @@ export async function open(load: ModelLoad, signal: AbortSignal): Promise<void> 
   const scenes = [...new Set(usersOf(load).map((user) => user.scene))];
   const releases: (() => void)[] = [];
   try {
-    for (const scene of scenes) await upload(asset.contents, () => scene?.stage.renderer, slices, releases);
-    signal.throwIfAborted();
+    for (const scene of scenes) if (scene) await upload(asset.contents, scene.stage, signal, releases);
     const loaded: LoadedAsset = { ...asset, present: (element) => new Presenter(element, loaded) };
+    await slices.breathe();
     load.finish(loaded);
     for (const scene of scenes) {
       scene?.sceneHost.flush();
@@ -73,26 +74,27 @@ export async function open(load: ModelLoad, signal: AbortSignal): Promise<void> 
   }
 }
 
-/** Sends contents to the GPU a slice at a time, ahead of the frame that would send them all at once. */
-async function upload(
-  contents: Content[],
-  current: () => Renderer | undefined,
-  slices: Slices,
-  releases: (() => void)[],
-): Promise<void> {
-  const renderer = current();
-  const hold = <Key>(pool: { hold(key: Key): unknown; release(key: Key): void }, key: Key): void => {
-    pool.hold(key);
-    releases.push(() => current() === renderer && pool.release(key));
-  };
-  for (const content of contents) {
-    await slices.breathe();
-    if (!renderer || current() !== renderer) return;
-    if (content instanceof Geometry) hold(renderer.painter(Surfaces).meshes, content);
-    else if (content instanceof PointCloud) hold(renderer.painter(Points).clouds, content);
-    // Small ones share a buffer that grows, and are sent together.
-    if (!(content instanceof PointCloud || content.triangles! > 50_000)) continue;
-    await slices.breathe();
-    if (current() === renderer) renderer.resources.upload();
+/** Holds contents on a scene's GPU until `releases` are called. If its device is lost meanwhile, the next frame sends them. */
+async function upload(contents: Content[], stage: Stage, signal: AbortSignal, releases: (() => void)[]): Promise<void> {
+  const { renderer } = stage;
+  if (!renderer) return;
+  const gone = (): boolean => stage.renderer !== renderer;
+  const slices = createSlices(signal, () => {
+    if (gone()) throw new Error('the renderer is gone');
+  });
+  try {
+    for (const content of contents) {
+      await slices.breathe();
+      if (content instanceof Geometry) {
+        await preloadMesh(renderer, content, slices);
+        releases.push(() => gone() || renderer.painter(Surfaces).meshes.release(content));
+      } else if (content instanceof PointCloud) {
+        renderer.painter(Points).clouds.hold(content);
+        releases.push(() => gone() || renderer.painter(Points).clouds.release(content));
+        renderer.resources.upload();
+      }
+    }
+  } catch (error) {
+    if (!gone()) throw error;
   }
 }

@@ -4,7 +4,7 @@ import { Mirror, MOST_WORDS } from './mirror.js';
 import type { Resources } from './resources.js';
 
 const SMALLEST_PAGE = 64;
-const LARGEST_SHARED_BLOCK = 2 ** 18;
+export const LARGEST_SHARED_BLOCK = 2 ** 18;
 
 export interface Block {
   readonly page: Page;

@@ -7,9 +7,10 @@ export class Pool<Key, Value> {
     private readonly free: (value: Value, key: Key) => void,
   ) {}
 
-  hold(key: Key): Value {
+  /** `made` is a value prepared ahead, for a key that nobody holds. */
+  hold(key: Key, made?: Value): Value {
     let entry = this.entries.get(key);
-    if (!entry) this.entries.set(key, (entry = { value: this.make(key), users: 0 }));
+    if (!entry) this.entries.set(key, (entry = { value: made ?? this.make(key), users: 0 }));
     entry.users++;
     return entry.value;
   }

@@ -26,12 +26,12 @@ function foldNormal(x: number, y: number, z: number): number {
   return (Math.round(u * 32767) & 0xffff) | (Math.round(v * 32767) << 16);
 }
 
-function writeVertices({ block, geometry, features, vertexCount }: Mesh): void {
+export function writeVertices({ block, geometry, features }: Mesh, first: number, end: number): void {
   const { positions, normals, uvs, uvs2, colors, centre } = geometry;
   const { f32, u32 } = block.page;
   const [x, y, z] = centre.map((value, axis) => value - geometry.pivot![axis]);
   const stride = vertexWords(features);
-  for (let vertex = 0; vertex < vertexCount; vertex++) {
+  for (let vertex = first; vertex < end; vertex++) {
     const from = vertex * 3;
     let at = block.address + MESH.words + vertex * stride;
     f32[at++] = positions[from] + x;
@@ -53,7 +53,8 @@ function writeVertices({ block, geometry, features, vertexCount }: Mesh): void {
 const copiesOf = ({ common, indices }: Geometry): number =>
   common ? Math.ceil(REPEATED_INDICES / indices.length) : +(indices.length > MOST_MIXED_INDICES);
 
-export function uploadMesh(heap: Pick<Heap, 'allocate'>, geometry: Geometry, copies = copiesOf(geometry)): Mesh {
+/** Takes room for a mesh, and writes only its header. */
+export function placeMesh(heap: Pick<Heap, 'allocate'>, geometry: Geometry, copies = copiesOf(geometry)): Mesh {
   const { indices, normals, uvs, uvs2, colors } = geometry;
   const features = (normals ? HAS_NORMALS : 0) | (uvs ? HAS_UVS : 0) | (colors ? HAS_COLORS : 0) | (uvs2 ? HAS_UVS2 : 0);
   const vertexCount = geometry.positions.length / 3;
@@ -63,7 +64,15 @@ export function uploadMesh(heap: Pick<Heap, 'allocate'>, geometry: Geometry, cop
   const { u32 } = block.page;
   u32[block.address + MESH.at.indexCount] = indices.length;
   u32[block.address + MESH.at.indicesAt] = mesh.indicesAt;
-  writeVertices(mesh);
+  return mesh;
+}
+
+export function uploadMesh(heap: Pick<Heap, 'allocate'>, geometry: Geometry, copies = copiesOf(geometry)): Mesh {
+  const mesh = placeMesh(heap, geometry, copies);
+  const { indices } = geometry;
+  const { vertexCount } = mesh;
+  const { u32 } = mesh.block.page;
+  writeVertices(mesh, 0, vertexCount);
   u32.set(indices, mesh.indicesAt);
   for (let at = mesh.indicesAt + indices.length; at < mesh.indicesAt + indices.length * copies; at++) {
     u32[at] = u32[at - indices.length] + vertexCount;

@@ -14,7 +14,8 @@ const nextTask = (): Promise<void> => new Promise((resolve) => {
   port2.postMessage(0);
 });
 
-export function createSlices(signal?: AbortSignal): Slices {
+/** `check` is called after each pause, and may throw to end the work. */
+export function createSlices(signal?: AbortSignal, check?: () => void): Slices {
   let deadline = performance.now() + SLICE_MS;
   const breathe = async (): Promise<void> => {
     if (performance.now() > deadline) {
@@ -22,6 +23,7 @@ export function createSlices(signal?: AbortSignal): Slices {
       deadline = performance.now() + SLICE_MS;
     }
     signal?.throwIfAborted();
+    check?.();
   };
   return {
     signal,

@@ -1,8 +1,8 @@
 import { expect } from 'chai';
 import { afterTest, nextFrame } from '../support/browser.js';
 import { BLUE, BODY, CLEAR, expectPixels, GREEN, LID, listen, machine, OTHER, RED, show } from '../support/machine.js';
-import { Gltf, png, SQUARE } from '../support/models.js';
-import { collectErrors, expectNear, FRONT, mount, pixelsOf } from '../support/scene.js';
+import { Gltf, png, sheet, SQUARE } from '../support/models.js';
+import { collectErrors, countDifferent, expectNear, FRONT, mount, pixelsOf } from '../support/scene.js';
 
 /** Answers this page's requests from `routes`, by path, and lists them. */
 function serve(routes) {
@@ -140,6 +140,18 @@ describe('loading a model', () => {
     await scene.whenRendered();
     expect(scene.stats.gpuBytes - empty).to.be.below(one * 0.1);
     expect(scene.sceneHost.store.subtrees([0]).length).to.equal(3);
+  });
+
+  it('sends a large mesh ahead in pieces, and draws it the same after the device is lost', async () => {
+    const gltf = new Gltf();
+    gltf.node({ mesh: gltf.mesh(sheet(215)), rotation: [0.6, 0, 0, 0.8], scale: [8, 8, 8] });
+    const { scene } = await show(gltf);
+    const { renderer } = scene.stage;
+    const sentAhead = await pixelsOf(scene);
+    expect(sentAhead.count(([, , , alpha]) => alpha)).to.be.above(5000);
+    renderer.gpu.device.destroy();
+    while ([renderer, undefined].includes(scene.stage.renderer)) await nextFrame();
+    expect(countDifferent(await pixelsOf(scene), sentAhead)).to.equal(0);
   });
 
   it('reports progress up to the whole size, then loads once, also when moved to another scene', async () => {

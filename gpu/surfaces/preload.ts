@@ -1,0 +1,43 @@
+// Sends a large geometry to the GPU in slices, ahead of the frame that would send it all in one long task.
+import type { Geometry } from '../../src/geometry/geometry.js';
+import type { Slices } from '../../src/models/types.js';
+import { LARGEST_SHARED_BLOCK } from '../memory/heap.js';
+import type { Renderer } from '../renderer.js';
+import { placeMesh, writeVertices } from './meshes.js';
+import { MESH, vertexWords } from './surface.wgsl.js';
+import { Surfaces } from './surfaces.js';
+
+/** Indices need no work, so this many count as one item of a slice. */
+const RUN = 8;
+
+/** Holds the geometry's mesh, as `meshes.hold` does. `slices` must reject once the renderer is destroyed. */
+export async function preloadMesh(renderer: Renderer, geometry: Geometry, slices: Slices): Promise<void> {
+  const { heap, resources } = renderer;
+  const { meshes } = renderer.painter(Surfaces);
+  const { indices } = geometry;
+  if (indices.length <= LARGEST_SHARED_BLOCK) return void meshes.hold(geometry);
+
+  const mesh = placeMesh(heap, geometry);
+  const { page } = mesh.block;
+  // The page is the mesh's own. This forgets that it is due to be sent whole.
+  page.destroy();
+  const send = (at: number, words: Uint32Array): void => {
+    resources.device.queue.writeBuffer(page.buffer, at * 4, words as Uint32Array<ArrayBuffer>);
+    resources.uploaded += words.byteLength;
+  };
+  const stride = vertexWords(mesh.features);
+  try {
+    await slices.each(mesh.vertexCount, (from, to) => {
+      writeVertices(mesh, from, to);
+      send(MESH.words + from * stride, page.u32.subarray(MESH.words + from * stride, MESH.words + to * stride));
+    });
+    await slices.each(Math.ceil(indices.length / RUN), (from, to) =>
+      send(mesh.indicesAt + from * RUN, indices.subarray(from * RUN, to * RUN)),
+    );
+  } catch (error) {
+    heap.free(mesh.block);
+    throw error;
+  }
+  page.touch(0, MESH.words);
+  meshes.hold(geometry, mesh);
+}
