@@ -5,12 +5,13 @@ import { stipple } from '../src/decals/stipple.js';
 import { ringsOfPoints } from '../src/drawing/rings.js';
 import { dashPattern } from '../src/lines/stroke.js';
 import { RADIANS } from '../src/math/affine.js';
-import type { Ray } from '../src/math/types.js';
+import type { Cast } from '../src/picking/cast.js';
 import { CONTENT } from '../src/scene/changes.js';
 import { alphaOf, WHITE } from '../src/values/color.js';
 import { amountOf, angle, keyword, type Length, length, nonNegative, number } from '../src/values/kinds.js';
 import { define, withAttributes } from './core/attributes.js';
 import { colorOrNone } from './core/colors.js';
+import type { SceneHost } from './core/host.js';
 import { image } from './core/images.js';
 import { nodeAttributes } from './core/node-attributes.js';
 import { D3Node } from './core/node.js';
@@ -46,6 +47,11 @@ const attributes = {
   order: { kind: number, initial: 0, dirties: CONTENT, doc: 'Of overlapping decals the highest is on top, then the last in the document.' },
 };
 
+function scout(host: SceneHost): Cast['opaqueAlong'] {
+  const view = host.view();
+  return (ray, far, accepts) => host.picker.opaqueAlong(ray, view, far, accepts);
+}
+
 /** Paints an image, a polygon or a line onto the opaque surfaces along its own −Y. */
 export class D3Decal extends withAttributes(D3Node, attributes) {
   private drawing?: Drawing;
@@ -59,8 +65,7 @@ export class D3Decal extends withAttributes(D3Node, attributes) {
     if (!(bits & (GEOMETRY | CONTENT))) return;
     const host = this.sceneHost!;
     const paint = this.readPaint();
-    const scout = (view = host.view()) => (ray: Ray, far?: number, accepts?: (row: number) => boolean) => host.picker.opaqueAlong(ray, view, far, accepts);
-    this.show(paint && this.drawing && new Decal(this.drawing, paint, scout));
+    this.show(paint && this.drawing && new Decal(this.drawing, paint, () => scout(host)));
   }
 
   override leave(): void {

@@ -5,7 +5,7 @@
 // length so far. A triangle with uvs is followed by two cells, for u and v: its change with x and y, and its first value.
 //
 // A ring's points are their own hierarchy, a strip tree (Ballard 1981). The point whose number's lowest set bit is `half` is
-// the middle of the run from `half` before it to `half` after it, and its deviation bounds how far that run strays from its chord.
+// the middle of the run from `half` before it to `half` after it. Its deviation is how far that run strays from its chord.
 import { triangleUv } from '../../src/decals/covering.js';
 import type { Drawing } from '../../src/decals/paint.js';
 import { areaOf, type Ring } from '../../src/drawing/rings.js';

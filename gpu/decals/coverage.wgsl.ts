@@ -35,8 +35,9 @@ fn nearestOn(a: vec2f, b: vec2f) -> vec2f {
 }
 
 // Fill, then stroke. The columns of \`perPixel\` are the steps in the drawing for a pixel right and down.
-// \`cssPixel\` is the length of one in the drawing where the surface faces the eye, and \`patternPixel\` the same for dashes and tiles.
-fn coverageAt(at: vec2f, perPixel: mat2x2f, cssPixel: f32, patternPixel: f32) -> vec2f {
+// \`tilt\` is the receiver's. \`cssPixel\` is the length of one in the drawing where the surface faces the eye,
+// and \`patternPixel\` the same for dashes and tiles.
+fn coverageAt(at: vec2f, perPixel: mat2x2f, tilt: vec2f, cssPixel: f32, patternPixel: f32) -> vec2f {
   let pixelArea = determinant(perPixel);
   let toPixels = mat2x2f(perPixel[1].y, -perPixel[0].y, -perPixel[1].x, perPixel[0].x) * (1.0 / pixelArea);
   let longest = stretchOf(perPixel);
@@ -44,6 +45,7 @@ fn coverageAt(at: vec2f, perPixel: mat2x2f, cssPixel: f32, patternPixel: f32) ->
   var toPen = toPixels;
   var penStretch = 1.0 / shortest;
   var reach = decal.padding * frame.ratio + 0.71;
+  reach /= max(1.0 - length(tilt) * reach, 0.5);
   var margin = reach * vec2f(length(vec2f(perPixel[0].x, perPixel[1].x)), length(vec2f(perPixel[0].y, perPixel[1].y)));
   var penToPixels = mat2x2f(1.0, 0.0, 0.0, 1.0);
   pen = Pen(
@@ -59,6 +61,8 @@ fn coverageAt(at: vec2f, perPixel: mat2x2f, cssPixel: f32, patternPixel: f32) ->
     pen = Pen(perPixel, decal.radius, ${SMALLEST_ARROW} * cssPixel, pen.dashUnit, pen.tileUnit);
   }
   pen.head = max(pen.head, ${ARROW_WIDTHS * 2} * pen.radius);
+  let radius = pen.radius;
+  let penTilt = select(vec2f(0.0), tilt, has(${PIXEL_WIDTH}u));
   texel.score = -${FAR};
 
   var winding = 0.0;
@@ -75,7 +79,8 @@ fn coverageAt(at: vec2f, perPixel: mat2x2f, cssPixel: f32, patternPixel: f32) ->
     if (any(box.xy > margin) || any(box.zw < -margin)) { continue; }
     if (all(box.zw - box.xy < vec2f(SPECK * shortest))) {
       let middle = (box.xy + box.zw) / 2.0;
-      if (all(abs(toPixels * middle) <= vec2f(0.5))) { winding += links.w / select(pixelArea, abs(pixelArea), has(${TRIANGLES}u)); }
+      let share = links.w / select(pixelArea, abs(pixelArea), has(${TRIANGLES}u));
+      if (all(abs(toPixels * middle) <= vec2f(0.5))) { winding += share; }
       if (length(toPen * middle) < length(closest)) { closest = toPen * middle; }
       continue;
     }
@@ -113,6 +118,7 @@ fn coverageAt(at: vec2f, perPixel: mat2x2f, cssPixel: f32, patternPixel: f32) ->
       if (has(${FILL}u)) { own += windingOf(penToPixels * start, penToPixels * end); }
       if (has(${SHAPED}u)) {
         if (gap < 0.0) {
+          pen.radius = radius * clamp(1.0 - dot(penTilt, nearest), 0.5, 2.0);
           let span = vec2f(travelled, reached.w);
           ink = max(ink, segmentCoverage(start, end, direction, span, total, links.z < 0.0, point == 0u, next == count));
           direction = unit(end - start);
@@ -138,6 +144,7 @@ fn coverageAt(at: vec2f, perPixel: mat2x2f, cssPixel: f32, patternPixel: f32) ->
       texel = Texel(toUv * (at - origin.xy) + vec2f(u.z, v.z), toUv * perPixel, abs(own));
     }
   }
+  pen.radius = radius * clamp(1.0 - dot(penTilt, closest), 0.5, 2.0);
   if (has(${STROKE}u)) { ink = max(ink, band(length(closest), unit(closest))); }
   return vec2f(select(min(abs(winding), 1.0), abs(winding - 2.0 * round(winding / 2.0)), has(${EVEN_ODD}u)), ink);
 }

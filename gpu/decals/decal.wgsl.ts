@@ -55,9 +55,11 @@ struct Varyings {
 
   // Nothing outside the scene's box can be painted, which also gives an unlimited projector its ends.
   let centre = (list.centre - origin) * inverse;
-  let half = (list.half + 1e-5 * (length(list.half) + length(origin))) * mat3x3f(abs(inverse[0]), abs(inverse[1]), abs(inverse[2]));
-  let low = max(vec3f(decal.box.x, -decal.halfDepth, decal.box.y), centre - half);
-  let high = min(vec3f(decal.box.z, decal.halfDepth, decal.box.w), centre + half);
+  let rounding = 1e-5 * (length(list.half) + length(origin));
+  let half = (list.half + rounding) * mat3x3f(abs(inverse[0]), abs(inverse[1]), abs(inverse[2]));
+  let span = bitcast<vec2f>(vec2u(rows[row].material, rows[row].extra)) + vec2f(-rounding, rounding) * length(inverse[1]);
+  let low = max(vec3f(decal.box.x, max(span.x, -decal.halfDepth), decal.box.y), centre - half);
+  let high = min(vec3f(decal.box.z, min(span.y, decal.halfDepth), decal.box.w), centre + half);
   let base = toClip(origin + axes * low);
   var edges: mat3x4f;
   for (var axis = 0u; axis < 3u; axis++) { edges[axis] = frame.clipFromEye * vec4f(axes[axis] * (high[axis] - low[axis]), 0.0); }
@@ -80,7 +82,7 @@ struct Varyings {
       most = max(most, max(corner.xy / corner.w, end.xy / end.w));
     }
   }
-  let padding = (decal.padding * frame.ratio + 0.5) * 2.0 / frame.size;
+  let padding = (decal.padding * frame.ratio + 1.0) * 2.0 / frame.size;
   let far = ((vec2u(0x32u, 0x2cu) >> vec2u(index % 6u)) & vec2u(1u)) != vec2u(0u);
   let place = vec4f(clamp(select(least - padding, most + padding, far), vec2f(-1.0), vec2f(1.0)), 0.0, 1.0);
   return Varyings(
@@ -114,7 +116,9 @@ fn decorationAt(pixel: vec2f) -> vec4f {
 
 // Premultiplied.
 fn paintOn(receiver: Receiver, sight: Sight, in: Varyings) -> vec4f {
-  if (dot(faceForward(receiver.normal, sight.direction, receiver.normal), in.axis.xyz) < decal.leastFacing) { return vec4f(0.0); }
+  // At a corner the slopes may come from two faces. A doubtful normal must clear the limit by more, or walls would be speckled.
+  let facing = dot(faceForward(receiver.normal, sight.direction, receiver.normal), in.axis.xyz);
+  if (facing < mix(decal.leastFacing, 1.0, receiver.doubt * f32(decal.leastFacing > 0.0))) { return vec4f(0.0); }
   if (isClipped(in.row, receiver.position)) { return vec4f(0.0); }
   let inverse = mat3x3f(in.toX.xyz, in.toY.xyz, in.toZ.xyz);
   let origin = vec3f(in.toX.w, in.toY.w, in.toZ.w);
@@ -125,7 +129,7 @@ fn paintOn(receiver: Receiver, sight: Sight, in: Varyings) -> vec4f {
   let cssPixel = worldPerPixel(receiver.position);
   // A surface that lies exactly on the projector's end is inside it.
   let depth = decal.halfDepth + 0.1 * cssPixel * length(in.toY.xyz);
-  let inside = vec3f(min(at.x - decal.clip.x, decal.clip.z - at.x), depth - abs(at.y), min(at.z - decal.clip.y, decal.clip.w - at.z));
+  let inside = vec3f(min(at.xz - decal.clip.xy, decal.clip.zw - at.xz), depth - abs(at.y)).xzy;
   let kept = saturate(0.5 + inside / max(sqrt(right * right + down * down), vec3f(1e-12)));
   if (kept.x * kept.y * kept.z == 0.0) { return vec4f(0.0); }
 
@@ -135,7 +139,7 @@ fn paintOn(receiver: Receiver, sight: Sight, in: Varyings) -> vec4f {
   // Patterns in pixels are laid out at the pivot's scale, and doubled or halved to stay near their size elsewhere.
   let reference = worldPerPixel(frame.forward * max(dot(origin, frame.forward), max(length(origin) / 2.0, frame.near)));
   let patternPixel = reference * exp2(round(log2(cssPixel / reference))) / in.axis.w;
-  let coverage = coverageAt(at.xz, perPixel, cssPixel / in.axis.w, patternPixel);
+  let coverage = coverageAt(at.xz, perPixel, receiver.tilt, cssPixel / in.axis.w, patternPixel);
 
   var fill = premultiplied(unpack4x8unorm(decal.fill)) * coverage.x;
   var stroke = premultiplied(unpack4x8unorm(decal.stroke)) * coverage.y;
@@ -162,7 +166,8 @@ struct Painted { @location(0) color: vec4f, @builtin(sample_mask) samples: u32 }
   // Most pixels of the rectangle are far from the drawing, and leave before their neighbours are read.
   let lowest = select(vec4f(1.0), depths, pending);
   let range = vec2f(
-    distanceOf(max(max(depths.x, depths.y), max(depths.z, depths.w))), distanceOf(min(min(lowest.x, lowest.y), min(lowest.z, lowest.w))),
+    distanceOf(max(max(depths.x, depths.y), max(depths.z, depths.w))),
+    distanceOf(min(min(lowest.x, lowest.y), min(lowest.z, lowest.w))),
   );
   let toPlane = mat2x3f(in.toX.xyz, in.toZ.xyz);
   let start = (sight.origin - vec3f(in.toX.w, in.toY.w, in.toZ.w)) * toPlane;
@@ -170,7 +175,8 @@ struct Painted { @location(0) color: vec4f, @builtin(sample_mask) samples: u32 }
   let far = start + sight.direction * toPlane * range.y;
   let slant = max(abs(dot(normalize(sight.direction), in.axis.xyz)), 1e-3);
   let stretch = 1.0 + sqrt(max(1.0 - slant * slant, 0.0)) * max(6.0, 2.0 / slant);
-  let margin = (decal.padding * frame.ratio + 1.0) * stretch * abs(pixelSpan(range.y).y) * vec2f(length(in.toX.xyz), length(in.toZ.xyz));
+  let reach = (decal.padding * frame.ratio + 1.0) * stretch * abs(pixelSpan(range.y).y);
+  let margin = reach * vec2f(length(in.toX.xyz), length(in.toZ.xyz));
   pending &= vec4(all(max(near, far) >= decal.box.xy - margin) && all(min(near, far) <= decal.box.zw + margin));
 
   // At an edge the samples lie on different surfaces. Each is painted by itself, and only the samples that got paint are written.
@@ -178,8 +184,8 @@ struct Painted { @location(0) color: vec4f, @builtin(sample_mask) samples: u32 }
   var painted = vec4u(0u);
   while (any(pending)) {
     let sample = select(select(select(3u, 2u, pending.z), 1u, pending.y), 0u, pending.x);
-    let reach = select(0.0, decal.radius * frame.ratio, has(${STROKE}u) && has(${PIXEL_WIDTH}u));
-    let receiver = receiverAt(pixel, sight, depths, sample, reach);
+    let radius = select(0.0, decal.radius * frame.ratio, has(${STROKE}u) && has(${PIXEL_WIDTH}u));
+    let receiver = receiverAt(pixel, sight, depths, sample, radius);
     let samples = vec4u(receiver.samples & pending);
     pending &= !receiver.samples;
     let color = paintOn(receiver, sight, in);

@@ -1,7 +1,7 @@
 // Paints decals onto the opaque picture, lowest first.
 import type { Decal } from '../../src/decals/decal.js';
 import { centreOf } from '../../src/math/boxes.js';
-import { CONTENT } from '../../src/scene/changes.js';
+import { type Changes, CONTENT } from '../../src/scene/changes.js';
 import { amountOf } from '../../src/values/kinds.js';
 import { BLEND_OVER, DECALS, DEPTH_FORMAT, type Frame } from '../frame.js';
 import { Bindings, FRAGMENT, readEntry, VERTEX } from '../memory/bindings.js';
@@ -12,6 +12,7 @@ import { countCells, writeCells } from './cells.js';
 import { decalWgsl, SCENE_WORDS } from './decal.wgsl.js';
 import { COMPILED, headerWords, writeHeader } from './header.js';
 import { type Held, type Run, runsInOrder, runsInView } from './runs.js';
+import { Spans } from './spans.js';
 
 /** With more draws than this, finding fewer for each view is worth a walk over the decals. */
 const MOST_FIXED_RUNS = 8;
@@ -22,6 +23,7 @@ const BLEND_MULTIPLY: GPUBlendState = { ...BLEND_OVER, color: { srcFactor: 'dst'
 class Decals implements Painter<Decal> {
   private readonly held = new Map<number, Held>();
   private readonly flowing = new Set<number>();
+  private readonly spans: Spans;
   private readonly list: Mirror;
   private readonly bindings: Bindings;
   /** The store's `orderVersion` when the runs were made, or -1 if a decal has changed its place in them since. */
@@ -30,6 +32,7 @@ class Decals implements Painter<Decal> {
   private runs: Run[] = [];
 
   constructor(private readonly renderer: Renderer) {
+    this.spans = new Spans(renderer, this.held);
     this.list = new Mirror(renderer.resources, 'decals');
     this.bindings = new Bindings(renderer.gpu.device);
   }
@@ -37,7 +40,7 @@ class Decals implements Painter<Decal> {
   set(row: number, decal: Decal, bits: number): void {
     const old = this.held.get(row);
     if (!(bits & CONTENT) || old?.decal === decal) return;
-    const { heap, sheets, rows } = this.renderer;
+    const { heap, sheets } = this.renderer;
     const { drawing, paint } = decal;
     const words = headerWords(decal);
     const kept = old?.decal.drawing === drawing && headerWords(old.decal) === words;
@@ -47,7 +50,6 @@ class Decals implements Painter<Decal> {
     const features = writeHeader(block, decal, placed?.layer ?? 0) & COMPILED;
     if (old) this.release(old, !kept);
     this.held.set(row, { row, decal, block, sheet: placed?.sheet, features });
-    rows.setPainted(row, block.address / 4);
     if (paint.stroke && amountOf(paint.flow) && (paint.dash || (placed && paint.onStroke))) this.flowing.add(row);
     const { order, blend } = old?.decal.paint ?? {};
     const sameRun = old?.block.page === block.page && old.sheet === placed?.sheet && old.features === features;
@@ -65,8 +67,13 @@ class Decals implements Painter<Decal> {
     if (!old) return;
     this.release(old, true);
     this.held.delete(row);
+    this.spans.delete(row);
     this.orderVersion = -1;
     this.runs = [];
+  }
+
+  sync(changes: Changes): void {
+    this.spans.sync(changes);
   }
 
   private writeRuns(runs: Run[]): void {
@@ -82,6 +89,7 @@ class Decals implements Painter<Decal> {
     const { store } = this.renderer;
     const bounds = this.held.size && store.looseBounds;
     if (!bounds) return;
+    this.spans.prepare();
     const ordered = (): Held[] => this.rows.map((row) => this.held.get(row)!);
     if (this.orderVersion !== store.orderVersion) {
       this.orderVersion = store.orderVersion;

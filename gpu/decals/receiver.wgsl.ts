@@ -19,15 +19,16 @@ fn depthBeside(pixel: vec2i, sample: u32) -> f32 {
 
 // Depth is linear across the screen on any plane. Its slope is taken on whichever side carries on straighter, since the
 // other may be another surface. \`step\` is the change of depth for a slope of 45 degrees.
-fn depthSlope(pixel: vec2i, axis: vec2i, sample: u32, depth: f32, step: f32) -> f32 {
+// Gives the slope, its bend, and the side: 0 where both agree.
+fn depthSlope(pixel: vec2i, axis: vec2i, sample: u32, depth: f32, step: f32) -> vec3f {
   let near = vec2f(depthBeside(pixel - axis, sample), depthBeside(pixel + axis, sample));
   let slopes = vec2f(depth - near.x, near.y - depth);
-  if (abs(slopes.x - slopes.y) < 0.1 * (step + abs(slopes.x))) { return (slopes.x + slopes.y) / 2.0; }
+  if (abs(slopes.x - slopes.y) < 0.1 * (step + abs(slopes.x))) { return vec3f((slopes.x + slopes.y) / 2.0, 0.0, 0.0); }
   let far = vec2f(depthBeside(pixel - 2 * axis, sample), depthBeside(pixel + 2 * axis, sample));
   let bends = abs(depth - 2.0 * near + far);
-  let best = select(vec2f(slopes.y, bends.y), vec2f(slopes.x, bends.x), bends.x < bends.y);
+  let best = select(vec3f(slopes.y, bends.y, 1.0), vec3f(slopes.x, bends.x, -1.0), bends.x < bends.y);
   // Something too thin to measure would seem edge-on, and be smeared with paint from far away.
-  return select(best.x, 0.0, best.y > 8.0 * step && best.y > 0.5 * abs(best.x));
+  return select(best, vec3f(0.0, best.yz), best.y > 8.0 * step && best.y > 0.5 * abs(best.x));
 }
 
 fn distanceOf(depth: f32) -> f32 {
@@ -58,7 +59,11 @@ struct Receiver {
   // At the pixel's centre, with the steps along the surface for a pixel right and down.
   position: vec3f,
   steps: mat2x3f,
+  // In perspective, what these steps put at an offset is really at offset / (1 - dot(tilt, offset)).
+  tilt: vec2f,
   normal: vec3f,
+  // From 0, on a plane, to a half.
+  doubt: f32,
   // Which of the pixel's samples lie on it.
   samples: vec4<bool>,
 }
@@ -68,7 +73,12 @@ fn receiverAt(pixel: vec2i, sight: Sight, depths: vec4f, sample: u32, reach: f32
   let depth = depths[sample];
   let sampled = distanceOf(depth);
   let step = abs(pixelSpan(sampled).y / distancePerDepth(sampled));
-  let slope = vec2f(depthSlope(pixel, vec2i(1, 0), sample, depth, step), depthSlope(pixel, vec2i(0, 1), sample, depth, step));
+  let right = depthSlope(pixel, vec2i(1, 0), sample, depth, step);
+  let down = depthSlope(pixel, vec2i(0, 1), sample, depth, step);
+  let slope = vec2f(right.x, down.x);
+  let sides = vec2f(right.z, down.z);
+  var bend = right.y + down.y;
+  if (all(sides != vec2f(0.0))) { bend += abs(depthBeside(pixel + vec2i(sides), sample) - depth - dot(slope, sides)); }
   let rises = SAMPLE_X * slope.x + SAMPLE_Y * slope.y;
   let centre = depth - rises[sample];
   let distance = distanceOf(max(centre, depth / 2.0));
@@ -88,7 +98,9 @@ fn receiverAt(pixel: vec2i, sight: Sight, depths: vec4f, sample: u32, reach: f32
   return Receiver(
     sight.origin + sight.direction * distance,
     steps + mat2x3f(away * slope.x, away * slope.y) * easing,
+    slope * select(-(1.0 + easing) * distancePerDepth(distance) / distance, 0.0, frame.orthographic != 0u),
     normalize(cross(normalize(steps[0]), normalize(steps[1]))),
+    min(2.0 * bend / (step + length(slope)), 0.5),
     (strays <= vec4f(0.12 * step + 0.06 * length(slope))) | (vec4u(0u, 1u, 2u, 3u) == vec4u(sample)),
   );
 }

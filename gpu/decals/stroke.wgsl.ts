@@ -73,8 +73,11 @@ fn headCoverage(back: f32, across: f32, direction: vec2f) -> f32 {
   return min(flanks, saturate(0.5 + (pen.head - back) / pixelAlong(direction)));
 }
 
-// A segment with its dashes, caps and heads, and its join to the one before. \`span\` holds the lengths along the ring at its ends.
-fn segmentCoverage(start: vec2f, end: vec2f, before: vec2f, span: vec2f, total: f32, closed: bool, first: bool, last: bool) -> f32 {
+// A segment with its dashes, caps and heads, and its join to the one before.
+// \`span\` holds the lengths along the ring at its ends.
+fn segmentCoverage(
+  start: vec2f, end: vec2f, before: vec2f, span: vec2f, total: f32, closed: bool, first: bool, last: bool,
+) -> f32 {
   let direction = unit(end - start);
   let side = sideOf(direction);
   let size = max(distance(start, end), 1e-12);

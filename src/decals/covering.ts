@@ -48,7 +48,7 @@ export function fillAt(drawing: Drawing, paint: Paint, x: number, y: number): Ve
   return inside && !(masked && picture.alphaAt(uv[0] - Math.floor(uv[0]), uv[1] - Math.floor(uv[1])) < LEAST_ALPHA) ? uv : undefined;
 }
 
-/** Whether the origin is on a stroke of `radius`, with heads of length `head`, once the ring is moved by -x, -y and put through a matrix. */
+/** Whether x, y is on the ring's stroke. `radius` and `head` are measured after the matrix. */
 function onStroke({ points: p, closed }: Ring, paint: Paint, x: number, y: number, [a, b, c, d]: Vec4, radius: number, head: number): boolean {
   const { cap, arrow } = paint;
   const overhang = cap === 'round' ? 0 : cap === 'square' ? radius : 1e-9;

@@ -73,12 +73,17 @@ export class Decal implements Content {
   }
 
   /** The part of its volume that these world bounds may share, in its own space. */
-  private within(store: Store, row: number, bounds: Bounds | null): Bounds | null {
+  within(store: Store, row: number, bounds: Bounds | null): Bounds | null {
     if (!bounds || !this.invert(store, row)) return null;
     measureBox(box, 0, this.inverse, bounds);
-    const min = this.volume.min.map((value, axis) => Math.max(value, box[axis])) as unknown as Vec3;
-    const max = this.volume.max.map((value, axis) => Math.min(value, box[axis + 3])) as unknown as Vec3;
-    return min.every((value, axis) => value <= max[axis]) ? { min, max } : null;
+    // Keeps a surface that lies exactly on the projector's end, whatever the rounding.
+    const slack = 1e-7 * (box[3] - box[0] + box[5] - box[2]);
+    for (let axis = 0; axis < 3; axis++) {
+      box[axis] = Math.max(this.volume.min[axis], box[axis] - (axis === 1 ? slack : 0));
+      box[axis + 3] = Math.min(this.volume.max[axis], box[axis + 3] + (axis === 1 ? slack : 0));
+      if (!(box[axis] <= box[axis + 3])) return null;
+    }
+    return boundsOfBox(box);
   }
 
   paintedBox(store: Store, row: number): Float64Array {

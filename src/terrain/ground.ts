@@ -40,10 +40,14 @@ export class Ground implements Lifter {
     this.stale = true;
   }
 
+  fieldOf(row: number): HeightField | undefined {
+    return this.terrains.get(row)?.field;
+  }
+
   /** In the space of the terrain's parent. The store must be up to date. */
   heightAt(row: number, x: number, z: number): number | null {
     const { store } = this;
-    const field = this.terrains.get(row)?.field;
+    const field = this.fieldOf(row);
     const height = field && invertInto(inverse, store, row) ? rise(store, store.parent[row], [x, 0, z], field, inverse) : NaN;
     return Number.isFinite(height) ? height + 0 : null;
   }

@@ -6,7 +6,7 @@ export const MOST_HEIGHTS = 2_500_000;
 
 export class HeightField {
   readonly rows: number;
-  /** What the geometry's y must be scaled by. It spans one unit, so that its packed normals stay precise whatever the heights' unit. */
+  /** What the geometry's y must be scaled by. It spans one unit, which keeps packed normals precise in any unit of height. */
   readonly relief: number;
   readonly geometry: Geometry;
 
@@ -60,7 +60,7 @@ export class HeightField {
   }
 }
 
-/** From the first channel of an image whose white is `white`. One that is too large is sampled down, and one pixel is a flat field. */
+/** From the first channel of an image whose white is `white`. One that is too large is sampled down. */
 export function fieldOfImage(data: ArrayLike<number>, width: number, height: number, white: number): HeightField {
   const channels = data.length / (width * height);
   const scale = Math.min(1, Math.sqrt(MOST_HEIGHTS / (width * height)));

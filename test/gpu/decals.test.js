@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import fc from 'fast-check';
 import { paths } from '../src/drawing/paths.js';
 import { setPixelRatio } from '../support/browser.js';
-import { ABOVE, bytesUploadedBy, canvasOf, collectErrors, countDifferent, expectColor, expectNear, mount, pixelsOf } from '../support/scene.js';
+import { ABOVE, bytesUploadedBy, canvasOf, collectErrors, countDifferent, expectColor, expectNear, mount, pixelsOf, pixelsOfImage } from '../support/scene.js';
 import { expectLikeSvg, FLOOR, fromAbove, HILLS, inkOf, tag, thicknessAt } from './decal-scenes.js';
 
 const RED = [255, 0, 0], GREEN = [0, 255, 0], BLUE = [0, 0, 255], WHITE = [255, 255, 255], BLACK = [0, 0, 0];
@@ -39,7 +39,8 @@ describe("decals from above, on hills, beside the browser's SVG", () => {
 
   it('draw segments, dots, arrowheads and hairlines', async () => {
     const scene = await fromAbove('color="red" topology="segments" points="-4 -3 4 -3, 4 2 -4 2" stroke-width="6px" arrow="end" cap="butt"');
-    await expectLikeSvg(scene, '<path d="M-4-3H2.5M4 2H-2.5" stroke="red" stroke-width=".6"/><path d="M4-3l-1.8.9v-1.8zM-4 2l1.8.9v-1.8z" fill="red"/>');
+    await expectLikeSvg(scene, `<path d="M-4-3H2.5M4 2H-2.5" stroke="red" stroke-width=".6"/>
+      <path d="M4-3l-1.8.9v-1.8zM-4 2l1.8.9v-1.8z" fill="red"/>`);
     setAll(scene.lastChild, { arrow: 'none', cap: 'round', dash: '0 1.5' });
     await expectLikeSvg(scene, '<path d="M-4-3H4M4 2H-4" stroke="red" stroke-width=".6" stroke-linecap="round" stroke-dasharray="0 1.5"/>');
     setAll(scene.lastChild, { 'dash': 'none', 'stroke-width': '0.25px' });
@@ -170,14 +171,14 @@ describe('what a decal lands on', () => {
 
   it('keeps 8px on flat ground and on an 80 degree slope, near and far, with every lens and hand', async () => {
     const scene = await mount(`<d3-camera></d3-camera><d3-plane size="4000" color="black" unlit></d3-plane>
-      <d3-decal path="M-2000 0H2000" stroke="red" stroke-width="8px"></d3-decal>`);
+      <d3-decal path="M-2000 0H2000" stroke="red" stroke-width="8px"></d3-decal>`, { height: 240 });
     const lenses = ['', 'projection="orthographic" height="10"', 'handedness="left" fov="90"', 'frustum="-1 2 -2 1" near="2"',
       'projection="orthographic" frustum="-1 9 -3 7" handedness="left"', 'width="1" height="1" near="1" far="900"'];
     for (const lens of lenses) {
       for (const [position, tilt] of [['0 10 10', 0], ['0 10 10', 80], ['0 300 1', 80], ['0 7 100', 0]]) {
         scene.firstChild.outerHTML = camera(position, lens);
         scene.querySelector('d3-plane').rotation = [tilt, 0, 0];
-        expectColor([thicknessAt(await pixelsOf(scene), { x: 50 })], [8], position === '0 7 100' ? 2 : 0.5, `${lens} ${position} ${tilt}`);
+        expectColor([thicknessAt(await pixelsOf(scene), { x: 50 })], [8], position === '0 7 100' ? 1 : 0.3, `${lens} ${position} ${tilt}`);
       }
     }
   });
@@ -233,6 +234,27 @@ describe('what a decal lands on', () => {
     expectNear(inkOf(await pixelsOf(scene)), 200, 1);
   });
 
+  it('is the same while receivers move and once they rest, when its projector is narrowed to them', async () => {
+    const scene = await mount(`${camera('9 6 9')}${HILLS}<d3-box position="9 9 9" color="black" unlit></d3-box>
+      <d3-decal position="1 0 1" size="2" fill="red" stroke="lime"></d3-decal>
+      <d3-decal position="-3 0 2" rotation="20 30 10" fill="red"></d3-decal>`);
+    const [terrain, box, decal] = scene.querySelectorAll('d3-terrain, d3-box, d3-decal');
+    const changes = [
+      () => (box.position = '1 3 1'),
+      () => (terrain.size = '12 2 12'),
+      () => Object.assign(terrain, { rotation: '5 40 10', position: '0 -1 0' }),
+      () => (decal.position = '2 0 -1') && (box.position = '2 2 -1'),
+    ];
+    for (const change of changes) {
+      let moving;
+      scene.addEventListener('d3-render', () => (moving = pixelsOfImage(scene.sceneHost.canvas)), { once: true });
+      change();
+      const resting = await pixelsOf(scene);
+      expect(resting.count(isRed)).to.be.above(50);
+      expect(countDifferent(moving, resting, 40), String(change)).to.equal(0);
+    }
+  });
+
   it('is cut by `clip`', async () => {
     expectNear(inkOf(await pixelsOf(await fromAbove('size="4" clip="1 0 0 1"'))), 1200, 1);
   });
@@ -258,7 +280,7 @@ describe('many decals', () => {
     const add = (properties) => scene.appendChild(Object.assign(document.createElement('d3-decal'), properties));
     const decals = Array.from({ length: 1000 }, (_, at) =>
       add({ size: 0.1, position: [(at % 32) * 0.3 - 4.7, 0, Math.floor(at / 32) * 0.3 - 4.7], ...materials[at % 4] }));
-    await scene.whenRendered();
+    await pixelsOf(scene);
     expect(scene.stats.drawCalls).to.be.below(10);
     expect(await bytesUploadedBy(scene, () => (decals[502].points = '0 0, 0.05 0, 0 0.05'))).to.be.below(500);
     for (const [at, material] of [1, 0, 2, 1, 0].entries()) add({ size: [9 - at * 2, 1], ...materials[material] });
@@ -272,7 +294,6 @@ describe('many decals', () => {
   it('draw nothing and harm nothing when degenerate or wrong, and free what they held', async () => {
     const errors = collectErrors();
     const scene = await mount(`${ABOVE}${FLOOR}`);
-    const { gpuBytes } = scene.stats;
     const harmless = ['points=""', 'path=""', 'points="1 1"', 'points="1 1 1 1" stroke="red"', 'points="0 0 1 1 2 2"', 'size="0"', 'scale="0"',
       'scale="1 0 1"', 'path="M0 0z"', 'stroke="red" stroke-width="0"', 'topology="triangles" points="0 0 1 1 2 2" uvs="0 0 1 1 1 0"'];
     const wrong = ['path="M0 0L1 1 2"', 'topology="segments" points="0 0 1 1 2 2"', 'stipple="ff" fill="none"'];
@@ -284,10 +305,12 @@ describe('many decals', () => {
       '<d3-decal>: points has 3 pairs; expected 2 for each of the segments',
       '<d3-decal>: stipple="ff": expected none, hatch, cross, dots, checker, or 32 rows of up to 8 hexadecimal digits',
     ]);
+    const { gpuBytes } = scene.stats;
     Object.assign(scene.lastChild.firstChild, { points: new Float64Array(1_000_000).map((_, at) => Math.sin(at / 2e5 + (at % 2))), src: quadrants() });
     await scene.whenRendered();
+    expect(scene.stats.gpuBytes - gpuBytes).to.be.above(8e6);
     scene.lastChild.remove();
     await scene.whenRendered();
-    expect(scene.stats.gpuBytes - gpuBytes).to.be.below(20_000);
+    expect(scene.stats.gpuBytes).to.be.at.most(gpuBytes);
   });
 });

@@ -1,0 +1,134 @@
+// Narrows each projector, along its Y, to the surfaces under it, so that its rectangle holds fewer pixels that it cannot paint.
+// It only saves time, so it is left undone while much is moving, and a frame does a bounded share of it.
+import type { Decal } from '../../src/decals/decal.js';
+import { AFFINE, invert, multiply } from '../../src/math/affine.js';
+import { BOX, boundsOfBox } from '../../src/math/boxes.js';
+import type { Bounds } from '../../src/math/types.js';
+import { type Changes, LOOK } from '../../src/scene/changes.js';
+import { measureBox } from '../../src/scene/measure.js';
+import type { Ground } from '../../src/terrain/ground.js';
+import type { HeightField } from '../../src/terrain/height-field.js';
+import type { Renderer } from '../renderer.js';
+import { FAR } from './header.js';
+import type { Held } from './runs.js';
+
+const MOST_RECEIVERS = 256;
+const MOST_CHANGED_DECALS = 32;
+const MOST_PAIRS_PER_FRAME = 2048;
+const MOST_HEIGHTS_READ = 1024;
+
+const span = new Float32Array(2);
+const spanWords = new Uint32Array(span.buffer);
+const [toField, matrix, box] = [AFFINE, AFFINE, BOX].map((length) => new Float64Array(length));
+
+function transformed(bounds: Bounds): Bounds {
+  measureBox(box, 0, matrix, bounds);
+  return boundsOfBox(box) ?? bounds;
+}
+
+/** The bounds of the part of a terrain's geometry that lies over or under these. */
+function patchOf({ columns, rows, geometry }: HeightField, { min, max }: Bounds): Bounds {
+  const lineAt = (place: number, lines: number): number => Math.min(Math.max(place + 0.5, 0), 1) * (lines - 1);
+  const [west, east] = [Math.floor(lineAt(min[0], columns)), Math.ceil(lineAt(max[0], columns))];
+  const [north, south] = [Math.floor(lineAt(min[2], rows)), Math.ceil(lineAt(max[2], rows))];
+  if ((east - west + 1) * (south - north + 1) > MOST_HEIGHTS_READ) return geometry.bounds!;
+  let lowest = Infinity, highest = -Infinity;
+  for (let row = north; row <= south; row++) {
+    for (let column = west; column <= east; column++) {
+      const y = geometry.positions[(row * columns + column) * 3 + 1] + geometry.centre[1];
+      lowest = Math.min(lowest, y);
+      highest = Math.max(highest, y);
+    }
+  }
+  return { min: [min[0], lowest, min[2]], max: [max[0], highest, max[2]] };
+}
+
+export class Spans {
+  private readonly narrowed = new Set<number>();
+  private readonly waiting = new Set<number>();
+  private receivers?: number[];
+  private busy = false;
+
+  constructor(
+    private readonly renderer: Renderer,
+    private readonly held: ReadonlyMap<number, Held>,
+  ) {}
+
+  /** A decal's row holds its header's cell, and the least and greatest y that it may paint. */
+  private write(row: number, low: number, high: number): void {
+    span.set([low, high]);
+    this.renderer.rows.setPainted(row, this.held.get(row)!.block.address / 4, spanWords[0], spanWords[1]);
+  }
+
+  private widen(row: number): void {
+    this.write(row, -FAR, FAR);
+    this.narrowed.delete(row);
+    this.waiting.add(row);
+  }
+
+  delete(row: number): void {
+    this.narrowed.delete(row);
+    this.waiting.delete(row);
+  }
+
+  sync({ rows, bits, count }: Changes): void {
+    if (!this.held.size) return (this.receivers = undefined);
+    let decals = 0;
+    for (let index = 0; index < count; index++) {
+      const row = rows[index];
+      if (bits[row] === LOOK) continue;
+      if (this.held.has(row)) {
+        this.widen(row);
+        this.busy ||= ++decals > MOST_CHANGED_DECALS;
+      } else if (this.receives(row)) {
+        // One that has gone can stay in the list: a span that is too long is harmless.
+        this.receivers = undefined;
+        this.busy = true;
+        if (this.narrowed.size) this.narrowed.forEach((decal) => this.widen(decal));
+      }
+    }
+  }
+
+  private receives(row: number): boolean {
+    const { store } = this.renderer;
+    const content = store.shown(row);
+    return !!content?.triangles && !!content.bounds && !store.style[row].noDecals;
+  }
+
+  prepare(): void {
+    const { busy } = this;
+    this.busy = false;
+    if (busy || !this.waiting.size) return;
+    if (!this.receivers) {
+      this.receivers = [];
+      const { size } = this.renderer.store;
+      for (let row = 0; row < size && this.receivers.length <= MOST_RECEIVERS; row++) if (this.receives(row)) this.receivers.push(row);
+    }
+    if (this.receivers.length > MOST_RECEIVERS) return;
+    let pairs = 0;
+    for (const row of this.waiting) {
+      if ((pairs += this.receivers.length) > MOST_PAIRS_PER_FRAME) break;
+      this.narrow(row, this.held.get(row)!.decal);
+      this.waiting.delete(row);
+      this.narrowed.add(row);
+    }
+  }
+
+  private narrow(row: number, decal: Decal): void {
+    const { store } = this.renderer;
+    let low = FAR, high = -FAR;
+    for (const receiver of this.receivers!) {
+      if (!this.receives(receiver)) continue;
+      let shared = decal.within(store, row, boundsOfBox(store.boxes, receiver * BOX));
+      const field = (store.lifter as Ground | undefined)?.fieldOf(receiver);
+      if (shared && field && invert(toField, store.contentMatrix(receiver, toField, 1e-9))) {
+        multiply(matrix, 0, toField, 0, store.world, row * AFFINE);
+        const patch = patchOf(field, transformed(shared));
+        if (invert(matrix, matrix)) shared = transformed(patch);
+      }
+      low = Math.min(low, shared?.min[1] ?? FAR);
+      high = Math.max(high, shared?.max[1] ?? -FAR);
+    }
+    this.write(row, low, high);
+  }
+}
