@@ -54,6 +54,8 @@ fn cutEntry(row: u32, position: vec3f) -> vec4f {
 
 /** What `opaqueWgsl` adds for a surface that is cut. */
 export const cutSurfaceWgsl = (features: number, samples: number): string => /* wgsl */ `
+// The centre and extent of the solid that was fetched. A source sets it where that is less than the whole row.
+var<private> ownBox = mat2x3f(vec3f(), vec3f(-1.0));
 struct Covered { @location(0) color: vec4f, @builtin(sample_mask) mask: u32 }
 
 fn covered(in: Varyings, color: vec3f) -> Covered {
@@ -64,6 +66,8 @@ fn covered(in: Varyings, color: vec3f) -> Covered {
 // A pixel nearer, so that the inside of a solid wins over the floor that it stands on.
 @vertex fn capVertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Varyings {
   var out = varyings(index, instance);
+  out.solidCentre = select(rowOrigin(out.row), ownBox[0], ownBox[1].x >= 0.0);
+  out.solidExtent = select(rows[out.row].extent, ownBox[1], ownBox[1].x >= 0.0);
   let step = (frame.window.w - frame.window.z) / frame.size.y;
   out.clip.z += step * select(frame.near, 1.0 / (frame.far - frame.near), frame.orthographic != 0u);
   return out;
@@ -83,7 +87,7 @@ fn covered(in: Varyings, color: vec3f) -> Covered {
   let out = covered(in, finish(face, finishOf(face, material, ${features}u), ${features}u).rgb);
   // Beyond the row's box, this is the back of an open sheet. The margin is a pixel's footprint on the plane.
   let margin = worldPerPixel(position) * 1.5 / max(dot(entry.xyz, towardEye(position)), 0.05);
-  let outside = any(abs(position - rowOrigin(in.row)) > rows[in.row].extent + margin);
+  let outside = any(abs(position - in.solidCentre) > in.solidExtent + margin);
   if (outside || dot(position, frame.forward) < frame.near) { discard; }
   return out;
 }

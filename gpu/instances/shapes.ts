@@ -115,9 +115,10 @@ class RepeatedShapes implements Painter<Repeated<Geometry>> {
     let block!: CopyBlock;
     const allocate = (words: number) => ({ ...(block = new CopyBlock(renderer, copies, sorts, words)).block, address: block.data });
     const mesh = uploadMesh({ allocate }, one, run);
-    const uniform = new Mirror(renderer.resources, 'repeats', 4, GPUBufferUsage.UNIFORM);
+    const uniform = new Mirror(renderer.resources, 'repeats', 8, GPUBufferUsage.UNIFORM);
     uniform.u32.set([row, mesh.vertexCount, run]);
-    uniform.touch(0, 4);
+    uniform.f32.set(one.bounds!.max.map((end, axis) => end - one.pivot![axis]), 4);
+    uniform.touch(0, 8);
     return { block, mesh, uniform, bindings: new Bindings(renderer.gpu.device) };
   }
 

@@ -1,4 +1,4 @@
-import { INSIDE_OUT } from '../surfaces/surface.wgsl.js';
+import { CLIPPED, INSIDE_OUT } from '../surfaces/surface.wgsl.js';
 import { surfaceChunk } from '../surfaces/translucent.wgsl.js';
 import type { Chunk } from '../translucent/chunk.js';
 import { copiesWgsl, headerWord } from './copies.wgsl.js';
@@ -16,7 +16,7 @@ export interface Drawing {
 /** The mesh's indices are repeated, so that each instance of a draw is a run of copies. */
 export const copiesSourceWgsl = ({ features, lists, nearby, sifts }: Drawing): string => /* wgsl */ `
 ${copiesWgsl}
-struct Repeats { row: u32, vertices: u32, run: u32 }
+struct Repeats { row: u32, vertices: u32, run: u32, extent: vec3f }
 @group(2) @binding(0) var<uniform> repeats: Repeats;
 
 fn fetch(index: u32, instance: u32) -> Fetched {
@@ -25,6 +25,7 @@ fn fetch(index: u32, instance: u32) -> Fetched {
   let place = instance * repeats.run + within;
   let copy = copyOf(row, ${nearby ? `heap[heap[${headerWord('nearby')}] + place]` : 'place'}, ${lists}u);
   let surface = meshVertex(rows[row].data, index - within * repeats.vertices, ${features}u, copy.axes, copy.origin, copy.color);
+  ${features & CLIPPED ? 'ownBox = mat2x3f(copy.origin, mat3x3f(abs(copy.axes[0]), abs(copy.axes[1]), abs(copy.axes[2])) * repeats.extent);' : ''}
   let sifted = ${sifts ? `copy.color.a < 0.999 || (determinant(copy.axes) < 0.0) != ${!!(features & INSIDE_OUT)}` : 'false'};
   return Fetched(select(row, 0u, sifted), surface);
 }

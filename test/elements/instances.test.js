@@ -69,6 +69,16 @@ describe('<d3-instances>', () => {
     expect(await shaded()).to.deep.equal([false, true, false]);
   });
 
+  it('takes decals, unless it has no-decals', async () => {
+    const scene = await mount(`${ABOVE}<d3-decal size="9" fill="red"></d3-decal>
+      <d3-instances positions="-2 0 0, 2 0 0" unlit><d3-box></d3-box></d3-instances>`);
+    expectColor((await pixelsOf(scene)).at(70, 50), [255, 0, 0, 255]);
+    expect(scene.pick(70, 50).element.localName).to.equal('d3-decal');
+    scene.lastChild.noDecals = true;
+    expectColor((await pixelsOf(scene)).at(70, 50), [255, 255, 255, 255]);
+    expect(scene.pick(70, 50).index).to.equal(1);
+  });
+
   it('repeats each shape of a group', async () => {
     const tree = (color) => `<d3-group ${color} position="0 0.5 0">${pyramid('')}<d3-box size="0.3 2 0.3"></d3-box></d3-group>`;
     await expectAlike(await twins(tree, { rows: solid }));
