@@ -1,0 +1,31 @@
+// Every folder beside this one that has an index.html is a demo.
+const pages = import.meta.glob('../*/index.html', { query: '?raw', import: 'default', eager: true });
+const scripts = import.meta.glob(['../*/*.js', '!./*.js'], { query: '?raw', import: 'default' });
+const thumbnails = import.meta.glob('./thumbnails/*.webp', { query: '?url', import: 'default', eager: true });
+
+const FIRST = ['warehouse', 'hello', 'shapes', 'site-map', 'viewer', 'bars'];
+
+function describe([path, source]) {
+  const name = path.split('/')[1];
+  const page = new DOMParser().parseFromString(source, 'text/html');
+  const inline = page.querySelector('script[type=module]:not([src])');
+  const files = Object.entries(scripts).filter(([file]) => file.startsWith(`../${name}/`));
+  return {
+    name,
+    title: page.title,
+    description: page.querySelector('[name=description]').content,
+    thumbnail: thumbnails[`./thumbnails/${name}.webp`],
+    /** Its scenes, as they are written, each moved to the left margin. */
+    markup: [...source.matchAll(/^( *)[^\n]*?(<d3-scene[\s>].*?<\/d3-scene>)/gms)]
+      .map(([, indent, scene]) => scene.replaceAll(`\n${indent}`, '\n')).join('\n\n'),
+    /** Names, and functions that give their text. */
+    scripts: new Map([
+      ...(inline ? [['Script', () => inline.text.replaceAll('\n  ', '\n').trim()]] : []),
+      ...files.map(([file, load]) => [file.split('/')[2], load]),
+    ]),
+  };
+}
+
+const rank = ({ name }) => [...FIRST, name].indexOf(name);
+
+export const demos = Object.entries(pages).map(describe).sort((a, b) => rank(a) - rank(b));

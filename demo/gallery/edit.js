@@ -1,0 +1,68 @@
+// Shows a demo, as the plain page that it is, beside its source.
+import { demos } from './demos.js';
+import { liveMarkup } from './live-markup.js';
+
+const [frame, file, reset, shown, editor, mistake] = ['iframe', 'select', 'button', 'pre', 'textarea', 'output']
+  .map((selector) => document.querySelector(selector));
+const demo = demos.find(({ name }) => name === new URLSearchParams(location.search).get('demo')) ?? demos[0];
+const TOKENS = {
+  tag: /<\/?[\w-]+|\b(?:import|export|const|let|function|return|await|for|if|else)\b/g,
+  value: /"[^"\n]*"|'[^'\n]*'/g,
+  comment: /<!--.*?-->|(?<!\S)\/\/[^\n]*|\/\*.*?\*\//gs,
+};
+
+let markup = demo.markup;
+let apply;
+
+/** The text area is clear; what shows is a coloured copy under it. */
+function colour() {
+  const text = new Text(`${editor.value}\n`);
+  shown.replaceChildren(text);
+  for (const [kind, pattern] of Object.entries(TOKENS)) {
+    CSS.highlights.set(kind, new Highlight(...[...text.data.matchAll(pattern)].map(({ 0: token, index }) => new StaticRange({
+      startContainer: text, startOffset: index, endContainer: text, endOffset: index + token.length,
+    }))));
+  }
+}
+
+async function show() {
+  editor.value = file.value ? await demo.scripts.get(file.value)() : markup;
+  editor.readOnly = Boolean(file.value) || !apply;
+  colour();
+}
+
+function edit(text) {
+  markup = text;
+  mistake.value = '';
+  try {
+    apply(markup);
+  } catch (error) {
+    mistake.value = error.message;
+  }
+}
+
+frame.addEventListener('load', async () => {
+  const page = frame.contentDocument;
+  await page.defaultView.customElements.whenDefined('d3-scene');
+  page.addEventListener('d3-error', (event) => {
+    if (!event.defaultPrevented) mistake.value = event.detail.message;
+    event.preventDefault();
+  });
+  apply = liveMarkup(page, demo.markup);
+  edit(markup);
+  show();
+});
+editor.addEventListener('input', () => {
+  colour();
+  edit(editor.value);
+});
+reset.addEventListener('click', () => {
+  if (apply) edit(demo.markup);
+  show();
+});
+file.addEventListener('change', show);
+
+file.append(...[...demo.scripts.keys()].map((name) => new Option(name)));
+document.title = frame.title = demo.title;
+document.querySelector('#alone').href = frame.src = `${demo.name}/`;
+show();

@@ -1,0 +1,57 @@
+// Runs every html snippet of the README and the manual. A logged error or a blank scene fails it.
+import { expect } from 'chai';
+import { afterTest } from '../support/browser.js';
+import { Gltf } from '../support/models.js';
+import { canvasOf, fixture, pixelsOf } from '../support/scene.js';
+
+const pages = import.meta.glob(['/README.md', '/docs/*.md'], { query: '?raw', import: 'default', eager: true });
+
+function urlOf(content, type) {
+  const url = URL.createObjectURL(new Blob([content], { type }));
+  afterTest(url, () => URL.revokeObjectURL(url));
+  return url;
+}
+
+/** Stands in for the reader's own model, with the parts that the snippet names. */
+function modelFor(snippet) {
+  const gltf = new Gltf();
+  const names = [...snippet.matchAll(/<d3-part name="(.+?)"/g)].map(([, name]) => name);
+  ['body', ...names].forEach((name, index) => gltf.node({ name, mesh: gltf.mesh(), translation: [index, 0, 0] }));
+  return urlOf(gltf.glb());
+}
+
+const withFiles = (snippet) => snippet
+  .replace(/(?<=")[\w/-]+\.glb(?=")/g, () => modelFor(snippet))
+  .replace(/(?<=")[\w/-]+\.(png|jpg|svg)(?=")/g, () => canvasOf([['teal', 'white'], ['gold', 'black']]).toDataURL());
+
+/** Resolves package names as a bundler would. */
+const withImports = (code) => code
+  .replace(/(?<=(?:from|import) ')d3-scene-elements(?:\/(d3-\w+))?(?=')/g, (_, tag = 'index') => `${location.origin}/elements/${tag}.ts`)
+  .replace(/(?<=(?:from|import) ')[\w@/-]+(?=')/g, (name) => `${location.origin}/@id/${name}`);
+
+async function run(snippet) {
+  const container = fixture(withFiles(snippet));
+  container.style.width = '240px';
+  for (const script of container.querySelectorAll('script[src]')) expect(script.src).to.match(/\/d3-scene(\.js|-elements)$/);
+  for (const { text } of container.querySelectorAll('script:not([src]):is([type=module], :not([type]))')) {
+    await import(/* @vite-ignore */ urlOf(withImports(text), 'text/javascript'));
+  }
+  const unknown = [...container.querySelectorAll(':not(:defined)')].map((element) => element.localName);
+  expect(unknown, 'undefined tags').to.deep.equal([]);
+  for (const emitter of container.querySelectorAll('d3-particles')) emitter.advance(0.5);
+  const scenes = container.querySelectorAll('d3-scene');
+  expect(scenes.length, 'scenes').to.be.above(0);
+  for (const scene of scenes) {
+    const pixels = await pixelsOf(scene);
+    const colours = new Uint32Array(pixels.data.buffer);
+    expect(colours.filter((colour) => colour !== colours[0]).length, 'pixels drawn').to.be.above(50);
+  }
+}
+
+describe('snippets', () => {
+  for (const [path, text] of Object.entries(pages)) {
+    for (const { 1: snippet, index } of text.matchAll(/^ *```html\n(.*?)^ *```/gms)) {
+      it(`${path.slice(1)}:${text.slice(0, index).split('\n').length}`, () => run(snippet));
+    }
+  }
+});
