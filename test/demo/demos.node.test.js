@@ -1,13 +1,14 @@
 // Opens every demo on the minified build, and fails on an error or a blank picture. NAME.check.js beside this adds checks.
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { after, before, describe, it } from 'node:test';
 import { PNG } from 'pngjs';
 import { temporaryBuild } from '../../scripts/build.mjs';
 import { launch } from '../../scripts/chromium.mjs';
+import { demoNames } from '../../scripts/demos.mjs';
 import { open, watchedPage, whenDrawn } from '../../scripts/page.mjs';
-import { ROOT, serveSources } from '../../scripts/serve.mjs';
+import { serveSources } from '../../scripts/serve.mjs';
 
 /** Leaves only what the library itself draws. */
 const ONLY_CANVAS = 'd3-scene { background: none !important } d3-scene > [slot], d3-html { display: none !important }';
@@ -45,8 +46,7 @@ describe('demos', () => {
   });
   after(() => Promise.all([browser?.close(), server?.close()]));
 
-  const demos = readdirSync(join(ROOT, 'demo')).filter((name) => existsSync(join(ROOT, 'demo', name, 'index.html')));
-  for (const name of demos) {
+  for (const name of demoNames()) {
     it(name, { timeout: 120_000 }, async (test) => {
       const { page, problems } = await watchedPage(context, server.url);
       test.after(() => page.close());
