@@ -26,25 +26,84 @@ const attributes = {
   ...drawingAttributes,
   ...strokeAttributes,
   fillRule: { ...drawingAttributes.fillRule, dirties: CONTENT },
-  color: { ...nodeAttributes.color, dirties: nodeAttributes.color.dirties | CONTENT, doc: 'The default for `fill`, or for the stroke of a line.' },
-  size: { kind: sides, initial: null, dirties: GEOMETRY, doc: "The projector's x and z. Alone it is a rectangle; it clips a drawing." },
+  color: {
+    ...nodeAttributes.color,
+    dirties: nodeAttributes.color.dirties | CONTENT,
+    doc: 'The default for `fill`, or for the stroke of a line.',
+  },
+  size: {
+    kind: sides,
+    initial: null,
+    dirties: GEOMETRY,
+    doc: "The projector's x and z. Alone it is a rectangle; it clips a drawing.",
+  },
   topology: {
     kind: keyword('polygon', 'polyline', 'segments', 'triangles'),
     initial: 'polygon',
     dirties: GEOMETRY,
     doc: 'How `points` are joined.',
   },
-  uvs: { kind: pairs, initial: null, dirties: GEOMETRY, doc: "u v for each point of `triangles`; 0 0 is the image's top left corner." },
-  depth: { kind: nonNegative, initial: null, dirties: CONTENT, doc: 'How far it reaches along its Y, centred on it. Default: unlimited.' },
-  maxAngle: { kind: angle, initial: 85, dirties: CONTENT, doc: 'Surfaces turned further than this from facing it are not painted.' },
-  fill: { kind: colorOrNone, initial: null, dirties: CONTENT, doc: 'The colour inside. Default: white, or none if there is only a stroke.' },
-  src: { kind: image, initial: null, dirties: CONTENT, doc: 'An image over the fill, or along a line, which their colour multiplies.' },
-  tile: { kind: length, initial: null, dirties: CONTENT, doc: 'Repeats the image at this interval, instead of stretching it once.' },
-  stipple: { kind: stipple, initial: 'none', dirties: CONTENT, doc: 'A pattern of screen pixels: a name, or 32 hexadecimal rows of 32 bits.' },
-  stroke: { kind: colorOrNone, initial: null, dirties: CONTENT, doc: "The outline's colour. Default: none, but `currentColor` for a line." },
+  uvs: {
+    kind: pairs,
+    initial: null,
+    dirties: GEOMETRY,
+    doc: "u v for each point of `triangles`; 0 0 is the image's top left corner.",
+  },
+  depth: {
+    kind: nonNegative,
+    initial: null,
+    dirties: CONTENT,
+    doc: 'How far it reaches along its Y, centred on it. Default: unlimited.',
+  },
+  maxAngle: {
+    kind: angle,
+    initial: 85,
+    dirties: CONTENT,
+    doc: 'Surfaces turned further than this from facing it are not painted.',
+  },
+  fill: {
+    kind: colorOrNone,
+    initial: null,
+    dirties: CONTENT,
+    doc: 'The colour inside. Default: white, or none if there is only a stroke.',
+  },
+  src: {
+    kind: image,
+    initial: null,
+    dirties: CONTENT,
+    doc: 'An image over the fill, or along a line, which their colour multiplies.',
+  },
+  tile: {
+    kind: length,
+    initial: null,
+    dirties: CONTENT,
+    doc: 'Repeats the image at this interval, instead of stretching it once.',
+  },
+  stipple: {
+    kind: stipple,
+    initial: 'none',
+    dirties: CONTENT,
+    doc: 'A pattern of screen pixels: a name, or 32 hexadecimal rows of 32 bits.',
+  },
+  stroke: {
+    kind: colorOrNone,
+    initial: null,
+    dirties: CONTENT,
+    doc: "The outline's colour. Default: none, but `currentColor` for a line.",
+  },
   strokeWidth: { kind: length, initial: '2px' as Length, dirties: CONTENT, doc: "The outline's width." },
-  blend: { kind: keyword('normal', 'add', 'multiply'), initial: 'normal', dirties: CONTENT, doc: 'How it mixes with the surface.' },
-  order: { kind: number, initial: 0, dirties: CONTENT, doc: 'Of overlapping decals the highest is on top, then the last in the document.' },
+  blend: {
+    kind: keyword('normal', 'add', 'multiply'),
+    initial: 'normal',
+    dirties: CONTENT,
+    doc: 'How it mixes with the surface.',
+  },
+  order: {
+    kind: number,
+    initial: 0,
+    dirties: CONTENT,
+    doc: 'Of overlapping decals the highest is on top, then the last in the document.',
+  },
 };
 
 function scout(host: SceneHost): Cast['opaqueAlong'] {
@@ -91,7 +150,8 @@ export class D3Decal extends withAttributes(D3Node, attributes) {
     const own = colorOf(this, 'color');
     const visible = (color: number): number => (alphaOf(color) ? color : 0);
     const fill = visible(colorOf(this, 'fill') ?? (open || outlineOnly ? 0 : (own ?? WHITE)));
-    const stroke = colorOf(this, 'stroke') ?? (open ? (own ?? (src ? WHITE : resolveColor(this, 'currentColor', 'stroke/default'))) : 0);
+    const stroke =
+      colorOf(this, 'stroke') ?? (open ? (own ?? (src ? WHITE : resolveColor(this, 'currentColor', 'stroke/default'))) : 0);
     const [x, z] = size && (points ?? path) ? size : [Infinity, Infinity];
     if (src && !picture) return undefined;
     return {

@@ -18,7 +18,12 @@ const writtenColumns = new WeakMap<Float64Array, number>();
 
 /** The length of the rows in which heights were written, as inner arrays, lines or groups between commas, if all are alike. */
 function rowLength(value: unknown): number | undefined {
-  const ways = typeof value === 'string' ? [/[\n;\]]/, ','].map((mark) => value.split(mark)) : Array.isArray(value) && isList(value[0]) ? [value] : [];
+  const ways =
+    typeof value === 'string'
+      ? [/[\n;\]]/, ','].map((mark) => value.split(mark))
+      : Array.isArray(value) && isList(value[0])
+        ? [value]
+        : [];
   for (const rows of ways) {
     const lengths = rows.map((row) => readNumbers(row)?.length).filter(Boolean);
     if (lengths.length > 1 && lengths[0]! > 1 && new Set(lengths).size === 1) return lengths[0];
@@ -36,8 +41,18 @@ const heights: Kind<Float64Array> = {
 };
 
 const attributes = {
-  src: { kind: image, initial: null, dirties: GEOMETRY, doc: 'A height image, from black at 0 to white at 1. A PNG keeps its 16 bits.' },
-  heights: { kind: heights, initial: null, dirties: GEOMETRY, doc: 'Rows of heights, the first at -z. They are used instead of `src`.' },
+  src: {
+    kind: image,
+    initial: null,
+    dirties: GEOMETRY,
+    doc: 'A height image, from black at 0 to white at 1. A PNG keeps its 16 bits.',
+  },
+  heights: {
+    kind: heights,
+    initial: null,
+    dirties: GEOMETRY,
+    doc: 'Rows of heights, the first at -z. They are used instead of `src`.',
+  },
   columns: {
     kind: numberWhere('a whole number, 2 or more', (value) => Number.isInteger(value) && value > 1),
     initial: null,
@@ -95,7 +110,10 @@ export class D3Terrain extends withAttributes(D3Shape, attributes) {
     const picture = pictureOf(this, 'src');
     if (!picture) return undefined;
     const { width, height } = picture;
-    const { data } = new CanvasPicture(width, height).draw(picture.source).source.getContext('2d')!.getImageData(0, 0, width, height);
+    const { data } = new CanvasPicture(width, height)
+      .draw(picture.source)
+      .source.getContext('2d')!
+      .getImageData(0, 0, width, height);
     return fieldOfImage(data, width, height, 255);
   }
 

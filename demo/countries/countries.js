@@ -6,21 +6,35 @@ import atlas from 'world-atlas/countries-110m.json';
 
 const controls = document.forms[0].elements;
 const terrain = document.querySelector('d3-terrain');
-terrain.heights = Array.from({ length: 53 }, (_, row) => Array.from({ length: 101 }, (_, column) => Math.sin(column / 5 + Math.sin(row / 9))));
+terrain.heights = Array.from({ length: 53 }, (_, row) =>
+  Array.from({ length: 101 }, (_, column) => Math.sin(column / 5 + Math.sin(row / 9))),
+);
 controls.waves.addEventListener('input', () => (terrain.size = [1000, controls.waves.valueAsNumber, 520]));
 
-const path = geoPath(geoEqualEarth().fitExtent([[-480, -240], [480, 240]], { type: 'Sphere' }));
+const path = geoPath(
+  geoEqualEarth().fitExtent(
+    [
+      [-480, -240],
+      [480, 240],
+    ],
+    { type: 'Sphere' },
+  ),
+);
 select('#ocean').attr('path', path({ type: 'Sphere' }));
 select('#graticule').attr('path', path(geoGraticule10()));
 
 const { features } = feature(atlas, atlas.objects.countries);
-const rest = (countries) => countries
-  .attr('fill', (country) => `oklch(0.84 0.1 ${(features.indexOf(country) * 47) % 170} / 0.85)`)
-  .attr('stroke', '#4a4238')
-  .attr('stroke-width', '0.75px')
-  .attr('order', null);
+const rest = (countries) =>
+  countries
+    .attr('fill', (country) => `oklch(0.84 0.1 ${(features.indexOf(country) * 47) % 170} / 0.85)`)
+    .attr('stroke', '#4a4238')
+    .attr('stroke-width', '0.75px')
+    .attr('order', null);
 
-select('#countries').selectAll('d3-decal').data(features).join('d3-decal')
+select('#countries')
+  .selectAll('d3-decal')
+  .data(features)
+  .join('d3-decal')
   .attr('path', path)
   .attr('label', (country) => country.properties.name)
   .call(rest)

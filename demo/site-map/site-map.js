@@ -1,6 +1,8 @@
 import 'd3-scene-elements';
 
-const [terrain, zone, route, handles] = ['d3-terrain', '#zone', '#route', '#corners'].map((selector) => document.querySelector(selector));
+const [terrain, zone, route, handles] = ['d3-terrain', '#zone', '#route', '#corners'].map((selector) =>
+  document.querySelector(selector),
+);
 const controls = document.forms[0].elements;
 const [COLUMNS, ROWS] = [161, 121];
 
@@ -14,14 +16,19 @@ function heightAt(x, z) {
   return (hills + folds) * (1 - level * level * (3 - 2 * level));
 }
 
-const heights = Array.from({ length: ROWS }, (_, row) => Array.from({ length: COLUMNS }, (_, column) => heightAt(column * 2 - 160, row * 2 - 120)));
+const heights = Array.from({ length: ROWS }, (_, row) =>
+  Array.from({ length: COLUMNS }, (_, column) => heightAt(column * 2 - 160, row * 2 - 120)),
+);
 const map = new OffscreenCanvas(COLUMNS, ROWS).getContext('2d');
 const tints = new ImageData(COLUMNS, ROWS);
 heights.flat().forEach((height, at) => tints.data.set([165 + 1.7 * height, 195 + 0.3 * height, 135 + 1.1 * height, 255], at * 4));
 map.putImageData(tints, 0, 0);
 Object.assign(terrain, { heights, map: map.canvas });
 
-const corners = zone.getAttribute('points').split(',').map((pair) => pair.trim().split(' ').map(Number));
+const corners = zone
+  .getAttribute('points')
+  .split(',')
+  .map((pair) => pair.trim().split(' ').map(Number));
 
 function showArea() {
   const twice = corners.reduce((sum, [x, z], at) => sum + x * corners.at(at - 1)[1] - z * corners.at(at - 1)[0], 0);

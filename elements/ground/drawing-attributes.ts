@@ -6,7 +6,11 @@ import { messageOf, quote } from '../core/announce.js';
 import { GEOMETRY } from '../core/shape.js';
 
 /** As in SVG, empty text is an empty drawing. */
-const drawing = <T>(kind: Kind<T>): Kind<T | null> => ({ ...kind, readsEmpty: true, read: (value) => (value === false ? null : kind.read(value)) });
+const drawing = <T>(kind: Kind<T>): Kind<T | null> => ({
+  ...kind,
+  readsEmpty: true,
+  read: (value) => (value === false ? null : kind.read(value)),
+});
 
 export const pairs = numberList(2, 'points', MOST_POINTS);
 
@@ -18,7 +22,12 @@ export const drawingAttributes = {
     dirties: GEOMETRY,
     doc: "SVG path data, whose y is the element's z. It is used instead of `points`.",
   },
-  fillRule: { kind: keyword('nonzero', 'evenodd'), initial: 'nonzero', dirties: GEOMETRY, doc: 'Which parts are inside, as in SVG.' },
+  fillRule: {
+    kind: keyword('nonzero', 'evenodd'),
+    initial: 'nonzero',
+    dirties: GEOMETRY,
+    doc: 'Which parts are inside, as in SVG.',
+  },
 };
 
 export function ringsOfPath(path: string): Ring[] {

@@ -13,11 +13,14 @@ import type { Vec3 } from '../../src/math/types.js';
 
 const cellsOf = ({ points, uvs }: Ring): number => points.length / 2 + (uvs ? 2 : 0);
 
-export const countCells = ({ nodes }: Drawing): number => nodes.reduce((sum, { ring }) => sum + 2 + (ring ? cellsOf(ring) : 0), 0);
+export const countCells = ({ nodes }: Drawing): number =>
+  nodes.reduce((sum, { ring }) => sum + 2 + (ring ? cellsOf(ring) : 0), 0);
 
 function distanceToChord(p: number[], point: number, from: number, to: number): number {
-  const dx = p[to * 2] - p[from * 2], dy = p[to * 2 + 1] - p[from * 2 + 1];
-  const x = p[point * 2] - p[from * 2], y = p[point * 2 + 1] - p[from * 2 + 1];
+  const dx = p[to * 2] - p[from * 2],
+    dy = p[to * 2 + 1] - p[from * 2 + 1];
+  const x = p[point * 2] - p[from * 2],
+    y = p[point * 2 + 1] - p[from * 2 + 1];
   const t = Math.min(Math.max((x * dx + y * dy) / (dx * dx + dy * dy) || 0, 0), 1);
   return Math.sqrt((x - dx * t) ** 2 + (y - dy * t) ** 2);
 }
@@ -35,7 +38,8 @@ function writeRing(out: Float32Array, start: number, ring: Ring, pivot: Vec3): v
   // Exact deviations take n log n steps. Summing the children's would be quicker here, but sends every pixel deeper.
   for (let half = 1; half < last; half *= 2) {
     for (let middle = half; middle < last; middle += half * 2) {
-      const from = middle - half, to = Math.min(middle + half, last);
+      const from = middle - half,
+        to = Math.min(middle + half, last);
       let deviation = 0;
       for (let point = from + 1; point < to; point++) deviation = Math.max(deviation, distanceToChord(p, point, from, to));
       out[start + middle * 4 + 2] = deviation;
@@ -44,7 +48,8 @@ function writeRing(out: Float32Array, start: number, ring: Ring, pivot: Vec3): v
   if (!ring.uvs) return;
   const [x, y] = p;
   const [first, right, down] = [triangleUv(ring, x, y), triangleUv(ring, x + 1, y), triangleUv(ring, x, y + 1)];
-  for (const part of [0, 1]) out.set([right[part] - first[part], down[part] - first[part], first[part]], start + (last + 1 + part) * 4);
+  for (const part of [0, 1])
+    out.set([right[part] - first[part], down[part] - first[part], first[part]], start + (last + 1 + part) * 4);
 }
 
 export function writeCells(out: Float32Array, { nodes, triangles }: Drawing, pivot: Vec3): void {

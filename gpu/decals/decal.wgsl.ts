@@ -1,7 +1,20 @@
 // Each decal is a rectangle on screen round its projector. Its pixels find their surface, and ask the drawing what lies there.
 import { commonWgsl, sourcesWgsl } from '../common.wgsl.js';
 import { coverageWgsl } from './coverage.wgsl.js';
-import { ADD, COMPILED, FAR, HEADER, HEADER_FIELDS, IMAGE, ON_STROKE, PIXEL_WIDTH, REPEAT, STIPPLE, STROKE, UVS } from './header.js';
+import {
+  ADD,
+  COMPILED,
+  FAR,
+  HEADER,
+  HEADER_FIELDS,
+  IMAGE,
+  ON_STROKE,
+  PIXEL_WIDTH,
+  REPEAT,
+  STIPPLE,
+  STROKE,
+  UVS,
+} from './header.js';
 import { receiverWgsl } from './receiver.wgsl.js';
 
 /** The list of rows starts with the scene's box: its centre from the eye, and half its size. */

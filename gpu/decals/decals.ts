@@ -94,7 +94,9 @@ class Decals implements Painter<Decal> {
     if (this.orderVersion !== store.orderVersion) {
       this.orderVersion = store.orderVersion;
       const place = this.held.size > 1 ? store.documentOrder() : [];
-      this.rows = [...this.held.values()].sort((a, b) => a.decal.paint.order - b.decal.paint.order || place[a.row] - place[b.row]).map(({ row }) => row);
+      this.rows = [...this.held.values()]
+        .sort((a, b) => a.decal.paint.order - b.decal.paint.order || place[a.row] - place[b.row])
+        .map(({ row }) => row);
       this.writeRuns((this.runs = runsInOrder(ordered())));
     }
     let { runs } = this;

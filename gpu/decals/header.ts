@@ -97,7 +97,8 @@ export function writeHeader({ page, address }: Block, decal: Decal, layer: numbe
   const [{ left, top, right, bottom }] = drawing.nodes;
   const [reach, padding] = strokeReach(paint);
   const features = featuresOf(decal);
-  const fromPivot = (...xz: number[]): number[] => xz.map((value, part) => Math.min(Math.max(value - pivot[(part % 2) * 2], -FAR), FAR));
+  const fromPivot = (...xz: number[]): number[] =>
+    xz.map((value, part) => Math.min(Math.max(value - pivot[(part % 2) * 2], -FAR), FAR));
   const side = tile ? amountOf(tile) : 0;
   // Whole tiles are dropped in doubles, so that far-off drawings keep their texels.
   const corner = tile ? fromPivot(...drawing.origin).map((value) => (inPixels(tile) ? 0 : value % side)) : fromPivot(left, top);

@@ -23,7 +23,8 @@ fn depthBeside(pixel: vec2i, sample: u32) -> f32 {
 fn depthSlope(pixel: vec2i, axis: vec2i, sample: u32, depth: f32, step: f32) -> vec3f {
   let near = vec2f(depthBeside(pixel - axis, sample), depthBeside(pixel + axis, sample));
   let slopes = vec2f(depth - near.x, near.y - depth);
-  if (abs(slopes.x - slopes.y) < 0.1 * (step + abs(slopes.x))) { return vec3f((slopes.x + slopes.y) / 2.0, 0.0, 0.0); }
+  let kink = abs(slopes.x - slopes.y);
+  if (kink < 0.1 * (step + abs(slopes.x))) { return vec3f((slopes.x + slopes.y) / 2.0, kink / 2.0, 0.0); }
   let far = vec2f(depthBeside(pixel - 2 * axis, sample), depthBeside(pixel + 2 * axis, sample));
   let bends = abs(depth - 2.0 * near + far);
   let best = select(vec3f(slopes.y, bends.y, 1.0), vec3f(slopes.x, bends.x, -1.0), bends.x < bends.y);

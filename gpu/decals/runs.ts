@@ -25,7 +25,8 @@ export interface Run {
 /** Adds it to the first run from `earliest` on that suits it, or to a new one, and returns which. */
 function join(runs: Run[], earliest: number, { row, decal, block: { page }, sheet, features }: Held): number {
   const multiply = decal.paint.blend === 'multiply';
-  const suits = (run: Run): boolean => run.page === page && run.multiply === multiply && (!sheet || !run.sheet || sheet === run.sheet);
+  const suits = (run: Run): boolean =>
+    run.page === page && run.multiply === multiply && (!sheet || !run.sheet || sheet === run.sheet);
   let index = Math.max(earliest, 0);
   while (runs[index] && !suits(runs[index])) index++;
   const run = (runs[index] ??= { page, multiply, rows: [], features: 0 });
@@ -52,7 +53,10 @@ export function runsInView(ordered: readonly Held[], store: Store, view: View): 
   for (const held of ordered) {
     const box = held.decal.paintedBox(store, held.row);
     if (isEmptyBox(box)) continue;
-    let left = Infinity, top = Infinity, right = -Infinity, bottom = -Infinity;
+    let left = Infinity,
+      top = Infinity,
+      right = -Infinity,
+      bottom = -Infinity;
     for (let corner = 0; corner < 8; corner++) {
       const { x, y, depth } = project(view, [box[(corner & 1) * 3], box[(corner & 2) * 1.5 + 1], box[(corner >> 2) * 3 + 2]]);
       const margin = depth > 0 || view.orthographic ? held.decal.padding + 1 : Infinity;
@@ -65,7 +69,8 @@ export function runsInView(ordered: readonly Held[], store: Store, view: View): 
     const [from, to] = [tileOf(left, view.width), tileOf(right, view.width) + 1];
     const [first, last] = [tileOf(top, view.height) * TILES, tileOf(bottom, view.height) * TILES];
     let earliest = 0;
-    for (let line = first; line <= last; line += TILES) for (let at = from; at < to; at++) earliest = Math.max(earliest, lastRunOfTile[line + at]);
+    for (let line = first; line <= last; line += TILES)
+      for (let at = from; at < to; at++) earliest = Math.max(earliest, lastRunOfTile[line + at]);
     const index = join(runs, earliest, held);
     for (let line = first; line <= last; line += TILES) lastRunOfTile.fill(index, line + from, line + to);
   }

@@ -32,7 +32,8 @@ function patchOf({ columns, rows, geometry }: HeightField, { min, max }: Bounds)
   const [west, east] = [Math.floor(lineAt(min[0], columns)), Math.ceil(lineAt(max[0], columns))];
   const [north, south] = [Math.floor(lineAt(min[2], rows)), Math.ceil(lineAt(max[2], rows))];
   if ((east - west + 1) * (south - north + 1) > MOST_HEIGHTS_READ) return geometry.bounds!;
-  let lowest = Infinity, highest = -Infinity;
+  let lowest = Infinity,
+    highest = -Infinity;
   for (let row = north; row <= south; row++) {
     for (let column = west; column <= east; column++) {
       const y = geometry.positions[(row * columns + column) * 3 + 1] + geometry.centre[1];
@@ -102,7 +103,8 @@ export class Spans {
     if (!this.receivers) {
       this.receivers = [];
       const { size } = this.renderer.store;
-      for (let row = 0; row < size && this.receivers.length <= MOST_RECEIVERS; row++) if (this.receives(row)) this.receivers.push(row);
+      for (let row = 0; row < size && this.receivers.length <= MOST_RECEIVERS; row++)
+        if (this.receives(row)) this.receivers.push(row);
     }
     if (this.receivers.length > MOST_RECEIVERS) return;
     let pairs = 0;
@@ -116,7 +118,8 @@ export class Spans {
 
   private narrow(row: number, decal: Decal): void {
     const { store } = this.renderer;
-    let low = FAR, high = -FAR;
+    let low = FAR,
+      high = -FAR;
     for (const receiver of this.receivers!) {
       if (!this.receives(receiver)) continue;
       let shared = decal.within(store, row, boundsOfBox(store.boxes, receiver * BOX));

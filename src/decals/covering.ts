@@ -22,7 +22,8 @@ function windingOf({ points: p }: Ring, x: number, y: number): number {
 
 export function triangleUv({ points: [ax, ay, bx, by, cx, cy], uvs }: Ring, x: number, y: number): Vec2 {
   const area = (bx - ax) * (cy - ay) - (cx - ax) * (by - ay);
-  const b = ((x - ax) * (cy - ay) - (cx - ax) * (y - ay)) / area, c = ((bx - ax) * (y - ay) - (x - ax) * (by - ay)) / area;
+  const b = ((x - ax) * (cy - ay) - (cx - ax) * (y - ay)) / area,
+    c = ((bx - ax) * (y - ay) - (x - ax) * (by - ay)) / area;
   const mix = (part: number): number => uvs![part] * (1 - b - c) + uvs![part + 2] * b + uvs![part + 4] * c;
   return [mix(0), mix(1)];
 }
@@ -45,19 +46,33 @@ export function fillAt(drawing: Drawing, paint: Paint, x: number, y: number): Ve
   });
   const inside = paint.fillRule === 'evenodd' && !drawing.triangles ? winding % 2 : winding;
   const masked = picture && !onStroke && !(tile && inPixels(tile));
-  return inside && !(masked && picture.alphaAt(uv[0] - Math.floor(uv[0]), uv[1] - Math.floor(uv[1])) < LEAST_ALPHA) ? uv : undefined;
+  return inside && !(masked && picture.alphaAt(uv[0] - Math.floor(uv[0]), uv[1] - Math.floor(uv[1])) < LEAST_ALPHA)
+    ? uv
+    : undefined;
 }
 
 /** Whether x, y is on the ring's stroke. `radius` and `head` are measured after the matrix. */
-function onStroke({ points: p, closed }: Ring, paint: Paint, x: number, y: number, [a, b, c, d]: Vec4, radius: number, head: number): boolean {
+function onStroke(
+  { points: p, closed }: Ring,
+  paint: Paint,
+  x: number,
+  y: number,
+  [a, b, c, d]: Vec4,
+  radius: number,
+  head: number,
+): boolean {
   const { cap, arrow } = paint;
   const overhang = cap === 'round' ? 0 : cap === 'square' ? radius : 1e-9;
   for (let at = 2; at < p.length; at += 2) {
-    const fromX = a * (p[at - 2] - x) + c * (p[at - 1] - y), fromY = b * (p[at - 2] - x) + d * (p[at - 1] - y);
-    const dx = a * (p[at] - x) + c * (p[at + 1] - y) - fromX, dy = b * (p[at] - x) + d * (p[at + 1] - y) - fromY;
+    const fromX = a * (p[at - 2] - x) + c * (p[at - 1] - y),
+      fromY = b * (p[at - 2] - x) + d * (p[at - 1] - y);
+    const dx = a * (p[at] - x) + c * (p[at + 1] - y) - fromX,
+      dy = b * (p[at] - x) + d * (p[at + 1] - y) - fromY;
     const length = Math.sqrt(dx * dx + dy * dy);
-    const along = -(fromX * dx + fromY * dy) / length, across = Math.abs(fromX * dy - fromY * dx) / length;
-    const first = !closed && at === 2, last = !closed && at === p.length - 2;
+    const along = -(fromX * dx + fromY * dy) / length,
+      across = Math.abs(fromX * dy - fromY * dx) / length;
+    const first = !closed && at === 2,
+      last = !closed && at === p.length - 2;
     if (first && (arrow === 'start' || arrow === 'both') && along <= head && across * 2 <= along) return true;
     if (last && (arrow === 'end' || arrow === 'both') && length - along <= head && across * 2 <= length - along) return true;
     const beyond = Math.max(-along, along - length, 0);

@@ -98,12 +98,18 @@ export class Decal implements Content {
   }
 
   /** The uv there, if it paints that spot as seen from `direction`. */
-  private paints(store: Store, row: number, { surface: { point, normal }, across, down }: Spot, direction: Vec3): Vec2 | undefined {
+  private paints(
+    store: Store,
+    row: number,
+    { surface: { point, normal }, across, down }: Spot,
+    direction: Vec3,
+  ): Vec2 | undefined {
     if (!this.invert(store, row)) return undefined;
     const { inverse: m, drawing, paint, volume } = this;
     // Every decal is asked at every pick, so most must leave here, with nothing allocated.
     const x = m[0] * point[0] + m[3] * point[1] + m[6] * point[2] + m[9];
-    const acrossX = m[0] * across[0] + m[3] * across[1] + m[6] * across[2], downX = m[0] * down[0] + m[3] * down[1] + m[6] * down[2];
+    const acrossX = m[0] * across[0] + m[3] * across[1] + m[6] * across[2],
+      downX = m[0] * down[0] + m[3] * down[1] + m[6] * down[2];
     const margin = (this.padding + PICK_RADIUS) * (Math.abs(acrossX) + Math.abs(downX));
     if (x < volume.min[0] - margin || x > volume.max[0] + margin) return undefined;
     const own = transform(m, 0, point);
@@ -111,14 +117,18 @@ export class Decal implements Content {
     const facing = dot(normal, normalized(this.axis(store, row))) * (dot(normal, direction) > 0 ? -1 : 1);
     if (facing < paint.leastFacing) return undefined;
     const perPixel: Vec4 = [acrossX, transform(m, 0, across, 0)[2], downX, transform(m, 0, down, 0)[2]];
-    return fillAt(drawing, paint, x, own[2]) ?? (strokeAt(drawing, paint, x, own[2], perPixel) ? boundsUv(drawing, x, own[2]) : undefined);
+    return (
+      fillAt(drawing, paint, x, own[2]) ??
+      (strokeAt(drawing, paint, x, own[2], perPixel) ? boundsUv(drawing, x, own[2]) : undefined)
+    );
   }
 
   raycast(cast: Cast, row: number): void {
     const surface = cast.surface!;
     if (lastSpot?.surface !== surface) lastSpot = spotOf(surface, cast.view);
     const uv = this.paints(cast.store, row, lastSpot, cast.direction);
-    if (uv) cast.report({ row, distance: surface.distance, point: surface.point, normal: surface.normal, uv, order: this.paint.order });
+    if (uv)
+      cast.report({ row, distance: surface.distance, point: surface.point, normal: surface.normal, uv, order: this.paint.order });
   }
 
   /** Found by casting rays from the projector: along its outlines, and on grids over its fill. */
@@ -145,7 +155,9 @@ export class Decal implements Content {
     }
     const grid = ({ min, max }: Bounds): Vec2[] =>
       gridOver(min[0], min[2], max[0], max[2], detail).filter(([x, z]) => fillAt(drawing, paint, x, z));
-    yield* project(outlineSamples(drawing, strokeReach({ ...paint, join: 'round', cap: 'round', arrow: 'none' })[0], detail * detail));
+    yield* project(
+      outlineSamples(drawing, strokeReach({ ...paint, join: 'round', cap: 'round', arrow: 'none' })[0], detail * detail),
+    );
     yield* project(grid(bounds));
     // Where it overhangs a receiver, the paint ends at that one's edges.
     for (const receiver of [...receivers]) {
@@ -157,10 +169,13 @@ export class Decal implements Content {
   touches(region: Region, row: number): boolean {
     const { store, view, rect, planes } = region;
     if (isEmptyBox(this.paintedBox(store, row)) || !boxInPlanes(box, 0, planes, view.eye)) return false;
-    for (const point of this.paintedPoints(store, row, 8)) if (boxInPlanes(new Float64Array([...point, ...point]), 0, planes, view.eye)) return true;
+    for (const point of this.paintedPoints(store, row, 8))
+      if (boxInPlanes(new Float64Array([...point, ...point]), 0, planes, view.eye)) return true;
     const spots = cached(regionSpots, region, () => {
       const opaqueAlong = this.scout();
-      const hits = gridOver(rect.x, rect.y, rect.x + rect.width, rect.y + rect.height, 8).map(([x, y]) => opaqueAlong(rayThrough(view, x, y)));
+      const hits = gridOver(rect.x, rect.y, rect.x + rect.width, rect.y + rect.height, 8).map(([x, y]) =>
+        opaqueAlong(rayThrough(view, x, y)),
+      );
       return hits.flatMap((hit) => (hit && !store.style[hit.row].noDecals ? [spotOf(hit, view)] : []));
     });
     return spots.some((spot) => this.paints(store, row, spot, view.forward));

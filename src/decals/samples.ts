@@ -14,10 +14,14 @@ const DIRECTIONS = 16;
 export function* outlineSamples({ nodes }: Drawing, radius: number, count: number): Iterable<Vec2> {
   const rings = nodes.flatMap(({ ring }) => (ring ? [ring.points] : []));
   for (let step = 0; step < DIRECTIONS; step++) {
-    const x = Math.cos((2 * Math.PI * step) / DIRECTIONS), y = Math.sin((2 * Math.PI * step) / DIRECTIONS);
-    let most = -Infinity, cornerX = 0, cornerY = 0;
+    const x = Math.cos((2 * Math.PI * step) / DIRECTIONS),
+      y = Math.sin((2 * Math.PI * step) / DIRECTIONS);
+    let most = -Infinity,
+      cornerX = 0,
+      cornerY = 0;
     for (const p of rings) {
-      for (let at = 0; at < p.length; at += 2) if (p[at] * x + p[at + 1] * y > most) most = (cornerX = p[at]) * x + (cornerY = p[at + 1]) * y;
+      for (let at = 0; at < p.length; at += 2)
+        if (p[at] * x + p[at + 1] * y > most) most = (cornerX = p[at]) * x + (cornerY = p[at + 1]) * y;
     }
     yield [cornerX + x * radius, cornerY + y * radius];
   }

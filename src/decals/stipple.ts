@@ -14,7 +14,9 @@ export const stipple: Kind<string> = {
   type: 'text',
   expected: `none, ${Object.keys(PATTERNS).join(', ')}, or 32 rows of up to 8 hexadecimal digits`,
   read(value) {
-    const written = isList(value) ? Array.from(value, (row) => (Number.isInteger(row) ? ((row as number) >>> 0).toString(16) : row)) : value;
+    const written = isList(value)
+      ? Array.from(value, (row) => (Number.isInteger(row) ? ((row as number) >>> 0).toString(16) : row))
+      : value;
     const text = String(written).trim().toLowerCase();
     if (text === 'none' || Object.hasOwn(PATTERNS, text)) return text;
     const rows = text.replace(/\b0x/g, '').match(/[^\s,;[\]"']{1,8}/g);

@@ -4,7 +4,18 @@ import { formatCount } from '../values/kinds.js';
 import { addPoint, close, hasLength, MOST_POINTS, type Ring } from './rings.js';
 
 /** What each command takes: x and y, which may be relative; plain numbers; flags. */
-const ARGUMENTS: Record<string, string> = { m: 'xy', l: 'xy', h: 'x', v: 'y', c: 'xyxyxy', s: 'xyxy', q: 'xyxy', t: 'xy', a: 'nnnffxy', z: '' };
+const ARGUMENTS: Record<string, string> = {
+  m: 'xy',
+  l: 'xy',
+  h: 'x',
+  v: 'y',
+  c: 'xyxyxy',
+  s: 'xyxy',
+  q: 'xyxy',
+  t: 'xy',
+  a: 'nnnffxy',
+  z: '',
+};
 const SPACE = /[\s,]*/y;
 const NUMBER = /[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?/iy;
 const FLAG = /[01]/y;
@@ -18,7 +29,8 @@ function addCubic(points: number[], [x0, y0, x1, y1, x2, y2, x3, y3]: number[]):
   const size = Math.hypot(x1 - x0, y1 - y0) + Math.hypot(x2 - x1, y2 - y1) + Math.hypot(x3 - x2, y3 - y2);
   const steps = Math.ceil(Math.sqrt((0.75 * bend) / (size * TOLERANCE)));
   for (let step = 1; step < steps && steps < Infinity; step++) {
-    const t = step / steps, s = 1 - t;
+    const t = step / steps,
+      s = 1 - t;
     const mix = (a: number, b: number, c: number, d: number): number => s * s * (s * a + 3 * t * b) + t * t * (3 * s * c + t * d);
     addPoint(points, mix(x0, x1, x2, x3), mix(y0, y1, y2, y3));
   }
@@ -26,14 +38,16 @@ function addCubic(points: number[], [x0, y0, x1, y1, x2, y2, x3, y3]: number[]):
 
 /** Works where the ellipse is a unit circle, with the chord's middle at the origin. */
 function addArc(points: number[], x0: number, y0: number, [rx, ry, degrees, large, sweep, x1, y1]: number[]): void {
-  const cos = Math.cos(degrees * RADIANS), sin = Math.sin(degrees * RADIANS);
+  const cos = Math.cos(degrees * RADIANS),
+    sin = Math.sin(degrees * RADIANS);
   let u = (cos * (x0 - x1) + sin * (y0 - y1)) / 2 / (rx = Math.abs(rx));
   let v = (cos * (y0 - y1) - sin * (x0 - x1)) / 2 / (ry = Math.abs(ry));
   const half = Math.hypot(u, v);
   const growth = Math.max(half, 1);
   const aside = (Math.sqrt(Math.max(1 - half * half, 0)) / half) * (large === sweep ? -1 : 1);
   [u, v] = [u / growth, v / growth];
-  const centreU = aside * v, centreV = -aside * u;
+  const centreU = aside * v,
+    centreV = -aside * u;
   const short = 2 * Math.asin(half / growth);
   const turn = large ? 2 * Math.PI - short : short;
   const start = Math.atan2(v - centreV, u - centreU);
@@ -41,7 +55,8 @@ function addArc(points: number[], x0: number, y0: number, [rx, ry, degrees, larg
   const steps = half && Math.ceil(turn / ARC_STEP);
   for (let step = 1; step < steps; step++) {
     const angle = start + ((sweep ? turn : -turn) * step) / steps;
-    const x = (centreU + Math.cos(angle)) * rx * growth, y = (centreV + Math.sin(angle)) * ry * growth;
+    const x = (centreU + Math.cos(angle)) * rx * growth,
+      y = (centreV + Math.sin(angle)) * ry * growth;
     addPoint(points, cos * x - sin * y + (x0 + x1) / 2, sin * x + cos * y + (y0 + y1) / 2);
   }
 }
@@ -50,9 +65,14 @@ function addArc(points: number[], x0: number, y0: number, [rx, ry, degrees, larg
 export function readPath(text: string): Ring[] {
   const rings: Ring[] = [];
   let ring: Ring | undefined;
-  let at = 0, x = 0, y = 0, earlierPoints = 0;
+  let at = 0,
+    x = 0,
+    y = 0,
+    earlierPoints = 0;
   // The last curve's family, and its last control point mirrored about its end.
-  let family = '', mirrorX = 0, mirrorY = 0;
+  let family = '',
+    mirrorX = 0,
+    mirrorY = 0;
   let command = '';
 
   const take = (pattern: RegExp): string => {
@@ -60,7 +80,9 @@ export function readPath(text: string): Ring[] {
     return pattern.test(text) ? text.slice(at, (at = pattern.lastIndex)) : '';
   };
   const fail = (expected: string): never => {
-    throw new SyntaxError(`expected ${expected} at character ${at + 1}, ${at < text.length ? `"${text.slice(at, at + 12)}"` : 'the end'}`);
+    throw new SyntaxError(
+      `expected ${expected} at character ${at + 1}, ${at < text.length ? `"${text.slice(at, at + 12)}"` : 'the end'}`,
+    );
   };
 
   for (take(SPACE); at < text.length; take(SPACE)) {

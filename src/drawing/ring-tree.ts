@@ -16,7 +16,10 @@ type Box = Omit<RingNode, 'next'>;
 
 function boxOf(ring: Ring): Box {
   const { points } = ring;
-  let left = Infinity, top = Infinity, right = -Infinity, bottom = -Infinity;
+  let left = Infinity,
+    top = Infinity,
+    right = -Infinity,
+    bottom = -Infinity;
   for (let at = 0; at < points.length; at += 2) {
     left = Math.min(left, points[at]);
     right = Math.max(right, points[at]);
@@ -60,8 +63,14 @@ export function ringTree(rings: readonly Ring[]): RingNode[] {
 }
 
 /** Visits the leaves whose boxes come within `reach` of a point. */
-export function visitNear(nodes: readonly RingNode[], x: number, y: number, reach: number, visit: (leaf: RingNode) => void): void {
-  for (let index = 0; index < nodes.length; ) {
+export function visitNear(
+  nodes: readonly RingNode[],
+  x: number,
+  y: number,
+  reach: number,
+  visit: (leaf: RingNode) => void,
+): void {
+  for (let index = 0; index < nodes.length;) {
     const node = nodes[index];
     const near = x >= node.left - reach && x <= node.right + reach && y >= node.top - reach && y <= node.bottom + reach;
     if (near && node.ring) visit(node);

@@ -35,7 +35,8 @@ export function ringsOfPoints(list: ArrayLike<number>, topology: Topology = 'pol
   const step = triangles ? 6 : topology === 'segments' ? 4 : list.length;
   const count = list.length / 2;
   if (list.length % step) throw new Error(`points has ${count} pairs; expected ${step / 2} for each of the ${topology}`);
-  if (triangles && uvs && uvs.length !== list.length) throw new Error(`uvs has ${uvs.length / 2} pairs; expected ${count}, as in points`);
+  if (triangles && uvs && uvs.length !== list.length)
+    throw new Error(`uvs has ${uvs.length / 2} pairs; expected ${count}, as in points`);
   const rings: Ring[] = [];
   for (let start = 0; start < list.length; start += step) {
     const ring: Ring = { points: [], closed: false, uvs: triangles ? uvs?.subarray(start, start + 6) : undefined };

@@ -24,11 +24,13 @@ function solidsOf(nodes: RingNode[], rule: FillRule): Ring[][] {
     const [ax, ay, bx, by] = node.ring!.points;
     // A point just inside, since rings may share corners and edges.
     const inward = Math.sign(area) * 1e-4;
-    const x = (ax + bx) / 2 - (by - ay) * inward, y = (ay + by) / 2 + (bx - ax) * inward;
+    const x = (ax + bx) / 2 - (by - ay) * inward,
+      y = (ay + by) / 2 + (bx - ax) * inward;
     let parent: { winding: number; solid?: Ring[]; rank: number } = { winding: 0, rank: -1 };
     visitNear(nodes, x, y, 0, (other) => {
       const around = done.get(other);
-      const encloses = other.left <= node.left && other.right >= node.right && other.top <= node.top && other.bottom >= node.bottom;
+      const encloses =
+        other.left <= node.left && other.right >= node.right && other.top <= node.top && other.bottom >= node.bottom;
       if (around && around.rank > parent.rank && encloses && contains(other.ring!, x, y)) parent = around;
     });
     const winding = parent.winding + Math.sign(area);
@@ -47,12 +49,18 @@ export function extrusion(rings: Ring[], rule: FillRule): Geometry | null {
   const nodes = ringTree(rings.filter(areaOf));
   if (!nodes.length) return null;
   const [{ left, top, right, bottom }] = nodes;
-  const points: number[] = [], normals: number[] = [], uvs: number[] = [], indices: number[] = [];
+  const points: number[] = [],
+    normals: number[] = [],
+    uvs: number[] = [],
+    indices: number[] = [];
 
   const addCaps = (solid: Ring[]): void => {
     const flat = solid.flatMap((ring) => ring.points);
     let end = 0;
-    const triangles = earcut(flat, solid.slice(0, -1).map((ring) => (end += ring.points.length / 2)));
+    const triangles = earcut(
+      flat,
+      solid.slice(0, -1).map((ring) => (end += ring.points.length / 2)),
+    );
     for (const y of [0, 1]) {
       const first = points.length / 3;
       for (let at = 0; at < flat.length; at += 2) {
@@ -71,7 +79,8 @@ export function extrusion(rings: Ring[], rule: FillRule): Geometry | null {
     const outward = areaOf(ring) > 0 === !place ? 1 : -1;
     let perimeter = 0;
     const walls = Array.from({ length: count }, (_, wall) => {
-      const dx = p[wall * 2 + 2] - p[wall * 2], dz = p[wall * 2 + 3] - p[wall * 2 + 1];
+      const dx = p[wall * 2 + 2] - p[wall * 2],
+        dz = p[wall * 2 + 3] - p[wall * 2 + 1];
       const length = Math.hypot(dx, dz);
       return { x: (dz / length) * outward, z: (-dx / length) * outward, ends: [perimeter, (perimeter += length)] };
     });
@@ -95,5 +104,10 @@ export function extrusion(rings: Ring[], rule: FillRule): Geometry | null {
     addCaps(solid);
     solid.forEach(addWalls);
   }
-  return new Geometry({ ...rebased(points), normals: new Float32Array(normals), uvs: new Float32Array(uvs), indices: new Uint32Array(indices) });
+  return new Geometry({
+    ...rebased(points),
+    normals: new Float32Array(normals),
+    uvs: new Float32Array(uvs),
+    indices: new Uint32Array(indices),
+  });
 }

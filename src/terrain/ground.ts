@@ -63,7 +63,8 @@ export class Ground implements Lifter {
     terrains.forEach(({ field, toField }) => {
       if (toField) highest = Math.max(highest, rise(store, parent, [local[at], 0, local[at + 2]], field, toField));
     });
-    if (Number.isFinite(highest)) for (let axis = 0; axis < 3; axis++) world[at + axis] += world[parent * AFFINE + 3 + axis] * highest;
+    if (Number.isFinite(highest))
+      for (let axis = 0; axis < 3; axis++) world[at + axis] += world[parent * AFFINE + 3 + axis] * highest;
   }
 
   review(): void {

@@ -17,26 +17,34 @@ export class HeightField {
     const count = heights.length;
     const rows = (this.rows = count / columns);
     if (!Number.isInteger(rows) || rows < 2 || columns < 2) {
-      throw new Error(`heights has ${count} numbers; expected two or more whole rows of ${columns > 1 ? columns : 'two or more'}`);
+      throw new Error(
+        `heights has ${count} numbers; expected two or more whole rows of ${columns > 1 ? columns : 'two or more'}`,
+      );
     }
-    let lowest = Infinity, highest = -Infinity;
+    let lowest = Infinity,
+      highest = -Infinity;
     for (let at = 0; at < count; at++) {
       lowest = Math.min(lowest, heights[at]);
       highest = Math.max(highest, heights[at]);
     }
     const relief = (this.relief = highest - lowest || 1);
-    const positions = new Float32Array(count * 3), normals = new Float32Array(count * 3), uvs = new Float32Array(count * 2);
+    const positions = new Float32Array(count * 3),
+      normals = new Float32Array(count * 3),
+      uvs = new Float32Array(count * 2);
     const indices = new Uint32Array((columns - 1) * (rows - 1) * 6);
     for (let row = 0, at = 0, corner = 0; row < rows; row++) {
-      const north = +(row > 0), south = +(row < rows - 1);
+      const north = +(row > 0),
+        south = +(row < rows - 1);
       for (let column = 0; column < columns; column++, at++) {
-        const west = +(column > 0), east = +(column < columns - 1);
+        const west = +(column > 0),
+          east = +(column < columns - 1);
         positions[at * 3] = (uvs[at * 2] = column / (columns - 1)) - 0.5;
         positions[at * 3 + 1] = (heights[at] - lowest) / relief;
         positions[at * 3 + 2] = (uvs[at * 2 + 1] = row / (rows - 1)) - 0.5;
         normals[at * 3] = ((heights[at - west] - heights[at + east]) * (columns - 1)) / (west + east) / relief;
         normals[at * 3 + 1] = 1;
-        normals[at * 3 + 2] = ((heights[at - north * columns] - heights[at + south * columns]) * (rows - 1)) / (north + south) / relief;
+        normals[at * 3 + 2] =
+          ((heights[at - north * columns] - heights[at + south * columns]) * (rows - 1)) / (north + south) / relief;
         if (!east || !south) continue;
         indices[corner] = at;
         indices[corner + 1] = indices[corner + 4] = at + columns;
@@ -51,11 +59,19 @@ export class HeightField {
   /** The geometry's y, exactly on its triangles. Beyond the edge, that of the edge. */
   at(x: number, z: number): number {
     const { heights, columns, rows } = this;
-    const across = Math.min(Math.max(x + 0.5, 0), 1) * (columns - 1), down = Math.min(Math.max(z + 0.5, 0), 1) * (rows - 1);
-    const column = Math.min(Math.floor(across), columns - 2), row = Math.min(Math.floor(down), rows - 2);
-    const u = across - column, v = down - row, at = row * columns + column;
-    const east = heights[at + 1], south = heights[at + columns];
-    const height = u + v < 1 ? heights[at] * (1 - u - v) + east * u + south * v : heights[at + columns + 1] * (u + v - 1) + east * (1 - v) + south * (1 - u);
+    const across = Math.min(Math.max(x + 0.5, 0), 1) * (columns - 1),
+      down = Math.min(Math.max(z + 0.5, 0), 1) * (rows - 1);
+    const column = Math.min(Math.floor(across), columns - 2),
+      row = Math.min(Math.floor(down), rows - 2);
+    const u = across - column,
+      v = down - row,
+      at = row * columns + column;
+    const east = heights[at + 1],
+      south = heights[at + columns];
+    const height =
+      u + v < 1
+        ? heights[at] * (1 - u - v) + east * u + south * v
+        : heights[at + columns + 1] * (u + v - 1) + east * (1 - v) + south * (1 - u);
     return height / this.relief;
   }
 }

@@ -13,13 +13,23 @@ describe('picking decals', () => {
       <d3-decal rotation="10 20 0" scale="1 1 -0.8" stroke="red" size="8"></d3-decal>`);
     const decal = scene.lastChild;
     for (const [index, path] of fc.sample(paths('MLLLCAZ', 4.5), { numRuns: 8, seed: 3 }).entries()) {
-      Object.assign(decal, { path, fill: index & 1 ? 'red' : 'none', strokeWidth: index & 2 ? '7px' : 0.9, fillRule: index & 4 ? 'evenodd' : null });
+      Object.assign(decal, {
+        path,
+        fill: index & 1 ? 'red' : 'none',
+        strokeWidth: index & 2 ? '7px' : 0.9,
+        fillRule: index & 4 ? 'evenodd' : null,
+      });
       const pixels = await pixelsOf(scene);
       let wrong = 0;
       for (let at = 0; at < 10_000; at += 7) {
         const [x, y] = [(at % 100) + 0.5, Math.floor(at / 100) + 0.5];
         const [red, , , alpha] = pixels.at(x, y);
-        const clear = [[1, 0], [-1, 0], [0, 1], [0, -1]].every(([dx, dy]) => pixels.at(x + dx, y + dy)[0] === red);
+        const clear = [
+          [1, 0],
+          [-1, 0],
+          [0, 1],
+          [0, -1],
+        ].every(([dx, dy]) => pixels.at(x + dx, y + dy)[0] === red);
         if (alpha === 255 && clear && red % 255 === 0 && (scene.pick(x, y)?.element === decal) !== (red === 255)) wrong++;
       }
       expect(wrong, path).to.equal(0);
@@ -43,19 +53,32 @@ describe('picking decals', () => {
 
   it('takes a hairline within 3px, and an arrowhead', async () => {
     const scene = await fromAbove('topology="polyline" points="-4 0 4 0" stroke-width="0.01" arrow="end"', FLOOR);
-    expect([[50, 52.9], [50, 53.1], [81, 54]].map((pixel) => scene.pick(...pixel).element === scene.lastChild)).to.deep.equal([true, false, true]);
+    expect(
+      [
+        [50, 52.9],
+        [50, 53.1],
+        [81, 54],
+      ].map((pixel) => scene.pick(...pixel).element === scene.lastChild),
+    ).to.deep.equal([true, false, true]);
   });
 
   it('finds them in a region', async () => {
     const scene = await fromAbove('path="M-4-4H4V4H-4ZM-2-2V2H2V-2Z"');
     const found = (x, y, width) => scene.pickRegion({ x, y, width, height: width }).includes(scene.lastChild);
-    expect([found(0, 0, 100), found(12, 13, 2), found(5, 5, 10), found(40, 40, 20), found(0, 0, 5)]).to.deep.equal([true, true, true, false, false]);
+    expect([found(0, 0, 100), found(12, 13, 2), found(5, 5, 10), found(40, 40, 20), found(0, 0, 5)]).to.deep.equal([
+      true,
+      true,
+      true,
+      false,
+      false,
+    ]);
   });
 });
 
 describe('the room that a decal takes', () => {
   it('is the surface that it paints, wherever the projector is', async () => {
-    const scene = await mount(`${ABOVE}<d3-terrain heights="0 1, 0 1" size="10"></d3-terrain><d3-box position="20 0 0" size="2"></d3-box>
+    const scene =
+      await mount(`${ABOVE}<d3-terrain heights="0 1, 0 1" size="10"></d3-terrain><d3-box position="20 0 0" size="2"></d3-box>
       <d3-decal position="0 1e6 0" points="1 1, 3 1, 2 4"></d3-decal>`);
     const decal = scene.lastChild;
     expectNear(boundsOf(decal), [1, 6, 1, 3, 8, 4], 1e-4);
@@ -68,13 +91,18 @@ describe('the room that a decal takes', () => {
   it('is framed by `fit`, and changes nothing about the fit of the scene', async () => {
     const scene = await mount(HILLS);
     const { view } = scene.camera;
-    scene.insertAdjacentHTML('beforeend', '<d3-decal size="1e5" position="0 1e5 0"></d3-decal><d3-decal position="2 -1e5 1" fill="red"></d3-decal>');
+    scene.insertAdjacentHTML(
+      'beforeend',
+      '<d3-decal size="1e5" position="0 1e5 0"></d3-decal><d3-decal position="2 -1e5 1" fill="red"></d3-decal>',
+    );
     await scene.whenRendered();
     expect(scene.camera.view).to.deep.equal(view);
     scene.lastChild.previousSibling.remove();
     await scene.camera.fit(scene.lastChild, { padding: 10 });
     const pixels = await pixelsOf(scene);
-    const painted = Array.from({ length: 10_000 }, (_, at) => [at % 100, Math.floor(at / 100)]).filter((pixel) => pixels.at(...pixel)[0] > 0).flat();
+    const painted = Array.from({ length: 10_000 }, (_, at) => [at % 100, Math.floor(at / 100)])
+      .filter((pixel) => pixels.at(...pixel)[0] > 0)
+      .flat();
     expectNear([Math.min(...painted), Math.max(...painted)], [10, 89], 2);
   });
 });

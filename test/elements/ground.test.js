@@ -26,7 +26,10 @@ describe('<d3-extrude>', () => {
     for (const path of [FRAME, 'M-4-4H4V4H-4Z M-2-2V2H2V-2Z M-1-1H1V1H-1Z', 'M-4-4H0V4H-4Z M0-4H4V4H0Z M1-1V1H2V-1Z']) {
       for (const fillRule of ['nonzero', 'evenodd']) {
         Object.assign(scene.lastChild, { path, fillRule });
-        for (let x = -4.5; x < 5; x++) expect(!!down(scene, x, 0.3), `${path} ${fillRule} ${x}`).to.equal(context.isPointInPath(new Path2D(path), x, 0.3, fillRule));
+        for (let x = -4.5; x < 5; x++)
+          expect(!!down(scene, x, 0.3), `${path} ${fillRule} ${x}`).to.equal(
+            context.isPointInPath(new Path2D(path), x, 0.3, fillRule),
+          );
       }
     }
     scene.lastChild.path = FRAME;
@@ -60,7 +63,17 @@ describe('<d3-terrain>', () => {
   it('finds the columns from how the heights are written', async () => {
     const errors = collectErrors();
     const terrain = (await mount('<d3-terrain></d3-terrain>')).lastChild;
-    const forms = ['0 0 7\r\n0 0 0', '[[0,0,7],[0,0,0]]', [[0, 0, 7], [0, 0, 0]], '0,0,7;0,0,0', new Float32Array([0, 7, 0, 0]), '0,7,0,0'];
+    const forms = [
+      '0 0 7\r\n0 0 0',
+      '[[0,0,7],[0,0,0]]',
+      [
+        [0, 0, 7],
+        [0, 0, 0],
+      ],
+      '0,0,7;0,0,0',
+      new Float32Array([0, 7, 0, 0]),
+      '0,7,0,0',
+    ];
     for (const heights of forms) expectNear(Object.assign(terrain, { heights }).heightAt(0.5, -0.5), 7);
     expectNear(Object.assign(terrain, { heights: '0 0 7 0 0 0', columns: 3 }).heightAt(0.5, -0.5), 7);
     expect(Object.assign(terrain, { columns: 4 }).heightAt(0, 0)).to.equal(null);
@@ -75,7 +88,17 @@ describe('<d3-terrain>', () => {
     const atLoad = [];
     terrain.addEventListener('d3-load', () => atLoad.push(terrain.heightAt(1, -1)));
     const png = encode({ width: 2, height: 2, depth: 16, channels: 1, data: new Uint16Array([0, 12_345, 1, 65_535]) });
-    for (const src of [URL.createObjectURL(new Blob([png])), canvasOf([['#000', '#333'], ['#000', '#fff']], 1), URL.createObjectURL(new Blob(['no']))]) {
+    for (const src of [
+      URL.createObjectURL(new Blob([png])),
+      canvasOf(
+        [
+          ['#000', '#333'],
+          ['#000', '#fff'],
+        ],
+        1,
+      ),
+      URL.createObjectURL(new Blob(['no'])),
+    ]) {
       terrain.src = src;
       await scene.whenRendered();
     }
@@ -87,7 +110,8 @@ describe('<d3-terrain>', () => {
 
 describe('clamp', () => {
   it('follows the terrain and the node through every kind of change', async () => {
-    const scene = await mount(`<d3-group><d3-box clamp position="1 2 0"><d3-box clamp position="2 0 0"></d3-box></d3-box></d3-group>
+    const scene =
+      await mount(`<d3-group><d3-box clamp position="1 2 0"><d3-box clamp position="2 0 0"></d3-box></d3-box></d3-group>
       <d3-group><d3-terrain heights="0 1, 0 1" size="10"></d3-terrain></d3-group>`);
     const [group, box, child, holder, terrain] = scene.querySelectorAll('*');
     const steps = [

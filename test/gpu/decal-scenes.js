@@ -1,17 +1,26 @@
 // What the decal tests share: ground to paint, and the browser's own SVG to compare with.
 import { expect } from 'chai';
-import { ABOVE, mount, pixelsOf, pixelsOfImage } from '../support/scene.js';
+import { ABOVE, canvasOf, mount, pixelsOf, pixelsOfImage } from '../support/scene.js';
 
 const SIDE = 24;
-const heights = Array.from({ length: SIDE * SIDE }, (_, at) => (Math.sin((at % SIDE) / 3) * Math.cos(Math.floor(at / SIDE) / 2.5)).toFixed(3));
+const heights = Array.from({ length: SIDE * SIDE }, (_, at) =>
+  (Math.sin((at % SIDE) / 3) * Math.cos(Math.floor(at / SIDE) / 2.5)).toFixed(3),
+);
+
+export const [RED, GREEN, BLUE, WHITE, BLACK] = [[255, 0, 0], [0, 255, 0], [0, 0, 255], [255, 255, 255], [0, 0, 0]];
+export const quadrants = () => canvasOf([['#f00', '#0f0'], ['#00f', '#fff']], 32);
 
 export const FLOOR = '<d3-plane size="12" color="black" unlit></d3-plane>';
 export const HILLS = `<d3-terrain size="12 1 12" heights="${heights}" color="black" unlit></d3-terrain>`;
 
-export const tag = (name, attributes) => `<${name} ${Object.entries(attributes).map(([key, value]) => `${key}="${value}"`).join(' ')}></${name}>`;
+export const tag = (name, attributes) =>
+  `<${name} ${Object.entries(attributes)
+    .map(([key, value]) => `${key}="${value}"`)
+    .join(' ')}></${name}>`;
 
 /** Ten pixels to a unit, with the decal as its last child. */
-export const fromAbove = (attributes, ground = HILLS, options = undefined) => mount(`${ABOVE}${ground}<d3-decal ${attributes}></d3-decal>`, options);
+export const fromAbove = (attributes, ground = HILLS, options = undefined) =>
+  mount(`${ABOVE}${ground}<d3-decal ${attributes}></d3-decal>`, options);
 
 /** SVG markup on black, as `ABOVE` frames it. Drawn large and averaged down, since browsers antialias coarsely. */
 export async function svgPixels(markup) {
@@ -41,4 +50,6 @@ export async function expectLikeSvg(scene, markup, strays = 0) {
 
 /** How many pixels of red a line across the picture crosses at a column or a row. */
 export const thicknessAt = (pixels, { x, y }) =>
-  Array.from({ length: x === undefined ? pixels.width : pixels.height }, (_, at) => pixels.at(x ?? at, y ?? at)[0] / 255).reduce((a, b) => a + b);
+  Array.from({ length: x === undefined ? pixels.width : pixels.height }, (_, at) => pixels.at(x ?? at, y ?? at)[0] / 255).reduce(
+    (a, b) => a + b,
+  );

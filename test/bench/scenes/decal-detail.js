@@ -20,7 +20,14 @@ const withPoints = (countOf) => async (race) => {
     const [x, z] = height > 100 ? [0, 0] : points[0];
     Object.assign(scene.camera, { position: [x, height, z + height * (0.3 + frame / 1e4)], target: [x, 0, z] });
   };
-  return { draw, pick, mount: () => root.append(Object.assign(decal, { points })), whole: from(110), close: from(3), far: from(900) };
+  return {
+    draw,
+    pick,
+    mount: () => root.append(Object.assign(decal, { points })),
+    whole: from(110),
+    close: from(3),
+    far: from(900),
+  };
 };
 
 export default {

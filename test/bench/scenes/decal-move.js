@@ -22,7 +22,12 @@ export default {
     async d3(race) {
       const { root, draw, figures } = await d3Terrain(race, race.count);
       const decal = Object.assign(document.createElement('d3-decal'), { size: SIZE, src: checks(), position: placeAt(0) });
-      return { draw, figures, mount: () => root.append(decal), move: (frame) => decal.setAttribute('position', placeAt(frame).join(' ')) };
+      return {
+        draw,
+        figures,
+        mount: () => root.append(decal),
+        move: (frame) => decal.setAttribute('position', placeAt(frame).join(' ')),
+      };
     },
     ...bothRenderers(async ({ THREE, root, draw }, { count }) => {
       const { DecalGeometry } = await import('three/addons/geometries/DecalGeometry.js');

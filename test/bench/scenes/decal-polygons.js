@@ -18,61 +18,90 @@ function polygons({ count, random }) {
 }
 
 /** Cesium's ground primitives, 100 m to a unit. `apart` keeps the edited polygon out of the batch, as an editor would. */
-const cesium = (apart) => async ({ stage, items, edited, eye }) => {
-  window.CESIUM_BASE_URL = '/peers/cesium/Build/Cesium/';
-  await loadScript(`${window.CESIUM_BASE_URL}Cesium.js`);
-  const { Cesium } = window;
-  const [METRES, SAMPLES] = [100, 32];
-  const unit = METRES / Cesium.Ellipsoid.WGS84.maximumRadius;
-  const placeOf = (x, y, z) => Cesium.Cartesian3.fromRadians(x * unit, -z * unit, y * METRES);
-  const tiling = new Cesium.GeographicTilingScheme();
-  const callback = (column, row, level) => {
-    const { west, north, width, height } = tiling.tileXYToRectangle(column, row, level);
-    return Float32Array.from({ length: SAMPLES ** 2 }, (_, at) => METRES * heightAt(
-      (west + (width * (at % SAMPLES)) / (SAMPLES - 1)) / unit, ((height * Math.floor(at / SAMPLES)) / (SAMPLES - 1) - north) / unit,
-    ));
-  };
-  const { scene, canvas } = new Cesium.CesiumWidget(stage, {
-    baseLayer: false, skyBox: false, skyAtmosphere: false, useDefaultRenderLoop: false, scene3DOnly: true, msaaSamples: 4,
-    creditContainer: document.createElement('div'),
-    terrainProvider: new Cesium.CustomHeightmapTerrainProvider({ width: SAMPLES, height: SAMPLES, callback }),
-  });
-  Object.assign(canvas, { width: WIDTH, height: HEIGHT });
-  Object.assign(scene.globe, { baseColor: Cesium.Color.TAN, showGroundAtmosphere: false });
-  scene.globe.cartographicLimitRectangle = new Cesium.Rectangle(...[-1, -1, 1, 1].map((side) => (side * SIDE * unit) / 2));
-  Object.assign(scene.camera.frustum, { aspectRatio: WIDTH / HEIGHT, fov: 2 * Math.atan((Math.tan(radians(FOV / 2)) * WIDTH) / HEIGHT) });
-  const [x, y, z] = eye(0);
-  scene.camera.setView({ destination: placeOf(x, y, z), orientation: { heading: 0, pitch: -Math.atan2(y, z) } });
-  await Cesium.GroundPrimitive.initializeTerrainHeights();
+const cesium =
+  (apart) =>
+  async ({ stage, items, edited, eye }) => {
+    window.CESIUM_BASE_URL = '/peers/cesium/Build/Cesium/';
+    await loadScript(`${window.CESIUM_BASE_URL}Cesium.js`);
+    const { Cesium } = window;
+    const [METRES, SAMPLES] = [100, 32];
+    const unit = METRES / Cesium.Ellipsoid.WGS84.maximumRadius;
+    const placeOf = (x, y, z) => Cesium.Cartesian3.fromRadians(x * unit, -z * unit, y * METRES);
+    const tiling = new Cesium.GeographicTilingScheme();
+    const callback = (column, row, level) => {
+      const { west, north, width, height } = tiling.tileXYToRectangle(column, row, level);
+      return Float32Array.from(
+        { length: SAMPLES ** 2 },
+        (_, at) =>
+          METRES *
+          heightAt(
+            (west + (width * (at % SAMPLES)) / (SAMPLES - 1)) / unit,
+            ((height * Math.floor(at / SAMPLES)) / (SAMPLES - 1) - north) / unit,
+          ),
+      );
+    };
+    const { scene, canvas } = new Cesium.CesiumWidget(stage, {
+      baseLayer: false,
+      skyBox: false,
+      skyAtmosphere: false,
+      useDefaultRenderLoop: false,
+      scene3DOnly: true,
+      msaaSamples: 4,
+      creditContainer: document.createElement('div'),
+      terrainProvider: new Cesium.CustomHeightmapTerrainProvider({ width: SAMPLES, height: SAMPLES, callback }),
+    });
+    Object.assign(canvas, { width: WIDTH, height: HEIGHT });
+    Object.assign(scene.globe, { baseColor: Cesium.Color.TAN, showGroundAtmosphere: false });
+    scene.globe.cartographicLimitRectangle = new Cesium.Rectangle(...[-1, -1, 1, 1].map((side) => (side * SIDE * unit) / 2));
+    Object.assign(scene.camera.frustum, {
+      aspectRatio: WIDTH / HEIGHT,
+      fov: 2 * Math.atan((Math.tan(radians(FOV / 2)) * WIDTH) / HEIGHT),
+    });
+    const [x, y, z] = eye(0);
+    scene.camera.setView({ destination: placeOf(x, y, z), orientation: { heading: 0, pitch: -Math.atan2(y, z) } });
+    await Cesium.GroundPrimitive.initializeTerrainHeights();
 
-  const render = () => nextFrame().then(() => {
-    scene.initializeFrame();
-    scene.render();
-  });
-  do await render(); while (!scene.globe.tilesLoaded);
-  const drape = (list) => scene.groundPrimitives.add(new Cesium.GroundPrimitive({
-    asynchronous: false,
-    geometryInstances: list.map(({ points, color }) => new Cesium.GeometryInstance({
-      geometry: Cesium.PolygonGeometry.fromPositions({ positions: points.map((point) => placeOf(point[0], 0, point[1])) }),
-      attributes: { color: Cesium.ColorGeometryInstanceAttribute.fromColor(Cesium.Color.fromCssColorString(color).withAlpha(0.7)) },
-    })),
-  }));
-  let changing;
-  const edit = (frame) => {
-    scene.groundPrimitives.remove(changing);
-    changing = drape([{ ...items[0], points: edited(frame) }, ...(apart ? [] : items.slice(1))]);
+    const render = () =>
+      nextFrame().then(() => {
+        scene.initializeFrame();
+        scene.render();
+      });
+    do await render();
+    while (!scene.globe.tilesLoaded);
+    const drape = (list) =>
+      scene.groundPrimitives.add(
+        new Cesium.GroundPrimitive({
+          asynchronous: false,
+          geometryInstances: list.map(
+            ({ points, color }) =>
+              new Cesium.GeometryInstance({
+                geometry: Cesium.PolygonGeometry.fromPositions({
+                  positions: points.map((point) => placeOf(point[0], 0, point[1])),
+                }),
+                attributes: {
+                  color: Cesium.ColorGeometryInstanceAttribute.fromColor(Cesium.Color.fromCssColorString(color).withAlpha(0.7)),
+                },
+              }),
+          ),
+        }),
+      );
+    let changing;
+    const edit = (frame) => {
+      scene.groundPrimitives.remove(changing);
+      changing = drape([{ ...items[0], points: edited(frame) }, ...(apart ? [] : items.slice(1))]);
+    };
+    return {
+      edit,
+      mount() {
+        if (apart) drape(items.slice(1));
+        edit(0);
+      },
+      async draw() {
+        do await render();
+        while (!changing.ready);
+      },
+    };
   };
-  return {
-    edit,
-    mount() {
-      if (apart) drape(items.slice(1));
-      edit(0);
-    },
-    async draw() {
-      do await render(); while (!changing.ready);
-    },
-  };
-};
 
 export default {
   count: 1000,
@@ -80,7 +109,9 @@ export default {
   contenders: {
     async 'd3'(race) {
       const stage = await d3Terrain(race, 96);
-      const markup = race.items.map(({ points, color }) => `<d3-decal points="${points}" fill="${color}" opacity="0.7"></d3-decal>`).join('');
+      const markup = race.items
+        .map(({ points, color }) => `<d3-decal points="${points}" fill="${color}" opacity="0.7"></d3-decal>`)
+        .join('');
       return {
         ...stage,
         mount: () => (stage.root.innerHTML = markup),
