@@ -79,7 +79,14 @@ fn receiverAt(pixel: vec2i, sight: Sight, depths: vec4f, sample: u32, reach: f32
   let slope = vec2f(right.x, down.x);
   let sides = vec2f(right.z, down.z);
   var bend = right.y + down.y;
-  if (all(sides != vec2f(0.0))) { bend += abs(depthBeside(pixel + vec2i(sides), sample) - depth - dot(slope, sides)); }
+  if (any(sides != vec2f(0.0))) {
+    // If both slopes are of one face, a neighbour between their sides lies on it too.
+    let one = select(sides, vec2f(1.0), sides == vec2f(0.0));
+    let other = select(sides, vec2f(-1.0), sides == vec2f(0.0));
+    let diagonals = vec2f(depthBeside(pixel + vec2i(one), sample), depthBeside(pixel + vec2i(other), sample));
+    let misses = abs(diagonals - depth - slope * mat2x2f(one, other));
+    bend += min(misses.x, misses.y);
+  }
   let rises = SAMPLE_X * slope.x + SAMPLE_Y * slope.y;
   let centre = depth - rises[sample];
   let distance = distanceOf(max(centre, depth / 2.0));
