@@ -135,72 +135,72 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) implement
     return COMMANDS.fit(camera, stage, [content, lensOf(written, true, 1)], options);
   }
 
-  /** The lens magnifies by `factor` (by `y` vertically), about the pixel `at` or the centre. */
+  /** The lens magnifies by `factor` (by `y` vertically), about the pixel `at` or the centre. @public */
   zoom(factor: number, options?: With<{ y: number; at: Numbers | { x: number; y: number } }>): Promise<void> {
     return this.perform('zoom', [factor, options]);
   }
 
-  /** Divides the distance to the target by `factor`. */
+  /** Divides the distance to the target by `factor`. @public */
   dolly(factor: number, options?: CommandOptions): Promise<void> {
     return this.perform('dolly', [factor, options]);
   }
 
-  /** What is at the target's depth moves that many pixels right and down. */
+  /** What is at the target's depth moves that many pixels right and down. @public */
   pan(dx: number, dy: number, options?: CommandOptions): Promise<void> {
     return this.perform('pan', [dx, dy, options]);
   }
 
-  /** Position and target move along the camera's own axes, in world units. */
+  /** Position and target move along the camera's own axes, in world units. @public */
   move(right: number, up: number, forward: number, options?: CommandOptions): Promise<void> {
     return this.perform('move', [right, up, forward, options]);
   }
 
-  /** The position goes right and up round the target; with `free`, about the camera's own axes and through the poles. */
+  /** The position goes right and up round the target; with `free`, about the camera's own axes and through the poles. @public */
   orbit(yaw: number, pitch: number, options?: With<{ free: boolean }>): Promise<void> {
     return this.perform('orbit', [yaw, pitch, options]);
   }
 
-  /** Looks right and up from where it stands. */
+  /** Looks right and up from where it stands. @public */
   turn(yaw: number, pitch: number, options?: With<{ free: boolean }>): Promise<void> {
     return this.perform('turn', [yaw, pitch, options]);
   }
 
-  /** Turns clockwise about its line of sight. */
+  /** Turns clockwise about its line of sight. @public */
   roll(angle: number, options?: CommandOptions): Promise<void> {
     return this.perform('roll', [angle, options]);
   }
 
-  /** Any rotation, as x y z w in world space, about its target or its position. */
+  /** Any rotation, as x y z w in world space, about its target or its position. @public */
   rotate(quaternion: Numbers, options?: With<{ about: 'target' | 'position' }>): Promise<void> {
     return this.perform('rotate', [quaternion, options]);
   }
 
-  /** That rectangle of pixels is centred and fills the view on one axis; on both with `stretch`. */
+  /** That rectangle of pixels is centred and fills the view on one axis; on both with `stretch`. @public */
   zoomToRegion(region: Rect, options?: With<{ stretch: boolean }>): Promise<void> {
     return this.perform('zoomToRegion', [region, options]);
   }
 
-  /** Frames an element, a list, what a selector finds or the whole scene, from the same direction. */
+  /** Frames an element, a list, what a selector finds or the whole scene, from the same direction. @public */
   fit(elements?: Subjects | null, options?: With<{ padding: number; stretch: boolean }>): Promise<void> {
     return this.perform('fit', [elements, options]);
   }
 
-  /** Looks at the target from one side, at the same distance. */
+  /** Looks at the target from one side, at the same distance. @public */
   lookFrom(side: Side, options?: CommandOptions): Promise<void> {
     return this.perform('lookFrom', [side, options]);
   }
 
-  /** Goes to a value read from `view`. */
+  /** Goes to a value read from `view`. @public */
   setView(view: Partial<SavedView> | string, options?: CommandOptions): Promise<void> {
     return this.perform('setView', [view, options]);
   }
 
-  /** Goes back to the values last written. */
+  /** Goes back to the values last written. @public */
   reset(options?: CommandOptions): Promise<void> {
     return this.perform('reset', [options]);
   }
 
-  /** The live view as plain JSON, to store and to write back. */
+  /** The live view as plain JSON, to store and to write back. @public */
   get view(): SavedView {
     this.driver.now();
     return saveView(this.driver.rig.camera);
@@ -210,7 +210,7 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) implement
     (view ? this.setView(view) : this.reset()).catch((error) => reportError(this, error));
   }
 
-  /** A world point in pixels from the scene's corner. It is `visible` if inside the view, whatever stands in front of it. */
+  /** A world point in pixels from the scene's corner. It is `visible` if inside the view, whatever stands in front of it. @public */
   project(point: Numbers): { x: number; y: number; visible: boolean } {
     const view = this.driver.view();
     const { near, far } = this.driver.rig.camera;
@@ -219,19 +219,19 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) implement
     return { x, y, visible: visible && (view.orthographic || depth > 0) };
   }
 
-  /** The ray through a pixel, in world space. */
+  /** The ray through a pixel, in world space. @public */
   ray(x: number, y: number): Ray {
     const { origin, direction } = rayThrough(this.driver.view(), read('ray(): x', number, x), read('ray(): y', number, y));
     return { origin: [...origin], direction: [...direction] };
   }
 
-  /** Unit vectors in world space, as seen on screen. */
+  /** Unit vectors in world space, as seen on screen. @public */
   get axes(): { right: Vec3; up: Vec3; forward: Vec3 } {
     const { right, up, forward } = this.driver.view();
     return { right: scale(right, 1), up: scale(up, 1), forward: scale(forward, 1) };
   }
 
-  /** 16 numbers by column, from the world to a space with X right, Y up and the view down -Z. */
+  /** 16 numbers by column, from the world to a space with X right, Y up and the view down -Z. @public */
   get viewMatrix(): readonly number[] {
     const { right, up, forward, eye } = this.driver.view();
     const rows = [right, up, scale(forward, -1)];
@@ -239,7 +239,7 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) implement
     return Object.freeze(toMatrix([...columns, ...rows.map((row) => -dot(row, eye))]));
   }
 
-  /** 16 numbers by column, from that space to clip space, with depth 1 at `near` and 0 at `far`. */
+  /** 16 numbers by column, from that space to clip space, with depth 1 at `near` and 0 at `far`. @public */
   get projectionMatrix(): readonly number[] {
     return Object.freeze([...clipFromEye({ ...this.driver.view(), right: [1, 0, 0], up: [0, 1, 0], forward: [0, 0, -1] })]);
   }

@@ -41,24 +41,25 @@ export class D3Model extends withAttributes(D3Surface, attributes) {
   /** The scene waits for this element, not for a load that the element may give up and others may keep. */
   private stopWaiting?: () => void = undefined;
 
-  /** The names of its nodes, each different; empty until it has loaded. */
+  /** The names of its nodes, each different; empty until it has loaded. @public */
   get parts(): readonly string[] {
     this.sceneHost?.flush();
     return this.presenter?.asset.parts ?? [];
   }
 
-  /** The names of its clips. */
+  /** The names of its clips. @public */
   get animations(): readonly string[] {
     this.sceneHost?.flush();
     return this.presenter?.asset.clips.map((clip) => clip.name) ?? [];
   }
 
-  /** Plays the clip that `animation` names, or else the first. */
+  /** Plays the clip that `animation` names, or else the first. @public */
   play(): void {
     this.started = true;
     this.paused = false;
   }
 
+  /** Holds the clip where it is. @public */
   pause(): void {
     this.paused = true;
   }

@@ -130,12 +130,12 @@ export class D3Particles extends withAttributes(D3Node, attributes) {
     super.leave();
   }
 
-  /** Gives birth to `count` particles at once, where the emitter is now. */
+  /** Gives birth to `count` particles at once, where the emitter is now. @public */
   burst(count: number): void {
     this.order('burst', count);
   }
 
-  /** Moves its clock on, even while it is paused. */
+  /** Moves its clock on, even while it is paused. @public */
   advance(seconds: number): void {
     this.order('advance', seconds);
   }

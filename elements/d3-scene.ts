@@ -126,12 +126,12 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
       <slot name="fallback" ?hidden=${!failure}>This 3D scene cannot be shown. ${failure?.message}</slot>`;
   }
 
-  /** The last camera with `active`, else the first, else a built-in one. */
+  /** The last camera with `active`, else the first, else a built-in one. @public */
   get camera(): D3Camera {
     return this.sceneHost.camera as D3Camera;
   }
 
-  /** Which buttons and keys start which action. Write a table to replace the preset's, or null to go back to it. */
+  /** Which buttons and keys start which action. Write a table to replace the preset's, or null to go back to it. @public */
   get bindings(): Binding[] {
     return this.controlSettings.bindings;
   }
@@ -140,37 +140,37 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
     this.controlSettings.bindings = table;
   }
 
-  /** The shape under the pointer. */
+  /** The shape under the pointer. @public */
   get hoveredShape(): D3Node | null {
     return this.sceneHost.input.router?.hover.shape ?? null;
   }
 
-  /** Of the last frame. */
+  /** Counts of what the last frame drew. @public */
   get stats(): Stats {
     return this.stage.stats;
   }
 
-  /** Resolves once every change so far is on the canvas, with loads done or failed. Rejects without WebGPU. */
+  /** Resolves once every change so far is on the canvas, with loads done or failed. Rejects without WebGPU. @public */
   whenRendered(): Promise<void> {
     return this.stage.whenRendered();
   }
 
-  /** A picture of the scene, at any size. */
+  /** A picture of the scene, at any size. @public */
   toBlob(options: SnapshotOptions = {}): Promise<Blob> {
     return snapshot(this.sceneHost, this.stage, options);
   }
 
-  /** What is at a pixel, or first along a ray. */
+  /** What is at a pixel, or first along a ray. @public */
   pick(xOrRay: number | Ray, y?: number): Hit | null {
     return castInto(this.sceneHost, xOrRay, y, false)[0] ?? null;
   }
 
-  /** Every triangle at a pixel or along a ray, back faces too, from near to far. */
+  /** Every triangle at a pixel or along a ray, back faces too, from near to far. @public */
   pickAll(xOrRay: number | Ray, y?: number): Hit[] {
     return castInto(this.sceneHost, xOrRay, y, true);
   }
 
-  /** The elements that touch a rectangle of pixels, in document order, hidden behind others or not. */
+  /** The elements that touch a rectangle of pixels, in document order, hidden behind others or not. @public */
   pickRegion(rect: Rect): D3Node[] {
     return elementsIn(this.sceneHost, rect);
   }

@@ -123,7 +123,7 @@ export class D3Terrain extends withAttributes(D3Shape, attributes) {
     super.leave();
   }
 
-  /** The y of its surface, in its parent's space like `position`. Null beyond its edge, or until it has loaded into a scene. */
+  /** The y of its surface, in its parent's space like `position`. Null beyond its edge, or until it has loaded into a scene. @public */
   heightAt(x: number, z: number): number | null {
     this.sceneHost?.flush();
     return this.sceneHost && this.ground.heightAt(this.storeRow, +x, +z);

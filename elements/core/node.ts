@@ -148,7 +148,7 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
     this.sceneHost?.store.setContent(this.storeRow, content);
   }
 
-  /** Rereads the canvases that it shows. */
+  /** Rereads the canvases that it shows, and the `geometry()` of a shape. @public */
   refresh(): void {
     rereadImages(this);
   }
@@ -166,6 +166,7 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
     return !!this.sceneHost?.input.router?.hasCapture(this, pointerId);
   }
 
+  /** The scene that it is in, or null. @public */
   get scene(): D3Scene | null {
     return this.isConnected ? ((this.sceneHost?.scene as D3Scene | undefined) ?? null) : null;
   }
@@ -185,29 +186,31 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
     return invert(affine, affine) ? affine : null;
   }
 
-  /** 16 numbers, by column. */
+  /** From its own space to the world: 16 numbers, by column. @public */
   get worldMatrix(): readonly number[] {
     return Object.freeze(toMatrix(this.worldAffine));
   }
 
+  /** A point of its own space, in world space. @public */
   toWorld(point: ArrayLike<number> | string): Vec3 {
     return transform(this.worldAffine, 0, readPoint(point));
   }
 
+  /** A point of world space, in its own. @public */
   toLocal(point: ArrayLike<number> | string): Vec3 {
     const inverse = this.inverseAffine;
     if (!inverse) throw new RangeError(`<${this.localName}> is scaled by 0, so no point has one place in its space`);
     return transform(inverse, 0, readPoint(point));
   }
 
-  /** Of it and its subtree, in world space or in its own. Null if they show nothing. */
+  /** `{ min, max }` of it and its subtree, in world space or in its own. Null if they show nothing. @public */
   getBounds({ local = false } = {}): Bounds | null {
     this.sceneHost?.flush();
     const inverse = local ? this.inverseAffine : IDENTITY;
     return this.sceneHost && inverse && boundsOfReach(this.sceneHost.store.reach([this.storeRow]), inverse);
   }
 
-  /** Whether the box of anything in its subtree touches the camera's view. */
+  /** Whether the box of anything in its subtree touches the camera's view. @public */
   get inView(): boolean {
     const view = this.sceneHost?.view();
     const store = this.sceneHost?.store;

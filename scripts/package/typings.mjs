@@ -27,13 +27,9 @@ declare global {
 `;
 
 const GLOBALS = `import type { D3EventMap } from './event-map.js';
-import type { Hit } from './events/hits.js';
+import './events/input.js';
 declare global {
   interface GlobalEventHandlersEventMap extends D3EventMap {}
-  interface MouseEvent {
-    /** What is under the pointer, on events from inside a scene. */
-    readonly hit?: Hit | null;
-  }
 }
 `;
 
