@@ -20,6 +20,19 @@ const ATTRIBUTES = {
   'double-sided': [''],
   'pick-mode': ['none', 'parent'],
   'no-cull': [''],
+  outline: ['blue', 'none'],
+  edges: ['black', '#f008', 'none'],
+  clip: ['1 0 0 0.2', '0 1 0 0.1, 0 0 1 0.3'],
+  clamp: [''],
+  'no-decals': [''],
+  'no-shadow': [''],
+  emissive: ['#400'],
+  metalness: ['1'],
+  occlude: ['none', 'anchor'],
+  blend: ['add'],
+  facing: ['axis', 'none'],
+  order: ['-1'],
+  size: ['1.2'],
 };
 
 const index = fc.nat(1000);

@@ -1,15 +1,59 @@
-// A small sample of every kind of thing, for tests that must hold for them all.
-import { canvasOf } from './scene.js';
+// A small sample of every kind of thing, for tests that must hold for them all. It loads in Node too.
+import { encode } from 'fast-png';
+import { Gltf, SQUARE } from './models.js';
 
-export const IMAGE = canvasOf([['red', 'lime'], ['blue', 'transparent']]).toDataURL();
-export const OPAQUE_IMAGE = canvasOf([['gold', 'teal']]).toDataURL();
+const dataUrl = (type, bytes) => `data:${type};base64,${btoa(String.fromCharCode(...bytes))}`;
 
-/** Tag to attributes. Each shows something within a few units of its position, from the front and from above. */
+/** Two RGBA colours side by side. */
+function image(left, right) {
+  const data = Uint8Array.from({ length: 16 * 16 * 4 }, (_, at) => (at % 64 < 32 ? left : right)[at % 4]);
+  return encode({ width: 16, height: 16, data });
+}
+
+/** A textured square named `door`, a skinned one with a morph target, and a cloud of points. */
+function model(png) {
+  const gltf = new Gltf();
+  const index = gltf.add('textures', { source: gltf.add('images', { bufferView: gltf.view(png), mimeType: 'image/png' }) });
+  const material = gltf.add('materials', { pbrMetallicRoughness: { baseColorTexture: { index } }, normalTexture: { index } });
+  gltf.node({ name: 'door', mesh: gltf.mesh(SQUARE, { material }), scale: [0.6, 0.6, 0.6], rotation: [-0.26, 0, 0, 0.966] });
+  const joint = gltf.node({ name: 'joint', translation: [0.4, 0.3, -0.6] });
+  const attributes = {
+    JOINTS_0: gltf.accessor(new Uint8Array(16), 4),
+    WEIGHTS_0: gltf.accessor(Array.from({ length: 16 }, (_, at) => +!(at % 4)), 4),
+  };
+  const targets = [{ POSITION: gltf.accessor(SQUARE.positions.map((part) => -part / 2), 3) }];
+  gltf.node({ mesh: gltf.mesh(SQUARE, { attributes, targets }), weights: [1], skin: gltf.add('skins', { joints: [joint] }) });
+  gltf.node({ mesh: gltf.mesh({ positions: SQUARE.positions }, { mode: 0 }), translation: [0, 0, 0.5] });
+  gltf.clip('wave', [joint, 'translation', [0, 1], [0, 0, -0.6, 1, 0, -0.6]]);
+  return gltf.glb();
+}
+
+const opaque = image([255, 215, 0, 255], [0, 128, 128, 255]);
+export const IMAGE = dataUrl('image/png', image([255, 0, 0, 255], [0, 0, 255, 90]));
+export const OPAQUE_IMAGE = dataUrl('image/png', opaque);
+export const MODEL = dataUrl('model/gltf-binary', model(opaque));
+
+/** Tag to attributes, with its content as `text`. All are still, and lie within a few units of their position. */
 export const SAMPLES = {
   'd3-group': {},
-  'd3-box': { size: '1.5' },
+  'd3-box': { size: '1.5', edges: 'navy' },
   'd3-pyramid': { size: '2', map: OPAQUE_IMAGE },
+  'd3-sphere': { size: '1.7', outline: 'orange' },
+  'd3-cylinder': { size: '1.4', clip: '1 1 0 0.3' },
+  'd3-cone': { size: '1.6', color: '#0a08' },
+  'd3-plane': { size: '3 2', rotation: '40 0 0' },
   'd3-mesh': { positions: '-1 -1 1, 2 -1 1, -1 2 -1', colors: 'red lime blue' },
+  'd3-extrude': { path: 'M-1 -1H1Q1 1 -1 1Z' },
+  'd3-terrain': { src: OPAQUE_IMAGE, size: '4 1 4' },
+  'd3-instances': { positions: '-1 0 0, 0.6 0.5 0.2', colors: 'red lime', text: '<d3-box size="0.8"></d3-box>' },
+  'd3-model': { src: MODEL, text: '<d3-part name="door" color="pink"></d3-part>' },
+  'd3-line': { points: '-1 -1 0, 0 1 0.5, 1 -1 1', width: '4px', dash: '9px 3px', arrow: 'end', color: 'purple' },
+  'd3-billboard': { src: IMAGE, size: '1.5' },
+  'd3-text': { halo: 'white', font: '12px sans-serif', text: 'Tank' },
+  'd3-html': { text: '<b>4</b>' },
+  'd3-decal': { points: '-2 -2, 2 -2, 0 2', src: IMAGE, stroke: 'green' },
+  'd3-particles': { preset: 'smoke', seed: '1', paused: '', rate: '20' },
+  'd3-light': { type: 'spot', direction: '0 -1 -1', range: '20', 'outer-angle': '120', ambient: '#888', shadow: '' },
 };
 
 export function markupOf(tag, extra = {}) {
@@ -17,6 +61,9 @@ export function markupOf(tag, extra = {}) {
   return `<${tag} ${Object.entries(attributes).map(([name, value]) => `${name}="${value}"`).join(' ')}>${text}</${tag}>`;
 }
 
-export const EVERY_KIND = Object.keys(SAMPLES)
-  .map((tag, index) => markupOf(tag, { position: `${(index % 4) * 2 - 3} ${Math.floor(index / 4) * 2 - 3} 0` }))
+/** In a grid that `FRONT` sees whole. */
+export const everyKind = (extra = {}) => Object.keys(SAMPLES)
+  .map((tag, index) => markupOf(tag, { position: `${(index % 5) * 2 - 4} ${Math.floor(index / 5) * 2 - 3} 0`, ...extra[tag] }))
   .join('');
+
+export const EVERY_KIND = everyKind();

@@ -1,0 +1,88 @@
+// Whatever is added and removed many times leaves the page as it was.
+// For a long run: VITE_LEAK_ROUNDS=200 npx wtr test/elements/leaks.test.js
+import { expect } from 'chai';
+import { afterTest, cdp, heapBytes, nextFrame } from '../support/browser.js';
+import { everyKind } from '../support/kinds.js';
+import { fixture, FRONT, mount } from '../support/scene.js';
+
+const ROUNDS = Number(import.meta.env.VITE_LEAK_ROUNDS ?? 24);
+const SMALL = { width: 32, height: 32, attributes: 'no-antialias highlight' };
+/** Compiled code and the engine's caches grow by this much whatever is done. One scene that is kept holds far more. */
+const HEAP_SLACK = 1_500_000;
+
+const markup = (round) => everyKind({
+  'd3-particles': { paused: 'false' },
+  'd3-model': { animation: 'wave' },
+  'd3-text': { text: `Tank ${round}` },
+  'd3-group': { color: `var(--round-${round}, red)` },
+});
+
+/** Replaces a method until the test ends. `after` hears each call, with its object and its result. */
+function spy(owner, name, after) {
+  const original = owner[name];
+  owner[name] = function (...parts) {
+    const result = original.apply(this, parts);
+    after(this, result);
+    return result;
+  };
+  afterTest(original, () => (owner[name] = original));
+}
+
+/** Counts apart from the library's own books. Returns a function that says what the page holds now. */
+function startCounting() {
+  const onGpu = new Set();
+  for (const name of ['createBuffer', 'createTexture']) spy(GPUDevice.prototype, name, (_, made) => onGpu.add(made));
+  for (const { prototype } of [GPUBuffer, GPUTexture]) spy(prototype, 'destroy', (made) => onGpu.delete(made));
+  const observing = new Set();
+  for (const { prototype } of [ResizeObserver, IntersectionObserver]) {
+    spy(prototype, 'observe', (observer) => observing.add(observer));
+    spy(prototype, 'disconnect', (observer) => observing.delete(observer));
+  }
+  return async () => {
+    // Shared images are let go in a task of their own, and what one collection frees may free more in the next.
+    for (let turn = 0; turn < 2; turn++) await nextFrame().then(heapBytes);
+    const { nodes, jsEventListeners } = await cdp('Memory.getDOMCounters');
+    return { onGpu: onGpu.size, observers: observing.size, nodes, listeners: jsEventListeners, heap: await heapBytes() };
+  };
+}
+
+async function expectNoGrowth(round, more = () => ({})) {
+  const holdings = startCounting();
+  const after = async (from, to) => {
+    for (let index = from; index < to; index++) await round(index, index % 2 === 0);
+    return { ...(await holdings()), ...more() };
+  };
+  const { heap: heapBefore, ...before } = await after(0, 6);
+  const { heap, ...now } = await after(6, 6 + ROUNDS);
+  if (import.meta.env.VITE_LEAK_ROUNDS) console.log(JSON.stringify({ before, now, heapGrowth: heap - heapBefore }));
+  expect(now).to.deep.equal(before);
+  expect(heap - heapBefore).to.be.below(HEAP_SLACK);
+  return now;
+}
+
+describe('adding and removing, half of the time while loading', function () {
+  this.timeout(60_000 + ROUNDS * 2000);
+
+  it('every kind leaves its scene as it was', async () => {
+    const scene = await mount(FRONT, SMALL);
+    const round = async (index, early) => {
+      scene.insertAdjacentHTML('beforeend', markup(index));
+      await (early ? Promise.resolve() : scene.whenRendered());
+      scene.pick(16, 16);
+      while (scene.childElementCount > 1) scene.lastChild.remove();
+      await scene.whenRendered();
+    };
+    await expectNoGrowth(round, () => ({ bytes: scene.stats.gpuBytes, rows: scene.sceneHost.store.size }));
+  });
+
+  it('whole scenes leaves nothing on the GPU', async () => {
+    const page = fixture();
+    const round = async (index, early) => {
+      page.innerHTML = `<d3-scene ${SMALL.attributes} style="width:32px;height:32px">${FRONT}${markup(index)}</d3-scene>`;
+      await (early ? Promise.resolve() : page.firstChild.whenRendered());
+      page.firstChild.pick(16, 16);
+      page.replaceChildren();
+    };
+    expect(await expectNoGrowth(round)).to.include({ onGpu: 0, observers: 0 });
+  });
+});
