@@ -18,13 +18,15 @@ export function fixedColor(css: string): number | undefined {
   const known = readPlainColor(css) ?? remembered.get(css);
   if (known !== undefined || LIVE.test(css) || !CSS.supports('color', css)) return known;
   context ??= new OffscreenCanvas(1, 1).getContext('2d')!;
-  context.fillStyle = '#000';
-  // Whatever its colour space, this reads back as `color(srgb r g b / a)`, with no rounding by premultiplied alpha.
+  // A keyword such as `inherit` is ignored, and leaves this, which reads as no colour.
+  context.fillStyle = context.createLinearGradient(0, 0, 0, 0);
+  // Whatever its colour space, this reads back in sRGB: as `color(srgb r g b / a)`, or in Firefox as `#hex` or `rgba()`.
   context.fillStyle = `color(from ${css} srgb r g b / alpha)`;
-  const parts = readNumbers(String(context.fillStyle).replace(/color\(srgb|\//g, '').replaceAll('none', '0'));
-  if (!parts) return undefined;
+  const written = String(context.fillStyle);
+  const parts = readNumbers(written.replace(/color\(srgb|\//g, '').replaceAll('none', '0'));
+  const color = parts ? packColor(parts[0], parts[1], parts[2], parts[3] ?? 1) : readPlainColor(written);
+  if (color === undefined) return undefined;
   if (remembered.size === MOST_REMEMBERED) remembered.clear();
-  const color = packColor(parts[0], parts[1], parts[2], parts[3] ?? 1);
   remembered.set(css, color);
   return color;
 }

@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { fixedColor } from '../../elements/core/colors.js';
 import { D3Box } from 'd3-scene-elements';
 import { afterTest, emulateMedia, nextFrame } from '../support/browser.js';
 import { canvasOf, collectErrors, expectColor, fixture, FRONT, mount, pixelsOf } from '../support/scene.js';
@@ -59,6 +60,16 @@ describe('attributes and properties', () => {
 });
 
 describe('colours', () => {
+  it('reads colours where a canvas gives them back as hexadecimal or rgba(), as Firefox does', async () => {
+    const { prototype } = OffscreenCanvasRenderingContext2D;
+    const own = Object.getOwnPropertyDescriptor(prototype, 'fillStyle');
+    const answers = ['#663399', 'rgba(191, 128, 64, 0.4)'];
+    Object.defineProperty(prototype, 'fillStyle', { get: () => answers.shift() });
+    const read = ['rebeccapurple', 'hsl(30 50% 50% / 0.4)'].map((css) => fixedColor(css));
+    Object.defineProperty(prototype, 'fillStyle', own);
+    expect([...read, fixedColor('inherit')]).to.deep.equal([0xff993366, 0x664080bf, undefined]);
+  });
+
   it('shows any CSS colour exactly', async () => {
     const scene = await mount(`${FRONT}<d3-box unlit></d3-box>`, { attributes: 'background="white"' });
     const context = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true });
