@@ -26,12 +26,19 @@ export class Gpu {
   }
 }
 
+/** Past this many losses within that time, a new device would only be lost again, and might take the whole browser's with it. */
+const MOST_LOSSES = 5;
+const LOSS_MEMORY_MS = 60_000;
+let lossTimes: number[] = [];
+
 async function request(): Promise<Gpu> {
   if (!navigator.gpu) {
     throw new Error(
       globalThis.isSecureContext ? 'This browser does not have WebGPU.' : 'WebGPU needs a secure page: HTTPS or localhost.',
     );
   }
+  lossTimes = lossTimes.filter((time) => performance.now() - time < LOSS_MEMORY_MS);
+  if (lossTimes.length > MOST_LOSSES) throw new Error('The graphics device keeps being lost.');
   const adapter = await navigator.gpu.requestAdapter();
   if (!adapter) throw new Error('WebGPU found no usable graphics adapter.');
   return new Gpu(await adapter.requestDevice({ label: 'd3-scene' }));
@@ -46,6 +53,7 @@ export function acquireGpu(): Promise<Gpu> {
     current = request();
     current.then(async (gpu) => {
       await gpu.device.lost;
+      lossTimes.push(performance.now());
       forget();
       gpu.events.dispatchEvent(new Event('lost'));
     }, forget);

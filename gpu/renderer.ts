@@ -1,6 +1,6 @@
 // Draws a store and a view into a texture. All that it holds can be rebuilt from the store.
 import { cached, put } from '../src/math/arrays.js';
-import { type Changes, EVERYTHING } from '../src/scene/changes.js';
+import { type Changes, CONTENT, EVERYTHING, STYLE } from '../src/scene/changes.js';
 import type { Store } from '../src/scene/store.js';
 import { alphaOf } from '../src/values/color.js';
 import { Clips } from './clips/clips.js';
@@ -38,7 +38,11 @@ export class Renderer {
   onRowError?: (row: number, error: unknown) => void;
   /** Hears of a painter's long work. The picture is not whole until a frame follows it. */
   onWork?: (work: Promise<unknown>) => void;
+  /** Rows that would take `resources.bulk` past this are refused. */
+  budget = Infinity;
 
+  /** Rows that were refused are not tried again until they show something else. */
+  private readonly refused = new Set<number>();
   private readonly changes: Changes;
   private readonly painters = new Map<PainterClass, Painter>();
   private readonly painterOfRow: (Painter | undefined)[] = [];
@@ -108,7 +112,7 @@ export class Renderer {
 
   /** Brings the GPU's copy up to date with the store, which also frees what removed rows held. */
   sync(): void {
-    const { store, changes, rows, painterOfRow } = this;
+    const { store, changes, rows, painterOfRow, refused, resources } = this;
     store.update();
     for (const Class of standingPainters) {
       if (this.painters.has(Class)) continue;
@@ -128,6 +132,10 @@ export class Renderer {
       }
       const painter = content && painterOfKind;
       let bits = changes.bits[row];
+      if (refused.size && refused.has(row)) {
+        if (content && !(bits & (CONTENT | STYLE))) continue;
+        refused.delete(row);
+      }
       if (painter !== painterOfRow[row]) {
         painterOfRow[row]?.remove?.(row);
         put(painterOfRow, row, painter);
@@ -136,13 +144,22 @@ export class Renderer {
       if (!painter) continue;
       rows.write(store, row, content, bits);
       try {
+        const { bulk } = resources;
         painter.set?.(row, content, bits);
+        if (resources.bulk > this.budget && resources.bulk > bulk) this.refuse(row);
       } catch (error) {
         this.onRowError?.(row, error);
       }
     }
     for (const painter of this.painters.values()) painter.sync?.(changes);
     changes.clear();
+  }
+
+  private refuse(row: number): void {
+    this.painterOfRow[row]!.remove?.(row);
+    this.painterOfRow[row] = undefined;
+    this.refused.add(row);
+    this.onRowError?.(row, 'the GPU is out of memory, so it is not drawn');
   }
 
   render(request: FrameRequest): Frame {

@@ -57,6 +57,9 @@ export class Rows extends Mirror {
   }
 }
 
+/** Shaders' time starts again every two hours. As an f32, a week of seconds would move in steps of four frames. */
+export const shaderTime = (seconds: number): number => seconds % 7200;
+
 /** Fills a uniform of the `Frame` struct. */
 export function writeView(uniform: Mirror, view: View, width: number, height: number, time: number): void {
   const { f32, u32 } = uniform;
@@ -71,7 +74,7 @@ export function writeView(uniform: Mirror, view: View, width: number, height: nu
   f32.set(view.forward, at.forward);
   f32.set([width, height], at.size);
   f32.set([view.width, view.height], at.cssSize);
-  f32[at.time] = time;
+  f32[at.time] = shaderTime(time);
   f32[at.ratio] = height / view.height;
   f32[at.near] = view.near;
   f32[at.far] = Math.min(view.far, 1e37);

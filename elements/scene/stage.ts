@@ -16,7 +16,7 @@ export interface StageSettings extends Pick<FrameRequest, 'background' | 'sample
 
 export interface StageOwner {
   settings(): StageSettings;
-  /** WebGPU has turned out to be missing. */
+  /** WebGPU has turned out to be missing, or is back. */
   failed(): void;
 }
 
@@ -24,6 +24,10 @@ export interface StageOwner {
 const ANIMATION_MS = 50;
 /** Animation frames stop in a background tab; this long after, a timer draws for those who wait. */
 const STALLED_MS = 250;
+/** A device that cannot be had just after a loss is asked for again, this long after at first, and then less and less often. */
+const RETRY_MS = 500;
+const LONGEST_RETRY_MS = 30_000;
+const MOST_SHORTAGES = 5;
 
 const sizeKey = ({ width, height }: SceneHost['size']): string => `${width} ${height} ${devicePixelRatio}`;
 
@@ -35,6 +39,8 @@ export class Stage {
   private context?: GPUCanvasContext;
   /** Lasts while the scene is connected. */
   private session?: AbortController;
+  /** What it has given up in this session for lack of GPU memory: `scale` is that of the drawing buffer. */
+  private thrift = { shortages: 0, budget: Infinity, scale: 1 };
   private dirty = true;
   private drawnSize = '';
   private onScreen = true;
@@ -53,6 +59,7 @@ export class Stage {
     if (this.session) return;
     const { signal } = (this.session = new AbortController());
     const { canvas, probes } = this.host;
+    this.thrift = { shortages: 0, budget: Infinity, scale: 1 };
     const resizes = new ResizeObserver((entries) => {
       const { width, height } = entries.at(-1)!.contentRect;
       this.host.observedSize = { width, height };
@@ -60,7 +67,7 @@ export class Stage {
       if (this.drawnSize === sizeKey({ width, height })) return;
       this.requestFrame();
       // Waiting would show a stretched picture for a frame. The page hears of it later: it may not resize things from in here.
-      if (this.onScreen) this.draw(performance.now());
+      if (this.onScreen) this.tryToDraw(performance.now());
     });
     const sightings = new IntersectionObserver((entries) => {
       this.onScreen = entries.at(-1)!.isIntersecting;
@@ -88,28 +95,55 @@ export class Stage {
     matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener('change', changed, { once: true, signal });
   }
 
-  private async start(signal: AbortSignal): Promise<void> {
+  private async start(signal: AbortSignal, retryMs = 0): Promise<void> {
     try {
       // The renderer downloads while the browser finds a device.
       const [gpu, { Renderer }] = await Promise.all([acquireGpu(), import('../../gpu/index.js')]);
       if (signal.aborted) return;
-      this.context = this.host.canvas.getContext('webgpu')!;
-      this.context.configure({ device: gpu.device, format: gpu.format, alphaMode: 'premultiplied' });
-      this.renderer = new Renderer(gpu, this.host.store);
-      this.renderer.onRowError = (row, error) => reportError(this.host.elementOf(row) ?? this.host.scene, error);
-      this.renderer.onWork = (work) => this.host.track(work);
-      this.failure = undefined;
       const lost = (): void => {
         this.stop();
-        void this.start(signal);
+        void this.start(signal, RETRY_MS);
       };
+      this.open(() => new Renderer(gpu, this.host.store));
       gpu.events.addEventListener('lost', lost, { once: true, signal });
-      this.requestFrame();
     } catch (error) {
-      this.failure = new Error(messageOf(error));
-      this.owner.failed();
-      this.settle();
+      if (signal.aborted) return;
+      this.fail(messageOf(error));
+      if (retryMs) setTimeout(() => signal.aborted || this.start(signal, Math.min(retryMs * 2, LONGEST_RETRY_MS)), retryMs);
     }
+  }
+
+  private open(make: () => Renderer): void {
+    const { host } = this;
+    const renderer = make();
+    const { gpu, resources } = renderer;
+    this.context = host.canvas.getContext('webgpu')!;
+    this.context.configure({ device: gpu.device, format: gpu.format, alphaMode: 'premultiplied' });
+    this.renderer = renderer;
+    renderer.budget = this.thrift.budget;
+    renderer.onRowError = (row, error) => reportError(host.elementOf(row) ?? host.scene, error);
+    renderer.onWork = (work) => host.track(work);
+    resources.onShortage = (bulky) => renderer === this.renderer && this.economise(bulky, resources.bulk) && this.open(make);
+    if (this.failure) this.owner.failed();
+    this.failure = undefined;
+    this.requestFrame();
+  }
+
+  /** One missing buffer voids every frame, so it starts afresh, with half as much of what there was no room for. False if it gives up. */
+  private economise(bulky: boolean, bulk: number): boolean {
+    const { thrift } = this;
+    if (bulky) thrift.budget = bulk / 2;
+    else thrift.scale /= 2;
+    this.stop();
+    if (++thrift.shortages > MOST_SHORTAGES) this.fail('The GPU is out of memory.');
+    else reportError(this.host.scene, `the GPU is out of memory, so ${bulky ? 'less is drawn' : 'the resolution is halved'}`);
+    return !this.failure;
+  }
+
+  private fail(message: string): void {
+    this.failure = new Error(message);
+    this.owner.failed();
+    this.settle();
   }
 
   private stop(): void {
@@ -137,7 +171,7 @@ export class Stage {
     if (this.dirty && (this.onScreen || this.waiting.length)) {
       // A page's own frame callback may run just after ours. Staying in the queue draws its changes at full rate.
       if (time - this.lastFrameTime < ANIMATION_MS) this.schedule();
-      this.draw(time);
+      this.tryToDraw(time);
     } else if (this.dirty && this.host.hasPainters()) this.renderer?.sync();
     const waiting = this.waiting.length;
     if (this.announcedFrames !== this.stats.frames) {
@@ -156,6 +190,15 @@ export class Stage {
     return this.renderer!.render({ view, pole, target, background, samples, environment, time: time / 1000, final });
   }
 
+  /** A frame that throws, as when the page runs out of memory, must not leave `whenRendered` waiting. */
+  private tryToDraw(time: number): void {
+    try {
+      this.draw(time);
+    } catch (error) {
+      reportError(this.host.scene, `a frame could not be drawn: ${messageOf(error)}`);
+    }
+  }
+
   private draw(time: number): void {
     const { host, renderer } = this;
     if (!renderer) return;
@@ -169,7 +212,8 @@ export class Stage {
     this.drawnSize = sizeKey(size);
     if (size.width && size.height) {
       const ratio = Math.min(devicePixelRatio, pixelRatio ?? Infinity);
-      const [width, height] = scaledToFit(...(resolution ?? ([size.width * ratio, size.height * ratio] as const)), LARGEST_TEXTURE);
+      const [across, down] = (resolution ?? [size.width * ratio, size.height * ratio]).map((side) => side * this.thrift.scale);
+      const [width, height] = scaledToFit(across, down, LARGEST_TEXTURE);
       if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
       const frame = this.render(view, this.context!.getCurrentTexture(), time);
       again ||= frame.animating;

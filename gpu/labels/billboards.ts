@@ -17,6 +17,9 @@ import { LabelItem, Labels, pair, snaps, writeLabel } from './labels.js';
 
 const LARGEST_ICON = 512;
 
+const needsSheet = ({ look: { picture, pixels } }: Billboard): boolean =>
+  !!picture && !pixels && Math.max(picture.width, picture.height) > LARGEST_ICON;
+
 /** A picture at one size: in the atlas if it has a spot. */
 interface Icon {
   readonly picture: Picture;
@@ -87,10 +90,15 @@ export class Billboards implements Painter<Billboard> {
       },
     );
     this.looks = new Pool<Billboard, Look>(
-      (billboard) => cached(this.unwritten, billboard, () => ({ block: heap.allocate(BILLBOARD_WORDS) })),
+      (billboard) => {
+        // Taken now, and not with its icon in the next frame, so that its row answers for the memory.
+        if (needsSheet(billboard)) sheets.hold(billboard.look.picture!);
+        return cached(this.unwritten, billboard, () => ({ block: heap.allocate(BILLBOARD_WORDS) }));
+      },
       ({ block, icon }, billboard) => {
         this.unwritten.delete(billboard);
         heap.free(block);
+        if (needsSheet(billboard)) sheets.release(billboard.look.picture!);
         if (icon) this.retired.push(icon);
       },
     );

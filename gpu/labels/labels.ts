@@ -7,6 +7,7 @@ import type { Frame } from '../frame.js';
 import type { Block, Page } from '../memory/heap.js';
 import type { Painter } from '../painter.js';
 import type { Renderer } from '../renderer.js';
+import { shaderTime } from '../rows.js';
 import type { Chunk, Item } from '../translucent/chunk.js';
 import { Atlas, atlasBinding } from './atlas.js';
 import { FIXED, IGNORES_DEPTH, IN_PIXELS, LABEL, SNAPS, TESTED_ALREADY, TESTS_ANCHOR } from './label.wgsl.js';
@@ -79,7 +80,7 @@ export class Labels implements Painter {
     const ratio = Math.abs(exact - this.ratio) < exact * 0.01 ? this.ratio : Math.max(Math.round(exact * 100), 1) / 100;
     this.rescaled = ratio !== this.ratio;
     this.ratio = ratio;
-    this.sight.time = frame.time;
+    this.sight.time = shaderTime(frame.time);
     this.sight.update(frame.view, frame.final ? Infinity : CASTS_PER_FRAME);
     frame.animating ||= this.sight.unsettled;
   }

@@ -66,6 +66,7 @@ export class Heap {
     if (words > MOST_WORDS) throw new RangeError(`it needs ${Math.ceil(words / 2 ** 18)} MB in one GPU buffer; the limit is 128 MB`);
     if (words > LARGEST_SHARED_BLOCK) {
       const page = this.newPage(Math.ceil(words / 4) * 4);
+      this.resources.bulk += page.u32.byteLength;
       page.disposable = !rewritable;
       return page.take(page.u32.length)!;
     }
@@ -76,7 +77,8 @@ export class Heap {
   }
 
   free(block: Block): void {
-    if (block.words > LARGEST_SHARED_BLOCK) block.page.destroy();
-    else block.page.giveBack(block);
+    if (block.words <= LARGEST_SHARED_BLOCK) return block.page.giveBack(block);
+    this.resources.bulk -= block.words * 4;
+    block.page.destroy();
   }
 }

@@ -12,6 +12,10 @@ export class Resources {
   epoch = 0;
   /** Those with something to send before the next frame is encoded. */
   readonly unsent = new Set<{ upload(): void }>();
+  /** Bytes asked for by large blocks and by pictures, allocated yet or not. Rows can do without these when memory is short. */
+  bulk = 0;
+  /** Hears that the device had no memory for something, and whether that was bulk. Frames fail from then on. */
+  onShortage?: (bulky: boolean) => void;
   private readonly sizes = new Map<Owned, number>();
 
   constructor(readonly gpu: Gpu) {
@@ -19,16 +23,20 @@ export class Resources {
   }
 
   buffer(label: string, size: number, usage: GPUBufferUsageFlags): GPUBuffer {
+    this.device.pushErrorScope('out-of-memory');
     return this.own(this.device.createBuffer({ label, size, usage }), size);
   }
 
   texture(descriptor: GPUTextureDescriptor, bytesPerTexel = 4): GPUTexture {
+    this.device.pushErrorScope('out-of-memory');
     const texture = this.device.createTexture(descriptor);
     const texels = texture.width * texture.height * texture.depthOrArrayLayers * texture.sampleCount;
     return this.own(texture, Math.round(texels * bytesPerTexel * (texture.mipLevelCount > 1 ? 4 / 3 : 1)));
   }
 
   private own<T extends Owned>(owned: T, size: number): T {
+    // It rejects only if the device has gone, which is heard of elsewhere.
+    this.device.popErrorScope().then((error) => error && this.onShortage?.(/^(heap|sheet)$/.test(owned.label)), () => {});
     this.sizes.set(owned, size);
     this.bytes += size;
     return owned;

@@ -81,10 +81,12 @@ export class Sheets extends Pool<Picture, Placed> {
         const fits = (sheet: Sheet): boolean => sheet.width === width && sheet.height === height && sheet.layers.used < sheet.mostLayers;
         const sheet = [...sheets].find(fits) ?? new Sheet(resources, width, height);
         sheets.add(sheet);
+        resources.bulk += width * height * 4;
         return { sheet, layer: sheet.layers.take(), version: -1 };
       },
       ({ sheet, layer }) => {
         sheet.layers.free(layer);
+        resources.bulk -= sheet.width * sheet.height * 4;
         if (!sheet.layers.used && sheets.delete(sheet)) resources.release(sheet.texture);
       },
     );

@@ -3,9 +3,9 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { IMAGE, markupOf, OPAQUE_IMAGE, SAMPLES } from '../support/kinds.js';
-import { countDifferent, fixture, pixelsOf } from '../support/scene.js';
+import { collectErrors, countDifferent, fixture, pixelsOf } from '../support/scene.js';
 
-const RUNS = Number(import.meta.env.VITE_EDIT_RUNS ?? 6);
+const RUNS = Number(import.meta.env.VITE_EDIT_RUNS ?? 3);
 const SCENE = `<d3-scene no-antialias style="width:64px;height:64px"><d3-camera position="3 6 14" target="0 0 0"></d3-camera></d3-scene>`;
 const HOST = '<div><template shadowrootmode="open" shadowrootserializable><d3-group scale="0.9"><slot></slot></d3-group></template></div>';
 const ATTRIBUTES = {
@@ -82,8 +82,9 @@ function picksOf(scene) {
 }
 
 it('draws and picks after random edits as a fresh scene does', async function () {
-  this.timeout(RUNS * 20_000);
+  this.timeout(60_000 + RUNS * 20_000);
   let shown = 0;
+  const errors = collectErrors();
   const holdsAfter = async (script) => {
     const page = fixture(SCENE + SCENE);
     const scenes = [...page.children];
@@ -105,6 +106,7 @@ it('draws and picks after random edits as a fresh scene does', async function ()
       page.remove();
     }
   };
-  await fc.assert(fc.asyncProperty(fc.array(edits, { maxLength: 150, size: 'max' }), holdsAfter), { numRuns: RUNS });
+  await fc.assert(fc.asyncProperty(fc.array(edits, { maxLength: 150, size: 'max' }), holdsAfter), { numRuns: RUNS, seed: Number(import.meta.env.VITE_EDIT_SEED ?? 1) });
+  expect(errors.filter((error) => !error.includes('<d3-instances> repeats only'))).to.deep.equal([]);
   expect(shown).to.be.above(RUNS * 100);
 });

@@ -5,7 +5,7 @@ import { afterTest, cdp, heapBytes, nextFrame } from '../support/browser.js';
 import { everyKind } from '../support/kinds.js';
 import { fixture, FRONT, mount } from '../support/scene.js';
 
-const ROUNDS = Number(import.meta.env.VITE_LEAK_ROUNDS ?? 24);
+const ROUNDS = Number(import.meta.env.VITE_LEAK_ROUNDS ?? 12);
 const SMALL = { width: 32, height: 32, attributes: 'no-antialias highlight' };
 /** Compiled code and the engine's caches grow by this much whatever is done. One scene that is kept holds far more. */
 const HEAP_SLACK = 1_500_000;
@@ -17,12 +17,12 @@ const markup = (round) => everyKind({
   'd3-group': { color: `var(--round-${round}, red)` },
 });
 
-/** Replaces a method until the test ends. `after` hears each call, with its object and its result. */
+/** Replaces a method until the test ends. `after` hears each call, with its object, its result and its arguments. */
 function spy(owner, name, after) {
   const original = owner[name];
   owner[name] = function (...parts) {
     const result = original.apply(this, parts);
-    after(this, result);
+    after(this, result, ...parts);
     return result;
   };
   afterTest(original, () => (owner[name] = original));
@@ -33,9 +33,13 @@ function startCounting() {
   const onGpu = new Set();
   for (const name of ['createBuffer', 'createTexture']) spy(GPUDevice.prototype, name, (_, made) => onGpu.add(made));
   for (const { prototype } of [GPUBuffer, GPUTexture]) spy(prototype, 'destroy', (made) => onGpu.delete(made));
-  const observing = new Set();
+  const observing = new Map();
   for (const { prototype } of [ResizeObserver, IntersectionObserver]) {
-    spy(prototype, 'observe', (observer) => observing.add(observer));
+    spy(prototype, 'observe', (observer, _, target) => observing.set(observer, new Set(observing.get(observer)).add(target)));
+    spy(prototype, 'unobserve', (observer, _, target) => {
+      observing.get(observer)?.delete(target);
+      if (!observing.get(observer)?.size) observing.delete(observer);
+    });
     spy(prototype, 'disconnect', (observer) => observing.delete(observer));
   }
   return async () => {

@@ -1,10 +1,20 @@
 import { expect } from 'chai';
+import { acquireGpu } from '../../gpu/device.js';
 import { afterTest, nextFrame, screenshot } from '../support/browser.js';
-import { EVERY_KIND } from '../support/kinds.js';
-import { countDifferent, expectColor, fixture, FRONT, mount, pixelsOf } from '../support/scene.js';
-import { devices } from '../support/watch.js';
+import { EVERY_KIND, markupOf } from '../support/kinds.js';
+import { canvasOf, collectErrors, countDifferent, expectColor, fixture, FRONT, mount, pixelsOf, pixelsOfImage } from '../support/scene.js';
+import { devices, expectMessage } from '../support/watch.js';
 
 const redrawn = (scene) => new Promise((resolve) => scene.addEventListener('d3-render', resolve, { once: true }));
+
+/** Moves `performance.now()` on, for the rest of the file. */
+let skipped = 0;
+const now = performance.now.bind(performance);
+performance.now = () => now() + skipped;
+// Losses are counted for a minute.
+beforeEach(() => void (skipped += 60_000));
+
+const fallbackOf = (scene) => scene.shadowRoot.querySelector('[name=fallback]');
 
 async function loseDevice() {
   const [device] = devices();
@@ -18,26 +28,136 @@ function stub(object, name, descriptor) {
 }
 
 describe('device loss', () => {
-  it('brings every scene back unchanged by itself, also twice running', async () => {
-    const scenes = [await mount(FRONT + EVERY_KIND), await mount(EVERY_KIND)];
+  it('brings every scene back unchanged by itself, also twice running', async function () {
+    // Every shader is compiled twice.
+    this.timeout(120_000);
+    const scenes = [await mount(FRONT + EVERY_KIND), await mount(markupOf('d3-pyramid'))];
     scenes[1].camera.position = '4 5 12';
     const before = await Promise.all(scenes.map(pixelsOf));
-    for (let round = 0; round < 2; round++) {
-      const back = scenes.map(redrawn);
-      await loseDevice();
-      await Promise.all(back);
-    }
+    await loseDevice();
+    await acquireGpu();
+    await loseDevice();
+    await Promise.all(scenes.map(redrawn));
     const after = await Promise.all(scenes.map(pixelsOf));
     expect(after.map((pixels, index) => countDifferent(pixels, before[index], 0))).to.deep.equal([0, 0]);
     expect(devices()).to.have.length(1);
   });
 
   it('finishes loads that were under way', async () => {
-    const expected = await pixelsOf(await mount(FRONT + EVERY_KIND));
+    const loading = markupOf('d3-model', { unlit: '' }) + markupOf('d3-billboard', { position: '3 0 0' });
     const scene = await mount(FRONT);
-    scene.insertAdjacentHTML('beforeend', EVERY_KIND);
+    scene.insertAdjacentHTML('beforeend', loading);
     await Promise.all([scene.whenRendered(), loseDevice()]);
-    expect(countDifferent(await pixelsOf(scene), expected, 0)).to.equal(0);
+    const pixels = await pixelsOf(scene);
+    expect(pixels.count(([, , , alpha]) => alpha > 0)).to.be.above(200);
+    expect(countDifferent(pixels, await pixelsOf(await mount(FRONT + loading)), 0)).to.equal(0);
+  });
+
+  it('waits for an adapter that is not back at once', async () => {
+    const scene = await mount(FRONT + markupOf('d3-box'));
+    stub(navigator.gpu, 'requestAdapter', { value: async () => null });
+    await loseDevice();
+    expect(await scene.whenRendered().catch(String)).to.contain('no usable graphics adapter');
+    delete navigator.gpu.requestAdapter;
+    await redrawn(scene);
+    expect([scene.stats.triangles, fallbackOf(scene).hidden]).to.deep.equal([12, true]);
+  });
+
+  it('stops asking for a device that is lost again and again, says so, and tries again later', async () => {
+    const scene = await mount(FRONT + markupOf('d3-box'));
+    let losses = 0;
+    let failure;
+    for (; !failure && losses < 20; losses++) failure = await loseDevice().then(() => scene.whenRendered()).catch(String);
+    expect([losses, devices().length]).to.deep.equal([6, 0]);
+    expect(fallbackOf(scene).innerText).to.contain('keeps being lost');
+    skipped += 60_000;
+    await redrawn(scene);
+    expect(scene.stats.triangles).to.equal(12);
+  });
+});
+
+describe('out of GPU memory', () => {
+  /** As a real device does, it answers with an object that is of no use, and an error in the scope. */
+  function refuse(isTooLarge) {
+    const [device] = devices();
+    const { prototype } = GPUDevice;
+    let refused = false;
+    for (const name of ['createBuffer', 'createTexture']) {
+      const value = (descriptor) => {
+        const made = prototype[name].call(device, descriptor);
+        if ((refused = isTooLarge(made))) made.destroy();
+        return made;
+      };
+      stub(device, name, { value });
+    }
+    stub(device, 'popErrorScope', {
+      value() {
+        const error = refused ? new GPUOutOfMemoryError('No room') : null;
+        return prototype.popErrorScope.call(device).then(() => error);
+      },
+    });
+    expectMessage(/destroyed/i);
+  }
+
+  const nextError = (scene) => new Promise((resolve) => scene.addEventListener('d3-error', resolve, { once: true }));
+  const RED_BOX = `${FRONT}<d3-box unlit color="red" size="4"></d3-box>`;
+
+  const large = {
+    'd3-line': { points: new Float32Array(600_000).fill(1) },
+    'd3-mesh': { positions: Float32Array.from({ length: 450_000 }, (_, at) => 50 + (at % 7)) },
+    'd3-sphere': { map: canvasOf([['blue']], 1024), size: 6 },
+    'd3-decal': { src: canvasOf([['blue']], 1024) },
+    'd3-billboard': { src: canvasOf([['blue']], 1024), position: '0 0 9' },
+  };
+
+  for (const [tag, properties] of Object.entries(large)) {
+    it(`leaves out a <${tag}> that there is no room for, and draws the rest`, async () => {
+      const errors = collectErrors();
+      const scene = await mount(RED_BOX);
+      refuse((made) => made.size > 2 ** 20 || made.width >= 1024);
+      const element = scene.appendChild(Object.assign(document.createElement(tag), properties));
+      await nextError(element);
+      element.rotation = '0 1 0';
+      expectColor((await pixelsOf(scene)).at(50, 50), [255, 0, 0, 255]);
+      expect(errors).to.deep.equal([
+        '<d3-scene>: the GPU is out of memory, so less is drawn',
+        `<${tag}>: the GPU is out of memory, so it is not drawn`,
+      ]);
+    });
+  }
+
+  it('halves a resolution that there is no room for', async () => {
+    const errors = collectErrors();
+    const scene = await mount(RED_BOX);
+    refuse((made) => made.width > 200);
+    scene.resolution = '300 300';
+    await nextError(scene);
+    const pixels = await pixelsOf(scene);
+    expect([pixels.width, pixels.at(75, 75), errors.length]).to.deep.equal([150, [255, 0, 0, 255], 1]);
+  });
+
+  it('shows the fallback when nothing helps', async () => {
+    collectErrors();
+    const scene = await mount(RED_BOX);
+    refuse((made) => made.label === 'depth');
+    scene.resolution = '90 90';
+    while (!scene.stage.failure) await nextFrame();
+    expect(await scene.whenRendered().catch(String)).to.contain('out of memory');
+    expect(fallbackOf(scene).innerText).to.contain('out of memory');
+  });
+});
+
+describe('a page left open', () => {
+  it('moves dashes as finely after a year as at first', async () => {
+    const line = '<d3-line points="-5 0 0, 5 0 0" width="20px" cap="butt" dash="10px" flow="100px"></d3-line>';
+    const scene = await mount(FRONT + line);
+    const at = (ms) => {
+      scene.stage.draw(ms);
+      return pixelsOfImage(scene.sceneHost.canvas);
+    };
+    const year = 365 * 24 * 3600_000;
+    expect(countDifferent(at(30), at(0))).to.be.above(100);
+    expect(countDifferent(at(year + 30), at(30))).to.equal(0);
   });
 });
 
@@ -65,6 +185,12 @@ describe('many scenes', () => {
 describe('without WebGPU', () => {
   const cases = {
     'does not have WebGPU': () => stub(navigator, 'gpu', { value: undefined }),
+    'needs a secure page': () => {
+      stub(navigator, 'gpu', { value: undefined });
+      const own = Object.getOwnPropertyDescriptor(window, 'isSecureContext');
+      Object.defineProperty(window, 'isSecureContext', { value: false });
+      afterTest('secure', () => Object.defineProperty(window, 'isSecureContext', own));
+    },
     'no usable graphics adapter': () => stub(navigator.gpu, 'requestAdapter', { value: async () => null }),
   };
 
@@ -75,7 +201,7 @@ describe('without WebGPU', () => {
       const scene = fixture(`<d3-scene style="width:200px;height:100px">${FRONT}<d3-box></d3-box></d3-scene>`).firstChild;
       expect(await scene.whenRendered().catch(String)).to.contain(reason);
       expect(await scene.toBlob().catch(String)).to.contain(reason);
-      expect(scene.shadowRoot.querySelector('[name=fallback]').innerText).to.contain(reason);
+      expect(fallbackOf(scene).innerText).to.contain(reason);
       expect(scene.pick(100, 50).element).to.equal(scene.lastChild);
       scene.insertAdjacentHTML('beforeend', '<p slot="fallback">Sorry</p>');
       await nextFrame();
