@@ -12,34 +12,34 @@ const [server, browser] = await Promise.all([serveSources(), launch()]);
 /** The last scene, alone, fills the window. */
 const FILL = `.pictured { position: fixed; inset: 0; z-index: 1; width: 100vw; height: 100vh; border-radius: 0 !important }`;
 
-async function picture(name, files, { width = 800, height = 500, colorScheme = 'light', hover } = {}) {
+const THUMBNAIL = { width: 800, height: 500, resizeWidth: 560 };
+const FEATURED = { width: 1000, height: 780, colorScheme: 'dark', style: '[slot=overlay] { visibility: hidden }' };
+const HEADLINE = { width: 1500, height: 840, colorScheme: 'dark', hover: [872, 262] };
+
+async function picture(name, file, { width, height, resizeWidth, colorScheme = 'light', style = '', hover }) {
   const page = await browser.newPage({ viewport: { width, height }, colorScheme, reducedMotion: 'reduce' });
   await open(page, `${server.url}/demo/${name}/`);
-  await page.addStyleTag({ content: FILL });
+  await page.addStyleTag({ content: FILL + style });
   await page.locator('d3-scene').last().evaluate((scene) => scene.classList.add('pictured'));
   await whenDrawn(page);
   if (hover) await page.mouse.move(...hover);
   await whenDrawn(page);
   const session = await page.context().newCDPSession(page);
   const { data: png } = await session.send('Page.captureScreenshot');
-  for (const [file, resizeWidth] of Object.entries(files)) {
-    const url = await page.evaluate(async ([png, resizeWidth]) => {
-      const blob = await (await fetch(`data:image/png;base64,${png}`)).blob();
-      const image = await createImageBitmap(blob, { resizeWidth, resizeQuality: 'high' });
-      const canvas = Object.assign(document.createElement('canvas'), { width: image.width, height: image.height });
-      canvas.getContext('2d').drawImage(image, 0, 0);
-      return canvas.toDataURL('image/webp', 0.82);
-    }, [png, resizeWidth]);
-    writeFileSync(join(ROOT, file), url.split(',')[1], 'base64');
-    console.log(file);
-  }
+  const url = await page.evaluate(async ([png, resizeWidth]) => {
+    const blob = await (await fetch(`data:image/png;base64,${png}`)).blob();
+    const image = await createImageBitmap(blob, { resizeWidth, resizeQuality: 'high' });
+    const canvas = Object.assign(document.createElement('canvas'), { width: image.width, height: image.height });
+    canvas.getContext('2d').drawImage(image, 0, 0);
+    return canvas.toDataURL('image/webp', 0.8);
+  }, [png, resizeWidth]);
+  writeFileSync(join(ROOT, file), url.split(',')[1], 'base64');
+  console.log(file);
   await page.close();
 }
 
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : demoNames()) {
-  const thumbnail = `demo/gallery/thumbnails/${name}.webp`;
-  const showcase = { width: 1500, height: 840, colorScheme: 'dark', hover: [1010, 330] };
-  if (name === 'warehouse') await picture(name, { [thumbnail]: 900, 'docs/warehouse.webp': showcase.width }, showcase);
-  else await picture(name, { [thumbnail]: 560 });
+  await picture(name, `demo/gallery/thumbnails/${name}.webp`, name === 'warehouse' ? FEATURED : THUMBNAIL);
+  if (name === 'warehouse') await picture(name, 'docs/warehouse.webp', HEADLINE);
 }
 await Promise.all([browser.close(), server.close()]);

@@ -13,6 +13,9 @@ const TOKENS = {
 
 let markup = demo.markup;
 let apply;
+/** The library reports a bad value once. It is shown until its element is edited again. */
+let faults = [];
+const tagOf = (element) => [...element.attributes].map(({ name, value }) => `${name}=${value}`).join();
 
 /** The text area is clear; what shows is a coloured copy under it. */
 function colour() {
@@ -33,9 +36,10 @@ async function show() {
 
 function edit(text) {
   markup = text;
-  mistake.value = '';
   try {
     apply(markup);
+    faults = faults.filter(({ target, tag }) => target.isConnected && tagOf(target) === tag);
+    mistake.value = faults.at(-1)?.message ?? '';
   } catch (error) {
     mistake.value = error.message;
   }
@@ -45,8 +49,10 @@ frame.addEventListener('load', async () => {
   const page = frame.contentDocument;
   await page.defaultView.customElements.whenDefined('d3-scene');
   page.addEventListener('d3-error', (event) => {
-    if (!event.defaultPrevented) mistake.value = event.detail.message;
+    if (event.defaultPrevented) return;
     event.preventDefault();
+    mistake.value = event.detail.message;
+    faults.push({ target: event.target, tag: tagOf(event.target), message: mistake.value });
   });
   apply = liveMarkup(page, demo.markup);
   edit(markup);

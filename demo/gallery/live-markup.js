@@ -23,18 +23,25 @@ function checkTags(markup) {
 }
 
 const sameName = (a, b) => a.nodeName === b.nodeName && a.id === b.id;
-const sameTag = (a, b) => a.cloneNode().isEqualNode(b.cloneNode());
-const MATCHES = [(a, b) => a.isEqualNode(b), sameTag, sameName];
+
+/** Ways to tell that a parsed node is a link's, surest first. */
+const MATCHES = [
+  ({ original }, node) => original?.isEqualNode(node),
+  ({ written }, node) => written.isEqualNode(node),
+  ({ written }, node) => written.cloneNode().isEqualNode(node.cloneNode()),
+  ({ written }, node) => sameName(written, node) && node.innerHTML && node.innerHTML === written.innerHTML,
+  ({ written }, node) => sameName(written, node),
+];
 
 /** A live node, with the parsed node that it was last made to match. */
 class Link {
-  constructor(written, live, byId) {
-    Object.assign(this, { written, live, byId });
-    if (written.id) byId.set(written.id, this);
+  constructor(written, live, byId, original) {
+    Object.assign(this, { written, live, byId, original });
+    if (written.id && !byId.has(written.id)) byId.set(written.id, this);
     const candidates = [...live.childNodes];
     this.children = [...written.childNodes].flatMap((child) => {
       const at = candidates.findIndex((candidate) => sameName(candidate, child));
-      return at < 0 ? [] : new Link(child, candidates.splice(at, 1)[0], byId);
+      return at < 0 ? [] : new Link(child, candidates.splice(at, 1)[0], byId, child);
     });
     this.originals = this.children;
   }
@@ -60,7 +67,7 @@ class Link {
     for (const matches of MATCHES) {
       nodes.forEach((node, index) => {
         const candidates = node.id ? [this.byId.get(node.id)] : known;
-        links[index] ??= candidates.find((link) => link && !used.has(link) && matches(link.written, node));
+        links[index] ??= candidates.find((link) => link && !used.has(link) && matches(link, node));
         used.add(links[index]);
       });
     }
@@ -72,7 +79,7 @@ class Link {
       const link = links[index] ?? new Link(node.cloneNode(), this.live.ownerDocument.importNode(node), this.byId);
       used.add(link);
       // Text that the demo's script has replaced stays replaced.
-      if (!this.children.includes(link) || link.live.parentNode === this.live) {
+      if (node instanceof Element || !this.children.includes(link) || link.live.parentNode) {
         const follows = !previous || previous.compareDocumentPosition(link.live) & Node.DOCUMENT_POSITION_FOLLOWING;
         const next = previous ? previous.nextSibling : this.live.firstChild;
         if (link.live.parentNode !== this.live || !follows) this.live.insertBefore(link.live, next);
