@@ -27,6 +27,9 @@ const privateLit = {
   },
 };
 
+// The entry and the renderer are one download each, not a chain of small ones.
+const groups = [{ name: 'entry', tags: ['$initial'], priority: 1 }, { name: 'renderer', test: /\/gpu\/renderer\.ts$/ }];
+
 // Not Vite's library mode, which leaves white space in and turns assets into data: URLs that a strict CSP blocks.
 export default defineConfig({
   root: fileURLToPath(new URL('.', import.meta.url)),
@@ -40,11 +43,14 @@ export default defineConfig({
     sourcemap: true,
     assetsInlineLimit: 0,
     modulePreload: false,
+    license: { fileName: 'licenses.md' },
+    // The decoders are large, and load only for models that need them.
+    chunkSizeWarningLimit: 800,
     rolldownOptions: {
       input: { 'd3-scene': 'elements/index.ts' },
       // Lazy chunks take shared code from the entry, which would otherwise be split in two.
       preserveEntrySignatures: 'allow-extension',
-      output: names,
+      output: { ...names, codeSplitting: { groups } },
     },
   },
 });

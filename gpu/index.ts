@@ -1,14 +1,8 @@
 // The core with no elements: fill a `Store`, and a `Renderer` draws it into any texture.
 import './clips/cuts.js';
 import './lighting/lamps.js';
-import { Lighting } from './lighting/lighting.js';
-import { paintKind } from './painter.js';
 import './shadows/shadows.js';
 import './surfaces/data-maps.js';
-import { Surfaces } from './surfaces/surfaces.js';
-
-paintKind('surface', Surfaces);
-paintKind('light', Lighting);
 
 export type { View } from '../src/camera/view.js';
 export { Geometry, type GeometryData } from '../src/geometry/geometry.js';

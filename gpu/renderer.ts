@@ -12,13 +12,17 @@ import { Bindings, COMPUTE, FRAGMENT, readEntry, SAMPLER_ENTRY, SHEET_ENTRY, uni
 import { Heap, type Page } from './memory/heap.js';
 import { Mirror } from './memory/mirror.js';
 import { Attachment, Resources } from './memory/resources.js';
-import { type Painter, type PainterClass, paintersByKind, standingPainters } from './painter.js';
+import { type Painter, type PainterClass, paintersByKind, paintKind, standingPainters } from './painter.js';
 import { Rows, writeView } from './rows.js';
 import { Materials } from './surfaces/materials.js';
 import { MAP_FEATURES } from './surfaces/surface.wgsl.js';
+import { Surfaces } from './surfaces/surfaces.js';
 import { copyView } from './textures/copy.js';
 import { samplerOf } from './textures/samplers.js';
 import { type Sheet, Sheets } from './textures/sheets.js';
+
+paintKind('surface', Surfaces);
+paintKind('light', Lighting);
 
 export class Renderer {
   readonly resources: Resources;

@@ -98,7 +98,7 @@ export class Stage {
   private async start(signal: AbortSignal, retryMs = 0): Promise<void> {
     try {
       // The renderer downloads while the browser finds a device.
-      const [gpu, { Renderer }] = await Promise.all([acquireGpu(), import('../../gpu/index.js')]);
+      const [gpu, { Renderer }] = await Promise.all([acquireGpu(), import('../../gpu/renderer.js')]);
       if (signal.aborted) return;
       const lost = (): void => {
         this.stop();

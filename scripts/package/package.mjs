@@ -19,7 +19,11 @@ async function bundle() {
   // Lit stays inside, since on a server its own package defines a stand-in `customElements`.
   const external = Object.keys(dependencies).filter((name) => name !== 'lit');
   await build({ ...config, configFile: false });
-  await build(mergeConfig(config, { configFile: false, logLevel: 'warn', build: { outDir: join(DIST, 'lib'), rolldownOptions: { input, external } } }));
+  const split = mergeConfig(config, { configFile: false, logLevel: 'warn', build: { outDir: join(DIST, 'lib') } });
+  const { output, ...options } = config.build.rolldownOptions;
+  // Here each tag keeps a file of its own, for the page's bundler to choose from.
+  split.build.rolldownOptions = { ...options, input, external, output: { ...output, codeSplitting: true } };
+  await build(split);
 }
 
 if (script === 'docs') writeFileSync(join(ROOT, 'docs/reference.md'), referenceOf(await describeElements()));
