@@ -129,13 +129,10 @@ fn decorationAt(pixel: vec2f) -> vec4f {
 
 // Premultiplied.
 fn paintOn(receiver: Receiver, sight: Sight, in: Varyings) -> vec4f {
-  // At a corner the slopes may come from two faces. A doubtful normal must clear the limit by more, or walls would be speckled.
   let facing = dot(faceForward(receiver.normal, sight.direction, receiver.normal), in.axis.xyz);
-  let doubt = receiver.doubt * f32(decal.leastFacing > 0.0);
-  // What is seen from behind the projector, and cannot be measured at all, most likely faces away from it.
-  if (facing < mix(decal.leastFacing, 1.0, doubt) || (doubt == 0.5 && dot(sight.direction, in.axis.xyz) > 0.0)) {
-    return vec4f(0.0);
-  }
+  var doubt = select(receiver.doubt, receiver.doubtBehind, dot(normalize(sight.direction), in.axis.xyz) > 0.1);
+  if (decal.leastFacing <= 0.0) { doubt = min(receiver.doubt, 0.0); }
+  if (facing < mix(decal.leastFacing, 1.0, doubt)) { return vec4f(0.0); }
   if (isClipped(in.row, receiver.position)) { return vec4f(0.0); }
   let inverse = mat3x3f(in.toX.xyz, in.toY.xyz, in.toZ.xyz);
   let origin = vec3f(in.toX.w, in.toY.w, in.toZ.w);

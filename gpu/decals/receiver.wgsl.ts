@@ -19,17 +19,17 @@ fn depthBeside(pixel: vec2i, sample: u32) -> f32 {
 
 // Depth is linear across the screen on any plane. Its slope is taken on whichever side carries on straighter, since the
 // other may be another surface. \`step\` is the change of depth for a slope of 45 degrees.
-// Gives the slope, its bend, and the side: 0 where both agree.
-fn depthSlope(pixel: vec2i, axis: vec2i, sample: u32, depth: f32, step: f32) -> vec3f {
+// Gives the slope, its bend, the side (0 where both agree), and the other side's bend.
+fn depthSlope(pixel: vec2i, axis: vec2i, sample: u32, depth: f32, step: f32) -> vec4f {
   let near = vec2f(depthBeside(pixel - axis, sample), depthBeside(pixel + axis, sample));
   let slopes = vec2f(depth - near.x, near.y - depth);
   let kink = abs(slopes.x - slopes.y);
-  if (kink < 0.1 * (step + abs(slopes.x))) { return vec3f((slopes.x + slopes.y) / 2.0, kink / 2.0, 0.0); }
+  if (kink < 0.1 * (step + abs(slopes.x))) { return vec4f((slopes.x + slopes.y) / 2.0, kink / 2.0, 0.0, 0.0); }
   let far = vec2f(depthBeside(pixel - 2 * axis, sample), depthBeside(pixel + 2 * axis, sample));
   let bends = abs(depth - 2.0 * near + far);
-  let best = select(vec3f(slopes.y, bends.y, 1.0), vec3f(slopes.x, bends.x, -1.0), bends.x < bends.y);
+  let best = select(vec4f(slopes.y, bends.y, 1.0, bends.x), vec4f(slopes.x, bends.x, -1.0, bends.y), bends.x < bends.y);
   // Something too thin to measure would seem edge-on, and be smeared with paint from far away.
-  return select(best, vec3f(0.0, best.yz), best.y > 8.0 * step && best.y > 0.5 * abs(best.x));
+  return select(best, vec4f(0.0, best.yzw), best.y > 8.0 * step && best.y > 0.5 * abs(best.x));
 }
 
 fn distanceOf(depth: f32) -> f32 {
@@ -63,8 +63,10 @@ struct Receiver {
   // In perspective, what these steps put at an offset is really at offset / (1 - dot(tilt, offset)).
   tilt: vec2f,
   normal: vec3f,
-  // From 0, on a plane, to a half.
+  // Above 0 at a corner, where the slopes may be of two faces; below 0 where it is rough.
   doubt: f32,
+  // The same for a surface seen from behind the projector, which more likely faces away: 1 for a sliver on a silhouette.
+  doubtBehind: f32,
   // Which of the pixel's samples lie on it.
   samples: vec4<bool>,
 }
@@ -78,14 +80,19 @@ fn receiverAt(pixel: vec2i, sight: Sight, depths: vec4f, sample: u32, reach: f32
   let down = depthSlope(pixel, vec2i(0, 1), sample, depth, step);
   let slope = vec2f(right.x, down.x);
   let sides = vec2f(right.z, down.z);
-  var bend = right.y + down.y;
+  let bends = vec2f(right.y, down.y) / (step + length(slope));
+  // On rough ground no normal is worth much, and paint is the likelier answer.
+  var doubt = -min(4.0 * min(bends.x, bends.y), 1.0);
+  var unmeasured = right.y + down.y;
   if (any(sides != vec2f(0.0))) {
     // If both slopes are of one face, a neighbour between their sides lies on it too.
     let one = select(sides, vec2f(1.0), sides == vec2f(0.0));
     let other = select(sides, vec2f(-1.0), sides == vec2f(0.0));
     let diagonals = vec2f(depthBeside(pixel + vec2i(one), sample), depthBeside(pixel + vec2i(other), sample));
     let misses = abs(diagonals - depth - slope * mat2x2f(one, other));
-    bend += min(misses.x, misses.y);
+    let miss = min(misses.x, misses.y);
+    unmeasured += miss;
+    if (bends.x + bends.y < 0.02) { doubt = min(2.0 * miss / (step + length(slope)), 0.4); }
   }
   let rises = SAMPLE_X * slope.x + SAMPLE_Y * slope.y;
   let centre = depth - rises[sample];
@@ -108,7 +115,8 @@ fn receiverAt(pixel: vec2i, sight: Sight, depths: vec4f, sample: u32, reach: f32
     steps + mat2x3f(away * slope.x, away * slope.y) * easing,
     slope * select(-(1.0 + easing) * distancePerDepth(distance) / distance, 0.0, frame.orthographic != 0u),
     normalize(cross(normalize(steps[0]), normalize(steps[1]))),
-    min(2.0 * bend / (step + length(slope)), 0.5),
+    doubt,
+    min(unmeasured / (step + length(slope)) * 50.0, 1.0) * select(0.15, 1.0, max(right.w, down.w) > 16.0 * step),
     (strays <= vec4f(0.12 * step + 0.06 * length(slope))) | (vec4u(0u, 1u, 2u, 3u) == vec4u(sample)),
   );
 }

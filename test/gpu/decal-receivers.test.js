@@ -1,6 +1,15 @@
 import { expect } from 'chai';
 import {
-  ABOVE, bytesUploadedBy, canvasOf, collectErrors, countDifferent, expectColor, expectNear, mount, pixelsOf, pixelsOfImage,
+  ABOVE,
+  bytesUploadedBy,
+  canvasOf,
+  collectErrors,
+  countDifferent,
+  expectColor,
+  expectNear,
+  mount,
+  pixelsOf,
+  pixelsOfImage,
 } from '../support/scene.js';
 import { BLACK, BLUE, FLOOR, fromAbove, GREEN, HILLS, inkOf, quadrants, RED, tag, thicknessAt, WHITE } from './decal-scenes.js';
 
@@ -124,7 +133,7 @@ describe('what a decal lands on', () => {
       () => (box.position = '1 3 1'),
       () => (terrain.size = '12 2 12'),
       () => Object.assign(terrain, { rotation: '5 40 10', position: '0 -1 0' }),
-      () => (decal.position = '2 0 -1') && (box.position = '2 2 -1'),
+      () => ([decal.position, box.position] = ['2 0 -1', '2 2 -1']),
     ];
     for (const change of changes) {
       let moving;
@@ -134,6 +143,17 @@ describe('what a decal lands on', () => {
       expect(resting.count(isRed)).to.be.above(50);
       expect(countDifferent(moving, resting, 40), String(change)).to.equal(0);
     }
+  });
+
+  it('covers ground that is rough within a pixel', async () => {
+    const scene = await mount(`${camera('0 5 9')}<d3-terrain size="12 1 12" color="lime" unlit></d3-terrain>
+      <d3-decal size="20" fill="red"></d3-decal>`);
+    const heightOf = (x, z) => Math.sin(x / 12) * Math.cos(z / 9) + 0.025 * Math.sin(x * x + z * z * 1.7 + x * z);
+    scene.querySelector('d3-terrain').heights = Float32Array.from({ length: 100 * 100 }, (_, at) =>
+      heightOf(at % 100, Math.floor(at / 100)),
+    );
+    const pixels = await pixelsOf(scene);
+    expect(pixels.count(([, green]) => green > 32) / pixels.count(isRed)).to.be.below(0.002);
   });
 
   it('is cut by `clip`', async () => {
