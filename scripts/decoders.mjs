@@ -32,7 +32,7 @@ const DECODERS = {
 
 const read = (name, encoding) => readFileSync(createRequire(import.meta.url).resolve(name), encoding);
 
-function moduleOf({ credit, script, wasm, factory, edits }) {
+function moduleOf({ script, wasm, factory, edits }) {
   const edited = edits.reduce(
     (code, [from, to]) => {
       if (!code.includes(from)) throw new Error(`${script} has changed: it no longer holds ${from}`);
@@ -42,8 +42,7 @@ function moduleOf({ credit, script, wasm, factory, edits }) {
   );
   // The decoders look for Node and CommonJS, and a bundler would follow them there.
   const browserOnly = edited.replace(/\brequire\("[\w:]+"\)/g, 'undefined').replace(/\bmodule\.exports\b/g, '({})._');
-  return `/*! ${credit}, under the Apache License 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
-    const [process, exports, module, define] = [];
+  return `const [process, exports, module, define] = [];
     ${browserOnly}
     export default async function start(options) {
       const text = atob('${read(wasm, 'base64')}');
@@ -52,6 +51,10 @@ function moduleOf({ credit, script, wasm, factory, edits }) {
       return ${factory}({ wasmBinary, print() {}, printErr() {}, ...options });
     }`;
 }
+
+/** Their packages carry no licence file for the bundler to collect. TypeScript's holds the same text. */
+export const decoderLicenses = () =>
+  `\n## ${Object.values(DECODERS).map(({ credit }) => credit).join('; ')} (Apache-2.0)\n\n${read('typescript/LICENSE.txt', 'utf8')}`;
 
 export const decoders = () => ({
   name: 'decoders',

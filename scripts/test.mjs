@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// Runs the browser tests, then the Node tests, and counts both. Arguments are test files or folders; the default is all.
+// Runs the browser tests beside the Node tests, and counts both. Arguments are test files or folders; the default is all.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, statSync } from 'node:fs';
@@ -28,11 +28,12 @@ async function runInBrowser(files) {
   total.failed += Number(failed) || Number(status !== 0);
 }
 
+/** Returns its report, which would otherwise be mixed into the browser's. */
 async function runInNode(files) {
   const events = run({ files, concurrency: 1 });
   events.on('test:pass', ({ details, skip, todo }) => details.type === 'suite' || total[skip || todo ? 'failed' : 'passed']++);
   events.on('test:fail', ({ details }) => details.error.failureType === 'subtestsFailed' || total.failed++);
-  for await (const text of events.compose(new spec())) process.stdout.write(text);
+  return (await events.compose(new spec()).toArray()).join('');
 }
 
 const filesIn = (path) => (statSync(path).isFile() ? [path] : readdirSync(path)
@@ -47,7 +48,7 @@ const paths = process.argv.length > 2 ? process.argv.slice(2) : ['test'];
 const files = paths.flatMap(filesIn).filter((file) => file.endsWith('.test.js'));
 const inNode = files.filter((file) => file.endsWith('.node.test.js'));
 const inBrowser = files.filter((file) => !inNode.includes(file));
-if (inBrowser.length) await runInBrowser(inBrowser);
-if (inNode.length) await runInNode(inNode);
+const [report] = await Promise.all([inNode.length ? runInNode(inNode) : '', inBrowser.length && runInBrowser(inBrowser)]);
+process.stdout.write(report);
 console.log(`${total.passed} passed, ${total.failed} failed`);
 process.exitCode = total.failed || !total.passed ? 1 : 0;

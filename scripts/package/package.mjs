@@ -1,9 +1,10 @@
 #!/usr/bin/env node
 // Writes dist/: the single-file bundle, the entries for bundlers, typings and manifests.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build, mergeConfig } from 'vite';
 import config from '../../vite.build.config.js';
+import { decoderLicenses } from '../decoders.mjs';
 import { ROOT } from '../serve.mjs';
 import { createProgram, describeElements, tags } from './describe.mjs';
 import { customElementsManifest, editorData } from './manifests.mjs';
@@ -24,6 +25,7 @@ async function bundle() {
   // Here each tag keeps a file of its own, for the page's bundler to choose from.
   split.build.rolldownOptions = { ...options, input, external, output: { ...output, codeSplitting: true } };
   await build(split);
+  for (const folder of [DIST, join(DIST, 'lib')]) appendFileSync(join(folder, 'licenses.md'), decoderLicenses());
 }
 
 if (script === 'docs') writeFileSync(join(ROOT, 'docs/reference.md'), referenceOf(await describeElements()));

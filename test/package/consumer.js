@@ -4,7 +4,7 @@ import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { Document, NodeIO } from '@gltf-transform/core';
+import { Document as Gltf, NodeIO } from '@gltf-transform/core';
 import { KHRDracoMeshCompression } from '@gltf-transform/extensions';
 import draco3d from 'draco3d';
 import { ROOT } from '../../scripts/serve.mjs';
@@ -15,7 +15,7 @@ export const run = promisify(execFile);
 const OWN_PACKAGES = ['react', 'react-dom', '@types', 'vue', 'svelte', 'typescript'];
 
 async function dracoTriangle() {
-  const document = new Document();
+  const document = new Gltf();
   const buffer = document.createBuffer();
   const accessor = (type, array) => document.createAccessor().setType(type).setArray(array).setBuffer(buffer);
   const primitive = document
