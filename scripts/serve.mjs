@@ -1,6 +1,8 @@
 // Serves the sources as `npm start` does, but with no file watcher and no live reload.
 import { once } from 'node:events';
+import { rmSync } from 'node:fs';
 import { createServer as createHttpServer } from 'node:http';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { createServer } from 'vite';
 
@@ -15,8 +17,12 @@ export const updateStyle = (id, css) => document.head.appendChild(document.creat
 
 /** A request handler for the project's files, with TypeScript and bare imports resolved. */
 export async function sourceHandler() {
+  // Servers that run side by side would replace each other's bundled dependencies.
+  const cacheDir = join(ROOT, 'node_modules/.cache', `vite-${process.pid}`);
+  process.once('exit', () => rmSync(cacheDir, { recursive: true, force: true }));
   const vite = await createServer({
     root: ROOT,
+    cacheDir,
     configLoader: 'native',
     logLevel: 'error',
     clearScreen: false,

@@ -3,6 +3,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import ts from 'typescript';
 import { createServer } from 'vite';
+import { decoders } from '../decoders.mjs';
 import { ROOT } from '../serve.mjs';
 
 const docOf = (symbol, checker) => ts.displayPartsToString(symbol.getDocumentationComment(checker)).replace(/\s+/g, ' ');
@@ -53,7 +54,8 @@ function membersOf(type, checker) {
 
 export async function describeElements(program = createProgram()) {
   const checker = program.getTypeChecker();
-  const vite = await createServer({ root: ROOT, logLevel: 'error', server: { middlewareMode: true, ws: false, watch: null } });
+  const server = { middlewareMode: true, ws: false, watch: null };
+  const vite = await createServer({ root: ROOT, configFile: false, optimizeDeps: { noDiscovery: true }, plugins: [decoders()], server });
   const exported = (path, name) =>
     checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(join(ROOT, 'elements', `${path}.ts`))))
       .find((symbol) => symbol.name === name);
