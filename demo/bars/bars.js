@@ -42,5 +42,14 @@ function draw(duration) {
   controls.peak.value = `Peak on ${describe(year.reduce((a, b) => (+b[measure] > +a[measure] ? b : a)))}`;
 }
 
+select('#months').selectAll('d3-text')
+  .data('Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' '))
+  .join('d3-text')
+  .attr('position', (month, index) => `${((index - 5.5) * 52) / 12} 0 0`)
+  .attr('anchor', 'top')
+  .attr('font', '12px system-ui')
+  .attr('declutter', '')
+  .text((month) => month);
+
 draw(0);
 select('form').on('change', () => draw(matchMedia('(prefers-reduced-motion: reduce)').matches ? 0 : 700));

@@ -8,7 +8,6 @@ const FIRST = ['warehouse', 'hello', 'shapes', 'site-map', 'viewer', 'bars'];
 function describe([path, source]) {
   const name = path.split('/')[1];
   const page = new DOMParser().parseFromString(source, 'text/html');
-  const inline = page.querySelector('script[type=module]:not([src])');
   const files = Object.entries(scripts).filter(([file]) => file.startsWith(`../${name}/`));
   return {
     name,
@@ -19,8 +18,8 @@ function describe([path, source]) {
     markup: [...source.matchAll(/^( *)[^\n]*?(<d3-scene[\s>].*?<\/d3-scene>)/gms)]
       .map(([, indent, scene]) => scene.replaceAll(`\n${indent}`, '\n')).join('\n\n'),
     /** Names, and functions that give their text. */
-    scripts: new Map([
-      ...(inline ? [['Script', () => inline.text.replaceAll('\n  ', '\n').trim()]] : []),
+    files: new Map([
+      ['index.html', () => source],
       ...files.map(([file, load]) => [file.split('/')[2], load]),
     ]),
   };

@@ -29,7 +29,7 @@ function colour() {
 }
 
 async function show() {
-  editor.value = file.value ? await demo.scripts.get(file.value)() : markup;
+  editor.value = file.value ? await demo.files.get(file.value)() : markup;
   editor.readOnly = Boolean(file.value) || !apply;
   colour();
 }
@@ -68,7 +68,7 @@ reset.addEventListener('click', () => {
 });
 file.addEventListener('change', show);
 
-file.append(...[...demo.scripts.keys()].map((name) => new Option(name)));
+file.append(...[...demo.files.keys()].map((name) => new Option(name)));
 document.title = frame.title = demo.title;
 document.querySelector('#alone').href = frame.src = `${demo.name}/`;
 show();

@@ -11,6 +11,8 @@ const MOST_REMEMBERED = 4096;
 const MOST_COLORS = 20_000_000;
 
 const remembered = new Map<string, number>();
+/** A page may give a few variables to thousands of shapes. */
+const knownLive = new Set<string>();
 let context: OffscreenCanvasRenderingContext2D | undefined;
 
 /** Undefined for a live colour, or for text that is no colour. */
@@ -31,11 +33,18 @@ export function fixedColor(css: string): number | undefined {
   return color;
 }
 
+function isLiveColor(css: string): boolean {
+  if (!LIVE.test(css) || !CSS.supports('color', css)) return false;
+  if (knownLive.size === MOST_REMEMBERED) knownLive.clear();
+  knownLive.add(css);
+  return true;
+}
+
 function readColor(value: unknown): string | undefined {
   // The colour objects of d3-color and the like print as CSS.
   const printable = typeof value === 'string' || (value instanceof Object && !isList(value));
   const css = printable ? String(value).trim() : '';
-  return fixedColor(css) !== undefined || (LIVE.test(css) && CSS.supports('color', css)) ? css : undefined;
+  return knownLive.has(css) || fixedColor(css) !== undefined || isLiveColor(css) ? css : undefined;
 }
 
 /** Resolve it with `colorOf`. */
