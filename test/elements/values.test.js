@@ -164,3 +164,14 @@ describe('images', () => {
     expect(loaded).to.deep.equal([scene.lastChild]);
   });
 });
+
+describe('a colour from a variable', () => {
+  it('is checked by the browser once, however many shapes take it', () => {
+    const { supports } = CSS;
+    let checks = 0;
+    CSS.supports = (...values) => ++checks && supports(...values);
+    afterTest(supports, () => (CSS.supports = supports));
+    const boxes = Array.from({ length: 50 }, () => Object.assign(new D3Box(), { color: 'var(--for-many)' }));
+    expect([checks, boxes[49].color]).to.deep.equal([1, 'var(--for-many)']);
+  });
+});
