@@ -91,6 +91,8 @@ export class Placement {
   private readonly wrappersByRow = new Map<number, Element>();
   private readonly observer = new MutationObserver((records) => this.readWrappers(records));
   private count = 0;
+  /** It has said that it is full, which it does once, however many more come. */
+  private full = false;
 
   constructor(private readonly host: SceneHost) {
     host.store.numberRows = (order) => {
@@ -112,7 +114,9 @@ export class Placement {
     if (depth >= DEEPEST_NESTING || (entering && this.count > MOST_ELEMENTS)) {
       const limit = depth >= DEEPEST_NESTING ? `${DEEPEST_NESTING} levels of nesting` : `${formatCount(MOST_ELEMENTS)} elements in a scene`;
       if (!entering) this.evict(node);
-      return reportError(node, `the limit is ${limit}, so it is not drawn`);
+      if (!this.full) reportError(node, `the limit is ${limit}, so it is not drawn`);
+      this.full = this.count > MOST_ELEMENTS;
+      return;
     }
     node.placeItself?.(elements[above], wrappers);
     if (node.placeItself && !entering) return;
@@ -137,6 +141,7 @@ export class Placement {
     node.leave();
     elements[row] = undefined;
     this.count--;
+    this.full = false;
     store.remove(row);
     this.prune(parent);
     this.host.requestFrame();

@@ -20,7 +20,10 @@ const marks = keyword('outline', 'box', 'none');
 const highlight: Kind<'outline' | 'box' | 'none'> = {
   ...marks,
   readsEmpty: true,
-  read: (value) => (/^\s*(true)?\s*$/i.test(`${value}`) ? 'outline' : /^\s*false\s*$/i.test(`${value}`) ? 'none' : marks.read(value)),
+  read(value) {
+    const word = typeof value === 'object' ? '?' : String(value);
+    return /^\s*(true)?\s*$/i.test(word) ? 'outline' : /^\s*false\s*$/i.test(word) ? 'none' : marks.read(value);
+  },
 };
 
 export const eventAttributes = {

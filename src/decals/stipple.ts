@@ -1,5 +1,5 @@
 import type { Kind } from '../values/kinds.js';
-import { isList } from '../values/numbers.js';
+import { isList, listedText } from '../values/numbers.js';
 
 /** Whether each named pattern has a pixel set. All repeat every eight. */
 const PATTERNS: Record<string, (x: number, y: number) => boolean> = {
@@ -17,7 +17,7 @@ export const stipple: Kind<string> = {
     const written = isList(value)
       ? Array.from(value, (row) => (Number.isInteger(row) ? ((row as number) >>> 0).toString(16) : row))
       : value;
-    const text = String(written).trim().toLowerCase();
+    const text = listedText(written).trim().toLowerCase();
     if (text === 'none' || Object.hasOwn(PATTERNS, text)) return text;
     const rows = text.replace(/\b0x/g, '').match(/[^\s,;[\]"']{1,8}/g);
     return rows?.length === 32 && rows.every((row) => /^[\da-f]+$/.test(row)) ? rows.join(' ') : undefined;

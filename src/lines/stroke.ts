@@ -1,6 +1,6 @@
 // Dashes and arrowheads, the same for every kind of stroke.
 import { amountOf, inPixels, type Kind, length, type Length } from '../values/kinds.js';
-import { isList } from '../values/numbers.js';
+import { listedText } from '../values/numbers.js';
 
 export const MOST_DASHES = 32;
 
@@ -17,8 +17,7 @@ export const dashList: Kind<readonly Length[]> = {
   type: 'list',
   expected: `none, or up to ${MOST_DASHES} lengths of 0 or more, all in px or all in world units`,
   read(value) {
-    const words =
-      (isList(value) ? Array.from(value).join() : String(value)).split(/[\s,;[\]"']+/, MOST_DASHES + 3).filter(Boolean);
+    const words = listedText(value).split(/[\s,;[\]"']+/, MOST_DASHES + 3).filter(Boolean);
     if (/^none$/i.test(words.join())) return [];
     const lengths = words.map(length.read) as Length[];
     if (lengths.length > MOST_DASHES || lengths.some((item) => item === undefined)) return undefined;

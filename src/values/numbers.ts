@@ -50,6 +50,10 @@ function scan(text: string, out: number[], angles: boolean, most: number): boole
 export const isList = (value: unknown): value is ArrayLike<unknown> =>
   Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value);
 
+/** A value, or a list of them, as text with commas. Other objects become `?`, which nothing reads. */
+export const listedText = (value: unknown): string =>
+  isList(value) ? Array.from(value, listedText).join() : typeof value === 'object' ? '?' : String(value);
+
 export interface ListRules {
   /** Numbers may carry `deg`, `rad` or `turn`, and come out in degrees. */
   readonly angles?: boolean;

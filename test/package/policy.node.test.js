@@ -1,0 +1,88 @@
+// Every element, from the built bundle, on a page with the strictest policy: served beside the page, and from another origin.
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { after, before, describe, it } from 'node:test';
+import { temporaryBuild } from '../../scripts/build.mjs';
+import { launch } from '../../scripts/chromium.mjs';
+import { open, watchedPage, whenDrawn } from '../../scripts/page.mjs';
+import { listen } from '../../scripts/serve.mjs';
+import { everyKind, IMAGE, MODEL, OPAQUE_IMAGE, SAMPLES } from '../support/kinds.js';
+
+const MARKUP = '<img src=x onerror=alert(1)></d3-text><b>&amp;';
+const escaped = MARKUP.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
+const ASSETS = { '/clear.png': IMAGE, '/opaque.png': OPAQUE_IMAGE, '/model.glb': MODEL };
+const RADIANCE = Buffer.concat([Buffer.from('#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n'), Buffer.alloc(8, 128)]);
+
+function pageFor(library) {
+  const elements = everyKind({
+    'd3-box': { label: escaped, title: escaped, cursor: 'pointer', color: 'var(--none, teal)', position: '0 0 5' },
+    'd3-text': { text: escaped, 'max-width': '40px' },
+    'd3-particles': { text: '<script type="text/wgsl">fn spawn(p: ptr<function, Particle>) { p.size = 2; }</script>' },
+    'd3-light': { type: 'ambient' },
+  });
+  const markup = Object.entries(ASSETS).reduce((text, [path, url]) => text.replaceAll(url, path), elements);
+  return `<!doctype html><script type="module" src="${library}/d3-scene.js"></script>
+    <d3-scene highlight no-antialias resolution="64 36" ${library ? 'environment="/sky.hdr"' : ''}>
+      <d3-camera position="0 0 15" target="0 0 0"></d3-camera>${markup}</d3-scene>`;
+}
+
+describe('under a strict Content Security Policy with Trusted Types', () => {
+  let built, browser, context;
+  before(async () => {
+    [built, browser] = await Promise.all([temporaryBuild({ sourcemap: false }), launch()]);
+    context = await browser.newContext({ viewport: { width: 320, height: 200 } });
+  });
+  after(() => browser?.close());
+
+  function serveLibrary({ url }, response) {
+    if (!/^\/[\w.-]+\.js$/.test(url)) return response.writeHead(204).end();
+    response.writeHead(200, { 'content-type': 'text/javascript', 'access-control-allow-origin': '*' }).end(readFileSync(join(built, url)));
+  }
+
+  for (const apart of [false, true]) {
+    it(`every element works, and text stays text, from ${apart ? 'another origin' : "the page's origin"}`, async (test) => {
+      const cdn = await listen(serveLibrary);
+      const library = apart ? cdn.url : '';
+      const policy = `default-src 'self'; script-src 'self' ${library}; require-trusted-types-for 'script'; `
+        + "trusted-types lit-html d3-scene-elements 'allow-duplicates'";
+      const site = await listen((request, response) => {
+        const { url } = request;
+        if (url === '/') response.writeHead(200, { 'content-type': 'text/html', 'content-security-policy': policy }).end(pageFor(library));
+        else if (url in ASSETS) response.end(Buffer.from(ASSETS[url].split(',')[1], 'base64'));
+        else if (url === '/sky.hdr') response.end(RADIANCE);
+        else serveLibrary(request, response);
+      });
+      const { page, problems } = await watchedPage(context, 'http://127.0.0.1');
+      test.after(() => Promise.all([page.close(), cdn.close(), site.close()]));
+      await open(page, site.url);
+      await page.locator('d3-particles').evaluate((particles) => particles.advance(1));
+      await page.mouse.click(160, 94);
+      await page.keyboard.press('PageDown');
+      const announced = await page.locator('d3-scene').evaluate((scene) => scene.shadowRoot.textContent);
+      await page.keyboard.down('Alt');
+      await page.mouse.down();
+      await page.mouse.move(200, 120);
+      await page.keyboard.press('Escape');
+      await page.mouse.up();
+      await page.mouse.move(160, 94);
+      await whenDrawn(page);
+
+      const seen = await page.locator('d3-scene').evaluate(async (scene, markup) => {
+        const error = new Promise((resolve) => scene.addEventListener('d3-error', (event) => resolve(event.preventDefault() ?? event.detail.message)));
+        scene.querySelector('d3-part').name = markup;
+        return {
+          shown: [...scene.children].filter((element) => element.getBounds()).map((element) => element.localName),
+          error: (await error).includes(markup),
+          picture: (await scene.toBlob()).type,
+          title: scene.shadowRoot.querySelector('canvas').title,
+          images: [document, scene.shadowRoot].flatMap((root) => [...root.querySelectorAll('img')]).length,
+        };
+      }, MARKUP);
+      assert.deepEqual(problems, []);
+      assert.ok(announced.includes(MARKUP), announced);
+      const shown = Object.keys(SAMPLES).filter((tag) => !/group|light/.test(tag));
+      assert.deepEqual(seen, { shown, error: true, picture: 'image/png', title: MARKUP, images: 0 });
+    });
+  }
+});
