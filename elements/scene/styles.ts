@@ -33,6 +33,7 @@ export const styles = css`
     text-align: center;
   }
   canvas {
+    -webkit-user-select: none;
     user-select: none;
     outline-offset: -2px;
   }

@@ -2,11 +2,14 @@
 import earcut from 'earcut';
 import { crossing, type RingNode, ringTree, visitNear } from '../drawing/ring-tree.js';
 import { areaOf, close, type FillRule, type Ring } from '../drawing/rings.js';
+import { formatCount } from '../values/kinds.js';
 import { Geometry } from './geometry.js';
 import { rebased } from './mesh.js';
 
 /** Walls that meet at less than 20 degrees are parts of one curve. */
 const SMOOTH = 0.94;
+/** Triangulating a long, smooth outline takes the square of its length: seconds at this size, and minutes at five times it. */
+const MOST_POINTS_IN_SOLID = 100_000;
 
 function contains({ points: p }: Ring, x: number, y: number): boolean {
   let winding = 0;
@@ -56,6 +59,9 @@ export function extrusion(rings: Ring[], rule: FillRule): Geometry | null {
 
   const addCaps = (solid: Ring[]): void => {
     const flat = solid.flatMap((ring) => ring.points);
+    if (flat.length / 2 - solid.length > MOST_POINTS_IN_SOLID) {
+      throw new RangeError(`the limit is ${formatCount(MOST_POINTS_IN_SOLID)} points in one outline and its holes`);
+    }
     let end = 0;
     const triangles = earcut(
       flat,
