@@ -1,0 +1,76 @@
+// Each kind of element, made, changed and removed in each of the ways that a page can. Every step runs once.
+import { cloud } from '../contenders/common.js';
+import { besideEmpty, childrenOf } from '../contenders/edits.js';
+
+const at = ({ position }) => ({ position: position.join(' ') });
+const colored = (item) => ({ ...at(item), color: item.color });
+
+/** The attributes of one item. */
+const KINDS = {
+  box: colored,
+  mesh: (item) => ({ ...colored(item), positions: `0 0 0, 1 0 0, 0 1 ${item.position[0] / 100}` }),
+  extrude: (item) => ({ ...colored(item), points: `0 0, 1 0, 1 1, 0 ${2 + item.position[0] / 100}` }),
+  line: (item) => ({ ...colored(item), points: `0 0 0, 1 0 0, 1 1 ${item.position[0] / 100}` }),
+  billboard: (item) => ({ ...colored(item), src: '#teal' }),
+  text: colored,
+  decal: (item) => ({ ...at(item), fill: item.color, depth: '1' }),
+};
+const WAYS = ['markup', 'attributes', 'properties', 'remove', 'create', 'react', 'rerender', 'unmount'];
+
+/** React is published as CommonJS only. */
+async function loadReact() {
+  const modules = {};
+  const files = { 'react': 'react', 'scheduler': 'scheduler', 'react-dom': 'react-dom', 'react-dom/client': 'react-dom-client' };
+  for (const [name, file] of Object.entries(files)) {
+    const source = await (await fetch(`/node_modules/${name.split('/')[0]}/cjs/${file}.production.js`)).text();
+    new Function('exports', 'require', source)((modules[name] = {}), (wanted) => modules[wanted]);
+  }
+  return Object.assign({}, ...Object.values(modules));
+}
+
+async function kinds({ root }, { items }) {
+  const { createElement, createRoot, flushSync } = await loadReact();
+  let react;
+  const steps = Object.entries(KINDS).flatMap(([kind, attributesOf]) => {
+    const tag = `d3-${kind}`;
+    const all = items.map(attributesOf);
+    const textAt = (index) => (kind === 'text' ? `Pump ${index % 500}` : '');
+    const written = (attributes) => Object.entries(attributes).map(([name, value]) => `${name}="${value}"`).join(' ');
+    const markup = all.map((attributes, index) => `<${tag} ${written(attributes)}>${textAt(index)}</${tag}>`).join('');
+    const shifted = (index, by) => all[(index + by) % all.length];
+    const set = (element, attributes) => { for (const name in attributes) element.setAttribute(name, attributes[name]); };
+    const render = (by) => flushSync(() => react.render(
+      all.map((_, key) => createElement(tag, { key, ...shifted(key, by) }, textAt(key) || null))));
+    return Object.entries({
+      markup: () => { root.innerHTML = markup; },
+      attributes: () => childrenOf(root).forEach((element, index) => set(element, shifted(index, 1))),
+      properties: () => childrenOf(root).forEach((element, index) => Object.assign(element, shifted(index, 2))),
+      remove: () => root.replaceChildren(),
+      create: () => all.forEach((attributes, index) => {
+        const element = document.createElement(tag);
+        set(element, attributes);
+        if (textAt(index)) element.textContent = textAt(index);
+        root.append(element);
+      }),
+      react() {
+        react = createRoot(root);
+        render(0);
+      },
+      rerender: () => render(1),
+      unmount: () => react.unmount(),
+    }).map(([way, step]) => [`${kind}-${way}`, step]);
+  });
+  return { mount() {}, clear: () => root.replaceChildren(), ...Object.fromEntries(steps) };
+}
+
+const names = Object.keys(KINDS);
+const SAMPLE = `${names.map((kind) => `<d3-${kind}>`)} position="" color="" positions="" points="" src="" fill="" depth=""`;
+
+export default {
+  count: 10_000,
+  data: cloud,
+  contenders: besideEmpty(SAMPLE, kinds),
+  references: ['empty'],
+  steps: Object.fromEntries(names.flatMap((kind) => WAYS.map((way) => (
+    [`${kind}-${way}`, { once: true, after: way === 'react' && 'clear' }])))),
+};
