@@ -39,7 +39,7 @@ const scenes = await Promise.all(choose('scene', files.map((file) => basename(fi
 if (options.profile) options.who ??= OURS;
 const entrants = choose('who', [...new Set(scenes.flatMap((scene) => Object.keys(scene.contenders)))]);
 const counts = options.count?.split(',').map(wholeNumber);
-const settings = { ...options, frames: wholeNumber(options.frames), steps: (options.profile ?? options.steps)?.split(',') };
+const settings = { ...options, frames: wholeNumber(options.frames), steps: (options.steps ?? options.profile)?.split(',') };
 const dist = entrants.some((who) => who.startsWith(OURS)) ? await temporaryBuild({ minify: !options.profile }) : undefined;
 
 async function race(scene, count) {

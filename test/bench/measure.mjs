@@ -53,14 +53,15 @@ export async function measure(browser, url, { scene, who, count, frames, steps, 
     };
     const single = once || calls;
     for (let round = 0; !single && round < WARM_UP_FRAMES; round++) await time();
-    if (profile === name) {
+    const profiled = profile?.split(',').includes(name);
+    if (profiled) {
       await devtools.send('Profiler.enable');
       await devtools.send('Profiler.setSamplingInterval', { interval: 200 });
       await devtools.send('Profiler.start');
     }
     const runs = [];
     while (runs.length < (single ? 1 : frames)) runs.push(await time());
-    if (profile === name) printProfile(`${who}, ${name}`, (await devtools.send('Profiler.stop')).profile, runs.length);
+    if (profiled) printProfile(`${who}, ${name}`, (await devtools.send('Profiler.stop')).profile, runs.length);
     row[name] = median(runs.map((run) => run.cpu)) / (calls ?? 1);
     if (wall) row[`${name} wall`] = median(runs.map((run) => run.wall));
     if (longestTask) row[`${name} task`] = Math.max(...runs.map((run) => run.longestTask));
@@ -69,7 +70,7 @@ export async function measure(browser, url, { scene, who, count, frames, steps, 
 
   const offered = await call('prepare', scene.name, who, count);
   const known = ['mount', ...offered];
-  if (profile && !known.includes(profile)) throw new Error(`its steps are ${known.join(', ')}.`);
+  if (profile?.split(',').some((name) => !known.includes(name))) throw new Error(`its steps are ${known.join(', ')}.`);
   const empty = await heapBytes();
   await timeStep('mount');
   row['bytes/item'] = ((await heapBytes()) - empty) / count;
