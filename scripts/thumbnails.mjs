@@ -14,7 +14,7 @@ const FILL = `.pictured { position: fixed; inset: 0; z-index: 1; width: 100vw; h
 
 const THUMBNAIL = { width: 800, height: 500, resizeWidth: 560 };
 const FEATURED = { width: 1000, height: 780, colorScheme: 'dark', style: '[slot=overlay] { visibility: hidden }' };
-const HEADLINE = { width: 1500, height: 840, colorScheme: 'dark', hover: [872, 262] };
+const HEADLINE = { width: 1560, height: 820, colorScheme: 'dark', hover: '#W-99-5' };
 
 async function picture(name, file, { width, height, resizeWidth, colorScheme = 'light', style = '', hover }) {
   const page = await browser.newPage({ viewport: { width, height }, colorScheme, reducedMotion: 'reduce' });
@@ -22,7 +22,10 @@ async function picture(name, file, { width, height, resizeWidth, colorScheme = '
   await page.addStyleTag({ content: FILL + style });
   await page.locator('d3-scene').last().evaluate((scene) => scene.classList.add('pictured'));
   await whenDrawn(page);
-  if (hover) await page.mouse.move(...hover);
+  if (hover) {
+    const { x, y } = await page.locator(hover).evaluate((shape) => shape.scene.camera.project(shape.toWorld([0, 0.2, 0])));
+    await page.mouse.move(x, y);
+  }
   await whenDrawn(page);
   const session = await page.context().newCDPSession(page);
   const { data: png } = await session.send('Page.captureScreenshot');

@@ -32,16 +32,19 @@ function showCard() {
 
 function mark(nextHovered, nextFound) {
   for (const bin of [hovered, found]) if (bin) bin.box.outline = null;
+  if (found) found.box.position = found.position;
   [hovered, found] = [nextHovered, nextFound];
+  // Pulled out like a drawer.
+  if (found) found.box.position = found.position.with(0, found.position[0] - found.side);
   for (const bin of [hovered, found]) if (bin) bin.box.outline = 'var(--text)';
   showCard();
 }
 
 function flyTo(bin) {
   mark(undefined, bin);
-  const [x, y, z] = bin.position;
+  const [x, y, z] = bin.box.position;
   // From just high enough to see over the rack across the aisle.
-  scene.camera.setView({ position: [x - bin.side * 19, 24 - 2 * y, z + 8], target: [x, y + 0.5, z] }, { duration: 900 });
+  scene.camera.setView({ position: [x - bin.side * 16, 26 - 2.6 * y, z + 7], target: [x, y + 0.2, z] }, { duration: 900 });
 }
 
 scene.addEventListener('d3-hoverchange', ({ detail }) => mark(byName.get(detail.newShape?.id), found));

@@ -3,8 +3,8 @@
 import { bothRenderers, placed } from '../contenders/three.js';
 
 const DEMO = '/demo/warehouse/';
-const eye = (frame) => [-76 + frame, 96, 214];
-const TARGET = [-3, -12, 32];
+const eye = (frame) => [-68 + frame, 88, 192];
+const TARGET = [-1, -10, 30];
 
 async function d3({ stage, bins, changes }) {
   const [{ build, paint }, { createFleet }, page, style] = await Promise.all([
