@@ -130,7 +130,7 @@ fn decorationAt(pixel: vec2f) -> vec4f {
 // Premultiplied.
 fn paintOn(receiver: Receiver, sight: Sight, in: Varyings) -> vec4f {
   let facing = dot(faceForward(receiver.normal, sight.direction, receiver.normal), in.axis.xyz);
-  var doubt = select(receiver.doubt, receiver.doubtBehind, dot(normalize(sight.direction), in.axis.xyz) > 0.1);
+  var doubt = select(receiver.doubt, receiver.doubtBehind, dot(normalize(sight.direction), in.axis.xyz) > 0.25);
   if (decal.leastFacing <= 0.0) { doubt = min(receiver.doubt, 0.0); }
   if (facing < mix(decal.leastFacing, 1.0, doubt)) { return vec4f(0.0); }
   if (isClipped(in.row, receiver.position)) { return vec4f(0.0); }

@@ -92,7 +92,7 @@ fn receiverAt(pixel: vec2i, sight: Sight, depths: vec4f, sample: u32, reach: f32
     let misses = abs(diagonals - depth - slope * mat2x2f(one, other));
     let miss = min(misses.x, misses.y);
     unmeasured += miss;
-    if (bends.x + bends.y < 0.02) { doubt = min(2.0 * miss / (step + length(slope)), 0.4); }
+    if (bends.x + bends.y < 0.02) { doubt = min(2.0 * miss / (step + length(slope)), 0.15); }
   }
   let rises = SAMPLE_X * slope.x + SAMPLE_Y * slope.y;
   let centre = depth - rises[sample];
