@@ -1,20 +1,22 @@
 // Opaque rows, grouped so that each group is one indirect draw.
+import { box } from '../../src/geometry/primitives.js';
 import { cached, put, withRoom } from '../../src/math/arrays.js';
 import { type Block, Page } from '../memory/heap.js';
 import { Mirror } from '../memory/mirror.js';
 import { Slots } from '../memory/pool.js';
 import type { Resources } from '../memory/resources.js';
 import type { Sheet } from '../textures/sheets.js';
-import { BATCH, RUN } from './culling.wgsl.js';
+import { BATCH, type Fetch, RUN } from './culling.wgsl.js';
 import { idOf } from './materials.js';
 import type { Mesh } from './meshes.js';
+import { CLIPPED, DOUBLE_SIDED } from './surface.wgsl.js';
 
 export interface Batch {
   readonly key: string;
   readonly index: number;
   readonly features: number;
-  /** It holds different meshes of about one size, drawn without an index buffer. */
-  readonly mixed: boolean;
+  /** None if it holds different meshes of about one size, drawn without an index buffer. */
+  readonly mesh?: Mesh;
   readonly page: Page;
   readonly sheet?: Sheet;
   members: Block;
@@ -29,12 +31,19 @@ function verticesOfClass(triangles: number): number {
   return Math.ceil(triangles / step) * step * 3;
 }
 
+/** A light may be inside a box, so shadows need all of its faces. */
+export function fetchOf({ mesh, features, count }: Batch, shadow: boolean): Fetch {
+  if (!mesh) return 'mixed';
+  if (mesh.copies === 1 && count === 1) return 'lone';
+  return mesh.geometry === box() && !shadow && !(features & (DOUBLE_SIDED | CLIPPED)) ? 'facing' : 'repeated';
+}
+
 export class Batches {
   readonly all = new Map<string, Batch>();
   readonly members: Page;
   readonly table: Mirror;
   readonly slots = new Slots();
-  /** Rises when a batch comes or goes. */
+  /** Rises when a batch comes or goes, or its `fetchOf` changes. */
   version = 0;
   private readonly batchOfRow: (Batch | undefined)[] = [];
   private placeOfRow = new Uint32Array(0);
@@ -54,6 +63,7 @@ export class Batches {
     put(this.batchOfRow, row, batch);
     this.placeOfRow = withRoom(this.placeOfRow, row + 1);
     this.seat(batch, batch.count++, row);
+    if (batch.count === 2 && mesh.copies === 1) this.version++;
   }
 
   delete(row: number): void {
@@ -62,6 +72,7 @@ export class Batches {
     this.batchOfRow[row] = undefined;
     this.seat(batch, this.placeOfRow[row], this.members.u32[batch.members.address + --batch.count]);
     this.seat(batch, batch.count, 0);
+    if (batch.count === 1 && batch.mesh?.copies === 1) this.version++;
     if (batch.count) return;
     this.members.giveBack(batch.members);
     this.write(batch, BATCH.at.runs, 0);
@@ -84,7 +95,8 @@ export class Batches {
   private make(key: string, mesh: Mesh, features: number, sheet: Sheet | undefined): Batch {
     const mixed = !mesh.copies;
     const members = this.members.take(RUN)!;
-    const batch = { key, index: this.slots.take(), features, mixed, page: mesh.block.page, sheet, members, count: 0 };
+    const { page } = mesh.block;
+    const batch = { key, index: this.slots.take(), features, mesh: mixed ? undefined : mesh, page, sheet, members, count: 0 };
     this.table.reserve(this.slots.end * BATCH.words);
     this.write(batch, BATCH.at.indices, mixed ? 0 : mesh.geometry.indices.length);
     this.write(batch, BATCH.at.vertices, mixed ? verticesOfClass(mesh.geometry.triangles) : mesh.vertexCount);

@@ -2,8 +2,8 @@ import { Bindings, COMPUTE, readEntry, uniformEntry, VERTEX, writeEntry } from '
 import type { Mirror } from '../memory/mirror.js';
 import { Scratch } from '../memory/resources.js';
 import type { Renderer } from '../renderer.js';
-import type { Batch, Batches } from './batches.js';
-import { cullingWgsl, DRAW, RUN, WORKGROUP } from './culling.wgsl.js';
+import { type Batch, type Batches, fetchOf } from './batches.js';
+import { cullingWgsl, DRAW, type Fetch, RUN, WORKGROUP } from './culling.wgsl.js';
 
 const DRAW_BYTES = DRAW.words * 4;
 
@@ -58,20 +58,24 @@ export class Culling {
   }
 
   /** Sets groups 1 and 2. Batches for which there is no pipeline are left out. Returns the count of draws. */
-  draw(pass: GPURenderPassEncoder | GPURenderBundleEncoder, pipelineFor: (batch: Batch) => GPURenderPipeline | undefined): number {
+  draw(
+    pass: GPURenderPassEncoder | GPURenderBundleEncoder,
+    pipelineFor: (batch: Batch, fetch: Fetch) => GPURenderPipeline | undefined,
+  ): number {
     const { buffer } = this.draws;
     const group = this.drawBindings.of(this.drawLayout, { buffer, size: DRAW_BYTES }, this.visible.buffer);
     let draws = 0;
     for (const batch of [...this.batches.all.values()].sort((a, b) => a.features - b.features)) {
-      const pipeline = pipelineFor(batch);
+      const fetch = fetchOf(batch, this.view !== this.renderer.view);
+      const pipeline = pipelineFor(batch, fetch);
       if (!pipeline) continue;
       pass.setPipeline(pipeline);
       pass.setBindGroup(1, this.renderer.sources(batch.page, batch.sheet));
       pass.setBindGroup(2, group, [batch.index * DRAW_BYTES]);
-      if (batch.mixed) pass.drawIndirect(buffer, batch.index * DRAW_BYTES);
+      if (fetch === 'mixed') pass.drawIndirect(buffer, batch.index * DRAW_BYTES);
       else {
         pass.setIndexBuffer(batch.page.buffer, 'uint32');
-        pass.drawIndexedIndirect(buffer, batch.index * DRAW_BYTES);
+        pass.drawIndexedIndirect(buffer, batch.index * DRAW_BYTES + (fetch === 'facing' ? DRAW.at.facing * 4 : 0));
       }
       draws++;
     }

@@ -1,7 +1,9 @@
 // Frustum culling in three dispatches. It uses no atomics, so rows keep their order and coplanar faces do not flicker.
+import { BOX_FACES } from '../../src/geometry/primitives.js';
 import { NO_CULL } from '../../src/scene/store.js';
 import { commonWgsl } from '../common.wgsl.js';
 import { struct } from '../struct.js';
+import { INSIDE_OUT } from './surface.wgsl.js';
 
 /** Members are tested in runs of this many, one bit each. */
 export const RUN = 32;
@@ -28,7 +30,18 @@ export const DRAW = struct('Draw', {
   end: 'u32',
   perInstance: 'u32',
   vertices: 'u32',
-  padding: 'array<vec4u, 13>',
+  /** Arguments again, for the half of each box that faces the eye. */
+  facing: 'vec4u',
+  facingFirstInstance: 'u32',
+  /** The batch's first row, which spares a lone mesh a lookup for each vertex. */
+  row: 'u32',
+  mesh: 'u32',
+  axisX: 'vec3f',
+  axisY: 'vec3f',
+  axisZ: 'vec3f',
+  origin: 'vec3f',
+  color: 'vec4f',
+  padding: 'array<vec4u, 6>',
 });
 
 export const cullingWgsl = /* wgsl */ `
@@ -85,6 +98,15 @@ fn inView(row: u32) -> bool {
   (*draw).end = start + total;
   (*draw).perInstance = perInstance;
   (*draw).vertices = batch.vertices;
+  (*draw).facing = vec4u((*draw).count / 2u, instances, batch.indicesAt, 0u);
+  let row = members[start];
+  (*draw).row = row;
+  (*draw).mesh = rows[row].data;
+  (*draw).axisX = rows[row].axisX;
+  (*draw).axisY = rows[row].axisY;
+  (*draw).axisZ = rows[row].axisZ;
+  (*draw).origin = rowOrigin(row);
+  (*draw).color = rowColor(row);
 }
 
 @compute @workgroup_size(${WORKGROUP}) fn gather(@builtin(global_invocation_id) id: vec3u) {
@@ -97,31 +119,49 @@ fn inView(row: u32) -> bool {
 }
 `;
 
-/** Group 2 of a batch's draw. Needs `surfaceVertexWgsl`. */
-export const batchVertexWgsl = (mixed: boolean): string => /* wgsl */ `
+/** How a draw finds its vertices. */
+export type Fetch = 'repeated' | 'mixed' | 'facing' | 'lone';
+
+const FETCHES: Record<Fetch, (features: number) => string> = {
+  repeated: (features) => /* wgsl */ `
+    let copy = index / draw.vertices;
+    let row = rowAt(copy, instance);
+    let vertex = index - copy * draw.vertices;
+    return Fetched(row, meshVertex(draw.mesh, vertex, ${features}u, rowAxes(row), rowOrigin(row), rowColor(row)));`,
+
+  mixed: (features) => /* wgsl */ `
+    let copy = index / draw.vertices;
+    let corner = index - copy * draw.vertices;
+    let row = rowAt(copy, instance);
+    let mesh = rows[row].data;
+    let found = select(vec2u(0u), vec2u(row, meshIndex(mesh, corner)), corner < meshIndexCount(mesh));
+    return Fetched(found.x, rowVertex(found.x, found.y, ${features}u));`,
+
+  // Of two opposite faces, only the one on the eye's side can show. A box's indices are a run of quads, so they serve for this too.
+  facing: (features) => /* wgsl */ `
+    let row = rowAt(index / 12u, instance);
+    let axes = rowAxes(row);
+    let origin = rowOrigin(row);
+    let sides = towardEye(origin) * cofactors(axes) * ${features & INSIDE_OUT ? -1 : 1}.0;
+    let faces = select(vec3u(${BOX_FACES.down}), vec3u(${BOX_FACES.up}), sides > vec3f());
+    let vertex = faces[index / 4u % 3u] * 4u + index % 4u;
+    return Fetched(row, meshVertex(draw.mesh, vertex, ${features}u, axes, origin, rowColor(row)));`,
+
+  lone: (features) => /* wgsl */ `
+    let axes = mat3x3f(draw.axisX, draw.axisY, draw.axisZ);
+    return Fetched(draw.row, meshVertex(draw.mesh, index, ${features}u, axes, draw.origin, draw.color));`,
+};
+
+/** The `source` of a batch's pipeline. */
+export const batchSourceWgsl = (fetch: Fetch, features: number): string => /* wgsl */ `
 ${DRAW.wgsl}
 @group(2) @binding(0) var<uniform> draw: Draw;
 @group(2) @binding(1) var<storage> visible: array<u32>;
 
-// The row and its mesh's vertex. Row 0 means that nothing is drawn.
-fn batchVertex(index: u32, instance: u32) -> vec2u {
-  let copy = index / draw.vertices;
-  let corner = index - copy * draw.vertices;
+fn rowAt(copy: u32, instance: u32) -> u32 {
   let place = draw.start + instance * draw.perInstance + copy;
-  let row = select(0u, visible[place], place < draw.end);
-  ${
-    mixed
-      ? 'let mesh = rows[row].data; return select(vec2u(0u), vec2u(row, meshIndex(mesh, corner)), corner < meshIndexCount(mesh));'
-      : 'return vec2u(row, corner);'
-  }
+  return select(0u, visible[place], place < draw.end);
 }
-`;
 
-/** The `source` of a batch's pipeline. */
-export const batchSourceWgsl = (mixed: boolean, features: number): string => /* wgsl */ `
-${batchVertexWgsl(mixed)}
-fn fetch(index: u32, instance: u32) -> Fetched {
-  let found = batchVertex(index, instance);
-  return Fetched(found.x, rowVertex(found.x, found.y, ${features}u));
-}
+fn fetch(index: u32, instance: u32) -> Fetched { ${FETCHES[fetch](features)} }
 `;

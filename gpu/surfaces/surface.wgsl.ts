@@ -70,6 +70,9 @@ fn unfoldNormal(word: u32) -> vec3f {
   return vec3f(folded + select(vec2f(1.0), vec2f(-1.0), folded >= vec2f(0.0)) * max(-z, 0.0), z);
 }
 
+// They carry normals through uneven and zero scales.
+fn cofactors(axes: mat3x3f) -> mat3x3f { return mat3x3f(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1])); }
+
 fn meshVertex(mesh: u32, vertex: u32, features: u32, axes: mat3x3f, origin: vec3f, color: vec4f) -> Surface {
   let normalWords = u32(has(features, ${HAS_NORMALS}u));
   let uvWords = u32(has(features, ${HAS_UVS}u)) * 2u;
@@ -77,9 +80,7 @@ fn meshVertex(mesh: u32, vertex: u32, features: u32, axes: mat3x3f, origin: vec3
   let at = mesh + ${MESH.words}u + vertex * (firstWords + u32(has(features, ${HAS_UVS2}u)) * 2u);
   var out = Surface(axes * heapVec3(at) + origin, vec3f(0.0), vec4f(0.0), linearColor(color));
   if (has(features, ${HAS_NORMALS}u)) {
-    // Cofactors carry normals through uneven and zero scales.
-    let cofactors = mat3x3f(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
-    let normal = cofactors * unfoldNormal(heap[at + 3u]);
+    let normal = cofactors(axes) * unfoldNormal(heap[at + 3u]);
     out.normal = normal * (inverseSqrt(max(dot(normal, normal), 1e-37)) * select(1.0, -1.0, has(features, ${INSIDE_OUT}u)));
   }
   if (has(features, ${HAS_UVS}u)) { out.uv = heapVec2(at + 3u + normalWords).xyxy; }

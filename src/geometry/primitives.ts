@@ -30,6 +30,9 @@ export const box = primitive((builder) => {
   builder.face(...level(H)).face(...FLOOR);
 });
 
+/** Which of the box's faces look up X, Y and Z, and which look down them. */
+export const BOX_FACES = { up: [1, 4, 0], down: [3, 5, 2] };
+
 export const pyramid = primitive((builder) => {
   BASE.forEach((_, side) => builder.face(corner(side, -H), corner(side + 1, -H), [0, H, 0]));
   builder.face(...FLOOR);
