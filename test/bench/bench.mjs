@@ -49,7 +49,7 @@ async function race(scene, count) {
     const browser = await launch({ hardware: options.hardware });
     let server;
     try {
-      server = await serveBench({ dist, imports: scene.imports, packages: scene.packages?.[who] });
+      server = await serveBench({ dist, imports: scene.imports, packages: scene.packages?.[who], minified: scene.minified?.[who] });
       rows[who] = await measure(browser, server.url, { ...settings, scene, who, count });
     } catch (error) {
       console.error(`${who} did not finish ${scene.name}: ${error.message}`);

@@ -1,8 +1,9 @@
-// Serves the benchmark's page, the built library and the peers as plain files, with nothing transformed.
+// Serves the benchmark's page, the built library and the peers as plain files.
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { extname, join, posix } from 'node:path';
+import { minifySync } from 'vite';
 import { listen, ROOT } from '../../scripts/serve.mjs';
 
 const PEERS = join(homedir(), '.cache', 'd3-scene-bench');
@@ -31,7 +32,8 @@ function unpacked(spec) {
   return folder;
 }
 
-export function serveBench({ dist, imports, packages = [] }) {
+export function serveBench({ dist, imports, packages = [], minified = [] }) {
+  const small = new Map(minified.map((path) => [path, minifySync(path, readFileSync(join(ROOT, path), 'utf8'), { module: true }).code]));
   const page = `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,"><body style="margin: 0">
     <div id="stage" style="position: relative; width: 640px; height: 480px"></div>
     <script type="importmap">${JSON.stringify({ imports: { ...IMPORTS, ...imports } })}</script>
@@ -46,6 +48,7 @@ export function serveBench({ dist, imports, packages = [] }) {
     const [prefix, folder] = mounts.find(([start]) => path.startsWith(start));
     const file = join(folder, path.slice(prefix.length));
     if (path === '/') response.writeHead(200, { 'content-type': 'text/html' }).end(page);
+    else if (small.has(path)) response.writeHead(200, { 'content-type': TYPES['.js'] }).end(small.get(path));
     else if (!statSync(file, { throwIfNoEntry: false })?.isFile()) response.writeHead(404).end();
     else response.writeHead(200, { 'content-type': TYPES[extname(file)] ?? 'application/octet-stream' }).end(readFileSync(file));
   });
