@@ -8,7 +8,7 @@ import { FRAME, ROW } from './common.wgsl.js';
 import type { Gpu } from './device.js';
 import { DEPTH_FORMAT, encodeSteps, type Frame, type FrameRequest } from './frame.js';
 import { Lighting, LIGHTING_ENTRIES } from './lighting/lighting.js';
-import { Bindings, COMPUTE, FRAGMENT, readEntry, SAMPLER_ENTRY, SHEET_ENTRY, uniformEntry, VERTEX } from './memory/bindings.js';
+import { Bindings, type Bound, COMPUTE, FRAGMENT, readEntry, SAMPLER_ENTRY, SHEET_ENTRY, uniformEntry, VERTEX } from './memory/bindings.js';
 import { Heap, type Page } from './memory/heap.js';
 import { Mirror } from './memory/mirror.js';
 import { Attachment, Resources } from './memory/resources.js';
@@ -52,6 +52,8 @@ export class Renderer {
   private readonly painterOfRow: (Painter | undefined)[] = [];
   private readonly sceneBindings: Bindings;
   private readonly sourceBindings = new WeakMap<Page, WeakMap<Sheet, Bindings>>();
+  private readonly repeating: GPUSampler;
+  private readonly clamping: GPUSampler;
   private readonly samples: Attachment;
   private readonly unfinished: Attachment;
 
@@ -69,6 +71,8 @@ export class Renderer {
     this.lighting = this.painter(Lighting);
     this.clips = new Clips(resources);
     this.sceneBindings = new Bindings(gpu.device);
+    this.repeating = samplerOf(gpu, ['repeat']);
+    this.clamping = samplerOf(gpu, ['clamp-to-edge']);
     const { RENDER_ATTACHMENT, TEXTURE_BINDING, COPY_SRC } = GPUTextureUsage;
     this.depth = new Attachment(resources, 'depth', DEPTH_FORMAT, RENDER_ATTACHMENT | TEXTURE_BINDING | COPY_SRC);
     this.samples = new Attachment(resources, 'samples', gpu.format, RENDER_ATTACHMENT);
@@ -103,15 +107,15 @@ export class Renderer {
 
   /** Group 1. Call it while encoding. */
   sources(page = this.heap.firstPage, sheet = this.sheets.blank): GPUBindGroup {
-    const { gpu, sheets: { blank } } = this;
-    const repeating = samplerOf(gpu, ['repeat']);
+    const { gpu, repeating, clamping, sheets: { blank } } = this;
     const plain = sheet.maps ? blank : sheet;
-    const maps = MAP_FEATURES.flatMap((_, slot) => {
+    const maps: Bound[] = [];
+    for (let slot = 0; slot < MAP_FEATURES.length; slot++) {
       const map = sheet.maps?.[slot];
-      return map ? [map.sheet.view, samplerOf(gpu, map.wrap, map.nearest)] : [plain.view, repeating];
-    });
+      maps.push((map?.sheet ?? plain).view, map ? samplerOf(gpu, map.wrap, map.nearest) : repeating);
+    }
     const bindings = cached(cached(this.sourceBindings, page, () => new WeakMap()), sheet, () => new Bindings(gpu.device));
-    return bindings.of(this.sourcesLayout, page.buffer, plain.view, repeating, samplerOf(gpu, ['clamp-to-edge']), ...maps);
+    return bindings.of(this.sourcesLayout, page.buffer, plain.view, repeating, clamping, ...maps);
   }
 
   /** Brings the GPU's copy up to date with the store, which also frees what removed rows held. */

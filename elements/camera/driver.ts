@@ -34,6 +34,10 @@ const OVERDUE_MS = 100;
 
 export const prefersStillness = (): boolean => matchMedia('(prefers-reduced-motion: reduce)').matches;
 
+/** Most frames keep the camera or move its position, and so need no closer look. */
+const differ = (a: Camera, b: Camera): boolean =>
+  a !== b && (a.position[0] !== b.position[0] || JSON.stringify(a) !== JSON.stringify(b));
+
 export class Driver {
   readonly rig = new Rig();
   /** The user's moves that are still easing out. Each runs once a frame until it takes itself off. */
@@ -42,8 +46,8 @@ export class Driver {
   private flight?: Flight;
   /** Who has moved the camera since the last frame. */
   private source?: Source;
-  private announced?: string;
-  private kept?: { version: number; view: View };
+  private announced?: Camera;
+  private kept?: { version: number; view: View; camera: Camera };
 
   constructor(
     private readonly element: D3Node,
@@ -99,7 +103,7 @@ export class Driver {
     const sameSize = kept?.view.width === size.width && kept.view.height === size.height;
     if (sameSize && kept.version === store?.version) return kept.view;
     const { camera, stage, around } = this.now(size);
-    return (this.kept = { version: store?.version ?? -1, view: viewOf(camera, stage, around.bounds) }).view;
+    return (this.kept = { version: store?.version ?? -1, camera, view: viewOf(camera, stage, around.bounds) }).view;
   }
 
   dropView(): void {
@@ -178,9 +182,9 @@ export class Driver {
     const { source, announced, element } = this;
     if (!source && element.sceneHost!.camera !== element) return;
     this.source = undefined;
-    this.announced = JSON.stringify(this.now(view).camera);
+    this.announced = this.kept?.view === view ? this.kept.camera : this.now(view).camera;
     // The first picture is no change, unless a command or the user made it.
-    const changed = announced ? announced !== this.announced : this.rig.taken;
+    const changed = announced ? differ(announced, this.announced) : this.rig.taken;
     if (changed) emit(element, 'd3-camerachange', { source: source ?? 'script' });
   };
 }

@@ -115,9 +115,11 @@ export class SceneHost {
   }
 
   get camera(): SceneCamera {
-    const cameras = [...this.cameras].filter((camera) => camera !== this.builtInCamera && camera.isConnected);
+    const cameras: SceneCamera[] = [];
+    for (const camera of this.cameras) if (camera !== this.builtInCamera && camera.isConnected) cameras.push(camera);
+    if (cameras.length < 2) return cameras[0] ?? this.builtInCamera;
     cameras.sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
-    return cameras.findLast((camera) => camera.active) ?? cameras[0] ?? this.builtInCamera;
+    return cameras.findLast((camera) => camera.active) ?? cameras[0];
   }
 
   /** In CSS pixels; 0 while the scene is not displayed. */

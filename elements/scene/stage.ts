@@ -182,8 +182,8 @@ export class Stage {
   }
 
   /** Draws the scene as it stands into any texture. */
-  render(view: View, target: GPUTexture, time: number): Frame {
-    const { background, samples, environment } = this.owner.settings();
+  render(view: View, target: GPUTexture, time: number, settings = this.owner.settings()): Frame {
+    const { background, samples, environment } = settings;
     this.renderer!.lighting.authored = this.host.lights.size > 0;
     const { pole } = this.host.camera;
     const final = this.waiting.length > 0;
@@ -207,7 +207,8 @@ export class Stage {
     for (const hook of host.beforeFrame) again = hook(time) || again;
     const view = host.view(size);
     if (!host.hasPainters()) return;
-    const { resolution, pixelRatio } = this.owner.settings();
+    const settings = this.owner.settings();
+    const { resolution, pixelRatio } = settings;
     this.dirty = false;
     this.drawnSize = sizeKey(size);
     if (size.width && size.height) {
@@ -215,7 +216,7 @@ export class Stage {
       const [across, down] = (resolution ?? [size.width * ratio, size.height * ratio]).map((side) => side * this.thrift.scale);
       const [width, height] = scaledToFit(across, down, LARGEST_TEXTURE);
       if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-      const frame = this.render(view, this.context!.getCurrentTexture(), time);
+      const frame = this.render(view, this.context!.getCurrentTexture(), time, settings);
       again ||= frame.animating;
       this.lastFrameTime = time;
       this.stats = statsOf(host.store, view, this.stats.frames + 1, frame.drawCalls, renderer.resources.bytes);

@@ -61,6 +61,8 @@ export class Lighting implements Painter<Light> {
   /** The lamps' buffer. */
   readonly table: Mirror;
   private readonly noShadows: GPUTextureView;
+  private readonly comparing: GPUSampler;
+  private readonly panoramic: GPUSampler;
   private readonly lights = new Map<number, Light>();
   /** The limit that each light is past, so that it hears of it once. */
   private refused = new Map<number, string>();
@@ -68,7 +70,10 @@ export class Lighting implements Painter<Light> {
   private directionalCount = 0;
 
   constructor(private readonly renderer: Renderer) {
-    const { resources } = renderer;
+    const { gpu, resources } = renderer;
+    this.comparing = gpu.once('compare', (device) =>
+      device.createSampler({ compare: 'greater-equal', minFilter: 'linear', magFilter: 'linear' }));
+    this.panoramic = samplerOf(gpu, ['repeat', 'clamp-to-edge']);
     this.uniform = new Mirror(resources, 'lighting', LIGHTING.words, GPUBufferUsage.UNIFORM);
     this.table = new Mirror(resources, 'lamps');
     this.noShadows = resources
@@ -82,8 +87,7 @@ export class Lighting implements Painter<Light> {
 
   /** Differs whenever `wgsl` does. */
   get key(): string {
-    const parts = [this.shadows, this.environment, this.studio, this.maps];
-    return `${this.directionalCount} ${this.lamps?.key ?? 0} ${parts.map((part) => +!!part)}`;
+    return `${this.directionalCount} ${this.lamps?.key ?? 0} ${!this.shadows} ${!this.environment} ${this.studio} ${!this.maps}`;
   }
 
   get wgsl(): string {
@@ -93,15 +97,13 @@ export class Lighting implements Painter<Light> {
   }
 
   bound(withShadows: boolean): Bound[] {
-    const { gpu, sheets } = this.renderer;
     return [
       this.uniform.buffer,
       this.table.buffer,
       (withShadows && this.shadows?.view) || this.noShadows,
-      gpu.once('compare', (device) =>
-        device.createSampler({ compare: 'greater-equal', minFilter: 'linear', magFilter: 'linear' })),
-      this.environment?.view ?? sheets.blank.view,
-      samplerOf(gpu, ['repeat', 'clamp-to-edge']),
+      this.comparing,
+      this.environment?.view ?? this.renderer.sheets.blank.view,
+      this.panoramic,
     ];
   }
 
@@ -127,6 +129,7 @@ export class Lighting implements Painter<Light> {
       uniform.touch(0, LIGHTING.at.directional + this.directionalCount * 12);
     }
     this.stale = studio;
+    if (frame.pole.every((part, axis) => Math.fround(part) === uniform.f32[LIGHTING.at.pole + axis])) return;
     uniform.f32.set(frame.pole, LIGHTING.at.pole);
     uniform.touch(LIGHTING.at.pole, 3);
   }

@@ -12,7 +12,8 @@ export class Bindings {
   constructor(private readonly device: GPUDevice) {}
 
   of(layout: GPUBindGroupLayout, ...bound: Bound[]): GPUBindGroup {
-    if (layout === this.layout && bound.every((item, at) => identity(item) === identity(this.bound[at]))) return this.group;
+    const same = (item: Bound, at: number): boolean => item === this.bound[at] || identity(item) === identity(this.bound[at]);
+    if (layout === this.layout && bound.every(same)) return this.group;
     this.layout = layout;
     this.bound = bound;
     const entries = bound.map((item, binding) => ({ binding, resource: item instanceof GPUBuffer ? { buffer: item } : item }));

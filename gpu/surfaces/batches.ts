@@ -9,7 +9,7 @@ import type { Sheet } from '../textures/sheets.js';
 import { BATCH, type Fetch, RUN } from './culling.wgsl.js';
 import { idOf } from './materials.js';
 import type { Mesh } from './meshes.js';
-import { CLIPPED, DOUBLE_SIDED } from './surface.wgsl.js';
+import { CLIPPED, DOUBLE_SIDED, NO_DECALS } from './surface.wgsl.js';
 
 export interface Batch {
   readonly key: string;
@@ -45,6 +45,8 @@ export class Batches {
   readonly slots = new Slots();
   /** Rises when a batch comes or goes, or its `fetchOf` changes. */
   version = 0;
+  /** How many batches decals do not paint. */
+  unpainted = 0;
   private readonly batchOfRow: (Batch | undefined)[] = [];
   private placeOfRow = new Uint32Array(0);
 
@@ -78,6 +80,7 @@ export class Batches {
     this.write(batch, BATCH.at.runs, 0);
     this.slots.free(batch.index);
     this.all.delete(batch.key);
+    if (batch.features & NO_DECALS) this.unpainted--;
     this.version++;
   }
 
@@ -103,6 +106,7 @@ export class Batches {
     this.write(batch, BATCH.at.indicesAt, mixed ? 0 : mesh.indicesAt);
     this.write(batch, BATCH.at.copies, mesh.copies || MIXED_ROWS_PER_INSTANCE);
     this.writeRuns(batch);
+    if (features & NO_DECALS) this.unpainted++;
     this.version++;
     return batch;
   }

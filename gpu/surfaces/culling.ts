@@ -1,3 +1,4 @@
+import type { Gpu } from '../device.js';
 import { Bindings, COMPUTE, readEntry, uniformEntry, VERTEX, writeEntry } from '../memory/bindings.js';
 import type { Mirror } from '../memory/mirror.js';
 import { Scratch } from '../memory/resources.js';
@@ -6,6 +7,20 @@ import { type Batch, type Batches, fetchOf } from './batches.js';
 import { cullingWgsl, DRAW, type Fetch, RUN, WORKGROUP } from './culling.wgsl.js';
 
 const DRAW_BYTES = DRAW.words * 4;
+
+function cullingPipelines(gpu: Gpu): { layout: GPUBindGroupLayout; stages: GPUComputePipeline[] } {
+  const { device } = gpu;
+  const read = readEntry(COMPUTE);
+  const layout = gpu.layout('culling', () => [uniformEntry(COMPUTE), read, read, read, writeEntry(), writeEntry(), writeEntry()]);
+  const stages = ['test', 'count', 'gather'].map((entryPoint) =>
+    device.createComputePipeline({
+      label: `culling ${entryPoint}`,
+      layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
+      compute: { module: gpu.shader(cullingWgsl, 'culling'), entryPoint },
+    }),
+  );
+  return { layout, stages };
+}
 
 /** The batches as one view sees them: culls on the GPU, and draws what is left. */
 export class Culling {
@@ -35,25 +50,16 @@ export class Culling {
   cull(encoder: GPUCommandEncoder): void {
     const { gpu, rows } = this.renderer;
     const { members, table, slots } = this.batches;
-    const read = readEntry(COMPUTE);
-    const layout = gpu.layout('culling', () => [uniformEntry(COMPUTE), read, read, read, writeEntry(), writeEntry(), writeEntry()]);
+    const { layout, stages } = gpu.once('culling', () => cullingPipelines(gpu));
     const places = members.u32.length;
     const runs = this.runs.reserve(Math.ceil(places / RUN) * 2);
     const written = [runs, this.draws.reserve(slots.end * DRAW.words), this.visible.reserve(places)];
     const pass = encoder.beginComputePass({ label: 'culling' });
     pass.setBindGroup(0, this.cullBindings.of(layout, this.view.buffer, rows.buffer, members.buffer, table.buffer, ...written));
-    for (const entryPoint of ['test', 'count', 'gather']) {
-      pass.setPipeline(
-        gpu.once(`culling ${entryPoint}`, (device) =>
-          device.createComputePipeline({
-            label: `culling ${entryPoint}`,
-            layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
-            compute: { module: gpu.shader(cullingWgsl, 'culling'), entryPoint },
-          }),
-        ),
-      );
-      pass.dispatchWorkgroups(Math.ceil((entryPoint === 'count' ? slots.end : members.end / RUN) / WORKGROUP));
-    }
+    [members.end / RUN, slots.end, members.end / RUN].forEach((threads, stage) => {
+      pass.setPipeline(stages[stage]);
+      pass.dispatchWorkgroups(Math.ceil(threads / WORKGROUP));
+    });
     pass.end();
   }
 

@@ -100,7 +100,7 @@ export class Surfaces implements Painter<Geometry> {
       { order: CULL, encode: (encoder) => this.culling.cull(encoder) },
       { order: OPAQUE, depth: 'write', draw: (pass) => pass.executeBundles([this.record(frame)[0]]) },
     );
-    if ([...this.batches.all.values()].some(({ features }) => features & NO_DECALS)) {
+    if (this.batches.unpainted) {
       frame.steps.push({ order: UNPAINTED, depth: 'write', draw: (pass) => pass.executeBundles([this.record(frame)[1]]) });
     }
   }

@@ -1,7 +1,9 @@
 import { expect } from 'chai';
+import { AFFINE, Geometry, ROOT } from '../../gpu/index.js';
 import { DRAW } from '../../gpu/surfaces/culling.wgsl.js';
 import { Surfaces } from '../../gpu/surfaces/surfaces.js';
-import { bytesUploadedBy, canvasOf, countDifferent, FRONT, mount, pixelsOf } from '../support/scene.js';
+import { sheet } from '../support/models.js';
+import { ABOVE, bytesUploadedBy, canvasOf, countDifferent, FRONT, mount, pixelsOf } from '../support/scene.js';
 
 /** One shape of 2 by 2 pixels at every fourth pixel, `side` of them each way from the top left. */
 const grid = (side, markup) =>
@@ -43,6 +45,43 @@ describe('batching', () => {
     scene.noCull = true;
     expect(countDifferent(culled, await pixelsOf(scene), 0)).to.equal(0);
     expect([scene.stats.drawn, await keptByGpu(scene)]).to.deep.equal([2500, 2500]);
+  });
+
+  it('leaves out only the faces of a box that cannot show', async () => {
+    const poses = ['', 'scale="-1 1 1"', 'size="1 0 1"', 'scale="2 .3 -1"', 'scale="-1 -1 1"'];
+    const boxes = Array.from({ length: 25 }, (_, at) =>
+      `<d3-box position="${(at % 5) * 3 - 6} ${Math.floor(at / 5) * 3 - 6} 0" rotation="${at * 47} ${at * 101} ${at * 13}" ${poses[at % 5]}></d3-box>`);
+    for (const lens of ['fov="90"', 'projection="orthographic" height="16"', 'fov="90" handedness="left"']) {
+      const scene = await mount(`<d3-camera ${lens} position="1 2 9" target="0 0 0"></d3-camera><d3-group>${boxes.join('')}</d3-group>`);
+      const map = canvasOf([['red', 'lime'], ['blue', 'white']]);
+      scene.querySelectorAll('d3-box').forEach((element) => Object.assign(element, { map, unlit: true }));
+      const halves = await pixelsOf(scene);
+      expect(solid(halves)).to.be.above(400);
+      // A cut that removes nothing makes it draw all six faces.
+      scene.querySelector('d3-group').setAttribute('clip', '0 1 0 100');
+      expect(countDifferent(halves, await pixelsOf(scene), 8)).to.be.below(4);
+    }
+  });
+
+  it('follows a large mesh from one row to two and back', async () => {
+    const { positions, indices } = sheet(30);
+    const scene = await mount(ABOVE);
+    const geometry = new Geometry({ positions, indices });
+    const { store } = scene.sceneHost;
+    const [first, second] = [-2, 2].map((x) => {
+      const row = store.add(ROOT);
+      store.local[row * AFFINE + 9] = x;
+      return row;
+    });
+    const shown = async (row, content) => {
+      store.setContent(row, content);
+      scene.requestFrame();
+      const pixels = await pixelsOf(scene);
+      return [30, 70].map((x) => pixels.at(x, 50)[3]);
+    };
+    expect(await shown(first, geometry)).to.deep.equal([255, 0]);
+    expect(await shown(second, geometry)).to.deep.equal([255, 255]);
+    expect(await shown(first, undefined)).to.deep.equal([0, 255]);
   });
 
   it('keeps every shape through removals and additions', async () => {
