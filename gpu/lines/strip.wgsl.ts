@@ -2,12 +2,14 @@
 import { DEEPEST_REST } from '../../src/lines/stroke.js';
 import { struct } from '../struct.js';
 
-/** Heads a line's block in the heap. `…At` is an address, or 0 for none. Edges use the first four. */
+/** Heads a line's block in the heap. `…At` is an address, or 0 for none. Edges use the first five. */
 export const LINE = struct('Line', {
   flags: 'u32',
   quads: 'u32',
   pointsAt: 'u32',
   edgesAt: 'u32',
+  /** 0 for a shape that is not repeated. */
+  edgesPerCopy: 'u32',
   /** In world units, or CSS pixels if it is negative. */
   half: 'f32',
   points: 'u32',

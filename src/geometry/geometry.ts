@@ -40,6 +40,8 @@ export class Geometry implements Content {
   readonly pivot?: Vec3;
   readonly triangles: number;
   readonly translucent: boolean;
+  /** Where it is one pose of a skin or morph: the same triangles at rest. */
+  declare readonly rest?: Geometry;
 
   constructor({ positions, centre = [0, 0, 0], indices, normals, uvs, uvs2, colors, common = false }: GeometryData) {
     this.positions = positions;

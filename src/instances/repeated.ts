@@ -78,7 +78,7 @@ export class Repeated<One extends Geometry | Billboard = Geometry | Billboard> i
   }
 
   /** From one copy's content to the row's space, or on through `outer`. Valid until the next call. */
-  private place(index: number, outer?: Float64Array): Float64Array {
+  place(index: number, outer?: Float64Array): Float64Array {
     multiply(placed, 0, copyMatrix(own, this.copies, index), 0, this.inner, 0);
     if (outer) multiply(placed, 0, outer, 0, placed, 0);
     return placed;

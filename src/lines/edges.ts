@@ -6,6 +6,8 @@ const CREASE_COSINE = Math.cos((31 * Math.PI) / 180);
 const FLAT_COSINE = 1 - 1e-9;
 /** Vertices closer than this share of the mesh's size are one. */
 const WELD = 1e-6;
+/** Added to an edge's last vertex number if it shows from every side. */
+export const SHARP = 2 ** 30;
 /** It yields after this many items. */
 const STEP = 8192;
 
@@ -53,7 +55,7 @@ function bend(p: Float32Array, a: number, b: number, c: number, d: number): numb
 
 /**
  * Four vertex numbers for each edge: its ends, and the far corners of its two faces. It is on the silhouette when those are
- * seen on one side of it. A crease or a border names one corner twice, and so always is.
+ * seen on one side of it. Creases are SHARP, and so are borders, which name their one corner twice.
  */
 export function* findEdges(geometry: Geometry): Generator<void, Uint32Array> {
   const { positions, indices } = geometry;
@@ -78,7 +80,7 @@ export function* findEdges(geometry: Geometry): Generator<void, Uint32Array> {
       else if (corner !== c && across[other] === 0) {
         // A sliver has no plane, and gives NaN.
         const cosine = bend(positions, a, b, c, corner);
-        across[other] = cosine < CREASE_COSINE ? corner + 1 : cosine < FLAT_COSINE ? c + 1 : -1;
+        across[other] = cosine < CREASE_COSINE ? c + 1 + SHARP : cosine < FLAT_COSINE ? c + 1 : -1;
         if (across[other] < 0) count--;
       }
       break;
@@ -89,7 +91,7 @@ export function* findEdges(geometry: Geometry): Generator<void, Uint32Array> {
     if (side % STEP === STEP - 1) yield;
     if (across[side] < 0) continue;
     for (let turn = 0; turn < 3; turn++) edges[at++] = vertexAt(side, turn);
-    edges[at] = across[side] ? across[side] - 1 : edges[at - 1];
+    edges[at] = across[side] ? across[side] - 1 : edges[at - 1] + SHARP;
     at++;
   }
   return edges;

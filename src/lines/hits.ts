@@ -7,7 +7,7 @@ import type { Cast, Region, RowHit } from '../picking/cast.js';
 import { greatestScale } from '../scene/measure.js';
 import type { Line } from './line.js';
 import type { Path } from './path.js';
-import { DEEPEST_REST } from './stroke.js';
+import { ARROW_WIDTHS, DEEPEST_REST, SMALLEST_ARROW } from './stroke.js';
 
 /** In CSS pixels. */
 export const LEAST_PICK_RADIUS = 3;
@@ -89,6 +89,18 @@ function approach(path: Path, segment: number, near: number): Approach {
   return { segment, t, off: Math.sqrt((x + dx * share) ** 2 + (y + dy * share) ** 2), depth: at(12, t), pixelSize: at(8, t) };
 }
 
+/** Whether the pointer is on the head of an arrow that points from one of the path's points to another. */
+function onArrowhead({ points }: Path, from: number, tip: number, near: number, pixels: number, units: number): boolean {
+  const [tipX, tipY, size, depth] = [0, 4, 8, 12].map((plane) => apply(gauge, plane, points, tip));
+  if (depth < near) return false;
+  const [x, y] = [tipX / size, tipY / size];
+  // Written so, the direction holds even when the other point is behind the eye.
+  const fromSize = apply(gauge, 8, points, from);
+  const dx = apply(gauge, 0, points, from) - x * fromSize, dy = apply(gauge, 4, points, from) - y * fromSize;
+  const back = -(x * dx + y * dy) / Math.hypot(dx, dy), aside = Math.abs(x * dy - y * dx) / Math.hypot(dx, dy);
+  return back <= Math.max((pixels + units / size) * 2 * ARROW_WIDTHS, SMALLEST_ARROW) && aside <= back / 2;
+}
+
 /** Segments that follow one another under the pointer are one place on the line: the closest stands for them. */
 function placesOf(found: Approach[]): Approach[] {
   const places: Approach[] = [];
@@ -111,9 +123,19 @@ export function raycastLine(line: Line, cast: Cast, row: number): void {
   const pixels = Math.max(line.halfPixels, LEAST_PICK_RADIUS);
   const units = line.halfUnits && line.halfUnits * greatestScale(matrix);
   const near = pixel ? view.near : 0;
+  const { arrow } = stroke;
+  const wings = arrow === 'none' ? 1 : ARROW_WIDTHS;
+  const onHead = (segment: number): boolean => {
+    const pairs = path.topology === 'segments';
+    const a = path.startOf(segment), b = path.endOf(segment);
+    return (
+      (arrow !== 'start' && (pairs || segment === path.segments - 1) && onArrowhead(path, a, b, near, line.halfPixels, units)) ||
+      (arrow !== 'end' && (pairs || !segment) && onArrowhead(path, b, a, near, line.halfPixels, units))
+    );
+  };
   // Four planes that enclose the pointer, and the near plane.
   for (let part = 0; part < 4; part++) {
-    const slack = gauge[8 + part] * pixels + (part === 3 ? units : 0);
+    const slack = (gauge[8 + part] * pixels + (part === 3 ? units : 0)) * wings;
     sides[part] = slack + gauge[part];
     sides[part + 4] = slack - gauge[part];
     sides[part + 8] = slack + gauge[part + 4];
@@ -124,7 +146,7 @@ export function raycastLine(line: Line, cast: Cast, row: number): void {
   path.search(inSides, EVERYWHERE, (segment) => {
     if (passesBy(path.points, path.startOf(segment), path.endOf(segment))) return;
     const closest = approach(path, segment, near);
-    if (closest.off <= Math.max(pixels, units / closest.pixelSize)) found.push(closest);
+    if (closest.off <= Math.max(pixels, units / closest.pixelSize) || (wings > 1 && onHead(segment))) found.push(closest);
   });
   if (!found.length) return;
   for (const { segment, t, depth, pixelSize } of found.length < 2 || path.topology === 'segments' ? found : placesOf(found)) {

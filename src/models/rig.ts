@@ -210,7 +210,8 @@ export class Rig {
     const contents = node.pieces.map(({ primitive, content }) => {
       const changes = (joints && primitive.influences?.length) || (primitive.targets?.length && weights.some(Boolean));
       const { indices } = content as Partial<Geometry>;
-      return changes ? contentOf({ ...primitive, indices, ...deform(primitive, weights, joints) }) : content;
+      if (!changes) return content;
+      return Object.assign(contentOf({ ...primitive, indices, ...deform(primitive, weights, joints) }), { rest: content });
     });
     this.pieceRows[index].forEach((row, at) => this.store.setContent(row, contents[at % contents.length]));
   }

@@ -23,6 +23,14 @@ describe('lines among other things', () => {
     expectColor((await pixelsOf(scene)).at(50, 70), [192, 128, 64]);
   });
 
+  it('are picked on the wings of an arrowhead, and not beside them', async () => {
+    const scene = await mount(`${FRONT}<d3-line ${ACROSS} arrow="end"></d3-line>`);
+    const hits = () => [[63, 61], [75, 56], [80, 61], [55, 61], [37, 39]].map(([x, y]) => !!scene.pick(x, y));
+    expect(hits()).to.deep.equal([true, true, false, false, false]);
+    scene.lastElementChild.arrow = 'start';
+    expect(hits()).to.deep.equal([false, false, false, false, true]);
+  });
+
   it('hide and are hidden, layer with translucent shapes, add light, and go on top', async () => {
     const scene = await mount(`${FRONT}<d3-line ${ACROSS} color="red"></d3-line><d3-group unlit>
       <d3-box position="-3 0 -0.35" color="blue"></d3-box><d3-box position="-1 0 -2" color="blue"></d3-box>
@@ -214,6 +222,31 @@ describe('edges', () => {
     expectColor((await pixelsOf(scene)).at(50, 40), [0, 0, 255]);
     Object.assign(box, { edges: '#0008', rotation: '30 0 0' });
     expectColor((await pixelsOf(scene)).at(50, 46), [119, 119, 119], 2);
+  });
+
+  it('on copies match those on single shapes', async () => {
+    const box = '<d3-box size="1 2 1" origin="bottom"></d3-box>';
+    const scene = await mount(`${LOW}<d3-group unlit edges="black" edge-width="2px">
+      <d3-instances positions="-2 0 0, 1 -1 1" rotations="0 0 0, 0 30 20" scales="1 1 1, -1.5 1 1">${box}</d3-instances>
+      <d3-group hidden position="-2 0 0">${box}</d3-group>
+      <d3-group hidden position="1 -1 1" rotation="0 30 20" scale="-1.5 1 1">${box}</d3-group></d3-group>`, WHITE);
+    const copies = await pixelsOf(scene);
+    for (const element of scene.lastElementChild.children) element.hidden = !element.hidden;
+    expect(inked(copies)).to.be.above(400);
+    expect(countDifferent(copies, await pixelsOf(scene), 128)).to.be.at.most(4);
+  });
+
+  it('do not show through the face of a cut', async () => {
+    const scene = await mount(`<d3-camera position="1 9 2" target="0 0 0"></d3-camera>
+      <d3-box size="4" clip="0 1 0 1" unlit edges="black" edge-width="2px"></d3-box>`, WHITE);
+    const box = scene.querySelector('d3-box');
+    for (const scale of ['1', '-1 1 1']) {
+      box.scale = scale;
+      scene.camera.position = '1 9 4';
+      const pixels = await pixelsOf(scene);
+      const redAt = (point) => pixels.at(scene.camera.project(point).x, scene.camera.project(point).y)[0];
+      expect([redAt([0, -2, -2]), redAt([-2, -2, 0]), redAt([0, -2, 2])]).to.deep.equal([255, 255, 0]);
+    }
   });
 
   it('are waited for on a large mesh', async () => {
