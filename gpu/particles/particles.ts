@@ -1,9 +1,11 @@
 // Paints emitters: simulates and sorts them in one compute pass, and draws each as one item of the translucent pass.
+import { frustumPlanes } from '../../src/camera/view.js';
 import type { Vec3 } from '../../src/math/types.js';
 import { AFFINE } from '../../src/math/affine.js';
 import type { Emitter } from '../../src/particles/emitter.js';
 import { CONTENT, TRANSFORM } from '../../src/scene/changes.js';
 import type { Picture } from '../../src/scene/picture.js';
+import { NO_CULL } from '../../src/scene/store.js';
 import { formatCount } from '../../src/values/kinds.js';
 import { type Frame, SIMULATE } from '../frame.js';
 import { facingWgsl } from '../labels/facing.wgsl.js';
@@ -78,6 +80,7 @@ export class Particles implements Painter<Emitter> {
       bits |= TRANSFORM;
     }
     const { simulation } = shown;
+    if (bits & (TRANSFORM | CONTENT)) simulation.unsettle();
     if (bits & TRANSFORM) {
       simulation.world.set(store.world.subarray(row * AFFINE, (row + 1) * AFFINE));
       simulation.stale = true;
@@ -113,7 +116,8 @@ export class Particles implements Painter<Emitter> {
 
   prepare(frame: Frame): void {
     if (!this.shown.size) return;
-    const { resources, rows } = this.renderer;
+    const { resources, rows, store } = this.renderer;
+    const planes = frustumPlanes(frame.view);
     // Orders given under different settings need the GPU in between.
     while (this.step(frame.time)) {
       const encoder = resources.device.createCommandEncoder({ label: 'particles' });
@@ -129,7 +133,7 @@ export class Particles implements Painter<Emitter> {
       if (count && emitter.settings.blend !== 'add' && shown.sortedAlong !== this.forward) {
         this.sort.add(ring.base, count, (shown.sortedAlong = this.forward));
       }
-      frame.animating ||= running;
+      if (shown.simulation.wantsFrame(planes, frame.view.eye) || (running && store.flags[shown.row] & NO_CULL)) frame.animating = true;
     }
     frame.steps.push({ order: SIMULATE, encode: (encoder) => this.encode(encoder) });
   }

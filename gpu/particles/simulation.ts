@@ -1,6 +1,8 @@
 // One emitter on one renderer: turns what its timeline says into a recipe and jobs.
 import { AFFINE, IDENTITY, RADIANS } from '../../src/math/affine.js';
-import { type Emitter, endsOf, flowOf, type Look } from '../../src/particles/emitter.js';
+import { boxInPlanes } from '../../src/math/boxes.js';
+import type { Vec3 } from '../../src/math/types.js';
+import { type Emitter, endsOf, flowOf, LONGEST_PATH, type Look } from '../../src/particles/emitter.js';
 import { EMITTERS, type Settings } from '../../src/particles/settings.js';
 import type { Flow } from '../../src/particles/timeline.js';
 import { greatestScale } from '../../src/scene/measure.js';
@@ -12,7 +14,11 @@ import { JOB, MOST_COLORS, RECIPE } from './layout.js';
 /** Frames further apart than this were held up, as in a hidden tab, and count as one short step. */
 const LONGEST_FRAME = 0.5;
 const SHORT_STEP = 1 / 30;
+/** Streaks and wide images pass the bounds of their centres. */
+const SPILL = 1.5;
 const TURN = 2 * Math.PI;
+
+const point = new Float64Array(6);
 
 const scaleOf = (world: Float64Array): number => Math.max(greatestScale(world), 1e-9);
 
@@ -33,6 +39,10 @@ export class Simulation {
   private home!: Float64Array;
   /** The time of the last frame in which it ran. */
   private clock?: number;
+  /** It asked for no frame after its last one, and so has all the time since to make up. */
+  private resting = false;
+  /** Until this time on its timeline, there may be particles from another place or of other settings. */
+  private straysUntil = 0;
 
   constructor(
     readonly emitter: Emitter,
@@ -45,6 +55,26 @@ export class Simulation {
   get running(): boolean {
     const { waiting, settings, timeline } = this.emitter;
     return !waiting && !settings.paused && (timeline.live > 0 || (settings.rate > 0 && this.flow.most * this.flow.life > 0));
+  }
+
+  /** It has moved or changed, so that its bounds no longer hold those who are alive. */
+  unsettle(): void {
+    const { timeline, orders } = this.emitter;
+    this.resting = false;
+    this.straysUntil = timeline.live || orders.length ? NaN : 0;
+  }
+
+  /** Call it once a frame. It needs no other frame while nothing of it can be between the view's planes. */
+  wantsFrame(planes: Float64Array, eye: Vec3): boolean {
+    const { emitter: { timeline, source, bounds }, world, flow } = this;
+    if (Number.isNaN(this.straysUntil)) {
+      this.straysUntil = timeline.time + timeline.runs.reduce((longest, { life }) => Math.max(longest, life), 0);
+    }
+    const bounded = !source && flow.life <= LONGEST_PATH && timeline.time >= this.straysUntil;
+    point.set(world.subarray(9));
+    point.set(world.subarray(9), 3);
+    this.resting = bounded && !boxInPlanes(point, 0, planes, eye, bounds!.max[0] * scaleOf(world) * SPILL);
+    return this.running && !this.resting;
   }
 
   /** Has all who are alive born again, and brought to their age. */
@@ -63,6 +93,7 @@ export class Simulation {
     const settings = next ? emitter.settingsOf(next.written) : emitter.settings;
     if (settings !== this.settings || emitter.look !== this.look) this.adopt(settings);
     if (next) {
+      this.unsettle();
       let done = 0;
       for (; orders[done]?.written === next.written; done++) {
         const { count, seconds, world } = orders[done];
@@ -74,7 +105,8 @@ export class Simulation {
       if (orders.length || settings !== emitter.settings) return true;
     }
     const gap = this.running ? Math.max(time - (this.clock ?? time), 0) : 0;
-    if (gap || this.stale) timeline.pass(gap > LONGEST_FRAME ? SHORT_STEP : gap, this.flow);
+    const seconds = this.resting ? Math.min(gap, LONGEST_PATH) : gap > LONGEST_FRAME ? SHORT_STEP : gap;
+    if (gap || this.stale) timeline.pass(seconds, this.flow);
     this.clock = this.running ? Math.max(time, this.clock ?? time) : undefined;
     this.stale ||= gap > 0;
     return false;

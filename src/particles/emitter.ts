@@ -11,7 +11,7 @@ import { type Flow, Timeline } from './timeline.js';
 export const MOST_SORTED = 2 ** 18;
 const PATH_SAMPLES = 16;
 /** Seconds. A fall of many minutes would make the scene so large that nothing else could be framed. */
-const LONGEST_PATH = 20;
+export const LONGEST_PATH = 20;
 
 export function endsOf(range: Range): Vec2 {
   if (typeof range === 'number') return [range, range];

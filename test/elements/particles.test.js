@@ -23,6 +23,19 @@ function countCalls(prototype, name) {
 }
 
 describe('<d3-particles>', () => {
+  it('asks for no frames while out of view, and has run on when it is seen again', async () => {
+    const [scene, fire] = await stage('<d3-particles position="90 0 0" rate="10" lifetime="2" speed="1"></d3-particles>');
+    for (let frame = 0; frame < 3; frame++) await nextFrame();
+    const { frames } = scene.stats;
+    for (let frame = 0; frame < 5; frame++) await nextFrame();
+    expect(scene.stats.frames).to.equal(frames);
+    scene.camera.move(90, 0, 0);
+    renderAt(scene, performance.now() / 1000 + 5);
+    expect(scene.sceneHost.store.content[fire.storeRow].timeline.live).to.be.closeTo(20, 1);
+    for (let frame = 0; frame < 5; frame++) await nextFrame();
+    expect(scene.stats.frames).to.be.above(frames + 2);
+  });
+
   // First, so that the simulation has yet to load.
   it('carries out calls made before it has loaded or is in a scene, each with the values of its time', async () => {
     const [scene] = await stage('');
