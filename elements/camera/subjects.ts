@@ -1,4 +1,5 @@
 import { refuse } from '../../src/camera/arguments.js';
+import { withOverhang } from '../../src/camera/overhang.js';
 import type { Reach } from '../../src/math/types.js';
 import type { D3Node } from '../core/node.js';
 import { rowsOf } from '../events/hits.js';
@@ -29,5 +30,5 @@ export function reachOfSubjects(camera: D3Node, given: unknown): Reach {
     if (found.length || element === host?.scene) return found;
     return refuse('elements', EXPECTED, (element as Element)?.localName ?? element);
   });
-  return host?.store.reach(rows) ?? (() => -Infinity);
+  return host ? withOverhang(host.store, host.store.subtrees(rows), host.store.reach(rows)) : () => -Infinity;
 }

@@ -1,6 +1,7 @@
 // What a camera needs to know of the scene that it is in, and what the scene needs to know of it.
 import { viewOf, type Camera, type Stage } from '../../src/camera/camera.js';
 import { mountOf, WORLD, type Mount } from '../../src/camera/mount.js';
+import { withOverhang } from '../../src/camera/overhang.js';
 import { cross, subtract } from '../../src/camera/vectors.js';
 import type { Surroundings } from '../../src/camera/written.js';
 import { AFFINE, transform } from '../../src/math/affine.js';
@@ -63,22 +64,24 @@ export class Seat {
       height,
       mount: this.mount,
       bounds: store.looseBounds,
-      content: () => this.reach(store.subtrees([ROOT])),
+      content: () => {
+        const rows = this.fitted(store.subtrees([ROOT]));
+        return withOverhang(store, rows, reachOf(store, [...rows]));
+      },
       changes: () => {
         const watched = (this.watched ??= store.watch());
         if (!watched.count) return null;
-        const rows = watched.rows.slice(0, watched.count);
+        const rows = this.fitted(watched.rows.slice(0, watched.count));
         watched.clear();
         let reach: Reach | undefined;
-        return (x, y, z) => (reach ??= this.reach([...rows]))(x, y, z);
+        return withOverhang(store, rows, (x, y, z) => (reach ??= reachOf(store, [...rows]))(x, y, z));
       },
     };
   }
 
   /** What rides on the camera is left out: a fit would chase it for ever. */
-  private reach(rows: number[]): Reach {
-    const { store } = this;
-    return reachOf(store, this.hasRiders ? rows.filter((row) => !store.isWithin(row, this.row)) : rows);
+  private fitted(rows: Iterable<number>): Iterable<number> {
+    return this.hasRiders ? [...rows].filter((row) => !this.store.isWithin(row, this.row)) : rows;
   }
 
   stopWatching(): void {

@@ -8,6 +8,7 @@ import type { Camera, Lens, Stage } from './camera.js';
 import { fit } from './fit.js';
 import { centredLike } from './lens.js';
 import { dolly, lookFrom, move, orbit, pan, roll, rotate, SIDES, turn, zoom, zoomToRegion, type Side } from './moves.js';
+import { fitLabelled } from './overhang.js';
 
 type Command = (camera: Camera, stage: Stage, values: readonly unknown[], options: Options) => Path;
 
@@ -58,7 +59,7 @@ export const COMMANDS = {
     const pixels = padding === undefined || padding === null ? undefined : read('padding', nonNegative, padding);
     // A lens that zooms have shifted would leave the target, round which the next orbit goes, far from the content.
     const unshifted = { ...camera, lens: centredLike(camera.lens, (writtenLens as Lens | undefined) ?? camera.lens) };
-    return blend(camera, fit(unshifted, stage, content as Reach, { padding: pixels, stretch: !!stretch }), stage);
+    return blend(camera, fitLabelled(fit, unshifted, stage, content as Reach, { padding: pixels, stretch: !!stretch }), stage);
   },
   lookFrom(camera, stage, [side]) {
     return blend(camera, lookFrom(camera, stage.pole, SIDES[readKeyword('side', side, Object.keys(SIDES) as Side[])]), stage);

@@ -49,7 +49,7 @@ export class Rig {
         const now = camera ?? mount.toWorld(this.camera);
         const view = viewOf(now, stageOf(written, around));
         const allInView = holds(view, (...along) => reachOfBounds(bounds, ...along));
-        const stays = size === this.fittedSize && (allInView || holds(view, changes!));
+        const stays = size === this.fittedSize && (allInView || holds(view, changes!)) && !changes!.cutBy?.(view).length;
         if (!stays) camera = framed(now, written, around);
       }
       this.fittedSize = size;

@@ -1,10 +1,11 @@
 // From what a page wrote to a camera.
-import type { Bounds, Reach, Vec3 } from '../math/types.js';
+import type { Bounds, Vec3 } from '../math/types.js';
 import { compass, distanceOf, lookAt, type Camera, type Pose, type Stage } from './camera.js';
 import { fit, fitAboutTarget } from './fit.js';
 import { lensOf, type WrittenLens } from './lens.js';
 import type { Mount } from './mount.js';
 import { constrain, lookFrom } from './moves.js';
+import { fitLabelled, type Subject } from './overhang.js';
 import { add, distance, unit } from './vectors.js';
 
 export interface Written extends WrittenLens {
@@ -30,9 +31,9 @@ export interface Surroundings {
   /** Cheap and loose. */
   readonly bounds: Bounds | null;
   /** Exact, at a cost that grows with the scene. */
-  content(): Reach;
+  content(): Subject;
   /** Of what has changed since the last call, or null if nothing has. */
-  changes(): Reach | null;
+  changes(): Subject | null;
 }
 
 /** Where an unplaced camera looks from: to the right, above and in front, so that three faces of a box show, all unlike. */
@@ -57,7 +58,8 @@ export function poseOf({ up, facing }: Written, position: Vec3, target: Vec3 | n
 export function framed(camera: Camera, written: Written, around: Surroundings): Camera {
   const stage = stageOf(written, around);
   const options = { keepLens: hasLensSize(written) };
-  return constrain((written.target ? fitAboutTarget : fit)(constrain(camera, stage), stage, around.content(), options), stage);
+  const how = written.target ? fitAboutTarget : fit;
+  return constrain(fitLabelled(how, constrain(camera, stage), stage, around.content(), options), stage);
 }
 
 /** The camera as written, in world space. */

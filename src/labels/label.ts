@@ -1,5 +1,6 @@
 // What billboards, text and pinned HTML have in common: a flat box that hangs on a point.
 import { vec3 } from 'gl-matrix';
+import type { Corners } from '../camera/overhang.js';
 import type { View } from '../camera/view.js';
 import { AFFINE, normalized, RADIANS } from '../math/affine.js';
 import { boundsOfPoints, reachOfPoints } from '../math/boxes.js';
@@ -8,7 +9,7 @@ import { type Cast, pointAlong, type Region, type RowHit } from '../picking/cast
 import { isClipped } from '../scene/clip.js';
 import type { Content } from '../scene/content.js';
 import type { Store } from '../scene/store.js';
-import { clipPosed, type Placing, pose, poseLabel, twistOf } from './facing.js';
+import { clipPosed, type Placing, pose, poseLabel, screenBox, twistOf } from './facing.js';
 import { originOf, sights } from './sight.js';
 
 export const OCCLUSIONS = ['pixel', 'anchor', 'none'] as const;
@@ -23,6 +24,9 @@ const POINT: Bounds = { min: [0, 0, 0], max: [0, 0, 0] };
 const normal = [0, 0, 0];
 const start = [0, 0, 0];
 const moment = [0, 0, 0];
+const box = new Float64Array(4);
+/** A fit makes no room for a label that reaches further from its anchor than this share of the view. */
+const WIDEST_FITTED = 0.4;
 
 export class Label<Look extends LabelLook = LabelLook> implements Content {
   readonly ownColorOnly = true;
@@ -79,6 +83,20 @@ export class Label<Look extends LabelLook = LabelLook> implements Content {
   /** As `poseLabel`. */
   pose(store: Store, view: View, row: number): boolean {
     return poseLabel(this.look, view, store.world, row * AFFINE, this.twist(store, row));
+  }
+
+  cutBy(store: Store, row: number, view: View): Corners | undefined {
+    const { look } = this;
+    const { width, height, unit, anchor, offset } = look;
+    // HTML is measured only after a frame, too late for that frame's fit.
+    if (!look.pixels || look.fixed || this.kind === 'html' || !this.pose(store, view, row)) return;
+    screenBox(box, look, view);
+    if (box[0] >= 0 && box[1] >= 0 && box[2] <= view.width && box[3] <= view.height) return;
+    const farthest = (side: number, axis: number): number =>
+      side * unit * Math.max(anchor[axis], 1 - anchor[axis]) + Math.abs(offset[axis]);
+    if (Math.max(farthest(width, 0) / view.width, farthest(height, 1) / view.height) > WIDEST_FITTED) return;
+    return (later) => !this.pose(store, later, row) ? [] : [0, 1, 2, 3].flatMap((corner) => later.eye.map((part, axis) =>
+      part + pose.corner[axis] + pose.right[axis] * (corner & 1) * width + pose.down[axis] * (corner >> 1) * height));
   }
 
   /** Whether it shows anything at a point of its box, at a time in seconds. Without this, all of the box is picked. */

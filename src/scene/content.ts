@@ -1,3 +1,5 @@
+import type { Corners } from '../camera/overhang.js';
+import type { View } from '../camera/view.js';
 import type { Bounds, Vec3 } from '../math/types.js';
 import type { Cast, Region } from '../picking/cast.js';
 import type { Store } from './store.js';
@@ -21,6 +23,8 @@ export interface Content {
   readonly triangles?: number;
   /** The greatest `direction · point`, where that is tighter than `bounds`. */
   reach?(x: number, y: number, z: number): number;
+  /** For what is sized in pixels, if a side of the view cuts it and a fit could mend that. */
+  cutBy?(store: Store, row: number, view: View): Corners | undefined;
   /** Reports its hits to the cast. Without this it is never picked. */
   raycast?(cast: Cast, row: number): void;
   /** Where it repeats something: one copy's transform to the world, and its bounds in that space. */

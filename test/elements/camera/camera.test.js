@@ -25,6 +25,23 @@ async function inkOf(scene) {
 }
 
 describe('<d3-camera>', () => {
+  for (const projection of ['perspective', 'orthographic']) {
+    it(`${projection}: a fit makes room for labels that are sized in pixels`, async () => {
+      const { scene, camera } = await cameraIn(`projection="${projection}"`, `<d3-box unlit>
+        <d3-billboard position="0.5 0.5 0" size="24px" anchor="bottom left" occlude="none" color="red"></d3-billboard></d3-box>`);
+      const shown = async () => (await pixelsOf(scene)).count(([red, green, , alpha]) => red > green + 99 && alpha > 127);
+      expect(await shown()).to.be.closeTo(24 * 24, 30);
+      camera.lookFrom('front');
+      camera.fit(scene.querySelector('d3-box'));
+      expect(await shown()).to.be.closeTo(24 * 24, 30);
+      const [, top, , bottom] = await inkOf(scene);
+      expectNear([top, bottom], [4.5, 85.5], 1.5);
+      const { position } = camera;
+      camera.fit(scene.querySelector('d3-box'));
+      expectNear(camera.position, position);
+    });
+  }
+
   for (const lens of LENSES) {
     it(`${lens}: either hand draws where it projects, and fits tightly`, async () => {
       const box = '<d3-box position="2 1 0" size="3 1 1" color="red" unlit></d3-box>';
