@@ -23,7 +23,7 @@ import { eventAttributes } from './events/input.js';
 import { NamedSlots } from './scene/slots.js';
 import { snapshot, type SnapshotOptions } from './scene/snapshot.js';
 import { Stage } from './scene/stage.js';
-import type { Stats } from './scene/stats.js';
+import { settled, type Stats } from './scene/stats.js';
 import { styles } from './scene/styles.js';
 
 let environments: typeof import('./scene/environment.js') | undefined;
@@ -55,7 +55,7 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
     settings: () => {
       const { noAntialias, pixelRatio, resolution } = this.values;
       const environment = environments?.environmentOf(this);
-      return { background: colorOf(this, 'background')!, samples: noAntialias ? 1 : 4, pixelRatio, resolution, environment };
+      return { background: colorOf(this, 'background') ?? 0, samples: noAntialias ? 1 : 4, pixelRatio, resolution, environment };
     },
     failed: () => this.requestUpdate(),
   });
@@ -147,7 +147,7 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
 
   /** Counts of what the last frame drew. @public */
   get stats(): Stats {
-    return this.stage.stats;
+    return settled(this.stage.stats, this.sceneHost.store);
   }
 
   /** Resolves once every change so far is on the canvas, with loads done or failed. Rejects without WebGPU. @public */

@@ -25,6 +25,8 @@ export const FRAME = struct('Frame', {
   size: 'vec2f',
   cssSize: 'vec2f',
   far: 'f32',
+  /** As in `View`. */
+  corner: 'vec2f',
 });
 
 /** The last three are for the row's painter to fill. */

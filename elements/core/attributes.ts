@@ -67,7 +67,7 @@ function write(element: Attributed, { name, attribute, kind, dirties }: Declared
 }
 
 /**
- * A property set before the upgrade hides its accessor. Call this on first connection, which follows the upgrade's
+ * A property set before the upgrade hides its accessor. Call this on first connection or use, which follow the upgrade's
  * attribute callbacks, so that such properties win.
  */
 export function adoptEarlyProperties(element: Attributed): void {
@@ -141,10 +141,12 @@ export function withAttributes<Base extends Attributed, T extends Table>(
     Object.defineProperty(Subclass.prototype, name, {
       configurable: true,
       get(this: Attributed): unknown {
+        adoptEarlyProperties(this);
         const value = (this.values as Record<string, unknown>)[name];
         return Array.isArray(value) ? Object.freeze([...value]) : value;
       },
       set(this: Attributed, value: unknown): void {
+        adoptEarlyProperties(this);
         write(this, declared, value);
       },
     });

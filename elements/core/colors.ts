@@ -91,7 +91,8 @@ export const colorList: Kind<Uint32Array | string[]> = {
 
 /** An element that wears one live colour. A short transition on it tells when the colour changes. */
 export class Probe extends Shared {
-  value: number;
+  /** Null while it names a variable that holds no colour. */
+  value: number | null;
   private readonly element = document.createElement('i');
 
   constructor(
@@ -100,17 +101,20 @@ export class Probe extends Shared {
     private readonly forget: () => void,
   ) {
     super();
-    this.element.style.color = css;
+    this.element.style.color = this.element.style.backgroundColor = css;
     this.element.addEventListener('transitionend', () => this.reread());
     container.append(this.element);
     this.value = this.read();
   }
 
-  private read(): number {
+  private read(): number | null {
     // Midway through the transition, the computed colour would still be the old one.
     getComputedStyle(this.element).getPropertyValue('color');
     for (const transition of this.element.getAnimations()) transition.finish();
-    return fixedColor(getComputedStyle(this.element).color) ?? BLACK;
+    const style = getComputedStyle(this.element);
+    const value = fixedColor(style.color) ?? BLACK;
+    // Where the value is invalid, the text inherits its colour and the background has none.
+    return value >>> 24 && fixedColor(style.backgroundColor) === 0 ? null : value;
   }
 
   reread(): void {

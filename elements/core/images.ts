@@ -42,6 +42,8 @@ function sizeOf(drawable: Drawable): [number, number] {
 }
 
 async function decoded(element: HTMLImageElement): Promise<void> {
+  // A lazy image that is hidden or far from the viewport would never load.
+  if (element.loading === 'lazy' && !element.complete) element.loading = 'eager';
   await element.decode().catch(() => {
     // Browsers also reject when many large images decode at once, though these have loaded and can be drawn.
     if (!element.naturalWidth) throw new Error('it could not be loaded: it is missing, is not an image, or its origin does not allow CORS');

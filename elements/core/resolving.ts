@@ -1,5 +1,6 @@
 // Turns an element's colour and image attributes into numbers and pictures, and keeps them up to date.
 import type { Picture } from '../../src/scene/picture.js';
+import { WHITE } from '../../src/values/color.js';
 import { announce, quote, reportError } from './announce.js';
 import { type Attributed, declarationsOf } from './attributes.js';
 import { fixedColor } from './colors.js';
@@ -24,14 +25,18 @@ export function lease<Resource extends Shared>(element: Resolver, slot: string, 
   return (element.leases ??= new Leases()).hold({ slot, source, element, bits }, acquire);
 }
 
+const findColor = (element: Resolver, css: string, slot: string): number | null =>
+  fixedColor(css) ?? lease(element, slot, css, () => element.sceneHost!.probes.of(css)).resource.value;
+
 /** Any CSS colour, packed. A live one is followed through `slot`, as for `lease`. */
 export function resolveColor(element: Resolver, css: string, slot: string): number {
-  return fixedColor(css) ?? lease(element, slot, css, () => element.sceneHost!.probes.of(css)).resource.value;
+  return findColor(element, css, slot) ?? WHITE;
 }
 
+/** Null if it is not set, or, as in CSS, names a variable that is not. */
 export function colorOf(element: Resolver, name: string): number | null {
   const css = valueOf<string>(element, name);
-  return css === null ? null : resolveColor(element, css, name);
+  return css === null ? null : findColor(element, css, name);
 }
 
 export function colorsOf(element: Resolver, name: string): Uint32Array | null {

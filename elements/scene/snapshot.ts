@@ -35,7 +35,9 @@ export async function snapshot(host: SceneHost, stage: Stage, options: SnapshotO
       const size = { width: tile.width / ratio, height: tile.height / ratio };
       const context = tile.getContext('webgpu')!;
       context.configure({ device, format, alphaMode: 'premultiplied' });
-      stage.render({ ...whole, ...size, window: windowOf(whole, { x: x / ratio, y: y / ratio, ...size }) }, context.getCurrentTexture(), time);
+      const corner = [x / ratio, y / ratio] as const;
+      const window = windowOf(whole, { x: corner[0], y: corner[1], ...size });
+      stage.render({ ...whole, ...size, window, corner }, context.getCurrentTexture(), time);
       picture.getContext('2d')!.drawImage(tile, x, y);
       context.unconfigure();
     }

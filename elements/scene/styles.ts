@@ -57,7 +57,7 @@ export const styles = css`
   }
   i {
     position: absolute;
-    transition: color 1ms;
+    transition: color 1ms, background-color 1ms;
     forced-color-adjust: none;
   }
 `;

@@ -38,7 +38,8 @@ fn labelPoint(at: u32, origin: vec3f, axes: mat3x3f, twist: f32, parent: u32, po
   let offset = heapVec2(at + ${offset}u);
   let unit = heapFloat(at + ${unit}u);
   let corner = -heapVec2(at + ${anchor}u) * heapVec2(at + ${size}u);
-  let centre = select(toClip(origin), vec4f(-1.0, 1.0, 1.0, 1.0), (flags & ${FIXED}u) != 0u);
+  let topLeft = vec2f(-1.0, 1.0) * (1.0 + 2.0 * frame.corner / frame.cssSize);
+  let centre = select(toClip(origin), vec4f(topLeft, 1.0, 1.0), (flags & ${FIXED}u) != 0u);
   let beyond = centre.z > centre.w || centre.z < 0.0 || centre.w <= 0.0;
   if (beyond && (flags & ${IN_PIXELS | TESTS_ANCHOR}u) != 0u) { return out; }
   if ((flags & ${TESTS_ANCHOR}u) != 0u && parent != ${TESTED_ALREADY}u && anchorHidden(origin, parent)) { return out; }

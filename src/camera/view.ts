@@ -1,5 +1,5 @@
 // What one frame or one query sees. A camera resolves to a View; drawing and picking know nothing else of it.
-import type { Ray, Rect, Vec3 } from '../math/types.js';
+import type { Ray, Rect, Vec2, Vec3 } from '../math/types.js';
 
 export interface Window {
   readonly left: number;
@@ -24,6 +24,8 @@ export interface View {
   /** CSS pixels. */
   readonly width: number;
   readonly height: number;
+  /** For one tile of a large picture: where its top left is in the whole, in CSS pixels. */
+  readonly corner?: Vec2;
 }
 
 export const dot = (a: Vec3, b: Vec3): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];

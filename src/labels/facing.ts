@@ -60,12 +60,13 @@ export function poseLabel(label: Placing, view: View, m: Float64Array, at: numbe
   const depth = fixed ? view.near + Math.abs(view.near) * 1e-6 : vec3.dot(corner, view.forward);
   const spread = orthographic ? 1 : depth;
   if (pixels && !(depth >= view.near && depth <= view.far)) return false;
-  if (fixed) {
-    vec3.scaleAndAdd(corner, vec3.scale(corner, view.forward, depth), view.right, window.left * spread);
-    vec3.scaleAndAdd(corner, corner, view.up, window.top * spread);
-  }
   const pixelX = ((window.right - window.left) / view.width) * spread;
   const pixelY = worldPerPixel(view, depth);
+  if (fixed) {
+    const [x, y] = view.corner ?? [0, 0];
+    vec3.scaleAndAdd(corner, vec3.scale(corner, view.forward, depth), view.right, window.left * spread - x * pixelX);
+    vec3.scaleAndAdd(corner, corner, view.up, window.top * spread + y * pixelY);
+  }
   const scaleX = unit * (pixels ? pixelX : vec3.len(across));
   const scaleY = -unit * (pixels ? pixelY : vec3.len(upward));
   face(label, view, twist);

@@ -70,6 +70,22 @@ describe('<d3-scene>', () => {
     expect(scene.stats.gpuBytes).to.equal(0);
   });
 
+  it('settles whenRendered with a lazy image that is never shown', async () => {
+    const scene = await mount('<d3-box unlit></d3-box>');
+    fixture('<img id="lazy" loading="lazy" hidden src="/docs/warehouse.webp">');
+    scene.firstChild.map = '#lazy';
+    await scene.whenRendered();
+    expect(document.getElementById('lazy').naturalWidth).to.be.above(0);
+  });
+
+  it('leaves stats that were read as they were', async () => {
+    const scene = await mount('<d3-box unlit></d3-box>');
+    const before = scene.stats;
+    scene.firstChild.hidden = true;
+    await scene.whenRendered();
+    expect([before.drawn, scene.stats.drawn]).to.deep.equal([1, 0]);
+  });
+
   it('antialiases unless told not to', async () => {
     const scene = await mount(`${FRONT}<d3-box unlit size="4" rotation="0 0 20"></d3-box>`);
     const partial = async () => (await pixelsOf(scene)).count(([, , , a]) => a > 0 && a < 255);
@@ -86,6 +102,13 @@ describe('<d3-scene>', () => {
     expect([wide.at(4095, 25), wide.at(4104, 25), wide.at(8199, 0)]).to.deep.equal([[255, 0, 0, 255], [255, 0, 0, 255], [64, 128, 192, 255]]);
     expect((await scene.toBlob({ type: 'image/jpeg', width: 20 })).type).to.equal('image/jpeg');
     expect(await scene.toBlob({ width: 1e6 }).catch(String)).to.contain('16,384');
+  });
+
+  it('draws `rect` text once in a picture that is too large to draw in one piece', async () => {
+    const scene = await mount('<d3-text rect="2 2 20 10" background="red">.</d3-text><d3-text rect="4090 2 20 10" background="blue">.</d3-text>',
+      { height: 20 });
+    const pixels = await pixelsOfBlob(await scene.toBlob({ width: 4200, height: 20 }));
+    expect([0, 2].map((part) => pixels.count((rgba) => rgba[part] > 127))).to.deep.equal([200, 200]);
   });
 
   it('shows its overlay, and its loading slot only while loading', async () => {

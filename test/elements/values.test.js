@@ -34,6 +34,16 @@ describe('attributes and properties', () => {
     expectColor(await centreOf(scene), [0, 0, 255, 255]);
   });
 
+  it('keeps the last write to an element that is upgraded before it is connected', () => {
+    const late = Object.assign(document.createElement('later-box'), { size: 3, position: '1 2 3' });
+    customElements.define('later-box', class extends D3Box {});
+    customElements.upgrade(late);
+    late.size = 5;
+    expect(late.position).to.deep.equal([1, 2, 3]);
+    fixture('<d3-scene></d3-scene>').firstChild.append(late);
+    expect(late.size).to.deep.equal([5, 5, 5]);
+  });
+
   it('gives a bad value the default and one error, and draws on', async () => {
     const errors = collectErrors();
     const scene = await mount(`${FRONT}<d3-box unlit size="2 x" color="bleu"></d3-box>`);
@@ -79,6 +89,16 @@ describe('colours', () => {
       scene.lastChild.color = css;
       expectColor(await centreOf(scene), [...context.getImageData(0, 0, 1, 1).data], 1, css);
     }
+  });
+
+  it('treats an undefined variable as unset, until it is defined', async () => {
+    const scene = await mount(`${FRONT}<d3-group color="red"><d3-box unlit color="var(--late)"></d3-box></d3-group>`,
+      { attributes: 'background="var(--late)"' });
+    const seen = () => pixelsOf(scene).then((pixels) => [...pixels.at(50, 50), ...pixels.at(5, 5)]);
+    expectColor(await seen(), [255, 0, 0, 255, 0, 0, 0, 0]);
+    scene.style.setProperty('--late', 'black');
+    await new Promise((resolve) => scene.addEventListener('d3-render', resolve, { once: true }));
+    expectColor(await seen(), [0, 0, 0, 255, 0, 0, 0, 255]);
   });
 
   it('follows variables, currentColor and light-dark() by itself', async () => {
