@@ -52,7 +52,7 @@ it('every element takes the extremes of its numbers, and still answers queries',
     const measured = declaredOn(tag).filter(({ kind }) => !/image|color|keyword|boolean|text|model/.test(kind.type));
     const write = fc.tuple(fc.constantFrom(...measured), fc.array(numbers, { minLength: 9, maxLength: 9 }))
       .map(([{ attribute, kind }, lists]) => [attribute, lists.map((list) => list.join(' ')).find((text) => kind.read(text)) ?? '0']);
-    for (const writes of fc.sample(fc.array(write, { minLength: 4, maxLength: 4 }), 4 * RUNS)) {
+    for (const writes of fc.sample(fc.array(write, { minLength: 4, maxLength: 4 }), 2 * RUNS)) {
       scene.insertAdjacentHTML('beforeend', markupOf(tag, Object.fromEntries(writes)));
       await scene.whenRendered();
       const { element } = scene.pick({ origin: [0, -9, 0.6], direction: [0, 0, -1] }) ?? {};

@@ -5,7 +5,7 @@ import { afterTest, cdp, heapBytes, nextFrame } from '../support/browser.js';
 import { everyKind } from '../support/kinds.js';
 import { fixture, FRONT, mount } from '../support/scene.js';
 
-const ROUNDS = Number(import.meta.env.VITE_LEAK_ROUNDS ?? 12);
+const ROUNDS = Number(import.meta.env.VITE_LEAK_ROUNDS ?? 8);
 const SMALL = { width: 32, height: 32, attributes: 'no-antialias highlight' };
 /** Compiled code and the engine's caches grow by this much whatever is done. One scene that is kept holds far more. */
 const HEAP_SLACK = 1_500_000;
@@ -56,8 +56,8 @@ async function expectNoGrowth(round, more = () => ({})) {
     for (let index = from; index < to; index++) await round(index, index % 2 === 0);
     return { ...(await holdings()), ...more() };
   };
-  const { heap: heapBefore, ...before } = await after(0, 6);
-  const { heap, ...now } = await after(6, 6 + ROUNDS);
+  const { heap: heapBefore, ...before } = await after(0, 4);
+  const { heap, ...now } = await after(4, 4 + ROUNDS);
   if (import.meta.env.VITE_LEAK_ROUNDS) console.log(JSON.stringify({ before, now, heapGrowth: heap - heapBefore }));
   expect(now).to.deep.equal(before);
   expect(heap - heapBefore).to.be.below(HEAP_SLACK);

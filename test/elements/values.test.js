@@ -44,6 +44,25 @@ describe('attributes and properties', () => {
     expect(late.size).to.deep.equal([5, 5, 5]);
   });
 
+  it('draws the same in a shadow root from an attribute, text or an array, before or after the upgrade', async () => {
+    const writes = [(box) => box.setAttribute('size', '6 3 1'), (box) => (box.size = '6 3 1'), (box) => (box.size = [6, 3, 1])];
+    const root = fixture('<div></div>').firstChild.attachShadow({ mode: 'open' });
+    for (const [write, early] of writes.flatMap((write) => [[write, true], [write, false]])) {
+      const template = document.createElement('template');
+      template.innerHTML = `<d3-scene style="width:100px;height:100px">${FRONT}<d3-box unlit></d3-box></d3-scene>`;
+      const scene = template.content.firstChild;
+      const box = scene.lastChild;
+      const covered = async () => (await pixelsOf(scene)).count(([, , , alpha]) => alpha > 0);
+      expect(box).to.not.be.instanceOf(D3Box);
+      if (early) write(box);
+      root.replaceChildren(scene);
+      if (!early) write(box);
+      expect(await covered()).to.equal(60 * 30);
+      box.removeAttribute('size');
+      expect(await covered()).to.equal(10 * 10);
+    }
+  });
+
   it('gives a bad value the default and one error, and draws on', async () => {
     const errors = collectErrors();
     const scene = await mount(`${FRONT}<d3-box unlit size="2 x" color="bleu"></d3-box>`);
