@@ -98,7 +98,9 @@ export class Stage {
   private async start(signal: AbortSignal, retryMs = 0): Promise<void> {
     try {
       // The renderer downloads while the browser finds a device.
-      const [gpu, { Renderer }] = await Promise.all([acquireGpu(), import('../../gpu/renderer.js')]);
+      const [, { Renderer }] = await Promise.all([acquireGpu(), import('../../gpu/renderer.js')]);
+      // That device may have been lost during the download, with nobody listening yet.
+      const gpu = await acquireGpu();
       if (signal.aborted) return;
       const lost = (): void => {
         this.stop();

@@ -55,7 +55,7 @@ const holds = (ancestor, node) => !!node && (node === ancestor || holds(ancestor
 
 async function apply(scenes, elements, [edit, first, second]) {
   const pick = (list, at) => list[at % list.length];
-  const parents = [...scenes, ...elements.flatMap((element) => [element, element.shadowRoot ?? []]).flat()];
+  const parents = [...scenes, ...elements.flatMap((element) => [element, element.shadowRoot?.serializable ? element.shadowRoot : []]).flat()];
   const element = pick(elements, first);
   if (edit === 'add') {
     // No two things share a place, since the order of opaque things at one depth is not defined.
