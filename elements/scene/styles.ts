@@ -4,6 +4,7 @@ export const styles = css`
   :host {
     display: block;
     position: relative;
+    width: -webkit-fill-available;
     aspect-ratio: 16 / 9;
     overflow: hidden;
     -webkit-tap-highlight-color: transparent;

@@ -16,6 +16,14 @@ describe('<d3-scene>', () => {
     expect([shown.at(2, 2), shown.at(80, 45)]).to.deep.equal([[0, 255, 0, 255], [255, 0, 0, 255]]);
   });
 
+  it('stays full width when given a height or margins, and in a flex or grid parent', () => {
+    const page = fixture('<d3-scene style="height: 50px; margin: 0 10px"></d3-scene>');
+    for (const display of ['block', 'flex', 'grid']) {
+      page.style.cssText = `width: 320px; display: ${display}; place-items: center`;
+      expect(sizeOf(page.firstChild.getBoundingClientRect()), display).to.deep.equal([300, 50]);
+    }
+  });
+
   it('follows its size and the pixel ratio, within its cap or resolution', async () => {
     const scene = await mount(FRONT + RED_BOX);
     const { canvas } = scene.sceneHost;
