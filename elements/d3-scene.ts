@@ -21,7 +21,7 @@ import type { D3Camera } from './d3-camera.js';
 import { castInto, elementsIn, type Hit } from './events/hits.js';
 import { eventAttributes } from './events/input.js';
 import { NamedSlots } from './scene/slots.js';
-import { snapshot, type SnapshotOptions } from './scene/snapshot.js';
+import type { SnapshotOptions } from './scene/snapshot.js';
 import { Stage } from './scene/stage.js';
 import { settled, type Stats } from './scene/stats.js';
 import { styles } from './scene/styles.js';
@@ -156,7 +156,8 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
   }
 
   /** A picture of the scene, at any size. @public */
-  toBlob(options: SnapshotOptions = {}): Promise<Blob> {
+  async toBlob(options: SnapshotOptions = {}): Promise<Blob> {
+    const { snapshot } = await import('./scene/snapshot.js');
     return snapshot(this.sceneHost, this.stage, options);
   }
 

@@ -10,6 +10,7 @@ import { isClipped } from '../scene/clip.js';
 import type { Content } from '../scene/content.js';
 import type { Store } from '../scene/store.js';
 import { clipPosed, type Placing, pose, poseLabel, screenBox, twistOf } from './facing.js';
+import './overhang.js';
 import { originOf, sights } from './sight.js';
 
 export const OCCLUSIONS = ['pixel', 'anchor', 'none'] as const;
