@@ -75,7 +75,7 @@ export default {
   count: 20_000,
   async data({ count }) {
     const { createBins, changes, MOST } = await import(`${DEMO}stock.js`);
-    return { bins: createBins().slice(0, count), changes, MOST };
+    return { bins: createBins().slice(0, count), changes, MOST, eye };
   },
   contenders: { d3, ...three },
   goals: { orbit: 10, news: 10, pick: { three: 20 } },
