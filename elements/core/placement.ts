@@ -6,6 +6,7 @@ import { formatCount } from '../../src/values/kinds.js';
 import { reportError } from './announce.js';
 import type { SceneHost } from './host.js';
 import type { D3Node } from './node.js';
+import { numberMoved, ORDER_END } from './numbering.js';
 
 const MOST_ELEMENTS = 250_000;
 const DEEPEST_NESTING = 256;
@@ -21,6 +22,7 @@ const isScene = (element: Element): boolean => 'sceneHost' in element && !isNode
 
 /** Connected nodes with no scene above them, which may yet be defined or slot them in. */
 const homeless = new Set<D3Node>();
+const unreported: D3Node[] = [];
 
 /** The parent in the tree as it is rendered. */
 export function parentOf(element: Element): Element | null {
@@ -82,7 +84,7 @@ export function place(node: D3Node): void {
     host.placement.admit(node, parent?.storeRow ?? ROOT, wrappers);
   } else if (!homeless.has(node)) {
     homeless.add(node);
-    if (!parent) setTimeout(reportHomeless, 0, node);
+    if (!parent && unreported.push(node) === 1) setTimeout(() => unreported.splice(0).forEach(reportHomeless));
   }
 }
 
@@ -95,10 +97,12 @@ export class Placement {
   private full = false;
 
   constructor(private readonly host: SceneHost) {
+    host.store.numberMoved = (order, moved) => numberMoved(host, order, moved, this.wrappersByRow);
     host.store.numberRows = (order) => {
+      const gap = Math.floor(ORDER_END / (this.count + 1));
       let next = 0;
       walk(host.scene, (element) => {
-        if (isNode(element) && element.sceneHost === host) order[element.storeRow] = ++next;
+        if (isNode(element) && element.sceneHost === host) order[element.storeRow] = next += gap;
         return !!(element.firstElementChild ?? element.shadowRoot) || element instanceof HTMLSlotElement;
       });
     };

@@ -11,6 +11,7 @@ export interface Lease<Resource extends Shared = Shared> {
 }
 
 export abstract class Shared {
+  private static readonly idle: Shared[] = [];
   readonly leases = new Set<Lease>();
 
   /** Nobody has held it for a moment. */
@@ -23,7 +24,8 @@ export abstract class Shared {
   release(lease: Lease): void {
     this.leases.delete(lease);
     // An element that is moving to another scene takes it up again within the task.
-    if (!this.leases.size) setTimeout(() => this.leases.size || this.dispose());
+    if (this.leases.size || Shared.idle.push(this) > 1) return;
+    setTimeout(() => Shared.idle.splice(0).forEach((shared) => shared.leases.size || shared.dispose()));
   }
 }
 
@@ -35,9 +37,10 @@ export class Leases {
   hold<Resource extends Shared>(wanted: Omit<Lease, 'resource'>, acquire: () => Resource): Lease<Resource> {
     const current = this.find(wanted.slot);
     if (current && current.source === wanted.source) return current as Lease<Resource>;
-    const lease = { ...wanted, resource: acquire() };
+    const { slot, source, element, bits } = wanted;
+    const lease = { slot, source, element, bits, resource: acquire(), announced: false };
     lease.resource.leases.add(lease);
-    this.drop(wanted.slot);
+    this.drop(slot);
     this.held.push(lease);
     return lease;
   }
@@ -48,6 +51,8 @@ export class Leases {
 
   /** Lets go of a slot and of those below it, such as `colors/red` below `colors`; or of all. */
   drop(slot?: string): void {
+    // Every write comes here, and few concern a lease.
+    if (slot && !this.held.some((lease) => lease.slot.startsWith(slot))) return;
     this.held = this.held.filter((lease) => {
       const goes = !slot || lease.slot === slot || lease.slot.startsWith(`${slot}/`);
       if (goes) lease.resource.release(lease);

@@ -45,10 +45,13 @@ interface Line {
 const COLORFUL = /\p{Emoji_Presentation}|\p{Extended_Pictographic}(?<![©®™])|\ufe0f|\u20e3/u;
 
 let measuring: Context | undefined;
+/** What `measuring` was last dressed for. Labels mostly share that, and dressing is slow. */
+let dressedFor = '';
 
 export function measurer(font: string): Context {
   measuring ??= new OffscreenCanvas(1, 1).getContext('2d')!;
   measuring.font = font;
+  dressedFor = '';
   return measuring;
 }
 
@@ -115,7 +118,9 @@ function wrap(
 
 export function typeset(text: string, setting: Setting): Lettering {
   const { font, lang, direction, scalable, decoration, haloWidth, padding, align, maxWidth, box } = setting;
-  const context = dress(measurer(font.css), setting);
+  const outfit = `${font.key} ${lang} ${direction} ${scalable}`;
+  const context = outfit === dressedFor ? measuring! : dress(measurer(font.css), setting);
+  dressedFor = outfit;
   const lineOf = (own: string, top: number): Line => ({
     text: own,
     x: 0,
@@ -161,7 +166,7 @@ export function typeset(text: string, setting: Setting): Lettering {
   }
   const placed = lines.map(({ text, x, y, metrics }) => ({ text, x, y, width: metrics.width }));
   return {
-    key: [font.key, lang, direction, scalable, decoration, haloWidth, padding, align, maxWidth, box, text].join(' '),
+    key: `${outfit} ${decoration} ${haloWidth} ${padding} ${align} ${maxWidth} ${box} ${text}`,
     width,
     height,
     ink,

@@ -21,8 +21,9 @@ export function growBox(box: Float64Array, boxes: Float64Array, at: number): voi
 export const boundsOfBox = (b: Float64Array, at = 0): Bounds | null =>
   isEmptyBox(b, at) ? null : { min: [b[at], b[at + 1], b[at + 2]], max: [b[at + 3], b[at + 4], b[at + 5]] };
 
+const scratch = new Float64Array(BOX);
+
 export function boundsOfPoints(points: ArrayLike<number>): Bounds | null {
-  const box = new Float64Array(BOX);
   for (let axis = 0; axis < 3; axis++) {
     let least = Infinity, most = -Infinity;
     for (let at = axis; at < points.length; at += 3) {
@@ -30,10 +31,10 @@ export function boundsOfPoints(points: ArrayLike<number>): Bounds | null {
       if (value < least) least = value;
       if (value > most) most = value;
     }
-    box[axis] = least;
-    box[axis + 3] = most;
+    scratch[axis] = least;
+    scratch[axis + 3] = most;
   }
-  return boundsOfBox(box);
+  return boundsOfBox(scratch);
 }
 
 export const centreOf = ({ min, max }: Bounds): Vec3 => [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2, (min[2] + max[2]) / 2];

@@ -1,7 +1,7 @@
 // How much room rows take: in the world, and in a view.
 import { frustumPlanes, type View, worldPerPixel } from '../camera/view.js';
 import { AFFINE, transformTransposed } from '../math/affine.js';
-import { BOX, boxInPlanes, isEmptyBox, reachOfBounds, reachOfBox, reachOfPoints } from '../math/boxes.js';
+import { BOX, boxInPlanes, clearBox, growBox, isEmptyBox, reachOfBounds, reachOfBox, reachOfPoints } from '../math/boxes.js';
 import type { Bounds, Reach, Vec3 } from '../math/types.js';
 import type { Store } from './store.js';
 
@@ -27,9 +27,32 @@ export function measureBox(out: Float64Array, at: number, m: Float64Array, { min
   }
 }
 
+const ROWS_PER_CELL = 100;
+
+/** The rows that have a box, gathered by a coarse grid: a fit asks dozens of questions, and each concerns only the fringe. */
+function cellsOf(store: Store, subtree: readonly number[]): { box: Float64Array; rows: number[] }[] {
+  const { boxes } = store;
+  const side = Math.ceil(Math.cbrt(subtree.length / ROWS_PER_CELL));
+  const all = clearBox(new Float64Array(BOX));
+  for (let index = 0; index < subtree.length; index++) growBox(all, boxes, subtree[index] * BOX);
+  const cells: ReturnType<typeof cellsOf> = new Array(side ** 3);
+  for (let index = 0; index < subtree.length; index++) {
+    const at = subtree[index] * BOX;
+    if (isEmptyBox(boxes, at)) continue;
+    let key = 0;
+    for (let axis = 0; axis < 3; axis++) {
+      key = key * side + ((((boxes[at + axis] - all[axis]) / (all[axis + 3] - all[axis])) * side) | 0);
+    }
+    const cell = (cells[key] ??= { box: clearBox(new Float64Array(BOX)), rows: [] });
+    growBox(cell.box, boxes, at);
+    cell.rows.push(subtree[index]);
+  }
+  return cells.filter(Boolean);
+}
+
 /** Decals count only `withPaint`: they lie on other rows, and so add nothing to a whole scene. */
 export function reachOf(store: Store, subtree: readonly number[], withPaint = false): Reach {
-  const rows = subtree.filter((row) => !isEmptyBox(store.boxes, row * BOX));
+  const cells = cellsOf(store, subtree);
   const m = new Float64Array(AFFINE);
   const decals = withPaint ? subtree.filter((row) => store.shown(row)?.paintedPoints) : [];
   const painted = decals.flatMap((row) => [...store.content[row]!.paintedPoints!(store, row, decals.length > 16 ? 1 : 8)].flat());
@@ -43,18 +66,18 @@ export function reachOf(store: Store, subtree: readonly number[], withPaint = fa
       const spill = content.radius ? content.radius * greatestScale(m) * Math.hypot(x, y, z) : 0;
       most = Math.max(most, own + spill + x * m[9] + y * m[10] + z * m[11]);
     };
-    // Starting with the most promising row lets boxes rule out nearly all the others.
-    let first = -1;
-    let promise = -Infinity;
-    for (const row of rows) {
-      const reach = reachOfBox(boxes, row * BOX, x, y, z);
-      if (reach > promise) {
-        promise = reach;
-        first = row;
-      }
-    }
-    if (first >= 0) measure(first);
-    for (const row of rows) if (row !== first && reachOfBox(boxes, row * BOX, x, y, z) > most) measure(row);
+    // Starting with the most promising lets boxes rule out nearly all the others.
+    const search = <T>(items: T[], promiseOf: (item: T) => number, visit: (item: T) => void): void => {
+      const promises = items.map(promiseOf);
+      const first = promises.indexOf(promises.reduce((a, b) => (b > a ? b : a), -Infinity));
+      if (promises[first] > most) visit(items[first]);
+      items.forEach((item, index) => index !== first && promises[index] > most && visit(item));
+    };
+    search(
+      cells,
+      ({ box }) => reachOfBox(box, 0, x, y, z),
+      ({ rows }) => search(rows, (row) => reachOfBox(boxes, row * BOX, x, y, z), measure),
+    );
     return most;
   };
 }

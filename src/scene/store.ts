@@ -1,7 +1,7 @@
 // The truth about one scene: a row for each node. Writers set a row's own values; `update` derives the rest.
 // The arrays are replaced as the store grows, so hold none across `add`.
 import { AFFINE, determinant, IDENTITY, multiply } from '../math/affine.js';
-import { resized } from '../math/arrays.js';
+import { resized, withRoom } from '../math/arrays.js';
 import { boundsOfBox, BOX, clearBox, growBox, isEmptyBox } from '../math/boxes.js';
 import type { Bounds, Reach, Vec3 } from '../math/types.js';
 import { WHITE } from '../values/color.js';
@@ -24,6 +24,8 @@ export const STANDS = 32;
 /** Derived: its content is drawn inside out. */
 export const MIRRORED = 64;
 
+/** When more rows than this have come or moved, all are numbered afresh. */
+const MOST_MOVED = 512;
 const UNIT: Vec3 = [1, 1, 1];
 const scratch = new Float64Array(AFFINE);
 
@@ -66,11 +68,14 @@ export class Store extends Tree {
   orderVersion = 0;
   /** Numbers the rows as they stand in the document. Rows it leaves at 0 follow their parent. */
   numberRows?: (order: Uint32Array) => void;
+  /** Numbers only these rows, among the rest. False if it cannot. */
+  numberMoved?: (order: Uint32Array, moved: Set<number>) => boolean;
 
   private readonly pending = new Changes();
   private watchers: Changes[] = [];
   private order = new Uint32Array(0);
-  private numberedVersion = -1;
+  /** The rows that have come or moved since they were numbered, while those are few. */
+  private moved?: Set<number>;
   private readonly loose = clearBox(new Float64Array(BOX));
   private looseness = 0;
 
@@ -108,6 +113,7 @@ export class Store extends Tree {
 
   move(row: number, parent: number): void {
     this.orderVersion++;
+    if (this.moved && this.moved.add(row).size > MOST_MOVED) this.moved = undefined;
     if (parent === this.parent[row] && parent !== NONE) return;
     this.link(row, parent);
     this.touch(row, INHERITED);
@@ -273,12 +279,13 @@ export class Store extends Tree {
 
   /** By row: a number that is greater for what comes later in the document. */
   documentOrder(): Uint32Array {
-    if (this.numberedVersion !== this.orderVersion) {
-      this.numberedVersion = this.orderVersion;
-      const order = (this.order = new Uint32Array(this.size));
-      this.numberRows?.(order);
+    if (this.moved?.size === 0) return this.order;
+    const order = (this.order = withRoom(this.order, this.size));
+    if (!this.moved || !this.numberMoved?.(order, this.moved)) {
+      this.numberRows?.(order.fill(0));
       for (const row of this.subtrees([ROOT])) if (row !== ROOT) order[row] ||= order[this.parent[row]];
     }
-    return this.order;
+    this.moved = new Set();
+    return order;
   }
 }
