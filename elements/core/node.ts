@@ -127,8 +127,10 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
   /** Its written attributes that dirty STYLE, resolved. */
   ownStyle(): Partial<Style> | undefined {
     let style: Record<string, unknown> | undefined;
-    for (const [name, value] of Object.entries(this.values)) {
-      const { dirties, kind } = declarationsOf(this).byName[name];
+    const { byName } = declarationsOf(this);
+    for (const name of Object.keys(this.values)) {
+      const { dirties, kind } = byName[name];
+      const value = this.values[name as 'clip'];
       if (!(dirties & STYLE)) continue;
       (style ??= {})[name] = kind.type === 'color' ? colorOf(this, name) : kind.type === 'image' ? pictureOf(this, name) : value;
     }

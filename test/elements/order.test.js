@@ -15,7 +15,7 @@ it('numbers rows in document order after any edits', () => {
   const verb = fc.constantFrom('append', 'prepend', 'before', 'after', 'remove', 'check');
   const edit = fc.tuple(verb, fc.oneof(index, fc.constantFrom('d3-box', 'd3-group', 'div')), index);
   fc.assert(fc.property(fc.array(edit, { minLength: 40, maxLength: 120 }), (edits) => {
-    const scene = fixture(SCENE);
+    const scene = fixture(SCENE).firstChild;
     for (const [verb, which, where] of edits) {
       const all = [...scene.querySelectorAll('*')];
       const element = typeof which === 'string' ? document.createElement(which) : all[which % all.length];
@@ -30,7 +30,7 @@ it('numbers rows in document order after any edits', () => {
 
 for (const verb of ['append', 'prepend']) {
   it(`seldom walks the whole scene for one ${verb} after another`, () => {
-    const scene = fixture(SCENE);
+    const scene = fixture(SCENE).firstChild;
     const { store } = scene.sceneHost;
     const { numberRows } = store;
     let walks = 0;
