@@ -23,7 +23,8 @@ async function loadReact() {
   const files = { 'react': 'react', 'scheduler': 'scheduler', 'react-dom': 'react-dom', 'react-dom/client': 'react-dom-client' };
   for (const [name, file] of Object.entries(files)) {
     const source = await (await fetch(`/node_modules/${name.split('/')[0]}/cjs/${file}.production.js`)).text();
-    new Function('exports', 'require', source)((modules[name] = {}), (wanted) => modules[wanted]);
+    const wrapped = new Blob([`export default (exports, require) => {${source}\n}`], { type: 'text/javascript' });
+    (await import(URL.createObjectURL(wrapped))).default((modules[name] = {}), (wanted) => modules[wanted]);
   }
   return Object.assign({}, ...Object.values(modules));
 }
