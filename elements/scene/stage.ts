@@ -97,8 +97,8 @@ export class Stage {
 
   private async start(signal: AbortSignal, retryMs = 0): Promise<void> {
     try {
-      // The renderer downloads while the browser finds a device.
-      const [, { Renderer }] = await Promise.all([acquireGpu(), import('../../gpu/renderer.js')]);
+      // The renderer downloads while the browser finds a device. It is asked for first, as that search may block.
+      const [{ Renderer }] = await Promise.all([import('../../gpu/renderer.js'), acquireGpu()]);
       // That device may have been lost during the download, with nobody listening yet.
       const gpu = await acquireGpu();
       if (signal.aborted) return;

@@ -47,6 +47,8 @@ export class Batches {
   version = 0;
   /** How many batches decals do not paint. */
   unpainted = 0;
+  /** How many have a mesh too large to repeat. */
+  large = 0;
   private readonly batchOfRow: (Batch | undefined)[] = [];
   private placeOfRow = new Uint32Array(0);
 
@@ -81,6 +83,7 @@ export class Batches {
     this.slots.free(batch.index);
     this.all.delete(batch.key);
     if (batch.features & NO_DECALS) this.unpainted--;
+    if (batch.mesh?.copies === 1) this.large--;
     this.version++;
   }
 
@@ -107,6 +110,7 @@ export class Batches {
     this.write(batch, BATCH.at.copies, mesh.copies || MIXED_ROWS_PER_INSTANCE);
     this.writeRuns(batch);
     if (features & NO_DECALS) this.unpainted++;
+    if (mesh.copies === 1) this.large++;
     this.version++;
     return batch;
   }

@@ -8,18 +8,24 @@ import { cullingWgsl, DRAW, type Fetch, RUN, WORKGROUP } from './culling.wgsl.js
 
 const DRAW_BYTES = DRAW.words * 4;
 
-function cullingPipelines(gpu: Gpu): { layout: GPUBindGroupLayout; stages: GPUComputePipeline[] } {
-  const { device } = gpu;
-  const read = readEntry(COMPUTE);
-  const layout = gpu.layout('culling', () => [uniformEntry(COMPUTE), read, read, read, writeEntry(), writeEntry(), writeEntry()]);
-  const stages = ['test', 'count', 'gather'].map((entryPoint) =>
-    device.createComputePipeline({
-      label: `culling ${entryPoint}`,
-      layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
-      compute: { module: gpu.shader(cullingWgsl, 'culling'), entryPoint },
-    }),
+const cullingLayout = (gpu: Gpu): GPUBindGroupLayout =>
+  gpu.layout('culling', () => {
+    const read = readEntry(COMPUTE);
+    return [uniformEntry(COMPUTE), read, read, read, writeEntry(), writeEntry(), writeEntry()];
+  });
+
+function dispatch(gpu: Gpu, pass: GPUComputePassEncoder, entryPoint: string, threads: number): void {
+  const label = `culling ${entryPoint}`;
+  pass.setPipeline(
+    gpu.once(label, (device) =>
+      device.createComputePipeline({
+        label,
+        layout: device.createPipelineLayout({ bindGroupLayouts: [cullingLayout(gpu)] }),
+        compute: { module: gpu.shader(cullingWgsl, 'culling'), entryPoint },
+      }),
+    ),
   );
-  return { layout, stages };
+  pass.dispatchWorkgroups(Math.ceil(threads / WORKGROUP));
 }
 
 /** The batches as one view sees them: culls on the GPU, and draws what is left. */
@@ -50,16 +56,17 @@ export class Culling {
   cull(encoder: GPUCommandEncoder): void {
     const { gpu, rows } = this.renderer;
     const { members, table, slots } = this.batches;
-    const { layout, stages } = gpu.once('culling', () => cullingPipelines(gpu));
+    const layout = cullingLayout(gpu);
     const places = members.u32.length;
     const runs = this.runs.reserve(Math.ceil(places / RUN) * 2);
     const written = [runs, this.draws.reserve(slots.end * DRAW.words), this.visible.reserve(places)];
     const pass = encoder.beginComputePass({ label: 'culling' });
     pass.setBindGroup(0, this.cullBindings.of(layout, this.view.buffer, rows.buffer, members.buffer, table.buffer, ...written));
-    [members.end / RUN, slots.end, members.end / RUN].forEach((threads, stage) => {
-      pass.setPipeline(stages[stage]);
-      pass.dispatchWorkgroups(Math.ceil(threads / WORKGROUP));
-    });
+    dispatch(gpu, pass, 'test', members.end / RUN);
+    dispatch(gpu, pass, 'count', slots.end);
+    dispatch(gpu, pass, 'gather', members.end / RUN);
+    // It is slow to compile, so scenes of small shapes do without.
+    if (this.batches.large) dispatch(gpu, pass, 'describe', slots.end);
     pass.end();
   }
 

@@ -99,9 +99,15 @@ fn inView(row: u32) -> bool {
   (*draw).perInstance = perInstance;
   (*draw).vertices = batch.vertices;
   (*draw).facing = vec4u((*draw).count / 2u, instances, batch.indicesAt, 0u);
-  let row = members[start];
+  (*draw).mesh = rows[members[start]].data;
+}
+
+@compute @workgroup_size(${WORKGROUP}) fn describe(@builtin(global_invocation_id) id: vec3u) {
+  if (id.x >= arrayLength(&batches)) { return; }
+  if (batches[id.x].runs == 0u) { return; }
+  let row = members[batches[id.x].firstRun * ${RUN}u];
+  let draw = &draws[id.x];
   (*draw).row = row;
-  (*draw).mesh = rows[row].data;
   (*draw).axisX = rows[row].axisX;
   (*draw).axisY = rows[row].axisY;
   (*draw).axisZ = rows[row].axisZ;
