@@ -4,6 +4,7 @@ import { expect } from 'chai';
 import { afterTest, cdp, heapBytes, nextFrame } from '../support/browser.js';
 import { everyKind } from '../support/kinds.js';
 import { fixture, FRONT, mount } from '../support/scene.js';
+import { devices } from '../support/watch.js';
 
 const ROUNDS = Number(import.meta.env.VITE_LEAK_ROUNDS ?? 8);
 const SMALL = { width: 32, height: 32, attributes: 'no-antialias highlight' };
@@ -43,6 +44,8 @@ function startCounting() {
     spy(prototype, 'disconnect', (observer) => observing.delete(observer));
   }
   return async () => {
+    // Until the device has caught up, the promises that wait for it hold their scenes.
+    await Promise.all(devices().map(({ queue }) => queue.onSubmittedWorkDone()));
     // Shared images are let go in a task of their own, and what one collection frees may free more in the next.
     for (let turn = 0; turn < 2; turn++) await nextFrame().then(heapBytes);
     const { nodes, jsEventListeners } = await cdp('Memory.getDOMCounters');
