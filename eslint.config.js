@@ -41,7 +41,7 @@ export default defineConfig(
   },
   { files: ['test/**'], languageOptions: { globals: globals.mocha } },
   {
-    files: ['**/*.mjs', '*.js', '**/*.node.test.js', 'scripts/**', 'test/demo/**'],
+    files: ['**/*.mjs', '*.js', '**/*.node.test.js', 'scripts/**', 'test/demo/**', 'test/package/*.js'],
     languageOptions: { globals: globals.node },
   },
   forbid(['src/**'], 'src/ imports nothing from above it, nor Lit.', `${folders('gpu', 'elements', 'demo', 'test')}|${LIT}`),
