@@ -7,6 +7,8 @@ import { fixture, FRONT, mount } from '../support/scene.js';
 import { devices } from '../support/watch.js';
 
 const ROUNDS = Number(import.meta.env.VITE_LEAK_ROUNDS ?? 8);
+/** Over its first 200 rounds the heap grows by about 3 MB, and by under 1 MB over the next. */
+const WARM_UP = Number(import.meta.env.VITE_LEAK_ROUNDS ?? 4);
 const SMALL = { width: 32, height: 32, attributes: 'no-antialias highlight' };
 /** Compiled code and the engine's caches grow by this much whatever is done. One scene that is kept holds far more. */
 const HEAP_SLACK = 1_500_000;
@@ -59,8 +61,8 @@ async function expectNoGrowth(round, more = () => ({})) {
     for (let index = from; index < to; index++) await round(index, index % 2 === 0);
     return { ...(await holdings()), ...more() };
   };
-  const { heap: heapBefore, ...before } = await after(0, 4);
-  const { heap, ...now } = await after(4, 4 + ROUNDS);
+  const { heap: heapBefore, ...before } = await after(0, WARM_UP);
+  const { heap, ...now } = await after(WARM_UP, WARM_UP + ROUNDS);
   if (import.meta.env.VITE_LEAK_ROUNDS) console.log(JSON.stringify({ before, now, heapGrowth: heap - heapBefore }));
   expect(now).to.deep.equal(before);
   expect(heap - heapBefore).to.be.below(HEAP_SLACK);
