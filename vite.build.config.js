@@ -27,6 +27,15 @@ const privateLit = {
   },
 };
 
+// gl-matrix makes some functions by calling others, which keeps them, and all that they use, in every bundle.
+const pureMatrices = {
+  name: 'pure-matrices',
+  transform: {
+    filter: { id: /node_modules\/gl-matrix\// },
+    handler: (code) => ({ code: code.replace(/^(export var \w+ =) (?=function \(\) \{$)/gm, '$1 /* @__PURE__ */ '), map: null }),
+  },
+};
+
 // The entry and the renderer are one download each, not a chain of small ones.
 const groups = [{ name: 'entry', tags: ['$initial'], priority: 1 }, { name: 'renderer', test: /\/gpu\/renderer\.ts$/ }];
 
@@ -34,7 +43,7 @@ const groups = [{ name: 'entry', tags: ['$initial'], priority: 1 }, { name: 'ren
 export default defineConfig({
   root: fileURLToPath(new URL('.', import.meta.url)),
   base: './',
-  plugins: [decoders(), shrink(), plainImports, privateLit],
+  plugins: [decoders(), shrink(), plainImports, privateLit, pureMatrices],
   // Whatever NODE_ENV says: a development server in the same process sets it.
   resolve: { conditions: ['module', 'browser', 'production'] },
   worker: { format: 'es', rolldownOptions: { output: { ...names, entryFileNames: names.chunkFileNames } } },

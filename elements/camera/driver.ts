@@ -4,7 +4,7 @@ import { viewOf, type Camera, type Stage } from '../../src/camera/camera.js';
 import { WORLD, type Mount } from '../../src/camera/mount.js';
 import { constrain } from '../../src/camera/moves.js';
 import { Rig } from '../../src/camera/rig.js';
-import { clamp } from '../../src/camera/vectors.js';
+import { clamp } from '../../src/math/vectors.js';
 import type { View } from '../../src/camera/view.js';
 import { stageOf, type Surroundings, type Written } from '../../src/camera/written.js';
 import { emit, reportError } from '../core/announce.js';

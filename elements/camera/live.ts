@@ -1,6 +1,6 @@
 // As with `<input value>`, a camera's properties read the live view, while its attributes keep what was written.
 import { lookAt, viewOf, type Camera } from '../../src/camera/camera.js';
-import { distance } from '../../src/camera/vectors.js';
+import { distance } from '../../src/math/vectors.js';
 import { RADIANS } from '../../src/math/affine.js';
 import type { Moment } from './driver.js';
 

@@ -2,7 +2,7 @@
 import { viewOf, type Camera, type Stage } from '../../src/camera/camera.js';
 import { mountOf, WORLD, type Mount } from '../../src/camera/mount.js';
 import { withOverhang } from '../../src/camera/overhang.js';
-import { cross, subtract } from '../../src/camera/vectors.js';
+import { cross, subtract } from '../../src/math/vectors.js';
 import type { Surroundings } from '../../src/camera/written.js';
 import { AFFINE, transform } from '../../src/math/affine.js';
 import type { Reach } from '../../src/math/types.js';

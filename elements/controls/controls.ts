@@ -3,7 +3,7 @@ import type { Preset } from '../../src/camera/bindings.js';
 import { distanceOf, viewOf, type Camera, type Stage } from '../../src/camera/camera.js';
 import { approach, walk } from '../../src/camera/gestures.js';
 import { pointAt, zoom } from '../../src/camera/moves.js';
-import { clamp } from '../../src/camera/vectors.js';
+import { clamp } from '../../src/math/vectors.js';
 import { project } from '../../src/camera/view.js';
 import type { Vec2, Vec3 } from '../../src/math/types.js';
 import type { SceneHost } from '../core/host.js';

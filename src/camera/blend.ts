@@ -4,7 +4,7 @@ import type { Vec3 } from '../math/types.js';
 import { distanceOf, forwardOf, placed, type Camera, type Stage } from './camera.js';
 import { withProjection } from './lens.js';
 import { rotate } from './moves.js';
-import { add, cross, scale, subtract, unit } from './vectors.js';
+import { add, cross, scale, subtract, unit } from '../math/vectors.js';
 
 /** A camera for each moment from 0 to 1. */
 export type Path = (moment: number) => Camera;

@@ -1,7 +1,7 @@
 // A camera is a value: one pose and one off-centre frustum. Every move makes a new one.
 import type { Bounds, Vec3 } from '../math/types.js';
-import { across, add, cross, distance, scale, subtract, unit } from './vectors.js';
-import { dot, type View } from './view.js';
+import { across, add, cross, distance, dot, scale, subtract, unit } from '../math/vectors.js';
+import { type View } from './view.js';
 
 /** The frustum's cross-section: at distance 1 in perspective, in world units otherwise. */
 export interface Lens {

@@ -4,8 +4,8 @@ import type { Reach, Vec3 } from '../math/types.js';
 import { distanceOf, forwardOf, viewOf, type Camera, type Stage } from './camera.js';
 import { scaledLens } from './lens.js';
 import { zoom } from './moves.js';
-import { add, clamp, scale, subtract } from './vectors.js';
-import { alongAxes, dot, frustumPlanes, type View } from './view.js';
+import { add, clamp, dot, scale, subtract } from '../math/vectors.js';
+import { alongAxes, frustumPlanes, type View } from './view.js';
 
 export interface FitOptions {
   /** Pixels kept clear on each side; by default 5% of the shorter side. */

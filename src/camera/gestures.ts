@@ -5,8 +5,8 @@ import type { Action } from './bindings.js';
 import { distanceOf, placed, viewOf, type Camera, type Stage } from './camera.js';
 import { spreadOf } from './lens.js';
 import { centreOf, dolly, headingOf, move, orbit, pan, pointAt, roll, translate, turn, withTargetAsIn, zoom } from './moves.js';
-import { add, clamp, cross, scale, subtract } from './vectors.js';
-import { dot, project, rayThrough } from './view.js';
+import { add, clamp, cross, dot, scale, subtract } from '../math/vectors.js';
+import { project, rayThrough } from './view.js';
 
 export interface Stroke {
   readonly from: Vec2;

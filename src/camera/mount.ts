@@ -2,7 +2,7 @@
 import { AFFINE, IDENTITY, invert, transform } from '../math/affine.js';
 import type { Vec3 } from '../math/types.js';
 import { lookAt, type Camera } from './camera.js';
-import { unit } from './vectors.js';
+import { unit } from '../math/vectors.js';
 
 export interface Mount {
   toWorld(camera: Camera): Camera;

@@ -3,8 +3,8 @@ import { RADIANS } from '../math/affine.js';
 import type { Rect, Vec2, Vec3 } from '../math/types.js';
 import { compass, distanceOf, forwardOf, lookAt, placed, viewOf, type Camera, type Stage } from './camera.js';
 import { centredLike } from './lens.js';
-import { across, add, clamp, cross, rotated, scale, subtract, unit } from './vectors.js';
-import { alongAxes, dot, windowOf, type View } from './view.js';
+import { across, add, clamp, cross, dot, rotated, scale, subtract, unit } from '../math/vectors.js';
+import { alongAxes, windowOf, type View } from './view.js';
 
 export function translate(camera: Camera, offset: Vec3): Camera {
   return { ...camera, position: add(camera.position, offset), target: add(camera.target, offset) };

@@ -3,7 +3,7 @@ import type { Vec3 } from '../math/types.js';
 import { number, positive } from '../values/kinds.js';
 import { read, readFields, readKeyword, refuse, type Options } from './arguments.js';
 import { isUsable, lookAt, type Camera, type Lens } from './camera.js';
-import { distance } from './vectors.js';
+import { distance } from '../math/vectors.js';
 
 export interface SavedView {
   version: 1;

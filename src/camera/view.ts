@@ -1,5 +1,6 @@
 // What one frame or one query sees. A camera resolves to a View; drawing and picking know nothing else of it.
 import type { Ray, Rect, Vec2, Vec3 } from '../math/types.js';
+import { dot } from '../math/vectors.js';
 
 export interface Window {
   readonly left: number;
@@ -27,8 +28,6 @@ export interface View {
   /** For one tile of a large picture: where its top left is in the whole, in CSS pixels. */
   readonly corner?: Vec2;
 }
-
-export const dot = (a: Vec3, b: Vec3): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 
 /** The world vector with these parts along the view's right, up and forward. */
 export function alongAxes({ right, up, forward }: View, x: number, y: number, z: number): Vec3 {

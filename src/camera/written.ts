@@ -6,7 +6,7 @@ import { lensOf, type WrittenLens } from './lens.js';
 import type { Mount } from './mount.js';
 import { constrain, lookFrom } from './moves.js';
 import { fitLabelled, type Subject } from './overhang.js';
-import { add, distance, unit } from './vectors.js';
+import { add, distance, unit } from '../math/vectors.js';
 
 export interface Written extends WrittenLens {
   readonly position: Vec3 | null;

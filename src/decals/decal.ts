@@ -1,5 +1,6 @@
 // A projector. It takes no room of its own: where it is, for picking and fitting, is where it paints.
-import { dot, rayThrough, type View, worldPerPixel } from '../camera/view.js';
+import { rayThrough, type View, worldPerPixel } from '../camera/view.js';
+import { dot } from '../math/vectors.js';
 import { AFFINE, invert, normalized, transform } from '../math/affine.js';
 import { cached } from '../math/arrays.js';
 import { boundsOfBox, BOX, boxInPlanes, clearBox, isEmptyBox } from '../math/boxes.js';

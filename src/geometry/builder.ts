@@ -1,4 +1,4 @@
-import { vec3 } from 'gl-matrix';
+import { cross, subtract } from '../math/vectors.js';
 import type { Vec2, Vec3 } from '../math/types.js';
 import { Geometry } from './geometry.js';
 
@@ -21,9 +21,9 @@ export class Builder {
   /** A flat face, counter-clockwise from the bottom left of its image: a quad, or a triangle with its apex last. */
   face(...corners: Vec3[]): this {
     const [a, b, c] = corners;
-    const normal = vec3.cross([0, 0, 0], vec3.subtract([0, 0, 0], b, a), vec3.subtract([0, 0, 0], c, a));
+    const normal = cross(subtract(b, a), subtract(c, a));
     const uvs: Vec2[] = [[0, 1], [1, 1], [corners.length === 3 ? 0.5 : 1, 0], [0, 0]];
-    const [first] = corners.map((corner, index) => this.vertex(corner, [normal[0], normal[1], normal[2]], uvs[index]));
+    const [first] = corners.map((corner, index) => this.vertex(corner, normal, uvs[index]));
     for (let last = 2; last < corners.length; last++) this.indices.push(first, first + last - 1, first + last);
     return this;
   }

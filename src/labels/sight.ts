@@ -1,5 +1,6 @@
 // Which of a scene's labels show: those that are not crowded out, and whose anchor no surface hides.
-import { dot, project, rayThrough, type View, worldPerPixel } from '../camera/view.js';
+import { project, rayThrough, type View, worldPerPixel } from '../camera/view.js';
+import { dot } from '../math/vectors.js';
 import { AFFINE } from '../math/affine.js';
 import { withRoom } from '../math/arrays.js';
 import type { Ray, Vec3 } from '../math/types.js';

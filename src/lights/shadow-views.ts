@@ -1,5 +1,6 @@
 // What a light's shadow maps look at. A view is kept for as long as it serves, since a new one has to be drawn.
-import { alongAxes, dot, rayThrough, type View, worldPerPixel } from '../camera/view.js';
+import { alongAxes, rayThrough, type View, worldPerPixel } from '../camera/view.js';
+import { dot } from '../math/vectors.js';
 import { normalized, RADIANS } from '../math/affine.js';
 import type { Bounds, Vec3 } from '../math/types.js';
 import { pointAlong } from '../picking/cast.js';

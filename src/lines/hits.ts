@@ -1,5 +1,6 @@
 // Picks lines as they are drawn: by distance on the screen.
-import { dot, type View, worldPerPixel } from '../camera/view.js';
+import { type View, worldPerPixel } from '../camera/view.js';
+import { dot } from '../math/vectors.js';
 import { AFFINE, normalized, transform } from '../math/affine.js';
 import type { Vec3 } from '../math/types.js';
 import { planesInto, planesTest } from '../picking/box-tests.js';

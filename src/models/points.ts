@@ -1,4 +1,5 @@
-import { dot, worldPerPixel } from '../camera/view.js';
+import { worldPerPixel } from '../camera/view.js';
+import { dot } from '../math/vectors.js';
 import { AFFINE, invert, transform } from '../math/affine.js';
 import { BOX, boundsOfPoints, centreOf, reachOfPoints } from '../math/boxes.js';
 import type { Bounds, Vec3 } from '../math/types.js';

@@ -1,5 +1,5 @@
 // An emitter as a row's content: its settings, its clock, and the room that it takes.
-import { dot } from '../camera/view.js';
+import { dot } from '../math/vectors.js';
 import { AFFINE, normalized, RADIANS } from '../math/affine.js';
 import type { Bounds, Vec2, Vec3 } from '../math/types.js';
 import type { Content } from '../scene/content.js';

@@ -1,5 +1,6 @@
 // The tests that a hierarchy is searched with.
-import { dot, type View, worldPerPixel } from '../camera/view.js';
+import { type View, worldPerPixel } from '../camera/view.js';
+import { dot } from '../math/vectors.js';
 import { boxInPlanes, reachOfBox } from '../math/boxes.js';
 import type { Ray, Vec3 } from '../math/types.js';
 import type { BoxTest } from './hierarchy.js';

@@ -1,5 +1,6 @@
 // Casts rays and regions into a store, through a hierarchy over its rows that catches up only when it is asked.
-import { dot, frustumPlanes, type View, windowOf } from '../camera/view.js';
+import { frustumPlanes, type View, windowOf } from '../camera/view.js';
+import { dot } from '../math/vectors.js';
 import { BOX, isEmptyBox } from '../math/boxes.js';
 import type { Ray, Rect, Vec2, Vec3 } from '../math/types.js';
 import { type Changes, CONTENT, TRANSFORM } from '../scene/changes.js';

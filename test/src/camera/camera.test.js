@@ -9,8 +9,8 @@ import { approach, drag, easedShare, orbitInView, regionOf } from '../../../src/
 import { withProjection } from '../../../src/camera/lens.js';
 import { constrain, pointAt } from '../../../src/camera/moves.js';
 import { readView, saveView } from '../../../src/camera/saved-view.js';
-import { add, distance, rotated, subtract, unit } from '../../../src/camera/vectors.js';
-import { dot, isMirrored, project, rayThrough } from '../../../src/camera/view.js';
+import { add, distance, dot, rotated, subtract, unit } from '../../../src/math/vectors.js';
+import { isMirrored, project, rayThrough } from '../../../src/camera/view.js';
 import { RADIANS } from '../../../src/math/affine.js';
 import {
   anySetup, between, cameraOf, check, direction, expectClose, expectSameCamera, LENSES, pixelOf, reachOf, stageOf, vector,

@@ -3,8 +3,8 @@ import { expect } from 'chai';
 import fc from 'fast-check';
 import { lookAt, viewOf } from '../../../src/camera/camera.js';
 import { lensOf } from '../../../src/camera/lens.js';
-import { add, unit } from '../../../src/camera/vectors.js';
-import { dot, project } from '../../../src/camera/view.js';
+import { add, dot, unit } from '../../../src/math/vectors.js';
+import { project } from '../../../src/camera/view.js';
 
 /** Evenly spread, which `fc.double` is not. */
 export const between = (low, high) => fc.integer({ min: 0, max: 10007 }).map((n) => low + ((high - low) * n) / 10007);

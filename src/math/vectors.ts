@@ -1,6 +1,7 @@
-// Vectors as values: a camera is a handful of them, so clarity wins over reuse of arrays.
-import type { Vec3 } from '../math/types.js';
-import { dot } from './view.js';
+// Vectors as values: for work on a handful of them, where clarity wins over reuse of arrays.
+import type { Vec3 } from './types.js';
+
+export const dot = (a: Vec3, b: Vec3): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 
 export const clamp = (value: number, low: number, high: number): number => Math.min(Math.max(value, low), high);
 
