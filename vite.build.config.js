@@ -20,8 +20,10 @@ const privateLit = {
   transform: {
     filter: { id: /node_modules\/(@lit|lit-html|lit-element)\// },
     handler: (code) => ({
-      code: `const real = typeof window > 'u' ? {} : window, globalThis = { ShadowRoot: real.ShadowRoot, trustedTypes: real.trustedTypes },`
-        + `{ HTMLElement = class {}, document = { createTreeWalker() {} }, litPropertyMetadata = new WeakMap() } = real;${code}`,
+      code: `const real = typeof window > 'u' ? {} : window, globalThis = { ShadowRoot: real.ShadowRoot },`
+        + `{ HTMLElement = class {}, litPropertyMetadata = new WeakMap() } = real;${code}`,
+      // Only ReactiveElement is used, so the template engine stays out.
+      moduleSideEffects: false,
       map: null,
     }),
   },

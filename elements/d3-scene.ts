@@ -1,4 +1,4 @@
-import { html, LitElement, nothing, type TemplateResult } from 'lit';
+import { type PropertyValues, ReactiveElement } from 'lit';
 import { loadWhenUsed } from '../gpu/painter.js';
 import type { Binding } from '../src/camera/bindings.js';
 import type { Ray, Rect, Vec2 } from '../src/math/types.js';
@@ -20,6 +20,7 @@ import './d3-camera.js';
 import type { D3Camera } from './d3-camera.js';
 import { castInto, elementsIn, type Hit } from './events/hits.js';
 import { eventAttributes } from './events/input.js';
+import { Chrome } from './scene/chrome.js';
 import { NamedSlots } from './scene/slots.js';
 import type { SnapshotOptions } from './scene/snapshot.js';
 import { Stage } from './scene/stage.js';
@@ -43,7 +44,7 @@ const attributes = {
 };
 
 /** Draws the elements inside it. A block, by default full width at 16:9. */
-export class D3Scene extends withAttributes(attributed(LitElement), attributes) {
+export class D3Scene extends withAttributes(attributed(ReactiveElement), attributes) {
   static styles = styles;
   static shadowRootOptions: ShadowRootInit = { mode: 'open', slotAssignment: 'manual', delegatesFocus: true };
 
@@ -62,6 +63,7 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
   leases?: Leases;
   private progress?: number;
   readonly controlSettings: ControlSettings = new ControlSettings(this.sceneHost, this.values);
+  private readonly chrome = new Chrome();
   private readonly slots = new NamedSlots(this);
 
   constructor() {
@@ -83,8 +85,6 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
     super.connectedCallback();
     adoptEarlyProperties(this);
     announceHeld(this);
-    // Queries may come before Lit's microtask, and need the canvas and the camera in place.
-    this.performUpdate();
     this.slots.connect();
     this.stage.connect();
     this.sceneHost.input.connect();
@@ -116,14 +116,18 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
     this.stage.requestFrame();
   }
 
-  override render(): TemplateResult {
-    const { canvas, probes, builtInCamera, loads } = this.sceneHost;
-    const { failure } = this.stage;
-    if (!loads.size) this.progress = undefined;
-    return html`${canvas}${probes.container}${builtInCamera}
-      <slot name="overlay" ?hidden=${!!failure}></slot>
-      <slot name="loading" ?hidden=${!loads.size || !!failure}><progress part="progress" aria-label="Loading" value=${this.progress ?? nothing}></progress></slot>
-      <slot name="fallback" ?hidden=${!failure}>This 3D scene cannot be shown. ${failure?.message}</slot>`;
+  override createRenderRoot(): HTMLElement | DocumentFragment {
+    const root = super.createRenderRoot();
+    const { canvas, probes, builtInCamera } = this.sceneHost;
+    root.append(canvas, probes.container, builtInCamera, ...this.chrome.slots);
+    return root;
+  }
+
+  override update(changed: PropertyValues): void {
+    super.update(changed);
+    const loading = this.sceneHost.loads.size > 0;
+    if (!loading) this.progress = undefined;
+    this.chrome.show({ loading, progress: this.progress, failure: this.stage.failure });
   }
 
   /** The last camera with `active`, else the first, else a built-in one. @public */

@@ -45,7 +45,7 @@ describe('under a strict Content Security Policy with Trusted Types', () => {
       const cdn = await listen(serveLibrary);
       const library = apart ? cdn.url : '';
       const policy = `default-src 'self'; script-src 'self' ${library}; require-trusted-types-for 'script'; `
-        + "trusted-types lit-html d3-scene-elements 'allow-duplicates'";
+        + "trusted-types d3-scene-elements 'allow-duplicates'";
       const site = await listen((request, response) => {
         const { url } = request;
         if (url === '/') response.writeHead(200, { 'content-type': 'text/html', 'content-security-policy': policy }).end(pageFor(library));
