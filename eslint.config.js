@@ -10,11 +10,15 @@ const folders = (...names) => `^([.][.][/])+(${names.join('|')})[/]`;
 const forbid = (files, message, pattern) => ({
   files,
   rules: {
-    'no-restricted-syntax': ['error', {
-      selector: `:matches(ImportDeclaration, ImportExpression, ExportAllDeclaration, ExportNamedDeclaration, TSImportType)`
-        + `[source.value=/${pattern}/]`,
-      message,
-    }],
+    'no-restricted-syntax': [
+      'error',
+      {
+        selector:
+          `:matches(ImportDeclaration, ImportExpression, ExportAllDeclaration, ExportNamedDeclaration, TSImportType)` +
+          `[source.value=/${pattern}/]`,
+        message,
+      },
+    ],
   },
 });
 
@@ -27,8 +31,12 @@ export default defineConfig(
     languageOptions: {
       globals: {
         ...globals.browser,
-        ...Object.fromEntries(['GPUBufferUsage', 'GPUColorWrite', 'GPUMapMode', 'GPUShaderStage', 'GPUTextureUsage']
-          .map((name) => [name, 'readonly'])),
+        ...Object.fromEntries(
+          ['GPUBufferUsage', 'GPUColorWrite', 'GPUMapMode', 'GPUShaderStage', 'GPUTextureUsage'].map((name) => [
+            name,
+            'readonly',
+          ]),
+        ),
       },
     },
     rules: {

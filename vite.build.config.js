@@ -20,8 +20,9 @@ const privateLit = {
   transform: {
     filter: { id: /node_modules\/(@lit|lit-html|lit-element)\// },
     handler: (code) => ({
-      code: `const real = typeof window > 'u' ? {} : window, globalThis = { ShadowRoot: real.ShadowRoot },`
-        + `{ HTMLElement = class {}, litPropertyMetadata = new WeakMap() } = real;${code}`,
+      code:
+        `const real = typeof window > 'u' ? {} : window, globalThis = { ShadowRoot: real.ShadowRoot },` +
+        `{ HTMLElement = class {}, litPropertyMetadata = new WeakMap() } = real;${code}`,
       // Only ReactiveElement is used, so the template engine stays out.
       moduleSideEffects: false,
       map: null,
@@ -39,7 +40,10 @@ const pureMatrices = {
 };
 
 // The entry and the renderer are one download each, not a chain of small ones.
-const groups = [{ name: 'entry', tags: ['$initial'], priority: 1 }, { name: 'renderer', test: /\/gpu\/renderer\.ts$/ }];
+const groups = [
+  { name: 'entry', tags: ['$initial'], priority: 1 },
+  { name: 'renderer', test: /\/gpu\/renderer\.ts$/ },
+];
 
 // Not Vite's library mode, which leaves white space in and turns assets into data: URLs that a strict CSP blocks.
 export default defineConfig({

@@ -17,13 +17,23 @@ export default {
   concurrency: 1,
   browsers: [createLauncher()],
   // Vite serves the sources, so that tests, demos and the build all resolve an import the same way.
-  plugins: [{ name: 'vite', serverStart: async () => { sources = await sourceHandler(); }, serverStop: () => sources.close() }],
-  middleware: [(context, next) => {
-    if (isRunners(context.path)) return next();
-    context.respond = false;
-    context.res.statusCode = 200;
-    return sources.handle(context.req, context.res);
-  }],
+  plugins: [
+    {
+      name: 'vite',
+      serverStart: async () => {
+        sources = await sourceHandler();
+      },
+      serverStop: () => sources.close(),
+    },
+  ],
+  middleware: [
+    (context, next) => {
+      if (isRunners(context.path)) return next();
+      context.respond = false;
+      context.res.statusCode = 200;
+      return sources.handle(context.req, context.res);
+    },
+  ],
   testRunnerHtml: (framework) => `<!doctype html><html lang="en"><head><meta charset="utf-8"><title>Test</title></head>
     <body style="margin: 0"><script type="module" src="/test/support/setup.js"></script>
     <script type="module" src="${framework}"></script></body></html>`,

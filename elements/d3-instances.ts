@@ -48,11 +48,19 @@ export class D3Instances extends withAttributes(D3Surface, attributes) {
     const positions = this.values.positions ?? NO_POSITIONS;
     const count = positions.length / 3;
     // A list that does not fit is left out. With no positions yet, there is nothing for it to fit.
-    const fitting = <List extends ArrayLike<number>>(name: string, list: List | null, stride: number, other = stride): List | null => {
+    const fitting = <List extends ArrayLike<number>>(
+      name: string,
+      list: List | null,
+      stride: number,
+      other = stride,
+    ): List | null => {
       if (!list || !count) return null;
       if (list.length === count * stride || list.length === count * other) return list;
       const found = `${formatCount(list.length)} ${stride > 1 ? 'numbers' : 'entries'}`;
-      reportError(this, `${name} has ${found}; expected ${other < stride ? '1 or ' : ''}${stride} for each of the ${formatCount(count)} positions`);
+      reportError(
+        this,
+        `${name} has ${found}; expected ${other < stride ? '1 or ' : ''}${stride} for each of the ${formatCount(count)} positions`,
+      );
       return null;
     };
     host.store.repeater = repeat;
@@ -65,7 +73,8 @@ export class D3Instances extends withAttributes(D3Surface, attributes) {
       colors: fitting('colors', colorsOf(this, 'colors'), 1),
       refuse(row) {
         const element = host.elementOf(row)!;
-        if (!refused.has(element)) reportError(element, '<d3-instances> repeats only still surfaces and billboards, so this is drawn once');
+        if (!refused.has(element))
+          reportError(element, '<d3-instances> repeats only still surfaces and billboards, so this is drawn once');
         refused.add(element);
       },
     };

@@ -16,14 +16,39 @@ const attenuation = vector<Vec3>(3, 'three numbers, 0 or more and not all 0', {
 });
 
 const attributes = {
-  type: { kind: keyword('directional', 'point', 'spot', 'ambient'), initial: 'directional', dirties: CONTENT, doc: 'The kind of light.' },
+  type: {
+    kind: keyword('directional', 'point', 'spot', 'ambient'),
+    initial: 'directional',
+    dirties: CONTENT,
+    doc: 'The kind of light.',
+  },
   color: { kind: color, initial: null, dirties: CONTENT, doc: 'Its colour. Default: white.' },
-  intensity: { kind: nonNegative, initial: 1, dirties: CONTENT, doc: 'At 1, a surface that faces it shows about its own colour.' },
+  intensity: {
+    kind: nonNegative,
+    initial: 1,
+    dirties: CONTENT,
+    doc: 'At 1, a surface that faces it shows about its own colour.',
+  },
   specular: { kind: color, initial: null, dirties: CONTENT, doc: 'The colour of its highlights. Default: its `color`.' },
   ambient: { kind: color, initial: null, dirties: CONTENT, doc: 'Light that it adds to every surface alike.' },
-  direction: { kind: direction, initial: [1, -1, -1] as Vec3, dirties: CONTENT, doc: 'The way a directional or spot light shines.' },
-  range: { kind: nonNegative, initial: null, dirties: CONTENT, doc: 'The distance at which a point or spot light ends. Default: none.' },
-  attenuation: { kind: attenuation, initial: [1, 0, 0] as Vec3, dirties: CONTENT, doc: 'Divides it by a0 + a1·d + a2·d² at a distance d.' },
+  direction: {
+    kind: direction,
+    initial: [1, -1, -1] as Vec3,
+    dirties: CONTENT,
+    doc: 'The way a directional or spot light shines.',
+  },
+  range: {
+    kind: nonNegative,
+    initial: null,
+    dirties: CONTENT,
+    doc: 'The distance at which a point or spot light ends. Default: none.',
+  },
+  attenuation: {
+    kind: attenuation,
+    initial: [1, 0, 0] as Vec3,
+    dirties: CONTENT,
+    doc: 'Divides it by a0 + a1·d + a2·d² at a distance d.',
+  },
   innerAngle: { kind: cone, initial: 11.25, dirties: CONTENT, doc: 'The whole cone in which a spot light is at full strength.' },
   outerAngle: { kind: cone, initial: 45, dirties: CONTENT, doc: 'The whole cone outside which a spot light gives nothing.' },
   falloff: { kind: nonNegative, initial: 1, dirties: CONTENT, doc: 'The exponent of the fade between the two cones.' },

@@ -20,7 +20,12 @@ const attributes = {
     doc: 'x y z for each vertex. Default: smooth across shared vertices, and flat elsewhere.',
   },
   uvs: { kind: MESH_KINDS.uvs, initial: null, dirties: GEOMETRY, doc: "u v for each vertex; 0 0 is the map's top left corner." },
-  colors: { kind: MESH_KINDS.colors, initial: null, dirties: GEOMETRY, doc: 'A colour for each vertex, which multiplies `color`.' },
+  colors: {
+    kind: MESH_KINDS.colors,
+    initial: null,
+    dirties: GEOMETRY,
+    doc: 'A colour for each vertex, which multiplies `color`.',
+  },
 };
 
 /** Triangles given as lists. */

@@ -7,9 +7,7 @@ import { hides } from './core/placement.js';
 import { D3Surface } from './core/shape.js';
 import { D3Model, POSE } from './d3-model.js';
 
-const attributes = {
-  name: { kind: text, initial: null, dirties: CONTENT, doc: "One of the model's `parts`." },
-};
+const attributes = { name: { kind: text, initial: null, dirties: CONTENT, doc: "One of the model's `parts`." } };
 
 /** One node of the `<d3-model>` around it. It recolours, hides or moves that node, gets its events, and rides on it. */
 export class D3Part extends withAttributes(D3Surface, attributes) {

@@ -76,7 +76,7 @@ export function encodeSteps(
   const clearing: Step = { order: OPAQUE, depth: 'write', draw() {} };
   const steps = [clearing, ...frame.steps].sort((a, b) => a.order - b.order);
   const [r, g, b, a] = unpackColor(frame.background);
-  for (let index = 0; index < steps.length; ) {
+  for (let index = 0; index < steps.length;) {
     const step = steps[index];
     if ('encode' in step) {
       step.encode(encoder);

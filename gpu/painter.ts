@@ -17,7 +17,12 @@ export interface Painter<Shown extends Content = Content> {
   /** The same, once every painter has prepared. */
   finish?(frame: Frame): void;
   /** Draws a row, or one instance of it, for its outline. `use` sets the pipeline for a source as `opaqueWgsl` takes, with its group 2. */
-  silhouette?(pass: GPURenderPassEncoder, row: number, index: number | null, use: (source: string, layout: GPUBindGroupLayout) => void): void;
+  silhouette?(
+    pass: GPURenderPassEncoder,
+    row: number,
+    index: number | null,
+    use: (source: string, layout: GPUBindGroupLayout) => void,
+  ): void;
 }
 
 export type PainterClass<P extends Painter = Painter> = new (renderer: Renderer) => P;
@@ -45,7 +50,11 @@ export function loadPainters(used: Iterable<string>): Promise<unknown>[] {
   const loads: Promise<unknown>[] = [];
   for (const name of used) {
     const start = loaders.get(name);
-    if (loaders.delete(name)) loading.set(name, start!().finally(() => loading.delete(name)));
+    if (loaders.delete(name))
+      loading.set(
+        name,
+        start!().finally(() => loading.delete(name)),
+      );
     if (loading.has(name)) loads.push(loading.get(name)!);
   }
   return loads;

@@ -8,7 +8,17 @@ import { FRAME, ROW } from './common.wgsl.js';
 import type { Gpu } from './device.js';
 import { DEPTH_FORMAT, encodeSteps, type Frame, type FrameRequest } from './frame.js';
 import { Lighting, LIGHTING_ENTRIES } from './lighting/lighting.js';
-import { Bindings, type Bound, COMPUTE, FRAGMENT, readEntry, SAMPLER_ENTRY, SHEET_ENTRY, uniformEntry, VERTEX } from './memory/bindings.js';
+import {
+  Bindings,
+  type Bound,
+  COMPUTE,
+  FRAGMENT,
+  readEntry,
+  SAMPLER_ENTRY,
+  SHEET_ENTRY,
+  uniformEntry,
+  VERTEX,
+} from './memory/bindings.js';
 import { Heap, type Page } from './memory/heap.js';
 import { Mirror } from './memory/mirror.js';
 import { Attachment, Resources } from './memory/resources.js';
@@ -107,14 +117,23 @@ export class Renderer {
 
   /** Group 1. Call it while encoding. */
   sources(page = this.heap.firstPage, sheet = this.sheets.blank): GPUBindGroup {
-    const { gpu, repeating, clamping, sheets: { blank } } = this;
+    const {
+      gpu,
+      repeating,
+      clamping,
+      sheets: { blank },
+    } = this;
     const plain = sheet.maps ? blank : sheet;
     const maps: Bound[] = [];
     for (let slot = 0; slot < MAP_FEATURES.length; slot++) {
       const map = sheet.maps?.[slot];
       maps.push((map?.sheet ?? plain).view, map ? samplerOf(gpu, map.wrap, map.nearest) : repeating);
     }
-    const bindings = cached(cached(this.sourceBindings, page, () => new WeakMap()), sheet, () => new Bindings(gpu.device));
+    const bindings = cached(
+      cached(this.sourceBindings, page, () => new WeakMap()),
+      sheet,
+      () => new Bindings(gpu.device),
+    );
     return bindings.of(this.sourcesLayout, page.buffer, plain.view, repeating, clamping, ...maps);
   }
 
@@ -186,9 +205,18 @@ export class Renderer {
     const target = request.target.createView();
     const samples = request.samples > 1 ? this.samples.view(width, height, request.samples) : void this.samples.destroy();
     // A canvas drops colour that exceeds its alpha, so light added over a clear background needs alpha of its own.
-    const unfinished = frame.additive && alphaOf(frame.background) < 1 ? this.unfinished.view(width, height, 1) : void this.unfinished.destroy();
+    const unfinished =
+      frame.additive && alphaOf(frame.background) < 1 ? this.unfinished.view(width, height, 1) : void this.unfinished.destroy();
     encodeSteps(encoder, frame, this.sceneGroup(), samples, unfinished ?? target);
-    if (unfinished) copyView(gpu, encoder, unfinished, target, gpu.format, 'vec4f(color.rgb, max(max(color.r, color.g), max(color.b, color.a)))');
+    if (unfinished)
+      copyView(
+        gpu,
+        encoder,
+        unfinished,
+        target,
+        gpu.format,
+        'vec4f(color.rgb, max(max(color.r, color.g), max(color.b, color.a)))',
+      );
     gpu.device.queue.submit([encoder.finish()]);
     return frame;
   }

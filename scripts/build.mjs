@@ -9,10 +9,12 @@ import config from '../vite.build.config.js';
 export async function temporaryBuild(options = {}) {
   const outDir = mkdtempSync(join(tmpdir(), 'd3-scene-'));
   process.once('exit', () => rmSync(outDir, { recursive: true }));
-  await build(mergeConfig(config, {
-    configFile: false,
-    logLevel: 'error',
-    build: { outDir, emptyOutDir: false, reportCompressedSize: false, ...options },
-  }));
+  await build(
+    mergeConfig(config, {
+      configFile: false,
+      logLevel: 'error',
+      build: { outDir, emptyOutDir: false, reportCompressedSize: false, ...options },
+    }),
+  );
   return outDir;
 }

@@ -13,7 +13,10 @@ const APPLICATIONS = [
 
 // Software WebGPU draws the same pixels on every machine. Without all three Vulkan and ANGLE flags, the device is lost at once.
 const SOFTWARE_GPU = [
-  '--use-webgpu-adapter=swiftshader', '--enable-features=Vulkan', '--use-vulkan=swiftshader', '--use-angle=swiftshader',
+  '--use-webgpu-adapter=swiftshader',
+  '--enable-features=Vulkan',
+  '--use-vulkan=swiftshader',
+  '--use-angle=swiftshader',
 ];
 const ALWAYS = ['--enable-unsafe-webgpu', '--disable-quic', '--disable-background-networking', '--disable-component-update'];
 

@@ -29,13 +29,16 @@ export async function watchedPage(context, origin) {
 }
 
 /** Resolves once every scene, in shadow roots too, has every change so far on its canvas. */
-export const whenDrawn = (page) => page.locator('d3-scene').evaluateAll(async (scenes) => {
-  await document.fonts.ready;
-  await Promise.all(scenes.map((scene) => {
-    if (!scene.whenRendered) throw new Error('<d3-scene> is not defined: the library did not load.');
-    return scene.whenRendered();
-  }));
-});
+export const whenDrawn = (page) =>
+  page.locator('d3-scene').evaluateAll(async (scenes) => {
+    await document.fonts.ready;
+    await Promise.all(
+      scenes.map((scene) => {
+        if (!scene.whenRendered) throw new Error('<d3-scene> is not defined: the library did not load.');
+        return scene.whenRendered();
+      }),
+    );
+  });
 
 export async function open(page, url) {
   await page.goto(url);

@@ -21,7 +21,11 @@ async function runInBrowser(files) {
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   let output = '';
-  runner.stdout.on('data', (chunk) => { output += chunk; }).pipe(process.stdout);
+  runner.stdout
+    .on('data', (chunk) => {
+      output += chunk;
+    })
+    .pipe(process.stdout);
   const [status] = await once(runner, 'close');
   const [, passed = 0, failed = 1] = [...output.matchAll(/(\d+) passed, (\d+) failed/g)].at(-1) ?? [];
   total.passed += Number(passed);
@@ -36,8 +40,10 @@ async function runInNode(files) {
   return (await events.compose(new spec()).toArray()).join('');
 }
 
-const filesIn = (path) => (statSync(path).isFile() ? [path] : readdirSync(path)
-  .flatMap((name) => (name === 'node_modules' ? [] : filesIn(join(path, name)))));
+const filesIn = (path) =>
+  statSync(path).isFile()
+    ? [path]
+    : readdirSync(path).flatMap((name) => (name === 'node_modules' ? [] : filesIn(join(path, name))));
 
 if (!findChrome()) installChrome();
 if (!findChrome()) {

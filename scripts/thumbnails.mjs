@@ -20,7 +20,10 @@ async function picture(name, file, { width, height, resizeWidth, colorScheme = '
   const page = await browser.newPage({ viewport: { width, height }, colorScheme, reducedMotion: 'reduce' });
   await open(page, `${server.url}/demo/${name}/`);
   await page.addStyleTag({ content: FILL + style });
-  await page.locator('d3-scene').last().evaluate((scene) => scene.classList.add('pictured'));
+  await page
+    .locator('d3-scene')
+    .last()
+    .evaluate((scene) => scene.classList.add('pictured'));
   await whenDrawn(page);
   if (hover) {
     const { x, y } = await page.locator(hover).evaluate((shape) => shape.scene.camera.project(shape.toWorld([0, 0.2, 0])));
@@ -29,13 +32,16 @@ async function picture(name, file, { width, height, resizeWidth, colorScheme = '
   await whenDrawn(page);
   const session = await page.context().newCDPSession(page);
   const { data: png } = await session.send('Page.captureScreenshot');
-  const url = await page.evaluate(async ([png, resizeWidth]) => {
-    const blob = await (await fetch(`data:image/png;base64,${png}`)).blob();
-    const image = await createImageBitmap(blob, { resizeWidth, resizeQuality: 'high' });
-    const canvas = Object.assign(document.createElement('canvas'), { width: image.width, height: image.height });
-    canvas.getContext('2d').drawImage(image, 0, 0);
-    return canvas.toDataURL('image/webp', 0.8);
-  }, [png, resizeWidth]);
+  const url = await page.evaluate(
+    async ([png, resizeWidth]) => {
+      const blob = await (await fetch(`data:image/png;base64,${png}`)).blob();
+      const image = await createImageBitmap(blob, { resizeWidth, resizeQuality: 'high' });
+      const canvas = Object.assign(document.createElement('canvas'), { width: image.width, height: image.height });
+      canvas.getContext('2d').drawImage(image, 0, 0);
+      return canvas.toDataURL('image/webp', 0.8);
+    },
+    [png, resizeWidth],
+  );
   writeFileSync(join(ROOT, file), url.split(',')[1], 'base64');
   console.log(file);
   await page.close();

@@ -11,7 +11,10 @@ const MEASURES = {
 const DAY = 24 * 60 * 60 * 1000;
 
 const csv = await (await fetch(new URL('seattle-weather.csv', import.meta.url))).text();
-const [columns, ...rows] = csv.trim().split(/\r?\n/).map((line) => line.split(','));
+const [columns, ...rows] = csv
+  .trim()
+  .split(/\r?\n/)
+  .map((line) => line.split(','));
 const days = rows.map((row) => Object.fromEntries(row.map((value, index) => [columns[index], value])));
 const controls = document.forms[0].elements;
 
@@ -30,19 +33,27 @@ function draw(duration) {
   const year = days.filter((day) => day.date.startsWith(controls.year.value));
   const describe = (day) => `${day.date}: ${day[measure]} ${unit}`;
 
-  const bars = select('#bars').selectAll('d3-box')
+  const bars = select('#bars')
+    .selectAll('d3-box')
     .data(year, place)
     .join((enter) => enter.append('d3-box').attr('origin', 'bottom').attr('position', place).attr('size', '0.85 0 0.85'))
     .attr('title', describe);
 
-  (duration ? bars.transition().duration(duration).delay((day, index) => index * 2) : bars.interrupt())
+  (duration
+    ? bars
+        .transition()
+        .duration(duration)
+        .delay((day, index) => index * 2)
+    : bars.interrupt()
+  )
     .attr('size', (day) => `0.85 ${height(day[measure])} 0.85`)
     .attr('color', (day) => color(day[measure]));
 
   controls.peak.value = `Peak on ${describe(year.reduce((a, b) => (+b[measure] > +a[measure] ? b : a)))}`;
 }
 
-select('#months').selectAll('d3-text')
+select('#months')
+  .selectAll('d3-text')
   .data('Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' '))
   .join('d3-text')
   .attr('position', (month, index) => `${((index - 5.5) * 52) / 12} 0 0`)

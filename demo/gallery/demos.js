@@ -16,15 +16,15 @@ function describe([path, source]) {
     thumbnail: thumbnails[`./thumbnails/${name}.webp`],
     /** Its scenes, as they are written, each moved to the left margin. */
     markup: [...source.matchAll(/^( *)[^\n]*?(<d3-scene[\s>].*?<\/d3-scene>)/gms)]
-      .map(([, indent, scene]) => scene.replaceAll(`\n${indent}`, '\n')).join('\n\n'),
+      .map(([, indent, scene]) => scene.replaceAll(`\n${indent}`, '\n'))
+      .join('\n\n'),
     /** Names, and functions that give their text. */
-    files: new Map([
-      ['index.html', () => source],
-      ...files.map(([file, load]) => [file.split('/')[2], load]),
-    ]),
+    files: new Map([['index.html', () => source], ...files.map(([file, load]) => [file.split('/')[2], load])]),
   };
 }
 
 const rank = ({ name }) => [...FIRST, name].indexOf(name);
 
-export const demos = Object.entries(pages).map(describe).sort((a, b) => rank(a) - rank(b));
+export const demos = Object.entries(pages)
+  .map(describe)
+  .sort((a, b) => rank(a) - rank(b));

@@ -2,8 +2,9 @@
 import { demos } from './demos.js';
 import { liveMarkup } from './live-markup.js';
 
-const [frame, file, reset, shown, editor, mistake] = ['iframe', 'select', 'button', 'pre', 'textarea', 'output']
-  .map((selector) => document.querySelector(selector));
+const [frame, file, reset, shown, editor, mistake] = ['iframe', 'select', 'button', 'pre', 'textarea', 'output'].map((selector) =>
+  document.querySelector(selector),
+);
 const demo = demos.find(({ name }) => name === new URLSearchParams(location.search).get('demo')) ?? demos[0];
 const TOKENS = {
   tag: /<\/?[\w-]+|\b(?:import|export|const|let|function|return|await|for|if|else)\b/g,
@@ -22,9 +23,15 @@ function colour() {
   const text = new Text(`${editor.value}\n`);
   shown.replaceChildren(text);
   for (const [kind, pattern] of Object.entries(TOKENS)) {
-    CSS.highlights.set(kind, new Highlight(...[...text.data.matchAll(pattern)].map(({ 0: token, index }) => new StaticRange({
-      startContainer: text, startOffset: index, endContainer: text, endOffset: index + token.length,
-    }))));
+    CSS.highlights.set(
+      kind,
+      new Highlight(
+        ...[...text.data.matchAll(pattern)].map(
+          ({ 0: token, index }) =>
+            new StaticRange({ startContainer: text, startOffset: index, endContainer: text, endOffset: index + token.length }),
+        ),
+      ),
+    );
   }
 }
 

@@ -8,7 +8,13 @@ const { rig, hour, section } = document.forms[0].elements;
 const sky = Object.assign(document.createElement('canvas'), { width: 512, height: 256 });
 const context = sky.getContext('2d');
 const gradient = context.createLinearGradient(0, 0, 0, 256);
-const stops = [[0, '#5f8fd0'], [0.35, '#8fb0dc'], [0.495, '#e4ebf2'], [0.505, '#a39b8c'], [1, '#7d7568']];
+const stops = [
+  [0, '#5f8fd0'],
+  [0.35, '#8fb0dc'],
+  [0.495, '#e4ebf2'],
+  [0.505, '#a39b8c'],
+  [1, '#7d7568'],
+];
 for (const stop of stops) gradient.addColorStop(...stop);
 context.fillStyle = gradient;
 context.fillRect(0, 0, 512, 256);

@@ -5,7 +5,12 @@ const byId = (id) => document.getElementById(id);
 // An image's height runs across the line, so a gradient down it makes a glow.
 const glow = byId('glow').getContext('2d');
 glow.fillStyle = glow.createLinearGradient(0, 0, 0, 64);
-for (const [off, color] of [[0.5, '#30f0'], [0.25, '#54f3'], [0.08, '#8af9'], [0.03, '#fff']]) {
+for (const [off, color] of [
+  [0.5, '#30f0'],
+  [0.25, '#54f3'],
+  [0.08, '#8af9'],
+  [0.03, '#fff'],
+]) {
   for (const side of [-1, 1]) glow.fillStyle.addColorStop(0.5 + side * off, color);
 }
 glow.fillRect(0, 0, 4, 64);
@@ -44,5 +49,8 @@ strike();
 if (matchMedia('(prefers-reduced-motion: reduce)').matches) for (const route of byId('routes').children) route.flow = 0;
 else setInterval(strike, 450);
 
-byId('routes').addEventListener('pointerover', ({ target }) => (target.width = `${parseFloat(target.getAttribute('width')) + 4}px`));
+byId('routes').addEventListener(
+  'pointerover',
+  ({ target }) => (target.width = `${parseFloat(target.getAttribute('width')) + 4}px`),
+);
 byId('routes').addEventListener('pointerout', ({ target }) => (target.width = target.getAttribute('width')));

@@ -25,8 +25,16 @@ export function build(scene, bins) {
   for (const bin of bins) bin.box = add(boxes, 'd3-box', { id: bin.name, position: bin.position, origin: 'bottom' });
 
   const racks = AISLES.flatMap((_, aisle) => [-2.7, 2.7].flatMap((x) => [-26, 26].map((z) => [aisleX(aisle) + x, z])));
-  repeat(shelves, racks.flatMap(([x, z]) => range(LEVELS).map((level) => [x, 0.15 + level * 1.1, z])), [1.16, 0.1, 44]);
-  repeat(shelves, racks.flatMap(([x, z]) => range(9).map((post) => [x, 0, z - 22 + post * 5.5])), [1.18, 4.7, 0.08]);
+  repeat(
+    shelves,
+    racks.flatMap(([x, z]) => range(LEVELS).map((level) => [x, 0.15 + level * 1.1, z])),
+    [1.16, 0.1, 44],
+  );
+  repeat(
+    shelves,
+    racks.flatMap(([x, z]) => range(9).map((post) => [x, 0, z - 22 + post * 5.5])),
+    [1.18, 4.7, 0.08],
+  );
 
   const sign = { declutter: true, color: 'var(--text)', halo: 'var(--floor)' };
   AISLES.forEach((textContent, aisle) => {
@@ -36,10 +44,16 @@ export function build(scene, bins) {
     add(zone, 'd3-text', { ...sign, textContent: zone.label, position: '0 0 5.6', font: '600 14px system-ui', priority: 3 });
   }
 
-  const stacks = [[-78, 13], [-33, 2], [12, 23]].flatMap(([left, columns]) => range(columns * 3).flatMap((spot) => {
-    const height = (spot * spot + columns) % 7 % 4;
-    return range(height).map((tier) => [left + Math.floor(spot / 3) * 2.9, tier * 1.05, 63.4 + (spot % 3) * 2.9]);
-  }));
+  const stacks = [
+    [-78, 13],
+    [-33, 2],
+    [12, 23],
+  ].flatMap(([left, columns]) =>
+    range(columns * 3).flatMap((spot) => {
+      const height = ((spot * spot + columns) % 7) % 4;
+      return range(height).map((tier) => [left + Math.floor(spot / 3) * 2.9, tier * 1.05, 63.4 + (spot % 3) * 2.9]);
+    }),
+  );
   repeat(pallets, stacks, [1.9, 1, 1.9]);
 
   for (const x of [-72, -54, 16, 25, 43, 52, 70]) {

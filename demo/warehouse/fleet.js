@@ -6,15 +6,28 @@ const SPEED = 4;
 const COLORS = ['light-dark(#7c3aed, #c4a7ff)', 'light-dark(#db2777, #ff8fc7)', 'light-dark(#0f766e, #6ee7b7)'];
 /** Where each starts, the aisles that it goes up and comes down, how deep it goes, where it ends, and its head start. */
 const TRIPS = [
-  [-72, 1, 3, 0, -62, 26], [-52, 4, 6, 0, -44, 6], [-10, 8, 9, 0, -2, 14], [-2, 11, 12, -50.5, 14, 229],
-  [22, 15, 16, 0, 34, 9], [44, 18, 19, -50.5, 52, 228], [62, 22, 23, 0, 76, 6],
+  [-72, 1, 3, 0, -62, 26],
+  [-52, 4, 6, 0, -44, 6],
+  [-10, 8, 9, 0, -2, 14],
+  [-2, 11, 12, -50.5, 14, 229],
+  [22, 15, 16, 0, 34, 9],
+  [44, 18, 19, -50.5, 52, 228],
+  [62, 22, 23, 0, 76, 6],
 ];
 
 function route([from, up, down, depth, to], index) {
   const [out, back] = [53 + (index % 2) * 4, 55];
   const [left, right] = [aisleX(up), aisleX(down)];
-  return [[from, 61], [from, out], [left, out], [left, depth], [right, depth], [right, back], [to, back], [to, 61]]
-    .map(([x, z]) => [x, 0, z]);
+  return [
+    [from, 61],
+    [from, out],
+    [left, out],
+    [left, depth],
+    [right, depth],
+    [right, back],
+    [to, back],
+    [to, 61],
+  ].map(([x, z]) => [x, 0, z]);
 }
 
 /** Returns a function that puts every vehicle where it is at a time, in seconds. */

@@ -52,7 +52,10 @@ scene.querySelector('#bins').addEventListener('dblclick', ({ target }) => flyTo(
 
 document.forms.tools.addEventListener('submit', (event) => {
   event.preventDefault();
-  const name = query.value.toUpperCase().match(/[A-Z]+|[1-9]\d*/g)?.join('-');
+  const name = query.value
+    .toUpperCase()
+    .match(/[A-Z]+|[1-9]\d*/g)
+    ?.join('-');
   const bin = byName.get(name);
   status.value = bin || !name ? '' : `No bin ${name}. They run from ${bins[0].name} to ${bins.at(-1).name}.`;
   if (bin) flyTo(bin);

@@ -1,6 +1,14 @@
 import type { Vec3, Vec4 } from '../../src/math/types.js';
 import {
-  boolean, direction, keyword, nonNegative, number, numberWhere, positive, vector, vector3,
+  boolean,
+  direction,
+  keyword,
+  nonNegative,
+  number,
+  numberWhere,
+  positive,
+  vector,
+  vector3,
 } from '../../src/values/kinds.js';
 import { ORIGIN } from '../core/node-attributes.js';
 

@@ -9,7 +9,7 @@ import type { PartMove } from './easing.js';
 /** Right and up. Walking goes by `code`, so that WASD is the same four keys on every layout. */
 const ARROWS: Record<string, Vec2 | undefined> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const STEPS: typeof ARROWS = { ...ARROWS, KeyA: [-1, 0], KeyD: [1, 0], KeyW: [0, 1], KeyS: [0, -1] };
-const ZOOMS: Record<string, number | undefined> = { '+': 1.25, '=': 1.25, '-': 0.8, '_': 0.8 };
+const ZOOMS: Record<string, number | undefined> = { '+': 1.25, '=': 1.25, '-': 0.8, _: 0.8 };
 
 const DEGREES_PER_PRESS = 15;
 const HEIGHTS_PER_PRESS = 0.1;
@@ -71,11 +71,14 @@ export class Keys {
         return controls.magnify(camera, stage, factor ** share, middle, point);
       };
     }
-    return arrow && ((camera, stage, share) => {
-      const amount = share * (shiftKey ? stage.height * HEIGHTS_PER_PRESS : DEGREES_PER_PRESS);
-      const [right, up] = [arrow[0] * amount, arrow[1] * amount];
-      return shiftKey ? pan(camera, stage, -right, up) : orbitInView(camera, controls.within(stage), right, up, controls.free);
-    });
+    return (
+      arrow &&
+      ((camera, stage, share) => {
+        const amount = share * (shiftKey ? stage.height * HEIGHTS_PER_PRESS : DEGREES_PER_PRESS);
+        const [right, up] = [arrow[0] * amount, arrow[1] * amount];
+        return shiftKey ? pan(camera, stage, -right, up) : orbitInView(camera, controls.within(stage), right, up, controls.free);
+      })
+    );
   }
 
   private walking([right, ahead]: Vec2, elapsed: number): PartMove {

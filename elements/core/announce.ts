@@ -48,7 +48,8 @@ const LONGEST_QUOTE = 80;
 export function quote(value: unknown, depth = 0): string {
   const listed = Array.isArray(value) || value instanceof Object.getPrototypeOf(Uint8Array);
   let text: string;
-  if (listed) text = depth > 1 ? '[…]' : `[${Array.from((value as unknown[]).slice(0, 20), (item) => quote(item, depth + 1)).join(', ')}]`;
+  if (listed)
+    text = depth > 1 ? '[…]' : `[${Array.from((value as unknown[]).slice(0, 20), (item) => quote(item, depth + 1)).join(', ')}]`;
   else if (typeof value === 'string') text = `"${value.slice(0, LONGEST_QUOTE)}"`;
   else text = Object(value) === value ? Object.prototype.toString.call(value) : String(value);
   return text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text;

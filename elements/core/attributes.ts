@@ -18,9 +18,12 @@ export interface Attribute<T = unknown> {
 export type Table = Readonly<Record<string, Attribute>>;
 
 export type Values<T extends Table> = {
-  -readonly [Name in keyof T]: NonNullable<ReturnType<T[Name]['kind']['read']>> | (null extends T[Name]['initial'] ? null : never);
+  -readonly [Name in keyof T]:
+    NonNullable<ReturnType<T[Name]['kind']['read']>> | (null extends T[Name]['initial'] ? null : never);
 };
-export type Properties<T extends Table> = { [Name in keyof T as T[Name] extends { native: boolean } ? never : Name]: Values<T>[Name] };
+export type Properties<T extends Table> = {
+  [Name in keyof T as T[Name] extends { native: boolean } ? never : Name]: Values<T>[Name];
+};
 
 export interface Declared extends Attribute {
   readonly name: string;
@@ -46,7 +49,8 @@ export interface Attributed extends HTMLElement {
 type Class<Instance> = new () => Instance;
 type AttributedClass<Instance> = Class<Instance> & { readonly declarations: Declarations };
 
-export const declarationsOf = (element: Attributed): Declarations => (element.constructor as AttributedClass<Attributed>).declarations;
+export const declarationsOf = (element: Attributed): Declarations =>
+  (element.constructor as AttributedClass<Attributed>).declarations;
 
 function write(element: Attributed, { name, attribute, kind, dirties }: Declared, input: unknown): void {
   const values = element.values as Record<string, unknown>;
@@ -136,7 +140,11 @@ export function withAttributes<Base extends Attributed, T extends Table>(
   const byName = { ...Base.declarations.byName };
   const Subclass = class extends (Base as Class<Attributed>) {};
   for (const name in table) {
-    const declared = (byName[name] = { ...table[name], name, attribute: name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`) });
+    const declared = (byName[name] = {
+      ...table[name],
+      name,
+      attribute: name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`),
+    });
     if (declared.native) continue;
     Object.defineProperty(Subclass.prototype, name, {
       configurable: true,

@@ -61,7 +61,10 @@ function packNumbers(parts: ArrayLike<number>): Uint32Array | undefined {
   if (parts.length % 4) return undefined;
   const packed = new Uint32Array(parts.length / 4);
   for (let at = 0; at < parts.length; at += 4) {
-    const r = parts[at], g = parts[at + 1], b = parts[at + 2], a = parts[at + 3];
+    const r = parts[at],
+      g = parts[at + 1],
+      b = parts[at + 2],
+      a = parts[at + 3];
     if (!(Math.min(r, g, b, a) >= -0.01 && Math.max(r, g, b, a) <= 1.01)) return undefined;
     packed[at / 4] = packColor(r, g, b, a);
   }

@@ -126,7 +126,9 @@ export class SceneHost {
   get size(): { width: number; height: number } {
     const { clientWidth, clientHeight } = this.canvas;
     const { width, height } = this.observedSize;
-    return Math.abs(width - clientWidth) < 1 && Math.abs(height - clientHeight) < 1 ? this.observedSize : { width: clientWidth, height: clientHeight };
+    return Math.abs(width - clientWidth) < 1 && Math.abs(height - clientHeight) < 1
+      ? this.observedSize
+      : { width: clientWidth, height: clientHeight };
   }
 
   /** What the active camera sees now. A scene with no size is taken to be of a canvas's default size. */

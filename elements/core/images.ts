@@ -21,7 +21,8 @@ const isDrawable = (value: unknown): value is Drawable =>
 export const image: Kind<ImageSource> = {
   type: 'image',
   expected: 'a URL, the #id of an <img>, <canvas> or <video>, such an element, or an ImageBitmap',
-  read: (value) => (typeof value === 'string' || value instanceof URL ? String(value).trim() : isDrawable(value) ? value : undefined),
+  read: (value) =>
+    typeof value === 'string' || value instanceof URL ? String(value).trim() : isDrawable(value) ? value : undefined,
 };
 
 export function checkImageSize(width: number, height: number): void {
@@ -46,7 +47,8 @@ async function decoded(element: HTMLImageElement): Promise<void> {
   if (element.loading === 'lazy' && !element.complete) element.loading = 'eager';
   await element.decode().catch(() => {
     // Browsers also reject when many large images decode at once, though these have loaded and can be drawn.
-    if (!element.naturalWidth) throw new Error('it could not be loaded: it is missing, is not an image, or its origin does not allow CORS');
+    if (!element.naturalWidth)
+      throw new Error('it could not be loaded: it is missing, is not an image, or its origin does not allow CORS');
   });
 }
 
@@ -63,7 +65,9 @@ export class ImageLoad extends Shared {
     super();
     this.drawable = typeof source === 'string' ? Object.assign(new Image(), { crossOrigin: 'anonymous', src: source }) : source;
     const { signal } = this.listening;
-    if (source instanceof HTMLElement) for (const type of ['load', 'loadeddata', 'seeked', 'error']) source.addEventListener(type, () => this.reread(), { signal });
+    if (source instanceof HTMLElement)
+      for (const type of ['load', 'loadeddata', 'seeked', 'error'])
+        source.addEventListener(type, () => this.reread(), { signal });
     if (source instanceof HTMLVideoElement) this.follow(source);
     this.reread();
   }
@@ -81,7 +85,8 @@ export class ImageLoad extends Shared {
     this.loading ??= this.read()
       .catch((error) => {
         this.picture = null;
-        this.error = error.name === 'SecurityError' ? 'it is from another origin, and was not loaded with CORS' : messageOf(error);
+        this.error =
+          error.name === 'SecurityError' ? 'it is from another origin, and was not loaded with CORS' : messageOf(error);
       })
       .then(() => {
         this.loading = undefined;

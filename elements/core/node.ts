@@ -1,6 +1,16 @@
 // The base of every element in a scene. A write only marks the element; `commit` later copies its values into its row.
 import { loadWhenUsed } from '../../gpu/painter.js';
-import { AFFINE, IDENTITY, invert, scaleAndMove, setEuler, setMatrix, setQuaternion, toMatrix, transform } from '../../src/math/affine.js';
+import {
+  AFFINE,
+  IDENTITY,
+  invert,
+  scaleAndMove,
+  setEuler,
+  setMatrix,
+  setQuaternion,
+  toMatrix,
+  transform,
+} from '../../src/math/affine.js';
 import type { Bounds, Vec3 } from '../../src/math/types.js';
 import { CONTENT, INHERITED, LOOK, STYLE, TRANSFORM } from '../../src/scene/changes.js';
 import type { Content } from '../../src/scene/content.js';

@@ -23,7 +23,7 @@ export function numberMoved(host: SceneHost, order: Uint32Array, moved: Set<numb
     for (let child = store.firstChild[row]; child !== NONE; child = store.nextSibling[child]) if (!moved.has(child)) return false;
     const run = [row];
     const bound = (step: 'previousNode' | 'nextNode', add: 'unshift' | 'push', end: number): number => {
-      for (walker.currentNode = node; walker[step]() && walker.currentNode !== scene; ) {
+      for (walker.currentNode = node; walker[step]() && walker.currentNode !== scene;) {
         const other = walker.currentNode as D3Node;
         if (!isPlain(other)) return NaN;
         if (elements[other.storeRow] !== other) continue;

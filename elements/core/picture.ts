@@ -39,7 +39,8 @@ export class CanvasPicture implements Picture {
 
   private readMask(): { pixels: ImageData; opaque: boolean } {
     const [width, height] = scaledToFit(this.width, this.height, LARGEST_MASK);
-    const { context } = width === this.width && height === this.height ? this : new CanvasPicture(width, height).draw(this.source);
+    const { context } =
+      width === this.width && height === this.height ? this : new CanvasPicture(width, height).draw(this.source);
     const pixels = context.getImageData(0, 0, width, height);
     let least = 255;
     for (let at = 3; at < pixels.data.length; at += 4) least &= pixels.data[at];

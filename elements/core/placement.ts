@@ -116,7 +116,8 @@ export class Placement {
     const entering = !node.sceneHost;
     // The scene's built-in camera is not the page's, and is not counted.
     if (depth >= DEEPEST_NESTING || (entering && this.count > MOST_ELEMENTS)) {
-      const limit = depth >= DEEPEST_NESTING ? `${DEEPEST_NESTING} levels of nesting` : `${formatCount(MOST_ELEMENTS)} elements in a scene`;
+      const limit =
+        depth >= DEEPEST_NESTING ? `${DEEPEST_NESTING} levels of nesting` : `${formatCount(MOST_ELEMENTS)} elements in a scene`;
       if (!entering) this.evict(node);
       if (!this.full) reportError(node, `the limit is ${limit}, so it is not drawn`);
       this.full = this.count > MOST_ELEMENTS;
@@ -124,7 +125,9 @@ export class Placement {
     }
     node.placeItself?.(elements[above], wrappers);
     if (node.placeItself && !entering) return;
-    const parent = node.placeItself ? NONE : (wrappers?.reduceRight((row, wrapper) => this.wrapperRow(wrapper, row), above) ?? above);
+    const parent = node.placeItself
+      ? NONE
+      : (wrappers?.reduceRight((row, wrapper) => this.wrapperRow(wrapper, row), above) ?? above);
     if (!entering) {
       this.move(node.storeRow, parent);
       return this.host.requestFrame();

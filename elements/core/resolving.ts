@@ -20,7 +20,12 @@ const valueOf = <T>(element: Resolver, name: string): T | null => (element.value
  * Holds a shared resource for an attribute, or for a slot below one such as `colors/red`, until that attribute is written.
  * Its changes dirty what the attribute does; in a slot that is no attribute's, everything.
  */
-export function lease<Resource extends Shared>(element: Resolver, slot: string, source: unknown, acquire: () => Resource): Lease<Resource> {
+export function lease<Resource extends Shared>(
+  element: Resolver,
+  slot: string,
+  source: unknown,
+  acquire: () => Resource,
+): Lease<Resource> {
   const bits = declarationsOf(element).byName[slot.split('/', 1)[0]]?.dirties ?? ~0;
   return (element.leases ??= new Leases()).hold({ slot, source, element, bits }, acquire);
 }
@@ -44,7 +49,8 @@ export function colorsOf(element: Resolver, name: string): Uint32Array | null {
   return Array.isArray(list) ? Uint32Array.from(list, (css) => resolveColor(element, css, `${name}/${css}`)) : list;
 }
 
-const parsed = (): Promise<unknown> => new Promise((resolve) => document.addEventListener('DOMContentLoaded', resolve, { once: true }));
+const parsed = (): Promise<unknown> =>
+  new Promise((resolve) => document.addEventListener('DOMContentLoaded', resolve, { once: true }));
 
 /** Null until it has loaded, or if it fails. The element announces either. */
 export function pictureOf(element: Resolver, name: string): Picture | null {

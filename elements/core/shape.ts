@@ -98,7 +98,8 @@ export class D3Shape extends withAttributes(D3Surface, shapeAttributes) {
         throw new Error(`geometry() gave ${name}=${quote(value)}: ${messageOf(error)}`, { cause: error });
       }
     }
-    if (Array.isArray(lists.colors)) lists.colors = Uint32Array.from(lists.colors, (css) => resolveColor(this, css, `geometry/${css}`));
+    if (Array.isArray(lists.colors))
+      lists.colors = Uint32Array.from(lists.colors, (css) => resolveColor(this, css, `geometry/${css}`));
     const geometry = meshGeometry(lists as unknown as MeshLists, (problem) => reportError(this, problem));
     if (builtThisTask.set(fields, geometry).size === 1) queueMicrotask(() => builtThisTask.clear());
     return geometry;

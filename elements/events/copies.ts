@@ -9,8 +9,16 @@ export interface Aim {
 }
 
 /** Dispatches an event like `like`, of the class that its type has. False if it was cancelled. */
-export function dispatchCopy(target: Element, type: string, like: MouseEvent, { pixel, hit }: Aim, changes: PointerEventInit = {}): boolean {
-  const Class = (type === like.type ? like.constructor : type.startsWith('mouse') ? MouseEvent : PointerEvent) as typeof MouseEvent;
+export function dispatchCopy(
+  target: Element,
+  type: string,
+  like: MouseEvent,
+  { pixel, hit }: Aim,
+  changes: PointerEventInit = {},
+): boolean {
+  const Class = (
+    type === like.type ? like.constructor : type.startsWith('mouse') ? MouseEvent : PointerEvent
+  ) as typeof MouseEvent;
   const init = new Proxy(changes, { get: (own, key) => Reflect.get(key in own ? own : like, key) });
   // A shape has no box of its own, so offsets are the scene's pixels, as `pick` takes them.
   const added = { hit: { value: hit }, offsetX: { value: pixel[0] }, offsetY: { value: pixel[1] } };

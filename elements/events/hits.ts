@@ -54,7 +54,13 @@ function readRay(method: string, ray: Ray): Ray {
 }
 
 /** Rays pass through the subtree of `through`. */
-export function castInto(host: SceneHost, xOrRay: number | Ray, y: number | undefined, all: boolean, through?: D3Node | null): Hit[] {
+export function castInto(
+  host: SceneHost,
+  xOrRay: number | Ray,
+  y: number | undefined,
+  all: boolean,
+  through?: D3Node | null,
+): Hit[] {
   const method = all ? 'pickAll' : 'pick';
   const pixel: Vec2 | null = xOrRay && typeof xOrRay === 'object' ? null : [finite(method, 'x', xOrRay), finite(method, 'y', y)];
   const view = host.view();

@@ -85,7 +85,12 @@ export class Hover {
     if (key === this.markedKey) return;
     this.markedKey = key;
     const ringed = boxed ? focused : [...hovered, ...focused];
-    marksOf.set(store, { color, ringed, index: boxed ? null : this.index, box: boxed ? boxAround(store, hovered, this.index) : undefined });
+    marksOf.set(store, {
+      color,
+      ringed,
+      index: boxed ? null : this.index,
+      box: boxed ? boxAround(store, hovered, this.index) : undefined,
+    });
   }
 
   /** Rings go round surfaces only, and the keyboard's shape must always show. */
@@ -93,7 +98,11 @@ export class Hover {
     const { store } = this.host;
     const shape = this.within(this.focused);
     const bounds = shape && !store.subtrees(rowsOf(shape)).some((row) => store.shown(row)?.triangles) && shape.getBounds();
-    const corners = bounds ? cornersOf(bounds).map((corner) => project(view, corner)).filter(({ depth }) => depth >= view.near) : [];
+    const corners = bounds
+      ? cornersOf(bounds)
+          .map((corner) => project(view, corner))
+          .filter(({ depth }) => depth >= view.near)
+      : [];
     if (this.rectangle.hidden !== !corners.length) this.rectangle.hidden = !corners.length;
     if (!corners.length) return;
     const [xs, ys] = [corners.map(({ x }) => x), corners.map(({ y }) => y)];

@@ -28,7 +28,9 @@ export class Stepper {
     if (!step && key !== 'Enter') return;
     const store = host.flush();
     const order = store.documentOrder();
-    const shapes = host.elements.filter((element, row): element is D3Node => !!element?.values.label && !(store.flags[row] & HIDDEN));
+    const shapes = host.elements.filter(
+      (element, row): element is D3Node => !!element?.values.label && !(store.flags[row] & HIDDEN),
+    );
     shapes.sort((a, b) => order[a.storeRow] - order[b.storeRow]);
     const current = shapes.indexOf(hover.focused!);
     if (step ? !shapes.length : current < 0) return;
@@ -52,7 +54,20 @@ export class Stepper {
     const box = this.host.canvas.getBoundingClientRect();
     const normal = view.forward.map((part) => -part) as unknown as Vec3;
     const hit = { element, point, normal, distance: depth, faceIndex: null, uv: null, index: null, part: null };
-    const init = { bubbles: true, composed: true, cancelable: true, view: window, pointerId: -1, shiftKey, ctrlKey, altKey, metaKey };
-    dispatchCopy(element, 'click', new PointerEvent('click', { ...init, clientX: box.x + x, clientY: box.y + y }), { pixel: [x, y], hit });
+    const init = {
+      bubbles: true,
+      composed: true,
+      cancelable: true,
+      view: window,
+      pointerId: -1,
+      shiftKey,
+      ctrlKey,
+      altKey,
+      metaKey,
+    };
+    dispatchCopy(element, 'click', new PointerEvent('click', { ...init, clientX: box.x + x, clientY: box.y + y }), {
+      pixel: [x, y],
+      hit,
+    });
   }
 }

@@ -82,4 +82,8 @@ const STRETCHES: Record<number, string> = {
 };
 
 export const probeFont = (host: SceneHost, css: string): FontProbe =>
-  cached(cached(probesByHost, host, () => new Map<string, FontProbe>()), css, () => new FontProbe(host, css));
+  cached(
+    cached(probesByHost, host, () => new Map<string, FontProbe>()),
+    css,
+    () => new FontProbe(host, css),
+  );

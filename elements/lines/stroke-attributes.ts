@@ -5,7 +5,12 @@ import { keyword, type Length, numberWhere, signedLength } from '../../src/value
 /** What lines and decals both take. */
 export const strokeAttributes = {
   join: { kind: keyword('round', 'miter', 'bevel'), initial: 'round', dirties: CONTENT, doc: 'The shape of corners, as in SVG.' },
-  cap: { kind: keyword('round', 'butt', 'square'), initial: 'round', dirties: CONTENT, doc: 'The shape of ends and dashes, as in SVG.' },
+  cap: {
+    kind: keyword('round', 'butt', 'square'),
+    initial: 'round',
+    dirties: CONTENT,
+    doc: 'The shape of ends and dashes, as in SVG.',
+  },
   miterLimit: {
     kind: numberWhere('a number, 1 or more', (value) => value >= 1),
     initial: 4,
@@ -19,7 +24,12 @@ export const strokeAttributes = {
     dirties: CONTENT,
     doc: "How far into the dash pattern the stroke starts, in the pattern's unit.",
   },
-  arrow: { kind: keyword('none', 'start', 'end', 'both'), initial: 'none', dirties: CONTENT, doc: 'Which ends have an arrowhead.' },
+  arrow: {
+    kind: keyword('none', 'start', 'end', 'both'),
+    initial: 'none',
+    dirties: CONTENT,
+    doc: 'Which ends have an arrowhead.',
+  },
   flow: {
     kind: signedLength,
     initial: 0 as Length,

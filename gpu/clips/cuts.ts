@@ -53,13 +53,20 @@ class Cuts implements Painter {
 
   prepare(): void {
     if (!this.active) return;
-    const { store, view, clips: { table } } = this.renderer;
+    const {
+      store,
+      view,
+      clips: { table },
+    } = this.renderer;
     const origin = this.origin.map((_, axis) => view.i32[FRAME.at.cell + axis] * CELL) as unknown as Vec3;
     const moved = origin.some((value, axis) => value !== this.origin[axis]);
     this.origin = origin;
     table.reserve(this.slots.end * CUT.words);
     if (moved) {
-      table.i32.set(origin.map((value) => value / CELL), CUT.at.cell);
+      table.i32.set(
+        origin.map((value) => value / CELL),
+        CUT.at.cell,
+      );
       table.touch(CUT.at.cell, 3);
     }
     for (const row of moved ? this.slotOfRow.keys() : this.stale) {

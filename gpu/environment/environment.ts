@@ -61,8 +61,10 @@ export class Environment implements Painter {
     const blurred = this.make([WIDTH, WIDTH / 2], FORMAT, LEVELS);
     copyView(gpu, encoder, uploaded.createView(), sharp.createView({ mipLevelCount: 1 }), FORMAT);
     makeMipmaps(gpu, encoder, sharp);
-    const entries =
-      [sharp.createView(), samplerOf(gpu, ['repeat', 'clamp-to-edge'])].map((resource, binding) => ({ binding, resource }));
+    const entries = [sharp.createView(), samplerOf(gpu, ['repeat', 'clamp-to-edge'])].map((resource, binding) => ({
+      binding,
+      resource,
+    }));
     for (let level = 0; level < LEVELS; level++) {
       const pipeline = gpu.once(`prefilter ${level}`, () => {
         const module = gpu.shader(prefilterWgsl, 'prefilter');
@@ -70,8 +72,10 @@ export class Environment implements Painter {
         return device.createRenderPipeline({ label: 'prefilter', layout: 'auto', vertex: { module }, fragment });
       });
       const view = blurred.createView({ baseMipLevel: level, mipLevelCount: 1 });
-      const pass =
-        encoder.beginRenderPass({ label: 'prefilter', colorAttachments: [{ view, loadOp: 'clear', storeOp: 'store' }] });
+      const pass = encoder.beginRenderPass({
+        label: 'prefilter',
+        colorAttachments: [{ view, loadOp: 'clear', storeOp: 'store' }],
+      });
       pass.setPipeline(pipeline);
       pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
       pass.draw(3);

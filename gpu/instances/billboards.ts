@@ -89,7 +89,10 @@ class RepeatedBillboards implements Painter<Repeated<Billboard>> {
   /** Looks are written while their painter prepares. */
   finish(): void {
     for (const sprites of this.byRow.values()) {
-      const { look: { block }, copies } = sprites;
+      const {
+        look: { block },
+        copies,
+      } = sprites;
       const words = block.page.u32.subarray(block.address, block.address + BILLBOARD_WORDS);
       if (sprites.copied !== (sprites.copied = words.join())) copies.write(copies.data, BILLBOARD_WORDS, (u32) => u32.set(words));
     }

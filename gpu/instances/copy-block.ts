@@ -52,7 +52,10 @@ export class CopyBlock {
   }
 
   fits(copies: Copies, sorts: boolean): boolean {
-    return copies.count === this.shown?.copies.count && `${Object.values(stridesOf(copies, sorts))}` === `${Object.values(this.strides)}`;
+    return (
+      copies.count === this.shown?.copies.count &&
+      `${Object.values(stridesOf(copies, sorts))}` === `${Object.values(this.strides)}`
+    );
   }
 
   /** A large block keeps no copy on the CPU once it has been sent. */
@@ -81,7 +84,8 @@ export class CopyBlock {
     this.shown = repeated;
     this.sortedAlong = undefined;
     if (positions !== old?.positions) this.write(addresses.positions, count * 3, (_, out) => writeAbout(out, positions, centre));
-    if (rotations && rotations !== old?.rotations) this.write(addresses.rotations, count * 4, (_, out) => writeQuaternions(out, rotations));
+    if (rotations && rotations !== old?.rotations)
+      this.write(addresses.rotations, count * 4, (_, out) => writeQuaternions(out, rotations));
     if (scales && scales !== old?.scales) this.write(addresses.scales, count * 3, (_, out) => writeScales(out, copies));
     if (colors && colors !== old?.colors) this.writeList('colors', colors);
     // Vertices on the GPU are measured from their content's pivot.
@@ -90,7 +94,10 @@ export class CopyBlock {
     this.lists = (rotations ? TURNED : 0) | (scales ? SCALED : 0) | (colors ? TINTED : 0) | (nested ? NESTED : 0);
     this.write(this.data - HEADER.words, HEADER.words, (u32, f32) => {
       u32.set([...Object.values(addresses), this.lists]);
-      f32.set(centre.map((part, axis) => part - pivot[axis]), HEADER.at.shift);
+      f32.set(
+        centre.map((part, axis) => part - pivot[axis]),
+        HEADER.at.shift,
+      );
       f32.set(inner, HEADER.at.inner);
     });
   }
@@ -111,7 +118,9 @@ export class CopyBlock {
     for (let index = 0, at = 0; index < count; index++, at += 3) {
       const alpha = colors ? colors[index] >>> 24 : 255;
       if (!alpha || (alpha === 255 && !all)) continue;
-      keys[found] = descendingKey(x * (positions[at] - centreX) + y * (positions[at + 1] - centreY) + z * (positions[at + 2] - centreZ));
+      keys[found] = descendingKey(
+        x * (positions[at] - centreX) + y * (positions[at + 1] - centreY) + z * (positions[at + 2] - centreZ),
+      );
       values[found++] = index;
     }
     sorter.sort(found);
@@ -140,9 +149,15 @@ function writeScales(out: Float32Array, copies: Copies): void {
 /** Turns about X, then Y, then Z. */
 function writeQuaternions(out: Float32Array, degrees: Float64Array): void {
   for (let from = 0, at = 0; at < out.length; from += 3, at += 4) {
-    const x = (degrees[from] * RADIANS) / 2, y = (degrees[from + 1] * RADIANS) / 2, z = (degrees[from + 2] * RADIANS) / 2;
-    const sx = x && Math.sin(x), sy = y && Math.sin(y), sz = z && Math.sin(z);
-    const cx = x ? Math.cos(x) : 1, cy = y ? Math.cos(y) : 1, cz = z ? Math.cos(z) : 1;
+    const x = (degrees[from] * RADIANS) / 2,
+      y = (degrees[from + 1] * RADIANS) / 2,
+      z = (degrees[from + 2] * RADIANS) / 2;
+    const sx = x && Math.sin(x),
+      sy = y && Math.sin(y),
+      sz = z && Math.sin(z);
+    const cx = x ? Math.cos(x) : 1,
+      cy = y ? Math.cos(y) : 1,
+      cz = z ? Math.cos(z) : 1;
     out[at] = sx * cy * cz - cx * sy * sz;
     out[at + 1] = cx * sy * cz + sx * cy * sz;
     out[at + 2] = cx * cy * sz - sx * sy * cz;

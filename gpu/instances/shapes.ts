@@ -109,15 +109,26 @@ class RepeatedShapes implements Painter<Repeated<Geometry>> {
     if (item) this.translucent.add(row, item);
   }
 
-  private upload(row: number, one: Geometry, copies: Copies, sorts: boolean): Pick<Shapes, 'block' | 'mesh' | 'uniform' | 'bindings'> {
+  private upload(
+    row: number,
+    one: Geometry,
+    copies: Copies,
+    sorts: boolean,
+  ): Pick<Shapes, 'block' | 'mesh' | 'uniform' | 'bindings'> {
     const { renderer } = this;
     const run = 2 ** Math.ceil(Math.log2(Math.max(1, Math.min(RUN_TRIANGLES / one.triangles, copies.count, CLUSTER))));
     let block!: CopyBlock;
-    const allocate = (words: number) => ({ ...(block = new CopyBlock(renderer, copies, sorts, words)).block, address: block.data });
+    const allocate = (words: number) => ({
+      ...(block = new CopyBlock(renderer, copies, sorts, words)).block,
+      address: block.data,
+    });
     const mesh = uploadMesh({ allocate }, one, run);
     const uniform = new Mirror(renderer.resources, 'repeats', 8, GPUBufferUsage.UNIFORM);
     uniform.u32.set([row, mesh.vertexCount, run]);
-    uniform.f32.set(one.bounds!.max.map((end, axis) => end - one.pivot![axis]), 4);
+    uniform.f32.set(
+      one.bounds!.max.map((end, axis) => end - one.pivot![axis]),
+      4,
+    );
     uniform.touch(0, 8);
     return { block, mesh, uniform, bindings: new Bindings(renderer.gpu.device) };
   }
@@ -143,7 +154,9 @@ class RepeatedShapes implements Painter<Repeated<Geometry>> {
       const { row, item, block, mesh, material } = shapes;
       const culls = !(store.flags[row] & NO_CULL);
       if (culls && !inView(row)) continue;
-      if (item) item.quads = block.sort(view.forward, shapes.faded) * mesh.geometry.triangles * (material.features & DOUBLE_SIDED ? 2 : 1);
+      if (item)
+        item.quads =
+          block.sort(view.forward, shapes.faded) * mesh.geometry.triangles * (material.features & DOUBLE_SIDED ? 2 : 1);
       if (!shapes.draws.length) continue;
       const ranges = culls ? this.rangesIn(view, shapes) : undefined;
       frame.steps.push({
@@ -156,7 +169,10 @@ class RepeatedShapes implements Painter<Repeated<Geometry>> {
 
   /** The starts and ends of the stretches of the hierarchy's order that are in view; undefined to draw all, in their own order. */
   private rangesIn(view: View, shapes: Shapes): number[] | undefined {
-    const { hierarchy, copies: { count, row } } = shapes.repeated;
+    const {
+      hierarchy,
+      copies: { count, row },
+    } = shapes.repeated;
     if (count <= MANY || !hierarchy.ready) return undefined;
     if (shapes.clusters?.hierarchy !== hierarchy) {
       shapes.clusters = { hierarchy, boxes: hierarchy.boxesOfRuns(CLUSTER) };
@@ -175,7 +191,11 @@ class RepeatedShapes implements Painter<Repeated<Geometry>> {
 
   /** Returns the count of draws. */
   private draw(pass: GPURenderPassEncoder, shapes: Shapes, variant: Variant, ranges?: number[]): number {
-    const { kinds, draws, block: { lists } } = shapes;
+    const {
+      kinds,
+      draws,
+      block: { lists },
+    } = shapes;
     const sifts = draws.length > 1 || !!(kinds & (SEE_THROUGH | CLEAR));
     let calls = 0;
     for (const features of draws) {
@@ -189,7 +209,14 @@ class RepeatedShapes implements Painter<Repeated<Geometry>> {
   }
 
   private drawRanges(pass: GPURenderPassEncoder, shapes: Shapes, ranges = [0, shapes.repeated.copies.count]): number {
-    const { mesh: { geometry, indicesAt, copies: run, block: { page } } } = shapes;
+    const {
+      mesh: {
+        geometry,
+        indicesAt,
+        copies: run,
+        block: { page },
+      },
+    } = shapes;
     const indices = geometry.indices.length;
     let calls = 0;
     pass.setBindGroup(1, this.renderer.sources(page, shapes.material.sheet));
@@ -207,7 +234,12 @@ class RepeatedShapes implements Painter<Repeated<Geometry>> {
     return calls;
   }
 
-  silhouette(pass: GPURenderPassEncoder, row: number, index: number | null, use: (source: string, layout: GPUBindGroupLayout) => void): void {
+  silhouette(
+    pass: GPURenderPassEncoder,
+    row: number,
+    index: number | null,
+    use: (source: string, layout: GPUBindGroupLayout) => void,
+  ): void {
     const shapes = this.byRow.get(row);
     if (!shapes || (index ?? 0) >= shapes.repeated.copies.count) return;
     use(copiesSourceWgsl({ features: shapes.mesh.features, lists: shapes.block.lists }), this.layout);

@@ -17,7 +17,10 @@ export class LampGrid {
 
   /** Each grid serves ranges up to its cells' size, and within a factor of that which is 4 unless the grids would run out. */
   private chooseSizes(spheres: readonly number[]): void {
-    const ranges = new Float64Array(spheres.length / 4).map((_, index) => spheres[index * 4 + 3]).sort().reverse();
+    const ranges = new Float64Array(spheres.length / 4)
+      .map((_, index) => spheres[index * 4 + 3])
+      .sort()
+      .reverse();
     for (let factor = 4; factor === 4 || this.sizes.length > MOST_GRIDS; factor *= factor) {
       this.sizes = [];
       for (const range of ranges) if (!this.sizes.length || range * factor < this.sizes.at(-1)!) this.sizes.push(range);
@@ -39,7 +42,10 @@ export class LampGrid {
     for (let lamp = 0; lamp < count; lamp++) {
       const grid = this.sizes.findLastIndex((size) => size >= spheres[lamp * 4 + 3]);
       const inCells = (part: number): number => spheres[lamp * 4 + part] / this.sizes[grid];
-      const x = inCells(0) % GRID_SIDE, y = inCells(1) % GRID_SIDE, z = inCells(2) % GRID_SIDE, reach = inCells(3) + MARGIN;
+      const x = inCells(0) % GRID_SIDE,
+        y = inCells(1) % GRID_SIDE,
+        z = inCells(2) % GRID_SIDE,
+        reach = inCells(3) + MARGIN;
       for (let i = Math.floor(x - reach); i <= x + reach; i++) {
         for (let j = Math.floor(y - reach); j <= y + reach; j++) {
           for (let k = Math.floor(z - reach); k <= z + reach; k++) {

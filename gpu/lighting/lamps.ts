@@ -41,7 +41,14 @@ export class Lamps implements Painter {
 
   /** Writes a new lamp, or writes one again. Returns the place of its shadow word. */
   write(row: number, light: Light): number {
-    const { spheres, lampOfRow, renderer: { lighting: { table }, store: { world } } } = this;
+    const {
+      spheres,
+      lampOfRow,
+      renderer: {
+        lighting: { table },
+        store: { world },
+      },
+    } = this;
     this.moved ||= !lampOfRow.has(row);
     const lamp = cached(lampOfRow, row, () => (light.range < Infinity ? lampOfRow.size : this.unranged++));
     const base = lamp * LAMP.words;
@@ -78,7 +85,14 @@ export class Lamps implements Painter {
   }
 
   private writeGrids(): void {
-    const { grid, spheres, unranged, renderer: { lighting: { table, uniform } } } = this;
+    const {
+      grid,
+      spheres,
+      unranged,
+      renderer: {
+        lighting: { table, uniform },
+      },
+    } = this;
     const bucketsAt = this.lampOfRow.size * LAMP.words;
     if (spheres.length) grid.write(table, bucketsAt, spheres, unranged);
     else grid.sizes = [];

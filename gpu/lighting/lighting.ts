@@ -72,7 +72,8 @@ export class Lighting implements Painter<Light> {
   constructor(private readonly renderer: Renderer) {
     const { gpu, resources } = renderer;
     this.comparing = gpu.once('compare', (device) =>
-      device.createSampler({ compare: 'greater-equal', minFilter: 'linear', magFilter: 'linear' }));
+      device.createSampler({ compare: 'greater-equal', minFilter: 'linear', magFilter: 'linear' }),
+    );
     this.panoramic = samplerOf(gpu, ['repeat', 'clamp-to-edge']);
     this.uniform = new Mirror(resources, 'lighting', LIGHTING.words, GPUBufferUsage.UNIFORM);
     this.table = new Mirror(resources, 'lamps');

@@ -22,8 +22,9 @@ const SWITCHES: Record<string, number> = {
 export function flagsOf({ path, stroke }: Line): number {
   const { join, cap, arrow, dash, colors, picture, tile } = stroke;
   const shape = SWITCHES[join] | SWITCHES[cap] | SWITCHES[arrow];
-  const image = !picture ? 0 :
-    flag.IMAGE | (tile ? (inPixels(tile) ? flag.PIXEL_TILE : 0) : flag.STRETCHED | (stroke.flow ? 0 : flag.CLAMPED));
+  const image = !picture
+    ? 0
+    : flag.IMAGE | (tile ? (inPixels(tile) ? flag.PIXEL_TILE : 0) : flag.STRETCHED | (stroke.flow ? 0 : flag.CLAMPED));
   return (
     SWITCHES[path.topology] |
     shape |
@@ -46,7 +47,7 @@ export function sameBody(a: Line, b: Line): boolean {
 const pointsOf = (path: Path): number => path.count + +(path.topology === 'loop');
 /** Each pair starts its patterns afresh, and needs none. The totals of runs follow the points' phases. */
 const phaseWords = (path: Path): number =>
-  (path.topology === 'segments' ? 0 : pointsOf(path) + Math.ceil(path.segments / POINTS_PER_RUN));
+  path.topology === 'segments' ? 0 : pointsOf(path) + Math.ceil(path.segments / POINTS_PER_RUN);
 
 export const wordsOf = ({ path, stroke: { dash, colors, picture } }: Line): number =>
   LINE.words + (dash?.ends.length ?? 0) + pointsOf(path) * (colors ? 4 : 3) + phaseWords(path) * (+!!dash + +!!picture);

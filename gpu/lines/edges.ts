@@ -81,7 +81,10 @@ export class Edges implements Painter {
   constructor(private readonly renderer: Renderer) {
     this.solid = new StripList(renderer, EDGES, {});
     this.seeThrough = new StripList(renderer, EDGES, { blends: true });
-    this.blocks = new Pool((shape) => this.upload(shape), (block) => renderer.heap.free(block));
+    this.blocks = new Pool(
+      (shape) => this.upload(shape),
+      (block) => renderer.heap.free(block),
+    );
   }
 
   /** A header, points, edges, and the transform of each copy if there are any. */
@@ -91,7 +94,10 @@ export class Edges implements Painter {
     const copies = 'one' in shape ? shape.copies.count : 0;
     if (copies * edges.length > MOST_COPIED * 4) throw new RangeError(`the limit is ${formatCount(MOST_COPIED)} for all copies`);
     const block = this.renderer.heap.allocate(LINE.words + positions.length + edges.length + copies * AFFINE);
-    const { page: { u32, f32 }, address } = block;
+    const {
+      page: { u32, f32 },
+      address,
+    } = block;
     const pointsAt = (u32[address + LINE.at.pointsAt] = address + LINE.words);
     u32[address + LINE.at.quads] = (edges.length / 4) * (copies || 1);
     u32[address + LINE.at.edgesPerCopy] = copies && edges.length / 4;
@@ -104,7 +110,10 @@ export class Edges implements Painter {
       const at = pointsAt + positions.length + edges.length + index * AFFINE;
       const place = shape.place(index);
       f32.set(place, at);
-      f32.set(transform(place, 0, pivot!).map((part, axis) => part - shape.pivot[axis]), at + 9);
+      f32.set(
+        transform(place, 0, pivot!).map((part, axis) => part - shape.pivot[axis]),
+        at + 9,
+      );
     }
     return block;
   }
@@ -116,7 +125,9 @@ export class Edges implements Painter {
 
   private shapeAt(row: number): Shape | undefined {
     const content = this.renderer.store.shown(row);
-    return content?.bounds && (content.kind === 'surface' || content.kind === 'repeated surface') ? (content as Shape) : undefined;
+    return content?.bounds && (content.kind === 'surface' || content.kind === 'repeated surface')
+      ? (content as Shape)
+      : undefined;
   }
 
   private update(row: number): void {

@@ -1,7 +1,19 @@
 // Turns a line's segments and arrowheads into strips.
 import { ARROW_TRIM, ARROW_WIDTHS, SMALLEST_ARROW } from '../../src/lines/stroke.js';
 import {
-  CLOSING, END_ARROW, HEAD, JOINED_END, JOINED_START, LOOP, MITER, PAIRS, PIXEL_DASH, PIXEL_TILE, SHAPED, START_ARROW, STRETCHED,
+  CLOSING,
+  END_ARROW,
+  HEAD,
+  JOINED_END,
+  JOINED_START,
+  LOOP,
+  MITER,
+  PAIRS,
+  PIXEL_DASH,
+  PIXEL_TILE,
+  SHAPED,
+  START_ARROW,
+  STRETCHED,
 } from './flags.js';
 import { field, floatField, LINE } from './strip.wgsl.js';
 import { strokeWgsl } from './stroke.wgsl.js';

@@ -50,7 +50,13 @@ export class Lines implements Painter<Line> {
     const { store } = this.renderer;
     if (this.held[row]?.line !== line) this.hold(row, line);
     else if (!(bits & LOOK)) return;
-    const { block: { page, address }, flags, quads, sheet, solidColors } = this.held[row]!;
+    const {
+      block: { page, address },
+      flags,
+      quads,
+      sheet,
+      solidColors,
+    } = this.held[row]!;
     const { colors, picture, additive, onTop, flow } = line.stroke;
     const alpha = store.opacity[row] * (colors ? 1 : alphaOf(store.colorOf(row)));
     const solid = alpha === 1 && solidColors && picture?.opaque !== false && !additive && !onTop;

@@ -127,8 +127,12 @@ class OpaqueStrips implements Painter {
 
   constructor(private readonly renderer: Renderer) {
     const { RENDER_ATTACHMENT, TEXTURE_BINDING, COPY_DST } = GPUTextureUsage;
-    this.surfaces =
-      new Attachment(renderer.resources, 'surface depth', DEPTH_FORMAT, RENDER_ATTACHMENT | TEXTURE_BINDING | COPY_DST);
+    this.surfaces = new Attachment(
+      renderer.resources,
+      'surface depth',
+      DEPTH_FORMAT,
+      RENDER_ATTACHMENT | TEXTURE_BINDING | COPY_DST,
+    );
   }
 
   finish(frame: Frame): void {
@@ -138,8 +142,10 @@ class OpaqueStrips implements Painter {
     const resting = frame.steps.some((step) => 'depth' in step && step.depth === 'write');
     const view = resting ? surfaces.view(frame.width, frame.height, frame.samples) : surfaces.view(1, 1, frame.samples);
     const encode = (encoder: GPUCommandEncoder): void =>
-      encoder.copyTextureToTexture({ texture: this.renderer.depth.texture! }, { texture: surfaces.texture! },
-        [frame.width, frame.height]);
+      encoder.copyTextureToTexture({ texture: this.renderer.depth.texture! }, { texture: surfaces.texture! }, [
+        frame.width,
+        frame.height,
+      ]);
     if (resting) frame.steps.push({ order: UNPAINTED + 1, encode });
     for (const list of lists) {
       list.update();

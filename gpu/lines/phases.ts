@@ -63,8 +63,8 @@ export class Phases {
 
   set(row: number, measured: Measured): void {
     const old = this.lines.get(row);
-    this.stale ||= old?.block !== measured.block || old.segments !== measured.segments ||
-      `${old.fields}` !== `${measured.fields}`;
+    this.stale ||=
+      old?.block !== measured.block || old.segments !== measured.segments || `${old.fields}` !== `${measured.fields}`;
     this.lines.set(row, measured);
   }
 

@@ -1,6 +1,19 @@
 // Which samples of a strip its stroke covers, with SVG's joins, caps and dashes; and in what colour.
 import {
-  ADDITIVE, BEVEL, BUTT, CLAMPED, CLOSING, HEAD, IMAGE, JOINED_END, JOINED_START, MITER, PIXEL_DASH, PIXEL_TILE, SHAPED, SQUARE,
+  ADDITIVE,
+  BEVEL,
+  BUTT,
+  CLAMPED,
+  CLOSING,
+  HEAD,
+  IMAGE,
+  JOINED_END,
+  JOINED_START,
+  MITER,
+  PIXEL_DASH,
+  PIXEL_TILE,
+  SHAPED,
+  SQUARE,
 } from './flags.js';
 import { field, floatField } from './strip.wgsl.js';
 

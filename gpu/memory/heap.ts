@@ -63,7 +63,8 @@ export class Heap {
 
   /** Fill it at once through `block.page.u32` or `.f32`. Unless it is `rewritable`, it may never be written again. */
   allocate(words: number, rewritable = false): Block {
-    if (words > MOST_WORDS) throw new RangeError(`it needs ${Math.ceil(words / 2 ** 18)} MB in one GPU buffer; the limit is 128 MB`);
+    if (words > MOST_WORDS)
+      throw new RangeError(`it needs ${Math.ceil(words / 2 ** 18)} MB in one GPU buffer; the limit is 128 MB`);
     if (words > LARGEST_SHARED_BLOCK) {
       const page = this.newPage(Math.ceil(words / 4) * 4);
       this.resources.bulk += page.u32.byteLength;

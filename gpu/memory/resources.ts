@@ -36,7 +36,10 @@ export class Resources {
 
   private own<T extends Owned>(owned: T, size: number): T {
     // It rejects only if the device has gone, which is heard of elsewhere.
-    this.device.popErrorScope().then((error) => error && this.onShortage?.(/^(heap|sheet)$/.test(owned.label)), () => {});
+    this.device.popErrorScope().then(
+      (error) => error && this.onShortage?.(/^(heap|sheet)$/.test(owned.label)),
+      () => {},
+    );
     this.sizes.set(owned, size);
     this.bytes += size;
     return owned;
@@ -103,7 +106,10 @@ export class Attachment {
     const { texture, label, format, usage } = this;
     if (texture?.width !== width || texture.height !== height || texture.sampleCount !== sampleCount) {
       this.resources.release(texture);
-      this.texture = this.resources.texture({ label, size: [width, height], format, usage, sampleCount }, /^r8/.test(format) ? 1 : 4);
+      this.texture = this.resources.texture(
+        { label, size: [width, height], format, usage, sampleCount },
+        /^r8/.test(format) ? 1 : 4,
+      );
       this.held = this.texture.createView();
     }
     return this.held!;

@@ -89,7 +89,9 @@ export class Outlines implements Painter {
       const { page } = mesh.block;
       const { triangles } = content as Geometry;
       const vertices = 3 * (triangles > 4096 ? triangles : 2 ** Math.ceil(Math.log2(triangles)));
-      cached(groups, `${color} ${idOf(page)} ${vertices}`, (): Group => ({ color, rows: [], page, vertices, index })).rows.push(row);
+      cached(groups, `${color} ${idOf(page)} ${vertices}`, (): Group => ({ color, rows: [], page, vertices, index })).rows.push(
+        row,
+      );
     };
     // A shape's own ring shows while it is hovered, so that a click that selects it is seen at once.
     for (const row of store.subtrees(marks?.ringed ?? [])) if (!outlined.has(row)) add(row, marks!.color, marks!.index);
@@ -142,7 +144,13 @@ export class Outlines implements Painter {
     return [left, top, right - left, bottom - top];
   }
 
-  private pipeline(code: string, layouts: GPUBindGroupLayout[], samples: number, blend: GPUBlendState, depthCompare?: GPUCompareFunction) {
+  private pipeline(
+    code: string,
+    layouts: GPUBindGroupLayout[],
+    samples: number,
+    blend: GPUBlendState,
+    depthCompare?: GPUCompareFunction,
+  ) {
     const { gpu, sceneLayout } = this.renderer;
     return gpu.once(`outlines ${samples} ${layouts.map(idOf)} ${code}`, (device) => {
       const module = gpu.shader(code, 'outlines');
@@ -185,7 +193,12 @@ export class Outlines implements Painter {
     pass.end();
   }
 
-  private drawRings(pass: GPURenderPassEncoder, frame: Frame, mask: GPUTextureView, scissor: [number, number, number, number]): void {
+  private drawRings(
+    pass: GPURenderPassEncoder,
+    frame: Frame,
+    mask: GPUTextureView,
+    scissor: [number, number, number, number],
+  ): void {
     const { gpu } = this.renderer;
     const layout = gpu.layout('ring', () => [{ visibility: FRAGMENT, texture: {} }, SAMPLER_ENTRY]);
     pass.setPipeline(this.pipeline(ringWgsl, [layout], frame.samples, BLEND_OVER, 'always'));
@@ -198,7 +211,12 @@ export class Outlines implements Painter {
   private addBox(frame: Frame, box: readonly Vec3[], color: number): void {
     const { corners, renderer } = this;
     const layout = renderer.gpu.layout('hover box', () => [uniformEntry(VERTEX | FRAGMENT)]);
-    box.forEach((corner, index) => corners.f32.set(corner.map((part, axis) => part - frame.view.eye[axis]), index * 4));
+    box.forEach((corner, index) =>
+      corners.f32.set(
+        corner.map((part, axis) => part - frame.view.eye[axis]),
+        index * 4,
+      ),
+    );
     corners.f32.set(premultiplied(color, BOX_OPACITY), 32);
     corners.touch(0, 36);
     frame.drawCalls++;

@@ -29,7 +29,10 @@ export async function findMistake(gpu: Gpu, source: string): Promise<string | un
   const defined = Object.entries(SIGNATURES).filter(([name]) => findFunction(source, name) >= 0);
   if (!error) {
     if (!defined.length) return `WGSL: expected ${Object.values(SIGNATURES).join(' or ')}`;
-    return device.createComputePipelineAsync(descriptor).then(() => undefined, ({ message }) => `WGSL: ${message}`);
+    return device.createComputePipelineAsync(descriptor).then(
+      () => undefined,
+      ({ message }) => `WGSL: ${message}`,
+    );
   }
   const code = simulateWgsl(source);
   const line = error.lineNum - lineAt(code, code.length - source.length) + 1;

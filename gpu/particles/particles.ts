@@ -64,7 +64,10 @@ export class Particles implements Painter<Emitter> {
     const { resources } = renderer;
     this.arena = new Arena(resources);
     this.translucent = renderer.painter(Translucent);
-    this.kinds = new Pool((source) => new Kind(resources, source), (kind) => kind.jobs.destroy());
+    this.kinds = new Pool(
+      (source) => new Kind(resources, source),
+      (kind) => kind.jobs.destroy(),
+    );
     this.recipes = new Mirror(resources, 'particle recipes', RECIPE.words);
     this.sort = new Sort(resources);
   }
@@ -133,7 +136,8 @@ export class Particles implements Painter<Emitter> {
       if (count && emitter.settings.blend !== 'add' && shown.sortedAlong !== this.forward) {
         this.sort.add(ring.base, count, (shown.sortedAlong = this.forward));
       }
-      if (shown.simulation.wantsFrame(planes, frame.view.eye) || (running && store.flags[shown.row] & NO_CULL)) frame.animating = true;
+      if (shown.simulation.wantsFrame(planes, frame.view.eye) || (running && store.flags[shown.row] & NO_CULL))
+        frame.animating = true;
     }
     frame.steps.push({ order: SIMULATE, encode: (encoder) => this.encode(encoder) });
   }

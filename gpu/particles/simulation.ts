@@ -66,7 +66,11 @@ export class Simulation {
 
   /** Call it once a frame. It needs no other frame while nothing of it can be between the view's planes. */
   wantsFrame(planes: Float64Array, eye: Vec3): boolean {
-    const { emitter: { timeline, source, bounds }, world, flow } = this;
+    const {
+      emitter: { timeline, source, bounds },
+      world,
+      flow,
+    } = this;
     if (Number.isNaN(this.straysUntil)) {
       this.straysUntil = timeline.time + timeline.runs.reduce((longest, { life }) => Math.max(longest, life), 0);
     }

@@ -32,7 +32,10 @@ export class Points implements Painter<PointCloud> {
   private readonly translucent: Translucent;
 
   constructor(private readonly renderer: Renderer) {
-    this.clouds = new Pool((cloud) => upload(renderer.heap, cloud), (block) => renderer.heap.free(block));
+    this.clouds = new Pool(
+      (cloud) => upload(renderer.heap, cloud),
+      (block) => renderer.heap.free(block),
+    );
     this.translucent = renderer.painter(Translucent);
   }
 

@@ -48,8 +48,9 @@ export class Shadows implements Painter {
     const casters = (this.casters ??= new Casters(store));
     const side = lights.length > 4 ? 1024 : 2048;
     const old = this.texture?.width === side ? this.viewsOfRow : undefined;
-    this.viewsOfRow =
-      new Map(lights.map((light) => [light.row, this.viewsFor(light, frame.view, side, old?.get(light.row) ?? [])]));
+    this.viewsOfRow = new Map(
+      lights.map((light) => [light.row, this.viewsFor(light, frame.view, side, old?.get(light.row) ?? [])]),
+    );
     const views = [...this.viewsOfRow.values()].flat();
     this.makeRoom(side, views.length);
 

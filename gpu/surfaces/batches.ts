@@ -118,7 +118,9 @@ export class Batches {
   private rehouse(batch: Batch, places: number): void {
     const old = batch.members;
     batch.members = this.members.take(places)!;
-    this.members.u32.copyWithin(batch.members.address, old.address, old.address + old.words).fill(0, old.address, old.address + old.words);
+    this.members.u32
+      .copyWithin(batch.members.address, old.address, old.address + old.words)
+      .fill(0, old.address, old.address + old.words);
     this.members.touch(old.address, old.words);
     this.members.giveBack(old);
     this.writeRuns(batch);

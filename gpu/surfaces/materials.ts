@@ -8,7 +8,16 @@ import { Pool, Slots } from '../memory/pool.js';
 import type { Resources } from '../memory/resources.js';
 import type { Sampled, Sheet, Sheets } from '../textures/sheets.js';
 import {
-  CLIPPED, DOUBLE_SIDED, HAS_MATERIAL, IGNORES_ALPHA, MAP_FEATURES, MASKED, MATERIAL, NO_DECALS, NO_SHADOW, UNLIT,
+  CLIPPED,
+  DOUBLE_SIDED,
+  HAS_MATERIAL,
+  IGNORES_ALPHA,
+  MAP_FEATURES,
+  MASKED,
+  MATERIAL,
+  NO_DECALS,
+  NO_SHADOW,
+  UNLIT,
 } from './surface.wgsl.js';
 
 export interface Material {
@@ -47,7 +56,10 @@ export class Materials {
   private readonly byKey = new Map<string, Material>();
   private readonly slots = new Slots();
   /** Materials whose maps lie in the same sheets, sampled alike, share draws. */
-  private readonly sets = new Pool<string, Sheet>(() => this.sheets.combine(this.sampled), () => {});
+  private readonly sets = new Pool<string, Sheet>(
+    () => this.sheets.combine(this.sampled),
+    () => {},
+  );
   private sampled: (Sampled | undefined)[] = [];
   private readonly setKeys: string[] = [];
   private lastStyle?: Style;
@@ -104,7 +116,14 @@ export class Materials {
     const sampled = (this.sampled = textures.map((texture, slot) => {
       if (!texture) return undefined;
       const { sheet, layer } = this.sheets.hold(texture.picture);
-      const { scale: [x, y], offset, rotation, uvSet, wrap, nearest } = texture;
+      const {
+        scale: [x, y],
+        offset,
+        rotation,
+        uvSet,
+        wrap,
+        nearest,
+      } = texture;
       const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
       f32.set([cos * x, sin * y, offset[0], layer, -sin * x, cos * y, offset[1], uvSet], base + at.maps + slot * 8);
       features |= MAP_FEATURES[slot];

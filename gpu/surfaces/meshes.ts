@@ -81,4 +81,7 @@ export function uploadMesh(heap: Pick<Heap, 'allocate'>, geometry: Geometry, cop
 }
 
 export const meshPool = (heap: Heap): Pool<Geometry, Mesh> =>
-  new Pool((geometry) => uploadMesh(heap, geometry), (mesh) => heap.free(mesh.block));
+  new Pool(
+    (geometry) => uploadMesh(heap, geometry),
+    (mesh) => heap.free(mesh.block),
+  );

@@ -1,7 +1,15 @@
 import { commonWgsl, sourcesWgsl } from '../common.wgsl.js';
 import type { Renderer } from '../renderer.js';
 import {
-  CLIPPED, DOUBLE_SIDED, HAS_COLORS, HAS_MATERIAL, HAS_UVS2, MAPS, MASKED, surfaceFragmentWgsl, surfaceVertexWgsl,
+  CLIPPED,
+  DOUBLE_SIDED,
+  HAS_COLORS,
+  HAS_MATERIAL,
+  HAS_UVS2,
+  MAPS,
+  MASKED,
+  surfaceFragmentWgsl,
+  surfaceVertexWgsl,
 } from './surface.wgsl.js';
 
 /**

@@ -44,8 +44,11 @@ export const MATERIAL = struct('Material', {
 export const MESH = struct('Mesh', { indexCount: 'u32', indicesAt: 'u32' });
 
 export const vertexWords = (features: number): number =>
-  3 + (features & HAS_NORMALS ? 1 : 0) + (features & HAS_UVS ? 2 : 0) + (features & HAS_COLORS ? 1 : 0) +
-    (features & HAS_UVS2 ? 2 : 0);
+  3 +
+  (features & HAS_NORMALS ? 1 : 0) +
+  (features & HAS_UVS ? 2 : 0) +
+  (features & HAS_COLORS ? 1 : 0) +
+  (features & HAS_UVS2 ? 2 : 0);
 
 /** Needs `commonWgsl` and `sourcesWgsl`. A row's `data` is its mesh, and its `extra` is its features. */
 export const surfaceVertexWgsl = /* wgsl */ `

@@ -113,9 +113,14 @@ export class Surfaces implements Painter<Geometry> {
     const key = `${this.batches.version} ${resources.epoch} ${samples} ${mirrored} ${lighting.key}`;
     if (this.bundle?.key !== key || this.bundle.sceneGroup !== sceneGroup) {
       const recorded = [0, NO_DECALS].map((wanted) => {
-        const encoder = gpu.device.createRenderBundleEncoder({ colorFormats: [gpu.format], depthStencilFormat: DEPTH_FORMAT, sampleCount: samples });
+        const encoder = gpu.device.createRenderBundleEncoder({
+          colorFormats: [gpu.format],
+          depthStencilFormat: DEPTH_FORMAT,
+          sampleCount: samples,
+        });
         encoder.setBindGroup(0, sceneGroup);
-        for (const variant of opaqueVariants(samples, mirrored)) this.draw(encoder, this.culling, variant, NO_DECALS - wanted, wanted);
+        for (const variant of opaqueVariants(samples, mirrored))
+          this.draw(encoder, this.culling, variant, NO_DECALS - wanted, wanted);
         return encoder.finish({ label: 'opaque' });
       });
       this.bundle = { key, sceneGroup, recorded };

@@ -12,7 +12,12 @@ export function copyView(
 ): void {
   const pipeline = gpu.once(`copy ${format} ${result}`, (device) => {
     const module = gpu.shader(copyWgsl(result), 'copy');
-    return device.createRenderPipeline({ label: 'copy', layout: 'auto', vertex: { module }, fragment: { module, targets: [{ format }] } });
+    return device.createRenderPipeline({
+      label: 'copy',
+      layout: 'auto',
+      vertex: { module },
+      fragment: { module, targets: [{ format }] },
+    });
   });
   const sampler = gpu.once('bilinear', (device) => device.createSampler({ minFilter: 'linear', magFilter: 'linear' }));
   const entries = [from, sampler].map((resource, binding) => ({ binding, resource }));

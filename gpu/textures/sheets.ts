@@ -78,7 +78,8 @@ export class Sheets extends Pool<Picture, Placed> {
     const sheets = new Set<Sheet>();
     super(
       ({ width, height }) => {
-        const fits = (sheet: Sheet): boolean => sheet.width === width && sheet.height === height && sheet.layers.used < sheet.mostLayers;
+        const fits = (sheet: Sheet): boolean =>
+          sheet.width === width && sheet.height === height && sheet.layers.used < sheet.mostLayers;
         const sheet = [...sheets].find(fits) ?? new Sheet(resources, width, height);
         sheets.add(sheet);
         resources.bulk += width * height * 4;

@@ -105,8 +105,10 @@ export class Translucent implements Painter {
         });
       }),
     );
-    pass.setBindGroup(2,
-      this.bindings.of(layout, this.table.buffer, frame.depth, ...bindings.map((binding) => binding.bound(renderer))));
+    pass.setBindGroup(
+      2,
+      this.bindings.of(layout, this.table.buffer, frame.depth, ...bindings.map((binding) => binding.bound(renderer))),
+    );
     this.quads.draw(pass, frame, runs);
   }
 }

@@ -11,7 +11,11 @@ const docOf = (symbol, checker) => ts.displayPartsToString(symbol.getDocumentati
 export const tags = () => readdirSync(join(ROOT, 'elements')).flatMap((name) => /^(d3-.*)\.ts$/.exec(name)?.[1] ?? []);
 
 export function createProgram(options = {}) {
-  const config = ts.parseJsonConfigFileContent(ts.readConfigFile(join(ROOT, 'tsconfig.json'), ts.sys.readFile).config, ts.sys, ROOT);
+  const config = ts.parseJsonConfigFileContent(
+    ts.readConfigFile(join(ROOT, 'tsconfig.json'), ts.sys.readFile).config,
+    ts.sys,
+    ROOT,
+  );
   return ts.createProgram(config.fileNames, { ...config.options, incremental: false, tsBuildInfoFile: undefined, ...options });
 }
 
@@ -33,7 +37,14 @@ function inputTypeOf(kind) {
     const shapes = [...sizes].map((size) => ({ 1: 'number', 16: 'readonly number[]' })[size] ?? `Vec${size}`);
     return ['VectorInput', ...shapes].join(' | ');
   }
-  const named = { length: 'LengthInput', boolean: 'BooleanInput', list: 'ListInput', color: 'ColorInput', colors: 'ColorsInput', image: 'ImageInput' };
+  const named = {
+    length: 'LengthInput',
+    boolean: 'BooleanInput',
+    list: 'ListInput',
+    color: 'ColorInput',
+    colors: 'ColorsInput',
+    image: 'ImageInput',
+  };
   return kind.input ?? named[kind.type] ?? 'string | number';
 }
 
@@ -55,9 +66,16 @@ function membersOf(type, checker) {
 export async function describeElements(program = createProgram()) {
   const checker = program.getTypeChecker();
   const server = { middlewareMode: true, ws: false, watch: null };
-  const vite = await createServer({ root: ROOT, configFile: false, optimizeDeps: { noDiscovery: true }, plugins: [decoders()], server });
+  const vite = await createServer({
+    root: ROOT,
+    configFile: false,
+    optimizeDeps: { noDiscovery: true },
+    plugins: [decoders()],
+    server,
+  });
   const exported = (path, name) =>
-    checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(join(ROOT, 'elements', `${path}.ts`))))
+    checker
+      .getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(join(ROOT, 'elements', `${path}.ts`))))
       .find((symbol) => symbol.name === name);
 
   async function describe(path, name) {
@@ -74,7 +92,9 @@ export async function describeElements(program = createProgram()) {
     return { path, tag: name ? undefined : path, className, doc: docOf(symbol, checker), attributes, members };
   }
 
-  const events = checker.getDeclaredTypeOfSymbol(exported('event-map', 'D3EventMap')).getProperties()
+  const events = checker
+    .getDeclaredTypeOfSymbol(exported('event-map', 'D3EventMap'))
+    .getProperties()
     .map((symbol) => ({ name: symbol.name, doc: docOf(symbol, checker) }));
   try {
     const [elements, bases] = [[], [await describe('core/node', 'D3Node'), await describe('core/shape', 'D3Shape')]];

@@ -6,27 +6,50 @@ const documented = (attributes) => attributes.filter(({ name }) => name !== 'sty
 function moduleOf({ tag, className, doc, attributes, members }, events) {
   const path = `dist/lib/${tag}.js`;
   const declaration = { name: className, module: path };
-  const typed = (attribute) => ({ description: attribute.doc, type: { text: attribute.inputType }, default: defaultOf(attribute) });
+  const typed = (attribute) => ({
+    description: attribute.doc,
+    type: { text: attribute.inputType },
+    default: defaultOf(attribute),
+  });
   return {
     kind: 'javascript-module',
     path,
-    declarations: [{
-      kind: 'class',
-      name: className,
-      description: doc,
-      customElement: true,
-      tagName: tag,
-      attributes: documented(attributes).map((attribute) => ({ name: attribute.attribute, fieldName: attribute.name, ...typed(attribute) })),
-      members: [
-        ...documented(attributes).map((attribute) => ({ kind: 'field', name: attribute.name, attribute: attribute.attribute, ...typed(attribute) })),
-        ...members.map(({ name, doc: description, parameters }) => ({ kind: parameters ? 'method' : 'field', name, description, parameters })),
-      ],
-      // Every event bubbles to the scene.
-      events: events
-        .filter(({ name }) => tag === 'd3-scene' || name === 'd3-error')
-        .map(({ name, doc: description }) => ({ name, description, type: { text: `D3EventMap['${name}']` } })),
-    }],
-    exports: [{ kind: 'js', name: className, declaration }, { kind: 'custom-element-definition', name: tag, declaration }],
+    declarations: [
+      {
+        kind: 'class',
+        name: className,
+        description: doc,
+        customElement: true,
+        tagName: tag,
+        attributes: documented(attributes).map((attribute) => ({
+          name: attribute.attribute,
+          fieldName: attribute.name,
+          ...typed(attribute),
+        })),
+        members: [
+          ...documented(attributes).map((attribute) => ({
+            kind: 'field',
+            name: attribute.name,
+            attribute: attribute.attribute,
+            ...typed(attribute),
+          })),
+          ...members.map(({ name, doc: description, parameters }) => ({
+            kind: parameters ? 'method' : 'field',
+            name,
+            description,
+            parameters,
+          })),
+        ],
+        // Every event bubbles to the scene.
+        events: events
+          .filter(({ name }) => tag === 'd3-scene' || name === 'd3-error')
+          .map(({ name, doc: description }) => ({ name, description, type: { text: `D3EventMap['${name}']` } })),
+      },
+    ],
+    exports: [
+      { kind: 'js', name: className, declaration },
+      { kind: 'custom-element-definition', name: tag, declaration },
+    ],
   };
 }
 

@@ -16,7 +16,11 @@ const { npm_lifecycle_event: script, npm_command: command, INIT_CWD: started } =
 
 async function bundle() {
   const { dependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
-  const input = { index: 'elements/index.ts', core: 'gpu/index.ts', ...Object.fromEntries(tags().map((tag) => [tag, `elements/${tag}.ts`])) };
+  const input = {
+    index: 'elements/index.ts',
+    core: 'gpu/index.ts',
+    ...Object.fromEntries(tags().map((tag) => [tag, `elements/${tag}.ts`])),
+  };
   // The build adapts these two: on a server, Lit's own package would define a stand-in `customElements`.
   const external = Object.keys(dependencies).filter((name) => !['lit', 'gl-matrix'].includes(name));
   await build({ ...config, configFile: false });

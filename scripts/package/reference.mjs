@@ -7,14 +7,26 @@ const table = (headings, rows) =>
   rows.length ? [[headings, headings.map(() => '---'), ...rows].map((row) => `| ${row.map(cell).join(' | ')} |`).join('\n')] : [];
 
 const valuesOf = ({ type, keywords, expected }) =>
-  type === 'keyword' && keywords ? keywords.map(code).join(', ') : ({ color: 'colour', colors: 'colours', image: type, boolean: type })[type] ?? expected;
+  type === 'keyword' && keywords
+    ? keywords.map(code).join(', ')
+    : ({ color: 'colour', colors: 'colours', image: type, boolean: type }[type] ?? expected);
 
 function tablesOf(attributes, members) {
   const signature = ({ name, parameters }) =>
-    code(parameters ? `${name}(${parameters.map((parameter) => parameter.name + (parameter.optional ? '?' : '')).join(', ')})` : name);
+    code(
+      parameters
+        ? `${name}(${parameters.map((parameter) => parameter.name + (parameter.optional ? '?' : '')).join(', ')})`
+        : name,
+    );
   return [
-    ...table(['Attribute', 'Takes', 'Default', 'Meaning'], attributes.map((a) => [code(a.attribute), valuesOf(a.kind), code(defaultOf(a)), a.doc])),
-    ...table(['Member', 'Meaning'], members.map((member) => [signature(member), member.doc])),
+    ...table(
+      ['Attribute', 'Takes', 'Default', 'Meaning'],
+      attributes.map((a) => [code(a.attribute), valuesOf(a.kind), code(defaultOf(a)), a.doc]),
+    ),
+    ...table(
+      ['Member', 'Meaning'],
+      members.map((member) => [signature(member), member.doc]),
+    ),
   ];
 }
 
@@ -22,10 +34,16 @@ export function referenceOf({ elements, events }) {
   const byTag = Object.fromEntries(elements.map((element) => [element.tag, element]));
   const declaredOn = (tag) => byTag[tag].attributes.filter(({ name }) => name !== 'style');
   const shares = (tag, { declared }) => byTag[tag].attributes.some((other) => other.declared === declared);
-  const node = declaredOn('d3-group').filter((attribute) => elements.some(({ tag }) => tag === 'd3-line' && shares(tag, attribute)) || shares('d3-light', attribute));
+  const node = declaredOn('d3-group').filter(
+    (attribute) => elements.some(({ tag }) => tag === 'd3-line' && shares(tag, attribute)) || shares('d3-light', attribute),
+  );
   const surface = declaredOn('d3-group').filter((attribute) => !node.includes(attribute));
   const shape = declaredOn('d3-box').filter((attribute) => !shares('d3-group', attribute));
-  const groups = [['Every node', node], ['Surfaces', surface], ['Shapes', shape]];
+  const groups = [
+    ['Every node', node],
+    ['Surfaces', surface],
+    ['Shapes', shape],
+  ];
   const isCommon = ({ owner }) => owner === 'D3Node';
 
   const sectionOf = ({ tag, doc, members }) => {
@@ -33,16 +51,29 @@ export function referenceOf({ elements, events }) {
     const own = declaredOn(tag).filter((attribute) => !shares('d3-box', attribute));
     const links = inherited.map(([title]) => `[${title.toLowerCase()}](#${title.toLowerCase().replace(' ', '-')})`);
     const also = links.length ? ` See also: ${links.join(', ')}.` : '';
-    return [`## \`<${tag}>\``, cell(doc) + also, ...tablesOf(own, members.filter((member) => !isCommon(member)))];
+    return [
+      `## \`<${tag}>\``,
+      cell(doc) + also,
+      ...tablesOf(
+        own,
+        members.filter((member) => !isCommon(member)),
+      ),
+    ];
   };
   return `${[
     '# Reference',
     'Every tag, attribute and event. Each attribute is also a camelCase property; [Scenes and shapes](shapes.md) says how values are written.',
     '<!-- Written by `npm run docs` from the declarations in elements/. -->',
-    ...groups.flatMap(([title, attributes]) => [`## ${title}`, ...tablesOf(attributes, attributes === node ? byTag['d3-group'].members : [])]),
+    ...groups.flatMap(([title, attributes]) => [
+      `## ${title}`,
+      ...tablesOf(attributes, attributes === node ? byTag['d3-group'].members : []),
+    ]),
     ...[byTag['d3-scene'], ...elements.filter(({ tag }) => tag !== 'd3-scene')].flatMap(sectionOf),
     '## Events',
     'These bubble and are composed. For pointer events on shapes, see [Picking and events](events.md).',
-    ...table(['Event', 'Meaning'], events.map(({ name, doc }) => [code(name), doc])),
+    ...table(
+      ['Event', 'Meaning'],
+      events.map(({ name, doc }) => [code(name), doc]),
+    ),
   ].join('\n\n')}\n`;
 }

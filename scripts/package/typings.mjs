@@ -12,9 +12,12 @@ const lines = (items, line) => items.map(line).join('\n');
 const accessors = ({ tag, className, attributes }) => `
 import type * as Inputs from '${tag ? '.' : '..'}/inputs.js';
 export interface ${className} {
-${lines(own(attributes).filter(({ typedByHand }) => !typedByHand), (attribute) => `  ${comment(attribute.doc)}
+${lines(
+  own(attributes).filter(({ typedByHand }) => !typedByHand),
+  (attribute) => `  ${comment(attribute.doc)}
   get ${attribute.name}(): ${className}['values']['${attribute.name}'];
-  set ${attribute.name}(value: ${className}['values']['${attribute.name}'] | ${typeOf(attribute)} | false | null | undefined);`)}
+  set ${attribute.name}(value: ${className}['values']['${attribute.name}'] | ${typeOf(attribute)} | false | null | undefined);`,
+)}
 }
 `;
 
@@ -40,9 +43,12 @@ const props = (elements) => `import type * as Inputs from './elements/inputs.js'
 import './elements/index.js';
 /** The attributes of each tag, as templates write them. */
 export interface D3Attributes {
-${lines(elements, ({ tag, attributes }) => `  '${tag}': {
+${lines(
+  elements,
+  ({ tag, attributes }) => `  '${tag}': {
 ${lines(own(attributes), (attribute) => `    ${comment(attribute.doc)}\n    '${attribute.attribute}'?: ${propTypeOf(tag, attribute)} | false | null;`)}
-  };`)}
+  };`,
+)}
 }
 `;
 
@@ -85,7 +91,10 @@ declare module 'svelte/elements' {
 
 export function writeTypings(folder, program, { elements, bases }) {
   const { diagnostics } = program.emit();
-  if (diagnostics.length) throw new Error(diagnostics.map(({ file, messageText }) => `${file?.fileName}: ${messageText.messageText ?? messageText}`).join('\n'));
+  if (diagnostics.length)
+    throw new Error(
+      diagnostics.map(({ file, messageText }) => `${file?.fileName}: ${messageText.messageText ?? messageText}`).join('\n'),
+    );
   const mixin = join(folder, 'elements/core/attributes.d.ts');
   writeFileSync(mixin, readFileSync(mixin, 'utf8').replace(/(export type Properties<.*?> = )\{[^]*?\n\};/, '$1unknown;'));
   for (const element of [...bases, ...elements]) {

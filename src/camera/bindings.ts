@@ -2,7 +2,17 @@
 import { readKeyword, refuse, wordsOf, type Options } from './arguments.js';
 
 export const ACTIONS = [
-  'orbit', 'pan', 'slide', 'turn', 'roll', 'spin', 'zoom', 'stretch', 'advance', 'zoom-region', 'stretch-region',
+  'orbit',
+  'pan',
+  'slide',
+  'turn',
+  'roll',
+  'spin',
+  'zoom',
+  'stretch',
+  'advance',
+  'zoom-region',
+  'stretch-region',
 ] as const;
 
 export type Action = (typeof ACTIONS)[number];
@@ -25,20 +35,36 @@ const table = (...rows: [Action, string, string?][]): Binding[] =>
   rows.map(([action, buttons, keys = '']) => ({ buttons, keys, action }));
 
 const ORBIT = table(
-  ['orbit', 'left'], ['pan', 'right'], ['pan', 'middle'], ['pan', 'left', 'shift'], ['zoom-region', 'left', 'alt'],
+  ['orbit', 'left'],
+  ['pan', 'right'],
+  ['pan', 'middle'],
+  ['pan', 'left', 'shift'],
+  ['zoom-region', 'left', 'alt'],
 );
 
 export const PRESETS = {
   orbit: ORBIT,
   cad: ORBIT,
   map: table(
-    ['slide', 'left'], ['orbit', 'right'], ['slide', 'middle'], ['orbit', 'left', 'shift'], ['zoom-region', 'left', 'alt'],
+    ['slide', 'left'],
+    ['orbit', 'right'],
+    ['slide', 'middle'],
+    ['orbit', 'left', 'shift'],
+    ['zoom-region', 'left', 'alt'],
   ),
   walk: table(['turn', 'left'], ['turn', 'left', 'shift'], ['pan', 'right'], ['pan', 'middle']),
   presenter: table(
-    ['stretch', 'middle'], ['zoom', 'middle', 'shift'], ['pan', 'left', 'shift'], ['advance', 'right', 'shift'],
-    ['stretch-region', 'left right'], ['zoom-region', 'left right', 'shift'], ['turn', 'right', 'alt'], ['roll', 'left', 'alt'],
-    ['orbit', 'right', 'ctrl alt'], ['orbit', 'left'], ['spin', 'left', 'ctrl alt'],
+    ['stretch', 'middle'],
+    ['zoom', 'middle', 'shift'],
+    ['pan', 'left', 'shift'],
+    ['advance', 'right', 'shift'],
+    ['stretch-region', 'left right'],
+    ['zoom-region', 'left right', 'shift'],
+    ['turn', 'right', 'alt'],
+    ['roll', 'left', 'alt'],
+    ['orbit', 'right', 'ctrl alt'],
+    ['orbit', 'left'],
+    ['spin', 'left', 'ctrl alt'],
   ),
   none: [] as Binding[],
 };
@@ -65,7 +91,6 @@ export function readBindings(value: unknown): Binding[] {
 /** The last binding for exactly what is held wins, so a page overrides a preset by adding to it. */
 export function actionFor(bindings: readonly Binding[], held: Held, buttons = held.buttons): Action | undefined {
   const keys = KEYS.reduce((bits, key, index) => bits | (Number(held[`${key}Key`]) << index), 0);
-  const matches = (row: Binding): boolean =>
-    bitsOf('', row.buttons, BUTTONS) === buttons && bitsOf('', row.keys, KEYS) === keys;
+  const matches = (row: Binding): boolean => bitsOf('', row.buttons, BUTTONS) === buttons && bitsOf('', row.keys, KEYS) === keys;
   return bindings.findLast(matches)?.action;
 }

@@ -12,11 +12,13 @@ import { fitLabelled } from './overhang.js';
 
 type Command = (camera: Camera, stage: Stage, values: readonly unknown[], options: Options) => Path;
 
-const swing = (how: typeof turn): Command => (camera, stage, values, { free }) => {
-  const yaw = read('yaw', angle, values[0]);
-  const pitch = read('pitch', angle, values[1] ?? 0);
-  return (t) => how(camera, stage, yaw * t, pitch * t, !!free);
-};
+const swing =
+  (how: typeof turn): Command =>
+  (camera, stage, values, { free }) => {
+    const yaw = read('yaw', angle, values[0]);
+    const pitch = read('pitch', angle, values[1] ?? 0);
+    return (t) => how(camera, stage, yaw * t, pitch * t, !!free);
+  };
 
 export const COMMANDS = {
   zoom(camera, stage, [factor], { y, at }) {

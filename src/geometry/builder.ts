@@ -22,7 +22,12 @@ export class Builder {
   face(...corners: Vec3[]): this {
     const [a, b, c] = corners;
     const normal = cross(subtract(b, a), subtract(c, a));
-    const uvs: Vec2[] = [[0, 1], [1, 1], [corners.length === 3 ? 0.5 : 1, 0], [0, 0]];
+    const uvs: Vec2[] = [
+      [0, 1],
+      [1, 1],
+      [corners.length === 3 ? 0.5 : 1, 0],
+      [0, 0],
+    ];
     const [first] = corners.map((corner, index) => this.vertex(corner, normal, uvs[index]));
     for (let last = 2; last < corners.length; last++) this.indices.push(first, first + last - 1, first + last);
     return this;
@@ -35,7 +40,8 @@ export class Builder {
       const flat = profile[0][1] === profile.at(-1)![1];
       for (let step = 0; step <= segments; step++) {
         const turn = ((step % segments) / segments) * 2 * Math.PI;
-        const x = -Math.sin(turn), z = -Math.cos(turn);
+        const x = -Math.sin(turn),
+          z = -Math.cos(turn);
         const uv: Vec2 = flat ? [0.5 + x * radius, 0.5 + z * radius * up] : [step / segments, ring / (profile.length - 1)];
         const below = this.vertex([x * radius, y, z * radius], [x * out, up, z * out], uv);
         const above = below - segments - 1;

@@ -26,9 +26,12 @@ export function rebased(points: ArrayLike<number>): { positions: Float32Array; c
 export function smoothNormals(p: Float32Array, indices: Uint32Array): Float32Array {
   const normals = new Float32Array(p.length);
   for (let at = 0; at < indices.length; at += 3) {
-    const a = indices[at] * 3, b = indices[at + 1] * 3, c = indices[at + 2] * 3;
+    const a = indices[at] * 3,
+      b = indices[at + 1] * 3,
+      c = indices[at + 2] * 3;
     for (let axis = 0; axis < 3; axis++) {
-      const u = (axis + 1) % 3, v = (axis + 2) % 3;
+      const u = (axis + 1) % 3,
+        v = (axis + 2) % 3;
       const part = (p[b + u] - p[a + u]) * (p[c + v] - p[a + v]) - (p[b + v] - p[a + v]) * (p[c + u] - p[a + u]);
       normals[a + axis] += part;
       normals[b + axis] += part;
@@ -45,9 +48,11 @@ export function meshGeometry(lists: MeshLists, report: (problem: string) => void
     if (!list || list.length === vertices * stride) return list ?? undefined;
     report(`${name} has ${list.length / stride} entries; expected one for each of the ${vertices} positions`);
   };
-  if (!lists.indices && vertices % 3) throw new Error(`positions has ${vertices} points; without indices, expected three for each triangle`);
+  if (!lists.indices && vertices % 3)
+    throw new Error(`positions has ${vertices} points; without indices, expected three for each triangle`);
   const stray = lists.indices?.find((index) => !(index >= 0 && index < vertices && Number.isInteger(index)));
-  if (stray !== undefined) throw new Error(`indices holds ${stray}; expected whole numbers below ${vertices}, the count of positions`);
+  if (stray !== undefined)
+    throw new Error(`indices holds ${stray}; expected whole numbers below ${vertices}, the count of positions`);
   const { positions, centre } = rebased(lists.positions);
   const indices = lists.indices ? new Uint32Array(lists.indices) : undefined;
   const normals = perVertex('normals', lists.normals, 3);

@@ -7,11 +7,19 @@ const H = 0.5;
 const SEGMENTS = 48;
 const SPHERE_RINGS = 24;
 /** The corners of the base as x and z, counter-clockwise from above, from the front left. */
-const BASE = [[-H, H], [H, H], [H, -H], [-H, -H]];
+const BASE = [
+  [-H, H],
+  [H, H],
+  [H, -H],
+  [-H, -H],
+];
 const corner = (index: number, y: number): Vec3 => [BASE[index % 4][0], y, BASE[index % 4][1]];
 const level = (y: number): Vec3[] => BASE.map((_, index) => corner(index, y));
 const FLOOR = level(-H).reverse();
-const ROUND_FLOOR: ProfilePoint[] = [[H, -H, 0, -1], [0, -H, 0, -1]];
+const ROUND_FLOOR: ProfilePoint[] = [
+  [H, -H, 0, -1],
+  [0, -H, 0, -1],
+];
 
 function primitive(build: (builder: Builder) => void): () => Geometry {
   let geometry: Geometry | undefined;
@@ -49,12 +57,23 @@ export const sphere = primitive((builder) => {
 
 export const cylinder = primitive((builder) =>
   builder
-    .lathe(SEGMENTS, [[H, H, 1, 0], [H, -H, 1, 0]])
-    .lathe(SEGMENTS, [[0, H, 0, 1], [H, H, 0, 1]])
+    .lathe(SEGMENTS, [
+      [H, H, 1, 0],
+      [H, -H, 1, 0],
+    ])
+    .lathe(SEGMENTS, [
+      [0, H, 0, 1],
+      [H, H, 0, 1],
+    ])
     .lathe(SEGMENTS, ROUND_FLOOR),
 );
 
 // Several rings keep the shading and the image from shearing toward the apex.
 export const cone = primitive((builder) =>
-  builder.lathe(SEGMENTS, [0, 0.25, 0.5, 0.75, 1].map((down) => [down * H, H - down, 2, 1])).lathe(SEGMENTS, ROUND_FLOOR),
+  builder
+    .lathe(
+      SEGMENTS,
+      [0, 0.25, 0.5, 0.75, 1].map((down) => [down * H, H - down, 2, 1]),
+    )
+    .lathe(SEGMENTS, ROUND_FLOOR),
 );

@@ -66,12 +66,15 @@ export class Repeated<One extends Geometry | Billboard = Geometry | Billboard> i
 
   measure(index: number, out: Float64Array): void {
     const { copies, box, sweep } = this;
-    const x = scaleOf(copies, index, 0), y = scaleOf(copies, index, 1), z = scaleOf(copies, index, 2);
+    const x = scaleOf(copies, index, 0),
+      y = scaleOf(copies, index, 1),
+      z = scaleOf(copies, index, 2);
     const spill = sweep * Math.max(Math.abs(x), Math.abs(y), Math.abs(z));
     for (let axis = 0; axis < 3; axis++) {
       const place = copies.positions[index * 3 + axis];
       const scale = axis ? (axis > 1 ? z : y) : x;
-      const low = sweep ? -spill : box[axis] * scale, high = sweep ? spill : box[axis + 3] * scale;
+      const low = sweep ? -spill : box[axis] * scale,
+        high = sweep ? spill : box[axis + 3] * scale;
       out[axis] = place + (low < high ? low : high);
       out[axis + 3] = place + (low < high ? high : low);
     }
@@ -98,7 +101,8 @@ export class Repeated<One extends Geometry | Billboard = Geometry | Billboard> i
       const far = alike || copies.count <= MANY ? one.reach(...inward) : reachOfBounds(one.bounds!, ...inward);
       return far + ((one as Content).radius ?? 0) * Math.hypot(...inward) + x * m[9] + y * m[10] + z * m[11];
     };
-    if (alike) return exact(0) - reachOfPoints(copies.positions.subarray(0, 3), x, y, z) + reachOfPoints(copies.positions, x, y, z);
+    if (alike)
+      return exact(0) - reachOfPoints(copies.positions.subarray(0, 3), x, y, z) + reachOfPoints(copies.positions, x, y, z);
     let most = -Infinity;
     // A coarse look first lets boxes rule out nearly all the rest, even in a sorted list.
     for (const stride of [997, 1]) {

@@ -21,7 +21,12 @@ export class Billboard extends Label<BillboardLook> {
   }
 
   override covers(u: number, v: number, time: number): boolean {
-    const { picture, sheet: [columns, rows], frame, fps } = this.look;
+    const {
+      picture,
+      sheet: [columns, rows],
+      frame,
+      fps,
+    } = this.look;
     const cell = (frame + Math.floor(time * fps)) % (columns * rows);
     return !picture || picture.alphaAt(((cell % columns) + u) / columns, (Math.floor(cell / columns) + v) / rows) > CLEAR;
   }

@@ -96,8 +96,15 @@ export class Label<Look extends LabelLook = LabelLook> implements Content {
     const farthest = (side: number, axis: number): number =>
       side * unit * Math.max(anchor[axis], 1 - anchor[axis]) + Math.abs(offset[axis]);
     if (Math.max(farthest(width, 0) / view.width, farthest(height, 1) / view.height) > WIDEST_FITTED) return;
-    return (later) => !this.pose(store, later, row) ? [] : [0, 1, 2, 3].flatMap((corner) => later.eye.map((part, axis) =>
-      part + pose.corner[axis] + pose.right[axis] * (corner & 1) * width + pose.down[axis] * (corner >> 1) * height));
+    return (later) =>
+      !this.pose(store, later, row)
+        ? []
+        : [0, 1, 2, 3].flatMap((corner) =>
+            later.eye.map(
+              (part, axis) =>
+                part + pose.corner[axis] + pose.right[axis] * (corner & 1) * width + pose.down[axis] * (corner >> 1) * height,
+            ),
+          );
   }
 
   /** Whether it shows anything at a point of its box, at a time in seconds. Without this, all of the box is picked. */

@@ -29,7 +29,13 @@ export class TextLabel extends Label<TextLook> {
   readonly area: Vec4;
 
   constructor(look: TextLook) {
-    const { width, height, background, fixed, lettering: { ink } } = look;
+    const {
+      width,
+      height,
+      background,
+      fixed,
+      lettering: { ink },
+    } = look;
     super('text', look, Math.max(0, -ink[0], -ink[1], ink[2] - width, ink[3] - height));
     const [least, most] = fixed ? [Math.max, Math.min] : [Math.min, Math.max];
     const joined: Vec4 = [least(ink[0], 0), least(ink[1], 0), most(ink[2], width), most(ink[3], height)];

@@ -71,7 +71,12 @@ function sightLines(camera: View, { min, max }: Bounds): { from: number; to: num
 
 /** Fine to coarse. The last holds all of `bounds`; the others exist only while its texels would show on screen. */
 export function sunViews(
-  direction: Vec3, bounds: Bounds, camera: View, side: number, most: number, old: readonly View[],
+  direction: Vec3,
+  bounds: Bounds,
+  camera: View,
+  side: number,
+  most: number,
+  old: readonly View[],
 ): View[] {
   const corners = Array.from({ length: 8 }, (_, index): Vec3 => {
     const part = (axis: number): number => (index & (1 << axis) ? bounds.max : bounds.min)[axis];
@@ -89,7 +94,8 @@ export function sunViews(
     const room = worldPerPixel(camera, start) * camera.height * 0.15;
     const axes = facing(direction, 1, side);
     const padded = points.flatMap((point) =>
-      [room, -room].map((step) => pointAlong({ origin: point, direction: alongAxes(axes, 1, 1, 0) }, step)));
+      [room, -room].map((step) => pointAlong({ origin: point, direction: alongAxes(axes, 1, 1, 0) }, step)),
+    );
     const view = covering(direction, padded, corners, side, old.slice(0, -1));
     if (view.window.top > whole.window.top * 0.6 || view.window.top <= (views.at(-1)?.window.top ?? 0)) break;
     views.push(view);

@@ -26,7 +26,9 @@ function* weld({ positions, bounds }: Geometry): Generator<void, Uint32Array> {
   const firsts = new Uint32Array(positions.length / 3);
   const table = tableFor(firsts.length);
   for (let vertex = 0; vertex < firsts.length; vertex++) {
-    const x = cell(vertex * 3), y = cell(vertex * 3 + 1), z = cell(vertex * 3 + 2);
+    const x = cell(vertex * 3),
+      y = cell(vertex * 3 + 1),
+      z = cell(vertex * 3 + 2);
     for (let slot = hash(x, y, z); ; slot++) {
       const other = (table[slot & (table.length - 1)] ||= vertex + 1) - 1;
       firsts[vertex] = other;
@@ -39,10 +41,17 @@ function* weld({ positions, bounds }: Geometry): Generator<void, Uint32Array> {
 
 /** The cosine of the angle by which the faces a b c and b a d turn from one plane, whichever way they are wound. */
 function bend(p: Float32Array, a: number, b: number, c: number, d: number): number {
-  let ee = 0, ec = 0, ed = 0, cc = 0, cd = 0, dd = 0;
+  let ee = 0,
+    ec = 0,
+    ed = 0,
+    cc = 0,
+    cd = 0,
+    dd = 0;
   for (let axis = 0; axis < 3; axis++) {
     const origin = p[a * 3 + axis];
-    const e = p[b * 3 + axis] - origin, toC = p[c * 3 + axis] - origin, toD = p[d * 3 + axis] - origin;
+    const e = p[b * 3 + axis] - origin,
+      toC = p[c * 3 + axis] - origin,
+      toD = p[d * 3 + axis] - origin;
     ee += e * e;
     ec += e * toC;
     ed += e * toD;
@@ -67,12 +76,16 @@ export function* findEdges(geometry: Geometry): Generator<void, Uint32Array> {
   let count = 0;
   for (let side = 0; side < indices.length; side++) {
     if (side % STEP === STEP - 1) yield;
-    const a = vertexAt(side, 0), b = vertexAt(side, 1), c = vertexAt(side, 2);
+    const a = vertexAt(side, 0),
+      b = vertexAt(side, 1),
+      c = vertexAt(side, 2);
     across[side] = -1;
     if (a === b || b === c || c === a) continue;
     for (let slot = hash(Math.min(a, b), Math.max(a, b)); ; slot++) {
       const other = (table[slot & (table.length - 1)] ||= side + 1) - 1;
-      const start = vertexAt(other, 0), end = vertexAt(other, 1), corner = vertexAt(other, 2);
+      const start = vertexAt(other, 0),
+        end = vertexAt(other, 1),
+        corner = vertexAt(other, 2);
       if (other === side) {
         across[side] = 0;
         count++;

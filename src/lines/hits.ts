@@ -35,7 +35,8 @@ function gaugeOf({ view, pixel, origin, direction }: Cast, centre: Vec3): number
   }
   const squeeze = (unit * view.width) / (window.right - window.left);
   const slant = dot(forward, direction);
-  const leanX = dot(right, direction) / slant, leanY = dot(up, direction) / slant;
+  const leanX = dot(right, direction) / slant,
+    leanY = dot(up, direction) / slant;
   const originDepth = dot(forward, origin) - dot(forward, view.eye);
   const planes = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, orthographic ? unit : 0, 0, 0, 0, originDepth];
   for (let axis = 0; axis < 3; axis++) {
@@ -66,9 +67,17 @@ interface Approach {
 
 /** Whether both ends are beyond one of the `sides`, as nearly all segments' are. */
 function passesBy(points: Float64Array, a: number, b: number): boolean {
-  const ax = points[a], ay = points[a + 1], az = points[a + 2], bx = points[b], by = points[b + 1], bz = points[b + 2];
+  const ax = points[a],
+    ay = points[a + 1],
+    az = points[a + 2],
+    bx = points[b],
+    by = points[b + 1],
+    bz = points[b + 2];
   for (let side = 0; side < 20; side += 4) {
-    const x = sides[side], y = sides[side + 1], z = sides[side + 2], w = -sides[side + 3];
+    const x = sides[side],
+      y = sides[side + 1],
+      z = sides[side + 2],
+      w = -sides[side + 3];
     if (x * ax + y * ay + z * az < w && x * bx + y * by + z * bz < w) return true;
   }
   return false;
@@ -77,14 +86,20 @@ function passesBy(points: Float64Array, a: number, b: number): boolean {
 /** The closest that the part of a segment past `near` comes to the pointer, by `gauge`. */
 function approach(path: Path, segment: number, near: number): Approach {
   const { points } = path;
-  const a = path.startOf(segment), b = path.endOf(segment);
+  const a = path.startOf(segment),
+    b = path.endOf(segment);
   const at = (plane: number, t: number): number => apply(gauge, plane, points, a) * (1 - t) + apply(gauge, plane, points, b) * t;
-  const depthA = at(12, 0), depthB = at(12, 1);
+  const depthA = at(12, 0),
+    depthB = at(12, 1);
   const cut = (near - depthA) / (depthB - depthA);
-  const from = depthA < near ? cut : 0, to = depthB < near ? cut : 1;
-  const w0 = at(8, from), w1 = at(8, to);
-  const x = at(0, from) / w0, y = at(4, from) / w0;
-  const dx = at(0, to) / w1 - x, dy = at(4, to) / w1 - y;
+  const from = depthA < near ? cut : 0,
+    to = depthB < near ? cut : 1;
+  const w0 = at(8, from),
+    w1 = at(8, to);
+  const x = at(0, from) / w0,
+    y = at(4, from) / w0;
+  const dx = at(0, to) / w1 - x,
+    dy = at(4, to) / w1 - y;
   const share = dx || dy ? Math.min(Math.max(-(x * dx + y * dy) / (dx * dx + dy * dy), 0), 1) : +(depthB < depthA);
   const t = from + ((to - from) * share * w0) / (share * w0 + (1 - share) * w1);
   return { segment, t, off: Math.sqrt((x + dx * share) ** 2 + (y + dy * share) ** 2), depth: at(12, t), pixelSize: at(8, t) };
@@ -97,18 +112,22 @@ function onArrowhead({ points }: Path, from: number, tip: number, near: number, 
   const [x, y] = [tipX / size, tipY / size];
   // Written so, the direction holds even when the other point is behind the eye.
   const fromSize = apply(gauge, 8, points, from);
-  const dx = apply(gauge, 0, points, from) - x * fromSize, dy = apply(gauge, 4, points, from) - y * fromSize;
-  const back = -(x * dx + y * dy) / Math.hypot(dx, dy), aside = Math.abs(x * dy - y * dx) / Math.hypot(dx, dy);
+  const dx = apply(gauge, 0, points, from) - x * fromSize,
+    dy = apply(gauge, 4, points, from) - y * fromSize;
+  const back = -(x * dx + y * dy) / Math.hypot(dx, dy),
+    aside = Math.abs(x * dy - y * dx) / Math.hypot(dx, dy);
   return back <= Math.max((pixels + units / size) * 2 * ARROW_WIDTHS, SMALLEST_ARROW) && aside <= back / 2;
 }
 
 /** Segments that follow one another under the pointer are one place on the line: the closest stands for them. */
 function placesOf(found: Approach[]): Approach[] {
   const places: Approach[] = [];
-  found.sort((a, b) => a.segment - b.segment).forEach((each, index) => {
-    if (!index || each.segment > found[index - 1].segment + 1) places.push(each);
-    else if (each.off < places.at(-1)!.off) places[places.length - 1] = each;
-  });
+  found
+    .sort((a, b) => a.segment - b.segment)
+    .forEach((each, index) => {
+      if (!index || each.segment > found[index - 1].segment + 1) places.push(each);
+      else if (each.off < places.at(-1)!.off) places[places.length - 1] = each;
+    });
   return places;
 }
 
@@ -128,7 +147,8 @@ export function raycastLine(line: Line, cast: Cast, row: number): void {
   const wings = arrow === 'none' ? 1 : ARROW_WIDTHS;
   const onHead = (segment: number): boolean => {
     const pairs = path.topology === 'segments';
-    const a = path.startOf(segment), b = path.endOf(segment);
+    const a = path.startOf(segment),
+      b = path.endOf(segment);
     return (
       (arrow !== 'start' && (pairs || segment === path.segments - 1) && onArrowhead(path, a, b, near, line.halfPixels, units)) ||
       (arrow !== 'end' && (pairs || !segment) && onArrowhead(path, b, a, near, line.halfPixels, units))
@@ -191,7 +211,8 @@ export function lineTouches(line: Line, { store, view, planes }: Region, row: nu
   const local = planesInto(matrix, widened(planes, view, line.halfPixels, line.halfUnits * greatestScale(matrix)), view.eye);
   const limit = { far: 0 };
   path.search(planesTest(local, ORIGIN), limit, (segment) => {
-    let from = 0, to = 1;
+    let from = 0,
+      to = 1;
     for (let plane = 0; plane < local.length && from <= to; plane += 4) {
       const a = apply(local, plane, path.points, path.startOf(segment)),
         b = apply(local, plane, path.points, path.endOf(segment));

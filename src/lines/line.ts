@@ -46,8 +46,11 @@ export class Line implements Content {
   ) {
     const { width, join, cap, arrow } = stroke;
     const half = amountOf(width) / 2;
-    const spill = Math.max(join === 'miter' ? stroke.miterLimit : 1, cap === 'square' ? Math.SQRT2 : 1,
-      arrow === 'none' ? 1 : ARROW_WIDTHS);
+    const spill = Math.max(
+      join === 'miter' ? stroke.miterLimit : 1,
+      cap === 'square' ? Math.SQRT2 : 1,
+      arrow === 'none' ? 1 : ARROW_WIDTHS,
+    );
     this.bounds = path.bounds;
     this.pivot = path.pivot;
     this.ownColorOnly = !!stroke.picture;

@@ -39,7 +39,8 @@ export class Path {
 
   lengthOf(segment: number): number {
     const { points } = this;
-    const a = this.startOf(segment), b = this.endOf(segment);
+    const a = this.startOf(segment),
+      b = this.endOf(segment);
     return Math.sqrt((points[b] - points[a]) ** 2 + (points[b + 1] - points[a + 1]) ** 2 + (points[b + 2] - points[a + 2]) ** 2);
   }
 
@@ -62,7 +63,8 @@ export class Path {
   private get hierarchy(): Hierarchy {
     const { points } = this;
     return (this.built ??= new Hierarchy(this.segments, (segment, box) => {
-      const a = this.startOf(segment), b = this.endOf(segment);
+      const a = this.startOf(segment),
+        b = this.endOf(segment);
       for (let axis = 0; axis < 3; axis++) {
         box[axis] = Math.min(points[a + axis], points[b + axis]);
         box[axis + 3] = Math.max(points[a + axis], points[b + axis]);

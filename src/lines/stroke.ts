@@ -17,7 +17,9 @@ export const dashList: Kind<readonly Length[]> = {
   type: 'list',
   expected: `none, or up to ${MOST_DASHES} lengths of 0 or more, all in px or all in world units`,
   read(value) {
-    const words = listedText(value).split(/[\s,;[\]"']+/, MOST_DASHES + 3).filter(Boolean);
+    const words = listedText(value)
+      .split(/[\s,;[\]"']+/, MOST_DASHES + 3)
+      .filter(Boolean);
     if (/^none$/i.test(words.join())) return [];
     const lengths = words.map(length.read) as Length[];
     if (lengths.length > MOST_DASHES || lengths.some((item) => item === undefined)) return undefined;

@@ -61,11 +61,19 @@ export const toMatrix = (m: ArrayLike<number>, at = 0): number[] =>
 
 /** out = a × b. `out` may be `b`. */
 export function multiply(out: Float64Array, at: number, a: Float64Array, aAt: number, b: Float64Array, bAt: number): void {
-  const a0 = a[aAt], a1 = a[aAt + 1], a2 = a[aAt + 2];
-  const a3 = a[aAt + 3], a4 = a[aAt + 4], a5 = a[aAt + 5];
-  const a6 = a[aAt + 6], a7 = a[aAt + 7], a8 = a[aAt + 8];
+  const a0 = a[aAt],
+    a1 = a[aAt + 1],
+    a2 = a[aAt + 2];
+  const a3 = a[aAt + 3],
+    a4 = a[aAt + 4],
+    a5 = a[aAt + 5];
+  const a6 = a[aAt + 6],
+    a7 = a[aAt + 7],
+    a8 = a[aAt + 8];
   for (let column = 0; column < AFFINE; column += 3) {
-    const x = b[bAt + column], y = b[bAt + column + 1], z = b[bAt + column + 2];
+    const x = b[bAt + column],
+      y = b[bAt + column + 1],
+      z = b[bAt + column + 2];
     out[at + column] = a0 * x + a3 * y + a6 * z;
     out[at + column + 1] = a1 * x + a4 * y + a7 * z;
     out[at + column + 2] = a2 * x + a5 * y + a8 * z;
@@ -84,8 +92,18 @@ export const determinant = (m: Float64Array, at = 0): number =>
 export function invert(out: Float64Array, m: Float64Array, at = 0): boolean {
   const volume = determinant(m, at);
   if (!volume) return false;
-  const a = m[at], b = m[at + 1], c = m[at + 2], d = m[at + 3], e = m[at + 4], f = m[at + 5];
-  const g = m[at + 6], h = m[at + 7], i = m[at + 8], x = m[at + 9], y = m[at + 10], z = m[at + 11];
+  const a = m[at],
+    b = m[at + 1],
+    c = m[at + 2],
+    d = m[at + 3],
+    e = m[at + 4],
+    f = m[at + 5];
+  const g = m[at + 6],
+    h = m[at + 7],
+    i = m[at + 8],
+    x = m[at + 9],
+    y = m[at + 10],
+    z = m[at + 11];
   out[0] = (e * i - f * h) / volume;
   out[1] = (c * h - b * i) / volume;
   out[2] = (b * f - c * e) / volume;

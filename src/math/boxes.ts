@@ -25,7 +25,8 @@ const scratch = new Float64Array(BOX);
 
 export function boundsOfPoints(points: ArrayLike<number>): Bounds | null {
   for (let axis = 0; axis < 3; axis++) {
-    let least = Infinity, most = -Infinity;
+    let least = Infinity,
+      most = -Infinity;
     for (let at = axis; at < points.length; at += 3) {
       const value = points[at];
       if (value < least) least = value;
@@ -57,7 +58,9 @@ export function reachOfPoints(points: ArrayLike<number>, x: number, y: number, z
 /** Whether a box, grown by `margin`, may lie inside planes from `frustumPlanes`. */
 export function boxInPlanes(boxes: Float64Array, at: number, planes: Float64Array, eye: Vec3, margin = 0): boolean {
   for (let plane = 0; plane < planes.length; plane += 4) {
-    const x = planes[plane], y = planes[plane + 1], z = planes[plane + 2];
+    const x = planes[plane],
+      y = planes[plane + 1],
+      z = planes[plane + 2];
     if (reachOfBox(boxes, at, x, y, z) - (x * eye[0] + y * eye[1] + z * eye[2]) + planes[plane + 3] < -margin) return false;
   }
   return true;

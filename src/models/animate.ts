@@ -6,7 +6,7 @@ import type { Channel } from './types.js';
 function keyAt(times: Float32Array, time: number): number {
   let [low, high] = [0, times.length - 1];
   while (low < high) {
-    const middle = low + high + 1 >> 1;
+    const middle = (low + high + 1) >> 1;
     if (times[middle] <= time) low = middle;
     else high = middle - 1;
   }

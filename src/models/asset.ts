@@ -39,8 +39,18 @@ const COMMON = 256;
 /** For points and lines that have no colour. It shows on light and dark pages. */
 const GREY = 0xff908478;
 const HAIRLINE: Omit<Stroke, 'colors'> = {
-  width: '1.5px', join: 'bevel', cap: 'butt', miterLimit: 1, arrow: 'none', dash: null, dashOffset: 0, flow: 0,
-  picture: null, tile: null, additive: false, onTop: false,
+  width: '1.5px',
+  join: 'bevel',
+  cap: 'butt',
+  miterLimit: 1,
+  arrow: 'none',
+  dash: null,
+  dashOffset: 0,
+  flow: 0,
+  picture: null,
+  tile: null,
+  additive: false,
+  onTop: false,
 };
 
 export function contentOf(primitive: Primitive, common = false): Content {
@@ -97,10 +107,15 @@ export async function createAsset(model: Model, pictures: (Picture | null)[], sl
     parts: Object.freeze([...nodeNamed.keys()]),
     clips: model.clips.map((clip) => ({ ...clip, name: clipName(clip.name) })),
     contents: [...piecesOf.values()].flat().map((piece) => piece.content),
-    styleOf: (material, overridden) => cached(cached(styles, material, () => new Map()), overridden, () => {
-      const left = Object.fromEntries(Object.entries(material).filter(([field]) => !overridden.split(' ').includes(field)));
-      // Recoloured glass is still glass.
-      return styleOfMaterial({ color: material.color && [1, 1, 1, material.color[3]], ...left }, pictures);
-    }),
+    styleOf: (material, overridden) =>
+      cached(
+        cached(styles, material, () => new Map()),
+        overridden,
+        () => {
+          const left = Object.fromEntries(Object.entries(material).filter(([field]) => !overridden.split(' ').includes(field)));
+          // Recoloured glass is still glass.
+          return styleOfMaterial({ color: material.color && [1, 1, 1, material.color[3]], ...left }, pictures);
+        },
+      ),
   };
 }

@@ -70,7 +70,7 @@ export async function buildPrimitive(run: ObjRun | undefined, source: ObjVertice
     firstCorner.push(at);
     earlier.push(latest[position]);
     for (let i = 0; i < 3; i++) positions.push(source.positions[position * 3 + i]);
-    return latest[position] = earlier.length - 1;
+    return (latest[position] = earlier.length - 1);
   };
   const face: number[] = [];
   let next = 0;
@@ -88,7 +88,9 @@ export async function buildPrimitive(run: ObjRun | undefined, source: ObjVertice
 
   const count = earlier.length;
   const primitive: Primitive = {
-    topology: run.topology, origin: source.origin, positions: positions.finish(),
+    topology: run.topology,
+    origin: source.origin,
+    positions: positions.finish(),
     indices: run.topology === 'points' ? undefined : indices.finish(),
     uvs: hasUvs ? new Float32Array(count * 2) : undefined,
     normals: hasNormals ? new Float32Array(count * 3) : undefined,
@@ -136,8 +138,9 @@ async function addNormals(primitive: Primitive, sums: Int32Array, slices: Slices
       const [a, b, c] = [indices[at] * 3, indices[at + 1] * 3, indices[at + 2] * 3];
       for (let axis = 0; axis < 3; axis++) {
         const [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
-        const area = (positions[b + u] - positions[a + u]) * (positions[c + v] - positions[a + v])
-          - (positions[b + v] - positions[a + v]) * (positions[c + u] - positions[a + u]);
+        const area =
+          (positions[b + u] - positions[a + u]) * (positions[c + v] - positions[a + v]) -
+          (positions[b + v] - positions[a + v]) * (positions[c + u] - positions[a + u]);
         for (let i = at; i < at + 3; i++) if (sums[indices[i]] >= 0) normals[sums[indices[i]] * 3 + axis] += area;
       }
     }

@@ -1,7 +1,8 @@
 import type { Slices } from './types.js';
 
-const [NEWLINE, RETURN, SPACE, HASH, PLUS, COMMA, MINUS, DOT, SLASH, ZERO, BACKSLASH] =
-  Array.from('\n\r #+,-./0\\', (letter) => letter.charCodeAt(0));
+const [NEWLINE, RETURN, SPACE, HASH, PLUS, COMMA, MINUS, DOT, SLASH, ZERO, BACKSLASH] = Array.from('\n\r #+,-./0\\', (letter) =>
+  letter.charCodeAt(0),
+);
 const POWERS_OF_TEN = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 const decoder = new TextDecoder();
 
@@ -104,7 +105,8 @@ export class Scanner {
       if (digit >= 0 && digit <= 9) {
         mantissa = mantissa * 10 + digit;
         digits++;
-      } else if (point < 0 && (bytes[at] === DOT || bytes[at] === COMMA)) point = digits; // Exporters follow the locale.
+      } else if (point < 0 && (bytes[at] === DOT || bytes[at] === COMMA))
+        point = digits; // Exporters follow the locale.
       else break;
     }
     let power = point < 0 ? 0 : point - digits;

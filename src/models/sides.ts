@@ -22,10 +22,15 @@ async function isSolid(primitives: Primitive[], slices: Slices): Promise<boolean
     const bits = new Int32Array(p.buffer, p.byteOffset, p.length);
     const at = (corner: number): number => (indices ? indices[corner] : corner) * 3;
     await slices.each((indices?.length ?? p.length / 3) / 3, (from, to) => {
-      let edges = 0, sum = 0;
+      let edges = 0,
+        sum = 0;
       for (let face = from; face < to; face++) {
-        const a = at(face * 3), b = at(face * 3 + 1), c = at(face * 3 + 2);
-        const u = hashOf(bits, a), v = hashOf(bits, b), w = hashOf(bits, c);
+        const a = at(face * 3),
+          b = at(face * 3 + 1),
+          c = at(face * 3 + 2);
+        const u = hashOf(bits, a),
+          v = hashOf(bits, b),
+          w = hashOf(bits, c);
         edges = (edges + edgeOf(u, v) + edgeOf(v, w) + edgeOf(w, u)) | 0;
         sum += p[a] * (p[b + 1] * p[c + 2] - p[b + 2] * p[c + 1]) + p[a + 1] * (p[b + 2] * p[c] - p[b] * p[c + 2]);
         sum += p[a + 2] * (p[b] * p[c + 1] - p[b + 1] * p[c]);

@@ -5,14 +5,15 @@ const SLICE_MS = 15;
 const STEP = 8192;
 
 /** Unlike a timer, a message is neither clamped nor throttled in a background tab. */
-const nextTask = (): Promise<void> => new Promise((resolve) => {
-  const { port1, port2 } = new MessageChannel();
-  port1.onmessage = () => {
-    port1.close();
-    resolve();
-  };
-  port2.postMessage(0);
-});
+const nextTask = (): Promise<void> =>
+  new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => {
+      port1.close();
+      resolve();
+    };
+    port2.postMessage(0);
+  });
 
 /** `check` is called after each pause, and may throw to end the work. */
 export function createSlices(signal?: AbortSignal, check?: () => void): Slices {

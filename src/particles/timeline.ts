@@ -63,8 +63,14 @@ export class Timeline {
     if (!(run.count > 0)) return;
     const last = this.runs.at(-1);
     const continues =
-      last && run.interval && !run.world && !last.world && last.interval === run.interval && last.life === run.life &&
-      last.id + last.count === run.id && Math.abs(last.born + last.count * last.interval - run.born) < 1e-6;
+      last &&
+      run.interval &&
+      !run.world &&
+      !last.world &&
+      last.interval === run.interval &&
+      last.life === run.life &&
+      last.id + last.count === run.id &&
+      Math.abs(last.born + last.count * last.interval - run.born) < 1e-6;
     if (continues) last.count += run.count;
     else this.runs.push(run);
     this.live += run.count;

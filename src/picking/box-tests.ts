@@ -20,14 +20,22 @@ export function pixelMargin(view: View): Margin {
 
 /** Gives the distance at which a ray enters a box, in lengths of its direction. It misses an empty box. */
 export function rayTest({ origin, direction }: Ray, margin?: Margin): BoxTest {
-  const x = origin[0], y = origin[1], z = origin[2];
+  const x = origin[0],
+    y = origin[1],
+    z = origin[2];
   // A tiny step in place of none keeps NaN out of the sums.
-  const perX = 1 / (direction[0] || 1e-200), perY = 1 / (direction[1] || 1e-200), perZ = 1 / (direction[2] || 1e-200);
-  const nearX = perX < 0 ? 3 : 0, nearY = perY < 0 ? 4 : 1, nearZ = perZ < 0 ? 5 : 2;
+  const perX = 1 / (direction[0] || 1e-200),
+    perY = 1 / (direction[1] || 1e-200),
+    perZ = 1 / (direction[2] || 1e-200);
+  const nearX = perX < 0 ? 3 : 0,
+    nearY = perY < 0 ? 4 : 1,
+    nearZ = perZ < 0 ? 5 : 2;
   const rounding = (Math.abs(x) + Math.abs(y) + Math.abs(z)) * 1e-14 + 1e-12;
   return (boxes, at, padding) => {
     const grown = margin ? margin(boxes, at, padding) + rounding : rounding;
-    const slackX = Math.abs(grown * perX), slackY = Math.abs(grown * perY), slackZ = Math.abs(grown * perZ);
+    const slackX = Math.abs(grown * perX),
+      slackY = Math.abs(grown * perY),
+      slackZ = Math.abs(grown * perZ);
     let entry = 0;
     let exit = (boxes[at + 3 - nearX] - x) * perX + slackX;
     let next = (boxes[at + nearX] - x) * perX - slackX;
@@ -41,13 +49,22 @@ export function rayTest({ origin, direction }: Ray, margin?: Margin): BoxTest {
 }
 
 /** Passes boxes that may lie inside planes as from `frustumPlanes`. */
-export const planesTest = (planes: Float64Array, eye: Vec3, margin?: Margin): BoxTest =>
-  (boxes, at, padding) => (boxInPlanes(boxes, at, planes, eye, margin?.(boxes, at, padding)) ? 0 : Infinity);
+export const planesTest =
+  (planes: Float64Array, eye: Vec3, margin?: Margin): BoxTest =>
+  (boxes, at, padding) =>
+    boxInPlanes(boxes, at, planes, eye, margin?.(boxes, at, padding)) ? 0 : Infinity;
 
 /** Planes about `eye` in the world, as planes about the origin of the space that `m` leads out of. Their normals are not units. */
-export function planesInto(m: Float64Array, planes: Float64Array, eye: Vec3, local = new Float64Array(planes.length)): Float64Array {
+export function planesInto(
+  m: Float64Array,
+  planes: Float64Array,
+  eye: Vec3,
+  local = new Float64Array(planes.length),
+): Float64Array {
   for (let at = 0; at < planes.length; at += 4) {
-    const x = planes[at], y = planes[at + 1], z = planes[at + 2];
+    const x = planes[at],
+      y = planes[at + 1],
+      z = planes[at + 2];
     for (let axis = 0; axis < 3; axis++) local[at + axis] = x * m[axis * 3] + y * m[axis * 3 + 1] + z * m[axis * 3 + 2];
     local[at + 3] = planes[at + 3] + x * (m[9] - eye[0]) + y * (m[10] - eye[1]) + z * (m[11] - eye[2]);
   }

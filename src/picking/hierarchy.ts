@@ -218,15 +218,18 @@ export class Hierarchy {
     stack[top++] = test(nodes, NODE, nodes[NODE + PADDING]);
     try {
       while (top > base) {
-        const entry = stack[--top], node = stack[--top] | 0;
+        const entry = stack[--top],
+          node = stack[--top] | 0;
         if (entry === Infinity || entry > limit.far) continue;
         if (node >= leaves) {
           pending.top = top;
-          for (let place = (node - leaves) * leafSize, end = Math.min(place + leafSize, count); place < end; place++) visit(order[place]);
+          for (let place = (node - leaves) * leafSize, end = Math.min(place + leafSize, count); place < end; place++)
+            visit(order[place]);
           continue;
         }
         const at = node * 2 * NODE;
-        const left = test(nodes, at, nodes[at + PADDING]), right = test(nodes, at + NODE, nodes[at + NODE + PADDING]);
+        const left = test(nodes, at, nodes[at + PADDING]),
+          right = test(nodes, at + NODE, nodes[at + NODE + PADDING]);
         // The nearer child goes on top.
         const rightFirst = right < left;
         stack[top++] = node * 2 + (rightFirst ? 0 : 1);

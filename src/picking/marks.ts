@@ -19,7 +19,8 @@ export const marksOf = new WeakMap<Store, Marks>();
 /** Bit 0 of a corner's number is its x, bit 1 its y and bit 2 its z. */
 export const cornersOf = ({ min, max }: Bounds, scale = 1): Vec3[] =>
   Array.from({ length: 8 }, (_, corner) => {
-    const along = (axis: number): number => (min[axis] + max[axis] + (max[axis] - min[axis]) * ((corner >> axis) & 1 ? scale : -scale)) / 2;
+    const along = (axis: number): number =>
+      (min[axis] + max[axis] + (max[axis] - min[axis]) * ((corner >> axis) & 1 ? scale : -scale)) / 2;
     return [along(0), along(1), along(2)];
   });
 

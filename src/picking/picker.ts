@@ -97,7 +97,14 @@ export class Picker {
   };
 
   /** A cast that keeps in `hits` all that `wanted` lets through, or only the first. */
-  private begin(ray: Ray, view: View, pixel: Vec2 | null, all: boolean, hits: RowHit[], wanted?: (hit: RowHit) => unknown): Sweep {
+  private begin(
+    ray: Ray,
+    view: View,
+    pixel: Vec2 | null,
+    all: boolean,
+    hits: RowHit[],
+    wanted?: (hit: RowHit) => unknown,
+  ): Sweep {
     const slant = dot(ray.direction, view.forward);
     const start = view.orthographic ? view.near : 0;
     const near = pixel ? (view.near - start) / slant : 0;
@@ -143,7 +150,13 @@ export class Picker {
   }
 
   /** The nearest opaque hit along a ray, of the rows that `accepts` lets through, whatever their `pick-mode`. */
-  opaqueAlong(ray: Ray, view: View, far = Infinity, accepts?: (row: number) => boolean, pixel: Vec2 | null = null): RowHit | undefined {
+  opaqueAlong(
+    ray: Ray,
+    view: View,
+    far = Infinity,
+    accepts?: (row: number) => boolean,
+    pixel: Vec2 | null = null,
+  ): RowHit | undefined {
     const hits: RowHit[] = [];
     const cast = this.begin(ray, view, pixel, false, hits, (hit) => hit.opaque);
     cast.far = Math.min(cast.far, far);
@@ -169,7 +182,10 @@ export class Picker {
     if (hits[0]?.cap) return [onCut(cast, hits[0])!];
     // A ray through the edge that two triangles share hits one surface.
     const repeats = (hit: RowHit, last?: RowHit): boolean =>
-      hit.row === last?.row && hit.index === last.index && tied(hit, last) && dot(hit.normal, ray.direction) * dot(last.normal, ray.direction) > 0;
+      hit.row === last?.row &&
+      hit.index === last.index &&
+      tied(hit, last) &&
+      dot(hit.normal, ray.direction) * dot(last.normal, ray.direction) > 0;
     return all ? hits.sort(this.compare).filter((hit, index) => !repeats(hit, hits[index - 1])) : hits;
   }
 
@@ -180,7 +196,8 @@ export class Picker {
     cast.surface = surface;
     for (const row of this.decals) {
       const at = row * BOX;
-      const near = isEmptyBox(boxes, at) || holds(boxes, at, surface.point, margin(boxes, at, this.paddings[row]) + surface.distance * TIE);
+      const near =
+        isEmptyBox(boxes, at) || holds(boxes, at, surface.point, margin(boxes, at, this.paddings[row]) + surface.distance * TIE);
       if (near && pickable(row)) content[row]!.raycast?.(cast, row);
     }
   }
@@ -195,7 +212,8 @@ export class Picker {
     const rows: number[] = [];
     const ask = (row: number): void => {
       const content = store.content[row]!;
-      if (content.raycast && !(store.flags[row] & UNPICKABLE) && (content.touches?.(region, row) ?? !!content.bounds)) rows.push(row);
+      if (content.raycast && !(store.flags[row] & UNPICKABLE) && (content.touches?.(region, row) ?? !!content.bounds))
+        rows.push(row);
     };
     hierarchy.search(test, { far: 0 }, (row) => {
       if (row < store.size && !isEmptyBox(store.boxes, row * BOX) && !test(store.boxes, row * BOX, paddings[row])) ask(row);

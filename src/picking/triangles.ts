@@ -33,9 +33,13 @@ export const hierarchyOf = (mesh: Triangles): Hierarchy =>
   cached(hierarchies, mesh, () => {
     const { positions: p, indices } = mesh;
     return new Hierarchy(indices.length / 3, (face, box) => {
-      const a = indices[face * 3] * 3, b = indices[face * 3 + 1] * 3, c = indices[face * 3 + 2] * 3;
+      const a = indices[face * 3] * 3,
+        b = indices[face * 3 + 1] * 3,
+        c = indices[face * 3 + 2] * 3;
       for (let axis = 0; axis < 3; axis++) {
-        const u = p[a + axis], v = p[b + axis], w = p[c + axis];
+        const u = p[a + axis],
+          v = p[b + axis],
+          w = p[c + axis];
         box[axis] = u < v ? (u < w ? u : w) : v < w ? v : w;
         box[axis + 3] = u > v ? (u > w ? u : w) : v > w ? v : w;
       }
@@ -56,9 +60,13 @@ export function raycastGeometry(mesh: Triangles, cast: Cast, row: number, toWorl
   if (!invert(inverse, m)) return;
   // Subtracting first keeps the detail of far-off shapes.
   const start = transform(inverse, 0, [from[0] - m[9], from[1] - m[10], from[2] - m[11]], 0);
-  const ox = start[0] - centre[0], oy = start[1] - centre[1], oz = start[2] - centre[2];
+  const ox = start[0] - centre[0],
+    oy = start[1] - centre[1],
+    oz = start[2] - centre[2];
   const direction = transform(inverse, 0, cast.direction, 0);
-  const dx = direction[0], dy = direction[1], dz = direction[2];
+  const dx = direction[0],
+    dy = direction[1],
+    dz = direction[2];
   const style = store.style[row];
   const { doubleSided } = style;
   const solid = !isSeeThrough(style, !!mesh.translucent) && store.opacity[row] * alphaOf(store.colorOf(row)) === 1;
@@ -67,7 +75,9 @@ export function raycastGeometry(mesh: Triangles, cast: Cast, row: number, toWorl
 
   const report = (face: number, distance: number, u: number, v: number, normal: Vec3, front: boolean): void => {
     const mix = (part: number): number =>
-      uvs![indices[face * 3] * 2 + part] * (1 - u - v) + uvs![indices[face * 3 + 1] * 2 + part] * u + uvs![indices[face * 3 + 2] * 2 + part] * v;
+      uvs![indices[face * 3] * 2 + part] * (1 - u - v) +
+      uvs![indices[face * 3 + 1] * 2 + part] * u +
+      uvs![indices[face * 3 + 2] * 2 + part] * v;
     cast.report({
       row,
       distance,
@@ -79,22 +89,39 @@ export function raycastGeometry(mesh: Triangles, cast: Cast, row: number, toWorl
       cap: capped && !front,
     });
   };
-  eachFace(mesh, () => rayTest({ origin: [ox, oy, oz], direction }), cast, (face) => {
-    const a = indices[face * 3] * 3, b = indices[face * 3 + 1] * 3, c = indices[face * 3 + 2] * 3;
-    const ux = p[b] - p[a], uy = p[b + 1] - p[a + 1], uz = p[b + 2] - p[a + 2];
-    const vx = p[c] - p[a], vy = p[c + 1] - p[a + 1], vz = p[c + 2] - p[a + 2];
-    const nx = uy * vz - uz * vy, ny = uz * vx - ux * vz, nz = ux * vy - uy * vx;
-    const facing = -(dx * nx + dy * ny + dz * nz);
-    if (facing === 0 || (facing < 0 && !bothSides)) return;
-    const sx = ox - p[a], sy = oy - p[a + 1], sz = oz - p[a + 2];
-    const qx = sy * dz - sz * dy, qy = sz * dx - sx * dz, qz = sx * dy - sy * dx;
-    const u = (vx * qx + vy * qy + vz * qz) / facing;
-    if (u < -1e-9) return;
-    const v = -(ux * qx + uy * qy + uz * qz) / facing;
-    if (v < -1e-9 || u + v > 1 + 1e-9) return;
-    const distance = (sx * nx + sy * ny + sz * nz) / facing;
-    if (distance >= cast.near && distance <= cast.far) report(face, distance, u, v, [nx, ny, nz], facing > 0);
-  });
+  eachFace(
+    mesh,
+    () => rayTest({ origin: [ox, oy, oz], direction }),
+    cast,
+    (face) => {
+      const a = indices[face * 3] * 3,
+        b = indices[face * 3 + 1] * 3,
+        c = indices[face * 3 + 2] * 3;
+      const ux = p[b] - p[a],
+        uy = p[b + 1] - p[a + 1],
+        uz = p[b + 2] - p[a + 2];
+      const vx = p[c] - p[a],
+        vy = p[c + 1] - p[a + 1],
+        vz = p[c + 2] - p[a + 2];
+      const nx = uy * vz - uz * vy,
+        ny = uz * vx - ux * vz,
+        nz = ux * vy - uy * vx;
+      const facing = -(dx * nx + dy * ny + dz * nz);
+      if (facing === 0 || (facing < 0 && !bothSides)) return;
+      const sx = ox - p[a],
+        sy = oy - p[a + 1],
+        sz = oz - p[a + 2];
+      const qx = sy * dz - sz * dy,
+        qy = sz * dx - sx * dz,
+        qz = sx * dy - sy * dx;
+      const u = (vx * qx + vy * qy + vz * qz) / facing;
+      if (u < -1e-9) return;
+      const v = -(ux * qx + uy * qy + uz * qz) / facing;
+      if (v < -1e-9 || u + v > 1 + 1e-9) return;
+      const distance = (sx * nx + sy * ny + sz * nz) / facing;
+      if (distance >= cast.near && distance <= cast.far) report(face, distance, u, v, [nx, ny, nz], facing > 0);
+    },
+  );
 }
 
 /** Whether any of a convex polygon, a segment or a point lies where `normal · point + w >= 0` for every plane. */
@@ -121,14 +148,30 @@ export function geometryTouches(mesh: Triangles, { store, view, planes }: Region
   const cuts = planesCutting(store, row, view.eye).flatMap(([x, y, z, d]) => [-x, -y, -z, d]);
   const local = planesInto(matrix, cuts.length ? Float64Array.of(...planes, ...cuts) : planes, view.eye);
   const limit = { far: 0 };
-  eachFace(mesh, () => planesTest(local, ORIGIN), limit, (face) => {
-    const a = indices[face * 3] * 3, b = indices[face * 3 + 1] * 3, c = indices[face * 3 + 2] * 3;
-    for (let at = 0; at < local.length; at += 4) {
-      const x = local[at], y = local[at + 1], z = local[at + 2], w = -local[at + 3];
-      const outside = x * p[a] + y * p[a + 1] + z * p[a + 2] < w && x * p[b] + y * p[b + 1] + z * p[b + 2] < w;
-      if (limit.far || (outside && x * p[c] + y * p[c + 1] + z * p[c + 2] < w)) return;
-    }
-    if (polygonInPlanes([a, b, c].map((at) => [p[at], p[at + 1], p[at + 2]]), local)) limit.far = -Infinity;
-  });
+  eachFace(
+    mesh,
+    () => planesTest(local, ORIGIN),
+    limit,
+    (face) => {
+      const a = indices[face * 3] * 3,
+        b = indices[face * 3 + 1] * 3,
+        c = indices[face * 3 + 2] * 3;
+      for (let at = 0; at < local.length; at += 4) {
+        const x = local[at],
+          y = local[at + 1],
+          z = local[at + 2],
+          w = -local[at + 3];
+        const outside = x * p[a] + y * p[a + 1] + z * p[a + 2] < w && x * p[b] + y * p[b + 1] + z * p[b + 2] < w;
+        if (limit.far || (outside && x * p[c] + y * p[c + 1] + z * p[c + 2] < w)) return;
+      }
+      if (
+        polygonInPlanes(
+          [a, b, c].map((at) => [p[at], p[at + 1], p[at + 2]]),
+          local,
+        )
+      )
+        limit.far = -Infinity;
+    },
+  );
   return !!limit.far;
 }

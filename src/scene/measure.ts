@@ -16,8 +16,12 @@ export const greatestScale = (m: Float64Array, at = 0): number =>
 
 /** Writes the world box of transformed bounds. */
 export function measureBox(out: Float64Array, at: number, m: Float64Array, { min, max }: Bounds, radius = 0): void {
-  const x = (min[0] + max[0]) / 2, y = (min[1] + max[1]) / 2, z = (min[2] + max[2]) / 2;
-  const halfX = max[0] - x, halfY = max[1] - y, halfZ = max[2] - z;
+  const x = (min[0] + max[0]) / 2,
+    y = (min[1] + max[1]) / 2,
+    z = (min[2] + max[2]) / 2;
+  const halfX = max[0] - x,
+    halfY = max[1] - y,
+    halfZ = max[2] - z;
   const spill = radius && radius * greatestScale(m);
   for (let axis = 0; axis < 3; axis++) {
     const centre = m[axis] * x + m[axis + 3] * y + m[axis + 6] * z + m[axis + 9];

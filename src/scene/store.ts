@@ -210,7 +210,8 @@ export class Store extends Tree {
         this.color[row] = this.ownFlags[row] & COLORED ? this.ownColor[row] : this.color[parent];
         this.opacity[row] = this.ownOpacity[row] * this.opacity[parent];
       }
-      if (bits & STYLE) this.style[row] = this.ownStyle[row] ? { ...this.style[parent], ...this.ownStyle[row] } : this.style[parent];
+      if (bits & STYLE)
+        this.style[row] = this.ownStyle[row] ? { ...this.style[parent], ...this.ownStyle[row] } : this.style[parent];
     }
     // To a reader, being hidden or shown is losing or gaining content.
     let changed = (this.flags[row] & HIDDEN) === wasHidden ? bits : bits | CONTENT;
@@ -218,7 +219,8 @@ export class Store extends Tree {
     if (changed & (TRANSFORM | CONTENT)) this.measure(row);
     for (let index = 0; index < this.watchers.length; index++) this.watchers[index].add(row, changed);
     if (bits & INHERITED) {
-      for (let child = this.firstChild[row]; child !== NONE; child = this.nextSibling[child]) this.derive(child, bits & INHERITED);
+      for (let child = this.firstChild[row]; child !== NONE; child = this.nextSibling[child])
+        this.derive(child, bits & INHERITED);
     }
   }
 
@@ -239,7 +241,9 @@ export class Store extends Tree {
 
   colorOf(row: number): number {
     const content = this.content[row];
-    return (content?.ownColorOnly ? this.ownFlags : this.flags)[row] & COLORED ? this.color[row] : (content?.defaultColor ?? WHITE);
+    return (content?.ownColorOnly ? this.ownFlags : this.flags)[row] & COLORED
+      ? this.color[row]
+      : (content?.defaultColor ?? WHITE);
   }
 
   /** From the content's space to the world. A size of 0 is replaced by `thinnest`, for those who need an inverse. */
@@ -250,7 +254,9 @@ export class Store extends Tree {
       for (let part = 0; part < AFFINE; part++) out[part] = world[this.style[row].copies!.row * AFFINE + part];
       return out;
     }
-    const x = contentSize[row * 3] || thinnest, y = contentSize[row * 3 + 1] || thinnest, z = contentSize[row * 3 + 2] || thinnest;
+    const x = contentSize[row * 3] || thinnest,
+      y = contentSize[row * 3 + 1] || thinnest,
+      z = contentSize[row * 3 + 2] || thinnest;
     const lift = this.ownFlags[row] & STANDS ? -(this.content[row]?.bounds?.min[1] ?? 0) * y : 0;
     for (let axis = 0; axis < 3; axis++) {
       out[axis] = world[at + axis] * x;

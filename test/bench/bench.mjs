@@ -34,8 +34,12 @@ function choose(option, known) {
 const wholeNumber = (text) => (/^[1-9]\d*$/.test(text) ? Number(text) : refuse(`"${text}" is not a positive whole number.`));
 
 const files = readdirSync(new URL('scenes', import.meta.url)).filter((file) => file.endsWith('.js'));
-const scenes = await Promise.all(choose('scene', files.map((file) => basename(file, '.js')))
-  .map(async (name) => ({ ...(await import(`./scenes/${name}.js`)).default, name })));
+const scenes = await Promise.all(
+  choose(
+    'scene',
+    files.map((file) => basename(file, '.js')),
+  ).map(async (name) => ({ ...(await import(`./scenes/${name}.js`)).default, name })),
+);
 if (options.profile) options.who ??= OURS;
 const entrants = choose('who', [...new Set(scenes.flatMap((scene) => Object.keys(scene.contenders)))]);
 const counts = options.count?.split(',').map(wholeNumber);
@@ -49,7 +53,12 @@ async function race(scene, count) {
     const browser = await launch({ hardware: options.hardware });
     let server;
     try {
-      server = await serveBench({ dist, imports: scene.imports, packages: scene.packages?.[who], minified: scene.minified?.[who] });
+      server = await serveBench({
+        dist,
+        imports: scene.imports,
+        packages: scene.packages?.[who],
+        minified: scene.minified?.[who],
+      });
       rows[who] = await measure(browser, server.url, { ...settings, scene, who, count });
     } catch (error) {
       console.error(`${who} did not finish ${scene.name}: ${error.message}`);
@@ -60,8 +69,10 @@ async function race(scene, count) {
   return rows;
 }
 
-console.log(`640x480, 4x MSAA, ${options.hardware ? 'this machine\'s GPU' : 'software WebGPU'}.`,
-  'Main-thread CPU ms; "wall" is ms until the GPU has finished.');
+console.log(
+  `640x480, 4x MSAA, ${options.hardware ? "this machine's GPU" : 'software WebGPU'}.`,
+  'Main-thread CPU ms; "wall" is ms until the GPU has finished.',
+);
 const results = [];
 for (const scene of scenes) {
   for (const count of counts ?? [scene.count]) {

@@ -9,7 +9,10 @@ const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.le
 
 async function connect(browser, url, who) {
   const page = await browser.newPage({ viewport: { width: 640, height: 480 } });
-  await page.route((target) => target.protocol.startsWith('http') && target.origin !== url, (route) => route.abort());
+  await page.route(
+    (target) => target.protocol.startsWith('http') && target.origin !== url,
+    (route) => route.abort(),
+  );
   page.on('pageerror', (error) => console.error(`${who}: ${error.message}`));
   page.on('console', (message) => message.type() === 'error' && console.error(`${who}: ${message.text()}`));
   await page.goto(url);

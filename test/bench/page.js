@@ -56,8 +56,9 @@ window.bench = {
     await contender.draw();
     await gpuIdle();
     const wall = performance.now() - start;
-    const tasks = [...longTasks.splice(0), ...taskObserver.takeRecords()]
-      .filter((task) => task.startTime + task.duration > start);
+    const tasks = [...longTasks.splice(0), ...taskObserver.takeRecords()].filter(
+      (task) => task.startTime + task.duration > start,
+    );
     return { wall, longestTask: Math.max(0, ...tasks.map((task) => task.duration)) };
   },
 

@@ -17,11 +17,14 @@ export function judge({ references = [], goals = {}, count: goalCount }, count, 
   // A goal names a contender, or the start of several peers' names, or none for the best peer.
   const rivals = (name) => (name in rows ? [name] : peers.filter((who) => who.startsWith(name)));
   return {
-    ratios: Object.keys(ours).filter((column) => !column.endsWith(' hits')).flatMap((column) => compare(column, peers)),
-    goals: Object.entries(count === goalCount ? goals : {}).flatMap(([column, wanted]) => (
-      Object.entries(typeof wanted === 'number' ? { '': wanted } : wanted)
-        .flatMap(([name, goal]) => compare(column, rivals(name)).map((each) => ({ ...each, goal, met: each.ratio >= goal })))
-    )),
+    ratios: Object.keys(ours)
+      .filter((column) => !column.endsWith(' hits'))
+      .flatMap((column) => compare(column, peers)),
+    goals: Object.entries(count === goalCount ? goals : {}).flatMap(([column, wanted]) =>
+      Object.entries(typeof wanted === 'number' ? { '': wanted } : wanted).flatMap(([name, goal]) =>
+        compare(column, rivals(name)).map((each) => ({ ...each, goal, met: each.ratio >= goal })),
+      ),
+    ),
   };
 }
 
@@ -45,9 +48,12 @@ export function printTable({ scene, count, rows, ratios, goals }) {
 
 /** The functions with the most self time, in ms for one of `runs` runs. */
 export function printProfile(title, { nodes, samples, timeDeltas }, runs) {
-  const names = new Map(nodes.map(({ id, callFrame: { functionName, url, lineNumber } }) => (
-    [id, `${functionName || '(anonymous)'} ${url && `${basename(url)}:${lineNumber + 1}`}`.trim()]
-  )));
+  const names = new Map(
+    nodes.map(({ id, callFrame: { functionName, url, lineNumber } }) => [
+      id,
+      `${functionName || '(anonymous)'} ${url && `${basename(url)}:${lineNumber + 1}`}`.trim(),
+    ]),
+  );
   const times = new Map();
   samples.forEach((id, index) => times.set(names.get(id), (times.get(names.get(id)) ?? 0) + timeDeltas[index] / 1000 / runs));
   times.delete('(idle)');

@@ -8,11 +8,15 @@ import { listen, ROOT } from '../../scripts/serve.mjs';
 
 const PEERS = join(homedir(), '.cache', 'd3-scene-bench');
 const TYPES = {
-  '.js': 'text/javascript', '.mjs': 'text/javascript', '.css': 'text/css', '.svg': 'image/svg+xml', '.wasm': 'application/wasm',
+  '.js': 'text/javascript',
+  '.mjs': 'text/javascript',
+  '.css': 'text/css',
+  '.svg': 'image/svg+xml',
+  '.wasm': 'application/wasm',
 };
 const IMPORTS = {
   'd3-scene-elements': '/dist/d3-scene.js',
-  'three': '/node_modules/three/build/three.module.js',
+  three: '/node_modules/three/build/three.module.js',
   'three/webgpu': '/node_modules/three/build/three.webgpu.js',
   'three/tsl': '/node_modules/three/build/three.tsl.js',
   'three/addons/': '/node_modules/three/examples/jsm/',
@@ -33,7 +37,9 @@ function unpacked(spec) {
 }
 
 export function serveBench({ dist, imports, packages = [], minified = [] }) {
-  const small = new Map(minified.map((path) => [path, minifySync(path, readFileSync(join(ROOT, path), 'utf8'), { module: true }).code]));
+  const small = new Map(
+    minified.map((path) => [path, minifySync(path, readFileSync(join(ROOT, path), 'utf8'), { module: true }).code]),
+  );
   const page = `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,"><body style="margin: 0">
     <div id="stage" style="position: relative; width: 640px; height: 480px"></div>
     <script type="importmap">${JSON.stringify({ imports: { ...IMPORTS, ...imports } })}</script>

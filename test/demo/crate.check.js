@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
 
 export default async function (page) {
-  const read = () => page.locator('#crates > :first-child').evaluate(({ scene, position }) => {
-    const { x, y } = scene.camera.project([position[0], 0.8, position[2]]);
-    const box = scene.getBoundingClientRect();
-    return { x: box.x + x, y: box.y + y, height: position[1], view: scene.camera.viewMatrix };
-  });
+  const read = () =>
+    page.locator('#crates > :first-child').evaluate(({ scene, position }) => {
+      const { x, y } = scene.camera.project([position[0], 0.8, position[2]]);
+      const box = scene.getBoundingClientRect();
+      return { x: box.x + x, y: box.y + y, height: position[1], view: scene.camera.viewMatrix };
+    });
   const before = await read();
   await page.mouse.move(before.x, before.y);
   await page.mouse.down();

@@ -15,9 +15,9 @@ const ONLY_CANVAS = 'd3-scene { background: none !important } d3-scene > [slot],
 
 async function picture(page, scene = page.locator('d3-scene').first()) {
   await whenDrawn(page);
-  const { width, height, data } = PNG.sync.read(await page.screenshot({
-    clip: await scene.boundingBox(), fullPage: true, style: ONLY_CANVAS,
-  }));
+  const { width, height, data } = PNG.sync.read(
+    await page.screenshot({ clip: await scene.boundingBox(), fullPage: true, style: ONLY_CANVAS }),
+  );
   const pixels = Array.from({ length: width * height }, (_, index) => data.subarray(4 * index, 4 * index + 3));
   return { width, height, data, share: (test) => pixels.filter((pixel) => test(...pixel)).length / pixels.length };
 }
@@ -40,9 +40,9 @@ describe('demos', () => {
     const dist = await temporaryBuild();
     context = await browser.newContext({ viewport: { width: 560, height: 420 }, reducedMotion: 'reduce' });
     await context.route('**/built/*', (route) => route.fulfill({ path: join(dist, basename(route.request().url())) }));
-    await context.route('**/elements/index.ts', (route) => route.fulfill({
-      contentType: 'text/javascript', body: `export * from '/built/d3-scene.js';`,
-    }));
+    await context.route('**/elements/index.ts', (route) =>
+      route.fulfill({ contentType: 'text/javascript', body: `export * from '/built/d3-scene.js';` }),
+    );
   });
   after(() => Promise.all([browser?.close(), server?.close()]));
 

@@ -14,7 +14,7 @@ function start() {
   return { container, apply: liveMarkup(document, MARKUP), elements: () => [...container.querySelectorAll('*')] };
 }
 
-describe('the gallery\'s live markup', () => {
+describe("the gallery's live markup", () => {
   it('changes only what was edited', () => {
     const { container, apply, elements } = start();
     const added = container.querySelector('#filled').appendChild(document.createElement('d3-sphere'));
@@ -49,17 +49,20 @@ describe('the gallery\'s live markup', () => {
     const [before, copy] = [elements(), container.cloneNode(true)];
     const pieces = MARKUP.match(/<(d3-box|d3-group|d3-cone).*?<\/\1>|\w+="\w+"|<[^>]*>|\s+|\w+/g);
     const edit = fc.tuple(fc.constantFrom(...pieces), fc.constantFrom('', '"', '<', '<b>', '$&$&', '<p>$&</p>', ...pieces));
-    fc.assert(fc.property(fc.array(fc.array(edit, { maxLength: 3 }), { maxLength: 4 }), (versions) => {
-      for (const edits of versions) {
-        try {
-          apply(edits.reduce((text, [from, to]) => text.replace(from, to), MARKUP));
-        } catch (error) {
-          expect(error).to.be.instanceOf(SyntaxError);
+    fc.assert(
+      fc.property(fc.array(fc.array(edit, { maxLength: 3 }), { maxLength: 4 }), (versions) => {
+        for (const edits of versions) {
+          try {
+            apply(edits.reduce((text, [from, to]) => text.replace(from, to), MARKUP));
+          } catch (error) {
+            expect(error).to.be.instanceOf(SyntaxError);
+          }
         }
-      }
-      apply(MARKUP);
-      expect(container.isEqualNode(copy), container.innerHTML).to.equal(true);
-      expect(elements()).to.have.ordered.members(before);
-    }), { numRuns: 200 });
+        apply(MARKUP);
+        expect(container.isEqualNode(copy), container.innerHTML).to.equal(true);
+        expect(elements()).to.have.ordered.members(before);
+      }),
+      { numRuns: 200 },
+    );
   });
 });

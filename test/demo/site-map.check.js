@@ -2,11 +2,12 @@ import assert from 'node:assert/strict';
 
 export default async function (page, { whenDrawn }) {
   const handle = page.locator('#corners > :last-child');
-  const placeOf = () => handle.evaluate((sphere) => {
-    const { x, y } = sphere.scene.camera.project(sphere.toWorld([0, 2, 0]));
-    const { left, top } = sphere.scene.getBoundingClientRect();
-    return [left + x, top + y];
-  });
+  const placeOf = () =>
+    handle.evaluate((sphere) => {
+      const { x, y } = sphere.scene.camera.project(sphere.toWorld([0, 2, 0]));
+      const { left, top } = sphere.scene.getBoundingClientRect();
+      return [left + x, top + y];
+    });
   const area = () => page.locator('[name=area]').textContent();
   const [[x, y], before] = [await placeOf(), await area()];
   await page.mouse.move(x, y);

@@ -20,14 +20,24 @@ function modelFor(snippet) {
   return urlOf(gltf.glb());
 }
 
-const withFiles = (snippet) => snippet
-  .replace(/(?<=")[\w/-]+\.glb(?=")/g, () => modelFor(snippet))
-  .replace(/(?<=")[\w/-]+\.(png|jpg|svg)(?=")/g, () => canvasOf([['teal', 'white'], ['gold', 'black']]).toDataURL());
+const withFiles = (snippet) =>
+  snippet
+    .replace(/(?<=")[\w/-]+\.glb(?=")/g, () => modelFor(snippet))
+    .replace(/(?<=")[\w/-]+\.(png|jpg|svg)(?=")/g, () =>
+      canvasOf([
+        ['teal', 'white'],
+        ['gold', 'black'],
+      ]).toDataURL(),
+    );
 
 /** Resolves package names as a bundler would. */
-const withImports = (code) => code
-  .replace(/(?<=(?:from|import) ')d3-scene-elements(?:\/(d3-\w+))?(?=')/g, (_, tag = 'index') => `${location.origin}/elements/${tag}.ts`)
-  .replace(/(?<=(?:from|import) ')[\w@/-]+(?=')/g, (name) => `${location.origin}/@id/${name}`);
+const withImports = (code) =>
+  code
+    .replace(
+      /(?<=(?:from|import) ')d3-scene-elements(?:\/(d3-\w+))?(?=')/g,
+      (_, tag = 'index') => `${location.origin}/elements/${tag}.ts`,
+    )
+    .replace(/(?<=(?:from|import) ')[\w@/-]+(?=')/g, (name) => `${location.origin}/@id/${name}`);
 
 async function run(snippet) {
   const container = fixture(withFiles(snippet));

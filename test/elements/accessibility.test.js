@@ -24,7 +24,9 @@ async function plant() {
 
 describe('a scene with labelled shapes, an overlay and pinned HTML', () => {
   it('passes axe-core, at rest and with a shape marked', async () => {
-    await new Promise((onload) => document.head.append(Object.assign(document.createElement('script'), { src: axeSource, onload })));
+    await new Promise((onload) =>
+      document.head.append(Object.assign(document.createElement('script'), { src: axeSource, onload })),
+    );
     const { page, scene } = await plant();
     async function audit() {
       const { violations, passes } = await window.axe.run(page);
@@ -66,7 +68,7 @@ describe('a scene with labelled shapes, an overlay and pinned HTML', () => {
   });
 });
 
-describe('the page\'s style', () => {
+describe("the page's style", () => {
   /** The exact colours of a shape on the left, a line in the middle and text on the right. */
   async function expectColours(scene, colour) {
     const pixels = await pixelsOf(scene);
@@ -77,7 +79,8 @@ describe('the page\'s style', () => {
     expect(Math.min(...thirds), `pixels of ${colour}: ${thirds}`).to.be.above(40);
   }
 
-  const styled = (color) => mount(`${FRONT}
+  const styled = (color) =>
+    mount(`${FRONT}
     <d3-box position="-3.5 0 0" size="2" unlit color="${color}"></d3-box>
     <d3-line points="0 -2 0, 0 2 0" width="6px" color="${color}"></d3-line>
     <d3-text position="3.5 0 0" font="bold 36px sans-serif" color="${color}">H</d3-text>`);
@@ -95,7 +98,10 @@ describe('the page\'s style', () => {
     await expectColours(scene, [224, 208, 192]);
   });
 
-  for (const [color, property] of [['var(--ink, black)', '--ink'], ['currentColor', 'color']]) {
+  for (const [color, property] of [
+    ['var(--ink, black)', '--ink'],
+    ['currentColor', 'color'],
+  ]) {
     it(`restyles them when an ancestor's ${property} changes`, async () => {
       const scene = await styled(color);
       await expectColours(scene, [0, 0, 0]);

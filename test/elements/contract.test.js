@@ -5,8 +5,26 @@ import { nextFrame } from '../support/browser.js';
 import { collectErrors, fixture } from '../support/scene.js';
 
 const CANDIDATES = [
-  '0.25', '2', '3px', '2 3', '1 2 3', '1 2 3 4', '-1 1 -1 1', '1 0 0 0 0 1 0 0 0 0 1 0 4 5 6 1', '0 0 0 1 1 1', '1 0 0 2',
-  'teal', 'teal red', '', 'M0 0L1 1', 'top', '12px serif', 'hatch', 'underline', 'outline', 'data:,',
+  '0.25',
+  '2',
+  '3px',
+  '2 3',
+  '1 2 3',
+  '1 2 3 4',
+  '-1 1 -1 1',
+  '1 0 0 0 0 1 0 0 0 0 1 0 4 5 6 1',
+  '0 0 0 1 1 1',
+  '1 0 0 2',
+  'teal',
+  'teal red',
+  '',
+  'M0 0L1 1',
+  'top',
+  '12px serif',
+  'hatch',
+  'underline',
+  'outline',
+  'data:,',
 ];
 const BAD = [NaN, 'no such', '1 2 3 4 5', -1, { toString: () => '{' }];
 
@@ -36,7 +54,12 @@ for (const tag of tags) {
         const written = element[name];
         expect(plain(written), name).to.not.deep.equal(initial);
         if (Array.isArray(written)) expect(written, name).to.be.frozen;
-        const resets = [() => element.removeAttribute(attribute), () => element.removeAttribute(attribute), () => (element[name] = null), () => (element[name] = false)];
+        const resets = [
+          () => element.removeAttribute(attribute),
+          () => element.removeAttribute(attribute),
+          () => (element[name] = null),
+          () => (element[name] = false),
+        ];
         for (const [index, reset] of resets.entries()) {
           element[name] = index % 2 ? text : written;
           expect(plain(element[name]), name).to.deep.equal(plain(written));

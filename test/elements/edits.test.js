@@ -7,7 +7,8 @@ import { collectErrors, countDifferent, fixture, pixelsOf } from '../support/sce
 
 const RUNS = Number(import.meta.env.VITE_EDIT_RUNS ?? 3);
 const SCENE = `<d3-scene no-antialias style="width:64px;height:64px"><d3-camera position="3 6 14" target="0 0 0"></d3-camera></d3-scene>`;
-const HOST = '<div><template shadowrootmode="open" shadowrootserializable><d3-group scale="0.9"><slot></slot></d3-group></template></div>';
+const HOST =
+  '<div><template shadowrootmode="open" shadowrootserializable><d3-group scale="0.9"><slot></slot></d3-group></template></div>';
 const ATTRIBUTES = {
   color: ['red', '#08f8', 'gold', 'currentColor'],
   opacity: ['0', '0.5'],
@@ -55,7 +56,10 @@ const holds = (ancestor, node) => !!node && (node === ancestor || holds(ancestor
 
 async function apply(scenes, elements, [edit, first, second]) {
   const pick = (list, at) => list[at % list.length];
-  const parents = [...scenes, ...elements.flatMap((element) => [element, element.shadowRoot?.serializable ? element.shadowRoot : []]).flat()];
+  const parents = [
+    ...scenes,
+    ...elements.flatMap((element) => [element, element.shadowRoot?.serializable ? element.shadowRoot : []]).flat(),
+  ];
   const element = pick(elements, first);
   if (edit === 'add') {
     // No two things share a place, since the order of opaque things at one depth is not defined.
@@ -106,7 +110,10 @@ it('draws and picks after random edits as a fresh scene does', async function ()
       page.remove();
     }
   };
-  await fc.assert(fc.asyncProperty(fc.array(edits, { maxLength: 150, size: 'max' }), holdsAfter), { numRuns: RUNS, seed: Number(import.meta.env.VITE_EDIT_SEED ?? 1) });
+  await fc.assert(fc.asyncProperty(fc.array(edits, { maxLength: 150, size: 'max' }), holdsAfter), {
+    numRuns: RUNS,
+    seed: Number(import.meta.env.VITE_EDIT_SEED ?? 1),
+  });
   expect(errors.filter((error) => !/repeats only|<d3-line>: occlude="anchor"/.test(error))).to.deep.equal([]);
   expect(shown).to.be.above(RUNS * 100);
 });

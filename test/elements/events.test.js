@@ -17,11 +17,13 @@ async function pair(attributes = 'controls="none"') {
 function record(target, types, capture = false, describe = (event) => `${event.type} ${event.target.id}`) {
   const heard = [];
   const stop = new AbortController();
-  for (const type of types.split(' ')) target.addEventListener(type, (event) => heard.push(describe(event)), { capture, signal: stop.signal });
+  for (const type of types.split(' '))
+    target.addEventListener(type, (event) => heard.push(describe(event)), { capture, signal: stop.signal });
   afterTest(stop, () => stop.abort());
   return () => heard.splice(0).join(', ');
 }
-const hoverChanges = (scene) => record(scene, 'd3-hoverchange', false, ({ detail }) => `${detail.oldShape?.id}>${detail.newShape?.id}`);
+const hoverChanges = (scene) =>
+  record(scene, 'd3-hoverchange', false, ({ detail }) => `${detail.oldShape?.id}>${detail.newShape?.id}`);
 
 describe('events on shapes', () => {
   it('reach each ancestor once, capturing or bubbling, from a shape added later', async () => {
@@ -49,7 +51,9 @@ describe('events on shapes', () => {
     a.addEventListener('click', (event) => (heard = event));
     g.addEventListener('click', (event) => event.stopPropagation());
     await keyboard.holding(['Shift'], () => mouse.click(onA));
-    expect(heard).to.be.instanceOf(PointerEvent).and.include({ shiftKey: true, composed: true, clientX: onA[0], offsetX: 25, detail: 1 });
+    expect(heard)
+      .to.be.instanceOf(PointerEvent)
+      .and.include({ shiftKey: true, composed: true, clientX: onA[0], offsetX: 25, detail: 1 });
     expect([heard.hit.element.id, above()]).to.deep.equal(['a', '']);
   });
 
@@ -58,7 +62,8 @@ describe('events on shapes', () => {
     await mouse.move(onNothing);
     const log = record(scene, 'pointerover pointerout pointerenter pointerleave pointermove', true);
     const mice = record(scene, 'mouseover mouseout mouseenter mouseleave mousemove', true);
-    const expectLog = (expected) => expect([log(), mice()]).to.deep.equal(['pointer', 'mouse'].map((name) => expected.replaceAll('_', name)));
+    const expectLog = (expected) =>
+      expect([log(), mice()]).to.deep.equal(['pointer', 'mouse'].map((name) => expected.replaceAll('_', name)));
     await mouse.move(onA);
     expectLog('_out scene, _over a, _enter g, _enter a, _move a');
     await mouse.move(onB);
@@ -85,8 +90,13 @@ describe('events on shapes', () => {
   it('tell the controls whether any listener prevented them, after the page has heard', async () => {
     const { scene, onA, onB } = await pair();
     const order = [];
-    scene.sceneHost.input.listeners.add(({ type, isTrusted }, prevented) => type === 'pointerdown' && order.push([isTrusted, prevented]));
-    scene.parentNode.addEventListener('pointerdown', (event) => order.push(event.target.id) && event.target.id === 'a' && event.preventDefault());
+    scene.sceneHost.input.listeners.add(
+      ({ type, isTrusted }, prevented) => type === 'pointerdown' && order.push([isTrusted, prevented]),
+    );
+    scene.parentNode.addEventListener(
+      'pointerdown',
+      (event) => order.push(event.target.id) && event.target.id === 'a' && event.preventDefault(),
+    );
     await mouse.click(onA);
     await mouse.click(onB);
     expect(order).to.deep.equal(['a', [true, true], 'b', [true, false]]);
@@ -104,7 +114,9 @@ describe('events on shapes', () => {
     await mouse.move(onB);
     await mouse.move(pointIn(scene, 150, 50));
     await mouse.up();
-    expect(log()).to.equal('gotpointercapture g wall, pointermove g wall, pointermove g wall, pointerup g wall, lostpointercapture g wall');
+    expect(log()).to.equal(
+      'gotpointercapture g wall, pointermove g wall, pointermove g wall, pointerup g wall, lostpointercapture g wall',
+    );
     expect(g.hasPointerCapture(1)).to.equal(false);
     await mouse.move(onB);
     expect(log()).to.equal('pointermove b b');
@@ -139,7 +151,9 @@ describe('events on shapes', () => {
   });
 
   it('follow a link round a shape once', async () => {
-    const scene = await mount(`${FRONT}<label><input type="checkbox"><d3-box></d3-box></label>`, { attributes: 'controls="none"' });
+    const scene = await mount(`${FRONT}<label><input type="checkbox"><d3-box></d3-box></label>`, {
+      attributes: 'controls="none"',
+    });
     await mouse.click(pointIn(scene));
     expect(scene.querySelector('input').checked).to.equal(true);
   });
@@ -190,7 +204,11 @@ describe('hovering', () => {
     Object.assign(g, { title: '<b>Group</b>', cursor: 'pointer' });
     Object.assign(a, { title: 'A', cursor: 'grab' });
     const shownAt = (point) => mouse.move(point).then(() => `${canvas.title} ${canvas.style.cursor}`);
-    expect([await shownAt(onA), await shownAt(onB), await shownAt(onNothing)]).to.deep.equal(['A grab', '<b>Group</b> pointer', ' ']);
+    expect([await shownAt(onA), await shownAt(onB), await shownAt(onNothing)]).to.deep.equal([
+      'A grab',
+      '<b>Group</b> pointer',
+      ' ',
+    ]);
   });
 });
 

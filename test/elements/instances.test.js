@@ -1,6 +1,16 @@
 import { expect } from 'chai';
 import { mouse, pointIn } from '../support/input.js';
-import { ABOVE, bytesUploadedBy, collectErrors, countDifferent, expectColor, expectNear, FRONT, mount, pixelsOf } from '../support/scene.js';
+import {
+  ABOVE,
+  bytesUploadedBy,
+  collectErrors,
+  countDifferent,
+  expectColor,
+  expectNear,
+  FRONT,
+  mount,
+  pixelsOf,
+} from '../support/scene.js';
 
 const VIEW = '<d3-camera position="5 6 11" target="0 0 0"></d3-camera>';
 const ROWS = [
@@ -11,12 +21,15 @@ const ROWS = [
   { position: [3, 0, -1], rotation: [0, 0, 70], scale: [1, 3, 1], color: '#ff00ff' },
   { position: [-1, -2, 2], rotation: [0, 0, 0], scale: [1, 1, 1], color: '#0000' },
 ];
-const lists = (rows) => ['position', 'rotation', 'scale', 'color'].map((name) => `${name}s="${rows.map((row) => row[name]).join(' ')}"`).join(' ');
+const lists = (rows) =>
+  ['position', 'rotation', 'scale', 'color'].map((name) => `${name}s="${rows.map((row) => row[name]).join(' ')}"`).join(' ');
 
 /** The same picture twice: by instances, and by a group for each row. `child` takes a colour attribute. */
 async function twins(child, { around = '', rows = ROWS } = {}) {
-  const groups = rows.map(({ position, rotation, scale, color }, index) =>
-    `<d3-group data-index="${index}" position="${position}" rotation="${rotation}" scale="${scale}">${child(`color="${color}"`)}</d3-group>`);
+  const groups = rows.map(
+    ({ position, rotation, scale, color }, index) =>
+      `<d3-group data-index="${index}" position="${position}" rotation="${rotation}" scale="${scale}">${child(`color="${color}"`)}</d3-group>`,
+  );
   return Promise.all([
     mount(`${VIEW}<d3-instances ${around} ${lists(rows)}>${child('')}</d3-instances>`),
     mount(`${VIEW}<d3-group ${around}>${groups.join('')}</d3-group>`),
@@ -35,13 +48,15 @@ async function expectAlike([instanced, plain]) {
 }
 
 /** Unit boxes on a square grid about the origin, two apart. */
-const grid = (side) => Float64Array.from({ length: side * side * 3 }, (_, at) => {
-  const index = Math.floor(at / 3);
-  return [(index % side) * 2 - side, Math.floor(index / side) * 2 - side, 0][at % 3];
-});
+const grid = (side) =>
+  Float64Array.from({ length: side * side * 3 }, (_, at) => {
+    const index = Math.floor(at / 3);
+    return [(index % side) * 2 - side, Math.floor(index / side) * 2 - side, 0][at % 3];
+  });
 
 describe('<d3-instances>', () => {
-  const pyramid = (color) => `<d3-pyramid ${color} position="0.2 0 0" rotation="0 30 0" size="1 1.5 1" origin="bottom"></d3-pyramid>`;
+  const pyramid = (color) =>
+    `<d3-pyramid ${color} position="0.2 0 0" rotation="0 30 0" size="1 1.5 1" origin="bottom"></d3-pyramid>`;
   const solid = ROWS.map((row) => ({ ...row, color: row.color.length > 7 ? row.color.slice(0, 7) : row.color }));
 
   it('draws, picks and bounds as groups do, with turned, mirrored, translucent and clear copies', async () => {
@@ -85,11 +100,14 @@ describe('<d3-instances>', () => {
   });
 
   it('repeats a billboard, sized in the world or in pixels', async () => {
-    for (const size of ['1.5', '14px']) await expectAlike(await twins((color) => `<d3-billboard ${color} size="${size}"></d3-billboard>`));
+    for (const size of ['1.5', '14px'])
+      await expectAlike(await twins((color) => `<d3-billboard ${color} size="${size}"></d3-billboard>`));
   });
 
   it('follows its child and its lists, sends only the list that changed, and lets the child go', async () => {
-    const scene = await mount(`${FRONT}<d3-instances positions="-2 0 0, 2 0 0" colors="red blue"><d3-box unlit></d3-box></d3-instances>`);
+    const scene = await mount(
+      `${FRONT}<d3-instances positions="-2 0 0, 2 0 0" colors="red blue"><d3-box unlit></d3-box></d3-instances>`,
+    );
     const instances = scene.lastChild;
     const box = instances.firstChild;
     const colorsAt = async (...xs) => pixelsOf(scene).then((pixels) => xs.map((x) => `${pixels.at(x, 50)}`).join(' '));
@@ -125,11 +143,16 @@ describe('<d3-instances>', () => {
     expect(boxes).to.be.within(36, (101 * 101) / 3);
     expect(countDifferent(culled, whole, 0)).to.equal(0);
     expect(scene.pick(60, 40).index).to.equal(51 * 101 + 51);
-    expect([scene.pickRegion({ x: 48, y: 0, width: 4, height: 99 }).length, scene.pickRegion({ x: 59, y: 39, width: 2, height: 2 }).length]).to.deep.equal([0, 1]);
+    expect([
+      scene.pickRegion({ x: 48, y: 0, width: 4, height: 99 }).length,
+      scene.pickRegion({ x: 59, y: 39, width: 2, height: 2 }).length,
+    ]).to.deep.equal([0, 1]);
   });
 
   it('tells when another copy is hovered, and marks only that one', async () => {
-    const scene = await mount(`${FRONT}<d3-instances positions="-1 0 0, 1 0 0"><d3-box size="2"></d3-box></d3-instances>`, { attributes: 'highlight' });
+    const scene = await mount(`${FRONT}<d3-instances positions="-1 0 0, 1 0 0"><d3-box size="2"></d3-box></d3-instances>`, {
+      attributes: 'highlight',
+    });
     const changes = [];
     scene.addEventListener('d3-hoverchange', ({ detail }) => changes.push(detail.index));
     for (const x of [38, 40, 60]) await mouse.move(pointIn(scene, x, 50));
@@ -149,6 +172,8 @@ describe('<d3-instances>', () => {
     scene.lastChild.positions = new Float32Array(6_000_003);
     await scene.whenRendered();
     expect(errors).to.have.length(3);
-    expect(errors.join('\n')).to.match(/colors has 1 entries.* 2 positions\n<d3-line>.*drawn once\n.*limit is 2,000,000 instances/);
+    expect(errors.join('\n')).to.match(
+      /colors has 1 entries.* 2 positions\n<d3-line>.*drawn once\n.*limit is 2,000,000 instances/,
+    );
   });
 });

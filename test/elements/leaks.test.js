@@ -13,12 +13,13 @@ const SMALL = { width: 32, height: 32, attributes: 'no-antialias highlight' };
 /** Compiled code and the engine's caches grow by this much whatever is done. One scene that is kept holds far more. */
 const HEAP_SLACK = 1_500_000;
 
-const markup = (round) => everyKind({
-  'd3-particles': { paused: 'false' },
-  'd3-model': { animation: 'wave' },
-  'd3-text': { text: `Tank ${round}` },
-  'd3-group': { color: `var(--round-${round}, red)` },
-});
+const markup = (round) =>
+  everyKind({
+    'd3-particles': { paused: 'false' },
+    'd3-model': { animation: 'wave' },
+    'd3-text': { text: `Tank ${round}` },
+    'd3-group': { color: `var(--round-${round}, red)` },
+  });
 
 /** Replaces a method until the test ends. `after` hears each call, with its object, its result and its arguments. */
 function spy(owner, name, after) {

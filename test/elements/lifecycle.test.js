@@ -2,7 +2,17 @@ import { expect } from 'chai';
 import { acquireGpu } from '../../gpu/device.js';
 import { afterTest, nextFrame, screenshot } from '../support/browser.js';
 import { EVERY_KIND, markupOf } from '../support/kinds.js';
-import { canvasOf, collectErrors, countDifferent, expectColor, fixture, FRONT, mount, pixelsOf, pixelsOfImage } from '../support/scene.js';
+import {
+  canvasOf,
+  collectErrors,
+  countDifferent,
+  expectColor,
+  fixture,
+  FRONT,
+  mount,
+  pixelsOf,
+  pixelsOfImage,
+} from '../support/scene.js';
 import { devices, expectMessage } from '../support/watch.js';
 
 const redrawn = (scene) => new Promise((resolve) => scene.addEventListener('d3-render', resolve, { once: true }));
@@ -67,7 +77,10 @@ describe('device loss', () => {
     const scene = await mount(FRONT + markupOf('d3-box'));
     let losses = 0;
     let failure;
-    for (; !failure && losses < 20; losses++) failure = await loseDevice().then(() => scene.whenRendered()).catch(String);
+    for (; !failure && losses < 20; losses++)
+      failure = await loseDevice()
+        .then(() => scene.whenRendered())
+        .catch(String);
     expect([losses, devices().length]).to.deep.equal([6, 0]);
     expect(fallbackOf(scene).innerText).to.contain('keeps being lost');
     skipped += 60_000;

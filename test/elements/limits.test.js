@@ -5,7 +5,8 @@ import { encode } from 'fast-png';
 import { collectErrors, expectColor, FRONT, mount, pixelsOf } from '../support/scene.js';
 
 const zeros = (count) => new Float32Array(count);
-const circle = (count) => Float64Array.from({ length: count * 2 }, (_, at) => (at % 2 ? Math.sin : Math.cos)(((at >> 1) / count) * 6.28));
+const circle = (count) =>
+  Float64Array.from({ length: count * 2 }, (_, at) => (at % 2 ? Math.sin : Math.cos)(((at >> 1) / count) * 6.28));
 const canvas = (width, height) => {
   const made = Object.assign(document.createElement('canvas'), { width, height });
   Object.assign(made.getContext('2d'), { fillStyle: 'lime' }).fillRect(0, 0, width, height);
@@ -57,14 +58,18 @@ describe('limits', () => {
   it('draws 256 levels of nesting, and gives one error for all that lies deeper', async () => {
     let parent = scene;
     for (let level = 1; level < 256; level++) parent = parent.appendChild(document.createElement('d3-group'));
-    parent.innerHTML = '<d3-box unlit color="blue" size="5"><d3-box unlit size="6"><d3-box unlit size="7"></d3-box></d3-box></d3-box>';
+    parent.innerHTML =
+      '<d3-box unlit color="blue" size="5"><d3-box unlit size="6"><d3-box unlit size="7"></d3-box></d3-box></d3-box>';
     expectColor(await middle(), [0, 0, 255, 255]);
     expect(errors).to.deep.equal(['<d3-box>: the limit is 256 levels of nesting, so it is not drawn']);
   });
 
   it('takes 250,000 elements, and gives one error for however many more', async () => {
     scene.insertAdjacentHTML('beforeend', '<d3-group></d3-group>'.repeat(250_000 - 3));
-    scene.insertAdjacentHTML('beforeend', `<d3-box unlit color="blue" size="5"></d3-box>${'<d3-box size="6"></d3-box>'.repeat(100)}`);
+    scene.insertAdjacentHTML(
+      'beforeend',
+      `<d3-box unlit color="blue" size="5"></d3-box>${'<d3-box size="6"></d3-box>'.repeat(100)}`,
+    );
     expectColor(await middle(), [0, 0, 255, 255]);
     expect(errors).to.deep.equal(['<d3-box>: the limit is 250,000 elements in a scene, so it is not drawn']);
   });

@@ -14,18 +14,21 @@ it('numbers rows in document order after any edits', () => {
   const index = fc.nat(1000);
   const verb = fc.constantFrom('append', 'prepend', 'before', 'after', 'remove', 'check');
   const edit = fc.tuple(verb, fc.oneof(index, fc.constantFrom('d3-box', 'd3-group', 'div')), index);
-  fc.assert(fc.property(fc.array(edit, { minLength: 40, maxLength: 120 }), (edits) => {
-    const scene = fixture(SCENE).firstChild;
-    for (const [verb, which, where] of edits) {
-      const all = [...scene.querySelectorAll('*')];
-      const element = typeof which === 'string' ? document.createElement(which) : all[which % all.length];
-      const other = all[where % all.length];
-      if (verb === 'check') expectDocumentOrder(scene);
-      else if (other && !element.contains(other)) (verb === 'remove' ? element : other)[verb](element);
-    }
-    expectDocumentOrder(scene);
-    scene.remove();
-  }), { numRuns: 30 });
+  fc.assert(
+    fc.property(fc.array(edit, { minLength: 40, maxLength: 120 }), (edits) => {
+      const scene = fixture(SCENE).firstChild;
+      for (const [verb, which, where] of edits) {
+        const all = [...scene.querySelectorAll('*')];
+        const element = typeof which === 'string' ? document.createElement(which) : all[which % all.length];
+        const other = all[where % all.length];
+        if (verb === 'check') expectDocumentOrder(scene);
+        else if (other && !element.contains(other)) (verb === 'remove' ? element : other)[verb](element);
+      }
+      expectDocumentOrder(scene);
+      scene.remove();
+    }),
+    { numRuns: 30 },
+  );
 });
 
 for (const verb of ['append', 'prepend']) {

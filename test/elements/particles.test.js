@@ -75,8 +75,7 @@ describe('<d3-particles>', () => {
     }
 
     it('is the same at any frame rate, and skips the time in which no frame came', async () => {
-      const swirl =
-        `<script type="text/wgsl">fn update(p: ptr<function, Particle>, dt: f32) {
+      const swirl = `<script type="text/wgsl">fn update(p: ptr<function, Particle>, dt: f32) {
           p.velocity += (randomDirection() * 9 - p.position) * dt; }</script>`;
       for (const inside of ['', swirl]) {
         const pictureAfter = async (times, seconds = 0) => {

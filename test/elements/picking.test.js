@@ -16,53 +16,72 @@ const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 const cross = (a, b) => [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
 
 /** Each shape's triangles in the world. */
-const trianglesOf = (shapes) => shapes.flatMap((element) => {
-  const { positions, indices } = element.geometry();
-  const corners = [...indices].map((index) => element.toWorld(positions.subarray(index * 3, index * 3 + 3)));
-  return Array.from({ length: corners.length / 3 }, (_, face) => ({ element, corners: corners.slice(face * 3, face * 3 + 3) }));
-});
+const trianglesOf = (shapes) =>
+  shapes.flatMap((element) => {
+    const { positions, indices } = element.geometry();
+    const corners = [...indices].map((index) => element.toWorld(positions.subarray(index * 3, index * 3 + 3)));
+    return Array.from({ length: corners.length / 3 }, (_, face) => ({ element, corners: corners.slice(face * 3, face * 3 + 3) }));
+  });
 
 /** By meeting each triangle's plane, then asking which side of each edge that point is on. */
-const bruteForce = (triangles, { origin, direction }) => triangles.flatMap(({ element, corners }) => {
-  const normal = cross(minus(corners[1], corners[0]), minus(corners[2], corners[0]));
-  const distance = dot(minus(corners[0], origin), normal) / dot(direction, normal);
-  const point = origin.map((part, axis) => part + direction[axis] * distance);
-  const inside = corners.every((corner, at) => dot(cross(minus(corners[(at + 1) % 3], corner), minus(point, corner)), normal) >= 0);
-  return inside && distance > 0 ? [{ element, distance }] : [];
-}).sort((a, b) => a.distance - b.distance);
+const bruteForce = (triangles, { origin, direction }) =>
+  triangles
+    .flatMap(({ element, corners }) => {
+      const normal = cross(minus(corners[1], corners[0]), minus(corners[2], corners[0]));
+      const distance = dot(minus(corners[0], origin), normal) / dot(direction, normal);
+      const point = origin.map((part, axis) => part + direction[axis] * distance);
+      const inside = corners.every(
+        (corner, at) => dot(cross(minus(corners[(at + 1) % 3], corner), minus(point, corner)), normal) >= 0,
+      );
+      return inside && distance > 0 ? [{ element, distance }] : [];
+    })
+    .sort((a, b) => a.distance - b.distance);
 
 describe('picking', () => {
-  const triple = (min, max) => fc.tuple(...Array(3).fill(fc.noBias(fc.integer({ min: min * 997, max: max * 997 }).map((n) => n / 997))));
-  const placing = fc.record({ position: triple(-3, 3), rotation: triple(0, 360), scale: triple(1, 3), flip: fc.noBias(fc.boolean()) });
+  const triple = (min, max) =>
+    fc.tuple(...Array(3).fill(fc.noBias(fc.integer({ min: min * 997, max: max * 997 }).map((n) => n / 997))));
+  const placing = fc.record({
+    position: triple(-3, 3),
+    rotation: triple(0, 360),
+    scale: triple(1, 3),
+    flip: fc.noBias(fc.boolean()),
+  });
 
   for (const lens of LENSES) {
     it(`equals a brute-force cast and the pixel drawn, in both hands, with ${lens}`, async () => {
       const tags = ['box', 'pyramid', 'cone', 'box', 'cylinder', 'pyramid'];
       const markup = tags.map((tag, index) => `<d3-${tag} unlit color="rgb(${(index + 1) * 40} 0 0)"></d3-${tag}>`).join('');
-      const scene = await mount(`<d3-camera ${lens} position="4 5 11" target="0 0 0"></d3-camera>${markup}`, { attributes: 'no-antialias' });
+      const scene = await mount(`<d3-camera ${lens} position="4 5 11" target="0 0 0"></d3-camera>${markup}`, {
+        attributes: 'no-antialias',
+      });
       const shapes = [...scene.children].slice(1);
       for (const hand of ['right', 'left']) {
         scene.camera.setAttribute('handedness', hand);
-        await fc.assert(fc.asyncProperty(fc.tuple(...tags.map(() => placing)), async (placings) => {
-          placings.forEach(({ flip, scale: [x, y, z], ...rest }, at) => Object.assign(shapes[at], rest, { scale: [flip ? -x : x, y, z] }));
-          const pixels = await pixelsOf(scene);
-          const triangles = trianglesOf(shapes);
-          const drawnAt = (x, y) => shapes[pixels.at(x, y)[0] / 40 - 1];
-          let [hits, unlike] = [0, 0];
-          for (let at = 0; at < 10_000; at += 37) {
-            const [x, y] = [(at % 100) + 0.5, Math.floor(at / 100) + 0.5];
-            const hit = scene.pick(x, y);
-            const expected = bruteForce(triangles, scene.camera.ray(x, y));
-            expect(hit?.element === expected[0]?.element).to.equal(true);
-            expect(scene.pickAll(x, y).length).to.equal(expected.length);
-            if (hit) expectNear(hit.distance, expected[0].distance, 1e-7);
-            hits += +!!hit;
-            unlike += +(hit?.element !== drawnAt(x, y));
-          }
-          expect(hits).to.be.above(5);
-          // The rasteriser snaps corners to a fraction of a pixel, so a centre right on an edge may go either way.
-          expect(unlike).to.be.at.most(3);
-        }), { numRuns: 2, endOnFailure: true });
+        await fc.assert(
+          fc.asyncProperty(fc.tuple(...tags.map(() => placing)), async (placings) => {
+            placings.forEach(({ flip, scale: [x, y, z], ...rest }, at) =>
+              Object.assign(shapes[at], rest, { scale: [flip ? -x : x, y, z] }),
+            );
+            const pixels = await pixelsOf(scene);
+            const triangles = trianglesOf(shapes);
+            const drawnAt = (x, y) => shapes[pixels.at(x, y)[0] / 40 - 1];
+            let [hits, unlike] = [0, 0];
+            for (let at = 0; at < 10_000; at += 37) {
+              const [x, y] = [(at % 100) + 0.5, Math.floor(at / 100) + 0.5];
+              const hit = scene.pick(x, y);
+              const expected = bruteForce(triangles, scene.camera.ray(x, y));
+              expect(hit?.element === expected[0]?.element).to.equal(true);
+              expect(scene.pickAll(x, y).length).to.equal(expected.length);
+              if (hit) expectNear(hit.distance, expected[0].distance, 1e-7);
+              hits += +!!hit;
+              unlike += +(hit?.element !== drawnAt(x, y));
+            }
+            expect(hits).to.be.above(5);
+            // The rasteriser snaps corners to a fraction of a pixel, so a centre right on an edge may go either way.
+            expect(unlike).to.be.at.most(3);
+          }),
+          { numRuns: 2, endOnFailure: true },
+        );
       }
     });
   }
@@ -94,7 +113,9 @@ describe('picking', () => {
   });
 
   it('passes through what is hidden or has pick-mode none, but not through what is clear', async () => {
-    const scene = await mount(`${FRONT}<d3-group id="g"><d3-box id="a" position="0 0 3"></d3-box></d3-group><d3-box id="b"></d3-box>`);
+    const scene = await mount(
+      `${FRONT}<d3-group id="g"><d3-box id="a" position="0 0 3"></d3-box></d3-group><d3-box id="b"></d3-box>`,
+    );
     const [group, a] = scene.querySelectorAll('#g, #a');
     const after = (change) => (change(), scene.pick(50, 50).element.id);
     expect(after(() => (group.hidden = true))).to.equal('b');
@@ -135,7 +156,8 @@ describe('picking', () => {
       box.position = [(cell % 20) * 2, 0, Math.floor(cell / 20) * 2];
     };
     for (let round = 0; round < 12; round++) {
-      for (let added = 0; added < (round % 3 ? 2 : 60); added++) put(scene.appendChild(document.createElement('d3-box')), 400 + places.size);
+      for (let added = 0; added < (round % 3 ? 2 : 60); added++)
+        put(scene.appendChild(document.createElement('d3-box')), 400 + places.size);
       [...places.keys()].forEach((box, at) => (round % 2 || at === round) && put(box, (at * 7 + round) % 400));
       scene.children[1 + round].remove();
       for (const [box, cell] of places) {
@@ -149,8 +171,16 @@ describe('picking', () => {
     const scene = await mount(`${ABOVE}<d3-mesh></d3-mesh>`);
     const mesh = scene.lastChild;
     const corner = (x, z) => [x / 20 - 5, x / 100 + z / 200, z / 20 - 5];
-    mesh.positions = Array.from({ length: 200 * 200 }, (_, cell) => [cell % 200, Math.floor(cell / 200)])
-      .flatMap(([x, z]) => [[x, z], [x, z + 1], [x + 1, z], [x + 1, z], [x, z + 1], [x + 1, z + 1]].flatMap((at) => corner(...at)));
+    mesh.positions = Array.from({ length: 200 * 200 }, (_, cell) => [cell % 200, Math.floor(cell / 200)]).flatMap(([x, z]) =>
+      [
+        [x, z],
+        [x, z + 1],
+        [x + 1, z],
+        [x + 1, z],
+        [x, z + 1],
+        [x + 1, z + 1],
+      ].flatMap((at) => corner(...at)),
+    );
     const first = scene.pick(31.3, 77.1);
     expectNear(first.point[1], 0.626 + 0.771, 1e-5);
     await hierarchyOf(scene.sceneHost.store.content[mesh.storeRow]).prepare();

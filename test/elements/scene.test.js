@@ -13,7 +13,10 @@ describe('<d3-scene>', () => {
     await page.firstChild.whenRendered();
     const shown = await screenshot(page.firstChild);
     expect(sizeOf(shown)).to.deep.equal([160, 90]);
-    expect([shown.at(2, 2), shown.at(80, 45)]).to.deep.equal([[0, 255, 0, 255], [255, 0, 0, 255]]);
+    expect([shown.at(2, 2), shown.at(80, 45)]).to.deep.equal([
+      [0, 255, 0, 255],
+      [255, 0, 0, 255],
+    ]);
   });
 
   it('stays full width when given a height or margins, and in a flex or grid parent', () => {
@@ -107,14 +110,20 @@ describe('<d3-scene>', () => {
     expect(countDifferent(await pixelsOfBlob(scene.toBlob()), await pixelsOf(scene))).to.equal(0);
     const wide = await pixelsOfBlob(scene.toBlob({ width: 8200, height: 50 }));
     expect([wide.width, wide.count(([r]) => r > 250)]).to.deep.equal([8200, 100]);
-    expect([wide.at(4095, 25), wide.at(4104, 25), wide.at(8199, 0)]).to.deep.equal([[255, 0, 0, 255], [255, 0, 0, 255], [64, 128, 192, 255]]);
+    expect([wide.at(4095, 25), wide.at(4104, 25), wide.at(8199, 0)]).to.deep.equal([
+      [255, 0, 0, 255],
+      [255, 0, 0, 255],
+      [64, 128, 192, 255],
+    ]);
     expect((await scene.toBlob({ type: 'image/jpeg', width: 20 })).type).to.equal('image/jpeg');
     expect(await scene.toBlob({ width: 1e6 }).catch(String)).to.contain('16,384');
   });
 
   it('draws `rect` text once in a picture that is too large to draw in one piece', async () => {
-    const scene = await mount('<d3-text rect="2 2 20 10" background="red">.</d3-text><d3-text rect="4090 2 20 10" background="blue">.</d3-text>',
-      { height: 20 });
+    const scene = await mount(
+      '<d3-text rect="2 2 20 10" background="red">.</d3-text><d3-text rect="4090 2 20 10" background="blue">.</d3-text>',
+      { height: 20 },
+    );
     const pixels = await pixelsOfBlob(await scene.toBlob({ width: 4200, height: 20 }));
     expect([0, 2].map((part) => pixels.count((rgba) => rgba[part] > 127))).to.deep.equal([200, 200]);
   });
@@ -122,7 +131,8 @@ describe('<d3-scene>', () => {
   it('shows its overlay, and its loading slot only while loading', async () => {
     const scene = await mount('<b slot="loading">wait</b><b slot="fallback">sorry</b>');
     scene.insertAdjacentHTML('beforeend', '<b slot="overlay">hello</b>');
-    const shown = async () => nextFrame().then(() => [...scene.children].filter((child) => child.checkVisibility()).map((child) => child.slot));
+    const shown = async () =>
+      nextFrame().then(() => [...scene.children].filter((child) => child.checkVisibility()).map((child) => child.slot));
     expect(await shown()).to.deep.equal(['overlay']);
     const { promise, resolve } = Promise.withResolvers();
     scene.sceneHost.track(promise);

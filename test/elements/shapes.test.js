@@ -9,7 +9,14 @@ const TRIANGLE = '-4 -4 0, 4 -4 0, -4 4 0';
 describe('shapes', () => {
   it('cover what their outlines do, from the front and from above', async () => {
     const disc = Math.PI / 4;
-    const shares = { box: [1, 1], pyramid: [0.5, 1], sphere: [disc, disc], cylinder: [1, disc], cone: [0.5, disc], plane: [0, 1] };
+    const shares = {
+      box: [1, 1],
+      pyramid: [0.5, 1],
+      sphere: [disc, disc],
+      cylinder: [1, disc],
+      cone: [0.5, disc],
+      plane: [0, 1],
+    };
     const scene = await mount('');
     for (const [name, expected] of Object.entries(shares)) {
       for (const [side, camera] of [FRONT, ABOVE].entries()) {
@@ -20,10 +27,16 @@ describe('shapes', () => {
   });
 
   it('are sized without their children, may be flat, and may stand on their position', async () => {
-    const scene = await mount(`${FRONT}<d3-box size="2 3 0" origin="bottom" color="red"><d3-box position="-3 0 0"></d3-box></d3-box>`);
+    const scene = await mount(
+      `${FRONT}<d3-box size="2 3 0" origin="bottom" color="red"><d3-box position="-3 0 0"></d3-box></d3-box>`,
+    );
     const pixels = await pixelsOf(scene);
     expect(covered(pixels)).to.equal(600 + 100);
-    expect([pixels.at(50, 21)[0] > 150, pixels.at(50, 51)[3], scene.pick(50, 30).element]).to.deep.equal([true, 0, scene.lastChild]);
+    expect([pixels.at(50, 21)[0] > 150, pixels.at(50, 51)[3], scene.pick(50, 30).element]).to.deep.equal([
+      true,
+      0,
+      scene.lastChild,
+    ]);
   });
 
   it('show about their own colour under a white light head-on', async () => {
@@ -32,7 +45,9 @@ describe('shapes', () => {
   });
 
   it('are lit alike when mirrored, and rightly when stretched', async () => {
-    const scene = await mount(`${FRONT}<d3-light direction="-1 0 0" specular="black"></d3-light><d3-sphere size="2"></d3-sphere>`);
+    const scene = await mount(
+      `${FRONT}<d3-light direction="-1 0 0" specular="black"></d3-light><d3-sphere size="2"></d3-sphere>`,
+    );
     const plain = await pixelsOf(scene);
     scene.lastChild.scale = '-1 1 1';
     expect(countDifferent(plain, await pixelsOf(scene), 12)).to.be.below(8);
@@ -60,7 +75,10 @@ describe('shapes', () => {
     const scene = await mount(`${FRONT}<d3-group unlit>${boxes}</d3-group>`, { attributes: 'background="black"' });
     const [red, blue] = scene.querySelectorAll('d3-box');
     const centre = async () => (await pixelsOf(scene)).at(50, 50);
-    const [RED_ON_TOP, BLUE_ON_TOP] = [[136, 0, 63], [63, 0, 136]];
+    const [RED_ON_TOP, BLUE_ON_TOP] = [
+      [136, 0, 63],
+      [63, 0, 136],
+    ];
     expectColor(await centre(), RED_ON_TOP);
     scene.camera.position = '0 0 -50';
     expectColor(await centre(), BLUE_ON_TOP);
@@ -85,7 +103,9 @@ describe('<d3-mesh>', () => {
   });
 
   it('takes indices and colours', async () => {
-    const scene = await mount(`${FRONT}<d3-mesh unlit positions="${TRIANGLE}, 4 4 0" indices="0 1 2, 2 1 3" colors="red red red red"></d3-mesh>`);
+    const scene = await mount(
+      `${FRONT}<d3-mesh unlit positions="${TRIANGLE}, 4 4 0" indices="0 1 2, 2 1 3" colors="red red red red"></d3-mesh>`,
+    );
     expect((await pixelsOf(scene)).count(([r, g]) => r === 255 && g === 0)).to.equal(6400);
     scene.lastChild.colors = Array(4).fill([0, 0, 1, 0.4]);
     expectColor((await pixelsOf(scene)).at(30, 60), [0, 0, 255, 102]);
@@ -93,7 +113,9 @@ describe('<d3-mesh>', () => {
 
   it('names what is wrong with its lists', async () => {
     const errors = collectErrors();
-    const scene = await mount(`${FRONT}<d3-mesh positions="${TRIANGLE}" indices="0 1 3"></d3-mesh><d3-mesh positions="${TRIANGLE}" uvs="0 0"></d3-mesh>`);
+    const scene = await mount(
+      `${FRONT}<d3-mesh positions="${TRIANGLE}" indices="0 1 3"></d3-mesh><d3-mesh positions="${TRIANGLE}" uvs="0 0"></d3-mesh>`,
+    );
     expect(errors).to.have.length(2);
     expect(errors.join()).to.contain('indices holds 3').and.contain('uvs has 1 entries');
     expect(scene.stats.drawn).to.equal(1);
@@ -105,7 +127,14 @@ describe('D3Shape', () => {
     class Wedge extends D3Shape {
       side = 1;
       geometry() {
-        return { positions: [[0, 0, 0], [this.side, 0, 0], [0, this.side, 0]], colors: ['red', 'red', 'red'] };
+        return {
+          positions: [
+            [0, 0, 0],
+            [this.side, 0, 0],
+            [0, this.side, 0],
+          ],
+          colors: ['red', 'red', 'red'],
+        };
       }
     }
     customElements.define('test-wedge', Wedge);
@@ -119,14 +148,20 @@ describe('D3Shape', () => {
 
   it('reports a geometry() that throws or makes no sense', async () => {
     const errors = collectErrors();
-    customElements.define('test-broken', class extends D3Shape {
-      geometry() {
-        if (this.id) throw new Error('no luck');
-        return { positions: [1, 2] };
-      }
-    });
+    customElements.define(
+      'test-broken',
+      class extends D3Shape {
+        geometry() {
+          if (this.id) throw new Error('no luck');
+          return { positions: [1, 2] };
+        }
+      },
+    );
     const scene = await mount('<test-broken id="thrower"></test-broken><test-broken></test-broken><d3-box></d3-box>');
-    expect(errors).to.deep.equal(['<test-broken>: no luck', '<test-broken>: geometry() gave positions=[1, 2]: expected points of 3 numbers each']);
+    expect(errors).to.deep.equal([
+      '<test-broken>: no luck',
+      '<test-broken>: geometry() gave positions=[1, 2]: expected points of 3 numbers each',
+    ]);
     expect(scene.stats.drawn).to.equal(1);
   });
 });

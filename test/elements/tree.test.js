@@ -4,7 +4,10 @@ import { nextFrame } from '../support/browser.js';
 import { canvasOf, collectErrors, expectColor, expectNear, fixture, FRONT, mount, pixelsOf } from '../support/scene.js';
 
 const RED_BOX = '<d3-box unlit color="red"></d3-box>';
-const [RED, CLEAR] = [[255, 0, 0, 255], [0, 0, 0, 0]];
+const [RED, CLEAR] = [
+  [255, 0, 0, 255],
+  [0, 0, 0, 0],
+];
 const colorAt = async (scene, x = 0) => (await pixelsOf(scene)).at(50 + x * 10, 50);
 
 describe('the tree', () => {
@@ -19,7 +22,9 @@ describe('the tree', () => {
   });
 
   it('answers queries at once', async () => {
-    const scene = await mount(`${FRONT}<d3-group rotation="0 0 90"><d3-box position="2 0 0" size="2 4 6" origin="bottom"></d3-box></d3-group>`);
+    const scene = await mount(
+      `${FRONT}<d3-group rotation="0 0 90"><d3-box position="2 0 0" size="2 4 6" origin="bottom"></d3-box></d3-group>`,
+    );
     const [group, box] = scene.querySelectorAll('d3-group, d3-box');
     group.position = '0 0 1';
     expectNear(Object.values(box.getBounds()).flat(), [-4, 1, -2, 0, 3, 4]);
@@ -51,7 +56,10 @@ describe('the tree', () => {
   it('hides with hidden or an inline display: none, on a node or a wrapper', async () => {
     const scene = await mount(`${FRONT}<d3-group><p><span>${RED_BOX}</span></p></d3-group>`);
     for (const element of scene.querySelectorAll('d3-group, p, span, d3-box')) {
-      for (const [target, name, hiding, showing] of [[element, 'hidden', true, false], [element.style, 'display', 'none', '']]) {
+      for (const [target, name, hiding, showing] of [
+        [element, 'hidden', true, false],
+        [element.style, 'display', 'none', ''],
+      ]) {
         target[name] = hiding;
         expect(scene.pick(50, 50)).to.equal(null);
         expectColor(await colorAt(scene), CLEAR);
@@ -62,7 +70,10 @@ describe('the tree', () => {
   });
 
   it('moves a textured box to another group and scene, with no second load', async () => {
-    const [first, second] = [await mount(`${FRONT}<d3-group position="2 0 0"></d3-group><d3-box unlit></d3-box>`), await mount(FRONT)];
+    const [first, second] = [
+      await mount(`${FRONT}<d3-group position="2 0 0"></d3-group><d3-box unlit></d3-box>`),
+      await mount(FRONT),
+    ];
     const box = first.lastChild;
     box.map = canvasOf([['red']]).toDataURL();
     await first.whenRendered();
@@ -89,7 +100,8 @@ describe('the tree', () => {
 
   it("draws shapes in a component's shadow root, and those slotted into it later", async () => {
     const scene = await mount(`${FRONT}<div>${RED_BOX}</div>`);
-    scene.lastChild.attachShadow({ mode: 'open' }).innerHTML = `<d3-group position="2 0 0"><slot></slot></d3-group>${RED_BOX.replace('red', 'blue')}`;
+    scene.lastChild.attachShadow({ mode: 'open' }).innerHTML =
+      `<d3-group position="2 0 0"><slot></slot></d3-group>${RED_BOX.replace('red', 'blue')}`;
     expect([await colorAt(scene), await colorAt(scene, 2)]).to.deep.equal([[0, 0, 255, 255], RED]);
   });
 

@@ -47,7 +47,10 @@ describe('attributes and properties', () => {
   it('draws the same in a shadow root from an attribute, text or an array, before or after the upgrade', async () => {
     const writes = [(box) => box.setAttribute('size', '6 3 1'), (box) => (box.size = '6 3 1'), (box) => (box.size = [6, 3, 1])];
     const root = fixture('<div></div>').firstChild.attachShadow({ mode: 'open' });
-    for (const [write, early] of writes.flatMap((write) => [[write, true], [write, false]])) {
+    for (const [write, early] of writes.flatMap((write) => [
+      [write, true],
+      [write, false],
+    ])) {
       const template = document.createElement('template');
       template.innerHTML = `<d3-scene style="width:100px;height:100px">${FRONT}<d3-box unlit></d3-box></d3-scene>`;
       const scene = template.content.firstChild;
@@ -66,7 +69,10 @@ describe('attributes and properties', () => {
   it('gives a bad value the default and one error, and draws on', async () => {
     const errors = collectErrors();
     const scene = await mount(`${FRONT}<d3-box unlit size="2 x" color="bleu"></d3-box>`);
-    expect(errors).to.deep.equal(['<d3-box>: size="2 x": expected one or three numbers', '<d3-box>: color="bleu": expected a CSS colour']);
+    expect(errors).to.deep.equal([
+      '<d3-box>: size="2 x": expected one or three numbers',
+      '<d3-box>: color="bleu": expected a CSS colour',
+    ]);
     expectColor(await centreOf(scene), [255, 255, 255, 255]);
   });
 
@@ -102,7 +108,15 @@ describe('colours', () => {
   it('shows any CSS colour exactly', async () => {
     const scene = await mount(`${FRONT}<d3-box unlit></d3-box>`, { attributes: 'background="white"' });
     const context = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true });
-    const colors = ['#4080c0', '#010203', 'RebeccaPurple', 'hsl(200 50% 40% / 50%)', 'oklch(0.6 0.1 30)', 'rgba(9, 99, 199, .25)', 'transparent'];
+    const colors = [
+      '#4080c0',
+      '#010203',
+      'RebeccaPurple',
+      'hsl(200 50% 40% / 50%)',
+      'oklch(0.6 0.1 30)',
+      'rgba(9, 99, 199, .25)',
+      'transparent',
+    ];
     for (const css of colors) {
       for (const fill of ['white', css]) Object.assign(context, { fillStyle: fill }).fillRect(0, 0, 1, 1);
       scene.lastChild.color = css;
@@ -111,8 +125,9 @@ describe('colours', () => {
   });
 
   it('treats an undefined variable as unset, until it is defined', async () => {
-    const scene = await mount(`${FRONT}<d3-group color="red"><d3-box unlit color="var(--late)"></d3-box></d3-group>`,
-      { attributes: 'background="var(--late)"' });
+    const scene = await mount(`${FRONT}<d3-group color="red"><d3-box unlit color="var(--late)"></d3-box></d3-group>`, {
+      attributes: 'background="var(--late)"',
+    });
     const seen = () => pixelsOf(scene).then((pixels) => [...pixels.at(50, 50), ...pixels.at(5, 5)]);
     expectColor(await seen(), [255, 0, 0, 255, 0, 0, 0, 0]);
     scene.style.setProperty('--late', 'black');
@@ -139,8 +154,12 @@ describe('colours', () => {
 });
 
 describe('images', () => {
-  const QUARTERS = [['red', 'lime'], ['blue', 'white']];
-  const quartersOf = async (scene) => pixelsOf(scene).then((p) => [p.at(30, 30), p.at(70, 30), p.at(30, 70)].flatMap((rgba) => rgba.slice(0, 3)));
+  const QUARTERS = [
+    ['red', 'lime'],
+    ['blue', 'white'],
+  ];
+  const quartersOf = async (scene) =>
+    pixelsOf(scene).then((p) => [p.at(30, 30), p.at(70, 30), p.at(30, 70)].flatMap((rgba) => rgba.slice(0, 3)));
   const RIGHT_WAY_UP = [255, 0, 0, 0, 255, 0, 0, 0, 255];
   const mountBox = () => mount(`${FRONT}<d3-box unlit size="8"></d3-box>`);
 
@@ -186,14 +205,25 @@ describe('images', () => {
     const scene = await mount(`${FRONT}<d3-box unlit size="8"></d3-box>`, { attributes: 'background="white"' });
     scene.lastChild.map = canvasOf([['white', 'transparent']], 1);
     expect((await pixelsOf(scene)).count(([r]) => r < 254)).to.equal(0);
-    Object.assign(scene.lastChild, { map: canvasOf([['black', 'white'], ['white', 'black']], 4), mapRepeat: 333 });
+    Object.assign(scene.lastChild, {
+      map: canvasOf(
+        [
+          ['black', 'white'],
+          ['white', 'black'],
+        ],
+        4,
+      ),
+      mapRepeat: 333,
+    });
     const pixels = await pixelsOf(scene);
     for (let x = 20; x < 80; x += 7) expectColor(pixels.at(x, 50), [128, 128, 128], 3);
   });
 
   it('reports a failed load once, and announces a good one', async () => {
     const errors = collectErrors();
-    const scene = await mount(`${FRONT}<d3-box unlit color="red" map="data:image/png,no"></d3-box><d3-box map="#nobody" hidden></d3-box>`);
+    const scene = await mount(
+      `${FRONT}<d3-box unlit color="red" map="data:image/png,no"></d3-box><d3-box map="#nobody" hidden></d3-box>`,
+    );
     expectColor(await centreOf(scene), [255, 0, 0, 255]);
     expect(errors.sort().map((message) => message.split(': ')[1])).to.deep.equal(['map="#nobody"', 'map="data:image/png,no"']);
     const loaded = [];

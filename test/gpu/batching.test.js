@@ -7,7 +7,9 @@ import { ABOVE, bytesUploadedBy, canvasOf, countDifferent, FRONT, mount, pixelsO
 
 /** One shape of 2 by 2 pixels at every fourth pixel, `side` of them each way from the top left. */
 const grid = (side, markup) =>
-  Array.from({ length: side * side }, (_, at) => markup(`position="${(at % side) * 0.4 - 4.8} ${4.8 - Math.floor(at / side) * 0.4} 0"`, at)).join('');
+  Array.from({ length: side * side }, (_, at) =>
+    markup(`position="${(at % side) * 0.4 - 4.8} ${4.8 - Math.floor(at / side) * 0.4} 0"`, at),
+  ).join('');
 const box = (position) => `<d3-box size="0.2" ${position}></d3-box>`;
 const solid = (pixels) => pixels.count(([, , , a]) => a === 255);
 
@@ -19,7 +21,10 @@ async function keptByGpu({ stage: { renderer } }) {
   const pipeline = device.createComputePipeline({ layout: 'auto', compute: { module: device.createShaderModule({ code }) } });
   const kept = device.createBuffer({ size: 4, usage: GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC });
   const readable = device.createBuffer({ size: 4, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
-  const entries = [renderer.painter(Surfaces).culling.draws.buffer, kept].map((buffer, binding) => ({ binding, resource: { buffer } }));
+  const entries = [renderer.painter(Surfaces).culling.draws.buffer, kept].map((buffer, binding) => ({
+    binding,
+    resource: { buffer },
+  }));
   const encoder = device.createCommandEncoder();
   const pass = encoder.beginComputePass();
   pass.setPipeline(pipeline);
@@ -49,11 +54,19 @@ describe('batching', () => {
 
   it('leaves out only the faces of a box that cannot show', async () => {
     const poses = ['', 'scale="-1 1 1"', 'size="1 0 1"', 'scale="2 .3 -1"', 'scale="-1 -1 1"'];
-    const boxes = Array.from({ length: 25 }, (_, at) =>
-      `<d3-box position="${(at % 5) * 3 - 6} ${Math.floor(at / 5) * 3 - 6} 0" rotation="${at * 47} ${at * 101} ${at * 13}" ${poses[at % 5]}></d3-box>`);
+    const boxes = Array.from(
+      { length: 25 },
+      (_, at) =>
+        `<d3-box position="${(at % 5) * 3 - 6} ${Math.floor(at / 5) * 3 - 6} 0" rotation="${at * 47} ${at * 101} ${at * 13}" ${poses[at % 5]}></d3-box>`,
+    );
     for (const lens of ['fov="90"', 'projection="orthographic" height="16"', 'fov="90" handedness="left"']) {
-      const scene = await mount(`<d3-camera ${lens} position="1 2 9" target="0 0 0"></d3-camera><d3-group>${boxes.join('')}</d3-group>`);
-      const map = canvasOf([['red', 'lime'], ['blue', 'white']]);
+      const scene = await mount(
+        `<d3-camera ${lens} position="1 2 9" target="0 0 0"></d3-camera><d3-group>${boxes.join('')}</d3-group>`,
+      );
+      const map = canvasOf([
+        ['red', 'lime'],
+        ['blue', 'white'],
+      ]);
       scene.querySelectorAll('d3-box').forEach((element) => Object.assign(element, { map, unlit: true }));
       const halves = await pixelsOf(scene);
       expect(solid(halves)).to.be.above(400);
@@ -95,18 +108,23 @@ describe('batching', () => {
 
   it('shares draws among materials, images and one-off meshes', async () => {
     const square = (at) => `positions="-.1 -.1 ${at / 999}, .1 -.1 0, -.1 .1 0, .1 .1 0" indices="0 1 2 2 1 3"`;
-    const scene = await mount(FRONT + grid(10, (position, at) => (at % 2 ? `<d3-mesh ${position} ${square(at)}></d3-mesh>` : box(position))));
+    const scene = await mount(
+      FRONT + grid(10, (position, at) => (at % 2 ? `<d3-mesh ${position} ${square(at)}></d3-mesh>` : box(position))),
+    );
     scene.querySelectorAll('d3-box').forEach((element, at) => {
       Object.assign(element, { unlit: true, roughness: at / 100, map: canvasOf([[`rgb(${at} 0 0)`]]) });
     });
     const pixels = await pixelsOf(scene);
     expect([solid(pixels), scene.stats.drawCalls]).to.deep.equal([400, 2]);
-    for (let at = 0; at < 50; at++) expect(pixels.at((at % 5) * 8 + 2, Math.floor(at / 5) * 4 + 2)).to.deep.equal([at, 0, 0, 255]);
+    for (let at = 0; at < 50; at++)
+      expect(pixels.at((at % 5) * 8 + 2, Math.floor(at / 5) * 4 + 2)).to.deep.equal([at, 0, 0, 255]);
   });
 
   it('draws translucent shapes of every kind at once', async () => {
     const tags = ['box', 'pyramid', 'cone'];
-    const scene = await mount(FRONT + grid(6, (position, at) => `<d3-${tags[at % 3]} opacity=".5" ${position}></d3-${tags[at % 3]}>`));
+    const scene = await mount(
+      FRONT + grid(6, (position, at) => `<d3-${tags[at % 3]} opacity=".5" ${position}></d3-${tags[at % 3]}>`),
+    );
     expect(scene.stats).to.include({ drawn: 36, drawCalls: 1 });
   });
 

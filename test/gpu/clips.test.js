@@ -38,8 +38,12 @@ describe('clip', () => {
     expect(countDifferent(cut, made, 65)).to.be.at.most(2);
     for (let at = 0; at < 98 * 98; at++) {
       const [x, y] = [1 + (at % 98), 1 + Math.floor(at / 98)];
-      const flat =
-        [[-1, 0], [1, 0], [0, -1], [0, 1]].every(([dx, dy]) => Math.abs(made.at(x + dx, y + dy)[0] - made.at(x, y)[0]) < 3);
+      const flat = [
+        [-1, 0],
+        [1, 0],
+        [0, -1],
+        [0, 1],
+      ].every(([dx, dy]) => Math.abs(made.at(x + dx, y + dy)[0] - made.at(x, y)[0]) < 3);
       if (flat && made.at(x, y)[0] > 100) expectColor(cut.at(x, y), made.at(x, y), 2, `at ${x} ${y}`);
     }
   });
@@ -62,11 +66,14 @@ describe('clip', () => {
   it('refuses a seventh plane, a missing number and a normal of 0, and draws uncut', async () => {
     const errors = collectErrors();
     const clips = ['1 0 0 0 '.repeat(7), '1 0 0', '0 0 0 1'];
-    const scene = await mount(FRONT +
-      clips.map((clip, index) => `<d3-box unlit position="${index * 2} 0 0" clip="${clip}"></d3-box>`).join(''));
+    const scene = await mount(
+      FRONT + clips.map((clip, index) => `<d3-box unlit position="${index * 2} 0 0" clip="${clip}"></d3-box>`).join(''),
+    );
     expect(shown(await pixelsOf(scene))).to.equal(300);
     expect(errors.map((message) => /limit is 6 planes|expected planes/.exec(message)?.[0])).to.deep.equal([
-      'limit is 6 planes', 'expected planes', 'expected planes',
+      'limit is 6 planes',
+      'expected planes',
+      'expected planes',
     ]);
   });
 

@@ -7,8 +7,21 @@ const heights = Array.from({ length: SIDE * SIDE }, (_, at) =>
   (Math.sin((at % SIDE) / 3) * Math.cos(Math.floor(at / SIDE) / 2.5)).toFixed(3),
 );
 
-export const [RED, GREEN, BLUE, WHITE, BLACK] = [[255, 0, 0], [0, 255, 0], [0, 0, 255], [255, 255, 255], [0, 0, 0]];
-export const quadrants = () => canvasOf([['#f00', '#0f0'], ['#00f', '#fff']], 32);
+export const [RED, GREEN, BLUE, WHITE, BLACK] = [
+  [255, 0, 0],
+  [0, 255, 0],
+  [0, 0, 255],
+  [255, 255, 255],
+  [0, 0, 0],
+];
+export const quadrants = () =>
+  canvasOf(
+    [
+      ['#f00', '#0f0'],
+      ['#00f', '#fff'],
+    ],
+    32,
+  );
 
 export const FLOOR = '<d3-plane size="12" color="black" unlit></d3-plane>';
 export const HILLS = `<d3-terrain size="12 1 12" heights="${heights}" color="black" unlit></d3-terrain>`;

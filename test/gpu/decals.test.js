@@ -4,7 +4,18 @@ import { paths } from '../src/drawing/paths.js';
 import { setPixelRatio } from '../support/browser.js';
 import { canvasOf, countDifferent, expectColor, expectNear, pixelsOf } from '../support/scene.js';
 import {
-  BLACK, BLUE, expectLikeSvg, FLOOR, fromAbove, GREEN, inkOf, quadrants, RED, tag, thicknessAt, WHITE,
+  BLACK,
+  BLUE,
+  expectLikeSvg,
+  FLOOR,
+  fromAbove,
+  GREEN,
+  inkOf,
+  quadrants,
+  RED,
+  tag,
+  thicknessAt,
+  WHITE,
 } from './decal-scenes.js';
 
 function setAll(element, attributes) {
@@ -17,7 +28,7 @@ describe("decals from above, on hills, beside the browser's SVG", () => {
     for (const [index, path] of fc.sample(paths('MLLLCQAZ', 4.5), { numRuns: 12, seed: 5 }).entries()) {
       const rule = index % 2 ? 'evenodd' : 'nonzero';
       setAll(scene.lastChild, { path, 'fill-rule': rule });
-      await expectLikeSvg(scene, tag('path', { 'd': path, 'fill': 'red', 'fill-rule': rule }), 3);
+      await expectLikeSvg(scene, tag('path', { d: path, fill: 'red', 'fill-rule': rule }), 3);
     }
   });
 
@@ -38,7 +49,7 @@ describe("decals from above, on hills, beside the browser's SVG", () => {
         join,
         cap,
         'stroke-width': written(0.6),
-        'dash': dash.map(written).join(' '),
+        dash: dash.map(written).join(' '),
         'dash-offset': written(0.4),
       });
       const stroke = {
@@ -66,14 +77,14 @@ describe("decals from above, on hills, beside the browser's SVG", () => {
       scene,
       '<path d="M-4-3H4M4 2H-4" stroke="red" stroke-width=".6" stroke-linecap="round" stroke-dasharray="0 1.5"/>',
     );
-    setAll(scene.lastChild, { 'dash': 'none', 'stroke-width': '0.25px' });
+    setAll(scene.lastChild, { dash: 'none', 'stroke-width': '0.25px' });
     expectNear(thicknessAt(await pixelsOf(scene), { x: 50 }), 0.5, 0.02);
   });
 
   it('outline both rings of a concave, hatched polygon, with no gap to the fill and an empty hole', async () => {
     const path = 'M-4-4H4L1 0L4 4H-4Z M-3-1V2H-1V-1Z';
     const scene = await fromAbove(`path="${path}" fill="red" stroke="red" stroke-width="4px" dash="8px 6px" cap="butt"`);
-    const svg = { 'd': path, 'stroke': 'red', 'stroke-width': 0.4, 'stroke-dasharray': '.8 .6', 'stroke-linejoin': 'round' };
+    const svg = { d: path, stroke: 'red', 'stroke-width': 0.4, 'stroke-dasharray': '.8 .6', 'stroke-linejoin': 'round' };
     await expectLikeSvg(scene, tag('path', { ...svg, fill: 'red' }));
     const solid = await pixelsOf(scene);
     setAll(scene.lastChild, { fill: 'lime', stipple: 'hatch' });
@@ -196,7 +207,7 @@ describe('the paint of a decal', () => {
     const pixels = await pixelsOf(scene);
     expect([63, 64, 67, 68, 125, 126].map((x) => pixels.at(x, 104)[0])).to.deep.equal([255, 255, 255, 0, 0, 255]);
     expect(inkOf(pixels)).to.equal(11 * 3 * 4);
-    setAll(scene.lastChild, { 'stipple': 'none', 'path': 'M-9 0H9', 'stroke': 'red', 'stroke-width': '5px' });
+    setAll(scene.lastChild, { stipple: 'none', path: 'M-9 0H9', stroke: 'red', 'stroke-width': '5px' });
     expectNear(thicknessAt(await pixelsOf(scene), { x: 50 }), 10, 0.05);
   });
 

@@ -40,12 +40,18 @@ describe('environment', () => {
   });
 
   it('reads light brighter than white from a Radiance file, and keeps its energy at every roughness', async () => {
-    const balls = [0, 0.2, 0.4, 0.7, 1].map((roughness, index) =>
-      `<d3-sphere position="${index * 2 - 4} 0 0" size="2" roughness="${roughness}"></d3-sphere>`);
+    const balls = [0, 0.2, 0.4, 0.7, 1].map(
+      (roughness, index) => `<d3-sphere position="${index * 2 - 4} 0 0" size="2" roughness="${roughness}"></d3-sphere>`,
+    );
     const scene = await mount(`${FRONT}<d3-group color="#404040" metalness="1">${balls.join('')}</d3-group>`);
     let loads = 0;
     scene.addEventListener('d3-load', () => loads++);
-    scene.environment = urlOf(radiance([[128, 64, 32, 132], [128, 64, 32, 132]]));
+    scene.environment = urlOf(
+      radiance([
+        [128, 64, 32, 132],
+        [128, 64, 32, 132],
+      ]),
+    );
     const pixels = await pixelsOf(scene);
     // 8, 4 and 2 times the colour's 0.0513.
     for (const x of [10, 30, 50, 70, 90]) expectColor(pixels.at(x, 50), [172, 125, 90], 2);

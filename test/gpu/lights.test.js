@@ -23,8 +23,9 @@ function formula(light, x, z) {
 
 async function expectFormula(lights, { offset = 0, every = 3 } = {}) {
   const scene = await mount(`<d3-group position="${offset} ${-offset} ${offset}">${ABOVE}${FLOOR}</d3-group>`);
-  scene.firstChild.append(...lights.map((light) =>
-    Object.assign(document.createElement('d3-light'), { specular: 'black', ...light })));
+  scene.firstChild.append(
+    ...lights.map((light) => Object.assign(document.createElement('d3-light'), { specular: 'black', ...light })),
+  );
   const pixels = await pixelsOf(scene);
   for (let index = 0; index < 10_000; index += every) {
     const [x, y] = [index % 100, Math.floor(index / 100)];
@@ -36,8 +37,14 @@ async function expectFormula(lights, { offset = 0, every = 3 } = {}) {
 
 const scattered = (count, ranges) => {
   const between = (min, max) => fc.noBias(fc.integer({ min: min * 997, max: max * 997 })).map((value) => value / 997);
-  const lamp = fc.record({ position: fc.tuple(between(-6, 6), between(0, 1).map((y) => y * 0.2 + 0.01), between(-6, 6)),
-    range: fc.constantFrom(...ranges) });
+  const lamp = fc.record({
+    position: fc.tuple(
+      between(-6, 6),
+      between(0, 1).map((y) => y * 0.2 + 0.01),
+      between(-6, 6),
+    ),
+    range: fc.constantFrom(...ranges),
+  });
   return fc.sample(lamp, count).map((light) => ({ ...light, type: 'point', intensity: 0.2 }));
 };
 
@@ -45,12 +52,16 @@ describe('lights', () => {
   const CASES = {
     'a directional light': [{}],
     'a directional light from below': [{ direction: [0, 1, 0] }],
-    'ambient lights': [{ type: 'ambient', intensity: 0.2 }, { type: 'ambient', intensity: 0.1 }],
+    'ambient lights': [
+      { type: 'ambient', intensity: 0.2 },
+      { type: 'ambient', intensity: 0.1 },
+    ],
     'a point light with attenuation': [{ type: 'point', position: [1, 2, -1], attenuation: [0.5, 0.2, 0.1] }],
     'a point light with a range': [{ type: 'point', position: [-1, 2, 1], range: 3.5 }],
     'a spot light': [{ type: 'spot', position: [-4, 4, 4] }],
-    'a spot light with its own cones': [{ type: 'spot', position: [0, 3, 0], direction: [1, -3, 0], innerAngle: 30,
-      outerAngle: 100, falloff: 2.5 }],
+    'a spot light with its own cones': [
+      { type: 'spot', position: [0, 3, 0], direction: [1, -3, 0], innerAngle: 30, outerAngle: 100, falloff: 2.5 },
+    ],
     'every kind together': [
       { intensity: 0.2 },
       { type: 'ambient', intensity: 0.05 },
@@ -63,8 +74,10 @@ describe('lights', () => {
   }
 
   it('shows a default surface in about its own colour, head-on', async () => {
-    const pixels = await pixelsOf(await mount(`${ABOVE}<d3-plane size="10" color="#4080c0"></d3-plane>
-      <d3-light direction="0 -1 0"></d3-light>`));
+    const pixels = await pixelsOf(
+      await mount(`${ABOVE}<d3-plane size="10" color="#4080c0"></d3-plane>
+      <d3-light direction="0 -1 0"></d3-light>`),
+    );
     expectColor(pixels.at(50, 50), [0x40, 0x80, 0xc0], 20);
   });
 
@@ -93,7 +106,10 @@ describe('lights', () => {
 
   it('sums lights of very different ranges, 10,000,000 from the origin', async () => {
     const lights = scattered(120, [1e-9, 1e-6, 1e-3, 0.05, 0.3, 2, 9, 100, 1e4, 1e9, 1e40]);
-    await expectFormula(lights.map((light) => ({ ...light, intensity: 0.05 })), { offset: 1e7, every: 23 });
+    await expectFormula(
+      lights.map((light) => ({ ...light, intensity: 0.05 })),
+      { offset: 1e7, every: 23 },
+    );
   });
 
   it('follows lamps as they change, as a fresh scene would', async () => {
@@ -117,8 +133,10 @@ describe('lights', () => {
     it(`refuses once past ${message}, and lights the rest`, async () => {
       const errors = collectErrors();
       const lights = `<d3-light ${markup} intensity="0"></d3-light>`.repeat(limit + 1);
-      const scene =
-        await mount(`${ABOVE}${FLOOR}<d3-light type="ambient" color="teal"></d3-light>${lights}`, { width: 8, height: 8 });
+      const scene = await mount(`${ABOVE}${FLOOR}<d3-light type="ambient" color="teal"></d3-light>${lights}`, {
+        width: 8,
+        height: 8,
+      });
       scene.querySelector('d3-light').color = 'red';
       expectColor((await pixelsOf(scene)).at(4, 4), [255, 0, 0]);
       expect(errors).to.have.length(1);
@@ -130,6 +148,11 @@ describe('lights', () => {
     const pixels = await pixelsOf(await mount('<d3-sphere metalness="1" roughness="0.1"></d3-sphere>'));
     const within = (low, high) => pixels.count(([red, , , alpha]) => alpha === 255 && red >= low && red <= high);
     expect(within(0, 100)).to.equal(0);
-    for (const [low, high] of [[130, 190], [200, 245], [255, 255]]) expect(within(low, high)).to.be.above(30);
+    for (const [low, high] of [
+      [130, 190],
+      [200, 245],
+      [255, 255],
+    ])
+      expect(within(low, high)).to.be.above(30);
   });
 });

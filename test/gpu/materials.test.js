@@ -5,10 +5,22 @@ import { styleOfMaterial } from '../../src/scene/material.js';
 import { SQUARE } from '../support/models.js';
 import { countDifferent, expectColor, FRONT, mount, pixelsOf } from '../support/scene.js';
 
-const [RED, GREEN, BLUE, WHITE] = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255, 255, 255, 255]];
+const [RED, GREEN, BLUE, WHITE] = [
+  [255, 0, 0, 255],
+  [0, 255, 0, 255],
+  [0, 0, 255, 255],
+  [255, 255, 255, 255],
+];
 const pictureOf = (...rows) => decodePicture({ width: rows[0].length, height: rows.length, rgba: new Uint8Array(rows.flat(2)) });
 const texture = (image, own) => ({
-  image, uvSet: 0, wrap: ['repeat', 'repeat'], nearest: true, offset: [0, 0], rotation: 0, scale: [1, 1], ...own,
+  image,
+  uvSet: 0,
+  wrap: ['repeat', 'repeat'],
+  nearest: true,
+  offset: [0, 0],
+  rotation: 0,
+  scale: [1, 1],
+  ...own,
 });
 
 /** A square that fills the view, as a model would show it. */
@@ -16,8 +28,10 @@ async function square(material, pictures = [], { lights = '', attributes = '', .
   const scene = await mount(`${FRONT}${lights}<d3-box size="10" ${attributes}></d3-box>`);
   const { store } = scene.sceneHost;
   const row = scene.lastChild.storeRow;
-  const floats = Object.entries({ positions: SQUARE.positions, uvs: SQUARE.uvs, ...lists }).map(([name, list]) =>
-    [name, new Float32Array(list)]);
+  const floats = Object.entries({ positions: SQUARE.positions, uvs: SQUARE.uvs, ...lists }).map(([name, list]) => [
+    name,
+    new Float32Array(list),
+  ]);
   store.setContent(row, new Geometry({ ...Object.fromEntries(floats), indices: new Uint32Array(SQUARE.indices) }));
   store.setStyle(row, styleOfMaterial(material, await Promise.all(pictures)));
   return pixelsOf(scene);
@@ -45,14 +59,19 @@ describe('model materials', () => {
   it('transforms uvs as KHR_texture_transform does, and reads a second set', async () => {
     const turned = await square({ unlit: true, map: texture(0, { rotation: Math.PI / 2, offset: [0, 1] }) }, [quarters()]);
     expect([turned.at(25, 25), turned.at(75, 25), turned.at(75, 75)]).to.deep.equal([BLUE, RED, GREEN]);
-    const second =
-      await square({ unlit: true, map: texture(0, { uvSet: 1 }) }, [quarters()], { uvs2: SQUARE.uvs.map((part) => 1 - part) });
+    const second = await square({ unlit: true, map: texture(0, { uvSet: 1 }) }, [quarters()], {
+      uvs2: SQUARE.uvs.map((part) => 1 - part),
+    });
     expect([second.at(25, 25), second.at(75, 25)]).to.deep.equal([WHITE, BLUE]);
   });
 
   it('ignores, cuts or blends alpha', async () => {
     const alphas = async (own) => {
-      const picture = pictureOf([[200, 100, 0, 0], [200, 100, 0, 100], [200, 100, 0, 200]]);
+      const picture = pictureOf([
+        [200, 100, 0, 0],
+        [200, 100, 0, 100],
+        [200, 100, 0, 200],
+      ]);
       const pixels = await square({ unlit: true, map: texture(0), ...own }, [picture]);
       expectColor(pixels.at(own.alphaMode === 'OPAQUE' ? 15 : 85, 50), [200, 100, 0], 2);
       return [15, 50, 85].map((x) => pixels.at(x, 50)[3]);

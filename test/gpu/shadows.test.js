@@ -19,7 +19,10 @@ async function mapsDrawnBy(scene, change) {
 }
 
 describe('shadows', () => {
-  for (const [name, light, end] of [['a directional light', SUN, 80], ['a spot light', SPOT, 95]]) {
+  for (const [name, light, end] of [
+    ['a directional light', SUN, 80],
+    ['a spot light', SPOT, 95],
+  ]) {
     it(`fall where ${name} is blocked, from the very foot of the caster`, async () => {
       const pixels = await pixelsOf(await mount(ABOVE + light + FLOOR + BOX));
       expect([38, 50, 60, end - 3, end + 2].map((x) => isDark(pixels, x, 50))).to.deep.equal([false, false, true, true, false]);
@@ -43,11 +46,17 @@ describe('shadows', () => {
   }
 
   it('are neither cast nor received with no-shadow, nor cast by what is hidden, translucent or cut away', async () => {
-    const scene =
-      await mount(ABOVE + SUN + FLOOR + `<d3-group clip="0 1 0 9"><d3-group clip="0 0 1 9">${BOX}</d3-group></d3-group>`);
+    const scene = await mount(
+      ABOVE + SUN + FLOOR + `<d3-group clip="0 1 0 9"><d3-group clip="0 0 1 9">${BOX}</d3-group></d3-group>`,
+    );
     const [floor, box, group] = ['d3-plane', 'd3-box', 'd3-group'].map((tag) => scene.querySelector(tag));
-    for (const [element, name, value] of [[box, 'noShadow', true], [floor, 'noShadow', true], [box, 'hidden', true],
-      [box, 'opacity', 0.5], [group, 'clip', '0 1 0 0.5']]) {
+    for (const [element, name, value] of [
+      [box, 'noShadow', true],
+      [floor, 'noShadow', true],
+      [box, 'hidden', true],
+      [box, 'opacity', 0.5],
+      [group, 'clip', '0 1 0 0.5'],
+    ]) {
       const old = element[name];
       expect(isDark(await pixelsOf(scene), 72, 50), `before ${name}`).to.equal(true);
       element[name] = value;
@@ -78,7 +87,8 @@ describe('shadows', () => {
       () => (box.position = [1, 0, 0]),
       () => (sun.direction = [1, -2, 0]),
       () => (box.position = [-4, 0, -4]),
-    ]) drawn.push(await mapsDrawnBy(scene, change));
+    ])
+      drawn.push(await mapsDrawnBy(scene, change));
     expect(drawn).to.deep.equal([0, 0, 0, 0, 1, 1, 2]);
   });
 

@@ -15,10 +15,7 @@ const SHEET_SIZE = 12;
 const {
   values: { only = '', shots },
   positionals: [given],
-} = parseArgs({
-  allowPositionals: true,
-  options: { only: { type: 'string' }, shots: { type: 'string' } },
-});
+} = parseArgs({ allowPositionals: true, options: { only: { type: 'string' }, shots: { type: 'string' } } });
 const folder = given && resolve(process.env.INIT_CWD ?? '', given);
 if (!folder || !statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
   console.error('Name a folder of models: npm run test:models -- FOLDER [--only PATTERN] [--shots FOLDER]');

@@ -51,7 +51,10 @@ describe('the package', { timeout: 300_000 }, () => {
   });
 
   it('imports in plain Node, and leaves no globals', async () => {
-    const entries = [...Object.keys(manifest.exports).filter((entry) => !/\*|json/.test(entry)), ...tags().map((tag) => `./${tag}`)];
+    const entries = [
+      ...Object.keys(manifest.exports).filter((entry) => !/\*|json/.test(entry)),
+      ...tags().map((tag) => `./${tag}`),
+    ];
     const script = `const before = Object.getOwnPropertyNames(globalThis);
       for (const entry of ${JSON.stringify(entries)}) await import('d3-scene-elements' + entry.slice(1));
       console.log(JSON.stringify(Object.getOwnPropertyNames(globalThis).filter((name) => !before.includes(name))));`;
@@ -66,16 +69,30 @@ describe('the package', { timeout: 300_000 }, () => {
 
   it('describes every tag to editors, and has an up-to-date reference', async () => {
     const description = await describeElements();
-    assert.deepEqual(JSON.parse(read(manifest.customElements)).modules.map(({ declarations }) => declarations[0].tagName), tags());
-    assert.deepEqual(JSON.parse(read('dist/html-custom-data.json')).tags.map(({ name }) => name), tags());
-    assert.deepEqual(description.elements.filter(({ doc }) => !doc), []);
+    assert.deepEqual(
+      JSON.parse(read(manifest.customElements)).modules.map(({ declarations }) => declarations[0].tagName),
+      tags(),
+    );
+    assert.deepEqual(
+      JSON.parse(read('dist/html-custom-data.json')).tags.map(({ name }) => name),
+      tags(),
+    );
+    assert.deepEqual(
+      description.elements.filter(({ doc }) => !doc),
+      [],
+    );
     assert.equal(readFileSync(join(ROOT, 'docs/reference.md'), 'utf8'), referenceOf(description), 'Run `npm run docs`.');
   });
 
   const checkers = {
     react: ['wrong.tsx', 'tsc', ['-p', 'react'], /^(\S+?)\((\d+),/gm],
     vue: ['Wrong.vue', 'vue-tsc', ['-p', 'vue'], /^(\S+?)\((\d+),/gm],
-    svelte: ['Wrong.svelte', 'svelte-check', ['--tsconfig', 'svelte/tsconfig.json', '--output', 'machine'], /ERROR "(.+?)" (\d+):/g],
+    svelte: [
+      'Wrong.svelte',
+      'svelte-check',
+      ['--tsconfig', 'svelte/tsconfig.json', '--output', 'machine'],
+      /ERROR "(.+?)" (\d+):/g,
+    ],
   };
   for (const [name, [file, program, options, place]] of Object.entries(checkers)) {
     it(`compiles a ${name} app, and none of its wrong values`, async () => {
@@ -102,10 +119,15 @@ describe('the package', { timeout: 300_000 }, () => {
 
     before(async () => {
       const input = [...FRAMEWORKS, 'model'].map((name) => join(root, name, 'index.html'));
-      const plugins = [vue({ template: { compilerOptions: { isCustomElement: (tag) => tag.startsWith('d3-') } } }), svelte({ configFile: false })];
+      const plugins = [
+        vue({ template: { compilerOptions: { isCustomElement: (tag) => tag.startsWith('d3-') } } }),
+        svelte({ configFile: false }),
+      ];
       // Lit's development build logs a warning. React's is wanted, since it reports a mismatch in hydration.
       const resolve = { conditions: ['module', 'browser', 'production'] };
-      await build(vite({ plugins, resolve, define: { 'process.env.NODE_ENV': '"development"' }, build: { rolldownOptions: { input } } }));
+      await build(
+        vite({ plugins, resolve, define: { 'process.env.NODE_ENV': '"development"' }, build: { rolldownOptions: { input } } }),
+      );
       server = await preview(vite());
       [url] = server.resolvedUrls.local;
     });
@@ -150,7 +172,10 @@ describe('the package', { timeout: 300_000 }, () => {
   it('starts scene, camera, light and box alone from 45 kB gzipped', async (test) => {
     const options = vite({ root: join(root, 'small') });
     const { output } = await build(options);
-    const starting = (chunk) => [chunk, ...chunk.imports.flatMap((name) => starting(output.find(({ fileName }) => fileName === name)))];
+    const starting = (chunk) => [
+      chunk,
+      ...chunk.imports.flatMap((name) => starting(output.find(({ fileName }) => fileName === name))),
+    ];
     const size = kilobytes([...new Set(starting(output.find(({ isEntry }) => isEntry)))].map(({ code }) => code).join(''));
     const server = await preview(options);
     test.after(() => server.close());
@@ -167,12 +192,20 @@ describe('the package', { timeout: 300_000 }, () => {
     const outDir = join(installed, 'dist');
     writeFileSync(join(outDir, 'heavy.glb'), gltf.glb());
     writeFileSync(join(outDir, 'draco.glb'), readFileSync(join(root, 'public/draco.glb')));
-    writeFileSync(join(outDir, 'index.html'), '<!doctype html><script type="module" src="d3-scene.js"></script><d3-scene></d3-scene>');
+    writeFileSync(
+      join(outDir, 'index.html'),
+      '<!doctype html><script type="module" src="d3-scene.js"></script><d3-scene></d3-scene>',
+    );
     const headers = { 'content-security-policy': "default-src 'self' 'wasm-unsafe-eval'; require-trusted-types-for 'script'" };
     const server = await preview(vite({ build: { outDir }, preview: { ...LOOPBACK, headers } }));
     test.after(() => server.close());
     await visit(server.resolvedUrls.local[0], async (page) => {
-      const fetched = await page.evaluate(() => performance.getEntriesByType('resource').map(({ name }) => name).join());
+      const fetched = await page.evaluate(() =>
+        performance
+          .getEntriesByType('resource')
+          .map(({ name }) => name)
+          .join(),
+      );
       assert.doesNotMatch(fetched, /open-|describe-|draco-|basis-/);
       const workers = [];
       page.on('worker', (worker) => workers.push(/(\w+)-[\w-]{8}\.js$/.exec(worker.url())[1]));
@@ -183,12 +216,18 @@ describe('the package', { timeout: 300_000 }, () => {
       assert.deepEqual([await drawnTriangles(page), workers.sort()], [1001, ['basis', 'describe']]);
     });
     const jobs = readdirSync(outDir, { recursive: true }).filter((path) => /\b(describe|draco|basis|job)-.*js$/.test(path));
-    const imported = jobs.flatMap((path) => [...read(`dist/${path}`).matchAll(/\b(?:from|import) ?["']\.\/(\w+)/g)].map(([, name]) => name));
+    const imported = jobs.flatMap((path) =>
+      [...read(`dist/${path}`).matchAll(/\b(?:from|import) ?["']\.\/(\w+)/g)].map(([, name]) => name),
+    );
     assert.deepEqual([...new Set(imported)], ['job']);
   });
 
   it('works from one script tag on another origin, and loaded twice', async (test) => {
-    const servers = await Promise.all([installed, join(root, 'public')].map((outDir) => preview(vite({ build: { outDir }, preview: { ...LOOPBACK, cors: true } }))));
+    const servers = await Promise.all(
+      [installed, join(root, 'public')].map((outDir) =>
+        preview(vite({ build: { outDir }, preview: { ...LOOPBACK, cors: true } })),
+      ),
+    );
     test.after(() => Promise.all(servers.map((server) => server.close())));
     const [cdn, site] = servers.map((server) => server.resolvedUrls.local[0]);
     const scripts = ['', '?again'].map((query) => `<script type="module" src="${cdn}dist/d3-scene.js${query}"></script>`);

@@ -37,18 +37,22 @@ describe('under a strict Content Security Policy with Trusted Types', () => {
 
   function serveLibrary({ url }, response) {
     if (!/^\/[\w.-]+\.js$/.test(url)) return response.writeHead(204).end();
-    response.writeHead(200, { 'content-type': 'text/javascript', 'access-control-allow-origin': '*' }).end(readFileSync(join(built, url)));
+    response
+      .writeHead(200, { 'content-type': 'text/javascript', 'access-control-allow-origin': '*' })
+      .end(readFileSync(join(built, url)));
   }
 
   for (const apart of [false, true]) {
     it(`every element works, and text stays text, from ${apart ? 'another origin' : "the page's origin"}`, async (test) => {
       const cdn = await listen(serveLibrary);
       const library = apart ? cdn.url : '';
-      const policy = `default-src 'self'; script-src 'self' ${library}; require-trusted-types-for 'script'; `
-        + "trusted-types d3-scene-elements 'allow-duplicates'";
+      const policy =
+        `default-src 'self'; script-src 'self' ${library}; require-trusted-types-for 'script'; ` +
+        "trusted-types d3-scene-elements 'allow-duplicates'";
       const site = await listen((request, response) => {
         const { url } = request;
-        if (url === '/') response.writeHead(200, { 'content-type': 'text/html', 'content-security-policy': policy }).end(pageFor(library));
+        if (url === '/')
+          response.writeHead(200, { 'content-type': 'text/html', 'content-security-policy': policy }).end(pageFor(library));
         else if (url in ASSETS) response.end(Buffer.from(ASSETS[url].split(',')[1], 'base64'));
         else if (url === '/sky.hdr') response.end(RADIANCE);
         else serveLibrary(request, response);
@@ -69,7 +73,9 @@ describe('under a strict Content Security Policy with Trusted Types', () => {
       await whenDrawn(page);
 
       const seen = await page.locator('d3-scene').evaluate(async (scene, markup) => {
-        const error = new Promise((resolve) => scene.addEventListener('d3-error', (event) => resolve(event.preventDefault() ?? event.detail.message)));
+        const error = new Promise((resolve) =>
+          scene.addEventListener('d3-error', (event) => resolve(event.preventDefault() ?? event.detail.message)),
+        );
         scene.querySelector('d3-part').name = markup;
         return {
           shown: [...scene.children].filter((element) => element.getBounds()).map((element) => element.localName),

@@ -15,7 +15,11 @@ test('the linter holds imports to demo → elements → gpu → src', async () =
   ];
   for (const [filePath, code, errors] of cases) {
     const [{ messages }] = await linter.lintText(code, { filePath });
-    assert.deepEqual(messages.map(({ ruleId }) => ruleId), Array(errors).fill('no-restricted-syntax'), `${filePath}: ${code}`);
+    assert.deepEqual(
+      messages.map(({ ruleId }) => ruleId),
+      Array(errors).fill('no-restricted-syntax'),
+      `${filePath}: ${code}`,
+    );
   }
 });
 

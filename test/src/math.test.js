@@ -7,7 +7,11 @@ import { descendingKey, RadixSort } from '../../src/math/radix-sort.js';
 
 const within = (most) => fc.integer({ min: -most * 100, max: most * 100 }).map((value) => value / 100);
 const triple = (each) => fc.tuple(each, each, each);
-const poses = fc.record({ turn: triple(within(360)), move: triple(within(50)), scale: triple(within(4).filter((s) => Math.abs(s) > 0.1)) });
+const poses = fc.record({
+  turn: triple(within(360)),
+  move: triple(within(50)),
+  scale: triple(within(4).filter((s) => Math.abs(s) > 0.1)),
+});
 const closeTo = (actual, expected) => actual.forEach((value, index) => expect(value).to.be.closeTo(expected[index], 1e-7));
 
 function affineOf({ turn, move, scale }) {
@@ -23,7 +27,11 @@ describe('affine transforms', () => {
       fc.property(poses, (pose) => {
         const expected = mat4.fromTranslation([], pose.move);
         const [x, y, z] = pose.turn.map((degrees) => (degrees * Math.PI) / 180);
-        mat4.scale(expected, mat4.rotateX(expected, mat4.rotateY(expected, mat4.rotateZ(expected, expected, z), y), x), pose.scale);
+        mat4.scale(
+          expected,
+          mat4.rotateX(expected, mat4.rotateY(expected, mat4.rotateZ(expected, expected, z), y), x),
+          pose.scale,
+        );
         closeTo(toMatrix(affineOf(pose)), expected);
       }),
     );
@@ -61,13 +69,22 @@ it('sorts floats from greatest to least, keeping the order of ties', () => {
       sorter.keys.set(depths.map(descendingKey));
       sorter.values.set([...depths.keys()]);
       sorter.sort(depths.length);
-      expect([...sorter.values.subarray(0, depths.length)]).to.deep.equal([...depths.keys()].sort((a, b) => depths[b] - depths[a] || 0));
+      expect([...sorter.values.subarray(0, depths.length)]).to.deep.equal(
+        [...depths.keys()].sort((a, b) => depths[b] - depths[a] || 0),
+      );
     }),
   );
 });
 
 describe('primitives', () => {
-  const volumes = [[box, 1], [pyramid, 1 / 3], [sphere, Math.PI / 6], [cylinder, Math.PI / 4], [cone, Math.PI / 12], [plane, 0]];
+  const volumes = [
+    [box, 1],
+    [pyramid, 1 / 3],
+    [sphere, Math.PI / 6],
+    [cylinder, Math.PI / 4],
+    [cone, Math.PI / 12],
+    [plane, 0],
+  ];
 
   it('are closed, face outward and fill the unit cube', () => {
     for (const [make, expected] of volumes) {

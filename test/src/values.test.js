@@ -34,7 +34,13 @@ describe('lists of numbers', () => {
 
   it('does not read pairs as triples', () => {
     const points = kinds.numberList(3, 'points', 10);
-    expect(points.read([[1, 2], [3, 4], [5, 6]])).to.equal(undefined);
+    expect(
+      points.read([
+        [1, 2],
+        [3, 4],
+        [5, 6],
+      ]),
+    ).to.equal(undefined);
     expect([...points.read([[1, 2, 3], new Float32Array([4, 5, 6])])]).to.deep.equal([1, 2, 3, 4, 5, 6]);
   });
 
@@ -57,11 +63,22 @@ describe('lists of numbers', () => {
 describe('kinds', () => {
   it('fills a size from one number, and no other vector', () => {
     expect(kinds.size3.read('2')).to.deep.equal([2, 2, 2]);
-    expect([kinds.size3.read('1 2'), kinds.vector3.read(2), kinds.vector3.read('1 2 3 4')]).to.deep.equal([undefined, undefined, undefined]);
+    expect([kinds.size3.read('1 2'), kinds.vector3.read(2), kinds.vector3.read('1 2 3 4')]).to.deep.equal([
+      undefined,
+      undefined,
+      undefined,
+    ]);
   });
 
   it('reads lengths, fractions, keywords and booleans', () => {
-    expect(['2', ' 2.50PX ', 3, '-1px', 'px', '2em'].map(kinds.length.read)).to.deep.equal([2, '2.5px', 3, undefined, undefined, undefined]);
+    expect(['2', ' 2.50PX ', 3, '-1px', 'px', '2em'].map(kinds.length.read)).to.deep.equal([
+      2,
+      '2.5px',
+      3,
+      undefined,
+      undefined,
+      undefined,
+    ]);
     expect(['50%', 2, '-1'].map(kinds.fraction.read)).to.deep.equal([0.5, 1, 0]);
     expect(kinds.keyword('self').read(' SELF ')).to.equal('self');
     expect(['', 'unlit', 'False', false, true].map(kinds.boolean.read)).to.deep.equal([true, true, false, false, true]);
@@ -76,13 +93,22 @@ describe('colours', () => {
       fc.property(hex, (css) => {
         probe.style.color = css;
         const [r, g, b, a = 1] = probe.style.color.match(/[\d.]+/g).map(Number);
-        expect(unpackColor(readPlainColor(css)).map((part) => Math.round(part * 255))).to.deep.equal([r, g, b, Math.round(a * 255)]);
+        expect(unpackColor(readPlainColor(css)).map((part) => Math.round(part * 255))).to.deep.equal([
+          r,
+          g,
+          b,
+          Math.round(a * 255),
+        ]);
       }),
     );
     expect(['#12', '#12345', '#ggg', '#`12'].map(readPlainColor)).to.deep.equal([undefined, undefined, undefined, undefined]);
   });
 
   it('splits a list outside parentheses', () => {
-    expect(splitColors('["red", rgb(1, 2, 3)\nvar(--a, hsl(0 0% 0%))]')).to.deep.equal(['red', 'rgb(1, 2, 3)', 'var(--a, hsl(0 0% 0%))']);
+    expect(splitColors('["red", rgb(1, 2, 3)\nvar(--a, hsl(0 0% 0%))]')).to.deep.equal([
+      'red',
+      'rgb(1, 2, 3)',
+      'var(--a, hsl(0 0% 0%))',
+    ]);
   });
 });

@@ -45,17 +45,19 @@ export const mouse = {
     await mouse.move(point);
     await command('mouse', 'click', ...point, { button, clickCount });
   },
-  drag: (from, to, { buttons = ['left'], keys = [], steps = 4 } = {}) => keyboard.holding(keys, async () => {
-    await mouse.move(from);
-    for (const button of buttons) await mouse.down(button);
-    await mouse.move(to, { steps });
-    for (const button of buttons) await mouse.up(button);
-  }),
-  wheel: (point, deltaY, { deltaX = 0, keys = [] } = {}) => keyboard.holding(keys, async () => {
-    await mouse.move(point);
-    await command('mouse', 'wheel', deltaX, deltaY);
-    await nextFrame();
-  }),
+  drag: (from, to, { buttons = ['left'], keys = [], steps = 4 } = {}) =>
+    keyboard.holding(keys, async () => {
+      await mouse.move(from);
+      for (const button of buttons) await mouse.down(button);
+      await mouse.move(to, { steps });
+      for (const button of buttons) await mouse.up(button);
+    }),
+  wheel: (point, deltaY, { deltaX = 0, keys = [] } = {}) =>
+    keyboard.holding(keys, async () => {
+      await mouse.move(point);
+      await command('mouse', 'wheel', deltaX, deltaY);
+      await nextFrame();
+    }),
 };
 
 async function sendTouch(type, points) {

@@ -19,9 +19,19 @@ function model(png) {
   const joint = gltf.node({ name: 'joint', translation: [0.4, 0.3, -0.6] });
   const attributes = {
     JOINTS_0: gltf.accessor(new Uint8Array(16), 4),
-    WEIGHTS_0: gltf.accessor(Array.from({ length: 16 }, (_, at) => +!(at % 4)), 4),
+    WEIGHTS_0: gltf.accessor(
+      Array.from({ length: 16 }, (_, at) => +!(at % 4)),
+      4,
+    ),
   };
-  const targets = [{ POSITION: gltf.accessor(SQUARE.positions.map((part) => -part / 2), 3) }];
+  const targets = [
+    {
+      POSITION: gltf.accessor(
+        SQUARE.positions.map((part) => -part / 2),
+        3,
+      ),
+    },
+  ];
   gltf.node({ mesh: gltf.mesh(SQUARE, { attributes, targets }), weights: [1], skin: gltf.add('skins', { joints: [joint] }) });
   gltf.node({ mesh: gltf.mesh({ positions: SQUARE.positions }, { mode: 0 }), translation: [0, 0, 0.5] });
   gltf.clip('wave', [joint, 'translation', [0, 1], [0, 0, -0.6, 1, 0, -0.6]]);
@@ -58,12 +68,15 @@ export const SAMPLES = {
 
 export function markupOf(tag, extra = {}) {
   const { text = '', ...attributes } = { ...SAMPLES[tag], ...extra };
-  return `<${tag} ${Object.entries(attributes).map(([name, value]) => `${name}="${value}"`).join(' ')}>${text}</${tag}>`;
+  return `<${tag} ${Object.entries(attributes)
+    .map(([name, value]) => `${name}="${value}"`)
+    .join(' ')}>${text}</${tag}>`;
 }
 
 /** In a grid that `FRONT` sees whole. */
-export const everyKind = (extra = {}) => Object.keys(SAMPLES)
-  .map((tag, index) => markupOf(tag, { position: `${(index % 5) * 2 - 4} ${Math.floor(index / 5) * 2 - 3} 0`, ...extra[tag] }))
-  .join('');
+export const everyKind = (extra = {}) =>
+  Object.keys(SAMPLES)
+    .map((tag, index) => markupOf(tag, { position: `${(index % 5) * 2 - 4} ${Math.floor(index / 5) * 2 - 3} 0`, ...extra[tag] }))
+    .join('');
 
 export const EVERY_KIND = everyKind();

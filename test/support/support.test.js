@@ -41,7 +41,10 @@ describe('test support', () => {
     await keyboard.press('a');
     listening.abort();
     expect(heard).to.eql([
-      ['pointerdown', 'mouse', true], ['wheel', 100, true], ['pointerdown', 'touch', true], ['keydown', 'a', true],
+      ['pointerdown', 'mouse', true],
+      ['wheel', 100, true],
+      ['pointerdown', 'touch', true],
+      ['keydown', 'a', true],
     ]);
   });
 

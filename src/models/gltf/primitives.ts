@@ -108,9 +108,11 @@ export async function describePrimitive(source: GltfPrimitive, breathe: () => Pr
     uvs: attribute('TEXCOORD_0', 2),
     uvs2: attribute('TEXCOORD_1', 2),
     colors: colorsOf(source.getAttribute('COLOR_0'), count),
-    targets: source.listTargets().map((target) => ({
-      positions: floatsOf(target.getAttribute('POSITION'), 3, count),
-      normals: floatsOf(target.getAttribute('NORMAL'), 3, count),
-    })),
+    targets: source
+      .listTargets()
+      .map((target) => ({
+        positions: floatsOf(target.getAttribute('POSITION'), 3, count),
+        normals: floatsOf(target.getAttribute('NORMAL'), 3, count),
+      })),
   };
 }

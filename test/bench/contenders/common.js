@@ -5,15 +5,16 @@ export const nextFrame = () => new Promise((resolve) => requestAnimationFrame(re
 
 export const radians = (degrees) => (degrees / 180) * Math.PI;
 
-export const loadScript = (src) => new Promise((resolve, reject) => {
-  const onerror = () => reject(new Error(`Could not load ${src}`));
-  document.head.append(Object.assign(document.createElement('script'), { src, onload: resolve, onerror }));
-});
+export const loadScript = (src) =>
+  new Promise((resolve, reject) => {
+    const onerror = () => reject(new Error(`Could not load ${src}`));
+    document.head.append(Object.assign(document.createElement('script'), { src, onload: resolve, onerror }));
+  });
 
 /** The camera's position at a frame, circling the origin at this distance and height. */
-export const circling = (distance, height = 0) => (frame) => (
-  [distance * Math.sin(frame * 0.05), height, distance * Math.cos(frame * 0.05)]
-);
+export const circling =
+  (distance, height = 0) =>
+  (frame) => [distance * Math.sin(frame * 0.05), height, distance * Math.cos(frame * 0.05)];
 
 /** `items`, each `{ position, color }`, in a cube of constant density; and an `eye` that sees them all. */
 export function cloud({ count, random }) {

@@ -23,6 +23,9 @@ export async function d3Stage({ stage, eye }) {
 export const d3Items = (markupOf) => async (race) => {
   const stage = await d3Stage(race);
   const steps = markupSteps(stage.root, race.items.map(markupOf).join(''));
-  const setAll = (frame) => steps.elements.forEach((element) => { element.rotation = [0, 3 * frame, 0]; });
+  const setAll = (frame) =>
+    steps.elements.forEach((element) => {
+      element.rotation = [0, 3 * frame, 0];
+    });
   return { ...stage, ...steps, setAll, pickMoved: stage.pick };
 };

@@ -29,7 +29,10 @@ async function quarks(race) {
   const Q = await import('three.quarks');
   const batches = new Q.BatchedRenderer();
   const material = new THREE.MeshBasicMaterial({ blending: THREE.AdditiveBlending, transparent: true, depthWrite: false });
-  const colors = [[new Q.Vector3(1, 0.53, 0.05), 0], [new Q.Vector3(1, 0.53, 0.05), 1]];
+  const colors = [
+    [new Q.Vector3(1, 0.53, 0.05), 0],
+    [new Q.Vector3(1, 0.53, 0.05), 1],
+  ];
   function fountain(position) {
     const system = new Q.ParticleSystem({
       material,
@@ -41,7 +44,12 @@ async function quarks(race) {
       startSize: new Q.ConstantValue(SIZE),
       behaviors: [
         new Q.ApplyForce(new Q.Vector3(0, -1, 0), new Q.ConstantValue(10)),
-        new Q.ColorOverLife(new Q.Gradient(colors, [[1, 0], [0, 1]])),
+        new Q.ColorOverLife(
+          new Q.Gradient(colors, [
+            [1, 0],
+            [0, 1],
+          ]),
+        ),
       ],
     });
     system.emitter.position.fromArray(position);
@@ -70,10 +78,10 @@ export const fountains = (emitters) => ({
     const positions = Array.from({ length: emitters }, () => [scatter(), -3, scatter()]);
     return { positions, rate: count / emitters / LIFE, eye: circling(26, 6) };
   },
-  contenders: { 'd3': ours('add'), 'd3-sorted': ours('normal'), 'three-quarks': quarks },
+  contenders: { d3: ours('add'), 'd3-sorted': ours('normal'), 'three-quarks': quarks },
   references: ['d3-sorted'],
   steps: { run: { wall: true } },
   packages: { 'three-quarks': QUARKS.map((name) => `${name}@0.17.1`) },
   imports: Object.fromEntries(QUARKS.map((name) => [name, `/peers/${name}/dist/${name}.esm.js`])),
-  goals: { 'run': 10, 'run wall': 2 },
+  goals: { run: 10, 'run wall': 2 },
 });

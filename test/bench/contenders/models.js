@@ -10,16 +10,26 @@ export const modelContenders = (format) => ({
     model.src = new File([race.sample], `sample.${format}`);
     await stage.draw();
     const file = new File([race.bytes], `model.${format}`);
-    return { ...stage, mount: () => { model.src = file; }, figures: () => ({ draws: stage.scene.stats.drawCalls }) };
+    return {
+      ...stage,
+      mount: () => {
+        model.src = file;
+      },
+      figures: () => ({ draws: stage.scene.stats.drawCalls }),
+    };
   },
   ...bothRenderers(async ({ THREE, root, draw }, race) => {
     const { GLTFLoader } = await import('three/addons/loaders/GLTFLoader.js');
     const { STLLoader } = await import('three/addons/loaders/STLLoader.js');
     const load = async (file) => {
       const buffer = await file.arrayBuffer();
-      root.clear().add(format === 'glb'
-        ? (await new GLTFLoader().parseAsync(buffer, '')).scene
-        : new THREE.Mesh(new STLLoader().parse(buffer), new THREE.MeshStandardMaterial({ side: THREE.DoubleSide })));
+      root
+        .clear()
+        .add(
+          format === 'glb'
+            ? (await new GLTFLoader().parseAsync(buffer, '')).scene
+            : new THREE.Mesh(new STLLoader().parse(buffer), new THREE.MeshStandardMaterial({ side: THREE.DoubleSide })),
+        );
     };
     await load(new Blob([race.sample]));
     await draw();

@@ -33,25 +33,31 @@ export async function threeStage(backend, { stage, eye }) {
 }
 
 /** The contenders `three-webgl` and `three-webgpu`, from `create(stage, race, backend)`, which gives further steps. */
-export const bothRenderers = (create) => Object.fromEntries(['webgl', 'webgpu'].map((backend) => [
-  `three-${backend}`,
-  async (race) => {
-    const stage = await threeStage(backend, race);
-    return { ...stage, ...(await create(stage, race, backend)) };
-  },
-]));
+export const bothRenderers = (create) =>
+  Object.fromEntries(
+    ['webgl', 'webgpu'].map((backend) => [
+      `three-${backend}`,
+      async (race) => {
+        const stage = await threeStage(backend, race);
+        return { ...stage, ...(await create(stage, race, backend)) };
+      },
+    ]),
+  );
 
 /** Both contenders, with one object for each item. `factory(THREE, race, backend)` gives the function that makes one. */
-export const threeItems = (factory) => bothRenderers(async ({ THREE, root, pick }, race, backend) => {
-  const make = await factory(THREE, race, backend);
-  const turn = (object, frame) => { object.rotation.y = radians(3 * frame); };
-  return {
-    mount: () => race.items.forEach((item) => root.add(make(item))),
-    pickMoved: pick,
-    changeOne: (frame) => turn(root.children[0], frame),
-    setAll: (frame) => root.children.forEach((object) => turn(object, frame)),
-  };
-});
+export const threeItems = (factory) =>
+  bothRenderers(async ({ THREE, root, pick }, race, backend) => {
+    const make = await factory(THREE, race, backend);
+    const turn = (object, frame) => {
+      object.rotation.y = radians(3 * frame);
+    };
+    return {
+      mount: () => race.items.forEach((item) => root.add(make(item))),
+      pickMoved: pick,
+      changeOne: (frame) => turn(root.children[0], frame),
+      setAll: (frame) => root.children.forEach((object) => turn(object, frame)),
+    };
+  });
 
 export function placed(object, position) {
   object.position.fromArray(position);

@@ -32,5 +32,5 @@ export default {
     empty: emptyItems(element),
   },
   references: ['empty'],
-  goals: { 'mount': 1.5, 'orbit': 10, 'pick': 20, 'orbit wall': 2 },
+  goals: { mount: 1.5, orbit: 10, pick: 20, 'orbit wall': 2 },
 };

@@ -5,7 +5,10 @@ import { d3Items } from '../contenders/d3.js';
 import { emptyItems } from '../contenders/empty.js';
 import { placed, threeItems, threeStage } from '../contenders/three.js';
 
-const element = (tag) => ({ position, color }) => `<${tag} position="${position.join(' ')}" color="${color}"></${tag}>`;
+const element =
+  (tag) =>
+  ({ position, color }) =>
+    `<${tag} position="${position.join(' ')}" color="${color}"></${tag}>`;
 
 /** Batched by hand into one draw, with no object for a box. */
 async function threeInstanced(race) {
@@ -21,7 +24,7 @@ async function threeInstanced(race) {
   return {
     ...stage,
     mount() {
-      root.add(mesh = new THREE.InstancedMesh(new THREE.BoxGeometry(), new THREE.MeshStandardMaterial(), race.count));
+      root.add((mesh = new THREE.InstancedMesh(new THREE.BoxGeometry(), new THREE.MeshStandardMaterial(), race.count)));
       race.items.forEach((item, index) => mesh.setColorAt(index, color.set(item.color)));
       setAll(0);
     },
@@ -34,27 +37,27 @@ export default {
   count: 10_000,
   data: cloud,
   contenders: {
-    'd3': d3Items(element('d3-box')),
+    d3: d3Items(element('d3-box')),
     ...threeItems((THREE) => {
       const box = new THREE.BoxGeometry();
       return ({ position, color }) => placed(new THREE.Mesh(box, new THREE.MeshStandardMaterial({ color })), position);
     }),
-    'aframe': aframeItems(element('a-box')),
+    aframe: aframeItems(element('a-box')),
     'three-instanced': threeInstanced,
-    'empty': emptyItems(element('d3-box')),
+    empty: emptyItems(element('d3-box')),
   },
   steps: { pickMoved: { calls: 1000, after: 'setAll' } },
   references: ['three-instanced', 'empty'],
   packages: { aframe: AFRAME_PACKAGES },
   goals: {
-    'mount': { aframe: 12, three: 2 },
-    'orbit': 10,
-    'changeOne': 10,
-    'changeAll': 2.5,
-    'setAll': 3,
+    mount: { aframe: 12, three: 2 },
+    orbit: 10,
+    changeOne: 10,
+    changeAll: 2.5,
+    setAll: 3,
     'orbit wall': 2,
     'bytes/item': 6,
-    'pick': { three: 20 },
-    'pickMoved': { three: 20 },
+    pick: { three: 20 },
+    pickMoved: { three: 20 },
   },
 };

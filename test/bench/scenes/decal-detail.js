@@ -33,7 +33,7 @@ const withPoints = (countOf) => async (race) => {
 export default {
   count: 100_000,
   data: () => ({ eye: overTerrain }),
-  contenders: { 'd3': withPoints(({ count }) => count), 'd3-100-points': withPoints(() => 100) },
+  contenders: { d3: withPoints(({ count }) => count), 'd3-100-points': withPoints(() => 100) },
   steps: { whole: { wall: true }, close: { wall: true }, far: { wall: true } },
   goals: Object.fromEntries(['whole', 'close', 'far'].map((step) => [`${step} wall`, { 'd3-100-points': 0.5 }])),
 };

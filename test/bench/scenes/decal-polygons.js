@@ -107,7 +107,7 @@ export default {
   count: 1000,
   data: polygons,
   contenders: {
-    async 'd3'(race) {
+    async d3(race) {
       const stage = await d3Terrain(race, 96);
       const markup = race.items
         .map(({ points, color }) => `<d3-decal points="${points}" fill="${color}" opacity="0.7"></d3-decal>`)
@@ -118,10 +118,10 @@ export default {
         edit: (frame) => stage.root.firstChild.setAttribute('points', race.edited(frame)),
       };
     },
-    'cesium': cesium(false),
+    cesium: cesium(false),
     'cesium-apart': cesium(true),
   },
-  packages: { 'cesium': ['cesium@1.140.0'], 'cesium-apart': ['cesium@1.140.0'] },
+  packages: { cesium: ['cesium@1.140.0'], 'cesium-apart': ['cesium@1.140.0'] },
   steps: { edit: { wall: true } },
   goals: { 'edit wall': 10 },
 };

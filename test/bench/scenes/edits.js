@@ -8,8 +8,10 @@ const DEPTH = 200;
 const pictureAt = (index) => index % 5 === 1 && PICTURES[index % PICTURES.length];
 const isTranslucent = (index) => index % 10 === 0;
 
-const shape = ({ position, color }, index) => `<d3-${SHAPES[index % 3]} position="${position.join(' ')}" color="${color}"${
-  pictureAt(index) ? ` map="#${pictureAt(index)}"` : ''}${isTranslucent(index) ? ' opacity="0.5"' : ''}></d3-${SHAPES[index % 3]}>`;
+const shape = ({ position, color }, index) =>
+  `<d3-${SHAPES[index % 3]} position="${position.join(' ')}" color="${color}"${
+    pictureAt(index) ? ` map="#${pictureAt(index)}"` : ''
+  }${isTranslucent(index) ? ' opacity="0.5"' : ''}></d3-${SHAPES[index % 3]}>`;
 
 /** The same edits for every contender, which gives the `verbs`, and the `nodes` and two `groups` once it has mounted. */
 function editsOf({ items }, nodes, groups, { append, remove, move, color, hide, roughen }) {
@@ -55,7 +57,9 @@ function elements({ root, scene }, race) {
       scene.camera.fit();
       scene.camera.view = view;
     },
-    resize: (frame) => { race.stage.style.width = `${SIDE + (frame % 2)}px`; },
+    resize: (frame) => {
+      race.stage.style.width = `${SIDE + (frame % 2)}px`;
+    },
     hoverMoving(frame) {
       edits.moveGroup(frame);
       scene.pick(SIDE / 2, SIDE / 2);
@@ -84,8 +88,12 @@ async function three(race) {
     remove: (node) => node.removeFromParent(),
     move: placed,
     color: (node, color) => node.material.color.set(color),
-    hide: (node, hidden) => { node.visible = !hidden; },
-    roughen: (node, roughness) => { node.material.roughness = roughness; },
+    hide: (node, hidden) => {
+      node.visible = !hidden;
+    },
+    roughen: (node, roughness) => {
+      node.material.roughness = roughness;
+    },
   });
   return {
     ...edits,
@@ -118,9 +126,22 @@ export default {
   references: ['empty'],
   // Each pair leaves the scene whole; nesting does not, and comes last.
   steps: {
-    fit: {}, resize: {}, hoverMoving: {}, moveGroup: {}, moveAll: {}, colorOne: {}, colorAll: {},
-    ...pair('hideGroup', 'showGroup'), ...pair('hideAll', 'showAll'), ...pair('removeOne', 'addOne'),
-    reorderOne: {}, reorderAll: {}, reparentAll: {}, ...pair('removeAll', 'addAll'), roughenAll: {},
-    nest: { once: true }, moveNested: {},
+    fit: {},
+    resize: {},
+    hoverMoving: {},
+    moveGroup: {},
+    moveAll: {},
+    colorOne: {},
+    colorAll: {},
+    ...pair('hideGroup', 'showGroup'),
+    ...pair('hideAll', 'showAll'),
+    ...pair('removeOne', 'addOne'),
+    reorderOne: {},
+    reorderAll: {},
+    reparentAll: {},
+    ...pair('removeAll', 'addAll'),
+    roughenAll: {},
+    nest: { once: true },
+    moveNested: {},
   },
 };

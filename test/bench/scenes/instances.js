@@ -16,8 +16,12 @@ function data({ count, random }) {
 async function d3(race) {
   const stage = await d3Stage(race);
   const instances = document.createElement('d3-instances');
-  const moveAll = (frame) => { instances.positions = race.positions[frame % 2]; };
-  const recolor = (frame) => { instances.colors = race.colors[frame % 2]; };
+  const moveAll = (frame) => {
+    instances.positions = race.positions[frame % 2];
+  };
+  const recolor = (frame) => {
+    instances.colors = race.colors[frame % 2];
+  };
   return {
     ...stage,
     mount() {
@@ -35,7 +39,8 @@ const three = bothRenderers(({ THREE, root }, { count, positions, colors }) => {
   let mesh;
   function moveAll(frame) {
     const list = positions[frame % 2];
-    for (let at = 0; at < count; at++) mesh.setMatrixAt(at, matrix.makeTranslation(list[at * 3], list[at * 3 + 1], list[at * 3 + 2]));
+    for (let at = 0; at < count; at++)
+      mesh.setMatrixAt(at, matrix.makeTranslation(list[at * 3], list[at * 3 + 1], list[at * 3 + 2]));
     mesh.instanceMatrix.needsUpdate = true;
     mesh.computeBoundingSphere();
   }
@@ -45,7 +50,7 @@ const three = bothRenderers(({ THREE, root }, { count, positions, colors }) => {
   }
   return {
     mount() {
-      root.add(mesh = new THREE.InstancedMesh(new THREE.BoxGeometry(), new THREE.MeshStandardMaterial(), count));
+      root.add((mesh = new THREE.InstancedMesh(new THREE.BoxGeometry(), new THREE.MeshStandardMaterial(), count)));
       moveAll(0);
       recolor(0);
     },
@@ -59,5 +64,5 @@ export default {
   data,
   contenders: { d3, ...three },
   steps: { pick: { calls: 50 } },
-  goals: { 'mount': 1, 'mount wall': 1, 'orbit': 1, 'orbit wall': 1, 'moveAll': 1, 'recolor': 1, 'bytes/item': 1, 'pick': 100 },
+  goals: { mount: 1, 'mount wall': 1, orbit: 1, 'orbit wall': 1, moveAll: 1, recolor: 1, 'bytes/item': 1, pick: 100 },
 };

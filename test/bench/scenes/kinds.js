@@ -20,7 +20,7 @@ const WAYS = ['markup', 'attributes', 'properties', 'remove', 'create', 'react',
 /** React is published as CommonJS only. */
 async function loadReact() {
   const modules = {};
-  const files = { 'react': 'react', 'scheduler': 'scheduler', 'react-dom': 'react-dom', 'react-dom/client': 'react-dom-client' };
+  const files = { react: 'react', scheduler: 'scheduler', 'react-dom': 'react-dom', 'react-dom/client': 'react-dom-client' };
   for (const [name, file] of Object.entries(files)) {
     const source = await (await fetch(`/node_modules/${name.split('/')[0]}/cjs/${file}.production.js`)).text();
     const wrapped = new Blob([`export default (exports, require) => {${source}\n}`], { type: 'text/javascript' });
@@ -36,23 +36,31 @@ async function kinds({ root }, { items }) {
     const tag = `d3-${kind}`;
     const all = items.map(attributesOf);
     const textAt = (index) => (kind === 'text' ? `Pump ${index % 500}` : '');
-    const written = (attributes) => Object.entries(attributes).map(([name, value]) => `${name}="${value}"`).join(' ');
+    const written = (attributes) =>
+      Object.entries(attributes)
+        .map(([name, value]) => `${name}="${value}"`)
+        .join(' ');
     const markup = all.map((attributes, index) => `<${tag} ${written(attributes)}>${textAt(index)}</${tag}>`).join('');
     const shifted = (index, by) => all[(index + by) % all.length];
-    const set = (element, attributes) => { for (const name in attributes) element.setAttribute(name, attributes[name]); };
-    const render = (by) => flushSync(() => react.render(
-      all.map((_, key) => createElement(tag, { key, ...shifted(key, by) }, textAt(key) || null))));
+    const set = (element, attributes) => {
+      for (const name in attributes) element.setAttribute(name, attributes[name]);
+    };
+    const render = (by) =>
+      flushSync(() => react.render(all.map((_, key) => createElement(tag, { key, ...shifted(key, by) }, textAt(key) || null))));
     return Object.entries({
-      markup: () => { root.innerHTML = markup; },
+      markup: () => {
+        root.innerHTML = markup;
+      },
       attributes: () => childrenOf(root).forEach((element, index) => set(element, shifted(index, 1))),
       properties: () => childrenOf(root).forEach((element, index) => Object.assign(element, shifted(index, 2))),
       remove: () => root.replaceChildren(),
-      create: () => all.forEach((attributes, index) => {
-        const element = document.createElement(tag);
-        set(element, attributes);
-        if (textAt(index)) element.textContent = textAt(index);
-        root.append(element);
-      }),
+      create: () =>
+        all.forEach((attributes, index) => {
+          const element = document.createElement(tag);
+          set(element, attributes);
+          if (textAt(index)) element.textContent = textAt(index);
+          root.append(element);
+        }),
       react() {
         react = createRoot(root);
         render(0);
@@ -72,6 +80,7 @@ export default {
   data: cloud,
   contenders: besideEmpty(SAMPLE, kinds),
   references: ['empty'],
-  steps: Object.fromEntries(names.flatMap((kind) => WAYS.map((way) => (
-    [`${kind}-${way}`, { once: true, after: way === 'react' && 'clear' }])))),
+  steps: Object.fromEntries(
+    names.flatMap((kind) => WAYS.map((way) => [`${kind}-${way}`, { once: true, after: way === 'react' && 'clear' }])),
+  ),
 };

@@ -18,7 +18,9 @@ const d3Labels = (attributes) => async (race) => {
   };
   return {
     ...steps,
-    retextOne: (frame) => { steps.elements[0].textContent = `Reading ${frame}`; },
+    retextOne: (frame) => {
+      steps.elements[0].textContent = `Reading ${frame}`;
+    },
     figures: () => ({ 'texture MB': atlases.reduce((sum, bytes) => sum + bytes, 0) / 2 ** 20 }),
   };
 };
@@ -44,10 +46,11 @@ function threeLabels({ THREE, root }, { items }) {
     return sprite;
   };
   return {
-    mount: () => items.forEach(({ position, color, text }) => {
-      const material = new THREE.SpriteMaterial({ map: textureOf(text), color, sizeAttenuation: false, depthWrite: false });
-      root.add(fit(placed(new THREE.Sprite(material), position)));
-    }),
+    mount: () =>
+      items.forEach(({ position, color, text }) => {
+        const material = new THREE.SpriteMaterial({ map: textureOf(text), color, sizeAttenuation: false, depthWrite: false });
+        root.add(fit(placed(new THREE.Sprite(material), position)));
+      }),
     retextOne(frame) {
       const [sprite] = root.children;
       sprite.material.map.dispose();
@@ -65,10 +68,10 @@ export default {
     return { items: items.map((item, index) => ({ ...item, text: `${NAMES[index % NAMES.length]} ${index}` })), eye };
   },
   contenders: {
-    'd3': d3Labels(''),
+    d3: d3Labels(''),
     'd3-declutter': d3Labels('declutter'),
     'd3-world': d3Labels('size="1"'),
     ...bothRenderers(threeLabels),
   },
-  goals: { 'mount': 2, 'orbit': 5, 'texture MB': 4 },
+  goals: { mount: 2, orbit: 5, 'texture MB': 4 },
 };

@@ -27,5 +27,5 @@ export default {
     empty: emptyItems(markup),
   },
   references: ['empty'],
-  goals: { 'mount': 1.5, 'orbit': 4, 'pick': 5, 'orbit wall': 2 },
+  goals: { mount: 1.5, orbit: 4, pick: 5, 'orbit wall': 2 },
 };

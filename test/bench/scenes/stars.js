@@ -14,16 +14,21 @@ const SPIKES = [1, -1].flatMap((sign) => [
   { at: [0, 0, 0.6 * sign], turn: [90 * sign, 0, 0] },
 ]);
 
-const spikes = (tag, attributes) => SPIKES
-  .map(({ at, turn }) => `<${tag} position="${at.join(' ')}" rotation="${turn.join(' ')}" ${attributes}></${tag}>`).join('');
+const spikes = (tag, attributes) =>
+  SPIKES.map(({ at, turn }) => `<${tag} position="${at.join(' ')}" rotation="${turn.join(' ')}" ${attributes}></${tag}>`).join(
+    '',
+  );
 
-const ourStar = ({ position, color }) => `<d3-group position="${position.join(' ')}" color="${color}">${
-  spikes('d3-pyramid', `size="${BASE} ${HEIGHT} ${BASE}" pick-mode="parent"`)}</d3-group>`;
+const ourStar = ({ position, color }) =>
+  `<d3-group position="${position.join(' ')}" color="${color}">${spikes(
+    'd3-pyramid',
+    `size="${BASE} ${HEIGHT} ${BASE}" pick-mode="parent"`,
+  )}</d3-group>`;
 
 const CONE = `height="${HEIGHT}" radius-top="0" radius-bottom="${RADIUS}"
   segments-height="1" segments-radial="4" theta-start="45"`;
-const aframeStar = ({ position, color }) => `<a-entity position="${position.join(' ')}">${
-  spikes('a-cone', `color="${color}" ${CONE}`)}</a-entity>`;
+const aframeStar = ({ position, color }) =>
+  `<a-entity position="${position.join(' ')}">${spikes('a-cone', `color="${color}" ${CONE}`)}</a-entity>`;
 
 function threeStar(THREE) {
   const pyramid = new THREE.ConeGeometry(RADIUS, HEIGHT, 4).rotateY(Math.PI / 4);
@@ -45,5 +50,5 @@ export default {
   contenders: { d3: d3Items(ourStar), ...threeItems(threeStar), aframe: aframeItems(aframeStar), empty: emptyItems(ourStar) },
   references: ['empty'],
   packages: { aframe: AFRAME_PACKAGES },
-  goals: { 'mount': { aframe: 12 }, 'orbit': { three: 8 }, 'setAll': { three: 2 }, 'orbit wall': { three: 2 } },
+  goals: { mount: { aframe: 12 }, orbit: { three: 8 }, setAll: { three: 2 }, 'orbit wall': { three: 2 } },
 };

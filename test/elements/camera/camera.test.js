@@ -6,8 +6,11 @@ import { frameUntil, pixelOf, settled } from './support.js';
 
 const AHEAD = 'position="0 0 10"';
 const LENSES = [
-  'fov="60"', 'width="1.2" height="0.9" near="1"', 'frustum="-0.4 0.8 -0.6 0.3" near="1"',
-  'projection="orthographic" height="9"', 'projection="orthographic" frustum="-4 8 -6 3"',
+  'fov="60"',
+  'width="1.2" height="0.9" near="1"',
+  'frustum="-0.4 0.8 -0.6 0.3" near="1"',
+  'projection="orthographic" height="9"',
+  'projection="orthographic" frustum="-4 8 -6 3"',
 ];
 
 async function cameraIn(attributes = AHEAD, content = '<d3-box unlit></d3-box>', options = { width: 120, height: 90 }) {
@@ -18,8 +21,10 @@ async function cameraIn(attributes = AHEAD, content = '<d3-box unlit></d3-box>',
 /** The rectangle of what is drawn: left, top, right, bottom. */
 async function inkOf(scene) {
   const pixels = await pixelsOf(scene);
-  const inked = Array.from({ length: pixels.width * pixels.height }, (_, n) => [n % pixels.width, Math.floor(n / pixels.width)])
-    .filter((at) => pixels.at(...at)[3] > 100);
+  const inked = Array.from({ length: pixels.width * pixels.height }, (_, n) => [
+    n % pixels.width,
+    Math.floor(n / pixels.width),
+  ]).filter((at) => pixels.at(...at)[3] > 100);
   const [xs, ys] = [0, 1].map((axis) => inked.map((at) => at[axis]));
   return [Math.min(...xs), Math.min(...ys), Math.max(...xs) + 1, Math.max(...ys) + 1];
 }
@@ -27,8 +32,11 @@ async function inkOf(scene) {
 describe('<d3-camera>', () => {
   for (const projection of ['perspective', 'orthographic']) {
     it(`${projection}: a fit makes room for labels that are sized in pixels`, async () => {
-      const { scene, camera } = await cameraIn(`projection="${projection}"`, `<d3-box unlit>
-        <d3-billboard position="0.5 0.5 0" size="24px" anchor="bottom left" occlude="none" color="red"></d3-billboard></d3-box>`);
+      const { scene, camera } = await cameraIn(
+        `projection="${projection}"`,
+        `<d3-box unlit>
+        <d3-billboard position="0.5 0.5 0" size="24px" anchor="bottom left" occlude="none" color="red"></d3-billboard></d3-box>`,
+      );
       const shown = async () => (await pixelsOf(scene)).count(([red, green, , alpha]) => red > green + 99 && alpha > 127);
       expect(await shown()).to.be.closeTo(24 * 24, 30);
       camera.lookFrom('front');
@@ -194,10 +202,14 @@ describe('<d3-camera>', () => {
     const { scene, camera } = await cameraIn('');
     const { view } = camera;
     for (const [call, message] of [
-      [() => camera.zoom(-1), /zoom\(\): factor/], [() => camera.orbit(1, 2, { duration: 'long' }), /duration/],
-      [() => camera.fit(fixture()), /elements/], [() => camera.fit('#no('), /#no\(/],
-      [() => camera.setView({ version: 2 }), /version/], [() => camera.zoomToRegion({ x: 1 }), /region.y/],
-    ]) expect(await call().catch((error) => error.message)).to.match(message);
+      [() => camera.zoom(-1), /zoom\(\): factor/],
+      [() => camera.orbit(1, 2, { duration: 'long' }), /duration/],
+      [() => camera.fit(fixture()), /elements/],
+      [() => camera.fit('#no('), /#no\(/],
+      [() => camera.setView({ version: 2 }), /version/],
+      [() => camera.zoomToRegion({ x: 1 }), /region.y/],
+    ])
+      expect(await call().catch((error) => error.message)).to.match(message);
     camera.dolly(1e300);
     expect(camera.view).to.deep.equal(view);
     const errors = collectErrors();
@@ -212,7 +224,12 @@ describe('<d3-camera>', () => {
     const { scene, camera } = await cameraIn(AHEAD, content);
     const wrapper = scene.querySelector('div');
     for (const [subject, x] of [
-      ['a', 9], [wrapper, 10], [scene, 5.5], [wrapper.children, 10], [{ padding: 1 }, 5.5], ['#a, #a+*', 10],
+      ['a', 9],
+      [wrapper, 10],
+      [scene, 5.5],
+      [wrapper.children, 10],
+      [{ padding: 1 }, 5.5],
+      ['#a, #a+*', 10],
     ]) {
       await camera.fit(subject);
       expectNear(camera.target[0], x, 1e-6);
@@ -241,7 +258,9 @@ describe('<d3-camera>', () => {
     await flight;
     expectNear(camera.position, [0, 0, 10]);
     await settled(scene);
-    expect(new Set(events.map(([frame]) => frame)).size).to.equal(events.length).and.to.be.above(1);
+    expect(new Set(events.map(([frame]) => frame)).size)
+      .to.equal(events.length)
+      .and.to.be.above(1);
     expect(events.every(([, target, source]) => target === camera && source === 'script')).to.equal(true);
     events.length = 0;
     scene.lastChild.size = 2;

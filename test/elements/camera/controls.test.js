@@ -51,8 +51,12 @@ describe('controls, with reduced motion', () => {
   });
 
   for (const [controls, buttons, keys] of [
-    ['orbit', 'right'], ['orbit', 'middle'], ['cad', 'left', 'Shift'], ['presenter', 'left', 'Shift'],
-    ['walk', 'right'], ['walk', 'middle'],
+    ['orbit', 'right'],
+    ['orbit', 'middle'],
+    ['cad', 'left', 'Shift'],
+    ['presenter', 'left', 'Shift'],
+    ['walk', 'right'],
+    ['walk', 'middle'],
   ]) {
     it(`${controls}: ${keys ?? ''} ${buttons} pans, the grabbed point staying under the pointer`, async () => {
       const { scene, camera, drag } = await open(`controls="${controls}"`);
@@ -81,12 +85,18 @@ describe('controls, with reduced motion', () => {
   });
 
   for (const [controls, buttons, keys, size] of [
-    ['orbit', ['left'], ['Alt'], [60, 30]], ['map', ['left'], ['Alt'], [60, 30]],
-    ['presenter', ['left', 'right'], ['Shift'], [60, 30]], ['presenter', ['right', 'left'], [], [20, 30]],
+    ['orbit', ['left'], ['Alt'], [60, 30]],
+    ['map', ['left'], ['Alt'], [60, 30]],
+    ['presenter', ['left', 'right'], ['Shift'], [60, 30]],
+    ['presenter', ['right', 'left'], [], [20, 30]],
   ]) {
     it(`${controls}: ${[...keys, ...buttons].join('+')} shows a region, and fills the view with it`, async () => {
       const { scene, camera, at, start } = await open(`controls="${controls}"`);
-      const corners = [[90, 30], [90 + size[0], 60]].map((pixel) => camera.ray(...pixel))
+      const corners = [
+        [90, 30],
+        [90 + size[0], 60],
+      ]
+        .map((pixel) => camera.ray(...pixel))
         .map(({ origin, direction }) => origin.map((part, axis) => part + direction[axis] * 7));
       await keyboard.holding(keys, async () => {
         await mouse.move(at([90, 30]));
@@ -100,7 +110,11 @@ describe('controls, with reduced motion', () => {
         await mouse.move(at([150, 90]));
         for (const button of buttons.slice(1)) await mouse.up(button);
       });
-      expectNear(corners.flatMap((corner) => pixelOf(camera, corner)), [0, 0, 200, 100], 1e-4);
+      expectNear(
+        corners.flatMap((corner) => pixelOf(camera, corner)),
+        [0, 0, 200, 100],
+        1e-4,
+      );
       expect(regionIn(scene)).to.equal(null);
     });
   }
@@ -162,7 +176,10 @@ describe('controls, with reduced motion', () => {
       return camera.position.map((part, axis) => Math.sign(Math.round((part - from[axis]) * 100)) + 0);
     };
     for (const [keys, step] of [
-      ['w ArrowUp', [1, 0, 0]], ['s ArrowDown', [-1, 0, 0]], ['a ArrowLeft', [0, 0, -1]], ['D ArrowRight', [0, 0, 1]],
+      ['w ArrowUp', [1, 0, 0]],
+      ['s ArrowDown', [-1, 0, 0]],
+      ['a ArrowLeft', [0, 0, -1]],
+      ['D ArrowRight', [0, 0, 1]],
     ]) {
       for (const key of keys.split(' ')) expect(await stepBy(() => keyboard.press(key)), key).to.deep.equal(step);
     }
@@ -183,7 +200,10 @@ describe('controls, with reduced motion', () => {
       await mouse.wheel(at([115, 35]), 10);
       await frameUntil(() => scrollY === 10);
       expect(camera.view).to.deep.equal(start);
-      for (const [keys, delta] of [[['Control'], -100], [[], 100]]) {
+      for (const [keys, delta] of [
+        [['Control'], -100],
+        [[], 100],
+      ]) {
         const size = sizeOf();
         await mouse.wheel(at([115, 35]), delta, { keys });
         expect(Math.sign(size - sizeOf())).to.equal(Math.sign(delta));
@@ -202,7 +222,11 @@ describe('controls, with reduced motion', () => {
     const left = scene.pick(90, 50).point;
     const right = scene.pick(120, 50).point;
     await touch.drag([at([90, 50]), at([120, 50])], [at([60, 70]), at([150, 70])]);
-    expectNear([left, right].flatMap((point) => pixelOf(camera, point)), [60, 70, 150, 70], 1e-3);
+    expectNear(
+      [left, right].flatMap((point) => pixelOf(camera, point)),
+      [60, 70, 150, 70],
+      1e-3,
+    );
     camera.reset();
     await touch.drag([at([100, 90])], [at([100, 52.5])]);
     expectNear([...camera.position, scrollY, visualViewport.scale], [0, -10, 0, 0, 1], 1e-3);
@@ -213,10 +237,15 @@ describe('controls, with reduced motion', () => {
     await keyboard.press('Tab');
     expect(document.activeElement).to.equal(scene);
     for (const [key, same] of [
-      ['ArrowRight', () => camera.orbit(15, 0)], ['ArrowLeft', () => camera.orbit(-15, 0)],
-      ['ArrowUp', () => camera.orbit(0, 15)], ['ArrowDown', () => camera.orbit(0, -15)],
-      ['Shift+ArrowRight', () => camera.pan(-10, 0)], ['Shift+ArrowUp', () => camera.pan(0, 10)],
-      ['+', () => camera.dolly(1.25)], ['-', () => camera.dolly(0.8)], ['Control+ArrowUp', () => {}],
+      ['ArrowRight', () => camera.orbit(15, 0)],
+      ['ArrowLeft', () => camera.orbit(-15, 0)],
+      ['ArrowUp', () => camera.orbit(0, 15)],
+      ['ArrowDown', () => camera.orbit(0, -15)],
+      ['Shift+ArrowRight', () => camera.pan(-10, 0)],
+      ['Shift+ArrowUp', () => camera.pan(0, 10)],
+      ['+', () => camera.dolly(1.25)],
+      ['-', () => camera.dolly(0.8)],
+      ['Control+ArrowUp', () => {}],
     ]) {
       same();
       const { position } = camera;
@@ -272,8 +301,15 @@ describe('controls, with reduced motion', () => {
     const { scene, camera, at } = await open();
     scene.bindings = ['back', 'forward'].map((buttons) => ({ buttons, action: 'pan' }));
     const releases = watchDefault(scene, 'mouseup');
-    for (const [button, buttons] of [['back', 8], ['forward', 16]]) {
-      for (const [type, pixel] of [['mousePressed', [10, 10]], ['mouseMoved', [20, 10]], ['mouseReleased', [20, 10]]]) {
+    for (const [button, buttons] of [
+      ['back', 8],
+      ['forward', 16],
+    ]) {
+      for (const [type, pixel] of [
+        ['mousePressed', [10, 10]],
+        ['mouseMoved', [20, 10]],
+        ['mouseReleased', [20, 10]],
+      ]) {
         const [x, y] = at(pixel);
         const held = type === 'mouseReleased' ? 0 : buttons;
         await cdp('Input.dispatchMouseEvent', { type, x, y, button, buttons: held, clickCount: 1 });
@@ -312,9 +348,8 @@ describe('easing', () => {
     const { scene, camera, at } = await open();
     // The events carry their own times, so the outcome does not hang on the machine's speed.
     const coastOf = async (button, pause) => {
-      const send = (type, x, ms) => cdp('Input.dispatchMouseEvent', {
-        type, button, x: at([x, 50])[0], y: at([x, 50])[1], timestamp: (start + ms) / 1000,
-      });
+      const send = (type, x, ms) =>
+        cdp('Input.dispatchMouseEvent', { type, button, x: at([x, 50])[0], y: at([x, 50])[1], timestamp: (start + ms) / 1000 });
       const start = Date.now();
       camera.reset();
       await send('mousePressed', 100, 0);

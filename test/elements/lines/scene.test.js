@@ -1,8 +1,16 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { mouse, pointIn } from '../../support/input.js';
-import { bytesUploadedBy, collectErrors, countDifferent, expectColor, expectNear, FRONT, mount,
-  pixelsOf } from '../../support/scene.js';
+import {
+  bytesUploadedBy,
+  collectErrors,
+  countDifferent,
+  expectColor,
+  expectNear,
+  FRONT,
+  mount,
+  pixelsOf,
+} from '../../support/scene.js';
 
 const WHITE = { attributes: 'background="white"' };
 const LOW = '<d3-camera position="3 1.5 8" target="0 0 0"></d3-camera>';
@@ -12,8 +20,11 @@ const isBlack = ([red, green, blue]) => red + green + blue === 0;
 
 describe('lines among other things', () => {
   it('show their CSS colour, inherit it, and default to currentColor', async () => {
-    const scene = await mount(`${FRONT}<d3-group color="#4080c0"><d3-line ${ACROSS}></d3-line></d3-group>
-      <d3-line ${ACROSS} position="0 2 0"></d3-line><d3-line ${ACROSS} position="0 -2 0" color="#4080c080"></d3-line>`, WHITE);
+    const scene = await mount(
+      `${FRONT}<d3-group color="#4080c0"><d3-line ${ACROSS}></d3-line></d3-group>
+      <d3-line ${ACROSS} position="0 2 0"></d3-line><d3-line ${ACROSS} position="0 -2 0" color="#4080c080"></d3-line>`,
+      WHITE,
+    );
     scene.style.color = '#c08040';
     const pixels = await pixelsOf(scene);
     expectColor(pixels.at(50, 50), [64, 128, 192]);
@@ -25,21 +36,32 @@ describe('lines among other things', () => {
 
   it('are picked on the wings of an arrowhead, and not beside them', async () => {
     const scene = await mount(`${FRONT}<d3-line ${ACROSS} arrow="end"></d3-line>`);
-    const hits = () => [[63, 61], [75, 56], [80, 61], [55, 61], [37, 39]].map(([x, y]) => !!scene.pick(x, y));
+    const hits = () =>
+      [
+        [63, 61],
+        [75, 56],
+        [80, 61],
+        [55, 61],
+        [37, 39],
+      ].map(([x, y]) => !!scene.pick(x, y));
     expect(hits()).to.deep.equal([true, true, false, false, false]);
     scene.lastElementChild.arrow = 'start';
     expect(hits()).to.deep.equal([false, false, false, false, true]);
   });
 
   it('hide and are hidden, layer with translucent shapes, add light, and go on top', async () => {
-    const scene = await mount(`${FRONT}<d3-line ${ACROSS} color="red"></d3-line><d3-group unlit>
+    const scene = await mount(
+      `${FRONT}<d3-line ${ACROSS} color="red"></d3-line><d3-group unlit>
       <d3-box position="-3 0 -0.35" color="blue"></d3-box><d3-box position="-1 0 -2" color="blue"></d3-box>
-      <d3-box position="1 0 2" color="#00f8"></d3-box><d3-box position="3 0 -2" color="#00f8"></d3-box></d3-group>`, WHITE);
+      <d3-box position="1 0 2" color="#00f8"></d3-box><d3-box position="3 0 -2" color="#00f8"></d3-box></d3-group>`,
+      WHITE,
+    );
     const line = scene.querySelector('d3-line');
     const expectRow = async (...colors) => {
       const pixels = await pixelsOf(scene);
       colors.forEach((color, index) =>
-        [46, 50].forEach((y) => expectColor(pixels.at(20 + index * 20, y), color, 2, `box ${index}`)));
+        [46, 50].forEach((y) => expectColor(pixels.at(20 + index * 20, y), color, 2, `box ${index}`)),
+      );
     };
     await expectRow([0, 0, 255], [255, 0, 0], [119, 0, 136], [255, 0, 0]);
     line.opacity = 0.5;
@@ -52,9 +74,12 @@ describe('lines among other things', () => {
   });
 
   it('leave translucent shapes as they were when a translucent line appears', async () => {
-    const scene = await mount(`${LOW}<d3-plane size="4" color="tan"></d3-plane><d3-plane size="3" color="#f008"></d3-plane>
+    const scene = await mount(
+      `${LOW}<d3-plane size="4" color="tan"></d3-plane><d3-plane size="3" color="#f008"></d3-plane>
       <d3-sphere size="2" color="#00f8" double-sided></d3-sphere><d3-line points="0 3 0,
-        0 3 1" width="0" opacity="0.5"></d3-line>`, WHITE);
+        0 3 1" width="0" opacity="0.5"></d3-line>`,
+      WHITE,
+    );
     scene.querySelectorAll('d3-plane')[1].position = '0 0.01 0';
     const before = await pixelsOf(scene);
     Object.assign(scene.querySelector('d3-line'), { width: 1e-3, opacity: 1e-3 });
@@ -62,9 +87,12 @@ describe('lines among other things', () => {
   });
 
   it('lie whole on a floor or a wall, in the order of the document, and are picked there', async () => {
-    const scene = await mount(`${LOW}<d3-group><d3-plane size="20" color="blue" unlit double-sided></d3-plane>
+    const scene = await mount(
+      `${LOW}<d3-group><d3-plane size="20" color="blue" unlit double-sided></d3-plane>
       <d3-line points="-2 0 1, 2 0 1, 2 0 -2" width="12px" color="red"></d3-line>
-      <d3-line points="-2 0 1, 2 0 1, 2 0 -2" width="3px" color="black"></d3-line></d3-group>`, WHITE);
+      <d3-line points="-2 0 1, 2 0 1, 2 0 -2" width="3px" color="black"></d3-line></d3-group>`,
+      WHITE,
+    );
     const [group, plane, wide, thin] = scene.querySelectorAll('d3-group, d3-group *');
     for (const rotation of ['0 0 0', '0 0 80', '60 20 0']) {
       Object.assign(group, { rotation });
@@ -79,7 +107,9 @@ describe('lines among other things', () => {
       thin.hidden = false;
       const both = (await pixelsOf(scene)).count(isBlack);
       wide.hidden = true;
-      expect(both, rotation).to.equal((await pixelsOf(scene)).count(isBlack)).and.above(50);
+      expect(both, rotation)
+        .to.equal((await pixelsOf(scene)).count(isBlack))
+        .and.above(50);
       wide.hidden = false;
     }
     group.append(wide);
@@ -96,9 +126,13 @@ describe('lines among other things', () => {
   });
 
   it('look the same 10,000,000 away, and count in bounds', async () => {
-    const at = (far) => mount(`<d3-camera position="${far + 3} 2 ${far + 8}" target="${far} 0 ${far}"></d3-camera>
+    const at = (far) =>
+      mount(
+        `<d3-camera position="${far + 3} 2 ${far + 8}" target="${far} 0 ${far}"></d3-camera>
       <d3-line points="${far - 2.013} 0 ${far}, ${far} 2 ${far + 0.37},
-        ${far + 2} 0 ${far}" width="0.2" dash="0.5" color="red"></d3-line>`, WHITE);
+        ${far + 2} 0 ${far}" width="0.2" dash="0.5" color="red"></d3-line>`,
+        WHITE,
+      );
     const [near, far] = [await at(0), await at(1e7)];
     expect((await pixelsOf(near)).count(isRed)).to.be.above(50);
     expect(countDifferent(await pixelsOf(near), await pixelsOf(far))).to.equal(0);
@@ -106,10 +140,15 @@ describe('lines among other things', () => {
   });
 
   it('draw without antialiasing', async () => {
-    const scene = await mount(`${FRONT}<d3-box unlit color="red"></d3-box><d3-line points="-4 -1 0, 4 1 0" color="red"></d3-line>
-      <d3-line points="-4 3 0, 4 4 0" color="red" occlude="none"></d3-line>`, { attributes: 'background="white" no-antialias' });
+    const scene = await mount(
+      `${FRONT}<d3-box unlit color="red"></d3-box><d3-line points="-4 -1 0, 4 1 0" color="red"></d3-line>
+      <d3-line points="-4 3 0, 4 4 0" color="red" occlude="none"></d3-line>`,
+      { attributes: 'background="white" no-antialias' },
+    );
     const pixels = await pixelsOf(scene);
-    expect(pixels.count(([, green]) => green < 255)).to.equal(pixels.count(isRed)).and.be.closeTo(100 + 141 + 162, 15);
+    expect(pixels.count(([, green]) => green < 255))
+      .to.equal(pixels.count(isRed))
+      .and.be.closeTo(100 + 141 + 162, 15);
   });
 });
 
@@ -117,19 +156,27 @@ describe('picking a line', () => {
   it('finds it where it is drawn, with either lens, also past the camera', async () => {
     const scene = await mount('<d3-camera position="1 2 6" target="0 0 0"></d3-camera><d3-line color="red"></d3-line>', WHITE);
     const line = scene.querySelector('d3-line');
-    const points = fc.array(fc.array(fc.noBias(fc.integer({ min: -60, max: 80 })).map((n) => n / 10),
-      { minLength: 3, maxLength: 3 }), { minLength: 2 });
-    await fc.assert(fc.asyncProperty(points, fc.constantFrom('perspective', 'orthographic'), async (list, projection) => {
-      Object.assign(line, { points: list, width: '9px' });
-      scene.camera.projection = projection;
-      const pixels = await pixelsOf(scene);
-      for (let y = 1; y < 100; y += 4) {
-        for (let x = 1; x < 100; x += 4) {
-          const green = pixels.at(x, y)[1];
-          if (green % 255 === 0) expect(!!scene.pick(x + 0.5, y + 0.5), `${x} ${y}`).to.equal(!green);
+    const points = fc.array(
+      fc.array(
+        fc.noBias(fc.integer({ min: -60, max: 80 })).map((n) => n / 10),
+        { minLength: 3, maxLength: 3 },
+      ),
+      { minLength: 2 },
+    );
+    await fc.assert(
+      fc.asyncProperty(points, fc.constantFrom('perspective', 'orthographic'), async (list, projection) => {
+        Object.assign(line, { points: list, width: '9px' });
+        scene.camera.projection = projection;
+        const pixels = await pixelsOf(scene);
+        for (let y = 1; y < 100; y += 4) {
+          for (let x = 1; x < 100; x += 4) {
+            const green = pixels.at(x, y)[1];
+            if (green % 255 === 0) expect(!!scene.pick(x + 0.5, y + 0.5), `${x} ${y}`).to.equal(!green);
+          }
         }
-      }
-    }), { numRuns: 8, endOnFailure: true });
+      }),
+      { numRuns: 8, endOnFailure: true },
+    );
   });
 
   it('takes a thin one within 6px, names the segment, and answers rays, regions and clicks', async () => {
@@ -183,10 +230,12 @@ describe('edges', () => {
   const inked = (pixels) => pixels.count(([red]) => red < 128);
 
   it('draw the visible creases of a box as lines along them would be, and no diagonals', async () => {
-    const scene =
-      await mount(`${LOW}<d3-box size="3" unlit edges="black" edge-width="3px"></d3-box><d3-line hidden topology="segments"
+    const scene = await mount(
+      `${LOW}<d3-box size="3" unlit edges="black" edge-width="3px"></d3-box><d3-line hidden topology="segments"
       color="black" width="3px" scale="1.5" points="-1 1 1, 1 1 1, 1 1 1, 1 -1 1, 1 -1 1, -1 -1 1, -1 -1 1, -1 1 1, 1 1 1, 1 1 -1,
-      1 1 -1, 1 -1 -1, 1 -1 -1, 1 -1 1, -1 1 1, -1 1 -1, -1 1 -1, 1 1 -1"></d3-line>`, WHITE);
+      1 1 -1, 1 -1 -1, 1 -1 -1, 1 -1 1, -1 1 1, -1 1 -1, -1 1 -1, 1 1 -1"></d3-line>`,
+      WHITE,
+    );
     scene.camera.position = '5 4 8';
     const edges = await pixelsOf(scene);
     for (const element of scene.querySelectorAll('d3-box, d3-line')) element.hidden = !element.hidden;
@@ -195,8 +244,10 @@ describe('edges', () => {
   });
 
   it('draw a sphere as an unbroken ring from any side, and follow `none`', async () => {
-    const scene =
-      await mount(`${FRONT}<d3-group edges="black" edge-width="0.4"><d3-sphere size="8" unlit></d3-sphere></d3-group>`, WHITE);
+    const scene = await mount(
+      `${FRONT}<d3-group edges="black" edge-width="0.4"><d3-sphere size="8" unlit></d3-sphere></d3-group>`,
+      WHITE,
+    );
     const sphere = scene.querySelector('d3-sphere');
     // A world width is not scaled by `size`.
     for (const rotation of ['0 0 0', '33 20 0', '80 0 10']) {
@@ -226,10 +277,13 @@ describe('edges', () => {
 
   it('on copies match those on single shapes', async () => {
     const box = '<d3-box size="1 2 1" origin="bottom"></d3-box>';
-    const scene = await mount(`${LOW}<d3-group unlit edges="black" edge-width="2px">
+    const scene = await mount(
+      `${LOW}<d3-group unlit edges="black" edge-width="2px">
       <d3-instances positions="-2 0 0, 1 -1 1" rotations="0 0 0, 0 30 20" scales="1 1 1, -1.5 1 1">${box}</d3-instances>
       <d3-group hidden position="-2 0 0">${box}</d3-group>
-      <d3-group hidden position="1 -1 1" rotation="0 30 20" scale="-1.5 1 1">${box}</d3-group></d3-group>`, WHITE);
+      <d3-group hidden position="1 -1 1" rotation="0 30 20" scale="-1.5 1 1">${box}</d3-group></d3-group>`,
+      WHITE,
+    );
     const copies = await pixelsOf(scene);
     for (const element of scene.lastElementChild.children) element.hidden = !element.hidden;
     expect(inked(copies)).to.be.above(400);
@@ -237,8 +291,11 @@ describe('edges', () => {
   });
 
   it('do not show through the face of a cut', async () => {
-    const scene = await mount(`<d3-camera position="1 9 2" target="0 0 0"></d3-camera>
-      <d3-box size="4" clip="0 1 0 1" unlit edges="black" edge-width="2px"></d3-box>`, WHITE);
+    const scene = await mount(
+      `<d3-camera position="1 9 2" target="0 0 0"></d3-camera>
+      <d3-box size="4" clip="0 1 0 1" unlit edges="black" edge-width="2px"></d3-box>`,
+      WHITE,
+    );
     const box = scene.querySelector('d3-box');
     for (const scale of ['1', '-1 1 1']) {
       box.scale = scale;
@@ -252,10 +309,14 @@ describe('edges', () => {
   it('are waited for on a large mesh', async () => {
     const scene = await mount(`${FRONT}<d3-mesh unlit edges="black" edge-width="2px"></d3-mesh>`, WHITE);
     const side = 250;
-    const positions = Array.from({ length: side * side }, (_, at) =>
-      [(at % side) / (side - 1) * 8 - 4, Math.floor(at / side) / (side - 1) * 8 - 4, 0]);
-    const indices =
-      positions.flatMap(([x, y], at) => (x < 4 && y < 4 ? [at, at + 1, at + side, at + side, at + 1, at + side + 1] : []));
+    const positions = Array.from({ length: side * side }, (_, at) => [
+      ((at % side) / (side - 1)) * 8 - 4,
+      (Math.floor(at / side) / (side - 1)) * 8 - 4,
+      0,
+    ]);
+    const indices = positions.flatMap(([x, y], at) =>
+      x < 4 && y < 4 ? [at, at + 1, at + side, at + side, at + 1, at + side + 1] : [],
+    );
     Object.assign(scene.querySelector('d3-mesh'), { positions, indices });
     await scene.whenRendered();
     expect(scene.stats.drawCalls).to.equal(2);

@@ -27,31 +27,35 @@ async function svgOf({ points, loop, width, join, cap, miterLimit, dash, dashOff
 
 describe('a line, seen from above', () => {
   const real = (min, max) => fc.noBias(fc.integer({ min: min * 97, max: max * 97 })).map((value) => value / 97);
-  const strokes = (join, cap) => fc.record({
-    points: fc.array(fc.tuple(real(-5, 105), real(-5, 105)), { minLength: 2, maxLength: 6 }),
-    loop: fc.boolean(),
-    width: real(2, 16),
-    join: fc.constant(join),
-    cap: fc.constant(cap),
-    miterLimit: real(1, 8),
-    dash: fc.array(real(9, 30), { maxLength: 3 }),
-    dashOffset: real(-40, 40),
-    opacity: fc.constantFrom(1, 0.6),
-    unit: fc.constantFrom('', 'px'),
-  });
+  const strokes = (join, cap) =>
+    fc.record({
+      points: fc.array(fc.tuple(real(-5, 105), real(-5, 105)), { minLength: 2, maxLength: 6 }),
+      loop: fc.boolean(),
+      width: real(2, 16),
+      join: fc.constant(join),
+      cap: fc.constant(cap),
+      miterLimit: real(1, 8),
+      dash: fc.array(real(9, 30), { maxLength: 3 }),
+      dashOffset: real(-40, 40),
+      opacity: fc.constantFrom(1, 0.6),
+      unit: fc.constantFrom('', 'px'),
+    });
 
   for (const join of ['round', 'miter', 'bevel']) {
     it(`matches SVG with ${join} joins and every cap`, async () => {
       const scene = await onPage('color="black"');
       const line = scene.querySelector('d3-line');
       for (const cap of ['round', 'butt', 'square']) {
-        await fc.assert(fc.asyncProperty(strokes(join, cap), async (stroke) => {
-          const { points, loop, width, miterLimit, dash, dashOffset, opacity, unit } = stroke;
-          Object.assign(line, { points: flat(points), topology: loop ? 'loop' : null, join, cap, miterLimit, opacity });
-          Object.assign(line, { width: width + unit, dash: dash.map((part) => part + unit), dashOffset: dashOffset + unit });
-          // Four samples can be off by 3/8 of a pixel at a straight edge, and by more only at a corner.
-          expect(countDifferent(await pixelsOf(scene), await svgOf(stroke), 128 * opacity)).to.be.at.most(3);
-        }), { numRuns: 8, endOnFailure: true });
+        await fc.assert(
+          fc.asyncProperty(strokes(join, cap), async (stroke) => {
+            const { points, loop, width, miterLimit, dash, dashOffset, opacity, unit } = stroke;
+            Object.assign(line, { points: flat(points), topology: loop ? 'loop' : null, join, cap, miterLimit, opacity });
+            Object.assign(line, { width: width + unit, dash: dash.map((part) => part + unit), dashOffset: dashOffset + unit });
+            // Four samples can be off by 3/8 of a pixel at a straight edge, and by more only at a corner.
+            expect(countDifferent(await pixelsOf(scene), await svgOf(stroke), 128 * opacity)).to.be.at.most(3);
+          }),
+          { numRuns: 8, endOnFailure: true },
+        );
       }
     });
   }
@@ -60,10 +64,30 @@ describe('a line, seen from above', () => {
     const scene = await onPage('color="black" width="12" join="miter" cap="butt"');
     const base = { width: 12, join: 'miter', cap: 'butt', miterLimit: 4, dash: [], dashOffset: 0, opacity: 1 };
     for (const points of [
-      [[10, 50], [70, 50], [10, 55.25]],
-      [[10, 50], [70, 50], [20, 50]],
-      [[10, 50], [50, 50], [90, 53.5]],
-      [[10, 20], [10, 20], [70, 20], [70, 20], [70, 20], [70, 80], [70, 80]],
+      [
+        [10, 50],
+        [70, 50],
+        [10, 55.25],
+      ],
+      [
+        [10, 50],
+        [70, 50],
+        [20, 50],
+      ],
+      [
+        [10, 50],
+        [50, 50],
+        [90, 53.5],
+      ],
+      [
+        [10, 20],
+        [10, 20],
+        [70, 20],
+        [70, 20],
+        [70, 20],
+        [70, 80],
+        [70, 80],
+      ],
     ]) {
       scene.querySelector('d3-line').points = flat(points);
       expect(countDifferent(await pixelsOf(scene), await svgOf({ ...base, points }), 100), `${points}`).to.equal(0);
@@ -71,7 +95,9 @@ describe('a line, seen from above', () => {
   });
 
   it('gives a square loop four equal corners', async () => {
-    const scene = await onPage('color="black" points="20 0 20, 80 0 20, 80 0 80, 20 0 80" topology="loop" width="10" join="miter"');
+    const scene = await onPage(
+      'color="black" points="20 0 20, 80 0 20, 80 0 80, 20 0 80" topology="loop" width="10" join="miter"',
+    );
     const pixels = await pixelsOf(scene);
     expect(pixels.count(([red]) => red === 0)).to.equal(70 * 70 - 50 * 50);
     expect(pixels.count(([red]) => red < 255)).to.equal(70 * 70 - 50 * 50);
@@ -99,7 +125,15 @@ describe('a line, seen from above', () => {
     const scene = await onPage('color="black" width="8" arrow="both" points="10 0 50, 90 0 50"');
     const line = scene.querySelector('d3-line');
     const whole = await pixelsOf(scene);
-    for (const [x, width] of [[9, 0], [13, 3.5], [32, 22.5], [50, 8], [67, 22.5], [86, 3.5], [90, 0]]) {
+    for (const [x, width] of [
+      [9, 0],
+      [13, 3.5],
+      [32, 22.5],
+      [50, 8],
+      [67, 22.5],
+      [86, 3.5],
+      [90, 0],
+    ]) {
       expect(inkInColumn(whole, x), `column ${x}`).to.be.closeTo(width, 0.6);
     }
     line.points = flat(Array.from({ length: 401 }, (_, index) => [10 + index / 5, 50]));
@@ -129,7 +163,10 @@ describe('a line, seen from above', () => {
       line.tile = tile;
       pixels = await pixelsOf(scene);
       for (const x of [12, 32, 52, 72]) {
-        expect([pixels.at(x, 50), pixels.at(x + 10, 50)]).to.deep.equal([[0, 255, 0, 255], [255, 0, 0, 255]]);
+        expect([pixels.at(x, 50), pixels.at(x + 10, 50)]).to.deep.equal([
+          [0, 255, 0, 255],
+          [255, 0, 0, 255],
+        ]);
       }
     }
   });
@@ -165,8 +202,9 @@ describe('a line, seen from above', () => {
 
 describe('a line in perspective', () => {
   it('keeps its path and width where it passes behind the camera', async () => {
-    const pixels =
-      await pixelsOf(await mount(`${EYE}<d3-line points="1 -1 -10, 1 -1 10" width="10px" color="black"></d3-line>`, WHITE));
+    const pixels = await pixelsOf(
+      await mount(`${EYE}<d3-line points="1 -1 -10, 1 -1 10" width="10px" color="black"></d3-line>`, WHITE),
+    );
     for (const x of [62, 75, 88]) expect(inkInColumn(pixels, x)).to.be.closeTo(10 * Math.SQRT2, 0.3);
     for (let y = 0; y < 100; y++) {
       for (let x = 0; x < 100; x++) if (Math.abs(x - y) > 8 || x + y < 101) expect(ink(pixels, x, y), `${x} ${y}`).to.equal(0);
@@ -178,8 +216,13 @@ describe('a line in perspective', () => {
     const line = scene.querySelector('d3-line');
     for (const ratio of [1, 2, 1.25]) {
       await setPixelRatio(ratio);
-      for (const [width, scale, z, expected] of [['6px', 1, 0, 6], ['6px', 1000, 0, 6], [0.4, 1, -1, 10], [0.4, 1, -4, 4],
-        [0.4, 2, -2, 10]]) {
+      for (const [width, scale, z, expected] of [
+        ['6px', 1, 0, 6],
+        ['6px', 1000, 0, 6],
+        [0.4, 1, -1, 10],
+        [0.4, 1, -4, 4],
+        [0.4, 2, -2, 10],
+      ]) {
         Object.assign(line, { width, scale, position: [0, 0, z] });
         expect(inkInColumn(await pixelsOf(scene), 50 * ratio)).to.be.closeTo(expected * ratio, 0.26);
       }
@@ -187,8 +230,10 @@ describe('a line in perspective', () => {
   });
 
   it('fixes world dashes to the line, and keeps pixel dashes even on the screen', async () => {
-    const scene =
-      await mount(`${EYE}<d3-line points="0 -1 -1, 0 -1 -50" width="4px" cap="butt" dash="1" color="black"></d3-line>`, WHITE);
+    const scene = await mount(
+      `${EYE}<d3-line points="0 -1 -1, 0 -1 -50" width="4px" cap="butt" dash="1" color="black"></d3-line>`,
+      WHITE,
+    );
     const inkAt = (pixels, rows) => rows.map((y) => ink(pixels, 50, y));
     // A point at distance d is on row 50 + 50 / d.
     expect(inkAt(await pixelsOf(scene), [99, 75, 74, 67, 65, 63, 61])).to.deep.equal([1, 1, 0, 0, 1, 1, 0]);

@@ -13,7 +13,18 @@ import { add, distance, dot, rotated, subtract, unit } from '../../../src/math/v
 import { isMirrored, project, rayThrough } from '../../../src/camera/view.js';
 import { RADIANS } from '../../../src/math/affine.js';
 import {
-  anySetup, between, cameraOf, check, direction, expectClose, expectSameCamera, LENSES, pixelOf, reachOf, stageOf, vector,
+  anySetup,
+  between,
+  cameraOf,
+  check,
+  direction,
+  expectClose,
+  expectSameCamera,
+  LENSES,
+  pixelOf,
+  reachOf,
+  stageOf,
+  vector,
 } from './cameras.js';
 
 const run = (camera, stage, name, values, options = {}) => COMMANDS[name](camera, stage, values, options)(1);
@@ -74,9 +85,11 @@ describe('commands', () => {
     const pair = fc.oneof(
       fc.tuple(factor, factor, pixel).map(([x, y, at]) => ['zoom', [x], [1 / x], { y, at }, { y: 1 / y, at }]),
       factor.map((by) => ['dolly', [by], [1 / by]]),
-      fc.tuple(fc.constantFrom('pan', 'move', 'orbit', 'turn', 'roll'), vector(24), fc.boolean())
+      fc
+        .tuple(fc.constantFrom('pan', 'move', 'orbit', 'turn', 'roll'), vector(24), fc.boolean())
         .map(([name, values, free]) => [name, values, values.map((value) => -value), { free }, { free }]),
-      fc.tuple(vector(1), between(0.1, 1), fc.constantFrom('target', 'position'))
+      fc
+        .tuple(vector(1), between(0.1, 1), fc.constantFrom('target', 'position'))
         .map(([axis, w, about]) => ['rotate', [[...axis, w]], [[...axis, -w]], { about }, { about }]),
     );
     check(anySetup, pair, ({ camera, stage }, [name, there, back, options, backOptions]) => {
@@ -99,7 +112,10 @@ describe('commands', () => {
       expectClose(pixelOf(run(camera, stage, 'pan', [x, y]), stage, camera.target), [left + x, top + y]);
       const { right, up, forward } = viewOf(camera, stage);
       const moved = subtract(run(camera, stage, 'move', [x, y, z]).target, camera.target);
-      expectClose([right, up, forward].map((axis) => dot(axis, moved)), [x, y, z]);
+      expectClose(
+        [right, up, forward].map((axis) => dot(axis, moved)),
+        [x, y, z],
+      );
     });
   });
 
@@ -107,8 +123,14 @@ describe('commands', () => {
     check(anySetup, fc.boolean(), fc.constantFrom(0, 180), between(1, 20), ({ camera: upright, stage }, free, over, by) => {
       const camera = run(upright, stage, 'roll', [over]);
       const { right, up } = viewOf(camera, stage);
-      for (const [name, moves, stays] of [['orbit', 'position', 'target'], ['turn', 'target', 'position']]) {
-        for (const [values, axis] of [[[by, 0], right], [[0, by], up]]) {
+      for (const [name, moves, stays] of [
+        ['orbit', 'position', 'target'],
+        ['turn', 'target', 'position'],
+      ]) {
+        for (const [values, axis] of [
+          [[by, 0], right],
+          [[0, by], up],
+        ]) {
           const next = run(camera, stage, name, values, { free });
           expect(dot(subtract(next[moves], camera[moves]), axis)).to.be.above(0);
           expectClose(next[stays], camera[stays]);
@@ -127,17 +149,24 @@ describe('commands', () => {
   it('zoomToRegion is centred and tight', () => {
     check(anySetup, pixel, pixel, fc.boolean(), ({ camera, stage }, [x, y], [w, h], stretch) => {
       const next = run(camera, stage, 'zoomToRegion', [{ x, y, width: w + 1, height: h + 1 }], { stretch });
-      const points = [[x, y], [x + w + 1, y + h + 1]].map((at, index) => pointAt(viewOf(camera, stage), at, 3 + index * 20));
+      const points = [
+        [x, y],
+        [x + w + 1, y + h + 1],
+      ].map((at, index) => pointAt(viewOf(camera, stage), at, 3 + index * 20));
       expectFramed(next, stage, points, 0, stretch);
     });
   });
 
   it('lookFrom follows the pole', () => {
     for (const [pole, side, position, up] of [
-      [[0, 1, 0], 'front', [0, 0, 10], [0, 1, 0]], [[0, 1, 0], 'LEFT', [-10, 0, 0], [0, 1, 0]],
-      [[0, 1, 0], 'top', [0, 10, 0], [0, 0, -1]], [[0, 1, 0], 'bottom', [0, -10, 0], [0, 0, 1]],
-      [[0, 0, 1], 'front', [0, -10, 0], [0, 0, 1]], [[0, 0, 1], 'right', [10, 0, 0], [0, 0, 1]],
-      [[0, 0, 1], 'top', [0, 0, 10], [0, 1, 0]], [[0, 0, 1], 'back', [0, 10, 0], [0, 0, 1]],
+      [[0, 1, 0], 'front', [0, 0, 10], [0, 1, 0]],
+      [[0, 1, 0], 'LEFT', [-10, 0, 0], [0, 1, 0]],
+      [[0, 1, 0], 'top', [0, 10, 0], [0, 0, -1]],
+      [[0, 1, 0], 'bottom', [0, -10, 0], [0, 0, 1]],
+      [[0, 0, 1], 'front', [0, -10, 0], [0, 0, 1]],
+      [[0, 0, 1], 'right', [10, 0, 0], [0, 0, 1]],
+      [[0, 0, 1], 'top', [0, 0, 10], [0, 1, 0]],
+      [[0, 0, 1], 'back', [0, 10, 0], [0, 0, 1]],
     ]) {
       const next = run(cameraOf({ position: [6, 0, 8] }), stageOf({ pole }), 'lookFrom', [side]);
       expectClose([...next.position, ...next.up], [...position, ...up]);
@@ -145,7 +174,11 @@ describe('commands', () => {
   });
 
   it('from exactly above nothing rolls, and a whole free turn comes back', () => {
-    for (const pole of [[0, 1, 0], [0, 0, 1], [1, 0, 0]]) {
+    for (const pole of [
+      [0, 1, 0],
+      [0, 0, 1],
+      [1, 0, 0],
+    ]) {
       const stage = stageOf({ pole });
       const above = cameraOf({ position: add([0, 0, 0], pole, 10), up: pole });
       expectClose(run(above, stage, 'pan', [30, 40]).up, above.up);
@@ -188,14 +221,23 @@ describe('commands', () => {
 
   it('a bad argument is named', () => {
     for (const [name, values, options, message] of [
-      ['zoom', [0], {}, /^factor must be a number above 0, not 0/], ['zoom', [2], { y: NaN }, /^y must/],
-      ['zoom', [2], { at: [1] }, /^at must/], ['dolly', ['far'], {}, /^factor .* not "far"/], ['pan', [1, Infinity], {}, /^dy/],
-      ['move', [1, 2, null], {}, /^forward/], ['orbit', [], {}, /^yaw/], ['turn', [1, ''], {}, /^pitch/],
+      ['zoom', [0], {}, /^factor must be a number above 0, not 0/],
+      ['zoom', [2], { y: NaN }, /^y must/],
+      ['zoom', [2], { at: [1] }, /^at must/],
+      ['dolly', ['far'], {}, /^factor .* not "far"/],
+      ['pan', [1, Infinity], {}, /^dy/],
+      ['move', [1, 2, null], {}, /^forward/],
+      ['orbit', [], {}, /^yaw/],
+      ['turn', [1, ''], {}, /^pitch/],
       ['roll', [{}], {}, /^angle/],
-      ['rotate', [[0, 0, 0, 0]], {}, /^quaternion/], ['rotate', [[0, 0, 0, 1]], { about: 'me' }, /^about/],
-      ['zoomToRegion', [{ x: 0, y: 0, width: 0, height: 4 }], {}, /^region.width/], ['zoomToRegion', [], {}, /^region/],
-      ['fit', [reachOf([])], { padding: -1 }, /^padding/], ['lookFrom', ['north'], {}, /^side must be one of top, /],
-    ]) expect(() => run(cameraOf(), stageOf(), name, values, options)).to.throw(TypeError, message);
+      ['rotate', [[0, 0, 0, 0]], {}, /^quaternion/],
+      ['rotate', [[0, 0, 0, 1]], { about: 'me' }, /^about/],
+      ['zoomToRegion', [{ x: 0, y: 0, width: 0, height: 4 }], {}, /^region.width/],
+      ['zoomToRegion', [], {}, /^region/],
+      ['fit', [reachOf([])], { padding: -1 }, /^padding/],
+      ['lookFrom', ['north'], {}, /^side must be one of top, /],
+    ])
+      expect(() => run(cameraOf(), stageOf(), name, values, options)).to.throw(TypeError, message);
   });
 });
 
@@ -211,7 +253,15 @@ function expectFramed(camera, stage, points, padding, stretch) {
 }
 
 describe('fit', () => {
-  const box = fc.tuple(vector(100), vector(10)).map(([min, size]) => corners(min, add(min, size.map((n) => Math.abs(n) + 1))));
+  const box = fc.tuple(vector(100), vector(10)).map(([min, size]) =>
+    corners(
+      min,
+      add(
+        min,
+        size.map((n) => Math.abs(n) + 1),
+      ),
+    ),
+  );
 
   it('is centred, tight, in one step, and keeps the direction', () => {
     check(anySetup, box, between(0, 20), fc.boolean(), ({ camera, stage }, points, padding, stretch) => {
@@ -238,7 +288,10 @@ describe('fit', () => {
         const fitted = fit(camera, stage, reachOf(points));
         expectFramed(fitted, stage, points, 5);
         expect(points.every((point) => project(viewOf(fitted, stage), point).visible)).to.equal(true);
-        const line = reachOf([[1, 1, 1], [1, 1, 9]]);
+        const line = reachOf([
+          [1, 1, 1],
+          [1, 1, 9],
+        ]);
         expect(holds(viewOf(fit(camera, stage, line), stage), line)).to.equal(true);
         const point = fit(camera, stage, reachOf([[3, 4, 500]]));
         expectClose([...pixelOf(point, stage, [3, 4, 500]), distanceOf(point)], [stage.width / 2, stage.height / 2, 10]);
@@ -272,10 +325,16 @@ describe('saved views', () => {
 
   it('refuse what is not one', () => {
     for (const [value, message] of [
-      [null, /^view must/], ['{', /^view must/], [{}, /^view must/], [{ version: 2 }, /^view.version/],
-      [{ position: [0, 0, 0] }, /^view.position/], [{ up: [0, 0, 0] }, /^view.up/], [{ target: [1, NaN, 0] }, /^view.target/],
+      [null, /^view must/],
+      ['{', /^view must/],
+      [{}, /^view must/],
+      [{ version: 2 }, /^view.version/],
+      [{ position: [0, 0, 0] }, /^view.position/],
+      [{ up: [0, 0, 0] }, /^view.up/],
+      [{ target: [1, NaN, 0] }, /^view.target/],
       [{ lens: { width: 0, height: 1, x: 0, y: 0 } }, /^view.lens.width/],
-    ]) expect(() => readView(value, cameraOf())).to.throw(TypeError, message);
+    ])
+      expect(() => readView(value, cameraOf())).to.throw(TypeError, message);
   });
 
   it('a blend starts with the first picture and arrives at the last', () => {

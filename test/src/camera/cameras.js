@@ -9,19 +9,29 @@ import { project } from '../../../src/camera/view.js';
 /** Evenly spread, which `fc.double` is not. */
 export const between = (low, high) => fc.integer({ min: 0, max: 10007 }).map((n) => low + ((high - low) * n) / 10007);
 export const vector = (size) => fc.tuple(between(-size, size), between(-size, size), between(-size, size));
-export const direction = vector(1).filter((v) => Math.hypot(...v) > 0.1).map(unit);
+export const direction = vector(1)
+  .filter((v) => Math.hypot(...v) > 0.1)
+  .map(unit);
 
 const UNWRITTEN = { fov: 45, aspect: null, width: null, height: null, frustum: null, near: null };
 export const LENSES = {
   'perspective by angle': [{ fov: 60 }, false],
   'perspective by size': [{ width: 0.8, near: 0.5 }, false],
   'perspective off-centre': [{ frustum: [-0.1, 0.5, -0.3, 0.1], near: 0.5 }, false],
-  'orthographic': [{ width: 8, height: 5 }, true],
+  orthographic: [{ width: 8, height: 5 }, true],
   'orthographic off-centre': [{ frustum: [1, 9, -4, 2] }, true],
 };
 
-export const stageOf = (fields) =>
-  ({ width: 300, height: 200, pole: [0, 1, 0], minDistance: 0, maxDistance: Infinity, minPitch: -90, maxPitch: 90, ...fields });
+export const stageOf = (fields) => ({
+  width: 300,
+  height: 200,
+  pole: [0, 1, 0],
+  minDistance: 0,
+  maxDistance: Infinity,
+  minPitch: -90,
+  maxPitch: 90,
+  ...fields,
+});
 
 export function cameraOf({ position = [0, 0, 10], target = [0, 0, 0], up = [0, 1, 0], lens = [{}, false], ...rest } = {}) {
   const [written, orthographic] = lens;
@@ -64,4 +74,7 @@ export function expectSameCamera(a, b, tolerance) {
   expectClose(numbers(a), numbers(b), tolerance);
 }
 
-export const reachOf = (points) => (...along) => Math.max(...points.map((point) => dot(point, along)));
+export const reachOf =
+  (points) =>
+  (...along) =>
+    Math.max(...points.map((point) => dot(point, along)));

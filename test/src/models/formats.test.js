@@ -35,15 +35,15 @@ const BINARY_STL = binaryStl({ positions: CORNERS.flat(), indices: [0, 1, 2, 3, 
 
 describe('text models as people save them', () => {
   const SAVED = {
-    'clean': (text) => text,
-    'CRLF': (text) => text.replaceAll('\n', '\r\n'),
-    'CR': (text) => text.replaceAll('\n', '\r'),
+    clean: (text) => text,
+    CRLF: (text) => text.replaceAll('\n', '\r\n'),
+    CR: (text) => text.replaceAll('\n', '\r'),
     'a byte-order mark': (text) => `\uFEFF${text}`,
     'no last line break': (text) => text.trimEnd(),
     'tabs, indents and blank lines': (text) => text.replaceAll(' ', ' \t').replaceAll('\n', ' \n\n  '),
     'upper case': (text) => text.toUpperCase(),
     'decimal commas': (text) => text.replaceAll('.', ','),
-    'exponents': (text) => text.replaceAll('1.5', '+1.500E+000').replaceAll('-0.25', '-25e-2'),
+    exponents: (text) => text.replaceAll('1.5', '+1.500E+000').replaceAll('-0.25', '-25e-2'),
   };
   for (const [how, save] of Object.entries(SAVED)) {
     it(`reads STL, OBJ and PLY with no extension: ${how}`, async () => {

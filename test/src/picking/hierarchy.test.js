@@ -9,13 +9,18 @@ const point = fc.tuple(...Array(3).fill(fc.integer({ min: -8, max: 8 })));
 const side = fc.integer({ min: 0, max: 5 });
 const box = fc.oneof(
   { weight: 1, arbitrary: fc.constant(EMPTY) },
-  { weight: 9, arbitrary: fc.tuple(point, side, side, side).map(([min, ...size]) => [...min, ...min.map((at, axis) => at + size[axis])]) },
+  {
+    weight: 9,
+    arbitrary: fc.tuple(point, side, side, side).map(([min, ...size]) => [...min, ...min.map((at, axis) => at + size[axis])]),
+  },
 );
 const ray = fc.record({ origin: point, direction: point.filter((parts) => parts.some(Boolean)) });
 
 /** Whether some point of the ray lies in the box, by trying each place where it crosses a face. */
 function crosses({ origin, direction }, sides) {
-  const times = [0, ...sides.map((at, part) => (at - origin[part % 3]) / direction[part % 3])].filter((time) => time >= 0 && time < Infinity);
+  const times = [0, ...sides.map((at, part) => (at - origin[part % 3]) / direction[part % 3])].filter(
+    (time) => time >= 0 && time < Infinity,
+  );
   const within = (at, axis) => at >= sides[axis] - 1e-9 && at <= sides[axis + 3] + 1e-9;
   return times.some((time) => origin.every((start, axis) => within(start + direction[axis] * time, axis)));
 }
@@ -29,21 +34,28 @@ function visited(hierarchy, along) {
 describe('a hierarchy', () => {
   it('visits once each box that a ray crosses, however they move', () => {
     const step = fc.tuple(ray, fc.array(fc.tuple(fc.nat(), box), { maxLength: 3 }));
-    fc.assert(fc.property(fc.array(box, { minLength: 1, maxLength: 300, size: 'max' }), fc.array(step, { minLength: 4 }), (start, steps) => {
-      const boxes = [...start];
-      const hierarchy = new Hierarchy(boxes.length, (item, out) => out.set(boxes[item]));
-      for (const [along, moves] of steps) {
-        for (const [which, to] of moves) {
-          boxes[which % boxes.length] = to;
-          hierarchy.moved(which % boxes.length);
-        }
-        for (let again = 0; again < 2; again++) {
-          const items = visited(hierarchy, along);
-          expect(new Set(items).size).to.equal(items.length);
-          expect(items).to.include.members([...boxes.keys()].filter((item) => crosses(along, boxes[item])));
-        }
-      }
-    }), { numRuns: 40 });
+    fc.assert(
+      fc.property(
+        fc.array(box, { minLength: 1, maxLength: 300, size: 'max' }),
+        fc.array(step, { minLength: 4 }),
+        (start, steps) => {
+          const boxes = [...start];
+          const hierarchy = new Hierarchy(boxes.length, (item, out) => out.set(boxes[item]));
+          for (const [along, moves] of steps) {
+            for (const [which, to] of moves) {
+              boxes[which % boxes.length] = to;
+              hierarchy.moved(which % boxes.length);
+            }
+            for (let again = 0; again < 2; again++) {
+              const items = visited(hierarchy, along);
+              expect(new Set(items).size).to.equal(items.length);
+              expect(items).to.include.members([...boxes.keys()].filter((item) => crosses(along, boxes[item])));
+            }
+          }
+        },
+      ),
+      { numRuns: 40 },
+    );
   });
 
   it('visits few of many shuffled items, with an outlier, far from the origin, and after all have moved', async () => {
@@ -68,8 +80,34 @@ describe('a polygon against planes', () => {
   const unitSquare = Float64Array.of(1, 0, 0, 0, -1, 0, 0, 1, 0, 1, 0, 0, 0, -1, 0, 1);
 
   it('is inside when it covers them with no corner in, and outside when it only passes a corner', () => {
-    expect(polygonInPlanes([[-9, -9, 0], [9, -9, 0], [0, 9, 0]], unitSquare)).to.equal(true);
-    expect(polygonInPlanes([[0.5, 2, 0], [2, 0.5, 0], [2, 2, 0]], unitSquare)).to.equal(false);
-    expect(polygonInPlanes([[-1, 0.5, 0], [2, 0.5, 0]], unitSquare)).to.equal(true);
+    expect(
+      polygonInPlanes(
+        [
+          [-9, -9, 0],
+          [9, -9, 0],
+          [0, 9, 0],
+        ],
+        unitSquare,
+      ),
+    ).to.equal(true);
+    expect(
+      polygonInPlanes(
+        [
+          [0.5, 2, 0],
+          [2, 0.5, 0],
+          [2, 2, 0],
+        ],
+        unitSquare,
+      ),
+    ).to.equal(false);
+    expect(
+      polygonInPlanes(
+        [
+          [-1, 0.5, 0],
+          [2, 0.5, 0],
+        ],
+        unitSquare,
+      ),
+    ).to.equal(true);
   });
 });

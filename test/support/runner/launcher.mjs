@@ -37,6 +37,10 @@ export function createLauncher() {
     },
     isActive: (id) => pages.has(id),
     getBrowserUrl: (id) => pages.get(id).url(),
-    stop: () => starting?.then((context) => context.browser().close(), () => {}),
+    stop: () =>
+      starting?.then(
+        (context) => context.browser().close(),
+        () => {},
+      ),
   };
 }

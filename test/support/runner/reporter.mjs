@@ -14,7 +14,9 @@ export function countReporter() {
   let sessions;
   let last = Date.now();
   return {
-    start: (run) => { sessions = run.sessions; },
+    start: (run) => {
+      sessions = run.sessions;
+    },
     reportTestFileResults({ logger, sessionsForTestFile: [session], testFile }) {
       const { passed, failed } = count(session);
       const seconds = ((Date.now() - last) / 1000).toFixed(1);
