@@ -93,8 +93,8 @@ function setAside(element: Attributed, names: string[]): void {
 }
 
 /** The root of an element class that has attributes. */
-export function attributed<Base extends HTMLElement>(Base: Class<Base>): AttributedClass<Base & Attributed> {
-  const Parent = Base as Class<HTMLElement> & { observedAttributes?: string[] };
+export function attributed<Base extends HTMLElement>(Base: abstract new () => Base): AttributedClass<Base & Attributed> {
+  const Parent = Base as unknown as Class<HTMLElement> & { observedAttributes?: string[] };
   return class extends Parent implements Attributed {
     static readonly declarations: Declarations = { byName: {}, byAttribute: new Map(), defaults: {} };
 
