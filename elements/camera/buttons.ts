@@ -16,7 +16,6 @@ export function obey(camera: HTMLElement, command: string, button: Element | nul
   const options = Object.entries(dataset).map(([key, text]) => [key, text === 'false' ? false : text || true]);
   const values = ONE_ARGUMENT.includes(name) ? [value.trim() || undefined] : wordsOf(value);
   const second = name === 'zoom' && values[1] ? { y: values.pop() } : {};
-  (camera as unknown as Methods)
-    [name](...values, { ...Object.fromEntries(options), ...second, ...overrides })
-    .catch((error) => reportError(camera, error));
+  const done = (camera as unknown as Methods)[name](...values, { ...Object.fromEntries(options), ...second, ...overrides });
+  done.catch((error) => reportError(camera, error));
 }

@@ -3,7 +3,12 @@ import { join } from 'node:path';
 import { printProfile } from './report.mjs';
 
 const WARM_UP_FRAMES = 2;
-const STEPS = { mount: { once: true, wall: true }, orbit: { wall: true }, pick: { calls: 1000 } };
+const STEPS = {
+  mount: { once: true, wall: true },
+  orbit: { wall: true },
+  pick: { calls: 1000 },
+  pickMoved: { calls: 1000, after: 'setAll' },
+};
 
 const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 

@@ -46,7 +46,6 @@ export default {
     'three-instanced': threeInstanced,
     empty: emptyItems(element('d3-box')),
   },
-  steps: { pickMoved: { calls: 1000, after: 'setAll' } },
   references: ['three-instanced', 'empty'],
   packages: { aframe: AFRAME_PACKAGES },
   goals: {
