@@ -41,7 +41,7 @@ export class SceneHost {
   /** Run at the start of each frame, with its time in ms. Return true for another frame. */
   readonly beforeFrame = new Set<(time: number) => boolean | void>();
   /** Each takes in changes that an observer has not yet delivered. */
-  readonly beforeFlush = new Set<() => void>();
+  readonly beforeFlush = new Set<() => void>([() => this.placement.readWrappers()]);
   readonly afterFrame = new Set<(view: View) => void>();
   /** The last size that a ResizeObserver gave, which unlike `clientWidth` keeps its fractions. */
   observedSize = { width: 0, height: 0 };
@@ -79,7 +79,6 @@ export class SceneHost {
 
   /** Makes the store reflect every change so far. */
   flush(): Store {
-    this.placement.readWrappers();
     for (const read of this.beforeFlush) read();
     if (this.queued.length) this.commit();
     this.store.update();

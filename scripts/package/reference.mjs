@@ -34,9 +34,7 @@ export function referenceOf({ elements, events }) {
   const byTag = Object.fromEntries(elements.map((element) => [element.tag, element]));
   const declaredOn = (tag) => byTag[tag].attributes.filter(({ name }) => name !== 'style');
   const shares = (tag, { declared }) => byTag[tag].attributes.some((other) => other.declared === declared);
-  const node = declaredOn('d3-group').filter(
-    (attribute) => elements.some(({ tag }) => tag === 'd3-line' && shares(tag, attribute)) || shares('d3-light', attribute),
-  );
+  const node = declaredOn('d3-group').filter((attribute) => shares('d3-line', attribute) || shares('d3-light', attribute));
   const surface = declaredOn('d3-group').filter((attribute) => !node.includes(attribute));
   const shape = declaredOn('d3-box').filter((attribute) => !shares('d3-group', attribute));
   const groups = [

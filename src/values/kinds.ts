@@ -70,7 +70,6 @@ const notAllZero = (numbers: number[]): boolean => numbers.some((value) => value
 
 export const vector2 = vector<Vec2>(2, 'two numbers');
 export const vector3 = vector<Vec3>(3, 'three numbers');
-export const vector4 = vector<Vec4>(4, 'four numbers');
 export const size2 = vector<Vec2>(2, 'one or two numbers', { fills: true });
 export const size3 = vector<Vec3>(3, 'one or three numbers', { fills: true });
 export const angles3 = vector<Vec3>(3, 'three angles', { angles: true });
