@@ -46,6 +46,15 @@ async function request(): Promise<Gpu> {
 
 let current: Promise<Gpu> | undefined;
 
+/** Chromium's page deadlocks if it collects a device's queue while a submit is unanswered, so a lost device is held until then. */
+const draining = new Set<GPUQueue>();
+
+async function drain({ queue }: GPUDevice): Promise<void> {
+  draining.add(queue);
+  await Promise.allSettled([queue.onSubmittedWorkDone()]);
+  draining.delete(queue);
+}
+
 /** Rejects with a message for the user where WebGPU cannot be had. */
 export function acquireGpu(): Promise<Gpu> {
   if (!current) {
@@ -56,6 +65,7 @@ export function acquireGpu(): Promise<Gpu> {
       lossTimes.push(performance.now());
       forget();
       gpu.events.dispatchEvent(new Event('lost'));
+      await drain(gpu.device);
     }, forget);
   }
   return current;

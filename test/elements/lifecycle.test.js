@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { acquireGpu } from '../../gpu/device.js';
-import { afterTest, nextFrame, screenshot } from '../support/browser.js';
+import { afterTest, collectGarbage, nextFrame, screenshot } from '../support/browser.js';
 import { EVERY_KIND, markupOf } from '../support/kinds.js';
 import {
   canvasOf,
@@ -61,6 +61,22 @@ describe('device loss', () => {
     const pixels = await pixelsOf(scene);
     expect(pixels.count(([, , , alpha]) => alpha > 0)).to.be.above(200);
     expect(countDifferent(pixels, await pixelsOf(await mount(FRONT + loading)), 0)).to.equal(0);
+  });
+
+  it('holds a lost device until its last work is answered, and no longer', async () => {
+    await acquireGpu();
+    const queue = new WeakRef(devices()[0].queue);
+    const work = Promise.withResolvers();
+    queue.deref().onSubmittedWorkDone = () => work.promise;
+    await loseDevice();
+    const isHeld = async () => {
+      await nextFrame();
+      await collectGarbage();
+      return queue.deref() !== undefined;
+    };
+    expect(await isHeld()).to.equal(true);
+    work.resolve();
+    expect(await isHeld()).to.equal(false);
   });
 
   it('waits for an adapter that is not back at once', async () => {
