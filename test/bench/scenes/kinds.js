@@ -4,6 +4,7 @@ import { besideEmpty, childrenOf } from '../contenders/edits.js';
 
 const at = ({ position }) => ({ position: position.join(' ') });
 const colored = (item) => ({ ...at(item), color: item.color });
+const MODEL = `data:model/obj,${encodeURIComponent('v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3')}`;
 
 /** The attributes of one item. */
 const KINDS = {
@@ -14,7 +15,15 @@ const KINDS = {
   billboard: (item) => ({ ...colored(item), src: '#teal' }),
   text: colored,
   decal: (item) => ({ ...at(item), fill: item.color, depth: '1' }),
+  terrain: (item) => ({ ...colored(item), heights: `0 0, 1 ${item.position[0] / 100}`, columns: '2' }),
+  instances: (item) => ({ ...colored(item), positions: `0 0 0, 1 1 ${item.position[0] / 100}` }),
+  model: (item) => ({ ...colored(item), src: MODEL }),
+  html: at,
+  particles: (item) => ({ ...at(item), colors: item.color, 'max-count': '8', paused: '' }),
+  light: (item) => ({ ...colored(item), type: 'point', range: '2' }),
 };
+/** A scene takes no more of these. */
+const MOST = { light: 4096 };
 const WAYS = ['markup', 'attributes', 'properties', 'remove', 'create', 'react', 'rerender', 'unmount'];
 
 /** React is published as CommonJS only. */
@@ -34,19 +43,22 @@ async function kinds({ root }, { items }) {
   let react;
   const steps = Object.entries(KINDS).flatMap(([kind, attributesOf]) => {
     const tag = `d3-${kind}`;
-    const all = items.map(attributesOf);
-    const textAt = (index) => (kind === 'text' ? `Pump ${index % 500}` : '');
+    const all = items.slice(0, MOST[kind]).map(attributesOf);
+    const textAt = (index) => (kind === 'text' || kind === 'html' ? `Pump ${index % 500}` : '');
+    const child = kind === 'instances' && 'd3-box';
     const written = (attributes) =>
       Object.entries(attributes)
         .map(([name, value]) => `${name}="${value}"`)
         .join(' ');
-    const markup = all.map((attributes, index) => `<${tag} ${written(attributes)}>${textAt(index)}</${tag}>`).join('');
+    const inner = (index) => (child ? `<${child}></${child}>` : textAt(index));
+    const markup = all.map((attributes, index) => `<${tag} ${written(attributes)}>${inner(index)}</${tag}>`).join('');
     const shifted = (index, by) => all[(index + by) % all.length];
     const set = (element, attributes) => {
       for (const name in attributes) element.setAttribute(name, attributes[name]);
     };
+    const childrenAt = (index) => (child ? createElement(child) : textAt(index) || null);
     const render = (by) =>
-      flushSync(() => react.render(all.map((_, key) => createElement(tag, { key, ...shifted(key, by) }, textAt(key) || null))));
+      flushSync(() => react.render(all.map((_, key) => createElement(tag, { key, ...shifted(key, by) }, childrenAt(key)))));
     return Object.entries({
       markup: () => {
         root.innerHTML = markup;
@@ -59,6 +71,7 @@ async function kinds({ root }, { items }) {
           const element = document.createElement(tag);
           set(element, attributes);
           if (textAt(index)) element.textContent = textAt(index);
+          if (child) element.append(document.createElement(child));
           root.append(element);
         }),
       react() {
@@ -73,7 +86,9 @@ async function kinds({ root }, { items }) {
 }
 
 const names = Object.keys(KINDS);
-const SAMPLE = `${names.map((kind) => `<d3-${kind}>`)} position="" color="" positions="" points="" src="" fill="" depth=""`;
+const SAMPLE = names
+  .map((kind) => `<d3-${kind} ${Object.keys(KINDS[kind]({ position: [0] })).map((name) => `${name}=""`)}>`)
+  .join('');
 
 export default {
   count: 10_000,
