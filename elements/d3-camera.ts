@@ -4,10 +4,10 @@ import { COMMANDS } from '../src/camera/commands.js';
 import { lensOf } from '../src/camera/lens.js';
 import type { Side } from '../src/camera/moves.js';
 import { readView, saveView, type SavedView } from '../src/camera/saved-view.js';
-import { dot, scale, unit } from '../src/math/vectors.js';
+import { dot, scale } from '../src/math/vectors.js';
 import { clipFromEye, project, rayThrough, type View } from '../src/camera/view.js';
 import { writtenCamera, type Written } from '../src/camera/written.js';
-import { AFFINE, toMatrix } from '../src/math/affine.js';
+import { AFFINE, normalized, toMatrix } from '../src/math/affine.js';
 import type { Ray, Rect, Vec3 } from '../src/math/types.js';
 import { TRANSFORM } from '../src/scene/changes.js';
 import { nonNegative, number, vector3 } from '../src/values/kinds.js';
@@ -90,7 +90,7 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) implement
       ...Object.fromEntries(fields),
       position: this.isSet('position') || this.isSet('matrix') ? position : null,
       target: this.isSet('target') ? this.values.target : null,
-      facing: TURNS.some((name) => this.isSet(name)) ? { back: unit(back), up: unit(up) } : null,
+      facing: TURNS.some((name) => this.isSet(name)) ? { back: normalized(back), up: normalized(up) } : null,
     };
   }
 

@@ -1,5 +1,6 @@
 // The base of every element in a scene. A write only marks the element; `commit` later copies its values into its row.
 import { loadWhenUsed } from '../../gpu/painter.js';
+import { read } from '../../src/camera/arguments.js';
 import {
   AFFINE,
   IDENTITY,
@@ -20,7 +21,7 @@ import type { Style } from '../../src/scene/style.js';
 import { NONE } from '../../src/scene/tree.js';
 import { vector3 } from '../../src/values/kinds.js';
 import type { D3Scene } from '../d3-scene.js';
-import { announceHeld, quote, reportError } from './announce.js';
+import { announceHeld, reportError } from './announce.js';
 import { adoptEarlyProperties, attributed, declarationsOf, withAttributes } from './attributes.js';
 import type { SceneHost } from './host.js';
 import { nodeAttributes } from './node-attributes.js';
@@ -38,12 +39,6 @@ const QUEUED = 128;
 const PICK_FLAGS = { self: 0, parent: PICKS_PARENT, none: UNPICKABLE };
 
 loadWhenUsed('clip', () => import('../../gpu/clips/cuts.js'));
-
-function readPoint(point: unknown): Vec3 {
-  const read = vector3.read(point);
-  if (!read) throw new TypeError(`${quote(point)} is not a point: expected three numbers`);
-  return read;
-}
 
 /** A server has no DOM, and may still import the library. */
 const BaseElement = globalThis.HTMLElement ?? class {};
@@ -205,14 +200,14 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
 
   /** A point of its own space, in world space. @public */
   toWorld(point: ArrayLike<number> | string): Vec3 {
-    return transform(this.worldAffine, 0, readPoint(point));
+    return transform(this.worldAffine, 0, read('toWorld(): point', vector3, point));
   }
 
   /** A point of world space, in its own. @public */
   toLocal(point: ArrayLike<number> | string): Vec3 {
     const inverse = this.inverseAffine;
     if (!inverse) throw new RangeError(`<${this.localName}> is scaled by 0, so no point has one place in its space`);
-    return transform(inverse, 0, readPoint(point));
+    return transform(inverse, 0, read('toLocal(): point', vector3, point));
   }
 
   /** `{ min, max }` of it and its subtree, in world space or in its own. Null if they show nothing. @public */

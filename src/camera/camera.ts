@@ -1,6 +1,7 @@
 // A camera is a value: one pose and one off-centre frustum. Every move makes a new one.
 import type { Bounds, Vec3 } from '../math/types.js';
-import { across, add, cross, distance, dot, scale, subtract, unit } from '../math/vectors.js';
+import { normalized } from '../math/affine.js';
+import { across, add, cross, distance, dot, scale, subtract } from '../math/vectors.js';
 import { type View } from './view.js';
 
 /** The frustum's cross-section: at distance 1 in perspective, in world units otherwise. */
@@ -46,7 +47,7 @@ export interface Stage {
 
 export const distanceOf = ({ position, target }: Pose): number => distance(position, target);
 
-export const forwardOf = ({ position, target }: Pose): Vec3 => unit(subtract(target, position));
+export const forwardOf = ({ position, target }: Pose): Vec3 => normalized(subtract(target, position));
 
 /** The level directions of a world with this up: +X and +Z where Y is up, +X and -Y where Z is. */
 export function compass(pole: Vec3): { right: Vec3; front: Vec3 } {
@@ -56,8 +57,8 @@ export function compass(pole: Vec3): { right: Vec3; front: Vec3 } {
 
 /** The pose that has `up` as near to upright as it can be. Straight from above, the back of the world is up, as on a map. */
 export function lookAt(position: Vec3, target: Vec3, up: Vec3): Pose {
-  const forward = unit(subtract(target, position));
-  const upright = across(up, forward) ?? across(scale(compass(unit(up)).front, dot(forward, up)), forward);
+  const forward = normalized(subtract(target, position));
+  const upright = across(up, forward) ?? across(scale(compass(normalized(up)).front, dot(forward, up)), forward);
   return { position, target, up: upright ?? up };
 }
 
@@ -69,6 +70,7 @@ export function placed(camera: Camera, target: Vec3, range = distanceOf(camera))
 /** False once doubles can no longer hold the camera; a move that would end so is not made. */
 export function isUsable(camera: Camera): boolean {
   const { position, target, up, lens } = camera;
+  if (!Math.hypot(...up)) return false;
   const range = distanceOf(camera);
   const extent = Math.hypot(...position, ...target, ...up);
   const size = Math.min(lens.width, lens.height);

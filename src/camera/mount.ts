@@ -1,8 +1,7 @@
 // The space that a camera rides in. Its pose is kept in that space; its lens and every move are in world units.
-import { AFFINE, IDENTITY, invert, transform } from '../math/affine.js';
+import { AFFINE, IDENTITY, invert, normalized, transform } from '../math/affine.js';
 import type { Vec3 } from '../math/types.js';
 import { lookAt, type Camera } from './camera.js';
-import { unit } from '../math/vectors.js';
 
 export interface Mount {
   toWorld(camera: Camera): Camera;
@@ -11,7 +10,7 @@ export interface Mount {
   direction(local: Vec3): Vec3;
 }
 
-export const WORLD: Mount = { toWorld: (camera) => camera, toLocal: (camera) => camera, direction: unit };
+export const WORLD: Mount = { toWorld: (camera) => camera, toLocal: (camera) => camera, direction: normalized };
 
 function carried(m: Float64Array, camera: Camera): Camera {
   const { position, target, up } = camera;
@@ -26,6 +25,6 @@ export function mountOf(affine: Float64Array): Mount {
   return {
     toWorld: (camera) => carried(affine, camera),
     toLocal: (camera) => carried(inverse, camera),
-    direction: (local) => unit(transform(affine, 0, local, 0)),
+    direction: (local) => normalized(transform(affine, 0, local, 0)),
   };
 }

@@ -1,9 +1,9 @@
 // Each way to move a camera, once, for every lens and hand. Angles are degrees; pixels are CSS pixels from the top left.
-import { RADIANS } from '../math/affine.js';
+import { normalized, RADIANS } from '../math/affine.js';
 import type { Rect, Vec2, Vec3 } from '../math/types.js';
 import { compass, distanceOf, forwardOf, lookAt, placed, viewOf, type Camera, type Stage } from './camera.js';
 import { centredLike } from './lens.js';
-import { across, add, clamp, cross, dot, rotated, scale, subtract, unit } from '../math/vectors.js';
+import { across, add, clamp, cross, dot, rotated, scale, subtract } from '../math/vectors.js';
 import { alongAxes, windowOf, type View } from './view.js';
 
 export function translate(camera: Camera, offset: Vec3): Camera {
@@ -71,7 +71,7 @@ export function move(camera: Camera, stage: Stage, right: number, up: number, fo
 /** The level direction in which the camera faces. Straight from above or below, the screen's up tells. */
 export function headingOf(camera: Camera, pole: Vec3): Vec3 {
   const forward = forwardOf(camera);
-  return across(forward, pole) ?? unit(scale(camera.up, -dot(forward, pole)));
+  return across(forward, pole) ?? normalized(scale(camera.up, -dot(forward, pole)));
 }
 
 /** The position goes right and up round a point: about the pole, stopping there, or if `free` about the camera's own axes. */
@@ -119,6 +119,6 @@ export type Side = keyof typeof SIDES;
 
 export function lookFrom(camera: Camera, pole: Vec3, [x, y, z]: Vec3): Camera {
   const { right, front } = compass(pole);
-  const back = unit(add(add(scale(right, x), pole, y), front, z));
+  const back = normalized(add(add(scale(right, x), pole, y), front, z));
   return { ...camera, ...lookAt(add(camera.target, back, distanceOf(camera)), camera.target, pole) };
 }

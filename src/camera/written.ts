@@ -6,7 +6,8 @@ import { lensOf, type WrittenLens } from './lens.js';
 import type { Mount } from './mount.js';
 import { constrain, lookFrom } from './moves.js';
 import { fitLabelled, type Subject } from './overhang.js';
-import { add, distance, unit } from '../math/vectors.js';
+import { normalized } from '../math/affine.js';
+import { add, distance } from '../math/vectors.js';
 
 export interface Written extends WrittenLens {
   readonly position: Vec3 | null;
@@ -51,7 +52,7 @@ export function poseOf({ up, facing }: Written, position: Vec3, target: Vec3 | n
   if (facing && !target) return lookAt(position, add(position, facing.back, -Math.max(Math.hypot(...position), 1)), facing.up);
   target ??= [0, 0, 0];
   const apart = distance(position, target) > Math.hypot(...position, 1) * 1e-11;
-  return lookAt(position, apart ? target : add(position, compass(unit(up)).front, -1), up);
+  return lookAt(position, apart ? target : add(position, compass(normalized(up)).front, -1), up);
 }
 
 /** The automatic fit. It changes only what the page left unwritten. */
@@ -69,7 +70,7 @@ export function writtenCamera(written: Written, around: Surroundings): Camera {
   const pose = poseOf(written, position ?? add(target ?? [0, 0, 0], facing?.back ?? [0, 0, 1], 10), target);
   const local = { ...pose, lens: lensOf(written, false, 1), orthographic, leftHanded: written.handedness === 'left', near, far };
   const stage = stageOf(written, around);
-  const world = around.mount.toWorld(position || facing ? local : lookFrom(local, unit(written.up), THREE_QUARTERS));
+  const world = around.mount.toWorld(position || facing ? local : lookFrom(local, normalized(written.up), THREE_QUARTERS));
   const camera = { ...world, lens: lensOf(written, orthographic, distanceOf(world)) };
   return position ? constrain(camera, stage) : framed(camera, written, around);
 }

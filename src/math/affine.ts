@@ -132,6 +132,6 @@ export const transformTransposed = (m: Float64Array, at: number, [x, y, z]: Vec3
 ];
 
 export function normalized([x, y, z]: Vec3): Vec3 {
-  const scale = 1 / (Math.hypot(x, y, z) || 1);
-  return [x * scale + 0, y * scale + 0, z * scale + 0];
+  const length = Math.hypot(x, y, z) || 1;
+  return [x / length + 0, y / length + 0, z / length + 0];
 }

@@ -1,4 +1,5 @@
 // Vectors as values: for work on a handful of them, where clarity wins over reuse of arrays.
+import { normalized } from './affine.js';
 import type { Vec3 } from './types.js';
 
 export const dot = (a: Vec3, b: Vec3): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
@@ -20,15 +21,10 @@ export const cross = (a: Vec3, b: Vec3): Vec3 => [
 
 export const distance = (a: Vec3, b: Vec3): number => Math.hypot(...subtract(a, b));
 
-export function unit(a: Vec3): Vec3 {
-  const length = Math.hypot(...a);
-  return [a[0] / length, a[1] / length, a[2] / length];
-}
-
 /** The direction of what is left of `a` across a unit axis, or null if it lies along that axis. */
 export function across(a: Vec3, axis: Vec3): Vec3 | null {
   const side = cross(axis, a);
-  return Math.hypot(...side) > 1e-7 * Math.hypot(...a) ? unit(cross(side, axis)) : null;
+  return Math.hypot(...side) > 1e-7 * Math.hypot(...a) ? normalized(cross(side, axis)) : null;
 }
 
 /** Rodrigues' rotation about a unit axis, by radians. */

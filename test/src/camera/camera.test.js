@@ -9,9 +9,9 @@ import { approach, drag, easedShare, orbitInView, regionOf } from '../../../src/
 import { withProjection } from '../../../src/camera/lens.js';
 import { constrain, pointAt } from '../../../src/camera/moves.js';
 import { readView, saveView } from '../../../src/camera/saved-view.js';
-import { add, distance, dot, rotated, subtract, unit } from '../../../src/math/vectors.js';
+import { add, distance, dot, rotated, subtract } from '../../../src/math/vectors.js';
 import { isMirrored, project, rayThrough } from '../../../src/camera/view.js';
-import { RADIANS } from '../../../src/math/affine.js';
+import { normalized, RADIANS } from '../../../src/math/affine.js';
 import {
   anySetup,
   between,
@@ -31,7 +31,7 @@ const run = (camera, stage, name, values, options = {}) => COMMANDS[name](camera
 const pixel = fc.tuple(between(0, 100), between(0, 100));
 const factor = between(0.2, 5);
 const angle = between(-20, 20);
-const pitchOf = (camera, { pole }) => Math.asin(dot(unit(subtract(camera.position, camera.target)), pole)) / RADIANS;
+const pitchOf = (camera, { pole }) => Math.asin(dot(normalized(subtract(camera.position, camera.target)), pole)) / RADIANS;
 const corners = (low, high) =>
   Array.from({ length: 8 }, (_, n) => low.map((value, axis) => ((n >> axis) & 1 ? high[axis] : value)));
 

@@ -3,7 +3,8 @@ import { expect } from 'chai';
 import fc from 'fast-check';
 import { lookAt, viewOf } from '../../../src/camera/camera.js';
 import { lensOf } from '../../../src/camera/lens.js';
-import { add, dot, unit } from '../../../src/math/vectors.js';
+import { normalized } from '../../../src/math/affine.js';
+import { add, dot } from '../../../src/math/vectors.js';
 import { project } from '../../../src/camera/view.js';
 
 /** Evenly spread, which `fc.double` is not. */
@@ -11,7 +12,7 @@ export const between = (low, high) => fc.integer({ min: 0, max: 10007 }).map((n)
 export const vector = (size) => fc.tuple(between(-size, size), between(-size, size), between(-size, size));
 export const direction = vector(1)
   .filter((v) => Math.hypot(...v) > 0.1)
-  .map(unit);
+  .map(normalized);
 
 const UNWRITTEN = { fov: 45, aspect: null, width: null, height: null, frustum: null, near: null };
 export const LENSES = {
