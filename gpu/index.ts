@@ -3,6 +3,7 @@ import './clips/cuts.js';
 import './lighting/lamps.js';
 import './shadows/shadows.js';
 import './surfaces/data-maps.js';
+import './surfaces/see-through.js';
 
 export type { View } from '../src/camera/view.js';
 export { Geometry, type GeometryData } from '../src/geometry/geometry.js';

@@ -11,7 +11,11 @@ import { surfaceAttributes, UNIT } from './node-attributes.js';
 import { D3Node, OWN_1 } from './node.js';
 import { resolveColor } from './resolving.js';
 
-loadWhenUsed('material', () => import('../../gpu/surfaces/data-maps.js'));
+const loadSeeThrough = (): Promise<unknown> => import('../../gpu/surfaces/see-through.js');
+loadWhenUsed('alpha', loadSeeThrough);
+// Any image or material may turn out to need blending.
+loadWhenUsed('map', loadSeeThrough);
+loadWhenUsed('material', () => Promise.all([loadSeeThrough(), import('../../gpu/surfaces/data-maps.js')]));
 loadWhenUsed('edges', () => import('../../gpu/lines/edges.js'));
 
 /** A node that takes the surface attributes, and passes them down. */

@@ -10,15 +10,14 @@ import { CULL, DEPTH_FORMAT, type Frame, OPAQUE, UNPAINTED } from '../frame.js';
 import type { Pool } from '../memory/pool.js';
 import type { Painter } from '../painter.js';
 import type { Renderer } from '../renderer.js';
-import { Translucent } from '../translucent/translucent.js';
 import { Batches } from './batches.js';
 import { Culling } from './culling.js';
 import { batchSourceWgsl } from './culling.wgsl.js';
 import type { Material } from './materials.js';
 import { type Mesh, meshPool } from './meshes.js';
 import { opaqueVariants, surfacePipeline, type Variant } from './pipeline.js';
-import { DOUBLE_SIDED, INSIDE_OUT, NO_DECALS } from './surface.wgsl.js';
-import { surfaceChunk } from './translucent.wgsl.js';
+import type { SeeThrough } from './see-through.js';
+import { INSIDE_OUT, NO_DECALS } from './surface.wgsl.js';
 
 /** How a row is drawn, beside its MIRRORED flag. */
 const SOLID = 1;
@@ -26,10 +25,13 @@ const SEE_THROUGH = 2;
 const INVISIBLE = 3;
 
 export class Surfaces implements Painter<Geometry> {
+  /** Set once its code has loaded. */
+  static SeeThrough?: typeof SeeThrough;
+
   readonly batches: Batches;
   readonly culling: Culling;
   readonly meshes: Pool<Geometry, Mesh>;
-  private readonly translucent: Translucent;
+  private seeThrough?: SeeThrough;
   readonly meshOfRow: (Mesh | undefined)[] = [];
   private readonly materialOfRow: (Material | undefined)[] = [];
   private stateOfRow = new Uint8Array(0);
@@ -39,7 +41,6 @@ export class Surfaces implements Painter<Geometry> {
     this.batches = new Batches(renderer.resources);
     this.culling = new Culling(renderer, this.batches, renderer.view);
     this.meshes = meshPool(renderer.heap);
-    this.translucent = renderer.painter(Translucent);
   }
 
   set(row: number, geometry: Geometry, bits: number): void {
@@ -60,9 +61,9 @@ export class Surfaces implements Painter<Geometry> {
     if (way === SOLID) this.batches.add(row, mesh, features, material.sheet);
     else this.batches.delete(row);
     if (way === SEE_THROUGH) {
-      const quads = geometry.triangles * (features & DOUBLE_SIDED ? 2 : 1);
-      this.translucent.add(row, { chunk: surfaceChunk, quads, page: mesh.block.page, sheet: material.sheet });
-    } else this.translucent.delete(row);
+      this.seeThrough ??= Surfaces.SeeThrough && new Surfaces.SeeThrough(this.renderer);
+      this.seeThrough?.add(row, mesh, features, material.sheet);
+    } else this.seeThrough?.delete(row);
   }
 
   /** Takes the row's new mesh and material before letting go of its old ones, which may be the same. True if either changed. */
@@ -89,7 +90,7 @@ export class Surfaces implements Painter<Geometry> {
   remove(row: number): void {
     this.release(row);
     this.batches.delete(row);
-    this.translucent.delete(row);
+    this.seeThrough?.delete(row);
     this.stateOfRow[row] = 0;
   }
 

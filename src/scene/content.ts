@@ -20,6 +20,8 @@ export interface Content {
   readonly defaultColor?: number;
   /** It ignores the `color` of ancestors. */
   readonly ownColorOnly?: boolean;
+  /** Some of its own colours have alpha. */
+  readonly translucent?: boolean;
   readonly triangles?: number;
   /** The greatest `direction · point`, where that is tighter than `bounds`. */
   reach?(x: number, y: number, z: number): number;

@@ -55,7 +55,7 @@ export class Store extends Tree {
   private color = new Uint32Array(0);
   readonly style: Style[] = [];
 
-  /** Every kind of content and field of style that it has ever held. */
+  /** Every kind of content and field of style that it has ever held, and `alpha` for any colour or opacity with some. */
   readonly used = new Set<string>();
   /** Rows whose y is measured from the terrain under them. */
   readonly clamped = new Set<number>();
@@ -141,6 +141,7 @@ export class Store extends Tree {
   setLook(row: number, color: number | null, opacity: number, flags: number): void {
     this.ownColor[row] = color ?? 0;
     this.ownOpacity[row] = opacity;
+    if (opacity < 1 || (color !== null && color >>> 24 < 255)) this.used.add('alpha');
     this.ownFlags[row] = (this.ownFlags[row] & ~LOOK_FLAGS) | flags | (color === null ? 0 : COLORED);
     this.touch(row, LOOK);
   }
@@ -154,6 +155,7 @@ export class Store extends Tree {
   setContent(row: number, content: Content | undefined): void {
     this.content[row] = content;
     if (content) this.used.add(content.kind);
+    if (content?.translucent) this.used.add('alpha');
     this.touch(row, CONTENT);
   }
 

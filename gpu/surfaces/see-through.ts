@@ -1,0 +1,27 @@
+// Hands the surfaces that need blending to the translucent pass. A scene with none loads neither.
+import type { Renderer } from '../renderer.js';
+import { Translucent } from '../translucent/translucent.js';
+import type { Sheet } from '../textures/sheets.js';
+import type { Mesh } from './meshes.js';
+import { DOUBLE_SIDED } from './surface.wgsl.js';
+import { Surfaces } from './surfaces.js';
+import { surfaceChunk } from './translucent.wgsl.js';
+
+export class SeeThrough {
+  private readonly translucent: Translucent;
+
+  constructor(renderer: Renderer) {
+    this.translucent = renderer.painter(Translucent);
+  }
+
+  add(row: number, { geometry, block }: Mesh, features: number, sheet: Sheet | undefined): void {
+    const quads = geometry.triangles * (features & DOUBLE_SIDED ? 2 : 1);
+    this.translucent.add(row, { chunk: surfaceChunk, quads, page: block.page, sheet });
+  }
+
+  delete(row: number): void {
+    this.translucent.delete(row);
+  }
+}
+
+Surfaces.SeeThrough = SeeThrough;
