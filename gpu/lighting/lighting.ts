@@ -86,9 +86,14 @@ export class Lighting implements Painter<Light> {
     return !this.authored && !this.environment;
   }
 
+  /** Differs whenever `shade` does. */
+  get shadeKey(): string {
+    return `${this.directionalCount} ${this.lamps?.key ?? 0} ${!this.shadows} ${!this.environment} ${this.studio}`;
+  }
+
   /** Differs whenever `wgsl` does. */
   get key(): string {
-    return `${this.directionalCount} ${this.lamps?.key ?? 0} ${!this.shadows} ${!this.environment} ${this.studio} ${!this.maps}`;
+    return `${this.shadeKey} ${!this.maps}`;
   }
 
   get wgsl(): string {

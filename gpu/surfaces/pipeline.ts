@@ -3,7 +3,7 @@ import { DEPTH_FORMAT } from '../frame.js';
 import type { Renderer } from '../renderer.js';
 import { idOf } from './materials.js';
 import { opaqueWgsl } from './opaque.wgsl.js';
-import { CLIPPED, DOUBLE_SIDED, INSIDE_OUT, MASKED, NO_DECALS, NO_SHADOW } from './surface.wgsl.js';
+import { CLIPPED, DATA_MAPS, DOUBLE_SIDED, INSIDE_OUT, MASKED, NO_DECALS, NO_SHADOW, UNLIT } from './surface.wgsl.js';
 
 export interface Variant {
   /** `cap` closes the cuts of what `fragment` has drawn. */
@@ -38,7 +38,9 @@ export function surfacePipeline(
   const shadow = entryPoint === 'shadow';
   if (cap ? (allFeatures & (CLIPPED | DOUBLE_SIDED | MASKED)) !== CLIPPED : shadow && allFeatures & NO_SHADOW) return undefined;
   const features = allFeatures & ~(NO_DECALS | (lighting.shadows ? 0 : NO_SHADOW));
-  const key = `${entryPoint} ${features} ${samples} ${mirrored} ${shadow || lighting.key} ${idOf(layout)} ${source}`;
+  // Only the parts of the lighting that it runs, so that a new light or a model's first map compiles no more than it must.
+  const lit = shadow || `${features & UNLIT || lighting.shadeKey} ${features & DATA_MAPS && !lighting.maps}`;
+  const key = `${entryPoint} ${features} ${samples} ${mirrored} ${lit} ${idOf(layout)} ${source}`;
   return gpu.once(key, (device) => {
     const depthOnly = shadow && !(features & (MASKED | CLIPPED));
     const module = gpu.shader(opaqueWgsl(features, source, samples, renderer), 'opaque');

@@ -2,15 +2,11 @@ import { expect } from 'chai';
 import { decodePicture } from '../../elements/core/bitmap-picture.js';
 import { Geometry } from '../../src/geometry/geometry.js';
 import { styleOfMaterial } from '../../src/scene/material.js';
+import { spy } from '../support/browser.js';
+import { BLUE, GREEN, RED, WHITE } from '../support/colors.js';
 import { SQUARE } from '../support/models.js';
 import { countDifferent, expectColor, FRONT, mount, pixelsOf } from '../support/scene.js';
 
-const [RED, GREEN, BLUE, WHITE] = [
-  [255, 0, 0, 255],
-  [0, 255, 0, 255],
-  [0, 0, 255, 255],
-  [255, 255, 255, 255],
-];
 const pictureOf = (...rows) => decodePicture({ width: rows[0].length, height: rows.length, rgba: new Uint8Array(rows.flat(2)) });
 const texture = (image, own) => ({
   image,
@@ -93,6 +89,19 @@ describe('model materials', () => {
       expect(countDifferent(mapped, plain, 2)).to.equal(0);
     });
   }
+
+  it('gives a plain surface no new pipeline when a map arrives, nor an unlit one when a light does', async () => {
+    const used = new Set();
+    spy(GPURenderBundleEncoder.prototype, 'setPipeline', (_encoder, _, pipeline) => used.add(pipeline));
+    const scene = await mount(`${FRONT}<d3-box unlit></d3-box>`);
+    scene.insertAdjacentHTML('beforeend', '<d3-light type="ambient"></d3-light><d3-sphere></d3-sphere>');
+    await scene.whenRendered();
+    expect(used.size).to.equal(2);
+    await square({ occlusionMap: texture(0) }, [quarters()], {
+      lights: '<d3-light type="ambient"></d3-light><d3-box unlit></d3-box><d3-sphere></d3-sphere>',
+    });
+    expect(used.size).to.equal(4);
+  });
 
   it('dims only ambient light by the occlusion map', async () => {
     const material = { occlusionMap: texture(0), occlusionStrength: 0.75 };

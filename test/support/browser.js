@@ -11,6 +11,17 @@ export function afterTest(key, undo) {
   undos.set(key, undo);
 }
 
+/** Replaces a method until the test ends. `after` hears each call, with its object, its result and its arguments. */
+export function spy(owner, name, after) {
+  const original = owner[name];
+  owner[name] = function (...parts) {
+    const result = original.apply(this, parts);
+    after(this, result, ...parts);
+    return result;
+  };
+  afterTest(original, () => (owner[name] = original));
+}
+
 export async function resetBrowser() {
   for (const undo of [...undos.values()]) await undo?.();
   undos.clear();
@@ -18,6 +29,16 @@ export async function resetBrowser() {
 
 /** Resolves once a whole frame has run, with its resize observers and media queries. */
 export const nextFrame = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+
+/** Waits until `holds`, which may be async. If the test times out first, it stops asking, so as not to disturb the next. */
+export async function frameUntil(holds) {
+  let ended = false;
+  afterTest(holds, () => (ended = true));
+  while (!(await holds())) {
+    await nextFrame();
+    if (ended) await new Promise(() => {});
+  }
+}
 
 export async function setViewport({ width = 800, height = 600, pixelRatio = 1 } = {}) {
   await cdp('Emulation.setDeviceMetricsOverride', { width, height, deviceScaleFactor: pixelRatio, mobile: false });
