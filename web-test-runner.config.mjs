@@ -7,6 +7,10 @@ import { countReporter } from './test/support/runner/reporter.mjs';
 const probe = await listen();
 await probe.close();
 
+// scripts/test.mjs says how many files may run at once. The runner looks again each time that one ends.
+const launcher = createLauncher();
+process.on('message', (concurrency) => (launcher.concurrency = concurrency));
+
 let sources;
 const isRunners = (path) => path === '/' || path.startsWith('/__w') || path.includes('/@web/test-runner-mocha/');
 
@@ -15,7 +19,7 @@ export default {
   hostname: '127.0.0.1',
   port: probe.port,
   concurrency: 1,
-  browsers: [createLauncher()],
+  browsers: [launcher],
   // Vite serves the sources, so that tests, demos and the build all resolve an import the same way.
   plugins: [
     {

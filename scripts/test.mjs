@@ -1,12 +1,16 @@
 #!/usr/bin/env node
 // Runs the browser tests beside the Node tests, and counts both. Arguments are test files or folders; the default is all.
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, statSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { run } from 'node:test';
 import { spec } from 'node:test/reporters';
 import { findChrome, NO_CHROME } from './chromium.mjs';
+
+/** Software WebGPU compiles a device's shaders on one thread, and that is most of the work, so each core gets a test file. */
+const LANES = Math.min(availableParallelism(), 4);
 
 const total = { passed: 0, failed: 0 };
 
@@ -16,10 +20,13 @@ function installChrome() {
   execFileSync('bash', ['scripts/apt-install.sh'], { stdio: 'inherit' });
 }
 
-async function runInBrowser(files) {
-  const runner = spawn(process.execPath, ['node_modules/@web/test-runner/dist/bin.js', ...files], {
-    stdio: ['ignore', 'pipe', 'inherit'],
-  });
+/** It leaves one lane free until `beside` ends. */
+async function runInBrowser(files, beside) {
+  const runner = fork('node_modules/@web/test-runner/dist/bin.js', files, { stdio: ['ignore', 'pipe', 'inherit', 'ipc'] });
+  // A runner that has ended needs no lanes, and its status tells how it went.
+  const allow = (lanes) => runner.send(Math.max(1, lanes), () => {});
+  allow(LANES - 1);
+  void Promise.allSettled([beside]).then(() => allow(LANES));
   let output = '';
   runner.stdout
     .on('data', (chunk) => {
@@ -54,7 +61,8 @@ const paths = process.argv.length > 2 ? process.argv.slice(2) : ['test'];
 const files = paths.flatMap(filesIn).filter((file) => file.endsWith('.test.js'));
 const inNode = files.filter((file) => file.endsWith('.node.test.js'));
 const inBrowser = files.filter((file) => !inNode.includes(file));
-const [report] = await Promise.all([inNode.length ? runInNode(inNode) : '', inBrowser.length && runInBrowser(inBrowser)]);
+const nodeRun = inNode.length ? runInNode(inNode) : '';
+const [report] = await Promise.all([nodeRun, inBrowser.length && runInBrowser(inBrowser, nodeRun)]);
 process.stdout.write(report);
 console.log(`${total.passed} passed, ${total.failed} failed`);
 process.exitCode = total.failed || !total.passed ? 1 : 0;

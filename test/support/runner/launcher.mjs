@@ -1,4 +1,4 @@
-// Opens each test file in a new page of one browser context, so that files share its HTTP and shader caches.
+// Opens each test file in a new page. Files that run at the same time are in separate browsers, so that none takes another's focus.
 import { launch } from '../../../scripts/chromium.mjs';
 
 /** What test/support/browser.js may ask of the browser. */
@@ -16,14 +16,20 @@ const printMessage = (message) => console.log('    ', message.text(), message.ar
 
 export function createLauncher() {
   const pages = new Map();
-  let starting;
-  // Playwright's own viewport would fight setViewport() in the page.
-  const start = async () => (await launch()).newContext({ viewport: null });
+  const startTimes = new Map();
+  const contexts = [];
+  const idle = [];
+  function startBrowser() {
+    // Playwright's own viewport would fight setViewport() in the page.
+    contexts.push(launch().then((browser) => browser.newContext({ viewport: null })));
+    return contexts.at(-1);
+  }
   return {
     name: 'Chromium',
     type: 'chromium',
     async startSession(id, url) {
-      const context = await (starting ??= start());
+      startTimes.set(id, Date.now());
+      const context = idle.pop() ?? (await startBrowser());
       const page = await context.newPage();
       pages.set(id, page);
       page.on('console', printMessage);
@@ -31,16 +37,15 @@ export function createLauncher() {
       await page.goto(url, { waitUntil: 'commit' });
     },
     async stopSession(id) {
-      await pages.get(id).close();
+      const page = pages.get(id);
+      await page.close();
       pages.delete(id);
+      idle.push(page.context());
       return {};
     },
+    secondsOf: (id) => (Date.now() - startTimes.get(id)) / 1000,
     isActive: (id) => pages.has(id),
     getBrowserUrl: (id) => pages.get(id).url(),
-    stop: () =>
-      starting?.then(
-        (context) => context.browser().close(),
-        () => {},
-      ),
+    stop: () => Promise.allSettled(contexts.map(async (context) => (await context).browser().close())),
   };
 }

@@ -12,16 +12,14 @@ function count(session) {
 
 export function countReporter() {
   let sessions;
-  let last = Date.now();
   return {
     start: (run) => {
       sessions = run.sessions;
     },
     reportTestFileResults({ logger, sessionsForTestFile: [session], testFile }) {
       const { passed, failed } = count(session);
-      const seconds = ((Date.now() - last) / 1000).toFixed(1);
+      const seconds = session.browser.secondsOf(session.id).toFixed(1);
       logger.log(`${failed ? 'FAIL' : 'ok  '} ${relative('.', testFile)}: ${passed} of ${passed + failed} in ${seconds} s`);
-      last = Date.now();
     },
     stop() {
       const counts = [...sessions.all()].map(count);
