@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { spy } from '../support/browser.js';
 import { mouse, pointIn } from '../support/input.js';
 import {
   ABOVE,
@@ -133,13 +134,9 @@ describe('<d3-instances>', () => {
     scene.lastChild.positions = grid(101);
     const whole = await pixelsOf(scene);
     await scene.sceneHost.store.content[scene.lastChild.firstChild.storeRow].hierarchy.prepare();
-    const { drawIndexed } = GPURenderPassEncoder.prototype;
     let boxes = 0;
-    GPURenderPassEncoder.prototype.drawIndexed = function (...values) {
-      boxes += (values[0] * values[1]) / 36;
-      drawIndexed.apply(this, values);
-    };
-    const culled = await pixelsOf(scene).finally(() => (GPURenderPassEncoder.prototype.drawIndexed = drawIndexed));
+    spy(GPURenderPassEncoder.prototype, 'drawIndexed', (_pass, _, indices, copies) => (boxes += (indices * copies) / 36));
+    const culled = await pixelsOf(scene);
     expect(boxes).to.be.within(36, (101 * 101) / 3);
     expect(countDifferent(culled, whole, 0)).to.equal(0);
     expect(scene.pick(60, 40).index).to.equal(51 * 101 + 51);

@@ -1,7 +1,7 @@
 // Whatever is added and removed many times leaves the page as it was.
 // For a long run: VITE_LEAK_ROUNDS=200 npx wtr test/elements/leaks.test.js
 import { expect } from 'chai';
-import { afterTest, cdp, heapBytes, nextFrame } from '../support/browser.js';
+import { cdp, heapBytes, nextFrame, spy } from '../support/browser.js';
 import { everyKind } from '../support/kinds.js';
 import { fixture, FRONT, mount } from '../support/scene.js';
 import { devices } from '../support/watch.js';
@@ -20,17 +20,6 @@ const markup = (round) =>
     'd3-text': { text: `Tank ${round}` },
     'd3-group': { color: `var(--round-${round}, red)` },
   });
-
-/** Replaces a method until the test ends. `after` hears each call, with its object, its result and its arguments. */
-function spy(owner, name, after) {
-  const original = owner[name];
-  owner[name] = function (...parts) {
-    const result = original.apply(this, parts);
-    after(this, result, ...parts);
-    return result;
-  };
-  afterTest(original, () => (owner[name] = original));
-}
 
 /** Counts apart from the library's own books. Returns a function that says what the page holds now. */
 function startCounting() {

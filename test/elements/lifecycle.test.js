@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { acquireGpu } from '../../gpu/device.js';
-import { afterTest, collectGarbage, nextFrame, screenshot } from '../support/browser.js';
+import { afterTest, collectGarbage, frameUntil, nextFrame, screenshot } from '../support/browser.js';
 import { EVERY_KIND, markupOf } from '../support/kinds.js';
 import {
   canvasOf,
@@ -170,7 +170,7 @@ describe('out of GPU memory', () => {
     const scene = await mount(RED_BOX);
     refuse((made) => made.label === 'depth');
     scene.resolution = '90 90';
-    while (!scene.stage.failure) await nextFrame();
+    await frameUntil(() => scene.stage.failure);
     expect(await scene.whenRendered().catch(String)).to.contain('out of memory');
     expect(fallbackOf(scene).innerText).to.contain('out of memory');
   });

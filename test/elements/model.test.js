@@ -1,6 +1,7 @@
 import { expect } from 'chai';
-import { afterTest, nextFrame } from '../support/browser.js';
-import { BLUE, BODY, CLEAR, expectPixels, GREEN, LID, listen, machine, OTHER, RED, show } from '../support/machine.js';
+import { afterTest, frameUntil } from '../support/browser.js';
+import { BLUE, CLEAR, GREEN, RED } from '../support/colors.js';
+import { BODY, expectPixels, LID, listen, machine, OTHER, show } from '../support/machine.js';
 import { Gltf, png, sheet, SQUARE } from '../support/models.js';
 import { collectErrors, countDifferent, expectNear, FRONT, mount, pixelsOf } from '../support/scene.js';
 
@@ -150,7 +151,7 @@ describe('loading a model', () => {
     const sentAhead = await pixelsOf(scene);
     expect(sentAhead.count(([, , , alpha]) => alpha)).to.be.above(5000);
     renderer.gpu.device.destroy();
-    while ([renderer, undefined].includes(scene.stage.renderer)) await nextFrame();
+    await frameUntil(() => ![renderer, undefined].includes(scene.stage.renderer));
     expect(countDifferent(await pixelsOf(scene), sentAhead)).to.equal(0);
   });
 
@@ -179,7 +180,7 @@ describe('loading a model', () => {
     const loads = listen(model, 'd3-load');
     model.src = '/m/slow.glb';
     expect([model.getBounds(), model.parts]).to.deep.equal([null, []]);
-    while (!requests.length) await nextFrame();
+    await frameUntil(() => requests.length);
     model.src = new File(['v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3'], 'new.obj');
     await new Promise((resolve) => requests[0].signal.addEventListener('abort', resolve));
     await scene.whenRendered();

@@ -1,14 +1,10 @@
 import { expect } from 'chai';
 import { setPixelRatio } from '../support/browser.js';
+import { BLUE, CLEAR, RED } from '../support/colors.js';
 import { keyboard, mouse, pointIn } from '../support/input.js';
 import { expectColor, FRONT, mount, pixelsOf } from '../support/scene.js';
 
-const [CLEAR, RED, BLUE, MARK] = [
-  [0, 0, 0, 0],
-  [255, 0, 0, 255],
-  [0, 0, 255, 255],
-  [255, 153, 0, 255],
-];
+const MARK = [255, 153, 0, 255];
 /** From 30 to 70 pixels. */
 const box = (attributes = '') => `<d3-box size="4" unlit color="blue" ${attributes}></d3-box>`;
 

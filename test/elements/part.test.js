@@ -1,7 +1,8 @@
 import { expect } from 'chai';
-import { emulateMedia, nextFrame } from '../support/browser.js';
+import { emulateMedia, frameUntil, nextFrame } from '../support/browser.js';
+import { BLUE, CLEAR, GREEN, RED } from '../support/colors.js';
 import { mouse, pointIn } from '../support/input.js';
-import { BLUE, BODY, CLEAR, expectPixels, GREEN, LID, listen, machine, OTHER, RED, show } from '../support/machine.js';
+import { BODY, expectPixels, LID, listen, machine, OTHER, show } from '../support/machine.js';
 import { Gltf, SQUARE } from '../support/models.js';
 import { collectErrors, countDifferent, expectNear, pixelsOf } from '../support/scene.js';
 
@@ -78,7 +79,7 @@ describe('<d3-part>', () => {
 describe('animating a model', () => {
   it('plays a named clip in a loop, and is idle once paused', async () => {
     const { scene, model } = await show(machine(), '', 'animation="lift" current-time="1.95"');
-    while (model.currentTime > 1.9) await nextFrame();
+    await frameUntil(() => model.currentTime <= 1.9);
     model.pause();
     await scene.whenRendered();
     const [{ frames }, { currentTime }] = [scene.stats, model];
@@ -96,7 +97,7 @@ describe('animating a model', () => {
     expect(model.currentTime).to.equal(0);
     model.animation = null;
     model.play();
-    while (!model.currentTime) await nextFrame();
+    await frameUntil(() => model.currentTime);
     expect(model.getBounds().max[1]).to.be.above(3);
   });
 

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { afterTest, nextFrame } from '../support/browser.js';
+import { nextFrame, spy } from '../support/browser.js';
 import { at, burstAt, centreOf, emitter, kind, lit, stage } from '../support/particles.js';
 import { bytesUploadedBy, collectErrors, countDifferent, expectColor, expectNear, FRONT, pixelsOf } from '../support/scene.js';
 
@@ -11,31 +11,7 @@ function renderAt(scene, seconds) {
   target.destroy();
 }
 
-function countCalls(prototype, name) {
-  const original = prototype[name];
-  const counter = { calls: 0 };
-  prototype[name] = function (...values) {
-    counter.calls++;
-    return original.apply(this, values);
-  };
-  afterTest(counter, () => (prototype[name] = original));
-  return counter;
-}
-
 describe('<d3-particles>', () => {
-  it('asks for no frames while out of view, and has run on when it is seen again', async () => {
-    const [scene, fire] = await stage('<d3-particles position="90 0 0" rate="10" lifetime="2" speed="1"></d3-particles>');
-    for (let frame = 0; frame < 3; frame++) await nextFrame();
-    const { frames } = scene.stats;
-    for (let frame = 0; frame < 5; frame++) await nextFrame();
-    expect(scene.stats.frames).to.equal(frames);
-    scene.camera.move(90, 0, 0);
-    renderAt(scene, performance.now() / 1000 + 5);
-    expect(scene.sceneHost.store.content[fire.storeRow].timeline.live).to.be.closeTo(20, 1);
-    for (let frame = 0; frame < 5; frame++) await nextFrame();
-    expect(scene.stats.frames).to.be.above(frames + 2);
-  });
-
   // First, so that the simulation has yet to load.
   it('carries out calls made before it has loaded or is in a scene, each with the values of its time', async () => {
     const [scene] = await stage('');
@@ -53,6 +29,19 @@ describe('<d3-particles>', () => {
     particles.gravity = '2 0 0';
     particles.advance(1);
     expectNear(centreOf(await pixelsOf(scene)), [1, 3], 0.02);
+  });
+
+  it('asks for no frames while out of view, and has run on when it is seen again', async () => {
+    const [scene, fire] = await stage('<d3-particles position="90 0 0" rate="10" lifetime="2" speed="1"></d3-particles>');
+    for (let frame = 0; frame < 3; frame++) await nextFrame();
+    const { frames } = scene.stats;
+    for (let frame = 0; frame < 5; frame++) await nextFrame();
+    expect(scene.stats.frames).to.equal(frames);
+    scene.camera.move(90, 0, 0);
+    renderAt(scene, performance.now() / 1000 + 5);
+    expect(scene.sceneHost.store.content[fire.storeRow].timeline.live).to.be.closeTo(20, 1);
+    for (let frame = 0; frame < 5; frame++) await nextFrame();
+    expect(scene.stats.frames).to.be.above(frames + 2);
   });
 
   describe('motion', () => {
@@ -225,10 +214,11 @@ describe('<d3-particles>', () => {
           (_, index) => `<d3-particles preset="${presets[index % 3]}" scale="0.1" paused></d3-particles>`,
         ).join(''),
       );
-      const dispatches = countCalls(GPUComputePassEncoder.prototype, 'dispatchWorkgroups');
+      let dispatches = 0;
+      spy(GPUComputePassEncoder.prototype, 'dispatchWorkgroups', () => dispatches++);
       for (const particles of emitters) particles.advance(0.5);
       await scene.whenRendered();
-      expect([dispatches.calls, scene.stats.drawCalls]).to.deep.equal([6, 1]);
+      expect([dispatches, scene.stats.drawCalls]).to.deep.equal([6, 1]);
       const bytes = [];
       for (const rate of [100, 10_000]) {
         const [own, particles] = await stage(emitter(`rate="${rate}" lifetime="2" sizes="0"`));

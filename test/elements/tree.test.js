@@ -1,13 +1,10 @@
 import { expect } from 'chai';
 import { D3Group } from 'd3-scene-elements';
 import { nextFrame } from '../support/browser.js';
+import { CLEAR, RED } from '../support/colors.js';
 import { canvasOf, collectErrors, expectColor, expectNear, fixture, FRONT, mount, pixelsOf } from '../support/scene.js';
 
 const RED_BOX = '<d3-box unlit color="red"></d3-box>';
-const [RED, CLEAR] = [
-  [255, 0, 0, 255],
-  [0, 0, 0, 0],
-];
 const colorAt = async (scene, x = 0) => (await pixelsOf(scene)).at(50 + x * 10, 50);
 
 describe('the tree', () => {

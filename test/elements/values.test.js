@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { fixedColor } from '../../elements/core/colors.js';
 import { D3Box } from 'd3-scene-elements';
-import { afterTest, emulateMedia, nextFrame } from '../support/browser.js';
+import { afterTest, emulateMedia, frameUntil, nextFrame } from '../support/browser.js';
 import { canvasOf, collectErrors, expectColor, fixture, FRONT, mount, pixelsOf } from '../support/scene.js';
 import { expectMessage } from '../support/watch.js';
 
@@ -197,7 +197,7 @@ describe('images', () => {
     await video.play();
     await scene.whenRendered();
     Object.assign(canvas.getContext('2d'), { fillStyle: 'blue' }).fillRect(0, 0, 16, 16);
-    while ((await centreOf(scene))[2] < 240) await nextFrame();
+    await frameUntil(async () => (await centreOf(scene))[2] >= 240);
     expectColor(await centreOf(scene), [0, 0, 255, 255], 8);
   });
 

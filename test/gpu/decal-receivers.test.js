@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { BLACK, BLUE, GREEN, RED, WHITE } from '../support/colors.js';
 import {
   ABOVE,
   bytesUploadedBy,
@@ -11,7 +12,7 @@ import {
   pixelsOf,
   pixelsOfImage,
 } from '../support/scene.js';
-import { BLACK, BLUE, FLOOR, fromAbove, GREEN, HILLS, inkOf, quadrants, RED, tag, thicknessAt, WHITE } from './decal-scenes.js';
+import { FLOOR, fromAbove, HILLS, inkOf, quadrants, tag, thicknessAt } from './decal-scenes.js';
 
 const isRed = ([red, green, , alpha]) => alpha && red > green + 8;
 
@@ -70,8 +71,8 @@ describe('what a decal lands on', () => {
     const pixels = await pixelsOf(scene);
     const at = (point) => pixels.at(scene.camera.project(point).x, scene.camera.project(point).y);
     expectColor(at([0, 0, 1]), GREEN);
-    expectColor(at([0, 4, 0]), [...BLACK, 255]);
-    expectColor(at([0, 0.4, -2.9]), [...BLACK, 255]);
+    expectColor(at([0, 4, 0]), BLACK);
+    expectColor(at([0, 0.4, -2.9]), BLACK);
     expectNear(thicknessAt(pixels, { x: 50 }), 2, 0.1);
   });
 

@@ -7,13 +7,6 @@ const heights = Array.from({ length: SIDE * SIDE }, (_, at) =>
   (Math.sin((at % SIDE) / 3) * Math.cos(Math.floor(at / SIDE) / 2.5)).toFixed(3),
 );
 
-export const [RED, GREEN, BLUE, WHITE, BLACK] = [
-  [255, 0, 0],
-  [0, 255, 0],
-  [0, 0, 255],
-  [255, 255, 255],
-  [0, 0, 0],
-];
 export const quadrants = () =>
   canvasOf(
     [

@@ -2,21 +2,9 @@ import { expect } from 'chai';
 import fc from 'fast-check';
 import { paths } from '../src/drawing/paths.js';
 import { setPixelRatio } from '../support/browser.js';
+import { BLACK, BLUE, GREEN, RED, WHITE } from '../support/colors.js';
 import { canvasOf, countDifferent, expectColor, expectNear, pixelsOf } from '../support/scene.js';
-import {
-  BLACK,
-  BLUE,
-  expectLikeSvg,
-  FLOOR,
-  fromAbove,
-  GREEN,
-  inkOf,
-  quadrants,
-  RED,
-  tag,
-  thicknessAt,
-  WHITE,
-} from './decal-scenes.js';
+import { expectLikeSvg, FLOOR, fromAbove, inkOf, quadrants, tag, thicknessAt } from './decal-scenes.js';
 
 function setAll(element, attributes) {
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);

@@ -2,13 +2,6 @@
 import { Gltf, SQUARE } from './models.js';
 import { expectColor, FRONT, mount, pixelsOf } from './scene.js';
 
-export const [RED, GREEN, BLUE, CLEAR] = [
-  [255, 0, 0, 255],
-  [0, 255, 0, 255],
-  [0, 0, 255, 255],
-  [0, 0, 0, 0],
-];
-
 /** A red body at x = -2, which holds a green lid 2 above it; and an unnamed blue square at x = 2. Each is 2 units across. */
 export function machine() {
   const gltf = new Gltf();

@@ -1,8 +1,8 @@
 import { expect } from 'chai';
-import { emulateMedia, nextFrame } from '../../support/browser.js';
+import { afterTest, emulateMedia, frameUntil, nextFrame } from '../../support/browser.js';
 import { mouse, pointIn } from '../../support/input.js';
 import { bytesUploadedBy, collectErrors, expectColor, expectNear, fixture, mount, pixelsOf } from '../../support/scene.js';
-import { frameUntil, pixelOf, settled } from './support.js';
+import { pixelOf, settled } from './support.js';
 
 const AHEAD = 'position="0 0 10"';
 const LENSES = [
@@ -252,7 +252,11 @@ describe('<d3-camera>', () => {
     const { scene, camera } = await cameraIn();
     const events = [];
     scene.addEventListener('d3-camerachange', ({ target, detail }) => events.push([scene.stats.frames, target, detail.source]));
-    const flight = camera.orbit(360, 0, { duration: 400 });
+    // Each frame is an eighth of the flight, however long the machine takes over it.
+    const [request, start, times] = [requestAnimationFrame, performance.now(), new Set()];
+    window.requestAnimationFrame = (callback) => request((time) => callback(start + times.add(time).size * 60_000));
+    afterTest(request, () => (window.requestAnimationFrame = request));
+    const flight = camera.orbit(360, 0, { duration: 8 * 60_000 });
     expectNear(camera.position, [0, 0, 10]);
     await frameUntil(() => camera.position[2] < 9.99);
     await flight;

@@ -1,8 +1,8 @@
 import { expect } from 'chai';
-import { cdp, emulateMedia, nextFrame } from '../../support/browser.js';
+import { cdp, emulateMedia, frameUntil, nextFrame } from '../../support/browser.js';
 import { keyboard, mouse, pointIn, touch } from '../../support/input.js';
 import { collectErrors, expectNear, fixture, mount } from '../../support/scene.js';
-import { frameUntil, pixelOf, settled } from './support.js';
+import { pixelOf, settled } from './support.js';
 
 /** The box's front is at z = 2, nearer than the target. */
 const BOX = '<d3-box size="4" unlit></d3-box>';

@@ -1,6 +1,7 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { setPixelRatio } from '../../support/browser.js';
+import { BLUE, GREEN, RED } from '../../support/colors.js';
 import { mouse, pointIn } from '../../support/input.js';
 import {
   bytesUploadedBy,
@@ -15,11 +16,6 @@ import {
 } from '../../support/scene.js';
 import { boxOf, cameraAt, imageNamed, isRed } from './support.js';
 
-const [RED, BLUE, LIME] = [
-  [255, 0, 0, 255],
-  [0, 0, 255, 255],
-  [0, 255, 0, 255],
-];
 const QUARTERS = [
   ['red', 'blue'],
   ['lime', 'transparent'],
@@ -133,7 +129,7 @@ describe('<d3-billboard>', () => {
           ].map(([across, down]) => String(pixels.at(x + across, y + down)));
           if (around.some((color) => color !== around[0])) continue;
           const uv = scene.pick(x + 0.5, y + 0.5)?.uv;
-          const expected = !uv ? [0, 0, 0, 0] : uv[1] > 0.5 ? LIME : uv[0] > 0.5 ? BLUE : RED;
+          const expected = !uv ? [0, 0, 0, 0] : uv[1] > 0.5 ? GREEN : uv[0] > 0.5 ? BLUE : RED;
           expectColor(pixels.at(x, y), expected, 8, JSON.stringify([look, lens, x, y]));
           compared += +!!uv;
         }
@@ -161,7 +157,7 @@ describe('<d3-billboard>', () => {
     for (const [frame, color] of [
       [0, RED],
       [1, BLUE],
-      [2, LIME],
+      [2, GREEN],
       [5, BLUE],
     ]) {
       billboard.frame = frame;

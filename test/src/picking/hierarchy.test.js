@@ -71,7 +71,7 @@ describe('a hierarchy', () => {
     expect(visited(hierarchy, down).length).to.be.within(1, 64);
     stride = 104_729;
     hierarchy.movedAll();
-    while (visited(hierarchy, down).length === count);
+    for (let query = 0; query < 1000 && visited(hierarchy, down).length === count; query++);
     expect(visited(hierarchy, down).length).to.be.within(1, 64);
   });
 });
