@@ -28,6 +28,9 @@ export type Properties<T extends Table> = {
 export interface Declared extends Attribute {
   readonly name: string;
   readonly attribute: string;
+  /** The last short text that was read, and its value. Neighbours in markup mostly repeat one another. */
+  lastText: string | undefined;
+  lastValue: unknown;
 }
 
 export interface Declarations {
@@ -52,19 +55,33 @@ type AttributedClass<Instance> = Class<Instance> & { readonly declarations: Decl
 export const declarationsOf = (element: Attributed): Declarations =>
   (element.constructor as AttributedClass<Attributed>).declarations;
 
-function write(element: Attributed, { name, attribute, kind, dirties }: Declared, input: unknown): void {
-  const values = element.values as Record<string, unknown>;
-  const empty = input === false || (typeof input === 'string' && !input.trim());
+const LONGEST_REMEMBERED = 64;
+
+/** Undefined for the default. */
+function read(element: Attributed, declared: Declared, input: unknown): unknown {
+  const { attribute, kind } = declared;
+  const isText = typeof input === 'string';
+  if (input == null || (!kind.readsEmpty && (isText ? !input.trim() : input === false))) return undefined;
   let value: unknown;
-  if (input != null && (!empty || kind.readsEmpty)) {
-    let problem: string | undefined;
-    try {
-      value = kind.read(input);
-    } catch (error) {
-      problem = messageOf(error);
-    }
-    if (value === undefined) reportError(element, `${attribute}=${quote(input)}: ${problem ?? `expected ${kind.expected}`}`);
+  let problem: string | undefined;
+  try {
+    value = kind.read(input);
+  } catch (error) {
+    problem = messageOf(error);
   }
+  if (value === undefined) reportError(element, `${attribute}=${quote(input)}: ${problem ?? `expected ${kind.expected}`}`);
+  // A page can change the typed array that a property gives it, so those are never shared.
+  else if (isText && input.length <= LONGEST_REMEMBERED && !ArrayBuffer.isView(value)) {
+    declared.lastText = input;
+    declared.lastValue = value;
+  }
+  return value;
+}
+
+function write(element: Attributed, declared: Declared, input: unknown): void {
+  const { name, dirties } = declared;
+  const values = element.values as Record<string, unknown>;
+  const value = input === declared.lastText ? declared.lastValue : read(element, declared, input);
   if (value === undefined) delete values[name];
   else values[name] = value;
   element.invalidate(dirties, name);
@@ -140,10 +157,12 @@ export function withAttributes<Base extends Attributed, T extends Table>(
   const byName = { ...Base.declarations.byName };
   const Subclass = class extends (Base as Class<Attributed>) {};
   for (const name in table) {
-    const declared = (byName[name] = {
+    const declared: Declared = (byName[name] = {
       ...table[name],
       name,
       attribute: name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`),
+      lastText: undefined,
+      lastValue: undefined,
     });
     if (declared.native) continue;
     Object.defineProperty(Subclass.prototype, name, {

@@ -1,7 +1,8 @@
-// A tree of boxes over numbered items: rows, triangles, segments or instances. Items are ordered along a Z curve and
+// A tree of boxes over numbered items: rows, triangles, segments or instances. Items are ordered along a curve and
 // paired off, so node n has the children 2n and 2n + 1. It is built in steps; until it is ready, a search visits every item.
 import { BOX, clearBox, growBox, isEmptyBox } from '../math/boxes.js';
 import { createSlices } from '../models/slices.js';
+import { placeOnCurve } from './hilbert.js';
 
 /** A box, then the greatest padding of the items in it. */
 export const NODE = BOX + 1;
@@ -17,8 +18,6 @@ const STEP = 16384;
 const BUDGET_MS = 20;
 /** Refitted leaves this much looser than fresh ones are sorted again. */
 const TOO_LOOSE = 1.25;
-/** Six bits, each followed by two zeros. */
-const SPREAD = Uint32Array.from({ length: 64 }, (_, bits) => parseInt(bits.toString(2), 8));
 
 /** Nodes still to search, each with its test's result. A nested search works above `top`. */
 const pending = { stack: new Float64Array(2048), top: 0 };
@@ -40,7 +39,8 @@ function* sortAlongCurve(order: Uint32Array, centres: Float32Array, depth = 0): 
       }
     }
   });
-  const side = 2 ** Math.min(6, Math.ceil(Math.log2(count) / 3));
+  const levels = Math.min(6, Math.ceil(Math.log2(count) / 3));
+  const side = 2 ** levels;
   const [x, y, z] = box;
   const scale = (side - 0.01) / Math.max(box[3] - x, box[4] - y, box[5] - z);
   if (!(scale > 0 && scale < Infinity)) return;
@@ -52,9 +52,12 @@ function* sortAlongCurve(order: Uint32Array, centres: Float32Array, depth = 0): 
       const at = order[from] * 3;
       const cell = Number.isNaN(centres[at])
         ? cells
-        : SPREAD[((centres[at] - x) * scale) | 0] |
-          (SPREAD[((centres[at + 1] - y) * scale) | 0] << 1) |
-          (SPREAD[((centres[at + 2] - z) * scale) | 0] << 2);
+        : placeOnCurve(
+            ((centres[at] - x) * scale) | 0,
+            ((centres[at + 1] - y) * scale) | 0,
+            ((centres[at + 2] - z) * scale) | 0,
+            levels,
+          );
       ends[(cellOf[from] = cell) + 1]++;
     }
   });

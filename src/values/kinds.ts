@@ -60,7 +60,8 @@ export function vector<T extends readonly number[]>(size: number, expected: stri
     expected,
     read(value) {
       const numbers = readNumbers(value, rules);
-      const filled = fills && numbers?.length === 1 ? new Array<number>(size).fill(numbers[0]) : numbers;
+      // A copy sheds the spare room of a list that has grown, which is most of its bytes.
+      const filled = fills && numbers?.length === 1 ? new Array<number>(size).fill(numbers[0]) : numbers?.slice();
       return filled?.length === size && (!holds || holds(filled)) ? (filled as unknown as T) : undefined;
     },
   };

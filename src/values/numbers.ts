@@ -40,7 +40,9 @@ function scan(text: string, out: number[], angles: boolean, most: number): boole
     const value =
       plain && digits > 0 && digits < 16
         ? (negative ? -whole : whole) / POWERS_OF_TEN[point < 0 ? 0 : digits - point]
-        : readToken(text.slice(start, at), angles);
+        : plain
+          ? +text.slice(start, at)
+          : readToken(text.slice(start, at), angles);
     if (!Number.isFinite(value)) return false;
     out.push(value);
   }

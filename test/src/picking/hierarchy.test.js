@@ -2,6 +2,7 @@ import { expect } from 'chai';
 import fc from 'fast-check';
 import { rayTest } from '../../../src/picking/box-tests.js';
 import { Hierarchy } from '../../../src/picking/hierarchy.js';
+import { placeOnCurve } from '../../../src/picking/hilbert.js';
 import { polygonInPlanes } from '../../../src/picking/triangles.js';
 
 const EMPTY = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
@@ -109,5 +110,19 @@ describe('a polygon against planes', () => {
         unitSquare,
       ),
     ).to.equal(true);
+  });
+});
+
+describe('the curve that orders items', () => {
+  it('visits every cell once, each beside the last', () => {
+    for (const levels of [1, 2, 4]) {
+      const cells = [];
+      for (let index = 0; index < 8 ** levels; index++) {
+        const cell = [0, 1, 2].map((axis) => (index >> (axis * levels)) % 2 ** levels);
+        cells[placeOnCurve(...cell, levels)] = cell;
+      }
+      const steps = Array.from(cells.slice(1), (cell, at) => Math.hypot(...cell.map((part, axis) => part - cells[at][axis])));
+      expect(steps).to.deep.equal(Array(8 ** levels - 1).fill(1));
+    }
   });
 });
