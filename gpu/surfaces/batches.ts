@@ -50,6 +50,8 @@ export class Batches {
   /** How many have a mesh too large to repeat. */
   large = 0;
   private readonly batchOfRow: (Batch | undefined)[] = [];
+  /** Spares most rows the making of a key. */
+  private readonly lastOfMesh = new WeakMap<Mesh, Batch>();
   private placeOfRow = new Uint32Array(0);
 
   constructor(resources: Resources) {
@@ -58,16 +60,24 @@ export class Batches {
   }
 
   add(row: number, mesh: Mesh, features: number, sheet: Sheet | undefined): void {
-    const shape = mesh.copies ? idOf(mesh) : `${idOf(mesh.block.page)}:${verticesOfClass(mesh.geometry.triangles)}`;
-    const key = `${features} ${sheet?.id} ${shape}`;
-    if (this.batchOfRow[row]?.key === key) return;
+    const batch = this.batchFor(mesh, features, sheet);
+    if (this.batchOfRow[row] === batch) return;
     this.delete(row);
-    const batch = cached(this.all, key, () => this.make(key, mesh, features, sheet));
     if (batch.count === batch.members.words) this.rehouse(batch, batch.count * 2);
     put(this.batchOfRow, row, batch);
     this.placeOfRow = withRoom(this.placeOfRow, row + 1);
     this.seat(batch, batch.count++, row);
     if (batch.count === 2 && mesh.copies === 1) this.version++;
+  }
+
+  private batchFor(mesh: Mesh, features: number, sheet: Sheet | undefined): Batch {
+    const last = this.lastOfMesh.get(mesh);
+    if (last?.count && last.features === features && last.sheet === sheet) return last;
+    const shape = mesh.copies ? idOf(mesh) : `${idOf(mesh.block.page)}:${verticesOfClass(mesh.geometry.triangles)}`;
+    const key = `${features} ${sheet?.id} ${shape}`;
+    const batch = cached(this.all, key, () => this.make(key, mesh, features, sheet));
+    this.lastOfMesh.set(mesh, batch);
+    return batch;
   }
 
   delete(row: number): void {

@@ -47,6 +47,9 @@ const switchesOf = (style: Style): number =>
   (style.noDecals ? NO_DECALS : 0) |
   (style.clip ? CLIPPED : 0);
 
+const keyOf = (style: Style): string => `${switchesOf(style)} ${tableKey(style)}`;
+const DEFAULT_KEY = keyOf(DEFAULT_STYLE);
+
 const PLAIN = { uvSet: 0, wrap: ['repeat', 'repeat'], nearest: false, offset: [0, 0], rotation: 0 } as const;
 
 export class Materials {
@@ -74,7 +77,7 @@ export class Materials {
 
   hold(style: Style): Material {
     if (style !== this.lastStyle || !this.last?.users) {
-      const key = `${switchesOf(style)} ${tableKey(style)}`;
+      const key = style === DEFAULT_STYLE ? DEFAULT_KEY : keyOf(style);
       this.last = cached(this.byKey, key, () => this.make(key, style));
       this.lastStyle = style;
     }

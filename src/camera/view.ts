@@ -84,7 +84,8 @@ export function frustumPlanes(view: View, { left, right, bottom, top }: Window =
   const planes = new Float64Array(24);
   const set = (index: number, x: number, y: number, z: number, w: number): void => {
     const scale = 1 / Math.hypot(x, y, z);
-    planes.set([...alongAxes(view, x * scale, y * scale, z * scale), w], index * 4);
+    planes.set(alongAxes(view, x * scale, y * scale, z * scale), index * 4);
+    planes[index * 4 + 3] = w;
   };
   const side = (index: number, x: number, y: number, edge: number): void =>
     view.orthographic ? set(index, x, y, 0, edge) : set(index, x, y, edge, 0);
@@ -98,17 +99,17 @@ export function frustumPlanes(view: View, { left, right, bottom, top }: Window =
 }
 
 /** Column-major, from a position relative to the eye to clip space, with depth 1 at `near` and 0 at `far`. */
-export function clipFromEye(view: View): Float64Array {
+export function clipFromEye(view: View): number[] {
   const { near, far, orthographic } = view;
   const { left, right, bottom, top } = view.window;
   const shiftX = -(right + left) / (right - left);
   const shiftY = -(top + bottom) / (top - bottom);
   const slope = -(orthographic ? 1 : near) / (far - near);
-  const rows = [
-    [...alongAxes(view, 2 / (right - left), 0, orthographic ? 0 : shiftX), orthographic ? shiftX : 0],
-    [...alongAxes(view, 0, 2 / (top - bottom), orthographic ? 0 : shiftY), orthographic ? shiftY : 0],
-    [...alongAxes(view, 0, 0, slope), far === Infinity ? near : -far * slope],
-    orthographic ? [0, 0, 0, 1] : [...view.forward, 0],
-  ];
-  return Float64Array.from({ length: 16 }, (_, index) => rows[index % 4][index >> 2]);
+  const x = alongAxes(view, 2 / (right - left), 0, orthographic ? 0 : shiftX);
+  const y = alongAxes(view, 0, 2 / (top - bottom), orthographic ? 0 : shiftY);
+  const z = alongAxes(view, 0, 0, slope);
+  const matrix: number[] = [];
+  for (let axis = 0; axis < 3; axis++) matrix.push(x[axis], y[axis], z[axis], orthographic ? 0 : view.forward[axis]);
+  matrix.push(orthographic ? shiftX : 0, orthographic ? shiftY : 0, far === Infinity ? near : -far * slope, +orthographic);
+  return matrix;
 }
