@@ -58,7 +58,7 @@ export class D3Scene extends withAttributes(attributed(ReactiveElement), attribu
       const environment = environments?.environmentOf(this);
       return { background: colorOf(this, 'background') ?? 0, samples: noAntialias ? 1 : 4, pixelRatio, resolution, environment };
     },
-    failed: () => this.requestUpdate(),
+    supplied: () => this.requestUpdate(),
   });
   leases?: Leases;
   private progress?: number;

@@ -1,5 +1,4 @@
-// Puts a scene on its canvas: holds the renderer, follows the size, and draws only when something has changed.
-import { acquireGpu } from '../../gpu/device.js';
+// Puts a scene on its canvas: follows the size, and draws only when something has changed.
 import type { Frame, FrameRequest } from '../../gpu/frame.js';
 import type { Renderer } from '../../gpu/renderer.js';
 import type { View } from '../../src/camera/view.js';
@@ -8,6 +7,7 @@ import { emit, messageOf, reportError } from '../core/announce.js';
 import type { SceneHost } from '../core/host.js';
 import { LARGEST_TEXTURE, scaledToFit } from '../core/picture.js';
 import { NO_STATS, type Stats, statsOf } from './stats.js';
+import { Supply } from './supply.js';
 
 export interface StageSettings extends Pick<FrameRequest, 'background' | 'samples' | 'environment'> {
   readonly pixelRatio: number | null;
@@ -16,31 +16,22 @@ export interface StageSettings extends Pick<FrameRequest, 'background' | 'sample
 
 export interface StageOwner {
   settings(): StageSettings;
-  /** WebGPU has turned out to be missing, or is back. */
-  failed(): void;
+  /** WebGPU has come or gone. */
+  supplied(): void;
 }
 
 /** Frames closer than this are taken to be an animation. */
 const ANIMATION_MS = 50;
 /** Animation frames stop in a background tab; this long after, a timer draws for those who wait. */
 const STALLED_MS = 250;
-/** A device that cannot be had just after a loss is asked for again, this long after at first, and then less and less often. */
-const RETRY_MS = 500;
-const LONGEST_RETRY_MS = 30_000;
-const MOST_SHORTAGES = 5;
 
 const sizeKey = ({ width, height }: SceneHost['size']): string => `${width} ${height} ${devicePixelRatio}`;
 
 export class Stage {
-  renderer?: Renderer;
   stats: Stats = NO_STATS;
-  /** Why there is no WebGPU. */
-  failure?: Error;
-  private context?: GPUCanvasContext;
   /** Lasts while the scene is connected. */
   private session?: AbortController;
-  /** What it has given up in this session for lack of GPU memory: `scale` is that of the drawing buffer. */
-  private thrift = { shortages: 0, budget: Infinity, scale: 1 };
+  private supply?: Supply;
   private dirty = true;
   private drawnSize = '';
   private onScreen = true;
@@ -55,11 +46,18 @@ export class Stage {
     private readonly owner: StageOwner,
   ) {}
 
+  get renderer(): Renderer | undefined {
+    return this.supply?.renderer;
+  }
+
+  get failure(): Error | undefined {
+    return this.supply?.failure;
+  }
+
   connect(): void {
     if (this.session) return;
     const { signal } = (this.session = new AbortController());
     const { canvas, probes } = this.host;
-    this.thrift = { shortages: 0, budget: Infinity, scale: 1 };
     const resizes = new ResizeObserver((entries) => {
       const { width, height } = entries.at(-1)!.contentRect;
       this.host.observedSize = { width, height };
@@ -77,13 +75,19 @@ export class Stage {
     sightings.observe(canvas);
     signal.addEventListener('abort', () => [resizes, sightings].forEach((observer) => observer.disconnect()));
     this.followPixelRatio(signal);
-    void this.start(signal);
+    this.supply = new Supply(this.host, signal, () => this.supplied());
+  }
+
+  private supplied(): void {
+    if (!this.renderer) this.stats = { ...NO_STATS, frames: this.stats.frames };
+    this.owner.supplied();
+    if (this.failure) this.settle();
+    else this.requestFrame();
   }
 
   disconnect(): void {
     this.session?.abort();
     this.session = undefined;
-    this.stop();
     this.settle();
   }
 
@@ -93,66 +97,6 @@ export class Stage {
       this.requestFrame();
     };
     matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener('change', changed, { once: true, signal });
-  }
-
-  private async start(signal: AbortSignal, retryMs = 0): Promise<void> {
-    try {
-      // The renderer downloads while the browser finds a device. It is asked for first, as that search may block.
-      const [{ Renderer }] = await Promise.all([import('../../gpu/renderer.js'), acquireGpu()]);
-      // That device may have been lost during the download, with nobody listening yet.
-      const gpu = await acquireGpu();
-      if (signal.aborted) return;
-      const lost = (): void => {
-        this.stop();
-        void this.start(signal, RETRY_MS);
-      };
-      this.open(() => new Renderer(gpu, this.host.store));
-      gpu.events.addEventListener('lost', lost, { once: true, signal });
-    } catch (error) {
-      if (signal.aborted) return;
-      this.fail(messageOf(error));
-      if (retryMs) setTimeout(() => signal.aborted || this.start(signal, Math.min(retryMs * 2, LONGEST_RETRY_MS)), retryMs);
-    }
-  }
-
-  private open(make: () => Renderer): void {
-    const { host } = this;
-    const renderer = make();
-    const { gpu, resources } = renderer;
-    this.context = host.canvas.getContext('webgpu')!;
-    this.context.configure({ device: gpu.device, format: gpu.format, alphaMode: 'premultiplied' });
-    this.renderer = renderer;
-    renderer.budget = this.thrift.budget;
-    renderer.onRowError = (row, error) => reportError(host.elementOf(row) ?? host.scene, error);
-    renderer.onWork = (work) => host.track(work);
-    resources.onShortage = (bulky) => renderer === this.renderer && this.economise(bulky, resources.bulk) && this.open(make);
-    if (this.failure) this.owner.failed();
-    this.failure = undefined;
-    this.requestFrame();
-  }
-
-  /** One missing buffer voids every frame, so it starts afresh, with half as much of what there was no room for. False if it gives up. */
-  private economise(bulky: boolean, bulk: number): boolean {
-    const { thrift } = this;
-    if (bulky) thrift.budget = bulk / 2;
-    else thrift.scale /= 2;
-    this.stop();
-    if (++thrift.shortages > MOST_SHORTAGES) this.fail('The GPU is out of memory.');
-    else reportError(this.host.scene, `the GPU is out of memory, so ${bulky ? 'less is drawn' : 'the resolution is halved'}`);
-    return !this.failure;
-  }
-
-  private fail(message: string): void {
-    this.failure = new Error(message);
-    this.owner.failed();
-    this.settle();
-  }
-
-  private stop(): void {
-    this.renderer?.destroy();
-    this.context?.unconfigure();
-    this.renderer = undefined;
-    this.stats = { ...NO_STATS, frames: this.stats.frames };
   }
 
   requestFrame(): void {
@@ -215,10 +159,10 @@ export class Stage {
     this.drawnSize = sizeKey(size);
     if (size.width && size.height) {
       const ratio = Math.min(devicePixelRatio, pixelRatio ?? Infinity);
-      const [across, down] = (resolution ?? [size.width * ratio, size.height * ratio]).map((side) => side * this.thrift.scale);
+      const [across, down] = (resolution ?? [size.width * ratio, size.height * ratio]).map((side) => side * this.supply!.scale);
       const [width, height] = scaledToFit(across, down, LARGEST_TEXTURE);
       if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-      const frame = this.render(view, this.context!.getCurrentTexture(), time, settings);
+      const frame = this.render(view, this.supply!.context!.getCurrentTexture(), time, settings);
       again ||= frame.animating;
       this.lastFrameTime = time;
       this.stats = statsOf(host.store, view, this.stats.frames + 1, frame.drawCalls, renderer.resources.bytes);
