@@ -67,7 +67,7 @@ export class Lighting implements Painter<Light> {
   /** The limit that each light is past, so that it hears of it once. */
   private refused = new Map<number, string>();
   private stale = true;
-  private directionalCount = 0;
+  private suns: boolean[] = [];
 
   constructor(private readonly renderer: Renderer) {
     const { gpu, resources } = renderer;
@@ -93,13 +93,17 @@ export class Lighting implements Painter<Light> {
 
   /** Differs whenever `wgsl` does. */
   get key(): string {
+<<<<<<< Updated upstream
     return `${this.shadeKey} ${!this.maps}`;
+=======
+    return `${this.suns} ${this.lamps?.key ?? 0} ${!this.shadows} ${!this.environment} ${this.studio} ${!this.maps}`;
+>>>>>>> Stashed changes
   }
 
   get wgsl(): string {
     const surroundings = this.environment?.wgsl ?? (this.studio ? studioWgsl : ambientWgsl);
-    const { directionalCount, lamps, shadows, maps } = this;
-    return lightingWgsl({ directionalCount, lamps: lamps?.wgsl ?? '', shadows: shadows?.wgsl, surroundings, maps });
+    const { suns, lamps, shadows, maps } = this;
+    return lightingWgsl({ suns, lamps: lamps?.wgsl ?? '', shadows: shadows?.wgsl, surroundings, maps });
   }
 
   bound(withShadows: boolean): Bound[] {
@@ -132,7 +136,7 @@ export class Lighting implements Painter<Light> {
     if (this.stale || studio) {
       this.writeLights();
       if (studio) this.writeStudio(frame);
-      uniform.touch(0, LIGHTING.at.directional + this.directionalCount * 12);
+      uniform.touch(0, LIGHTING.at.directional + this.suns.length * 12);
     }
     this.stale = studio;
     if (frame.pole.every((part, axis) => Math.fround(part) === uniform.f32[LIGHTING.at.pole + axis])) return;
@@ -153,7 +157,8 @@ export class Lighting implements Painter<Light> {
     const { uniform, table, lamps, renderer, refused } = this;
     const ambient = [0, 0, 0];
     const ranged: number[] = [];
-    let unranged = (this.directionalCount = 0);
+    let unranged = 0;
+    this.suns = [];
     lamps?.clear();
     this.shadowLights = [];
     this.refused = new Map();
@@ -167,7 +172,7 @@ export class Lighting implements Painter<Light> {
       const light = this.lights.get(row)!;
       const direction = normalized(transform(renderer.store.world, row * AFFINE, light.direction, 0));
       const sun = light.type === 'directional';
-      const at = sun ? this.addDirectional(direction, light.diffuse, light.specular) : lamps?.write(row, light);
+      const at = sun ? this.addDirectional(direction, light.diffuse, light.specular, light.shadow) : lamps?.write(row, light);
       if (at && light.shadow && within(row, this.shadowLights.length, MOST_SHADOWS, 'with shadows')) {
         this.shadowLights.push({ row, light, direction, table: sun ? uniform : table, at });
       }
@@ -184,8 +189,8 @@ export class Lighting implements Painter<Light> {
   }
 
   /** Returns the place of its shadow word. */
-  private addDirectional([x, y, z]: Vec3, diffuse: Vec3, specular: Vec3): number {
-    const at = LIGHTING.at.directional + this.directionalCount++ * 12;
+  private addDirectional([x, y, z]: Vec3, diffuse: Vec3, specular: Vec3, shadow = false): number {
+    const at = LIGHTING.at.directional + (this.suns.push(shadow) - 1) * 12;
     this.uniform.f32.set([-x, -y, -z, 0, ...diffuse, 0, ...specular], at);
     return at + 3;
   }

@@ -26,7 +26,8 @@ export const LIGHTING = struct('Lighting', {
 
 /** What the lighting shader is made of. A missing part costs nothing. */
 export interface Parts {
-  readonly directionalCount: number;
+  /** For each directional light, whether it may have a shadow. */
+  readonly suns: readonly boolean[];
   readonly lamps: string;
   /** Defines `shadowAt(shadow: f32, position: vec3f, normal: vec3f, toLight: vec3f) -> f32`. */
   readonly shadows?: string;
@@ -68,8 +69,20 @@ fn surroundings(direction: vec3f, roughness: f32) -> vec3f {
 }
 `;
 
+/** So many directional lights are written out one by one, which reads their values from fixed places. */
+const MOST_UNROLLED = 4;
+
+const sunWgsl = (at: string | number, shadow: boolean): string => /* wgsl */ `
+  light += reflected(at, lighting.directional[${at}].xyz, lighting.directional[${at} + 1].rgb, lighting.directional[${at} + 2].rgb,
+    ${shadow ? `lighting.directional[${at}].w` : '0.0'});`;
+
+const sunsWgsl = (suns: readonly boolean[]): string =>
+  suns.length > MOST_UNROLLED || suns.filter(Boolean).length > 1
+    ? `for (var i = 0; i < ${suns.length * 3}; i += 3) { ${sunWgsl('i', true)} }`
+    : suns.map((shadow, index) => sunWgsl(index * 3, shadow)).join('');
+
 /** Gives `shade`. Light is scaled by π, so that a white light of intensity 1 shows a matt surface's own colour. */
-export const lightingWgsl = ({ directionalCount, lamps, shadows, surroundings, maps }: Parts): string => /* wgsl */ `
+export const lightingWgsl = ({ suns, lamps, shadows, surroundings, maps }: Parts): string => /* wgsl */ `
 ${LIGHTING.wgsl}
 @group(0) @binding(4) var<uniform> lighting: Lighting;
 
@@ -113,10 +126,7 @@ fn shade(position: vec3f, plain: vec3f, albedo: vec3f, made: Finish, glossy: boo
       surroundings(mirrored, made.roughness) * mix(vec3f(coat), mix(albedo, vec3f(1.0), edge), made.metalness);
     light *= made.occlusion;
   }
-  for (var i = 0u; i < ${directionalCount * 3}u; i += 3u) {
-    let toward = lighting.directional[i];
-    light += reflected(at, toward.xyz, lighting.directional[i + 1u].rgb, lighting.directional[i + 2u].rgb, toward.w);
-  }
+  ${sunsWgsl(suns)}
   ${lamps && 'light += lampsLight(at);'}
   return light;
 }

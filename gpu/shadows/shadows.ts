@@ -119,7 +119,8 @@ export class Shadows implements Painter {
     writeView(uniform, view, view.width, view.height, frame.time);
     this.drawn++;
     const encode = (encoder: GPUCommandEncoder): void => {
-      if (surfaces.batches.all.size) culling.cull(encoder);
+      culling.look(view);
+      culling.cull(encoder);
       const target = this.texture!.createView({ dimension: '2d', baseArrayLayer: index, arrayLayerCount: 1 });
       const depthStencilAttachment = { view: target, depthLoadOp: 'clear', depthClearValue: 0, depthStoreOp: 'store' } as const;
       const pass = encoder.beginRenderPass({ label: 'shadow', colorAttachments: [], depthStencilAttachment });

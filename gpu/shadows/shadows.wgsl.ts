@@ -8,12 +8,12 @@ export const shadowsWgsl = /* wgsl */ `
 @group(0) @binding(6) var shadowMaps: texture_depth_2d_array;
 @group(0) @binding(7) var comparing: sampler_comparison;
 
-// A tent over eight texels as four bilinear taps: their offsets, and their weights.
-fn tent(place: f32) -> mat2x4f {
-  let offsets = vec4f(-3, -1, 1, 3) - fract(place - 0.5);
-  let next = 4.0 - abs(offsets + 1.0);
-  let both = 4.0 - abs(offsets) + next;
-  return mat2x4f(offsets + next / both, both / 16.0);
+// A tent over six texels as three bilinear taps: their offsets, and their weights.
+fn tent(place: f32) -> mat2x3f {
+  let offsets = vec3f(-2, 0, 2) - fract(place - 0.5);
+  let next = 3.0 - abs(offsets + 1.0);
+  let both = 3.0 - abs(offsets) + next;
+  return mat2x3f(offsets + next / both, both / 9.0);
 }
 
 fn shadowAt(shadow: f32, position: vec3f, normal: vec3f, toLight: vec3f) -> f32 {
@@ -39,15 +39,19 @@ fn shadowAt(shadow: f32, position: vec3f, normal: vec3f, toLight: vec3f) -> f32 
     let across = toMap * vec4f((right.xyz - slide * dot(normal, right.xyz)) * texel, 0.0);
     let along = toMap * vec4f((up.xyz - slide * dot(normal, up.xyz)) * texel, 0.0);
     let place = (lifted.xy / lifted.w * 0.5 + 0.5) * vec2f(textureDimensions(shadowMaps));
-    let x = tent(place.x);
-    let y = tent(place.y);
+    var x = tent(place.x);
+    var y = tent(place.y);
+    let layer = u32(up.w);
     var sum = 0.0;
-    for (var i = 0; i < 4; i++) {
-      for (var j = 0; j < 4; j++) {
-        let tap = lifted + across * x[0][i] + along * y[0][j];
-        let uv = tap.xy / tap.w * vec2f(0.5, -0.5) + 0.5;
-        sum += x[1][i] * y[1][j] * textureSampleCompareLevel(shadowMaps, comparing, uv, u32(up.w), saturate(tap.z / tap.w));
+    // The taps take turns at the front, since a vector indexed by a variable is kept in memory.
+    for (var i = 0; i < 3; i++) {
+      for (var j = 0; j < 3; j++) {
+        let tap = lifted + across * x[0].x + along * y[0].x;
+        let found = tap.xyz * (1.0 / tap.w);
+        sum += x[1].x * y[1].x * textureSampleCompareLevel(shadowMaps, comparing, found.xy * vec2f(0.5, -0.5) + 0.5, layer, saturate(found.z));
+        y = mat2x3f(y[0].yzx, y[1].yzx);
       }
+      x = mat2x3f(x[0].yzx, x[1].yzx);
     }
     light += share * sum;
     left -= share;

@@ -1,12 +1,14 @@
 // Opaque rows, grouped so that each group is one indirect draw.
 import { box } from '../../src/geometry/primitives.js';
 import { cached, put, withRoom } from '../../src/math/arrays.js';
+import type { Changes } from '../../src/scene/changes.js';
+import { ROW } from '../common.wgsl.js';
 import { type Block, Page } from '../memory/heap.js';
 import { Mirror } from '../memory/mirror.js';
 import { Slots } from '../memory/pool.js';
 import type { Resources } from '../memory/resources.js';
 import type { Sheet } from '../textures/sheets.js';
-import { BATCH, type Fetch, RUN } from './culling.wgsl.js';
+import { BATCH_WORDS, DRAW, type Fetch, RUN } from './batches.wgsl.js';
 import { idOf } from './materials.js';
 import type { Mesh } from './meshes.js';
 import { CLIPPED, DOUBLE_SIDED, NO_DECALS } from './surface.wgsl.js';
@@ -18,9 +20,13 @@ export interface Batch {
   /** None if it holds different meshes of about one size, drawn without an index buffer. */
   readonly mesh?: Mesh;
   readonly page: Page;
+  /** For each row. */
+  readonly corners: number;
   readonly sheet?: Sheet;
   members: Block;
   count: number;
+  /** Its entry in the table is out of date. */
+  stale: boolean;
 }
 
 const MIXED_ROWS_PER_INSTANCE = 1024;
@@ -34,21 +40,27 @@ function verticesOfClass(triangles: number): number {
 /** A light may be inside a box, so shadows need all of its faces. */
 export function fetchOf({ mesh, features, count }: Batch, shadow: boolean): Fetch {
   if (!mesh) return 'mixed';
-  if (mesh.copies === 1 && count === 1) return 'lone';
+  if (count === 1) return 'lone';
   return mesh.geometry === box() && !shadow && !(features & (DOUBLE_SIDED | CLIPPED)) ? 'facing' : 'repeated';
 }
+
+export const drawUsage = (): number => GPUBufferUsage.STORAGE | GPUBufferUsage.UNIFORM | GPUBufferUsage.INDIRECT;
 
 export class Batches {
   readonly all = new Map<string, Batch>();
   readonly members: Page;
+  /** Describes each batch, and draws all of it. */
   readonly table: Mirror;
   readonly slots = new Slots();
   /** Rises when a batch comes or goes, or its `fetchOf` changes. */
   version = 0;
+  /** Rises when a row comes or goes. */
+  revision = 0;
   /** How many batches decals do not paint. */
   unpainted = 0;
-  /** How many have a mesh too large to repeat. */
-  large = 0;
+  /** In all rows. */
+  corners = 0;
+  private readonly stale: Batch[] = [];
   private readonly batchOfRow: (Batch | undefined)[] = [];
   /** Spares most rows the making of a key. */
   private readonly lastOfMesh = new WeakMap<Mesh, Batch>();
@@ -56,7 +68,7 @@ export class Batches {
 
   constructor(resources: Resources) {
     this.members = new Page(resources, 'members');
-    this.table = new Mirror(resources, 'batches', BATCH.words);
+    this.table = new Mirror(resources, 'batches', BATCH_WORDS, drawUsage());
   }
 
   add(row: number, mesh: Mesh, features: number, sheet: Sheet | undefined): void {
@@ -67,7 +79,8 @@ export class Batches {
     put(this.batchOfRow, row, batch);
     this.placeOfRow = withRoom(this.placeOfRow, row + 1);
     this.seat(batch, batch.count++, row);
-    if (batch.count === 2 && mesh.copies === 1) this.version++;
+    this.recount(batch, 1);
+    if (batch.count === 2 && batch.mesh) this.version++;
   }
 
   private batchFor(mesh: Mesh, features: number, sheet: Sheet | undefined): Batch {
@@ -86,14 +99,13 @@ export class Batches {
     this.batchOfRow[row] = undefined;
     this.seat(batch, this.placeOfRow[row], this.members.u32[batch.members.address + --batch.count]);
     this.seat(batch, batch.count, 0);
-    if (batch.count === 1 && batch.mesh?.copies === 1) this.version++;
+    this.recount(batch, -1);
+    if (batch.count === 1 && batch.mesh) this.version++;
     if (batch.count) return;
     this.members.giveBack(batch.members);
-    this.write(batch, BATCH.at.runs, 0);
     this.slots.free(batch.index);
     this.all.delete(batch.key);
     if (batch.features & NO_DECALS) this.unpainted--;
-    if (batch.mesh?.copies === 1) this.large--;
     this.version++;
   }
 
@@ -103,24 +115,64 @@ export class Batches {
     this.placeOfRow[row] = place;
   }
 
-  private write({ index }: Batch, field: number, value: number): void {
-    this.table.u32[index * BATCH.words + field] = value;
-    this.table.touch(index * BATCH.words, BATCH.words);
+  private recount(batch: Batch, change: number): void {
+    this.corners += batch.corners * change;
+    this.revision++;
+    this.spoil(batch);
+  }
+
+  private spoil(batch: Batch): void {
+    if (!batch.stale) this.stale.push(batch);
+    batch.stale = true;
+  }
+
+  /** Brings the table up to date, once the rows are. */
+  describe(changes: Changes, rows: Mirror): void {
+    const { table, members } = this;
+    for (let index = 0; index < changes.count; index++) {
+      const batch = this.batchOfRow[changes.rows[index]];
+      if (batch?.count === 1 && batch.mesh) this.spoil(batch);
+    }
+    table.reserve(this.slots.end * BATCH_WORDS);
+    // An emptied batch comes before any that has taken its slot.
+    for (const batch of this.stale.splice(0)) {
+      const { mesh, count, corners } = batch;
+      const start = batch.members.address;
+      const copies = mesh?.copies ?? MIXED_ROWS_PER_INSTANCE;
+      const instances = Math.ceil(count / copies);
+      const perInstance = count && Math.ceil(count / instances);
+      const row = count && members.u32[start];
+      const first = rows.u32.subarray(row * ROW.words, (row + 1) * ROW.words);
+      const rest = [instances, mesh?.indicesAt ?? 0];
+      const at = batch.index * BATCH_WORDS;
+      const { u32 } = table;
+      u32.set([perInstance * corners, ...rest], at);
+      u32.set([(perInstance * corners) / 2, ...rest], at + DRAW.at.facing);
+      u32.set(
+        [start + count, perInstance, start, corners, mesh?.vertexCount ?? corners, copies, row, first[ROW.at.data]],
+        at + DRAW.at.end,
+      );
+      u32.set(first, at + DRAW.words);
+      table.touch(at, BATCH_WORDS);
+      batch.stale = false;
+    }
   }
 
   private make(key: string, mesh: Mesh, features: number, sheet: Sheet | undefined): Batch {
-    const mixed = !mesh.copies;
-    const members = this.members.take(RUN)!;
-    const { page } = mesh.block;
-    const batch = { key, index: this.slots.take(), features, mesh: mixed ? undefined : mesh, page, sheet, members, count: 0 };
-    this.table.reserve(this.slots.end * BATCH.words);
-    this.write(batch, BATCH.at.indices, mixed ? 0 : mesh.geometry.indices.length);
-    this.write(batch, BATCH.at.vertices, mixed ? verticesOfClass(mesh.geometry.triangles) : mesh.vertexCount);
-    this.write(batch, BATCH.at.indicesAt, mixed ? 0 : mesh.indicesAt);
-    this.write(batch, BATCH.at.copies, mesh.copies || MIXED_ROWS_PER_INSTANCE);
-    this.writeRuns(batch);
+    const { copies, geometry, block } = mesh;
+    const batch: Batch = {
+      key,
+      index: this.slots.take(),
+      features,
+      mesh: copies ? mesh : undefined,
+      page: block.page,
+      corners: copies ? geometry.indices.length : verticesOfClass(geometry.triangles),
+      sheet,
+      members: this.members.take(RUN)!,
+      count: 0,
+      stale: false,
+    };
     if (features & NO_DECALS) this.unpainted++;
-    if (mesh.copies === 1) this.large++;
     this.version++;
     return batch;
   }
@@ -133,11 +185,5 @@ export class Batches {
       .fill(0, old.address, old.address + old.words);
     this.members.touch(old.address, old.words);
     this.members.giveBack(old);
-    this.writeRuns(batch);
-  }
-
-  private writeRuns(batch: Batch): void {
-    this.write(batch, BATCH.at.firstRun, batch.members.address / RUN);
-    this.write(batch, BATCH.at.runs, batch.members.words / RUN);
   }
 }

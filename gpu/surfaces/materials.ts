@@ -10,6 +10,7 @@ import type { Sampled, Sheet, Sheets } from '../textures/sheets.js';
 import {
   CLIPPED,
   DOUBLE_SIDED,
+  GLOWS,
   HAS_MATERIAL,
   IGNORES_ALPHA,
   MAP_FEATURES,
@@ -116,6 +117,7 @@ export class Materials {
 
     let features =
       switchesOf(style) | (map ? 0 : ALPHA_FEATURES[alphaMode]) | (tableKey(style) === DEFAULT_TABLE_KEY ? 0 : HAS_MATERIAL);
+    if ([...lightOf(style.emissive), ...emissive].some(Boolean)) features |= GLOWS;
     const sampled = (this.sampled = textures.map((texture, slot) => {
       if (!texture) return undefined;
       const { sheet, layer } = this.sheets.hold(texture.picture);

@@ -21,6 +21,7 @@ export const MASKED = 8192;
 /** In the order of a material's textures. */
 export const MAP_FEATURES = [HAS_MAP, 1 << 14, 1 << 15, 1 << 16, 1 << 17];
 export const DATA_MAPS = 15 << 14;
+export const GLOWS = 1 << 18;
 export const MAPS = HAS_MAP | DATA_MAPS;
 
 export const MATERIAL = struct('Material', {
@@ -140,8 +141,8 @@ fn finishOf(surface: Surface, material: u32, features: u32) -> Finish {
   if (has(features, ${HAS_MATERIAL}u)) {
     out.roughness = materials[material].roughness;
     out.metalness = materials[material].metalness;
-    out.emissive = materials[material].emissive;
   }
+  if (has(features, ${GLOWS}u)) { out.emissive = materials[material].emissive; }
   return out;
 }
 
@@ -165,7 +166,7 @@ fn surfaceColor(given: Surface, material: u32, features: u32, front: bool) -> ve
   var made = finishOf(surface, material, features);
   if (has(features, ${HAS_MATERIAL}u)) {
     let glow = applyMaps(&made, surface.position, surface.uv, material, features, side);
-    made.emissive += materials[material].glow * glow;
+    if (has(features, ${GLOWS}u)) { made.emissive += materials[material].glow * glow; }
   }
   return finish(surface, made, features);
 }

@@ -2,7 +2,7 @@
 import { isMirrored } from '../../src/camera/view.js';
 import type { Geometry } from '../../src/geometry/geometry.js';
 import { put, withRoom } from '../../src/math/arrays.js';
-import { CONTENT, STYLE } from '../../src/scene/changes.js';
+import { type Changes, CONTENT, STYLE } from '../../src/scene/changes.js';
 import { isSeeThrough } from '../../src/scene/material.js';
 import { MIRRORED } from '../../src/scene/store.js';
 import { alphaOf } from '../../src/values/color.js';
@@ -11,8 +11,8 @@ import type { Pool } from '../memory/pool.js';
 import type { Painter } from '../painter.js';
 import type { Renderer } from '../renderer.js';
 import { Batches } from './batches.js';
+import { batchSourceWgsl } from './batches.wgsl.js';
 import { Culling } from './culling.js';
-import { batchSourceWgsl } from './culling.wgsl.js';
 import type { Material } from './materials.js';
 import { type Mesh, meshPool } from './meshes.js';
 import { opaqueVariants, surfacePipeline, type Variant } from './pipeline.js';
@@ -94,8 +94,13 @@ export class Surfaces implements Painter<Geometry> {
     this.stateOfRow[row] = 0;
   }
 
+  sync(changes: Changes): void {
+    this.batches.describe(changes, this.renderer.rows);
+  }
+
   prepare(frame: Frame): void {
     if (!this.batches.all.size) return;
+    this.culling.look(frame.view);
     frame.drawCalls += this.batches.all.size;
     frame.steps.push(
       { order: CULL, encode: (encoder) => this.culling.cull(encoder) },
@@ -111,7 +116,9 @@ export class Surfaces implements Painter<Geometry> {
     const { gpu, resources, lighting } = this.renderer;
     const mirrored = isMirrored(view);
     const sceneGroup = this.renderer.sceneGroup();
-    const key = `${this.batches.version} ${resources.epoch} ${samples} ${mirrored} ${lighting.key}`;
+    const { batches, culling } = this;
+    const counts = culling.direct ? batches.revision : culling.active;
+    const key = `${batches.version} ${counts} ${resources.epoch} ${samples} ${mirrored} ${lighting.key}`;
     if (this.bundle?.key !== key || this.bundle.sceneGroup !== sceneGroup) {
       const recorded = [0, NO_DECALS].map((wanted) => {
         const encoder = gpu.device.createRenderBundleEncoder({

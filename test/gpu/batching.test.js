@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { AFFINE, Geometry, ROOT } from '../../gpu/index.js';
-import { DRAW } from '../../gpu/surfaces/culling.wgsl.js';
+import { DRAW } from '../../gpu/surfaces/batches.wgsl.js';
 import { Surfaces } from '../../gpu/surfaces/surfaces.js';
 import { sheet } from '../support/models.js';
 import { ABOVE, bytesUploadedBy, canvasOf, countDifferent, FRONT, mount, pixelsOf } from '../support/scene.js';
@@ -17,7 +17,7 @@ const solid = (pixels) => pixels.count(([, , , a]) => a === 255);
 async function keptByGpu({ stage: { renderer } }) {
   const { device } = renderer.gpu;
   const code = `@group(0) @binding(0) var<storage> draws: array<u32>; @group(0) @binding(1) var<storage, read_write> kept: u32;
-    @compute @workgroup_size(1) fn main() { kept = draws[${DRAW.at.end}] - draws[${DRAW.at.start}]; }`;
+    @compute @workgroup_size(1) fn main() { kept = draws[${DRAW.at.end}]; }`;
   const pipeline = device.createComputePipeline({ layout: 'auto', compute: { module: device.createShaderModule({ code }) } });
   const kept = device.createBuffer({ size: 4, usage: GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC });
   const readable = device.createBuffer({ size: 4, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
@@ -34,7 +34,7 @@ async function keptByGpu({ stage: { renderer } }) {
   encoder.copyBufferToBuffer(kept, 0, readable, 0, 4);
   device.queue.submit([encoder.finish()]);
   await readable.mapAsync(GPUMapMode.READ);
-  return new Uint32Array(readable.getMappedRange())[0];
+  return new Uint32Array(readable.getMappedRange())[0] - renderer.painter(Surfaces).batches.table.u32[DRAW.at.start];
 }
 
 describe('batching', () => {
