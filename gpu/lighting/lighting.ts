@@ -88,16 +88,12 @@ export class Lighting implements Painter<Light> {
 
   /** Differs whenever `shade` does. */
   get shadeKey(): string {
-    return `${this.directionalCount} ${this.lamps?.key ?? 0} ${!this.shadows} ${!this.environment} ${this.studio}`;
+    return `${this.suns} ${this.lamps?.key ?? 0} ${!this.shadows} ${!this.environment} ${this.studio}`;
   }
 
   /** Differs whenever `wgsl` does. */
   get key(): string {
-<<<<<<< Updated upstream
     return `${this.shadeKey} ${!this.maps}`;
-=======
-    return `${this.suns} ${this.lamps?.key ?? 0} ${!this.shadows} ${!this.environment} ${this.studio} ${!this.maps}`;
->>>>>>> Stashed changes
   }
 
   get wgsl(): string {
