@@ -25,20 +25,24 @@ const styles = css`
   }
 `;
 
+const PARKED = 'translate: -1e6px !important';
+const STATES = ['placed', 'occluded'] as const;
+
 /** Pins its HTML children to a point in the scene. */
 export class D3Html extends withAttributes(D3Node, pinAttributes) implements Pin {
   private readonly states = this.attachInternals().states;
   /** Its place is a rule of its own, which leaves the `style` attribute to the page. */
-  private readonly placing = new CSSStyleSheet();
-  private placed = '';
-  private box = [0, 0];
+  private readonly rule: CSSStyleDeclaration;
+  private last = { rule: '', translate: '', placed: false, occluded: false };
+  box = [0, 0];
 
   constructor() {
     super();
     const root = this.attachShadow({ mode: 'open' });
-    root.adoptedStyleSheets = [styles.styleSheet!, this.placing];
+    const placing = new CSSStyleSheet();
+    this.rule = (placing.cssRules[placing.insertRule(':host {}')] as CSSStyleRule).style;
+    root.adoptedStyleSheets = [styles.styleSheet!, placing];
     root.append(document.createElement('slot'));
-    this.placing.insertRule(':host {}');
   }
 
   override enter(host: SceneHost, row: number): void {
@@ -71,21 +75,28 @@ export class D3Html extends withAttributes(D3Node, pinAttributes) implements Pin
     if (offsetWidth === box[0] && offsetHeight === box[1]) return;
     this.box = [offsetWidth, offsetHeight];
     this.showBox();
+    if (this.last.rule === PARKED) this.requestFrame();
   }
 
   pinTo(place: Place | null, level: number): void {
     const { anchor, offset } = this.values;
     let rule = 'display: none !important';
-    if (place?.away) rule = 'translate: -1e6px !important; visibility: hidden !important';
+    let translate = '';
+    if (place?.away) rule = `${PARKED}; visibility: hidden !important`;
+    else if (place?.farOut) rule = PARKED;
     else if (place) {
       // Whole device pixels keep its text crisp.
       const shift = (at: number, axis: number): string =>
         `round(${(at + offset[axis]).toFixed(2)}px - ${ANCHOR_POINTS[anchor][axis] * 100}%, ${1 / devicePixelRatio}px)`;
-      rule = `translate: ${shift(place.x, 0)} ${shift(place.y, 1)}; z-index: ${level}; opacity: ${place.opacity}`;
+      translate = `${shift(place.x, 0)} ${shift(place.y, 1)}`;
+      rule = `z-index: ${level}; opacity: ${place.opacity}`;
     }
-    if (rule !== this.placed) (this.placing.cssRules[0] as CSSStyleRule).style.cssText = this.placed = rule;
-    this.states[place ? 'add' : 'delete']('placed');
-    this.states[place?.occluded ? 'add' : 'delete']('occluded');
+    const { last, rule: style, states } = this;
+    const now = (this.last = { rule, translate, placed: !!place, occluded: !!place?.occluded });
+    // Each write costs the browser a new style for the element.
+    if (rule !== last.rule) style.cssText = translate ? `${rule}; translate: ${translate}` : rule;
+    else if (translate !== last.translate) style.translate = translate;
+    for (const state of STATES) if (now[state] !== last[state]) states[now[state] ? 'add' : 'delete'](state);
   }
 }
 

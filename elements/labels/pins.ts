@@ -3,6 +3,7 @@ import { project, type View } from '../../src/camera/view.js';
 import { originOf } from '../../src/labels/sight.js';
 import { AFFINE } from '../../src/math/affine.js';
 import { cached } from '../../src/math/arrays.js';
+import type { Vec2 } from '../../src/math/types.js';
 import { HIDDEN } from '../../src/scene/store.js';
 import type { SceneHost } from '../core/host.js';
 import type { D3Node } from '../core/node.js';
@@ -17,9 +18,14 @@ export interface Place {
   readonly occluded: boolean;
   /** Behind the camera, past its near or far plane, or cut away. */
   readonly away: boolean;
+  /** More than a whole view away from the view, where not even what overflows its box would show. It is not followed there. */
+  readonly farOut: boolean;
 }
 
 export interface Pin extends D3Node {
+  readonly values: D3Node['values'] & { readonly offset: Vec2 };
+  /** Its width and height, as last measured; 0 until then. */
+  readonly box: readonly number[];
   /** Null while it is hidden. A higher `level` is nearer. */
   pinTo(place: Place | null, level: number): void;
   /** Its box may have changed size. */
@@ -95,7 +101,11 @@ export class Pins {
       if (store.flags[row] & HIDDEN) return [pin, null];
       const { x, y, depth } = project(view, originOf(store.world, row * AFFINE));
       const away = !(depth >= view.near && depth <= view.far) || sight.cut(row);
-      return [pin, { x, y, depth, away, opacity: store.opacity[row], occluded: !away && sight.occluded(row, view) }];
+      const beyond = (at: number, axis: number, side: number): boolean =>
+        Math.abs(at + pin.values.offset[axis] - side / 2) > side * 1.5 + pin.box[axis];
+      const farOut = pin.box[0] > 0 && (beyond(x, 0, view.width) || beyond(y, 1, view.height));
+      const occluded = !away && !farOut && sight.occluded(row, view);
+      return [pin, { x, y, depth, away, farOut, opacity: store.opacity[row], occluded }];
     });
     placed.sort(([a, near], [b, far]) => (far?.depth ?? 0) - (near?.depth ?? 0) || order[a.storeRow] - order[b.storeRow]);
     placed.forEach(([pin, place], level) => pin.pinTo(place, level));

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { screenshot } from '../../support/browser.js';
+import { nextFrame, screenshot } from '../../support/browser.js';
 import { keyboard, mouse, pointIn } from '../../support/input.js';
 import { countDifferent, fixture, FRONT, mount } from '../../support/scene.js';
 import { cameraAt } from './support.js';
@@ -53,6 +53,24 @@ describe('<d3-html>', () => {
     scene.camera.position = '0 0 9';
     scene.children[1].hidden = true;
     expect([await top(), isShown(first)]).to.deep.equal([second, false]);
+  });
+
+  it('is not followed far outside the view, unless its box reaches in', async () => {
+    const scene = await mount(`${FRONT}<d3-html position="40 0 0" anchor="right">${BUTTON}</d3-html>`);
+    const pin = scene.lastChild;
+    const left = async () => scene.whenRendered().then(() => boxIn(scene, pin)[0]);
+    pin.position = '41 0 0';
+    expect(await left()).to.be.below(-1e5);
+    pin.position = '4 0 0';
+    expect(await left()).to.equal(50);
+    pin.position = '3 0 0';
+    expect(await left()).to.equal(40);
+    pin.position = '40 0 0';
+    await scene.whenRendered();
+    pin.firstChild.style.width = '400px';
+    await nextFrame();
+    await nextFrame();
+    expect(boxIn(scene, pin)[0]).to.equal(50);
   });
 
   it("goes and comes with the scene's visibility", async () => {
