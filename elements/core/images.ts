@@ -127,10 +127,10 @@ export function findImage(source: ImageSource, user: Element): ImageSource | und
   return isDrawable(found) ? found : undefined;
 }
 
-/** Thousands of elements may name one image in a task, and resolving a URL is slow. */
+/** Thousands of elements may name one file in a task, and resolving a URL is slow. */
 const resolvedThisTask = new Map<string, string>();
 
-function resolveUrl(url: string): string {
+export function resolveUrl(url: string): string {
   if (!resolvedThisTask.size) queueMicrotask(() => resolvedThisTask.clear());
   return cached(resolvedThisTask, url, () => URL.parse(url, document.baseURI)?.href ?? url);
 }

@@ -2,6 +2,7 @@
 import type { ModelSource } from '../../src/models/files.js';
 import type { Kind } from '../../src/values/kinds.js';
 import { messageOf, quote } from '../core/announce.js';
+import { resolveUrl } from '../core/images.js';
 import { Shared } from '../core/shared.js';
 import type { LoadedAsset } from './open.js';
 
@@ -58,7 +59,7 @@ export class ModelLoad extends Shared {
 }
 
 export function loadModel(src: string | Blob | Blob[]): ModelLoad {
-  const source = typeof src === 'string' ? (URL.parse(src, document.baseURI)?.href ?? src) : [src].flat();
+  const source = typeof src === 'string' ? resolveUrl(src) : [src].flat();
   let load = loads.get(keyOf(source));
   const same =
     typeof source === 'string' ||

@@ -171,6 +171,7 @@ export class Rig {
       writePose(store.local, this.nodeRows[node] * AFFINE, pose);
       store.touch(this.nodeRows[node], TRANSFORM);
     }
+    if (!this.deformed.size) return;
     const placed = new Map([[this.root, Float64Array.from(IDENTITY)]]);
     for (const node of this.deformed.keys()) this.deform(node, placed);
   }
