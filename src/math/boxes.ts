@@ -21,21 +21,20 @@ export function growBox(box: Float64Array, boxes: Float64Array, at: number): voi
 export const boundsOfBox = (b: Float64Array, at = 0): Bounds | null =>
   isEmptyBox(b, at) ? null : { min: [b[at], b[at + 1], b[at + 2]], max: [b[at + 3], b[at + 4], b[at + 5]] };
 
-const scratch = new Float64Array(BOX);
-
 export function boundsOfPoints(points: ArrayLike<number>): Bounds | null {
-  for (let axis = 0; axis < 3; axis++) {
-    let least = Infinity,
-      most = -Infinity;
-    for (let at = axis; at < points.length; at += 3) {
-      const value = points[at];
-      if (value < least) least = value;
-      if (value > most) most = value;
-    }
-    scratch[axis] = least;
-    scratch[axis + 3] = most;
+  let [left, bottom, back, right, top, front] = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
+  for (let at = 0; at < points.length; at += 3) {
+    const x = points[at],
+      y = points[at + 1],
+      z = points[at + 2];
+    if (x < left) left = x;
+    if (x > right) right = x;
+    if (y < bottom) bottom = y;
+    if (y > top) top = y;
+    if (z < back) back = z;
+    if (z > front) front = z;
   }
-  return boundsOfBox(scratch);
+  return left <= right ? { min: [left, bottom, back], max: [right, top, front] } : null;
 }
 
 export const centreOf = ({ min, max }: Bounds): Vec3 => [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2, (min[2] + max[2]) / 2];
