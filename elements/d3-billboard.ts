@@ -1,12 +1,13 @@
 import { loadWhenUsed } from '../gpu/painter.js';
-import { Billboard, type BillboardLook } from '../src/labels/billboard.js';
+import { Billboard } from '../src/labels/billboard.js';
 import { CONTENT } from '../src/scene/changes.js';
+import type { Picture } from '../src/scene/picture.js';
 import { amountOf, inPixels, type Kind, type Length, nonNegative } from '../src/values/kinds.js';
 import { define, withAttributes } from './core/attributes.js';
 import { image } from './core/images.js';
 import { D3Node } from './core/node.js';
 import { pictureOf } from './core/resolving.js';
-import { ANCHOR_POINTS, labelAttributes, lengths, spriteAttributes } from './labels/attributes.js';
+import { labelAttributes, labelLook, lengths, spriteAttributes } from './labels/attributes.js';
 import { sightOf } from './labels/sight.js';
 
 const sides = lengths(2, 'a height, or a width and a height, such as 2 or 32px, in one unit');
@@ -38,16 +39,15 @@ const attributes = {
 };
 
 /** Billboards that are alike and come one after another share one content, and so one block on the GPU. */
-let last: Billboard | undefined;
+let last: { given: unknown[]; billboard: Billboard } | undefined;
 
-function billboardOf(look: BillboardLook): Billboard {
-  let same = !!last;
-  for (const name in look) {
-    const [own, other] = [look[name as 'offset'], last?.look[name as 'offset']];
-    same &&= own === other || (Array.isArray(own) && own[0] === other![0] && own[1] === other![1]);
+function alike(given: unknown[], others: unknown[]): boolean {
+  for (let at = 0; at < given.length; at++) {
+    const own = given[at];
+    const other = others[at] as unknown[];
+    if (own !== other && !(Array.isArray(own) && own[0] === other[0] && own[1] === other[1])) return false;
   }
-  if (!last) queueMicrotask(() => (last = undefined));
-  return same ? last! : (last = new Billboard(look));
+  return true;
 }
 
 /** A flat image that faces the camera. */
@@ -55,27 +55,27 @@ export class D3Billboard extends withAttributes(D3Node, attributes) {
   override commit(bits: number): void {
     super.commit(bits);
     if (!(bits & CONTENT)) return;
-    const { src, size, sheet, frame, fps, blend, anchor, offset, angle, facing, occlude, declutter, priority } = this.values;
     const picture = pictureOf(this, 'src');
-    if (src && !picture) return this.show(undefined);
+    if (!picture && this.values.src) return this.show(undefined);
     sightOf(this.sceneHost!);
-    const pixels = inPixels(size[0]);
+    const { size, sheet, frame, fps, blend, anchor, offset, angle, facing, occlude, declutter, priority } = this.values;
+    const given = [picture, size, sheet, frame, fps, blend, anchor, offset, angle, facing, occlude, declutter, priority];
+    if (!last) queueMicrotask(() => (last = undefined));
+    if (!last || !alike(given, last.given)) last = { given, billboard: this.billboardOf(picture) };
+    this.show(last.billboard);
+  }
+
+  private billboardOf(picture: Picture | null): Billboard {
+    const { size, sheet, frame, fps, blend } = this.values;
     const height = amountOf(size.at(-1)!);
     const shape = picture ? (picture.width * sheet[1]) / (picture.height * sheet[0]) : 1;
     const cells = sheet[0] * sheet[1];
-    this.show(
-      billboardOf({
+    return new Billboard(
+      labelLook(this.values, {
         width: size.length > 1 ? amountOf(size[0]) : height * shape,
         height,
         unit: 1,
-        pixels,
-        anchor: ANCHOR_POINTS[anchor],
-        offset,
-        angle,
-        facing,
-        occlude: occlude ?? (pixels ? 'anchor' : 'pixel'),
-        declutter,
-        priority,
+        pixels: inPixels(size[0]),
         picture,
         additive: blend === 'add',
         sheet,

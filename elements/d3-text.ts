@@ -9,7 +9,7 @@ import { color, colorOrNone } from './core/colors.js';
 import type { SceneHost } from './core/host.js';
 import { D3Node, OWN_1 } from './core/node.js';
 import { colorOf, lease, resolveColor } from './core/resolving.js';
-import { ANCHOR_POINTS, inPixelUnits, labelAttributes, lengths } from './labels/attributes.js';
+import { ANCHOR_POINTS, inPixelUnits, labelAttributes, labelLook, lengths } from './labels/attributes.js';
 import { probeFont } from './labels/fonts.js';
 import { sightOf } from './labels/sight.js';
 import { typeset } from './labels/typeset.js';
@@ -111,27 +111,20 @@ export class D3Text extends withAttributes(D3Node, attributes) {
     if (!(bits & CONTENT)) return;
     const { lettering } = this;
     if (!lettering) return this.show(undefined);
-    const { size, rect, anchor, offset, angle, facing, occlude, declutter, priority } = this.values;
+    const { size, rect, offset } = this.values;
     const pixels = size === null || inPixels(size) || !!rect;
     const background = colorOf(this, 'background') ?? 0;
     const unit = this.unitFor(lettering.fontSize);
-    const look = {
+    const look = labelLook(this.values, {
       lettering,
       width: lettering.width,
       height: lettering.height,
       unit,
       pixels,
-      anchor: ANCHOR_POINTS[anchor],
-      offset,
-      angle,
-      facing,
-      occlude: occlude ?? (pixels ? 'anchor' : 'pixel'),
-      declutter,
-      priority,
       color: colorOf(this, 'color') ?? resolveColor(this, 'currentColor', 'color'),
       halo: lettering.haloWidth && colorOf(this, 'halo')!,
       background: alphaOf(background) && background,
-    };
+    });
     const corner: Vec2 | null = rect && [rect[0] + offset[0], rect[1] + offset[1]];
     const fixing = { fixed: true, anchor: ANCHOR_POINTS['top left'], angle: 0, facing: 'screen', occlude: 'none' } as const;
     this.show(new TextLabel(corner ? { ...look, ...fixing, offset: corner } : look));

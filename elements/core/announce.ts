@@ -4,32 +4,34 @@ import { cached } from '../../src/math/arrays.js';
 
 const MOST_HELD = 16;
 
-let due: [Element, CustomEvent][] = [];
+/** An event is made only as it is sent, so that thousands do not outlive a collection of garbage. */
+type Notice = { readonly element: Element; readonly type: string; readonly detail: unknown };
+
+let due: Notice[] = [];
 /** Made on first use, so that connecting an element usually looks nothing up. */
-let held: WeakMap<Element, CustomEvent[]> | undefined;
+let held: WeakMap<Element, Notice[]> | undefined;
 
-const eventOf = (type: string, detail: unknown): CustomEvent =>
-  new CustomEvent(type, { detail, bubbles: true, composed: true, cancelable: type === 'd3-error' });
-
-/** At once. */
-export const emit = (element: Element, type: string, detail?: unknown): boolean => element.dispatchEvent(eventOf(type, detail));
+/** At once. False if it is cancelled. */
+export const emit = (element: Element, type: string, detail?: unknown): boolean =>
+  element.dispatchEvent(new CustomEvent(type, { detail, bubbles: true, composed: true, cancelable: type === 'd3-error' }));
 
 function deliver(): void {
-  const events = due;
+  const notices = due;
   due = [];
-  for (const [element, event] of events) {
+  for (const notice of notices) {
+    const { element, type, detail } = notice;
     if (!element.isConnected) {
       const waiting = cached((held ??= new WeakMap()), element, () => []);
-      if (waiting.push(event) > MOST_HELD) waiting.shift();
-    } else if (element.dispatchEvent(event) && event.cancelable) console.error(event.detail.message, element);
+      if (waiting.push(notice) > MOST_HELD) waiting.shift();
+    } else if (emit(element, type, detail) && type === 'd3-error') console.error((detail as Error).message, element);
   }
 }
 
-function schedule(element: Element, event: CustomEvent): void {
-  if (due.push([element, event]) === 1) queueMicrotask(deliver);
+function schedule(notice: Notice): void {
+  if (due.push(notice) === 1) queueMicrotask(deliver);
 }
 
-export const announce = (element: Element, type: string, detail?: unknown): void => schedule(element, eventOf(type, detail));
+export const announce = (element: Element, type: string, detail?: unknown): void => schedule({ element, type, detail });
 
 export const messageOf = (problem: unknown): string => (problem instanceof Error ? problem.message : String(problem));
 
@@ -38,7 +40,7 @@ export const reportError = (element: Element, problem: unknown): void =>
   announce(element, 'd3-error', { message: `<${element.localName}>: ${messageOf(problem)}` });
 
 export function announceHeld(element: Element): void {
-  for (const event of held?.get(element) ?? []) schedule(element, event);
+  held?.get(element)?.forEach(schedule);
   held?.delete(element);
 }
 

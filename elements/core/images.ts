@@ -137,9 +137,9 @@ export function resolveUrl(url: string): string {
 
 export function loadImage(source: ImageSource): ImageLoad {
   const key = typeof source === 'string' && !source.startsWith('data:') ? resolveUrl(source) : source;
+  let load = loads.get(key);
   // One that failed is tried afresh for a new user.
-  if (loads.get(key)?.error) loads.delete(key);
-  const load = cached(loads, key, () => new ImageLoad(key));
-  if (key instanceof HTMLCanvasElement || key instanceof OffscreenCanvas) load.reread();
+  if (!load || load.error) loads.set(key, (load = new ImageLoad(key)));
+  if (typeof key !== 'string' && (key instanceof HTMLCanvasElement || key instanceof OffscreenCanvas)) load.reread();
   return load;
 }

@@ -26,8 +26,11 @@ export function lease<Resource extends Shared>(
   source: unknown,
   acquire: () => Resource,
 ): Lease<Resource> {
-  const bits = declarationsOf(element).byName[slot.split('/', 1)[0]]?.dirties ?? ~0;
-  return (element.leases ??= new Leases()).hold({ slot, source, element, bits }, acquire);
+  const current = element.leases?.find(slot);
+  if (current && current.source === source) return current as Lease<Resource>;
+  const { byName } = declarationsOf(element);
+  const bits = (byName[slot] ?? byName[slot.split('/', 1)[0]])?.dirties ?? ~0;
+  return (element.leases ??= new Leases()).hold({ slot, source, element, bits, resource: acquire(), announced: false });
 }
 
 const findColor = (element: Resolver, css: string, slot: string): number | null =>

@@ -33,20 +33,18 @@ export abstract class Shared {
 export class Leases {
   private held: Lease[] = [];
 
-  /** The slot's lease on the resource for `source`, replacing one on anything else. */
-  hold<Resource extends Shared>(wanted: Omit<Lease, 'resource'>, acquire: () => Resource): Lease<Resource> {
-    const current = this.find(wanted.slot);
-    if (current && current.source === wanted.source) return current as Lease<Resource>;
-    const { slot, source, element, bits } = wanted;
-    const lease = { slot, source, element, bits, resource: acquire(), announced: false };
+  /** Takes a lease, in place of what its slot held. */
+  hold<Resource extends Shared>(lease: Lease<Resource>): Lease<Resource> {
     lease.resource.leases.add(lease);
-    this.drop(slot);
-    this.held.push(lease);
+    if (this.held.length) this.drop(lease.slot);
+    // Pushing would make room for sixteen more.
+    this.held = this.held.length ? [...this.held, lease] : [lease];
     return lease;
   }
 
   find(slot: string): Lease | undefined {
-    return this.held.find((lease) => lease.slot === slot);
+    const { held } = this;
+    for (let at = 0; at < held.length; at++) if (held[at].slot === slot) return held[at];
   }
 
   /** Lets go of a slot and of those below it, such as `colors/red` below `colors`; or of all. */

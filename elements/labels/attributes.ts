@@ -4,6 +4,8 @@ import type { Vec2 } from '../../src/math/types.js';
 import { CONTENT } from '../../src/scene/changes.js';
 import { angle, boolean, keyword, type Kind, type Length, length, number, vector, vector2 } from '../../src/values/kinds.js';
 import { isList } from '../../src/values/numbers.js';
+import type { Values } from '../core/attributes.js';
+import { surfaceAttributes } from '../core/node-attributes.js';
 
 const ANCHORS = ['top left', 'top', 'top right', 'left', 'center', 'right', 'bottom left', 'bottom', 'bottom right'] as const;
 export type Anchor = (typeof ANCHORS)[number];
@@ -62,6 +64,7 @@ export const pinAttributes = {
 
 export const labelAttributes = {
   ...pinAttributes,
+  outline: surfaceAttributes.outline,
   facing: {
     kind: keyword(...FACINGS),
     initial: 'screen',
@@ -83,6 +86,13 @@ export const labelAttributes = {
   },
   priority: { kind: number, initial: 0, dirties: CONTENT, doc: 'Of decluttered labels that overlap, the highest shows.' },
 };
+
+/** What billboards and text take from `labelAttributes`, added to their `own` part of the look. */
+export function labelLook<Own extends { pixels: boolean }>(values: Values<typeof labelAttributes>, own: Own) {
+  const { anchor, offset, angle, facing, declutter, priority } = values;
+  const occlude = values.occlude ?? (own.pixels ? 'anchor' : 'pixel');
+  return Object.assign(own, { anchor: ANCHOR_POINTS[anchor], offset, angle, facing, occlude, declutter, priority });
+}
 
 export const spriteAttributes = {
   blend: {

@@ -1,9 +1,11 @@
 import { dashList } from '../../src/lines/stroke.js';
 import { CONTENT } from '../../src/scene/changes.js';
 import { keyword, type Length, numberWhere, signedLength } from '../../src/values/kinds.js';
+import { surfaceAttributes } from '../core/node-attributes.js';
 
 /** What lines and decals both take. */
 export const strokeAttributes = {
+  outline: surfaceAttributes.outline,
   join: { kind: keyword('round', 'miter', 'bevel'), initial: 'round', dirties: CONTENT, doc: 'The shape of corners, as in SVG.' },
   cap: {
     kind: keyword('round', 'butt', 'square'),

@@ -1,6 +1,7 @@
 // Paints billboards. Small pictures share an atlas, whatever their sizes; large ones are sheets.
 import type { Billboard } from '../../src/labels/billboard.js';
 import type { Spot } from '../../src/labels/shelves.js';
+import type { Sight } from '../../src/labels/sight.js';
 import { cached, put } from '../../src/math/arrays.js';
 import { CONTENT, TRANSFORM } from '../../src/scene/changes.js';
 import type { Picture } from '../../src/scene/picture.js';
@@ -32,17 +33,19 @@ interface Icon {
 }
 
 /** What all rows that show one `Billboard` share. */
-export interface Look {
-  readonly block: Block;
+export class Look extends LabelItem<Billboard> {
+  override quads = 1;
   icon?: Icon;
-  sheet?: Sheet;
-}
 
-class BillboardItem extends LabelItem<Billboard> {
-  look!: Look;
-
-  get sheet(): Sheet | undefined {
-    return this.look.sheet;
+  constructor(
+    billboard: Billboard,
+    sight: Sight,
+    readonly block: Block,
+  ) {
+    super(billboardChunk, billboard, sight);
+    this.page = block.page;
+    this.additive = billboard.look.additive;
+    this.animated = billboard.look.fps > 0;
   }
 }
 
@@ -64,7 +67,7 @@ export class Billboards implements Painter<Billboard> {
   readonly looks: Pool<Billboard, Look>;
   private readonly labels: Labels;
   private readonly translucent: Translucent;
-  private readonly items: (LabelItem<Billboard> | undefined)[] = [];
+  private readonly lookOfRow: (Look | undefined)[] = [];
   private readonly icons: Pool<Icon, Icon>;
   private readonly iconsBySize = new WeakMap<Picture, Map<number, Icon>>();
   /** Looks that wait for a frame, which knows the pixel ratio. */
@@ -74,7 +77,7 @@ export class Billboards implements Painter<Billboard> {
 
   constructor(private readonly renderer: Renderer) {
     const { heap, sheets } = renderer;
-    const { colors } = (this.labels = renderer.painter(Labels));
+    const { colors, sight } = (this.labels = renderer.painter(Labels));
     this.translucent = renderer.painter(Translucent);
     this.icons = new Pool(
       (icon) => {
@@ -93,7 +96,7 @@ export class Billboards implements Painter<Billboard> {
       (billboard) => {
         // Taken now, and not with its icon in the next frame, so that its row answers for the memory.
         if (needsSheet(billboard)) sheets.hold(billboard.look.picture!);
-        return cached(this.unwritten, billboard, () => ({ block: heap.allocate(BILLBOARD_WORDS) }));
+        return cached(this.unwritten, billboard, () => new Look(billboard, sight, heap.allocate(BILLBOARD_WORDS)));
       },
       ({ block, icon }, billboard) => {
         this.unwritten.delete(billboard);
@@ -106,24 +109,18 @@ export class Billboards implements Painter<Billboard> {
 
   set(row: number, billboard: Billboard, bits: number): void {
     if (!(bits & (CONTENT | TRANSFORM))) return;
-    const old = this.items[row]?.label;
-    const look = this.looks.hold(billboard);
-    if (old) this.looks.release(old);
+    const old = this.lookOfRow[row];
+    const look = old?.label === billboard ? old : this.looks.hold(billboard);
     this.labels.paint(row, billboard, look.block);
-    if (old === billboard) return;
-    const item = new BillboardItem(billboardChunk, billboard, row, this.labels.sight);
-    item.count = 1;
-    item.look = look;
-    item.page = look.block.page;
-    item.additive = billboard.look.additive;
-    item.animated = billboard.look.fps > 0;
-    put(this.items, row, item);
-    this.translucent.add(row, item);
+    if (old === look) return;
+    if (old) this.looks.release(old.label);
+    put(this.lookOfRow, row, look);
+    this.translucent.add(row, look);
   }
 
   remove(row: number): void {
-    this.looks.release(this.items[row]!.label);
-    this.items[row] = undefined;
+    this.looks.release(this.lookOfRow[row]!.label);
+    this.lookOfRow[row] = undefined;
     this.translucent.delete(row);
   }
 

@@ -8,6 +8,7 @@ import type { Block, Page } from '../memory/heap.js';
 import type { Painter } from '../painter.js';
 import type { Renderer } from '../renderer.js';
 import { shaderTime } from '../rows.js';
+import type { Sheet } from '../textures/sheets.js';
 import type { Chunk, Item } from '../translucent/chunk.js';
 import { Atlas, atlasBinding } from './atlas.js';
 import { FIXED, IGNORES_DEPTH, IN_PIXELS, LABEL, SNAPS, TESTED_ALREADY, TESTS_ANCHOR } from './label.wgsl.js';
@@ -29,24 +30,19 @@ export function writeLabel({ page, address }: Block, look: LabelLook, density: n
 export class LabelItem<Shown extends Label> implements Item {
   readonly anchored = true;
   readonly onTop: boolean;
+  quads = 0;
   page?: Page;
+  sheet?: Sheet;
   last = false;
   additive = false;
   animated = false;
-  /** Its quads while it shows. */
-  count = 0;
 
   constructor(
     readonly chunk: Chunk,
     readonly label: Shown,
-    readonly row: number,
-    private readonly sight: Sight,
+    readonly sight: Sight,
   ) {
     this.onTop = label.look.occlude === 'none';
-  }
-
-  get quads(): number {
-    return this.sight.hidden[this.row] ? 0 : this.count;
   }
 }
 

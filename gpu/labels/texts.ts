@@ -33,6 +33,7 @@ class TextItem extends LabelItem<TextLabel> {
   pieces = '';
   /** It is one piece at that density, whatever the view. */
   whole = false;
+  row = 0;
 }
 
 export class Texts implements Painter<TextLabel> {
@@ -53,7 +54,8 @@ export class Texts implements Painter<TextLabel> {
     if (!(bits & (CONTENT | TRANSFORM))) return;
     const old = this.items[row];
     if (old?.label === label) return old.block && this.labels.paint(row, label, old.block);
-    const item = new TextItem(textChunk, label, row, this.labels.sight);
+    const item = new TextItem(textChunk, label, this.labels.sight);
+    item.row = row;
     if (old) {
       // Its tiles may serve again, as when only a colour has changed.
       item.tiles = old.tiles.splice(0);
@@ -75,7 +77,7 @@ export class Texts implements Painter<TextLabel> {
     for (const tile of item.tiles.splice(0)) this.tiles.release(tile);
     if (item.block) this.renderer.heap.free(item.block);
     item.block = undefined;
-    item.count = item.density = 0;
+    item.quads = item.density = 0;
     item.pieces = '';
     this.watched.add(item);
   }
@@ -97,10 +99,10 @@ export class Texts implements Painter<TextLabel> {
         if (item.tiles.length && !item.block) this.evict(item);
         continue;
       }
-      const { density, count, label } = item;
+      const { density, quads, label } = item;
       const pieces = this.choose(item, frame.view);
       if (!pieces) continue;
-      if (count !== 1 || pieces.length > 1 || label.look.pixels || rescales-- > 0) this.fill(item, pieces);
+      if (quads !== 1 || pieces.length > 1 || label.look.pixels || rescales-- > 0) this.fill(item, pieces);
       else {
         Object.assign(item, { density, whole: false });
         frame.animating = true;
@@ -136,7 +138,7 @@ export class Texts implements Painter<TextLabel> {
     if (item.block) heap.free(item.block);
     const block = heap.allocate(TILES + tiles.length * TILE_WORDS);
     const { page, address } = block;
-    Object.assign(item, { tiles, pieces: JSON.stringify(pieces), block, page, count: tiles.length });
+    Object.assign(item, { tiles, pieces: JSON.stringify(pieces), block, page, quads: tiles.length });
     writeLabel(block, look, density, look.lettering.colorful ? COLORFUL : 0);
     page.u32.set([look.color, look.halo, look.background], address + COLORS);
     tiles.forEach(({ x, y, width, height, spot }, index) => {

@@ -1,8 +1,8 @@
 // Lines in the heap: a header, where dashes end, points, and whichever of colours and phases they have.
 import type { Line } from '../../src/lines/line.js';
 import type { Path } from '../../src/lines/path.js';
-import { amountOf, inPixels } from '../../src/values/kinds.js';
-import type { Block } from '../memory/heap.js';
+import { amountOf, inPixels, type Length } from '../../src/values/kinds.js';
+import type { Block, Page } from '../memory/heap.js';
 import * as flag from './flags.js';
 import { POINTS_PER_RUN } from './phases.js';
 import { LINE } from './strip.wgsl.js';
@@ -52,42 +52,48 @@ const phaseWords = (path: Path): number =>
 export const wordsOf = ({ path, stroke: { dash, colors, picture } }: Line): number =>
   LINE.words + (dash?.ends.length ?? 0) + pointsOf(path) * (colors ? 4 : 3) + phaseWords(path) * (+!!dash + +!!picture);
 
+/**
+ * Writes a pattern's period, and from `at` on, how far along the line each point is. Returns where those end.
+ * Sums are kept in doubles, and a pattern that repeats drops all whole periods but the first.
+ */
+function writePhases({ f32, u32 }: Page, phasesAt: number, at: number, path: Path, repeat: Length, wraps = true): number {
+  const period = amountOf(repeat);
+  const words = period && phaseWords(path);
+  f32[phasesAt - 1] = period || 1;
+  u32[phasesAt] = words && at;
+  for (let point = 0, sum = 0; words && !inPixels(repeat) && point <= path.segments; point++) {
+    f32[at + point] = wraps ? Math.min(sum, period + (sum % period)) : sum;
+    if (point < path.segments) sum += path.lengthOf(point);
+  }
+  return at + words;
+}
+
 export function writeBody({ page, address, words }: Block, { path, stroke }: Line): void {
   const { f32, u32 } = page;
   const { points, pivot } = path;
   const { dash, colors, picture, tile } = stroke;
   const count = pointsOf(path);
+  const { 0: x, 1: y, 2: z } = pivot!;
   let at = address + LINE.words;
-  const place = (name: keyof typeof LINE.at, length: number): number => {
-    u32[address + LINE.at[name]] = length && at;
-    return (at += length) - length;
-  };
-  // Sums are kept in doubles, and only what is left over from whole periods is stored.
-  const writePhases = (phasesAt: 'dashPhasesAt' | 'tilePhasesAt', period: number, pixels: boolean, wraps: boolean): void => {
-    f32[address + LINE.at[phasesAt] - 1] = period || 1;
-    const start = place(phasesAt, period && phaseWords(path));
-    for (let point = 0, sum = 0; point < count && at > start && !pixels; point++) {
-      f32[start + point] = wraps ? sum % period : sum;
-      if (point < path.segments) sum += path.lengthOf(point);
-    }
-  };
   u32[address + LINE.at.points] = count;
-  u32[address + LINE.at.dashEnds] = dash?.ends.length ?? 0;
-  for (const end of dash?.ends ?? []) f32[at++] = end;
-  const pointsAt = place('pointsAt', count * 3);
-  for (let axis = 0; axis < 3; axis++) {
-    const origin = pivot![axis];
-    for (let from = axis; from < points.length; from += 3) f32[pointsAt + from] = points[from] - origin;
+  if (dash) f32.set(dash.ends, at);
+  at += u32[address + LINE.at.dashEnds] = dash?.ends.length ?? 0;
+  u32[address + LINE.at.pointsAt] = at;
+  for (let point = 0; point < count; point++, at += 3) {
+    const from = point < path.count ? point * 3 : 0;
+    f32[at] = points[from] - x;
+    f32[at + 1] = points[from + 1] - y;
+    f32[at + 2] = points[from + 2] - z;
   }
-  u32.copyWithin(pointsAt + points.length, pointsAt, pointsAt + count * 3 - points.length);
-  const colorsAt = place('colorsAt', colors ? count : 0);
+  u32[address + LINE.at.colorsAt] = colors ? at : 0;
   if (colors) {
-    u32[at - 1] = colors[0];
-    u32.set(colors, colorsAt);
+    u32[at + count - 1] = colors[0];
+    u32.set(colors, at);
+    at += count;
   }
-  writePhases('dashPhasesAt', dash?.period ?? 0, !!dash?.pixels, true);
-  const stretch = picture && !tile ? path.length / (path.topology === 'segments' ? path.segments : 1) : 0;
-  writePhases('tilePhasesAt', picture && tile ? amountOf(tile) : stretch, !!tile && inPixels(tile), !!tile);
+  at = writePhases(page, address + LINE.at.dashPhasesAt, at, path, dash?.pixels ? `${dash.period}px` : (dash?.period ?? 0));
+  const repeat = picture && (tile ?? path.length / (path.topology === 'segments' ? path.segments : 1));
+  writePhases(page, address + LINE.at.tilePhasesAt, at, path, repeat ?? 0, !!tile);
   page.touch(address, words);
 }
 

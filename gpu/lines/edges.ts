@@ -1,20 +1,24 @@
 // Draws `edges` on a Geometry or its copies. Silhouettes are found by the vertex shader, so a camera move costs nothing.
 import type { Geometry } from '../../src/geometry/geometry.js';
 import type { Repeated } from '../../src/instances/repeated.js';
-import { findEdges, SHARP } from '../../src/lines/edges.js';
+import { findEdges } from '../../src/lines/edges.js';
 import { AFFINE, transform } from '../../src/math/affine.js';
 import { createSlices } from '../../src/models/slices.js';
 import { type Changes, TRANSFORM } from '../../src/scene/changes.js';
 import { alphaOf } from '../../src/values/color.js';
 import { amountOf, formatCount, inPixels } from '../../src/values/kinds.js';
+import { readEntry, VERTEX } from '../memory/bindings.js';
 import type { Block } from '../memory/heap.js';
+import { Mirror } from '../memory/mirror.js';
 import { Pool } from '../memory/pool.js';
 import { paintAlways, type Painter } from '../painter.js';
 import type { Renderer } from '../renderer.js';
-import { CLIPPED, DOUBLE_SIDED, MASKED } from '../surfaces/surface.wgsl.js';
-import { StripList } from './opaque.js';
-import type { StripSource } from './opaque.wgsl.js';
-import { field, LINE } from './strip.wgsl.js';
+import type { Chunk, Item } from '../translucent/chunk.js';
+import { Translucent } from '../translucent/translucent.js';
+import { edgesWgsl, translucentEdgesWgsl } from './edges.wgsl.js';
+import { type StripItem, StripList } from './opaque.js';
+import { LINE } from './strip.wgsl.js';
+import { stripsChunk } from './translucent.wgsl.js';
 
 /** So much may be spent on finding edges within a frame. The rest is done between frames. */
 const BUDGET_MS = 10;
@@ -23,6 +27,7 @@ const MOST_POSED = 5000;
 const MOST_COPIED = 16_000_000;
 
 type Shape = Geometry | Repeated<Geometry>;
+type EdgeItem = Required<Omit<StripItem, 'sheet'>>;
 
 const meshOf = (shape: Shape): Geometry => ('one' in shape ? shape.one : shape);
 
@@ -31,47 +36,27 @@ function searchedFor(shape: Shape): Geometry {
   return mesh.triangles > MOST_POSED ? (mesh.rest ?? mesh) : mesh;
 }
 
-const EDGES: StripSource = {
-  name: 'edge',
-  wgsl: /* wgsl */ `
-fn edgeStrip(row: u32, line: u32, quad: u32) -> Strip {
-  var at = ${field('edgesAt')} + quad * 4u;
-  var axes = rowAxes(row);
-  var origin = rowOrigin(row);
-  let each = ${field('edgesPerCopy')};
-  if (each != 0u) {
-    let copy = ${field('edgesAt')} + each * 4u + quad / each * ${AFFINE}u;
-    at = ${field('edgesAt')} + quad % each * 4u;
-    origin += axes * heapVec3(copy + 9u);
-    axes *= mat3x3f(heapVec3(copy), heapVec3(copy + 3u), heapVec3(copy + 6u));
-  }
-  let start = linePoint(line, i32(heap[at]));
-  let run = axes * (linePoint(line, i32(heap[at + 1u])) - start);
-  let a = axes * start + origin;
-  let sharp = heap[at + 3u] >= ${SHARP}u;
-  let capped = (rows[row].extra & ${CLIPPED | DOUBLE_SIDED | MASKED}u) == ${CLIPPED}u && rowColor(row).a == 1.0;
-  if (!sharp || capped) {
-    let side = normalize(cross(run, towardEye(a))) * axes;
-    let across = linePoint(line, i32(heap[at + 3u] % ${SHARP}u));
-    let heights = side * mat2x3f(linePoint(line, i32(heap[at + 2u])) - start, across - start);
-    // A cut's face has the depth of the back faces behind it, so it cannot hide the creases between those.
-    let behind = heights.x * heights.y < 0.0 && heights.x * determinant(axes) > 0.0;
-    if (select(!(heights.x * heights.y >= 0.0), behind, sharp)) { return Strip(); }
-  }
-  var strip = stripOf(row, line, spanOf(toClip(a), toClip(a + run), WHOLE), faded(row, look.x), bitcast<f32>(look.y));
-  // On a curved surface, a silhouette is under the plane of each face that it covers, by as much as that face is from it.
-  strip.depth.z = select(1.2 + 2.0 / strip.size.y, 0.5, sharp);
-  return strip;
-}
-`,
+const edgesChunk: Chunk = {
+  ...stripsChunk,
+  name: 'edges',
+  bindings: [
+    {
+      declaration: 'var<storage> edgeLooks: array<vec4u>',
+      entry: readEntry(VERTEX),
+      bound: (renderer) => renderer.painter(Edges).looks.buffer,
+    },
+  ],
+  wgsl: () => translucentEdgesWgsl,
 };
 
 /** Kept for as long as the geometry is, so that edges can be switched on and off freely. */
 const found = new WeakMap<Geometry, Uint32Array>();
 
 export class Edges implements Painter {
+  /** By row, for translucent edges. */
+  readonly looks: Mirror;
   private readonly solid: StripList;
-  private readonly seeThrough: StripList;
+  private readonly translucent: Translucent;
   private readonly blocks: Pool<Shape, Block>;
   private readonly shapeOfRow = new Map<number, Shape>();
   private readonly searches = new Map<Geometry, Generator<void, Uint32Array>>();
@@ -79,8 +64,9 @@ export class Edges implements Painter {
   private searching = false;
 
   constructor(private readonly renderer: Renderer) {
-    this.solid = new StripList(renderer, EDGES, {});
-    this.seeThrough = new StripList(renderer, EDGES, { blends: true });
+    this.looks = new Mirror(renderer.resources, 'edge looks');
+    this.solid = new StripList(renderer, { name: 'edge', wgsl: edgesWgsl }, false);
+    this.translucent = renderer.painter(Translucent);
     this.blocks = new Pool(
       (shape) => this.upload(shape),
       (block) => renderer.heap.free(block),
@@ -138,7 +124,7 @@ export class Edges implements Painter {
     const shape = this.shapeAt(row);
     const geometry = shape && searchedFor(shape);
     const alpha = amountOf(edgeWidth) && alphaOf(edges ?? 0) * store.opacity[row];
-    let list: StripList | undefined;
+    let item: EdgeItem | undefined;
     this.shapeOfRow.delete(row);
     if (geometry && alpha && !found.has(geometry)) {
       this.waiting.add(row);
@@ -147,16 +133,27 @@ export class Edges implements Painter {
       try {
         const { page, address } = this.blocks.hold(shape);
         const half = amountOf(edgeWidth) / (inPixels(edgeWidth) ? -2 : 2);
-        list = alpha < 1 ? this.seeThrough : this.solid;
         const quads = (found.get(geometry)!.length / 4) * ('one' in shape ? shape.copies.count : 1);
-        list.set(row, { line: address, quads, page, color: edges!, half });
+        item = { line: address, quads, page, color: edges!, half };
         this.shapeOfRow.set(row, shape);
       } catch (error) {
         onRowError?.(row, new RangeError(`edges: ${(error as Error).message}`));
       }
     }
-    for (const other of [this.solid, this.seeThrough]) if (other !== list) other.delete(row);
+    if (item && alpha === 1) this.solid.set(row, item);
+    else this.solid.delete(row);
+    this.translucent.add(row, item && alpha < 1 ? this.seeThrough(row, item) : undefined, true);
     if (old) this.blocks.release(old);
+  }
+
+  private seeThrough(row: number, { line, color, half, quads, page }: EdgeItem): Item {
+    const { looks } = this;
+    looks.reserve(row * 4 + 4);
+    looks.u32.set([line, color], row * 4);
+    looks.f32[row * 4 + 2] = half;
+    looks.touch(row * 4, 4);
+    // Its width is not in its row's box.
+    return { chunk: edgesChunk, quads, page, strays: true };
   }
 
   /** True while there is more to do. */

@@ -81,7 +81,7 @@ fn headLength(row: u32, line: u32, w: f32) -> f32 {
 // Where a dash or a gap ends. Dashes are the even ones, and the list repeats both ways.
 fn dashEnd(line: u32, index: i32) -> f32 {
   let count = i32(${field('dashEnds')});
-  let turns = (index + count) / count - 1;
+  let turns = (index + 2 * count) / count - 2;
   return heapFloat(line + ${LINE.words}u + u32(index - turns * count)) + f32(turns) * ${floatField('dashPeriod')};
 }
 
@@ -98,10 +98,13 @@ fn phaseAt(line: u32, phasesAt: u32, index: i32, period: f32, offset: f32) -> f3
     wrapped(frame.time * ${floatField('flow')}, period);
 }
 
-fn inDash(line: u32, index: i32, nudge: f32) -> bool {
+// Whether a loop's last dash runs on into its first. In a browser, a dash that goes all the way round keeps its caps.
+fn dashesMeet(line: u32, last: i32) -> bool {
   let period = ${floatField('dashPeriod')};
-  return dashIndex(line, wrapped(phaseAt(line, ${field('dashPhasesAt')}, index, period, ${floatField('dashOffset')}) +
-    nudge * period, period)) % 2 == 0;
+  let start = wrapped(phaseAt(line, 0u, 0, period, ${floatField('dashOffset')}) + 1e-4 * period, period);
+  let end = start + heapFloat(${field('dashPhasesAt')} + u32(last)) - 2e-4 * period;
+  let first = dashIndex(line, start);
+  return first % 2 == 0 && end > dashEnd(line, first) && dashIndex(line, wrapped(end, period)) % 2 == 0;
 }
 
 fn mixedColor(row: u32, line: u32, index: i32, t: f32) -> u32 {
@@ -151,7 +154,7 @@ fn lineStrip(row: u32, line: u32, quad: u32) -> Strip {
     let before = neighbour(line, index, -1, ends, closed);
     // Of repeated points, only a line that has no others draws anything: its caps.
     if (own == 0.0 && (after >= 0 || index > ends.x)) { return Strip(); }
-    let meets = !closed || ${field('dashEnds')} == 0u || (inDash(line, 0, 1e-4) && inDash(line, last, -1e-4));
+    let meets = !closed || ${field('dashEnds')} == 0u || dashesMeet(line, last);
     if (after >= 0 && span.t.y == 1.0 && (meets || after > index)) {
       flags |= ${JOINED_END}u;
       strip.turns = vec4f(alongAxis(strip.axis.zw, spanOf(b, pointClip(row, line, after), WHOLE).b.xy - span.b.xy), 0.0, 0.0);

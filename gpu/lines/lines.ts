@@ -41,7 +41,7 @@ export class Lines implements Painter<Line> {
   private readonly flowing = new Set<number>();
 
   constructor(private readonly renderer: Renderer) {
-    this.opaque = new StripList(renderer, PLAIN, { ordered: true });
+    this.opaque = new StripList(renderer, PLAIN, true);
     this.translucent = renderer.painter(Translucent);
     this.phases = new Phases(renderer);
   }

@@ -1,5 +1,5 @@
 // Draws the strips that hide things: lines and edges. A camera move costs nothing here, however many there are.
-import { BLEND_OVER, DEPTH_FORMAT, type Frame, UNPAINTED } from '../frame.js';
+import { DEPTH_FORMAT, type Frame, UNPAINTED } from '../frame.js';
 import { Bindings, readEntry, VERTEX } from '../memory/bindings.js';
 import type { Page } from '../memory/heap.js';
 import { Mirror } from '../memory/mirror.js';
@@ -39,11 +39,11 @@ export class StripList {
   private stale = false;
   private orderVersion = -1;
 
-  /** Of rows at one depth, `ordered` ones lie as in the document. One that `blends` does not write depth. */
+  /** Of rows at one depth, `ordered` ones lie as in the document. */
   constructor(
     private readonly renderer: Renderer,
     public source: StripSource,
-    private readonly options: { ordered?: boolean; blends?: boolean },
+    private readonly ordered: boolean,
   ) {
     this.firsts = new Mirror(renderer.resources, 'first strips');
     this.table = new Mirror(renderer.resources, 'strip items');
@@ -71,7 +71,7 @@ export class StripList {
   update(): void {
     const { store } = this.renderer;
     const { items, firsts, table } = this;
-    const ordered = this.options.ordered && items.size > 1;
+    const ordered = this.ordered && items.size > 1;
     if (!this.stale && !(ordered && this.orderVersion !== store.orderVersion)) return;
     this.stale = false;
     this.orderVersion = store.orderVersion;
@@ -87,7 +87,10 @@ export class StripList {
       const first = index % ITEMS_PER_GAP || !index ? end : old >= end && old <= end + GAP * 2 ? old : end + GAP;
       firsts.update(index + 2, first);
       float[0] = item.half ?? 0;
-      [row, item.line, item.color ?? 0, floatBits[0]].forEach((word, part) => table.update(index * 4 + part, word));
+      table.update(index * 4, row);
+      table.update(index * 4 + 1, item.line);
+      table.update(index * 4 + 2, item.color ?? 0);
+      table.update(index * 4 + 3, floatBits[0]);
       extendRuns(this.runs, item, first, (end = first + item.quads));
     });
     firsts.update(0, rows.length);
@@ -99,9 +102,8 @@ export class StripList {
     const { renderer, source } = this;
     const { gpu, clips } = renderer;
     const { samples } = frame;
-    const { blends = false } = this.options;
     const layout = gpu.layout(`strips ${samples}`, () => [readEntry(VERTEX), readEntry(VERTEX), opaqueDepthEntry(samples)]);
-    const label = `strips ${source.name} ${samples} ${resting} ${blends} ${clips.active}`;
+    const label = `strips ${source.name} ${samples} ${resting} ${clips.active}`;
     pass.setPipeline(
       gpu.once(label, (device) => {
         const module = gpu.shader(opaqueStripsWgsl(source, samples, resting, clips.wgsl), label);
@@ -109,8 +111,8 @@ export class StripList {
           label,
           layout: device.createPipelineLayout({ bindGroupLayouts: [renderer.sceneLayout, renderer.sourcesLayout, layout] }),
           vertex: { module },
-          fragment: { module, targets: [{ format: gpu.format, blend: blends ? BLEND_OVER : undefined }] },
-          depthStencil: { format: DEPTH_FORMAT, depthWriteEnabled: !blends, depthCompare: 'greater-equal' },
+          fragment: { module, targets: [{ format: gpu.format }] },
+          depthStencil: { format: DEPTH_FORMAT, depthWriteEnabled: true, depthCompare: 'greater-equal' },
           multisample: { count: samples },
         });
       }),

@@ -26,7 +26,7 @@ ${clips}
 var<private> look: vec2u;
 ${opaqueDepthWgsl(2, 2, samples)}
 ${spanWgsl}
-${stripWgsl(samples)}
+${stripWgsl}
 ${wgsl}
 
 struct Varyings {

@@ -20,6 +20,9 @@ ${commonWgsl}
 fn heapVec3(at: u32) -> vec3f { return bitcast<vec3f>(vec3u(heap[at], heap[at + 1u], heap[at + 2u])); }
 ${spanWgsl}
 
+// As in \`writePhases\`.
+fn reduced(sum: f32, period: f32) -> f32 { return min(sum, period + sum % period); }
+
 fn measure(index: u32, onlyTotal: bool) {
   if (index >= jobs[0].x) { return; }
   let job = jobs[index + 1u];
@@ -29,13 +32,15 @@ fn measure(index: u32, onlyTotal: bool) {
   let points = ${field('points')};
   let first = job.w * ${POINTS_PER_RUN}u;
   var phase = 0.0;
-  for (var run = 0u; run < job.w && !onlyTotal; run++) { phase = (phase + bitcast<f32>(heap[phasesAt + points + run])) % period; }
+  for (var run = 0u; run < job.w && !onlyTotal; run++) {
+    phase = reduced(phase + bitcast<f32>(heap[phasesAt + points + run]), period);
+  }
   if (job.w == 0u) { heap[phasesAt] = 0u; }
   var a = toClip(placed(job.x, linePoint(line, i32(first))));
   for (var point = first + 1u; point < min(first + ${POINTS_PER_RUN + 1}u, points); point++) {
     let b = toClip(placed(job.x, linePoint(line, i32(point))));
     let span = spanOf(a, b, WHOLE);
-    phase = (phase + select(0.0, distance(span.a.xy, span.b.xy) / frame.ratio, span.t.x < span.t.y)) % period;
+    phase = reduced(phase + select(0.0, distance(span.a.xy, span.b.xy) / frame.ratio, span.t.x < span.t.y), period);
     heap[phasesAt + point] = bitcast<u32>(phase);
     a = b;
   }

@@ -67,7 +67,7 @@ const WHOLE = vec2f(0.0, 1.0);
 `;
 
 /** Needs `spanWgsl`, `sourcesWgsl`, `opaqueDepthWgsl` and `isClipped`. */
-export const stripWgsl = (samples: number): string => /* wgsl */ `
+export const stripWgsl = /* wgsl */ `
 struct Strip {
   // Its start, and its direction.
   axis: vec4f,
@@ -89,7 +89,7 @@ fn pixelHeight() -> f32 { return (frame.window.w - frame.window.z) / frame.size.
 
 // Never so thin that it slips between the samples.
 fn halfWidth(half: f32, w: f32) -> f32 {
-  return max(half * select(-frame.ratio, 1.0 / (pixelHeight() * w), half > 0.0), ${samples > 1 ? 0.25 : 0.5});
+  return max(half * select(-frame.ratio, 1.0 / (pixelHeight() * w), half > 0.0), select(0.25, 0.5, SAMPLE_X.x == 0.0));
 }
 
 fn faded(row: u32, color: u32) -> u32 { return pack4x8unorm(unpack4x8unorm(color) * vec4f(1.0, 1.0, 1.0, rows[row].opacity)); }

@@ -25,7 +25,8 @@ export const strokeWgsl = /* wgsl */ `
 // The part of a strip that one dash covers, in pixels, and whether the dash runs on past each end of the strip.
 struct Dash { ends: vec2f, joined: vec2<bool> }
 
-fn nearestDash(strip: Strip, x: f32) -> Dash {
+// The dash before (-1) or after (1) the gap that is nearest to \`x\`.
+fn dashBeside(strip: Strip, x: f32, side: i32) -> Dash {
   let line = strip.look.w;
   let flags = strip.look.z;
   let size = strip.size.x;
@@ -37,14 +38,15 @@ fn nearestDash(strip: Strip, x: f32) -> Dash {
   let tiny = period * 2e-5;
   let along = clamp(foreshortened(saturate(x / size), ratio) * run, min(tiny, run / 2.0), max(run - tiny, run / 2.0));
   let phase = wrapped(strip.phases.x + along, period);
-  var index = dashIndex(line, phase);
-  if (index % 2 == 1) {
-    let gap = vec2f(dashEnd(line, index - 1), dashEnd(line, index)) - phase + along;
-    let present = vec2(gap.x > select(-tiny, tiny, joined.x), gap.y < run + select(-tiny, tiny, joined.y));
-    if (!any(present)) { return Dash(vec2f(1e9), vec2(true, false)); }
-    index += select(1, -1, present.x && (!present.y || along - gap.x < gap.y - along));
-  }
+  let own = dashIndex(line, phase);
+  let turn = select(1, -1, phase * 2.0 < dashEnd(line, own - 1) + dashEnd(line, own));
+  let index = own + select(turn, 0, own % 2 == 1) + side;
   let dash = vec2f(dashEnd(line, index - 1), dashEnd(line, index)) - phase + along;
+  // Of dashes that end just where the line starts, only a dot is drawn.
+  let start = select(tiny, -tiny, !joined.x && dash.x == dash.y);
+  if (index != own && (dash.y <= start || dash.x >= run + select(-tiny, tiny, joined.y))) {
+    return Dash(vec2f(1e9), vec2(true, false));
+  }
   let t = saturate(dash / max(run, 1e-30));
   let runsOn = vec2(select(-tiny, tiny, flagged(flags, ${CLOSING}u)) > dash.x, dash.y > run + tiny);
   return Dash(vec2f(foreshortened(t.x, 1.0 / ratio), foreshortened(t.y, 1.0 / ratio)) * size, joined & runsOn);
@@ -57,13 +59,10 @@ fn inNeighbour(x: vec4f, y: vec4f, turn: vec2f) -> vec4<bool> {
   return (along > x + ${SEAM}) & (along < vec4f(length(turn)));
 }
 
-fn inStroke(strip: Strip, at: Samples) -> vec4<bool> {
+fn inDashShape(strip: Strip, at: Samples, dash: Dash) -> vec4<bool> {
   let flags = strip.look.z;
   let line = strip.look.w;
   let size = strip.size.x;
-  if (!flagged(flags, ${SHAPED}u)) { return inCapsule(strip, at); }
-  if (flagged(flags, ${HEAD}u)) { return (at.x >= vec4f(0.0)) & (abs(at.y) * 2.0 <= size - at.x); }
-  let dash = nearestDash(strip, at.centre.x);
   let half = mix(strip.size.yy, strip.size.zz, saturate(dash.ends / size));
   let grown = select(select(vec2f(0.0), half, flagged(flags, ${SQUARE}u)), vec2f(${SEAM}), dash.joined);
   var inside = (at.x >= vec4f(dash.ends.x - grown.x)) & (at.x <= vec4f(dash.ends.y + grown.y)) &
@@ -85,6 +84,19 @@ fn inStroke(strip: Strip, at: Samples) -> vec4<bool> {
       if (!mitres(strip)) { join &= past * (1.0 - next.x) - at.y * next.y <= vec4f(half.y * abs(next.y)); }
     }
     inside |= join & (past >= vec4f(0.0)) & (past * next.x + at.y * next.y <= vec4f(${SEAM}));
+  }
+  return inside;
+}
+
+fn inStroke(strip: Strip, at: Samples) -> vec4<bool> {
+  let flags = strip.look.z;
+  let line = strip.look.w;
+  if (!flagged(flags, ${SHAPED}u)) { return inCapsule(strip, at); }
+  if (flagged(flags, ${HEAD}u)) { return (at.x >= vec4f(0.0)) & (abs(at.y) * 2.0 <= strip.size.x - at.x); }
+  // One pixel may hold the caps on both sides of a gap.
+  var inside = vec4(false);
+  for (var side = select(-1, 1, ${field('dashEnds')} == 0u); side <= 1; side += 2) {
+    inside |= inDashShape(strip, at, dashBeside(strip, at.centre.x, side));
   }
   return inside;
 }

@@ -37,11 +37,13 @@ export interface Chunk {
   wgsl(frame: Frame): string;
 }
 
-/** What a row draws in the translucent pass. */
+/** What a row draws in the translucent pass. Rows may share one. */
 export interface Item {
   readonly chunk: Chunk;
   /** Read at every frame, so a painter may change it; 0 draws nothing. */
   quads: number;
+  /** By row: those that draw nothing for now. */
+  readonly sight?: { readonly hidden: Uint8Array };
   /** What it needs in group 1. Leave out what it does not read, and it shares more draws. */
   readonly page?: Page;
   readonly sheet?: Sheet;

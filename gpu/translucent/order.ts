@@ -1,31 +1,48 @@
 // The order in which translucent items are drawn.
 import type { View } from '../../src/camera/view.js';
 import { AFFINE } from '../../src/math/affine.js';
-import { put } from '../../src/math/arrays.js';
+import { put, withRoom } from '../../src/math/arrays.js';
 import { BOX } from '../../src/math/boxes.js';
 import { descendingKey, RadixSort } from '../../src/math/radix-sort.js';
 import { viewTest } from '../../src/scene/measure.js';
 import { NO_CULL, type Store } from '../../src/scene/store.js';
 import type { Item } from './chunk.js';
 
+/** A row has two slots: `row * 2` for its content, and the next for what lies on that. */
 export class Order {
   readonly items: (Item | undefined)[] = [];
   count = 0;
   private readonly sorter = new RadixSort();
-  /** The rows with items, as ties are broken: text last, then by the document. */
+  /** The slots with items, as ties are broken: text last, then by the document. */
   private tieOrder?: Uint32Array;
   private orderVersion = -1;
+  /** By slot: the point that it is sorted by. A camera move reads far less memory here than it would in the store. */
+  private places = new Float64Array(0);
 
   constructor(private readonly store: Store) {}
 
   /** Returns the item that it replaces. */
-  set(row: number, item: Item | undefined): Item | undefined {
-    const old = this.items[row];
+  set(slot: number, item: Item | undefined): Item | undefined {
+    const old = this.items[slot];
     if (item === old) return old;
     if (!item || !old || item.last !== old.last) this.tieOrder = undefined;
     this.count += +!!item - +!!old;
-    put(this.items, row, item);
+    put(this.items, slot, item);
+    this.place(slot);
     return old;
+  }
+
+  /** Call it when the slot's row has moved or changed its content. */
+  place(slot: number): void {
+    const item = this.items[slot];
+    if (!item) return;
+    const { world, boxes } = this.store;
+    const row = slot >> 1;
+    const places = (this.places = withRoom(this.places, slot * 3 + 3));
+    for (let axis = 0; axis < 3; axis++) {
+      const box = row * BOX + axis;
+      places[slot * 3 + axis] = item.anchored ? world[row * AFFINE + 9 + axis] : (boxes[box] + boxes[box + 3]) / 2;
+    }
   }
 
   private breakTies(): Uint32Array {
@@ -33,39 +50,57 @@ export class Order {
     if (this.tieOrder && this.orderVersion === store.orderVersion) return this.tieOrder;
     const order = store.documentOrder();
     sorter.reserve(this.count);
-    for (let row = 0, at = 0; row < items.length; row++) {
-      if (!items[row]) continue;
-      sorter.keys[at] = order[row] + (items[row]!.last ? 2 ** 31 : 0);
-      sorter.values[at++] = row;
+    const { keys, values } = sorter;
+    let sorted = true;
+    for (let slot = 0, at = 0; slot < items.length; slot++) {
+      if (!items[slot]) continue;
+      keys[at] = order[slot >> 1] | (items[slot]!.last ? 1 << 31 : 0);
+      if (at && keys[at] < keys[at - 1]) sorted = false;
+      values[at++] = slot;
     }
-    sorter.sort(this.count);
+    if (!sorted) sorter.sort(this.count);
     this.orderVersion = store.orderVersion;
     return (this.tieOrder = sorter.values.slice(0, this.count));
   }
 
-  /** The rows to draw, far to near. Valid until the next call. */
+  /** The slots to draw, far to near. Valid until the next call. */
   sort(view: View): Uint32Array {
     const ties = this.breakTies();
-    const { items, sorter } = this;
-    const { keys, values } = sorter;
-    const { boxes, world, flags } = this.store;
-    const inView = viewTest(this.store, view);
-    const [x, y, z] = view.forward;
-    const eye = x * view.eye[0] + y * view.eye[1] + z * view.eye[2];
+    const count = this.gather(ties, view);
+    this.sorter.sort(count);
+    return this.sorter.values.subarray(0, count);
+  }
+
+  private gather(ties: Uint32Array, view: View): number {
+    const { items, places, store } = this;
+    const { keys, values } = this.sorter;
+    const { eye, forward, right, up, window, near, far, orthographic } = view;
+    const inView = viewTest(store, view);
     let count = 0;
     for (let index = 0; index < ties.length; index++) {
-      const row = ties[index];
-      const item = items[row]!;
-      if (!item.quads || !(flags[row] & NO_CULL || item.strays || !this.store.content[row]!.bounds || inView(row))) continue;
-      const box = row * BOX;
-      const origin = row * AFFINE + 9;
-      const depth = item.anchored
-        ? x * world[origin] + y * world[origin + 1] + z * world[origin + 2]
-        : (x * (boxes[box] + boxes[box + 3]) + y * (boxes[box + 1] + boxes[box + 4]) + z * (boxes[box + 2] + boxes[box + 5])) / 2;
-      keys[count] = (descendingKey(depth - eye) >>> 1) | (item.onTop ? 2 ** 31 : 0);
-      values[count++] = row;
+      const slot = ties[index];
+      const row = slot >> 1;
+      const item = items[slot]!;
+      if (!item.quads || item.sight?.hidden[row]) continue;
+      const x = places[slot * 3] - eye[0],
+        y = places[slot * 3 + 1] - eye[1],
+        z = places[slot * 3 + 2] - eye[2];
+      const depth = x * forward[0] + y * forward[1] + z * forward[2];
+      const spread = orthographic ? 1 : depth;
+      const across = (x * right[0] + y * right[1] + z * right[2]) / spread;
+      const above = (x * up[0] + y * up[1] + z * up[2]) / spread;
+      // Only one whose place is out of view needs its box tested.
+      const seen =
+        depth > near &&
+        depth < far &&
+        across > window.left &&
+        across < window.right &&
+        above > window.bottom &&
+        above < window.top;
+      if (!(seen || item.strays || store.flags[row] & NO_CULL || !store.content[row]!.bounds || inView(row))) continue;
+      keys[count] = (descendingKey(depth) >>> 1) | (item.onTop ? 1 << 31 : 0);
+      values[count++] = slot;
     }
-    sorter.sort(count);
-    return sorter.values.subarray(0, count);
+    return count;
   }
 }

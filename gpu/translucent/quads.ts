@@ -6,7 +6,6 @@ import type { Renderer } from '../renderer.js';
 import type { Sheet } from '../textures/sheets.js';
 
 const MOST_QUADS_PER_DRAW = 2 ** 18;
-const QUAD_CORNERS = [0, 1, 2, 2, 1, 3];
 
 interface Needs {
   page?: Page;
@@ -48,7 +47,12 @@ export class Quads {
     const quads = (this.indexed = Math.min(Math.ceil(needed * 1.25), MOST_QUADS_PER_DRAW));
     indices.reserve(quads * 6);
     const { u32 } = indices;
-    for (let at = indexed * 6; at < quads * 6; at++) u32[at] = at < 6 ? QUAD_CORNERS[at] : u32[at - 6] + 4;
+    for (let at = indexed * 6, first = indexed * 4; at < quads * 6; at += 6, first += 4) {
+      u32[at] = first;
+      u32[at + 1] = u32[at + 4] = first + 1;
+      u32[at + 2] = u32[at + 3] = first + 2;
+      u32[at + 5] = first + 3;
+    }
     indices.touch(indexed * 6, (quads - indexed) * 6);
   }
 

@@ -1,4 +1,5 @@
 // One pipeline draws every translucent kind as quads, far to near. A draw ends only where the page or sheet changes.
+import { type Changes, CONTENT, TRANSFORM } from '../../src/scene/changes.js';
 import { BLEND_OVER, DEPTH_FORMAT, type Frame, ON_TOP, TRANSLUCENT } from '../frame.js';
 import { Bindings, readEntry, VERTEX } from '../memory/bindings.js';
 import { Mirror } from '../memory/mirror.js';
@@ -28,14 +29,16 @@ export class Translucent implements Painter {
     this.bindings = new Bindings(renderer.gpu.device);
   }
 
-  /** A row has one item at most; this replaces it. */
-  add(row: number, item: Item): void {
+  /** Replaces the row's item; or with `over`, the second one that lies on that. */
+  add(row: number, item: Item | undefined, over = false): void {
+    const old = this.order.set(row * 2 + +over, item);
+    if (old?.chunk === item?.chunk) return;
     this.count(item, 1);
-    this.count(this.order.set(row, item), -1);
+    this.count(old, -1);
   }
 
   delete(row: number): void {
-    this.count(this.order.set(row, undefined), -1);
+    this.add(row, undefined);
   }
 
   private count(item: Item | undefined, change: number): void {
@@ -44,6 +47,16 @@ export class Translucent implements Painter {
     if (before + change) this.uses.set(item.chunk, before + change);
     else this.uses.delete(item.chunk);
     if (!before || !(before + change)) this.chunks = [...this.uses.keys()].sort((a, b) => (a.name < b.name ? -1 : 1));
+  }
+
+  sync({ rows, bits, count }: Changes): void {
+    const { order } = this;
+    for (let index = 0; order.count && index < count; index++) {
+      const row = rows[index];
+      if (!(bits[row] & (TRANSFORM | CONTENT))) continue;
+      order.place(row * 2);
+      order.place(row * 2 + 1);
+    }
   }
 
   /** After every painter's `prepare`, which may change its items. */
@@ -61,23 +74,30 @@ export class Translucent implements Painter {
   }
 
   /** Returns the runs among the rest of the scene, and those on top of it. */
-  private writeTable(frame: Frame, rows: Uint32Array): Run[][] {
+  private writeTable(frame: Frame, slots: Uint32Array): Run[][] {
     const { table, chunks } = this;
+    const { items } = this.order;
     const runs: Run[][] = [[], []];
     let quads = 0;
-    table.reserve(rows.length * 2 + 2);
+    table.reserve(slots.length * 2 + 2);
     const { u32 } = table;
-    for (let index = 0; index < rows.length; index++) {
-      const item = this.order.items[rows[index]]!;
-      u32[index * 2 + 2] = rows[index] | (chunks.indexOf(item.chunk) << ROW_BITS);
-      u32[index * 2 + 3] = quads;
-      extendRuns(runs[item.onTop ? 1 : 0], item, quads, (quads += item.quads));
+    // A stretch of slots that share an item, as alike billboards do, is looked at once.
+    for (let index = 0; index < slots.length;) {
+      const item = items[slots[index]]!;
+      const kind = chunks.indexOf(item.chunk) << ROW_BITS;
+      const start = quads;
+      do {
+        u32[index * 2 + 2] = (slots[index] >> 1) | kind;
+        u32[index * 2 + 3] = quads;
+        quads += item.quads;
+      } while (++index < slots.length && items[slots[index]] === item);
+      extendRuns(runs[item.onTop ? 1 : 0], item, start, quads);
       if (item.additive) frame.additive = true;
       if (item.animated) frame.animating = true;
     }
-    u32[0] = rows.length;
+    u32[0] = slots.length;
     u32[1] = quads;
-    table.touch(0, rows.length * 2 + 2);
+    table.touch(0, slots.length * 2 + 2);
     return runs;
   }
 

@@ -50,7 +50,7 @@ export class Sight {
   private readonly changes: Changes;
   /** The rows that are decided here, and the same in runs of one priority, highest first. */
   private readonly rows = new Set<number>();
-  private ranks?: number[][];
+  private ranks?: number[][] = [];
   private orderVersion = -1;
   private view?: View;
   private viewKey = '';

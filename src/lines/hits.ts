@@ -65,22 +65,11 @@ interface Approach {
   readonly pixelSize: number;
 }
 
-/** Whether both ends are beyond one of the `sides`, as nearly all segments' are. */
-function passesBy(points: Float64Array, a: number, b: number): boolean {
-  const ax = points[a],
-    ay = points[a + 1],
-    az = points[a + 2],
-    bx = points[b],
-    by = points[b + 1],
-    bz = points[b + 2];
-  for (let side = 0; side < 20; side += 4) {
-    const x = sides[side],
-      y = sides[side + 1],
-      z = sides[side + 2],
-      w = -sides[side + 3];
-    if (x * ax + y * ay + z * az < w && x * bx + y * by + z * bz < w) return true;
-  }
-  return false;
+/** A bit for each of the `sides` that a point is beyond. Nearly every segment has both ends beyond one. */
+function sidesPassed(points: Float64Array, at: number): number {
+  let passed = 0;
+  for (let side = 0; side < 20; side += 4) if (apply(sides, side, points, at) < 0) passed |= 1 << side;
+  return passed;
 }
 
 /** The closest that the part of a segment past `near` comes to the pointer, by `gauge`. */
@@ -164,8 +153,12 @@ export function raycastLine(line: Line, cast: Cast, row: number): void {
     sides[part + 16] = gauge[part + 12] - (part === 3 ? near : 0);
   }
   const found: Approach[] = [];
+  let lastEnd = -1;
+  let passed = 0;
   path.search(inSides, EVERYWHERE, (segment) => {
-    if (passesBy(path.points, path.startOf(segment), path.endOf(segment))) return;
+    const start = path.startOf(segment);
+    const atStart = start === lastEnd ? passed : sidesPassed(path.points, start);
+    if (atStart & (passed = sidesPassed(path.points, (lastEnd = path.endOf(segment))))) return;
     const closest = approach(path, segment, near);
     if (closest.off <= Math.max(pixels, units / closest.pixelSize) || (wings > 1 && onHead(segment))) found.push(closest);
   });

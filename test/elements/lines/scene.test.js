@@ -272,7 +272,25 @@ describe('edges', () => {
     expect(await bytesUploadedBy(scene, () => (box.edges = 'blue'))).to.be.below(300);
     expectColor((await pixelsOf(scene)).at(50, 40), [0, 0, 255]);
     Object.assign(box, { edges: '#0008', rotation: '30 0 0' });
-    expectColor((await pixelsOf(scene)).at(50, 46), [119, 119, 119], 2);
+    const pixels = await pixelsOf(scene);
+    expectColor(pixels.at(50, 46), [119, 119, 119], 2);
+    expect(
+      pixels.count(([red]) => red < 117),
+      'pixels blended twice',
+    ).to.equal(0);
+  });
+
+  it('when translucent, lie far to near among other translucent things, and over their own shape', async () => {
+    const scene = await mount(
+      `${FRONT}<d3-box size="4" unlit color="lime" opacity="0.5" edges="black" edge-width="6px"></d3-box>
+      <d3-line ${ACROSS} color="#f008" position="0 0 -5"></d3-line>`,
+      WHITE,
+    );
+    expectColor((await pixelsOf(scene)).at(28, 50), [127, 59, 59], 2);
+    scene.lastChild.position = '0 0 5';
+    const pixels = await pixelsOf(scene);
+    expectColor(pixels.at(28, 50), [195, 59, 59], 2);
+    for (const y of [31, 40]) expectColor(pixels.at(31, y), [63, 127, 63], 2);
   });
 
   it('on copies match those on single shapes', async () => {

@@ -94,6 +94,29 @@ describe('a line, seen from above', () => {
     }
   });
 
+  it('matches SVG where dashes meet each other, the start, or themselves round a loop', async () => {
+    const scene = await onPage('color="black" width="14" join="bevel"');
+    const points = [
+      [10, 21],
+      [80, 44],
+      [45, 80],
+    ];
+    const base = { points, width: 14, join: 'bevel', cap: 'square', miterLimit: 4, dashOffset: 0, opacity: 1 };
+    for (const own of [
+      { dash: [13.9] },
+      { dash: [20], dashOffset: 20 },
+      { dash: [300], loop: true },
+      { dash: [70, 10], loop: true },
+    ]) {
+      const { loop, cap, dash, dashOffset } = { ...base, ...own };
+      for (const unit of ['', 'px']) {
+        const written = { topology: loop ? 'loop' : null, dash: dash.map((part) => part + unit), dashOffset: dashOffset + unit };
+        Object.assign(scene.querySelector('d3-line'), { points: flat(points), cap, ...written });
+        expect(countDifferent(await pixelsOf(scene), await svgOf({ ...base, ...own }), 120), `${dash}${unit}`).to.equal(0);
+      }
+    }
+  });
+
   it('gives a square loop four equal corners', async () => {
     const scene = await onPage(
       'color="black" points="20 0 20, 80 0 20, 80 0 80, 20 0 80" topology="loop" width="10" join="miter"',
