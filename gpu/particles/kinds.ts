@@ -36,7 +36,7 @@ export async function findMistake(gpu: Gpu, source: string): Promise<string | un
   }
   const code = simulateWgsl(source);
   const line = error.lineNum - lineAt(code, code.length - source.length) + 1;
-  if (line > 0) return `WGSL line ${line}: ${error.message}`;
+  if (line > 0) return `WGSL line ${line}: ${error.message.trim()}`;
   // The library's call is where a wrong signature shows.
   const called = defined.find(([name]) => code.split('\n')[error.lineNum - 1]?.includes(`${name}(&p`));
   if (!called) return `WGSL: ${error.message}`;
