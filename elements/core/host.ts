@@ -88,11 +88,15 @@ export class SceneHost {
   /** False while code that draws part of the scene is loading. */
   hasPainters(): boolean {
     const loads = loadPainters(this.store.used);
-    for (const load of loads.filter((load) => !this.loads.has(load))) {
-      this.track(load);
-      load.catch((error) => reportError(this.scene, `part of the library could not be loaded: ${messageOf(error)}`));
-    }
+    for (const load of loads) this.trackCode(load);
     return !loads.length;
+  }
+
+  /** Tracks a part of the library that loads on first use, and reports its failure. */
+  trackCode(load: Promise<unknown>): void {
+    if (this.loads.has(load)) return;
+    this.track(load);
+    load.catch((error) => reportError(this.scene, `part of the library could not be loaded: ${messageOf(error)}`));
   }
 
   /** `whenRendered` waits for it, and the `loading` slot shows meanwhile. */

@@ -67,6 +67,7 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
     if (name) this.leases?.drop(name);
     this.writtenBits |= bits;
     if (!this.sceneHost) return;
+    if (name === 'label') this.sceneHost.input.startMarking();
     if (!this.dirtyBits) this.sceneHost.queue(this);
     this.dirtyBits |= bits | QUEUED;
   }
@@ -79,6 +80,7 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
   enter(host: SceneHost, row: number): void {
     this.sceneHost = host;
     this.storeRow = row;
+    if (this.values.label) host.input.startMarking();
     this.invalidate((this.writtenBits & INHERITED) | ON_ENTRY);
   }
 

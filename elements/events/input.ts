@@ -1,10 +1,11 @@
 // Catches the canvas's events on the window, before any ancestor hears them. The router, which loads apart, aims copies at shapes.
 import { loadWhenUsed } from '../../gpu/painter.js';
 import { boolean, keyword, type Kind, text } from '../../src/values/kinds.js';
-import { messageOf, reportError } from '../core/announce.js';
 import type { SceneHost } from '../core/host.js';
+import type { D3Scene } from '../d3-scene.js';
 import type { Hit } from './hits.js';
 import type { Router } from './router.js';
+import type { Stepper } from './stepper.js';
 
 declare global {
   interface MouseEvent {
@@ -70,20 +71,42 @@ export class Input {
   /** They hear each original after the page has heard its copy, and the scene's keys. */
   readonly listeners = new Set<InputListener>();
   router?: Router;
+  private marking = false;
 
   constructor(private readonly host: SceneHost) {}
 
+  /** Call it again when `highlight` changes. */
   connect(): void {
+    if ((this.host.scene as D3Scene).values.highlight !== 'none') {
+      this.host.store.used.add('outline');
+      this.startMarking();
+    }
     if (Loaded) this.router ??= new Loaded(this.host);
-    else this.host.track(this.load());
+    else {
+      this.host.trackCode(
+        import('./router.js').then(({ Router }) => {
+          Loaded = Router;
+          this.connect();
+        }),
+      );
+    }
   }
 
-  private async load(): Promise<void> {
-    try {
-      Loaded = (await import('./router.js')).Router;
-      this.connect();
-    } catch (error) {
-      reportError(this.host.scene, `part of the library could not be loaded: ${messageOf(error)}`);
-    }
+  /** Only a scene with `highlight` or a labelled shape has anything to mark or to step through. */
+  startMarking(): void {
+    if (this.marking) return;
+    this.marking = true;
+    const { host } = this;
+    let stepper: Stepper | undefined;
+    const load = import('./stepper.js').then((loaded) => (stepper = new loaded.Stepper(host)));
+    host.trackCode(load);
+    this.listeners.add((event, prevented) => {
+      const [origin] = event.composedPath();
+      if (event.type !== 'keydown' || prevented || (origin !== host.scene && origin !== host.canvas)) return;
+      const handle = (): void => stepper?.handle(event as KeyboardEvent);
+      // A key that comes before the code does is kept for it.
+      if (stepper) handle();
+      else load.then(handle, handle);
+    });
   }
 }

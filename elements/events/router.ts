@@ -9,7 +9,6 @@ import { castInto } from './hits.js';
 import { Hover } from './hover.js';
 import { catchEvents, catchWheel } from './input.js';
 import { slopOf } from './slop.js';
-import { Stepper } from './stepper.js';
 
 /** How long a scene must be still before large meshes get ready to be picked. */
 const STILL_MS = 50;
@@ -53,14 +52,9 @@ export class Router {
   constructor(private readonly host: SceneHost) {
     const { canvas, scene } = host;
     this.hover = new Hover(host);
-    const stepper = new Stepper(host, this.hover);
     new Controls(host);
     catchEvents(canvas, (event) => this.forward(event, !this.deliver(event)));
-    scene.addEventListener('keyup', (event) => this.forward(event));
-    scene.addEventListener('keydown', (event) => {
-      stepper.handle(event);
-      this.forward(event);
-    });
+    for (const type of ['keydown', 'keyup']) scene.addEventListener(type, (event) => this.forward(event));
     host.afterFrame.add(() => this.afterFrame());
   }
 

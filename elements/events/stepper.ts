@@ -6,23 +6,25 @@ import { HIDDEN } from '../../src/scene/store.js';
 import type { SceneHost } from '../core/host.js';
 import type { D3Node } from '../core/node.js';
 import { dispatchCopy } from './copies.js';
-import type { Hover } from './hover.js';
+import { Marker } from './marker.js';
 
 const STEPS: Record<string, number | undefined> = { PageDown: 1, PageUp: -1 };
 
 export class Stepper {
-  constructor(
-    private readonly host: SceneHost,
-    private readonly hover: Hover,
-  ) {
+  private readonly marker: Marker;
+  /** Screen readers announce its text. */
+  private readonly status = Object.assign(document.createElement('output'), { ariaLive: 'polite' });
+
+  constructor(private readonly host: SceneHost) {
+    this.marker = new Marker(host);
+    this.status.style.cssText = 'position:absolute;clip-path:inset(50%)';
+    host.scene.shadowRoot!.append(this.status);
     host.scene.addEventListener('blur', () => this.select(null, ''));
   }
 
   handle(event: KeyboardEvent): void {
-    const { host, hover } = this;
+    const { host, marker } = this;
     const { key } = event;
-    const [origin] = event.composedPath();
-    if ((origin !== host.scene && origin !== host.canvas) || event.defaultPrevented) return;
     if (key === 'Escape') return this.select(null, '');
     const step = event.ctrlKey || event.altKey || event.metaKey ? undefined : STEPS[key];
     if (!step && key !== 'Enter') return;
@@ -32,7 +34,7 @@ export class Stepper {
       (element, row): element is D3Node => !!element?.values.label && !(store.flags[row] & HIDDEN),
     );
     shapes.sort((a, b) => order[a.storeRow] - order[b.storeRow]);
-    const current = shapes.indexOf(hover.focused!);
+    const current = shapes.indexOf(marker.focused!);
     if (step ? !shapes.length : current < 0) return;
     event.preventDefault();
     if (!step) return this.click(shapes[current], event);
@@ -41,8 +43,8 @@ export class Stepper {
   }
 
   private select(shape: D3Node | null, words: string): void {
-    this.hover.focus(shape);
-    this.hover.status.textContent = words;
+    this.marker.focus(shape);
+    this.status.textContent = words;
   }
 
   /** As a pointer would, on its middle. */

@@ -220,7 +220,12 @@ describe('the keyboard', () => {
     let click;
     scene.addEventListener('click', (event) => (click = event));
     scene.focus();
-    const saidAfter = (key) => keyboard.press(key).then(() => scene.shadowRoot.querySelector('[aria-live]').textContent);
+    const said = () => scene.whenRendered().then(() => scene.shadowRoot.querySelector('[aria-live]').textContent);
+    const saidAfter = (key) => keyboard.press(key).then(said);
+    // These come before the code for them has loaded.
+    for (const key of ['Enter', 'PageUp']) scene.dispatchEvent(new KeyboardEvent('keydown', { key }));
+    expect(await said()).to.equal('<i>Tank</i>, 2/2');
+    await keyboard.press('Escape');
     expect([await saidAfter('Enter'), click]).to.deep.equal(['', undefined]);
     expect(await saidAfter('PageDown')).to.equal('Pump, 1/2');
     expect(await saidAfter('PageDown')).to.equal('<i>Tank</i>, 2/2');
