@@ -2,6 +2,7 @@
 import './clips/cuts.js';
 import './lighting/lamps.js';
 import './shadows/shadows.js';
+import './surfaces/cull-pass.js';
 import './surfaces/data-maps.js';
 import './surfaces/see-through.js';
 

@@ -1,14 +1,12 @@
 import { frustumPlanes, type View } from '../../src/camera/view.js';
 import { reachOfBounds } from '../../src/math/boxes.js';
 import type { Bounds } from '../../src/math/types.js';
-import type { Gpu } from '../device.js';
-import { Bindings, COMPUTE, readEntry, uniformEntry, VERTEX, writeEntry } from '../memory/bindings.js';
+import { Bindings, readEntry, VERTEX } from '../memory/bindings.js';
 import type { Mirror } from '../memory/mirror.js';
 import { Scratch } from '../memory/resources.js';
 import type { Renderer } from '../renderer.js';
 import { type Batch, type Batches, drawUsage, fetchOf } from './batches.js';
-import { BATCH_WORDS, DRAW, type Fetch, RUN } from './batches.wgsl.js';
-import { cullingWgsl, WORKGROUP } from './culling.wgsl.js';
+import { BATCH_WORDS, DRAW, type Fetch } from './batches.wgsl.js';
 
 const BATCH_BYTES = BATCH_WORDS * 4;
 /** So few cost less to draw out of view than a compute pass does. */
@@ -16,25 +14,7 @@ const FEW_CORNERS = 3 * 8192;
 /** So few are quick to record again whenever a row comes or goes. */
 const FEW_BATCHES = 32;
 
-const cullingLayout = (gpu: Gpu): GPUBindGroupLayout =>
-  gpu.layout('culling', () => {
-    const read = readEntry(COMPUTE);
-    return [uniformEntry(COMPUTE), read, read, read, writeEntry(), writeEntry(), writeEntry()];
-  });
-
-function dispatch(gpu: Gpu, pass: GPUComputePassEncoder, entryPoint: string, threads: number): void {
-  const label = `culling ${entryPoint}`;
-  pass.setPipeline(
-    gpu.once(label, (device) =>
-      device.createComputePipeline({
-        label,
-        layout: device.createPipelineLayout({ bindGroupLayouts: [cullingLayout(gpu)] }),
-        compute: { module: gpu.shader(cullingWgsl, 'culling'), entryPoint },
-      }),
-    ),
-  );
-  pass.dispatchWorkgroups(Math.ceil(threads / WORKGROUP));
-}
+let loading: Promise<unknown> | undefined;
 
 /** Within the view's four sides. */
 export function isWhollyInView(view: View, bounds: Bounds): boolean {
@@ -49,21 +29,24 @@ export function isWhollyInView(view: View, bounds: Bounds): boolean {
 
 /** The batches as one view sees them: culls on the GPU, and draws what is left. */
 export class Culling {
+  /** Set once its code has loaded. */
+  static encode?: (encoder: GPUCommandEncoder, culling: Culling) => void;
+
   /** Group 2 of pipelines that draw batches. */
   readonly drawLayout: GPUBindGroupLayout;
   readonly draws: Scratch;
   /** False while every row is drawn, straight from the batches' own lists. */
   active = false;
-  private readonly runs: Scratch;
-  private readonly visible: Scratch;
-  private readonly cullBindings: Bindings;
+  readonly runs: Scratch;
+  readonly visible: Scratch;
+  readonly cullBindings: Bindings;
   private readonly drawBindings: Bindings;
 
   /** `view` is a `Frame` uniform. */
   constructor(
-    private readonly renderer: Renderer,
-    private readonly batches: Batches,
-    private readonly view: Mirror,
+    readonly renderer: Renderer,
+    readonly batches: Batches,
+    readonly view: Mirror,
   ) {
     const { gpu, resources } = renderer;
     this.runs = new Scratch(resources, 'runs');
@@ -77,7 +60,10 @@ export class Culling {
 
   /** Call it before `cull` and `draw`. */
   look(view: View): void {
-    this.active = this.batches.corners > FEW_CORNERS && !isWhollyInView(view, this.renderer.store.looseBounds!);
+    const many = this.batches.corners > FEW_CORNERS;
+    // The picture is the same without culling, so no frame waits for its code, or fails with it.
+    if (many) loading ??= import('./cull-pass.js').catch(() => undefined);
+    this.active = many && !!Culling.encode && !isWhollyInView(view, this.renderer.store.looseBounds!);
   }
 
   /** Its draws hold their own counts, which spares the browser the compute pass in which it checks indirect ones. */
@@ -86,19 +72,7 @@ export class Culling {
   }
 
   cull(encoder: GPUCommandEncoder): void {
-    if (!this.active) return;
-    const { gpu, rows } = this.renderer;
-    const { members, table, slots } = this.batches;
-    const layout = cullingLayout(gpu);
-    const places = members.u32.length;
-    const runs = this.runs.reserve(Math.ceil(places / RUN) * 2);
-    const written = [runs, this.draws.reserve(slots.end * BATCH_WORDS), this.visible.reserve(places)];
-    const pass = encoder.beginComputePass({ label: 'culling' });
-    pass.setBindGroup(0, this.cullBindings.of(layout, this.view.buffer, rows.buffer, members.buffer, table.buffer, ...written));
-    dispatch(gpu, pass, 'test', members.end / RUN);
-    dispatch(gpu, pass, 'count', slots.end);
-    dispatch(gpu, pass, 'gather', members.end / RUN);
-    pass.end();
+    if (this.active) Culling.encode!(encoder, this);
   }
 
   /** Sets groups 1 and 2. Batches for which there is no pipeline are left out. Returns the count of draws. */
