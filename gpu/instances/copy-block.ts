@@ -58,20 +58,25 @@ export class CopyBlock {
     );
   }
 
-  /** A large block keeps no copy on the CPU once it has been sent. */
   write(address: number, words: number, fill: (u32: Uint32Array, f32: Float32Array) => void): void {
     const { page } = this.block;
-    const { resources } = this.renderer;
     const kept = page.u32.length > 0;
     const u32 = kept ? page.u32.subarray(address, address + words) : new Uint32Array(words);
     fill(u32, new Float32Array(u32.buffer, u32.byteOffset, words));
-    if (kept) return page.disposable ? undefined : page.touch(address, words);
-    resources.device.queue.writeBuffer(page.buffer, address * 4, u32);
-    resources.uploaded += words * 4;
+    if (!kept) this.send(address, u32);
+    else if (!page.disposable) page.touch(address, words);
   }
 
   writeList(part: Part, list: Uint32Array): void {
-    this.write(this.addresses[part], list.length, (u32) => u32.set(list));
+    if (this.block.page.u32.length) this.write(this.addresses[part], list.length, (u32) => u32.set(list));
+    else this.send(this.addresses[part], list);
+  }
+
+  /** For a large block, which keeps no copy on the CPU once it has been sent. */
+  private send(address: number, words: Uint32Array): void {
+    const { resources } = this.renderer;
+    resources.device.queue.writeBuffer(this.block.page.buffer, address * 4, words as Uint32Array<ArrayBuffer>);
+    resources.uploaded += words.byteLength;
   }
 
   /** Sends the lists that have changed. */

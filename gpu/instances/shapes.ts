@@ -1,12 +1,9 @@
 // Paints repeated surfaces: opaque copies in a few draws of their own, the others as one item of the translucent pass.
-import { frustumPlanes, isMirrored, type View } from '../../src/camera/view.js';
+import { isMirrored } from '../../src/camera/view.js';
 import type { Geometry } from '../../src/geometry/geometry.js';
 import { type Copies, scaleOf } from '../../src/instances/copies.js';
-import { inWorld, MANY, type Repeated } from '../../src/instances/repeated.js';
-import { AFFINE, determinant } from '../../src/math/affine.js';
-import { BOX } from '../../src/math/boxes.js';
-import { planesTest } from '../../src/picking/box-tests.js';
-import type { Hierarchy } from '../../src/picking/hierarchy.js';
+import type { Repeated } from '../../src/instances/repeated.js';
+import { determinant } from '../../src/math/affine.js';
 import { isSeeThrough } from '../../src/scene/material.js';
 import { viewTest } from '../../src/scene/measure.js';
 import { MIRRORED, NO_CULL } from '../../src/scene/store.js';
@@ -22,13 +19,12 @@ import { opaqueVariants, SHADOW, surfacePipeline, type Variant } from '../surfac
 import { DOUBLE_SIDED, INSIDE_OUT, NO_DECALS } from '../surfaces/surface.wgsl.js';
 import type { Item } from '../translucent/chunk.js';
 import { Translucent } from '../translucent/translucent.js';
+import { Clusters, SMALLEST_CLUSTER } from './clusters.js';
 import { CopyBlock } from './copy-block.js';
 import { copiesChunk, copiesSourceWgsl } from './shapes.wgsl.js';
 
 /** GPUs handle many tiny instances badly, so a run of copies is about this many triangles. */
 const RUN_TRIANGLES = 2048;
-/** Neighbours are culled this many at a time. No run is longer. */
-const CLUSTER = 512;
 
 /** What kinds of copy there are. */
 const SOLID = 1;
@@ -39,15 +35,28 @@ const FLIPPED = 16;
 
 const KIND_BY_ALPHA = Uint8Array.of(CLEAR, ...Array<number>(254).fill(SEE_THROUGH), SOLID);
 
-function kindsOf(copies: Copies): number {
-  const { count, colors, scales } = copies;
-  let kinds = (colors ? 0 : SOLID) | (scales ? 0 : UPRIGHT);
-  for (let index = 0; colors && index < count; index++) kinds |= KIND_BY_ALPHA[colors[index] >>> 24];
-  for (let index = 0; scales && index < count; index++) {
+function alphasOf({ colors }: Copies): number {
+  if (!colors) return SOLID;
+  let common = ~0;
+  for (let index = 0; index < colors.length; index++) common &= colors[index];
+  if (common >>> 24 === 255) return SOLID;
+  let kinds = 0;
+  for (let index = 0; index < colors.length; index++) kinds |= KIND_BY_ALPHA[colors[index] >>> 24];
+  return kinds;
+}
+
+function sidesOf(copies: Copies): number {
+  let kinds = copies.scales ? 0 : UPRIGHT;
+  for (let index = 0; copies.scales && index < copies.count; index++) {
     kinds |= scaleOf(copies, index, 0) * scaleOf(copies, index, 1) * scaleOf(copies, index, 2) < 0 ? FLIPPED : UPRIGHT;
   }
   return kinds;
 }
+
+/** Reads only the lists that have changed. */
+const kindsOf = (copies: Copies, old?: Shapes): number =>
+  (old?.repeated.copies.colors === copies.colors ? old.kinds & (SOLID | SEE_THROUGH | CLEAR) : alphasOf(copies)) |
+  (old?.repeated.copies.scales === copies.scales ? old.kinds & (UPRIGHT | FLIPPED) : sidesOf(copies));
 
 interface Shapes {
   readonly row: number;
@@ -63,8 +72,10 @@ interface Shapes {
   item?: Item;
   /** Every copy is in `item`, whatever its own colour. */
   faded: boolean;
-  clusters?: { hierarchy: Hierarchy; boxes: Float64Array };
+  readonly clusters: Clusters;
 }
+
+type Held = Pick<Shapes, 'block' | 'clusters' | 'mesh' | 'uniform' | 'bindings'>;
 
 class RepeatedShapes implements Painter<Repeated<Geometry>> {
   private readonly byRow = new Map<number, Shapes>();
@@ -83,11 +94,11 @@ class RepeatedShapes implements Painter<Repeated<Geometry>> {
     const alpha = store.opacity[row] * alphaOf(store.colorOf(row));
     if (!alpha || !repeated.bounds) return this.remove(row);
     const old = this.byRow.get(row);
-    const kinds = old?.repeated.copies === copies ? old.kinds : kindsOf(copies);
+    const kinds = kindsOf(copies, old);
     const faded = alpha < 1 || isSeeThrough(store.style[row], one.translucent);
     const sorts = faded || !!(kinds & SEE_THROUGH);
     const kept = old?.mesh.geometry === one && old.block.fits(copies, sorts) ? old : undefined;
-    let held: Pick<Shapes, 'block' | 'mesh' | 'uniform' | 'bindings'>;
+    let held: Held;
     try {
       held = kept ?? this.upload(row, one, copies, sorts);
     } catch (error) {
@@ -109,14 +120,9 @@ class RepeatedShapes implements Painter<Repeated<Geometry>> {
     if (item) this.translucent.add(row, item);
   }
 
-  private upload(
-    row: number,
-    one: Geometry,
-    copies: Copies,
-    sorts: boolean,
-  ): Pick<Shapes, 'block' | 'mesh' | 'uniform' | 'bindings'> {
+  private upload(row: number, one: Geometry, copies: Copies, sorts: boolean): Held {
     const { renderer } = this;
-    const run = 2 ** Math.ceil(Math.log2(Math.max(1, Math.min(RUN_TRIANGLES / one.triangles, copies.count, CLUSTER))));
+    const run = 2 ** Math.ceil(Math.log2(Math.max(1, Math.min(RUN_TRIANGLES / one.triangles, copies.count, SMALLEST_CLUSTER))));
     let block!: CopyBlock;
     const allocate = (words: number) => ({
       ...(block = new CopyBlock(renderer, copies, sorts, words)).block,
@@ -130,7 +136,7 @@ class RepeatedShapes implements Painter<Repeated<Geometry>> {
       4,
     );
     uniform.touch(0, 8);
-    return { block, mesh, uniform, bindings: new Bindings(renderer.gpu.device) };
+    return { block, clusters: new Clusters(block), mesh, uniform, bindings: new Bindings(renderer.gpu.device) };
   }
 
   remove(row: number, kept?: Shapes): void {
@@ -158,35 +164,13 @@ class RepeatedShapes implements Painter<Repeated<Geometry>> {
         item.quads =
           block.sort(view.forward, shapes.faded) * mesh.geometry.triangles * (material.features & DOUBLE_SIDED ? 2 : 1);
       if (!shapes.draws.length) continue;
-      const ranges = culls ? this.rangesIn(view, shapes) : undefined;
+      const ranges = culls ? shapes.clusters.rangesIn(view, store, shapes.repeated) : undefined;
       frame.steps.push({
         order: material.features & NO_DECALS ? UNPAINTED : OPAQUE,
         depth: 'write',
         draw: (pass) => variants.forEach((variant) => (frame.drawCalls += this.draw(pass, shapes, variant, ranges))),
       });
     }
-  }
-
-  /** The starts and ends of the stretches of the hierarchy's order that are in view; undefined to draw all, in their own order. */
-  private rangesIn(view: View, shapes: Shapes): number[] | undefined {
-    const {
-      hierarchy,
-      copies: { count, row },
-    } = shapes.repeated;
-    if (count <= MANY || !hierarchy.ready) return undefined;
-    if (shapes.clusters?.hierarchy !== hierarchy) {
-      shapes.clusters = { hierarchy, boxes: hierarchy.boxesOfRuns(CLUSTER) };
-      shapes.block.writeList('nearby', hierarchy.order);
-    }
-    const test = inWorld(this.renderer.store.world.subarray(row * AFFINE), planesTest(frustumPlanes(view), view.eye));
-    const ranges: number[] = [];
-    for (let start = 0; start < count; start += CLUSTER) {
-      if (test(shapes.clusters.boxes, (start / CLUSTER) * BOX, 0)) continue;
-      const end = Math.min(start + CLUSTER, count);
-      if (ranges.at(-1) === start) ranges[ranges.length - 1] = end;
-      else ranges.push(start, end);
-    }
-    return ranges[1] - ranges[0] === count ? undefined : ranges;
   }
 
   /** Returns the count of draws. */
@@ -199,8 +183,9 @@ class RepeatedShapes implements Painter<Repeated<Geometry>> {
     const sifts = draws.length > 1 || !!(kinds & (SEE_THROUGH | CLEAR));
     let calls = 0;
     for (const features of draws) {
-      const source = copiesSourceWgsl({ features, lists, nearby: !!ranges, sifts });
-      const pipeline = surfacePipeline(this.renderer, features, source, this.layout, variant);
+      const wgsl = (): string => copiesSourceWgsl({ features, lists, nearby: !!ranges, sifts });
+      const source = { key: `copies ${lists} ${!ranges} ${sifts}`, layout: this.layout, wgsl };
+      const pipeline = surfacePipeline(this.renderer, features, source, variant);
       if (!pipeline) continue;
       pass.setPipeline(pipeline);
       calls += this.drawRanges(pass, shapes, ranges);

@@ -1,7 +1,6 @@
 // The pipelines that draw opaque triangles, wherever their vertices come from.
 import { DEPTH_FORMAT } from '../frame.js';
 import type { Renderer } from '../renderer.js';
-import { idOf } from './materials.js';
 import { opaqueWgsl } from './opaque.wgsl.js';
 import { CLIPPED, DATA_MAPS, DOUBLE_SIDED, INSIDE_OUT, MASKED, NO_DECALS, NO_SHADOW, UNLIT } from './surface.wgsl.js';
 
@@ -10,6 +9,16 @@ export interface Variant {
   readonly entryPoint: 'fragment' | 'cap' | 'shadow';
   readonly samples: number;
   readonly mirrored: boolean;
+}
+
+/** Where a draw's vertices come from. */
+export interface Source {
+  /** Differs whenever the others do. */
+  readonly key: string;
+  /** Its group 2. */
+  readonly layout: GPUBindGroupLayout;
+  /** As `opaqueWgsl` takes it. */
+  wgsl(): string;
 }
 
 export const SHADOW: Variant = { entryPoint: 'shadow', samples: 1, mirrored: false };
@@ -23,12 +32,11 @@ export const primitiveOf = (features: number, mirroredView: boolean): GPUPrimiti
   frontFace: !(features & INSIDE_OUT) === mirroredView ? 'cw' : 'ccw',
 });
 
-/** `source` is as for `opaqueWgsl`, and `layout` is its group. Undefined where these features draw nothing in this variant. */
+/** Undefined where these features draw nothing in this variant. */
 export function surfacePipeline(
   renderer: Renderer,
   allFeatures: number,
-  source: string,
-  layout: GPUBindGroupLayout,
+  source: Source,
   { entryPoint, samples, mirrored }: Variant,
 ): GPURenderPipeline | undefined {
   const { gpu, lighting, sceneLayout, sourcesLayout } = renderer;
@@ -40,13 +48,13 @@ export function surfacePipeline(
   const features = allFeatures & ~(NO_DECALS | (lighting.shadows ? 0 : NO_SHADOW));
   // Only the parts of the lighting that it runs, so that a new light or a model's first map compiles no more than it must.
   const lit = shadow || `${features & UNLIT || lighting.shadeKey} ${features & DATA_MAPS && !lighting.maps}`;
-  const key = `${entryPoint} ${features} ${samples} ${mirrored} ${lit} ${idOf(layout)} ${source}`;
+  const key = `${entryPoint} ${features} ${samples} ${mirrored} ${lit} ${source.key}`;
   return gpu.once(key, (device) => {
     const depthOnly = shadow && !(features & (MASKED | CLIPPED));
-    const module = gpu.shader(opaqueWgsl(features, source, samples, renderer), 'opaque');
+    const module = gpu.shader(opaqueWgsl(features, source.wgsl(), samples, renderer), 'opaque');
     return device.createRenderPipeline({
       label: `opaque ${entryPoint}`,
-      layout: device.createPipelineLayout({ bindGroupLayouts: [sceneLayout, sourcesLayout, layout] }),
+      layout: device.createPipelineLayout({ bindGroupLayouts: [sceneLayout, sourcesLayout, source.layout] }),
       vertex: { module, entryPoint: cap ? 'capVertex' : 'vertex' },
       fragment: depthOnly ? undefined : { module, entryPoint, targets: shadow ? [] : [{ format: gpu.format }] },
       primitive: shadow ? {} : { ...primitiveOf(features, mirrored), ...(cap && { cullMode: 'front' }) },

@@ -138,9 +138,10 @@ export class Surfaces implements Painter<Geometry> {
 
   /** Draws the batches that have none of the features `without` and all of `only`. Returns the count of draws. */
   draw(pass: GPURenderPassEncoder | GPURenderBundleEncoder, culling: Culling, variant: Variant, without = 0, only = 0): number {
+    const layout = culling.drawLayout;
     return culling.draw(pass, ({ features }, fetch) =>
       (features & (without | only)) === only
-        ? surfacePipeline(this.renderer, features, batchSourceWgsl(fetch, features), culling.drawLayout, variant)
+        ? surfacePipeline(this.renderer, features, { key: fetch, layout, wgsl: () => batchSourceWgsl(fetch, features) }, variant)
         : undefined,
     );
   }

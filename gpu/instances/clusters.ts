@@ -1,0 +1,45 @@
+// Culls a large set of copies by clusters of neighbours.
+import { frustumPlanes, type View } from '../../src/camera/view.js';
+import { MANY, type Repeated } from '../../src/instances/repeated.js';
+import { AFFINE } from '../../src/math/affine.js';
+import { BOX, boxInPlanes } from '../../src/math/boxes.js';
+import { planesInto } from '../../src/picking/box-tests.js';
+import type { Hierarchy } from '../../src/picking/hierarchy.js';
+import type { Store } from '../../src/scene/store.js';
+import type { CopyBlock } from './copy-block.js';
+
+/** Each costs the main thread a test, and perhaps a draw. */
+const MOST_CLUSTERS = 256;
+export const SMALLEST_CLUSTER = 512;
+/** With more in view, a single draw of all costs less than many of most. */
+const NEARLY_ALL = 0.9;
+
+export class Clusters {
+  private hierarchy?: Hierarchy;
+  private boxes!: Float64Array;
+
+  constructor(private readonly block: CopyBlock) {}
+
+  /** The starts and ends of the stretches of the hierarchy's order that are in view; undefined to draw all, in their own order. */
+  rangesIn(view: View, { world }: Store, { hierarchy, copies: { count, row } }: Repeated): number[] | undefined {
+    if (count <= MANY || !hierarchy.ready) return undefined;
+    const size = Math.ceil(count / MOST_CLUSTERS / SMALLEST_CLUSTER) * SMALLEST_CLUSTER;
+    if (this.hierarchy !== hierarchy) {
+      this.hierarchy = hierarchy;
+      this.boxes = hierarchy.boxesOfRuns(size);
+      this.block.writeList('nearby', hierarchy.order);
+    }
+    const planes = planesInto(world.subarray(row * AFFINE), frustumPlanes(view), view.eye);
+    const origin = [0, 0, 0] as const;
+    const ranges: number[] = [];
+    let kept = 0;
+    for (let start = 0; start < count; start += size) {
+      if (!boxInPlanes(this.boxes, (start / size) * BOX, planes, origin)) continue;
+      const end = Math.min(start + size, count);
+      if (ranges.at(-1) === start) ranges[ranges.length - 1] = end;
+      else ranges.push(start, end);
+      kept += size;
+    }
+    return kept > count * NEARLY_ALL ? undefined : ranges;
+  }
+}
