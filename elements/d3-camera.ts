@@ -30,6 +30,7 @@ type With<More> = CommandOptions & Readonly<Partial<More>>;
 type Subjects = Element | Iterable<Element> | string;
 type Numbers = ArrayLike<number> | string;
 
+const own = new Float64Array(AFFINE);
 const TURNS = ['rotation', 'quaternion', 'matrix'];
 const ONE_OBJECT = ['rotate', 'zoomToRegion', 'setView'];
 
@@ -82,15 +83,14 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) implement
   }
 
   private readWritten(): Written {
-    const own = new Float64Array(AFFINE);
     this.writeTransform(own, 0);
-    const [, up, back, position] = [0, 3, 6, 9].map((at): Vec3 => [own[at], own[at + 1], own[at + 2]]);
+    const column = (at: number): Vec3 => [own[at], own[at + 1], own[at + 2]];
     const fields = Object.keys(cameraAttributes).map((name) => [name, this.values[name as keyof typeof cameraAttributes]]);
     return {
       ...Object.fromEntries(fields),
-      position: this.isSet('position') || this.isSet('matrix') ? position : null,
+      position: this.isSet('position') || this.isSet('matrix') ? column(9) : null,
       target: this.isSet('target') ? this.values.target : null,
-      facing: TURNS.some((name) => this.isSet(name)) ? { back: normalized(back), up: normalized(up) } : null,
+      facing: TURNS.some((name) => this.isSet(name)) ? { back: normalized(column(6)), up: normalized(column(3)) } : null,
     };
   }
 

@@ -48,6 +48,7 @@ export class Seat {
   /** The parent's space; for a clamped camera, raised by as much as the ground has raised its row. */
   get mount(): Mount {
     const { store, row, carried } = this;
+    if (store.parent[row] <= ROOT && !this.isClamped) return WORLD;
     const at = Math.max(store.parent[row], ROOT) * AFFINE;
     const affine = store.world.slice(at, at + AFFINE);
     if (carried && this.isClamped) {

@@ -1,5 +1,6 @@
 // Boxes of different colours, each its own element or object.
 import { AFRAME_PACKAGES, aframeItems } from '../contenders/aframe.js';
+import { clearOnly } from '../contenders/clear.js';
 import { cloud, radians } from '../contenders/common.js';
 import { d3Items } from '../contenders/d3.js';
 import { emptyItems } from '../contenders/empty.js';
@@ -45,8 +46,9 @@ export default {
     aframe: aframeItems(element('a-box')),
     'three-instanced': threeInstanced,
     empty: emptyItems(element('d3-box')),
+    clear: clearOnly,
   },
-  references: ['three-instanced', 'empty'],
+  references: ['three-instanced', 'empty', 'clear'],
   packages: { aframe: AFRAME_PACKAGES },
   goals: {
     mount: { aframe: 12, three: 2 },
