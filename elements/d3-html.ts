@@ -1,12 +1,12 @@
 import { css } from 'lit';
-import { paintKind } from '../gpu/painter.js';
+import { loadWhenUsed, paintKind } from '../gpu/painter.js';
 import { Label } from '../src/labels/label.js';
 import { CONTENT } from '../src/scene/changes.js';
 import { define, withAttributes } from './core/attributes.js';
 import type { SceneHost } from './core/host.js';
 import { D3Node } from './core/node.js';
 import { ANCHOR_POINTS, pinAttributes } from './labels/attributes.js';
-import { type Pin, pinsOf, type Place } from './labels/pins.js';
+import type { Pin, Pins, Place } from './labels/pins.js';
 import { sightOf } from './labels/sight.js';
 
 const styles = css`
@@ -28,6 +28,10 @@ const styles = css`
 const PARKED = 'translate: -1e6px !important';
 const STATES = ['placed', 'occluded'] as const;
 
+/** What places them is loaded on first use. */
+let pinsOf: ((host: SceneHost) => Pins) | undefined;
+const awaitingPins = new Set<Pin>();
+
 /** Pins its HTML children to a point in the scene. */
 export class D3Html extends withAttributes(D3Node, pinAttributes) implements Pin {
   private readonly states = this.attachInternals().states;
@@ -48,11 +52,11 @@ export class D3Html extends withAttributes(D3Node, pinAttributes) implements Pin
   override enter(host: SceneHost, row: number): void {
     super.enter(host, row);
     sightOf(host);
-    pinsOf(host).add(this);
+    (pinsOf?.(host) ?? awaitingPins).add(this);
   }
 
   override leave(): void {
-    pinsOf(this.sceneHost!).delete(this);
+    (pinsOf?.(this.sceneHost!) ?? awaitingPins).delete(this);
     this.pinTo(null, 0);
     super.leave();
   }
@@ -100,5 +104,10 @@ export class D3Html extends withAttributes(D3Node, pinAttributes) implements Pin
   }
 }
 
+loadWhenUsed('html', async () => {
+  ({ pinsOf } = await import('./labels/pins.js'));
+  for (const pin of awaitingPins) pinsOf(pin.sceneHost!).add(pin);
+  awaitingPins.clear();
+});
 paintKind('html', class {});
 define('d3-html', D3Html);
