@@ -140,4 +140,23 @@ describe('<d3-scene>', () => {
     resolve();
     expect(await shown()).to.deep.equal(['overlay']);
   });
+
+  it('follows a slot attribute that is set, changed or removed, and a child that leaves and returns', async () => {
+    const scene = await mount('<b>early</b>');
+    for (const child of [scene.firstChild, scene.appendChild(document.createElement('b'))]) {
+      for (const [change, slot] of [
+        [() => {}, undefined],
+        [() => (child.slot = 'overlay'), 'overlay'],
+        [() => (child.slot = 'loading'), 'loading'],
+        [() => child.remove(), undefined],
+        [() => child.removeAttribute('slot'), undefined],
+        [() => scene.append(child), undefined],
+        [() => (child.slot = 'overlay'), 'overlay'],
+        [() => child.removeAttribute('slot'), undefined],
+      ]) {
+        await change();
+        expect(child.assignedSlot?.name, `${change}`).to.equal(slot);
+      }
+    }
+  });
 });
