@@ -5,8 +5,9 @@ import { encode } from 'fast-png';
 import { collectErrors, expectColor, FRONT, mount, pixelsOf } from '../support/scene.js';
 
 const zeros = (count) => new Float32Array(count);
-const circle = (count) =>
-  Float64Array.from({ length: count * 2 }, (_, at) => (at % 2 ? Math.sin : Math.cos)(((at >> 1) / count) * 6.28));
+/** With an odd count of points, each of its edges crosses all but its two neighbours. */
+const star = (count) =>
+  Float64Array.from({ length: count * 2 }, (_, at) => (at % 2 ? Math.sin : Math.cos)((at >> 1) * (1 - 1 / count) * Math.PI));
 const canvas = (width, height) => {
   const made = Object.assign(document.createElement('canvas'), { width, height });
   Object.assign(made.getContext('2d'), { fillStyle: 'lime' }).fillRect(0, 0, width, height);
@@ -24,7 +25,7 @@ const OVER = [
   ['d3-instances', () => ({ positions: zeros(2_000_001 * 3) }), 'the limit is 2,000,000 instances'],
   ['d3-decal', () => ({ points: zeros(500_001 * 2) }), 'the limit is 500,000 points'],
   ['d3-extrude', () => ({ points: zeros(500_001 * 2) }), 'the limit is 500,000 points'],
-  ['d3-extrude', () => ({ points: circle(100_001) }), 'the limit is 100,000 points in one outline'],
+  ['d3-extrude', () => ({ points: star(711) }), 'the limit is 500,000 points, counting two for each crossing'],
   ['d3-mesh', () => ({ positions: zeros(3_000_001 * 3) }), 'the limit is 3,000,000 points'],
   ['d3-mesh', () => ({ indices: zeros(4_000_001 * 3) }), 'the limit is 4,000,000 triangles'],
   ['d3-terrain', () => ({ heights: zeros(2_500_001) }), 'the limit is 2,500,000 heights'],

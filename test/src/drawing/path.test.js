@@ -1,6 +1,9 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { readPath } from '../../../src/drawing/path.js';
+import { crossing } from '../../../src/drawing/ring-tree.js';
+import { ringsOfPoints } from '../../../src/drawing/rings.js';
+import { extrusion } from '../../../src/geometry/extrusion.js';
 import { paths } from './paths.js';
 
 const pointsOf = (text) => readPath(text).map(({ points }) => points);
@@ -69,5 +72,62 @@ describe('path data', () => {
       }),
       { numRuns: 3000 },
     );
+  });
+});
+
+describe('an extrusion', () => {
+  /** The winding number about a point of the closed outline through these x z pairs. */
+  const windingOf = (pairs, x, z) =>
+    pairs.reduce((sum, [ax, az], at) => {
+      const [bx, bz] = pairs[(at + 1) % pairs.length];
+      return sum + crossing(ax - x, az - z, bx - x, bz - z);
+    }, 0);
+
+  function trianglesOf(geometry) {
+    const { positions, centre, normals, indices = [] } = geometry ?? {};
+    const vertexAt = (index) => ({
+      place: centre.map((middle, axis) => middle + positions[index * 3 + axis]),
+      normal: [...normals.subarray(index * 3, index * 3 + 3)],
+    });
+    return Array.from({ length: indices.length / 3 }, (_, at) => [...indices.subarray(at * 3, at * 3 + 3)].map(vertexAt));
+  }
+
+  it('is capped once and walled in wherever the fill rule says, for rings that touch, overlap and cross', () => {
+    // A small grid makes points and edges coincide, and turning it makes them nearly do so.
+    const rings = fc.array(fc.array(fc.tuple(fc.nat(5), fc.nat(5)), { minLength: 3 }), { minLength: 1, maxLength: 4 });
+    const angle = fc.constantFrom(0, Math.PI / 2, 1);
+    fc.assert(
+      fc.property(rings, angle, fc.constantFrom('nonzero', 'evenodd'), (onGrid, angle, rule) => {
+        const turned = ([x, z]) => [x * Math.cos(angle) - z * Math.sin(angle), x * Math.sin(angle) + z * Math.cos(angle)];
+        const outlines = onGrid.map((ring) => ring.map(turned));
+        const drawing = outlines.flatMap((ring) => ringsOfPoints(ring.flat()));
+        const triangles = trianglesOf(extrusion(drawing, rule));
+        const flat = (corners) => corners.map(({ place: [x, , z] }) => [x, z]);
+        const caps = [-1, 1].map((up) => triangles.filter(([{ normal }]) => normal[1] === up).map(flat));
+        const feet = triangles
+          .map((corners) => flat(corners.filter(({ place }) => !place[1])))
+          .filter(({ length }) => length === 2);
+        for (let at = 0; at < 25; at++) {
+          const [x, z] = turned([(at % 5) + 0.3183, Math.floor(at / 5) + 0.7071]);
+          const sum = (all) => all.reduce((total, each) => total + windingOf(each, x, z), 0);
+          const solid = +!!(rule === 'evenodd' ? sum(outlines) % 2 : sum(outlines));
+          const walls = feet.reduce((total, [[bx, bz], [ax, az]]) => total + crossing(ax - x, az - z, bx - x, bz - z), 0);
+          expect([sum(caps[0]), 0 - sum(caps[1]), walls]).to.deep.equal([solid, solid, solid]);
+        }
+      }),
+      { numRuns: 200 },
+    );
+  });
+
+  it('shades a curved wall smoothly and a corner sharply, both facing out', () => {
+    const arc = Array.from({ length: 33 }, (_, at) => [Math.cos((at * Math.PI) / 32), Math.sin((at * Math.PI) / 32)]);
+    for (const outline of [arc, arc.toReversed()]) {
+      for (const { place, normal } of trianglesOf(extrusion(ringsOfPoints(outline.flat()), 'nonzero')).flat()) {
+        if (normal[1]) continue;
+        const [x, , z] = normal.map((part) => part / Math.hypot(...normal));
+        if (place[2] > 0.01) expect(Math.hypot(x - place[0], z - place[2])).to.be.below(1e-5);
+        else expect(Math.max(-z, x * place[0])).to.be.above(0.998);
+      }
+    }
   });
 });

@@ -1,0 +1,179 @@
+// Finds what a drawing fills, in one sweep of n log n steps. Its rings may nest, touch and cross.
+import { formatCount } from '../../values/kinds.js';
+import { type FillRule, MOST_POINTS, type Ring } from '../rings.js';
+import { coincide, type Edge, insertAfter, leftOf, type Link, type Point, remove, side, sideOf } from './edges.js';
+import { type AddTriangle, LEFT, Monotone, RIGHT } from './monotone.js';
+
+/** The sweep line has a slope that no drawn edge has, so that rounding never puts an edge's points out of order. */
+const SLOPE = 0.37281946503;
+
+/** From differences, which are exact for points that nearly coincide. */
+const compare = (a: Point, b: Point): number => a.y - b.y + (a.x - b.x) * SLOPE || a.x - b.x;
+
+const pointAt = (x: number, y: number, first?: Edge, second?: Edge): Point => ({ x, y, first, second, index: -1 });
+
+export class Fill {
+  /** Pairs. */
+  readonly points: number[] = [];
+  /** Each turns from x toward y. */
+  readonly triangles: number[] = [];
+  /** For each piece of the border: two points, in the order that keeps the fill as a triangle does, and the segment that it is from. */
+  readonly borders: number[] = [];
+  private readonly head: Link = { next: [], previous: [], winding: 0 };
+  /** The rings' points and the crossings that are known, each with the next to come at its end. */
+  private readonly corners: Point[] = [];
+  private readonly crossings: Point[] = [];
+  /** A winding number is filled if it has any of these bits. */
+  private readonly mask: number;
+  private pieces = 0;
+
+  /** The rings must be closed. */
+  constructor(rings: readonly Ring[], rule: FillRule) {
+    const { corners, crossings } = this;
+    this.mask = rule === 'evenodd' ? 1 : -1;
+    for (const ring of rings) this.addRing(ring.points);
+    corners.sort((a, b) => compare(b, a));
+    const nextQueue = (): Point[] =>
+      crossings.length && compare(crossings[crossings.length - 1], corners[corners.length - 1]) <= 0 ? crossings : corners;
+    while (corners.length) {
+      const point = nextQueue().pop()!;
+      const edges = [point.first!, point.second!];
+      for (let queue; corners.length && coincide((queue = nextQueue())[queue.length - 1], point);) {
+        const { first, second } = queue.pop()!;
+        edges.push(first!, second!);
+      }
+      this.pass(point, edges);
+    }
+  }
+
+  private addRing(points: number[]): void {
+    const { corners } = this;
+    const start = corners.length;
+    for (let at = 2; at < points.length; at += 2) corners.push(pointAt(points[at - 2], points[at - 1]));
+    for (let segment = start; segment < corners.length; segment++) {
+      const from = corners[segment],
+        to = corners[segment + 1 < corners.length ? segment + 1 : start];
+      const down = compare(from, to) < 0;
+      from.first = to.second = {
+        next: [],
+        previous: [],
+        winding: 0,
+        parts: undefined,
+        top: down ? from : to,
+        bottom: down ? to : from,
+        direction: down ? 1 : -1,
+        segment,
+        active: false,
+        met: undefined,
+      };
+    }
+  }
+
+  private indexOf(point: Point): number {
+    if (point.index < 0) point.index = this.points.push(point.x, point.y) / 2 - 1;
+    return point.index;
+  }
+
+  private readonly addTriangle: AddTriangle = (a, b, c) => {
+    const turn = side(a, b, c);
+    if (turn) this.triangles.push(this.indexOf(a), this.indexOf(turn < 0 ? b : c), this.indexOf(turn < 0 ? c : b));
+  };
+
+  /** Moves the sweep past a point. Every edge that reaches it is cut there, and those that go on are put in order afresh. */
+  private pass(point: Point, edges: Edge[]): void {
+    const left = this.meet(point, edges);
+    const leaving: Edge[] = [];
+    for (const edge of edges) if (!edge.met && coincide(edge.top, point)) leaving.push(edge);
+    let { parts, winding } = left;
+    const touched = left.next[0]?.met === point;
+    if (!touched && parts?.length === 1) parts = parts[0].split();
+    const leftPart = parts?.[0].add(point, RIGHT);
+    if (touched) parts?.[1]?.end(point);
+
+    for (let edge = left.next[0]; edge?.met === point; edge = edge.next[0]) {
+      if (++this.pieces > MOST_POINTS)
+        throw new RangeError(`the limit is ${formatCount(MOST_POINTS)} points, counting two for each crossing`);
+      const after = edge.next[0]?.met === point ? edge.next[0] : undefined;
+      ({ parts } = edge);
+      if (after) parts?.at(-1)!.end(point);
+      if (parts?.[1]) parts[0].end(point);
+      // Edges that lie on one another are one border, or none.
+      if (!after || !coincide(after.top, edge.top)) {
+        this.addBorder(edge, point, winding);
+        ({ winding } = edge);
+      }
+      remove(edge);
+      if (!coincide(edge.bottom, point)) leaving.push(edge);
+    }
+    const rightPart = parts?.at(-1)!.add(point, LEFT);
+
+    left.parts = leftPart && (leaving.length ? [leftPart] : [leftPart, rightPart!]);
+    if (leaving.length > 1) leaving.sort((a, b) => side(point, b.bottom, a.bottom));
+    let last = left;
+    for (const edge of leaving) {
+      edge.top = edge.met = point;
+      edge.winding = last.winding + edge.direction;
+      const isLast = edge === leaving[leaving.length - 1];
+      edge.parts = edge.winding & this.mask ? [isLast ? rightPart! : new Monotone(point, this.addTriangle)] : undefined;
+      insertAfter(last, edge);
+      last = edge;
+    }
+    this.watch(left, point);
+    if (last !== left) this.watch(last, point);
+  }
+
+  /** Marks the run of edges that reach a point: `edges`, any that rounding has put between them, and any through it. Returns what is left of it. */
+  private meet(point: Point, edges: Edge[]): Link {
+    const { head } = this;
+    let left = edges.find((edge) => edge.active)?.previous[0] ?? leftOf(head, point);
+    let right = left.next[0];
+    const takeLeft = (): void => {
+      (left as Edge).met = point;
+      [left] = left.previous;
+    };
+    const takeRight = (): void => {
+      right!.met = point;
+      [right] = right!.next;
+    };
+    for (const edge of edges) {
+      if (!edge.active || edge.met === point) continue;
+      let before: Link | undefined = left;
+      for (let after = right; before !== edge && after !== edge; after = after?.next[0]) before = before?.previous[0];
+      while (edge.met !== point) (before === edge ? takeLeft : takeRight)();
+    }
+    while (left !== head && sideOf(left as Edge, point) <= 0) takeLeft();
+    while (right && sideOf(right, point) >= 0) takeRight();
+    return left;
+  }
+
+  private addBorder({ top, winding, segment }: Edge, bottom: Point, windingLeft: number): void {
+    const fillsRight = !!(winding & this.mask);
+    if (fillsRight === !!(windingLeft & this.mask) || coincide(top, bottom)) return;
+    this.borders.push(this.indexOf(fillsRight ? bottom : top), this.indexOf(fillsRight ? top : bottom), segment);
+  }
+
+  /** Queues the place where an edge crosses the one to its right, if it does. */
+  private watch(link: Link, now: Point): void {
+    const left = link as Edge,
+      right = link.next[0];
+    if (link === this.head || !right) return;
+    const short = compare(left.bottom, right.bottom) < 0 ? left : right;
+    const [long, wrongSide] = short === left ? [right, RIGHT] : [left, LEFT];
+    const { top, bottom } = short;
+    const past = sideOf(long, bottom) * wrongSide;
+    if (!(past > 0)) return;
+    const before = Math.max(-sideOf(long, top) * wrongSide, 0);
+    const share = before / (before + past);
+    let point = pointAt(top.x + (bottom.x - top.x) * share, top.y + (bottom.y - top.y) * share, left, right);
+    const limit = compare(point, now) > 0 ? compare(point, bottom) > 0 && bottom : now;
+    if (limit) point = pointAt(limit.x, limit.y, left, right);
+    const { crossings } = this;
+    let low = 0;
+    for (let high = crossings.length; low < high;) {
+      const middle = (low + high) >> 1;
+      if (compare(crossings[middle], point) > 0) low = middle + 1;
+      else high = middle;
+    }
+    crossings.splice(low, 0, point);
+  }
+}
