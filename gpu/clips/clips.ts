@@ -1,3 +1,4 @@
+import type { Geometry } from '../../src/geometry/geometry.js';
 import { Mirror } from '../memory/mirror.js';
 import type { Resources } from '../memory/resources.js';
 
@@ -9,6 +10,8 @@ export class Clips {
   /** Set while anything is cut. */
   cutWgsl?: string;
   surfaceWgsl?: (features: number, samples: number) => string;
+  /** Adds to a surface's features what cutting it needs. */
+  mark: (features: number, geometry: Geometry) => number = (features) => features;
 
   constructor(resources: Resources) {
     this.table = new Mirror(resources, 'cuts');

@@ -1,24 +1,28 @@
 // The GPU's copy of the scene's cuts.
 import { cached } from '../../src/math/arrays.js';
 import type { Vec3 } from '../../src/math/types.js';
+import { subtract } from '../../src/math/vectors.js';
 import { type Changes, STYLE } from '../../src/scene/changes.js';
 import { cutAbove, worldPlanes } from '../../src/scene/clip.js';
 import { CELL, FRAME, ROW } from '../common.wgsl.js';
+import type { Frame } from '../frame.js';
 import { Slots } from '../memory/pool.js';
 import { type Painter, paintAlways } from '../painter.js';
 import type { Renderer } from '../renderer.js';
-import { clipsWgsl, CUT, CUT_SHIFT, cutSurfaceWgsl } from './clips.wgsl.js';
+import { Caps } from './caps.js';
+import { clipsWgsl, CUT, CUT_SHIFT } from './clips.wgsl.js';
 
 class Cuts implements Painter {
   /** By the row that has the `clip`. */
   private readonly slotOfRow = new Map<number, number>();
   private readonly slots = new Slots();
   private readonly stale = new Set<number>();
+  private readonly caps: Caps;
   private origin: Vec3 = [0, 0, 0];
 
   constructor(private readonly renderer: Renderer) {
     this.slots.take();
-    renderer.clips.surfaceWgsl = cutSurfaceWgsl;
+    this.caps = new Caps(renderer);
   }
 
   private get active(): boolean {
@@ -49,10 +53,12 @@ class Cuts implements Painter {
       rows.u32[at] = (rows.u32[at] & (2 ** CUT_SHIFT - 1)) | (cut ? this.slotOf(cut.row) << CUT_SHIFT : 0);
     }
     this.renderer.clips.cutWgsl = this.active ? clipsWgsl : undefined;
+    if (!this.active) this.caps.release();
   }
 
-  prepare(): void {
+  prepare(frame: Frame): void {
     if (!this.active) return;
+    this.caps.prepare(frame);
     const {
       store,
       view,
@@ -62,12 +68,16 @@ class Cuts implements Painter {
     const moved = origin.some((value, axis) => value !== this.origin[axis]);
     this.origin = origin;
     table.reserve(this.slots.end * CUT.words);
-    if (moved) {
+    const bounds = store.looseBounds;
+    // A power of two, so that it seldom changes.
+    const span = bounds ? 2 ** Math.ceil(Math.log2(Math.hypot(...subtract(bounds.max, bounds.min)))) : 1;
+    if (moved || span !== table.f32[CUT.at.span]) {
+      table.f32[CUT.at.span] = span;
       table.i32.set(
         origin.map((value) => value / CELL),
         CUT.at.cell,
       );
-      table.touch(CUT.at.cell, 3);
+      table.touch(0, CUT.at.planes);
     }
     for (const row of moved ? this.slotOfRow.keys() : this.stale) {
       const cut = store.style[row].clip!;

@@ -1,5 +1,4 @@
 // Paints repeated surfaces: opaque copies in a few draws of their own, the others as one item of the translucent pass.
-import { isMirrored } from '../../src/camera/view.js';
 import type { Geometry } from '../../src/geometry/geometry.js';
 import { type Copies, scaleOf } from '../../src/instances/copies.js';
 import type { Repeated } from '../../src/instances/repeated.js';
@@ -15,7 +14,7 @@ import { type Painter, paintKind } from '../painter.js';
 import type { Renderer } from '../renderer.js';
 import type { Material } from '../surfaces/materials.js';
 import { type Mesh, uploadMesh } from '../surfaces/meshes.js';
-import { opaqueVariants, SHADOW, surfacePipeline, type Variant } from '../surfaces/pipeline.js';
+import { opaqueVariant, SHADOW, surfacePipeline, type Variant } from '../surfaces/pipeline.js';
 import { DOUBLE_SIDED, INSIDE_OUT, NO_DECALS } from '../surfaces/surface.wgsl.js';
 import type { Item } from '../translucent/chunk.js';
 import { Translucent } from '../translucent/translucent.js';
@@ -72,6 +71,8 @@ interface Shapes {
   item?: Item;
   /** Every copy is in `item`, whatever its own colour. */
   faded: boolean;
+  /** What the camera sees, as from `Clusters`. */
+  ranges?: number[];
   readonly clusters: Clusters;
 }
 
@@ -85,7 +86,14 @@ class RepeatedShapes implements Painter<Repeated<Geometry>> {
   constructor(private readonly renderer: Renderer) {
     this.layout = renderer.gpu.layout('repeats', () => [uniformEntry(VERTEX)]);
     this.translucent = renderer.painter(Translucent);
-    renderer.lighting.casters.add({ cast: (pass) => this.byRow.forEach((shapes) => this.draw(pass, shapes, SHADOW)) });
+    renderer.lighting.casters.add(this);
+  }
+
+  cast(pass: GPURenderPassEncoder, variant: Variant): number {
+    let draws = 0;
+    for (const shapes of this.byRow.values())
+      draws += this.draw(pass, shapes, variant, variant === SHADOW ? undefined : shapes.ranges);
+    return draws;
   }
 
   set(row: number, repeated: Repeated<Geometry>): void {
@@ -110,7 +118,7 @@ class RepeatedShapes implements Painter<Repeated<Geometry>> {
     const { block, mesh } = held;
     if (kept?.repeated !== repeated || kept.faded !== faded) block.show(repeated);
 
-    const features = mesh.features | material.features;
+    const features = this.renderer.clips.mark(mesh.features | material.features, one);
     const mirrored = !!(store.flags[row] & MIRRORED) !== determinant(repeated.inner) < 0;
     const sides = faded || !(kinds & SOLID) ? [] : [UPRIGHT, FLIPPED].filter((side) => kinds & side);
     const draws = sides.map((side) => features | ((side === FLIPPED) !== mirrored ? INSIDE_OUT : 0));
@@ -155,20 +163,21 @@ class RepeatedShapes implements Painter<Repeated<Geometry>> {
     const { store } = this.renderer;
     const { view } = frame;
     const inView = viewTest(store, view);
-    const variants = opaqueVariants(frame.samples, isMirrored(view));
     for (const shapes of this.byRow.values()) {
       const { row, item, block, mesh, material } = shapes;
       const culls = !(store.flags[row] & NO_CULL);
+      shapes.ranges = [];
       if (culls && !inView(row)) continue;
       if (item)
         item.quads =
           block.sort(view.forward, shapes.faded) * mesh.geometry.triangles * (material.features & DOUBLE_SIDED ? 2 : 1);
       if (!shapes.draws.length) continue;
-      const ranges = culls ? shapes.clusters.rangesIn(view, store, shapes.repeated) : undefined;
+      const variant = opaqueVariant(frame, material.features & NO_DECALS);
+      shapes.ranges = culls ? shapes.clusters.rangesIn(view, store, shapes.repeated) : undefined;
       frame.steps.push({
-        order: material.features & NO_DECALS ? UNPAINTED : OPAQUE,
+        order: variant.only ? UNPAINTED : OPAQUE,
         depth: 'write',
-        draw: (pass) => variants.forEach((variant) => (frame.drawCalls += this.draw(pass, shapes, variant, ranges))),
+        draw: (pass) => void (frame.drawCalls += this.draw(pass, shapes, variant, shapes.ranges)),
       });
     }
   }
@@ -182,7 +191,7 @@ class RepeatedShapes implements Painter<Repeated<Geometry>> {
     } = shapes;
     const sifts = draws.length > 1 || !!(kinds & (SEE_THROUGH | CLEAR));
     let calls = 0;
-    for (const features of draws) {
+    for (const features of ranges?.length === 0 ? [] : draws) {
       const wgsl = (): string => copiesSourceWgsl({ features, lists, nearby: !!ranges, sifts });
       const source = { key: `copies ${lists} ${!ranges} ${sifts}`, layout: this.layout, wgsl };
       const pipeline = surfacePipeline(this.renderer, features, source, variant);

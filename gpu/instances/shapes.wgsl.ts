@@ -25,7 +25,7 @@ fn fetch(index: u32, instance: u32) -> Fetched {
   let place = instance * repeats.run + within;
   let copy = copyOf(row, ${nearby ? `heap[heap[${headerWord('nearby')}] + place]` : 'place'}, ${lists}u);
   let surface = meshVertex(rows[row].data, index - within * repeats.vertices, ${features}u, copy.axes, copy.origin, copy.color);
-  ${features & CLIPPED ? 'ownBox = mat2x3f(copy.origin, mat3x3f(abs(copy.axes[0]), abs(copy.axes[1]), abs(copy.axes[2])) * repeats.extent);' : ''}
+  ${features & CLIPPED ? 'ownSolid = Solid(true, copy.origin, mat3x3f(abs(copy.axes[0]), abs(copy.axes[1]), abs(copy.axes[2])) * repeats.extent, copy.axes);' : ''}
   let sifted = ${sifts ? `copy.color.a < 0.999 || (determinant(copy.axes) < 0.0) != ${!!(features & INSIDE_OUT)}` : 'false'};
   return Fetched(select(row, 0u, sifted), surface);
 }

@@ -8,6 +8,7 @@ import { type Bound, FRAGMENT, readEntry, SAMPLER_ENTRY, uniformEntry } from '..
 import { Mirror } from '../memory/mirror.js';
 import type { Painter } from '../painter.js';
 import type { Renderer } from '../renderer.js';
+import type { Variant } from '../surfaces/pipeline.js';
 import { samplerOf } from '../textures/samplers.js';
 import type { Lamps } from './lamps.js';
 import { ambientWgsl, LIGHTING, lightingWgsl, studioWgsl } from './lighting.wgsl.js';
@@ -18,9 +19,9 @@ export interface Extension {
   readonly view: GPUTextureView;
 }
 
-/** Draws opaque things of its own into a shadow map, with group 0 already set. */
+/** Draws opaque surfaces of its own in another painter's pass, with group 0 already set. Returns the count of draws. */
 export interface Caster {
-  cast(pass: GPURenderPassEncoder): void;
+  cast(pass: GPURenderPassEncoder, variant: Variant): number;
 }
 
 /** A light with a shadow, and the word that tells the shader which maps are its own. */

@@ -108,7 +108,7 @@ export class Attachment {
       this.resources.release(texture);
       this.texture = this.resources.texture(
         { label, size: [width, height], format, usage, sampleCount },
-        /^r8/.test(format) ? 1 : 4,
+        /^r8/.test(format) ? 1 : /16/.test(format) ? 8 : 4,
       );
       this.held = this.texture.createView();
     }

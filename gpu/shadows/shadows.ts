@@ -126,7 +126,7 @@ export class Shadows implements Painter {
       const pass = encoder.beginRenderPass({ label: 'shadow', colorAttachments: [], depthStencilAttachment });
       pass.setBindGroup(0, renderer.sceneGroup(uniform, bindings));
       if (surfaces.batches.all.size) frame.drawCalls += surfaces.draw(pass, culling, SHADOW);
-      for (const caster of renderer.lighting.casters) caster.cast(pass);
+      for (const caster of renderer.lighting.casters) frame.drawCalls += caster.cast(pass, SHADOW);
       pass.end();
     };
     frame.steps.push({ order: SHADOWS, encode });

@@ -1,5 +1,6 @@
 // Geometries in the heap.
 import type { Geometry } from '../../src/geometry/geometry.js';
+import { volumeOf } from '../../src/math/boxes.js';
 import type { Block, Heap } from '../memory/heap.js';
 import { Pool } from '../memory/pool.js';
 import { HAS_COLORS, HAS_NORMALS, HAS_UVS, HAS_UVS2, MESH, vertexWords } from './surface.wgsl.js';
@@ -61,7 +62,8 @@ export function placeMesh(heap: Pick<Heap, 'allocate'>, geometry: Geometry, copi
   const beforeIndices = MESH.words + vertexCount * vertexWords(features);
   const block = heap.allocate(beforeIndices + indices.length * (copies || 1));
   const mesh = { geometry, block, features, vertexCount, indicesAt: block.address + beforeIndices, copies };
-  const { u32 } = block.page;
+  const { u32, f32 } = block.page;
+  f32[block.address + MESH.at.room] = volumeOf(geometry.bounds);
   u32[block.address + MESH.at.indexCount] = indices.length;
   u32[block.address + MESH.at.indicesAt] = mesh.indicesAt;
   return mesh;

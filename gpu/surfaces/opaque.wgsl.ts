@@ -38,7 +38,7 @@ struct Varyings {
   ${when(MAPS, `@location(3) uv: ${when(HAS_UVS2, 'vec4f', 'vec2f')},`)}
   ${when(HAS_MATERIAL, '@location(4) @interpolate(flat) material: u32,')}
   ${when(CLIPPED, '@location(5) @interpolate(flat) row: u32,')}
-  ${when(CLIPPED, '@location(8) @interpolate(flat) solidCentre: vec3f, @location(9) @interpolate(flat) solidExtent: vec3f,')}
+  ${when(CLIPPED, '@location(8) @interpolate(flat) solid: vec4f, @location(9) @interpolate(flat) solidExtent: vec3f,')}
 }
 
 fn varyings(index: u32, instance: u32) -> Varyings {
@@ -48,7 +48,7 @@ fn varyings(index: u32, instance: u32) -> Varyings {
     select(toClip(surface.position), NOWHERE, found.row == 0u), surface.position, surface.normal, surface.color.rgb,
     ${when(MAPS, when(HAS_UVS2, 'surface.uv,', 'surface.uv.xy,'))}
     ${when(HAS_MATERIAL, 'rows[found.row].material,')}
-    ${when(CLIPPED, 'found.row, vec3f(), vec3f()')}
+    ${when(CLIPPED, 'found.row, vec4f(), vec3f()')}
   );
 }
 

@@ -1,14 +1,23 @@
 // The pipelines that draw opaque triangles, wherever their vertices come from.
-import { DEPTH_FORMAT } from '../frame.js';
+import { isMirrored } from '../../src/camera/view.js';
+import { DEPTH_FORMAT, type Frame } from '../frame.js';
 import type { Renderer } from '../renderer.js';
 import { opaqueWgsl } from './opaque.wgsl.js';
 import { CLIPPED, DATA_MAPS, DOUBLE_SIDED, INSIDE_OUT, MASKED, NO_DECALS, NO_SHADOW, UNLIT } from './surface.wgsl.js';
 
+/** One way to draw surfaces: into the picture, a shadow map, or as a painter of cuts wants. */
 export interface Variant {
-  /** `cap` closes the cuts of what `fragment` has drawn. */
-  readonly entryPoint: 'fragment' | 'cap' | 'shadow';
+  readonly entryPoint: string;
   readonly samples: number;
   readonly mirrored: boolean;
+  /** It draws what has none of the features `without` and all of `only`. */
+  readonly without: number;
+  readonly only: number;
+  /** For a pass whose target is not the picture, and that has no depth. */
+  readonly format?: GPUTextureFormat;
+  /** Its group 3. */
+  readonly extra?: { readonly layout: GPUBindGroupLayout; readonly group: GPUBindGroup };
+  adapt?(descriptor: GPURenderPipelineDescriptor, features: number): void;
 }
 
 /** Where a draw's vertices come from. */
@@ -21,11 +30,26 @@ export interface Source {
   wgsl(): string;
 }
 
-export const SHADOW: Variant = { entryPoint: 'shadow', samples: 1, mirrored: false };
+export const SHADOW: Variant = {
+  entryPoint: 'shadow',
+  samples: 1,
+  mirrored: false,
+  without: NO_SHADOW,
+  only: 0,
+  adapt(descriptor, features) {
+    descriptor.primitive = {};
+    descriptor.fragment = features & (MASKED | CLIPPED) ? { ...descriptor.fragment!, targets: [] } : undefined;
+  },
+};
 
-/** The draws of the opaque pass. */
-export const opaqueVariants = (samples: number, mirrored: boolean): Variant[] =>
-  (['fragment', 'cap'] as const).map((entryPoint) => ({ entryPoint, samples, mirrored }));
+/** `unpainted` is `NO_DECALS` for what is drawn after decals, or 0. */
+export const opaqueVariant = ({ samples, view }: Frame, unpainted: number): Variant => ({
+  entryPoint: 'fragment',
+  samples,
+  mirrored: isMirrored(view),
+  without: NO_DECALS - unpainted,
+  only: unpainted,
+});
 
 export const primitiveOf = (features: number, mirroredView: boolean): GPUPrimitiveState => ({
   cullMode: features & DOUBLE_SIDED ? 'none' : 'back',
@@ -37,34 +61,30 @@ export function surfacePipeline(
   renderer: Renderer,
   allFeatures: number,
   source: Source,
-  { entryPoint, samples, mirrored }: Variant,
+  { entryPoint, samples, mirrored, without, only, extra, adapt }: Variant,
 ): GPURenderPipeline | undefined {
   const { gpu, lighting, sceneLayout, sourcesLayout } = renderer;
   // The code for cuts has failed to load.
   if (allFeatures & CLIPPED && !renderer.clips.active) return undefined;
-  const cap = entryPoint === 'cap';
-  const shadow = entryPoint === 'shadow';
-  if (cap ? (allFeatures & (CLIPPED | DOUBLE_SIDED | MASKED)) !== CLIPPED : shadow && allFeatures & NO_SHADOW) return undefined;
+  if ((allFeatures & (without | only)) !== only) return undefined;
   const features = allFeatures & ~(NO_DECALS | (lighting.shadows ? 0 : NO_SHADOW));
   // Only the parts of the lighting that it runs, so that a new light or a model's first map compiles no more than it must.
-  const lit = shadow || `${features & UNLIT || lighting.shadeKey} ${features & DATA_MAPS && !lighting.maps}`;
+  const lit = entryPoint === 'shadow' || `${features & UNLIT || lighting.shadeKey} ${features & DATA_MAPS && !lighting.maps}`;
   const key = `${entryPoint} ${features} ${samples} ${mirrored} ${lit} ${source.key}`;
   return gpu.once(key, (device) => {
-    const depthOnly = shadow && !(features & (MASKED | CLIPPED));
     const module = gpu.shader(opaqueWgsl(features, source.wgsl(), samples, renderer), 'opaque');
-    return device.createRenderPipeline({
+    const descriptor: GPURenderPipelineDescriptor = {
       label: `opaque ${entryPoint}`,
-      layout: device.createPipelineLayout({ bindGroupLayouts: [sceneLayout, sourcesLayout, source.layout] }),
-      vertex: { module, entryPoint: cap ? 'capVertex' : 'vertex' },
-      fragment: depthOnly ? undefined : { module, entryPoint, targets: shadow ? [] : [{ format: gpu.format }] },
-      primitive: shadow ? {} : { ...primitiveOf(features, mirrored), ...(cap && { cullMode: 'front' }) },
-      depthStencil: {
-        format: DEPTH_FORMAT,
-        depthWriteEnabled: true,
-        depthCompare: 'greater-equal',
-        depthBiasSlopeScale: cap ? 0.25 : 0,
-      },
+      layout: device.createPipelineLayout({
+        bindGroupLayouts: [sceneLayout, sourcesLayout, source.layout, ...(extra ? [extra.layout] : [])],
+      }),
+      vertex: { module, entryPoint: 'vertex' },
+      fragment: { module, entryPoint, targets: [{ format: gpu.format }] },
+      primitive: primitiveOf(features, mirrored),
+      depthStencil: { format: DEPTH_FORMAT, depthWriteEnabled: true, depthCompare: 'greater-equal' },
       multisample: { count: samples },
-    });
+    };
+    adapt?.(descriptor, features);
+    return device.createRenderPipeline(descriptor);
   });
 }

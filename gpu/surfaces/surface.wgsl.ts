@@ -22,6 +22,8 @@ export const MASKED = 8192;
 export const MAP_FEATURES = [HAS_MAP, 1 << 14, 1 << 15, 1 << 16, 1 << 17];
 export const DATA_MAPS = 15 << 14;
 export const GLOWS = 1 << 18;
+/** It is cut, and is a solid with no gap in it. */
+export const CLOSED = 1 << 19;
 export const MAPS = HAS_MAP | DATA_MAPS;
 
 export const MATERIAL = struct('Material', {
@@ -42,7 +44,12 @@ export const MATERIAL = struct('Material', {
  * A mesh in the heap is this header, its vertices and its indices. A vertex is a position, then any normal, uv, colour and
  * second uv.
  */
-export const MESH = struct('Mesh', { indexCount: 'u32', indicesAt: 'u32' });
+export const MESH = struct('Mesh', {
+  indexCount: 'u32',
+  indicesAt: 'u32',
+  /** The volume of its bounds. */
+  room: 'f32',
+});
 
 export const vertexWords = (features: number): number =>
   3 +

@@ -1,12 +1,11 @@
 // Paints rows that show a Geometry: opaque ones in batches, the others through the translucent pass.
-import { isMirrored } from '../../src/camera/view.js';
 import type { Geometry } from '../../src/geometry/geometry.js';
 import { put, withRoom } from '../../src/math/arrays.js';
 import { type Changes, CONTENT, STYLE } from '../../src/scene/changes.js';
 import { isSeeThrough } from '../../src/scene/material.js';
 import { MIRRORED } from '../../src/scene/store.js';
 import { alphaOf } from '../../src/values/color.js';
-import { CULL, DEPTH_FORMAT, type Frame, OPAQUE, UNPAINTED } from '../frame.js';
+import { CULL, DEPTH_FORMAT, type Frame, OPAQUE, type Step, UNPAINTED } from '../frame.js';
 import type { Pool } from '../memory/pool.js';
 import type { Painter } from '../painter.js';
 import type { Renderer } from '../renderer.js';
@@ -15,7 +14,7 @@ import { batchSourceWgsl } from './batches.wgsl.js';
 import { Culling } from './culling.js';
 import type { Material } from './materials.js';
 import { type Mesh, meshPool } from './meshes.js';
-import { opaqueVariants, surfacePipeline, type Variant } from './pipeline.js';
+import { opaqueVariant, surfacePipeline, type Variant } from './pipeline.js';
 import type { SeeThrough } from './see-through.js';
 import { INSIDE_OUT, NO_DECALS } from './surface.wgsl.js';
 
@@ -35,7 +34,7 @@ export class Surfaces implements Painter<Geometry> {
   readonly meshOfRow: (Mesh | undefined)[] = [];
   private readonly materialOfRow: (Material | undefined)[] = [];
   private stateOfRow = new Uint8Array(0);
-  private bundle?: { key: string; sceneGroup: GPUBindGroup; recorded: GPURenderBundle[] };
+  private readonly bundles = new Map<string, { key: string; sceneGroup: GPUBindGroup; draws: number; bundle: GPURenderBundle }>();
 
   constructor(private readonly renderer: Renderer) {
     this.batches = new Batches(renderer.resources);
@@ -56,7 +55,7 @@ export class Surfaces implements Painter<Geometry> {
 
     const mesh = this.meshOfRow[row]!;
     const material = this.materialOfRow[row]!;
-    const features = mesh.features | material.features | (state & MIRRORED ? INSIDE_OUT : 0);
+    const features = this.renderer.clips.mark(mesh.features | material.features | (state & MIRRORED ? INSIDE_OUT : 0), geometry);
     rows.setPainted(row, mesh.block.address, material.index, features);
     if (way === SOLID) this.batches.add(row, mesh, features, material.sheet);
     else this.batches.delete(row);
@@ -102,47 +101,44 @@ export class Surfaces implements Painter<Geometry> {
     if (!this.batches.all.size) return;
     this.culling.look(frame.view);
     frame.drawCalls += this.batches.all.size;
-    frame.steps.push(
-      { order: CULL, encode: (encoder) => this.culling.cull(encoder) },
-      { order: OPAQUE, depth: 'write', draw: (pass) => pass.executeBundles([this.record(frame)[0]]) },
-    );
-    if (this.batches.unpainted) {
-      frame.steps.push({ order: UNPAINTED, depth: 'write', draw: (pass) => pass.executeBundles([this.record(frame)[1]]) });
-    }
+    const step = (order: number, unpainted: number): Step => ({
+      order,
+      depth: 'write',
+      draw: (pass) => this.replay(pass, opaqueVariant(frame, unpainted)),
+    });
+    frame.steps.push({ order: CULL, encode: (encoder) => this.culling.cull(encoder) }, step(OPAQUE, 0));
+    if (this.batches.unpainted) frame.steps.push(step(UNPAINTED, NO_DECALS));
   }
 
-  /** What decals paint, and what they do not. */
-  private record({ samples, view }: Frame): GPURenderBundle[] {
-    const { gpu, resources, lighting } = this.renderer;
-    const mirrored = isMirrored(view);
-    const sceneGroup = this.renderer.sceneGroup();
-    const { batches, culling } = this;
+  /** Draws what the camera sees, from a bundle that is recorded again only when it has to be. Returns the count of draws. */
+  replay(pass: GPURenderPassEncoder, variant: Variant): number {
+    const { batches, culling, renderer } = this;
+    const { gpu, resources, lighting } = renderer;
+    const { entryPoint, only, samples, mirrored, format, extra } = variant;
+    const sceneGroup = renderer.sceneGroup();
     const counts = culling.direct ? batches.revision : culling.active;
     const key = `${batches.version} ${counts} ${resources.epoch} ${samples} ${mirrored} ${lighting.key}`;
-    if (this.bundle?.key !== key || this.bundle.sceneGroup !== sceneGroup) {
-      const recorded = [0, NO_DECALS].map((wanted) => {
-        const encoder = gpu.device.createRenderBundleEncoder({
-          colorFormats: [gpu.format],
-          depthStencilFormat: DEPTH_FORMAT,
-          sampleCount: samples,
-        });
-        encoder.setBindGroup(0, sceneGroup);
-        for (const variant of opaqueVariants(samples, mirrored))
-          this.draw(encoder, this.culling, variant, NO_DECALS - wanted, wanted);
-        return encoder.finish({ label: 'opaque' });
+    let recorded = this.bundles.get(entryPoint + only);
+    if (recorded?.key !== key || recorded.sceneGroup !== sceneGroup) {
+      const encoder = gpu.device.createRenderBundleEncoder({
+        colorFormats: [format ?? gpu.format],
+        depthStencilFormat: format ? undefined : DEPTH_FORMAT,
+        sampleCount: samples,
       });
-      this.bundle = { key, sceneGroup, recorded };
+      encoder.setBindGroup(0, sceneGroup);
+      if (extra) encoder.setBindGroup(3, extra.group);
+      const draws = this.draw(encoder, culling, variant);
+      this.bundles.set(entryPoint + only, (recorded = { key, sceneGroup, draws, bundle: encoder.finish({ label: entryPoint }) }));
     }
-    return this.bundle.recorded;
+    pass.executeBundles([recorded.bundle]);
+    return recorded.draws;
   }
 
-  /** Draws the batches that have none of the features `without` and all of `only`. Returns the count of draws. */
-  draw(pass: GPURenderPassEncoder | GPURenderBundleEncoder, culling: Culling, variant: Variant, without = 0, only = 0): number {
+  /** Returns the count of draws. */
+  draw(pass: GPURenderPassEncoder | GPURenderBundleEncoder, culling: Culling, variant: Variant): number {
     const layout = culling.drawLayout;
     return culling.draw(pass, ({ features }, fetch) =>
-      (features & (without | only)) === only
-        ? surfacePipeline(this.renderer, features, { key: fetch, layout, wgsl: () => batchSourceWgsl(fetch, features) }, variant)
-        : undefined,
+      surfacePipeline(this.renderer, features, { key: fetch, layout, wgsl: () => batchSourceWgsl(fetch, features) }, variant),
     );
   }
 }

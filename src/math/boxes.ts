@@ -37,6 +37,9 @@ export function boundsOfPoints(points: ArrayLike<number>): Bounds | null {
   return left <= right ? { min: [left, bottom, back], max: [right, top, front] } : null;
 }
 
+export const volumeOf = (bounds?: Bounds | null): number =>
+  bounds?.max.reduce((volume, end, axis) => volume * (end - bounds.min[axis]), 1) ?? 0;
+
 export const centreOf = ({ min, max }: Bounds): Vec3 => [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2, (min[2] + max[2]) / 2];
 
 export const reachOfBounds = ({ min, max }: Bounds, x: number, y: number, z: number): number =>

@@ -1,6 +1,8 @@
 // What a pick asks of each content it meets.
 import type { View } from '../camera/view.js';
 import type { Ray, Rect, Vec2, Vec3 } from '../math/types.js';
+import { dot } from '../math/vectors.js';
+import { planesCutting } from '../scene/clip.js';
 import type { Store } from '../scene/store.js';
 
 export interface RowHit {
@@ -16,7 +18,7 @@ export interface RowHit {
   readonly layer?: number;
   /** It is on a surface that writes depth. */
   readonly opaque?: boolean;
-  /** It is on the inside of a cut solid, which is drawn as the face of the cut. */
+  /** It is on the inside of a cut mesh that is not closed, which is drawn as the face of the cut. */
   readonly cap?: boolean;
   /** At one distance, opaque hits lose to decals and those to the rest; then a higher order wins, then what is later in the document. */
   readonly order?: number;
@@ -56,3 +58,14 @@ export const pointAlong = ({ origin, direction }: Ray, distance: number): Vec3 =
   origin[1] + direction[1] * distance,
   origin[2] + direction[2] * distance,
 ];
+
+/** Where a ray comes in through the planes that cut a row, if it does. */
+export function entryThroughCut(cast: Cast, row: number): RowHit | undefined {
+  let entry: RowHit | undefined;
+  for (const [x, y, z, d] of planesCutting(cast.store, row, cast.origin)) {
+    const distance = d / dot([x, y, z], cast.direction);
+    if (d < 0 && distance > (entry?.distance ?? cast.near))
+      entry = { row, distance, point: pointAlong(cast, distance), normal: [x, y, z] };
+  }
+  return entry;
+}

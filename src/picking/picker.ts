@@ -4,10 +4,10 @@ import { dot } from '../math/vectors.js';
 import { BOX, isEmptyBox } from '../math/boxes.js';
 import type { Ray, Rect, Vec2, Vec3 } from '../math/types.js';
 import { type Changes, CONTENT, TRANSFORM } from '../scene/changes.js';
-import { isClipped, planesCutting } from '../scene/clip.js';
+import { isClipped } from '../scene/clip.js';
 import { type Store, UNPICKABLE } from '../scene/store.js';
 import { pixelMargin, planesTest, rayTest } from './box-tests.js';
-import { type Cast, pointAlong, type RowHit } from './cast.js';
+import { type Cast, entryThroughCut, type RowHit } from './cast.js';
 import { Hierarchy, PADDING } from './hierarchy.js';
 
 /** Distances that differ by less than this share are one to the depth buffer. */
@@ -22,17 +22,12 @@ const tied = (a: RowHit, b: RowHit): boolean => Math.abs(a.distance - b.distance
 const holds = (boxes: Float64Array, at: number, point: Vec3, grown: number): boolean =>
   point.every((value, axis) => value >= boxes[at + axis] - grown && value <= boxes[at + axis + 3] + grown);
 
-/** A hit on the inside of a solid, moved back to where the ray came in through a cut, if it did. */
+/** A hit on the inside of an open mesh, moved back to where the ray came in through a cut, if it did. */
 function onCut(cast: Cast, hit: RowHit): RowHit | undefined {
-  const { store, origin, direction } = cast;
-  let moved: RowHit | undefined;
-  for (const [x, y, z, d] of planesCutting(store, hit.row, origin)) {
-    const distance = d / dot([x, y, z], direction);
-    if (d < 0 && distance > (moved?.distance ?? cast.near)) {
-      moved = { row: hit.row, index: hit.index, distance, point: pointAlong(cast, distance), normal: [x, y, z] };
-    }
-  }
-  return moved && holds(store.boxes, hit.row * BOX, moved.point, moved.distance * TIE) ? moved : undefined;
+  const entry = entryThroughCut(cast, hit.row);
+  return entry && holds(cast.store.boxes, hit.row * BOX, entry.point, entry.distance * TIE)
+    ? { ...entry, index: hit.index }
+    : undefined;
 }
 
 export class Picker {

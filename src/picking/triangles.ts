@@ -1,12 +1,14 @@
 // Rays and regions against triangles, in the triangles' own space.
-import { AFFINE, invert, normalized, transform, transformTransposed } from '../math/affine.js';
+import { isClosed } from '../geometry/closed.js';
+import { AFFINE, determinant, invert, normalized, transform, transformTransposed } from '../math/affine.js';
 import { cached } from '../math/arrays.js';
-import type { Vec3 } from '../math/types.js';
+import { volumeOf } from '../math/boxes.js';
+import type { Bounds, Vec3 } from '../math/types.js';
 import { planesCutting } from '../scene/clip.js';
 import { isSeeThrough } from '../scene/material.js';
 import { alphaOf } from '../values/color.js';
 import { planesInto, planesTest, rayTest } from './box-tests.js';
-import { type Cast, pointAlong, type Region } from './cast.js';
+import { type Cast, entryThroughCut, pointAlong, type Region } from './cast.js';
 import { type BoxTest, Hierarchy } from './hierarchy.js';
 
 /** A `Geometry`, or a posed copy of one. After changing its positions, call `hierarchyOf(it).movedAll()`. */
@@ -17,6 +19,7 @@ export interface Triangles {
   readonly indices: Uint32Array;
   readonly uvs?: Float32Array;
   readonly translucent?: boolean;
+  readonly bounds?: Bounds | null;
 }
 
 /** With no more than this many, trying them all is the quickest. */
@@ -70,8 +73,12 @@ export function raycastGeometry(mesh: Triangles, cast: Cast, row: number, toWorl
   const style = store.style[row];
   const { doubleSided } = style;
   const solid = !isSeeThrough(style, !!mesh.translucent) && store.opacity[row] * alphaOf(store.colorOf(row)) === 1;
-  const capped = solid && !!style.clip && !doubleSided && !cast.all;
+  const capped = solid && !!style.clip && !doubleSided && style.material?.alphaMode !== 'MASK' && !cast.all;
   const bothSides = cast.all || doubleSided || capped;
+  const closed = capped && isClosed(mesh);
+  const entry = closed && entryThroughCut(cast, row);
+  // Past the cut: distances at which the ray leaves, and negated, those at which it enters. An edge gives the same one twice.
+  const crossings = entry && new Set<number>();
 
   const report = (face: number, distance: number, u: number, v: number, normal: Vec3, front: boolean): void => {
     const mix = (part: number): number =>
@@ -92,7 +99,7 @@ export function raycastGeometry(mesh: Triangles, cast: Cast, row: number, toWorl
   eachFace(
     mesh,
     () => rayTest({ origin: [ox, oy, oz], direction }),
-    cast,
+    crossings ? { far: Infinity } : cast,
     (face) => {
       const a = indices[face * 3] * 3,
         b = indices[face * 3 + 1] * 3,
@@ -119,9 +126,14 @@ export function raycastGeometry(mesh: Triangles, cast: Cast, row: number, toWorl
       const v = -(ux * qx + uy * qy + uz * qz) / facing;
       if (v < -1e-9 || u + v > 1 + 1e-9) return;
       const distance = (sx * nx + sy * ny + sz * nz) / facing;
-      if (distance >= cast.near && distance <= cast.far) report(face, distance, u, v, [nx, ny, nz], facing > 0);
+      if (crossings && distance > entry.distance * (1 - 1e-9)) crossings.add(Math.fround(facing > 0 ? -distance : distance));
+      if (distance >= cast.near && distance <= cast.far && (facing > 0 || !closed))
+        report(face, distance, u, v, [nx, ny, nz], facing > 0);
     },
   );
+  if (!crossings || [...crossings].reduce((sum, crossing) => sum + Math.sign(crossing), 0) < 1) return;
+  // Of solids that overlap on the cut, the smallest shows.
+  cast.report({ ...entry, opaque: true, order: -volumeOf(mesh.bounds) * Math.abs(determinant(m)) });
 }
 
 /** Whether any of a convex polygon, a segment or a point lies where `normal · point + w >= 0` for every plane. */

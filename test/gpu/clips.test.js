@@ -1,5 +1,7 @@
 import { expect } from 'chai';
-import { collectErrors, countDifferent, expectColor, FRONT, mount, pixelsOf } from '../support/scene.js';
+import { isClosed } from '../../src/geometry/closed.js';
+import * as primitives from '../../src/geometry/primitives.js';
+import { collectErrors, countDifferent, expectColor, expectNear, FRONT, mount, pixelsOf } from '../support/scene.js';
 
 const shown = (pixels) => pixels.count((color) => color[3] > 0);
 const SLANT = '<d3-camera position="4 5 7" target="0 0 0"></d3-camera>';
@@ -46,6 +48,60 @@ describe('clip', () => {
       ].every(([dx, dy]) => Math.abs(made.at(x + dx, y + dy)[0] - made.at(x, y)[0]) < 3);
       if (flat && made.at(x, y)[0] > 100) expectColor(cut.at(x, y), made.at(x, y), 2, `at ${x} ${y}`);
     }
+  });
+
+  it('shows the smallest solid that holds each point of a cut, and hides what is buried, to the eye and to picks', async () => {
+    const scene = await mount(`${SLANT}<d3-group unlit clip="0 1 0 0, 0 -1 0 1.2">
+      <d3-box color="#00f" size="1.6" position="1 0 0"></d3-box>
+      <d3-box color="#f00" size="6 3 6"></d3-box>
+      <d3-box color="#0f0" size="3.6 2 3.6" position="0.5 0 0"></d3-box>
+      <d3-box color="#fff" size="0.6" position="2.5 -0.4 2.5"></d3-box>
+      <d3-instances color="#ff0" positions="-2.2 0 0, -2.2 -0.7 2"><d3-box></d3-box></d3-instances></d3-group>
+      <d3-box unlit color="#fff" size="0.6" position="0 -0.4 2.5"></d3-box>`);
+    const sections = [
+      ['#ff0', -2.2, 0.5],
+      ['#00f', 1, 0.8],
+      ['#0f0', 0.5, 1.8],
+      ['#f00', 0, 3],
+    ];
+    const pixels = await pixelsOf(scene);
+    const seen = new Set();
+    for (let at = 0; at < 10_000; at += 3) {
+      const [x, y] = [(at % 100) + 0.5, Math.floor(at / 100) + 0.5];
+      const { origin, direction } = scene.camera.ray(x, y);
+      const point = origin.map((part, axis) => part - (direction[axis] * origin[1]) / direction[1]);
+      const depths = sections.map(([, centre, half]) => half - Math.max(Math.abs(point[0] - centre), Math.abs(point[2])));
+      const color = sections[depths.findIndex((depth) => depth > 0)]?.[0];
+      if (!color || depths.some((depth) => Math.abs(depth) < 0.2)) continue;
+      seen.add(color);
+      expectColor(
+        pixels.at(x, y),
+        [...color.slice(1)].map((digit) => parseInt(digit, 16) * 17),
+        1,
+        `at ${x} ${y}`,
+      );
+      const hit = scene.pick(x, y);
+      expect(hit.element.color).to.equal(color);
+      expectNear([...hit.point, ...hit.normal], [...point, 0, 1, 0], 1e-6);
+    }
+    expect(seen.size).to.equal(4);
+  });
+
+  it('leaves a hollow open, and knows which shapes are solids', async () => {
+    const scene = await mount(`${SLANT}<d3-group unlit clip="0 1 0 1">
+      <d3-extrude color="red" path="M-3 -3H3V3H-3Z M-2 -2V2H2V-2Z" height="2"></d3-extrude></d3-group>`);
+    const pixels = await pixelsOf(scene);
+    const [hollow, wall] = [
+      [0.7, 1, 0.7],
+      [0, 1, -2.5],
+    ].map((point) => scene.camera.project(point));
+    expect([hollow, wall].map(({ x, y }) => [pixels.at(x, y)[3], !!scene.pick(x, y)])).to.deep.equal([
+      [0, false],
+      [255, true],
+    ]);
+    expect(
+      ['box', 'pyramid', 'sphere', 'cylinder', 'cone', 'plane'].filter((name) => !isClosed(primitives[name]())),
+    ).to.deep.equal(['plane']);
   });
 
   it('keeps a face that lies in a plane, and shows no lid on an open sheet', async () => {
