@@ -4,6 +4,7 @@ import type { Radiance } from '../src/lights/radiance.js';
 import type { Vec3 } from '../src/math/types.js';
 import type { Picture } from '../src/scene/picture.js';
 import { unpackColor } from '../src/values/color.js';
+import type { Gpu } from './device.js';
 
 export const SIMULATE = 0;
 export const CULL = 10;
@@ -61,8 +62,8 @@ export interface Frame extends FrameRequest {
   drawCalls: number;
   /** Set to ask for another frame. */
   animating: boolean;
-  /** Set when something adds light without adding alpha. */
-  additive: boolean;
+  /** Set when something adds light without adding alpha: copies the picture, with the alpha that a canvas needs. */
+  raiseAlpha: ((gpu: Gpu, encoder: GPUCommandEncoder, from: GPUTextureView, to: GPUTextureView) => void) | undefined;
 }
 
 /** `samples` is the multisampled colour, if any; the picture ends up in `output`. */

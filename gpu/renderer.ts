@@ -27,7 +27,6 @@ import { Rows, writeView } from './rows.js';
 import { Materials } from './surfaces/materials.js';
 import { MAP_FEATURES } from './surfaces/surface.wgsl.js';
 import { Surfaces } from './surfaces/surfaces.js';
-import { copyView } from './textures/copy.js';
 import { samplerOf } from './textures/samplers.js';
 import { type Sheet, Sheets } from './textures/sheets.js';
 
@@ -193,12 +192,12 @@ export class Renderer {
     const { gpu, resources } = this;
     const { width, height } = request.target;
     const depth = this.depth.view(width, height, request.samples);
-    const frame: Frame = { ...request, width, height, depth, steps: [], drawCalls: 0, animating: false, additive: false };
+    const frame: Frame = { ...request, width, height, depth, steps: [], drawCalls: 0, animating: false, raiseAlpha: undefined };
     this.sync();
     writeView(this.view, request.view, width, height, request.time);
     for (const painter of this.painters.values()) painter.prepare?.(frame);
     for (const painter of this.painters.values()) painter.finish?.(frame);
-    this.sheets.upload();
+    Sheets.upload?.(this.sheets, resources);
     resources.upload();
 
     const encoder = gpu.device.createCommandEncoder({ label: 'frame' });
@@ -206,17 +205,9 @@ export class Renderer {
     const samples = request.samples > 1 ? this.samples.view(width, height, request.samples) : void this.samples.destroy();
     // A canvas drops colour that exceeds its alpha, so light added over a clear background needs alpha of its own.
     const unfinished =
-      frame.additive && alphaOf(frame.background) < 1 ? this.unfinished.view(width, height, 1) : void this.unfinished.destroy();
+      frame.raiseAlpha && alphaOf(frame.background) < 1 ? this.unfinished.view(width, height, 1) : void this.unfinished.destroy();
     encodeSteps(encoder, frame, this.sceneGroup(), samples, unfinished ?? target);
-    if (unfinished)
-      copyView(
-        gpu,
-        encoder,
-        unfinished,
-        target,
-        gpu.format,
-        'vec4f(color.rgb, max(max(color.r, color.g), max(color.b, color.a)))',
-      );
+    if (unfinished) frame.raiseAlpha!(gpu, encoder, unfinished, target);
     gpu.device.queue.submit([encoder.finish()]);
     return frame;
   }

@@ -8,6 +8,7 @@ import { Bindings, FRAGMENT, readEntry, VERTEX } from '../memory/bindings.js';
 import { Mirror } from '../memory/mirror.js';
 import { type Painter, paintKind } from '../painter.js';
 import type { Renderer } from '../renderer.js';
+import '../textures/upload.js';
 import { countCells, writeCells } from './cells.js';
 import { decalWgsl, SCENE_WORDS } from './decal.wgsl.js';
 import { COMPILED, headerWords, writeHeader } from './header.js';

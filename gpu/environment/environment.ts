@@ -4,7 +4,8 @@ import type { Picture } from '../../src/scene/picture.js';
 import type { Frame } from '../frame.js';
 import { type Painter, paintAlways } from '../painter.js';
 import type { Renderer } from '../renderer.js';
-import { copyView, makeMipmaps, mipLevelsFor } from '../textures/copy.js';
+import { copyView, makeMipmaps } from '../textures/copy.js';
+import { mipLevelsFor } from '../textures/sheets.js';
 import { samplerOf } from '../textures/samplers.js';
 import { environmentWgsl, LEVELS, prefilterWgsl, WIDTH } from './environment.wgsl.js';
 

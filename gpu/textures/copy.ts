@@ -28,8 +28,6 @@ export function copyView(
   pass.end();
 }
 
-export const mipLevelsFor = (width: number, height: number): number => 32 - Math.clz32(Math.max(width, height));
-
 export function makeMipmaps(gpu: Gpu, encoder: GPUCommandEncoder, texture: GPUTexture, layer = 0): void {
   const level = (baseMipLevel: number): GPUTextureView =>
     texture.createView({ dimension: '2d', baseMipLevel, mipLevelCount: 1, baseArrayLayer: layer, arrayLayerCount: 1 });

@@ -2,10 +2,11 @@
 import type { Picture } from '../../src/scene/picture.js';
 import { Pool, Slots } from '../memory/pool.js';
 import type { Resources } from '../memory/resources.js';
-import { makeMipmaps, mipLevelsFor } from './copy.js';
 
 const MOST_LAYERS = 256;
 const MOST_TEXELS = 2 ** 24;
+
+export const mipLevelsFor = (width: number, height: number): number => 32 - Math.clz32(Math.max(width, height));
 
 let sheetsMade = 0;
 
@@ -71,6 +72,9 @@ export interface Placed {
 
 /** `hold(picture)` gives its sheet and layer; `release` it in turn. */
 export class Sheets extends Pool<Picture, Placed> {
+  /** Set by `upload.ts`, which whatever holds a picture imports. */
+  static upload?: (sheets: Sheets, resources: Resources) => void;
+
   /** Bound where nothing is sampled. */
   readonly blank: Sheet;
 
@@ -97,22 +101,5 @@ export class Sheets extends Pool<Picture, Placed> {
   /** One sheet that binds all of a material's. */
   combine(maps: readonly (Sampled | undefined)[]): Sheet {
     return Object.assign(new Sheet(this.resources, 0, 0), { maps });
-  }
-
-  /** Sends the pictures that are new or were redrawn. */
-  upload(): void {
-    const { resources } = this;
-    let encoder: GPUCommandEncoder | undefined;
-    this.forEach((placed, picture) => {
-      const { source, width, height, version } = picture;
-      if (placed.version === version) return;
-      placed.version = version;
-      const texture = placed.sheet.fit().texture!;
-      const destination = { texture, origin: [0, 0, placed.layer], premultipliedAlpha: picture.straight !== picture };
-      resources.device.queue.copyExternalImageToTexture({ source }, destination, [width, height]);
-      resources.uploaded += width * height * 4;
-      makeMipmaps(resources.gpu, (encoder ??= resources.device.createCommandEncoder()), texture, placed.layer);
-    });
-    if (encoder) resources.device.queue.submit([encoder.finish()]);
   }
 }

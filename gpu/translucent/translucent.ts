@@ -6,10 +6,15 @@ import { Mirror } from '../memory/mirror.js';
 import { Attachment } from '../memory/resources.js';
 import type { Painter } from '../painter.js';
 import type { Renderer } from '../renderer.js';
+import { copyView } from '../textures/copy.js';
+import '../textures/upload.js';
 import type { Chunk, Item } from './chunk.js';
 import { Order } from './order.js';
 import { extendRuns, Quads, type Run } from './quads.js';
 import { opaqueDepthEntry, ROW_BITS, translucentWgsl } from './translucent.wgsl.js';
+
+const raiseAlpha: Frame['raiseAlpha'] = (gpu, encoder, from, to) =>
+  copyView(gpu, encoder, from, to, gpu.format, 'vec4f(color.rgb, max(max(color.r, color.g), max(color.b, color.a)))');
 
 export class Translucent implements Painter {
   readonly quads: Quads;
@@ -92,7 +97,7 @@ export class Translucent implements Painter {
         quads += item.quads;
       } while (++index < slots.length && items[slots[index]] === item);
       extendRuns(runs[item.onTop ? 1 : 0], item, start, quads);
-      if (item.additive) frame.additive = true;
+      if (item.additive) frame.raiseAlpha = raiseAlpha;
       if (item.animated) frame.animating = true;
     }
     u32[0] = slots.length;
