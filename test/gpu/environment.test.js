@@ -1,4 +1,6 @@
 import { expect } from 'chai';
+import { readRadiance } from '../../src/lights/radiance.js';
+import { afterTest, spy } from '../support/browser.js';
 import { bytesOf, concat } from '../support/models.js';
 import { canvasOf, collectErrors, countDifferent, expectColor, FRONT, mount, pixelsOf } from '../support/scene.js';
 
@@ -56,6 +58,34 @@ describe('environment', () => {
     // 8, 4 and 2 times the colour's 0.0513.
     for (const x of [10, 30, 50, 70, 90]) expectColor(pixels.at(x, 50), [172, 125, 90], 2);
     expect(loads).to.equal(1);
+  });
+
+  it('reads each way of saving a Radiance file alike, and averages a large one down in many tasks', async () => {
+    const read = (size, body) => readRadiance(concat(bytesOf(`#?RADIANCE\r\n\r\n${size}\r\n`), Uint8Array.from(body)), () => {});
+    const [white, dim] = [
+      [255, 255, 255, 128],
+      [128, 64, 10, 120],
+    ];
+    const { texels } = await read('-Y 1 +X 8', [white, dim, dim, dim, dim, dim, dim, dim].flat());
+    expect(texels[0]).to.equal(511 | (511 << 9) | (511 << 18) | (15 << 27));
+    for (const body of [
+      [...white, ...dim, 1, 1, 1, 6],
+      [2, 2, 0, 8, ...white.flatMap((part, at) => [1, part, 128 + 7, dim[at]])],
+    ]) {
+      expect((await read('-Y 1 +X 8', body)).texels).to.deep.equal(texels);
+    }
+    let [now, tasks] = [0, 0];
+    spy(MessagePort.prototype, 'postMessage', () => tasks++);
+    // Each look at this clock ends a slice.
+    performance.now = () => (now += 100);
+    afterTest(read, () => delete performance.now);
+    const large = await read(
+      '-Y 16 +X 2048',
+      Array(16)
+        .fill([...dim, 1, 1, 1, 255, 1, 1, 1, 7])
+        .flat(),
+    );
+    expect([large.width, large.height, tasks, ...new Set(large.texels)]).to.deep.equal([1024, 8, 8, texels[1]]);
   });
 
   it('names what is wrong with a file, and keeps the studio rig', async () => {
