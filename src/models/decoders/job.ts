@@ -33,18 +33,24 @@ function buffersIn(value: unknown, found = new Set<ArrayBuffer>()): Set<ArrayBuf
 
 /** Resolves once the worker listens, or with nothing if the page forbids it. */
 function startWorker(url: string): Promise<Worker | undefined> {
+  // A worker's script must be of the page's origin, but may import one from another.
+  const stub = url.startsWith(`${origin}/`)
+    ? undefined
+    : URL.createObjectURL(new Blob([`import(${JSON.stringify(url)}).catch(reportError)`], { type: 'text/javascript' }));
   return new Promise<Worker>((resolve, reject) => {
     policy ??= (globalThis as { trustedTypes?: TrustedTypes }).trustedTypes?.createPolicy(NAME, {
       createScriptURL: (own) => own,
     });
-    const worker = new Worker(policy?.createScriptURL(url) ?? url, { type: 'module', name: NAME });
+    const worker = new Worker(policy?.createScriptURL(stub ?? url) ?? stub ?? url, { type: 'module', name: NAME });
     worker.onmessage = () => resolve(worker);
     worker.onerror = (event) => {
       event.preventDefault();
       worker.terminate();
       reject(new Error(event.message));
     };
-  }).catch(() => void (refused = true));
+  })
+    .catch(() => void (refused = true))
+    .finally(() => stub && URL.revokeObjectURL(stub));
 }
 
 /** The buffers of `input` may be moved to the worker, so the caller gives them up. */
@@ -84,7 +90,7 @@ export function defineJob<Input, Output>(
   };
 
   return (input, { heavy, slices, caller }) => {
-    if (!heavy || url === caller || !url.startsWith(`${globalThis.origin}/`)) return work(input, slices.breathe);
+    if (!heavy || url === caller || !globalThis.Worker) return work(input, slices.breathe);
     waiting++;
     const result = queue
       .then(() => runApart(input, slices))
