@@ -82,7 +82,7 @@ struct Cap { @location(0) color: vec4f, @builtin(sample_mask) mask: u32, ${featu
   if (${!!(features & HAS_MAP)}) {
     color *= toLinear(textureSampleLevel(sheet0, sampler0, vec2f(0.5), u32(materials[material].maps[0].w), 16.0).rgb);
   }
-  let face = Surface(position, entry.xyz, vec4f(), vec4f(color, 1.0));
+  let face = Surface(position, entry.xyz, vec4f(), vec4f(color, 1.0), vec4f());
   return Cap(finish(face, finishOf(face, material, ${features}u), ${features}u), maskOf(kept), ${features & CLOSED ? 'depth' : ''});
 }
 `;

@@ -38,9 +38,7 @@ export interface Parts {
 }
 
 const noMapsWgsl = /* wgsl */ `
-fn applyMaps(made: ptr<function, Finish>, position: vec3f, uv: vec4f, material: u32, features: u32, side: f32) -> vec3f {
-  return vec3f(1.0);
-}
+fn applyMaps(made: ptr<function, Finish>, surface: Surface, material: u32, features: u32, side: f32) -> vec3f { return vec3f(1.0); }
 `;
 
 export const ambientWgsl = /* wgsl */ `

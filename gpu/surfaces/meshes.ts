@@ -3,7 +3,7 @@ import type { Geometry } from '../../src/geometry/geometry.js';
 import { volumeOf } from '../../src/math/boxes.js';
 import type { Block, Heap } from '../memory/heap.js';
 import { Pool } from '../memory/pool.js';
-import { HAS_COLORS, HAS_NORMALS, HAS_UVS, HAS_UVS2, MESH, vertexWords } from './surface.wgsl.js';
+import { HAS_COLORS, HAS_NORMALS, HAS_TANGENTS, HAS_UVS, HAS_UVS2, MESH, vertexWords } from './surface.wgsl.js';
 
 /** One-off meshes up to this size share draws with others of about their size. */
 const MOST_MIXED_INDICES = 3 * 1024;
@@ -28,7 +28,7 @@ function foldNormal(x: number, y: number, z: number): number {
 }
 
 export function writeVertices({ block, geometry, features }: Mesh, first: number, end: number): void {
-  const { positions, normals, uvs, uvs2, colors, centre } = geometry;
+  const { positions, normals, uvs, uvs2, tangents, colors, centre } = geometry;
   const { f32, u32 } = block.page;
   const [x, y, z] = centre.map((value, axis) => value - geometry.pivot![axis]);
   const stride = vertexWords(features);
@@ -46,8 +46,9 @@ export function writeVertices({ block, geometry, features }: Mesh, first: number
     if (colors) u32[at++] = colors[vertex];
     if (uvs2) {
       f32[at++] = uvs2[vertex * 2];
-      f32[at] = uvs2[vertex * 2 + 1];
+      f32[at++] = uvs2[vertex * 2 + 1];
     }
+    if (tangents) u32[at] = tangents[vertex];
   }
 }
 
@@ -56,8 +57,13 @@ const copiesOf = ({ common, indices }: Geometry): number =>
 
 /** Takes room for a mesh, and writes only its header. */
 export function placeMesh(heap: Pick<Heap, 'allocate'>, geometry: Geometry, copies = copiesOf(geometry)): Mesh {
-  const { indices, normals, uvs, uvs2, colors } = geometry;
-  const features = (normals ? HAS_NORMALS : 0) | (uvs ? HAS_UVS : 0) | (colors ? HAS_COLORS : 0) | (uvs2 ? HAS_UVS2 : 0);
+  const { indices, normals, uvs, uvs2, tangents, colors } = geometry;
+  const features =
+    (normals ? HAS_NORMALS : 0) |
+    (uvs ? HAS_UVS : 0) |
+    (colors ? HAS_COLORS : 0) |
+    (uvs2 ? HAS_UVS2 : 0) |
+    (tangents ? HAS_TANGENTS : 0);
   const vertexCount = geometry.positions.length / 3;
   const beforeIndices = MESH.words + vertexCount * vertexWords(features);
   const block = heap.allocate(beforeIndices + indices.length * (copies || 1));

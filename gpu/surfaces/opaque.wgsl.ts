@@ -5,6 +5,7 @@ import {
   DOUBLE_SIDED,
   HAS_COLORS,
   HAS_MATERIAL,
+  HAS_TANGENTS,
   HAS_UVS2,
   MAPS,
   MASKED,
@@ -36,6 +37,7 @@ struct Varyings {
   @location(1) normal: vec3f,
   @location(2) ${when(HAS_COLORS, '', '@interpolate(flat)')} color: vec3f,
   ${when(MAPS, `@location(3) uv: ${when(HAS_UVS2, 'vec4f', 'vec2f')},`)}
+  ${when(HAS_TANGENTS, '@location(6) tangent: vec4f,')}
   ${when(HAS_MATERIAL, '@location(4) @interpolate(flat) material: u32,')}
   ${when(CLIPPED, '@location(5) @interpolate(flat) row: u32,')}
   ${when(CLIPPED, '@location(8) @interpolate(flat) solid: vec4f, @location(9) @interpolate(flat) solidExtent: vec3f,')}
@@ -47,6 +49,7 @@ fn varyings(index: u32, instance: u32) -> Varyings {
   return Varyings(
     select(toClip(surface.position), NOWHERE, found.row == 0u), surface.position, surface.normal, surface.color.rgb,
     ${when(MAPS, when(HAS_UVS2, 'surface.uv,', 'surface.uv.xy,'))}
+    ${when(HAS_TANGENTS, 'surface.tangent,')}
     ${when(HAS_MATERIAL, 'rows[found.row].material,')}
     ${when(CLIPPED, 'found.row, vec4f(), vec3f()')}
   );
@@ -56,7 +59,9 @@ fn varyings(index: u32, instance: u32) -> Varyings {
   return varyings(index, instance);
 }
 
-fn surfaceOf(in: Varyings) -> Surface { return Surface(in.position, in.normal, ${uv}, vec4f(in.color, 1.0)); }
+fn surfaceOf(in: Varyings) -> Surface {
+  return Surface(in.position, in.normal, ${uv}, vec4f(in.color, 1.0), ${when(HAS_TANGENTS, 'in.tangent', 'vec4f()')});
+}
 
 @fragment fn fragment(in: Varyings, @builtin(front_facing) front: bool) -> ${when(CLIPPED, 'Covered', '@location(0) vec4f')} {
   let color = surfaceColor(surfaceOf(in), ${material}, ${features}u, ${when(DOUBLE_SIDED, 'front', 'true')});

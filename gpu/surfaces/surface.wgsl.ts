@@ -24,6 +24,7 @@ export const DATA_MAPS = 15 << 14;
 export const GLOWS = 1 << 18;
 /** It is cut, and is a solid with no gap in it. */
 export const CLOSED = 1 << 19;
+export const HAS_TANGENTS = 1 << 20;
 export const MAPS = HAS_MAP | DATA_MAPS;
 
 export const MATERIAL = struct('Material', {
@@ -41,8 +42,8 @@ export const MATERIAL = struct('Material', {
 });
 
 /**
- * A mesh in the heap is this header, its vertices and its indices. A vertex is a position, then any normal, uv, colour and
- * second uv.
+ * A mesh in the heap is this header, its vertices and its indices. A vertex is a position, then any normal, uv, colour,
+ * second uv and tangent.
  */
 export const MESH = struct('Mesh', {
   indexCount: 'u32',
@@ -56,7 +57,8 @@ export const vertexWords = (features: number): number =>
   (features & HAS_NORMALS ? 1 : 0) +
   (features & HAS_UVS ? 2 : 0) +
   (features & HAS_COLORS ? 1 : 0) +
-  (features & HAS_UVS2 ? 2 : 0);
+  (features & HAS_UVS2 ? 2 : 0) +
+  (features & HAS_TANGENTS ? 1 : 0);
 
 /** Needs `commonWgsl` and `sourcesWgsl`. A row's `data` is its mesh, and its `extra` is its features. */
 export const surfaceVertexWgsl = /* wgsl */ `
@@ -67,6 +69,7 @@ struct Surface {
   uv: vec4f,
   // Linear, with straight alpha.
   color: vec4f,
+  tangent: vec4f,
 }
 
 fn has(features: u32, feature: u32) -> bool { return (features & feature) != 0u; }
@@ -88,11 +91,17 @@ fn meshVertex(mesh: u32, vertex: u32, features: u32, axes: mat3x3f, origin: vec3
   let normalWords = u32(has(features, ${HAS_NORMALS}u));
   let uvWords = u32(has(features, ${HAS_UVS}u)) * 2u;
   let firstWords = 3u + normalWords + uvWords + u32(has(features, ${HAS_COLORS}u));
-  let at = mesh + ${MESH.words}u + vertex * (firstWords + u32(has(features, ${HAS_UVS2}u)) * 2u);
-  var out = Surface(axes * heapVec3(at) + origin, vec3f(0.0), vec4f(0.0), linearColor(color));
+  let mostWords = firstWords + u32(has(features, ${HAS_UVS2}u)) * 2u;
+  let at = mesh + ${MESH.words}u + vertex * (mostWords + u32(has(features, ${HAS_TANGENTS}u)));
+  let hand = select(1.0, -1.0, has(features, ${INSIDE_OUT}u));
+  var out = Surface(axes * heapVec3(at) + origin, vec3f(0.0), vec4f(0.0), linearColor(color), vec4f());
   if (has(features, ${HAS_NORMALS}u)) {
     let normal = cofactors(axes) * unfoldNormal(heap[at + 3u]);
-    out.normal = normal * (inverseSqrt(max(dot(normal, normal), 1e-37)) * select(1.0, -1.0, has(features, ${INSIDE_OUT}u)));
+    out.normal = normal * (inverseSqrt(max(dot(normal, normal), 1e-37)) * hand);
+  }
+  if (has(features, ${HAS_TANGENTS}u)) {
+    let tangent = unpack4x8snorm(heap[at + mostWords]);
+    out.tangent = vec4f(axes * tangent.xyz, tangent.w * hand);
   }
   if (has(features, ${HAS_UVS}u)) { out.uv = heapVec2(at + 3u + normalWords).xyxy; }
   if (has(features, ${HAS_UVS2}u)) { out.uv = vec4f(out.uv.xy, heapVec2(at + firstWords)); }
@@ -169,10 +178,10 @@ fn surfaceColor(given: Surface, material: u32, features: u32, front: bool) -> ve
     normal = cross(normalize(dpdx(given.position)), normalize(dpdy(given.position)));
     normal = faceForward(normal, -towardEye(given.position), normal);
   }
-  let surface = Surface(given.position, normalize(normal), given.uv, baseColor(given, material, features));
+  let surface = Surface(given.position, normalize(normal), given.uv, baseColor(given, material, features), given.tangent);
   var made = finishOf(surface, material, features);
   if (has(features, ${HAS_MATERIAL}u)) {
-    let glow = applyMaps(&made, surface.position, surface.uv, material, features, side);
+    let glow = applyMaps(&made, surface, material, features, side);
     if (has(features, ${GLOWS}u)) { made.emissive += materials[material].glow * glow; }
   }
   return finish(surface, made, features);

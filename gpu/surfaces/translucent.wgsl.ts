@@ -1,5 +1,5 @@
 import type { Chunk } from '../translucent/chunk.js';
-import { DOUBLE_SIDED, INSIDE_OUT, surfaceFragmentWgsl, surfaceVertexWgsl } from './surface.wgsl.js';
+import { DOUBLE_SIDED, HAS_TANGENTS, HAS_UVS2, INSIDE_OUT, surfaceFragmentWgsl, surfaceVertexWgsl } from './surface.wgsl.js';
 
 /** Each quad is one triangle. A double-sided mesh is gone through twice: back faces first. */
 const cornersWgsl = /* wgsl */ `
@@ -12,18 +12,22 @@ fn surfaceCorner(row: u32, quad: u32, corner: u32, features: u32, axes: mat3x3f,
   let wantsFront = quad * 3u >= count || !has(features, ${DOUBLE_SIDED}u);
   var out: Varyings;
   out.clip = toClip(surface.position);
-  out.smooth0 = vec4f(surface.position, 0.0);
-  out.smooth1 = vec4f(surface.normal, 0.0);
+  out.smooth0 = vec4f(surface.position, surface.tangent.x);
+  out.smooth1 = vec4f(surface.normal, surface.tangent.y);
   out.smooth2 = surface.color;
-  out.smooth3 = surface.uv;
-  out.flat0 = vec4u(features, rows[row].material, u32(wantsFront), row);
+  // The rest of a tangent takes the place of a second uv. A mesh that has both has its tangents derived.
+  let kept = features & ~select(0u, ${HAS_TANGENTS}u, has(features, ${HAS_UVS2}u));
+  out.smooth3 = vec4f(surface.uv.xy, select(surface.uv.zw, surface.tangent.zw, has(kept, ${HAS_TANGENTS}u)));
+  out.flat0 = vec4u(kept, rows[row].material, u32(wantsFront), row);
   return out;
 }
 
 fn shadeCorners(in: Varyings, counterClockwise: bool) -> vec4f {
   let front = counterClockwise != (has(in.flat0.x, ${INSIDE_OUT}u) != (frame.mirrored != 0u));
   if (front != (in.flat0.z != 0u) || isClipped(in.flat0.w, in.smooth0.xyz)) { return vec4f(0.0); }
-  return surfaceColor(Surface(in.smooth0.xyz, in.smooth1.xyz, in.smooth3, in.smooth2), in.flat0.y, in.flat0.x, front);
+  let uv = select(in.smooth3.xyxy, in.smooth3, has(in.flat0.x, ${HAS_UVS2}u));
+  let tangent = vec4f(in.smooth0.w, in.smooth1.w, in.smooth3.zw);
+  return surfaceColor(Surface(in.smooth0.xyz, in.smooth1.xyz, uv, in.smooth2, tangent), in.flat0.y, in.flat0.x, front);
 }
 `;
 

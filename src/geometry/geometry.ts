@@ -19,6 +19,8 @@ export interface GeometryData {
   readonly uvs?: Float32Array;
   /** For the maps of a model that ask for a second set. */
   readonly uvs2?: Float32Array;
+  /** For a model's normal map: x, y, z and handedness for each vertex, as signed bytes. */
+  readonly tangents?: Uint32Array;
   /** Packed, one for each vertex; they multiply the row's colour. */
   readonly colors?: Uint32Array;
   /** Many rows will show it, so it is worth a draw of its own. */
@@ -34,6 +36,7 @@ export class Geometry implements Content {
   readonly normals?: Float32Array;
   readonly uvs?: Float32Array;
   readonly uvs2?: Float32Array;
+  readonly tangents?: Uint32Array;
   readonly colors?: Uint32Array;
   readonly common: boolean;
   readonly bounds: Bounds | null;
@@ -43,13 +46,14 @@ export class Geometry implements Content {
   /** Where it is one pose of a skin or morph: the same triangles at rest. */
   declare readonly rest?: Geometry;
 
-  constructor({ positions, centre = [0, 0, 0], indices, normals, uvs, uvs2, colors, common = false }: GeometryData) {
+  constructor({ positions, centre = [0, 0, 0], indices, normals, uvs, uvs2, tangents, colors, common = false }: GeometryData) {
     this.positions = positions;
     this.centre = centre;
     this.indices = indices ?? new Uint32Array(positions.length / 3).map((_, index) => index);
     this.normals = normals;
     this.uvs = uvs;
     this.uvs2 = uvs2;
+    this.tangents = tangents;
     this.colors = colors;
     this.common = common;
     this.triangles = this.indices.length / 3;

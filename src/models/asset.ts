@@ -53,10 +53,21 @@ const HAIRLINE: Omit<Stroke, 'colors'> = {
   onTop: false,
 };
 
+function packTangents(floats: Float32Array): Uint32Array {
+  const bytes = new Int8Array(floats.length);
+  for (let at = 0; at < floats.length; at += 4) {
+    const scale = 127 / Math.sqrt(floats[at] ** 2 + floats[at + 1] ** 2 + floats[at + 2] ** 2);
+    for (let part = at; part < at + 3; part++) bytes[part] = Math.round(floats[part] * scale);
+    bytes[at + 3] = floats[at + 3] < 0 ? -127 : 127;
+  }
+  return new Uint32Array(bytes.buffer);
+}
+
 export function contentOf(primitive: Primitive, common = false): Content {
   const { topology, origin: centre, positions, normals, uvs, uvs2, indices, colors: bytes } = primitive;
   const colors = bytes && new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
-  if (topology === 'triangles') return new Geometry({ positions, centre, indices, normals, uvs, uvs2, colors, common });
+  const tangents = primitive.tangents && packTangents(primitive.tangents);
+  if (topology === 'triangles') return new Geometry({ positions, centre, indices, normals, uvs, uvs2, tangents, colors, common });
   if (topology === 'points') return new PointCloud(positions, centre, colors, colors ? WHITE : GREY);
   const points = new Float64Array(positions).map((value, at) => value + centre[at % 3]);
   return new Line(new Path(points, 'segments'), { ...HAIRLINE, colors: colors ?? null }, GREY);

@@ -11,16 +11,21 @@ type Values = Float32Array | Uint8ClampedArray;
 /** The same primitive with each list of vertex data passed through `pick`. */
 function mapVertices(primitive: Primitive, pick: <T extends Values>(values: T, size: number) => T): Primitive {
   const some = <T extends Values>(values: T | undefined, size: number): T | undefined => values && pick(values, size);
-  const { positions, normals, uvs, uvs2, colors, influences, targets } = primitive;
+  const { positions, normals, uvs, uvs2, tangents, colors, influences, targets } = primitive;
   return {
     ...primitive,
     positions: pick(positions, 3),
     normals: some(normals, 3),
     uvs: some(uvs, 2),
     uvs2: some(uvs2, 2),
+    tangents: some(tangents, 4),
     colors: some(colors, 4),
     influences: influences?.map(({ joints, weights }) => ({ joints: pick(joints, 4), weights: pick(weights, 4) })),
-    targets: targets?.map((target) => ({ positions: some(target.positions, 3), normals: some(target.normals, 3) })),
+    targets: targets?.map((target) => ({
+      positions: some(target.positions, 3),
+      normals: some(target.normals, 3),
+      tangents: some(target.tangents, 3),
+    })),
   };
 }
 
@@ -47,10 +52,11 @@ export async function split(
   step = PIECE[primitive.topology],
   most = MOST_WORDS,
 ): Promise<Primitive[]> {
-  const { topology, positions, normals, uvs, uvs2, colors, indices } = primitive;
+  const { topology, positions, normals, uvs, uvs2, tangents, colors, indices } = primitive;
   const count = positions.length / 3;
   const corners = indices?.length ?? count;
-  const words = corners + count * (3 + (normals ? 1 : 0) + (uvs ? 2 : 0) + (uvs2 ? 2 : 0) + (colors ? 1 : 0));
+  const words =
+    corners + count * (3 + (normals ? 1 : 0) + (uvs ? 2 : 0) + (uvs2 ? 2 : 0) + (tangents ? 1 : 0) + (colors ? 1 : 0));
   // Bounds come from the vertices, so a primitive that draws a few of a shared list must have its own.
   if (topology === 'triangles' && words <= most && corners >= count && (indices || corners <= step)) return [primitive];
 

@@ -37,6 +37,7 @@ export interface Material {
 export interface MorphTarget {
   positions?: Float32Array;
   normals?: Float32Array;
+  tangents?: Float32Array;
 }
 
 export interface Primitive {
@@ -48,6 +49,8 @@ export interface Primitive {
   /** From the image's top left. */
   uvs?: Float32Array;
   uvs2?: Float32Array;
+  /** x, y, z and handedness. Only with normals, and where a normal map needs them. */
+  tangents?: Float32Array;
   /** sRGB and alpha. */
   colors?: Uint8ClampedArray;
   indices?: Uint32Array;

@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { box } from '../../src/geometry/primitives.js';
 import { afterTest, frameUntil } from '../support/browser.js';
 import { BLUE, CLEAR, GREEN, RED } from '../support/colors.js';
 import { BODY, expectPixels, LID, listen, machine, OTHER, show } from '../support/machine.js';
@@ -69,6 +70,53 @@ describe('<d3-model>', () => {
     const group = scene.appendChild(Object.assign(document.createElement('d3-group'), { color: 'blue' }));
     group.append(scene.querySelector('d3-model'));
     await expectPixels(scene, [[50, 50], BLUE]);
+  });
+
+  it("bends normals along the file's own tangents, also mirrored, skinned and blended", async () => {
+    const shown = async (normal, tangent) => {
+      const gltf = new Gltf();
+      const source = gltf.add('images', { bufferView: gltf.view(await png(['rgb(191, 159, 233)'])) });
+      const normalTexture = tangent && { index: gltf.add('textures', { source }) };
+      const material = gltf.add('materials', { normalTexture, pbrMetallicRoughness: { metallicFactor: 0 } });
+      const each = (values, Type = Float32Array) => gltf.accessor(Type.from([0, 1, 2, 3].flatMap(() => values)), values.length);
+      const attributes = {
+        NORMAL: each(normal),
+        TANGENT: tangent && each(tangent),
+        JOINTS_0: each([0, 0, 0, 0], Uint8Array),
+        WEIGHTS_0: each([1, 0, 0, 0]),
+      };
+      const mesh = gltf.mesh(SQUARE, { attributes, material });
+      gltf.node({ mesh, skin: gltf.add('skins', { joints: [gltf.node({ rotation: [0, 0, 0.6, 0.8], scale: [8, 8, 8] })] }) });
+      const { scene, model } = await show(gltf);
+      const colors = [];
+      for (const change of [{}, { scale: [-1, 1, 1] }, { opacity: 0.999 }]) {
+        Object.assign(model, change);
+        colors.push(...(await pixelsOf(scene)).at(50, 50));
+      }
+      return colors;
+    };
+    // The map leans by 0.5 along the tangent, which is +Y, and by 0.25 along the bitangent, which is left-handed and so +X.
+    const [mapped, plain] = [await shown([0, 0, 1], [0, 1, 0, -1]), await shown([0.25, 0.5, 0.83])];
+    expectNear(mapped, plain, 1);
+    expect(Math.abs(plain[0] - plain[4])).to.be.above(10);
+  });
+
+  it('is cut, outlined, edged, shadowed and painted as a shape is', async () => {
+    const { positions, normals, indices } = box();
+    const gltf = new Gltf();
+    gltf.node({ mesh: gltf.mesh({ positions, normals, indices }) });
+    const pictureOf = async (tag, more) => {
+      const scene = await mount(`<d3-camera position="4 5 7" target="0 0 0"></d3-camera>
+        <d3-light shadow direction="1 -2 -1"></d3-light><d3-plane size="9" position="0 -1.5 0"></d3-plane>
+        <d3-decal size="1 9" fill="blue"></d3-decal>
+        <d3-group color="tomato"><${tag} scale="3" clip="1 1 1 1" edges="black" outline="lime"></${tag}></d3-group>`);
+      Object.assign(scene.querySelector(tag), more);
+      return pixelsOf(scene);
+    };
+    const [model, shape] = [await pictureOf('d3-model', { src: gltf.file() }), await pictureOf('d3-box')];
+    expect(shape.count(([red, green]) => green > 250 && red < 5)).to.be.above(100);
+    // Their corners are rounded apart, which may move a sample on an edge.
+    expect(countDifferent(model, shape, 2)).to.be.at.most(2);
   });
 
   it('draws instances', async () => {

@@ -100,7 +100,7 @@ describe('model materials', () => {
     await square({ occlusionMap: texture(0) }, [quarters()], {
       lights: '<d3-light type="ambient"></d3-light><d3-box unlit></d3-box><d3-sphere></d3-sphere>',
     });
-    expect(used.size).to.equal(4);
+    expect(used.size).to.equal(3);
   });
 
   it('dims only ambient light by the occlusion map', async () => {

@@ -98,6 +98,7 @@ export async function describePrimitive(source: GltfPrimitive, breathe: () => Pr
     if (!joints || !weights) break;
     influences.push({ joints, weights });
   }
+  const bumpy = source.getMaterial()?.getNormalTexture() && source.getAttribute('NORMAL');
   return {
     topology: mode === POINTS ? 'points' : mode < TRIANGLES ? 'lines' : 'triangles',
     origin: [0, 0, 0],
@@ -107,12 +108,14 @@ export async function describePrimitive(source: GltfPrimitive, breathe: () => Pr
     normals: attribute('NORMAL', 3),
     uvs: attribute('TEXCOORD_0', 2),
     uvs2: attribute('TEXCOORD_1', 2),
+    tangents: bumpy ? attribute('TANGENT', 4) : undefined,
     colors: colorsOf(source.getAttribute('COLOR_0'), count),
     targets: source
       .listTargets()
       .map((target) => ({
         positions: floatsOf(target.getAttribute('POSITION'), 3, count),
         normals: floatsOf(target.getAttribute('NORMAL'), 3, count),
+        tangents: bumpy ? floatsOf(target.getAttribute('TANGENT'), 3, count) : undefined,
       })),
   };
 }
