@@ -231,10 +231,28 @@ describe('the package', { timeout: 300_000 }, () => {
     test.after(() => Promise.all(servers.map((server) => server.close())));
     const [cdn, site] = servers.map((server) => server.resolvedUrls.local[0]);
     const scripts = ['', '?again'].map((query) => `<script type="module" src="${cdn}dist/d3-scene.js${query}"></script>`);
+    const gltf = new Gltf();
+    const mesh = gltf.mesh();
+    for (let count = 0; count < 500; count++) gltf.node({ mesh });
+    writeFileSync(join(root, 'public/many.glb'), gltf.glb());
     for (const count of [1, 2]) {
       const scene = '<d3-scene><d3-model src="draco.glb"></d3-model><d3-box></d3-box></d3-scene>';
       writeFileSync(join(root, 'public/index.html'), `<!doctype html>${scripts.slice(0, count).join('')}${scene}`);
-      await visit(site, async (page) => assert.equal(await drawnTriangles(page), 13));
+      await visit(site, async (page) => {
+        assert.equal(await drawnTriangles(page), 13);
+        if (count > 1) return;
+        const answers = await page.locator('d3-model').evaluate(async (model) => {
+          let messages = 0;
+          globalThis.Worker = class extends Worker {
+            heard = this.addEventListener('message', () => messages++);
+          };
+          model.src = 'many.glb';
+          await model.scene.whenRendered();
+          return messages;
+        });
+        // The worker says that it listens, and then gives the model.
+        assert.deepEqual([answers, await drawnTriangles(page)], [2, 1012]);
+      });
     }
   });
 });
