@@ -2,6 +2,7 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vite';
 import { decoders } from './scripts/decoders.mjs';
+import { shorten } from './scripts/shorten.mjs';
 import { shrink } from './scripts/shrink.mjs';
 
 const names = { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js', assetFileNames: '[name]-[hash][extname]' };
@@ -39,17 +40,14 @@ const pureMatrices = {
   },
 };
 
-// The entry and the renderer are one download each, not a chain of small ones.
-const groups = [
-  { name: 'entry', tags: ['$initial'], priority: 1 },
-  { name: 'renderer', test: /\/gpu\/renderer\.ts$/ },
-];
+// All that a first frame needs is one download.
+const groups = [{ name: 'entry', tags: ['$initial'] }];
 
 // Not Vite's library mode, which leaves white space in and turns assets into data: URLs that a strict CSP blocks.
 export default defineConfig({
   root: fileURLToPath(new URL('.', import.meta.url)),
   base: './',
-  plugins: [decoders(), shrink(), plainImports, privateLit, pureMatrices],
+  plugins: [decoders(), shrink(), shorten(), plainImports, privateLit, pureMatrices],
   // Whatever NODE_ENV says: a development server in the same process sets it.
   resolve: { conditions: ['module', 'browser', 'production'] },
   worker: { format: 'es', rolldownOptions: { output: { ...names, entryFileNames: names.chunkFileNames } } },
@@ -62,7 +60,9 @@ export default defineConfig({
     // The decoders are large, and load only for models that need them.
     chunkSizeWarningLimit: 800,
     rolldownOptions: {
-      input: { 'd3-scene': 'elements/index.ts' },
+      input: { 'd3-scene': 'elements/bundle.ts' },
+      // What a bundler would load apart is in this entry on purpose.
+      checks: { ineffectiveDynamicImport: false },
       // Lazy chunks take shared code from the entry, which would otherwise be split in two.
       preserveEntrySignatures: 'allow-extension',
       output: { ...names, codeSplitting: { groups } },

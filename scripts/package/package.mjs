@@ -1,11 +1,12 @@
 #!/usr/bin/env node
 // Writes dist/: the single-file bundle, the entries for bundlers, typings and manifests.
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { build, mergeConfig } from 'vite';
+import { basename, join } from 'node:path';
+import { build, mergeConfig, normalizePath } from 'vite';
 import config from '../../vite.build.config.js';
 import { decoderLicenses } from '../decoders.mjs';
 import { ROOT } from '../serve.mjs';
+import { shorten } from '../shorten.mjs';
 import { createProgram, describeElements, tags } from './describe.mjs';
 import { customElementsManifest, editorData } from './manifests.mjs';
 import { referenceOf } from './reference.mjs';
@@ -13,6 +14,25 @@ import { writeTypings } from './typings.mjs';
 
 const DIST = join(ROOT, 'dist');
 const { npm_lifecycle_event: script, npm_command: command, INIT_CWD: started } = process.env;
+
+/** The modules that a source imports statically, at any depth. */
+function neededBy(source, context) {
+  const found = new Set([normalizePath(join(ROOT, source))]);
+  for (const id of found) for (const imported of context.getModuleInfo(id)?.importedIds ?? []) found.add(imported);
+  return found;
+}
+
+/** Keeps a lazy source and its own imports in one file. A page's bundler would make a request of each that another part shares. */
+function lazyGroup(source) {
+  const debugName = basename(source, '.ts');
+  let own, eager;
+  const name = (id, context) => {
+    own ??= neededBy(source, context);
+    eager ??= neededBy('elements/index.ts', context);
+    return own.has(id) && !eager.has(id) ? debugName : null;
+  };
+  return { name, debugName, includeDependenciesRecursively: false };
+}
 
 async function bundle() {
   const { dependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
@@ -25,9 +45,11 @@ async function bundle() {
   const external = Object.keys(dependencies).filter((name) => !['lit', 'gl-matrix'].includes(name));
   await build({ ...config, configFile: false });
   const split = mergeConfig(config, { configFile: false, logLevel: 'warn', build: { outDir: join(DIST, 'lib') } });
+  split.plugins = config.plugins.map((plugin) => (plugin.name === 'shorten' ? shorten({ exposed: true }) : plugin));
   const { output, ...options } = config.build.rolldownOptions;
   // Here each tag keeps a file of its own, for the page's bundler to choose from.
-  split.build.rolldownOptions = { ...options, input, external, output: { ...output, codeSplitting: true } };
+  const groups = ['gpu/renderer.ts', 'elements/events/router.ts'].map(lazyGroup);
+  split.build.rolldownOptions = { ...options, input, external, output: { ...output, codeSplitting: { groups } } };
   await build(split);
   for (const folder of [DIST, join(DIST, 'lib')]) appendFileSync(join(folder, 'licenses.md'), decoderLicenses());
 }

@@ -61,10 +61,31 @@ describe('the package', { timeout: 300_000 }, () => {
     assert.equal((await run(process.execPath, ['--input-type=module', '-e', script], { cwd: root })).stdout.trim(), '[]');
   });
 
-  it('keeps the single file within 90 kB gzipped', () => {
-    const code = read('dist/d3-scene.js');
-    assert.doesNotMatch(code, /^import[\s{*"]/);
-    assert.ok(kilobytes(code) <= 90, `${kilobytes(code)} kB`);
+  /** The gzipped kB of each script that a page of one box asks for until it is drawn and idle, in order. */
+  async function downloads(test, options) {
+    const server = await preview(vite(options));
+    test.after(() => server.close());
+    const scripts = [];
+    const record = (response) => response.url().endsWith('.js') && scripts.push(response.body());
+    context.on('response', record);
+    test.after(() => context.off('response', record));
+    await visit(server.resolvedUrls.local[0], async (page) => {
+      assert.equal(await drawnTriangles(page), 12);
+      await page.waitForLoadState('networkidle');
+      await Promise.all(scripts);
+    });
+    const sizes = (await Promise.all(scripts)).map(kilobytes);
+    test.diagnostic(`${sizes.join(' + ')} kB`);
+    return sizes;
+  }
+
+  it('draws a box from one request of at most 90 kB gzipped', async (test) => {
+    const outDir = join(installed, 'dist');
+    const page = readFileSync(join(root, 'small/index.html'), 'utf8');
+    writeFileSync(join(outDir, 'index.html'), page.replace('./main.ts', 'd3-scene.js'));
+    const [size, ...more] = await downloads(test, { build: { outDir } });
+    assert.deepEqual(more, []);
+    assert.ok(size <= 90, `${size} kB`);
   });
 
   it('describes every tag to editors, and has an up-to-date reference', async () => {
@@ -169,18 +190,13 @@ describe('the package', { timeout: 300_000 }, () => {
     });
   });
 
-  it('starts scene, camera, light and box alone from 45 kB gzipped', async (test) => {
-    const options = vite({ root: join(root, 'small') });
-    const { output } = await build(options);
-    const starting = (chunk) => [
-      chunk,
-      ...chunk.imports.flatMap((name) => starting(output.find(({ fileName }) => fileName === name))),
-    ];
-    const size = kilobytes([...new Set(starting(output.find(({ isEntry }) => isEntry)))].map(({ code }) => code).join(''));
-    const server = await preview(options);
-    test.after(() => server.close());
-    await visit(server.resolvedUrls.local[0], async (page) => assert.equal(await drawnTriangles(page), 12));
-    assert.ok(size <= 45, `${size} kB`);
+  it('starts scene, camera, light and box alone from 45 kB gzipped, and draws them from 67', async (test) => {
+    await build(vite({ root: join(root, 'small') }));
+    const sizes = await downloads(test, { root: join(root, 'small') });
+    const total = sizes.reduce((sum, size) => sum + size);
+    // The entry, then the renderer and the input code side by side.
+    assert.equal(sizes.length, 3);
+    assert.ok(sizes[0] <= 45 && total <= 67, `${sizes.join(' + ')} kB`);
   });
 
   it('decodes models under a strict policy, in workers that load no other code, and only on demand', async (test) => {
