@@ -2,6 +2,7 @@
 import type { Changes } from '../src/scene/changes.js';
 import type { Content } from '../src/scene/content.js';
 import type { Frame } from './frame.js';
+import type { Flat } from './outlines/stencil.js';
 import type { Renderer } from './renderer.js';
 
 /** Whatever it makes through `renderer.resources` is freed with the renderer. */
@@ -16,6 +17,8 @@ export interface Painter<Shown extends Content = Content> {
   prepare?(frame: Frame): void;
   /** The same, once every painter has prepared. */
   finish?(frame: Frame): void;
+  /** What to draw for the outline of a row that is no surface, or of one instance of it. Asked once every painter has prepared. */
+  flat?(row: number, index: number | null): Flat | undefined;
   /** Draws a row, or one instance of it, for its outline. `use` sets the pipeline for a source as `opaqueWgsl` takes, with its group 2. */
   silhouette?(
     pass: GPURenderPassEncoder,

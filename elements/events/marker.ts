@@ -52,15 +52,18 @@ export class Marker {
     const key = marks ? `${hovered} ${focused} ${index} ${color} ${boxed && store.version}` : '';
     if (key === this.markedKey) return;
     this.markedKey = key;
-    const ringed = boxed ? focused : [...hovered, ...focused];
-    marksOf.set(store, { color, ringed, index: boxed ? null : index, box: boxed ? boxAround(store, hovered, index) : undefined });
+    // The box of a line, a label or a decal may be too thin to see.
+    const solid = boxed && store.subtrees(hovered).some((row) => store.shown(row)?.triangles);
+    const ringed = solid ? focused : [...hovered, ...focused];
+    marksOf.set(store, { color, ringed, index: solid ? null : index, box: boxed ? boxAround(store, hovered, index) : undefined });
   }
 
-  /** Rings go round surfaces only, and the keyboard's shape must always show. */
+  /** Not everything gets a ring, and the keyboard's shape must always show. */
   private placeRectangle(view: View): void {
     const { store } = this.host;
     const shape = this.focused;
-    const bounds = shape && !store.subtrees(rowsOf(shape)).some((row) => store.shown(row)?.triangles) && shape.getBounds();
+    const hasRing = (row: number): unknown => store.shown(row)?.triangles || marksOf.get(store)?.flatRows?.has(row);
+    const bounds = shape && !store.subtrees(rowsOf(shape)).some(hasRing) && shape.getBounds();
     const corners = bounds
       ? cornersOf(bounds)
           .map((corner) => project(view, corner))

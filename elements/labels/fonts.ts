@@ -54,7 +54,8 @@ export class FontProbe extends Shared {
     if (parseFloat(style.width)) this.size = `${style.width} ${style.height}`;
     const key = `${css} ${lineHeight} ${this.size} ${(this.faces = loadedFaces())}`;
     if (key === this.font?.key) return;
-    const { fontBoundingBoxAscent: ascent, fontBoundingBoxDescent: descent } = measurer(css).measureText(SAMPLE);
+    const context = measurer({ key, font: css, lang: '', direction: 'ltr', scalable: false });
+    const { fontBoundingBoxAscent: ascent, fontBoundingBoxDescent: descent } = context.measureText(SAMPLE);
     const line = parseFloat(lineHeight) || parseFloat(style.height) || ascent + descent;
     this.font = { key, css, size: parseFloat(fontSize), ascent, descent, lineHeight, line };
     this.changed();

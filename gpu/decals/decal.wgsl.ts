@@ -29,13 +29,14 @@ const headerFrom = (part: (index: number) => string): string =>
     return `bitcast<${type}>(${part(at >> 2)}${type === 'vec4f' ? '' : `[${at & 3}]`})`;
   })})`;
 
-export const decalWgsl = (features: number, samples: number, clips: string): string => /* wgsl */ `
+/** Group 2 holds the list at `binding`, and the opaque depth at 1. */
+const paintingWgsl = (features: number, samples: number, clips: string, binding: number): string => /* wgsl */ `
 ${commonWgsl}
 ${sourcesWgsl}
 ${clips}
 ${HEADER.wgsl}
 struct List { centre: vec3f, @align(16) half: vec3f, @align(16) rows: array<u32> }
-@group(2) @binding(0) var<storage> list: List;
+@group(2) @binding(${binding}) var<storage> list: List;
 // The heap, four words at a time. No entry point may also use \`heap\`.
 @group(1) @binding(0) var<storage> cells: array<vec4u>;
 fn word(at: u32) -> u32 { return cells[at >> 2u][at & 3u]; }
@@ -57,8 +58,7 @@ struct Varyings {
   ${parts.map((part) => `@location(${part + 5}) @interpolate(flat) header${part}: vec4u,`).join('')}
 }
 
-@vertex fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
-  let row = list.rows[index / 6u];
+fn cornerOf(row: u32, index: u32) -> Varyings {
   let at = rows[row].data;
   decal = ${headerFrom((part) => `cells[at + ${part}u]`)};
   let axes = rowAxes(row);
@@ -96,7 +96,7 @@ struct Varyings {
     }
   }
   let padding = (decal.padding * frame.ratio + 1.0) * 2.0 / frame.size;
-  let far = ((vec2u(0x32u, 0x2cu) >> vec2u(index % 6u)) & vec2u(1u)) != vec2u(0u);
+  let far = (vec2u(index) & vec2u(1u, 2u)) != vec2u(0u);
   let place = vec4f(clamp(select(least - padding, most + padding, far), vec2f(-1.0), vec2f(1.0)), 0.0, 1.0);
   return Varyings(
     select(NOWHERE, place, volume != 0.0 && all(low <= high) && least.x <= most.x),
@@ -170,8 +170,7 @@ fn paintOn(receiver: Receiver, sight: Sight, in: Varyings) -> vec4f {
 
 struct Painted { @location(0) color: vec4f, @builtin(sample_mask) samples: u32 }
 
-@fragment fn fragment(in: Varyings) -> Painted {
-  decal = ${headerFrom((part) => `in.header${part}`)};
+fn paintPixel(in: Varyings) -> Painted {
   let pixel = vec2i(in.clip.xy);
   let depths = sampleDepths(pixel);
   var pending = depths > vec4f(0.0);
@@ -208,8 +207,35 @@ struct Painted { @location(0) color: vec4f, @builtin(sample_mask) samples: u32 }
       painted |= samples;
     }
   }
-  var color = sum * (rows[in.row].opacity / f32(max(dot(painted, vec4u(1u)), 1u)));
-  if (has(${ADD}u)) { color.a = 0.0; }
-  return Painted(color, dot(painted, vec4u(1u, 2u, 4u, 8u)));
+  return Painted(sum / f32(max(dot(painted, vec4u(1u)), 1u)), dot(painted, vec4u(1u, 2u, 4u, 8u)));
+}
+`;
+
+const passedHeader = headerFrom((part) => `in.header${part}`);
+
+export const decalWgsl = (features: number, samples: number, clips: string): string => /* wgsl */ `
+${paintingWgsl(features, samples, clips, 0)}
+
+@vertex fn vertex(@builtin(vertex_index) index: u32) -> Varyings { return cornerOf(list.rows[index >> 2u], index); }
+
+@fragment fn fragment(in: Varyings) -> Painted {
+  decal = ${passedHeader};
+  let painted = paintPixel(in);
+  return Painted(painted.color * vec4f(1.0, 1.0, 1.0, f32(!has(${ADD}u))) * rows[in.row].opacity, painted.samples);
+}
+`;
+
+/** A ring goes round all that it paints, however faintly, and not round the bits of its stipple. */
+export const decalStencilWgsl = (features: number, samples: number, clips: string): string => /* wgsl */ `
+${paintingWgsl(features & ~STIPPLE, samples, clips, 2)}
+
+fn stencilVertex(row: u32, quad: u32, corner: u32) -> Varyings { return cornerOf(row, corner); }
+
+fn stencilCoverage(in: Varyings) -> f32 {
+  decal = ${passedHeader};
+  decal.fill = select(0u, ~0u, decal.fill != 0u);
+  decal.stroke = select(0u, ~0u, decal.stroke != 0u);
+  let painted = paintPixel(in);
+  return painted.color.a * f32(countOneBits(painted.samples)) * ${1.5 / samples};
 }
 `;

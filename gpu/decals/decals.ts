@@ -6,11 +6,13 @@ import { amountOf } from '../../src/values/kinds.js';
 import { BLEND_OVER, DECALS, DEPTH_FORMAT, type Frame } from '../frame.js';
 import { Bindings, FRAGMENT, readEntry, VERTEX } from '../memory/bindings.js';
 import { Mirror } from '../memory/mirror.js';
+import type { Flat, Stencil } from '../outlines/stencil.js';
 import { type Painter, paintKind } from '../painter.js';
 import type { Renderer } from '../renderer.js';
 import '../textures/upload.js';
+import { Quads } from '../translucent/quads.js';
 import { countCells, writeCells } from './cells.js';
-import { decalWgsl, SCENE_WORDS } from './decal.wgsl.js';
+import { decalStencilWgsl, decalWgsl, SCENE_WORDS } from './decal.wgsl.js';
 import { COMPILED, headerWords, writeHeader } from './header.js';
 import { type Held, type Run, runsInOrder, runsInView } from './runs.js';
 import { Spans } from './spans.js';
@@ -21,11 +23,16 @@ const MOST_FIXED_RUNS = 8;
 /** The surface is opaque, so this is CSS's multiply. */
 const BLEND_MULTIPLY: GPUBlendState = { ...BLEND_OVER, color: { srcFactor: 'dst', dstFactor: 'one-minus-src-alpha' } };
 
+const listBinding = { entry: readEntry(VERTEX), bound: (renderer: Renderer) => renderer.painter(Decals).list.buffer };
+/** By features. */
+const stencils: Stencil[] = [];
+
 class Decals implements Painter<Decal> {
   private readonly held = new Map<number, Held>();
   private readonly flowing = new Set<number>();
   private readonly spans: Spans;
-  private readonly list: Mirror;
+  readonly list: Mirror;
+  private readonly quads: Quads;
   private readonly bindings: Bindings;
   /** The store's `orderVersion` when the runs were made, or -1 if a decal has changed its place in them since. */
   private orderVersion = -1;
@@ -35,6 +42,7 @@ class Decals implements Painter<Decal> {
   constructor(private readonly renderer: Renderer) {
     this.spans = new Spans(renderer, this.held);
     this.list = new Mirror(renderer.resources, 'decals');
+    this.quads = new Quads(renderer);
     this.bindings = new Bindings(renderer.gpu.device);
   }
 
@@ -73,6 +81,19 @@ class Decals implements Painter<Decal> {
     this.runs = [];
   }
 
+  flat(row: number): Flat | undefined {
+    const held = this.held.get(row);
+    if (!held || !this.renderer.store.looseBounds) return;
+    const { features, block, sheet } = held;
+    const stencil = (stencils[features] ??= {
+      name: `decal ${features}`,
+      draped: true,
+      bindings: [listBinding],
+      wgsl: ({ samples }, clips) => decalStencilWgsl(features, samples, clips),
+    });
+    return { stencil, page: block.page, sheet };
+  }
+
   sync(changes: Changes): void {
     this.spans.sync(changes);
   }
@@ -108,11 +129,12 @@ class Decals implements Painter<Decal> {
     });
     this.list.touch(0, SCENE_WORDS);
     frame.animating ||= this.flowing.size > 0;
-    frame.drawCalls += runs.length;
+    this.quads.reserve([{ start: 0, end: this.held.size }]);
     frame.steps.push({ order: DECALS, depth: 'read', draw: (pass) => this.draw(pass, frame, runs) });
   }
 
-  private draw(pass: GPURenderPassEncoder, { samples, depth }: Frame, runs: readonly Run[]): void {
+  private draw(pass: GPURenderPassEncoder, frame: Frame, runs: readonly Run[]): void {
+    const { samples, depth } = frame;
     const { renderer } = this;
     const { gpu, clips } = renderer;
     const layout = gpu.layout(`decals ${samples}`, () => [
@@ -134,9 +156,7 @@ class Decals implements Painter<Decal> {
         });
       });
       pass.setPipeline(pipeline);
-      pass.setBindGroup(1, renderer.sources(page, sheet));
-      pass.draw(rows.length * 6, 1, first * 6);
-      first += rows.length;
+      this.quads.draw(pass, frame, [{ page, sheet, start: first, end: (first += rows.length) }]);
     }
   }
 }

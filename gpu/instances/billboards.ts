@@ -5,11 +5,14 @@ import { CONTENT } from '../../src/scene/changes.js';
 import type { Frame } from '../frame.js';
 import { BILLBOARD_WORDS, billboardChunk } from '../labels/billboard.wgsl.js';
 import { Billboards, type Look } from '../labels/billboards.js';
+import { TESTED_ALREADY } from '../labels/label.wgsl.js';
+import type { Flat } from '../outlines/stencil.js';
 import { type Painter, paintKind } from '../painter.js';
 import type { Renderer } from '../renderer.js';
 import type { Chunk, Item } from '../translucent/chunk.js';
 import { Translucent } from '../translucent/translucent.js';
-import { copiesWgsl } from './copies.wgsl.js';
+import { stencilOf } from '../translucent/translucent.wgsl.js';
+import { copiesWgsl, headerWord } from './copies.wgsl.js';
 import { CopyBlock } from './copy-block.js';
 
 const chunk: Chunk = {
@@ -27,8 +30,23 @@ fn spritesFragment(in: Varyings, counterClockwise: bool) -> vec4f { return billb
 `,
 };
 
+const stencil = stencilOf(
+  chunk,
+  /* wgsl */ `
+fn stencilVertex(row: u32, quad: u32, corner: u32) -> Varyings {
+  let copy = copyOf(row, quad, heap[${headerWord('lists')}]);
+  var out = billboardCorner(rows[row].data, copy.origin, copy.axes, vec4f(1.0), 0.0, ${TESTED_ALREADY}u, corner);
+  if (isClipped(row, copy.origin)) { out.clip = NOWHERE; }
+  return out;
+}
+
+fn stencilCoverage(in: Varyings) -> f32 { return billboardCoverage(in); }
+`,
+);
+
 interface Sprites {
   readonly one: Billboard;
+  readonly count: number;
   readonly look: Look;
   readonly copies: CopyBlock;
   readonly item: Item;
@@ -68,7 +86,7 @@ class RepeatedBillboards implements Painter<Repeated<Billboard>> {
       },
     };
     copies.show(repeated);
-    this.byRow.set(row, { one, look, copies, item });
+    this.byRow.set(row, { one, count: repeated.copies.count, look, copies, item });
     renderer.rows.setPainted(row, copies.data);
     renderer.painter(Translucent).add(row, item);
   }
@@ -80,6 +98,13 @@ class RepeatedBillboards implements Painter<Repeated<Billboard>> {
     this.billboards.looks.release(sprites.one);
     if (!kept) sprites.copies.free();
     this.renderer.painter(Translucent).delete(row);
+  }
+
+  flat(row: number, index: number | null): Flat | undefined {
+    const sprites = this.byRow.get(row);
+    if (!sprites || (index ?? 0) >= sprites.count) return;
+    const { copies, look, count } = sprites;
+    return { stencil, page: copies.block.page, sheet: look.sheet, first: index ?? 0, quads: index === null ? count : 1 };
   }
 
   prepare({ view }: Frame): void {

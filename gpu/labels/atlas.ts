@@ -1,5 +1,6 @@
 // One texture that holds many small pictures, so that they never split a draw. It grows as needed.
 import { Shelves, type Spot } from '../../src/labels/shelves.js';
+import type { Context } from '../../src/labels/text.js';
 import { FRAGMENT } from '../memory/bindings.js';
 import type { Resources } from '../memory/resources.js';
 import type { Renderer } from '../renderer.js';
@@ -8,26 +9,26 @@ import type { ChunkBinding } from '../translucent/chunk.js';
 /** WebGPU's default limit. */
 const LARGEST_SIDE = 8192;
 
-let easel: OffscreenCanvasRenderingContext2D | undefined;
+/** No picture is larger. */
+const EASEL_SIDE = 1024;
 
-/** The straight RGBA of what `paint` draws on a clear canvas. */
-export function painted(
-  width: number,
-  height: number,
-  paint: (context: OffscreenCanvasRenderingContext2D) => void,
-): Uint8ClampedArray {
-  easel ??= new OffscreenCanvas(1024, 1024).getContext('2d', { willReadFrequently: true })!;
-  easel.resetTransform();
-  easel.clearRect(0, 0, width, height);
-  paint(easel);
-  return easel.getImageData(0, 0, width, height).data;
+/** Draws a picture on a clear canvas, within its spot's size, with its corner at `left` and 0. */
+type Paint = (context: Context, left: number) => void;
+
+let easel: Context | undefined;
+
+function texelsOf({ data }: ImageData, bytes: number): Uint8Array<ArrayBuffer> {
+  const texels = new Uint8Array((data.length / 4) * bytes);
+  if (bytes === 1) for (let at = 0; at < texels.length; at++) texels[at] = data[at * 4 + 3];
+  else for (let at = 0; at < texels.length; at++) texels[at] = (at & 3) === 3 ? data[at] : (data[at] * data[at | 3]) / 255 + 0.5;
+  return texels;
 }
 
 export class Atlas {
   private readonly shelves = new Shelves();
   private texture?: GPUTexture;
   private held?: GPUTextureView;
-  private readonly unsent = new Map<Spot, Uint8Array<ArrayBuffer>>();
+  private readonly unsent = new Map<Spot, Paint>();
 
   /** It holds premultiplied colour in 4 bytes a texel, or only alpha in 1. */
   constructor(
@@ -47,14 +48,9 @@ export class Atlas {
     }
   }
 
-  /** From straight RGBA. */
-  write(spot: Spot, pixels: Uint8ClampedArray): void {
-    const texels = new Uint8Array((pixels.length / 4) * this.bytes);
-    if (this.bytes === 1) for (let at = 0; at < texels.length; at++) texels[at] = pixels[at * 4 + 3];
-    else
-      for (let at = 0; at < texels.length; at++)
-        texels[at] = (at & 3) === 3 ? pixels[at] : (pixels[at] * pixels[at | 3]) / 255 + 0.5;
-    this.unsent.set(spot, texels);
+  /** `paint` is called when the frame uploads. */
+  write(spot: Spot, paint: Paint): void {
+    this.unsent.set(spot, paint);
     this.resources.unsent.add(this);
   }
 
@@ -86,13 +82,32 @@ export class Atlas {
     return (this.held = texture.createView());
   }
 
+  /** Reading a canvas and writing a texture cost much for each call, so spots that stand side by side share one. */
   upload(): void {
-    for (const [{ x, y, width, height }, texels] of this.unsent) {
-      const destination = { texture: this.view && this.texture!, origin: [x, y] };
-      this.resources.device.queue.writeTexture(destination, texels, { bytesPerRow: width * this.bytes }, [width, height]);
-      this.resources.uploaded += texels.length;
+    const spots = [...this.unsent.keys()].sort((a, b) => a.y - b.y || a.x - b.x);
+    for (let start = 0, end = 0; start < spots.length; start = end) {
+      const { x, y } = spots[start];
+      let [width, height] = [0, 0];
+      for (let spot; (spot = spots[end])?.y === y && spot.x === x + width && width + spot.width <= EASEL_SIDE; end++) {
+        width += spot.width;
+        height = Math.max(height, spot.height);
+      }
+      this.send(spots.slice(start, end), width, height);
     }
     this.unsent.clear();
+  }
+
+  private send(spots: Spot[], width: number, height: number): void {
+    const { resources, bytes } = this;
+    const { x, y } = spots[0];
+    easel ??= new OffscreenCanvas(EASEL_SIDE, EASEL_SIDE).getContext('2d', { willReadFrequently: true })!;
+    easel.resetTransform();
+    easel.clearRect(0, 0, width, height);
+    for (const spot of spots) this.unsent.get(spot)!(easel, spot.x - x);
+    const texels = texelsOf(easel.getImageData(0, 0, width, height), bytes);
+    const destination = { texture: this.view && this.texture!, origin: [x, y] };
+    resources.device.queue.writeTexture(destination, texels, { bytesPerRow: width * bytes }, [width, height]);
+    resources.uploaded += texels.length;
   }
 }
 

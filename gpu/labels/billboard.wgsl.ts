@@ -1,6 +1,7 @@
 import type { Chunk } from '../translucent/chunk.js';
+import { stencilOf } from '../translucent/translucent.wgsl.js';
 import { facingWgsl } from './facing.wgsl.js';
-import { LABEL, labelWgsl, OWN_FLAG } from './label.wgsl.js';
+import { LABEL, labelWgsl, OWN_FLAG, TESTED_ALREADY } from './label.wgsl.js';
 import { colorAtlasBinding } from './labels.js';
 
 export const ADDITIVE = OWN_FLAG;
@@ -32,6 +33,12 @@ fn iconTexel(in: Varyings, point: vec2f, level: u32) -> vec4f {
   let shift = select(vec2u(whole.x, whole.y - (whole.y >> (level - 1u)) + level - 1u), vec2u(0u), level == 0u);
   let corner = unpackPair(in.flat0.z) + vec2f(shift);
   return atlasTexel(colorAtlas, corner + point * scale, corner + in.smooth1.xy * scale, corner + in.smooth1.zw * scale);
+}
+
+// For a ring, which goes round the pixels that can be picked.
+fn billboardCoverage(in: Varyings) -> f32 {
+  let color = billboardColor(in);
+  return max(max(color.r, color.g), max(color.b, color.a)) * 2.5 - 0.125;
 }
 
 // smooth2.w is the row whose cuts apply.
@@ -81,3 +88,17 @@ fn billboardVertex(row: u32, quad: u32, corner: u32) -> Varyings {
 fn billboardFragment(in: Varyings, counterClockwise: bool) -> vec4f { return billboardColor(in); }
 `,
 };
+
+export const billboardStencil = stencilOf(
+  billboardChunk,
+  /* wgsl */ `
+fn stencilVertex(row: u32, quad: u32, corner: u32) -> Varyings {
+  let twist = bitcast<f32>(rows[row].extra);
+  var out = billboardCorner(rows[row].data, rowOrigin(row), rowAxes(row), vec4f(1.0), twist, ${TESTED_ALREADY}u, corner);
+  out.smooth2.w = f32(row);
+  return out;
+}
+
+fn stencilCoverage(in: Varyings) -> f32 { return billboardCoverage(in); }
+`,
+);

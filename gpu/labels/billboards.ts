@@ -7,12 +7,12 @@ import { CONTENT, TRANSFORM } from '../../src/scene/changes.js';
 import type { Picture } from '../../src/scene/picture.js';
 import type { Block } from '../memory/heap.js';
 import { Pool } from '../memory/pool.js';
+import type { Flat } from '../outlines/stencil.js';
 import { type Painter, paintKind } from '../painter.js';
 import type { Renderer } from '../renderer.js';
 import { mipLevelsFor, type Sheet } from '../textures/sheets.js';
 import { Translucent } from '../translucent/translucent.js';
-import { painted } from './atlas.js';
-import { ADDITIVE, BILLBOARD_WORDS, billboardChunk, IN_ATLAS, IN_SHEET, PICTURE } from './billboard.wgsl.js';
+import { ADDITIVE, BILLBOARD_WORDS, billboardChunk, billboardStencil, IN_ATLAS, IN_SHEET, PICTURE } from './billboard.wgsl.js';
 import { LabelItem, Labels, pair, snaps, writeLabel } from './labels.js';
 
 const LARGEST_ICON = 512;
@@ -48,7 +48,13 @@ export class Look extends LabelItem<Billboard> {
   }
 }
 
-function paintLevels(context: OffscreenCanvasRenderingContext2D, { picture, width, height }: Icon, levels: number): void {
+function paintLevels(
+  context: OffscreenCanvasRenderingContext2D,
+  left: number,
+  { picture, width, height }: Icon,
+  levels: number,
+): void {
+  context.setTransform(1, 0, 0, 1, left, 0);
   context.imageSmoothingQuality = 'high';
   context.drawImage(picture.source, 0, 0, width, height);
   for (let level = 1; level < levels; level++) {
@@ -123,6 +129,11 @@ export class Billboards implements Painter<Billboard> {
     this.translucent.delete(row);
   }
 
+  flat(row: number): Flat | undefined {
+    const look = this.lookOfRow[row];
+    if (look && !look.sight.hidden[row]) return { stencil: billboardStencil, page: look.block.page, sheet: look.sheet };
+  }
+
   sync(): void {
     if (!this.unwritten.size) this.dropRetired();
   }
@@ -141,10 +152,7 @@ export class Billboards implements Painter<Billboard> {
       const { spot, picture, height } = icon;
       if (!spot || icon.version === picture.version) return;
       icon.version = picture.version;
-      this.labels.colors.write(
-        spot,
-        painted(spot.width, spot.height, (context) => paintLevels(context, icon, spot.height - height)),
-      );
+      this.labels.colors.write(spot, (context, left) => paintLevels(context, left, icon, spot.height - height));
     });
   }
 

@@ -23,8 +23,9 @@ export function writeLabel({ page, address }: Block, look: LabelLook, density: n
   const depth = occlude === 'pixel' ? 0 : IGNORES_DEPTH | (occlude === 'anchor' ? TESTS_ANCHOR : 0);
   const sizing = (look.pixels ? IN_PIXELS : 0) | (snaps(look) ? SNAPS : 0) | (look.fixed ? FIXED : 0);
   page.u32[address + LABEL.at.flags] = FACINGS.indexOf(look.facing) | sizing | depth | ownFlags;
-  const turn = [Math.cos(angle * RADIANS), Math.sin(angle * RADIANS)];
-  page.f32.set([unit, width, height, ...anchor, ...offset, ...turn, density], address + LABEL.at.unit);
+  const cos = Math.cos(angle * RADIANS);
+  const sin = Math.sin(angle * RADIANS);
+  page.f32.set([unit, width, height, anchor[0], anchor[1], offset[0], offset[1], cos, sin, density], address + LABEL.at.unit);
 }
 
 export class LabelItem<Shown extends Label> implements Item {

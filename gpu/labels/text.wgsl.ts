@@ -1,5 +1,5 @@
 import { facingWgsl } from './facing.wgsl.js';
-import { FIXED, LABEL, labelWgsl, OWN_FLAG, SNAPS } from './label.wgsl.js';
+import { FIXED, LABEL, labelWgsl, OWN_FLAG, SNAPS, TESTED_ALREADY } from './label.wgsl.js';
 
 /** Its tiles are finished pictures in the colour atlas; otherwise they are coverage, with the halo's beside the text's. */
 export const COLORFUL = OWN_FLAG;
@@ -59,3 +59,16 @@ fn textFragment(in: Varyings, counterClockwise: bool) -> vec4f {
 }
 `,
 };
+
+/** A ring goes round its box. */
+export const textStencilWgsl = /* wgsl */ `
+fn stencilVertex(row: u32, quad: u32, corner: u32) -> Varyings {
+  let at = rows[row].data;
+  let point = vec2f(vec2u(corner & 1u, corner >> 1u)) * heapVec2(at + ${LABEL.at.size}u);
+  var out = labelPoint(at, rowOrigin(row), rowAxes(row), bitcast<f32>(rows[row].extra), ${TESTED_ALREADY}u, point);
+  out.flat0.y = select(row, 0u, (heap[at] & ${FIXED}u) != 0u);
+  return out;
+}
+
+fn stencilCoverage(in: Varyings) -> f32 { return f32(!isClipped(in.flat0.y, in.smooth2.xyz)); }
+`;

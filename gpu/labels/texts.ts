@@ -7,19 +7,23 @@ import { CONTENT, TRANSFORM } from '../../src/scene/changes.js';
 import { viewTest } from '../../src/scene/measure.js';
 import type { Frame } from '../frame.js';
 import type { Block } from '../memory/heap.js';
+import type { Flat } from '../outlines/stencil.js';
 import { type Painter, paintKind } from '../painter.js';
 import type { Renderer } from '../renderer.js';
 import type { Chunk } from '../translucent/chunk.js';
 import { Translucent } from '../translucent/translucent.js';
+import { stencilOf } from '../translucent/translucent.wgsl.js';
 import { atlasBinding } from './atlas.js';
 import { colorAtlasBinding, LabelItem, Labels, pair, snaps, writeLabel } from './labels.js';
-import { COLORFUL, COLORS, textShader, TILE_WORDS, TILES } from './text.wgsl.js';
+import { isColorful } from './lettering.js';
+import { COLORFUL, COLORS, textShader, textStencilWgsl, TILE_WORDS, TILES } from './text.wgsl.js';
 import { type Tile, Tiles } from './tiles.js';
 
 const textChunk: Chunk = {
   ...textShader,
   bindings: [colorAtlasBinding, atlasBinding('textAtlas', (renderer) => renderer.painter(Texts).tiles.masks)],
 };
+const stencil = stencilOf(textChunk, textStencilWgsl);
 
 /** While zooming, labels past this many in a frame keep their old density until a later one. */
 const RESCALES_PER_FRAME = 100;
@@ -28,9 +32,9 @@ class TextItem extends LabelItem<TextLabel> {
   override last = true;
   block?: Block;
   tiles: Tile[] = [];
-  /** The finest that it needed, and the pieces that it has, as JSON. */
+  /** The finest that it needed, and the pieces that it has. */
   density = 0;
-  pieces = '';
+  pieces?: Piece[];
   /** It is one piece at that density, whatever the view. */
   whole = false;
   row = 0;
@@ -73,12 +77,17 @@ export class Texts implements Painter<TextLabel> {
     this.translucent.delete(row);
   }
 
+  flat(row: number): Flat | undefined {
+    const block = this.items[row]?.block;
+    if (block && !this.labels.sight.hidden[row]) return { stencil, page: block.page };
+  }
+
   private evict(item: TextItem): void {
     for (const tile of item.tiles.splice(0)) this.tiles.release(tile);
     if (item.block) this.renderer.heap.free(item.block);
     item.block = undefined;
     item.quads = item.density = 0;
-    item.pieces = '';
+    item.pieces = undefined;
     this.watched.add(item);
   }
 
@@ -115,8 +124,8 @@ export class Texts implements Painter<TextLabel> {
     const { label, density: old } = item;
     const { look } = label;
     const { ratio } = this.labels;
-    const posed = label.pose(this.renderer.store, view, item.row);
-    if (!posed && !look.pixels) return;
+    const pose = (): boolean => label.pose(this.renderer.store, view, item.row);
+    if (!look.pixels && !pose()) return;
     // Off the pixel grid, twice the texels leave something to filter.
     const density = (item.density = look.pixels
       ? look.unit * ratio * (snaps(look) ? 1 : 2)
@@ -124,27 +133,34 @@ export class Texts implements Painter<TextLabel> {
     if (density === old && item.whole && !look.pixels) return;
     const one = whole(label, density);
     if (one && look.pixels) this.watched.delete(item);
-    const pieces = one ?? (posed ? piecesInView(label, view, ratio, density) : []);
+    const pieces = one ?? (pose() ? piecesInView(label, view, ratio, density) : []);
     item.whole = !!one;
-    return JSON.stringify(pieces) === item.pieces ? undefined : pieces;
+    return item.pieces && JSON.stringify(pieces) === JSON.stringify(item.pieces) ? undefined : pieces;
   }
 
   private fill(item: TextItem, pieces: Piece[]): void {
     const { label, row, density } = item;
     const { look } = label;
     const { heap } = this.renderer;
-    const tiles = pieces.map((piece) => this.tiles.hold(look, piece));
+    const colorful = isColorful(look.lettering);
+    const tiles = pieces.map((piece) => this.tiles.hold(look, piece, colorful));
     for (const tile of item.tiles) this.tiles.release(tile);
     if (item.block) heap.free(item.block);
     const block = heap.allocate(TILES + tiles.length * TILE_WORDS);
     const { page, address } = block;
-    Object.assign(item, { tiles, pieces: JSON.stringify(pieces), block, page, quads: tiles.length });
-    writeLabel(block, look, density, look.lettering.colorful ? COLORFUL : 0);
+    item.tiles = tiles;
+    item.pieces = pieces;
+    item.block = block;
+    item.page = page;
+    item.quads = tiles.length;
+    writeLabel(block, look, density, colorful ? COLORFUL : 0);
     page.u32.set([look.color, look.halo, look.background], address + COLORS);
     tiles.forEach(({ x, y, width, height, spot }, index) => {
       const at = address + TILES + index * TILE_WORDS;
-      page.f32.set([...pieces[index].quad, x, y, pieces[index].density], at);
-      page.u32.set(spot ? [pair(spot.x, spot.y), pair(width, height)] : [0, 0], at + 7);
+      page.f32.set(pieces[index].quad, at);
+      page.f32.set([x, y, pieces[index].density], at + 4);
+      page.u32[at + 7] = spot ? pair(spot.x, spot.y) : 0;
+      page.u32[at + 8] = spot ? pair(width, height) : 0;
     });
     this.labels.paint(row, label, block);
     if (tiles.some(({ spot, width }) => width && !spot))

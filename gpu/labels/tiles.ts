@@ -1,11 +1,12 @@
 // Pieces of text in the atlases. Labels that look alike share them.
 import type { Piece } from '../../src/labels/pieces.js';
 import type { Spot } from '../../src/labels/shelves.js';
-import type { TextLook } from '../../src/labels/text.js';
+import { type Context, dress, type TextLook } from '../../src/labels/text.js';
 import { cached } from '../../src/math/arrays.js';
 import { BLACK, unpackColor } from '../../src/values/color.js';
 import type { Resources } from '../memory/resources.js';
-import { Atlas, painted } from './atlas.js';
+import { Atlas } from './atlas.js';
+import { drawLettering } from './lettering.js';
 
 /** Up to this side, an atlas grows rather than evicts. */
 const ROOMY = 1024;
@@ -32,6 +33,17 @@ function greyOf(color: number): number {
   return BLACK + 0x010101 * Math.round((step * 255) / 7);
 }
 
+/** To whole texels, until `restore`. */
+function clip(context: Context, left: number, width: number, height: number): void {
+  const transform = context.getTransform();
+  context.save();
+  context.resetTransform();
+  context.beginPath();
+  context.rect(left, 0, width, height);
+  context.clip();
+  context.setTransform(transform);
+}
+
 export class Tiles {
   readonly masks: Atlas;
   /** Asked to let go of what is out of view, before an atlas grows large. */
@@ -45,16 +57,21 @@ export class Tiles {
     this.masks = new Atlas(resources, 1);
   }
 
-  hold({ lettering, color, halo }: TextLook, { density, quad }: Piece): Tile {
-    const { ink, colorful, haloWidth } = lettering;
-    const [fill, stroke] = colorful ? [color, halo] : [greyOf(color), BLACK];
+  hold({ lettering, color, halo }: TextLook, { density, quad }: Piece, colorful: boolean): Tile {
+    const { ink, haloWidth } = lettering;
+    const fill = colorful ? color : greyOf(color);
+    const stroke = colorful ? halo : BLACK;
     // A border lets the filter read on into the next tile, and is clear where the ink ends.
-    const [x, y] = [0, 1].map((side) => Math.max(Math.floor(quad[side]) - 2, Math.floor(ink[side] * density) - 1));
-    const [right, bottom] = [2, 3].map((side) => Math.min(Math.ceil(quad[side]) + 2, Math.ceil(ink[side] * density) + 1));
+    const inked = ink.map((side, at) => (at < 2 ? Math.floor(side * density) - 1 : Math.ceil(side * density) + 1));
+    const sides = inked.map((side, at) =>
+      at < 2 ? Math.max(side, Math.floor(quad[at]) - 2) : Math.min(side, Math.ceil(quad[at]) + 2),
+    );
+    const { 0: x, 1: y, 2: right, 3: bottom } = sides;
     const key = `${fill} ${stroke} ${density} ${x} ${y} ${right} ${bottom} ${lettering.key}`;
     const tile = cached(this.byKey, key, (): Tile => {
       const atlas = colorful ? this.colors : this.masks;
-      const [width, height] = [right - x, bottom - y];
+      const width = right - x;
+      const height = bottom - y;
       if (width <= 0 || height <= 0) return { key, x, y, width: 0, height: 0, atlas, users: 0 };
       const beside = haloWidth && !colorful ? width : 0;
       let spot = atlas.take(width + beside, height, ROOMY);
@@ -62,24 +79,19 @@ export class Tiles {
         this.makeRoom?.();
         spot = atlas.take(width + beside, height);
       }
-      const paint = (context: OffscreenCanvasRenderingContext2D): void => {
-        const draw = (isHalo: boolean, shift: number): void => {
-          if (beside) {
-            context.save();
-            context.resetTransform();
-            context.beginPath();
-            context.rect(shift, 0, width, height);
-            context.clip();
-          }
-          context.setTransform(density, 0, 0, density, shift - x, -y);
-          context[isHalo ? 'strokeStyle' : 'fillStyle'] = cssOf(isHalo ? stroke : fill);
-          lettering.draw(context, isHalo, y / density, bottom / density, density);
-          if (beside) context.restore();
-        };
-        if (haloWidth) draw(true, beside);
-        draw(false, 0);
+      const cut = sides.some((side, at) => side !== inked[at]);
+      const draw = (context: Context, isHalo: boolean, left: number): void => {
+        dress(context, lettering.outfit).setTransform(density, 0, 0, density, left - x, -y);
+        context[isHalo ? 'strokeStyle' : 'fillStyle'] = cssOf(isHalo ? stroke : fill);
+        if (cut) clip(context, left, width, height);
+        drawLettering(context, lettering, isHalo, [x / density, y / density, right / density, bottom / density], density);
+        if (cut) context.restore();
       };
-      if (spot) atlas.write(spot, painted(spot.width, height, paint));
+      if (spot)
+        atlas.write(spot, (context, left) => {
+          if (haloWidth) draw(context, true, left + beside);
+          draw(context, false, left);
+        });
       return { key, x, y, width, height, atlas, spot, users: 0 };
     });
     tile.users++;

@@ -1,5 +1,7 @@
 import type { Chunk } from '../translucent/chunk.js';
+import { stencilOf } from '../translucent/translucent.wgsl.js';
 import { lineWgsl } from './line.wgsl.js';
+import { field } from './strip.wgsl.js';
 import { stripsChunk } from './translucent.wgsl.js';
 
 /** A row's `data` is its line. */
@@ -23,3 +25,22 @@ fn lineFragment(in: Varyings, counterClockwise: bool) -> vec4f {
 }
 `,
 };
+
+export const lineStencil = stencilOf(
+  lineChunk,
+  /* wgsl */ `
+fn stencilVertex(row: u32, quad: u32, corner: u32) -> Varyings {
+  let line = rows[row].data;
+  if (quad >= ${field('quads')}) { return stripVaryings(Strip(), NOWHERE); }
+  return lineVertex(row, quad, corner);
+}
+
+fn stencilCoverage(in: Varyings) -> f32 {
+  let strip = stripFrom(in);
+  let at = samplesOf(strip, in.clip.xy);
+  let gone = isGone(strip, in.clip.xy, stripDepth(strip, at.centre.x));
+  // A hairline counts for more than it covers, or its ring would be faint.
+  return select(dot(vec4f(inStroke(strip, at)), vec4f(0.25)) / min(strip.size.y, 1.0), 0.0, gone);
+}
+`,
+);

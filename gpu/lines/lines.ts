@@ -6,12 +6,13 @@ import { viewTest } from '../../src/scene/measure.js';
 import { alphaOf } from '../../src/values/color.js';
 import type { Frame } from '../frame.js';
 import type { Block } from '../memory/heap.js';
+import { type Flat, roundedCount } from '../outlines/stencil.js';
 import { type Painter, paintKind } from '../painter.js';
 import type { Renderer } from '../renderer.js';
 import type { Sheet } from '../textures/sheets.js';
 import { Translucent } from '../translucent/translucent.js';
 import { flagsOf, sameBody, wordsOf, writeBody, writeHeader } from './blocks.js';
-import { lineChunk } from './chunk.wgsl.js';
+import { lineChunk, lineStencil } from './chunk.wgsl.js';
 import { PAIRS, PIXEL_DASH, PIXEL_TILE, SHAPED } from './flags.js';
 import { lineWgsl, plainLineWgsl } from './line.wgsl.js';
 import { StripList } from './opaque.js';
@@ -98,6 +99,11 @@ export class Lines implements Painter<Line> {
     if (this.held[row]) this.release(this.held[row]);
     put(this.held, row, undefined);
     for (const holder of [this.opaque, this.translucent, this.phases, this.shaped, this.flowing]) holder.delete(row);
+  }
+
+  flat(row: number): Flat | undefined {
+    const held = this.held[row];
+    return held && { stencil: lineStencil, page: held.block.page, quads: roundedCount(held.quads) };
   }
 
   prepare(frame: Frame): void {

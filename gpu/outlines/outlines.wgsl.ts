@@ -36,6 +36,17 @@ fn fetch(index: u32, instance: u32) -> Fetched {
 }
 `;
 
+/** Follows a `Stencil`'s WGSL. An instance is a row. */
+export const stencilledRowsWgsl = /* wgsl */ `
+@group(2) @binding(0) var<storage> listed: array<u32>;
+
+@vertex fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Varyings {
+  return stencilVertex(listed[instance], index / 6u, (0x312210u >> (index % 6u * 4u)) & 3u);
+}
+
+@fragment fn fragment(in: Varyings) -> @location(0) vec4f { return vec4f(saturate(stencilCoverage(in))); }
+`;
+
 /** The mask, grown, less the mask itself. */
 export const ringWgsl = /* wgsl */ `
 ${commonWgsl}

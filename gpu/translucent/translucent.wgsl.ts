@@ -1,6 +1,7 @@
 import { commonWgsl, sourcesWgsl } from '../common.wgsl.js';
 import type { Frame } from '../frame.js';
 import { FRAGMENT, VERTEX } from '../memory/bindings.js';
+import type { Stencil } from '../outlines/stencil.js';
 import type { Chunk } from './chunk.js';
 
 export const ROW_BITS = 24;
@@ -36,8 +37,6 @@ const plainFragmentWgsl = /* wgsl */ `
 // The depth attachment holds the rank of what was last drawn, and only a higher one passes. The quads of an even item share
 // one rank. The test against opaque things is then made here, with a margin for surfaces that are level with them.
 const rankedFragmentWgsl = /* wgsl */ `
-var<private> covered = vec4(true);
-var<private> sampleDepths: vec4f;
 struct Ranked { @location(0) color: vec4f, @builtin(frag_depth) rank: f32, @builtin(sample_mask) mask: u32 }
 
 @fragment fn fragment(in: Varyings, @builtin(front_facing) counterClockwise: bool) -> Ranked {
@@ -55,21 +54,18 @@ struct Ranked { @location(0) color: vec4f, @builtin(frag_depth) rank: f32, @buil
 }
 `;
 
-export function translucentWgsl(chunks: readonly Chunk[], frame: Frame, prelude: string): string {
+/** The chunks' own code, and all that it may use. Binding 0 of group 2 is left to the caller. */
+function chunksWgsl(chunks: readonly Chunk[], frame: Frame, prelude: string): string {
   const ranked = chunks.some((chunk) => chunk.even);
   const smooth = Math.max(...chunks.map((chunk) => chunk.smooth));
   const flat = Math.max(...chunks.map((chunk) => chunk.flat));
   const times = (count: number, line: (index: number) => string): string =>
     Array.from({ length: count }, (_, index) => line(index)).join('\n');
-  const cases = (call: (chunk: Chunk) => string): string =>
-    chunks.map((chunk, index) => `${index ? `case ${index}u` : 'default'}: { ${call(chunk)} }`).join('\n');
   const bindings = [...new Set(chunks.flatMap((chunk) => chunk.bindings ?? []))];
   return /* wgsl */ `
 ${commonWgsl}
 ${sourcesWgsl}
 ${prelude}
-// Far to near: each item's row and kind, and its first quad. The first entry holds the counts of items and quads.
-@group(2) @binding(0) var<storage> items: array<vec2u>;
 ${opaqueDepthWgsl(2, 1, frame.samples)}
 ${bindings.map(({ declaration }, index) => `@group(2) @binding(${index + 2}) ${declaration};`).join('\n')}
 
@@ -84,6 +80,26 @@ struct Varyings {
 
 ${[...new Set(chunks.flatMap((chunk) => chunk.shared ?? []))].join('\n')}
 ${chunks.map((chunk) => chunk.wgsl(frame)).join('\n')}
+var<private> covered = vec4(true);
+var<private> sampleDepths: vec4f;
+`;
+}
+
+/** A stencil whose WGSL may call a chunk's. */
+export const stencilOf = (chunk: Chunk, wgsl: string): Stencil => ({
+  name: chunk.name,
+  bindings: chunk.bindings,
+  wgsl: (frame, clips) => chunksWgsl([chunk], frame, clips) + wgsl,
+});
+
+export function translucentWgsl(chunks: readonly Chunk[], frame: Frame, prelude: string): string {
+  const ranked = chunks.some((chunk) => chunk.even);
+  const cases = (call: (chunk: Chunk) => string): string =>
+    chunks.map((chunk, index) => `${index ? `case ${index}u` : 'default'}: { ${call(chunk)} }`).join('\n');
+  return /* wgsl */ `
+${chunksWgsl(chunks, frame, prelude)}
+// Far to near: each item's row and kind, and its first quad. The first entry holds the counts of items and quads.
+@group(2) @binding(0) var<storage> items: array<vec2u>;
 
 // Every item has at least one quad, which narrows the search to nothing when all have just one.
 fn itemOf(quad: u32) -> u32 {

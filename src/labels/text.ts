@@ -1,20 +1,55 @@
 import type { Vec4 } from '../math/types.js';
 import { Label, type LabelLook } from './label.js';
 
+/** What a canvas needs to shape text. */
+export interface Outfit {
+  /** Changes when anything does that may change its glyphs. */
+  readonly key: string;
+  readonly font: string;
+  readonly lang: string;
+  readonly direction: 'ltr' | 'rtl';
+  /** It will be magnified, so its glyphs must not be spaced to fit whole pixels. */
+  readonly scalable: boolean;
+}
+
+export type Context = OffscreenCanvasRenderingContext2D;
+
+const outfitKeys = new WeakMap<Context, string>();
+
+/** Labels mostly share an outfit, and putting one on is slow. */
+export function dress(context: Context, { key, font, lang, direction, scalable }: Outfit): Context {
+  if (outfitKeys.get(context) === key) return context;
+  outfitKeys.set(context, key);
+  const textRendering = scalable ? 'geometricPrecision' : 'auto';
+  return Object.assign(context, { font, lang, direction, textAlign: 'left', textRendering });
+}
+
+export interface TextLine {
+  /** The left end of its baseline. */
+  x: number;
+  y: number;
+  readonly width: number;
+  /** How far it reaches left of `x`, right of it, above `y` and below. */
+  readonly reach: Vec4;
+  /** The parts that a canvas draws, each with its distance from `x`. */
+  readonly runs: readonly (readonly [string, number])[];
+}
+
 /** Lines of text, laid out in a box in the font's own pixels. */
 export interface Lettering {
   /** The same for two that draw the same. */
   readonly key: string;
+  readonly outfit: Outfit;
+  readonly lines: readonly TextLine[];
   readonly width: number;
   readonly height: number;
   /** The left, top, right and bottom of all that it marks. */
   readonly ink: Vec4;
   readonly fontSize: number;
   readonly haloWidth: number;
-  /** It may hold glyphs with colours of their own. */
-  readonly colorful: boolean;
-  /** Fills it, or strokes its halo, between two heights. A pixel of its own is `density` pixels of the canvas. */
-  draw(context: OffscreenCanvasRenderingContext2D, halo: boolean, top: number, bottom: number, density: number): void;
+  /** How far below the baseline the top of each rule lies: an underline's is positive. */
+  readonly drops: readonly number[];
+  readonly thickness: number;
 }
 
 export interface TextLook extends LabelLook {

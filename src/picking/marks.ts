@@ -12,6 +12,8 @@ export interface Marks {
   readonly index: number | null;
   /** The eight corners of a translucent box, in the world. */
   readonly box?: readonly Vec3[];
+  /** The last frame's answer: the lines, labels and decals that it drew a ring round. */
+  flatRows?: ReadonlySet<number>;
 }
 
 export const marksOf = new WeakMap<Store, Marks>();

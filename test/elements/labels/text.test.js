@@ -53,7 +53,8 @@ describe("<d3-text> beside the browser's own text", () => {
     ['Latin', 'AVAST office, Wig'],
     ['Arabic with digits and Latin', 'مضخة 42 Pump رقم', 'rtl'],
     ['Thai marks', 'น้ำที่ปั๊มสี่'],
-    // A canvas does not kern kana, so these have no kerned pair.
+    ['kerned kana and marks', 'すべてのポンプ。アイノ'],
+    ['kerned letters and spaces', 'A V T, Y. "A" ГА Т.'],
     ['CJK', '東京の水泵 펌프'],
     ['a joined emoji', 'a👩‍👩‍👧b'],
     ['a lone U+200F', '\u200f'],
@@ -84,6 +85,14 @@ describe("<d3-text> beside the browser's own text", () => {
         const ruled = { style: `${style}text-decoration:${rule}`, attributes: `${attributes}decoration="${rule}"` };
         expect(await differenceFromHtml('Under', ruled), `${size} ${rule}`).to.be.below(0.03);
       }
+    }
+  });
+
+  it('breaks an underline at descenders alike, but not at a slash or at CJK', async () => {
+    const { style, attributes } = inFont('24px/40px serif');
+    const ruled = { style: `${style}text-decoration:underline`, attributes: `${attributes}decoration="underline"` };
+    for (const content of ['Pump gypsy', '(jq, Q)/_', '東京g펌프', 'مضخة رقم']) {
+      expect(await differenceFromHtml(content, ruled), content).to.be.below(0.02);
     }
   });
 
