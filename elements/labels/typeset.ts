@@ -31,8 +31,14 @@ export interface Setting extends Pick<Outfit, 'lang' | 'direction' | 'scalable'>
 }
 
 let measuring: Context | undefined;
+let measured = 0;
 
-export const measurer = (outfit: Outfit): Context => dress((measuring ??= new OffscreenCanvas(1, 1).getContext('2d')!), outfit);
+export function measurer(outfit: Outfit): Context {
+  measuring ??= new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true })!;
+  // Chromium keeps tens of megabytes of the texts that a canvas has measured, unless it ends a frame now and then.
+  if (++measured % 128 === 0) measuring.canvas.transferToImageBitmap().close();
+  return dress(measuring, outfit);
+}
 
 let ruler: HTMLElement | undefined;
 

@@ -7,7 +7,7 @@ import { fixture, FRONT, mount } from '../support/scene.js';
 import { devices } from '../support/watch.js';
 
 const ROUNDS = Number(import.meta.env.VITE_LEAK_ROUNDS ?? 8);
-/** Over its first 200 rounds the heap grows by about 3 MB, and by under 1 MB over the next. */
+/** The engine compiles about 3 MB of code over the first few hundred rounds. */
 const WARM_UP = Number(import.meta.env.VITE_LEAK_ROUNDS ?? 4);
 const SMALL = { width: 32, height: 32, attributes: 'no-antialias highlight' };
 /** Compiled code and the engine's caches grow by this much whatever is done. One scene that is kept holds far more. */
@@ -83,5 +83,14 @@ describe('adding and removing, half of the time while loading', function () {
       page.replaceChildren();
     };
     expect(await expectNoGrowth(round)).to.include({ onGpu: 0, observers: 0 });
+  });
+});
+
+it('labels that never repeat leave their scene as it was', async function () {
+  this.timeout(60_000 + ROUNDS * 2000);
+  const scene = await mount(FRONT + '<d3-text></d3-text>'.repeat(300), SMALL);
+  await expectNoGrowth(async (index) => {
+    scene.querySelectorAll('d3-text').forEach((label, at) => (label.textContent = 1e6 + index * 300 + at));
+    await scene.whenRendered();
   });
 });
