@@ -21,6 +21,18 @@ function declaredSize(bytes: Uint8Array, kind: string): [number, number] {
   return [0, 0];
 }
 
+/** The file in parts, less any Exif data: a browser would turn the image by it, while texture coordinates go by the stored pixels. */
+function withoutExif(bytes: Uint8Array<ArrayBuffer>, kind: string): BlobPart[] {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const isPng = kind === 'PNG';
+  for (let at = isPng ? 8 : 2, end; at + 8 <= bytes.length && (isPng || bytes[at] === 0xff); at = end) {
+    end = at + (isPng ? 12 + view.getUint32(at) : 2 + view.getUint16(at + 2));
+    const name = String.fromCharCode(...bytes.subarray(at + 4, at + 8));
+    if (name === (isPng ? 'eXIf' : 'Exif')) return [bytes.subarray(0, at), bytes.subarray(end)];
+  }
+  return [bytes];
+}
+
 /** By model: the bytes of its images so far, as files and as pixels. */
 const spent = new WeakMap<ReadContext, number>();
 
@@ -39,7 +51,7 @@ export async function readImage(
     const total = (spent.get(context) ?? 0) + bytes.length + width * height * 4;
     checkBytes(total, 'with it, the textures unpack to', MAX_IMAGE_BYTES);
     spent.set(context, total);
-    if (kind !== 'KTX') return { name, data: new Blob([bytes]) };
+    if (kind !== 'KTX') return { name, data: new Blob(withoutExif(bytes, kind)) };
     const own = bytes.slice();
     const { transcode } = await import('./decoders/basis.js');
     return { name, data: await transcode(own, { heavy: width * height > HEAVY_PIXELS, slices, caller: import.meta.url }) };

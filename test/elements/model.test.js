@@ -3,8 +3,8 @@ import { box } from '../../src/geometry/primitives.js';
 import { afterTest, frameUntil } from '../support/browser.js';
 import { BLUE, CLEAR, GREEN, RED } from '../support/colors.js';
 import { BODY, expectPixels, LID, listen, machine, OTHER, show } from '../support/machine.js';
-import { Gltf, png, sheet, SQUARE } from '../support/models.js';
-import { collectErrors, countDifferent, expectNear, FRONT, mount, pixelsOf } from '../support/scene.js';
+import { bytesOf, Gltf, png, sheet, SQUARE } from '../support/models.js';
+import { canvasOf, collectErrors, countDifferent, expectColor, expectNear, FRONT, mount, pixelsOf } from '../support/scene.js';
 
 /** Answers this page's requests from `routes`, by path, and lists them. */
 function serve(routes) {
@@ -138,6 +138,23 @@ describe('<d3-model>', () => {
     ];
     const { scene } = await show([...files, new File([obj], 'a.obj')], '', 'unlit');
     await expectPixels(scene, [[30, 30], RED], [[70, 30], GREEN], [[30, 70], BLUE]);
+  });
+
+  it('does not turn a texture by its Exif orientation', async () => {
+    const exif = [0x4d, 0x4d, 0, 42, 0, 0, 0, 8, 0, 1, 1, 0x12, 0, 3, 0, 0, 0, 1, 0, 3, 0, 0, 0, 0, 0, 0];
+    const upsideDown = {
+      jpeg: [2, [0xff, 0xe1, 0, 34, ...bytesOf('Exif'), 0, 0, ...exif]],
+      png: [33, [0, 0, 0, 26, ...bytesOf('eXIf'), ...exif, 132, 95, 100, 206]],
+    };
+    for (const [type, [at, added]] of Object.entries(upsideDown)) {
+      const plain = await new Promise((resolve) => canvasOf([['red', 'blue']], 32).toBlob(resolve, `image/${type}`));
+      const gltf = new Gltf();
+      const image = await new Blob([plain.slice(0, at), Uint8Array.from(added), plain.slice(at)]).bytes();
+      const index = gltf.add('textures', { source: gltf.add('images', { bufferView: gltf.view(image) }) });
+      const material = gltf.unlit([1, 1, 1, 1], { baseColorTexture: { index } });
+      gltf.node({ mesh: gltf.mesh(SQUARE, { material }), scale: [8, 8, 8] });
+      expectColor((await pixelsOf((await show(gltf)).scene)).at(30, 50), RED, 4, type);
+    }
   });
 
   it("draws and picks lines in their material's colour", async () => {

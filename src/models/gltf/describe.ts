@@ -41,6 +41,11 @@ function readDocument({ json, views }: PlainGltf): Promise<Document> {
       byteLength: length,
       byteStride: json.bufferViews![buffer].byteStride || undefined,
     })),
+    // glTF Transform would take a sparse list's missing offset from the accessor, where the specification says 0.
+    accessors: json.accessors?.map(({ sparse, ...accessor }) => ({
+      ...accessor,
+      sparse: sparse && { ...sparse, indices: { byteOffset: 0, ...sparse.indices }, values: { byteOffset: 0, ...sparse.values } },
+    })),
     images: json.images?.map((_, index) => ({ uri: 'image', name: `${index}` })),
   };
   const resources = { ...Object.fromEntries(views.entries()), image: new Uint8Array() };

@@ -44,6 +44,22 @@ async function workersIn(run, Worker = globalThis.Worker) {
 }
 
 describe('glTF', () => {
+  it("reads a sparse accessor's lists from their own starts, whatever the accessor's offset", async () => {
+    const gltf = square((json, gltf) =>
+      Object.assign(json.accessors[0], {
+        bufferView: gltf.view(new Float32Array([7, 7, 7, ...SQUARE.positions])),
+        byteOffset: 12,
+        sparse: {
+          count: 1,
+          indices: { bufferView: gltf.view(new Uint32Array([1])), componentType: 5125 },
+          values: { bufferView: gltf.view(new Float32Array([4, 5, 6])) },
+        },
+      }),
+    );
+    const [{ positions }] = primitivesOf(await read({ 'a.glb': gltf.glb() }));
+    expect([...positions]).to.deep.equal(SQUARE.positions.toSpliced(3, 3, 4, 5, 6));
+  });
+
   it('reads a GLB, a data URI, and files with escaped names', async () => {
     const gltf = square();
     for (const files of [
