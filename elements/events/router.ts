@@ -30,6 +30,8 @@ interface Press {
   readonly target: Element;
   aim: Aim;
   dragged: boolean;
+  /** Its target has released the finger. */
+  released?: boolean;
   /** What a click would go to: what holds both ends of the press. */
   clicked: Element;
 }
@@ -132,9 +134,9 @@ export class Router {
     return allowed;
   }
 
-  /** What gets a pointer's events wherever it is. A finger stays with what it came down on. */
+  /** What gets a pointer's events wherever it is. A finger stays with what it came down on, until that releases it. */
   private holder({ captor, press, event }: Pointer): Element | undefined {
-    return captor ?? (event.pointerType === 'touch' && press?.target.isConnected ? press.target : undefined);
+    return captor ?? (event.pointerType === 'touch' && press?.target.isConnected && !press.released ? press.target : undefined);
   }
 
   private locate(pointer: Pointer, acts = false): void {
@@ -203,11 +205,15 @@ export class Router {
   }
 
   release(shape: D3Node, pointerId: number): void {
-    if (this.hasCapture(shape, pointerId)) this.pointers.get(pointerId)!.captor = undefined;
+    if (!this.hasCapture(shape, pointerId)) return;
+    const pointer = this.pointers.get(pointerId)!;
+    pointer.captor = undefined;
+    pointer.press!.released = true;
   }
 
   hasCapture(shape: D3Node, pointerId: number): boolean {
-    return this.pointers.get(pointerId)?.captor === shape;
+    const pointer = this.pointers.get(pointerId);
+    return !!pointer && this.holder(pointer) === shape;
   }
 
   /** The scene has left the page, and no event will say that the pointers have left it. */

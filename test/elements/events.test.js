@@ -137,6 +137,20 @@ describe('events on shapes', () => {
     expect([log(), scene.hoveredShape]).to.deep.equal(['pointerdown a, pointerup a, pointerdown b, pointercancel b', null]);
   });
 
+  it('let a finger cross to another shape once the first has released it', async () => {
+    const { scene, a, onA, onB } = await pair();
+    scene.style.touchAction = 'none';
+    const log = record(scene, 'pointerup');
+    const held = [];
+    a.addEventListener('pointerdown', ({ pointerId }) => {
+      held.push(a.hasPointerCapture(pointerId));
+      a.releasePointerCapture(pointerId);
+      held.push(a.hasPointerCapture(pointerId));
+    });
+    await touch.drag([onA], [onB]);
+    expect([held, log()]).to.deep.equal([[true, false], 'pointerup b']);
+  });
+
   it('hit the same point at any pixel ratio, in a scaled scene, and in a closed shadow root', async () => {
     const root = fixture().attachShadow({ mode: 'closed' });
     root.innerHTML = `<d3-scene controls="none" style="width:100px;height:100px;scale:2;margin:60px;border:5px solid">${PAIR}</d3-scene>`;
