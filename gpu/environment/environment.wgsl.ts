@@ -51,7 +51,7 @@ fn narrowLobe(normal: vec3f, alpha2: f32) -> vec4f {
   for (var i = 0.5; i < count; i += 1.0) {
     let nl = 2.0 * (count - i) / (count + (alpha2 - 1.0) * i) - 1.0;
     if (nl <= 0.0) { break; }
-    let turn = fract(i * 0.618034) * 6.2831853;
+    let turn = (fract(i * 0.618034) - 0.5) * 6.2831853;
     let direction = basis * vec3f(vec2f(cos(turn), sin(turn)) * sqrt(1.0 - nl * nl), nl);
     let side = spread(nl, alpha2) * sqrt(12.566 / (alpha2 * count));
     sum += vec4f(textureSampleLevel(source, trilinear, placeOf(direction), log2(side * ${WIDTH}.0 / 3.14159265)).rgb, 1.0) * nl;

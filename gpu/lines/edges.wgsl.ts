@@ -20,7 +20,7 @@ fn edgeStrip(row: u32, line: u32, quad: u32) -> Strip {
   let run = axes * (linePoint(line, i32(heap[at + 1u])) - start);
   let a = axes * start + origin;
   let sharp = heap[at + 3u] >= ${SHARP}u;
-  let capped = (rows[row].extra & ${CLIPPED | DOUBLE_SIDED | MASKED}u) == ${CLIPPED}u && rowColor(row).a == 1.0;
+  let capped = (rows[row].extra & ${CLIPPED | DOUBLE_SIDED | MASKED}u) == ${CLIPPED}u && rowColor(row).a > 0.999;
   if (!sharp || capped) {
     let side = normalize(cross(run, towardEye(a))) * axes;
     let across = linePoint(line, i32(heap[at + 3u] % ${SHARP}u));

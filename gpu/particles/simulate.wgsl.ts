@@ -66,7 +66,7 @@ fn d3_unit(v: vec3f) -> vec3f { return select(vec3f(0, 1, 0), normalize(v), dot(
 // Even over a cap of the unit sphere, of this height.
 fn d3_inCone(axis: vec3f, cap: f32) -> vec3f {
   let drop = cap * d3_random();
-  let angle = d3_turn * d3_random();
+  let angle = d3_turn * (d3_random() - 0.5);
   let side = normalize(cross(axis, select(vec3f(1, 0, 0), vec3f(0, 1, 0), abs(axis.x) > 0.7)));
   return axis * (1 - drop) + (side * cos(angle) + cross(axis, side) * sin(angle)) * sqrt(max(drop * (2 - drop), 0));
 }
@@ -77,7 +77,7 @@ fn d3_inShape(shape: u32) -> vec3f {
   switch (shape) {
     case 1: { return dice - 0.5; }
     case 2: { return d3_inCone(vec3f(0, 1, 0), 2) * pow(dice.x + 1e-9, 1.0 / 3) / 2; }
-    case 3: { return vec3f(cos(dice.y * d3_turn), 0, sin(dice.y * d3_turn)) * sqrt(dice.x) / 2; }
+    case 3: { return vec3f(cos((dice.y - 0.5) * d3_turn), 0, sin((dice.y - 0.5) * d3_turn)) * sqrt(dice.x) / 2; }
     default: { return vec3f(); }
   }
 }
@@ -97,10 +97,13 @@ fn d3_glide(p: ptr<function, Particle>, forces: vec4f, t: f32) {
   (*p).age += t;
 }
 
+// WGSL promises nothing of sin beyond half a turn either way.
+fn d3_sin(x: vec3f) -> vec3f { return sin(x - round(x / d3_turn) * d3_turn); }
+
 // Each part varies only across its own axis, so the swirl neither gathers nor thins the particles. It repeats at 2π and 20π.
 fn d3_swirl(at: vec3f, time: f32) -> vec3f {
-  let large = sin(at.yzx + time * vec3f(-1.7, 1.1, 1.3) + 1.3 * sin(at.zxy + time * vec3f(0.7, -0.9, -1.9)));
-  return 0.7 * large + 0.3 * sin(2 * at.zxy + 3 * at.yzx + time * vec3f(-2.9, 2.3, -3.1) + vec3f(1, 2, 4));
+  let large = d3_sin(at.yzx + time * vec3f(-1.7, 1.1, 1.3) + 1.3 * d3_sin(at.zxy + time * vec3f(0.7, -0.9, -1.9)));
+  return 0.7 * large + 0.3 * d3_sin(2 * at.zxy + 3 * at.yzx + time * vec3f(-2.9, 2.3, -3.1) + vec3f(1, 2, 4));
 }
 
 fn d3_colorStop(recipe: u32, stop: u32) -> vec4f {
@@ -129,7 +132,7 @@ fn d3_spriteOf(p: Particle, luck: f32, job: u32, recipe: u32) -> d3_Sprite {
   sprite.height = max(mix(sizes.x, sizes.y, luck) * p.size, 0) * (*j).scale;
   sprite.width = sprite.height * (*r).aspect;
   sprite.color = pack4x8unorm(vec4f(color.rgb / max(color.a, 1e-6), color.a) * p.color);
-  sprite.turn = bitcast<u32>(fract(p.angle / 360) * d3_turn);
+  sprite.turn = bitcast<u32>((p.angle / 360 - round(p.angle / 360)) * d3_turn);
   sprite.place = min(u32(through * f32((*r).frames)), (*r).frames - 1) << ${ORDER_BITS};
   if ((*r).streaks != 0) {
     let velocity = axes * p.velocity;

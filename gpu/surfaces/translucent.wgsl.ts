@@ -24,10 +24,12 @@ fn surfaceCorner(row: u32, quad: u32, corner: u32, features: u32, axes: mat3x3f,
 
 fn shadeCorners(in: Varyings, counterClockwise: bool) -> vec4f {
   let front = counterClockwise != (has(in.flat0.x, ${INSIDE_OUT}u) != (frame.mirrored != 0u));
-  if (front != (in.flat0.z != 0u) || isClipped(in.flat0.w, in.smooth0.xyz)) { return vec4f(0.0); }
+  if (front != (in.flat0.z != 0u)) { return vec4f(0.0); }
   let uv = select(in.smooth3.xyxy, in.smooth3, has(in.flat0.x, ${HAS_UVS2}u));
   let tangent = vec4f(in.smooth0.w, in.smooth1.w, in.smooth3.zw);
-  return surfaceColor(Surface(in.smooth0.xyz, in.smooth1.xyz, uv, in.smooth2, tangent), in.flat0.y, in.flat0.x, front);
+  // Pixels that are cut away are shaded too, since their neighbours take derivatives from them.
+  let color = surfaceColor(Surface(in.smooth0.xyz, in.smooth1.xyz, uv, in.smooth2, tangent), in.flat0.y, in.flat0.x, front);
+  return select(color, vec4f(), isClipped(in.flat0.w, in.smooth0.xyz));
 }
 `;
 
