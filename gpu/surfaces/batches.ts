@@ -58,7 +58,8 @@ export class Batches {
   revision = 0;
   /** How many batches decals do not paint. */
   unpainted = 0;
-  /** In all rows. */
+  /** In all batches. */
+  rows = 0;
   corners = 0;
   private readonly stale: Batch[] = [];
   private readonly batchOfRow: (Batch | undefined)[] = [];
@@ -117,6 +118,7 @@ export class Batches {
 
   private recount(batch: Batch, change: number): void {
     this.corners += batch.corners * change;
+    this.rows += change;
     this.revision++;
     this.spoil(batch);
   }

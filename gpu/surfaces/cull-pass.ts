@@ -1,8 +1,13 @@
-// The compute pass that culls. A scene of few triangles never loads it.
+// Culls: in a compute pass, or a few large meshes on the CPU. A scene of few triangles never loads it.
+import { frustumPlanes, type View } from '../../src/camera/view.js';
+import { reachOfBounds } from '../../src/math/boxes.js';
+import type { Bounds } from '../../src/math/types.js';
+import { viewTest } from '../../src/scene/measure.js';
+import { NO_CULL } from '../../src/scene/store.js';
 import type { Gpu } from '../device.js';
 import { COMPUTE, readEntry, uniformEntry, writeEntry } from '../memory/bindings.js';
 import { BATCH_WORDS, RUN } from './batches.wgsl.js';
-import { Culling } from './culling.js';
+import { Culling, FEW_BATCHES } from './culling.js';
 import { cullingWgsl, WORKGROUP } from './culling.wgsl.js';
 
 const cullingLayout = (gpu: Gpu): GPUBindGroupLayout =>
@@ -24,6 +29,30 @@ function dispatch(gpu: Gpu, pass: GPUComputePassEncoder, entryPoint: string, thr
   );
   pass.dispatchWorkgroups(Math.ceil(threads / WORKGROUP));
 }
+
+/** Within the view's four sides. */
+function isWhollyInView(view: View, bounds: Bounds): boolean {
+  const planes = frustumPlanes(view);
+  const [x, y, z] = view.eye;
+  for (let at = 0; at < 16; at += 4) {
+    const [a, b, c, d] = planes.subarray(at);
+    if (reachOfBounds(bounds, -a, -b, -c) + a * x + b * y + c * z > d) return false;
+  }
+  return true;
+}
+
+Culling.plan = (culling, view) => {
+  const { batches } = culling;
+  const { store } = culling.renderer;
+  if (isWhollyInView(view, store.looseBounds!)) return;
+  culling.active = batches.rows > FEW_BATCHES;
+  if (culling.active) return;
+  const inView = viewTest(store, view);
+  for (const { index, members, count } of batches.all.values()) {
+    const rows = batches.members.u32.subarray(members.address, members.address + count);
+    if (!rows.some((row) => store.flags[row] & NO_CULL || inView(row))) culling.unseen.push(index);
+  }
+};
 
 Culling.encode = (encoder, { renderer: { gpu, rows }, batches, view, runs, draws, visible, cullBindings }) => {
   const { members, table, slots } = batches;

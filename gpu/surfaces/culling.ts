@@ -1,6 +1,4 @@
-import { frustumPlanes, type View } from '../../src/camera/view.js';
-import { reachOfBounds } from '../../src/math/boxes.js';
-import type { Bounds } from '../../src/math/types.js';
+import type { View } from '../../src/camera/view.js';
 import { Bindings, readEntry, VERTEX } from '../memory/bindings.js';
 import type { Mirror } from '../memory/mirror.js';
 import { Scratch } from '../memory/resources.js';
@@ -12,24 +10,14 @@ const BATCH_BYTES = BATCH_WORDS * 4;
 /** So few cost less to draw out of view than a compute pass does. */
 const FEW_CORNERS = 3 * 8192;
 /** So few are quick to record again whenever a row comes or goes. */
-const FEW_BATCHES = 32;
+export const FEW_BATCHES = 32;
 
 let loading: Promise<unknown> | undefined;
-
-/** Within the view's four sides. */
-export function isWhollyInView(view: View, bounds: Bounds): boolean {
-  const planes = frustumPlanes(view);
-  const [x, y, z] = view.eye;
-  for (let at = 0; at < 16; at += 4) {
-    const [a, b, c, d] = planes.subarray(at);
-    if (reachOfBounds(bounds, -a, -b, -c) + a * x + b * y + c * z > d) return false;
-  }
-  return true;
-}
 
 /** The batches as one view sees them: culls on the GPU, and draws what is left. */
 export class Culling {
   /** Set once its code has loaded. */
+  static plan?: (culling: Culling, view: View) => void;
   static encode?: (encoder: GPUCommandEncoder, culling: Culling) => void;
 
   /** Group 2 of pipelines that draw batches. */
@@ -37,6 +25,8 @@ export class Culling {
   readonly draws: Scratch;
   /** False while every row is drawn, straight from the batches' own lists. */
   active = false;
+  /** The batches that the CPU has culled, where there are too few rows for a compute pass. */
+  unseen: number[] = [];
   readonly runs: Scratch;
   readonly visible: Scratch;
   readonly cullBindings: Bindings;
@@ -63,11 +53,18 @@ export class Culling {
     const many = this.batches.corners > FEW_CORNERS;
     // The picture is the same without culling, so no frame waits for its code, or fails with it.
     if (many) loading ??= import('./cull-pass.js').catch(() => undefined);
-    this.active = many && !!Culling.encode && !isWhollyInView(view, this.renderer.store.looseBounds!);
+    this.active = false;
+    this.unseen = [];
+    if (many) Culling.plan?.(this, view);
+  }
+
+  /** Differs whenever its draws do, for the same batches. */
+  get key(): string {
+    return this.direct ? `${this.batches.revision} ${this.unseen}` : `${this.active}`;
   }
 
   /** Its draws hold their own counts, which spares the browser the compute pass in which it checks indirect ones. */
-  get direct(): boolean {
+  private get direct(): boolean {
     return !this.active && this.batches.all.size <= FEW_BATCHES;
   }
 
@@ -87,7 +84,7 @@ export class Culling {
     let draws = 0;
     for (const batch of [...this.batches.all.values()].sort((a, b) => a.features - b.features)) {
       const fetch = fetchOf(batch, this.view !== this.renderer.view);
-      const pipeline = pipelineFor(batch, fetch);
+      const pipeline = !this.unseen.includes(batch.index) && pipelineFor(batch, fetch);
       if (!pipeline) continue;
       pass.setPipeline(pipeline);
       pass.setBindGroup(1, this.renderer.sources(batch.page, batch.sheet));

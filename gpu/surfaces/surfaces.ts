@@ -116,8 +116,7 @@ export class Surfaces implements Painter<Geometry> {
     const { gpu, resources, lighting } = renderer;
     const { entryPoint, only, samples, mirrored, format, extra } = variant;
     const sceneGroup = renderer.sceneGroup();
-    const counts = culling.direct ? batches.revision : culling.active;
-    const key = `${batches.version} ${counts} ${resources.epoch} ${samples} ${mirrored} ${lighting.key}`;
+    const key = `${batches.version} ${culling.key} ${resources.epoch} ${samples} ${mirrored} ${lighting.key}`;
     let recorded = this.bundles.get(entryPoint + only);
     if (recorded?.key !== key || recorded.sceneGroup !== sceneGroup) {
       const encoder = gpu.device.createRenderBundleEncoder({

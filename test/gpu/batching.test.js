@@ -2,6 +2,7 @@ import { expect } from 'chai';
 import { AFFINE, Geometry, ROOT } from '../../gpu/index.js';
 import { DRAW } from '../../gpu/surfaces/batches.wgsl.js';
 import { Surfaces } from '../../gpu/surfaces/surfaces.js';
+import { spy } from '../support/browser.js';
 import { sheet } from '../support/models.js';
 import { ABOVE, bytesUploadedBy, canvasOf, countDifferent, FRONT, mount, pixelsOf } from '../support/scene.js';
 
@@ -50,6 +51,26 @@ describe('batching', () => {
     scene.noCull = true;
     expect(countDifferent(culled, await pixelsOf(scene), 0)).to.equal(0);
     expect([scene.stats.drawn, await keptByGpu(scene)]).to.deep.equal([2500, 2500]);
+  });
+
+  it('culls a few large meshes with no compute pass, and follows each as it moves', async () => {
+    const scene = await mount(`${FRONT}<d3-mesh></d3-mesh><d3-mesh position="20 0 0"></d3-mesh>`);
+    const [, near, far] = scene.children;
+    for (const mesh of [near, far]) Object.assign(mesh, sheet(50), { rotation: [90, 0, 0], scale: 2 });
+    await Promise.all([import('../../gpu/surfaces/cull-pass.js'), scene.whenRendered()]);
+    let [passes, draws] = [0, 0];
+    spy(GPUCommandEncoder.prototype, 'beginComputePass', () => passes++);
+    spy(GPURenderBundleEncoder.prototype, 'drawIndexed', () => draws++);
+    for (const [x, shown] of [
+      [3, 2],
+      [20, 1],
+      [5, 2],
+    ]) {
+      far.position = [x, 0, 0];
+      draws = 0;
+      const pixels = await pixelsOf(scene);
+      expect([draws, passes, solid(pixels)]).to.deep.equal([shown, 0, { 3: 800, 20: 400, 5: 600 }[x]]);
+    }
   });
 
   it('leaves out only the faces of a box that cannot show', async () => {
