@@ -21,37 +21,58 @@ function hashOf(bits: Int32Array, at: number): number {
 /** An edge and its reverse add up to 0, and nothing else is likely to. */
 const edgeOf = (from: number, to: number): number => Math.imul(from, to ^ (to >>> 13)) - Math.imul(to, from ^ (from >>> 13));
 
-/** Adds up triangles, of any number of surfaces. */
-export class Shell {
-  private unpaired = 0;
-  private volume = 0;
+const facesOf = ({ positions, indices }: Surface): number => (indices?.length ?? positions.length / 3) / 3;
 
-  add({ positions: p, indices }: Surface, from: number, to: number): this {
-    const bits = new Int32Array(p.buffer, p.byteOffset, p.length);
-    const at = (corner: number): number => (indices ? indices[corner] : corner) * 3;
-    let { unpaired, volume } = this;
-    for (let face = from; face < to; face++) {
-      const a = at(face * 3),
-        b = at(face * 3 + 1),
-        c = at(face * 3 + 2);
-      const u = hashOf(bits, a),
-        v = hashOf(bits, b),
-        w = hashOf(bits, c);
-      unpaired = (unpaired + edgeOf(u, v) + edgeOf(v, w) + edgeOf(w, u)) | 0;
-      volume += p[a] * (p[b + 1] * p[c + 2] - p[b + 2] * p[c + 1]) + p[a + 1] * (p[b + 2] * p[c] - p[b] * p[c + 2]);
-      volume += p[a + 2] * (p[b] * p[c + 1] - p[b + 1] * p[c]);
-    }
-    return Object.assign(this, { unpaired, volume });
+function addEdges(hashes: Int32Array, indices: Uint32Array | undefined, from: number, to: number): number {
+  let sum = 0;
+  for (let at = from * 3; at < to * 3; at += 3) {
+    const u = hashes[indices ? indices[at] : at],
+      v = hashes[indices ? indices[at + 1] : at + 1],
+      w = hashes[indices ? indices[at + 2] : at + 2];
+    sum = (sum + edgeOf(u, v) + edgeOf(v, w) + edgeOf(w, u)) | 0;
   }
+  return sum;
+}
 
-  get closed(): boolean {
-    return !this.unpaired && this.volume > 0;
+function addVolumes({ positions: p, indices }: Surface, from: number, to: number): number {
+  let sum = 0;
+  for (let at = from * 3; at < to * 3; at += 3) {
+    const a = (indices ? indices[at] : at) * 3,
+      b = (indices ? indices[at + 1] : at + 1) * 3,
+      c = (indices ? indices[at + 2] : at + 2) * 3;
+    sum += p[a] * (p[b + 1] * p[c + 2] - p[b + 2] * p[c + 1]) + p[a + 1] * (p[b + 2] * p[c] - p[b] * p[c + 2]);
+    sum += p[a + 2] * (p[b] * p[c + 1] - p[b + 1] * p[c]);
   }
+  return sum;
+}
+
+/** Its caller does each piece of work that it yields, over that many items, at once or in slices. */
+export function* closing(surfaces: Surface[]): Generator<[count: number, work: (from: number, to: number) => void], boolean> {
+  let [unpaired, volume] = [0, 0];
+  for (const surface of surfaces) {
+    const { buffer, byteOffset, length } = surface.positions;
+    const [bits, hashes] = [new Int32Array(buffer, byteOffset, length), new Int32Array(length / 3)];
+    yield [
+      hashes.length,
+      (from, to) => {
+        for (; from < to; from++) hashes[from] = hashOf(bits, from * 3);
+      },
+    ];
+    yield [facesOf(surface), (from, to) => (unpaired = (unpaired + addEdges(hashes, surface.indices, from, to)) | 0)];
+  }
+  for (const surface of unpaired ? [] : surfaces)
+    yield [facesOf(surface), (from, to) => (volume += addVolumes(surface, from, to))];
+  return volume > 0;
 }
 
 const known = new WeakMap<Surface, boolean>();
 
 export function isClosed(posed: Surface): boolean {
   const surface = posed.rest ?? posed;
-  return cached(known, surface, () => new Shell().add(surface, 0, surface.indices!.length / 3).closed);
+  return cached(known, surface, () => {
+    const steps = closing([surface]);
+    let step;
+    while (!(step = steps.next()).done) step.value[1](0, step.value[0]);
+    return step.value;
+  });
 }

@@ -1,14 +1,14 @@
 // STL, OBJ and PLY do not say whether backs are drawn, and exporters keep to no winding. So both sides are, unless a part
 // proves to be a solid: closed, and facing out. Then its backs can never show, and a section through it is capped.
-import { Shell } from '../geometry/closed.js';
+import { closing } from '../geometry/closed.js';
 import { cached } from '../math/arrays.js';
 import type { Material, ModelNode, Primitive, Slices } from './types.js';
 
 async function isSolid(primitives: Primitive[], slices: Slices): Promise<boolean> {
-  const shell = new Shell();
-  for (const each of primitives)
-    await slices.each((each.indices?.length ?? each.positions.length / 3) / 3, (from, to) => shell.add(each, from, to));
-  return shell.closed;
+  const steps = closing(primitives);
+  let step;
+  while (!(step = steps.next()).done) await slices.each(...step.value);
+  return step.value;
 }
 
 export async function showBacksOfShells(nodes: ModelNode[], slices: Slices): Promise<void> {

@@ -3,6 +3,7 @@ import { createNode, Positions } from './builder.js';
 import { checkCount, checkLength, MAX_NODES, MAX_TRIANGLES } from './limits.js';
 import { keyword, Scanner } from './scanner.js';
 import type { Model, ModelNode, Primitive, ReadContext, Slices } from './types.js';
+import { gather } from './split.js';
 import { weld } from './weld.js';
 
 const HEADER = 84;
@@ -10,8 +11,8 @@ const FACET = 50;
 const [SOLID, END_SOLID, VERTEX, END_LOOP] = ['solid', 'endsolid', 'vertex', 'endloop'].map(keyword);
 
 // Facet normals are ignored: many exporters write zeros, and a mesh without normals is shaded flat anyway.
-async function solid(positions: Float32Array, origin: Vec3, slices: Slices, colors?: Uint8ClampedArray): Promise<Primitive> {
-  return { topology: 'triangles', origin, ...(colors ? { positions, colors } : await weld(positions, slices)) };
+async function solid(triangles: DataView, count: number, stride: number, origin: Vec3, slices: Slices): Promise<Primitive> {
+  return { topology: 'triangles', origin, ...(await weld(triangles, count, stride, slices)) };
 }
 
 export async function readTextStl(bytes: Uint8Array, { slices }: ReadContext): Promise<Model> {
@@ -44,7 +45,10 @@ export async function readTextStl(bytes: Uint8Array, { slices }: ReadContext): P
   if (open) text.fail('the file is cut short, before "endsolid"');
   close();
   const nodes: ModelNode[] = [];
-  for (const [title, each] of solids) nodes.push(createNode(title, [await solid(each.finish(), each.origin, slices)]));
+  for (const [title, each] of solids) {
+    const { buffer, byteOffset, length } = each.finish();
+    nodes.push(createNode(title, [await solid(new DataView(buffer, byteOffset), length / 9, 36, each.origin, slices)]));
+  }
   return { nodes, images: [], clips: [] };
 }
 
@@ -53,16 +57,11 @@ export async function readBinaryStl(bytes: Uint8Array, { slices }: ReadContext):
   const count = view.getUint32(80, true);
   checkCount(count, MAX_TRIANGLES, 'triangles');
   checkLength(HEADER + count * FACET, bytes, `its ${count} triangles need`);
-  const positions = new Float32Array(count * 9);
-  await slices.each(count, (from, to) => {
-    for (let facet = from; facet < to; facet++) {
-      let sum = 0;
-      for (let i = 0, at = HEADER + facet * FACET + 12; i < 9; i++, at += 4)
-        sum += positions[facet * 9 + i] = view.getFloat32(at, true);
-      if (!Number.isFinite(sum)) throw new Error(`triangle ${facet + 1} has a corner that is not a number`);
-    }
-  });
-  const primitive = await solid(positions, [0, 0, 0], slices, await readColors(bytes, view, count, slices));
+  const corners = bytes.subarray(HEADER + 12);
+  const welded = await solid(new DataView(corners.buffer, corners.byteOffset), count, FACET, [0, 0, 0], slices);
+  const colors = await readColors(bytes, view, count, slices);
+  // Facets of different colours share no corner.
+  const primitive = colors ? { ...(await gather(welded, welded.indices!, slices)), colors } : welded;
   return { nodes: [createNode('', [primitive])], images: [], clips: [] };
 }
 

@@ -35,7 +35,7 @@ describe('preparing meshes', () => {
 
   it('welds separate triangles into few vertices, and the same corners', async () => {
     const corners = cornersIn(sheet(40));
-    const welded = await weld(new Float32Array(corners.flat()), createSlices());
+    const welded = await weld(new DataView(new Float32Array(corners.flat()).buffer), corners.length / 3, 36, createSlices());
     expect(cornersIn(welded)).to.deep.equal(corners);
     expect(welded.positions.length / 3).to.be.within(41 * 41, 1.1 * 41 * 41);
   });
