@@ -10,11 +10,12 @@ const d3Labels = (attributes) => async (race) => {
   const element = ({ position, color, text }) =>
     `<d3-text position="${position.join(' ')}" color="${color}" font="${FONT}" ${attributes}>${text}</d3-text>`;
   const steps = await d3Items(element)(race);
-  const { texture } = steps.scene.stage.renderer.resources;
+  const { createTexture } = GPUDevice.prototype;
   const atlases = [];
-  steps.scene.stage.renderer.resources.texture = function (descriptor, bytes) {
+  GPUDevice.prototype.createTexture = function (descriptor) {
+    const bytes = descriptor.format === 'r8unorm' ? 1 : 4;
     if (descriptor.label === 'atlas') atlases[bytes] = descriptor.size[0] * descriptor.size[1] * bytes;
-    return texture.call(this, descriptor, bytes);
+    return createTexture.call(this, descriptor);
   };
   return {
     ...steps,
