@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { lookAt, viewOf } from '../../../src/camera/camera.js';
 import { lensOf } from '../../../src/camera/lens.js';
 import { normalized } from '../../../src/math/affine.js';
+import { COMMANDS } from '../../../src/camera/commands.js';
 import { add, dot } from '../../../src/math/vectors.js';
 import { project } from '../../../src/camera/view.js';
 
@@ -79,3 +80,21 @@ export const reachOf =
   (points) =>
   (...along) =>
     Math.max(...points.map((point) => dot(point, along)));
+
+export const run = (camera, stage, name, values, options = {}) => COMMANDS[name](camera, stage, values, options)(1);
+export const pixel = fc.tuple(between(0, 100), between(0, 100));
+export const factor = between(0.2, 5);
+export const angle = between(-20, 20);
+export const corners = (low, high) =>
+  Array.from({ length: 8 }, (_, n) => low.map((value, axis) => ((n >> axis) & 1 ? high[axis] : value)));
+
+export function expectFramed(camera, stage, points, padding, stretch) {
+  const pixels = points.map((point) => pixelOf(camera, stage, point));
+  const margins = [stage.width, stage.height].map((size, axis) => {
+    const values = pixels.map((at) => at[axis]);
+    expect(Math.min(...values), 'centred').to.be.closeTo(size - Math.max(...values), 1e-3);
+    return Math.min(...values);
+  });
+  expect(Math.min(...margins), 'tight').to.be.closeTo(padding, 1e-3);
+  if (stretch) expect(Math.max(...margins), 'stretched').to.be.closeTo(padding, 1e-3);
+}

@@ -1,0 +1,169 @@
+import { expect } from 'chai';
+import fc from 'fast-check';
+import { blend } from '../../../src/camera/blend.js';
+import { distanceOf, isUsable, viewOf } from '../../../src/camera/camera.js';
+import { fit, fitAboutTarget, holds } from '../../../src/camera/fit.js';
+import { withProjection } from '../../../src/camera/lens.js';
+import { pointAt } from '../../../src/camera/moves.js';
+import { readView, saveView } from '../../../src/camera/saved-view.js';
+import { add } from '../../../src/math/vectors.js';
+import { isMirrored, project, rayThrough } from '../../../src/camera/view.js';
+import { RADIANS } from '../../../src/math/affine.js';
+import {
+  angle,
+  anySetup,
+  between,
+  cameraOf,
+  check,
+  corners,
+  expectClose,
+  expectFramed,
+  expectSameCamera,
+  LENSES,
+  pixel,
+  pixelOf,
+  reachOf,
+  run,
+  stageOf,
+  vector,
+} from './cameras.js';
+
+describe('lenses', () => {
+  const tan = Math.tan(22.5 * RADIANS);
+  for (const [written, orthographic, expected] of [
+    [{}, false, [-1.5 * tan, 1.5 * tan, -tan, tan]],
+    [{ fov: 90, aspect: 2 }, false, [-2, 2, -1, 1]],
+    [{ width: 3, height: 1, near: 2 }, false, [-0.75, 0.75, -0.25, 0.25]],
+    [{ width: 3, near: 2 }, false, [-0.75, 0.75, -0.5, 0.5]],
+    [{ frustum: [1, 3, -2, 4], near: 2 }, false, [0.5, 1.5, -1, 2]],
+    [{ height: 4, near: 2 }, true, [-3, 3, -2, 2]],
+    [{ width: 4, aspect: 4 }, true, [-2, 2, -0.5, 0.5]],
+    [{ frustum: [1, 3, -2, 4], near: 2 }, true, [1, 3, -2, 4]],
+    [{ fov: 90 }, true, [-15, 15, -10, 10]],
+  ]) {
+    it(`${orthographic ? 'orthographic' : 'perspective'} ${JSON.stringify(written)}`, () => {
+      expectClose(Object.values(viewOf(cameraOf({ lens: [written, orthographic] }), stageOf()).window), expected);
+    });
+  }
+
+  it('project and ray are inverses, and only a left hand mirrors', () => {
+    check(anySetup, pixel, between(0.1, 100), ({ camera, stage }, at, along) => {
+      const view = viewOf(camera, stage);
+      const { origin, direction } = rayThrough(view, ...at);
+      expectClose(pixelOf(camera, stage, add(origin, direction, along)), at);
+      expect(isMirrored(view)).to.equal(camera.leftHanded);
+    });
+  });
+
+  it("a switch of projection keeps the picture at the target's depth", () => {
+    check(anySetup, pixel, ({ camera, stage }, at) => {
+      const point = pointAt(viewOf(camera, stage), at, distanceOf(camera));
+      expectClose(pixelOf(withProjection(camera, !camera.orthographic, 0.8), stage, point), at);
+    });
+  });
+
+  it('an automatic near and far hold all that is in front', () => {
+    check(anySetup, vector(50), between(-2, 7), ({ camera, stage }, min, power) => {
+      const max = add(min, [1, 2, 3], 10 ** power);
+      const view = viewOf(camera, stage, { min, max });
+      for (const { depth } of corners(min, max).map((corner) => project(view, corner))) {
+        if (depth > 1e-3) expect(depth).to.be.within(view.near, view.far);
+      }
+    });
+  });
+});
+
+describe('fit', () => {
+  const box = fc.tuple(vector(100), vector(10)).map(([min, size]) =>
+    corners(
+      min,
+      add(
+        min,
+        size.map((n) => Math.abs(n) + 1),
+      ),
+    ),
+  );
+
+  it('is centred, tight, in one step, and keeps the direction', () => {
+    check(anySetup, box, between(0, 20), fc.boolean(), ({ camera, stage }, points, padding, stretch) => {
+      const once = fit(camera, stage, reachOf(points), { padding, stretch });
+      expectFramed(once, stage, points, padding, stretch);
+      expectClose(viewOf(once, stage).forward, viewOf(camera, stage).forward);
+      expectSameCamera(fit(once, stage, reachOf(points), { padding, stretch }), once);
+    });
+  });
+
+  it('holds any cloud, even a point or a line, and is stable', () => {
+    check(anySetup, fc.array(vector(30), { minLength: 1, maxLength: 30 }), fc.boolean(), ({ camera, stage }, points, stretch) => {
+      const once = fit(camera, stage, reachOf(points), { stretch });
+      expect(isUsable(once) && holds(viewOf(once, stage), reachOf(points))).to.equal(true);
+      expectSameCamera(fit(once, stage, reachOf(points), { stretch }), once, 1e-5);
+    });
+  });
+
+  for (const [name, lens] of Object.entries(LENSES)) {
+    it(`${name}: a far, long box at 3:1 and 1:3; a line end on; one point; nothing`, () => {
+      for (const stage of [stageOf({ width: 300, height: 100 }), stageOf({ width: 100, height: 300 })]) {
+        const camera = cameraOf({ lens, near: 500, far: 501 });
+        const points = corners([1e7, 5, -3], [1e7 + 10, 6, -2]);
+        const fitted = fit(camera, stage, reachOf(points));
+        expectFramed(fitted, stage, points, 5);
+        expect(points.every((point) => project(viewOf(fitted, stage), point).visible)).to.equal(true);
+        const line = reachOf([
+          [1, 1, 1],
+          [1, 1, 9],
+        ]);
+        expect(holds(viewOf(fit(camera, stage, line), stage), line)).to.equal(true);
+        const point = fit(camera, stage, reachOf([[3, 4, 500]]));
+        expectClose([...pixelOf(point, stage, [3, 4, 500]), distanceOf(point)], [stage.width / 2, stage.height / 2, 10]);
+        expect(fit(camera, stage, reachOf([]))).to.equal(camera);
+      }
+    });
+  }
+
+  it('can keep its target', () => {
+    check(anySetup, box, fc.boolean(), ({ camera: { position, target }, stage }, points, orthographic) => {
+      const fitted = fitAboutTarget(cameraOf({ position, target, lens: [{}, orthographic] }), stage, reachOf(points));
+      expectClose(fitted.target, target);
+      expect(holds(viewOf(fitted, stage), reachOf(points))).to.equal(true);
+    });
+  });
+});
+
+describe('saved views', () => {
+  it('come back from JSON exactly', () => {
+    check(anySetup, angle, ({ camera, stage }, by) => {
+      const saved = saveView(run(camera, stage, 'roll', [by]));
+      expect(saveView(readView(JSON.stringify(saved), cameraOf()))).to.deep.equal(saved);
+    });
+  });
+
+  it('version 1 stays readable', () => {
+    const stored = `{"version":1,"position":[0,0,5],"target":[0,0,0],"up":[1,0,0],"projection":"orthographic","handedness":"left",
+      "lens":{"width":4,"height":4,"x":1,"y":0,"follows":"width"},"near":null,"far":20}`;
+    expectClose(pixelOf(readView(stored, cameraOf()), stageOf(), [1, 2, 0]), [200, 50]);
+  });
+
+  it('refuse what is not one', () => {
+    for (const [value, message] of [
+      [null, /^view must/],
+      ['{', /^view must/],
+      [{}, /^view must/],
+      [{ version: 2 }, /^view.version/],
+      [{ position: [0, 0, 0] }, /^view.position/],
+      [{ up: [0, 0, 0] }, /^view.up/],
+      [{ target: [1, NaN, 0] }, /^view.target/],
+      [{ lens: { width: 0, height: 1, x: 0, y: 0 } }, /^view.lens.width/],
+    ])
+      expect(() => readView(value, cameraOf())).to.throw(TypeError, message);
+  });
+
+  it('a blend starts with the first picture and arrives at the last', () => {
+    check(anySetup, anySetup, pixel, ({ camera, stage }, other, at) => {
+      const to = { ...other.camera, leftHanded: camera.leftHanded };
+      const path = blend(camera, to, stage);
+      expectClose(pixelOf(path(0), stage, pointAt(viewOf(camera, stage), at, distanceOf(camera))), at);
+      expectSameCamera(path(1 - 1e-10), to, 1e-5);
+    });
+  });
+});
