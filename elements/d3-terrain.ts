@@ -25,6 +25,7 @@ function rowLength(value: unknown): number | undefined {
         ? [value]
         : [];
   for (const rows of ways) {
+    if (rows.length < 2) continue;
     const lengths = rows.map((row) => readNumbers(row)?.length).filter(Boolean);
     if (lengths.length > 1 && lengths[0]! > 1 && new Set(lengths).size === 1) return lengths[0];
   }
