@@ -40,8 +40,11 @@ const pureMatrices = {
   },
 };
 
-// All that a first frame needs is one download.
-const groups = [{ name: 'entry', tags: ['$initial'] }];
+// A chunk's imports are fetched a round trip after it, so what is needed together stays together.
+const groups = [
+  { name: 'entry', tags: ['$initial'], priority: 1 },
+  { name: 'translucent', test: /\/surfaces\/see-through\.ts$/ },
+];
 
 // Not Vite's library mode, which leaves white space in and turns assets into data: URLs that a strict CSP blocks.
 export default defineConfig({
