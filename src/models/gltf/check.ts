@@ -25,6 +25,10 @@ export interface MeshoptView {
 export const meshoptOf = ({ extensions }: GLTF.IBufferView): MeshoptView | undefined =>
   (extensions?.EXT_meshopt_compression ?? extensions?.KHR_meshopt_compression) as MeshoptView | undefined;
 
+/** The accessors of a node's instances, by name. */
+export const instancingOf = ({ extensions }: GLTF.INode): Record<string, number> =>
+  (extensions?.EXT_mesh_gpu_instancing as { attributes?: Record<string, number> } | undefined)?.attributes ?? {};
+
 export function item<T>(list: T[] | undefined, index: number | undefined, what: string): T {
   const found = Number.isInteger(index) && list?.[index!];
   if (!found) throw new Error(`it refers to ${what} ${index}, which it does not hold`);
@@ -88,8 +92,7 @@ function checkNodes(json: GLTF.IGLTF): void {
     if (node.skin !== undefined) for (const joint of item(json.skins, node.skin, 'skin').joints) item(nodes, joint, 'node');
     if (node.mesh === undefined) return;
     const mesh = item(meshes, node.mesh, 'mesh');
-    const instancing = node.extensions?.EXT_mesh_gpu_instancing as { attributes?: Record<string, number> } | undefined;
-    const copies = Math.max(1, ...Object.values(instancing?.attributes ?? {}).map(countOf));
+    const copies = Math.max(1, ...Object.values(instancingOf(node)).map(countOf));
     triangles += mesh.triangles * copies;
     points += mesh.points * copies;
     pieces += mesh.pieces * copies;

@@ -6,6 +6,7 @@ import { readImage } from '../images.js';
 import { checkLength } from '../limits.js';
 import type { Model, ModelImage, ReadContext, Slices } from '../types.js';
 import { checkGltf, COMPONENTS, DRACO, item, meshoptOf, primitivesOf } from './check.js';
+import { readNodes } from './nodes.js';
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
@@ -66,10 +67,13 @@ async function readDocument(bytes: Bytes, context: ReadContext): Promise<Model> 
   );
   const sum = (counts: number[]): number => counts.reduce((a, b) => a + b, 0);
   const load =
-    sum([json.nodes, json.accessors, json.materials].map((list) => list?.length ?? 0)) / HEAVY.objects +
+    sum([json.meshes, json.accessors, json.materials].map((list) => list?.length ?? 0)) / HEAVY.objects +
     sum((json.bufferViews ?? []).map((view) => view.byteLength / (isInterleaved(view) ? HEAVY.interleaved : HEAVY.bytes)));
+  const bare = { ...json, scene: undefined, scenes: [], nodes: [], skins: [], animations: [], cameras: [] };
   const [described, read] = await Promise.all([
-    describeGltf({ json, views }, { heavy: load > 1, slices, caller: import.meta.url }),
+    readNodes(json, slices, (wanted) =>
+      describeGltf({ ...wanted, json: bare, views }, { heavy: load > 1, slices, caller: import.meta.url }),
+    ),
     images,
   ]);
   return { ...described, images: read };

@@ -163,9 +163,18 @@ describe('glTF', () => {
     }
   });
 
-  it('reads many nodes in a worker, and in place where workers are forbidden', async () => {
+  it('gives a pose to a node with a matrix that a clip moves, also a mirrored one', async () => {
     const file = square((json, gltf) => {
-      for (let i = 0; i < 500; i++) gltf.node({ mesh: 0, translation: [i, 0, 0] });
+      json.nodes[0].matrix = [-2, 0, 0, 0, 0, 3, 0, 0, 0, 0, 4, 0, 5, 6, 7, 1];
+      gltf.clip('turn', [0, 'rotation', [0], [0, 0, 0, 1]]);
+    }).glb();
+    const [{ translation, rotation, scale }] = (await read(file)).nodes;
+    expect([...translation, ...rotation.map(Math.abs), ...scale]).to.deep.equal([5, 6, 7, 0, 0, 0, 1, -2, 3, 4]);
+  });
+
+  it('reads many meshes in a worker, and in place where workers are forbidden', async () => {
+    const file = square((json, gltf) => {
+      for (let i = 0; i < 500; i++) gltf.node({ mesh: gltf.mesh(), translation: [i, 0, 0] });
     }).glb();
     const check = async () => expect((await read(file)).nodes.at(-1).translation).to.deep.equal([499, 0, 0]);
     expect(await workersIn(check)).to.equal(1);
