@@ -203,8 +203,8 @@ describe('the package', { timeout: 300_000 }, () => {
     const gltf = new Gltf();
     const source = gltf.add('images', { bufferView: gltf.view(ktx2([255, 0, 0, 255], 1024)) });
     const index = gltf.add('textures', { extensions: { KHR_texture_basisu: { source } } });
-    const mesh = gltf.mesh(SQUARE, { material: gltf.unlit([1, 1, 1, 1], { baseColorTexture: { index } }) });
-    for (let count = 0; count < 500; count++) gltf.node({ mesh });
+    const material = gltf.unlit([1, 1, 1, 1], { baseColorTexture: { index } });
+    for (let count = 0; count < 500; count++) gltf.node({ mesh: gltf.mesh(SQUARE, { material }) });
     const outDir = join(installed, 'dist');
     writeFileSync(join(outDir, 'heavy.glb'), gltf.glb());
     writeFileSync(join(outDir, 'draco.glb'), readFileSync(join(root, 'public/draco.glb')));
@@ -248,8 +248,7 @@ describe('the package', { timeout: 300_000 }, () => {
     const [cdn, site] = servers.map((server) => server.resolvedUrls.local[0]);
     const scripts = ['', '?again'].map((query) => `<script type="module" src="${cdn}dist/d3-scene.js${query}"></script>`);
     const gltf = new Gltf();
-    const mesh = gltf.mesh();
-    for (let count = 0; count < 500; count++) gltf.node({ mesh });
+    for (let count = 0; count < 500; count++) gltf.node({ mesh: gltf.mesh() });
     writeFileSync(join(root, 'public/many.glb'), gltf.glb());
     for (const count of [1, 2]) {
       const scene = '<d3-scene><d3-model src="draco.glb"></d3-model><d3-box></d3-box></d3-scene>';
