@@ -1,5 +1,6 @@
 // Whether triangles close round a volume, and face out of it.
 import { cached } from '../math/arrays.js';
+import { boundsOfPoints } from '../math/boxes.js';
 
 interface Surface {
   readonly positions: Float32Array;
@@ -8,13 +9,14 @@ interface Surface {
   readonly rest?: Surface;
 }
 
-/** Equal for equal places. Doubling drops the sign bit, so that -0 is 0. */
-function hashOf(bits: Int32Array, at: number): number {
+/** Places are rounded to this many steps of the farthest, since the two sides of a seam often differ in their last digits. */
+const STEPS = 2 ** 18;
+
+function hashOf(positions: Float32Array, at: number, scale: number): number {
   let hash = 0;
-  for (let axis = 0; axis < 3; axis++) {
-    const word = bits[at + axis];
-    hash = Math.imul(hash ^ (hash >>> 15) ^ (word << 1 ? word : 0), 0x85ebca6b);
-  }
+  // The odd shift keeps round numbers away from the borders between steps.
+  for (let axis = 0; axis < 3; axis++)
+    hash = Math.imul(hash ^ (hash >>> 15) ^ Math.floor(positions[at + axis] * scale + 0.37), 0x85ebca6b);
   return hash ^ (hash >>> 16);
 }
 
@@ -48,14 +50,23 @@ function addVolumes({ positions: p, indices }: Surface, from: number, to: number
 
 /** Its caller does each piece of work that it yields, over that many items, at once or in slices. */
 export function* closing(surfaces: Surface[]): Generator<[count: number, work: (from: number, to: number) => void], boolean> {
-  let [unpaired, volume] = [0, 0];
+  let [farthest, unpaired, volume] = [0, 0, 0];
+  for (const { positions } of surfaces) {
+    yield [
+      positions.length / 3,
+      (from, to) => {
+        const { min, max } = boundsOfPoints(positions.subarray(from * 3, to * 3))!;
+        farthest = Math.max(farthest, ...max, ...min.map(Math.abs));
+      },
+    ];
+  }
   for (const surface of surfaces) {
-    const { buffer, byteOffset, length } = surface.positions;
-    const [bits, hashes] = [new Int32Array(buffer, byteOffset, length), new Int32Array(length / 3)];
+    const { positions } = surface;
+    const [hashes, scale] = [new Int32Array(positions.length / 3), STEPS / farthest];
     yield [
       hashes.length,
       (from, to) => {
-        for (; from < to; from++) hashes[from] = hashOf(bits, from * 3);
+        for (; from < to; from++) hashes[from] = hashOf(positions, from * 3, scale);
       },
     ];
     yield [facesOf(surface), (from, to) => (unpaired = (unpaired + addEdges(hashes, surface.indices, from, to)) | 0)];

@@ -102,6 +102,9 @@ describe('clip', () => {
     expect(
       ['box', 'pyramid', 'sphere', 'cylinder', 'cone', 'plane'].filter((name) => !isClosed(primitives[name]())),
     ).to.deep.equal(['plane']);
+    const { positions, indices } = primitives.box();
+    const nudged = (by) => isClosed({ positions: positions.map((part, at) => (at ? part : part + by)), indices });
+    expect([1e-7, 1e-3].map(nudged)).to.deep.equal([true, false]);
   });
 
   it('keeps a face that lies in a plane, and shows no lid on an open sheet', async () => {
