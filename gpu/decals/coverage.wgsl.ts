@@ -1,6 +1,6 @@
 // Walks a drawing's cells to find how much of one pixel its fill and its stroke cover.
 import { ARROW_WIDTHS, SMALLEST_ARROW } from '../../src/lines/stroke.js';
-import { EVEN_ODD, FAR, FILL, PIXEL_DASH, PIXEL_TILE, PIXEL_WIDTH, SHAPED, STROKE, TRIANGLES, UVS } from './header.js';
+import { EVEN_ODD, FAR, FILL, IMAGE, PIXEL_DASH, PIXEL_TILE, PIXEL_WIDTH, SHAPED, STROKE, TRIANGLES, UVS } from './header.js';
 import { strokeWgsl } from './stroke.wgsl.js';
 
 export const coverageWgsl = /* wgsl */ `
@@ -13,6 +13,11 @@ const SPECK = 0.5;
 const FEW = 12u;
 
 fn cell(at: u32) -> vec4f { return bitcast<vec4f>(cells[decal.cellsAt + at]); }
+fn pointOf(at: u32) -> vec2f { return bitcast<vec2f>(vec2u(cells[decal.cellsAt + at].x, cells[decal.cellsAt + at].y)); }
+fn lengthAt(at: u32) -> f32 { return bitcast<f32>(cells[decal.cellsAt + at].w); }
+
+// The least that is no less. As a float, its exponent tells.
+fn powerOfTwoFrom(count: u32) -> u32 { return u32(bitcast<f32>((bitcast<u32>(f32(count)) + 0x7fffffu) & 0x7f800000u)); }
 
 // The most that a matrix lengthens a vector.
 fn stretchOf(m: mat2x2f) -> f32 {
@@ -70,7 +75,7 @@ fn coverageAt(at: vec2f, perPixel: mat2x2f, tilt: vec2f, cssPixel: f32, patternP
   var closest = vec2f(${FAR}, 0.0);
   var node = 0u;
   var nodes = 1u;
-  while (node < nodes) {
+  loop {
     let box = cell(node) - at.xyxy;
     let links = cell(node + 1u);
     let child = node + 2u;
@@ -91,22 +96,22 @@ fn coverageAt(at: vec2f, perPixel: mat2x2f, tilt: vec2f, cssPixel: f32, patternP
 
     let first = u32(links.y);
     let count = u32(abs(links.z));
-    let origin = cell(first);
-    let total = cell(first + count).w;
-    let opening = toPen * (origin.xy - at);
+    let origin = pointOf(first);
+    let total = lengthAt(first + count);
+    let opening = toPen * (origin - at);
+    let meets = has(${SHAPED}u) && links.z < 0.0 && dashesMeet(total);
     var start = opening;
     var travelled = 0.0;
     var firstDirection = vec2f(0.0);
     var direction = vec2f(0.0);
     var own = 0.0;
     var point = 0u;
-    let longestRun = select(1u << (32u - countLeadingZeros(count - 1u)), 1u, count <= FEW);
+    let longestRun = select(powerOfTwoFrom(count), 1u, count <= FEW);
     var run = longestRun;
     // From outside the sleeve round a run's chord, the run and the chord wind alike and neither is near enough to stroke.
-    while (point < count) {
+    loop {
       let next = min(point + run, count);
-      let reached = cell(first + next);
-      let end = toPen * (reached.xy - at);
+      let end = toPen * (pointOf(first + next) - at);
       let nearest = nearestOn(start, end);
       let gap = length(nearest) - reach;
       var deviation = 0.0;
@@ -117,32 +122,35 @@ fn coverageAt(at: vec2f, perPixel: mat2x2f, tilt: vec2f, cssPixel: f32, patternP
       }
       if (has(${FILL}u)) { own += windingOf(penToPixels * start, penToPixels * end); }
       if (has(${SHAPED}u)) {
+        let reached = lengthAt(first + next);
         if (gap < 0.0) {
           pen.radius = radius * clamp(1.0 - dot(penTilt, nearest), 0.5, 2.0);
-          let span = vec2f(travelled, reached.w);
-          ink = max(ink, segmentCoverage(start, end, direction, span, total, links.z < 0.0, point == 0u, next == count));
+          let span = vec2f(travelled, reached);
+          let ends = vec2(point == 0u, next == count);
+          ink = max(ink, segmentCoverage(start, end, direction, span, total, links.z < 0.0, meets, ends.x, ends.y));
           direction = unit(end - start);
           if (point == 0u) { firstDirection = direction; }
         }
-        travelled = reached.w;
+        travelled = reached;
       } else if (has(${STROKE}u) && dot(nearest, nearest) < dot(closest, closest)) { closest = nearest; }
       start = end;
       point = next;
-      run = min(point & (0u - point), longestRun);
-      while (run > 1u && run >= 2u * (count - point)) { run >>= 1u; }
+      run = min(point & (0u - point), min(powerOfTwoFrom(count - point), longestRun));
+      continuing { break if point >= count; }
     }
     if (links.z > 0.0) {
       if (has(${FILL}u)) { own += windingOf(penToPixels * start, penToPixels * opening); }
-    } else if (has(${SHAPED}u) && length(opening) < reach && inDash(total * 1e-6) && inDash(total)) {
+    } else if (meets && length(opening) < reach) {
       ink = max(ink, joinCoverage(opening, direction, firstDirection));
     }
     winding += select(own, abs(own), has(${TRIANGLES}u));
-    if (has(${UVS}u) && abs(own) > texel.score) {
+    if (has(${IMAGE}u) && has(${UVS}u) && abs(own) > texel.score) {
       let u = cell(first + 4u);
       let v = cell(first + 5u);
       let toUv = transpose(mat2x2f(u.xy, v.xy));
-      texel = Texel(toUv * (at - origin.xy) + vec2f(u.z, v.z), toUv * perPixel, abs(own));
+      texel = Texel(toUv * (at - origin) + vec2f(u.z, v.z), toUv * perPixel, abs(own));
     }
+    continuing { break if node >= nodes; }
   }
   pen.radius = radius * clamp(1.0 - dot(penTilt, closest), 0.5, 2.0);
   if (has(${STROKE}u)) { ink = max(ink, band(length(closest), unit(closest))); }

@@ -1,6 +1,7 @@
 // Each decal is a rectangle on screen round its projector. Its pixels find their surface, and ask the drawing what lies there.
 import { commonWgsl, sourcesWgsl } from '../common.wgsl.js';
 import { coverageWgsl } from './coverage.wgsl.js';
+import { facingWgsl } from './facing.wgsl.js';
 import {
   ADD,
   COMPILED,
@@ -44,6 +45,7 @@ var<private> decal: Decal;
 
 fn has(feature: u32) -> bool { return (feature & ${(features | ~COMPILED) >>> 0}u) != 0u && (decal.features & feature) != 0u; }
 ${receiverWgsl(samples)}
+${facingWgsl}
 ${coverageWgsl}
 
 struct Varyings {
@@ -128,11 +130,10 @@ fn decorationAt(pixel: vec2f) -> vec4f {
 }
 
 // Premultiplied.
-fn paintOn(receiver: Receiver, sight: Sight, in: Varyings) -> vec4f {
-  let facing = dot(faceForward(receiver.normal, sight.direction, receiver.normal), in.axis.xyz);
+fn paintOn(receiver: Receiver, sight: Sight, sample: u32, in: Varyings) -> vec4f {
   var doubt = select(receiver.doubt, receiver.doubtBehind, dot(normalize(sight.direction), in.axis.xyz) > 0.25);
   if (decal.leastFacing <= 0.0) { doubt = min(receiver.doubt, 0.0); }
-  if (facing < mix(decal.leastFacing, 1.0, doubt)) { return vec4f(0.0); }
+  if (dot(normalOf(receiver, receiver.slope.xy), in.axis.xyz) < decal.leastFacing - CLEAR_CUT + doubt) { return vec4f(0.0); }
   if (isClipped(in.row, receiver.position)) { return vec4f(0.0); }
   let inverse = mat3x3f(in.toX.xyz, in.toY.xyz, in.toZ.xyz);
   let origin = vec3f(in.toX.w, in.toY.w, in.toZ.w);
@@ -165,7 +166,9 @@ fn paintOn(receiver: Receiver, sight: Sight, in: Varyings) -> vec4f {
     let decoration = decorationAt(in.clip.xy);
     if (has(${ON_STROKE}u)) { stroke *= decoration; } else { fill *= decoration; }
   }
-  return (stroke + fill * (1.0 - stroke.a)) * (kept.x * kept.y * kept.z);
+  if (stroke.a + fill.a <= 1e-3) { return vec4f(0.0); }
+  let share = shareFacing(receiver, vec2i(in.clip.xy), sample, in.axis.xyz, decal.leastFacing, doubt);
+  return (stroke + fill * (1.0 - stroke.a)) * (kept.x * kept.y * kept.z * share);
 }
 
 struct Painted { @location(0) color: vec4f, @builtin(sample_mask) samples: u32 }
@@ -195,17 +198,19 @@ fn paintPixel(in: Varyings) -> Painted {
   // At an edge the samples lie on different surfaces. Each is painted by itself, and only the samples that got paint are written.
   var sum = vec4f(0.0);
   var painted = vec4u(0u);
-  while (any(pending)) {
+  if (!any(pending)) { return Painted(); }
+  loop {
     let sample = select(select(select(3u, 2u, pending.z), 1u, pending.y), 0u, pending.x);
     let radius = select(0.0, decal.radius * frame.ratio, has(${STROKE}u) && has(${PIXEL_WIDTH}u));
     let receiver = receiverAt(pixel, sight, depths, sample, radius);
     let samples = vec4u(receiver.samples & pending);
     pending &= !receiver.samples;
-    let color = paintOn(receiver, sight, in);
+    let color = paintOn(receiver, sight, sample, in);
     if (color.a > 1e-3) {
       sum += color * f32(dot(samples, vec4u(1u)));
       painted |= samples;
     }
+    continuing { break if !any(pending); }
   }
   return Painted(sum / f32(max(dot(painted, vec4u(1u)), 1u)), dot(painted, vec4u(1u, 2u, 4u, 8u)));
 }

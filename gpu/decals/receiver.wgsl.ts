@@ -62,7 +62,11 @@ struct Receiver {
   steps: mat2x3f,
   // In perspective, what these steps put at an offset is really at offset / (1 - dot(tilt, offset)).
   tilt: vec2f,
-  normal: vec3f,
+  // The change of depth for a pixel right and down, and for a slope of 45 degrees.
+  slope: vec3f,
+  depth: f32,
+  // From a slope and 1 to the normal that it would give here, toward the eye and of any length.
+  normals: mat3x3f,
   // Above 0 at a corner, where the slopes may be of two faces; below 0 where it is rough.
   doubt: f32,
   // The same for a surface seen from behind the projector, which more likely faces away: 1 for a sliver on a silhouette.
@@ -73,7 +77,8 @@ struct Receiver {
 
 // \`reach\` is how many pixels away the steps will be trusted.
 fn receiverAt(pixel: vec2i, sight: Sight, depths: vec4f, sample: u32, reach: f32) -> Receiver {
-  let depth = depths[sample];
+  let own = vec4u(0u, 1u, 2u, 3u) == vec4u(sample);
+  let depth = dot(depths, vec4f(own));
   let sampled = distanceOf(depth);
   let step = abs(pixelSpan(sampled).y / distancePerDepth(sampled));
   let right = depthSlope(pixel, vec2i(1, 0), sample, depth, step);
@@ -95,7 +100,7 @@ fn receiverAt(pixel: vec2i, sight: Sight, depths: vec4f, sample: u32, reach: f32
     if (bends.x + bends.y < 0.02) { doubt = min(2.0 * miss / (step + length(slope)), 0.15); }
   }
   let rises = SAMPLE_X * slope.x + SAMPLE_Y * slope.y;
-  let centre = depth - rises[sample];
+  let centre = depth - dot(rises, vec4f(own));
   let distance = distanceOf(max(centre, depth / 2.0));
   let span = pixelSpan(distance);
   let away = sight.direction * distancePerDepth(distance);
@@ -110,14 +115,18 @@ fn receiverAt(pixel: vec2i, sight: Sight, depths: vec4f, sample: u32, reach: f32
     // Far from 1 either way, the share was measured on some other surface.
     if (share > 0.0) { easing = min(share - 1.0, max(1.0 - share / 3.0, 0.0)); }
   }
+  let aside = sight.direction * mat2x3f(frame.right, frame.up);
+  let gain = distancePerDepth(distance) / span;
   return Receiver(
     sight.origin + sight.direction * distance,
     steps + mat2x3f(away * slope.x, away * slope.y) * easing,
     slope * select(-(1.0 + easing) * distancePerDepth(distance) / distance, 0.0, frame.orthographic != 0u),
-    normalize(cross(normalize(steps[0]), normalize(steps[1]))),
+    vec3f(slope, step),
+    depth,
+    mat3x3f((frame.right - frame.forward * aside.x) * gain.x, (frame.up - frame.forward * aside.y) * gain.y, -frame.forward),
     doubt,
     min(unmeasured / (step + length(slope)) * 50.0, 1.0) * select(0.15, 1.0, max(right.w, down.w) > 16.0 * step),
-    (strays <= vec4f(0.12 * step + 0.06 * length(slope))) | (vec4u(0u, 1u, 2u, 3u) == vec4u(sample)),
+    (strays <= vec4f(0.12 * step + 0.06 * length(slope))) | own,
   );
 }
 `;

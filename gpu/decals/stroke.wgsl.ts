@@ -52,6 +52,12 @@ fn inDash(along: f32) -> bool {
   return along > dash.x && along < dash.y;
 }
 
+// Whether a closed ring's last dash runs on into its first. In a browser, a dash that goes all the way round keeps its caps.
+fn dashesMeet(total: f32) -> bool {
+  let first = dashesAround(total * 1e-6);
+  return decal.period == 0.0 || (first.y > total * 1e-6 && first.y < total && inDash(total));
+}
+
 // Pieces that continue each other meet without antialiasing, so they overlap by this much of a pixel.
 const OVERLAP = 0.02;
 
@@ -76,7 +82,7 @@ fn headCoverage(back: f32, across: f32, direction: vec2f) -> f32 {
 // A segment with its dashes, caps and heads, and its join to the one before.
 // \`span\` holds the lengths along the ring at its ends.
 fn segmentCoverage(
-  start: vec2f, end: vec2f, before: vec2f, span: vec2f, total: f32, closed: bool, first: bool, last: bool,
+  start: vec2f, end: vec2f, before: vec2f, span: vec2f, total: f32, closed: bool, meets: bool, first: bool, last: bool,
 ) -> f32 {
   let direction = unit(end - start);
   let side = sideOf(direction);
@@ -88,7 +94,7 @@ fn segmentCoverage(
   let pixel = pixelAlong(direction);
   var coverage = 0.0;
 
-  var shown = select(vec2f(0.0, total), vec2f(-${FAR}, ${FAR}), closed && decal.period == 0.0);
+  var shown = select(vec2f(0.0, total), vec2f(-${FAR}, ${FAR}), meets);
   if (!closed && has(${ARROW_START}u)) {
     shown.x += ${ARROW_TRIM} * pen.head / scale;
     if (first) { coverage = headCoverage(along, across, -direction); }
@@ -107,7 +113,7 @@ fn segmentCoverage(
     let dotted = dashes.x == dashes.y && dash.x == dash.y && dash.x >= span.x && dash.x <= span.y;
     dashes = dashes.zwzw;
     if (!dotted && (dash.x >= dash.y || dash.x >= span.y || dash.y <= span.x)) { continue; }
-    let capped = vec2(dash.x >= span.x, dash.y <= span.y);
+    let capped = vec2(dash.x >= span.x && !(meets && dash.x <= total * 1e-6), dash.y <= span.y);
     if ((!capped.x && along < -OVERLAP * pixel) || (!capped.y && along > size + OVERLAP * pixel)) { continue; }
     let beyond = select(vec2f(-${FAR}), ((dash - span.x) * scale - along) * vec2f(1.0, -1.0), capped);
     if (has(${ROUND_CAP}u)) {

@@ -157,6 +157,19 @@ describe('what a decal lands on', () => {
     expect(pixels.count(([, green]) => green > 32) / pixels.count(isRed)).to.be.below(0.002);
   });
 
+  it('ends on a rough cliff without speckles, above and below its `max-angle`', async () => {
+    const scene = await mount(`${camera('0 2 9')}<d3-terrain size="12 1 12" color="black" unlit></d3-terrain>
+      <d3-decal size="20" fill="red" max-angle="60"></d3-decal>`);
+    const heightOf = (x, z) => 3 * Math.tanh((30 - z) / 5) + 0.14 * Math.sin(x * x + z * z * 1.7 + x * z);
+    scene.querySelector('d3-terrain').heights = Float32Array.from({ length: 60 * 60 }, (_, at) =>
+      heightOf(at % 60, Math.floor(at / 60)),
+    );
+    const pixels = await pixelsOf(scene);
+    const redsIn = (top, rows) => Array.from({ length: 80 * rows }, (_, at) => pixels.at(10 + (at % 80), top + at / 80)[0]);
+    expect(redsIn(32, 36).filter((red) => red > 64).length, 'specks on the cliff').to.be.at.most(2);
+    expect(redsIn(90, 10).filter((red) => red < 128).length, 'holes at its foot').to.be.at.most(2);
+  });
+
   it('is cut by `clip`', async () => {
     expectNear(inkOf(await pixelsOf(await fromAbove('size="4" clip="1 0 0 1"'))), 1200, 1);
   });

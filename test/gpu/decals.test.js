@@ -51,6 +51,24 @@ describe("decals from above, on hills, beside the browser's SVG", () => {
     }
   });
 
+  it('join the dashes that meet where a ring closes, but cap one that goes all the way round', async () => {
+    const d = 'M-3 3L4 3L0 -3Z';
+    const scene = await fromAbove(`path="${d}" stroke="red" stroke-width="1" join="bevel" cap="square"`);
+    const stroke = { stroke: 'red', 'stroke-linejoin': 'bevel', 'stroke-linecap': 'square' };
+    for (const [dash, offset] of [
+      ['4 2', 0],
+      ['4 2', 0.5],
+      ['30', 1],
+    ]) {
+      setAll(scene.lastChild, { dash, 'dash-offset': offset });
+      await expectLikeSvg(
+        scene,
+        tag('path', { d, fill: 'none', ...stroke, 'stroke-dasharray': dash, 'stroke-dashoffset': offset }),
+        1,
+      );
+    }
+  });
+
   it('draw segments, dots, arrowheads and hairlines', async () => {
     const scene = await fromAbove(
       'color="red" topology="segments" points="-4 -3 4 -3, 4 2 -4 2" stroke-width="6px" arrow="end" cap="butt"',
