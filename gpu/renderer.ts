@@ -28,15 +28,18 @@ import { Materials } from './surfaces/materials.js';
 import { MAP_FEATURES } from './surfaces/surface.wgsl.js';
 import { Surfaces } from './surfaces/surfaces.js';
 import { samplerOf } from './textures/samplers.js';
-import { type Sheet, Sheets } from './textures/sheets.js';
+import type { Sheet } from './textures/sheets.js';
 
 paintKind('surface', Surfaces);
 paintKind('light', Lighting);
 
+type Source = Pick<Sheet, 'view' | 'maps'>;
+
 export class Renderer {
   readonly resources: Resources;
   readonly heap: Heap;
-  readonly sheets: Sheets;
+  /** Bound where nothing is sampled. */
+  readonly blank: Source;
   readonly rows: Rows;
   readonly materials: Materials;
   readonly lighting: Lighting;
@@ -60,7 +63,7 @@ export class Renderer {
   private readonly painters = new Map<PainterClass, Painter>();
   private readonly painterOfRow: (Painter | undefined)[] = [];
   private readonly sceneBindings: Bindings;
-  private readonly sourceBindings = new WeakMap<Page, WeakMap<Sheet, Bindings>>();
+  private readonly sourceBindings = new WeakMap<Page, WeakMap<Source, Bindings>>();
   private readonly repeating: GPUSampler;
   private readonly clamping: GPUSampler;
   private readonly samples: Attachment;
@@ -73,10 +76,11 @@ export class Renderer {
     const resources = (this.resources = new Resources(gpu));
     this.changes = store.watch();
     this.heap = new Heap(resources);
-    this.sheets = new Sheets(resources);
+    const texel = resources.texture({ label: 'blank', size: [1], format: 'rgba8unorm', usage: GPUTextureUsage.TEXTURE_BINDING });
+    this.blank = { view: texel.createView({ dimension: '2d-array' }) };
     this.rows = new Rows(resources, 'rows', ROW.words);
     this.view = new Mirror(resources, 'frame', FRAME.words, GPUBufferUsage.UNIFORM);
-    this.materials = new Materials(resources, this.sheets);
+    this.materials = new Materials(this);
     this.lighting = this.painter(Lighting);
     this.clips = new Clips(resources);
     this.sceneBindings = new Bindings(gpu.device);
@@ -115,13 +119,8 @@ export class Renderer {
   }
 
   /** Group 1. Call it while encoding. */
-  sources(page = this.heap.firstPage, sheet = this.sheets.blank): GPUBindGroup {
-    const {
-      gpu,
-      repeating,
-      clamping,
-      sheets: { blank },
-    } = this;
+  sources(page = this.heap.firstPage, sheet = this.blank): GPUBindGroup {
+    const { gpu, repeating, clamping, blank } = this;
     const plain = sheet.maps ? blank : sheet;
     const maps: Bound[] = [];
     for (let slot = 0; slot < MAP_FEATURES.length; slot++) {
@@ -197,7 +196,6 @@ export class Renderer {
     writeView(this.view, request.view, width, height, request.time);
     for (const painter of this.painters.values()) painter.prepare?.(frame);
     for (const painter of this.painters.values()) painter.finish?.(frame);
-    Sheets.upload?.(this.sheets, resources);
     resources.upload();
 
     const encoder = gpu.device.createCommandEncoder({ label: 'frame' });

@@ -9,7 +9,7 @@ import { Mirror } from '../memory/mirror.js';
 import type { Flat, Stencil } from '../outlines/stencil.js';
 import { type Painter, paintKind } from '../painter.js';
 import type { Renderer } from '../renderer.js';
-import '../textures/upload.js';
+import { Sheets } from '../textures/sheets.js';
 import { Quads } from '../translucent/quads.js';
 import { countCells, writeCells } from './cells.js';
 import { decalStencilWgsl, decalWgsl, SCENE_WORDS } from './decal.wgsl.js';
@@ -49,13 +49,13 @@ class Decals implements Painter<Decal> {
   set(row: number, decal: Decal, bits: number): void {
     const old = this.held.get(row);
     if (!(bits & CONTENT) || old?.decal === decal) return;
-    const { heap, sheets } = this.renderer;
+    const { heap } = this.renderer;
     const { drawing, paint } = decal;
     const words = headerWords(decal);
     const kept = old?.decal.drawing === drawing && headerWords(old.decal) === words;
     const block = kept ? old.block : heap.allocate(words + countCells(drawing) * 4, true);
     if (!kept) writeCells(block.page.f32.subarray(block.address + words), drawing, decal.pivot);
-    const placed = paint.picture && sheets.hold(paint.picture);
+    const placed = paint.picture && this.renderer.painter(Sheets).hold(paint.picture);
     const features = writeHeader(block, decal, placed?.layer ?? 0) & COMPILED;
     if (old) this.release(old, !kept);
     this.held.set(row, { row, decal, block, sheet: placed?.sheet, features });
@@ -67,7 +67,7 @@ class Decals implements Painter<Decal> {
 
   private release({ row, block, decal: { paint } }: Held, withBlock: boolean): void {
     if (withBlock) this.renderer.heap.free(block);
-    if (paint.picture) this.renderer.sheets.release(paint.picture);
+    if (paint.picture) this.renderer.painter(Sheets).release(paint.picture);
     this.flowing.delete(row);
   }
 

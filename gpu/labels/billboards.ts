@@ -10,7 +10,7 @@ import { Pool } from '../memory/pool.js';
 import type { Flat } from '../outlines/stencil.js';
 import { type Painter, paintKind } from '../painter.js';
 import type { Renderer } from '../renderer.js';
-import { mipLevelsFor, type Sheet } from '../textures/sheets.js';
+import { mipLevelsFor, type Sheet, Sheets } from '../textures/sheets.js';
 import { Translucent } from '../translucent/translucent.js';
 import { ADDITIVE, BILLBOARD_WORDS, billboardChunk, billboardStencil, IN_ATLAS, IN_SHEET, PICTURE } from './billboard.wgsl.js';
 import { LabelItem, Labels, pair, snaps, writeLabel } from './labels.js';
@@ -81,7 +81,8 @@ export class Billboards implements Painter<Billboard> {
   private retired: Icon[] = [];
 
   constructor(private readonly renderer: Renderer) {
-    const { heap, sheets } = renderer;
+    const { heap } = renderer;
+    const sheets = renderer.painter(Sheets);
     const { colors, sight } = (this.labels = renderer.painter(Labels));
     this.translucent = renderer.painter(Translucent);
     this.icons = new Pool(

@@ -109,7 +109,7 @@ export class Lighting implements Painter<Light> {
       this.table.buffer,
       (withShadows && this.shadows?.view) || this.noShadows,
       this.comparing,
-      this.environment?.view ?? this.renderer.sheets.blank.view,
+      this.environment?.view ?? this.renderer.blank.view,
       this.panoramic,
     ];
   }

@@ -9,7 +9,7 @@ import type { Block } from '../memory/heap.js';
 import { type Flat, roundedCount } from '../outlines/stencil.js';
 import { type Painter, paintKind } from '../painter.js';
 import type { Renderer } from '../renderer.js';
-import type { Sheet } from '../textures/sheets.js';
+import { type Sheet, Sheets } from '../textures/sheets.js';
 import { Translucent } from '../translucent/translucent.js';
 import { flagsOf, sameBody, wordsOf, writeBody, writeHeader } from './blocks.js';
 import { lineChunk, lineStencil } from './chunk.wgsl.js';
@@ -70,14 +70,14 @@ export class Lines implements Painter<Line> {
   }
 
   private hold(row: number, line: Line): void {
-    const { heap, sheets, rows } = this.renderer;
+    const { heap, rows } = this.renderer;
     const { picture, colors } = line.stroke;
     const old = this.held[row];
     const same = old && sameBody(old.line, line);
     const words = wordsOf(line);
     const fits = old && words <= old.block.words && words * 2 > old.block.words;
     const block = same || fits ? old.block : heap.allocate(words, true);
-    const placed = picture && sheets.hold(picture);
+    const placed = picture && this.renderer.painter(Sheets).hold(picture);
     if (old) this.release(old, block);
     if (!same) writeBody(block, line);
     const flags = flagsOf(line);
@@ -92,7 +92,7 @@ export class Lines implements Painter<Line> {
 
   private release({ block, line: { stroke } }: Held, kept?: Block): void {
     if (block !== kept) this.renderer.heap.free(block);
-    if (stroke.picture) this.renderer.sheets.release(stroke.picture);
+    if (stroke.picture) this.renderer.painter(Sheets).release(stroke.picture);
   }
 
   remove(row: number): void {

@@ -15,6 +15,7 @@ import { Pool, Slots } from '../memory/pool.js';
 import { type Painter, paintKind } from '../painter.js';
 import type { Renderer } from '../renderer.js';
 import type { Chunk, Item } from '../translucent/chunk.js';
+import { Sheets } from '../textures/sheets.js';
 import { Translucent } from '../translucent/translucent.js';
 import { Arena, MOST_IN_SCENE } from './arena.js';
 import { Kind } from './kinds.js';
@@ -73,7 +74,7 @@ export class Particles implements Painter<Emitter> {
   }
 
   set(row: number, emitter: Emitter, bits: number): void {
-    const { store, sheets } = this.renderer;
+    const { store } = this.renderer;
     let shown = this.shown.get(row);
     if (shown?.simulation.emitter !== emitter) {
       // One that the scene had no room for tries again when its attributes change, not whenever it moves.
@@ -91,11 +92,11 @@ export class Particles implements Painter<Emitter> {
     if (!(bits & CONTENT)) return;
     const { settings, look, source } = emitter;
     const { kind } = simulation;
-    const placed = look.picture && sheets.hold(look.picture);
+    const placed = look.picture && this.renderer.painter(Sheets).hold(look.picture);
     simulation.kind = this.kinds.hold(source);
     if (simulation.kind !== kind) simulation.respawn();
     if (kind) this.kinds.release(kind.source);
-    if (shown.picture) sheets.release(shown.picture);
+    if (shown.picture) this.renderer.painter(Sheets).release(shown.picture);
     shown.picture = look.picture;
     shown.words = spriteWords(settings, look, placed?.layer ?? 0);
     shown.base = -1;
@@ -113,7 +114,7 @@ export class Particles implements Painter<Emitter> {
     this.arena.delete(ring);
     this.kinds.release(kind.source);
     this.slots.free(recipe);
-    if (shown.picture) this.renderer.sheets.release(shown.picture);
+    if (shown.picture) this.renderer.painter(Sheets).release(shown.picture);
     if (!this.shown.size) this.sort.shrink();
   }
 

@@ -1,19 +1,18 @@
 // Styles that shade alike share one entry of the material table.
 import { cached } from '../../src/math/arrays.js';
-import type { Texture } from '../../src/scene/material.js';
 import { DEFAULT_STYLE, type Style } from '../../src/scene/style.js';
 import { lightOf, toLinear } from '../../src/values/color.js';
 import { Mirror } from '../memory/mirror.js';
-import { Pool, Slots } from '../memory/pool.js';
-import type { Resources } from '../memory/resources.js';
-import type { Sampled, Sheet, Sheets } from '../textures/sheets.js';
+import { Slots } from '../memory/pool.js';
+import type { Renderer } from '../renderer.js';
+import type { Sheet } from '../textures/sheets.js';
+import type { HeldMaps, Maps } from './maps.js';
 import {
   CLIPPED,
   DOUBLE_SIDED,
   GLOWS,
   HAS_MATERIAL,
   IGNORES_ALPHA,
-  MAP_FEATURES,
   MASKED,
   MATERIAL,
   NO_DECALS,
@@ -23,7 +22,7 @@ import {
 
 export interface Material {
   readonly key: string;
-  readonly textures: readonly (Texture | undefined)[];
+  readonly maps?: HeldMaps;
   readonly index: number;
   readonly features: number;
   readonly sheet?: Sheet;
@@ -51,29 +50,21 @@ const switchesOf = (style: Style): number =>
 const keyOf = (style: Style): string => `${switchesOf(style)} ${tableKey(style)}`;
 const DEFAULT_KEY = keyOf(DEFAULT_STYLE);
 
-const PLAIN = { uvSet: 0, wrap: ['repeat', 'repeat'], nearest: false, offset: [0, 0], rotation: 0 } as const;
-
 export class Materials {
+  /** Set once its code has loaded. */
+  static Maps?: typeof Maps;
+
   readonly table: Mirror;
   /** Every feature that a material has had. */
   features = 0;
   private readonly byKey = new Map<string, Material>();
   private readonly slots = new Slots();
-  /** Materials whose maps lie in the same sheets, sampled alike, share draws. */
-  private readonly sets = new Pool<string, Sheet>(
-    () => this.sheets.combine(this.sampled),
-    () => {},
-  );
-  private sampled: (Sampled | undefined)[] = [];
-  private readonly setKeys: string[] = [];
+  private maps?: Maps;
   private lastStyle?: Style;
   private last?: Material;
 
-  constructor(
-    resources: Resources,
-    private readonly sheets: Sheets,
-  ) {
-    this.table = new Mirror(resources, 'materials', MATERIAL.words);
+  constructor(private readonly renderer: Renderer) {
+    this.table = new Mirror(renderer.resources, 'materials', MATERIAL.words);
   }
 
   hold(style: Style): Material {
@@ -91,15 +82,13 @@ export class Materials {
     if (material === this.last) this.last = this.lastStyle = undefined;
     this.byKey.delete(material.key);
     this.slots.free(material.index);
-    if (this.setKeys[material.index]) this.sets.release(this.setKeys[material.index]);
-    for (const texture of material.textures) if (texture) this.sheets.release(texture.picture);
+    material.maps?.release();
   }
 
   private make(key: string, style: Style): Material {
     const { table } = this;
     const { map, material } = style;
-    const { color = [1, 1, 1, 1], emissive = [0, 0, 0], alphaMode = 'BLEND', textures: own = [] } = material ?? {};
-    const textures = map ? [{ ...PLAIN, picture: map, scale: style.mapRepeat }, ...own.slice(1)] : own;
+    const { color = [1, 1, 1, 1], emissive = [0, 0, 0], alphaMode = 'BLEND' } = material ?? {};
     const index = this.slots.take();
     const base = index * MATERIAL.words;
     const { at } = MATERIAL;
@@ -118,25 +107,10 @@ export class Materials {
     let features =
       switchesOf(style) | (map ? 0 : ALPHA_FEATURES[alphaMode]) | (tableKey(style) === DEFAULT_TABLE_KEY ? 0 : HAS_MATERIAL);
     if ([...lightOf(style.emissive), ...emissive].some(Boolean)) features |= GLOWS;
-    const sampled = (this.sampled = textures.map((texture, slot) => {
-      if (!texture) return undefined;
-      const { sheet, layer } = this.sheets.hold(texture.picture);
-      const {
-        scale: [x, y],
-        offset,
-        rotation,
-        uvSet,
-        wrap,
-        nearest,
-      } = texture;
-      const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
-      f32.set([cos * x, sin * y, offset[0], layer, -sin * x, cos * y, offset[1], uvSet], base + at.maps + slot * 8);
-      features |= MAP_FEATURES[slot];
-      return { sheet, wrap, nearest };
-    }));
+    this.maps ??= Materials.Maps && new Materials.Maps(this.renderer);
+    const maps = map || material ? this.maps?.hold(style, f32, base + at.maps) : undefined;
+    features |= maps?.features ?? 0;
     this.features |= features;
-    const setKey = own.some(Boolean) ? sampled.map((item) => item && `${item.sheet.id} ${item.wrap} ${item.nearest}`).join() : '';
-    this.setKeys[index] = setKey;
-    return { key, textures, index, features, sheet: setKey ? this.sets.hold(setKey) : sampled[0]?.sheet, users: 0 };
+    return { key, maps, index, features, sheet: maps?.sheet, users: 0 };
   }
 }

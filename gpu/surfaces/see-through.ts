@@ -2,6 +2,8 @@
 import type { Renderer } from '../renderer.js';
 import { Translucent } from '../translucent/translucent.js';
 import type { Sheet } from '../textures/sheets.js';
+import { Maps } from './maps.js';
+import { Materials } from './materials.js';
 import type { Mesh } from './meshes.js';
 import { DOUBLE_SIDED } from './surface.wgsl.js';
 import { Surfaces } from './surfaces.js';
@@ -25,3 +27,5 @@ export class SeeThrough {
 }
 
 Surfaces.SeeThrough = SeeThrough;
+// Any image may turn out to need blending, so the two load as one.
+Materials.Maps = Maps;

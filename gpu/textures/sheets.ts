@@ -2,6 +2,9 @@
 import type { Picture } from '../../src/scene/picture.js';
 import { Pool, Slots } from '../memory/pool.js';
 import type { Resources } from '../memory/resources.js';
+import type { Painter } from '../painter.js';
+import type { Renderer } from '../renderer.js';
+import { makeMipmaps } from './copy.js';
 
 const MOST_LAYERS = 256;
 const MOST_TEXELS = 2 ** 24;
@@ -71,14 +74,10 @@ export interface Placed {
 }
 
 /** `hold(picture)` gives its sheet and layer; `release` it in turn. */
-export class Sheets extends Pool<Picture, Placed> {
-  /** Set by `upload.ts`, which whatever holds a picture imports. */
-  static upload?: (sheets: Sheets, resources: Resources) => void;
+export class Sheets extends Pool<Picture, Placed> implements Painter {
+  private readonly resources: Resources;
 
-  /** Bound where nothing is sampled. */
-  readonly blank: Sheet;
-
-  constructor(private readonly resources: Resources) {
+  constructor({ resources }: Renderer) {
     const sheets = new Set<Sheet>();
     super(
       ({ width, height }) => {
@@ -95,11 +94,28 @@ export class Sheets extends Pool<Picture, Placed> {
         if (!sheet.layers.used && sheets.delete(sheet)) resources.release(sheet.texture);
       },
     );
-    this.blank = new Sheet(resources, 1, 1).fit();
+    this.resources = resources;
   }
 
   /** One sheet that binds all of a material's. */
   combine(maps: readonly (Sampled | undefined)[]): Sheet {
     return Object.assign(new Sheet(this.resources, 0, 0), { maps });
+  }
+
+  /** Sends the pictures that are new or were redrawn. */
+  finish(): void {
+    const { resources } = this;
+    let encoder: GPUCommandEncoder | undefined;
+    this.forEach((placed, picture) => {
+      const { source, width, height, version } = picture;
+      if (placed.version === version) return;
+      placed.version = version;
+      const texture = placed.sheet.fit().texture!;
+      const destination = { texture, origin: [0, 0, placed.layer], premultipliedAlpha: picture.straight !== picture };
+      resources.device.queue.copyExternalImageToTexture({ source }, destination, [width, height]);
+      resources.uploaded += width * height * 4;
+      makeMipmaps(resources.gpu, (encoder ??= resources.device.createCommandEncoder()), texture, placed.layer);
+    });
+    if (encoder) resources.device.queue.submit([encoder.finish()]);
   }
 }

@@ -7,7 +7,6 @@ import { Attachment } from '../memory/resources.js';
 import type { Painter } from '../painter.js';
 import type { Renderer } from '../renderer.js';
 import { copyView } from '../textures/copy.js';
-import '../textures/upload.js';
 import type { Chunk, Item } from './chunk.js';
 import { Order } from './order.js';
 import { extendRuns, Quads, type Run } from './quads.js';
