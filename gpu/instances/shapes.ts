@@ -12,6 +12,7 @@ import { Bindings, uniformEntry, VERTEX } from '../memory/bindings.js';
 import { Mirror } from '../memory/mirror.js';
 import { type Painter, paintKind } from '../painter.js';
 import type { Renderer } from '../renderer.js';
+import { showsHalf } from '../surfaces/batches.js';
 import type { Material } from '../surfaces/materials.js';
 import { type Mesh, uploadMesh } from '../surfaces/meshes.js';
 import { opaqueVariant, SHADOW, surfacePipeline, type Variant } from '../surfaces/pipeline.js';
@@ -192,17 +193,23 @@ class RepeatedShapes implements Painter<Repeated<Geometry>> {
     const sifts = draws.length > 1 || !!(kinds & (SEE_THROUGH | CLEAR));
     let calls = 0;
     for (const features of ranges?.length === 0 ? [] : draws) {
-      const wgsl = (): string => copiesSourceWgsl({ features, lists, nearby: !!ranges, sifts });
-      const source = { key: `copies ${lists} ${!ranges} ${sifts}`, layout: this.layout, wgsl };
+      const half = showsHalf(shapes.mesh, features, variant === SHADOW);
+      const wgsl = (): string => copiesSourceWgsl({ features, lists, nearby: !!ranges, sifts, half });
+      const source = { key: `copies ${lists} ${!ranges} ${sifts} ${half}`, layout: this.layout, wgsl };
       const pipeline = surfacePipeline(this.renderer, features, source, variant);
       if (!pipeline) continue;
       pass.setPipeline(pipeline);
-      calls += this.drawRanges(pass, shapes, ranges);
+      calls += this.drawRanges(pass, shapes, ranges, half);
     }
     return calls;
   }
 
-  private drawRanges(pass: GPURenderPassEncoder, shapes: Shapes, ranges = [0, shapes.repeated.copies.count]): number {
+  private drawRanges(
+    pass: GPURenderPassEncoder,
+    shapes: Shapes,
+    ranges = [0, shapes.repeated.copies.count],
+    half = false,
+  ): number {
     const {
       mesh: {
         geometry,
@@ -211,7 +218,7 @@ class RepeatedShapes implements Painter<Repeated<Geometry>> {
         block: { page },
       },
     } = shapes;
-    const indices = geometry.indices.length;
+    const indices = geometry.indices.length / (half ? 2 : 1);
     let calls = 0;
     pass.setBindGroup(1, this.renderer.sources(page, shapes.material.sheet));
     pass.setBindGroup(2, shapes.bindings.of(this.layout, shapes.uniform.buffer));

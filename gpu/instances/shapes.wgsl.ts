@@ -1,3 +1,4 @@
+import { facingWgsl } from '../surfaces/batches.wgsl.js';
 import { CLIPPED, INSIDE_OUT } from '../surfaces/surface.wgsl.js';
 import { surfaceChunk } from '../surfaces/translucent.wgsl.js';
 import type { Chunk } from '../translucent/chunk.js';
@@ -11,21 +12,26 @@ export interface Drawing {
   readonly nearby?: boolean;
   /** It leaves out copies that are translucent, or mirrored otherwise than `features` says. */
   readonly sifts?: boolean;
+  /** It draws the half of each box that faces the eye. */
+  readonly half?: boolean;
 }
 
 /** The mesh's indices are repeated, so that each instance of a draw is a run of copies. */
-export const copiesSourceWgsl = ({ features, lists, nearby, sifts }: Drawing): string => /* wgsl */ `
+export const copiesSourceWgsl = ({ features, lists, nearby, sifts, half }: Drawing): string => /* wgsl */ `
 ${copiesWgsl}
 struct Repeats { row: u32, vertices: u32, run: u32, extent: vec3f }
 @group(2) @binding(0) var<uniform> repeats: Repeats;
 
 fn fetch(index: u32, instance: u32) -> Fetched {
   let row = repeats.row;
-  let within = index / repeats.vertices;
+  let within = index / ${half ? '12u' : 'repeats.vertices'};
   let place = instance * repeats.run + within;
   let copy = copyOf(row, ${nearby ? `heap[heap[${headerWord('nearby')}] + place]` : 'place'}, ${lists}u);
-  let surface = meshVertex(rows[row].data, index - within * repeats.vertices, ${features}u, copy.axes, copy.origin, copy.color);
-  ${features & CLIPPED ? 'ownSolid = Solid(true, copy.origin, mat3x3f(abs(copy.axes[0]), abs(copy.axes[1]), abs(copy.axes[2])) * repeats.extent, copy.axes);' : ''}
+  let axes = copy.axes;
+  let origin = copy.origin;
+  ${half ? facingWgsl(features) : 'let vertex = index - within * repeats.vertices;'}
+  let surface = meshVertex(rows[row].data, vertex, ${features}u, axes, origin, copy.color);
+  ${features & CLIPPED ? 'ownSolid = Solid(true, origin, mat3x3f(abs(axes[0]), abs(axes[1]), abs(axes[2])) * repeats.extent, axes);' : ''}
   let sifted = ${sifts ? `copy.color.a < 0.999 || (determinant(copy.axes) < 0.0) != ${!!(features & INSIDE_OUT)}` : 'false'};
   return Fetched(select(row, 0u, sifted), surface);
 }

@@ -38,10 +38,13 @@ function verticesOfClass(triangles: number): number {
 }
 
 /** A light may be inside a box, so shadows need all of its faces. */
+export const showsHalf = ({ geometry }: Mesh, features: number, shadow: boolean): boolean =>
+  geometry === box() && !shadow && !(features & (DOUBLE_SIDED | CLIPPED));
+
 export function fetchOf({ mesh, features, count }: Batch, shadow: boolean): Fetch {
   if (!mesh) return 'mixed';
   if (count === 1) return 'lone';
-  return mesh.geometry === box() && !shadow && !(features & (DOUBLE_SIDED | CLIPPED)) ? 'facing' : 'repeated';
+  return showsHalf(mesh, features, shadow) ? 'facing' : 'repeated';
 }
 
 export const drawUsage = (): number => GPUBufferUsage.STORAGE | GPUBufferUsage.UNIFORM | GPUBufferUsage.INDIRECT;

@@ -38,6 +38,15 @@ struct Batch { draw: Draw, @size(${(BATCH_WORDS - DRAW.words) * 4}) first: Row }
 /** How a draw finds its vertices. */
 export type Fetch = 'repeated' | 'mixed' | 'facing' | 'lone';
 
+/**
+ * Gives a box's `vertex` from `index`, `axes` and `origin`. Of two opposite faces, only the one on the eye's side can show.
+ * A box's indices are a run of quads, so they serve for this too.
+ */
+export const facingWgsl = (features: number): string => /* wgsl */ `
+    let sides = towardEye(origin) * cofactors(axes) * ${features & INSIDE_OUT ? -1 : 1}.0;
+    let faces = select(vec3u(${BOX_FACES.down}), vec3u(${BOX_FACES.up}), sides > vec3f());
+    let vertex = faces[index / 4u % 3u] * 4u + index % 4u;`;
+
 const FETCHES: Record<Fetch, (features: number) => string> = {
   repeated: (features) => /* wgsl */ `
     let copy = index / batch.draw.vertices;
@@ -53,14 +62,11 @@ const FETCHES: Record<Fetch, (features: number) => string> = {
     let found = select(vec2u(0u), vec2u(row, meshIndex(mesh, corner)), corner < meshIndexCount(mesh));
     return Fetched(found.x, rowVertex(found.x, found.y, ${features}u));`,
 
-  // Of two opposite faces, only the one on the eye's side can show. A box's indices are a run of quads, so they serve for this too.
   facing: (features) => /* wgsl */ `
     let row = rowAt(index / 12u, instance);
     let axes = rowAxes(row);
     let origin = rowOrigin(row);
-    let sides = towardEye(origin) * cofactors(axes) * ${features & INSIDE_OUT ? -1 : 1}.0;
-    let faces = select(vec3u(${BOX_FACES.down}), vec3u(${BOX_FACES.up}), sides > vec3f());
-    let vertex = faces[index / 4u % 3u] * 4u + index % 4u;
+    ${facingWgsl(features)}
     return Fetched(row, meshVertex(batch.draw.mesh, vertex, ${features}u, axes, origin, rowColor(row)));`,
 
   lone: (features) => /* wgsl */ `

@@ -135,7 +135,7 @@ describe('<d3-instances>', () => {
     const whole = await pixelsOf(scene);
     await scene.sceneHost.store.content[scene.lastChild.firstChild.storeRow].hierarchy.prepare();
     let boxes = 0;
-    spy(GPURenderPassEncoder.prototype, 'drawIndexed', (_pass, _, indices, copies) => (boxes += (indices * copies) / 36));
+    spy(GPURenderPassEncoder.prototype, 'drawIndexed', (_pass, _, indices, copies) => (boxes += (indices * copies) / 18));
     const culled = await pixelsOf(scene);
     expect(boxes).to.be.within(36, (101 * 101) / 3);
     expect(countDifferent(culled, whole, 0)).to.equal(0);
