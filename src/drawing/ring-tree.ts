@@ -14,7 +14,7 @@ export interface RingNode {
 
 type Box = Omit<RingNode, 'next'>;
 
-function boxOf(ring: Ring): Box {
+export function boxOf(ring: Ring): Box {
   const { points } = ring;
   let left = Infinity,
     top = Infinity,

@@ -1,4 +1,5 @@
 // A drawing raised from y = 0 to y = 1.
+import { boxOf } from '../drawing/ring-tree.js';
 import { close, type FillRule, type Ring } from '../drawing/rings.js';
 import { Fill } from '../drawing/sweep/fill.js';
 import { Geometry } from './geometry.js';
@@ -46,16 +47,7 @@ export function extrusion(rings: Ring[], rule: FillRule): Geometry | null {
   rings.forEach(close);
   const { points, triangles, borders } = new Fill(rings, rule);
   if (!triangles.length) return null;
-  let left = Infinity,
-    top = Infinity,
-    right = -Infinity,
-    bottom = -Infinity;
-  for (let at = 0; at < points.length; at += 2) {
-    left = Math.min(left, points[at]);
-    right = Math.max(right, points[at]);
-    top = Math.min(top, points[at + 1]);
-    bottom = Math.max(bottom, points[at + 1]);
-  }
+  const { left, top, right, bottom } = boxOf({ points, closed: false });
   const centre = [(left + right) / 2, 0.5, (top + bottom) / 2] as const;
 
   // One allocation, since that is most of what a small footprint costs.
