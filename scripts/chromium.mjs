@@ -18,7 +18,14 @@ const SOFTWARE_GPU = [
   '--use-vulkan=swiftshader',
   '--use-angle=swiftshader',
 ];
-const ALWAYS = ['--enable-unsafe-webgpu', '--disable-quic', '--disable-background-networking', '--disable-component-update'];
+const ALWAYS = [
+  '--enable-unsafe-webgpu',
+  '--disable-quic',
+  '--disable-background-networking',
+  '--disable-component-update',
+  // The browser's own tab strip is drawn even when headless. Pages' animations are not affected.
+  '--animation-duration-scale=0',
+];
 
 export const NO_CHROME = `No Chrome or Chromium was found. Install one, or set CHROME_PATH to its executable:
   Debian          sudo apt-get install chromium
@@ -44,4 +51,11 @@ export function launch({ hardware = false, ...options } = {}) {
     args: hardware ? [...ALWAYS, '--enable-gpu'] : [...ALWAYS, ...SOFTWARE_GPU],
     ...options,
   });
+}
+
+/** A context for many pages in turn. A blank one keeps its window open, as a new window costs half a second. */
+export async function lastingContext(browser, options) {
+  const context = await browser.newContext(options);
+  await context.newPage();
+  return context;
 }

@@ -26,7 +26,8 @@ export async function sourceHandler() {
     configLoader: 'native',
     logLevel: 'error',
     clearScreen: false,
-    server: { middlewareMode: true, ws: false, hmr: false, watch: null },
+    // Nothing is watched, so a browser that opens many pages need ask for each file only once.
+    server: { middlewareMode: true, ws: false, hmr: false, watch: null, headers: { 'Cache-Control': 'max-age=3600' } },
   });
   const handle = (request, response) => {
     if (request.url === '/@vite/client') response.writeHead(200, { 'content-type': 'text/javascript' }).end(QUIET_CLIENT);

@@ -5,7 +5,7 @@ import { basename, join } from 'node:path';
 import { after, before, describe, it } from 'node:test';
 import { PNG } from 'pngjs';
 import { temporaryBuild } from '../../scripts/build.mjs';
-import { launch } from '../../scripts/chromium.mjs';
+import { lastingContext, launch } from '../../scripts/chromium.mjs';
 import { demoNames } from '../../scripts/demos.mjs';
 import { open, watchedPage, whenDrawn } from '../../scripts/page.mjs';
 import { serveSources } from '../../scripts/serve.mjs';
@@ -38,7 +38,7 @@ describe('demos', () => {
     browser = await launch();
     server = await serveSources();
     const dist = await temporaryBuild();
-    context = await browser.newContext({ viewport: { width: 560, height: 420 }, reducedMotion: 'reduce' });
+    context = await lastingContext(browser, { viewport: { width: 560, height: 420 }, reducedMotion: 'reduce' });
     await context.route('**/built/*', (route) => route.fulfill({ path: join(dist, basename(route.request().url())) }));
     await context.route('**/elements/index.ts', (route) =>
       route.fulfill({ contentType: 'text/javascript', body: `export * from '/built/d3-scene.js';` }),

@@ -9,7 +9,7 @@ import vue from '@vitejs/plugin-vue';
 import { PNG } from 'pngjs';
 import { publint } from 'publint';
 import { build, createServer, preview } from 'vite';
-import { launch } from '../../scripts/chromium.mjs';
+import { lastingContext, launch } from '../../scripts/chromium.mjs';
 import { describeElements, tags } from '../../scripts/package/describe.mjs';
 import { referenceOf } from '../../scripts/package/reference.mjs';
 import { open, watchedPage, whenDrawn } from '../../scripts/page.mjs';
@@ -28,7 +28,7 @@ describe('the package', { timeout: 300_000 }, () => {
 
   before(async () => {
     [{ root, installed, manifest }, browser] = await Promise.all([createConsumer(), launch()]);
-    context = await browser.newContext({ viewport: { width: 240, height: 240 } });
+    context = await lastingContext(browser, { viewport: { width: 240, height: 240 } });
   });
   after(() => browser?.close());
 

@@ -1,5 +1,5 @@
 // Opens each test file in a new page. Files that run at the same time are in separate browsers, so that none takes another's focus.
-import { launch } from '../../../scripts/chromium.mjs';
+import { lastingContext, launch } from '../../../scripts/chromium.mjs';
 
 /** What test/support/browser.js may ask of the browser. */
 function exposeCommands(page, devtools) {
@@ -21,7 +21,7 @@ export function createLauncher() {
   const idle = [];
   function startBrowser() {
     // Playwright's own viewport would fight setViewport() in the page.
-    contexts.push(launch().then((browser) => browser.newContext({ viewport: null })));
+    contexts.push(launch().then((browser) => lastingContext(browser, { viewport: null })));
     return contexts.at(-1);
   }
   return {
