@@ -75,6 +75,7 @@ export class Order {
     const { items, places, store } = this;
     const { keys, values } = this.sorter;
     const { eye, forward, right, up, window, near, far, orthographic } = view;
+    const { left: leftSide, right: rightSide, bottom, top } = window;
     const inView = viewTest(store, view);
     let count = 0;
     for (let index = 0; index < ties.length; index++) {
@@ -87,16 +88,16 @@ export class Order {
         z = places[slot * 3 + 2] - eye[2];
       const depth = x * forward[0] + y * forward[1] + z * forward[2];
       const spread = orthographic ? 1 : depth;
-      const across = (x * right[0] + y * right[1] + z * right[2]) / spread;
-      const above = (x * up[0] + y * up[1] + z * up[2]) / spread;
+      const across = x * right[0] + y * right[1] + z * right[2];
+      const above = x * up[0] + y * up[1] + z * up[2];
       // Only one whose place is out of view needs its box tested.
       const seen =
         depth > near &&
         depth < far &&
-        across > window.left &&
-        across < window.right &&
-        above > window.bottom &&
-        above < window.top;
+        across > leftSide * spread &&
+        across < rightSide * spread &&
+        above > bottom * spread &&
+        above < top * spread;
       if (!(seen || item.strays || store.flags[row] & NO_CULL || !store.content[row]!.bounds || inView(row))) continue;
       keys[count] = (descendingKey(depth) >>> 1) | (item.onTop ? 1 << 31 : 0);
       values[count++] = slot;

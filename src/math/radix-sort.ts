@@ -1,7 +1,6 @@
 import { withRoom } from './arrays.js';
 
-const DIGIT_BITS = 11;
-const DIGIT_MASK = (1 << DIGIT_BITS) - 1;
+const MOST_DIGIT_BITS = 12;
 
 /** A stable sort of numbers by unsigned keys, which reuses its arrays. Call `reserve`, fill `keys` and `values`, then `sort`. */
 export class RadixSort {
@@ -9,7 +8,7 @@ export class RadixSort {
   values = new Uint32Array(0);
   private spareKeys = new Uint32Array(0);
   private spareValues = new Uint32Array(0);
-  private readonly starts = new Uint32Array(DIGIT_MASK + 1);
+  private readonly starts = new Uint32Array(1 << MOST_DIGIT_BITS);
 
   reserve(count: number): void {
     this.keys = withRoom(this.keys, count);
@@ -18,22 +17,34 @@ export class RadixSort {
     this.spareValues = withRoom(this.spareValues, count);
   }
 
+  /** Only the bits in which keys differ from the least are sorted by, which for a scene's depths spares one pass in three. */
   sort(count: number): void {
-    for (let shift = 0; shift < 32 && count > 1; shift += DIGIT_BITS) {
-      const { keys, values, spareKeys, spareValues, starts } = this;
-      starts.fill(0);
-      for (let index = 0; index < count; index++) starts[(keys[index] >>> shift) & DIGIT_MASK]++;
-      for (let digit = 0, sum = 0; digit <= DIGIT_MASK; digit++) {
-        sum += starts[digit];
-        starts[digit] = sum - starts[digit];
-      }
-      for (let index = 0; index < count; index++) {
-        const to = starts[(keys[index] >>> shift) & DIGIT_MASK]++;
-        spareKeys[to] = keys[index];
-        spareValues[to] = values[index];
-      }
-      [this.keys, this.spareKeys, this.values, this.spareValues] = [spareKeys, keys, spareValues, values];
+    const { keys } = this;
+    let least = keys[0];
+    let most = least;
+    for (let index = 1; index < count; index++) {
+      if (keys[index] < least) least = keys[index];
+      if (keys[index] > most) most = keys[index];
     }
+    const bits = 32 - Math.clz32(most - least);
+    const digitBits = Math.ceil(bits / Math.ceil(bits / MOST_DIGIT_BITS));
+    for (let shift = 0; shift < bits; shift += digitBits) this.sortByDigit(count, least | 0, shift, (1 << digitBits) - 1);
+  }
+
+  private sortByDigit(count: number, least: number, shift: number, mask: number): void {
+    const { keys, values, spareKeys, spareValues, starts } = this;
+    starts.fill(0);
+    for (let index = 0; index < count; index++) starts[((keys[index] - least) >>> shift) & mask]++;
+    for (let digit = 0, sum = 0; digit <= mask; digit++) {
+      sum += starts[digit];
+      starts[digit] = sum - starts[digit];
+    }
+    for (let index = 0; index < count; index++) {
+      const to = starts[((keys[index] - least) >>> shift) & mask]++;
+      spareKeys[to] = keys[index];
+      spareValues[to] = values[index];
+    }
+    [this.keys, this.spareKeys, this.values, this.spareValues] = [spareKeys, keys, spareValues, values];
   }
 }
 

@@ -83,13 +83,17 @@ describe('the ring of what is no surface', () => {
   const ringed = (color) => ({ 25: BLACK, 28: color, 31: BLUE, 68: BLUE, 71: color, 74: BLACK });
 
   for (const [name, markup] of Object.entries(kinds)) {
-    it(`marks one ${name} for outline, hover and the keyboard`, async () => {
+    it(`marks one ${name} for outline, hover and the keyboard, and lets it be clicked`, async () => {
       imageNamed('framed', [['#0000', 'blue', 'blue', '#0000']], 20);
       const scene = await mount(FRONT + WALL + markup, { attributes: 'highlight' });
       const element = scene.lastChild;
       await mouse.move(pointIn(scene));
       await expectRow(scene, ringed(MARK));
       await expectRow(scene, { 28: BLACK }, 20);
+      const clicked = [];
+      element.addEventListener('click', ({ hit }) => clicked.push(element.contains(hit.element)));
+      await mouse.click(pointIn(scene));
+      expect(clicked).to.deep.equal([true]);
       await mouse.move(pointIn(scene, 5, 5));
       element.label = 'It';
       await expectRow(scene, ringed(BLACK));

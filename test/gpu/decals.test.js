@@ -206,6 +206,22 @@ describe('the paint of a decal', () => {
     expect((await pixelsOf(scene)).count((color) => color.join() !== '255,255,255,255')).to.equal(0);
   });
 
+  it('keeps stripes that run away from the eye sharp at a grazing angle', async () => {
+    const scene = await fromAbove('size="12" tile="1"', FLOOR);
+    scene.firstChild.outerHTML = '<d3-camera position="0 1 10" target="0 0 0"></d3-camera>';
+    scene.lastChild.src = canvasOf(
+      [
+        ['#000', '#fff'],
+        ['#000', '#fff'],
+      ],
+      32,
+    );
+    const pixels = await pixelsOf(scene);
+    expect([pixels.at(53, 50)[0], pixels.at(47, 50)[0]].toSorted((a, b) => a - b)).to.satisfy(
+      ([dark, light]) => light - dark > 200,
+    );
+  });
+
   it('gives a stipple one bit to a CSS pixel, and keeps pixel widths, at any ratio and without antialiasing', async () => {
     const rows = Array.from({ length: 32 }, (_, y) => (y === 20 ? 'C0000001' : '0')).join(' ');
     await setPixelRatio(2);

@@ -165,6 +165,17 @@ describe('<d3-text>', () => {
     expect((await pixelsOf(scene)).count((rgba) => rgba[3])).to.equal(0);
   });
 
+  it('is framed whole by a fit, with a line and a billboard', async () => {
+    const others =
+      '<d3-line points="9 9 0, 20 14 0" width="1"></d3-line><d3-billboard position="0 -9 0" size="4"></d3-billboard>';
+    const [scene] = await mountText('size="4" position="-20 0 0" background="red"', 'Pump', FRONT + others);
+    scene.camera.fit(undefined, { padding: 4 });
+    const pixels = await pixelsOf(scene);
+    const [left, top, right, bottom] = boxOf(pixels);
+    expect(Math.min(left, top, 200 - right, 120 - bottom)).to.be.within(3, 8);
+    expect(pixels.count(isRed)).to.be.above(200);
+  });
+
   it('redraws when a web font arrives', async () => {
     const [scene, text] = await mountText('font="20px Late, serif"', 'iiii');
     const before = await pixelsOf(scene);

@@ -252,6 +252,19 @@ describe('a line in perspective', () => {
     }
   });
 
+  it('fixes an image to the line, however the camera moves', async () => {
+    const scene = await mount(`${EYE}<d3-line points="0 -1 -1, 0 -1 -3, 0 -1 -9" width="6px" tile="2"></d3-line>`, WHITE);
+    scene.querySelector('d3-line').src = canvasOf([['red', 'lime']], 32);
+    for (const position of ['0 0 0', '0.6 0.5 0.4', '-1 0.2 -0.2']) {
+      Object.assign(scene.camera, { position, target: '0 -0.5 -3' });
+      const pixels = await pixelsOf(scene);
+      [1.5, 2.5, 3.5, 4.5].forEach((distance, at) => {
+        const { x, y } = scene.camera.project([0, -1, -distance]);
+        expectColor(pixels.at(x, y), at % 2 ? [0, 255, 0] : [255, 0, 0], 40, `${distance} from ${position}`);
+      });
+    }
+  });
+
   it('fixes world dashes to the line, and keeps pixel dashes even on the screen', async () => {
     const scene = await mount(
       `${EYE}<d3-line points="0 -1 -1, 0 -1 -50" width="4px" cap="butt" dash="1" color="black"></d3-line>`,
