@@ -3,6 +3,7 @@ import { frustumPlanes, type View } from '../../src/camera/view.js';
 import { MANY, type Repeated } from '../../src/instances/repeated.js';
 import { AFFINE } from '../../src/math/affine.js';
 import { BOX, boxInPlanes } from '../../src/math/boxes.js';
+import { isWithinSides } from '../../src/math/within.js';
 import { planesInto } from '../../src/picking/box-tests.js';
 import type { Hierarchy } from '../../src/picking/hierarchy.js';
 import type { Store } from '../../src/scene/store.js';
@@ -21,16 +22,17 @@ export class Clusters {
   constructor(private readonly block: CopyBlock) {}
 
   /** The starts and ends of the stretches of the hierarchy's order that are in view; undefined to draw all, in their own order. */
-  rangesIn(view: View, { world }: Store, { hierarchy, copies: { count, row } }: Repeated): number[] | undefined {
+  rangesIn(view: View, { world }: Store, { hierarchy, bounds, copies: { count, row } }: Repeated): number[] | undefined {
     if (count <= MANY || !hierarchy.ready) return undefined;
+    const planes = planesInto(world.subarray(row * AFFINE), frustumPlanes(view), view.eye);
+    const origin = [0, 0, 0] as const;
+    if (isWithinSides(bounds!, planes, origin)) return undefined;
     const size = Math.ceil(count / MOST_CLUSTERS / SMALLEST_CLUSTER) * SMALLEST_CLUSTER;
     if (this.hierarchy !== hierarchy) {
       this.hierarchy = hierarchy;
       this.boxes = hierarchy.boxesOfRuns(size);
       this.block.writeList('nearby', hierarchy.order);
     }
-    const planes = planesInto(world.subarray(row * AFFINE), frustumPlanes(view), view.eye);
-    const origin = [0, 0, 0] as const;
     const ranges: number[] = [];
     let kept = 0;
     for (let start = 0; start < count; start += size) {

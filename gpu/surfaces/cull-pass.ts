@@ -1,7 +1,6 @@
 // Culls: in a compute pass, or a few large meshes on the CPU. A scene of few triangles never loads it.
-import { frustumPlanes, type View } from '../../src/camera/view.js';
-import { reachOfBounds } from '../../src/math/boxes.js';
-import type { Bounds } from '../../src/math/types.js';
+import { frustumPlanes } from '../../src/camera/view.js';
+import { isWithinSides } from '../../src/math/within.js';
 import { viewTest } from '../../src/scene/measure.js';
 import { NO_CULL } from '../../src/scene/store.js';
 import type { Gpu } from '../device.js';
@@ -30,21 +29,10 @@ function dispatch(gpu: Gpu, pass: GPUComputePassEncoder, entryPoint: string, thr
   pass.dispatchWorkgroups(Math.ceil(threads / WORKGROUP));
 }
 
-/** Within the view's four sides. */
-function isWhollyInView(view: View, bounds: Bounds): boolean {
-  const planes = frustumPlanes(view);
-  const [x, y, z] = view.eye;
-  for (let at = 0; at < 16; at += 4) {
-    const [a, b, c, d] = planes.subarray(at);
-    if (reachOfBounds(bounds, -a, -b, -c) + a * x + b * y + c * z > d) return false;
-  }
-  return true;
-}
-
 Culling.plan = (culling, view) => {
   const { batches } = culling;
   const { store } = culling.renderer;
-  if (isWhollyInView(view, store.looseBounds!)) return;
+  if (isWithinSides(store.looseBounds!, frustumPlanes(view), view.eye)) return;
   culling.active = batches.rows > FEW_BATCHES;
   if (culling.active) return;
   const inView = viewTest(store, view);
