@@ -100,7 +100,7 @@ export class Surfaces implements Painter<Geometry> {
   prepare(frame: Frame): void {
     if (!this.batches.all.size) return;
     this.culling.look(frame.view);
-    frame.drawCalls += this.batches.all.size;
+    frame.drawCalls += this.batches.all.size - this.culling.unseen.length;
     const step = (order: number, unpainted: number): Step => ({
       order,
       depth: 'write',

@@ -70,6 +70,7 @@ describe('batching', () => {
       draws = 0;
       const pixels = await pixelsOf(scene);
       expect([draws, passes, solid(pixels)]).to.deep.equal([shown, 0, { 3: 800, 20: 400, 5: 600 }[x]]);
+      expect(scene.stats.drawCalls).to.equal(shown);
     }
   });
 
