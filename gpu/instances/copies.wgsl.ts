@@ -18,6 +18,8 @@ export const HEADER = struct('Header', {
   lists: 'u32',
   /** From the row's pivot to the point that positions are measured from. */
   shift: 'vec3f',
+  /** Half the size of the shape that is repeated. */
+  extent: 'vec3f',
   /** Four vec3f, packed. */
   inner: 'array<vec4f, 3>',
 });

@@ -5,6 +5,7 @@ import { AFFINE, IDENTITY, RADIANS, transform, transformTransposed } from '../..
 import { centreOf } from '../../src/math/boxes.js';
 import { descendingKey, RadixSort } from '../../src/math/radix-sort.js';
 import type { Vec3 } from '../../src/math/types.js';
+import { subtract } from '../../src/math/vectors.js';
 import type { Block } from '../memory/heap.js';
 import type { Renderer } from '../renderer.js';
 import { HEADER, NESTED, SCALED, TINTED, TURNED } from './copies.wgsl.js';
@@ -104,6 +105,7 @@ export class CopyBlock {
         HEADER.at.shift,
       );
       f32.set(inner, HEADER.at.inner);
+      if (one.bounds) f32.set(subtract(one.bounds.max, centreOf(one.bounds)), HEADER.at.extent);
     });
   }
 

@@ -16,7 +16,8 @@ import { showsHalf } from '../surfaces/batches.js';
 import type { Material } from '../surfaces/materials.js';
 import { type Mesh, uploadMesh } from '../surfaces/meshes.js';
 import { opaqueVariant, SHADOW, surfacePipeline, type Variant } from '../surfaces/pipeline.js';
-import { DOUBLE_SIDED, INSIDE_OUT, NO_DECALS } from '../surfaces/surface.wgsl.js';
+import { INSIDE_OUT, NO_DECALS } from '../surfaces/surface.wgsl.js';
+import { quadsOf } from '../surfaces/translucent.wgsl.js';
 import type { Item } from '../translucent/chunk.js';
 import { Translucent } from '../translucent/translucent.js';
 import { Clusters, SMALLEST_CLUSTER } from './clusters.js';
@@ -67,6 +68,7 @@ interface Shapes {
   repeated: Repeated<Geometry>;
   kinds: number;
   material: Material;
+  features: number;
   /** The features of each opaque draw. */
   draws: number[];
   item?: Item;
@@ -124,7 +126,7 @@ class RepeatedShapes implements Painter<Repeated<Geometry>> {
     const sides = faded || !(kinds & SOLID) ? [] : [UPRIGHT, FLIPPED].filter((side) => kinds & side);
     const draws = sides.map((side) => features | ((side === FLIPPED) !== mirrored ? INSIDE_OUT : 0));
     const item = sorts ? { chunk: copiesChunk, quads: 0, page: block.block.page, sheet: material.sheet } : undefined;
-    this.byRow.set(row, { ...held, row, repeated, kinds, material, draws, item, faded });
+    this.byRow.set(row, { ...held, row, repeated, kinds, material, features, draws, item, faded });
     rows.setPainted(row, block.data, material.index, features);
     if (item) this.translucent.add(row, item);
   }
@@ -165,13 +167,11 @@ class RepeatedShapes implements Painter<Repeated<Geometry>> {
     const { view } = frame;
     const inView = viewTest(store, view);
     for (const shapes of this.byRow.values()) {
-      const { row, item, block, mesh, material } = shapes;
+      const { row, item, block, mesh, material, features } = shapes;
       const culls = !(store.flags[row] & NO_CULL);
       shapes.ranges = [];
       if (culls && !inView(row)) continue;
-      if (item)
-        item.quads =
-          block.sort(view.forward, shapes.faded) * mesh.geometry.triangles * (material.features & DOUBLE_SIDED ? 2 : 1);
+      if (item) item.quads = block.sort(view.forward, shapes.faded) * quadsOf(mesh.geometry.triangles, features);
       if (!shapes.draws.length) continue;
       const variant = opaqueVariant(frame, material.features & NO_DECALS);
       shapes.ranges = culls ? shapes.clusters.rangesIn(view, store, shapes.repeated) : undefined;

@@ -1,5 +1,5 @@
 import { facingWgsl } from '../surfaces/batches.wgsl.js';
-import { CLIPPED, INSIDE_OUT } from '../surfaces/surface.wgsl.js';
+import { CLIPPED, CLOSED, INSIDE_OUT } from '../surfaces/surface.wgsl.js';
 import { surfaceChunk } from '../surfaces/translucent.wgsl.js';
 import type { Chunk } from '../translucent/chunk.js';
 import { copiesWgsl, headerWord } from './copies.wgsl.js';
@@ -42,10 +42,21 @@ export const copiesChunk: Chunk = {
   name: 'copies',
   shared: [...surfaceChunk.shared!, copiesWgsl],
   wgsl: () => /* wgsl */ `
+fn isCopyCut(row: u32, copy: Copy) -> bool {
+  let extent = heapVec3(${headerWord('extent')}) * 0.9999;
+  for (var corner = 0u; corner < 8u; corner++) {
+    let place = select(-extent, extent, (vec3u(1, 2, 4) & vec3u(corner)) != vec3u());
+    if (isClipped(row, copy.origin + copy.axes * place)) { return true; }
+  }
+  return false;
+}
+
 fn copiesVertex(row: u32, quad: u32, corner: u32) -> Varyings {
   let quads = surfaceQuads(row);
   let copy = sortedCopy(row, quad / quads);
   let features = rows[row].extra | select(0u, ${INSIDE_OUT}u, determinant(copy.axes) < 0.0);
+  // The row's box is that of all its copies, so it cannot tell which of them show their insides.
+  if (has(features, ${CLOSED}u) && quad % quads < quads / 2u && !isCopyCut(row, copy)) { return Varyings(); }
   return surfaceCorner(row, quad % quads, corner, features, copy.axes, copy.origin, copy.color);
 }
 

@@ -5,9 +5,8 @@ import type { Sheet } from '../textures/sheets.js';
 import { Maps } from './maps.js';
 import { Materials } from './materials.js';
 import type { Mesh } from './meshes.js';
-import { DOUBLE_SIDED } from './surface.wgsl.js';
 import { Surfaces } from './surfaces.js';
-import { surfaceChunk } from './translucent.wgsl.js';
+import { quadsOf, surfaceChunk } from './translucent.wgsl.js';
 
 export class SeeThrough {
   private readonly translucent: Translucent;
@@ -17,7 +16,7 @@ export class SeeThrough {
   }
 
   add(row: number, { geometry, block }: Mesh, features: number, sheet: Sheet | undefined): void {
-    const quads = geometry.triangles * (features & DOUBLE_SIDED ? 2 : 1);
+    const quads = quadsOf(geometry.triangles, features);
     this.translucent.add(row, { chunk: surfaceChunk, quads, page: block.page, sheet });
   }
 

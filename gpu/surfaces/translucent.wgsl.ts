@@ -1,15 +1,28 @@
 import type { Chunk } from '../translucent/chunk.js';
-import { DOUBLE_SIDED, HAS_TANGENTS, HAS_UVS2, INSIDE_OUT, surfaceFragmentWgsl, surfaceVertexWgsl } from './surface.wgsl.js';
+import {
+  CLOSED,
+  DOUBLE_SIDED,
+  HAS_TANGENTS,
+  HAS_UVS2,
+  INSIDE_OUT,
+  surfaceFragmentWgsl,
+  surfaceVertexWgsl,
+} from './surface.wgsl.js';
 
-/** Each quad is one triangle. A double-sided mesh is gone through twice: back faces first. */
+/** A double-sided mesh, or a solid that is cut, is gone through twice: back faces first. */
+const TWICE = DOUBLE_SIDED | CLOSED;
+
+export const quadsOf = (triangles: number, features: number): number => triangles * (features & TWICE ? 2 : 1);
+
+/** Each quad is one triangle. */
 const cornersWgsl = /* wgsl */ `
-fn surfaceQuads(row: u32) -> u32 { return (meshIndexCount(rows[row].data) / 3u) << u32(has(rows[row].extra, ${DOUBLE_SIDED}u)); }
+fn surfaceQuads(row: u32) -> u32 { return (meshIndexCount(rows[row].data) / 3u) << u32(has(rows[row].extra, ${TWICE}u)); }
 
 fn surfaceCorner(row: u32, quad: u32, corner: u32, features: u32, axes: mat3x3f, origin: vec3f, color: vec4f) -> Varyings {
   let mesh = rows[row].data;
   let count = meshIndexCount(mesh);
   let surface = meshVertex(mesh, meshIndex(mesh, (quad * 3u) % count + min(corner, 2u)), features, axes, origin, color);
-  let wantsFront = quad * 3u >= count || !has(features, ${DOUBLE_SIDED}u);
+  let wantsFront = quad * 3u >= count || !has(features, ${TWICE}u);
   var out: Varyings;
   out.clip = toClip(surface.position);
   out.smooth0 = vec4f(surface.position, surface.tangent.x);
@@ -22,6 +35,14 @@ fn surfaceCorner(row: u32, quad: u32, corner: u32, features: u32, axes: mat3x3f,
   return out;
 }
 
+// Whether the line of sight comes into the row's box where that is cut away. A cut that only touches the box opens nothing.
+fn seenThroughCut(row: u32, position: vec3f) -> bool {
+  let toward = towardEye(position);
+  let steps = (rows[row].extent * 0.9999 - sign(toward) * (position - rowOrigin(row))) / max(abs(toward), vec3f(1e-9));
+  let bounded = select(steps, vec3f(1e30), abs(toward) < vec3f(1e-6));
+  return isClipped(row, position + toward * min(bounded.x, min(bounded.y, bounded.z)));
+}
+
 fn shadeCorners(in: Varyings, counterClockwise: bool) -> vec4f {
   let front = counterClockwise != (has(in.flat0.x, ${INSIDE_OUT}u) != (frame.mirrored != 0u));
   if (front != (in.flat0.z != 0u)) { return vec4f(0.0); }
@@ -29,6 +50,7 @@ fn shadeCorners(in: Varyings, counterClockwise: bool) -> vec4f {
   let tangent = vec4f(in.smooth0.w, in.smooth1.w, in.smooth3.zw);
   // Pixels that are cut away are shaded too, since their neighbours take derivatives from them.
   let color = surfaceColor(Surface(in.smooth0.xyz, in.smooth1.xyz, uv, in.smooth2, tangent), in.flat0.y, in.flat0.x, front);
+  if (!front && has(in.flat0.x, ${CLOSED}u) && !seenThroughCut(in.flat0.w, in.smooth0.xyz)) { return vec4f(0.0); }
   return select(color, vec4f(), isClipped(in.flat0.w, in.smooth0.xyz));
 }
 `;

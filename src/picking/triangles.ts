@@ -74,7 +74,7 @@ export function raycastGeometry(mesh: Triangles, cast: Cast, row: number, toWorl
   const { doubleSided } = style;
   const solid = !isSeeThrough(style, !!mesh.translucent) && store.opacity[row] * alphaOf(store.colorOf(row)) === 1;
   const capped = solid && !!style.clip && !doubleSided && style.material?.alphaMode !== 'MASK' && !cast.all;
-  const bothSides = cast.all || doubleSided || capped;
+  const bothSides = cast.all || doubleSided || capped || (!solid && !!style.clip && isClosed(mesh));
   const closed = capped && isClosed(mesh);
   const entry = closed && entryThroughCut(cast, row);
   // Past the cut: distances at which the ray leaves, and negated, those at which it enters. An edge gives the same one twice.

@@ -21,6 +21,21 @@ describe('clip', () => {
     });
   }
 
+  it('shows the inside of a translucent solid through its cut, and leaves the rest as dense as it was', async () => {
+    const box = '<d3-box unlit color="red" opacity="0.5" size="2"></d3-box>';
+    const scene = await mount(
+      `${FRONT}<d3-group>${box}<d3-instances positions="3 0 0, -3 0 -4">${box}</d3-instances></d3-group>`,
+    );
+    for (const clip of ['0 0 1 0', '0 0 -1 4', '0 0 1 1', '0 1 0 0.5']) {
+      scene.lastChild.clip = clip;
+      const pixels = await pixelsOf(scene);
+      for (const x of [22, 52, 82]) {
+        expectColor(pixels.at(x, 50), [255, 0, 0, 128], 2, `${clip} at ${x}`);
+        expect(scene.pick(x, 50), `${clip} at ${x}`).not.to.equal(null);
+      }
+    }
+  });
+
   it('adds up nested cuts, and follows a move out of one', async () => {
     const scene = await mount(`${FRONT}<d3-group clip="1 0 0 1, -1 0 0 1"><d3-group><d3-group clip="0 1 0 0">
       <d3-box unlit size="8" clip="0 -1 0 3"></d3-box></d3-group></d3-group></d3-group>`);
