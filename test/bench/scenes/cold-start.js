@@ -31,6 +31,10 @@ const threeFiles = (name) => ['core', name].map((part) => `/node_modules/three/b
 
 export default {
   count: 1,
+  // A new browser may stall its first frames for a second, whatever the page.
+  async data() {
+    for (let frame = 0; frame < 30; frame++) await nextFrame();
+  },
   contenders: {
     d3: ({ stage }) => ({
       mount() {
