@@ -22,7 +22,7 @@ interface Pointer {
   press?: Press;
   /** The shape that asked for capture, and the one that has been told that it has it. */
   captor?: D3Node;
-  told?: D3Node;
+  told?: Element;
 }
 
 interface Press {
@@ -157,7 +157,7 @@ export class Router {
   private leave(pointer: Pointer, event: PointerEvent): void {
     pointer.event = event;
     pointer.aim = this.aim(event, false);
-    pointer.captor = undefined;
+    pointer.press = pointer.captor = undefined;
     this.tellCaptor(pointer);
     this.pointers.delete(event.pointerId);
     this.cross(pointer, null, event.relatedTarget);
@@ -190,7 +190,8 @@ export class Router {
   }
 
   private tellCaptor(pointer: Pointer): void {
-    const { told, captor, event, aim } = pointer;
+    const { told, event, aim } = pointer;
+    const captor = this.holder(pointer);
     if (told === captor) return;
     pointer.told = captor;
     if (told) dispatchCopy(this.present(told), 'lostpointercapture', event, aim, { cancelable: false });

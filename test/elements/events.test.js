@@ -137,6 +137,14 @@ describe('events on shapes', () => {
     expect([log(), scene.hoveredShape]).to.deep.equal(['pointerdown a, pointerup a, pointerdown b, pointercancel b', null]);
   });
 
+  it("tell a shape of a finger's implicit capture, as HTML does", async () => {
+    const { scene, onA, onB } = await pair('controls="none" ');
+    scene.style.touchAction = 'none';
+    const log = record(scene, 'pointerdown gotpointercapture pointerup lostpointercapture');
+    await touch.drag([onA], [onB]);
+    expect(log()).to.equal('pointerdown a, gotpointercapture a, pointerup a, lostpointercapture a');
+  });
+
   it('let a finger cross to another shape once the first has released it', async () => {
     const { scene, a, onA, onB } = await pair();
     scene.style.touchAction = 'none';

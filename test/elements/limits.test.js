@@ -26,6 +26,7 @@ const OVER = [
   ['d3-decal', () => ({ points: zeros(500_001 * 2) }), 'the limit is 500,000 points'],
   ['d3-extrude', () => ({ points: zeros(500_001 * 2) }), 'the limit is 500,000 points'],
   ['d3-extrude', () => ({ points: star(711) }), 'the limit is 500,000 points, counting two for each crossing'],
+  ['d3-extrude', () => ({ points: '0 0, 1e308 0, -1e308 1e308, 1 1' }), 'the limit is 1e30 for a coordinate'],
   ['d3-mesh', () => ({ positions: zeros(3_000_001 * 3) }), 'the limit is 3,000,000 points'],
   ['d3-mesh', () => ({ indices: zeros(4_000_001 * 3) }), 'the limit is 4,000,000 triangles'],
   ['d3-terrain', () => ({ heights: zeros(2_500_001) }), 'the limit is 2,500,000 heights'],

@@ -7,6 +7,9 @@ import { type AddTriangle, LEFT, Monotone, RIGHT } from './monotone.js';
 /** The sweep line has a slope that no drawn edge has, so that rounding never puts an edge's points out of order. */
 const SLOPE = 0.37281946503;
 
+/** Products of coordinates must not overflow, and the GPU's floats end not far above this. */
+const FARTHEST = 1e30;
+
 /** From differences, which are exact for points that nearly coincide. */
 const compare = (a: Point, b: Point): number => a.y - b.y + (a.x - b.x) * SLOPE || a.x - b.x;
 
@@ -49,6 +52,7 @@ export class Fill {
   private addRing(points: number[]): void {
     const { corners } = this;
     const start = corners.length;
+    if (!points.every((part) => Math.abs(part) <= FARTHEST)) throw new RangeError('the limit is 1e30 for a coordinate');
     for (let at = 2; at < points.length; at += 2) corners.push(pointAt(points[at - 2], points[at - 1]));
     for (let segment = start; segment < corners.length; segment++) {
       const from = corners[segment],
