@@ -36,16 +36,16 @@ const awaitingPins = new Set<Pin>();
 export class D3Html extends withAttributes(D3Node, pinAttributes) implements Pin {
   private readonly states = this.attachInternals().states;
   /** Its place is a rule of its own, which leaves the `style` attribute to the page. */
-  private readonly rule: CSSStyleDeclaration;
+  private readonly placing: CSSStyleDeclaration;
   private last = { rule: '', translate: '', placed: false, occluded: false };
   box = [0, 0];
 
   constructor() {
     super();
     const root = this.attachShadow({ mode: 'open' });
-    const placing = new CSSStyleSheet();
-    this.rule = (placing.cssRules[placing.insertRule(':host {}')] as CSSStyleRule).style;
-    root.adoptedStyleSheets = [styles.styleSheet!, placing];
+    const sheet = new CSSStyleSheet();
+    this.placing = (sheet.cssRules[sheet.insertRule(':host {}')] as CSSStyleRule).style;
+    root.adoptedStyleSheets = [styles.styleSheet!, sheet];
     root.append(document.createElement('slot'));
   }
 
@@ -95,11 +95,11 @@ export class D3Html extends withAttributes(D3Node, pinAttributes) implements Pin
       translate = `${shift(place.x, 0)} ${shift(place.y, 1)}`;
       rule = `z-index: ${level}; opacity: ${place.opacity}`;
     }
-    const { last, rule: style, states } = this;
+    const { last, placing, states } = this;
     const now = (this.last = { rule, translate, placed: !!place, occluded: !!place?.occluded });
     // Each write costs the browser a new style for the element.
-    if (rule !== last.rule) style.cssText = translate ? `${rule}; translate: ${translate}` : rule;
-    else if (translate !== last.translate) style.translate = translate;
+    if (rule !== last.rule) placing.cssText = translate ? `${rule}; translate: ${translate}` : rule;
+    else if (translate !== last.translate) placing.translate = translate;
     for (const state of STATES) if (now[state] !== last[state]) states[now[state] ? 'add' : 'delete'](state);
   }
 }

@@ -3,7 +3,7 @@ import type { View } from '../src/camera/view.js';
 import type { Radiance } from '../src/lights/radiance.js';
 import type { Vec3 } from '../src/math/types.js';
 import type { Picture } from '../src/scene/picture.js';
-import { unpackColor } from '../src/values/color.js';
+import { premultiplied } from '../src/values/color.js';
 import type { Gpu } from './device.js';
 
 export const SIMULATE = 0;
@@ -76,7 +76,7 @@ export function encodeSteps(
 ): void {
   const clearing: Step = { order: OPAQUE, depth: 'write', draw() {} };
   const steps = [clearing, ...frame.steps].sort((a, b) => a.order - b.order);
-  const [r, g, b, a] = unpackColor(frame.background);
+  const clearValue = premultiplied(frame.background);
   for (let index = 0; index < steps.length;) {
     const step = steps[index];
     if ('encode' in step) {
@@ -96,7 +96,7 @@ export function encodeSteps(
           view: samples ?? output,
           resolveTarget: samples && last ? output : undefined,
           loadOp,
-          clearValue: [r * a, g * a, b * a, a],
+          clearValue,
           storeOp: samples && last ? 'discard' : 'store',
         },
       ],

@@ -1,6 +1,7 @@
 // Draws ringed rows flat into a mask, each in its ring's colour.
 import type { Geometry } from '../../src/geometry/geometry.js';
 import { cached } from '../../src/math/arrays.js';
+import { premultiplied } from '../../src/values/color.js';
 import { DECALS, type Frame, OPAQUE } from '../frame.js';
 import { Bindings, FRAGMENT, readEntry, VERTEX } from '../memory/bindings.js';
 import type { Page } from '../memory/heap.js';
@@ -11,7 +12,7 @@ import type { Renderer } from '../renderer.js';
 import { idOf } from '../surfaces/materials.js';
 import { Surfaces } from '../surfaces/surfaces.js';
 import { listedRowsWgsl, maskWgsl, stencilledRowsWgsl } from './outlines.wgsl.js';
-import { MASK_FORMAT, outlinePipeline, premultiplied } from './pipeline.js';
+import { MASK_FORMAT, outlinePipeline } from './pipeline.js';
 import { type Flat, roundedCount, type Stencil } from './stencil.js';
 
 /** A shader gives its coverage, and paints that much of the blend constant. */

@@ -4,7 +4,7 @@ import { boundsOfBox, BOX, clearBox, growBox } from '../../src/math/boxes.js';
 import type { Vec3 } from '../../src/math/types.js';
 import { cornersOf, type Marks, marksOf } from '../../src/picking/marks.js';
 import { type Changes, CONTENT, STYLE } from '../../src/scene/changes.js';
-import { alphaOf } from '../../src/values/color.js';
+import { alphaOf, premultiplied } from '../../src/values/color.js';
 import { BLEND_OVER, type Frame, OUTLINES } from '../frame.js';
 import { Bindings, FRAGMENT, SAMPLER_ENTRY, uniformEntry, VERTEX } from '../memory/bindings.js';
 import { Mirror } from '../memory/mirror.js';
@@ -13,7 +13,7 @@ import type { Renderer } from '../renderer.js';
 import { samplerOf } from '../textures/samplers.js';
 import { Mask, type Ring } from './mask.js';
 import { boxWgsl, RING_WIDTH, ringWgsl } from './outlines.wgsl.js';
-import { outlinePipeline, premultiplied } from './pipeline.js';
+import { outlinePipeline } from './pipeline.js';
 
 const BOX_OPACITY = 0.3;
 /** With more rings than this, finding the part of the picture that they touch costs more than it saves. */

@@ -1,14 +1,8 @@
 import { DEPTH_FORMAT } from '../frame.js';
 import type { Renderer } from '../renderer.js';
 import { idOf } from '../surfaces/materials.js';
-import { unpackColor } from '../../src/values/color.js';
 
 export const MASK_FORMAT = 'rgba8unorm';
-
-export function premultiplied(color: number, opacity = 1): number[] {
-  const [r, g, b, a] = unpackColor(color);
-  return [r, g, b, 1].map((part) => part * a * opacity);
-}
 
 interface Drawing {
   /** With the layouts and the samples, it tells one pipeline from another. */

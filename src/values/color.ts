@@ -19,6 +19,11 @@ export const unpackColor = (color: number): Vec4 => [
   alphaOf(color),
 ];
 
+export function premultiplied(color: number, opacity = 1): number[] {
+  const [r, g, b, a] = unpackColor(color);
+  return [r, g, b, 1].map((part) => part * a * opacity);
+}
+
 export const toLinear = (part: number): number => (part <= 0.04045 ? part / 12.92 : ((part + 0.055) / 1.055) ** 2.4);
 
 /** The light that a colour gives off; alpha dims it. */
