@@ -44,6 +44,14 @@ describe('events on shapes', () => {
     for (const log of logs) expect(log().split(', ')).to.include('contextmenu a').and.include('auxclick a').and.have.length(6);
   });
 
+  it('are of the classes that HTML gives them', async () => {
+    const { scene, onA } = await pair();
+    const log = record(scene, 'pointerdown mousedown wheel', false, (event) => event.constructor);
+    await mouse.click(onA);
+    await mouse.wheel(onA, -10);
+    expect(log()).to.equal([PointerEvent, MouseEvent, WheelEvent].join(', '));
+  });
+
   it('are real events, which can be stopped', async () => {
     const { scene, g, a, onA } = await pair();
     const above = record(scene, 'click');

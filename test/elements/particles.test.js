@@ -45,6 +45,19 @@ describe('<d3-particles>', () => {
   });
 
   describe('motion', () => {
+    it('strays by about its turbulence, alike in one step or many', async () => {
+      const after = async (turbulence, steps) => {
+        const [scene, particles] = await stage(emitter(`turbulence="${turbulence}"`));
+        particles.burst(1);
+        for (let step = 0; step < steps; step++) particles.advance(3 / steps);
+        return centreOf(await pixelsOf(scene));
+      };
+      expectNear(await after(0, 1), [0, 0], 0.02);
+      const strayed = await after(1, 1);
+      expect(Math.hypot(...strayed)).to.be.within(0.1, 3);
+      expectNear(await after(1, 6), strayed, 0.02);
+    });
+
     for (const drag of [0, 0.01, 1.5]) {
       it(`matches the closed form with a drag of ${drag}, in one step or many`, async () => {
         const coast = drag ? (1 - Math.exp(-drag * 1.5)) / drag : 1.5;

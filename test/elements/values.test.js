@@ -187,6 +187,12 @@ describe('images', () => {
     expectColor(await quartersOf(scene), RIGHT_WAY_UP);
   });
 
+  it('takes an ImageBitmap', async () => {
+    const scene = await mountBox();
+    scene.lastChild.map = await createImageBitmap(canvasOf(QUARTERS));
+    expectColor(await quartersOf(scene), RIGHT_WAY_UP);
+  });
+
   it('follows a video', async () => {
     const scene = await mountBox();
     const canvas = canvasOf([['red']], 16);
