@@ -29,6 +29,7 @@ export function flagsOf({ path, stroke }: Line): number {
     SWITCHES[path.topology] |
     shape |
     image |
+    (colors ? flag.COLORS : 0) |
     (shape || dash || colors || picture ? flag.SHAPED : 0) |
     (dash?.pixels ? flag.PIXEL_DASH : 0) |
     (stroke.additive ? flag.ADDITIVE : 0) |

@@ -29,7 +29,7 @@ fn edgeStrip(row: u32, line: u32, quad: u32) -> Strip {
     let behind = heights.x * heights.y < 0.0 && heights.x * determinant(axes) > 0.0;
     if (select(!(heights.x * heights.y >= 0.0), behind, sharp)) { return Strip(); }
   }
-  var strip = stripOf(row, line, spanOf(toClip(a), toClip(a + run), WHOLE), faded(row, look.x), bitcast<f32>(look.y));
+  var strip = stripOf(row, spanOf(toClip(a), toClip(a + run), WHOLE), faded(row, look.x), bitcast<f32>(look.y));
   // On a curved surface, a silhouette is under the plane of each face that it covers, by as much as that face is from it.
   strip.depth.z = select(1.2 + 2.0 / strip.size.y, 0.5, sharp);
   return strip;

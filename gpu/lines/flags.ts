@@ -1,4 +1,5 @@
 // The bits of a line's `flags`.
+export const COLORS = 1;
 export const PAIRS = 2;
 /** It is more than a chain of capsules in one colour. */
 export const SHAPED = 4;

@@ -2,8 +2,10 @@
 import { ARROW_TRIM, ARROW_WIDTHS, SMALLEST_ARROW } from '../../src/lines/stroke.js';
 import {
   CLOSING,
+  COLORS,
   END_ARROW,
   HEAD,
+  IMAGE,
   JOINED_END,
   JOINED_START,
   LOOP,
@@ -19,162 +21,187 @@ import { field, floatField, LINE } from './strip.wgsl.js';
 import { strokeWgsl } from './stroke.wgsl.js';
 
 export const plainLineWgsl = /* wgsl */ `
-// A world width is scaled with its line, as in SVG.
-fn lineHalf(row: u32, line: u32) -> f32 {
+// Read once: each read of storage is compiled again wherever its function is called.
+struct Course { axes: mat3x3f, origin: vec3f, pointsAt: u32, half: f32, color: vec4f }
+
+fn courseOf(row: u32, line: u32) -> Course {
   let half = ${floatField('half')};
   let axes = rowAxes(row);
-  return half * select(1.0, sqrt(max(dot(axes[0], axes[0]), max(dot(axes[1], axes[1]), dot(axes[2], axes[2])))), half > 0.0);
+  // A world width is scaled with its line, as in SVG.
+  let scale = sqrt(max(dot(axes[0], axes[0]), max(dot(axes[1], axes[1]), dot(axes[2], axes[2]))));
+  return Course(axes, rowOrigin(row), ${field('pointsAt')}, half * select(1.0, scale, half > 0.0), rowColor(row));
 }
 
+fn pointOf(course: Course, index: i32) -> vec3f { return heapVec3(course.pointsAt + u32(index) * 3u); }
+fn clipOf(course: Course, point: vec3f) -> vec4f { return toClip(course.axes * point + course.origin); }
+
 fn plainStrip(row: u32, line: u32, quad: u32) -> Strip {
+  let course = courseOf(row, line);
   let index = i32(quad) << u32(flagged(${field('flags')}, ${PAIRS}u));
-  let span = spanOf(toClip(placed(row, linePoint(line, index))), toClip(placed(row, linePoint(line, index + 1))), WHOLE);
-  return stripOf(row, line, span, faded(row, rows[row].color), lineHalf(row, line));
+  let span = spanOf(clipOf(course, pointOf(course, index)), clipOf(course, pointOf(course, index + 1)), WHOLE);
+  return stripOf(row, span, pack4x8unorm(course.color), course.half);
 }
 `;
 
 const vertexWgsl = /* wgsl */ `
-fn pointClip(row: u32, line: u32, index: i32) -> vec4f { return toClip(placed(row, linePoint(line, index))); }
-
 // A share of a strip's length on the screen, as a share of it in space. \`ratio\` is its \`size.w\`; the inverse goes back.
 fn foreshortened(share: f32, ratio: f32) -> f32 { return share * ratio / (1.0 - share + share * ratio); }
 
-// The next point that is somewhere else, or -1.
-fn neighbour(line: u32, index: i32, step: i32, ends: vec2i, closed: bool) -> i32 {
-  let point = linePoint(line, index);
+struct Neighbour { index: i32, point: vec3f }
+
+// The next point that is somewhere else, or the index -1.
+fn neighbour(course: Course, index: i32, point: vec3f, step: i32, ends: vec2i, closed: bool) -> Neighbour {
   var at = index;
   for (var tries = 0; tries < 32; tries++) {
     at += step;
     if (closed) { at += select(0, ends.y, at < 0) - select(0, ends.y, at > ends.y); }
     if (at < ends.x || at > ends.y) { break; }
-    if (any(linePoint(line, at) != point)) { return at; }
+    let other = pointOf(course, at);
+    if (any(other != point)) { return Neighbour(at, other); }
   }
-  return -1;
+  return Neighbour(-1, point);
+}
+
+fn headLength(course: Course, w: f32) -> f32 {
+  return max(halfWidth(course.half, w) * ${ARROW_WIDTHS * 2}.0, ${SMALLEST_ARROW}.0 * frame.ratio);
 }
 
 // Where the line leaves the arrowhead at \`tip\`, going toward \`far\`; \`t.x\` is how many segments back that is.
 // Only the segments near the tip on the screen need ask.
-fn arrowhead(row: u32, line: u32, tip: i32, far: i32, asker: Span) -> Span {
-  let clip = pointClip(row, line, tip);
-  var head = spanOf(clip, clip, WHOLE);
-  let reach = headLength(row, line, head.b.w) * ${ARROW_TRIM};
-  if (head.t.x > 0.0 || min(distance(asker.a.xy, head.b.xy), distance(asker.b.xy, head.b.xy)) > reach) { return head; }
-  let step = sign(far - tip);
+fn arrowhead(course: Course, tip: i32, far: i32, asker: Span) -> Span {
+  var clip = clipOf(course, pointOf(course, tip));
+  let point = onTarget(clip);
+  if (clip.w < clip.z || any(abs(clip.xy) > vec2f(clip.w * REACH))) { return Span(point, point, vec2f(1.0, 0.0)); }
+  var head = Span(point, point, WHOLE);
+  let reach = headLength(course, point.w) * ${ARROW_TRIM};
+  if (min(distance(asker.a.xy, point.xy), distance(asker.b.xy, point.xy)) > reach) { return head; }
   for (var done = 0; done < abs(far - tip);) {
     let next = min(done + 1 + done / 8, abs(far - tip));
-    let span = spanOf(pointClip(row, line, tip + done * step), pointClip(row, line, tip + next * step), WHOLE);
+    let further = clipOf(course, pointOf(course, tip + next * sign(far - tip)));
+    let span = spanOf(clip, further, WHOLE);
     let run = span.b.xy - span.a.xy;
-    let start = alongAxis(run / max(length(run), 1e-6), span.a.xy - head.b.xy);
+    let start = alongAxis(run / max(length(run), 1e-6), span.a.xy - point.xy);
     let share = min((sqrt(max(reach * reach - start.y * start.y, 0.0)) - start.x) / max(length(run), 1e-6), 1.0);
     head.a = mix(span.a, span.b, share);
     head.t.x = mix(f32(done), f32(next), span.t.y * foreshortened(share, span.a.w / span.b.w));
     if (share < 1.0 || span.t.y < 1.0) { break; }
     done = next;
+    clip = further;
   }
   return head;
 }
 
-fn headLength(row: u32, line: u32, w: f32) -> f32 {
-  return max(halfWidth(lineHalf(row, line), w) * ${ARROW_WIDTHS * 2}.0, ${SMALLEST_ARROW}.0 * frame.ratio);
-}
+struct Dashes { at: u32, count: i32, period: f32 }
+
+fn dashesOf(line: u32) -> Dashes { return Dashes(line + ${LINE.words}u, i32(${field('dashEnds')}), ${floatField('dashPeriod')}); }
 
 // Where a dash or a gap ends. Dashes are the even ones, and the list repeats both ways.
-fn dashEnd(line: u32, index: i32) -> f32 {
-  let count = i32(${field('dashEnds')});
-  let turns = (index + 2 * count) / count - 2;
-  return heapFloat(line + ${LINE.words}u + u32(index - turns * count)) + f32(turns) * ${floatField('dashPeriod')};
+fn dashEnd(dashes: Dashes, index: i32) -> f32 {
+  let turns = floor((f32(index) + 0.5) / f32(dashes.count));
+  return heapFloat(dashes.at + u32(index - i32(turns) * dashes.count)) + turns * dashes.period;
 }
 
-fn dashIndex(line: u32, phase: f32) -> i32 {
+fn dashIndex(dashes: Dashes, phase: f32) -> i32 {
   var index = 0;
-  while (index < i32(${field('dashEnds')}) && heapFloat(line + ${LINE.words}u + u32(index)) <= phase) { index++; }
+  while (index < dashes.count && heapFloat(dashes.at + u32(index)) <= phase) { index++; }
   return index;
 }
 
 fn wrapped(phase: f32, period: f32) -> f32 { return phase - floor(phase / period) * period; }
-
-fn phaseAt(line: u32, phasesAt: u32, index: i32, period: f32, offset: f32) -> f32 {
-  return select(0.0, heapFloat(phasesAt + u32(index)), phasesAt != 0u) + offset -
-    wrapped(frame.time * ${floatField('flow')}, period);
-}
+fn phaseAt(phasesAt: u32, index: i32) -> f32 { return select(0.0, heapFloat(phasesAt + u32(index)), phasesAt != 0u); }
 
 // Whether a loop's last dash runs on into its first. In a browser, a dash that goes all the way round keeps its caps.
-fn dashesMeet(line: u32, last: i32) -> bool {
-  let period = ${floatField('dashPeriod')};
-  let start = wrapped(phaseAt(line, 0u, 0, period, ${floatField('dashOffset')}) + 1e-4 * period, period);
-  let end = start + heapFloat(${field('dashPhasesAt')} + u32(last)) - 2e-4 * period;
-  let first = dashIndex(line, start);
-  return first % 2 == 0 && end > dashEnd(line, first) && dashIndex(line, wrapped(end, period)) % 2 == 0;
+fn dashesMeet(dashes: Dashes, shift: f32, round: f32) -> bool {
+  let start = wrapped(shift + 1e-4 * dashes.period, dashes.period);
+  let end = start + round - 2e-4 * dashes.period;
+  let first = dashIndex(dashes, start);
+  return (first & 1) == 0 && end > dashEnd(dashes, first) && (dashIndex(dashes, wrapped(end, dashes.period)) & 1) == 0;
 }
 
-fn mixedColor(row: u32, line: u32, index: i32, t: f32) -> u32 {
-  let at = ${field('colorsAt')};
-  if (at == 0u) { return faded(row, rows[row].color); }
-  let color =
-    mix(premultiplied(unpack4x8unorm(heap[at + u32(index)])), premultiplied(unpack4x8unorm(heap[at + u32(index) + 1u])), t);
-  return faded(row, pack4x8unorm(vec4f(color.rgb / max(color.a, 1e-6), color.a)));
+fn mixedColor(ends: mat2x4f, t: f32, opacity: f32) -> u32 {
+  let color = mix(ends[0], ends[1], t);
+  return pack4x8unorm(vec4f(color.rgb / max(color.a, 1e-6), color.a * opacity));
 }
 
 // A line's quads are its segments, then its arrowheads.
 fn lineStrip(row: u32, line: u32, quad: u32) -> Strip {
   var flags = ${field('flags')};
-  if (!flagged(flags, ${SHAPED}u)) { return plainStrip(row, line, quad); }
+  let course = courseOf(row, line);
   let pairs = flagged(flags, ${PAIRS}u);
   let last = i32(${field('points')}) - 1;
-  let spare = i32(quad) - select(last, (last + 1) / 2, pairs);
+  let spare = i32(quad) - select(last, (last + 1) >> 1u, pairs);
   let both = flagged(flags, ${START_ARROW}u) && flagged(flags, ${END_ARROW}u);
   let atEnd = select(flagged(flags, ${END_ARROW}u), (spare & 1) == 1, both);
   let pair = select(i32(quad), spare >> u32(both), spare >= 0) * 2;
   let ends = select(vec2i(0, last), vec2i(pair, pair + 1), pairs);
   let index = select(select(i32(quad), pair, pairs), select(ends.x, ends.y - 1, atEnd), spare >= 0);
-  let a = pointClip(row, line, index);
-  let b = pointClip(row, line, index + 1);
+  let start = pointOf(course, index);
+  let end = pointOf(course, index + 1);
+  let a = clipOf(course, start);
+  let b = clipOf(course, end);
   let whole = spanOf(a, b, WHOLE);
   var span = whole;
-  var heads = array(Span(), Span());
-  for (var end = 0; end < 2; end++) {
-    if (flagged(flags, ${START_ARROW}u << u32(end))) { heads[end] = arrowhead(row, line, ends[end], ends[1 - end], whole); }
+  if (flagged(flags, ${START_ARROW | END_ARROW}u)) {
+    var trims = vec2f();
+    var tips = ends;
+    for (var side = 0u; side < 2u; side++) {
+      if (flagged(flags, ${START_ARROW}u << side)) {
+        let head = arrowhead(course, tips.x, tips.y, whole);
+        trims.x = head.t.x;
+        if (side == u32(atEnd)) { span = Span(head.a, head.b, select(vec2f(1.0, 0.0), vec2f(f32(atEnd)), head.t.y > 0.0)); }
+      }
+      trims = trims.yx;
+      tips = tips.yx;
+    }
+    if (spare < 0) { span = spanOf(a, b, vec2f(max(trims.x - f32(index - ends.x), 0.0), min(f32(ends.y - index) - trims.y, 1.0))); }
   }
+  var strip = stripOf(row, span, pack4x8unorm(course.color), course.half);
+  strip.look.z = flags;
+  if (!flagged(flags, ${SHAPED}u)) { return strip; }
+  let own = distance(start, end);
+  let dashes = dashesOf(line);
+  let dashPhasesAt = ${field('dashPhasesAt')};
+  let flown = frame.time * ${floatField('flow')};
+  let shift = ${floatField('dashOffset')} - wrapped(flown, dashes.period);
   if (spare >= 0) {
-    span = heads[i32(atEnd)];
-    span.t = select(vec2f(1.0, 0.0), vec2f(f32(atEnd)), span.t.y > 0.0);
     flags |= ${HEAD}u;
-  } else if (flagged(flags, ${START_ARROW | END_ARROW}u)) {
-    span = spanOf(a, b, vec2f(max(heads[0].t.x - f32(index - ends.x), 0.0), min(f32(ends.y - index) - heads[1].t.x, 1.0)));
-  }
-  var strip = stripOf(row, line, span, 0u, lineHalf(row, line));
-  let own = distance(linePoint(line, index), linePoint(line, index + 1));
-  if (spare >= 0) {
-    let size = headLength(row, line, span.b.w);
+    let size = headLength(course, span.b.w);
     strip.axis = vec4f(span.b.xy - strip.axis.zw * size, strip.axis.zw);
     strip.size = vec4f(size * sign(strip.size.x), vec2f(size / 2.0), 1.0);
   } else {
     let closed = flagged(flags, ${LOOP}u);
-    let after = neighbour(line, index + 1, 1, ends, closed);
-    let before = neighbour(line, index, -1, ends, closed);
-    // Of repeated points, only a line that has no others draws anything: its caps.
-    if (own == 0.0 && (after >= 0 || index > ends.x)) { return Strip(); }
-    let meets = !closed || ${field('dashEnds')} == 0u || dashesMeet(line, last);
-    if (after >= 0 && span.t.y == 1.0 && (meets || after > index)) {
-      flags |= ${JOINED_END}u;
-      strip.turns = vec4f(alongAxis(strip.axis.zw, spanOf(b, pointClip(row, line, after), WHOLE).b.xy - span.b.xy), 0.0, 0.0);
-    }
-    if (before >= 0 && span.t.x == 0.0 && (meets || before < index)) {
-      flags |= select(${JOINED_START}u, ${JOINED_START | CLOSING}u, before > index);
-      strip.turns =
-        vec4f(strip.turns.xy, alongAxis(strip.axis.zw, spanOf(pointClip(row, line, before), a, WHOLE).a.xy - span.a.xy));
+    let meets = !closed || dashes.count == 0 || dashesMeet(dashes, shift, phaseAt(dashPhasesAt, last));
+    for (var side = 0; side < 2; side++) {
+      let ahead = side == 1;
+      let other = neighbour(course, index + side, select(start, end, ahead), side * 2 - 1, ends, closed);
+      // Of repeated points, only a line that has no others draws anything: its caps.
+      if (own == 0.0 && select(index > ends.x, other.index >= 0, ahead)) { strip.size.x = 0.0; }
+      let wraps = select(other.index > index, index >= other.index, ahead);
+      var turn = vec2f();
+      if (other.index >= 0 && select(span.t.x, span.t.y, ahead) == f32(side) && (meets || !wraps)) {
+        flags |= select(select(${JOINED_START}u, ${JOINED_START | CLOSING}u, wraps), ${JOINED_END}u, ahead);
+        turn = spanOf(select(a, b, ahead), clipOf(course, other.point), WHOLE).b.xy - select(span.a.xy, span.b.xy, ahead);
+      }
+      strip.turns = vec4f(alongAxis(strip.axis.zw, turn), strip.turns.xy);
     }
   }
-  strip.look = vec4u(mixedColor(row, line, index, span.t.x), mixedColor(row, line, index, span.t.y), flags, line);
+  strip.look = vec4u(strip.look.xy, flags, line);
+  if (flagged(flags, ${COLORS}u)) {
+    let at = ${field('colorsAt')} + u32(index);
+    let colors = mat2x4f(premultiplied(unpack4x8unorm(heap[at])), premultiplied(unpack4x8unorm(heap[at + 1u])));
+    let opacity = rows[row].opacity;
+    strip.look = vec4u(mixedColor(colors, span.t.x, opacity), mixedColor(colors, span.t.y, opacity), flags, line);
+  }
   let inUnits = vec2f(span.t.x, span.t.y - span.t.x) * own;
   let inPixels = vec2f(distance(whole.a.xy, span.a.xy), strip.size.x) / frame.ratio;
-  let tile = ${floatField('tilePeriod')};
-  let pairStretch = select(1.0, tile / max(own, 1e-30), pairs && flagged(flags, ${STRETCHED}u));
-  strip.phases = vec4f(select(inUnits, inPixels, flagged(flags, ${PIXEL_DASH}u)),
-    select(inUnits * pairStretch, inPixels, flagged(flags, ${PIXEL_TILE}u)));
-  strip.phases.x += phaseAt(line, ${field('dashPhasesAt')}, index, ${floatField('dashPeriod')}, ${floatField('dashOffset')});
-  strip.phases.z += phaseAt(line, ${field('tilePhasesAt')}, index, tile, 0.0);
-  strip.phases /= vec4f(1.0, 1.0, tile, tile);
+  let dashed = select(inUnits, inPixels, flagged(flags, ${PIXEL_DASH}u)) + vec2f(phaseAt(dashPhasesAt, index) + shift, 0.0);
+  strip.phases = dashed.xyxy;
+  if (flagged(flags, ${IMAGE}u)) {
+    let tile = ${floatField('tilePeriod')};
+    let pairStretch = select(1.0, tile / max(own, 1e-30), pairs && flagged(flags, ${STRETCHED}u));
+    let tiled = select(inUnits * pairStretch, inPixels, flagged(flags, ${PIXEL_TILE}u));
+    strip.phases = vec4f(dashed, (tiled + vec2f(phaseAt(${field('tilePhasesAt')}, index) - wrapped(flown, tile), 0.0)) / tile);
+  }
   return strip;
 }
 

@@ -45,8 +45,8 @@ fn onTarget(clip: vec4f) -> vec4f {
 
 // Ends far outside the view are cut as well, or floats could not place the line within it.
 fn spanOf(a: vec4f, b: vec4f, within: vec2f) -> Span {
-  let sideA = a.w * 16.0 + vec4f(a.xy, -a.xy);
-  let sideB = b.w * 16.0 + vec4f(b.xy, -b.xy);
+  let sideA = a.w * REACH + vec4f(a.xy, -a.xy);
+  let sideB = b.w * REACH + vec4f(b.xy, -b.xy);
   let depths = vec2f(a.w - a.z, b.w - b.z);
   if (all(min(sideA, sideB) >= vec4f(0.0)) && all(depths >= vec2f(0.0)) && all(within == WHOLE)) {
     return Span(onTarget(a), onTarget(b), WHOLE);
@@ -64,6 +64,8 @@ fn spanOf(a: vec4f, b: vec4f, within: vec2f) -> Span {
 }
 
 const WHOLE = vec2f(0.0, 1.0);
+// In half widths of the view.
+const REACH = 16.0;
 `;
 
 /** Needs `spanWgsl`, `sourcesWgsl`, `opaqueDepthWgsl` and `isClipped`. */
@@ -94,7 +96,7 @@ fn halfWidth(half: f32, w: f32) -> f32 {
 
 fn faded(row: u32, color: u32) -> u32 { return pack4x8unorm(unpack4x8unorm(color) * vec4f(1.0, 1.0, 1.0, rows[row].opacity)); }
 
-fn stripOf(row: u32, line: u32, span: Span, color: u32, half: f32) -> Strip {
+fn stripOf(row: u32, span: Span, color: u32, half: f32) -> Strip {
   let run = span.b.xy - span.a.xy;
   let size = max(length(run), 1e-6);
   var strip: Strip;
@@ -102,7 +104,7 @@ fn stripOf(row: u32, line: u32, span: Span, color: u32, half: f32) -> Strip {
   strip.size =
     vec4f(select(0.0, size, span.t.x <= span.t.y), halfWidth(half, span.a.w), halfWidth(half, span.b.w), span.a.w / span.b.w);
   strip.depth = vec4f(span.a.z, span.b.z, 0.15, f32(row));
-  strip.look = vec4u(color, color, ${field('flags')}, line);
+  strip.look = vec4u(color, color, 0u, 0u);
   return strip;
 }
 

@@ -15,7 +15,7 @@ import {
   SHAPED,
   SQUARE,
 } from './flags.js';
-import { field, floatField } from './strip.wgsl.js';
+import { field } from './strip.wgsl.js';
 
 /** Shapes that meet overlap by this many pixels, so that rounding leaves no sample between them. */
 const SEAM = 0.02;
@@ -26,22 +26,21 @@ export const strokeWgsl = /* wgsl */ `
 struct Dash { ends: vec2f, joined: vec2<bool> }
 
 // The dash before (-1) or after (1) the gap that is nearest to \`x\`.
-fn dashBeside(strip: Strip, x: f32, side: i32) -> Dash {
-  let line = strip.look.w;
+fn dashBeside(strip: Strip, dashes: Dashes, x: f32, side: i32) -> Dash {
   let flags = strip.look.z;
   let size = strip.size.x;
   let joined = vec2(flagged(flags, ${JOINED_START}u), flagged(flags, ${JOINED_END}u));
-  if (${field('dashEnds')} == 0u) { return Dash(vec2f(0.0, size), joined); }
-  let period = ${floatField('dashPeriod')};
+  if (dashes.count == 0) { return Dash(vec2f(0.0, size), joined); }
+  let period = dashes.period;
   let run = strip.phases.y;
   let ratio = select(strip.size.w, 1.0, flagged(flags, ${PIXEL_DASH}u));
   let tiny = period * 2e-5;
   let along = clamp(foreshortened(saturate(x / size), ratio) * run, min(tiny, run / 2.0), max(run - tiny, run / 2.0));
   let phase = wrapped(strip.phases.x + along, period);
-  let own = dashIndex(line, phase);
-  let turn = select(1, -1, phase * 2.0 < dashEnd(line, own - 1) + dashEnd(line, own));
-  let index = own + select(turn, 0, own % 2 == 1) + side;
-  let dash = vec2f(dashEnd(line, index - 1), dashEnd(line, index)) - phase + along;
+  let own = dashIndex(dashes, phase);
+  let turn = select(1, -1, phase * 2.0 < dashEnd(dashes, own - 1) + dashEnd(dashes, own));
+  let index = own + select(turn, 0, (own & 1) == 1) + side;
+  let dash = vec2f(dashEnd(dashes, index - 1), dashEnd(dashes, index)) - phase + along;
   // Of dashes that end just where the line starts, only a dot is drawn.
   let start = select(tiny, -tiny, !joined.x && dash.x == dash.y);
   if (index != own && (dash.y <= start || dash.x >= run + select(-tiny, tiny, joined.y))) {
@@ -59,16 +58,15 @@ fn inNeighbour(x: vec4f, y: vec4f, turn: vec2f) -> vec4<bool> {
   return (along > x + ${SEAM}) & (along < vec4f(length(turn)));
 }
 
-fn inDashShape(strip: Strip, at: Samples, dash: Dash) -> vec4<bool> {
+fn inDashShape(strip: Strip, at: Samples, dash: Dash, solid: bool) -> vec4<bool> {
   let flags = strip.look.z;
-  let line = strip.look.w;
   let size = strip.size.x;
   let half = mix(strip.size.yy, strip.size.zz, saturate(dash.ends / size));
   let grown = select(select(vec2f(0.0), half, flagged(flags, ${SQUARE}u)), vec2f(${SEAM}), dash.joined);
   var inside = (at.x >= vec4f(dash.ends.x - grown.x)) & (at.x <= vec4f(dash.ends.y + grown.y)) &
     (abs(at.y) <= halfAt(strip, at.x));
   let past = at.x - dash.ends.y;
-  if (${field('dashEnds')} == 0u) {
+  if (solid) {
     // An image or a gradient meets the next segment's as in a picture frame.
     inside &= !inNeighbour(at.x, at.y, strip.turns.zw) & !inNeighbour(-past, at.y, strip.turns.xy * vec2f(-1.0, 1.0));
   }
@@ -90,13 +88,13 @@ fn inDashShape(strip: Strip, at: Samples, dash: Dash) -> vec4<bool> {
 
 fn inStroke(strip: Strip, at: Samples) -> vec4<bool> {
   let flags = strip.look.z;
-  let line = strip.look.w;
   if (!flagged(flags, ${SHAPED}u)) { return inCapsule(strip, at); }
   if (flagged(flags, ${HEAD}u)) { return (at.x >= vec4f(0.0)) & (abs(at.y) * 2.0 <= strip.size.x - at.x); }
   // One pixel may hold the caps on both sides of a gap.
   var inside = vec4(false);
-  for (var side = select(-1, 1, ${field('dashEnds')} == 0u); side <= 1; side += 2) {
-    inside |= inDashShape(strip, at, dashBeside(strip, at.centre.x, side));
+  let dashes = dashesOf(strip.look.w);
+  for (var side = select(-1, 1, dashes.count == 0); side <= 1; side += 2) {
+    inside |= inDashShape(strip, at, dashBeside(strip, dashes, at.centre.x, side), dashes.count == 0);
   }
   return inside;
 }
