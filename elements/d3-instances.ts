@@ -1,12 +1,14 @@
 import { loadWhenUsed } from '../gpu/painter.js';
-import type { Copies } from '../src/instances/copies.js';
+import { type Copies, type CopySource, rangeOfScales } from '../src/instances/copies.js';
 import { repeat } from '../src/instances/repeated.js';
-import { STYLE } from '../src/scene/changes.js';
+import { boundsOfPoints } from '../src/math/boxes.js';
+import { STYLE, TRANSFORM } from '../src/scene/changes.js';
 import type { Style } from '../src/scene/style.js';
 import { formatCount, numberList } from '../src/values/kinds.js';
 import { reportError } from './core/announce.js';
 import { define, withAttributes } from './core/attributes.js';
 import { colorList } from './core/colors.js';
+import type { SceneHost } from './core/host.js';
 import { OWN_1 } from './core/node.js';
 import { colorsOf } from './core/resolving.js';
 import { D3Surface } from './core/shape.js';
@@ -34,54 +36,72 @@ const attributes = {
 
 const refused = new WeakSet<Element>();
 
+function refuse(this: Source, row: number): void {
+  const element = this.host.elementOf(row)!;
+  if (!refused.has(element))
+    reportError(element, '<d3-instances> repeats only still surfaces and billboards, so this is drawn once');
+  refused.add(element);
+}
+
+type Source = CopySource & { readonly host: SceneHost };
+
 /** Repeats its child, a shape or a billboard, at each of its `positions`. */
 export class D3Instances extends withAttributes(D3Surface, attributes) {
-  private copies?: Copies;
+  private source?: Source = undefined;
 
   override commit(bits: number): void {
-    if (bits & LISTS) this.readLists();
-    super.commit(bits & LISTS ? bits | STYLE : bits);
+    if (bits & LISTS) {
+      const host = this.sceneHost!;
+      const copies = this.readLists(this.source?.copies);
+      bits |= this.source ? TRANSFORM : STYLE;
+      (this.source ??= { row: this.storeRow, copies, host, refuse }).copies = copies;
+      host.store.repeater = repeat;
+    }
+    super.commit(bits);
   }
 
-  private readLists(): void {
-    const host = this.sceneHost!;
+  private readLists(old?: Copies): Copies {
     const positions = this.values.positions ?? NO_POSITIONS;
     const count = positions.length / 3;
-    // A list that does not fit is left out. With no positions yet, there is nothing for it to fit.
-    const fitting = <List extends ArrayLike<number>>(
-      name: string,
-      list: List | null,
-      stride: number,
-      other = stride,
-    ): List | null => {
-      if (!list || !count) return null;
-      if (list.length === count * stride || list.length === count * other) return list;
-      const found = `${formatCount(list.length)} ${stride > 1 ? 'numbers' : 'entries'}`;
-      reportError(
-        this,
-        `${name} has ${found}; expected ${other < stride ? '1 or ' : ''}${stride} for each of the ${formatCount(count)} positions`,
-      );
-      return null;
-    };
-    host.store.repeater = repeat;
-    this.copies = {
+    const rotations = this.fitting('rotations', this.values.rotations, count, 3);
+    const scales = this.fitting('scales', this.values.scales, count, 3, 1);
+    return {
       row: this.storeRow,
       count,
       positions,
-      rotations: fitting('rotations', this.values.rotations, 3),
-      scales: fitting('scales', this.values.scales, 3, 1),
-      colors: fitting('colors', colorsOf(this, 'colors'), 1),
-      refuse(row) {
-        const element = host.elementOf(row)!;
-        if (!refused.has(element))
-          reportError(element, '<d3-instances> repeats only still surfaces and billboards, so this is drawn once');
-        refused.add(element);
-      },
+      rotations,
+      scales,
+      colors: this.fitting('colors', colorsOf(this, 'colors'), count, 1),
+      places: positions === old?.positions ? old.places : boundsOfPoints(positions),
+      scaleRange: scales === old?.scales && count === old.count ? old.scaleRange : scales && rangeOfScales(scales, count),
     };
   }
 
+  /** A list that does not fit is left out. With no positions yet, there is nothing for it to fit. */
+  private fitting<List extends ArrayLike<number>>(
+    name: string,
+    list: List | null,
+    count: number,
+    stride: number,
+    other = stride,
+  ): List | null {
+    if (!list || !count) return null;
+    if (list.length === count * stride || list.length === count * other) return list;
+    const found = `${formatCount(list.length)} ${stride > 1 ? 'numbers' : 'entries'}`;
+    reportError(
+      this,
+      `${name} has ${found}; expected ${other < stride ? '1 or ' : ''}${stride} for each of the ${formatCount(count)} positions`,
+    );
+    return null;
+  }
+
   override ownStyle(): Partial<Style> {
-    return { ...super.ownStyle(), copies: this.copies };
+    return { ...super.ownStyle(), copies: this.source };
+  }
+
+  override leave(): void {
+    this.source = undefined;
+    super.leave();
   }
 }
 

@@ -34,8 +34,9 @@ const stencil = stencilOf(
   chunk,
   /* wgsl */ `
 fn stencilVertex(row: u32, quad: u32, corner: u32) -> Varyings {
-  let copy = copyOf(row, quad, heap[${headerWord('lists')}]);
-  var out = billboardCorner(rows[row].data, copy.origin, copy.axes, vec4f(1.0), 0.0, ${TESTED_ALREADY}u, corner);
+  let header = rows[row].data;
+  let copy = copyOf(row, header, quad, heap[${headerWord('lists')}]);
+  var out = billboardCorner(header, copy.origin, copy.axes, vec4f(1.0), 0.0, ${TESTED_ALREADY}u, corner);
   if (isClipped(row, copy.origin)) { out.clip = NOWHERE; }
   return out;
 }
@@ -51,12 +52,13 @@ interface Sprites {
   readonly copies: CopyBlock;
   readonly item: Item;
   /** The look's words, as they were last copied into the block. */
-  copied?: string;
+  copied?: Uint32Array;
 }
 
 class RepeatedBillboards implements Painter<Repeated<Billboard>> {
   private readonly byRow = new Map<number, Sprites>();
   private readonly billboards: Billboards;
+  private readonly words = new WeakMap<Look, Uint32Array>();
 
   constructor(private readonly renderer: Renderer) {
     this.billboards = renderer.painter(Billboards);
@@ -113,14 +115,22 @@ class RepeatedBillboards implements Painter<Repeated<Billboard>> {
 
   /** Looks are written while their painter prepares. */
   finish(): void {
+    let look: Look | undefined;
+    let words!: Uint32Array;
     for (const sprites of this.byRow.values()) {
-      const {
-        look: { block },
-        copies,
-      } = sprites;
-      const words = block.page.u32.subarray(block.address, block.address + BILLBOARD_WORDS);
-      if (sprites.copied !== (sprites.copied = words.join())) copies.write(copies.data, BILLBOARD_WORDS, (u32) => u32.set(words));
+      if (sprites.look !== look) words = this.wordsOf((look = sprites.look));
+      if (sprites.copied !== words) sprites.copies.put(sprites.copies.data, (sprites.copied = words));
     }
+  }
+
+  /** The same array for as long as they stay the same. */
+  private wordsOf(look: Look): Uint32Array {
+    const { page, address } = look.block;
+    const known = this.words.get(look);
+    if (known?.every((word, at) => word === page.u32[address + at])) return known;
+    const words = page.u32.slice(address, address + BILLBOARD_WORDS);
+    this.words.set(look, words);
+    return words;
   }
 }
 

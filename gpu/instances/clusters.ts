@@ -1,6 +1,6 @@
 // Culls a large set of copies by clusters of neighbours.
 import { frustumPlanes, type View } from '../../src/camera/view.js';
-import { MANY, type Repeated } from '../../src/instances/repeated.js';
+import type { Repeated } from '../../src/instances/repeated.js';
 import { AFFINE } from '../../src/math/affine.js';
 import { BOX, boxInPlanes } from '../../src/math/boxes.js';
 import { isWithinSides } from '../../src/math/within.js';
@@ -23,7 +23,7 @@ export class Clusters {
 
   /** The starts and ends of the stretches of the hierarchy's order that are in view; undefined to draw all, in their own order. */
   rangesIn(view: View, { world }: Store, { hierarchy, bounds, copies: { count, row } }: Repeated): number[] | undefined {
-    if (count <= MANY || !hierarchy.ready) return undefined;
+    if (!hierarchy.ready) return undefined;
     const planes = planesInto(world.subarray(row * AFFINE), frustumPlanes(view), view.eye);
     const origin = [0, 0, 0] as const;
     if (isWithinSides(bounds!, planes, origin)) return undefined;
@@ -31,7 +31,7 @@ export class Clusters {
     if (this.hierarchy !== hierarchy) {
       this.hierarchy = hierarchy;
       this.boxes = hierarchy.boxesOfRuns(size);
-      this.block.writeList('nearby', hierarchy.order);
+      this.block.put(this.block.nearby, hierarchy.order);
     }
     const ranges: number[] = [];
     let kept = 0;

@@ -6,7 +6,7 @@ export const SCALED = 2;
 export const TINTED = 4;
 export const NESTED = 8;
 
-/** It lies just before the row's `data`. The first six are addresses. */
+/** The first six are addresses. */
 export const HEADER = struct('Header', {
   positions: 'u32',
   rotations: 'u32',
@@ -16,6 +16,7 @@ export const HEADER = struct('Header', {
   nearby: 'u32',
   sorted: 'u32',
   lists: 'u32',
+  count: 'u32',
   /** From the row's pivot to the point that positions are measured from. */
   shift: 'vec3f',
   /** Half the size of the shape that is repeated. */
@@ -24,7 +25,8 @@ export const HEADER = struct('Header', {
   inner: 'array<vec4f, 3>',
 });
 
-export const headerWord = (field: keyof typeof HEADER.at): string => `rows[row].data - ${HEADER.words - HEADER.at[field]}u`;
+/** Needs `header`, the address of the header's end. For all that is translucent, that is the row's `data`. */
+export const headerWord = (field: keyof typeof HEADER.at): string => `header - ${HEADER.words - HEADER.at[field]}u`;
 
 /** Needs `commonWgsl` and `sourcesWgsl`. With constant `lists`, those that are missing cost nothing. */
 export const copiesWgsl = /* wgsl */ `
@@ -32,7 +34,7 @@ struct Copy { axes: mat3x3f, origin: vec3f, color: vec4f }
 
 fn turned(q: vec4f, v: vec3f) -> vec3f { return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v); }
 
-fn copyOf(row: u32, index: u32, lists: u32) -> Copy {
+fn copyOf(row: u32, header: u32, index: u32, lists: u32) -> Copy {
   var own = mat3x3f(1, 0, 0, 0, 1, 0, 0, 0, 1);
   var place = heapVec3(heap[${headerWord('positions')}] + index * 3u) + heapVec3(${headerWord('shift')});
   var color = rowColor(row);
@@ -57,6 +59,7 @@ fn copyOf(row: u32, index: u32, lists: u32) -> Copy {
 
 // For the translucent pass.
 fn sortedCopy(row: u32, rank: u32) -> Copy {
-  return copyOf(row, heap[heap[${headerWord('sorted')}] + rank], heap[${headerWord('lists')}]);
+  let header = rows[row].data;
+  return copyOf(row, header, heap[heap[${headerWord('sorted')}] + rank], heap[${headerWord('lists')}]);
 }
 `;

@@ -1,11 +1,10 @@
-// One set of copies on the GPU: its lists, a header, then what is repeated, in one block of the heap so that one draw reads all.
-import { type Copies, rangeOf, scaleOf } from '../../src/instances/copies.js';
-import type { Repeated } from '../../src/instances/repeated.js';
-import { AFFINE, IDENTITY, RADIANS, transform, transformTransposed } from '../../src/math/affine.js';
-import { centreOf } from '../../src/math/boxes.js';
+// One set of copies on the GPU: its lists, a header, then any words of what is repeated, in one block of the heap.
+import { type Copies, scaleOf } from '../../src/instances/copies.js';
+import { MANY, type Repeated } from '../../src/instances/repeated.js';
+import { AFFINE, IDENTITY, RADIANS, transformTransposed } from '../../src/math/affine.js';
 import { descendingKey, RadixSort } from '../../src/math/radix-sort.js';
 import type { Vec3 } from '../../src/math/types.js';
-import { subtract } from '../../src/math/vectors.js';
+import { dot } from '../../src/math/vectors.js';
 import type { Block } from '../memory/heap.js';
 import type { Renderer } from '../renderer.js';
 import { HEADER, NESTED, SCALED, TINTED, TURNED } from './copies.wgsl.js';
@@ -14,111 +13,127 @@ import { HEADER, NESTED, SCALED, TINTED, TURNED } from './copies.wgsl.js';
 const MOST_SORTED_ALWAYS = 65_536;
 const COS_SOME_DEGREES = 0.997;
 
-type Part = 'positions' | 'rotations' | 'scales' | 'colors' | 'nearby' | 'sorted';
+const { at: field } = HEADER;
+const header = new Uint32Array(HEADER.words);
+const headerFloats = new Float32Array(header.buffer);
+const smallSorter = new RadixSort();
 
-/** Words for each copy, by part. */
-const stridesOf = ({ rotations, scales, colors }: Copies, sorts: boolean): Record<Part, number> => ({
-  positions: 3,
-  rotations: rotations ? 4 : 0,
-  scales: scales ? 3 : 0,
-  colors: +!!colors,
-  nearby: 1,
-  sorted: +sorts,
-});
+const listsOf = ({ rotations, scales, colors }: Copies): number =>
+  (rotations ? TURNED : 0) | (scales ? SCALED : 0) | (colors ? TINTED : 0);
 
 export class CopyBlock {
-  /** The address of what is repeated. */
-  readonly data: number;
   readonly block: Block;
+  /** The address of what follows the header. */
+  readonly data: number;
+  /** The address of the copies' numbers in their hierarchy's order, if there are many. */
+  readonly nearby: number;
   lists = 0;
-  private readonly strides: Record<Part, number>;
-  private readonly addresses = {} as Record<Part, number>;
-  private shown?: Repeated;
-  private readonly sorter = new RadixSort();
-  private sortedAlong?: Vec3;
-  private sorted = 0;
+  private readonly rotations: number;
+  private readonly scales: number;
+  private readonly colors: number;
+  private readonly sorted: number;
+  private shown?: Repeated = undefined;
+  private sorter?: RadixSort = undefined;
+  private sortedAlong?: Vec3 = undefined;
+  private sortedCount = 0;
 
   /** `sorts` keeps room for a translucent order, and `words` for what is repeated. */
   constructor(
     private readonly renderer: Renderer,
-    copies: Copies,
-    sorts: boolean,
+    { count, rotations, scales, colors }: Copies,
+    private readonly sorts: boolean,
     words: number,
   ) {
-    const strides = Object.entries((this.strides = stridesOf(copies, sorts))) as [Part, number][];
-    const before = strides.reduce((sum, [, stride]) => sum + stride * copies.count, HEADER.words);
-    this.block = renderer.heap.allocate(before + words);
-    this.data = this.block.address + before;
-    strides.reduce((address, [part, stride]) => (this.addresses[part] = address) + stride * copies.count, this.block.address);
+    const perCopy = 3 + (rotations ? 4 : 0) + (scales ? 3 : 0) + +!!colors + +(count > MANY) + +sorts;
+    this.block = renderer.heap.allocate(perCopy * count + HEADER.words + words);
+    this.rotations = this.block.address + count * 3;
+    this.scales = this.rotations + (rotations ? count * 4 : 0);
+    this.colors = this.scales + (scales ? count * 3 : 0);
+    this.nearby = this.colors + (colors ? count : 0);
+    this.sorted = this.nearby + (count > MANY ? count : 0);
+    this.data = this.block.address + perCopy * count + HEADER.words;
   }
 
   fits(copies: Copies, sorts: boolean): boolean {
-    return (
-      copies.count === this.shown?.copies.count &&
-      `${Object.values(stridesOf(copies, sorts))}` === `${Object.values(this.strides)}`
-    );
+    return copies.count === this.shown?.copies.count && sorts === this.sorts && listsOf(copies) === (this.lists & ~NESTED);
   }
 
-  write(address: number, words: number, fill: (u32: Uint32Array, f32: Float32Array) => void): void {
+  /** A large block keeps no copy on the CPU once it has been sent, so its words then go straight to the GPU. */
+  put(address: number, words: Uint32Array, count = words.length): void {
     const { page } = this.block;
-    const kept = page.u32.length > 0;
-    const u32 = kept ? page.u32.subarray(address, address + words) : new Uint32Array(words);
-    fill(u32, new Float32Array(u32.buffer, u32.byteOffset, words));
-    if (!kept) this.send(address, u32);
-    else if (!page.disposable) page.touch(address, words);
-  }
-
-  writeList(part: Part, list: Uint32Array): void {
-    if (this.block.page.u32.length) this.write(this.addresses[part], list.length, (u32) => u32.set(list));
-    else this.send(this.addresses[part], list);
-  }
-
-  /** For a large block, which keeps no copy on the CPU once it has been sent. */
-  private send(address: number, words: Uint32Array): void {
     const { resources } = this.renderer;
-    resources.device.queue.writeBuffer(this.block.page.buffer, address * 4, words as Uint32Array<ArrayBuffer>);
-    resources.uploaded += words.byteLength;
+    if (page.u32.length) {
+      page.u32.set(count < words.length ? words.subarray(0, count) : words, address);
+      return page.touch(address, count);
+    }
+    resources.device.queue.writeBuffer(page.buffer, address * 4, words as Uint32Array<ArrayBuffer>, 0, count);
+    resources.uploaded += count * 4;
+  }
+
+  private write(
+    address: number,
+    words: number,
+    copies: Copies,
+    fill: (out: Float32Array, at: number, copies: Copies) => void,
+  ): void {
+    const { page } = this.block;
+    if (page.u32.length) {
+      fill(page.f32, address, copies);
+      return page.touch(address, words);
+    }
+    const out = new Float32Array(words);
+    fill(out, 0, copies);
+    this.put(address, new Uint32Array(out.buffer));
   }
 
   /** Sends the lists that have changed. */
   show(repeated: Repeated): void {
-    const { addresses } = this;
-    const { copies, one, pivot } = repeated;
-    const { count, positions, rotations, scales, colors } = copies;
+    const { copies, one, pivot, inner } = repeated;
+    const { count, positions, rotations, scales, colors, places } = copies;
     const old = this.shown?.copies;
-    const centre = centreOf(rangeOf(positions));
     this.shown = repeated;
     this.sortedAlong = undefined;
-    if (positions !== old?.positions) this.write(addresses.positions, count * 3, (_, out) => writeAbout(out, positions, centre));
-    if (rotations && rotations !== old?.rotations)
-      this.write(addresses.rotations, count * 4, (_, out) => writeQuaternions(out, rotations));
-    if (scales && scales !== old?.scales) this.write(addresses.scales, count * 3, (_, out) => writeScales(out, copies));
-    if (colors && colors !== old?.colors) this.writeList('colors', colors);
+    if (positions !== old?.positions) this.write(this.block.address, count * 3, copies, writePositions);
+    if (rotations && rotations !== old?.rotations) this.write(this.rotations, count * 4, copies, writeQuaternions);
+    if (scales && scales !== old?.scales) this.write(this.scales, count * 3, copies, writeScales);
+    if (colors && colors !== old?.colors) this.put(this.colors, colors);
+
+    this.lists = listsOf(copies);
     // Vertices on the GPU are measured from their content's pivot.
-    const inner = [...repeated.inner.subarray(0, 9), ...transform(repeated.inner, 0, ('pivot' in one && one.pivot) || [0, 0, 0])];
-    const nested = inner.some((part, at) => part !== IDENTITY[at]);
-    this.lists = (rotations ? TURNED : 0) | (scales ? SCALED : 0) | (colors ? TINTED : 0) | (nested ? NESTED : 0);
-    this.write(this.data - HEADER.words, HEADER.words, (u32, f32) => {
-      u32.set([...Object.values(addresses), this.lists]);
-      f32.set(
-        centre.map((part, axis) => part - pivot[axis]),
-        HEADER.at.shift,
-      );
-      f32.set(inner, HEADER.at.inner);
-      if (one.bounds) f32.set(subtract(one.bounds.max, centreOf(one.bounds)), HEADER.at.extent);
-    });
+    const about = 'pivot' in one ? one.pivot : undefined;
+    for (let part = 0; part < AFFINE; part++) {
+      const shift = about && part > 8 ? inner[part - 9] * about[0] + inner[part - 6] * about[1] + inner[part - 3] * about[2] : 0;
+      if ((headerFloats[field.inner + part] = inner[part] + shift) !== IDENTITY[part]) this.lists |= NESTED;
+    }
+    for (let axis = 0; axis < 3; axis++) {
+      headerFloats[field.shift + axis] = (places!.min[axis] + places!.max[axis]) / 2 - pivot[axis];
+      headerFloats[field.extent + axis] = (one.bounds!.max[axis] - one.bounds!.min[axis]) / 2;
+    }
+    header[field.positions] = this.block.address;
+    header[field.rotations] = this.rotations;
+    header[field.scales] = this.scales;
+    header[field.colors] = this.colors;
+    header[field.nearby] = this.nearby;
+    header[field.sorted] = this.sorted;
+    header[field.lists] = this.lists;
+    header[field.count] = count;
+    this.put(this.data - HEADER.words, header);
   }
 
   /** Lists copies from far to near: all that can be seen, or only those whose own colour is translucent. Returns how many. */
   sort(forward: Vec3, all: boolean): number {
-    const { sorter, sortedAlong, renderer } = this;
+    const { sortedAlong, renderer } = this;
     const { count, positions, colors, row: space } = this.shown!.copies;
     const along = transformTransposed(renderer.store.world, space * AFFINE, forward);
-    const [x, y, z] = along.map((part) => part / Math.hypot(...along));
+    const length = Math.sqrt(dot(along, along));
+    const x = along[0] / length,
+      y = along[1] / length,
+      z = along[2] / length;
     const cos = sortedAlong ? x * sortedAlong[0] + y * sortedAlong[1] + z * sortedAlong[2] : 0;
-    if (cos > (this.sorted > MOST_SORTED_ALWAYS ? COS_SOME_DEGREES : 1 - 1e-12)) return this.sorted;
+    if (cos > (this.sortedCount > MOST_SORTED_ALWAYS ? COS_SOME_DEGREES : 1 - 1e-12)) return this.sortedCount;
     this.sortedAlong = [x, y, z];
     const [centreX, centreY, centreZ] = this.shown!.pivot;
+    const sorter = count > MANY ? (this.sorter ??= new RadixSort()) : smallSorter;
     sorter.reserve(count);
     const { keys, values } = sorter;
     let found = 0;
@@ -131,8 +146,8 @@ export class CopyBlock {
       values[found++] = index;
     }
     sorter.sort(found);
-    this.writeList('sorted', sorter.values.subarray(0, found));
-    return (this.sorted = found);
+    this.put(this.sorted, sorter.values, found);
+    return (this.sortedCount = found);
   }
 
   free(): void {
@@ -140,22 +155,27 @@ export class CopyBlock {
   }
 }
 
-function writeAbout(out: Float32Array, points: Float64Array, [x, y, z]: Vec3): void {
-  for (let at = 0; at < points.length; at += 3) {
-    out[at] = points[at] - x;
-    out[at + 1] = points[at + 1] - y;
-    out[at + 2] = points[at + 2] - z;
+function writePositions(out: Float32Array, start: number, { positions, places }: Copies): void {
+  const { min, max } = places!;
+  const x = (min[0] + max[0]) / 2,
+    y = (min[1] + max[1]) / 2,
+    z = (min[2] + max[2]) / 2;
+  for (let at = 0; at < positions.length; at += 3) {
+    out[start + at] = positions[at] - x;
+    out[start + at + 1] = positions[at + 1] - y;
+    out[start + at + 2] = positions[at + 2] - z;
   }
 }
 
-function writeScales(out: Float32Array, copies: Copies): void {
-  if (copies.scales!.length === out.length) return out.set(copies.scales!);
-  for (let at = 0; at < out.length; at++) out[at] = scaleOf(copies, (at / 3) | 0, 0);
+function writeScales(out: Float32Array, start: number, copies: Copies): void {
+  if (copies.scales!.length > copies.count) return out.set(copies.scales!, start);
+  for (let at = 0; at < copies.count * 3; at++) out[start + at] = scaleOf(copies, (at / 3) | 0, 0);
 }
 
 /** Turns about X, then Y, then Z. */
-function writeQuaternions(out: Float32Array, degrees: Float64Array): void {
-  for (let from = 0, at = 0; at < out.length; from += 3, at += 4) {
+function writeQuaternions(out: Float32Array, at: number, { rotations }: Copies): void {
+  const degrees = rotations!;
+  for (let from = 0; from < degrees.length; from += 3, at += 4) {
     const x = (degrees[from] * RADIANS) / 2,
       y = (degrees[from + 1] * RADIANS) / 2,
       z = (degrees[from + 2] * RADIANS) / 2;

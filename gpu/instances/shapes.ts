@@ -1,38 +1,45 @@
-// Paints repeated surfaces: opaque copies in a few draws of their own, the others as one item of the translucent pass.
+// Paints repeated surfaces: opaque copies in batches, and each set's others as one item of the translucent pass.
+import { frustumPlanes } from '../../src/camera/view.js';
 import type { Geometry } from '../../src/geometry/geometry.js';
 import { type Copies, scaleOf } from '../../src/instances/copies.js';
-import type { Repeated } from '../../src/instances/repeated.js';
+import { MANY, type Repeated } from '../../src/instances/repeated.js';
 import { determinant } from '../../src/math/affine.js';
+import { put } from '../../src/math/arrays.js';
+import { isWithinSides } from '../../src/math/within.js';
+import { STYLE } from '../../src/scene/changes.js';
 import { isSeeThrough } from '../../src/scene/material.js';
 import { viewTest } from '../../src/scene/measure.js';
 import { MIRRORED, NO_CULL } from '../../src/scene/store.js';
 import { alphaOf } from '../../src/values/color.js';
 import { type Frame, OPAQUE, UNPAINTED } from '../frame.js';
-import { Bindings, uniformEntry, VERTEX } from '../memory/bindings.js';
-import { Mirror } from '../memory/mirror.js';
+import { Pool } from '../memory/pool.js';
 import { type Painter, paintKind } from '../painter.js';
 import type { Renderer } from '../renderer.js';
-import { showsHalf } from '../surfaces/batches.js';
 import type { Material } from '../surfaces/materials.js';
 import { type Mesh, uploadMesh } from '../surfaces/meshes.js';
-import { opaqueVariant, SHADOW, surfacePipeline, type Variant } from '../surfaces/pipeline.js';
-import { INSIDE_OUT, NO_DECALS } from '../surfaces/surface.wgsl.js';
+import { opaqueVariant, type Variant } from '../surfaces/pipeline.js';
+import { NO_DECALS } from '../surfaces/surface.wgsl.js';
 import { quadsOf } from '../surfaces/translucent.wgsl.js';
 import type { Item } from '../translucent/chunk.js';
 import { Translucent } from '../translucent/translucent.js';
+import { CopyBatches, FLIPPED, type Member, SIFTS, UPRIGHT } from './batches.js';
 import { Clusters, SMALLEST_CLUSTER } from './clusters.js';
 import { CopyBlock } from './copy-block.js';
-import { copiesChunk, copiesSourceWgsl } from './shapes.wgsl.js';
+import { copiesChunk } from './shapes.wgsl.js';
 
-/** GPUs handle many tiny instances badly, so a run of copies is about this many triangles. */
+/** GPUs handle many tiny instances badly, so a run of copies is about this many triangles; or fewer, of a mesh that few show. */
 const RUN_TRIANGLES = 2048;
+const SHORT_RUN_TRIANGLES = 128;
+/** A larger mesh may not fit the page that small sets share. */
+const MOST_SHARED_TRIANGLES = 16_384;
 
-/** What kinds of copy there are. */
-const SOLID = 1;
-const SEE_THROUGH = 2;
-const CLEAR = 4;
-const UPRIGHT = 8;
-const FLIPPED = 16;
+const runOf = ({ triangles }: Geometry, wanted: number, most = SMALLEST_CLUSTER): number =>
+  2 ** Math.ceil(Math.log2(Math.max(1, Math.min(wanted / triangles, most, SMALLEST_CLUSTER))));
+
+/** What kinds of copy there are, beside UPRIGHT and FLIPPED. */
+const SOLID = 8;
+const SEE_THROUGH = 16;
+const CLEAR = 32;
 
 const KIND_BY_ALPHA = Uint8Array.of(CLEAR, ...Array<number>(254).fill(SEE_THROUGH), SOLID);
 
@@ -59,180 +66,159 @@ const kindsOf = (copies: Copies, old?: Shapes): number =>
   (old?.repeated.copies.colors === copies.colors ? old.kinds & (SOLID | SEE_THROUGH | CLEAR) : alphasOf(copies)) |
   (old?.repeated.copies.scales === copies.scales ? old.kinds & (UPRIGHT | FLIPPED) : sidesOf(copies));
 
-interface Shapes {
-  readonly row: number;
+interface Shapes extends Member {
   readonly block: CopyBlock;
-  readonly mesh: Mesh;
-  readonly uniform: Mirror;
-  readonly bindings: Bindings;
+  /** The row's `data`. What is translucent finds its header from its mesh, and so has that in its own block. */
+  readonly data: number;
   repeated: Repeated<Geometry>;
   kinds: number;
-  material: Material;
+  material?: Material;
   features: number;
-  /** The features of each opaque draw. */
-  draws: number[];
   item?: Item;
   /** Every copy is in `item`, whatever its own colour. */
-  faded: boolean;
-  /** What the camera sees, as from `Clusters`. */
-  ranges?: number[];
-  readonly clusters: Clusters;
+  faded?: boolean;
 }
 
-type Held = Pick<Shapes, 'block' | 'clusters' | 'mesh' | 'uniform' | 'bindings'>;
-
 class RepeatedShapes implements Painter<Repeated<Geometry>> {
-  private readonly byRow = new Map<number, Shapes>();
-  private readonly layout: GPUBindGroupLayout;
+  private readonly byRow: (Shapes | undefined)[] = [];
+  /** The sets that have an item, and those that are culled in clusters. */
+  private readonly sorted = new Set<Shapes>();
+  private readonly clustered = new Map<Shapes, Clusters>();
+  private readonly meshes: Pool<Geometry, Mesh>;
+  private readonly batches: CopyBatches;
   private readonly translucent: Translucent;
 
   constructor(private readonly renderer: Renderer) {
-    this.layout = renderer.gpu.layout('repeats', () => [uniformEntry(VERTEX)]);
+    const { heap } = renderer;
+    this.meshes = new Pool(
+      (one) => uploadMesh(heap, one, runOf(one, one.common ? RUN_TRIANGLES : SHORT_RUN_TRIANGLES)),
+      (mesh) => heap.free(mesh.block),
+    );
+    this.batches = new CopyBatches(renderer);
     this.translucent = renderer.painter(Translucent);
     renderer.lighting.casters.add(this);
   }
 
   cast(pass: GPURenderPassEncoder, variant: Variant): number {
-    let draws = 0;
-    for (const shapes of this.byRow.values())
-      draws += this.draw(pass, shapes, variant, variant === SHADOW ? undefined : shapes.ranges);
-    return draws;
+    return this.batches.draw(pass, variant);
   }
 
-  set(row: number, repeated: Repeated<Geometry>): void {
-    const { store, rows, materials } = this.renderer;
+  set(row: number, repeated: Repeated<Geometry>, bits: number): void {
+    const { store, rows, materials, clips } = this.renderer;
     const { one, copies } = repeated;
     const alpha = store.opacity[row] * alphaOf(store.colorOf(row));
     if (!alpha || !repeated.bounds) return this.remove(row);
-    const old = this.byRow.get(row);
-    const kinds = kindsOf(copies, old);
+    let shapes = this.byRow[row];
+    const kinds = kindsOf(copies, shapes);
     const faded = alpha < 1 || isSeeThrough(store.style[row], one.translucent);
     const sorts = faded || !!(kinds & SEE_THROUGH);
-    const kept = old?.mesh.geometry === one && old.block.fits(copies, sorts) ? old : undefined;
-    let held: Held;
-    try {
-      held = kept ?? this.upload(row, one, copies, sorts);
-    } catch (error) {
-      this.remove(row);
-      throw error;
+    const held = shapes?.material;
+    const material = held && !(bits & STYLE) ? held : materials.hold(store.style[row]);
+    if (held && bits & STYLE) materials.release(held);
+    if (shapes?.mesh.geometry !== one || !shapes.block.fits(copies, sorts)) {
+      if (shapes) shapes.material = undefined;
+      try {
+        shapes = this.upload(row, repeated, sorts, copies.count > MANY || one.triangles > MOST_SHARED_TRIANGLES);
+      } catch (error) {
+        materials.release(material);
+        throw error;
+      } finally {
+        this.remove(row);
+      }
+      put(this.byRow, row, shapes);
+      if (copies.count > MANY) this.clustered.set(shapes, new Clusters(shapes.block));
+      if (sorts) this.sorted.add(shapes);
     }
-    const material = materials.hold(store.style[row]);
-    this.remove(row, kept);
-    const { block, mesh } = held;
-    if (kept?.repeated !== repeated || kept.faded !== faded) block.show(repeated);
+    const { block, mesh } = shapes;
+    if (shapes.repeated !== repeated || shapes.faded !== faded) block.show(repeated);
+    const features = clips.mark(mesh.features | material.features, one);
+    shapes.repeated = repeated;
+    shapes.kinds = kinds;
+    shapes.material = material;
+    shapes.features = features;
+    shapes.faded = faded;
+    rows.setPainted(row, shapes.data, material.index, features);
+    if (sorts)
+      this.translucent.add(row, (shapes.item = { chunk: copiesChunk, quads: 0, page: block.block.page, sheet: material.sheet }));
 
-    const features = this.renderer.clips.mark(mesh.features | material.features, one);
+    const sides = faded || !(kinds & SOLID) ? 0 : kinds & (UPRIGHT | FLIPPED);
+    const both = sides === (UPRIGHT | FLIPPED);
     const mirrored = !!(store.flags[row] & MIRRORED) !== determinant(repeated.inner) < 0;
-    const sides = faded || !(kinds & SOLID) ? [] : [UPRIGHT, FLIPPED].filter((side) => kinds & side);
-    const draws = sides.map((side) => features | ((side === FLIPPED) !== mirrored ? INSIDE_OUT : 0));
-    const item = sorts ? { chunk: copiesChunk, quads: 0, page: block.block.page, sheet: material.sheet } : undefined;
-    this.byRow.set(row, { ...held, row, repeated, kinds, material, features, draws, item, faded });
-    rows.setPainted(row, block.data, material.index, features);
-    if (item) this.translucent.add(row, item);
+    const passes =
+      (mirrored && sides && !both ? sides ^ (UPRIGHT | FLIPPED) : sides) | (both || kinds & (SEE_THROUGH | CLEAR) ? SIFTS : 0);
+    this.batches.add(shapes, features, block.lists, passes, material.sheet);
   }
 
-  private upload(row: number, one: Geometry, copies: Copies, sorts: boolean): Held {
-    const { renderer } = this;
-    const run = 2 ** Math.ceil(Math.log2(Math.max(1, Math.min(RUN_TRIANGLES / one.triangles, copies.count, SMALLEST_CLUSTER))));
+  /** A set that is `alone` has its mesh in its own block, and draws of its own. */
+  private upload(row: number, repeated: Repeated<Geometry>, sorts: boolean, alone: boolean): Shapes {
+    const { one, copies } = repeated;
+    const { count } = copies;
     let block!: CopyBlock;
     const allocate = (words: number) => ({
-      ...(block = new CopyBlock(renderer, copies, sorts, words)).block,
+      ...(block = new CopyBlock(this.renderer, copies, sorts, words)).block,
       address: block.data,
     });
-    const mesh = uploadMesh({ allocate }, one, run);
-    const uniform = new Mirror(renderer.resources, 'repeats', 8, GPUBufferUsage.UNIFORM);
-    uniform.u32.set([row, mesh.vertexCount, run]);
-    uniform.f32.set(
-      one.bounds!.max.map((end, axis) => end - one.pivot![axis]),
-      4,
-    );
-    uniform.touch(0, 8);
-    return { block, clusters: new Clusters(block), mesh, uniform, bindings: new Bindings(renderer.gpu.device) };
+    const own = alone || sorts ? uploadMesh({ allocate }, one, alone ? runOf(one, RUN_TRIANGLES, count) : 1) : undefined;
+    block ??= new CopyBlock(this.renderer, copies, sorts, 0);
+    const mesh = alone ? own! : this.meshes.hold(one);
+    if (mesh.block.page === block.block.page) {
+      const { address: data } = (own ?? mesh).block;
+      return {
+        row,
+        header: block.data,
+        count,
+        mesh,
+        alone,
+        batch: undefined,
+        place: 0,
+        block,
+        data,
+        repeated,
+        kinds: 0,
+        material: undefined,
+        features: 0,
+        item: undefined,
+        faded: undefined,
+      };
+    }
+    // A draw reads one page.
+    this.meshes.release(one);
+    block.free();
+    return this.upload(row, repeated, sorts, true);
   }
 
-  remove(row: number, kept?: Shapes): void {
-    const shapes = this.byRow.get(row);
+  remove(row: number): void {
+    const shapes = this.byRow[row];
     if (!shapes) return;
-    this.byRow.delete(row);
-    this.translucent.delete(row);
-    this.renderer.materials.release(shapes.material);
-    if (kept) return;
+    this.byRow[row] = undefined;
+    this.batches.delete(shapes);
+    if (shapes.count > MANY) this.clustered.delete(shapes);
+    if (shapes.item && this.sorted.delete(shapes)) this.translucent.delete(row);
+    if (shapes.material) this.renderer.materials.release(shapes.material);
+    if (!shapes.alone) this.meshes.release(shapes.mesh.geometry);
     shapes.block.free();
-    shapes.uniform.destroy();
   }
 
   prepare(frame: Frame): void {
-    if (!this.byRow.size) return;
+    const { batches } = this;
+    if (!batches.all.size) return;
     const { store } = this.renderer;
     const { view } = frame;
-    const inView = viewTest(store, view);
-    for (const shapes of this.byRow.values()) {
-      const { row, item, block, mesh, material, features } = shapes;
-      const culls = !(store.flags[row] & NO_CULL);
-      shapes.ranges = [];
-      if (culls && !inView(row)) continue;
-      if (item) item.quads = block.sort(view.forward, shapes.faded) * quadsOf(mesh.geometry.triangles, features);
-      if (!shapes.draws.length) continue;
-      const variant = opaqueVariant(frame, material.features & NO_DECALS);
-      shapes.ranges = culls ? shapes.clusters.rangesIn(view, store, shapes.repeated) : undefined;
-      frame.steps.push({
-        order: variant.only ? UNPAINTED : OPAQUE,
-        depth: 'write',
-        draw: (pass) => void (frame.drawCalls += this.draw(pass, shapes, variant, shapes.ranges)),
-      });
+    const inView = isWithinSides(store.looseBounds!, frustumPlanes(view), view.eye) ? undefined : viewTest(store, view);
+    const culls = (row: number): boolean => !(store.flags[row] & NO_CULL);
+    const seen = inView && ((row: number): boolean => !culls(row) || inView(row));
+    batches.list(seen);
+    for (const { row, item, block, faded, mesh, features } of this.sorted) {
+      if (seen?.(row) ?? true) item!.quads = block.sort(view.forward, faded!) * quadsOf(mesh.geometry.triangles, features);
     }
-  }
-
-  /** Returns the count of draws. */
-  private draw(pass: GPURenderPassEncoder, shapes: Shapes, variant: Variant, ranges?: number[]): number {
-    const {
-      kinds,
-      draws,
-      block: { lists },
-    } = shapes;
-    const sifts = draws.length > 1 || !!(kinds & (SEE_THROUGH | CLEAR));
-    let calls = 0;
-    for (const features of ranges?.length === 0 ? [] : draws) {
-      const half = showsHalf(shapes.mesh, features, variant === SHADOW);
-      const wgsl = (): string => copiesSourceWgsl({ features, lists, nearby: !!ranges, sifts, half });
-      const source = { key: `copies ${lists} ${!ranges} ${sifts} ${half}`, layout: this.layout, wgsl };
-      const pipeline = surfacePipeline(this.renderer, features, source, variant);
-      if (!pipeline) continue;
-      pass.setPipeline(pipeline);
-      calls += this.drawRanges(pass, shapes, ranges, half);
+    for (const [{ row, batch, repeated }, clusters] of this.clustered) {
+      batch!.nearby = inView && batch!.seen && batch!.passes && culls(row) ? clusters.rangesIn(view, store, repeated) : undefined;
     }
-    return calls;
-  }
-
-  private drawRanges(
-    pass: GPURenderPassEncoder,
-    shapes: Shapes,
-    ranges = [0, shapes.repeated.copies.count],
-    half = false,
-  ): number {
-    const {
-      mesh: {
-        geometry,
-        indicesAt,
-        copies: run,
-        block: { page },
-      },
-    } = shapes;
-    const indices = geometry.indices.length / (half ? 2 : 1);
-    let calls = 0;
-    pass.setBindGroup(1, this.renderer.sources(page, shapes.material.sheet));
-    pass.setBindGroup(2, shapes.bindings.of(this.layout, shapes.uniform.buffer));
-    pass.setIndexBuffer(page.buffer, 'uint32');
-    for (let at = 0; at < ranges.length; at += 2) {
-      for (let start = ranges[at], end = ranges[at + 1]; start < end; calls++) {
-        const within = start % run;
-        const copies = Math.min(run - within, end - start);
-        const runs = copies === run ? Math.floor((end - start) / run) : 1;
-        pass.drawIndexed(copies * indices, runs, indicesAt + within * indices, 0, (start - within) / run);
-        start += copies * runs;
-      }
+    for (const unpainted of batches.unpainted ? [0, NO_DECALS] : [0]) {
+      const draw = (pass: GPURenderPassEncoder): void =>
+        void (frame.drawCalls += batches.draw(pass, opaqueVariant(frame, unpainted)));
+      frame.steps.push({ order: unpainted ? UNPAINTED : OPAQUE, depth: 'write', draw });
     }
-    return calls;
   }
 
   silhouette(
@@ -241,10 +227,8 @@ class RepeatedShapes implements Painter<Repeated<Geometry>> {
     index: number | null,
     use: (source: string, layout: GPUBindGroupLayout) => void,
   ): void {
-    const shapes = this.byRow.get(row);
-    if (!shapes || (index ?? 0) >= shapes.repeated.copies.count) return;
-    use(copiesSourceWgsl({ features: shapes.mesh.features, lists: shapes.block.lists }), this.layout);
-    this.drawRanges(pass, shapes, index === null ? undefined : [index, index + 1]);
+    const shapes = this.byRow[row];
+    if (shapes && (index ?? 0) < shapes.count) this.batches.silhouette(pass, shapes, index, use);
   }
 }
 

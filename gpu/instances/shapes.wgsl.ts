@@ -1,13 +1,29 @@
+import { struct } from '../struct.js';
 import { facingWgsl } from '../surfaces/batches.wgsl.js';
 import { CLIPPED, CLOSED, INSIDE_OUT } from '../surfaces/surface.wgsl.js';
 import { surfaceChunk } from '../surfaces/translucent.wgsl.js';
 import type { Chunk } from '../translucent/chunk.js';
 import { copiesWgsl, headerWord } from './copies.wgsl.js';
 
+/** What a batch's draws read. Its buffer goes on with a row and a header for each of its sets. */
+export const REPEATS = struct('Repeats', {
+  mesh: 'u32',
+  vertices: 'u32',
+  /** Copies in an instance; and places for each set, of which the last may be unused. */
+  run: 'u32',
+  slots: 'u32',
+  /** The first set. */
+  row: 'u32',
+  header: 'u32',
+});
+export const FIRST_SET = REPEATS.at.row;
+
 /** What one draw of copies is compiled for. */
 export interface Drawing {
   readonly features: number;
   readonly lists: number;
+  /** It has one set, with no unused places. */
+  readonly alone: boolean;
   /** It takes copies in the hierarchy's order. */
   readonly nearby?: boolean;
   /** It leaves out copies that are translucent, or mirrored otherwise than `features` says. */
@@ -16,24 +32,34 @@ export interface Drawing {
   readonly half?: boolean;
 }
 
+const LONE_SET = 'let row = repeats.row; let header = repeats.header; let nth = place; let unused = false;';
+const LISTED_SET = /* wgsl */ `
+  let listed = place / repeats.slots;
+  let entry = sets[listed + ${FIRST_SET / 2}u];
+  let row = entry.x;
+  let header = entry.y;
+  let nth = place - listed * repeats.slots;
+  let unused = nth >= heap[${headerWord('count')}];`;
+
 /** The mesh's indices are repeated, so that each instance of a draw is a run of copies. */
-export const copiesSourceWgsl = ({ features, lists, nearby, sifts, half }: Drawing): string => /* wgsl */ `
+export const copiesSourceWgsl = ({ features, lists, alone, nearby, sifts, half }: Drawing): string => /* wgsl */ `
 ${copiesWgsl}
-struct Repeats { row: u32, vertices: u32, run: u32, extent: vec3f }
+${REPEATS.wgsl}
 @group(2) @binding(0) var<uniform> repeats: Repeats;
+@group(2) @binding(1) var<storage> sets: array<vec2u>;
 
 fn fetch(index: u32, instance: u32) -> Fetched {
-  let row = repeats.row;
   let within = index / ${half ? '12u' : 'repeats.vertices'};
   let place = instance * repeats.run + within;
-  let copy = copyOf(row, ${nearby ? `heap[heap[${headerWord('nearby')}] + place]` : 'place'}, ${lists}u);
+  ${alone ? LONE_SET : LISTED_SET}
+  let copy = copyOf(row, header, ${nearby ? `heap[heap[${headerWord('nearby')}] + nth]` : 'nth'}, ${lists}u);
   let axes = copy.axes;
   let origin = copy.origin;
   ${half ? facingWgsl(features) : 'let vertex = index - within * repeats.vertices;'}
-  let surface = meshVertex(rows[row].data, vertex, ${features}u, axes, origin, copy.color);
-  ${features & CLIPPED ? 'ownSolid = Solid(true, origin, mat3x3f(abs(axes[0]), abs(axes[1]), abs(axes[2])) * repeats.extent, axes);' : ''}
+  let surface = meshVertex(repeats.mesh, vertex, ${features}u, axes, origin, copy.color);
+  ${features & CLIPPED ? `ownSolid = Solid(true, origin, mat3x3f(abs(axes[0]), abs(axes[1]), abs(axes[2])) * heapVec3(${headerWord('extent')}), axes);` : ''}
   let sifted = ${sifts ? `copy.color.a < 0.999 || (determinant(copy.axes) < 0.0) != ${!!(features & INSIDE_OUT)}` : 'false'};
-  return Fetched(select(row, 0u, sifted), surface);
+  return Fetched(select(row, 0u, unused || sifted), surface);
 }
 `;
 
@@ -43,6 +69,7 @@ export const copiesChunk: Chunk = {
   shared: [...surfaceChunk.shared!, copiesWgsl],
   wgsl: () => /* wgsl */ `
 fn isCopyCut(row: u32, copy: Copy) -> bool {
+  let header = rows[row].data;
   let extent = heapVec3(${headerWord('extent')}) * 0.9999;
   for (var corner = 0u; corner < 8u; corner++) {
     let place = select(-extent, extent, (vec3u(1, 2, 4) & vec3u(corner)) != vec3u());

@@ -14,8 +14,8 @@ export interface Block {
 }
 
 /** Rounds up by at most a quarter, so that freed blocks fit later ones. */
-function sizeClass(words: number): number {
-  const step = Math.max(4, 2 ** (29 - Math.clz32(words)));
+export function sizeClass(words: number, leastStep = 4): number {
+  const step = Math.max(leastStep, 2 ** (29 - Math.clz32(words)));
   return Math.ceil(Math.max(words, 1) / step) * step;
 }
 

@@ -1,6 +1,5 @@
 // The lists of a `<d3-instances>`. They reach the rows below it as a style.
 import { AFFINE, setEuler } from '../math/affine.js';
-import { cached } from '../math/arrays.js';
 import { boundsOfPoints } from '../math/boxes.js';
 import type { Bounds } from '../math/types.js';
 
@@ -14,6 +13,15 @@ export interface Copies {
   /** Three numbers for each copy, or one. */
   readonly scales: Float64Array | null;
   readonly colors: Uint32Array | null;
+  /** Of the positions; and the least and greatest scale along each axis. Null if there are none. */
+  readonly places: Bounds | null;
+  readonly scaleRange: Bounds | null;
+}
+
+/** Its lists are replaced in place, which spares the rows below a new style. Touch its row afterwards. */
+export interface CopySource {
+  readonly row: number;
+  copies: Copies;
   /** Hears of content that cannot be repeated. */
   refuse(row: number): void;
 }
@@ -31,16 +39,10 @@ export function copyMatrix(out: Float64Array, copies: Copies, index: number): Fl
   return out;
 }
 
-const known = new WeakMap<Float64Array, Bounds | null>();
-
-/** Of a list of triples that never changes. */
-export const rangeOf = (list: Float64Array): Bounds => cached(known, list, () => boundsOfPoints(list))!;
-
-/** The least and greatest scale along each axis. */
-export function scaleRange({ scales, count }: Copies): Bounds {
-  if (scales && scales.length > count) return rangeOf(scales);
-  let [least, most] = scales ? [Infinity, -Infinity] : [1, 1];
-  for (let index = 0; scales && index < count; index++) {
+export function rangeOfScales(scales: Float64Array, count: number): Bounds | null {
+  if (scales.length > count) return boundsOfPoints(scales);
+  let [least, most] = [Infinity, -Infinity];
+  for (let index = 0; index < count; index++) {
     if (scales[index] < least) least = scales[index];
     if (scales[index] > most) most = scales[index];
   }

@@ -12,10 +12,13 @@ import { CONTENT } from '../scene/changes.js';
 import type { Content } from '../scene/content.js';
 import { measureBox } from '../scene/measure.js';
 import type { Store } from '../scene/store.js';
-import { type Copies, copyMatrix, rangeOf, scaleOf, scaleRange } from './copies.js';
+import { type Copies, copyMatrix, scaleOf } from './copies.js';
 
 /** With more copies, a fit goes by each one's box and not its vertices, and their hierarchy is built ahead of need. */
 export const MANY = 2048;
+
+const ORIGIN: Vec3 = [0, 0, 0];
+const UNSCALED: Bounds = { min: [1, 1, 1], max: [1, 1, 1] };
 
 const own = new Float64Array(AFFINE);
 const placed = new Float64Array(AFFINE);
@@ -23,13 +26,13 @@ const placed = new Float64Array(AFFINE);
 export class Repeated<One extends Geometry | Billboard = Geometry | Billboard> implements Content {
   readonly kind: string;
   readonly bounds: Bounds | null = null;
-  readonly pivot: Vec3 = [0, 0, 0];
+  readonly pivot = ORIGIN;
   readonly padding?: number;
   readonly ownColorOnly?: boolean;
   readonly triangles?: number;
-  readonly hierarchy: Hierarchy;
+  private tree?: Hierarchy;
   /** A copy's box before its own transform. */
-  private readonly box = new Float64Array(BOX);
+  private readonly box: Float64Array;
   /** Where copies turn, by their rotation or to the camera, the radius that holds that box; otherwise 0. */
   private readonly sweep: number;
 
@@ -40,28 +43,39 @@ export class Repeated<One extends Geometry | Billboard = Geometry | Billboard> i
     readonly inner: Float64Array,
     before?: Repeated,
   ) {
-    const { box } = this;
     const { bounds, radius, padding, ownColorOnly, triangles }: Content = one;
-    Object.assign(this, { padding: copies.count && padding, ownColorOnly, triangles: triangles && triangles * copies.count });
-    this.kind = `repeated ${one.kind}`;
-    measureBox(box, 0, inner, bounds!, radius);
-    this.sweep = copies.rotations || radius ? Math.hypot(...[0, 1, 2].map((axis) => Math.max(-box[axis], box[axis + 3]))) : 0;
-    const unmoved =
-      before?.sweep === this.sweep &&
-      box.every((part, at) => part === before.box[at]) &&
-      copies.positions === before.copies.positions &&
-      copies.scales === before.copies.scales;
-    this.hierarchy = unmoved ? before.hierarchy : hierarchyOver(this);
-    if (!copies.count) return;
-    const [places, scales] = [rangeOf(copies.positions), scaleRange(copies)];
-    const spill = this.sweep * Math.max(...scales.max, ...scales.min.map(Math.abs));
-    const side = (place: Vec3, sign: number): Vec3 =>
-      place.map((part, axis) => {
-        const ends = [box[axis], box[axis + 3]].flatMap((end) => [sign * end * scales.min[axis], sign * end * scales.max[axis]]);
-        return part + sign * (spill || Math.max(...ends));
-      }) as unknown as Vec3;
-    this.bounds = { min: side(places.min, -1), max: side(places.max, 1) };
+    const { count, places } = copies;
+    this.padding = count && padding;
+    this.ownColorOnly = ownColorOnly;
+    this.triangles = triangles && triangles * count;
+    this.kind = one.kind === 'surface' ? 'repeated surface' : 'repeated billboard';
+    const sameBox = before?.one === one && before.inner === inner;
+    const box = (this.box = sameBox ? before.box : new Float64Array(BOX));
+    if (!sameBox) measureBox(box, 0, inner, bounds!, radius);
+    const sweep = (this.sweep =
+      copies.rotations || radius
+        ? Math.hypot(Math.max(-box[0], box[3]), Math.max(-box[1], box[4]), Math.max(-box[2], box[5]))
+        : 0);
+    const unmoved = sameBox && before.sweep === sweep && copies.positions === before.copies.positions;
+    this.tree = unmoved && copies.scales === before.copies.scales ? before.tree : undefined;
+    if (!places) return;
+    const { min: least, max: most } = copies.scaleRange ?? UNSCALED;
+    const spill = sweep && sweep * Math.max(...most, ...least.map(Math.abs));
+    const end = (place: Vec3, axis: number, sign: number): number => {
+      const low = sign * box[axis],
+        high = sign * box[axis + 3];
+      return place[axis] + sign * (spill || Math.max(low * least[axis], low * most[axis], high * least[axis], high * most[axis]));
+    };
+    const { min, max } = places;
+    this.bounds = {
+      min: [end(min, 0, -1), end(min, 1, -1), end(min, 2, -1)],
+      max: [end(max, 0, 1), end(max, 1, 1), end(max, 2, 1)],
+    };
     this.pivot = centreOf(this.bounds);
+  }
+
+  get hierarchy(): Hierarchy {
+    return (this.tree ??= new Hierarchy(this.copies.count, (index, box) => this.measure(index, box)));
   }
 
   measure(index: number, out: Float64Array): void {
@@ -164,10 +178,6 @@ export class Repeated<One extends Geometry | Billboard = Geometry | Billboard> i
   }
 }
 
-/** Apart from the constructor, whose closure would keep every earlier content alive. */
-const hierarchyOver = (repeated: Repeated): Hierarchy =>
-  new Hierarchy(repeated.copies.count, (index, box) => repeated.measure(index, box));
-
 const outerOf = (store: Store, row: number): Float64Array => store.contentMatrix(row, new Float64Array(AFFINE));
 
 /** A test of world boxes as a test of boxes in the space that `outer` leads out of. */
@@ -197,25 +207,36 @@ function thickened(m: Float64Array): Float64Array {
   return m;
 }
 
+const below = new Float64Array(AFFINE);
+const found = new Float64Array(AFFINE);
+/** Neighbours mostly hold their child alike, and then share this. */
+let lastInner: Float64Array = Float64Array.from(IDENTITY);
+
+function isFound(inner: Float64Array): boolean {
+  for (let at = 0; at < AFFINE; at++) if (inner[at] !== found[at]) return false;
+  return true;
+}
+
 /** The store's `repeater`. Returns CONTENT if it has changed what the row shows. */
 export function repeat(store: Store, row: number): number {
-  const { copies } = store.style[row];
+  const source = store.style[row].copies;
   const shown = store.content[row];
   const before = shown instanceof Repeated ? (shown as Repeated) : undefined;
-  if (!shown || !(copies || before)) return 0;
+  if (!shown || !(source || before)) return 0;
   const one = (store.content[row] = before?.one ?? shown) as Geometry | Billboard;
-  if (!copies || !one.bounds) return before ? CONTENT : 0;
+  if (!source || !one.bounds) return before ? CONTENT : 0;
   if (one.kind !== 'surface' && one.kind !== 'billboard') {
-    copies.refuse(row);
+    source.refuse(row);
     return 0;
   }
-  const below = Float64Array.from(IDENTITY);
-  for (let above = row; above > 0 && above !== copies.row; above = store.parent[above]) {
+  for (let at = 0; at < AFFINE; at++) below[at] = store.local[row * AFFINE + at];
+  for (let above = store.parent[row]; above > 0 && above !== source.row; above = store.parent[above]) {
     multiply(below, 0, store.local, above * AFFINE, below, 0);
   }
-  const inner = store.contentMatrix(row, new Float64Array(AFFINE), 0, below, 0);
-  const same = before?.copies === copies && inner.every((part, at) => part === before.inner[at]);
-  store.used.add(`repeated ${one.kind}`);
-  store.content[row] = same ? before : new Repeated(one, copies, inner, before);
+  store.contentMatrix(row, found, 0, below, 0);
+  const inner = before && isFound(before.inner) ? before.inner : isFound(lastInner) ? lastInner : (lastInner = found.slice());
+  const same = before?.copies === source.copies && inner === before.inner;
+  const { kind } = (store.content[row] = same ? before : new Repeated(one, source.copies, inner, before));
+  if (!before) store.used.add(kind);
   return same ? 0 : CONTENT;
 }

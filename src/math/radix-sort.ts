@@ -27,13 +27,14 @@ export class RadixSort {
       if (keys[index] > most) most = keys[index];
     }
     const bits = 32 - Math.clz32(most - least);
-    const digitBits = Math.ceil(bits / Math.ceil(bits / MOST_DIGIT_BITS));
+    // A few keys get short digits, whose counts are quick to clear.
+    const digitBits = Math.ceil(bits / Math.ceil(bits / Math.min(MOST_DIGIT_BITS, 34 - Math.clz32(count))));
     for (let shift = 0; shift < bits; shift += digitBits) this.sortByDigit(count, least | 0, shift, (1 << digitBits) - 1);
   }
 
   private sortByDigit(count: number, least: number, shift: number, mask: number): void {
     const { keys, values, spareKeys, spareValues, starts } = this;
-    starts.fill(0);
+    starts.fill(0, 0, mask + 1);
     for (let index = 0; index < count; index++) starts[((keys[index] - least) >>> shift) & mask]++;
     for (let digit = 0, sum = 0; digit <= mask; digit++) {
       sum += starts[digit];

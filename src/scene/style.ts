@@ -1,4 +1,4 @@
-import type { Copies } from '../instances/copies.js';
+import type { CopySource } from '../instances/copies.js';
 import type { Vec2 } from '../math/types.js';
 import { BLACK } from '../values/color.js';
 import type { Length } from '../values/kinds.js';
@@ -24,7 +24,7 @@ export interface Style {
   /** The nearest cut at or above the row. */
   readonly clip: Cut | null;
   /** The lists of the nearest `<d3-instances>` above the row. */
-  readonly copies: Copies | null;
+  readonly copies: CopySource | null;
 }
 
 export const DEFAULT_STYLE: Style = {

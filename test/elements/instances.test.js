@@ -146,6 +146,44 @@ describe('<d3-instances>', () => {
     ]).to.deep.equal([0, 1]);
   });
 
+  it('draws many small sets at once, as it would their boxes, while they come, go, change and leave the view', async () => {
+    const sets = Array.from({ length: 90 }, (_, at) => ({
+      position: `${(at % 10) * 2 - 9} ${Math.floor(at / 10) - 4} 0`,
+      copies: Array.from({ length: 9 + (at % 2) }, (_, copy) => ({
+        place: `${copy / 5} 0 0`,
+        color: `rgb(${at * 2} ${copy * 25} 99)`,
+      })),
+    }));
+    const box = (attributes = '') => `<d3-box unlit size="0.2 0.6 0.2" ${attributes}></d3-box>`;
+    const markup = (write) => FRONT + sets.map(write).join('');
+    const [instanced, plain] = await Promise.all([
+      mount(
+        markup(
+          ({ position, copies }) => `<d3-instances position="${position}" positions="${copies.map(({ place }) => place)}"
+        colors="${copies.map(({ color }) => color)}">${box()}</d3-instances>`,
+        ),
+      ),
+      mount(
+        markup(
+          ({ position, copies }) =>
+            `<d3-group position="${position}">${copies.map(({ place, color }) => box(`position="${place}" color="${color}"`)).join('')}</d3-group>`,
+        ),
+      ),
+    ]);
+    const expectSame = async (change) => {
+      for (const scene of [instanced, plain]) change(scene.children);
+      expect(countDifferent(await pixelsOf(instanced), await pixelsOf(plain), 1)).to.equal(0);
+    };
+    await expectSame(() => {});
+    expect(instanced.stats.drawCalls).to.be.within(1, 2);
+    expect(instanced.pick(44.5, 50)).to.include({ element: instanced.children[45], index: 2 });
+    await expectSame((children) => [46, 35, 24].forEach((at) => children[at].remove()));
+    await expectSame((children) => (children[43].hidden = children[44].noDecals = true));
+    await expectSame((children) => (children[0].position = [6, 0, 10]) && (children[0].target = [6, 0, 0]));
+    await expectSame((children) => (children[54].outline = 'cyan') && (children[55].scale = [-1, 1, 1]));
+    await expectSame((children) => children[0].fit());
+  });
+
   it('tells when another copy is hovered, and marks only that one', async () => {
     const scene = await mount(`${FRONT}<d3-instances positions="-1 0 0, 1 0 0"><d3-box size="2"></d3-box></d3-instances>`, {
       attributes: 'highlight',
