@@ -22,8 +22,9 @@ const chunk: Chunk = {
   wgsl: () => /* wgsl */ `
 fn spritesVertex(row: u32, quad: u32, corner: u32) -> Varyings {
   let copy = sortedCopy(row, quad);
-  if (isClipped(row, copy.origin)) { var out: Varyings; out.clip = NOWHERE; return out; }
-  return billboardCorner(rows[row].data, copy.origin, copy.axes, copy.color, 0.0, 0u, corner);
+  var out = billboardCorner(rows[row].data, copy.origin, copy.axes, copy.color, 0.0, 0u, corner);
+  out.smooth2.w = f32(row);
+  return out;
 }
 
 fn spritesFragment(in: Varyings, counterClockwise: bool) -> vec4f { return billboardColor(in); }
@@ -37,7 +38,7 @@ fn stencilVertex(row: u32, quad: u32, corner: u32) -> Varyings {
   let header = rows[row].data;
   let copy = copyOf(row, header, quad, heap[${headerWord('lists')}]);
   var out = billboardCorner(header, copy.origin, copy.axes, vec4f(1.0), 0.0, ${TESTED_ALREADY}u, corner);
-  if (isClipped(row, copy.origin)) { out.clip = NOWHERE; }
+  out.smooth2.w = f32(row);
   return out;
 }
 

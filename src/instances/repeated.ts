@@ -235,8 +235,9 @@ export function repeat(store: Store, row: number): number {
   }
   store.contentMatrix(row, found, 0, below, 0);
   const inner = before && isFound(before.inner) ? before.inner : isFound(lastInner) ? lastInner : (lastInner = found.slice());
-  const same = before?.copies === source.copies && inner === before.inner;
-  const { kind } = (store.content[row] = same ? before : new Repeated(one, source.copies, inner, before));
+  const copies = store.lifter?.liftCopies(row, source.copies) ?? source.copies;
+  const same = before?.copies === copies && inner === before.inner;
+  const { kind } = (store.content[row] = same ? before : new Repeated(one, copies, inner, before));
   if (!before) store.used.add(kind);
   return same ? 0 : CONTENT;
 }

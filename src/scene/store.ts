@@ -1,5 +1,6 @@
 // The truth about one scene: a row for each node. Writers set a row's own values; `update` derives the rest.
 // The arrays are replaced as the store grows, so hold none across `add`.
+import type { Copies } from '../instances/copies.js';
 import { AFFINE, determinant, IDENTITY, multiply } from '../math/affine.js';
 import { resized, withRoom } from '../math/arrays.js';
 import { boundsOfBox, BOX, clearBox, growBox, isEmptyBox } from '../math/boxes.js';
@@ -33,6 +34,8 @@ const scratch = new Float64Array(AFFINE);
 export interface Lifter {
   /** Sees each world transform as it is derived, and may raise it. */
   lift(row: number): void;
+  /** The copies of a row, each stood on the ground if the row is clamped within them. */
+  liftCopies(row: number, copies: Copies): Copies;
   /** Ends each update. It may touch rows and update again. */
   review(): void;
 }

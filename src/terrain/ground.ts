@@ -1,5 +1,8 @@
 // A scene's terrains, and the rows that stand on them.
+import { type Copies, copyMatrix } from '../instances/copies.js';
 import { AFFINE, invert, transform } from '../math/affine.js';
+import { cached } from '../math/arrays.js';
+import { boundsOfPoints } from '../math/boxes.js';
 import type { Vec3 } from '../math/types.js';
 import { TRANSFORM } from '../scene/changes.js';
 import type { Lifter, Store } from '../scene/store.js';
@@ -8,7 +11,10 @@ import type { HeightField } from './height-field.js';
 
 const EDGE = 0.5 + 1e-9;
 const MOST_STEPS = 64;
-const inverse = new Float64Array(AFFINE);
+const scratch = new Float64Array(AFFINE);
+
+/** `key` says where they stood. */
+type Lifted = Copies & { readonly key: string };
 
 /** Writes the transform from the world to a terrain's geometry. */
 const invertInto = (out: Float64Array, store: Store, row: number): boolean => invert(out, store.contentMatrix(row, out, 1e-9));
@@ -28,6 +34,8 @@ function rise(store: Store, space: number, point: Vec3, field: HeightField, toFi
 
 export class Ground implements Lifter {
   private readonly terrains = new Map<number, { field: HeightField; toField?: Float64Array }>();
+  /** By the lists as written, then by the row that is repeated. */
+  private lifted = new WeakMap<Copies, Map<number, Lifted>>();
   private stale = false;
   private lifting = false;
 
@@ -48,7 +56,7 @@ export class Ground implements Lifter {
   heightAt(row: number, x: number, z: number): number | null {
     const { store } = this;
     const field = this.fieldOf(row);
-    const height = field && invertInto(inverse, store, row) ? rise(store, store.parent[row], [x, 0, z], field, inverse) : NaN;
+    const height = field && invertInto(scratch, store, row) ? rise(store, store.parent[row], [x, 0, z], field, scratch) : NaN;
     return Number.isFinite(height) ? height + 0 : null;
   }
 
@@ -59,18 +67,45 @@ export class Ground implements Lifter {
     const { local, world } = store;
     const at = row * AFFINE + 9;
     const parent = store.parent[row];
+    const amount = this.riseToHighest(parent, [local[at], 0, local[at + 2]]);
+    for (let axis = 0; axis < 3; axis++) world[at + axis] += world[parent * AFFINE + 3 + axis] * amount;
+  }
+
+  /** As `rise`, but 0 off every terrain. */
+  private riseToHighest(space: number, point: Vec3): number {
     let highest = -Infinity;
-    terrains.forEach(({ field, toField }) => {
-      if (toField) highest = Math.max(highest, rise(store, parent, [local[at], 0, local[at + 2]], field, toField));
+    this.terrains.forEach(({ field, toField }) => {
+      if (toField) highest = Math.max(highest, rise(this.store, space, point, field, toField));
     });
-    if (Number.isFinite(highest))
-      for (let axis = 0; axis < 3; axis++) world[at + axis] += world[parent * AFFINE + 3 + axis] * highest;
+    return Number.isFinite(highest) ? highest : 0;
+  }
+
+  liftCopies(row: number, copies: Copies): Copies {
+    const { local, world, parent, clamped } = this.store;
+    // In a copy's space: what the innermost clamped row measures its y from.
+    let foot: Vec3 | undefined;
+    for (let above = row; above > 0 && above !== copies.row; above = parent[above]) {
+      if (foot) foot = transform(local, above * AFFINE, foot);
+      else if (clamped.has(above)) foot = [local[above * AFFINE + 9], 0, local[above * AFFINE + 11]];
+    }
+    if (!foot) return copies;
+    const key = `${foot} ${world.subarray(copies.row * AFFINE, (copies.row + 1) * AFFINE)}`;
+    const byRow = cached(this.lifted, copies, () => new Map<number, Lifted>());
+    if (byRow.get(row)?.key !== key) {
+      const positions = copies.positions.slice();
+      for (let index = 0; index < copies.count; index++) {
+        positions[index * 3 + 1] += this.riseToHighest(copies.row, transform(copyMatrix(scratch, copies, index), 0, foot));
+      }
+      byRow.set(row, { ...copies, positions, places: boundsOfPoints(positions), key });
+    }
+    return byRow.get(row)!;
   }
 
   review(): void {
     if (!this.stale) return;
     const { store } = this;
     this.stale = false;
+    this.lifted = new WeakMap();
     this.terrains.forEach((terrain, row) => {
       // One that is lifted itself carries nothing, or two could climb on each other without end.
       let above = row;

@@ -76,6 +76,32 @@ describe('<d3-instances>', () => {
     await expectAlike(await twins(pyramid, { around: 'clip="1 0 0 2.2" outline="cyan"', rows: solid.slice(0, 5) }));
   });
 
+  it('cuts through billboards sized in the world, and takes those sized in pixels whole', async () => {
+    const rows = solid.map((row) => ({ ...row, rotation: [0, 0, 0] }));
+    for (const size of ['1.5', '20px']) {
+      const billboard = (color) => `<d3-billboard ${color} size="${size}"></d3-billboard>`;
+      await expectAlike(await twins(billboard, { around: 'clip="1 0 0 1.7"', rows }));
+    }
+  });
+
+  it('stands each copy of a clamped child on the terrain, and follows both', async () => {
+    const scene = await mount(`${FRONT}<d3-terrain heights="0 1, 0 1" size="8 4 8" pick-mode="none"></d3-terrain>
+      <d3-instances positions="-2 3 3, 2 0 3, 9 1 3" scales="1 0.5 1">
+        <d3-group clamp position="1 1 0"><d3-box origin="bottom" color="red" unlit></d3-box></d3-group>
+      </d3-instances>`);
+    const [terrain, instances] = scene.querySelectorAll('d3-terrain, d3-instances');
+    const feet = (...xs) => xs.map((x) => scene.pick({ origin: [x, -9, 3], direction: [0, 1, 0] }).point[1]);
+    expectNear(feet(-1, 2.5, 10), [2.5, 3.75, 2]);
+    terrain.position = '0 -2 0';
+    expectNear(feet(-1, 2.5, 10), [0.5, 1.75, 2]);
+    expectColor((await pixelsOf(scene)).at(40, 40), [255, 0, 0, 255]);
+    instances.position = '1 -20 0';
+    expectNear(feet(0, 3.5), [1, 2.25]);
+    expect(scene.pick(50, 35).index).to.equal(0);
+    instances.firstElementChild.clamp = false;
+    expectNear(feet(0, 3.5), [-16, -19.5]);
+  });
+
   it('casts shadows that follow its lists', async () => {
     const scene = await mount(`${ABOVE}<d3-light direction="1 -1 0" shadow></d3-light><d3-plane size="10"></d3-plane>
       <d3-instances positions="-3 2 -2, -3 2 2"><d3-box></d3-box></d3-instances>`);
