@@ -1,5 +1,6 @@
 // Keeps a scene's <d3-html> elements over their points. Only the branches that hold one are given a slot, and so a layout.
 import { project, type View } from '../../src/camera/view.js';
+import type { Label } from '../../src/labels/label.js';
 import { originOf } from '../../src/labels/sight.js';
 import { AFFINE } from '../../src/math/affine.js';
 import { cached } from '../../src/math/arrays.js';
@@ -100,7 +101,7 @@ export class Pins {
       const row = pin.storeRow;
       if (store.flags[row] & HIDDEN) return [pin, null];
       const { x, y, depth } = project(view, originOf(store.world, row * AFFINE));
-      const away = !(depth >= view.near && depth <= view.far) || sight.cut(row);
+      const away = !(depth >= view.near && depth <= view.far) || (store.content[row] as Label).isCut(store, row);
       const beyond = (at: number, axis: number, side: number): boolean =>
         Math.abs(at + pin.values.offset[axis] - side / 2) > side * 1.5 + pin.box[axis];
       const farOut = pin.box[0] > 0 && (beyond(x, 0, view.width) || beyond(y, 1, view.height));

@@ -4,8 +4,9 @@ import { dot } from '../math/vectors.js';
 import { AFFINE, invert, normalized, transform } from '../math/affine.js';
 import { cached } from '../math/arrays.js';
 import { boundsOfBox, BOX, boxInPlanes, clearBox, isEmptyBox } from '../math/boxes.js';
-import type { Bounds, Vec2, Vec3, Vec4 } from '../math/types.js';
+import type { Bounds, Rect, Vec2, Vec3, Vec4 } from '../math/types.js';
 import { type Cast, pointAlong, type Region, type RowHit } from '../picking/cast.js';
+import { isClipped } from '../scene/clip.js';
 import type { Content } from '../scene/content.js';
 import { measureBox } from '../scene/measure.js';
 import type { Store } from '../scene/store.js';
@@ -34,7 +35,7 @@ function spotOf(surface: RowHit, view: View): Spot {
 
 /** What every decal asked about one cast or region has in common. */
 let lastSpot: Spot | undefined;
-const regionSpots = new WeakMap<Region, Spot[]>();
+const regionSpots = new WeakMap<Rect, Spot[]>();
 const box = new Float64Array(BOX);
 
 export class Decal implements Content {
@@ -172,13 +173,13 @@ export class Decal implements Content {
     if (isEmptyBox(this.paintedBox(store, row)) || !boxInPlanes(box, 0, planes, view.eye)) return false;
     for (const point of this.paintedPoints(store, row, 8))
       if (boxInPlanes(new Float64Array([...point, ...point]), 0, planes, view.eye)) return true;
-    const spots = cached(regionSpots, region, () => {
+    const spots = cached(regionSpots, rect, () => {
       const opaqueAlong = this.scout();
       const hits = gridOver(rect.x, rect.y, rect.x + rect.width, rect.y + rect.height, 8).map(([x, y]) =>
         opaqueAlong(rayThrough(view, x, y)),
       );
       return hits.flatMap((hit) => (hit && !store.style[hit.row].noDecals ? [spotOf(hit, view)] : []));
     });
-    return spots.some((spot) => this.paints(store, row, spot, view.forward));
+    return spots.some((spot) => this.paints(store, row, spot, view.forward) && !isClipped(store, row, spot.surface.point));
   }
 }

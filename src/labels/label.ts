@@ -86,6 +86,11 @@ export class Label<Look extends LabelLook = LabelLook> implements Content {
     return poseLabel(this.look, view, store.world, row * AFFINE, this.twist(store, row));
   }
 
+  /** Whether `clip` takes it away whole, by its anchor, as it does a label sized in pixels. */
+  isCut(store: Store, row: number, m: Float64Array = store.world, at = row * AFFINE): boolean {
+    return !!store.style[row].clip && this.look.pixels && !this.look.fixed && isClipped(store, row, originOf(m, at));
+  }
+
   cutBy(store: Store, row: number, view: View): Corners | undefined {
     const { look } = this;
     const { width, height, unit, anchor, offset } = look;
@@ -133,10 +138,10 @@ export class Label<Look extends LabelLook = LabelLook> implements Content {
     const sight = sights.get(store)!;
     const [m, at] = copy ? [copy, 0] : [store.world, row * AFFINE];
     const hit = this.hit(cast, m, at, copy ? 0 : this.twist(store, row));
-    if (!hit) return;
+    if (!hit || this.isCut(store, row, m, at)) return;
     // What surfaces cannot cover is picked before them; HTML lies over the whole canvas.
     const layer = this.kind === 'html' ? 2 : OCCLUSIONS.indexOf(occlude) / 2;
-    // One sized in pixels is cut away whole, by its anchor.
+    // The part of it that reaches past a cut still shows.
     const point = pixels && isClipped(store, row, hit.point) ? originOf(m, at) : hit.point;
     const found = { row, distance: hit.distance, point, normal: hit.normal, uv: hit.uv, layer, order: +(this.kind === 'text') };
     if (copy ? occlude !== 'anchor' || !sight.occluded(row, view, m, at) : cast.wants(found) && sight.shows(row, view))
@@ -146,8 +151,7 @@ export class Label<Look extends LabelLook = LabelLook> implements Content {
   touches({ store, view, planes }: Region, row: number, copy?: Float64Array): boolean {
     const { look } = this;
     const posed = copy ? poseLabel(look, view, copy, 0) : this.pose(store, view, row);
-    return (
-      posed && clipPosed([0, 0, look.width, look.height], planes).length > 0 && (!!copy || sights.get(store)!.shows(row, view))
-    );
+    const inside = posed && clipPosed([0, 0, look.width, look.height], look.pixels ? planes.subarray(0, 24) : planes).length > 0;
+    return inside && (copy ? !this.isCut(store, row, copy, 0) : sights.get(store)!.shows(row, view));
   }
 }

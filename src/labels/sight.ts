@@ -6,7 +6,6 @@ import { withRoom } from '../math/arrays.js';
 import type { Ray, Vec3 } from '../math/types.js';
 import type { RowHit } from '../picking/cast.js';
 import { type Changes, CONTENT, LOOK } from '../scene/changes.js';
-import { isClipped } from '../scene/clip.js';
 import type { Store } from '../scene/store.js';
 import { NONE } from '../scene/tree.js';
 import { Crowd } from './crowd.js';
@@ -92,17 +91,10 @@ export class Sight {
     return (far - hit.distance) * cos > pixel * Math.sqrt(Math.max(1 - cos * cos, 0));
   }
 
-  /** Whether `clip` takes it away whole, as it does a label sized in pixels. */
-  cut(row: number): boolean {
-    const { store } = this;
-    const { pixels, fixed } = (store.content[row] as Label).look;
-    return !!store.style[row].clip && pixels && !fixed && isClipped(store, row, originOf(store.world, row * AFFINE));
-  }
-
   shows(row: number, view: View): boolean {
     this.update(view);
-    const { look } = this.store.content[row] as Label;
-    return !this.hidden[row] && !this.cut(row) && !(look.occlude === 'anchor' && this.occluded(row, view));
+    const label = this.store.content[row] as Label;
+    return !this.hidden[row] && !label.isCut(this.store, row) && !(label.look.occlude === 'anchor' && this.occluded(row, view));
   }
 
   private readChanges(): void {
@@ -157,7 +149,8 @@ export class Sight {
       const { declutter, occlude } = label.look;
       const margin = state[row] & CROWDED_OUT ? COMEBACK_MARGIN : 0;
       state[row] &= ~(PLACED | CROWDED_OUT);
-      if (!store.opacity[row] || this.cut(row) || !label.pose(store, view, row) || !screenBox(box, label.look, view)) return true;
+      if (!store.opacity[row] || label.isCut(store, row) || !label.pose(store, view, row) || !screenBox(box, label.look, view))
+        return true;
       if (declutter && crowd.meets(box, margin, related)) {
         state[row] |= CROWDED_OUT;
         return false;

@@ -49,7 +49,7 @@ export interface Region {
   readonly store: Store;
   readonly view: View;
   readonly rect: Rect;
-  /** The rectangle's frustum, as from `frustumPlanes`. */
+  /** The rectangle's frustum, as from `frustumPlanes`, then the planes that cut the row. */
   readonly planes: Float64Array;
 }
 

@@ -4,7 +4,7 @@ import { dot } from '../math/vectors.js';
 import { BOX, isEmptyBox } from '../math/boxes.js';
 import type { Ray, Rect, Vec2, Vec3 } from '../math/types.js';
 import { type Changes, CONTENT, TRANSFORM } from '../scene/changes.js';
-import { isClipped } from '../scene/clip.js';
+import { isClipped, planesCutting } from '../scene/clip.js';
 import { type Store, UNPICKABLE } from '../scene/store.js';
 import { pixelMargin, planesTest, rayTest } from './box-tests.js';
 import { type Cast, entryThroughCut, type RowHit } from './cast.js';
@@ -203,12 +203,14 @@ export class Picker {
     const { store, paddings } = this;
     const planes = frustumPlanes(view, windowOf(view, rect));
     const test = planesTest(planes, view.eye, pixelMargin(view));
-    const region = { store, view, rect, planes };
     const rows: number[] = [];
     const ask = (row: number): void => {
       const content = store.content[row]!;
-      if (content.raycast && !(store.flags[row] & UNPICKABLE) && (content.touches?.(region, row) ?? !!content.bounds))
-        rows.push(row);
+      if (!content.raycast || store.flags[row] & UNPICKABLE) return;
+      // The margin keeps what lies in a plane.
+      const cuts = planesCutting(store, row, view.eye).flatMap(([x, y, z, d]) => [-x, -y, -z, d + Math.abs(d) * 1e-9 + 1e-9]);
+      const region = { store, view, rect, planes: cuts.length ? Float64Array.of(...planes, ...cuts) : planes };
+      if (content.touches?.(region, row) ?? content.bounds) rows.push(row);
     };
     hierarchy.search(test, { far: 0 }, (row) => {
       if (row < store.size && !isEmptyBox(store.boxes, row * BOX) && !test(store.boxes, row * BOX, paddings[row])) ask(row);

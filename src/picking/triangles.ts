@@ -4,7 +4,6 @@ import { AFFINE, determinant, invert, normalized, transform, transformTransposed
 import { cached } from '../math/arrays.js';
 import { volumeOf } from '../math/boxes.js';
 import type { Bounds, Vec3 } from '../math/types.js';
-import { planesCutting } from '../scene/clip.js';
 import { isSeeThrough } from '../scene/material.js';
 import { alphaOf } from '../values/color.js';
 import { planesInto, planesTest, rayTest } from './box-tests.js';
@@ -157,8 +156,7 @@ export function geometryTouches(mesh: Triangles, { store, view, planes }: Region
   const { positions: p, indices } = mesh;
   matrix.set(toWorld ?? store.contentMatrix(row, matrix));
   matrix.set(transform(matrix, 0, mesh.centre), 9);
-  const cuts = planesCutting(store, row, view.eye).flatMap(([x, y, z, d]) => [-x, -y, -z, d]);
-  const local = planesInto(matrix, cuts.length ? Float64Array.of(...planes, ...cuts) : planes, view.eye);
+  const local = planesInto(matrix, planes, view.eye);
   const limit = { far: 0 };
   eachFace(
     mesh,

@@ -140,6 +140,24 @@ describe('picking', () => {
     expect(scene.pickAll(40, 50).map((hit) => hit.point[2])).to.deep.equal([-4]);
   });
 
+  it('leaves what is cut away out of a region, whatever its kind, and keeps what lies in the plane', async () => {
+    const scene = await mount(FRONT);
+    const spanning = [
+      '<d3-line points="-4 0 0, 4 0 0"></d3-line>',
+      '<d3-billboard size="8 1"></d3-billboard>',
+      '<d3-text size="2">Hello there</d3-text>',
+      '<d3-decal rotation="90 0 0" size="8 1"></d3-decal>',
+      '<d3-instances positions="-3 0 0, 3 0 0"><d3-billboard size="10px"></d3-billboard></d3-instances>',
+    ];
+    for (const markup of spanning) {
+      scene.innerHTML = `${FRONT}<d3-box size="9 9 1" position="0 0 -2" pick-mode="none"></d3-box>
+        <d3-group clip="1 0 0 0, 0 0 1 0">${markup}</d3-group>`;
+      const counts = [10, 70].map((x) => scene.pickRegion({ x, y: 40, width: 20, height: 20 }).length);
+      expect(counts, markup).to.deep.equal([1, 0]);
+    }
+    scene.remove();
+  });
+
   it('finds the shapes whose surface touches a region, whichever way it was dragged', async () => {
     const scene = await mount(`${FRONT}<d3-sphere id="ball" size="6"></d3-sphere><d3-box id="behind" position="0 0 -9"></d3-box>
       <d3-box pick-mode="none"></d3-box><d3-box id="corner" position="4 4 0"></d3-box>`);
