@@ -146,8 +146,8 @@ export class D3Decal extends withAttributes(D3Node, attributes) {
     const { src, points, path, topology, size, depth, tile } = values;
     const picture = pictureOf(this, 'src');
     const open = !!points && !path && (topology === 'polyline' || topology === 'segments');
-    const outlineOnly = this.isSet('stroke') && !src && !values.color && values.stipple === 'none';
     const own = colorOf(this, 'color');
+    const outlineOnly = this.isSet('stroke') && !src && own === null && values.stipple === 'none';
     const visible = (color: number): number => (alphaOf(color) ? color : 0);
     const fill = visible(colorOf(this, 'fill') ?? (open || outlineOnly ? 0 : (own ?? WHITE)));
     const stroke =

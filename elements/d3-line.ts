@@ -3,6 +3,7 @@ import { Line } from '../src/lines/line.js';
 import { Path } from '../src/lines/path.js';
 import { dashPattern } from '../src/lines/stroke.js';
 import { CONTENT } from '../src/scene/changes.js';
+import { COLORED } from '../src/scene/store.js';
 import { WHITE } from '../src/values/color.js';
 import { amountOf, formatCount, inPixels, keyword, length, type Length, numberList } from '../src/values/kinds.js';
 import { reportError } from './core/announce.js';
@@ -46,8 +47,9 @@ export class D3Line extends withAttributes(D3Node, attributes) {
   override commit(bits: number): void {
     super.commit(bits);
     const { values } = this;
-    if (!(bits & (CONTENT | PATH | COLORS)) && this.colored === !!values.color) return;
-    this.colored = !!values.color;
+    const colored = !!(this.sceneHost!.store.ownFlags[this.storeRow] & COLORED);
+    if (!(bits & (CONTENT | PATH | COLORS)) && this.colored === colored) return;
+    this.colored = colored;
     if (bits & PATH) this.readPath();
     if (bits & (PATH | COLORS)) this.readColors();
     const { width, join, cap, miterLimit, arrow } = values;

@@ -8,6 +8,7 @@ import { define, withAttributes } from './core/attributes.js';
 import { color, colorOrNone } from './core/colors.js';
 import type { SceneHost } from './core/host.js';
 import { D3Node, OWN_1 } from './core/node.js';
+import { hides } from './core/placement.js';
 import { colorOf, lease, resolveColor } from './core/resolving.js';
 import { ANCHOR_POINTS, inPixelUnits, labelAttributes, labelLook, lengths } from './labels/attributes.js';
 import { probeFont } from './labels/fonts.js';
@@ -73,7 +74,7 @@ function textOf(node: Node): string {
   for (let child = node.firstChild; child; child = child.nextSibling) {
     if (child instanceof Text) all += child.data;
     else if (child instanceof HTMLBRElement) all += '\n';
-    else if (child instanceof HTMLElement && !(child instanceof D3Node || child.matches('script,style,[hidden]')))
+    else if (child instanceof HTMLElement && !(child instanceof D3Node || child.matches('script,style') || hides(child)))
       all += textOf(child);
   }
   return all;
@@ -89,7 +90,7 @@ function readChanges(records = observer!.takeRecords()): void {
   }
 }
 
-const WATCHED = { childList: true, characterData: true, subtree: true, attributeFilter: ['dir', 'lang', 'hidden'] };
+const WATCHED = { childList: true, characterData: true, subtree: true, attributeFilter: ['dir', 'lang', 'hidden', 'style'] };
 
 /** Draws its text content, in any script and font that the browser has. */
 export class D3Text extends withAttributes(D3Node, attributes) {
@@ -121,7 +122,7 @@ export class D3Text extends withAttributes(D3Node, attributes) {
       height: lettering.height,
       unit,
       pixels,
-      color: colorOf(this, 'color') ?? resolveColor(this, 'currentColor', 'color'),
+      color: colorOf(this, 'color') ?? resolveColor(this, 'currentColor', 'color/default'),
       halo: lettering.haloWidth && colorOf(this, 'halo')!,
       background: alphaOf(background) && background,
     });

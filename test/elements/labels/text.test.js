@@ -66,6 +66,21 @@ describe("<d3-text> beside the browser's own text", () => {
     });
   }
 
+  it('leaves out the text of children that are hidden, by attribute or by inline style', async () => {
+    const scene = await mount(`${FRONT}<d3-text size="1">A<b hidden>BB</b><i>CC</i></d3-text><d3-text size="1">A</d3-text>`);
+    const [mixed, plain] = scene.querySelectorAll('d3-text');
+    expect(mixed.getBounds()).not.to.deep.equal(plain.getBounds());
+    mixed.lastChild.style.display = 'none';
+    expect(mixed.getBounds()).to.deep.equal(plain.getBounds());
+  });
+
+  it('takes the text colour while its variable is undefined, and then follows the variable', async () => {
+    const scene = await mount(`${FRONT}<d3-text size="6" color="var(--late)">█</d3-text>`);
+    expectColor((await pixelsOf(scene)).at(50, 50), [0, 0, 0, 255]);
+    scene.style.setProperty('--late', 'red');
+    expectColor((await pixelsOf(scene)).at(50, 50), [255, 0, 0, 255]);
+  });
+
   it('weighs light on dark, bold and italic alike', async () => {
     expect(await differenceFromHtml('Pressure 42', { ...inFont('13px sans-serif', 'white'), page: 'black' })).to.be.below(0.03);
     expect(await differenceFromHtml('Pressure 42', inFont('italic bold 20px serif', '#4080c0'))).to.be.below(0.03);

@@ -19,6 +19,13 @@ const isRed = ([red, green]) => red === 255 && green === 0;
 const isBlack = ([red, green, blue]) => red + green + blue === 0;
 
 describe('lines among other things', () => {
+  it('takes the text colour while its variable is undefined, and then follows the variable', async () => {
+    const scene = await mount(`${FRONT}<d3-line points="-4 0 0, 4 0 0" width="8px" color="var(--late)"></d3-line>`);
+    expectColor((await pixelsOf(scene)).at(50, 50), [0, 0, 0, 255]);
+    scene.style.setProperty('--late', 'red');
+    expectColor((await pixelsOf(scene)).at(50, 50), [255, 0, 0, 255]);
+  });
+
   it('show their CSS colour, inherit it, and default to currentColor', async () => {
     const scene = await mount(
       `${FRONT}<d3-group color="#4080c0"><d3-line ${ACROSS}></d3-line></d3-group>
