@@ -8,7 +8,7 @@ import { boolean, count, direction, keyword, type Kind, nonNegative, number, num
 import { size2, size3, text, vector, vector3 } from '../src/values/kinds.js';
 import { isList } from '../src/values/numbers.js';
 import { quote, reportError } from './core/announce.js';
-import { define, withAttributes } from './core/attributes.js';
+import { catchUp, define, withAttributes } from './core/attributes.js';
 import { colorList } from './core/colors.js';
 import { image } from './core/images.js';
 import { ORIGIN, UNIT } from './core/node-attributes.js';
@@ -144,6 +144,7 @@ export class D3Particles extends withAttributes(D3Node, attributes) {
     const amount = nonNegative.read(input);
     if (amount === undefined) return reportError(this, `${method}(${quote(input)}): expected ${nonNegative.expected}`);
     const [count, seconds] = method === 'burst' ? [Math.round(amount), 0] : [0, amount];
+    catchUp(this);
     const store = this.sceneHost?.flush();
     const world = this.sceneHost ? store!.world.slice(this.storeRow * AFFINE, (this.storeRow + 1) * AFFINE) : undefined;
     this.orders.push({ count, seconds, written: this.written, world, time: performance.now() });

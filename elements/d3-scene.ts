@@ -8,7 +8,7 @@ import { ROOT } from '../src/scene/tree.js';
 import { boolean, positive, vector } from '../src/values/kinds.js';
 import { controlAttributes, ControlSettings } from './controls/settings.js';
 import { announceHeld } from './core/announce.js';
-import { adoptEarlyProperties, attributed, define, withAttributes } from './core/attributes.js';
+import { attributed, catchUp, define, follow, withAttributes } from './core/attributes.js';
 import { colorOrNone } from './core/colors.js';
 import { SceneHost } from './core/host.js';
 import { image } from './core/images.js';
@@ -82,8 +82,8 @@ export class D3Scene extends withAttributes(attributed(ReactiveElement), attribu
   }
 
   override connectedCallback(): void {
+    follow(this);
     super.connectedCallback();
-    adoptEarlyProperties(this);
     announceHeld(this);
     this.slots.connect();
     this.stage.connect();
@@ -138,6 +138,7 @@ export class D3Scene extends withAttributes(attributed(ReactiveElement), attribu
 
   /** Which buttons and keys start which action. Write a table to replace the preset's, or null to go back to it. @public */
   get bindings(): Binding[] {
+    catchUp(this);
     return this.controlSettings.bindings;
   }
 

@@ -8,6 +8,7 @@ import { clamp } from '../../src/math/vectors.js';
 import type { View } from '../../src/camera/view.js';
 import { stageOf, type Surroundings, type Written } from '../../src/camera/written.js';
 import { emit, reportError } from '../core/announce.js';
+import { catchUp } from '../core/attributes.js';
 import type { SceneHost } from '../core/host.js';
 import type { D3Node } from '../core/node.js';
 import { NO_SIZE, NOWHERE, Seat, type Size } from './surroundings.js';
@@ -72,6 +73,7 @@ export class Driver {
   /** With `carries`, the camera's own row is brought up to date even if nothing rides on it. */
   now(given?: Size, carries = false): Moment {
     const { element, rig } = this;
+    catchUp(element);
     element.sceneHost?.flush();
     const { seat } = this;
     const size = given ?? element.sceneHost?.size;

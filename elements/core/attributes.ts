@@ -2,6 +2,7 @@
 import { cached } from '../../src/math/arrays.js';
 import type { Kind } from '../../src/values/kinds.js';
 import { messageOf, quote, reportError } from './announce.js';
+import { readWrites, UNREAD, watch, type Watched } from './watching.js';
 
 export interface Attribute<T = unknown> {
   readonly kind: Kind<T>;
@@ -39,14 +40,13 @@ export interface Declarations {
   readonly defaults: object;
 }
 
-export interface Attributed extends HTMLElement {
+export interface Attributed extends Watched {
   /** Parsed values by property name. Read these rather than the properties, which freeze what they return. */
   readonly values: object;
   /** Whether the page has written it. */
   isSet(name: string): boolean;
   /** Every write ends here. `name` is the property written, if that is the cause. */
   invalidate(bits: number, name?: string): void;
-  attributeChangedCallback(attribute: string, old: string | null, value: string | null): void;
 }
 
 type Class<Instance> = new () => Instance;
@@ -57,7 +57,7 @@ export const declarationsOf = (element: Attributed): Declarations =>
 
 const LONGEST_REMEMBERED = 64;
 
-/** Undefined for the default. */
+/** Undefined for the default, null for a bad value. */
 function read(element: Attributed, declared: Declared, input: unknown): unknown {
   const { attribute, kind } = declared;
   const isText = typeof input === 'string';
@@ -69,35 +69,48 @@ function read(element: Attributed, declared: Declared, input: unknown): unknown 
   } catch (error) {
     problem = messageOf(error);
   }
-  if (value === undefined) reportError(element, `${attribute}=${quote(input)}: ${problem ?? `expected ${kind.expected}`}`);
+  if (value === undefined) {
+    reportError(element, `${attribute}=${quote(input)}: ${problem ?? `expected ${kind.expected}`}`);
+    return null;
+  }
   // A page can change the typed array that a property gives it, so those are never shared.
-  else if (isText && input.length <= LONGEST_REMEMBERED && !ArrayBuffer.isView(value)) {
+  if (isText && input.length <= LONGEST_REMEMBERED && !ArrayBuffer.isView(value)) {
     declared.lastText = input;
     declared.lastValue = value;
   }
   return value;
 }
 
-function write(element: Attributed, declared: Declared, input: unknown): void {
+/** False for a bad value. */
+function write(element: Attributed, declared: Declared, input: unknown): boolean {
   const { name, dirties } = declared;
   const values = element.values as Record<string, unknown>;
   const value = input === declared.lastText ? declared.lastValue : read(element, declared, input);
-  if (value === undefined) delete values[name];
+  if (value == null) delete values[name];
   else values[name] = value;
   element.invalidate(dirties, name);
+  return value !== null;
 }
 
-/**
- * A property set before the upgrade hides its accessor. Call this on first connection or use, which follow the upgrade's
- * attribute callbacks, so that such properties win.
- */
-export function adoptEarlyProperties(element: Attributed): void {
+/** Call it when an element is connected or disconnected. Properties that were set before its upgrade beat its attributes. */
+export function follow(element: Attributed, connected = false): void {
+  watch(element, connected);
   const early = earlyProperties?.get(element);
   if (!early) return;
   earlyProperties!.delete(element);
   Object.assign(element, early);
 }
 
+/** Brings an element's values up to date, in a scene or not. */
+export function catchUp(element: Attributed): void {
+  if (element.attributeWatch) return readWrites();
+  // One that a framework makes and gives only properties is spared a watch of its own.
+  if (!element.hasAttributes() && !earlyProperties?.has(element)) return;
+  // Midway through an upgrade, what a subclass's constructor writes is a default, which the markup must beat.
+  if (element.matches(':defined')) follow(element);
+}
+
+/** Such a property hides its accessor, so it is set aside until the attributes have been read. */
 let earlyProperties: WeakMap<Element, Record<string, unknown>> | undefined;
 
 function setAside(element: Attributed, names: string[]): void {
@@ -111,20 +124,17 @@ function setAside(element: Attributed, names: string[]): void {
 
 /** The root of an element class that has attributes. */
 export function attributed<Base extends HTMLElement>(Base: abstract new () => Base): AttributedClass<Base & Attributed> {
-  const Parent = Base as unknown as Class<HTMLElement> & { observedAttributes?: string[] };
-  return class extends Parent implements Attributed {
+  return class extends (Base as unknown as Class<HTMLElement>) implements Attributed {
     static readonly declarations: Declarations = { byName: {}, byAttribute: new Map(), defaults: {} };
 
-    static override get observedAttributes(): string[] {
-      return [...(super.observedAttributes ?? []), ...this.declarations.byAttribute.keys()];
-    }
-
     declare readonly values: object;
+    declare attributeWatch: number;
 
     constructor() {
       super();
       const early = Object.keys(this);
       this.values = Object.create(declarationsOf(this).defaults);
+      this.attributeWatch = UNREAD;
       if (early.length) setAside(this, early);
     }
 
@@ -134,13 +144,14 @@ export function attributed<Base extends HTMLElement>(Base: abstract new () => Ba
 
     invalidate(): void {}
 
-    attributeChangedCallback(attribute: string, _old: string | null, value: string | null): void {
+    readAttribute(attribute: string): boolean {
       const declared = declarationsOf(this).byAttribute.get(attribute);
-      if (declared) write(this, declared, value);
+      return !declared || write(this, declared, this.getAttribute(attribute));
     }
 
     override removeAttribute(attribute: string): void {
-      // Vue clears a property by removing its attribute, which was never there and so makes no callback.
+      catchUp(this);
+      // Vue clears a property by removing its attribute, which was never there and so makes no record.
       if (this.hasAttribute(attribute)) return super.removeAttribute(attribute);
       const { byAttribute, byName } = declarationsOf(this);
       const declared = byAttribute.get(attribute.toLowerCase()) ?? (Object.hasOwn(byName, attribute) && byName[attribute]);
@@ -168,12 +179,12 @@ export function withAttributes<Base extends Attributed, T extends Table>(
     Object.defineProperty(Subclass.prototype, name, {
       configurable: true,
       get(this: Attributed): unknown {
-        adoptEarlyProperties(this);
+        catchUp(this);
         const value = (this.values as Record<string, unknown>)[name];
         return Array.isArray(value) ? Object.freeze([...value]) : value;
       },
       set(this: Attributed, value: unknown): void {
-        adoptEarlyProperties(this);
+        catchUp(this);
         write(this, declared, value);
       },
     });

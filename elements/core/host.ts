@@ -9,6 +9,7 @@ import { messageOf, reportError } from './announce.js';
 import { Probes } from './colors.js';
 import type { D3Node } from './node.js';
 import { Placement } from './placement.js';
+import { readWrites } from './watching.js';
 
 export interface SceneCamera extends D3Node {
   readonly active: boolean;
@@ -79,6 +80,7 @@ export class SceneHost {
 
   /** Makes the store reflect every change so far. */
   flush(): Store {
+    readWrites();
     for (const read of this.beforeFlush) read();
     if (this.queued.length) this.commit();
     this.store.update();

@@ -22,7 +22,7 @@ import { NONE } from '../../src/scene/tree.js';
 import { vector3 } from '../../src/values/kinds.js';
 import type { D3Scene } from '../d3-scene.js';
 import { announceHeld, reportError } from './announce.js';
-import { adoptEarlyProperties, attributed, declarationsOf, withAttributes } from './attributes.js';
+import { attributed, catchUp, declarationsOf, follow, withAttributes } from './attributes.js';
 import type { SceneHost } from './host.js';
 import { nodeAttributes } from './node-attributes.js';
 import { forget, place } from './placement.js';
@@ -51,13 +51,24 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
   private dirtyBits = 0;
   private writtenBits = 0;
 
+  /** Attributes are heard without callbacks, so only a subclass that has its own pays for them. */
+  static get observedAttributes(): string[] {
+    const listens = this.prototype.attributeChangedCallback !== D3Node.prototype.attributeChangedCallback;
+    return listens ? [...this.declarations.byAttribute.keys()] : [];
+  }
+
+  attributeChangedCallback(attribute: string, old: string | null, value: string | null): void;
+  attributeChangedCallback(): void {}
+
   connectedCallback(): void {
-    adoptEarlyProperties(this);
+    const { isConnected } = this;
+    follow(this, isConnected);
     announceHeld(this);
-    if (this.isConnected) place(this);
+    if (isConnected) place(this);
   }
 
   disconnectedCallback(): void {
+    if (!this.isConnected) follow(this);
     // It keeps its row until the next commit, in case it is only being moved.
     if (this.sceneHost) this.invalidate(0);
     else forget(this);
@@ -182,6 +193,7 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
 
   /** Outside a scene, only its own transform. */
   protected get worldAffine(): Float64Array {
+    catchUp(this);
     const store = this.sceneHost?.flush();
     if (store && this.sceneHost) return store.world.slice(this.storeRow * AFFINE, (this.storeRow + 1) * AFFINE);
     const own = new Float64Array(AFFINE);

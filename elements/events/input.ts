@@ -2,6 +2,7 @@
 import { loadWhenUsed } from '../../gpu/painter.js';
 import { boolean, keyword, type Kind, text } from '../../src/values/kinds.js';
 import type { SceneHost } from '../core/host.js';
+import { readWrites } from '../core/watching.js';
 import type { D3Scene } from '../d3-scene.js';
 import type { Hit } from './hits.js';
 import type { Router } from './router.js';
@@ -47,6 +48,7 @@ function intercept(event: Event): void {
   const handler = handlers.get(event.composedPath()[0]);
   if (!handler || !(event instanceof MouseEvent)) return;
   event.stopImmediatePropagation();
+  readWrites();
   handler(event);
 }
 

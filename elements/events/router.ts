@@ -3,6 +3,7 @@ import type { Vec2 } from '../../src/math/types.js';
 import { Controls } from '../controls/controls.js';
 import type { SceneHost } from '../core/host.js';
 import type { D3Node } from '../core/node.js';
+import { readWrites } from '../core/watching.js';
 import type { D3Scene } from '../d3-scene.js';
 import { type Aim, dispatchCopy, pathOf } from './copies.js';
 import { castInto } from './hits.js';
@@ -61,6 +62,7 @@ export class Router {
   }
 
   private forward(event: Event, prevented = event.defaultPrevented): void {
+    readWrites();
     for (const listener of this.host.input.listeners) listener(event, prevented);
     // The copy of a click has already followed any link or label round the scene.
     if (prevented || event.type === 'click') event.preventDefault();

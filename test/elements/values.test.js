@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import fc from 'fast-check';
 import { fixedColor } from '../../elements/core/colors.js';
 import { D3Box } from 'd3-scene-elements';
 import { afterTest, emulateMedia, frameUntil, nextFrame } from '../support/browser.js';
@@ -16,6 +17,89 @@ describe('attributes and properties', () => {
     expect(box.getAttribute('position')).to.equal('1 2 3');
     box.setAttribute('position', '1 2 3');
     expect(box.position).to.deep.equal([1, 2, 3]);
+  });
+
+  it('hears every way of writing an attribute, wherever the element has been', async () => {
+    const scene = await mount('<d3-group></d3-group><div></div><span></span>');
+    const [group, wrapper, host] = scene.children;
+    const outside = document.createElement('d3-group');
+    const places = [scene, group, wrapper, host.attachShadow({ mode: 'closed' }), outside, document.createDocumentFragment()];
+    // Each returns the opacity that it leaves, unless it leaves it as it was.
+    const steps = [
+      (box, value) => (box.opacity = value),
+      (box, value) => (box.setAttribute('opacity', value), value),
+      (box, value) => (Element.prototype.setAttributeNS.call(box, null, 'opacity', value), value),
+      (box, value) => (box.attributes.opacity ? (box.attributes.opacity.value = value) : undefined),
+      (box) => (box.removeAttribute('opacity'), 1),
+      (box) => (box.attributes.opacity ? (box.attributes.removeNamedItem('opacity'), 1) : undefined),
+      (box) => void box.opacity,
+      (box) => box.remove(),
+      (box) => void (box.parentNode === group && outside.append(group)),
+      () => scene.append(group),
+      ...places.map((place) => (box) => place.append(box)),
+    ];
+    const step = fc.tuple(fc.nat(steps.length - 1), fc.constantFrom(0.25, 0.5), fc.boolean());
+    const lastWriteWins = fc.asyncProperty(fc.array(step, { size: 'medium' }), async (script) => {
+      const box = document.createElement('d3-box');
+      let expected = 1;
+      for (const [index, value, waits] of script) {
+        expected = steps[index](box, value) ?? expected;
+        if (waits) for (let turn = 0; turn < 3; turn++) await undefined;
+      }
+      expect(box.opacity).to.equal(expected);
+      scene.append(box);
+      expect(scene.sceneHost.flush().opacity[box.storeRow]).to.equal(expected);
+      box.remove();
+    });
+    await fc.assert(lastWriteWins, { seed: 1, numRuns: 400 });
+  });
+
+  it('answers from an attribute written just now, in a scene or not', async () => {
+    const scene = await mount('');
+    for (const place of [scene, document.createElement('div')]) {
+      place.innerHTML = '<d3-camera position="0 0 1" target="0 0 0"></d3-camera><d3-box position="1 0 0"></d3-box>';
+      const [camera, box] = place.children;
+      for (const x of [2, 4]) {
+        box.setAttribute('position', `${x} 0 0`);
+        expect(box.worldMatrix[12]).to.equal(x);
+        camera.setAttribute('position', `0 0 ${x}`);
+        camera.dolly(2);
+        await undefined;
+        expect(camera.position).to.deep.equal([0, 0, x / 2]);
+      }
+    }
+    scene.setAttribute('controls', 'none');
+    expect(scene.bindings).to.deep.equal([]);
+  });
+
+  it('gives one error for a bad attribute, whatever was written before it in the task', async () => {
+    const errors = collectErrors();
+    const scene = await mount('<d3-box></d3-box><d3-group></d3-group>');
+    const [box, group] = scene.children;
+    group.remove();
+    const added = group.appendChild(document.createElement('d3-box'));
+    for (const element of [box, added]) for (const value of ['0.5', 'half']) element.setAttribute('opacity', value);
+    scene.append(group);
+    await scene.whenRendered();
+    expect(errors).to.have.length(2);
+  });
+
+  it("lets a subclass observe attributes of its own, and markup beat its constructor's defaults", async () => {
+    const heard = [];
+    class Tank extends D3Box {
+      static observedAttributes = [...super.observedAttributes, 'level'];
+      constructor() {
+        super();
+        Object.assign(this, { color: 'red', size: 2 });
+      }
+      attributeChangedCallback(name, old, value) {
+        super.attributeChangedCallback(name, old, value);
+        heard.push(value);
+      }
+    }
+    customElements.define('site-tank', Tank);
+    const { firstChild: tank } = await mount('<site-tank level="3" color="blue"></site-tank>');
+    expect([tank.color, tank.size, heard]).to.deep.equal(['blue', [2, 2, 2], ['3', 'blue']]);
   });
 
   it('keeps no hold on an array that it was given', () => {
