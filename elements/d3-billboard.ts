@@ -4,9 +4,9 @@ import { CONTENT } from '../src/scene/changes.js';
 import type { Picture } from '../src/scene/picture.js';
 import { amountOf, inPixels, type Kind, type Length, nonNegative } from '../src/values/kinds.js';
 import { define, withAttributes } from './core/attributes.js';
-import { image } from './core/images.js';
+import { image } from './core/image-kind.js';
 import { D3Node } from './core/node.js';
-import { pictureOf } from './core/resolving.js';
+import { pictureOf } from './core/images.js';
 import { labelAttributes, labelLook, lengths, spriteAttributes } from './labels/attributes.js';
 import { sightOf } from './labels/sight.js';
 

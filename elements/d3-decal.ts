@@ -12,10 +12,11 @@ import { amountOf, angle, keyword, type Length, length, nonNegative, number } fr
 import { define, withAttributes } from './core/attributes.js';
 import { colorOrNone } from './core/colors.js';
 import type { SceneHost } from './core/host.js';
-import { image } from './core/images.js';
+import { image } from './core/image-kind.js';
 import { nodeAttributes } from './core/node-attributes.js';
 import { D3Node } from './core/node.js';
-import { colorOf, pictureOf, resolveColor } from './core/resolving.js';
+import { colorOf, resolveColor } from './core/resolving.js';
+import { pictureOf } from './core/images.js';
 import { GEOMETRY, sides } from './core/shape.js';
 import { drawingAttributes, pairs, ringsOfPath } from './ground/drawing-attributes.js';
 import { strokeAttributes } from './lines/stroke-attributes.js';

@@ -7,10 +7,9 @@ import type { Style } from '../src/scene/style.js';
 import { formatCount, numberList } from '../src/values/kinds.js';
 import { reportError } from './core/announce.js';
 import { define, withAttributes } from './core/attributes.js';
-import { colorList } from './core/colors.js';
 import type { SceneHost } from './core/host.js';
+import { colorList, colorsOf } from './core/color-lists.js';
 import { OWN_1 } from './core/node.js';
-import { colorsOf } from './core/resolving.js';
 import { D3Surface } from './core/shape.js';
 
 const MOST_INSTANCES = 2_000_000;

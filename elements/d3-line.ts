@@ -8,10 +8,11 @@ import { WHITE } from '../src/values/color.js';
 import { amountOf, formatCount, inPixels, keyword, length, type Length, numberList } from '../src/values/kinds.js';
 import { reportError } from './core/announce.js';
 import { define, withAttributes } from './core/attributes.js';
-import { colorList } from './core/colors.js';
-import { image } from './core/images.js';
+import { colorList, colorsOf } from './core/color-lists.js';
+import { image } from './core/image-kind.js';
 import { D3Node, OWN_1, OWN_2 } from './core/node.js';
-import { colorsOf, pictureOf, resolveColor } from './core/resolving.js';
+import { resolveColor } from './core/resolving.js';
+import { pictureOf } from './core/images.js';
 import { strokeAttributes } from './lines/stroke-attributes.js';
 
 loadWhenUsed('line', () => import('../gpu/lines/lines.js'));

@@ -2,8 +2,9 @@ import type { Geometry } from '../src/geometry/geometry.js';
 import { meshGeometry } from '../src/geometry/mesh.js';
 import { reportError } from './core/announce.js';
 import { define, withAttributes } from './core/attributes.js';
-import { colorsOf } from './core/resolving.js';
-import { D3Shape, GEOMETRY, MESH_KINDS } from './core/shape.js';
+import { colorsOf } from './core/color-lists.js';
+import { D3Shape, GEOMETRY } from './core/shape.js';
+import { MESH_KINDS } from './core/mesh-fields.js';
 
 const attributes = {
   positions: { kind: MESH_KINDS.positions, initial: null, dirties: GEOMETRY, doc: 'x y z for each vertex.' },

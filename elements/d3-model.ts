@@ -3,7 +3,7 @@ import { boolean, length, nonNegative, text } from '../src/values/kinds.js';
 import { announce, reportError } from './core/announce.js';
 import { define, withAttributes } from './core/attributes.js';
 import { OWN_1, OWN_2 } from './core/node.js';
-import { lease } from './core/resolving.js';
+import { lease } from './core/shared.js';
 import { D3Surface } from './core/shape.js';
 import type { D3Part } from './d3-part.js';
 import { loadModel, type ModelLoad, modelSource } from './models/load.js';

@@ -11,7 +11,7 @@ import { announceHeld } from './core/announce.js';
 import { attributed, catchUp, define, follow, withAttributes } from './core/attributes.js';
 import { colorOrNone } from './core/colors.js';
 import { SceneHost } from './core/host.js';
-import { image } from './core/images.js';
+import { image } from './core/image-kind.js';
 import type { D3Node } from './core/node.js';
 import { onSlotChange, placeHomeless } from './core/placement.js';
 import { colorOf } from './core/resolving.js';

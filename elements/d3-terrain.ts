@@ -7,9 +7,10 @@ import { type Kind, numberList, numberWhere } from '../src/values/kinds.js';
 import { isList, readNumbers } from '../src/values/numbers.js';
 import { announce } from './core/announce.js';
 import { define, withAttributes } from './core/attributes.js';
-import { findImage, image } from './core/images.js';
+import { findImage, pictureOf } from './core/images.js';
+import { image } from './core/image-kind.js';
 import { CanvasPicture } from './core/picture.js';
-import { lease, pictureOf } from './core/resolving.js';
+import { lease } from './core/shared.js';
 import { D3Shape, GEOMETRY } from './core/shape.js';
 import { PngHeights } from './ground/png-heights.js';
 

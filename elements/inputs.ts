@@ -1,6 +1,6 @@
 // What a page may write to each kind of attribute. The published typings are made of these.
 export type { Vec2, Vec3, Vec4 } from '../src/math/types.js';
-export type { ImageSource as ImageInput } from './core/images.js';
+export type { ImageSource as ImageInput } from './core/image-kind.js';
 
 type TypedArray = Float64Array | Float32Array | Int32Array | Uint32Array | Int16Array | Uint16Array | Int8Array | Uint8Array;
 

@@ -1,7 +1,8 @@
 import type { Pixels } from '../../src/models/types.js';
 import type { Picture } from '../../src/scene/picture.js';
 import { checkImageSize } from './images.js';
-import { CanvasPicture, LARGEST_MASK, LARGEST_TEXTURE, scaledToFit } from './picture.js';
+import { CanvasPicture, LARGEST_MASK } from './picture.js';
+import { LARGEST_TEXTURE, scaledToFit } from './picture-size.js';
 
 /** A picture of a bitmap as it is, which keeps the colour of clear texels as a 2D canvas would not. */
 export class BitmapPicture implements Picture {

@@ -1,29 +1,21 @@
 // Images by URL, by `#id` or as objects. Each is loaded once, however many elements and scenes show it.
 import { cached } from '../../src/math/arrays.js';
-import { formatCount, type Kind } from '../../src/values/kinds.js';
-import { messageOf } from './announce.js';
-import { CanvasPicture, LARGEST_TEXTURE, scaledToFit } from './picture.js';
-import { Shared } from './shared.js';
-
-type Drawable = HTMLImageElement | HTMLCanvasElement | HTMLVideoElement | OffscreenCanvas | ImageBitmap;
-export type ImageSource = string | Drawable;
+import type { Picture } from '../../src/scene/picture.js';
+import { formatCount } from '../../src/values/kinds.js';
+import { announce, messageOf, quote, reportError } from './announce.js';
+import { declarationsOf } from './attributes.js';
+import { type Drawable, type ImageSource, isDrawable } from './image-kind.js';
+import { parts } from './parts.js';
+import { CanvasPicture } from './picture.js';
+import { LARGEST_TEXTURE, scaledToFit } from './picture-size.js';
+import { type Resolver, valueOf } from './resolving.js';
+import { lease, Shared } from './shared.js';
 
 const LARGEST_IMAGE = 16_384;
 /** SVG is drawn at twice its own size, and at least this large, so that it stays sharp. */
 const SMALLEST_SVG = 256;
 const LARGEST_SVG = 4096;
 const SVG_URL = /^data:image\/svg|\.svgz?($|[?#])/i;
-
-const isDrawable = (value: unknown): value is Drawable =>
-  [HTMLImageElement, HTMLCanvasElement, HTMLVideoElement, OffscreenCanvas, ImageBitmap].some((Class) => value instanceof Class);
-
-/** Resolve it with `pictureOf`. */
-export const image: Kind<ImageSource> = {
-  type: 'image',
-  expected: 'a URL, the #id of an <img>, <canvas> or <video>, such an element, or an ImageBitmap',
-  read: (value) =>
-    typeof value === 'string' || value instanceof URL ? String(value).trim() : isDrawable(value) ? value : undefined,
-};
 
 export function checkImageSize(width: number, height: number): void {
   if (!width || !height) throw new Error('the image has no pixels');
@@ -143,3 +135,41 @@ export function loadImage(source: ImageSource): ImageLoad {
   if (typeof key !== 'string' && (key instanceof HTMLCanvasElement || key instanceof OffscreenCanvas)) load.reread();
   return load;
 }
+
+const parsed = (): Promise<unknown> =>
+  new Promise((resolve) => document.addEventListener('DOMContentLoaded', resolve, { once: true }));
+
+/** Null until it has loaded, or if it fails. The element announces either. */
+export function pictureOf(element: Resolver, name: string): Picture | null {
+  const written = valueOf<ImageSource>(element, name);
+  if (written === null) return null;
+  const { attribute, dirties } = declarationsOf(element).byName[name];
+  const source = findImage(written, element);
+  if (!source) {
+    if (document.readyState === 'loading') element.sceneHost!.track(parsed().then(() => element.invalidate(dirties)));
+    else {
+      reportError(element, `${attribute}=${quote(written)}: expected the id of an <img>, <canvas> or <video>`);
+      delete (element.values as Record<string, unknown>)[name];
+    }
+    return null;
+  }
+  const held = lease(element, name, source, () => loadImage(source));
+  const { picture, error, loading } = held.resource;
+  if (loading) element.sceneHost!.track(loading);
+  else if (!held.announced && (picture || error)) {
+    held.announced = true;
+    if (error) reportError(element, `${attribute}=${quote(written)}: ${error}`);
+    else announce(element, 'd3-load');
+  }
+  return picture;
+}
+
+function rereadImages(element: Resolver): void {
+  element.leases?.forEach(({ resource }) => {
+    if (!(resource instanceof ImageLoad)) return;
+    resource.reread();
+    element.sceneHost!.track(resource.loading!);
+  });
+}
+
+parts.images = { pictureOf, rereadImages };

@@ -18,7 +18,7 @@ import {
   vector3,
 } from '../../src/values/kinds.js';
 import { color, colorOrNone } from './colors.js';
-import { image } from './images.js';
+import { image } from './image-kind.js';
 import { HIDING_STYLE } from './placement.js';
 
 export const ORIGIN: Vec3 = [0, 0, 0];

@@ -26,7 +26,8 @@ import { attributed, catchUp, declarationsOf, follow, withAttributes } from './a
 import type { SceneHost } from './host.js';
 import { nodeAttributes } from './node-attributes.js';
 import { forget, place } from './placement.js';
-import { colorOf, pictureOf, rereadImages } from './resolving.js';
+import { partFor, parts } from './parts.js';
+import { colorOf } from './resolving.js';
 import type { Leases } from './shared.js';
 
 /** Bits that a subclass may give a meaning of its own. Like CONTENT, they are all set when it enters a scene. */
@@ -150,7 +151,9 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
       const { dirties, kind } = byName[name];
       const value = this.values[name as 'clip'];
       if (!(dirties & STYLE)) continue;
-      (style ??= {})[name] = kind.type === 'color' ? colorOf(this, name) : kind.type === 'image' ? pictureOf(this, name) : value;
+      style ??= {};
+      if (kind.type === 'image') style[name] = partFor(this, 'images')?.pictureOf(this, name) ?? null;
+      else style[name] = kind.type === 'color' ? colorOf(this, name) : value;
     }
     if (style?.clip) style.clip = { row: this.storeRow, planes: style.clip };
     return style;
@@ -170,7 +173,7 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
 
   /** Rereads the canvases that it shows, and the `geometry()` of a shape. @public */
   refresh(): void {
-    rereadImages(this);
+    parts.images?.rereadImages(this);
   }
 
   /** While it lasts, the pointer's events come here, and their `hit` sees through this subtree. */

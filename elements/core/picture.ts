@@ -1,13 +1,7 @@
 import type { Picture } from '../../src/scene/picture.js';
+import { scaledToFit } from './picture-size.js';
 
-/** WebGPU's default limit on a texture's side. */
-export const LARGEST_TEXTURE = 8192;
 export const LARGEST_MASK = 256;
-
-export function scaledToFit(width: number, height: number, longest: number): [number, number] {
-  const scale = Math.min(1, longest / Math.max(width, height));
-  return [Math.max(1, Math.round(width * scale)), Math.max(1, Math.round(height * scale))];
-}
 
 /** A picture of anything that a 2D canvas can draw. */
 export class CanvasPicture implements Picture {

@@ -1,4 +1,5 @@
 // Keeps a scene's rows in step with the DOM: finds each node's parent, and passes through other elements.
+import { Lazy } from '../../src/lazy.js';
 import { put } from '../../src/math/arrays.js';
 import { HIDDEN } from '../../src/scene/store.js';
 import { NONE, ROOT } from '../../src/scene/tree.js';
@@ -6,10 +7,15 @@ import { formatCount } from '../../src/values/kinds.js';
 import { reportError } from './announce.js';
 import type { SceneHost } from './host.js';
 import type { D3Node } from './node.js';
-import { numberMoved, ORDER_END } from './numbering.js';
+import type { numberMoved } from './numbering.js';
 
 const MOST_ELEMENTS = 250_000;
 const DEEPEST_NESTING = 256;
+/** Readers keep the top bit for themselves. */
+export const ORDER_END = 2 ** 31 - 1;
+
+/** Without it, any move has the whole scene numbered again. */
+export const numbering = new Lazy<typeof numberMoved>(() => import('./numbering.js'));
 
 export const HIDING_STYLE = /(^|;)\s*display\s*:\s*none\b/i;
 
@@ -97,7 +103,7 @@ export class Placement {
   private full = false;
 
   constructor(private readonly host: SceneHost) {
-    host.store.numberMoved = (order, moved) => numberMoved(host, order, moved, this.wrappersByRow);
+    host.store.numberMoved = (order, moved) => !!numbering.get()?.(host, order, moved, this.wrappersByRow);
     host.store.numberRows = (order) => {
       const gap = Math.floor(ORDER_END / (this.count + 1));
       let next = 0;

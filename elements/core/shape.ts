@@ -1,15 +1,12 @@
 import { loadWhenUsed } from '../../gpu/painter.js';
 import { Geometry } from '../../src/geometry/geometry.js';
-import { meshGeometry, type MeshLists } from '../../src/geometry/mesh.js';
 import type { Vec3 } from '../../src/math/types.js';
 import { CONTENT } from '../../src/scene/changes.js';
-import { keyword, type Kind, numberList, size2, size3, vector3 } from '../../src/values/kinds.js';
-import { messageOf, quote, reportError } from './announce.js';
+import { keyword, type Kind, size2, size3, vector3 } from '../../src/values/kinds.js';
 import { withAttributes } from './attributes.js';
-import { colorList } from './colors.js';
 import { surfaceAttributes, UNIT } from './node-attributes.js';
 import { D3Node, OWN_1 } from './node.js';
-import { resolveColor } from './resolving.js';
+import { partFor, parts } from './parts.js';
 
 const loadSeeThrough = (): Promise<unknown> => import('../../gpu/surfaces/see-through.js');
 loadWhenUsed('alpha', loadSeeThrough);
@@ -24,18 +21,6 @@ export class D3Surface extends withAttributes(D3Node, surfaceAttributes) {}
 /** Dirtying it has `geometry()` read again. */
 export const GEOMETRY = OWN_1;
 
-/** As many as fit one GPU buffer with every list given. */
-const MOST_VERTICES = 3_000_000;
-const MOST_TRIANGLES = 4_000_000;
-
-export const MESH_KINDS = {
-  positions: numberList(3, 'points', MOST_VERTICES),
-  indices: numberList(3, 'triangles', MOST_TRIANGLES),
-  normals: numberList(3, 'normals', MOST_VERTICES),
-  uvs: numberList(2, 'pairs', MOST_VERTICES),
-  colors: colorList,
-};
-
 type Numbers = string | ArrayLike<number> | ArrayLike<ArrayLike<number>>;
 
 /** Each is written as for the `<d3-mesh>` attribute of that name. */
@@ -46,9 +31,6 @@ export interface MeshFields {
   uvs?: Numbers | null;
   colors?: Numbers | string[] | null;
 }
-
-/** Shapes that return the same object in one task share one geometry. */
-const builtThisTask = new Map<MeshFields, Geometry>();
 
 /** Three numbers are read as any other shape's size, of which y means nothing here. */
 export const sides: Kind<readonly number[]> = {
@@ -72,7 +54,7 @@ export class D3Shape extends withAttributes(D3Surface, shapeAttributes) {
   /** Rereads its geometry, and the canvases that it shows. */
   override refresh(): void {
     super.refresh();
-    builtThisTask.clear();
+    parts.meshes?.forget();
     this.invalidate(GEOMETRY);
   }
 
@@ -87,25 +69,6 @@ export class D3Shape extends withAttributes(D3Surface, shapeAttributes) {
     if (!(bits & GEOMETRY)) return;
     this.leases?.drop('geometry');
     const fields = this.geometry();
-    this.show(fields instanceof Geometry ? fields : fields ? (builtThisTask.get(fields) ?? this.build(fields)) : undefined);
-  }
-
-  private build(fields: MeshFields): Geometry {
-    const lists: Record<string, unknown> = {};
-    for (const [name, kind] of Object.entries(MESH_KINDS)) {
-      const value = fields[name as keyof MeshFields];
-      if (value == null && name !== 'positions') continue;
-      try {
-        lists[name] = kind.read(value);
-        if (!lists[name]) throw new Error(`expected ${kind.expected}`);
-      } catch (error) {
-        throw new Error(`geometry() gave ${name}=${quote(value)}: ${messageOf(error)}`, { cause: error });
-      }
-    }
-    if (Array.isArray(lists.colors))
-      lists.colors = Uint32Array.from(lists.colors, (css) => resolveColor(this, css, `geometry/${css}`));
-    const geometry = meshGeometry(lists as unknown as MeshLists, (problem) => reportError(this, problem));
-    if (builtThisTask.set(fields, geometry).size === 1) queueMicrotask(() => builtThisTask.clear());
-    return geometry;
+    this.show(fields instanceof Geometry ? fields : fields ? partFor(this, 'meshes')?.build(this, fields) : undefined);
   }
 }

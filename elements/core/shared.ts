@@ -1,4 +1,6 @@
 // Things that many elements use at once and that change by themselves: images and live colours.
+import { declarationsOf } from './attributes.js';
+import type { Resolver } from './resolving.js';
 export interface Lease<Resource extends Shared = Shared> {
   /** Which of its element's attributes it serves. */
   readonly slot: string;
@@ -61,4 +63,21 @@ export class Leases {
   forEach(visit: (lease: Lease) => void): void {
     this.held.forEach(visit);
   }
+}
+
+/**
+ * Holds a shared resource for an attribute, or for a slot below one such as `colors/red`, until that attribute is written.
+ * Its changes dirty what the attribute does; in a slot that is no attribute's, everything.
+ */
+export function lease<Resource extends Shared>(
+  element: Resolver,
+  slot: string,
+  source: unknown,
+  acquire: () => Resource,
+): Lease<Resource> {
+  const current = element.leases?.find(slot);
+  if (current && current.source === source) return current as Lease<Resource>;
+  const { byName } = declarationsOf(element);
+  const bits = (byName[slot] ?? byName[slot.split('/', 1)[0]])?.dirties ?? ~0;
+  return (element.leases ??= new Leases()).hold({ slot, source, element, bits, resource: acquire(), announced: false });
 }

@@ -30,7 +30,7 @@ export class FontProbe extends Shared {
     element.addEventListener('transitionend', () => this.reread());
     document.fonts.addEventListener('loadingdone', () => this.reread(), { signal });
     host.probes.container.append(element);
-    host.probes.others.add(this);
+    host.probes.all.add(this);
     this.resizes.observe(element);
     this.reread();
   }
@@ -62,7 +62,7 @@ export class FontProbe extends Shared {
   }
 
   protected dispose(): void {
-    if (!this.host.probes.others.delete(this)) return;
+    if (!this.host.probes.all.delete(this)) return;
     probesByHost.get(this.host)!.delete(this.css);
     this.element.remove();
     this.resizes.disconnect();

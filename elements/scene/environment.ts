@@ -3,9 +3,8 @@ import '../../gpu/environment/environment.js';
 import type { Radiance } from '../../src/lights/radiance.js';
 import type { Picture } from '../../src/scene/picture.js';
 import { announce, messageOf, quote, reportError } from '../core/announce.js';
-import { checkImageSize } from '../core/images.js';
-import { lease, pictureOf } from '../core/resolving.js';
-import { Shared } from '../core/shared.js';
+import { checkImageSize, pictureOf } from '../core/images.js';
+import { lease, Shared } from '../core/shared.js';
 import type { D3Scene } from '../d3-scene.js';
 
 const IMAGE = /^#|^data:image\/(?!vnd\.radiance)|\.(jpe?g|png|webp|avif|gif|svg)($|[?#])/i;

@@ -5,7 +5,7 @@ import type { View } from '../../src/camera/view.js';
 import type { Vec2 } from '../../src/math/types.js';
 import { emit, messageOf, reportError } from '../core/announce.js';
 import type { SceneHost } from '../core/host.js';
-import { LARGEST_TEXTURE, scaledToFit } from '../core/picture.js';
+import { LARGEST_TEXTURE, scaledToFit } from '../core/picture-size.js';
 import { NO_STATS, type Stats, statsOf } from './stats.js';
 import { Supply } from './supply.js';
 
@@ -152,8 +152,8 @@ export class Stage {
     let again = false;
     for (const hook of host.beforeFrame) again = hook(time) || again;
     const view = host.view(size);
-    if (!host.hasPainters()) return;
     const settings = this.owner.settings();
+    if (!host.hasPainters()) return;
     const { resolution, pixelRatio } = settings;
     this.dirty = false;
     this.drawnSize = sizeKey(size);

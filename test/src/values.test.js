@@ -1,6 +1,7 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { readPlainColor, splitColors, unpackColor } from '../../src/values/color.js';
+import { readPlainColor, unpackColor } from '../../src/values/color.js';
+import { splitColors } from '../../src/values/split-colors.js';
 import * as kinds from '../../src/values/kinds.js';
 import { readNumbers } from '../../src/values/numbers.js';
 

@@ -1,0 +1,56 @@
+// A colour for each point, vertex or instance.
+import { packColor } from '../../src/values/color.js';
+import { formatCount, type Kind } from '../../src/values/kinds.js';
+import { readNumbers } from '../../src/values/numbers.js';
+import { splitColors } from '../../src/values/split-colors.js';
+import { readColor } from './colors.js';
+import { resolveColor, type Resolver, valueOf } from './resolving.js';
+
+const MOST_COLORS = 20_000_000;
+
+function packNumbers(parts: ArrayLike<number>): Uint32Array | undefined {
+  if (parts.length % 4) return undefined;
+  const packed = new Uint32Array(parts.length / 4);
+  for (let at = 0; at < parts.length; at += 4) {
+    const r = parts[at],
+      g = parts[at + 1],
+      b = parts[at + 2],
+      a = parts[at + 3];
+    const red = (r * 255 + 0.5) | 0,
+      green = (g * 255 + 0.5) | 0,
+      blue = (b * 255 + 0.5) | 0,
+      alpha = (a * 255 + 0.5) | 0;
+    // Nearly all need no clamping. The squares catch NaN, and numbers so large that they wrap round.
+    if (!((red | green | blue | alpha) >> 8) && r * r + g * g + b * b + a * a < 5)
+      packed[at >> 2] = red | (green << 8) | (blue << 16) | (alpha << 24);
+    else if (Math.min(r, g, b, a) >= -0.01 && Math.max(r, g, b, a) <= 1.01) packed[at >> 2] = packColor(r, g, b, a);
+    else return undefined;
+  }
+  return packed;
+}
+
+const packedLists = new WeakSet<object>();
+
+/** Resolve it with `colorsOf`. Numbers are packed at once, and the property gives them back in a form that it also takes. */
+export const colorList: Kind<Uint32Array | string[]> = {
+  type: 'colors',
+  expected: 'CSS colours, or four numbers from 0 to 1 for each colour',
+  read(value) {
+    if (packedLists.has(value as object)) return value as Uint32Array;
+    const rules = { stride: 4, most: MOST_COLORS * 4 };
+    const parts = value instanceof Float32Array || value instanceof Float64Array ? value : readNumbers(value, rules);
+    if (parts) {
+      if (parts.length > rules.most) throw new RangeError(`the limit is ${formatCount(MOST_COLORS)} colours`);
+      const packed = packNumbers(parts);
+      if (packed) packedLists.add(packed);
+      return packed;
+    }
+    const colors = (typeof value === 'string' ? splitColors(value) : Array.isArray(value) ? value : [0]).map(readColor);
+    return colors.includes(undefined) ? undefined : (colors as string[]);
+  },
+};
+
+export function colorsOf(element: Resolver, name: string): Uint32Array | null {
+  const list = valueOf<Uint32Array | string[]>(element, name);
+  return Array.isArray(list) ? Uint32Array.from(list, (css) => resolveColor(element, css, `${name}/${css}`)) : list;
+}

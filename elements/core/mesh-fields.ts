@@ -1,0 +1,48 @@
+// Makes a geometry of the lists that a page's own shape gives.
+import type { Geometry } from '../../src/geometry/geometry.js';
+import { meshGeometry, type MeshLists } from '../../src/geometry/mesh.js';
+import { numberList } from '../../src/values/kinds.js';
+import { messageOf, quote, reportError } from './announce.js';
+import { colorList } from './color-lists.js';
+import { parts } from './parts.js';
+import { resolveColor } from './resolving.js';
+import type { D3Shape, MeshFields } from './shape.js';
+
+/** As many as fit one GPU buffer with every list given. */
+const MOST_VERTICES = 3_000_000;
+const MOST_TRIANGLES = 4_000_000;
+
+export const MESH_KINDS = {
+  positions: numberList(3, 'points', MOST_VERTICES),
+  indices: numberList(3, 'triangles', MOST_TRIANGLES),
+  normals: numberList(3, 'normals', MOST_VERTICES),
+  uvs: numberList(2, 'pairs', MOST_VERTICES),
+  colors: colorList,
+};
+
+/** Shapes that return the same object in one task share one geometry. */
+const builtThisTask = new Map<MeshFields, Geometry>();
+
+function build(shape: D3Shape, fields: MeshFields): Geometry {
+  const lists: Record<string, unknown> = {};
+  for (const [name, kind] of Object.entries(MESH_KINDS)) {
+    const value = fields[name as keyof MeshFields];
+    if (value == null && name !== 'positions') continue;
+    try {
+      lists[name] = kind.read(value);
+      if (!lists[name]) throw new Error(`expected ${kind.expected}`);
+    } catch (error) {
+      throw new Error(`geometry() gave ${name}=${quote(value)}: ${messageOf(error)}`, { cause: error });
+    }
+  }
+  if (Array.isArray(lists.colors))
+    lists.colors = Uint32Array.from(lists.colors, (css) => resolveColor(shape, css, `geometry/${css}`));
+  const geometry = meshGeometry(lists as unknown as MeshLists, (problem) => reportError(shape, problem));
+  if (builtThisTask.set(fields, geometry).size === 1) queueMicrotask(() => builtThisTask.clear());
+  return geometry;
+}
+
+parts.meshes = {
+  build: (shape, fields) => builtThisTask.get(fields) ?? build(shape, fields),
+  forget: () => builtThisTask.clear(),
+};

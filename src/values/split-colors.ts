@@ -1,0 +1,16 @@
+/** Splits at spaces and commas outside parentheses. JSON's brackets and quotes count as spaces. */
+export function splitColors(list: string): string[] {
+  const colors: string[] = [];
+  let depth = 0;
+  let start = 0;
+  for (let at = 0; at <= list.length; at++) {
+    const letter = list[at];
+    if (letter === '(') depth++;
+    else if (letter === ')') depth--;
+    else if (at === list.length || (depth === 0 && /[\s,;[\]"']/.test(letter))) {
+      if (at > start) colors.push(list.slice(start, at));
+      start = at + 1;
+    }
+  }
+  return colors;
+}
