@@ -1,12 +1,14 @@
+import { cached } from '../src/math/arrays.js';
 import { LOOK, STYLE } from '../src/scene/changes.js';
 import { boolean, length, nonNegative, text } from '../src/values/kinds.js';
 import { announce, reportError } from './core/announce.js';
 import { define, withAttributes } from './core/attributes.js';
+import type { SceneHost } from './core/host.js';
 import { OWN_1, OWN_2 } from './core/node.js';
 import { lease } from './core/shared.js';
 import { D3Surface } from './core/shape.js';
 import type { D3Part } from './d3-part.js';
-import { loadModel, type ModelLoad, modelSource } from './models/load.js';
+import { loadModel, modelSource } from './models/load.js';
 import type { Presenter } from './models/presenter.js';
 
 const SOURCE = OWN_1;
@@ -30,6 +32,14 @@ const attributes = {
   pointSize: { kind: length, initial: '2px', dirties: STYLE, doc: 'The width of the points of a point cloud.' },
 };
 
+/** A scene waits for its elements, not for a load that they may give up and others may keep. */
+interface Wait {
+  models: number;
+  end?(): void;
+}
+
+const waits = new WeakMap<SceneHost, Wait>();
+
 /** A model from a file. Surface attributes written on it replace those of the file's materials. */
 export class D3Model extends withAttributes(D3Surface, attributes) {
   /** Its `<d3-part>`s that are in a scene. */
@@ -37,9 +47,9 @@ export class D3Model extends withAttributes(D3Surface, attributes) {
   presenter?: Presenter = undefined;
   /** `play()` was called, so the first clip stands in for a missing `animation`, and reduced motion is overruled. */
   started = false;
-  private announced?: WeakRef<ModelLoad> = undefined;
-  /** The scene waits for this element, not for a load that the element may give up and others may keep. */
-  private stopWaiting?: () => void = undefined;
+  /** The `id` of the load whose end it has announced. */
+  private announced = 0;
+  private wait?: Wait = undefined;
 
   /** The names of its nodes, each different; empty until it has loaded. @public */
   get parts(): readonly string[] {
@@ -77,7 +87,7 @@ export class D3Model extends withAttributes(D3Surface, attributes) {
   }
 
   override leave(): void {
-    this.stopWaiting?.();
+    this.stopWaiting();
     this.clear();
     super.leave();
   }
@@ -91,17 +101,27 @@ export class D3Model extends withAttributes(D3Surface, attributes) {
     this.presenter = undefined;
   }
 
+  private startWaiting(): void {
+    const wait = (this.wait = cached(waits, this.sceneHost!, (): Wait => ({ models: 0 })));
+    if (!wait.models++) this.sceneHost!.track(new Promise<void>((resolve) => (wait.end = resolve)));
+  }
+
+  private stopWaiting(): void {
+    if (this.wait && !--this.wait.models) this.wait.end!();
+    this.wait = undefined;
+  }
+
   private follow(): void {
     const { src } = this.values;
-    this.stopWaiting?.();
+    this.stopWaiting();
     const load = src ? lease(this, 'src', src, () => loadModel(src)).resource : undefined;
     if (load?.asset !== this.presenter?.asset) this.clear();
-    if (load !== this.announced?.deref()) this.announced = undefined;
+    if (load?.id !== this.announced) this.announced = 0;
     if (!load) return;
-    if (load.loading) return this.sceneHost!.track(new Promise<void>((resolve) => (this.stopWaiting = resolve)));
+    if (load.loading) return this.startWaiting();
     this.presenter ??= load.asset?.present(this);
     if (this.announced) return;
-    this.announced = new WeakRef(load);
+    this.announced = load.id;
     for (const problem of load.problems) reportError(this, problem);
     if (load.asset) announce(this, 'd3-load');
   }

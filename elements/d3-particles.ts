@@ -103,8 +103,8 @@ const awaitingDriver = new Set<D3Node>();
 /** An emitter of billboards that are simulated on the GPU. */
 export class D3Particles extends withAttributes(D3Node, attributes) {
   readonly orders: Order[] = [];
-  private snapshot?: object;
-  private driver?: Driver;
+  private snapshot?: object = undefined;
+  driver?: Driver = undefined;
 
   /** The values that the page has set: the same object until one of them changes. */
   get written(): object {
@@ -126,7 +126,6 @@ export class D3Particles extends withAttributes(D3Node, attributes) {
 
   override leave(): void {
     awaitingDriver.delete(this);
-    this.driver?.leave();
     super.leave();
   }
 

@@ -4,7 +4,7 @@ import { CONTENT } from '../src/scene/changes.js';
 import { Ground } from '../src/terrain/ground.js';
 import { fieldOfImage, HeightField, MOST_HEIGHTS } from '../src/terrain/height-field.js';
 import { type Kind, numberList, numberWhere } from '../src/values/kinds.js';
-import { isList, readNumbers } from '../src/values/numbers.js';
+import { isList, readNumbers, separates } from '../src/values/numbers.js';
 import { announce } from './core/announce.js';
 import { define, withAttributes } from './core/attributes.js';
 import { findImage, pictureOf } from './core/images.js';
@@ -17,19 +17,30 @@ import { PngHeights } from './ground/png-heights.js';
 const list = numberList(1, 'heights', MOST_HEIGHTS);
 const writtenColumns = new WeakMap<Float64Array, number>();
 
-/** The length of the rows in which heights were written, as inner arrays, lines or groups between commas, if all are alike. */
+/** The length of all rows but empty ones, if there are several and they are alike. */
+function commonLength(lengths: number[]): number | undefined {
+  const rows = lengths.filter(Boolean);
+  return rows.length > 1 && rows[0] > 1 && rows.every((length) => length === rows[0]) ? rows[0] : undefined;
+}
+
+/** The length of the rows in which heights were written: as inner arrays, as lines or in brackets, or else between commas. */
 function rowLength(value: unknown): number | undefined {
-  const ways =
-    typeof value === 'string'
-      ? [/[\n;\]]/, ','].map((mark) => value.split(mark))
-      : Array.isArray(value) && isList(value[0])
-        ? [value]
-        : [];
-  for (const rows of ways) {
-    if (rows.length < 2) continue;
-    const lengths = rows.map((row) => readNumbers(row)?.length).filter(Boolean);
-    if (lengths.length > 1 && lengths[0]! > 1 && new Set(lengths).size === 1) return lengths[0];
+  if (typeof value !== 'string')
+    return Array.isArray(value) && isList(value[0]) ? commonLength(value.map((row) => readNumbers(row)!.length)) : undefined;
+  const lines = [0],
+    groups = [0];
+  for (let at = 0, apart = true; at < value.length; at++) {
+    const letter = value[at];
+    const wasApart = apart;
+    apart = separates(value.charCodeAt(at));
+    if (letter === ',') groups.push(0);
+    else if (letter === '\n' || letter === ';' || letter === ']') lines.push(0);
+    else if (wasApart && !apart) {
+      lines[lines.length - 1]++;
+      groups[groups.length - 1]++;
+    }
   }
+  return commonLength(lines) ?? commonLength(groups);
 }
 
 const heights: Kind<Float64Array> = {
@@ -37,7 +48,8 @@ const heights: Kind<Float64Array> = {
   read(value) {
     const numbers = list.read(value);
     const columns = numbers && rowLength(value);
-    if (columns) writtenColumns.set(numbers, columns);
+    // A square is the default.
+    if (columns && columns * columns !== numbers.length) writtenColumns.set(numbers, columns);
     return numbers;
   },
 };
@@ -72,8 +84,8 @@ export class D3Terrain extends withAttributes(D3Shape, attributes) {
   }
 
   override get contentSize(): Vec3 {
-    const [x, y, z] = this.values.size;
-    return [x, y * (this.field?.relief ?? 1), z];
+    const { size } = this.values;
+    return [size[0], size[1] * (this.field?.relief ?? 1), size[2]];
   }
 
   private get ground(): Ground {

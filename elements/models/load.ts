@@ -22,7 +22,10 @@ export const modelSource: Kind<string | Blob | Blob[]> = {
 const loads = new Map<string | Blob, ModelLoad>();
 const keyOf = (source: ModelSource): string | Blob => (typeof source === 'string' ? source : source[0]);
 
+let started = 0;
+
 export class ModelLoad extends Shared {
+  readonly id = ++started;
   asset?: LoadedAsset;
   /** Why there is no asset, or what it lacks. */
   readonly problems: string[] = [];

@@ -27,12 +27,30 @@ const check = (source: string): Promise<string | undefined> =>
       .finally(() => checks.delete(source)),
   );
 
-/** By the defaults of an element's class, then by preset. */
-const presetDefaults = new WeakMap<object, Map<string | null, object>>();
+/** By the defaults of an element's class. */
+const resolvers = new WeakMap<object, (written: { preset?: string | null }) => Settings>();
+
+/** Gives what a page has written the defaults of its preset, as its prototype. */
+const resolverOf = (defaults: object): ((written: object) => Settings) =>
+  cached(resolvers, defaults, () => {
+    const presets = new Map(Object.entries(PRESETS).map(([name, { values }]) => [name, { ...defaults, ...values }]));
+    return (written) => Object.setPrototypeOf(written, presets.get(written.preset!) ?? defaults);
+  });
+
+const ALL_WHITE = Uint32Array.of(WHITE);
+const CHILDREN = { childList: true, characterData: true, subtree: true };
+
+/** One for all emitters, since making one costs more than all the rest of an emitter. */
+const observer = new MutationObserver((records) => {
+  for (const { target } of records) {
+    let node: Node | null = target;
+    while (node && !('driver' in node)) node = node.parentNode;
+    (node as D3Particles | null)?.driver?.childrenChanged();
+  }
+});
 
 export class Driver {
   private readonly emitter: Emitter;
-  private readonly observer = new MutationObserver(() => this.readSource() !== this.source && this.element.invalidate(CONTENT));
   /** The page's WGSL as last read, which the emitter gets once it has compiled. */
   private source = '';
   private compiling = false;
@@ -40,45 +58,39 @@ export class Driver {
   private broken = false;
 
   constructor(private readonly element: D3Particles) {
-    const resolved = new WeakMap<object, Settings>();
-    this.emitter = new Emitter((written: { preset?: string }) =>
-      cached(resolved, written, () => ({ ...this.defaultsOf(written.preset ?? null), ...written }) as Settings),
-    );
+    this.emitter = new Emitter(resolverOf(declarationsOf(element).defaults));
+    observer.observe(element, CHILDREN);
   }
 
-  private defaultsOf(preset: string | null): object {
-    const { defaults } = declarationsOf(this.element);
-    return cached(
-      cached(presetDefaults, defaults, () => new Map()),
-      preset,
-      () => ({ ...defaults, ...PRESETS[preset!]?.values }),
-    );
+  childrenChanged(): void {
+    if (this.readSource() !== this.source) this.element.invalidate(CONTENT);
   }
 
   commit(): void {
     const { element, emitter } = this;
     const { values } = element;
-    const preset = PRESETS[values.preset!];
+    const preset = values.preset ? PRESETS[values.preset] : undefined;
     // So the properties read what the preset gives.
-    Object.setPrototypeOf(values, this.defaultsOf(values.preset));
-    this.observer.observe(element, { childList: true, characterData: true, subtree: true });
+    emitter.settingsOf(values);
     this.follow(this.readSource());
     emitter.configure(emitter.settingsOf(element.written));
     this.takeOrders();
     const colors = colorsOf(element, 'colors');
     const picture = pictureOf(element, 'src') ?? (preset?.shape && !values.src ? pictureOfShape(preset.shape) : null);
     const glow = values.blend === 'add' ? 1 : element.isSet('blend') ? 0 : (preset?.glow ?? 0);
-    emitter.look = { colors: colors?.length ? colors : Uint32Array.of(WHITE), picture, glow };
+    emitter.look = { colors: colors?.length ? colors : ALL_WHITE, picture, glow };
     emitter.defaultColor =
       colors?.length || picture || this.source ? WHITE : resolveColor(element, 'currentColor', 'colors/currentColor');
     emitter.waiting = this.compiling;
-    emitter.placed = { store: element.sceneHost!.store, row: element.storeRow };
+    emitter.store = element.sceneHost!.store;
+    emitter.row = element.storeRow;
     const loading = !picture && (element.leases?.find('src')?.resource as ImageLoad | undefined)?.loading;
     element.show(loading || this.broken ? undefined : emitter);
   }
 
   /** Hands the element's orders to the emitter. They must not pile up while the scene is out of sight and draws nothing. */
   takeOrders(): void {
+    if (!this.element.orders.length) return;
     const { orders, settingsOf } = this.emitter;
     for (const order of this.element.orders.splice(0)) {
       const { count, seconds, written, world, time } = order;
@@ -104,7 +116,10 @@ export class Driver {
 
   private readSource(): string {
     const { element } = this;
-    const source = element.values.wgsl ?? element.querySelector(':scope > script[type="text/wgsl" i]')?.textContent ?? '';
+    const source =
+      element.values.wgsl ??
+      (element.firstElementChild && element.querySelector(':scope > script[type="text/wgsl" i]'))?.textContent ??
+      '';
     return source.trim() && source;
   }
 
@@ -125,9 +140,5 @@ export class Driver {
       element.invalidate(CONTENT);
     };
     element.sceneHost!.track(check(source).then(checked));
-  }
-
-  leave(): void {
-    this.observer.disconnect();
   }
 }

@@ -33,6 +33,8 @@ export class Arena {
   private size = 0;
   private end = 0;
   private wanted = 0;
+  /** The rings have given up their spare room since the last `fit`, which is worth doing only once. */
+  private squeezed = false;
 
   constructor(private readonly resources: Resources) {
     this.repack();
@@ -43,7 +45,8 @@ export class Arena {
     const { wanted } = ring;
     ring.needed = count;
     if (count <= wanted && wanted <= Math.max(count * 4, SMALL_RING)) return true;
-    if (count - wanted > MOST_IN_SCENE - this.wanted) {
+    if (count - wanted > MOST_IN_SCENE - this.wanted && !this.squeezed) {
+      this.squeezed = true;
       for (const other of this.rings) if (other !== ring) this.want(other, other.needed);
     }
     const left = MOST_IN_SCENE - this.wanted + wanted;
@@ -61,11 +64,12 @@ export class Arena {
   delete(ring: Ring): void {
     this.rings.delete(ring);
     this.want(ring, 0);
-    if (!this.wanted) this.repack();
+    if (!this.wanted && this.size) this.repack();
   }
 
   /** Gives every ring what it has asked for. True if the buffers were replaced, which loses the sprites. */
   fit(): boolean {
+    this.squeezed = false;
     let repacks = this.size > Math.max(this.wanted * 3, SMALL_RING);
     for (const ring of this.rings) {
       if (ring.wanted === ring.capacity) continue;

@@ -86,21 +86,24 @@ export class Particles implements Painter<Emitter> {
     const { simulation } = shown;
     if (bits & (TRANSFORM | CONTENT)) simulation.unsettle();
     if (bits & TRANSFORM) {
-      simulation.world.set(store.world.subarray(row * AFFINE, (row + 1) * AFFINE));
+      for (let part = 0; part < AFFINE; part++) simulation.world[part] = store.world[row * AFFINE + part];
       simulation.stale = true;
     }
     if (!(bits & CONTENT)) return;
     const { settings, look, source } = emitter;
     const { kind } = simulation;
     const placed = look.picture && this.renderer.painter(Sheets).hold(look.picture);
-    simulation.kind = this.kinds.hold(source);
-    if (simulation.kind !== kind) simulation.respawn();
-    if (kind) this.kinds.release(kind.source);
+    if (source !== kind?.source) {
+      simulation.kind = this.kinds.hold(source);
+      simulation.respawn();
+      if (kind) this.kinds.release(kind.source);
+    }
     if (shown.picture) this.renderer.painter(Sheets).release(shown.picture);
     shown.picture = look.picture;
     shown.words = spriteWords(settings, look, placed?.layer ?? 0);
     shown.base = -1;
-    const [onTop, additive] = [settings.occlude === 'none', look.glow > 0];
+    const onTop = settings.occlude === 'none';
+    const additive = look.glow > 0;
     shown.item = { chunk: particleChunk, quads: 0, sheet: placed?.sheet, anchored: true, strays: true, onTop, additive };
     this.translucent.add(row, shown.item);
   }
@@ -133,7 +136,7 @@ export class Particles implements Painter<Emitter> {
     for (const shown of this.shown.values()) {
       const { ring, emitter, running } = shown.simulation;
       const count = (shown.item.quads = emitter.timeline.live);
-      if (shown.base !== ring.base) rows.setPainted(shown.row, (shown.base = ring.base), ...shown.words);
+      if (shown.base !== ring.base) rows.setPainted(shown.row, (shown.base = ring.base), shown.words[0], shown.words[1]);
       if (count && emitter.settings.blend !== 'add' && shown.sortedAlong !== this.forward) {
         this.sort.add(ring.base, count, (shown.sortedAlong = this.forward));
       }

@@ -1,9 +1,10 @@
 // One emitter on one renderer: turns what its timeline says into a recipe and jobs.
 import { AFFINE, IDENTITY, RADIANS } from '../../src/math/affine.js';
+import { carve } from '../../src/math/arrays.js';
 import { boxInPlanes } from '../../src/math/boxes.js';
 import type { Vec3 } from '../../src/math/types.js';
-import { type Emitter, endsOf, flowOf, LONGEST_PATH, type Look } from '../../src/particles/emitter.js';
-import { EMITTERS, type Settings } from '../../src/particles/settings.js';
+import { type Emitter, flowOf, highOf, LONGEST_PATH, type Look, lowOf } from '../../src/particles/emitter.js';
+import { EMITTERS, type Range, type Settings } from '../../src/particles/settings.js';
 import type { Flow } from '../../src/particles/timeline.js';
 import { greatestScale } from '../../src/scene/measure.js';
 import type { Mirror } from '../memory/mirror.js';
@@ -22,10 +23,15 @@ const point = new Float64Array(6);
 
 const scaleOf = (world: Float64Array): number => Math.max(greatestScale(world), 1e-9);
 
+function writeRange(out: Float32Array, at: number, range: Range): void {
+  out[at] = lowOf(range);
+  out[at + 1] = highOf(range);
+}
+
 export class Simulation {
   readonly ring: Ring;
   /** Its row's transform now. */
-  readonly world = new Float64Array(AFFINE);
+  readonly world = carve(Float64Array, AFFINE);
   kind!: Kind;
   flow!: Flow;
   /** Its sprites are out of date. */
@@ -33,10 +39,10 @@ export class Simulation {
   private settings?: Settings;
   private look?: Look;
   /** The transform and the time that the stored particles were last brought to. */
-  private readonly was = new Float64Array(AFFINE);
+  private readonly was = carve(Float64Array, AFFINE);
   private wasAt = NaN;
   /** Where the turbulence is measured from. */
-  private home!: Float64Array;
+  private home!: Vec3;
   /** The time of the last frame in which it ran. */
   private clock?: number;
   /** It asked for no frame after its last one, and so has all the time since to make up. */
@@ -71,14 +77,14 @@ export class Simulation {
       world,
       flow,
     } = this;
+    if (!this.running) return false;
     if (Number.isNaN(this.straysUntil)) {
       this.straysUntil = timeline.time + timeline.runs.reduce((longest, { life }) => Math.max(longest, life), 0);
     }
     const bounded = !source && flow.life <= LONGEST_PATH && timeline.time >= this.straysUntil;
-    point.set(world.subarray(9));
-    point.set(world.subarray(9), 3);
+    for (let axis = 0; axis < 3; axis++) point[axis] = point[axis + 3] = world[9 + axis];
     this.resting = bounded && !boxInPlanes(point, 0, planes, eye, bounds!.max[0] * scaleOf(world) * SPILL);
-    return this.running && !this.resting;
+    return !this.resting;
   }
 
   /** Has all who are alive born again, and brought to their age. */
@@ -123,33 +129,36 @@ export class Simulation {
     this.flow = flowOf(settings);
     this.stale = true;
     const { colors, picture } = (this.look = emitter.look);
-    const {
-      sizes,
-      sheet: [columns, rows],
-    } = settings;
+    const { sizes, sheet, emitterSize, direction, gravity } = settings;
     const start = this.recipe * RECIPE.words;
     recipes.reserve(start + RECIPE.words);
     recipes.touch(start, RECIPE.words);
-    const [f32, u32] = [recipes.f32.subarray(start), recipes.u32.subarray(start)];
+    const { f32, u32 } = recipes;
     const { at } = RECIPE;
-    for (const name of ['emitterSize', 'direction', 'gravity'] as const) f32.set(settings[name], at[name]);
-    for (const name of ['lifetime', 'speed', 'spin'] as const) f32.set(endsOf(settings[name]), at[name]);
-    sizes.forEach((size, stop) => f32.set(endsOf(size), at.sizes + stop * 4));
+    for (let axis = 0; axis < 3; axis++) {
+      f32[start + at.emitterSize + axis] = emitterSize[axis];
+      f32[start + at.direction + axis] = direction[axis];
+      f32[start + at.gravity + axis] = gravity[axis];
+    }
+    writeRange(f32, start + at.lifetime, settings.lifetime);
+    writeRange(f32, start + at.speed, settings.speed);
+    writeRange(f32, start + at.spin, settings.spin);
+    for (let stop = 0; stop < sizes.length; stop++) writeRange(f32, start + at.sizes + stop * 4, sizes[stop]);
     // A longer list of colours is a scale, which loses nothing visible when sampled.
-    const last = (u32[at.lastColor] = Math.min(colors.length, MOST_COLORS) - 1);
+    const last = (u32[start + at.lastColor] = Math.min(colors.length, MOST_COLORS) - 1);
     for (let stop = 0; stop <= last; stop++)
-      u32[at.colors + stop] = colors[Math.round((stop * (colors.length - 1)) / (last || 1))];
-    f32[at.cap] = 1 - Math.cos(Math.min(settings.spread, 180) * RADIANS);
-    f32[at.drag] = settings.drag;
-    f32[at.turbulence] = settings.turbulence;
-    f32[at.aspect] = picture ? (picture.width * rows) / (picture.height * columns) : 1;
-    u32[at.shape] = EMITTERS.indexOf(settings.emitter);
-    u32[at.frames] = columns * rows;
-    u32[at.streaks] = +(settings.facing === 'velocity');
-    u32[at.lastSize] = sizes.length - 1;
+      u32[start + at.colors + stop] = colors[Math.round((stop * (colors.length - 1)) / (last || 1))];
+    f32[start + at.cap] = 1 - Math.cos(Math.min(settings.spread, 180) * RADIANS);
+    f32[start + at.drag] = settings.drag;
+    f32[start + at.turbulence] = settings.turbulence;
+    f32[start + at.aspect] = picture ? (picture.width * sheet[1]) / (picture.height * sheet[0]) : 1;
+    u32[start + at.shape] = EMITTERS.indexOf(settings.emitter);
+    u32[start + at.frames] = sheet[0] * sheet[1];
+    u32[start + at.streaks] = +(settings.facing === 'velocity');
+    u32[start + at.lastSize] = sizes.length - 1;
     // Fractions count, so that `seed = Math.random()` works.
     const seed = settings.seed ?? emitter.ownSeed;
-    u32[at.seed] = seed ^ ((seed % 1) * 2 ** 32);
+    u32[start + at.seed] = seed ^ ((seed % 1) * 2 ** 32);
   }
 
   /** One job moves the particles that the GPU has, and one for each run makes the new ones. */
@@ -162,7 +171,10 @@ export class Simulation {
     } = this;
     const { time, live, fresh, runs } = timeline;
     const { at: field } = JOB;
-    if (Number.isNaN(this.wasAt)) was.set((this.home = world.slice()));
+    if (Number.isNaN(this.wasAt)) {
+      was.set(world);
+      this.home = [world[9], world[10], world[11]];
+    }
     const elapsed = time - this.wasAt || 0;
     const scale = scaleOf(world);
     const inWorld = this.settings!.space === 'world';
@@ -222,7 +234,7 @@ export class Simulation {
     for (let axis = 0; axis < 3; axis++) {
       f32[at + field.position + axis] = world[9 + axis];
       f32[at + field.eddies + axis] =
-        inWorld && turbulence ? ((world[9 + axis] - this.home[9 + axis]) / scale / turbulence) % TURN : 0;
+        inWorld && turbulence ? ((world[9 + axis] - this.home[axis]) / scale / turbulence) % TURN : 0;
     }
     this.writeAxes(at + field.drawX, inWorld ? IDENTITY : world, inWorld ? scale : 1);
     return at;

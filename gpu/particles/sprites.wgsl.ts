@@ -11,6 +11,9 @@ const ON_TOP = 64;
 /** Anything thinner would flicker between pixels, so it is drawn this wide, and fainter. */
 const THINNEST_PIXELS = 1.5;
 
+const float = new Float32Array(1);
+const floatBits = new Uint32Array(float.buffer);
+
 /** The two words of an emitter's row that say how it is drawn: its image, and its flags, glow and softness. */
 export function spriteWords(
   { facing, blend, occlude, sheet, softness }: Settings,
@@ -18,15 +21,15 @@ export function spriteWords(
   layer: number,
 ): [number, number] {
   const flags =
-    [...FACINGS, 'velocity'].indexOf(facing) |
+    (facing === 'velocity' ? STREAK : (FACINGS as readonly string[]).indexOf(facing)) |
     (blend === 'add' ? 0 : SORTED) |
     (picture ? PICTURED : 0) |
     (occlude === 'anchor' ? WHOLE : 0) |
     (occlude === 'pixel' ? 0 : ON_TOP);
-  const [softnessBits] = new Uint32Array(Float32Array.of(occlude === 'pixel' ? softness : 0).buffer);
+  float[0] = occlude === 'pixel' ? softness : 0;
   return [
     sheet[0] | (sheet[1] << 8) | (layer << 16),
-    flags | (Math.round(glow * 255) << 8) | ((softnessBits + 0x8000) & 0xffff0000),
+    flags | (Math.round(glow * 255) << 8) | ((floatBits[0] + 0x8000) & 0xffff0000),
   ];
 }
 

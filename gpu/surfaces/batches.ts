@@ -67,7 +67,7 @@ export class Batches {
   private readonly stale: Batch[] = [];
   private readonly batchOfRow: (Batch | undefined)[] = [];
   /** Spares most rows the making of a key. */
-  private readonly lastOfMesh = new WeakMap<Mesh, Batch>();
+  private readonly lastOfShape = new Map<Mesh | number, Batch>();
   private placeOfRow = new Uint32Array(0);
 
   constructor(resources: Resources) {
@@ -88,12 +88,13 @@ export class Batches {
   }
 
   private batchFor(mesh: Mesh, features: number, sheet: Sheet | undefined): Batch {
-    const last = this.lastOfMesh.get(mesh);
-    if (last?.count && last.features === features && last.sheet === sheet) return last;
-    const shape = mesh.copies ? idOf(mesh) : `${idOf(mesh.block.page)}:${verticesOfClass(mesh.geometry.triangles)}`;
-    const key = `${features} ${sheet?.id} ${shape}`;
+    const { page } = mesh.block;
+    const corners = mesh.copies ? 0 : verticesOfClass(mesh.geometry.triangles);
+    const last = this.lastOfShape.get(corners || mesh);
+    if (last?.features === features && last.sheet === sheet && last.page === page) return last;
+    const key = `${features} ${sheet?.id} ${idOf(corners ? page : mesh)} ${corners}`;
     const batch = cached(this.all, key, () => this.make(key, mesh, features, sheet));
-    this.lastOfMesh.set(mesh, batch);
+    this.lastOfShape.set(corners || mesh, batch);
     return batch;
   }
 
@@ -109,6 +110,7 @@ export class Batches {
     this.members.giveBack(batch.members);
     this.slots.free(batch.index);
     this.all.delete(batch.key);
+    this.lastOfShape.delete(batch.mesh ?? batch.corners);
     if (batch.features & NO_DECALS) this.unpainted--;
     this.version++;
   }

@@ -30,7 +30,10 @@ function foldNormal(x: number, y: number, z: number): number {
 export function writeVertices({ block, geometry, features }: Mesh, first: number, end: number): void {
   const { positions, normals, uvs, uvs2, tangents, colors, centre } = geometry;
   const { f32, u32 } = block.page;
-  const [x, y, z] = centre.map((value, axis) => value - geometry.pivot![axis]);
+  const pivot = geometry.pivot!;
+  const x = centre[0] - pivot[0],
+    y = centre[1] - pivot[1],
+    z = centre[2] - pivot[2];
   const stride = vertexWords(features);
   for (let vertex = first; vertex < end; vertex++) {
     const from = vertex * 3;

@@ -2,6 +2,7 @@
 import { boxOf } from '../drawing/ring-tree.js';
 import { close, type FillRule, type Ring } from '../drawing/rings.js';
 import { Fill } from '../drawing/sweep/fill.js';
+import { carve } from '../math/arrays.js';
 import { Geometry } from './geometry.js';
 
 /** Walls that meet at less than 20 degrees are parts of one curve. */
@@ -50,13 +51,11 @@ export function extrusion(rings: Ring[], rule: FillRule): Geometry | null {
   const { left, top, right, bottom } = boxOf({ points, closed: false });
   const centre = [(left + right) / 2, 0.5, (top + bottom) / 2] as const;
 
-  // One allocation, since that is most of what a small footprint costs.
   const count = points.length + (borders.length / 3) * 4;
-  const buffer = new ArrayBuffer((count * 8 + (triangles.length + borders.length) * 2) * 4);
-  const positions = new Float32Array(buffer, 0, count * 3),
-    normals = new Float32Array(buffer, count * 12, count * 3),
-    uvs = new Float32Array(buffer, count * 24, count * 2),
-    indices = new Uint32Array(buffer, count * 32);
+  const positions = carve(Float32Array, count * 3),
+    normals = carve(Float32Array, count * 3),
+    uvs = carve(Float32Array, count * 2),
+    indices = carve(Uint32Array, (triangles.length + borders.length) * 2);
   let vertex = 0,
     corner = 0;
   /** Adds a point at the bottom, then at the top. */

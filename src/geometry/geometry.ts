@@ -1,3 +1,4 @@
+import { carve } from '../math/arrays.js';
 import { boundsOfPoints, centreOf, reachOfPoints } from '../math/boxes.js';
 import type { Bounds, Vec3 } from '../math/types.js';
 import type { Cast, Region } from '../picking/cast.js';
@@ -27,6 +28,12 @@ export interface GeometryData {
   readonly common?: boolean;
 }
 
+function countTo(length: number): Uint32Array {
+  const numbers = carve(Uint32Array, length);
+  for (let index = 0; index < length; index++) numbers[index] = index;
+  return numbers;
+}
+
 /** Triangles that never change, which any number of rows may share. The arrays are kept, not copied or checked. */
 export class Geometry implements Content {
   readonly kind: string = 'surface';
@@ -49,7 +56,7 @@ export class Geometry implements Content {
   constructor({ positions, centre = [0, 0, 0], indices, normals, uvs, uvs2, tangents, colors, common = false }: GeometryData) {
     this.positions = positions;
     this.centre = centre;
-    this.indices = indices ?? new Uint32Array(positions.length / 3).map((_, index) => index);
+    this.indices = indices ?? countTo(positions.length / 3);
     this.normals = normals;
     this.uvs = uvs;
     this.uvs2 = uvs2;
@@ -58,9 +65,11 @@ export class Geometry implements Content {
     this.common = common;
     this.triangles = this.indices.length / 3;
     this.translucent = colors?.some((color) => color >>> 24 < 255) ?? false;
-    const own = this.triangles ? boundsOfPoints(positions) : null;
-    const shifted = ([x, y, z]: Vec3): Vec3 => [x + centre[0], y + centre[1], z + centre[2]];
-    this.bounds = own && { min: shifted(own.min), max: shifted(own.max) };
+    const bounds = (this.bounds = this.triangles ? boundsOfPoints(positions) : null) as Record<keyof Bounds, number[]> | null;
+    for (let axis = 0; bounds && axis < 3; axis++) {
+      bounds.min[axis] += centre[axis];
+      bounds.max[axis] += centre[axis];
+    }
     this.pivot = this.bounds ? centreOf(this.bounds) : undefined;
   }
 

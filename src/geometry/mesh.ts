@@ -1,4 +1,5 @@
 // Triangles as a page writes them: checked, moved near the origin, and given normals.
+import { carve } from '../math/arrays.js';
 import { boundsOfPoints, centreOf } from '../math/boxes.js';
 import type { Vec3 } from '../math/types.js';
 import { Geometry } from './geometry.js';
@@ -15,7 +16,7 @@ export interface MeshLists {
 export function rebased(points: ArrayLike<number>): { positions: Float32Array; centre: Vec3 } {
   const bounds = boundsOfPoints(points);
   const centre: Vec3 = bounds ? centreOf(bounds) : [0, 0, 0];
-  const positions = new Float32Array(points.length);
+  const positions = carve(Float32Array, points.length);
   for (let at = 0; at < points.length; at += 3) {
     for (let axis = 0; axis < 3; axis++) positions[at + axis] = points[at + axis] - centre[axis];
   }
@@ -24,7 +25,7 @@ export function rebased(points: ArrayLike<number>): { positions: Float32Array; c
 
 /** Sums the normals of the triangles at each vertex, weighted by area. They are left unnormalised. */
 export function smoothNormals(p: Float32Array, indices: Uint32Array): Float32Array {
-  const normals = new Float32Array(p.length);
+  const normals = carve(Float32Array, p.length);
   for (let at = 0; at < indices.length; at += 3) {
     const a = indices[at] * 3,
       b = indices[at + 1] * 3,
@@ -41,6 +42,12 @@ export function smoothNormals(p: Float32Array, indices: Uint32Array): Float32Arr
   return normals;
 }
 
+function copyOf<T extends Float32Array | Uint32Array>(Type: Parameters<typeof carve<T>>[0], list: ArrayLike<number>): T {
+  const copy = carve(Type, list.length);
+  copy.set(list);
+  return copy;
+}
+
 /** Throws if the triangles make no sense. A list of the wrong length is only reported and left out. */
 export function meshGeometry(lists: MeshLists, report: (problem: string) => void): Geometry {
   const vertices = lists.positions.length / 3;
@@ -54,15 +61,15 @@ export function meshGeometry(lists: MeshLists, report: (problem: string) => void
   if (stray !== undefined)
     throw new Error(`indices holds ${stray}; expected whole numbers below ${vertices}, the count of positions`);
   const { positions, centre } = rebased(lists.positions);
-  const indices = lists.indices ? new Uint32Array(lists.indices) : undefined;
+  const indices = lists.indices ? copyOf(Uint32Array, lists.indices) : undefined;
   const normals = perVertex('normals', lists.normals, 3);
   const uvs = perVertex('uvs', lists.uvs, 2);
   return new Geometry({
     positions,
     centre,
     indices,
-    normals: normals ? new Float32Array(normals) : indices && smoothNormals(positions, indices),
-    uvs: uvs && new Float32Array(uvs),
+    normals: normals ? copyOf(Float32Array, normals) : indices && smoothNormals(positions, indices),
+    uvs: uvs && copyOf(Float32Array, uvs),
     colors: perVertex('colors', lists.colors, 1),
   });
 }

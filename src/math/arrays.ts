@@ -11,6 +11,24 @@ export function resized<T extends Numbers>(array: T, length: number): T {
 export const withRoom = <T extends Numbers>(array: T, length: number): T =>
   array.length >= length ? array : resized(array, Math.max(length, Math.ceil(array.length * 1.5)));
 
+const SLAB_BYTES = 16_384;
+let slab = new ArrayBuffer(0);
+let carved = SLAB_BYTES;
+
+/**
+ * A new array of zeros, for many small things to hold. A buffer of its own would cost five times as much to make and to collect,
+ * so small ones are views of a shared one: never transfer it, or hand it to a page.
+ */
+export function carve<T extends Numbers>(
+  Type: { new (length: number): T; new (buffer: ArrayBuffer, offset: number, length: number): T; BYTES_PER_ELEMENT: number },
+  length: number,
+): T {
+  const bytes = (length * Type.BYTES_PER_ELEMENT + 7) & ~7;
+  if (length > 256) return new Type(length);
+  if (carved + bytes >= SLAB_BYTES) [slab, carved] = [new ArrayBuffer(SLAB_BYTES), 0];
+  return new Type(slab, (carved += bytes) - bytes, length);
+}
+
 /** Sets an item without leaving a gap before it, which would turn the array into a slow dictionary. */
 export function put<T>(array: (T | undefined)[], index: number, item: T | undefined): void {
   while (array.length < index) array.push(undefined);

@@ -22,7 +22,12 @@ export const boundsOfBox = (b: Float64Array, at = 0): Bounds | null =>
   isEmptyBox(b, at) ? null : { min: [b[at], b[at + 1], b[at + 2]], max: [b[at + 3], b[at + 4], b[at + 5]] };
 
 export function boundsOfPoints(points: ArrayLike<number>): Bounds | null {
-  let [left, bottom, back, right, top, front] = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
+  let left = Infinity,
+    bottom = Infinity,
+    back = Infinity,
+    right = -Infinity,
+    top = -Infinity,
+    front = -Infinity;
   for (let at = 0; at < points.length; at += 3) {
     const x = points[at],
       y = points[at + 1],
@@ -38,7 +43,7 @@ export function boundsOfPoints(points: ArrayLike<number>): Bounds | null {
 }
 
 export const volumeOf = (bounds?: Bounds | null): number =>
-  bounds?.max.reduce((volume, end, axis) => volume * (end - bounds.min[axis]), 1) ?? 0;
+  bounds ? (bounds.max[0] - bounds.min[0]) * (bounds.max[1] - bounds.min[1]) * (bounds.max[2] - bounds.min[2]) : 0;
 
 export const centreOf = ({ min, max }: Bounds): Vec3 => [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2, (min[2] + max[2]) / 2];
 

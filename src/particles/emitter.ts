@@ -1,7 +1,7 @@
 // An emitter as a row's content: its settings, its clock, and the room that it takes.
 import { dot } from '../math/vectors.js';
 import { AFFINE, normalized, RADIANS } from '../math/affine.js';
-import type { Bounds, Vec2, Vec3 } from '../math/types.js';
+import type { Bounds, Vec3 } from '../math/types.js';
 import type { Content } from '../scene/content.js';
 import type { Picture } from '../scene/picture.js';
 import { formatCount } from '../values/kinds.js';
@@ -13,11 +13,8 @@ const PATH_SAMPLES = 16;
 /** Seconds. A fall of many minutes would make the scene so large that nothing else could be framed. */
 export const LONGEST_PATH = 20;
 
-export function endsOf(range: Range): Vec2 {
-  if (typeof range === 'number') return [range, range];
-  const [low, high] = range.split('..');
-  return [+low, +high];
-}
+export const lowOf = (range: Range): number => (typeof range === 'number' ? range : +range.slice(0, range.indexOf('..')));
+export const highOf = (range: Range): number => (typeof range === 'number' ? range : +range.slice(range.indexOf('..') + 2));
 
 const limitOf = ({ blend }: Settings): number => (blend === 'add' ? MOST_PARTICLES : MOST_SORTED);
 
@@ -29,31 +26,35 @@ export function checkCount(settings: Settings, count: number, cause: string): vo
 
 export const flowOf = (settings: Settings): Flow => ({
   rate: settings.rate,
-  life: endsOf(settings.lifetime)[1],
+  life: highOf(settings.lifetime),
   most: Math.min(settings.maxCount ?? Infinity, limitOf(settings)),
 });
 
-/** The greatest `direction · point` that particles get to, for a unit direction. `fall` is gravity's part along it. */
-function reachAlong(settings: Settings, direction: Vec3, fall: number): number {
-  const { emitter, emitterSize, drag, spread } = settings;
-  const [x, y, z] = direction.map((part, axis) => Math.abs(part * emitterSize[axis]) / 2);
-  const start = { point: 0, box: x + y + z, sphere: Math.hypot(x, y, z), disc: Math.hypot(x, z) }[emitter];
-  const off = Math.acos(Math.min(Math.max(dot(direction, normalized(settings.direction)), -1), 1));
-  const along = (speed: number): number =>
-    Math.abs(speed) * Math.cos(Math.max((speed < 0 ? Math.PI - off : off) - spread * RADIANS, 0));
-  const speed = Math.max(...endsOf(settings.speed).map(along));
-  const sizes = settings.sizes.map((size) => endsOf(size)[1]);
-  const life = endsOf(settings.lifetime)[1];
+/** How far from its birthplace a particle can get along a line, given the parts of its speed and of gravity along that. */
+function travel({ sizes, lifetime, drag, turbulence }: Settings, speed: number, fall: number): number {
+  const life = highOf(lifetime);
+  const highs = sizes.map(highOf);
   let most = 0;
   for (let sample = 0; sample <= PATH_SAMPLES; sample++) {
     const time = (Math.min(life, LONGEST_PATH) * sample) / PATH_SAMPLES;
     const coast = drag > 1e-6 ? -Math.expm1(-drag * time) / drag : time;
     const drop = drag > 1e-6 ? (time - coast) / drag : (time * time) / 2;
     const stop = Math.min(time / life || 0, 1) * (sizes.length - 1);
-    const size = Math.max(sizes[Math.floor(stop)], sizes[Math.ceil(stop)]);
-    most = Math.max(most, speed * coast + fall * drop + size / 2 - (settings.turbulence * Math.expm1(-time)) / 2);
+    const size = Math.max(highs[Math.floor(stop)], highs[Math.ceil(stop)]);
+    most = Math.max(most, speed * coast + fall * drop + size / 2 - (turbulence && turbulence * Math.expm1(-time)) / 2);
   }
-  return start + most;
+  return most;
+}
+
+/** The greatest `direction · point` that particles get to, for a unit direction. `fall` is gravity's part along it. */
+function reachAlong(settings: Settings, direction: Vec3, fall: number): number {
+  const { emitter, emitterSize, spread } = settings;
+  const [x, y, z] = direction.map((part, axis) => Math.abs(part * emitterSize[axis]) / 2);
+  const start = { point: 0, box: x + y + z, sphere: Math.hypot(x, y, z), disc: Math.hypot(x, z) }[emitter];
+  const off = Math.acos(Math.min(Math.max(dot(direction, normalized(settings.direction)), -1), 1));
+  const along = (speed: number): number =>
+    Math.abs(speed) * Math.cos(Math.max((speed < 0 ? Math.PI - off : off) - spread * RADIANS, 0));
+  return start + travel(settings, Math.max(along(lowOf(settings.speed)), along(highOf(settings.speed))), fall);
 }
 
 /** What the page's styles and loads have a say in. */
@@ -79,7 +80,8 @@ export class Emitter implements Content {
   /** Nothing happens, orders included, while an image or a kind is on its way. */
   waiting = false;
   /** The world transforms of its store, and its row there. */
-  placed!: { readonly store: { readonly world: Float64Array }; readonly row: number };
+  store!: { readonly world: Float64Array };
+  row = 0;
 
   constructor(readonly settingsOf: (written: object) => Settings) {}
 
@@ -89,8 +91,9 @@ export class Emitter implements Content {
     else checkCount(settings, settings.maxCount, 'max-count');
     this.settings = settings;
     // A cube, since a parent may turn it against gravity at any time. `reach` is the tight measure.
-    const anyWay = { ...settings, spread: 180, emitter: 'point' } as const;
-    const half = reachAlong(anyWay, [0, 1, 0], Math.hypot(...settings.gravity)) + Math.hypot(...settings.emitterSize) / 2;
+    const { speed, gravity, emitterSize } = settings;
+    const fastest = Math.max(-lowOf(speed), highOf(speed));
+    const half = travel(settings, fastest, Math.sqrt(dot(gravity, gravity))) + Math.sqrt(dot(emitterSize, emitterSize)) / 2;
     this.bounds = { min: [-half, -half, -half], max: [half, half, half] };
   }
 
@@ -99,7 +102,7 @@ export class Emitter implements Content {
     const length = Math.hypot(x, y, z);
     if (!length) return 0;
     const direction = normalized([x, y, z]);
-    const { store, row } = this.placed;
+    const { store, row } = this;
     const alongAxis = (axis: number): number => {
       const own = [...store.world.subarray(row * AFFINE + axis * 3, row * AFFINE + axis * 3 + 3)] as unknown as Vec3;
       return dot(own, settings.gravity) / (Math.hypot(...own) || 1);

@@ -93,7 +93,7 @@ export class Timeline {
       if (run.count) break;
       spent++;
     }
-    runs.splice(0, spent);
+    if (spent) runs.splice(0, spent);
     this.fresh = Math.min(this.fresh, this.live);
   }
 }

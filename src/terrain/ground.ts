@@ -62,7 +62,7 @@ export class Ground implements Lifter {
 
   lift(row: number): void {
     const { store, terrains } = this;
-    if (!this.lifting && terrains.has(row)) this.stale = true;
+    if (!this.lifting && !this.stale && terrains.has(row)) this.stale = true;
     if (!store.clamped.has(row)) return;
     const { local, world } = store;
     const at = row * AFFINE + 9;
@@ -102,15 +102,16 @@ export class Ground implements Lifter {
   }
 
   review(): void {
-    if (!this.stale) return;
     const { store } = this;
+    // With nothing to stand on them, the terrains stay stale until there is.
+    if (!this.stale || !store.clamped.size) return;
     this.stale = false;
     this.lifted = new WeakMap();
     this.terrains.forEach((terrain, row) => {
       // One that is lifted itself carries nothing, or two could climb on each other without end.
       let above = row;
       while (above !== NONE && !store.clamped.has(above)) above = store.parent[above];
-      const toField = new Float64Array(AFFINE);
+      const toField = terrain.toField ?? new Float64Array(AFFINE);
       terrain.toField = above === NONE && invertInto(toField, store, row) ? toField : undefined;
     });
     for (const row of store.clamped) store.touch(row, TRANSFORM);

@@ -5,7 +5,7 @@ const DEGREES_PER: Record<string, number> = { deg: 1, '°': 1, rad: 180 / Math.P
 const WIDE_SEPARATOR = /[\s\u200b，]/;
 
 /** White space, commas, semicolons and brackets. */
-function separates(code: number): boolean {
+export function separates(code: number): boolean {
   if (code > 127) return WIDE_SEPARATOR.test(String.fromCharCode(code));
   return code <= 32 || code === 44 || code === 59 || code === 91 || code === 93 || code === 40 || code === 41;
 }

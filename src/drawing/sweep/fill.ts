@@ -10,6 +10,8 @@ const SLOPE = 0.37281946503;
 /** Products of coordinates must not overflow, and the GPU's floats end not far above this. */
 const FARTHEST = 1e30;
 
+const MOST_FANNED = 8;
+
 /** From differences, which are exact for points that nearly coincide. */
 const compare = (a: Point, b: Point): number => a.y - b.y + (a.x - b.x) * SLOPE || a.x - b.x;
 
@@ -34,7 +36,11 @@ export class Fill {
   constructor(rings: readonly Ring[], rule: FillRule) {
     const { corners, crossings } = this;
     this.mask = rule === 'evenodd' ? 1 : -1;
-    for (const ring of rings) this.addRing(ring.points);
+    for (const { points } of rings) {
+      if (!points.every((part) => Math.abs(part) <= FARTHEST)) throw new RangeError('the limit is 1e30 for a coordinate');
+      if (rings.length === 1 && this.fan(points)) return;
+      this.addRing(points);
+    }
     corners.sort((a, b) => compare(b, a));
     const nextQueue = (): Point[] =>
       crossings.length && compare(crossings[crossings.length - 1], corners[corners.length - 1]) <= 0 ? crossings : corners;
@@ -49,10 +55,29 @@ export class Fill {
     }
   }
 
+  /** Most footprints are convex, with a few corners, and need no sweep. False for any other. */
+  private fan(p: number[]): boolean {
+    const count = p.length / 2 - 1;
+    if (count < 3 || count > MOST_FANNED) return false;
+    const turn = (from: number, to: number): number =>
+      (p[from + 2] - p[from]) * (p[to + 1] - p[from + 1]) - (p[from + 3] - p[from + 1]) * (p[to] - p[from]);
+    const way = Math.sign(turn(0, 4));
+    // Every other corner is on the same side of each edge.
+    for (let edge = 0; edge < count; edge++) {
+      for (let other = 2; other < count; other++) if (!(turn(edge * 2, ((edge + other) % count) * 2) * way > 0)) return false;
+    }
+    const forward = +(way > 0);
+    for (let at = 0; at < count; at++) {
+      this.points.push(p[at * 2], p[at * 2 + 1]);
+      this.borders.push((at + 1 - forward) % count, (at + forward) % count, at);
+      if (at > 1) this.triangles.push(0, at - forward, at - 1 + forward);
+    }
+    return true;
+  }
+
   private addRing(points: number[]): void {
     const { corners } = this;
     const start = corners.length;
-    if (!points.every((part) => Math.abs(part) <= FARTHEST)) throw new RangeError('the limit is 1e30 for a coordinate');
     for (let at = 2; at < points.length; at += 2) corners.push(pointAt(points[at - 2], points[at - 1]));
     for (let segment = start; segment < corners.length; segment++) {
       const from = corners[segment],
