@@ -49,8 +49,11 @@ const heights: Kind<Float64Array> = {
     const numbers = list.read(value);
     const columns = numbers && rowLength(value);
     // A square is the default.
-    if (columns && columns * columns !== numbers.length) writtenColumns.set(numbers, columns);
-    return numbers;
+    if (!columns || columns * columns === numbers.length) return numbers;
+    // The property would replace a list that shares its buffer.
+    const own = numbers.byteLength < numbers.buffer.byteLength ? numbers.slice() : numbers;
+    writtenColumns.set(own, columns);
+    return own;
   },
 };
 

@@ -180,7 +180,10 @@ export function withAttributes<Base extends Attributed, T extends Table>(
       configurable: true,
       get(this: Attributed): unknown {
         catchUp(this);
-        const value = (this.values as Record<string, unknown>)[name];
+        const values = this.values as Record<string, unknown>;
+        const value = values[name];
+        // A short list shares its buffer with others until a page asks for it.
+        if (value instanceof Float64Array && value.byteLength < value.buffer.byteLength) return (values[name] = value.slice());
         return Array.isArray(value) ? Object.freeze([...value]) : value;
       },
       set(this: Attributed, value: unknown): void {

@@ -33,12 +33,13 @@ const usersOf = (load: ModelLoad): D3Model[] => [...load.leases].map((lease) => 
 
 export async function open(load: ModelLoad, signal: AbortSignal): Promise<void> {
   if (typeof load.source !== 'string') load.name = (mainFile(load.source) as File).name;
-  let lastProgress = -Infinity;
+  let last = { time: -Infinity, loaded: -1, total: -1 };
   const files = await openSource(
     load.source,
     (loaded, total, done) => {
-      if (!done && performance.now() < lastProgress + PROGRESS_MS) return;
-      lastProgress = performance.now();
+      const time = performance.now();
+      if (done ? loaded === last.loaded && total === last.total : time < last.time + PROGRESS_MS) return;
+      last = { time, loaded, total };
       for (const model of usersOf(load)) emit(model, 'd3-progress', { loaded, total });
     },
     signal,

@@ -134,6 +134,28 @@ describe('clamp', () => {
     expect(box.position).to.deep.equal([0, 1, 0]);
   });
 
+  it('stands on a terrain that changed while nothing was clamped', async () => {
+    const scene = await mount('<d3-terrain heights="1 1, 1 1" size="9 1 9"></d3-terrain><d3-box clamp></d3-box>');
+    const [terrain, box] = scene.children;
+    box.clamp = false;
+    expect(box.worldMatrix[13]).to.equal(0);
+    terrain.position = [0, 2, 0];
+    expect(terrain.heightAt(0, 0)).to.equal(3);
+    box.clamp = true;
+    expect(box.worldMatrix[13]).to.equal(3);
+  });
+
+  it('gives a page lists that share no buffer, and that keep their rows', async () => {
+    const scene = await mount(
+      '<d3-terrain heights="1 2 3, 4 5 6"></d3-terrain><d3-mesh positions="0 0 0, 1 0 0, 0 1 0"></d3-mesh>',
+    );
+    const [terrain, mesh] = scene.children;
+    for (const list of [terrain.heights, mesh.positions]) expect(list.buffer.byteLength).to.equal(list.byteLength);
+    mesh.positions[3] = 7;
+    for (const shape of [terrain, mesh]) shape.refresh();
+    expect([terrain.heightAt(0, -0.5), mesh.getBounds().max[0]]).to.deep.equal([2, 7]);
+  });
+
   it('stands on the highest terrain, and never on one that it carries', async () => {
     const flat = (y) => `<d3-terrain heights="${y} ${y} ${y} ${y}"></d3-terrain>`;
     const scene = await mount(`${flat(-3)}${flat(-1)}${flat(-2)}<d3-group clamp>${flat(5)}</d3-group>`);
