@@ -90,7 +90,7 @@ describe('<d3-instances>', () => {
         <d3-group clamp position="1 1 0"><d3-box origin="bottom" color="red" unlit></d3-box></d3-group>
       </d3-instances>`);
     const [terrain, instances] = scene.querySelectorAll('d3-terrain, d3-instances');
-    const feet = (...xs) => xs.map((x) => scene.pick({ origin: [x, -9, 3], direction: [0, 1, 0] }).point[1]);
+    const feet = (...xs) => xs.map((x) => scene.pick({ origin: [x, -99, 3], direction: [0, 1, 0] }).point[1]);
     expectNear(feet(-1, 2.5, 10), [2.5, 3.75, 2]);
     terrain.position = '0 -2 0';
     expectNear(feet(-1, 2.5, 10), [0.5, 1.75, 2]);

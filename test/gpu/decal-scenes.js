@@ -29,7 +29,7 @@ export const fromAbove = (attributes, ground = HILLS, options = undefined) =>
   mount(`${ABOVE}${ground}<d3-decal ${attributes}></d3-decal>`, options);
 
 /** SVG markup on black, as `ABOVE` frames it. Drawn large and averaged down, since browsers antialias coarsely. */
-export async function svgPixels(markup) {
+async function svgPixels(markup) {
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="400" height="400" viewBox="-5 -5 10 10">
     <rect x="-5" y="-5" width="10" height="10"/>${markup}</svg>`;
   const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
@@ -40,7 +40,7 @@ export async function svgPixels(markup) {
   return { width: 100, height: 100, data };
 }
 
-export const redsOf = ({ data }) => data.filter((_, at) => at % 4 === 0);
+const redsOf = ({ data }) => data.filter((_, at) => at % 4 === 0);
 
 /** The red channel summed, in pixels. */
 export const inkOf = (pixels) => [...redsOf(pixels)].reduce((sum, red) => sum + red / 255, 0);

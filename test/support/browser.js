@@ -1,4 +1,6 @@
 // Commands to the browser that runs the test. Whatever they change is put back after each test.
+import { pixelsOfImage } from './pixels.js';
+
 const undos = new Map();
 
 export const command = (...parts) => window.browserCommand(...parts);
@@ -65,19 +67,11 @@ export async function heapBytes() {
   return usedSize + embedderHeapUsedSize + backingStorageSize;
 }
 
-/** What the user sees of an element, or of the viewport, as `ImageData` in device pixels with `at(x, y)` for one RGBA. */
+/** What the user sees of an element, or of the viewport, in device pixels, as from `pixelsOfImage`. */
 export async function screenshot(element) {
   const { data } = await cdp('Page.captureScreenshot', { optimizeForSpeed: true });
   const png = new Blob([Uint8Array.from(atob(data), (character) => character.charCodeAt(0))]);
   const box = element?.getBoundingClientRect() ?? new DOMRect(0, 0, innerWidth, innerHeight);
   const crop = [box.x, box.y, box.width, box.height].map((length) => Math.round(length * devicePixelRatio));
-  const bitmap = await createImageBitmap(png, ...crop);
-  const context = new OffscreenCanvas(bitmap.width, bitmap.height).getContext('2d', { willReadFrequently: true });
-  context.drawImage(bitmap, 0, 0);
-  const image = context.getImageData(0, 0, bitmap.width, bitmap.height);
-  image.at = (x, y) => {
-    const start = 4 * (Math.floor(y) * image.width + Math.floor(x));
-    return [...image.data.subarray(start, start + 4)];
-  };
-  return image;
+  return pixelsOfImage(await createImageBitmap(png, ...crop));
 }

@@ -2,6 +2,10 @@
 import { expect } from 'chai';
 import 'd3-scene-elements';
 import { afterTest } from './browser.js';
+import { expectNear } from './near.js';
+import { pixelsOfImage } from './pixels.js';
+
+export { expectNear, pixelsOfImage };
 
 /** Looks along -Z from z = 50, with the origin in the middle and one unit to 10 pixels of a 100px scene. */
 export const FRONT = '<d3-camera projection="orthographic" height="10" position="0 0 50" target="0 0 0"></d3-camera>';
@@ -23,21 +27,6 @@ export async function mount(markup, { width = 100, height = 100, attributes = ''
   return scene;
 }
 
-/** Straight RGBA of anything that a canvas can draw, as `ImageData` with `at(x, y)` and `count(test)`. */
-export function pixelsOfImage(image) {
-  const context = new OffscreenCanvas(image.width, image.height).getContext('2d', { willReadFrequently: true });
-  context.drawImage(image, 0, 0);
-  const pixels = context.getImageData(0, 0, image.width, image.height);
-  const rgbaAt = (index) => [...pixels.data.subarray(index * 4, index * 4 + 4)];
-  pixels.at = (x, y) => rgbaAt(Math.floor(y) * pixels.width + Math.floor(x));
-  pixels.count = (test) => {
-    let count = 0;
-    for (let index = 0; index < pixels.width * pixels.height; index++) if (test(rgbaAt(index))) count++;
-    return count;
-  };
-  return pixels;
-}
-
 /** The scene's canvas with every change so far. It draws one frame, and reads it before it is presented. */
 export async function pixelsOf(scene) {
   await scene.whenRendered();
@@ -50,12 +39,7 @@ export async function pixelsOf(scene) {
 
 /** Compares as many parts as `expected` has. */
 export function expectColor(actual, expected, tolerance = 1, message = '') {
-  const off = Math.max(...expected.map((part, index) => Math.abs(part - actual[index])));
-  expect(off, `${message} got ${actual}, expected ${expected}`).to.be.at.most(tolerance);
-}
-
-export function expectNear(actual, expected, tolerance = 1e-9) {
-  expectColor([actual].flat(), [expected].flat(), tolerance);
+  expectNear([...actual].slice(0, expected.length), [...expected], tolerance, message);
 }
 
 /** How many pixels differ by more than `tolerance` in any part. */

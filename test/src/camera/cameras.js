@@ -7,6 +7,7 @@ import { normalized } from '../../../src/math/affine.js';
 import { COMMANDS } from '../../../src/camera/commands.js';
 import { add, dot } from '../../../src/math/vectors.js';
 import { project } from '../../../src/camera/view.js';
+import { expectNear } from '../../support/near.js';
 
 /** Evenly spread, which `fc.double` is not. */
 export const between = (low, high) => fc.integer({ min: 0, max: 10007 }).map((n) => low + ((high - low) * n) / 10007);
@@ -66,14 +67,9 @@ export function pixelOf(camera, stage, point) {
   return [x, y];
 }
 
-export function expectClose(actual, expected, tolerance = 1e-6) {
-  const near = actual.length === expected.length && actual.every((value, at) => Math.abs(value - expected[at]) <= tolerance);
-  expect(near, `[${actual}] is within ${tolerance} of [${expected}]`).to.equal(true);
-}
-
-export function expectSameCamera(a, b, tolerance) {
+export function expectSameCamera(a, b, tolerance = 1e-6) {
   const numbers = ({ position, target, up, lens }) => [...position, ...target, ...up, lens.width, lens.height, lens.x, lens.y];
-  expectClose(numbers(a), numbers(b), tolerance);
+  expectNear(numbers(a), numbers(b), tolerance);
 }
 
 export const reachOf =

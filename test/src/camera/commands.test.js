@@ -5,12 +5,12 @@ import { COMMANDS } from '../../../src/camera/commands.js';
 import { constrain, pointAt } from '../../../src/camera/moves.js';
 import { add, dot, rotated, subtract } from '../../../src/math/vectors.js';
 import { normalized, RADIANS } from '../../../src/math/affine.js';
+import { expectNear } from '../../support/near.js';
 import {
   anySetup,
   between,
   cameraOf,
   check,
-  expectClose,
   expectFramed,
   expectSameCamera,
   factor,
@@ -45,7 +45,7 @@ describe('commands', () => {
     check(anySetup, factor, factor, pixel, pixel, between(1, 90), ({ camera, stage }, x, y, at, seen, depth) => {
       const point = pointAt(viewOf(camera, stage), seen, depth);
       const expected = [x, y].map((by, axis) => at[axis] + (seen[axis] - at[axis]) * by);
-      expectClose(pixelOf(run(camera, stage, 'zoom', [x], { y, at }), stage, point), expected);
+      expectNear(pixelOf(run(camera, stage, 'zoom', [x], { y, at }), stage, point), expected, 1e-6);
     });
   });
 
@@ -53,12 +53,13 @@ describe('commands', () => {
     check(anySetup, factor, vector(50), ({ camera, stage }, by, [x, y, z]) => {
       expect(distanceOf(run(camera, stage, 'dolly', [by]))).to.be.closeTo(distanceOf(camera) / by, 1e-9);
       const [left, top] = pixelOf(camera, stage, camera.target);
-      expectClose(pixelOf(run(camera, stage, 'pan', [x, y]), stage, camera.target), [left + x, top + y]);
+      expectNear(pixelOf(run(camera, stage, 'pan', [x, y]), stage, camera.target), [left + x, top + y], 1e-6);
       const { right, up, forward } = viewOf(camera, stage);
       const moved = subtract(run(camera, stage, 'move', [x, y, z]).target, camera.target);
-      expectClose(
+      expectNear(
         [right, up, forward].map((axis) => dot(axis, moved)),
         [x, y, z],
+        1e-6,
       );
     });
   });
@@ -77,17 +78,17 @@ describe('commands', () => {
         ]) {
           const next = run(camera, stage, name, values, { free });
           expect(dot(subtract(next[moves], camera[moves]), axis)).to.be.above(0);
-          expectClose(next[stays], camera[stays]);
+          expectNear(next[stays], camera[stays], 1e-6);
         }
       }
       expect(pitchOf(run(upright, stage, 'orbit', [by * 9, by]), stage)).to.be.closeTo(pitchOf(upright, stage) + by, 1e-6);
-      expectClose(run(camera, stage, 'roll', [90]).up, right);
+      expectNear(run(camera, stage, 'roll', [90]).up, right, 1e-6);
     });
   });
 
   it('rotate takes a quaternion of any length', () => {
-    expectClose(run(cameraOf(), stageOf(), 'rotate', [[0, 3, 0, 3]]).position, [10, 0, 0]);
-    expectClose(run(cameraOf(), stageOf(), 'rotate', ['0 1 0 1'], { about: 'position' }).target, [-10, 0, 10]);
+    expectNear(run(cameraOf(), stageOf(), 'rotate', [[0, 3, 0, 3]]).position, [10, 0, 0], 1e-6);
+    expectNear(run(cameraOf(), stageOf(), 'rotate', ['0 1 0 1'], { about: 'position' }).target, [-10, 0, 10], 1e-6);
   });
 
   it('zoomToRegion is centred and tight', () => {
@@ -113,7 +114,7 @@ describe('commands', () => {
       [[0, 0, 1], 'back', [0, 10, 0], [0, 0, 1]],
     ]) {
       const next = run(cameraOf({ position: [6, 0, 8] }), stageOf({ pole }), 'lookFrom', [side]);
-      expectClose([...next.position, ...next.up], [...position, ...up]);
+      expectNear([...next.position, ...next.up], [...position, ...up], 1e-6);
     }
   });
 
@@ -125,10 +126,10 @@ describe('commands', () => {
     ]) {
       const stage = stageOf({ pole });
       const above = cameraOf({ position: add([0, 0, 0], pole, 10), up: pole });
-      expectClose(run(above, stage, 'pan', [30, 40]).up, above.up);
+      expectNear(run(above, stage, 'pan', [30, 40]).up, above.up, 1e-6);
       expectSameCamera(run(above, stage, 'orbit', [0, 30]), above);
-      expectClose(run(above, stage, 'orbit', [0, -0.01]).up, above.up, 1e-3);
-      expectClose(run(above, stage, 'orbit', [30, 0]).up, rotated(above.up, pole, 30 * RADIANS));
+      expectNear(run(above, stage, 'orbit', [0, -0.01]).up, above.up, 1e-3);
+      expectNear(run(above, stage, 'orbit', [30, 0]).up, rotated(above.up, pole, 30 * RADIANS), 1e-6);
       let camera = above;
       for (let step = 0; step < 36; step++) camera = run(camera, stage, 'orbit', [0, 10], { free: true });
       expectSameCamera(camera, above);
@@ -158,7 +159,7 @@ describe('commands', () => {
         const path = COMMANDS[name](camera, stage, values, { free });
         camera = path(1);
         expect(isUsable(path(0.5)) && isUsable(camera), name).to.equal(true);
-        expectClose([Math.hypot(...camera.up), dot(camera.up, viewOf(camera, stage).forward)], [1, 0]);
+        expectNear([Math.hypot(...camera.up), dot(camera.up, viewOf(camera, stage).forward)], [1, 0], 1e-6);
       }
     });
   });

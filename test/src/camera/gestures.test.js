@@ -5,29 +5,16 @@ import { viewOf } from '../../../src/camera/camera.js';
 import { approach, drag, easedShare, orbitInView, regionOf } from '../../../src/camera/gestures.js';
 import { pointAt } from '../../../src/camera/moves.js';
 import { add, distance } from '../../../src/math/vectors.js';
-import {
-  angle,
-  anySetup,
-  between,
-  cameraOf,
-  check,
-  direction,
-  expectClose,
-  factor,
-  LENSES,
-  pixel,
-  pixelOf,
-  run,
-  stageOf,
-} from './cameras.js';
+import { expectNear } from '../../support/near.js';
+import { angle, anySetup, between, cameraOf, check, direction, factor, LENSES, pixel, pixelOf, run, stageOf } from './cameras.js';
 
 describe('gestures', () => {
   it('a pan and the wheel keep the grabbed point under the pointer', () => {
     check(anySetup, pixel, pixel, between(1, 90), factor, ({ camera, stage }, from, to, depth, by) => {
       const grabbed = pointAt(viewOf(camera, stage), from, depth);
-      expectClose(pixelOf(drag(camera, stage, 'pan', { from, to, grabbed }), stage, grabbed), to);
+      expectNear(pixelOf(drag(camera, stage, 'pan', { from, to, grabbed }), stage, grabbed), to, 1e-6);
       const nearer = approach(camera, stage, by, grabbed);
-      expectClose(pixelOf(nearer, stage, grabbed), from);
+      expectNear(pixelOf(nearer, stage, grabbed), from, 1e-6);
       const beside = pixelOf(nearer, stage, pointAt(viewOf(camera, stage), [from[0] + 10, from[1]], depth));
       expect(beside[0] - from[0]).to.be.closeTo(10 * by, 1e-6);
     });
@@ -38,7 +25,7 @@ describe('gestures', () => {
       const [camera, stage] = [cameraOf({ lens, leftHanded, position: [3, 9, 5] }), stageOf()];
       const grabbed = pointAt(viewOf(camera, stage), from, 12);
       const next = drag(camera, stage, 'slide', { from, to, grabbed });
-      expectClose([...pixelOf(next, stage, grabbed), next.position[1]], [...to, 9]);
+      expectNear([...pixelOf(next, stage, grabbed), next.position[1]], [...to, 9], 1e-6);
     });
   });
 
@@ -46,8 +33,8 @@ describe('gestures', () => {
     for (const leftHanded of [false, true]) {
       const [camera, stage] = [cameraOf({ leftHanded }), stageOf()];
       const stroke = { from: [200, 100], to: [150, 150], grabbed: pointAt(viewOf(camera, stage), [200, 100], 10) };
-      expectClose(pixelOf(drag(camera, stage, 'spin', stroke), stage, stroke.grabbed), [150, 150]);
-      expectClose(pixelOf(drag(camera, stage, 'roll', stroke), stage, stroke.grabbed), [150, 50]);
+      expectNear(pixelOf(drag(camera, stage, 'spin', stroke), stage, stroke.grabbed), [150, 150], 1e-6);
+      expectNear(pixelOf(drag(camera, stage, 'roll', stroke), stage, stroke.grabbed), [150, 50], 1e-6);
     }
   });
 
@@ -57,7 +44,7 @@ describe('gestures', () => {
       const camera = run(cameraOf({ position: add([0, 0, 0], back, 10) }), stage, 'zoomToRegion', ['10 10 30 20']);
       const middle = pointAt(viewOf(camera, stage), [150, 100], 10);
       const next = orbitInView(camera, stage, yaw, pitch, false);
-      expectClose(pixelOf(next, stage, middle), [150, 100]);
+      expectNear(pixelOf(next, stage, middle), [150, 100], 1e-6);
       expect(distance(next.position, middle)).to.be.closeTo(distance(camera.position, middle), 1e-6);
     });
   });
@@ -69,7 +56,7 @@ describe('gestures', () => {
 
   it('easing covers the same ground at any frame rate', () => {
     const left = (frames) => (1 - easedShare(200 / frames)) ** frames;
-    expectClose([left(3), left(48)], [left(12), left(12)], 1e-12);
+    expectNear([left(3), left(48)], [left(12), left(12)], 1e-12);
   });
 
   it('bindings match exactly, the last one winning, and bad ones are named', () => {

@@ -9,6 +9,7 @@ import { readView, saveView } from '../../../src/camera/saved-view.js';
 import { add } from '../../../src/math/vectors.js';
 import { isMirrored, project, rayThrough } from '../../../src/camera/view.js';
 import { RADIANS } from '../../../src/math/affine.js';
+import { expectNear } from '../../support/near.js';
 import {
   angle,
   anySetup,
@@ -16,7 +17,6 @@ import {
   cameraOf,
   check,
   corners,
-  expectClose,
   expectFramed,
   expectSameCamera,
   LENSES,
@@ -42,7 +42,7 @@ describe('lenses', () => {
     [{ fov: 90 }, true, [-15, 15, -10, 10]],
   ]) {
     it(`${orthographic ? 'orthographic' : 'perspective'} ${JSON.stringify(written)}`, () => {
-      expectClose(Object.values(viewOf(cameraOf({ lens: [written, orthographic] }), stageOf()).window), expected);
+      expectNear(Object.values(viewOf(cameraOf({ lens: [written, orthographic] }), stageOf()).window), expected, 1e-6);
     });
   }
 
@@ -50,7 +50,7 @@ describe('lenses', () => {
     check(anySetup, pixel, between(0.1, 100), ({ camera, stage }, at, along) => {
       const view = viewOf(camera, stage);
       const { origin, direction } = rayThrough(view, ...at);
-      expectClose(pixelOf(camera, stage, add(origin, direction, along)), at);
+      expectNear(pixelOf(camera, stage, add(origin, direction, along)), at, 1e-6);
       expect(isMirrored(view)).to.equal(camera.leftHanded);
     });
   });
@@ -58,7 +58,7 @@ describe('lenses', () => {
   it("a switch of projection keeps the picture at the target's depth", () => {
     check(anySetup, pixel, ({ camera, stage }, at) => {
       const point = pointAt(viewOf(camera, stage), at, distanceOf(camera));
-      expectClose(pixelOf(withProjection(camera, !camera.orthographic, 0.8), stage, point), at);
+      expectNear(pixelOf(withProjection(camera, !camera.orthographic, 0.8), stage, point), at, 1e-6);
     });
   });
 
@@ -88,7 +88,7 @@ describe('fit', () => {
     check(anySetup, box, between(0, 20), fc.boolean(), ({ camera, stage }, points, padding, stretch) => {
       const once = fit(camera, stage, reachOf(points), { padding, stretch });
       expectFramed(once, stage, points, padding, stretch);
-      expectClose(viewOf(once, stage).forward, viewOf(camera, stage).forward);
+      expectNear(viewOf(once, stage).forward, viewOf(camera, stage).forward, 1e-6);
       expectSameCamera(fit(once, stage, reachOf(points), { padding, stretch }), once);
     });
   });
@@ -115,7 +115,7 @@ describe('fit', () => {
         ]);
         expect(holds(viewOf(fit(camera, stage, line), stage), line)).to.equal(true);
         const point = fit(camera, stage, reachOf([[3, 4, 500]]));
-        expectClose([...pixelOf(point, stage, [3, 4, 500]), distanceOf(point)], [stage.width / 2, stage.height / 2, 10]);
+        expectNear([...pixelOf(point, stage, [3, 4, 500]), distanceOf(point)], [stage.width / 2, stage.height / 2, 10], 1e-6);
         expect(fit(camera, stage, reachOf([]))).to.equal(camera);
       }
     });
@@ -124,7 +124,7 @@ describe('fit', () => {
   it('can keep its target', () => {
     check(anySetup, box, fc.boolean(), ({ camera: { position, target }, stage }, points, orthographic) => {
       const fitted = fitAboutTarget(cameraOf({ position, target, lens: [{}, orthographic] }), stage, reachOf(points));
-      expectClose(fitted.target, target);
+      expectNear(fitted.target, target, 1e-6);
       expect(holds(viewOf(fitted, stage), reachOf(points))).to.equal(true);
     });
   });
@@ -141,7 +141,7 @@ describe('saved views', () => {
   it('version 1 stays readable', () => {
     const stored = `{"version":1,"position":[0,0,5],"target":[0,0,0],"up":[1,0,0],"projection":"orthographic","handedness":"left",
       "lens":{"width":4,"height":4,"x":1,"y":0,"follows":"width"},"near":null,"far":20}`;
-    expectClose(pixelOf(readView(stored, cameraOf()), stageOf(), [1, 2, 0]), [200, 50]);
+    expectNear(pixelOf(readView(stored, cameraOf()), stageOf(), [1, 2, 0]), [200, 50], 1e-6);
   });
 
   it('refuse what is not one', () => {
@@ -162,7 +162,7 @@ describe('saved views', () => {
     check(anySetup, anySetup, pixel, ({ camera, stage }, other, at) => {
       const to = { ...other.camera, leftHanded: camera.leftHanded };
       const path = blend(camera, to, stage);
-      expectClose(pixelOf(path(0), stage, pointAt(viewOf(camera, stage), at, distanceOf(camera))), at);
+      expectNear(pixelOf(path(0), stage, pointAt(viewOf(camera, stage), at, distanceOf(camera))), at, 1e-6);
       expectSameCamera(path(1 - 1e-10), to, 1e-5);
     });
   });
