@@ -1,12 +1,11 @@
 // A build plugin that shortens the names of class members, alike in every chunk. A minifier cannot tell which of them are safe.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import MagicString from 'magic-string';
 import { normalizePath, parseAst, Visitor } from 'vite';
 import { surveyMembers } from './members.mjs';
+import { ROOT } from './serve.mjs';
 
-const ROOT = fileURLToPath(new URL('..', import.meta.url));
 /** The commonest first, as the minifier gives them out. Those of vectors, colours and uvs are left for those. */
 const LETTERS = [...'etniosclfdpmkjq', ...'ABCDEFGHIJKLMNOPQRSTUVWXYZ'];
 const PAIRS = [...'$_', ...LETTERS.slice(-26)].flatMap((first) => LETTERS.map((letter) => first + letter));

@@ -1,4 +1,12 @@
-import type { Slices } from './types.js';
+// Long work, cut into tasks short enough for the page to stay responsive.
+
+export interface Slices {
+  signal?: AbortSignal;
+  /** Lets the page run if this task has lasted long enough. Rejects once the load is cancelled. */
+  breathe(): Promise<void>;
+  /** Calls `work` on consecutive ranges of `count` light items, breathing between them. */
+  each(count: number, work: (from: number, to: number) => void): Promise<void>;
+}
 
 // A third of the 50 ms that makes a long task, to leave room for a slow step and the garbage collector.
 const SLICE_MS = 15;

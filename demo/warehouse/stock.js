@@ -21,7 +21,7 @@ function demand(x, z, time) {
   return Math.min(1, 0.08 + (z + 50) / 800 + 0.85 * Math.max(...spots.map((spot) => near(x, z, spot))));
 }
 
-export function restock(bin, time) {
+function restock(bin, time) {
   const busy = demand(bin.position[0], bin.position[2], time);
   bin.picks = Math.round(MOST.picks * Math.min(1, busy * (0.72 + 0.4 * random()) + 0.3 * random() ** 14));
   bin.fill = Math.round(MOST.fill * (1 - random() ** 2 * (0.3 + 0.7 * busy)));

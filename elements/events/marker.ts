@@ -1,6 +1,7 @@
 // Marks the hovered shape and the keyboard's shape.
 import { project, type View } from '../../src/camera/view.js';
-import { boxAround, cornersOf, marksOf } from '../../src/picking/marks.js';
+import { cornersOf } from '../../src/math/boxes.js';
+import { boxAround, marksOf } from '../../src/picking/marks.js';
 import type { SceneHost } from '../core/host.js';
 import type { D3Node } from '../core/node.js';
 import { resolveColor } from '../core/resolving.js';

@@ -3,11 +3,12 @@ import type { Decal } from '../../src/decals/decal.js';
 import { centreOf } from '../../src/math/boxes.js';
 import { type Changes, CONTENT } from '../../src/scene/changes.js';
 import { amountOf } from '../../src/values/kinds.js';
-import { BLEND_OVER, DECALS, DEPTH_FORMAT, type Frame } from '../frame.js';
+import { BLEND_OVER, DECALS, type Frame } from '../frame.js';
 import { Bindings, FRAGMENT, readEntry, VERTEX } from '../memory/bindings.js';
 import { Mirror } from '../memory/mirror.js';
 import type { Flat, Stencil } from '../outlines/stencil.js';
 import { type Painter, paintKind } from '../painter.js';
+import { describePipeline } from '../pipeline.js';
 import type { Renderer } from '../renderer.js';
 import { Sheets } from '../textures/sheets.js';
 import { Quads } from '../translucent/quads.js';
@@ -145,15 +146,12 @@ class Decals implements Painter<Decal> {
     let first = 0;
     for (const { page, sheet, multiply, features, rows } of runs) {
       const pipeline = gpu.once(`decals ${features} ${multiply} ${samples} ${clips.active}`, (device) => {
-        const module = gpu.shader(decalWgsl(features, samples, clips.wgsl), 'decals');
-        return device.createRenderPipeline({
-          label: 'decals',
-          layout: device.createPipelineLayout({ bindGroupLayouts: [renderer.sceneLayout, renderer.sourcesLayout, layout] }),
-          vertex: { module },
-          fragment: { module, targets: [{ format: gpu.format, blend: multiply ? BLEND_MULTIPLY : BLEND_OVER }] },
-          depthStencil: { format: DEPTH_FORMAT, depthWriteEnabled: false, depthCompare: 'always' },
-          multisample: { count: samples },
-        });
+        const code = decalWgsl(features, samples, clips.wgsl);
+        const layouts = [renderer.sourcesLayout, layout];
+        const blend = multiply ? BLEND_MULTIPLY : BLEND_OVER;
+        return device.createRenderPipeline(
+          describePipeline(renderer, { label: 'decals', code, layouts, samples, blend, depthCompare: 'always' }),
+        );
       });
       pass.setPipeline(pipeline);
       this.quads.draw(pass, frame, [{ page, sheet, start: first, end: (first += rows.length) }]);

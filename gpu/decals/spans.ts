@@ -3,6 +3,7 @@
 import type { Decal } from '../../src/decals/decal.js';
 import { AFFINE, invert, multiply } from '../../src/math/affine.js';
 import { BOX, boundsOfBox } from '../../src/math/boxes.js';
+import { bitsOf } from '../../src/math/float-bits.js';
 import type { Bounds } from '../../src/math/types.js';
 import { type Changes, LOOK } from '../../src/scene/changes.js';
 import { measureBox } from '../../src/scene/measure.js';
@@ -17,8 +18,6 @@ const MOST_CHANGED_DECALS = 32;
 const MOST_PAIRS_PER_FRAME = 2048;
 const MOST_HEIGHTS_READ = 1024;
 
-const span = new Float32Array(2);
-const spanWords = new Uint32Array(span.buffer);
 const [toField, matrix, box] = [AFFINE, AFFINE, BOX].map((length) => new Float64Array(length));
 
 function transformed(bounds: Bounds): Bounds {
@@ -57,8 +56,7 @@ export class Spans {
 
   /** A decal's row holds its header's cell, and the least and greatest y that it may paint. */
   private write(row: number, low: number, high: number): void {
-    span.set([low, high]);
-    this.renderer.rows.setPainted(row, this.held.get(row)!.block.address / 4, spanWords[0], spanWords[1]);
+    this.renderer.rows.setPainted(row, this.held.get(row)!.block.address / 4, bitsOf(low), bitsOf(high));
   }
 
   private widen(row: number): void {

@@ -3,6 +3,7 @@ import { FACINGS } from '../../src/labels/facing.js';
 import type { Label, LabelLook } from '../../src/labels/label.js';
 import { CASTS_PER_FRAME, type Sight, sights } from '../../src/labels/sight.js';
 import { RADIANS } from '../../src/math/affine.js';
+import { bitsOf } from '../../src/math/float-bits.js';
 import type { Frame } from '../frame.js';
 import type { Block, Page } from '../memory/heap.js';
 import type { Painter } from '../painter.js';
@@ -47,9 +48,6 @@ export class LabelItem<Shown extends Label> implements Item {
   }
 }
 
-const twist = new Float32Array(1);
-const twistBits = new Uint32Array(twist.buffer);
-
 export class Labels implements Painter {
   readonly sight: Sight;
   /** Icons, and text with colour glyphs. */
@@ -68,8 +66,8 @@ export class Labels implements Painter {
     const { store, rows } = this.renderer;
     const parent = label.look.occlude === 'anchor' ? this.sight.cubeAbove(row) : 0;
     const flat = parent > 0 && !store.content[parent]!.bounds!.max[1];
-    twist[0] = label.twist(store, row);
-    rows.setPainted(row, block.address, parent < 0 ? TESTED_ALREADY : parent + (flat ? 2 ** 31 : 0), twistBits[0]);
+    const twist = bitsOf(label.twist(store, row));
+    rows.setPainted(row, block.address, parent < 0 ? TESTED_ALREADY : parent + (flat ? 2 ** 31 : 0), twist);
   }
 
   prepare(frame: Frame): void {

@@ -40,7 +40,7 @@ class TextItem extends LabelItem<TextLabel> {
   row = 0;
 }
 
-export class Texts implements Painter<TextLabel> {
+class Texts implements Painter<TextLabel> {
   readonly tiles: Tiles;
   private readonly labels: Labels;
   private readonly translucent: Translucent;

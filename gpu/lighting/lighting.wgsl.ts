@@ -2,7 +2,7 @@ import { MOST_UNRANGED } from '../../src/lights/light.js';
 import { DEFAULT_STYLE } from '../../src/scene/style.js';
 import { struct } from '../struct.js';
 
-export const MOST_SHADOW_MAPS = 32;
+const MOST_SHADOW_MAPS = 32;
 /** Vectors for each shadow map: its matrix, then what `shadows.wgsl.ts` says. */
 export const SHADOW_VECTORS = 6;
 export const MOST_GRIDS = 8;

@@ -1,10 +1,12 @@
 // Draws the strips that hide things: lines and edges. A camera move costs nothing here, however many there are.
+import { bitsOf } from '../../src/math/float-bits.js';
 import { DEPTH_FORMAT, type Frame, UNPAINTED } from '../frame.js';
 import { Bindings, readEntry, VERTEX } from '../memory/bindings.js';
 import type { Page } from '../memory/heap.js';
 import { Mirror } from '../memory/mirror.js';
 import { Attachment } from '../memory/resources.js';
 import type { Painter } from '../painter.js';
+import { describePipeline } from '../pipeline.js';
 import type { Renderer } from '../renderer.js';
 import type { Sheet } from '../textures/sheets.js';
 import { opaqueDepthEntry } from '../translucent/translucent.wgsl.js';
@@ -26,8 +28,6 @@ export interface StripItem {
 /** After this many items come spare quads, so that a line can grow without moving all that follow it. */
 const ITEMS_PER_GAP = 64;
 const GAP = 48;
-const float = new Float32Array(1);
-const floatBits = new Uint32Array(float.buffer);
 
 /** Rows that one pipeline draws. */
 export class StripList {
@@ -86,11 +86,10 @@ export class StripList {
       const old = firsts.u32[index + 2];
       const first = index % ITEMS_PER_GAP || !index ? end : old >= end && old <= end + GAP * 2 ? old : end + GAP;
       firsts.update(index + 2, first);
-      float[0] = item.half ?? 0;
       table.update(index * 4, row);
       table.update(index * 4 + 1, item.line);
       table.update(index * 4 + 2, item.color ?? 0);
-      table.update(index * 4 + 3, floatBits[0]);
+      table.update(index * 4 + 3, bitsOf(item.half ?? 0) >>> 0);
       extendRuns(this.runs, item, first, (end = first + item.quads));
     });
     firsts.update(0, rows.length);
@@ -106,15 +105,9 @@ export class StripList {
     const label = `strips ${source.name} ${samples} ${resting} ${clips.active}`;
     pass.setPipeline(
       gpu.once(label, (device) => {
-        const module = gpu.shader(opaqueStripsWgsl(source, samples, resting, clips.wgsl), label);
-        return device.createRenderPipeline({
-          label,
-          layout: device.createPipelineLayout({ bindGroupLayouts: [renderer.sceneLayout, renderer.sourcesLayout, layout] }),
-          vertex: { module },
-          fragment: { module, targets: [{ format: gpu.format }] },
-          depthStencil: { format: DEPTH_FORMAT, depthWriteEnabled: true, depthCompare: 'greater-equal' },
-          multisample: { count: samples },
-        });
+        const code = opaqueStripsWgsl(source, samples, resting, clips.wgsl);
+        const layouts = [renderer.sourcesLayout, layout];
+        return device.createRenderPipeline(describePipeline(renderer, { label, code, layouts, samples }));
       }),
     );
     pass.setBindGroup(2, this.bindings.of(layout, this.firsts.buffer, this.table.buffer, surfaces));

@@ -1,8 +1,8 @@
 // Selection rings and the hover box. A ring is the border of a mask, drawn over the picture.
 import { project } from '../../src/camera/view.js';
-import { boundsOfBox, BOX, clearBox, growBox } from '../../src/math/boxes.js';
+import { boundsOfBox, BOX, clearBox, cornersOf, growBox } from '../../src/math/boxes.js';
 import type { Vec3 } from '../../src/math/types.js';
-import { cornersOf, type Marks, marksOf } from '../../src/picking/marks.js';
+import { type Marks, marksOf } from '../../src/picking/marks.js';
 import { type Changes, CONTENT, STYLE } from '../../src/scene/changes.js';
 import { alphaOf, premultiplied } from '../../src/values/color.js';
 import { BLEND_OVER, type Frame, OUTLINES } from '../frame.js';

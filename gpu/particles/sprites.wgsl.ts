@@ -1,4 +1,5 @@
 import { FACINGS } from '../../src/labels/facing.js';
+import { bitsOf } from '../../src/math/float-bits.js';
 import type { Look } from '../../src/particles/emitter.js';
 import type { Settings } from '../../src/particles/settings.js';
 import { ORDER_BITS, SPRITE } from './layout.js';
@@ -10,9 +11,6 @@ const WHOLE = 32;
 const ON_TOP = 64;
 /** Anything thinner would flicker between pixels, so it is drawn this wide, and fainter. */
 const THINNEST_PIXELS = 1.5;
-
-const float = new Float32Array(1);
-const floatBits = new Uint32Array(float.buffer);
 
 /** The two words of an emitter's row that say how it is drawn: its image, and its flags, glow and softness. */
 export function spriteWords(
@@ -26,10 +24,10 @@ export function spriteWords(
     (picture ? PICTURED : 0) |
     (occlude === 'anchor' ? WHOLE : 0) |
     (occlude === 'pixel' ? 0 : ON_TOP);
-  float[0] = occlude === 'pixel' ? softness : 0;
+  const softnessBits = bitsOf(occlude === 'pixel' ? softness : 0);
   return [
     sheet[0] | (sheet[1] << 8) | (layer << 16),
-    flags | (Math.round(glow * 255) << 8) | ((floatBits[0] + 0x8000) & 0xffff0000),
+    flags | (Math.round(glow * 255) << 8) | ((softnessBits + 0x8000) & 0xffff0000),
   ];
 }
 

@@ -1,13 +1,15 @@
 // Paints point clouds: opaque ones with a draw each, the others through the translucent pass.
+import { bitsOf } from '../../src/math/float-bits.js';
 import { type PointCloud, pointSizeOf } from '../../src/models/points.js';
 import { viewTest } from '../../src/scene/measure.js';
 import { NO_CULL } from '../../src/scene/store.js';
 import { alphaOf, WHITE } from '../../src/values/color.js';
 import { amountOf, inPixels } from '../../src/values/kinds.js';
-import { DEPTH_FORMAT, type Frame, UNPAINTED } from '../frame.js';
+import { type Frame, UNPAINTED } from '../frame.js';
 import type { Block, Heap } from '../memory/heap.js';
 import { Pool } from '../memory/pool.js';
 import type { Painter } from '../painter.js';
+import { describePipeline } from '../pipeline.js';
 import type { Renderer } from '../renderer.js';
 import { Translucent } from '../translucent/translucent.js';
 import { POINT_WORDS, pointsChunk, pointsWgsl } from './points.wgsl.js';
@@ -23,8 +25,6 @@ function upload(heap: Heap, { positions, colors, centre, pivot }: PointCloud): B
   }
   return block;
 }
-
-const bitsOf = (value: number): number => new Uint32Array(Float32Array.of(value).buffer)[0];
 
 export class Points implements Painter<PointCloud> {
   readonly clouds: Pool<PointCloud, Block>;
@@ -75,17 +75,12 @@ export class Points implements Painter<PointCloud> {
   }
 
   private pipeline(samples: number): GPURenderPipeline {
-    const { gpu, clips, sceneLayout, sourcesLayout } = this.renderer;
+    const { gpu, clips, sourcesLayout } = this.renderer;
     return gpu.once(`points ${samples} ${clips.active}`, (device) => {
-      const module = gpu.shader(pointsWgsl(clips.wgsl), 'points');
-      return device.createRenderPipeline({
-        label: 'points',
-        layout: device.createPipelineLayout({ bindGroupLayouts: [sceneLayout, sourcesLayout] }),
-        vertex: { module },
-        fragment: { module, targets: [{ format: gpu.format }] },
-        depthStencil: { format: DEPTH_FORMAT, depthWriteEnabled: true, depthCompare: 'greater-equal' },
-        multisample: { count: samples },
-      });
+      const code = pointsWgsl(clips.wgsl);
+      return device.createRenderPipeline(
+        describePipeline(this.renderer, { label: 'points', code, layouts: [sourcesLayout], samples }),
+      );
     });
   }
 }

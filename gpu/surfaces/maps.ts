@@ -1,4 +1,5 @@
 // The images of materials: holds each in a sheet, and writes where it is into the material table.
+import { PLAIN_TEXTURE } from '../../src/models/texture.js';
 import type { Texture } from '../../src/scene/material.js';
 import type { Style } from '../../src/scene/style.js';
 import { Pool } from '../memory/pool.js';
@@ -11,8 +12,6 @@ export interface HeldMaps {
   readonly sheet?: Sheet;
   release(): void;
 }
-
-const PLAIN = { uvSet: 0, wrap: ['repeat', 'repeat'], nearest: false, offset: [0, 0], rotation: 0 } as const;
 
 export class Maps {
   private readonly sheets: Sheets;
@@ -31,7 +30,7 @@ export class Maps {
   hold({ map, mapRepeat, material }: Style, f32: Float32Array, at: number): HeldMaps {
     const own = material?.textures ?? [];
     const textures: readonly (Texture | undefined)[] = map
-      ? [{ ...PLAIN, picture: map, scale: mapRepeat }, ...own.slice(1)]
+      ? [{ ...PLAIN_TEXTURE, picture: map, scale: mapRepeat }, ...own.slice(1)]
       : own;
     let features = 0;
     const sampled = (this.sampled = textures.map((texture, slot) => {

@@ -1,6 +1,7 @@
 // The pipelines that draw opaque triangles, wherever their vertices come from.
 import { isMirrored } from '../../src/camera/view.js';
-import { DEPTH_FORMAT, type Frame } from '../frame.js';
+import { type Frame } from '../frame.js';
+import { describePipeline } from '../pipeline.js';
 import type { Renderer } from '../renderer.js';
 import { opaqueWgsl } from './opaque.wgsl.js';
 import { CLIPPED, DATA_MAPS, DOUBLE_SIDED, INSIDE_OUT, MASKED, NO_DECALS, NO_SHADOW, UNLIT } from './surface.wgsl.js';
@@ -51,7 +52,7 @@ export const opaqueVariant = ({ samples, view }: Frame, unpainted: number): Vari
   only: unpainted,
 });
 
-export const primitiveOf = (features: number, mirroredView: boolean): GPUPrimitiveState => ({
+const primitiveOf = (features: number, mirroredView: boolean): GPUPrimitiveState => ({
   cullMode: features & DOUBLE_SIDED ? 'none' : 'back',
   frontFace: !(features & INSIDE_OUT) === mirroredView ? 'cw' : 'ccw',
 });
@@ -63,7 +64,7 @@ export function surfacePipeline(
   source: Source,
   { entryPoint, samples, mirrored, without, only, extra, adapt }: Variant,
 ): GPURenderPipeline | undefined {
-  const { gpu, lighting, sceneLayout, sourcesLayout } = renderer;
+  const { gpu, lighting, sourcesLayout } = renderer;
   // The code for cuts has failed to load.
   if (allFeatures & CLIPPED && !renderer.clips.active) return undefined;
   if ((allFeatures & (without | only)) !== only) return undefined;
@@ -72,18 +73,12 @@ export function surfacePipeline(
   const lit = entryPoint === 'shadow' || `${features & UNLIT || lighting.shadeKey} ${features & DATA_MAPS && !lighting.maps}`;
   const key = `${entryPoint} ${features} ${samples} ${mirrored} ${lit} ${source.key}`;
   return gpu.once(key, (device) => {
-    const module = gpu.shader(opaqueWgsl(features, source.wgsl(), samples, renderer), 'opaque');
-    const descriptor: GPURenderPipelineDescriptor = {
-      label: `opaque ${entryPoint}`,
-      layout: device.createPipelineLayout({
-        bindGroupLayouts: [sceneLayout, sourcesLayout, source.layout, ...(extra ? [extra.layout] : [])],
-      }),
-      vertex: { module, entryPoint: 'vertex' },
-      fragment: { module, entryPoint, targets: [{ format: gpu.format }] },
-      primitive: primitiveOf(features, mirrored),
-      depthStencil: { format: DEPTH_FORMAT, depthWriteEnabled: true, depthCompare: 'greater-equal' },
-      multisample: { count: samples },
-    };
+    const code = opaqueWgsl(features, source.wgsl(), samples, renderer);
+    const layouts = [sourcesLayout, source.layout, ...(extra ? [extra.layout] : [])];
+    const descriptor = describePipeline(renderer, { label: `opaque ${entryPoint}`, code, layouts, samples });
+    descriptor.vertex.entryPoint = 'vertex';
+    descriptor.fragment!.entryPoint = entryPoint;
+    descriptor.primitive = primitiveOf(features, mirrored);
     adapt?.(descriptor, features);
     return device.createRenderPipeline(descriptor);
   });

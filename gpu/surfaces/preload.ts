@@ -1,6 +1,6 @@
 // Sends a large geometry to the GPU in slices, ahead of the frame that would send it all in one long task.
 import type { Geometry } from '../../src/geometry/geometry.js';
-import type { Slices } from '../../src/models/types.js';
+import type { Slices } from '../../src/slices.js';
 import { LARGEST_SHARED_BLOCK } from '../memory/heap.js';
 import type { Renderer } from '../renderer.js';
 import { placeMesh, writeVertices } from './meshes.js';

@@ -5,6 +5,7 @@ import { Bindings, readEntry, VERTEX } from '../memory/bindings.js';
 import { Mirror } from '../memory/mirror.js';
 import { Attachment } from '../memory/resources.js';
 import type { Painter } from '../painter.js';
+import { describePipeline } from '../pipeline.js';
 import type { Renderer } from '../renderer.js';
 import { copyView } from '../textures/copy.js';
 import type { Chunk, Item } from './chunk.js';
@@ -118,15 +119,12 @@ export class Translucent implements Painter {
     ]);
     pass.setPipeline(
       gpu.once(`${key} ${lit && lighting.key} ${clips.active}`, (device) => {
-        const module = gpu.shader(translucentWgsl(chunks, frame, clips.wgsl + (lit ? lighting.wgsl : '')), key);
-        return device.createRenderPipeline({
-          label: key,
-          layout: device.createPipelineLayout({ bindGroupLayouts: [renderer.sceneLayout, renderer.sourcesLayout, layout] }),
-          vertex: { module },
-          fragment: { module, targets: [{ format: gpu.format, blend: BLEND_OVER }] },
-          depthStencil: { format: DEPTH_FORMAT, depthWriteEnabled: ranked, depthCompare: ranked ? 'greater' : 'greater-equal' },
-          multisample: { count: frame.samples },
-        });
+        const code = translucentWgsl(chunks, frame, clips.wgsl + (lit ? lighting.wgsl : ''));
+        const layouts = [renderer.sourcesLayout, layout];
+        const depth = ranked && ({ writesDepth: true, depthCompare: 'greater' } as const);
+        return device.createRenderPipeline(
+          describePipeline(renderer, { label: key, code, layouts, samples: frame.samples, blend: BLEND_OVER, ...depth }),
+        );
       }),
     );
     pass.setBindGroup(

@@ -1,7 +1,7 @@
 // Which buttons and keys start which action.
 import { readKeyword, refuse, wordsOf, type Options } from './arguments.js';
 
-export const ACTIONS = [
+const ACTIONS = [
   'orbit',
   'pan',
   'slide',

@@ -1,6 +1,6 @@
 // What one frame or one query sees. A camera resolves to a View; drawing and picking know nothing else of it.
 import type { Ray, Rect, Vec2, Vec3 } from '../math/types.js';
-import { dot } from '../math/vectors.js';
+import { cross, dot } from '../math/vectors.js';
 
 export interface Window {
   readonly left: number;
@@ -39,9 +39,7 @@ export function alongAxes({ right, up, forward }: View, x: number, y: number, z:
 }
 
 /** True when the view mirrors the world, which turns every triangle's winding round. */
-export function isMirrored({ right: r, up: u, forward: f }: View): boolean {
-  return (r[1] * u[2] - r[2] * u[1]) * f[0] + (r[2] * u[0] - r[0] * u[2]) * f[1] + (r[0] * u[1] - r[1] * u[0]) * f[2] > 0;
-}
+export const isMirrored = ({ right, up, forward }: View): boolean => dot(cross(right, up), forward) > 0;
 
 /** The height of one CSS pixel in world units, at a distance along `forward`. */
 export function worldPerPixel(view: View, depth: number): number {

@@ -3,11 +3,10 @@ import { crossing, visitNear } from '../drawing/ring-tree.js';
 import type { Ring } from '../drawing/rings.js';
 import { ARROW_WIDTHS, SMALLEST_ARROW } from '../lines/stroke.js';
 import type { Vec2, Vec4 } from '../math/types.js';
+import { PICK_RADIUS } from '../picking/cast.js';
 import { amountOf, inPixels } from '../values/kinds.js';
 import type { Drawing, Paint } from './paint.js';
 
-/** A stroke is picked within this many CSS pixels of its middle, however thin it is. */
-export const PICK_RADIUS = 3;
 /** Fainter parts of an image are not picked. */
 const LEAST_ALPHA = 0.1;
 

@@ -5,12 +5,12 @@ import { AFFINE, invert, normalized, transform } from '../math/affine.js';
 import { cached } from '../math/arrays.js';
 import { boundsOfBox, BOX, boxInPlanes, clearBox, isEmptyBox } from '../math/boxes.js';
 import type { Bounds, Rect, Vec2, Vec3, Vec4 } from '../math/types.js';
-import { type Cast, pointAlong, type Region, type RowHit } from '../picking/cast.js';
+import { type Cast, PICK_RADIUS, pointAlong, type Region, type RowHit } from '../picking/cast.js';
 import { isClipped } from '../scene/clip.js';
 import type { Content } from '../scene/content.js';
 import { measureBox } from '../scene/measure.js';
 import type { Store } from '../scene/store.js';
-import { boundsUv, fillAt, PICK_RADIUS, strokeAt } from './covering.js';
+import { boundsUv, fillAt, strokeAt } from './covering.js';
 import { type Drawing, type Paint, strokeReach } from './paint.js';
 import { gridOver, outlineSamples } from './samples.js';
 

@@ -13,7 +13,7 @@ export interface MeshLists {
 }
 
 /** Doubles as floats about their centre, so that far-off coordinates keep their detail. */
-export function rebased(points: ArrayLike<number>): { positions: Float32Array; centre: Vec3 } {
+function rebased(points: ArrayLike<number>): { positions: Float32Array; centre: Vec3 } {
   const bounds = boundsOfPoints(points);
   const centre: Vec3 = bounds ? centreOf(bounds) : [0, 0, 0];
   const positions = carve(Float32Array, points.length);
@@ -24,7 +24,7 @@ export function rebased(points: ArrayLike<number>): { positions: Float32Array; c
 }
 
 /** Sums the normals of the triangles at each vertex, weighted by area. They are left unnormalised. */
-export function smoothNormals(p: Float32Array, indices: Uint32Array): Float32Array {
+function smoothNormals(p: Float32Array, indices: Uint32Array): Float32Array {
   const normals = carve(Float32Array, p.length);
   for (let at = 0; at < indices.length; at += 3) {
     const a = indices[at] * 3,

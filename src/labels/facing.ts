@@ -2,7 +2,9 @@
 import { vec3 } from 'gl-matrix';
 import { isMirrored, type View, worldPerPixel } from '../camera/view.js';
 import { determinant, RADIANS } from '../math/affine.js';
+import { clipPolygon } from '../math/polygons.js';
 import type { Vec2, Vec3, Vec4 } from '../math/types.js';
+import { planesInto } from '../picking/box-tests.js';
 
 export const FACINGS = ['screen', 'camera', 'axis', 'none'] as const;
 
@@ -86,24 +88,10 @@ export const along = (direction: Vec3, x: number, y: number): number =>
   vec3.dot(direction, pose.corner) + vec3.dot(direction, pose.right) * x + vec3.dot(direction, pose.down) * y;
 
 /** The corners of the part of a rectangle (left, top, right, bottom) of the posed label that lies inside `frustumPlanes`. */
-export function clipPosed([left, top, right, bottom]: Vec4, planes: Float64Array): Vec2[] {
-  let corners: Vec2[] = [
-    [left, top],
-    [right, top],
-    [right, bottom],
-    [left, bottom],
-  ];
-  for (let at = 0; at < planes.length; at += 4) {
-    const inside = corners.map(([x, y]) => along([planes[at], planes[at + 1], planes[at + 2]], x, y) + planes[at + 3]);
-    corners = corners.flatMap((from, index, all): Vec2[] => {
-      const next = (index + 1) % all.length;
-      const part = inside[index] / (inside[index] - inside[next]);
-      const kept = inside[index] >= 0 ? [from] : [];
-      if (inside[index] >= 0 === inside[next] >= 0) return kept;
-      return [...kept, [from[0] + (all[next][0] - from[0]) * part, from[1] + (all[next][1] - from[1]) * part]];
-    });
-  }
-  return corners;
+export function clipPosed([left, top, right, bottom]: Vec4, planes: Float64Array): readonly Vec3[] {
+  const corners = [left, right, right, left].map((x, index): Vec3 => [x, index < 2 ? top : bottom, 0]);
+  const toEyeSpace = Float64Array.of(...pose.right, ...pose.down, 0, 0, 0, ...pose.corner);
+  return clipPolygon(corners, planesInto(toEyeSpace, planes, [0, 0, 0]));
 }
 
 /** Writes the posed label's left, top, right and bottom in pixels. False if that is off screen, or partly behind the eye. */

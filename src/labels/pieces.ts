@@ -58,7 +58,7 @@ export function piecesInView(label: TextLabel, view: View, ratio: number, finest
     const slack = 2 / density;
     const corners = right > x && bottom > y ? clipPosed([x - slack, y - slack, right + slack, bottom + slack], planes) : [];
     if (!corners.length) return;
-    const nearest = Math.min(...corners.map((corner) => along(view.forward, ...corner)));
+    const nearest = Math.min(...corners.map(([x, y]) => along(view.forward, x, y)));
     const coarse = density < finest && (pixels || density < densityAt(label, view, ratio, nearest));
     const quad = [x, y, right, bottom].map((side) => (pixels ? Math.round(side * density) : side * density)) as unknown as Vec4;
     queue.push({ x, y, density, quad, coarse });

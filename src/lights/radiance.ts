@@ -1,5 +1,5 @@
 // Reads a Radiance (.hdr) image into texels for the GPU, a line at a time, so that no task is long and no copy is large.
-import { createSlices } from '../models/slices.js';
+import { createSlices } from '../slices.js';
 
 /** Linear light, packed as WebGPU's rgb9e5ufloat. */
 export interface Radiance {

@@ -1,6 +1,7 @@
 // What a light's shadow maps look at. A view is kept for as long as it serves, since a new one has to be drawn.
 import { alongAxes, rayThrough, type View, worldPerPixel } from '../camera/view.js';
-import { dot } from '../math/vectors.js';
+import { cornersOf } from '../math/boxes.js';
+import { cross, dot } from '../math/vectors.js';
 import { normalized, RADIANS } from '../math/affine.js';
 import type { Bounds, Vec3 } from '../math/types.js';
 import { pointAlong } from '../picking/cast.js';
@@ -13,7 +14,7 @@ const CASCADE_RATIO = 3;
 function facing(forward: Vec3, half: number, side: number): View {
   const [x, y, z] = forward;
   const right = normalized(Math.abs(y) < 0.9999 ? [-z, 0, x] : [-y, x, 0]);
-  const up: Vec3 = [right[1] * z - right[2] * y, right[2] * x - right[0] * z, right[0] * y - right[1] * x];
+  const up = cross(right, forward);
   const window = { left: -half, right: half, bottom: -half, top: half };
   return { eye: [0, 0, 0], right, up, forward, orthographic: true, window, near: 0, far: 1, width: side, height: side };
 }
@@ -78,10 +79,7 @@ export function sunViews(
   most: number,
   old: readonly View[],
 ): View[] {
-  const corners = Array.from({ length: 8 }, (_, index): Vec3 => {
-    const part = (axis: number): number => (index & (1 << axis) ? bounds.max : bounds.min)[axis];
-    return [part(0), part(1), part(2)];
-  });
+  const corners = cornersOf(bounds);
   const whole = covering(direction, corners, corners, side, old.slice(-1));
   const lines = sightLines(camera, bounds);
   // From inside the bounds, the shortest line is about the way to the floor.

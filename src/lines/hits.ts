@@ -1,17 +1,15 @@
 // Picks lines as they are drawn: by distance on the screen.
 import { type View, worldPerPixel } from '../camera/view.js';
-import { dot } from '../math/vectors.js';
+import { cross, dot } from '../math/vectors.js';
 import { AFFINE, normalized, transform } from '../math/affine.js';
 import type { Vec3 } from '../math/types.js';
 import { planesInto, planesTest } from '../picking/box-tests.js';
-import type { Cast, Region, RowHit } from '../picking/cast.js';
+import { type Cast, PICK_RADIUS, type Region, type RowHit } from '../picking/cast.js';
 import { greatestScale } from '../scene/measure.js';
 import type { Line } from './line.js';
 import type { Path } from './path.js';
 import { ARROW_WIDTHS, DEEPEST_REST, SMALLEST_ARROW } from './stroke.js';
 
-/** In CSS pixels. */
-export const LEAST_PICK_RADIUS = 3;
 const ORIGIN: Vec3 = [0, 0, 0];
 const matrix = new Float64Array(AFFINE);
 const worldGauge = new Float64Array(16);
@@ -29,7 +27,7 @@ function gaugeOf({ view, pixel, origin, direction }: Cast, centre: Vec3): number
   if (!pixel) {
     const [x, y, z] = direction;
     const across = normalized(Math.abs(x) > Math.abs(z) ? [-y, x, 0] : [0, -z, y]);
-    const down = [y * across[2] - z * across[1], z * across[0] - x * across[2], x * across[1] - y * across[0]];
+    const down = cross(direction, across);
     const size = worldPerPixel(view, Math.hypot(...centre.map((value, axis) => value - view.eye[axis])));
     return [...across, 0, ...down, 0, 0, 0, 0, size, ...direction, 0];
   }
@@ -129,7 +127,7 @@ export function raycastLine(line: Line, cast: Cast, row: number): void {
     worldGauge.set(gaugeOf(cast, transform(matrix, 0, path.pivot!)));
   }
   planesInto(matrix, worldGauge, cast.origin, gauge);
-  const pixels = Math.max(line.halfPixels, LEAST_PICK_RADIUS);
+  const pixels = Math.max(line.halfPixels, PICK_RADIUS);
   const units = line.halfUnits && line.halfUnits * greatestScale(matrix);
   const near = pixel ? view.near : 0;
   const { arrow } = stroke;

@@ -1,10 +1,10 @@
 import { reachOfPoints } from '../math/boxes.js';
 import type { Bounds, Vec3 } from '../math/types.js';
-import type { Cast, Region } from '../picking/cast.js';
+import { type Cast, PICK_RADIUS, type Region } from '../picking/cast.js';
 import type { Content } from '../scene/content.js';
 import type { Picture } from '../scene/picture.js';
 import { amountOf, inPixels, type Length } from '../values/kinds.js';
-import { LEAST_PICK_RADIUS, lineTouches, raycastLine } from './hits.js';
+import { lineTouches, raycastLine } from './hits.js';
 import type { Path } from './path.js';
 import { ARROW_WIDTHS, type DashPattern, SMALLEST_ARROW } from './stroke.js';
 
@@ -57,7 +57,7 @@ export class Line implements Content {
     this.halfPixels = inPixels(width) ? half : 0;
     this.halfUnits = half - this.halfPixels;
     this.radius = this.halfUnits * spill;
-    this.padding = Math.max(this.halfPixels * spill, arrow === 'none' ? LEAST_PICK_RADIUS : SMALLEST_ARROW);
+    this.padding = Math.max(this.halfPixels * spill, arrow === 'none' ? PICK_RADIUS : SMALLEST_ARROW);
   }
 
   reach(x: number, y: number, z: number): number {

@@ -2,7 +2,7 @@
 import { amountOf, inPixels, type Kind, length, type Length } from '../values/kinds.js';
 import { listedText } from '../values/numbers.js';
 
-export const MOST_DASHES = 32;
+const MOST_DASHES = 32;
 
 /** A line shows on a surface that it lies on, as long as no part of it is more than this many half widths under that surface. */
 export const DEEPEST_REST = 16;

@@ -47,6 +47,14 @@ export const volumeOf = (bounds?: Bounds | null): number =>
 
 export const centreOf = ({ min, max }: Bounds): Vec3 => [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2, (min[2] + max[2]) / 2];
 
+/** Bit 0 of a corner's number is its x, bit 1 its y and bit 2 its z. */
+export const cornersOf = ({ min, max }: Bounds, scale = 1): Vec3[] =>
+  Array.from({ length: 8 }, (_, corner) => {
+    const along = (axis: number): number =>
+      (min[axis] + max[axis] + (max[axis] - min[axis]) * ((corner >> axis) & 1 ? scale : -scale)) / 2;
+    return [along(0), along(1), along(2)];
+  });
+
 export const reachOfBounds = ({ min, max }: Bounds, x: number, y: number, z: number): number =>
   x * (x > 0 ? max : min)[0] + y * (y > 0 ? max : min)[1] + z * (z > 0 ? max : min)[2];
 

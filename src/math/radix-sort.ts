@@ -1,4 +1,5 @@
 import { withRoom } from './arrays.js';
+import { bitsOf } from './float-bits.js';
 
 const MOST_DIGIT_BITS = 12;
 
@@ -49,11 +50,8 @@ export class RadixSort {
   }
 }
 
-const float = new Float32Array(1);
-const floatBits = new Int32Array(float.buffer);
-
 /** A key that sorts greater numbers first. */
 export function descendingKey(value: number): number {
-  float[0] = value + 0;
-  return floatBits[0] < 0 ? floatBits[0] : floatBits[0] ^ 0x7fffffff;
+  const bits = bitsOf(value + 0);
+  return bits < 0 ? bits : bits ^ 0x7fffffff;
 }

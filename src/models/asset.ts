@@ -7,10 +7,11 @@ import type { Content } from '../scene/content.js';
 import { styleOfMaterial } from '../scene/material.js';
 import type { Picture } from '../scene/picture.js';
 import type { Style } from '../scene/style.js';
+import type { Slices } from '../slices.js';
 import { WHITE } from '../values/color.js';
 import { PointCloud } from './points.js';
 import { split } from './split.js';
-import type { Clip, Material, Model, ModelNode, Primitive, Slices } from './types.js';
+import type { Clip, Material, Model, ModelNode, Primitive } from './types.js';
 
 /** As much of a primitive as one row shows. */
 export interface Piece {

@@ -1,7 +1,8 @@
 // What the STL, OBJ and PLY readers share: growing lists, positions about an origin, and polygons.
 import earcut from 'earcut';
+import { resized } from '../math/arrays.js';
 import type { Vec3 } from '../math/types.js';
-import type { ModelNode, ModelTexture, Primitive } from './types.js';
+import type { ModelNode, Primitive } from './types.js';
 
 export const createNode = (name: string, primitives: Primitive[], parent = -1): ModelNode => ({
   name,
@@ -13,33 +14,16 @@ export const createNode = (name: string, primitives: Primitive[], parent = -1): 
   weights: [],
 });
 
-export const createTexture = (image: number): ModelTexture => ({
-  image,
-  uvSet: 0,
-  wrap: ['repeat', 'repeat'],
-  nearest: false,
-  offset: [0, 0],
-  rotation: 0,
-  scale: [1, 1],
-});
-
 export class List<T extends Float32Array | Uint32Array | Int32Array | Float64Array> {
   length = 0;
   items: T;
 
-  constructor(
-    private readonly Type: new (length: number) => T,
-    capacity = 12,
-  ) {
+  constructor(Type: new (length: number) => T, capacity = 12) {
     this.items = new Type(capacity);
   }
 
   push(value: number): void {
-    if (this.length === this.items.length) {
-      const items = new this.Type(this.length * 2 + 12);
-      items.set(this.items);
-      this.items = items;
-    }
+    if (this.length === this.items.length) this.items = resized(this.items, this.length * 2 + 12);
     this.items[this.length++] = value;
   }
 

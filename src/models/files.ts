@@ -1,4 +1,5 @@
 // Gets the bytes of a model and of the files that it names, from a server or from the user's disk.
+import { withRoom } from '../math/arrays.js';
 import { checkBytes } from './limits.js';
 import type { OpenFile } from './types.js';
 
@@ -55,11 +56,7 @@ export async function openSource(source: ModelSource, onProgress?: OnProgress, s
         signal?.throwIfAborted();
         // A compressed response declares less than it holds.
         checkBytes((total += Math.max(0, length + chunk.length - Math.max(declared, length))), 'it is at least');
-        if (length + chunk.length > bytes.length) {
-          const larger = new Uint8Array(Math.ceil((length + chunk.length) * 1.5));
-          larger.set(bytes);
-          bytes = larger;
-        }
+        bytes = withRoom(bytes, length + chunk.length);
         bytes.set(chunk, length);
         length += chunk.length;
         onProgress?.((loaded += chunk.length), total, false);

@@ -1,3 +1,5 @@
+import { formatCount } from '../values/kinds.js';
+
 export const MAX_BYTES = 512 * 2 ** 20;
 export const MAX_TRIANGLES = 20_000_000;
 /** Enough for every triangle to have corners of its own. */
@@ -7,7 +9,7 @@ export const MAX_NODES = 250_000;
 export const MAX_DEPTH = 256;
 
 export function checkCount(count: number, limit: number, what: string): void {
-  if (count > limit) throw new Error(`it has ${count.toLocaleString('en')} ${what}; the limit is ${limit.toLocaleString('en')}`);
+  if (count > limit) throw new Error(`it has ${formatCount(count)} ${what}; the limit is ${formatCount(limit)}`);
 }
 
 export function checkBytes(bytes: number, what = 'it is', limit = MAX_BYTES): void {

@@ -1,8 +1,9 @@
+import { cached } from '../math/arrays.js';
 import type { Vec2, Vec3 } from '../math/types.js';
-import { createTexture } from './builder.js';
 import { messageOf } from './files.js';
 import { readImage } from './images.js';
 import { Scanner } from './scanner.js';
+import { PLAIN_TEXTURE } from './texture.js';
 import type { Material, ModelImage, ModelTexture, ReadContext } from './types.js';
 
 /** A material's lines, by their first word in lower case. */
@@ -61,11 +62,11 @@ export async function readMaterials(
       return [u, v];
     };
     const file = text.replace(/^"(.*)"$/, '$1');
-    if (!files.has(file)) files.set(file, files.size);
+    const image = cached(files, file, () => files.size);
     const [offset, scale] = [pair('o', 0), pair('s', 1)];
     const wrap = options.get('clamp') === 'on' ? 'clamp-to-edge' : 'repeat';
     // MTL measures v from the bottom of the image.
-    return { ...createTexture(files.get(file)!), wrap: [wrap, wrap], scale, offset: [offset[0], 1 - scale[1] - offset[1]] };
+    return { ...PLAIN_TEXTURE, image, wrap: [wrap, wrap], scale, offset: [offset[0], 1 - scale[1] - offset[1]] };
   };
 
   const materials = new Map<string, Material>();

@@ -1,8 +1,9 @@
 // OBJ indexes positions, texture coordinates and normals apart; a GPU wants one index for all three.
 import type { Vec3 } from '../math/types.js';
+import type { Slices } from '../slices.js';
 import { addPolygon, List } from './builder.js';
 import { checkCount, MAX_POINTS } from './limits.js';
-import type { Primitive, Slices } from './types.js';
+import type { Primitive } from './types.js';
 
 /** A corner is a position, a texture coordinate or -1, and a normal or -2 minus its smoothing group. */
 export const CORNER = 3;

@@ -1,3 +1,4 @@
+import { cached } from '../math/arrays.js';
 import { createNode, List, Positions } from './builder.js';
 import { checkCount, MAX_NODES, MAX_TRIANGLES } from './limits.js';
 import { readMaterials } from './mtl.js';
@@ -11,11 +12,6 @@ const [V, VT, VN, FACE, LINE, POINT, OBJECT, GROUP, SMOOTH, USE_MTL, MTL_LIB] = 
 
 /** Faces, lines and points by object, then group, then material and topology. */
 type Objects = Map<string, Map<string, Map<string, ObjRun>>>;
-
-function child<K, V>(map: Map<K, V>, key: K, create: () => V): V {
-  if (!map.has(key)) map.set(key, create());
-  return map.get(key)!;
-}
 
 export async function readObj(bytes: Uint8Array, context: ReadContext): Promise<Model> {
   const text = new Scanner(bytes);
@@ -49,12 +45,12 @@ export async function readObj(bytes: Uint8Array, context: ReadContext): Promise<
   };
   const readCorners = (topology: Primitive['topology']): void => {
     if (run?.topology !== topology) {
-      const inGroup = child(
-        child(objects, object, () => new Map()),
+      const inGroup = cached(
+        cached(objects, object, () => new Map()),
         group,
         () => new Map<string, ObjRun>(),
       );
-      run = child(inGroup, topology + material, (): ObjRun => {
+      run = cached(inGroup, topology + material, (): ObjRun => {
         checkCount(++runs, MAX_NODES, 'or more parts');
         used.add(material);
         return { topology, material, corners: new List(Int32Array), sizes: new List(Int32Array) };

@@ -1,9 +1,11 @@
-import { addPolygon, createNode, createTexture, List, Positions } from './builder.js';
+import type { Slices } from '../slices.js';
+import { addPolygon, createNode, List, Positions } from './builder.js';
 import { readImage } from './images.js';
 import { checkCount, checkLength, MAX_POINTS, MAX_TRIANGLES, MAX_VERTICES } from './limits.js';
 import { type PlyElement, type PlyProperty, readPlyHeader, type ReadValue } from './ply-header.js';
 import { gather } from './split.js';
-import type { Model, Primitive, ReadContext, Slices } from './types.js';
+import { PLAIN_TEXTURE } from './texture.js';
+import type { Model, Primitive, ReadContext } from './types.js';
 
 /** The zeroth spherical harmonic, which turns a Gaussian splat's `f_dc` into its colour. */
 const SPLAT_DC = 0.28209479;
@@ -30,7 +32,7 @@ export async function readPly(bytes: Uint8Array, context: ReadContext): Promise<
     primitive = { ...(await gather(primitive, primitive.indices!, context.slices)), uvs: links.cornerUvs.finish() };
 
   const images = texture && primitive.uvs ? [await readImage(texture, () => context.open(texture), context)] : [];
-  if (images.length) primitive.material = { map: createTexture(0) };
+  if (images.length) primitive.material = { map: { ...PLAIN_TEXTURE, image: 0 } };
   return { nodes: [createNode('', [primitive])], images, clips: [] };
 }
 

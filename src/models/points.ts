@@ -1,19 +1,17 @@
 import { worldPerPixel } from '../camera/view.js';
-import { dot } from '../math/vectors.js';
+import { clipPolygon } from '../math/polygons.js';
+import { add, dot } from '../math/vectors.js';
 import { AFFINE, invert, transform } from '../math/affine.js';
 import { BOX, boundsOfPoints, centreOf, reachOfPoints } from '../math/boxes.js';
 import type { Bounds, Vec3 } from '../math/types.js';
 import { pixelMargin, planesInto, planesTest, rayTest } from '../picking/box-tests.js';
-import type { Cast, Region } from '../picking/cast.js';
+import { type Cast, PICK_RADIUS, type Region } from '../picking/cast.js';
 import { Hierarchy } from '../picking/hierarchy.js';
-import { polygonInPlanes, THINNEST } from '../picking/triangles.js';
+import { THINNEST } from '../picking/triangles.js';
 import type { Content } from '../scene/content.js';
 import { greatestScale, measureBox } from '../scene/measure.js';
 import type { Style } from '../scene/style.js';
 import { amountOf, inPixels, type Length } from '../values/kinds.js';
-
-/** Points are picked within their width, and at least this many CSS pixels. */
-const LEAST_PICKED = 6;
 
 export const pointSizeOf = (style: Style & { pointSize?: Length }): Length => style.pointSize ?? '2px';
 
@@ -26,7 +24,7 @@ export class PointCloud implements Content {
   readonly kind = 'points';
   readonly bounds: Bounds;
   readonly pivot: Vec3;
-  readonly padding = LEAST_PICKED;
+  readonly padding = PICK_RADIUS * 2;
   private readonly hierarchy: Hierarchy;
 
   /** `positions` are measured from `centre`, and `colors` are packed. */
@@ -37,8 +35,7 @@ export class PointCloud implements Content {
     readonly defaultColor: number,
   ) {
     const { min, max } = boundsOfPoints(positions)!;
-    const shifted = ([x, y, z]: Vec3): Vec3 => [x + centre[0], y + centre[1], z + centre[2]];
-    this.bounds = { min: shifted(min), max: shifted(max) };
+    this.bounds = { min: add(min, centre), max: add(max, centre) };
     this.pivot = centreOf(this.bounds);
     this.hierarchy = new Hierarchy(positions.length / 3, (point, box) => {
       for (let axis = 0; axis < 3; axis++) box[axis] = box[axis + 3] = positions[point * 3 + axis];
@@ -64,7 +61,7 @@ export class PointCloud implements Content {
     this.place(cast, row);
     if (!invert(inverse, matrix)) return;
     const size = pointSizeOf(cast.store.style[row]);
-    const pixels = Math.max(LEAST_PICKED, inPixels(size) ? amountOf(size) : 0) / 2;
+    const pixels = Math.max(PICK_RADIUS, inPixels(size) ? amountOf(size) / 2 : 0);
     const units = inPixels(size) ? 0 : (amountOf(size) * greatestScale(matrix)) / 2;
     const marginOf = pixelMargin(view);
     const shrink = greatestScale(inverse);
@@ -107,7 +104,7 @@ export class PointCloud implements Content {
     const { positions: p } = this;
     const limit = { far: 0 };
     this.hierarchy.search(planesTest(planes, [0, 0, 0]), limit, (index) => {
-      if (polygonInPlanes([[p[index * 3], p[index * 3 + 1], p[index * 3 + 2]]], planes)) limit.far = -Infinity;
+      if (clipPolygon([[p[index * 3], p[index * 3 + 1], p[index * 3 + 2]]], planes).length) limit.far = -Infinity;
     });
     return !!limit.far;
   }

@@ -24,7 +24,7 @@ const FOREIGN: [RegExp, string][] = [
   [/^\uFFFD\uFFFD(\0[^\0]|[^\0]\0){8}/, 'UTF-16 text (save it as UTF-8)'],
 ];
 
-export function sniff(bytes: Uint8Array, name: string): keyof typeof READERS {
+function sniff(bytes: Uint8Array, name: string): keyof typeof READERS {
   if (!bytes.length) throw new Error('it is empty');
   const start = startOf(bytes, 65_536);
   const facets = bytes.length >= 84 ? new DataView(bytes.buffer, bytes.byteOffset).getUint32(80, true) : NaN;

@@ -1,4 +1,4 @@
-import type { Slices } from './types.js';
+import type { Slices } from '../slices.js';
 
 const [NEWLINE, RETURN, SPACE, HASH, PLUS, COMMA, MINUS, DOT, SLASH, ZERO, BACKSLASH] = Array.from('\n\r #+,-./0\\', (letter) =>
   letter.charCodeAt(0),

@@ -2,7 +2,8 @@
 // proves to be a solid: closed, and facing out. Then its backs can never show, and a section through it is capped.
 import { closing } from '../geometry/closed.js';
 import { cached } from '../math/arrays.js';
-import type { Material, ModelNode, Primitive, Slices } from './types.js';
+import type { Slices } from '../slices.js';
+import type { Material, ModelNode, Primitive } from './types.js';
 
 async function isSolid(primitives: Primitive[], slices: Slices): Promise<boolean> {
   const steps = closing(primitives);

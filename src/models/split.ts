@@ -1,5 +1,6 @@
 // Cuts a primitive that is too large for one GPU buffer into several, and lists the points of an indexed cloud.
-import type { Primitive, Slices } from './types.js';
+import type { Slices } from '../slices.js';
+import type { Primitive } from './types.js';
 
 /** Under WebGPU's 128 MB a binding, in 32-bit words. */
 const MOST_WORDS = 30_000_000;

@@ -1,8 +1,9 @@
 import type { Vec3 } from '../math/types.js';
+import type { Slices } from '../slices.js';
 import { createNode, Positions } from './builder.js';
 import { checkCount, checkLength, MAX_NODES, MAX_TRIANGLES } from './limits.js';
 import { keyword, Scanner } from './scanner.js';
-import type { Model, ModelNode, Primitive, ReadContext, Slices } from './types.js';
+import type { Model, ModelNode, Primitive, ReadContext } from './types.js';
 import { gather } from './split.js';
 import { weld } from './weld.js';
 

@@ -1,5 +1,6 @@
 // What every reader gives, whatever the format. It is plain data, so that it can come back from a worker.
 import type { Vec2, Vec3, Vec4 } from '../math/types.js';
+import type { Slices } from '../slices.js';
 
 export type Wrap = 'repeat' | 'clamp-to-edge' | 'mirror-repeat';
 
@@ -128,14 +129,6 @@ export interface Model {
 
 /** Reads bytes that a model names: a buffer, an image or a material library. */
 export type OpenFile = (reference: string) => Promise<Uint8Array<ArrayBuffer>>;
-
-export interface Slices {
-  signal?: AbortSignal;
-  /** Lets the page run if this task has lasted long enough. Rejects once the load is cancelled. */
-  breathe(): Promise<void>;
-  /** Calls `work` on consecutive ranges of `count` light items, breathing between them. */
-  each(count: number, work: (from: number, to: number) => void): Promise<void>;
-}
 
 export interface ReadContext {
   open: OpenFile;

@@ -1,4 +1,4 @@
-import type { Slices } from './types.js';
+import type { Slices } from '../slices.js';
 
 /** Exporters write neighbouring triangles close together, and a table this small stays in the processor's cache. */
 const SLOTS = 2 ** 16;

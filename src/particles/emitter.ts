@@ -8,7 +8,7 @@ import { formatCount } from '../values/kinds.js';
 import { MOST_PARTICLES, type Order, type Range, type Settings } from './settings.js';
 import { type Flow, Timeline } from './timeline.js';
 
-export const MOST_SORTED = 2 ** 18;
+const MOST_SORTED = 2 ** 18;
 const PATH_SAMPLES = 16;
 /** Seconds. A fall of many minutes would make the scene so large that nothing else could be framed. */
 export const LONGEST_PATH = 20;

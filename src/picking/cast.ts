@@ -5,6 +5,9 @@ import { dot } from '../math/vectors.js';
 import { planesCutting } from '../scene/clip.js';
 import type { Store } from '../scene/store.js';
 
+/** Strokes and points are picked within this many CSS pixels of their middle, however thin they are. */
+export const PICK_RADIUS = 3;
+
 export interface RowHit {
   readonly row: number;
   /** World units along the ray. */

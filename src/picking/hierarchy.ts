@@ -1,11 +1,11 @@
 // A tree of boxes over numbered items: rows, triangles, segments or instances. Items are ordered along a curve and
 // paired off, so node n has the children 2n and 2n + 1. It is built in steps; until it is ready, a search visits every item.
 import { BOX, clearBox, growBox, isEmptyBox } from '../math/boxes.js';
-import { createSlices } from '../models/slices.js';
+import { createSlices } from '../slices.js';
 import { placeOnCurve } from './hilbert.js';
 
 /** A box, then the greatest padding of the items in it. */
-export const NODE = BOX + 1;
+const NODE = BOX + 1;
 export const PADDING = BOX;
 
 /** Writes an item's box, which may be empty, and if it has any, its padding at `box[PADDING]`. */

@@ -1,6 +1,7 @@
 // What the pointer and the keyboard have singled out. Marks are drawn over a store and are no part of it, so nothing fits or picks them.
 import { AFFINE, IDENTITY, invert, transform } from '../math/affine.js';
-import type { Bounds, Vec3 } from '../math/types.js';
+import { cornersOf } from '../math/boxes.js';
+import type { Vec3 } from '../math/types.js';
 import { boundsOfReach } from '../scene/measure.js';
 import type { Store } from '../scene/store.js';
 
@@ -17,14 +18,6 @@ export interface Marks {
 }
 
 export const marksOf = new WeakMap<Store, Marks>();
-
-/** Bit 0 of a corner's number is its x, bit 1 its y and bit 2 its z. */
-export const cornersOf = ({ min, max }: Bounds, scale = 1): Vec3[] =>
-  Array.from({ length: 8 }, (_, corner) => {
-    const along = (axis: number): number =>
-      (min[axis] + max[axis] + (max[axis] - min[axis]) * ((corner >> axis) & 1 ? scale : -scale)) / 2;
-    return [along(0), along(1), along(2)];
-  });
 
 const BOX_SCALE = 1.1;
 

@@ -3,6 +3,7 @@ import { isClosed } from '../geometry/closed.js';
 import { AFFINE, determinant, invert, normalized, transform, transformTransposed } from '../math/affine.js';
 import { cached } from '../math/arrays.js';
 import { volumeOf } from '../math/boxes.js';
+import { clipPolygon } from '../math/polygons.js';
 import type { Bounds, Vec3 } from '../math/types.js';
 import { isSeeThrough } from '../scene/material.js';
 import { alphaOf } from '../values/color.js';
@@ -135,23 +136,6 @@ export function raycastGeometry(mesh: Triangles, cast: Cast, row: number, toWorl
   cast.report({ ...entry, opaque: true, order: -volumeOf(mesh.bounds) * Math.abs(determinant(m)) });
 }
 
-/** Whether any of a convex polygon, a segment or a point lies where `normal · point + w >= 0` for every plane. */
-export function polygonInPlanes(polygon: readonly Vec3[], planes: Float64Array): boolean {
-  for (let at = 0; at < planes.length && polygon.length; at += 4) {
-    const heights = polygon.map(([x, y, z]) => x * planes[at] + y * planes[at + 1] + z * planes[at + 2] + planes[at + 3]);
-    const kept: Vec3[] = [];
-    polygon.forEach((point, index, points) => {
-      const next = (index + 1) % points.length;
-      const share = heights[index] / (heights[index] - heights[next]);
-      const between = (axis: number): number => point[axis] + (points[next][axis] - point[axis]) * share;
-      if (heights[index] >= 0) kept.push(point);
-      if (heights[index] < 0 !== heights[next] < 0) kept.push([between(0), between(1), between(2)]);
-    });
-    polygon = kept;
-  }
-  return polygon.length > 0;
-}
-
 export function geometryTouches(mesh: Triangles, { store, view, planes }: Region, row: number, toWorld?: Float64Array): boolean {
   const { positions: p, indices } = mesh;
   matrix.set(toWorld ?? store.contentMatrix(row, matrix));
@@ -174,13 +158,8 @@ export function geometryTouches(mesh: Triangles, { store, view, planes }: Region
         const outside = x * p[a] + y * p[a + 1] + z * p[a + 2] < w && x * p[b] + y * p[b + 1] + z * p[b + 2] < w;
         if (limit.far || (outside && x * p[c] + y * p[c + 1] + z * p[c + 2] < w)) return;
       }
-      if (
-        polygonInPlanes(
-          [a, b, c].map((at) => [p[at], p[at + 1], p[at + 2]]),
-          local,
-        )
-      )
-        limit.far = -Infinity;
+      const corners = [a, b, c].map((at): Vec3 => [p[at], p[at + 1], p[at + 2]]);
+      if (clipPolygon(corners, local).length) limit.far = -Infinity;
     },
   );
   return !!limit.far;

@@ -2,7 +2,7 @@
 //
 // A job's module is its own worker script, so no bundler has to know about the worker. For that, a job and this file
 // import nothing that the rest of the library imports: a shared chunk could pull a page's own code into the worker.
-import type { Slices } from '../types.js';
+import type { Slices } from '../../slices.js';
 
 export interface JobOptions {
   /** Whether the work is worth the start of a worker. */

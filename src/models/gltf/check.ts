@@ -1,5 +1,6 @@
 // Checks a glTF's JSON against the limits and against itself, before anything that it declares is allocated.
 import type { GLTF } from '@gltf-transform/core';
+import { formatCount } from '../../values/kinds.js';
 import { checkBytes, checkCount, MAX_BYTES, MAX_DEPTH, MAX_NODES, MAX_POINTS, MAX_TRIANGLES } from '../limits.js';
 
 export const DRACO = 'KHR_draco_mesh_compression';
@@ -134,7 +135,7 @@ function checkAccessors(json: GLTF.IGLTF): void {
     const fits = (viewIndex: number, offset: number, length: number, each: number): void => {
       const { byteLength, byteStride } = item(bufferViews, viewIndex, 'buffer view');
       if (!(offset + (length - 1) * (byteStride || each) + each <= byteLength) || (byteStride || each) < each) {
-        throw new Error(`accessor ${index} declares ${length.toLocaleString('en')} items, more than its buffer view holds`);
+        throw new Error(`accessor ${index} declares ${formatCount(length)} items, more than its buffer view holds`);
       }
     };
     if (bufferView !== undefined) fits(bufferView, byteOffset, count, size);
@@ -152,7 +153,6 @@ function checkAccessors(json: GLTF.IGLTF): void {
     unpacked += count * COMPONENTS[type] * 4;
   });
   // An accessor of zeros stands beside a stored one, as a morph target does.
-  if (longestBlank > longestStored)
-    throw new Error(`an accessor declares ${longestBlank.toLocaleString('en')} items and stores none`);
+  if (longestBlank > longestStored) throw new Error(`an accessor declares ${formatCount(longestBlank)} items and stores none`);
   checkBytes(Math.max(inflated, unpacked), 'unpacked, it is', MAX_UNPACKED);
 }

@@ -3,7 +3,8 @@ import type { GLTF } from '@gltf-transform/core';
 import { mat4 } from 'gl-matrix';
 import { cached } from '../../math/arrays.js';
 import type { Vec3, Vec4 } from '../../math/types.js';
-import type { Channel, Instances, Model, ModelNode, Primitive, Skin, Slices } from '../types.js';
+import type { Slices } from '../../slices.js';
+import type { Channel, Instances, Model, ModelNode, Primitive, Skin } from '../types.js';
 import { instancingOf, item } from './check.js';
 import type { Described, Wanted } from './describe.js';
 

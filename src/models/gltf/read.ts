@@ -1,10 +1,12 @@
 // Gathers a glTF's files and undoes its compression, so that what glTF Transform is given is plain and whole.
 import type { GLTF } from '@gltf-transform/core';
+import { cached } from '../../math/arrays.js';
+import type { Slices } from '../../slices.js';
 import type { DracoInput } from '../decoders/draco.js';
 import { messageOf, startOf, unescapePath } from '../files.js';
 import { readImage } from '../images.js';
 import { checkLength } from '../limits.js';
-import type { Model, ModelImage, ReadContext, Slices } from '../types.js';
+import type { Model, ModelImage, ReadContext } from '../types.js';
 import { checkGltf, COMPONENTS, DRACO, item, meshoptOf, primitivesOf } from './check.js';
 import { readNodes } from './nodes.js';
 
@@ -115,8 +117,7 @@ async function readViews(json: GLTF.IGLTF, binary: Bytes | undefined, { open, sl
   const views = await Promise.all(
     bufferViews.map(async (view, index) => {
       const { buffer, byteOffset = 0, byteLength } = meshoptOf(view) ?? view;
-      if (!buffers.has(buffer)) buffers.set(buffer, readBuffer(buffer));
-      const bytes = await buffers.get(buffer)!;
+      const bytes = await cached(buffers, buffer, () => readBuffer(buffer));
       checkLength(byteOffset + byteLength, bytes, `buffer view ${index} needs`);
       return bytes.subarray(byteOffset, byteOffset + byteLength);
     }),
@@ -141,14 +142,10 @@ async function readViews(json: GLTF.IGLTF, binary: Bytes | undefined, { open, sl
 
 /** Gives each Draco primitive plain accessors, over views added to `views`. */
 async function inflateDraco(json: GLTF.IGLTF, views: Bytes[], slices: Slices): Promise<void> {
-  // Primitives that differ only in material share their compressed data.
-  const byView = new Map<number, GLTF.IMeshPrimitive[]>();
   const packedOf = (primitive: GLTF.IMeshPrimitive) =>
     primitive.extensions?.[DRACO] as { bufferView: number; attributes: Record<string, number> };
-  for (const primitive of primitivesOf(json).filter(packedOf)) {
-    const { bufferView } = packedOf(primitive);
-    byView.set(bufferView, [...(byView.get(bufferView) ?? []), primitive]);
-  }
+  // Primitives that differ only in material share their compressed data.
+  const byView = Map.groupBy(primitivesOf(json).filter(packedOf), (primitive) => packedOf(primitive).bufferView);
   if (!byView.size) return;
 
   const groups = [...byView.values()];

@@ -1,9 +1,9 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { sample } from '../../../src/models/animate.js';
-import { createSlices } from '../../../src/models/slices.js';
 import { split } from '../../../src/models/split.js';
 import { weld } from '../../../src/models/weld.js';
+import { createSlices } from '../../../src/slices.js';
 import { sheet } from '../../support/models.js';
 import { cornersOf } from './support.js';
 

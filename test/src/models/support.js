@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { openSource } from '../../../src/models/files.js';
 import { readModel } from '../../../src/models/read.js';
-import { createSlices } from '../../../src/models/slices.js';
+import { createSlices } from '../../../src/slices.js';
 
 /** Reads the first of `{name: content}`, or lone content, and adds the faults that were reported. */
 export async function read(files) {

@@ -1,0 +1,11 @@
+import type { ModelTexture } from './types.js';
+
+/** How an image is laid on where nothing says otherwise. */
+export const PLAIN_TEXTURE: Omit<ModelTexture, 'image'> = {
+  uvSet: 0,
+  wrap: ['repeat', 'repeat'],
+  nearest: false,
+  offset: [0, 0],
+  rotation: 0,
+  scale: [1, 1],
+};
