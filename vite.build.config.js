@@ -1,6 +1,7 @@
 // Builds dist/d3-scene.js, with what it loads on first use beside it.
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vite';
+import { compress } from './scripts/compress.mjs';
 import { decoders } from './scripts/decoders.mjs';
 import { shorten } from './scripts/shorten.mjs';
 import { shrink } from './scripts/shrink.mjs';
@@ -8,11 +9,11 @@ import { shrink } from './scripts/shrink.mjs';
 const names = { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js', assetFileNames: '[name]-[hash][extname]' };
 
 // Vite wraps each import() in two kilobytes of preloading code, even with preloading off.
-const PLAIN_PRELOAD = 'export const __vitePreload = (load) => load(), __vitePreloadThunk = async (load) => (await load())?.();';
 const plainImports = {
   name: 'plain-imports',
-  enforce: 'pre',
-  load: { filter: { id: /vite\/preload-helper/ }, handler: () => PLAIN_PRELOAD },
+  configResolved({ plugins }) {
+    plugins.splice(0, Infinity, ...plugins.filter(({ name }) => !/import-analysis/.test(name)));
+  },
 };
 
 // Our copy of Lit gets a global object of its own. It then loads on a server, and is not counted by a page's own Lit.
@@ -50,7 +51,7 @@ const groups = [
 export default defineConfig({
   root: fileURLToPath(new URL('.', import.meta.url)),
   base: './',
-  plugins: [decoders(), shrink(), shorten(), plainImports, privateLit, pureMatrices],
+  plugins: [decoders(), shrink(), shorten(), plainImports, privateLit, pureMatrices, compress()],
   // Whatever NODE_ENV says: a development server in the same process sets it.
   resolve: { conditions: ['module', 'browser', 'production'] },
   worker: { format: 'es', rolldownOptions: { output: { ...names, entryFileNames: names.chunkFileNames } } },

@@ -1,4 +1,4 @@
-// The file for a script tag. It holds all that a first frame needs, which saves the round trip for the renderer and the input code.
+// The file for a script tag. It holds all that a first frame needs, which saves the round trip for the renderer.
 export * from './index.js';
 import '../gpu/renderer.js';
-import './events/router.js';
+import '../gpu/surfaces/finishes.js';

@@ -1,5 +1,5 @@
 import { read, type Options } from '../src/camera/arguments.js';
-import { blend, type Path } from '../src/camera/blend.js';
+import { type Path, pathTo } from '../src/camera/path.js';
 import { COMMANDS } from '../src/camera/commands.js';
 import { lensOf } from '../src/camera/lens.js';
 import type { Side } from '../src/camera/moves.js';
@@ -128,8 +128,8 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) implement
   private pathOf(name: Parameters<D3Camera['perform']>[0], now: Moment, values: unknown[], options: Options): Path {
     const { camera, stage, written, around } = now;
     const [first] = values;
-    if (name === 'reset') return blend(camera, writtenCamera(written, around), stage);
-    if (name === 'setView') return blend(camera, around.mount.toWorld(readView(first, this.driver.rig.camera)), stage);
+    if (name === 'reset') return pathTo(camera, writtenCamera(written, around), stage);
+    if (name === 'setView') return pathTo(camera, around.mount.toWorld(readView(first, this.driver.rig.camera)), stage);
     if (name !== 'fit') return COMMANDS[name](camera, stage, values, options);
     const content = first === undefined || first === null ? around.content() : reachOfSubjects(this, first);
     return COMMANDS.fit(camera, stage, [content, lensOf(written, true, 1)], options);

@@ -1,5 +1,6 @@
 // Defines every tag.
 // What single tags would load on first use.
+import '../src/camera/blend.js';
 import './core/live-colors.js';
 import './core/numbering.js';
 

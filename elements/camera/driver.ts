@@ -1,5 +1,5 @@
 // Moves one camera through time: commands, their animation, the controls' easing, and the event that tells of it.
-import type { Path } from '../../src/camera/blend.js';
+import { blends, type Path } from '../../src/camera/path.js';
 import { viewOf, type Camera, type Stage } from '../../src/camera/camera.js';
 import { WORLD, type Mount } from '../../src/camera/mount.js';
 import { constrain } from '../../src/camera/moves.js';
@@ -152,7 +152,7 @@ export class Driver {
     this.stop();
     this.rig.taken = true;
     return new Promise((resolve) => {
-      const start = performance.now();
+      let start = Number.MAX_VALUE;
       let timer = 0;
       const stop = (): void => {
         clearTimeout(timer);
@@ -168,8 +168,15 @@ export class Driver {
       };
       if (!duration || !this.seat || prefersStillness()) return step(Infinity);
       this.flight = { step, stop };
-      timer = window.setTimeout(step, Math.min(duration + OVERDUE_MS, 2 ** 31 - 1), Infinity);
-      this.element.requestFrame();
+      const begin = (): void => {
+        if (this.flight?.step !== step) return;
+        start = performance.now();
+        timer = window.setTimeout(step, Math.min(duration + OVERDUE_MS, 2 ** 31 - 1), Infinity);
+        this.element.requestFrame();
+      };
+      // The clock waits for the code, so that the first flight is seen whole.
+      if (blends.value) begin();
+      else void blends.load().then(begin);
     });
   }
 

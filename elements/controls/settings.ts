@@ -1,4 +1,4 @@
-// What a page says about a scene's controls. The code that acts on it loads apart, with the event router.
+// What a page says about a scene's controls.
 import { PRESETS, readBindings, type Binding, type Preset } from '../../src/camera/bindings.js';
 import { keyword } from '../../src/values/kinds.js';
 import { reportError } from '../core/announce.js';

@@ -13,6 +13,7 @@ loadWhenUsed('alpha', loadSeeThrough);
 // Any image or material may turn out to need blending.
 loadWhenUsed('map', loadSeeThrough);
 loadWhenUsed('material', () => Promise.all([loadSeeThrough(), import('../../gpu/surfaces/data-maps.js')]));
+for (const field of ['roughness', 'metalness', 'emissive']) loadWhenUsed(field, () => import('../../gpu/surfaces/finishes.js'));
 loadWhenUsed('edges', () => import('../../gpu/lines/edges.js'));
 
 /** A node that takes the surface attributes, and passes them down. */

@@ -1,11 +1,10 @@
-// Catches the canvas's events on the window, before any ancestor hears them. The router, which loads apart, aims copies at shapes.
+// A scene's input: the router, which aims events at shapes, and whatever listens after it.
 import { loadWhenUsed } from '../../gpu/painter.js';
 import { boolean, keyword, type Kind, text } from '../../src/values/kinds.js';
 import type { SceneHost } from '../core/host.js';
-import { readWrites } from '../core/watching.js';
 import type { D3Scene } from '../d3-scene.js';
 import type { Hit } from './hits.js';
-import type { Router } from './router.js';
+import { Router } from './router.js';
 import type { Stepper } from './stepper.js';
 
 declare global {
@@ -37,38 +36,6 @@ export const eventAttributes = {
 /** `prevented` says whether a listener of the page called `preventDefault()`. */
 export type InputListener = (event: Event, prevented: boolean) => void;
 
-const CAUGHT = [
-  ...['over', 'out', 'down', 'move', 'up'].flatMap((name) => [`pointer${name}`, `mouse${name}`]),
-  ...['pointercancel', 'gotpointercapture', 'lostpointercapture', 'click', 'dblclick', 'auxclick', 'contextmenu'],
-];
-
-const handlers = new WeakMap<EventTarget, (event: MouseEvent) => void>();
-
-function intercept(event: Event): void {
-  const handler = handlers.get(event.composedPath()[0]);
-  if (!handler || !(event instanceof MouseEvent)) return;
-  event.stopImmediatePropagation();
-  readWrites();
-  handler(event);
-}
-
-// At import, so as to come before the page's own listeners on the window.
-for (const type of CAUGHT) globalThis.addEventListener?.(type, intercept, true);
-
-export function catchEvents(canvas: HTMLElement, handler: (event: MouseEvent) => void): void {
-  handlers.set(canvas, handler);
-  // The window cannot see into a closed shadow root.
-  for (const type of [...CAUGHT, 'wheel']) canvas.addEventListener(type, intercept, { passive: false });
-}
-
-/** A wheel listener on the window makes all scrolling wait for script, so it is there only while a pointer is over a scene. */
-export function catchWheel(over: boolean): void {
-  if (over) addEventListener('wheel', intercept, { capture: true, passive: false });
-  else removeEventListener('wheel', intercept, true);
-}
-
-let Loaded: typeof Router | undefined;
-
 export class Input {
   /** They hear each original after the page has heard its copy, and the scene's keys. */
   readonly listeners = new Set<InputListener>();
@@ -83,15 +50,7 @@ export class Input {
       this.host.store.used.add('outline');
       this.startMarking();
     }
-    if (Loaded) this.router ??= new Loaded(this.host);
-    else {
-      this.host.trackCode(
-        import('./router.js').then(({ Router }) => {
-          Loaded = Router;
-          this.connect();
-        }),
-      );
-    }
+    this.router ??= new Router(this.host);
   }
 
   /** Only a scene with `highlight` or a labelled shape has anything to mark or to step through. */

@@ -8,7 +8,7 @@ import type { D3Scene } from '../d3-scene.js';
 import { type Aim, dispatchCopy, pathOf } from './copies.js';
 import { castInto } from './hits.js';
 import { Hover } from './hover.js';
-import { catchEvents, catchWheel } from './input.js';
+import { catchEvents, catchWheel } from './catching.js';
 import { slopOf } from './slop.js';
 
 /** How long a scene must be still before large meshes get ready to be picked. */

@@ -10,6 +10,9 @@ import { LampGrid } from './lamp-grid.js';
 import { GRID_SIDE, LAMP, lampsWgsl } from './lamps.wgsl.js';
 import { LIGHTING } from './lighting.wgsl.js';
 
+const isPlainLamp = ({ type, range, shadow, ambient }: Light): boolean =>
+  (type === 'point' || type === 'spot') && range < Infinity && !shadow && !(ambient[0] + ambient[1] + ambient[2]);
+
 export class Lamps implements Painter {
   private readonly grid = new LampGrid();
   /** Those without a range come first. */
@@ -80,8 +83,11 @@ export class Lamps implements Painter {
     return base + at.shadow;
   }
 
-  has(row: number): boolean {
-    return this.lampOfRow.has(row);
+  /** Most changes to one of many lamps leave every list as it is. False, with nothing written, for the others. */
+  rewrite(row: number, old: Light | undefined, light: Light): boolean {
+    const alone = this.lampOfRow.has(row) && isPlainLamp(old!) && isPlainLamp(light);
+    if (alone) this.write(row, light);
+    return alone;
   }
 
   private writeGrids(): void {

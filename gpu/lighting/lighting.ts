@@ -9,6 +9,7 @@ import { Mirror } from '../memory/mirror.js';
 import type { Painter } from '../painter.js';
 import type { Renderer } from '../renderer.js';
 import type { Variant } from '../surfaces/pipeline.js';
+import { finishes } from '../surfaces/finishes-slot.js';
 import { samplerOf } from '../textures/samplers.js';
 import type { Lamps } from './lamps.js';
 import { ambientWgsl, LIGHTING, lightingWgsl, studioWgsl } from './lighting.wgsl.js';
@@ -42,9 +43,6 @@ export const LIGHTING_ENTRIES = [
   { visibility: FRAGMENT, texture: { viewDimension: '2d-array' } },
   SAMPLER_ENTRY,
 ] as const;
-
-const isPlainLamp = ({ type, range, shadow, ambient }: Light): boolean =>
-  (type === 'point' || type === 'spot') && range < Infinity && !shadow && !(ambient[0] + ambient[1] + ambient[2]);
 
 const grey = (level: number): Vec3 => [level, level, level];
 
@@ -83,7 +81,7 @@ export class Lighting implements Painter<Light> {
       .createView({ dimension: '2d-array' });
   }
 
-  private get studio(): boolean {
+  get studio(): boolean {
     return !this.authored && !this.environment;
   }
 
@@ -99,8 +97,14 @@ export class Lighting implements Painter<Light> {
 
   get wgsl(): string {
     const surroundings = this.environment?.wgsl ?? (this.studio ? studioWgsl : ambientWgsl);
-    const { suns, lamps, shadows, maps } = this;
-    return lightingWgsl({ suns, lamps: lamps?.wgsl ?? '', shadows: shadows?.wgsl, surroundings, maps });
+    const { suns, lamps, shadows } = this;
+    return lightingWgsl({
+      suns,
+      lamps: lamps?.wgsl ?? '',
+      shadows: shadows?.wgsl,
+      surroundings,
+      gloss: finishes.glossWgsl?.(this) ?? '',
+    });
   }
 
   bound(withShadows: boolean): Bound[] {
@@ -117,9 +121,7 @@ export class Lighting implements Painter<Light> {
   set(row: number, light: Light): void {
     const old = this.lights.get(row);
     this.lights.set(row, light);
-    // Most changes to one of many lamps leave every list as it is.
-    if (!this.stale && this.lamps?.has(row) && isPlainLamp(old!) && isPlainLamp(light)) this.lamps.write(row, light);
-    else this.stale = true;
+    this.stale ||= !this.lamps?.rewrite(row, old, light);
   }
 
   remove(row: number): void {

@@ -1,5 +1,4 @@
 import { MOST_UNRANGED } from '../../src/lights/light.js';
-import { DEFAULT_STYLE } from '../../src/scene/style.js';
 import { struct } from '../struct.js';
 
 const MOST_SHADOW_MAPS = 32;
@@ -31,40 +30,18 @@ export interface Parts {
   readonly lamps: string;
   /** Defines `shadowAt(shadow: f32, position: vec3f, normal: vec3f, toLight: vec3f) -> f32`. */
   readonly shadows?: string;
-  /** Defines `surroundings(direction: vec3f, roughness: f32) -> vec3f` and `irradiance(normal: vec3f) -> vec3f`. */
+  /** Defines `irradiance(normal: vec3f) -> vec3f`. An environment's also has `surroundings`, as in finishes.wgsl.ts. */
   readonly surroundings: string;
-  /** Defines `applyMaps`, as in data-maps.ts. */
-  readonly maps?: string;
+  /** From `glossWgsl`, or empty. */
+  readonly gloss: string;
 }
-
-const noMapsWgsl = /* wgsl */ `
-fn applyMaps(made: ptr<function, Finish>, surface: Surface, material: u32, features: u32, side: f32) -> vec3f { return vec3f(1.0); }
-`;
 
 export const ambientWgsl = /* wgsl */ `
 fn irradiance(normal: vec3f) -> vec3f { return lighting.sky; }
-fn surroundings(direction: vec3f, roughness: f32) -> vec3f { return lighting.sky; }
 `;
 
-/** A bright ceiling over a dim floor, with three soft boxes that follow the camera. Roughness blurs them all. */
 export const studioWgsl = /* wgsl */ `
 fn irradiance(normal: vec3f) -> vec3f { return mix(lighting.ground, lighting.sky, dot(normal, lighting.pole) * 0.5 + 0.5); }
-
-fn softBox(direction: vec3f, toward: vec3f, size: f32, blur: f32) -> f32 {
-  let within = 1.0 - smoothstep(size - blur, size + blur, distance(direction, normalize(toward)));
-  return within * size * size / (size * size + blur * blur * 0.3);
-}
-
-fn surroundings(direction: vec3f, roughness: f32) -> vec3f {
-  let blur = 0.03 + roughness * (0.3 + roughness);
-  let height = dot(direction, lighting.pole);
-  let above = smoothstep(-blur, blur, height + 0.1);
-  let room = mix(0.3 - 0.25 * height, 0.8 - 0.2 * height, above) * (1.0 - 0.3 * dot(direction, frame.right));
-  let key = softBox(direction, lighting.directional[0].xyz, 0.36, blur);
-  let fill = softBox(direction, frame.right - frame.forward * 0.35 + lighting.pole * 0.15, 0.3, blur);
-  let rim = softBox(direction, frame.forward - frame.right * 0.6 + lighting.pole * 0.7, 0.35, blur);
-  return vec3f(room + (key * 1.6 + fill * 1.3 + rim) * (1.0 - roughness) * (1.0 - roughness * 0.5));
-}
 `;
 
 /** So many directional lights are written out one by one, which reads their values from fixed places. */
@@ -80,7 +57,7 @@ const sunsWgsl = (suns: readonly boolean[]): string =>
     : suns.map((shadow, index) => sunWgsl(index * 3, shadow)).join('');
 
 /** Gives `shade`. Light is scaled by π, so that a white light of intensity 1 shows a matt surface's own colour. */
-export const lightingWgsl = ({ suns, lamps, shadows, surroundings, maps }: Parts): string => /* wgsl */ `
+export const lightingWgsl = ({ suns, lamps, shadows, surroundings, gloss }: Parts): string => /* wgsl */ `
 ${LIGHTING.wgsl}
 @group(0) @binding(4) var<uniform> lighting: Lighting;
 
@@ -106,7 +83,7 @@ fn reflected(at: Shaded, toLight: vec3f, diffuse: vec3f, specular: vec3f, shadow
 ${surroundings}
 ${shadows ?? ''}
 ${lamps}
-${maps ?? noMapsWgsl}
+${gloss}
 
 // All colours are linear. \`plain\` is the normal before any map, and a surface that is not \`glossy\` has the default finish.
 fn shade(position: vec3f, plain: vec3f, albedo: vec3f, made: Finish, glossy: bool, shadowed: bool) -> vec3f {
@@ -114,16 +91,7 @@ fn shade(position: vec3f, plain: vec3f, albedo: vec3f, made: Finish, glossy: boo
   let alpha = max(made.roughness * made.roughness, 0.004);
   let at = Shaded(position, plain, made.normal, towardEye(position), albedo * (1.0 - made.metalness), f0, alpha, shadowed);
   var light = at.diffuse * irradiance(at.normal);
-  if (glossy) {
-    // A coat's reflection fades out by the default roughness, where the diffuse term stands for it.
-    let gloss = saturate((${DEFAULT_STYLE.roughness} - made.roughness) * 2.5);
-    let edge = (1.0 - made.roughness) * fifthPower(1.0 - saturate(dot(at.normal, at.toEye)));
-    let coat = mix(0.04, 1.0, edge) * gloss;
-    let mirrored = normalize(mix(reflect(-at.toEye, at.normal), at.normal, alpha * alpha * 0.9));
-    light = light * (1.0 - coat) +
-      surroundings(mirrored, made.roughness) * mix(vec3f(coat), mix(albedo, vec3f(1.0), edge), made.metalness);
-    light *= made.occlusion;
-  }
+  ${gloss && 'if (glossy) { light = glossed(light, at, albedo, made); }'}
   ${sunsWgsl(suns)}
   ${lamps && 'light += lampsLight(at);'}
   return light;

@@ -64,32 +64,6 @@ export class Resources {
   }
 }
 
-/** A buffer that only the GPU writes, replaced by a larger, blank one when needed. */
-export class Scratch {
-  private held?: GPUBuffer;
-
-  constructor(
-    private readonly resources: Resources,
-    private readonly label: string,
-    private readonly usage = GPUBufferUsage.STORAGE,
-  ) {}
-
-  get buffer(): GPUBuffer {
-    return this.held ?? this.reserve(0);
-  }
-
-  reserve(words: number): GPUBuffer {
-    if (this.held && this.held.size >= words * 4) return this.held;
-    this.resources.release(this.held);
-    return (this.held = this.resources.buffer(this.label, Math.max(256, Math.ceil(words * 1.25) * 4), this.usage));
-  }
-
-  destroy(): void {
-    this.resources.release(this.held);
-    this.held = undefined;
-  }
-}
-
 /** A render target that follows the frame's size. */
 export class Attachment {
   texture?: GPUTexture;

@@ -2,7 +2,8 @@
 import type { Vec3 } from '../../src/math/types.js';
 import { Bindings, COMPUTE, readEntry, writeEntry } from '../memory/bindings.js';
 import { Mirror } from '../memory/mirror.js';
-import { type Resources, Scratch } from '../memory/resources.js';
+import type { Resources } from '../memory/resources.js';
+import { Scratch } from '../memory/scratch.js';
 import { GROUP, ORDER_BITS, SPRITE } from './layout.js';
 
 /** How many places one thread fills in each pass. */

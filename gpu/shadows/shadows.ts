@@ -14,7 +14,7 @@ import { type Painter, paintAlways } from '../painter.js';
 import type { Renderer } from '../renderer.js';
 import { writeView } from '../rows.js';
 import { Culling } from '../surfaces/culling.js';
-import { SHADOW } from '../surfaces/pipeline.js';
+import { SHADOW } from './variant.js';
 import { Surfaces } from '../surfaces/surfaces.js';
 import { Casters } from './casters.js';
 import { MAPS_PER_WORD, shadowsWgsl } from './shadows.wgsl.js';

@@ -1,12 +1,14 @@
 // Culls: in a compute pass, or a few large meshes on the CPU. A scene of few triangles never loads it.
-import { frustumPlanes } from '../../src/camera/view.js';
+import { frustumPlanes, type View } from '../../src/camera/view.js';
 import { isWithinSides } from '../../src/math/within.js';
 import { viewTest } from '../../src/scene/measure.js';
 import { NO_CULL } from '../../src/scene/store.js';
 import type { Gpu } from '../device.js';
-import { COMPUTE, readEntry, uniformEntry, writeEntry } from '../memory/bindings.js';
+import { Bindings, COMPUTE, readEntry, uniformEntry, writeEntry } from '../memory/bindings.js';
+import { Scratch } from '../memory/scratch.js';
+import { drawUsage } from './batches.js';
 import { BATCH_WORDS, RUN } from './batches.wgsl.js';
-import { Culling, FEW_BATCHES } from './culling.js';
+import { type Culling, cullPasses, FEW_BATCHES } from './culling.js';
 import { cullingWgsl, WORKGROUP } from './culling.wgsl.js';
 
 const cullingLayout = (gpu: Gpu): GPUBindGroupLayout =>
@@ -29,28 +31,53 @@ function dispatch(gpu: Gpu, pass: GPUComputePassEncoder, entryPoint: string, thr
   pass.dispatchWorkgroups(Math.ceil(threads / WORKGROUP));
 }
 
-Culling.plan = (culling, view) => {
-  const { batches } = culling;
-  const { store } = culling.renderer;
-  if (isWithinSides(store.looseBounds!, frustumPlanes(view), view.eye)) return;
-  culling.active = batches.rows > FEW_BATCHES;
-  if (culling.active) return;
-  const inView = viewTest(store, view);
-  for (const { index, members, count } of batches.all.values()) {
-    const rows = batches.members.u32.subarray(members.address, members.address + count);
-    if (!rows.some((row) => store.flags[row] & NO_CULL || inView(row))) culling.unseen.push(index);
-  }
-};
+export class CullPass {
+  readonly draws: Scratch;
+  readonly visible: Scratch;
+  private readonly runs: Scratch;
+  private readonly bindings: Bindings;
 
-Culling.encode = (encoder, { renderer: { gpu, rows }, batches, view, runs, draws, visible, cullBindings }) => {
-  const { members, table, slots } = batches;
-  const layout = cullingLayout(gpu);
-  const places = members.u32.length;
-  const written = [runs.reserve(Math.ceil(places / RUN) * 2), draws.reserve(slots.end * BATCH_WORDS), visible.reserve(places)];
-  const pass = encoder.beginComputePass({ label: 'culling' });
-  pass.setBindGroup(0, cullBindings.of(layout, view.buffer, rows.buffer, members.buffer, table.buffer, ...written));
-  dispatch(gpu, pass, 'test', members.end / RUN);
-  dispatch(gpu, pass, 'count', slots.end);
-  dispatch(gpu, pass, 'gather', members.end / RUN);
-  pass.end();
-};
+  constructor(private readonly culling: Culling) {
+    const { gpu, resources } = culling.renderer;
+    this.runs = new Scratch(resources, 'runs');
+    this.visible = new Scratch(resources, 'visible');
+    this.draws = new Scratch(resources, 'draws', drawUsage());
+    this.bindings = new Bindings(gpu.device);
+  }
+
+  plan(view: View): void {
+    const { culling } = this;
+    const { batches } = culling;
+    const { store } = culling.renderer;
+    if (isWithinSides(store.looseBounds!, frustumPlanes(view), view.eye)) return;
+    culling.active = batches.rows > FEW_BATCHES;
+    if (culling.active) return;
+    const inView = viewTest(store, view);
+    for (const { index, members, count } of batches.all.values()) {
+      const rows = batches.members.u32.subarray(members.address, members.address + count);
+      if (!rows.some((row) => store.flags[row] & NO_CULL || inView(row))) culling.unseen.push(index);
+    }
+  }
+
+  encode(encoder: GPUCommandEncoder): void {
+    const { runs, draws, visible, bindings } = this;
+    const { renderer, batches, view } = this.culling;
+    const { gpu, rows } = renderer;
+    const { members, table, slots } = batches;
+    const layout = cullingLayout(gpu);
+    const places = members.u32.length;
+    const written = [runs.reserve(Math.ceil(places / RUN) * 2), draws.reserve(slots.end * BATCH_WORDS), visible.reserve(places)];
+    const pass = encoder.beginComputePass({ label: 'culling' });
+    pass.setBindGroup(0, bindings.of(layout, view.buffer, rows.buffer, members.buffer, table.buffer, ...written));
+    dispatch(gpu, pass, 'test', members.end / RUN);
+    dispatch(gpu, pass, 'count', slots.end);
+    dispatch(gpu, pass, 'gather', members.end / RUN);
+    pass.end();
+  }
+
+  destroy(): void {
+    for (const scratch of [this.runs, this.visible, this.draws]) scratch.destroy();
+  }
+}
+
+cullPasses.value = CullPass;

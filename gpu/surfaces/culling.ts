@@ -1,10 +1,11 @@
 import type { View } from '../../src/camera/view.js';
+import { Lazy } from '../../src/lazy.js';
 import { Bindings, readEntry, VERTEX } from '../memory/bindings.js';
 import type { Mirror } from '../memory/mirror.js';
-import { Scratch } from '../memory/resources.js';
 import type { Renderer } from '../renderer.js';
-import { type Batch, type Batches, drawUsage, fetchOf } from './batches.js';
+import { type Batch, type Batches, fetchOf } from './batches.js';
 import { BATCH_WORDS, DRAW, type Fetch } from './batches.wgsl.js';
+import type { CullPass } from './cull-pass.js';
 
 const BATCH_BYTES = BATCH_WORDS * 4;
 /** So few cost less to draw out of view than a compute pass does. */
@@ -12,24 +13,18 @@ const FEW_CORNERS = 3 * 8192;
 /** So few are quick to record again whenever a row comes or goes. */
 export const FEW_BATCHES = 32;
 
-let loading: Promise<unknown> | undefined;
+/** The picture is the same without it. */
+export const cullPasses = new Lazy<typeof CullPass>(() => import('./cull-pass.js'));
 
 /** The batches as one view sees them: culls on the GPU, and draws what is left. */
 export class Culling {
-  /** Set once its code has loaded. */
-  static plan?: (culling: Culling, view: View) => void;
-  static encode?: (encoder: GPUCommandEncoder, culling: Culling) => void;
-
   /** Group 2 of pipelines that draw batches. */
   readonly drawLayout: GPUBindGroupLayout;
-  readonly draws: Scratch;
   /** False while every row is drawn, straight from the batches' own lists. */
   active = false;
   /** The batches that the CPU has culled, where there are too few rows for a compute pass. */
   unseen: number[] = [];
-  readonly runs: Scratch;
-  readonly visible: Scratch;
-  readonly cullBindings: Bindings;
+  private pass?: CullPass;
   private readonly drawBindings: Bindings;
 
   /** `view` is a `Frame` uniform. */
@@ -38,11 +33,7 @@ export class Culling {
     readonly batches: Batches,
     readonly view: Mirror,
   ) {
-    const { gpu, resources } = renderer;
-    this.runs = new Scratch(resources, 'runs');
-    this.visible = new Scratch(resources, 'visible');
-    this.draws = new Scratch(resources, 'draws', drawUsage());
-    this.cullBindings = new Bindings(gpu.device);
+    const { gpu } = renderer;
     this.drawBindings = new Bindings(gpu.device);
     const dynamic = { visibility: VERTEX, buffer: { hasDynamicOffset: true } };
     this.drawLayout = gpu.layout('batch', () => [dynamic, dynamic, readEntry(VERTEX)]);
@@ -50,12 +41,10 @@ export class Culling {
 
   /** Call it before `cull` and `draw`. */
   look(view: View): void {
-    const many = this.batches.corners > FEW_CORNERS;
-    // The picture is the same without culling, so no frame waits for its code, or fails with it.
-    if (many) loading ??= import('./cull-pass.js').catch(() => undefined);
+    const Pass = this.batches.corners > FEW_CORNERS && cullPasses.get();
     this.active = false;
     this.unseen = [];
-    if (many) Culling.plan?.(this, view);
+    if (Pass) (this.pass ??= new Pass(this)).plan(view);
   }
 
   /** Differs whenever its draws do, for the same batches. */
@@ -69,7 +58,7 @@ export class Culling {
   }
 
   cull(encoder: GPUCommandEncoder): void {
-    if (this.active) Culling.encode!(encoder, this);
+    if (this.active) this.pass!.encode(encoder);
   }
 
   /** Sets groups 1 and 2. Batches for which there is no pipeline are left out. Returns the count of draws. */
@@ -78,7 +67,7 @@ export class Culling {
     pipelineFor: (batch: Batch, fetch: Fetch) => GPURenderPipeline | undefined,
   ): number {
     const { table, members } = this.batches;
-    const [{ buffer }, visible] = this.active ? [this.draws, this.visible] : [table, members];
+    const [{ buffer }, visible] = this.active ? [this.pass!.draws, this.pass!.visible] : [table, members];
     const size = BATCH_BYTES;
     const group = this.drawBindings.of(this.drawLayout, { buffer: table.buffer, size }, { buffer, size }, visible.buffer);
     let draws = 0;
@@ -101,6 +90,6 @@ export class Culling {
   }
 
   destroy(): void {
-    for (const scratch of [this.runs, this.visible, this.draws]) scratch.destroy();
+    this.pass?.destroy();
   }
 }

@@ -1,7 +1,9 @@
 // The maps that only models have: metallic-roughness, normal, occlusion and emissive.
 import { type Painter, paintAlways } from '../painter.js';
 import type { Renderer } from '../renderer.js';
-import { DATA_MAPS, HAS_TANGENTS, MAP_FEATURES, mapWgsl } from './surface.wgsl.js';
+import './finishes.js';
+import { DATA_MAPS, HAS_TANGENTS, MAP_FEATURES } from './surface.wgsl.js';
+import { mapWgsl } from './finishes.wgsl.js';
 
 const dataMapsWgsl = /* wgsl */ `
 ${[1, 2, 3, 4].map(mapWgsl).join('')}

@@ -1,24 +1,13 @@
 // Styles that shade alike share one entry of the material table.
 import { cached } from '../../src/math/arrays.js';
 import { DEFAULT_STYLE, type Style } from '../../src/scene/style.js';
-import { lightOf, toLinear } from '../../src/values/color.js';
 import { Mirror } from '../memory/mirror.js';
 import { Slots } from '../memory/pool.js';
 import type { Renderer } from '../renderer.js';
 import type { Sheet } from '../textures/sheets.js';
+import { finishes } from './finishes-slot.js';
 import type { HeldMaps, Maps } from './maps.js';
-import {
-  CLIPPED,
-  DOUBLE_SIDED,
-  GLOWS,
-  HAS_MATERIAL,
-  IGNORES_ALPHA,
-  MASKED,
-  MATERIAL,
-  NO_DECALS,
-  NO_SHADOW,
-  UNLIT,
-} from './surface.wgsl.js';
+import { CLIPPED, DOUBLE_SIDED, NO_DECALS, NO_SHADOW, UNLIT } from './surface.wgsl.js';
 
 export interface Material {
   readonly key: string;
@@ -38,8 +27,6 @@ const tableKey = (style: Style): string =>
   `${idOf(style.map)} ${idOf(style.material)} ${style.mapRepeat} ${style.roughness} ${style.metalness} ${style.emissive}`;
 const DEFAULT_TABLE_KEY = tableKey(DEFAULT_STYLE);
 
-const ALPHA_FEATURES = { OPAQUE: IGNORES_ALPHA, MASK: MASKED, BLEND: 0 };
-
 const switchesOf = (style: Style): number =>
   (style.unlit ? UNLIT : 0) |
   (style.doubleSided ? DOUBLE_SIDED : 0) |
@@ -51,20 +38,17 @@ const keyOf = (style: Style): string => `${switchesOf(style)} ${tableKey(style)}
 const DEFAULT_KEY = keyOf(DEFAULT_STYLE);
 
 export class Materials {
-  /** Set once its code has loaded. */
-  static Maps?: typeof Maps;
-
   readonly table: Mirror;
   /** Every feature that a material has had. */
   features = 0;
+  maps?: Maps;
   private readonly byKey = new Map<string, Material>();
   private readonly slots = new Slots();
-  private maps?: Maps;
   private lastStyle?: Style;
   private last?: Material;
 
   constructor(private readonly renderer: Renderer) {
-    this.table = new Mirror(renderer.resources, 'materials', MATERIAL.words);
+    this.table = new Mirror(renderer.resources, 'materials');
   }
 
   hold(style: Style): Material {
@@ -86,31 +70,11 @@ export class Materials {
   }
 
   private make(key: string, style: Style): Material {
-    const { table } = this;
-    const { map, material } = style;
-    const { color = [1, 1, 1, 1], emissive = [0, 0, 0], alphaMode = 'BLEND' } = material ?? {};
     const index = this.slots.take();
-    const base = index * MATERIAL.words;
-    const { at } = MATERIAL;
-    table.reserve(base + MATERIAL.words);
-    table.touch(base, MATERIAL.words);
-    const { f32 } = table;
-    f32.set([...color.slice(0, 3).map(toLinear), color[3]], base + at.color);
-    f32.set(lightOf(style.emissive), base + at.emissive);
-    f32.set(emissive.map(toLinear), base + at.glow);
-    f32[base + at.roughness] = style.roughness;
-    f32[base + at.metalness] = style.metalness;
-    f32[base + at.cutoff] = material?.alphaCutoff ?? 0.5;
-    f32[base + at.normalScale] = material?.normalScale ?? 1;
-    f32[base + at.occlusion] = material?.occlusionStrength ?? 1;
-
-    let features =
-      switchesOf(style) | (map ? 0 : ALPHA_FEATURES[alphaMode]) | (tableKey(style) === DEFAULT_TABLE_KEY ? 0 : HAS_MATERIAL);
-    if ([...lightOf(style.emissive), ...emissive].some(Boolean)) features |= GLOWS;
-    this.maps ??= Materials.Maps && new Materials.Maps(this.renderer);
-    const maps = map || material ? this.maps?.hold(style, f32, base + at.maps) : undefined;
-    features |= maps?.features ?? 0;
+    const plain = tableKey(style) === DEFAULT_TABLE_KEY;
+    const finish = plain ? undefined : finishes.write?.(this.renderer, index, style);
+    const features = switchesOf(style) | (finish?.features ?? 0);
     this.features |= features;
-    return { key, maps, index, features, sheet: maps?.sheet, users: 0 };
+    return { key, maps: finish?.maps, index, features, sheet: finish?.maps?.sheet, users: 0 };
   }
 }

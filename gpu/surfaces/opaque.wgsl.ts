@@ -1,5 +1,6 @@
 import { commonWgsl, sourcesWgsl } from '../common.wgsl.js';
 import type { Renderer } from '../renderer.js';
+import { finishes } from './finishes-slot.js';
 import {
   CLIPPED,
   DOUBLE_SIDED,
@@ -27,7 +28,7 @@ ${sourcesWgsl}
 ${when(CLIPPED, clips.wgsl)}
 ${lighting.wgsl}
 ${surfaceVertexWgsl}
-${surfaceFragmentWgsl}
+${surfaceFragmentWgsl(features & HAS_MATERIAL ? finishes.materialWgsl : undefined)}
 struct Fetched { row: u32, surface: Surface }
 ${source}
 

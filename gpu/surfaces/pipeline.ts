@@ -4,7 +4,7 @@ import { type Frame } from '../frame.js';
 import { describePipeline } from '../pipeline.js';
 import type { Renderer } from '../renderer.js';
 import { opaqueWgsl } from './opaque.wgsl.js';
-import { CLIPPED, DATA_MAPS, DOUBLE_SIDED, INSIDE_OUT, MASKED, NO_DECALS, NO_SHADOW, UNLIT } from './surface.wgsl.js';
+import { CLIPPED, DATA_MAPS, DOUBLE_SIDED, INSIDE_OUT, NO_DECALS, NO_SHADOW, UNLIT } from './surface.wgsl.js';
 
 /** One way to draw surfaces: into the picture, a shadow map, or as a painter of cuts wants. */
 export interface Variant {
@@ -30,18 +30,6 @@ export interface Source {
   /** As `opaqueWgsl` takes it. */
   wgsl(): string;
 }
-
-export const SHADOW: Variant = {
-  entryPoint: 'shadow',
-  samples: 1,
-  mirrored: false,
-  without: NO_SHADOW,
-  only: 0,
-  adapt(descriptor, features) {
-    descriptor.primitive = {};
-    descriptor.fragment = features & (MASKED | CLIPPED) ? { ...descriptor.fragment!, targets: [] } : undefined;
-  },
-};
 
 /** `unpainted` is `NO_DECALS` for what is drawn after decals, or 0. */
 export const opaqueVariant = ({ samples, view }: Frame, unpainted: number): Variant => ({

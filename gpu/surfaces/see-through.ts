@@ -2,8 +2,8 @@
 import type { Renderer } from '../renderer.js';
 import { Translucent } from '../translucent/translucent.js';
 import type { Sheet } from '../textures/sheets.js';
+import { finishes } from './finishes-slot.js';
 import { Maps } from './maps.js';
-import { Materials } from './materials.js';
 import type { Mesh } from './meshes.js';
 import { Surfaces } from './surfaces.js';
 import { quadsOf, surfaceChunk } from './translucent.wgsl.js';
@@ -27,4 +27,4 @@ export class SeeThrough {
 
 Surfaces.SeeThrough = SeeThrough;
 // Any image may turn out to need blending, so the two load as one.
-Materials.Maps = Maps;
+finishes.Maps = Maps;

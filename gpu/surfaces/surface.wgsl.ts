@@ -27,20 +27,6 @@ export const CLOSED = 1 << 19;
 export const HAS_TANGENTS = 1 << 20;
 export const MAPS = HAS_MAP | DATA_MAPS;
 
-export const MATERIAL = struct('Material', {
-  color: 'vec4f',
-  emissive: 'vec3f',
-  roughness: 'f32',
-  /** Given off like `emissive`, but through the emissive map. */
-  glow: 'vec3f',
-  metalness: 'f32',
-  cutoff: 'f32',
-  normalScale: 'f32',
-  occlusion: 'f32',
-  /** Two for each map: the rows of its uv transform, ending in its layer and its uv set. */
-  maps: 'array<vec4f, 10>',
-});
-
 /**
  * A mesh in the heap is this header, its vertices and its indices. A vertex is a position, then any normal, uv, colour,
  * second uv and tangent.
@@ -117,50 +103,18 @@ fn rowVertex(row: u32, vertex: u32, features: u32) -> Surface {
 }
 `;
 
-export const mapWgsl = (slot: number): string => /* wgsl */ `
-@group(1) @binding(${slot * 2 + 4}) var sheet${slot}: texture_2d_array<f32>;
-@group(1) @binding(${slot * 2 + 5}) var sampler${slot}: sampler;
-fn map${slot}(uv: vec4f, material: u32) -> vec4f {
-  return textureSample(sheet${slot}, sampler${slot}, mapUv(uv, material, ${slot}u), u32(materials[material].maps[${slot * 2}].w));
+/** Stands in for `materialWgsl` where the material is the default. */
+const plainWgsl = /* wgsl */ `
+fn baseColor(surface: Surface, material: u32, features: u32) -> vec4f { return surface.color; }
+fn finishOf(surface: Surface, material: u32, features: u32) -> Finish {
+  return Finish(surface.normal, ${DEFAULT_STYLE.roughness}, 0.0, 1.0, vec3f());
 }
+fn mappedFinishOf(surface: Surface, material: u32, features: u32, side: f32) -> Finish { return finishOf(surface, material, features); }
 `;
 
 /** Needs `surfaceVertexWgsl` and the lighting's `wgsl`. */
-export const surfaceFragmentWgsl = /* wgsl */ `
-${MATERIAL.wgsl}
-@group(0) @binding(2) var<storage> materials: array<Material>;
-${mapWgsl(0)}
-
-fn mapUv(uv: vec4f, material: u32, slot: u32) -> vec2f {
-  let v = materials[material].maps[slot * 2u + 1u];
-  let chosen = vec3f(select(uv.xy, uv.zw, v.w > 0.0), 1.0);
-  return vec2f(dot(materials[material].maps[slot * 2u].xyz, chosen), dot(v.xyz, chosen));
-}
-
-fn straightColor(texel: vec4f) -> vec4f { return linearColor(vec4f(texel.rgb / max(texel.a, 1e-4), texel.a)); }
-
-fn baseColor(surface: Surface, material: u32, features: u32) -> vec4f {
-  if (!has(features, ${HAS_MATERIAL}u)) { return surface.color; }
-  var color = materials[material].color;
-  if (has(features, ${HAS_MAP}u)) {
-    let texel = map0(surface.uv, material);
-    color *= straightColor(vec4f(texel.rgb, select(texel.a, 1.0, has(features, ${IGNORES_ALPHA}u))));
-  }
-  if (has(features, ${MASKED}u)) { color.a = step(materials[material].cutoff, color.a); }
-  if (has(features, ${IGNORES_ALPHA}u)) { color.a = 1.0; }
-  return color * surface.color;
-}
-
-// What a surface is made of, before its maps.
-fn finishOf(surface: Surface, material: u32, features: u32) -> Finish {
-  var out = Finish(surface.normal, ${DEFAULT_STYLE.roughness}, 0.0, 1.0, vec3f());
-  if (has(features, ${HAS_MATERIAL}u)) {
-    out.roughness = materials[material].roughness;
-    out.metalness = materials[material].metalness;
-  }
-  if (has(features, ${GLOWS}u)) { out.emissive = materials[material].emissive; }
-  return out;
-}
+export const surfaceFragmentWgsl = (materialWgsl = plainWgsl): string => /* wgsl */ `
+${materialWgsl}
 
 fn finish(surface: Surface, made: Finish, features: u32) -> vec4f {
   var light = surface.color.rgb;
@@ -179,11 +133,6 @@ fn surfaceColor(given: Surface, material: u32, features: u32, front: bool) -> ve
     normal = faceForward(normal, -towardEye(given.position), normal);
   }
   let surface = Surface(given.position, normalize(normal), given.uv, baseColor(given, material, features), given.tangent);
-  var made = finishOf(surface, material, features);
-  if (has(features, ${HAS_MATERIAL}u)) {
-    let glow = applyMaps(&made, surface, material, features, side);
-    if (has(features, ${GLOWS}u)) { made.emissive += materials[material].glow * glow; }
-  }
-  return finish(surface, made, features);
+  return finish(surface, mappedFinishOf(surface, material, features, side), features);
 }
 `;

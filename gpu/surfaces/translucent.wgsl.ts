@@ -1,4 +1,6 @@
 import type { Chunk } from '../translucent/chunk.js';
+import './finishes.js';
+import { materialWgsl } from './finishes.wgsl.js';
 import {
   CLOSED,
   DOUBLE_SIDED,
@@ -60,7 +62,7 @@ export const surfaceChunk: Chunk = {
   smooth: 4,
   flat: 1,
   lit: true,
-  shared: [surfaceVertexWgsl, surfaceFragmentWgsl, cornersWgsl],
+  shared: [surfaceVertexWgsl, surfaceFragmentWgsl(materialWgsl), cornersWgsl],
   wgsl: () => /* wgsl */ `
 fn surfaceVertex(row: u32, quad: u32, corner: u32) -> Varyings {
   return surfaceCorner(row, quad, corner, rows[row].extra, rowAxes(row), rowOrigin(row), rowColor(row));

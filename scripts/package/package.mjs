@@ -39,6 +39,8 @@ async function bundle() {
   const input = {
     index: 'elements/index.ts',
     core: 'gpu/index.ts',
+    // As an entry it can be imported with no helper of the bundler's, which would cost a page a request.
+    renderer: 'gpu/renderer.ts',
     ...Object.fromEntries(tags().map((tag) => [tag, `elements/${tag}.ts`])),
   };
   // The build adapts these two: on a server, Lit's own package would define a stand-in `customElements`.
@@ -48,7 +50,7 @@ async function bundle() {
   split.plugins = config.plugins.map((plugin) => (plugin.name === 'shorten' ? shorten({ exposed: true }) : plugin));
   const { output, ...options } = config.build.rolldownOptions;
   // Here each tag keeps a file of its own, for the page's bundler to choose from.
-  const groups = ['gpu/renderer.ts', 'elements/events/router.ts'].map(lazyGroup);
+  const groups = [lazyGroup('gpu/renderer.ts')];
   split.build.rolldownOptions = { ...options, input, external, output: { ...output, codeSplitting: { groups } } };
   await build(split);
   for (const folder of [DIST, join(DIST, 'lib')]) appendFileSync(join(folder, 'licenses.md'), decoderLicenses());

@@ -1,20 +1,10 @@
 // The cameras between two cameras.
 import { quat } from 'gl-matrix';
-import type { Vec3 } from '../math/types.js';
 import { distanceOf, forwardOf, placed, type Camera, type Stage } from './camera.js';
 import { withProjection } from './lens.js';
-import { rotate } from './moves.js';
-import { normalized } from '../math/affine.js';
+import { axisAngle, rotate } from './moves.js';
+import { blends, type Path } from './path.js';
 import { add, cross, scale, subtract } from '../math/vectors.js';
-
-/** A camera for each moment from 0 to 1. */
-export type Path = (moment: number) => Camera;
-
-/** The axis, and the angle in radians, of a quaternion of any length. */
-export function axisAngle([x, y, z, w]: readonly number[]): [Vec3, number] {
-  const sine = Math.hypot(x, y, z);
-  return sine ? [normalized([x, y, z]), 2 * Math.atan2(sine, w)] : [[0, 1, 0], 0];
-}
 
 function orientationOf(camera: Camera): quat {
   const back = scale(forwardOf(camera), -1);
@@ -55,3 +45,5 @@ export function blend(start: Camera, to: Camera, stage: Stage): Path {
     };
   };
 }
+
+blends.value = blend;

@@ -3,11 +3,25 @@
 import type { Reach, Vec2 } from '../math/types.js';
 import { angle, nonNegative, number, positive } from '../values/kinds.js';
 import { read, readFields, readKeyword, refuse, type Options } from './arguments.js';
-import { axisAngle, blend, type Path } from './blend.js';
+import { type Path, pathTo } from './path.js';
+import {
+  axisAngle,
+  dolly,
+  lookFrom,
+  move,
+  orbit,
+  pan,
+  roll,
+  rotate,
+  type Side,
+  SIDES,
+  turn,
+  zoom,
+  zoomToRegion,
+} from './moves.js';
 import type { Camera, Lens, Stage } from './camera.js';
 import { fit } from './fit.js';
 import { centredLike } from './lens.js';
-import { dolly, lookFrom, move, orbit, pan, roll, rotate, SIDES, turn, zoom, zoomToRegion, type Side } from './moves.js';
 import { fitLabelled } from './overhang.js';
 
 type Command = (camera: Camera, stage: Stage, values: readonly unknown[], options: Options) => Path;
@@ -55,15 +69,15 @@ export const COMMANDS = {
   zoomToRegion(camera, stage, [value], { stretch }) {
     const [x, y, width, height] = readFields('region', value, ['x', 'y', 'width', 'height']);
     const region = { x, y, width: read('region.width', positive, width), height: read('region.height', positive, height) };
-    return blend(camera, zoomToRegion(camera, stage, region, !!stretch), stage);
+    return pathTo(camera, zoomToRegion(camera, stage, region, !!stretch), stage);
   },
   fit(camera, stage, [content, writtenLens], { padding, stretch }) {
     const pixels = padding === undefined || padding === null ? undefined : read('padding', nonNegative, padding);
     // A lens that zooms have shifted would leave the target, round which the next orbit goes, far from the content.
     const unshifted = { ...camera, lens: centredLike(camera.lens, (writtenLens as Lens | undefined) ?? camera.lens) };
-    return blend(camera, fitLabelled(fit, unshifted, stage, content as Reach, { padding: pixels, stretch: !!stretch }), stage);
+    return pathTo(camera, fitLabelled(fit, unshifted, stage, content as Reach, { padding: pixels, stretch: !!stretch }), stage);
   },
   lookFrom(camera, stage, [side]) {
-    return blend(camera, lookFrom(camera, stage.pole, SIDES[readKeyword('side', side, Object.keys(SIDES) as Side[])]), stage);
+    return pathTo(camera, lookFrom(camera, stage.pole, SIDES[readKeyword('side', side, Object.keys(SIDES) as Side[])]), stage);
   },
 } satisfies Record<string, Command>;

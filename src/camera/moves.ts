@@ -10,6 +10,12 @@ export function translate(camera: Camera, offset: Vec3): Camera {
   return { ...camera, position: add(camera.position, offset), target: add(camera.target, offset) };
 }
 
+/** The axis, and the angle in radians, of a quaternion of any length. */
+export function axisAngle([x, y, z, w]: readonly number[]): [Vec3, number] {
+  const sine = Math.hypot(x, y, z);
+  return sine ? [normalized([x, y, z]), 2 * Math.atan2(sine, w)] : [[0, 1, 0], 0];
+}
+
 /** Turns the whole camera by radians about a unit axis through a point. */
 export function rotate(camera: Camera, axis: Vec3, angle: number, about: Vec3): Camera {
   if (!angle) return camera;

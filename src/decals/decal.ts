@@ -6,6 +6,7 @@ import { cached } from '../math/arrays.js';
 import { boundsOfBox, BOX, boxInPlanes, clearBox, isEmptyBox } from '../math/boxes.js';
 import type { Bounds, Rect, Vec2, Vec3, Vec4 } from '../math/types.js';
 import { type Cast, PICK_RADIUS, pointAlong, type Region, type RowHit } from '../picking/cast.js';
+import '../picking/decals.js';
 import { isClipped } from '../scene/clip.js';
 import type { Content } from '../scene/content.js';
 import { measureBox } from '../scene/measure.js';

@@ -2,6 +2,7 @@
 // paired off, so node n has the children 2n and 2n + 1. It is built in steps; until it is ready, a search visits every item.
 import { BOX, clearBox, growBox, isEmptyBox } from '../math/boxes.js';
 import { createSlices } from '../slices.js';
+import { hierarchies } from './finder.js';
 import { placeOnCurve } from './hilbert.js';
 
 /** A box, then the greatest padding of the items in it. */
@@ -250,3 +251,5 @@ function merge(nodes: Float64Array, at: number, from: Float64Array, fromAt: numb
   for (let part = 0; part < 3; part++) if (from[fromAt + part] < nodes[at + part]) nodes[at + part] = from[fromAt + part];
   for (let part = 3; part < NODE; part++) if (from[fromAt + part] > nodes[at + part]) nodes[at + part] = from[fromAt + part];
 }
+
+hierarchies.value = Hierarchy;

@@ -8,18 +8,19 @@ import { isClipped, planesCutting } from '../scene/clip.js';
 import { type Store, UNPICKABLE } from '../scene/store.js';
 import { pixelMargin, planesTest, rayTest } from './box-tests.js';
 import { type Cast, entryThroughCut, type RowHit } from './cast.js';
-import { Hierarchy, PADDING } from './hierarchy.js';
+import type { castDecals } from './decals.js';
+import { Finder } from './finder.js';
 
 /** Distances that differ by less than this share are one to the depth buffer. */
-const TIE = 1e-7;
+export const TIE = 1e-7;
 /** Marks content that may be drawn over nearer things, and so is asked at any distance. */
 const LEAST_PADDING = 1e-9;
 
-type Sweep = { -readonly [Field in keyof Cast]: Cast[Field] };
+export type Sweep = { -readonly [Field in keyof Cast]: Cast[Field] };
 
 const tied = (a: RowHit, b: RowHit): boolean => Math.abs(a.distance - b.distance) <= a.distance * TIE;
 
-const holds = (boxes: Float64Array, at: number, point: Vec3, grown: number): boolean =>
+export const holds = (boxes: Float64Array, at: number, point: Vec3, grown: number): boolean =>
   point.every((value, axis) => value >= boxes[at + axis] - grown && value <= boxes[at + axis + 3] + grown);
 
 /** A hit on the inside of an open mesh, moved back to where the ray came in through a cut, if it did. */
@@ -31,31 +32,33 @@ function onCut(cast: Cast, hit: RowHit): RowHit | undefined {
 }
 
 export class Picker {
+  /** Decals bring it. */
+  static castDecals?: typeof castDecals;
   /** How many rays it has cast. */
   casts = 0;
   private changes?: Changes;
-  private hierarchy?: Hierarchy;
-  private paddings = new Float32Array(0);
-  private readonly decals = new Set<number>();
+  private finder?: Finder;
+  paddings = new Float32Array(0);
+  readonly decals = new Set<number>();
   /** Rows that have a size on screen but no place in the world. */
   private readonly fixed = new Set<number>();
 
   constructor(private readonly store: Store) {}
 
-  private rows(): Hierarchy {
+  private rows(): Finder {
     const { store, decals } = this;
     const changes = (this.changes ??= store.watch());
-    if (this.hierarchy?.count !== store.capacity) {
+    if (this.finder?.count !== store.capacity) {
       const paddings = new Float32Array(store.capacity);
       paddings.set(this.paddings);
       this.paddings = paddings;
-      this.hierarchy = new Hierarchy(store.capacity, (row, box) => {
+      this.finder = new Finder(store.capacity, (row, box) => {
         for (let part = 0; part < BOX; part++) box[part] = store.boxes[row * BOX + part];
         if (row >= store.size) box.fill(Infinity, 0, 3).fill(-Infinity, 3, BOX);
-        box[PADDING] = paddings[row];
+        box[BOX] = paddings[row];
       });
     }
-    const { hierarchy, paddings } = this;
+    const { finder, paddings } = this;
     const { rows, bits, count, union } = changes;
     for (let index = 0; index < count && union & CONTENT; index++) {
       const row = rows[index];
@@ -66,10 +69,12 @@ export class Picker {
       if (content?.padding && !content.bounds && !content.onSurface) this.fixed.add(row);
       else if (this.fixed.size) this.fixed.delete(row);
     }
-    if (count * 16 > store.capacity && union & (TRANSFORM | CONTENT)) hierarchy.movedAll();
-    else for (let index = 0; index < count; index++) if (bits[rows[index]] & (TRANSFORM | CONTENT)) hierarchy.moved(rows[index]);
+    if (count * 16 > store.capacity && union & (TRANSFORM | CONTENT)) finder.hierarchy?.movedAll();
+    else
+      for (let index = 0; index < count; index++)
+        if (bits[rows[index]] & (TRANSFORM | CONTENT)) finder.hierarchy?.moved(rows[index]);
     changes.clear();
-    return hierarchy;
+    return finder;
   }
 
   /** Starts building, in short tasks, the hierarchies that picks will need. */
@@ -128,7 +133,7 @@ export class Picker {
   }
 
   private sweep(cast: Cast, accepts: (row: number) => boolean, padded = true): void {
-    const hierarchy = this.rows();
+    const finder = this.rows();
     const { paddings, store } = this;
     const { boxes, content, size } = store;
     const enters = rayTest(cast, padded ? pixelMargin(cast.view) : undefined);
@@ -137,7 +142,7 @@ export class Picker {
       return padded && padding && entry < Infinity ? 0 : entry;
     };
     this.casts++;
-    hierarchy.search(test, cast, (row) => {
+    finder.search(test, cast, (row) => {
       if (row >= size) return;
       const entry = test(boxes, row * BOX, paddings[row]);
       if (entry < Infinity && entry <= cast.far && !content[row]!.onSurface && accepts(row)) content[row]!.raycast?.(cast, row);
@@ -168,12 +173,7 @@ export class Picker {
     const pickable = (row: number): boolean => !(store.flags[row] & UNPICKABLE) && !ignores?.(row);
     this.sweep(cast, pickable);
     if (pixel) for (const row of this.fixed) if (pickable(row)) store.content[row]!.raycast?.(cast, row);
-    if (this.decals.size) {
-      // A decal is picked on a receiver that is not, and behind one.
-      const seen = this.opaqueAlong(ray, view, far, undefined, pixel);
-      this.askDecals(cast, seen, pickable);
-      if (seen && !pickable(seen.row)) this.askDecals(cast, this.opaqueAlong(ray, view, far, pickable, pixel), pickable);
-    }
+    if (this.decals.size) Picker.castDecals!(this, cast, far, pickable);
     if (hits[0]?.cap) return [onCut(cast, hits[0])!];
     // A ray through the edge that two triangles share hits one surface.
     const repeats = (hit: RowHit, last?: RowHit): boolean =>
@@ -184,22 +184,9 @@ export class Picker {
     return all ? hits.sort(this.compare).filter((hit, index) => !repeats(hit, hits[index - 1])) : hits;
   }
 
-  private askDecals(cast: Sweep, surface: RowHit | undefined, pickable: (row: number) => boolean): void {
-    const { boxes, content, style } = this.store;
-    if (!surface || surface.distance > cast.far || style[surface.row].noDecals) return;
-    const margin = pixelMargin(cast.view);
-    cast.surface = surface;
-    for (const row of this.decals) {
-      const at = row * BOX;
-      const near =
-        isEmptyBox(boxes, at) || holds(boxes, at, surface.point, margin(boxes, at, this.paddings[row]) + surface.distance * TIE);
-      if (near && pickable(row)) content[row]!.raycast?.(cast, row);
-    }
-  }
-
   /** The pickable rows that touch a rectangle of the view, in no order. */
   region(view: View, rect: Rect): number[] {
-    const hierarchy = this.rows();
+    const finder = this.rows();
     const { store, paddings } = this;
     const planes = frustumPlanes(view, windowOf(view, rect));
     const test = planesTest(planes, view.eye, pixelMargin(view));
@@ -212,7 +199,7 @@ export class Picker {
       const region = { store, view, rect, planes: cuts.length ? Float64Array.of(...planes, ...cuts) : planes };
       if (content.touches?.(region, row) ?? content.bounds) rows.push(row);
     };
-    hierarchy.search(test, { far: 0 }, (row) => {
+    finder.search(test, { far: 0 }, (row) => {
       if (row < store.size && !isEmptyBox(store.boxes, row * BOX) && !test(store.boxes, row * BOX, paddings[row])) ask(row);
     });
     for (const row of [...this.decals, ...this.fixed]) if (isEmptyBox(store.boxes, row * BOX)) ask(row);

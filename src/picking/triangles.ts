@@ -9,9 +9,10 @@ import { isSeeThrough } from '../scene/material.js';
 import { alphaOf } from '../values/color.js';
 import { planesInto, planesTest, rayTest } from './box-tests.js';
 import { type Cast, entryThroughCut, pointAlong, type Region } from './cast.js';
-import { type BoxTest, Hierarchy } from './hierarchy.js';
+import { FEW, Finder } from './finder.js';
+import type { BoxTest } from './hierarchy.js';
 
-/** A `Geometry`, or a posed copy of one. After changing its positions, call `hierarchyOf(it).movedAll()`. */
+/** A `Geometry`, or a posed copy of one. */
 export interface Triangles {
   /** Measured from `centre`. */
   readonly positions: Float32Array;
@@ -22,20 +23,18 @@ export interface Triangles {
   readonly bounds?: Bounds | null;
 }
 
-/** With no more than this many, trying them all is the quickest. */
-const FEW = 48;
 /** Stands in for a size of 0, which has no inverse. */
 export const THINNEST = 1e-7;
 const ORIGIN: Vec3 = [0, 0, 0];
 
-const hierarchies = new WeakMap<Triangles, Hierarchy>();
+const finders = new WeakMap<Triangles, Finder>();
 const matrix = new Float64Array(AFFINE);
 const inverse = new Float64Array(AFFINE);
 
-export const hierarchyOf = (mesh: Triangles): Hierarchy =>
-  cached(hierarchies, mesh, () => {
+export const hierarchyOf = (mesh: Triangles): Finder =>
+  cached(finders, mesh, () => {
     const { positions: p, indices } = mesh;
-    return new Hierarchy(indices.length / 3, (face, box) => {
+    return new Finder(indices.length / 3, (face, box) => {
       const a = indices[face * 3] * 3,
         b = indices[face * 3 + 1] * 3,
         c = indices[face * 3 + 2] * 3;

@@ -22,7 +22,7 @@ async function keptByGpu({ stage: { renderer } }) {
   const pipeline = device.createComputePipeline({ layout: 'auto', compute: { module: device.createShaderModule({ code }) } });
   const kept = device.createBuffer({ size: 4, usage: GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC });
   const readable = device.createBuffer({ size: 4, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
-  const entries = [renderer.painter(Surfaces).culling.draws.buffer, kept].map((buffer, binding) => ({
+  const entries = [renderer.painter(Surfaces).culling.pass.draws.buffer, kept].map((buffer, binding) => ({
     binding,
     resource: { buffer },
   }));
