@@ -78,14 +78,15 @@ struct Cap { @location(0) color: vec4f, @builtin(sample_mask) mask: u32, ${featu
   let margin = worldPerPixel(position) * 1.5 / max(dot(entry.xyz, towardEye(position)), 0.05);
   if (!any(kept) || entry.w < frame.near || any(abs(position - in.solid.xyz) > in.solidExtent + margin)) { discard; }
   var color = in.color;
-  if (${!!(features & HAS_MATERIAL)}) { color *= materials[material].color.rgb; }
-  if (${!!(features & HAS_MAP)}) {
-    color *= toLinear(textureSampleLevel(sheet0, sampler0, vec2f(0.5), u32(materials[material].maps[0].w), 16.0).rgb);
-  }
+  ${features & HAS_MATERIAL ? 'color *= materials[material].color.rgb;' : ''}
+  ${features & HAS_MAP ? meanOfMapWgsl : ''}
   let face = Surface(position, entry.xyz, vec4f(), vec4f(color, 1.0), vec4f());
   return Cap(finish(face, finishOf(face, material, ${features}u), ${features}u), maskOf(kept), ${features & CLOSED ? 'depth' : ''});
 }
 `;
+
+const meanOfMapWgsl = /* wgsl */ `
+  color *= toLinear(textureSampleLevel(sheet0, sampler0, vec2f(0.5), u32(materials[material].maps[0].w), 16.0).rgb);`;
 
 /** Narrows `kept` to the samples that are in the solid, and gives the `depth` of the cut. */
 const insideWgsl = (samples: number): string => /* wgsl */ `
