@@ -38,6 +38,7 @@ function isLiveColor(css: string): boolean {
 }
 
 export function readColor(value: unknown): string | undefined {
+  if (typeof value === 'string' && readPlainColor(value) !== undefined) return value;
   // The colour objects of d3-color and the like print as CSS.
   const printable = typeof value === 'string' || (value instanceof Object && !isList(value));
   const css = printable ? String(value).trim() : '';

@@ -103,6 +103,7 @@ export class Placement {
   private full = false;
 
   constructor(private readonly host: SceneHost) {
+    host.store.expectedSize = () => Math.min(host.scene.getElementsByTagName('*').length, MOST_ELEMENTS);
     host.store.numberMoved = (order, moved) => !!numbering.get()?.(host, order, moved, this.wrappersByRow);
     host.store.numberRows = (order) => {
       const gap = Math.floor(ORDER_END / (this.count + 1));

@@ -12,6 +12,8 @@ export class Tree {
   firstChild = new Int32Array(0);
   nextSibling = new Int32Array(0);
   private previousSibling = new Int32Array(0);
+  /** How many rows are known to be on their way, those it has included. Growing once spares copying them many times. */
+  expectedSize?: () => number;
   private readonly freed: number[] = [];
 
   protected grow(capacity: number): void {
@@ -24,7 +26,7 @@ export class Tree {
 
   protected allocate(): number {
     const row = this.freed.pop() ?? this.size++;
-    if (row === this.capacity) this.grow(Math.max(16, Math.ceil(row * 1.4)));
+    if (row === this.capacity) this.grow(Math.ceil(Math.max(16, row * 1.4, (this.expectedSize?.() ?? 0) * 1.05)));
     this.parent[row] = this.firstChild[row] = NONE;
     return row;
   }
