@@ -21,7 +21,7 @@ import type { D3Camera } from './d3-camera.js';
 import { castInto, elementsIn, type Hit } from './events/hits.js';
 import { eventAttributes } from './events/input.js';
 import { Chrome } from './scene/chrome.js';
-import { NamedSlots } from './scene/slots.js';
+import { fillSlots } from './scene/slots.js';
 import type { SnapshotOptions } from './scene/snapshot.js';
 import { Stage } from './scene/stage.js';
 import { settled, type Stats } from './scene/stats.js';
@@ -64,7 +64,6 @@ export class D3Scene extends withAttributes(attributed(ReactiveElement), attribu
   private progress?: number;
   readonly controlSettings: ControlSettings = new ControlSettings(this.sceneHost, this.values);
   private readonly chrome = new Chrome();
-  private readonly slots = new NamedSlots(this);
 
   constructor() {
     super();
@@ -82,10 +81,10 @@ export class D3Scene extends withAttributes(attributed(ReactiveElement), attribu
   }
 
   override connectedCallback(): void {
-    follow(this);
+    follow(this, this.isConnected);
     super.connectedCallback();
     announceHeld(this);
-    this.slots.connect();
+    fillSlots(this);
     this.stage.connect();
     this.sceneHost.input.connect();
     placeHomeless();
@@ -93,7 +92,7 @@ export class D3Scene extends withAttributes(attributed(ReactiveElement), attribu
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
-    this.slots.disconnect();
+    follow(this, this.isConnected);
     // A scene that is only being moved keeps what it holds on the GPU.
     queueMicrotask(() => {
       if (this.isConnected) return;

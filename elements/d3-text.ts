@@ -8,6 +8,7 @@ import { define, withAttributes } from './core/attributes.js';
 import { color, colorOrNone } from './core/colors.js';
 import type { SceneHost } from './core/host.js';
 import { D3Node, OWN_1 } from './core/node.js';
+import { Observers } from './core/observers.js';
 import { hides } from './core/placement.js';
 import { colorOf, resolveColor } from './core/resolving.js';
 import { lease } from './core/shared.js';
@@ -81,17 +82,15 @@ function textOf(node: Node): string {
   return all;
 }
 
-let observer: MutationObserver | undefined;
+const WATCHED = { childList: true, characterData: true, subtree: true, attributeFilter: ['dir', 'lang', 'hidden', 'style'] };
 
-function readChanges(records = observer!.takeRecords()): void {
+const observers = new Observers(WATCHED, (records) => {
   for (const { target } of records) {
     let node: Node | null = target;
     while (node && !(node instanceof D3Node)) node = node.parentNode;
     if (node instanceof D3Text) node.invalidate(LAYOUT);
   }
-}
-
-const WATCHED = { childList: true, characterData: true, subtree: true, attributeFilter: ['dir', 'lang', 'hidden', 'style'] };
+});
 
 /** Draws its text content, in any script and font that the browser has. */
 export class D3Text extends withAttributes(D3Node, attributes) {
@@ -99,9 +98,14 @@ export class D3Text extends withAttributes(D3Node, attributes) {
 
   override enter(host: SceneHost, row: number): void {
     super.enter(host, row);
-    (observer ??= new MutationObserver((records) => readChanges(records))).observe(this, WATCHED);
-    host.beforeFlush.add(readChanges);
+    observers.hold(this);
+    host.beforeFlush.add(observers.read);
     sightOf(host);
+  }
+
+  override leave(): void {
+    observers.release(this);
+    super.leave();
   }
 
   override commit(bits: number): void {

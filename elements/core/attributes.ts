@@ -2,7 +2,8 @@
 import { cached } from '../../src/math/arrays.js';
 import type { Kind } from '../../src/values/kinds.js';
 import { messageOf, quote, reportError } from './announce.js';
-import { readWrites, UNREAD, watch, type Watched } from './watching.js';
+import type { Observer } from './observers.js';
+import { watch, type Watched } from './watching.js';
 
 export interface Attribute<T = unknown> {
   readonly kind: Kind<T>;
@@ -93,7 +94,7 @@ function write(element: Attributed, declared: Declared, input: unknown): boolean
 }
 
 /** Call it when an element is connected or disconnected. Properties that were set before its upgrade beat its attributes. */
-export function follow(element: Attributed, connected = false): void {
+export function follow(element: Attributed, connected: boolean): void {
   watch(element, connected);
   const early = earlyProperties?.get(element);
   if (!early) return;
@@ -103,11 +104,11 @@ export function follow(element: Attributed, connected = false): void {
 
 /** Brings an element's values up to date, in a scene or not. */
 export function catchUp(element: Attributed): void {
-  if (element.attributeWatch) return readWrites();
-  // One that a framework makes and gives only properties is spared a watch of its own.
+  if (element.heardBy) return element.heardBy.read();
+  // One that a framework makes and gives only properties is spared an observer of its own.
   if (!element.hasAttributes() && !earlyProperties?.has(element)) return;
   // Midway through an upgrade, what a subclass's constructor writes is a default, which the markup must beat.
-  if (element.matches(':defined')) follow(element);
+  if (element.matches(':defined')) follow(element, false);
 }
 
 /** Such a property hides its accessor, so it is set aside until the attributes have been read. */
@@ -128,13 +129,13 @@ export function attributed<Base extends HTMLElement>(Base: abstract new () => Ba
     static readonly declarations: Declarations = { byName: {}, byAttribute: new Map(), defaults: {} };
 
     declare readonly values: object;
-    declare attributeWatch: number;
+    declare heardBy: Observer | undefined;
 
     constructor() {
       super();
       const early = Object.keys(this);
       this.values = Object.create(declarationsOf(this).defaults);
-      this.attributeWatch = UNREAD;
+      this.heardBy = undefined;
       if (early.length) setAside(this, early);
     }
 

@@ -8,8 +8,7 @@ import { Input } from '../events/input.js';
 import { messageOf, reportError } from './announce.js';
 import { Probes } from './colors.js';
 import type { D3Node } from './node.js';
-import { Placement } from './placement.js';
-import { readWrites } from './watching.js';
+import { Placement, readWrappers } from './placement.js';
 
 export interface SceneCamera extends D3Node {
   readonly active: boolean;
@@ -42,7 +41,7 @@ export class SceneHost {
   /** Run at the start of each frame, with its time in ms. Return true for another frame. */
   readonly beforeFrame = new Set<(time: number) => boolean | void>();
   /** Each takes in changes that an observer has not yet delivered. */
-  readonly beforeFlush = new Set<() => void>([() => this.placement.readWrappers()]);
+  readonly beforeFlush = new Set<() => void>([readWrappers]);
   readonly afterFrame = new Set<(view: View) => void>();
   /** The last size that a ResizeObserver gave, which unlike `clientWidth` keeps its fractions. */
   observedSize = { width: 0, height: 0 };
@@ -80,7 +79,6 @@ export class SceneHost {
 
   /** Makes the store reflect every change so far. */
   flush(): Store {
-    readWrites();
     for (const read of this.beforeFlush) read();
     if (this.queued.length) this.commit();
     this.store.update();

@@ -29,6 +29,7 @@ import { forget, place } from './placement.js';
 import { partFor, parts } from './parts.js';
 import { colorOf } from './resolving.js';
 import type { Leases } from './shared.js';
+import { readWrites } from './watching.js';
 
 /** Bits that a subclass may give a meaning of its own. Like CONTENT, they are all set when it enters a scene. */
 export const OWN_1 = 16;
@@ -69,7 +70,7 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
   }
 
   disconnectedCallback(): void {
-    if (!this.isConnected) follow(this);
+    if (!this.isConnected) follow(this, false);
     // It keeps its row until the next commit, in case it is only being moved.
     if (this.sceneHost) this.invalidate(0);
     else forget(this);
@@ -92,6 +93,8 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
   enter(host: SceneHost, row: number): void {
     this.sceneHost = host;
     this.storeRow = row;
+    // Each element brings it, as the scene may be of another copy of the library.
+    host.beforeFlush.add(readWrites);
     if (this.values.label) host.input.startMarking();
     this.invalidate((this.writtenBits & INHERITED) | ON_ENTRY);
   }

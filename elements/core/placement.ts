@@ -8,6 +8,7 @@ import { reportError } from './announce.js';
 import type { SceneHost } from './host.js';
 import type { D3Node } from './node.js';
 import type { numberMoved } from './numbering.js';
+import { Observers } from './observers.js';
 
 const MOST_ELEMENTS = 250_000;
 const DEEPEST_NESTING = 256;
@@ -94,10 +95,16 @@ export function place(node: D3Node): void {
   }
 }
 
+const placementOfWrapper = new WeakMap<Node, Placement>();
+const wrapperObservers = new Observers({ attributeFilter: ['hidden', 'style'] }, (records) => {
+  for (const { target } of records) placementOfWrapper.get(target)?.readWrapper(target as Element);
+});
+
+export const readWrappers = wrapperObservers.read;
+
 export class Placement {
   private readonly wrapperRows = new Map<Element, number>();
   private readonly wrappersByRow = new Map<number, Element>();
-  private readonly observer = new MutationObserver((records) => this.readWrappers(records));
   private count = 0;
   /** It has said that it is full, which it does once, however many more come. */
   private full = false;
@@ -181,16 +188,21 @@ export class Placement {
       row = this.host.store.add(parent);
       this.wrapperRows.set(wrapper, row);
       this.wrappersByRow.set(row, wrapper);
-      this.observer.observe(wrapper, { attributeFilter: ['hidden', 'style'] });
+      placementOfWrapper.set(wrapper, this);
+      wrapperObservers.hold(wrapper);
       this.readWrapper(wrapper);
     }
     return row;
   }
 
   private unwrap(row: number): void {
-    this.wrapperRows.delete(this.wrappersByRow.get(row)!);
+    const wrapper = this.wrappersByRow.get(row)!;
+    this.wrapperRows.delete(wrapper);
     this.wrappersByRow.delete(row);
-    if (!this.wrapperRows.size) this.observer.disconnect();
+    // Another scene may have taken it up already.
+    if (placementOfWrapper.get(wrapper) !== this) return;
+    placementOfWrapper.delete(wrapper);
+    wrapperObservers.release(wrapper);
   }
 
   /** Frees the rows of wrappers that hold nothing any more. */
@@ -204,16 +216,12 @@ export class Placement {
     }
   }
 
-  private readWrapper(wrapper: Element): void {
+  readWrapper(wrapper: Element): void {
     const { store } = this.host;
     const row = this.wrapperRows.get(wrapper);
     const flags = hides(wrapper) ? HIDDEN : 0;
     if (row === undefined || store.ownFlags[row] === flags) return;
     store.setLook(row, null, 1, flags);
     this.host.requestFrame();
-  }
-
-  readWrappers(records = this.wrapperRows.size ? this.observer.takeRecords() : undefined): void {
-    records?.forEach(({ target }) => this.readWrapper(target as Element));
   }
 }

@@ -10,6 +10,7 @@ import { WHITE } from '../../src/values/color.js';
 import { reportError } from '../core/announce.js';
 import { declarationsOf } from '../core/attributes.js';
 import type { ImageLoad } from '../core/images.js';
+import { Observers } from '../core/observers.js';
 import { resolveColor } from '../core/resolving.js';
 import { colorsOf } from '../core/color-lists.js';
 import { pictureOf } from '../core/images.js';
@@ -38,10 +39,8 @@ const resolverOf = (defaults: object): ((written: object) => Settings) =>
   });
 
 const ALL_WHITE = Uint32Array.of(WHITE);
-const CHILDREN = { childList: true, characterData: true, subtree: true };
 
-/** One for all emitters, since making one costs more than all the rest of an emitter. */
-const observer = new MutationObserver((records) => {
+const observers = new Observers({ childList: true, characterData: true, subtree: true }, (records) => {
   for (const { target } of records) {
     let node: Node | null = target;
     while (node && !('driver' in node)) node = node.parentNode;
@@ -59,7 +58,7 @@ export class Driver {
 
   constructor(private readonly element: D3Particles) {
     this.emitter = new Emitter(resolverOf(declarationsOf(element).defaults));
-    observer.observe(element, CHILDREN);
+    observers.observe(element);
   }
 
   childrenChanged(): void {

@@ -1,36 +1,37 @@
-/** Slots are assigned by hand, so that shapes get no style or layout. This gives the named ones their usual children. */
-export class NamedSlots {
-  private readonly observer = new MutationObserver((records) => {
-    let concerned = false;
-    for (const { attributeName, addedNodes } of records) {
-      concerned ||= !!attributeName;
-      for (let at = addedNodes.length; at--;) concerned = this.watch(addedNodes[at]) || concerned;
-    }
-    if (concerned) this.assign();
-  });
+// Slots are assigned by hand, so that shapes get no style or layout. This gives the named ones their usual children.
+import { Observers } from '../core/observers.js';
 
-  constructor(private readonly scene: HTMLElement) {}
+const scenes = new WeakSet<Node>();
+/** A slot keeps what it was given, even while that is out of the scene. */
+const everAssigned = new WeakSet<Node>();
 
-  connect(): void {
-    this.observer.observe(this.scene, { childList: true });
-    for (let child = this.scene.firstChild; child; child = child.nextSibling) this.watch(child);
-    this.assign();
+function assign(scene: Element): void {
+  for (const slot of scene.shadowRoot!.querySelectorAll<HTMLSlotElement>('slot[name]')) {
+    const children = scene.querySelectorAll(`:scope > [slot="${slot.name}"]`);
+    slot.assign(...children);
+    for (const child of children) everAssigned.add(child);
   }
+}
 
-  disconnect(): void {
-    this.observer.disconnect();
-  }
+/** Whether a child has a `slot`, or had one. */
+function watch(child: Node): boolean {
+  const { slot, localName } = child as Partial<Element>;
+  if (slot || localName?.startsWith('d3-') === false) observers.observe(child);
+  return !!slot || everAssigned.has(child);
+}
 
-  /** Whether a child has a `slot`. Children are watched singly, as watching the subtree would slow every write to a shape. */
-  private watch(child: Node): boolean {
-    const { slot, localName } = child as Partial<Element>;
-    if (slot || localName?.startsWith('d3-') === false) this.observer.observe(child, { attributeFilter: ['slot'] });
-    return !!slot;
+const observers = new Observers({ childList: true, attributeFilter: ['slot'] }, (records) => {
+  const concerned = new Set<Node | null>();
+  for (const { target, attributeName, addedNodes } of records) {
+    if (attributeName) concerned.add(target.parentNode);
+    else if (scenes.has(target)) for (let at = addedNodes.length; at--;) if (watch(addedNodes[at])) concerned.add(target);
   }
+  for (const node of concerned) if (scenes.has(node!)) assign(node as Element);
+});
 
-  private assign(): void {
-    for (const slot of this.scene.shadowRoot!.querySelectorAll<HTMLSlotElement>('slot[name]')) {
-      slot.assign(...this.scene.querySelectorAll(`:scope > [slot="${slot.name}"]`));
-    }
-  }
+export function fillSlots(scene: Element): void {
+  scenes.add(scene);
+  observers.observe(scene);
+  for (let child = scene.firstChild; child; child = child.nextSibling) watch(child);
+  assign(scene);
 }

@@ -185,7 +185,6 @@ export class Stage {
       this.waiting.push({ resolve, reject });
       if (this.failure || !this.session) return this.settle();
       this.host.probes.reread();
-      this.host.placement.readWrappers();
       const { width, height } = this.host.size;
       if (this.drawnSize !== sizeKey({ width, height })) this.dirty = true;
       this.schedule();

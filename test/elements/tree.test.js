@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { D3Group } from 'd3-scene-elements';
-import { nextFrame } from '../support/browser.js';
+import { nextFrame, spy } from '../support/browser.js';
 import { CLEAR, RED } from '../support/colors.js';
 import { canvasOf, collectErrors, expectColor, expectNear, fixture, FRONT, mount, pixelsOf } from '../support/scene.js';
 
@@ -107,6 +107,23 @@ describe('the tree', () => {
     const root = component.attachShadow({ mode: 'open' });
     root.innerHTML = `<d3-scene style="width:100px;height:100px">${FRONT}<slot></slot></d3-scene>`;
     expectColor(await colorAt(root.firstChild), RED);
+  });
+
+  it('hears thousands of components at once, with too few on any observer for Firefox to slow', async () => {
+    const scene = await mount('', { attributes: 'hidden' });
+    const targets = new Map();
+    spy(MutationObserver.prototype, 'observe', (observer) => targets.set(observer, (targets.get(observer) ?? 0) + 1));
+    const hosts = Array.from({ length: 2500 }, () => scene.appendChild(document.createElement('div')));
+    for (const host of hosts) host.attachShadow({ mode: 'open' }).innerHTML = '<d3-box></d3-box>';
+    await scene.whenRendered();
+    expect(Math.max(...targets.values())).to.be.at.most(1024);
+    for (const host of [hosts[0], hosts[1500], hosts[2499]]) {
+      const box = host.shadowRoot.firstChild;
+      box.setAttribute('size', '4');
+      expect(box.getBounds().max).to.deep.equal([2, 2, 2]);
+      host.hidden = true;
+      expect(box.getBounds()).to.equal(null);
+    }
   });
 
   it('takes in a parent that is defined late', async () => {
