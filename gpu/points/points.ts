@@ -8,11 +8,12 @@ import { amountOf, inPixels } from '../../src/values/kinds.js';
 import { type Frame, UNPAINTED } from '../frame.js';
 import type { Block, Heap } from '../memory/heap.js';
 import { Pool } from '../memory/pool.js';
+import type { Flat } from '../outlines/stencil.js';
 import type { Painter } from '../painter.js';
 import { describePipeline } from '../pipeline.js';
 import type { Renderer } from '../renderer.js';
 import { Translucent } from '../translucent/translucent.js';
-import { POINT_WORDS, pointsChunk, pointsWgsl } from './points.wgsl.js';
+import { POINT_WORDS, pointsChunk, pointsStencil, pointsWgsl } from './points.wgsl.js';
 
 function upload(heap: Heap, { positions, colors, centre, pivot }: PointCloud): Block {
   const count = positions.length / 3;
@@ -56,6 +57,11 @@ export class Points implements Painter<PointCloud> {
     this.clouds.release(cloud);
     this.shown.delete(row);
     this.translucent.delete(row);
+  }
+
+  flat(row: number): Flat | undefined {
+    const shown = this.shown.get(row);
+    return shown && { stencil: pointsStencil, page: shown.block.page, quads: shown.count };
   }
 
   prepare(frame: Frame): void {

@@ -1,5 +1,6 @@
 import { commonWgsl, sourcesWgsl } from '../common.wgsl.js';
 import type { Chunk } from '../translucent/chunk.js';
+import { stencilOf } from '../translucent/translucent.wgsl.js';
 
 /** A point in the heap is a position and a colour. */
 export const POINT_WORDS = 4;
@@ -68,3 +69,12 @@ fn pointsFragment(in: Varyings, counterClockwise: bool) -> vec4f {
 }
 `,
 };
+
+export const pointsStencil = stencilOf(
+  pointsChunk,
+  /* wgsl */ `
+fn stencilVertex(row: u32, quad: u32, corner: u32) -> Varyings { return pointsVertex(row, quad, corner); }
+
+fn stencilCoverage(in: Varyings) -> f32 { return f32(dot(in.smooth0, in.smooth0) <= 1.0); }
+`,
+);

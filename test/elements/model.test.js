@@ -180,7 +180,9 @@ describe('<d3-model>', () => {
       expect(scene.pick(75, 55)).to.equal(null);
     }
     expect([40, 60].map((x) => scene.pickRegion({ x, y: 40, width: 15, height: 20 }).length)).to.deep.equal([0, 1]);
-    Object.assign(model, { pointSize: 2, opacity: 0.5 });
+    model.outline = 'lime';
+    await expectPixels(scene, [BODY, RED], [[36, 50], GREEN]);
+    Object.assign(model, { pointSize: 2, opacity: 0.5, outline: null });
     expect(await covered()).to.be.closeTo(2 * Math.PI * 100, 15);
     await expectPixels(scene, [BODY, [255, 0, 0, 128]]);
   });
