@@ -65,8 +65,9 @@ export class D3Model extends withAttributes(D3Surface, attributes) {
 
   /** Plays the clip that `animation` names, or else the first. @public */
   play(): void {
-    this.started = true;
+    // In this order: the write first takes in any change to `animation`, which may undo `started`.
     this.paused = false;
+    this.started = true;
   }
 
   /** Holds the clip where it is. @public */

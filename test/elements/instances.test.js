@@ -205,8 +205,8 @@ describe('<d3-instances>', () => {
     expect(instanced.pick(44.5, 50)).to.include({ element: instanced.children[45], index: 2 });
     await expectSame((children) => [46, 35, 24].forEach((at) => children[at].remove()));
     await expectSame((children) => (children[43].hidden = children[44].noDecals = true));
-    await expectSame((children) => (children[0].position = [6, 0, 10]) && (children[0].target = [6, 0, 0]));
-    await expectSame((children) => (children[54].outline = 'cyan') && (children[55].scale = [-1, 1, 1]));
+    await expectSame((children) => Object.assign(children[0], { position: [6, 0, 10], target: [6, 0, 0] }));
+    await expectSame((children) => ([children[54].outline, children[55].scale] = ['cyan', [-1, 1, 1]]));
     await expectSame((children) => children[0].fit());
   });
 

@@ -95,7 +95,7 @@ describe('animating a model', () => {
     const { model } = await show(machine(), '', 'animation="lift"');
     for (let i = 0; i < 3; i++) await nextFrame();
     expect(model.currentTime).to.equal(0);
-    model.animation = null;
+    model.removeAttribute('animation');
     model.play();
     await frameUntil(() => model.currentTime);
     expect(model.getBounds().max[1]).to.be.above(3);
