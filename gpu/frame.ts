@@ -57,6 +57,8 @@ export interface Frame extends FrameRequest {
   readonly height: number;
   /** The opaque depth, reversed: 1 at the near plane. */
   readonly depth: GPUTextureView;
+  /** Where lines or edges write depth too: a copy from before they did. */
+  surfaceDepth?: GPUTextureView;
   readonly steps: Step[];
   /** Painters count their own. */
   drawCalls: number;

@@ -24,7 +24,7 @@ const MOST_FIXED_RUNS = 8;
 /** The surface is opaque, so this is CSS's multiply. */
 const BLEND_MULTIPLY: GPUBlendState = { ...BLEND_OVER, color: { srcFactor: 'dst', dstFactor: 'one-minus-src-alpha' } };
 
-const listBinding = { entry: readEntry(VERTEX), bound: (renderer: Renderer) => renderer.painter(Decals).list.buffer };
+const listBinding = { entry: () => readEntry(VERTEX), bound: (renderer: Renderer) => renderer.painter(Decals).list.buffer };
 /** By features. */
 const stencils: Stencil[] = [];
 

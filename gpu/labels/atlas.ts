@@ -112,7 +112,7 @@ export class Atlas {
 }
 
 export const atlasBinding = (name: string, atlasOf: (renderer: Renderer) => Atlas): ChunkBinding => ({
-  declaration: `var ${name}: texture_2d<f32>`,
-  entry: { visibility: FRAGMENT, texture: {} },
+  declaration: () => `var ${name}: texture_2d<f32>`,
+  entry: () => ({ visibility: FRAGMENT, texture: {} }),
   bound: (renderer) => atlasOf(renderer).view,
 });

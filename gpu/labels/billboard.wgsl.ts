@@ -1,6 +1,6 @@
 import type { Chunk } from '../translucent/chunk.js';
 import { stencilOf } from '../translucent/translucent.wgsl.js';
-import { facingWgsl } from './facing.wgsl.js';
+import { facingWgsl, surfaceDepthBinding } from './facing.wgsl.js';
 import { LABEL, labelWgsl, OWN_FLAG, TESTED_ALREADY } from './label.wgsl.js';
 import { colorAtlasBinding } from './labels.js';
 
@@ -76,7 +76,7 @@ export const billboardChunk: Chunk = {
   smooth: 3,
   flat: 1,
   shared: [facingWgsl, labelWgsl, spriteWgsl],
-  bindings: [colorAtlasBinding],
+  bindings: [surfaceDepthBinding, colorAtlasBinding],
   wgsl: () => /* wgsl */ `
 fn billboardVertex(row: u32, quad: u32, corner: u32) -> Varyings {
   let twist = bitcast<f32>(rows[row].extra);

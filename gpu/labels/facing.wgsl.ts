@@ -1,4 +1,14 @@
-/** Turns flat things to the camera, as src/labels/facing.ts does for picking. Positions are measured from the eye. */
+import type { ChunkBinding } from '../translucent/chunk.js';
+import { depthTextureType, opaqueDepthEntry } from '../translucent/translucent.wgsl.js';
+
+/** What anchors are tested against. A line that passes over one would otherwise make its label blink. */
+export const surfaceDepthBinding: ChunkBinding = {
+  declaration: ({ samples }) => `var surfaceDepth: ${depthTextureType(samples)}`,
+  entry: ({ samples }) => opaqueDepthEntry(samples),
+  bound: (_, frame) => frame.surfaceDepth ?? frame.depth,
+};
+
+/** Turns flat things to the camera, as src/labels/facing.ts does for picking. Needs `surfaceDepthBinding`. */
 export const facingWgsl = /* wgsl */ `
 fn unitOr(v: vec3f, otherwise: vec3f) -> vec3f { return select(otherwise, normalize(v), dot(v, v) > 1e-30); }
 
@@ -24,12 +34,12 @@ fn distanceOfDepth(depth: f32) -> f32 {
   return frame.near / max(mix(frame.near / frame.far, 1.0, depth), 1e-30);
 }
 
-// Whether opaque things hide a point. parent is the row of a primitive that does not count, or 0; its top bit means flat.
+// Whether opaque surfaces hide a point. parent is the row of a primitive that does not count, or 0; its top bit means flat.
 fn anchorHidden(origin: vec3f, parent: u32) -> bool {
   let pixel = vec2i(floor(pixelOfClip(toClip(origin))));
   var range = vec2f(1.0, 0.0);
   for (var i = 0; i < 9; i++) {
-    let depth = opaqueDepth(pixel + vec2i(i % 3, i / 3) - 1);
+    let depth = textureLoad(surfaceDepth, clamp(pixel + vec2i(i % 3, i / 3) - 1, vec2i(), vec2i(textureDimensions(surfaceDepth)) - 1), 0);
     range = vec2f(min(range.x, depth), max(range.y, depth));
   }
   let distance = dot(origin, frame.forward);

@@ -14,6 +14,7 @@ import type { Chunk } from '../translucent/chunk.js';
 import { Translucent } from '../translucent/translucent.js';
 import { stencilOf } from '../translucent/translucent.wgsl.js';
 import { atlasBinding } from './atlas.js';
+import { surfaceDepthBinding } from './facing.wgsl.js';
 import { colorAtlasBinding, LabelItem, Labels, pair, snaps, writeLabel } from './labels.js';
 import { isColorful } from './lettering.js';
 import { COLORFUL, COLORS, textShader, textStencilWgsl, TILE_WORDS, TILES } from './text.wgsl.js';
@@ -21,7 +22,11 @@ import { type Tile, Tiles } from './tiles.js';
 
 const textChunk: Chunk = {
   ...textShader,
-  bindings: [colorAtlasBinding, atlasBinding('textAtlas', (renderer) => renderer.painter(Texts).tiles.masks)],
+  bindings: [
+    surfaceDepthBinding,
+    colorAtlasBinding,
+    atlasBinding('textAtlas', (renderer) => renderer.painter(Texts).tiles.masks),
+  ],
 };
 const stencil = stencilOf(textChunk, textStencilWgsl);
 

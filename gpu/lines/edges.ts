@@ -41,8 +41,8 @@ const edgesChunk: Chunk = {
   name: 'edges',
   bindings: [
     {
-      declaration: 'var<storage> edgeLooks: array<vec4u>',
-      entry: readEntry(VERTEX),
+      declaration: () => 'var<storage> edgeLooks: array<vec4u>',
+      entry: () => readEntry(VERTEX),
       bound: (renderer) => renderer.painter(Edges).looks.buffer,
     },
   ],

@@ -136,6 +136,7 @@ class OpaqueStrips implements Painter {
     if (!lists.length) return surfaces.destroy();
     const resting = frame.steps.some((step) => 'depth' in step && step.depth === 'write');
     const view = resting ? surfaces.view(frame.width, frame.height, frame.samples) : surfaces.view(1, 1, frame.samples);
+    frame.surfaceDepth = view;
     const encode = (encoder: GPUCommandEncoder): void =>
       encoder.copyTextureToTexture({ texture: this.renderer.depth.texture! }, { texture: surfaces.texture! }, [
         frame.width,

@@ -137,13 +137,13 @@ export class Mask {
         const layout = gpu.layout(`stencil ${stencil.name} ${samples}`, () => [
           readEntry(VERTEX),
           { visibility: VERTEX | FRAGMENT, texture: { sampleType: 'depth', multisampled: samples > 1 } },
-          ...own.map(({ entry }) => entry),
+          ...own.map(({ entry }) => entry(frame)),
         ]);
         setPipeline('', () => stencil.wgsl(frame, clips.wgsl) + stencilledRowsWgsl, layout);
         pass.setBindGroup(1, renderer.sources(flat.page, flat.sheet));
         pass.setBindGroup(
           2,
-          bindingsOf(stencil).of(layout, listed.buffer, frame.depth, ...own.map((each) => each.bound(renderer))),
+          bindingsOf(stencil).of(layout, listed.buffer, frame.depth, ...own.map((each) => each.bound(renderer, frame))),
         );
         pass.draw(quads * 6, rows.length, first * 6, instance);
       } else if (page) {

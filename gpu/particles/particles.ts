@@ -8,7 +8,7 @@ import type { Picture } from '../../src/scene/picture.js';
 import { NO_CULL } from '../../src/scene/store.js';
 import { formatCount } from '../../src/values/kinds.js';
 import { type Frame, SIMULATE } from '../frame.js';
-import { facingWgsl } from '../labels/facing.wgsl.js';
+import { facingWgsl, surfaceDepthBinding } from '../labels/facing.wgsl.js';
 import { readEntry, VERTEX } from '../memory/bindings.js';
 import { Mirror } from '../memory/mirror.js';
 import { Pool, Slots } from '../memory/pool.js';
@@ -30,9 +30,10 @@ const particleChunk: Chunk = {
   flat: 1,
   shared: [facingWgsl],
   bindings: [
+    surfaceDepthBinding,
     {
-      declaration: 'var<storage> particleSprites: array<d3_Sprite>',
-      entry: readEntry(VERTEX),
+      declaration: () => 'var<storage> particleSprites: array<d3_Sprite>',
+      entry: () => readEntry(VERTEX),
       bound: (renderer) => renderer.painter(Particles).arena.sprites,
     },
   ],

@@ -7,10 +7,10 @@ import type { Sheet } from '../textures/sheets.js';
 /** A resource of a chunk's own, bound for the whole pass. */
 export interface ChunkBinding {
   /** Follows `@group(2) @binding(n)`, as in `var atlas: texture_2d<f32>`. */
-  readonly declaration: string;
-  readonly entry: Omit<GPUBindGroupLayoutEntry, 'binding'>;
+  declaration(frame: Frame): string;
+  entry(frame: Frame): Omit<GPUBindGroupLayoutEntry, 'binding'>;
   /** Called while encoding. */
-  bound(renderer: Renderer): Bound;
+  bound(renderer: Renderer, frame: Frame): Bound;
 }
 
 /**

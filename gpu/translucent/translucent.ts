@@ -115,7 +115,7 @@ export class Translucent implements Painter {
     const layout = gpu.layout(key, () => [
       readEntry(VERTEX),
       opaqueDepthEntry(frame.samples),
-      ...bindings.map((binding) => binding.entry),
+      ...bindings.map((binding) => binding.entry(frame)),
     ]);
     pass.setPipeline(
       gpu.once(`${key} ${lit && lighting.key} ${clips.active}`, (device) => {
@@ -129,7 +129,7 @@ export class Translucent implements Painter {
     );
     pass.setBindGroup(
       2,
-      this.bindings.of(layout, this.table.buffer, frame.depth, ...bindings.map((binding) => binding.bound(renderer))),
+      this.bindings.of(layout, this.table.buffer, frame.depth, ...bindings.map((binding) => binding.bound(renderer, frame))),
     );
     this.quads.draw(pass, frame, runs);
   }

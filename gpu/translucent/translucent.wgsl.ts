@@ -6,6 +6,8 @@ import type { Chunk } from './chunk.js';
 
 export const ROW_BITS = 24;
 
+export const depthTextureType = (samples: number): string => (samples > 1 ? 'texture_depth_multisampled_2d' : 'texture_depth_2d');
+
 export const opaqueDepthEntry = (samples: number): Omit<GPUBindGroupLayoutEntry, 'binding'> => ({
   visibility: VERTEX | FRAGMENT,
   texture: { sampleType: 'depth', multisampled: samples > 1 },
@@ -13,7 +15,7 @@ export const opaqueDepthEntry = (samples: number): Omit<GPUBindGroupLayoutEntry,
 
 /** Declares the opaque depth. `opaqueDepth` reads its first sample. With one sample a pixel, that stands for all four. */
 export const opaqueDepthWgsl = (group: number, binding: number, samples: number): string => /* wgsl */ `
-@group(${group}) @binding(${binding}) var depthTexture: ${samples > 1 ? 'texture_depth_multisampled_2d' : 'texture_depth_2d'};
+@group(${group}) @binding(${binding}) var depthTexture: ${depthTextureType(samples)};
 // WebGPU's standard pattern, from the pixel's centre.
 const SAMPLE_X = vec4f(-1.0, 3.0, -3.0, 1.0) * ${samples > 1 ? 0.125 : 0};
 const SAMPLE_Y = vec4f(-3.0, -1.0, 1.0, 3.0) * ${samples > 1 ? 0.125 : 0};
@@ -67,7 +69,7 @@ ${commonWgsl}
 ${sourcesWgsl}
 ${prelude}
 ${opaqueDepthWgsl(2, 1, frame.samples)}
-${bindings.map(({ declaration }, index) => `@group(2) @binding(${index + 2}) ${declaration};`).join('\n')}
+${bindings.map(({ declaration }, index) => `@group(2) @binding(${index + 2}) ${declaration(frame)};`).join('\n')}
 
 struct Varyings {
   @builtin(position) clip: vec4f,

@@ -70,6 +70,18 @@ describe('occlusion of labels', () => {
     });
   }
 
+  it('is not hidden by a line that it lies on or behind, with surfaces in the scene or none', async () => {
+    const scene = await mount(`${FRONT}${marker()}<d3-line points="-5 0 0, 5 0 0" width="8px" color="blue"></d3-line>`);
+    const counts = [await shown(scene, 50, 40)];
+    scene.lastChild.position = '0 0 3';
+    counts.push(await shown(scene, 50, 40));
+    scene.insertAdjacentHTML('beforeend', '<d3-box position="0 0 -3" unlit></d3-box>');
+    counts.push(await shown(scene, 50, 40));
+    scene.lastChild.position = '0 0 1';
+    counts.push(await shown(scene, 50, 40));
+    expect(counts).to.deep.equal([1024, 1024, 1024, 0]);
+  });
+
   it('draws nothing of a marker behind the camera, and the same ten million units away', async () => {
     const scene = await mount(`<d3-group>${cameraAt('1 2 9')}<d3-plane size="9"></d3-plane>${marker('position="0.3 0 0.1"')}
       <d3-text size="1" position="0 2 0">Far</d3-text></d3-group>`);
