@@ -1,51 +1,43 @@
-// Keeps a scene's <d3-html> elements over their points. Only the branches that hold one are given a slot, and so a layout.
+// Keeps a scene's <d3-html> elements over their points.
 import { project, type View } from '../../src/camera/view.js';
 import type { Label } from '../../src/labels/label.js';
 import { originOf } from '../../src/labels/sight.js';
 import { AFFINE } from '../../src/math/affine.js';
 import { cached } from '../../src/math/arrays.js';
-import type { Vec2 } from '../../src/math/types.js';
+import type { Changes } from '../../src/scene/changes.js';
 import { HIDDEN } from '../../src/scene/store.js';
 import type { SceneHost } from '../core/host.js';
-import type { D3Node } from '../core/node.js';
 import { parentOf } from '../core/placement.js';
+import type { D3Html } from '../d3-html.js';
+import { ANCHOR_POINTS } from './attributes.js';
+import { PinSlots, slotsIn } from './pin-slots.js';
+import { GONE, PARKED, type PinStyle, styleOf, UNSEEN } from './pin-style.js';
 import { sightOf } from './sight.js';
 
-export interface Place {
-  readonly x: number;
-  readonly y: number;
-  readonly depth: number;
-  readonly opacity: number;
-  readonly occluded: boolean;
-  /** Behind the camera, past its near or far plane, or cut away. */
-  readonly away: boolean;
-  /** More than a whole view away from the view, where not even what overflows its box would show. It is not followed there. */
-  readonly farOut: boolean;
-}
-
-export interface Pin extends D3Node {
-  readonly values: D3Node['values'] & { readonly offset: Vec2 };
-  /** Its width and height, as last measured; 0 until then. */
-  readonly box: readonly number[];
-  /** Null while it is hidden. A higher `level` is nearer. */
-  pinTo(place: Place | null, level: number): void;
-  /** Its box may have changed size. */
-  measure(): void;
-}
+/** So many are laid out wherever they are. The rest wait until they first come near the view. */
+const ALWAYS_AWAKE = 200;
 
 const layers = new WeakMap<SceneHost, Pins>();
 export const pinsOf = (host: SceneHost): Pins => cached(layers, host, () => new Pins(host));
 
+/** More than a whole view away from the view, where not even what overflows its box would show. */
+const isFarOut = (at: number, side: number, size: number): boolean => Math.abs(at - side / 2) > side * 1.5 + size;
+
 export class Pins {
-  private readonly pins = new Set<Pin>();
+  private readonly asleep = new Set<D3Html>();
+  private readonly awake = new Map<D3Html, PinStyle>();
   private readonly layer = document.createElement('div');
-  private readonly slot = document.createElement('slot');
-  private readonly resizes = new ResizeObserver((entries) => entries.forEach(({ target }) => (target as Pin).measure()));
+  private readonly branches = document.createElement('div');
+  private readonly slots: PinSlots;
+  private readonly resizes = new ResizeObserver((entries) => entries.forEach(({ target }) => this.measure(target as D3Html)));
+  private readonly changes: Changes;
+  private shown = new Map<PinSlots, Set<Element>>();
   private orderVersion = -1;
+  private viewKey = '';
 
   constructor(private readonly host: SceneHost) {
-    // Whatever else the branches hold inherits the slot's style. Containment makes the layer the box that pins are placed in.
-    Object.assign(this.slot.style, { display: 'block', visibility: 'hidden' });
+    // Whatever else the branches hold is hidden with them. Containment makes the layer the box that pins are placed in.
+    this.branches.style.visibility = 'hidden';
     Object.assign(this.layer.style, {
       position: 'absolute',
       inset: 0,
@@ -53,64 +45,100 @@ export class Pins {
       pointerEvents: 'none',
       transition: 'visibility 1ms',
     });
-    this.layer.append(this.slot);
+    this.layer.append(this.branches);
+    this.slots = new PinSlots(host.scene.shadowRoot!, this.branches);
     this.layer.addEventListener('transitionend', ({ target }) => target === this.layer && this.followVisibility());
+    this.changes = host.store.watch();
     host.afterFrame.add((view) => this.place(view));
   }
 
   /** Pins make themselves visible, so they would not inherit that the scene is not. */
   private followVisibility(): void {
-    this.slot.style.display = getComputedStyle(this.layer).visibility === 'visible' ? 'block' : 'none';
+    this.branches.hidden = getComputedStyle(this.layer).visibility !== 'visible';
   }
 
-  add(pin: Pin): void {
-    this.pins.add(pin);
-    this.resizes.observe(pin, { box: 'border-box' });
+  add(pin: D3Html): void {
+    this.asleep.add(pin);
   }
 
-  delete(pin: Pin): void {
-    this.pins.delete(pin);
+  delete(pin: D3Html): void {
+    if (this.asleep.delete(pin)) return;
+    this.awake.get(pin)!.withdraw(GONE);
+    this.awake.delete(pin);
     this.resizes.unobserve(pin);
     this.orderVersion = -1;
-    if (!this.pins.size) this.assign();
+    if (!this.awake.size) this.assign();
   }
 
-  /** The order of the slot is the order of tabbing. */
+  private measure(pin: D3Html): void {
+    const { offsetWidth, offsetHeight, box } = pin;
+    if (offsetWidth === box[0] && offsetHeight === box[1]) return;
+    pin.box = [offsetWidth, offsetHeight];
+    pin.showBox();
+    if (this.awake.get(pin)?.rule === PARKED) pin.requestFrame();
+  }
+
   private assign(): void {
     const { scene, store, canvas } = this.host;
-    const order = this.pins.size ? store.documentOrder() : [];
-    const branchOf = (element: Element): Element => (element.parentNode === scene ? element : branchOf(parentOf(element)!));
-    const sorted = [...this.pins].filter((pin) => pin.isConnected).sort((a, b) => order[a.storeRow] - order[b.storeRow]);
-    const branches = [...new Set(sorted.map(branchOf))];
-    const assigned = this.slot.assignedElements();
-    this.orderVersion = store.orderVersion;
     if (!this.layer.parentNode) canvas.after(this.layer);
-    if (branches.length) this.followVisibility();
-    if (branches.length !== assigned.length || branches.some((branch, at) => branch !== assigned[at]))
-      this.slot.assign(...branches);
+    this.followVisibility();
+    this.orderVersion = store.orderVersion;
+    const order = this.awake.size ? store.documentOrder() : [];
+    const pins = [...this.awake.keys()].sort((a, b) => order[a.storeRow] - order[b.storeRow]);
+    const slotsOf = (parent: Element): PinSlots | undefined => (parent === scene ? this.slots : slotsIn(parent));
+    const shown = new Map<PinSlots, Set<Element>>();
+    for (const pin of pins) {
+      for (let child: Element = pin, parent; child !== scene && (parent = parentOf(child)); child = parent) {
+        const slots = slotsOf(parent);
+        const children = slots && cached(shown, slots, () => new Set());
+        if (children?.has(child)) break;
+        children?.add(child);
+      }
+    }
+    for (const slots of this.shown.keys()) if (!shown.has(slots)) slots.clear(this.shown.get(slots)!);
+    (this.shown = shown).forEach((children, slots) => slots.show(children));
+    for (const pin of pins) this.awake.get(pin)!.rideOn(slotsOf(parentOf(pin)!)?.slotOf(pin));
   }
 
   private place(view: View): void {
-    if (!this.pins.size) return;
-    const { store } = this.host;
-    const sight = sightOf(this.host);
-    const rearranged = this.orderVersion !== store.orderVersion;
+    const { awake, asleep, host, changes } = this;
+    const { store } = host;
+    if (!awake.size && !asleep.size) return changes.clear();
+    const sight = sightOf(host);
+    let [x, y, depth] = [0, 0, 0];
+    /** Finds where it is, and gives the rule that holds it out of sight, if any. */
+    const locate = ({ storeRow: row, values: { offset }, box }: D3Html): string | undefined => {
+      if (store.flags[row] & HIDDEN || !store.content[row]) return GONE;
+      ({ x, y, depth } = project(view, originOf(store.world, row * AFFINE)));
+      x += offset[0];
+      y += offset[1];
+      if (!(depth >= view.near && depth <= view.far) || (store.content[row] as Label).isCut(store, row)) return UNSEEN;
+      if (isFarOut(x, view.width, box[0]) || isFarOut(y, view.height, box[1])) return PARKED;
+    };
+    // While nothing but pins changes, the others stay as they are.
+    const changed = Array.from(changes.rows.subarray(0, changes.count), (row) => host.elements[row] as D3Html);
+    const viewKey = JSON.stringify(view) + devicePixelRatio;
+    const few = viewKey === this.viewKey && changed.every((pin) => awake.has(pin) || asleep.has(pin));
+    this.viewKey = viewKey;
+    changes.clear();
+    const woken: D3Html[] = [];
+    for (const pin of few ? changed : asleep) {
+      if ((awake.size >= ALWAYS_AWAKE && locate(pin)) || !asleep.delete(pin)) continue;
+      awake.set(pin, styleOf(pin));
+      woken.push(pin);
+      this.resizes.observe(pin, { box: 'border-box' });
+    }
+    const rearranged = awake.size && (woken.length || this.orderVersion !== store.orderVersion);
     if (rearranged) this.assign();
-    const order = store.documentOrder();
-    const placed = [...this.pins].map((pin): [Pin, Place | null] => {
-      const row = pin.storeRow;
-      if (store.flags[row] & HIDDEN) return [pin, null];
-      const { x, y, depth } = project(view, originOf(store.world, row * AFFINE));
-      const away = !(depth >= view.near && depth <= view.far) || (store.content[row] as Label).isCut(store, row);
-      const beyond = (at: number, axis: number, side: number): boolean =>
-        Math.abs(at + pin.values.offset[axis] - side / 2) > side * 1.5 + pin.box[axis];
-      const farOut = pin.box[0] > 0 && (beyond(x, 0, view.width) || beyond(y, 1, view.height));
-      const occluded = !away && !farOut && sight.occluded(row, view);
-      return [pin, { x, y, depth, away, farOut, opacity: store.opacity[row], occluded }];
-    });
-    placed.sort(([a, near], [b, far]) => (far?.depth ?? 0) - (near?.depth ?? 0) || order[a.storeRow] - order[b.storeRow]);
-    placed.forEach(([pin, place], level) => pin.pinTo(place, level));
+    for (const pin of few && !rearranged ? changed : awake.keys()) {
+      const style = awake.get(pin);
+      if (!style) continue;
+      const rule = locate(pin);
+      if (rule) style.withdraw(rule);
+      else style.moveTo(x, y, depth, ANCHOR_POINTS[pin.values.anchor], store.opacity[pin.storeRow]);
+      style.occlude(!rule && sight.occluded(pin.storeRow, view));
+    }
     // The observer would tell only after `whenRendered` has resolved.
-    if (rearranged) for (const pin of this.pins) pin.measure();
+    for (const pin of woken) this.measure(pin);
   }
 }

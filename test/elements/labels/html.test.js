@@ -73,6 +73,64 @@ describe('<d3-html>', () => {
     expect(boxIn(scene, pin)[0]).to.equal(50);
   });
 
+  it('lays out many only as they come near the view, and tests only the one that moves', async () => {
+    const far = '<d3-html position="99 0 0">far</d3-html>'.repeat(220);
+    const scene = await mount(`${FRONT}<d3-group><d3-box position="-4 0 0"></d3-box>${far}<d3-html>near</d3-html></d3-group>`);
+    const [box, ...pins] = scene.lastChild.children;
+    const laidOut = () => pins.filter((pin) => pin.checkVisibility()).length;
+    expect([laidOut(), box.checkVisibility(), isShown(pins[220])]).to.deep.equal([201, false, true]);
+    pins[210].position = '0 2 0';
+    await scene.whenRendered();
+    expect([laidOut(), scene.pick(50, 30)?.element]).to.deep.equal([202, pins[210]]);
+    await scene.whenRendered();
+    const { picker } = scene.sceneHost;
+    const before = picker.casts;
+    pins[210].position = '-4 0 -2';
+    await scene.whenRendered();
+    expect([picker.casts - before, pins[210].matches(':state(occluded)')]).to.deep.equal([1, true]);
+  });
+
+  for (const style of ['', 'direction:rtl', 'writing-mode:vertical-rl']) {
+    it(`stands by each anchor, on whole pixels, in any parent and with "${style}"`, async () => {
+      const scene = await mount(`${FRONT}<d3-group></d3-group><div></div><d3-box size="0.1"></d3-box>`);
+      scene.style.cssText += style;
+      const pin = Object.assign(document.createElement('d3-html'), { position: '0.03 0.03 1' });
+      pin.style.cssText = 'width:40%;height:20px';
+      const anchors = ['top left', 'top', 'top right', 'left', 'center', 'right', 'bottom left', 'bottom', 'bottom right'];
+      for (const [at, anchor] of anchors.entries()) {
+        [scene, ...[...scene.children].slice(1, 4), scene.children[2]][at % 5].append(Object.assign(pin, { anchor }));
+        await scene.whenRendered();
+        expect(boxIn(scene, pin), anchor).to.deep.equal([50 - (at % 3) * 20, 50 - Math.floor(at / 3) * 10, 40, 20]);
+      }
+    });
+  }
+
+  it('is tabbed to in the order of the document, and keeps its focus while others come and go', async () => {
+    const pin = `<d3-html>${BUTTON}</d3-html>`;
+    const scene = await mount(`${FRONT}<d3-group>${pin}<div>${pin}</div>${pin}</d3-group>${pin}`);
+    const group = scene.children[1];
+    const [first, second, third, last] = scene.querySelectorAll('button');
+    second.focus();
+    group.append(first.parentNode);
+    group.insertAdjacentHTML('afterbegin', pin);
+    for (const next of [second, third, first, last]) {
+      await scene.whenRendered();
+      expect(document.activeElement).to.equal(next);
+      if (next !== last) await keyboard.press('Tab');
+    }
+  });
+
+  it('goes with its group to another scene, whichever draws first', async () => {
+    const scenes = [await mount(`${FRONT}<d3-html></d3-html><d3-group><d3-html>${BUTTON}</d3-html></d3-group>`)];
+    scenes.push(await mount(`${FRONT}<d3-html></d3-html>`));
+    const group = scenes[0].lastChild;
+    for (const scene of scenes.toReversed()) {
+      scene.append(group);
+      await Promise.all(scenes.map((each) => each.whenRendered()));
+      expect([boxIn(scene, group.firstChild), isShown(group.firstChild)]).to.deep.equal([[30, 40, 40, 20], true]);
+    }
+  });
+
   it("goes and comes with the scene's visibility", async () => {
     const scene = await mount(`${FRONT}<d3-html>${BUTTON}</d3-html>`);
     for (const visibility of ['hidden', 'visible']) {

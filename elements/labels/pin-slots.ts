@@ -1,0 +1,50 @@
+// Gives a slot, and so a style and a layout, to only those children of our elements that are or hold a pin.
+import { cached } from '../../src/math/arrays.js';
+import { carrierSheet } from './pin-style.js';
+
+export class PinSlots {
+  private readonly slots = new Map<Element, HTMLSlotElement>();
+  private children?: ReadonlySet<Element>;
+
+  /** The slots go in `container`, within `root`, which assigns by hand. */
+  constructor(
+    root: ShadowRoot,
+    private readonly container: ParentNode = root,
+  ) {
+    root.adoptedStyleSheets.push(carrierSheet);
+  }
+
+  slotOf(child: Element): HTMLSlotElement | undefined {
+    return this.slots.get(child);
+  }
+
+  /** Their order is the order of tabbing. A slot stays where it can, as moving it lays its child out afresh. */
+  show(children: ReadonlySet<Element>): void {
+    const { slots, container } = this;
+    this.children = children;
+    for (const [child, slot] of slots) if (!children.has(child) && slots.delete(child)) slot.remove();
+    let next = container.firstChild;
+    for (const child of children) {
+      const slot = cached(slots, child, () => {
+        const made = document.createElement('slot');
+        made.assign(child);
+        return made;
+      });
+      if (slot === next) next = next.nextSibling;
+      else container.insertBefore(slot, next);
+    }
+  }
+
+  /** Takes those away, unless its element has since moved to a scene that shows others. */
+  clear(children: ReadonlySet<Element>): void {
+    if (children === this.children) this.show(new Set());
+  }
+}
+
+const slotsByParent = new WeakMap<Element, PinSlots>();
+
+/** Undefined for an element whose children are not ours to hide. */
+export function slotsIn(parent: Element): PinSlots | undefined {
+  if (!('storeRow' in parent) || parent.shadowRoot || !/^d3-(?!html$)/.test(parent.localName)) return;
+  return cached(slotsByParent, parent, () => new PinSlots(parent.attachShadow({ mode: 'closed', slotAssignment: 'manual' })));
+}

@@ -1,0 +1,112 @@
+// Moves one <d3-html>, leaving its `style` attribute to the page. What it is given here gives way to the page's own rules.
+import { cached } from '../../src/math/arrays.js';
+import type { Vec2 } from '../../src/math/types.js';
+
+/** The sides that an anchor may name, and so the states that a pin has for them. */
+const SIDES = ['left', 'top', 'right', 'bottom'];
+
+/** Layout hangs the box on a corner of the layer, whatever its size, and on whole pixels. `pin` wraps a selector. */
+const rules = (pin: (selector: string) => string): string =>
+  `${pin('*')} { position: fixed; inset: 0 100% 100% 0; place-self: unsafe center; width: max-content; pointer-events: auto }
+  ${pin(':state(occluded)')} { visibility: hidden }
+  ${SIDES.map((side, at) => `${pin(`:state(${side})`)} { ${SIDES[at ^ 2]}: auto }`).join('')}`;
+
+function sheetOf(text: string): CSSStyleSheet {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(text);
+  return sheet;
+}
+
+const ownSheet = sheetOf(`:host { visibility: visible } ${rules((selector) => `:host(${selector})`)}`);
+
+/** For a shadow root whose slots of the class `pin` each carry one. */
+export const carrierSheet = sheetOf(
+  `.pin { display: block; position: fixed; inset: 0; visibility: visible; pointer-events: none }
+  ${rules((selector) => `.pin::slotted(${selector})`)}`,
+);
+
+export const GONE = 'display: none !important';
+/** It keeps its size, its focus and its place in the order of tabbing. */
+export const PARKED = 'translate: -1e6px !important';
+export const UNSEEN = `${PARKED}; visibility: hidden !important`;
+
+const float = new Float32Array(1);
+const floatBits = new Int32Array(float.buffer);
+
+/** Floats of one sign are ordered as their bits are. Unlike a rank, this stays as it is while other pins move. */
+function levelOf(depth: number): number {
+  float[0] = Math.abs(depth);
+  return -Math.sign(depth) * floatBits[0];
+}
+
+export class PinStyle {
+  /** What holds it out of sight, if anything. */
+  rule = '';
+  private style?: CSSStyleDeclaration;
+  private carrier?: HTMLElement;
+  private root?: ShadowRoot;
+  private states?: CustomStateSet;
+  private translate = '';
+  private level = NaN;
+  /** NaN while nothing is written. */
+  private opacity = NaN;
+  private anchor?: Vec2;
+  private occluded = false;
+
+  constructor(private readonly pin: HTMLElement) {}
+
+  /** A slot of its own moves it. Without one, as in an element that is not ours, a rule does, at twice the cost. */
+  rideOn(carrier: HTMLElement | undefined): void {
+    if (this.style && carrier === this.carrier) return;
+    this.carrier = carrier;
+    this.rule = '';
+    this.opacity = NaN;
+    if (carrier) {
+      carrier.className = 'pin';
+      this.style = carrier.style;
+      this.root?.adoptedStyleSheets.splice(0);
+      return;
+    }
+    const sheet = sheetOf(':host {}');
+    this.style = (sheet.cssRules[0] as CSSStyleRule).style;
+    this.root ??= this.pin.attachShadow({ mode: 'closed' });
+    this.root.adoptedStyleSheets = [ownSheet, sheet];
+    this.root.replaceChildren(document.createElement('slot'));
+  }
+
+  withdraw(rule: string): void {
+    this.opacity = NaN;
+    if (rule !== this.rule) this.style!.cssText = this.rule = rule;
+  }
+
+  /** Each write costs the browser a new style for the element. */
+  moveTo(x: number, y: number, depth: number, anchor: Vec2, opacity: number): void {
+    const style = this.style!;
+    if (anchor !== this.anchor) SIDES.forEach((side, at) => this.setState(side, anchor[at & 1] === at >> 1));
+    this.anchor = anchor;
+    if (opacity !== this.opacity) {
+      if (this.rule || this.translate || opacity < 1) style.cssText = opacity < 1 ? `opacity: ${opacity}` : '';
+      this.rule = this.translate = '';
+      this.level = NaN;
+      this.opacity = opacity;
+    }
+    // Whole device pixels keep its text crisp.
+    const ratio = devicePixelRatio;
+    const translate = `${Math.round(x * ratio) / ratio}px ${Math.round(y * ratio) / ratio}px`;
+    const level = levelOf(depth);
+    if (translate !== this.translate) style.translate = this.translate = translate;
+    if (level !== this.level) style.zIndex = `${(this.level = level)}`;
+  }
+
+  occlude(occluded: boolean): void {
+    if (occluded !== this.occluded) this.setState('occluded', (this.occluded = occluded));
+  }
+
+  private setState(name: string, on: boolean): void {
+    if (on) (this.states ??= this.pin.attachInternals().states).add(name);
+    else this.states?.delete(name);
+  }
+}
+
+const styles = new WeakMap<HTMLElement, PinStyle>();
+export const styleOf = (pin: HTMLElement): PinStyle => cached(styles, pin, () => new PinStyle(pin));
