@@ -3,8 +3,11 @@ import { project, rayThrough, type View, worldPerPixel } from '../camera/view.js
 import { dot } from '../math/vectors.js';
 import { AFFINE } from '../math/affine.js';
 import { withRoom } from '../math/arrays.js';
+import { BOX } from '../math/boxes.js';
 import type { Ray, Vec3 } from '../math/types.js';
+import { rayTest } from '../picking/box-tests.js';
 import type { RowHit } from '../picking/cast.js';
+import { FEW } from '../picking/finder.js';
 import { type Changes, CONTENT, LOOK } from '../scene/changes.js';
 import type { Store } from '../scene/store.js';
 import { NONE } from '../scene/tree.js';
@@ -51,6 +54,8 @@ export class Sight {
   private readonly rows = new Set<number>();
   private ranks?: number[][] = [];
   private orderVersion = -1;
+  private readonly surfaces: number[] = [];
+  private surfacesVersion = -1;
   private view?: View;
   private viewKey = '';
   private seen = '';
@@ -75,12 +80,25 @@ export class Sight {
     return !solid || (this.store.content[solid] as { common?: boolean } | undefined)?.common ? solid : NONE;
   }
 
+  /** Among many labels, trying a few surfaces' boxes is far quicker than a cast. */
+  private missesAll(ray: Ray): boolean {
+    const { store, surfaces } = this;
+    if (this.surfacesVersion !== store.version) {
+      this.surfacesVersion = store.version;
+      surfaces.length = 0;
+      for (let row = 0; row < store.size && surfaces.length <= FEW; row++) if (store.shown(row)?.triangles) surfaces.push(row);
+    }
+    const enters = surfaces.length <= FEW && rayTest(ray);
+    return enters && surfaces.every((row) => enters(store.boxes, row * BOX, 0) === Infinity);
+  }
+
   /** Whether an opaque surface hides a row's origin, other than those of its ancestors and one that it touches. */
   occluded(row: number, view: View, m: Float64Array = this.store.world, at = row * AFFINE): boolean {
     const { store, surroundings } = this;
     const anchor = originOf(m, at);
     const { x, y, depth } = project(view, anchor);
     const ray = rayThrough(view, x, y);
+    if (this.missesAll(ray)) return false;
     const pixel = worldPerPixel(view, depth);
     const distance = dot(ray.direction, [anchor[0] - ray.origin[0], anchor[1] - ray.origin[1], anchor[2] - ray.origin[2]]);
     const far = distance - pixel * 0.1 - Math.abs(depth) * 1e-5;

@@ -74,7 +74,7 @@ describe('<d3-html>', () => {
   });
 
   it('lays out many only as they come near the view, and tests only the one that moves', async () => {
-    const far = '<d3-html position="99 0 0">far</d3-html>'.repeat(220);
+    const far = '<d3-html position="99 0 -5">far</d3-html>'.repeat(220);
     const scene = await mount(`${FRONT}<d3-group><d3-box position="-4 0 0"></d3-box>${far}<d3-html>near</d3-html></d3-group>`);
     const [box, ...pins] = scene.lastChild.children;
     const laidOut = () => pins.filter((pin) => pin.checkVisibility()).length;
