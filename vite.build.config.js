@@ -66,7 +66,7 @@ export default defineConfig({
     rolldownOptions: {
       input: { 'd3-scene': 'elements/bundle.ts' },
       // What a bundler would load apart is in this entry on purpose.
-      checks: { ineffectiveDynamicImport: false },
+      checks: { ineffectiveDynamicImport: false, bundlerTimings: false },
       // Lazy chunks take shared code from the entry, which would otherwise be split in two.
       preserveEntrySignatures: 'allow-extension',
       output: { ...names, codeSplitting: { groups } },

@@ -1,7 +1,7 @@
 // Finds the class members whose names the build may shorten. A doubt keeps the name, which costs bytes and breaks nothing.
 import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { dirname, join, posix } from 'node:path';
 import { parseAst, Visitor } from 'vite';
 
 const { resolve } = createRequire(import.meta.url);
@@ -24,13 +24,23 @@ const membersOf = ({ body }) =>
     }))
     .filter(({ name }) => name);
 
+/** The path `root`, and those that it imports at any depth, if only for their types. */
+function importedBy(root, sources) {
+  const found = new Set([root]);
+  for (const path of found) {
+    for (const [, name] of sources.get(path)?.matchAll(/'(\.[^']*)\.js'/g) ?? []) found.add(posix.join(path, '..', `${name}.ts`));
+  }
+  return found;
+}
+
 /**
- * `sources` maps paths to TypeScript. With `exposed`, only private members count. Returns:
+ * `sources` maps paths to TypeScript. In the module at `core` and all that it imports, only private members count. Returns:
  * - `members`: the name of every class member;
  * - `unique`: those that the sources use for nothing else, and so may change wherever they appear;
  * - `privates`: by path and name of a class that extends nothing, its private members, which may change inside it.
  */
-export function surveyMembers(sources, exposed) {
+export function surveyMembers(sources, core) {
+  const exposed = importedBy(core, sources);
   const [members, kept, privates] = [new Set(), new Set(platformNames()), new Map()];
   const keep = ({ key }) => kept.add(key?.name);
   for (const [path, code] of sources) {
@@ -42,7 +52,7 @@ export function surveyMembers(sources, exposed) {
       const own = [];
       for (const { name, isPrivate } of membersOf(node)) {
         members.add(name);
-        if (isElement || (exposed && !isPrivate)) kept.add(name);
+        if (isElement || (exposed.has(path) && !isPrivate)) kept.add(name);
         else if (isPrivate && !node.superClass) own.push(name);
       }
       privates.set(`${path} ${node.id?.name}`, own);

@@ -36,8 +36,8 @@ function redundantFields({ body: { body } }) {
 }
 
 /** Returns a function that edits the JavaScript compiled from one of `sources`. The arguments are those of `surveyMembers`. */
-export function shortener(sources, exposed) {
-  const { members, unique, privates } = surveyMembers(sources, exposed);
+export function shortener(sources, core) {
+  const { members, unique, privates } = surveyMembers(sources, core);
   const [letters, pairs] = [LETTERS, PAIRS].map((names) => names.filter((name) => !members.has(name)));
   const everywhere = new Map(unique.map((name, index) => [name, pairs[index]]));
   return (code, path) => {
@@ -67,15 +67,15 @@ function readSources() {
   return new Map(modules.map((path) => [path, readFileSync(path, 'utf8')]));
 }
 
-/** `exposed` is for a build that exports the core, whose users see every member that is not private. */
-export function shorten({ exposed = false } = {}) {
+/** `core` is a module that the build exports with its classes, whose users see every member that is not private. */
+export function shorten({ core } = {}) {
   let sources, edit;
   return {
     name: 'shorten',
     apply: ({ build }) => build.minify !== false,
     buildStart() {
       sources = readSources();
-      edit = shortener(sources, exposed);
+      edit = shortener(sources, core && normalizePath(join(ROOT, core)));
     },
     transform: { filter: { id: /\.ts$/ }, handler: (code, path) => (sources.has(path) ? edit(code, path) : undefined) },
   };

@@ -47,11 +47,11 @@ async function bundle() {
   const external = Object.keys(dependencies).filter((name) => !['lit', 'gl-matrix'].includes(name));
   await build({ ...config, configFile: false });
   const split = mergeConfig(config, { configFile: false, logLevel: 'warn', build: { outDir: join(DIST, 'lib') } });
-  split.plugins = config.plugins.map((plugin) => (plugin.name === 'shorten' ? shorten({ exposed: true }) : plugin));
+  split.plugins = config.plugins.map((plugin) => (plugin.name === 'shorten' ? shorten({ core: input.core }) : plugin));
   const { output, ...options } = config.build.rolldownOptions;
   // Here each tag keeps a file of its own, for the page's bundler to choose from.
   const groups = [lazyGroup('gpu/renderer.ts')];
-  split.build.rolldownOptions = { ...options, input, external, output: { ...output, codeSplitting: { groups } } };
+  split.build.rolldownOptions = { ...options, input, external, output: { ...output, chunkFileNames: '[name].js', codeSplitting: { groups } } };
   await build(split);
   for (const folder of [DIST, join(DIST, 'lib')]) appendFileSync(join(folder, 'licenses.md'), decoderLicenses());
 }

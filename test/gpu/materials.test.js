@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { decodePicture } from '../../elements/core/bitmap-picture.js';
 import { Geometry } from '../../src/geometry/geometry.js';
-import { createTexture } from '../../src/models/builder.js';
+import { PLAIN_TEXTURE } from '../../src/models/texture.js';
 import { styleOfMaterial } from '../../src/scene/material.js';
 import { spy } from '../support/browser.js';
 import { BLUE, GREEN, RED, WHITE } from '../support/colors.js';
@@ -9,7 +9,7 @@ import { SQUARE } from '../support/models.js';
 import { countDifferent, expectColor, FRONT, mount, pixelsOf } from '../support/scene.js';
 
 const pictureOf = (...rows) => decodePicture({ width: rows[0].length, height: rows.length, rgba: new Uint8Array(rows.flat(2)) });
-const texture = (image, own) => ({ ...createTexture(image), nearest: true, ...own });
+const texture = (image, own) => ({ ...PLAIN_TEXTURE, image, nearest: true, ...own });
 
 /** A square that fills the view, as a model would show it. */
 async function square(material, pictures = [], { lights = '', attributes = '', ...lists } = {}) {

@@ -58,7 +58,7 @@ test('members are shortened only where nothing else can name them', async () => 
   const { code } = await transformWithOxc(source, 'a.ts');
   const always = ['namedInText', 'alsoAKey', 'length'];
   for (const exposed of [false, true]) {
-    const edited = shortener(new Map([['a.ts', source]]), exposed)(code, 'a.ts').code;
+    const edited = shortener(new Map([['a.ts', source]]), exposed ? 'a.ts' : undefined)(code, 'a.ts').code;
     const { result, names } = await import(`data:text/javascript,${encodeURIComponent(edited)}`);
     assert.deepEqual(result, [21, 10, { width: 5, alsoAKey: 6 }]);
     assert.deepEqual(names, [...always, ...(exposed ? ['grandTotal'] : []), 'ownField']);
