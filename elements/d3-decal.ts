@@ -8,7 +8,7 @@ import { RADIANS } from '../src/math/affine.js';
 import type { Cast } from '../src/picking/cast.js';
 import { CONTENT } from '../src/scene/changes.js';
 import { alphaOf, WHITE } from '../src/values/color.js';
-import { amountOf, angle, keyword, type Length, length, nonNegative, number } from '../src/values/kinds.js';
+import { amountOf, angle, keyword, type Length, length, nonNegative, number, orUnlimited } from '../src/values/kinds.js';
 import { define, withAttributes } from './core/attributes.js';
 import { colorOrNone } from './core/colors.js';
 import type { SceneHost } from './core/host.js';
@@ -19,7 +19,7 @@ import { colorOf, resolveColor } from './core/resolving.js';
 import { pictureOf } from './core/images.js';
 import { GEOMETRY, sides } from './core/shape.js';
 import { drawingAttributes, pairs, ringsOfPath } from './ground/drawing-attributes.js';
-import { strokeAttributes } from './lines/stroke-attributes.js';
+import { motionOf, strokeAttributes } from './lines/stroke-attributes.js';
 
 loadWhenUsed('decal', () => import('../gpu/decals/decals.js'));
 
@@ -51,7 +51,7 @@ const attributes = {
     doc: "u v for each point of `triangles`; 0 0 is the image's top left corner.",
   },
   depth: {
-    kind: nonNegative,
+    kind: orUnlimited(nonNegative),
     initial: null,
     dirties: CONTENT,
     doc: 'How far it reaches along its Y, centred on it. Default: unlimited.',
@@ -155,6 +155,8 @@ export class D3Decal extends withAttributes(D3Node, attributes) {
       colorOf(this, 'stroke') ?? (open ? (own ?? (src ? WHITE : resolveColor(this, 'currentColor', 'stroke/default'))) : 0);
     const [x, z] = size && (points ?? path) ? size : [Infinity, Infinity];
     if (src && !picture) return undefined;
+    const dash = dashPattern(values.dash);
+    const onStroke = open || !fill;
     return {
       fill,
       stroke: amountOf(values.strokeWidth) && visible(stroke),
@@ -163,14 +165,13 @@ export class D3Decal extends withAttributes(D3Node, attributes) {
       join: values.join,
       cap: values.cap,
       miterLimit: values.miterLimit,
-      dash: dashPattern(values.dash),
-      dashOffset: values.dashOffset,
+      dash,
       arrow: values.arrow,
-      flow: values.flow,
+      ...motionOf(this, dash, !!picture && onStroke, tile),
       picture,
       tile: tile && amountOf(tile) ? tile : null,
       stipple: values.stipple,
-      onStroke: open || !fill,
+      onStroke,
       blend: values.blend,
       order: values.order,
       half: [Math.abs(x) / 2, (depth ?? Infinity) / 2, Math.abs(z) / 2],

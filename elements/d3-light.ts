@@ -3,7 +3,7 @@ import type { Light } from '../src/lights/light.js';
 import type { Vec3 } from '../src/math/types.js';
 import { CONTENT } from '../src/scene/changes.js';
 import { BLACK, lightOf, WHITE } from '../src/values/color.js';
-import { boolean, direction, keyword, nonNegative, numberWhere, vector } from '../src/values/kinds.js';
+import { boolean, direction, keyword, nonNegative, numberWhere, orUnlimited, vector } from '../src/values/kinds.js';
 import { define, withAttributes } from './core/attributes.js';
 import { color } from './core/colors.js';
 import type { SceneHost } from './core/host.js';
@@ -38,7 +38,7 @@ const attributes = {
     doc: 'The way a directional or spot light shines.',
   },
   range: {
-    kind: nonNegative,
+    kind: orUnlimited(nonNegative),
     initial: null,
     dirties: CONTENT,
     doc: 'The distance at which a point or spot light ends. Default: none.',

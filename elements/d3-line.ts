@@ -5,7 +5,7 @@ import { dashPattern } from '../src/lines/stroke.js';
 import { CONTENT } from '../src/scene/changes.js';
 import { COLORED } from '../src/scene/store.js';
 import { WHITE } from '../src/values/color.js';
-import { amountOf, formatCount, inPixels, keyword, length, type Length, numberList } from '../src/values/kinds.js';
+import { amountOf, formatCount, keyword, length, type Length, numberList } from '../src/values/kinds.js';
 import { reportError } from './core/announce.js';
 import { define, withAttributes } from './core/attributes.js';
 import { colorList, colorsOf } from './core/color-lists.js';
@@ -13,7 +13,7 @@ import { image } from './core/image-kind.js';
 import { D3Node, OWN_1, OWN_2 } from './core/node.js';
 import { resolveColor } from './core/resolving.js';
 import { pictureOf } from './core/images.js';
-import { strokeAttributes } from './lines/stroke-attributes.js';
+import { motionOf, strokeAttributes } from './lines/stroke-attributes.js';
 
 loadWhenUsed('line', () => import('../gpu/lines/lines.js'));
 
@@ -58,7 +58,6 @@ export class D3Line extends withAttributes(D3Node, attributes) {
     if (!this.path?.segments || !amountOf(width)) return this.show(undefined);
     const dash = dashPattern(values.dash);
     const tile = values.tile && amountOf(values.tile) ? values.tile : null;
-    const tilePixels = !!tile && inPixels(tile);
     const stroke = {
       width,
       join,
@@ -66,8 +65,7 @@ export class D3Line extends withAttributes(D3Node, attributes) {
       miterLimit,
       arrow,
       dash,
-      dashOffset: dash ? this.amountAlong('dash-offset', values.dashOffset, dash.pixels) : 0,
-      flow: dash || picture ? this.amountAlong('flow', values.flow, dash?.pixels || tilePixels) : 0,
+      ...motionOf(this, dash, !!picture, tile),
       colors: this.pointColors,
       picture,
       tile,
@@ -92,13 +90,6 @@ export class D3Line extends withAttributes(D3Node, attributes) {
       const expected = `expected one for each of the ${formatCount(count)} points`;
       reportError(this, `colors has ${formatCount(colors.length)} entries; ${expected}`);
     }
-  }
-
-  /** No count of pixels moves a pattern in world units evenly, since pixels cover more of it in the distance. */
-  private amountAlong(attribute: string, value: Length, pixels: boolean): number {
-    if (pixels || !inPixels(value) || !amountOf(value)) return amountOf(value);
-    reportError(this, `${attribute}="${value}": expected world units, as the pattern that it moves is in those`);
-    return 0;
   }
 }
 

@@ -36,6 +36,8 @@ export function watch(element: Watched, connected: boolean): void {
   const next = above ?? (connected ? observers.hold(element) : observers.observe(element));
   // Until `heardBy` changes, `next` drops its records of this element: it must not tell of a write, or an error, again.
   if (!element.heardBy) {
+    // A property write may come next, which an ancestor's late record would undo.
+    if (!connected) next.read();
     for (const attribute of element.getAttributeNames()) if (!element.readAttribute(attribute)) next.read();
   } else if (element.heardBy !== next) {
     element.heardBy.read();

@@ -2,7 +2,6 @@
 import type { Decal } from '../../src/decals/decal.js';
 import { centreOf } from '../../src/math/boxes.js';
 import { type Changes, CONTENT } from '../../src/scene/changes.js';
-import { amountOf } from '../../src/values/kinds.js';
 import { BLEND_OVER, DECALS, type Frame } from '../frame.js';
 import { Bindings, FRAGMENT, readEntry, VERTEX } from '../memory/bindings.js';
 import { Mirror } from '../memory/mirror.js';
@@ -60,7 +59,7 @@ class Decals implements Painter<Decal> {
     const features = writeHeader(block, decal, placed?.layer ?? 0) & COMPILED;
     if (old) this.release(old, !kept);
     this.held.set(row, { row, decal, block, sheet: placed?.sheet, features });
-    if (paint.stroke && amountOf(paint.flow) && (paint.dash || (placed && paint.onStroke))) this.flowing.add(row);
+    if (paint.stroke && paint.flow) this.flowing.add(row);
     const { order, blend } = old?.decal.paint ?? {};
     const sameRun = old?.block.page === block.page && old.sheet === placed?.sheet && old.features === features;
     if (!sameRun || order !== paint.order || blend !== paint.blend) this.orderVersion = -1;

@@ -1,9 +1,9 @@
 // What a decal projects: a drawing, and how that is painted.
 import { type RingNode, ringTree } from '../drawing/ring-tree.js';
 import type { FillRule, Ring } from '../drawing/rings.js';
-import { ARROW_WIDTHS, type DashPattern, SMALLEST_ARROW } from '../lines/stroke.js';
+import type { Stroke } from '../lines/line.js';
+import { ARROW_WIDTHS, SMALLEST_ARROW } from '../lines/stroke.js';
 import type { Vec2 } from '../math/types.js';
-import type { Picture } from '../scene/picture.js';
 import { amountOf, inPixels, type Length } from '../values/kinds.js';
 
 export interface Drawing {
@@ -18,21 +18,12 @@ export interface Drawing {
 export const drawingOf = (rings: readonly Ring[], triangles: boolean, origin: Vec2): Drawing | undefined =>
   rings.length ? { nodes: ringTree(rings), triangles, origin } : undefined;
 
-export interface Paint {
+export interface Paint extends Omit<Stroke, 'width' | 'colors' | 'additive' | 'onTop'> {
   /** Packed colours; 0 for none. */
   readonly fill: number;
   readonly stroke: number;
   readonly fillRule: FillRule;
   readonly strokeWidth: Length;
-  readonly join: 'round' | 'miter' | 'bevel';
-  readonly cap: 'round' | 'butt' | 'square';
-  readonly miterLimit: number;
-  readonly dash: DashPattern | null;
-  readonly dashOffset: Length;
-  readonly arrow: 'none' | 'start' | 'end' | 'both';
-  readonly flow: Length;
-  readonly picture: Picture | null;
-  readonly tile: Length | null;
   readonly stipple: string;
   /** The picture and the stipple are the stroke's, and not the fill's. */
   readonly onStroke: boolean;

@@ -1,7 +1,7 @@
 // The kinds of value that attributes take. Each reads text and JavaScript values alike.
 import { carve } from '../math/arrays.js';
 import type { Vec2, Vec3, Vec4 } from '../math/types.js';
-import { readNumbers } from './numbers.js';
+import { listedText, readNumbers } from './numbers.js';
 
 export interface Kind<T> {
   /** Groups kinds for typings and docs: `number`, `vector`, `list`, `length`, `keyword`, `boolean`, `text`, `color`, `image`. */
@@ -34,6 +34,12 @@ export const positive = numberWhere('a number above 0', (value) => value > 0);
 export const nonNegative = numberWhere('a number, 0 or more', (value) => value >= 0);
 export const count = numberWhere('a whole number, 0 or more', (value) => Number.isInteger(value) && value >= 0);
 export const angle = numberWhere('an angle', () => true, true);
+
+/** For what has no limit by default: Infinity says so too. */
+export const orUnlimited = (kind: Kind<number>): Kind<number | null> => ({
+  ...kind,
+  read: (value) => (/^\s*infinity\s*$/i.test(listedText(value)) ? null : kind.read(value)),
+});
 
 /** Like CSS opacity: a number or a percentage, held to 0…1. */
 export const fraction: Kind<number> = {

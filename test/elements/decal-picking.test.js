@@ -3,11 +3,17 @@ import fc from 'fast-check';
 import { FLOOR, fromAbove, HILLS } from '../gpu/decal-scenes.js';
 import { paths } from '../src/drawing/paths.js';
 import { mouse, pointIn } from '../support/input.js';
-import { ABOVE, canvasOf, expectNear, mount, pixelsOf } from '../support/scene.js';
+import { ABOVE, canvasOf, collectErrors, expectNear, mount, pixelsOf } from '../support/scene.js';
 
 const boundsOf = (element) => Object.values(element.getBounds()).flat();
 
 describe('picking decals', () => {
+  it('refuses to move a pattern in world units by pixels, as a line does', async () => {
+    const errors = collectErrors();
+    await mount('<d3-decal path="M0 0H4" stroke="red" dash="1" flow="30px"></d3-decal>');
+    expect(errors).to.deep.equal(['<d3-decal>: flow="30px": expected world units, as the pattern that it moves is in those']);
+  });
+
   it('hits where the pixel is painted, in perspective and on hills', async () => {
     const scene = await mount(`<d3-camera position="3 12 6" target="0 0 0"></d3-camera>${HILLS}
       <d3-decal rotation="10 20 0" scale="1 1 -0.8" stroke="red" size="8"></d3-decal>`);

@@ -102,6 +102,28 @@ describe('attributes and properties', () => {
     expect([tank.color, tank.size, heard]).to.deep.equal(['blue', [2, 2, 2], ['3', 'blue']]);
   });
 
+  it('lets the last write win below a parent that is in no document', async () => {
+    const group = document.createElement('d3-group');
+    group.setAttribute('opacity', '0.5');
+    expect(group.opacity).to.equal(0.5);
+    const box = group.appendChild(document.createElement('d3-box'));
+    box.setAttribute('color', 'red');
+    box.color = 'blue';
+    await nextFrame();
+    expect(box.color).to.equal('blue');
+  });
+
+  it('takes Infinity for what is unlimited by default, and a ratio for aspect', async () => {
+    const errors = collectErrors();
+    const scene = fixture(`<d3-scene hidden><d3-camera far="Infinity" max-distance="Infinity" aspect="16 / 8"></d3-camera>
+      <d3-light range="2"></d3-light><d3-decal depth="infinity"></d3-decal></d3-scene>`).firstChild;
+    const [camera, light, decal] = scene.children;
+    light.range = Infinity;
+    expect([camera.far, camera.maxDistance, camera.aspect, light.range, decal.depth]).to.deep.equal([null, null, 2, null, null]);
+    await nextFrame();
+    expect(errors).to.deep.equal([]);
+  });
+
   it('keeps no hold on an array that it was given', () => {
     const given = [1, 2, 3];
     const box = Object.assign(document.createElement('d3-box'), { position: given });
