@@ -1,6 +1,7 @@
 // Paints repeated billboards, as one item of the translucent pass.
 import type { Repeated } from '../../src/instances/repeated.js';
 import type { Billboard } from '../../src/labels/billboard.js';
+import { bitsOf } from '../../src/math/float-bits.js';
 import { CONTENT } from '../../src/scene/changes.js';
 import type { Frame } from '../frame.js';
 import { BILLBOARD_WORDS, billboardChunk } from '../labels/billboard.wgsl.js';
@@ -22,7 +23,7 @@ const chunk: Chunk = {
   wgsl: () => /* wgsl */ `
 fn spritesVertex(row: u32, quad: u32, corner: u32) -> Varyings {
   let copy = sortedCopy(row, quad);
-  var out = billboardCorner(rows[row].data, copy.origin, copy.axes, copy.color, 0.0, 0u, corner);
+  var out = billboardCorner(rows[row].data, copy.origin, copy.axes, copy.color, bitcast<f32>(rows[row].extra), 0u, corner);
   out.smooth2.w = f32(row);
   return out;
 }
@@ -37,7 +38,7 @@ const stencil = stencilOf(
 fn stencilVertex(row: u32, quad: u32, corner: u32) -> Varyings {
   let header = rows[row].data;
   let copy = copyOf(row, header, quad, heap[${headerWord('lists')}]);
-  var out = billboardCorner(header, copy.origin, copy.axes, vec4f(1.0), 0.0, ${TESTED_ALREADY}u, corner);
+  var out = billboardCorner(header, copy.origin, copy.axes, vec4f(1.0), bitcast<f32>(rows[row].extra), ${TESTED_ALREADY}u, corner);
   out.smooth2.w = f32(row);
   return out;
 }
@@ -90,7 +91,7 @@ class RepeatedBillboards implements Painter<Repeated<Billboard>> {
     };
     copies.show(repeated);
     this.byRow.set(row, { one, count: repeated.copies.count, look, copies, item });
-    renderer.rows.setPainted(row, copies.data);
+    renderer.rows.setPainted(row, copies.data, 0, bitsOf(one.twist(renderer.store, row)));
     renderer.painter(Translucent).add(row, item);
   }
 

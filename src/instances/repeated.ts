@@ -7,7 +7,7 @@ import type { Bounds, Vec3 } from '../math/types.js';
 import { pixelMargin, planesTest, rayTest } from '../picking/box-tests.js';
 import type { Cast, Region, RowHit } from '../picking/cast.js';
 import { type BoxTest, Hierarchy } from '../picking/hierarchy.js';
-import { geometryTouches, raycastGeometry, THINNEST } from '../picking/triangles.js';
+import { geometryTouches, raycastGeometry } from '../picking/triangles.js';
 import { CONTENT } from '../scene/changes.js';
 import type { Content } from '../scene/content.js';
 import { measureBox } from '../scene/measure.js';
@@ -156,7 +156,7 @@ export class Repeated<One extends Geometry | Billboard = Geometry | Billboard> i
     this.search(test, 'look' in one ? { far: Infinity } : cast, (found) => {
       const m = this.place((index = found), outer);
       if ('look' in one) one.raycast(each, row, m.slice());
-      else raycastGeometry(one, each, row, thickened(m));
+      else raycastGeometry(one, each, row, m);
     });
   }
 
@@ -192,19 +192,6 @@ export function inWorld(outer: Float64Array, test: BoxTest, padding = 0): BoxTes
     measureBox(box, 0, outer, bounds);
     return test(box, 0, padding);
   };
-}
-
-/** Gives a flat copy, such as a bar of no height, the inverse that a ray needs. */
-function thickened(m: Float64Array): Float64Array {
-  for (let at = 0; at < 9; at += 3) {
-    if (m[at] || m[at + 1] || m[at + 2]) continue;
-    const [u, v] = [(at + 3) % 9, (at + 6) % 9];
-    for (let axis = 0; axis < 3; axis++) {
-      const [next, last] = [(axis + 1) % 3, (axis + 2) % 3];
-      m[at + axis] = (m[u + next] * m[v + last] - m[u + last] * m[v + next]) * THINNEST;
-    }
-  }
-  return m;
 }
 
 const below = new Float64Array(AFFINE);

@@ -137,7 +137,7 @@ export class Label<Look extends LabelLook = LabelLook> implements Content {
     const { occlude, pixels } = this.look;
     const sight = sights.get(store)!;
     const [m, at] = copy ? [copy, 0] : [store.world, row * AFFINE];
-    const hit = this.hit(cast, m, at, copy ? 0 : this.twist(store, row));
+    const hit = this.hit(cast, m, at, this.twist(store, row));
     if (!hit || this.isCut(store, row, m, at)) return;
     // What surfaces cannot cover is picked before them; HTML lies over the whole canvas.
     const layer = this.kind === 'html' ? 2 : OCCLUSIONS.indexOf(occlude) / 2;
@@ -150,7 +150,7 @@ export class Label<Look extends LabelLook = LabelLook> implements Content {
 
   touches({ store, view, planes }: Region, row: number, copy?: Float64Array): boolean {
     const { look } = this;
-    const posed = copy ? poseLabel(look, view, copy, 0) : this.pose(store, view, row);
+    const posed = copy ? poseLabel(look, view, copy, 0, this.twist(store, row)) : this.pose(store, view, row);
     const inside = posed && clipPosed([0, 0, look.width, look.height], look.pixels ? planes.subarray(0, 24) : planes).length > 0;
     return inside && (copy ? !this.isCut(store, row, copy, 0) : sights.get(store)!.shows(row, view));
   }

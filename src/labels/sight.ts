@@ -92,7 +92,7 @@ export class Sight {
     return enters && surfaces.every((row) => enters(store.boxes, row * BOX, 0) === Infinity);
   }
 
-  /** Whether an opaque surface hides a row's origin, other than those of its ancestors and one that it touches. */
+  /** Whether an opaque surface hides a row's origin, other than its parent's and one that it touches. */
   occluded(row: number, view: View, m: Float64Array = this.store.world, at = row * AFFINE): boolean {
     const { store, surroundings } = this;
     const anchor = originOf(m, at);
@@ -102,7 +102,11 @@ export class Sight {
     const pixel = worldPerPixel(view, depth);
     const distance = dot(ray.direction, [anchor[0] - ray.origin[0], anchor[1] - ray.origin[1], anchor[2] - ray.origin[2]]);
     const far = distance - pixel * 0.1 - Math.abs(depth) * 1e-5;
-    const hit = surroundings.blocker(ray, view, far, (other) => !store.isWithin(row, surroundings.ownerOf(other)));
+    // As on the GPU, which knows of one cube above a label and of none above a copy.
+    const cube = m === store.world ? this.cubeAbove(row) : 0;
+    const counts = (other: number): boolean =>
+      cube === NONE ? !store.isWithin(row, surroundings.ownerOf(other)) : other !== cube;
+    const hit = surroundings.blocker(ray, view, far, counts);
     if (!hit) return false;
     // A sloping surface touches the anchor if it passes it within a pixel.
     const cos = Math.abs(dot(hit.normal, ray.direction));

@@ -120,7 +120,7 @@ export class Picker {
       far,
       surface: undefined,
       report: (hit) => {
-        if (!hit.layer && !(hit.distance >= near && hit.distance <= cast.far)) return;
+        if (!(hit.layer ? hit.distance <= far : hit.distance >= near && hit.distance <= cast.far)) return;
         if ((wanted && !wanted(hit)) || isClipped(this.store, hit.row, hit.point) || (hit.cap && !onCut(cast, hit))) return;
         if (all) return void hits.push(hit);
         if (cast.wants(hit)) hits[0] = hit;

@@ -5,6 +5,7 @@ import { cached } from '../math/arrays.js';
 import { volumeOf } from '../math/boxes.js';
 import { clipPolygon } from '../math/polygons.js';
 import type { Bounds, Vec3 } from '../math/types.js';
+import { cross, scale } from '../math/vectors.js';
 import { isSeeThrough } from '../scene/material.js';
 import { alphaOf } from '../values/color.js';
 import { planesInto, planesTest, rayTest } from './box-tests.js';
@@ -54,12 +55,19 @@ function eachFace(mesh: Triangles, test: () => BoxTest, limit: { readonly far: n
   for (let face = 0; face < count; face++) visit(face);
 }
 
+/** Gives what is scaled flat, such as a bar of no height, the inverse that a ray needs. */
+function thickened(m: Float64Array): Float64Array {
+  const axis = (at: number): Vec3 => [m[at % 9], m[(at % 9) + 1], m[(at % 9) + 2]];
+  for (let at = 0; at < 9; at += 3) if (!axis(at).some(Boolean)) m.set(scale(cross(axis(at + 3), axis(at + 6)), THINNEST), at);
+  return m;
+}
+
 /** `toWorld` defaults to the row's content matrix. */
 export function raycastGeometry(mesh: Triangles, cast: Cast, row: number, toWorld?: Float64Array): void {
   const { positions: p, indices, uvs, centre } = mesh;
   const { store, origin: from } = cast;
   const m = toWorld ?? store.contentMatrix(row, matrix, THINNEST);
-  if (!invert(inverse, m)) return;
+  if (!invert(inverse, m) && !invert(inverse, thickened(m))) return;
   // Subtracting first keeps the detail of far-off shapes.
   const start = transform(inverse, 0, [from[0] - m[9], from[1] - m[10], from[2] - m[11]], 0);
   const ox = start[0] - centre[0],

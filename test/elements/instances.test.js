@@ -84,6 +84,11 @@ describe('<d3-instances>', () => {
     }
   });
 
+  it('turns billboards on their axis as groups do', async () => {
+    const figure = (color) => `<d3-billboard ${color} size="1.5" facing="axis" rotation="0 50 0"></d3-billboard>`;
+    await expectAlike(await twins(figure, { rows: solid }));
+  });
+
   it('stands each copy of a clamped child on the terrain, and follows both', async () => {
     const scene = await mount(`${FRONT}<d3-terrain heights="0 1, 0 1" size="8 4 8" pick-mode="none"></d3-terrain>
       <d3-instances positions="-2 3 3, 2 0 3, 9 1 3" scales="1 0.5 1">

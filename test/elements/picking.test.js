@@ -112,6 +112,21 @@ describe('picking', () => {
     }
   });
 
+  it('leaves out what lies on top but beyond far, and hits what is scaled flat', async () => {
+    const scene = await mount(FRONT);
+    scene.camera.far = 50;
+    scene.insertAdjacentHTML(
+      'beforeend',
+      `<d3-line occlude="none" points="-4 3 4, 4 3 -4"></d3-line><d3-billboard occlude="none" position="0 0 -3"></d3-billboard>
+      <d3-group position="0 -3 1" scale="1 1 0"><d3-sphere size="2"></d3-sphere></d3-group>`,
+    );
+    const tags = [scene.pick(30, 20), scene.pick(70, 20), scene.pick(50, 50), scene.pick(50, 80)].map(
+      (hit) => hit?.element.localName,
+    );
+    expect(tags).to.deep.equal(['d3-line', undefined, undefined, 'd3-sphere']);
+    scene.remove();
+  });
+
   it('passes through what is hidden or has pick-mode none, but not through what is clear', async () => {
     const scene = await mount(
       `${FRONT}<d3-group id="g"><d3-box id="a" position="0 0 3"></d3-box></d3-group><d3-box id="b"></d3-box>`,

@@ -70,6 +70,13 @@ describe('occlusion of labels', () => {
     });
   }
 
+  it('is not picked where it is not drawn: inside a grandparent, or inside the copy that holds it', async () => {
+    const scene = await mount(`${FRONT}<d3-box size="2"><d3-box>${marker()}</d3-box></d3-box>`);
+    expect(await shown(scene, 50, 36)).to.equal(0);
+    scene.innerHTML = `${FRONT}<d3-instances id="marker" positions="0 0 0"><d3-box>${marker()}</d3-box></d3-instances>`;
+    expect(await shown(scene, 50, 36)).to.equal(0);
+  });
+
   it('is not hidden by a line that it lies on or behind, with surfaces in the scene or none', async () => {
     const scene = await mount(`${FRONT}${marker()}<d3-line points="-5 0 0, 5 0 0" width="8px" color="blue"></d3-line>`);
     const counts = [await shown(scene, 50, 40)];
