@@ -18,11 +18,10 @@ function packNumbers(parts: ArrayLike<number>): Uint32Array | undefined {
       a = parts[at + 3];
     const red = (r * 255 + 0.5) | 0,
       green = (g * 255 + 0.5) | 0,
-      blue = (b * 255 + 0.5) | 0,
-      alpha = (a * 255 + 0.5) | 0;
-    // Nearly all need no clamping. The squares catch NaN, and numbers so large that they wrap round.
-    if (!((red | green | blue | alpha) >> 8) && r * r + g * g + b * b + a * a < 5)
-      packed[at >> 2] = red | (green << 8) | (blue << 16) | (alpha << 24);
+      blue = (b * 255 + 0.5) | 0;
+    // Nearly all are opaque and need no clamping. The squares catch NaN, and numbers so large that they wrap round.
+    if (a === 1 && !((red | green | blue) >> 8) && r * r + g * g + b * b < 4)
+      packed[at >> 2] = red | (green << 8) | (blue << 16) | (255 << 24);
     else if (Math.min(r, g, b, a) >= -0.01 && Math.max(r, g, b, a) <= 1.01) packed[at >> 2] = packColor(r, g, b, a);
     else return undefined;
   }

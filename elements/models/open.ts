@@ -1,6 +1,6 @@
 // From a source to an asset that is ready to draw.
 import { acquireGpu } from '../../gpu/device.js';
-import { paintKind } from '../../gpu/painter.js';
+import { loadWhenUsed, paintKind } from '../../gpu/painter.js';
 import { Points } from '../../gpu/points/points.js';
 import { preloadMesh } from '../../gpu/surfaces/preload.js';
 import { Surfaces } from '../../gpu/surfaces/surfaces.js';
@@ -22,6 +22,7 @@ import type { ModelLoad } from './load.js';
 import { Presenter } from './presenter.js';
 
 paintKind('points', Points);
+loadWhenUsed('skin', () => import('../../gpu/skins/skins.js'));
 
 const PROGRESS_MS = 50;
 

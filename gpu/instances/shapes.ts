@@ -45,8 +45,8 @@ const KIND_BY_ALPHA = Uint8Array.of(CLEAR, ...Array<number>(254).fill(SEE_THROUG
 
 function alphasOf({ colors }: Copies): number {
   if (!colors) return SOLID;
-  let common = ~0;
-  for (let index = 0; index < colors.length; index++) common &= colors[index];
+  let common = colors[0];
+  for (let at = colors.length - 1; at > 0; at -= 2) common &= colors[at] & colors[at - 1];
   if (common >>> 24 === 255) return SOLID;
   let kinds = 0;
   for (let index = 0; index < colors.length; index++) kinds |= KIND_BY_ALPHA[colors[index] >>> 24];

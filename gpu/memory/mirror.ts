@@ -14,6 +14,8 @@ export class Mirror {
   f32!: Float32Array;
   /** It is written once, so the copy is dropped after it is sent. */
   disposable = false;
+  /** How often it has been sent, for those who write the buffer on the GPU too. */
+  uploads = 0;
   private held?: GPUBuffer;
   private ranges: number[] = [];
 
@@ -85,6 +87,7 @@ export class Mirror {
       this.resources.uploaded += words * 4;
     }
     this.ranges = [];
+    this.uploads++;
     if (this.disposable) this.adopt(new Uint32Array(0));
   }
 

@@ -15,6 +15,11 @@ export class Pool<Key, Value> {
     return entry.value;
   }
 
+  /** Of a key that is held. */
+  get(key: Key): Value {
+    return this.entries.get(key)!.value;
+  }
+
   release(key: Key): void {
     const entry = this.entries.get(key)!;
     if (--entry.users) return;

@@ -69,7 +69,7 @@ export class Surfaces implements Painter<Geometry> {
   private hold(row: number, geometry: Geometry): boolean {
     const oldMesh = this.meshOfRow[row];
     const oldMaterial = this.materialOfRow[row];
-    const mesh = this.meshes.hold(geometry);
+    const mesh = this.meshes.hold(geometry.body ?? geometry);
     const material = this.renderer.materials.hold(this.renderer.store.style[row]);
     this.release(row);
     put(this.meshOfRow, row, mesh);

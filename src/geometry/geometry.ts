@@ -6,7 +6,7 @@ import { geometryTouches, hierarchyOf, raycastGeometry } from '../picking/triang
 import type { Content } from '../scene/content.js';
 
 /** With more triangles, building the hierarchy during a pick would be felt. */
-const SLOW_TO_PICK = 50_000;
+export const SLOW_TO_PICK = 50_000;
 
 export interface GeometryData {
   /** Measured from `centre`. */
@@ -52,6 +52,8 @@ export class Geometry implements Content {
   readonly translucent: boolean;
   /** Where it is one pose of a skin or morph: the same triangles at rest. */
   declare readonly rest?: Geometry;
+  /** Where the GPU bends it: what to keep in the heap for all its poses. */
+  declare readonly body?: Geometry;
 
   constructor({ positions, centre = [0, 0, 0], indices, normals, uvs, uvs2, tangents, colors, common = false }: GeometryData) {
     this.positions = positions;

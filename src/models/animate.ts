@@ -4,7 +4,8 @@ import type { Channel } from './types.js';
 
 /** The last key at or before `time`, or the first. */
 function keyAt(times: Float32Array, time: number): number {
-  let [low, high] = [0, times.length - 1];
+  let low = 0;
+  let high = times.length - 1;
   while (low < high) {
     const middle = (low + high + 1) >> 1;
     if (times[middle] <= time) low = middle;
@@ -30,7 +31,10 @@ export function sample({ path, interpolation, times, values }: Channel, time: nu
   const b = next * stride + (cubic ? size : 0);
 
   if (path === 'rotation' && !cubic) {
-    for (let i = 0; i < 4; i++) [from[i], to[i]] = [values[a + i], values[b + i]];
+    for (let i = 0; i < 4; i++) {
+      from[i] = values[a + i];
+      to[i] = values[b + i];
+    }
     quat.slerp(out as quat, from, to, t);
   } else {
     const ease = cubic ? t * t * (3 - 2 * t) : t;

@@ -1,5 +1,5 @@
 // One showing of an asset: a row for each node, and under it a row for each piece. Other rows may be inserted between the two.
-import type { Geometry } from '../geometry/geometry.js';
+import { Geometry } from '../geometry/geometry.js';
 import { AFFINE, IDENTITY, invert, multiply, scaleAndMove, setMatrix, setQuaternion } from '../math/affine.js';
 import { cached } from '../math/arrays.js';
 import type { Vec3, Vec4 } from '../math/types.js';
@@ -8,16 +8,18 @@ import type { Store } from '../scene/store.js';
 import { NONE } from '../scene/tree.js';
 import { BLACK, packColor, WHITE } from '../values/color.js';
 import { sample } from './animate.js';
-import { type Asset, type AssetNode, contentOf } from './asset.js';
-import { canDeform, deform } from './deform.js';
-import type { Clip, Instances, Pose } from './types.js';
+import { type Asset, type AssetNode } from './asset.js';
+import { canDeform } from './deform.js';
+import { bendsOnGpu, deformed, Posed } from './posed.js';
+import type { Clip, Instances, Pose, Skin } from './types.js';
 
 type LivePose = Record<keyof Pose, number[]>;
 
 const UNTURNED: Vec4 = [0, 0, 0, 1];
+const NOTHING: readonly number[] = [];
 
 function writePose(out: Float64Array, at: number, { translation, rotation, scale }: Omit<Pose | LivePose, 'weights'>): void {
-  setQuaternion(out, at, rotation.some(Boolean) ? (rotation as Vec4) : UNTURNED);
+  setQuaternion(out, at, rotation[3] || rotation.some(Boolean) ? (rotation as Vec4) : UNTURNED);
   scaleAndMove(out, at, scale as Vec3, translation as Vec3);
 }
 
@@ -27,6 +29,51 @@ function instancePose({ translations, rotations, scales }: Instances, index: num
   return { translation: item(translations, [0, 0, 0]), rotation: item(rotations, UNTURNED), scale: item(scales, [1, 1, 1]) };
 }
 
+interface Playing {
+  readonly clip: Clip;
+  /** By node; and by channel, the list that it writes. */
+  readonly moved: Map<number, LivePose>;
+  readonly targets: number[][];
+}
+
+function start(clip: Clip, { nodes }: Asset): Playing {
+  const moved = new Map<number, LivePose>();
+  const copyOf = ({ translation, rotation, scale, weights }: Pose): LivePose => ({
+    translation: [...translation],
+    rotation: [...rotation],
+    scale: [...scale],
+    weights: [...weights],
+  });
+  return { clip, moved, targets: clip.channels.map(({ node, path }) => cached(moved, node, () => copyOf(nodes[node]))[path]) };
+}
+
+/** What a node was last posed by, and by piece, the `body` of its poses. */
+interface Deformed {
+  weights?: readonly number[];
+  joints?: Float64Array;
+  readonly bodies: Geometry[];
+}
+
+/** From the space of what each node holds to the root's, for the rig that is being posed. The root's own comes first. */
+let places = new Float64Array(0);
+const placeOf = (node: number): number => (node + 1) * AFFINE;
+const scratch = new Float64Array(AFFINE);
+const binds = new WeakMap<Skin, Float64Array>();
+
+function bindsOf({ joints, inverseBinds }: Skin): Float64Array {
+  const affines = new Float64Array(joints.length * AFFINE);
+  joints.forEach((joint, slot) => {
+    if (inverseBinds && joint >= 0) setMatrix(affines, slot * AFFINE, inverseBinds.subarray(slot * 16));
+    else affines.set(IDENTITY, slot * AFFINE);
+  });
+  return affines;
+}
+
+function areEqual(a: ArrayLike<number>, b: ArrayLike<number>): boolean {
+  for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
+  return a.length === b.length;
+}
+
 export class Rig {
   readonly skinned: boolean;
   private readonly nodeRows: number[] = [];
@@ -34,13 +81,12 @@ export class Rig {
   private readonly pieceRows: number[][] = [];
   private readonly nodeOfRow = new Map<number, number>();
   /** By node, from the outermost in. */
-  private readonly inserted = new Map<number, number[]>();
+  private inserted?: Map<number, number[]> = undefined;
   /** By the root or an inserted row. */
   private readonly overrides = new Map<number, string>();
-  /** The nodes that have morph targets or a skin, with what they were last posed by. */
-  private readonly deformed = new Map<number, ArrayLike<number> | undefined>();
-  private moved = new Map<number, LivePose>();
-  private clip?: Clip;
+  /** By the nodes that have morph targets or a skin. */
+  private deformed?: Map<number, Deformed> = undefined;
+  private playing?: Playing = undefined;
 
   constructor(
     private readonly store: Store,
@@ -59,7 +105,8 @@ export class Rig {
           if (node.instances) writePose(store.local, rows.at(-1)! * AFFINE, instancePose(node.instances, instance));
         }
       }
-      if (node.pieces.some(({ primitive }) => canDeform(primitive, !!node.skin))) this.deformed.set(index, undefined);
+      if (node.pieces.some(({ primitive }) => canDeform(primitive, !!node.skin)))
+        (this.deformed ??= new Map()).set(index, { bodies: [] });
     });
     this.skinned = asset.nodes.some((node) => node.skin);
   }
@@ -89,7 +136,7 @@ export class Rig {
 
   private link(node: number): void {
     let above = this.nodeRows[node];
-    for (const row of this.inserted.get(node) ?? []) {
+    for (const row of this.inserted?.get(node) ?? NOTHING) {
       this.store.move(row, above);
       above = row;
     }
@@ -98,7 +145,7 @@ export class Rig {
 
   /** Puts a row between a node and all that it holds. */
   insert(row: number, node: number): void {
-    cached(this.inserted, node, () => []).push(row);
+    cached((this.inserted ??= new Map()), node, () => []).push(row);
     this.nodeOfRow.set(row, node);
     this.link(node);
   }
@@ -110,9 +157,9 @@ export class Rig {
     this.override(row, []);
     this.overrides.delete(row);
     this.nodeOfRow.delete(row);
-    this.inserted.set(
+    this.inserted!.set(
       node,
-      this.inserted.get(node)!.filter((other) => other !== row),
+      this.inserted!.get(node)!.filter((other) => other !== row),
     );
     this.link(node);
     this.store.move(row, NONE);
@@ -152,69 +199,68 @@ export class Rig {
 
   /** Moves the nodes to a moment of a clip, or to rest, and brings skins and morphs after them. */
   pose(clip: Clip | undefined, time: number): void {
-    const {
-      store,
-      asset: { nodes },
-    } = this;
-    if (clip !== this.clip) {
-      for (const node of this.moved.keys()) this.rest(node);
-      this.clip = clip;
-      this.moved = new Map(
-        clip?.channels.map(({ node }) => {
-          const { translation, rotation, scale, weights } = nodes[node];
-          return [node, { translation: [...translation], rotation: [...rotation], scale: [...scale], weights: [...weights] }];
-        }),
-      );
+    const { store } = this;
+    if (clip !== this.playing?.clip) {
+      this.playing?.moved.forEach((_, node) => this.rest(node));
+      this.playing = clip && start(clip, this.asset);
     }
-    for (const channel of clip?.channels ?? []) sample(channel, time, this.moved.get(channel.node)![channel.path]);
-    for (const [node, pose] of this.moved) {
-      writePose(store.local, this.nodeRows[node] * AFFINE, pose);
-      store.touch(this.nodeRows[node], TRANSFORM);
+    if (this.playing) {
+      const { moved, targets } = this.playing;
+      for (let at = 0; at < targets.length; at++) sample(clip!.channels[at], time, targets[at]);
+      moved.forEach((pose, node) => {
+        writePose(store.local, this.nodeRows[node] * AFFINE, pose);
+        store.touch(this.nodeRows[node], TRANSFORM);
+      });
     }
-    if (!this.deformed.size) return;
-    const placed = new Map([[this.root, Float64Array.from(IDENTITY)]]);
-    for (const node of this.deformed.keys()) this.deform(node, placed);
+    if (this.skinned) this.placeNodes();
+    this.deformed?.forEach((last, node) => this.deform(node, last));
   }
 
-  /** From a row's space to the root's. */
-  private placeOf(row: number, placed: Map<number, Float64Array>): Float64Array {
-    return cached(placed, row, () => {
-      const place = new Float64Array(AFFINE);
-      multiply(place, 0, this.placeOf(this.store.parent[row], placed), 0, this.store.local, row * AFFINE);
-      return place;
-    });
+  /** Fills `places`. */
+  private placeNodes(): void {
+    const { nodes } = this.asset;
+    const { local } = this.store;
+    if (places.length < (nodes.length + 1) * AFFINE) (places = new Float64Array((nodes.length + 1) * AFFINE)).set(IDENTITY);
+    for (let node = 0; node < nodes.length; node++) {
+      const at = placeOf(node);
+      multiply(places, at, places, placeOf(nodes[node].parent), local, this.nodeRows[node] * AFFINE);
+      for (const row of this.inserted?.get(node) ?? NOTHING) {
+        multiply(scratch, 0, places, at, local, row * AFFINE);
+        places.set(scratch, at);
+      }
+    }
   }
 
-  private jointsOf(index: number, { skin }: AssetNode, placed: Map<number, Float64Array>): Float64Array | undefined {
-    const toMesh = new Float64Array(AFFINE);
+  private jointsOf(index: number, { skin, parent }: AssetNode): Float64Array | undefined {
+    if (!skin) return undefined;
     // glTF ignores a skinned node's own transform. A row inserted below the node still moves it.
-    if (!skin || !invert(toMesh, this.placeOf(this.nodeRows[index], placed))) return undefined;
-    const joints = new Float64Array(skin.joints.length * AFFINE);
-    skin.joints.forEach((joint, slot) => {
-      const at = slot * AFFINE;
-      if (skin.inverseBinds && joint >= 0) setMatrix(joints, at, skin.inverseBinds.subarray(slot * 16));
-      else joints.set(IDENTITY, at);
-      if (joint >= 0)
-        multiply(joints, at, this.placeOf(this.inserted.get(joint)?.at(-1) ?? this.nodeRows[joint], placed), 0, joints, at);
-      multiply(joints, at, toMesh, 0, joints, at);
-    });
+    multiply(scratch, 0, places, placeOf(parent), this.store.local, this.nodeRows[index] * AFFINE);
+    if (!invert(scratch, scratch)) return undefined;
+    const joints = cached(binds, skin, () => bindsOf(skin)).slice();
+    for (let slot = 0, at = 0; at < joints.length; slot++, at += AFFINE) {
+      multiply(joints, at, places, placeOf(skin.joints[slot]), joints, at);
+      multiply(joints, at, scratch, 0, joints, at);
+    }
     return joints;
   }
 
-  private deform(index: number, placed: Map<number, Float64Array>): void {
+  private deform(index: number, last: Deformed): void {
+    const { store } = this;
     const node = this.asset.nodes[index];
-    const { weights } = this.moved.get(index) ?? node;
-    const joints = this.jointsOf(index, node, placed);
-    const [state, last] = [[...weights, ...(joints ?? [])], this.deformed.get(index)];
-    if (last?.length === state.length && state.every((value, at) => value === last[at])) return;
-    this.deformed.set(index, state);
-    const contents = node.pieces.map(({ primitive, content }) => {
-      const changes = (joints && primitive.influences?.length) || (primitive.targets?.length && weights.some(Boolean));
-      const { indices } = content as Partial<Geometry>;
-      if (!changes) return content;
-      return Object.assign(contentOf({ ...primitive, indices, ...deform(primitive, weights, joints) }), { rest: content });
+    const { weights } = this.playing?.moved.get(index) ?? node;
+    const joints = this.jointsOf(index, node);
+    if (last.weights && areEqual(weights, last.weights) && areEqual(joints ?? NOTHING, last.joints ?? NOTHING)) return;
+    last.weights = weights.slice();
+    last.joints = joints;
+    const contents = node.pieces.map(({ primitive, content }, at) => {
+      const rest = content as Geometry;
+      if (primitive.targets?.length && weights.some(Boolean)) return deformed(primitive, rest, weights, joints);
+      if (!joints || !primitive.influences?.length) return content;
+      if (!bendsOnGpu(primitive)) return deformed(primitive, rest, weights, joints);
+      store.used.add('skin');
+      return new Posed(primitive, rest, (last.bodies[at] ??= Object.assign(Object.create(Geometry.prototype), rest)), joints);
     });
-    this.pieceRows[index].forEach((row, at) => this.store.setContent(row, contents[at % contents.length]));
+    this.pieceRows[index].forEach((row, at) => store.setContent(row, contents[at % contents.length]));
   }
 
   /** Frees its rows. Inserted ones are left outside the tree. */
