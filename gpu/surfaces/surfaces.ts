@@ -50,7 +50,7 @@ export class Surfaces implements Painter<Geometry> {
     const state = way | (store.flags[row] & MIRRORED);
     if (!(bits & (STYLE | CONTENT)) && state === this.stateOfRow[row]) return;
     if (!geometry.bounds) return this.remove(row);
-    if (!this.hold(row, geometry) && state === this.stateOfRow[row]) return;
+    if (!this.hold(row, geometry, bits) && state === this.stateOfRow[row]) return;
     this.stateOfRow[row] = state;
 
     const mesh = this.meshOfRow[row]!;
@@ -66,9 +66,10 @@ export class Surfaces implements Painter<Geometry> {
   }
 
   /** Takes the row's new mesh and material before letting go of its old ones, which may be the same. True if either changed. */
-  private hold(row: number, geometry: Geometry): boolean {
+  private hold(row: number, geometry: Geometry, bits: number): boolean {
     const oldMesh = this.meshOfRow[row];
     const oldMaterial = this.materialOfRow[row];
+    if (geometry.body && geometry.body === oldMesh?.geometry && !(bits & STYLE)) return false;
     const mesh = this.meshes.hold(geometry.body ?? geometry);
     const material = this.renderer.materials.hold(this.renderer.store.style[row]);
     this.release(row);

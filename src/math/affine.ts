@@ -26,7 +26,11 @@ export function setEuler(out: Float64Array, at: number, x: number, y: number, z:
 }
 
 /** Writes the axes only. The quaternion need not be of unit length. */
-export function setQuaternion(out: Float64Array, at: number, [x, y, z, w]: Vec4): void {
+export function setQuaternion(out: Float64Array, at: number, quaternion: Vec4): void {
+  const x = quaternion[0],
+    y = quaternion[1],
+    z = quaternion[2],
+    w = quaternion[3];
   const twice = 2 / (x * x + y * y + z * z + w * w);
   out[at] = 1 - twice * (y * y + z * z);
   out[at + 1] = twice * (x * y + z * w);

@@ -43,5 +43,5 @@ export function sample({ path, interpolation, times, values }: Channel, time: nu
       if (cubic) out[i] += span * t * (t - 1) * ((t - 1) * values[a + size + i] + t * values[b - size + i]);
     }
   }
-  if (path === 'rotation') quat.normalize(out as quat, out as quat);
+  if (path === 'rotation' && cubic) quat.normalize(out as quat, out as quat);
 }

@@ -53,7 +53,7 @@ function boundsOf(primitive: Primitive, m: Float64Array): Bounds | null {
   for (let at = 0; at < list.length; at += SPAN) {
     for (let axis = 0, from = list[at] * AFFINE; axis < 3; axis++, from++) {
       let centre = primitive.origin[axis];
-      let half = 0;
+      let half: number;
       if (from < m.length) {
         const row = from | 0;
         centre += m[row] * list[at + 1] + m[row + 3] * list[at + 2] + m[row + 6] * list[at + 3] + m[row + 9];

@@ -58,6 +58,7 @@ interface Deformed {
 let places = new Float64Array(0);
 const placeOf = (node: number): number => (node + 1) * AFFINE;
 const scratch = new Float64Array(AFFINE);
+const UNMOVED = Float64Array.from(IDENTITY);
 const binds = new WeakMap<Skin, Float64Array>();
 
 function bindsOf({ joints, inverseBinds }: Skin): Float64Array {
@@ -69,7 +70,7 @@ function bindsOf({ joints, inverseBinds }: Skin): Float64Array {
   return affines;
 }
 
-function areEqual(a: ArrayLike<number>, b: ArrayLike<number>): boolean {
+function areEqual(a: Float64Array, b: Float64Array): boolean {
   for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
   return a.length === b.length;
 }
@@ -236,10 +237,11 @@ export class Rig {
     // glTF ignores a skinned node's own transform. A row inserted below the node still moves it.
     multiply(scratch, 0, places, placeOf(parent), this.store.local, this.nodeRows[index] * AFFINE);
     if (!invert(scratch, scratch)) return undefined;
+    const moved = !areEqual(scratch, UNMOVED);
     const joints = cached(binds, skin, () => bindsOf(skin)).slice();
     for (let slot = 0, at = 0; at < joints.length; slot++, at += AFFINE) {
       multiply(joints, at, places, placeOf(skin.joints[slot]), joints, at);
-      multiply(joints, at, scratch, 0, joints, at);
+      if (moved) multiply(joints, at, scratch, 0, joints, at);
     }
     return joints;
   }
@@ -249,7 +251,12 @@ export class Rig {
     const node = this.asset.nodes[index];
     const { weights } = this.playing?.moved.get(index) ?? node;
     const joints = this.jointsOf(index, node);
-    if (last.weights && areEqual(weights, last.weights) && areEqual(joints ?? NOTHING, last.joints ?? NOTHING)) return;
+    if (
+      last.weights &&
+      weights.every((weight, at) => weight === last.weights![at]) &&
+      areEqual(joints ?? UNMOVED, last.joints ?? UNMOVED)
+    )
+      return;
     last.weights = weights.slice();
     last.joints = joints;
     const contents = node.pieces.map(({ primitive, content }, at) => {

@@ -3,8 +3,8 @@ import { emulateMedia, frameUntil, nextFrame } from '../support/browser.js';
 import { BLUE, CLEAR, GREEN, RED } from '../support/colors.js';
 import { mouse, pointIn } from '../support/input.js';
 import { BODY, expectPixels, LID, listen, machine, OTHER, show } from '../support/machine.js';
-import { Gltf, SQUARE } from '../support/models.js';
-import { collectErrors, countDifferent, expectNear, pixelsOf } from '../support/scene.js';
+import { Gltf, sheet, SQUARE } from '../support/models.js';
+import { bytesUploadedBy, collectErrors, countDifferent, expectNear, pixelsOf } from '../support/scene.js';
 
 describe('<d3-part>', () => {
   it('recolours, moves and hides its node with all below it, until it is removed', async () => {
@@ -130,6 +130,49 @@ describe('animating a model', () => {
     model.currentTime = 0.75;
     expect([scene.pick(50, 20)?.element === model, scene.pick(80, 50)?.element === other]).to.deep.equal([true, true]);
     await expectPixels(scene, [[50, 20], RED], [[50, 10], CLEAR], [[80, 50], RED], [[80, 20], CLEAR]);
+  });
+
+  it('bends a skin on the GPU to the picture that the CPU gives, and sends only its joints', async () => {
+    const gltf = new Gltf();
+    const mesh = sheet(40);
+    const each = (valuesOf) => Array.from({ length: 41 * 41 }, (_, at) => valuesOf(mesh.positions[at * 3] + 0.5, at)).flat();
+    const attributes = {
+      // Joint 7 does not exist, and the first row of vertices has no weight.
+      JOINTS_0: gltf.accessor(Uint8Array.from(each(() => [0, 1, 7, 0])), 4),
+      WEIGHTS_0: gltf.accessor(
+        each((x, at) => (at < 41 ? [0, 0, 0, 0] : [1 - x, x, 0.2, 0])),
+        4,
+      ),
+    };
+    const targets = [
+      {
+        POSITION: gltf.accessor(
+          each(() => [0, 0, 0]),
+          3,
+        ),
+      },
+    ];
+    const joints = [gltf.node({ scale: [5, 5, 5] }), gltf.node({ scale: [5, 5, 5] })];
+    const node = gltf.node({ mesh: gltf.mesh(mesh, { attributes, targets }), skin: gltf.add('skins', { joints }) });
+    const bend = [joints[1], 'rotation', [0, 1], [0, 0, 0, 1, 0.6, 0, 0.48, 0.64]];
+    gltf.clip('gpu', bend);
+    // A morph that moves nothing.
+    gltf.clip('cpu', bend, [node, 'weights', [0, 1], [1, 1]]);
+    const { scene, model } = await show(gltf.file(), '', 'rotation="50 0 0" paused');
+    const at = (animation, currentTime) => pixelsOf(Object.assign(model, { animation }, { currentTime }).scene);
+    const expected = await at('cpu', 0.9);
+    expect(countDifferent(await at('gpu', 0.2), expected, 2)).to.be.above(500);
+    expect(await bytesUploadedBy(scene, () => (model.currentTime = 0.9))).to.be.below(1500);
+    expect(countDifferent(await pixelsOf(scene), expected, 2)).to.be.at.most(4);
+    // The page that holds it grows, and is sent again.
+    scene.insertAdjacentHTML('beforeend', '<d3-terrain position="99 0 0"></d3-terrain>');
+    scene.lastChild.heights = new Float32Array(100 * 100);
+    expect(countDifferent(await pixelsOf(scene), expected, 2)).to.be.at.most(4);
+    const { boxes, content } = scene.sceneHost.store;
+    const row = content.findIndex((shown) => shown?.body);
+    const { min, max } = model.getBounds();
+    for (const axis of [0, 1, 2])
+      expect([boxes[row * 6 + axis] <= min[axis], boxes[row * 6 + axis + 3] >= max[axis]]).to.deep.equal([true, true]);
   });
 
   it('bends a skin by a part on its joint', async () => {
