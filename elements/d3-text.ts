@@ -15,7 +15,7 @@ import { lease } from './core/shared.js';
 import { ANCHOR_POINTS, inPixelUnits, labelAttributes, labelLook, lengths } from './labels/attributes.js';
 import { probeFont } from './labels/fonts.js';
 import { sightOf } from './labels/sight.js';
-import { typeset } from './labels/typeset.js';
+import { type Font, type Setting, typesetter } from './labels/typeset.js';
 
 const MOST_CHARACTERS = 10_000;
 /** The text must be laid out again. */
@@ -82,15 +82,20 @@ function textOf(node: Node): string {
   return all;
 }
 
-const WATCHED = { childList: true, characterData: true, subtree: true, attributeFilter: ['dir', 'lang', 'hidden', 'style'] };
-
-const observers = new Observers(WATCHED, (records) => {
+function readChanges(records: MutationRecord[]): void {
   for (const { target } of records) {
     let node: Node | null = target;
     while (node && !(node instanceof D3Node)) node = node.parentNode;
     if (node instanceof D3Text) node.invalidate(LAYOUT);
   }
-});
+}
+
+const contents = new Observers({ childList: true, characterData: true, subtree: true }, readChanges);
+/** A filter makes a watch four times as dear, so only a text that holds elements has this one. */
+const hidings = new Observers({ attributeFilter: ['hidden', 'style'], subtree: true }, readChanges);
+
+/** Anything that `white-space: pre-line` would change, and the blank lines that markup leaves at either end. */
+const LOOSE = /^\s|\s$|[\t\r\f\n]| {2}/;
 
 /** Draws its text content, in any script and font that the browser has. */
 export class D3Text extends withAttributes(D3Node, attributes) {
@@ -98,14 +103,20 @@ export class D3Text extends withAttributes(D3Node, attributes) {
 
   override enter(host: SceneHost, row: number): void {
     super.enter(host, row);
-    observers.hold(this);
-    host.beforeFlush.add(observers.read);
+    contents.hold(this);
+    host.beforeFlush.add(contents.read).add(hidings.read);
     sightOf(host);
   }
 
   override leave(): void {
-    observers.release(this);
+    contents.release(this);
+    hidings.release(this);
     super.leave();
+  }
+
+  override readAttribute(attribute: string): boolean {
+    if (attribute === 'dir' || attribute === 'lang') this.invalidate(LAYOUT);
+    return super.readAttribute(attribute);
   }
 
   override commit(bits: number): void {
@@ -142,43 +153,61 @@ export class D3Text extends withAttributes(D3Node, attributes) {
     return size === null || (rect && !inPixels(size)) ? 1 : amountOf(size) / fontSize;
   }
 
-  private layOut(): Lettering | undefined {
-    const host = this.sceneHost!;
-    const { size, rect, anchor, align, decoration, haloWidth, padding, maxWidth } = this.values;
-    // As `white-space: pre-line`, less the blank lines that markup leaves at either end.
-    const written = textOf(this)
-      .replace(/[ \t\r\f]+/g, ' ')
-      .replace(/ ?\n ?/g, '\n')
-      .trim();
-    if (written.length > MOST_CHARACTERS && (written.length > MOST_CHARACTERS * 2 || [...written].length > MOST_CHARACTERS)) {
+  private readText(): string {
+    const mixed = this.firstElementChild;
+    if (mixed) hidings.hold(this);
+    let text = mixed ? textOf(this) : this.textContent;
+    if (LOOSE.test(text))
+      text = text
+        .replace(/[ \t\r\f]+/g, ' ')
+        .replace(/ ?\n ?/g, '\n')
+        .trim();
+    if (text.length > MOST_CHARACTERS && (text.length > MOST_CHARACTERS * 2 || [...text].length > MOST_CHARACTERS)) {
       throw new RangeError(`the limit is ${formatCount(MOST_CHARACTERS)} characters`);
     }
+    return text;
+  }
+
+  private layOut(): Lettering | undefined {
+    const written = this.readText();
     if (!written) return;
     const css = this.values.font ?? 'inherit';
-    const probe = lease(this, 'font', css, () => probeFont(host, css)).resource;
+    const probe = lease(this, 'font', css, () => probeFont(this.sceneHost!, css)).resource;
     const { font } = probe;
+    if (!(this.unitFor(font.size) * font.size > 0)) return;
+    const { size, rect, anchor, align, decoration, haloWidth, padding, maxWidth } = this.values;
+    const lang = this.closest('[lang]')?.getAttribute('lang') ?? document.documentElement.lang;
+    const rtl = this.matches(':dir(rtl)');
+    const haloed = alphaOf(colorOf(this, 'halo') ?? 0) > 0;
+    const placed = rect && `${anchor} ${this.isSet('anchor')} ${this.isSet('align')}`;
+    const inputs = [font, lang, rtl, haloed, placed, size, rect, align, decoration, haloWidth, padding, maxWidth];
+    if (!probe.typesetter?.inputs.every((input, at) => input === inputs[at]))
+      probe.typesetter = { inputs, set: typesetter(this.setting(font, lang, rtl, haloed), probe.load) };
+    return probe.typesetter.set(written);
+  }
+
+  /** Whatever it reads must be among the `inputs` above. */
+  private setting(font: Font, lang: string, rtl: boolean, haloed: boolean): Setting {
+    const { size, rect, anchor, align, decoration, haloWidth, padding, maxWidth } = this.values;
     const unit = this.unitFor(font.size);
-    if (!(unit * font.size > 0)) return;
-    probe.load(written);
     const inWorld = size !== null && !inPixels(size) && !rect;
     const measure = (given: Length): number => amountOf(given) / (inWorld && inPixels(given) ? 1 : unit);
     const [top, right = top, bottom = top, left = right] = padding.map(measure);
-    const rtl = this.matches(':dir(rtl)');
     const lined = { start: +rtl, end: +!rtl, left: 0, center: 0.5, right: 1 }[align];
     const [across, down] = rect && this.isSet('anchor') ? ANCHOR_POINTS[anchor] : [lined, 0];
     const box: Vec2 | undefined = rect ? [rect[2] / unit, rect[3] / unit] : undefined;
-    return typeset(written, {
+    return {
       font,
-      lang: this.closest('[lang]')?.getAttribute('lang') ?? document.documentElement.lang,
+      lang,
       direction: rtl ? 'rtl' : 'ltr',
       scalable: size !== null,
       decoration,
-      haloWidth: alphaOf(colorOf(this, 'halo') ?? 0) && (haloWidth === null ? font.size / 8 : measure(haloWidth)),
+      haloWidth: haloed ? (haloWidth === null ? font.size / 8 : measure(haloWidth)) : 0,
       padding: [top, right, bottom, left],
       align: [this.isSet('align') ? lined : across, down],
       maxWidth: Math.max(Math.min(maxWidth === null ? Infinity : measure(maxWidth), box ? box[0] - left - right : Infinity), 0),
       box,
-    });
+    };
   }
 }
 

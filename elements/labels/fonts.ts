@@ -1,4 +1,5 @@
 // Fonts as the scene's style resolves them, followed as that style changes and as web fonts arrive.
+import type { Lettering } from '../../src/labels/text.js';
 import { cached } from '../../src/math/arrays.js';
 import type { SceneHost } from '../core/host.js';
 import { Shared } from '../core/shared.js';
@@ -11,6 +12,8 @@ const probesByHost = new WeakMap<SceneHost, Map<string, FontProbe>>();
 /** An element that wears one font. Its size, or a short transition on it, tells when that changes. */
 export class FontProbe extends Shared {
   font!: Font;
+  /** The last that was made for it, and from what. */
+  typesetter?: { readonly inputs: readonly unknown[]; readonly set: (text: string) => Lettering };
   private size = '';
   private faces = 0;
   private readonly element = document.createElement('b');
@@ -36,11 +39,11 @@ export class FontProbe extends Shared {
   }
 
   /** Starts the web fonts that a text needs, and has `whenRendered` wait for them. */
-  load(text: string): void {
+  readonly load = (text: string): void => {
     const { fonts } = document;
     if (!fonts.size || fonts.check(this.font.css, text)) return;
     this.host.track(fonts.load(this.font.css, text).then(() => this.faces === loadedFaces() || this.reread()));
-  }
+  };
 
   reread(): void {
     const style = getComputedStyle(this.element);

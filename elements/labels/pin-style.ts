@@ -1,5 +1,6 @@
 // Moves one <d3-html>, leaving its `style` attribute to the page. What it is given here gives way to the page's own rules.
 import { cached } from '../../src/math/arrays.js';
+import { bitsOf } from '../../src/math/float-bits.js';
 import type { Vec2 } from '../../src/math/types.js';
 
 /** The sides that an anchor may name, and so the states that a pin has for them. */
@@ -30,14 +31,8 @@ export const GONE = 'display: none !important';
 export const PARKED = 'translate: -1e6px !important';
 export const UNSEEN = `${PARKED}; visibility: hidden !important`;
 
-const float = new Float32Array(1);
-const floatBits = new Int32Array(float.buffer);
-
 /** Floats of one sign are ordered as their bits are. Unlike a rank, this stays as it is while other pins move. */
-function levelOf(depth: number): number {
-  float[0] = Math.abs(depth);
-  return -Math.sign(depth) * floatBits[0];
-}
+const levelOf = (depth: number): number => -Math.sign(depth) * bitsOf(Math.abs(depth));
 
 export class PinStyle {
   /** What holds it out of sight, if anything. */

@@ -24,6 +24,9 @@ export function dress(context: Context, { key, font, lang, direction, scalable }
   return Object.assign(context, { font, lang, direction, textAlign: 'left', textRendering });
 }
 
+/** A part of a line that a canvas draws, and its distance from the line's left end. */
+export type Run = readonly [string, number];
+
 export interface TextLine {
   /** The left end of its baseline. */
   x: number;
@@ -31,8 +34,7 @@ export interface TextLine {
   readonly width: number;
   /** How far it reaches left of `x`, right of it, above `y` and below. */
   readonly reach: Vec4;
-  /** The parts that a canvas draws, each with its distance from `x`. */
-  readonly runs: readonly (readonly [string, number])[];
+  readonly runs: readonly Run[];
 }
 
 /** Lines of text, laid out in a box in the font's own pixels. */
@@ -72,8 +74,11 @@ export class TextLabel extends Label<TextLook> {
       lettering: { ink },
     } = look;
     super('text', look, Math.max(0, -ink[0], -ink[1], ink[2] - width, ink[3] - height));
-    const [least, most] = fixed ? [Math.max, Math.min] : [Math.min, Math.max];
-    const joined: Vec4 = [least(ink[0], 0), least(ink[1], 0), most(ink[2], width), most(ink[3], height)];
-    this.area = fixed ? (background ? [0, 0, width, height] : joined) : background ? joined : ink;
+    if (fixed && background) this.area = [0, 0, width, height];
+    else if (!fixed && !background) this.area = ink;
+    else {
+      const [least, most] = fixed ? [Math.max, Math.min] : [Math.min, Math.max];
+      this.area = [least(ink[0], 0), least(ink[1], 0), most(ink[2], width), most(ink[3], height)];
+    }
   }
 }

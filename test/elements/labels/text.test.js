@@ -54,6 +54,9 @@ describe("<d3-text> beside the browser's own text", () => {
     ['Arabic with digits and Latin', 'مضخة 42 Pump رقم', 'rtl'],
     ['Thai marks', 'น้ำที่ปั๊มสี่'],
     ['kerned kana and marks', 'すべてのポンプ。アイノ'],
+    ['kerned kana from right to left', 'すべてのポンプ。アイノ', 'rtl'],
+    ['kerned kana among Arabic, digits and brackets', 'مضخة 4イノ(すべ)。 ر', 'rtl'],
+    ['two stretches of kana in Hebrew', 'アイノ אב すべて!', 'rtl'],
     ['kerned letters and spaces', 'A V T, Y. "A" ГА Т.'],
     ['CJK', '東京の水泵 펌프'],
     ['a joined emoji', 'a👩‍👩‍👧b'],
@@ -65,6 +68,17 @@ describe("<d3-text> beside the browser's own text", () => {
       expect(await differenceFromHtml(content, { ...inFont('16px/26px sans-serif'), dir })).to.be.below(0.03);
     });
   }
+
+  it('follows its own `dir`, and shares a layout only with what is set alike', async () => {
+    const text = (attributes) => `<d3-text size="1" ${attributes}>A\nBBB</d3-text>`;
+    const scene = await mount(FRONT + ['', '', 'padding="1"', 'halo="red"', 'align="right"', ''].map(text).join(''));
+    const texts = [...scene.querySelectorAll('d3-text')];
+    texts[5].dir = 'rtl';
+    const store = scene.sceneHost.flush();
+    const [plain, ...others] = texts.map(({ storeRow }) => store.content[storeRow].look.lettering);
+    expect(others.map((lettering) => lettering === plain)).to.deep.equal([true, false, false, false, false]);
+    expect([plain, others[3], others[4]].map(({ lines }) => lines[0].x > 0)).to.deep.equal([false, true, true]);
+  });
 
   it('leaves out the text of children that are hidden, by attribute or by inline style', async () => {
     const scene = await mount(`${FRONT}<d3-text size="1">A<b hidden>BB</b><i>CC</i></d3-text><d3-text size="1">A</d3-text>`);
