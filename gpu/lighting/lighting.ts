@@ -95,7 +95,8 @@ export class Lighting implements Painter<Light> {
     return `${this.shadeKey} ${!this.maps}`;
   }
 
-  get wgsl(): string {
+  /** Gloss and maps call on `materialWgsl`, so they are only for a shader that has it. */
+  wgsl(withMaterial: boolean): string {
     const surroundings = this.environment?.wgsl ?? (this.studio ? studioWgsl : ambientWgsl);
     const { suns, lamps, shadows } = this;
     return lightingWgsl({
@@ -103,7 +104,7 @@ export class Lighting implements Painter<Light> {
       lamps: lamps?.wgsl ?? '',
       shadows: shadows?.wgsl,
       surroundings,
-      gloss: finishes.glossWgsl?.(this) ?? '',
+      gloss: (withMaterial && finishes.glossWgsl?.(this)) || '',
     });
   }
 

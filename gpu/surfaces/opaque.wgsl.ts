@@ -26,7 +26,7 @@ export function opaqueWgsl(features: number, source: string, samples: number, { 
 ${commonWgsl}
 ${sourcesWgsl}
 ${when(CLIPPED, clips.wgsl)}
-${lighting.wgsl}
+${lighting.wgsl(!!(features & HAS_MATERIAL))}
 ${surfaceVertexWgsl}
 ${surfaceFragmentWgsl(features & HAS_MATERIAL ? finishes.materialWgsl : undefined)}
 struct Fetched { row: u32, surface: Surface }

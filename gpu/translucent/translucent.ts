@@ -119,7 +119,7 @@ export class Translucent implements Painter {
     ]);
     pass.setPipeline(
       gpu.once(`${key} ${lit && lighting.key} ${clips.active}`, (device) => {
-        const code = translucentWgsl(chunks, frame, clips.wgsl + (lit ? lighting.wgsl : ''));
+        const code = translucentWgsl(chunks, frame, clips.wgsl + (lit ? lighting.wgsl(true) : ''));
         const layouts = [renderer.sourcesLayout, layout];
         const depth = ranked && ({ writesDepth: true, depthCompare: 'greater' } as const);
         return device.createRenderPipeline(

@@ -95,6 +95,11 @@ describe('model materials', () => {
     expect(used.size).to.equal(3);
   });
 
+  it('draws a plain surface for the first time beside a material with maps', async () => {
+    const lights = '<d3-box position="0 0 9" color="red" unlit double-sided></d3-box>';
+    expectColor((await square({ occlusionMap: texture(0) }, [quarters()], { lights })).at(50, 50), RED);
+  });
+
   it('dims only ambient light by the occlusion map', async () => {
     const material = { occlusionMap: texture(0), occlusionStrength: 0.75 };
     const ambient = await square(material, [quarters()], { lights: '<d3-light type="ambient"></d3-light>' });
