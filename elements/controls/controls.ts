@@ -71,8 +71,10 @@ export class Controls {
   grab(pixel: Vec2): Vec3 {
     const { camera, stage } = this.camera.driver.now();
     const view = viewOf(camera, stage);
-    const hit = castInto(this.host, ...pixel, false)[0];
-    return pointAt(view, pixel, (hit && project(view, hit.point).depth) || distanceOf(camera));
+    // What rides on the camera gives no hold, nor does a caption, which lies on the near plane.
+    const hit = castInto(this.host, ...pixel, false, this.camera)[0];
+    const depth = hit && !(hit.element.values as { rect?: unknown }).rect && project(view, hit.point).depth;
+    return pointAt(view, pixel, depth || distanceOf(camera));
   }
 
   /** What the wheel, a pinch and the + and - keys do, about a pixel or the world point there. */

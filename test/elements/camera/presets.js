@@ -9,6 +9,14 @@ const regionIn = (scene) => scene.shadowRoot.querySelector('[part=region]');
 describe('the presets of controls, with reduced motion', () => {
   beforeEach(still);
 
+  it('orbit: pans as over empty space from a caption, or from what rides on the camera', async () => {
+    const { camera, drag } = await open('', 'position="0 0 10"', '<d3-text rect="0 0 60 30">Figure 1</d3-text>');
+    camera.innerHTML = '<d3-box position="0 0 -1" size="0.2" unlit></d3-box>';
+    await drag([20, 10], [40, 20], { buttons: ['right'] });
+    await drag([100, 50], [120, 60], { buttons: ['right'] });
+    expectNear(pixelOf(camera, [0, 0, 0]), [140, 70], 1e-4);
+  });
+
   it('orbit: left orbits up to the pole, as the user; a click moves nothing', async () => {
     const { scene, camera, drag, start } = await open();
     const sources = new Set();
