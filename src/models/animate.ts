@@ -2,8 +2,12 @@
 import { quat } from 'gl-matrix';
 import type { Channel } from './types.js';
 
+let lastKey = 0;
+
 /** The last key at or before `time`, or the first. */
 function keyAt(times: Float32Array, time: number): number {
+  // A clip's channels mostly have their keys at the same times.
+  if (times[lastKey] <= time && time < times[lastKey + 1]) return lastKey;
   let low = 0;
   let high = times.length - 1;
   while (low < high) {
@@ -11,7 +15,7 @@ function keyAt(times: Float32Array, time: number): number {
     if (times[middle] <= time) low = middle;
     else high = middle - 1;
   }
-  return low;
+  return (lastKey = low);
 }
 
 const from = new Float64Array(4);

@@ -23,6 +23,8 @@ export interface AssetNode extends Omit<ModelNode, 'primitives'> {
   readonly pieces: readonly Piece[];
   /** One past its last descendant. */
   end: number;
+  /** It or a descendant has pieces. */
+  carries: boolean;
 }
 
 export interface Asset {
@@ -107,10 +109,20 @@ export async function createAsset(model: Model, pictures: (Picture | null)[], sl
     for (const { primitives, ...node } of model.nodes.slice(from, to)) {
       const name = partName(node.name);
       if (name) nodeNamed.set(name, nodes.length);
-      nodes.push({ ...node, name, pieces: primitives.flatMap((primitive) => piecesOf.get(primitive)!), end: nodes.length + 1 });
+      nodes.push({
+        ...node,
+        name,
+        pieces: primitives.flatMap((primitive) => piecesOf.get(primitive)!),
+        end: nodes.length + 1,
+        carries: primitives.length > 0,
+      });
     }
   });
-  for (const { parent, end } of nodes.toReversed()) if (parent >= 0) nodes[parent].end = Math.max(nodes[parent].end, end);
+  for (const { parent, end, carries } of nodes.toReversed()) {
+    if (parent < 0) continue;
+    nodes[parent].end = Math.max(nodes[parent].end, end);
+    nodes[parent].carries ||= carries;
+  }
 
   const styles = new Map<Material, Map<string, Partial<Style>>>();
   return {

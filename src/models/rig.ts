@@ -210,7 +210,8 @@ export class Rig {
       for (let at = 0; at < targets.length; at++) sample(clip!.channels[at], time, targets[at]);
       moved.forEach((pose, node) => {
         writePose(store.local, this.nodeRows[node] * AFFINE, pose);
-        store.touch(this.nodeRows[node], TRANSFORM);
+        // Most joints carry nothing that the store need place.
+        if (this.inserted || this.asset.nodes[node].carries) store.touch(this.nodeRows[node], TRANSFORM);
       });
     }
     if (this.skinned) this.placeNodes();
@@ -225,7 +226,8 @@ export class Rig {
     for (let node = 0; node < nodes.length; node++) {
       const at = placeOf(node);
       multiply(places, at, places, placeOf(nodes[node].parent), local, this.nodeRows[node] * AFFINE);
-      for (const row of this.inserted?.get(node) ?? NOTHING) {
+      if (!this.inserted) continue;
+      for (const row of this.inserted.get(node) ?? NOTHING) {
         multiply(scratch, 0, places, at, local, row * AFFINE);
         places.set(scratch, at);
       }
@@ -238,9 +240,10 @@ export class Rig {
     multiply(scratch, 0, places, placeOf(parent), this.store.local, this.nodeRows[index] * AFFINE);
     if (!invert(scratch, scratch)) return undefined;
     const moved = !areEqual(scratch, UNMOVED);
-    const joints = cached(binds, skin, () => bindsOf(skin)).slice();
+    const bound = cached(binds, skin, () => bindsOf(skin));
+    const joints = new Float64Array(bound.length);
     for (let slot = 0, at = 0; at < joints.length; slot++, at += AFFINE) {
-      multiply(joints, at, places, placeOf(skin.joints[slot]), joints, at);
+      multiply(joints, at, places, placeOf(skin.joints[slot]), bound, at);
       if (moved) multiply(joints, at, scratch, 0, joints, at);
     }
     return joints;

@@ -183,4 +183,10 @@ describe('animating a model', () => {
     part.remove();
     expectNear(model.getBounds().max, [0.5, 0.5, 0], 1e-5);
   });
+
+  it('puts a part on a joint that a clip has already moved', async () => {
+    const { model } = await show(flag(), '', 'animation="stretch" paused current-time="0.5"');
+    model.innerHTML = '<d3-part name="tip"></d3-part>';
+    expectNear(model.firstChild.toWorld([0, 0, 0]), [0, 2, 0], 1e-5);
+  });
 });
