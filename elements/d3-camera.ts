@@ -9,6 +9,7 @@ import { clipFromEye, project, rayThrough, type View } from '../src/camera/view.
 import { writtenCamera, type Written } from '../src/camera/written.js';
 import { AFFINE, normalized, toMatrix } from '../src/math/affine.js';
 import type { Ray, Rect, Vec3 } from '../src/math/types.js';
+import { messageOf } from '../src/message.js';
 import { TRANSFORM } from '../src/scene/changes.js';
 import { nonNegative, number, vector3 } from '../src/values/kinds.js';
 import { cameraAttributes } from './camera/attributes.js';
@@ -16,7 +17,7 @@ import { obey } from './camera/buttons.js';
 import { Driver, type Moment, type Source } from './camera/driver.js';
 import { LIVE } from './camera/live.js';
 import { reachOfSubjects } from './camera/subjects.js';
-import { messageOf, reportError } from './core/announce.js';
+import { reportError } from './core/announce.js';
 import { define, withAttributes } from './core/attributes.js';
 import type { SceneCamera, SceneHost } from './core/host.js';
 import { D3Node } from './core/node.js';

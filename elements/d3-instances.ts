@@ -1,6 +1,6 @@
 import { loadWhenUsed } from '../gpu/painter.js';
 import { type Copies, type CopySource, rangeOfScales } from '../src/instances/copies.js';
-import { repeat } from '../src/instances/repeated.js';
+import { repeat } from '../src/instances/repeat.js';
 import { boundsOfPoints } from '../src/math/boxes.js';
 import { STYLE, TRANSFORM } from '../src/scene/changes.js';
 import type { Style } from '../src/scene/style.js';

@@ -2,31 +2,22 @@ import { loadWhenUsed } from '../gpu/painter.js';
 import { FACINGS } from '../src/labels/facing.js';
 import { AFFINE } from '../src/math/affine.js';
 import type { Vec2, Vec3 } from '../src/math/types.js';
-import { EMITTERS, MOST_SIZES, type Order, type Range, range } from '../src/particles/settings.js';
+import { ORIGIN, UNIT } from '../src/math/vectors.js';
+import { EMITTERS, MOST_SIZES, type Order, range } from '../src/particles/settings.js';
 import { CONTENT } from '../src/scene/changes.js';
 import { boolean, count, direction, keyword, type Kind, nonNegative, number, numberWhere } from '../src/values/kinds.js';
-import { size2, size3, text, vector, vector3 } from '../src/values/kinds.js';
-import { isList } from '../src/values/numbers.js';
+import { size2, size3, text, vector3 } from '../src/values/kinds.js';
+import { grid, shortList } from '../src/values/short-lists.js';
 import { quote, reportError } from './core/announce.js';
 import { catchUp, define, withAttributes } from './core/attributes.js';
 import { colorList } from './core/color-lists.js';
 import { image } from './core/image-kind.js';
-import { ORIGIN, UNIT } from './core/node-attributes.js';
 import { D3Node } from './core/node.js';
 import type { Driver } from './particles/driver.js';
 
 const amount = range('a number, 0 or more', 0);
 
-const sizes: Kind<readonly Range[]> = {
-  type: 'ranges',
-  expected: `up to ${MOST_SIZES} numbers, 0 or more, or ranges such as 1..3`,
-  read(value) {
-    const stops =
-      typeof value === 'string' ? value.replace(/ ?\.\. ?/g, '..').match(/[^\s,;[\]"']+/g) : isList(value) ? value : [value];
-    const read = stops?.length && stops.length <= MOST_SIZES ? Array.from(stops, amount.read) : [undefined];
-    return read.includes(undefined) ? undefined : (read as Range[]);
-  },
-};
+const sizes = shortList(amount, MOST_SIZES, `up to ${MOST_SIZES} numbers, 0 or more, or ranges such as 1..3`);
 
 /** Two numbers are x and z, as for a plane. */
 const extent: Kind<Vec3> = {
@@ -38,9 +29,6 @@ const extent: Kind<Vec3> = {
   },
 };
 
-const grid = vector<Vec2>(2, 'columns and rows, as whole numbers from 1 to 128', {
-  holds: (counts) => counts.every((count) => Number.isInteger(count) && count > 0 && count <= 128),
-});
 const spread = numberWhere('an angle, 0 or more', (angle) => angle >= 0, true);
 const dirties = CONTENT;
 
@@ -67,7 +55,7 @@ const attributes = {
   colors: { kind: colorList, initial: null, dirties, doc: 'Their colour, as even stops over a life. `color` tints them.' },
   src: { kind: image, initial: null, dirties, doc: 'Their image. Default: a soft dot.' },
   sheet: {
-    kind: grid,
+    kind: grid(128),
     initial: [1, 1] as Vec2,
     dirties,
     doc: 'The columns and rows of frames in the image, played once over a life.',

@@ -1,4 +1,5 @@
 import type { Vec3, Vec4 } from '../../src/math/types.js';
+import { ORIGIN } from '../../src/math/vectors.js';
 import {
   boolean,
   direction,
@@ -12,7 +13,6 @@ import {
   vector,
   vector3,
 } from '../../src/values/kinds.js';
-import { ORIGIN } from '../core/node-attributes.js';
 
 const fov = numberWhere('an angle above 0 and below 180', (angle) => angle > 0 && angle < 180, true);
 const pitch = numberWhere('an angle from -90 to 90', (angle) => Math.abs(angle) <= 90, true);

@@ -1,6 +1,7 @@
 // Events about an element's state. They wait for a microtask, so that no listener runs in the middle of a change,
 // and for the element to be connected, so that its ancestors hear them.
 import { cached } from '../../src/math/arrays.js';
+import { messageOf } from '../../src/message.js';
 
 const MOST_HELD = 16;
 
@@ -32,8 +33,6 @@ function schedule(notice: Notice): void {
 }
 
 export const announce = (element: Element, type: string, detail?: unknown): void => schedule({ element, type, detail });
-
-export const messageOf = (problem: unknown): string => (problem instanceof Error ? problem.message : String(problem));
 
 /** One `d3-error`, logged unless it is cancelled. */
 export const reportError = (element: Element, problem: unknown): void =>

@@ -1,7 +1,8 @@
 // Each attribute is declared once, in a table. Its property, its parsing and its errors all follow from that.
 import { cached } from '../../src/math/arrays.js';
+import { messageOf } from '../../src/message.js';
 import type { Kind } from '../../src/values/kinds.js';
-import { messageOf, quote, reportError } from './announce.js';
+import { quote, reportError } from './announce.js';
 import type { Observer } from './observers.js';
 import { watch, type Watched } from './watching.js';
 

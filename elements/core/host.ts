@@ -2,10 +2,11 @@
 import { loadPainters } from '../../gpu/painter.js';
 import type { View } from '../../src/camera/view.js';
 import type { Vec3 } from '../../src/math/types.js';
+import { messageOf } from '../../src/message.js';
 import { Picker } from '../../src/picking/picker.js';
 import { Store } from '../../src/scene/store.js';
 import { Input } from '../events/input.js';
-import { messageOf, reportError } from './announce.js';
+import { reportError } from './announce.js';
 import { Probes } from './colors.js';
 import type { D3Node } from './node.js';
 import { Placement, readWrappers } from './placement.js';

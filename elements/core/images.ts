@@ -1,8 +1,9 @@
 // Images by URL, by `#id` or as objects. Each is loaded once, however many elements and scenes show it.
 import { cached } from '../../src/math/arrays.js';
+import { messageOf } from '../../src/message.js';
 import type { Picture } from '../../src/scene/picture.js';
 import { formatCount } from '../../src/values/kinds.js';
-import { announce, messageOf, quote, reportError } from './announce.js';
+import { announce, quote, reportError } from './announce.js';
 import { declarationsOf } from './attributes.js';
 import { type Drawable, type ImageSource, isDrawable } from './image-kind.js';
 import { parts } from './parts.js';

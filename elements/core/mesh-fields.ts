@@ -1,8 +1,9 @@
 // Makes a geometry of the lists that a page's own shape gives.
 import type { Geometry } from '../../src/geometry/geometry.js';
 import { meshGeometry, type MeshLists } from '../../src/geometry/mesh.js';
+import { messageOf } from '../../src/message.js';
 import { numberList } from '../../src/values/kinds.js';
-import { messageOf, quote, reportError } from './announce.js';
+import { quote, reportError } from './announce.js';
 import { colorList } from './color-lists.js';
 import { parts } from './parts.js';
 import { resolveColor } from './resolving.js';

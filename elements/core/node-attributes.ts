@@ -1,4 +1,4 @@
-import type { Vec3 } from '../../src/math/types.js';
+import { ORIGIN, UNIT } from '../../src/math/vectors.js';
 import { LOOK, STYLE, TRANSFORM } from '../../src/scene/changes.js';
 import { MOST_PLANES } from '../../src/scene/clip.js';
 import { DEFAULT_STYLE } from '../../src/scene/style.js';
@@ -20,9 +20,6 @@ import {
 import { color, colorOrNone } from './colors.js';
 import { image } from './image-kind.js';
 import { HIDING_STYLE } from './placement.js';
-
-export const ORIGIN: Vec3 = [0, 0, 0];
-export const UNIT: Vec3 = [1, 1, 1];
 
 const present: Kind<boolean> = { ...boolean, read: () => true };
 const hidingStyle: Kind<boolean> = { ...boolean, read: (style) => HIDING_STYLE.test(style as string) };

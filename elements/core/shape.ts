@@ -1,10 +1,11 @@
 import { loadWhenUsed } from '../../gpu/painter.js';
 import { Geometry } from '../../src/geometry/geometry.js';
 import type { Vec3 } from '../../src/math/types.js';
+import { UNIT } from '../../src/math/vectors.js';
 import { CONTENT } from '../../src/scene/changes.js';
 import { keyword, type Kind, size2, size3, vector3 } from '../../src/values/kinds.js';
 import { withAttributes } from './attributes.js';
-import { surfaceAttributes, UNIT } from './node-attributes.js';
+import { surfaceAttributes } from './node-attributes.js';
 import { D3Node, OWN_1 } from './node.js';
 import { partFor, parts } from './parts.js';
 

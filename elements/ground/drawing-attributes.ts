@@ -1,8 +1,9 @@
 // The flat drawing that <d3-extrude> raises and <d3-decal> projects.
 import { readPath } from '../../src/drawing/path.js';
 import { MOST_POINTS, type Ring } from '../../src/drawing/rings.js';
+import { messageOf } from '../../src/message.js';
 import { keyword, type Kind, numberList, text } from '../../src/values/kinds.js';
-import { messageOf, quote } from '../core/announce.js';
+import { quote } from '../core/announce.js';
 import { GEOMETRY } from '../core/shape.js';
 
 /** As in SVG, empty text is an empty drawing. */

@@ -2,8 +2,8 @@ import { FACINGS } from '../../src/labels/facing.js';
 import { OCCLUSIONS } from '../../src/labels/label.js';
 import type { Vec2 } from '../../src/math/types.js';
 import { CONTENT } from '../../src/scene/changes.js';
-import { angle, boolean, keyword, type Kind, type Length, length, number, vector, vector2 } from '../../src/values/kinds.js';
-import { isList } from '../../src/values/numbers.js';
+import { angle, boolean, keyword, type Kind, type Length, length, number, vector2 } from '../../src/values/kinds.js';
+import { grid, shortList } from '../../src/values/short-lists.js';
 import type { Values } from '../core/attributes.js';
 import { surfaceAttributes } from '../core/node-attributes.js';
 
@@ -38,19 +38,7 @@ export const inPixelUnits = <T>(kind: Kind<T>): Kind<T> => ({
     kind.read(typeof value === 'string' || Array.isArray(value) ? String(value).replace(/(?<=[\d.])px/gi, '') : value),
 });
 
-export const lengths = (most: number, expected: string): Kind<readonly Length[]> => ({
-  type: 'lengths',
-  expected,
-  read(value) {
-    const parts = typeof value === 'string' ? value.match(/[^\s,[\]"']+/g) : isList(value) ? value : [value];
-    const read = parts?.length && parts.length <= most ? Array.from(parts, length.read) : [undefined];
-    return read.includes(undefined) ? undefined : (read as Length[]);
-  },
-});
-
-const grid = vector<Vec2>(2, 'columns and rows, as whole numbers from 1 to 4096', {
-  holds: (counts) => counts.every((count) => Number.isInteger(count) && count >= 1 && count <= 4096),
-});
+export const lengths = (most: number, expected: string): Kind<readonly Length[]> => shortList(length, most, expected);
 
 export const pinAttributes = {
   anchor: { kind: anchor, initial: 'center', dirties: CONTENT, doc: 'The point of its box that sits on its position.' },
@@ -101,5 +89,5 @@ export const spriteAttributes = {
     dirties: CONTENT,
     doc: '`add` adds its light to what is behind it.',
   },
-  sheet: { kind: grid, initial: [1, 1] as Vec2, dirties: CONTENT, doc: 'The columns and rows of frames in its image.' },
+  sheet: { kind: grid(4096), initial: [1, 1] as Vec2, dirties: CONTENT, doc: 'The columns and rows of frames in its image.' },
 };

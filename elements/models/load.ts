@@ -1,7 +1,8 @@
 // One load for each source, however many elements and scenes show it. All that reads a model is imported from here on first use.
+import { messageOf } from '../../src/message.js';
 import type { ModelSource } from '../../src/models/files.js';
 import type { Kind } from '../../src/values/kinds.js';
-import { messageOf, quote } from '../core/announce.js';
+import { quote } from '../core/announce.js';
 import { resolveUrl } from '../core/images.js';
 import { Shared } from '../core/shared.js';
 import type { LoadedAsset } from './open.js';

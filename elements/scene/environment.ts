@@ -1,8 +1,9 @@
 // Loads a scene's `environment`: a Radiance file, or any image.
 import '../../gpu/environment/environment.js';
 import type { Radiance } from '../../src/lights/radiance.js';
+import { messageOf } from '../../src/message.js';
 import type { Picture } from '../../src/scene/picture.js';
-import { announce, messageOf, quote, reportError } from '../core/announce.js';
+import { announce, quote, reportError } from '../core/announce.js';
 import { checkImageSize, pictureOf } from '../core/images.js';
 import { lease, Shared } from '../core/shared.js';
 import type { D3Scene } from '../d3-scene.js';

@@ -1,7 +1,8 @@
 // Keeps a connected scene supplied with a renderer, through lost devices and lack of GPU memory.
 import { acquireGpu } from '../../gpu/device.js';
 import type { Renderer } from '../../gpu/renderer.js';
-import { messageOf, reportError } from '../core/announce.js';
+import { messageOf } from '../../src/message.js';
+import { reportError } from '../core/announce.js';
 import type { SceneHost } from '../core/host.js';
 
 /** A device that cannot be had just after a loss is asked for again, this long after at first, and then less and less often. */

@@ -3,7 +3,7 @@ import type { Decal } from '../../src/decals/decal.js';
 import { centreOf } from '../../src/math/boxes.js';
 import { type Changes, CONTENT } from '../../src/scene/changes.js';
 import { BLEND_OVER, DECALS, type Frame } from '../frame.js';
-import { Bindings, FRAGMENT, readEntry, VERTEX } from '../memory/bindings.js';
+import { Bindings, readEntry, VERTEX } from '../memory/bindings.js';
 import { Mirror } from '../memory/mirror.js';
 import type { Flat, Stencil } from '../outlines/stencil.js';
 import { type Painter, paintKind } from '../painter.js';
@@ -11,6 +11,7 @@ import { describePipeline } from '../pipeline.js';
 import type { Renderer } from '../renderer.js';
 import { Sheets } from '../textures/sheets.js';
 import { Quads } from '../translucent/quads.js';
+import { opaqueDepthEntry } from '../translucent/translucent.wgsl.js';
 import { countCells, writeCells } from './cells.js';
 import { decalStencilWgsl, decalWgsl, SCENE_WORDS } from './decal.wgsl.js';
 import { COMPILED, headerWords, writeHeader } from './header.js';
@@ -137,10 +138,7 @@ class Decals implements Painter<Decal> {
     const { samples, depth } = frame;
     const { renderer } = this;
     const { gpu, clips } = renderer;
-    const layout = gpu.layout(`decals ${samples}`, () => [
-      readEntry(VERTEX),
-      { visibility: FRAGMENT, texture: { sampleType: 'depth', multisampled: samples > 1 } },
-    ]);
+    const layout = gpu.layout(`decals ${samples}`, () => [readEntry(VERTEX), opaqueDepthEntry(samples)]);
     pass.setBindGroup(2, this.bindings.of(layout, this.list.buffer, depth));
     let first = 0;
     for (const { page, sheet, multiply, features, rows } of runs) {

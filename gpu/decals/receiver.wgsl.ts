@@ -1,10 +1,8 @@
 // Rebuilds the opaque surface under a pixel from the depth buffer: where it is, and its tangent plane.
-export const receiverWgsl = (samples: number): string => /* wgsl */ `
-@group(2) @binding(1) var depthTexture: ${samples > 1 ? 'texture_depth_multisampled_2d' : 'texture_depth_2d'};
+import { depthTextureWgsl } from '../translucent/translucent.wgsl.js';
 
-// WebGPU's standard pattern, from the pixel's centre.
-const SAMPLE_X = ${samples > 1 ? 'vec4f(-1.0, 3.0, -3.0, 1.0) / 8.0' : 'vec4f()'};
-const SAMPLE_Y = ${samples > 1 ? 'vec4f(-3.0, -1.0, 1.0, 3.0) / 8.0' : 'vec4f()'};
+export const receiverWgsl = (samples: number): string => /* wgsl */ `
+${depthTextureWgsl(2, 1, samples)}
 
 fn depthAt(pixel: vec2i, sample: u32) -> f32 { return textureLoad(depthTexture, pixel, sample); }
 

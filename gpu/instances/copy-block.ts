@@ -66,8 +66,7 @@ export class CopyBlock {
       page.u32.set(count < words.length ? words.subarray(0, count) : words, address);
       return page.touch(address, count);
     }
-    resources.device.queue.writeBuffer(page.buffer, address * 4, words as Uint32Array<ArrayBuffer>, 0, count);
-    resources.uploaded += count * 4;
+    resources.send(page.buffer, address, words, 0, count);
   }
 
   private write(

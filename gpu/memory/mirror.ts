@@ -82,9 +82,7 @@ export class Mirror {
     }
     if ((ranges.length / 2 - 1) * WORDS_PER_CALL > last - first) ranges = [first, last];
     for (let at = 0; at < ranges.length; at += 2) {
-      const words = ranges[at + 1] - ranges[at];
-      this.resources.device.queue.writeBuffer(this.buffer, ranges[at] * 4, this.u32, ranges[at], words);
-      this.resources.uploaded += words * 4;
+      this.resources.send(this.buffer, ranges[at], this.u32, ranges[at], ranges[at + 1] - ranges[at]);
     }
     this.ranges = [];
     this.uploads++;

@@ -53,6 +53,12 @@ export class Resources {
     owned.destroy();
   }
 
+  /** Writes to a buffer at once. `at`, `from` and `count` are in words. */
+  send(buffer: GPUBuffer, at: number, words: Uint32Array, from = 0, count = words.length): void {
+    this.device.queue.writeBuffer(buffer, at * 4, words as Uint32Array<ArrayBuffer>, from, count);
+    this.uploaded += count * 4;
+  }
+
   upload(): void {
     for (const sender of this.unsent) sender.upload();
     this.unsent.clear();

@@ -21,10 +21,7 @@ export async function preloadMesh(renderer: Renderer, geometry: Geometry, slices
   const { page } = mesh.block;
   // The page is the mesh's own. This forgets that it is due to be sent whole.
   page.destroy();
-  const send = (at: number, words: Uint32Array): void => {
-    resources.device.queue.writeBuffer(page.buffer, at * 4, words as Uint32Array<ArrayBuffer>);
-    resources.uploaded += words.byteLength;
-  };
+  const send = (at: number, words: Uint32Array): void => resources.send(page.buffer, at, words);
   const stride = vertexWords(mesh.features);
   try {
     await slices.each(mesh.vertexCount, (from, to) => {

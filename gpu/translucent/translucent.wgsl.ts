@@ -13,12 +13,16 @@ export const opaqueDepthEntry = (samples: number): Omit<GPUBindGroupLayoutEntry,
   texture: { sampleType: 'depth', multisampled: samples > 1 },
 });
 
-/** Declares the opaque depth. `opaqueDepth` reads its first sample. With one sample a pixel, that stands for all four. */
-export const opaqueDepthWgsl = (group: number, binding: number, samples: number): string => /* wgsl */ `
+export const depthTextureWgsl = (group: number, binding: number, samples: number): string => /* wgsl */ `
 @group(${group}) @binding(${binding}) var depthTexture: ${depthTextureType(samples)};
 // WebGPU's standard pattern, from the pixel's centre.
 const SAMPLE_X = vec4f(-1.0, 3.0, -3.0, 1.0) * ${samples > 1 ? 0.125 : 0};
 const SAMPLE_Y = vec4f(-3.0, -1.0, 1.0, 3.0) * ${samples > 1 ? 0.125 : 0};
+`;
+
+/** Declares the opaque depth. `opaqueDepth` reads its first sample. With one sample a pixel, that stands for all four. */
+export const opaqueDepthWgsl = (group: number, binding: number, samples: number): string => /* wgsl */ `
+${depthTextureWgsl(group, binding, samples)}
 
 fn opaqueSample(pixel: vec2i, index: u32) -> f32 {
   return textureLoad(depthTexture, clamp(pixel, vec2i(0), vec2i(frame.size) - 1), index & ${samples - 1}u);

@@ -1,14 +1,14 @@
 // What a row below `<d3-instances>` shows in place of its own content: that content once for each copy.
 import type { Geometry } from '../geometry/geometry.js';
 import type { Billboard } from '../labels/billboard.js';
-import { AFFINE, IDENTITY, invert, multiply, transform, transformTransposed } from '../math/affine.js';
+import { AFFINE, invert, multiply, transform, transformTransposed } from '../math/affine.js';
 import { BOX, centreOf, reachOfBounds, reachOfBox, reachOfPoints } from '../math/boxes.js';
 import type { Bounds, Vec3 } from '../math/types.js';
+import { ORIGIN } from '../math/vectors.js';
 import { pixelMargin, planesTest, rayTest } from '../picking/box-tests.js';
 import type { Cast, Region, RowHit } from '../picking/cast.js';
 import { type BoxTest, Hierarchy } from '../picking/hierarchy.js';
 import { geometryTouches, raycastGeometry } from '../picking/triangles.js';
-import { CONTENT } from '../scene/changes.js';
 import type { Content } from '../scene/content.js';
 import { measureBox } from '../scene/measure.js';
 import type { Store } from '../scene/store.js';
@@ -17,7 +17,6 @@ import { type Copies, copyMatrix, scaleOf } from './copies.js';
 /** With more copies, a fit goes by each one's box and not its vertices, and their hierarchy is built ahead of need. */
 export const MANY = 2048;
 
-const ORIGIN: Vec3 = [0, 0, 0];
 const UNSCALED: Bounds = { min: [1, 1, 1], max: [1, 1, 1] };
 
 const own = new Float64Array(AFFINE);
@@ -192,39 +191,4 @@ export function inWorld(outer: Float64Array, test: BoxTest, padding = 0): BoxTes
     measureBox(box, 0, outer, bounds);
     return test(box, 0, padding);
   };
-}
-
-const below = new Float64Array(AFFINE);
-const found = new Float64Array(AFFINE);
-/** Neighbours mostly hold their child alike, and then share this. */
-let lastInner: Float64Array = Float64Array.from(IDENTITY);
-
-function isFound(inner: Float64Array): boolean {
-  for (let at = 0; at < AFFINE; at++) if (inner[at] !== found[at]) return false;
-  return true;
-}
-
-/** The store's `repeater`. Returns CONTENT if it has changed what the row shows. */
-export function repeat(store: Store, row: number): number {
-  const source = store.style[row].copies;
-  const shown = store.content[row];
-  const before = shown instanceof Repeated ? (shown as Repeated) : undefined;
-  if (!shown || !(source || before)) return 0;
-  const one = (store.content[row] = before?.one ?? shown) as Geometry | Billboard;
-  if (!source || !one.bounds) return before ? CONTENT : 0;
-  if (one.kind !== 'surface' && one.kind !== 'billboard') {
-    source.refuse(row);
-    return 0;
-  }
-  for (let at = 0; at < AFFINE; at++) below[at] = store.local[row * AFFINE + at];
-  for (let above = store.parent[row]; above > 0 && above !== source.row; above = store.parent[above]) {
-    multiply(below, 0, store.local, above * AFFINE, below, 0);
-  }
-  store.contentMatrix(row, found, 0, below, 0);
-  const inner = before && isFound(before.inner) ? before.inner : isFound(lastInner) ? lastInner : (lastInner = found.slice());
-  const copies = store.lifter?.liftCopies(row, source.copies) ?? source.copies;
-  const same = before?.copies === copies && inner === before.inner;
-  const { kind } = (store.content[row] = same ? before : new Repeated(one, copies, inner, before));
-  if (!before) store.used.add(kind);
-  return same ? 0 : CONTENT;
 }

@@ -1,6 +1,6 @@
 // Picks lines as they are drawn: by distance on the screen.
 import { type View, worldPerPixel } from '../camera/view.js';
-import { cross, dot } from '../math/vectors.js';
+import { cross, dot, ORIGIN } from '../math/vectors.js';
 import { AFFINE, normalized, transform } from '../math/affine.js';
 import type { Vec3 } from '../math/types.js';
 import { planesInto, planesTest } from '../picking/box-tests.js';
@@ -10,7 +10,6 @@ import type { Line } from './line.js';
 import type { Path } from './path.js';
 import { ARROW_WIDTHS, DEEPEST_REST, SMALLEST_ARROW } from './stroke.js';
 
-const ORIGIN: Vec3 = [0, 0, 0];
 const matrix = new Float64Array(AFFINE);
 const worldGauge = new Float64Array(16);
 const gauge = new Float64Array(16);

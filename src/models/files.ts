@@ -1,5 +1,6 @@
 // Gets the bytes of a model and of the files that it names, from a server or from the user's disk.
 import { withRoom } from '../math/arrays.js';
+import { findFile, mainFile, pathOf } from './chosen-files.js';
 import { checkBytes } from './limits.js';
 import type { OpenFile } from './types.js';
 
@@ -15,15 +16,7 @@ export interface ModelFiles {
   open: OpenFile;
 }
 
-/** Best first: a folder may hold a print's STL beside the glTF that shows it. */
-const EXTENSIONS = ['glb', 'gltf', 'obj', 'ply', 'stl'];
-
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
-export const extensionOf = (name: string): string => /\.(\w+)$/.exec(name)?.[1].toLowerCase() ?? '';
 export const startOf = (bytes: Uint8Array, length: number): string => new TextDecoder().decode(bytes.subarray(0, length));
-
-const pathOf = (file: Blob): string => (file as File).webkitRelativePath || ((file as File).name ?? '');
-const folded = (path: string): string[] => path.normalize().toLowerCase().split(/[/\\]/);
 
 /** Undoes percent-encoding, and leaves a stray `%` as it is. */
 export const unescapePath = (uri: string): string =>
@@ -105,32 +98,4 @@ export async function openSource(source: ModelSource, onProgress?: OnProgress, s
     return found;
   };
   return { name: unescapePath(new URL(source).pathname), bytes, open: withData(open) };
-}
-
-export function mainFile(files: readonly Blob[]): Blob {
-  for (const extension of EXTENSIONS) {
-    // macOS leaves a `._name` beside each file in an archive.
-    const file = files.find((each) => extensionOf(pathOf(each)) === extension && !/(^|\/)\._/.test(pathOf(each)));
-    if (file) return file;
-  }
-  const others =
-    files.length > 1
-      ? files.filter((file) => !/^(bin|mtl|png|jpe?g|webp|avif|ktx2|txt|md)$/.test(extensionOf(pathOf(file))))
-      : files;
-  if (others.length !== 1) throw new Error('none of the files is a glTF, GLB, OBJ, PLY or STL model');
-  return others[0];
-}
-
-/** The file whose path ends most like `path`, in any letter case: a drop loses folders, and Windows ignores case. */
-function findFile(files: readonly Blob[], main: Blob, path: string): Blob {
-  const wanted = [...folded(pathOf(main)).slice(0, -1), ...folded(path).filter((step) => step !== '.')].reverse();
-  let [best, bestScore] = [main, 0];
-  for (const file of files) {
-    const steps = folded(pathOf(file)).reverse();
-    let score = 0;
-    while (score < steps.length && steps[score] === wanted[score]) score++;
-    if (score > bestScore) [best, bestScore] = [file, score];
-  }
-  if (!bestScore) throw new Error('it is not among the files given');
-  return best;
 }

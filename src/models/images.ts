@@ -1,4 +1,4 @@
-import { messageOf } from './files.js';
+import { messageOf } from '../message.js';
 import { checkBytes } from './limits.js';
 import type { ModelImage, ReadContext } from './types.js';
 

@@ -1,6 +1,6 @@
 import { cached } from '../math/arrays.js';
 import type { Vec2, Vec3 } from '../math/types.js';
-import { messageOf } from './files.js';
+import { messageOf } from '../message.js';
 import { readImage } from './images.js';
 import { Scanner } from './scanner.js';
 import { PLAIN_TEXTURE } from './texture.js';

@@ -1,5 +1,6 @@
 // Tells a model's format from its bytes, and loads only that format's reader.
-import { extensionOf, type ModelFiles, startOf } from './files.js';
+import { extensionOf } from './chosen-files.js';
+import { type ModelFiles, startOf } from './files.js';
 import { showBacksOfShells } from './sides.js';
 import type { Model, ReadContext } from './types.js';
 

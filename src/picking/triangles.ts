@@ -5,7 +5,7 @@ import { cached } from '../math/arrays.js';
 import { volumeOf } from '../math/boxes.js';
 import { clipPolygon } from '../math/polygons.js';
 import type { Bounds, Vec3 } from '../math/types.js';
-import { cross, scale } from '../math/vectors.js';
+import { cross, ORIGIN, scale } from '../math/vectors.js';
 import { isSeeThrough } from '../scene/material.js';
 import { alphaOf } from '../values/color.js';
 import { planesInto, planesTest, rayTest } from './box-tests.js';
@@ -26,7 +26,6 @@ export interface Triangles {
 
 /** Stands in for a size of 0, which has no inverse. */
 export const THINNEST = 1e-7;
-const ORIGIN: Vec3 = [0, 0, 0];
 
 const finders = new WeakMap<Triangles, Finder>();
 const matrix = new Float64Array(AFFINE);

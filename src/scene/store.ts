@@ -5,6 +5,7 @@ import { AFFINE, determinant, IDENTITY, multiply } from '../math/affine.js';
 import { resized, withRoom } from '../math/arrays.js';
 import { boundsOfBox, BOX, clearBox, growBox, isEmptyBox } from '../math/boxes.js';
 import type { Bounds, Reach, Vec3 } from '../math/types.js';
+import { UNIT } from '../math/vectors.js';
 import { WHITE } from '../values/color.js';
 import { Changes, CONTENT, EVERYTHING, INHERITED, LOOK, STYLE, TRANSFORM } from './changes.js';
 import type { Content } from './content.js';
@@ -27,7 +28,6 @@ export const MIRRORED = 64;
 
 /** When more rows than this have come or moved, all are numbered afresh. */
 const MOST_MOVED = 512;
-const UNIT: Vec3 = [1, 1, 1];
 const scratch = new Float64Array(AFFINE);
 
 /** Stands clamped rows on the ground. A scene's first terrain brings one. */

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { after, before, describe, it } from 'node:test';
-import { PNG } from 'pngjs';
+import { decode } from 'fast-png';
 import { temporaryBuild } from '../../scripts/build.mjs';
 import { lastingContext, launch } from '../../scripts/chromium.mjs';
 import { demoNames } from '../../scripts/demos.mjs';
@@ -15,18 +15,18 @@ const ONLY_CANVAS = 'd3-scene { background: none !important } d3-scene > [slot],
 
 async function picture(page, scene = page.locator('d3-scene').first()) {
   await whenDrawn(page);
-  const { width, height, data } = PNG.sync.read(
+  const { width, height, data, channels } = decode(
     await page.screenshot({ clip: await scene.boundingBox(), fullPage: true, style: ONLY_CANVAS }),
   );
-  const pixels = Array.from({ length: width * height }, (_, index) => data.subarray(4 * index, 4 * index + 3));
-  return { width, height, data, share: (test) => pixels.filter((pixel) => test(...pixel)).length / pixels.length };
+  const pixels = Array.from({ length: width * height }, (_, index) => data.subarray(channels * index, channels * index + 3));
+  return { width, height, pixels, share: (test) => pixels.filter((pixel) => test(...pixel)).length / pixels.length };
 }
 
 /** The share of pixels that differ from the commonest colour. */
-function inked({ width, height, data }) {
+function inked({ pixels }) {
   const counts = new Map();
-  for (let at = 0; at < data.length; at += 4) counts.set(data.readUInt32BE(at), (counts.get(data.readUInt32BE(at)) ?? 0) + 1);
-  return 1 - [...counts.values()].reduce((a, b) => Math.max(a, b)) / (width * height);
+  for (const color of pixels.map(String)) counts.set(color, (counts.get(color) ?? 0) + 1);
+  return 1 - [...counts.values()].reduce((a, b) => Math.max(a, b)) / pixels.length;
 }
 
 describe('demos', () => {

@@ -6,7 +6,7 @@ import { after, before, describe, it } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import vue from '@vitejs/plugin-vue';
-import { PNG } from 'pngjs';
+import { decode } from 'fast-png';
 import { publint } from 'publint';
 import { build, createServer, preview } from 'vite';
 import { lastingContext, launch } from '../../scripts/chromium.mjs';
@@ -172,7 +172,7 @@ describe('the package', { timeout: 300_000 }, () => {
       await shows('lime 1', ['blue', 'red', 'lime', 'mark', 'house']);
       await page.mouse.move(...pixel(4.5, 4.5));
       await shows(/^\s*1$/, ['blue', 'red', 'lime', '', 'house']);
-      const { data } = PNG.sync.read(await page.screenshot({ clip: { x: 40, y: 100, width: 1, height: 1 } }));
+      const { data } = decode(await page.screenshot({ clip: { x: 40, y: 100, width: 1, height: 1 } }));
       assert.deepEqual([...data.subarray(0, 3)], [0, 0, 255]);
     }
 

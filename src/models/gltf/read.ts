@@ -1,9 +1,10 @@
 // Gathers a glTF's files and undoes its compression, so that what glTF Transform is given is plain and whole.
 import type { GLTF } from '@gltf-transform/core';
 import { cached } from '../../math/arrays.js';
+import { messageOf } from '../../message.js';
 import type { Slices } from '../../slices.js';
 import type { DracoInput } from '../decoders/draco.js';
-import { messageOf, startOf, unescapePath } from '../files.js';
+import { startOf, unescapePath } from '../files.js';
 import { readImage } from '../images.js';
 import { checkLength } from '../limits.js';
 import type { Model, ModelImage, ReadContext } from '../types.js';

@@ -1,6 +1,6 @@
 import 'd3-scene-elements';
 import { html, LitElement, nothing } from 'lit';
-import { repeat } from 'lit/directives/repeat.js';
+import { repeat } from '../../../../src/instances/repeat.js';
 
 class House extends LitElement {
   render() {

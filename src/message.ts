@@ -1,0 +1,1 @@
+export const messageOf = (problem: unknown): string => (problem instanceof Error ? problem.message : String(problem));

@@ -1,0 +1,36 @@
+// Finds a model, and the files that it names, among those that a user has chosen or dropped.
+
+/** Best first: a folder may hold a print's STL beside the glTF that shows it. */
+const EXTENSIONS = ['glb', 'gltf', 'obj', 'ply', 'stl'];
+
+export const extensionOf = (name: string): string => /\.(\w+)$/.exec(name)?.[1].toLowerCase() ?? '';
+export const pathOf = (file: Blob): string => (file as File).webkitRelativePath || ((file as File).name ?? '');
+const folded = (path: string): string[] => path.normalize().toLowerCase().split(/[/\\]/);
+
+export function mainFile(files: readonly Blob[]): Blob {
+  for (const extension of EXTENSIONS) {
+    // macOS leaves a `._name` beside each file in an archive.
+    const file = files.find((each) => extensionOf(pathOf(each)) === extension && !/(^|\/)\._/.test(pathOf(each)));
+    if (file) return file;
+  }
+  const others =
+    files.length > 1
+      ? files.filter((file) => !/^(bin|mtl|png|jpe?g|webp|avif|ktx2|txt|md)$/.test(extensionOf(pathOf(file))))
+      : files;
+  if (others.length !== 1) throw new Error('none of the files is a glTF, GLB, OBJ, PLY or STL model');
+  return others[0];
+}
+
+/** The file whose path ends most like `path`, in any letter case: a drop loses folders, and Windows ignores case. */
+export function findFile(files: readonly Blob[], main: Blob, path: string): Blob {
+  const wanted = [...folded(pathOf(main)).slice(0, -1), ...folded(path).filter((step) => step !== '.')].reverse();
+  let [best, bestScore] = [main, 0];
+  for (const file of files) {
+    const steps = folded(pathOf(file)).reverse();
+    let score = 0;
+    while (score < steps.length && steps[score] === wanted[score]) score++;
+    if (score > bestScore) [best, bestScore] = [file, score];
+  }
+  if (!bestScore) throw new Error('it is not among the files given');
+  return best;
+}
