@@ -59,7 +59,8 @@ export function shortener(sources, core) {
   };
 }
 
-function readSources() {
+/** The library's TypeScript, by path. */
+export function readSources() {
   const paths = ['src', 'gpu', 'elements'].flatMap((folder) =>
     readdirSync(join(ROOT, folder), { recursive: true }).map((name) => normalizePath(join(ROOT, folder, name))),
   );

@@ -6,7 +6,7 @@ import { build, mergeConfig, normalizePath } from 'vite';
 import config from '../../vite.build.config.js';
 import { decoderLicenses } from '../decoders.mjs';
 import { ROOT } from '../serve.mjs';
-import { shorten } from '../shorten.mjs';
+import { readSources, shorten } from '../shorten.mjs';
 import { createProgram, describeElements, tags } from './describe.mjs';
 import { customElementsManifest, editorData } from './manifests.mjs';
 import { referenceOf } from './reference.mjs';
@@ -34,13 +34,20 @@ function lazyGroup(source) {
   return { name, debugName, includeDependenciesRecursively: false };
 }
 
+/** Modules that one part loads on first use and another imports outright. Unless they are entries, each needs a helper's chunk. */
+function importedBothWays() {
+  const targets = (pattern) =>
+    [...readSources()].flatMap(([path, code]) => [...code.matchAll(pattern)].map(([, name]) => join(path, '..', `${name}.ts`)));
+  const outright = new Set(targets(/^(?:import|export) (?!type )[^;(]*'(\.[^']*)\.js';/gm));
+  return targets(/\bimport\('(\.[^']*)\.js'\)/g).filter((path) => outright.has(path));
+}
+
 async function bundle() {
   const { dependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
   const input = {
     index: 'elements/index.ts',
     core: 'gpu/index.ts',
-    // As an entry it can be imported with no helper of the bundler's, which would cost a page a request.
-    renderer: 'gpu/renderer.ts',
+    ...Object.fromEntries(importedBothWays().map((path) => [basename(path, '.ts'), path])),
     ...Object.fromEntries(tags().map((tag) => [tag, `elements/${tag}.ts`])),
   };
   // The build adapts these two: on a server, Lit's own package would define a stand-in `customElements`.
@@ -51,7 +58,12 @@ async function bundle() {
   const { output, ...options } = config.build.rolldownOptions;
   // Here each tag keeps a file of its own, for the page's bundler to choose from.
   const groups = [lazyGroup('gpu/renderer.ts')];
-  split.build.rolldownOptions = { ...options, input, external, output: { ...output, chunkFileNames: '[name].js', codeSplitting: { groups } } };
+  split.build.rolldownOptions = {
+    ...options,
+    input,
+    external,
+    output: { ...output, chunkFileNames: '[name].js', codeSplitting: { groups } },
+  };
   await build(split);
   for (const folder of [DIST, join(DIST, 'lib')]) appendFileSync(join(folder, 'licenses.md'), decoderLicenses());
 }

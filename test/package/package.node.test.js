@@ -62,19 +62,21 @@ describe('the package', { timeout: 300_000 }, () => {
   });
 
   /** The gzipped kB of each script that a page of one box asks for until it is drawn and idle, in order. */
-  async function downloads(test, options) {
+  async function downloads(test, options, afterwards) {
     const server = await preview(vite(options));
     test.after(() => server.close());
     const scripts = [];
+    let sizes;
     const record = (response) => response.url().endsWith('.js') && scripts.push(response.body());
     context.on('response', record);
     test.after(() => context.off('response', record));
     await visit(server.resolvedUrls.local[0], async (page) => {
       assert.equal(await drawnTriangles(page), 12);
       await page.waitForLoadState('networkidle');
-      await Promise.all(scripts);
+      context.off('response', record);
+      sizes = (await Promise.all(scripts)).map(kilobytes);
+      await afterwards?.(page);
     });
-    const sizes = (await Promise.all(scripts)).map(kilobytes);
     test.diagnostic(`${sizes.join(' + ')} kB`);
     return sizes;
   }
@@ -190,13 +192,62 @@ describe('the package', { timeout: 300_000 }, () => {
     });
   });
 
-  it('starts scene, camera, light and box alone from 45 kB gzipped, and draws them from 67', async (test) => {
+  /** Uses, on the page of one box, each part that an app of single tags leaves out of its first download. */
+  async function useLateParts(page) {
+    const seen = await page.locator('d3-scene').evaluate(async (scene) => {
+      const box = scene.querySelector('d3-box');
+      const drawn = async () => {
+        await scene.whenRendered();
+        const context = new OffscreenCanvas(1, 1).getContext('2d');
+        context.drawImage(await createImageBitmap(await scene.toBlob()), -100, -100);
+        return [...context.getImageData(0, 0, 1, 1).data];
+      };
+      const map = new OffscreenCanvas(1, 1);
+      Object.assign(map.getContext('2d'), { fillStyle: 'yellow' }).fillRect(0, 0, 1, 1);
+      scene.style.setProperty('--paint', 'cyan');
+      Object.assign(box, { color: 'black', emissive: 'var(--paint)' });
+      scene.querySelector('d3-light').intensity = 0;
+      const glowing = await drawn();
+      Object.assign(box, { color: 'var(--paint)', emissive: null, unlit: true, map });
+      const mapped = await drawn();
+
+      class Wedge extends box.constructor {
+        geometry = () => ({ positions: '0 0 0, 1 0 0, 0 1 0' });
+      }
+      customElements.define('own-wedge', Wedge);
+      const row = Array.from({ length: 99 }, (_, at) => Object.assign(new box.constructor(), { position: [at * 2 + 2, 0, 0] }));
+      scene.append(...row, Object.assign(new Wedge(), { position: '-2 0 0', opacity: 0 }));
+      const picksRow = () =>
+        row.every((each) => scene.pick({ origin: each.toWorld([0, 9, 0]), direction: [0, -1, 0] }).element === each);
+      for (const each of row) each.opacity = 0;
+      const picked = [picksRow()];
+      await scene.whenRendered();
+      const { min } = scene.querySelector('own-wedge').getBounds();
+
+      const along = [];
+      scene.camera.target = [0, 0, 0];
+      scene.camera.position = [0, 0, 10];
+      scene.addEventListener('d3-camerachange', () => along.push(scene.camera.position[2]));
+      await scene.camera.setView({ position: [0, 0, 20] }, { duration: 500 });
+      picked.push(picksRow());
+      return { glowing, mapped, min, picked, flew: along.some((z) => z > 10 && z < 20), landed: scene.camera.position };
+    });
+    assert.deepEqual(seen, {
+      glowing: [0, 255, 255, 255],
+      mapped: [0, 255, 0, 255],
+      min: [-2, 0, 0],
+      picked: [true, true],
+      flew: true,
+      landed: [0, 0, 20],
+    });
+  }
+
+  it('draws scene, camera, light and box alone from 57 kB gzipped, and loads the rest as it is used', async (test) => {
     await build(vite({ root: join(root, 'small') }));
-    const sizes = await downloads(test, { root: join(root, 'small') });
-    const total = sizes.reduce((sum, size) => sum + size);
-    // The entry, then the renderer and the input code side by side.
-    assert.equal(sizes.length, 3);
-    assert.ok(sizes[0] <= 45 && total <= 67, `${sizes.join(' + ')} kB`);
+    const sizes = await downloads(test, { root: join(root, 'small') }, useLateParts);
+    const [entry, renderer, ...more] = sizes;
+    assert.deepEqual(more, []);
+    assert.ok(entry <= 43.5 && entry + renderer <= 57, `${sizes.join(' + ')} kB`);
   });
 
   it('decodes models under a strict policy, in workers that load no other code, and only on demand', async (test) => {
