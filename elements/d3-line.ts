@@ -10,6 +10,8 @@ import { reportError } from './core/announce.js';
 import { define, withAttributes } from './core/attributes.js';
 import { colorList, colorsOf } from './core/color-lists.js';
 import { image } from './core/image-kind.js';
+// Its default colour is a live one.
+import './core/live-colors.js';
 import { D3Node, OWN_1, OWN_2 } from './core/node.js';
 import { resolveColor } from './core/resolving.js';
 import { pictureOf } from './core/images.js';

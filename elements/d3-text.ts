@@ -7,6 +7,8 @@ import { amountOf, formatCount, inPixels, keyword, type Kind, type Length, lengt
 import { define, withAttributes } from './core/attributes.js';
 import { color, colorOrNone } from './core/colors.js';
 import type { SceneHost } from './core/host.js';
+// Its default colour is a live one.
+import './core/live-colors.js';
 import { D3Node, OWN_1 } from './core/node.js';
 import { Observers } from './core/observers.js';
 import { hides } from './core/placement.js';

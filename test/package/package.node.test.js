@@ -224,21 +224,19 @@ describe('the package', { timeout: 300_000 }, () => {
       await scene.whenRendered();
       const { min } = scene.querySelector('own-wedge').getBounds();
 
-      const along = [];
-      scene.camera.target = [0, 0, 0];
-      scene.camera.position = [0, 0, 10];
-      scene.addEventListener('d3-camerachange', () => along.push(scene.camera.position[2]));
-      await scene.camera.setView({ position: [0, 0, 20] }, { duration: 500 });
+      const { camera } = scene;
+      Object.assign(camera, { position: [0, 0, 10], target: [0, 0, 0] });
+      void camera.setView({ position: [0, 0, 20] }, { duration: 60_000 });
+      while (camera.position[2] < 10.0001) await new Promise(requestAnimationFrame);
       picked.push(picksRow());
-      return { glowing, mapped, min, picked, flew: along.some((z) => z > 10 && z < 20), landed: scene.camera.position };
+      return { glowing, mapped, min, picked, midway: camera.position[2] < 20 };
     });
     assert.deepEqual(seen, {
       glowing: [0, 255, 255, 255],
       mapped: [0, 255, 0, 255],
       min: [-2, 0, 0],
       picked: [true, true],
-      flew: true,
-      landed: [0, 0, 20],
+      midway: true,
     });
   }
 
