@@ -43,7 +43,7 @@ const waits = new WeakMap<SceneHost, Wait>();
 /** A model from a file. Surface attributes written on it replace those of the file's materials. */
 export class D3Model extends withAttributes(D3Surface, attributes) {
   /** Its `<d3-part>`s that are in a scene. */
-  readonly partElements = new Set<D3Part>();
+  partElements?: Set<D3Part> = undefined;
   presenter?: Presenter = undefined;
   /** `play()` was called, so the first clip stands in for a missing `animation`, and reduced motion is overruled. */
   started = false;

@@ -36,7 +36,7 @@ export class D3Part extends withAttributes(D3Surface, attributes) {
       this.detach();
       this.model = this.above instanceof D3Part ? this.above.model : this.above instanceof D3Model ? this.above : undefined;
       if (!this.model) throw new Error('it is not a child of a <d3-model>, so it is not drawn');
-      this.model.partElements.add(this);
+      (this.model.partElements ??= new Set()).add(this);
       this.model.presenter?.attach(this);
     }
     if (bits & (LOOK | STYLE)) this.model?.presenter?.dress(this);
@@ -56,7 +56,7 @@ export class D3Part extends withAttributes(D3Surface, attributes) {
   }
 
   private detach(): void {
-    this.model?.partElements.delete(this);
+    this.model?.partElements?.delete(this);
     this.model?.presenter?.detach(this);
   }
 }

@@ -61,7 +61,8 @@ export class D3Scene extends withAttributes(attributed(ReactiveElement), attribu
     supplied: () => this.requestUpdate(),
   });
   leases?: Leases;
-  private progress?: number;
+  /** How much of the latest download has come, where that is known. */
+  progress?: number;
   readonly controlSettings: ControlSettings = new ControlSettings(this.sceneHost, this.values);
   private readonly chrome = new Chrome();
 
@@ -72,12 +73,6 @@ export class D3Scene extends withAttributes(attributed(ReactiveElement), attribu
     Object.assign(this.sceneHost.canvas, { tabIndex: 0, role: 'application', ariaLabel: this.values.label });
     this.sceneHost.builtInCamera = document.createElement('d3-camera') as D3Camera;
     this.addEventListener('slotchange', onSlotChange);
-    this.addEventListener('d3-progress', (event) => {
-      const { loaded, total } = (event as CustomEvent<{ loaded: number; total: number }>).detail;
-      // Decoding, and a download of unknown size, have no fraction to show.
-      this.progress = loaded < total ? loaded / total : undefined;
-      this.requestUpdate();
-    });
   }
 
   override connectedCallback(): void {

@@ -18,6 +18,7 @@ import { emit } from '../core/announce.js';
 import { decodePicture } from '../core/bitmap-picture.js';
 import '../d3-line.js';
 import type { D3Model } from '../d3-model.js';
+import type { D3Scene } from '../d3-scene.js';
 import type { Stage } from '../scene/stage.js';
 import type { ModelLoad } from './load.js';
 import { Presenter } from './presenter.js';
@@ -42,7 +43,17 @@ export async function open(load: ModelLoad, signal: AbortSignal): Promise<void> 
       const time = performance.now();
       if (done ? loaded === last.loaded && total === last.total : time < last.time + PROGRESS_MS) return;
       last = { time, loaded, total };
-      for (const model of usersOf(load)) emit(model, 'd3-progress', { loaded, total });
+      let told: unknown;
+      for (const model of usersOf(load)) {
+        const scene = model.sceneHost?.scene as D3Scene | undefined;
+        if (scene && scene !== told) {
+          // Decoding, and a download of unknown size, have no fraction to show.
+          scene.progress = loaded < total ? loaded / total : undefined;
+          scene.requestUpdate();
+        }
+        told = scene;
+        emit(model, 'd3-progress', { loaded, total });
+      }
     },
     signal,
   );

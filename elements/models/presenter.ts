@@ -29,6 +29,7 @@ export class Presenter {
   private named?: Clip;
   private playing?: Clip;
   private lastTick?: number;
+  private tick?: (now: number) => boolean;
 
   constructor(
     private readonly model: D3Model,
@@ -37,7 +38,7 @@ export class Presenter {
     this.host = model.sceneHost!;
     this.rig = new Rig(this.host.store, model.storeRow, asset);
     this.dress(model);
-    for (const part of model.partElements) this.attach(part);
+    model.partElements?.forEach((part) => this.attach(part));
   }
 
   attach(part: D3Part): void {
@@ -56,10 +57,9 @@ export class Presenter {
 
   /** What the page writes on the model or a part takes the place of the file's own value. */
   dress(element: D3Model | D3Part): void {
-    this.rig.override(
-      element.storeRow,
-      MATERIAL_ATTRIBUTES.filter((name) => element.isSet(name)),
-    );
+    let key = '';
+    for (const name of MATERIAL_ATTRIBUTES) if (element.isSet(name)) key = key ? `${key} ${name}` : name;
+    this.rig.override(element.storeRow, key);
   }
 
   rewindForNewClip(): void {
@@ -90,12 +90,12 @@ export class Presenter {
     }
     const clip = animation ? this.named : model.started || currentTime ? clips[0] : undefined;
     this.playing = !paused && clip?.duration && (model.started || (animation && !stillness.matches)) ? clip : undefined;
-    if (this.playing) this.host.beforeFrame.add(this.tick);
+    if (this.playing) this.host.beforeFrame.add((this.tick ??= (now) => this.advance(now)));
     else this.stop();
     this.rig.pose(clip, clip && currentTime > clip.duration ? currentTime % clip.duration || 0 : currentTime);
   }
 
-  private readonly tick = (now: number): boolean => {
+  private advance(now: number): boolean {
     const { model } = this;
     const hidden = this.host.flush().flags[model.storeRow] & HIDDEN;
     if (hidden || !this.playing) {
@@ -107,10 +107,10 @@ export class Presenter {
     model.values.currentTime = (model.values.currentTime + seconds) % this.playing.duration;
     model.invalidate(POSE);
     return true;
-  };
+  }
 
   private stop(): void {
-    this.host.beforeFrame.delete(this.tick);
+    if (this.tick) this.host.beforeFrame.delete(this.tick);
     this.playing = this.lastTick = undefined;
   }
 

@@ -176,7 +176,7 @@ export class Simulation {
       this.home = [world[9], world[10], world[11]];
     }
     const elapsed = time - this.wasAt || 0;
-    const scale = scaleOf(world);
+    const scale = live && scaleOf(world);
     const inWorld = this.settings!.space === 'world';
     const offsetOf = (from: Float64Array, axis: number): number => (inWorld ? (from[9 + axis] - world[9 + axis]) / scale : 0);
 

@@ -1,6 +1,28 @@
 // Samples an animation channel, as in appendix C of the glTF specification.
 import { quat } from 'gl-matrix';
-import type { Channel } from './types.js';
+import { cached } from '../math/arrays.js';
+import type { Asset } from './asset.js';
+import type { Channel, Clip, Pose } from './types.js';
+
+export type LivePose = Record<keyof Pose, number[]>;
+
+export interface Playing {
+  readonly clip: Clip;
+  /** By node; and by channel, the list that it writes. */
+  readonly moved: Map<number, LivePose>;
+  readonly targets: number[][];
+}
+
+export function start(clip: Clip, { nodes }: Asset): Playing {
+  const moved = new Map<number, LivePose>();
+  const copyOf = ({ translation, rotation, scale, weights }: Pose): LivePose => ({
+    translation: [...translation],
+    rotation: [...rotation],
+    scale: [...scale],
+    weights: [...weights],
+  });
+  return { clip, moved, targets: clip.channels.map(({ node, path }) => cached(moved, node, () => copyOf(nodes[node]))[path]) };
+}
 
 let lastKey = 0;
 

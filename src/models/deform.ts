@@ -1,9 +1,24 @@
-// Morphs and skins on the CPU. The result is an ordinary mesh, so picks, bounds, shadows and edges all follow it.
-import { AFFINE } from '../math/affine.js';
-import type { Primitive } from './types.js';
+// Morphs and skins on the CPU. The result is an ordinary mesh, which picks, fits and edges can read.
+import { AFFINE, IDENTITY, setMatrix } from '../math/affine.js';
+import type { Primitive, Skin } from './types.js';
 
 export const canDeform = ({ targets, influences }: Primitive, skinned: boolean): boolean =>
   Boolean(targets?.length || (skinned && influences?.length));
+
+const binds = new WeakMap<Skin, Float64Array>();
+
+/** For each joint, the affine transform from the bind pose to its own space. */
+export function bindsOf(skin: Skin): Float64Array {
+  const { joints, inverseBinds } = skin;
+  if (binds.has(skin)) return binds.get(skin)!;
+  const affines = new Float64Array(joints.length * AFFINE);
+  joints.forEach((joint, slot) => {
+    if (inverseBinds && joint >= 0) setMatrix(affines, slot * AFFINE, inverseBinds.subarray(slot * 16));
+    else affines.set(IDENTITY, slot * AFFINE);
+  });
+  binds.set(skin, affines);
+  return affines;
+}
 
 /** `size` is the numbers for each vertex of `rest`. Offsets have three. */
 function morph(

@@ -7,13 +7,11 @@ import { TRANSFORM } from '../scene/changes.js';
 import type { Store } from '../scene/store.js';
 import { NONE } from '../scene/tree.js';
 import { BLACK, packColor, WHITE } from '../values/color.js';
-import { sample } from './animate.js';
+import { type LivePose, type Playing, sample, start } from './animate.js';
 import { type Asset, type AssetNode } from './asset.js';
-import { canDeform } from './deform.js';
+import { bindsOf, canDeform } from './deform.js';
 import { bendsOnGpu, deformed, Posed } from './posed.js';
-import type { Clip, Instances, Pose, Skin } from './types.js';
-
-type LivePose = Record<keyof Pose, number[]>;
+import type { Clip, Instances, Pose } from './types.js';
 
 const UNTURNED: Vec4 = [0, 0, 0, 1];
 const NOTHING: readonly number[] = [];
@@ -29,24 +27,6 @@ function instancePose({ translations, rotations, scales }: Instances, index: num
   return { translation: item(translations, [0, 0, 0]), rotation: item(rotations, UNTURNED), scale: item(scales, [1, 1, 1]) };
 }
 
-interface Playing {
-  readonly clip: Clip;
-  /** By node; and by channel, the list that it writes. */
-  readonly moved: Map<number, LivePose>;
-  readonly targets: number[][];
-}
-
-function start(clip: Clip, { nodes }: Asset): Playing {
-  const moved = new Map<number, LivePose>();
-  const copyOf = ({ translation, rotation, scale, weights }: Pose): LivePose => ({
-    translation: [...translation],
-    rotation: [...rotation],
-    scale: [...scale],
-    weights: [...weights],
-  });
-  return { clip, moved, targets: clip.channels.map(({ node, path }) => cached(moved, node, () => copyOf(nodes[node]))[path]) };
-}
-
 /** What a node was last posed by, and by piece, the `body` of its poses. */
 interface Deformed {
   weights?: readonly number[];
@@ -59,16 +39,6 @@ let places = new Float64Array(0);
 const placeOf = (node: number): number => (node + 1) * AFFINE;
 const scratch = new Float64Array(AFFINE);
 const UNMOVED = Float64Array.from(IDENTITY);
-const binds = new WeakMap<Skin, Float64Array>();
-
-function bindsOf({ joints, inverseBinds }: Skin): Float64Array {
-  const affines = new Float64Array(joints.length * AFFINE);
-  joints.forEach((joint, slot) => {
-    if (inverseBinds && joint >= 0) setMatrix(affines, slot * AFFINE, inverseBinds.subarray(slot * 16));
-    else affines.set(IDENTITY, slot * AFFINE);
-  });
-  return affines;
-}
 
 function areEqual(a: Float64Array, b: Float64Array): boolean {
   for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
@@ -76,15 +46,16 @@ function areEqual(a: Float64Array, b: Float64Array): boolean {
 }
 
 export class Rig {
-  readonly skinned: boolean;
-  private readonly nodeRows: number[] = [];
+  readonly skinned: boolean = false;
+  private readonly nodeRows: number[];
   /** By node: for each instance, a row for each piece. */
-  private readonly pieceRows: number[][] = [];
-  private readonly nodeOfRow = new Map<number, number>();
+  private readonly pieceRows: number[][];
+  private nodesByRow?: Map<number, number> = undefined;
   /** By node, from the outermost in. */
   private inserted?: Map<number, number[]> = undefined;
-  /** By the root or an inserted row. */
-  private readonly overrides = new Map<number, string>();
+  /** The root's, and by inserted row. */
+  private overridden?: string = undefined;
+  private overrides?: Map<number, string> = undefined;
   /** By the nodes that have morph targets or a skin. */
   private deformed?: Map<number, Deformed> = undefined;
   private playing?: Playing = undefined;
@@ -94,22 +65,28 @@ export class Rig {
     private readonly root: number,
     private readonly asset: Asset,
   ) {
-    asset.nodes.forEach((node, index) => {
-      const row = (this.nodeRows[index] = store.add(node.parent < 0 ? root : this.nodeRows[node.parent]));
-      this.nodeOfRow.set(row, index);
+    const { nodes } = asset;
+    // Pushing would make room for sixteen more.
+    this.nodeRows = new Array(nodes.length);
+    this.pieceRows = new Array(nodes.length);
+    for (let index = 0; index < nodes.length; index++) {
+      const { parent, pieces, instances, skin } = nodes[index];
+      const row = (this.nodeRows[index] = store.add(parent < 0 ? root : this.nodeRows[parent]));
+      const rows = (this.pieceRows[index] = new Array(pieces.length * (instances?.count ?? 1)));
       this.rest(index);
-      const rows: number[] = (this.pieceRows[index] = []);
-      for (let instance = 0; instance < (node.instances?.count ?? 1); instance++) {
-        for (const { content } of node.pieces) {
-          rows.push(store.add(row));
-          store.setContent(rows.at(-1)!, content);
-          if (node.instances) writePose(store.local, rows.at(-1)! * AFFINE, instancePose(node.instances, instance));
-        }
+      for (let at = 0; at < rows.length; at++) {
+        const { content, primitive } = pieces[at % pieces.length];
+        store.setContent((rows[at] = store.add(row)), content);
+        if (instances) writePose(store.local, rows[at] * AFFINE, instancePose(instances, Math.floor(at / pieces.length)));
+        if (at < pieces.length && canDeform(primitive, !!skin)) (this.deformed ??= new Map()).set(index, { bodies: [] });
       }
-      if (node.pieces.some(({ primitive }) => canDeform(primitive, !!node.skin)))
-        (this.deformed ??= new Map()).set(index, { bodies: [] });
-    });
-    this.skinned = asset.nodes.some((node) => node.skin);
+      if (skin) this.skinned = true;
+    }
+  }
+
+  /** Of nodes' rows and inserted ones. */
+  private get nodeOfRow(): Map<number, number> {
+    return (this.nodesByRow ??= new Map(this.nodeRows.map((row, node) => [row, node])));
   }
 
   private rest(index: number): void {
@@ -155,8 +132,8 @@ export class Rig {
   extract(row: number): void {
     const node = this.nodeOfRow.get(row);
     if (node === undefined) return;
-    this.override(row, []);
-    this.overrides.delete(row);
+    this.override(row, '');
+    this.overrides?.delete(row);
     this.nodeOfRow.delete(row);
     this.inserted!.set(
       node,
@@ -166,36 +143,34 @@ export class Rig {
     this.store.move(row, NONE);
   }
 
-  /** Leaves these fields of the materials below the root, or below an inserted row, to be inherited. */
-  override(row: number, fields: string[]): void {
-    const {
-      store,
-      asset: { nodes, styleOf },
-      overrides,
-    } = this;
-    const first = this.nodeOfRow.get(row);
-    const key = fields.join(' ');
-    if ((row !== this.root && first === undefined) || key === (overrides.get(row) ?? (row === this.root ? undefined : '')))
-      return;
-    overrides.set(row, key);
-    const byRow = new Map<number, string>();
-    const overriddenAt = (at: number): string =>
-      cached(byRow, at, () => {
-        const [above, own] = [at === this.root ? '' : overriddenAt(store.parent[at]), overrides.get(at)];
-        return own ? [...new Set(`${above} ${own}`.split(' '))].sort().join(' ') : above;
-      });
-    for (let node = first ?? 0; node < (nodes[first ?? -1]?.end ?? nodes.length); node++) {
+  /** Leaves some fields of the materials below the root, or below an inserted row, to be inherited. `key` lists them with spaces. */
+  override(row: number, key: string): void {
+    const { store, root } = this;
+    const { nodes, styleOf } = this.asset;
+    const first = row === root ? -1 : this.nodeOfRow.get(row);
+    if (first === undefined || key === (row === root ? this.overridden : (this.overrides?.get(row) ?? ''))) return;
+    if (row === root) this.overridden = key;
+    else (this.overrides ??= new Map()).set(row, key);
+    const known = this.overrides && new Map([[root, this.overridden ?? '']]);
+    for (let node = Math.max(first, 0); node < (first < 0 ? nodes.length : nodes[first].end); node++) {
       const { pieces } = nodes[node];
       this.pieceRows[node].forEach((piece, index) => {
         const { material, topology } = pieces[index % pieces.length].primitive;
         if (!material) return;
-        const overridden = overriddenAt(store.parent[piece]);
+        const overridden = known ? this.overriddenAt(store.parent[piece], known) : key;
         store.setStyle(piece, styleOf(material, overridden));
         // On a surface the material's colour multiplies the row's, which would otherwise be that of a group above.
         const color = material.color && !overridden.includes('color') ? packColor(...material.color) | BLACK : null;
         store.setLook(piece, color && (topology === 'triangles' ? WHITE : color >>> 0), 1, 0);
       });
     }
+  }
+
+  private overriddenAt(row: number, known: Map<number, string>): string {
+    return cached(known, row, () => {
+      const [above, own] = [this.overriddenAt(this.store.parent[row], known), this.overrides!.get(row)];
+      return own ? [...new Set(`${above} ${own}`.split(' '))].sort().join(' ') : above;
+    });
   }
 
   /** Moves the nodes to a moment of a clip, or to rest, and brings skins and morphs after them. */
@@ -240,7 +215,7 @@ export class Rig {
     multiply(scratch, 0, places, placeOf(parent), this.store.local, this.nodeRows[index] * AFFINE);
     if (!invert(scratch, scratch)) return undefined;
     const moved = !areEqual(scratch, UNMOVED);
-    const bound = cached(binds, skin, () => bindsOf(skin));
+    const bound = bindsOf(skin);
     const joints = new Float64Array(bound.length);
     for (let slot = 0, at = 0; at < joints.length; slot++, at += AFFINE) {
       multiply(joints, at, places, placeOf(skin.joints[slot]), bound, at);
@@ -275,6 +250,9 @@ export class Rig {
 
   /** Frees its rows. Inserted ones are left outside the tree. */
   destroy(): void {
-    for (const row of [...this.pieceRows.flat(), ...this.nodeRows.toReversed()]) this.store.remove(row);
+    for (let node = this.nodeRows.length - 1; node >= 0; node--) {
+      for (const row of this.pieceRows[node]) this.store.remove(row);
+      this.store.remove(this.nodeRows[node]);
+    }
   }
 }

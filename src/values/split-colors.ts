@@ -1,3 +1,6 @@
+/** Digits and small letters, which are most of any list. */
+const isPlain = (code: number): boolean => (code >= 48 && code <= 57) || (code >= 97 && code <= 122);
+
 /** Splits at spaces and commas outside parentheses. JSON's brackets and quotes count as spaces. */
 export function splitColors(list: string): string[] {
   const colors: string[] = [];
@@ -7,7 +10,7 @@ export function splitColors(list: string): string[] {
     const letter = list[at];
     if (letter === '(') depth++;
     else if (letter === ')') depth--;
-    else if (at === list.length || (depth === 0 && /[\s,;[\]"']/.test(letter))) {
+    else if (at === list.length || (depth === 0 && !isPlain(list.charCodeAt(at)) && /[\s,;[\]"']/.test(letter))) {
       if (at > start) colors.push(list.slice(start, at));
       start = at + 1;
     }
