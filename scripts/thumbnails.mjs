@@ -10,7 +10,8 @@ import { ROOT, serveSources } from './serve.mjs';
 const [server, browser] = await Promise.all([serveSources(), launch()]);
 
 /** The last scene, alone, fills the window. */
-const FILL = `.pictured { position: fixed; inset: 0; z-index: 1; width: 100vw; height: 100vh; border-radius: 0 !important }`;
+const FILL = `.pictured { position: fixed; inset: 0; z-index: 1; width: 100vw; height: 100vh; max-height: none !important;
+  border-radius: 0 !important }`;
 
 const THUMBNAIL = { width: 800, height: 500, resizeWidth: 560 };
 const FEATURED = { width: 1000, height: 780, colorScheme: 'dark', style: '[slot=overlay] { visibility: hidden }' };

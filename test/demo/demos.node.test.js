@@ -13,6 +13,8 @@ import { serveSources } from '../../scripts/serve.mjs';
 /** Leaves only what the library itself draws. */
 const ONLY_CANVAS = 'd3-scene { background: none !important } d3-scene > [slot], d3-html { display: none !important }';
 
+const VIEWPORT = { width: 560, height: 420 };
+
 async function picture(page, scene = page.locator('d3-scene').first()) {
   await whenDrawn(page);
   const { width, height, data, channels } = decode(
@@ -38,7 +40,7 @@ describe('demos', () => {
     browser = await launch();
     server = await serveSources();
     const dist = await temporaryBuild();
-    context = await lastingContext(browser, { viewport: { width: 560, height: 420 }, reducedMotion: 'reduce' });
+    context = await lastingContext(browser, { viewport: VIEWPORT, reducedMotion: 'reduce' });
     await context.route('**/built/*', (route) => route.fulfill({ path: join(dist, basename(route.request().url())) }));
     await context.route('**/elements/index.ts', (route) =>
       route.fulfill({ contentType: 'text/javascript', body: `export * from '/built/d3-scene.js';` }),
@@ -54,6 +56,8 @@ describe('demos', () => {
         await open(page, `${server.url}/demo/${name}/`);
         assert.ok(await page.title(), 'A demo needs a title.');
         assert.equal(await page.locator('meta[name=description]').count(), 1, 'A demo needs a description.');
+        const { x, y, width, height } = await page.locator('d3-scene').first().boundingBox();
+        assert.ok(x + width <= VIEWPORT.width && y + height <= VIEWPORT.height, 'The scene does not fit a small window.');
         const first = await picture(page);
         assert.ok(inked(first) > 0.01, 'The picture is blank.');
         const checks = new URL(`${name}.check.js`, import.meta.url);
