@@ -28,7 +28,7 @@ ${sourcesWgsl}
 ${when(CLIPPED, clips.wgsl)}
 ${lighting.wgsl(!!(features & HAS_MATERIAL))}
 ${surfaceVertexWgsl}
-${surfaceFragmentWgsl(finishes.materialWgsl)}
+${surfaceFragmentWgsl(features & HAS_MATERIAL ? finishes.materialWgsl : undefined)}
 struct Fetched { row: u32, surface: Surface }
 ${source}
 

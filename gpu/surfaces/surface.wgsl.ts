@@ -103,7 +103,7 @@ fn rowVertex(row: u32, vertex: u32, features: u32) -> Surface {
 }
 `;
 
-/** Stands in for `materialWgsl` until that has loaded, which it has before any material but the default is drawn. */
+/** Stands in for `materialWgsl` where the material is the default. */
 const plainWgsl = /* wgsl */ `
 fn baseColor(surface: Surface, material: u32, features: u32) -> vec4f { return surface.color; }
 fn finishOf(surface: Surface, material: u32, features: u32) -> Finish {
