@@ -68,7 +68,7 @@ export function referenceOf({ elements, events }) {
     ]),
     ...[byTag['d3-scene'], ...elements.filter(({ tag }) => tag !== 'd3-scene')].flatMap(sectionOf),
     '## Events',
-    'These bubble and are composed. For pointer events on shapes, see [Picking and events](events.md).',
+    'These bubble and are composed. For pointer events on shapes, see [Events and picking](events.md).',
     ...table(
       ['Event', 'Meaning'],
       events.map(({ name, doc }) => [code(name), doc]),
