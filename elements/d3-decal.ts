@@ -148,11 +148,11 @@ export class D3Decal extends withAttributes(D3Node, attributes) {
     const picture = pictureOf(this, 'src');
     const open = !!points && !path && (topology === 'polyline' || topology === 'segments');
     const own = colorOf(this, 'color');
-    const outlineOnly = this.isSet('stroke') && !src && own === null && values.stipple === 'none';
+    const outline = colorOf(this, 'stroke');
+    const outlineOnly = outline !== null && !src && own === null && values.stipple === 'none';
     const visible = (color: number): number => (alphaOf(color) ? color : 0);
     const fill = visible(colorOf(this, 'fill') ?? (open || outlineOnly ? 0 : (own ?? WHITE)));
-    const stroke =
-      colorOf(this, 'stroke') ?? (open ? (own ?? (src ? WHITE : resolveColor(this, 'currentColor', 'stroke/default'))) : 0);
+    const stroke = outline ?? (open ? (own ?? (src ? WHITE : resolveColor(this, 'currentColor', 'stroke/default'))) : 0);
     const [x, z] = size && (points ?? path) ? size : [Infinity, Infinity];
     if (src && !picture) return undefined;
     const dash = dashPattern(values.dash);

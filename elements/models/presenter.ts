@@ -1,15 +1,15 @@
 // Joins one <d3-model> and its <d3-part>s to the rows of a loaded model, and plays its clip.
 import { Rig } from '../../src/models/rig.js';
 import type { Clip } from '../../src/models/types.js';
-import { HIDDEN } from '../../src/scene/store.js';
+import { COLORED, HIDDEN } from '../../src/scene/store.js';
 import { quote, reportError } from '../core/announce.js';
 import type { SceneHost } from '../core/host.js';
 import { type D3Model, POSE } from '../d3-model.js';
 import type { D3Part } from '../d3-part.js';
 import type { LoadedAsset } from './open.js';
 
-/** The attributes that a file's materials also set. */
-const MATERIAL_ATTRIBUTES = ['color', 'roughness', 'metalness', 'unlit', 'doubleSided'];
+/** The attributes that a file's materials also set, besides `color`. */
+const MATERIAL_ATTRIBUTES = ['roughness', 'metalness', 'unlit', 'doubleSided'];
 
 const stillness = matchMedia('(prefers-reduced-motion: reduce)');
 
@@ -57,7 +57,8 @@ export class Presenter {
 
   /** What the page writes on the model or a part takes the place of the file's own value. */
   dress(element: D3Model | D3Part): void {
-    let key = '';
+    // A colour that names an undefined variable is not set.
+    let key = this.host.store.ownFlags[element.storeRow] & COLORED ? 'color' : '';
     for (const name of MATERIAL_ATTRIBUTES) if (element.isSet(name)) key = key ? `${key} ${name}` : name;
     this.rig.override(element.storeRow, key);
   }

@@ -159,7 +159,7 @@ export class Stage {
     this.dirty = false;
     this.drawnSize = sizeKey(size);
     if (size.width && size.height) {
-      const ratio = Math.min(devicePixelRatio, pixelRatio ?? Infinity);
+      const ratio = Math.min(devicePixelRatio * (canvas.currentCSSZoom || 1), pixelRatio ?? Infinity);
       const [across, down] = (resolution ?? [size.width * ratio, size.height * ratio]).map((side) => side * this.supply!.scale);
       const [width, height] = scaledToFit(across, down, LARGEST_TEXTURE);
       if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });

@@ -7,6 +7,13 @@ import { Gltf, sheet, SQUARE } from '../support/models.js';
 import { bytesUploadedBy, collectErrors, countDifferent, expectNear, pixelsOf } from '../support/scene.js';
 
 describe('<d3-part>', () => {
+  it("keeps the file's colour while a variable is undefined, and then follows the variable", async () => {
+    const { scene } = await show(machine(), '<d3-part name="lid" color="var(--late)"></d3-part>', 'color="var(--late)"');
+    await expectPixels(scene, [BODY, RED], [LID, GREEN]);
+    scene.style.setProperty('--late', 'blue');
+    await expectPixels(scene, [BODY, BLUE], [LID, BLUE]);
+  });
+
   it('recolours, moves and hides its node with all below it, until it is removed', async () => {
     const { scene, part } = await show(machine(), '<d3-part name="body" color="blue"></d3-part>');
     await expectPixels(scene, [BODY, BLUE], [LID, BLUE]);

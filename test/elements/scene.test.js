@@ -7,6 +7,12 @@ const sizeOf = ({ width, height }) => [width, height];
 const pixelsOfBlob = async (blob) => pixelsOfImage(await createImageBitmap(await blob));
 
 describe('<d3-scene>', () => {
+  it('draws at the size that CSS zoom gives it', async () => {
+    const scene = fixture('<d3-scene style="width: 100px; height: 50px; zoom: 2"></d3-scene>').firstChild;
+    const { width, height } = await pixelsOf(scene);
+    expect([width, height]).to.deep.equal([200, 100]);
+  });
+
   it('is a block at 16:9, and shows the page through it', async () => {
     const page = fixture(`<d3-scene>${FRONT}${RED_BOX}</d3-scene>`);
     page.style.cssText = 'width: 160px; background: lime';
