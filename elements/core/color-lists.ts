@@ -1,9 +1,10 @@
 // A colour for each point, vertex or instance.
+import { carve } from '../../src/math/arrays.js';
 import { packColor } from '../../src/values/color.js';
 import { formatCount, type Kind } from '../../src/values/kinds.js';
 import { readNumbers } from '../../src/values/numbers.js';
 import { splitColors } from '../../src/values/split-colors.js';
-import { readColor } from './colors.js';
+import { fixedColor, readColor } from './colors.js';
 import { resolveColor, type Resolver, valueOf } from './resolving.js';
 
 const MOST_COLORS = 20_000_000;
@@ -28,6 +29,8 @@ function packNumbers(parts: ArrayLike<number>): Uint32Array | undefined {
   return packed;
 }
 
+/** No list of numbers starts so. */
+const NAMED = /^[#a-z]/i;
 const packedLists = new WeakSet<object>();
 
 /** Resolve it with `colorsOf`. Numbers are packed at once, and the property gives them back in a form that it also takes. */
@@ -37,7 +40,10 @@ export const colorList: Kind<Uint32Array | string[]> = {
   read(value) {
     if (packedLists.has(value as object)) return value as Uint32Array;
     const rules = { stride: 4, most: MOST_COLORS * 4 };
-    const parts = value instanceof Float32Array || value instanceof Float64Array ? value : readNumbers(value, rules);
+    const parts =
+      value instanceof Float32Array || value instanceof Float64Array
+        ? value
+        : !(typeof value === 'string' && NAMED.test(value)) && readNumbers(value, rules);
     if (parts) {
       if (parts.length > rules.most) throw new RangeError(`the limit is ${formatCount(MOST_COLORS)} colours`);
       const packed = packNumbers(parts);
@@ -51,5 +57,9 @@ export const colorList: Kind<Uint32Array | string[]> = {
 
 export function colorsOf(element: Resolver, name: string): Uint32Array | null {
   const list = valueOf<Uint32Array | string[]>(element, name);
-  return Array.isArray(list) ? Uint32Array.from(list, (css) => resolveColor(element, css, `${name}/${css}`)) : list;
+  if (!Array.isArray(list)) return list;
+  const colors = carve(Uint32Array, list.length);
+  for (let at = 0; at < list.length; at++)
+    colors[at] = fixedColor(list[at]) ?? resolveColor(element, list[at], `${name}/${list[at]}`);
+  return colors;
 }

@@ -96,16 +96,15 @@ export class Arena {
     this.sprites = resources.buffer('sprites', (size || 1) * SPRITE.words * 4, STORAGE);
     this.end = 0;
     const encoder = resources.device.createCommandEncoder({ label: 'particles' });
+    const copy = (from: number, to: number, count: number): void => {
+      if (count) encoder.copyBufferToBuffer(old!, from * BYTES, this.stored!, to * BYTES, count * BYTES);
+    };
     for (const ring of this.rings) {
       const kept = ring.capacity && ring.timeline.live - ring.timeline.fresh;
       const oldest = kept && ring.slotOf(0);
       const beforeWrap = Math.min(kept, ring.capacity - oldest);
-      const copy = (from: number, to: number, count: number): void => {
-        if (count)
-          encoder.copyBufferToBuffer(old!, (ring.base + from) * BYTES, this.stored!, (this.end + to) * BYTES, count * BYTES);
-      };
-      copy(oldest, 0, beforeWrap);
-      copy(0, beforeWrap, kept - beforeWrap);
+      copy(ring.base + oldest, this.end, beforeWrap);
+      copy(ring.base, this.end + beforeWrap, kept - beforeWrap);
       this.append(ring);
     }
     resources.device.queue.submit([encoder.finish()]);

@@ -240,6 +240,21 @@ describe('loading a model', () => {
     ]);
   });
 
+  it('fills the progress bar as far as the download has come', async () => {
+    const glb = machine().glb();
+    let stream;
+    const body = new ReadableStream({ start: (controller) => (stream = controller).enqueue(glb.slice(0, glb.length / 4)) });
+    serve({ '/m/slow.glb': new Response(body, { headers: { 'content-length': glb.length } }) });
+    const scene = await mount(`${FRONT}<d3-model></d3-model>`);
+    scene.lastChild.src = '/m/slow.glb';
+    await new Promise((resolve) => scene.addEventListener('d3-progress', resolve));
+    await scene.updateComplete;
+    expect(scene.shadowRoot.querySelector('progress').value).to.equal(0.25);
+    stream.enqueue(glb.slice(glb.length / 4));
+    stream.close();
+    await expectPixels(scene, [BODY, RED]);
+  });
+
   it('never shows an old src, and cancels its request', async () => {
     const slow = Promise.withResolvers();
     const requests = serve({ '/m/slow.glb': slow.promise });
