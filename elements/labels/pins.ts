@@ -116,9 +116,10 @@ export class Pins {
       if (isFarOut(x, view.width, box[0]) || isFarOut(y, view.height, box[1])) return PARKED;
     };
     // While nothing but pins changes, the others stay as they are.
-    const changed = Array.from(changes.rows.subarray(0, changes.count), (row) => host.elements[row] as D3Html);
+    const rows = changes.rows.subarray(0, changes.count);
     const viewKey = JSON.stringify(view) + devicePixelRatio;
-    const few = viewKey === this.viewKey && changed.every((pin) => awake.has(pin) || asleep.has(pin));
+    const few = viewKey === this.viewKey && rows.every((row) => store.content[row]?.kind === 'html');
+    const changed = few ? Array.from(rows, (row) => host.elements[row] as D3Html) : [];
     this.viewKey = viewKey;
     changes.clear();
     const woken: D3Html[] = [];

@@ -36,9 +36,11 @@ fn measure(index: u32, onlyTotal: bool) {
     phase = reduced(phase + bitcast<f32>(heap[phasesAt + points + run]), period);
   }
   if (job.w == 0u) { heap[phasesAt] = 0u; }
-  var a = toClip(placed(job.x, linePoint(line, i32(first))));
+  let axes = rowAxes(job.x);
+  let origin = rowOrigin(job.x);
+  var a = toClip(axes * linePoint(line, i32(first)) + origin);
   for (var point = first + 1u; point < min(first + ${POINTS_PER_RUN + 1}u, points); point++) {
-    let b = toClip(placed(job.x, linePoint(line, i32(point))));
+    let b = toClip(axes * linePoint(line, i32(point)) + origin);
     let span = spanOf(a, b, WHOLE);
     phase = reduced(phase + select(0.0, distance(span.a.xy, span.b.xy) / frame.ratio, span.t.x < span.t.y), period);
     heap[phasesAt + point] = bitcast<u32>(phase);

@@ -36,7 +36,6 @@ export const spanWgsl = /* wgsl */ `
 struct Span { a: vec4f, b: vec4f, t: vec2f }
 
 fn linePoint(line: u32, index: i32) -> vec3f { return heapVec3(${field('pointsAt')} + u32(index) * 3u); }
-fn placed(row: u32, point: vec3f) -> vec3f { return rowAxes(row) * point + rowOrigin(row); }
 
 fn onTarget(clip: vec4f) -> vec4f {
   let w = max(clip.w, 1e-30);

@@ -13,7 +13,9 @@ export class Casters {
   /** Undefined for a row that casts nothing. */
   private readonly styles: (Style | undefined)[] = [];
   private boxes = new Float64Array(0);
-  private measured?: Bounds | null;
+  /** Holds them all, and is tight unless `loose`. */
+  private readonly all = clearBox(new Float64Array(BOX));
+  private loose = false;
 
   constructor(private readonly store: Store) {
     for (let row = 0; row < store.size; row++) this.follow(row, CONTENT);
@@ -24,7 +26,7 @@ export class Casters {
   }
 
   private follow(row: number, bits: number): void {
-    const { store, styles, changed } = this;
+    const { store, styles, changed, all } = this;
     const casts =
       store.shown(row)?.triangles && !store.style[row].noShadow && store.opacity[row] * alphaOf(store.colorOf(row)) === 1;
     const [old, style] = [styles[row], casts ? store.style[row] : undefined];
@@ -35,18 +37,24 @@ export class Casters {
     const at = row * BOX;
     const boxes = (this.boxes = withRoom(this.boxes, at + BOX));
     if (old) growBox(changed, boxes, at);
-    for (let part = at; part < at + BOX; part++) boxes[part] = store.boxes[part];
-    if (style) growBox(changed, boxes, at);
-    this.measured = undefined;
+    for (let part = 0; part < BOX; part++) {
+      const side = store.boxes[at + part];
+      // Only one that leaves a side of the whole can shrink it.
+      if (old && boxes[at + part] === all[part] && !(style && side === all[part])) this.loose = true;
+      boxes[at + part] = side;
+    }
+    if (!style) return;
+    growBox(changed, boxes, at);
+    growBox(all, boxes, at);
   }
 
   get bounds(): Bounds | null {
-    if (this.measured === undefined) {
-      const { styles, boxes } = this;
-      const all = clearBox(new Float64Array(BOX));
+    const { styles, boxes, all } = this;
+    if (this.loose) {
+      clearBox(all);
       for (let row = 0; row < styles.length; row++) if (styles[row]) growBox(all, boxes, row * BOX);
-      this.measured = boundsOfBox(all);
+      this.loose = false;
     }
-    return this.measured;
+    return boundsOfBox(all);
   }
 }

@@ -1,4 +1,6 @@
 import { expect } from 'chai';
+import fc from 'fast-check';
+import { Casters } from '../../gpu/shadows/casters.js';
 import { Shadows } from '../../gpu/shadows/shadows.js';
 import { ABOVE, collectErrors, countDifferent, expectColor, mount, pixelsOf } from '../support/scene.js';
 
@@ -101,6 +103,24 @@ describe('shadows', () => {
     expect(await mapsDrawnBy(scene, () => scene.camera.pan(-49, 0))).to.be.at.most(1);
     const slid = await pixelsOf(scene);
     for (let at = 0; at < 2500; at++) expectColor(slid.at(at % 50, 25 + at / 50), first.at(50 + (at % 50), 25 + at / 50), 3);
+  });
+
+  it('are fitted tightly to their casters, however those change', async () => {
+    const scene = await mount('<d3-box></d3-box>'.repeat(4));
+    const store = scene.sceneHost.flush();
+    const [casters, changes] = [new Casters(store), store.watch()];
+    const position = fc.array(fc.integer({ min: -1, max: 1 }), { minLength: 3, maxLength: 3 });
+    const edit = fc.tuple(fc.nat(3), fc.record({ position, size: fc.nat(2), hidden: fc.boolean() }, { requiredKeys: [] }));
+    fc.assert(
+      fc.property(fc.array(edit, { maxLength: 3 }), (edits) => {
+        for (const [index, values] of edits) Object.assign(scene.children[index], values);
+        scene.sceneHost.flush();
+        casters.sync(changes);
+        changes.clear();
+        expect(casters.bounds).to.deep.equal(new Casters(store).bounds);
+      }),
+    );
+    scene.remove();
   });
 
   it('have soft edges', async () => {
