@@ -105,7 +105,8 @@ export function viewTest(store: Store, view: View): (row: number) => boolean {
     const painted = store.shown(row)?.paintedBox?.(store, row);
     const boxes = painted ?? store.boxes;
     const at = painted ? 0 : row * BOX;
-    if (isEmptyBox(boxes, at)) return false;
+    // A caption has a size on screen, but no place in the world.
+    if (isEmptyBox(boxes, at)) return !painted && !!store.shown(row)?.padding;
     const padding = store.content[row]?.padding;
     const margin = padding ? padding * worldPerPixel(view, Math.max(reachOfBox(boxes, at, x, y, z) - eyeDepth, 0)) : 0;
     return boxInPlanes(boxes, at, planes, view.eye, margin);

@@ -260,6 +260,7 @@ describe('<d3-text>', () => {
       '████ ████ ████ ████',
       cameraAt('0 0 5'),
     );
+    expect(text.inView).to.equal(true);
     const pixels = await pixelsOf(scene);
     expectNear(boxOf(pixels), [10, 20, 49, 50], 1);
     scene.camera.target = '0 0 10';
