@@ -1,8 +1,8 @@
 // Sets of copies that are drawn alike and are about one size, grouped so that they share their draws.
-import { cached } from '../../src/math/arrays.js';
 import { Bindings, readEntry, uniformEntry, VERTEX } from '../memory/bindings.js';
-import { sizeClass } from '../memory/heap.js';
+import { type Page, sizeClass } from '../memory/heap.js';
 import { Mirror } from '../memory/mirror.js';
+import { roundedCount } from '../outlines/stencil.js';
 import type { Renderer } from '../renderer.js';
 import { showsHalf } from '../surfaces/batches.js';
 import { idOf } from '../surfaces/materials.js';
@@ -11,12 +11,14 @@ import { surfacePipeline, type Variant } from '../surfaces/pipeline.js';
 import { SHADOW } from '../shadows/variant.js';
 import { INSIDE_OUT, NO_DECALS } from '../surfaces/surface.wgsl.js';
 import type { Sheet } from '../textures/sheets.js';
-import { copiesSourceWgsl, FIRST_SET, REPEATS } from './shapes.wgsl.js';
+import { copiesSourceWgsl, FIRST_SET, REPEATS, type Sharing } from './shapes.wgsl.js';
 
 /** A batch has a pass for its upright copies, for its mirrored ones, for both or for neither; and may have to leave some out. */
 export const UPRIGHT = 1;
 export const FLIPPED = 2;
 export const SIFTS = 4;
+
+const MIXED_RUN = 1024;
 
 /** A set of copies. */
 export interface Member {
@@ -24,8 +26,7 @@ export interface Member {
   readonly header: number;
   readonly count: number;
   readonly mesh: Mesh;
-  /** No other set has its mesh. */
-  readonly alone: boolean;
+  readonly sharing: Sharing;
   batch?: Batch;
   /** Where its batch lists it. */
   place: number;
@@ -33,8 +34,12 @@ export interface Member {
 
 interface Batch {
   readonly key: string;
-  readonly mesh: Mesh;
-  readonly alone: boolean;
+  /** None if it is mixed. */
+  readonly mesh?: Mesh;
+  readonly page: Page;
+  readonly sharing: Sharing;
+  /** For each copy. */
+  readonly corners: number;
   readonly slots: number;
   readonly features: number;
   readonly lists: number;
@@ -49,22 +54,6 @@ interface Batch {
   nearby?: number[];
 }
 
-const matches = (
-  batch: Batch | undefined,
-  mesh: Mesh,
-  slots: number,
-  features: number,
-  lists: number,
-  passes: number,
-  sheet?: Sheet,
-): batch is Batch =>
-  batch?.mesh === mesh &&
-  batch.slots === slots &&
-  batch.features === features &&
-  batch.lists === lists &&
-  batch.passes === passes &&
-  batch.sheet === sheet;
-
 export class CopyBatches {
   readonly all = new Map<string, Batch>();
   /** How many decals do not paint. */
@@ -78,26 +67,42 @@ export class CopyBatches {
   }
 
   add(member: Member, features: number, lists: number, passes: number, sheet: Sheet | undefined): void {
-    const { mesh, alone, count } = member;
-    const slots = alone ? count : sizeClass(count, 1);
-    if (matches(member.batch, mesh, slots, features, lists, passes, sheet)) return;
-    this.delete(member);
-    let batch = this.last;
-    if (!matches(batch, mesh, slots, features, lists, passes, sheet)) {
-      const key = `${idOf(mesh)} ${slots} ${features} ${lists} ${passes} ${sheet?.id}`;
-      batch = this.last = cached(this.all, key, () => {
-        const { resources, gpu } = this.renderer;
-        const table = new Mirror(resources, 'repeats', 8, GPUBufferUsage.UNIFORM | GPUBufferUsage.STORAGE);
-        table.u32.set([mesh.block.address, mesh.vertexCount, mesh.copies, slots]);
-        table.touch(0, REPEATS.words);
-        if (features & NO_DECALS) this.unpainted++;
-        const bindings = new Bindings(gpu.device);
-        return { key, mesh, alone, slots, features, lists, passes, sheet, members: new Set(), table, bindings, seen: -1 };
-      });
-    }
+    const { sharing, count } = member;
+    const { geometry, block } = member.mesh;
+    const { page } = block;
+    const mesh = sharing === 'mixed' ? undefined : member.mesh;
+    const corners = 3 * (mesh ? geometry.triangles : roundedCount(geometry.triangles));
+    const slots = sharing === 'alone' ? count : sizeClass(count, 1);
+    let batch = member.batch ?? this.last;
+    const fits = batch && batch.mesh === mesh && batch.page === page && batch.corners === corners && batch.slots === slots;
+    if (
+      !batch ||
+      !fits ||
+      batch.features !== features ||
+      batch.lists !== lists ||
+      batch.passes !== passes ||
+      batch.sheet !== sheet
+    ) {
+      this.delete(member);
+      const key = `${idOf(mesh ?? page)} ${corners} ${slots} ${features} ${lists} ${passes} ${sheet?.id}`;
+      batch = this.last =
+        this.all.get(key) ?? this.make({ key, mesh, page, sharing, corners, slots, features, lists, passes, sheet });
+    } else if (member.batch) return;
     batch.members.add(member);
     batch.seen = -1;
     member.batch = batch;
+  }
+
+  private make(kind: Omit<Batch, 'members' | 'table' | 'bindings' | 'seen'>): Batch {
+    const { key, mesh, corners, slots, features } = kind;
+    const { resources, gpu } = this.renderer;
+    const table = new Mirror(resources, 'repeats', 8, GPUBufferUsage.UNIFORM | GPUBufferUsage.STORAGE);
+    table.u32.set(mesh ? [mesh.block.address, mesh.vertexCount, mesh.copies, slots] : [0, corners, MIXED_RUN, slots]);
+    table.touch(0, REPEATS.words);
+    if (features & NO_DECALS) this.unpainted++;
+    const batch = { ...kind, members: new Set<Member>(), table, bindings: new Bindings(gpu.device), seen: -1 };
+    this.all.set(key, batch);
+    return batch;
   }
 
   delete(member: Member): void {
@@ -134,16 +139,16 @@ export class CopyBatches {
     const shadow = variant === SHADOW;
     let calls = 0;
     for (const batch of this.all.values()) {
-      const { mesh, alone, lists, passes } = batch;
+      const { mesh, sharing, lists, passes } = batch;
       const nearby = !shadow && batch.nearby;
       const ranges = nearby || [0, (shadow ? batch.members.size : batch.seen) * batch.slots];
       const sifts = !!(passes & SIFTS);
       for (let side = UPRIGHT; side <= FLIPPED && ranges[1]; side++) {
         if (!(passes & side)) continue;
         const features = batch.features | (side === FLIPPED ? INSIDE_OUT : 0);
-        const half = showsHalf(mesh, features, shadow);
-        const wgsl = (): string => copiesSourceWgsl({ features, lists, alone, nearby: !!nearby, sifts, half });
-        const source = { key: `copies ${lists} ${alone} ${!nearby} ${sifts} ${half}`, layout: this.layout, wgsl };
+        const half = !!mesh && showsHalf(mesh, features, shadow);
+        const wgsl = (): string => copiesSourceWgsl({ features, lists, sharing, nearby: !!nearby, sifts, half });
+        const source = { key: `copies ${lists} ${sharing} ${!nearby} ${sifts} ${half}`, layout: this.layout, wgsl };
         const pipeline = surfacePipeline(this.renderer, features, source, variant);
         if (!pipeline) continue;
         pass.setPipeline(pipeline);
@@ -155,34 +160,35 @@ export class CopyBatches {
 
   silhouette(
     pass: GPURenderPassEncoder,
-    { batch, place, count }: Member,
+    { batch, place, count, mesh }: Member,
     index: number | null,
     use: (source: string, layout: GPUBindGroupLayout) => void,
   ): void {
-    const { mesh, lists, alone, slots } = batch!;
+    const { lists, sharing, slots } = batch!;
     const start = place * slots + (index ?? 0);
-    use(copiesSourceWgsl({ features: mesh.features, lists, alone }), this.layout);
+    use(copiesSourceWgsl({ features: mesh.features, lists, sharing }), this.layout);
     this.drawRanges(pass, batch!, [start, start + (index === null ? count : 1)], false);
   }
 
   private drawRanges(
     pass: GPURenderPassEncoder,
-    { mesh, sheet, table, bindings }: Batch,
+    { mesh, page, corners, sheet, table, bindings }: Batch,
     ranges: number[],
     half: boolean,
   ): number {
-    const { geometry, indicesAt, copies: run, block } = mesh;
-    const indices = geometry.indices.length / (half ? 2 : 1);
+    const run = mesh?.copies ?? MIXED_RUN;
+    const indices = corners / (half ? 2 : 1);
     let calls = 0;
-    pass.setBindGroup(1, this.renderer.sources(block.page, sheet));
+    pass.setBindGroup(1, this.renderer.sources(page, sheet));
     pass.setBindGroup(2, bindings.of(this.layout, { buffer: table.buffer, size: 32 }, table.buffer));
-    pass.setIndexBuffer(block.page.buffer, 'uint32');
+    if (mesh) pass.setIndexBuffer(page.buffer, 'uint32');
     for (let at = 0; at < ranges.length; at += 2) {
       for (let start = ranges[at], end = ranges[at + 1]; start < end; calls++) {
         const within = start % run;
         const copies = Math.min(run - within, end - start);
         const runs = copies === run ? Math.floor((end - start) / run) : 1;
-        pass.drawIndexed(copies * indices, runs, indicesAt + within * indices, 0, (start - within) / run);
+        if (mesh) pass.drawIndexed(copies * indices, runs, mesh.indicesAt + within * indices, 0, (start - within) / run);
+        else pass.draw(copies * indices, runs, within * indices, (start - within) / run);
         start += copies * runs;
       }
     }

@@ -3,6 +3,8 @@ import type { Repeated } from '../../src/instances/repeated.js';
 import type { Billboard } from '../../src/labels/billboard.js';
 import { bitsOf } from '../../src/math/float-bits.js';
 import { CONTENT } from '../../src/scene/changes.js';
+import { viewTest } from '../../src/scene/measure.js';
+import { NO_CULL } from '../../src/scene/store.js';
 import type { Frame } from '../frame.js';
 import { BILLBOARD_WORDS, billboardChunk } from '../labels/billboard.wgsl.js';
 import { Billboards, type Look } from '../labels/billboards.js';
@@ -112,7 +114,11 @@ class RepeatedBillboards implements Painter<Repeated<Billboard>> {
   }
 
   prepare({ view }: Frame): void {
-    for (const { item, copies } of this.byRow.values()) item.quads = copies.sort(view.forward, true);
+    const { store } = this.renderer;
+    const inView = viewTest(store, view);
+    this.byRow.forEach(({ item, copies }, row) => {
+      if (store.flags[row] & NO_CULL || inView(row)) item.quads = copies.sort(view.forward, true);
+    });
   }
 
   /** Looks are written while their painter prepares. */

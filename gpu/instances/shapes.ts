@@ -19,19 +19,28 @@ import type { Material } from '../surfaces/materials.js';
 import { type Mesh, uploadMesh } from '../surfaces/meshes.js';
 import { opaqueVariant, type Variant } from '../surfaces/pipeline.js';
 import { NO_DECALS } from '../surfaces/surface.wgsl.js';
+import { Surfaces } from '../surfaces/surfaces.js';
 import { quadsOf } from '../surfaces/translucent.wgsl.js';
 import type { Item } from '../translucent/chunk.js';
 import { Translucent } from '../translucent/translucent.js';
 import { CopyBatches, FLIPPED, type Member, SIFTS, UPRIGHT } from './batches.js';
 import { Clusters, SMALLEST_CLUSTER } from './clusters.js';
 import { CopyBlock } from './copy-block.js';
-import { copiesChunk } from './shapes.wgsl.js';
+import { copiesChunk, type Sharing } from './shapes.wgsl.js';
 
 /** GPUs handle many tiny instances badly, so a run of copies is about this many triangles; or fewer, of a mesh that few show. */
 const RUN_TRIANGLES = 2048;
 const SHORT_RUN_TRIANGLES = 128;
 /** A larger mesh may not fit the page that small sets share. */
 const MOST_SHARED_TRIANGLES = 16_384;
+
+/** A set with no more triangles is not worth a draw, unless many others show its mesh. */
+const MOST_MIXED_TRIANGLES = 1024;
+
+function sharingOf({ triangles, common }: Geometry, count: number): Sharing {
+  if (count > MANY || triangles > MOST_SHARED_TRIANGLES) return 'alone';
+  return common || triangles * count > MOST_MIXED_TRIANGLES ? 'alike' : 'mixed';
+}
 
 const runOf = ({ triangles }: Geometry, wanted: number, most = SMALLEST_CLUSTER): number =>
   2 ** Math.ceil(Math.log2(Math.max(1, Math.min(wanted / triangles, most, SMALLEST_CLUSTER))));
@@ -118,7 +127,7 @@ class RepeatedShapes implements Painter<Repeated<Geometry>> {
     if (shapes?.mesh.geometry !== one || !shapes.block.fits(copies, sorts)) {
       if (shapes) shapes.material = undefined;
       try {
-        shapes = this.upload(row, repeated, sorts, copies.count > MANY || one.triangles > MOST_SHARED_TRIANGLES);
+        shapes = this.upload(row, repeated, sorts, sharingOf(one, copies.count));
       } catch (error) {
         materials.release(material);
         throw error;
@@ -150,7 +159,8 @@ class RepeatedShapes implements Painter<Repeated<Geometry>> {
   }
 
   /** A set that is `alone` has its mesh in its own block, and draws of its own. */
-  private upload(row: number, repeated: Repeated<Geometry>, sorts: boolean, alone: boolean): Shapes {
+  private upload(row: number, repeated: Repeated<Geometry>, sorts: boolean, sharing: Sharing): Shapes {
+    const alone = sharing === 'alone';
     const { one, copies } = repeated;
     const { count } = copies;
     let block!: CopyBlock;
@@ -160,7 +170,7 @@ class RepeatedShapes implements Painter<Repeated<Geometry>> {
     });
     const own = alone || sorts ? uploadMesh({ allocate }, one, alone ? runOf(one, RUN_TRIANGLES, count) : 1) : undefined;
     block ??= new CopyBlock(this.renderer, copies, sorts, 0);
-    const mesh = alone ? own! : this.meshes.hold(one);
+    const mesh = alone ? own! : this.poolOf(sharing).hold(one);
     if (mesh.block.page === block.block.page) {
       const { address: data } = (own ?? mesh).block;
       return {
@@ -168,7 +178,7 @@ class RepeatedShapes implements Painter<Repeated<Geometry>> {
         header: block.data,
         count,
         mesh,
-        alone,
+        sharing,
         batch: undefined,
         place: 0,
         block,
@@ -182,9 +192,13 @@ class RepeatedShapes implements Painter<Repeated<Geometry>> {
       };
     }
     // A draw reads one page.
-    this.meshes.release(one);
+    this.poolOf(sharing).release(one);
     block.free();
-    return this.upload(row, repeated, sorts, true);
+    return this.upload(row, repeated, sorts, 'alone');
+  }
+
+  private poolOf(sharing: Sharing): Pool<Geometry, Mesh> {
+    return sharing === 'mixed' ? this.renderer.painter(Surfaces).meshes : this.meshes;
   }
 
   remove(row: number): void {
@@ -195,7 +209,7 @@ class RepeatedShapes implements Painter<Repeated<Geometry>> {
     if (shapes.count > MANY) this.clustered.delete(shapes);
     if (shapes.item && this.sorted.delete(shapes)) this.translucent.delete(row);
     if (shapes.material) this.renderer.materials.release(shapes.material);
-    if (!shapes.alone) this.meshes.release(shapes.mesh.geometry);
+    if (shapes.sharing !== 'alone') this.poolOf(shapes.sharing).release(shapes.mesh.geometry);
     shapes.block.free();
   }
 

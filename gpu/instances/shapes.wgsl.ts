@@ -18,12 +18,14 @@ export const REPEATS = struct('Repeats', {
 });
 export const FIRST_SET = REPEATS.at.row;
 
+/** A batch has one set, with no unused places; sets of one mesh; or sets of small meshes, drawn without an index buffer. */
+export type Sharing = 'alone' | 'alike' | 'mixed';
+
 /** What one draw of copies is compiled for. */
 export interface Drawing {
   readonly features: number;
   readonly lists: number;
-  /** It has one set, with no unused places. */
-  readonly alone: boolean;
+  readonly sharing: Sharing;
   /** It takes copies in the hierarchy's order. */
   readonly nearby?: boolean;
   /** It leaves out copies that are translucent, or mirrored otherwise than `features` says. */
@@ -41,8 +43,10 @@ const LISTED_SET = /* wgsl */ `
   let nth = place - listed * repeats.slots;
   let unused = nth >= heap[${headerWord('count')}];`;
 
+const OWN_MESH = 'let mesh = rows[row].data; let corner = meshIndex(mesh, vertex); let past = vertex >= meshIndexCount(mesh);';
+
 /** The mesh's indices are repeated, so that each instance of a draw is a run of copies. */
-export const copiesSourceWgsl = ({ features, lists, alone, nearby, sifts, half }: Drawing): string => /* wgsl */ `
+export const copiesSourceWgsl = ({ features, lists, sharing, nearby, sifts, half }: Drawing): string => /* wgsl */ `
 ${copiesWgsl}
 ${REPEATS.wgsl}
 @group(2) @binding(0) var<uniform> repeats: Repeats;
@@ -51,15 +55,16 @@ ${REPEATS.wgsl}
 fn fetch(index: u32, instance: u32) -> Fetched {
   let within = index / ${half ? '12u' : 'repeats.vertices'};
   let place = instance * repeats.run + within;
-  ${alone ? LONE_SET : LISTED_SET}
+  ${sharing === 'alone' ? LONE_SET : LISTED_SET}
   let copy = copyOf(row, header, ${nearby ? `heap[heap[${headerWord('nearby')}] + nth]` : 'nth'}, ${lists}u);
   let axes = copy.axes;
   let origin = copy.origin;
   ${half ? facingWgsl(features) : 'let vertex = index - within * repeats.vertices;'}
-  let surface = meshVertex(repeats.mesh, vertex, ${features}u, axes, origin, copy.color);
+  ${sharing === 'mixed' ? OWN_MESH : 'let mesh = repeats.mesh; let corner = vertex; let past = false;'}
+  let surface = meshVertex(mesh, corner, ${features}u, axes, origin, copy.color);
   ${features & CLIPPED ? `ownSolid = Solid(true, origin, mat3x3f(abs(axes[0]), abs(axes[1]), abs(axes[2])) * heapVec3(${headerWord('extent')}), axes);` : ''}
   let sifted = ${sifts ? `copy.color.a < 0.999 || (determinant(copy.axes) < 0.0) != ${!!(features & INSIDE_OUT)}` : 'false'};
-  return Fetched(select(row, 0u, unused || sifted), surface);
+  return Fetched(select(row, 0u, unused || past || sifted), surface);
 }
 `;
 

@@ -2,6 +2,8 @@ import { withRoom } from './arrays.js';
 import { bitsOf } from './float-bits.js';
 
 const MOST_DIGIT_BITS = 12;
+/** So few are sorted by insertion. */
+const FEW = 24;
 
 /** A stable sort of numbers by unsigned keys, which reuses its arrays. Call `reserve`, fill `keys` and `values`, then `sort`. */
 export class RadixSort {
@@ -20,6 +22,7 @@ export class RadixSort {
 
   /** Only the bits in which keys differ from the least are sorted by, which for a scene's depths spares one pass in three. */
   sort(count: number): void {
+    if (count <= FEW) return this.insert(count);
     const { keys } = this;
     let least = keys[0];
     let most = least;
@@ -28,9 +31,24 @@ export class RadixSort {
       if (keys[index] > most) most = keys[index];
     }
     const bits = 32 - Math.clz32(most - least);
-    // A few keys get short digits, whose counts are quick to clear.
+    // Fewer keys get shorter digits, whose counts are quicker to clear.
     const digitBits = Math.ceil(bits / Math.ceil(bits / Math.min(MOST_DIGIT_BITS, 34 - Math.clz32(count))));
     for (let shift = 0; shift < bits; shift += digitBits) this.sortByDigit(count, least | 0, shift, (1 << digitBits) - 1);
+  }
+
+  private insert(count: number): void {
+    const { keys, values } = this;
+    for (let next = 1; next < count; next++) {
+      const key = keys[next],
+        value = values[next];
+      let to = next;
+      for (; to && keys[to - 1] > key; to--) {
+        keys[to] = keys[to - 1];
+        values[to] = values[to - 1];
+      }
+      keys[to] = key;
+      values[to] = value;
+    }
   }
 
   private sortByDigit(count: number, least: number, shift: number, mask: number): void {

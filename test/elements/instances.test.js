@@ -215,6 +215,26 @@ describe('<d3-instances>', () => {
     await expectSame((children) => children[0].fit());
   });
 
+  it('draws small sets of different small meshes at once', async () => {
+    const footprint = (at) => `0 0, 0.8 0, 0.8 0.8, ${at % 2 ? '0.4 0.9, ' : ''}0 ${0.3 + at / 50}`;
+    const floor = (at, y = 0) => `<d3-extrude points="${footprint(at)}" height="0.3" position="0 ${y} 0"></d3-extrude>`;
+    const towers = (write) =>
+      mount(
+        VIEW + Array.from({ length: 24 }, (_, at) => write(at, `position="${(at % 6) - 3} 0 ${Math.floor(at / 6)}"`)).join(''),
+      );
+    const [instanced, plain] = await Promise.all([
+      towers((at, place) => `<d3-instances ${place} positions="0 0 0, 0 1 0">${floor(at)}</d3-instances>`),
+      towers((at, place) => `<d3-group ${place}>${floor(at)}${floor(at, 1)}</d3-group>`),
+    ]);
+    expect(countDifferent(await pixelsOf(instanced), await pixelsOf(plain), 3)).to.be.at.most(12);
+    expect(instanced.stats.drawCalls).to.equal(1);
+    for (const { children } of [instanced, plain]) {
+      children[1].remove();
+      children[20].outline = 'cyan';
+    }
+    expect(countDifferent(await pixelsOf(instanced), await pixelsOf(plain), 3)).to.be.at.most(12);
+  });
+
   it('tells when another copy is hovered, and marks only that one', async () => {
     const scene = await mount(`${FRONT}<d3-instances positions="-1 0 0, 1 0 0"><d3-box size="2"></d3-box></d3-instances>`, {
       attributes: 'highlight',

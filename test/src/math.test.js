@@ -64,15 +64,18 @@ describe('affine transforms', () => {
 it('sorts floats from greatest to least, keeping the order of ties', () => {
   const sorter = new RadixSort();
   fc.assert(
-    fc.property(fc.array(fc.oneof(fc.float({ noNaN: true }), fc.integer({ min: -2, max: 2 }))), (depths) => {
-      sorter.reserve(depths.length);
-      sorter.keys.set(depths.map(descendingKey));
-      sorter.values.set([...depths.keys()]);
-      sorter.sort(depths.length);
-      expect([...sorter.values.subarray(0, depths.length)]).to.deep.equal(
-        [...depths.keys()].sort((a, b) => depths[b] - depths[a] || 0),
-      );
-    }),
+    fc.property(
+      fc.array(fc.oneof(fc.float({ noNaN: true }), fc.integer({ min: -2, max: 2 })), { maxLength: 200, size: 'max' }),
+      (depths) => {
+        sorter.reserve(depths.length);
+        sorter.keys.set(depths.map(descendingKey));
+        sorter.values.set([...depths.keys()]);
+        sorter.sort(depths.length);
+        expect([...sorter.values.subarray(0, depths.length)]).to.deep.equal(
+          [...depths.keys()].sort((a, b) => depths[b] - depths[a] || 0),
+        );
+      },
+    ),
   );
 });
 
