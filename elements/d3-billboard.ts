@@ -56,7 +56,11 @@ export class D3Billboard extends withAttributes(D3Node, attributes) {
     super.commit(bits);
     if (!(bits & CONTENT)) return;
     const picture = pictureOf(this, 'src');
-    if (!picture && this.values.src) return this.show(undefined);
+    if (!picture && this.values.src) {
+      // So its painter is fetched beside the image, not after it.
+      this.sceneHost!.store.used.add('billboard');
+      return this.show(undefined);
+    }
     sightOf(this.sceneHost!);
     const { size, sheet, frame, fps, blend, anchor, offset, angle, facing, occlude, declutter, priority } = this.values;
     const given = [picture, size, sheet, frame, fps, blend, anchor, offset, angle, facing, occlude, declutter, priority];
