@@ -26,9 +26,10 @@ export const carrierSheet = sheetOf(
   ${rules((selector) => `.pin::slotted(${selector})`)}`,
 );
 
+const FAR = 1e6;
 export const GONE = 'display: none !important';
 /** It keeps its size, its focus and its place in the order of tabbing. */
-export const PARKED = 'translate: -1e6px !important';
+export const PARKED = `translate: ${-FAR}px !important`;
 export const UNSEEN = `${PARKED}; visibility: hidden !important`;
 
 /** Floats of one sign are ordered as their bits are. Unlike a rank, this stays as it is while other pins move. */
@@ -37,6 +38,10 @@ const levelOf = (depth: number): number => -Math.sign(depth) * bitsOf(Math.abs(d
 export class PinStyle {
   /** What holds it out of sight, if anything. */
   rule = '';
+  /** That of a pin that holds this one, which is placed first and carries it along. */
+  outer?: PinStyle;
+  private x = 0;
+  private y = 0;
   private style?: CSSStyleDeclaration;
   private carrier?: HTMLElement;
   private root?: ShadowRoot;
@@ -71,6 +76,8 @@ export class PinStyle {
 
   withdraw(rule: string): void {
     this.opacity = NaN;
+    this.x = -FAR;
+    this.y = 0;
     if (rule !== this.rule) this.style!.cssText = this.rule = rule;
   }
 
@@ -87,7 +94,15 @@ export class PinStyle {
     }
     // Whole device pixels keep its text crisp.
     const ratio = devicePixelRatio;
-    const translate = `${Math.round(x * ratio) / ratio}px ${Math.round(y * ratio) / ratio}px`;
+    this.x = Math.round(x * ratio) / ratio;
+    this.y = Math.round(y * ratio) / ratio;
+    for (let { outer } = this; outer; { outer } = outer) {
+      // One that moves by a rule is itself the box that this is placed in.
+      const { offsetLeft = 0, offsetTop = 0, clientLeft = 0, clientTop = 0 } = outer.carrier ? {} : outer.pin;
+      this.x -= outer.x + offsetLeft + clientLeft;
+      this.y -= outer.y + offsetTop + clientTop;
+    }
+    const translate = `${this.x}px ${this.y}px`;
     const level = levelOf(depth);
     if (translate !== this.translate) style.translate = this.translate = translate;
     if (level !== this.level) style.zIndex = `${(this.level = level)}`;

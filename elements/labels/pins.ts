@@ -4,8 +4,11 @@ import type { Label } from '../../src/labels/label.js';
 import { originOf } from '../../src/labels/sight.js';
 import { AFFINE } from '../../src/math/affine.js';
 import { cached } from '../../src/math/arrays.js';
+// Each pin casts a ray, from the first frame on.
+import '../../src/picking/hierarchy.js';
 import type { Changes } from '../../src/scene/changes.js';
 import { HIDDEN } from '../../src/scene/store.js';
+import { ROOT } from '../../src/scene/tree.js';
 import type { SceneHost } from '../core/host.js';
 import { parentOf } from '../core/placement.js';
 import type { D3Html } from '../d3-html.js';
@@ -32,6 +35,9 @@ export class Pins {
   private readonly resizes = new ResizeObserver((entries) => entries.forEach(({ target }) => this.measure(target as D3Html)));
   private readonly changes: Changes;
   private shown = new Map<PinSlots, Set<Element>>();
+  /** Those that are awake, in the order of the document. */
+  private sorted: D3Html[] = [];
+  private nested = false;
   private orderVersion = -1;
   private viewKey = '';
 
@@ -75,16 +81,16 @@ export class Pins {
     if (offsetWidth === box[0] && offsetHeight === box[1]) return;
     pin.box = [offsetWidth, offsetHeight];
     pin.showBox();
-    if (this.awake.get(pin)?.rule === PARKED) pin.requestFrame();
+    if (this.awake.get(pin)?.rule === PARKED || this.nested) pin.requestFrame();
   }
 
   private assign(): void {
-    const { scene, store, canvas } = this.host;
+    const { scene, store, canvas, elements } = this.host;
     if (!this.layer.parentNode) canvas.after(this.layer);
     this.followVisibility();
     this.orderVersion = store.orderVersion;
     const order = this.awake.size ? store.documentOrder() : [];
-    const pins = [...this.awake.keys()].sort((a, b) => order[a.storeRow] - order[b.storeRow]);
+    const pins = (this.sorted = [...this.awake.keys()].sort((a, b) => order[a.storeRow] - order[b.storeRow]));
     const slotsOf = (parent: Element): PinSlots | undefined => (parent === scene ? this.slots : slotsIn(parent));
     const shown = new Map<PinSlots, Set<Element>>();
     for (const pin of pins) {
@@ -97,7 +103,15 @@ export class Pins {
     }
     for (const slots of this.shown.keys()) if (!shown.has(slots)) slots.clear(this.shown.get(slots)!);
     (this.shown = shown).forEach((children, slots) => slots.show(children));
-    for (const pin of pins) this.awake.get(pin)!.rideOn(slotsOf(parentOf(pin)!)?.slotOf(pin));
+    this.nested = false;
+    for (const pin of pins) {
+      const style = this.awake.get(pin)!;
+      style.rideOn(slotsOf(parentOf(pin)!)?.slotOf(pin));
+      style.outer = undefined;
+      for (let row = pin.storeRow; !style.outer && (row = store.parent[row]) > ROOT;)
+        style.outer = this.awake.get(elements[row] as D3Html);
+      this.nested ||= !!style.outer;
+    }
   }
 
   private place(view: View): void {
@@ -118,7 +132,7 @@ export class Pins {
     // While nothing but pins changes, the others stay as they are.
     const rows = changes.rows.subarray(0, changes.count);
     const viewKey = JSON.stringify(view) + devicePixelRatio;
-    const few = viewKey === this.viewKey && rows.every((row) => store.content[row]?.kind === 'html');
+    const few = !this.nested && viewKey === this.viewKey && rows.every((row) => store.content[row]?.kind === 'html');
     const changed = few ? Array.from(rows, (row) => host.elements[row] as D3Html) : [];
     this.viewKey = viewKey;
     changes.clear();
@@ -131,7 +145,7 @@ export class Pins {
     }
     const rearranged = awake.size && (woken.length || this.orderVersion !== store.orderVersion);
     if (rearranged) this.assign();
-    for (const pin of few && !rearranged ? changed : awake.keys()) {
+    for (const pin of few && !rearranged ? changed : this.sorted) {
       const style = awake.get(pin);
       if (!style) continue;
       const rule = locate(pin);

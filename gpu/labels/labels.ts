@@ -4,6 +4,8 @@ import type { Label, LabelLook } from '../../src/labels/label.js';
 import { CASTS_PER_FRAME, type Sight, sights } from '../../src/labels/sight.js';
 import { RADIANS } from '../../src/math/affine.js';
 import { bitsOf } from '../../src/math/float-bits.js';
+// The first frame may cast a ray for each anchor, and must not try every row for each.
+import '../../src/picking/hierarchy.js';
 import type { Frame } from '../frame.js';
 import type { Block, Page } from '../memory/heap.js';
 import type { Painter } from '../painter.js';

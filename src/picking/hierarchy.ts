@@ -20,6 +20,8 @@ const BUDGET_MS = 20;
 /** Refitted leaves this much looser than fresh ones are sorted again. */
 const TOO_LOOSE = 1.25;
 
+const before = new Float64Array(NODE);
+
 /** Nodes still to search, each with its test's result. A nested search works above `top`. */
 const pending = { stack: new Float64Array(2048), top: 0 };
 
@@ -113,12 +115,19 @@ export class Hierarchy {
 
   /** One item's box has changed. */
   moved(item: number): void {
-    if (this.work || ++this.moves * 16 > this.count) return this.movedAll();
+    if (this.work || this.moves * 16 > this.count) return this.movedAll();
     if (!this.leafOf) {
       const leafOf = (this.leafOf = new Uint32Array(this.count));
       this.order.forEach((each, place) => (leafOf[each] = place / this.leafSize));
     }
-    for (let node = this.leaves + this.leafOf[item]; node; node >>= 1) this.fit(node);
+    const { nodes } = this;
+    for (let node = this.leaves + this.leafOf[item], level = 0; node; node >>= 1) {
+      for (let part = 0; part < NODE; part++) before[part] = nodes[node * NODE + part];
+      this.fit(node);
+      if (before.every((value, part) => value === nodes[node * NODE + part])) return;
+      // A change that stays among close neighbours hardly loosens the tree.
+      if (++level === 3) this.moves++;
+    }
   }
 
   movedAll(): void {

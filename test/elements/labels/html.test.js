@@ -105,6 +105,22 @@ describe('<d3-html>', () => {
     });
   }
 
+  it('stands on its own point inside another, wherever that one is', async () => {
+    const pin = (position, inner = '') => `<d3-html position="${position}" style="border:2px solid">${BUTTON}${inner}</d3-html>`;
+    const scene = await mount(FRONT + pin('1 1 0', pin('1 1 0', pin('-3 -3 0'))));
+    const [outer, middle, inner] = scene.querySelectorAll('d3-html');
+    const boxes = () => [middle, inner].map(({ firstChild }) => boxIn(scene, firstChild).slice(0, 2));
+    const expected = [
+      [50, 20],
+      [20, 50],
+    ];
+    expect(boxes()).to.deep.equal(expected);
+    outer.position = '91 1 0';
+    middle.position = '-89 1 0';
+    await scene.whenRendered();
+    expect(boxes()).to.deep.equal(expected);
+  });
+
   it('is tabbed to in the order of the document, and keeps its focus while others come and go', async () => {
     const pin = `<d3-html>${BUTTON}</d3-html>`;
     const scene = await mount(`${FRONT}<d3-group>${pin}<div>${pin}</div>${pin}</d3-group>${pin}`);
