@@ -1,9 +1,9 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
+import { clipPolygon } from '../../../src/math/polygons.js';
 import { rayTest } from '../../../src/picking/box-tests.js';
 import { Hierarchy } from '../../../src/picking/hierarchy.js';
 import { placeOnCurve } from '../../../src/picking/hilbert.js';
-import { polygonInPlanes } from '../../../src/picking/triangles.js';
 
 const EMPTY = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
 const point = fc.tuple(...Array(3).fill(fc.integer({ min: -8, max: 8 })));
@@ -78,6 +78,7 @@ describe('a hierarchy', () => {
 });
 
 describe('a polygon against planes', () => {
+  const polygonInPlanes = (polygon, planes) => clipPolygon(polygon, planes).length > 0;
   const unitSquare = Float64Array.of(1, 0, 0, 0, -1, 0, 0, 1, 0, 1, 0, 0, 0, -1, 0, 1);
 
   it('is inside when it covers them with no corner in, and outside when it only passes a corner', () => {
