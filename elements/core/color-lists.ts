@@ -1,6 +1,6 @@
 // A colour for each point, vertex or instance.
 import { carve } from '../../src/math/arrays.js';
-import { packColor } from '../../src/values/color.js';
+import { knownOpaque, packColor } from '../../src/values/color.js';
 import { formatCount, type Kind } from '../../src/values/kinds.js';
 import { readNumbers } from '../../src/values/numbers.js';
 import { splitColors } from '../../src/values/split-colors.js';
@@ -9,23 +9,40 @@ import { resolveColor, type Resolver, valueOf } from './resolving.js';
 
 const MOST_COLORS = 20_000_000;
 
-function packNumbers(parts: ArrayLike<number>): Uint32Array | undefined {
-  if (parts.length % 4) return undefined;
-  const packed = new Uint32Array(parts.length / 4);
-  for (let at = 0; at < parts.length; at += 4) {
+/** Packs for as long as colours are opaque and need no clamping, as nearly all do. Returns where it stopped. */
+function packPlain(parts: ArrayLike<number>, packed: Uint32Array, at: number, end: number): number {
+  for (; at < end; at = (at + 4) | 0) {
     const r = parts[at],
-      g = parts[at + 1],
-      b = parts[at + 2],
-      a = parts[at + 3];
+      g = parts[(at + 1) | 0],
+      b = parts[(at + 2) | 0];
     const red = (r * 255 + 0.5) | 0,
       green = (g * 255 + 0.5) | 0,
       blue = (b * 255 + 0.5) | 0;
-    // Nearly all are opaque and need no clamping. The squares catch NaN, and numbers so large that they wrap round.
-    if (a === 1 && !((red | green | blue) >> 8) && r * r + g * g + b * b < 4)
-      packed[at >> 2] = red | (green << 8) | (blue << 16) | (255 << 24);
-    else if (Math.min(r, g, b, a) >= -0.01 && Math.max(r, g, b, a) <= 1.01) packed[at >> 2] = packColor(r, g, b, a);
-    else return undefined;
+    // The squares catch NaN, and numbers so large that they wrap round.
+    if (parts[(at + 3) | 0] !== 1 || (red | green | blue) >> 8 || !(r * r + g * g + b * b < 4)) break;
+    packed[at >> 2] = red | (green << 8) | (blue << 16) | (255 << 24);
   }
+  return at;
+}
+
+function packNumbers(parts: ArrayLike<number>): Uint32Array | undefined {
+  if (parts.length % 4) return undefined;
+  const packed = new Uint32Array(parts.length / 4);
+  let opaque = true;
+  for (let at = 0; at < parts.length;) {
+    // In short calls, the engine has its best code for the loop within the first list.
+    const end = Math.min(at + 4096, parts.length);
+    for (at = packPlain(parts, packed, at, end); at < end; at += 4) {
+      const r = parts[at],
+        g = parts[at + 1],
+        b = parts[at + 2],
+        a = parts[at + 3];
+      if (!(Math.min(r, g, b, a) >= -0.01 && Math.max(r, g, b, a) <= 1.01)) return undefined;
+      packed[at >> 2] = packColor(r, g, b, a);
+      opaque = false;
+    }
+  }
+  if (opaque) knownOpaque.add(packed);
   return packed;
 }
 
@@ -38,7 +55,12 @@ export const colorList: Kind<Uint32Array | string[]> = {
   type: 'colors',
   expected: 'CSS colours, or four numbers from 0 to 1 for each colour',
   read(value) {
-    if (packedLists.has(value as object)) return value as Uint32Array;
+    if (packedLists.has(value as object)) {
+      // The page may have changed it, and painters tell lists apart by identity.
+      const copy = (value as Uint32Array).slice();
+      packedLists.add(copy);
+      return copy;
+    }
     const rules = { stride: 4, most: MOST_COLORS * 4 };
     const parts =
       value instanceof Float32Array || value instanceof Float64Array

@@ -10,7 +10,7 @@ import { STYLE } from '../../src/scene/changes.js';
 import { isSeeThrough } from '../../src/scene/material.js';
 import { viewTest } from '../../src/scene/measure.js';
 import { MIRRORED, NO_CULL } from '../../src/scene/store.js';
-import { alphaOf } from '../../src/values/color.js';
+import { alphaOf, knownOpaque } from '../../src/values/color.js';
 import { type Frame, OPAQUE, UNPAINTED } from '../frame.js';
 import { Pool } from '../memory/pool.js';
 import { type Painter, paintKind } from '../painter.js';
@@ -53,10 +53,7 @@ const CLEAR = 32;
 const KIND_BY_ALPHA = Uint8Array.of(CLEAR, ...Array<number>(254).fill(SEE_THROUGH), SOLID);
 
 function alphasOf({ colors }: Copies): number {
-  if (!colors) return SOLID;
-  let common = colors[0];
-  for (let at = colors.length - 1; at > 0; at -= 2) common &= colors[at] & colors[at - 1];
-  if (common >>> 24 === 255) return SOLID;
+  if (!colors || knownOpaque.has(colors)) return SOLID;
   let kinds = 0;
   for (let index = 0; index < colors.length; index++) kinds |= KIND_BY_ALPHA[colors[index] >>> 24];
   return kinds;

@@ -153,6 +153,10 @@ describe('<d3-instances>', () => {
     const sent = await bytesUploadedBy(scene, () => (instances.colors = Array(300 * 300).fill('lime')));
     expect(sent).to.be.within(300 * 300 * 4, 300 * 300 * 4 + 1000);
     expect(await colorsAt(30)).to.equal('0,255,0,255');
+    instances.colors = new Float32Array(300 * 300 * 4).fill(1);
+    await pixelsOf(scene);
+    instances.colors = instances.colors.fill(0xff0000ff);
+    expect(await colorsAt(30)).to.equal('255,0,0,255');
     instances.positions = null;
     expect(await colorsAt(30, 50)).to.equal('0,0,0,0 0,0,0,0');
     scene.append(box);
