@@ -88,7 +88,14 @@ export function place(node: D3Node): void {
   if (node.sceneHost && node.sceneHost !== host) node.sceneHost.placement.evict(node);
   if (host) {
     if (homeless.size) homeless.delete(node);
+    const entering = !node.sceneHost;
     host.placement.admit(node, parent?.storeRow ?? ROOT, wrappers);
+    // A subclass may have made its children before it called `super.connectedCallback()`.
+    if (entering && homeless.size)
+      walk(node, (below) => {
+        if (homeless.has(below as D3Node)) place(below as D3Node);
+        return !isNode(below);
+      });
   } else if (!homeless.has(node)) {
     homeless.add(node);
     if (!parent && unreported.push(node) === 1) setTimeout(() => unreported.splice(0).forEach(reportHomeless));

@@ -132,6 +132,17 @@ describe('the tree', () => {
     expectColor(await colorAt(scene, 2), RED);
   });
 
+  it('takes in the children that a subclass makes before it is placed', async () => {
+    class Filled extends D3Group {
+      connectedCallback() {
+        this.innerHTML = `<div><d3-group>${RED_BOX}</d3-group></div>`;
+        super.connectedCallback();
+      }
+    }
+    customElements.define('filled-group', Filled);
+    expectColor(await colorAt(await mount(`${FRONT}<filled-group position="2 0 0"></filled-group>`), 2), RED);
+  });
+
   it('gives one error for a branch outside any scene', async () => {
     const errors = collectErrors();
     fixture(`<d3-group>${RED_BOX}</d3-group>`);
