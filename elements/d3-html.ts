@@ -30,6 +30,11 @@ export class D3Html extends withAttributes(D3Node, pinAttributes) {
     super.leave();
   }
 
+  override readAttribute(attribute: string): boolean {
+    if (this.sceneHost && (attribute === 'class' || attribute === 'style')) pinsOf?.(this.sceneHost).restack(this);
+    return super.readAttribute(attribute);
+  }
+
   override commit(bits: number): void {
     super.commit(bits);
     if (bits & CONTENT) this.showBox();

@@ -2,6 +2,8 @@
 import { cached } from '../../src/math/arrays.js';
 import { carrierSheet } from './pin-style.js';
 
+const slotsByChild = new WeakMap<Element, HTMLSlotElement>();
+
 export class PinSlots {
   private readonly slots = new Map<Element, HTMLSlotElement>();
   private children?: ReadonlySet<Element>;
@@ -25,11 +27,10 @@ export class PinSlots {
     for (const [child, slot] of slots) if (!children.has(child) && slots.delete(child)) slot.remove();
     let next = container.firstChild;
     for (const child of children) {
-      const slot = cached(slots, child, () => {
-        const made = document.createElement('slot');
-        made.assign(child);
-        return made;
-      });
+      const slot = cached(slots, child, () => document.createElement('slot'));
+      // Another slot may have taken it meanwhile.
+      if (slotsByChild.get(child) !== slot) slot.assign(child);
+      slotsByChild.set(child, slot);
       if (slot === next) next = next.nextSibling;
       else container.insertBefore(slot, next);
     }

@@ -20,9 +20,10 @@ function sheetOf(text: string): CSSStyleSheet {
 
 const ownSheet = sheetOf(`:host { visibility: visible } ${rules((selector) => `:host(${selector})`)}`);
 
-/** For a shadow root whose slots of the class `pin` each carry one. */
+/** For a shadow root whose slots of the class `pin` each carry one. The transition tells of a `z-index` from the page. */
 export const carrierSheet = sheetOf(
   `.pin { display: block; position: fixed; inset: 0; visibility: visible; pointer-events: none }
+  .pin::slotted(*) { transition: z-index 1ms allow-discrete }
   ${rules((selector) => `.pin::slotted(${selector})`)}`,
 );
 
@@ -42,12 +43,17 @@ export class PinStyle {
   outer?: PinStyle;
   private x = 0;
   private y = 0;
+  /** The opacity that what it holds is seen through. */
+  private fading = 1;
   private style?: CSSStyleDeclaration;
   private carrier?: HTMLElement;
   private root?: ShadowRoot;
+  private sheets: CSSStyleSheet[] = [];
   private states?: CustomStateSet;
   private translate = '';
   private level = NaN;
+  /** The page's `z-index` for it. */
+  private lifted = '';
   /** NaN while nothing is written. */
   private opacity = NaN;
   private anchor?: Vec2;
@@ -55,35 +61,44 @@ export class PinStyle {
 
   constructor(private readonly pin: HTMLElement) {}
 
-  /** A slot of its own moves it. Without one, as in an element that is not ours, a rule does, at twice the cost. */
-  rideOn(carrier: HTMLElement | undefined): void {
-    if (this.style && carrier === this.carrier) return;
+  /** A slot of its own moves it. Without one, as in an element that is not ours, a rule does, at twice the cost. True for a change. */
+  rideOn(carrier: HTMLElement | undefined): boolean {
+    if (this.style && carrier === this.carrier) return false;
     this.carrier = carrier;
     this.rule = '';
     this.opacity = NaN;
-    if (carrier) {
-      carrier.className = 'pin';
-      this.style = carrier.style;
-      this.root?.adoptedStyleSheets.splice(0);
-      return;
-    }
-    const sheet = sheetOf(':host {}');
-    this.style = (sheet.cssRules[0] as CSSStyleRule).style;
-    this.root ??= this.pin.attachShadow({ mode: 'closed' });
-    this.root.adoptedStyleSheets = [ownSheet, sheet];
-    this.root.replaceChildren(document.createElement('slot'));
+    this.lifted = '';
+    const sheets = carrier ? [] : [ownSheet, sheetOf(':host {}')];
+    this.style = (carrier ?? (sheets[1].cssRules[0] as CSSStyleRule)).style;
+    if (carrier) carrier.className = 'pin';
+    // A subclass may have a shadow root of its own.
+    else if (!(this.root ??= this.pin.shadowRoot ?? undefined))
+      (this.root = this.pin.attachShadow({ mode: 'closed' })).append(document.createElement('slot'));
+    const { root } = this;
+    if (root) root.adoptedStyleSheets = [...sheets, ...root.adoptedStyleSheets.filter((sheet) => !this.sheets.includes(sheet))];
+    this.sheets = sheets;
+    return true;
+  }
+
+  /** The page's `z-index` for a pin counts only within its slot, so the slot takes it over. */
+  restack(): void {
+    if (!this.carrier) return;
+    const lifted = getComputedStyle(this.pin).zIndex.replace('auto', '');
+    if (lifted !== this.lifted) this.style!.zIndex = (this.lifted = lifted) || `${this.level}`;
   }
 
   withdraw(rule: string): void {
     this.opacity = NaN;
     this.x = -FAR;
     this.y = 0;
+    this.fading = this.outer?.fading ?? 1;
     if (rule !== this.rule) this.style!.cssText = this.rule = rule;
   }
 
   /** Each write costs the browser a new style for the element. */
-  moveTo(x: number, y: number, depth: number, anchor: Vec2, opacity: number): void {
+  moveTo(x: number, y: number, depth: number, anchor: Vec2, fading: number): void {
     const style = this.style!;
+    const opacity = (this.fading = fading) / (this.outer?.fading || 1);
     if (anchor !== this.anchor) SIDES.forEach((side, at) => this.setState(side, anchor[at & 1] === at >> 1));
     this.anchor = anchor;
     if (opacity !== this.opacity) {
@@ -105,7 +120,8 @@ export class PinStyle {
     const translate = `${this.x}px ${this.y}px`;
     const level = levelOf(depth);
     if (translate !== this.translate) style.translate = this.translate = translate;
-    if (level !== this.level) style.zIndex = `${(this.level = level)}`;
+    if (level !== this.level) style.zIndex = this.lifted || `${level}`;
+    this.level = level;
   }
 
   occlude(occluded: boolean): void {

@@ -20,6 +20,9 @@ import { sightOf } from './sight.js';
 /** So many are laid out wherever they are. The rest wait until they first come near the view. */
 const ALWAYS_AWAKE = 200;
 
+/** What may change a pin's style. A page's own `transition` for pins replaces the one that tells of any change. */
+const RESTYLING = ['transitionend', 'pointerover', 'pointerout', 'focusin', 'focusout'];
+
 const layers = new WeakMap<SceneHost, Pins>();
 export const pinsOf = (host: SceneHost): Pins => cached(layers, host, () => new Pins(host));
 
@@ -34,6 +37,7 @@ export class Pins {
   private readonly slots: PinSlots;
   private readonly resizes = new ResizeObserver((entries) => entries.forEach(({ target }) => this.measure(target as D3Html)));
   private readonly changes: Changes;
+  private readonly restyled: D3Html[] = [];
   private shown = new Map<PinSlots, Set<Element>>();
   /** Those that are awake, in the order of the document. */
   private sorted: D3Html[] = [];
@@ -54,6 +58,8 @@ export class Pins {
     this.layer.append(this.branches);
     this.slots = new PinSlots(host.scene.shadowRoot!, this.branches);
     this.layer.addEventListener('transitionend', ({ target }) => target === this.layer && this.followVisibility());
+    const restackAll = (event: Event): void => event.composedPath().forEach((node) => this.restack(node as D3Html));
+    for (const type of RESTYLING) this.layer.addEventListener(type, restackAll, true);
     this.changes = host.store.watch();
     host.afterFrame.add((view) => this.place(view));
   }
@@ -74,6 +80,14 @@ export class Pins {
     this.resizes.unobserve(pin);
     this.orderVersion = -1;
     if (!this.awake.size) this.assign();
+  }
+
+  /** In a microtask, so that many changes cost one pass of styling. */
+  restack(pin: D3Html): void {
+    if (!this.awake.has(pin) || this.restyled.push(pin) > 1) return;
+    queueMicrotask(() => {
+      for (const each of this.restyled.splice(0)) this.awake.get(each)?.restack();
+    });
   }
 
   private measure(pin: D3Html): void {
@@ -106,7 +120,7 @@ export class Pins {
     this.nested = false;
     for (const pin of pins) {
       const style = this.awake.get(pin)!;
-      style.rideOn(slotsOf(parentOf(pin)!)?.slotOf(pin));
+      if (style.rideOn(slotsOf(parentOf(pin)!)?.slotOf(pin))) this.restack(pin);
       style.outer = undefined;
       for (let row = pin.storeRow; !style.outer && (row = store.parent[row]) > ROOT;)
         style.outer = this.awake.get(elements[row] as D3Html);
@@ -138,7 +152,9 @@ export class Pins {
     changes.clear();
     const woken: D3Html[] = [];
     for (const pin of few ? changed : asleep) {
-      if ((awake.size >= ALWAYS_AWAKE && locate(pin)) || !asleep.delete(pin)) continue;
+      // One that slept inside another would show as part of it.
+      const sleeps = awake.size >= ALWAYS_AWAKE && locate(pin) && !pin.parentElement?.closest('d3-html');
+      if (sleeps || !asleep.delete(pin)) continue;
       awake.set(pin, styleOf(pin));
       woken.push(pin);
       this.resizes.observe(pin, { box: 'border-box' });

@@ -1,5 +1,6 @@
 import { expect } from 'chai';
-import { nextFrame, screenshot } from '../../support/browser.js';
+import { D3Html } from 'd3-scene-elements';
+import { frameUntil, nextFrame, screenshot } from '../../support/browser.js';
 import { keyboard, mouse, pointIn } from '../../support/input.js';
 import { countDifferent, fixture, FRONT, mount } from '../../support/scene.js';
 import { cameraAt } from './support.js';
@@ -119,6 +120,86 @@ describe('<d3-html>', () => {
     middle.position = '-89 1 0';
     await scene.whenRendered();
     expect(boxes()).to.deep.equal(expected);
+  });
+
+  it('is faded once inside another, and never sleeps there', async () => {
+    const scene = await mount(`${FRONT}${'<d3-html position="99 0 0"></d3-html>'.repeat(200)}
+      <d3-html opacity=".5">${BUTTON}<d3-html opacity=".5"></d3-html><d3-html position="99 0 0">far</d3-html></d3-html>`);
+    const [, faded, far] = scene.lastChild.children;
+    const opacities = [scene.lastChild.assignedSlot, faded].map((each) => getComputedStyle(each).opacity);
+    expect(opacities).to.deep.equal(['0.5', '0.5']);
+    expect(boxIn(scene, far)[0]).to.be.below(-1e5);
+  });
+
+  it('lies over nearer ones while the page gives it a z-index', async () => {
+    const sheet = fixture('<style>.up, .raised d3-html, d3-html:hover, d3-html:focus-within { z-index: 1 }</style>').firstChild;
+    const scene = await mount(
+      `${FRONT}<d3-html position="1 0 1">${BUTTON}</d3-html><d3-group><d3-html class="up">${BUTTON}</d3-html></d3-group>`,
+    );
+    const [near, far] = scene.querySelectorAll('button');
+    const pin = far.parentNode;
+    const top = () => document.elementFromPoint(...pointIn(scene));
+    expect(top()).to.equal(far);
+    pin.position = '0 0 -1';
+    await scene.whenRendered();
+    expect(top()).to.equal(far);
+    const lifts = async (up, down) => {
+      await down();
+      await frameUntil(() => top() === near);
+      await up();
+      await frameUntil(() => top() === far);
+      await down();
+      await frameUntil(() => top() === near);
+    };
+    pin.className = '';
+    await lifts(
+      () => (pin.parentNode.className = 'raised'),
+      () => (pin.parentNode.className = ''),
+    );
+    sheet.append('d3-html { transition: opacity 1s }');
+    await lifts(
+      () => (pin.style.zIndex = 9),
+      () => (pin.style.zIndex = ''),
+    );
+    await lifts(
+      () => far.focus(),
+      () => far.blur(),
+    );
+    await lifts(
+      () => mouse.move(pointIn(scene, 33, 50)),
+      () => mouse.move(pointIn(scene, 5, 5)),
+    );
+  });
+
+  it('comes back to a scene that has drawn nothing since it left', async () => {
+    const [home, away] = [await mount(`${FRONT}<d3-html></d3-html><d3-html>${BUTTON}</d3-html>`), await mount(FRONT)];
+    const pin = home.lastChild;
+    home.style.display = 'none';
+    away.append(pin);
+    await away.whenRendered();
+    home.append(pin);
+    home.style.display = '';
+    await home.whenRendered();
+    expect([boxIn(home, pin), isShown(pin)]).to.deep.equal([[30, 40, 40, 20], true]);
+  });
+
+  it("keeps a subclass's own shadow root, in any parent", async () => {
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync('button { margin: 5px }');
+    class Badge extends D3Html {
+      constructor() {
+        super();
+        Object.assign(this.attachShadow({ mode: 'open' }), { innerHTML: BUTTON, adoptedStyleSheets: [sheet] });
+      }
+    }
+    customElements.define('x-badge', Badge);
+    const scene = await mount(`${FRONT}<div></div>`);
+    const [wrapper, pin] = [scene.lastChild, new Badge()];
+    for (const parent of [wrapper, scene, wrapper]) {
+      parent.append(pin);
+      await scene.whenRendered();
+      expect(boxIn(scene, pin)).to.deep.equal([25, 35, 50, 30]);
+    }
   });
 
   it('is tabbed to in the order of the document, and keeps its focus while others come and go', async () => {
