@@ -103,11 +103,11 @@ export function follow(element: Attributed, connected: boolean): void {
   Object.assign(element, early);
 }
 
-/** Brings an element's values up to date, in a scene or not. */
-export function catchUp(element: Attributed): void {
+/** Brings an element's values up to date, in a scene or not: all, or at least that of one attribute. */
+export function catchUp(element: Attributed, attribute?: string): void {
   if (element.heardBy) return element.heardBy.read();
-  // One that a framework makes and gives only properties is spared an observer of its own.
-  if (!element.hasAttributes() && !earlyProperties?.has(element)) return;
+  // One that a script makes and gives properties is spared an observer of its own.
+  if (!(attribute ? element.hasAttribute(attribute) : element.hasAttributes()) && !earlyProperties?.has(element)) return;
   // Midway through an upgrade, what a subclass's constructor writes is a default, which the markup must beat.
   if (element.matches(':defined')) follow(element, false);
 }
@@ -181,7 +181,7 @@ export function withAttributes<Base extends Attributed, T extends Table>(
     Object.defineProperty(Subclass.prototype, name, {
       configurable: true,
       get(this: Attributed): unknown {
-        catchUp(this);
+        catchUp(this, declared.attribute);
         const values = this.values as Record<string, unknown>;
         const value = values[name];
         // A short list shares its buffer with others until a page asks for it.
@@ -189,7 +189,7 @@ export function withAttributes<Base extends Attributed, T extends Table>(
         return Array.isArray(value) ? Object.freeze([...value]) : value;
       },
       set(this: Attributed, value: unknown): void {
-        catchUp(this);
+        catchUp(this, declared.attribute);
         write(this, declared, value);
       },
     });

@@ -33,6 +33,7 @@ describe('attributes and properties', () => {
       (box) => (box.removeAttribute('opacity'), 1),
       (box) => (box.attributes.opacity ? (box.attributes.removeNamedItem('opacity'), 1) : undefined),
       (box) => void box.opacity,
+      (box) => box.setAttribute('size', '2'),
       (box) => box.remove(),
       (box) => void (box.parentNode === group && outside.append(group)),
       () => scene.append(group),
