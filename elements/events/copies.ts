@@ -1,5 +1,6 @@
 // Events on shapes are copies of the canvas's own.
 import type { Vec2 } from '../../src/math/types.js';
+import { readWrites } from '../core/watching.js';
 import type { Hit } from './hits.js';
 
 /** Where a pointer is, and what is there. */
@@ -22,7 +23,10 @@ export function dispatchCopy(
   const init = new Proxy(changes, { get: (own, key) => Reflect.get(key in own ? own : like, key) });
   // A shape has no box of its own, so offsets are the scene's pixels, as `pick` takes them.
   const added = { hit: { value: hit }, offsetX: { value: pixel[0] }, offsetY: { value: pixel[1] } };
-  return target.dispatchEvent(Object.defineProperties(new Class(type, init), added));
+  const allowed = target.dispatchEvent(Object.defineProperties(new Class(type, init), added));
+  // No microtask runs between its listeners and what we do next.
+  readWrites();
+  return allowed;
 }
 
 /** An element and its ancestors below the scene, nearest first. */

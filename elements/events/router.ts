@@ -82,6 +82,7 @@ export class Router {
   private deliver(event: MouseEvent): boolean {
     const { type } = event;
     const { lastPress, last } = this;
+    readWrites();
     if (/^mouseo|capture$/.test(type)) return true;
     if (type.startsWith('pointer')) return this.track(event as PointerEvent);
     if (event.isTrusted && last && type.startsWith('mouse')) return dispatchCopy(last[0], type, event, last[1]);

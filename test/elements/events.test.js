@@ -240,6 +240,18 @@ describe('hovering', () => {
       ' ',
     ]);
   });
+
+  it('goes by attributes that were written just before an event, or by its listeners', async () => {
+    const { scene, a, onA } = await pair();
+    const { canvas } = scene.sceneHost;
+    const move = () => canvas.dispatchEvent(new PointerEvent('pointermove', { clientX: onA[0], clientY: onA[1], bubbles: true }));
+    a.addEventListener('pointerover', () => a.setAttribute('cursor', 'move'));
+    move();
+    expect([scene.hoveredShape, canvas.style.cursor]).to.deep.equal([a, 'move']);
+    scene.setAttribute('no-hover', '');
+    move();
+    expect(scene.hoveredShape).to.equal(null);
+  });
 });
 
 describe('the keyboard', () => {
