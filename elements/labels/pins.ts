@@ -7,7 +7,7 @@ import { cached } from '../../src/math/arrays.js';
 // Each pin casts a ray, from the first frame on.
 import '../../src/picking/hierarchy.js';
 import type { Changes } from '../../src/scene/changes.js';
-import { HIDDEN } from '../../src/scene/store.js';
+import { HIDDEN, NO_CULL } from '../../src/scene/store.js';
 import { ROOT } from '../../src/scene/tree.js';
 import type { SceneHost } from '../core/host.js';
 import { parentOf } from '../core/placement.js';
@@ -28,6 +28,10 @@ export const pinsOf = (host: SceneHost): Pins => cached(layers, host, () => new 
 
 /** More than a whole view away from the view, where not even what overflows its box would show. */
 const isFarOut = (at: number, side: number, size: number): boolean => Math.abs(at - side / 2) > side * 1.5 + size;
+
+/** One that slept inside another would show as part of it. */
+const maySleep = ({ sceneHost, storeRow, parentElement }: D3Html): boolean =>
+  !(sceneHost!.store.flags[storeRow] & NO_CULL || parentElement?.closest('d3-html'));
 
 export class Pins {
   private readonly asleep = new Set<D3Html>();
@@ -152,9 +156,8 @@ export class Pins {
     changes.clear();
     const woken: D3Html[] = [];
     for (const pin of few ? changed : asleep) {
-      // One that slept inside another would show as part of it.
-      const sleeps = awake.size >= ALWAYS_AWAKE && locate(pin) && !pin.parentElement?.closest('d3-html');
-      if (sleeps || !asleep.delete(pin)) continue;
+      if ((few && !asleep.has(pin)) || (awake.size >= ALWAYS_AWAKE && locate(pin) && maySleep(pin))) continue;
+      asleep.delete(pin);
       awake.set(pin, styleOf(pin));
       woken.push(pin);
       this.resizes.observe(pin, { box: 'border-box' });

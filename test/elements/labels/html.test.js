@@ -89,6 +89,14 @@ describe('<d3-html>', () => {
     pins[210].position = '-4 0 -2';
     await scene.whenRendered();
     expect([picker.casts - before, pins[210].matches(':state(occluded)')]).to.deep.equal([1, true]);
+    pins[211].noCull = true;
+    await scene.whenRendered();
+    expect(laidOut()).to.equal(203);
+    scene.noCull = true;
+    await scene.whenRendered();
+    pins[219].tabIndex = 0;
+    pins[219].focus();
+    expect([laidOut(), document.activeElement]).to.deep.equal([221, pins[219]]);
   });
 
   for (const style of ['', 'direction:rtl', 'writing-mode:vertical-rl']) {
