@@ -1,4 +1,5 @@
 import type { Geometry } from '../src/geometry/geometry.js';
+import { unshared } from '../src/math/arrays.js';
 import type { Vec3 } from '../src/math/types.js';
 import { CONTENT } from '../src/scene/changes.js';
 import { Ground } from '../src/terrain/ground.js';
@@ -51,7 +52,7 @@ const heights: Kind<Float64Array> = {
     // A square is the default.
     if (!columns || columns * columns === numbers.length) return numbers;
     // The property would replace a list that shares its buffer.
-    const own = numbers.byteLength < numbers.buffer.byteLength ? numbers.slice() : numbers;
+    const own = unshared(numbers);
     writtenColumns.set(own, columns);
     return own;
   },

@@ -11,7 +11,7 @@ import type { SceneHost } from './core/host.js';
 import './core/live-colors.js';
 import { D3Node, OWN_1 } from './core/node.js';
 import { Observers } from './core/observers.js';
-import { hides } from './core/placement.js';
+import { hides, nodeAround } from './core/placement.js';
 import { colorOf, resolveColor } from './core/resolving.js';
 import { lease } from './core/shared.js';
 import { ANCHOR_POINTS, inPixelUnits, labelAttributes, labelLook, lengths } from './labels/attributes.js';
@@ -86,8 +86,7 @@ function textOf(node: Node): string {
 
 function readChanges(records: MutationRecord[]): void {
   for (const { target } of records) {
-    let node: Node | null = target;
-    while (node && !(node instanceof D3Node)) node = node.parentNode;
+    const node = nodeAround(target);
     if (node instanceof D3Text) node.invalidate(LAYOUT);
   }
 }

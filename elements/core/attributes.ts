@@ -1,5 +1,5 @@
 // Each attribute is declared once, in a table. Its property, its parsing and its errors all follow from that.
-import { cached } from '../../src/math/arrays.js';
+import { cached, unshared } from '../../src/math/arrays.js';
 import { messageOf } from '../../src/message.js';
 import type { Kind } from '../../src/values/kinds.js';
 import { quote, reportError } from './announce.js';
@@ -185,7 +185,7 @@ export function withAttributes<Base extends Attributed, T extends Table>(
         const values = this.values as Record<string, unknown>;
         const value = values[name];
         // A short list shares its buffer with others until a page asks for it.
-        if (value instanceof Float64Array && value.byteLength < value.buffer.byteLength) return (values[name] = value.slice());
+        if (value instanceof Float64Array) return (values[name] = unshared(value));
         return Array.isArray(value) ? Object.freeze([...value]) : value;
       },
       set(this: Attributed, value: unknown): void {

@@ -24,7 +24,7 @@ export const hides = (wrapper: Element): boolean =>
   wrapper.hasAttribute('hidden') || HIDING_STYLE.test(wrapper.getAttribute('style') ?? '');
 
 // Told by their fields, not their classes, which differ when a page loads the library twice.
-const isNode = (element: Element): element is D3Node => 'storeRow' in element;
+const isNode = (element: Node): element is D3Node => 'storeRow' in element;
 const isScene = (element: Element): boolean => 'sceneHost' in element && !isNode(element);
 
 /** Connected nodes with no scene above them, which may yet be defined or slot them in. */
@@ -38,6 +38,12 @@ export function parentOf(element: Element): Element | null {
   if (!(parent instanceof ShadowRoot)) return null;
   parent.addEventListener('slotchange', onSlotChange);
   return parent.host;
+}
+
+/** The node that a text or another element is part of, or the node itself. */
+export function nodeAround(inner: Node | null): D3Node | null {
+  while (inner && !isNode(inner)) inner = inner.parentNode;
+  return inner;
 }
 
 /** Visits the elements below one, in document order, until `visit` returns false for a branch. */

@@ -11,6 +11,7 @@ import { reportError } from '../core/announce.js';
 import { declarationsOf } from '../core/attributes.js';
 import type { ImageLoad } from '../core/images.js';
 import { Observers } from '../core/observers.js';
+import { nodeAround } from '../core/placement.js';
 import { resolveColor } from '../core/resolving.js';
 import { colorsOf } from '../core/color-lists.js';
 import { pictureOf } from '../core/images.js';
@@ -42,9 +43,8 @@ const ALL_WHITE = Uint32Array.of(WHITE);
 
 const observers = new Observers({ childList: true, characterData: true, subtree: true }, (records) => {
   for (const { target } of records) {
-    let node: Node | null = target;
-    while (node && !('driver' in node)) node = node.parentNode;
-    (node as D3Particles | null)?.driver?.childrenChanged();
+    const driver = (nodeAround(target) as D3Particles | null)?.driver;
+    if (driver instanceof Driver) driver.childrenChanged();
   }
 });
 

@@ -29,6 +29,10 @@ export function carve<T extends Numbers>(
   return new Type(slab, (carved += bytes) - bytes, length);
 }
 
+/** The same array, or a copy if it shares its buffer. */
+export const unshared = (array: Float64Array): Float64Array =>
+  array.byteLength < array.buffer.byteLength ? array.slice() : array;
+
 /** Sets an item without leaving a gap before it, which would turn the array into a slow dictionary. */
 export function put<T>(array: (T | undefined)[], index: number, item: T | undefined): void {
   while (array.length < index) array.push(undefined);

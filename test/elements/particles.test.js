@@ -176,6 +176,9 @@ describe('<d3-particles>', () => {
       particles.wgsl =
         'fn random() -> f32 { return -2; } const PI = 3; fn spawn(p: ptr<function, Particle>) { p.position.y = random(); }';
       expectNear(centreOf(await pixelsOf(scene)), [0, -2], 0.02);
+      // What changes inside another node is no business of the emitter's.
+      particles.appendChild(document.createElement('d3-camera')).append('text');
+      expectNear(centreOf(await pixelsOf(scene)), [0, -2], 0.02);
     });
 
     it("reports a mistake once, by the author's line, and the rest draws on", async () => {
