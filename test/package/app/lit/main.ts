@@ -1,6 +1,6 @@
 import 'd3-scene-elements';
 import { html, LitElement, nothing } from 'lit';
-import { repeat } from '../../../../src/instances/repeat.js';
+import { repeat } from 'lit/directives/repeat.js';
 
 class House extends LitElement {
   render() {
