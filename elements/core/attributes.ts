@@ -59,7 +59,9 @@ export const declarationsOf = (element: Attributed): Declarations =>
 
 const LONGEST_REMEMBERED = 64;
 
-/** Undefined for the default, null for a bad value. */
+const BAD = Symbol();
+
+/** Null or undefined for the default, and BAD for a value that it has reported. */
 function read(element: Attributed, declared: Declared, input: unknown): unknown {
   const { attribute, kind } = declared;
   const isText = typeof input === 'string';
@@ -73,7 +75,7 @@ function read(element: Attributed, declared: Declared, input: unknown): unknown 
   }
   if (value === undefined) {
     reportError(element, `${attribute}=${quote(input)}: ${problem ?? `expected ${kind.expected}`}`);
-    return null;
+    return BAD;
   }
   // A page can change the typed array that a property gives it, so those are never shared.
   if (isText && input.length <= LONGEST_REMEMBERED && !ArrayBuffer.isView(value)) {
@@ -88,10 +90,10 @@ function write(element: Attributed, declared: Declared, input: unknown): boolean
   const { name, dirties } = declared;
   const values = element.values as Record<string, unknown>;
   const value = input === declared.lastText ? declared.lastValue : read(element, declared, input);
-  if (value == null) delete values[name];
+  if (value == null || value === BAD) delete values[name];
   else values[name] = value;
   element.invalidate(dirties, name);
-  return value !== null;
+  return value !== BAD;
 }
 
 /** Call it when an element is connected or disconnected. Properties that were set before its upgrade beat its attributes. */
