@@ -128,7 +128,7 @@ export function resolveUrl(url: string): string {
   return cached(resolvedThisTask, url, () => URL.parse(url, document.baseURI)?.href ?? url);
 }
 
-export function loadImage(source: ImageSource): ImageLoad {
+function loadImage(source: ImageSource): ImageLoad {
   const key = typeof source === 'string' && !source.startsWith('data:') ? resolveUrl(source) : source;
   let load = loads.get(key);
   // One that failed is tried afresh for a new user.

@@ -34,8 +34,7 @@ import { readWrites } from './watching.js';
 /** Bits that a subclass may give a meaning of its own. Like CONTENT, they are all set when it enters a scene. */
 export const OWN_1 = 16;
 export const OWN_2 = 32;
-export const OWN_3 = 64;
-const ON_ENTRY = CONTENT | OWN_1 | OWN_2 | OWN_3;
+const ON_ENTRY = CONTENT | OWN_1 | OWN_2;
 const QUEUED = 128;
 
 const PICK_FLAGS = { self: 0, parent: PICKS_PARENT, none: UNPICKABLE };

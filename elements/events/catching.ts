@@ -1,5 +1,4 @@
 // Catches the canvas's events on the window, before any ancestor hears them.
-import { readWrites } from '../core/watching.js';
 
 const CAUGHT = [
   ...['over', 'out', 'down', 'move', 'up'].flatMap((name) => [`pointer${name}`, `mouse${name}`]),
@@ -12,7 +11,6 @@ function intercept(event: Event): void {
   const handler = handlers.get(event.composedPath()[0]);
   if (!handler || !(event instanceof MouseEvent)) return;
   event.stopImmediatePropagation();
-  readWrites();
   handler(event);
 }
 

@@ -3,8 +3,7 @@ import type { Repeated } from '../../src/instances/repeated.js';
 import type { Billboard } from '../../src/labels/billboard.js';
 import { bitsOf } from '../../src/math/float-bits.js';
 import { CONTENT } from '../../src/scene/changes.js';
-import { viewTest } from '../../src/scene/measure.js';
-import { NO_CULL } from '../../src/scene/store.js';
+import { drawTest } from '../../src/scene/drawn.js';
 import type { Frame } from '../frame.js';
 import { BILLBOARD_WORDS, billboardChunk } from '../labels/billboard.wgsl.js';
 import { Billboards, type Look } from '../labels/billboards.js';
@@ -115,9 +114,9 @@ class RepeatedBillboards implements Painter<Repeated<Billboard>> {
 
   prepare({ view }: Frame): void {
     const { store } = this.renderer;
-    const inView = viewTest(store, view);
+    const isDrawn = drawTest(store, view);
     this.byRow.forEach(({ item, copies }, row) => {
-      if (store.flags[row] & NO_CULL || inView(row)) item.quads = copies.sort(view.forward, true);
+      if (isDrawn(row)) item.quads = copies.sort(view.forward, true);
     });
   }
 

@@ -8,7 +8,7 @@ import { put } from '../../src/math/arrays.js';
 import { isWithinSides } from '../../src/math/within.js';
 import { STYLE } from '../../src/scene/changes.js';
 import { isSeeThrough } from '../../src/scene/material.js';
-import { viewTest } from '../../src/scene/measure.js';
+import { drawTest } from '../../src/scene/drawn.js';
 import { MIRRORED, NO_CULL } from '../../src/scene/store.js';
 import { alphaOf, knownOpaque } from '../../src/values/color.js';
 import { type Frame, OPAQUE, UNPAINTED } from '../frame.js';
@@ -215,15 +215,14 @@ class RepeatedShapes implements Painter<Repeated<Geometry>> {
     if (!batches.all.size) return;
     const { store } = this.renderer;
     const { view } = frame;
-    const inView = isWithinSides(store.looseBounds!, frustumPlanes(view), view.eye) ? undefined : viewTest(store, view);
-    const culls = (row: number): boolean => !(store.flags[row] & NO_CULL);
-    const seen = inView && ((row: number): boolean => !culls(row) || inView(row));
+    const seen = isWithinSides(store.looseBounds!, frustumPlanes(view), view.eye) ? undefined : drawTest(store, view);
     batches.list(seen);
     for (const { row, item, block, faded, mesh, features } of this.sorted) {
       if (seen?.(row) ?? true) item!.quads = block.sort(view.forward, faded!) * quadsOf(mesh.geometry.triangles, features);
     }
     for (const [{ row, batch, repeated }, clusters] of this.clustered) {
-      batch!.nearby = inView && batch!.seen && batch!.passes && culls(row) ? clusters.rangesIn(view, store, repeated) : undefined;
+      const culled = seen && !(store.flags[row] & NO_CULL);
+      batch!.nearby = culled && batch!.seen && batch!.passes ? clusters.rangesIn(view, store, repeated) : undefined;
     }
     for (const unpainted of batches.unpainted ? [0, NO_DECALS] : [0]) {
       const draw = (pass: GPURenderPassEncoder): void =>

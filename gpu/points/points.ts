@@ -1,8 +1,7 @@
 // Paints point clouds: opaque ones with a draw each, the others through the translucent pass.
 import { bitsOf } from '../../src/math/float-bits.js';
 import { type PointCloud, pointSizeOf } from '../../src/models/points.js';
-import { viewTest } from '../../src/scene/measure.js';
-import { NO_CULL } from '../../src/scene/store.js';
+import { drawTest } from '../../src/scene/drawn.js';
 import { alphaOf, WHITE } from '../../src/values/color.js';
 import { amountOf, inPixels } from '../../src/values/kinds.js';
 import { type Frame, UNPAINTED } from '../frame.js';
@@ -67,8 +66,8 @@ export class Points implements Painter<PointCloud> {
   prepare(frame: Frame): void {
     if (!this.shown.size) return;
     const { store } = this.renderer;
-    const inView = viewTest(store, frame.view);
-    const drawn = [...this.shown].filter(([row, { solid }]) => solid && (store.flags[row] & NO_CULL || inView(row)));
+    const isDrawn = drawTest(store, frame.view);
+    const drawn = [...this.shown].filter(([row, { solid }]) => solid && isDrawn(row));
     frame.drawCalls += drawn.length;
     const draw = (pass: GPURenderPassEncoder): void => {
       pass.setPipeline(this.pipeline(frame.samples));

@@ -1,8 +1,7 @@
 // Culls: in a compute pass, or a few large meshes on the CPU. A scene of few triangles never loads it.
 import { frustumPlanes, type View } from '../../src/camera/view.js';
 import { isWithinSides } from '../../src/math/within.js';
-import { viewTest } from '../../src/scene/measure.js';
-import { NO_CULL } from '../../src/scene/store.js';
+import { drawTest } from '../../src/scene/drawn.js';
 import type { Gpu } from '../device.js';
 import { Bindings, COMPUTE, readEntry, uniformEntry, writeEntry } from '../memory/bindings.js';
 import { Scratch } from '../memory/scratch.js';
@@ -52,10 +51,10 @@ export class CullPass {
     if (isWithinSides(store.looseBounds!, frustumPlanes(view), view.eye)) return;
     culling.active = batches.rows > FEW_BATCHES;
     if (culling.active) return;
-    const inView = viewTest(store, view);
+    const isDrawn = drawTest(store, view);
     for (const { index, members, count } of batches.all.values()) {
       const rows = batches.members.u32.subarray(members.address, members.address + count);
-      if (!rows.some((row) => store.flags[row] & NO_CULL || inView(row))) culling.unseen.push(index);
+      if (!rows.some(isDrawn)) culling.unseen.push(index);
     }
   }
 

@@ -4,8 +4,8 @@ import { AFFINE } from '../../src/math/affine.js';
 import { put, withRoom } from '../../src/math/arrays.js';
 import { BOX } from '../../src/math/boxes.js';
 import { descendingKey, RadixSort } from '../../src/math/radix-sort.js';
-import { viewTest } from '../../src/scene/measure.js';
-import { NO_CULL, type Store } from '../../src/scene/store.js';
+import { drawTest } from '../../src/scene/drawn.js';
+import type { Store } from '../../src/scene/store.js';
 import type { Item } from './chunk.js';
 
 /** A row has two slots: `row * 2` for its content, and the next for what lies on that. */
@@ -76,7 +76,7 @@ export class Order {
     const { keys, values } = this.sorter;
     const { eye, forward, right, up, window, near, far, orthographic } = view;
     const { left: leftSide, right: rightSide, bottom, top } = window;
-    const inView = viewTest(store, view);
+    const isDrawn = drawTest(store, view);
     let count = 0;
     for (let index = 0; index < ties.length; index++) {
       const slot = ties[index];
@@ -98,7 +98,7 @@ export class Order {
         across < rightSide * spread &&
         above > bottom * spread &&
         above < top * spread;
-      if (!(seen || item.strays || store.flags[row] & NO_CULL || !store.content[row]!.bounds || inView(row))) continue;
+      if (!(seen || item.strays || !store.content[row]!.bounds || isDrawn(row))) continue;
       keys[count] = (descendingKey(depth) >>> 1) | (item.onTop ? 1 << 31 : 0);
       values[count++] = slot;
     }

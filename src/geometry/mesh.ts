@@ -1,5 +1,5 @@
 // Triangles as a page writes them: checked, moved near the origin, and given normals.
-import { carve } from '../math/arrays.js';
+import { carve, carveCopy } from '../math/arrays.js';
 import { boundsOfPoints, centreOf } from '../math/boxes.js';
 import type { Vec3 } from '../math/types.js';
 import { Geometry } from './geometry.js';
@@ -42,12 +42,6 @@ function smoothNormals(p: Float32Array, indices: Uint32Array): Float32Array {
   return normals;
 }
 
-function copyOf<T extends Float32Array | Uint32Array>(Type: Parameters<typeof carve<T>>[0], list: ArrayLike<number>): T {
-  const copy = carve(Type, list.length);
-  copy.set(list);
-  return copy;
-}
-
 /** Throws if the triangles make no sense. A list of the wrong length is only reported and left out. */
 export function meshGeometry(lists: MeshLists, report: (problem: string) => void): Geometry {
   const vertices = lists.positions.length / 3;
@@ -61,15 +55,15 @@ export function meshGeometry(lists: MeshLists, report: (problem: string) => void
   if (stray !== undefined)
     throw new Error(`indices holds ${stray}; expected whole numbers below ${vertices}, the count of positions`);
   const { positions, centre } = rebased(lists.positions);
-  const indices = lists.indices ? copyOf(Uint32Array, lists.indices) : undefined;
+  const indices = lists.indices ? carveCopy(Uint32Array, lists.indices) : undefined;
   const normals = perVertex('normals', lists.normals, 3);
   const uvs = perVertex('uvs', lists.uvs, 2);
   return new Geometry({
     positions,
     centre,
     indices,
-    normals: normals ? copyOf(Float32Array, normals) : indices && smoothNormals(positions, indices),
-    uvs: uvs && copyOf(Float32Array, uvs),
+    normals: normals ? carveCopy(Float32Array, normals) : indices && smoothNormals(positions, indices),
+    uvs: uvs && carveCopy(Float32Array, uvs),
     colors: perVertex('colors', lists.colors, 1),
   });
 }

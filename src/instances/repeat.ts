@@ -2,6 +2,7 @@
 import type { Geometry } from '../geometry/geometry.js';
 import type { Billboard } from '../labels/billboard.js';
 import { AFFINE, IDENTITY, multiply } from '../math/affine.js';
+import { areEqual } from '../math/arrays.js';
 import { CONTENT } from '../scene/changes.js';
 import type { Store } from '../scene/store.js';
 import { Repeated } from './repeated.js';
@@ -10,11 +11,6 @@ const below = new Float64Array(AFFINE);
 const found = new Float64Array(AFFINE);
 /** Neighbours mostly hold their child alike, and then share this. */
 let lastInner: Float64Array = Float64Array.from(IDENTITY);
-
-function isFound(inner: Float64Array): boolean {
-  for (let at = 0; at < AFFINE; at++) if (inner[at] !== found[at]) return false;
-  return true;
-}
 
 /** The store's `repeater`. Returns CONTENT if it has changed what the row shows. */
 export function repeat(store: Store, row: number): number {
@@ -33,7 +29,8 @@ export function repeat(store: Store, row: number): number {
     multiply(below, 0, store.local, above * AFFINE, below, 0);
   }
   store.contentMatrix(row, found, 0, below, 0);
-  const inner = before && isFound(before.inner) ? before.inner : isFound(lastInner) ? lastInner : (lastInner = found.slice());
+  const inner =
+    before && areEqual(before.inner, found) ? before.inner : areEqual(lastInner, found) ? lastInner : (lastInner = found.slice());
   const copies = store.lifter?.liftCopies(row, source.copies) ?? source.copies;
   const same = before?.copies === copies && inner === before.inner;
   const { kind } = (store.content[row] = same ? before : new Repeated(one, copies, inner, before));

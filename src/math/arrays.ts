@@ -29,6 +29,17 @@ export function carve<T extends Numbers>(
   return new Type(slab, (carved += bytes) - bytes, length);
 }
 
+export function carveCopy<T extends Numbers>(Type: Parameters<typeof carve<T>>[0], list: ArrayLike<number>): T {
+  const copy = carve(Type, list.length);
+  copy.set(list);
+  return copy;
+}
+
+export function areEqual(a: Float64Array, b: Float64Array): boolean {
+  for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
+  return a.length === b.length;
+}
+
 /** The same array, or a copy if it shares its buffer. */
 export const unshared = (array: Float64Array): Float64Array =>
   array.byteLength < array.buffer.byteLength ? array.slice() : array;

@@ -1,7 +1,7 @@
 // One showing of an asset: a row for each node, and under it a row for each piece. Other rows may be inserted between the two.
 import { Geometry } from '../geometry/geometry.js';
 import { AFFINE, IDENTITY, invert, multiply, scaleAndMove, setMatrix, setQuaternion } from '../math/affine.js';
-import { cached } from '../math/arrays.js';
+import { areEqual, cached } from '../math/arrays.js';
 import type { Vec3, Vec4 } from '../math/types.js';
 import { TRANSFORM } from '../scene/changes.js';
 import type { Store } from '../scene/store.js';
@@ -39,11 +39,6 @@ let places = new Float64Array(0);
 const placeOf = (node: number): number => (node + 1) * AFFINE;
 const scratch = new Float64Array(AFFINE);
 const UNMOVED = Float64Array.from(IDENTITY);
-
-function areEqual(a: Float64Array, b: Float64Array): boolean {
-  for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
-  return a.length === b.length;
-}
 
 export class Rig {
   readonly skinned: boolean = false;

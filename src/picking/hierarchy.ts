@@ -7,9 +7,9 @@ import { placeOnCurve } from './hilbert.js';
 
 /** A box, then the greatest padding of the items in it. */
 const NODE = BOX + 1;
-export const PADDING = BOX;
+const PADDING = BOX;
 
-/** Writes an item's box, which may be empty, and if it has any, its padding at `box[PADDING]`. */
+/** Writes an item's box, which may be empty, and if it has any, its padding at `box[BOX]`. */
 export type Measure = (item: number, box: Float64Array) => void;
 /** Infinity skips the box; otherwise lower numbers are searched first, and those above the search's `far` are skipped. */
 export type BoxTest = (boxes: Float64Array, at: number, padding: number) => number;
