@@ -44,7 +44,6 @@ const pureMatrices = {
 // A chunk's imports are fetched a round trip after it, so what is needed together stays together.
 const groups = [
   { name: 'entry', tags: ['$initial'], priority: 1 },
-  { name: 'translucent', test: /\/surfaces\/see-through\.ts$/ },
 ];
 
 // Not Vite's library mode, which leaves white space in and turns assets into data: URLs that a strict CSP blocks.
@@ -64,7 +63,7 @@ export default defineConfig({
     // The decoders are large, and load only for models that need them.
     chunkSizeWarningLimit: 800,
     rolldownOptions: {
-      input: { 'd3-scene': 'elements/bundle.ts' },
+      input: { 'd3-scene': 'elements/index.ts' },
       // What a bundler would load apart is in this entry on purpose.
       checks: { ineffectiveDynamicImport: false, bundlerTimings: false },
       // Lazy chunks take shared code from the entry, which would otherwise be split in two.

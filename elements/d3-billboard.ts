@@ -1,12 +1,12 @@
-import { loadWhenUsed } from '../gpu/painter.js';
+import { billboardFeature } from '../gpu/labels/billboards.js';
 import { Billboard } from '../src/labels/billboard.js';
 import { CONTENT } from '../src/scene/changes.js';
 import type { Picture } from '../src/scene/picture.js';
 import { amountOf, inPixels, type Kind, type Length, nonNegative } from '../src/values/kinds.js';
 import { define, withAttributes } from './core/attributes.js';
 import { image } from './core/image-kind.js';
-import { D3Node } from './core/node.js';
 import { pictureOf } from './core/images.js';
+import { D3Node } from './core/node.js';
 import { labelAttributes, labelLook, lengths, spriteAttributes } from './labels/attributes.js';
 import { sightOf } from './labels/sight.js';
 
@@ -52,24 +52,22 @@ function alike(given: unknown[], others: unknown[]): boolean {
 
 /** A flat image that faces the camera. */
 export class D3Billboard extends withAttributes(D3Node, attributes) {
+  static readonly feature = billboardFeature;
+
   override commit(bits: number): void {
     super.commit(bits);
     if (!(bits & CONTENT)) return;
     const picture = pictureOf(this, 'src');
-    if (!picture && this.values.src) {
-      // So its painter is fetched beside the image, not after it.
-      this.sceneHost!.store.used.add('billboard');
-      return this.show(undefined);
-    }
+    if (!picture && this.values.src) return this.show(undefined);
     sightOf(this.sceneHost!);
     const { size, sheet, frame, fps, blend, anchor, offset, angle, facing, occlude, declutter, priority } = this.values;
     const given = [picture, size, sheet, frame, fps, blend, anchor, offset, angle, facing, occlude, declutter, priority];
     if (!last) queueMicrotask(() => (last = undefined));
-    if (!last || !alike(given, last.given)) last = { given, billboard: this.billboardOf(picture) };
+    if (!last || !alike(given, last.given)) last = { given, billboard: this.#billboardOf(picture) };
     this.show(last.billboard);
   }
 
-  private billboardOf(picture: Picture | null): Billboard {
+  #billboardOf(picture: Picture | null): Billboard {
     const { size, sheet, frame, fps, blend } = this.values;
     const height = amountOf(size.at(-1)!);
     const shape = picture ? (picture.width * sheet[1]) / (picture.height * sheet[0]) : 1;
@@ -90,5 +88,4 @@ export class D3Billboard extends withAttributes(D3Node, attributes) {
   }
 }
 
-loadWhenUsed('billboard', () => import('../gpu/labels/billboards.js'));
 define('d3-billboard', D3Billboard);

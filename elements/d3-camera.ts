@@ -1,14 +1,14 @@
-import { read, type Options } from '../src/camera/arguments.js';
-import { type Path, pathTo } from '../src/camera/path.js';
+import { type Options, read } from '../src/camera/arguments.js';
 import { COMMANDS } from '../src/camera/commands.js';
 import { lensOf } from '../src/camera/lens.js';
 import type { Side } from '../src/camera/moves.js';
-import { readView, saveView, type SavedView } from '../src/camera/saved-view.js';
-import { dot, scale } from '../src/math/vectors.js';
+import { type Path, pathTo } from '../src/camera/path.js';
+import { readView, type SavedView, saveView } from '../src/camera/saved-view.js';
 import { clipFromEye, project, rayThrough, type View } from '../src/camera/view.js';
-import { writtenCamera, type Written } from '../src/camera/written.js';
+import { type Written, writtenCamera } from '../src/camera/written.js';
 import { AFFINE, normalized, toMatrix } from '../src/math/affine.js';
 import type { Ray, Rect, Vec3 } from '../src/math/types.js';
+import { dot, scale } from '../src/math/vectors.js';
 import { messageOf } from '../src/message.js';
 import { TRANSFORM } from '../src/scene/changes.js';
 import { nonNegative, number, vector3 } from '../src/values/kinds.js';
@@ -53,8 +53,8 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) implement
     }
   }
 
-  readonly driver: Driver = new Driver(this, () => (this.written ??= this.readWritten()));
-  private written?: Written;
+  readonly driver: Driver = new Driver(this, () => (this.#written ??= this.#readWritten()));
+  #written?: Written;
 
   constructor() {
     super();
@@ -76,14 +76,14 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) implement
   override invalidate(bits: number, name = ''): void {
     // The row follows the live view, not the written transform.
     super.invalidate(bits & ~TRANSFORM, name);
-    this.written = undefined;
+    this.#written = undefined;
     if (name === 'matrix') this.driver.wrote('position');
     if (name === 'clamp') this.driver.dropView();
     if (TURNS.includes(name)) this.driver.wrote('facing');
     else if (name in cameraAttributes && name !== 'active') this.driver.wrote(name as keyof Written);
   }
 
-  private readWritten(): Written {
+  #readWritten(): Written {
     this.writeTransform(own, 0);
     const column = (at: number): Vec3 => [own[at], own[at + 1], own[at + 2]];
     const fields = Object.keys(cameraAttributes).map((name) => [name, this.values[name as keyof typeof cameraAttributes]]);
@@ -119,14 +119,14 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) implement
     let duration: number;
     try {
       duration = read('duration', nonNegative, options.duration ?? 0);
-      path = this.pathOf(name, now, values, options);
+      path = this.#pathOf(name, now, values, options);
     } catch (error) {
       throw new TypeError(`${name}(): ${messageOf(error)}`, { cause: error });
     }
     return driver.fly(path, now, duration, source, () => (driver.rig.taken = name !== 'reset'));
   }
 
-  private pathOf(name: Parameters<D3Camera['perform']>[0], now: Moment, values: unknown[], options: Options): Path {
+  #pathOf(name: Parameters<D3Camera['perform']>[0], now: Moment, values: unknown[], options: Options): Path {
     const { camera, stage, written, around } = now;
     const [first] = values;
     if (name === 'reset') return pathTo(camera, writtenCamera(written, around), stage);

@@ -1,4 +1,4 @@
-import { loadWhenUsed } from '../gpu/painter.js';
+import { decalFeature } from '../gpu/decals/decals.js';
 import { Decal } from '../src/decals/decal.js';
 import { type Drawing, drawingOf, type Paint } from '../src/decals/paint.js';
 import { stipple } from '../src/decals/stipple.js';
@@ -13,15 +13,13 @@ import { define, withAttributes } from './core/attributes.js';
 import { colorOrNone } from './core/colors.js';
 import type { SceneHost } from './core/host.js';
 import { image } from './core/image-kind.js';
+import { pictureOf } from './core/images.js';
 import { nodeAttributes } from './core/node-attributes.js';
 import { D3Node } from './core/node.js';
 import { colorOf, resolveColor } from './core/resolving.js';
-import { pictureOf } from './core/images.js';
 import { GEOMETRY, sides } from './core/shape.js';
 import { drawingAttributes, pairs, ringsOfPath } from './ground/drawing-attributes.js';
 import { motionOf, strokeAttributes } from './lines/stroke-attributes.js';
-
-loadWhenUsed('decal', () => import('../gpu/decals/decals.js'));
 
 const attributes = {
   ...drawingAttributes,
@@ -114,26 +112,28 @@ function scout(host: SceneHost): Cast['opaqueAlong'] {
 
 /** Paints an image, a polygon or a line onto the opaque surfaces along its own −Y. */
 export class D3Decal extends withAttributes(D3Node, attributes) {
-  private drawing?: Drawing;
+  static readonly feature = decalFeature;
+
+  #drawing?: Drawing;
 
   override commit(bits: number): void {
     super.commit(bits);
     if (bits & GEOMETRY) {
-      this.drawing = undefined;
-      this.drawing = this.readDrawing();
+      this.#drawing = undefined;
+      this.#drawing = this.#readDrawing();
     }
     if (!(bits & (GEOMETRY | CONTENT))) return;
     const host = this.sceneHost!;
-    const paint = this.readPaint();
-    this.show(paint && this.drawing && new Decal(this.drawing, paint, () => scout(host)));
+    const paint = this.#readPaint();
+    this.show(paint && this.#drawing && new Decal(this.#drawing, paint, () => scout(host)));
   }
 
   override leave(): void {
-    this.drawing = undefined;
+    this.#drawing = undefined;
     super.leave();
   }
 
-  private readDrawing(): Drawing | undefined {
+  #readDrawing(): Drawing | undefined {
     const { path, points, topology, uvs, size } = this.values;
     if (points && !path) return drawingOf(ringsOfPoints(points, topology, uvs), topology === 'triangles', [0, 0]);
     if (path !== null) return drawingOf(ringsOfPath(path), false, [0, 0]);
@@ -142,7 +142,7 @@ export class D3Decal extends withAttributes(D3Node, attributes) {
   }
 
   /** Nothing until its image has loaded. */
-  private readPaint(): Paint | undefined {
+  #readPaint(): Paint | undefined {
     const { values } = this;
     const { src, points, path, topology, size, depth, tile } = values;
     const picture = pictureOf(this, 'src');

@@ -1,4 +1,3 @@
-import { loadWhenUsed, paintKind } from '../gpu/painter.js';
 import { Label } from '../src/labels/label.js';
 import type { Vec2 } from '../src/math/types.js';
 import { CONTENT } from '../src/scene/changes.js';
@@ -6,12 +5,9 @@ import { define, withAttributes } from './core/attributes.js';
 import type { SceneHost } from './core/host.js';
 import { D3Node } from './core/node.js';
 import { ANCHOR_POINTS, pinAttributes } from './labels/attributes.js';
-import type { Pins } from './labels/pins.js';
+import { pinsOf } from './labels/pins.js';
 import { sightOf } from './labels/sight.js';
 
-/** What places them is loaded on first use. */
-let pinsOf: ((host: SceneHost) => Pins) | undefined;
-const awaitingPins = new Set<D3Html>();
 const UNMEASURED: Vec2 = [0, 0];
 
 /** Pins its HTML children to a point in the scene. */
@@ -22,16 +18,16 @@ export class D3Html extends withAttributes(D3Node, pinAttributes) {
   override enter(host: SceneHost, row: number): void {
     super.enter(host, row);
     sightOf(host);
-    (pinsOf?.(host) ?? awaitingPins).add(this);
+    pinsOf(host).add(this);
   }
 
   override leave(): void {
-    (pinsOf?.(this.sceneHost!) ?? awaitingPins).delete(this);
+    pinsOf(this.sceneHost!).delete(this);
     super.leave();
   }
 
   override readAttribute(attribute: string): boolean {
-    if (this.sceneHost && (attribute === 'class' || attribute === 'style')) pinsOf?.(this.sceneHost).restack(this);
+    if (this.sceneHost && (attribute === 'class' || attribute === 'style')) pinsOf(this.sceneHost).restack(this);
     return super.readAttribute(attribute);
   }
 
@@ -61,10 +57,4 @@ export class D3Html extends withAttributes(D3Node, pinAttributes) {
   }
 }
 
-loadWhenUsed('html', async () => {
-  ({ pinsOf } = await import('./labels/pins.js'));
-  for (const pin of awaitingPins) pinsOf(pin.sceneHost!).add(pin);
-  awaitingPins.clear();
-});
-paintKind('html', class {});
 define('d3-html', D3Html);

@@ -1,4 +1,4 @@
-import { loadWhenUsed } from '../gpu/painter.js';
+import { instanceFeature } from '../gpu/instances/feature.js';
 import { type Copies, type CopySource, rangeOfScales } from '../src/instances/copies.js';
 import { repeat } from '../src/instances/repeat.js';
 import { boundsOfPoints } from '../src/math/boxes.js';
@@ -7,8 +7,8 @@ import type { Style } from '../src/scene/style.js';
 import { formatCount, numberList } from '../src/values/kinds.js';
 import { reportError } from './core/announce.js';
 import { define, withAttributes } from './core/attributes.js';
-import type { SceneHost } from './core/host.js';
 import { colorList, colorsOf } from './core/color-lists.js';
+import type { SceneHost } from './core/host.js';
 import { OWN_1 } from './core/node.js';
 import { D3Surface } from './core/shape.js';
 
@@ -46,38 +46,40 @@ type Source = CopySource & { readonly host: SceneHost };
 
 /** Repeats its child, a shape or a billboard, at each of its `positions`. */
 export class D3Instances extends withAttributes(D3Surface, attributes) {
-  private source?: Source = undefined;
+  static readonly feature = instanceFeature;
+
+  #source?: Source = undefined;
 
   override commit(bits: number): void {
     if (bits & LISTS) {
       const host = this.sceneHost!;
-      const copies = this.readLists(this.source?.copies);
-      bits |= this.source ? TRANSFORM : STYLE;
-      (this.source ??= { row: this.storeRow, copies, host, refuse }).copies = copies;
+      const copies = this.#readLists(this.#source?.copies);
+      bits |= this.#source ? TRANSFORM : STYLE;
+      (this.#source ??= { row: this.storeRow, copies, host, refuse }).copies = copies;
       host.store.repeater = repeat;
     }
     super.commit(bits);
   }
 
-  private readLists(old?: Copies): Copies {
+  #readLists(old?: Copies): Copies {
     const positions = this.values.positions ?? NO_POSITIONS;
     const count = positions.length / 3;
-    const rotations = this.fitting('rotations', this.values.rotations, count, 3);
-    const scales = this.fitting('scales', this.values.scales, count, 3, 1);
+    const rotations = this.#fitting('rotations', this.values.rotations, count, 3);
+    const scales = this.#fitting('scales', this.values.scales, count, 3, 1);
     return {
       row: this.storeRow,
       count,
       positions,
       rotations,
       scales,
-      colors: this.fitting('colors', colorsOf(this, 'colors'), count, 1),
+      colors: this.#fitting('colors', colorsOf(this, 'colors'), count, 1),
       places: positions === old?.positions ? old.places : boundsOfPoints(positions),
       scaleRange: scales === old?.scales && count === old.count ? old.scaleRange : scales && rangeOfScales(scales, count),
     };
   }
 
   /** A list that does not fit is left out. With no positions yet, there is nothing for it to fit. */
-  private fitting<List extends ArrayLike<number>>(
+  #fitting<List extends ArrayLike<number>>(
     name: string,
     list: List | null,
     count: number,
@@ -95,15 +97,13 @@ export class D3Instances extends withAttributes(D3Surface, attributes) {
   }
 
   override ownStyle(): Partial<Style> {
-    return { ...super.ownStyle(), copies: this.source };
+    return { ...super.ownStyle(), copies: this.#source };
   }
 
   override leave(): void {
-    this.source = undefined;
+    this.#source = undefined;
     super.leave();
   }
 }
 
-loadWhenUsed('repeated surface', () => import('../gpu/instances/shapes.js'));
-loadWhenUsed('repeated billboard', () => import('../gpu/instances/billboards.js'));
 define('d3-instances', D3Instances);

@@ -1,4 +1,3 @@
-import { loadWhenUsed } from '../gpu/painter.js';
 import type { Light } from '../src/lights/light.js';
 import type { Vec3 } from '../src/math/types.js';
 import { CONTENT } from '../src/scene/changes.js';
@@ -87,13 +86,8 @@ export class D3Light extends withAttributes(D3Node, attributes) {
       falloff,
       shadow: shadow && type !== 'point',
     };
-    const { used } = this.sceneHost!.store;
-    if (type === 'point' || type === 'spot') used.add('lamp');
-    if (light.shadow) used.add('shadow');
     this.show(light);
   }
 }
 
-loadWhenUsed('lamp', () => import('../gpu/lighting/lamps.js'));
-loadWhenUsed('shadow', () => import('../gpu/shadows/shadows.js'));
 define('d3-light', D3Light);

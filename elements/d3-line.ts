@@ -1,4 +1,4 @@
-import { loadWhenUsed } from '../gpu/painter.js';
+import { lineFeature } from '../gpu/lines/lines.js';
 import { Line } from '../src/lines/line.js';
 import { Path } from '../src/lines/path.js';
 import { dashPattern } from '../src/lines/stroke.js';
@@ -10,14 +10,12 @@ import { reportError } from './core/announce.js';
 import { define, withAttributes } from './core/attributes.js';
 import { colorList, colorsOf } from './core/color-lists.js';
 import { image } from './core/image-kind.js';
+import { pictureOf } from './core/images.js';
 // Its default colour is a live one.
 import './core/live-colors.js';
 import { D3Node, OWN_1, OWN_2 } from './core/node.js';
 import { resolveColor } from './core/resolving.js';
-import { pictureOf } from './core/images.js';
 import { motionOf, strokeAttributes } from './lines/stroke-attributes.js';
-
-loadWhenUsed('line', () => import('../gpu/lines/lines.js'));
 
 const MOST_POINTS = 2_000_000;
 const PATH = OWN_1;
@@ -42,22 +40,24 @@ const attributes = {
 
 /** A line through points, with the joins, caps and dashes of an SVG stroke. */
 export class D3Line extends withAttributes(D3Node, attributes) {
-  private path: Path | null = null;
-  private pointColors: Uint32Array | null = null;
+  static readonly feature = lineFeature;
+
+  #path: Path | null = null;
+  #pointColors: Uint32Array | null = null;
   /** Only a line with no colour of its own has to follow `currentColor`. */
-  private colored = false;
+  #colored = false;
 
   override commit(bits: number): void {
     super.commit(bits);
     const { values } = this;
     const colored = !!(this.sceneHost!.store.ownFlags[this.storeRow] & COLORED);
-    if (!(bits & (CONTENT | PATH | COLORS)) && this.colored === colored) return;
-    this.colored = colored;
-    if (bits & PATH) this.readPath();
-    if (bits & (PATH | COLORS)) this.readColors();
+    if (!(bits & (CONTENT | PATH | COLORS)) && this.#colored === colored) return;
+    this.#colored = colored;
+    if (bits & PATH) this.#readPath();
+    if (bits & (PATH | COLORS)) this.#readColors();
     const { width, join, cap, miterLimit, arrow } = values;
     const picture = pictureOf(this, 'src');
-    if (!this.path?.segments || !amountOf(width)) return this.show(undefined);
+    if (!this.#path?.segments || !amountOf(width)) return this.show(undefined);
     const dash = dashPattern(values.dash);
     const tile = values.tile && amountOf(values.tile) ? values.tile : null;
     const stroke = {
@@ -68,27 +68,27 @@ export class D3Line extends withAttributes(D3Node, attributes) {
       arrow,
       dash,
       ...motionOf(this, dash, !!picture, tile),
-      colors: this.pointColors,
+      colors: this.#pointColors,
       picture,
       tile,
       additive: values.blend === 'add',
       onTop: values.occlude === 'none',
     };
-    this.show(new Line(this.path, stroke, picture || this.colored ? WHITE : resolveColor(this, 'currentColor', 'width/color')));
+    this.show(new Line(this.#path, stroke, picture || this.#colored ? WHITE : resolveColor(this, 'currentColor', 'width/color')));
   }
 
-  private readPath(): void {
+  #readPath(): void {
     const { points, topology } = this.values;
-    this.path = points && new Path(points, topology);
-    if (topology !== 'segments' || !this.path || this.path.count % 2 === 0) return;
-    reportError(this, `points has ${formatCount(this.path.count)} points; topology="segments" expects two for each segment`);
+    this.#path = points && new Path(points, topology);
+    if (topology !== 'segments' || !this.#path || this.#path.count % 2 === 0) return;
+    reportError(this, `points has ${formatCount(this.#path.count)} points; topology="segments" expects two for each segment`);
   }
 
-  private readColors(): void {
+  #readColors(): void {
     const colors = colorsOf(this, 'colors');
-    const count = this.path?.count;
-    this.pointColors = colors?.length === count ? colors : null;
-    if (colors && count && !this.pointColors) {
+    const count = this.#path?.count;
+    this.#pointColors = colors?.length === count ? colors : null;
+    if (colors && count && !this.#pointColors) {
       const expected = `expected one for each of the ${formatCount(count)} points`;
       reportError(this, `colors has ${formatCount(colors.length)} entries; ${expected}`);
     }

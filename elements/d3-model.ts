@@ -5,8 +5,8 @@ import { announce, reportError } from './core/announce.js';
 import { define, withAttributes } from './core/attributes.js';
 import type { SceneHost } from './core/host.js';
 import { OWN_1, OWN_2 } from './core/node.js';
-import { lease } from './core/shared.js';
 import { D3Surface } from './core/shape.js';
+import { lease } from './core/shared.js';
 import type { D3Part } from './d3-part.js';
 import { loadModel, modelSource } from './models/load.js';
 import type { Presenter } from './models/presenter.js';
@@ -48,8 +48,8 @@ export class D3Model extends withAttributes(D3Surface, attributes) {
   /** `play()` was called, so the first clip stands in for a missing `animation`, and reduced motion is overruled. */
   started = false;
   /** The `id` of the load whose end it has announced. */
-  private announced = 0;
-  private wait?: Wait = undefined;
+  #announced = 0;
+  #wait?: Wait = undefined;
 
   /** The names of its nodes, each different; empty until it has loaded. @public */
   get parts(): readonly string[] {
@@ -82,14 +82,14 @@ export class D3Model extends withAttributes(D3Surface, attributes) {
 
   override commit(bits: number): void {
     super.commit(bits);
-    if (bits & SOURCE) this.follow();
+    if (bits & SOURCE) this.#follow();
     if (bits & (LOOK | STYLE)) this.presenter?.dress(this);
     if (bits & (POSE | SOURCE)) this.presenter?.pose();
   }
 
   override leave(): void {
-    this.stopWaiting();
-    this.clear();
+    this.#stopWaiting();
+    this.#clear();
     super.leave();
   }
 
@@ -97,32 +97,32 @@ export class D3Model extends withAttributes(D3Surface, attributes) {
     return { name: this.presenter?.rig.partAt(row) ?? null };
   }
 
-  private clear(): void {
+  #clear(): void {
     this.presenter?.destroy();
     this.presenter = undefined;
   }
 
-  private startWaiting(): void {
-    const wait = (this.wait = cached(waits, this.sceneHost!, (): Wait => ({ models: 0 })));
+  #startWaiting(): void {
+    const wait = (this.#wait = cached(waits, this.sceneHost!, (): Wait => ({ models: 0 })));
     if (!wait.models++) this.sceneHost!.track(new Promise<void>((resolve) => (wait.end = resolve)));
   }
 
-  private stopWaiting(): void {
-    if (this.wait && !--this.wait.models) this.wait.end!();
-    this.wait = undefined;
+  #stopWaiting(): void {
+    if (this.#wait && !--this.#wait.models) this.#wait.end!();
+    this.#wait = undefined;
   }
 
-  private follow(): void {
+  #follow(): void {
     const { src } = this.values;
-    this.stopWaiting();
+    this.#stopWaiting();
     const load = src ? lease(this, 'src', src, () => loadModel(src)).resource : undefined;
-    if (load?.asset !== this.presenter?.asset) this.clear();
-    if (load?.id !== this.announced) this.announced = 0;
+    if (load?.asset !== this.presenter?.asset) this.#clear();
+    if (load?.id !== this.#announced) this.#announced = 0;
     if (!load) return;
-    if (load.loading) return this.startWaiting();
+    if (load.loading) return this.#startWaiting();
     this.presenter ??= load.asset?.present(this);
-    if (this.announced) return;
-    this.announced = load.id;
+    if (this.#announced) return;
+    this.#announced = load.id;
     for (const problem of load.problems) reportError(this, problem);
     if (load.asset) announce(this, 'd3-load');
   }

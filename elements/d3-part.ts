@@ -12,17 +12,17 @@ const attributes = { name: { kind: text, initial: null, dirties: CONTENT, doc: "
 /** One node of the `<d3-model>` around it. It recolours, hides or moves that node, gets its events, and rides on it. */
 export class D3Part extends withAttributes(D3Surface, attributes) {
   /** The nearest node above it in the DOM. Its row goes into the model's own tree, and is in none until that has loaded. */
-  private above?: D3Node = undefined;
-  private wrappers: Element[] = [];
-  private observer?: MutationObserver = undefined;
-  private model?: D3Model = undefined;
+  #above?: D3Node = undefined;
+  #wrappers: Element[] = [];
+  #observer?: MutationObserver = undefined;
+  #model?: D3Model = undefined;
 
   override placeItself(above: D3Node | undefined, wrappers: Element[] = []): void {
-    this.above = above;
-    this.wrappers = wrappers;
-    this.observer?.disconnect();
+    this.#above = above;
+    this.#wrappers = wrappers;
+    this.#observer?.disconnect();
     for (const wrapper of wrappers) {
-      (this.observer ??= new MutationObserver(() => this.invalidate(LOOK))).observe(wrapper, {
+      (this.#observer ??= new MutationObserver(() => this.invalidate(LOOK))).observe(wrapper, {
         attributeFilter: ['hidden', 'style'],
       });
     }
@@ -31,33 +31,33 @@ export class D3Part extends withAttributes(D3Surface, attributes) {
 
   override commit(bits: number): void {
     super.commit(bits);
-    if (bits & LOOK && this.wrappers.some(hides)) this.sceneHost!.store.ownFlags[this.storeRow] |= HIDDEN;
+    if (bits & LOOK && this.#wrappers.some(hides)) this.sceneHost!.store.ownFlags[this.storeRow] |= HIDDEN;
     if (bits & CONTENT) {
-      this.detach();
-      this.model = this.above instanceof D3Part ? this.above.model : this.above instanceof D3Model ? this.above : undefined;
-      if (!this.model) throw new Error('it is not a child of a <d3-model>, so it is not drawn');
-      (this.model.partElements ??= new Set()).add(this);
-      this.model.presenter?.attach(this);
+      this.#detach();
+      this.#model = this.#above instanceof D3Part ? this.#above.#model : this.#above instanceof D3Model ? this.#above : undefined;
+      if (!this.#model) throw new Error('it is not a child of a <d3-model>, so it is not drawn');
+      (this.#model.partElements ??= new Set()).add(this);
+      this.#model.presenter?.attach(this);
     }
-    if (bits & (LOOK | STYLE)) this.model?.presenter?.dress(this);
+    if (bits & (LOOK | STYLE)) this.#model?.presenter?.dress(this);
     // It may be a joint of a skin.
-    if (bits & TRANSFORM && this.model?.presenter?.rig.skinned) this.model.invalidate(POSE);
+    if (bits & TRANSFORM && this.#model?.presenter?.rig.skinned) this.#model.invalidate(POSE);
   }
 
   override leave(): void {
-    this.detach();
-    this.model = undefined;
+    this.#detach();
+    this.#model = undefined;
     this.placeItself(undefined);
     super.leave();
   }
 
   override partAt(row: number): { name: string | null } {
-    return this.model?.partAt(row) ?? { name: null };
+    return this.#model?.partAt(row) ?? { name: null };
   }
 
-  private detach(): void {
-    this.model?.partElements?.delete(this);
-    this.model?.presenter?.detach(this);
+  #detach(): void {
+    this.#model?.partElements?.delete(this);
+    this.#model?.presenter?.detach(this);
   }
 }
 

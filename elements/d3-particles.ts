@@ -1,19 +1,31 @@
-import { loadWhenUsed } from '../gpu/painter.js';
+import { particleFeature } from '../gpu/particles/particles.js';
 import { FACINGS } from '../src/labels/facing.js';
 import { AFFINE } from '../src/math/affine.js';
 import type { Vec2, Vec3 } from '../src/math/types.js';
 import { ORIGIN, UNIT } from '../src/math/vectors.js';
 import { EMITTERS, MOST_SIZES, type Order, range } from '../src/particles/settings.js';
 import { CONTENT } from '../src/scene/changes.js';
-import { boolean, count, direction, keyword, type Kind, nonNegative, number, numberWhere } from '../src/values/kinds.js';
-import { size2, size3, text, vector3 } from '../src/values/kinds.js';
+import {
+  boolean,
+  count,
+  direction,
+  keyword,
+  type Kind,
+  nonNegative,
+  number,
+  numberWhere,
+  size2,
+  size3,
+  text,
+  vector3,
+} from '../src/values/kinds.js';
 import { grid, shortList } from '../src/values/short-lists.js';
 import { quote, reportError } from './core/announce.js';
 import { catchUp, define, withAttributes } from './core/attributes.js';
 import { colorList } from './core/color-lists.js';
 import { image } from './core/image-kind.js';
 import { D3Node } from './core/node.js';
-import type { Driver } from './particles/driver.js';
+import { Driver } from './particles/driver.js';
 
 const amount = range('a number, 0 or more', 0);
 
@@ -85,49 +97,40 @@ const attributes = {
   wgsl: { kind: text, initial: null, dirties, doc: 'WGSL that defines `spawn` or `update`, used instead of a child script.' },
 };
 
-let LoadedDriver: typeof Driver | undefined;
-const awaitingDriver = new Set<D3Node>();
-
 /** An emitter of billboards that are simulated on the GPU. */
 export class D3Particles extends withAttributes(D3Node, attributes) {
+  static readonly feature = particleFeature;
+
   readonly orders: Order[] = [];
-  private snapshot?: object = undefined;
+  #snapshot?: object = undefined;
   driver?: Driver = undefined;
 
   /** The values that the page has set: the same object until one of them changes. */
   get written(): object {
-    return (this.snapshot ??= { ...this.values });
+    return (this.#snapshot ??= { ...this.values });
   }
 
   override invalidate(bits: number, name?: string): void {
-    if (name && bits & CONTENT) this.snapshot = undefined;
+    if (name && bits & CONTENT) this.#snapshot = undefined;
     super.invalidate(bits, name);
   }
 
   override commit(bits: number): void {
     super.commit(bits);
-    if (!(bits & CONTENT)) return;
-    if (LoadedDriver) return (this.driver ??= new LoadedDriver(this)).commit();
-    awaitingDriver.add(this);
-    this.sceneHost!.store.used.add('particles');
-  }
-
-  override leave(): void {
-    awaitingDriver.delete(this);
-    super.leave();
+    if (bits & CONTENT) (this.driver ??= new Driver(this)).commit();
   }
 
   /** Gives birth to `count` particles at once, where the emitter is now. @public */
   burst(count: number): void {
-    this.order('burst', count);
+    this.#order('burst', count);
   }
 
   /** Moves its clock on, even while it is paused. @public */
   advance(seconds: number): void {
-    this.order('advance', seconds);
+    this.#order('advance', seconds);
   }
 
-  private order(method: 'burst' | 'advance', input: unknown): void {
+  #order(method: 'burst' | 'advance', input: unknown): void {
     const amount = nonNegative.read(input);
     if (amount === undefined) return reportError(this, `${method}(${quote(input)}): expected ${nonNegative.expected}`);
     const [count, seconds] = method === 'burst' ? [Math.round(amount), 0] : [0, amount];
@@ -140,9 +143,4 @@ export class D3Particles extends withAttributes(D3Node, attributes) {
   }
 }
 
-loadWhenUsed('particles', async () => {
-  LoadedDriver = (await import('./particles/driver.js')).Driver;
-  for (const element of awaitingDriver) element.invalidate(CONTENT);
-  awaitingDriver.clear();
-});
 define('d3-particles', D3Particles);

@@ -1,5 +1,4 @@
 import { type PropertyValues, ReactiveElement } from 'lit';
-import { loadWhenUsed } from '../gpu/painter.js';
 import type { Binding } from '../src/camera/bindings.js';
 import type { Ray, Rect, Vec2 } from '../src/math/types.js';
 import { LOOK } from '../src/scene/changes.js';
@@ -21,14 +20,12 @@ import type { D3Camera } from './d3-camera.js';
 import { castInto, elementsIn, type Hit } from './events/hits.js';
 import { eventAttributes } from './events/input.js';
 import { Chrome } from './scene/chrome.js';
+import { environmentOf } from './scene/environment.js';
 import { fillSlots } from './scene/slots.js';
-import type { SnapshotOptions } from './scene/snapshot.js';
+import { snapshot, type SnapshotOptions } from './scene/snapshot.js';
 import { Stage } from './scene/stage.js';
 import { settled, type Stats } from './scene/stats.js';
 import { styles } from './scene/styles.js';
-
-let environments: typeof import('./scene/environment.js') | undefined;
-loadWhenUsed('environment', async () => (environments = await import('./scene/environment.js')));
 
 const pixels = vector<Vec2>(2, 'a width and a height, 1 or more', { holds: (sides) => Math.min(...sides) >= 1 });
 
@@ -55,7 +52,7 @@ export class D3Scene extends withAttributes(attributed(ReactiveElement), attribu
   readonly stage: Stage = new Stage(this.sceneHost, {
     settings: () => {
       const { noAntialias, pixelRatio, resolution } = this.values;
-      const environment = environments?.environmentOf(this);
+      const environment = environmentOf(this);
       return { background: colorOf(this, 'background') ?? 0, samples: noAntialias ? 1 : 4, pixelRatio, resolution, environment };
     },
     supplied: () => this.requestUpdate(),
@@ -64,7 +61,7 @@ export class D3Scene extends withAttributes(attributed(ReactiveElement), attribu
   /** How much of the latest download has come, where that is known. */
   progress?: number;
   readonly controlSettings: ControlSettings = new ControlSettings(this.sceneHost, this.values);
-  private readonly chrome = new Chrome();
+  readonly #chrome = new Chrome();
 
   constructor() {
     super();
@@ -99,7 +96,6 @@ export class D3Scene extends withAttributes(attributed(ReactiveElement), attribu
 
   override invalidate(bits: number, name?: string): void {
     if (name) this.leases?.drop(name);
-    if (name === 'environment') this.sceneHost.store.used.add(name);
     if (name === 'label') this.sceneHost.canvas.ariaLabel = this.values.label;
     if (name === 'highlight' && this.shadowRoot) this.sceneHost.input.connect();
     if (name === 'controls') this.controlSettings.configure();
@@ -114,7 +110,7 @@ export class D3Scene extends withAttributes(attributed(ReactiveElement), attribu
   override createRenderRoot(): HTMLElement | DocumentFragment {
     const root = super.createRenderRoot();
     const { canvas, probes, builtInCamera } = this.sceneHost;
-    root.append(canvas, probes.container, builtInCamera, ...this.chrome.slots);
+    root.append(canvas, probes.container, builtInCamera, ...this.#chrome.slots);
     return root;
   }
 
@@ -122,7 +118,7 @@ export class D3Scene extends withAttributes(attributed(ReactiveElement), attribu
     super.update(changed);
     const loading = this.sceneHost.loads.size > 0;
     if (!loading) this.progress = undefined;
-    this.chrome.show({ loading, progress: this.progress, failure: this.stage.failure });
+    this.#chrome.show({ loading, progress: this.progress, failure: this.stage.failure });
   }
 
   /** The last camera with `active`, else the first, else a built-in one. @public */
@@ -156,8 +152,7 @@ export class D3Scene extends withAttributes(attributed(ReactiveElement), attribu
   }
 
   /** A picture of the scene, at any size. @public */
-  async toBlob(options: SnapshotOptions = {}): Promise<Blob> {
-    const { snapshot } = await import('./scene/snapshot.js');
+  toBlob(options: SnapshotOptions = {}): Promise<Blob> {
     return snapshot(this.sceneHost, this.stage, options);
   }
 

@@ -8,11 +8,11 @@ import { type Kind, numberList, numberWhere } from '../src/values/kinds.js';
 import { isList, readNumbers, separates } from '../src/values/numbers.js';
 import { announce } from './core/announce.js';
 import { define, withAttributes } from './core/attributes.js';
-import { findImage, pictureOf } from './core/images.js';
 import { image } from './core/image-kind.js';
+import { findImage, pictureOf } from './core/images.js';
 import { CanvasPicture } from './core/picture.js';
-import { lease } from './core/shared.js';
 import { D3Shape, GEOMETRY } from './core/shape.js';
+import { lease } from './core/shared.js';
 import { PngHeights } from './ground/png-heights.js';
 
 const list = numberList(1, 'heights', MOST_HEIGHTS);
@@ -81,18 +81,18 @@ const attributes = {
 
 /** Ground from a grid of heights, centred over the x and z of `size`, with each height times its y. */
 export class D3Terrain extends withAttributes(D3Shape, attributes) {
-  private field?: HeightField;
+  #field?: HeightField;
 
   override geometry(): Geometry | null {
-    return this.field?.geometry ?? null;
+    return this.#field?.geometry ?? null;
   }
 
   override get contentSize(): Vec3 {
     const { size } = this.values;
-    return [size[0], size[1] * (this.field?.relief ?? 1), size[2]];
+    return [size[0], size[1] * (this.#field?.relief ?? 1), size[2]];
   }
 
-  private get ground(): Ground {
+  get #ground(): Ground {
     const { store } = this.sceneHost!;
     return (store.lifter ??= new Ground(store)) as Ground;
   }
@@ -100,17 +100,17 @@ export class D3Terrain extends withAttributes(D3Shape, attributes) {
   override commit(bits: number): void {
     try {
       if (bits & GEOMETRY) {
-        this.field = undefined;
-        this.field = this.readField();
+        this.#field = undefined;
+        this.#field = this.#readField();
         bits |= CONTENT;
       }
     } finally {
       super.commit(bits);
-      if (bits & (CONTENT | GEOMETRY)) this.ground.set(this.storeRow, this.field);
+      if (bits & (CONTENT | GEOMETRY)) this.#ground.set(this.storeRow, this.#field);
     }
   }
 
-  private readField(): HeightField | undefined {
+  #readField(): HeightField | undefined {
     const { heights, columns, src } = this.values;
     if (heights) return new HeightField(heights, columns ?? writtenColumns.get(heights) ?? Math.round(Math.sqrt(heights.length)));
     const source = src && findImage(src, this);
@@ -136,15 +136,15 @@ export class D3Terrain extends withAttributes(D3Shape, attributes) {
   }
 
   override leave(): void {
-    this.ground.set(this.storeRow);
-    this.field = undefined;
+    this.#ground.set(this.storeRow);
+    this.#field = undefined;
     super.leave();
   }
 
   /** The y of its surface, in its parent's space like `position`. Null beyond its edge, or until it has loaded into a scene. @public */
   heightAt(x: number, z: number): number | null {
     this.sceneHost?.flush();
-    return this.sceneHost && this.ground.heightAt(this.storeRow, +x, +z);
+    return this.sceneHost && this.#ground.heightAt(this.storeRow, +x, +z);
   }
 }
 

@@ -1,4 +1,4 @@
-import { loadWhenUsed } from '../gpu/painter.js';
+import { textFeature } from '../gpu/labels/texts.js';
 import { type Lettering, TextLabel } from '../src/labels/text.js';
 import type { Vec2, Vec4 } from '../src/math/types.js';
 import { CONTENT, LOOK } from '../src/scene/changes.js';
@@ -100,7 +100,9 @@ const LOOSE = /^\s|\s$|[\t\r\f\n]| {2}/;
 
 /** Draws its text content, in any script and font that the browser has. */
 export class D3Text extends withAttributes(D3Node, attributes) {
-  private lettering?: Lettering = undefined;
+  static readonly feature = textFeature;
+
+  #lettering?: Lettering = undefined;
 
   override enter(host: SceneHost, row: number): void {
     super.enter(host, row);
@@ -123,16 +125,16 @@ export class D3Text extends withAttributes(D3Node, attributes) {
   override commit(bits: number): void {
     super.commit(bits);
     if (bits & OWN_1) {
-      this.lettering = undefined;
-      this.lettering = this.layOut();
+      this.#lettering = undefined;
+      this.#lettering = this.#layOut();
     }
     if (!(bits & CONTENT)) return;
-    const { lettering } = this;
+    const lettering = this.#lettering;
     if (!lettering) return this.show(undefined);
     const { size, rect, offset } = this.values;
     const pixels = size === null || inPixels(size) || !!rect;
     const background = colorOf(this, 'background') ?? 0;
-    const unit = this.unitFor(lettering.fontSize);
+    const unit = this.#unitFor(lettering.fontSize);
     const look = labelLook(this.values, {
       lettering,
       width: lettering.width,
@@ -149,12 +151,12 @@ export class D3Text extends withAttributes(D3Node, attributes) {
   }
 
   /** One of the font's pixels, in CSS pixels or world units. */
-  private unitFor(fontSize: number): number {
+  #unitFor(fontSize: number): number {
     const { size, rect } = this.values;
     return size === null || (rect && !inPixels(size)) ? 1 : amountOf(size) / fontSize;
   }
 
-  private readText(): string {
+  #readText(): string {
     const mixed = this.firstElementChild;
     if (mixed) hidings.hold(this);
     let text = mixed ? textOf(this) : this.textContent;
@@ -169,13 +171,13 @@ export class D3Text extends withAttributes(D3Node, attributes) {
     return text;
   }
 
-  private layOut(): Lettering | undefined {
-    const written = this.readText();
+  #layOut(): Lettering | undefined {
+    const written = this.#readText();
     if (!written) return;
     const css = this.values.font ?? 'inherit';
     const probe = lease(this, 'font', css, () => probeFont(this.sceneHost!, css)).resource;
     const { font } = probe;
-    if (!(this.unitFor(font.size) * font.size > 0)) return;
+    if (!(this.#unitFor(font.size) * font.size > 0)) return;
     const { size, rect, anchor, align, decoration, haloWidth, padding, maxWidth } = this.values;
     const lang = this.closest('[lang]')?.getAttribute('lang') ?? document.documentElement.lang;
     const rtl = this.matches(':dir(rtl)');
@@ -183,14 +185,14 @@ export class D3Text extends withAttributes(D3Node, attributes) {
     const placed = rect && `${anchor} ${this.isSet('anchor')} ${this.isSet('align')}`;
     const inputs = [font, lang, rtl, haloed, placed, size, rect, align, decoration, haloWidth, padding, maxWidth];
     if (!probe.typesetter?.inputs.every((input, at) => input === inputs[at]))
-      probe.typesetter = { inputs, set: typesetter(this.setting(font, lang, rtl, haloed), probe.load) };
+      probe.typesetter = { inputs, set: typesetter(this.#setting(font, lang, rtl, haloed), probe.load) };
     return probe.typesetter.set(written);
   }
 
   /** Whatever it reads must be among the `inputs` above. */
-  private setting(font: Font, lang: string, rtl: boolean, haloed: boolean): Setting {
+  #setting(font: Font, lang: string, rtl: boolean, haloed: boolean): Setting {
     const { size, rect, anchor, align, decoration, haloWidth, padding, maxWidth } = this.values;
-    const unit = this.unitFor(font.size);
+    const unit = this.#unitFor(font.size);
     const inWorld = size !== null && !inPixels(size) && !rect;
     const measure = (given: Length): number => amountOf(given) / (inWorld && inPixels(given) ? 1 : unit);
     const [top, right = top, bottom = top, left = right] = padding.map(measure);
@@ -212,5 +214,4 @@ export class D3Text extends withAttributes(D3Node, attributes) {
   }
 }
 
-loadWhenUsed('text', () => import('../gpu/labels/texts.js'));
 define('d3-text', D3Text);

@@ -1,9 +1,4 @@
 // Defines every tag.
-// What single tags would load on first use.
-import '../src/camera/blend.js';
-import './core/live-colors.js';
-import './core/numbering.js';
-
 export { D3Scene } from './d3-scene.js';
 export { D3Camera, type CommandOptions } from './d3-camera.js';
 export { D3Group } from './d3-group.js';

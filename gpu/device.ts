@@ -5,13 +5,13 @@ export class Gpu {
   readonly format = navigator.gpu.getPreferredCanvasFormat();
   /** Dispatches `lost`. Unlike the device's promise, it lets a removed scene stop listening. */
   readonly events = new EventTarget();
-  private readonly made = new Map<string, unknown>();
+  readonly #made = new Map<string, unknown>();
 
   constructor(readonly device: GPUDevice) {}
 
   /** Pipelines, layouts and samplers, made once for the device. */
   once<T>(key: string, make: (device: GPUDevice) => T): T {
-    return cached(this.made, key, () => make(this.device)) as T;
+    return cached(this.#made, key, () => make(this.device)) as T;
   }
 
   shader(code: string, label: string): GPUShaderModule {

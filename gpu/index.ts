@@ -1,11 +1,4 @@
 // The core with no elements: fill a `Store`, and a `Renderer` draws it into any texture.
-import './clips/cuts.js';
-import './lighting/lamps.js';
-import './shadows/shadows.js';
-import './surfaces/cull-pass.js';
-import './surfaces/data-maps.js';
-import './surfaces/see-through.js';
-
 export type { View } from '../src/camera/view.js';
 export { Geometry, type GeometryData } from '../src/geometry/geometry.js';
 export * as primitives from '../src/geometry/primitives.js';

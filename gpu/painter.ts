@@ -30,35 +30,10 @@ export interface Painter<Shown extends Content = Content> {
 
 export type PainterClass<P extends Painter = Painter> = new (renderer: Renderer) => P;
 
-export const paintersByKind = new Map<string, PainterClass>();
-export const standingPainters = new Set<PainterClass>();
-
-/** Each renderer makes one when it first meets content of that kind. */
-export const paintKind = (kind: string, painter: PainterClass): void => void paintersByKind.set(kind, painter);
-
-/** Each renderer makes one before its next frame, whatever it shows. */
-export const paintAlways = (painter: PainterClass): void => void standingPainters.add(painter);
-
-const loaders = new Map<string, () => Promise<unknown>>();
-const loading = new Map<string, Promise<unknown>>();
-
-/**
- * Keeps a painter out of the main bundle. `load` imports the module that registers it, the first time that any store holds
- * content of the kind `name`, or a style with a field of that name. That scene's frames wait for it.
- */
-export const loadWhenUsed = (name: string, load: () => Promise<unknown>): void => void loaders.set(name, load);
-
-/** Starts the loads that these names call for, and returns those that have not ended. */
-export function loadPainters(used: Iterable<string>): Promise<unknown>[] {
-  const loads: Promise<unknown>[] = [];
-  for (const name of used) {
-    const start = loaders.get(name);
-    if (loaders.delete(name))
-      loading.set(
-        name,
-        start!().finally(() => loading.delete(name)),
-      );
-    if (loading.has(name)) loads.push(loading.get(name)!);
-  }
-  return loads;
+/** What a renderer can draw. Tags bring their own, so that a bundle holds only those that it uses. */
+export interface Feature {
+  /** By the kind of content that each draws. One is made when the store first shows that kind. */
+  readonly painters?: Readonly<Record<string, PainterClass>>;
+  /** Each is made before the next frame, whatever the store shows. */
+  readonly passes?: readonly PainterClass[];
 }

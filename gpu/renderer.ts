@@ -22,16 +22,13 @@ import {
 import { Heap, type Page } from './memory/heap.js';
 import { Mirror } from './memory/mirror.js';
 import { Attachment, Resources } from './memory/resources.js';
-import { type Painter, type PainterClass, paintersByKind, paintKind, standingPainters } from './painter.js';
+import type { Feature, Painter, PainterClass } from './painter.js';
 import { Rows, writeView } from './rows.js';
+import { surfaceFeature } from './surfaces/feature.js';
 import { Materials } from './surfaces/materials.js';
 import { MAP_FEATURES } from './surfaces/surface.wgsl.js';
-import { Surfaces } from './surfaces/surfaces.js';
 import { samplerOf } from './textures/samplers.js';
 import type { Sheet } from './textures/sheets.js';
-
-paintKind('surface', Surfaces);
-paintKind('light', Lighting);
 
 type Source = Pick<Sheet, 'view' | 'maps'>;
 
@@ -58,23 +55,24 @@ export class Renderer {
   budget = Infinity;
 
   /** Rows that were refused are not tried again until they show something else. */
-  private readonly refused = new Set<number>();
-  private readonly changes: Changes;
-  private readonly painters = new Map<PainterClass, Painter>();
-  private readonly painterOfRow: (Painter | undefined)[] = [];
-  private readonly sceneBindings: Bindings;
-  private readonly sourceBindings = new WeakMap<Page, WeakMap<Source, Bindings>>();
-  private readonly repeating: GPUSampler;
-  private readonly clamping: GPUSampler;
-  private readonly samples: Attachment;
-  private readonly unfinished: Attachment;
+  readonly #refused = new Set<number>();
+  readonly #changes: Changes;
+  readonly #painters = new Map<PainterClass, Painter>();
+  readonly #painterOfRow: (Painter | undefined)[] = [];
+  readonly #sceneBindings: Bindings;
+  readonly #sourceBindings = new WeakMap<Page, WeakMap<Source, Bindings>>();
+  readonly #repeating: GPUSampler;
+  readonly #clamping: GPUSampler;
+  readonly #samples: Attachment;
+  readonly #unfinished: Attachment;
 
   constructor(
     readonly gpu: Gpu,
     readonly store: Store,
+    readonly features: ReadonlySet<Feature> = new Set([surfaceFeature]),
   ) {
     const resources = (this.resources = new Resources(gpu));
-    this.changes = store.watch();
+    this.#changes = store.watch();
     this.heap = new Heap(resources);
     const texel = resources.texture({ label: 'blank', size: [1], format: 'rgba8unorm', usage: GPUTextureUsage.TEXTURE_BINDING });
     this.blank = { view: texel.createView({ dimension: '2d-array' }) };
@@ -83,13 +81,13 @@ export class Renderer {
     this.materials = new Materials(this);
     this.lighting = this.painter(Lighting);
     this.clips = new Clips(resources);
-    this.sceneBindings = new Bindings(gpu.device);
-    this.repeating = samplerOf(gpu, ['repeat']);
-    this.clamping = samplerOf(gpu, ['clamp-to-edge']);
+    this.#sceneBindings = new Bindings(gpu.device);
+    this.#repeating = samplerOf(gpu, ['repeat']);
+    this.#clamping = samplerOf(gpu, ['clamp-to-edge']);
     const { RENDER_ATTACHMENT, TEXTURE_BINDING, COPY_SRC } = GPUTextureUsage;
     this.depth = new Attachment(resources, 'depth', DEPTH_FORMAT, RENDER_ATTACHMENT | TEXTURE_BINDING | COPY_SRC);
-    this.samples = new Attachment(resources, 'samples', gpu.format, RENDER_ATTACHMENT);
-    this.unfinished = new Attachment(resources, 'unfinished', gpu.format);
+    this.#samples = new Attachment(resources, 'samples', gpu.format, RENDER_ATTACHMENT);
+    this.#unfinished = new Attachment(resources, 'unfinished', gpu.format);
     this.sceneLayout = gpu.layout('scene', () => [
       uniformEntry(VERTEX | FRAGMENT | COMPUTE),
       readEntry(VERTEX | FRAGMENT | COMPUTE),
@@ -108,11 +106,15 @@ export class Renderer {
 
   /** This renderer's one painter of a class. */
   painter<P extends Painter>(Class: PainterClass<P>): P {
-    return cached(this.painters, Class, () => new Class(this)) as P;
+    return cached(this.#painters, Class, () => new Class(this)) as P;
+  }
+
+  painterOf(kind: string): Painter | undefined {
+    for (const { painters } of this.features) if (painters?.[kind]) return this.painter(painters[kind]);
   }
 
   /** Group 0. Call it while encoding. A light's view has its own `frame`, and cannot read the shadow maps that it draws. */
-  sceneGroup(view = this.view, bindings = this.sceneBindings): GPUBindGroup {
+  sceneGroup(view = this.view, bindings = this.#sceneBindings): GPUBindGroup {
     const { rows, materials, clips, lighting } = this;
     const lights = lighting.bound(view === this.view);
     return bindings.of(this.sceneLayout, view.buffer, rows.buffer, materials.table.buffer, clips.table.buffer, ...lights);
@@ -120,27 +122,28 @@ export class Renderer {
 
   /** Group 1. Call it while encoding. */
   sources(page = this.heap.firstPage, sheet = this.blank): GPUBindGroup {
-    const { gpu, repeating, clamping, blank } = this;
+    const { gpu, blank } = this;
     const plain = sheet.maps ? blank : sheet;
     const maps: Bound[] = [];
     for (let slot = 0; slot < MAP_FEATURES.length; slot++) {
       const map = sheet.maps?.[slot];
-      maps.push((map?.sheet ?? plain).view, map ? samplerOf(gpu, map.wrap, map.nearest) : repeating);
+      maps.push((map?.sheet ?? plain).view, map ? samplerOf(gpu, map.wrap, map.nearest) : this.#repeating);
     }
     const bindings = cached(
-      cached(this.sourceBindings, page, () => new WeakMap()),
+      cached(this.#sourceBindings, page, () => new WeakMap()),
       sheet,
       () => new Bindings(gpu.device),
     );
-    return bindings.of(this.sourcesLayout, page.buffer, plain.view, repeating, clamping, ...maps);
+    return bindings.of(this.sourcesLayout, page.buffer, plain.view, this.#repeating, this.#clamping, ...maps);
   }
 
   /** Brings the GPU's copy up to date with the store, which also frees what removed rows held. */
   sync(): void {
-    const { store, changes, rows, painterOfRow, refused, resources } = this;
+    const { store, rows, resources } = this;
+    const changes = this.#changes;
     store.update();
-    for (const Class of standingPainters) {
-      if (this.painters.has(Class)) continue;
+    for (const Class of [...this.features].flatMap(({ passes = [] }) => passes)) {
+      if (this.#painters.has(Class)) continue;
       this.painter(Class);
       for (let row = 0; row < store.size; row++) changes.add(row, EVERYTHING);
     }
@@ -152,18 +155,17 @@ export class Renderer {
       const row = changes.rows[index];
       const content = store.shown(row);
       if (content && content.kind !== kind) {
-        const Class = paintersByKind.get((kind = content.kind));
-        painterOfKind = Class && this.painter(Class);
+        painterOfKind = this.painterOf((kind = content.kind));
       }
       const painter = content && painterOfKind;
       let bits = changes.bits[row];
-      if (refused.size && refused.has(row)) {
+      if (this.#refused.size && this.#refused.has(row)) {
         if (content && !(bits & (CONTENT | STYLE))) continue;
-        refused.delete(row);
+        this.#refused.delete(row);
       }
-      if (painter !== painterOfRow[row]) {
-        painterOfRow[row]?.remove?.(row);
-        put(painterOfRow, row, painter);
+      if (painter !== this.#painterOfRow[row]) {
+        this.#painterOfRow[row]?.remove?.(row);
+        put(this.#painterOfRow, row, painter);
         bits = EVERYTHING;
       }
       if (!painter) continue;
@@ -171,19 +173,19 @@ export class Renderer {
       try {
         const { bulk } = resources;
         painter.set?.(row, content, bits);
-        if (resources.bulk > this.budget && resources.bulk > bulk) this.refuse(row);
+        if (resources.bulk > this.budget && resources.bulk > bulk) this.#refuse(row);
       } catch (error) {
         this.onRowError?.(row, error);
       }
     }
-    for (const painter of this.painters.values()) painter.sync?.(changes);
+    for (const painter of this.#painters.values()) painter.sync?.(changes);
     changes.clear();
   }
 
-  private refuse(row: number): void {
-    this.painterOfRow[row]!.remove?.(row);
-    this.painterOfRow[row] = undefined;
-    this.refused.add(row);
+  #refuse(row: number): void {
+    this.#painterOfRow[row]!.remove?.(row);
+    this.#painterOfRow[row] = undefined;
+    this.#refused.add(row);
     this.onRowError?.(row, 'the GPU is out of memory, so it is not drawn');
   }
 
@@ -194,16 +196,18 @@ export class Renderer {
     const frame: Frame = { ...request, width, height, depth, steps: [], drawCalls: 0, animating: false, raiseAlpha: undefined };
     this.sync();
     writeView(this.view, request.view, width, height, request.time);
-    for (const painter of this.painters.values()) painter.prepare?.(frame);
-    for (const painter of this.painters.values()) painter.finish?.(frame);
+    for (const painter of this.#painters.values()) painter.prepare?.(frame);
+    for (const painter of this.#painters.values()) painter.finish?.(frame);
     resources.upload();
 
     const encoder = gpu.device.createCommandEncoder({ label: 'frame' });
     const target = request.target.createView();
-    const samples = request.samples > 1 ? this.samples.view(width, height, request.samples) : void this.samples.destroy();
+    const samples = request.samples > 1 ? this.#samples.view(width, height, request.samples) : void this.#samples.destroy();
     // A canvas drops colour that exceeds its alpha, so light added over a clear background needs alpha of its own.
     const unfinished =
-      frame.raiseAlpha && alphaOf(frame.background) < 1 ? this.unfinished.view(width, height, 1) : void this.unfinished.destroy();
+      frame.raiseAlpha && alphaOf(frame.background) < 1
+        ? this.#unfinished.view(width, height, 1)
+        : void this.#unfinished.destroy();
     encodeSteps(encoder, frame, this.sceneGroup(), samples, unfinished ?? target);
     if (unfinished) frame.raiseAlpha!(gpu, encoder, unfinished, target);
     gpu.device.queue.submit([encoder.finish()]);
@@ -211,7 +215,7 @@ export class Renderer {
   }
 
   destroy(): void {
-    this.store.unwatch(this.changes);
+    this.store.unwatch(this.#changes);
     this.resources.destroy();
   }
 }

@@ -1,12 +1,12 @@
 // Moves one camera through time: commands, their animation, the controls' easing, and the event that tells of it.
-import { blends, type Path } from '../../src/camera/path.js';
-import { viewOf, type Camera, type Stage } from '../../src/camera/camera.js';
-import { WORLD, type Mount } from '../../src/camera/mount.js';
+import { type Camera, type Stage, viewOf } from '../../src/camera/camera.js';
+import { type Mount, WORLD } from '../../src/camera/mount.js';
 import { constrain } from '../../src/camera/moves.js';
+import type { Path } from '../../src/camera/path.js';
 import { Rig } from '../../src/camera/rig.js';
-import { clamp } from '../../src/math/vectors.js';
 import type { View } from '../../src/camera/view.js';
 import { stageOf, type Surroundings, type Written } from '../../src/camera/written.js';
+import { clamp } from '../../src/math/vectors.js';
 import { emit, reportError } from '../core/announce.js';
 import { catchUp } from '../core/attributes.js';
 import type { SceneHost } from '../core/host.js';
@@ -43,42 +43,45 @@ export class Driver {
   readonly rig = new Rig();
   /** The user's moves that are still easing out. Each runs once a frame until it takes itself off. */
   readonly glides = new Set<(time: number) => void>();
-  private seat?: Seat;
-  private flight?: Flight;
+  #seat?: Seat;
+  #flight?: Flight;
   /** Who has moved the camera since the last frame. */
-  private source?: Source;
-  private announced?: Camera;
-  private kept?: { version: number; view: View; camera: Camera };
+  #source?: Source;
+  #announced?: Camera;
+  #kept?: { version: number; view: View; camera: Camera };
+  readonly #element: D3Node;
+  readonly #written: () => Written;
 
-  constructor(
-    private readonly element: D3Node,
-    private readonly written: () => Written,
-  ) {}
+  constructor(element: D3Node, written: () => Written) {
+    this.#element = element;
+    this.#written = written;
+  }
 
   enter(host: SceneHost, row: number): void {
-    this.seat = new Seat(host.store, row);
+    this.#seat = new Seat(host.store, row);
     this.dropView();
-    host.beforeFrame.add(this.beforeFrame);
-    host.afterFrame.add(this.afterFrame);
+    host.beforeFrame.add(this.#beforeFrame);
+    host.afterFrame.add(this.#afterFrame);
   }
 
   leave(host: SceneHost): void {
-    this.stop();
-    this.seat!.stopWatching();
-    this.seat = undefined;
-    host.beforeFrame.delete(this.beforeFrame);
-    host.afterFrame.delete(this.afterFrame);
+    this.#stop();
+    this.#seat!.stopWatching();
+    this.#seat = undefined;
+    host.beforeFrame.delete(this.#beforeFrame);
+    host.afterFrame.delete(this.#afterFrame);
   }
 
   /** With `carries`, the camera's own row is brought up to date even if nothing rides on it. */
   now(given?: Size, carries = false): Moment {
-    const { element, rig } = this;
+    const { rig } = this;
+    const element = this.#element;
     catchUp(element);
     element.sceneHost?.flush();
-    const { seat } = this;
+    const seat = this.#seat;
     const size = given ?? element.sceneHost?.size;
     let around = seat?.surroundings(size?.width && size.height ? size : NO_SIZE) ?? NOWHERE;
-    const written = this.written();
+    const written = this.#written();
     const before = rig.camera;
     const problem = rig.update(written, around);
     if (rig.camera !== before) this.dropView();
@@ -95,30 +98,30 @@ export class Driver {
   }
 
   get mount(): Mount {
-    return this.seat?.mount ?? WORLD;
+    return this.#seat?.mount ?? WORLD;
   }
 
   /** Every pick and projection starts here, so the answer is kept until something changes. */
-  view(size = this.element.sceneHost?.size ?? NO_SIZE): View {
-    const store = this.element.sceneHost?.flush();
-    const { kept } = this;
+  view(size = this.#element.sceneHost?.size ?? NO_SIZE): View {
+    const store = this.#element.sceneHost?.flush();
+    const kept = this.#kept;
     const sameSize = kept?.view.width === size.width && kept.view.height === size.height;
     if (sameSize && kept.version === store?.version) return kept.view;
     const { camera, stage, around } = this.now(size);
-    return (this.kept = { version: store?.version ?? -1, camera, view: viewOf(camera, stage, around.bounds) }).view;
+    return (this.#kept = { version: store?.version ?? -1, camera, view: viewOf(camera, stage, around.bounds) }).view;
   }
 
   dropView(): void {
-    this.kept = undefined;
+    this.#kept = undefined;
   }
 
   /** A write ends an animation. The user's easing goes on unless it is to the position. */
   wrote(field: keyof Written): void {
     if (field === 'position') this.glides.clear();
-    this.flight?.stop();
+    this.#flight?.stop();
     this.dropView();
     this.rig.fresh.add(field);
-    this.source = 'script';
+    this.#source = 'script';
   }
 
   /** A press holds the view where it is. One on an empty scene leaves the fit for the content that is still to come. */
@@ -127,73 +130,68 @@ export class Driver {
     if (this.now().around.bounds) this.rig.taken = true;
   }
 
-  private stop(): void {
-    this.flight?.stop();
+  #stop(): void {
+    this.#flight?.stop();
     this.glides.clear();
   }
 
-  private put(camera: Camera, { stage, around }: Moment, source: Source): void {
+  #put(camera: Camera, { stage, around }: Moment, source: Source): void {
     this.rig.set(around.mount.toLocal(constrain(camera, stage)));
     this.dropView();
-    this.source = source;
-    this.element.requestFrame();
+    this.#source = source;
+    this.#element.requestFrame();
   }
 
   /** A move by the user, at once. */
   steer(move: Move): void {
-    this.flight?.stop();
+    this.#flight?.stop();
     const now = this.now();
     if (now.around.bounds) this.rig.taken = true;
-    this.put(move(now.camera, now.stage), now, 'user');
+    this.#put(move(now.camera, now.stage), now, 'user');
   }
 
   /** Follows a path that starts at `from`. Resolves when it arrives or is interrupted. */
   fly(path: Path, from: Moment, duration: number, source: Source, arrived?: () => void): Promise<void> {
-    this.stop();
+    this.#stop();
     this.rig.taken = true;
     return new Promise((resolve) => {
       let start = Number.MAX_VALUE;
       let timer = 0;
       const stop = (): void => {
         clearTimeout(timer);
-        this.flight = undefined;
+        this.#flight = undefined;
         resolve();
       };
       const step = (time: number): void => {
         const moment = time < start + duration ? clamp((time - start) / duration, 0, 1) : 1;
-        this.put(path(moment * moment * (3 - 2 * moment)), from, source);
+        this.#put(path(moment * moment * (3 - 2 * moment)), from, source);
         if (moment < 1) return;
         stop();
         arrived?.();
       };
-      if (!duration || !this.seat || prefersStillness()) return step(Infinity);
-      this.flight = { step, stop };
-      const begin = (): void => {
-        if (this.flight?.step !== step) return;
-        start = performance.now();
-        timer = window.setTimeout(step, Math.min(duration + OVERDUE_MS, 2 ** 31 - 1), Infinity);
-        this.element.requestFrame();
-      };
-      // The clock waits for the code, so that the first flight is seen whole.
-      if (blends.value) begin();
-      else void blends.load().then(begin);
+      if (!duration || !this.#seat || prefersStillness()) return step(Infinity);
+      this.#flight = { step, stop };
+      start = performance.now();
+      timer = window.setTimeout(step, Math.min(duration + OVERDUE_MS, 2 ** 31 - 1), Infinity);
+      this.#element.requestFrame();
     });
   }
 
-  private readonly beforeFrame = (time: number): boolean => {
-    this.flight?.step(time);
+  readonly #beforeFrame = (time: number): boolean => {
+    this.#flight?.step(time);
     for (const glide of this.glides) glide(time);
-    if (this.seat!.hasRiders) this.now();
-    return !!this.flight || this.glides.size > 0;
+    if (this.#seat!.hasRiders) this.now();
+    return !!this.#flight || this.glides.size > 0;
   };
 
-  private readonly afterFrame = (view: View): void => {
-    const { source, announced, element } = this;
-    if (!source && element.sceneHost!.camera !== element) return;
-    this.source = undefined;
-    this.announced = this.kept?.view === view ? this.kept.camera : this.now(view).camera;
+  readonly #afterFrame = (view: View): void => {
+    const source = this.#source;
+    const announced = this.#announced;
+    if (!source && this.#element.sceneHost!.camera !== this.#element) return;
+    this.#source = undefined;
+    this.#announced = this.#kept?.view === view ? this.#kept.camera : this.now(view).camera;
     // The first picture is no change, unless a command or the user made it.
-    const changed = announced ? differ(announced, this.announced) : this.rig.taken;
-    if (changed) emit(element, 'd3-camerachange', { source: source ?? 'script' });
+    const changed = announced ? differ(announced, this.#announced) : this.rig.taken;
+    if (changed) emit(this.#element, 'd3-camerachange', { source: source ?? 'script' });
   };
 }

@@ -1,12 +1,12 @@
 // What a camera needs to know of the scene that it is in, and what the scene needs to know of it.
-import { viewOf, type Camera, type Stage } from '../../src/camera/camera.js';
-import { mountOf, WORLD, type Mount } from '../../src/camera/mount.js';
+import { type Camera, type Stage, viewOf } from '../../src/camera/camera.js';
+import { type Mount, mountOf, WORLD } from '../../src/camera/mount.js';
 import { withOverhang } from '../../src/camera/overhang.js';
-import { cross, subtract } from '../../src/math/vectors.js';
 import type { Surroundings } from '../../src/camera/written.js';
 import { AFFINE, transform } from '../../src/math/affine.js';
 import type { Reach } from '../../src/math/types.js';
-import { TRANSFORM, type Changes } from '../../src/scene/changes.js';
+import { cross, subtract } from '../../src/math/vectors.js';
+import { type Changes, TRANSFORM } from '../../src/scene/changes.js';
 import { reachOf } from '../../src/scene/measure.js';
 import type { Store } from '../../src/scene/store.js';
 import { NONE, ROOT } from '../../src/scene/tree.js';
@@ -29,50 +29,55 @@ export const NOWHERE: Surroundings = {
 
 /** A camera's row in a store. */
 export class Seat {
-  private watched?: Changes;
-  private carried?: Camera;
+  #watched?: Changes;
+  #carried?: Camera;
+  readonly #store: Store;
+  readonly #row: number;
 
-  constructor(
-    private readonly store: Store,
-    private readonly row: number,
-  ) {}
+  constructor(store: Store, row: number) {
+    this.#store = store;
+    this.#row = row;
+  }
 
   get isClamped(): boolean {
-    return this.store.clamped.has(this.row);
+    return this.#store.clamped.has(this.#row);
   }
 
   get hasRiders(): boolean {
-    return this.store.firstChild[this.row] !== NONE;
+    return this.#store.firstChild[this.#row] !== NONE;
   }
 
   /** The parent's space; for a clamped camera, raised by as much as the ground has raised its row. */
   get mount(): Mount {
-    const { store, row, carried } = this;
-    if (store.parent[row] <= ROOT && !this.isClamped) return WORLD;
-    const at = Math.max(store.parent[row], ROOT) * AFFINE;
-    const affine = store.world.slice(at, at + AFFINE);
+    const carried = this.#carried;
+    if (this.#store.parent[this.#row] <= ROOT && !this.isClamped) return WORLD;
+    const at = Math.max(this.#store.parent[this.#row], ROOT) * AFFINE;
+    const affine = this.#store.world.slice(at, at + AFFINE);
     if (carried && this.isClamped) {
-      affine.set(subtract(transform(store.world, row * AFFINE, [0, 0, 0]), transform(affine, 0, carried.position, 0)), 9);
+      affine.set(
+        subtract(transform(this.#store.world, this.#row * AFFINE, [0, 0, 0]), transform(affine, 0, carried.position, 0)),
+        9,
+      );
     }
     return mountOf(affine);
   }
 
   /** The store must be up to date. */
   surroundings({ width, height }: Size): Surroundings {
-    const { store } = this;
+    const store = this.#store;
     return {
       width,
       height,
       mount: this.mount,
       bounds: store.looseBounds,
       content: () => {
-        const rows = this.fitted(store.subtrees([ROOT]));
+        const rows = this.#fitted(store.subtrees([ROOT]));
         return withOverhang(store, rows, reachOf(store, [...rows]));
       },
       changes: () => {
-        const watched = (this.watched ??= store.watch());
+        const watched = (this.#watched ??= store.watch());
         if (!watched.count) return null;
-        const rows = this.fitted(watched.rows.slice(0, watched.count));
+        const rows = this.#fitted(watched.rows.slice(0, watched.count));
         watched.clear();
         let reach: Reach | undefined;
         return withOverhang(store, rows, (x, y, z) => (reach ??= reachOf(store, [...rows]))(x, y, z));
@@ -81,24 +86,24 @@ export class Seat {
   }
 
   /** What rides on the camera is left out: a fit would chase it for ever. */
-  private fitted(rows: Iterable<number>): Iterable<number> {
-    return this.hasRiders ? [...rows].filter((row) => !this.store.isWithin(row, this.row)) : rows;
+  #fitted(rows: Iterable<number>): Iterable<number> {
+    return this.hasRiders ? [...rows].filter((row) => !this.#store.isWithin(row, this.#row)) : rows;
   }
 
   stopWatching(): void {
-    if (this.watched) this.store.unwatch(this.watched);
-    this.watched = undefined;
+    if (this.#watched) this.#store.unwatch(this.#watched);
+    this.#watched = undefined;
   }
 
   /** Puts the row where the camera is, looking down its own -Z. */
   carry(camera: Camera, stage: Stage, clamps: boolean): void {
-    if (camera === this.carried && clamps === this.isClamped) return;
-    this.store.clamped[clamps ? 'add' : 'delete'](this.row);
-    this.carried = camera;
+    if (camera === this.#carried && clamps === this.isClamped) return;
+    this.#store.clamped[clamps ? 'add' : 'delete'](this.#row);
+    this.#carried = camera;
     const { up, forward } = viewOf(camera, stage);
     const right = cross(forward, up);
-    this.store.local.set([...right, ...up, ...cross(right, up), ...camera.position], this.row * AFFINE);
-    this.store.touch(this.row, TRANSFORM);
-    this.store.update();
+    this.#store.local.set([...right, ...up, ...cross(right, up), ...camera.position], this.#row * AFFINE);
+    this.#store.touch(this.#row, TRANSFORM);
+    this.#store.update();
   }
 }

@@ -1,11 +1,11 @@
 // Turns a scene's input into moves of its active camera.
 import type { Preset } from '../../src/camera/bindings.js';
-import { distanceOf, viewOf, type Camera, type Stage } from '../../src/camera/camera.js';
+import { type Camera, distanceOf, type Stage, viewOf } from '../../src/camera/camera.js';
 import { approach, walk } from '../../src/camera/gestures.js';
 import { pointAt, zoom } from '../../src/camera/moves.js';
-import { clamp } from '../../src/math/vectors.js';
 import { project } from '../../src/camera/view.js';
 import type { Vec2, Vec3 } from '../../src/math/types.js';
+import { clamp } from '../../src/math/vectors.js';
 import type { SceneHost } from '../core/host.js';
 import type { D3Camera } from '../d3-camera.js';
 import type { D3Scene } from '../d3-scene.js';
@@ -32,7 +32,7 @@ export class Controls {
     const keys = new Keys(this);
     host.input.listeners.add((event, prevented) => {
       if (event instanceof PointerEvent && event.type.startsWith('pointer')) pointers.handle(event, prevented);
-      else if (event instanceof WheelEvent && !prevented) this.wheel(event);
+      else if (event instanceof WheelEvent && !prevented) this.#wheel(event);
       else if (event instanceof KeyboardEvent && event.key === 'Escape') pointers.cancel(event);
       else if (event instanceof KeyboardEvent) keys.handle(event, prevented);
       else if (event.type === 'contextmenu' && pointers.shutsMenu) event.preventDefault();
@@ -84,7 +84,7 @@ export class Controls {
     return walk(camera, stage, 0, (Math.log(factor) * distanceOf(camera)) / 2);
   }
 
-  private wheel(event: WheelEvent): void {
+  #wheel(event: WheelEvent): void {
     const wanted = this.settings.values.wheel === 'always' || event.ctrlKey || this.host.scene.matches(':focus-within');
     if (!wanted || !event.deltaY || this.preset === 'none') return;
     event.preventDefault();

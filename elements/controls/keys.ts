@@ -22,53 +22,53 @@ const WALK_MS = 2000;
 const LONGEST_STRIDE_MS = 250;
 
 export class Keys {
-  private readonly held = new Map<string, Vec2>();
-  private hurries = false;
-  private walkedAt = 0;
+  readonly #held = new Map<string, Vec2>();
+  #hurries = false;
+  #walkedAt = 0;
+  readonly #controls: Controls;
 
-  constructor(private readonly controls: Controls) {
+  constructor(controls: Controls) {
+    this.#controls = controls;
     const { scene, beforeFrame } = controls.host;
-    scene.addEventListener('blur', () => this.held.clear());
-    beforeFrame.add((time) => this.stride(time));
+    scene.addEventListener('blur', () => this.#held.clear());
+    beforeFrame.add((time) => this.#stride(time));
   }
 
   handle(event: KeyboardEvent, prevented: boolean): void {
-    const { controls, held } = this;
-    const { host, preset } = controls;
+    const { host, preset } = this.#controls;
     const step = STEPS[event.code];
-    this.hurries = event.shiftKey;
+    this.#hurries = event.shiftKey;
     if (event.type === 'keyup') {
       // macOS sends no keyup for a key let go while Command is down.
-      if (event.key === 'Meta') held.clear();
-      if (held.delete(event.code)) controls.glide(this.walking(step!, EASE_MS));
+      if (event.key === 'Meta') this.#held.clear();
+      if (this.#held.delete(event.code)) this.#controls.glide(this.#walking(step!, EASE_MS));
       return;
     }
     const [origin] = event.composedPath();
     const ours = (origin === host.scene || origin === host.canvas) && !(event.ctrlKey || event.altKey || event.metaKey);
     if (!ours || prevented || preset === 'none') return;
     if (preset === 'walk' && step) {
-      if (!held.size) this.walkedAt = performance.now();
-      held.set(event.code, step);
+      if (!this.#held.size) this.#walkedAt = performance.now();
+      this.#held.set(event.code, step);
       host.requestFrame();
     } else if (event.key === 'Home') {
-      void controls.camera.perform('reset', [{ duration: RESET_MS }], 'user');
+      void this.#controls.camera.perform('reset', [{ duration: RESET_MS }], 'user');
     } else {
-      const move = this.moveFor(event);
+      const move = this.#moveFor(event);
       if (!move) return;
       const size = event.repeat ? SHARE_PER_REPEAT : 1;
-      controls.glide((camera, stage, share) => move(camera, stage, share * size));
+      this.#controls.glide((camera, stage, share) => move(camera, stage, share * size));
     }
     event.preventDefault();
   }
 
-  private moveFor({ key, shiftKey }: KeyboardEvent): PartMove | undefined {
-    const { controls } = this;
+  #moveFor({ key, shiftKey }: KeyboardEvent): PartMove | undefined {
     const [arrow, factor] = [ARROWS[key], ZOOMS[key]];
     if (factor) {
       return (camera, stage, share) => {
         const middle = centreOf(stage);
         const point = pointAt(viewOf(camera, stage), middle, distanceOf(camera));
-        return controls.magnify(camera, stage, factor ** share, middle, point);
+        return this.#controls.magnify(camera, stage, factor ** share, middle, point);
       };
     }
     return (
@@ -76,25 +76,27 @@ export class Keys {
       ((camera, stage, share) => {
         const amount = share * (shiftKey ? stage.height * HEIGHTS_PER_PRESS : DEGREES_PER_PRESS);
         const [right, up] = [arrow[0] * amount, arrow[1] * amount];
-        return shiftKey ? pan(camera, stage, -right, up) : orbitInView(camera, controls.within(stage), right, up, controls.free);
+        return shiftKey
+          ? pan(camera, stage, -right, up)
+          : orbitInView(camera, this.#controls.within(stage), right, up, this.#controls.free);
       })
     );
   }
 
-  private walking([right, ahead]: Vec2, elapsed: number): PartMove {
-    const pace = ((this.hurries ? 3 : 1) * elapsed) / WALK_MS / (Math.hypot(right, ahead) || 1);
+  #walking([right, ahead]: Vec2, elapsed: number): PartMove {
+    const pace = ((this.#hurries ? 3 : 1) * elapsed) / WALK_MS / (Math.hypot(right, ahead) || 1);
     return (camera, stage, share) => {
       const length = distanceOf(camera) * pace * share;
       return walk(camera, stage, right * length, ahead * length);
     };
   }
 
-  private stride(time: number): boolean {
-    if (!this.held.size) return false;
-    const way = [...this.held.values()].reduce((sum, step) => [sum[0] + step[0], sum[1] + step[1]]);
-    const move = this.walking(way, Math.min(Math.max(time - this.walkedAt, 0), LONGEST_STRIDE_MS));
-    this.walkedAt = Math.max(time, this.walkedAt);
-    this.controls.camera.driver.steer((camera, stage) => move(camera, stage, 1));
+  #stride(time: number): boolean {
+    if (!this.#held.size) return false;
+    const way = [...this.#held.values()].reduce((sum, step) => [sum[0] + step[0], sum[1] + step[1]]);
+    const move = this.#walking(way, Math.min(Math.max(time - this.#walkedAt, 0), LONGEST_STRIDE_MS));
+    this.#walkedAt = Math.max(time, this.#walkedAt);
+    this.#controls.camera.driver.steer((camera, stage) => move(camera, stage, 1));
     return true;
   }
 }

@@ -1,6 +1,6 @@
 // Follows the mouse, pen and fingers from press to release, and runs the action that is bound to them.
-import { actionFor, type Action } from '../../src/camera/bindings.js';
-import { drag, EASE_MS, regionOf, type RegionAction } from '../../src/camera/gestures.js';
+import { type Action, actionFor } from '../../src/camera/bindings.js';
+import { drag, EASE_MS, type RegionAction, regionOf } from '../../src/camera/gestures.js';
 import { zoomToRegion } from '../../src/camera/moves.js';
 import type { Rect, Vec2, Vec3 } from '../../src/math/types.js';
 import { prefersStillness } from '../camera/driver.js';
@@ -32,93 +32,96 @@ const apart = (a: Vec2, b: Vec2): number => Math.hypot(a[0] - b[0], a[1] - b[1])
 
 export class Pointers {
   /** The pointers that are down, and that the page has left to the camera. */
-  private readonly down = new Map<number, Vec2>();
-  private gesture?: Gesture;
-  private region?: HTMLElement;
+  readonly #down = new Map<number, Vec2>();
+  #gesture?: Gesture;
+  #region?: HTMLElement;
   /** Whether the right button's last press was the camera's. Some systems open the menu on the press, before any drag. */
-  private usesRightButton = false;
+  #usesRightButton = false;
+  readonly #controls: Controls;
 
-  constructor(private readonly controls: Controls) {
+  constructor(controls: Controls) {
+    this.#controls = controls;
     // Bound middle, back and forward buttons would otherwise scroll or leave the page.
     controls.host.input.listeners.add((event) => {
       const { type, button } = event as MouseEvent;
       const leaves = type === 'mouseup' && button > 2;
       if (leaves && actionFor(controls.settings.table, event as MouseEvent, 1 << button)) event.preventDefault();
-      if (type !== 'mousedown' || button !== 1 || !this.gesture) return;
+      if (type !== 'mousedown' || button !== 1 || !this.#gesture) return;
       event.preventDefault();
       controls.host.scene.focus({ preventScroll: true });
     });
   }
 
   handle(event: PointerEvent, prevented: boolean): void {
-    const { down, controls, gesture } = this;
+    const down = this.#down;
+    const gesture = this.#gesture;
     const { type, pointerId, buttons } = event;
     if (type === 'pointerdown') {
-      controls.camera.driver.press();
-      this.usesRightButton = false;
+      this.#controls.camera.driver.press();
+      this.#usesRightButton = false;
       if (event.isPrimary) down.clear();
       if (prevented) return;
     } else if (!down.has(pointerId)) return;
     if (type === 'pointercancel') return this.cancel();
-    down.set(pointerId, controls.pixelOf(event));
-    if (type === 'pointerdown') return this.begin(event);
-    if (gesture) this.follow(gesture, event);
+    down.set(pointerId, this.#controls.pixelOf(event));
+    if (type === 'pointerdown') return this.#begin(event);
+    if (gesture) this.#follow(gesture, event);
     const released = type === 'pointerup' || !buttons;
     if (!released && (event.button < 0 || event.pointerType === 'touch' || buttons === gesture?.buttons)) return;
     // A further button makes another gesture. Letting go of one ends it, so that the last to lift starts nothing new.
-    if (!released && buttons > (gesture?.buttons ?? 0)) return this.begin(event);
-    if (gesture) this.end(gesture, event.timeStamp);
+    if (!released && buttons > (gesture?.buttons ?? 0)) return this.#begin(event);
+    if (gesture) this.#end(gesture, event.timeStamp);
     down.delete(pointerId);
-    this.gesture = undefined;
-    if (down.size) this.begin(event, 1);
+    this.#gesture = undefined;
+    if (down.size) this.#begin(event, 1);
   }
 
   /** On macOS, Ctrl and the left button also ask for the menu. */
   get shutsMenu(): boolean {
-    return this.usesRightButton || !!this.gesture;
+    return this.#usesRightButton || !!this.#gesture;
   }
 
   /** Drops the gesture; given a key's event, only if it is a region. */
   cancel(event?: Event): void {
-    if (event && !this.region) return;
+    if (event && !this.#region) return;
     event?.preventDefault();
-    this.down.clear();
-    this.gesture = undefined;
-    this.show(null);
+    this.#down.clear();
+    this.#gesture = undefined;
+    this.#show(null);
   }
 
   /** The one pointer, or the middle of two fingers and how far apart they are. */
-  private get grip(): [Vec2, number] {
-    const [a, b = a] = this.down.values();
+  get #grip(): [Vec2, number] {
+    const [a, b = a] = this.#down.values();
     return [[(a[0] + b[0]) / 2, (a[1] + b[1]) / 2], apart(a, b)];
   }
 
-  private begin(event: PointerEvent, buttons = event.buttons): void {
-    const { preset, host } = this.controls;
-    const { table } = this.controls.settings;
-    const pinches = this.down.size > 1 && preset !== 'none';
+  #begin(event: PointerEvent, buttons = event.buttons): void {
+    const { preset, host } = this.#controls;
+    const { table } = this.#controls.settings;
+    const pinches = this.#down.size > 1 && preset !== 'none';
     const action = pinches ? (preset === 'map' ? 'slide' : 'pan') : actionFor(table, event, buttons);
-    const [start, spread] = this.grip;
-    this.show(null);
+    const [start, spread] = this.#grip;
+    this.#show(null);
     const recent = [{ time: event.timeStamp, at: start }];
-    this.gesture = action && { action, buttons, start, last: start, spread, moved: false, recent };
+    this.#gesture = action && { action, buttons, start, last: start, spread, moved: false, recent };
     // Alone it may do nothing, yet be the first half of a chord.
-    this.usesRightButton ||= !!(buttons & RIGHT_BUTTON) && !!(action ?? actionFor(table, event, buttons | 1));
+    this.#usesRightButton ||= !!(buttons & RIGHT_BUTTON) && !!(action ?? actionFor(table, event, buttons | 1));
     if (action && event.isTrusted && event.buttons) host.canvas.setPointerCapture(event.pointerId);
   }
 
-  private follow(gesture: Gesture, event: PointerEvent): void {
+  #follow(gesture: Gesture, event: PointerEvent): void {
     const time = event.timeStamp;
-    const { controls } = this;
+    const controls = this.#controls;
     const { action, start, last, recent } = gesture;
-    const [to, spread] = this.grip;
+    const [to, spread] = this.#grip;
     const factor = spread && gesture.spread ? spread / gesture.spread : 1;
     gesture.moved ||= Math.max(apart(start, to), Math.abs(spread - gesture.spread)) > slopOf(event);
     if (!gesture.moved || (!apart(last, to) && factor === 1)) return;
     Object.assign(gesture, { last: to, spread });
     recent.push({ time, at: to });
     while (recent[1].time < time - RECENT_MS) recent.shift();
-    if (isRegion(action)) return this.show(regionOf(action, controls.host.size, start, to));
+    if (isRegion(action)) return this.#show(regionOf(action, controls.host.size, start, to));
     // Only these need to know what is under the pointer, and finding it is a pick.
     const grabbed = (gesture.grabbed ??= action === 'pan' || action === 'slide' ? controls.grab(start) : [0, 0, 0]);
     controls.camera.driver.steer((camera, stage) => {
@@ -127,9 +130,9 @@ export class Pointers {
     });
   }
 
-  private end({ action, start, last, moved, recent }: Gesture, time: number): void {
-    const { controls } = this;
-    this.show(null);
+  #end({ action, start, last, moved, recent }: Gesture, time: number): void {
+    const controls = this.#controls;
+    this.#show(null);
     if (isRegion(action)) {
       const region = regionOf(action, controls.host.size, start, last);
       if (Math.min(region.width, region.height) < SMALLEST_REGION) return;
@@ -145,15 +148,15 @@ export class Pointers {
     }
   }
 
-  private show(region: Rect | null): void {
+  #show(region: Rect | null): void {
     if (!region) {
-      this.region?.remove();
-      this.region = undefined;
+      this.#region?.remove();
+      this.#region = undefined;
       return;
     }
-    this.region ??= this.controls.host.scene.shadowRoot!.appendChild(document.createElement('div'));
-    this.region.part = 'region';
+    this.#region ??= this.#controls.host.scene.shadowRoot!.appendChild(document.createElement('div'));
+    this.#region.part = 'region';
     const { x, y, width, height } = region;
-    Object.assign(this.region.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
+    Object.assign(this.#region.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
   }
 }

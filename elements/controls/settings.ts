@@ -1,5 +1,5 @@
 // What a page says about a scene's controls.
-import { PRESETS, readBindings, type Binding, type Preset } from '../../src/camera/bindings.js';
+import { type Binding, type Preset, PRESETS, readBindings } from '../../src/camera/bindings.js';
 import { keyword } from '../../src/values/kinds.js';
 import { reportError } from '../core/announce.js';
 import type { SceneHost } from '../core/host.js';
@@ -20,22 +20,24 @@ export const controlAttributes = {
 };
 
 export class ControlSettings {
-  private own: Binding[] | null = null;
+  #own: Binding[] | null = null;
+  readonly #host: SceneHost;
 
   constructor(
-    private readonly host: SceneHost,
+    host: SceneHost,
     readonly values: { readonly controls: Preset; readonly wheel: 'focus' | 'always' },
   ) {
+    this.#host = host;
     this.configure();
   }
 
   /** Call when the preset or the bindings have changed. */
   configure(): void {
-    this.host.canvas.style.touchAction = this.table.length ? 'none' : '';
+    this.#host.canvas.style.touchAction = this.table.length ? 'none' : '';
   }
 
   get table(): readonly Binding[] {
-    return this.own ?? PRESETS[this.values.controls];
+    return this.#own ?? PRESETS[this.values.controls];
   }
 
   /** A copy: a table takes effect by being written. */
@@ -44,11 +46,11 @@ export class ControlSettings {
   }
 
   set bindings(table: readonly Binding[] | null | undefined) {
-    this.own = null;
+    this.#own = null;
     try {
-      if (table) this.own = readBindings(table);
+      if (table) this.#own = readBindings(table);
     } catch (error) {
-      reportError(this.host.scene, error);
+      reportError(this.#host.scene, error);
     }
     this.configure();
   }

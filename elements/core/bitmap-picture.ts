@@ -1,8 +1,8 @@
 import type { Pixels } from '../../src/models/types.js';
 import type { Picture } from '../../src/scene/picture.js';
 import { checkImageSize } from './images.js';
-import { CanvasPicture, LARGEST_MASK } from './picture.js';
 import { LARGEST_TEXTURE, scaledToFit } from './picture-size.js';
+import { CanvasPicture, LARGEST_MASK } from './picture.js';
 
 /** A picture of a bitmap as it is, which keeps the colour of clear texels as a 2D canvas would not. */
 export class BitmapPicture implements Picture {
@@ -10,7 +10,7 @@ export class BitmapPicture implements Picture {
   readonly height: number;
   readonly version = 1;
   readonly straight: Picture;
-  private mask?: Picture;
+  #mask?: Picture;
 
   constructor(
     readonly source: ImageBitmap,
@@ -21,16 +21,16 @@ export class BitmapPicture implements Picture {
     this.straight = straight ? this : new BitmapPicture(source, true);
   }
 
-  private get alpha(): Picture {
-    return (this.mask ??= new CanvasPicture(...scaledToFit(this.width, this.height, LARGEST_MASK)).draw(this.source));
+  get #alpha(): Picture {
+    return (this.#mask ??= new CanvasPicture(...scaledToFit(this.width, this.height, LARGEST_MASK)).draw(this.source));
   }
 
   get opaque(): boolean {
-    return this.alpha.opaque;
+    return this.#alpha.opaque;
   }
 
   alphaAt(u: number, v: number): number {
-    return this.alpha.alphaAt(u, v);
+    return this.#alpha.alphaAt(u, v);
   }
 }
 

@@ -1,12 +1,11 @@
 // What the elements of one scene share: its store, its queue of changes, and the way to ask for a frame.
-import { loadPainters } from '../../gpu/painter.js';
+import type { Feature } from '../../gpu/painter.js';
+import { surfaceFeature } from '../../gpu/surfaces/feature.js';
 import type { View } from '../../src/camera/view.js';
 import type { Vec3 } from '../../src/math/types.js';
-import { messageOf } from '../../src/message.js';
 import { Picker } from '../../src/picking/picker.js';
 import { Store } from '../../src/scene/store.js';
 import { Input } from '../events/input.js';
-import { reportError } from './announce.js';
 import { Probes } from './colors.js';
 import type { D3Node } from './node.js';
 import { Placement, readWrappers } from './placement.js';
@@ -37,6 +36,8 @@ export class SceneHost {
   readonly elements: (D3Node | undefined)[] = [];
   readonly cameras = new Set<SceneCamera>();
   builtInCamera!: SceneCamera;
+  /** What its elements need of the renderer. */
+  readonly features = new Set<Feature>([surfaceFeature]);
   readonly lights = new Set<D3Node>();
   readonly loads = new Set<Promise<unknown>>();
   /** Run at the start of each frame, with its time in ms. Return true for another frame. */
@@ -46,67 +47,52 @@ export class SceneHost {
   readonly afterFrame = new Set<(view: View) => void>();
   /** The last size that a ResizeObserver gave, which unlike `clientWidth` keeps its fractions. */
   observedSize = { width: 0, height: 0 };
-  private queued: D3Node[] = [];
-  private committing = false;
+  #queued: D3Node[] = [];
+  #committing = false;
+  readonly #listener: HostListener;
 
   constructor(
     readonly scene: HTMLElement,
-    private readonly listener: HostListener,
+    listener: HostListener,
   ) {
+    this.#listener = listener;
     this.input = new Input(this);
   }
 
   requestFrame(): void {
-    this.listener.frameWanted();
+    this.#listener.frameWanted();
   }
 
   queue(element: D3Node): void {
-    if (this.queued.push(element) > 1) return;
+    if (this.#queued.push(element) > 1) return;
     // Loads start and removed elements are freed even while nothing is drawn.
-    queueMicrotask(() => {
-      this.commit();
-      this.hasPainters();
-    });
+    queueMicrotask(() => this.#commit());
     this.requestFrame();
   }
 
-  private commit(): void {
-    if (this.committing) return;
-    this.committing = true;
-    for (const element of this.queued) element.settle(this);
-    this.queued = [];
-    this.committing = false;
+  #commit(): void {
+    if (this.#committing) return;
+    this.#committing = true;
+    for (const element of this.#queued) element.settle(this);
+    this.#queued = [];
+    this.#committing = false;
   }
 
   /** Makes the store reflect every change so far. */
   flush(): Store {
     for (const read of this.beforeFlush) read();
-    if (this.queued.length) this.commit();
+    if (this.#queued.length) this.#commit();
     this.store.update();
     return this.store;
-  }
-
-  /** False while code that draws part of the scene is loading. */
-  hasPainters(): boolean {
-    const loads = loadPainters(this.store.used);
-    for (const load of loads) this.trackCode(load);
-    return !loads.length;
-  }
-
-  /** Tracks a part of the library that loads on first use, and reports its failure. */
-  trackCode(load: Promise<unknown>): void {
-    if (this.loads.has(load)) return;
-    this.track(load);
-    load.catch((error) => reportError(this.scene, `part of the library could not be loaded: ${messageOf(error)}`));
   }
 
   /** `whenRendered` waits for it, and the `loading` slot shows meanwhile. */
   track(load: Promise<unknown>): void {
     if (this.loads.has(load)) return;
-    if (this.loads.add(load).size === 1) this.listener.loadingChanged();
+    if (this.loads.add(load).size === 1) this.#listener.loadingChanged();
     const done = (): void => {
       this.loads.delete(load);
-      if (!this.loads.size) this.listener.loadingChanged();
+      if (!this.loads.size) this.#listener.loadingChanged();
       this.requestFrame();
     };
     load.then(done, done);

@@ -6,9 +6,8 @@ import { formatCount } from '../../src/values/kinds.js';
 import { announce, quote, reportError } from './announce.js';
 import { declarationsOf } from './attributes.js';
 import { type Drawable, type ImageSource, isDrawable } from './image-kind.js';
-import { parts } from './parts.js';
-import { CanvasPicture } from './picture.js';
 import { LARGEST_TEXTURE, scaledToFit } from './picture-size.js';
+import { CanvasPicture } from './picture.js';
 import { type Resolver, valueOf } from './resolving.js';
 import { lease, Shared } from './shared.js';
 
@@ -50,24 +49,26 @@ export class ImageLoad extends Shared {
   error?: string;
   /** Settles when `picture` or `error` is up to date. */
   loading?: Promise<void>;
-  private readonly drawable: Drawable;
-  private readonly listening = new AbortController();
-  private videoFrame = 0;
+  readonly #drawable: Drawable;
+  readonly #listening = new AbortController();
+  #videoFrame = 0;
+  readonly #source: ImageSource;
 
-  constructor(private readonly source: ImageSource) {
+  constructor(source: ImageSource) {
     super();
-    this.drawable = typeof source === 'string' ? Object.assign(new Image(), { crossOrigin: 'anonymous', src: source }) : source;
-    const { signal } = this.listening;
+    this.#source = source;
+    this.#drawable = typeof source === 'string' ? Object.assign(new Image(), { crossOrigin: 'anonymous', src: source }) : source;
+    const { signal } = this.#listening;
     if (source instanceof HTMLElement)
       for (const type of ['load', 'loadeddata', 'seeked', 'error'])
         source.addEventListener(type, () => this.reread(), { signal });
-    if (source instanceof HTMLVideoElement) this.follow(source);
+    if (source instanceof HTMLVideoElement) this.#follow(source);
     this.reread();
   }
 
-  private follow(video: HTMLVideoElement): void {
-    this.videoFrame = video.requestVideoFrameCallback(() => {
-      this.follow(video);
+  #follow(video: HTMLVideoElement): void {
+    this.#videoFrame = video.requestVideoFrameCallback(() => {
+      this.#follow(video);
       if (!this.picture) return;
       this.picture.draw(video);
       for (const lease of this.leases) lease.element.requestFrame();
@@ -75,7 +76,7 @@ export class ImageLoad extends Shared {
   }
 
   reread(): void {
-    this.loading ??= this.read()
+    this.loading ??= this.#read()
       .catch((error) => {
         this.picture = null;
         this.error =
@@ -87,8 +88,8 @@ export class ImageLoad extends Shared {
       });
   }
 
-  private async read(): Promise<void> {
-    const { drawable } = this;
+  async #read(): Promise<void> {
+    const drawable = this.#drawable;
     // Waiting even for a canvas lets one reading serve every element that asks within a task.
     await (drawable instanceof HTMLImageElement && decoded(drawable));
     const moving = drawable instanceof HTMLVideoElement;
@@ -104,9 +105,9 @@ export class ImageLoad extends Shared {
   }
 
   protected dispose(): void {
-    if (loads.get(this.source) === this) loads.delete(this.source);
-    this.listening.abort();
-    if (this.source instanceof HTMLVideoElement) this.source.cancelVideoFrameCallback(this.videoFrame);
+    if (loads.get(this.#source) === this) loads.delete(this.#source);
+    this.#listening.abort();
+    if (this.#source instanceof HTMLVideoElement) this.#source.cancelVideoFrameCallback(this.#videoFrame);
   }
 }
 
@@ -165,12 +166,10 @@ export function pictureOf(element: Resolver, name: string): Picture | null {
   return picture;
 }
 
-function rereadImages(element: Resolver): void {
+export function rereadImages(element: Resolver): void {
   element.leases?.forEach(({ resource }) => {
     if (!(resource instanceof ImageLoad)) return;
     resource.reread();
     element.sceneHost!.track(resource.loading!);
   });
 }
-
-parts.images = { pictureOf, rereadImages };

@@ -5,7 +5,6 @@ import { messageOf } from '../../src/message.js';
 import { numberList } from '../../src/values/kinds.js';
 import { quote, reportError } from './announce.js';
 import { colorList } from './color-lists.js';
-import { parts } from './parts.js';
 import { resolveColor } from './resolving.js';
 import type { D3Shape, MeshFields } from './shape.js';
 
@@ -43,7 +42,6 @@ function build(shape: D3Shape, fields: MeshFields): Geometry {
   return geometry;
 }
 
-parts.meshes = {
-  build: (shape, fields) => builtThisTask.get(fields) ?? build(shape, fields),
-  forget: () => builtThisTask.clear(),
-};
+export const meshOfFields = (shape: D3Shape, fields: MeshFields): Geometry => builtThisTask.get(fields) ?? build(shape, fields);
+
+export const forgetMeshes = (): void => builtThisTask.clear();

@@ -1,5 +1,5 @@
 // The base of every element in a scene. A write only marks the element; `commit` later copies its values into its row.
-import { loadWhenUsed } from '../../gpu/painter.js';
+import type { Feature } from '../../gpu/painter.js';
 import { read } from '../../src/camera/arguments.js';
 import {
   AFFINE,
@@ -24,9 +24,9 @@ import type { D3Scene } from '../d3-scene.js';
 import { announceHeld, reportError } from './announce.js';
 import { attributed, catchUp, declarationsOf, follow, withAttributes } from './attributes.js';
 import type { SceneHost } from './host.js';
+import { pictureOf, rereadImages } from './images.js';
 import { nodeAttributes } from './node-attributes.js';
 import { forget, place } from './placement.js';
-import { partFor, parts } from './parts.js';
 import { colorOf } from './resolving.js';
 import type { Leases } from './shared.js';
 import { readWrites } from './watching.js';
@@ -39,18 +39,19 @@ const QUEUED = 128;
 
 const PICK_FLAGS = { self: 0, parent: PICKS_PARENT, none: UNPICKABLE };
 
-loadWhenUsed('clip', () => import('../../gpu/clips/cuts.js'));
-
 /** A server has no DOM, and may still import the library. */
 const BaseElement = globalThis.HTMLElement ?? class {};
 
 export class D3Node extends withAttributes(attributed(BaseElement), nodeAttributes) {
+  /** What the renderer needs to draw it, beyond surfaces. */
+  static readonly feature?: Feature;
+
   /** Null while it is in no scene. */
   sceneHost: SceneHost | null = null;
   storeRow = NONE;
   leases?: Leases = undefined;
-  private dirtyBits = 0;
-  private writtenBits = 0;
+  #dirtyBits = 0;
+  #writtenBits = 0;
 
   /** Attributes are heard without callbacks, so only a subclass that has its own pays for them. */
   static get observedAttributes(): string[] {
@@ -77,11 +78,11 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
 
   override invalidate(bits: number, name?: string): void {
     if (name) this.leases?.drop(name);
-    this.writtenBits |= bits;
+    this.#writtenBits |= bits;
     if (!this.sceneHost) return;
     if (name === 'label') this.sceneHost.input.startMarking();
-    if (!this.dirtyBits) this.sceneHost.queue(this);
-    this.dirtyBits |= bits | QUEUED;
+    if (!this.#dirtyBits) this.sceneHost.queue(this);
+    this.#dirtyBits |= bits | QUEUED;
   }
 
   requestFrame(): void {
@@ -94,8 +95,10 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
     this.storeRow = row;
     // Each element brings it, as the scene may be of another copy of the library.
     host.beforeFlush.add(readWrites);
+    const { feature } = this.constructor as typeof D3Node;
+    if (feature) host.features.add(feature);
     if (this.values.label) host.input.startMarking();
-    this.invalidate((this.writtenBits & INHERITED) | ON_ENTRY);
+    this.invalidate((this.#writtenBits & INHERITED) | ON_ENTRY);
   }
 
   /** It is about to lose its row. An override frees what it holds, then calls this. */
@@ -103,15 +106,15 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
     this.leases?.drop();
     this.sceneHost = null;
     this.storeRow = NONE;
-    this.dirtyBits = 0;
+    this.#dirtyBits = 0;
   }
 
   /** The host's turn through its queue. */
   settle(host: SceneHost): void {
     if (host !== this.sceneHost) return;
     if (!this.isConnected) return host.placement.evict(this);
-    const bits = this.dirtyBits;
-    this.dirtyBits = 0;
+    const bits = this.#dirtyBits;
+    this.#dirtyBits = 0;
     try {
       this.commit(bits);
     } catch (error) {
@@ -154,7 +157,7 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
       const value = this.values[name as 'clip'];
       if (!(dirties & STYLE)) continue;
       style ??= {};
-      if (kind.type === 'image') style[name] = partFor(this, 'images')?.pictureOf(this, name) ?? null;
+      if (kind.type === 'image') style[name] = pictureOf(this, name);
       else style[name] = kind.type === 'color' ? colorOf(this, name) : value;
     }
     if (style?.clip) style.clip = { row: this.storeRow, planes: style.clip };
@@ -175,7 +178,7 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
 
   /** Rereads the canvases that it shows, and the `geometry()` of a shape. @public */
   refresh(): void {
-    parts.images?.rereadImages(this);
+    rereadImages(this);
   }
 
   /** While it lasts, the pointer's events come here, and their `hit` sees through this subtree. */
@@ -207,7 +210,7 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
   }
 
   /** Null if a scale of 0 flattens its space. */
-  private get inverseAffine(): Float64Array | null {
+  get #inverseAffine(): Float64Array | null {
     const affine = this.worldAffine;
     return invert(affine, affine) ? affine : null;
   }
@@ -224,7 +227,7 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
 
   /** A point of world space, in its own. @public */
   toLocal(point: ArrayLike<number> | string): Vec3 {
-    const inverse = this.inverseAffine;
+    const inverse = this.#inverseAffine;
     if (!inverse) throw new RangeError(`<${this.localName}> is scaled by 0, so no point has one place in its space`);
     return transform(inverse, 0, read('toLocal(): point', vector3, point));
   }
@@ -232,7 +235,7 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
   /** `{ min, max }` of it and its subtree, in world space or in its own. Null if they show nothing. @public */
   getBounds({ local = false } = {}): Bounds | null {
     this.sceneHost?.flush();
-    const inverse = local ? this.inverseAffine : IDENTITY;
+    const inverse = local ? this.#inverseAffine : IDENTITY;
     return this.sceneHost && inverse && boundsOfReach(this.sceneHost.store.reach([this.storeRow]), inverse);
   }
 

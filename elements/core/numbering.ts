@@ -2,7 +2,9 @@
 import { NONE } from '../../src/scene/tree.js';
 import type { SceneHost } from './host.js';
 import type { D3Node } from './node.js';
-import { numbering, ORDER_END } from './placement.js';
+
+/** Readers keep the top bit for themselves. */
+export const ORDER_END = 2 ** 31 - 1;
 
 /** Pages add at the same end again and again, so a newcomer takes only a small share of a gap. */
 const SHARES = 32;
@@ -40,5 +42,3 @@ export function numberMoved(host: SceneHost, order: Uint32Array, moved: Set<numb
   }
   return true;
 }
-
-numbering.value = numberMoved;

@@ -7,47 +7,48 @@ export const LARGEST_MASK = 256;
 export class CanvasPicture implements Picture {
   readonly source: OffscreenCanvas;
   version = 0;
-  private readonly context: OffscreenCanvasRenderingContext2D;
-  private mask?: { pixels: ImageData; opaque: boolean };
+  readonly #context: OffscreenCanvasRenderingContext2D;
+  #mask?: { pixels: ImageData; opaque: boolean };
+  readonly #moving: boolean;
 
   /** A `moving` picture is a video: it is taken to be opaque, and stays on the GPU. */
   constructor(
     readonly width: number,
     readonly height: number,
-    private readonly moving = false,
+    moving = false,
   ) {
+    this.#moving = moving;
     this.source = new OffscreenCanvas(width, height);
-    this.context = this.source.getContext('2d', { willReadFrequently: !moving })!;
-    this.context.imageSmoothingQuality = 'high';
-    this.context.globalCompositeOperation = 'copy';
+    this.#context = this.source.getContext('2d', { willReadFrequently: !moving })!;
+    this.#context.imageSmoothingQuality = 'high';
+    this.#context.globalCompositeOperation = 'copy';
   }
 
   /** Throws if the image is from another origin that has not allowed it. */
   draw(image: CanvasImageSource): this {
-    this.context.drawImage(image, 0, 0, this.width, this.height);
-    if (!this.moving || !this.version) this.context.getImageData(0, 0, 1, 1);
-    this.mask = undefined;
+    this.#context.drawImage(image, 0, 0, this.width, this.height);
+    if (!this.#moving || !this.version) this.#context.getImageData(0, 0, 1, 1);
+    this.#mask = undefined;
     this.version++;
     return this;
   }
 
-  private readMask(): { pixels: ImageData; opaque: boolean } {
+  #readMask(): { pixels: ImageData; opaque: boolean } {
     const [width, height] = scaledToFit(this.width, this.height, LARGEST_MASK);
-    const { context } =
-      width === this.width && height === this.height ? this : new CanvasPicture(width, height).draw(this.source);
-    const pixels = context.getImageData(0, 0, width, height);
+    const small = width === this.width && height === this.height ? this : new CanvasPicture(width, height).draw(this.source);
+    const pixels = small.#context.getImageData(0, 0, width, height);
     let least = 255;
     for (let at = 3; at < pixels.data.length; at += 4) least &= pixels.data[at];
     return { pixels, opaque: least === 255 };
   }
 
   get opaque(): boolean {
-    return this.moving || (this.mask ??= this.readMask()).opaque;
+    return this.#moving || (this.#mask ??= this.#readMask()).opaque;
   }
 
   alphaAt(u: number, v: number): number {
     if (this.opaque) return 1;
-    const { data, width, height } = this.mask!.pixels;
+    const { data, width, height } = this.#mask!.pixels;
     const texel = (part: number, side: number): number => Math.min(Math.max(Math.floor(part * side), 0), side - 1);
     return data[(texel(v, height) * width + texel(u, width)) * 4 + 3] / 255;
   }

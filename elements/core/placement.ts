@@ -1,5 +1,4 @@
 // Keeps a scene's rows in step with the DOM: finds each node's parent, and passes through other elements.
-import { Lazy } from '../../src/lazy.js';
 import { put } from '../../src/math/arrays.js';
 import { HIDDEN } from '../../src/scene/store.js';
 import { NONE, ROOT } from '../../src/scene/tree.js';
@@ -7,16 +6,11 @@ import { formatCount } from '../../src/values/kinds.js';
 import { reportError } from './announce.js';
 import type { SceneHost } from './host.js';
 import type { D3Node } from './node.js';
-import type { numberMoved } from './numbering.js';
+import { numberMoved, ORDER_END } from './numbering.js';
 import { Observers } from './observers.js';
 
 const MOST_ELEMENTS = 250_000;
 const DEEPEST_NESTING = 256;
-/** Readers keep the top bit for themselves. */
-export const ORDER_END = 2 ** 31 - 1;
-
-/** Without it, any move has the whole scene numbered again. */
-export const numbering = new Lazy<typeof numberMoved>(() => import('./numbering.js'));
 
 export const HIDING_STYLE = /(^|;)\s*display\s*:\s*none\b/i;
 
@@ -116,17 +110,19 @@ const wrapperObservers = new Observers({ attributeFilter: ['hidden', 'style'] },
 export const readWrappers = wrapperObservers.read;
 
 export class Placement {
-  private readonly wrapperRows = new Map<Element, number>();
-  private readonly wrappersByRow = new Map<number, Element>();
-  private count = 0;
+  readonly #wrapperRows = new Map<Element, number>();
+  readonly #wrappersByRow = new Map<number, Element>();
+  #count = 0;
   /** It has said that it is full, which it does once, however many more come. */
-  private full = false;
+  #full = false;
+  readonly #host: SceneHost;
 
-  constructor(private readonly host: SceneHost) {
+  constructor(host: SceneHost) {
+    this.#host = host;
     host.store.expectedSize = () => Math.min(host.scene.getElementsByTagName('*').length, MOST_ELEMENTS);
-    host.store.numberMoved = (order, moved) => !!numbering.get()?.(host, order, moved, this.wrappersByRow);
+    host.store.numberMoved = (order, moved) => numberMoved(host, order, moved, this.#wrappersByRow);
     host.store.numberRows = (order) => {
-      const gap = Math.floor(ORDER_END / (this.count + 1));
+      const gap = Math.floor(ORDER_END / (this.#count + 1));
       let next = 0;
       walk(host.scene, (element) => {
         if (isNode(element) && element.sceneHost === host) order[element.storeRow] = next += gap;
@@ -137,52 +133,52 @@ export class Placement {
 
   /** `wrappers` lie between the node and the row `above`, nearest first. */
   admit(node: D3Node, above: number, wrappers?: Element[]): void {
-    const { store, elements } = this.host;
+    const { store, elements } = this.#host;
     let depth = 0;
     for (let row = above; row > ROOT; row = store.parent[row]) if (elements[row]) depth++;
     const entering = !node.sceneHost;
     // The scene's built-in camera is not the page's, and is not counted.
-    if (depth >= DEEPEST_NESTING || (entering && this.count > MOST_ELEMENTS)) {
+    if (depth >= DEEPEST_NESTING || (entering && this.#count > MOST_ELEMENTS)) {
       const limit =
         depth >= DEEPEST_NESTING ? `${DEEPEST_NESTING} levels of nesting` : `${formatCount(MOST_ELEMENTS)} elements in a scene`;
       if (!entering) this.evict(node);
-      if (!this.full) reportError(node, `the limit is ${limit}, so it is not drawn`);
-      this.full = this.count > MOST_ELEMENTS;
+      if (!this.#full) reportError(node, `the limit is ${limit}, so it is not drawn`);
+      this.#full = this.#count > MOST_ELEMENTS;
       return;
     }
     node.placeItself?.(elements[above], wrappers);
     if (node.placeItself && !entering) return;
     const parent = node.placeItself
       ? NONE
-      : (wrappers?.reduceRight((row, wrapper) => this.wrapperRow(wrapper, row), above) ?? above);
+      : (wrappers?.reduceRight((row, wrapper) => this.#wrapperRow(wrapper, row), above) ?? above);
     if (!entering) {
-      this.move(node.storeRow, parent);
-      return this.host.requestFrame();
+      this.#move(node.storeRow, parent);
+      return this.#host.requestFrame();
     }
     // A node that is upgraded after its children was a wrapper until now, and keeps that row.
-    const wasWrapper = this.wrapperRows.size ? this.wrapperRows.get(node) : undefined;
-    if (wasWrapper !== undefined) this.unwrap(wasWrapper);
+    const wasWrapper = this.#wrapperRows.size ? this.#wrapperRows.get(node) : undefined;
+    if (wasWrapper !== undefined) this.#unwrap(wasWrapper);
     const row = wasWrapper ?? store.add(parent);
     put(elements, row, node);
-    this.count++;
-    node.enter(this.host, row);
+    this.#count++;
+    node.enter(this.#host, row);
   }
 
   evict(node: D3Node): void {
-    const { store, elements } = this.host;
+    const { store, elements } = this.#host;
     const row = node.storeRow;
     const parent = store.parent[row];
     node.leave();
     elements[row] = undefined;
-    this.count--;
-    this.full = false;
+    this.#count--;
+    this.#full = false;
     store.remove(row);
-    this.prune(parent);
-    this.host.requestFrame();
+    this.#prune(parent);
+    this.#host.requestFrame();
   }
 
-  private move(row: number, parent: number): void {
-    const { store } = this.host;
+  #move(row: number, parent: number): void {
+    const { store } = this.#host;
     const old = store.parent[row];
     // Callbacks for several moves can arrive while the rows still stand the old way round.
     if (old !== parent && store.isWithin(parent, row)) {
@@ -191,16 +187,16 @@ export class Placement {
       store.move(below, old);
     }
     store.move(row, parent);
-    if (old !== parent) this.prune(old);
+    if (old !== parent) this.#prune(old);
   }
 
-  private wrapperRow(wrapper: Element, parent: number): number {
-    let row = this.wrapperRows.get(wrapper);
-    if (row !== undefined) this.move(row, parent);
+  #wrapperRow(wrapper: Element, parent: number): number {
+    let row = this.#wrapperRows.get(wrapper);
+    if (row !== undefined) this.#move(row, parent);
     else {
-      row = this.host.store.add(parent);
-      this.wrapperRows.set(wrapper, row);
-      this.wrappersByRow.set(row, wrapper);
+      row = this.#host.store.add(parent);
+      this.#wrapperRows.set(wrapper, row);
+      this.#wrappersByRow.set(row, wrapper);
       placementOfWrapper.set(wrapper, this);
       wrapperObservers.hold(wrapper);
       this.readWrapper(wrapper);
@@ -208,10 +204,10 @@ export class Placement {
     return row;
   }
 
-  private unwrap(row: number): void {
-    const wrapper = this.wrappersByRow.get(row)!;
-    this.wrapperRows.delete(wrapper);
-    this.wrappersByRow.delete(row);
+  #unwrap(row: number): void {
+    const wrapper = this.#wrappersByRow.get(row)!;
+    this.#wrapperRows.delete(wrapper);
+    this.#wrappersByRow.delete(row);
     // Another scene may have taken it up already.
     if (placementOfWrapper.get(wrapper) !== this) return;
     placementOfWrapper.delete(wrapper);
@@ -219,22 +215,22 @@ export class Placement {
   }
 
   /** Frees the rows of wrappers that hold nothing any more. */
-  private prune(row: number): void {
-    const { store } = this.host;
-    while (this.wrappersByRow.has(row) && store.firstChild[row] === NONE) {
+  #prune(row: number): void {
+    const { store } = this.#host;
+    while (this.#wrappersByRow.has(row) && store.firstChild[row] === NONE) {
       const parent = store.parent[row];
-      this.unwrap(row);
+      this.#unwrap(row);
       store.remove(row);
       row = parent;
     }
   }
 
   readWrapper(wrapper: Element): void {
-    const { store } = this.host;
-    const row = this.wrapperRows.get(wrapper);
+    const { store } = this.#host;
+    const row = this.#wrapperRows.get(wrapper);
     const flags = hides(wrapper) ? HIDDEN : 0;
     if (row === undefined || store.ownFlags[row] === flags) return;
     store.setLook(row, null, 1, flags);
-    this.host.requestFrame();
+    this.#host.requestFrame();
   }
 }

@@ -3,7 +3,7 @@ import { WHITE } from '../../src/values/color.js';
 import type { Attributed } from './attributes.js';
 import { fixedColor } from './colors.js';
 import type { SceneHost } from './host.js';
-import { partFor } from './parts.js';
+import { liveColor } from './live-colors.js';
 import type { Leases } from './shared.js';
 
 export interface Resolver extends Attributed {
@@ -15,7 +15,7 @@ export interface Resolver extends Attributed {
 export const valueOf = <T>(element: Resolver, name: string): T | null => (element.values as Record<string, T | null>)[name];
 
 const findColor = (element: Resolver, css: string, slot: string): number | null =>
-  fixedColor(css) ?? partFor(element, 'liveColor')?.(element, css, slot) ?? null;
+  fixedColor(css) ?? liveColor(element, css, slot);
 
 /** Any CSS colour, packed. A live one is followed through `slot`, as for `lease`. */
 export function resolveColor(element: Resolver, css: string, slot: string): number {

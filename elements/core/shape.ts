@@ -1,21 +1,12 @@
-import { loadWhenUsed } from '../../gpu/painter.js';
 import { Geometry } from '../../src/geometry/geometry.js';
 import type { Vec3 } from '../../src/math/types.js';
 import { UNIT } from '../../src/math/vectors.js';
 import { CONTENT } from '../../src/scene/changes.js';
 import { keyword, type Kind, size2, size3, vector3 } from '../../src/values/kinds.js';
 import { withAttributes } from './attributes.js';
+import { forgetMeshes, meshOfFields } from './mesh-fields.js';
 import { surfaceAttributes } from './node-attributes.js';
 import { D3Node, OWN_1 } from './node.js';
-import { partFor, parts } from './parts.js';
-
-const loadSeeThrough = (): Promise<unknown> => import('../../gpu/surfaces/see-through.js');
-loadWhenUsed('alpha', loadSeeThrough);
-// Any image or material may turn out to need blending.
-loadWhenUsed('map', loadSeeThrough);
-loadWhenUsed('material', () => Promise.all([loadSeeThrough(), import('../../gpu/surfaces/data-maps.js')]));
-for (const field of ['roughness', 'metalness', 'emissive']) loadWhenUsed(field, () => import('../../gpu/surfaces/finishes.js'));
-loadWhenUsed('edges', () => import('../../gpu/lines/edges.js'));
 
 /** A node that takes the surface attributes, and passes them down. */
 export class D3Surface extends withAttributes(D3Node, surfaceAttributes) {}
@@ -56,7 +47,7 @@ export class D3Shape extends withAttributes(D3Surface, shapeAttributes) {
   /** Rereads its geometry, and the canvases that it shows. */
   override refresh(): void {
     super.refresh();
-    parts.meshes?.forget();
+    forgetMeshes();
     this.invalidate(GEOMETRY);
   }
 
@@ -71,6 +62,6 @@ export class D3Shape extends withAttributes(D3Surface, shapeAttributes) {
     if (!(bits & GEOMETRY)) return;
     this.leases?.drop('geometry');
     const fields = this.geometry();
-    this.show(fields instanceof Geometry ? fields : fields ? partFor(this, 'meshes')?.build(this, fields) : undefined);
+    this.show(fields instanceof Geometry ? fields : fields ? meshOfFields(this, fields) : undefined);
   }
 }

@@ -13,7 +13,7 @@ export interface Lease<Resource extends Shared = Shared> {
 }
 
 export abstract class Shared {
-  private static readonly idle: Shared[] = [];
+  static readonly #idle: Shared[] = [];
   readonly leases = new Set<Lease>();
 
   /** Nobody has held it for a moment. */
@@ -26,34 +26,34 @@ export abstract class Shared {
   release(lease: Lease): void {
     this.leases.delete(lease);
     // An element that is moving to another scene takes it up again within the task.
-    if (this.leases.size || Shared.idle.push(this) > 1) return;
-    setTimeout(() => Shared.idle.splice(0).forEach((shared) => shared.leases.size || shared.dispose()));
+    if (this.leases.size || Shared.#idle.push(this) > 1) return;
+    setTimeout(() => Shared.#idle.splice(0).forEach((shared) => shared.leases.size || shared.dispose()));
   }
 }
 
 /** One element's leases. */
 export class Leases {
-  private held: Lease[] = [];
+  #held: Lease[] = [];
 
   /** Takes a lease, in place of what its slot held. */
   hold<Resource extends Shared>(lease: Lease<Resource>): Lease<Resource> {
     lease.resource.leases.add(lease);
-    if (this.held.length) this.drop(lease.slot);
+    if (this.#held.length) this.drop(lease.slot);
     // Pushing would make room for sixteen more.
-    this.held = this.held.length ? [...this.held, lease] : [lease];
+    this.#held = this.#held.length ? [...this.#held, lease] : [lease];
     return lease;
   }
 
   find(slot: string): Lease | undefined {
-    const { held } = this;
+    const held = this.#held;
     for (let at = 0; at < held.length; at++) if (held[at].slot === slot) return held[at];
   }
 
   /** Lets go of a slot and of those below it, such as `colors/red` below `colors`; or of all. */
   drop(slot?: string): void {
     // Every write comes here, and few concern a lease.
-    if (slot && !this.held.some((lease) => lease.slot.startsWith(slot))) return;
-    this.held = this.held.filter((lease) => {
+    if (slot && !this.#held.some((lease) => lease.slot.startsWith(slot))) return;
+    this.#held = this.#held.filter((lease) => {
       const goes = !slot || lease.slot === slot || lease.slot.startsWith(`${slot}/`);
       if (goes) lease.resource.release(lease);
       return !goes;
@@ -61,7 +61,7 @@ export class Leases {
   }
 
   forEach(visit: (lease: Lease) => void): void {
-    this.held.forEach(visit);
+    this.#held.forEach(visit);
   }
 }
 

@@ -1,11 +1,10 @@
 // A scene's input: the router, which aims events at shapes, and whatever listens after it.
-import { loadWhenUsed } from '../../gpu/painter.js';
 import { boolean, keyword, type Kind, text } from '../../src/values/kinds.js';
 import type { SceneHost } from '../core/host.js';
 import type { D3Scene } from '../d3-scene.js';
 import type { Hit } from './hits.js';
 import { Router } from './router.js';
-import type { Stepper } from './stepper.js';
+import { Stepper } from './stepper.js';
 
 declare global {
   interface MouseEvent {
@@ -13,8 +12,6 @@ declare global {
     readonly hit?: Hit | null;
   }
 }
-
-loadWhenUsed('outline', () => import('../../gpu/outlines/outlines.js'));
 
 const marks = keyword('outline', 'box', 'none');
 /** Present and empty, it is `outline`. */
@@ -40,34 +37,29 @@ export class Input {
   /** They hear each original after the page has heard its copy, and the scene's keys. */
   readonly listeners = new Set<InputListener>();
   router?: Router;
-  private marking = false;
+  #marking = false;
+  readonly #host: SceneHost;
 
-  constructor(private readonly host: SceneHost) {}
+  constructor(host: SceneHost) {
+    this.#host = host;
+  }
 
   /** Call it again when `highlight` changes. */
   connect(): void {
-    if ((this.host.scene as D3Scene).values.highlight !== 'none') {
-      this.host.store.used.add('outline');
-      this.startMarking();
-    }
-    this.router ??= new Router(this.host);
+    if ((this.#host.scene as D3Scene).values.highlight !== 'none') this.startMarking();
+    this.router ??= new Router(this.#host);
   }
 
   /** Only a scene with `highlight` or a labelled shape has anything to mark or to step through. */
   startMarking(): void {
-    if (this.marking) return;
-    this.marking = true;
-    const { host } = this;
-    let stepper: Stepper | undefined;
-    const load = import('./stepper.js').then((loaded) => (stepper = new loaded.Stepper(host)));
-    host.trackCode(load);
+    if (this.#marking) return;
+    this.#marking = true;
+    const host = this.#host;
+    const stepper = new Stepper(host);
     this.listeners.add((event, prevented) => {
       const [origin] = event.composedPath();
-      if (event.type !== 'keydown' || prevented || (origin !== host.scene && origin !== host.canvas)) return;
-      const handle = (): void => stepper?.handle(event as KeyboardEvent);
-      // A key that comes before the code does is kept for it.
-      if (stepper) handle();
-      else load.then(handle, handle);
+      if (event.type === 'keydown' && !prevented && (origin === host.scene || origin === host.canvas))
+        stepper.handle(event as KeyboardEvent);
     });
   }
 }

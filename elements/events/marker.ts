@@ -13,46 +13,47 @@ const MARK_COLOR = 'var(--d3-highlight, #f90)';
 const RECTANGLE_GAP = 8;
 
 export class Marker {
-  private stepped: D3Node | null = null;
-  private readonly rectangle = Object.assign(document.createElement('div'), { hidden: true, part: 'focus' });
-  private markedKey = '';
+  #stepped: D3Node | null = null;
+  readonly #rectangle = Object.assign(document.createElement('div'), { hidden: true, part: 'focus' });
+  #markedKey = '';
+  readonly #host: SceneHost;
 
-  constructor(private readonly host: SceneHost) {
-    this.rectangle.style.cssText = `position:absolute;pointer-events:none;border-radius:4px;outline:2px solid ${MARK_COLOR}`;
-    host.scene.shadowRoot!.append(this.rectangle);
-    host.beforeFrame.add(() => this.mark());
-    host.afterFrame.add((view) => this.placeRectangle(view));
+  constructor(host: SceneHost) {
+    this.#host = host;
+    this.#rectangle.style.cssText = `position:absolute;pointer-events:none;border-radius:4px;outline:2px solid ${MARK_COLOR}`;
+    host.scene.shadowRoot!.append(this.#rectangle);
+    host.beforeFrame.add(() => this.#mark());
+    host.afterFrame.add((view) => this.#placeRectangle(view));
   }
 
-  private get scene(): D3Scene {
-    return this.host.scene as D3Scene;
+  get #scene(): D3Scene {
+    return this.#host.scene as D3Scene;
   }
 
   /** The shape that the keyboard has stepped to, while it is in this scene. */
   get focused(): D3Node | null {
-    return this.stepped?.scene === this.scene ? this.stepped : null;
+    return this.#stepped?.scene === this.#scene ? this.#stepped : null;
   }
 
   focus(shape: D3Node | null): void {
-    if (shape !== this.stepped) this.host.requestFrame();
-    this.stepped = shape;
+    if (shape !== this.#stepped) this.#host.requestFrame();
+    this.#stepped = shape;
   }
 
-  private mark(): void {
-    const { highlight } = this.scene.values;
-    const hover = this.host.input.router?.hover;
+  #mark(): void {
+    const { highlight } = this.#scene.values;
+    const hover = this.#host.input.router?.hover;
     const marking = highlight !== 'none';
-    if (marking || this.focused) this.host.store.used.add('outline');
-    else if (!this.markedKey) return;
-    const store = this.host.flush();
+    if (!marking && !this.focused && !this.#markedKey) return;
+    const store = this.#host.flush();
     const [hovered, focused] = [marking && hover?.shape, this.focused].map((shape) => (shape ? rowsOf(shape) : []));
     const marks = hovered.length + focused.length;
-    const color = marks && resolveColor(this.scene, MARK_COLOR, 'highlight');
+    const color = marks && resolveColor(this.#scene, MARK_COLOR, 'highlight');
     const index = hover?.index ?? null;
     const boxed = highlight === 'box' && hovered.length > 0;
     const key = marks ? `${hovered} ${focused} ${index} ${color} ${boxed && store.version}` : '';
-    if (key === this.markedKey) return;
-    this.markedKey = key;
+    if (key === this.#markedKey) return;
+    this.#markedKey = key;
     // The box of a line, a label or a decal may be too thin to see.
     const solid = boxed && store.subtrees(hovered).some((row) => store.shown(row)?.triangles);
     const ringed = solid ? focused : [...hovered, ...focused];
@@ -60,8 +61,8 @@ export class Marker {
   }
 
   /** Not everything gets a ring, and the keyboard's shape must always show. */
-  private placeRectangle(view: View): void {
-    const { store } = this.host;
+  #placeRectangle(view: View): void {
+    const { store } = this.#host;
     const shape = this.focused;
     const hasRing = (row: number): unknown => store.shown(row)?.triangles || marksOf.get(store)?.flatRows?.has(row);
     const bounds = shape && !store.subtrees(rowsOf(shape)).some(hasRing) && shape.getBounds();
@@ -70,10 +71,10 @@ export class Marker {
           .map((corner) => project(view, corner))
           .filter(({ depth }) => depth >= view.near)
       : [];
-    if (this.rectangle.hidden !== !corners.length) this.rectangle.hidden = !corners.length;
+    if (this.#rectangle.hidden !== !corners.length) this.#rectangle.hidden = !corners.length;
     if (!corners.length) return;
     const [xs, ys] = [corners.map(({ x }) => x), corners.map(({ y }) => y)];
     const sides = [Math.min(...ys), view.width - Math.max(...xs), view.height - Math.max(...ys), Math.min(...xs)];
-    this.rectangle.style.inset = sides.map((side) => `${side - RECTANGLE_GAP}px`).join(' ');
+    this.#rectangle.style.inset = sides.map((side) => `${side - RECTANGLE_GAP}px`).join(' ');
   }
 }

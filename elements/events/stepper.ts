@@ -11,49 +11,50 @@ import { Marker } from './marker.js';
 const STEPS: Record<string, number | undefined> = { PageDown: 1, PageUp: -1 };
 
 export class Stepper {
-  private readonly marker: Marker;
+  readonly #marker: Marker;
   /** Screen readers announce its text. */
-  private readonly status = Object.assign(document.createElement('output'), { ariaLive: 'polite' });
+  readonly #status = Object.assign(document.createElement('output'), { ariaLive: 'polite' });
+  readonly #host: SceneHost;
 
-  constructor(private readonly host: SceneHost) {
-    this.marker = new Marker(host);
-    this.status.style.cssText = 'position:absolute;clip-path:inset(50%)';
-    host.scene.shadowRoot!.append(this.status);
-    host.scene.addEventListener('blur', () => this.select(null, ''));
+  constructor(host: SceneHost) {
+    this.#host = host;
+    this.#marker = new Marker(host);
+    this.#status.style.cssText = 'position:absolute;clip-path:inset(50%)';
+    host.scene.shadowRoot!.append(this.#status);
+    host.scene.addEventListener('blur', () => this.#select(null, ''));
   }
 
   handle(event: KeyboardEvent): void {
-    const { host, marker } = this;
     const { key } = event;
-    if (key === 'Escape') return this.select(null, '');
+    if (key === 'Escape') return this.#select(null, '');
     const step = event.ctrlKey || event.altKey || event.metaKey ? undefined : STEPS[key];
     if (!step && key !== 'Enter') return;
-    const store = host.flush();
+    const store = this.#host.flush();
     const order = store.documentOrder();
-    const shapes = host.elements.filter(
+    const shapes = this.#host.elements.filter(
       (element, row): element is D3Node => !!element?.values.label && !(store.flags[row] & HIDDEN),
     );
     shapes.sort((a, b) => order[a.storeRow] - order[b.storeRow]);
-    const current = shapes.indexOf(marker.focused!);
+    const current = shapes.indexOf(this.#marker.focused!);
     if (step ? !shapes.length : current < 0) return;
     event.preventDefault();
-    if (!step) return this.click(shapes[current], event);
+    if (!step) return this.#click(shapes[current], event);
     const next = (Math.max(current, step > 0 ? -1 : 0) + step + shapes.length) % shapes.length;
-    this.select(shapes[next], `${shapes[next].values.label}, ${next + 1}/${shapes.length}`);
+    this.#select(shapes[next], `${shapes[next].values.label}, ${next + 1}/${shapes.length}`);
   }
 
-  private select(shape: D3Node | null, words: string): void {
-    this.marker.focus(shape);
-    this.status.textContent = words;
+  #select(shape: D3Node | null, words: string): void {
+    this.#marker.focus(shape);
+    this.#status.textContent = words;
   }
 
   /** As a pointer would, on its middle. */
-  private click(element: D3Node, { shiftKey, ctrlKey, altKey, metaKey }: KeyboardEvent): void {
-    const view = this.host.view();
+  #click(element: D3Node, { shiftKey, ctrlKey, altKey, metaKey }: KeyboardEvent): void {
+    const view = this.#host.view();
     const bounds = element.getBounds();
     const point = bounds ? centreOf(bounds) : element.toWorld([0, 0, 0]);
     const { x, y, depth } = project(view, point);
-    const box = this.host.canvas.getBoundingClientRect();
+    const box = this.#host.canvas.getBoundingClientRect();
     const normal = view.forward.map((part) => -part) as unknown as Vec3;
     const hit = { element, point, normal, distance: depth, faceIndex: null, uv: null, index: null, part: null };
     const init = {

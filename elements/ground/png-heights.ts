@@ -20,7 +20,7 @@ export class PngHeights extends Shared {
   /** Once loading is over, none means that the file is left to the browser, which also says what is wrong with it. */
   field?: HeightField;
   loading?: Promise<void>;
-  private readonly abort = new AbortController();
+  readonly #abort = new AbortController();
 
   constructor(url: string) {
     super();
@@ -29,10 +29,10 @@ export class PngHeights extends Shared {
       this.loading = undefined;
       this.changed();
     };
-    this.loading = read(url, this.abort.signal).then(finish, () => finish());
+    this.loading = read(url, this.#abort.signal).then(finish, () => finish());
   }
 
   protected dispose(): void {
-    this.abort.abort();
+    this.#abort.abort();
   }
 }

@@ -14,19 +14,20 @@ export class FontProbe extends Shared {
   font!: Font;
   /** The last that was made for it, and from what. */
   typesetter?: { readonly inputs: readonly unknown[]; readonly set: (text: string) => Lettering };
-  private size = '';
-  private faces = 0;
-  private readonly element = document.createElement('b');
-  private readonly resizes = new ResizeObserver(() => this.reread());
-  private readonly listening = new AbortController();
+  #size = '';
+  #faces = 0;
+  readonly #element = document.createElement('b');
+  readonly #resizes = new ResizeObserver(() => this.reread());
+  readonly #listening = new AbortController();
+  readonly #host: SceneHost;
+  readonly #css: string;
 
-  constructor(
-    private readonly host: SceneHost,
-    private readonly css: string,
-  ) {
+  constructor(host: SceneHost, css: string) {
     super();
-    const { element } = this;
-    const { signal } = this.listening;
+    this.#host = host;
+    this.#css = css;
+    const element = this.#element;
+    const { signal } = this.#listening;
     const placing = { position: 'absolute', visibility: 'hidden', whiteSpace: 'pre', transition: 'font 1ms allow-discrete' };
     Object.assign(element.style, placing, { font: css });
     element.append(SAMPLE);
@@ -34,7 +35,7 @@ export class FontProbe extends Shared {
     document.fonts.addEventListener('loadingdone', () => this.reread(), { signal });
     host.probes.container.append(element);
     host.probes.all.add(this);
-    this.resizes.observe(element);
+    this.#resizes.observe(element);
     this.reread();
   }
 
@@ -42,20 +43,20 @@ export class FontProbe extends Shared {
   readonly load = (text: string): void => {
     const { fonts } = document;
     if (!fonts.size || fonts.check(this.font.css, text)) return;
-    this.host.track(fonts.load(this.font.css, text).then(() => this.faces === loadedFaces() || this.reread()));
+    this.#host.track(fonts.load(this.font.css, text).then(() => this.#faces === loadedFaces() || this.reread()));
   };
 
   reread(): void {
-    const style = getComputedStyle(this.element);
+    const style = getComputedStyle(this.#element);
     style.getPropertyValue('font-size');
-    for (const transition of this.element.getAnimations()) transition.finish();
+    for (const transition of this.#element.getAnimations()) transition.finish();
     const { fontStyle, fontVariantCaps, fontWeight, fontStretch, fontSize, fontFamily, lineHeight } = style;
     if (!fontSize) return;
     const caps = fontVariantCaps === 'small-caps' ? fontVariantCaps : '';
     const css = `${fontStyle} ${caps} ${fontWeight} ${STRETCHES[parseFloat(fontStretch)] ?? ''} ${fontSize} ${fontFamily}`;
     // While the scene is not displayed, the last size stands.
-    if (parseFloat(style.width)) this.size = `${style.width} ${style.height}`;
-    const key = `${css} ${lineHeight} ${this.size} ${(this.faces = loadedFaces())}`;
+    if (parseFloat(style.width)) this.#size = `${style.width} ${style.height}`;
+    const key = `${css} ${lineHeight} ${this.#size} ${(this.#faces = loadedFaces())}`;
     if (key === this.font?.key) return;
     const context = measurer({ key, font: css, lang: '', direction: 'ltr', scalable: false });
     const { fontBoundingBoxAscent: ascent, fontBoundingBoxDescent: descent } = context.measureText(SAMPLE);
@@ -65,11 +66,11 @@ export class FontProbe extends Shared {
   }
 
   protected dispose(): void {
-    if (!this.host.probes.all.delete(this)) return;
-    probesByHost.get(this.host)!.delete(this.css);
-    this.element.remove();
-    this.resizes.disconnect();
-    this.listening.abort();
+    if (!this.#host.probes.all.delete(this)) return;
+    probesByHost.get(this.#host)!.delete(this.#css);
+    this.#element.remove();
+    this.#resizes.disconnect();
+    this.#listening.abort();
   }
 }
 

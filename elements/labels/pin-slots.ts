@@ -5,40 +5,38 @@ import { carrierSheet } from './pin-style.js';
 const slotsByChild = new WeakMap<Element, HTMLSlotElement>();
 
 export class PinSlots {
-  private readonly slots = new Map<Element, HTMLSlotElement>();
-  private children?: ReadonlySet<Element>;
+  readonly #slots = new Map<Element, HTMLSlotElement>();
+  #children?: ReadonlySet<Element>;
+  readonly #container: ParentNode;
 
   /** The slots go in `container`, within `root`, which assigns by hand. */
-  constructor(
-    root: ShadowRoot,
-    private readonly container: ParentNode = root,
-  ) {
+  constructor(root: ShadowRoot, container: ParentNode = root) {
+    this.#container = container;
     root.adoptedStyleSheets.push(carrierSheet);
   }
 
   slotOf(child: Element): HTMLSlotElement | undefined {
-    return this.slots.get(child);
+    return this.#slots.get(child);
   }
 
   /** Their order is the order of tabbing. A slot stays where it can, as moving it lays its child out afresh. */
   show(children: ReadonlySet<Element>): void {
-    const { slots, container } = this;
-    this.children = children;
-    for (const [child, slot] of slots) if (!children.has(child) && slots.delete(child)) slot.remove();
-    let next = container.firstChild;
+    this.#children = children;
+    for (const [child, slot] of this.#slots) if (!children.has(child) && this.#slots.delete(child)) slot.remove();
+    let next = this.#container.firstChild;
     for (const child of children) {
-      const slot = cached(slots, child, () => document.createElement('slot'));
+      const slot = cached(this.#slots, child, () => document.createElement('slot'));
       // Another slot may have taken it meanwhile.
       if (slotsByChild.get(child) !== slot) slot.assign(child);
       slotsByChild.set(child, slot);
       if (slot === next) next = next.nextSibling;
-      else container.insertBefore(slot, next);
+      else this.#container.insertBefore(slot, next);
     }
   }
 
   /** Takes those away, unless its element has since moved to a scene that shows others. */
   clear(children: ReadonlySet<Element>): void {
-    if (children === this.children) this.show(new Set());
+    if (children === this.#children) this.show(new Set());
   }
 }
 

@@ -41,96 +41,99 @@ export class PinStyle {
   rule = '';
   /** That of a pin that holds this one, which is placed first and carries it along. */
   outer?: PinStyle;
-  private x = 0;
-  private y = 0;
+  #x = 0;
+  #y = 0;
   /** The opacity that what it holds is seen through. */
-  private fading = 1;
-  private style?: CSSStyleDeclaration;
-  private carrier?: HTMLElement;
-  private root?: ShadowRoot;
-  private sheets: CSSStyleSheet[] = [];
-  private states?: CustomStateSet;
-  private translate = '';
-  private level = NaN;
+  #fading = 1;
+  #style?: CSSStyleDeclaration;
+  #carrier?: HTMLElement;
+  #root?: ShadowRoot;
+  #sheets: CSSStyleSheet[] = [];
+  #states?: CustomStateSet;
+  #translate = '';
+  #level = NaN;
   /** The page's `z-index` for it. */
-  private lifted = '';
+  #lifted = '';
   /** NaN while nothing is written. */
-  private opacity = NaN;
-  private anchor?: Vec2;
-  private occluded = false;
+  #opacity = NaN;
+  #anchor?: Vec2;
+  #occluded = false;
+  readonly #pin: HTMLElement;
 
-  constructor(private readonly pin: HTMLElement) {}
+  constructor(pin: HTMLElement) {
+    this.#pin = pin;
+  }
 
   /** A slot of its own moves it. Without one, as in an element that is not ours, a rule does, at twice the cost. True for a change. */
   rideOn(carrier: HTMLElement | undefined): boolean {
-    if (this.style && carrier === this.carrier) return false;
-    this.carrier = carrier;
+    if (this.#style && carrier === this.#carrier) return false;
+    this.#carrier = carrier;
     this.rule = '';
-    this.opacity = NaN;
-    this.lifted = '';
+    this.#opacity = NaN;
+    this.#lifted = '';
     const sheets = carrier ? [] : [ownSheet, sheetOf(':host {}')];
-    this.style = (carrier ?? (sheets[1].cssRules[0] as CSSStyleRule)).style;
+    this.#style = (carrier ?? (sheets[1].cssRules[0] as CSSStyleRule)).style;
     if (carrier) carrier.className = 'pin';
     // A subclass may have a shadow root of its own.
-    else if (!(this.root ??= this.pin.shadowRoot ?? undefined))
-      (this.root = this.pin.attachShadow({ mode: 'closed' })).append(document.createElement('slot'));
-    const { root } = this;
-    if (root) root.adoptedStyleSheets = [...sheets, ...root.adoptedStyleSheets.filter((sheet) => !this.sheets.includes(sheet))];
-    this.sheets = sheets;
+    else if (!(this.#root ??= this.#pin.shadowRoot ?? undefined))
+      (this.#root = this.#pin.attachShadow({ mode: 'closed' })).append(document.createElement('slot'));
+    const root = this.#root;
+    if (root) root.adoptedStyleSheets = [...sheets, ...root.adoptedStyleSheets.filter((sheet) => !this.#sheets.includes(sheet))];
+    this.#sheets = sheets;
     return true;
   }
 
   /** The page's `z-index` for a pin counts only within its slot, so the slot takes it over. */
   restack(): void {
-    if (!this.carrier) return;
-    const lifted = getComputedStyle(this.pin).zIndex.replace('auto', '');
-    if (lifted !== this.lifted) this.style!.zIndex = (this.lifted = lifted) || `${this.level}`;
+    if (!this.#carrier) return;
+    const lifted = getComputedStyle(this.#pin).zIndex.replace('auto', '');
+    if (lifted !== this.#lifted) this.#style!.zIndex = (this.#lifted = lifted) || `${this.#level}`;
   }
 
   withdraw(rule: string): void {
-    this.opacity = NaN;
-    this.x = -FAR;
-    this.y = 0;
-    this.fading = this.outer?.fading ?? 1;
-    if (rule !== this.rule) this.style!.cssText = this.rule = rule;
+    this.#opacity = NaN;
+    this.#x = -FAR;
+    this.#y = 0;
+    this.#fading = this.outer ? this.outer.#fading : 1;
+    if (rule !== this.rule) this.#style!.cssText = this.rule = rule;
   }
 
   /** Each write costs the browser a new style for the element. */
   moveTo(x: number, y: number, depth: number, anchor: Vec2, fading: number): void {
-    const style = this.style!;
-    const opacity = (this.fading = fading) / (this.outer?.fading || 1);
-    if (anchor !== this.anchor) SIDES.forEach((side, at) => this.setState(side, anchor[at & 1] === at >> 1));
-    this.anchor = anchor;
-    if (opacity !== this.opacity) {
-      if (this.rule || this.translate || opacity < 1) style.cssText = opacity < 1 ? `opacity: ${opacity}` : '';
-      this.rule = this.translate = '';
-      this.level = NaN;
-      this.opacity = opacity;
+    const style = this.#style!;
+    const opacity = (this.#fading = fading) / ((this.outer && this.outer.#fading) || 1);
+    if (anchor !== this.#anchor) SIDES.forEach((side, at) => this.#setState(side, anchor[at & 1] === at >> 1));
+    this.#anchor = anchor;
+    if (opacity !== this.#opacity) {
+      if (this.rule || this.#translate || opacity < 1) style.cssText = opacity < 1 ? `opacity: ${opacity}` : '';
+      this.rule = this.#translate = '';
+      this.#level = NaN;
+      this.#opacity = opacity;
     }
     // Whole device pixels keep its text crisp.
     const ratio = devicePixelRatio;
-    this.x = Math.round(x * ratio) / ratio;
-    this.y = Math.round(y * ratio) / ratio;
+    this.#x = Math.round(x * ratio) / ratio;
+    this.#y = Math.round(y * ratio) / ratio;
     for (let { outer } = this; outer; { outer } = outer) {
       // One that moves by a rule is itself the box that this is placed in.
-      const { offsetLeft = 0, offsetTop = 0, clientLeft = 0, clientTop = 0 } = outer.carrier ? {} : outer.pin;
-      this.x -= outer.x + offsetLeft + clientLeft;
-      this.y -= outer.y + offsetTop + clientTop;
+      const { offsetLeft = 0, offsetTop = 0, clientLeft = 0, clientTop = 0 } = outer.#carrier ? {} : outer.#pin;
+      this.#x -= outer.#x + offsetLeft + clientLeft;
+      this.#y -= outer.#y + offsetTop + clientTop;
     }
-    const translate = `${this.x}px ${this.y}px`;
+    const translate = `${this.#x}px ${this.#y}px`;
     const level = levelOf(depth);
-    if (translate !== this.translate) style.translate = this.translate = translate;
-    if (level !== this.level) style.zIndex = this.lifted || `${level}`;
-    this.level = level;
+    if (translate !== this.#translate) style.translate = this.#translate = translate;
+    if (level !== this.#level) style.zIndex = this.#lifted || `${level}`;
+    this.#level = level;
   }
 
   occlude(occluded: boolean): void {
-    if (occluded !== this.occluded) this.setState('occluded', (this.occluded = occluded));
+    if (occluded !== this.#occluded) this.#setState('occluded', (this.#occluded = occluded));
   }
 
-  private setState(name: string, on: boolean): void {
-    if (on) (this.states ??= this.pin.attachInternals().states).add(name);
-    else this.states?.delete(name);
+  #setState(name: string, on: boolean): void {
+    if (on) (this.#states ??= this.#pin.attachInternals().states).add(name);
+    else this.#states?.delete(name);
   }
 }
 

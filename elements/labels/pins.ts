@@ -4,8 +4,6 @@ import type { Label } from '../../src/labels/label.js';
 import { originOf } from '../../src/labels/sight.js';
 import { AFFINE } from '../../src/math/affine.js';
 import { cached } from '../../src/math/arrays.js';
-// Each pin casts a ray, from the first frame on.
-import '../../src/picking/hierarchy.js';
 import type { Changes } from '../../src/scene/changes.js';
 import { HIDDEN, NO_CULL } from '../../src/scene/store.js';
 import { ROOT } from '../../src/scene/tree.js';
@@ -34,82 +32,84 @@ const maySleep = ({ sceneHost, storeRow, parentElement }: D3Html): boolean =>
   !(sceneHost!.store.flags[storeRow] & NO_CULL || parentElement?.closest('d3-html'));
 
 export class Pins {
-  private readonly asleep = new Set<D3Html>();
-  private readonly awake = new Map<D3Html, PinStyle>();
-  private readonly layer = document.createElement('div');
-  private readonly branches = document.createElement('div');
-  private readonly slots: PinSlots;
-  private readonly resizes = new ResizeObserver((entries) => entries.forEach(({ target }) => this.measure(target as D3Html)));
-  private readonly changes: Changes;
-  private readonly restyled: D3Html[] = [];
-  private shown = new Map<PinSlots, Set<Element>>();
+  readonly #asleep = new Set<D3Html>();
+  readonly #awake = new Map<D3Html, PinStyle>();
+  readonly #layer = document.createElement('div');
+  readonly #branches = document.createElement('div');
+  readonly #slots: PinSlots;
+  readonly #resizes = new ResizeObserver((entries) => entries.forEach(({ target }) => this.#measure(target as D3Html)));
+  readonly #changes: Changes;
+  readonly #restyled: D3Html[] = [];
+  #shown = new Map<PinSlots, Set<Element>>();
   /** Those that are awake, in the order of the document. */
-  private sorted: D3Html[] = [];
-  private nested = false;
-  private orderVersion = -1;
-  private viewKey = '';
+  #sorted: D3Html[] = [];
+  #nested = false;
+  #orderVersion = -1;
+  #viewKey = '';
+  readonly #host: SceneHost;
 
-  constructor(private readonly host: SceneHost) {
+  constructor(host: SceneHost) {
+    this.#host = host;
     // Whatever else the branches hold is hidden with them. Containment makes the layer the box that pins are placed in.
-    this.branches.style.visibility = 'hidden';
-    Object.assign(this.layer.style, {
+    this.#branches.style.visibility = 'hidden';
+    Object.assign(this.#layer.style, {
       position: 'absolute',
       inset: 0,
       contain: 'strict',
       pointerEvents: 'none',
       transition: 'visibility 1ms',
     });
-    this.layer.append(this.branches);
-    this.slots = new PinSlots(host.scene.shadowRoot!, this.branches);
-    this.layer.addEventListener('transitionend', ({ target }) => target === this.layer && this.followVisibility());
+    this.#layer.append(this.#branches);
+    this.#slots = new PinSlots(host.scene.shadowRoot!, this.#branches);
+    this.#layer.addEventListener('transitionend', ({ target }) => target === this.#layer && this.#followVisibility());
     const restackAll = (event: Event): void => event.composedPath().forEach((node) => this.restack(node as D3Html));
-    for (const type of RESTYLING) this.layer.addEventListener(type, restackAll, true);
-    this.changes = host.store.watch();
-    host.afterFrame.add((view) => this.place(view));
+    for (const type of RESTYLING) this.#layer.addEventListener(type, restackAll, true);
+    this.#changes = host.store.watch();
+    host.afterFrame.add((view) => this.#place(view));
   }
 
   /** Pins make themselves visible, so they would not inherit that the scene is not. */
-  private followVisibility(): void {
-    this.branches.hidden = getComputedStyle(this.layer).visibility !== 'visible';
+  #followVisibility(): void {
+    this.#branches.hidden = getComputedStyle(this.#layer).visibility !== 'visible';
   }
 
   add(pin: D3Html): void {
-    this.asleep.add(pin);
+    this.#asleep.add(pin);
   }
 
   delete(pin: D3Html): void {
-    if (this.asleep.delete(pin)) return;
-    this.awake.get(pin)!.withdraw(GONE);
-    this.awake.delete(pin);
-    this.resizes.unobserve(pin);
-    this.orderVersion = -1;
-    if (!this.awake.size) this.assign();
+    if (this.#asleep.delete(pin)) return;
+    this.#awake.get(pin)!.withdraw(GONE);
+    this.#awake.delete(pin);
+    this.#resizes.unobserve(pin);
+    this.#orderVersion = -1;
+    if (!this.#awake.size) this.#assign();
   }
 
   /** In a microtask, so that many changes cost one pass of styling. */
   restack(pin: D3Html): void {
-    if (!this.awake.has(pin) || this.restyled.push(pin) > 1) return;
+    if (!this.#awake.has(pin) || this.#restyled.push(pin) > 1) return;
     queueMicrotask(() => {
-      for (const each of this.restyled.splice(0)) this.awake.get(each)?.restack();
+      for (const each of this.#restyled.splice(0)) this.#awake.get(each)?.restack();
     });
   }
 
-  private measure(pin: D3Html): void {
+  #measure(pin: D3Html): void {
     const { offsetWidth, offsetHeight, box } = pin;
     if (offsetWidth === box[0] && offsetHeight === box[1]) return;
     pin.box = [offsetWidth, offsetHeight];
     pin.showBox();
-    if (this.awake.get(pin)?.rule === PARKED || this.nested) pin.requestFrame();
+    if (this.#awake.get(pin)?.rule === PARKED || this.#nested) pin.requestFrame();
   }
 
-  private assign(): void {
-    const { scene, store, canvas, elements } = this.host;
-    if (!this.layer.parentNode) canvas.after(this.layer);
-    this.followVisibility();
-    this.orderVersion = store.orderVersion;
-    const order = this.awake.size ? store.documentOrder() : [];
-    const pins = (this.sorted = [...this.awake.keys()].sort((a, b) => order[a.storeRow] - order[b.storeRow]));
-    const slotsOf = (parent: Element): PinSlots | undefined => (parent === scene ? this.slots : slotsIn(parent));
+  #assign(): void {
+    const { scene, store, canvas, elements } = this.#host;
+    if (!this.#layer.parentNode) canvas.after(this.#layer);
+    this.#followVisibility();
+    this.#orderVersion = store.orderVersion;
+    const order = this.#awake.size ? store.documentOrder() : [];
+    const pins = (this.#sorted = [...this.#awake.keys()].sort((a, b) => order[a.storeRow] - order[b.storeRow]));
+    const slotsOf = (parent: Element): PinSlots | undefined => (parent === scene ? this.#slots : slotsIn(parent));
     const shown = new Map<PinSlots, Set<Element>>();
     for (const pin of pins) {
       for (let child: Element = pin, parent; child !== scene && (parent = parentOf(child)); child = parent) {
@@ -119,24 +119,24 @@ export class Pins {
         children?.add(child);
       }
     }
-    for (const slots of this.shown.keys()) if (!shown.has(slots)) slots.clear(this.shown.get(slots)!);
-    (this.shown = shown).forEach((children, slots) => slots.show(children));
-    this.nested = false;
+    for (const slots of this.#shown.keys()) if (!shown.has(slots)) slots.clear(this.#shown.get(slots)!);
+    (this.#shown = shown).forEach((children, slots) => slots.show(children));
+    this.#nested = false;
     for (const pin of pins) {
-      const style = this.awake.get(pin)!;
+      const style = this.#awake.get(pin)!;
       if (style.rideOn(slotsOf(parentOf(pin)!)?.slotOf(pin))) this.restack(pin);
       style.outer = undefined;
       for (let row = pin.storeRow; !style.outer && (row = store.parent[row]) > ROOT;)
-        style.outer = this.awake.get(elements[row] as D3Html);
-      this.nested ||= !!style.outer;
+        style.outer = this.#awake.get(elements[row] as D3Html);
+      this.#nested ||= !!style.outer;
     }
   }
 
-  private place(view: View): void {
-    const { awake, asleep, host, changes } = this;
-    const { store } = host;
-    if (!awake.size && !asleep.size) return changes.clear();
-    const sight = sightOf(host);
+  #place(view: View): void {
+    const awake = this.#awake;
+    const { store } = this.#host;
+    if (!awake.size && !this.#asleep.size) return this.#changes.clear();
+    const sight = sightOf(this.#host);
     let [x, y, depth] = [0, 0, 0];
     /** Finds where it is, and gives the rule that holds it out of sight, if any. */
     const locate = ({ storeRow: row, values: { offset }, box }: D3Html): string | undefined => {
@@ -148,23 +148,23 @@ export class Pins {
       if (isFarOut(x, view.width, box[0]) || isFarOut(y, view.height, box[1])) return PARKED;
     };
     // While nothing but pins changes, the others stay as they are.
-    const rows = changes.rows.subarray(0, changes.count);
+    const rows = this.#changes.rows.subarray(0, this.#changes.count);
     const viewKey = JSON.stringify(view) + devicePixelRatio;
-    const few = !this.nested && viewKey === this.viewKey && rows.every((row) => store.content[row]?.kind === 'html');
-    const changed = few ? Array.from(rows, (row) => host.elements[row] as D3Html) : [];
-    this.viewKey = viewKey;
-    changes.clear();
+    const few = !this.#nested && viewKey === this.#viewKey && rows.every((row) => store.content[row]?.kind === 'html');
+    const changed = few ? Array.from(rows, (row) => this.#host.elements[row] as D3Html) : [];
+    this.#viewKey = viewKey;
+    this.#changes.clear();
     const woken: D3Html[] = [];
-    for (const pin of few ? changed : asleep) {
-      if ((few && !asleep.has(pin)) || (awake.size >= ALWAYS_AWAKE && locate(pin) && maySleep(pin))) continue;
-      asleep.delete(pin);
+    for (const pin of few ? changed : this.#asleep) {
+      if ((few && !this.#asleep.has(pin)) || (awake.size >= ALWAYS_AWAKE && locate(pin) && maySleep(pin))) continue;
+      this.#asleep.delete(pin);
       awake.set(pin, styleOf(pin));
       woken.push(pin);
-      this.resizes.observe(pin, { box: 'border-box' });
+      this.#resizes.observe(pin, { box: 'border-box' });
     }
-    const rearranged = awake.size && (woken.length || this.orderVersion !== store.orderVersion);
-    if (rearranged) this.assign();
-    for (const pin of few && !rearranged ? changed : this.sorted) {
+    const rearranged = awake.size && (woken.length || this.#orderVersion !== store.orderVersion);
+    if (rearranged) this.#assign();
+    for (const pin of few && !rearranged ? changed : this.#sorted) {
       const style = awake.get(pin);
       if (!style) continue;
       const rule = locate(pin);
@@ -173,6 +173,6 @@ export class Pins {
       style.occlude(!rule && sight.occluded(pin.storeRow, view));
     }
     // The observer would tell only after `whenRendered` has resolved.
-    for (const pin of woken) this.measure(pin);
+    for (const pin of woken) this.#measure(pin);
   }
 }

@@ -33,13 +33,13 @@ export class ModelLoad extends Shared {
   loading = true;
   /** As an error quotes it. */
   name: string;
-  private readonly cancel = new AbortController();
+  readonly #cancel = new AbortController();
 
   constructor(readonly source: ModelSource) {
     super();
     this.name = typeof source === 'string' ? source.replace(`${location.origin}/`, '/') : (source[0] as File).name;
     import('./open.js')
-      .then(({ open }) => open(this, this.cancel.signal))
+      .then(({ open }) => open(this, this.#cancel.signal))
       .catch((error) => {
         this.report(messageOf(error));
         this.finish();
@@ -58,7 +58,7 @@ export class ModelLoad extends Shared {
 
   protected dispose(): void {
     if (loads.get(keyOf(this.source)) === this) loads.delete(keyOf(this.source));
-    this.cancel.abort();
+    this.#cancel.abort();
   }
 }
 

@@ -1,7 +1,8 @@
 // From a source to an asset that is ready to draw.
 import { acquireGpu } from '../../gpu/device.js';
-import { loadWhenUsed, paintKind } from '../../gpu/painter.js';
-import { Points } from '../../gpu/points/points.js';
+import { lineFeature } from '../../gpu/lines/lines.js';
+import { pointFeature, Points } from '../../gpu/points/points.js';
+import { skinFeature } from '../../gpu/skins/skins.js';
 import { preloadMesh } from '../../gpu/surfaces/preload.js';
 import { Surfaces } from '../../gpu/surfaces/surfaces.js';
 import { Geometry } from '../../src/geometry/geometry.js';
@@ -16,15 +17,11 @@ import type { Picture } from '../../src/scene/picture.js';
 import { createSlices } from '../../src/slices.js';
 import { emit } from '../core/announce.js';
 import { decodePicture } from '../core/bitmap-picture.js';
-import '../d3-line.js';
 import type { D3Model } from '../d3-model.js';
 import type { D3Scene } from '../d3-scene.js';
 import type { Stage } from '../scene/stage.js';
 import type { ModelLoad } from './load.js';
 import { Presenter } from './presenter.js';
-
-paintKind('points', Points);
-loadWhenUsed('skin', () => import('../../gpu/skins/skins.js'));
 
 const PROGRESS_MS = 50;
 
@@ -75,13 +72,19 @@ export async function open(load: ModelLoad, signal: AbortSignal): Promise<void> 
   const releases: (() => void)[] = [];
   try {
     for (const scene of scenes) if (scene) await upload(asset.contents, scene.stage, signal, releases);
-    const loaded: LoadedAsset = { ...asset, present: (element) => new Presenter(element, loaded) };
+    const loaded: LoadedAsset = {
+      ...asset,
+      present(element) {
+        for (const feature of [pointFeature, skinFeature, lineFeature]) element.sceneHost!.features.add(feature);
+        return new Presenter(element, loaded);
+      },
+    };
     await slices.breathe();
     load.finish(loaded);
     for (const scene of scenes) {
       scene?.sceneHost.flush();
       await slices.breathe();
-      if (scene?.sceneHost.hasPainters()) scene.stage.renderer?.sync();
+      scene?.stage.renderer?.sync();
     }
   } finally {
     for (const release of releases) release();

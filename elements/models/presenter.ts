@@ -23,20 +23,22 @@ const oneOf = (names: readonly string[], what: string): string =>
 
 export class Presenter {
   readonly rig: Rig;
-  private readonly host: SceneHost;
+  readonly #host: SceneHost;
   /** The `animation` that was last looked up. */
-  private animation?: string | null;
-  private named?: Clip;
-  private playing?: Clip;
-  private lastTick?: number;
-  private tick?: (now: number) => boolean;
+  #animation?: string | null;
+  #named?: Clip;
+  #playing?: Clip;
+  #lastTick?: number;
+  #tick?: (now: number) => boolean;
+  readonly #model: D3Model;
 
   constructor(
-    private readonly model: D3Model,
+    model: D3Model,
     readonly asset: LoadedAsset,
   ) {
-    this.host = model.sceneHost!;
-    this.rig = new Rig(this.host.store, model.storeRow, asset);
+    this.#model = model;
+    this.#host = model.sceneHost!;
+    this.rig = new Rig(this.#host.store, model.storeRow, asset);
     this.dress(model);
     model.partElements?.forEach((part) => this.attach(part));
   }
@@ -47,76 +49,73 @@ export class Presenter {
     if (node === undefined) return reportError(part, `name=${quote(name ?? '')}: ${oneOf(this.asset.parts, 'named parts')}`);
     this.rig.insert(part.storeRow, node);
     this.dress(part);
-    this.model.invalidate(POSE);
+    this.#model.invalidate(POSE);
   }
 
   detach(part: D3Part): void {
     this.rig.extract(part.storeRow);
-    this.model.invalidate(POSE);
+    this.#model.invalidate(POSE);
   }
 
   /** What the page writes on the model or a part takes the place of the file's own value. */
   dress(element: D3Model | D3Part): void {
     // A colour that names an undefined variable is not set.
-    let key = this.host.store.ownFlags[element.storeRow] & COLORED ? 'color' : '';
+    let key = this.#host.store.ownFlags[element.storeRow] & COLORED ? 'color' : '';
     for (const name of MATERIAL_ATTRIBUTES) if (element.isSet(name)) key = key ? `${key} ${name}` : name;
     this.rig.override(element.storeRow, key);
   }
 
   rewindForNewClip(): void {
-    const { model } = this;
-    if (this.animation === undefined || this.animation === model.values.animation) return;
-    this.animation = this.lastTick = undefined;
-    model.values.currentTime = 0;
-    model.started &&= model.values.animation !== null;
+    if (this.#animation === undefined || this.#animation === this.#model.values.animation) return;
+    this.#animation = this.#lastTick = undefined;
+    this.#model.values.currentTime = 0;
+    this.#model.started &&= this.#model.values.animation !== null;
   }
 
   pose(): void {
     const {
-      model,
       asset: { clips },
     } = this;
-    const { animation, paused, currentTime } = model.values;
-    if (animation !== this.animation) {
-      this.animation = animation;
-      this.named = clips.find(({ name }) => name === animation?.trim());
-      if (animation && !this.named)
+    const { animation, paused, currentTime } = this.#model.values;
+    if (animation !== this.#animation) {
+      this.#animation = animation;
+      this.#named = clips.find(({ name }) => name === animation?.trim());
+      if (animation && !this.#named)
         reportError(
-          model,
+          this.#model,
           `animation=${quote(animation)}: ${oneOf(
             clips.map(({ name }) => name),
             'clips',
           )}`,
         );
     }
-    const clip = animation ? this.named : model.started || currentTime ? clips[0] : undefined;
-    this.playing = !paused && clip?.duration && (model.started || (animation && !stillness.matches)) ? clip : undefined;
-    if (this.playing) this.host.beforeFrame.add((this.tick ??= (now) => this.advance(now)));
-    else this.stop();
+    const clip = animation ? this.#named : this.#model.started || currentTime ? clips[0] : undefined;
+    this.#playing = !paused && clip?.duration && (this.#model.started || (animation && !stillness.matches)) ? clip : undefined;
+    if (this.#playing) this.#host.beforeFrame.add((this.#tick ??= (now) => this.#advance(now)));
+    else this.#stop();
     this.rig.pose(clip, clip && currentTime > clip.duration ? currentTime % clip.duration || 0 : currentTime);
   }
 
-  private advance(now: number): boolean {
-    const { model } = this;
-    const hidden = this.host.flush().flags[model.storeRow] & HIDDEN;
-    if (hidden || !this.playing) {
-      this.lastTick = undefined;
+  #advance(now: number): boolean {
+    const hidden = this.#host.flush().flags[this.#model.storeRow] & HIDDEN;
+    if (hidden || !this.#playing) {
+      this.#lastTick = undefined;
       return false;
     }
-    const seconds = Math.max(0, now - (this.lastTick ?? now)) / 1000;
-    this.lastTick = now;
-    model.values.currentTime = (model.values.currentTime + seconds) % this.playing.duration;
-    model.invalidate(POSE);
+    const seconds = Math.max(0, now - (this.#lastTick ?? now)) / 1000;
+    this.#lastTick = now;
+    this.#model.values.currentTime = (this.#model.values.currentTime + seconds) % this.#playing.duration;
+    this.#model.invalidate(POSE);
     return true;
   }
 
-  private stop(): void {
-    if (this.tick) this.host.beforeFrame.delete(this.tick);
-    this.playing = this.lastTick = undefined;
+  #stop(): void {
+    if (this.#tick) this.#host.beforeFrame.delete(this.#tick);
+    this.#playing = this.#lastTick = undefined;
   }
 
   destroy(): void {
-    this.stop();
+    this.#stop();
     this.rig.destroy();
   }
 }

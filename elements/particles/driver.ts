@@ -1,7 +1,6 @@
-// All of <d3-particles> but its attributes. It loads with the first emitter.
+// All of <d3-particles> but its attributes.
 import { acquireGpu } from '../../gpu/device.js';
 import { findMistake } from '../../gpu/particles/kinds.js';
-import '../../gpu/particles/particles.js';
 import { cached } from '../../src/math/arrays.js';
 import { checkCount, Emitter, flowOf } from '../../src/particles/emitter.js';
 import type { Order, Settings } from '../../src/particles/settings.js';
@@ -9,12 +8,11 @@ import { CONTENT } from '../../src/scene/changes.js';
 import { WHITE } from '../../src/values/color.js';
 import { reportError } from '../core/announce.js';
 import { declarationsOf } from '../core/attributes.js';
-import type { ImageLoad } from '../core/images.js';
+import { colorsOf } from '../core/color-lists.js';
+import { type ImageLoad, pictureOf } from '../core/images.js';
 import { Observers } from '../core/observers.js';
 import { nodeAround } from '../core/placement.js';
 import { resolveColor } from '../core/resolving.js';
-import { colorsOf } from '../core/color-lists.js';
-import { pictureOf } from '../core/images.js';
 import type { D3Particles } from '../d3-particles.js';
 import { pictureOfShape } from './pictures.js';
 import { PRESETS } from './presets.js';
@@ -49,29 +47,32 @@ const observers = new Observers({ childList: true, characterData: true, subtree:
 });
 
 export class Driver {
-  private readonly emitter: Emitter;
+  readonly #emitter: Emitter;
   /** The page's WGSL as last read, which the emitter gets once it has compiled. */
-  private source = '';
-  private compiling = false;
+  #source = '';
+  #compiling = false;
   /** It has WGSL, none of which has ever compiled. */
-  private broken = false;
+  #broken = false;
+  readonly #element: D3Particles;
 
-  constructor(private readonly element: D3Particles) {
-    this.emitter = new Emitter(resolverOf(declarationsOf(element).defaults));
+  constructor(element: D3Particles) {
+    this.#element = element;
+    this.#emitter = new Emitter(resolverOf(declarationsOf(element).defaults));
     observers.observe(element);
   }
 
   childrenChanged(): void {
-    if (this.readSource() !== this.source) this.element.invalidate(CONTENT);
+    if (this.#readSource() !== this.#source) this.#element.invalidate(CONTENT);
   }
 
   commit(): void {
-    const { element, emitter } = this;
+    const element = this.#element;
+    const emitter = this.#emitter;
     const { values } = element;
     const preset = values.preset ? PRESETS[values.preset] : undefined;
     // So the properties read what the preset gives.
     emitter.settingsOf(values);
-    this.follow(this.readSource());
+    this.#follow(this.#readSource());
     emitter.configure(emitter.settingsOf(element.written));
     this.takeOrders();
     const colors = colorsOf(element, 'colors');
@@ -79,25 +80,25 @@ export class Driver {
     const glow = values.blend === 'add' ? 1 : element.isSet('blend') ? 0 : (preset?.glow ?? 0);
     emitter.look = { colors: colors?.length ? colors : ALL_WHITE, picture, glow };
     emitter.defaultColor =
-      colors?.length || picture || this.source ? WHITE : resolveColor(element, 'currentColor', 'colors/currentColor');
-    emitter.waiting = this.compiling;
+      colors?.length || picture || this.#source ? WHITE : resolveColor(element, 'currentColor', 'colors/currentColor');
+    emitter.waiting = this.#compiling;
     emitter.store = element.sceneHost!.store;
     emitter.row = element.storeRow;
     const loading = !picture && (element.leases?.find('src')?.resource as ImageLoad | undefined)?.loading;
-    element.show(loading || this.broken ? undefined : emitter);
+    element.show(loading || this.#broken ? undefined : emitter);
   }
 
   /** Hands the element's orders to the emitter. They must not pile up while the scene is out of sight and draws nothing. */
   takeOrders(): void {
-    if (!this.element.orders.length) return;
-    const { orders, settingsOf } = this.emitter;
-    for (const order of this.element.orders.splice(0)) {
+    if (!this.#element.orders.length) return;
+    const { orders, settingsOf } = this.#emitter;
+    for (const order of this.#element.orders.splice(0)) {
       const { count, seconds, written, world, time } = order;
       const settings = settingsOf(written);
       try {
         checkCount(settings, Math.min(count, settings.maxCount ?? count), 'burst');
       } catch (error) {
-        reportError(this.element, error);
+        reportError(this.#element, error);
         continue;
       }
       const last = orders.at(-1);
@@ -113,31 +114,29 @@ export class Driver {
     }
   }
 
-  private readSource(): string {
-    const { element } = this;
+  #readSource(): string {
     const source =
-      element.values.wgsl ??
-      (element.firstElementChild && element.querySelector(':scope > script[type="text/wgsl" i]'))?.textContent ??
+      this.#element.values.wgsl ??
+      (this.#element.firstElementChild && this.#element.querySelector(':scope > script[type="text/wgsl" i]'))?.textContent ??
       '';
     return source.trim() && source;
   }
 
   /** A kind with a mistake in it leaves the last good one running. */
-  private follow(source: string): void {
-    const { element, emitter } = this;
-    if (source === this.source) return;
-    this.source = source;
-    this.compiling = !!source;
-    this.broken = !!source && !emitter.source;
-    if (!source) return void (emitter.source = '');
+  #follow(source: string): void {
+    if (source === this.#source) return;
+    this.#source = source;
+    this.#compiling = !!source;
+    this.#broken = !!source && !this.#emitter.source;
+    if (!source) return void (this.#emitter.source = '');
     const checked = (mistake: string | undefined): void => {
-      if (source !== this.source || !this.compiling) return;
-      if (mistake) reportError(element, mistake);
-      else emitter.source = source;
-      this.compiling = false;
-      this.broken = !emitter.source;
-      element.invalidate(CONTENT);
+      if (source !== this.#source || !this.#compiling) return;
+      if (mistake) reportError(this.#element, mistake);
+      else this.#emitter.source = source;
+      this.#compiling = false;
+      this.#broken = !this.#emitter.source;
+      this.#element.invalidate(CONTENT);
     };
-    element.sceneHost!.track(check(source).then(checked));
+    this.#element.sceneHost!.track(check(source).then(checked));
   }
 }

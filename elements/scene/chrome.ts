@@ -10,10 +10,10 @@ export interface ChromeState {
 
 export class Chrome {
   readonly slots = ['overlay', 'loading', 'fallback'].map(slotNamed);
-  private readonly bar = Object.assign(document.createElement('progress'), { part: 'progress', ariaLabel: 'Loading' });
+  readonly #bar = Object.assign(document.createElement('progress'), { part: 'progress', ariaLabel: 'Loading' });
 
   constructor() {
-    this.slots[1].append(this.bar);
+    this.slots[1].append(this.#bar);
   }
 
   show({ loading, progress, failure }: ChromeState): void {
@@ -22,7 +22,7 @@ export class Chrome {
     waiting.hidden = !loading || !!failure;
     fallback.hidden = !failure;
     fallback.textContent = failure ? `This 3D scene cannot be shown. ${failure.message}` : '';
-    if (progress === undefined) this.bar.removeAttribute('value');
-    else this.bar.value = progress;
+    if (progress === undefined) this.#bar.removeAttribute('value');
+    else this.#bar.value = progress;
   }
 }

@@ -1,5 +1,4 @@
 // Loads a scene's `environment`: a Radiance file, or any image.
-import '../../gpu/environment/environment.js';
 import type { Radiance } from '../../src/lights/radiance.js';
 import { messageOf } from '../../src/message.js';
 import type { Picture } from '../../src/scene/picture.js';
@@ -16,17 +15,17 @@ class RadianceLoad extends Shared {
   radiance?: Radiance;
   error?: string;
   loading?: Promise<void>;
-  private readonly fetching = new AbortController();
+  readonly #fetching = new AbortController();
 
   constructor(url: string) {
     super();
-    this.loading = this.read(url)
+    this.loading = this.#read(url)
       .catch((error) => void (this.error = messageOf(error)))
       .then(() => (this.loading = undefined));
   }
 
-  private async read(url: string): Promise<void> {
-    const response = await fetch(url, { signal: this.fetching.signal }).catch(() => undefined);
+  async #read(url: string): Promise<void> {
+    const response = await fetch(url, { signal: this.#fetching.signal }).catch(() => undefined);
     const bytes = new Uint8Array(response?.ok ? await response.arrayBuffer() : []);
     if (String.fromCharCode(bytes[0], bytes[1]) === '#?') {
       const { readRadiance } = await import('../../src/lights/radiance.js');
@@ -38,7 +37,7 @@ class RadianceLoad extends Shared {
   }
 
   protected dispose(): void {
-    this.fetching.abort();
+    this.#fetching.abort();
   }
 }
 

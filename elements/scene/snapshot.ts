@@ -14,11 +14,7 @@ const LARGEST_SNAPSHOT = 16_384;
 const TILE = 4096;
 
 export async function snapshot(host: SceneHost, stage: Stage, options: SnapshotOptions): Promise<Blob> {
-  // The page may change the scene just as a frame ends, to something whose code has yet to load.
-  do {
-    await stage.whenRendered();
-    host.flush();
-  } while (stage.renderer && !host.hasPainters());
+  await stage.whenRendered();
   if (!stage.renderer) throw new Error('toBlob: the scene is not in a document');
   const shown = host.view();
   const aspect = shown.width / shown.height;

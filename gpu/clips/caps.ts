@@ -35,41 +35,43 @@ function adaptToCap(descriptor: GPURenderPipelineDescriptor, features: number): 
 
 export class Caps {
   /** Every feature of the surfaces that have had a cap, since the scene last had no cut. */
-  private features = 0;
-  private readonly tallies: Attachment;
-  private readonly bindings: Bindings;
+  #features = 0;
+  readonly #tallies: Attachment;
+  readonly #bindings: Bindings;
+  readonly #renderer: Renderer;
 
-  constructor(private readonly renderer: Renderer) {
-    this.tallies = new Attachment(renderer.resources, 'tallies', TALLY_FORMAT);
-    this.bindings = new Bindings(renderer.gpu.device);
+  constructor(renderer: Renderer) {
+    this.#renderer = renderer;
+    this.#tallies = new Attachment(renderer.resources, 'tallies', TALLY_FORMAT);
+    this.#bindings = new Bindings(renderer.gpu.device);
     renderer.clips.surfaceWgsl = cutSurfaceWgsl;
     renderer.clips.mark = (features, geometry) => {
       if ((features & (CLIPPED | HOLLOW)) !== CLIPPED) return features;
       if (isClosed(geometry)) features |= CLOSED;
-      this.features |= features;
+      this.#features |= features;
       return features;
     };
   }
 
   /** Nothing is cut any more. */
   release(): void {
-    this.features = 0;
-    this.tallies.destroy();
+    this.#features = 0;
+    this.#tallies.destroy();
   }
 
   prepare(frame: Frame): void {
-    const { features, renderer } = this;
+    const features = this.#features;
     if (!features) return;
     const { width, height, samples, steps } = frame;
-    const view = features & CLOSED ? this.tallies.view(width, height, samples) : this.tallies.view(1, 1, samples);
-    const layout = renderer.gpu.layout(`tallies ${samples}`, () => [
+    const view = features & CLOSED ? this.#tallies.view(width, height, samples) : this.#tallies.view(1, 1, samples);
+    const layout = this.#renderer.gpu.layout(`tallies ${samples}`, () => [
       { visibility: FRAGMENT, texture: { sampleType: 'unfilterable-float', multisampled: samples > 1 } },
     ]);
-    const extra = { layout, group: this.bindings.of(layout, view) };
+    const extra = { layout, group: this.#bindings.of(layout, view) };
     const tally = (encoder: GPUCommandEncoder): void => {
       const pass = encoder.beginRenderPass({ label: 'tally', colorAttachments: [{ view, loadOp: 'clear', storeOp: 'store' }] });
-      pass.setBindGroup(0, renderer.sceneGroup());
-      this.draw(pass, frame, { ...opaqueVariant(frame, 0), ...TALLY });
+      pass.setBindGroup(0, this.#renderer.sceneGroup());
+      this.#draw(pass, frame, { ...opaqueVariant(frame, 0), ...TALLY });
       pass.end();
     };
     if (features & CLOSED) steps.push({ order: OPAQUE - 1, encode: tally });
@@ -83,14 +85,14 @@ export class Caps {
         extra,
         adapt: adaptToCap,
       };
-      steps.push({ order: unpainted ? UNPAINTED : OPAQUE, depth: 'write', draw: (pass) => this.draw(pass, frame, variant) });
+      steps.push({ order: unpainted ? UNPAINTED : OPAQUE, depth: 'write', draw: (pass) => this.#draw(pass, frame, variant) });
     }
   }
 
-  private draw(pass: GPURenderPassEncoder, frame: Frame, variant: Variant): void {
-    const surfaces = this.renderer.painter(Surfaces);
+  #draw(pass: GPURenderPassEncoder, frame: Frame, variant: Variant): void {
+    const surfaces = this.#renderer.painter(Surfaces);
     if (variant.extra) pass.setBindGroup(3, variant.extra.group);
-    for (const caster of this.renderer.lighting.casters) frame.drawCalls += caster.cast(pass, variant);
+    for (const caster of this.#renderer.lighting.casters) frame.drawCalls += caster.cast(pass, variant);
     if (surfaces.batches.all.size) frame.drawCalls += surfaces.replay(pass, variant);
   }
 }

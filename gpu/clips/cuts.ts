@@ -7,67 +7,69 @@ import { cutAbove, worldPlanes } from '../../src/scene/clip.js';
 import { CELL, FRAME, ROW } from '../common.wgsl.js';
 import type { Frame } from '../frame.js';
 import { Slots } from '../memory/pool.js';
-import { type Painter, paintAlways } from '../painter.js';
+import type { Painter } from '../painter.js';
 import type { Renderer } from '../renderer.js';
 import { Caps } from './caps.js';
 import { clipsWgsl, CUT, CUT_SHIFT } from './clips.wgsl.js';
 
-class Cuts implements Painter {
+export class Cuts implements Painter {
   /** By the row that has the `clip`. */
-  private readonly slotOfRow = new Map<number, number>();
-  private readonly slots = new Slots();
-  private readonly stale = new Set<number>();
-  private readonly caps: Caps;
-  private origin: Vec3 = [0, 0, 0];
+  readonly #slotOfRow = new Map<number, number>();
+  readonly #slots = new Slots();
+  readonly #stale = new Set<number>();
+  readonly #caps: Caps;
+  #origin: Vec3 = [0, 0, 0];
+  readonly #renderer: Renderer;
 
-  constructor(private readonly renderer: Renderer) {
-    this.slots.take();
-    this.caps = new Caps(renderer);
+  constructor(renderer: Renderer) {
+    this.#renderer = renderer;
+    this.#slots.take();
+    this.#caps = new Caps(renderer);
   }
 
-  private get active(): boolean {
-    return this.slotOfRow.size > 0;
+  get #active(): boolean {
+    return this.#slotOfRow.size > 0;
   }
 
-  private slotOf(row: number): number {
-    return cached(this.slotOfRow, row, () => this.slots.take());
+  #slotOf(row: number): number {
+    return cached(this.#slotOfRow, row, () => this.#slots.take());
   }
 
   sync(changes: Changes): void {
-    if (!this.active && !(changes.union & STYLE)) return;
-    const { store, rows } = this.renderer;
+    if (!this.#active && !(changes.union & STYLE)) return;
+    const { store, rows } = this.#renderer;
     for (let index = 0; index < changes.count; index++) {
       const row = changes.rows[index];
       const cut = store.style[row].clip;
-      if (!cut && !this.active) continue;
+      if (!cut && !this.#active) continue;
       if (cut?.row === row) {
-        this.slotOf(row);
-        this.stale.add(row);
-      } else if (this.slotOfRow.has(row)) {
-        this.slots.free(this.slotOf(row));
-        this.slotOfRow.delete(row);
-        this.stale.delete(row);
+        this.#slotOf(row);
+        this.#stale.add(row);
+      } else if (this.#slotOfRow.has(row)) {
+        this.#slots.free(this.#slotOf(row));
+        this.#slotOfRow.delete(row);
+        this.#stale.delete(row);
       }
       if (!store.shown(row)) continue;
       const at = row * ROW.words + ROW.at.flags;
-      rows.u32[at] = (rows.u32[at] & (2 ** CUT_SHIFT - 1)) | (cut ? this.slotOf(cut.row) << CUT_SHIFT : 0);
+      rows.u32[at] = (rows.u32[at] & (2 ** CUT_SHIFT - 1)) | (cut ? this.#slotOf(cut.row) << CUT_SHIFT : 0);
     }
-    this.renderer.clips.cutWgsl = this.active ? clipsWgsl : undefined;
-    if (!this.active) this.caps.release();
+    this.#renderer.clips.cutWgsl = this.#active ? clipsWgsl : undefined;
+    if (!this.#active) this.#caps.release();
   }
 
   prepare(frame: Frame): void {
-    if (!this.active) return;
-    this.caps.prepare(frame);
+    if (!this.#active) return;
+    this.#caps.prepare(frame);
     const {
       store,
       view,
       clips: { table },
-    } = this.renderer;
-    const origin = this.origin.map((_, axis) => view.i32[FRAME.at.cell + axis] * CELL) as unknown as Vec3;
-    const moved = origin.some((value, axis) => value !== this.origin[axis]);
-    this.origin = origin;
-    table.reserve(this.slots.end * CUT.words);
+    } = this.#renderer;
+    const origin = this.#origin.map((_, axis) => view.i32[FRAME.at.cell + axis] * CELL) as unknown as Vec3;
+    const moved = origin.some((value, axis) => value !== this.#origin[axis]);
+    this.#origin = origin;
+    table.reserve(this.#slots.end * CUT.words);
     const bounds = store.looseBounds;
     // A power of two, so that it seldom changes.
     const span = bounds ? 2 ** Math.ceil(Math.log2(Math.hypot(...subtract(bounds.max, bounds.min)))) : 1;
@@ -79,18 +81,16 @@ class Cuts implements Painter {
       );
       table.touch(0, CUT.at.planes);
     }
-    for (const row of moved ? this.slotOfRow.keys() : this.stale) {
+    for (const row of moved ? this.#slotOfRow.keys() : this.#stale) {
       const cut = store.style[row].clip!;
       const above = cutAbove(store, cut);
       const planes = worldPlanes(store, cut, origin);
-      const at = this.slotOf(row) * CUT.words;
+      const at = this.#slotOf(row) * CUT.words;
       table.u32[at + CUT.at.count] = planes.length;
-      table.u32[at + CUT.at.next] = above ? this.slotOf(above.row) : 0;
+      table.u32[at + CUT.at.next] = above ? this.#slotOf(above.row) : 0;
       table.f32.set(planes.flat(), at + CUT.at.planes);
       table.touch(at, CUT.words);
     }
-    this.stale.clear();
+    this.#stale.clear();
   }
 }
-
-paintAlways(Cuts);

@@ -6,7 +6,7 @@ import { BLEND_OVER, DECALS, type Frame } from '../frame.js';
 import { Bindings, readEntry, VERTEX } from '../memory/bindings.js';
 import { Mirror } from '../memory/mirror.js';
 import type { Flat, Stencil } from '../outlines/stencil.js';
-import { type Painter, paintKind } from '../painter.js';
+import type { Feature, Painter } from '../painter.js';
 import { describePipeline } from '../pipeline.js';
 import type { Renderer } from '../renderer.js';
 import { Sheets } from '../textures/sheets.js';
@@ -28,63 +28,65 @@ const listBinding = { entry: () => readEntry(VERTEX), bound: (renderer: Renderer
 /** By features. */
 const stencils: Stencil[] = [];
 
-class Decals implements Painter<Decal> {
-  private readonly held = new Map<number, Held>();
-  private readonly flowing = new Set<number>();
-  private readonly spans: Spans;
+export class Decals implements Painter<Decal> {
+  readonly #held = new Map<number, Held>();
+  readonly #flowing = new Set<number>();
+  readonly #spans: Spans;
   readonly list: Mirror;
-  private readonly quads: Quads;
-  private readonly bindings: Bindings;
+  readonly #quads: Quads;
+  readonly #bindings: Bindings;
   /** The store's `orderVersion` when the runs were made, or -1 if a decal has changed its place in them since. */
-  private orderVersion = -1;
-  private rows: number[] = [];
-  private runs: Run[] = [];
+  #orderVersion = -1;
+  #rows: number[] = [];
+  #runs: Run[] = [];
+  readonly #renderer: Renderer;
 
-  constructor(private readonly renderer: Renderer) {
-    this.spans = new Spans(renderer, this.held);
+  constructor(renderer: Renderer) {
+    this.#renderer = renderer;
+    this.#spans = new Spans(renderer, this.#held);
     this.list = new Mirror(renderer.resources, 'decals');
-    this.quads = new Quads(renderer);
-    this.bindings = new Bindings(renderer.gpu.device);
+    this.#quads = new Quads(renderer);
+    this.#bindings = new Bindings(renderer.gpu.device);
   }
 
   set(row: number, decal: Decal, bits: number): void {
-    const old = this.held.get(row);
+    const old = this.#held.get(row);
     if (!(bits & CONTENT) || old?.decal === decal) return;
-    const { heap } = this.renderer;
+    const { heap } = this.#renderer;
     const { drawing, paint } = decal;
     const words = headerWords(decal);
     const kept = old?.decal.drawing === drawing && headerWords(old.decal) === words;
     const block = kept ? old.block : heap.allocate(words + countCells(drawing) * 4, true);
     if (!kept) writeCells(block.page.f32.subarray(block.address + words), drawing, decal.pivot);
-    const placed = paint.picture && this.renderer.painter(Sheets).hold(paint.picture);
+    const placed = paint.picture && this.#renderer.painter(Sheets).hold(paint.picture);
     const features = writeHeader(block, decal, placed?.layer ?? 0) & COMPILED;
-    if (old) this.release(old, !kept);
-    this.held.set(row, { row, decal, block, sheet: placed?.sheet, features });
-    if (paint.stroke && paint.flow) this.flowing.add(row);
+    if (old) this.#release(old, !kept);
+    this.#held.set(row, { row, decal, block, sheet: placed?.sheet, features });
+    if (paint.stroke && paint.flow) this.#flowing.add(row);
     const { order, blend } = old?.decal.paint ?? {};
     const sameRun = old?.block.page === block.page && old.sheet === placed?.sheet && old.features === features;
-    if (!sameRun || order !== paint.order || blend !== paint.blend) this.orderVersion = -1;
+    if (!sameRun || order !== paint.order || blend !== paint.blend) this.#orderVersion = -1;
   }
 
-  private release({ row, block, decal: { paint } }: Held, withBlock: boolean): void {
-    if (withBlock) this.renderer.heap.free(block);
-    if (paint.picture) this.renderer.painter(Sheets).release(paint.picture);
-    this.flowing.delete(row);
+  #release({ row, block, decal: { paint } }: Held, withBlock: boolean): void {
+    if (withBlock) this.#renderer.heap.free(block);
+    if (paint.picture) this.#renderer.painter(Sheets).release(paint.picture);
+    this.#flowing.delete(row);
   }
 
   remove(row: number): void {
-    const old = this.held.get(row);
+    const old = this.#held.get(row);
     if (!old) return;
-    this.release(old, true);
-    this.held.delete(row);
-    this.spans.delete(row);
-    this.orderVersion = -1;
-    this.runs = [];
+    this.#release(old, true);
+    this.#held.delete(row);
+    this.#spans.delete(row);
+    this.#orderVersion = -1;
+    this.#runs = [];
   }
 
   flat(row: number): Flat | undefined {
-    const held = this.held.get(row);
-    if (!held || !this.renderer.store.looseBounds) return;
+    const held = this.#held.get(row);
+    if (!held || !this.#renderer.store.looseBounds) return;
     const { features, block, sheet } = held;
     const stencil = (stencils[features] ??= {
       name: `decal ${features}`,
@@ -96,10 +98,10 @@ class Decals implements Painter<Decal> {
   }
 
   sync(changes: Changes): void {
-    this.spans.sync(changes);
+    this.#spans.sync(changes);
   }
 
-  private writeRuns(runs: Run[]): void {
+  #writeRuns(runs: Run[]): void {
     const { list } = this;
     const rows = runs.flatMap((run) => run.rows);
     list.reserve(SCENE_WORDS + rows.length + 4);
@@ -109,51 +111,50 @@ class Decals implements Painter<Decal> {
   }
 
   prepare(frame: Frame): void {
-    const { store } = this.renderer;
-    const bounds = this.held.size && store.looseBounds;
+    const { store } = this.#renderer;
+    const bounds = this.#held.size && store.looseBounds;
     if (!bounds) return;
-    this.spans.prepare();
-    const ordered = (): Held[] => this.rows.map((row) => this.held.get(row)!);
-    if (this.orderVersion !== store.orderVersion) {
-      this.orderVersion = store.orderVersion;
-      const place = this.held.size > 1 ? store.documentOrder() : [];
-      this.rows = [...this.held.values()]
+    this.#spans.prepare();
+    const ordered = (): Held[] => this.#rows.map((row) => this.#held.get(row)!);
+    if (this.#orderVersion !== store.orderVersion) {
+      this.#orderVersion = store.orderVersion;
+      const place = this.#held.size > 1 ? store.documentOrder() : [];
+      this.#rows = [...this.#held.values()]
         .sort((a, b) => a.decal.paint.order - b.decal.paint.order || place[a.row] - place[b.row])
         .map(({ row }) => row);
-      this.writeRuns((this.runs = runsInOrder(ordered())));
+      this.#writeRuns((this.#runs = runsInOrder(ordered())));
     }
-    let { runs } = this;
-    if (runs.length > MOST_FIXED_RUNS) this.writeRuns((runs = runsInView(ordered(), store, frame.view)));
+    let runs = this.#runs;
+    if (runs.length > MOST_FIXED_RUNS) this.#writeRuns((runs = runsInView(ordered(), store, frame.view)));
     centreOf(bounds).forEach((centre, axis) => {
       this.list.f32[axis] = centre - frame.view.eye[axis];
       this.list.f32[axis + 4] = bounds.max[axis] - centre;
     });
     this.list.touch(0, SCENE_WORDS);
-    frame.animating ||= this.flowing.size > 0;
-    this.quads.reserve([{ start: 0, end: this.held.size }]);
-    frame.steps.push({ order: DECALS, depth: 'read', draw: (pass) => this.draw(pass, frame, runs) });
+    frame.animating ||= this.#flowing.size > 0;
+    this.#quads.reserve([{ start: 0, end: this.#held.size }]);
+    frame.steps.push({ order: DECALS, depth: 'read', draw: (pass) => this.#draw(pass, frame, runs) });
   }
 
-  private draw(pass: GPURenderPassEncoder, frame: Frame, runs: readonly Run[]): void {
+  #draw(pass: GPURenderPassEncoder, frame: Frame, runs: readonly Run[]): void {
     const { samples, depth } = frame;
-    const { renderer } = this;
-    const { gpu, clips } = renderer;
+    const { gpu, clips } = this.#renderer;
     const layout = gpu.layout(`decals ${samples}`, () => [readEntry(VERTEX), opaqueDepthEntry(samples)]);
-    pass.setBindGroup(2, this.bindings.of(layout, this.list.buffer, depth));
+    pass.setBindGroup(2, this.#bindings.of(layout, this.list.buffer, depth));
     let first = 0;
     for (const { page, sheet, multiply, features, rows } of runs) {
       const pipeline = gpu.once(`decals ${features} ${multiply} ${samples} ${clips.active}`, (device) => {
         const code = decalWgsl(features, samples, clips.wgsl);
-        const layouts = [renderer.sourcesLayout, layout];
+        const layouts = [this.#renderer.sourcesLayout, layout];
         const blend = multiply ? BLEND_MULTIPLY : BLEND_OVER;
         return device.createRenderPipeline(
-          describePipeline(renderer, { label: 'decals', code, layouts, samples, blend, depthCompare: 'always' }),
+          describePipeline(this.#renderer, { label: 'decals', code, layouts, samples, blend, depthCompare: 'always' }),
         );
       });
       pass.setPipeline(pipeline);
-      this.quads.draw(pass, frame, [{ page, sheet, start: first, end: (first += rows.length) }]);
+      this.#quads.draw(pass, frame, [{ page, sheet, start: first, end: (first += rows.length) }]);
     }
   }
 }
 
-paintKind('decal', Decals);
+export const decalFeature: Feature = { painters: { decal: Decals } };

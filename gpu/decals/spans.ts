@@ -2,7 +2,7 @@
 // It only saves time, so it is left undone while much is moving, and a frame does a bounded share of it.
 import type { Decal } from '../../src/decals/decal.js';
 import { AFFINE, invert, multiply } from '../../src/math/affine.js';
-import { BOX, boundsOfBox } from '../../src/math/boxes.js';
+import { boundsOfBox, BOX } from '../../src/math/boxes.js';
 import { bitsOf } from '../../src/math/float-bits.js';
 import type { Bounds } from '../../src/math/types.js';
 import { type Changes, LOOK } from '../../src/scene/changes.js';
@@ -44,82 +44,84 @@ function patchOf({ columns, rows, geometry }: HeightField, { min, max }: Bounds)
 }
 
 export class Spans {
-  private readonly narrowed = new Set<number>();
-  private readonly waiting = new Set<number>();
-  private receivers?: number[];
-  private busy = false;
+  readonly #narrowed = new Set<number>();
+  readonly #waiting = new Set<number>();
+  #receivers?: number[];
+  #busy = false;
+  readonly #renderer: Renderer;
+  readonly #held: ReadonlyMap<number, Held>;
 
-  constructor(
-    private readonly renderer: Renderer,
-    private readonly held: ReadonlyMap<number, Held>,
-  ) {}
-
-  /** A decal's row holds its header's cell, and the least and greatest y that it may paint. */
-  private write(row: number, low: number, high: number): void {
-    this.renderer.rows.setPainted(row, this.held.get(row)!.block.address / 4, bitsOf(low), bitsOf(high));
+  constructor(renderer: Renderer, held: ReadonlyMap<number, Held>) {
+    this.#renderer = renderer;
+    this.#held = held;
   }
 
-  private widen(row: number): void {
-    this.write(row, -FAR, FAR);
-    this.narrowed.delete(row);
-    this.waiting.add(row);
+  /** A decal's row holds its header's cell, and the least and greatest y that it may paint. */
+  #write(row: number, low: number, high: number): void {
+    this.#renderer.rows.setPainted(row, this.#held.get(row)!.block.address / 4, bitsOf(low), bitsOf(high));
+  }
+
+  #widen(row: number): void {
+    this.#write(row, -FAR, FAR);
+    this.#narrowed.delete(row);
+    this.#waiting.add(row);
   }
 
   delete(row: number): void {
-    this.narrowed.delete(row);
-    this.waiting.delete(row);
+    this.#narrowed.delete(row);
+    this.#waiting.delete(row);
   }
 
   sync({ rows, bits, count }: Changes): void {
-    if (!this.held.size) return (this.receivers = undefined);
+    if (!this.#held.size) return (this.#receivers = undefined);
     let decals = 0;
     for (let index = 0; index < count; index++) {
       const row = rows[index];
       if (bits[row] === LOOK) continue;
-      if (this.held.has(row)) {
-        this.widen(row);
-        this.busy ||= ++decals > MOST_CHANGED_DECALS;
-      } else if (this.receives(row)) {
+      if (this.#held.has(row)) {
+        this.#widen(row);
+        this.#busy ||= ++decals > MOST_CHANGED_DECALS;
+      } else if (this.#receives(row)) {
         // One that has gone can stay in the list: a span that is too long is harmless.
-        this.receivers = undefined;
-        this.busy = true;
-        if (this.narrowed.size) this.narrowed.forEach((decal) => this.widen(decal));
+        this.#receivers = undefined;
+        this.#busy = true;
+        if (this.#narrowed.size) this.#narrowed.forEach((decal) => this.#widen(decal));
       }
     }
   }
 
-  private receives(row: number): boolean {
-    const { store } = this.renderer;
+  #receives(row: number): boolean {
+    const { store } = this.#renderer;
     const content = store.shown(row);
     return !!content?.triangles && !!content.bounds && !store.style[row].noDecals;
   }
 
   prepare(): void {
-    const { busy } = this;
-    this.busy = false;
-    if (busy || !this.waiting.size) return;
-    if (!this.receivers) {
-      this.receivers = [];
-      const { size } = this.renderer.store;
-      for (let row = 0; row < size && this.receivers.length <= MOST_RECEIVERS; row++)
-        if (this.receives(row)) this.receivers.push(row);
+    const busy = this.#busy;
+    this.#busy = false;
+    if (busy || !this.#waiting.size) return;
+    if (!this.#receivers) {
+      this.#receivers = [];
+      const { size } = this.#renderer.store;
+      for (let row = 0; row < size && this.#receivers.length <= MOST_RECEIVERS; row++)
+        if (this.#receives(row)) this.#receivers.push(row);
     }
-    if (this.receivers.length > MOST_RECEIVERS) return;
+    if (this.#receivers.length > MOST_RECEIVERS) return;
     let pairs = 0;
-    for (const row of this.waiting) {
-      if ((pairs += this.receivers.length) > MOST_PAIRS_PER_FRAME) break;
-      this.narrow(row, this.held.get(row)!.decal);
-      this.waiting.delete(row);
-      this.narrowed.add(row);
+    for (const row of this.#waiting) {
+      if ((pairs += this.#receivers.length) > MOST_PAIRS_PER_FRAME) break;
+      this.#narrow(row, this.#held.get(row)!.decal);
+      this.#waiting.delete(row);
+      this.#narrowed.add(row);
     }
   }
 
-  private narrow(row: number, decal: Decal): void {
-    const { store } = this.renderer;
+  #narrow(row: number, decal: Decal): void {
+    const { store } = this.#renderer;
     let low = FAR,
       high = -FAR;
-    for (const receiver of this.receivers!) {
-      if (!this.receives(receiver)) continue;
+    for (const receiver of this.#receivers!) {
+      if (!this.#receives(receiver)) continue;
       let shared = decal.within(store, row, boundsOfBox(store.boxes, receiver * BOX));
       const field = (store.lifter as Ground | undefined)?.fieldOf(receiver);
       if (shared && field && invert(toField, store.contentMatrix(receiver, toField, 1e-9))) {
@@ -130,6 +132,6 @@ export class Spans {
       low = Math.min(low, shared?.min[1] ?? FAR);
       high = Math.max(high, shared?.max[1] ?? -FAR);
     }
-    this.write(row, low, high);
+    this.#write(row, low, high);
   }
 }

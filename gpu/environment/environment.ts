@@ -2,64 +2,67 @@
 import type { Radiance } from '../../src/lights/radiance.js';
 import type { Picture } from '../../src/scene/picture.js';
 import type { Frame } from '../frame.js';
-import { type Painter, paintAlways } from '../painter.js';
+import type { Painter } from '../painter.js';
 import type { Renderer } from '../renderer.js';
 import { copyView, makeMipmaps } from '../textures/copy.js';
-import { mipLevelsFor } from '../textures/sheets.js';
 import { samplerOf } from '../textures/samplers.js';
+import { mipLevelsFor } from '../textures/sheets.js';
 import { environmentWgsl, LEVELS, prefilterWgsl, WIDTH } from './environment.wgsl.js';
 
 const FORMAT = 'rgba16float';
 
 export class Environment implements Painter {
-  private texture?: GPUTexture;
-  private source: Picture | Radiance | null = null;
-  private version = 0;
+  #texture?: GPUTexture;
+  #source: Picture | Radiance | null = null;
+  #version = 0;
+  readonly #renderer: Renderer;
 
-  constructor(private readonly renderer: Renderer) {}
+  constructor(renderer: Renderer) {
+    this.#renderer = renderer;
+  }
 
   prepare(frame: Frame): void {
     const source = frame.environment ?? null;
     const version = source && 'version' in source ? source.version : 0;
-    if (source === this.source && version === this.version) return;
-    const { resources, lighting } = this.renderer;
+    if (source === this.#source && version === this.#version) return;
+    const { resources, lighting } = this.#renderer;
     Object.assign(this, { source, version });
-    resources.release(this.texture);
-    this.texture = source ? this.prefilter(source) : undefined;
-    lighting.environment = this.texture && { wgsl: environmentWgsl, view: this.texture.createView({ dimension: '2d-array' }) };
+    resources.release(this.#texture);
+    this.#texture = source ? this.#prefilter(source) : undefined;
+    lighting.environment = this.#texture && { wgsl: environmentWgsl, view: this.#texture.createView({ dimension: '2d-array' }) };
     // The studio rig may have come or gone.
     if (!lighting.authored) lighting.prepare(frame);
   }
 
-  private make(size: number[], format: GPUTextureFormat, mipLevelCount: number): GPUTexture {
+  #make(size: number[], format: GPUTextureFormat, mipLevelCount: number): GPUTexture {
     const { TEXTURE_BINDING, COPY_DST, RENDER_ATTACHMENT } = GPUTextureUsage;
     const usage = TEXTURE_BINDING | COPY_DST | (format === 'rgb9e5ufloat' ? 0 : RENDER_ATTACHMENT);
     const bytesPerTexel = format === FORMAT ? 8 : 4;
-    return this.renderer.resources.texture({ label: 'environment', size, format, mipLevelCount, usage }, bytesPerTexel);
+    return this.#renderer.resources.texture({ label: 'environment', size, format, mipLevelCount, usage }, bytesPerTexel);
   }
 
   /** Either way, the texture is sampled as linear light. */
-  private upload(encoder: GPUCommandEncoder, source: Picture | Radiance): GPUTexture {
-    const { gpu } = this.renderer;
+  #upload(encoder: GPUCommandEncoder, source: Picture | Radiance): GPUTexture {
+    const { gpu } = this.#renderer;
     const size = [source.width, source.height];
     if ('texels' in source) {
-      const texture = this.make(size, 'rgb9e5ufloat', 1);
+      const texture = this.#make(size, 'rgb9e5ufloat', 1);
       gpu.device.queue.writeTexture({ texture }, source.texels, { bytesPerRow: source.width * 4 }, size);
       return texture;
     }
-    const texture = this.make(size, 'rgba8unorm-srgb', mipLevelsFor(source.width, source.height));
+    const texture = this.#make(size, 'rgba8unorm-srgb', mipLevelsFor(source.width, source.height));
     gpu.device.queue.copyExternalImageToTexture({ source: source.source }, { texture, premultipliedAlpha: true }, size);
     makeMipmaps(gpu, encoder, texture);
     return texture;
   }
 
-  private prefilter(source: Picture | Radiance): GPUTexture {
-    const { gpu, resources } = this.renderer;
+  #prefilter(source: Picture | Radiance): GPUTexture {
+    const { gpu, resources } = this.#renderer;
     const { device } = gpu;
     const encoder = device.createCommandEncoder({ label: 'environment' });
-    const uploaded = this.upload(encoder, source);
-    const sharp = this.make([WIDTH, WIDTH / 2], FORMAT, LEVELS + 2);
-    const blurred = this.make([WIDTH, WIDTH / 2], FORMAT, LEVELS);
+    const uploaded = this.#upload(encoder, source);
+    const sharp = this.#make([WIDTH, WIDTH / 2], FORMAT, LEVELS + 2);
+    const blurred = this.#make([WIDTH, WIDTH / 2], FORMAT, LEVELS);
     copyView(gpu, encoder, uploaded.createView(), sharp.createView({ mipLevelCount: 1 }), FORMAT);
     makeMipmaps(gpu, encoder, sharp);
     const entries = [sharp.createView(), samplerOf(gpu, ['repeat', 'clamp-to-edge'])].map((resource, binding) => ({
@@ -88,5 +91,3 @@ export class Environment implements Painter {
     return blurred;
   }
 }
-
-paintAlways(Environment);

@@ -4,11 +4,11 @@ import { type Page, sizeClass } from '../memory/heap.js';
 import { Mirror } from '../memory/mirror.js';
 import { roundedCount } from '../outlines/stencil.js';
 import type { Renderer } from '../renderer.js';
+import { SHADOW } from '../shadows/variant.js';
 import { showsHalf } from '../surfaces/batches.js';
 import { idOf } from '../surfaces/materials.js';
 import type { Mesh } from '../surfaces/meshes.js';
 import { surfacePipeline, type Variant } from '../surfaces/pipeline.js';
-import { SHADOW } from '../shadows/variant.js';
 import { INSIDE_OUT, NO_DECALS } from '../surfaces/surface.wgsl.js';
 import type { Sheet } from '../textures/sheets.js';
 import { copiesSourceWgsl, FIRST_SET, REPEATS, type Sharing } from './shapes.wgsl.js';
@@ -58,12 +58,14 @@ export class CopyBatches {
   readonly all = new Map<string, Batch>();
   /** How many decals do not paint. */
   unpainted = 0;
-  private readonly layout: GPUBindGroupLayout;
+  readonly #layout: GPUBindGroupLayout;
   /** Spares most sets the making of a key. */
-  private last?: Batch;
+  #last?: Batch;
+  readonly #renderer: Renderer;
 
-  constructor(private readonly renderer: Renderer) {
-    this.layout = renderer.gpu.layout('repeats', () => [uniformEntry(VERTEX), readEntry(VERTEX)]);
+  constructor(renderer: Renderer) {
+    this.#renderer = renderer;
+    this.#layout = renderer.gpu.layout('repeats', () => [uniformEntry(VERTEX), readEntry(VERTEX)]);
   }
 
   add(member: Member, features: number, lists: number, passes: number, sheet: Sheet | undefined): void {
@@ -73,7 +75,7 @@ export class CopyBatches {
     const mesh = sharing === 'mixed' ? undefined : member.mesh;
     const corners = 3 * (mesh ? geometry.triangles : roundedCount(geometry.triangles));
     const slots = sharing === 'alone' ? count : sizeClass(count, 1);
-    let batch = member.batch ?? this.last;
+    let batch = member.batch ?? this.#last;
     const fits = batch && batch.mesh === mesh && batch.page === page && batch.corners === corners && batch.slots === slots;
     if (
       !batch ||
@@ -85,17 +87,17 @@ export class CopyBatches {
     ) {
       this.delete(member);
       const key = `${idOf(mesh ?? page)} ${corners} ${slots} ${features} ${lists} ${passes} ${sheet?.id}`;
-      batch = this.last =
-        this.all.get(key) ?? this.make({ key, mesh, page, sharing, corners, slots, features, lists, passes, sheet });
+      batch = this.#last =
+        this.all.get(key) ?? this.#make({ key, mesh, page, sharing, corners, slots, features, lists, passes, sheet });
     } else if (member.batch) return;
     batch.members.add(member);
     batch.seen = -1;
     member.batch = batch;
   }
 
-  private make(kind: Omit<Batch, 'members' | 'table' | 'bindings' | 'seen'>): Batch {
+  #make(kind: Omit<Batch, 'members' | 'table' | 'bindings' | 'seen'>): Batch {
     const { key, mesh, corners, slots, features } = kind;
-    const { resources, gpu } = this.renderer;
+    const { resources, gpu } = this.#renderer;
     const table = new Mirror(resources, 'repeats', 8, GPUBufferUsage.UNIFORM | GPUBufferUsage.STORAGE);
     table.u32.set(mesh ? [mesh.block.address, mesh.vertexCount, mesh.copies, slots] : [0, corners, MIXED_RUN, slots]);
     table.touch(0, REPEATS.words);
@@ -112,7 +114,7 @@ export class CopyBatches {
     batch.seen = -1;
     batch.members.delete(member);
     if (batch.members.size) return;
-    if (batch === this.last) this.last = undefined;
+    if (batch === this.#last) this.#last = undefined;
     if (batch.features & NO_DECALS) this.unpainted--;
     this.all.delete(batch.key);
     batch.table.destroy();
@@ -148,11 +150,11 @@ export class CopyBatches {
         const features = batch.features | (side === FLIPPED ? INSIDE_OUT : 0);
         const half = !!mesh && showsHalf(mesh, features, shadow);
         const wgsl = (): string => copiesSourceWgsl({ features, lists, sharing, nearby: !!nearby, sifts, half });
-        const source = { key: `copies ${lists} ${sharing} ${!nearby} ${sifts} ${half}`, layout: this.layout, wgsl };
-        const pipeline = surfacePipeline(this.renderer, features, source, variant);
+        const source = { key: `copies ${lists} ${sharing} ${!nearby} ${sifts} ${half}`, layout: this.#layout, wgsl };
+        const pipeline = surfacePipeline(this.#renderer, features, source, variant);
         if (!pipeline) continue;
         pass.setPipeline(pipeline);
-        calls += this.drawRanges(pass, batch, ranges, half);
+        calls += this.#drawRanges(pass, batch, ranges, half);
       }
     }
     return calls;
@@ -166,11 +168,11 @@ export class CopyBatches {
   ): void {
     const { lists, sharing, slots } = batch!;
     const start = place * slots + (index ?? 0);
-    use(copiesSourceWgsl({ features: mesh.features, lists, sharing }), this.layout);
-    this.drawRanges(pass, batch!, [start, start + (index === null ? count : 1)], false);
+    use(copiesSourceWgsl({ features: mesh.features, lists, sharing }), this.#layout);
+    this.#drawRanges(pass, batch!, [start, start + (index === null ? count : 1)], false);
   }
 
-  private drawRanges(
+  #drawRanges(
     pass: GPURenderPassEncoder,
     { mesh, page, corners, sheet, table, bindings }: Batch,
     ranges: number[],
@@ -179,8 +181,8 @@ export class CopyBatches {
     const run = mesh?.copies ?? MIXED_RUN;
     const indices = corners / (half ? 2 : 1);
     let calls = 0;
-    pass.setBindGroup(1, this.renderer.sources(page, sheet));
-    pass.setBindGroup(2, bindings.of(this.layout, { buffer: table.buffer, size: 32 }, table.buffer));
+    pass.setBindGroup(1, this.#renderer.sources(page, sheet));
+    pass.setBindGroup(2, bindings.of(this.#layout, { buffer: table.buffer, size: 32 }, table.buffer));
     if (mesh) pass.setIndexBuffer(page.buffer, 'uint32');
     for (let at = 0; at < ranges.length; at += 2) {
       for (let start = ranges[at], end = ranges[at + 1]; start < end; calls++) {

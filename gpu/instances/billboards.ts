@@ -9,7 +9,7 @@ import { BILLBOARD_WORDS, billboardChunk } from '../labels/billboard.wgsl.js';
 import { Billboards, type Look } from '../labels/billboards.js';
 import { TESTED_ALREADY } from '../labels/label.wgsl.js';
 import type { Flat } from '../outlines/stencil.js';
-import { type Painter, paintKind } from '../painter.js';
+import type { Painter } from '../painter.js';
 import type { Renderer } from '../renderer.js';
 import type { Chunk, Item } from '../translucent/chunk.js';
 import { Translucent } from '../translucent/translucent.js';
@@ -58,26 +58,27 @@ interface Sprites {
   copied?: Uint32Array;
 }
 
-class RepeatedBillboards implements Painter<Repeated<Billboard>> {
-  private readonly byRow = new Map<number, Sprites>();
-  private readonly billboards: Billboards;
-  private readonly words = new WeakMap<Look, Uint32Array>();
+export class RepeatedBillboards implements Painter<Repeated<Billboard>> {
+  readonly #byRow = new Map<number, Sprites>();
+  readonly #billboards: Billboards;
+  readonly #words = new WeakMap<Look, Uint32Array>();
+  readonly #renderer: Renderer;
 
-  constructor(private readonly renderer: Renderer) {
-    this.billboards = renderer.painter(Billboards);
+  constructor(renderer: Renderer) {
+    this.#renderer = renderer;
+    this.#billboards = renderer.painter(Billboards);
     renderer.painter(Translucent);
   }
 
   set(row: number, repeated: Repeated<Billboard>, bits: number): void {
     if (!(bits & CONTENT)) return;
-    const { renderer } = this;
     const { one } = repeated;
-    const old = this.byRow.get(row)?.copies;
+    const old = this.#byRow.get(row)?.copies;
     const kept = old?.fits(repeated.copies, true) ? old : undefined;
     this.remove(row, kept);
     if (!repeated.bounds) return;
-    const copies = kept ?? new CopyBlock(renderer, repeated.copies, true, BILLBOARD_WORDS);
-    const look = this.billboards.looks.hold(one);
+    const copies = kept ?? new CopyBlock(this.#renderer, repeated.copies, true, BILLBOARD_WORDS);
+    const look = this.#billboards.looks.hold(one);
     const { occlude, additive, fps } = one.look;
     const item = {
       chunk,
@@ -91,31 +92,31 @@ class RepeatedBillboards implements Painter<Repeated<Billboard>> {
       },
     };
     copies.show(repeated);
-    this.byRow.set(row, { one, count: repeated.copies.count, look, copies, item });
-    renderer.rows.setPainted(row, copies.data, 0, bitsOf(one.twist(renderer.store, row)));
-    renderer.painter(Translucent).add(row, item);
+    this.#byRow.set(row, { one, count: repeated.copies.count, look, copies, item });
+    this.#renderer.rows.setPainted(row, copies.data, 0, bitsOf(one.twist(this.#renderer.store, row)));
+    this.#renderer.painter(Translucent).add(row, item);
   }
 
   remove(row: number, kept?: CopyBlock): void {
-    const sprites = this.byRow.get(row);
+    const sprites = this.#byRow.get(row);
     if (!sprites) return;
-    this.byRow.delete(row);
-    this.billboards.looks.release(sprites.one);
+    this.#byRow.delete(row);
+    this.#billboards.looks.release(sprites.one);
     if (!kept) sprites.copies.free();
-    this.renderer.painter(Translucent).delete(row);
+    this.#renderer.painter(Translucent).delete(row);
   }
 
   flat(row: number, index: number | null): Flat | undefined {
-    const sprites = this.byRow.get(row);
+    const sprites = this.#byRow.get(row);
     if (!sprites || (index ?? 0) >= sprites.count) return;
     const { copies, look, count } = sprites;
     return { stencil, page: copies.block.page, sheet: look.sheet, first: index ?? 0, quads: index === null ? count : 1 };
   }
 
   prepare({ view }: Frame): void {
-    const { store } = this.renderer;
+    const { store } = this.#renderer;
     const isDrawn = drawTest(store, view);
-    this.byRow.forEach(({ item, copies }, row) => {
+    this.#byRow.forEach(({ item, copies }, row) => {
       if (isDrawn(row)) item.quads = copies.sort(view.forward, true);
     });
   }
@@ -124,21 +125,19 @@ class RepeatedBillboards implements Painter<Repeated<Billboard>> {
   finish(): void {
     let look: Look | undefined;
     let words!: Uint32Array;
-    for (const sprites of this.byRow.values()) {
-      if (sprites.look !== look) words = this.wordsOf((look = sprites.look));
+    for (const sprites of this.#byRow.values()) {
+      if (sprites.look !== look) words = this.#wordsOf((look = sprites.look));
       if (sprites.copied !== words) sprites.copies.put(sprites.copies.data, (sprites.copied = words));
     }
   }
 
   /** The same array for as long as they stay the same. */
-  private wordsOf(look: Look): Uint32Array {
+  #wordsOf(look: Look): Uint32Array {
     const { page, address } = look.block;
-    const known = this.words.get(look);
+    const known = this.#words.get(look);
     if (known?.every((word, at) => word === page.u32[address + at])) return known;
     const words = page.u32.slice(address, address + BILLBOARD_WORDS);
-    this.words.set(look, words);
+    this.#words.set(look, words);
     return words;
   }
 }
-
-paintKind('repeated billboard', RepeatedBillboards);

@@ -16,10 +16,13 @@ export const SMALLEST_CLUSTER = 512;
 const NEARLY_ALL = 0.9;
 
 export class Clusters {
-  private hierarchy?: Hierarchy;
-  private boxes!: Float64Array;
+  #hierarchy?: Hierarchy;
+  #boxes!: Float64Array;
+  readonly #block: CopyBlock;
 
-  constructor(private readonly block: CopyBlock) {}
+  constructor(block: CopyBlock) {
+    this.#block = block;
+  }
 
   /** The starts and ends of the stretches of the hierarchy's order that are in view; undefined to draw all, in their own order. */
   rangesIn(view: View, { world }: Store, { hierarchy, bounds, copies: { count, row } }: Repeated): number[] | undefined {
@@ -28,15 +31,15 @@ export class Clusters {
     const origin = [0, 0, 0] as const;
     if (isWithinSides(bounds!, planes, origin)) return undefined;
     const size = Math.ceil(count / MOST_CLUSTERS / SMALLEST_CLUSTER) * SMALLEST_CLUSTER;
-    if (this.hierarchy !== hierarchy) {
-      this.hierarchy = hierarchy;
-      this.boxes = hierarchy.boxesOfRuns(size);
-      this.block.put(this.block.nearby, hierarchy.order);
+    if (this.#hierarchy !== hierarchy) {
+      this.#hierarchy = hierarchy;
+      this.#boxes = hierarchy.boxesOfRuns(size);
+      this.#block.put(this.#block.nearby, hierarchy.order);
     }
     const ranges: number[] = [];
     let kept = 0;
     for (let start = 0; start < count; start += size) {
-      if (!boxInPlanes(this.boxes, (start / size) * BOX, planes, origin)) continue;
+      if (!boxInPlanes(this.#boxes, (start / size) * BOX, planes, origin)) continue;
       const end = Math.min(start + size, count);
       if (ranges.at(-1) === start) ranges[ranges.length - 1] = end;
       else ranges.push(start, end);

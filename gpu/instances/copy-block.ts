@@ -28,40 +28,39 @@ export class CopyBlock {
   /** The address of the copies' numbers in their hierarchy's order, if there are many. */
   readonly nearby: number;
   lists = 0;
-  private readonly rotations: number;
-  private readonly scales: number;
-  private readonly colors: number;
-  private readonly sorted: number;
-  private shown?: Repeated = undefined;
-  private sorter?: RadixSort = undefined;
-  private sortedAlong?: Vec3 = undefined;
-  private sortedCount = 0;
+  readonly #rotations: number;
+  readonly #scales: number;
+  readonly #colors: number;
+  readonly #sorted: number;
+  #shown?: Repeated = undefined;
+  #sorter?: RadixSort = undefined;
+  #sortedAlong?: Vec3 = undefined;
+  #sortedCount = 0;
+  readonly #renderer: Renderer;
+  readonly #sorts: boolean;
 
   /** `sorts` keeps room for a translucent order, and `words` for what is repeated. */
-  constructor(
-    private readonly renderer: Renderer,
-    { count, rotations, scales, colors }: Copies,
-    private readonly sorts: boolean,
-    words: number,
-  ) {
+  constructor(renderer: Renderer, { count, rotations, scales, colors }: Copies, sorts: boolean, words: number) {
+    this.#renderer = renderer;
+    this.#sorts = sorts;
     const perCopy = 3 + (rotations ? 4 : 0) + (scales ? 3 : 0) + +!!colors + +(count > MANY) + +sorts;
     this.block = renderer.heap.allocate(perCopy * count + HEADER.words + words);
-    this.rotations = this.block.address + count * 3;
-    this.scales = this.rotations + (rotations ? count * 4 : 0);
-    this.colors = this.scales + (scales ? count * 3 : 0);
-    this.nearby = this.colors + (colors ? count : 0);
-    this.sorted = this.nearby + (count > MANY ? count : 0);
+    this.#rotations = this.block.address + count * 3;
+    this.#scales = this.#rotations + (rotations ? count * 4 : 0);
+    this.#colors = this.#scales + (scales ? count * 3 : 0);
+    this.nearby = this.#colors + (colors ? count : 0);
+    this.#sorted = this.nearby + (count > MANY ? count : 0);
     this.data = this.block.address + perCopy * count + HEADER.words;
   }
 
   fits(copies: Copies, sorts: boolean): boolean {
-    return copies.count === this.shown?.copies.count && sorts === this.sorts && listsOf(copies) === (this.lists & ~NESTED);
+    return copies.count === this.#shown?.copies.count && sorts === this.#sorts && listsOf(copies) === (this.lists & ~NESTED);
   }
 
   /** A large block keeps no copy on the CPU once it has been sent, so its words then go straight to the GPU. */
   put(address: number, words: Uint32Array, count = words.length): void {
     const { page } = this.block;
-    const { resources } = this.renderer;
+    const { resources } = this.#renderer;
     if (page.u32.length) {
       page.u32.set(count < words.length ? words.subarray(0, count) : words, address);
       return page.touch(address, count);
@@ -69,12 +68,7 @@ export class CopyBlock {
     resources.send(page.buffer, address, words, 0, count);
   }
 
-  private write(
-    address: number,
-    words: number,
-    copies: Copies,
-    fill: (out: Float32Array, at: number, copies: Copies) => void,
-  ): void {
+  #write(address: number, words: number, copies: Copies, fill: (out: Float32Array, at: number, copies: Copies) => void): void {
     const { page } = this.block;
     if (page.u32.length) {
       fill(page.f32, address, copies);
@@ -89,13 +83,13 @@ export class CopyBlock {
   show(repeated: Repeated): void {
     const { copies, one, pivot, inner } = repeated;
     const { count, positions, rotations, scales, colors, places } = copies;
-    const old = this.shown?.copies;
-    this.shown = repeated;
-    this.sortedAlong = undefined;
-    if (positions !== old?.positions) this.write(this.block.address, count * 3, copies, writePositions);
-    if (rotations && rotations !== old?.rotations) this.write(this.rotations, count * 4, copies, writeQuaternions);
-    if (scales && scales !== old?.scales) this.write(this.scales, count * 3, copies, writeScales);
-    if (colors && colors !== old?.colors) this.put(this.colors, colors);
+    const old = this.#shown?.copies;
+    this.#shown = repeated;
+    this.#sortedAlong = undefined;
+    if (positions !== old?.positions) this.#write(this.block.address, count * 3, copies, writePositions);
+    if (rotations && rotations !== old?.rotations) this.#write(this.#rotations, count * 4, copies, writeQuaternions);
+    if (scales && scales !== old?.scales) this.#write(this.#scales, count * 3, copies, writeScales);
+    if (colors && colors !== old?.colors) this.put(this.#colors, colors);
 
     this.lists = listsOf(copies);
     // Vertices on the GPU are measured from their content's pivot.
@@ -109,11 +103,11 @@ export class CopyBlock {
       headerFloats[field.extent + axis] = (one.bounds!.max[axis] - one.bounds!.min[axis]) / 2;
     }
     header[field.positions] = this.block.address;
-    header[field.rotations] = this.rotations;
-    header[field.scales] = this.scales;
-    header[field.colors] = this.colors;
+    header[field.rotations] = this.#rotations;
+    header[field.scales] = this.#scales;
+    header[field.colors] = this.#colors;
     header[field.nearby] = this.nearby;
-    header[field.sorted] = this.sorted;
+    header[field.sorted] = this.#sorted;
     header[field.lists] = this.lists;
     header[field.count] = count;
     this.put(this.data - HEADER.words, header);
@@ -121,18 +115,18 @@ export class CopyBlock {
 
   /** Lists copies from far to near: all that can be seen, or only those whose own colour is translucent. Returns how many. */
   sort(forward: Vec3, all: boolean): number {
-    const { sortedAlong, renderer } = this;
-    const { count, positions, colors, row: space } = this.shown!.copies;
-    const along = transformTransposed(renderer.store.world, space * AFFINE, forward);
+    const sortedAlong = this.#sortedAlong;
+    const { count, positions, colors, row: space } = this.#shown!.copies;
+    const along = transformTransposed(this.#renderer.store.world, space * AFFINE, forward);
     const length = Math.sqrt(dot(along, along));
     const x = along[0] / length,
       y = along[1] / length,
       z = along[2] / length;
     const cos = sortedAlong ? x * sortedAlong[0] + y * sortedAlong[1] + z * sortedAlong[2] : 0;
-    if (cos > (this.sortedCount > MOST_SORTED_ALWAYS ? COS_SOME_DEGREES : 1 - 1e-12)) return this.sortedCount;
-    this.sortedAlong = [x, y, z];
-    const [centreX, centreY, centreZ] = this.shown!.pivot;
-    const sorter = count > MANY ? (this.sorter ??= new RadixSort()) : smallSorter;
+    if (cos > (this.#sortedCount > MOST_SORTED_ALWAYS ? COS_SOME_DEGREES : 1 - 1e-12)) return this.#sortedCount;
+    this.#sortedAlong = [x, y, z];
+    const [centreX, centreY, centreZ] = this.#shown!.pivot;
+    const sorter = count > MANY ? (this.#sorter ??= new RadixSort()) : smallSorter;
     sorter.reserve(count);
     const { keys, values } = sorter;
     let found = 0;
@@ -145,12 +139,12 @@ export class CopyBlock {
       values[found++] = index;
     }
     sorter.sort(found);
-    this.put(this.sorted, sorter.values, found);
-    return (this.sortedCount = found);
+    this.put(this.#sorted, sorter.values, found);
+    return (this.#sortedCount = found);
   }
 
   free(): void {
-    this.renderer.heap.free(this.block);
+    this.#renderer.heap.free(this.block);
   }
 }
 

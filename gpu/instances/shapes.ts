@@ -7,13 +7,13 @@ import { determinant } from '../../src/math/affine.js';
 import { put } from '../../src/math/arrays.js';
 import { isWithinSides } from '../../src/math/within.js';
 import { STYLE } from '../../src/scene/changes.js';
-import { isSeeThrough } from '../../src/scene/material.js';
 import { drawTest } from '../../src/scene/drawn.js';
+import { isSeeThrough } from '../../src/scene/material.js';
 import { MIRRORED, NO_CULL } from '../../src/scene/store.js';
 import { alphaOf, knownOpaque } from '../../src/values/color.js';
 import { type Frame, OPAQUE, UNPAINTED } from '../frame.js';
 import { Pool } from '../memory/pool.js';
-import { type Painter, paintKind } from '../painter.js';
+import type { Painter } from '../painter.js';
 import type { Renderer } from '../renderer.js';
 import type { Material } from '../surfaces/materials.js';
 import { type Mesh, uploadMesh } from '../surfaces/meshes.js';
@@ -85,36 +85,38 @@ interface Shapes extends Member {
   faded?: boolean;
 }
 
-class RepeatedShapes implements Painter<Repeated<Geometry>> {
-  private readonly byRow: (Shapes | undefined)[] = [];
+export class RepeatedShapes implements Painter<Repeated<Geometry>> {
+  readonly #byRow: (Shapes | undefined)[] = [];
   /** The sets that have an item, and those that are culled in clusters. */
-  private readonly sorted = new Set<Shapes>();
-  private readonly clustered = new Map<Shapes, Clusters>();
-  private readonly meshes: Pool<Geometry, Mesh>;
-  private readonly batches: CopyBatches;
-  private readonly translucent: Translucent;
+  readonly #sorted = new Set<Shapes>();
+  readonly #clustered = new Map<Shapes, Clusters>();
+  readonly #meshes: Pool<Geometry, Mesh>;
+  readonly #batches: CopyBatches;
+  readonly #translucent: Translucent;
+  readonly #renderer: Renderer;
 
-  constructor(private readonly renderer: Renderer) {
+  constructor(renderer: Renderer) {
+    this.#renderer = renderer;
     const { heap } = renderer;
-    this.meshes = new Pool(
+    this.#meshes = new Pool(
       (one) => uploadMesh(heap, one, runOf(one, one.common ? RUN_TRIANGLES : SHORT_RUN_TRIANGLES)),
       (mesh) => heap.free(mesh.block),
     );
-    this.batches = new CopyBatches(renderer);
-    this.translucent = renderer.painter(Translucent);
+    this.#batches = new CopyBatches(renderer);
+    this.#translucent = renderer.painter(Translucent);
     renderer.lighting.casters.add(this);
   }
 
   cast(pass: GPURenderPassEncoder, variant: Variant): number {
-    return this.batches.draw(pass, variant);
+    return this.#batches.draw(pass, variant);
   }
 
   set(row: number, repeated: Repeated<Geometry>, bits: number): void {
-    const { store, rows, materials, clips } = this.renderer;
+    const { store, rows, materials, clips } = this.#renderer;
     const { one, copies } = repeated;
     const alpha = store.opacity[row] * alphaOf(store.colorOf(row));
     if (!alpha || !repeated.bounds) return this.remove(row);
-    let shapes = this.byRow[row];
+    let shapes = this.#byRow[row];
     const kinds = kindsOf(copies, shapes);
     const faded = alpha < 1 || isSeeThrough(store.style[row], one.translucent);
     const sorts = faded || !!(kinds & SEE_THROUGH);
@@ -124,16 +126,16 @@ class RepeatedShapes implements Painter<Repeated<Geometry>> {
     if (shapes?.mesh.geometry !== one || !shapes.block.fits(copies, sorts)) {
       if (shapes) shapes.material = undefined;
       try {
-        shapes = this.upload(row, repeated, sorts, sharingOf(one, copies.count));
+        shapes = this.#upload(row, repeated, sorts, sharingOf(one, copies.count));
       } catch (error) {
         materials.release(material);
         throw error;
       } finally {
         this.remove(row);
       }
-      put(this.byRow, row, shapes);
-      if (copies.count > MANY) this.clustered.set(shapes, new Clusters(shapes.block));
-      if (sorts) this.sorted.add(shapes);
+      put(this.#byRow, row, shapes);
+      if (copies.count > MANY) this.#clustered.set(shapes, new Clusters(shapes.block));
+      if (sorts) this.#sorted.add(shapes);
     }
     const { block, mesh } = shapes;
     if (shapes.repeated !== repeated || shapes.faded !== faded) block.show(repeated);
@@ -145,29 +147,29 @@ class RepeatedShapes implements Painter<Repeated<Geometry>> {
     shapes.faded = faded;
     rows.setPainted(row, shapes.data, material.index, features);
     if (sorts)
-      this.translucent.add(row, (shapes.item = { chunk: copiesChunk, quads: 0, page: block.block.page, sheet: material.sheet }));
+      this.#translucent.add(row, (shapes.item = { chunk: copiesChunk, quads: 0, page: block.block.page, sheet: material.sheet }));
 
     const sides = faded || !(kinds & SOLID) ? 0 : kinds & (UPRIGHT | FLIPPED);
     const both = sides === (UPRIGHT | FLIPPED);
     const mirrored = !!(store.flags[row] & MIRRORED) !== determinant(repeated.inner) < 0;
     const passes =
       (mirrored && sides && !both ? sides ^ (UPRIGHT | FLIPPED) : sides) | (both || kinds & (SEE_THROUGH | CLEAR) ? SIFTS : 0);
-    this.batches.add(shapes, features, block.lists, passes, material.sheet);
+    this.#batches.add(shapes, features, block.lists, passes, material.sheet);
   }
 
   /** A set that is `alone` has its mesh in its own block, and draws of its own. */
-  private upload(row: number, repeated: Repeated<Geometry>, sorts: boolean, sharing: Sharing): Shapes {
+  #upload(row: number, repeated: Repeated<Geometry>, sorts: boolean, sharing: Sharing): Shapes {
     const alone = sharing === 'alone';
     const { one, copies } = repeated;
     const { count } = copies;
     let block!: CopyBlock;
     const allocate = (words: number) => ({
-      ...(block = new CopyBlock(this.renderer, copies, sorts, words)).block,
+      ...(block = new CopyBlock(this.#renderer, copies, sorts, words)).block,
       address: block.data,
     });
     const own = alone || sorts ? uploadMesh({ allocate }, one, alone ? runOf(one, RUN_TRIANGLES, count) : 1) : undefined;
-    block ??= new CopyBlock(this.renderer, copies, sorts, 0);
-    const mesh = alone ? own! : this.poolOf(sharing).hold(one);
+    block ??= new CopyBlock(this.#renderer, copies, sorts, 0);
+    const mesh = alone ? own! : this.#poolOf(sharing).hold(one);
     if (mesh.block.page === block.block.page) {
       const { address: data } = (own ?? mesh).block;
       return {
@@ -189,44 +191,43 @@ class RepeatedShapes implements Painter<Repeated<Geometry>> {
       };
     }
     // A draw reads one page.
-    this.poolOf(sharing).release(one);
+    this.#poolOf(sharing).release(one);
     block.free();
-    return this.upload(row, repeated, sorts, 'alone');
+    return this.#upload(row, repeated, sorts, 'alone');
   }
 
-  private poolOf(sharing: Sharing): Pool<Geometry, Mesh> {
-    return sharing === 'mixed' ? this.renderer.painter(Surfaces).meshes : this.meshes;
+  #poolOf(sharing: Sharing): Pool<Geometry, Mesh> {
+    return sharing === 'mixed' ? this.#renderer.painter(Surfaces).meshes : this.#meshes;
   }
 
   remove(row: number): void {
-    const shapes = this.byRow[row];
+    const shapes = this.#byRow[row];
     if (!shapes) return;
-    this.byRow[row] = undefined;
-    this.batches.delete(shapes);
-    if (shapes.count > MANY) this.clustered.delete(shapes);
-    if (shapes.item && this.sorted.delete(shapes)) this.translucent.delete(row);
-    if (shapes.material) this.renderer.materials.release(shapes.material);
-    if (shapes.sharing !== 'alone') this.poolOf(shapes.sharing).release(shapes.mesh.geometry);
+    this.#byRow[row] = undefined;
+    this.#batches.delete(shapes);
+    if (shapes.count > MANY) this.#clustered.delete(shapes);
+    if (shapes.item && this.#sorted.delete(shapes)) this.#translucent.delete(row);
+    if (shapes.material) this.#renderer.materials.release(shapes.material);
+    if (shapes.sharing !== 'alone') this.#poolOf(shapes.sharing).release(shapes.mesh.geometry);
     shapes.block.free();
   }
 
   prepare(frame: Frame): void {
-    const { batches } = this;
-    if (!batches.all.size) return;
-    const { store } = this.renderer;
+    if (!this.#batches.all.size) return;
+    const { store } = this.#renderer;
     const { view } = frame;
     const seen = isWithinSides(store.looseBounds!, frustumPlanes(view), view.eye) ? undefined : drawTest(store, view);
-    batches.list(seen);
-    for (const { row, item, block, faded, mesh, features } of this.sorted) {
+    this.#batches.list(seen);
+    for (const { row, item, block, faded, mesh, features } of this.#sorted) {
       if (seen?.(row) ?? true) item!.quads = block.sort(view.forward, faded!) * quadsOf(mesh.geometry.triangles, features);
     }
-    for (const [{ row, batch, repeated }, clusters] of this.clustered) {
+    for (const [{ row, batch, repeated }, clusters] of this.#clustered) {
       const culled = seen && !(store.flags[row] & NO_CULL);
       batch!.nearby = culled && batch!.seen && batch!.passes ? clusters.rangesIn(view, store, repeated) : undefined;
     }
-    for (const unpainted of batches.unpainted ? [0, NO_DECALS] : [0]) {
+    for (const unpainted of this.#batches.unpainted ? [0, NO_DECALS] : [0]) {
       const draw = (pass: GPURenderPassEncoder): void =>
-        void (frame.drawCalls += batches.draw(pass, opaqueVariant(frame, unpainted)));
+        void (frame.drawCalls += this.#batches.draw(pass, opaqueVariant(frame, unpainted)));
       frame.steps.push({ order: unpainted ? UNPAINTED : OPAQUE, depth: 'write', draw });
     }
   }
@@ -237,9 +238,7 @@ class RepeatedShapes implements Painter<Repeated<Geometry>> {
     index: number | null,
     use: (source: string, layout: GPUBindGroupLayout) => void,
   ): void {
-    const shapes = this.byRow[row];
-    if (shapes && (index ?? 0) < shapes.count) this.batches.silhouette(pass, shapes, index, use);
+    const shapes = this.#byRow[row];
+    if (shapes && (index ?? 0) < shapes.count) this.#batches.silhouette(pass, shapes, index, use);
   }
 }
-
-paintKind('repeated surface', RepeatedShapes);

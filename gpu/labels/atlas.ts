@@ -25,20 +25,22 @@ function texelsOf({ data }: ImageData, bytes: number): Uint8Array<ArrayBuffer> {
 }
 
 export class Atlas {
-  private readonly shelves = new Shelves();
-  private texture?: GPUTexture;
-  private held?: GPUTextureView;
-  private readonly unsent = new Map<Spot, Paint>();
+  readonly #shelves = new Shelves();
+  #texture?: GPUTexture;
+  #held?: GPUTextureView;
+  readonly #unsent = new Map<Spot, Paint>();
+  readonly #resources: Resources;
+  readonly #bytes: 1 | 4;
 
   /** It holds premultiplied colour in 4 bytes a texel, or only alpha in 1. */
-  constructor(
-    private readonly resources: Resources,
-    private readonly bytes: 1 | 4,
-  ) {}
+  constructor(resources: Resources, bytes: 1 | 4) {
+    this.#resources = resources;
+    this.#bytes = bytes;
+  }
 
   /** Undefined if it would have to grow past `side`. */
   take(width: number, height: number, side = LARGEST_SIDE): Spot | undefined {
-    const { shelves } = this;
+    const shelves = this.#shelves;
     for (;;) {
       const spot = shelves.take(width, height);
       if (spot) return spot;
@@ -50,41 +52,41 @@ export class Atlas {
 
   /** `paint` is called when the frame uploads. */
   write(spot: Spot, paint: Paint): void {
-    this.unsent.set(spot, paint);
-    this.resources.unsent.add(this);
+    this.#unsent.set(spot, paint);
+    this.#resources.unsent.add(this);
   }
 
   free(spot: Spot): void {
-    this.shelves.giveBack(spot);
-    this.unsent.delete(spot);
-    if (!this.shelves.empty) return;
-    this.shelves.width = this.shelves.height = 0;
-    this.resources.release(this.texture);
-    this.texture = undefined;
+    this.#shelves.giveBack(spot);
+    this.#unsent.delete(spot);
+    if (!this.#shelves.empty) return;
+    this.#shelves.width = this.#shelves.height = 0;
+    this.#resources.release(this.#texture);
+    this.#texture = undefined;
   }
 
   /** Read it while encoding. */
   get view(): GPUTextureView {
-    const { resources, bytes, texture: old } = this;
-    const size = [this.shelves.width || 1, this.shelves.height || 1];
-    if (old?.width === size[0] && old.height === size[1]) return this.held!;
+    const old = this.#texture;
+    const size = [this.#shelves.width || 1, this.#shelves.height || 1];
+    if (old?.width === size[0] && old.height === size[1]) return this.#held!;
     const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST | GPUTextureUsage.COPY_SRC;
-    const texture = (this.texture = resources.texture(
-      { label: 'atlas', size, format: bytes > 1 ? 'rgba8unorm' : 'r8unorm', usage },
-      bytes,
+    const texture = (this.#texture = this.#resources.texture(
+      { label: 'atlas', size, format: this.#bytes > 1 ? 'rgba8unorm' : 'r8unorm', usage },
+      this.#bytes,
     ));
     if (old) {
-      const encoder = resources.device.createCommandEncoder();
+      const encoder = this.#resources.device.createCommandEncoder();
       encoder.copyTextureToTexture({ texture: old }, { texture }, [old.width, old.height]);
-      resources.device.queue.submit([encoder.finish()]);
-      resources.release(old);
+      this.#resources.device.queue.submit([encoder.finish()]);
+      this.#resources.release(old);
     }
-    return (this.held = texture.createView());
+    return (this.#held = texture.createView());
   }
 
   /** Reading a canvas and writing a texture cost much for each call, so spots that stand side by side share one. */
   upload(): void {
-    const spots = [...this.unsent.keys()].sort((a, b) => a.y - b.y || a.x - b.x);
+    const spots = [...this.#unsent.keys()].sort((a, b) => a.y - b.y || a.x - b.x);
     for (let start = 0, end = 0; start < spots.length; start = end) {
       const { x, y } = spots[start];
       let [width, height] = [0, 0];
@@ -92,22 +94,21 @@ export class Atlas {
         width += spot.width;
         height = Math.max(height, spot.height);
       }
-      this.send(spots.slice(start, end), width, height);
+      this.#send(spots.slice(start, end), width, height);
     }
-    this.unsent.clear();
+    this.#unsent.clear();
   }
 
-  private send(spots: Spot[], width: number, height: number): void {
-    const { resources, bytes } = this;
+  #send(spots: Spot[], width: number, height: number): void {
     const { x, y } = spots[0];
     easel ??= new OffscreenCanvas(EASEL_SIDE, EASEL_SIDE).getContext('2d', { willReadFrequently: true })!;
     easel.resetTransform();
     easel.clearRect(0, 0, width, height);
-    for (const spot of spots) this.unsent.get(spot)!(easel, spot.x - x);
-    const texels = texelsOf(easel.getImageData(0, 0, width, height), bytes);
-    const destination = { texture: this.view && this.texture!, origin: [x, y] };
-    resources.device.queue.writeTexture(destination, texels, { bytesPerRow: width * bytes }, [width, height]);
-    resources.uploaded += texels.length;
+    for (const spot of spots) this.#unsent.get(spot)!(easel, spot.x - x);
+    const texels = texelsOf(easel.getImageData(0, 0, width, height), this.#bytes);
+    const destination = { texture: this.view && this.#texture!, origin: [x, y] };
+    this.#resources.device.queue.writeTexture(destination, texels, { bytesPerRow: width * this.#bytes }, [width, height]);
+    this.#resources.uploaded += texels.length;
   }
 }
 

@@ -8,7 +8,7 @@ import type { Picture } from '../../src/scene/picture.js';
 import type { Block } from '../memory/heap.js';
 import { Pool } from '../memory/pool.js';
 import type { Flat } from '../outlines/stencil.js';
-import { type Painter, paintKind } from '../painter.js';
+import type { Feature, Painter } from '../painter.js';
 import type { Renderer } from '../renderer.js';
 import { mipLevelsFor, type Sheet, Sheets } from '../textures/sheets.js';
 import { Translucent } from '../translucent/translucent.js';
@@ -70,22 +70,22 @@ function paintLevels(
 
 export class Billboards implements Painter<Billboard> {
   readonly looks: Pool<Billboard, Look>;
-  private readonly labels: Labels;
-  private readonly translucent: Translucent;
-  private readonly lookOfRow: (Look | undefined)[] = [];
-  private readonly icons: Pool<Icon, Icon>;
-  private readonly iconsBySize = new WeakMap<Picture, Map<number, Icon>>();
+  readonly #labels: Labels;
+  readonly #translucent: Translucent;
+  readonly #lookOfRow: (Look | undefined)[] = [];
+  readonly #icons: Pool<Icon, Icon>;
+  readonly #iconsBySize = new WeakMap<Picture, Map<number, Icon>>();
   /** Looks that wait for a frame, which knows the pixel ratio. */
-  private readonly unwritten = new Map<Billboard, Look>();
+  readonly #unwritten = new Map<Billboard, Look>();
   /** The icons of looks that have gone, kept until new looks have had the chance to take them. */
-  private retired: Icon[] = [];
+  #retired: Icon[] = [];
 
-  constructor(private readonly renderer: Renderer) {
+  constructor(renderer: Renderer) {
     const { heap } = renderer;
     const sheets = renderer.painter(Sheets);
-    const { colors, sight } = (this.labels = renderer.painter(Labels));
-    this.translucent = renderer.painter(Translucent);
-    this.icons = new Pool(
+    const { colors, sight } = (this.#labels = renderer.painter(Labels));
+    this.#translucent = renderer.painter(Translucent);
+    this.#icons = new Pool(
       (icon) => {
         const { width, height } = icon;
         const small = Math.max(width, height) <= LARGEST_ICON;
@@ -93,7 +93,7 @@ export class Billboards implements Painter<Billboard> {
         return icon.spot ? icon : Object.assign(icon, sheets.hold(icon.picture));
       },
       ({ spot, picture, width, height }) => {
-        this.iconsBySize.get(picture)!.delete(pair(width, height));
+        this.#iconsBySize.get(picture)!.delete(pair(width, height));
         if (spot) colors.free(spot);
         else sheets.release(picture);
       },
@@ -102,62 +102,62 @@ export class Billboards implements Painter<Billboard> {
       (billboard) => {
         // Taken now, and not with its icon in the next frame, so that its row answers for the memory.
         if (needsSheet(billboard)) sheets.hold(billboard.look.picture!);
-        return cached(this.unwritten, billboard, () => new Look(billboard, sight, heap.allocate(BILLBOARD_WORDS)));
+        return cached(this.#unwritten, billboard, () => new Look(billboard, sight, heap.allocate(BILLBOARD_WORDS)));
       },
       ({ block, icon }, billboard) => {
-        this.unwritten.delete(billboard);
+        this.#unwritten.delete(billboard);
         heap.free(block);
         if (needsSheet(billboard)) sheets.release(billboard.look.picture!);
-        if (icon) this.retired.push(icon);
+        if (icon) this.#retired.push(icon);
       },
     );
   }
 
   set(row: number, billboard: Billboard, bits: number): void {
     if (!(bits & (CONTENT | TRANSFORM))) return;
-    const old = this.lookOfRow[row];
+    const old = this.#lookOfRow[row];
     const look = old?.label === billboard ? old : this.looks.hold(billboard);
-    this.labels.paint(row, billboard, look.block);
+    this.#labels.paint(row, billboard, look.block);
     if (old === look) return;
     if (old) this.looks.release(old.label);
-    put(this.lookOfRow, row, look);
-    this.translucent.add(row, look);
+    put(this.#lookOfRow, row, look);
+    this.#translucent.add(row, look);
   }
 
   remove(row: number): void {
-    this.looks.release(this.lookOfRow[row]!.label);
-    this.lookOfRow[row] = undefined;
-    this.translucent.delete(row);
+    this.looks.release(this.#lookOfRow[row]!.label);
+    this.#lookOfRow[row] = undefined;
+    this.#translucent.delete(row);
   }
 
   flat(row: number): Flat | undefined {
-    const look = this.lookOfRow[row];
+    const look = this.#lookOfRow[row];
     if (look && !look.sight.hidden[row]) return { stencil: billboardStencil, page: look.block.page, sheet: look.sheet };
   }
 
   sync(): void {
-    if (!this.unwritten.size) this.dropRetired();
+    if (!this.#unwritten.size) this.#dropRetired();
   }
 
-  private dropRetired(): void {
-    for (const icon of this.retired) this.icons.release(icon);
-    this.retired = [];
+  #dropRetired(): void {
+    for (const icon of this.#retired) this.#icons.release(icon);
+    this.#retired = [];
   }
 
   prepare(): void {
-    if (this.labels.rescaled) this.looks.forEach((look, billboard) => this.write(billboard, look));
-    else this.unwritten.forEach((look, billboard) => this.write(billboard, look));
-    this.unwritten.clear();
-    this.dropRetired();
-    this.icons.forEach((icon) => {
+    if (this.#labels.rescaled) this.looks.forEach((look, billboard) => this.#write(billboard, look));
+    else this.#unwritten.forEach((look, billboard) => this.#write(billboard, look));
+    this.#unwritten.clear();
+    this.#dropRetired();
+    this.#icons.forEach((icon) => {
       const { spot, picture, height } = icon;
       if (!spot || icon.version === picture.version) return;
       icon.version = picture.version;
-      this.labels.colors.write(spot, (context, left) => paintLevels(context, left, icon, spot.height - height));
+      this.#labels.colors.write(spot, (context, left) => paintLevels(context, left, icon, spot.height - height));
     });
   }
 
-  private write({ look: given }: Billboard, look: Look): void {
+  #write({ look: given }: Billboard, look: Look): void {
     const {
       picture,
       sheet: [columns, rows],
@@ -165,16 +165,16 @@ export class Billboards implements Painter<Billboard> {
       frame,
       fps,
     } = given;
-    const { ratio } = this.labels;
+    const { ratio } = this.#labels;
     const { page, address } = look.block;
-    if (look.icon) this.retired.push(look.icon);
+    if (look.icon) this.#retired.push(look.icon);
     if (picture) {
       // A size in pixels is drawn texel for pixel; off the grid, twice that leaves something to filter.
       const side = (whole: number, cells: number, shown: number): number =>
         pixels ? Math.min(whole, cells * Math.max(Math.round(shown * ratio * (snaps(given) ? 1 : 2)), 1)) : whole;
       const [width, height] = [side(picture.width, columns, given.width), side(picture.height, rows, given.height)];
-      const sizes = cached(this.iconsBySize, picture, () => new Map<number, Icon>());
-      look.icon = this.icons.hold(cached(sizes, pair(width, height), () => ({ picture, width, height })));
+      const sizes = cached(this.#iconsBySize, picture, () => new Map<number, Icon>());
+      look.icon = this.#icons.hold(cached(sizes, pair(width, height), () => ({ picture, width, height })));
       look.sheet = look.icon.sheet;
     }
     const { spot, layer = 0, width = 1, height = 1 } = look.icon ?? {};
@@ -185,4 +185,4 @@ export class Billboards implements Painter<Billboard> {
   }
 }
 
-paintKind('billboard', Billboards);
+export const billboardFeature: Feature = { painters: { billboard: Billboards } };

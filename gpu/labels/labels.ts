@@ -4,8 +4,6 @@ import type { Label, LabelLook } from '../../src/labels/label.js';
 import { CASTS_PER_FRAME, type Sight, sights } from '../../src/labels/sight.js';
 import { RADIANS } from '../../src/math/affine.js';
 import { bitsOf } from '../../src/math/float-bits.js';
-// The first frame may cast a ray for each anchor, and must not try every row for each.
-import '../../src/picking/hierarchy.js';
 import type { Frame } from '../frame.js';
 import type { Block, Page } from '../memory/heap.js';
 import type { Painter } from '../painter.js';
@@ -57,15 +55,17 @@ export class Labels implements Painter {
   /** Target pixels to a CSS pixel, rounded so that a resize does not change it; and whether this frame did change it. */
   ratio = 0;
   rescaled = false;
+  readonly #renderer: Renderer;
 
-  constructor(private readonly renderer: Renderer) {
+  constructor(renderer: Renderer) {
+    this.#renderer = renderer;
     this.sight = sights.get(renderer.store)!;
     this.colors = new Atlas(renderer.resources, 4);
   }
 
   /** Fills the words of a label's row. */
   paint(row: number, label: Label, block: Block): void {
-    const { store, rows } = this.renderer;
+    const { store, rows } = this.#renderer;
     const parent = label.look.occlude === 'anchor' ? this.sight.cubeAbove(row) : 0;
     const flat = parent > 0 && !store.content[parent]!.bounds!.max[1];
     const twist = bitsOf(label.twist(store, row));

@@ -8,7 +8,7 @@ import { viewTest } from '../../src/scene/measure.js';
 import type { Frame } from '../frame.js';
 import type { Block } from '../memory/heap.js';
 import type { Flat } from '../outlines/stencil.js';
-import { type Painter, paintKind } from '../painter.js';
+import type { Feature, Painter } from '../painter.js';
 import type { Renderer } from '../renderer.js';
 import type { Chunk } from '../translucent/chunk.js';
 import { Translucent } from '../translucent/translucent.js';
@@ -45,78 +45,80 @@ class TextItem extends LabelItem<TextLabel> {
   row = 0;
 }
 
-class Texts implements Painter<TextLabel> {
+export class Texts implements Painter<TextLabel> {
   readonly tiles: Tiles;
-  private readonly labels: Labels;
-  private readonly translucent: Translucent;
-  private readonly items: (TextItem | undefined)[] = [];
+  readonly #labels: Labels;
+  readonly #translucent: Translucent;
+  readonly #items: (TextItem | undefined)[] = [];
   /** Those that each frame looks at: all but the small, pixel-sized labels that are already drawn. */
-  private readonly watched = new Set<TextItem>();
+  readonly #watched = new Set<TextItem>();
+  readonly #renderer: Renderer;
 
-  constructor(private readonly renderer: Renderer) {
-    this.labels = renderer.painter(Labels);
-    this.translucent = renderer.painter(Translucent);
-    this.tiles = new Tiles(renderer.resources, this.labels.colors);
+  constructor(renderer: Renderer) {
+    this.#renderer = renderer;
+    this.#labels = renderer.painter(Labels);
+    this.#translucent = renderer.painter(Translucent);
+    this.tiles = new Tiles(renderer.resources, this.#labels.colors);
   }
 
   set(row: number, label: TextLabel, bits: number): void {
     if (!(bits & (CONTENT | TRANSFORM))) return;
-    const old = this.items[row];
-    if (old?.label === label) return old.block && this.labels.paint(row, label, old.block);
-    const item = new TextItem(textChunk, label, this.labels.sight);
+    const old = this.#items[row];
+    if (old?.label === label) return old.block && this.#labels.paint(row, label, old.block);
+    const item = new TextItem(textChunk, label, this.#labels.sight);
     item.row = row;
     if (old) {
       // Its tiles may serve again, as when only a colour has changed.
       item.tiles = old.tiles.splice(0);
       this.remove(row);
     }
-    put(this.items, row, item);
-    this.watched.add(item);
-    this.translucent.add(row, item);
+    put(this.#items, row, item);
+    this.#watched.add(item);
+    this.#translucent.add(row, item);
   }
 
   remove(row: number): void {
-    this.evict(this.items[row]!);
-    this.watched.delete(this.items[row]!);
-    this.items[row] = undefined;
-    this.translucent.delete(row);
+    this.#evict(this.#items[row]!);
+    this.#watched.delete(this.#items[row]!);
+    this.#items[row] = undefined;
+    this.#translucent.delete(row);
   }
 
   flat(row: number): Flat | undefined {
-    const block = this.items[row]?.block;
-    if (block && !this.labels.sight.hidden[row]) return { stencil, page: block.page };
+    const block = this.#items[row]?.block;
+    if (block && !this.#labels.sight.hidden[row]) return { stencil, page: block.page };
   }
 
-  private evict(item: TextItem): void {
+  #evict(item: TextItem): void {
     for (const tile of item.tiles.splice(0)) this.tiles.release(tile);
-    if (item.block) this.renderer.heap.free(item.block);
+    if (item.block) this.#renderer.heap.free(item.block);
     item.block = undefined;
     item.quads = item.density = 0;
     item.pieces = undefined;
-    this.watched.add(item);
+    this.#watched.add(item);
   }
 
   prepare(frame: Frame): void {
-    const { store } = this.renderer;
-    const { sight, rescaled } = this.labels;
+    const { store } = this.#renderer;
+    const { sight, rescaled } = this.#labels;
     const inView = viewTest(store, frame.view);
     const needed = ({ row, label }: TextItem): boolean => !sight.hidden[row] && (!label.bounds || inView(row));
     let rescales = rescaled || frame.final ? Infinity : RESCALES_PER_FRAME;
     let swept = false;
     this.tiles.makeRoom = () => {
-      if (!swept) for (const item of this.items) if (item?.block && !needed(item)) this.evict(item);
+      if (!swept) for (const item of this.#items) if (item?.block && !needed(item)) this.#evict(item);
       swept = true;
     };
-    if (rescaled) for (const item of this.items) if (item) this.watched.add(item);
-    for (const item of this.watched) {
+    if (rescaled) for (const item of this.#items) if (item) this.#watched.add(item);
+    for (const item of this.#watched) {
       if (!needed(item)) {
-        if (item.tiles.length && !item.block) this.evict(item);
+        if (item.tiles.length && !item.block) this.#evict(item);
         continue;
       }
       const { density, quads, label } = item;
-      const pieces = this.choose(item, frame.view);
+      const pieces = this.#choose(item, frame.view);
       if (!pieces) continue;
-      if (quads !== 1 || pieces.length > 1 || label.look.pixels || rescales-- > 0) this.fill(item, pieces);
+      if (quads !== 1 || pieces.length > 1 || label.look.pixels || rescales-- > 0) this.#fill(item, pieces);
       else {
         Object.assign(item, { density, whole: false });
         frame.animating = true;
@@ -125,11 +127,11 @@ class Texts implements Painter<TextLabel> {
   }
 
   /** The pieces that it needs now, unless it has them. */
-  private choose(item: TextItem, view: View): Piece[] | undefined {
+  #choose(item: TextItem, view: View): Piece[] | undefined {
     const { label, density: old } = item;
     const { look } = label;
-    const { ratio } = this.labels;
-    const pose = (): boolean => label.pose(this.renderer.store, view, item.row);
+    const { ratio } = this.#labels;
+    const pose = (): boolean => label.pose(this.#renderer.store, view, item.row);
     if (!look.pixels && !pose()) return;
     // Off the pixel grid, twice the texels leave something to filter.
     const density = (item.density = look.pixels
@@ -137,16 +139,16 @@ class Texts implements Painter<TextLabel> {
       : worldDensity(label, view, ratio, old));
     if (density === old && item.whole && !look.pixels) return;
     const one = whole(label, density);
-    if (one && look.pixels) this.watched.delete(item);
+    if (one && look.pixels) this.#watched.delete(item);
     const pieces = one ?? (pose() ? piecesInView(label, view, ratio, density) : []);
     item.whole = !!one;
     return item.pieces && JSON.stringify(pieces) === JSON.stringify(item.pieces) ? undefined : pieces;
   }
 
-  private fill(item: TextItem, pieces: Piece[]): void {
+  #fill(item: TextItem, pieces: Piece[]): void {
     const { label, row, density } = item;
     const { look } = label;
-    const { heap } = this.renderer;
+    const { heap } = this.#renderer;
     const colorful = isColorful(look.lettering);
     const tiles = pieces.map((piece) => this.tiles.hold(look, piece, colorful));
     for (const tile of item.tiles) this.tiles.release(tile);
@@ -167,10 +169,10 @@ class Texts implements Painter<TextLabel> {
       page.u32[at + 7] = spot ? pair(spot.x, spot.y) : 0;
       page.u32[at + 8] = spot ? pair(width, height) : 0;
     });
-    this.labels.paint(row, label, block);
+    this.#labels.paint(row, label, block);
     if (tiles.some(({ spot, width }) => width && !spot))
-      this.renderer.onRowError?.(row, 'the text in view is past the limit of 64 million pixels');
+      this.#renderer.onRowError?.(row, 'the text in view is past the limit of 64 million pixels');
   }
 }
 
-paintKind('text', Texts);
+export const textFeature: Feature = { painters: { text: Texts } };

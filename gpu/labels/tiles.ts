@@ -48,12 +48,11 @@ export class Tiles {
   readonly masks: Atlas;
   /** Asked to let go of what is out of view, before an atlas grows large. */
   makeRoom?: () => void;
-  private readonly byKey = new Map<string, Tile>();
+  readonly #byKey = new Map<string, Tile>();
+  readonly #colors: Atlas;
 
-  constructor(
-    resources: Resources,
-    private readonly colors: Atlas,
-  ) {
+  constructor(resources: Resources, colors: Atlas) {
+    this.#colors = colors;
     this.masks = new Atlas(resources, 1);
   }
 
@@ -68,8 +67,8 @@ export class Tiles {
     );
     const { 0: x, 1: y, 2: right, 3: bottom } = sides;
     const key = `${fill} ${stroke} ${density} ${x} ${y} ${right} ${bottom} ${lettering.key}`;
-    const tile = cached(this.byKey, key, (): Tile => {
-      const atlas = colorful ? this.colors : this.masks;
+    const tile = cached(this.#byKey, key, (): Tile => {
+      const atlas = colorful ? this.#colors : this.masks;
       const width = right - x;
       const height = bottom - y;
       if (width <= 0 || height <= 0) return { key, x, y, width: 0, height: 0, atlas, users: 0 };
@@ -100,7 +99,7 @@ export class Tiles {
 
   release(tile: Tile): void {
     if (--tile.users) return;
-    this.byKey.delete(tile.key);
+    this.#byKey.delete(tile.key);
     if (tile.spot) tile.atlas.free(tile.spot);
   }
 }

@@ -13,10 +13,10 @@ export class LampGrid {
   sizes: number[] = [];
   /** A power of two. */
   buckets = 0;
-  private pairs = new Uint32Array(0);
+  #pairs = new Uint32Array(0);
 
   /** Each grid serves ranges up to its cells' size, and within a factor of that which is 4 unless the grids would run out. */
-  private chooseSizes(spheres: readonly number[]): void {
+  #chooseSizes(spheres: readonly number[]): void {
     const ranges = new Float64Array(spheres.length / 4)
       .map((_, index) => spheres[index * 4 + 3])
       .sort()
@@ -32,10 +32,10 @@ export class LampGrid {
    * entries.
    */
   write(table: Mirror, at: number, spheres: readonly number[], firstLamp: number): void {
-    this.chooseSizes(spheres);
+    this.#chooseSizes(spheres);
     const count = spheres.length / 4;
     const buckets = (this.buckets = 2 ** (37 - Math.clz32(count)));
-    const pairs = (this.pairs = withRoom(this.pairs, count * 128));
+    const pairs = (this.#pairs = withRoom(this.#pairs, count * 128));
     const lastLamp = new Int32Array(buckets).fill(-1);
     const ends = new Uint32Array(buckets + 1);
     let length = 0;

@@ -3,7 +3,7 @@ import type { Light } from '../../src/lights/light.js';
 import { AFFINE, normalized, RADIANS, transform } from '../../src/math/affine.js';
 import { cached } from '../../src/math/arrays.js';
 import type { Frame } from '../frame.js';
-import { type Painter, paintAlways } from '../painter.js';
+import type { Painter } from '../painter.js';
 import type { Renderer } from '../renderer.js';
 import { writeCoordinate } from '../rows.js';
 import { LampGrid } from './lamp-grid.js';
@@ -14,46 +14,45 @@ const isPlainLamp = ({ type, range, shadow, ambient }: Light): boolean =>
   (type === 'point' || type === 'spot') && range < Infinity && !shadow && !(ambient[0] + ambient[1] + ambient[2]);
 
 export class Lamps implements Painter {
-  private readonly grid = new LampGrid();
+  readonly #grid = new LampGrid();
   /** Those without a range come first. */
-  private readonly lampOfRow = new Map<number, number>();
-  private unranged = 0;
+  readonly #lampOfRow = new Map<number, number>();
+  #unranged = 0;
   /** The position and range of each of the others. */
-  private spheres: number[] = [];
-  private moved = false;
+  #spheres: number[] = [];
+  #moved = false;
+  readonly #renderer: Renderer;
 
-  constructor(private readonly renderer: Renderer) {
+  constructor(renderer: Renderer) {
+    this.#renderer = renderer;
     renderer.lighting.lamps = this;
   }
 
   /** Differs whenever `wgsl` does. */
   get key(): number {
-    return +(this.unranged > 0) + (this.grid.sizes.length ? 2 : 0);
+    return +(this.#unranged > 0) + (this.#grid.sizes.length ? 2 : 0);
   }
 
   get wgsl(): string {
-    return this.key ? lampsWgsl(this.unranged > 0, this.grid.sizes.length > 0) : '';
+    return this.key ? lampsWgsl(this.#unranged > 0, this.#grid.sizes.length > 0) : '';
   }
 
   clear(): void {
-    this.moved ||= this.lampOfRow.size > 0;
-    this.lampOfRow.clear();
-    this.spheres = [];
-    this.unranged = 0;
+    this.#moved ||= this.#lampOfRow.size > 0;
+    this.#lampOfRow.clear();
+    this.#spheres = [];
+    this.#unranged = 0;
   }
 
   /** Writes a new lamp, or writes one again. Returns the place of its shadow word. */
   write(row: number, light: Light): number {
+    const spheres = this.#spheres;
     const {
-      spheres,
-      lampOfRow,
-      renderer: {
-        lighting: { table },
-        store: { world },
-      },
-    } = this;
-    this.moved ||= !lampOfRow.has(row);
-    const lamp = cached(lampOfRow, row, () => (light.range < Infinity ? lampOfRow.size : this.unranged++));
+      lighting: { table },
+      store: { world },
+    } = this.#renderer;
+    this.#moved ||= !this.#lampOfRow.has(row);
+    const lamp = cached(this.#lampOfRow, row, () => (light.range < Infinity ? this.#lampOfRow.size : this.#unranged++));
     const base = lamp * LAMP.words;
     const direction = normalized(transform(world, row * AFFINE, light.direction, 0));
     const origin = row * AFFINE + 9;
@@ -75,9 +74,9 @@ export class Lamps implements Painter {
     f32[base + at.cosInner] = light.type === 'spot' ? cosine(light.innerAngle) : -2;
     f32[base + at.cosOuter] = light.type === 'spot' ? cosine(light.outerAngle) : -3;
     table.touch(base, LAMP.words);
-    for (let part = 0, first = (lamp - this.unranged) * 4; part < 4 && first >= 0; part++) {
+    for (let part = 0, first = (lamp - this.#unranged) * 4; part < 4 && first >= 0; part++) {
       const value = part < 3 ? world[origin + part] : Math.max(f32[base + at.range], 1e-30);
-      this.moved ||= spheres[first + part] !== value;
+      this.#moved ||= spheres[first + part] !== value;
       spheres[first + part] = value;
     }
     return base + at.shadow;
@@ -85,38 +84,33 @@ export class Lamps implements Painter {
 
   /** Most changes to one of many lamps leave every list as it is. False, with nothing written, for the others. */
   rewrite(row: number, old: Light | undefined, light: Light): boolean {
-    const alone = this.lampOfRow.has(row) && isPlainLamp(old!) && isPlainLamp(light);
+    const alone = this.#lampOfRow.has(row) && isPlainLamp(old!) && isPlainLamp(light);
     if (alone) this.write(row, light);
     return alone;
   }
 
-  private writeGrids(): void {
+  #writeGrids(): void {
+    const spheres = this.#spheres;
+    const unranged = this.#unranged;
     const {
-      grid,
-      spheres,
-      unranged,
-      renderer: {
-        lighting: { table, uniform },
-      },
-    } = this;
-    const bucketsAt = this.lampOfRow.size * LAMP.words;
-    if (spheres.length) grid.write(table, bucketsAt, spheres, unranged);
-    else grid.sizes = [];
+      lighting: { table, uniform },
+    } = this.#renderer;
+    const bucketsAt = this.#lampOfRow.size * LAMP.words;
+    if (spheres.length) this.#grid.write(table, bucketsAt, spheres, unranged);
+    else this.#grid.sizes = [];
     uniform.u32[LIGHTING.at.unranged] = unranged;
-    uniform.u32[LIGHTING.at.gridCount] = grid.sizes.length;
-    uniform.u32.set([bucketsAt, grid.buckets - 1], LIGHTING.at.buckets);
+    uniform.u32[LIGHTING.at.gridCount] = this.#grid.sizes.length;
+    uniform.u32.set([bucketsAt, this.#grid.buckets - 1], LIGHTING.at.buckets);
     uniform.touch(0, LIGHTING.at.grids);
-    this.moved = false;
+    this.#moved = false;
   }
 
   prepare({ view }: Frame): void {
-    const { uniform } = this.renderer.lighting;
-    if (this.moved) this.writeGrids();
-    this.grid.sizes.forEach((size, index) => {
+    const { uniform } = this.#renderer.lighting;
+    if (this.#moved) this.#writeGrids();
+    this.#grid.sizes.forEach((size, index) => {
       uniform.f32.set([...view.eye.map((value) => (value / size) % GRID_SIDE), 1 / size], LIGHTING.at.grids + index * 4);
       uniform.touch(LIGHTING.at.grids + index * 4, 4);
     });
   }
 }
-
-paintAlways(Lamps);

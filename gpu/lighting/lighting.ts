@@ -8,8 +8,8 @@ import { type Bound, FRAGMENT, readEntry, SAMPLER_ENTRY, uniformEntry } from '..
 import { Mirror } from '../memory/mirror.js';
 import type { Painter } from '../painter.js';
 import type { Renderer } from '../renderer.js';
+import { glossWgsl } from '../surfaces/finishes.wgsl.js';
 import type { Variant } from '../surfaces/pipeline.js';
-import { finishes } from '../surfaces/finishes-slot.js';
 import { samplerOf } from '../textures/samplers.js';
 import type { Lamps } from './lamps.js';
 import { ambientWgsl, LIGHTING, lightingWgsl, studioWgsl } from './lighting.wgsl.js';
@@ -59,24 +59,26 @@ export class Lighting implements Painter<Light> {
   readonly uniform: Mirror;
   /** The lamps' buffer. */
   readonly table: Mirror;
-  private readonly noShadows: GPUTextureView;
-  private readonly comparing: GPUSampler;
-  private readonly panoramic: GPUSampler;
-  private readonly lights = new Map<number, Light>();
+  readonly #noShadows: GPUTextureView;
+  readonly #comparing: GPUSampler;
+  readonly #panoramic: GPUSampler;
+  readonly #lights = new Map<number, Light>();
   /** The limit that each light is past, so that it hears of it once. */
-  private refused = new Map<number, string>();
-  private stale = true;
-  private suns: boolean[] = [];
+  #refused = new Map<number, string>();
+  #stale = true;
+  #suns: boolean[] = [];
+  readonly #renderer: Renderer;
 
-  constructor(private readonly renderer: Renderer) {
+  constructor(renderer: Renderer) {
+    this.#renderer = renderer;
     const { gpu, resources } = renderer;
-    this.comparing = gpu.once('compare', (device) =>
+    this.#comparing = gpu.once('compare', (device) =>
       device.createSampler({ compare: 'greater-equal', minFilter: 'linear', magFilter: 'linear' }),
     );
-    this.panoramic = samplerOf(gpu, ['repeat', 'clamp-to-edge']);
+    this.#panoramic = samplerOf(gpu, ['repeat', 'clamp-to-edge']);
     this.uniform = new Mirror(resources, 'lighting', LIGHTING.words, GPUBufferUsage.UNIFORM);
     this.table = new Mirror(resources, 'lamps');
-    this.noShadows = resources
+    this.#noShadows = resources
       .texture({ label: 'no shadows', size: [1], format: 'depth32float', usage: GPUTextureUsage.TEXTURE_BINDING })
       .createView({ dimension: '2d-array' });
   }
@@ -87,7 +89,7 @@ export class Lighting implements Painter<Light> {
 
   /** Differs whenever `shade` does. */
   get shadeKey(): string {
-    return `${this.suns} ${this.lamps?.key ?? 0} ${!this.shadows} ${!this.environment} ${this.studio}`;
+    return `${this.#suns} ${this.lamps?.key ?? 0} ${!this.shadows} ${!this.environment} ${this.studio}`;
   }
 
   /** Differs whenever `wgsl` does. */
@@ -98,13 +100,14 @@ export class Lighting implements Painter<Light> {
   /** Gloss and maps call on `materialWgsl`, so they are only for a shader that has it. */
   wgsl(withMaterial: boolean): string {
     const surroundings = this.environment?.wgsl ?? (this.studio ? studioWgsl : ambientWgsl);
-    const { suns, lamps, shadows } = this;
+    const { lamps, shadows } = this;
+    const suns = this.#suns;
     return lightingWgsl({
       suns,
       lamps: lamps?.wgsl ?? '',
       shadows: shadows?.wgsl,
       surroundings,
-      gloss: (withMaterial && finishes.glossWgsl?.(this)) || '',
+      gloss: withMaterial ? glossWgsl(this) : '',
     });
   }
 
@@ -112,72 +115,74 @@ export class Lighting implements Painter<Light> {
     return [
       this.uniform.buffer,
       this.table.buffer,
-      (withShadows && this.shadows?.view) || this.noShadows,
-      this.comparing,
-      this.environment?.view ?? this.renderer.blank.view,
-      this.panoramic,
+      (withShadows && this.shadows?.view) || this.#noShadows,
+      this.#comparing,
+      this.environment?.view ?? this.#renderer.blank.view,
+      this.#panoramic,
     ];
   }
 
   set(row: number, light: Light): void {
-    const old = this.lights.get(row);
-    this.lights.set(row, light);
-    this.stale ||= !this.lamps?.rewrite(row, old, light);
+    const old = this.#lights.get(row);
+    this.#lights.set(row, light);
+    this.#stale ||= !this.lamps?.rewrite(row, old, light);
   }
 
   remove(row: number): void {
-    this.lights.delete(row);
-    this.refused.delete(row);
-    this.stale = true;
+    this.#lights.delete(row);
+    this.#refused.delete(row);
+    this.#stale = true;
   }
 
   prepare(frame: Frame): void {
     const { uniform, studio } = this;
-    if (this.stale || studio) {
-      this.writeLights();
-      if (studio) this.writeStudio(frame);
-      uniform.touch(0, LIGHTING.at.directional + this.suns.length * 12);
+    if (this.#stale || studio) {
+      this.#writeLights();
+      if (studio) this.#writeStudio(frame);
+      uniform.touch(0, LIGHTING.at.directional + this.#suns.length * 12);
     }
-    this.stale = studio;
+    this.#stale = studio;
     if (frame.pole.every((part, axis) => Math.fround(part) === uniform.f32[LIGHTING.at.pole + axis])) return;
     uniform.f32.set(frame.pole, LIGHTING.at.pole);
     uniform.touch(LIGHTING.at.pole, 3);
   }
 
   /** Soft light from the sky, and a key light that follows the camera from above its left shoulder. */
-  private writeStudio({ view, pole }: Frame): void {
+  #writeStudio({ view, pole }: Frame): void {
     const shoulder = alongAxes(view, 0.45, -0.25, 0.7);
     this.uniform.f32.set(grey(0.46), LIGHTING.at.sky);
     this.uniform.f32.set(grey(0.16), LIGHTING.at.ground);
     const direction = normalized([shoulder[0] - pole[0] * 0.4, shoulder[1] - pole[1] * 0.4, shoulder[2] - pole[2] * 0.4]);
-    this.addDirectional(direction, grey(0.64), grey(0.64));
+    this.#addDirectional(direction, grey(0.64), grey(0.64));
   }
 
-  private writeLights(): void {
-    const { uniform, table, lamps, renderer, refused } = this;
+  #writeLights(): void {
+    const { uniform, table, lamps } = this;
+    const refused = this.#refused;
     const ambient = [0, 0, 0];
     const ranged: number[] = [];
     let unranged = 0;
-    this.suns = [];
+    this.#suns = [];
     lamps?.clear();
     this.shadowLights = [];
-    this.refused = new Map();
+    this.#refused = new Map();
     const within = (row: number, count: number, limit: number, what: string): boolean => {
       if (count < limit) return true;
-      if (refused.get(row) !== what) renderer.onRowError?.(row, `the limit is ${formatCount(limit)} lights ${what} in a scene`);
-      this.refused.set(row, what);
+      if (refused.get(row) !== what)
+        this.#renderer.onRowError?.(row, `the limit is ${formatCount(limit)} lights ${what} in a scene`);
+      this.#refused.set(row, what);
       return false;
     };
     const add = (row: number): void => {
-      const light = this.lights.get(row)!;
-      const direction = normalized(transform(renderer.store.world, row * AFFINE, light.direction, 0));
+      const light = this.#lights.get(row)!;
+      const direction = normalized(transform(this.#renderer.store.world, row * AFFINE, light.direction, 0));
       const sun = light.type === 'directional';
-      const at = sun ? this.addDirectional(direction, light.diffuse, light.specular, light.shadow) : lamps?.write(row, light);
+      const at = sun ? this.#addDirectional(direction, light.diffuse, light.specular, light.shadow) : lamps?.write(row, light);
       if (at && light.shadow && within(row, this.shadowLights.length, MOST_SHADOWS, 'with shadows')) {
         this.shadowLights.push({ row, light, direction, table: sun ? uniform : table, at });
       }
     };
-    for (const [row, { type, range, diffuse, ambient: added }] of this.lights) {
+    for (const [row, { type, range, diffuse, ambient: added }] of this.#lights) {
       for (let part = 0; part < 3; part++) ambient[part] += added[part] + (type === 'ambient' ? diffuse[part] : 0);
       if (type === 'ambient') continue;
       if (type === 'directional' || range === Infinity) {
@@ -189,8 +194,8 @@ export class Lighting implements Painter<Light> {
   }
 
   /** Returns the place of its shadow word. */
-  private addDirectional([x, y, z]: Vec3, diffuse: Vec3, specular: Vec3, shadow = false): number {
-    const at = LIGHTING.at.directional + (this.suns.push(shadow) - 1) * 12;
+  #addDirectional([x, y, z]: Vec3, diffuse: Vec3, specular: Vec3, shadow = false): number {
+    const at = LIGHTING.at.directional + (this.#suns.push(shadow) - 1) * 12;
     this.uniform.f32.set([-x, -y, -z, 0, ...diffuse, 0, ...specular], at);
     return at + 3;
   }

@@ -11,7 +11,7 @@ import { readEntry, VERTEX } from '../memory/bindings.js';
 import type { Block } from '../memory/heap.js';
 import { Mirror } from '../memory/mirror.js';
 import { Pool } from '../memory/pool.js';
-import { paintAlways, type Painter } from '../painter.js';
+import type { Painter } from '../painter.js';
 import type { Renderer } from '../renderer.js';
 import type { Chunk, Item } from '../translucent/chunk.js';
 import { Translucent } from '../translucent/translucent.js';
@@ -55,31 +55,33 @@ const found = new WeakMap<Geometry, Uint32Array>();
 export class Edges implements Painter {
   /** By row, for translucent edges. */
   readonly looks: Mirror;
-  private readonly solid: StripList;
-  private readonly translucent: Translucent;
-  private readonly blocks: Pool<Shape, Block>;
-  private readonly shapeOfRow = new Map<number, Shape>();
-  private readonly searches = new Map<Geometry, Generator<void, Uint32Array>>();
-  private readonly waiting = new Set<number>();
-  private searching = false;
+  readonly #solid: StripList;
+  readonly #translucent: Translucent;
+  readonly #blocks: Pool<Shape, Block>;
+  readonly #shapeOfRow = new Map<number, Shape>();
+  readonly #searches = new Map<Geometry, Generator<void, Uint32Array>>();
+  readonly #waiting = new Set<number>();
+  #searching = false;
+  readonly #renderer: Renderer;
 
-  constructor(private readonly renderer: Renderer) {
+  constructor(renderer: Renderer) {
+    this.#renderer = renderer;
     this.looks = new Mirror(renderer.resources, 'edge looks');
-    this.solid = new StripList(renderer, { name: 'edge', wgsl: edgesWgsl }, false);
-    this.translucent = renderer.painter(Translucent);
-    this.blocks = new Pool(
-      (shape) => this.upload(shape),
+    this.#solid = new StripList(renderer, { name: 'edge', wgsl: edgesWgsl }, false);
+    this.#translucent = renderer.painter(Translucent);
+    this.#blocks = new Pool(
+      (shape) => this.#upload(shape),
       (block) => renderer.heap.free(block),
     );
   }
 
   /** A header, points, edges, and the transform of each copy if there are any. */
-  private upload(shape: Shape): Block {
+  #upload(shape: Shape): Block {
     const { positions, centre, pivot } = meshOf(shape);
     const edges = found.get(searchedFor(shape))!;
     const copies = 'one' in shape ? shape.copies.count : 0;
     if (copies * edges.length > MOST_COPIED * 4) throw new RangeError(`the limit is ${formatCount(MOST_COPIED)} for all copies`);
-    const block = this.renderer.heap.allocate(LINE.words + positions.length + edges.length + copies * AFFINE);
+    const block = this.#renderer.heap.allocate(LINE.words + positions.length + edges.length + copies * AFFINE);
     const {
       page: { u32, f32 },
       address,
@@ -106,47 +108,47 @@ export class Edges implements Painter {
 
   sync({ rows, bits, count, union }: Changes): void {
     if (union === TRANSFORM) return;
-    for (let index = 0; index < count; index++) if (bits[rows[index]] !== TRANSFORM) this.update(rows[index]);
+    for (let index = 0; index < count; index++) if (bits[rows[index]] !== TRANSFORM) this.#update(rows[index]);
   }
 
-  private shapeAt(row: number): Shape | undefined {
-    const content = this.renderer.store.shown(row);
+  #shapeAt(row: number): Shape | undefined {
+    const content = this.#renderer.store.shown(row);
     return content?.bounds && (content.kind === 'surface' || content.kind === 'repeated surface')
       ? (content as Shape)
       : undefined;
   }
 
-  private update(row: number): void {
-    const { store, onRowError } = this.renderer;
+  #update(row: number): void {
+    const { store, onRowError } = this.#renderer;
     const { edges, edgeWidth } = store.style[row];
-    const old = this.shapeOfRow.get(row);
+    const old = this.#shapeOfRow.get(row);
     if (!edges && !old) return;
-    const shape = this.shapeAt(row);
+    const shape = this.#shapeAt(row);
     const geometry = shape && searchedFor(shape);
     const alpha = amountOf(edgeWidth) && alphaOf(edges ?? 0) * store.opacity[row];
     let item: EdgeItem | undefined;
-    this.shapeOfRow.delete(row);
+    this.#shapeOfRow.delete(row);
     if (geometry && alpha && !found.has(geometry)) {
-      this.waiting.add(row);
-      if (!this.searches.has(geometry)) this.searches.set(geometry, findEdges(geometry));
+      this.#waiting.add(row);
+      if (!this.#searches.has(geometry)) this.#searches.set(geometry, findEdges(geometry));
     } else if (geometry && alpha) {
       try {
-        const { page, address } = this.blocks.hold(shape);
+        const { page, address } = this.#blocks.hold(shape);
         const half = amountOf(edgeWidth) / (inPixels(edgeWidth) ? -2 : 2);
         const quads = (found.get(geometry)!.length / 4) * ('one' in shape ? shape.copies.count : 1);
         item = { line: address, quads, page, color: edges!, half };
-        this.shapeOfRow.set(row, shape);
+        this.#shapeOfRow.set(row, shape);
       } catch (error) {
         onRowError?.(row, new RangeError(`edges: ${(error as Error).message}`));
       }
     }
-    if (item && alpha === 1) this.solid.set(row, item);
-    else this.solid.delete(row);
-    this.translucent.add(row, item && alpha < 1 ? this.seeThrough(row, item) : undefined, true);
-    if (old) this.blocks.release(old);
+    if (item && alpha === 1) this.#solid.set(row, item);
+    else this.#solid.delete(row);
+    this.#translucent.add(row, item && alpha < 1 ? this.#seeThrough(row, item) : undefined, true);
+    if (old) this.#blocks.release(old);
   }
 
-  private seeThrough(row: number, { line, color, half, quads, page }: EdgeItem): Item {
+  #seeThrough(row: number, { line, color, half, quads, page }: EdgeItem): Item {
     const { looks } = this;
     looks.reserve(row * 4 + 4);
     looks.u32.set([line, color], row * 4);
@@ -157,36 +159,34 @@ export class Edges implements Painter {
   }
 
   /** True while there is more to do. */
-  private search(ms: number): boolean {
+  #search(ms: number): boolean {
     const deadline = performance.now() + ms;
-    for (const [geometry, steps] of this.searches) {
+    for (const [geometry, steps] of this.#searches) {
       for (let step = steps.next(); ; step = steps.next()) {
         if (step.done) found.set(geometry, step.value);
-        if (step.done) this.searches.delete(geometry);
-        if (performance.now() > deadline) return this.searches.size > 0;
+        if (step.done) this.#searches.delete(geometry);
+        if (performance.now() > deadline) return this.#searches.size > 0;
         if (step.done) break;
       }
     }
     return false;
   }
 
-  private async searchOn(): Promise<void> {
+  async #searchOn(): Promise<void> {
     const slices = createSlices();
-    this.searching = true;
+    this.#searching = true;
     do await slices.breathe();
-    while (this.search(1));
-    this.searching = false;
+    while (this.#search(1));
+    this.#searching = false;
   }
 
   prepare(): void {
-    const rows = [...this.waiting];
+    const rows = [...this.#waiting];
     // A mesh that is replaced at every frame must not leave a backlog.
-    const wanted = new Set(rows.map((row) => this.shapeAt(row)).map((shape) => shape && searchedFor(shape)));
-    for (const geometry of this.searches.keys()) if (!wanted.has(geometry)) this.searches.delete(geometry);
-    if (!this.searching && this.search(BUDGET_MS)) this.renderer.onWork?.(this.searchOn());
-    this.waiting.clear();
-    for (const row of rows) this.update(row);
+    const wanted = new Set(rows.map((row) => this.#shapeAt(row)).map((shape) => shape && searchedFor(shape)));
+    for (const geometry of this.#searches.keys()) if (!wanted.has(geometry)) this.#searches.delete(geometry);
+    if (!this.#searching && this.#search(BUDGET_MS)) this.#renderer.onWork?.(this.#searchOn());
+    this.#waiting.clear();
+    for (const row of rows) this.#update(row);
   }
 }
-
-paintAlways(Edges);

@@ -7,7 +7,7 @@ import { alphaOf } from '../../src/values/color.js';
 import type { Frame } from '../frame.js';
 import type { Block } from '../memory/heap.js';
 import { type Flat, roundedCount } from '../outlines/stencil.js';
-import { type Painter, paintKind } from '../painter.js';
+import type { Feature, Painter } from '../painter.js';
 import type { Renderer } from '../renderer.js';
 import { type Sheet, Sheets } from '../textures/sheets.js';
 import { Translucent } from '../translucent/translucent.js';
@@ -33,23 +33,25 @@ interface Held {
 }
 
 export class Lines implements Painter<Line> {
-  private readonly held: (Held | undefined)[] = [];
-  private readonly opaque: StripList;
-  private readonly translucent: Translucent;
-  private readonly phases: Phases;
+  readonly #held: (Held | undefined)[] = [];
+  readonly #opaque: StripList;
+  readonly #translucent: Translucent;
+  readonly #phases: Phases;
   /** Of the opaque rows. */
-  private readonly shaped = new Set<number>();
-  private readonly flowing = new Set<number>();
+  readonly #shaped = new Set<number>();
+  readonly #flowing = new Set<number>();
+  readonly #renderer: Renderer;
 
-  constructor(private readonly renderer: Renderer) {
-    this.opaque = new StripList(renderer, PLAIN, true);
-    this.translucent = renderer.painter(Translucent);
-    this.phases = new Phases(renderer);
+  constructor(renderer: Renderer) {
+    this.#renderer = renderer;
+    this.#opaque = new StripList(renderer, PLAIN, true);
+    this.#translucent = renderer.painter(Translucent);
+    this.#phases = new Phases(renderer);
   }
 
   set(row: number, line: Line, bits: number): void {
-    const { store } = this.renderer;
-    if (this.held[row]?.line !== line) this.hold(row, line);
+    const { store } = this.#renderer;
+    if (this.#held[row]?.line !== line) this.#hold(row, line);
     else if (!(bits & LOOK)) return;
     const {
       block: { page, address },
@@ -57,62 +59,62 @@ export class Lines implements Painter<Line> {
       quads,
       sheet,
       solidColors,
-    } = this.held[row]!;
+    } = this.#held[row]!;
     const { colors, picture, additive, onTop, flow } = line.stroke;
     const alpha = store.opacity[row] * (colors ? 1 : alphaOf(store.colorOf(row)));
     const solid = alpha === 1 && solidColors && picture?.opaque !== false && !additive && !onTop;
-    if (solid) this.opaque.set(row, { line: address, quads, page, sheet });
-    else this.opaque.delete(row);
-    if (alpha && !solid) this.translucent.add(row, { chunk: lineChunk, quads, page, sheet, additive, onTop, animated: !!flow });
-    else this.translucent.delete(row);
-    this.shaped[solid && flags & SHAPED ? 'add' : 'delete'](row);
-    this.flowing[solid && flow ? 'add' : 'delete'](row);
+    if (solid) this.#opaque.set(row, { line: address, quads, page, sheet });
+    else this.#opaque.delete(row);
+    if (alpha && !solid) this.#translucent.add(row, { chunk: lineChunk, quads, page, sheet, additive, onTop, animated: !!flow });
+    else this.#translucent.delete(row);
+    this.#shaped[solid && flags & SHAPED ? 'add' : 'delete'](row);
+    this.#flowing[solid && flow ? 'add' : 'delete'](row);
   }
 
-  private hold(row: number, line: Line): void {
-    const { heap, rows } = this.renderer;
+  #hold(row: number, line: Line): void {
+    const { heap, rows } = this.#renderer;
     const { picture, colors } = line.stroke;
-    const old = this.held[row];
+    const old = this.#held[row];
     const same = old && sameBody(old.line, line);
     const words = wordsOf(line);
     const fits = old && words <= old.block.words && words * 2 > old.block.words;
     const block = same || fits ? old.block : heap.allocate(words, true);
-    const placed = picture && this.renderer.painter(Sheets).hold(picture);
-    if (old) this.release(old, block);
+    const placed = picture && this.#renderer.painter(Sheets).hold(picture);
+    if (old) this.#release(old, block);
     if (!same) writeBody(block, line);
     const flags = flagsOf(line);
     const quads = writeHeader(block, line, flags, placed?.layer ?? 0);
     const solidColors = same ? old.solidColors : !colors?.some((color) => alphaOf(color) < 1);
-    put(this.held, row, { line, block, flags, quads, sheet: placed?.sheet, solidColors });
+    put(this.#held, row, { line, block, flags, quads, sheet: placed?.sheet, solidColors });
     rows.setPainted(row, block.address);
-    if (flags & PAIRS || !(flags & (PIXEL_DASH | PIXEL_TILE))) return this.phases.delete(row);
+    if (flags & PAIRS || !(flags & (PIXEL_DASH | PIXEL_TILE))) return this.#phases.delete(row);
     const fields = [flags & PIXEL_DASH && LINE.at.dashPeriod, flags & PIXEL_TILE && LINE.at.tilePeriod].filter(Boolean);
-    this.phases.set(row, { block, segments: line.path.segments, fields });
+    this.#phases.set(row, { block, segments: line.path.segments, fields });
   }
 
-  private release({ block, line: { stroke } }: Held, kept?: Block): void {
-    if (block !== kept) this.renderer.heap.free(block);
-    if (stroke.picture) this.renderer.painter(Sheets).release(stroke.picture);
+  #release({ block, line: { stroke } }: Held, kept?: Block): void {
+    if (block !== kept) this.#renderer.heap.free(block);
+    if (stroke.picture) this.#renderer.painter(Sheets).release(stroke.picture);
   }
 
   remove(row: number): void {
-    if (this.held[row]) this.release(this.held[row]);
-    put(this.held, row, undefined);
-    for (const holder of [this.opaque, this.translucent, this.phases, this.shaped, this.flowing]) holder.delete(row);
+    if (this.#held[row]) this.#release(this.#held[row]);
+    put(this.#held, row, undefined);
+    for (const holder of [this.#opaque, this.#translucent, this.#phases, this.#shaped, this.#flowing]) holder.delete(row);
   }
 
   flat(row: number): Flat | undefined {
-    const held = this.held[row];
+    const held = this.#held[row];
     return held && { stencil: lineStencil, page: held.block.page, quads: roundedCount(held.quads) };
   }
 
   prepare(frame: Frame): void {
-    this.opaque.source = this.shaped.size ? ANY : PLAIN;
-    this.phases.prepare(frame);
-    if (!this.flowing.size) return;
-    const inView = viewTest(this.renderer.store, frame.view);
-    for (const row of this.flowing) if ((frame.animating ||= inView(row))) break;
+    this.#opaque.source = this.#shaped.size ? ANY : PLAIN;
+    this.#phases.prepare(frame);
+    if (!this.#flowing.size) return;
+    const inView = viewTest(this.#renderer.store, frame.view);
+    for (const row of this.#flowing) if ((frame.animating ||= inView(row))) break;
   }
 }
 
-paintKind('line', Lines);
+export const lineFeature: Feature = { painters: { line: Lines } };

@@ -9,9 +9,9 @@ import type { Painter } from '../painter.js';
 import { describePipeline } from '../pipeline.js';
 import type { Renderer } from '../renderer.js';
 import type { Sheet } from '../textures/sheets.js';
-import { opaqueDepthEntry } from '../translucent/translucent.wgsl.js';
 import { extendRuns, type Run } from '../translucent/quads.js';
 import { Translucent } from '../translucent/translucent.js';
+import { opaqueDepthEntry } from '../translucent/translucent.wgsl.js';
 import { opaqueStripsWgsl, type StripSource } from './opaque.wgsl.js';
 
 export interface StripItem {
@@ -31,58 +31,63 @@ const GAP = 48;
 
 /** Rows that one pipeline draws. */
 export class StripList {
-  private readonly items = new Map<number, StripItem>();
-  private readonly firsts: Mirror;
-  private readonly table: Mirror;
-  private readonly bindings: Bindings;
-  private runs: Run[] = [];
-  private stale = false;
-  private orderVersion = -1;
+  readonly #items = new Map<number, StripItem>();
+  readonly #firsts: Mirror;
+  readonly #table: Mirror;
+  readonly #bindings: Bindings;
+  #runs: Run[] = [];
+  #stale = false;
+  #orderVersion = -1;
+  readonly #renderer: Renderer;
+  readonly #ordered: boolean;
 
   /** Of rows at one depth, `ordered` ones lie as in the document. */
   constructor(
-    private readonly renderer: Renderer,
+    renderer: Renderer,
     public source: StripSource,
-    private readonly ordered: boolean,
+    ordered: boolean,
   ) {
-    this.firsts = new Mirror(renderer.resources, 'first strips');
-    this.table = new Mirror(renderer.resources, 'strip items');
-    this.bindings = new Bindings(renderer.gpu.device);
+    this.#renderer = renderer;
+    this.#ordered = ordered;
+    this.#firsts = new Mirror(renderer.resources, 'first strips');
+    this.#table = new Mirror(renderer.resources, 'strip items');
+    this.#bindings = new Bindings(renderer.gpu.device);
     renderer.painter(OpaqueStrips).lists.push(this);
   }
 
   get size(): number {
-    return this.items.size;
+    return this.#items.size;
   }
 
   set(row: number, item: StripItem): void {
-    const old = this.items.get(row);
-    this.stale ||= !old || (Object.keys(item) as (keyof StripItem)[]).some((key) => old[key] !== item[key]);
-    this.items.set(row, item);
+    const old = this.#items.get(row);
+    this.#stale ||= !old || (Object.keys(item) as (keyof StripItem)[]).some((key) => old[key] !== item[key]);
+    this.#items.set(row, item);
   }
 
   delete(row: number): void {
-    if (!this.items.delete(row)) return;
-    this.stale = true;
-    this.runs = [];
+    if (!this.#items.delete(row)) return;
+    this.#stale = true;
+    this.#runs = [];
   }
 
   /** Sends only the words that differ. */
   update(): void {
-    const { store } = this.renderer;
-    const { items, firsts, table } = this;
-    const ordered = this.ordered && items.size > 1;
-    if (!this.stale && !(ordered && this.orderVersion !== store.orderVersion)) return;
-    this.stale = false;
-    this.orderVersion = store.orderVersion;
+    const { store } = this.#renderer;
+    const firsts = this.#firsts;
+    const table = this.#table;
+    const ordered = this.#ordered && this.#items.size > 1;
+    if (!this.#stale && !(ordered && this.#orderVersion !== store.orderVersion)) return;
+    this.#stale = false;
+    this.#orderVersion = store.orderVersion;
     const order = ordered ? store.documentOrder() : undefined;
-    const rows = [...items.keys()].sort((a, b) => (order ? order[a] - order[b] : a - b));
+    const rows = [...this.#items.keys()].sort((a, b) => (order ? order[a] - order[b] : a - b));
     firsts.reserve(rows.length + 2);
     table.reserve(rows.length * 4);
-    this.runs = [];
+    this.#runs = [];
     let end = 0;
     rows.forEach((row, index) => {
-      const item = items.get(row)!;
+      const item = this.#items.get(row)!;
       const old = firsts.u32[index + 2];
       const first = index % ITEMS_PER_GAP || !index ? end : old >= end && old <= end + GAP * 2 ? old : end + GAP;
       firsts.update(index + 2, first);
@@ -90,39 +95,41 @@ export class StripList {
       table.update(index * 4 + 1, item.line);
       table.update(index * 4 + 2, item.color ?? 0);
       table.update(index * 4 + 3, bitsOf(item.half ?? 0) >>> 0);
-      extendRuns(this.runs, item, first, (end = first + item.quads));
+      extendRuns(this.#runs, item, first, (end = first + item.quads));
     });
     firsts.update(0, rows.length);
     firsts.update(1, end);
-    this.renderer.painter(Translucent).quads.reserve(this.runs);
+    this.#renderer.painter(Translucent).quads.reserve(this.#runs);
   }
 
   draw(pass: GPURenderPassEncoder, frame: Frame, surfaces: GPUTextureView, resting: boolean): void {
-    const { renderer, source } = this;
-    const { gpu, clips } = renderer;
+    const { source } = this;
+    const { gpu, clips } = this.#renderer;
     const { samples } = frame;
     const layout = gpu.layout(`strips ${samples}`, () => [readEntry(VERTEX), readEntry(VERTEX), opaqueDepthEntry(samples)]);
     const label = `strips ${source.name} ${samples} ${resting} ${clips.active}`;
     pass.setPipeline(
       gpu.once(label, (device) => {
         const code = opaqueStripsWgsl(source, samples, resting, clips.wgsl);
-        const layouts = [renderer.sourcesLayout, layout];
-        return device.createRenderPipeline(describePipeline(renderer, { label, code, layouts, samples }));
+        const layouts = [this.#renderer.sourcesLayout, layout];
+        return device.createRenderPipeline(describePipeline(this.#renderer, { label, code, layouts, samples }));
       }),
     );
-    pass.setBindGroup(2, this.bindings.of(layout, this.firsts.buffer, this.table.buffer, surfaces));
-    renderer.painter(Translucent).quads.draw(pass, frame, this.runs);
+    pass.setBindGroup(2, this.#bindings.of(layout, this.#firsts.buffer, this.#table.buffer, surfaces));
+    this.#renderer.painter(Translucent).quads.draw(pass, frame, this.#runs);
   }
 }
 
 class OpaqueStrips implements Painter {
   readonly lists: StripList[] = [];
   /** A copy of the surfaces' depth, since a pass cannot read the depth that it writes. */
-  private readonly surfaces: Attachment;
+  readonly #surfaces: Attachment;
+  readonly #renderer: Renderer;
 
-  constructor(private readonly renderer: Renderer) {
+  constructor(renderer: Renderer) {
+    this.#renderer = renderer;
     const { RENDER_ATTACHMENT, TEXTURE_BINDING, COPY_DST } = GPUTextureUsage;
-    this.surfaces = new Attachment(
+    this.#surfaces = new Attachment(
       renderer.resources,
       'surface depth',
       DEPTH_FORMAT,
@@ -131,14 +138,15 @@ class OpaqueStrips implements Painter {
   }
 
   finish(frame: Frame): void {
-    const { surfaces } = this;
     const lists = this.lists.filter((list) => list.size);
-    if (!lists.length) return surfaces.destroy();
+    if (!lists.length) return this.#surfaces.destroy();
     const resting = frame.steps.some((step) => 'depth' in step && step.depth === 'write');
-    const view = resting ? surfaces.view(frame.width, frame.height, frame.samples) : surfaces.view(1, 1, frame.samples);
+    const view = resting
+      ? this.#surfaces.view(frame.width, frame.height, frame.samples)
+      : this.#surfaces.view(1, 1, frame.samples);
     frame.surfaceDepth = view;
     const encode = (encoder: GPUCommandEncoder): void =>
-      encoder.copyTextureToTexture({ texture: this.renderer.depth.texture! }, { texture: surfaces.texture! }, [
+      encoder.copyTextureToTexture({ texture: this.#renderer.depth.texture! }, { texture: this.#surfaces.texture! }, [
         frame.width,
         frame.height,
       ]);

@@ -61,70 +61,72 @@ interface Measured {
 }
 
 export class Phases {
-  private readonly lines = new Map<number, Measured>();
-  private readonly pages = new Map<Page, { jobs: Mirror; bindings: Bindings }>();
-  private entryPoints: string[] = [];
-  private stale = false;
+  readonly #lines = new Map<number, Measured>();
+  readonly #pages = new Map<Page, { jobs: Mirror; bindings: Bindings }>();
+  #entryPoints: string[] = [];
+  #stale = false;
+  readonly #renderer: Renderer;
 
-  constructor(private readonly renderer: Renderer) {}
+  constructor(renderer: Renderer) {
+    this.#renderer = renderer;
+  }
 
   set(row: number, measured: Measured): void {
-    const old = this.lines.get(row);
-    this.stale ||=
+    const old = this.#lines.get(row);
+    this.#stale ||=
       old?.block !== measured.block || old.segments !== measured.segments || `${old.fields}` !== `${measured.fields}`;
-    this.lines.set(row, measured);
+    this.#lines.set(row, measured);
   }
 
   delete(row: number): void {
-    if (this.lines.delete(row)) this.stale = true;
+    if (this.#lines.delete(row)) this.#stale = true;
   }
 
-  private listJobs(): void {
-    const { resources, gpu } = this.renderer;
+  #listJobs(): void {
+    const { resources, gpu } = this.#renderer;
     const lists = new Map<Page, number[]>();
-    this.entryPoints = ['spread'];
-    this.lines.forEach(({ block: { page, address }, segments, fields }, row) => {
+    this.#entryPoints = ['spread'];
+    this.#lines.forEach(({ block: { page, address }, segments, fields }, row) => {
       const list = cached(lists, page, () => [0, 0, 0, 0]);
-      if (segments > POINTS_PER_RUN) this.entryPoints = ['total', 'spread'];
+      if (segments > POINTS_PER_RUN) this.#entryPoints = ['total', 'spread'];
       for (let run = 0; run * POINTS_PER_RUN < segments; run++) {
         for (const at of fields) list.push(row, address, address + at, run);
       }
       list[0] = list.length / 4 - 1;
     });
-    for (const [page, { jobs }] of this.pages) if (!lists.has(page) && this.pages.delete(page)) jobs.destroy();
+    for (const [page, { jobs }] of this.#pages) if (!lists.has(page) && this.#pages.delete(page)) jobs.destroy();
     lists.forEach((list, page) => {
-      const { jobs } = cached(this.pages, page, () => ({
+      const { jobs } = cached(this.#pages, page, () => ({
         jobs: new Mirror(resources, 'phase jobs'),
         bindings: new Bindings(gpu.device),
       }));
       jobs.reserve(list.length);
       list.forEach((word, at) => jobs.update(at, word));
     });
-    this.stale = false;
+    this.#stale = false;
   }
 
   prepare(frame: Frame): void {
-    if (this.stale) this.listJobs();
-    if (this.lines.size) frame.steps.push({ order: SIMULATE, encode: (encoder) => this.encode(encoder) });
+    if (this.#stale) this.#listJobs();
+    if (this.#lines.size) frame.steps.push({ order: SIMULATE, encode: (encoder) => this.#encode(encoder) });
   }
 
-  private encode(encoder: GPUCommandEncoder): void {
-    const { renderer } = this;
-    const { gpu } = renderer;
+  #encode(encoder: GPUCommandEncoder): void {
+    const { gpu } = this.#renderer;
     const layout = gpu.layout('phases', () => [writeEntry(), readEntry(COMPUTE)]);
     const pass = encoder.beginComputePass({ label: 'phases' });
-    pass.setBindGroup(0, renderer.sceneGroup());
-    for (const entryPoint of this.entryPoints) {
+    pass.setBindGroup(0, this.#renderer.sceneGroup());
+    for (const entryPoint of this.#entryPoints) {
       pass.setPipeline(
         gpu.once(`phases ${entryPoint}`, (device) =>
           device.createComputePipeline({
             label: 'phases',
-            layout: device.createPipelineLayout({ bindGroupLayouts: [renderer.sceneLayout, layout] }),
+            layout: device.createPipelineLayout({ bindGroupLayouts: [this.#renderer.sceneLayout, layout] }),
             compute: { module: gpu.shader(phasesWgsl, 'phases'), entryPoint },
           }),
         ),
       );
-      this.pages.forEach(({ jobs, bindings }, page) => {
+      this.#pages.forEach(({ jobs, bindings }, page) => {
         pass.setBindGroup(1, bindings.of(layout, page.buffer, jobs.buffer));
         pass.dispatchWorkgroups(Math.ceil(jobs.u32[0] / WORKGROUP));
       });

@@ -5,19 +5,22 @@ const identity = (bound: Bound): unknown => ('buffer' in bound ? bound.buffer : 
 
 /** A bind group that is made again only when one of its resources has been replaced. */
 export class Bindings {
-  private bound: Bound[] = [];
-  private layout?: GPUBindGroupLayout;
-  private group!: GPUBindGroup;
+  #bound: Bound[] = [];
+  #layout?: GPUBindGroupLayout;
+  #group!: GPUBindGroup;
+  readonly #device: GPUDevice;
 
-  constructor(private readonly device: GPUDevice) {}
+  constructor(device: GPUDevice) {
+    this.#device = device;
+  }
 
   of(layout: GPUBindGroupLayout, ...bound: Bound[]): GPUBindGroup {
-    const same = (item: Bound, at: number): boolean => item === this.bound[at] || identity(item) === identity(this.bound[at]);
-    if (layout === this.layout && bound.every(same)) return this.group;
-    this.layout = layout;
-    this.bound = bound;
+    const same = (item: Bound, at: number): boolean => item === this.#bound[at] || identity(item) === identity(this.#bound[at]);
+    if (layout === this.#layout && bound.every(same)) return this.#group;
+    this.#layout = layout;
+    this.#bound = bound;
     const entries = bound.map((item, binding) => ({ binding, resource: item instanceof GPUBuffer ? { buffer: item } : item }));
-    return (this.group = this.device.createBindGroup({ label: layout.label, layout, entries }));
+    return (this.#group = this.#device.createBindGroup({ label: layout.label, layout, entries }));
   }
 }
 

@@ -22,43 +22,45 @@ export function sizeClass(words: number, leastStep = 4): number {
 export class Page extends Mirror {
   /** One past the last word in use. */
   end = 0;
-  private blocks = 0;
-  private readonly freed = new Map<number, number[]>();
+  #blocks = 0;
+  readonly #freed = new Map<number, number[]>();
 
   /** The block is already touched, and may hold old data. */
   take(size: number): Block | undefined {
-    let address = this.freed.get(size)?.pop();
+    let address = this.#freed.get(size)?.pop();
     if (address === undefined) {
       if (this.end + size > MOST_WORDS) return undefined;
       address = this.end;
       this.reserve((this.end += size));
     }
-    this.blocks++;
+    this.#blocks++;
     this.touch(address, size);
     return { page: this, address, words: size };
   }
 
   giveBack({ address, words }: Block): void {
-    if (--this.blocks) return void cached(this.freed, words, () => []).push(address);
-    this.freed.clear();
+    if (--this.#blocks) return void cached(this.#freed, words, () => []).push(address);
+    this.#freed.clear();
     this.end = 0;
     this.resize(SMALLEST_PAGE);
   }
 }
 
 export class Heap {
-  private readonly shared: Page[];
+  readonly #shared: Page[];
+  readonly #resources: Resources;
 
-  constructor(private readonly resources: Resources) {
-    this.shared = [this.newPage(SMALLEST_PAGE)];
+  constructor(resources: Resources) {
+    this.#resources = resources;
+    this.#shared = [this.#newPage(SMALLEST_PAGE)];
   }
 
   get firstPage(): Page {
-    return this.shared[0];
+    return this.#shared[0];
   }
 
-  private newPage(words: number): Page {
-    return new Page(this.resources, 'heap', words, GPUBufferUsage.STORAGE | GPUBufferUsage.INDEX);
+  #newPage(words: number): Page {
+    return new Page(this.#resources, 'heap', words, GPUBufferUsage.STORAGE | GPUBufferUsage.INDEX);
   }
 
   /** Fill it at once through `block.page.u32` or `.f32`. Unless it is `rewritable`, it may never be written again. */
@@ -66,20 +68,20 @@ export class Heap {
     if (words > MOST_WORDS)
       throw new RangeError(`it needs ${Math.ceil(words / 2 ** 18)} MB in one GPU buffer; the limit is 128 MB`);
     if (words > LARGEST_SHARED_BLOCK) {
-      const page = this.newPage(Math.ceil(words / 4) * 4);
-      this.resources.bulk += page.u32.byteLength;
+      const page = this.#newPage(Math.ceil(words / 4) * 4);
+      this.#resources.bulk += page.u32.byteLength;
       page.disposable = !rewritable;
       return page.take(page.u32.length)!;
     }
     for (let index = 0; ; index++) {
-      const block = (this.shared[index] ??= this.newPage(SMALLEST_PAGE)).take(sizeClass(words));
+      const block = (this.#shared[index] ??= this.#newPage(SMALLEST_PAGE)).take(sizeClass(words));
       if (block) return block;
     }
   }
 
   free(block: Block): void {
     if (block.words <= LARGEST_SHARED_BLOCK) return block.page.giveBack(block);
-    this.resources.bulk -= block.words * 4;
+    this.#resources.bulk -= block.words * 4;
     block.page.destroy();
   }
 }

@@ -16,19 +16,20 @@ export class Mirror {
   disposable = false;
   /** How often it has been sent, for those who write the buffer on the GPU too. */
   uploads = 0;
-  private held?: GPUBuffer;
-  private ranges: number[] = [];
+  #held?: GPUBuffer;
+  #ranges: number[] = [];
+  readonly #resources: Resources;
+  readonly #label: string;
+  readonly #usage: number;
 
-  constructor(
-    private readonly resources: Resources,
-    private readonly label: string,
-    words = 64,
-    private readonly usage = GPUBufferUsage.STORAGE,
-  ) {
-    this.adopt(new Uint32Array(words));
+  constructor(resources: Resources, label: string, words = 64, usage = GPUBufferUsage.STORAGE) {
+    this.#resources = resources;
+    this.#label = label;
+    this.#usage = usage;
+    this.#adopt(new Uint32Array(words));
   }
 
-  private adopt(words: Uint32Array<ArrayBuffer>): void {
+  #adopt(words: Uint32Array<ArrayBuffer>): void {
     this.u32 = words;
     this.i32 = new Int32Array(words.buffer);
     this.f32 = new Float32Array(words.buffer);
@@ -36,11 +37,11 @@ export class Mirror {
 
   /** Read it while encoding, not before: it is replaced when the copy is resized. */
   get buffer(): GPUBuffer {
-    return this.held ?? this.allocate();
+    return this.#held ?? this.#allocate();
   }
 
-  private allocate(): GPUBuffer {
-    return (this.held = this.resources.buffer(this.label, this.u32.byteLength, this.usage | GPUBufferUsage.COPY_DST));
+  #allocate(): GPUBuffer {
+    return (this.#held = this.#resources.buffer(this.#label, this.u32.byteLength, this.#usage | GPUBufferUsage.COPY_DST));
   }
 
   reserve(words: number): void {
@@ -50,19 +51,19 @@ export class Mirror {
 
   resize(words: number): void {
     const kept = Math.min(words, this.u32.length);
-    this.adopt(resized(this.u32, words));
+    this.#adopt(resized(this.u32, words));
     this.destroy();
     this.touch(0, kept);
   }
 
   touch(start: number, words: number): void {
-    const { ranges } = this;
+    const ranges = this.#ranges;
     const last = ranges.length - 2;
     const end = start + words;
     if (last >= 0 && start <= ranges[last + 1] && end >= ranges[last]) {
       if (start < ranges[last]) ranges[last] = start;
       if (end > ranges[last + 1]) ranges[last + 1] = end;
-    } else if (ranges.push(start, end) === 2) this.resources.unsent.add(this);
+    } else if (ranges.push(start, end) === 2) this.#resources.unsent.add(this);
   }
 
   /** Writes one word, and sends it only if it differs. */
@@ -73,7 +74,7 @@ export class Mirror {
   }
 
   upload(): void {
-    let { ranges } = this;
+    let ranges = this.#ranges;
     let first = Infinity;
     let last = 0;
     for (let at = 0; at < ranges.length; at += 2) {
@@ -82,18 +83,18 @@ export class Mirror {
     }
     if ((ranges.length / 2 - 1) * WORDS_PER_CALL > last - first) ranges = [first, last];
     for (let at = 0; at < ranges.length; at += 2) {
-      this.resources.send(this.buffer, ranges[at], this.u32, ranges[at], ranges[at + 1] - ranges[at]);
+      this.#resources.send(this.buffer, ranges[at], this.u32, ranges[at], ranges[at + 1] - ranges[at]);
     }
-    this.ranges = [];
+    this.#ranges = [];
     this.uploads++;
-    if (this.disposable) this.adopt(new Uint32Array(0));
+    if (this.disposable) this.#adopt(new Uint32Array(0));
   }
 
   /** Frees the buffer. */
   destroy(): void {
-    this.resources.release(this.held);
-    this.resources.unsent.delete(this);
-    this.held = undefined;
-    this.ranges = [];
+    this.#resources.release(this.#held);
+    this.#resources.unsent.delete(this);
+    this.#held = undefined;
+    this.#ranges = [];
   }
 }

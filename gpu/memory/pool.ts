@@ -1,34 +1,36 @@
 /** Things made from a key on first use, and freed when the last user lets go. */
 export class Pool<Key, Value> {
-  private readonly entries = new Map<Key, { value: Value; users: number }>();
+  readonly #entries = new Map<Key, { value: Value; users: number }>();
+  readonly #make: (key: Key) => Value;
+  readonly #free: (value: Value, key: Key) => void;
 
-  constructor(
-    private readonly make: (key: Key) => Value,
-    private readonly free: (value: Value, key: Key) => void,
-  ) {}
+  constructor(make: (key: Key) => Value, free: (value: Value, key: Key) => void) {
+    this.#make = make;
+    this.#free = free;
+  }
 
   /** `made` is a value prepared ahead, for a key that nobody holds. */
   hold(key: Key, made?: Value): Value {
-    let entry = this.entries.get(key);
-    if (!entry) this.entries.set(key, (entry = { value: made ?? this.make(key), users: 0 }));
+    let entry = this.#entries.get(key);
+    if (!entry) this.#entries.set(key, (entry = { value: made ?? this.#make(key), users: 0 }));
     entry.users++;
     return entry.value;
   }
 
   /** Of a key that is held. */
   get(key: Key): Value {
-    return this.entries.get(key)!.value;
+    return this.#entries.get(key)!.value;
   }
 
   release(key: Key): void {
-    const entry = this.entries.get(key)!;
+    const entry = this.#entries.get(key)!;
     if (--entry.users) return;
-    this.entries.delete(key);
-    this.free(entry.value, key);
+    this.#entries.delete(key);
+    this.#free(entry.value, key);
   }
 
   forEach(visit: (value: Value, key: Key) => void): void {
-    this.entries.forEach(({ value }, key) => visit(value, key));
+    this.#entries.forEach(({ value }, key) => visit(value, key));
   }
 }
 
@@ -36,17 +38,17 @@ export class Pool<Key, Value> {
 export class Slots {
   /** One past the highest ever taken. */
   end = 0;
-  private readonly freed: number[] = [];
+  readonly #freed: number[] = [];
 
   get used(): number {
-    return this.end - this.freed.length;
+    return this.end - this.#freed.length;
   }
 
   take(): number {
-    return this.freed.pop() ?? this.end++;
+    return this.#freed.pop() ?? this.end++;
   }
 
   free(slot: number): void {
-    this.freed.push(slot);
+    this.#freed.push(slot);
   }
 }

@@ -16,7 +16,7 @@ export class Resources {
   bulk = 0;
   /** Hears that the device had no memory for something, and whether that was bulk. Frames fail from then on. */
   onShortage?: (bulky: boolean) => void;
-  private readonly sizes = new Map<Owned, number>();
+  readonly #sizes = new Map<Owned, number>();
 
   constructor(readonly gpu: Gpu) {
     this.device = gpu.device;
@@ -24,31 +24,31 @@ export class Resources {
 
   buffer(label: string, size: number, usage: GPUBufferUsageFlags): GPUBuffer {
     this.device.pushErrorScope('out-of-memory');
-    return this.own(this.device.createBuffer({ label, size, usage }), size);
+    return this.#own(this.device.createBuffer({ label, size, usage }), size);
   }
 
   texture(descriptor: GPUTextureDescriptor, bytesPerTexel = 4): GPUTexture {
     this.device.pushErrorScope('out-of-memory');
     const texture = this.device.createTexture(descriptor);
     const texels = texture.width * texture.height * texture.depthOrArrayLayers * texture.sampleCount;
-    return this.own(texture, Math.round(texels * bytesPerTexel * (texture.mipLevelCount > 1 ? 4 / 3 : 1)));
+    return this.#own(texture, Math.round(texels * bytesPerTexel * (texture.mipLevelCount > 1 ? 4 / 3 : 1)));
   }
 
-  private own<T extends Owned>(owned: T, size: number): T {
+  #own<T extends Owned>(owned: T, size: number): T {
     // It rejects only if the device has gone, which is heard of elsewhere.
     this.device.popErrorScope().then(
       (error) => error && this.onShortage?.(/^(heap|sheet)$/.test(owned.label)),
       () => {},
     );
-    this.sizes.set(owned, size);
+    this.#sizes.set(owned, size);
     this.bytes += size;
     return owned;
   }
 
   release(owned: Owned | undefined): void {
     if (!owned) return;
-    this.bytes -= this.sizes.get(owned) ?? 0;
-    this.sizes.delete(owned);
+    this.bytes -= this.#sizes.get(owned) ?? 0;
+    this.#sizes.delete(owned);
     this.epoch++;
     owned.destroy();
   }
@@ -65,7 +65,7 @@ export class Resources {
   }
 
   destroy(): void {
-    for (const owned of this.sizes.keys()) this.release(owned);
+    for (const owned of this.#sizes.keys()) this.release(owned);
     this.unsent.clear();
   }
 }
@@ -73,30 +73,42 @@ export class Resources {
 /** A render target that follows the frame's size. */
 export class Attachment {
   texture?: GPUTexture;
-  private held?: GPUTextureView;
+  #held?: GPUTextureView;
+  readonly #resources: Resources;
+  readonly #label: string;
+  readonly #format: GPUTextureFormat;
+  readonly #usage: number;
 
   constructor(
-    private readonly resources: Resources,
-    private readonly label: string,
-    private readonly format: GPUTextureFormat,
-    private readonly usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.TEXTURE_BINDING,
-  ) {}
+    resources: Resources,
+    label: string,
+    format: GPUTextureFormat,
+    usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.TEXTURE_BINDING,
+  ) {
+    this.#resources = resources;
+    this.#label = label;
+    this.#format = format;
+    this.#usage = usage;
+  }
 
   view(width: number, height: number, sampleCount: number): GPUTextureView {
-    const { texture, label, format, usage } = this;
+    const { texture } = this;
+    const label = this.#label;
+    const format = this.#format;
+    const usage = this.#usage;
     if (texture?.width !== width || texture.height !== height || texture.sampleCount !== sampleCount) {
-      this.resources.release(texture);
-      this.texture = this.resources.texture(
+      this.#resources.release(texture);
+      this.texture = this.#resources.texture(
         { label, size: [width, height], format, usage, sampleCount },
         /^r8/.test(format) ? 1 : /16/.test(format) ? 8 : 4,
       );
-      this.held = this.texture.createView();
+      this.#held = this.texture.createView();
     }
-    return this.held!;
+    return this.#held!;
   }
 
   destroy(): void {
-    this.resources.release(this.texture);
-    this.texture = this.held = undefined;
+    this.#resources.release(this.texture);
+    this.texture = this.#held = undefined;
   }
 }

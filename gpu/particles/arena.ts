@@ -29,15 +29,17 @@ export class Ring {
 export class Arena {
   stored?: GPUBuffer;
   sprites!: GPUBuffer;
-  private readonly rings = new Set<Ring>();
-  private size = 0;
-  private end = 0;
-  private wanted = 0;
+  readonly #rings = new Set<Ring>();
+  #size = 0;
+  #end = 0;
+  #wanted = 0;
   /** The rings have given up their spare room since the last `fit`, which is worth doing only once. */
-  private squeezed = false;
+  #squeezed = false;
+  readonly #resources: Resources;
 
-  constructor(private readonly resources: Resources) {
-    this.repack();
+  constructor(resources: Resources) {
+    this.#resources = resources;
+    this.#repack();
   }
 
   /** Asks for room for `count`, which will never be more than `most`. False if the scene has too little left. */
@@ -45,67 +47,68 @@ export class Arena {
     const { wanted } = ring;
     ring.needed = count;
     if (count <= wanted && wanted <= Math.max(count * 4, SMALL_RING)) return true;
-    if (count - wanted > MOST_IN_SCENE - this.wanted && !this.squeezed) {
-      this.squeezed = true;
-      for (const other of this.rings) if (other !== ring) this.want(other, other.needed);
+    if (count - wanted > MOST_IN_SCENE - this.#wanted && !this.#squeezed) {
+      this.#squeezed = true;
+      for (const other of this.#rings) if (other !== ring) this.#want(other, other.needed);
     }
-    const left = MOST_IN_SCENE - this.wanted + wanted;
+    const left = MOST_IN_SCENE - this.#wanted + wanted;
     if (count > left) return false;
-    this.want(ring, wanted ? Math.min(Math.ceil(count * 1.5), most, Math.ceil((count + left) / 2)) : count);
-    this.rings.add(ring);
+    this.#want(ring, wanted ? Math.min(Math.ceil(count * 1.5), most, Math.ceil((count + left) / 2)) : count);
+    this.#rings.add(ring);
     return true;
   }
 
-  private want(ring: Ring, capacity: number): void {
-    this.wanted += capacity - ring.wanted;
+  #want(ring: Ring, capacity: number): void {
+    this.#wanted += capacity - ring.wanted;
     ring.wanted = capacity;
   }
 
   delete(ring: Ring): void {
-    this.rings.delete(ring);
-    this.want(ring, 0);
-    if (!this.wanted && this.size) this.repack();
+    this.#rings.delete(ring);
+    this.#want(ring, 0);
+    if (!this.#wanted && this.#size) this.#repack();
   }
 
   /** Gives every ring what it has asked for. True if the buffers were replaced, which loses the sprites. */
   fit(): boolean {
-    this.squeezed = false;
-    let repacks = this.size > Math.max(this.wanted * 3, SMALL_RING);
-    for (const ring of this.rings) {
+    this.#squeezed = false;
+    let repacks = this.#size > Math.max(this.#wanted * 3, SMALL_RING);
+    for (const ring of this.#rings) {
       if (ring.wanted === ring.capacity) continue;
-      if (ring.capacity || this.end + ring.wanted > this.size) repacks = true;
-      else this.append(ring);
+      if (ring.capacity || this.#end + ring.wanted > this.#size) repacks = true;
+      else this.#append(ring);
     }
-    if (repacks) this.repack();
+    if (repacks) this.#repack();
     return repacks;
   }
 
-  private append(ring: Ring): void {
-    ring.base = this.end;
+  #append(ring: Ring): void {
+    ring.base = this.#end;
     ring.start = ring.timeline.gone;
-    this.end += ring.capacity = ring.wanted;
+    this.#end += ring.capacity = ring.wanted;
   }
 
-  private repack(): void {
-    const { resources, stored: old } = this;
+  #repack(): void {
+    const { stored: old } = this;
+    const resources = this.#resources;
     const { STORAGE, COPY_SRC, COPY_DST } = GPUBufferUsage;
     // Room to spare lets further emitters come without a copy.
-    const size = (this.size = Math.min(this.wanted + Math.min(this.wanted >> 1, 65_536), MOST_IN_SCENE));
+    const size = (this.#size = Math.min(this.#wanted + Math.min(this.#wanted >> 1, 65_536), MOST_IN_SCENE));
     resources.release(this.sprites);
     this.stored = size ? resources.buffer('particles', size * BYTES, STORAGE | COPY_SRC | COPY_DST) : undefined;
     this.sprites = resources.buffer('sprites', (size || 1) * SPRITE.words * 4, STORAGE);
-    this.end = 0;
+    this.#end = 0;
     const encoder = resources.device.createCommandEncoder({ label: 'particles' });
     const copy = (from: number, to: number, count: number): void => {
       if (count) encoder.copyBufferToBuffer(old!, from * BYTES, this.stored!, to * BYTES, count * BYTES);
     };
-    for (const ring of this.rings) {
+    for (const ring of this.#rings) {
       const kept = ring.capacity && ring.timeline.live - ring.timeline.fresh;
       const oldest = kept && ring.slotOf(0);
       const beforeWrap = Math.min(kept, ring.capacity - oldest);
-      copy(ring.base + oldest, this.end, beforeWrap);
-      copy(ring.base, this.end + beforeWrap, kept - beforeWrap);
-      this.append(ring);
+      copy(ring.base + oldest, this.#end, beforeWrap);
+      copy(ring.base, this.#end + beforeWrap, kept - beforeWrap);
+      this.#append(ring);
     }
     resources.device.queue.submit([encoder.finish()]);
     resources.release(old);

@@ -46,42 +46,44 @@ export async function findMistake(gpu: Gpu, source: string): Promise<string | un
 /** One dispatch serves every emitter of a kind. */
 export class Kind {
   readonly jobs: Mirror;
-  private readonly pipeline: GPUComputePipeline;
-  private readonly bindings: Bindings;
-  private count = 0;
-  private groups = 0;
+  readonly #pipeline: GPUComputePipeline;
+  readonly #bindings: Bindings;
+  #count = 0;
+  #groups = 0;
+  readonly #resources: Resources;
 
   constructor(
-    private readonly resources: Resources,
+    resources: Resources,
     readonly source: string,
   ) {
+    this.#resources = resources;
     const { gpu, device } = resources;
     const make = (): GPUComputePipeline => device.createComputePipeline(describe(gpu, source));
     // A page that edits its kind live makes many, so those are not kept with the device.
-    this.pipeline = source ? make() : gpu.once('particles', make);
+    this.#pipeline = source ? make() : gpu.once('particles', make);
     this.jobs = new Mirror(resources, 'particle jobs', JOB.words * 3);
-    this.bindings = new Bindings(device);
+    this.#bindings = new Bindings(device);
   }
 
   /** Returns where in `jobs` the rest of it is to be written. */
   addJob(particles: number): number {
     const { jobs } = this;
-    const at = ++this.count * JOB.words;
+    const at = ++this.#count * JOB.words;
     jobs.reserve(at + JOB.words);
     jobs.touch(0, at + JOB.words);
-    jobs.u32[JOB.at.count] = this.count;
+    jobs.u32[JOB.at.count] = this.#count;
     jobs.u32[at + JOB.at.count] = particles;
-    jobs.u32[at + JOB.at.firstGroup] = this.groups;
-    this.groups += Math.ceil(particles / GROUP);
+    jobs.u32[at + JOB.at.firstGroup] = this.#groups;
+    this.#groups += Math.ceil(particles / GROUP);
     return at;
   }
 
   /** Runs the jobs added so far, and forgets them. */
   dispatch(pass: GPUComputePassEncoder, ...buffers: GPUBuffer[]): void {
-    if (!this.count) return;
-    pass.setPipeline(this.pipeline);
-    pass.setBindGroup(0, this.bindings.of(layoutOf(this.resources.gpu), this.jobs.buffer, ...buffers));
-    pass.dispatchWorkgroups(Math.min(this.groups, GROUPS_ACROSS), Math.ceil(this.groups / GROUPS_ACROSS));
-    this.count = this.groups = 0;
+    if (!this.#count) return;
+    pass.setPipeline(this.#pipeline);
+    pass.setBindGroup(0, this.#bindings.of(layoutOf(this.#resources.gpu), this.jobs.buffer, ...buffers));
+    pass.dispatchWorkgroups(Math.min(this.#groups, GROUPS_ACROSS), Math.ceil(this.#groups / GROUPS_ACROSS));
+    this.#count = this.#groups = 0;
   }
 }

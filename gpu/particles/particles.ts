@@ -1,7 +1,7 @@
 // Paints emitters: simulates and sorts them in one compute pass, and draws each as one item of the translucent pass.
 import { frustumPlanes } from '../../src/camera/view.js';
-import type { Vec3 } from '../../src/math/types.js';
 import { AFFINE } from '../../src/math/affine.js';
+import type { Vec3 } from '../../src/math/types.js';
 import type { Emitter } from '../../src/particles/emitter.js';
 import { CONTENT, TRANSFORM } from '../../src/scene/changes.js';
 import type { Picture } from '../../src/scene/picture.js';
@@ -12,10 +12,10 @@ import { facingWgsl, surfaceDepthBinding } from '../labels/facing.wgsl.js';
 import { readEntry, VERTEX } from '../memory/bindings.js';
 import { Mirror } from '../memory/mirror.js';
 import { Pool, Slots } from '../memory/pool.js';
-import { type Painter, paintKind } from '../painter.js';
+import type { Feature, Painter } from '../painter.js';
 import type { Renderer } from '../renderer.js';
-import type { Chunk, Item } from '../translucent/chunk.js';
 import { Sheets } from '../textures/sheets.js';
+import type { Chunk, Item } from '../translucent/chunk.js';
 import { Translucent } from '../translucent/translucent.js';
 import { Arena, MOST_IN_SCENE } from './arena.js';
 import { Kind } from './kinds.js';
@@ -54,34 +54,36 @@ interface Shown {
 
 export class Particles implements Painter<Emitter> {
   readonly arena: Arena;
-  private readonly shown = new Map<number, Shown>();
-  private readonly translucent: Translucent;
-  private readonly kinds: Pool<string, Kind>;
-  private readonly recipes: Mirror;
-  private readonly slots = new Slots();
-  private readonly sort: Sort;
-  private forward: Vec3 = [0, 0, 0];
+  readonly #shown = new Map<number, Shown>();
+  readonly #translucent: Translucent;
+  readonly #kinds: Pool<string, Kind>;
+  readonly #recipes: Mirror;
+  readonly #slots = new Slots();
+  readonly #sort: Sort;
+  #forward: Vec3 = [0, 0, 0];
+  readonly #renderer: Renderer;
 
-  constructor(private readonly renderer: Renderer) {
+  constructor(renderer: Renderer) {
+    this.#renderer = renderer;
     const { resources } = renderer;
     this.arena = new Arena(resources);
-    this.translucent = renderer.painter(Translucent);
-    this.kinds = new Pool(
+    this.#translucent = renderer.painter(Translucent);
+    this.#kinds = new Pool(
       (source) => new Kind(resources, source),
       (kind) => kind.jobs.destroy(),
     );
-    this.recipes = new Mirror(resources, 'particle recipes', RECIPE.words);
-    this.sort = new Sort(resources);
+    this.#recipes = new Mirror(resources, 'particle recipes', RECIPE.words);
+    this.#sort = new Sort(resources);
   }
 
   set(row: number, emitter: Emitter, bits: number): void {
-    const { store } = this.renderer;
-    let shown = this.shown.get(row);
+    const { store } = this.#renderer;
+    let shown = this.#shown.get(row);
     if (shown?.simulation.emitter !== emitter) {
       // One that the scene had no room for tries again when its attributes change, not whenever it moves.
       if (!(bits & CONTENT)) return;
       this.remove(row);
-      this.shown.set(row, (shown = { row, simulation: new Simulation(emitter, this.recipes, this.slots.take()) } as Shown));
+      this.#shown.set(row, (shown = { row, simulation: new Simulation(emitter, this.#recipes, this.#slots.take()) } as Shown));
       bits |= TRANSFORM;
     }
     const { simulation } = shown;
@@ -93,64 +95,64 @@ export class Particles implements Painter<Emitter> {
     if (!(bits & CONTENT)) return;
     const { settings, look, source } = emitter;
     const { kind } = simulation;
-    const placed = look.picture && this.renderer.painter(Sheets).hold(look.picture);
+    const placed = look.picture && this.#renderer.painter(Sheets).hold(look.picture);
     if (source !== kind?.source) {
-      simulation.kind = this.kinds.hold(source);
+      simulation.kind = this.#kinds.hold(source);
       simulation.respawn();
-      if (kind) this.kinds.release(kind.source);
+      if (kind) this.#kinds.release(kind.source);
     }
-    if (shown.picture) this.renderer.painter(Sheets).release(shown.picture);
+    if (shown.picture) this.#renderer.painter(Sheets).release(shown.picture);
     shown.picture = look.picture;
     shown.words = spriteWords(settings, look, placed?.layer ?? 0);
     shown.base = -1;
     const onTop = settings.occlude === 'none';
     const additive = look.glow > 0;
     shown.item = { chunk: particleChunk, quads: 0, sheet: placed?.sheet, anchored: true, strays: true, onTop, additive };
-    this.translucent.add(row, shown.item);
+    this.#translucent.add(row, shown.item);
   }
 
   remove(row: number): void {
-    const shown = this.shown.get(row);
+    const shown = this.#shown.get(row);
     if (!shown) return;
     const { ring, kind, recipe } = shown.simulation;
-    this.shown.delete(row);
-    this.translucent.delete(row);
+    this.#shown.delete(row);
+    this.#translucent.delete(row);
     this.arena.delete(ring);
-    this.kinds.release(kind.source);
-    this.slots.free(recipe);
-    if (shown.picture) this.renderer.painter(Sheets).release(shown.picture);
-    if (!this.shown.size) this.sort.shrink();
+    this.#kinds.release(kind.source);
+    this.#slots.free(recipe);
+    if (shown.picture) this.#renderer.painter(Sheets).release(shown.picture);
+    if (!this.#shown.size) this.#sort.shrink();
   }
 
   prepare(frame: Frame): void {
-    if (!this.shown.size) return;
-    const { resources, rows, store } = this.renderer;
+    if (!this.#shown.size) return;
+    const { resources, rows, store } = this.#renderer;
     const planes = frustumPlanes(frame.view);
     // Orders given under different settings need the GPU in between.
-    while (this.step(frame.time)) {
+    while (this.#step(frame.time)) {
       const encoder = resources.device.createCommandEncoder({ label: 'particles' });
       resources.upload();
-      this.encode(encoder);
+      this.#encode(encoder);
       resources.device.queue.submit([encoder.finish()]);
     }
-    if (frame.view.forward.some((part, axis) => part !== this.forward[axis])) this.forward = [...frame.view.forward];
-    for (const shown of this.shown.values()) {
+    if (frame.view.forward.some((part, axis) => part !== this.#forward[axis])) this.#forward = [...frame.view.forward];
+    for (const shown of this.#shown.values()) {
       const { ring, emitter, running } = shown.simulation;
       const count = (shown.item.quads = emitter.timeline.live);
       if (shown.base !== ring.base) rows.setPainted(shown.row, (shown.base = ring.base), shown.words[0], shown.words[1]);
-      if (count && emitter.settings.blend !== 'add' && shown.sortedAlong !== this.forward) {
-        this.sort.add(ring.base, count, (shown.sortedAlong = this.forward));
+      if (count && emitter.settings.blend !== 'add' && shown.sortedAlong !== this.#forward) {
+        this.#sort.add(ring.base, count, (shown.sortedAlong = this.#forward));
       }
       if (shown.simulation.wantsFrame(planes, frame.view.eye) || (running && store.flags[shown.row] & NO_CULL))
         frame.animating = true;
     }
-    frame.steps.push({ order: SIMULATE, encode: (encoder) => this.encode(encoder) });
+    frame.steps.push({ order: SIMULATE, encode: (encoder) => this.#encode(encoder) });
   }
 
   /** Adds every emitter's next jobs. True if some have more to come in this frame. */
-  private step(time: number): boolean {
+  #step(time: number): boolean {
     let more = false;
-    for (const { row, simulation } of this.shown.values()) {
+    for (const { row, simulation } of this.#shown.values()) {
       more = simulation.step(time) || more;
       const { rate, life, most } = simulation.flow;
       const { live } = simulation.emitter.timeline;
@@ -158,10 +160,10 @@ export class Particles implements Painter<Emitter> {
       const steady = Math.min(Math.ceil(rate * life) + 1, most);
       if (this.arena.reserve(simulation.ring, Math.max(live, steady), most)) continue;
       this.remove(row);
-      this.renderer.onRowError?.(row, `the limit is ${formatCount(MOST_IN_SCENE)} particles for all the emitters of a scene`);
+      this.#renderer.onRowError?.(row, `the limit is ${formatCount(MOST_IN_SCENE)} particles for all the emitters of a scene`);
     }
     const moved = this.arena.fit();
-    for (const shown of this.shown.values()) {
+    for (const shown of this.#shown.values()) {
       if (!moved && !shown.simulation.stale) continue;
       shown.simulation.addJobs();
       shown.sortedAlong = undefined;
@@ -169,14 +171,14 @@ export class Particles implements Painter<Emitter> {
     return more;
   }
 
-  private encode(encoder: GPUCommandEncoder): void {
+  #encode(encoder: GPUCommandEncoder): void {
     const { stored, sprites } = this.arena;
     if (!stored) return;
     const pass = encoder.beginComputePass({ label: 'particles' });
-    this.kinds.forEach((kind) => kind.dispatch(pass, this.recipes.buffer, stored, sprites));
-    this.sort.dispatch(pass, sprites);
+    this.#kinds.forEach((kind) => kind.dispatch(pass, this.#recipes.buffer, stored, sprites));
+    this.#sort.dispatch(pass, sprites);
     pass.end();
   }
 }
 
-paintKind('particles', Particles);
+export const particleFeature: Feature = { painters: { particles: Particles } };

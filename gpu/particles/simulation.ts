@@ -36,25 +36,27 @@ export class Simulation {
   flow!: Flow;
   /** Its sprites are out of date. */
   stale = true;
-  private settings?: Settings;
-  private look?: Look;
+  #settings?: Settings;
+  #look?: Look;
   /** The transform and the time that the stored particles were last brought to. */
-  private readonly was = carve(Float64Array, AFFINE);
-  private wasAt = NaN;
+  readonly #was = carve(Float64Array, AFFINE);
+  #wasAt = NaN;
   /** Where the turbulence is measured from. */
-  private home!: Vec3;
+  #home!: Vec3;
   /** The time of the last frame in which it ran. */
-  private clock?: number;
+  #clock?: number;
   /** It asked for no frame after its last one, and so has all the time since to make up. */
-  private resting = false;
+  #resting = false;
   /** Until this time on its timeline, there may be particles from another place or of other settings. */
-  private straysUntil = 0;
+  #straysUntil = 0;
+  readonly #recipes: Mirror;
 
   constructor(
     readonly emitter: Emitter,
-    private readonly recipes: Mirror,
+    recipes: Mirror,
     readonly recipe: number,
   ) {
+    this.#recipes = recipes;
     this.ring = new Ring(emitter.timeline);
   }
 
@@ -66,8 +68,8 @@ export class Simulation {
   /** It has moved or changed, so that its bounds no longer hold those who are alive. */
   unsettle(): void {
     const { timeline, orders } = this.emitter;
-    this.resting = false;
-    this.straysUntil = timeline.live || orders.length ? NaN : 0;
+    this.#resting = false;
+    this.#straysUntil = timeline.live || orders.length ? NaN : 0;
   }
 
   /** Call it once a frame. It needs no other frame while nothing of it can be between the view's planes. */
@@ -78,20 +80,20 @@ export class Simulation {
       flow,
     } = this;
     if (!this.running) return false;
-    if (Number.isNaN(this.straysUntil)) {
-      this.straysUntil = timeline.time + timeline.runs.reduce((longest, { life }) => Math.max(longest, life), 0);
+    if (Number.isNaN(this.#straysUntil)) {
+      this.#straysUntil = timeline.time + timeline.runs.reduce((longest, { life }) => Math.max(longest, life), 0);
     }
-    const bounded = !source && flow.life <= LONGEST_PATH && timeline.time >= this.straysUntil;
+    const bounded = !source && flow.life <= LONGEST_PATH && timeline.time >= this.#straysUntil;
     for (let axis = 0; axis < 3; axis++) point[axis] = point[axis + 3] = world[9 + axis];
-    this.resting = bounded && !boxInPlanes(point, 0, planes, eye, bounds!.max[0] * scaleOf(world) * SPILL);
-    return !this.resting;
+    this.#resting = bounded && !boxInPlanes(point, 0, planes, eye, bounds!.max[0] * scaleOf(world) * SPILL);
+    return !this.#resting;
   }
 
   /** Has all who are alive born again, and brought to their age. */
   respawn(): void {
     const { timeline } = this.emitter;
     timeline.fresh = timeline.live;
-    this.wasAt = NaN;
+    this.#wasAt = NaN;
     this.stale = true;
   }
 
@@ -101,7 +103,7 @@ export class Simulation {
     const { orders, timeline } = emitter;
     const next = emitter.waiting ? undefined : orders[0];
     const settings = next ? emitter.settingsOf(next.written) : emitter.settings;
-    if (settings !== this.settings || emitter.look !== this.look) this.adopt(settings);
+    if (settings !== this.#settings || emitter.look !== this.#look) this.#adopt(settings);
     if (next) {
       this.unsettle();
       let done = 0;
@@ -114,26 +116,26 @@ export class Simulation {
       this.stale = true;
       if (orders.length || settings !== emitter.settings) return true;
     }
-    const gap = this.running ? Math.max(time - (this.clock ?? time), 0) : 0;
-    const seconds = this.resting ? Math.min(gap, LONGEST_PATH) : gap > LONGEST_FRAME ? SHORT_STEP : gap;
+    const gap = this.running ? Math.max(time - (this.#clock ?? time), 0) : 0;
+    const seconds = this.#resting ? Math.min(gap, LONGEST_PATH) : gap > LONGEST_FRAME ? SHORT_STEP : gap;
     if (gap || this.stale) timeline.pass(seconds, this.flow);
-    this.clock = this.running ? Math.max(time, this.clock ?? time) : undefined;
+    this.#clock = this.running ? Math.max(time, this.#clock ?? time) : undefined;
     this.stale ||= gap > 0;
     return false;
   }
 
-  private adopt(settings: Settings): void {
-    const { recipes, emitter } = this;
-    if (settings.space !== this.settings?.space) this.respawn();
-    this.settings = settings;
+  #adopt(settings: Settings): void {
+    const { emitter } = this;
+    if (settings.space !== this.#settings?.space) this.respawn();
+    this.#settings = settings;
     this.flow = flowOf(settings);
     this.stale = true;
-    const { colors, picture } = (this.look = emitter.look);
+    const { colors, picture } = (this.#look = emitter.look);
     const { sizes, sheet, emitterSize, direction, gravity } = settings;
     const start = this.recipe * RECIPE.words;
-    recipes.reserve(start + RECIPE.words);
-    recipes.touch(start, RECIPE.words);
-    const { f32, u32 } = recipes;
+    this.#recipes.reserve(start + RECIPE.words);
+    this.#recipes.touch(start, RECIPE.words);
+    const { f32, u32 } = this.#recipes;
     const { at } = RECIPE;
     for (let axis = 0; axis < 3; axis++) {
       f32[start + at.emitterSize + axis] = emitterSize[axis];
@@ -166,22 +168,22 @@ export class Simulation {
     const { timeline } = this.emitter;
     const {
       world,
-      was,
       kind: { jobs },
     } = this;
+    const was = this.#was;
     const { time, live, fresh, runs } = timeline;
     const { at: field } = JOB;
-    if (Number.isNaN(this.wasAt)) {
+    if (Number.isNaN(this.#wasAt)) {
       was.set(world);
-      this.home = [world[9], world[10], world[11]];
+      this.#home = [world[9], world[10], world[11]];
     }
-    const elapsed = time - this.wasAt || 0;
+    const elapsed = time - this.#wasAt || 0;
     const scale = live && scaleOf(world);
-    const inWorld = this.settings!.space === 'world';
+    const inWorld = this.#settings!.space === 'world';
     const offsetOf = (from: Float64Array, axis: number): number => (inWorld ? (from[9 + axis] - world[9 + axis]) / scale : 0);
 
     if (live > fresh) {
-      const at = this.addJob(0, live - fresh, scale);
+      const at = this.#addJob(0, live - fresh, scale);
       const { f32 } = jobs;
       for (let axis = 0; axis < 3; axis++) f32[at + field.origin + axis] = offsetOf(was, axis);
       f32[at + field.seconds] = elapsed;
@@ -193,7 +195,7 @@ export class Simulation {
       const count = Math.min(run.count, left);
       const age = time - run.born - (run.count - count) * run.interval;
       left -= count;
-      const at = this.addJob(live - fresh + left, count, scale);
+      const at = this.#addJob(live - fresh + left, count, scale);
       const { f32, u32 } = jobs;
       const birth = run.world ?? world;
       for (let axis = 0; axis < 3; axis++) {
@@ -202,7 +204,7 @@ export class Simulation {
         f32[at + field.origin + axis] = offsetOf(birth, axis) + perSecond * age;
         f32[at + field.stride + axis] = -perSecond * run.interval;
       }
-      this.writeAxes(at + field.birthX, inWorld ? birth : IDENTITY, inWorld ? 1 / scale : 1);
+      this.#writeAxes(at + field.birthX, inWorld ? birth : IDENTITY, inWorld ? 1 / scale : 1);
       f32[at + field.seconds] = age;
       f32[at + field.interval] = run.interval;
       f32[at + field.rescale] = 0;
@@ -210,14 +212,14 @@ export class Simulation {
     }
     timeline.fresh = 0;
     was.set(world);
-    this.wasAt = time;
+    this.#wasAt = time;
     this.stale = false;
   }
 
   /** Writes what all of its jobs have in common. `index` counts from the oldest particle. */
-  private addJob(index: number, count: number, scale: number): number {
+  #addJob(index: number, count: number, scale: number): number {
     const { ring, world, kind } = this;
-    const { turbulence, space } = this.settings!;
+    const { turbulence, space } = this.#settings!;
     const { time } = this.emitter.timeline;
     const { at: field } = JOB;
     const at = kind.addJob(count);
@@ -234,13 +236,13 @@ export class Simulation {
     for (let axis = 0; axis < 3; axis++) {
       f32[at + field.position + axis] = world[9 + axis];
       f32[at + field.eddies + axis] =
-        inWorld && turbulence ? ((world[9 + axis] - this.home[axis]) / scale / turbulence) % TURN : 0;
+        inWorld && turbulence ? ((world[9 + axis] - this.#home[axis]) / scale / turbulence) % TURN : 0;
     }
-    this.writeAxes(at + field.drawX, inWorld ? IDENTITY : world, inWorld ? scale : 1);
+    this.#writeAxes(at + field.drawX, inWorld ? IDENTITY : world, inWorld ? scale : 1);
     return at;
   }
 
-  private writeAxes(at: number, affine: ArrayLike<number>, factor: number): void {
+  #writeAxes(at: number, affine: ArrayLike<number>, factor: number): void {
     const { f32 } = this.kind.jobs;
     for (let part = 0; part < 9; part++) f32[at + part + Math.floor(part / 3)] = affine[part] * factor;
   }

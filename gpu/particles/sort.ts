@@ -88,41 +88,43 @@ fn put(list: vec4u, half: u32, at: u32, pair: vec2u) {
 `;
 
 export class Sort {
-  private readonly lists: Mirror;
-  private readonly levels: Mirror;
-  private readonly pairs: Scratch;
-  private readonly bindings: Bindings;
-  private count = 0;
-  private places = 0;
-  private longest = 0;
+  readonly #lists: Mirror;
+  readonly #levels: Mirror;
+  readonly #pairs: Scratch;
+  readonly #bindings: Bindings;
+  #count = 0;
+  #places = 0;
+  #longest = 0;
+  readonly #resources: Resources;
 
-  constructor(private readonly resources: Resources) {
-    this.lists = new Mirror(resources, 'particle lists');
-    this.levels = new Mirror(resources, 'sort levels', PASSES * PASS_WORDS, GPUBufferUsage.UNIFORM);
-    this.pairs = new Scratch(resources, 'particle keys');
-    this.bindings = new Bindings(resources.device);
-    for (let level = 0; level < PASSES; level++) this.levels.u32[level * PASS_WORDS] = level;
-    this.levels.touch(0, PASSES * PASS_WORDS);
+  constructor(resources: Resources) {
+    this.#resources = resources;
+    this.#lists = new Mirror(resources, 'particle lists');
+    this.#levels = new Mirror(resources, 'sort levels', PASSES * PASS_WORDS, GPUBufferUsage.UNIFORM);
+    this.#pairs = new Scratch(resources, 'particle keys');
+    this.#bindings = new Bindings(resources.device);
+    for (let level = 0; level < PASSES; level++) this.#levels.u32[level * PASS_WORDS] = level;
+    this.#levels.touch(0, PASSES * PASS_WORDS);
   }
 
   add(base: number, count: number, forward: Vec3): void {
-    const { lists } = this;
-    const at = HEADER_WORDS + this.count++ * 4;
+    const lists = this.#lists;
+    const at = HEADER_WORDS + this.#count++ * 4;
     lists.reserve(at + 4);
     lists.u32[at] = base;
     lists.u32[at + 1] = count;
-    lists.u32[at + 2] = this.places;
+    lists.u32[at + 2] = this.#places;
     lists.f32.set(forward);
-    lists.u32[3] = this.count;
-    lists.u32[4] = this.places += Math.ceil(count / BLOCK) * BLOCK;
+    lists.u32[3] = this.#count;
+    lists.u32[4] = this.#places += Math.ceil(count / BLOCK) * BLOCK;
     lists.touch(0, at + 4);
-    this.longest = Math.max(this.longest, count);
+    this.#longest = Math.max(this.#longest, count);
   }
 
   /** Sorts the lists added so far, and forgets them. */
   dispatch(pass: GPUComputePassEncoder, sprites: GPUBuffer): void {
-    if (!this.count) return;
-    const { gpu } = this.resources;
+    if (!this.#count) return;
+    const { gpu } = this.#resources;
     const level = { visibility: COMPUTE, buffer: { hasDynamicOffset: true } };
     const layout = gpu.layout('particle sort', () => [level, readEntry(COMPUTE), writeEntry(), writeEntry()]);
     const pipeline = gpu.once('particle sort', (device) =>
@@ -131,17 +133,17 @@ export class Sort {
         compute: { module: gpu.shader(sortWgsl, 'particle sort') },
       }),
     );
-    const pairs = this.pairs.reserve(this.places * 4);
-    const group = this.bindings.of(layout, { buffer: this.levels.buffer, size: 4 }, this.lists.buffer, pairs, sprites);
+    const pairs = this.#pairs.reserve(this.#places * 4);
+    const group = this.#bindings.of(layout, { buffer: this.#levels.buffer, size: 4 }, this.#lists.buffer, pairs, sprites);
     pass.setPipeline(pipeline);
-    for (let level = 0; !level || BLOCK << (level - 1) < this.longest; level++) {
+    for (let level = 0; !level || BLOCK << (level - 1) < this.#longest; level++) {
       pass.setBindGroup(0, group, [level * PASS_WORDS * 4]);
-      pass.dispatchWorkgroups(Math.ceil(this.places / BLOCK / GROUP));
+      pass.dispatchWorkgroups(Math.ceil(this.#places / BLOCK / GROUP));
     }
-    this.count = this.places = this.longest = 0;
+    this.#count = this.#places = this.#longest = 0;
   }
 
   shrink(): void {
-    this.pairs.destroy();
+    this.#pairs.destroy();
   }
 }

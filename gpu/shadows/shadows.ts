@@ -10,14 +10,14 @@ import type { ShadowLight } from '../lighting/lighting.js';
 import { LIGHTING, SHADOW_VECTORS } from '../lighting/lighting.wgsl.js';
 import { Bindings } from '../memory/bindings.js';
 import { Mirror } from '../memory/mirror.js';
-import { type Painter, paintAlways } from '../painter.js';
+import type { Painter } from '../painter.js';
 import type { Renderer } from '../renderer.js';
 import { writeView } from '../rows.js';
 import { Culling } from '../surfaces/culling.js';
-import { SHADOW } from './variant.js';
 import { Surfaces } from '../surfaces/surfaces.js';
 import { Casters } from './casters.js';
 import { MAPS_PER_WORD, shadowsWgsl } from './shadows.wgsl.js';
+import { SHADOW } from './variant.js';
 
 interface Layer {
   readonly uniform: Mirror;
@@ -30,31 +30,34 @@ interface Layer {
 export class Shadows implements Painter {
   /** How many maps it has drawn. */
   drawn = 0;
-  private casters?: Casters;
-  private texture?: GPUTexture;
-  private layers: Layer[] = [];
-  private viewsOfRow = new Map<number, View[]>();
+  #casters?: Casters;
+  #texture?: GPUTexture;
+  #layers: Layer[] = [];
+  #viewsOfRow = new Map<number, View[]>();
+  readonly #renderer: Renderer;
 
-  constructor(private readonly renderer: Renderer) {}
+  constructor(renderer: Renderer) {
+    this.#renderer = renderer;
+  }
 
   sync(changes: Changes): void {
-    this.casters?.sync(changes);
+    this.#casters?.sync(changes);
   }
 
   prepare(frame: Frame): void {
-    const { lighting, store } = this.renderer;
+    const { lighting, store } = this.#renderer;
     const lights = lighting.shadowLights;
-    if (!lights.length) return void (this.casters && this.release());
-    const casters = (this.casters ??= new Casters(store));
+    if (!lights.length) return void (this.#casters && this.#release());
+    const casters = (this.#casters ??= new Casters(store));
     const side = lights.length > 4 ? 1024 : 2048;
-    const old = this.texture?.width === side ? this.viewsOfRow : undefined;
-    this.viewsOfRow = new Map(
-      lights.map((light) => [light.row, this.viewsFor(light, frame.view, side, old?.get(light.row) ?? [])]),
+    const old = this.#texture?.width === side ? this.#viewsOfRow : undefined;
+    this.#viewsOfRow = new Map(
+      lights.map((light) => [light.row, this.#viewsFor(light, frame.view, side, old?.get(light.row) ?? [])]),
     );
-    const views = [...this.viewsOfRow.values()].flat();
-    this.makeRoom(side, views.length);
+    const views = [...this.#viewsOfRow.values()].flat();
+    this.#makeRoom(side, views.length);
 
-    for (const layer of this.layers) {
+    for (const layer of this.#layers) {
       const { view } = layer;
       const touched = view && !isEmptyBox(casters.changed, 0) && boxInPlanes(casters.changed, 0, frustumPlanes(view), view.eye);
       if (touched || !views.includes(view!)) layer.view = undefined;
@@ -63,20 +66,20 @@ export class Shadows implements Painter {
 
     let first = 0;
     for (const { row, table, at } of lights) {
-      const { length } = this.viewsOfRow.get(row)!;
+      const { length } = this.#viewsOfRow.get(row)!;
       table.f32[at] = length && first * MAPS_PER_WORD + length;
       table.touch(at, 1);
       first += length;
     }
     views.forEach((view, index) => {
-      const held = this.layers.findIndex((layer) => layer.view === view);
-      this.writeMap(index, view, held < 0 ? this.draw(frame, view) : held, frame.view);
+      const held = this.#layers.findIndex((layer) => layer.view === view);
+      this.#writeMap(index, view, held < 0 ? this.#draw(frame, view) : held, frame.view);
     });
   }
 
-  private viewsFor({ row, light, direction }: ShadowLight, camera: View, side: number, old: View[]): View[] {
-    const { store, lighting } = this.renderer;
-    const { bounds } = this.casters!;
+  #viewsFor({ row, light, direction }: ShadowLight, camera: View, side: number, old: View[]): View[] {
+    const { store, lighting } = this.#renderer;
+    const { bounds } = this.#casters!;
     if (!bounds || !direction.some(Boolean)) return [];
     const eye = transform(store.world, row * AFFINE, [0, 0, 0]);
     if (light.type === 'spot') return [spotView(eye, direction, light.outerAngle, light.range, side, old)];
@@ -85,48 +88,47 @@ export class Shadows implements Painter {
   }
 
   /** The texture grows at once, and shrinks only when far too large. */
-  private makeRoom(side: number, maps: number): void {
-    const { renderer, texture } = this;
-    const { resources, gpu, lighting } = renderer;
-    if (texture?.width === side && this.layers.length >= maps && this.layers.length <= maps + 3) return;
-    this.freeLayers();
+  #makeRoom(side: number, maps: number): void {
+    const texture = this.#texture;
+    const { resources, gpu, lighting } = this.#renderer;
+    if (texture?.width === side && this.#layers.length >= maps && this.#layers.length <= maps + 3) return;
+    this.#freeLayers();
     const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.TEXTURE_BINDING;
-    this.texture = resources.texture({ label: 'shadows', size: [side, side, maps || 1], format: DEPTH_FORMAT, usage });
-    lighting.shadows = { wgsl: shadowsWgsl, view: this.texture.createView({ dimension: '2d-array' }) };
-    this.layers = Array.from({ length: maps }, () => {
+    this.#texture = resources.texture({ label: 'shadows', size: [side, side, maps || 1], format: DEPTH_FORMAT, usage });
+    lighting.shadows = { wgsl: shadowsWgsl, view: this.#texture.createView({ dimension: '2d-array' }) };
+    this.#layers = Array.from({ length: maps }, () => {
       const uniform = new Mirror(resources, 'shadow frame', FRAME.words, GPUBufferUsage.UNIFORM);
-      const culling = new Culling(renderer, renderer.painter(Surfaces).batches, uniform);
+      const culling = new Culling(this.#renderer, this.#renderer.painter(Surfaces).batches, uniform);
       return { uniform, bindings: new Bindings(gpu.device), culling };
     });
   }
 
-  private freeLayers(): void {
-    for (const { uniform, culling } of this.layers.splice(0)) [uniform, culling].forEach((owned) => owned.destroy());
-    this.renderer.resources.release(this.texture);
+  #freeLayers(): void {
+    for (const { uniform, culling } of this.#layers.splice(0)) [uniform, culling].forEach((owned) => owned.destroy());
+    this.#renderer.resources.release(this.#texture);
   }
 
-  private release(): void {
-    this.freeLayers();
-    this.casters = this.texture = this.renderer.lighting.shadows = undefined;
+  #release(): void {
+    this.#freeLayers();
+    this.#casters = this.#texture = this.#renderer.lighting.shadows = undefined;
   }
 
   /** Draws the view into a free layer, and returns that. */
-  private draw(frame: Frame, view: View): number {
-    const { renderer } = this;
-    const surfaces = renderer.painter(Surfaces);
-    const index = this.layers.findIndex((layer) => !layer.view);
-    const { uniform, bindings, culling } = Object.assign(this.layers[index], { view });
+  #draw(frame: Frame, view: View): number {
+    const surfaces = this.#renderer.painter(Surfaces);
+    const index = this.#layers.findIndex((layer) => !layer.view);
+    const { uniform, bindings, culling } = Object.assign(this.#layers[index], { view });
     writeView(uniform, view, view.width, view.height, frame.time);
     this.drawn++;
     const encode = (encoder: GPUCommandEncoder): void => {
       culling.look(view);
       culling.cull(encoder);
-      const target = this.texture!.createView({ dimension: '2d', baseArrayLayer: index, arrayLayerCount: 1 });
+      const target = this.#texture!.createView({ dimension: '2d', baseArrayLayer: index, arrayLayerCount: 1 });
       const depthStencilAttachment = { view: target, depthLoadOp: 'clear', depthClearValue: 0, depthStoreOp: 'store' } as const;
       const pass = encoder.beginRenderPass({ label: 'shadow', colorAttachments: [], depthStencilAttachment });
-      pass.setBindGroup(0, renderer.sceneGroup(uniform, bindings));
+      pass.setBindGroup(0, this.#renderer.sceneGroup(uniform, bindings));
       if (surfaces.batches.all.size) frame.drawCalls += surfaces.draw(pass, culling, SHADOW);
-      for (const caster of renderer.lighting.casters) frame.drawCalls += caster.cast(pass, SHADOW);
+      for (const caster of this.#renderer.lighting.casters) frame.drawCalls += caster.cast(pass, SHADOW);
       pass.end();
     };
     frame.steps.push({ order: SHADOWS, encode });
@@ -134,8 +136,8 @@ export class Shadows implements Painter {
   }
 
   /** The matrix is moved in doubles, to start from the camera's eye. */
-  private writeMap(index: number, view: View, layer: number, { eye }: View): void {
-    const { uniform } = this.renderer.lighting;
+  #writeMap(index: number, view: View, layer: number, { eye }: View): void {
+    const { uniform } = this.#renderer.lighting;
     const matrix = clipFromEye(view);
     for (let part = 0; part < 12; part++) matrix[12 + (part % 4)] += matrix[part] * (eye[part >> 2] - view.eye[part >> 2]);
     const at = LIGHTING.at.shadows + index * SHADOW_VECTORS * 4;
@@ -143,5 +145,3 @@ export class Shadows implements Painter {
     uniform.touch(at, SHADOW_VECTORS * 4);
   }
 }
-
-paintAlways(Shadows);

@@ -9,7 +9,7 @@ import { Bindings, COMPUTE, readEntry, writeEntry } from '../memory/bindings.js'
 import type { Page } from '../memory/heap.js';
 import { Mirror, MOST_WORDS } from '../memory/mirror.js';
 import { Pool } from '../memory/pool.js';
-import { paintAlways, type Painter } from '../painter.js';
+import type { Feature, Painter } from '../painter.js';
 import type { Renderer } from '../renderer.js';
 import type { Mesh } from '../surfaces/meshes.js';
 import { MESH, vertexWords } from '../surfaces/surface.wgsl.js';
@@ -42,19 +42,21 @@ function writeRest(out: Float32Array, primitive: Primitive): void {
   }
 }
 
-class Skins implements Painter {
-  private readonly poses = new Map<number, Posed>();
-  private readonly sources: Pool<Primitive, Source>;
+export class Skins implements Painter {
+  readonly #poses = new Map<number, Posed>();
+  readonly #sources: Pool<Primitive, Source>;
   /** Rows whose vertices are not those of their pose, oldest first. */
-  private readonly stale = new Set<number>();
+  readonly #stale = new Set<number>();
   /** The pages that figures lie in, with their `uploads` as last seen. An upload may bring the rest pose back. */
-  private readonly uploads = new Map<Page, number>();
-  private readonly table: Mirror;
+  readonly #uploads = new Map<Page, number>();
+  readonly #table: Mirror;
+  readonly #renderer: Renderer;
 
-  constructor(private readonly renderer: Renderer) {
+  constructor(renderer: Renderer) {
+    this.#renderer = renderer;
     const { resources } = renderer;
-    this.table = new Mirror(resources, 'poses', TASK_WORDS, GPUBufferUsage.UNIFORM | GPUBufferUsage.STORAGE);
-    this.sources = new Pool(
+    this.#table = new Mirror(resources, 'poses', TASK_WORDS, GPUBufferUsage.UNIFORM | GPUBufferUsage.STORAGE);
+    this.#sources = new Pool(
       (primitive) => {
         const words = new Mirror(resources, 'skin', (restWords(primitive) * primitive.positions.length) / 3);
         writeRest(words.f32, primitive);
@@ -67,52 +69,50 @@ class Skins implements Painter {
   }
 
   sync({ rows, bits, count, union }: Changes): void {
-    const { poses, sources, stale } = this;
-    const { store } = this.renderer;
-    const { meshOfRow } = this.renderer.painter(Surfaces);
+    const { store } = this.#renderer;
+    const { meshOfRow } = this.#renderer.painter(Surfaces);
     if (!(union & (CONTENT | STYLE))) return;
     for (let index = 0; index < count; index++) {
       const row = rows[index];
       if (!(bits[row] & (CONTENT | STYLE))) continue;
       const pose = store.shown(row);
-      const old = poses.get(row);
+      const old = this.#poses.get(row);
       if (pose instanceof Posed && meshOfRow[row]) {
-        sources.hold(pose.primitive);
-        poses.set(row, pose);
-        stale.add(row);
-      } else if (old && poses.delete(row)) stale.delete(row);
-      if (old) sources.release(old.primitive);
+        this.#sources.hold(pose.primitive);
+        this.#poses.set(row, pose);
+        this.#stale.add(row);
+      } else if (old && this.#poses.delete(row)) this.#stale.delete(row);
+      if (old) this.#sources.release(old.primitive);
     }
-    if (poses.size) return;
-    this.uploads.clear();
-    if (this.table.u32.length > TASK_WORDS) this.table.resize(TASK_WORDS);
+    if (this.#poses.size) return;
+    this.#uploads.clear();
+    if (this.#table.u32.length > TASK_WORDS) this.#table.resize(TASK_WORDS);
   }
 
   prepare(frame: Frame): void {
     // Only by then has every page been sent.
-    if (this.poses.size) frame.steps.push({ order: SIMULATE, encode: (encoder) => this.encode(encoder, frame) });
+    if (this.#poses.size) frame.steps.push({ order: SIMULATE, encode: (encoder) => this.#encode(encoder, frame) });
   }
 
   /** Takes as many stale rows as one table holds, by mesh at rest and then by page. Rows that share a mesh count once. */
-  private takeTasks(): Map<Page, Map<Mesh, Posed>>[] {
-    const { poses, stale, uploads } = this;
-    const { meshOfRow } = this.renderer.painter(Surfaces);
-    for (const [page, seen] of uploads) {
+  #takeTasks(): Map<Page, Map<Mesh, Posed>>[] {
+    const { meshOfRow } = this.#renderer.painter(Surfaces);
+    for (const [page, seen] of this.#uploads) {
       if (page.uploads === seen) continue;
-      uploads.clear();
-      for (const row of poses.keys()) stale.add(row);
+      this.#uploads.clear();
+      for (const row of this.#poses.keys()) this.#stale.add(row);
     }
     const tasks = new Map<Primitive, Map<Page, Map<Mesh, Posed>>>();
     let words = 0;
     let jobs = 0;
-    for (const row of stale) {
-      const pose = poses.get(row)!;
+    for (const row of this.#stale) {
+      const pose = this.#poses.get(row)!;
       const mesh = meshOfRow[row]!;
       const { page } = mesh.block;
       words += TASK_WORDS * 2 + pose.joints.length;
       if (words > MOST_WORDS || ++jobs > MOST_JOBS) break;
-      stale.delete(row);
-      uploads.set(page, page.uploads);
+      this.#stale.delete(row);
+      this.#uploads.set(page, page.uploads);
       cached(
         cached(tasks, pose.primitive, () => new Map()),
         page,
@@ -122,16 +122,15 @@ class Skins implements Painter {
     return [...tasks.values()];
   }
 
-  private encode(encoder: GPUCommandEncoder, frame: Frame): void {
-    const { table } = this;
-    const { gpu, resources } = this.renderer;
-    const tasks = this.takeTasks().flatMap((byPage) => [...byPage]);
-    if (this.stale.size) frame.animating = true;
+  #encode(encoder: GPUCommandEncoder, frame: Frame): void {
+    const { gpu, resources } = this.#renderer;
+    const tasks = this.#takeTasks().flatMap((byPage) => [...byPage]);
+    if (this.#stale.size) frame.animating = true;
     if (!tasks.length) return;
     const jointsAt = new Map<Float64Array, number>();
     let end = tasks.length * TASK_WORDS;
-    tasks.forEach(([, figures], index) => (end = this.writeTask(index * TASK_WORDS, end, figures, jointsAt)));
-    table.touch(0, end);
+    tasks.forEach(([, figures], index) => (end = this.#writeTask(index * TASK_WORDS, end, figures, jointsAt)));
+    this.#table.touch(0, end);
     resources.upload();
 
     const layout = gpu.layout('skins', () => [
@@ -152,8 +151,8 @@ class Skins implements Painter {
     );
     tasks.forEach(([page, figures], index) => {
       const [[mesh, { primitive }]] = figures;
-      const { words, bindings } = this.sources.get(primitive);
-      const bound = [{ buffer: table.buffer, size: TASK_WORDS * 4 }, table.buffer, words.buffer, page.buffer];
+      const { words, bindings } = this.#sources.get(primitive);
+      const bound = [{ buffer: this.#table.buffer, size: TASK_WORDS * 4 }, this.#table.buffer, words.buffer, page.buffer];
       pass.setBindGroup(0, cached(bindings, page, () => new Bindings(gpu.device)).of(layout, ...bound), [index * TASK_WORDS * 4]);
       pass.dispatchWorkgroups(Math.ceil(mesh.vertexCount / WORKGROUP), figures.size);
     });
@@ -161,8 +160,8 @@ class Skins implements Painter {
   }
 
   /** Its jobs go from `start`, and after them the joints that no other task has written. Returns where those end. */
-  private writeTask(task: number, start: number, figures: Map<Mesh, Posed>, jointsAt: Map<Float64Array, number>): number {
-    const { table } = this;
+  #writeTask(task: number, start: number, figures: Map<Mesh, Posed>, jointsAt: Map<Float64Array, number>): number {
+    const table = this.#table;
     const [[{ vertexCount, features }, { primitive }]] = figures;
     let end = start + figures.size * JOB.words;
     let at = start;
@@ -189,4 +188,4 @@ class Skins implements Painter {
   }
 }
 
-paintAlways(Skins);
+export const skinFeature: Feature = { passes: [Skins] };

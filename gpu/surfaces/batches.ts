@@ -64,11 +64,11 @@ export class Batches {
   /** In all batches. */
   rows = 0;
   corners = 0;
-  private readonly stale: Batch[] = [];
-  private readonly batchOfRow: (Batch | undefined)[] = [];
+  readonly #stale: Batch[] = [];
+  readonly #batchOfRow: (Batch | undefined)[] = [];
   /** Spares most rows the making of a key. */
-  private readonly lastOfShape = new Map<Mesh | number, Batch>();
-  private placeOfRow = new Uint32Array(0);
+  readonly #lastOfShape = new Map<Mesh | number, Batch>();
+  #placeOfRow = new Uint32Array(0);
 
   constructor(resources: Resources) {
     this.members = new Page(resources, 'members');
@@ -76,60 +76,60 @@ export class Batches {
   }
 
   add(row: number, mesh: Mesh, features: number, sheet: Sheet | undefined): void {
-    const batch = this.batchFor(mesh, features, sheet);
-    if (this.batchOfRow[row] === batch) return;
+    const batch = this.#batchFor(mesh, features, sheet);
+    if (this.#batchOfRow[row] === batch) return;
     this.delete(row);
-    if (batch.count === batch.members.words) this.rehouse(batch, batch.count * 2);
-    put(this.batchOfRow, row, batch);
-    this.placeOfRow = withRoom(this.placeOfRow, row + 1);
-    this.seat(batch, batch.count++, row);
-    this.recount(batch, 1);
+    if (batch.count === batch.members.words) this.#rehouse(batch, batch.count * 2);
+    put(this.#batchOfRow, row, batch);
+    this.#placeOfRow = withRoom(this.#placeOfRow, row + 1);
+    this.#seat(batch, batch.count++, row);
+    this.#recount(batch, 1);
     if (batch.count === 2 && batch.mesh) this.version++;
   }
 
-  private batchFor(mesh: Mesh, features: number, sheet: Sheet | undefined): Batch {
+  #batchFor(mesh: Mesh, features: number, sheet: Sheet | undefined): Batch {
     const { page } = mesh.block;
     const corners = mesh.copies ? 0 : verticesOfClass(mesh.geometry.triangles);
-    const last = this.lastOfShape.get(corners || mesh);
+    const last = this.#lastOfShape.get(corners || mesh);
     if (last?.features === features && last.sheet === sheet && last.page === page) return last;
     const key = `${features} ${sheet?.id} ${idOf(corners ? page : mesh)} ${corners}`;
-    const batch = cached(this.all, key, () => this.make(key, mesh, features, sheet));
-    this.lastOfShape.set(corners || mesh, batch);
+    const batch = cached(this.all, key, () => this.#make(key, mesh, features, sheet));
+    this.#lastOfShape.set(corners || mesh, batch);
     return batch;
   }
 
   delete(row: number): void {
-    const batch = this.batchOfRow[row];
+    const batch = this.#batchOfRow[row];
     if (!batch) return;
-    this.batchOfRow[row] = undefined;
-    this.seat(batch, this.placeOfRow[row], this.members.u32[batch.members.address + --batch.count]);
-    this.seat(batch, batch.count, 0);
-    this.recount(batch, -1);
+    this.#batchOfRow[row] = undefined;
+    this.#seat(batch, this.#placeOfRow[row], this.members.u32[batch.members.address + --batch.count]);
+    this.#seat(batch, batch.count, 0);
+    this.#recount(batch, -1);
     if (batch.count === 1 && batch.mesh) this.version++;
     if (batch.count) return;
     this.members.giveBack(batch.members);
     this.slots.free(batch.index);
     this.all.delete(batch.key);
-    this.lastOfShape.delete(batch.mesh ?? batch.corners);
+    this.#lastOfShape.delete(batch.mesh ?? batch.corners);
     if (batch.features & NO_DECALS) this.unpainted--;
     this.version++;
   }
 
-  private seat({ members: { address } }: Batch, place: number, row: number): void {
+  #seat({ members: { address } }: Batch, place: number, row: number): void {
     this.members.u32[address + place] = row;
     this.members.touch(address + place, 1);
-    this.placeOfRow[row] = place;
+    this.#placeOfRow[row] = place;
   }
 
-  private recount(batch: Batch, change: number): void {
+  #recount(batch: Batch, change: number): void {
     this.corners += batch.corners * change;
     this.rows += change;
     this.revision++;
-    this.spoil(batch);
+    this.#spoil(batch);
   }
 
-  private spoil(batch: Batch): void {
-    if (!batch.stale) this.stale.push(batch);
+  #spoil(batch: Batch): void {
+    if (!batch.stale) this.#stale.push(batch);
     batch.stale = true;
   }
 
@@ -137,12 +137,12 @@ export class Batches {
   describe(changes: Changes, rows: Mirror): void {
     const { table, members } = this;
     for (let index = 0; index < changes.count; index++) {
-      const batch = this.batchOfRow[changes.rows[index]];
-      if (batch?.count === 1 && batch.mesh) this.spoil(batch);
+      const batch = this.#batchOfRow[changes.rows[index]];
+      if (batch?.count === 1 && batch.mesh) this.#spoil(batch);
     }
     table.reserve(this.slots.end * BATCH_WORDS);
     // An emptied batch comes before any that has taken its slot.
-    for (const batch of this.stale.splice(0)) {
+    for (const batch of this.#stale.splice(0)) {
       const { mesh, count, corners } = batch;
       const start = batch.members.address;
       const copies = mesh?.copies ?? MIXED_ROWS_PER_INSTANCE;
@@ -165,7 +165,7 @@ export class Batches {
     }
   }
 
-  private make(key: string, mesh: Mesh, features: number, sheet: Sheet | undefined): Batch {
+  #make(key: string, mesh: Mesh, features: number, sheet: Sheet | undefined): Batch {
     const { copies, geometry, block } = mesh;
     const batch: Batch = {
       key,
@@ -184,7 +184,7 @@ export class Batches {
     return batch;
   }
 
-  private rehouse(batch: Batch, places: number): void {
+  #rehouse(batch: Batch, places: number): void {
     const old = batch.members;
     batch.members = this.members.take(places)!;
     this.members.u32

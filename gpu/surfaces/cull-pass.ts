@@ -7,7 +7,7 @@ import { Bindings, COMPUTE, readEntry, uniformEntry, writeEntry } from '../memor
 import { Scratch } from '../memory/scratch.js';
 import { drawUsage } from './batches.js';
 import { BATCH_WORDS, RUN } from './batches.wgsl.js';
-import { type Culling, cullPasses, FEW_BATCHES } from './culling.js';
+import { type Culling, FEW_BATCHES } from './culling.js';
 import { cullingWgsl, WORKGROUP } from './culling.wgsl.js';
 
 const cullingLayout = (gpu: Gpu): GPUBindGroupLayout =>
@@ -33,19 +33,21 @@ function dispatch(gpu: Gpu, pass: GPUComputePassEncoder, entryPoint: string, thr
 export class CullPass {
   readonly draws: Scratch;
   readonly visible: Scratch;
-  private readonly runs: Scratch;
-  private readonly bindings: Bindings;
+  readonly #runs: Scratch;
+  readonly #bindings: Bindings;
+  readonly #culling: Culling;
 
-  constructor(private readonly culling: Culling) {
+  constructor(culling: Culling) {
+    this.#culling = culling;
     const { gpu, resources } = culling.renderer;
-    this.runs = new Scratch(resources, 'runs');
+    this.#runs = new Scratch(resources, 'runs');
     this.visible = new Scratch(resources, 'visible');
     this.draws = new Scratch(resources, 'draws', drawUsage());
-    this.bindings = new Bindings(gpu.device);
+    this.#bindings = new Bindings(gpu.device);
   }
 
   plan(view: View): void {
-    const { culling } = this;
+    const culling = this.#culling;
     const { batches } = culling;
     const { store } = culling.renderer;
     if (isWithinSides(store.looseBounds!, frustumPlanes(view), view.eye)) return;
@@ -59,15 +61,19 @@ export class CullPass {
   }
 
   encode(encoder: GPUCommandEncoder): void {
-    const { runs, draws, visible, bindings } = this;
-    const { renderer, batches, view } = this.culling;
+    const { draws, visible } = this;
+    const { renderer, batches, view } = this.#culling;
     const { gpu, rows } = renderer;
     const { members, table, slots } = batches;
     const layout = cullingLayout(gpu);
     const places = members.u32.length;
-    const written = [runs.reserve(Math.ceil(places / RUN) * 2), draws.reserve(slots.end * BATCH_WORDS), visible.reserve(places)];
+    const written = [
+      this.#runs.reserve(Math.ceil(places / RUN) * 2),
+      draws.reserve(slots.end * BATCH_WORDS),
+      visible.reserve(places),
+    ];
     const pass = encoder.beginComputePass({ label: 'culling' });
-    pass.setBindGroup(0, bindings.of(layout, view.buffer, rows.buffer, members.buffer, table.buffer, ...written));
+    pass.setBindGroup(0, this.#bindings.of(layout, view.buffer, rows.buffer, members.buffer, table.buffer, ...written));
     dispatch(gpu, pass, 'test', members.end / RUN);
     dispatch(gpu, pass, 'count', slots.end);
     dispatch(gpu, pass, 'gather', members.end / RUN);
@@ -75,8 +81,6 @@ export class CullPass {
   }
 
   destroy(): void {
-    for (const scratch of [this.runs, this.visible, this.draws]) scratch.destroy();
+    for (const scratch of [this.#runs, this.visible, this.draws]) scratch.destroy();
   }
 }
-
-cullPasses.value = CullPass;

@@ -1,20 +1,16 @@
 import type { View } from '../../src/camera/view.js';
-import { Lazy } from '../../src/lazy.js';
 import { Bindings, readEntry, VERTEX } from '../memory/bindings.js';
 import type { Mirror } from '../memory/mirror.js';
 import type { Renderer } from '../renderer.js';
 import { type Batch, type Batches, fetchOf } from './batches.js';
 import { BATCH_WORDS, DRAW, type Fetch } from './batches.wgsl.js';
-import type { CullPass } from './cull-pass.js';
+import { CullPass } from './cull-pass.js';
 
 const BATCH_BYTES = BATCH_WORDS * 4;
 /** So few cost less to draw out of view than a compute pass does. */
 const FEW_CORNERS = 3 * 8192;
 /** So few are quick to record again whenever a row comes or goes. */
 export const FEW_BATCHES = 32;
-
-/** The picture is the same without it. */
-export const cullPasses = new Lazy<typeof CullPass>(() => import('./cull-pass.js'));
 
 /** The batches as one view sees them: culls on the GPU, and draws what is left. */
 export class Culling {
@@ -24,8 +20,8 @@ export class Culling {
   active = false;
   /** The batches that the CPU has culled, where there are too few rows for a compute pass. */
   unseen: number[] = [];
-  private pass?: CullPass;
-  private readonly drawBindings: Bindings;
+  #pass?: CullPass;
+  readonly #drawBindings: Bindings;
 
   /** `view` is a `Frame` uniform. */
   constructor(
@@ -34,31 +30,30 @@ export class Culling {
     readonly view: Mirror,
   ) {
     const { gpu } = renderer;
-    this.drawBindings = new Bindings(gpu.device);
+    this.#drawBindings = new Bindings(gpu.device);
     const dynamic = { visibility: VERTEX, buffer: { hasDynamicOffset: true } };
     this.drawLayout = gpu.layout('batch', () => [dynamic, dynamic, readEntry(VERTEX)]);
   }
 
   /** Call it before `cull` and `draw`. */
   look(view: View): void {
-    const Pass = this.batches.corners > FEW_CORNERS && cullPasses.get();
     this.active = false;
     this.unseen = [];
-    if (Pass) (this.pass ??= new Pass(this)).plan(view);
+    if (this.batches.corners > FEW_CORNERS) (this.#pass ??= new CullPass(this)).plan(view);
   }
 
   /** Differs whenever its draws do, for the same batches. */
   get key(): string {
-    return this.direct ? `${this.batches.revision} ${this.unseen}` : `${this.active}`;
+    return this.#direct ? `${this.batches.revision} ${this.unseen}` : `${this.active}`;
   }
 
   /** Its draws hold their own counts, which spares the browser the compute pass in which it checks indirect ones. */
-  private get direct(): boolean {
+  get #direct(): boolean {
     return !this.active && this.batches.all.size <= FEW_BATCHES;
   }
 
   cull(encoder: GPUCommandEncoder): void {
-    if (this.active) this.pass!.encode(encoder);
+    if (this.active) this.#pass!.encode(encoder);
   }
 
   /** Sets groups 1 and 2. Batches for which there is no pipeline are left out. Returns the count of draws. */
@@ -67,9 +62,9 @@ export class Culling {
     pipelineFor: (batch: Batch, fetch: Fetch) => GPURenderPipeline | undefined,
   ): number {
     const { table, members } = this.batches;
-    const [{ buffer }, visible] = this.active ? [this.pass!.draws, this.pass!.visible] : [table, members];
+    const [{ buffer }, visible] = this.active ? [this.#pass!.draws, this.#pass!.visible] : [table, members];
     const size = BATCH_BYTES;
-    const group = this.drawBindings.of(this.drawLayout, { buffer: table.buffer, size }, { buffer, size }, visible.buffer);
+    const group = this.#drawBindings.of(this.drawLayout, { buffer: table.buffer, size }, { buffer, size }, visible.buffer);
     let draws = 0;
     for (const batch of [...this.batches.all.values()].sort((a, b) => a.features - b.features)) {
       const fetch = fetchOf(batch, this.view !== this.renderer.view);
@@ -82,7 +77,7 @@ export class Culling {
       const counts = at + (fetch === 'facing' ? DRAW.at.facing * 4 : 0);
       const [corners, instances, first] = table.u32.subarray(counts / 4);
       if (batch.mesh) pass.setIndexBuffer(batch.page.buffer, 'uint32');
-      if (this.direct) pass[batch.mesh ? 'drawIndexed' : 'draw'](corners, instances, first);
+      if (this.#direct) pass[batch.mesh ? 'drawIndexed' : 'draw'](corners, instances, first);
       else pass[batch.mesh ? 'drawIndexedIndirect' : 'drawIndirect'](buffer, counts);
       draws++;
     }
@@ -90,6 +85,6 @@ export class Culling {
   }
 
   destroy(): void {
-    this.pass?.destroy();
+    this.#pass?.destroy();
   }
 }

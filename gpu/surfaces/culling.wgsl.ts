@@ -39,7 +39,7 @@ fn inView(row: u32) -> bool {
 }
 
 @compute @workgroup_size(${WORKGROUP}) fn count(@builtin(global_invocation_id) id: vec3u) {
-  if (id.x >= arrayLength(&batches)) { return; }
+  if (id.x >= min(arrayLength(&batches), arrayLength(&kept))) { return; }
   let all = &batches[id.x].draw;
   let start = (*all).start;
   var total = 0u;

@@ -1,9 +1,8 @@
 // The maps that only models have: metallic-roughness, normal, occlusion and emissive.
-import { type Painter, paintAlways } from '../painter.js';
+import type { Painter } from '../painter.js';
 import type { Renderer } from '../renderer.js';
-import './finishes.js';
-import { DATA_MAPS, HAS_TANGENTS, MAP_FEATURES } from './surface.wgsl.js';
 import { mapWgsl } from './finishes.wgsl.js';
+import { DATA_MAPS, HAS_TANGENTS, MAP_FEATURES } from './surface.wgsl.js';
 
 const dataMapsWgsl = /* wgsl */ `
 ${[1, 2, 3, 4].map(mapWgsl).join('')}
@@ -42,12 +41,14 @@ fn applyMaps(made: ptr<function, Finish>, surface: Surface, material: u32, featu
 }
 `;
 
-class DataMaps implements Painter {
-  constructor(private readonly renderer: Renderer) {}
+export class DataMaps implements Painter {
+  readonly #renderer: Renderer;
+
+  constructor(renderer: Renderer) {
+    this.#renderer = renderer;
+  }
 
   prepare(): void {
-    if (this.renderer.materials.features & DATA_MAPS) this.renderer.lighting.maps = dataMapsWgsl;
+    if (this.#renderer.materials.features & DATA_MAPS) this.#renderer.lighting.maps = dataMapsWgsl;
   }
 }
-
-paintAlways(DataMaps);

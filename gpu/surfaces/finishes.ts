@@ -2,9 +2,8 @@
 import type { Style } from '../../src/scene/style.js';
 import { lightOf, toLinear } from '../../src/values/color.js';
 import type { Renderer } from '../renderer.js';
-import { finishes } from './finishes-slot.js';
-import { glossWgsl, MATERIAL, materialWgsl } from './finishes.wgsl.js';
-import type { HeldMaps } from './maps.js';
+import { MATERIAL } from './finishes.wgsl.js';
+import { type HeldMaps, Maps } from './maps.js';
 import { GLOWS, HAS_MATERIAL, IGNORES_ALPHA, MASKED } from './surface.wgsl.js';
 
 const ALPHA_FEATURES = { OPAQUE: IGNORES_ALPHA, MASK: MASKED, BLEND: 0 };
@@ -28,9 +27,7 @@ export function writeMaterial(renderer: Renderer, index: number, style: Style): 
   f32[base + at.normalScale] = material?.normalScale ?? 1;
   f32[base + at.occlusion] = material?.occlusionStrength ?? 1;
   const glows = [...lightOf(style.emissive), ...emissive].some(Boolean);
-  materials.maps ??= finishes.Maps && new finishes.Maps(renderer);
+  materials.maps ??= new Maps(renderer);
   const maps = map || material ? materials.maps?.hold(style, f32, base + at.maps) : undefined;
   return { features: HAS_MATERIAL | (map ? 0 : ALPHA_FEATURES[alphaMode]) | (glows ? GLOWS : 0) | (maps?.features ?? 0), maps };
 }
-
-Object.assign(finishes, { write: writeMaterial, materialWgsl, glossWgsl });

@@ -14,16 +14,16 @@ export interface HeldMaps {
 }
 
 export class Maps {
-  private readonly sheets: Sheets;
+  readonly #sheets: Sheets;
   /** Materials whose maps lie in the same sheets, sampled alike, share draws. */
-  private readonly sets = new Pool<string, Sheet>(
-    () => this.sheets.combine(this.sampled),
+  readonly #sets = new Pool<string, Sheet>(
+    () => this.#sheets.combine(this.#sampled),
     () => {},
   );
-  private sampled: (Sampled | undefined)[] = [];
+  #sampled: (Sampled | undefined)[] = [];
 
   constructor(renderer: Renderer) {
-    this.sheets = renderer.painter(Sheets);
+    this.#sheets = renderer.painter(Sheets);
   }
 
   /** Writes eight numbers for each map, from `at`. */
@@ -33,9 +33,9 @@ export class Maps {
       ? [{ ...PLAIN_TEXTURE, picture: map, scale: mapRepeat }, ...own.slice(1)]
       : own;
     let features = 0;
-    const sampled = (this.sampled = textures.map((texture, slot) => {
+    const sampled = (this.#sampled = textures.map((texture, slot) => {
       if (!texture) return undefined;
-      const { sheet, layer } = this.sheets.hold(texture.picture);
+      const { sheet, layer } = this.#sheets.hold(texture.picture);
       const {
         scale: [x, y],
         offset,
@@ -52,10 +52,10 @@ export class Maps {
     const setKey = own.some(Boolean) ? sampled.map((item) => item && `${item.sheet.id} ${item.wrap} ${item.nearest}`).join() : '';
     return {
       features,
-      sheet: setKey ? this.sets.hold(setKey) : sampled[0]?.sheet,
+      sheet: setKey ? this.#sets.hold(setKey) : sampled[0]?.sheet,
       release: () => {
-        if (setKey) this.sets.release(setKey);
-        for (const texture of textures) if (texture) this.sheets.release(texture.picture);
+        if (setKey) this.#sets.release(setKey);
+        for (const texture of textures) if (texture) this.#sheets.release(texture.picture);
       },
     };
   }

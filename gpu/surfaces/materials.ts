@@ -5,7 +5,7 @@ import { Mirror } from '../memory/mirror.js';
 import { Slots } from '../memory/pool.js';
 import type { Renderer } from '../renderer.js';
 import type { Sheet } from '../textures/sheets.js';
-import { finishes } from './finishes-slot.js';
+import { writeMaterial } from './finishes.js';
 import type { HeldMaps, Maps } from './maps.js';
 import { CLIPPED, DOUBLE_SIDED, NO_DECALS, NO_SHADOW, UNLIT } from './surface.wgsl.js';
 
@@ -42,37 +42,39 @@ export class Materials {
   /** Every feature that a material has had. */
   features = 0;
   maps?: Maps;
-  private readonly byKey = new Map<string, Material>();
-  private readonly slots = new Slots();
-  private lastStyle?: Style;
-  private last?: Material;
+  readonly #byKey = new Map<string, Material>();
+  readonly #slots = new Slots();
+  #lastStyle?: Style;
+  #last?: Material;
+  readonly #renderer: Renderer;
 
-  constructor(private readonly renderer: Renderer) {
+  constructor(renderer: Renderer) {
+    this.#renderer = renderer;
     this.table = new Mirror(renderer.resources, 'materials');
   }
 
   hold(style: Style): Material {
-    if (style !== this.lastStyle || !this.last?.users) {
+    if (style !== this.#lastStyle || !this.#last?.users) {
       const key = style === DEFAULT_STYLE ? DEFAULT_KEY : keyOf(style);
-      this.last = cached(this.byKey, key, () => this.make(key, style));
-      this.lastStyle = style;
+      this.#last = cached(this.#byKey, key, () => this.#make(key, style));
+      this.#lastStyle = style;
     }
-    this.last.users++;
-    return this.last;
+    this.#last.users++;
+    return this.#last;
   }
 
   release(material: Material): void {
     if (--material.users) return;
-    if (material === this.last) this.last = this.lastStyle = undefined;
-    this.byKey.delete(material.key);
-    this.slots.free(material.index);
+    if (material === this.#last) this.#last = this.#lastStyle = undefined;
+    this.#byKey.delete(material.key);
+    this.#slots.free(material.index);
     material.maps?.release();
   }
 
-  private make(key: string, style: Style): Material {
-    const index = this.slots.take();
+  #make(key: string, style: Style): Material {
+    const index = this.#slots.take();
     const plain = tableKey(style) === DEFAULT_TABLE_KEY;
-    const finish = plain ? undefined : finishes.write?.(this.renderer, index, style);
+    const finish = plain ? undefined : writeMaterial(this.#renderer, index, style);
     const features = switchesOf(style) | (finish?.features ?? 0);
     this.features |= features;
     return { key, maps: finish?.maps, index, features, sheet: finish?.maps?.sheet, users: 0 };

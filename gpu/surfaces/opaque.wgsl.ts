@@ -1,6 +1,6 @@
 import { commonWgsl, sourcesWgsl } from '../common.wgsl.js';
 import type { Renderer } from '../renderer.js';
-import { finishes } from './finishes-slot.js';
+import { materialWgsl } from './finishes.wgsl.js';
 import {
   CLIPPED,
   DOUBLE_SIDED,
@@ -28,7 +28,7 @@ ${sourcesWgsl}
 ${when(CLIPPED, clips.wgsl)}
 ${lighting.wgsl(!!(features & HAS_MATERIAL))}
 ${surfaceVertexWgsl}
-${surfaceFragmentWgsl(features & HAS_MATERIAL ? finishes.materialWgsl : undefined)}
+${surfaceFragmentWgsl(features & HAS_MATERIAL ? materialWgsl : undefined)}
 struct Fetched { row: u32, surface: Surface }
 ${source}
 

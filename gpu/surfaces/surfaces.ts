@@ -15,7 +15,7 @@ import { Culling } from './culling.js';
 import type { Material } from './materials.js';
 import { type Mesh, meshPool } from './meshes.js';
 import { opaqueVariant, surfacePipeline, type Variant } from './pipeline.js';
-import type { SeeThrough } from './see-through.js';
+import { SeeThrough } from './see-through.js';
 import { INSIDE_OUT, NO_DECALS } from './surface.wgsl.js';
 
 /** How a row is drawn, beside its MIRRORED flag. */
@@ -24,78 +24,77 @@ const SEE_THROUGH = 2;
 const INVISIBLE = 3;
 
 export class Surfaces implements Painter<Geometry> {
-  /** Set once its code has loaded. */
-  static SeeThrough?: typeof SeeThrough;
-
   readonly batches: Batches;
   readonly culling: Culling;
   readonly meshes: Pool<Geometry, Mesh>;
-  private seeThrough?: SeeThrough;
+  #seeThrough?: SeeThrough;
   readonly meshOfRow: (Mesh | undefined)[] = [];
-  private readonly materialOfRow: (Material | undefined)[] = [];
-  private stateOfRow = new Uint8Array(0);
-  private readonly bundles = new Map<string, { key: string; sceneGroup: GPUBindGroup; draws: number; bundle: GPURenderBundle }>();
+  readonly #materialOfRow: (Material | undefined)[] = [];
+  #stateOfRow = new Uint8Array(0);
+  readonly #bundles = new Map<string, { key: string; sceneGroup: GPUBindGroup; draws: number; bundle: GPURenderBundle }>();
+  readonly #renderer: Renderer;
 
-  constructor(private readonly renderer: Renderer) {
+  constructor(renderer: Renderer) {
+    this.#renderer = renderer;
     this.batches = new Batches(renderer.resources);
     this.culling = new Culling(renderer, this.batches, renderer.view);
     this.meshes = meshPool(renderer.heap);
   }
 
   set(row: number, geometry: Geometry, bits: number): void {
-    const { store, rows } = this.renderer;
+    const { store, rows } = this.#renderer;
     const style = store.style[row];
     const alpha = store.opacity[row] * alphaOf(store.colorOf(row));
     const way = alpha === 0 ? INVISIBLE : alpha < 1 || isSeeThrough(style, geometry.translucent) ? SEE_THROUGH : SOLID;
     const state = way | (store.flags[row] & MIRRORED);
-    if (!(bits & (STYLE | CONTENT)) && state === this.stateOfRow[row]) return;
+    if (!(bits & (STYLE | CONTENT)) && state === this.#stateOfRow[row]) return;
     if (!geometry.bounds) return this.remove(row);
-    if (!this.hold(row, geometry, bits) && state === this.stateOfRow[row]) return;
-    this.stateOfRow[row] = state;
+    if (!this.#hold(row, geometry, bits) && state === this.#stateOfRow[row]) return;
+    this.#stateOfRow[row] = state;
 
     const mesh = this.meshOfRow[row]!;
-    const material = this.materialOfRow[row]!;
-    const features = this.renderer.clips.mark(mesh.features | material.features | (state & MIRRORED ? INSIDE_OUT : 0), geometry);
+    const material = this.#materialOfRow[row]!;
+    const features = this.#renderer.clips.mark(mesh.features | material.features | (state & MIRRORED ? INSIDE_OUT : 0), geometry);
     rows.setPainted(row, mesh.block.address, material.index, features);
     if (way === SOLID) this.batches.add(row, mesh, features, material.sheet);
     else this.batches.delete(row);
     if (way === SEE_THROUGH) {
-      this.seeThrough ??= Surfaces.SeeThrough && new Surfaces.SeeThrough(this.renderer);
-      this.seeThrough?.add(row, mesh, features, material.sheet);
-    } else this.seeThrough?.delete(row);
+      this.#seeThrough ??= new SeeThrough(this.#renderer);
+      this.#seeThrough?.add(row, mesh, features, material.sheet);
+    } else this.#seeThrough?.delete(row);
   }
 
   /** Takes the row's new mesh and material before letting go of its old ones, which may be the same. True if either changed. */
-  private hold(row: number, geometry: Geometry, bits: number): boolean {
+  #hold(row: number, geometry: Geometry, bits: number): boolean {
     const oldMesh = this.meshOfRow[row];
-    const oldMaterial = this.materialOfRow[row];
+    const oldMaterial = this.#materialOfRow[row];
     if (geometry.body && geometry.body === oldMesh?.geometry && !(bits & STYLE)) return false;
     const mesh = this.meshes.hold(geometry.body ?? geometry);
-    const material = this.renderer.materials.hold(this.renderer.store.style[row]);
-    this.release(row);
+    const material = this.#renderer.materials.hold(this.#renderer.store.style[row]);
+    this.#release(row);
     put(this.meshOfRow, row, mesh);
-    put(this.materialOfRow, row, material);
-    this.stateOfRow = withRoom(this.stateOfRow, row + 1);
+    put(this.#materialOfRow, row, material);
+    this.#stateOfRow = withRoom(this.#stateOfRow, row + 1);
     return mesh !== oldMesh || material !== oldMaterial;
   }
 
-  private release(row: number): void {
+  #release(row: number): void {
     const mesh = this.meshOfRow[row];
     if (!mesh) return;
     this.meshes.release(mesh.geometry);
-    this.renderer.materials.release(this.materialOfRow[row]!);
-    this.meshOfRow[row] = this.materialOfRow[row] = undefined;
+    this.#renderer.materials.release(this.#materialOfRow[row]!);
+    this.meshOfRow[row] = this.#materialOfRow[row] = undefined;
   }
 
   remove(row: number): void {
-    this.release(row);
+    this.#release(row);
     this.batches.delete(row);
-    this.seeThrough?.delete(row);
-    this.stateOfRow[row] = 0;
+    this.#seeThrough?.delete(row);
+    this.#stateOfRow[row] = 0;
   }
 
   sync(changes: Changes): void {
-    this.batches.describe(changes, this.renderer.rows);
+    this.batches.describe(changes, this.#renderer.rows);
   }
 
   prepare(frame: Frame): void {
@@ -113,12 +112,12 @@ export class Surfaces implements Painter<Geometry> {
 
   /** Draws what the camera sees, from a bundle that is recorded again only when it has to be. Returns the count of draws. */
   replay(pass: GPURenderPassEncoder, variant: Variant): number {
-    const { batches, culling, renderer } = this;
-    const { gpu, resources, lighting } = renderer;
+    const { batches, culling } = this;
+    const { gpu, resources, lighting } = this.#renderer;
     const { entryPoint, only, samples, mirrored, format, extra } = variant;
-    const sceneGroup = renderer.sceneGroup();
+    const sceneGroup = this.#renderer.sceneGroup();
     const key = `${batches.version} ${culling.key} ${resources.epoch} ${samples} ${mirrored} ${lighting.key}`;
-    let recorded = this.bundles.get(entryPoint + only);
+    let recorded = this.#bundles.get(entryPoint + only);
     if (recorded?.key !== key || recorded.sceneGroup !== sceneGroup) {
       const encoder = gpu.device.createRenderBundleEncoder({
         colorFormats: [format ?? gpu.format],
@@ -128,7 +127,10 @@ export class Surfaces implements Painter<Geometry> {
       encoder.setBindGroup(0, sceneGroup);
       if (extra) encoder.setBindGroup(3, extra.group);
       const draws = this.draw(encoder, culling, variant);
-      this.bundles.set(entryPoint + only, (recorded = { key, sceneGroup, draws, bundle: encoder.finish({ label: entryPoint }) }));
+      this.#bundles.set(
+        entryPoint + only,
+        (recorded = { key, sceneGroup, draws, bundle: encoder.finish({ label: entryPoint }) }),
+      );
     }
     pass.executeBundles([recorded.bundle]);
     return recorded.draws;
@@ -138,7 +140,7 @@ export class Surfaces implements Painter<Geometry> {
   draw(pass: GPURenderPassEncoder | GPURenderBundleEncoder, culling: Culling, variant: Variant): number {
     const layout = culling.drawLayout;
     return culling.draw(pass, ({ features }, fetch) =>
-      surfacePipeline(this.renderer, features, { key: fetch, layout, wgsl: () => batchSourceWgsl(fetch, features) }, variant),
+      surfacePipeline(this.#renderer, features, { key: fetch, layout, wgsl: () => batchSourceWgsl(fetch, features) }, variant),
     );
   }
 }

@@ -1,5 +1,4 @@
 import type { Chunk } from '../translucent/chunk.js';
-import './finishes.js';
 import { materialWgsl } from './finishes.wgsl.js';
 import {
   CLOSED,

@@ -27,12 +27,15 @@ export class Sheet {
   view!: GPUTextureView;
   /** It holds no texels, but stands for the sheets of a material's maps. */
   maps?: readonly (Sampled | undefined)[];
+  readonly #resources: Resources;
 
   constructor(
-    private readonly resources: Resources,
+    resources: Resources,
     readonly width: number,
     readonly height: number,
-  ) {}
+  ) {
+    this.#resources = resources;
+  }
 
   get mostLayers(): number {
     return Math.min(MOST_LAYERS, Math.ceil(MOST_TEXELS / (this.width * this.height)));
@@ -40,11 +43,11 @@ export class Sheet {
 
   /** Makes room for every layer taken, keeping those it has. */
   fit(): this {
-    const { resources, width, height, texture: old } = this;
+    const { width, height, texture: old } = this;
     const had = old?.depthOrArrayLayers ?? 0;
     if (old && had >= this.layers.end) return this;
     const { TEXTURE_BINDING, COPY_DST, COPY_SRC, RENDER_ATTACHMENT } = GPUTextureUsage;
-    const texture = resources.texture({
+    const texture = this.#resources.texture({
       label: 'sheet',
       size: [width, height, Math.min(Math.max(this.layers.end, had * 2, 1), this.mostLayers)],
       mipLevelCount: mipLevelsFor(width, height),
@@ -52,13 +55,13 @@ export class Sheet {
       usage: TEXTURE_BINDING | COPY_DST | COPY_SRC | RENDER_ATTACHMENT,
     });
     if (old) {
-      const encoder = resources.device.createCommandEncoder();
+      const encoder = this.#resources.device.createCommandEncoder();
       for (let mipLevel = 0; mipLevel < old.mipLevelCount; mipLevel++) {
         const size = [width >> mipLevel || 1, height >> mipLevel || 1, had];
         encoder.copyTextureToTexture({ texture: old, mipLevel }, { texture, mipLevel }, size);
       }
-      resources.device.queue.submit([encoder.finish()]);
-      resources.release(old);
+      this.#resources.device.queue.submit([encoder.finish()]);
+      this.#resources.release(old);
     }
     this.texture = texture;
     this.view = texture.createView({ dimension: '2d-array' });
@@ -75,7 +78,7 @@ export interface Placed {
 
 /** `hold(picture)` gives its sheet and layer; `release` it in turn. */
 export class Sheets extends Pool<Picture, Placed> implements Painter {
-  private readonly resources: Resources;
+  readonly #resources: Resources;
 
   constructor({ resources }: Renderer) {
     const sheets = new Set<Sheet>();
@@ -94,17 +97,17 @@ export class Sheets extends Pool<Picture, Placed> implements Painter {
         if (!sheet.layers.used && sheets.delete(sheet)) resources.release(sheet.texture);
       },
     );
-    this.resources = resources;
+    this.#resources = resources;
   }
 
   /** One sheet that binds all of a material's. */
   combine(maps: readonly (Sampled | undefined)[]): Sheet {
-    return Object.assign(new Sheet(this.resources, 0, 0), { maps });
+    return Object.assign(new Sheet(this.#resources, 0, 0), { maps });
   }
 
   /** Sends the pictures that are new or were redrawn. */
   finish(): void {
-    const { resources } = this;
+    const resources = this.#resources;
     let encoder: GPUCommandEncoder | undefined;
     this.forEach((placed, picture) => {
       const { source, width, height, version } = picture;

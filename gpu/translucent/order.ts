@@ -12,20 +12,23 @@ import type { Item } from './chunk.js';
 export class Order {
   readonly items: (Item | undefined)[] = [];
   count = 0;
-  private readonly sorter = new RadixSort();
+  readonly #sorter = new RadixSort();
   /** The slots with items, as ties are broken: text last, then by the document. */
-  private tieOrder?: Uint32Array;
-  private orderVersion = -1;
+  #tieOrder?: Uint32Array;
+  #orderVersion = -1;
   /** By slot: the point that it is sorted by. A camera move reads far less memory here than it would in the store. */
-  private places = new Float64Array(0);
+  #places = new Float64Array(0);
+  readonly #store: Store;
 
-  constructor(private readonly store: Store) {}
+  constructor(store: Store) {
+    this.#store = store;
+  }
 
   /** Returns the item that it replaces. */
   set(slot: number, item: Item | undefined): Item | undefined {
     const old = this.items[slot];
     if (item === old) return old;
-    if (!item || !old || item.last !== old.last) this.tieOrder = undefined;
+    if (!item || !old || item.last !== old.last) this.#tieOrder = undefined;
     this.count += +!!item - +!!old;
     put(this.items, slot, item);
     this.place(slot);
@@ -36,21 +39,21 @@ export class Order {
   place(slot: number): void {
     const item = this.items[slot];
     if (!item) return;
-    const { world, boxes } = this.store;
+    const { world, boxes } = this.#store;
     const row = slot >> 1;
-    const places = (this.places = withRoom(this.places, slot * 3 + 3));
+    const places = (this.#places = withRoom(this.#places, slot * 3 + 3));
     for (let axis = 0; axis < 3; axis++) {
       const box = row * BOX + axis;
       places[slot * 3 + axis] = item.anchored ? world[row * AFFINE + 9 + axis] : (boxes[box] + boxes[box + 3]) / 2;
     }
   }
 
-  private breakTies(): Uint32Array {
-    const { store, sorter, items } = this;
-    if (this.tieOrder && this.orderVersion === store.orderVersion) return this.tieOrder;
-    const order = store.documentOrder();
-    sorter.reserve(this.count);
-    const { keys, values } = sorter;
+  #breakTies(): Uint32Array {
+    const { items } = this;
+    if (this.#tieOrder && this.#orderVersion === this.#store.orderVersion) return this.#tieOrder;
+    const order = this.#store.documentOrder();
+    this.#sorter.reserve(this.count);
+    const { keys, values } = this.#sorter;
     let sorted = true;
     for (let slot = 0, at = 0; slot < items.length; slot++) {
       if (!items[slot]) continue;
@@ -58,25 +61,26 @@ export class Order {
       if (at && keys[at] < keys[at - 1]) sorted = false;
       values[at++] = slot;
     }
-    if (!sorted) sorter.sort(this.count);
-    this.orderVersion = store.orderVersion;
-    return (this.tieOrder = sorter.values.slice(0, this.count));
+    if (!sorted) this.#sorter.sort(this.count);
+    this.#orderVersion = this.#store.orderVersion;
+    return (this.#tieOrder = this.#sorter.values.slice(0, this.count));
   }
 
   /** The slots to draw, far to near. Valid until the next call. */
   sort(view: View): Uint32Array {
-    const ties = this.breakTies();
-    const count = this.gather(ties, view);
-    this.sorter.sort(count);
-    return this.sorter.values.subarray(0, count);
+    const ties = this.#breakTies();
+    const count = this.#gather(ties, view);
+    this.#sorter.sort(count);
+    return this.#sorter.values.subarray(0, count);
   }
 
-  private gather(ties: Uint32Array, view: View): number {
-    const { items, places, store } = this;
-    const { keys, values } = this.sorter;
+  #gather(ties: Uint32Array, view: View): number {
+    const { items } = this;
+    const places = this.#places;
+    const { keys, values } = this.#sorter;
     const { eye, forward, right, up, window, near, far, orthographic } = view;
     const { left: leftSide, right: rightSide, bottom, top } = window;
-    const isDrawn = drawTest(store, view);
+    const isDrawn = drawTest(this.#store, view);
     let count = 0;
     for (let index = 0; index < ties.length; index++) {
       const slot = ties[index];
@@ -98,7 +102,7 @@ export class Order {
         across < rightSide * spread &&
         above > bottom * spread &&
         above < top * spread;
-      if (!(seen || item.strays || !store.content[row]!.bounds || isDrawn(row))) continue;
+      if (!(seen || item.strays || !this.#store.content[row]!.bounds || isDrawn(row))) continue;
       keys[count] = (descendingKey(depth) >>> 1) | (item.onTop ? 1 << 31 : 0);
       values[count++] = slot;
     }

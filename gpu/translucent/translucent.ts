@@ -18,74 +18,75 @@ const raiseAlpha: Frame['raiseAlpha'] = (gpu, encoder, from, to) =>
 
 export class Translucent implements Painter {
   readonly quads: Quads;
-  private readonly order: Order;
-  private readonly table: Mirror;
+  readonly #order: Order;
+  readonly #table: Mirror;
   /** Only while some chunk is `even`. */
-  private readonly ranks: Attachment;
-  private readonly bindings: Bindings;
-  private readonly uses = new Map<Chunk, number>();
-  private chunks: Chunk[] = [];
+  readonly #ranks: Attachment;
+  readonly #bindings: Bindings;
+  readonly #uses = new Map<Chunk, number>();
+  #chunks: Chunk[] = [];
+  readonly #renderer: Renderer;
 
-  constructor(private readonly renderer: Renderer) {
+  constructor(renderer: Renderer) {
+    this.#renderer = renderer;
     this.quads = new Quads(renderer);
-    this.order = new Order(renderer.store);
-    this.table = new Mirror(renderer.resources, 'translucent items');
-    this.ranks = new Attachment(renderer.resources, 'ranks', DEPTH_FORMAT, GPUTextureUsage.RENDER_ATTACHMENT);
-    this.bindings = new Bindings(renderer.gpu.device);
+    this.#order = new Order(renderer.store);
+    this.#table = new Mirror(renderer.resources, 'translucent items');
+    this.#ranks = new Attachment(renderer.resources, 'ranks', DEPTH_FORMAT, GPUTextureUsage.RENDER_ATTACHMENT);
+    this.#bindings = new Bindings(renderer.gpu.device);
   }
 
   /** Replaces the row's item; or with `over`, the second one that lies on that. */
   add(row: number, item: Item | undefined, over = false): void {
-    const old = this.order.set(row * 2 + +over, item);
+    const old = this.#order.set(row * 2 + +over, item);
     if (old?.chunk === item?.chunk) return;
-    this.count(item, 1);
-    this.count(old, -1);
+    this.#count(item, 1);
+    this.#count(old, -1);
   }
 
   delete(row: number): void {
     this.add(row, undefined);
   }
 
-  private count(item: Item | undefined, change: number): void {
+  #count(item: Item | undefined, change: number): void {
     if (!item) return;
-    const before = this.uses.get(item.chunk) ?? 0;
-    if (before + change) this.uses.set(item.chunk, before + change);
-    else this.uses.delete(item.chunk);
-    if (!before || !(before + change)) this.chunks = [...this.uses.keys()].sort((a, b) => (a.name < b.name ? -1 : 1));
+    const before = this.#uses.get(item.chunk) ?? 0;
+    if (before + change) this.#uses.set(item.chunk, before + change);
+    else this.#uses.delete(item.chunk);
+    if (!before || !(before + change)) this.#chunks = [...this.#uses.keys()].sort((a, b) => (a.name < b.name ? -1 : 1));
   }
 
   sync({ rows, bits, count }: Changes): void {
-    const { order } = this;
-    for (let index = 0; order.count && index < count; index++) {
+    for (let index = 0; this.#order.count && index < count; index++) {
       const row = rows[index];
       if (!(bits[row] & (TRANSFORM | CONTENT))) continue;
-      order.place(row * 2);
-      order.place(row * 2 + 1);
+      this.#order.place(row * 2);
+      this.#order.place(row * 2 + 1);
     }
   }
 
   /** After every painter's `prepare`, which may change its items. */
   finish(frame: Frame): void {
-    const ranked = this.chunks.some((chunk) => chunk.even);
-    if (!ranked) this.ranks.destroy();
-    if (!this.order.count) return;
-    const depth = ranked ? this.ranks.view(frame.width, frame.height, frame.samples) : 'read';
-    this.writeTable(frame, this.order.sort(frame.view)).forEach((runs, onTop) => {
+    const ranked = this.#chunks.some((chunk) => chunk.even);
+    if (!ranked) this.#ranks.destroy();
+    if (!this.#order.count) return;
+    const depth = ranked ? this.#ranks.view(frame.width, frame.height, frame.samples) : 'read';
+    this.#writeTable(frame, this.#order.sort(frame.view)).forEach((runs, onTop) => {
       if (runs.length) {
-        frame.steps.push({ order: onTop ? ON_TOP : TRANSLUCENT, depth, draw: (pass) => this.draw(pass, frame, runs, ranked) });
+        frame.steps.push({ order: onTop ? ON_TOP : TRANSLUCENT, depth, draw: (pass) => this.#draw(pass, frame, runs, ranked) });
       }
       this.quads.reserve(runs);
     });
   }
 
   /** Returns the runs among the rest of the scene, and those on top of it. */
-  private writeTable(frame: Frame, slots: Uint32Array): Run[][] {
-    const { table, chunks } = this;
-    const { items } = this.order;
+  #writeTable(frame: Frame, slots: Uint32Array): Run[][] {
+    const chunks = this.#chunks;
+    const { items } = this.#order;
     const runs: Run[][] = [[], []];
     let quads = 0;
-    table.reserve(slots.length * 2 + 2);
-    const { u32 } = table;
+    this.#table.reserve(slots.length * 2 + 2);
+    const { u32 } = this.#table;
     // A stretch of slots that share an item, as alike billboards do, is looked at once.
     for (let index = 0; index < slots.length;) {
       const item = items[slots[index]]!;
@@ -102,13 +103,13 @@ export class Translucent implements Painter {
     }
     u32[0] = slots.length;
     u32[1] = quads;
-    table.touch(0, slots.length * 2 + 2);
+    this.#table.touch(0, slots.length * 2 + 2);
     return runs;
   }
 
-  private draw(pass: GPURenderPassEncoder, frame: Frame, runs: readonly Run[], ranked: boolean): void {
-    const { renderer, chunks } = this;
-    const { gpu, lighting, clips } = renderer;
+  #draw(pass: GPURenderPassEncoder, frame: Frame, runs: readonly Run[], ranked: boolean): void {
+    const chunks = this.#chunks;
+    const { gpu, lighting, clips } = this.#renderer;
     const lit = chunks.some((chunk) => chunk.lit);
     const key = `translucent ${chunks.map((chunk) => chunk.name)} ${frame.samples}`;
     const bindings = [...new Set(chunks.flatMap((chunk) => chunk.bindings ?? []))];
@@ -120,16 +121,21 @@ export class Translucent implements Painter {
     pass.setPipeline(
       gpu.once(`${key} ${lit && lighting.key} ${clips.active}`, (device) => {
         const code = translucentWgsl(chunks, frame, clips.wgsl + (lit ? lighting.wgsl(true) : ''));
-        const layouts = [renderer.sourcesLayout, layout];
+        const layouts = [this.#renderer.sourcesLayout, layout];
         const depth = ranked && ({ writesDepth: true, depthCompare: 'greater' } as const);
         return device.createRenderPipeline(
-          describePipeline(renderer, { label: key, code, layouts, samples: frame.samples, blend: BLEND_OVER, ...depth }),
+          describePipeline(this.#renderer, { label: key, code, layouts, samples: frame.samples, blend: BLEND_OVER, ...depth }),
         );
       }),
     );
     pass.setBindGroup(
       2,
-      this.bindings.of(layout, this.table.buffer, frame.depth, ...bindings.map((binding) => binding.bound(renderer, frame))),
+      this.#bindings.of(
+        layout,
+        this.#table.buffer,
+        frame.depth,
+        ...bindings.map((binding) => binding.bound(this.#renderer, frame)),
+      ),
     );
     this.quads.draw(pass, frame, runs);
   }

@@ -1,10 +1,10 @@
 // The cameras between two cameras.
 import { quat } from 'gl-matrix';
-import { distanceOf, forwardOf, placed, type Camera, type Stage } from './camera.js';
+import { add, cross, scale, subtract } from '../math/vectors.js';
+import { type Camera, distanceOf, forwardOf, placed, type Stage } from './camera.js';
 import { withProjection } from './lens.js';
 import { axisAngle, rotate } from './moves.js';
-import { blends, type Path } from './path.js';
-import { add, cross, scale, subtract } from '../math/vectors.js';
+import type { Path } from './path.js';
 
 function orientationOf(camera: Camera): quat {
   const back = scale(forwardOf(camera), -1);
@@ -45,5 +45,3 @@ export function blend(start: Camera, to: Camera, stage: Stage): Path {
     };
   };
 }
-
-blends.value = blend;

@@ -1,11 +1,11 @@
 // A live camera: what was written, what has moved it since, and the automatic fit. Writes take effect together, when next read,
 // so their order does not matter and a half-written pose is never seen.
 import { reachOfBounds } from '../math/boxes.js';
-import { distanceOf, isUsable, viewOf, type Camera } from './camera.js';
+import { type Camera, distanceOf, isUsable, viewOf } from './camera.js';
 import { holds } from './fit.js';
 import { lensOf, spreadOf, withProjection } from './lens.js';
 import { constrain } from './moves.js';
-import { framed, hasLensSize, poseOf, stageOf, writtenCamera, type Surroundings, type Written } from './written.js';
+import { framed, hasLensSize, poseOf, stageOf, type Surroundings, type Written, writtenCamera } from './written.js';
 
 const POSE_FIELDS = ['position', 'target', 'up', 'facing'] as const;
 const LENS_FIELDS = ['fov', 'aspect', 'width', 'height', 'frustum'] as const;
@@ -29,9 +29,9 @@ export class Rig {
   /** What has been written since the last read, even if with the value it had. */
   readonly fresh = new Set<keyof Written>(['position']);
   /** The last perspective lens's height, for the way back from orthographic. */
-  private spread = 0;
+  #spread = 0;
   /** The size for which the automatic fit was made; empty while there is nothing to fit. */
-  private fittedSize = '';
+  #fittedSize = '';
 
   /** Brings `camera` up to date. Returns what is wrong with freshly written values, if anything is. */
   update(written: Written, around: Surroundings): string | undefined {
@@ -41,18 +41,18 @@ export class Rig {
     if (has('position') && !written.position) this.taken = false;
     const restarts = !this.taken && (this.automatic || !written.position) && (POSE_FIELDS.some(has) || LENS_FIELDS.some(has));
     this.automatic = !written.position && !this.taken;
-    let camera = restarts ? writtenCamera(written, around) : fresh.size ? this.rewritten(written, around) : null;
+    let camera = restarts ? writtenCamera(written, around) : fresh.size ? this.#rewritten(written, around) : null;
     if (this.automatic) {
       const size = bounds ? `${around.width} ${around.height}` : '';
       const changes = around.changes();
-      if (bounds && !restarts && (changes || size !== this.fittedSize)) {
+      if (bounds && !restarts && (changes || size !== this.#fittedSize)) {
         const now = camera ?? mount.toWorld(this.camera);
         const view = viewOf(now, stageOf(written, around));
         const allInView = holds(view, (...along) => reachOfBounds(bounds, ...along));
-        const stays = size === this.fittedSize && (allInView || holds(view, changes!)) && !changes!.cutBy?.(view).length;
+        const stays = size === this.#fittedSize && (allInView || holds(view, changes!)) && !changes!.cutBy?.(view).length;
         if (!stays) camera = framed(now, written, around);
       }
-      this.fittedSize = size;
+      this.#fittedSize = size;
     }
     const problem = problemOf(written, has);
     fresh.clear();
@@ -68,7 +68,7 @@ export class Rig {
   }
 
   /** The camera with only the freshly written values changed, in world space. */
-  private rewritten(written: Written, around: Surroundings): Camera {
+  #rewritten(written: Written, around: Surroundings): Camera {
     const has = (field: keyof Written): boolean => this.fresh.has(field);
     const local = this.camera;
     const position = (has('position') && written.position) || local.position;
@@ -81,11 +81,11 @@ export class Rig {
       far: has('far') ? written.far : local.far,
     });
     const orthographic = has('projection') ? written.projection === 'orthographic' : camera.orthographic;
-    if (!camera.orthographic) this.spread = camera.lens.height;
+    if (!camera.orthographic) this.#spread = camera.lens.height;
     if (LENS_FIELDS.some(has) || (has('near') && !orthographic && hasLensSize(written))) {
       camera = { ...camera, orthographic, lens: lensOf(written, orthographic, distanceOf(camera)) };
     } else {
-      camera = withProjection(camera, orthographic, this.spread || spreadOf(written.fov));
+      camera = withProjection(camera, orthographic, this.#spread || spreadOf(written.fov));
     }
     return constrain(camera, stageOf(written, around));
   }

@@ -1,10 +1,10 @@
 // A projector. It takes no room of its own: where it is, for picking and fitting, is where it paints.
 import { rayThrough, type View, worldPerPixel } from '../camera/view.js';
-import { dot } from '../math/vectors.js';
 import { AFFINE, invert, normalized, transform } from '../math/affine.js';
 import { cached } from '../math/arrays.js';
 import { boundsOfBox, BOX, boxInPlanes, clearBox, isEmptyBox } from '../math/boxes.js';
 import type { Bounds, Rect, Vec2, Vec3, Vec4 } from '../math/types.js';
+import { dot } from '../math/vectors.js';
 import { type Cast, PICK_RADIUS, pointAlong, type Region, type RowHit } from '../picking/cast.js';
 import '../picking/decals.js';
 import { isClipped } from '../scene/clip.js';
@@ -47,16 +47,18 @@ export class Decal implements Content {
   readonly padding: number;
   /** What it may paint, in its own space, but for its `padding`. */
   readonly volume: Bounds;
-  private readonly inverse = new Float64Array(AFFINE);
-  private inverted = false;
-  private invertedAt = -1;
+  readonly #inverse = new Float64Array(AFFINE);
+  #inverted = false;
+  #invertedAt = -1;
+  readonly #scout: () => Cast['opaqueAlong'];
 
   /** `scout` gives the way to cast rays into its scene. */
   constructor(
     readonly drawing: Drawing,
     readonly paint: Paint,
-    private readonly scout: () => Cast['opaqueAlong'],
+    scout: () => Cast['opaqueAlong'],
   ) {
+    this.#scout = scout;
     const [{ left, top, right, bottom }] = drawing.nodes;
     const [reach, padding] = strokeReach(paint);
     const [x, y, z] = paint.half;
@@ -69,16 +71,16 @@ export class Decal implements Content {
   }
 
   /** Brings `inverse` up to date. False if its space is flattened. */
-  private invert(store: Store, row: number): boolean {
-    if (this.invertedAt !== store.version) this.inverted = invert(this.inverse, store.world, row * AFFINE);
-    this.invertedAt = store.version;
-    return this.inverted;
+  #invert(store: Store, row: number): boolean {
+    if (this.#invertedAt !== store.version) this.#inverted = invert(this.#inverse, store.world, row * AFFINE);
+    this.#invertedAt = store.version;
+    return this.#inverted;
   }
 
   /** The part of its volume that these world bounds may share, in its own space. */
   within(store: Store, row: number, bounds: Bounds | null): Bounds | null {
-    if (!bounds || !this.invert(store, row)) return null;
-    measureBox(box, 0, this.inverse, bounds);
+    if (!bounds || !this.#invert(store, row)) return null;
+    measureBox(box, 0, this.#inverse, bounds);
     // Keeps a surface that lies exactly on the projector's end, whatever the rounding.
     const slack = 1e-7 * (box[3] - box[0] + box[5] - box[2]);
     for (let axis = 0; axis < 3; axis++) {
@@ -96,19 +98,15 @@ export class Decal implements Content {
     return box;
   }
 
-  private axis({ world }: Store, row: number): Vec3 {
+  #axis({ world }: Store, row: number): Vec3 {
     return transform(world, row * AFFINE, [0, 1, 0], 0);
   }
 
   /** The uv there, if it paints that spot as seen from `direction`. */
-  private paints(
-    store: Store,
-    row: number,
-    { surface: { point, normal }, across, down }: Spot,
-    direction: Vec3,
-  ): Vec2 | undefined {
-    if (!this.invert(store, row)) return undefined;
-    const { inverse: m, drawing, paint, volume } = this;
+  #paints(store: Store, row: number, { surface: { point, normal }, across, down }: Spot, direction: Vec3): Vec2 | undefined {
+    if (!this.#invert(store, row)) return undefined;
+    const { drawing, paint, volume } = this;
+    const m = this.#inverse;
     // Every decal is asked at every pick, so most must leave here, with nothing allocated.
     const x = m[0] * point[0] + m[3] * point[1] + m[6] * point[2] + m[9];
     const acrossX = m[0] * across[0] + m[3] * across[1] + m[6] * across[2],
@@ -117,7 +115,7 @@ export class Decal implements Content {
     if (x < volume.min[0] - margin || x > volume.max[0] + margin) return undefined;
     const own = transform(m, 0, point);
     if (own.some((value, axis) => Math.abs(value) > paint.half[axis] * (1 + 1e-6) + 1e-9)) return undefined;
-    const facing = dot(normal, normalized(this.axis(store, row))) * (dot(normal, direction) > 0 ? -1 : 1);
+    const facing = dot(normal, normalized(this.#axis(store, row))) * (dot(normal, direction) > 0 ? -1 : 1);
     if (facing < paint.leastFacing) return undefined;
     const perPixel: Vec4 = [acrossX, transform(m, 0, across, 0)[2], downX, transform(m, 0, down, 0)[2]];
     return (
@@ -129,7 +127,7 @@ export class Decal implements Content {
   raycast(cast: Cast, row: number): void {
     const surface = cast.surface!;
     if (lastSpot?.surface !== surface) lastSpot = spotOf(surface, cast.view);
-    const uv = this.paints(cast.store, row, lastSpot, cast.direction);
+    const uv = this.#paints(cast.store, row, lastSpot, cast.direction);
     if (uv)
       cast.report({ row, distance: surface.distance, point: surface.point, normal: surface.normal, uv, order: this.paint.order });
   }
@@ -140,8 +138,8 @@ export class Decal implements Content {
     if (!bounds) return;
     const { drawing, paint } = this;
     const { min, max } = bounds;
-    const opaqueAlong = this.scout();
-    const axis = this.axis(store, row);
+    const opaqueAlong = this.#scout();
+    const axis = this.#axis(store, row);
     const direction = normalized([-axis[0], -axis[1], -axis[2]]);
     const slack = (max[0] - min[0] + max[1] - min[1] + max[2] - min[2]) * 1e-6;
     const far = (max[1] - min[1] + 2 * slack) * Math.hypot(...axis);
@@ -175,12 +173,12 @@ export class Decal implements Content {
     for (const point of this.paintedPoints(store, row, 8))
       if (boxInPlanes(new Float64Array([...point, ...point]), 0, planes, view.eye)) return true;
     const spots = cached(regionSpots, rect, () => {
-      const opaqueAlong = this.scout();
+      const opaqueAlong = this.#scout();
       const hits = gridOver(rect.x, rect.y, rect.x + rect.width, rect.y + rect.height, 8).map(([x, y]) =>
         opaqueAlong(rayThrough(view, x, y)),
       );
       return hits.flatMap((hit) => (hit && !store.style[hit.row].noDecals ? [spotOf(hit, view)] : []));
     });
-    return spots.some((spot) => this.paints(store, row, spot, view.forward) && !isClipped(store, row, spot.surface.point));
+    return spots.some((spot) => this.#paints(store, row, spot, view.forward) && !isClipped(store, row, spot.surface.point));
   }
 }

@@ -1,19 +1,19 @@
-import { cross, subtract } from '../math/vectors.js';
 import type { Vec2, Vec3 } from '../math/types.js';
+import { cross, subtract } from '../math/vectors.js';
 import { Geometry } from './geometry.js';
 
 /** Collects the faces of a primitive. */
 export class Builder {
-  private readonly positions: number[] = [];
-  private readonly normals: number[] = [];
-  private readonly uvs: number[] = [];
+  readonly #positions: number[] = [];
+  readonly #normals: number[] = [];
+  readonly #uvs: number[] = [];
   readonly indices: number[] = [];
 
   /** Returns its number. */
   vertex(position: Vec3, normal: Vec3, uv: Vec2): number {
-    this.positions.push(...position);
-    this.normals.push(...normal);
-    return this.uvs.push(...uv) / 2 - 1;
+    this.#positions.push(...position);
+    this.#normals.push(...normal);
+    return this.#uvs.push(...uv) / 2 - 1;
   }
 
   /** A flat face, counter-clockwise from the bottom left of its image: a quad, or a triangle with its apex last. */
@@ -33,9 +33,9 @@ export class Builder {
 
   build(): Geometry {
     return new Geometry({
-      positions: new Float32Array(this.positions),
-      normals: new Float32Array(this.normals),
-      uvs: new Float32Array(this.uvs),
+      positions: new Float32Array(this.#positions),
+      normals: new Float32Array(this.#normals),
+      uvs: new Float32Array(this.#uvs),
       indices: new Uint32Array(this.indices),
       common: true,
     });

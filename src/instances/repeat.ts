@@ -33,7 +33,6 @@ export function repeat(store: Store, row: number): number {
     before && areEqual(before.inner, found) ? before.inner : areEqual(lastInner, found) ? lastInner : (lastInner = found.slice());
   const copies = store.lifter?.liftCopies(row, source.copies) ?? source.copies;
   const same = before?.copies === copies && inner === before.inner;
-  const { kind } = (store.content[row] = same ? before : new Repeated(one, copies, inner, before));
-  if (!before) store.used.add(kind);
+  store.content[row] = same ? before : new Repeated(one, copies, inner, before);
   return same ? 0 : CONTENT;
 }

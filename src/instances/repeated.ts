@@ -29,11 +29,11 @@ export class Repeated<One extends Geometry | Billboard = Geometry | Billboard> i
   readonly padding?: number;
   readonly ownColorOnly?: boolean;
   readonly triangles?: number;
-  private tree?: Hierarchy;
+  #tree?: Hierarchy;
   /** A copy's box before its own transform. */
-  private readonly box: Float64Array;
+  readonly #box: Float64Array;
   /** Where copies turn, by their rotation or to the camera, the radius that holds that box; otherwise 0. */
-  private readonly sweep: number;
+  readonly #sweep: number;
 
   /** `inner` leads from the content's space to a copy's. `before` is what the row showed until now. */
   constructor(
@@ -49,14 +49,14 @@ export class Repeated<One extends Geometry | Billboard = Geometry | Billboard> i
     this.triangles = triangles && triangles * count;
     this.kind = one.kind === 'surface' ? 'repeated surface' : 'repeated billboard';
     const sameBox = before?.one === one && before.inner === inner;
-    const box = (this.box = sameBox ? before.box : new Float64Array(BOX));
+    const box = (this.#box = sameBox ? before.#box : new Float64Array(BOX));
     if (!sameBox) measureBox(box, 0, inner, bounds!, radius);
-    const sweep = (this.sweep =
+    const sweep = (this.#sweep =
       copies.rotations || radius
         ? Math.hypot(Math.max(-box[0], box[3]), Math.max(-box[1], box[4]), Math.max(-box[2], box[5]))
         : 0);
-    const unmoved = sameBox && before.sweep === sweep && copies.positions === before.copies.positions;
-    this.tree = unmoved && copies.scales === before.copies.scales ? before.tree : undefined;
+    const unmoved = sameBox && before.#sweep === sweep && copies.positions === before.copies.positions;
+    this.#tree = unmoved && copies.scales === before.copies.scales ? before.#tree : undefined;
     if (!places) return;
     const { min: least, max: most } = copies.scaleRange ?? UNSCALED;
     const spill = sweep && sweep * Math.max(...most, ...least.map(Math.abs));
@@ -74,20 +74,20 @@ export class Repeated<One extends Geometry | Billboard = Geometry | Billboard> i
   }
 
   get hierarchy(): Hierarchy {
-    return (this.tree ??= new Hierarchy(this.copies.count, (index, box) => this.measure(index, box)));
+    return (this.#tree ??= new Hierarchy(this.copies.count, (index, box) => this.measure(index, box)));
   }
 
   measure(index: number, out: Float64Array): void {
-    const { copies, box, sweep } = this;
+    const { copies } = this;
     const x = scaleOf(copies, index, 0),
       y = scaleOf(copies, index, 1),
       z = scaleOf(copies, index, 2);
-    const spill = sweep * Math.max(Math.abs(x), Math.abs(y), Math.abs(z));
+    const spill = this.#sweep * Math.max(Math.abs(x), Math.abs(y), Math.abs(z));
     for (let axis = 0; axis < 3; axis++) {
       const place = copies.positions[index * 3 + axis];
       const scale = axis ? (axis > 1 ? z : y) : x;
-      const low = sweep ? -spill : box[axis] * scale,
-        high = sweep ? spill : box[axis + 3] * scale;
+      const low = this.#sweep ? -spill : this.#box[axis] * scale,
+        high = this.#sweep ? spill : this.#box[axis + 3] * scale;
       out[axis] = place + (low < high ? low : high);
       out[axis + 3] = place + (low < high ? high : low);
     }
@@ -128,7 +128,7 @@ export class Repeated<One extends Geometry | Billboard = Geometry | Billboard> i
   }
 
   /** Visits the copies whose boxes pass a test. */
-  private search(test: BoxTest, limit: { readonly far: number }, visit: (index: number) => void): void {
+  #search(test: BoxTest, limit: { readonly far: number }, visit: (index: number) => void): void {
     const box = new Float64Array(BOX);
     this.hierarchy.search(test, limit, (index) => {
       this.measure(index, box);
@@ -152,7 +152,7 @@ export class Repeated<One extends Geometry | Billboard = Geometry | Billboard> i
       each.far = cast.far;
     };
     const each = { ...cast, report };
-    this.search(test, 'look' in one ? { far: Infinity } : cast, (found) => {
+    this.#search(test, 'look' in one ? { far: Infinity } : cast, (found) => {
       const m = this.place((index = found), outer);
       if ('look' in one) one.raycast(each, row, m.slice());
       else raycastGeometry(one, each, row, m);
@@ -164,7 +164,7 @@ export class Repeated<One extends Geometry | Billboard = Geometry | Billboard> i
     const { store, view, planes } = region;
     const outer = outerOf(store, row);
     const limit = { far: 0 };
-    this.search(inWorld(outer, planesTest(planes, view.eye, pixelMargin(view)), this.padding), limit, (index) => {
+    this.#search(inWorld(outer, planesTest(planes, view.eye, pixelMargin(view)), this.padding), limit, (index) => {
       const m = this.place(index, outer);
       if ('look' in one ? one.touches(region, row, m) : geometryTouches(one, region, row, m)) limit.far = -Infinity;
     });

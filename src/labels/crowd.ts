@@ -2,31 +2,31 @@ const CELL = 32;
 
 /** Rectangles of the screen that are taken, in a grid. */
 export class Crowd {
-  private readonly columns: number;
-  private readonly rows: number;
+  readonly #columns: number;
+  readonly #rows: number;
   /** Left, top, right, bottom and owner of each. */
-  private readonly cells: (number[] | undefined)[];
+  readonly #cells: (number[] | undefined)[];
 
   constructor(width: number, height: number) {
-    this.columns = Math.ceil(width / CELL);
-    this.rows = Math.ceil(height / CELL);
-    this.cells = new Array(this.columns * this.rows);
+    this.#columns = Math.ceil(width / CELL);
+    this.#rows = Math.ceil(height / CELL);
+    this.#cells = new Array(this.#columns * this.#rows);
   }
 
-  private some(box: Float64Array, margin: number, test: (cell: number) => boolean): boolean {
-    const right = Math.min((box[2] + margin) / CELL, this.columns - 1);
-    const bottom = Math.min((box[3] + margin) / CELL, this.rows - 1);
+  #some(box: Float64Array, margin: number, test: (cell: number) => boolean): boolean {
+    const right = Math.min((box[2] + margin) / CELL, this.#columns - 1);
+    const bottom = Math.min((box[3] + margin) / CELL, this.#rows - 1);
     for (let y = Math.max(Math.floor((box[1] - margin) / CELL), 0); y <= bottom; y++) {
       for (let x = Math.max(Math.floor((box[0] - margin) / CELL), 0); x <= right; x++)
-        if (test(y * this.columns + x)) return true;
+        if (test(y * this.#columns + x)) return true;
     }
     return false;
   }
 
   /** Whether a box comes within `margin` of one whose owner is not a `friend`. */
   meets(box: Float64Array, margin: number, friend: (owner: number) => boolean): boolean {
-    return this.some(box, margin, (cell) => {
-      const taken = this.cells[cell];
+    return this.#some(box, margin, (cell) => {
+      const taken = this.#cells[cell];
       for (let at = 0; taken && at < taken.length; at += 5) {
         const gap = Math.max(taken[at] - box[2], taken[at + 1] - box[3], box[0] - taken[at + 2], box[1] - taken[at + 3]);
         if (gap < margin - 1e-6 && !friend(taken[at + 4])) return true;
@@ -36,6 +36,6 @@ export class Crowd {
   }
 
   take(box: Float64Array, owner: number): void {
-    this.some(box, 0, (cell) => !(this.cells[cell] ??= []).push(...box, owner));
+    this.#some(box, 0, (cell) => !(this.#cells[cell] ??= []).push(...box, owner));
   }
 }

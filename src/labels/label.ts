@@ -35,7 +35,7 @@ export class Label<Look extends LabelLook = LabelLook> implements Content {
   readonly radius: number = 0;
   readonly padding: number;
   /** Its corners before it turns to the camera, in world units. */
-  private readonly corners?: number[];
+  readonly #corners?: number[];
 
   /** `spill` is how far its ink may pass its box. */
   constructor(
@@ -59,18 +59,19 @@ export class Label<Look extends LabelLook = LabelLook> implements Content {
     this.radius = farthest;
     if (facing !== 'none' && facing !== 'axis') return;
     const [sin, cos] = [Math.sin(angle * RADIANS) * unit, Math.cos(angle * RADIANS) * unit];
-    this.corners = [0, 1, 2, 3].flatMap((corner) => {
+    this.#corners = [0, 1, 2, 3].flatMap((corner) => {
       const [right, down] = [((corner & 1) - x) * width, ((corner >> 1) - y) * height];
       return [right * cos - down * sin, -right * sin - down * cos, 0];
     });
     if (facing === 'axis') return;
-    this.bounds = boundsOfPoints(this.corners);
+    this.bounds = boundsOfPoints(this.#corners);
     this.radius = spill * unit;
   }
 
   /** Its caller adds `radius`, which a label with corners does not fill. */
   reach(x: number, y: number, z: number): number {
-    const { corners, look, radius } = this;
+    const { look, radius } = this;
+    const corners = this.#corners;
     if (!corners) return 0;
     const swept = Math.hypot(x, z);
     const sides = look.facing === 'axis' ? [swept, -swept] : [x];

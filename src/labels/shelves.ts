@@ -4,18 +4,18 @@
 class Spans {
   /** One past the last in use. */
   end = 0;
-  private readonly gaps: { start: number; end: number }[] = [];
+  readonly #gaps: { start: number; end: number }[] = [];
 
   take(length: number, limit: number): number | undefined {
-    const index = this.gaps.findIndex(({ start, end }) => end - start >= length);
+    const index = this.#gaps.findIndex(({ start, end }) => end - start >= length);
     if (index < 0) return this.end + length <= limit ? (this.end += length) - length : undefined;
-    const gap = this.gaps[index];
-    if ((gap.start += length) === gap.end) this.gaps.splice(index, 1);
+    const gap = this.#gaps[index];
+    if ((gap.start += length) === gap.end) this.#gaps.splice(index, 1);
     return gap.start - length;
   }
 
   giveBack(start: number, length: number): void {
-    const { gaps } = this;
+    const gaps = this.#gaps;
     let end = start + length;
     let index = gaps.findLastIndex((gap) => gap.start < start) + 1;
     if (gaps[index]?.start === end) end = gaps.splice(index, 1)[0].end;
@@ -43,37 +43,37 @@ export class Shelves {
   /** The room. It may be raised at any time. */
   width = 0;
   height = 0;
-  private readonly heights = new Spans();
-  private readonly shelves = new Set<Shelf>();
-  private last?: Shelf;
+  readonly #heights = new Spans();
+  readonly #shelves = new Set<Shelf>();
+  #last?: Shelf;
 
   get empty(): boolean {
-    return !this.shelves.size;
+    return !this.#shelves.size;
   }
 
   take(width: number, height: number): Spot | undefined {
     const on = (shelf: Shelf | undefined): Spot | undefined => {
       const x =
         shelf && shelf.height >= height && shelf.height <= height * 1.2 + 1 ? shelf.spans.take(width, this.width) : undefined;
-      return x === undefined ? x : { x, y: shelf!.y, width, height, shelf: (this.last = shelf!) };
+      return x === undefined ? x : { x, y: shelf!.y, width, height, shelf: (this.#last = shelf!) };
     };
-    let spot = on(this.last);
-    for (const shelf of this.shelves) {
+    let spot = on(this.#last);
+    for (const shelf of this.#shelves) {
       if (spot) break;
       spot = on(shelf);
     }
-    const y = spot || width > this.width ? undefined : this.heights.take(height, this.height);
+    const y = spot || width > this.width ? undefined : this.#heights.take(height, this.height);
     if (y === undefined) return spot;
     const shelf = { y, height, spans: new Spans() };
-    this.shelves.add(shelf);
+    this.#shelves.add(shelf);
     return on(shelf);
   }
 
   giveBack({ x, width, shelf }: Spot): void {
     shelf.spans.giveBack(x, width);
     if (shelf.spans.end) return;
-    this.shelves.delete(shelf);
-    this.heights.giveBack(shelf.y, shelf.height);
-    this.last = undefined;
+    this.#shelves.delete(shelf);
+    this.#heights.giveBack(shelf.y, shelf.height);
+    this.#last = undefined;
   }
 }

@@ -1,8 +1,8 @@
 // Picks lines as they are drawn: by distance on the screen.
 import { type View, worldPerPixel } from '../camera/view.js';
-import { cross, dot, ORIGIN } from '../math/vectors.js';
 import { AFFINE, normalized, transform } from '../math/affine.js';
 import type { Vec3 } from '../math/types.js';
+import { cross, dot, ORIGIN } from '../math/vectors.js';
 import { planesInto, planesTest } from '../picking/box-tests.js';
 import { type Cast, PICK_RADIUS, type Region, type RowHit } from '../picking/cast.js';
 import { greatestScale } from '../scene/measure.js';
@@ -175,7 +175,7 @@ export function raycastLine(line: Line, cast: Cast, row: number): void {
 
 /** Part of the width of a line that lies on a surface is under it, and is drawn all the same: there it is hit at the surface. */
 function rested(cast: Cast, point: Vec3, distance: number, pixelSize: number, reach: number): number {
-  if (pick!.surface === undefined) pick!.surface = (cast.store.used.has('surface') && cast.opaqueAlong(cast)) || null;
+  if (pick!.surface === undefined) pick!.surface = cast.opaqueAlong(cast) ?? null;
   const hit = pick!.surface;
   if (!hit || Math.abs(hit.distance - distance) > reach) return distance;
   const height = dot(hit.normal, point.map((value, axis) => value - hit.point[axis]) as unknown as Vec3);

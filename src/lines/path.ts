@@ -14,8 +14,8 @@ export class Path {
   readonly segments: number;
   readonly bounds: Bounds | null;
   readonly pivot?: Vec3;
-  private readonly stride: number;
-  private built?: Hierarchy;
+  readonly #stride: number;
+  #built?: Hierarchy;
 
   constructor(
     readonly points: Float64Array,
@@ -23,14 +23,14 @@ export class Path {
   ) {
     const count = (this.count = points.length / 3);
     this.segments = count < 2 ? 0 : topology === 'segments' ? count >> 1 : topology === 'loop' ? count : count - 1;
-    this.stride = topology === 'segments' ? 6 : 3;
+    this.#stride = topology === 'segments' ? 6 : 3;
     this.bounds = this.segments ? boundsOfPoints(points) : null;
     this.pivot = this.bounds ? centreOf(this.bounds) : undefined;
   }
 
   /** Where a segment's ends are in `points`. */
   startOf(segment: number): number {
-    return segment * this.stride;
+    return segment * this.#stride;
   }
 
   endOf(segment: number): number {
@@ -52,17 +52,17 @@ export class Path {
 
   /** As for a `Hierarchy`, over segments. */
   search(test: BoxTest, limit: { far: number }, visit: (segment: number) => void): void {
-    if (this.segments >= FEWEST_SEARCHED) return this.hierarchy.search(test, limit, visit);
+    if (this.segments >= FEWEST_SEARCHED) return this.#hierarchy.search(test, limit, visit);
     for (let segment = 0; segment < this.segments; segment++) visit(segment);
   }
 
   prepare(): void {
-    if (this.segments >= FEWEST_PREPARED) void this.hierarchy.prepare();
+    if (this.segments >= FEWEST_PREPARED) void this.#hierarchy.prepare();
   }
 
-  private get hierarchy(): Hierarchy {
+  get #hierarchy(): Hierarchy {
     const { points } = this;
-    return (this.built ??= new Hierarchy(this.segments, (segment, box) => {
+    return (this.#built ??= new Hierarchy(this.segments, (segment, box) => {
       const a = this.startOf(segment),
         b = this.endOf(segment);
       for (let axis = 0; axis < 3; axis++) {

@@ -9,20 +9,20 @@ const FEW = 24;
 export class RadixSort {
   keys = new Uint32Array(0);
   values = new Uint32Array(0);
-  private spareKeys = new Uint32Array(0);
-  private spareValues = new Uint32Array(0);
-  private readonly starts = new Uint32Array(1 << MOST_DIGIT_BITS);
+  #spareKeys = new Uint32Array(0);
+  #spareValues = new Uint32Array(0);
+  readonly #starts = new Uint32Array(1 << MOST_DIGIT_BITS);
 
   reserve(count: number): void {
     this.keys = withRoom(this.keys, count);
     this.values = withRoom(this.values, count);
-    this.spareKeys = withRoom(this.spareKeys, count);
-    this.spareValues = withRoom(this.spareValues, count);
+    this.#spareKeys = withRoom(this.#spareKeys, count);
+    this.#spareValues = withRoom(this.#spareValues, count);
   }
 
   /** Only the bits in which keys differ from the least are sorted by, which for a scene's depths spares one pass in three. */
   sort(count: number): void {
-    if (count <= FEW) return this.insert(count);
+    if (count <= FEW) return this.#insert(count);
     const { keys } = this;
     let least = keys[0];
     let most = least;
@@ -33,10 +33,10 @@ export class RadixSort {
     const bits = 32 - Math.clz32(most - least);
     // Fewer keys get shorter digits, whose counts are quicker to clear.
     const digitBits = Math.ceil(bits / Math.ceil(bits / Math.min(MOST_DIGIT_BITS, 34 - Math.clz32(count))));
-    for (let shift = 0; shift < bits; shift += digitBits) this.sortByDigit(count, least | 0, shift, (1 << digitBits) - 1);
+    for (let shift = 0; shift < bits; shift += digitBits) this.#sortByDigit(count, least | 0, shift, (1 << digitBits) - 1);
   }
 
-  private insert(count: number): void {
+  #insert(count: number): void {
     const { keys, values } = this;
     for (let next = 1; next < count; next++) {
       const key = keys[next],
@@ -51,8 +51,11 @@ export class RadixSort {
     }
   }
 
-  private sortByDigit(count: number, least: number, shift: number, mask: number): void {
-    const { keys, values, spareKeys, spareValues, starts } = this;
+  #sortByDigit(count: number, least: number, shift: number, mask: number): void {
+    const { keys, values } = this;
+    const spareKeys = this.#spareKeys;
+    const spareValues = this.#spareValues;
+    const starts = this.#starts;
     starts.fill(0, 0, mask + 1);
     for (let index = 0; index < count; index++) starts[((keys[index] - least) >>> shift) & mask]++;
     for (let digit = 0, sum = 0; digit <= mask; digit++) {
@@ -64,7 +67,7 @@ export class RadixSort {
       spareKeys[to] = keys[index];
       spareValues[to] = values[index];
     }
-    [this.keys, this.spareKeys, this.values, this.spareValues] = [spareKeys, keys, spareValues, values];
+    [this.keys, this.#spareKeys, this.values, this.#spareValues] = [spareKeys, keys, spareValues, values];
   }
 }
 

@@ -1,9 +1,9 @@
 import { worldPerPixel } from '../camera/view.js';
-import { clipPolygon } from '../math/polygons.js';
-import { add, dot } from '../math/vectors.js';
 import { AFFINE, invert, transform } from '../math/affine.js';
-import { BOX, boundsOfPoints, centreOf, reachOfPoints } from '../math/boxes.js';
+import { boundsOfPoints, BOX, centreOf, reachOfPoints } from '../math/boxes.js';
+import { clipPolygon } from '../math/polygons.js';
 import type { Bounds, Vec3 } from '../math/types.js';
+import { add, dot } from '../math/vectors.js';
 import { pixelMargin, planesInto, planesTest, rayTest } from '../picking/box-tests.js';
 import { type Cast, PICK_RADIUS, type Region } from '../picking/cast.js';
 import { Hierarchy } from '../picking/hierarchy.js';
@@ -25,7 +25,7 @@ export class PointCloud implements Content {
   readonly bounds: Bounds;
   readonly pivot: Vec3;
   readonly padding = PICK_RADIUS * 2;
-  private readonly hierarchy: Hierarchy;
+  readonly #hierarchy: Hierarchy;
 
   /** `positions` are measured from `centre`, and `colors` are packed. */
   constructor(
@@ -37,7 +37,7 @@ export class PointCloud implements Content {
     const { min, max } = boundsOfPoints(positions)!;
     this.bounds = { min: add(min, centre), max: add(max, centre) };
     this.pivot = centreOf(this.bounds);
-    this.hierarchy = new Hierarchy(positions.length / 3, (point, box) => {
+    this.#hierarchy = new Hierarchy(positions.length / 3, (point, box) => {
       for (let axis = 0; axis < 3; axis++) box[axis] = box[axis + 3] = positions[point * 3 + axis];
     });
   }
@@ -47,18 +47,18 @@ export class PointCloud implements Content {
   }
 
   prepare(): void {
-    void this.hierarchy.prepare();
+    void this.#hierarchy.prepare();
   }
 
   /** Leaves in `matrix` the way from `positions` to the world. */
-  private place({ store }: Cast | Region, row: number): void {
+  #place({ store }: Cast | Region, row: number): void {
     store.contentMatrix(row, matrix, THINNEST);
     matrix.set(transform(matrix, 0, this.centre), 9);
   }
 
   raycast(cast: Cast, row: number): void {
     const { view, origin, direction } = cast;
-    this.place(cast, row);
+    this.#place(cast, row);
     if (!invert(inverse, matrix)) return;
     const size = pointSizeOf(cast.store.style[row]);
     const pixels = Math.max(PICK_RADIUS, inPixels(size) ? amountOf(size) / 2 : 0);
@@ -83,7 +83,7 @@ export class PointCloud implements Content {
     const depth = dot(view.forward, origin) - dot(view.forward, view.eye);
     const start = pixels * worldPerPixel(view, depth);
     const slope = pixels * worldPerPixel(view, depth + dot(view.forward, direction)) - start;
-    this.hierarchy.search(test, cast, (index) => {
+    this.#hierarchy.search(test, cast, (index) => {
       const u = p[index * 3],
         v = p[index * 3 + 1],
         w = p[index * 3 + 2];
@@ -99,11 +99,11 @@ export class PointCloud implements Content {
   }
 
   touches(region: Region, row: number): boolean {
-    this.place(region, row);
+    this.#place(region, row);
     const planes = planesInto(matrix, region.planes, region.view.eye);
     const { positions: p } = this;
     const limit = { far: 0 };
-    this.hierarchy.search(planesTest(planes, [0, 0, 0]), limit, (index) => {
+    this.#hierarchy.search(planesTest(planes, [0, 0, 0]), limit, (index) => {
       if (clipPolygon([[p[index * 3], p[index * 3 + 1], p[index * 3 + 2]]], planes).length) limit.far = -Infinity;
     });
     return !!limit.far;

@@ -101,7 +101,7 @@ export class Posed implements Geometry {
   readonly uvs?: Float32Array;
   readonly uvs2?: Float32Array;
   readonly colors?: Uint32Array;
-  private bent?: Geometry = undefined;
+  #bent?: Geometry = undefined;
 
   /** `body` is a copy of `rest` that all poses of one figure share. `joints` is as for `deform`. */
   constructor(
@@ -121,35 +121,35 @@ export class Posed implements Geometry {
     this.colors = rest.colors;
   }
 
-  private get exact(): Geometry {
-    return (this.bent ??= deformed(this.primitive, this.rest, [], this.joints) as Geometry);
+  get #exact(): Geometry {
+    return (this.#bent ??= deformed(this.primitive, this.rest, [], this.joints) as Geometry);
   }
 
   get positions(): Float32Array {
-    return this.exact.positions;
+    return this.#exact.positions;
   }
 
   get normals(): Float32Array | undefined {
-    return this.exact.normals;
+    return this.#exact.normals;
   }
 
   get tangents(): Uint32Array | undefined {
-    return this.exact.tangents;
+    return this.#exact.tangents;
   }
 
   reach(x: number, y: number, z: number): number {
-    return this.exact.reach(x, y, z);
+    return this.#exact.reach(x, y, z);
   }
 
   raycast(cast: Cast, row: number): void {
-    this.exact.raycast(cast, row);
+    this.#exact.raycast(cast, row);
   }
 
   touches(region: Region, row: number): boolean {
-    return this.exact.touches(region, row);
+    return this.#exact.touches(region, row);
   }
 
   prepare(): void {
-    if (this.triangles > SLOW_TO_PICK) this.exact.prepare();
+    if (this.triangles > SLOW_TO_PICK) this.#exact.prepare();
   }
 }

@@ -8,7 +8,7 @@ import type { Store } from '../scene/store.js';
 import { NONE } from '../scene/tree.js';
 import { BLACK, packColor, WHITE } from '../values/color.js';
 import { type LivePose, type Playing, sample, start } from './animate.js';
-import { type Asset, type AssetNode } from './asset.js';
+import type { Asset, AssetNode } from './asset.js';
 import { bindsOf, canDeform } from './deform.js';
 import { bendsOnGpu, deformed, Posed } from './posed.js';
 import type { Clip, Instances, Pose } from './types.js';
@@ -42,172 +42,172 @@ const UNMOVED = Float64Array.from(IDENTITY);
 
 export class Rig {
   readonly skinned: boolean = false;
-  private readonly nodeRows: number[];
+  readonly #nodeRows: number[];
   /** By node: for each instance, a row for each piece. */
-  private readonly pieceRows: number[][];
-  private nodesByRow?: Map<number, number> = undefined;
+  readonly #pieceRows: number[][];
+  #nodesByRow?: Map<number, number> = undefined;
   /** By node, from the outermost in. */
-  private inserted?: Map<number, number[]> = undefined;
+  #inserted?: Map<number, number[]> = undefined;
   /** The root's, and by inserted row. */
-  private overridden?: string = undefined;
-  private overrides?: Map<number, string> = undefined;
+  #overridden?: string = undefined;
+  #overrides?: Map<number, string> = undefined;
   /** By the nodes that have morph targets or a skin. */
-  private deformed?: Map<number, Deformed> = undefined;
-  private playing?: Playing = undefined;
+  #deformed?: Map<number, Deformed> = undefined;
+  #playing?: Playing = undefined;
+  readonly #store: Store;
+  readonly #root: number;
+  readonly #asset: Asset;
 
-  constructor(
-    private readonly store: Store,
-    private readonly root: number,
-    private readonly asset: Asset,
-  ) {
+  constructor(store: Store, root: number, asset: Asset) {
+    this.#store = store;
+    this.#root = root;
+    this.#asset = asset;
     const { nodes } = asset;
     // Pushing would make room for sixteen more.
-    this.nodeRows = new Array(nodes.length);
-    this.pieceRows = new Array(nodes.length);
+    this.#nodeRows = new Array(nodes.length);
+    this.#pieceRows = new Array(nodes.length);
     for (let index = 0; index < nodes.length; index++) {
       const { parent, pieces, instances, skin } = nodes[index];
-      const row = (this.nodeRows[index] = store.add(parent < 0 ? root : this.nodeRows[parent]));
-      const rows = (this.pieceRows[index] = new Array(pieces.length * (instances?.count ?? 1)));
-      this.rest(index);
+      const row = (this.#nodeRows[index] = store.add(parent < 0 ? root : this.#nodeRows[parent]));
+      const rows = (this.#pieceRows[index] = new Array(pieces.length * (instances?.count ?? 1)));
+      this.#rest(index);
       for (let at = 0; at < rows.length; at++) {
         const { content, primitive } = pieces[at % pieces.length];
         store.setContent((rows[at] = store.add(row)), content);
         if (instances) writePose(store.local, rows[at] * AFFINE, instancePose(instances, Math.floor(at / pieces.length)));
-        if (at < pieces.length && canDeform(primitive, !!skin)) (this.deformed ??= new Map()).set(index, { bodies: [] });
+        if (at < pieces.length && canDeform(primitive, !!skin)) (this.#deformed ??= new Map()).set(index, { bodies: [] });
       }
       if (skin) this.skinned = true;
     }
   }
 
   /** Of nodes' rows and inserted ones. */
-  private get nodeOfRow(): Map<number, number> {
-    return (this.nodesByRow ??= new Map(this.nodeRows.map((row, node) => [row, node])));
+  get #nodeOfRow(): Map<number, number> {
+    return (this.#nodesByRow ??= new Map(this.#nodeRows.map((row, node) => [row, node])));
   }
 
-  private rest(index: number): void {
-    const node = this.asset.nodes[index];
-    if (node.matrix) setMatrix(this.store.local, this.nodeRows[index] * AFFINE, node.matrix);
-    else writePose(this.store.local, this.nodeRows[index] * AFFINE, node);
-    this.store.touch(this.nodeRows[index], TRANSFORM);
+  #rest(index: number): void {
+    const node = this.#asset.nodes[index];
+    if (node.matrix) setMatrix(this.#store.local, this.#nodeRows[index] * AFFINE, node.matrix);
+    else writePose(this.#store.local, this.#nodeRows[index] * AFFINE, node);
+    this.#store.touch(this.#nodeRows[index], TRANSFORM);
   }
 
   /** The name of the nearest named node at or above a row. */
   partAt(row: number): string | null {
-    for (; row !== this.root && row !== NONE; row = this.store.parent[row]) {
-      const name = this.asset.nodes[this.nodeOfRow.get(row) ?? -1]?.name;
+    for (; row !== this.#root && row !== NONE; row = this.#store.parent[row]) {
+      const name = this.#asset.nodes[this.#nodeOfRow.get(row) ?? -1]?.name;
       if (name) return name;
     }
     return null;
   }
 
   /** Hangs all that a node holds from another row. */
-  private hang(node: number, row: number): void {
-    const { nodes } = this.asset;
-    for (const piece of this.pieceRows[node]) this.store.move(piece, row);
-    for (let child = node + 1; child < nodes[node].end; child = nodes[child].end) this.store.move(this.nodeRows[child], row);
+  #hang(node: number, row: number): void {
+    const { nodes } = this.#asset;
+    for (const piece of this.#pieceRows[node]) this.#store.move(piece, row);
+    for (let child = node + 1; child < nodes[node].end; child = nodes[child].end) this.#store.move(this.#nodeRows[child], row);
   }
 
-  private link(node: number): void {
-    let above = this.nodeRows[node];
-    for (const row of this.inserted?.get(node) ?? NOTHING) {
-      this.store.move(row, above);
+  #link(node: number): void {
+    let above = this.#nodeRows[node];
+    for (const row of this.#inserted?.get(node) ?? NOTHING) {
+      this.#store.move(row, above);
       above = row;
     }
-    this.hang(node, above);
+    this.#hang(node, above);
   }
 
   /** Puts a row between a node and all that it holds. */
   insert(row: number, node: number): void {
-    cached((this.inserted ??= new Map()), node, () => []).push(row);
-    this.nodeOfRow.set(row, node);
-    this.link(node);
+    cached((this.#inserted ??= new Map()), node, () => []).push(row);
+    this.#nodeOfRow.set(row, node);
+    this.#link(node);
   }
 
   /** Takes an inserted row out of the tree again. */
   extract(row: number): void {
-    const node = this.nodeOfRow.get(row);
+    const node = this.#nodeOfRow.get(row);
     if (node === undefined) return;
     this.override(row, '');
-    this.overrides?.delete(row);
-    this.nodeOfRow.delete(row);
-    this.inserted!.set(
+    this.#overrides?.delete(row);
+    this.#nodeOfRow.delete(row);
+    this.#inserted!.set(
       node,
-      this.inserted!.get(node)!.filter((other) => other !== row),
+      this.#inserted!.get(node)!.filter((other) => other !== row),
     );
-    this.link(node);
-    this.store.move(row, NONE);
+    this.#link(node);
+    this.#store.move(row, NONE);
   }
 
   /** Leaves some fields of the materials below the root, or below an inserted row, to be inherited. `key` lists them with spaces. */
   override(row: number, key: string): void {
-    const { store, root } = this;
-    const { nodes, styleOf } = this.asset;
-    const first = row === root ? -1 : this.nodeOfRow.get(row);
-    if (first === undefined || key === (row === root ? this.overridden : (this.overrides?.get(row) ?? ''))) return;
-    if (row === root) this.overridden = key;
-    else (this.overrides ??= new Map()).set(row, key);
-    const known = this.overrides && new Map([[root, this.overridden ?? '']]);
+    const { nodes, styleOf } = this.#asset;
+    const first = row === this.#root ? -1 : this.#nodeOfRow.get(row);
+    if (first === undefined || key === (row === this.#root ? this.#overridden : (this.#overrides?.get(row) ?? ''))) return;
+    if (row === this.#root) this.#overridden = key;
+    else (this.#overrides ??= new Map()).set(row, key);
+    const known = this.#overrides && new Map([[this.#root, this.#overridden ?? '']]);
     for (let node = Math.max(first, 0); node < (first < 0 ? nodes.length : nodes[first].end); node++) {
       const { pieces } = nodes[node];
-      this.pieceRows[node].forEach((piece, index) => {
+      this.#pieceRows[node].forEach((piece, index) => {
         const { material, topology } = pieces[index % pieces.length].primitive;
         if (!material) return;
-        const overridden = known ? this.overriddenAt(store.parent[piece], known) : key;
-        store.setStyle(piece, styleOf(material, overridden));
+        const overridden = known ? this.#overriddenAt(this.#store.parent[piece], known) : key;
+        this.#store.setStyle(piece, styleOf(material, overridden));
         // On a surface the material's colour multiplies the row's, which would otherwise be that of a group above.
         const color = material.color && !overridden.includes('color') ? packColor(...material.color) | BLACK : null;
-        store.setLook(piece, color && (topology === 'triangles' ? WHITE : color >>> 0), 1, 0);
+        this.#store.setLook(piece, color && (topology === 'triangles' ? WHITE : color >>> 0), 1, 0);
       });
     }
   }
 
-  private overriddenAt(row: number, known: Map<number, string>): string {
+  #overriddenAt(row: number, known: Map<number, string>): string {
     return cached(known, row, () => {
-      const [above, own] = [this.overriddenAt(this.store.parent[row], known), this.overrides!.get(row)];
+      const [above, own] = [this.#overriddenAt(this.#store.parent[row], known), this.#overrides!.get(row)];
       return own ? [...new Set(`${above} ${own}`.split(' '))].sort().join(' ') : above;
     });
   }
 
   /** Moves the nodes to a moment of a clip, or to rest, and brings skins and morphs after them. */
   pose(clip: Clip | undefined, time: number): void {
-    const { store } = this;
-    if (clip !== this.playing?.clip) {
-      this.playing?.moved.forEach((_, node) => this.rest(node));
-      this.playing = clip && start(clip, this.asset);
+    if (clip !== this.#playing?.clip) {
+      this.#playing?.moved.forEach((_, node) => this.#rest(node));
+      this.#playing = clip && start(clip, this.#asset);
     }
-    if (this.playing) {
-      const { moved, targets } = this.playing;
+    if (this.#playing) {
+      const { moved, targets } = this.#playing;
       for (let at = 0; at < targets.length; at++) sample(clip!.channels[at], time, targets[at]);
       moved.forEach((pose, node) => {
-        writePose(store.local, this.nodeRows[node] * AFFINE, pose);
+        writePose(this.#store.local, this.#nodeRows[node] * AFFINE, pose);
         // Most joints carry nothing that the store need place.
-        if (this.inserted || this.asset.nodes[node].carries) store.touch(this.nodeRows[node], TRANSFORM);
+        if (this.#inserted || this.#asset.nodes[node].carries) this.#store.touch(this.#nodeRows[node], TRANSFORM);
       });
     }
-    if (this.skinned) this.placeNodes();
-    this.deformed?.forEach((last, node) => this.deform(node, last));
+    if (this.skinned) this.#placeNodes();
+    this.#deformed?.forEach((last, node) => this.#deform(node, last));
   }
 
   /** Fills `places`. */
-  private placeNodes(): void {
-    const { nodes } = this.asset;
-    const { local } = this.store;
+  #placeNodes(): void {
+    const { nodes } = this.#asset;
+    const { local } = this.#store;
     if (places.length < (nodes.length + 1) * AFFINE) (places = new Float64Array((nodes.length + 1) * AFFINE)).set(IDENTITY);
     for (let node = 0; node < nodes.length; node++) {
       const at = placeOf(node);
-      multiply(places, at, places, placeOf(nodes[node].parent), local, this.nodeRows[node] * AFFINE);
-      if (!this.inserted) continue;
-      for (const row of this.inserted.get(node) ?? NOTHING) {
+      multiply(places, at, places, placeOf(nodes[node].parent), local, this.#nodeRows[node] * AFFINE);
+      if (!this.#inserted) continue;
+      for (const row of this.#inserted.get(node) ?? NOTHING) {
         multiply(scratch, 0, places, at, local, row * AFFINE);
         places.set(scratch, at);
       }
     }
   }
 
-  private jointsOf(index: number, { skin, parent }: AssetNode): Float64Array | undefined {
+  #jointsOf(index: number, { skin, parent }: AssetNode): Float64Array | undefined {
     if (!skin) return undefined;
     // glTF ignores a skinned node's own transform. A row inserted below the node still moves it.
-    multiply(scratch, 0, places, placeOf(parent), this.store.local, this.nodeRows[index] * AFFINE);
+    multiply(scratch, 0, places, placeOf(parent), this.#store.local, this.#nodeRows[index] * AFFINE);
     if (!invert(scratch, scratch)) return undefined;
     const moved = !areEqual(scratch, UNMOVED);
     const bound = bindsOf(skin);
@@ -219,11 +219,10 @@ export class Rig {
     return joints;
   }
 
-  private deform(index: number, last: Deformed): void {
-    const { store } = this;
-    const node = this.asset.nodes[index];
-    const { weights } = this.playing?.moved.get(index) ?? node;
-    const joints = this.jointsOf(index, node);
+  #deform(index: number, last: Deformed): void {
+    const node = this.#asset.nodes[index];
+    const { weights } = this.#playing?.moved.get(index) ?? node;
+    const joints = this.#jointsOf(index, node);
     if (
       last.weights &&
       weights.every((weight, at) => weight === last.weights![at]) &&
@@ -237,17 +236,16 @@ export class Rig {
       if (primitive.targets?.length && weights.some(Boolean)) return deformed(primitive, rest, weights, joints);
       if (!joints || !primitive.influences?.length) return content;
       if (!bendsOnGpu(primitive)) return deformed(primitive, rest, weights, joints);
-      store.used.add('skin');
       return new Posed(primitive, rest, (last.bodies[at] ??= Object.assign(Object.create(Geometry.prototype), rest)), joints);
     });
-    this.pieceRows[index].forEach((row, at) => store.setContent(row, contents[at % contents.length]));
+    this.#pieceRows[index].forEach((row, at) => this.#store.setContent(row, contents[at % contents.length]));
   }
 
   /** Frees its rows. Inserted ones are left outside the tree. */
   destroy(): void {
-    for (let node = this.nodeRows.length - 1; node >= 0; node--) {
-      for (const row of this.pieceRows[node]) this.store.remove(row);
-      this.store.remove(this.nodeRows[node]);
+    for (let node = this.#nodeRows.length - 1; node >= 0; node--) {
+      for (const row of this.#pieceRows[node]) this.#store.remove(row);
+      this.#store.remove(this.#nodeRows[node]);
     }
   }
 }

@@ -32,34 +32,35 @@ export class Timeline {
   /** How many of the newest the GPU has yet to hear of. */
   fresh = 0;
   /** Births that the rate has called for so far, with the fraction of the next. */
-  private due = 0;
-  private burstCount = 0;
+  #due = 0;
+  #burstCount = 0;
 
   burst(count: number, { life, most }: Flow, world?: Float64Array): void {
-    const id = whole(this.due) + this.burstCount;
-    this.burstCount += count = Math.min(count, most);
-    this.add({ id, born: this.time, count, interval: 0, life, world });
-    this.trim(most);
+    const id = whole(this.#due) + this.#burstCount;
+    this.#burstCount += count = Math.min(count, most);
+    this.#add({ id, born: this.time, count, interval: 0, life, world });
+    this.#trim(most);
   }
 
   pass(seconds: number, { rate, life, most }: Flow, world?: Float64Array): void {
-    const { due, time } = this;
+    const { time } = this;
+    const due = this.#due;
     this.time += seconds;
-    this.due += rate * seconds;
-    const end = whole(this.due);
+    this.#due += rate * seconds;
+    const end = whole(this.#due);
     // When `most` are alive, births wait for the first deaths: of each lifetime's worth, only the first `most` happen.
     const period = whole(rate * life) > most ? whole(rate * life) : Infinity;
-    const first = Math.max(whole(due), Math.floor(this.due - rate * life));
+    const first = Math.max(whole(due), Math.floor(this.#due - rate * life));
     for (let next = first, turns = 0; next < end && turns < 3; turns++) {
       const phase = next % period;
       const count = Math.min(end - next, period === Infinity ? period : most - phase);
-      this.add({ id: next + this.burstCount, born: time + (next - due) / rate, count, interval: 1 / rate, life, world });
+      this.#add({ id: next + this.#burstCount, born: time + (next - due) / rate, count, interval: 1 / rate, life, world });
       next += period - phase;
     }
-    this.trim(most);
+    this.#trim(most);
   }
 
-  private add(run: Run): void {
+  #add(run: Run): void {
     if (!(run.count > 0)) return;
     const last = this.runs.at(-1);
     const continues =
@@ -78,7 +79,7 @@ export class Timeline {
   }
 
   /** Drops the dead from the front, and the oldest of those beyond `most`. */
-  private trim(most: number): void {
+  #trim(most: number): void {
     const { runs } = this;
     let spent = 0;
     for (const run of runs) {

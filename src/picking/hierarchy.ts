@@ -2,7 +2,6 @@
 // paired off, so node n has the children 2n and 2n + 1. It is built in steps; until it is ready, a search visits every item.
 import { BOX, clearBox, growBox, isEmptyBox } from '../math/boxes.js';
 import { createSlices } from '../slices.js';
-import { hierarchies } from './finder.js';
 import { placeOnCurve } from './hilbert.js';
 
 /** A box, then the greatest padding of the items in it. */
@@ -77,101 +76,105 @@ function* sortAlongCurve(order: Uint32Array, centres: Float32Array, depth = 0): 
 export class Hierarchy {
   /** The items, with neighbours together. */
   order = new Uint32Array(0);
-  private readonly leafSize: number;
-  private readonly leaves: number;
-  private readonly box = new Float64Array(NODE);
-  private leafOf?: Uint32Array;
-  private nodes = new Float64Array(0);
+  readonly #leafSize: number;
+  readonly #leaves: number;
+  readonly #box = new Float64Array(NODE);
+  #leafOf?: Uint32Array;
+  #nodes = new Float64Array(0);
   /** The size of the leaves when they were last sorted; 0 until then. */
-  private freshSize = 0;
-  private work?: Generator<void> = this.build();
-  private searched = false;
-  private moves = 0;
-  private preparing?: Promise<void>;
+  #freshSize = 0;
+  #work?: Generator<void> = this.#build();
+  #searched = false;
+  #moves = 0;
+  #preparing?: Promise<void>;
+  readonly #measure: Measure;
 
   /** It costs nothing until it is searched twice, or prepared. */
   constructor(
     readonly count: number,
-    private readonly measure: Measure,
+    measure: Measure,
   ) {
-    this.leafSize = count > 2 ** 18 ? 16 : 4;
-    this.leaves = Math.max(1, Math.ceil(count / this.leafSize));
+    this.#measure = measure;
+    this.#leafSize = count > 2 ** 18 ? 16 : 4;
+    this.#leaves = Math.max(1, Math.ceil(count / this.#leafSize));
   }
 
   get ready(): boolean {
-    return !this.work;
+    return !this.#work;
   }
 
   /** Once it is ready: a box for each run of so many items in `order`, where that is a multiple of 16. */
   boxesOfRuns(run: number): Float64Array {
-    const { nodes, leaves, leafSize } = this;
+    const nodes = this.#nodes;
     const boxes = new Float64Array(Math.ceil(this.count / run) * BOX);
     for (let at = 0, leaf = 0; at < boxes.length; at += BOX) {
       const box = clearBox(boxes.subarray(at));
-      for (const end = Math.min(leaf + run / leafSize, leaves); leaf < end; leaf++) growBox(box, nodes, (leaves + leaf) * NODE);
+      for (const end = Math.min(leaf + run / this.#leafSize, this.#leaves); leaf < end; leaf++)
+        growBox(box, nodes, (this.#leaves + leaf) * NODE);
     }
     return boxes;
   }
 
   /** One item's box has changed. */
   moved(item: number): void {
-    if (this.work || this.moves * 16 > this.count) return this.movedAll();
-    if (!this.leafOf) {
-      const leafOf = (this.leafOf = new Uint32Array(this.count));
-      this.order.forEach((each, place) => (leafOf[each] = place / this.leafSize));
+    if (this.#work || this.#moves * 16 > this.count) return this.movedAll();
+    if (!this.#leafOf) {
+      const leafOf = (this.#leafOf = new Uint32Array(this.count));
+      this.order.forEach((each, place) => (leafOf[each] = place / this.#leafSize));
     }
-    const { nodes } = this;
-    for (let node = this.leaves + this.leafOf[item], level = 0; node; node >>= 1) {
+    const nodes = this.#nodes;
+    for (let node = this.#leaves + this.#leafOf[item], level = 0; node; node >>= 1) {
       for (let part = 0; part < NODE; part++) before[part] = nodes[node * NODE + part];
-      this.fit(node);
+      this.#fit(node);
       if (before.every((value, part) => value === nodes[node * NODE + part])) return;
       // A change that stays among close neighbours hardly loosens the tree.
-      if (++level === 3) this.moves++;
+      if (++level === 3) this.#moves++;
     }
   }
 
   movedAll(): void {
-    this.work = this.build();
-    this.searched = false;
-    this.moves = 0;
+    this.#work = this.#build();
+    this.#searched = false;
+    this.#moves = 0;
   }
 
   /** Builds it in short tasks. */
   prepare(): Promise<void> {
-    if (!this.work) return Promise.resolve();
-    return (this.preparing ??= (async () => {
+    if (!this.#work) return Promise.resolve();
+    return (this.#preparing ??= (async () => {
       const slices = createSlices();
       do await slices.breathe();
-      while (this.advance(2));
-      this.preparing = undefined;
+      while (this.#advance(2));
+      this.#preparing = undefined;
     })());
   }
 
   /** True while there is more to do. */
-  private advance(ms: number): boolean {
+  #advance(ms: number): boolean {
     const deadline = performance.now() + ms;
-    for (let steps = 1; this.work && (steps % 4 || performance.now() < deadline); steps++) {
-      if (this.work.next().done) this.work = undefined;
+    for (let steps = 1; this.#work && (steps % 4 || performance.now() < deadline); steps++) {
+      if (this.#work.next().done) this.#work = undefined;
     }
-    return !!this.work;
+    return !!this.#work;
   }
 
-  private *build(): Generator<void> {
-    const { count, box } = this;
-    if (this.freshSize) {
-      const size = yield* this.fitAll();
-      this.freshSize = Math.min(this.freshSize, size);
-      if (size <= this.freshSize * TOO_LOOSE) return;
+  *#build(): Generator<void> {
+    const { count } = this;
+    const box = this.#box;
+    if (this.#freshSize) {
+      const size = yield* this.#fitAll();
+      this.#freshSize = Math.min(this.#freshSize, size);
+      if (size <= this.#freshSize * TOO_LOOSE) return;
     }
-    this.freshSize = 0;
-    this.leafOf = undefined;
+    this.#freshSize = 0;
+    this.#leafOf = undefined;
     const order = (this.order = new Uint32Array(count));
     const centres = new Float32Array(count * 3);
     // Floats are measured from the first centre, so that far-off items keep their detail.
     let origin: Float64Array | undefined;
     yield* inSteps(0, count, (item, to) => {
       for (; item < to; item++) {
-        this.measure((order[item] = item), box);
+        this.#measure((order[item] = item), box);
         if (isEmptyBox(box)) centres.fill(NaN, item * 3, item * 3 + 3);
         else {
           origin ??= box.slice();
@@ -179,51 +182,56 @@ export class Hierarchy {
         }
       }
     });
-    if (count > this.leafSize) yield* sortAlongCurve(order, centres);
-    this.nodes = new Float64Array(this.leaves * 2 * NODE);
-    this.freshSize = yield* this.fitAll();
+    if (count > this.#leafSize) yield* sortAlongCurve(order, centres);
+    this.#nodes = new Float64Array(this.#leaves * 2 * NODE);
+    this.#freshSize = yield* this.#fitAll();
   }
 
   /** Returns the size of the leaves, in a measure that a few huge ones do not swamp. */
-  private *fitAll(): Generator<void, number> {
-    const { nodes, leaves } = this;
+  *#fitAll(): Generator<void, number> {
+    const nodes = this.#nodes;
     let size = 0;
-    for (let node = leaves * 2 - 1; node; yield) {
-      for (const last = Math.max(0, node - STEP / this.leafSize); node > last; node--) {
+    for (let node = this.#leaves * 2 - 1; node; yield) {
+      for (const last = Math.max(0, node - STEP / this.#leafSize); node > last; node--) {
         const at = node * NODE;
-        this.fit(node);
-        if (node < leaves || isEmptyBox(nodes, at)) continue;
+        this.#fit(node);
+        if (node < this.#leaves || isEmptyBox(nodes, at)) continue;
         size += Math.sqrt(nodes[at + 3] - nodes[at] + nodes[at + 4] - nodes[at + 1] + nodes[at + 5] - nodes[at + 2]);
       }
     }
     return size;
   }
 
-  private fit(node: number): void {
-    const { nodes, box, leafSize, leaves } = this;
+  #fit(node: number): void {
+    const nodes = this.#nodes;
     const at = node * NODE;
     clearBox(nodes, at)[at + PADDING] = 0;
-    if (node < leaves) {
+    if (node < this.#leaves) {
       merge(nodes, at, nodes, at * 2);
       return merge(nodes, at, nodes, at * 2 + NODE);
     }
-    for (let place = (node - leaves) * leafSize, end = Math.min(place + leafSize, this.count); place < end; place++) {
-      box[PADDING] = 0;
-      this.measure(this.order[place], box);
-      merge(nodes, at, box, 0);
+    for (
+      let place = (node - this.#leaves) * this.#leafSize, end = Math.min(place + this.#leafSize, this.count);
+      place < end;
+      place++
+    ) {
+      this.#box[PADDING] = 0;
+      this.#measure(this.order[place], this.#box);
+      merge(nodes, at, this.#box, 0);
     }
   }
 
   /** Visits at least every item whose box passes. `limit.far` may shrink meanwhile; -Infinity ends the search. Searches may nest. */
   search(test: BoxTest, limit: { readonly far: number }, visit: (item: number) => void): void {
     // One look at every item costs less than a tree that is used only once, as when everything moves at every frame.
-    if (this.work && (!this.searched || this.advance(BUDGET_MS))) {
-      if (this.searched) void this.prepare();
-      this.searched = true;
+    if (this.#work && (!this.#searched || this.#advance(BUDGET_MS))) {
+      if (this.#searched) void this.prepare();
+      this.#searched = true;
       for (let item = 0; item < this.count && limit.far > -Infinity; item++) visit(item);
       return;
     }
-    const { nodes, order, leaves, leafSize, count } = this;
+    const { order, count } = this;
+    const nodes = this.#nodes;
     const base = pending.top;
     const { stack } = pending;
     let top = base;
@@ -234,9 +242,13 @@ export class Hierarchy {
         const entry = stack[--top],
           node = stack[--top] | 0;
         if (entry === Infinity || entry > limit.far) continue;
-        if (node >= leaves) {
+        if (node >= this.#leaves) {
           pending.top = top;
-          for (let place = (node - leaves) * leafSize, end = Math.min(place + leafSize, count); place < end; place++)
+          for (
+            let place = (node - this.#leaves) * this.#leafSize, end = Math.min(place + this.#leafSize, count);
+            place < end;
+            place++
+          )
             visit(order[place]);
           continue;
         }
@@ -261,4 +273,5 @@ function merge(nodes: Float64Array, at: number, from: Float64Array, fromAt: numb
   for (let part = 3; part < NODE; part++) if (from[fromAt + part] > nodes[at + part]) nodes[at + part] = from[fromAt + part];
 }
 
-hierarchies.value = Hierarchy;
+/** With no more items than this, trying them all is quicker than a hierarchy. */
+export const FEW = 48;

@@ -10,8 +10,7 @@ import { isSeeThrough } from '../scene/material.js';
 import { alphaOf } from '../values/color.js';
 import { planesInto, planesTest, rayTest } from './box-tests.js';
 import { type Cast, entryThroughCut, pointAlong, type Region } from './cast.js';
-import { FEW, Finder } from './finder.js';
-import type { BoxTest } from './hierarchy.js';
+import { type BoxTest, FEW, Hierarchy } from './hierarchy.js';
 
 /** A `Geometry`, or a posed copy of one. */
 export interface Triangles {
@@ -27,14 +26,14 @@ export interface Triangles {
 /** Stands in for a size of 0, which has no inverse. */
 export const THINNEST = 1e-7;
 
-const finders = new WeakMap<Triangles, Finder>();
+const hierarchies = new WeakMap<Triangles, Hierarchy>();
 const matrix = new Float64Array(AFFINE);
 const inverse = new Float64Array(AFFINE);
 
-export const hierarchyOf = (mesh: Triangles): Finder =>
-  cached(finders, mesh, () => {
+export const hierarchyOf = (mesh: Triangles): Hierarchy =>
+  cached(hierarchies, mesh, () => {
     const { positions: p, indices } = mesh;
-    return new Finder(indices.length / 3, (face, box) => {
+    return new Hierarchy(indices.length / 3, (face, box) => {
       const a = indices[face * 3] * 3,
         b = indices[face * 3 + 1] * 3,
         c = indices[face * 3 + 2] * 3;

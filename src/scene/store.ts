@@ -44,10 +44,10 @@ export class Store extends Tree {
   /** Write a row's 12 numbers, then `touch(row, TRANSFORM)`. */
   local = new Float64Array(0);
   ownFlags = new Uint8Array(0);
-  private contentSize = new Float64Array(0);
-  private ownColor = new Uint32Array(0);
-  private ownOpacity = new Float32Array(0);
-  private readonly ownStyle: (Partial<Style> | undefined)[] = [];
+  #contentSize = new Float64Array(0);
+  #ownColor = new Uint32Array(0);
+  #ownOpacity = new Float32Array(0);
+  readonly #ownStyle: (Partial<Style> | undefined)[] = [];
   readonly content: (Content | undefined)[] = [];
 
   world = new Float64Array(0);
@@ -55,11 +55,9 @@ export class Store extends Tree {
   boxes = new Float64Array(0);
   flags = new Uint8Array(0);
   opacity = new Float32Array(0);
-  private color = new Uint32Array(0);
+  #color = new Uint32Array(0);
   readonly style: Style[] = [];
 
-  /** Every kind of content and field of style that it has ever held, and `alpha` for any colour or opacity with some. */
-  readonly used = new Set<string>();
   /** Rows whose y is measured from the terrain under them. */
   readonly clamped = new Set<number>();
   lifter?: Lifter;
@@ -74,13 +72,13 @@ export class Store extends Tree {
   /** Numbers only these rows, among the rest. False if it cannot. */
   numberMoved?: (order: Uint32Array, moved: Set<number>) => boolean;
 
-  private readonly pending = new Changes();
-  private watchers: Changes[] = [];
-  private order = new Uint32Array(0);
+  readonly #pending = new Changes();
+  #watchers: Changes[] = [];
+  #order = new Uint32Array(0);
   /** The rows that have come or moved since they were numbered, while those are few. */
-  private moved?: Set<number>;
-  private readonly loose = clearBox(new Float64Array(BOX));
-  private looseness = 0;
+  #moved?: Set<number>;
+  readonly #loose = clearBox(new Float64Array(BOX));
+  #looseness = 0;
 
   constructor() {
     super();
@@ -92,12 +90,12 @@ export class Store extends Tree {
     this.local = resized(this.local, capacity * AFFINE);
     this.world = resized(this.world, capacity * AFFINE);
     this.boxes = resized(this.boxes, capacity * BOX);
-    this.contentSize = resized(this.contentSize, capacity * 3);
+    this.#contentSize = resized(this.#contentSize, capacity * 3);
     this.ownFlags = resized(this.ownFlags, capacity);
     this.flags = resized(this.flags, capacity);
-    this.ownColor = resized(this.ownColor, capacity);
-    this.color = resized(this.color, capacity);
-    this.ownOpacity = resized(this.ownOpacity, capacity);
+    this.#ownColor = resized(this.#ownColor, capacity);
+    this.#color = resized(this.#color, capacity);
+    this.#ownOpacity = resized(this.#ownOpacity, capacity);
     this.opacity = resized(this.opacity, capacity);
   }
 
@@ -105,10 +103,10 @@ export class Store extends Tree {
     const row = this.allocate();
     for (let index = 0; index < AFFINE; index++) this.local[row * AFFINE + index] = IDENTITY[index];
     clearBox(this.boxes, row * BOX);
-    this.content[row] = this.ownStyle[row] = undefined;
+    this.content[row] = this.#ownStyle[row] = undefined;
     this.style[row] = DEFAULT_STYLE;
     this.ownFlags[row] = 0;
-    this.ownOpacity[row] = 1;
+    this.#ownOpacity[row] = 1;
     this.setSize(row, UNIT, false);
     this.move(row, parent);
     return row;
@@ -116,7 +114,7 @@ export class Store extends Tree {
 
   move(row: number, parent: number): void {
     this.orderVersion++;
-    if (this.moved && this.moved.add(row).size > MOST_MOVED) this.moved = undefined;
+    if (this.#moved && this.#moved.add(row).size > MOST_MOVED) this.#moved = undefined;
     if (parent === this.parent[row] && parent !== NONE) return;
     this.link(row, parent);
     this.touch(row, INHERITED);
@@ -129,7 +127,7 @@ export class Store extends Tree {
       this.link(this.firstChild[row], NONE);
     }
     this.link(row, NONE);
-    this.content[row] = this.ownStyle[row] = undefined;
+    this.content[row] = this.#ownStyle[row] = undefined;
     this.style[row] = DEFAULT_STYLE;
     this.clamped.delete(row);
     this.touch(row, EVERYTHING);
@@ -137,34 +135,30 @@ export class Store extends Tree {
   }
 
   touch(row: number, bits: number): void {
-    this.pending.add(row, bits);
+    this.#pending.add(row, bits);
   }
 
   /** `flags` is any of HIDDEN, UNPICKABLE, NO_CULL and PICKS_PARENT. */
   setLook(row: number, color: number | null, opacity: number, flags: number): void {
-    this.ownColor[row] = color ?? 0;
-    this.ownOpacity[row] = opacity;
-    if (opacity < 1 || (color !== null && color >>> 24 < 255)) this.used.add('alpha');
+    this.#ownColor[row] = color ?? 0;
+    this.#ownOpacity[row] = opacity;
     this.ownFlags[row] = (this.ownFlags[row] & ~LOOK_FLAGS) | flags | (color === null ? 0 : COLORED);
     this.touch(row, LOOK);
   }
 
   setStyle(row: number, style: Partial<Style> | undefined): void {
-    this.ownStyle[row] = style;
-    for (const field in style) this.used.add(field);
+    this.#ownStyle[row] = style;
     this.touch(row, STYLE);
   }
 
   setContent(row: number, content: Content | undefined): void {
     this.content[row] = content;
-    if (content) this.used.add(content.kind);
-    if (content?.translucent) this.used.add('alpha');
     this.touch(row, CONTENT);
   }
 
   /** Scales the row's content, and not its children. */
   setSize(row: number, size: Vec3, stands: boolean): void {
-    for (let axis = 0; axis < 3; axis++) this.contentSize[row * 3 + axis] = size[axis];
+    for (let axis = 0; axis < 3; axis++) this.#contentSize[row * 3 + axis] = size[axis];
     this.ownFlags[row] = stands ? this.ownFlags[row] | STANDS : this.ownFlags[row] & ~STANDS;
     this.touch(row, CONTENT);
   }
@@ -173,34 +167,35 @@ export class Store extends Tree {
   watch(): Changes {
     const changes = new Changes();
     for (let row = 0; row < this.size; row++) changes.add(row, EVERYTHING);
-    this.watchers.push(changes);
+    this.#watchers.push(changes);
     return changes;
   }
 
   unwatch(changes: Changes): void {
-    this.watchers = this.watchers.filter((watcher) => watcher !== changes);
+    this.#watchers = this.#watchers.filter((watcher) => watcher !== changes);
   }
 
   update(): void {
-    const { pending, parent } = this;
+    const { parent } = this;
+    const pending = this.#pending;
     if (!pending.count) return;
     for (let index = 0; index < pending.count; index++) {
       const row = pending.rows[index];
       if (!pending.bits[row]) continue;
       let top = row;
       for (let above = parent[row]; above !== NONE; above = parent[above]) if (pending.bits[above] & INHERITED) top = above;
-      this.derive(top, 0);
+      this.#derive(top, 0);
     }
     pending.clear();
     this.version++;
     this.lifter?.review();
   }
 
-  private derive(row: number, inherited: number): void {
-    const bits = inherited | this.pending.bits[row];
+  #derive(row: number, inherited: number): void {
+    const bits = inherited | this.#pending.bits[row];
     const parent = this.parent[row];
     const wasHidden = this.flags[row] & HIDDEN;
-    this.pending.bits[row] = 0;
+    this.#pending.bits[row] = 0;
     if (parent === NONE) {
       this.world.set(IDENTITY, row * AFFINE);
       this.flags[row] = row === ROOT ? this.ownFlags[row] : HIDDEN;
@@ -212,31 +207,31 @@ export class Store extends Tree {
       }
       if (bits & (LOOK | CONTENT)) {
         this.flags[row] = this.ownFlags[row] | (this.flags[parent] & INHERITED_FLAGS) | (this.flags[row] & MIRRORED);
-        this.color[row] = this.ownFlags[row] & COLORED ? this.ownColor[row] : this.color[parent];
-        this.opacity[row] = this.ownOpacity[row] * this.opacity[parent];
+        this.#color[row] = this.ownFlags[row] & COLORED ? this.#ownColor[row] : this.#color[parent];
+        this.opacity[row] = this.#ownOpacity[row] * this.opacity[parent];
       }
       if (bits & STYLE)
-        this.style[row] = this.ownStyle[row] ? { ...this.style[parent], ...this.ownStyle[row] } : this.style[parent];
+        this.style[row] = this.#ownStyle[row] ? { ...this.style[parent], ...this.#ownStyle[row] } : this.style[parent];
     }
     // To a reader, being hidden or shown is losing or gaining content.
     let changed = (this.flags[row] & HIDDEN) === wasHidden ? bits : bits | CONTENT;
     if (this.repeater) changed |= this.repeater(this, row);
-    if (changed & (TRANSFORM | CONTENT)) this.measure(row);
-    for (let index = 0; index < this.watchers.length; index++) this.watchers[index].add(row, changed);
+    if (changed & (TRANSFORM | CONTENT)) this.#measure(row);
+    for (let index = 0; index < this.#watchers.length; index++) this.#watchers[index].add(row, changed);
     if (bits & INHERITED) {
       for (let child = this.firstChild[row]; child !== NONE; child = this.nextSibling[child])
-        this.derive(child, bits & INHERITED);
+        this.#derive(child, bits & INHERITED);
     }
   }
 
-  private measure(row: number): void {
+  #measure(row: number): void {
     const content = this.shown(row);
-    if (!isEmptyBox(this.boxes, row * BOX)) this.looseness++;
+    if (!isEmptyBox(this.boxes, row * BOX)) this.#looseness++;
     if (!content?.bounds) return void clearBox(this.boxes, row * BOX);
     this.contentMatrix(row, scratch);
     this.flags[row] = determinant(scratch) < 0 ? this.flags[row] | MIRRORED : this.flags[row] & ~MIRRORED;
     measureBox(this.boxes, row * BOX, scratch, content.bounds, content.radius);
-    growBox(this.loose, this.boxes, row * BOX);
+    growBox(this.#loose, this.boxes, row * BOX);
   }
 
   /** The row's content, unless it is hidden. */
@@ -247,13 +242,13 @@ export class Store extends Tree {
   colorOf(row: number): number {
     const content = this.content[row];
     return (content?.ownColorOnly ? this.ownFlags : this.flags)[row] & COLORED
-      ? this.color[row]
+      ? this.#color[row]
       : (content?.defaultColor ?? WHITE);
   }
 
   /** From the content's space to the world. A size of 0 is replaced by `thinnest`, for those who need an inverse. */
   contentMatrix(row: number, out: Float64Array, thinnest = 0, world = this.world, at = row * AFFINE): Float64Array {
-    const { contentSize } = this;
+    const contentSize = this.#contentSize;
     if (this.repeater && this.content[row]?.copyAt) {
       // Repeated content lies in the space of its lists.
       for (let part = 0; part < AFFINE; part++) out[part] = world[this.style[row].copies!.row * AFFINE + part];
@@ -275,12 +270,12 @@ export class Store extends Tree {
   /** Holds all that is shown, and perhaps some places where things were. */
   get looseBounds(): Bounds | null {
     // Tightening walks every row, so it waits until enough of them have moved to pay for it.
-    if (this.looseness * 64 > this.size) {
-      clearBox(this.loose);
-      for (let row = 0; row < this.size; row++) growBox(this.loose, this.boxes, row * BOX);
-      this.looseness = 0;
+    if (this.#looseness * 64 > this.size) {
+      clearBox(this.#loose);
+      for (let row = 0; row < this.size; row++) growBox(this.#loose, this.boxes, row * BOX);
+      this.#looseness = 0;
     }
-    return boundsOfBox(this.loose);
+    return boundsOfBox(this.#loose);
   }
 
   /** The exact extent of these rows and their subtrees, until the next change. */
@@ -290,13 +285,13 @@ export class Store extends Tree {
 
   /** By row: a number that is greater for what comes later in the document. */
   documentOrder(): Uint32Array {
-    if (this.moved?.size === 0) return this.order;
-    const order = (this.order = withRoom(this.order, this.size));
-    if (!this.moved || !this.numberMoved?.(order, this.moved)) {
+    if (this.#moved?.size === 0) return this.#order;
+    const order = (this.#order = withRoom(this.#order, this.size));
+    if (!this.#moved || !this.numberMoved?.(order, this.#moved)) {
       this.numberRows?.(order.fill(0));
       for (const row of this.subtrees([ROOT])) if (row !== ROOT) order[row] ||= order[this.parent[row]];
     }
-    this.moved = new Set();
+    this.#moved = new Set();
     return order;
   }
 }

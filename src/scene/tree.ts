@@ -11,32 +11,33 @@ export class Tree {
   parent = new Int32Array(0);
   firstChild = new Int32Array(0);
   nextSibling = new Int32Array(0);
-  private previousSibling = new Int32Array(0);
+  #previousSibling = new Int32Array(0);
   /** How many rows are known to be on their way, those it has included. Growing once spares copying them many times. */
   expectedSize?: () => number;
-  private readonly freed: number[] = [];
+  readonly #freed: number[] = [];
 
   protected grow(capacity: number): void {
     this.capacity = capacity;
     this.parent = resized(this.parent, capacity);
     this.firstChild = resized(this.firstChild, capacity);
     this.nextSibling = resized(this.nextSibling, capacity);
-    this.previousSibling = resized(this.previousSibling, capacity);
+    this.#previousSibling = resized(this.#previousSibling, capacity);
   }
 
   protected allocate(): number {
-    const row = this.freed.pop() ?? this.size++;
+    const row = this.#freed.pop() ?? this.size++;
     if (row === this.capacity) this.grow(Math.ceil(Math.max(16, row * 1.4, (this.expectedSize?.() ?? 0) * 1.05)));
     this.parent[row] = this.firstChild[row] = NONE;
     return row;
   }
 
   protected free(row: number): void {
-    this.freed.push(row);
+    this.#freed.push(row);
   }
 
   protected link(row: number, parent: number): void {
-    const { firstChild, nextSibling, previousSibling } = this;
+    const { firstChild, nextSibling } = this;
+    const previousSibling = this.#previousSibling;
     if (this.parent[row] !== NONE) {
       const previous = previousSibling[row];
       const next = nextSibling[row];

@@ -33,55 +33,59 @@ function rise(store: Store, space: number, point: Vec3, field: HeightField, toFi
 }
 
 export class Ground implements Lifter {
-  private readonly terrains = new Map<number, { field: HeightField; toField?: Float64Array }>();
+  readonly #terrains = new Map<number, { field: HeightField; toField?: Float64Array }>();
   /** By the lists as written, then by the row that is repeated. */
-  private lifted = new WeakMap<Copies, Map<number, Lifted>>();
-  private stale = false;
-  private lifting = false;
+  #lifted = new WeakMap<Copies, Map<number, Lifted>>();
+  #stale = false;
+  #lifting = false;
+  readonly #store: Store;
 
-  constructor(private readonly store: Store) {}
+  constructor(store: Store) {
+    this.#store = store;
+  }
 
   /** Call it whenever a terrain's heights or size change, and with no field when it goes. */
   set(row: number, field?: HeightField): void {
-    if (field) this.terrains.set(row, { field });
-    else this.terrains.delete(row);
-    this.stale = true;
+    if (field) this.#terrains.set(row, { field });
+    else this.#terrains.delete(row);
+    this.#stale = true;
   }
 
   fieldOf(row: number): HeightField | undefined {
-    return this.terrains.get(row)?.field;
+    return this.#terrains.get(row)?.field;
   }
 
   /** In the space of the terrain's parent. The store must be up to date. */
   heightAt(row: number, x: number, z: number): number | null {
-    const { store } = this;
     const field = this.fieldOf(row);
-    const height = field && invertInto(scratch, store, row) ? rise(store, store.parent[row], [x, 0, z], field, scratch) : NaN;
+    const height =
+      field && invertInto(scratch, this.#store, row)
+        ? rise(this.#store, this.#store.parent[row], [x, 0, z], field, scratch)
+        : NaN;
     return Number.isFinite(height) ? height + 0 : null;
   }
 
   lift(row: number): void {
-    const { store, terrains } = this;
-    if (!this.lifting && !this.stale && terrains.has(row)) this.stale = true;
-    if (!store.clamped.has(row)) return;
-    const { local, world } = store;
+    if (!this.#lifting && !this.#stale && this.#terrains.has(row)) this.#stale = true;
+    if (!this.#store.clamped.has(row)) return;
+    const { local, world } = this.#store;
     const at = row * AFFINE + 9;
-    const parent = store.parent[row];
-    const amount = this.riseToHighest(parent, [local[at], 0, local[at + 2]]);
+    const parent = this.#store.parent[row];
+    const amount = this.#riseToHighest(parent, [local[at], 0, local[at + 2]]);
     for (let axis = 0; axis < 3; axis++) world[at + axis] += world[parent * AFFINE + 3 + axis] * amount;
   }
 
   /** As `rise`, but 0 off every terrain. */
-  private riseToHighest(space: number, point: Vec3): number {
+  #riseToHighest(space: number, point: Vec3): number {
     let highest = -Infinity;
-    this.terrains.forEach(({ field, toField }) => {
-      if (toField) highest = Math.max(highest, rise(this.store, space, point, field, toField));
+    this.#terrains.forEach(({ field, toField }) => {
+      if (toField) highest = Math.max(highest, rise(this.#store, space, point, field, toField));
     });
     return Number.isFinite(highest) ? highest : 0;
   }
 
   liftCopies(row: number, copies: Copies): Copies {
-    const { local, world, parent, clamped } = this.store;
+    const { local, world, parent, clamped } = this.#store;
     // In a copy's space: what the innermost clamped row measures its y from.
     let foot: Vec3 | undefined;
     for (let above = row; above > 0 && above !== copies.row; above = parent[above]) {
@@ -90,11 +94,11 @@ export class Ground implements Lifter {
     }
     if (!foot) return copies;
     const key = `${foot} ${world.subarray(copies.row * AFFINE, (copies.row + 1) * AFFINE)}`;
-    const byRow = cached(this.lifted, copies, () => new Map<number, Lifted>());
+    const byRow = cached(this.#lifted, copies, () => new Map<number, Lifted>());
     if (byRow.get(row)?.key !== key) {
       const positions = copies.positions.slice();
       for (let index = 0; index < copies.count; index++) {
-        positions[index * 3 + 1] += this.riseToHighest(copies.row, transform(copyMatrix(scratch, copies, index), 0, foot));
+        positions[index * 3 + 1] += this.#riseToHighest(copies.row, transform(copyMatrix(scratch, copies, index), 0, foot));
       }
       byRow.set(row, { ...copies, positions, places: boundsOfPoints(positions), key });
     }
@@ -102,12 +106,12 @@ export class Ground implements Lifter {
   }
 
   review(): void {
-    const { store } = this;
+    const store = this.#store;
     // With nothing to stand on them, the terrains stay stale until there is.
-    if (!this.stale || !store.clamped.size) return;
-    this.stale = false;
-    this.lifted = new WeakMap();
-    this.terrains.forEach((terrain, row) => {
+    if (!this.#stale || !store.clamped.size) return;
+    this.#stale = false;
+    this.#lifted = new WeakMap();
+    this.#terrains.forEach((terrain, row) => {
       // One that is lifted itself carries nothing, or two could climb on each other without end.
       let above = row;
       while (above !== NONE && !store.clamped.has(above)) above = store.parent[above];
@@ -115,8 +119,8 @@ export class Ground implements Lifter {
       terrain.toField = above === NONE && invertInto(toField, store, row) ? toField : undefined;
     });
     for (const row of store.clamped) store.touch(row, TRANSFORM);
-    this.lifting = true;
+    this.#lifting = true;
     store.update();
-    this.lifting = false;
+    this.#lifting = false;
   }
 }

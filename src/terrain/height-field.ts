@@ -10,11 +10,13 @@ export class HeightField {
   /** What the geometry's y must be scaled by. It spans one unit, which keeps packed normals precise in any unit of height. */
   readonly relief: number;
   readonly geometry: Geometry;
+  readonly #heights: ArrayLike<number>;
 
   constructor(
-    private readonly heights: ArrayLike<number>,
+    heights: ArrayLike<number>,
     readonly columns: number,
   ) {
+    this.#heights = heights;
     const count = heights.length;
     const rows = (this.rows = count / columns);
     if (!Number.isInteger(rows) || rows < 2 || columns < 2) {
@@ -59,7 +61,7 @@ export class HeightField {
 
   /** The geometry's y, exactly on its triangles. Beyond the edge, that of the edge. */
   at(x: number, z: number): number {
-    const { heights, columns, rows } = this;
+    const { columns, rows } = this;
     const across = Math.min(Math.max(x + 0.5, 0), 1) * (columns - 1),
       down = Math.min(Math.max(z + 0.5, 0), 1) * (rows - 1);
     const column = Math.min(Math.floor(across), columns - 2),
@@ -67,12 +69,12 @@ export class HeightField {
     const u = across - column,
       v = down - row,
       at = row * columns + column;
-    const east = heights[at + 1],
-      south = heights[at + columns];
+    const east = this.#heights[at + 1],
+      south = this.#heights[at + columns];
     const height =
       u + v < 1
-        ? heights[at] * (1 - u - v) + east * u + south * v
-        : heights[at + columns + 1] * (u + v - 1) + east * (1 - v) + south * (1 - u);
+        ? this.#heights[at] * (1 - u - v) + east * u + south * v
+        : this.#heights[at + columns + 1] * (u + v - 1) + east * (1 - v) + south * (1 - u);
     return height / this.relief;
   }
 }

@@ -57,7 +57,7 @@ describe('batching', () => {
     const scene = await mount(`${FRONT}<d3-mesh></d3-mesh><d3-mesh position="20 0 0"></d3-mesh>`);
     const [, near, far] = scene.children;
     for (const mesh of [near, far]) Object.assign(mesh, sheet(50), { rotation: [90, 0, 0], scale: 2 });
-    await Promise.all([import('../../gpu/surfaces/cull-pass.js'), scene.whenRendered()]);
+    await scene.whenRendered();
     let [passes, draws] = [0, 0];
     spy(GPUCommandEncoder.prototype, 'beginComputePass', () => passes++);
     spy(GPURenderBundleEncoder.prototype, 'drawIndexed', () => draws++);

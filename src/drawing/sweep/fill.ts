@@ -24,26 +24,28 @@ export class Fill {
   readonly triangles: number[] = [];
   /** For each piece of the border: two points, in the order that keeps the fill as a triangle does, and the segment that it is from. */
   readonly borders: number[] = [];
-  private readonly head: Link = { next: [], previous: [], winding: 0 };
+  readonly #head: Link = { next: [], previous: [], winding: 0 };
   /** The rings' points and the crossings that are known, each with the next to come at its end. */
-  private readonly corners: Point[] = [];
-  private readonly crossings: Point[] = [];
+  readonly #corners: Point[] = [];
+  readonly #crossings: Point[] = [];
   /** A winding number is filled if it has any of these bits. */
-  private readonly mask: number;
-  private pieces = 0;
+  readonly #mask: number;
+  #pieces = 0;
 
   /** The rings must be closed. */
   constructor(rings: readonly Ring[], rule: FillRule) {
-    const { corners, crossings } = this;
-    this.mask = rule === 'evenodd' ? 1 : -1;
+    const corners = this.#corners;
+    this.#mask = rule === 'evenodd' ? 1 : -1;
     for (const { points } of rings) {
       if (!points.every((part) => Math.abs(part) <= FARTHEST)) throw new RangeError('the limit is 1e30 for a coordinate');
-      if (rings.length === 1 && this.fan(points)) return;
-      this.addRing(points);
+      if (rings.length === 1 && this.#fan(points)) return;
+      this.#addRing(points);
     }
     corners.sort((a, b) => compare(b, a));
     const nextQueue = (): Point[] =>
-      crossings.length && compare(crossings[crossings.length - 1], corners[corners.length - 1]) <= 0 ? crossings : corners;
+      this.#crossings.length && compare(this.#crossings[this.#crossings.length - 1], corners[corners.length - 1]) <= 0
+        ? this.#crossings
+        : corners;
     while (corners.length) {
       const point = nextQueue().pop()!;
       const edges = [point.first!, point.second!];
@@ -51,12 +53,12 @@ export class Fill {
         const { first, second } = queue.pop()!;
         edges.push(first!, second!);
       }
-      this.pass(point, edges);
+      this.#pass(point, edges);
     }
   }
 
   /** Most footprints are convex, with a few corners, and need no sweep. False for any other. */
-  private fan(p: number[]): boolean {
+  #fan(p: number[]): boolean {
     const count = p.length / 2 - 1;
     if (count < 3 || count > MOST_FANNED) return false;
     const turn = (from: number, to: number): number =>
@@ -75,8 +77,8 @@ export class Fill {
     return true;
   }
 
-  private addRing(points: number[]): void {
-    const { corners } = this;
+  #addRing(points: number[]): void {
+    const corners = this.#corners;
     const start = corners.length;
     for (let at = 2; at < points.length; at += 2) corners.push(pointAt(points[at - 2], points[at - 1]));
     for (let segment = start; segment < corners.length; segment++) {
@@ -98,19 +100,19 @@ export class Fill {
     }
   }
 
-  private indexOf(point: Point): number {
+  #indexOf(point: Point): number {
     if (point.index < 0) point.index = this.points.push(point.x, point.y) / 2 - 1;
     return point.index;
   }
 
-  private readonly addTriangle: AddTriangle = (a, b, c) => {
+  readonly #addTriangle: AddTriangle = (a, b, c) => {
     const turn = side(a, b, c);
-    if (turn) this.triangles.push(this.indexOf(a), this.indexOf(turn < 0 ? b : c), this.indexOf(turn < 0 ? c : b));
+    if (turn) this.triangles.push(this.#indexOf(a), this.#indexOf(turn < 0 ? b : c), this.#indexOf(turn < 0 ? c : b));
   };
 
   /** Moves the sweep past a point. Every edge that reaches it is cut there, and those that go on are put in order afresh. */
-  private pass(point: Point, edges: Edge[]): void {
-    const left = this.meet(point, edges);
+  #pass(point: Point, edges: Edge[]): void {
+    const left = this.#meet(point, edges);
     const leaving: Edge[] = [];
     for (const edge of edges) if (!edge.met && coincide(edge.top, point)) leaving.push(edge);
     let { parts, winding } = left;
@@ -120,7 +122,7 @@ export class Fill {
     if (touched) parts?.[1]?.end(point);
 
     for (let edge = left.next[0]; edge?.met === point; edge = edge.next[0]) {
-      if (++this.pieces > MOST_POINTS)
+      if (++this.#pieces > MOST_POINTS)
         throw new RangeError(`the limit is ${formatCount(MOST_POINTS)} points, counting two for each crossing`);
       const after = edge.next[0]?.met === point ? edge.next[0] : undefined;
       ({ parts } = edge);
@@ -128,7 +130,7 @@ export class Fill {
       if (parts?.[1]) parts[0].end(point);
       // Edges that lie on one another are one border, or none.
       if (!after || !coincide(after.top, edge.top)) {
-        this.addBorder(edge, point, winding);
+        this.#addBorder(edge, point, winding);
         ({ winding } = edge);
       }
       remove(edge);
@@ -143,18 +145,17 @@ export class Fill {
       edge.top = edge.met = point;
       edge.winding = last.winding + edge.direction;
       const isLast = edge === leaving[leaving.length - 1];
-      edge.parts = edge.winding & this.mask ? [isLast ? rightPart! : new Monotone(point, this.addTriangle)] : undefined;
+      edge.parts = edge.winding & this.#mask ? [isLast ? rightPart! : new Monotone(point, this.#addTriangle)] : undefined;
       insertAfter(last, edge);
       last = edge;
     }
-    this.watch(left, point);
-    if (last !== left) this.watch(last, point);
+    this.#watch(left, point);
+    if (last !== left) this.#watch(last, point);
   }
 
   /** Marks the run of edges that reach a point: `edges`, any that rounding has put between them, and any through it. Returns what is left of it. */
-  private meet(point: Point, edges: Edge[]): Link {
-    const { head } = this;
-    let left = edges.find((edge) => edge.active)?.previous[0] ?? leftOf(head, point);
+  #meet(point: Point, edges: Edge[]): Link {
+    let left = edges.find((edge) => edge.active)?.previous[0] ?? leftOf(this.#head, point);
     let right = left.next[0];
     const takeLeft = (): void => {
       (left as Edge).met = point;
@@ -170,22 +171,22 @@ export class Fill {
       for (let after = right; before !== edge && after !== edge; after = after?.next[0]) before = before?.previous[0];
       while (edge.met !== point) (before === edge ? takeLeft : takeRight)();
     }
-    while (left !== head && sideOf(left as Edge, point) <= 0) takeLeft();
+    while (left !== this.#head && sideOf(left as Edge, point) <= 0) takeLeft();
     while (right && sideOf(right, point) >= 0) takeRight();
     return left;
   }
 
-  private addBorder({ top, winding, segment }: Edge, bottom: Point, windingLeft: number): void {
-    const fillsRight = !!(winding & this.mask);
-    if (fillsRight === !!(windingLeft & this.mask) || coincide(top, bottom)) return;
-    this.borders.push(this.indexOf(fillsRight ? bottom : top), this.indexOf(fillsRight ? top : bottom), segment);
+  #addBorder({ top, winding, segment }: Edge, bottom: Point, windingLeft: number): void {
+    const fillsRight = !!(winding & this.#mask);
+    if (fillsRight === !!(windingLeft & this.#mask) || coincide(top, bottom)) return;
+    this.borders.push(this.#indexOf(fillsRight ? bottom : top), this.#indexOf(fillsRight ? top : bottom), segment);
   }
 
   /** Queues the place where an edge crosses the one to its right, if it does. */
-  private watch(link: Link, now: Point): void {
+  #watch(link: Link, now: Point): void {
     const left = link as Edge,
       right = link.next[0];
-    if (link === this.head || !right) return;
+    if (link === this.#head || !right) return;
     const short = compare(left.bottom, right.bottom) < 0 ? left : right;
     const [long, wrongSide] = short === left ? [right, RIGHT] : [left, LEFT];
     const { top, bottom } = short;
@@ -196,13 +197,12 @@ export class Fill {
     let point = pointAt(top.x + (bottom.x - top.x) * share, top.y + (bottom.y - top.y) * share, left, right);
     const limit = compare(point, now) > 0 ? compare(point, bottom) > 0 && bottom : now;
     if (limit) point = pointAt(limit.x, limit.y, left, right);
-    const { crossings } = this;
     let low = 0;
-    for (let high = crossings.length; low < high;) {
+    for (let high = this.#crossings.length; low < high;) {
       const middle = (low + high) >> 1;
-      if (compare(crossings[middle], point) > 0) low = middle + 1;
+      if (compare(this.#crossings[middle], point) > 0) low = middle + 1;
       else high = middle;
     }
-    crossings.splice(low, 0, point);
+    this.#crossings.splice(low, 0, point);
   }
 }

@@ -7,41 +7,39 @@ export type AddTriangle = (a: Point, b: Point, c: Point) => void;
 
 export class Monotone {
   /** Points that still lack triangles. All but the first are on one border, which bulges inward. */
-  private readonly chain: Point[];
-  private border = LEFT;
+  readonly #chain: Point[];
+  #border = LEFT;
+  readonly #addTriangle: AddTriangle;
 
-  constructor(
-    top: Point,
-    private readonly addTriangle: AddTriangle,
-  ) {
-    this.chain = [top];
+  constructor(top: Point, addTriangle: AddTriangle) {
+    this.#addTriangle = addTriangle;
+    this.#chain = [top];
   }
 
   add(point: Point, border: number): this {
-    const { chain } = this;
+    const chain = this.#chain;
     const last = chain[chain.length - 1];
-    if (border !== this.border) {
+    if (border !== this.#border) {
       this.end(point);
       chain.length = 1;
       chain[0] = last;
     } else if (coincide(last, point)) return this;
     // Measured from the middle point, so that a turn is told rightly even where a neighbour is only a rounding away.
     for (let at = chain.length - 1; at && side(chain[at], chain[at - 1], point) * border > 0; at--) {
-      this.addTriangle(chain[at - 1], chain.pop()!, point);
+      this.#addTriangle(chain[at - 1], chain.pop()!, point);
     }
     chain.push(point);
-    this.border = border;
+    this.#border = border;
     return this;
   }
 
   end(bottom: Point): void {
-    const { chain } = this;
-    for (let at = 1; at < chain.length; at++) this.addTriangle(chain[at - 1], chain[at], bottom);
+    for (let at = 1; at < this.#chain.length; at++) this.#addTriangle(this.#chain[at - 1], this.#chain[at], bottom);
   }
 
   /** The left and right parts, on either side of a cut down from its last point. */
   split(): Monotone[] {
-    const fresh = new Monotone(this.chain.at(-1)!, this.addTriangle);
-    return this.border === RIGHT ? [this, fresh] : [fresh, this];
+    const fresh = new Monotone(this.#chain.at(-1)!, this.#addTriangle);
+    return this.#border === RIGHT ? [this, fresh] : [fresh, this];
   }
 }
