@@ -1,21 +1,20 @@
-import { Sight, sights } from '../../src/labels/sight.js';
-import { cached } from '../../src/math/arrays.js';
-import { ROOT } from '../../src/scene/tree.js';
+import { LabelVisibility } from '../../src/labels/visibility.js';
 import type { SceneHost } from '../core/host.js';
 
-/** A scene's one `Sight`, which a label's element asks for before it shows anything. */
-export function sightOf(host: SceneHost): Sight {
-  const { store, elements } = host;
-  const make = (): Sight =>
-    new Sight(store, {
-      solidAbove(row) {
-        // Whatever takes the surface attributes draws surfaces, except a group.
-        do row = store.parent[row];
-        while (row > ROOT && (!elements[row] || !('roughness' in elements[row]!) || elements[row]!.localName === 'd3-group'));
-        return Math.max(row, ROOT);
-      },
-      ownerOf: (row) => host.elementOf(row)!.storeRow,
-      blocker: (...question) => host.picker.opaqueAlong(...question),
-    });
-  return cached(sights, store, make);
+const told = new WeakSet<SceneHost>();
+
+/** The label visibility of a scene's main view. The first call tells its anchor test which rows belong to which elements. */
+export function sightOf(host: SceneHost): LabelVisibility {
+  const visibility = LabelVisibility.main(host.store);
+  if (told.has(host)) return visibility;
+  told.add(host);
+  visibility.occlusion.owners = {
+    isSolid(row) {
+      // Every element that takes the surface attributes draws surfaces, except a group.
+      const element = host.elements[row];
+      return !!element && 'roughness' in element && element.localName !== 'd3-group';
+    },
+    ownerOf: (row) => host.elementOf(row)!.storeRow,
+  };
+  return visibility;
 }

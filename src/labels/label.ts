@@ -2,7 +2,7 @@
 import { vec3 } from 'gl-matrix';
 import type { Corners } from '../camera/overhang.js';
 import type { View } from '../camera/view.js';
-import { AFFINE, normalized, RADIANS } from '../math/affine.js';
+import { AFFINE, normalized, originOf, RADIANS } from '../math/affine.js';
 import { boundsOfPoints, reachOfPoints } from '../math/boxes.js';
 import type { Bounds, Vec3 } from '../math/types.js';
 import { type Cast, pointAlong, type Region, type RowHit } from '../picking/cast.js';
@@ -11,7 +11,7 @@ import type { Content } from '../scene/content.js';
 import type { Store } from '../scene/store.js';
 import { clipPosed, type Placing, pose, poseLabel, screenBox, twistOf } from './facing.js';
 import './overhang.js';
-import { originOf, sights } from './sight.js';
+import { LabelVisibility } from './visibility.js';
 
 export const OCCLUSIONS = ['pixel', 'anchor', 'none'] as const;
 
@@ -127,7 +127,7 @@ export class Label<Look extends LabelLook = LabelLook> implements Content {
     const v = -vec3.dot(pose.right, moment) / facing / this.look.height;
     const distance = vec3.dot(start, normal) / facing;
     if (!(u >= 0 && u <= 1 && v >= 0 && v <= 1 && distance >= cast.near * (1 - 1e-9))) return;
-    if (this.covers?.(u, v, sights.get(cast.store)?.time ?? 0) === false) return;
+    if (this.covers?.(u, v, LabelVisibility.main(cast.store).time) === false) return;
     const front = normalized(vec3.scale(normal, normal, Math.sign(facing)) as unknown as Vec3);
     return { distance, point: pointAlong(cast, distance), normal: front, uv: [u, v] };
   }
@@ -136,7 +136,7 @@ export class Label<Look extends LabelLook = LabelLook> implements Content {
   raycast(cast: Cast, row: number, copy?: Float64Array): void {
     const { store, view } = cast;
     const { occlude, pixels } = this.look;
-    const sight = sights.get(store)!;
+    const visibility = LabelVisibility.main(store);
     const [m, at] = copy ? [copy, 0] : [store.world, row * AFFINE];
     const hit = this.hit(cast, m, at, this.twist(store, row));
     if (!hit || this.isCut(store, row, m, at)) return;
@@ -145,7 +145,11 @@ export class Label<Look extends LabelLook = LabelLook> implements Content {
     // The part of it that reaches past a cut still shows.
     const point = pixels && isClipped(store, row, hit.point) ? originOf(m, at) : hit.point;
     const found = { row, distance: hit.distance, point, normal: hit.normal, uv: hit.uv, layer, order: +(this.kind === 'text') };
-    if (copy ? occlude !== 'anchor' || !sight.occluded(row, view, m, at) : cast.wants(found) && sight.shows(row, view))
+    if (
+      copy
+        ? occlude !== 'anchor' || !visibility.occlusion.isOccluded(row, view, copy)
+        : cast.wants(found) && visibility.shows(row, view)
+    )
       cast.report(found);
   }
 
@@ -153,6 +157,6 @@ export class Label<Look extends LabelLook = LabelLook> implements Content {
     const { look } = this;
     const posed = copy ? poseLabel(look, view, copy, 0, this.twist(store, row)) : this.pose(store, view, row);
     const inside = posed && clipPosed([0, 0, look.width, look.height], look.pixels ? planes.subarray(0, 24) : planes).length > 0;
-    return inside && (copy ? !this.isCut(store, row, copy, 0) : sights.get(store)!.shows(row, view));
+    return inside && (copy ? !this.isCut(store, row, copy, 0) : LabelVisibility.main(store).shows(row, view));
   }
 }

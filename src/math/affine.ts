@@ -139,3 +139,6 @@ export function normalized([x, y, z]: Vec3): Vec3 {
   const length = Math.hypot(x, y, z) || 1;
   return [x / length + 0, y / length + 0, z / length + 0];
 }
+
+/** The translation of the transform at `at`. */
+export const originOf = (m: Float64Array, at: number): Vec3 => [m[at + 9], m[at + 10], m[at + 11]];

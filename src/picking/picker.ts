@@ -1,5 +1,7 @@
 // Casts rays and regions into a store, through a hierarchy over its rows that catches up only when it is asked.
 import { frustumPlanes, type View, windowOf } from '../camera/view.js';
+import type { LabelVisibility } from '../labels/visibility.js';
+import { cached } from '../math/arrays.js';
 import { BOX, isEmptyBox } from '../math/boxes.js';
 import type { Ray, Rect, Vec2, Vec3 } from '../math/types.js';
 import { dot } from '../math/vectors.js';
@@ -31,7 +33,16 @@ function onCut(cast: Cast, hit: RowHit): RowHit | undefined {
     : undefined;
 }
 
+const pickers = new WeakMap<Store, Picker>();
+
 export class Picker {
+  /** The picker that all users of a store share, so that its hierarchy is built once. */
+  static of(store: Store): Picker {
+    return cached(pickers, store, () => new Picker(store));
+  }
+
+  /** Which labels show in the view that picks are made in. */
+  labels?: LabelVisibility;
   /** Decals bring it. */
   static castDecals?: typeof castDecals;
   /** How many rays it has cast. */

@@ -1,10 +1,11 @@
+/** The side of a cell, in CSS pixels. */
 const CELL = 32;
 
-/** Rectangles of the screen that are taken, in a grid. */
-export class Crowd {
+/** The boxes of the screen that labels have taken, for decluttering. */
+export class CollisionGrid {
   readonly #columns: number;
   readonly #rows: number;
-  /** Left, top, right, bottom and owner of each. */
+  /** For each cell, the left, top, right, bottom and owner of every box that overlaps it. */
   readonly #cells: (number[] | undefined)[];
 
   constructor(width: number, height: number) {
@@ -23,19 +24,19 @@ export class Crowd {
     return false;
   }
 
-  /** Whether a box comes within `margin` of one whose owner is not a `friend`. */
-  meets(box: Float64Array, margin: number, friend: (owner: number) => boolean): boolean {
+  /** Whether a box comes within `margin` of a box whose owner is not `ignored`. */
+  collides(box: Float64Array, margin: number, ignored: (owner: number) => boolean): boolean {
     return this.#some(box, margin, (cell) => {
       const taken = this.#cells[cell];
       for (let at = 0; taken && at < taken.length; at += 5) {
         const gap = Math.max(taken[at] - box[2], taken[at + 1] - box[3], box[0] - taken[at + 2], box[1] - taken[at + 3]);
-        if (gap < margin - 1e-6 && !friend(taken[at + 4])) return true;
+        if (gap < margin - 1e-6 && !ignored(taken[at + 4])) return true;
       }
       return false;
     });
   }
 
-  take(box: Float64Array, owner: number): void {
+  insert(box: Float64Array, owner: number): void {
     this.#some(box, 0, (cell) => !(this.#cells[cell] ??= []).push(...box, owner));
   }
 }
