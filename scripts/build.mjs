@@ -1,20 +1,18 @@
-// The real build, into a folder of its own, for tests and the benchmark.
+// The build for a script tag, into a folder of its own, for tests and the benchmark.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { build, mergeConfig } from 'vite';
-import config from '../vite.build.config.js';
+import { build } from 'vite';
+import { ROOT } from './serve.mjs';
 
-/** Returns the folder, which lasts until this process exits. `options` override Vite's `build` options. */
-export async function temporaryBuild(options = {}) {
+/** Returns the folder, which lasts until this process exits. */
+export async function temporaryBuild({ minify = true, sourcemap = true } = {}) {
   const outDir = mkdtempSync(join(tmpdir(), 'd3-scene-'));
   process.once('exit', () => rmSync(outDir, { recursive: true }));
-  await build(
-    mergeConfig(config, {
-      configFile: false,
-      logLevel: 'error',
-      build: { outDir, emptyOutDir: false, reportCompressedSize: false, ...options },
-    }),
-  );
+  await build({
+    root: ROOT,
+    logLevel: 'error',
+    build: { outDir, minify, sourcemap, emptyOutDir: false, reportCompressedSize: false, rolldownOptions: { output: { minify } } },
+  });
   return outDir;
 }

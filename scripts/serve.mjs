@@ -23,7 +23,6 @@ export async function sourceHandler() {
   const vite = await createServer({
     root: ROOT,
     cacheDir,
-    configLoader: 'native',
     logLevel: 'error',
     clearScreen: false,
     // Nothing is watched, so a browser that opens many pages need ask for each file only once.

@@ -1,4 +1,4 @@
-// A build plugin that removes what a JavaScript minifier cannot: spare text in shaders and styles, and the attributes' documentation.
+// A build plugin that removes what a JavaScript minifier cannot: spare text in shaders, and the attributes' documentation.
 import MagicString from 'magic-string';
 import { parseAst, Visitor } from 'vite';
 
@@ -16,8 +16,6 @@ export function shrinkWgsl(text) {
     return [WORD, OPERATOR].some((kind) => sides.every((side) => kind.test(side))) ? ' ' : '';
   });
 }
-
-const shrinkCss = (text) => text.replace(/(?<=[{};:,])\s+|\s+(?=[{}])/g, '');
 
 function shrinkTemplate(edited, { quasis, expressions, start, end }) {
   const parts = shrinkWgsl(quasis.map((quasi) => quasi.value.cooked).join(HOLE)).split(HOLE);
@@ -38,9 +36,6 @@ export function shrinkSource(code) {
     TemplateLiteral(node) {
       if (code.slice(0, node.start).trimEnd().endsWith('/* wgsl */')) shrinkTemplate(edited, node);
     },
-    TaggedTemplateExpression({ tag, quasi }) {
-      if (tag.name === 'css') edited.update(quasi.start, quasi.end, shrinkCss(code.slice(quasi.start, quasi.end)));
-    },
     ObjectExpression({ properties, end }) {
       const index = properties.findIndex(({ key, value }) => key?.name === 'doc' && isText(value));
       if (index >= 0) edited.remove(properties[index].start, properties[index + 1]?.start ?? end - 1);
@@ -49,8 +44,9 @@ export function shrinkSource(code) {
   return { code: edited.toString(), map: edited.generateMap({ hires: 'boundary' }) };
 }
 
+/** @returns {import('vite').Plugin} */
 export const shrink = () => ({
   name: 'shrink',
   enforce: 'pre',
-  transform: { filter: { id: /\.ts$/, code: /\/\* wgsl \*\/|\bcss`|\bdoc:/ }, handler: shrinkSource },
+  transform: { filter: { id: /\.ts$/, code: /\/\* wgsl \*\/|\bdoc:/ }, handler: shrinkSource },
 });

@@ -3,7 +3,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { launch } from './chromium.mjs';
-import { demoNames } from './demos.mjs';
+import { demoNames } from './names.mjs';
 import { open, whenDrawn } from './page.mjs';
 import { ROOT, serveSources } from './serve.mjs';
 

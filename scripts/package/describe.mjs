@@ -1,14 +1,12 @@
 // Reads the elements' attribute declarations and doc comments into one description, from which everything else is written.
-import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import ts from 'typescript';
 import { createServer } from 'vite';
 import { decoders } from '../decoders.mjs';
+import { tags } from '../names.mjs';
 import { ROOT } from '../serve.mjs';
 
 const docOf = (symbol, checker) => ts.displayPartsToString(symbol.getDocumentationComment(checker)).replace(/\s+/g, ' ');
-
-export const tags = () => readdirSync(join(ROOT, 'elements')).flatMap((name) => /^(d3-.*)\.ts$/.exec(name)?.[1] ?? []);
 
 export function createProgram(options = {}) {
   const config = ts.parseJsonConfigFileContent(

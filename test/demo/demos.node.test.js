@@ -6,7 +6,7 @@ import { after, before, describe, it } from 'node:test';
 import { decode } from 'fast-png';
 import { temporaryBuild } from '../../scripts/build.mjs';
 import { lastingContext, launch } from '../../scripts/chromium.mjs';
-import { demoNames } from '../../scripts/demos.mjs';
+import { demoNames } from '../../scripts/names.mjs';
 import { open, watchedPage, whenDrawn } from '../../scripts/page.mjs';
 import { serveSources } from '../../scripts/serve.mjs';
 

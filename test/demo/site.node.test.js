@@ -4,17 +4,16 @@ import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { it } from 'node:test';
-import { build, mergeConfig, preview } from 'vite';
+import { build, preview } from 'vite';
 import { launch } from '../../scripts/chromium.mjs';
-import { demoNames } from '../../scripts/demos.mjs';
+import { demoNames } from '../../scripts/names.mjs';
 import { watchedPage, whenDrawn } from '../../scripts/page.mjs';
-import config from '../../vite.site.config.js';
 
 it('the site works from a sub-path, and its markup can be edited', { timeout: 120_000 }, async (test) => {
   const outDir = mkdtempSync(join(tmpdir(), 'd3-site-'));
   test.after(() => rmSync(outDir, { recursive: true }));
   const options = { configFile: false, logLevel: 'error', build: { outDir } };
-  await build(mergeConfig(config, options));
+  await build({ ...options, configFile: 'vite.config.ts', mode: 'site' });
   for (const name of demoNames()) assert.ok(existsSync(join(outDir, name, 'index.html')), name);
 
   const server = await preview({ ...options, appType: 'mpa', base: '/a/b/', preview: { host: '127.0.0.1', port: 0 } });

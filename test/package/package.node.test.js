@@ -10,7 +10,8 @@ import { decode } from 'fast-png';
 import { publint } from 'publint';
 import { build, createServer, preview } from 'vite';
 import { lastingContext, launch } from '../../scripts/chromium.mjs';
-import { describeElements, tags } from '../../scripts/package/describe.mjs';
+import { tags } from '../../scripts/names.mjs';
+import { describeElements } from '../../scripts/package/describe.mjs';
 import { referenceOf } from '../../scripts/package/reference.mjs';
 import { open, watchedPage, whenDrawn } from '../../scripts/page.mjs';
 import { ROOT } from '../../scripts/serve.mjs';
@@ -50,12 +51,13 @@ describe('the package', { timeout: 300_000 }, () => {
     assert.deepEqual((await publint({ pkgDir: installed, pack: false })).messages, []);
   });
 
-  it('imports in plain Node, and leaves no globals', async () => {
+  it('imports in plain Node, and leaves no globals but those of Lit', async () => {
     const entries = [
       ...Object.keys(manifest.exports).filter((entry) => !/\*|json/.test(entry)),
       ...tags().map((tag) => `./${tag}`),
     ];
-    const script = `const before = Object.getOwnPropertyNames(globalThis);
+    const script = `await import('lit');
+      const before = Object.getOwnPropertyNames(globalThis);
       for (const entry of ${JSON.stringify(entries)}) await import('d3-scene-elements' + entry.slice(1));
       console.log(JSON.stringify(Object.getOwnPropertyNames(globalThis).filter((name) => !before.includes(name))));`;
     assert.equal((await run(process.execPath, ['--input-type=module', '-e', script], { cwd: root })).stdout.trim(), '[]');

@@ -48,7 +48,7 @@ describe('under a strict Content Security Policy with Trusted Types', () => {
       const library = apart ? cdn.url : '';
       const policy =
         `default-src 'self'; script-src 'self' ${library}; require-trusted-types-for 'script'; ` +
-        "trusted-types d3-scene-elements 'allow-duplicates'";
+        "trusted-types d3-scene-elements lit-html 'allow-duplicates'";
       const site = await listen((request, response) => {
         const { url } = request;
         if (url === '/')

@@ -1,6 +1,10 @@
+// The project's tags and demos, as its folders list them.
 import { existsSync, readdirSync } from 'node:fs';
 
 const DEMOS = new URL('../demo/', import.meta.url);
+const ELEMENTS = new URL('../elements/', import.meta.url);
 
 /** The folders of demo/ that hold a page. */
 export const demoNames = () => readdirSync(DEMOS).filter((name) => existsSync(new URL(`${name}/index.html`, DEMOS)));
+
+export const tags = () => readdirSync(ELEMENTS).flatMap((name) => /^(d3-.*)\.ts$/.exec(name)?.[1] ?? []);
