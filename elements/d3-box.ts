@@ -1,5 +1,5 @@
 import type { Geometry } from '../src/geometry/geometry.js';
-import { box } from '../src/geometry/box.js';
+import { box } from '../src/geometry/primitives.js';
 import { define } from './core/attributes.js';
 import { D3Shape } from './core/shape.js';
 

@@ -2,10 +2,10 @@ import { type Options, read } from '../src/camera/arguments.js';
 import { COMMANDS } from '../src/camera/commands.js';
 import { lensOf } from '../src/camera/lens.js';
 import type { Side } from '../src/camera/moves.js';
-import { type Path, pathTo } from '../src/camera/path.js';
+import { type CameraPath, pathTo } from '../src/camera/path.js';
 import { readView, type SavedView, saveView } from '../src/camera/saved-view.js';
+import { type CameraSettings, writtenCamera } from '../src/camera/settings.js';
 import { clipFromEye, project, rayThrough, type View } from '../src/camera/view.js';
-import { type Written, writtenCamera } from '../src/camera/written.js';
 import { AFFINE, normalized, toMatrix } from '../src/math/affine.js';
 import type { Ray, Rect, Vec3 } from '../src/math/types.js';
 import { dot, scale } from '../src/math/vectors.js';
@@ -14,9 +14,9 @@ import { TRANSFORM } from '../src/scene/changes.js';
 import { nonNegative, number, vector3 } from '../src/values/kinds.js';
 import { cameraAttributes } from './camera/attributes.js';
 import { obey } from './camera/buttons.js';
-import { Driver, type Moment, type Source } from './camera/driver.js';
+import { CameraDriver, type CameraState, type ChangeSource } from './camera/driver.js';
+import { reachOfSubjects } from './camera/fit-targets.js';
 import { LIVE } from './camera/live.js';
-import { reachOfSubjects } from './camera/subjects.js';
 import { reportError } from './core/announce.js';
 import { define, withAttributes } from './core/attributes.js';
 import type { SceneCamera, SceneHost } from './core/host.js';
@@ -53,8 +53,8 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) implement
     }
   }
 
-  readonly driver: Driver = new Driver(this, () => (this.#written ??= this.#readWritten()));
-  #written?: Written;
+  readonly driver: CameraDriver = new CameraDriver(this, () => (this.#written ??= this.#readWritten()));
+  #written?: CameraSettings;
 
   constructor() {
     super();
@@ -80,10 +80,10 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) implement
     if (name === 'matrix') this.driver.wrote('position');
     if (name === 'clamp') this.driver.dropView();
     if (TURNS.includes(name)) this.driver.wrote('facing');
-    else if (name in cameraAttributes && name !== 'active') this.driver.wrote(name as keyof Written);
+    else if (name in cameraAttributes && name !== 'active') this.driver.wrote(name as keyof CameraSettings);
   }
 
-  #readWritten(): Written {
+  #readWritten(): CameraSettings {
     this.writeTransform(own, 0);
     const column = (at: number): Vec3 => [own[at], own[at + 1], own[at + 2]];
     const fields = Object.keys(cameraAttributes).map((name) => [name, this.values[name as keyof typeof cameraAttributes]]);
@@ -109,13 +109,17 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) implement
   }
 
   /** Runs a command by name. Its options are the last argument, however many before it were left out. */
-  async perform(name: keyof typeof COMMANDS | 'setView' | 'reset', given: unknown[], source: Source = 'script'): Promise<void> {
+  async perform(
+    name: keyof typeof COMMANDS | 'setView' | 'reset',
+    given: unknown[],
+    source: ChangeSource = 'script',
+  ): Promise<void> {
     const { driver } = this;
     const now = driver.now();
     const last = given.findLastIndex((value) => value !== undefined);
     const hasOptions = isOptions(given[last]) && (last > 0 || !ONE_OBJECT.includes(name));
     const [values, options]: [unknown[], Options] = hasOptions ? [given.slice(0, last), given[last] as Options] : [given, {}];
-    let path: Path;
+    let path: CameraPath;
     let duration: number;
     try {
       duration = read('duration', nonNegative, options.duration ?? 0);
@@ -126,7 +130,7 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) implement
     return driver.fly(path, now, duration, source, () => (driver.rig.taken = name !== 'reset'));
   }
 
-  #pathOf(name: Parameters<D3Camera['perform']>[0], now: Moment, values: unknown[], options: Options): Path {
+  #pathOf(name: Parameters<D3Camera['perform']>[0], now: CameraState, values: unknown[], options: Options): CameraPath {
     const { camera, stage, written, around } = now;
     const [first] = values;
     if (name === 'reset') return pathTo(camera, writtenCamera(written, around), stage);

@@ -174,7 +174,7 @@ export class D3Decal extends withAttributes(D3Node, attributes) {
       onStroke,
       blend: values.blend,
       order: values.order,
-      half: [Math.abs(x) / 2, (depth ?? Infinity) / 2, Math.abs(z) / 2],
+      halfSize: [Math.abs(x) / 2, (depth ?? Infinity) / 2, Math.abs(z) / 2],
       // The slack keeps a surface at exactly that angle from flickering.
       leastFacing: Math.cos(Math.min(Math.abs(values.maxAngle) + 0.5, 180) * RADIANS),
     };

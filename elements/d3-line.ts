@@ -1,6 +1,6 @@
 import { lineFeature } from '../gpu/lines/lines.js';
 import { Line } from '../src/lines/line.js';
-import { Path } from '../src/lines/path.js';
+import { LinePath } from '../src/lines/path.js';
 import { dashPattern } from '../src/lines/stroke.js';
 import { CONTENT } from '../src/scene/changes.js';
 import { COLORED } from '../src/scene/store.js';
@@ -42,7 +42,7 @@ const attributes = {
 export class D3Line extends withAttributes(D3Node, attributes) {
   static readonly feature = lineFeature;
 
-  #path: Path | null = null;
+  #path: LinePath | null = null;
   #pointColors: Uint32Array | null = null;
   /** Only a line with no colour of its own has to follow `currentColor`. */
   #colored = false;
@@ -79,7 +79,7 @@ export class D3Line extends withAttributes(D3Node, attributes) {
 
   #readPath(): void {
     const { points, topology } = this.values;
-    this.#path = points && new Path(points, topology);
+    this.#path = points && new LinePath(points, topology);
     if (topology !== 'segments' || !this.#path || this.#path.count % 2 === 0) return;
     reportError(this, `points has ${formatCount(this.#path.count)} points; topology="segments" expects two for each segment`);
   }

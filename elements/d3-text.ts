@@ -1,5 +1,5 @@
 import { textFeature } from '../gpu/labels/texts.js';
-import { type Lettering, TextLabel } from '../src/labels/text.js';
+import { TextLabel, type TextLayout } from '../src/labels/text.js';
 import type { Vec2, Vec4 } from '../src/math/types.js';
 import { CONTENT, LOOK } from '../src/scene/changes.js';
 import { alphaOf } from '../src/values/color.js';
@@ -102,7 +102,7 @@ const LOOSE = /^\s|\s$|[\t\r\f\n]| {2}/;
 export class D3Text extends withAttributes(D3Node, attributes) {
   static readonly feature = textFeature;
 
-  #lettering?: Lettering = undefined;
+  #lettering?: TextLayout = undefined;
 
   override enter(host: SceneHost, row: number): void {
     super.enter(host, row);
@@ -136,7 +136,7 @@ export class D3Text extends withAttributes(D3Node, attributes) {
     const background = colorOf(this, 'background') ?? 0;
     const unit = this.#unitFor(lettering.fontSize);
     const look = labelLook(this.values, {
-      lettering,
+      layout: lettering,
       width: lettering.width,
       height: lettering.height,
       unit,
@@ -171,7 +171,7 @@ export class D3Text extends withAttributes(D3Node, attributes) {
     return text;
   }
 
-  #layOut(): Lettering | undefined {
+  #layOut(): TextLayout | undefined {
     const written = this.#readText();
     if (!written) return;
     const css = this.values.font ?? 'inherit';

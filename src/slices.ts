@@ -3,8 +3,8 @@
 export interface Slices {
   signal?: AbortSignal;
   /** Lets the page run if this task has lasted long enough. Rejects once the load is cancelled. */
-  breathe(): Promise<void>;
-  /** Calls `work` on consecutive ranges of `count` light items, breathing between them. */
+  yieldIfDue(): Promise<void>;
+  /** Calls `work` on consecutive ranges of `count` light items, yielding between them. */
   each(count: number, work: (from: number, to: number) => void): Promise<void>;
 }
 
@@ -26,7 +26,7 @@ const nextTask = (): Promise<void> =>
 /** `check` is called after each pause, and may throw to end the work. */
 export function createSlices(signal?: AbortSignal, check?: () => void): Slices {
   let deadline = performance.now() + SLICE_MS;
-  const breathe = async (): Promise<void> => {
+  const yieldIfDue = async (): Promise<void> => {
     if (performance.now() > deadline) {
       await nextTask();
       deadline = performance.now() + SLICE_MS;
@@ -36,11 +36,11 @@ export function createSlices(signal?: AbortSignal, check?: () => void): Slices {
   };
   return {
     signal,
-    breathe,
+    yieldIfDue,
     async each(count, work) {
       for (let from = 0; from < count; from += STEP) {
         work(from, Math.min(count, from + STEP));
-        await breathe();
+        await yieldIfDue();
       }
     },
   };

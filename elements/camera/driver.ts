@@ -1,29 +1,29 @@
 // Moves one camera through time: commands, their animation, the controls' easing, and the event that tells of it.
-import { type Camera, type Stage, viewOf } from '../../src/camera/camera.js';
-import { type Mount, WORLD } from '../../src/camera/mount.js';
+import { type Camera, type Constraints, viewOf } from '../../src/camera/camera.js';
+import { LiveCamera } from '../../src/camera/live-camera.js';
 import { constrain } from '../../src/camera/moves.js';
-import type { Path } from '../../src/camera/path.js';
-import { Rig } from '../../src/camera/rig.js';
+import { type ParentSpace, WORLD } from '../../src/camera/parent-space.js';
+import type { CameraPath } from '../../src/camera/path.js';
+import { type CameraSettings, type SceneContext, stageOf } from '../../src/camera/settings.js';
 import type { View } from '../../src/camera/view.js';
-import { stageOf, type Surroundings, type Written } from '../../src/camera/written.js';
 import { clamp } from '../../src/math/vectors.js';
 import { emit, reportError } from '../core/announce.js';
 import { catchUp } from '../core/attributes.js';
 import type { SceneHost } from '../core/host.js';
 import type { D3Node } from '../core/node.js';
-import { NO_SIZE, NOWHERE, Seat, type Size } from './surroundings.js';
+import { CameraRow, NO_SIZE, NOWHERE, type Size } from './row.js';
 
-export type Source = 'user' | 'script';
+export type ChangeSource = 'user' | 'script';
 
 /** A camera as it stands, in world space, with all that a move needs. */
-export interface Moment {
+export interface CameraState {
   readonly camera: Camera;
-  readonly stage: Stage;
-  readonly written: Written;
-  readonly around: Surroundings;
+  readonly stage: Constraints;
+  readonly written: CameraSettings;
+  readonly around: SceneContext;
 }
 
-export type Move = (camera: Camera, stage: Stage) => Camera;
+export type Move = (camera: Camera, stage: Constraints) => Camera;
 
 interface Flight {
   step(time: number): void;
@@ -33,32 +33,32 @@ interface Flight {
 /** A scene that is off screen draws no frames; this long after a flight is due, a timer ends it. */
 const OVERDUE_MS = 100;
 
-export const prefersStillness = (): boolean => matchMedia('(prefers-reduced-motion: reduce)').matches;
+export const prefersReducedMotion = (): boolean => matchMedia('(prefers-reduced-motion: reduce)').matches;
 
 /** Most frames keep the camera or move its position, and so need no closer look. */
 const differ = (a: Camera, b: Camera): boolean =>
   a !== b && (a.position[0] !== b.position[0] || JSON.stringify(a) !== JSON.stringify(b));
 
-export class Driver {
-  readonly rig = new Rig();
+export class CameraDriver {
+  readonly rig = new LiveCamera();
   /** The user's moves that are still easing out. Each runs once a frame until it takes itself off. */
   readonly glides = new Set<(time: number) => void>();
-  #seat?: Seat;
+  #seat?: CameraRow;
   #flight?: Flight;
   /** Who has moved the camera since the last frame. */
-  #source?: Source;
+  #source?: ChangeSource;
   #announced?: Camera;
   #kept?: { version: number; view: View; camera: Camera };
   readonly #element: D3Node;
-  readonly #written: () => Written;
+  readonly #written: () => CameraSettings;
 
-  constructor(element: D3Node, written: () => Written) {
+  constructor(element: D3Node, written: () => CameraSettings) {
     this.#element = element;
     this.#written = written;
   }
 
   enter(host: SceneHost, row: number): void {
-    this.#seat = new Seat(host.store, row);
+    this.#seat = new CameraRow(host.store, row);
     this.dropView();
     host.beforeFrame.add(this.#beforeFrame);
     host.afterFrame.add(this.#afterFrame);
@@ -73,7 +73,7 @@ export class Driver {
   }
 
   /** With `carries`, the camera's own row is brought up to date even if nothing rides on it. */
-  now(given?: Size, carries = false): Moment {
+  now(given?: Size, carries = false): CameraState {
     const { rig } = this;
     const element = this.#element;
     catchUp(element);
@@ -97,7 +97,7 @@ export class Driver {
     return { camera: around.mount.toWorld(rig.camera), stage, written, around };
   }
 
-  get mount(): Mount {
+  get mount(): ParentSpace {
     return this.#seat?.mount ?? WORLD;
   }
 
@@ -116,7 +116,7 @@ export class Driver {
   }
 
   /** A write ends an animation. The user's easing goes on unless it is to the position. */
-  wrote(field: keyof Written): void {
+  wrote(field: keyof CameraSettings): void {
     if (field === 'position') this.glides.clear();
     this.#flight?.stop();
     this.dropView();
@@ -135,7 +135,7 @@ export class Driver {
     this.glides.clear();
   }
 
-  #put(camera: Camera, { stage, around }: Moment, source: Source): void {
+  #put(camera: Camera, { stage, around }: CameraState, source: ChangeSource): void {
     this.rig.set(around.mount.toLocal(constrain(camera, stage)));
     this.dropView();
     this.#source = source;
@@ -151,7 +151,7 @@ export class Driver {
   }
 
   /** Follows a path that starts at `from`. Resolves when it arrives or is interrupted. */
-  fly(path: Path, from: Moment, duration: number, source: Source, arrived?: () => void): Promise<void> {
+  fly(path: CameraPath, from: CameraState, duration: number, source: ChangeSource, arrived?: () => void): Promise<void> {
     this.#stop();
     this.rig.taken = true;
     return new Promise((resolve) => {
@@ -169,7 +169,7 @@ export class Driver {
         stop();
         arrived?.();
       };
-      if (!duration || !this.#seat || prefersStillness()) return step(Infinity);
+      if (!duration || !this.#seat || prefersReducedMotion()) return step(Infinity);
       this.#flight = { step, stop };
       start = performance.now();
       timer = window.setTimeout(step, Math.min(duration + OVERDUE_MS, 2 ** 31 - 1), Infinity);

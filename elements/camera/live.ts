@@ -1,24 +1,24 @@
 // As with `<input value>`, a camera's properties read the live view, while its attributes keep what was written.
 import { lookAt, viewOf, type Camera } from '../../src/camera/camera.js';
-import { distance } from '../../src/math/vectors.js';
 import { RADIANS } from '../../src/math/affine.js';
-import type { Moment } from './driver.js';
+import { distance } from '../../src/math/vectors.js';
+import type { CameraState } from './driver.js';
 
 /** Drops the last digits, which arithmetic leaves on a lens that has not changed. */
 const tidy = (value: number): number => Number(value.toPrecision(13));
 
 /** Left, right, bottom and top, as the `frustum` attribute gives them. */
-function sides({ camera, stage, written }: Moment): number[] {
+function sides({ camera, stage, written }: CameraState): number[] {
   const depth = camera.orthographic ? 1 : Math.max(written.near ?? 0, 0) || 1;
   return Object.values(viewOf(camera, stage).window).map((side: number) => side * depth);
 }
 
-function extent(now: Moment, name: 'width' | 'height', at: number): number | null {
+function extent(now: CameraState, name: 'width' | 'height', at: number): number | null {
   return now.camera.orthographic || now.written[name] ? tidy(sides(now)[at + 1] - sides(now)[at]) : null;
 }
 
 /** `local` is the camera in its parent's space. */
-export const LIVE: Record<string, (local: Camera, now: Moment) => unknown> = {
+export const LIVE: Record<string, (local: Camera, now: CameraState) => unknown> = {
   position: ({ position }) => position,
   target: ({ target }) => target,
   up: ({ position, target, up }, { written }) => (distance(lookAt(position, target, written.up).up, up) < 1e-9 ? written.up : up),

@@ -1,6 +1,6 @@
 // Turns a scene's input into moves of its active camera.
 import type { Preset } from '../../src/camera/bindings.js';
-import { type Camera, distanceOf, type Stage, viewOf } from '../../src/camera/camera.js';
+import { type Camera, type Constraints, distanceOf, viewOf } from '../../src/camera/camera.js';
 import { approach, walk } from '../../src/camera/gestures.js';
 import { pointAt, zoom } from '../../src/camera/moves.js';
 import { project } from '../../src/camera/view.js';
@@ -57,7 +57,7 @@ export class Controls {
   }
 
   /** The camera's limits, with those of the preset. */
-  within(stage: Stage): Stage {
+  within(stage: Constraints): Constraints {
     return this.preset === 'map' ? { ...stage, minPitch: Math.max(stage.minPitch, LOWEST_MAP_PITCH) } : stage;
   }
 
@@ -78,7 +78,7 @@ export class Controls {
   }
 
   /** What the wheel, a pinch and the + and - keys do, about a pixel or the world point there. */
-  magnify(camera: Camera, stage: Stage, factor: number, pixel: Vec2, point: Vec3): Camera {
+  magnify(camera: Camera, stage: Constraints, factor: number, pixel: Vec2, point: Vec3): Camera {
     if (this.preset === 'presenter') return zoom(camera, stage, factor, factor, pixel);
     if (this.preset !== 'walk' || camera.orthographic) return approach(camera, stage, factor, point);
     return walk(camera, stage, 0, (Math.log(factor) * distanceOf(camera)) / 2);

@@ -1,15 +1,15 @@
-import type { Camera, Stage } from '../../src/camera/camera.js';
+import type { Camera, Constraints } from '../../src/camera/camera.js';
 import { easedShare } from '../../src/camera/gestures.js';
-import { prefersStillness, type Driver } from '../camera/driver.js';
+import { prefersReducedMotion, type CameraDriver } from '../camera/driver.js';
 
 /** Makes a share, from 0 to 1, of a whole move. */
-export type PartMove = (camera: Camera, stage: Stage, share: number) => Camera;
+export type PartMove = (camera: Camera, stage: Constraints, share: number) => Camera;
 
 /** Easing ends when this share of the move is left. */
 const SETTLED = 0.005;
 
 /** A move by the user that eases out. */
-export function glide(driver: Driver, move: PartMove): void {
+export function glide(driver: CameraDriver, move: PartMove): void {
   // Starting a frame ago shows the response in the very next one.
   const start = performance.now() - 16;
   let done = 0;
@@ -23,5 +23,5 @@ export function glide(driver: Driver, move: PartMove): void {
     done = share;
   };
   driver.glides.add(step);
-  step(prefersStillness() ? Infinity : start + 16);
+  step(prefersReducedMotion() ? Infinity : start + 16);
 }

@@ -3,7 +3,7 @@ import { type Action, actionFor } from '../../src/camera/bindings.js';
 import { drag, EASE_MS, type RegionAction, regionOf } from '../../src/camera/gestures.js';
 import { zoomToRegion } from '../../src/camera/moves.js';
 import type { Rect, Vec2, Vec3 } from '../../src/math/types.js';
-import { prefersStillness } from '../camera/driver.js';
+import { prefersReducedMotion } from '../camera/driver.js';
 import { slopOf } from '../events/slop.js';
 import type { Controls } from './controls.js';
 
@@ -137,7 +137,7 @@ export class Pointers {
       const region = regionOf(action, controls.host.size, start, last);
       if (Math.min(region.width, region.height) < SMALLEST_REGION) return;
       controls.camera.driver.steer((camera, stage) => zoomToRegion(camera, stage, region, action === 'stretch-region'));
-    } else if (action === 'orbit' && moved && time - recent.at(-1)!.time < RECENT_MS && !prefersStillness()) {
+    } else if (action === 'orbit' && moved && time - recent.at(-1)!.time < RECENT_MS && !prefersReducedMotion()) {
       // Only an orbit coasts: what was grabbed stays where it was let go.
       const [{ time: since, at }] = recent;
       const gain = Math.min(EASE_MS / (time - since), (LONGEST_COAST * apart(start, last)) / apart(at, last)) || 0;

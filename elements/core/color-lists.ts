@@ -1,5 +1,5 @@
 // A colour for each point, vertex or instance.
-import { carve } from '../../src/math/arrays.js';
+import { pooledArray } from '../../src/math/arrays.js';
 import { knownOpaque, packColor } from '../../src/values/color.js';
 import { formatCount, type Kind } from '../../src/values/kinds.js';
 import { readNumbers } from '../../src/values/numbers.js';
@@ -80,7 +80,7 @@ export const colorList: Kind<Uint32Array | string[]> = {
 export function colorsOf(element: Resolver, name: string): Uint32Array | null {
   const list = valueOf<Uint32Array | string[]>(element, name);
   if (!Array.isArray(list)) return list;
-  const colors = carve(Uint32Array, list.length);
+  const colors = pooledArray(Uint32Array, list.length);
   for (let at = 0; at < list.length; at++)
     colors[at] = fixedColor(list[at]) ?? resolveColor(element, list[at], `${name}/${list[at]}`);
   return colors;

@@ -27,7 +27,7 @@ export interface HostListener {
 
 export class SceneHost {
   readonly store = new Store();
-  readonly picker = new Picker(this.store);
+  readonly picker = Picker.of(this.store);
   readonly placement = new Placement(this);
   readonly probes = new Probes();
   readonly canvas = document.createElement('canvas');

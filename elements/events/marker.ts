@@ -1,7 +1,7 @@
 // Marks the hovered shape and the keyboard's shape.
 import { project, type View } from '../../src/camera/view.js';
 import { cornersOf } from '../../src/math/boxes.js';
-import { boxAround, marksOf } from '../../src/picking/marks.js';
+import { boxAround, highlights } from '../../src/picking/highlight.js';
 import type { SceneHost } from '../core/host.js';
 import type { D3Node } from '../core/node.js';
 import { resolveColor } from '../core/resolving.js';
@@ -56,15 +56,20 @@ export class Marker {
     this.#markedKey = key;
     // The box of a line, a label or a decal may be too thin to see.
     const solid = boxed && store.subtrees(hovered).some((row) => store.shown(row)?.triangles);
-    const ringed = solid ? focused : [...hovered, ...focused];
-    marksOf.set(store, { color, ringed, index: solid ? null : index, box: boxed ? boxAround(store, hovered, index) : undefined });
+    const outlined = solid ? focused : [...hovered, ...focused];
+    highlights.set(store, {
+      color,
+      outlined,
+      index: solid ? null : index,
+      box: boxed ? boxAround(store, hovered, index) : undefined,
+    });
   }
 
   /** Not everything gets a ring, and the keyboard's shape must always show. */
   #placeRectangle(view: View): void {
     const { store } = this.#host;
     const shape = this.focused;
-    const hasRing = (row: number): unknown => store.shown(row)?.triangles || marksOf.get(store)?.flatRows?.has(row);
+    const hasRing = (row: number): unknown => store.shown(row)?.triangles || highlights.get(store)?.flatRows?.has(row);
     const bounds = shape && !store.subtrees(rowsOf(shape)).some(hasRing) && shape.getBounds();
     const corners = bounds
       ? cornersOf(bounds)

@@ -1,6 +1,6 @@
 // The flat drawing that <d3-extrude> raises and <d3-decal> projects.
 import { readPath } from '../../src/drawing/path.js';
-import { MOST_POINTS, type Ring } from '../../src/drawing/rings.js';
+import { MAX_DRAWING_POINTS, type Ring } from '../../src/drawing/rings.js';
 import { messageOf } from '../../src/message.js';
 import { keyword, type Kind, numberList, text } from '../../src/values/kinds.js';
 import { quote } from '../core/announce.js';
@@ -13,7 +13,7 @@ const drawing = <T>(kind: Kind<T>): Kind<T | null> => ({
   read: (value) => (value === false ? null : kind.read(value)),
 });
 
-export const pairs = numberList(2, 'points', MOST_POINTS);
+export const pairs = numberList(2, 'points', MAX_DRAWING_POINTS);
 
 export const drawingAttributes = {
   points: { kind: drawing(pairs), initial: null, dirties: GEOMETRY, doc: 'x z for each point.' },

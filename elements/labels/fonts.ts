@@ -1,5 +1,5 @@
 // Fonts as the scene's style resolves them, followed as that style changes and as web fonts arrive.
-import type { Lettering } from '../../src/labels/text.js';
+import type { TextLayout } from '../../src/labels/text.js';
 import { cached } from '../../src/math/arrays.js';
 import type { SceneHost } from '../core/host.js';
 import { Shared } from '../core/shared.js';
@@ -13,7 +13,7 @@ const probesByHost = new WeakMap<SceneHost, Map<string, FontProbe>>();
 export class FontProbe extends Shared {
   font!: Font;
   /** The last that was made for it, and from what. */
-  typesetter?: { readonly inputs: readonly unknown[]; readonly set: (text: string) => Lettering };
+  typesetter?: { readonly inputs: readonly unknown[]; readonly set: (text: string) => TextLayout };
   #size = '';
   #faces = 0;
   readonly #element = document.createElement('b');
@@ -58,7 +58,7 @@ export class FontProbe extends Shared {
     if (parseFloat(style.width)) this.#size = `${style.width} ${style.height}`;
     const key = `${css} ${lineHeight} ${this.#size} ${(this.#faces = loadedFaces())}`;
     if (key === this.font?.key) return;
-    const context = measurer({ key, font: css, lang: '', direction: 'ltr', scalable: false });
+    const context = measurer({ key, css: css, lang: '', direction: 'ltr', scalable: false });
     const { fontBoundingBoxAscent: ascent, fontBoundingBoxDescent: descent } = context.measureText(SAMPLE);
     const line = parseFloat(lineHeight) || parseFloat(style.height) || ascent + descent;
     this.font = { key, css, size: parseFloat(fontSize), ascent, descent, lineHeight, line };

@@ -1,5 +1,5 @@
 // Splits a line where the browser kerns and a canvas would not.
-import type { Context, Run } from '../../src/labels/text.js';
+import type { Context2D, TextRun } from '../../src/labels/text.js';
 import { cached } from '../../src/math/arrays.js';
 import { rulerWith } from './ruler.js';
 import type { Font, Setting } from './typeset.js';
@@ -8,7 +8,7 @@ import type { Font, Setting } from './typeset.js';
 const UNKERNED = /(?=([\u3001-\u3096\u309b-\u30ff\uff01-\uff9d]{2}))/g;
 const kerningsByFont = new WeakMap<Font, Map<string, number>>();
 
-function kerned(text: string, setting: Setting, context: Context): Run[] {
+function kerned(text: string, setting: Setting, context: Context2D): TextRun[] {
   const kernings = cached(kerningsByFont, setting.font, () => new Map<string, number>());
   const pairs = [...text.matchAll(UNKERNED)];
   const keyOf = (pair: string): string => pair + setting.lang + setting.scalable;
@@ -19,7 +19,7 @@ function kerned(text: string, setting: Setting, context: Context): Run[] {
     const rects = [...range.getClientRects()].filter(({ width }) => width);
     fresh.forEach((pair, at) => kernings.set(keyOf(pair), rects[at]?.width - context.measureText(pair).width));
   }
-  const runs: Run[] = [];
+  const runs: TextRun[] = [];
   let [start, x] = [0, 0];
   for (const { 1: pair, index } of pairs) {
     const kerning = kernings.get(keyOf(pair))!;
@@ -36,7 +36,7 @@ const hasPair = (text: string): boolean => text.search(UNKERNED) >= 0;
 const LEFT_TO_RIGHT_EMBEDDING = '\u202a';
 
 /** Kana run from left to right within such a line. The browser tells where those stretches end, and each is kerned by itself. */
-function kernedRightToLeft(text: string, setting: Setting, context: Context): Run[] {
+function kernedRightToLeft(text: string, setting: Setting, context: Context2D): TextRun[] {
   const node = rulerWith(text, setting).firstChild!;
   const range = new Range();
   const stretches: string[] = [];
@@ -51,7 +51,7 @@ function kernedRightToLeft(text: string, setting: Setting, context: Context): Ru
   // What lies between them is shaped whole.
   const parts = [''];
   for (const stretch of stretches) parts.push(...(hasPair(stretch) ? [stretch, ''] : [parts.pop() + stretch]));
-  const runs: Run[] = [];
+  const runs: TextRun[] = [];
   for (let index = parts.length - 1, start = 0; index >= 0; index--) {
     if (!parts[index]) continue;
     if (index % 2)
@@ -64,5 +64,5 @@ function kernedRightToLeft(text: string, setting: Setting, context: Context): Ru
 }
 
 /** From left to right. */
-export const runsOf = (text: string, setting: Setting, context: Context): Run[] =>
+export const runsOf = (text: string, setting: Setting, context: Context2D): TextRun[] =>
   hasPair(text) ? (setting.direction === 'ltr' ? kerned : kernedRightToLeft)(text, setting, context) : [[text, 0]];

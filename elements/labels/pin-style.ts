@@ -1,6 +1,5 @@
 // Moves one <d3-html>, leaving its `style` attribute to the page. What it is given here gives way to the page's own rules.
-import { cached } from '../../src/math/arrays.js';
-import { bitsOf } from '../../src/math/float-bits.js';
+import { cached, floatBits } from '../../src/math/arrays.js';
 import type { Vec2 } from '../../src/math/types.js';
 
 /** The sides that an anchor may name, and so the states that a pin has for them. */
@@ -34,7 +33,7 @@ export const PARKED = `translate: ${-FAR}px !important`;
 export const UNSEEN = `${PARKED}; visibility: hidden !important`;
 
 /** Floats of one sign are ordered as their bits are. Unlike a rank, this stays as it is while other pins move. */
-const levelOf = (depth: number): number => -Math.sign(depth) * bitsOf(Math.abs(depth));
+const levelOf = (depth: number): number => -Math.sign(depth) * floatBits(Math.abs(depth));
 
 export class PinStyle {
   /** What holds it out of sight, if anything. */

@@ -1,5 +1,5 @@
 // Lays text out. The browser does all that is hard: a canvas shapes each line, and a hidden block breaks the lines.
-import { type Context, dress, type Lettering, type Outfit, type TextLine } from '../../src/labels/text.js';
+import { applyFont, type CanvasFont, type Context2D, type TextLayout, type TextLine } from '../../src/labels/text.js';
 import type { Vec2, Vec4 } from '../../src/math/types.js';
 import { runsOf } from './kerning.js';
 import { rulerWith } from './ruler.js';
@@ -18,7 +18,7 @@ export interface Font {
 }
 
 /** Lengths are in the font's pixels. */
-export interface Setting extends Pick<Outfit, 'lang' | 'direction' | 'scalable'> {
+export interface Setting extends Pick<CanvasFont, 'lang' | 'direction' | 'scalable'> {
   readonly font: Font;
   readonly decoration: string;
   readonly haloWidth: number;
@@ -31,17 +31,17 @@ export interface Setting extends Pick<Outfit, 'lang' | 'direction' | 'scalable'>
   readonly box?: Vec2;
 }
 
-let measuring: Context | undefined;
+let measuring: Context2D | undefined;
 let measured = 0;
 
-export function measurer(outfit: Outfit): Context {
+export function measurer(outfit: CanvasFont): Context2D {
   measuring ??= new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true })!;
   // Chromium keeps tens of megabytes of the texts that a canvas has measured, unless it ends a frame now and then.
   if (++measured % 128 === 0) measuring.canvas.transferToImageBitmap().close();
-  return dress(measuring, outfit);
+  return applyFont(measuring, outfit);
 }
 
-function lineOf(text: string, top: number, setting: Setting, context: Context): TextLine {
+function lineOf(text: string, top: number, setting: Setting, context: Context2D): TextLine {
   const metrics = context.measureText(text);
   const runs = runsOf(text, setting, context);
   const [last, x] = runs[runs.length - 1];
@@ -49,7 +49,7 @@ function lineOf(text: string, top: number, setting: Setting, context: Context): 
   const width = x + end.width;
   const [left, right] = [Math.max(metrics.actualBoundingBoxLeft, 0), Math.max(x + end.actualBoundingBoxRight, width)];
   const reach: Vec4 = [left, right, metrics.actualBoundingBoxAscent, metrics.actualBoundingBoxDescent];
-  return { x: 0, y: top + setting.font.ascent, width, reach, runs };
+  return { x: 0, y: top + setting.font.ascent, width, extent: reach, runs };
 }
 
 /** Each line as the browser breaks it, with the top of its font's box; and their height. */
@@ -84,7 +84,7 @@ function wrap(text: string, setting: Setting): { rows: [string, number][]; heigh
   return { rows, height };
 }
 
-function typeset(text: string, setting: Setting, outfit: Outfit, key: string): Lettering {
+function typeset(text: string, setting: Setting, outfit: CanvasFont, key: string): TextLayout {
   const { font, scalable, decoration, haloWidth, padding, align, maxWidth, box } = setting;
   const context = measurer(outfit);
   const leading = Math.floor((font.line - font.ascent - font.descent) / 2);
@@ -109,7 +109,7 @@ function typeset(text: string, setting: Setting, outfit: Outfit, key: string): L
   const spill = haloWidth + 1;
   const ink: [number, number, number, number] = [Infinity, Infinity, -Infinity, -Infinity];
   for (const line of lines) {
-    const { reach } = line;
+    const { extent: reach } = line;
     const x = (line.x = padding[3] + Math.max(room - line.width, 0) * align[0]);
     const y = (line.y += padding[0] + Math.round((height - above - tall) * align[1]));
     ink[0] = Math.min(ink[0], x - reach[0] - spill);
@@ -117,17 +117,28 @@ function typeset(text: string, setting: Setting, outfit: Outfit, key: string): L
     ink[2] = Math.max(ink[2], x + reach[1] + spill);
     ink[3] = Math.max(ink[3], y + Math.max(reach[3], (drops[0] ?? -Infinity) + thickness) + spill);
   }
-  return { key, outfit, lines, width, height, ink, fontSize: font.size, haloWidth, drops, thickness };
+  return {
+    key,
+    font: outfit,
+    lines,
+    width,
+    height,
+    ink,
+    fontSize: font.size,
+    haloWidth,
+    ruleOffsets: drops,
+    ruleThickness: thickness,
+  };
 }
 
 const MOST_REMEMBERED = 1024;
 
 /** Lays out texts in one setting. Labels often read alike, and then share a lettering. `meet` hears of each new text. */
-export function typesetter(setting: Setting, meet: (text: string) => void): (text: string) => Lettering {
+export function typesetter(setting: Setting, meet: (text: string) => void): (text: string) => TextLayout {
   const { font, lang, direction, scalable, decoration, haloWidth, padding, align, maxWidth, box } = setting;
-  const outfit = { key: `${font.key} ${lang} ${direction} ${scalable}`, font: font.css, lang, direction, scalable };
+  const outfit = { key: `${font.key} ${lang} ${direction} ${scalable}`, css: font.css, lang, direction, scalable };
   const key = `${outfit.key} ${decoration} ${haloWidth} ${padding} ${align} ${maxWidth} ${box} `;
-  const remembered = new Map<string, Lettering>();
+  const remembered = new Map<string, TextLayout>();
   return (text) => {
     let lettering = remembered.get(text);
     if (lettering) return lettering;

@@ -79,11 +79,11 @@ export async function open(load: ModelLoad, signal: AbortSignal): Promise<void> 
         return new Presenter(element, loaded);
       },
     };
-    await slices.breathe();
+    await slices.yieldIfDue();
     load.finish(loaded);
     for (const scene of scenes) {
       scene?.sceneHost.flush();
-      await slices.breathe();
+      await slices.yieldIfDue();
       scene?.stage.renderer?.sync();
     }
   } finally {
@@ -101,7 +101,7 @@ async function upload(contents: Content[], stage: Stage, signal: AbortSignal, re
   });
   try {
     for (const content of contents) {
-      await slices.breathe();
+      await slices.yieldIfDue();
       if (content instanceof Geometry) {
         await preloadMesh(renderer, content, slices);
         releases.push(() => gone() || renderer.painter(Surfaces).meshes.release(content));

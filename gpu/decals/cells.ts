@@ -6,7 +6,7 @@
 //
 // A ring's points are their own hierarchy, a strip tree (Ballard 1981). The point whose number's lowest set bit is `half` is
 // the middle of the run from `half` before it to `half` after it. Its deviation is how far that run strays from its chord.
-import { triangleUv } from '../../src/decals/covering.js';
+import { triangleUv } from '../../src/decals/coverage.js';
 import type { Drawing } from '../../src/decals/paint.js';
 import { areaOf, type Ring } from '../../src/drawing/rings.js';
 import type { Vec3 } from '../../src/math/types.js';

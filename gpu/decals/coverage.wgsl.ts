@@ -1,5 +1,5 @@
 // Walks a drawing's cells to find how much of one pixel its fill and its stroke cover.
-import { ARROW_WIDTHS, SMALLEST_ARROW } from '../../src/lines/stroke.js';
+import { ARROW_WIDTHS, MIN_ARROW_PIXELS } from '../../src/lines/stroke.js';
 import { EVEN_ODD, FAR, FILL, IMAGE, PIXEL_DASH, PIXEL_TILE, PIXEL_WIDTH, SHAPED, STROKE, TRIANGLES, UVS } from './header.js';
 import { strokeWgsl } from './stroke.wgsl.js';
 
@@ -54,7 +54,7 @@ fn coverageAt(at: vec2f, perPixel: mat2x2f, tilt: vec2f, cssPixel: f32, patternP
   var margin = reach * vec2f(length(vec2f(perPixel[0].x, perPixel[1].x)), length(vec2f(perPixel[0].y, perPixel[1].y)));
   var penToPixels = mat2x2f(1.0, 0.0, 0.0, 1.0);
   pen = Pen(
-    penToPixels, decal.radius * frame.ratio, ${SMALLEST_ARROW} * frame.ratio,
+    penToPixels, decal.radius * frame.ratio, ${MIN_ARROW_PIXELS} * frame.ratio,
     select(1.0, patternPixel, has(${PIXEL_DASH}u)), select(1.0, patternPixel, has(${PIXEL_TILE}u)),
   );
   if (has(${STROKE}u) && !has(${PIXEL_WIDTH}u)) {
@@ -63,7 +63,7 @@ fn coverageAt(at: vec2f, perPixel: mat2x2f, tilt: vec2f, cssPixel: f32, patternP
     penStretch = 1.0;
     reach = decal.reach + decal.padding * cssPixel + 0.71 * longest;
     margin = vec2f(reach);
-    pen = Pen(perPixel, decal.radius, ${SMALLEST_ARROW} * cssPixel, pen.dashUnit, pen.tileUnit);
+    pen = Pen(perPixel, decal.radius, ${MIN_ARROW_PIXELS} * cssPixel, pen.dashUnit, pen.tileUnit);
   }
   pen.head = max(pen.head, ${ARROW_WIDTHS * 2} * pen.radius);
   let radius = pen.radius;

@@ -93,7 +93,7 @@ function featuresOf({ paint, drawing }: Decal): number {
 /** Writes all but the cells, and returns the decal's features. */
 export function writeHeader({ page, address }: Block, decal: Decal, layer: number): number {
   const { paint, drawing, pivot, volume } = decal;
-  const { half, dash, tile } = paint;
+  const { halfSize, dash, tile } = paint;
   const [{ left, top, right, bottom }] = drawing.nodes;
   const [reach, padding] = strokeReach(paint);
   const features = featuresOf(decal);
@@ -106,9 +106,9 @@ export function writeHeader({ page, address }: Block, decal: Decal, layer: numbe
   const stippleAt = address + HEADER.words;
   const values: Record<keyof typeof HEADER_FIELDS, number | number[]> = {
     box: fromPivot(volume.min[0], volume.min[2], volume.max[0], volume.max[2]),
-    clip: fromPivot(-half[0], -half[2], half[0], half[2]),
+    clip: fromPivot(-halfSize[0], -halfSize[2], halfSize[0], halfSize[2]),
     tile: [...corner, side || right - left || 1, side || bottom - top || 1],
-    halfDepth: Math.min(half[1], FAR),
+    halfDepth: Math.min(halfSize[1], FAR),
     leastFacing: paint.leastFacing,
     reach,
     padding,

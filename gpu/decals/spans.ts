@@ -2,8 +2,8 @@
 // It only saves time, so it is left undone while much is moving, and a frame does a bounded share of it.
 import type { Decal } from '../../src/decals/decal.js';
 import { AFFINE, invert, multiply } from '../../src/math/affine.js';
+import { floatBits } from '../../src/math/arrays.js';
 import { boundsOfBox, BOX } from '../../src/math/boxes.js';
-import { bitsOf } from '../../src/math/float-bits.js';
 import type { Bounds } from '../../src/math/types.js';
 import { type Changes, LOOK } from '../../src/scene/changes.js';
 import { measureBox } from '../../src/scene/measure.js';
@@ -58,7 +58,7 @@ export class Spans {
 
   /** A decal's row holds its header's cell, and the least and greatest y that it may paint. */
   #write(row: number, low: number, high: number): void {
-    this.#renderer.rows.setPainted(row, this.#held.get(row)!.block.address / 4, bitsOf(low), bitsOf(high));
+    this.#renderer.rows.setPainted(row, this.#held.get(row)!.block.address / 4, floatBits(low), floatBits(high));
   }
 
   #widen(row: number): void {

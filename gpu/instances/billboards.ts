@@ -1,7 +1,7 @@
 // Paints repeated billboards, as one item of the translucent pass.
 import type { Repeated } from '../../src/instances/repeated.js';
 import type { Billboard } from '../../src/labels/billboard.js';
-import { bitsOf } from '../../src/math/float-bits.js';
+import { floatBits } from '../../src/math/arrays.js';
 import { CONTENT } from '../../src/scene/changes.js';
 import { drawTest } from '../../src/scene/drawn.js';
 import type { Frame } from '../frame.js';
@@ -93,7 +93,7 @@ export class RepeatedBillboards implements Painter<Repeated<Billboard>> {
     };
     copies.show(repeated);
     this.#byRow.set(row, { one, count: repeated.copies.count, look, copies, item });
-    this.#renderer.rows.setPainted(row, copies.data, 0, bitsOf(one.twist(this.#renderer.store, row)));
+    this.#renderer.rows.setPainted(row, copies.data, 0, floatBits(one.twist(this.#renderer.store, row)));
     this.#renderer.painter(Translucent).add(row, item);
   }
 

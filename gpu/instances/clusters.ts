@@ -2,8 +2,7 @@
 import { frustumPlanes, type View } from '../../src/camera/view.js';
 import type { Repeated } from '../../src/instances/repeated.js';
 import { AFFINE } from '../../src/math/affine.js';
-import { BOX, boxInPlanes } from '../../src/math/boxes.js';
-import { isWithinSides } from '../../src/math/within.js';
+import { BOX, boxInPlanes, isWithinSides } from '../../src/math/boxes.js';
 import { planesInto } from '../../src/picking/box-tests.js';
 import type { Hierarchy } from '../../src/picking/hierarchy.js';
 import type { Store } from '../../src/scene/store.js';

@@ -5,7 +5,7 @@ import { type Copies, scaleOf } from '../../src/instances/copies.js';
 import { MANY, type Repeated } from '../../src/instances/repeated.js';
 import { determinant } from '../../src/math/affine.js';
 import { put } from '../../src/math/arrays.js';
-import { isWithinSides } from '../../src/math/within.js';
+import { isWithinSides } from '../../src/math/boxes.js';
 import { STYLE } from '../../src/scene/changes.js';
 import { drawTest } from '../../src/scene/drawn.js';
 import { isSeeThrough } from '../../src/scene/material.js';

@@ -1,6 +1,6 @@
 // One texture that holds many small pictures, so that they never split a draw. It grows as needed.
-import { Shelves, type Spot } from '../../src/labels/shelves.js';
-import type { Context } from '../../src/labels/text.js';
+import { ShelfPacker, type PackedRect } from '../../src/labels/shelf-packer.js';
+import type { Context2D } from '../../src/labels/text.js';
 import { FRAGMENT } from '../memory/bindings.js';
 import type { Resources } from '../memory/resources.js';
 import type { Renderer } from '../renderer.js';
@@ -13,9 +13,9 @@ const LARGEST_SIDE = 8192;
 const EASEL_SIDE = 1024;
 
 /** Draws a picture on a clear canvas, within its spot's size, with its corner at `left` and 0. */
-type Paint = (context: Context, left: number) => void;
+type Paint = (context: Context2D, left: number) => void;
 
-let easel: Context | undefined;
+let easel: Context2D | undefined;
 
 function texelsOf({ data }: ImageData, bytes: number): Uint8Array<ArrayBuffer> {
   const texels = new Uint8Array((data.length / 4) * bytes);
@@ -25,10 +25,10 @@ function texelsOf({ data }: ImageData, bytes: number): Uint8Array<ArrayBuffer> {
 }
 
 export class Atlas {
-  readonly #shelves = new Shelves();
+  readonly #shelves = new ShelfPacker();
   #texture?: GPUTexture;
   #held?: GPUTextureView;
-  readonly #unsent = new Map<Spot, Paint>();
+  readonly #unsent = new Map<PackedRect, Paint>();
   readonly #resources: Resources;
   readonly #bytes: 1 | 4;
 
@@ -39,10 +39,10 @@ export class Atlas {
   }
 
   /** Undefined if it would have to grow past `side`. */
-  take(width: number, height: number, side = LARGEST_SIDE): Spot | undefined {
+  take(width: number, height: number, side = LARGEST_SIDE): PackedRect | undefined {
     const shelves = this.#shelves;
     for (;;) {
-      const spot = shelves.take(width, height);
+      const spot = shelves.allocate(width, height);
       if (spot) return spot;
       const shorter = shelves.width < width || shelves.width <= shelves.height ? 'width' : 'height';
       if (shelves[shorter] >= side) return;
@@ -51,13 +51,13 @@ export class Atlas {
   }
 
   /** `paint` is called when the frame uploads. */
-  write(spot: Spot, paint: Paint): void {
+  write(spot: PackedRect, paint: Paint): void {
     this.#unsent.set(spot, paint);
     this.#resources.unsent.add(this);
   }
 
-  free(spot: Spot): void {
-    this.#shelves.giveBack(spot);
+  free(spot: PackedRect): void {
+    this.#shelves.free(spot);
     this.#unsent.delete(spot);
     if (!this.#shelves.empty) return;
     this.#shelves.width = this.#shelves.height = 0;
@@ -99,7 +99,7 @@ export class Atlas {
     this.#unsent.clear();
   }
 
-  #send(spots: Spot[], width: number, height: number): void {
+  #send(spots: PackedRect[], width: number, height: number): void {
     const { x, y } = spots[0];
     easel ??= new OffscreenCanvas(EASEL_SIDE, EASEL_SIDE).getContext('2d', { willReadFrequently: true })!;
     easel.resetTransform();

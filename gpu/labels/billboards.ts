@@ -1,6 +1,6 @@
 // Paints billboards. Small pictures share an atlas, whatever their sizes; large ones are sheets.
 import type { Billboard } from '../../src/labels/billboard.js';
-import type { Spot } from '../../src/labels/shelves.js';
+import type { PackedRect } from '../../src/labels/shelf-packer.js';
 import type { Sight } from '../../src/labels/sight.js';
 import { cached, put } from '../../src/math/arrays.js';
 import { CONTENT, TRANSFORM } from '../../src/scene/changes.js';
@@ -25,7 +25,7 @@ interface Icon {
   readonly picture: Picture;
   readonly width: number;
   readonly height: number;
-  spot?: Spot;
+  spot?: PackedRect;
   sheet?: Sheet;
   layer?: number;
   version?: number;

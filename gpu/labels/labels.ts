@@ -3,7 +3,7 @@ import { FACINGS } from '../../src/labels/facing.js';
 import type { Label, LabelLook } from '../../src/labels/label.js';
 import { CASTS_PER_FRAME, type Sight, sights } from '../../src/labels/sight.js';
 import { RADIANS } from '../../src/math/affine.js';
-import { bitsOf } from '../../src/math/float-bits.js';
+import { floatBits } from '../../src/math/arrays.js';
 import type { Frame } from '../frame.js';
 import type { Block, Page } from '../memory/heap.js';
 import type { Painter } from '../painter.js';
@@ -68,7 +68,7 @@ export class Labels implements Painter {
     const { store, rows } = this.#renderer;
     const parent = label.look.occlude === 'anchor' ? this.sight.cubeAbove(row) : 0;
     const flat = parent > 0 && !store.content[parent]!.bounds!.max[1];
-    const twist = bitsOf(label.twist(store, row));
+    const twist = floatBits(label.twist(store, row));
     rows.setPainted(row, block.address, parent < 0 ? TESTED_ALREADY : parent + (flat ? 2 ** 31 : 0), twist);
   }
 

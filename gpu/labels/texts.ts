@@ -1,6 +1,6 @@
 // Paints text. The browser draws each label at the density it is seen at, and only the tiles of it that are in view.
 import type { View } from '../../src/camera/view.js';
-import { type Piece, piecesInView, whole, worldDensity } from '../../src/labels/pieces.js';
+import { singleTile, type TileRect, visibleTiles, worldDensity } from '../../src/labels/text-tiles.js';
 import type { TextLabel } from '../../src/labels/text.js';
 import { put } from '../../src/math/arrays.js';
 import { CONTENT, TRANSFORM } from '../../src/scene/changes.js';
@@ -39,7 +39,7 @@ class TextItem extends LabelItem<TextLabel> {
   tiles: Tile[] = [];
   /** The finest that it needed, and the pieces that it has. */
   density = 0;
-  pieces?: Piece[];
+  pieces?: TileRect[];
   /** It is one piece at that density, whatever the view. */
   whole = false;
   row = 0;
@@ -127,7 +127,7 @@ export class Texts implements Painter<TextLabel> {
   }
 
   /** The pieces that it needs now, unless it has them. */
-  #choose(item: TextItem, view: View): Piece[] | undefined {
+  #choose(item: TextItem, view: View): TileRect[] | undefined {
     const { label, density: old } = item;
     const { look } = label;
     const { ratio } = this.#labels;
@@ -138,18 +138,18 @@ export class Texts implements Painter<TextLabel> {
       ? look.unit * ratio * (snaps(look) ? 1 : 2)
       : worldDensity(label, view, ratio, old));
     if (density === old && item.whole && !look.pixels) return;
-    const one = whole(label, density);
+    const one = singleTile(label, density);
     if (one && look.pixels) this.#watched.delete(item);
-    const pieces = one ?? (pose() ? piecesInView(label, view, ratio, density) : []);
+    const pieces = one ?? (pose() ? visibleTiles(label, view, ratio, density) : []);
     item.whole = !!one;
     return item.pieces && JSON.stringify(pieces) === JSON.stringify(item.pieces) ? undefined : pieces;
   }
 
-  #fill(item: TextItem, pieces: Piece[]): void {
+  #fill(item: TextItem, pieces: TileRect[]): void {
     const { label, row, density } = item;
     const { look } = label;
     const { heap } = this.#renderer;
-    const colorful = isColorful(look.lettering);
+    const colorful = isColorful(look.layout);
     const tiles = pieces.map((piece) => this.tiles.hold(look, piece, colorful));
     for (const tile of item.tiles) this.tiles.release(tile);
     if (item.block) heap.free(item.block);

@@ -1,7 +1,7 @@
 // Pieces of text in the atlases. Labels that look alike share them.
-import type { Piece } from '../../src/labels/pieces.js';
-import type { Spot } from '../../src/labels/shelves.js';
-import { type Context, dress, type TextLook } from '../../src/labels/text.js';
+import type { PackedRect } from '../../src/labels/shelf-packer.js';
+import type { TileRect } from '../../src/labels/text-tiles.js';
+import { applyFont, type Context2D, type TextLook } from '../../src/labels/text.js';
 import { cached } from '../../src/math/arrays.js';
 import { BLACK, unpackColor } from '../../src/values/color.js';
 import type { Resources } from '../memory/resources.js';
@@ -19,7 +19,7 @@ export interface Tile {
   readonly width: number;
   readonly height: number;
   readonly atlas: Atlas;
-  readonly spot?: Spot;
+  readonly spot?: PackedRect;
   users: number;
 }
 
@@ -34,7 +34,7 @@ function greyOf(color: number): number {
 }
 
 /** To whole texels, until `restore`. */
-function clip(context: Context, left: number, width: number, height: number): void {
+function clip(context: Context2D, left: number, width: number, height: number): void {
   const transform = context.getTransform();
   context.save();
   context.resetTransform();
@@ -56,8 +56,8 @@ export class Tiles {
     this.masks = new Atlas(resources, 1);
   }
 
-  hold({ lettering, color, halo }: TextLook, { density, quad }: Piece, colorful: boolean): Tile {
-    const { ink, haloWidth } = lettering;
+  hold({ layout, color, halo }: TextLook, { density, quad }: TileRect, colorful: boolean): Tile {
+    const { ink, haloWidth } = layout;
     const fill = colorful ? color : greyOf(color);
     const stroke = colorful ? halo : BLACK;
     // A border lets the filter read on into the next tile, and is clear where the ink ends.
@@ -66,7 +66,7 @@ export class Tiles {
       at < 2 ? Math.max(side, Math.floor(quad[at]) - 2) : Math.min(side, Math.ceil(quad[at]) + 2),
     );
     const { 0: x, 1: y, 2: right, 3: bottom } = sides;
-    const key = `${fill} ${stroke} ${density} ${x} ${y} ${right} ${bottom} ${lettering.key}`;
+    const key = `${fill} ${stroke} ${density} ${x} ${y} ${right} ${bottom} ${layout.key}`;
     const tile = cached(this.#byKey, key, (): Tile => {
       const atlas = colorful ? this.#colors : this.masks;
       const width = right - x;
@@ -79,11 +79,11 @@ export class Tiles {
         spot = atlas.take(width + beside, height);
       }
       const cut = sides.some((side, at) => side !== inked[at]);
-      const draw = (context: Context, isHalo: boolean, left: number): void => {
-        dress(context, lettering.outfit).setTransform(density, 0, 0, density, left - x, -y);
+      const draw = (context: Context2D, isHalo: boolean, left: number): void => {
+        applyFont(context, layout.font).setTransform(density, 0, 0, density, left - x, -y);
         context[isHalo ? 'strokeStyle' : 'fillStyle'] = cssOf(isHalo ? stroke : fill);
         if (cut) clip(context, left, width, height);
-        drawLettering(context, lettering, isHalo, [x / density, y / density, right / density, bottom / density], density);
+        drawLettering(context, layout, isHalo, [x / density, y / density, right / density, bottom / density], density);
         if (cut) context.restore();
       };
       if (spot)

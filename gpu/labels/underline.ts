@@ -1,5 +1,5 @@
 // Where an underline gives way to descenders, as with CSS's `text-decoration-skip-ink: auto`.
-import { type Context, dress, type Lettering, type Outfit, type TextLine } from '../../src/labels/text.js';
+import { applyFont, type CanvasFont, type Context2D, type TextLayout, type TextLine } from '../../src/labels/text.js';
 import { cached } from '../../src/math/arrays.js';
 
 type Span = [number, number];
@@ -13,17 +13,17 @@ const TEXELS_PER_EM = 128;
 const WIDEST = 4096;
 const WIDEST_MARGIN = 13;
 
-let scanner: Context | undefined;
-const spansOfLetters = new WeakMap<Outfit, Map<string, Span | null>>();
+let scanner: Context2D | undefined;
+const spansOfLetters = new WeakMap<CanvasFont, Map<string, Span | null>>();
 
 /** The stretches of a text, between two places along it, that cross its underline. */
-function inkOf({ outfit, fontSize, drops, thickness }: Lettering, text: string, from: number, to: number): Span[] {
+function inkOf({ font, fontSize, ruleOffsets, ruleThickness }: TextLayout, text: string, from: number, to: number): Span[] {
   const scale = Math.min(TEXELS_PER_EM / fontSize, WIDEST / (to - from));
-  const [width, height] = [Math.ceil((to - from) * scale), Math.max(Math.round(thickness * scale), 1)];
+  const [width, height] = [Math.ceil((to - from) * scale), Math.max(Math.round(ruleThickness * scale), 1)];
   scanner!.resetTransform();
   scanner!.clearRect(0, 0, width + 1, height);
-  scanner!.setTransform(scale, 0, 0, scale, -from * scale, height / 2 - (drops[0] + thickness / 2) * scale);
-  dress(scanner!, outfit).fillText(text, 0, 0);
+  scanner!.setTransform(scale, 0, 0, scale, -from * scale, height / 2 - (ruleOffsets[0] + ruleThickness / 2) * scale);
+  applyFont(scanner!, font).fillText(text, 0, 0);
   const { data } = scanner!.getImageData(0, 0, width, height);
   const spans: Span[] = [];
   for (let x = 0, before = false; x < width; x++) {
@@ -37,10 +37,10 @@ function inkOf({ outfit, fontSize, drops, thickness }: Lettering, text: string, 
 }
 
 /** One stretch for each letter that reaches the underline. */
-function lettersOf(lettering: Lettering, text: string, from: number, to: number): Span[] {
-  const { outfit, fontSize } = lettering;
-  const known = cached(spansOfLetters, outfit, () => new Map<string, Span | null>());
-  const widthOf = (part: string): number => dress(scanner!, outfit).measureText(part).width;
+function lettersOf(layout: TextLayout, text: string, from: number, to: number): Span[] {
+  const { font, fontSize } = layout;
+  const known = cached(spansOfLetters, font, () => new Map<string, Span | null>());
+  const widthOf = (part: string): number => applyFont(scanner!, font).measureText(part).width;
   const spans: Span[] = [];
   let [x, before] = [0, ''];
   for (const [letter] of text.matchAll(LETTER)) {
@@ -48,7 +48,7 @@ function lettersOf(lettering: Lettering, text: string, from: number, to: number)
     if (x > to) break;
     if (x < from || CROSSED.test(letter)) continue;
     const span = cached(known, letter, (): Span | null => {
-      const own = inkOf(lettering, letter, -fontSize, fontSize * 2);
+      const own = inkOf(layout, letter, -fontSize, fontSize * 2);
       return own.length ? [own[0][0], own.at(-1)![1]] : null;
     });
     if (span) spans.push([x + span[0], x + span[1]]);
@@ -57,15 +57,15 @@ function lettersOf(lettering: Lettering, text: string, from: number, to: number)
 }
 
 /** The gaps between two places along a line, from left to right. */
-export function underlineGaps(lettering: Lettering, { runs, reach }: TextLine, left: number, right: number): Span[] {
-  const { outfit, fontSize, drops, thickness } = lettering;
-  if (reach[3] <= drops[0]) return [];
+export function underlineGaps(layout: TextLayout, { runs, extent }: TextLine, left: number, right: number): Span[] {
+  const { font, fontSize, ruleOffsets, ruleThickness } = layout;
+  if (extent[3] <= ruleOffsets[0]) return [];
   scanner ??= new OffscreenCanvas(WIDEST + 1, TEXELS_PER_EM).getContext('2d', { willReadFrequently: true })!;
-  const margin = Math.min(thickness, WIDEST_MARGIN);
+  const margin = Math.min(ruleThickness, WIDEST_MARGIN);
   return runs
     .flatMap(([text, x]) => {
-      const find = outfit.direction === 'rtl' || SHAPED.test(text) ? inkOf : lettersOf;
-      const spans = find(lettering, text, left - x - fontSize * 2, right - x + fontSize);
+      const find = font.direction === 'rtl' || SHAPED.test(text) ? inkOf : lettersOf;
+      const spans = find(layout, text, left - x - fontSize * 2, right - x + fontSize);
       return spans.map(([start, end]): Span => [x + start - margin, x + end + margin]);
     })
     .sort((a, b) => a[0] - b[0]);

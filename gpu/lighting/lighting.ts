@@ -1,5 +1,5 @@
 import { alongAxes } from '../../src/camera/view.js';
-import { type Light, MOST_RANGED, MOST_SHADOWS, MOST_UNRANGED } from '../../src/lights/light.js';
+import { type Light, MAX_RANGED_LIGHTS, MAX_SHADOW_LIGHTS, MAX_UNRANGED_LIGHTS } from '../../src/lights/light.js';
 import { AFFINE, normalized, transform } from '../../src/math/affine.js';
 import type { Vec3 } from '../../src/math/types.js';
 import { formatCount } from '../../src/values/kinds.js';
@@ -178,7 +178,7 @@ export class Lighting implements Painter<Light> {
       const direction = normalized(transform(this.#renderer.store.world, row * AFFINE, light.direction, 0));
       const sun = light.type === 'directional';
       const at = sun ? this.#addDirectional(direction, light.diffuse, light.specular, light.shadow) : lamps?.write(row, light);
-      if (at && light.shadow && within(row, this.shadowLights.length, MOST_SHADOWS, 'with shadows')) {
+      if (at && light.shadow && within(row, this.shadowLights.length, MAX_SHADOW_LIGHTS, 'with shadows')) {
         this.shadowLights.push({ row, light, direction, table: sun ? uniform : table, at });
       }
     };
@@ -186,8 +186,8 @@ export class Lighting implements Painter<Light> {
       for (let part = 0; part < 3; part++) ambient[part] += added[part] + (type === 'ambient' ? diffuse[part] : 0);
       if (type === 'ambient') continue;
       if (type === 'directional' || range === Infinity) {
-        if (within(row, unranged++, MOST_UNRANGED, 'without a range')) add(row);
-      } else if (within(row, ranged.length, MOST_RANGED, 'with a range')) ranged.push(row);
+        if (within(row, unranged++, MAX_UNRANGED_LIGHTS, 'without a range')) add(row);
+      } else if (within(row, ranged.length, MAX_RANGED_LIGHTS, 'with a range')) ranged.push(row);
     }
     ranged.forEach(add);
     uniform.f32.set(ambient, LIGHTING.at.sky);

@@ -1,4 +1,4 @@
-import { MOST_UNRANGED } from '../../src/lights/light.js';
+import { MAX_UNRANGED_LIGHTS } from '../../src/lights/light.js';
 import { struct } from '../struct.js';
 
 const MOST_SHADOW_MAPS = 32;
@@ -19,7 +19,7 @@ export const LIGHTING = struct('Lighting', {
   /** For each grid: the eye in cells, and cells to a unit. */
   grids: `array<vec4f, ${MOST_GRIDS}>`,
   /** Three for each directional light: the way toward it with its shadow, its diffuse colour and its specular colour. */
-  directional: `array<vec4f, ${MOST_UNRANGED * 3}>`,
+  directional: `array<vec4f, ${MAX_UNRANGED_LIGHTS * 3}>`,
   shadows: `array<vec4f, ${MOST_SHADOW_MAPS * SHADOW_VECTORS}>`,
 });
 

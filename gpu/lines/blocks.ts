@@ -1,6 +1,6 @@
 // Lines in the heap: a header, where dashes end, points, and whichever of colours and phases they have.
 import type { Line } from '../../src/lines/line.js';
-import type { Path } from '../../src/lines/path.js';
+import type { LinePath } from '../../src/lines/path.js';
 import { amountOf, inPixels, type Length } from '../../src/values/kinds.js';
 import type { Block, Page } from '../memory/heap.js';
 import * as flag from './flags.js';
@@ -45,9 +45,9 @@ export function sameBody(a: Line, b: Line): boolean {
 }
 
 /** A loop's first point comes again at its end. */
-const pointsOf = (path: Path): number => path.count + +(path.topology === 'loop');
+const pointsOf = (path: LinePath): number => path.count + +(path.topology === 'loop');
 /** Each pair starts its patterns afresh, and needs none. The totals of runs follow the points' phases. */
-const phaseWords = (path: Path): number =>
+const phaseWords = (path: LinePath): number =>
   path.topology === 'segments' ? 0 : pointsOf(path) + Math.ceil(path.segments / POINTS_PER_RUN);
 
 export const wordsOf = ({ path, stroke: { dash, colors, picture } }: Line): number =>
@@ -57,7 +57,7 @@ export const wordsOf = ({ path, stroke: { dash, colors, picture } }: Line): numb
  * Writes a pattern's period, and from `at` on, how far along the line each point is. Returns where those end.
  * Sums are kept in doubles, and a pattern that repeats drops all whole periods but the first.
  */
-function writePhases({ f32, u32 }: Page, phasesAt: number, at: number, path: Path, repeat: Length, wraps = true): number {
+function writePhases({ f32, u32 }: Page, phasesAt: number, at: number, path: LinePath, repeat: Length, wraps = true): number {
   const period = amountOf(repeat);
   const words = period && phaseWords(path);
   f32[phasesAt - 1] = period || 1;

@@ -1,8 +1,9 @@
 // Draws `edges` on a Geometry or its copies. Silhouettes are found by the vertex shader, so a camera move costs nothing.
 import type { Geometry } from '../../src/geometry/geometry.js';
 import type { Repeated } from '../../src/instances/repeated.js';
-import { findEdges } from '../../src/lines/edges.js';
+import { findEdges, type MeshEdges } from '../../src/lines/edges.js';
 import { AFFINE, transform } from '../../src/math/affine.js';
+import { resized } from '../../src/math/arrays.js';
 import { type Changes, TRANSFORM } from '../../src/scene/changes.js';
 import { createSlices } from '../../src/slices.js';
 import { alphaOf } from '../../src/values/color.js';
@@ -50,7 +51,7 @@ const edgesChunk: Chunk = {
 };
 
 /** Kept for as long as the geometry is, so that edges can be switched on and off freely. */
-const found = new WeakMap<Geometry, Uint32Array>();
+const found = new WeakMap<Geometry, MeshEdges>();
 
 export class Edges implements Painter {
   /** By row, for translucent edges. */
@@ -59,7 +60,7 @@ export class Edges implements Painter {
   readonly #translucent: Translucent;
   readonly #blocks: Pool<Shape, Block>;
   readonly #shapeOfRow = new Map<number, Shape>();
-  readonly #searches = new Map<Geometry, Generator<void, Uint32Array>>();
+  readonly #searches = new Map<Geometry, Generator<void, MeshEdges>>();
   readonly #waiting = new Set<number>();
   #searching = false;
   readonly #renderer: Renderer;
@@ -77,8 +78,10 @@ export class Edges implements Painter {
 
   /** A header, points, edges, and the transform of each copy if there are any. */
   #upload(shape: Shape): Block {
-    const { positions, centre, pivot } = meshOf(shape);
-    const edges = found.get(searchedFor(shape))!;
+    const { positions: own, centre, pivot } = meshOf(shape);
+    const { indices: edges, extraPoints } = found.get(searchedFor(shape))!;
+    const positions = extraPoints.length ? resized(own, own.length + extraPoints.length) : own;
+    positions.set(extraPoints, own.length);
     const copies = 'one' in shape ? shape.copies.count : 0;
     if (copies * edges.length > MOST_COPIED * 4) throw new RangeError(`the limit is ${formatCount(MOST_COPIED)} for all copies`);
     const block = this.#renderer.heap.allocate(LINE.words + positions.length + edges.length + copies * AFFINE);
@@ -135,7 +138,7 @@ export class Edges implements Painter {
       try {
         const { page, address } = this.#blocks.hold(shape);
         const half = amountOf(edgeWidth) / (inPixels(edgeWidth) ? -2 : 2);
-        const quads = (found.get(geometry)!.length / 4) * ('one' in shape ? shape.copies.count : 1);
+        const quads = (found.get(geometry)!.indices.length / 4) * ('one' in shape ? shape.copies.count : 1);
         item = { line: address, quads, page, color: edges!, half };
         this.#shapeOfRow.set(row, shape);
       } catch (error) {
@@ -175,7 +178,7 @@ export class Edges implements Painter {
   async #searchOn(): Promise<void> {
     const slices = createSlices();
     this.#searching = true;
-    do await slices.breathe();
+    do await slices.yieldIfDue();
     while (this.#search(1));
     this.#searching = false;
   }

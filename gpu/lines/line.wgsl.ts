@@ -1,5 +1,5 @@
 // Turns a line's segments and arrowheads into strips.
-import { ARROW_TRIM, ARROW_WIDTHS, SMALLEST_ARROW } from '../../src/lines/stroke.js';
+import { ARROW_TRIM, ARROW_WIDTHS, MIN_ARROW_PIXELS } from '../../src/lines/stroke.js';
 import {
   CLOSING,
   COLORS,
@@ -63,7 +63,7 @@ fn neighbour(course: Course, index: i32, point: vec3f, step: i32, ends: vec2i, c
 }
 
 fn headLength(course: Course, w: f32) -> f32 {
-  return max(halfWidth(course.half, w) * ${ARROW_WIDTHS * 2}.0, ${SMALLEST_ARROW}.0 * frame.ratio);
+  return max(halfWidth(course.half, w) * ${ARROW_WIDTHS * 2}.0, ${MIN_ARROW_PIXELS}.0 * frame.ratio);
 }
 
 // Where the line leaves the arrowhead at \`tip\`, going toward \`far\`; \`t.x\` is how many segments back that is.

@@ -1,5 +1,5 @@
 // Draws the strips that hide things: lines and edges. A camera move costs nothing here, however many there are.
-import { bitsOf } from '../../src/math/float-bits.js';
+import { floatBits } from '../../src/math/arrays.js';
 import { DEPTH_FORMAT, type Frame, UNPAINTED } from '../frame.js';
 import { Bindings, readEntry, VERTEX } from '../memory/bindings.js';
 import type { Page } from '../memory/heap.js';
@@ -94,7 +94,7 @@ export class StripList {
       table.update(index * 4, row);
       table.update(index * 4 + 1, item.line);
       table.update(index * 4 + 2, item.color ?? 0);
-      table.update(index * 4 + 3, bitsOf(item.half ?? 0) >>> 0);
+      table.update(index * 4 + 3, floatBits(item.half ?? 0) >>> 0);
       extendRuns(this.#runs, item, first, (end = first + item.quads));
     });
     firsts.update(0, rows.length);

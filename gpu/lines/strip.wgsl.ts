@@ -1,5 +1,5 @@
 // A strip is one segment on the target, in pixels. It is drawn as a quad, in which each sample is tested against its shape.
-import { DEEPEST_REST } from '../../src/lines/stroke.js';
+import { MAX_SINK_DEPTH } from '../../src/lines/stroke.js';
 import { struct } from '../struct.js';
 
 /** Heads a line's block in the heap. `…At` is an address, or 0 for none. Edges use the first five. */
@@ -172,7 +172,7 @@ fn restingDepth(strip: Strip, pixel: vec2f, x: f32) -> f32 {
   let depth = mix(strip.depth.x, strip.depth.y, share);
   let half = mix(strip.size.y, strip.size.z, share);
   let unit = depthPerPixel(depth);
-  if (nearest == 0.0 || abs(nearest - depth) > unit * ${DEEPEST_REST}.0 * (half + 1.0) * max(1.0, strip.depth.z * 2.0)) {
+  if (nearest == 0.0 || abs(nearest - depth) > unit * ${MAX_SINK_DEPTH}.0 * (half + 1.0) * max(1.0, strip.depth.z * 2.0)) {
     return own;
   }
   let n = firstTrailingBit(sampleBits(depths == vec4f(nearest)));

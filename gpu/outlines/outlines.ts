@@ -2,7 +2,7 @@
 import { project } from '../../src/camera/view.js';
 import { boundsOfBox, BOX, clearBox, cornersOf, growBox } from '../../src/math/boxes.js';
 import type { Vec3 } from '../../src/math/types.js';
-import { type Marks, marksOf } from '../../src/picking/marks.js';
+import { type Highlight, highlights } from '../../src/picking/highlight.js';
 import { type Changes, CONTENT, STYLE } from '../../src/scene/changes.js';
 import { alphaOf, premultiplied } from '../../src/values/color.js';
 import { BLEND_OVER, type Frame, OUTLINES } from '../frame.js';
@@ -24,7 +24,7 @@ type Scissor = [x: number, y: number, width: number, height: number];
 export class Outlines implements Painter {
   readonly #outlined = new Set<number>();
   #stale = false;
-  #marks?: Marks;
+  #marks?: Highlight;
   readonly #mask: Mask;
   readonly #corners: Mirror;
   readonly #bindings: Bindings[];
@@ -52,7 +52,7 @@ export class Outlines implements Painter {
     const marks = this.#marks;
     const { store } = this.#renderer;
     // A shape's own ring shows while it is hovered, so that a click that selects it is seen at once.
-    const marked = store.subtrees(marks?.ringed ?? []).filter((row) => !this.#outlined.has(row) && store.shown(row));
+    const marked = store.subtrees(marks?.outlined ?? []).filter((row) => !this.#outlined.has(row) && store.shown(row));
     return [
       ...marked.map((row) => ({ row, color: marks!.color, index: marks!.index })),
       ...[...this.#outlined].map((row) => ({ row, color: store.style[row].outline!, index: null })),
@@ -61,7 +61,7 @@ export class Outlines implements Painter {
 
   finish(frame: Frame): void {
     const mask = this.#mask;
-    const marks = marksOf.get(this.#renderer.store);
+    const marks = highlights.get(this.#renderer.store);
     if (marks !== this.#marks) this.#stale = true;
     this.#marks = marks;
     if (this.#stale) mask.set(this.#rings());

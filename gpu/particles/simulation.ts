@@ -1,6 +1,6 @@
 // One emitter on one renderer: turns what its timeline says into a recipe and jobs.
 import { AFFINE, IDENTITY, RADIANS } from '../../src/math/affine.js';
-import { carve } from '../../src/math/arrays.js';
+import { pooledArray } from '../../src/math/arrays.js';
 import { boxInPlanes } from '../../src/math/boxes.js';
 import type { Vec3 } from '../../src/math/types.js';
 import { type Emitter, flowOf, highOf, LONGEST_PATH, type Look, lowOf } from '../../src/particles/emitter.js';
@@ -31,7 +31,7 @@ function writeRange(out: Float32Array, at: number, range: Range): void {
 export class Simulation {
   readonly ring: Ring;
   /** Its row's transform now. */
-  readonly world = carve(Float64Array, AFFINE);
+  readonly world = pooledArray(Float64Array, AFFINE);
   kind!: Kind;
   flow!: Flow;
   /** Its sprites are out of date. */
@@ -39,7 +39,7 @@ export class Simulation {
   #settings?: Settings;
   #look?: Look;
   /** The transform and the time that the stored particles were last brought to. */
-  readonly #was = carve(Float64Array, AFFINE);
+  readonly #was = pooledArray(Float64Array, AFFINE);
   #wasAt = NaN;
   /** Where the turbulence is measured from. */
   #home!: Vec3;

@@ -1,5 +1,5 @@
 import { FACINGS } from '../../src/labels/facing.js';
-import { bitsOf } from '../../src/math/float-bits.js';
+import { floatBits } from '../../src/math/arrays.js';
 import type { Look } from '../../src/particles/emitter.js';
 import type { Settings } from '../../src/particles/settings.js';
 import { ORDER_BITS, SPRITE } from './layout.js';
@@ -24,7 +24,7 @@ export function spriteWords(
     (picture ? PICTURED : 0) |
     (occlude === 'anchor' ? WHOLE : 0) |
     (occlude === 'pixel' ? 0 : ON_TOP);
-  const softnessBits = bitsOf(occlude === 'pixel' ? softness : 0);
+  const softnessBits = floatBits(occlude === 'pixel' ? softness : 0);
   return [
     sheet[0] | (sheet[1] << 8) | (layer << 16),
     flags | (Math.round(glow * 255) << 8) | ((softnessBits + 0x8000) & 0xffff0000),

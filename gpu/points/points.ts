@@ -1,5 +1,5 @@
 // Paints point clouds: opaque ones with a draw each, the others through the translucent pass.
-import { bitsOf } from '../../src/math/float-bits.js';
+import { floatBits } from '../../src/math/arrays.js';
 import { type PointCloud, pointSizeOf } from '../../src/models/points.js';
 import { drawTest } from '../../src/scene/drawn.js';
 import { alphaOf, WHITE } from '../../src/values/color.js';
@@ -48,7 +48,7 @@ export class Points implements Painter<PointCloud> {
     const alpha = amountOf(size) && store.opacity[row] * alphaOf(store.colorOf(row));
     this.remove(row);
     this.#shown.set(row, { cloud, block, count, solid: alpha === 1 });
-    rows.setPainted(row, block.address, bitsOf(amountOf(size)), +inPixels(size));
+    rows.setPainted(row, block.address, floatBits(amountOf(size)), +inPixels(size));
     if (alpha > 0 && alpha < 1) this.#translucent.add(row, { chunk: pointsChunk, quads: count, page: block.page });
   }
 

@@ -1,5 +1,5 @@
 // Opaque rows, grouped so that each group is one indirect draw.
-import { box } from '../../src/geometry/box.js';
+import { box } from '../../src/geometry/primitives.js';
 import { cached, put, withRoom } from '../../src/math/arrays.js';
 import type { Changes } from '../../src/scene/changes.js';
 import { ROW } from '../common.wgsl.js';

@@ -1,6 +1,6 @@
 // Culls: in a compute pass, or a few large meshes on the CPU. A scene of few triangles never loads it.
 import { frustumPlanes, type View } from '../../src/camera/view.js';
-import { isWithinSides } from '../../src/math/within.js';
+import { isWithinSides } from '../../src/math/boxes.js';
 import { drawTest } from '../../src/scene/drawn.js';
 import type { Gpu } from '../device.js';
 import { Bindings, COMPUTE, readEntry, uniformEntry, writeEntry } from '../memory/bindings.js';

@@ -1,10 +1,10 @@
 // The cameras between two cameras.
 import { quat } from 'gl-matrix';
 import { add, cross, scale, subtract } from '../math/vectors.js';
-import { type Camera, distanceOf, forwardOf, placed, type Stage } from './camera.js';
+import { distanceOf, forwardOf, placed, type Camera, type Constraints } from './camera.js';
 import { withProjection } from './lens.js';
 import { axisAngle, rotate } from './moves.js';
-import type { Path } from './path.js';
+import type { CameraPath } from './path.js';
 
 function orientationOf(camera: Camera): quat {
   const back = scale(forwardOf(camera), -1);
@@ -12,7 +12,7 @@ function orientationOf(camera: Camera): quat {
 }
 
 /** The camera with its lens written in another's terms, showing the same. */
-function inTermsOf(camera: Camera, other: Camera, { width, height }: Stage): Camera {
+function inTermsOf(camera: Camera, other: Camera, { width, height }: Constraints): Camera {
   const { lens } = camera;
   const { follows } = other.lens;
   const gain = (side: string): number => (width / height) ** (Number(lens.follows === side) - Number(follows === side));
@@ -21,7 +21,7 @@ function inTermsOf(camera: Camera, other: Camera, { width, height }: Stage): Cam
 }
 
 /** Sizes change by a steady factor, and places in step with them, so that the goal of a long flight stays in view. */
-export function blend(start: Camera, to: Camera, stage: Stage): Path {
+export function blend(start: Camera, to: Camera, stage: Constraints): CameraPath {
   const from = inTermsOf(start, to, stage);
   const change = quat.multiply([0, 0, 0, 1], orientationOf(to), quat.conjugate([0, 0, 0, 1], orientationOf(from)));
   const [axis, angle] = axisAngle([...change]);

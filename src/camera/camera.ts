@@ -1,6 +1,6 @@
 // A camera is a value: one pose and one off-centre frustum. Every move makes a new one.
-import type { Bounds, Vec3 } from '../math/types.js';
 import { normalized } from '../math/affine.js';
+import type { Bounds, Vec3 } from '../math/types.js';
 import { across, add, cross, distance, dot, scale, subtract } from '../math/vectors.js';
 import { type View } from './view.js';
 
@@ -32,7 +32,7 @@ export interface Camera extends Pose {
 }
 
 /** What a camera works within, and no move changes. */
-export interface Stage {
+export interface Constraints {
   /** CSS pixels, above 0. */
   readonly width: number;
   readonly height: number;
@@ -102,7 +102,7 @@ function depthRange(camera: Camera, bounds: Bounds | null): [number, number] {
 }
 
 /** What the camera sees. `bounds` need only hold the content; without them only `near` and `far` are a guess. */
-export function viewOf(camera: Camera, { width, height }: Stage, bounds: Bounds | null = null): View {
+export function viewOf(camera: Camera, { width, height }: Constraints, bounds: Bounds | null = null): View {
   const { lens, up, orthographic } = camera;
   const forward = forwardOf(camera);
   const halfWidth = (lens.follows === 'width' ? (lens.width * width) / height : lens.width) / 2;

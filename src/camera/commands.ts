@@ -2,8 +2,10 @@
 // Relative commands scale their arguments along the way, so that an orbit of 360 degrees really goes round.
 import type { Reach, Vec2 } from '../math/types.js';
 import { angle, nonNegative, number, positive } from '../values/kinds.js';
-import { read, readFields, readKeyword, refuse, type Options } from './arguments.js';
-import { type Path, pathTo } from './path.js';
+import { type Options, read, readFields, readKeyword, refuse } from './arguments.js';
+import type { Camera, Constraints, Lens } from './camera.js';
+import { fit } from './fit.js';
+import { centredLike } from './lens.js';
 import {
   axisAngle,
   dolly,
@@ -19,12 +21,10 @@ import {
   zoom,
   zoomToRegion,
 } from './moves.js';
-import type { Camera, Lens, Stage } from './camera.js';
-import { fit } from './fit.js';
-import { centredLike } from './lens.js';
 import { fitLabelled } from './overhang.js';
+import { type CameraPath, pathTo } from './path.js';
 
-type Command = (camera: Camera, stage: Stage, values: readonly unknown[], options: Options) => Path;
+type Command = (camera: Camera, stage: Constraints, values: readonly unknown[], options: Options) => CameraPath;
 
 const swing =
   (how: typeof turn): Command =>

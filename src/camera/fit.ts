@@ -1,10 +1,10 @@
 // Framing content that is known only by how far it reaches in each direction. Nothing is projected, so it may be behind the eye.
 import { cached } from '../math/arrays.js';
 import type { Reach, Vec3 } from '../math/types.js';
-import { distanceOf, forwardOf, viewOf, type Camera, type Stage } from './camera.js';
+import { add, clamp, dot, scale, subtract } from '../math/vectors.js';
+import { distanceOf, forwardOf, viewOf, type Camera, type Constraints } from './camera.js';
 import { scaledLens } from './lens.js';
 import { zoom } from './moves.js';
-import { add, clamp, dot, scale, subtract } from '../math/vectors.js';
 import { alongAxes, frustumPlanes, type View } from './view.js';
 
 export interface FitOptions {
@@ -51,7 +51,7 @@ function centred(axis: Axis, depth: number): { half: number; offset: number } {
 }
 
 /** The content centred, and tight on one axis. The direction is kept; with no content, so is all else. */
-export function fit(camera: Camera, stage: Stage, content: Reach, { padding, stretch, keepLens }: FitOptions = {}): Camera {
+export function fit(camera: Camera, stage: Constraints, content: Reach, { padding, stretch, keepLens }: FitOptions = {}): Camera {
   const view = viewOf(camera, stage);
   // Each answer may take a walk over the whole scene.
   const known = new Map<string, number>();
@@ -110,7 +110,7 @@ export function fit(camera: Camera, stage: Stage, content: Reach, { padding, str
 }
 
 /** As `fit`, but the camera keeps its target: it frames the content together with its mirror image in the line of sight. */
-export function fitAboutTarget(camera: Camera, stage: Stage, content: Reach, options?: FitOptions): Camera {
+export function fitAboutTarget(camera: Camera, stage: Constraints, content: Reach, options?: FitOptions): Camera {
   const { target } = camera;
   const forward = forwardOf(camera);
   const both: Reach = (...direction) => {

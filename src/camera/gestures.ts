@@ -1,14 +1,14 @@
 // What a pointer's motion does to the camera, for each action.
 import { RADIANS } from '../math/affine.js';
 import type { Rect, Vec2, Vec3 } from '../math/types.js';
+import { add, clamp, cross, dot, scale, subtract } from '../math/vectors.js';
 import type { Action } from './bindings.js';
-import { distanceOf, placed, viewOf, type Camera, type Stage } from './camera.js';
+import { distanceOf, placed, viewOf, type Camera, type Constraints } from './camera.js';
 import { spreadOf } from './lens.js';
 import { centreOf, dolly, headingOf, move, orbit, pan, pointAt, roll, translate, turn, withTargetAsIn, zoom } from './moves.js';
-import { add, clamp, cross, dot, scale, subtract } from '../math/vectors.js';
 import { project, rayThrough } from './view.js';
 
-export interface Stroke {
+export interface DragStep {
   readonly from: Vec2;
   readonly to: Vec2;
   /** The world point that was under the pointer when the drag began. */
@@ -24,7 +24,7 @@ const DEGREES_PER_HEIGHT = 240;
 const DOUBLINGS_PER_HEIGHT = 3;
 
 /** Orbits the target; or, once the lens has been zoomed away from that, the middle of the view, which would otherwise fly off. */
-export function orbitInView(camera: Camera, stage: Stage, yaw: number, pitch: number, free: boolean): Camera {
+export function orbitInView(camera: Camera, stage: Constraints, yaw: number, pitch: number, free: boolean): Camera {
   const view = viewOf(camera, stage);
   const { left, right, bottom, top } = view.window;
   const about = left * right > 0 || bottom * top > 0 ? pointAt(view, centreOf(stage), distanceOf(camera)) : camera.target;
@@ -32,13 +32,13 @@ export function orbitInView(camera: Camera, stage: Stage, yaw: number, pitch: nu
 }
 
 /** Moves over the ground, right and ahead, in world units. */
-export function walk(camera: Camera, { pole }: Stage, right: number, ahead: number): Camera {
+export function walk(camera: Camera, { pole }: Constraints, right: number, ahead: number): Camera {
   const heading = headingOf(camera, pole);
   return translate(camera, add(scale(heading, ahead), cross(heading, pole), camera.leftHanded ? -right : right));
 }
 
 /** Carries a point along its level to a pixel. Near the horizon that would go on for ever, so there it goes by the screen. */
-function slide(camera: Camera, stage: Stage, { from, to, grabbed }: Stroke): Camera {
+function slide(camera: Camera, stage: Constraints, { from, to, grabbed }: DragStep): Camera {
   const view = viewOf(camera, stage);
   const [start, end] = [from, to].map((pixel) => {
     const { origin, direction } = rayThrough(view, ...pixel);
@@ -51,7 +51,7 @@ function slide(camera: Camera, stage: Stage, { from, to, grabbed }: Stroke): Cam
   return walk(camera, stage, (from[0] - to[0]) * step, (to[1] - from[1]) * step);
 }
 
-export function drag(camera: Camera, stage: Stage, action: Exclude<Action, RegionAction>, stroke: Stroke): Camera {
+export function drag(camera: Camera, stage: Constraints, action: Exclude<Action, RegionAction>, stroke: DragStep): Camera {
   const { from, to, grabbed, free } = stroke;
   const view = viewOf(camera, stage);
   const right = (to[0] - from[0]) / stage.height;
@@ -85,7 +85,7 @@ export function drag(camera: Camera, stage: Stage, action: Exclude<Action, Regio
 }
 
 /** Brings a world point nearer by a factor, keeping it at its pixel: what the wheel and a pinch do. */
-export function approach(camera: Camera, stage: Stage, factor: number, point: Vec3): Camera {
+export function approach(camera: Camera, stage: Constraints, factor: number, point: Vec3): Camera {
   if (!camera.orthographic) return dolly(camera, stage, factor, point);
   // Distance shows no change here, so the limits apply to the distance at which the default lens would show as much.
   const apparent = camera.lens.height / spreadOf(45);
@@ -97,7 +97,7 @@ export function approach(camera: Camera, stage: Stage, factor: number, point: Ve
 }
 
 /** The rectangle dragged out from a corner; `zoom-region` grows it to the view's shape. */
-export function regionOf(action: RegionAction, stage: Pick<Stage, 'width' | 'height'>, [x, y]: Vec2, to: Vec2): Rect {
+export function regionOf(action: RegionAction, stage: Pick<Constraints, 'width' | 'height'>, [x, y]: Vec2, to: Vec2): Rect {
   let width = Math.abs(to[0] - x);
   let height = Math.abs(to[1] - y);
   if (action === 'zoom-region') {

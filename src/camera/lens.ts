@@ -3,7 +3,7 @@ import { RADIANS } from '../math/affine.js';
 import type { Vec4 } from '../math/types.js';
 import { distanceOf, placed, type Camera, type Lens } from './camera.js';
 
-export interface WrittenLens {
+export interface LensSettings {
   readonly fov: number;
   readonly aspect: number | null;
   readonly width: number | null;
@@ -26,7 +26,7 @@ export function centredLike(lens: Lens, other: Lens): Lens {
 }
 
 /** Perspective sizes are those of the near plane. An orthographic lens with no size shows what `fov` would at the target. */
-export function lensOf({ fov, aspect, width, height, frustum, near }: WrittenLens, orthographic: boolean, range: number): Lens {
+export function lensOf({ fov, aspect, width, height, frustum, near }: LensSettings, orthographic: boolean, range: number): Lens {
   const perUnit = !orthographic && near !== null && near > 0 ? 1 / near : 1;
   if (frustum) {
     const [left, right, bottom, top] = frustum;

@@ -1,9 +1,9 @@
 // Each way to move a camera, once, for every lens and hand. Angles are degrees; pixels are CSS pixels from the top left.
 import { normalized, RADIANS } from '../math/affine.js';
 import type { Rect, Vec2, Vec3 } from '../math/types.js';
-import { compass, distanceOf, forwardOf, lookAt, placed, viewOf, type Camera, type Stage } from './camera.js';
-import { centredLike } from './lens.js';
 import { across, add, clamp, cross, dot, rotated, scale, subtract } from '../math/vectors.js';
+import { compass, distanceOf, forwardOf, lookAt, placed, viewOf, type Camera, type Constraints } from './camera.js';
+import { centredLike } from './lens.js';
 import { alongAxes, windowOf, type View } from './view.js';
 
 export function translate(camera: Camera, offset: Vec3): Camera {
@@ -30,10 +30,10 @@ export function pointAt(view: View, [x, y]: Vec2, depth: number): Vec3 {
   return add(view.eye, alongAxes(view, left * spread, top * spread, depth));
 }
 
-export const centreOf = ({ width, height }: Stage): Vec2 => [width / 2, height / 2];
+export const centreOf = ({ width, height }: Constraints): Vec2 => [width / 2, height / 2];
 
 /** The lens magnifies about a pixel, which then goes to the pixel `to`. */
-export function zoom(camera: Camera, stage: Stage, byX: number, byY = byX, at = centreOf(stage), to = at): Camera {
+export function zoom(camera: Camera, stage: Constraints, byX: number, byY = byX, at = centreOf(stage), to = at): Camera {
   const { left, right, bottom, top } = viewOf(camera, stage).window;
   const { lens } = camera;
   const shift = (axis: 0 | 1, size: number, by: number): number => at[axis] / size - 0.5 - (to[axis] / size - 0.5) / by;
@@ -42,7 +42,7 @@ export function zoom(camera: Camera, stage: Stage, byX: number, byY = byX, at = 
   return { ...camera, lens: { ...lens, width: lens.width / byX, height: lens.height / byY, x, y } };
 }
 
-export function zoomToRegion(camera: Camera, stage: Stage, { x, y, width, height }: Rect, stretch = false): Camera {
+export function zoomToRegion(camera: Camera, stage: Constraints, { x, y, width, height }: Rect, stretch = false): Camera {
   const byX = stage.width / width;
   const byY = stage.height / height;
   const even = Math.min(byX, byY);
@@ -52,25 +52,25 @@ export function zoomToRegion(camera: Camera, stage: Stage, { x, y, width, height
 }
 
 /** An orthographic camera can step aside instead of shifting its lens: the picture is the same, and the target stays in it. */
-export function withTargetAsIn(camera: Camera, stage: Stage, other: Camera): Camera {
+export function withTargetAsIn(camera: Camera, stage: Constraints, other: Camera): Camera {
   const lens = centredLike(camera.lens, other.lens);
   return move({ ...camera, lens }, stage, camera.lens.x - lens.x, camera.lens.y - lens.y, 0);
 }
 
 /** Divides the camera's distance from a point, as far as the limits allow. */
-export function dolly(camera: Camera, stage: Stage, factor: number, toward = camera.target): Camera {
+export function dolly(camera: Camera, stage: Constraints, factor: number, toward = camera.target): Camera {
   const range = distanceOf(camera);
   const next = clamp(range / factor, stage.minDistance, stage.maxDistance);
   return next === range ? camera : placed(camera, add(toward, subtract(camera.target, toward), next / range), next);
 }
 
 /** What is at `depth` moves that many pixels right and down. */
-export function pan(camera: Camera, stage: Stage, dx: number, dy: number, depth = distanceOf(camera)): Camera {
+export function pan(camera: Camera, stage: Constraints, dx: number, dy: number, depth = distanceOf(camera)): Camera {
   const view: View = { ...viewOf(camera, stage), eye: [0, 0, 0] };
   return translate(camera, subtract(pointAt(view, [0, 0], depth), pointAt(view, [dx, dy], depth)));
 }
 
-export function move(camera: Camera, stage: Stage, right: number, up: number, forward: number): Camera {
+export function move(camera: Camera, stage: Constraints, right: number, up: number, forward: number): Camera {
   return translate(camera, alongAxes(viewOf(camera, stage), right, up, forward));
 }
 
@@ -81,7 +81,14 @@ export function headingOf(camera: Camera, pole: Vec3): Vec3 {
 }
 
 /** The position goes right and up round a point: about the pole, stopping there, or if `free` about the camera's own axes. */
-export function orbit(camera: Camera, stage: Stage, yaw: number, pitch: number, free = false, about = camera.target): Camera {
+export function orbit(
+  camera: Camera,
+  stage: Constraints,
+  yaw: number,
+  pitch: number,
+  free = false,
+  about = camera.target,
+): Camera {
   const { pole } = stage;
   const forward = forwardOf(camera);
   const angle = Math.hypot(yaw, pitch);
@@ -98,7 +105,7 @@ export function orbit(camera: Camera, stage: Stage, yaw: number, pitch: number, 
   return rotate(pitched, pole, yaw * RADIANS * (camera.leftHanded ? -upright : upright), about);
 }
 
-export function turn(camera: Camera, stage: Stage, yaw: number, pitch: number, free = false): Camera {
+export function turn(camera: Camera, stage: Constraints, yaw: number, pitch: number, free = false): Camera {
   return orbit(camera, stage, -yaw, -pitch, free, camera.position);
 }
 
@@ -108,7 +115,7 @@ export function roll(camera: Camera, angle: number): Camera {
 }
 
 /** The nearest camera within the limits of distance and pitch. */
-export const constrain = (camera: Camera, stage: Stage): Camera => dolly(orbit(camera, stage, 0, 0), stage, 1);
+export const constrain = (camera: Camera, stage: Constraints): Camera => dolly(orbit(camera, stage, 0, 0), stage, 1);
 
 /** Where each side lies, toward the right, the top and the front. */
 export const SIDES = {

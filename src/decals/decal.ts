@@ -11,7 +11,7 @@ import { isClipped } from '../scene/clip.js';
 import type { Content } from '../scene/content.js';
 import { measureBox } from '../scene/measure.js';
 import type { Store } from '../scene/store.js';
-import { boundsUv, fillAt, strokeAt } from './covering.js';
+import { boundsUv, fillAt, strokeAt } from './coverage.js';
 import { type Drawing, type Paint, strokeReach } from './paint.js';
 import { gridOver, outlineSamples } from './samples.js';
 
@@ -61,7 +61,7 @@ export class Decal implements Content {
     this.#scout = scout;
     const [{ left, top, right, bottom }] = drawing.nodes;
     const [reach, padding] = strokeReach(paint);
-    const [x, y, z] = paint.half;
+    const [x, y, z] = paint.halfSize;
     this.pivot = [(left + right) / 2, 0, (top + bottom) / 2];
     this.padding = padding;
     this.volume = {
@@ -114,7 +114,7 @@ export class Decal implements Content {
     const margin = (this.padding + PICK_RADIUS) * (Math.abs(acrossX) + Math.abs(downX));
     if (x < volume.min[0] - margin || x > volume.max[0] + margin) return undefined;
     const own = transform(m, 0, point);
-    if (own.some((value, axis) => Math.abs(value) > paint.half[axis] * (1 + 1e-6) + 1e-9)) return undefined;
+    if (own.some((value, axis) => Math.abs(value) > paint.halfSize[axis] * (1 + 1e-6) + 1e-9)) return undefined;
     const facing = dot(normal, normalized(this.#axis(store, row))) * (dot(normal, direction) > 0 ? -1 : 1);
     if (facing < paint.leastFacing) return undefined;
     const perPixel: Vec4 = [acrossX, transform(m, 0, across, 0)[2], downX, transform(m, 0, down, 0)[2]];

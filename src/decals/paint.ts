@@ -2,7 +2,7 @@
 import { type RingNode, ringTree } from '../drawing/ring-tree.js';
 import type { FillRule, Ring } from '../drawing/rings.js';
 import type { Stroke } from '../lines/line.js';
-import { ARROW_WIDTHS, SMALLEST_ARROW } from '../lines/stroke.js';
+import { ARROW_WIDTHS, MIN_ARROW_PIXELS } from '../lines/stroke.js';
 import type { Vec2 } from '../math/types.js';
 import { amountOf, inPixels, type Length } from '../values/kinds.js';
 
@@ -30,7 +30,7 @@ export interface Paint extends Omit<Stroke, 'width' | 'colors' | 'additive' | 'o
   readonly blend: 'normal' | 'add' | 'multiply';
   readonly order: number;
   /** Half the projector's size along x, y and z. Each may be Infinity. */
-  readonly half: readonly [number, number, number];
+  readonly halfSize: readonly [number, number, number];
   /** The cosine of `max-angle`. */
   readonly leastFacing: number;
 }
@@ -41,5 +41,5 @@ export function strokeReach({ stroke, strokeWidth, join, cap, miterLimit, arrow 
   const head = +(arrow !== 'none') * Math.hypot(1, 0.5);
   const widths = Math.max(join === 'miter' ? miterLimit / 2 : 0, cap === 'square' ? Math.SQRT1_2 : 0.5, head * ARROW_WIDTHS);
   const reach = amountOf(strokeWidth) * widths;
-  return inPixels(strokeWidth) ? [0, Math.max(reach, head * SMALLEST_ARROW)] : [reach, head * SMALLEST_ARROW];
+  return inPixels(strokeWidth) ? [0, Math.max(reach, head * MIN_ARROW_PIXELS)] : [reach, head * MIN_ARROW_PIXELS];
 }

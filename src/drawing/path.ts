@@ -1,7 +1,7 @@
 // SVG path data (https://www.w3.org/TR/SVG2/paths.html), with its curves cut into segments.
 import { RADIANS } from '../math/affine.js';
 import { formatCount } from '../values/kinds.js';
-import { addPoint, close, hasLength, MOST_POINTS, type Ring } from './rings.js';
+import { addPoint, close, hasLength, MAX_DRAWING_POINTS, type Ring } from './rings.js';
 
 /** What each command takes: x and y, which may be relative; plain numbers; flags. */
 const ARGUMENTS: Record<string, string> = {
@@ -126,8 +126,8 @@ export function readPath(text: string): Ring[] {
       [x, y] = points;
     } else addPoint(points, x, y);
     if (kind === 'm') command = relative ? 'l' : 'L';
-    if (earlierPoints + points.length / 2 - +ring.closed > MOST_POINTS) {
-      throw new RangeError(`the limit is ${formatCount(MOST_POINTS)} points, with curves cut into segments`);
+    if (earlierPoints + points.length / 2 - +ring.closed > MAX_DRAWING_POINTS) {
+      throw new RangeError(`the limit is ${formatCount(MAX_DRAWING_POINTS)} points, with curves cut into segments`);
     }
   }
   return rings.filter(hasLength);

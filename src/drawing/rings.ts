@@ -1,5 +1,5 @@
 // A flat drawing as runs of straight segments. Its two axes are an element's x and z.
-export const MOST_POINTS = 500_000;
+export const MAX_DRAWING_POINTS = 500_000;
 
 export type Topology = 'polygon' | 'polyline' | 'segments' | 'triangles';
 export type FillRule = 'nonzero' | 'evenodd';

@@ -52,3 +52,6 @@ export function primitive(build: (builder: Builder) => void): () => Geometry {
     return (geometry = builder.build());
   };
 }
+
+/** Which of the box primitive's faces look up X, Y and Z, and which look down them. */
+export const BOX_FACES = { up: [1, 4, 0], down: [3, 5, 2] };

@@ -49,7 +49,9 @@ function addVolumes({ positions: p, indices }: Surface, from: number, to: number
 }
 
 /** Its caller does each piece of work that it yields, over that many items, at once or in slices. */
-export function* closing(surfaces: Surface[]): Generator<[count: number, work: (from: number, to: number) => void], boolean> {
+export function* closedTestSteps(
+  surfaces: Surface[],
+): Generator<[count: number, work: (from: number, to: number) => void], boolean> {
   let [farthest, unpaired, volume] = [0, 0, 0];
   for (const { positions } of surfaces) {
     yield [
@@ -81,7 +83,7 @@ const known = new WeakMap<Surface, boolean>();
 export function isClosed(posed: Surface): boolean {
   const surface = posed.rest ?? posed;
   return cached(known, surface, () => {
-    const steps = closing([surface]);
+    const steps = closedTestSteps([surface]);
     let step;
     while (!(step = steps.next()).done) step.value[1](0, step.value[0]);
     return step.value;

@@ -2,7 +2,7 @@
 import { boxOf } from '../drawing/ring-tree.js';
 import { close, type FillRule, type Ring } from '../drawing/rings.js';
 import { Fill } from '../drawing/sweep/fill.js';
-import { carve } from '../math/arrays.js';
+import { pooledArray } from '../math/arrays.js';
 import { Geometry } from './geometry.js';
 
 /** Walls that meet at less than 20 degrees are parts of one curve. */
@@ -52,10 +52,10 @@ export function extrusion(rings: Ring[], rule: FillRule): Geometry | null {
   const centre = [(left + right) / 2, 0.5, (top + bottom) / 2] as const;
 
   const count = points.length + (borders.length / 3) * 4;
-  const positions = carve(Float32Array, count * 3),
-    normals = carve(Float32Array, count * 3),
-    uvs = carve(Float32Array, count * 2),
-    indices = carve(Uint32Array, (triangles.length + borders.length) * 2);
+  const positions = pooledArray(Float32Array, count * 3),
+    normals = pooledArray(Float32Array, count * 3),
+    uvs = pooledArray(Float32Array, count * 2),
+    indices = pooledArray(Uint32Array, (triangles.length + borders.length) * 2);
   let vertex = 0,
     corner = 0;
   /** Adds a point at the bottom, then at the top. */

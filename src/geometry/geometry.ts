@@ -1,4 +1,4 @@
-import { carve } from '../math/arrays.js';
+import { pooledArray } from '../math/arrays.js';
 import { boundsOfPoints, centreOf, reachOfPoints } from '../math/boxes.js';
 import type { Bounds, Vec3 } from '../math/types.js';
 import type { Cast, Region } from '../picking/cast.js';
@@ -29,7 +29,7 @@ export interface GeometryData {
 }
 
 function countTo(length: number): Uint32Array {
-  const numbers = carve(Uint32Array, length);
+  const numbers = pooledArray(Uint32Array, length);
   for (let index = 0; index < length; index++) numbers[index] = index;
   return numbers;
 }

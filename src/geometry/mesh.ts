@@ -1,5 +1,5 @@
 // Triangles as a page writes them: checked, moved near the origin, and given normals.
-import { carve, carveCopy } from '../math/arrays.js';
+import { pooledArray, pooledCopy } from '../math/arrays.js';
 import { boundsOfPoints, centreOf } from '../math/boxes.js';
 import type { Vec3 } from '../math/types.js';
 import { Geometry } from './geometry.js';
@@ -16,7 +16,7 @@ export interface MeshLists {
 function rebased(points: ArrayLike<number>): { positions: Float32Array; centre: Vec3 } {
   const bounds = boundsOfPoints(points);
   const centre: Vec3 = bounds ? centreOf(bounds) : [0, 0, 0];
-  const positions = carve(Float32Array, points.length);
+  const positions = pooledArray(Float32Array, points.length);
   for (let at = 0; at < points.length; at += 3) {
     for (let axis = 0; axis < 3; axis++) positions[at + axis] = points[at + axis] - centre[axis];
   }
@@ -25,7 +25,7 @@ function rebased(points: ArrayLike<number>): { positions: Float32Array; centre: 
 
 /** Sums the normals of the triangles at each vertex, weighted by area. They are left unnormalised. */
 function smoothNormals(p: Float32Array, indices: Uint32Array): Float32Array {
-  const normals = carve(Float32Array, p.length);
+  const normals = pooledArray(Float32Array, p.length);
   for (let at = 0; at < indices.length; at += 3) {
     const a = indices[at] * 3,
       b = indices[at + 1] * 3,
@@ -55,15 +55,15 @@ export function meshGeometry(lists: MeshLists, report: (problem: string) => void
   if (stray !== undefined)
     throw new Error(`indices holds ${stray}; expected whole numbers below ${vertices}, the count of positions`);
   const { positions, centre } = rebased(lists.positions);
-  const indices = lists.indices ? carveCopy(Uint32Array, lists.indices) : undefined;
+  const indices = lists.indices ? pooledCopy(Uint32Array, lists.indices) : undefined;
   const normals = perVertex('normals', lists.normals, 3);
   const uvs = perVertex('uvs', lists.uvs, 2);
   return new Geometry({
     positions,
     centre,
     indices,
-    normals: normals ? carveCopy(Float32Array, normals) : indices && smoothNormals(positions, indices),
-    uvs: uvs && carveCopy(Float32Array, uvs),
+    normals: normals ? pooledCopy(Float32Array, normals) : indices && smoothNormals(positions, indices),
+    uvs: uvs && pooledCopy(Float32Array, uvs),
     colors: perVertex('colors', lists.colors, 1),
   });
 }

@@ -1,9 +1,24 @@
 // The six primitives. Each fills the unit cube about the origin, and is built on first use.
-import type { Vec2 } from '../math/types.js';
-import { BASE, corner, FLOOR, H, level } from './box.js';
+import type { Vec2, Vec3 } from '../math/types.js';
 import { type Builder, primitive } from './builder.js';
 
-export { box } from './box.js';
+const H = 0.5;
+
+/** The corners of the base as x and z, counter-clockwise from above, from the front left. */
+const BASE = [
+  [-H, H],
+  [H, H],
+  [H, -H],
+  [-H, -H],
+];
+const corner = (index: number, y: number): Vec3 => [BASE[index % 4][0], y, BASE[index % 4][1]];
+const level = (y: number): Vec3[] => BASE.map((_, index) => corner(index, y));
+const FLOOR = level(-H).reverse();
+
+export const box = primitive((builder) => {
+  BASE.forEach((_, side) => builder.face(corner(side, -H), corner(side + 1, -H), corner(side + 1, H), corner(side, H)));
+  builder.face(...level(H)).face(...FLOOR);
+});
 
 /** A point of a profile that is turned about Y: its radius and height, and the same two parts of its normal. */
 type ProfilePoint = readonly [radius: number, y: number, normalOut: number, normalUp: number];

@@ -6,7 +6,7 @@ import { BOX } from '../math/boxes.js';
 import type { Ray } from '../math/types.js';
 import { dot } from '../math/vectors.js';
 import { rayTest } from '../picking/box-tests.js';
-import { FEW } from '../picking/hierarchy.js';
+import { MAX_LINEAR_SEARCH } from '../picking/hierarchy.js';
 import { Picker } from '../picking/picker.js';
 import type { Store } from '../scene/store.js';
 import { NONE, ROOT } from '../scene/tree.js';
@@ -56,9 +56,10 @@ export class AnchorOcclusion {
     if (this.#surfacesVersion !== store.version) {
       this.#surfacesVersion = store.version;
       surfaces.length = 0;
-      for (let row = 0; row < store.size && surfaces.length <= FEW; row++) if (store.shown(row)?.triangles) surfaces.push(row);
+      for (let row = 0; row < store.size && surfaces.length <= MAX_LINEAR_SEARCH; row++)
+        if (store.shown(row)?.triangles) surfaces.push(row);
     }
-    const enters = surfaces.length <= FEW && rayTest(ray);
+    const enters = surfaces.length <= MAX_LINEAR_SEARCH && rayTest(ray);
     return enters && surfaces.every((row) => enters(store.boxes, row * BOX, 0) === Infinity);
   }
 

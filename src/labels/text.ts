@@ -2,22 +2,22 @@ import type { Vec4 } from '../math/types.js';
 import { Label, type LabelLook } from './label.js';
 
 /** What a canvas needs to shape text. */
-export interface Outfit {
+export interface CanvasFont {
   /** Changes when anything does that may change its glyphs. */
   readonly key: string;
-  readonly font: string;
+  readonly css: string;
   readonly lang: string;
   readonly direction: 'ltr' | 'rtl';
   /** It will be magnified, so its glyphs must not be spaced to fit whole pixels. */
   readonly scalable: boolean;
 }
 
-export type Context = OffscreenCanvasRenderingContext2D;
+export type Context2D = OffscreenCanvasRenderingContext2D;
 
-const outfitKeys = new WeakMap<Context, string>();
+const outfitKeys = new WeakMap<Context2D, string>();
 
 /** Labels mostly share an outfit, and putting one on is slow. */
-export function dress(context: Context, { key, font, lang, direction, scalable }: Outfit): Context {
+export function applyFont(context: Context2D, { key, css: font, lang, direction, scalable }: CanvasFont): Context2D {
   if (outfitKeys.get(context) === key) return context;
   outfitKeys.set(context, key);
   const textRendering = scalable ? 'geometricPrecision' : 'auto';
@@ -25,7 +25,7 @@ export function dress(context: Context, { key, font, lang, direction, scalable }
 }
 
 /** A part of a line that a canvas draws, and its distance from the line's left end. */
-export type Run = readonly [string, number];
+export type TextRun = readonly [string, number];
 
 export interface TextLine {
   /** The left end of its baseline. */
@@ -33,15 +33,15 @@ export interface TextLine {
   y: number;
   readonly width: number;
   /** How far it reaches left of `x`, right of it, above `y` and below. */
-  readonly reach: Vec4;
-  readonly runs: readonly Run[];
+  readonly extent: Vec4;
+  readonly runs: readonly TextRun[];
 }
 
 /** Lines of text, laid out in a box in the font's own pixels. */
-export interface Lettering {
+export interface TextLayout {
   /** The same for two that draw the same. */
   readonly key: string;
-  readonly outfit: Outfit;
+  readonly font: CanvasFont;
   readonly lines: readonly TextLine[];
   readonly width: number;
   readonly height: number;
@@ -50,12 +50,12 @@ export interface Lettering {
   readonly fontSize: number;
   readonly haloWidth: number;
   /** How far below the baseline the top of each rule lies: an underline's is positive. */
-  readonly drops: readonly number[];
-  readonly thickness: number;
+  readonly ruleOffsets: readonly number[];
+  readonly ruleThickness: number;
 }
 
 export interface TextLook extends LabelLook {
-  readonly lettering: Lettering;
+  readonly layout: TextLayout;
   readonly color: number;
   readonly halo: number;
   readonly background: number;
@@ -71,7 +71,7 @@ export class TextLabel extends Label<TextLook> {
       height,
       background,
       fixed,
-      lettering: { ink },
+      layout: { ink },
     } = look;
     super('text', look, Math.max(0, -ink[0], -ink[1], ink[2] - width, ink[3] - height));
     if (fixed && background) this.area = [0, 0, width, height];

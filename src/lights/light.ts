@@ -1,9 +1,9 @@
 import type { Vec3 } from '../math/types.js';
 import type { Content } from '../scene/content.js';
 
-export const MOST_RANGED = 4096;
-export const MOST_UNRANGED = 64;
-export const MOST_SHADOWS = 8;
+export const MAX_RANGED_LIGHTS = 4096;
+export const MAX_UNRANGED_LIGHTS = 64;
+export const MAX_SHADOW_LIGHTS = 8;
 
 /** Colours are linear and already multiplied by the intensity. Angles are whole cones, in degrees. */
 export interface Light extends Content {

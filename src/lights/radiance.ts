@@ -76,7 +76,7 @@ export async function readRadiance(bytes: Uint8Array, checkSize: (width: number,
       texels[Math.floor(row / step) * width + x] = pack(sums[x * 4] / count, sums[x * 4 + 1] / count, sums[x * 4 + 2] / count);
     }
     sums.fill(0);
-    await slices.breathe();
+    await slices.yieldIfDue();
   }
   return { width, height, texels };
 }

@@ -11,6 +11,12 @@ export const SHARP = 2 ** 30;
 /** It yields after this many items. */
 const STEP = 8192;
 
+export interface MeshEdges {
+  readonly indices: Uint32Array;
+  /** Vertices of neighbouring meshes, in this mesh's space. They are numbered after its own. */
+  readonly extraPoints: Float32Array;
+}
+
 /** An open-addressed table of numbers, each stored plus one, with room for `count`. */
 const tableFor = (count: number): Uint32Array => new Uint32Array(2 ** (33 - Math.clz32(count)));
 
@@ -66,7 +72,7 @@ function bend(p: Float32Array, a: number, b: number, c: number, d: number): numb
  * Four vertex numbers for each edge: its ends, and the far corners of its two faces. It is on the silhouette when those are
  * seen on one side of it. Creases are SHARP, and so are borders, which name their one corner twice.
  */
-export function* findEdges(geometry: Geometry): Generator<void, Uint32Array> {
+export function* findEdges(geometry: Geometry): Generator<void, MeshEdges> {
   const { positions, indices } = geometry;
   const welded = yield* weld(geometry);
   const table = tableFor(indices.length);
@@ -107,5 +113,5 @@ export function* findEdges(geometry: Geometry): Generator<void, Uint32Array> {
     edges[at] = across[side] ? across[side] - 1 : edges[at - 1] + SHARP;
     at++;
   }
-  return edges;
+  return { indices: edges, extraPoints: new Float32Array() };
 }

@@ -7,8 +7,8 @@ import { planesInto, planesTest } from '../picking/box-tests.js';
 import { type Cast, PICK_RADIUS, type Region, type RowHit } from '../picking/cast.js';
 import { greatestScale } from '../scene/measure.js';
 import type { Line } from './line.js';
-import type { Path } from './path.js';
-import { ARROW_WIDTHS, DEEPEST_REST, SMALLEST_ARROW } from './stroke.js';
+import type { LinePath } from './path.js';
+import { ARROW_WIDTHS, MAX_SINK_DEPTH, MIN_ARROW_PIXELS } from './stroke.js';
 
 const matrix = new Float64Array(AFFINE);
 const worldGauge = new Float64Array(16);
@@ -70,7 +70,7 @@ function sidesPassed(points: Float64Array, at: number): number {
 }
 
 /** The closest that the part of a segment past `near` comes to the pointer, by `gauge`. */
-function approach(path: Path, segment: number, near: number): Approach {
+function approach(path: LinePath, segment: number, near: number): Approach {
   const { points } = path;
   const a = path.startOf(segment),
     b = path.endOf(segment);
@@ -92,7 +92,7 @@ function approach(path: Path, segment: number, near: number): Approach {
 }
 
 /** Whether the pointer is on the head of an arrow that points from one of the path's points to another. */
-function onArrowhead({ points }: Path, from: number, tip: number, near: number, pixels: number, units: number): boolean {
+function onArrowhead({ points }: LinePath, from: number, tip: number, near: number, pixels: number, units: number): boolean {
   const [tipX, tipY, size, depth] = [0, 4, 8, 12].map((plane) => apply(gauge, plane, points, tip));
   if (depth < near) return false;
   const [x, y] = [tipX / size, tipY / size];
@@ -102,7 +102,7 @@ function onArrowhead({ points }: Path, from: number, tip: number, near: number, 
     dy = apply(gauge, 4, points, from) - y * fromSize;
   const back = -(x * dx + y * dy) / Math.hypot(dx, dy),
     aside = Math.abs(x * dy - y * dx) / Math.hypot(dx, dy);
-  return back <= Math.max((pixels + units / size) * 2 * ARROW_WIDTHS, SMALLEST_ARROW) && aside <= back / 2;
+  return back <= Math.max((pixels + units / size) * 2 * ARROW_WIDTHS, MIN_ARROW_PIXELS) && aside <= back / 2;
 }
 
 /** Segments that follow one another under the pointer are one place on the line: the closest stands for them. */
@@ -162,7 +162,7 @@ export function raycastLine(line: Line, cast: Cast, row: number): void {
   if (!found.length) return;
   for (const { segment, t, depth, pixelSize } of found.length < 2 || path.topology === 'segments' ? found : placesOf(found)) {
     const own = pixel ? (depth - (view.orthographic ? near : 0)) / dot(direction, view.forward) : depth;
-    const reach = Math.max(pixels * pixelSize, units) * DEEPEST_REST;
+    const reach = Math.max(pixels * pixelSize, units) * MAX_SINK_DEPTH;
     if (!stroke.onTop && own - reach > cast.far) continue;
     const part = (axis: number): number =>
       path.points[path.startOf(segment) + axis] * (1 - t) + path.points[path.endOf(segment) + axis] * t;

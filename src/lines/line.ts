@@ -5,8 +5,8 @@ import type { Content } from '../scene/content.js';
 import type { Picture } from '../scene/picture.js';
 import { amountOf, inPixels, type Length } from '../values/kinds.js';
 import { lineTouches, raycastLine } from './hits.js';
-import type { Path } from './path.js';
-import { ARROW_WIDTHS, type DashPattern, SMALLEST_ARROW } from './stroke.js';
+import type { LinePath } from './path.js';
+import { ARROW_WIDTHS, type DashPattern, MIN_ARROW_PIXELS } from './stroke.js';
 
 export interface Stroke {
   readonly width: Length;
@@ -40,7 +40,7 @@ export class Line implements Content {
   readonly halfUnits: number;
 
   constructor(
-    readonly path: Path,
+    readonly path: LinePath,
     readonly stroke: Stroke,
     readonly defaultColor: number,
   ) {
@@ -57,7 +57,7 @@ export class Line implements Content {
     this.halfPixels = inPixels(width) ? half : 0;
     this.halfUnits = half - this.halfPixels;
     this.radius = this.halfUnits * spill;
-    this.padding = Math.max(this.halfPixels * spill, arrow === 'none' ? PICK_RADIUS : SMALLEST_ARROW);
+    this.padding = Math.max(this.halfPixels * spill, arrow === 'none' ? PICK_RADIUS : MIN_ARROW_PIXELS);
   }
 
   reach(x: number, y: number, z: number): number {

@@ -9,7 +9,7 @@ const FEWEST_SEARCHED = 64;
 const FEWEST_PREPARED = 20_000;
 
 /** A line's points. It outlives changes of style, and so do its bounds and hierarchy. */
-export class Path {
+export class LinePath {
   readonly count: number;
   readonly segments: number;
   readonly bounds: Bounds | null;

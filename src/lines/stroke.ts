@@ -5,11 +5,11 @@ import { listedText } from '../values/numbers.js';
 const MOST_DASHES = 32;
 
 /** A line shows on a surface that it lies on, as long as no part of it is more than this many half widths under that surface. */
-export const DEEPEST_REST = 16;
+export const MAX_SINK_DEPTH = 16;
 
 /** An arrowhead's tip is the end point. It is as wide as it is long: this many stroke widths, and at least these CSS pixels. */
 export const ARROW_WIDTHS = 3;
-export const SMALLEST_ARROW = 10;
+export const MIN_ARROW_PIXELS = 10;
 /** The stroke stops this share of the head's length short of the tip. */
 export const ARROW_TRIM = 0.8;
 

@@ -19,7 +19,7 @@ let carved = SLAB_BYTES;
  * A new array of zeros, for many small things to hold. A buffer of its own would cost five times as much to make and to collect,
  * so small ones are views of a shared one: never transfer it, or hand it to a page.
  */
-export function carve<T extends Numbers>(
+export function pooledArray<T extends Numbers>(
   Type: { new (length: number): T; new (buffer: ArrayBuffer, offset: number, length: number): T; BYTES_PER_ELEMENT: number },
   length: number,
 ): T {
@@ -29,8 +29,8 @@ export function carve<T extends Numbers>(
   return new Type(slab, (carved += bytes) - bytes, length);
 }
 
-export function carveCopy<T extends Numbers>(Type: Parameters<typeof carve<T>>[0], list: ArrayLike<number>): T {
-  const copy = carve(Type, list.length);
+export function pooledCopy<T extends Numbers>(Type: Parameters<typeof pooledArray<T>>[0], list: ArrayLike<number>): T {
+  const copy = pooledArray(Type, list.length);
   copy.set(list);
   return copy;
 }
@@ -55,4 +55,13 @@ export function cached<K, V>(cache: { get(key: K): V | undefined; set(key: K, va
   let value = cache.get(key);
   if (value === undefined) cache.set(key, (value = make()));
   return value;
+}
+
+const float = new Float32Array(1);
+const word = new Int32Array(float.buffer);
+
+/** The bits of a 32-bit float, as a signed whole number. */
+export function floatBits(value: number): number {
+  float[0] = value;
+  return word[0];
 }

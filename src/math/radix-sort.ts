@@ -1,5 +1,4 @@
-import { withRoom } from './arrays.js';
-import { bitsOf } from './float-bits.js';
+import { floatBits, withRoom } from './arrays.js';
 
 const MOST_DIGIT_BITS = 12;
 /** So few are sorted by insertion. */
@@ -73,6 +72,6 @@ export class RadixSort {
 
 /** A key that sorts greater numbers first. */
 export function descendingKey(value: number): number {
-  const bits = bitsOf(value + 0);
+  const bits = floatBits(value + 0);
   return bits < 0 ? bits : bits ^ 0x7fffffff;
 }

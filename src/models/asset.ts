@@ -1,7 +1,7 @@
 // A model as contents and styles, which every element that shows it shares.
 import { Geometry } from '../geometry/geometry.js';
 import { Line, type Stroke } from '../lines/line.js';
-import { Path } from '../lines/path.js';
+import { LinePath } from '../lines/path.js';
 import { cached } from '../math/arrays.js';
 import type { Content } from '../scene/content.js';
 import { styleOfMaterial } from '../scene/material.js';
@@ -73,7 +73,7 @@ export function contentOf(primitive: Primitive, common = false): Content {
   if (topology === 'triangles') return new Geometry({ positions, centre, indices, normals, uvs, uvs2, tangents, colors, common });
   if (topology === 'points') return new PointCloud(positions, centre, colors, colors ? WHITE : GREY);
   const points = new Float64Array(positions).map((value, at) => value + centre[at % 3]);
-  return new Line(new Path(points, 'segments'), { ...HAIRLINE, colors: colors ?? null }, GREY);
+  return new Line(new LinePath(points, 'segments'), { ...HAIRLINE, colors: colors ?? null }, GREY);
 }
 
 /** Later bearers of a name are numbered, so that each can be asked for. */
@@ -96,7 +96,7 @@ export async function createAsset(model: Model, pictures: (Picture | null)[], sl
   for (const [whole, count] of uses) {
     const pieces: Piece[] = [];
     for (const primitive of await split(whole, slices)) {
-      await slices.breathe();
+      await slices.yieldIfDue();
       pieces.push({ primitive, content: contentOf(primitive, count >= COMMON) });
     }
     piecesOf.set(whole, pieces);

@@ -57,7 +57,7 @@ export class Scanner {
   async lines(slices: Slices, read: () => void): Promise<void> {
     while (this.seek()) {
       for (const stop = this.at + 2 ** 17; this.at < stop && this.seek(); this.skipLine()) read();
-      await slices.breathe();
+      await slices.yieldIfDue();
     }
   }
 

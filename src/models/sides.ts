@@ -1,12 +1,12 @@
 // STL, OBJ and PLY do not say whether backs are drawn, and exporters keep to no winding. So both sides are, unless a part
 // proves to be a solid: closed, and facing out. Then its backs can never show, and a section through it is capped.
-import { closing } from '../geometry/closed.js';
+import { closedTestSteps } from '../geometry/closed.js';
 import { cached } from '../math/arrays.js';
 import type { Slices } from '../slices.js';
 import type { Material, ModelNode, Primitive } from './types.js';
 
 async function isSolid(primitives: Primitive[], slices: Slices): Promise<boolean> {
-  const steps = closing(primitives);
+  const steps = closedTestSteps(primitives);
   let step;
   while (!(step = steps.next()).done) await slices.each(...step.value);
   return step.value;

@@ -143,7 +143,7 @@ export class Hierarchy {
     if (!this.#work) return Promise.resolve();
     return (this.#preparing ??= (async () => {
       const slices = createSlices();
-      do await slices.breathe();
+      do await slices.yieldIfDue();
       while (this.#advance(2));
       this.#preparing = undefined;
     })());
@@ -274,4 +274,4 @@ function merge(nodes: Float64Array, at: number, from: Float64Array, fromAt: numb
 }
 
 /** With no more items than this, trying them all is quicker than a hierarchy. */
-export const FEW = 48;
+export const MAX_LINEAR_SEARCH = 48;

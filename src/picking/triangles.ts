@@ -10,7 +10,7 @@ import { isSeeThrough } from '../scene/material.js';
 import { alphaOf } from '../values/color.js';
 import { planesInto, planesTest, rayTest } from './box-tests.js';
 import { type Cast, entryThroughCut, pointAlong, type Region } from './cast.js';
-import { type BoxTest, FEW, Hierarchy } from './hierarchy.js';
+import { type BoxTest, Hierarchy, MAX_LINEAR_SEARCH } from './hierarchy.js';
 
 /** A `Geometry`, or a posed copy of one. */
 export interface Triangles {
@@ -49,7 +49,7 @@ export const hierarchyOf = (mesh: Triangles): Hierarchy =>
 
 function eachFace(mesh: Triangles, test: () => BoxTest, limit: { readonly far: number }, visit: (face: number) => void): void {
   const count = mesh.indices.length / 3;
-  if (count > FEW) return hierarchyOf(mesh).search(test(), limit, visit);
+  if (count > MAX_LINEAR_SEARCH) return hierarchyOf(mesh).search(test(), limit, visit);
   for (let face = 0; face < count; face++) visit(face);
 }
 

@@ -1,6 +1,6 @@
 // Heights on a grid over the unit square about the origin, the first row at -z.
 import { Geometry } from '../geometry/geometry.js';
-import { carve } from '../math/arrays.js';
+import { pooledArray } from '../math/arrays.js';
 
 /** As many as fit one GPU buffer. */
 export const MOST_HEIGHTS = 2_500_000;
@@ -31,10 +31,10 @@ export class HeightField {
       highest = Math.max(highest, heights[at]);
     }
     const relief = (this.relief = highest - lowest || 1);
-    const positions = carve(Float32Array, count * 3),
-      normals = carve(Float32Array, count * 3),
-      uvs = carve(Float32Array, count * 2);
-    const indices = carve(Uint32Array, (columns - 1) * (rows - 1) * 6);
+    const positions = pooledArray(Float32Array, count * 3),
+      normals = pooledArray(Float32Array, count * 3),
+      uvs = pooledArray(Float32Array, count * 2);
+    const indices = pooledArray(Uint32Array, (columns - 1) * (rows - 1) * 6);
     for (let row = 0, at = 0, corner = 0; row < rows; row++) {
       const north = +(row > 0),
         south = +(row < rows - 1);

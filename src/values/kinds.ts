@@ -1,5 +1,5 @@
 // The kinds of value that attributes take. Each reads text and JavaScript values alike.
-import { carveCopy } from '../math/arrays.js';
+import { pooledCopy } from '../math/arrays.js';
 import type { Vec2, Vec3, Vec4 } from '../math/types.js';
 import { listedText, readNumbers } from './numbers.js';
 
@@ -98,7 +98,7 @@ export function numberList(stride: number, items: string, limit: number, angles 
       const numbers = typed ? value : readNumbers(value, rules);
       if (!numbers) return undefined;
       if (numbers.length > rules.most) throw new RangeError(`the limit is ${formatCount(limit)} ${items}`);
-      const list = carveCopy(Float64Array, numbers);
+      const list = pooledCopy(Float64Array, numbers);
       if (typed) for (let index = 0; index < list.length; index++) if (list[index] - list[index] !== 0) return undefined;
       return list.length % stride ? undefined : list;
     },

@@ -1,6 +1,6 @@
 // Finds what a drawing fills, in one sweep of n log n steps. Its rings may nest, touch and cross.
 import { formatCount } from '../../values/kinds.js';
-import { type FillRule, MOST_POINTS, type Ring } from '../rings.js';
+import { type FillRule, MAX_DRAWING_POINTS, type Ring } from '../rings.js';
 import { coincide, type Edge, insertAfter, leftOf, type Link, type Point, remove, side, sideOf } from './edges.js';
 import { type AddTriangle, LEFT, Monotone, RIGHT } from './monotone.js';
 
@@ -122,8 +122,8 @@ export class Fill {
     if (touched) parts?.[1]?.end(point);
 
     for (let edge = left.next[0]; edge?.met === point; edge = edge.next[0]) {
-      if (++this.#pieces > MOST_POINTS)
-        throw new RangeError(`the limit is ${formatCount(MOST_POINTS)} points, counting two for each crossing`);
+      if (++this.#pieces > MAX_DRAWING_POINTS)
+        throw new RangeError(`the limit is ${formatCount(MAX_DRAWING_POINTS)} points, counting two for each crossing`);
       const after = edge.next[0]?.met === point ? edge.next[0] : undefined;
       ({ parts } = edge);
       if (after) parts?.at(-1)!.end(point);

@@ -66,12 +66,12 @@ function decode(draco: Draco, { bytes, indexCount, vertexCount, attributes }: Dr
   return output;
 }
 
-export const decodeDraco = defineJob(import.meta.url, async (inputs: DracoInput[], breathe): Promise<DracoOutput[]> => {
+export const decodeDraco = defineJob(import.meta.url, async (inputs: DracoInput[], yieldIfDue): Promise<DracoOutput[]> => {
   // An instance for each model: WebAssembly memory never shrinks, and this way it is collected.
   const draco = await start();
   const outputs: DracoOutput[] = [];
   for (const input of inputs) {
-    await breathe();
+    await yieldIfDue();
     outputs.push(decode(draco, input));
   }
   return outputs;

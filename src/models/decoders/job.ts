@@ -12,7 +12,7 @@ export interface JobOptions {
   caller: string;
 }
 
-type Work<Input, Output> = (input: Input, breathe: () => Promise<void>) => Promise<Output>;
+type Work<Input, Output> = (input: Input, yieldIfDue: () => Promise<void>) => Promise<Output>;
 type Answer<Output> = { output: Output; error?: undefined } | { error: string };
 
 interface TrustedTypes {
@@ -69,11 +69,11 @@ export function defineJob<Input, Output>(
   // It is kept for as long as more of its jobs are waiting.
   let worker: Worker | undefined;
   let waiting = 0;
-  const runApart = async (input: Input, { signal, breathe }: Slices): Promise<Output> => {
+  const runApart = async (input: Input, { signal, yieldIfDue }: Slices): Promise<Output> => {
     signal?.throwIfAborted();
     const running = (worker ??= refused ? undefined : await startWorker(url));
-    await breathe();
-    if (!running) return work(input, breathe);
+    await yieldIfDue();
+    if (!running) return work(input, yieldIfDue);
     const done = new AbortController();
     return new Promise<Output>((resolve, reject) => {
       const stop = (reason: unknown): void => {
@@ -90,7 +90,7 @@ export function defineJob<Input, Output>(
   };
 
   return (input, { heavy, slices, caller }) => {
-    if (!heavy || url === caller || !globalThis.Worker) return work(input, slices.breathe);
+    if (!heavy || url === caller || !globalThis.Worker) return work(input, slices.yieldIfDue);
     waiting++;
     const result = queue
       .then(() => runApart(input, slices))

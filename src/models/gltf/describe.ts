@@ -59,8 +59,8 @@ function readDocument({ json, views }: PlainGltf): Promise<Document> {
     .readJSON({ json: plain, resources });
 }
 
-export const describeGltf = defineJob(import.meta.url, async (gltf: PlainGltf, breathe): Promise<Described> => {
-  await breathe();
+export const describeGltf = defineJob(import.meta.url, async (gltf: PlainGltf, yieldIfDue): Promise<Described> => {
+  await yieldIfDue();
   const root = (await readDocument(gltf)).getRoot();
   const materials = describeMaterials(root.listMaterials());
   const [allMeshes, accessors] = [root.listMeshes(), root.listAccessors()];
@@ -68,7 +68,7 @@ export const describeGltf = defineJob(import.meta.url, async (gltf: PlainGltf, b
   for (const index of gltf.meshes) {
     const primitives: Primitive[] = [];
     for (const primitive of allMeshes[index].listPrimitives().filter((each) => each.getAttribute('POSITION'))) {
-      primitives.push({ ...(await describePrimitive(primitive, breathe)), material: materials.get(primitive.getMaterial()) });
+      primitives.push({ ...(await describePrimitive(primitive, yieldIfDue)), material: materials.get(primitive.getMaterial()) });
     }
     meshes.push(primitives);
   }

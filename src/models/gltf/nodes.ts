@@ -50,7 +50,7 @@ export async function readNodes(
     .reverse();
   for (let next; (next = pending.pop());) {
     if (places.has(next.index)) continue;
-    if (nodes.length % 256 === 0) await slices.breathe();
+    if (nodes.length % 256 === 0) await slices.yieldIfDue();
     const node = item(json.nodes, next.index, 'node');
     const mesh = json.meshes?.[node.mesh!];
     const name = String(node.name || (next.withinNamed ? '' : (mesh?.name ?? '')));

@@ -78,19 +78,19 @@ function allFinite(values: Float32Array): boolean {
   return Number.isFinite(sum);
 }
 
-export async function describePrimitive(source: GltfPrimitive, breathe: () => Promise<void>): Promise<Primitive> {
+export async function describePrimitive(source: GltfPrimitive, yieldIfDue: () => Promise<void>): Promise<Primitive> {
   const [position, index, mode] = [source.getAttribute('POSITION')!, source.getIndices(), source.getMode()];
   const positions = floatsOf(position, 3)!;
   const count = positions.length / 3;
   const attribute = (semantic: string, size: number): Float32Array | undefined =>
     floatsOf(source.getAttribute(semantic), size, count);
-  await breathe();
+  await yieldIfDue();
   if (!once(position, 'finite', () => allFinite(positions))) throw new Error('a position is not a number');
-  await breathe();
+  await yieldIfDue();
   const indices = once(index ?? position, `mode ${mode}`, () => listIndices(mode, index?.getArray(), count));
   const highest = index ? once(index, `highest ${mode}`, () => highestOf(indices!)) : -1;
   if (highest >= count) throw new Error(`a mesh uses vertex ${highest}, and has ${count}`);
-  await breathe();
+  await yieldIfDue();
 
   const influences: Primitive['influences'] = [];
   for (let set = 0; ; set++) {

@@ -54,7 +54,7 @@ async function readDocument(bytes: Bytes, context: ReadContext): Promise<Model> 
   const { slices } = context;
   const [text, binary] = splitGlb(bytes);
   const json = parseJson(text);
-  await slices.breathe();
+  await slices.yieldIfDue();
   checkGltf(json);
   const [views, { describeGltf }] = await Promise.all([readViews(json, binary, context), import('./describe.js')]);
   await inflateDraco(json, views, slices);
@@ -129,7 +129,7 @@ async function readViews(json: GLTF.IGLTF, binary: Bytes | undefined, { open, sl
   await MeshoptDecoder.ready;
   for (const [index, packed] of bufferViews.map(meshoptOf).entries()) {
     if (!packed) continue;
-    await slices.breathe();
+    await slices.yieldIfDue();
     const inflated = new Uint8Array(packed.count * packed.byteStride);
     try {
       MeshoptDecoder.decodeGltfBuffer(inflated, packed.count, packed.byteStride, views[index], packed.mode, packed.filter);

@@ -75,7 +75,7 @@ describe("<d3-text> beside the browser's own text", () => {
     const texts = [...scene.querySelectorAll('d3-text')];
     texts[5].dir = 'rtl';
     const store = scene.sceneHost.flush();
-    const [plain, ...others] = texts.map(({ storeRow }) => store.content[storeRow].look.lettering);
+    const [plain, ...others] = texts.map(({ storeRow }) => store.content[storeRow].look.layout);
     expect(others.map((lettering) => lettering === plain)).to.deep.equal([true, false, false, false, false]);
     expect([plain, others[3], others[4]].map(({ lines }) => lines[0].x > 0)).to.deep.equal([false, true, true]);
   });

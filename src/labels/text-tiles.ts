@@ -5,13 +5,13 @@ import { along, clipPosed, pose } from './facing.js';
 import type { TextLabel } from './text.js';
 
 /** The longest side of a piece, in texels. With a border and a halo beside it, one is 1,024 wide. */
-export const TILE = 506;
+export const TILE_SIZE = 506;
 /** Enough for one label to fill a 4K screen. */
-const MOST_PIECES = 100;
+const MAX_TILES = 100;
 /** In texels to an em. */
 const [COARSEST, FINEST] = [4, 8192];
 
-export interface Piece {
+export interface TileRect {
   /** Texels to a unit of the label's space. */
   readonly density: number;
   /** Left, top, right and bottom, in those texels. */
@@ -23,11 +23,11 @@ const outward = (area: Vec4, scale: number): Vec4 =>
   area.map((side, at) => (at < 2 ? Math.floor : Math.ceil)(side * scale)) as unknown as Vec4;
 
 /** All of a label as one piece, if it is small enough. */
-export const whole = ({ area }: TextLabel, density: number): Piece[] | undefined =>
-  sideOf(area) * density < TILE - 2 ? [{ density, quad: outward(area, density) }] : undefined;
+export const singleTile = ({ area }: TextLabel, density: number): TileRect[] | undefined =>
+  sideOf(area) * density < TILE_SIZE - 2 ? [{ density, quad: outward(area, density) }] : undefined;
 
 /** The least density at which the posed label is sharp at a depth. `ratio` is target pixels to a CSS pixel. */
-function densityAt({ look: { lettering } }: TextLabel, view: View, ratio: number, depth: number): number {
+function densityAt({ look: { layout: lettering } }: TextLabel, view: View, ratio: number, depth: number): number {
   const { right, down } = pose;
   const unit = Math.sqrt(Math.max(right[0] ** 2 + right[1] ** 2 + right[2] ** 2, down[0] ** 2 + down[1] ** 2 + down[2] ** 2));
   const em = (lettering.fontSize * unit * ratio) / worldPerPixel(view, Math.max(depth, view.near));
@@ -45,15 +45,15 @@ export function worldDensity(label: TextLabel, view: View, ratio: number, curren
 }
 
 /** The leaves of a quadtree over the posed label that are in view. A world-sized one is split further where it is nearer. */
-export function piecesInView(label: TextLabel, view: View, ratio: number, finest: number): Piece[] {
+export function visibleTiles(label: TextLabel, view: View, ratio: number, finest: number): TileRect[] {
   const { pixels } = label.look;
   const grid = pixels ? finest : 1;
   const area = outward(label.area, grid).map((side) => side / grid) as unknown as Vec4;
   const planes = frustumPlanes(view);
-  const pieces: Piece[] = [];
-  const queue: (Piece & { x: number; y: number; coarse: boolean })[] = [];
+  const pieces: TileRect[] = [];
+  const queue: (TileRect & { x: number; y: number; coarse: boolean })[] = [];
   const visit = (x: number, y: number, density: number): void => {
-    const [right, bottom] = [Math.min(x + TILE / density, area[2]), Math.min(y + TILE / density, area[3])];
+    const [right, bottom] = [Math.min(x + TILE_SIZE / density, area[2]), Math.min(y + TILE_SIZE / density, area[3])];
     // The slack covers the snap to whole pixels.
     const slack = 2 / density;
     const corners = right > x && bottom > y ? clipPosed([x - slack, y - slack, right + slack, bottom + slack], planes) : [];
@@ -63,11 +63,11 @@ export function piecesInView(label: TextLabel, view: View, ratio: number, finest
     const quad = [x, y, right, bottom].map((side) => (pixels ? Math.round(side * density) : side * density)) as unknown as Vec4;
     queue.push({ x, y, density, quad, coarse });
   };
-  visit(area[0], area[1], finest / 2 ** Math.max(Math.ceil(Math.log2((sideOf(area) * finest) / TILE)), 0));
+  visit(area[0], area[1], finest / 2 ** Math.max(Math.ceil(Math.log2((sideOf(area) * finest) / TILE_SIZE)), 0));
   for (let node; (node = queue.shift());) {
     const { x, y, density, quad } = node;
-    const half = TILE / density / 2;
-    if (!node.coarse || pieces.length + queue.length + 4 > MOST_PIECES) pieces.push({ density, quad });
+    const half = TILE_SIZE / density / 2;
+    if (!node.coarse || pieces.length + queue.length + 4 > MAX_TILES) pieces.push({ density, quad });
     else for (let child = 0; child < 4; child++) visit(x + (child & 1) * half, y + (child >> 1) * half, density * 2);
   }
   return pieces;

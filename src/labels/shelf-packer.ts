@@ -1,12 +1,12 @@
 // Packs rectangles that come and go. Libraries such as potpack pack a fixed set, and cannot take one back.
 
 /** Stretches of a line, handed out first fit and joined again when given back. */
-class Spans {
+class RangeAllocator {
   /** One past the last in use. */
   end = 0;
   readonly #gaps: { start: number; end: number }[] = [];
 
-  take(length: number, limit: number): number | undefined {
+  allocate(length: number, limit: number): number | undefined {
     const index = this.#gaps.findIndex(({ start, end }) => end - start >= length);
     if (index < 0) return this.end + length <= limit ? (this.end += length) - length : undefined;
     const gap = this.#gaps[index];
@@ -14,7 +14,7 @@ class Spans {
     return gap.start - length;
   }
 
-  giveBack(start: number, length: number): void {
+  free(start: number, length: number): void {
     const gaps = this.#gaps;
     let end = start + length;
     let index = gaps.findLastIndex((gap) => gap.start < start) + 1;
@@ -28,10 +28,10 @@ class Spans {
 interface Shelf {
   readonly y: number;
   readonly height: number;
-  readonly spans: Spans;
+  readonly spans: RangeAllocator;
 }
 
-export interface Spot {
+export interface PackedRect {
   readonly x: number;
   readonly y: number;
   readonly width: number;
@@ -39,11 +39,11 @@ export interface Spot {
   readonly shelf: Shelf;
 }
 
-export class Shelves {
+export class ShelfPacker {
   /** The room. It may be raised at any time. */
   width = 0;
   height = 0;
-  readonly #heights = new Spans();
+  readonly #heights = new RangeAllocator();
   readonly #shelves = new Set<Shelf>();
   #last?: Shelf;
 
@@ -51,10 +51,10 @@ export class Shelves {
     return !this.#shelves.size;
   }
 
-  take(width: number, height: number): Spot | undefined {
-    const on = (shelf: Shelf | undefined): Spot | undefined => {
+  allocate(width: number, height: number): PackedRect | undefined {
+    const on = (shelf: Shelf | undefined): PackedRect | undefined => {
       const x =
-        shelf && shelf.height >= height && shelf.height <= height * 1.2 + 1 ? shelf.spans.take(width, this.width) : undefined;
+        shelf && shelf.height >= height && shelf.height <= height * 1.2 + 1 ? shelf.spans.allocate(width, this.width) : undefined;
       return x === undefined ? x : { x, y: shelf!.y, width, height, shelf: (this.#last = shelf!) };
     };
     let spot = on(this.#last);
@@ -62,18 +62,18 @@ export class Shelves {
       if (spot) break;
       spot = on(shelf);
     }
-    const y = spot || width > this.width ? undefined : this.#heights.take(height, this.height);
+    const y = spot || width > this.width ? undefined : this.#heights.allocate(height, this.height);
     if (y === undefined) return spot;
-    const shelf = { y, height, spans: new Spans() };
+    const shelf = { y, height, spans: new RangeAllocator() };
     this.#shelves.add(shelf);
     return on(shelf);
   }
 
-  giveBack({ x, width, shelf }: Spot): void {
-    shelf.spans.giveBack(x, width);
+  free({ x, width, shelf }: PackedRect): void {
+    shelf.spans.free(x, width);
     if (shelf.spans.end) return;
     this.#shelves.delete(shelf);
-    this.#heights.giveBack(shelf.y, shelf.height);
+    this.#heights.free(shelf.y, shelf.height);
     this.#last = undefined;
   }
 }

@@ -5,12 +5,12 @@ import { type Camera, distanceOf, isUsable, viewOf } from './camera.js';
 import { holds } from './fit.js';
 import { lensOf, spreadOf, withProjection } from './lens.js';
 import { constrain } from './moves.js';
-import { framed, hasLensSize, poseOf, stageOf, type Surroundings, type Written, writtenCamera } from './written.js';
+import { type CameraSettings, framed, hasLensSize, poseOf, type SceneContext, stageOf, writtenCamera } from './settings.js';
 
 const POSE_FIELDS = ['position', 'target', 'up', 'facing'] as const;
 const LENS_FIELDS = ['fov', 'aspect', 'width', 'height', 'frustum'] as const;
 
-export class Rig {
+export class LiveCamera {
   /** In the mount's space. This first one is seen only if nothing written is usable. */
   camera: Camera = {
     position: [0, 0, 10],
@@ -27,17 +27,17 @@ export class Rig {
   /** Whether the last read left the fit to the camera. The first read, like those, starts from what is written. */
   automatic = true;
   /** What has been written since the last read, even if with the value it had. */
-  readonly fresh = new Set<keyof Written>(['position']);
+  readonly fresh = new Set<keyof CameraSettings>(['position']);
   /** The last perspective lens's height, for the way back from orthographic. */
   #spread = 0;
   /** The size for which the automatic fit was made; empty while there is nothing to fit. */
   #fittedSize = '';
 
   /** Brings `camera` up to date. Returns what is wrong with freshly written values, if anything is. */
-  update(written: Written, around: Surroundings): string | undefined {
+  update(written: CameraSettings, around: SceneContext): string | undefined {
     const { fresh } = this;
     const { mount, bounds } = around;
-    const has = (field: keyof Written): boolean => fresh.has(field);
+    const has = (field: keyof CameraSettings): boolean => fresh.has(field);
     if (has('position') && !written.position) this.taken = false;
     const restarts = !this.taken && (this.automatic || !written.position) && (POSE_FIELDS.some(has) || LENS_FIELDS.some(has));
     this.automatic = !written.position && !this.taken;
@@ -68,8 +68,8 @@ export class Rig {
   }
 
   /** The camera with only the freshly written values changed, in world space. */
-  #rewritten(written: Written, around: Surroundings): Camera {
-    const has = (field: keyof Written): boolean => this.fresh.has(field);
+  #rewritten(written: CameraSettings, around: SceneContext): Camera {
+    const has = (field: keyof CameraSettings): boolean => this.fresh.has(field);
     const local = this.camera;
     const position = (has('position') && written.position) || local.position;
     const aimed = has('target') || has('facing') || (has('position') && (!this.taken || written.facing));
@@ -92,7 +92,7 @@ export class Rig {
 }
 
 /** Values that are each fine, but not together. */
-function problemOf(written: Written, has: (field: keyof Written) => boolean): string | undefined {
+function problemOf(written: CameraSettings, has: (field: keyof CameraSettings) => boolean): string | undefined {
   const { near, far, projection, minDistance, maxDistance, minPitch, maxPitch } = written;
   const clips = has('near') || has('far');
   if (clips && (near ?? 1) <= 0 && projection === 'perspective') return `near="${near}": expected above 0 in perspective`;

@@ -5,10 +5,10 @@ import type { Vec3 } from '../math/types.js';
 import { boundsOfReach } from '../scene/measure.js';
 import type { Store } from '../scene/store.js';
 
-export interface Marks {
+export interface Highlight {
   readonly color: number;
   /** Rows that get a ring, with their subtrees. */
-  readonly ringed: readonly number[];
+  readonly outlined: readonly number[];
   /** Of instances, only this one is ringed. */
   readonly index: number | null;
   /** The eight corners of a translucent box, in the world. */
@@ -17,7 +17,7 @@ export interface Marks {
   flatRows?: ReadonlySet<number>;
 }
 
-export const marksOf = new WeakMap<Store, Marks>();
+export const highlights = new WeakMap<Store, Highlight>();
 
 const BOX_SCALE = 1.1;
 

@@ -3,14 +3,14 @@ import { AFFINE, IDENTITY, invert, normalized, transform } from '../math/affine.
 import type { Vec3 } from '../math/types.js';
 import { lookAt, type Camera } from './camera.js';
 
-export interface Mount {
+export interface ParentSpace {
   toWorld(camera: Camera): Camera;
   toLocal(camera: Camera): Camera;
   /** A direction of this space, in the world and of unit length. */
   direction(local: Vec3): Vec3;
 }
 
-export const WORLD: Mount = { toWorld: (camera) => camera, toLocal: (camera) => camera, direction: normalized };
+export const WORLD: ParentSpace = { toWorld: (camera) => camera, toLocal: (camera) => camera, direction: normalized };
 
 function carried(m: Float64Array, camera: Camera): Camera {
   const { position, target, up } = camera;
@@ -18,10 +18,10 @@ function carried(m: Float64Array, camera: Camera): Camera {
 }
 
 /** From the parent's world transform. A parent that is scaled flat carries the camera by its position alone. */
-export function mountOf(affine: Float64Array): Mount {
+export function parentSpaceOf(affine: Float64Array): ParentSpace {
   if (affine.every((value, index) => value === IDENTITY[index])) return WORLD;
   const inverse = new Float64Array(AFFINE);
-  if (!invert(inverse, affine)) return mountOf(affine.map((value, index) => (index < 9 ? IDENTITY[index] : value)));
+  if (!invert(inverse, affine)) return parentSpaceOf(affine.map((value, index) => (index < 9 ? IDENTITY[index] : value)));
   return {
     toWorld: (camera) => carried(affine, camera),
     toLocal: (camera) => carried(inverse, camera),

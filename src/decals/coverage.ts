@@ -1,7 +1,7 @@
 // Whether a decal covers a point of its own plane: the picker's side of gpu/decals/coverage.wgsl.ts.
 import { crossing, visitNear } from '../drawing/ring-tree.js';
 import type { Ring } from '../drawing/rings.js';
-import { ARROW_WIDTHS, SMALLEST_ARROW } from '../lines/stroke.js';
+import { ARROW_WIDTHS, MIN_ARROW_PIXELS } from '../lines/stroke.js';
 import type { Vec2, Vec4 } from '../math/types.js';
 import { PICK_RADIUS } from '../picking/cast.js';
 import { amountOf, inPixels } from '../values/kinds.js';
@@ -100,7 +100,7 @@ export function strokeAt({ nodes }: Drawing, paint: Paint, x: number, y: number,
       [d / area, -b / area, -c / area, a / area],
       Math.hypot(...perPixel),
       Math.max(pixels / 2, PICK_RADIUS),
-      Math.max(pixels * ARROW_WIDTHS, SMALLEST_ARROW),
+      Math.max(pixels * ARROW_WIDTHS, MIN_ARROW_PIXELS),
     )
   );
 }

@@ -1,8 +1,8 @@
 // What a camera needs to know of the scene that it is in, and what the scene needs to know of it.
-import { type Camera, type Stage, viewOf } from '../../src/camera/camera.js';
-import { type Mount, mountOf, WORLD } from '../../src/camera/mount.js';
+import { type Camera, type Constraints, viewOf } from '../../src/camera/camera.js';
 import { withOverhang } from '../../src/camera/overhang.js';
-import type { Surroundings } from '../../src/camera/written.js';
+import { type ParentSpace, parentSpaceOf, WORLD } from '../../src/camera/parent-space.js';
+import type { SceneContext } from '../../src/camera/settings.js';
 import { AFFINE, transform } from '../../src/math/affine.js';
 import type { Reach } from '../../src/math/types.js';
 import { cross, subtract } from '../../src/math/vectors.js';
@@ -19,7 +19,7 @@ export interface Size {
 /** A canvas's default, for a camera whose scene has no size. */
 export const NO_SIZE: Size = { width: 300, height: 150 };
 
-export const NOWHERE: Surroundings = {
+export const NOWHERE: SceneContext = {
   ...NO_SIZE,
   mount: WORLD,
   bounds: null,
@@ -28,7 +28,7 @@ export const NOWHERE: Surroundings = {
 };
 
 /** A camera's row in a store. */
-export class Seat {
+export class CameraRow {
   #watched?: Changes;
   #carried?: Camera;
   readonly #store: Store;
@@ -48,7 +48,7 @@ export class Seat {
   }
 
   /** The parent's space; for a clamped camera, raised by as much as the ground has raised its row. */
-  get mount(): Mount {
+  get mount(): ParentSpace {
     const carried = this.#carried;
     if (this.#store.parent[this.#row] <= ROOT && !this.isClamped) return WORLD;
     const at = Math.max(this.#store.parent[this.#row], ROOT) * AFFINE;
@@ -59,11 +59,11 @@ export class Seat {
         9,
       );
     }
-    return mountOf(affine);
+    return parentSpaceOf(affine);
   }
 
   /** The store must be up to date. */
-  surroundings({ width, height }: Size): Surroundings {
+  surroundings({ width, height }: Size): SceneContext {
     const store = this.#store;
     return {
       width,
@@ -96,7 +96,7 @@ export class Seat {
   }
 
   /** Puts the row where the camera is, looking down its own -Z. */
-  carry(camera: Camera, stage: Stage, clamps: boolean): void {
+  carry(camera: Camera, stage: Constraints, clamps: boolean): void {
     if (camera === this.#carried && clamps === this.isClamped) return;
     this.#store.clamped[clamps ? 'add' : 'delete'](this.#row);
     this.#carried = camera;
