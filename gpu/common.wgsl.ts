@@ -27,6 +27,7 @@ export const FRAME = struct('Frame', {
   far: 'f32',
   /** As in `View`. */
   corner: 'vec2f',
+  captionWidths: 'vec2f',
 });
 
 /** The last three are for the row's painter to fill. */

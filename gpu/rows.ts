@@ -75,6 +75,7 @@ export function writeView(uniform: Mirror, view: View, width: number, height: nu
   f32.set([width, height], at.size);
   f32.set([view.width, view.height], at.cssSize);
   f32.set(view.corner ?? [0, 0], at.corner);
+  f32.set(view.captionWidths ?? [1, 1], at.captionWidths);
   f32[at.time] = shaderTime(time);
   f32[at.ratio] = height / view.height;
   f32[at.near] = view.near;

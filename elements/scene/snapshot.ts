@@ -26,6 +26,7 @@ export async function snapshot(host: SceneHost, stage: Stage, options: SnapshotO
   // Pixel widths keep their share of the picture's height.
   const ratio = height / shown.height;
   const whole = host.view({ width: width / ratio, height: shown.height });
+  const captionWidths = [shown.width, whole.width] as const;
   const { device, format } = stage.renderer.gpu;
   const picture = new OffscreenCanvas(width, height);
   const time = performance.now();
@@ -37,7 +38,7 @@ export async function snapshot(host: SceneHost, stage: Stage, options: SnapshotO
       context.configure({ device, format, alphaMode: 'premultiplied' });
       const corner = [x / ratio, y / ratio] as const;
       const window = windowOf(whole, { x: corner[0], y: corner[1], ...size });
-      stage.render({ ...whole, ...size, window, corner }, context.getCurrentTexture(), time);
+      stage.render({ ...whole, ...size, window, corner, captionWidths }, context.getCurrentTexture(), time);
       picture.getContext('2d')!.drawImage(tile, x, y);
       context.unconfigure();
     }

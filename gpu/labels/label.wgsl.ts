@@ -35,8 +35,16 @@ fn labelPoint(at: u32, origin: vec3f, axes: mat3x3f, twist: f32, parent: u32, po
   out.clip = NOWHERE;
   out.smooth2 = vec4f(origin, 0.0);
   let flags = heap[at + ${flags}u];
-  let offset = heapVec2(at + ${offset}u);
-  let unit = heapFloat(at + ${unit}u);
+  var offset = heapVec2(at + ${offset}u);
+  var unit = heapFloat(at + ${unit}u);
+  if ((flags & ${FIXED}u) != 0u) {
+    // As fitCaption in src/labels/facing.ts.
+    let widths = frame.captionWidths;
+    let width = min(heapFloat(at + ${size}u) * unit, widths.x);
+    let spare = widths.x - width;
+    offset.x += (max(widths.y - width, 0.0) - spare) * saturate((offset.x + 0.01) / (spare + 0.02));
+    unit *= min(widths.y / max(width, 1e-6), 1.0);
+  }
   let corner = -heapVec2(at + ${anchor}u) * heapVec2(at + ${size}u);
   let topLeft = vec2f(-1.0, 1.0) * (1.0 + 2.0 * frame.corner / frame.cssSize);
   let centre = select(toClip(origin), vec4f(topLeft, 1.0, 1.0), (flags & ${FIXED}u) != 0u);

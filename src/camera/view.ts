@@ -27,6 +27,8 @@ export interface View {
   readonly height: number;
   /** For one tile of a large picture: where its top left is in the whole, in CSS pixels. */
   readonly corner?: Vec2;
+  /** For a picture in another shape than its scene: the width that captions were placed in, and the whole picture's. */
+  readonly captionWidths?: Vec2;
 }
 
 /** The world vector with these parts along the view's right, up and forward. */

@@ -4,6 +4,7 @@ import { isMirrored, type View, worldPerPixel } from '../camera/view.js';
 import { determinant, RADIANS } from '../math/affine.js';
 import { clipPolygon } from '../math/polygons.js';
 import type { Vec2, Vec3, Vec4 } from '../math/types.js';
+import { clamp } from '../math/vectors.js';
 import { planesInto } from '../picking/box-tests.js';
 
 export const FACINGS = ['screen', 'camera', 'axis', 'none'] as const;
@@ -51,8 +52,19 @@ function face({ facing }: Placing, view: View, twist: number): void {
   else vec3.scaleAndAdd(across, vec3.scale(side, vec3.cross(side, upward, across), Math.sin(twist)), across, Math.cos(twist));
 }
 
+/** A caption in a picture of another width keeps its share of the spare room on its left, and shrinks if there is none. */
+function fitCaption(label: Placing, [sceneWidth, pictureWidth]: Vec2): Placing {
+  const { unit, offset } = label;
+  const width = Math.min(label.width * unit, sceneWidth);
+  const spare = sceneWidth - width;
+  // The small terms centre a caption that fills the scene.
+  const shift = (Math.max(pictureWidth - width, 0) - spare) * clamp((offset[0] + 0.01) / (spare + 0.02), 0, 1);
+  return { ...label, offset: [offset[0] + shift, offset[1]], unit: unit * Math.min(pictureWidth / width, 1) };
+}
+
 /** Fills `pose` for a label with the transform at `at`. False if it cannot be seen. */
 export function poseLabel(label: Placing, view: View, m: Float64Array, at: number, twist = 0): boolean {
+  if (label.fixed && view.captionWidths) label = fitCaption(label, view.captionWidths);
   const { corner, right, down } = pose;
   const { window, eye, orthographic } = view;
   const { pixels, unit, anchor, offset, angle, fixed } = label;

@@ -12,6 +12,7 @@ import {
   FRONT,
   mount,
   pixelsOf,
+  pixelsOfImage,
 } from '../../support/scene.js';
 import { boxOf, cameraAt, isRed } from './support.js';
 
@@ -268,6 +269,22 @@ describe('<d3-text>', () => {
     expect([scene.pick(80, 40)?.element, scene.pick(95, 40), text.getBounds()]).to.deep.equal([text, null, null]);
     text.align = 'right';
     expectNear(boxOf(await pixelsOf(scene)), [51, 20, 90, 50], 1);
+  });
+
+  it('keeps a caption in a picture of another shape, on its own side, and shrinks one that is too wide', async () => {
+    const [scene, text] = await mountText('background="red" color="red"', 'x');
+    for (const [rect, width, height, box] of [
+      ['160 10 40 20', 100, 120, [60, 10, 100, 30]],
+      ['160 10 40 20', 800, 240, [720, 20, 800, 60]],
+      ['0 10 40 20', 100, 120, [0, 10, 40, 30]],
+      ['80 10 40 20', 100, 120, [30, 10, 70, 30]],
+      ['0 10 200 20', 100, 120, [0, 10, 100, 20]],
+      ['0 10 200 20', 1000, 720, [0, 60, 1000, 160]],
+    ]) {
+      text.rect = rect;
+      const picture = pixelsOfImage(await createImageBitmap(await scene.toBlob({ width, height })));
+      expectNear(boxOf(picture), box, 1, `${rect} in ${width} by ${height}`);
+    }
   });
 
   it('takes 10,000 characters, holding only what is in view, and refuses more', async () => {
