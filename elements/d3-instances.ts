@@ -1,9 +1,4 @@
 import { instanceFeature } from '../gpu/instances/feature.js';
-import { type Copies, type CopySource, rangeOfScales } from '../src/instances/copies.js';
-import { repeat } from '../src/instances/repeat.js';
-import { boundsOfPoints } from '../src/math/boxes.js';
-import { STYLE, TRANSFORM } from '../src/scene/changes.js';
-import type { Style } from '../src/scene/style.js';
 import { formatCount, numberList } from '../src/values/kinds.js';
 import { reportError } from './core/announce.js';
 import { define, withAttributes } from './core/attributes.js';
@@ -35,47 +30,32 @@ const attributes = {
 
 const refused = new WeakSet<Element>();
 
-function refuse(this: Source, row: number): void {
-  const element = this.host.elementOf(row)!;
-  if (!refused.has(element))
-    reportError(element, '<d3-instances> repeats only still surfaces and billboards, so this is drawn once');
+function refuse(element: Element): void {
+  if (refused.has(element)) return;
   refused.add(element);
+  reportError(element, '<d3-instances> repeats only still surfaces and billboards, so this is drawn once');
 }
-
-type Source = CopySource & { readonly host: SceneHost };
 
 /** Repeats its child, a shape or a billboard, at each of its `positions`. */
 export class D3Instances extends withAttributes(D3Surface, attributes) {
   static readonly feature = instanceFeature;
 
-  #source?: Source = undefined;
-
-  override commit(bits: number): void {
-    if (bits & LISTS) {
-      const host = this.sceneHost!;
-      const copies = this.#readLists(this.#source?.copies);
-      bits |= this.#source ? TRANSFORM : STYLE;
-      (this.#source ??= { row: this.storeRow, copies, host, refuse }).copies = copies;
-      host.store.repeater = repeat;
-    }
-    super.commit(bits);
+  override enter(host: SceneHost, row: number): void {
+    super.enter(host, row);
+    host.store.instancing.onUnsupported ??= (child) => refuse(host.elementOf(child)!);
   }
 
-  #readLists(old?: Copies): Copies {
+  override commit(bits: number): void {
+    super.commit(bits);
+    if (!(bits & LISTS)) return;
     const positions = this.values.positions ?? NO_POSITIONS;
     const count = positions.length / 3;
-    const rotations = this.#fitting('rotations', this.values.rotations, count, 3);
-    const scales = this.#fitting('scales', this.values.scales, count, 3, 1);
-    return {
-      row: this.storeRow,
-      count,
+    this.sceneHost!.store.instancing.set(this.storeRow, {
       positions,
-      rotations,
-      scales,
+      rotations: this.#fitting('rotations', this.values.rotations, count, 3),
+      scales: this.#fitting('scales', this.values.scales, count, 3, 1),
       colors: this.#fitting('colors', colorsOf(this, 'colors'), count, 1),
-      places: positions === old?.positions ? old.places : boundsOfPoints(positions),
-      scaleRange: scales === old?.scales && count === old.count ? old.scaleRange : scales && rangeOfScales(scales, count),
-    };
+    });
   }
 
   /** A list that does not fit is left out. With no positions yet, there is nothing for it to fit. */
@@ -94,15 +74,6 @@ export class D3Instances extends withAttributes(D3Surface, attributes) {
       `${name} has ${found}; expected ${other < stride ? '1 or ' : ''}${stride} for each of the ${formatCount(count)} positions`,
     );
     return null;
-  }
-
-  override ownStyle(): Partial<Style> {
-    return { ...super.ownStyle(), copies: this.#source };
-  }
-
-  override leave(): void {
-    this.#source = undefined;
-    super.leave();
   }
 }
 

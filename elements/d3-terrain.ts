@@ -1,8 +1,7 @@
 import type { Geometry } from '../src/geometry/geometry.js';
 import { unshared } from '../src/math/arrays.js';
 import type { Vec3 } from '../src/math/types.js';
-import { CONTENT } from '../src/scene/changes.js';
-import { Ground } from '../src/terrain/ground.js';
+import { heightAt } from '../src/terrain/clamping.js';
 import { fieldOfImage, HeightField, MOST_HEIGHTS } from '../src/terrain/height-field.js';
 import { type Kind, numberList, numberWhere } from '../src/values/kinds.js';
 import { isList, readNumbers, separates } from '../src/values/numbers.js';
@@ -84,30 +83,13 @@ export class D3Terrain extends withAttributes(D3Shape, attributes) {
   #field?: HeightField;
 
   override geometry(): Geometry | null {
-    return this.#field?.geometry ?? null;
+    this.#field = this.#readField();
+    return this.#field ?? null;
   }
 
   override get contentSize(): Vec3 {
     const { size } = this.values;
     return [size[0], size[1] * (this.#field?.relief ?? 1), size[2]];
-  }
-
-  get #ground(): Ground {
-    const { store } = this.sceneHost!;
-    return (store.lifter ??= new Ground(store)) as Ground;
-  }
-
-  override commit(bits: number): void {
-    try {
-      if (bits & GEOMETRY) {
-        this.#field = undefined;
-        this.#field = this.#readField();
-        bits |= CONTENT;
-      }
-    } finally {
-      super.commit(bits);
-      if (bits & (CONTENT | GEOMETRY)) this.#ground.set(this.storeRow, this.#field);
-    }
   }
 
   #readField(): HeightField | undefined {
@@ -136,7 +118,6 @@ export class D3Terrain extends withAttributes(D3Shape, attributes) {
   }
 
   override leave(): void {
-    this.#ground.set(this.storeRow);
     this.#field = undefined;
     super.leave();
   }
@@ -144,7 +125,7 @@ export class D3Terrain extends withAttributes(D3Shape, attributes) {
   /** The y of its surface, in its parent's space like `position`. Null beyond its edge, or until it has loaded into a scene. @public */
   heightAt(x: number, z: number): number | null {
     this.sceneHost?.flush();
-    return this.sceneHost && this.#ground.heightAt(this.storeRow, +x, +z);
+    return this.sceneHost && heightAt(this.sceneHost.store, this.storeRow, +x, +z);
   }
 }
 

@@ -1,6 +1,6 @@
 // Keeps a scene's rows in step with the DOM: finds each node's parent, and passes through other elements.
 import { put } from '../../src/math/arrays.js';
-import { HIDDEN } from '../../src/scene/store.js';
+import { HIDDEN, type RowOrder } from '../../src/scene/store.js';
 import { NONE, ROOT } from '../../src/scene/tree.js';
 import { formatCount } from '../../src/values/kinds.js';
 import { reportError } from './announce.js';
@@ -109,7 +109,7 @@ const wrapperObservers = new Observers({ attributeFilter: ['hidden', 'style'] },
 
 export const readWrappers = wrapperObservers.read;
 
-export class Placement {
+export class Placement implements RowOrder {
   readonly #wrapperRows = new Map<Element, number>();
   readonly #wrappersByRow = new Map<number, Element>();
   #count = 0;
@@ -119,16 +119,20 @@ export class Placement {
 
   constructor(host: SceneHost) {
     this.#host = host;
-    host.store.expectedSize = () => Math.min(host.scene.getElementsByTagName('*').length, MOST_ELEMENTS);
-    host.store.numberMoved = (order, moved) => numberMoved(host, order, moved, this.#wrappersByRow);
-    host.store.numberRows = (order) => {
-      const gap = Math.floor(ORDER_END / (this.#count + 1));
-      let next = 0;
-      walk(host.scene, (element) => {
-        if (isNode(element) && element.sceneHost === host) order[element.storeRow] = next += gap;
-        return !!(element.firstElementChild ?? element.shadowRoot) || element instanceof HTMLSlotElement;
-      });
-    };
+    host.store.rowOrder = this;
+  }
+
+  numberMoved(order: Uint32Array, moved: Set<number>): boolean {
+    return numberMoved(this.#host, order, moved, this.#wrappersByRow);
+  }
+
+  numberAll(order: Uint32Array): void {
+    const gap = Math.floor(ORDER_END / (this.#count + 1));
+    let next = 0;
+    walk(this.#host.scene, (element) => {
+      if (isNode(element) && element.sceneHost === this.#host) order[element.storeRow] = next += gap;
+      return !!(element.firstElementChild ?? element.shadowRoot) || element instanceof HTMLSlotElement;
+    });
   }
 
   /** `wrappers` lie between the node and the row `above`, nearest first. */
@@ -158,6 +162,7 @@ export class Placement {
     // A node that is upgraded after its children was a wrapper until now, and keeps that row.
     const wasWrapper = this.#wrapperRows.size ? this.#wrapperRows.get(node) : undefined;
     if (wasWrapper !== undefined) this.#unwrap(wasWrapper);
+    if (store.size === store.capacity) store.reserve(Math.min(this.#host.scene.getElementsByTagName('*').length, MOST_ELEMENTS));
     const row = wasWrapper ?? store.add(parent);
     put(elements, row, node);
     this.#count++;

@@ -58,10 +58,12 @@ export class D3Shape extends withAttributes(D3Surface, shapeAttributes) {
 
   override commit(bits: number): void {
     super.commit(bits);
-    if (bits & CONTENT) this.sceneHost!.store.setSize(this.storeRow, this.contentSize, this.values.origin === 'bottom');
-    if (!(bits & GEOMETRY)) return;
-    this.leases?.drop('geometry');
-    const fields = this.geometry();
-    this.show(fields instanceof Geometry ? fields : fields ? meshOfFields(this, fields) : undefined);
+    if (bits & GEOMETRY) {
+      this.leases?.drop('geometry');
+      const fields = this.geometry();
+      this.show(fields instanceof Geometry ? fields : fields ? meshOfFields(this, fields) : undefined);
+    }
+    if (bits & (CONTENT | GEOMETRY))
+      this.sceneHost!.store.setSize(this.storeRow, this.contentSize, this.values.origin === 'bottom');
   }
 }

@@ -1,5 +1,6 @@
 // Picks as a page sees them: checked arguments in, elements out.
 import { rayThrough } from '../../src/camera/view.js';
+import { Repeated } from '../../src/instances/repeated.js';
 import { normalized } from '../../src/math/affine.js';
 import type { Ray, Rect, Vec2, Vec3 } from '../../src/math/types.js';
 import { PICKS_PARENT } from '../../src/scene/store.js';
@@ -26,8 +27,8 @@ function targetOf(host: SceneHost, row: number): { element: D3Node; part: string
   const owner = host.elementOf(row)!;
   const part = owner.partAt?.(row);
   // Instances answer for what they repeat.
-  const copies = host.store.content[row]?.copyAt && host.store.style[row].copies;
-  let element = copies ? host.elements[copies.row]! : (part?.element ?? owner);
+  const content = host.store.content[row];
+  let element = content instanceof Repeated ? host.elements[content.copies.row]! : (part?.element ?? owner);
   while (host.store.flags[element.storeRow] & PICKS_PARENT) {
     const above = host.elementOf(host.store.parent[element.storeRow]);
     if (!above) break;

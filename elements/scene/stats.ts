@@ -1,8 +1,8 @@
 import type { View } from '../../src/camera/view.js';
-import { type Census, takeCensus } from '../../src/scene/census.js';
+import { type DrawCounts, countDrawn } from '../../src/scene/drawn.js';
 import type { Store } from '../../src/scene/store.js';
 
-export interface Stats extends Census {
+export interface Stats extends DrawCounts {
   readonly frames: number;
   readonly drawCalls: number;
   readonly gpuBytes: number;
@@ -19,21 +19,21 @@ export function settled(stats: Stats, store: Store): Stats {
   return stats;
 }
 
-/** The census walks every row, so it is taken only if someone reads it. */
+/** Counting walks every row, so it is done only if someone reads it. */
 export function statsOf(store: Store, view: View, frames: number, drawCalls: number, gpuBytes: number): Stats {
-  let taken: Census | undefined;
-  const census = (): Census => (taken ??= takeCensus(store, view));
+  let taken: DrawCounts | undefined;
+  const counts = (): DrawCounts => (taken ??= countDrawn(store, view));
   return {
     frames,
     get drawn() {
-      return census().drawn;
+      return counts().drawn;
     },
     get culled() {
-      return census().culled;
+      return counts().culled;
     },
     drawCalls,
     get triangles() {
-      return census().triangles;
+      return counts().triangles;
     },
     gpuBytes,
   };

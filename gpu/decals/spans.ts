@@ -7,8 +7,7 @@ import { boundsOfBox, BOX } from '../../src/math/boxes.js';
 import type { Bounds } from '../../src/math/types.js';
 import { type Changes, LOOK } from '../../src/scene/changes.js';
 import { measureBox } from '../../src/scene/measure.js';
-import type { Ground } from '../../src/terrain/ground.js';
-import type { HeightField } from '../../src/terrain/height-field.js';
+import { type HeightField, isHeightField } from '../../src/terrain/height-field.js';
 import type { Renderer } from '../renderer.js';
 import { FAR } from './header.js';
 import type { Held } from './runs.js';
@@ -26,16 +25,16 @@ function transformed(bounds: Bounds): Bounds {
 }
 
 /** The bounds of the part of a terrain's geometry that lies over or under these. */
-function patchOf({ columns, rows, geometry }: HeightField, { min, max }: Bounds): Bounds {
+function patchOf({ columns, rows, positions, centre, bounds }: HeightField, { min, max }: Bounds): Bounds {
   const lineAt = (place: number, lines: number): number => Math.min(Math.max(place + 0.5, 0), 1) * (lines - 1);
   const [west, east] = [Math.floor(lineAt(min[0], columns)), Math.ceil(lineAt(max[0], columns))];
   const [north, south] = [Math.floor(lineAt(min[2], rows)), Math.ceil(lineAt(max[2], rows))];
-  if ((east - west + 1) * (south - north + 1) > MOST_HEIGHTS_READ) return geometry.bounds!;
+  if ((east - west + 1) * (south - north + 1) > MOST_HEIGHTS_READ) return bounds!;
   let lowest = Infinity,
     highest = -Infinity;
   for (let row = north; row <= south; row++) {
     for (let column = west; column <= east; column++) {
-      const y = geometry.positions[(row * columns + column) * 3 + 1] + geometry.centre[1];
+      const y = positions[(row * columns + column) * 3 + 1] + centre[1];
       lowest = Math.min(lowest, y);
       highest = Math.max(highest, y);
     }
@@ -123,8 +122,8 @@ export class Spans {
     for (const receiver of this.#receivers!) {
       if (!this.#receives(receiver)) continue;
       let shared = decal.within(store, row, boundsOfBox(store.boxes, receiver * BOX));
-      const field = (store.lifter as Ground | undefined)?.fieldOf(receiver);
-      if (shared && field && invert(toField, store.contentMatrix(receiver, toField, 1e-9))) {
+      const field = store.content[receiver];
+      if (shared && isHeightField(field) && invert(toField, store.contentMatrix(receiver, toField, 1e-9))) {
         multiply(matrix, 0, toField, 0, store.world, row * AFFINE);
         const patch = patchOf(field, transformed(shared));
         if (invert(matrix, matrix)) shared = transformed(patch);

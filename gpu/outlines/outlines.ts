@@ -4,6 +4,7 @@ import { boundsOfBox, BOX, clearBox, cornersOf, growBox } from '../../src/math/b
 import type { Vec3 } from '../../src/math/types.js';
 import { type Highlight, highlights } from '../../src/picking/highlight.js';
 import { type Changes, CONTENT, STYLE } from '../../src/scene/changes.js';
+import { isProjector } from '../../src/scene/content.js';
 import { alphaOf, premultiplied } from '../../src/values/color.js';
 import { BLEND_OVER, type Frame, OUTLINES } from '../frame.js';
 import { Bindings, FRAGMENT, SAMPLER_ENTRY, uniformEntry, VERTEX } from '../memory/bindings.js';
@@ -86,7 +87,7 @@ export class Outlines implements Painter {
     for (const row of this.#mask.rows) {
       const content = store.content[row]!;
       if (content.bounds) growBox(box, store.boxes, row * BOX);
-      else if (content.paintedBox) growBox(box, content.paintedBox(store, row), 0);
+      else if (isProjector(content)) growBox(box, content.paintedBox(store, row), 0);
       else return all;
       reach = Math.max(reach, content.padding ?? 0);
     }

@@ -8,7 +8,7 @@ import { dot } from '../math/vectors.js';
 import { type Cast, PICK_RADIUS, pointAlong, type Region, type RowHit } from '../picking/cast.js';
 import '../picking/decals.js';
 import { isClipped } from '../scene/clip.js';
-import type { Content } from '../scene/content.js';
+import type { Projector } from '../scene/content.js';
 import { measureBox } from '../scene/measure.js';
 import type { Store } from '../scene/store.js';
 import { boundsUv, fillAt, strokeAt } from './coverage.js';
@@ -39,10 +39,9 @@ let lastSpot: Spot | undefined;
 const regionSpots = new WeakMap<Rect, Spot[]>();
 const box = new Float64Array(BOX);
 
-export class Decal implements Content {
+export class Decal implements Projector {
   readonly kind = 'decal';
   readonly bounds = null;
-  readonly onSurface = true;
   readonly pivot: Vec3;
   readonly padding: number;
   /** What it may paint, in its own space, but for its `padding`. */

@@ -1,29 +1,36 @@
-// The lists of a `<d3-instances>`. They reach the rows below it as a style.
+// The lists that place the copies of an instanced row.
 import { AFFINE, setEuler } from '../math/affine.js';
 import { boundsOfPoints } from '../math/boxes.js';
 import type { Bounds } from '../math/types.js';
 
-export interface Copies {
+export interface InstanceLists {
+  /** x y z for each copy. */
+  readonly positions: Float64Array;
+  /** Degrees about X, then Y, then Z, for each copy. */
+  readonly rotations?: Float64Array | null;
+  /** Three numbers for each copy, or one. */
+  readonly scales?: Float64Array | null;
+  /** Packed, one for each copy. */
+  readonly colors?: Uint32Array | null;
+}
+
+export interface Copies extends Required<InstanceLists> {
   /** The row in whose space the lists are. */
   readonly row: number;
   readonly count: number;
-  /** Three numbers for each copy. */
-  readonly positions: Float64Array;
-  readonly rotations: Float64Array | null;
-  /** Three numbers for each copy, or one. */
-  readonly scales: Float64Array | null;
-  readonly colors: Uint32Array | null;
-  /** Of the positions; and the least and greatest scale along each axis. Null if there are none. */
+  /** The bounds of the positions. Null if there are none. */
   readonly places: Bounds | null;
+  /** The least and greatest scale along each axis. */
   readonly scaleRange: Bounds | null;
 }
 
-/** Its lists are replaced in place, which spares the rows below a new style. Touch its row afterwards. */
-export interface CopySource {
-  readonly row: number;
-  copies: Copies;
-  /** Hears of content that cannot be repeated. */
-  refuse(row: number): void;
+/** Lists that are the same objects as in `old` are not measured again. */
+export function copiesOf(row: number, lists: InstanceLists, old?: Copies): Copies {
+  const { positions, rotations = null, scales = null, colors = null } = lists;
+  const count = positions.length / 3;
+  const places = positions === old?.positions ? old.places : boundsOfPoints(positions);
+  const scaleRange = scales === old?.scales && count === old.count ? old.scaleRange : scales && rangeOfScales(scales, count);
+  return { row, count, positions, rotations, scales, colors, places, scaleRange };
 }
 
 export const scaleOf = ({ scales, count }: Copies, index: number, axis: number): number =>
@@ -39,7 +46,7 @@ export function copyMatrix(out: Float64Array, copies: Copies, index: number): Fl
   return out;
 }
 
-export function rangeOfScales(scales: Float64Array, count: number): Bounds | null {
+function rangeOfScales(scales: Float64Array, count: number): Bounds | null {
   if (scales.length > count) return boundsOfPoints(scales);
   let [least, most] = [Infinity, -Infinity];
   for (let index = 0; index < count; index++) {

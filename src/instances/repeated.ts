@@ -1,4 +1,4 @@
-// What a row below `<d3-instances>` shows in place of its own content: that content once for each copy.
+// Instanced content: a row's own content, `one`, shown once for each copy.
 import type { Geometry } from '../geometry/geometry.js';
 import type { Billboard } from '../labels/billboard.js';
 import { AFFINE, invert, multiply, transform, transformTransposed } from '../math/affine.js';
@@ -100,6 +100,7 @@ export class Repeated<One extends Geometry | Billboard = Geometry | Billboard> i
     return placed;
   }
 
+  /** One copy's transform to the world, and its bounds in that space. */
   copyAt(store: Store, row: number, index: number): { matrix: Float64Array; bounds: Bounds } | undefined {
     if (index < this.copies.count) return { matrix: this.place(index, outerOf(store, row)).slice(), bounds: this.one.bounds! };
   }

@@ -38,7 +38,7 @@ export interface Cast extends Ray {
   /** Hits on layer 0 outside these distances are of no use. `far` shrinks as hits come in. */
   readonly near: number;
   readonly far: number;
-  /** For content that is `onSurface`: the opaque hit that it may paint. */
+  /** For a `Projector`: the opaque hit that it may paint. */
   readonly surface?: RowHit;
   /** Hits out of range, or in a part that is cut away, are dropped. */
   report(hit: RowHit): void;

@@ -1,4 +1,5 @@
 // What the pointer and the keyboard have singled out. Marks are drawn over a store and are no part of it, so nothing fits or picks them.
+import { Repeated } from '../instances/repeated.js';
 import { AFFINE, IDENTITY, invert, transform } from '../math/affine.js';
 import { cornersOf } from '../math/boxes.js';
 import type { Vec3 } from '../math/types.js';
@@ -23,8 +24,8 @@ const BOX_SCALE = 1.1;
 
 /** A box round some rows and their subtrees, or round one instance among them, turned as they are. */
 export function boxAround(store: Store, rows: readonly number[], index: number | null): Vec3[] | undefined {
-  const repeated = index === null ? undefined : store.subtrees(rows).find((row) => store.shown(row)?.copyAt);
-  const copy = repeated && store.content[repeated]!.copyAt!(store, repeated, index!);
+  const repeated = index === null ? undefined : store.subtrees(rows).find((row) => store.shown(row) instanceof Repeated);
+  const copy = repeated && (store.content[repeated] as Repeated).copyAt(store, repeated, index!);
   let matrix = copy ? copy.matrix : store.world.slice(rows[0] * AFFINE, (rows[0] + 1) * AFFINE);
   const inverse = Float64Array.from(IDENTITY);
   if (!copy && !invert(inverse, matrix)) matrix = inverse;

@@ -7,6 +7,7 @@ import type { Ray, Rect, Vec2, Vec3 } from '../math/types.js';
 import { dot } from '../math/vectors.js';
 import { type Changes, CONTENT, TRANSFORM } from '../scene/changes.js';
 import { isClipped, planesCutting } from '../scene/clip.js';
+import { isProjector } from '../scene/content.js';
 import { type Store, UNPICKABLE } from '../scene/store.js';
 import { pixelMargin, planesTest, rayTest } from './box-tests.js';
 import { type Cast, entryThroughCut, type RowHit } from './cast.js';
@@ -80,9 +81,9 @@ export class Picker {
       const row = rows[index];
       const content = store.shown(row);
       paddings[row] = content?.padding || (!content || content.kind === 'surface' ? 0 : LEAST_PADDING);
-      if (content?.onSurface) decals.add(row);
+      if (isProjector(content)) decals.add(row);
       else if (decals.size) decals.delete(row);
-      if (content?.padding && !content.bounds && !content.onSurface) this.#fixed.add(row);
+      if (content?.padding && !content.bounds && !isProjector(content)) this.#fixed.add(row);
       else if (this.#fixed.size) this.#fixed.delete(row);
     }
     if (count * 16 > store.capacity && union & (TRANSFORM | CONTENT)) hierarchy.movedAll();
@@ -153,7 +154,7 @@ export class Picker {
     hierarchy.search(test, cast, (row) => {
       if (row >= size) return;
       const entry = test(boxes, row * BOX, paddings[row]);
-      if (entry < Infinity && entry <= cast.far && !content[row]!.onSurface && accepts(row)) content[row]!.raycast?.(cast, row);
+      if (entry < Infinity && entry <= cast.far && !isProjector(content[row]) && accepts(row)) content[row]!.raycast?.(cast, row);
     });
   }
 

@@ -2,7 +2,7 @@ import { withRoom } from '../math/arrays.js';
 
 /** What changed about a row. The first three pass down to its subtree. */
 export const TRANSFORM = 1;
-/** Colour, opacity and flags. */
+/** Colour, opacity, and flags such as HIDDEN. */
 export const LOOK = 2;
 export const STYLE = 4;
 export const CONTENT = 8;

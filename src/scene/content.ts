@@ -4,8 +4,26 @@ import type { Bounds, Vec3 } from '../math/types.js';
 import type { Cast, Region } from '../picking/cast.js';
 import type { Store } from './store.js';
 
+/** What the picker asks of content. Without `raycast` it is never picked. */
+export interface Pickable {
+  /** Reports its hits to the cast. */
+  raycast(cast: Cast, row: number): void;
+  /** Asked only if its box touches the region; without this, that is enough. */
+  touches(region: Region, row: number): boolean;
+  /** Starts any long work that its first pick would need. Called while the scene is idle. */
+  prepare(): void;
+}
+
+/** What a camera's fit asks of content that `bounds` describes poorly. */
+export interface Fittable {
+  /** The greatest `direction · point`: its support function. */
+  reach(x: number, y: number, z: number): number;
+  /** For what is sized in pixels, if a side of the view cuts it and a fit could mend that. */
+  cutBy(store: Store, row: number, view: View): Corners | undefined;
+}
+
 /** What a row shows, in the row's own space. Many rows may share one. After changing one, call `store.setContent` again. */
-export interface Content {
+export interface Content extends Partial<Pickable & Fittable> {
   /** Names the painter that draws it. */
   readonly kind: string;
   /** Null for what takes no room, such as a light. */
@@ -23,22 +41,14 @@ export interface Content {
   /** Some of its own colours have alpha. */
   readonly translucent?: boolean;
   readonly triangles?: number;
-  /** The greatest `direction · point`, where that is tighter than `bounds`. */
-  reach?(x: number, y: number, z: number): number;
-  /** For what is sized in pixels, if a side of the view cuts it and a fit could mend that. */
-  cutBy?(store: Store, row: number, view: View): Corners | undefined;
-  /** Reports its hits to the cast. Without this it is never picked. */
-  raycast?(cast: Cast, row: number): void;
-  /** Where it repeats something: one copy's transform to the world, and its bounds in that space. */
-  copyAt?(store: Store, row: number, index: number): { matrix: Float64Array; bounds: Bounds } | undefined;
-  /** It paints surfaces: `raycast` is asked with `cast.surface` set, if it has no bounds or they hold that point. */
-  readonly onSurface?: boolean;
-  /** For that which is `onSurface` with no bounds: a world box round all it may paint, good until the next call on any content. */
-  paintedBox?(store: Store, row: number): Float64Array;
-  /** And world points that it does paint, about `detail` to a side. */
-  paintedPoints?(store: Store, row: number, detail: number): Iterable<Vec3>;
-  /** Starts any long work that its first pick would need. Called while the scene is still. */
-  prepare?(): void;
-  /** Asked only if its box touches the region; without this, that is enough. */
-  touches?(region: Region, row: number): boolean;
 }
+
+/** Content that paints other rows' surfaces, as a decal does. It has no bounds, and `raycast` is called with `cast.surface` set. */
+export interface Projector extends Content {
+  /** A world box round all that it may paint, valid until the next call on any projector. */
+  paintedBox(store: Store, row: number): Float64Array;
+  /** World points that it does paint, about `detail` to a side. */
+  paintedPoints(store: Store, row: number, detail: number): Iterable<Vec3>;
+}
+
+export const isProjector = (content: Content | undefined): content is Projector => content?.kind === 'decal';

@@ -1,4 +1,6 @@
+// Frustum culling on the CPU, by the same boxes and planes that the GPU culls by.
 import type { View } from '../camera/view.js';
+import { isProjector } from './content.js';
 import { viewTest } from './measure.js';
 import { NO_CULL, type Store } from './store.js';
 
@@ -6,4 +8,25 @@ import { NO_CULL, type Store } from './store.js';
 export function drawTest(store: Store, view: View): (row: number) => boolean {
   const inView = viewTest(store, view);
   return (row) => !!(store.flags[row] & NO_CULL) || inView(row);
+}
+
+export interface DrawCounts {
+  readonly drawn: number;
+  readonly culled: number;
+  readonly triangles: number;
+}
+
+/** Counting here spares a frame the wait for a readback. */
+export function countDrawn(store: Store, view: View): DrawCounts {
+  const isDrawn = drawTest(store, view);
+  const counts = { drawn: 0, culled: 0, triangles: 0 };
+  for (let row = 0; row < store.size; row++) {
+    const content = store.shown(row);
+    if (!content?.bounds && !isProjector(content)) continue;
+    if (isDrawn(row)) {
+      counts.drawn++;
+      counts.triangles += content.triangles ?? 0;
+    } else counts.culled++;
+  }
+  return counts;
 }

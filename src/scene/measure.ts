@@ -1,8 +1,9 @@
-// How much room rows take: in the world, and in a view.
+// The bounding boxes of rows, their exact extent, and whether a view can see them.
 import { frustumPlanes, type View, worldPerPixel } from '../camera/view.js';
 import { AFFINE, transformTransposed } from '../math/affine.js';
 import { BOX, boxInPlanes, clearBox, growBox, isEmptyBox, reachOfBounds, reachOfBox, reachOfPoints } from '../math/boxes.js';
 import type { Bounds, Reach, Vec3 } from '../math/types.js';
+import { isProjector, type Projector } from './content.js';
 import type { Store } from './store.js';
 
 export const greatestScale = (m: Float64Array, at = 0): number =>
@@ -33,7 +34,7 @@ export function measureBox(out: Float64Array, at: number, m: Float64Array, { min
 
 const ROWS_PER_CELL = 100;
 
-/** The rows that have a box, gathered by a coarse grid: a fit asks dozens of questions, and each concerns only the fringe. */
+/** The rows that have a box, gathered by a coarse grid: a fit measures dozens of directions, and only the outermost cells matter to each. */
 function cellsOf(store: Store, subtree: readonly number[]): { box: Float64Array; rows: number[] }[] {
   const { boxes } = store;
   const side = Math.ceil(Math.cbrt(subtree.length / ROWS_PER_CELL));
@@ -54,12 +55,13 @@ function cellsOf(store: Store, subtree: readonly number[]): { box: Float64Array;
   return cells.filter(Boolean);
 }
 
-/** Decals count only `withPaint`: they lie on other rows, and so add nothing to a whole scene. */
+/** The support function of some rows. Decals count only `withPaint`: they lie on other rows, and so add nothing to a whole scene. */
 export function reachOf(store: Store, subtree: readonly number[], withPaint = false): Reach {
   const cells = cellsOf(store, subtree);
   const m = new Float64Array(AFFINE);
-  const decals = withPaint ? subtree.filter((row) => store.shown(row)?.paintedPoints) : [];
-  const painted = decals.flatMap((row) => [...store.content[row]!.paintedPoints!(store, row, decals.length > 16 ? 1 : 8)].flat());
+  const decals = withPaint ? subtree.filter((row) => isProjector(store.shown(row))) : [];
+  const detail = decals.length > 16 ? 1 : 8;
+  const painted = decals.flatMap((row) => [...(store.content[row] as Projector).paintedPoints(store, row, detail)].flat());
   return (x, y, z) => {
     const { boxes } = store;
     let most = reachOfPoints(painted, x, y, z);
@@ -102,12 +104,13 @@ export function viewTest(store: Store, view: View): (row: number) => boolean {
   const [x, y, z] = view.forward;
   const eyeDepth = x * view.eye[0] + y * view.eye[1] + z * view.eye[2];
   return (row) => {
-    const painted = store.shown(row)?.paintedBox?.(store, row);
+    const content = store.shown(row);
+    const painted = isProjector(content) ? content.paintedBox(store, row) : undefined;
     const boxes = painted ?? store.boxes;
     const at = painted ? 0 : row * BOX;
     // A caption has a size on screen, but no place in the world.
-    if (isEmptyBox(boxes, at)) return !painted && !!store.shown(row)?.padding;
-    const padding = store.content[row]?.padding;
+    if (isEmptyBox(boxes, at)) return !painted && !!content?.padding;
+    const padding = content?.padding;
     const margin = padding ? padding * worldPerPixel(view, Math.max(reachOfBox(boxes, at, x, y, z) - eyeDepth, 0)) : 0;
     return boxInPlanes(boxes, at, planes, view.eye, margin);
   };

@@ -1,12 +1,15 @@
-// The truth about one scene: a row for each node. Writers set a row's own values; `update` derives the rest.
+// One scene's data: a row for each node. Writers set a row's own values; `update` derives the rest.
 // The arrays are replaced as the store grows, so hold none across `add`.
-import type { Copies } from '../instances/copies.js';
+import { Instancing } from '../instances/instancing.js';
+import { Repeated } from '../instances/repeated.js';
 import { AFFINE, determinant, IDENTITY, multiply } from '../math/affine.js';
 import { resized, withRoom } from '../math/arrays.js';
-import { boundsOfBox, BOX, clearBox, growBox, isEmptyBox } from '../math/boxes.js';
+import { BOX, clearBox } from '../math/boxes.js';
 import type { Bounds, Reach, Vec3 } from '../math/types.js';
 import { UNIT } from '../math/vectors.js';
+import { Clamping } from '../terrain/clamping.js';
 import { WHITE } from '../values/color.js';
+import { BoxUnion } from './box-union.js';
 import { Changes, CONTENT, EVERYTHING, INHERITED, LOOK, STYLE, TRANSFORM } from './changes.js';
 import type { Content } from './content.js';
 import { measureBox, reachOf } from './measure.js';
@@ -21,8 +24,8 @@ export const COLORED = 8;
 const INHERITED_FLAGS = HIDDEN | UNPICKABLE | NO_CULL | COLORED;
 export const PICKS_PARENT = 16;
 const LOOK_FLAGS = INHERITED_FLAGS | PICKS_PARENT;
-/** Its content stands on its position. */
-export const STANDS = 32;
+/** The bottom of its content, rather than the origin, is at its position. */
+const STANDS = 32;
 /** Derived: its content is drawn inside out. */
 export const MIRRORED = 64;
 
@@ -30,14 +33,12 @@ export const MIRRORED = 64;
 const MOST_MOVED = 512;
 const scratch = new Float64Array(AFFINE);
 
-/** Stands clamped rows on the ground. A scene's first terrain brings one. */
-export interface Lifter {
-  /** Sees each world transform as it is derived, and may raise it. */
-  lift(row: number): void;
-  /** The copies of a row, each stood on the ground if the row is clamped within them. */
-  liftCopies(row: number, copies: Copies): Copies;
-  /** Ends each update. It may touch rows and update again. */
-  review(): void;
+/** Where the order of rows comes from, such as the DOM. */
+export interface RowOrder {
+  /** Gives each row a number that is greater for what comes later. Rows that it leaves at 0 follow their parent. */
+  numberAll(order: Uint32Array): void;
+  /** Numbers only these rows, among the rest. False if it cannot. */
+  numberMoved(order: Uint32Array, moved: Set<number>): boolean;
 }
 
 export class Store extends Tree {
@@ -60,25 +61,20 @@ export class Store extends Tree {
 
   /** Rows whose y is measured from the terrain under them. */
   readonly clamped = new Set<number>();
-  lifter?: Lifter;
-  /** Swaps the content of rows that have `copies` in their style, and returns the bits that it changed. Instances bring one. */
-  repeater?: (store: Store, row: number) => number;
+  readonly clamping = new Clamping(this);
+  readonly instancing = new Instancing(this);
   /** Rises whenever `update` changes anything. */
   version = 0;
   /** Rises whenever rows are added or moved, and `documentOrder` may differ. */
   orderVersion = 0;
-  /** Numbers the rows as they stand in the document. Rows it leaves at 0 follow their parent. */
-  numberRows?: (order: Uint32Array) => void;
-  /** Numbers only these rows, among the rest. False if it cannot. */
-  numberMoved?: (order: Uint32Array, moved: Set<number>) => boolean;
+  rowOrder?: RowOrder;
 
   readonly #pending = new Changes();
   #watchers: Changes[] = [];
   #order = new Uint32Array(0);
   /** The rows that have come or moved since they were numbered, while those are few. */
   #moved?: Set<number>;
-  readonly #loose = clearBox(new Float64Array(BOX));
-  #looseness = 0;
+  readonly #union = new BoxUnion();
 
   constructor() {
     super();
@@ -103,6 +99,7 @@ export class Store extends Tree {
     const row = this.allocate();
     for (let index = 0; index < AFFINE; index++) this.local[row * AFFINE + index] = IDENTITY[index];
     clearBox(this.boxes, row * BOX);
+    this.#union.changed(row);
     this.content[row] = this.#ownStyle[row] = undefined;
     this.style[row] = DEFAULT_STYLE;
     this.ownFlags[row] = 0;
@@ -130,6 +127,7 @@ export class Store extends Tree {
     this.content[row] = this.#ownStyle[row] = undefined;
     this.style[row] = DEFAULT_STYLE;
     this.clamped.delete(row);
+    this.instancing.set(row, null);
     this.touch(row, EVERYTHING);
     this.free(row);
   }
@@ -175,6 +173,7 @@ export class Store extends Tree {
     this.#watchers = this.#watchers.filter((watcher) => watcher !== changes);
   }
 
+  /** Derives the changed rows, each through these stages: transform, clamping, inheritance, instancing and bounding box. */
   update(): void {
     const { parent } = this;
     const pending = this.#pending;
@@ -188,7 +187,9 @@ export class Store extends Tree {
     }
     pending.clear();
     this.version++;
-    this.lifter?.review();
+    // Rows that stand on a terrain which has just changed need a second round.
+    this.clamping.touchAffected();
+    this.update();
   }
 
   #derive(row: number, inherited: number): void {
@@ -203,7 +204,7 @@ export class Store extends Tree {
     } else {
       if (bits & TRANSFORM) {
         multiply(this.world, row * AFFINE, this.world, parent * AFFINE, this.local, row * AFFINE);
-        this.lifter?.lift(row);
+        if (this.clamped.size) this.clamping.lift(row);
       }
       if (bits & (LOOK | CONTENT)) {
         this.flags[row] = this.ownFlags[row] | (this.flags[parent] & INHERITED_FLAGS) | (this.flags[row] & MIRRORED);
@@ -215,8 +216,11 @@ export class Store extends Tree {
     }
     // To a reader, being hidden or shown is losing or gaining content.
     let changed = (this.flags[row] & HIDDEN) === wasHidden ? bits : bits | CONTENT;
-    if (this.repeater) changed |= this.repeater(this, row);
-    if (changed & (TRANSFORM | CONTENT)) this.#measure(row);
+    changed |= this.instancing.apply(row);
+    if (changed & (TRANSFORM | CONTENT)) {
+      this.clamping.noteChange(row);
+      this.#measure(row);
+    }
     for (let index = 0; index < this.#watchers.length; index++) this.#watchers[index].add(row, changed);
     if (bits & INHERITED) {
       for (let child = this.firstChild[row]; child !== NONE; child = this.nextSibling[child])
@@ -226,12 +230,11 @@ export class Store extends Tree {
 
   #measure(row: number): void {
     const content = this.shown(row);
-    if (!isEmptyBox(this.boxes, row * BOX)) this.#looseness++;
+    this.#union.changed(row);
     if (!content?.bounds) return void clearBox(this.boxes, row * BOX);
     this.contentMatrix(row, scratch);
     this.flags[row] = determinant(scratch) < 0 ? this.flags[row] | MIRRORED : this.flags[row] & ~MIRRORED;
     measureBox(this.boxes, row * BOX, scratch, content.bounds, content.radius);
-    growBox(this.#loose, this.boxes, row * BOX);
   }
 
   /** The row's content, unless it is hidden. */
@@ -249,15 +252,16 @@ export class Store extends Tree {
   /** From the content's space to the world. A size of 0 is replaced by `thinnest`, for those who need an inverse. */
   contentMatrix(row: number, out: Float64Array, thinnest = 0, world = this.world, at = row * AFFINE): Float64Array {
     const contentSize = this.#contentSize;
-    if (this.repeater && this.content[row]?.copyAt) {
+    const content = this.content[row];
+    if (content instanceof Repeated) {
       // Repeated content lies in the space of its lists.
-      for (let part = 0; part < AFFINE; part++) out[part] = world[this.style[row].copies!.row * AFFINE + part];
+      for (let part = 0; part < AFFINE; part++) out[part] = world[content.copies.row * AFFINE + part];
       return out;
     }
     const x = contentSize[row * 3] || thinnest,
       y = contentSize[row * 3 + 1] || thinnest,
       z = contentSize[row * 3 + 2] || thinnest;
-    const lift = this.ownFlags[row] & STANDS ? -(this.content[row]?.bounds?.min[1] ?? 0) * y : 0;
+    const lift = this.ownFlags[row] & STANDS ? -(content?.bounds?.min[1] ?? 0) * y : 0;
     for (let axis = 0; axis < 3; axis++) {
       out[axis] = world[at + axis] * x;
       out[axis + 3] = world[at + axis + 3] * y;
@@ -267,15 +271,9 @@ export class Store extends Tree {
     return out;
   }
 
-  /** Holds all that is shown, and perhaps some places where things were. */
+  /** The union of the world boxes of all that is shown. `reach` is tighter, and costs more. */
   get looseBounds(): Bounds | null {
-    // Tightening walks every row, so it waits until enough of them have moved to pay for it.
-    if (this.#looseness * 64 > this.size) {
-      clearBox(this.#loose);
-      for (let row = 0; row < this.size; row++) growBox(this.#loose, this.boxes, row * BOX);
-      this.#looseness = 0;
-    }
-    return boundsOfBox(this.#loose);
+    return this.#union.of(this.boxes, this.size);
   }
 
   /** The exact extent of these rows and their subtrees, until the next change. */
@@ -287,8 +285,8 @@ export class Store extends Tree {
   documentOrder(): Uint32Array {
     if (this.#moved?.size === 0) return this.#order;
     const order = (this.#order = withRoom(this.#order, this.size));
-    if (!this.#moved || !this.numberMoved?.(order, this.#moved)) {
-      this.numberRows?.(order.fill(0));
+    if (!this.#moved || !this.rowOrder?.numberMoved(order, this.#moved)) {
+      this.rowOrder?.numberAll(order.fill(0));
       for (const row of this.subtrees([ROOT])) if (row !== ROOT) order[row] ||= order[this.parent[row]];
     }
     this.#moved = new Set();

@@ -1,4 +1,3 @@
-import type { CopySource } from '../instances/copies.js';
 import type { Vec2 } from '../math/types.js';
 import { BLACK } from '../values/color.js';
 import type { Length } from '../values/kinds.js';
@@ -23,8 +22,6 @@ export interface Style {
   readonly material: SurfaceMaterial | null;
   /** The nearest cut at or above the row. */
   readonly clip: Cut | null;
-  /** The lists of the nearest `<d3-instances>` above the row. */
-  readonly copies: CopySource | null;
 }
 
 export const DEFAULT_STYLE: Style = {
@@ -42,5 +39,4 @@ export const DEFAULT_STYLE: Style = {
   outline: null,
   material: null,
   clip: null,
-  copies: null,
 };

@@ -12,8 +12,6 @@ export class Tree {
   firstChild = new Int32Array(0);
   nextSibling = new Int32Array(0);
   #previousSibling = new Int32Array(0);
-  /** How many rows are known to be on their way, those it has included. Growing once spares copying them many times. */
-  expectedSize?: () => number;
   readonly #freed: number[] = [];
 
   protected grow(capacity: number): void {
@@ -24,9 +22,14 @@ export class Tree {
     this.#previousSibling = resized(this.#previousSibling, capacity);
   }
 
+  /** Makes room for more rows: at least `count` in all. Growing once spares copying the arrays many times. */
+  reserve(count: number): void {
+    this.grow(Math.ceil(Math.max(16, this.capacity * 1.4, count * 1.05)));
+  }
+
   protected allocate(): number {
     const row = this.#freed.pop() ?? this.size++;
-    if (row === this.capacity) this.grow(Math.ceil(Math.max(16, row * 1.4, (this.expectedSize?.() ?? 0) * 1.05)));
+    if (row === this.capacity) this.reserve(0);
     this.parent[row] = this.firstChild[row] = NONE;
     return row;
   }

@@ -1,62 +1,68 @@
 // Heights on a grid over the unit square about the origin, the first row at -z.
-import { Geometry } from '../geometry/geometry.js';
+import { Geometry, type GeometryData } from '../geometry/geometry.js';
 import { pooledArray } from '../math/arrays.js';
+import type { Content } from '../scene/content.js';
 
 /** As many as fit one GPU buffer. */
 export const MOST_HEIGHTS = 2_500_000;
 
-export class HeightField {
+function triangulate(heights: ArrayLike<number>, columns: number): GeometryData & { relief: number } {
+  const count = heights.length;
+  const rows = count / columns;
+  if (!Number.isInteger(rows) || rows < 2 || columns < 2) {
+    throw new Error(`heights has ${count} numbers; expected two or more whole rows of ${columns > 1 ? columns : 'two or more'}`);
+  }
+  let lowest = Infinity,
+    highest = -Infinity;
+  for (let at = 0; at < count; at++) {
+    lowest = Math.min(lowest, heights[at]);
+    highest = Math.max(highest, heights[at]);
+  }
+  const relief = highest - lowest || 1;
+  const positions = pooledArray(Float32Array, count * 3),
+    normals = pooledArray(Float32Array, count * 3),
+    uvs = pooledArray(Float32Array, count * 2);
+  const indices = pooledArray(Uint32Array, (columns - 1) * (rows - 1) * 6);
+  for (let row = 0, at = 0, corner = 0; row < rows; row++) {
+    const north = +(row > 0),
+      south = +(row < rows - 1);
+    for (let column = 0; column < columns; column++, at++) {
+      const west = +(column > 0),
+        east = +(column < columns - 1);
+      positions[at * 3] = (uvs[at * 2] = column / (columns - 1)) - 0.5;
+      positions[at * 3 + 1] = (heights[at] - lowest) / relief;
+      positions[at * 3 + 2] = (uvs[at * 2 + 1] = row / (rows - 1)) - 0.5;
+      normals[at * 3] = ((heights[at - west] - heights[at + east]) * (columns - 1)) / (west + east) / relief;
+      normals[at * 3 + 1] = 1;
+      normals[at * 3 + 2] =
+        ((heights[at - north * columns] - heights[at + south * columns]) * (rows - 1)) / (north + south) / relief;
+      if (!east || !south) continue;
+      indices[corner] = at;
+      indices[corner + 1] = indices[corner + 4] = at + columns;
+      indices[corner + 2] = indices[corner + 3] = at + 1;
+      indices[corner + 5] = at + columns + 1;
+      corner += 6;
+    }
+  }
+  return { positions, centre: [0, lowest / relief, 0], normals, uvs, indices, relief };
+}
+
+/** A terrain. Clamped rows stand on any row that shows one. */
+export class HeightField extends Geometry {
   readonly rows: number;
-  /** What the geometry's y must be scaled by. It spans one unit, which keeps packed normals precise in any unit of height. */
+  /** The range of its heights, which the y of its row's size must include. The vertices span one unit, to keep packed normals precise. */
   readonly relief: number;
-  readonly geometry: Geometry;
   readonly #heights: ArrayLike<number>;
 
   constructor(
     heights: ArrayLike<number>,
     readonly columns: number,
   ) {
+    const data = triangulate(heights, columns);
+    super(data);
     this.#heights = heights;
-    const count = heights.length;
-    const rows = (this.rows = count / columns);
-    if (!Number.isInteger(rows) || rows < 2 || columns < 2) {
-      throw new Error(
-        `heights has ${count} numbers; expected two or more whole rows of ${columns > 1 ? columns : 'two or more'}`,
-      );
-    }
-    let lowest = Infinity,
-      highest = -Infinity;
-    for (let at = 0; at < count; at++) {
-      lowest = Math.min(lowest, heights[at]);
-      highest = Math.max(highest, heights[at]);
-    }
-    const relief = (this.relief = highest - lowest || 1);
-    const positions = pooledArray(Float32Array, count * 3),
-      normals = pooledArray(Float32Array, count * 3),
-      uvs = pooledArray(Float32Array, count * 2);
-    const indices = pooledArray(Uint32Array, (columns - 1) * (rows - 1) * 6);
-    for (let row = 0, at = 0, corner = 0; row < rows; row++) {
-      const north = +(row > 0),
-        south = +(row < rows - 1);
-      for (let column = 0; column < columns; column++, at++) {
-        const west = +(column > 0),
-          east = +(column < columns - 1);
-        positions[at * 3] = (uvs[at * 2] = column / (columns - 1)) - 0.5;
-        positions[at * 3 + 1] = (heights[at] - lowest) / relief;
-        positions[at * 3 + 2] = (uvs[at * 2 + 1] = row / (rows - 1)) - 0.5;
-        normals[at * 3] = ((heights[at - west] - heights[at + east]) * (columns - 1)) / (west + east) / relief;
-        normals[at * 3 + 1] = 1;
-        normals[at * 3 + 2] =
-          ((heights[at - north * columns] - heights[at + south * columns]) * (rows - 1)) / (north + south) / relief;
-        if (!east || !south) continue;
-        indices[corner] = at;
-        indices[corner + 1] = indices[corner + 4] = at + columns;
-        indices[corner + 2] = indices[corner + 3] = at + 1;
-        indices[corner + 5] = at + columns + 1;
-        corner += 6;
-      }
-    }
-    this.geometry = new Geometry({ positions, centre: [0, lowest / relief, 0], normals, uvs, indices });
+    this.rows = heights.length / columns;
+    this.relief = data.relief;
   }
 
   /** The geometry's y, exactly on its triangles. Beyond the edge, that of the edge. */
@@ -78,6 +84,9 @@ export class HeightField {
     return height / this.relief;
   }
 }
+
+/** By its field and not its class, which differs when a page loads the library twice. */
+export const isHeightField = (content: Content | undefined): content is HeightField => !!content && 'relief' in content;
 
 /** From the first channel of an image whose white is `white`. One that is too large is sampled down. */
 export function fieldOfImage(data: ArrayLike<number>, width: number, height: number, white: number): HeightField {

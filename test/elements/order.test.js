@@ -34,10 +34,10 @@ it('numbers rows in document order after any edits', () => {
 for (const verb of ['append', 'prepend']) {
   it(`seldom walks the whole scene for one ${verb} after another`, () => {
     const scene = fixture(SCENE).firstChild;
-    const { store } = scene.sceneHost;
-    const { numberRows } = store;
+    const { rowOrder } = scene.sceneHost.store;
+    const numberAll = rowOrder.numberAll.bind(rowOrder);
     let walks = 0;
-    store.numberRows = (order) => numberRows(order, walks++);
+    rowOrder.numberAll = (order) => numberAll(order, walks++);
     for (let count = 0; count < 600; count++) {
       scene.firstElementChild[verb](document.createElement('d3-box'));
       expectDocumentOrder(scene);
