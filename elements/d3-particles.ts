@@ -1,4 +1,3 @@
-import { particleFeature } from '../gpu/particles/particles.js';
 import { FACINGS } from '../src/labels/facing.js';
 import { AFFINE } from '../src/math/affine.js';
 import type { Vec2, Vec3 } from '../src/math/types.js';
@@ -99,8 +98,6 @@ const attributes = {
 
 /** An emitter of billboards that are simulated on the GPU. */
 export class D3Particles extends withAttributes(D3Node, attributes) {
-  static readonly feature = particleFeature;
-
   readonly orders: Order[] = [];
   #snapshot?: object = undefined;
   driver?: Driver = undefined;
@@ -118,6 +115,11 @@ export class D3Particles extends withAttributes(D3Node, attributes) {
   override commit(bits: number): void {
     super.commit(bits);
     if (bits & CONTENT) (this.driver ??= new Driver(this)).commit();
+  }
+
+  override leave(): void {
+    this.driver?.leave();
+    super.leave();
   }
 
   /** Gives birth to `count` particles at once, where the emitter is now. @public */

@@ -5,7 +5,7 @@ import { heightAt } from '../src/terrain/clamping.js';
 import { fieldOfImage, HeightField, MOST_HEIGHTS } from '../src/terrain/height-field.js';
 import { type Kind, numberList, numberWhere } from '../src/values/kinds.js';
 import { isList, readNumbers, separates } from '../src/values/numbers.js';
-import { announce } from './core/announce.js';
+import { announce, reportError } from './core/announce.js';
 import { define, withAttributes } from './core/attributes.js';
 import { image } from './core/image-kind.js';
 import { findImage, pictureOf } from './core/images.js';
@@ -99,13 +99,12 @@ export class D3Terrain extends withAttributes(D3Shape, attributes) {
     const url = source instanceof HTMLImageElement ? source.src : source;
     if (url && typeof url === 'string') {
       const held = lease(this, 'src/png', url, () => new PngHeights(url));
-      const { field, loading } = held.resource;
+      const { field, loading, error } = held.resource;
       if (loading) return void this.sceneHost!.track(loading);
-      if (field) {
-        if (!held.announced) announce(this, 'd3-load');
-        held.announced = true;
-        return field;
-      }
+      if (!held.announced && field) announce(this, 'd3-load');
+      if (!held.announced && error) reportError(this, error);
+      held.announced = true;
+      if (field) return field;
     }
     const picture = pictureOf(this, 'src');
     if (!picture) return undefined;

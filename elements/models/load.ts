@@ -1,4 +1,5 @@
 // One load for each source, however many elements and scenes show it. All that reads a model is imported from here on first use.
+import { lazyImport } from '../../src/lazy-import.js';
 import { messageOf } from '../../src/message.js';
 import type { ModelSource } from '../../src/models/files.js';
 import type { Kind } from '../../src/values/kinds.js';
@@ -20,6 +21,8 @@ export const modelSource: Kind<string | Blob | Blob[]> = {
   },
 };
 
+const importOpen = lazyImport('model readers', () => import('./open.js'));
+
 const loads = new Map<string | Blob, ModelLoad>();
 const keyOf = (source: ModelSource): string | Blob => (typeof source === 'string' ? source : source[0]);
 
@@ -38,7 +41,7 @@ export class ModelLoad extends Shared {
   constructor(readonly source: ModelSource) {
     super();
     this.name = typeof source === 'string' ? source.replace(`${location.origin}/`, '/') : (source[0] as File).name;
-    import('./open.js')
+    importOpen(this.#cancel.signal)
       .then(({ open }) => open(this, this.#cancel.signal))
       .catch((error) => {
         this.report(messageOf(error));

@@ -1,6 +1,6 @@
-// All of <d3-particles> but its attributes.
+// Keeps an `Emitter` in step with its <d3-particles>. Bounds and properties work at once; the code that draws it loads late.
 import { acquireGpu } from '../../gpu/device.js';
-import { findMistake } from '../../gpu/particles/kinds.js';
+import { lazyImport } from '../../src/lazy-import.js';
 import { cached } from '../../src/math/arrays.js';
 import { checkCount, Emitter, flowOf } from '../../src/particles/emitter.js';
 import type { Order, Settings } from '../../src/particles/settings.js';
@@ -17,13 +17,28 @@ import type { D3Particles } from '../d3-particles.js';
 import { pictureOfShape } from './pictures.js';
 import { PRESETS } from './presets.js';
 
+const importGpuCode = lazyImport('particle system', () => import('./particles-gpu.js'));
+let gpuCode: Awaited<ReturnType<typeof importGpuCode>> | undefined;
+/** The elements that lack `gpuCode`, each with the way to end its scene's wait. After a failure they stay for another's success. */
+const waiting = new Map<D3Particles, AbortController>();
+
+function loadGpuCode(element: D3Particles): void {
+  const { signal } = cached(waiting, element, () => new AbortController());
+  const loaded = (code: typeof gpuCode): void => {
+    gpuCode = code;
+    for (const each of waiting.keys()) each.invalidate(CONTENT);
+    waiting.clear();
+  };
+  element.sceneHost!.track(importGpuCode(signal).then(loaded, (error) => signal.aborted || reportError(element, error)));
+}
+
 /** Emitters with the same text compile it once. */
 const checks = new Map<string, Promise<string | undefined>>();
 
 const check = (source: string): Promise<string | undefined> =>
   cached(checks, source, () =>
     acquireGpu()
-      .then((gpu) => findMistake(gpu, source))
+      .then((gpu) => gpuCode!.findMistake(gpu, source))
       .finally(() => checks.delete(source)),
   );
 
@@ -51,8 +66,6 @@ export class Driver {
   /** The page's WGSL as last read, which the emitter gets once it has compiled. */
   #source = '';
   #compiling = false;
-  /** It has WGSL, none of which has ever compiled. */
-  #broken = false;
   readonly #element: D3Particles;
 
   constructor(element: D3Particles) {
@@ -72,7 +85,11 @@ export class Driver {
     const preset = values.preset ? PRESETS[values.preset] : undefined;
     // So the properties read what the preset gives.
     emitter.settingsOf(values);
-    this.#follow(this.#readSource());
+    const source = this.#readSource();
+    if (gpuCode) {
+      element.sceneHost!.features.add(gpuCode.particleFeature);
+      this.#compile(source);
+    } else if (!waiting.has(element)) loadGpuCode(element);
     emitter.configure(emitter.settingsOf(element.written));
     this.takeOrders();
     const colors = colorsOf(element, 'colors');
@@ -80,12 +97,18 @@ export class Driver {
     const glow = values.blend === 'add' ? 1 : element.isSet('blend') ? 0 : (preset?.glow ?? 0);
     emitter.look = { colors: colors?.length ? colors : ALL_WHITE, picture, glow };
     emitter.defaultColor =
-      colors?.length || picture || this.#source ? WHITE : resolveColor(element, 'currentColor', 'colors/currentColor');
+      colors?.length || picture || source ? WHITE : resolveColor(element, 'currentColor', 'colors/currentColor');
     emitter.waiting = this.#compiling;
     emitter.store = element.sceneHost!.store;
     emitter.row = element.storeRow;
     const loading = !picture && (element.leases?.find('src')?.resource as ImageLoad | undefined)?.loading;
-    element.show(loading || this.#broken ? undefined : emitter);
+    const neverCompiled = source && !emitter.source;
+    element.show(loading || neverCompiled ? undefined : emitter);
+  }
+
+  leave(): void {
+    waiting.get(this.#element)?.abort();
+    waiting.delete(this.#element);
   }
 
   /** Hands the element's orders to the emitter. They must not pile up while the scene is out of sight and draws nothing. */
@@ -123,18 +146,16 @@ export class Driver {
   }
 
   /** A kind with a mistake in it leaves the last good one running. */
-  #follow(source: string): void {
+  #compile(source: string): void {
     if (source === this.#source) return;
     this.#source = source;
     this.#compiling = !!source;
-    this.#broken = !!source && !this.#emitter.source;
     if (!source) return void (this.#emitter.source = '');
     const checked = (mistake: string | undefined): void => {
       if (source !== this.#source || !this.#compiling) return;
       if (mistake) reportError(this.#element, mistake);
       else this.#emitter.source = source;
       this.#compiling = false;
-      this.#broken = !this.#emitter.source;
       this.#element.invalidate(CONTENT);
     };
     this.#element.sceneHost!.track(check(source).then(checked));

@@ -1,5 +1,5 @@
 // Loads a scene's `environment`: a Radiance file, or any image.
-import type { Radiance } from '../../src/lights/radiance.js';
+import { type Radiance, readRadiance } from '../../src/lights/radiance.js';
 import { messageOf } from '../../src/message.js';
 import type { Picture } from '../../src/scene/picture.js';
 import { announce, quote, reportError } from '../core/announce.js';
@@ -28,7 +28,6 @@ class RadianceLoad extends Shared {
     const response = await fetch(url, { signal: this.#fetching.signal }).catch(() => undefined);
     const bytes = new Uint8Array(response?.ok ? await response.arrayBuffer() : []);
     if (String.fromCharCode(bytes[0], bytes[1]) === '#?') {
-      const { readRadiance } = await import('../../src/lights/radiance.js');
       this.radiance = await readRadiance(bytes, checkImageSize);
     } else if (RADIANCE.test(url)) {
       if (!response) throw new Error('the request failed; a server on another origin must allow it by CORS');

@@ -1,4 +1,6 @@
+import { lazyImport } from '../lazy-import.js';
 import { messageOf } from '../message.js';
+import { runJob } from './decoders/job.js';
 import { checkBytes } from './limits.js';
 import type { ModelImage, ReadContext } from './types.js';
 
@@ -7,6 +9,8 @@ const MAX_SIDE = 16_384;
 const MAX_IMAGE_BYTES = 2 ** 32;
 /** Transcoding this many pixels would make a long task. */
 const HEAVY_PIXELS = 512 * 512;
+
+const importBasis = lazyImport('KTX2 decoder', () => import('./decoders/basis.js'));
 
 /** From the header, since a small file may declare more pixels than memory holds. WebP cannot pass the limit. */
 function declaredSize(bytes: Uint8Array, kind: string): [number, number] {
@@ -36,7 +40,7 @@ function withoutExif(bytes: Uint8Array<ArrayBuffer>, kind: string): BlobPart[] {
 /** By model: the bytes of its images so far, as files and as pixels. */
 const spent = new WeakMap<ReadContext, number>();
 
-/** An image that cannot be read is reported, and the model is drawn without it. The bytes are copied as soon as they come. */
+/** An image that cannot be read is reported, and the model is drawn without it. */
 export async function readImage(
   name: string,
   getBytes: () => Promise<Uint8Array<ArrayBuffer>>,
@@ -52,9 +56,9 @@ export async function readImage(
     checkBytes(total, 'with it, the textures unpack to', MAX_IMAGE_BYTES);
     spent.set(context, total);
     if (kind !== 'KTX') return { name, data: new Blob(withoutExif(bytes, kind)) };
-    const own = bytes.slice();
-    const { transcode } = await import('./decoders/basis.js');
-    return { name, data: await transcode(own, { heavy: width * height > HEAVY_PIXELS, slices, caller: import.meta.url }) };
+    const basis = await importBasis(slices.signal);
+    // A view would take its whole buffer to the worker.
+    return { name, data: await runJob(basis, bytes.slice(), width * height > HEAVY_PIXELS, slices) };
   } catch (error) {
     slices.signal?.throwIfAborted();
     report(`the texture "${name}" is left out: ${messageOf(error)}`);

@@ -1,4 +1,4 @@
-// What describes an emitter. The element needs this at once; the rest of this folder loads on first use.
+// What describes an emitter.
 import type { Vec2, Vec3 } from '../math/types.js';
 import { type Kind, numberWhere } from '../values/kinds.js';
 

@@ -14,29 +14,13 @@ import {
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { Document as Gltf, NodeIO } from '@gltf-transform/core';
-import { KHRDracoMeshCompression } from '@gltf-transform/extensions';
-import draco3d from 'draco3d';
 import { ROOT } from '../../scripts/serve.mjs';
+import { dracoTriangle, ktx2Square } from './models.js';
 
 export const run = promisify(execFile);
 
 /** What the consumer has of its own. They are linked from this checkout, so that the test needs no network. */
 const OWN_PACKAGES = ['react', 'react-dom', '@types', 'vue', 'svelte', 'typescript'];
-
-async function dracoTriangle() {
-  const document = new Gltf();
-  const buffer = document.createBuffer();
-  const accessor = (type, array) => document.createAccessor().setType(type).setArray(array).setBuffer(buffer);
-  const primitive = document
-    .createPrimitive()
-    .setAttribute('POSITION', accessor('VEC3', new Float32Array([-1, -1, 0, 2, -1, 0, -1, 2, 0])))
-    .setIndices(accessor('SCALAR', new Uint16Array([0, 1, 2])));
-  document.createScene().addChild(document.createNode().setMesh(document.createMesh().addPrimitive(primitive)));
-  document.createExtension(KHRDracoMeshCompression).setRequired(true);
-  const io = new NodeIO().registerExtensions([KHRDracoMeshCompression]);
-  return io.registerDependencies({ 'draco3d.encoder': await draco3d.createEncoderModule() }).writeBinary(document);
-}
 
 export async function createConsumer() {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'd3-consumer-')));
@@ -54,5 +38,6 @@ export async function createConsumer() {
   writeFileSync(join(root, 'package.json'), '{ "type": "module" }');
   mkdirSync(join(root, 'public'));
   writeFileSync(join(root, 'public/draco.glb'), await dracoTriangle());
+  writeFileSync(join(root, 'public/heavy.glb'), ktx2Square());
   return { root, installed, manifest };
 }

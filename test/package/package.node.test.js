@@ -1,6 +1,6 @@
 // The library as a user gets it: packed, installed elsewhere, bundled, typed and driven from each framework.
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, describe, it } from 'node:test';
 import { gzipSync } from 'node:zlib';
@@ -15,7 +15,6 @@ import { describeElements } from '../../scripts/package/describe.mjs';
 import { referenceOf } from '../../scripts/package/reference.mjs';
 import { open, watchedPage, whenDrawn } from '../../scripts/page.mjs';
 import { ROOT } from '../../scripts/serve.mjs';
-import { Gltf, ktx2, SQUARE } from '../support/models.js';
 import { createConsumer, run } from './consumer.js';
 
 const FRAMEWORKS = ['react', 'vue', 'svelte', 'lit'];
@@ -63,33 +62,27 @@ describe('the package', { timeout: 300_000 }, () => {
     assert.equal((await run(process.execPath, ['--input-type=module', '-e', script], { cwd: root })).stdout.trim(), '[]');
   });
 
-  /** The gzipped kB of each script that a page of one box asks for until it is drawn and idle, in order. */
-  async function downloads(test, options, afterwards) {
-    const server = await preview(vite(options));
+  it("draws the README's page, with translucency and outlines, from one request of under 175 kB gzipped", async (test) => {
+    const [, markup] = /```html\n(.*?)```/s.exec(readFileSync(join(ROOT, 'README.md'), 'utf8'));
+    const more = '<d3-sphere position="-3 1 0" opacity="0.5" outline="blue"></d3-sphere>';
+    writeFileSync(join(installed, 'index.html'), `<!doctype html>${markup.replace('</d3-scene>', `${more}$&`)}`);
+    const server = await preview(vite({ build: { outDir: installed } }));
     test.after(() => server.close());
-    const scripts = [];
-    let sizes;
-    const record = (response) => response.url().endsWith('.js') && scripts.push(response.body());
-    context.on('response', record);
-    test.after(() => context.off('response', record));
     await visit(server.resolvedUrls.local[0], async (page) => {
-      assert.equal(await drawnTriangles(page), 12);
-      await page.waitForLoadState('networkidle');
-      context.off('response', record);
-      sizes = (await Promise.all(scripts)).map(kilobytes);
-      await afterwards?.(page);
+      await page.mouse.move(120, 66);
+      await whenDrawn(page);
+      assert.ok((await drawnTriangles(page)) > 100);
+      const requested = await page.evaluate(() =>
+        performance.getEntriesByType('resource').map(({ name }) => name.split('/').at(-1)),
+      );
+      assert.deepEqual(
+        requested.filter((name) => name !== 'favicon.ico'),
+        ['d3-scene.js'],
+      );
     });
-    test.diagnostic(`${sizes.join(' + ')} kB`);
-    return sizes;
-  }
-
-  it('draws a box from one request of at most 90 kB gzipped', async (test) => {
-    const outDir = join(installed, 'dist');
-    const page = readFileSync(join(root, 'small/index.html'), 'utf8');
-    writeFileSync(join(outDir, 'index.html'), page.replace('./main.ts', 'd3-scene.js'));
-    const [size, ...more] = await downloads(test, { build: { outDir } });
-    assert.deepEqual(more, []);
-    assert.ok(size <= 90, `${size} kB`);
+    const size = kilobytes(read('dist/d3-scene.js'));
+    test.diagnostic(`${size} kB`);
+    assert.ok(size < 175, `${size} kB`);
   });
 
   it('describes every tag to editors, and has an up-to-date reference', async () => {
@@ -158,7 +151,17 @@ describe('the package', { timeout: 300_000 }, () => {
     });
     after(() => server?.close());
 
-    it('draws a Draco model', () => visit(`${url}model/`, async (page) => assert.equal(await drawnTriangles(page), 1)));
+    it('draws a Draco model, though each late chunk fails once', async (test) => {
+      const page = await context.newPage();
+      test.after(() => page.close());
+      const failed = [];
+      await page.route(
+        /\/(open|draco)-[\w-]+\.js$/,
+        (route) => failed.push(route.request().url()) && route.fulfill({ status: 503 }),
+      );
+      await open(page, `${url}model/`);
+      assert.deepEqual([await drawnTriangles(page), new Set(failed).size], [1, 2]);
+    });
 
     async function useApp(page) {
       const scene = page.locator('d3-scene');
@@ -194,70 +197,21 @@ describe('the package', { timeout: 300_000 }, () => {
     });
   });
 
-  /** Uses, on the page of one box, each part that an app of single tags leaves out of its first download. */
-  async function useLateParts(page) {
-    const seen = await page.locator('d3-scene').evaluate(async (scene) => {
-      const box = scene.querySelector('d3-box');
-      const drawn = async () => {
-        await scene.whenRendered();
-        const context = new OffscreenCanvas(1, 1).getContext('2d');
-        context.drawImage(await createImageBitmap(await scene.toBlob()), -100, -100);
-        return [...context.getImageData(0, 0, 1, 1).data];
-      };
-      const map = new OffscreenCanvas(1, 1);
-      Object.assign(map.getContext('2d'), { fillStyle: 'yellow' }).fillRect(0, 0, 1, 1);
-      scene.style.setProperty('--paint', 'cyan');
-      Object.assign(box, { color: 'black', emissive: 'var(--paint)' });
-      scene.querySelector('d3-light').intensity = 0;
-      const glowing = await drawn();
-      Object.assign(box, { color: 'var(--paint)', emissive: null, unlit: true, map });
-      const mapped = await drawn();
-
-      class Wedge extends box.constructor {
-        geometry = () => ({ positions: '0 0 0, 1 0 0, 0 1 0' });
-      }
-      customElements.define('own-wedge', Wedge);
-      const row = Array.from({ length: 99 }, (_, at) => Object.assign(new box.constructor(), { position: [at * 2 + 2, 0, 0] }));
-      scene.append(...row, Object.assign(new Wedge(), { position: '-2 0 0', opacity: 0 }));
-      const picksRow = () =>
-        row.every((each) => scene.pick({ origin: each.toWorld([0, 9, 0]), direction: [0, -1, 0] }).element === each);
-      for (const each of row) each.opacity = 0;
-      const picked = [picksRow()];
-      await scene.whenRendered();
-      const { min } = scene.querySelector('own-wedge').getBounds();
-
-      const { camera } = scene;
-      Object.assign(camera, { position: [0, 0, 10], target: [0, 0, 0] });
-      void camera.setView({ position: [0, 0, 20] }, { duration: 60_000 });
-      while (camera.position[2] < 10.0001) await new Promise(requestAnimationFrame);
-      picked.push(picksRow());
-      return { glowing, mapped, min, picked, midway: camera.position[2] < 20 };
-    });
-    assert.deepEqual(seen, {
-      glowing: [0, 255, 255, 255],
-      mapped: [0, 255, 0, 255],
-      min: [-2, 0, 0],
-      picked: [true, true],
-      midway: true,
-    });
-  }
-
-  it('draws scene, camera, light and box alone from 57 kB gzipped, and loads the rest as it is used', async (test) => {
-    await build(vite({ root: join(root, 'small') }));
-    const sizes = await downloads(test, { root: join(root, 'small') }, useLateParts);
-    const [entry, renderer, ...more] = sizes;
-    assert.deepEqual(more, []);
-    assert.ok(entry <= 43.5 && entry + renderer <= 57, `${sizes.join(' + ')} kB`);
+  it('bundles single tags without the others', async (test) => {
+    const { output } = await build(vite({ root: join(root, 'small') }));
+    const scripts = output.filter(({ type }) => type === 'chunk');
+    const size = kilobytes(scripts[0].code);
+    test.diagnostic(`${size} kB`);
+    assert.equal(scripts.length, 1);
+    assert.doesNotMatch(scripts[0].code, /d3-(decal|text|model|particles|terrain)["'`]/);
+    const server = await preview(vite({ root: join(root, 'small') }));
+    test.after(() => server.close());
+    await visit(server.resolvedUrls.local[0], async (page) => assert.equal(await drawnTriangles(page), 12));
   });
 
-  it('decodes models under a strict policy, in workers that load no other code, and only on demand', async (test) => {
-    const gltf = new Gltf();
-    const source = gltf.add('images', { bufferView: gltf.view(ktx2([255, 0, 0, 255], 1024)) });
-    const index = gltf.add('textures', { extensions: { KHR_texture_basisu: { source } } });
-    const material = gltf.unlit([1, 1, 1, 1], { baseColorTexture: { index } });
-    for (let count = 0; count < 500; count++) gltf.node({ mesh: gltf.mesh(SQUARE, { material }) });
+  it('decodes models under a strict policy, in a worker', async (test) => {
     const outDir = join(installed, 'dist');
-    writeFileSync(join(outDir, 'heavy.glb'), gltf.glb());
+    writeFileSync(join(outDir, 'heavy.glb'), readFileSync(join(root, 'public/heavy.glb')));
     writeFileSync(join(outDir, 'draco.glb'), readFileSync(join(root, 'public/draco.glb')));
     writeFileSync(
       join(outDir, 'index.html'),
@@ -267,26 +221,14 @@ describe('the package', { timeout: 300_000 }, () => {
     const server = await preview(vite({ build: { outDir }, preview: { ...LOOPBACK, headers } }));
     test.after(() => server.close());
     await visit(server.resolvedUrls.local[0], async (page) => {
-      const fetched = await page.evaluate(() =>
-        performance
-          .getEntriesByType('resource')
-          .map(({ name }) => name)
-          .join(),
-      );
-      assert.doesNotMatch(fetched, /open-|describe-|draco-|basis-/);
       const workers = [];
       page.on('worker', (worker) => workers.push(/(\w+)-[\w-]{8}\.js$/.exec(worker.url())[1]));
       await page.locator('d3-scene').evaluate((scene) => {
         for (const src of ['heavy.glb', 'draco.glb']) scene.append(Object.assign(document.createElement('d3-model'), { src }));
       });
       await whenDrawn(page);
-      assert.deepEqual([await drawnTriangles(page), workers.sort()], [1001, ['basis', 'describe']]);
+      assert.deepEqual([await drawnTriangles(page), workers.sort()], [3, ['basis']]);
     });
-    const jobs = readdirSync(outDir, { recursive: true }).filter((path) => /\b(describe|draco|basis|job)-.*js$/.test(path));
-    const imported = jobs.flatMap((path) =>
-      [...read(`dist/${path}`).matchAll(/\b(?:from|import) ?["']\.\/(\w+)/g)].map(([, name]) => name),
-    );
-    assert.deepEqual([...new Set(imported)], ['job']);
   });
 
   it('works from one script tag on another origin, and loaded twice', async (test) => {
@@ -298,9 +240,6 @@ describe('the package', { timeout: 300_000 }, () => {
     test.after(() => Promise.all(servers.map((server) => server.close())));
     const [cdn, site] = servers.map((server) => server.resolvedUrls.local[0]);
     const scripts = ['', '?again'].map((query) => `<script type="module" src="${cdn}dist/d3-scene.js${query}"></script>`);
-    const gltf = new Gltf();
-    for (let count = 0; count < 500; count++) gltf.node({ mesh: gltf.mesh() });
-    writeFileSync(join(root, 'public/many.glb'), gltf.glb());
     for (const count of [1, 2]) {
       const scene = '<d3-scene><d3-model src="draco.glb"></d3-model><d3-box></d3-box></d3-scene>';
       writeFileSync(join(root, 'public/index.html'), `<!doctype html>${scripts.slice(0, count).join('')}${scene}`);
@@ -312,12 +251,12 @@ describe('the package', { timeout: 300_000 }, () => {
           globalThis.Worker = class extends Worker {
             heard = this.addEventListener('message', () => messages++);
           };
-          model.src = 'many.glb';
+          model.src = 'heavy.glb';
           await model.scene.whenRendered();
           return messages;
         });
-        // The worker says that it listens, and then gives the model.
-        assert.deepEqual([answers, await drawnTriangles(page)], [2, 1012]);
+        // The worker says that it listens, and then gives the texture.
+        assert.deepEqual([answers, await drawnTriangles(page)], [2, 14]);
       });
     }
   });

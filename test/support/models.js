@@ -208,3 +208,21 @@ export class Gltf {
     return new File([this.glb()], name);
   }
 }
+
+/** A glTF of one Draco-compressed mesh. `draco` is the encoder module. */
+export function dracoGltf(draco, { positions, indices }) {
+  const [mesh, builder, packed] = [new draco.Mesh(), new draco.MeshBuilder(), new draco.DracoInt8Array()];
+  builder.AddFacesToMesh(mesh, indices.length / 3, new Uint32Array(indices));
+  const id = builder.AddFloatAttributeToMesh(mesh, draco.POSITION, positions.length / 3, 3, new Float32Array(positions));
+  const length = new draco.Encoder().EncodeMeshToDracoBuffer(mesh, packed);
+  const gltf = new Gltf();
+  const bufferView = gltf.view(Int8Array.from({ length }, (_, i) => packed.GetValue(i)));
+  const primitive = {
+    attributes: { POSITION: gltf.add('accessors', { count: positions.length / 3, type: 'VEC3', componentType: 5126 }) },
+    indices: gltf.add('accessors', { count: indices.length, type: 'SCALAR', componentType: 5125 }),
+    extensions: { KHR_draco_mesh_compression: { bufferView, attributes: { POSITION: id } } },
+  };
+  gltf.node({ mesh: gltf.add('meshes', { primitives: [primitive] }) });
+  gltf.json.extensionsRequired = gltf.json.extensionsUsed = ['KHR_draco_mesh_compression'];
+  return gltf;
+}

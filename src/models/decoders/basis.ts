@@ -1,12 +1,14 @@
+// A job: see job.ts for what it may import.
 import start from 'virtual:decoder/basis';
 import type { Pixels } from '../types.js';
 import { callIn, callOut } from './embind.js';
-import { defineJob } from './job.js';
 
 const RGBA32 = 13;
 
+export const url = import.meta.url;
+
 /** Turns a KTX2 file of ETC1S or UASTC into plain pixels, which every device takes. */
-export const transcode = defineJob(import.meta.url, async (bytes: Uint8Array): Promise<Pixels> => {
+export async function run(bytes: Uint8Array): Promise<Pixels> {
   // An instance for each image: WebAssembly memory never shrinks, and this way it is collected.
   const basis = await start({ callIn, callOut });
   basis.initializeBasis();
@@ -17,4 +19,12 @@ export const transcode = defineJob(import.meta.url, async (bytes: Uint8Array): P
     if (file.transcodeImage(rgba, 0, 0, 0, RGBA32, 0, -1, -1)) return { width, height, rgba };
   }
   throw new Error('it is damaged, or is a KTX2 file with neither ETC1S nor UASTC in it');
-});
+}
+
+if ('WorkerGlobalScope' in globalThis && self.name === 'd3-scene-elements') {
+  self.onmessage = ({ data }) =>
+    run(data)
+      .then((output) => postMessage({ output }, { transfer: [output.rgba.buffer] }))
+      .catch((error) => postMessage({ error: `${error?.message ?? error}` }));
+  postMessage('listening');
+}

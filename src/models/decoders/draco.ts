@@ -1,5 +1,5 @@
+// A job: see job.ts for what it may import.
 import start, { type Draco, type Mesh } from 'virtual:decoder/draco';
-import { defineJob } from './job.js';
 
 export interface DracoInput {
   bytes: Uint8Array;
@@ -66,13 +66,24 @@ function decode(draco: Draco, { bytes, indexCount, vertexCount, attributes }: Dr
   return output;
 }
 
-export const decodeDraco = defineJob(import.meta.url, async (inputs: DracoInput[], yieldIfDue): Promise<DracoOutput[]> => {
+export const url = import.meta.url;
+
+export async function run(inputs: DracoInput[], pause?: () => Promise<void>): Promise<DracoOutput[]> {
   // An instance for each model: WebAssembly memory never shrinks, and this way it is collected.
   const draco = await start();
   const outputs: DracoOutput[] = [];
   for (const input of inputs) {
-    await yieldIfDue();
+    await pause?.();
     outputs.push(decode(draco, input));
   }
   return outputs;
-});
+}
+
+if ('WorkerGlobalScope' in globalThis && self.name === 'd3-scene-elements') {
+  const buffersOf = ({ indices, attributes }: DracoOutput) => [indices ?? [], attributes].flat().map(({ buffer }) => buffer);
+  self.onmessage = ({ data }) =>
+    run(data)
+      .then((output) => postMessage({ output }, { transfer: output.flatMap(buffersOf) }))
+      .catch((error) => postMessage({ error: `${error?.message ?? error}` }));
+  postMessage('listening');
+}

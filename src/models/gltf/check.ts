@@ -3,9 +3,19 @@ import type { GLTF } from '@gltf-transform/core';
 import { formatCount } from '../../values/kinds.js';
 import { checkBytes, checkCount, MAX_BYTES, MAX_DEPTH, MAX_NODES, MAX_POINTS, MAX_TRIANGLES } from '../limits.js';
 
+export type Numbers = Int8Array | Uint8Array | Int16Array | Uint16Array | Uint32Array | Float32Array;
+
 export const DRACO = 'KHR_draco_mesh_compression';
 export const COMPONENTS: Record<string, number> = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT2: 4, MAT3: 9, MAT4: 16 };
-const COMPONENT_BYTES: Record<number, number> = { 5120: 1, 5121: 1, 5122: 2, 5123: 2, 5125: 4, 5126: 4 };
+/** By component type. */
+export const ARRAY_TYPES: Record<number, { new (length: number): Numbers; BYTES_PER_ELEMENT: number }> = {
+  5120: Int8Array,
+  5121: Uint8Array,
+  5122: Int16Array,
+  5123: Uint16Array,
+  5125: Uint32Array,
+  5126: Float32Array,
+};
 const UNDERSTOOD = new RegExp(
   '^(KHR_materials_.*|(EXT|KHR)_meshopt_compression|EXT_(mesh_gpu_instancing|texture_(webp|avif))' +
     '|KHR_(draco_mesh_compression|mesh_quantization|texture_(transform|basisu)|lights_punctual|xmp_json_ld))$',
@@ -130,7 +140,7 @@ function checkAccessors(json: GLTF.IGLTF): void {
   );
   let [unpacked, longestStored, longestBlank] = [0, 65_536, 0];
   accessors.forEach(({ count, type, componentType, bufferView, byteOffset = 0, sparse }, index) => {
-    const size = COMPONENTS[type] * COMPONENT_BYTES[componentType];
+    const size = COMPONENTS[type] * ARRAY_TYPES[componentType]?.BYTES_PER_ELEMENT;
     checkWhole(`accessor ${index}`, count, size, byteOffset, sparse?.count ?? 0);
     const fits = (viewIndex: number, offset: number, length: number, each: number): void => {
       const { byteLength, byteStride } = item(bufferViews, viewIndex, 'buffer view');
@@ -144,7 +154,7 @@ function checkAccessors(json: GLTF.IGLTF): void {
         sparse.indices.bufferView,
         sparse.indices.byteOffset ?? 0,
         sparse.count,
-        COMPONENT_BYTES[sparse.indices.componentType],
+        ARRAY_TYPES[sparse.indices.componentType].BYTES_PER_ELEMENT,
       );
       fits(sparse.values.bufferView, sparse.values.byteOffset ?? 0, sparse.count, size);
     }

@@ -1,56 +1,101 @@
-import type { Material as GltfMaterial, Texture, TextureInfo } from '@gltf-transform/core';
-import type { EmissiveStrength, PBRSpecularGlossiness, Transform } from '@gltf-transform/extensions';
+// A glTF's materials, with the specification's defaults filled in.
+import type { GLTF } from '@gltf-transform/core';
+import type { Vec2 } from '../../math/types.js';
 import type { Material, ModelTexture, Wrap } from '../types.js';
+import { item } from './check.js';
+
+interface TextureTransform {
+  texCoord?: number;
+  offset?: Vec2;
+  rotation?: number;
+  scale?: Vec2;
+}
+
+interface MaterialExtensions {
+  KHR_materials_unlit?: object;
+  KHR_materials_emissive_strength?: { emissiveStrength?: number };
+  KHR_materials_pbrSpecularGlossiness?: {
+    diffuseFactor?: number[];
+    diffuseTexture?: GLTF.ITextureInfo;
+    glossinessFactor?: number;
+    specularGlossinessTexture?: GLTF.ITextureInfo;
+  };
+}
+
+export interface GltfMaterial {
+  readonly material: Material;
+  /** The `TEXCOORD_n` sets that become a primitive's `uvs` and `uvs2`, and so what a texture's `uvSet` of 0 or 1 means. */
+  readonly uvSets: readonly number[];
+}
 
 const NEAREST = 9728;
-const wrapOf = (mode: number): Wrap => (mode === 33071 ? 'clamp-to-edge' : mode === 33648 ? 'mirror-repeat' : 'repeat');
+const wrapOf = (mode?: number): Wrap => (mode === 33071 ? 'clamp-to-edge' : mode === 33648 ? 'mirror-repeat' : 'repeat');
 
 /** glTF's colours are linear. */
 export const toSrgb = (linear: number): number =>
   linear > 0.0031308 ? 1.055 * linear ** (1 / 2.4) - 0.055 : Math.max(0, linear * 12.92) || 0;
 
-function describeTexture(texture: Texture | null, info: TextureInfo | null): ModelTexture | undefined {
-  if (!texture || !info) return undefined;
-  const transform = info.getExtension<Transform>('KHR_texture_transform');
+function readTexture(json: GLTF.IGLTF, info?: GLTF.ITextureInfo): ModelTexture | undefined {
+  if (!info) return undefined;
+  const { source, sampler } = item(json.textures, info.index, 'texture');
+  if (source === undefined) return undefined;
+  const { wrapS, wrapT, magFilter } = json.samplers?.[sampler!] ?? {};
+  const transform: TextureTransform = info.extensions?.KHR_texture_transform ?? {};
+  const { texCoord = info.texCoord ?? 0, offset = [0, 0], rotation = 0, scale = [1, 1] } = transform;
   return {
-    image: Number(texture.getName()),
-    uvSet: transform?.getTexCoord() ?? info.getTexCoord(),
-    wrap: [wrapOf(info.getWrapS()), wrapOf(info.getWrapT())],
-    nearest: info.getMagFilter() === NEAREST,
-    offset: transform?.getOffset() ?? [0, 0],
-    rotation: transform?.getRotation() ?? 0,
-    scale: transform?.getScale() ?? [1, 1],
+    image: source,
+    uvSet: texCoord,
+    wrap: [wrapOf(wrapS), wrapOf(wrapT)],
+    nearest: magFilter === NEAREST,
+    offset,
+    rotation,
+    scale,
   };
 }
 
-function describeMaterial(material: GltfMaterial): Material {
+export function readMaterial(json: GLTF.IGLTF, index: number, report: (problem: string) => void): GltfMaterial {
+  const source = item(json.materials, index, 'material');
+  const { pbrMetallicRoughness: pbr = {}, emissiveFactor = [0, 0, 0], normalTexture, occlusionTexture } = source;
+  const extensions: MaterialExtensions = source.extensions ?? {};
   // The retired specular-glossiness model has no base material to fall back to, so its diffuse stands in.
-  const glossy = material.getExtension<PBRSpecularGlossiness>('KHR_materials_pbrSpecularGlossiness');
-  const [red, green, blue, alpha = 1] = glossy?.getDiffuseFactor() ?? material.getBaseColorFactor();
-  const strength = material.getExtension<EmissiveStrength>('KHR_materials_emissive_strength')?.getEmissiveStrength() ?? 1;
-  const glow = material.getEmissiveFactor().map((value) => toSrgb(value * strength));
-  return {
+  const glossy = extensions.KHR_materials_pbrSpecularGlossiness;
+  const [red, green, blue, alpha = 1] = (glossy ? glossy.diffuseFactor : pbr.baseColorFactor) ?? [1, 1, 1];
+  const strength = extensions.KHR_materials_emissive_strength?.emissiveStrength ?? 1;
+  const emissive = emissiveFactor.map((value) => toSrgb(value * strength));
+  const material: Material = {
     color: [toSrgb(red), toSrgb(green), toSrgb(blue), alpha],
-    metalness: glossy ? 0 : material.getMetallicFactor(),
+    metalness: glossy ? 0 : (pbr.metallicFactor ?? 1),
     roughness: glossy
-      ? Math.max(1 - glossy.getGlossinessFactor(), glossy.getSpecularGlossinessTexture() ? 0.5 : 0)
-      : material.getRoughnessFactor(),
-    emissive: [glow[0], glow[1], glow[2]],
-    unlit: material.getExtension('KHR_materials_unlit') ? true : undefined,
-    doubleSided: material.getDoubleSided() || undefined,
-    alphaMode: material.getAlphaMode(),
-    alphaCutoff: material.getAlphaCutoff(),
-    normalScale: material.getNormalScale(),
-    occlusionStrength: material.getOcclusionStrength(),
-    map: glossy
-      ? describeTexture(glossy.getDiffuseTexture(), glossy.getDiffuseTextureInfo())
-      : describeTexture(material.getBaseColorTexture(), material.getBaseColorTextureInfo()),
-    metalRoughMap: describeTexture(material.getMetallicRoughnessTexture(), material.getMetallicRoughnessTextureInfo()),
-    normalMap: describeTexture(material.getNormalTexture(), material.getNormalTextureInfo()),
-    occlusionMap: describeTexture(material.getOcclusionTexture(), material.getOcclusionTextureInfo()),
-    emissiveMap: describeTexture(material.getEmissiveTexture(), material.getEmissiveTextureInfo()),
+      ? Math.max(1 - (glossy.glossinessFactor ?? 1), glossy.specularGlossinessTexture ? 0.5 : 0)
+      : (pbr.roughnessFactor ?? 1),
+    emissive: [emissive[0], emissive[1], emissive[2]],
+    unlit: extensions.KHR_materials_unlit && true,
+    doubleSided: source.doubleSided || undefined,
+    alphaMode: source.alphaMode ?? 'OPAQUE',
+    alphaCutoff: source.alphaCutoff ?? 0.5,
+    normalScale: normalTexture?.scale ?? 1,
+    occlusionStrength: occlusionTexture?.strength ?? 1,
   };
-}
 
-export const describeMaterials = (materials: GltfMaterial[]): Map<GltfMaterial | null, Material> =>
-  new Map(materials.map((material) => [material, describeMaterial(material)]));
+  // A vertex has room for two sets, which go to the textures that show most.
+  const uvSets: number[] = [];
+  const textures: ModelTexture[] = [];
+  for (const [slot, info] of [
+    ['map', glossy ? glossy.diffuseTexture : pbr.baseColorTexture],
+    ['emissiveMap', source.emissiveTexture],
+    ['normalMap', normalTexture],
+    ['metalRoughMap', pbr.metallicRoughnessTexture],
+    ['occlusionMap', occlusionTexture],
+  ] as const) {
+    const texture = readTexture(json, info);
+    if (!texture) continue;
+    if (uvSets.length < 2 && !uvSets.includes(texture.uvSet)) uvSets.push(texture.uvSet);
+    if (uvSets.includes(texture.uvSet)) textures.push((material[slot] = texture));
+    else report(`texture ${info!.index} is left out of material ${index}, which uses more than two sets of texture coordinates`);
+  }
+  // The `map` attribute reads the first set.
+  if (uvSets.length < 2 && !uvSets.includes(0)) uvSets.push(0);
+  uvSets.sort((a, b) => a - b);
+  for (const texture of textures) texture.uvSet = uvSets.indexOf(texture.uvSet);
+  return { material, uvSets };
+}

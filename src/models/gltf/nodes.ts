@@ -1,12 +1,16 @@
-// A glTF's nodes, skins and clips, straight from its JSON: there may be too many to copy to a worker and back.
+// A glTF's nodes with their meshes and skins, and its clips.
 import type { GLTF } from '@gltf-transform/core';
 import { mat4 } from 'gl-matrix';
 import { cached } from '../../math/arrays.js';
 import type { Vec3, Vec4 } from '../../math/types.js';
-import type { Slices } from '../../slices.js';
-import type { Channel, Instances, Model, ModelNode, Primitive, Skin } from '../types.js';
+import type { Channel, Clip, Instances, Model, ModelNode, Primitive, ReadContext, Skin } from '../types.js';
+import { Accessors } from './accessors.js';
 import { instancingOf, item } from './check.js';
-import type { Described, Wanted } from './describe.js';
+import { type GltfMaterial, readMaterial } from './materials.js';
+import { readPrimitive } from './primitives.js';
+
+/** From a node's index in the file to its index in `Model.nodes`. */
+type NodeIndices = Map<number | undefined, number>;
 
 const PATH_SIZES = new Map([
   ['translation', 3],
@@ -15,96 +19,95 @@ const PATH_SIZES = new Map([
   ['weights', 1],
 ]);
 
-/** `describe` reads the meshes and lists that the nodes turn out to need. */
 export async function readNodes(
   json: GLTF.IGLTF,
-  slices: Slices,
-  describe: (wanted: Wanted) => Promise<Described>,
+  views: Uint8Array[],
+  { slices, report }: ReadContext,
 ): Promise<Omit<Model, 'images'>> {
-  const lists: Wanted['lists'] = [];
-  const takers: ((list: Float32Array) => void)[] = [];
-  const want = (accessor: number | undefined, size: number, count: number, take: (list: Float32Array) => void): void => {
-    if (accessor === undefined) return;
-    item(json.accessors, accessor, 'accessor');
-    lists.push({ accessor, size, count });
-    takers.push(take);
-  };
-  const countOf = (accessor: number): number => item(json.accessors, accessor, 'accessor').count;
-  const instancesOf = (node: GLTF.INode): Instances | undefined => {
-    const attributes = instancingOf(node);
-    const [first] = Object.values(attributes);
-    if (first === undefined) return undefined;
-    const instances: Instances = { count: countOf(first) };
-    want(attributes.TRANSLATION, 3, instances.count, (list) => (instances.translations = list));
-    want(attributes.ROTATION, 4, instances.count, (list) => (instances.rotations = list));
-    want(attributes.SCALE, 3, instances.count, (list) => (instances.scales = list));
-    return instances;
+  const accessors = new Accessors(json, views, slices);
+  const materials = new Map<number, GltfMaterial>();
+  const readMesh = async ({ primitives = [] }: GLTF.IMesh): Promise<Primitive[]> => {
+    const read: Primitive[] = [];
+    for (const primitive of primitives.filter(({ attributes }) => attributes?.POSITION !== undefined)) {
+      const { material: index } = primitive;
+      const material = index === undefined ? undefined : cached(materials, index, () => readMaterial(json, index, report));
+      read.push(await readPrimitive(primitive, accessors, material));
+    }
+    return read;
   };
 
   const nodes: ModelNode[] = [];
-  /** From the file's numbers to those of `nodes`. */
-  const places = new Map<number | undefined, number>();
-  const meshes = new Map<number, Primitive[]>();
+  const nodeIndices: NodeIndices = new Map();
+  const meshes = new Map<GLTF.IMesh, Promise<Primitive[]>>();
   const pending = rootsOf(json)
     .map((index) => ({ index, parent: -1, withinNamed: false }))
     .reverse();
   for (let next; (next = pending.pop());) {
-    if (places.has(next.index)) continue;
+    if (nodeIndices.has(next.index)) continue;
     if (nodes.length % 256 === 0) await slices.yieldIfDue();
     const node = item(json.nodes, next.index, 'node');
     const mesh = json.meshes?.[node.mesh!];
     const name = String(node.name || (next.withinNamed ? '' : (mesh?.name ?? '')));
     const parent = nodes.length;
-    places.set(next.index, parent);
+    nodeIndices.set(next.index, parent);
     nodes.push({
       name,
       parent: next.parent,
-      primitives: mesh ? cached(meshes, node.mesh!, () => []) : [],
+      primitives: mesh ? await cached(meshes, mesh, () => readMesh(mesh)) : [],
       translation: (node.translation ?? [0, 0, 0]) as unknown as Vec3,
       rotation: (node.rotation ?? [0, 0, 0, 1]) as unknown as Vec4,
       scale: (node.scale ?? [1, 1, 1]) as unknown as Vec3,
       matrix: node.matrix,
       weights: [...(node.weights?.length ? node.weights : (mesh?.weights ?? []))],
-      instances: instancesOf(node),
+      instances: node.extensions && (await readInstances(instancingOf(node), accessors)),
     });
     const withinNamed = next.withinNamed || name !== '';
     for (const index of node.children?.toReversed() ?? []) pending.push({ index, parent, withinNamed });
   }
 
-  const skins = new Map<number, Skin>();
-  for (const [index, place] of places) {
-    const { skin: number } = json.nodes![index!];
-    if (number === undefined) continue;
-    nodes[place].skin = cached(skins, number, () => {
-      const { joints, inverseBindMatrices } = json.skins![number];
-      const skin: Skin = { joints: joints.map((joint) => places.get(joint) ?? -1) };
-      want(inverseBindMatrices, 16, joints.length, (list) => (skin.inverseBinds = list));
-      return skin;
-    });
+  const skins = new Map<GLTF.ISkin, Promise<Skin>>();
+  for (const [inFile, inModel] of nodeIndices) {
+    const skin = json.skins?.[json.nodes![inFile!].skin!];
+    if (!skin) continue;
+    nodes[inModel].skin = await cached(skins, skin, async () => ({
+      joints: skin.joints.map((joint) => nodeIndices.get(joint) ?? -1),
+      inverseBinds: await accessors.floats(skin.inverseBindMatrices, 16, skin.joints.length),
+    }));
   }
 
-  const clips = (json.animations ?? []).map(({ name, channels: given = [], samplers }, index) => {
-    const channels: Channel[] = [];
-    for (const { target, sampler } of given) {
-      const [node, size] = [places.get(target.node), PATH_SIZES.get(target.path)];
-      if (node === undefined || !size) continue;
-      const { input, output, interpolation = 'LINEAR' } = item(samplers, sampler, 'sampler');
-      if (!countOf(input) || output === undefined) continue;
-      const channel = { node, path: target.path, interpolation } as Channel;
-      want(input, 1, 0, (list) => (channel.times = list));
-      want(output, size, countOf(input) * (interpolation === 'CUBICSPLINE' ? 3 : 1), (list) => (channel.values = list));
-      channels.push(channel);
-      poseFromMatrix(nodes[node]);
-    }
-    return { name: String(name || index), channels };
-  });
+  const clips: Clip[] = [];
+  for (const animation of json.animations ?? []) {
+    const channels = await readChannels(animation, accessors, nodeIndices);
+    for (const { node } of channels) poseFromMatrix(nodes[node]);
+    const duration = channels.reduce((longest, { times }) => Math.max(longest, times.at(-1)!), 0);
+    clips.push({ name: String(animation.name || clips.length), channels, duration });
+  }
+  return { nodes, clips };
+}
 
-  const described = await describe({ meshes: [...meshes.keys()], lists });
-  [...meshes.values()].forEach((primitives, at) => described.meshes[at].forEach((primitive) => primitives.push(primitive)));
-  takers.forEach((take, at) => take(described.lists[at]));
-  const durationOf = (channels: Channel[]): number =>
-    channels.reduce((longest, { times }) => Math.max(longest, times.at(-1)!), 0);
-  return { nodes, clips: clips.map((clip) => ({ ...clip, duration: durationOf(clip.channels) })) };
+async function readInstances(attributes: Record<string, number>, accessors: Accessors): Promise<Instances | undefined> {
+  const [first] = Object.values(attributes);
+  if (first === undefined) return undefined;
+  const { count } = accessors.at(first);
+  return {
+    count,
+    translations: await accessors.floats(attributes.TRANSLATION, 3, count),
+    rotations: await accessors.floats(attributes.ROTATION, 4, count),
+    scales: await accessors.floats(attributes.SCALE, 3, count),
+  };
+}
+
+async function readChannels(animation: GLTF.IAnimation, accessors: Accessors, nodeIndices: NodeIndices): Promise<Channel[]> {
+  const channels: Channel[] = [];
+  for (const { target, sampler } of animation.channels ?? []) {
+    const [node, size] = [nodeIndices.get(target.node), PATH_SIZES.get(target.path)];
+    if (node === undefined || !size) continue;
+    const { input, output, interpolation = 'LINEAR' } = item(animation.samplers, sampler, 'sampler');
+    const { count } = accessors.at(input);
+    const values = count && (await accessors.floats(output, size, count * (interpolation === 'CUBICSPLINE' ? 3 : 1)));
+    if (values) channels.push({ node, path: target.path, interpolation, times: await accessors.floats(input, 1)!, values });
+  }
+  return channels;
 }
 
 /** The default scene's nodes; with no scene, all that have no parent. */

@@ -1,52 +1,27 @@
-import type { Accessor, Primitive as GltfPrimitive } from '@gltf-transform/core';
-import type { Primitive } from '../types.js';
-import { toSrgb } from './materials.js';
+import type { GLTF } from '@gltf-transform/core';
+import type { MorphTarget, Primitive } from '../types.js';
+import type { Accessors } from './accessors.js';
+import { type GltfMaterial, toSrgb } from './materials.js';
 
 const [POINTS, LINES, LINE_LOOP, TRIANGLES, TRIANGLE_STRIP] = [0, 1, 2, 4, 5];
-const FULL_SCALE: Record<number, number> = { 5120: 127, 5121: 255, 5122: 32767, 5123: 65535 };
 
-/** Primitives often share accessors, and converting one for each of them could multiply a small file without bound. */
-const converted = new WeakMap<Accessor, Map<string, unknown>>();
-function once<T>(accessor: Accessor, use: string, convert: () => T): T {
-  const uses = converted.get(accessor) ?? new Map<string, unknown>();
-  if (!uses.has(use)) converted.set(accessor, uses.set(use, convert()));
-  return uses.get(use) as T;
-}
-
-/** An accessor's values, which must be at least `count` items of `size` numbers. */
-export function floatsOf(accessor: Accessor | null | undefined, size: number, count = 0): Float32Array | undefined {
-  const array = accessor?.getArray();
-  if (!accessor || !array) return undefined;
-  if (accessor.getElementSize() !== size || accessor.getCount() < count) {
-    throw new Error(
-      `an accessor holds ${accessor.getCount()} of ${accessor.getType()}, where ${count || 'items'} of ${size} numbers belong`,
-    );
-  }
-  return once(accessor, 'floats', () => {
-    const floats = array instanceof Float32Array ? array : new Float32Array(array);
-    const full = accessor.getNormalized() && FULL_SCALE[accessor.getComponentType()];
-    for (let i = 0; full && i < floats.length; i++) floats[i] = Math.max(-1, floats[i] / full);
-    return floats;
+async function readColors(accessors: Accessors, index: number, count: number, withAlpha: boolean): Promise<Uint8ClampedArray> {
+  const size = accessors.at(index).type === 'VEC3' ? 3 : 4;
+  const linear = await accessors.floats(index, size, count)!;
+  return accessors.once(index, `colors ${withAlpha}`, async () => {
+    const colors = new Uint8ClampedArray((linear.length / size) * 4).fill(255);
+    await accessors.slices.each(linear.length / size, (from, to) => {
+      for (let vertex = from; vertex < to; vertex++) {
+        for (let i = 0; i < 3; i++) colors[vertex * 4 + i] = 255 * toSrgb(linear[vertex * size + i]);
+        if (withAlpha && size === 4) colors[vertex * 4 + 3] = 255 * linear[vertex * 4 + 3];
+      }
+    });
+    return colors;
   });
 }
 
-function colorsOf(accessor: Accessor | null, count: number): Primitive['colors'] {
-  const size = accessor?.getElementSize() === 3 ? 3 : 4;
-  const linear = floatsOf(accessor, size, count);
-  return (
-    linear &&
-    once(accessor!, 'colors', () => {
-      const colors = new Uint8ClampedArray((linear.length / size) * 4).fill(255);
-      for (let i = 0; i < linear.length; i++) {
-        colors[Math.floor(i / size) * 4 + (i % size)] = 255 * (i % size < 3 ? toSrgb(linear[i]) : linear[i]);
-      }
-      return colors;
-    })
-  );
-}
-
 /** Lists, strips, loops and fans, as a list of separate triangles or segments. */
-function listIndices(mode: number, given: ArrayLike<number> | null | undefined, count: number): Uint32Array | undefined {
+function listIndices(mode: number, given: ArrayLike<number> | undefined, count: number): Uint32Array | undefined {
   const length = given?.length ?? count;
   if (mode === POINTS || mode === LINES || mode === TRIANGLES) {
     const whole = length - (length % (mode === TRIANGLES ? 3 : mode + 1));
@@ -78,44 +53,48 @@ function allFinite(values: Float32Array): boolean {
   return Number.isFinite(sum);
 }
 
-export async function describePrimitive(source: GltfPrimitive, yieldIfDue: () => Promise<void>): Promise<Primitive> {
-  const [position, index, mode] = [source.getAttribute('POSITION')!, source.getIndices(), source.getMode()];
-  const positions = floatsOf(position, 3)!;
+export async function readPrimitive(source: GLTF.IMeshPrimitive, accessors: Accessors, look?: GltfMaterial): Promise<Primitive> {
+  const { attributes, indices: index, mode = TRIANGLES } = source;
+  const { material, uvSets = [0] } = look ?? {};
+  const positions = await accessors.floats(attributes.POSITION, 3)!;
+  if (!(await accessors.once(attributes.POSITION, 'finite', async () => allFinite(positions)))) {
+    throw new Error('a position is not a number');
+  }
   const count = positions.length / 3;
-  const attribute = (semantic: string, size: number): Float32Array | undefined =>
-    floatsOf(source.getAttribute(semantic), size, count);
-  await yieldIfDue();
-  if (!once(position, 'finite', () => allFinite(positions))) throw new Error('a position is not a number');
-  await yieldIfDue();
-  const indices = once(index ?? position, `mode ${mode}`, () => listIndices(mode, index?.getArray(), count));
-  const highest = index ? once(index, `highest ${mode}`, () => highestOf(indices!)) : -1;
+  const floats = (accessor: number | undefined, size: number) => accessors.floats(accessor, size, count);
+  const { indices, highest } = await accessors.once(index ?? attributes.POSITION, `mode ${mode}`, async () => {
+    const indices = listIndices(mode, index === undefined ? undefined : await accessors.read(index, 1), count);
+    await accessors.slices.yieldIfDue();
+    return { indices, highest: indices ? highestOf(indices) : -1 };
+  });
   if (highest >= count) throw new Error(`a mesh uses vertex ${highest}, and has ${count}`);
-  await yieldIfDue();
 
   const influences: Primitive['influences'] = [];
   for (let set = 0; ; set++) {
-    const [joints, weights] = [attribute(`JOINTS_${set}`, 4), attribute(`WEIGHTS_${set}`, 4)];
+    const [joints, weights] = [await floats(attributes[`JOINTS_${set}`], 4), await floats(attributes[`WEIGHTS_${set}`], 4)];
     if (!joints || !weights) break;
     influences.push({ joints, weights });
   }
-  const bumpy = source.getMaterial()?.getNormalTexture() && source.getAttribute('NORMAL');
+  const needsTangents = material?.normalMap && attributes.NORMAL !== undefined;
+  const targets: MorphTarget[] = [];
+  for (const { POSITION, NORMAL, TANGENT } of source.targets ?? []) {
+    const tangents = needsTangents ? await floats(TANGENT, 3) : undefined;
+    targets.push({ positions: await floats(POSITION, 3), normals: await floats(NORMAL, 3), tangents });
+  }
+  // The default material is opaque, and an opaque one ignores alpha.
+  const withAlpha = !!material && material.alphaMode !== 'OPAQUE';
   return {
     topology: mode === POINTS ? 'points' : mode < TRIANGLES ? 'lines' : 'triangles',
     origin: [0, 0, 0],
     positions,
     indices,
     influences,
-    normals: attribute('NORMAL', 3),
-    uvs: attribute('TEXCOORD_0', 2),
-    uvs2: attribute('TEXCOORD_1', 2),
-    tangents: bumpy ? attribute('TANGENT', 4) : undefined,
-    colors: colorsOf(source.getAttribute('COLOR_0'), count),
-    targets: source
-      .listTargets()
-      .map((target) => ({
-        positions: floatsOf(target.getAttribute('POSITION'), 3, count),
-        normals: floatsOf(target.getAttribute('NORMAL'), 3, count),
-        tangents: bumpy ? floatsOf(target.getAttribute('TANGENT'), 3, count) : undefined,
-      })),
+    targets,
+    material,
+    normals: await floats(attributes.NORMAL, 3),
+    uvs: await floats(attributes[`TEXCOORD_${uvSets[0]}`], 2),
+    uvs2: await floats(attributes[`TEXCOORD_${uvSets[1]}`], 2),
+    tangents: needsTangents ? await floats(attributes.TANGENT, 4) : undefined,
+    colors: attributes.COLOR_0 === undefined ? undefined : await readColors(accessors, attributes.COLOR_0, count, withAlpha),
   };
 }

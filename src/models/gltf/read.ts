@@ -1,9 +1,11 @@
-// Gathers a glTF's files and undoes its compression, so that what glTF Transform is given is plain and whole.
+// Reads a glTF or GLB: gathers its files and undoes its compression, so that nodes.ts finds only plain accessors.
 import type { GLTF } from '@gltf-transform/core';
+import { lazyImport } from '../../lazy-import.js';
 import { cached } from '../../math/arrays.js';
 import { messageOf } from '../../message.js';
 import type { Slices } from '../../slices.js';
 import type { DracoInput } from '../decoders/draco.js';
+import { runJob } from '../decoders/job.js';
 import { startOf, unescapePath } from '../files.js';
 import { readImage } from '../images.js';
 import { checkLength } from '../limits.js';
@@ -13,8 +15,11 @@ import { readNodes } from './nodes.js';
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
-/** Each of these costs about 20 ms: objects in the JSON, packed bytes, interleaved bytes, and vertices in Draco. */
-const HEAVY = { objects: 400, bytes: 32e6, interleaved: 3e6, draco: 20_000 };
+/** Draco takes about 20 ms for this many vertices. */
+const HEAVY_DRACO = 20_000;
+
+const importDraco = lazyImport('Draco decoder', () => import('../decoders/draco.js'));
+const importMeshopt = lazyImport('meshopt decoder', () => import('meshoptimizer/decoder'));
 
 function splitGlb(bytes: Bytes): [json: Bytes, binary?: Bytes] {
   if (startOf(bytes, 4) !== 'glTF') return [bytes];
@@ -45,7 +50,7 @@ export async function readGltf(bytes: Bytes, context: ReadContext): Promise<Mode
     return await readDocument(bytes, context);
   } catch (error) {
     // Only a document of the wrong shape, such as a number where a list belongs, gets this far.
-    if (!(error instanceof TypeError || error instanceof RangeError) || /import|module/i.test(error.message)) throw error;
+    if (!(error instanceof TypeError || error instanceof RangeError)) throw error;
     throw new Error(`it is not valid glTF (${error.message})`, { cause: error });
   }
 }
@@ -56,10 +61,7 @@ async function readDocument(bytes: Bytes, context: ReadContext): Promise<Model> 
   const json = parseJson(text);
   await slices.yieldIfDue();
   checkGltf(json);
-  const [views, { describeGltf }] = await Promise.all([readViews(json, binary, context), import('./describe.js')]);
-  await inflateDraco(json, views, slices);
-
-  // This comes first, since the views may move to a worker.
+  const views = await readViews(json, binary, context);
   const images = Promise.all(
     wantedImages(json).map(async (image, index): Promise<ModelImage> => {
       if (!image) return { name: '' };
@@ -68,22 +70,10 @@ async function readDocument(bytes: Bytes, context: ReadContext): Promise<Model> 
       return readImage(name, async () => (path ? context.open(path) : item(views, image.bufferView, 'buffer view')), context);
     }),
   );
-  const sum = (counts: number[]): number => counts.reduce((a, b) => a + b, 0);
-  const load =
-    sum([json.meshes, json.accessors, json.materials].map((list) => list?.length ?? 0)) / HEAVY.objects +
-    sum((json.bufferViews ?? []).map((view) => view.byteLength / (isInterleaved(view) ? HEAVY.interleaved : HEAVY.bytes)));
-  const bare = { ...json, scene: undefined, scenes: [], nodes: [], skins: [], animations: [], cameras: [] };
-  const [described, read] = await Promise.all([
-    readNodes(json, slices, (wanted) =>
-      describeGltf({ ...wanted, json: bare, views }, { heavy: load > 1, slices, caller: import.meta.url }),
-    ),
-    images,
-  ]);
-  return { ...described, images: read };
+  const scene = inflateDraco(json, views, slices).then(() => readNodes(json, views, context));
+  const [{ nodes, clips }, read] = await Promise.all([scene, images]);
+  return { nodes, clips, images: read };
 }
-
-/** A stride of 12 is nearly always a packed list of positions or normals. */
-const isInterleaved = ({ byteStride = 12 }: GLTF.IBufferView): boolean => byteStride !== 12;
 
 /** The images that textures use, each texture having been pointed at the best one that it offers. */
 function wantedImages(json: GLTF.IGLTF): (GLTF.IImage | undefined)[] {
@@ -125,7 +115,7 @@ async function readViews(json: GLTF.IGLTF, binary: Bytes | undefined, { open, sl
   );
   if (!bufferViews.some(meshoptOf)) return views;
 
-  const { MeshoptDecoder } = await import('meshoptimizer/decoder');
+  const { MeshoptDecoder } = await importMeshopt(slices.signal);
   await MeshoptDecoder.ready;
   for (const [index, packed] of bufferViews.map(meshoptOf).entries()) {
     if (!packed) continue;
@@ -162,9 +152,8 @@ async function inflateDraco(json: GLTF.IGLTF, views: Bytes[], slices: Slices): P
       return { id: packedOf(primitive).attributes[semantic], componentType, size: COMPONENTS[type] };
     }),
   }));
-  const heavy = inputs.some(({ vertexCount }) => vertexCount > HEAVY.draco);
-  const { decodeDraco } = await import('../decoders/draco.js');
-  const outputs = await decodeDraco(inputs, { heavy, slices, caller: import.meta.url });
+  const heavy = inputs.some(({ vertexCount }) => vertexCount > HEAVY_DRACO);
+  const outputs = await runJob(await importDraco(slices.signal), inputs, heavy, slices);
 
   const addAccessor = (like: Omit<GLTF.IAccessor, 'count'>, count: number, bytes: Bytes): number => {
     json.bufferViews!.push({ buffer: 0, byteLength: bytes.length });

@@ -172,22 +172,75 @@ describe('glTF', () => {
     expect([...translation, ...rotation.map(Math.abs), ...scale]).to.deep.equal([5, 6, 7, 0, 0, 0, 1, -2, 3, 4]);
   });
 
-  it('reads many meshes in a worker, and in place where workers are forbidden', async () => {
-    const file = square((json, gltf) => {
-      for (let i = 0; i < 500; i++) gltf.node({ mesh: gltf.mesh(), translation: [i, 0, 0] });
-    }).glb();
-    const check = async () => expect((await read(file)).nodes.at(-1).translation).to.deep.equal([499, 0, 0]);
-    expect(await workersIn(check)).to.equal(1);
-    expect(
-      await workersIn(
-        check,
-        class {
-          constructor() {
-            throw new DOMException('blocked', 'SecurityError');
-          }
+  it('decodes on the main thread where workers are forbidden', async () => {
+    const file = (await dracoGltf(sheet(150))).glb();
+    const check = async () => expect(primitivesOf(await read(file))[0].indices.length).to.equal(150 * 150 * 6);
+    function Forbidden() {
+      throw new DOMException('blocked', 'SecurityError');
+    }
+    expect(await workersIn(check, Forbidden)).to.equal(0);
+  });
+
+  it('reads accessors of any type, stride and offset', () => {
+    const types = fc.constantFrom([Int8Array, 127], [Uint8Array, 255], [Int16Array, 32767], [Uint16Array, 65535], [Float32Array]);
+    const values = fc.array(fc.integer({ min: -32768, max: 65535 }), { minLength: 12, maxLength: 12 });
+    return fc.assert(
+      fc.asyncProperty(
+        types,
+        values,
+        fc.nat(3),
+        fc.nat(3),
+        fc.boolean(),
+        async ([Type, full], given, gap, offset, normalized) => {
+          const stored = Type.from(given);
+          const interleaved = new Type(offset + 4 * (3 + gap)).fill(9);
+          for (let vertex = 0; vertex < 4; vertex++)
+            interleaved.set(stored.slice(vertex * 3, vertex * 3 + 3), offset + vertex * (3 + gap));
+          const file = square((json, gltf) => {
+            const bufferView = gltf.view(interleaved, { byteStride: (3 + gap) * Type.BYTES_PER_ELEMENT });
+            const byteOffset = offset * Type.BYTES_PER_ELEMENT;
+            json.meshes[0].primitives[0].attributes.POSITION = gltf.accessor(stored, 3, { bufferView, byteOffset, normalized });
+          }).glb();
+          const expected = Float32Array.from(stored, (value) => (normalized && full ? Math.max(value / full, -1) : value));
+          expect(primitivesOf(await read(file))[0].positions).to.deep.equal(expected);
         },
       ),
-    ).to.equal(0);
+    );
+  });
+
+  it('gives each texture the set of coordinates that it names, and says so when a third has no room', async () => {
+    const image = await png(['red']);
+    const readWith = async (...sets) => {
+      const file = square(
+        (json, gltf) => {
+          const index = gltf.add('textures', { source: gltf.add('images', { bufferView: gltf.view(image) }) });
+          const [baseColorTexture, normalTexture, occlusionTexture] = sets.map((texCoord) => ({ index, texCoord }));
+          gltf.unlit([1, 1, 1, 1], { baseColorTexture, normalTexture, occlusionTexture });
+          for (const set of [0, 1, 2, 3])
+            json.meshes[0].primitives[0].attributes[`TEXCOORD_${set}`] = gltf.accessor(Array(8).fill(set), 2);
+        },
+        { material: 0 },
+      ).glb();
+      const model = await read(file);
+      const [{ material, uvs, uvs2 }] = primitivesOf(model);
+      const textures = [material.map, material.normalMap, material.occlusionMap].filter(Boolean);
+      return [...textures.map(({ uvSet }) => [uvs, uvs2][uvSet][0]), ...model.reports];
+    };
+    for (const sets of [[0], [1], [2], [3, 0], [2, 1, 2], [0, 0, 3]]) expect(await readWith(...sets)).to.deep.equal(sets);
+    expect((await readWith(2, 1, 0)).join()).to.match(/^2,1,texture 0 is left out of material 0, which uses more than two sets/);
+  });
+
+  it('keeps the alpha of vertex colours unless the material is opaque, as the default one is', async () => {
+    const alphas = [];
+    for (const alphaMode of ['MASK', 'BLEND', 'OPAQUE', undefined]) {
+      const file = square((json, gltf) => {
+        const [primitive] = json.meshes[0].primitives;
+        primitive.attributes.COLOR_0 = gltf.accessor(new Uint8Array(16).fill(51), 4, { normalized: true });
+        primitive.material = alphaMode && gltf.unlit([1, 1, 1, 1], { alphaMode });
+      }).glb();
+      alphas.push(primitivesOf(await read(file))[0].colors[3]);
+    }
+    expect(alphas).to.deep.equal([51, 51, 255, 255]);
   });
 });
 

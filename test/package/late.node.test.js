@@ -1,0 +1,147 @@
+// The parts that load late, from the built bundle, on a server that delays, fails and hangs.
+import assert from 'node:assert/strict';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { after, before, describe, it } from 'node:test';
+import { encode } from 'fast-png';
+import { temporaryBuild } from '../../scripts/build.mjs';
+import { lastingContext, launch } from '../../scripts/chromium.mjs';
+import { listen } from '../../scripts/serve.mjs';
+import { dracoTriangle, ktx2Square } from './models.js';
+
+const ASSETS = {
+  '/draco.glb': await dracoTriangle(),
+  '/ktx2.glb': ktx2Square(),
+  '/heights.png': encode({ width: 2, height: 2, depth: 16, channels: 1, data: Uint16Array.of(0, 0, 0, 65_535) }),
+};
+const MODEL = '<d3-model src="draco.glb"></d3-model>';
+const PARTICLES = '<d3-particles paused></d3-particles>';
+const TERRAIN = '<d3-terrain src="heights.png"></d3-terrain>';
+const ALL = `${MODEL}<d3-model src="ktx2.glb"></d3-model>${PARTICLES}${TERRAIN}`;
+const CHUNKS = ['basis', 'draco', 'open', 'particles-gpu', 'png-decoder'];
+
+const chunkOf = (path) => /^\/?(.*)-[\w-]{8}\.js/.exec(path)?.[1];
+
+/** Runs in the page. */
+function addHelpers() {
+  const errors = [];
+  addEventListener('d3-error', (event) =>
+    errors.push(event.preventDefault() ?? `${event.target.scene.id} ${event.detail.message}`),
+  );
+  Object.assign(globalThis, {
+    errors,
+    add(id, markup) {
+      const scene = `<d3-scene id="${id}" no-antialias resolution="32 32"><d3-box></d3-box>${markup}</d3-scene>`;
+      document.body.insertAdjacentHTML('beforeend', scene);
+      document.querySelector(`#${id} d3-particles`)?.advance(1);
+    },
+    async drawn(id) {
+      await document.getElementById(id).whenRendered();
+      const { triangles, drawCalls } = document.getElementById(id).stats;
+      return { triangles, drawCalls };
+    },
+  });
+}
+
+describe('late parts', { timeout: 280_000 }, () => {
+  let built, browser, context;
+  before(async () => {
+    [built, browser] = await Promise.all([temporaryBuild({ sourcemap: false }), launch()]);
+    context = await lastingContext(browser, { viewport: { width: 120, height: 300 } });
+  });
+  after(() => browser?.close());
+
+  /** `statusOf(chunk, earlierRequests)` gives a late chunk's status, or a promise of it. */
+  async function visit(test, statusOf) {
+    const requests = [];
+    const site = await listen(async ({ url }, response) => {
+      const chunk = chunkOf(url);
+      const status = chunk
+        ? await statusOf(chunk, requests.push(chunk) && requests.filter((other) => other === chunk).length - 1)
+        : 200;
+      const [path] = url.split('?');
+      if (status !== 200) response.writeHead(status).end();
+      else if (path.endsWith('.js')) response.setHeader('content-type', 'text/javascript').end(readFileSync(join(built, path)));
+      else if (path in ASSETS) response.end(ASSETS[path]);
+      else
+        response.setHeader('content-type', 'text/html').end('<!doctype html><script type="module" src="d3-scene.js"></script>');
+    });
+    const page = await context.newPage();
+    const uncaught = [];
+    page.on('pageerror', (error) => uncaught.push(error.message));
+    test.after(async () => {
+      await Promise.all([page.close(), site.close()]);
+      assert.deepEqual(uncaught, []);
+    });
+    await page.addInitScript(addHelpers);
+    await page.goto(site.url);
+    const call = (name, ...values) => page.evaluate(([name, values]) => globalThis[name](...values), [name, values]);
+    return {
+      page,
+      requests,
+      add: (id, markup) => call('add', id, markup),
+      drawn: (id) => call('drawn', id),
+      errors: () => page.evaluate(() => globalThis.errors.splice(0).sort()),
+    };
+  }
+
+  it('import only the entry, so each takes one request and can be retried, and decoders import nothing', () => {
+    const imports = readdirSync(built)
+      .filter(chunkOf)
+      .map((name) => [
+        chunkOf(name),
+        readFileSync(join(built, name), 'utf8').match(/(?<=\b(from|import) ?["'])\.\/[^"']+/g) ?? [],
+      ]);
+    const entry = ['./d3-scene.js'];
+    const expected = { basis: [], draco: [], meshopt_decoder: [], open: entry, 'particles-gpu': entry, 'png-decoder': [] };
+    assert.deepEqual(Object.fromEntries(imports), expected);
+  });
+
+  it('take a Draco model two requests after the entry', async (test) => {
+    const { add, drawn, requests } = await visit(test, () => 200);
+    await add('a', MODEL);
+    assert.deepEqual([(await drawn('a')).triangles, requests], [13, ['open', 'draco']]);
+  });
+
+  it('are fetched again after a 503, with no error', async (test) => {
+    const { add, drawn, errors, requests } = await visit(test, (chunk, earlier) => (earlier ? 200 : 503));
+    await add('a', ALL);
+    assert.deepEqual([(await drawn('a')).triangles, await errors()], [17, []]);
+    assert.deepEqual([...new Set(requests.filter((chunk, at) => requests.indexOf(chunk) < at))].sort(), CHUNKS);
+  });
+
+  it('are reported in every scene when gone, cost nothing else, and load when they are back', async (test) => {
+    let status = 404;
+    const { add, drawn, errors } = await visit(test, () => status);
+    for (const id of ['a', 'b']) {
+      await add(id, MODEL + PARTICLES + TERRAIN);
+      assert.equal((await drawn(id)).triangles, 14);
+      assert.deepEqual(
+        (await errors()).map((message) => message.replace(/ \(.*\)/, '')),
+        [
+          `${id} <d3-model>: src="/draco.glb": the library's model readers could not be loaded`,
+          `${id} <d3-particles>: the library's particle system could not be loaded`,
+          `${id} <d3-terrain>: the library's PNG decoder could not be loaded, so heights have only 8 bits`,
+        ],
+      );
+    }
+    const without = await drawn('a');
+    status = 200;
+    await add('c', MODEL + PARTICLES + TERRAIN);
+    assert.deepEqual([(await drawn('c')).triangles, await errors()], [15, []]);
+    assert.ok((await drawn('a')).drawCalls > without.drawCalls, 'the emitter that had failed is drawn too');
+  });
+
+  it('leave the rest drawing while they hang, hold up no scene that has dropped them, and are asked for again', async (test) => {
+    const { page, add, drawn, errors } = await visit(test, (chunk, earlier) =>
+      earlier || chunk === 'draco' ? 200 : new Promise(() => {}),
+    );
+    await add('a', MODEL + PARTICLES + TERRAIN);
+    await add('b', MODEL + PARTICLES + TERRAIN);
+    await page.evaluate(() => document.querySelectorAll('#b :not(d3-box)').forEach((element) => element.remove()));
+    assert.equal((await drawn('b')).triangles, 12);
+    await page.evaluate(() => document.getElementById('a').append(document.createElement('d3-box')));
+    await page.waitForFunction(() => document.getElementById('a').stats.triangles === 24);
+    assert.deepEqual([(await drawn('a')).triangles, await errors()], [27, []]);
+  });
+});
