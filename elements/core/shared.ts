@@ -38,9 +38,10 @@ export class Leases {
   /** Takes a lease, in place of what its slot held. */
   hold<Resource extends Shared>(lease: Lease<Resource>): Lease<Resource> {
     lease.resource.leases.add(lease);
-    if (this.#held.length) this.drop(lease.slot);
+    const old = this.find(lease.slot);
+    old?.resource.release(old);
     // Pushing would make room for sixteen more.
-    this.#held = this.#held.length ? [...this.#held, lease] : [lease];
+    this.#held = this.#held.length ? [...this.#held.filter((other) => other !== old), lease] : [lease];
     return lease;
   }
 

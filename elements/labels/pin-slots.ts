@@ -1,6 +1,6 @@
 // Gives a slot, and so a style and a layout, to only those children of our elements that are or hold a pin.
 import { cached } from '../../src/math/arrays.js';
-import { carrierSheet } from './pin-style.js';
+import { carrierStyles } from './pin-style.js';
 
 const slotsByChild = new WeakMap<Element, HTMLSlotElement>();
 
@@ -12,7 +12,7 @@ export class PinSlots {
   /** The slots go in `container`, within `root`, which assigns by hand. */
   constructor(root: ShadowRoot, container: ParentNode = root) {
     this.#container = container;
-    root.adoptedStyleSheets.push(carrierSheet);
+    root.adoptedStyleSheets.push(carrierStyles.styleSheet!);
   }
 
   slotOf(child: Element): HTMLSlotElement | undefined {

@@ -1,4 +1,5 @@
 // Moves one <d3-html>, leaving its `style` attribute to the page. What it is given here gives way to the page's own rules.
+import { unsafeCSS } from 'lit';
 import { cached, floatBits } from '../../src/math/arrays.js';
 import type { Vec2 } from '../../src/math/types.js';
 
@@ -11,16 +12,11 @@ const rules = (pin: (selector: string) => string): string =>
   ${pin(':state(occluded)')} { visibility: hidden }
   ${SIDES.map((side, at) => `${pin(`:state(${side})`)} { ${SIDES[at ^ 2]}: auto }`).join('')}`;
 
-function sheetOf(text: string): CSSStyleSheet {
-  const sheet = new CSSStyleSheet();
-  sheet.replaceSync(text);
-  return sheet;
-}
-
-const ownSheet = sheetOf(`:host { visibility: visible } ${rules((selector) => `:host(${selector})`)}`);
+// Lit makes each sheet on first use, so that a server can import this.
+const ownStyles = unsafeCSS(`:host { visibility: visible } ${rules((selector) => `:host(${selector})`)}`);
 
 /** For a shadow root whose slots of the class `pin` each carry one. The transition tells of a `z-index` from the page. */
-export const carrierSheet = sheetOf(
+export const carrierStyles = unsafeCSS(
   `.pin { display: block; position: fixed; inset: 0; visibility: visible; pointer-events: none }
   .pin::slotted(*) { transition: z-index 1ms allow-discrete }
   ${rules((selector) => `.pin::slotted(${selector})`)}`,
@@ -70,7 +66,7 @@ export class PinStyle {
     this.rule = '';
     this.#opacity = NaN;
     this.#lifted = '';
-    const sheets = carrier ? [] : [ownSheet, sheetOf(':host {}')];
+    const sheets = carrier ? [] : [ownStyles.styleSheet!, unsafeCSS(':host {}').styleSheet!];
     this.#style = (carrier ?? (sheets[1].cssRules[0] as CSSStyleRule)).style;
     if (carrier) carrier.className = 'pin';
     // A subclass may have a shadow root of its own.

@@ -46,7 +46,8 @@ function addHelpers() {
 describe('late parts', { timeout: 280_000 }, () => {
   let built, browser, context;
   before(async () => {
-    [built, browser] = await Promise.all([temporaryBuild({ sourcemap: false }), launch()]);
+    built = await temporaryBuild({ sourcemap: false });
+    browser = await launch();
     context = await lastingContext(browser, { viewport: { width: 120, height: 300 } });
   });
   after(() => browser?.close());

@@ -27,7 +27,8 @@ describe('the package', { timeout: 300_000 }, () => {
   const vite = (more) => ({ root, configFile: false, logLevel: 'error', server: LOOPBACK, preview: LOOPBACK, ...more });
 
   before(async () => {
-    [{ root, installed, manifest }, browser] = await Promise.all([createConsumer(), launch()]);
+    ({ root, installed, manifest } = await createConsumer());
+    browser = await launch();
     context = await lastingContext(browser, { viewport: { width: 240, height: 240 } });
   });
   after(() => browser?.close());

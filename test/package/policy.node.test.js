@@ -30,7 +30,8 @@ function pageFor(library) {
 describe('under a strict Content Security Policy with Trusted Types', () => {
   let built, browser, context;
   before(async () => {
-    [built, browser] = await Promise.all([temporaryBuild({ sourcemap: false }), launch()]);
+    built = await temporaryBuild({ sourcemap: false });
+    browser = await launch();
     context = await browser.newContext({ viewport: { width: 320, height: 200 } });
   });
   after(() => browser?.close());
