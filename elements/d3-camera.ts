@@ -1,10 +1,10 @@
 import { type Options, read } from '../src/camera/arguments.js';
+import { blend, type CameraPath } from '../src/camera/blend.js';
 import { COMMANDS } from '../src/camera/commands.js';
 import { lensOf } from '../src/camera/lens.js';
 import type { Side } from '../src/camera/moves.js';
-import { type CameraPath, pathTo } from '../src/camera/path.js';
 import { readView, type SavedView, saveView } from '../src/camera/saved-view.js';
-import { type CameraSettings, writtenCamera } from '../src/camera/settings.js';
+import { cameraFromSettings, type CameraSettings } from '../src/camera/settings.js';
 import { clipFromEye, project, rayThrough, type View } from '../src/camera/view.js';
 import { AFFINE, normalized, toMatrix } from '../src/math/affine.js';
 import type { Ray, Rect, Vec3 } from '../src/math/types.js';
@@ -13,9 +13,9 @@ import { messageOf } from '../src/message.js';
 import { TRANSFORM } from '../src/scene/changes.js';
 import { nonNegative, number, vector3 } from '../src/values/kinds.js';
 import { cameraAttributes } from './camera/attributes.js';
-import { obey } from './camera/buttons.js';
+import { runButtonCommand } from './camera/buttons.js';
 import { CameraDriver, type CameraState, type ChangeSource } from './camera/driver.js';
-import { reachOfSubjects } from './camera/fit-targets.js';
+import { reachOfTargets } from './camera/fit-targets.js';
 import { LIVE } from './camera/live.js';
 import { reportError } from './core/announce.js';
 import { define, withAttributes } from './core/attributes.js';
@@ -28,11 +28,11 @@ export interface CommandOptions {
 }
 
 type With<More> = CommandOptions & Readonly<Partial<More>>;
-type Subjects = Element | Iterable<Element> | string;
+type FitTargets = Element | Iterable<Element> | string;
 type Numbers = ArrayLike<number> | string;
 
 const own = new Float64Array(AFFINE);
-const TURNS = ['rotation', 'quaternion', 'matrix'];
+const ROTATIONS = ['rotation', 'quaternion', 'matrix'];
 const ONE_OBJECT = ['rotate', 'zoomToRegion', 'setView'];
 
 const isOptions = (value: unknown): value is Options =>
@@ -46,44 +46,50 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) implement
         ...Object.getOwnPropertyDescriptor(Object.getPrototypeOf(this.prototype), name),
         get(this: D3Camera): unknown {
           const now = this.driver.now();
-          const value = LIVE[name](this.driver.rig.camera, now);
+          const value = LIVE[name](this.driver.live.camera, now);
           return Array.isArray(value) ? Object.freeze([...value]) : value;
         },
       });
     }
   }
 
-  readonly driver: CameraDriver = new CameraDriver(this, () => (this.#written ??= this.#readWritten()));
-  #written?: CameraSettings;
+  /** @internal */
+  readonly driver: CameraDriver = new CameraDriver(this, () => (this.#settings ??= this.#readSettings()));
+  #settings?: CameraSettings;
 
   constructor() {
     super();
-    this.addEventListener('command', (event) => obey(this, (event as CommandEvent).command, (event as CommandEvent).source));
+    this.addEventListener('command', (event) =>
+      runButtonCommand(this, (event as CommandEvent).command, (event as CommandEvent).source),
+    );
   }
 
+  /** @internal */
   override enter(host: SceneHost, row: number): void {
     super.enter(host, row);
     host.cameras.add(this);
     this.driver.enter(host, row);
   }
 
+  /** @internal */
   override leave(): void {
     this.driver.leave(this.sceneHost!);
     this.sceneHost!.cameras.delete(this);
     super.leave();
   }
 
+  /** @internal */
   override invalidate(bits: number, name = ''): void {
     // The row follows the live view, not the written transform.
     super.invalidate(bits & ~TRANSFORM, name);
-    this.#written = undefined;
-    if (name === 'matrix') this.driver.wrote('position');
+    this.#settings = undefined;
+    if (name === 'matrix') this.driver.settingChanged('position');
     if (name === 'clamp') this.driver.dropView();
-    if (TURNS.includes(name)) this.driver.wrote('facing');
-    else if (name in cameraAttributes && name !== 'active') this.driver.wrote(name as keyof CameraSettings);
+    if (ROTATIONS.includes(name)) this.driver.settingChanged('facing');
+    else if (name in cameraAttributes && name !== 'active') this.driver.settingChanged(name as keyof CameraSettings);
   }
 
-  #readWritten(): CameraSettings {
+  #readSettings(): CameraSettings {
     this.writeTransform(own, 0);
     const column = (at: number): Vec3 => [own[at], own[at + 1], own[at + 2]];
     const fields = Object.keys(cameraAttributes).map((name) => [name, this.values[name as keyof typeof cameraAttributes]]);
@@ -91,24 +97,27 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) implement
       ...Object.fromEntries(fields),
       position: this.isSet('position') || this.isSet('matrix') ? column(9) : null,
       target: this.isSet('target') ? this.values.target : null,
-      facing: TURNS.some((name) => this.isSet(name)) ? { back: normalized(column(6)), up: normalized(column(3)) } : null,
+      facing: ROTATIONS.some((name) => this.isSet(name)) ? { back: normalized(column(6)), up: normalized(column(3)) } : null,
     };
   }
 
+  /** @internal */
   protected override get worldAffine(): Float64Array {
     this.driver.now(undefined, true);
     return super.worldAffine;
   }
 
+  /** @internal */
   get pole(): Vec3 {
-    return this.driver.mount.direction(this.values.up);
+    return this.driver.parent.direction(this.values.up);
   }
 
+  /** @internal */
   resolveView(width: number, height: number): View {
     return this.driver.view({ width, height });
   }
 
-  /** Runs a command by name. Its options are the last argument, however many before it were left out. */
+  /** Runs a command by name. Its options are the last argument, however many before it were left out. @internal */
   async perform(
     name: keyof typeof COMMANDS | 'setView' | 'reset',
     given: unknown[],
@@ -127,17 +136,17 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) implement
     } catch (error) {
       throw new TypeError(`${name}(): ${messageOf(error)}`, { cause: error });
     }
-    return driver.fly(path, now, duration, source, () => (driver.rig.taken = name !== 'reset'));
+    return driver.animate(path, now, duration, source, () => (driver.live.manual = name !== 'reset'));
   }
 
   #pathOf(name: Parameters<D3Camera['perform']>[0], now: CameraState, values: unknown[], options: Options): CameraPath {
-    const { camera, stage, written, around } = now;
+    const { camera, constraints, settings, context } = now;
     const [first] = values;
-    if (name === 'reset') return pathTo(camera, writtenCamera(written, around), stage);
-    if (name === 'setView') return pathTo(camera, around.mount.toWorld(readView(first, this.driver.rig.camera)), stage);
-    if (name !== 'fit') return COMMANDS[name](camera, stage, values, options);
-    const content = first === undefined || first === null ? around.content() : reachOfSubjects(this, first);
-    return COMMANDS.fit(camera, stage, [content, lensOf(written, true, 1)], options);
+    if (name === 'reset') return blend(camera, cameraFromSettings(settings, context), constraints);
+    if (name === 'setView') return blend(camera, context.parent.toWorld(readView(first, this.driver.live.camera)), constraints);
+    if (name !== 'fit') return COMMANDS[name](camera, constraints, values, options);
+    const content = first === undefined || first === null ? context.content() : reachOfTargets(this, first);
+    return COMMANDS.fit(camera, constraints, [content, lensOf(settings, true, 1)], options);
   }
 
   /** The lens magnifies by `factor` (by `y` vertically), about the pixel `at` or the centre. @public */
@@ -186,7 +195,7 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) implement
   }
 
   /** Frames an element, a list, what a selector finds or the whole scene, from the same direction. @public */
-  fit(elements?: Subjects | null, options?: With<{ padding: number; stretch: boolean }>): Promise<void> {
+  fit(elements?: FitTargets | null, options?: With<{ padding: number; stretch: boolean }>): Promise<void> {
     return this.perform('fit', [elements, options]);
   }
 
@@ -208,7 +217,7 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) implement
   /** The live view as plain JSON, to store and to write back. @public */
   get view(): SavedView {
     this.driver.now();
-    return saveView(this.driver.rig.camera);
+    return saveView(this.driver.live.camera);
   }
 
   set view(view: Partial<SavedView> | string | null | undefined) {
@@ -218,7 +227,7 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) implement
   /** A world point in pixels from the scene's corner. It is `visible` if inside the view, whatever stands in front of it. @public */
   project(point: Numbers): { x: number; y: number; visible: boolean } {
     const view = this.driver.view();
-    const { near, far } = this.driver.rig.camera;
+    const { near, far } = this.driver.live.camera;
     const clipped = { ...view, near: near === null ? 0 : view.near, far: far === null ? Infinity : view.far };
     const { x, y, depth, visible } = project(clipped, read('project(): point', vector3, point));
     return { x, y, visible: visible && (view.orthographic || depth > 0) };

@@ -98,7 +98,7 @@ export class D3Scene extends withAttributes(attributed(ReactiveElement), attribu
     if (name) this.leases?.drop(name);
     if (name === 'label') this.sceneHost.canvas.ariaLabel = this.values.label;
     if (name === 'highlight' && this.shadowRoot) this.sceneHost.input.connect();
-    if (name === 'controls') this.controlSettings.configure();
+    if (name === 'controls' || name === 'wheel') this.controlSettings.configure();
     if (bits & LOOK) this.sceneHost.store.setLook(ROOT, null, 1, this.values.noCull ? NO_CULL : 0);
     this.requestFrame();
   }

@@ -8,8 +8,8 @@ const ONE_ARGUMENT = ['rotate', 'zoomToRegion', 'fit', 'lookFrom', 'setView'];
 
 type Methods = Record<string, (...values: unknown[]) => Promise<void>>;
 
-/** Commands of other names are the page's own. */
-export function obey(camera: HTMLElement, command: string, button: Element | null, overrides?: object): void {
+/** Ignores commands of other names, which are the page's own. */
+export function runButtonCommand(camera: HTMLElement, command: string, button: Element | null, overrides?: object): void {
   const name = command.slice(2).replace(/-(.)/g, (_, letter: string) => letter.toUpperCase());
   if (!Object.hasOwn(COMMANDS, name) && name !== 'setView' && name !== 'reset') return;
   const { value = '', dataset = {} } = (button ?? {}) as Partial<HTMLButtonElement>;

@@ -1,36 +1,36 @@
-// Moves one camera through time: commands, their animation, the controls' easing, and the event that tells of it.
+// Moves one camera through time: commands, their animation, the controls' easing, and `d3-camerachange`.
+import type { CameraPath } from '../../src/camera/blend.js';
 import { type Camera, type Constraints, viewOf } from '../../src/camera/camera.js';
 import { LiveCamera } from '../../src/camera/live-camera.js';
 import { constrain } from '../../src/camera/moves.js';
 import { type ParentSpace, WORLD } from '../../src/camera/parent-space.js';
-import type { CameraPath } from '../../src/camera/path.js';
-import { type CameraSettings, type SceneContext, stageOf } from '../../src/camera/settings.js';
+import { type CameraSettings, type SceneContext, constraintsOf } from '../../src/camera/settings.js';
 import type { View } from '../../src/camera/view.js';
 import { clamp } from '../../src/math/vectors.js';
 import { emit, reportError } from '../core/announce.js';
 import { catchUp } from '../core/attributes.js';
 import type { SceneHost } from '../core/host.js';
 import type { D3Node } from '../core/node.js';
-import { CameraRow, NO_SIZE, NOWHERE, type Size } from './row.js';
+import { CameraRow, DEFAULT_SIZE, NO_SCENE, type Size } from './row.js';
 
 export type ChangeSource = 'user' | 'script';
 
 /** A camera as it stands, in world space, with all that a move needs. */
 export interface CameraState {
   readonly camera: Camera;
-  readonly stage: Constraints;
-  readonly written: CameraSettings;
-  readonly around: SceneContext;
+  readonly constraints: Constraints;
+  readonly settings: CameraSettings;
+  readonly context: SceneContext;
 }
 
-export type Move = (camera: Camera, stage: Constraints) => Camera;
+export type Move = (camera: Camera, constraints: Constraints) => Camera;
 
-interface Flight {
+interface Transition {
   step(time: number): void;
   stop(): void;
 }
 
-/** A scene that is off screen draws no frames; this long after a flight is due, a timer ends it. */
+/** A scene that is off screen draws no frames; this long after a transition is due, a timer ends it. */
 const OVERDUE_MS = 100;
 
 export const prefersReducedMotion = (): boolean => matchMedia('(prefers-reduced-motion: reduce)').matches;
@@ -40,25 +40,25 @@ const differ = (a: Camera, b: Camera): boolean =>
   a !== b && (a.position[0] !== b.position[0] || JSON.stringify(a) !== JSON.stringify(b));
 
 export class CameraDriver {
-  readonly rig = new LiveCamera();
+  readonly live = new LiveCamera();
   /** The user's moves that are still easing out. Each runs once a frame until it takes itself off. */
-  readonly glides = new Set<(time: number) => void>();
-  #seat?: CameraRow;
-  #flight?: Flight;
+  readonly easings = new Set<(time: number) => void>();
+  #row?: CameraRow;
+  #transition?: Transition;
   /** Who has moved the camera since the last frame. */
   #source?: ChangeSource;
   #announced?: Camera;
-  #kept?: { version: number; view: View; camera: Camera };
+  #cached?: { version: number; view: View; camera: Camera };
   readonly #element: D3Node;
-  readonly #written: () => CameraSettings;
+  readonly #settings: () => CameraSettings;
 
-  constructor(element: D3Node, written: () => CameraSettings) {
+  constructor(element: D3Node, settings: () => CameraSettings) {
     this.#element = element;
-    this.#written = written;
+    this.#settings = settings;
   }
 
   enter(host: SceneHost, row: number): void {
-    this.#seat = new CameraRow(host.store, row);
+    this.#row = new CameraRow(host.store, row);
     this.dropView();
     host.beforeFrame.add(this.#beforeFrame);
     host.afterFrame.add(this.#afterFrame);
@@ -66,111 +66,117 @@ export class CameraDriver {
 
   leave(host: SceneHost): void {
     this.#stop();
-    this.#seat!.stopWatching();
-    this.#seat = undefined;
+    this.#row!.stopWatching();
+    this.#row = undefined;
     host.beforeFrame.delete(this.#beforeFrame);
     host.afterFrame.delete(this.#afterFrame);
   }
 
-  /** With `carries`, the camera's own row is brought up to date even if nothing rides on it. */
-  now(given?: Size, carries = false): CameraState {
-    const { rig } = this;
+  /** With `placesRow`, the camera's own row is brought up to date even if it has no children. */
+  now(given?: Size, placesRow = false): CameraState {
+    const { live } = this;
     const element = this.#element;
     catchUp(element);
     element.sceneHost?.flush();
-    const seat = this.#seat;
+    const row = this.#row;
     const size = given ?? element.sceneHost?.size;
-    let around = seat?.surroundings(size?.width && size.height ? size : NO_SIZE) ?? NOWHERE;
-    const written = this.#written();
-    const before = rig.camera;
-    const problem = rig.update(written, around);
-    if (rig.camera !== before) this.dropView();
+    let context = row?.sceneContext(size?.width && size.height ? size : DEFAULT_SIZE) ?? NO_SCENE;
+    const settings = this.#settings();
+    const before = live.camera;
+    const problem = live.update(settings, context);
+    if (live.camera !== before) this.dropView();
     if (problem) reportError(element, problem);
-    if (!rig.automatic) seat?.stopWatching();
-    const stage = stageOf(written, around);
-    // An idle row would tell everything that watches the store of each move.
+    if (!live.automatic) row?.stopWatching();
+    const constraints = constraintsOf(settings, context);
+    // Moving the row wakes every watcher of the store, so it moves only when something depends on it.
     const clamps = element.values.clamp;
-    if (seat && (carries || clamps || seat.isClamped || seat.hasRiders)) {
-      seat.carry(rig.camera, stage, clamps);
-      around = { ...around, mount: seat.mount };
+    if (row && (placesRow || clamps || row.isClamped || row.hasChildren)) {
+      row.place(live.camera, constraints, clamps);
+      context = { ...context, parent: row.parent };
     }
-    return { camera: around.mount.toWorld(rig.camera), stage, written, around };
+    return { camera: context.parent.toWorld(live.camera), constraints, settings, context };
   }
 
-  get mount(): ParentSpace {
-    return this.#seat?.mount ?? WORLD;
+  get parent(): ParentSpace {
+    return this.#row?.parent ?? WORLD;
   }
 
   /** Every pick and projection starts here, so the answer is kept until something changes. */
-  view(size = this.#element.sceneHost?.size ?? NO_SIZE): View {
+  view(size = this.#element.sceneHost?.size ?? DEFAULT_SIZE): View {
     const store = this.#element.sceneHost?.flush();
-    const kept = this.#kept;
-    const sameSize = kept?.view.width === size.width && kept.view.height === size.height;
-    if (sameSize && kept.version === store?.version) return kept.view;
-    const { camera, stage, around } = this.now(size);
-    return (this.#kept = { version: store?.version ?? -1, camera, view: viewOf(camera, stage, around.bounds) }).view;
+    const cached = this.#cached;
+    const sameSize = cached?.view.width === size.width && cached.view.height === size.height;
+    if (sameSize && cached.version === store?.version) return cached.view;
+    const { camera, constraints, context } = this.now(size);
+    return (this.#cached = { version: store?.version ?? -1, camera, view: viewOf(camera, constraints, context.bounds) }).view;
   }
 
   dropView(): void {
-    this.#kept = undefined;
+    this.#cached = undefined;
   }
 
   /** A write ends an animation. The user's easing goes on unless it is to the position. */
-  wrote(field: keyof CameraSettings): void {
-    if (field === 'position') this.glides.clear();
-    this.#flight?.stop();
+  settingChanged(field: keyof CameraSettings): void {
+    if (field === 'position') this.easings.clear();
+    this.#transition?.stop();
     this.dropView();
-    this.rig.fresh.add(field);
+    this.live.changed.add(field);
     this.#source = 'script';
   }
 
-  /** A press holds the view where it is. One on an empty scene leaves the fit for the content that is still to come. */
-  press(): void {
-    this.glides.clear();
-    if (this.now().around.bounds) this.rig.taken = true;
+  /** A press ends easing and, once there is content, the automatic fit. Returns a function that undoes it and the drag after it. */
+  press(): () => void {
+    this.easings.clear();
+    const before = this.now();
+    const { manual, camera } = this.live;
+    if (before.context.bounds) this.live.manual = true;
+    return () => {
+      if (this.live.camera !== camera) this.#put(before.camera, before, 'user');
+      this.live.manual = manual;
+    };
   }
 
   #stop(): void {
-    this.#flight?.stop();
-    this.glides.clear();
+    this.#transition?.stop();
+    this.easings.clear();
   }
 
-  #put(camera: Camera, { stage, around }: CameraState, source: ChangeSource): void {
-    this.rig.set(around.mount.toLocal(constrain(camera, stage)));
+  #put(camera: Camera, { constraints, context }: CameraState, source: ChangeSource): void {
+    this.live.set(context.parent.toLocal(constrain(camera, constraints)));
     this.dropView();
     this.#source = source;
     this.#element.requestFrame();
   }
 
   /** A move by the user, at once. */
-  steer(move: Move): void {
-    this.#flight?.stop();
+  moveByUser(move: Move): void {
+    this.#transition?.stop();
     const now = this.now();
-    if (now.around.bounds) this.rig.taken = true;
-    this.#put(move(now.camera, now.stage), now, 'user');
+    if (now.context.bounds) this.live.manual = true;
+    this.#put(move(now.camera, now.constraints), now, 'user');
   }
 
   /** Follows a path that starts at `from`. Resolves when it arrives or is interrupted. */
-  fly(path: CameraPath, from: CameraState, duration: number, source: ChangeSource, arrived?: () => void): Promise<void> {
+  animate(path: CameraPath, from: CameraState, duration: number, source: ChangeSource, arrived?: () => void): Promise<void> {
     this.#stop();
-    this.rig.taken = true;
+    this.live.manual = true;
     return new Promise((resolve) => {
       let start = Number.MAX_VALUE;
       let timer = 0;
       const stop = (): void => {
         clearTimeout(timer);
-        this.#flight = undefined;
+        this.#transition = undefined;
         resolve();
       };
       const step = (time: number): void => {
-        const moment = time < start + duration ? clamp((time - start) / duration, 0, 1) : 1;
-        this.#put(path(moment * moment * (3 - 2 * moment)), from, source);
-        if (moment < 1) return;
+        const t = time < start + duration ? clamp((time - start) / duration, 0, 1) : 1;
+        this.#put(path(t * t * (3 - 2 * t)), from, source);
+        if (t < 1) return;
         stop();
         arrived?.();
       };
-      if (!duration || !this.#seat || prefersReducedMotion()) return step(Infinity);
-      this.#flight = { step, stop };
+      if (!duration || !this.#row || prefersReducedMotion()) return step(Infinity);
+      this.#transition = { step, stop };
       start = performance.now();
       timer = window.setTimeout(step, Math.min(duration + OVERDUE_MS, 2 ** 31 - 1), Infinity);
       this.#element.requestFrame();
@@ -178,10 +184,10 @@ export class CameraDriver {
   }
 
   readonly #beforeFrame = (time: number): boolean => {
-    this.#flight?.step(time);
-    for (const glide of this.glides) glide(time);
-    if (this.#seat!.hasRiders) this.now();
-    return !!this.#flight || this.glides.size > 0;
+    this.#transition?.step(time);
+    for (const ease of this.easings) ease(time);
+    if (this.#row!.hasChildren) this.now();
+    return !!this.#transition || this.easings.size > 0;
   };
 
   readonly #afterFrame = (view: View): void => {
@@ -189,9 +195,9 @@ export class CameraDriver {
     const announced = this.#announced;
     if (!source && this.#element.sceneHost!.camera !== this.#element) return;
     this.#source = undefined;
-    this.#announced = this.#kept?.view === view ? this.#kept.camera : this.now(view).camera;
+    this.#announced = this.#cached?.view === view ? this.#cached.camera : this.now(view).camera;
     // The first picture is no change, unless a command or the user made it.
-    const changed = announced ? differ(announced, this.#announced) : this.rig.taken;
+    const changed = announced ? differ(announced, this.#announced) : this.live.manual;
     if (changed) emit(this.#element, 'd3-camerachange', { source: source ?? 'script' });
   };
 }

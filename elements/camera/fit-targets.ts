@@ -1,5 +1,5 @@
-import { refuse } from '../../src/camera/arguments.js';
-import { withOverhang } from '../../src/camera/overhang.js';
+import { throwInvalid } from '../../src/camera/arguments.js';
+import { withLabels } from '../../src/camera/fit-labels.js';
 import type { Reach } from '../../src/math/types.js';
 import type { D3Node } from '../core/node.js';
 import { rowsOf } from '../events/hits.js';
@@ -18,8 +18,8 @@ function elementsOf(camera: D3Node, given: unknown): unknown[] {
   }
 }
 
-/** The reach of what `fit` was given. An element that is no node, such as a wrapper or the scene, stands for the nodes in it. */
-export function reachOfSubjects(camera: D3Node, given: unknown): Reach {
+/** The extent of what `fit` was given. An element that is no node, such as a wrapper or the scene, stands for the nodes in it. */
+export function reachOfTargets(camera: D3Node, given: unknown): Reach {
   const host = camera.sceneHost;
   const rowsIn = (element: Element): number[] =>
     host && (element as D3Node).sceneHost === host && 'storeRow' in element
@@ -28,7 +28,7 @@ export function reachOfSubjects(camera: D3Node, given: unknown): Reach {
   const rows = elementsOf(camera, given).flatMap((element) => {
     const found = element instanceof Element ? rowsIn(element) : [];
     if (found.length || element === host?.scene) return found;
-    return refuse('elements', EXPECTED, (element as Element)?.localName ?? element);
+    return throwInvalid('elements', EXPECTED, (element as Element)?.localName ?? element);
   });
-  return host ? withOverhang(host.store, host.store.subtrees(rows), host.store.reach(rows)) : () => -Infinity;
+  return host ? withLabels(host.store, host.store.subtrees(rows), host.store.reach(rows)) : () => -Infinity;
 }

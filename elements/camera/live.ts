@@ -8,29 +8,30 @@ import type { CameraState } from './driver.js';
 const tidy = (value: number): number => Number(value.toPrecision(13));
 
 /** Left, right, bottom and top, as the `frustum` attribute gives them. */
-function sides({ camera, stage, written }: CameraState): number[] {
-  const depth = camera.orthographic ? 1 : Math.max(written.near ?? 0, 0) || 1;
-  return Object.values(viewOf(camera, stage).window).map((side: number) => side * depth);
+function sides({ camera, constraints, settings }: CameraState): number[] {
+  const depth = camera.orthographic ? 1 : Math.max(settings.near ?? 0, 0) || 1;
+  return Object.values(viewOf(camera, constraints).window).map((side: number) => side * depth);
 }
 
 function extent(now: CameraState, name: 'width' | 'height', at: number): number | null {
-  return now.camera.orthographic || now.written[name] ? tidy(sides(now)[at + 1] - sides(now)[at]) : null;
+  return now.camera.orthographic || now.settings[name] ? tidy(sides(now)[at + 1] - sides(now)[at]) : null;
 }
 
 /** `local` is the camera in its parent's space. */
 export const LIVE: Record<string, (local: Camera, now: CameraState) => unknown> = {
   position: ({ position }) => position,
   target: ({ target }) => target,
-  up: ({ position, target, up }, { written }) => (distance(lookAt(position, target, written.up).up, up) < 1e-9 ? written.up : up),
+  up: ({ position, target, up }, { settings }) =>
+    distance(lookAt(position, target, settings.up).up, up) < 1e-9 ? settings.up : up,
   projection: ({ orthographic }) => (orthographic ? 'orthographic' : 'perspective'),
   handedness: ({ leftHanded }) => (leftHanded ? 'left' : 'right'),
   near: ({ near }) => near,
   far: ({ far }) => far,
-  fov(local, { stage, written }) {
-    const { top, bottom } = viewOf(local, stage).window;
-    return local.orthographic ? written.fov : tidy((2 * Math.atan((top - bottom) / 2)) / RADIANS);
+  fov(local, { constraints, settings }) {
+    const { top, bottom } = viewOf(local, constraints).window;
+    return local.orthographic ? settings.fov : tidy((2 * Math.atan((top - bottom) / 2)) / RADIANS);
   },
   width: (_, now) => extent(now, 'width', 0),
   height: (_, now) => extent(now, 'height', 2),
-  frustum: (_, now) => now.written.frustum && sides(now).map(tidy),
+  frustum: (_, now) => now.settings.frustum && sides(now).map(tidy),
 };

@@ -1,6 +1,6 @@
-// What a camera needs to know of the scene that it is in, and what the scene needs to know of it.
+// Ties a camera to its row of the store: the parent's space, the content to fit, and the transform that its children get.
 import { type Camera, type Constraints, viewOf } from '../../src/camera/camera.js';
-import { withOverhang } from '../../src/camera/overhang.js';
+import { withLabels } from '../../src/camera/fit-labels.js';
 import { type ParentSpace, parentSpaceOf, WORLD } from '../../src/camera/parent-space.js';
 import type { SceneContext } from '../../src/camera/settings.js';
 import { AFFINE, transform } from '../../src/math/affine.js';
@@ -17,20 +17,19 @@ export interface Size {
 }
 
 /** A canvas's default, for a camera whose scene has no size. */
-export const NO_SIZE: Size = { width: 300, height: 150 };
+export const DEFAULT_SIZE: Size = { width: 300, height: 150 };
 
-export const NOWHERE: SceneContext = {
-  ...NO_SIZE,
-  mount: WORLD,
+export const NO_SCENE: SceneContext = {
+  ...DEFAULT_SIZE,
+  parent: WORLD,
   bounds: null,
   content: () => () => -Infinity,
   changes: () => null,
 };
 
-/** A camera's row in a store. */
 export class CameraRow {
   #watched?: Changes;
-  #carried?: Camera;
+  #placed?: Camera;
   readonly #store: Store;
   readonly #row: number;
 
@@ -43,19 +42,19 @@ export class CameraRow {
     return this.#store.clamped.has(this.#row);
   }
 
-  get hasRiders(): boolean {
+  get hasChildren(): boolean {
     return this.#store.firstChild[this.#row] !== NONE;
   }
 
   /** The parent's space; for a clamped camera, raised by as much as the ground has raised its row. */
-  get mount(): ParentSpace {
-    const carried = this.#carried;
+  get parent(): ParentSpace {
+    const placed = this.#placed;
     if (this.#store.parent[this.#row] <= ROOT && !this.isClamped) return WORLD;
     const at = Math.max(this.#store.parent[this.#row], ROOT) * AFFINE;
     const affine = this.#store.world.slice(at, at + AFFINE);
-    if (carried && this.isClamped) {
+    if (placed && this.isClamped) {
       affine.set(
-        subtract(transform(this.#store.world, this.#row * AFFINE, [0, 0, 0]), transform(affine, 0, carried.position, 0)),
+        subtract(transform(this.#store.world, this.#row * AFFINE, [0, 0, 0]), transform(affine, 0, placed.position, 0)),
         9,
       );
     }
@@ -63,16 +62,16 @@ export class CameraRow {
   }
 
   /** The store must be up to date. */
-  surroundings({ width, height }: Size): SceneContext {
+  sceneContext({ width, height }: Size): SceneContext {
     const store = this.#store;
     return {
       width,
       height,
-      mount: this.mount,
+      parent: this.parent,
       bounds: store.looseBounds,
       content: () => {
         const rows = this.#fitted(store.subtrees([ROOT]));
-        return withOverhang(store, rows, reachOf(store, [...rows]));
+        return withLabels(store, rows, reachOf(store, [...rows]));
       },
       changes: () => {
         const watched = (this.#watched ??= store.watch());
@@ -80,14 +79,14 @@ export class CameraRow {
         const rows = this.#fitted(watched.rows.slice(0, watched.count));
         watched.clear();
         let reach: Reach | undefined;
-        return withOverhang(store, rows, (x, y, z) => (reach ??= reachOf(store, [...rows]))(x, y, z));
+        return withLabels(store, rows, (x, y, z) => (reach ??= reachOf(store, [...rows]))(x, y, z));
       },
     };
   }
 
-  /** What rides on the camera is left out: a fit would chase it for ever. */
+  /** The camera's own children are left out: a fit would chase it for ever. */
   #fitted(rows: Iterable<number>): Iterable<number> {
-    return this.hasRiders ? [...rows].filter((row) => !this.#store.isWithin(row, this.#row)) : rows;
+    return this.hasChildren ? [...rows].filter((row) => !this.#store.isWithin(row, this.#row)) : rows;
   }
 
   stopWatching(): void {
@@ -96,11 +95,11 @@ export class CameraRow {
   }
 
   /** Puts the row where the camera is, looking down its own -Z. */
-  carry(camera: Camera, stage: Constraints, clamps: boolean): void {
-    if (camera === this.#carried && clamps === this.isClamped) return;
+  place(camera: Camera, constraints: Constraints, clamps: boolean): void {
+    if (camera === this.#placed && clamps === this.isClamped) return;
     this.#store.clamped[clamps ? 'add' : 'delete'](this.#row);
-    this.#carried = camera;
-    const { up, forward } = viewOf(camera, stage);
+    this.#placed = camera;
+    const { up, forward } = viewOf(camera, constraints);
     const right = cross(forward, up);
     this.#store.local.set([...right, ...up, ...cross(right, up), ...camera.position], this.#row * AFFINE);
     this.#store.touch(this.#row, TRANSFORM);

@@ -10,7 +10,7 @@ import type { SceneHost } from '../core/host.js';
 import type { D3Camera } from '../d3-camera.js';
 import type { D3Scene } from '../d3-scene.js';
 import { castInto } from '../events/hits.js';
-import { glide, type PartMove } from './easing.js';
+import { ease, type PartialMove } from './easing.js';
 import './held-buttons.js';
 import { Keys } from './keys.js';
 import { Pointers } from './pointers.js';
@@ -21,7 +21,20 @@ const WHEEL_PIXELS = [1, 33, 300];
 /** A notch of 100 pixels magnifies by about a fifth. */
 const ZOOM_PER_PIXEL = 0.002;
 /** A map is never seen exactly edge on. */
-const LOWEST_MAP_PITCH = 2;
+const MIN_MAP_PITCH = 2;
+
+function canScroll(element: Element): boolean {
+  const { overflowX, overflowY } = getComputedStyle(element);
+  const overflows = element.scrollHeight > element.clientHeight || element.scrollWidth > element.clientWidth;
+  return overflows && /auto|scroll/.test(overflowX + overflowY);
+}
+
+/** Whether the wheel turned over a `<d3-html>` that has no use for it. */
+function isOverIdleLabel(event: WheelEvent): boolean {
+  const path = event.composedPath().filter((node) => node instanceof Element);
+  const inLabel = path.slice(0, path.findIndex(({ localName }) => localName === 'd3-html') + 1);
+  return inLabel.length > 0 && !event.defaultPrevented && (event.ctrlKey || !inLabel.some(canScroll));
+}
 
 export class Controls {
   readonly settings: ControlSettings;
@@ -35,8 +48,11 @@ export class Controls {
       else if (event instanceof WheelEvent && !prevented) this.#wheel(event);
       else if (event instanceof KeyboardEvent && event.key === 'Escape') pointers.cancel(event);
       else if (event instanceof KeyboardEvent) keys.handle(event, prevented);
-      else if (event.type === 'contextmenu' && pointers.shutsMenu) event.preventDefault();
+      else if (event.type === 'contextmenu' && pointers.blocksMenu) event.preventDefault();
     });
+    // The router sees only the canvas's events. Its copies of those have a `hit`.
+    const onWheel = (event: WheelEvent): unknown => event.hit === undefined && isOverIdleLabel(event) && this.#wheel(event);
+    host.scene.addEventListener('wheel', onWheel, { passive: false });
   }
 
   get preset(): Preset {
@@ -47,8 +63,8 @@ export class Controls {
     return this.host.camera as D3Camera;
   }
 
-  glide(move: PartMove): void {
-    glide(this.camera.driver, move);
+  ease(move: PartialMove): void {
+    ease(this.camera.driver, move);
   }
 
   /** Rotations are about the camera's own axes. */
@@ -57,8 +73,8 @@ export class Controls {
   }
 
   /** The camera's limits, with those of the preset. */
-  within(stage: Constraints): Constraints {
-    return this.preset === 'map' ? { ...stage, minPitch: Math.max(stage.minPitch, LOWEST_MAP_PITCH) } : stage;
+  constraintsFor(constraints: Constraints): Constraints {
+    return this.preset === 'map' ? { ...constraints, minPitch: Math.max(constraints.minPitch, MIN_MAP_PITCH) } : constraints;
   }
 
   pixelOf({ clientX, clientY }: MouseEvent): Vec2 {
@@ -69,19 +85,19 @@ export class Controls {
 
   /** The point of the world at a pixel: on what is there, or else at the target's depth. */
   grab(pixel: Vec2): Vec3 {
-    const { camera, stage } = this.camera.driver.now();
-    const view = viewOf(camera, stage);
-    // What rides on the camera gives no hold, nor does a caption, which lies on the near plane.
+    const { camera, constraints } = this.camera.driver.now();
+    const view = viewOf(camera, constraints);
+    // The camera's children move with it, and so do captions, so neither can be grabbed.
     const hit = castInto(this.host, ...pixel, false, this.camera)[0];
     const depth = hit && !(hit.element.values as { rect?: unknown }).rect && project(view, hit.point).depth;
     return pointAt(view, pixel, depth || distanceOf(camera));
   }
 
   /** What the wheel, a pinch and the + and - keys do, about a pixel or the world point there. */
-  magnify(camera: Camera, stage: Constraints, factor: number, pixel: Vec2, point: Vec3): Camera {
-    if (this.preset === 'presenter') return zoom(camera, stage, factor, factor, pixel);
-    if (this.preset !== 'walk' || camera.orthographic) return approach(camera, stage, factor, point);
-    return walk(camera, stage, 0, (Math.log(factor) * distanceOf(camera)) / 2);
+  magnify(camera: Camera, constraints: Constraints, factor: number, pixel: Vec2, point: Vec3): Camera {
+    if (this.preset === 'presenter') return zoom(camera, constraints, factor, factor, pixel);
+    if (this.preset !== 'walk' || camera.orthographic) return approach(camera, constraints, factor, point);
+    return walk(camera, constraints, 0, (Math.log(factor) * distanceOf(camera)) / 2);
   }
 
   #wheel(event: WheelEvent): void {
@@ -94,6 +110,6 @@ export class Controls {
     const pixel = this.pixelOf(event);
     const point = this.grab(pixel);
     const factor = Math.exp(-pixels * ZOOM_PER_PIXEL);
-    this.glide((camera, stage, share) => this.magnify(camera, stage, factor ** share, pixel, point));
+    this.ease((camera, constraints, share) => this.magnify(camera, constraints, factor ** share, pixel, point));
   }
 }

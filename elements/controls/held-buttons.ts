@@ -1,5 +1,5 @@
 // While a camera's command button with `data-repeat` is held, its command repeats.
-import { obey } from '../camera/buttons.js';
+import { runButtonCommand } from '../camera/buttons.js';
 
 const FIRST_REPEAT_MS = 300;
 const REPEAT_MS = 60;
@@ -17,7 +17,7 @@ function repeatWhileHeld(button: HTMLButtonElement, camera: HTMLElement): void {
   const release = (): void => hold.abort();
   const repeat = (): void => {
     if (signal.aborted || !button.matches(':enabled') || !button.isConnected) return release();
-    obey(camera, button.command, button, { duration: 0 });
+    runButtonCommand(camera, button.command, button, { duration: 0 });
     setTimeout(repeat, REPEAT_MS);
   };
   setTimeout(repeat, FIRST_REPEAT_MS);

@@ -4,7 +4,7 @@ import { EASE_MS, orbitInView, walk } from '../../src/camera/gestures.js';
 import { centreOf, pan, pointAt } from '../../src/camera/moves.js';
 import type { Vec2 } from '../../src/math/types.js';
 import type { Controls } from './controls.js';
-import type { PartMove } from './easing.js';
+import type { PartialMove } from './easing.js';
 
 /** Right and up. Walking goes by `code`, so that WASD is the same four keys on every layout. */
 const ARROWS: Record<string, Vec2 | undefined> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
@@ -19,11 +19,11 @@ const RESET_MS = 300;
 /** A walk covers the distance to the target in this time; with Shift, in a third of it. */
 const WALK_MS = 2000;
 /** After a stall, a walk goes on from where it was. */
-const LONGEST_STRIDE_MS = 250;
+const MAX_STEP_MS = 250;
 
 export class Keys {
   readonly #held = new Map<string, Vec2>();
-  #hurries = false;
+  #running = false;
   #walkedAt = 0;
   readonly #controls: Controls;
 
@@ -31,17 +31,17 @@ export class Keys {
     this.#controls = controls;
     const { scene, beforeFrame } = controls.host;
     scene.addEventListener('blur', () => this.#held.clear());
-    beforeFrame.add((time) => this.#stride(time));
+    beforeFrame.add((time) => this.#walkFrame(time));
   }
 
   handle(event: KeyboardEvent, prevented: boolean): void {
     const { host, preset } = this.#controls;
     const step = STEPS[event.code];
-    this.#hurries = event.shiftKey;
+    this.#running = event.shiftKey;
     if (event.type === 'keyup') {
       // macOS sends no keyup for a key let go while Command is down.
       if (event.key === 'Meta') this.#held.clear();
-      if (this.#held.delete(event.code)) this.#controls.glide(this.#walking(step!, EASE_MS));
+      if (this.#held.delete(event.code)) this.#controls.ease(this.#walking(step!, EASE_MS));
       return;
     }
     const [origin] = event.composedPath();
@@ -57,46 +57,46 @@ export class Keys {
       const move = this.#moveFor(event);
       if (!move) return;
       const size = event.repeat ? SHARE_PER_REPEAT : 1;
-      this.#controls.glide((camera, stage, share) => move(camera, stage, share * size));
+      this.#controls.ease((camera, constraints, share) => move(camera, constraints, share * size));
     }
     event.preventDefault();
   }
 
-  #moveFor({ key, shiftKey }: KeyboardEvent): PartMove | undefined {
+  #moveFor({ key, shiftKey }: KeyboardEvent): PartialMove | undefined {
     const [arrow, factor] = [ARROWS[key], ZOOMS[key]];
     if (factor) {
-      return (camera, stage, share) => {
-        const middle = centreOf(stage);
-        const point = pointAt(viewOf(camera, stage), middle, distanceOf(camera));
-        return this.#controls.magnify(camera, stage, factor ** share, middle, point);
+      return (camera, constraints, share) => {
+        const middle = centreOf(constraints);
+        const point = pointAt(viewOf(camera, constraints), middle, distanceOf(camera));
+        return this.#controls.magnify(camera, constraints, factor ** share, middle, point);
       };
     }
     return (
       arrow &&
-      ((camera, stage, share) => {
-        const amount = share * (shiftKey ? stage.height * HEIGHTS_PER_PRESS : DEGREES_PER_PRESS);
+      ((camera, constraints, share) => {
+        const amount = share * (shiftKey ? constraints.height * HEIGHTS_PER_PRESS : DEGREES_PER_PRESS);
         const [right, up] = [arrow[0] * amount, arrow[1] * amount];
         return shiftKey
-          ? pan(camera, stage, -right, up)
-          : orbitInView(camera, this.#controls.within(stage), right, up, this.#controls.free);
+          ? pan(camera, constraints, -right, up)
+          : orbitInView(camera, this.#controls.constraintsFor(constraints), right, up, this.#controls.free);
       })
     );
   }
 
-  #walking([right, ahead]: Vec2, elapsed: number): PartMove {
-    const pace = ((this.#hurries ? 3 : 1) * elapsed) / WALK_MS / (Math.hypot(right, ahead) || 1);
-    return (camera, stage, share) => {
+  #walking([right, ahead]: Vec2, elapsed: number): PartialMove {
+    const pace = ((this.#running ? 3 : 1) * elapsed) / WALK_MS / (Math.hypot(right, ahead) || 1);
+    return (camera, constraints, share) => {
       const length = distanceOf(camera) * pace * share;
-      return walk(camera, stage, right * length, ahead * length);
+      return walk(camera, constraints, right * length, ahead * length);
     };
   }
 
-  #stride(time: number): boolean {
+  #walkFrame(time: number): boolean {
     if (!this.#held.size) return false;
     const way = [...this.#held.values()].reduce((sum, step) => [sum[0] + step[0], sum[1] + step[1]]);
-    const move = this.#walking(way, Math.min(Math.max(time - this.#walkedAt, 0), LONGEST_STRIDE_MS));
+    const move = this.#walking(way, Math.min(Math.max(time - this.#walkedAt, 0), MAX_STEP_MS));
     this.#walkedAt = Math.max(time, this.#walkedAt);
-    this.#controls.camera.driver.steer((camera, stage) => move(camera, stage, 1));
+    this.#controls.camera.driver.moveByUser((camera, constraints) => move(camera, constraints, 1));
     return true;
   }
 }

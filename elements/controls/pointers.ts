@@ -7,12 +7,12 @@ import { prefersReducedMotion } from '../camera/driver.js';
 import { slopOf } from '../events/slop.js';
 import type { Controls } from './controls.js';
 
-/** A region with a side under this was a slip. */
-const SMALLEST_REGION = 4;
+/** A region with a side under this many pixels is taken for an accident. */
+const MIN_REGION = 4;
 /** The speed at release is that of this last stretch of the drag. */
 const RECENT_MS = 100;
 /** A flick coasts at most this share of the way that it was dragged. */
-const LONGEST_COAST = 0.3;
+const MAX_COAST = 0.3;
 const RIGHT_BUTTON = 2;
 
 interface Gesture {
@@ -35,6 +35,7 @@ export class Pointers {
   readonly #down = new Map<number, Vec2>();
   #gesture?: Gesture;
   #region?: HTMLElement;
+  #undo?: () => void;
   /** Whether the right button's last press was the camera's. Some systems open the menu on the press, before any drag. */
   #usesRightButton = false;
   readonly #controls: Controls;
@@ -57,12 +58,16 @@ export class Pointers {
     const gesture = this.#gesture;
     const { type, pointerId, buttons } = event;
     if (type === 'pointerdown') {
-      this.#controls.camera.driver.press();
+      this.#undo = this.#controls.camera.driver.press();
       this.#usesRightButton = false;
       if (event.isPrimary) down.clear();
       if (prevented) return;
     } else if (!down.has(pointerId)) return;
-    if (type === 'pointercancel') return this.cancel();
+    if (type === 'pointercancel') {
+      // The browser has taken the touch, usually to scroll the page.
+      this.#undo?.();
+      return this.cancel();
+    }
     down.set(pointerId, this.#controls.pixelOf(event));
     if (type === 'pointerdown') return this.#begin(event);
     if (gesture) this.#follow(gesture, event);
@@ -77,7 +82,7 @@ export class Pointers {
   }
 
   /** On macOS, Ctrl and the left button also ask for the menu. */
-  get shutsMenu(): boolean {
+  get blocksMenu(): boolean {
     return this.#usesRightButton || !!this.#gesture;
   }
 
@@ -91,7 +96,7 @@ export class Pointers {
   }
 
   /** The one pointer, or the middle of two fingers and how far apart they are. */
-  get #grip(): [Vec2, number] {
+  get #centreAndSpread(): [Vec2, number] {
     const [a, b = a] = this.#down.values();
     return [[(a[0] + b[0]) / 2, (a[1] + b[1]) / 2], apart(a, b)];
   }
@@ -101,7 +106,7 @@ export class Pointers {
     const { table } = this.#controls.settings;
     const pinches = this.#down.size > 1 && preset !== 'none';
     const action = pinches ? (preset === 'map' ? 'slide' : 'pan') : actionFor(table, event, buttons);
-    const [start, spread] = this.#grip;
+    const [start, spread] = this.#centreAndSpread;
     this.#show(null);
     const recent = [{ time: event.timeStamp, at: start }];
     this.#gesture = action && { action, buttons, start, last: start, spread, moved: false, recent };
@@ -114,19 +119,26 @@ export class Pointers {
     const time = event.timeStamp;
     const controls = this.#controls;
     const { action, start, last, recent } = gesture;
-    const [to, spread] = this.#grip;
+    const [to, spread] = this.#centreAndSpread;
     const factor = spread && gesture.spread ? spread / gesture.spread : 1;
+    // One finger's first move may prove to be a scroll, and is held back so that the picture does not twitch.
+    const mayScroll = !gesture.moved && event.pointerType === 'touch' && event.type === 'pointermove' && !spread;
     gesture.moved ||= Math.max(apart(start, to), Math.abs(spread - gesture.spread)) > slopOf(event);
-    if (!gesture.moved || (!apart(last, to) && factor === 1)) return;
+    if (!gesture.moved || mayScroll || (!apart(last, to) && factor === 1)) return;
     Object.assign(gesture, { last: to, spread });
     recent.push({ time, at: to });
     while (recent[1].time < time - RECENT_MS) recent.shift();
     if (isRegion(action)) return this.#show(regionOf(action, controls.host.size, start, to));
     // Only these need to know what is under the pointer, and finding it is a pick.
     const grabbed = (gesture.grabbed ??= action === 'pan' || action === 'slide' ? controls.grab(start) : [0, 0, 0]);
-    controls.camera.driver.steer((camera, stage) => {
-      const dragged = drag(camera, controls.within(stage), action, { from: last, to, grabbed, free: controls.free });
-      return factor === 1 ? dragged : controls.magnify(dragged, stage, factor, to, grabbed);
+    controls.camera.driver.moveByUser((camera, constraints) => {
+      const dragged = drag(camera, controls.constraintsFor(constraints), action, {
+        from: last,
+        to,
+        grabbed,
+        free: controls.free,
+      });
+      return factor === 1 ? dragged : controls.magnify(dragged, constraints, factor, to, grabbed);
     });
   }
 
@@ -135,15 +147,22 @@ export class Pointers {
     this.#show(null);
     if (isRegion(action)) {
       const region = regionOf(action, controls.host.size, start, last);
-      if (Math.min(region.width, region.height) < SMALLEST_REGION) return;
-      controls.camera.driver.steer((camera, stage) => zoomToRegion(camera, stage, region, action === 'stretch-region'));
+      if (Math.min(region.width, region.height) < MIN_REGION) return;
+      controls.camera.driver.moveByUser((camera, constraints) =>
+        zoomToRegion(camera, constraints, region, action === 'stretch-region'),
+      );
     } else if (action === 'orbit' && moved && time - recent.at(-1)!.time < RECENT_MS && !prefersReducedMotion()) {
       // Only an orbit coasts: what was grabbed stays where it was let go.
       const [{ time: since, at }] = recent;
-      const gain = Math.min(EASE_MS / (time - since), (LONGEST_COAST * apart(start, last)) / apart(at, last)) || 0;
-      controls.glide((camera, stage, share) => {
+      const gain = Math.min(EASE_MS / (time - since), (MAX_COAST * apart(start, last)) / apart(at, last)) || 0;
+      controls.ease((camera, constraints, share) => {
         const to: Vec2 = [(last[0] - at[0]) * gain * share, (last[1] - at[1]) * gain * share];
-        return drag(camera, controls.within(stage), action, { from: [0, 0], to, grabbed: [0, 0, 0], free: controls.free });
+        return drag(camera, controls.constraintsFor(constraints), action, {
+          from: [0, 0],
+          to,
+          grabbed: [0, 0, 0],
+          free: controls.free,
+        });
       });
     }
   }

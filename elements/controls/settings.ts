@@ -1,4 +1,4 @@
-// What a page says about a scene's controls.
+// A scene's `controls`, `wheel` and `bindings`.
 import { type Binding, type Preset, PRESETS, readBindings } from '../../src/camera/bindings.js';
 import { keyword } from '../../src/values/kinds.js';
 import { reportError } from '../core/announce.js';
@@ -15,25 +15,28 @@ export const controlAttributes = {
     kind: keyword('focus', 'always'),
     initial: 'focus',
     dirties: 0,
-    doc: 'With `focus`, the wheel zooms once the scene has focus, or with Ctrl, and otherwise scrolls the page.',
+    doc: 'With `focus`, the wheel and a vertical swipe scroll the page until the scene has focus. Ctrl+wheel always zooms.',
   },
 };
 
 export class ControlSettings {
   #own: Binding[] | null = null;
   readonly #host: SceneHost;
+  readonly #states: CustomStateSet;
 
   constructor(
     host: SceneHost,
     readonly values: { readonly controls: Preset; readonly wheel: 'focus' | 'always' },
   ) {
     this.#host = host;
+    this.#states = host.scene.attachInternals().states;
     this.configure();
   }
 
-  /** Call when the preset or the bindings have changed. */
+  /** Sets the states by which the scene's style sheet chooses a `touch-action`. Call when a setting has changed. */
   configure(): void {
-    this.#host.canvas.style.touchAction = this.table.length ? 'none' : '';
+    this.#states.clear();
+    if (this.table.length) this.#states.add(this.values.wheel === 'always' ? 'touch-always' : 'touch-on-focus');
   }
 
   get table(): readonly Binding[] {

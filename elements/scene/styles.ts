@@ -9,6 +9,13 @@ export const styles = css`
     overflow: hidden;
     -webkit-tap-highlight-color: transparent;
   }
+  :host(:state(touch-on-focus)) {
+    touch-action: pan-y;
+  }
+  :host(:state(touch-on-focus):focus-within),
+  :host(:state(touch-always)) {
+    touch-action: none;
+  }
   :host([hidden]),
   [hidden] {
     display: none !important;
@@ -37,6 +44,7 @@ export const styles = css`
     -webkit-user-select: none;
     user-select: none;
     outline-offset: -2px;
+    touch-action: inherit;
   }
   [part='region'] {
     position: absolute;

@@ -1,16 +1,17 @@
-// What commands are given, checked. Each reader returns a clean value or throws an error that names the argument.
+// Checks the arguments of commands. Each reader returns a clean value or throws an error that names the argument.
 import { keyword, number, type Kind } from '../values/kinds.js';
 import { isList, readNumbers } from '../values/numbers.js';
 
 export type Options = Readonly<Record<string, unknown>>;
 
-export function refuse(name: string, expected: string, value: unknown): never {
+export function throwInvalid(name: string, expected: string, value: unknown): never {
   const shown = typeof value === 'string' ? `"${value}"` : Array.isArray(value) ? `[${value.join(', ')}]` : String(value);
   throw new TypeError(`${name} must be ${expected}, not ${shown.slice(0, 80)}`);
 }
 
-/** As an attribute of that kind is read, so text counts, as it comes from an `<input>` or a button's value. */
-export const read = <T>(name: string, kind: Kind<T>, value: unknown): T => kind.read(value) ?? refuse(name, kind.expected, value);
+/** Reads a value as an attribute of that kind would, so text from an `<input>` or a button's value will do. */
+export const read = <T>(name: string, kind: Kind<T>, value: unknown): T =>
+  kind.read(value) ?? throwInvalid(name, kind.expected, value);
 
 export const readKeyword = <T extends string>(name: string, value: unknown, words: readonly T[]): T =>
   read(name, keyword(...words), value);
@@ -21,5 +22,7 @@ export const wordsOf = (text: string): string[] => text.match(/[^\s,[\]]+/g) ?? 
 export function readFields<T extends readonly number[]>(name: string, value: unknown, fields: readonly string[]): T {
   const named = value && typeof value === 'object' && !isList(value);
   const numbers = named ? fields.map((field) => read(`${name}.${field}`, number, (value as Options)[field])) : readNumbers(value);
-  return numbers?.length === fields.length ? (numbers as unknown as T) : refuse(name, `the numbers ${fields.join(', ')}`, value);
+  return numbers?.length === fields.length
+    ? (numbers as unknown as T)
+    : throwInvalid(name, `the numbers ${fields.join(', ')}`, value);
 }

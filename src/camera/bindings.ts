@@ -1,5 +1,5 @@
 // Which buttons and keys start which action.
-import { readKeyword, refuse, wordsOf, type Options } from './arguments.js';
+import { readKeyword, throwInvalid, wordsOf, type Options } from './arguments.js';
 
 const ACTIONS = [
   'orbit',
@@ -78,11 +78,11 @@ function bitsOf(name: string, text: unknown, words: readonly string[]): number {
 
 /** A checked copy of a page's table. */
 export function readBindings(value: unknown): Binding[] {
-  if (!Array.isArray(value)) refuse('bindings', 'a list of {buttons, keys, action}', value);
+  if (!Array.isArray(value)) throwInvalid('bindings', 'a list of {buttons, keys, action}', value);
   return value.map((row: Options | null, index) => {
     const { buttons, keys, action } = row ?? {};
     const name = `bindings[${index}]`;
-    if (!bitsOf(`${name}.buttons`, buttons, BUTTONS)) refuse(`${name}.buttons`, `some of ${BUTTONS.join(', ')}`, buttons);
+    if (!bitsOf(`${name}.buttons`, buttons, BUTTONS)) throwInvalid(`${name}.buttons`, `some of ${BUTTONS.join(', ')}`, buttons);
     bitsOf(`${name}.keys`, keys, KEYS);
     return { ...row, action: readKeyword(`${name}.action`, action, ACTIONS) } as Binding;
   });

@@ -1,17 +1,19 @@
-// The cameras between two cameras.
+// Interpolation between two cameras.
 import { quat } from 'gl-matrix';
 import { add, cross, scale, subtract } from '../math/vectors.js';
 import { distanceOf, forwardOf, placed, type Camera, type Constraints } from './camera.js';
 import { withProjection } from './lens.js';
 import { axisAngle, rotate } from './moves.js';
-import type { CameraPath } from './path.js';
+
+/** A camera for each `t` from 0 to 1. */
+export type CameraPath = (t: number) => Camera;
 
 function orientationOf(camera: Camera): quat {
   const back = scale(forwardOf(camera), -1);
   return quat.fromMat3([0, 0, 0, 1], [...cross(camera.up, back), ...camera.up, ...back]);
 }
 
-/** The camera with its lens written in another's terms, showing the same. */
+/** The same picture, through a lens of another camera's projection and `follows`. */
 function inTermsOf(camera: Camera, other: Camera, { width, height }: Constraints): Camera {
   const { lens } = camera;
   const { follows } = other.lens;
@@ -20,17 +22,17 @@ function inTermsOf(camera: Camera, other: Camera, { width, height }: Constraints
   return withProjection(same, other.orthographic, other.lens.height);
 }
 
-/** Sizes change by a steady factor, and places in step with them, so that the goal of a long flight stays in view. */
-export function blend(start: Camera, to: Camera, stage: Constraints): CameraPath {
-  const from = inTermsOf(start, to, stage);
+/** Sizes change by a steady factor, and places in step with them, so that the goal of a long move stays in view. */
+export function blend(start: Camera, to: Camera, constraints: Constraints): CameraPath {
+  const from = inTermsOf(start, to, constraints);
   const change = quat.multiply([0, 0, 0, 1], orientationOf(to), quat.conjugate([0, 0, 0, 1], orientationOf(from)));
   const [axis, angle] = axisAngle([...change]);
   const shortest = angle > Math.PI ? angle - 2 * Math.PI : angle;
   const fieldOf = (camera: Camera): number => camera.lens.height * (camera.orthographic ? 1 : distanceOf(camera));
-  return (moment) => {
-    if (moment >= 1) return to;
-    const grown = (a: number, b: number): number => a * (b / a) ** moment;
-    const share = (a: number, b: number): number => (Math.abs(b / a - 1) < 1e-6 ? moment : (grown(a, b) - a) / (b - a));
+  return (t) => {
+    if (t >= 1) return to;
+    const grown = (a: number, b: number): number => a * (b / a) ** t;
+    const share = (a: number, b: number): number => (Math.abs(b / a - 1) < 1e-6 ? t : (grown(a, b) - a) / (b - a));
     const [a, b] = [from.lens, to.lens];
     const x = a.x + (b.x - a.x) * share(a.width, b.width);
     const y = a.y + (b.y - a.y) * share(a.height, b.height);
@@ -38,7 +40,7 @@ export function blend(start: Camera, to: Camera, stage: Constraints): CameraPath
     const widest = (pick: typeof Math.min, c: number | null, d: number | null): number | null =>
       c === null || d === null ? null : pick(c, d);
     return {
-      ...placed(rotate(from, axis, shortest * moment, from.target), target, grown(distanceOf(from), distanceOf(to))),
+      ...placed(rotate(from, axis, shortest * t, from.target), target, grown(distanceOf(from), distanceOf(to))),
       lens: { ...b, width: grown(a.width, b.width), height: grown(a.height, b.height), x, y },
       near: widest(Math.min, from.near, to.near),
       far: widest(Math.max, from.far, to.far),

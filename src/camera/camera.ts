@@ -31,12 +31,12 @@ export interface Camera extends Pose {
   readonly far: number | null;
 }
 
-/** What a camera works within, and no move changes. */
+/** The view's size and the camera's limits, which no move changes. */
 export interface Constraints {
   /** CSS pixels, above 0. */
   readonly width: number;
   readonly height: number;
-  /** The written `up`, of unit length. */
+  /** The axis that orbits go round: the written `up`, of unit length. */
   readonly pole: Vec3;
   readonly minDistance: number;
   readonly maxDistance: number;
@@ -49,7 +49,7 @@ export const distanceOf = ({ position, target }: Pose): number => distance(posit
 
 export const forwardOf = ({ position, target }: Pose): Vec3 => normalized(subtract(target, position));
 
-/** The level directions of a world with this up: +X and +Z where Y is up, +X and -Y where Z is. */
+/** The horizontal directions of a world with this up: +X and +Z where Y is up, +X and -Y where Z is. */
 export function compass(pole: Vec3): { right: Vec3; front: Vec3 } {
   const right = across([1, 0, 0], pole) ?? [0, 1, 0];
   return { right, front: cross(right, pole) };
@@ -76,6 +76,12 @@ export function isUsable(camera: Camera): boolean {
   const size = Math.min(lens.width, lens.height);
   const spread = Math.hypot(lens.width, lens.height, lens.x, lens.y);
   return extent < 1e18 && range > extent * 1e-12 && size > 1e-12 * (1 + spread) && spread < (camera.orthographic ? 1e18 : 1e6);
+}
+
+/** The clip plane, if any, that leaves nothing to see. A view ignores it. */
+export function badClipPlane({ near, far, orthographic }: Camera): { name: 'near' | 'far'; expected: string } | undefined {
+  if (!orthographic && (near ?? 1) <= 0) return { name: 'near', expected: 'above 0 in perspective' };
+  if ((far ?? Infinity) <= (near ?? 0)) return { name: 'far', expected: 'more than near' };
 }
 
 /** The least and greatest distance of a box along the line of sight. */

@@ -1,4 +1,4 @@
-// Framing content that is known only by how far it reaches in each direction. Nothing is projected, so it may be behind the eye.
+// Frames content that is known only by its support function. Nothing is projected, so it may be behind the eye.
 import { cached } from '../math/arrays.js';
 import type { Reach, Vec3 } from '../math/types.js';
 import { add, clamp, dot, scale, subtract } from '../math/vectors.js';
@@ -51,8 +51,13 @@ function centred(axis: Axis, depth: number): { half: number; offset: number } {
 }
 
 /** The content centred, and tight on one axis. The direction is kept; with no content, so is all else. */
-export function fit(camera: Camera, stage: Constraints, content: Reach, { padding, stretch, keepLens }: FitOptions = {}): Camera {
-  const view = viewOf(camera, stage);
+export function fit(
+  camera: Camera,
+  constraints: Constraints,
+  content: Reach,
+  { padding, stretch, keepLens }: FitOptions = {},
+): Camera {
+  const view = viewOf(camera, constraints);
   // Each answer may take a walk over the whole scene.
   const known = new Map<string, number>();
   const reach = (x: number, y: number, z: number): number =>
@@ -64,13 +69,13 @@ export function fit(camera: Camera, stage: Constraints, content: Reach, { paddin
   if (!Number.isFinite(farthest)) return camera;
   const nearest = -reach(0, 0, -1);
   const { left, right, bottom, top } = view.window;
-  const margin = padding ?? Math.min(stage.width, stage.height) * 0.05;
+  const margin = padding ?? Math.min(constraints.width, constraints.height) * 0.05;
   const axisOf = (x: number, y: number, low: number, high: number, pixels: number): Axis => ({
     centre: (low + high) / 2,
     half: (high - low) * Math.max(0.5 - margin / pixels, 0.5 / pixels),
     reach: (side, slope) => reach(side * x, side * y, -side * slope),
   });
-  const axes = [axisOf(1, 0, left, right, stage.width), axisOf(0, 1, bottom, top, stage.height)];
+  const axes = [axisOf(1, 0, left, right, constraints.width), axisOf(0, 1, bottom, top, constraints.height)];
   const spans = axes.map(({ reach }) => [-reach(-1, 0), reach(1, 0)]);
   const breadth = Math.hypot(...spans.map(([low, high]) => high - low));
   const size = Math.hypot(breadth, farthest - nearest);
@@ -94,7 +99,7 @@ export function fit(camera: Camera, stage: Constraints, content: Reach, { paddin
     if (size > noise) depth = nearest - tight > Math.max(size * 1e-4, noise) ? tight : nearest - size / 2;
     const found = axes.map((axis) => centred(axis, depth));
     const [byX, byY] = found.map(({ half }, index) => (half > axes[index].half * 1e-6 ? axes[index].half / half : 1));
-    if (stretch) fitted = zoom(camera, stage, byX, byY);
+    if (stretch) fitted = zoom(camera, constraints, byX, byY);
     offsets = found.map(({ offset }) => offset);
   }
 
@@ -110,7 +115,7 @@ export function fit(camera: Camera, stage: Constraints, content: Reach, { paddin
 }
 
 /** As `fit`, but the camera keeps its target: it frames the content together with its mirror image in the line of sight. */
-export function fitAboutTarget(camera: Camera, stage: Constraints, content: Reach, options?: FitOptions): Camera {
+export function fitAboutTarget(camera: Camera, constraints: Constraints, content: Reach, options?: FitOptions): Camera {
   const { target } = camera;
   const forward = forwardOf(camera);
   const both: Reach = (...direction) => {
@@ -119,14 +124,14 @@ export function fitAboutTarget(camera: Camera, stage: Constraints, content: Reac
     if (own === -Infinity) return own;
     return Math.max(own, content(...mirrored) + dot(subtract(direction, mirrored), target), dot(direction, target));
   };
-  const fitted = fit(camera, stage, both, options);
+  const fitted = fit(camera, constraints, both, options);
   // An off-centre lens centres the target from beside it.
   const ahead = add(fitted.position, forward, dot(subtract(target, fitted.position), forward));
   return { ...fitted, target: camera.lens.x || camera.lens.y ? ahead : target };
 }
 
 /** True when none of the content lies beyond a side of the view or behind the eye. */
-export function holds(view: View, content: Reach): boolean {
+export function isInView(view: View, content: Reach): boolean {
   const planes = frustumPlanes({ ...view, near: 0 });
   return [0, 4, 8, 12, 16].every((at) => {
     const outward: Vec3 = [-planes[at], -planes[at + 1], -planes[at + 2]];

@@ -4,7 +4,7 @@ import type { Rect, Vec2, Vec3 } from '../math/types.js';
 import { add, clamp, cross, dot, scale, subtract } from '../math/vectors.js';
 import type { Action } from './bindings.js';
 import { distanceOf, placed, viewOf, type Camera, type Constraints } from './camera.js';
-import { spreadOf } from './lens.js';
+import { heightOfFov } from './lens.js';
 import { centreOf, dolly, headingOf, move, orbit, pan, pointAt, roll, translate, turn, withTargetAsIn, zoom } from './moves.js';
 import { project, rayThrough } from './view.js';
 
@@ -24,11 +24,11 @@ const DEGREES_PER_HEIGHT = 240;
 const DOUBLINGS_PER_HEIGHT = 3;
 
 /** Orbits the target; or, once the lens has been zoomed away from that, the middle of the view, which would otherwise fly off. */
-export function orbitInView(camera: Camera, stage: Constraints, yaw: number, pitch: number, free: boolean): Camera {
-  const view = viewOf(camera, stage);
+export function orbitInView(camera: Camera, constraints: Constraints, yaw: number, pitch: number, free: boolean): Camera {
+  const view = viewOf(camera, constraints);
   const { left, right, bottom, top } = view.window;
-  const about = left * right > 0 || bottom * top > 0 ? pointAt(view, centreOf(stage), distanceOf(camera)) : camera.target;
-  return orbit(camera, stage, yaw, pitch, free, about);
+  const about = left * right > 0 || bottom * top > 0 ? pointAt(view, centreOf(constraints), distanceOf(camera)) : camera.target;
+  return orbit(camera, constraints, yaw, pitch, free, about);
 }
 
 /** Moves over the ground, right and ahead, in world units. */
@@ -38,43 +38,43 @@ export function walk(camera: Camera, { pole }: Constraints, right: number, ahead
 }
 
 /** Carries a point along its level to a pixel. Near the horizon that would go on for ever, so there it goes by the screen. */
-function slide(camera: Camera, stage: Constraints, { from, to, grabbed }: DragStep): Camera {
-  const view = viewOf(camera, stage);
+function slide(camera: Camera, constraints: Constraints, { from, to, grabbed }: DragStep): Camera {
+  const view = viewOf(camera, constraints);
   const [start, end] = [from, to].map((pixel) => {
     const { origin, direction } = rayThrough(view, ...pixel);
-    const slope = dot(direction, stage.pole);
-    const along = dot(subtract(grabbed, origin), stage.pole) / slope;
+    const slope = dot(direction, constraints.pole);
+    const along = dot(subtract(grabbed, origin), constraints.pole) / slope;
     return Math.abs(slope) > 0.03 && (along > 0 || view.orthographic) ? add(origin, direction, along) : null;
   });
   if (start && end) return translate(camera, subtract(start, end));
-  const step = (camera.lens.height * (view.orthographic ? 1 : distanceOf(camera))) / stage.height;
-  return walk(camera, stage, (from[0] - to[0]) * step, (to[1] - from[1]) * step);
+  const step = (camera.lens.height * (view.orthographic ? 1 : distanceOf(camera))) / constraints.height;
+  return walk(camera, constraints, (from[0] - to[0]) * step, (to[1] - from[1]) * step);
 }
 
-export function drag(camera: Camera, stage: Constraints, action: Exclude<Action, RegionAction>, stroke: DragStep): Camera {
-  const { from, to, grabbed, free } = stroke;
-  const view = viewOf(camera, stage);
-  const right = (to[0] - from[0]) / stage.height;
-  const up = (from[1] - to[1]) / stage.height;
+export function drag(camera: Camera, constraints: Constraints, action: Exclude<Action, RegionAction>, motion: DragStep): Camera {
+  const { from, to, grabbed, free } = motion;
+  const view = viewOf(camera, constraints);
+  const right = (to[0] - from[0]) / constraints.height;
+  const up = (from[1] - to[1]) / constraints.height;
   const factor = (heights: number): number => 2 ** (heights * DOUBLINGS_PER_HEIGHT);
   switch (action) {
     case 'orbit':
-      return orbitInView(camera, stage, -right * DEGREES_PER_HEIGHT, -up * DEGREES_PER_HEIGHT, free);
+      return orbitInView(camera, constraints, -right * DEGREES_PER_HEIGHT, -up * DEGREES_PER_HEIGHT, free);
     case 'pan':
-      return pan(camera, stage, to[0] - from[0], to[1] - from[1], project(view, grabbed).depth);
+      return pan(camera, constraints, to[0] - from[0], to[1] - from[1], project(view, grabbed).depth);
     case 'slide':
-      return slide(camera, stage, stroke);
+      return slide(camera, constraints, motion);
     case 'turn': {
       const spread = (view.window.top - view.window.bottom) / (view.orthographic ? distanceOf(camera) : 1);
       const degrees = (2 * Math.atan(spread / 2)) / RADIANS;
-      return turn(camera, stage, right * degrees, up * degrees, free);
+      return turn(camera, constraints, right * degrees, up * degrees, free);
     }
     case 'zoom':
-      return zoom(camera, stage, factor(right + up));
+      return zoom(camera, constraints, factor(right + up));
     case 'stretch':
-      return zoom(camera, stage, factor(right), factor(up));
+      return zoom(camera, constraints, factor(right), factor(up));
     case 'advance':
-      return move(camera, stage, 0, 0, up * distanceOf(camera));
+      return move(camera, constraints, 0, 0, up * distanceOf(camera));
     default: {
       // The angle swept about the line of sight, clockwise on screen.
       const axis = project(view, camera.target);
@@ -85,24 +85,24 @@ export function drag(camera: Camera, stage: Constraints, action: Exclude<Action,
 }
 
 /** Brings a world point nearer by a factor, keeping it at its pixel: what the wheel and a pinch do. */
-export function approach(camera: Camera, stage: Constraints, factor: number, point: Vec3): Camera {
-  if (!camera.orthographic) return dolly(camera, stage, factor, point);
+export function approach(camera: Camera, constraints: Constraints, factor: number, point: Vec3): Camera {
+  if (!camera.orthographic) return dolly(camera, constraints, factor, point);
   // Distance shows no change here, so the limits apply to the distance at which the default lens would show as much.
-  const apparent = camera.lens.height / spreadOf(45);
-  const next = clamp(apparent / factor, Math.min(stage.minDistance, apparent), Math.max(stage.maxDistance, apparent));
-  const { x, y } = project(viewOf(camera, stage), point);
-  const held = withTargetAsIn(zoom(camera, stage, apparent / next, apparent / next, [x, y]), stage, camera);
+  const apparent = camera.lens.height / heightOfFov(45);
+  const next = clamp(apparent / factor, Math.min(constraints.minDistance, apparent), Math.max(constraints.maxDistance, apparent));
+  const { x, y } = project(viewOf(camera, constraints), point);
+  const held = withTargetAsIn(zoom(camera, constraints, apparent / next, apparent / next, [x, y]), constraints, camera);
   // The eye backs away with the picture, so that it does not cut what comes into view.
   return factor < 1 && next > distanceOf(held) ? placed(held, held.target, next) : held;
 }
 
 /** The rectangle dragged out from a corner; `zoom-region` grows it to the view's shape. */
-export function regionOf(action: RegionAction, stage: Pick<Constraints, 'width' | 'height'>, [x, y]: Vec2, to: Vec2): Rect {
+export function regionOf(action: RegionAction, constraints: Pick<Constraints, 'width' | 'height'>, [x, y]: Vec2, to: Vec2): Rect {
   let width = Math.abs(to[0] - x);
   let height = Math.abs(to[1] - y);
   if (action === 'zoom-region') {
-    const share = Math.max(width / stage.width, height / stage.height);
-    [width, height] = [share * stage.width, share * stage.height];
+    const share = Math.max(width / constraints.width, height / constraints.height);
+    [width, height] = [share * constraints.width, share * constraints.height];
   }
   return { x: to[0] < x ? x - width : x, y: to[1] < y ? y - height : y, width, height };
 }

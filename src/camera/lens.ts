@@ -14,7 +14,7 @@ export interface LensSettings {
 }
 
 /** The height at distance 1 of a vertical angle in degrees. */
-export const spreadOf = (fov: number): number => 2 * Math.tan((fov * RADIANS) / 2);
+export const heightOfFov = (fov: number): number => 2 * Math.tan((fov * RADIANS) / 2);
 
 export function scaledLens(lens: Lens, byX: number, byY = byX): Lens {
   return { ...lens, width: lens.width * byX, height: lens.height * byY, x: lens.x * byX, y: lens.y * byY };
@@ -33,7 +33,7 @@ export function lensOf({ fov, aspect, width, height, frustum, near }: LensSettin
     const x = (left + right) / 2;
     return scaledLens({ width: right - left, height: top - bottom, x, y: (bottom + top) / 2, follows: 'none' }, perUnit);
   }
-  const tall = height ?? (width ? width / (aspect ?? 1) : spreadOf(fov));
+  const tall = height ?? (width ? width / (aspect ?? 1) : heightOfFov(fov));
   const follows = aspect || (width && height) ? 'none' : width ? 'height' : 'width';
   const lens: Lens = { width: width ?? tall * (aspect ?? 1), height: tall, x: 0, y: 0, follows };
   return scaledLens(lens, width || height ? perUnit : orthographic ? range : 1);

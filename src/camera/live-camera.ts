@@ -1,17 +1,25 @@
 // A live camera: what was written, what has moved it since, and the automatic fit. Writes take effect together, when next read,
 // so their order does not matter and a half-written pose is never seen.
 import { reachOfBounds } from '../math/boxes.js';
-import { type Camera, distanceOf, isUsable, viewOf } from './camera.js';
-import { holds } from './fit.js';
-import { lensOf, spreadOf, withProjection } from './lens.js';
+import { badClipPlane, type Camera, distanceOf, isUsable, viewOf } from './camera.js';
+import { isInView } from './fit.js';
+import { heightOfFov, lensOf, withProjection } from './lens.js';
 import { constrain } from './moves.js';
-import { type CameraSettings, framed, hasLensSize, poseOf, type SceneContext, stageOf, writtenCamera } from './settings.js';
+import {
+  autoFit,
+  cameraFromSettings,
+  type CameraSettings,
+  constraintsOf,
+  hasLensSize,
+  poseOf,
+  type SceneContext,
+} from './settings.js';
 
 const POSE_FIELDS = ['position', 'target', 'up', 'facing'] as const;
 const LENS_FIELDS = ['fov', 'aspect', 'width', 'height', 'frustum'] as const;
 
 export class LiveCamera {
-  /** In the mount's space. This first one is seen only if nothing written is usable. */
+  /** In the parent's space. The initial value shows only if nothing written is usable. */
   camera: Camera = {
     position: [0, 0, 10],
     target: [0, 0, 0],
@@ -23,40 +31,40 @@ export class LiveCamera {
     far: null,
   };
   /** True from the first press or command, which ends the automatic fit. */
-  taken = false;
-  /** Whether the last read left the fit to the camera. The first read, like those, starts from what is written. */
+  manual = false;
+  /** Whether the automatic fit was on at the last update. */
   automatic = true;
-  /** What has been written since the last read, even if with the value it had. */
-  readonly fresh = new Set<keyof CameraSettings>(['position']);
+  /** The settings written since the last update, even if with the value that they had. */
+  readonly changed = new Set<keyof CameraSettings>(['position']);
   /** The last perspective lens's height, for the way back from orthographic. */
   #spread = 0;
   /** The size for which the automatic fit was made; empty while there is nothing to fit. */
   #fittedSize = '';
 
   /** Brings `camera` up to date. Returns what is wrong with freshly written values, if anything is. */
-  update(written: CameraSettings, around: SceneContext): string | undefined {
-    const { fresh } = this;
-    const { mount, bounds } = around;
-    const has = (field: keyof CameraSettings): boolean => fresh.has(field);
-    if (has('position') && !written.position) this.taken = false;
-    const restarts = !this.taken && (this.automatic || !written.position) && (POSE_FIELDS.some(has) || LENS_FIELDS.some(has));
-    this.automatic = !written.position && !this.taken;
-    let camera = restarts ? writtenCamera(written, around) : fresh.size ? this.#rewritten(written, around) : null;
+  update(settings: CameraSettings, context: SceneContext): string | undefined {
+    const { changed } = this;
+    const { parent, bounds } = context;
+    const has = (field: keyof CameraSettings): boolean => changed.has(field);
+    if (has('position') && !settings.position) this.manual = false;
+    const restarts = !this.manual && (this.automatic || !settings.position) && (POSE_FIELDS.some(has) || LENS_FIELDS.some(has));
+    this.automatic = !settings.position && !this.manual;
+    let camera = restarts ? cameraFromSettings(settings, context) : changed.size ? this.#rewritten(settings, context) : null;
     if (this.automatic) {
-      const size = bounds ? `${around.width} ${around.height}` : '';
-      const changes = around.changes();
+      const size = bounds ? `${context.width} ${context.height}` : '';
+      const changes = context.changes();
       if (bounds && !restarts && (changes || size !== this.#fittedSize)) {
-        const now = camera ?? mount.toWorld(this.camera);
-        const view = viewOf(now, stageOf(written, around));
-        const allInView = holds(view, (...along) => reachOfBounds(bounds, ...along));
-        const stays = size === this.#fittedSize && (allInView || holds(view, changes!)) && !changes!.cutBy?.(view).length;
-        if (!stays) camera = framed(now, written, around);
+        const now = camera ?? parent.toWorld(this.camera);
+        const view = viewOf(now, constraintsOf(settings, context));
+        const allInView = isInView(view, (...along) => reachOfBounds(bounds, ...along));
+        const stays = size === this.#fittedSize && (allInView || isInView(view, changes!)) && !changes!.cutBy?.(view).length;
+        if (!stays) camera = autoFit(now, settings, context);
       }
       this.#fittedSize = size;
     }
-    const problem = problemOf(written, has);
-    fresh.clear();
-    if (camera && !this.set(mount.toLocal(camera))) return 'its position or lens is out of range, so the view stays as it was';
+    const problem = problemOf(settings, camera ?? this.camera, has);
+    changed.clear();
+    if (camera && !this.set(parent.toLocal(camera))) return 'its position or lens is out of range, so the view stays as it was';
     return problem;
   }
 
@@ -68,35 +76,34 @@ export class LiveCamera {
   }
 
   /** The camera with only the freshly written values changed, in world space. */
-  #rewritten(written: CameraSettings, around: SceneContext): Camera {
-    const has = (field: keyof CameraSettings): boolean => this.fresh.has(field);
+  #rewritten(settings: CameraSettings, context: SceneContext): Camera {
+    const has = (field: keyof CameraSettings): boolean => this.changed.has(field);
     const local = this.camera;
-    const position = (has('position') && written.position) || local.position;
-    const aimed = has('target') || has('facing') || (has('position') && (!this.taken || written.facing));
-    let camera = around.mount.toWorld({
+    const position = (has('position') && settings.position) || local.position;
+    const aimed = has('target') || has('facing') || (has('position') && (!this.manual || settings.facing));
+    let camera = context.parent.toWorld({
       ...local,
-      ...(POSE_FIELDS.some(has) && poseOf(written, position, aimed ? written.target : local.target)),
-      leftHanded: has('handedness') ? written.handedness === 'left' : local.leftHanded,
-      near: has('near') ? written.near : local.near,
-      far: has('far') ? written.far : local.far,
+      ...(POSE_FIELDS.some(has) && poseOf(settings, position, aimed ? settings.target : local.target)),
+      leftHanded: has('handedness') ? settings.handedness === 'left' : local.leftHanded,
+      near: has('near') ? settings.near : local.near,
+      far: has('far') ? settings.far : local.far,
     });
-    const orthographic = has('projection') ? written.projection === 'orthographic' : camera.orthographic;
+    const orthographic = has('projection') ? settings.projection === 'orthographic' : camera.orthographic;
     if (!camera.orthographic) this.#spread = camera.lens.height;
-    if (LENS_FIELDS.some(has) || (has('near') && !orthographic && hasLensSize(written))) {
-      camera = { ...camera, orthographic, lens: lensOf(written, orthographic, distanceOf(camera)) };
+    if (LENS_FIELDS.some(has) || (has('near') && !orthographic && hasLensSize(settings))) {
+      camera = { ...camera, orthographic, lens: lensOf(settings, orthographic, distanceOf(camera)) };
     } else {
-      camera = withProjection(camera, orthographic, this.#spread || spreadOf(written.fov));
+      camera = withProjection(camera, orthographic, this.#spread || heightOfFov(settings.fov));
     }
-    return constrain(camera, stageOf(written, around));
+    return constrain(camera, constraintsOf(settings, context));
   }
 }
 
-/** Values that are each fine, but not together. */
-function problemOf(written: CameraSettings, has: (field: keyof CameraSettings) => boolean): string | undefined {
-  const { near, far, projection, minDistance, maxDistance, minPitch, maxPitch } = written;
-  const clips = has('near') || has('far');
-  if (clips && (near ?? 1) <= 0 && projection === 'perspective') return `near="${near}": expected above 0 in perspective`;
-  if (clips && (far ?? Infinity) <= (near ?? 0)) return `far="${far}": expected more than near`;
+/** Finds settings that are each valid, but not together. */
+function problemOf(settings: CameraSettings, camera: Camera, has: (field: keyof CameraSettings) => boolean): string | undefined {
+  const { minDistance, maxDistance, minPitch, maxPitch } = settings;
+  const badPlane = (has('near') || has('far')) && badClipPlane(camera);
+  if (badPlane) return `${badPlane.name}="${camera[badPlane.name]}": expected ${badPlane.expected}`;
   if ((has('minDistance') || has('maxDistance')) && minDistance > (maxDistance ?? Infinity)) {
     return `min-distance="${minDistance}": expected at most max-distance`;
   }

@@ -33,45 +33,52 @@ export function pointAt(view: View, [x, y]: Vec2, depth: number): Vec3 {
 export const centreOf = ({ width, height }: Constraints): Vec2 => [width / 2, height / 2];
 
 /** The lens magnifies about a pixel, which then goes to the pixel `to`. */
-export function zoom(camera: Camera, stage: Constraints, byX: number, byY = byX, at = centreOf(stage), to = at): Camera {
-  const { left, right, bottom, top } = viewOf(camera, stage).window;
+export function zoom(
+  camera: Camera,
+  constraints: Constraints,
+  byX: number,
+  byY = byX,
+  at = centreOf(constraints),
+  to = at,
+): Camera {
+  const { left, right, bottom, top } = viewOf(camera, constraints).window;
   const { lens } = camera;
   const shift = (axis: 0 | 1, size: number, by: number): number => at[axis] / size - 0.5 - (to[axis] / size - 0.5) / by;
-  const x = lens.x + (right - left) * shift(0, stage.width, byX);
-  const y = lens.y - (top - bottom) * shift(1, stage.height, byY);
+  const x = lens.x + (right - left) * shift(0, constraints.width, byX);
+  const y = lens.y - (top - bottom) * shift(1, constraints.height, byY);
   return { ...camera, lens: { ...lens, width: lens.width / byX, height: lens.height / byY, x, y } };
 }
 
-export function zoomToRegion(camera: Camera, stage: Constraints, { x, y, width, height }: Rect, stretch = false): Camera {
-  const byX = stage.width / width;
-  const byY = stage.height / height;
+export function zoomToRegion(camera: Camera, constraints: Constraints, { x, y, width, height }: Rect, stretch = false): Camera {
+  const byX = constraints.width / width;
+  const byY = constraints.height / height;
   const even = Math.min(byX, byY);
   const middle: Vec2 = [x + width / 2, y + height / 2];
-  const zoomed = zoom(camera, stage, stretch ? byX : even, stretch ? byY : even, middle, centreOf(stage));
-  return camera.orthographic ? withTargetAsIn(zoomed, stage, camera) : zoomed;
+  const zoomed = zoom(camera, constraints, stretch ? byX : even, stretch ? byY : even, middle, centreOf(constraints));
+  return camera.orthographic ? withTargetAsIn(zoomed, constraints, camera) : zoomed;
 }
 
 /** An orthographic camera can step aside instead of shifting its lens: the picture is the same, and the target stays in it. */
-export function withTargetAsIn(camera: Camera, stage: Constraints, other: Camera): Camera {
+export function withTargetAsIn(camera: Camera, constraints: Constraints, other: Camera): Camera {
   const lens = centredLike(camera.lens, other.lens);
-  return move({ ...camera, lens }, stage, camera.lens.x - lens.x, camera.lens.y - lens.y, 0);
+  return move({ ...camera, lens }, constraints, camera.lens.x - lens.x, camera.lens.y - lens.y, 0);
 }
 
 /** Divides the camera's distance from a point, as far as the limits allow. */
-export function dolly(camera: Camera, stage: Constraints, factor: number, toward = camera.target): Camera {
+export function dolly(camera: Camera, constraints: Constraints, factor: number, toward = camera.target): Camera {
   const range = distanceOf(camera);
-  const next = clamp(range / factor, stage.minDistance, stage.maxDistance);
+  const next = clamp(range / factor, constraints.minDistance, constraints.maxDistance);
   return next === range ? camera : placed(camera, add(toward, subtract(camera.target, toward), next / range), next);
 }
 
 /** What is at `depth` moves that many pixels right and down. */
-export function pan(camera: Camera, stage: Constraints, dx: number, dy: number, depth = distanceOf(camera)): Camera {
-  const view: View = { ...viewOf(camera, stage), eye: [0, 0, 0] };
+export function pan(camera: Camera, constraints: Constraints, dx: number, dy: number, depth = distanceOf(camera)): Camera {
+  const view: View = { ...viewOf(camera, constraints), eye: [0, 0, 0] };
   return translate(camera, subtract(pointAt(view, [0, 0], depth), pointAt(view, [dx, dy], depth)));
 }
 
-export function move(camera: Camera, stage: Constraints, right: number, up: number, forward: number): Camera {
-  return translate(camera, alongAxes(viewOf(camera, stage), right, up, forward));
+export function move(camera: Camera, constraints: Constraints, right: number, up: number, forward: number): Camera {
+  return translate(camera, alongAxes(viewOf(camera, constraints), right, up, forward));
 }
 
 /** The level direction in which the camera faces. Straight from above or below, the screen's up tells. */
@@ -83,30 +90,30 @@ export function headingOf(camera: Camera, pole: Vec3): Vec3 {
 /** The position goes right and up round a point: about the pole, stopping there, or if `free` about the camera's own axes. */
 export function orbit(
   camera: Camera,
-  stage: Constraints,
+  constraints: Constraints,
   yaw: number,
   pitch: number,
   free = false,
   about = camera.target,
 ): Camera {
-  const { pole } = stage;
+  const { pole } = constraints;
   const forward = forwardOf(camera);
   const angle = Math.hypot(yaw, pitch);
   if (free && angle) {
-    const axis = cross(alongAxes(viewOf(camera, stage), yaw / angle, pitch / angle, 0), forward);
-    return orbit(rotate(camera, axis, angle * RADIANS, about), stage, 0, 0, false, about);
+    const axis = cross(alongAxes(viewOf(camera, constraints), yaw / angle, pitch / angle, 0), forward);
+    return orbit(rotate(camera, axis, angle * RADIANS, about), constraints, 0, 0, false, about);
   }
   // Upside down, right and up on screen are the other way round the pole.
   const upright = dot(camera.up, pole) < -1e-6 ? -1 : 1;
   const heading = headingOf(camera, pole);
   const now = Math.atan2(-dot(forward, pole), Math.abs(dot(forward, heading))) / RADIANS;
-  const next = clamp(now + pitch * upright, stage.minPitch, stage.maxPitch);
+  const next = clamp(now + pitch * upright, constraints.minPitch, constraints.maxPitch);
   const pitched = rotate(camera, cross(pole, heading), (next - now) * RADIANS, about);
   return rotate(pitched, pole, yaw * RADIANS * (camera.leftHanded ? -upright : upright), about);
 }
 
-export function turn(camera: Camera, stage: Constraints, yaw: number, pitch: number, free = false): Camera {
-  return orbit(camera, stage, -yaw, -pitch, free, camera.position);
+export function turn(camera: Camera, constraints: Constraints, yaw: number, pitch: number, free = false): Camera {
+  return orbit(camera, constraints, -yaw, -pitch, free, camera.position);
 }
 
 /** Clockwise, as seen from behind the camera. */
@@ -115,7 +122,8 @@ export function roll(camera: Camera, angle: number): Camera {
 }
 
 /** The nearest camera within the limits of distance and pitch. */
-export const constrain = (camera: Camera, stage: Constraints): Camera => dolly(orbit(camera, stage, 0, 0), stage, 1);
+export const constrain = (camera: Camera, constraints: Constraints): Camera =>
+  dolly(orbit(camera, constraints, 0, 0), constraints, 1);
 
 /** Where each side lies, toward the right, the top and the front. */
 export const SIDES = {

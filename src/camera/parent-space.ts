@@ -1,4 +1,4 @@
-// The space that a camera rides in. Its pose is kept in that space; its lens and every move are in world units.
+// The space of a camera's parent. The camera's pose is kept in it; its lens and every move are in world units.
 import { AFFINE, IDENTITY, invert, normalized, transform } from '../math/affine.js';
 import type { Vec3 } from '../math/types.js';
 import { lookAt, type Camera } from './camera.js';
@@ -12,19 +12,19 @@ export interface ParentSpace {
 
 export const WORLD: ParentSpace = { toWorld: (camera) => camera, toLocal: (camera) => camera, direction: normalized };
 
-function carried(m: Float64Array, camera: Camera): Camera {
+function transformed(m: Float64Array, camera: Camera): Camera {
   const { position, target, up } = camera;
   return { ...camera, ...lookAt(transform(m, 0, position), transform(m, 0, target), transform(m, 0, up, 0)) };
 }
 
-/** From the parent's world transform. A parent that is scaled flat carries the camera by its position alone. */
+/** From the parent's world transform. A parent that is scaled flat moves the camera by its position alone. */
 export function parentSpaceOf(affine: Float64Array): ParentSpace {
   if (affine.every((value, index) => value === IDENTITY[index])) return WORLD;
   const inverse = new Float64Array(AFFINE);
   if (!invert(inverse, affine)) return parentSpaceOf(affine.map((value, index) => (index < 9 ? IDENTITY[index] : value)));
   return {
-    toWorld: (camera) => carried(affine, camera),
-    toLocal: (camera) => carried(inverse, camera),
+    toWorld: (camera) => transformed(affine, camera),
+    toLocal: (camera) => transformed(inverse, camera),
     direction: (local) => normalized(transform(affine, 0, local, 0)),
   };
 }

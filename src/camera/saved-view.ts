@@ -1,9 +1,9 @@
 // A camera as plain JSON. Users store these, so a change of shape needs a new version and a reader for the old one.
 import type { Vec3 } from '../math/types.js';
-import { number, positive } from '../values/kinds.js';
-import { read, readFields, readKeyword, refuse, type Options } from './arguments.js';
-import { isUsable, lookAt, type Camera, type Lens } from './camera.js';
 import { distance } from '../math/vectors.js';
+import { number, positive } from '../values/kinds.js';
+import { read, readFields, readKeyword, throwInvalid, type Options } from './arguments.js';
+import { badClipPlane, isUsable, lookAt, type Camera, type Lens } from './camera.js';
 
 export interface SavedView {
   version: 1;
@@ -17,9 +17,13 @@ export interface SavedView {
   far: number | null;
 }
 
-export const XYZ = ['x', 'y', 'z'];
+const XYZ = ['x', 'y', 'z'];
 
-export function saveView({ position, target, up, orthographic, leftHanded, lens, near, far }: Camera): SavedView {
+export function saveView(camera: Camera): SavedView {
+  // A clip plane that is being ignored would make the view unreadable.
+  const badPlane = badClipPlane(camera);
+  if (badPlane) return saveView({ ...camera, [badPlane.name]: null });
+  const { position, target, up, orthographic, leftHanded, lens, near, far } = camera;
   const projection = orthographic ? 'orthographic' : 'perspective';
   const handedness = leftHanded ? 'left' : 'right';
   // Through text, so that it is a copy and equals what comes back from storage (JSON has no -0).
@@ -37,12 +41,12 @@ function parsed(value: unknown): unknown {
 /** From a saved view or its JSON text. Fields that it lacks stay as they are in `current`. */
 export function readView(value: unknown, current: Camera): Camera {
   const given = parsed(value);
-  const kept = saveView(current);
-  if (!given || typeof given !== 'object' || !Object.keys(kept).some((field) => field in given)) {
-    refuse('view', 'a value read from view', value);
+  const unchanged = saveView(current);
+  if (!given || typeof given !== 'object' || !Object.keys(unchanged).some((field) => field in given)) {
+    throwInvalid('view', 'a value read from view', value);
   }
-  const view: Options = { ...kept, ...given };
-  if (view.version !== 1) refuse('view.version', '1', view.version);
+  const view: Options = { ...unchanged, ...given };
+  if (view.version !== 1) throwInvalid('view.version', '1', view.version);
   const [position, target, up] = ['position', 'target', 'up'].map((name) => readFields<Vec3>(`view.${name}`, view[name], XYZ));
   const [near, far] = ['near', 'far'].map((name) => (view[name] === null ? null : read(`view.${name}`, number, view[name])));
   const [width, height, x, y] = readFields('view.lens', view.lens, ['width', 'height', 'x', 'y']);
@@ -63,7 +67,9 @@ export function readView(value: unknown, current: Camera): Camera {
     near,
     far,
   };
-  if (!Math.hypot(...up)) refuse('view.up', 'a direction', up);
-  if (!distance(position, target)) refuse('view.position', 'apart from the target', position);
-  return isUsable(camera) ? camera : refuse('view', 'within range', JSON.stringify(given));
+  const badPlane = ('near' in given || 'far' in given) && badClipPlane(camera);
+  if (badPlane) throwInvalid(`view.${badPlane.name}`, badPlane.expected, camera[badPlane.name]);
+  if (!Math.hypot(...up)) throwInvalid('view.up', 'a direction', up);
+  if (!distance(position, target)) throwInvalid('view.position', 'apart from the target', position);
+  return isUsable(camera) ? camera : throwInvalid('view', 'within range', JSON.stringify(given));
 }

@@ -1,12 +1,12 @@
-// From what a page wrote to a camera.
+// Makes a camera from the values that a page has written.
 import { normalized } from '../math/affine.js';
-import type { Bounds, Vec3 } from '../math/types.js';
+import type { Bounds, Reach, Vec3 } from '../math/types.js';
 import { add, distance } from '../math/vectors.js';
 import { compass, distanceOf, lookAt, type Camera, type Constraints, type Pose } from './camera.js';
+import { fitWithLabels, type FitContent } from './fit-labels.js';
 import { fit, fitAboutTarget } from './fit.js';
 import { lensOf, type LensSettings } from './lens.js';
 import { constrain, lookFrom } from './moves.js';
-import { fitLabelled, type Subject } from './overhang.js';
 import type { ParentSpace } from './parent-space.js';
 
 export interface CameraSettings extends LensSettings {
@@ -24,17 +24,18 @@ export interface CameraSettings extends LensSettings {
   readonly maxPitch: number;
 }
 
+/** What a camera needs to know of its scene. */
 export interface SceneContext {
   /** CSS pixels, above 0. */
   readonly width: number;
   readonly height: number;
-  readonly mount: ParentSpace;
-  /** Cheap and loose. */
+  readonly parent: ParentSpace;
+  /** A loose bounding box of the scene, which is cheap to get. */
   readonly bounds: Bounds | null;
-  /** Exact, at a cost that grows with the scene. */
-  content(): Subject;
-  /** Of what has changed since the last call, or null if nothing has. */
-  changes(): Subject | null;
+  /** The scene's exact extent, at a cost that grows with the scene. */
+  content(): FitContent;
+  /** The extent of what has changed since the last call, or null if nothing has. */
+  changes(): FitContent | null;
 }
 
 /** Where an unplaced camera looks from: to the right, above and in front, so that three faces of a box show, all unlike. */
@@ -42,9 +43,12 @@ const THREE_QUARTERS: Vec3 = [0.5, 0.55, 0.85];
 
 export const hasLensSize = ({ width, height, frustum }: CameraSettings): boolean => !!(width ?? height ?? frustum);
 
-export function stageOf({ up, minDistance, maxDistance, minPitch, maxPitch }: CameraSettings, around: SceneContext): Constraints {
-  const { width, height, mount } = around;
-  return { width, height, pole: mount.direction(up), minDistance, maxDistance: maxDistance ?? Infinity, minPitch, maxPitch };
+export function constraintsOf(
+  { up, minDistance, maxDistance, minPitch, maxPitch }: CameraSettings,
+  context: SceneContext,
+): Constraints {
+  const { width, height, parent } = context;
+  return { width, height, pole: parent.direction(up), minDistance, maxDistance: maxDistance ?? Infinity, minPitch, maxPitch };
 }
 
 /** A camera that stands on its target looks north. */
@@ -56,21 +60,29 @@ export function poseOf({ up, facing }: CameraSettings, position: Vec3, target: V
 }
 
 /** The automatic fit. It changes only what the page left unwritten. */
-export function framed(camera: Camera, written: CameraSettings, around: SceneContext): Camera {
-  const stage = stageOf(written, around);
-  const options = { keepLens: hasLensSize(written) };
-  const how = written.target ? fitAboutTarget : fit;
-  return constrain(fitLabelled(how, constrain(camera, stage), stage, around.content(), options), stage);
+export function autoFit(camera: Camera, settings: CameraSettings, context: SceneContext): Camera {
+  const constraints = constraintsOf(settings, context);
+  const options = { keepLens: hasLensSize(settings) };
+  const start = constrain(camera, constraints);
+  const fitTo = (reach: Reach): Camera => (settings.target ? fitAboutTarget : fit)(start, constraints, reach, options);
+  return constrain(fitWithLabels(context.content(), constraints, fitTo), constraints);
 }
 
 /** The camera as written, in world space. */
-export function writtenCamera(written: CameraSettings, around: SceneContext): Camera {
-  const { position, target, facing, near, far } = written;
-  const orthographic = written.projection === 'orthographic';
-  const pose = poseOf(written, position ?? add(target ?? [0, 0, 0], facing?.back ?? [0, 0, 1], 10), target);
-  const local = { ...pose, lens: lensOf(written, false, 1), orthographic, leftHanded: written.handedness === 'left', near, far };
-  const stage = stageOf(written, around);
-  const world = around.mount.toWorld(position || facing ? local : lookFrom(local, normalized(written.up), THREE_QUARTERS));
-  const camera = { ...world, lens: lensOf(written, orthographic, distanceOf(world)) };
-  return position ? constrain(camera, stage) : framed(camera, written, around);
+export function cameraFromSettings(settings: CameraSettings, context: SceneContext): Camera {
+  const { position, target, facing, near, far } = settings;
+  const orthographic = settings.projection === 'orthographic';
+  const pose = poseOf(settings, position ?? add(target ?? [0, 0, 0], facing?.back ?? [0, 0, 1], 10), target);
+  const local = {
+    ...pose,
+    lens: lensOf(settings, false, 1),
+    orthographic,
+    leftHanded: settings.handedness === 'left',
+    near,
+    far,
+  };
+  const constraints = constraintsOf(settings, context);
+  const world = context.parent.toWorld(position || facing ? local : lookFrom(local, normalized(settings.up), THREE_QUARTERS));
+  const camera = { ...world, lens: lensOf(settings, orthographic, distanceOf(world)) };
+  return position ? constrain(camera, constraints) : autoFit(camera, settings, context);
 }

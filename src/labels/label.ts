@@ -1,6 +1,6 @@
 // What billboards, text and pinned HTML have in common: a flat box that hangs on a point.
 import { vec3 } from 'gl-matrix';
-import type { Corners } from '../camera/overhang.js';
+import type { Corners } from '../camera/fit-labels.js';
 import type { View } from '../camera/view.js';
 import { AFFINE, normalized, originOf, RADIANS } from '../math/affine.js';
 import { boundsOfPoints, reachOfPoints } from '../math/boxes.js';
@@ -10,7 +10,6 @@ import { isClipped } from '../scene/clip.js';
 import type { Content } from '../scene/content.js';
 import type { Store } from '../scene/store.js';
 import { clipPosed, type Placing, pose, poseLabel, screenBox, twistOf } from './facing.js';
-import './overhang.js';
 import { LabelVisibility } from './visibility.js';
 
 export const OCCLUSIONS = ['pixel', 'anchor', 'none'] as const;

@@ -38,6 +38,19 @@ describe('camera commands', () => {
     expect(errors).to.have.length(3);
   });
 
+  it('near beyond far is an error, whether each comes from a view or an attribute', async () => {
+    const { scene, camera } = await cameraIn(`${AHEAD} near="5"`);
+    const errors = collectErrors();
+    const { view } = camera;
+    for (const bad of [{ near: 5, far: 1 }, { far: 4 }]) camera.view = bad;
+    expect(camera.view).to.deep.equal(view);
+    camera.view = { far: 20 };
+    await scene.whenRendered();
+    camera.near = 30;
+    await scene.whenRendered();
+    expect(errors.map((error) => /far.* more than near/.test(error))).to.deep.equal([true, true, true]);
+  });
+
   it('fit takes a list, a selector, a wrapper, or options alone', async () => {
     const content = '<div><d3-box id="a" position="9 0 0"></d3-box><d3-box position="11 0 0"></d3-box></div><d3-box></d3-box>';
     const { scene, camera } = await cameraIn(AHEAD, content);

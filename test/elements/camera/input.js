@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { cdp, frameUntil, nextFrame } from '../../support/browser.js';
 import { keyboard, mouse, touch } from '../../support/input.js';
 import { collectErrors, expectNear, fixture } from '../../support/scene.js';
-import { BOX, open, pixelOf, still, watchDefault } from './support.js';
+import { BOX, open, pixelOf, settled, still, watchDefault } from './support.js';
 
 describe('input to the controls, with reduced motion', () => {
   beforeEach(still);
@@ -44,8 +44,58 @@ describe('input to the controls, with reduced motion', () => {
       1e-3,
     );
     camera.reset();
+    await touch.drag([at([100, 50])], [at([100, 50])], { steps: 0 });
+    await frameUntil(() => scene.matches(':focus-within'));
     await touch.drag([at([100, 90])], [at([100, 52.5])]);
     expectNear([...camera.position, scrollY, visualViewport.scale], [0, -10, 0, 0, 1], 1e-3);
+  });
+
+  for (const [name, attributes, css, scrolls, sideways] of [
+    ['scrolls the page, and a sideways one orbits', '', '', true, true],
+    ['orbits with wheel="always"', 'wheel="always"', '', false, true],
+    ['orbits if the page says `touch-action: none`', '', 'none', false, true],
+    ['scrolls if the page says `touch-action: auto`', 'wheel="always"', 'auto', true, false],
+  ]) {
+    it(`a swipe up ${name}`, async () => {
+      const { scene, camera, at, start } = await open(attributes, '');
+      fixture(`<div style="height:3000px"></div><style>d3-scene { touch-action: ${css} }</style>`);
+      const changes = [];
+      scene.addEventListener('d3-camerachange', (event) => changes.push(event));
+      await touch.drag([at([100, 90])], [at([104, 10])]);
+      await frameUntil(() => scrollY || changes.length);
+      expect([scrollY > 0, changes.length > 0]).to.deep.equal([scrolls, !scrolls]);
+      // A scroll does not end the automatic fit either.
+      const { position } = camera;
+      scene.lastChild.size = 40;
+      expect(String(camera.position) !== String(position)).to.equal(scrolls);
+      for (let last = -1; last !== scrollY; await nextFrame(), await nextFrame()) last = scrollY;
+      scrollTo(0, 0);
+      await nextFrame();
+      if (!sideways) return;
+      camera.view = start;
+      await touch.drag([at([60, 50])], [at([140, 54])]);
+      expect([camera.position[0] < start.position[0] - 1, scrollY]).to.deep.equal([true, 0]);
+    });
+  }
+
+  it('the wheel zooms over a pinned label, unless that scrolls or takes the event', async () => {
+    const label = '<d3-html position="0 0 2"><div style="width:80px;height:40px;overflow:auto"><p style="margin:0;height:20px">';
+    const { scene, camera, at } = await open('wheel="always"', undefined, `${BOX}${label}</p></div></d3-html>`);
+    const inner = scene.querySelector('p');
+    const zoomBy = async () => {
+      await settled(scene);
+      const before = camera.position[2];
+      await mouse.wheel(at([90, 40]), 100);
+      return (camera.position[2] - 2) / (before - 2);
+    };
+    expect(await zoomBy()).to.be.closeTo(Math.exp(0.2), 1e-6);
+    inner.addEventListener('wheel', (event) => event.preventDefault(), { once: true });
+    expect(await zoomBy()).to.equal(1);
+    inner.style.height = '400px';
+    expect(await zoomBy()).to.equal(1);
+    await frameUntil(() => inner.parentNode.scrollTop > 0);
+    scene.lastChild.style.pointerEvents = 'none';
+    expect(await zoomBy()).to.be.closeTo(Math.exp(0.2), 1e-6);
   });
 
   it('keys orbit, pan, zoom and reset, but not from a field in the overlay or with Ctrl', async () => {

@@ -25,7 +25,7 @@ export const LENSES = {
   'orthographic off-centre': [{ frustum: [1, 9, -4, 2] }, true],
 };
 
-export const stageOf = (fields) => ({
+export const constraintsOf = (fields) => ({
   width: 300,
   height: 200,
   pole: [0, 1, 0],
@@ -57,13 +57,13 @@ export const anySetup = fc
   .filter(({ back, pole }) => Math.abs(dot(back, pole)) < 0.9)
   .map(({ lens, leftHanded, target, back, range, pole, width, height }) => ({
     camera: cameraOf({ lens, leftHanded, target, position: add(target, back, range), up: pole }),
-    stage: stageOf({ pole, width, height }),
+    constraints: constraintsOf({ pole, width, height }),
   }));
 
 export const check = (...parts) => fc.assert(fc.property(...parts), { numRuns: 200, includeErrorInReport: true });
 
-export function pixelOf(camera, stage, point) {
-  const { x, y } = project(viewOf(camera, stage), point);
+export function pixelOf(camera, constraints, point) {
+  const { x, y } = project(viewOf(camera, constraints), point);
   return [x, y];
 }
 
@@ -77,16 +77,16 @@ export const reachOf =
   (...along) =>
     Math.max(...points.map((point) => dot(point, along)));
 
-export const run = (camera, stage, name, values, options = {}) => COMMANDS[name](camera, stage, values, options)(1);
+export const run = (camera, constraints, name, values, options = {}) => COMMANDS[name](camera, constraints, values, options)(1);
 export const pixel = fc.tuple(between(0, 100), between(0, 100));
 export const factor = between(0.2, 5);
 export const angle = between(-20, 20);
 export const corners = (low, high) =>
   Array.from({ length: 8 }, (_, n) => low.map((value, axis) => ((n >> axis) & 1 ? high[axis] : value)));
 
-export function expectFramed(camera, stage, points, padding, stretch) {
-  const pixels = points.map((point) => pixelOf(camera, stage, point));
-  const margins = [stage.width, stage.height].map((size, axis) => {
+export function expectFramed(camera, constraints, points, padding, stretch) {
+  const pixels = points.map((point) => pixelOf(camera, constraints, point));
+  const margins = [constraints.width, constraints.height].map((size, axis) => {
     const values = pixels.map((at) => at[axis]);
     expect(Math.min(...values), 'centred').to.be.closeTo(size - Math.max(...values), 1e-3);
     return Math.min(...values);

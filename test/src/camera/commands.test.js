@@ -18,7 +18,7 @@ import {
   pixelOf,
   reachOf,
   run,
-  stageOf,
+  constraintsOf,
   vector,
 } from './cameras.js';
 
@@ -36,26 +36,26 @@ describe('commands', () => {
         .tuple(vector(1), between(0.1, 1), fc.constantFrom('target', 'position'))
         .map(([axis, w, about]) => ['rotate', [[...axis, w]], [[...axis, -w]], { about }, { about }]),
     );
-    check(anySetup, pair, ({ camera, stage }, [name, there, back, options, backOptions]) => {
-      expectSameCamera(run(run(camera, stage, name, there, options), stage, name, back, backOptions), camera);
+    check(anySetup, pair, ({ camera, constraints }, [name, there, back, options, backOptions]) => {
+      expectSameCamera(run(run(camera, constraints, name, there, options), constraints, name, back, backOptions), camera);
     });
   });
 
   it('zoom magnifies every depth about a pixel', () => {
-    check(anySetup, factor, factor, pixel, pixel, between(1, 90), ({ camera, stage }, x, y, at, seen, depth) => {
-      const point = pointAt(viewOf(camera, stage), seen, depth);
+    check(anySetup, factor, factor, pixel, pixel, between(1, 90), ({ camera, constraints }, x, y, at, seen, depth) => {
+      const point = pointAt(viewOf(camera, constraints), seen, depth);
       const expected = [x, y].map((by, axis) => at[axis] + (seen[axis] - at[axis]) * by);
-      expectNear(pixelOf(run(camera, stage, 'zoom', [x], { y, at }), stage, point), expected, 1e-6);
+      expectNear(pixelOf(run(camera, constraints, 'zoom', [x], { y, at }), constraints, point), expected, 1e-6);
     });
   });
 
   it('dolly, pan and move go by their amounts', () => {
-    check(anySetup, factor, vector(50), ({ camera, stage }, by, [x, y, z]) => {
-      expect(distanceOf(run(camera, stage, 'dolly', [by]))).to.be.closeTo(distanceOf(camera) / by, 1e-9);
-      const [left, top] = pixelOf(camera, stage, camera.target);
-      expectNear(pixelOf(run(camera, stage, 'pan', [x, y]), stage, camera.target), [left + x, top + y], 1e-6);
-      const { right, up, forward } = viewOf(camera, stage);
-      const moved = subtract(run(camera, stage, 'move', [x, y, z]).target, camera.target);
+    check(anySetup, factor, vector(50), ({ camera, constraints }, by, [x, y, z]) => {
+      expect(distanceOf(run(camera, constraints, 'dolly', [by]))).to.be.closeTo(distanceOf(camera) / by, 1e-9);
+      const [left, top] = pixelOf(camera, constraints, camera.target);
+      expectNear(pixelOf(run(camera, constraints, 'pan', [x, y]), constraints, camera.target), [left + x, top + y], 1e-6);
+      const { right, up, forward } = viewOf(camera, constraints);
+      const moved = subtract(run(camera, constraints, 'move', [x, y, z]).target, camera.target);
       expectNear(
         [right, up, forward].map((axis) => dot(axis, moved)),
         [x, y, z],
@@ -65,9 +65,9 @@ describe('commands', () => {
   });
 
   it('orbit goes, turn looks and roll tips to the right and up of the screen, rolled over or not', () => {
-    check(anySetup, fc.boolean(), fc.constantFrom(0, 180), between(1, 20), ({ camera: upright, stage }, free, over, by) => {
-      const camera = run(upright, stage, 'roll', [over]);
-      const { right, up } = viewOf(camera, stage);
+    check(anySetup, fc.boolean(), fc.constantFrom(0, 180), between(1, 20), ({ camera: upright, constraints }, free, over, by) => {
+      const camera = run(upright, constraints, 'roll', [over]);
+      const { right, up } = viewOf(camera, constraints);
       for (const [name, moves, stays] of [
         ['orbit', 'position', 'target'],
         ['turn', 'target', 'position'],
@@ -76,29 +76,32 @@ describe('commands', () => {
           [[by, 0], right],
           [[0, by], up],
         ]) {
-          const next = run(camera, stage, name, values, { free });
+          const next = run(camera, constraints, name, values, { free });
           expect(dot(subtract(next[moves], camera[moves]), axis)).to.be.above(0);
           expectNear(next[stays], camera[stays], 1e-6);
         }
       }
-      expect(pitchOf(run(upright, stage, 'orbit', [by * 9, by]), stage)).to.be.closeTo(pitchOf(upright, stage) + by, 1e-6);
-      expectNear(run(camera, stage, 'roll', [90]).up, right, 1e-6);
+      expect(pitchOf(run(upright, constraints, 'orbit', [by * 9, by]), constraints)).to.be.closeTo(
+        pitchOf(upright, constraints) + by,
+        1e-6,
+      );
+      expectNear(run(camera, constraints, 'roll', [90]).up, right, 1e-6);
     });
   });
 
   it('rotate takes a quaternion of any length', () => {
-    expectNear(run(cameraOf(), stageOf(), 'rotate', [[0, 3, 0, 3]]).position, [10, 0, 0], 1e-6);
-    expectNear(run(cameraOf(), stageOf(), 'rotate', ['0 1 0 1'], { about: 'position' }).target, [-10, 0, 10], 1e-6);
+    expectNear(run(cameraOf(), constraintsOf(), 'rotate', [[0, 3, 0, 3]]).position, [10, 0, 0], 1e-6);
+    expectNear(run(cameraOf(), constraintsOf(), 'rotate', ['0 1 0 1'], { about: 'position' }).target, [-10, 0, 10], 1e-6);
   });
 
   it('zoomToRegion is centred and tight', () => {
-    check(anySetup, pixel, pixel, fc.boolean(), ({ camera, stage }, [x, y], [w, h], stretch) => {
-      const next = run(camera, stage, 'zoomToRegion', [{ x, y, width: w + 1, height: h + 1 }], { stretch });
+    check(anySetup, pixel, pixel, fc.boolean(), ({ camera, constraints }, [x, y], [w, h], stretch) => {
+      const next = run(camera, constraints, 'zoomToRegion', [{ x, y, width: w + 1, height: h + 1 }], { stretch });
       const points = [
         [x, y],
         [x + w + 1, y + h + 1],
-      ].map((at, index) => pointAt(viewOf(camera, stage), at, 3 + index * 20));
-      expectFramed(next, stage, points, 0, stretch);
+      ].map((at, index) => pointAt(viewOf(camera, constraints), at, 3 + index * 20));
+      expectFramed(next, constraints, points, 0, stretch);
     });
   });
 
@@ -113,7 +116,7 @@ describe('commands', () => {
       [[0, 0, 1], 'top', [0, 0, 10], [0, 1, 0]],
       [[0, 0, 1], 'back', [0, 10, 0], [0, 0, 1]],
     ]) {
-      const next = run(cameraOf({ position: [6, 0, 8] }), stageOf({ pole }), 'lookFrom', [side]);
+      const next = run(cameraOf({ position: [6, 0, 8] }), constraintsOf({ pole }), 'lookFrom', [side]);
       expectNear([...next.position, ...next.up], [...position, ...up], 1e-6);
     }
   });
@@ -124,24 +127,28 @@ describe('commands', () => {
       [0, 0, 1],
       [1, 0, 0],
     ]) {
-      const stage = stageOf({ pole });
+      const constraints = constraintsOf({ pole });
       const above = cameraOf({ position: add([0, 0, 0], pole, 10), up: pole });
-      expectNear(run(above, stage, 'pan', [30, 40]).up, above.up, 1e-6);
-      expectSameCamera(run(above, stage, 'orbit', [0, 30]), above);
-      expectNear(run(above, stage, 'orbit', [0, -0.01]).up, above.up, 1e-3);
-      expectNear(run(above, stage, 'orbit', [30, 0]).up, rotated(above.up, pole, 30 * RADIANS), 1e-6);
+      expectNear(run(above, constraints, 'pan', [30, 40]).up, above.up, 1e-6);
+      expectSameCamera(run(above, constraints, 'orbit', [0, 30]), above);
+      expectNear(run(above, constraints, 'orbit', [0, -0.01]).up, above.up, 1e-3);
+      expectNear(run(above, constraints, 'orbit', [30, 0]).up, rotated(above.up, pole, 30 * RADIANS), 1e-6);
       let camera = above;
-      for (let step = 0; step < 36; step++) camera = run(camera, stage, 'orbit', [0, 10], { free: true });
+      for (let step = 0; step < 36; step++) camera = run(camera, constraints, 'orbit', [0, 10], { free: true });
       expectSameCamera(camera, above);
     }
   });
 
   it('limits hold', () => {
-    check(anySetup, between(-200, 200), factor, fc.boolean(), ({ camera, stage: open }, pitch, by, free) => {
-      const stage = { ...open, minDistance: 5, maxDistance: 9, minPitch: 10, maxPitch: 50 };
-      const start = constrain(camera, stage);
-      for (const next of [start, run(start, stage, 'orbit', [9, pitch], { free }), run(start, stage, 'dolly', [by])]) {
-        expect(pitchOf(next, stage)).to.be.within(10 - 1e-6, 50 + 1e-6);
+    check(anySetup, between(-200, 200), factor, fc.boolean(), ({ camera, constraints: open }, pitch, by, free) => {
+      const constraints = { ...open, minDistance: 5, maxDistance: 9, minPitch: 10, maxPitch: 50 };
+      const start = constrain(camera, constraints);
+      for (const next of [
+        start,
+        run(start, constraints, 'orbit', [9, pitch], { free }),
+        run(start, constraints, 'dolly', [by]),
+      ]) {
+        expect(pitchOf(next, constraints)).to.be.within(10 - 1e-6, 50 + 1e-6);
         expect(distanceOf(next)).to.be.within(5 - 1e-6, 9 + 1e-6);
       }
     });
@@ -154,14 +161,18 @@ describe('commands', () => {
       fc.tuple(fc.constant('lookFrom'), fc.tuple(fc.constantFrom('top', 'bottom', 'iso'))),
       fc.tuple(fc.constant('fit'), fc.tuple(fc.array(vector(9), { maxLength: 3 }).map(reachOf))),
     );
-    check(anySetup, fc.array(fc.tuple(step, fc.boolean()), { minLength: 12, maxLength: 12 }), ({ camera, stage }, steps) => {
-      for (const [[name, values], free] of steps) {
-        const path = COMMANDS[name](camera, stage, values, { free });
-        camera = path(1);
-        expect(isUsable(path(0.5)) && isUsable(camera), name).to.equal(true);
-        expectNear([Math.hypot(...camera.up), dot(camera.up, viewOf(camera, stage).forward)], [1, 0], 1e-6);
-      }
-    });
+    check(
+      anySetup,
+      fc.array(fc.tuple(step, fc.boolean()), { minLength: 12, maxLength: 12 }),
+      ({ camera, constraints }, steps) => {
+        for (const [[name, values], free] of steps) {
+          const path = COMMANDS[name](camera, constraints, values, { free });
+          camera = path(1);
+          expect(isUsable(path(0.5)) && isUsable(camera), name).to.equal(true);
+          expectNear([Math.hypot(...camera.up), dot(camera.up, viewOf(camera, constraints).forward)], [1, 0], 1e-6);
+        }
+      },
+    );
   });
 
   it('a bad argument is named', () => {
@@ -182,6 +193,6 @@ describe('commands', () => {
       ['fit', [reachOf([])], { padding: -1 }, /^padding/],
       ['lookFrom', ['north'], {}, /^side must be one of top, /],
     ])
-      expect(() => run(cameraOf(), stageOf(), name, values, options)).to.throw(TypeError, message);
+      expect(() => run(cameraOf(), constraintsOf(), name, values, options)).to.throw(TypeError, message);
   });
 });

@@ -6,52 +6,75 @@ import { approach, drag, easedShare, orbitInView, regionOf } from '../../../src/
 import { pointAt } from '../../../src/camera/moves.js';
 import { add, distance } from '../../../src/math/vectors.js';
 import { expectNear } from '../../support/near.js';
-import { angle, anySetup, between, cameraOf, check, direction, factor, LENSES, pixel, pixelOf, run, stageOf } from './cameras.js';
+import {
+  angle,
+  anySetup,
+  between,
+  cameraOf,
+  check,
+  direction,
+  factor,
+  LENSES,
+  pixel,
+  pixelOf,
+  run,
+  constraintsOf,
+} from './cameras.js';
 
 describe('gestures', () => {
   it('a pan and the wheel keep the grabbed point under the pointer', () => {
-    check(anySetup, pixel, pixel, between(1, 90), factor, ({ camera, stage }, from, to, depth, by) => {
-      const grabbed = pointAt(viewOf(camera, stage), from, depth);
-      expectNear(pixelOf(drag(camera, stage, 'pan', { from, to, grabbed }), stage, grabbed), to, 1e-6);
-      const nearer = approach(camera, stage, by, grabbed);
-      expectNear(pixelOf(nearer, stage, grabbed), from, 1e-6);
-      const beside = pixelOf(nearer, stage, pointAt(viewOf(camera, stage), [from[0] + 10, from[1]], depth));
+    check(anySetup, pixel, pixel, between(1, 90), factor, ({ camera, constraints }, from, to, depth, by) => {
+      const grabbed = pointAt(viewOf(camera, constraints), from, depth);
+      expectNear(pixelOf(drag(camera, constraints, 'pan', { from, to, grabbed }), constraints, grabbed), to, 1e-6);
+      const nearer = approach(camera, constraints, by, grabbed);
+      expectNear(pixelOf(nearer, constraints, grabbed), from, 1e-6);
+      const beside = pixelOf(nearer, constraints, pointAt(viewOf(camera, constraints), [from[0] + 10, from[1]], depth));
       expect(beside[0] - from[0]).to.be.closeTo(10 * by, 1e-6);
     });
   });
 
   it('a slide does so too, at a steady height', () => {
     check(fc.constantFrom(...Object.values(LENSES)), fc.boolean(), pixel, pixel, (lens, leftHanded, from, to) => {
-      const [camera, stage] = [cameraOf({ lens, leftHanded, position: [3, 9, 5] }), stageOf()];
-      const grabbed = pointAt(viewOf(camera, stage), from, 12);
-      const next = drag(camera, stage, 'slide', { from, to, grabbed });
-      expectNear([...pixelOf(next, stage, grabbed), next.position[1]], [...to, 9], 1e-6);
+      const [camera, constraints] = [cameraOf({ lens, leftHanded, position: [3, 9, 5] }), constraintsOf()];
+      const grabbed = pointAt(viewOf(camera, constraints), from, 12);
+      const next = drag(camera, constraints, 'slide', { from, to, grabbed });
+      expectNear([...pixelOf(next, constraints, grabbed), next.position[1]], [...to, 9], 1e-6);
     });
   });
 
   it('spin turns the scene with the pointer, and roll against it', () => {
     for (const leftHanded of [false, true]) {
-      const [camera, stage] = [cameraOf({ leftHanded }), stageOf()];
-      const stroke = { from: [200, 100], to: [150, 150], grabbed: pointAt(viewOf(camera, stage), [200, 100], 10) };
-      expectNear(pixelOf(drag(camera, stage, 'spin', stroke), stage, stroke.grabbed), [150, 150], 1e-6);
-      expectNear(pixelOf(drag(camera, stage, 'roll', stroke), stage, stroke.grabbed), [150, 50], 1e-6);
+      const [camera, constraints] = [cameraOf({ leftHanded }), constraintsOf()];
+      const stroke = { from: [200, 100], to: [150, 150], grabbed: pointAt(viewOf(camera, constraints), [200, 100], 10) };
+      expectNear(pixelOf(drag(camera, constraints, 'spin', stroke), constraints, stroke.grabbed), [150, 150], 1e-6);
+      expectNear(pixelOf(drag(camera, constraints, 'roll', stroke), constraints, stroke.grabbed), [150, 50], 1e-6);
     }
   });
 
   it('after a zoom away from the target, an orbit holds the middle of the view', () => {
     check(direction, angle, angle, (back, yaw, pitch) => {
-      const stage = stageOf();
-      const camera = run(cameraOf({ position: add([0, 0, 0], back, 10) }), stage, 'zoomToRegion', ['10 10 30 20']);
-      const middle = pointAt(viewOf(camera, stage), [150, 100], 10);
-      const next = orbitInView(camera, stage, yaw, pitch, false);
-      expectNear(pixelOf(next, stage, middle), [150, 100], 1e-6);
+      const constraints = constraintsOf();
+      const camera = run(cameraOf({ position: add([0, 0, 0], back, 10) }), constraints, 'zoomToRegion', ['10 10 30 20']);
+      const middle = pointAt(viewOf(camera, constraints), [150, 100], 10);
+      const next = orbitInView(camera, constraints, yaw, pitch, false);
+      expectNear(pixelOf(next, constraints, middle), [150, 100], 1e-6);
       expect(distance(next.position, middle)).to.be.closeTo(distance(camera.position, middle), 1e-6);
     });
   });
 
   it("a zoom region has the view's shape", () => {
-    expect(regionOf('zoom-region', stageOf(), [100, 100], [90, 150])).to.deep.equal({ x: 25, y: 100, width: 75, height: 50 });
-    expect(regionOf('stretch-region', stageOf(), [100, 100], [90, 150])).to.deep.equal({ x: 90, y: 100, width: 10, height: 50 });
+    expect(regionOf('zoom-region', constraintsOf(), [100, 100], [90, 150])).to.deep.equal({
+      x: 25,
+      y: 100,
+      width: 75,
+      height: 50,
+    });
+    expect(regionOf('stretch-region', constraintsOf(), [100, 100], [90, 150])).to.deep.equal({
+      x: 90,
+      y: 100,
+      width: 10,
+      height: 50,
+    });
   });
 
   it('easing covers the same ground at any frame rate', () => {

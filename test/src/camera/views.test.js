@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import fc from 'fast-check';
 import { blend } from '../../../src/camera/blend.js';
 import { distanceOf, isUsable, viewOf } from '../../../src/camera/camera.js';
-import { fit, fitAboutTarget, holds } from '../../../src/camera/fit.js';
+import { fit, fitAboutTarget, isInView } from '../../../src/camera/fit.js';
 import { withProjection } from '../../../src/camera/lens.js';
 import { pointAt } from '../../../src/camera/moves.js';
 import { readView, saveView } from '../../../src/camera/saved-view.js';
@@ -24,7 +24,7 @@ import {
   pixelOf,
   reachOf,
   run,
-  stageOf,
+  constraintsOf,
   vector,
 } from './cameras.js';
 
@@ -42,30 +42,30 @@ describe('lenses', () => {
     [{ fov: 90 }, true, [-15, 15, -10, 10]],
   ]) {
     it(`${orthographic ? 'orthographic' : 'perspective'} ${JSON.stringify(written)}`, () => {
-      expectNear(Object.values(viewOf(cameraOf({ lens: [written, orthographic] }), stageOf()).window), expected, 1e-6);
+      expectNear(Object.values(viewOf(cameraOf({ lens: [written, orthographic] }), constraintsOf()).window), expected, 1e-6);
     });
   }
 
   it('project and ray are inverses, and only a left hand mirrors', () => {
-    check(anySetup, pixel, between(0.1, 100), ({ camera, stage }, at, along) => {
-      const view = viewOf(camera, stage);
+    check(anySetup, pixel, between(0.1, 100), ({ camera, constraints }, at, along) => {
+      const view = viewOf(camera, constraints);
       const { origin, direction } = rayThrough(view, ...at);
-      expectNear(pixelOf(camera, stage, add(origin, direction, along)), at, 1e-6);
+      expectNear(pixelOf(camera, constraints, add(origin, direction, along)), at, 1e-6);
       expect(isMirrored(view)).to.equal(camera.leftHanded);
     });
   });
 
   it("a switch of projection keeps the picture at the target's depth", () => {
-    check(anySetup, pixel, ({ camera, stage }, at) => {
-      const point = pointAt(viewOf(camera, stage), at, distanceOf(camera));
-      expectNear(pixelOf(withProjection(camera, !camera.orthographic, 0.8), stage, point), at, 1e-6);
+    check(anySetup, pixel, ({ camera, constraints }, at) => {
+      const point = pointAt(viewOf(camera, constraints), at, distanceOf(camera));
+      expectNear(pixelOf(withProjection(camera, !camera.orthographic, 0.8), constraints, point), at, 1e-6);
     });
   });
 
   it('an automatic near and far hold all that is in front', () => {
-    check(anySetup, vector(50), between(-2, 7), ({ camera, stage }, min, power) => {
+    check(anySetup, vector(50), between(-2, 7), ({ camera, constraints }, min, power) => {
       const max = add(min, [1, 2, 3], 10 ** power);
-      const view = viewOf(camera, stage, { min, max });
+      const view = viewOf(camera, constraints, { min, max });
       for (const { depth } of corners(min, max).map((corner) => project(view, corner))) {
         if (depth > 1e-3) expect(depth).to.be.within(view.near, view.far);
       }
@@ -85,63 +85,87 @@ describe('fit', () => {
   );
 
   it('is centred, tight, in one step, and keeps the direction', () => {
-    check(anySetup, box, between(0, 20), fc.boolean(), ({ camera, stage }, points, padding, stretch) => {
-      const once = fit(camera, stage, reachOf(points), { padding, stretch });
-      expectFramed(once, stage, points, padding, stretch);
-      expectNear(viewOf(once, stage).forward, viewOf(camera, stage).forward, 1e-6);
-      expectSameCamera(fit(once, stage, reachOf(points), { padding, stretch }), once);
+    check(anySetup, box, between(0, 20), fc.boolean(), ({ camera, constraints }, points, padding, stretch) => {
+      const once = fit(camera, constraints, reachOf(points), { padding, stretch });
+      expectFramed(once, constraints, points, padding, stretch);
+      expectNear(viewOf(once, constraints).forward, viewOf(camera, constraints).forward, 1e-6);
+      expectSameCamera(fit(once, constraints, reachOf(points), { padding, stretch }), once);
     });
   });
 
   it('holds any cloud, even a point or a line, and is stable', () => {
-    check(anySetup, fc.array(vector(30), { minLength: 1, maxLength: 30 }), fc.boolean(), ({ camera, stage }, points, stretch) => {
-      const once = fit(camera, stage, reachOf(points), { stretch });
-      expect(isUsable(once) && holds(viewOf(once, stage), reachOf(points))).to.equal(true);
-      expectSameCamera(fit(once, stage, reachOf(points), { stretch }), once, 1e-5);
-    });
+    check(
+      anySetup,
+      fc.array(vector(30), { minLength: 1, maxLength: 30 }),
+      fc.boolean(),
+      ({ camera, constraints }, points, stretch) => {
+        const once = fit(camera, constraints, reachOf(points), { stretch });
+        expect(isUsable(once) && isInView(viewOf(once, constraints), reachOf(points))).to.equal(true);
+        expectSameCamera(fit(once, constraints, reachOf(points), { stretch }), once, 1e-5);
+      },
+    );
   });
 
   for (const [name, lens] of Object.entries(LENSES)) {
     it(`${name}: a far, long box at 3:1 and 1:3; a line end on; one point; nothing`, () => {
-      for (const stage of [stageOf({ width: 300, height: 100 }), stageOf({ width: 100, height: 300 })]) {
+      for (const constraints of [constraintsOf({ width: 300, height: 100 }), constraintsOf({ width: 100, height: 300 })]) {
         const camera = cameraOf({ lens, near: 500, far: 501 });
         const points = corners([1e7, 5, -3], [1e7 + 10, 6, -2]);
-        const fitted = fit(camera, stage, reachOf(points));
-        expectFramed(fitted, stage, points, 5);
-        expect(points.every((point) => project(viewOf(fitted, stage), point).visible)).to.equal(true);
+        const fitted = fit(camera, constraints, reachOf(points));
+        expectFramed(fitted, constraints, points, 5);
+        expect(points.every((point) => project(viewOf(fitted, constraints), point).visible)).to.equal(true);
         const line = reachOf([
           [1, 1, 1],
           [1, 1, 9],
         ]);
-        expect(holds(viewOf(fit(camera, stage, line), stage), line)).to.equal(true);
-        const point = fit(camera, stage, reachOf([[3, 4, 500]]));
-        expectNear([...pixelOf(point, stage, [3, 4, 500]), distanceOf(point)], [stage.width / 2, stage.height / 2, 10], 1e-6);
-        expect(fit(camera, stage, reachOf([]))).to.equal(camera);
+        expect(isInView(viewOf(fit(camera, constraints, line), constraints), line)).to.equal(true);
+        const point = fit(camera, constraints, reachOf([[3, 4, 500]]));
+        expectNear(
+          [...pixelOf(point, constraints, [3, 4, 500]), distanceOf(point)],
+          [constraints.width / 2, constraints.height / 2, 10],
+          1e-6,
+        );
+        expect(fit(camera, constraints, reachOf([]))).to.equal(camera);
       }
     });
   }
 
   it('can keep its target', () => {
-    check(anySetup, box, fc.boolean(), ({ camera: { position, target }, stage }, points, orthographic) => {
-      const fitted = fitAboutTarget(cameraOf({ position, target, lens: [{}, orthographic] }), stage, reachOf(points));
+    check(anySetup, box, fc.boolean(), ({ camera: { position, target }, constraints }, points, orthographic) => {
+      const fitted = fitAboutTarget(cameraOf({ position, target, lens: [{}, orthographic] }), constraints, reachOf(points));
       expectNear(fitted.target, target, 1e-6);
-      expect(holds(viewOf(fitted, stage), reachOf(points))).to.equal(true);
+      expect(isInView(viewOf(fitted, constraints), reachOf(points))).to.equal(true);
     });
   });
 });
 
 describe('saved views', () => {
   it('come back from JSON exactly', () => {
-    check(anySetup, angle, ({ camera, stage }, by) => {
-      const saved = saveView(run(camera, stage, 'roll', [by]));
+    check(anySetup, angle, ({ camera, constraints }, by) => {
+      const saved = saveView(run(camera, constraints, 'roll', [by]));
       expect(saveView(readView(JSON.stringify(saved), cameraOf()))).to.deep.equal(saved);
     });
+  });
+
+  it('leave out a clip plane that is ignored, and so can always be read back', () => {
+    const planes = (fields) => (({ near, far }) => [near, far])(readView(saveView(cameraOf(fields)), cameraOf()));
+    expect(
+      [
+        { near: 5, far: 1 },
+        { near: -2, far: -1 },
+        { near: -2, far: -1, orthographic: true },
+      ].map(planes),
+    ).to.deep.equal([
+      [5, null],
+      [null, null],
+      [-2, -1],
+    ]);
   });
 
   it('version 1 stays readable', () => {
     const stored = `{"version":1,"position":[0,0,5],"target":[0,0,0],"up":[1,0,0],"projection":"orthographic","handedness":"left",
       "lens":{"width":4,"height":4,"x":1,"y":0,"follows":"width"},"near":null,"far":20}`;
-    expectNear(pixelOf(readView(stored, cameraOf()), stageOf(), [1, 2, 0]), [200, 50], 1e-6);
+    expectNear(pixelOf(readView(stored, cameraOf()), constraintsOf(), [1, 2, 0]), [200, 50], 1e-6);
   });
 
   it('refuse what is not one', () => {
@@ -150,6 +174,9 @@ describe('saved views', () => {
       ['{', /^view must/],
       [{}, /^view must/],
       [{ version: 2 }, /^view.version/],
+      [{ near: 5, far: 1 }, /^view.far must be more than near/],
+      ['{"far":0}', /^view.far must be more than near/],
+      [{ near: 0 }, /^view.near must be above 0 in perspective/],
       [{ position: [0, 0, 0] }, /^view.position/],
       [{ up: [0, 0, 0] }, /^view.up/],
       [{ target: [1, NaN, 0] }, /^view.target/],
@@ -159,10 +186,10 @@ describe('saved views', () => {
   });
 
   it('a blend starts with the first picture and arrives at the last', () => {
-    check(anySetup, anySetup, pixel, ({ camera, stage }, other, at) => {
+    check(anySetup, anySetup, pixel, ({ camera, constraints }, other, at) => {
       const to = { ...other.camera, leftHanded: camera.leftHanded };
-      const path = blend(camera, to, stage);
-      expectNear(pixelOf(path(0), stage, pointAt(viewOf(camera, stage), at, distanceOf(camera))), at, 1e-6);
+      const path = blend(camera, to, constraints);
+      expectNear(pixelOf(path(0), constraints, pointAt(viewOf(camera, constraints), at, distanceOf(camera))), at, 1e-6);
       expectSameCamera(path(1 - 1e-10), to, 1e-5);
     });
   });
