@@ -52,8 +52,10 @@ function alike(given: unknown[], others: unknown[]): boolean {
 
 /** A flat image that faces the camera. */
 export class D3Billboard extends withAttributes(D3Node, attributes) {
+  /** @internal */
   static readonly feature = billboardFeature;
 
+  /** @internal */
   override commit(bits: number): void {
     super.commit(bits);
     if (!(bits & CONTENT)) return;

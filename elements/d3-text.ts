@@ -1,9 +1,10 @@
 import { textFeature } from '../gpu/labels/texts.js';
 import { TextLabel, type TextLayout } from '../src/labels/text.js';
+import { typesetter, type FontMetrics, type TextStyle } from '../src/labels/typeset.js';
 import type { Vec2, Vec4 } from '../src/math/types.js';
 import { CONTENT, LOOK } from '../src/scene/changes.js';
 import { alphaOf } from '../src/values/color.js';
-import { amountOf, formatCount, inPixels, keyword, type Kind, type Length, length, text, vector } from '../src/values/kinds.js';
+import { amountOf, formatCount, inPixels, keyword, length, text, vector, type Kind, type Length } from '../src/values/kinds.js';
 import { define, withAttributes } from './core/attributes.js';
 import { color, colorOrNone } from './core/colors.js';
 import type { SceneHost } from './core/host.js';
@@ -16,20 +17,22 @@ import { colorOf, resolveColor } from './core/resolving.js';
 import { lease } from './core/shared.js';
 import { ANCHOR_POINTS, inPixelUnits, labelAttributes, labelLook, lengths } from './labels/attributes.js';
 import { probeFont } from './labels/fonts.js';
+import { runsOf, wrap } from './labels/html-layout.js';
 import { sightOf } from './labels/sight.js';
-import { type Font, type Setting, typesetter } from './labels/typeset.js';
 
-const MOST_CHARACTERS = 10_000;
+const MAX_CHARACTERS = 10_000;
 /** The text must be laid out again. */
 const LAYOUT = CONTENT | OWN_1;
 
 /** Labels mostly share a font, and asking the browser about one is slow. */
-let goodFont: string | undefined;
+let lastValidFont: string | undefined;
 const font: Kind<string> = {
   ...text,
   expected: 'a CSS font with a size and a family, such as bold 14px sans-serif',
   read: (value) =>
-    value === goodFont || (typeof value === 'string' && CSS.supports('font', value)) ? (goodFont = value as string) : undefined,
+    value === lastValidFont || (typeof value === 'string' && CSS.supports('font', value))
+      ? (lastValidFont = value as string)
+      : undefined,
 };
 const rect = inPixelUnits(
   vector<Vec4>(4, 'x, y, a width and a height, in pixels', { holds: (parts) => parts[2] >= 0 && parts[3] >= 0 }),
@@ -91,63 +94,69 @@ function readChanges(records: MutationRecord[]): void {
   }
 }
 
-const contents = new Observers({ childList: true, characterData: true, subtree: true }, readChanges);
-/** A filter makes a watch four times as dear, so only a text that holds elements has this one. */
-const hidings = new Observers({ attributeFilter: ['hidden', 'style'], subtree: true }, readChanges);
+const contentObservers = new Observers({ childList: true, characterData: true, subtree: true }, readChanges);
+/** A filter makes a watch four times as costly, so only a text that holds elements has this one. */
+const hiddenObservers = new Observers({ attributeFilter: ['hidden', 'style'], subtree: true }, readChanges);
 
 /** Anything that `white-space: pre-line` would change, and the blank lines that markup leaves at either end. */
-const LOOSE = /^\s|\s$|[\t\r\f\n]| {2}/;
+const COLLAPSIBLE = /^ | $|[\t\r\f\n]| {2}/;
 
 /** Draws its text content, in any script and font that the browser has. */
 export class D3Text extends withAttributes(D3Node, attributes) {
+  /** @internal */
   static readonly feature = textFeature;
 
-  #lettering?: TextLayout = undefined;
+  #layout?: TextLayout = undefined;
+  #blank = false;
 
+  /** @internal */
   override enter(host: SceneHost, row: number): void {
     super.enter(host, row);
-    contents.hold(this);
-    host.beforeFlush.add(contents.read).add(hidings.read);
+    contentObservers.hold(this);
+    host.beforeFlush.add(contentObservers.read).add(hiddenObservers.read);
     sightOf(host);
   }
 
+  /** @internal */
   override leave(): void {
-    contents.release(this);
-    hidings.release(this);
+    contentObservers.release(this);
+    hiddenObservers.release(this);
     super.leave();
   }
 
+  /** @internal */
   override readAttribute(attribute: string): boolean {
     if (attribute === 'dir' || attribute === 'lang') this.invalidate(LAYOUT);
     return super.readAttribute(attribute);
   }
 
+  /** @internal */
   override commit(bits: number): void {
     super.commit(bits);
     if (bits & OWN_1) {
-      this.#lettering = undefined;
-      this.#lettering = this.#layOut();
+      this.#layout = undefined;
+      this.#layout = this.#layOut();
     }
     if (!(bits & CONTENT)) return;
-    const lettering = this.#lettering;
-    if (!lettering) return this.show(undefined);
+    const layout = this.#layout;
+    const background = colorOf(this, 'background') ?? 0;
+    if (!layout || (this.#blank && !alphaOf(background))) return this.show(undefined);
     const { size, rect, offset } = this.values;
     const pixels = size === null || inPixels(size) || !!rect;
-    const background = colorOf(this, 'background') ?? 0;
-    const unit = this.#unitFor(lettering.fontSize);
+    const unit = this.#unitFor(layout.fontSize);
     const look = labelLook(this.values, {
-      layout: lettering,
-      width: lettering.width,
-      height: lettering.height,
+      layout,
+      width: layout.width,
+      height: layout.height,
       unit,
       pixels,
       color: colorOf(this, 'color') ?? resolveColor(this, 'currentColor', 'color/default'),
-      halo: lettering.haloWidth && colorOf(this, 'halo')!,
+      halo: layout.haloWidth && colorOf(this, 'halo')!,
       background: alphaOf(background) && background,
     });
     const corner: Vec2 | null = rect && [rect[0] + offset[0], rect[1] + offset[1]];
-    const fixing = { fixed: true, anchor: ANCHOR_POINTS['top left'], angle: 0, facing: 'screen', occlude: 'none' } as const;
-    this.show(new TextLabel(corner ? { ...look, ...fixing, offset: corner } : look));
+    const caption = { fixed: true, anchor: ANCHOR_POINTS['top left'], angle: 0, facing: 'screen', occlude: 'none' } as const;
+    this.show(new TextLabel(corner ? { ...look, ...caption, offset: corner } : look));
   }
 
   /** One of the font's pixels, in CSS pixels or world units. */
@@ -158,21 +167,22 @@ export class D3Text extends withAttributes(D3Node, attributes) {
 
   #readText(): string {
     const mixed = this.firstElementChild;
-    if (mixed) hidings.hold(this);
+    if (mixed) hiddenObservers.hold(this);
     let text = mixed ? textOf(this) : this.textContent;
-    if (LOOSE.test(text))
-      text = text
-        .replace(/[ \t\r\f]+/g, ' ')
-        .replace(/ ?\n ?/g, '\n')
-        .trim();
-    if (text.length > MOST_CHARACTERS && (text.length > MOST_CHARACTERS * 2 || [...text].length > MOST_CHARACTERS)) {
-      throw new RangeError(`the limit is ${formatCount(MOST_CHARACTERS)} characters`);
+    if (COLLAPSIBLE.test(text)) {
+      // Not `trim`, which also takes no-break spaces. White space alone stays one space, so that its background shows.
+      const collapsed = text.replace(/[ \t\r\f]+/g, ' ').replace(/ ?\n ?/g, '\n');
+      text = collapsed.replace(/^[ \n]+|(?<![ \n])[ \n]+$/g, '') || ' ';
+    }
+    if (text.length > MAX_CHARACTERS && (text.length > MAX_CHARACTERS * 2 || [...text].length > MAX_CHARACTERS)) {
+      throw new RangeError(`the limit is ${formatCount(MAX_CHARACTERS)} characters`);
     }
     return text;
   }
 
   #layOut(): TextLayout | undefined {
     const written = this.#readText();
+    this.#blank = written === ' ';
     if (!written) return;
     const css = this.values.font ?? 'inherit';
     const probe = lease(this, 'font', css, () => probeFont(this.sceneHost!, css)).resource;
@@ -185,12 +195,15 @@ export class D3Text extends withAttributes(D3Node, attributes) {
     const placed = rect && `${anchor} ${this.isSet('anchor')} ${this.isSet('align')}`;
     const inputs = [font, lang, rtl, haloed, placed, size, rect, align, decoration, haloWidth, padding, maxWidth];
     if (!probe.typesetter?.inputs.every((input, at) => input === inputs[at]))
-      probe.typesetter = { inputs, set: typesetter(this.#setting(font, lang, rtl, haloed), probe.load) };
+      probe.typesetter = {
+        inputs,
+        set: typesetter(this.#textStyle(font, lang, rtl, haloed), { loadFonts: probe.loadFonts, wrap, runsOf }),
+      };
     return probe.typesetter.set(written);
   }
 
   /** Whatever it reads must be among the `inputs` above. */
-  #setting(font: Font, lang: string, rtl: boolean, haloed: boolean): Setting {
+  #textStyle(font: FontMetrics, lang: string, rtl: boolean, haloed: boolean): TextStyle {
     const { size, rect, anchor, align, decoration, haloWidth, padding, maxWidth } = this.values;
     const unit = this.#unitFor(font.size);
     const inWorld = size !== null && !inPixels(size) && !rect;

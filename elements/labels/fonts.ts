@@ -1,18 +1,18 @@
 // Fonts as the scene's style resolves them, followed as that style changes and as web fonts arrive.
 import type { TextLayout } from '../../src/labels/text.js';
+import { type FontMetrics, measureFont } from '../../src/labels/typeset.js';
 import { cached } from '../../src/math/arrays.js';
 import type { SceneHost } from '../core/host.js';
 import { Shared } from '../core/shared.js';
-import { type Font, measurer } from './typeset.js';
 
 const SAMPLE = 'Wig 1';
 const loadedFaces = (): number => [...document.fonts].filter(({ status }) => status === 'loaded').length;
 const probesByHost = new WeakMap<SceneHost, Map<string, FontProbe>>();
 
-/** An element that wears one font. Its size, or a short transition on it, tells when that changes. */
+/** A hidden element in one font. Its size, or a short transition on it, tells when that font changes. */
 export class FontProbe extends Shared {
-  font!: Font;
-  /** The last that was made for it, and from what. */
+  font!: FontMetrics;
+  /** The last typesetter that was made for this font, and the values that it was made from. */
   typesetter?: { readonly inputs: readonly unknown[]; readonly set: (text: string) => TextLayout };
   #size = '';
   #faces = 0;
@@ -40,7 +40,7 @@ export class FontProbe extends Shared {
   }
 
   /** Starts the web fonts that a text needs, and has `whenRendered` wait for them. */
-  readonly load = (text: string): void => {
+  readonly loadFonts = (text: string): void => {
     const { fonts } = document;
     if (!fonts.size || fonts.check(this.font.css, text)) return;
     this.#host.track(fonts.load(this.font.css, text).then(() => this.#faces === loadedFaces() || this.reread()));
@@ -58,10 +58,9 @@ export class FontProbe extends Shared {
     if (parseFloat(style.width)) this.#size = `${style.width} ${style.height}`;
     const key = `${css} ${lineHeight} ${this.#size} ${(this.#faces = loadedFaces())}`;
     if (key === this.font?.key) return;
-    const context = measurer({ key, css: css, lang: '', direction: 'ltr', scalable: false });
-    const { fontBoundingBoxAscent: ascent, fontBoundingBoxDescent: descent } = context.measureText(SAMPLE);
-    const line = parseFloat(lineHeight) || parseFloat(style.height) || ascent + descent;
-    this.font = { key, css, size: parseFloat(fontSize), ascent, descent, lineHeight, line };
+    const metrics = measureFont(css, key);
+    const pixels = parseFloat(lineHeight) || parseFloat(style.height) || metrics.lineHeight;
+    this.font = { ...metrics, size: parseFloat(fontSize), lineHeight: pixels, cssLineHeight: lineHeight };
     this.changed();
   }
 

@@ -14,14 +14,15 @@ export interface CanvasFont {
 
 export type Context2D = OffscreenCanvasRenderingContext2D;
 
-const outfitKeys = new WeakMap<Context2D, string>();
+const appliedFonts = new WeakMap<Context2D, string>();
 
-/** Labels mostly share an outfit, and putting one on is slow. */
-export function applyFont(context: Context2D, { key, css: font, lang, direction, scalable }: CanvasFont): Context2D {
-  if (outfitKeys.get(context) === key) return context;
-  outfitKeys.set(context, key);
-  const textRendering = scalable ? 'geometricPrecision' : 'auto';
-  return Object.assign(context, { font, lang, direction, textAlign: 'left', textRendering });
+/** Setting a context's font is slow, and labels mostly share one. */
+export function applyFont(context: Context2D, { key, css, lang, direction, scalable }: CanvasFont): Context2D {
+  if (appliedFonts.get(context) === key) return context;
+  appliedFonts.set(context, key);
+  // Under `auto`, Chromium shapes each word alone, and misses the kerning across spaces that HTML has.
+  const textRendering = scalable ? 'geometricPrecision' : 'optimizeLegibility';
+  return Object.assign(context, { font: css, lang, direction, textAlign: 'left', textRendering });
 }
 
 /** A part of a line that a canvas draws, and its distance from the line's left end. */
@@ -39,13 +40,13 @@ export interface TextLine {
 
 /** Lines of text, laid out in a box in the font's own pixels. */
 export interface TextLayout {
-  /** The same for two that draw the same. */
+  /** Layouts with equal keys draw the same. */
   readonly key: string;
   readonly font: CanvasFont;
   readonly lines: readonly TextLine[];
   readonly width: number;
   readonly height: number;
-  /** The left, top, right and bottom of all that it marks. */
+  /** The left, top, right and bottom of its glyphs, rules and halo. */
   readonly ink: Vec4;
   readonly fontSize: number;
   readonly haloWidth: number;

@@ -1,5 +1,6 @@
 import axeSource from 'axe-core/axe.min.js?url';
 import { expect } from 'chai';
+import '../support/fonts.js';
 import { emulateMedia } from '../support/browser.js';
 import { keyboard } from '../support/input.js';
 import { countDifferent, fixture, FRONT, mount, pixelsOf } from '../support/scene.js';
@@ -83,7 +84,7 @@ describe("the page's style", () => {
     mount(`${FRONT}
     <d3-box position="-3.5 0 0" size="2" unlit color="${color}"></d3-box>
     <d3-line points="0 -2 0, 0 2 0" width="6px" color="${color}"></d3-line>
-    <d3-text position="3.5 0 0" font="bold 36px sans-serif" color="${color}">H</d3-text>`);
+    <d3-text position="3.5 0 0" font="bold 36px TestSans" color="${color}">H</d3-text>`);
 
   /** Nothing is asked of the scene: it has to notice by itself. */
   async function redrawnBy(scene, change) {

@@ -1,6 +1,7 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { hierarchyOf } from '../../src/picking/triangles.js';
+import '../support/fonts.js';
 import { ABOVE, expectNear, FRONT, mount, pixelsOf } from '../support/scene.js';
 
 const LENSES = [

@@ -1,5 +1,6 @@
 import { expect } from 'chai';
 import { afterTest, screenshot, setPixelRatio } from '../../support/browser.js';
+import { FALLBACKS, FONT_SOURCES } from '../../support/fonts.js';
 import { devices } from '../../support/watch.js';
 import {
   bytesUploadedBy,
@@ -28,6 +29,7 @@ async function differenceFromHtml(content, { style = '', attributes = '', page =
   const holder = fixture(`<div dir="${dir}" style="position:fixed;left:0;top:0;width:200px;height:120px;background:${page}">
     <div style="position:absolute;left:20px;top:10px;white-space:pre-line;will-change:transform;${style}"
     >${content}</div></div>`);
+  await document.fonts.load(`16px ${FALLBACKS}`, content);
   const theirs = await screenshot(holder.firstChild);
   holder.remove();
   const [scene] = await mountText(`dir="${dir}" anchor="top left" offset="-80 -50" ${attributes}`, content, FRONT, {
@@ -45,8 +47,8 @@ async function differenceFromHtml(content, { style = '', attributes = '', page =
 }
 
 const inFont = (font, color = 'black') => ({
-  style: `font:${font};color:${color};`,
-  attributes: `font="${font}" color="${color}" `,
+  style: `font:${font}, ${FALLBACKS};color:${color};`,
+  attributes: `font="${font}, ${FALLBACKS}" color="${color}" `,
 });
 
 describe("<d3-text> beside the browser's own text", () => {
@@ -66,9 +68,30 @@ describe("<d3-text> beside the browser's own text", () => {
     ['two lines', 'One\nTwo &lt;b&gt;'],
   ]) {
     it(`draws ${name}`, async () => {
-      expect(await differenceFromHtml(content, { ...inFont('16px/26px sans-serif'), dir })).to.be.below(0.03);
+      expect(await differenceFromHtml(content, { ...inFont('16px/26px TestSans'), dir })).to.be.below(0.03);
     });
   }
+
+  it('is as wide as HTML in fonts that kern across spaces and between kana, whether sized or not', async () => {
+    for (const [content, family] of [
+      ['AVATAR A Y To Wave A T. Y', 'Arimo'],
+      ['すべてのポンプ。アイノ', FALLBACKS],
+    ]) {
+      await document.fonts.load(`20px ${family}`, content);
+      const widthIn = (css) =>
+        fixture(`<span style="font:20px ${family};${css}">${content}</span>`).firstChild.getBoundingClientRect().width;
+      expect(widthIn('font-kerning:none')).to.be.above(widthIn('') + 3);
+      for (const [size, css] of [
+        ['', ''],
+        ['size="20px"', 'text-rendering:geometricPrecision'],
+      ]) {
+        const [scene] = await mountText(`font="20px ${family}" background="red" ${size}`, content, FRONT, { width: 300 });
+        const [left, , right] = boxOf(await pixelsOf(scene));
+        expect(right - left, content).to.be.closeTo(widthIn(css), 1);
+      }
+    }
+    expect(await differenceFromHtml('A Y To A T. Y', inFont('20px Arimo'))).to.be.below(0.03);
+  });
 
   it('follows its own `dir`, and shares a layout only with what is set alike', async () => {
     const text = (attributes) => `<d3-text size="1" ${attributes}>A\nBBB</d3-text>`;
@@ -97,20 +120,20 @@ describe("<d3-text> beside the browser's own text", () => {
   });
 
   it('weighs light on dark, bold and italic alike', async () => {
-    expect(await differenceFromHtml('Pressure 42', { ...inFont('13px sans-serif', 'white'), page: 'black' })).to.be.below(0.03);
-    expect(await differenceFromHtml('Pressure 42', inFont('italic bold 20px serif', '#4080c0'))).to.be.below(0.03);
+    expect(await differenceFromHtml('Pressure 42', { ...inFont('13px TestSans', 'white'), page: 'black' })).to.be.below(0.03);
+    expect(await differenceFromHtml('Pressure 42', inFont('italic bold 20px TestSerif', '#4080c0'))).to.be.below(0.03);
   });
 
   it('is as crisp at other pixel ratios', async () => {
     for (const ratio of [2, 1.5]) {
       await setPixelRatio(ratio);
-      expect(await differenceFromHtml('Pump 4', inFont('16px/24px sans-serif')), `at ${ratio}`).to.be.below(0.05);
+      expect(await differenceFromHtml('Pump 4', inFont('16px/24px TestSans')), `at ${ratio}`).to.be.below(0.05);
     }
   });
 
   it('rules lines alike', async () => {
     for (const size of [12, 16, 32]) {
-      const { style, attributes } = inFont(`${size}px sans-serif`);
+      const { style, attributes } = inFont(`${size}px TestSans`);
       for (const rule of ['underline', 'line-through']) {
         const ruled = { style: `${style}text-decoration:${rule}`, attributes: `${attributes}decoration="${rule}"` };
         expect(await differenceFromHtml('Under', ruled), `${size} ${rule}`).to.be.below(0.03);
@@ -119,7 +142,7 @@ describe("<d3-text> beside the browser's own text", () => {
   });
 
   it('breaks an underline at descenders alike, but not at a slash or at CJK', async () => {
-    const { style, attributes } = inFont('24px/40px serif');
+    const { style, attributes } = inFont('24px/40px TestSerif');
     const ruled = { style: `${style}text-decoration:underline`, attributes: `${attributes}decoration="underline"` };
     for (const content of ['Pump gypsy', '(jq, Q)/_', '東京g펌프', 'مضخة رقم']) {
       expect(await differenceFromHtml(content, ruled), content).to.be.below(0.02);
@@ -127,7 +150,7 @@ describe("<d3-text> beside the browser's own text", () => {
   });
 
   it('wraps alike', async () => {
-    const { style, attributes } = inFont('14px sans-serif');
+    const { style, attributes } = inFont('14px TestSans');
     for (const content of [
       'The well-known quick brown fox jumps\nover a dog',
       '東京水泵站，今天也「正常」運轉。明天呢？',
@@ -146,7 +169,7 @@ describe("<d3-text> beside the browser's own text", () => {
 describe('<d3-text>', () => {
   it("shows exact colours, by default the scene's, and follows the scene's style", async () => {
     const [scene, text] = await mountText('', '█');
-    scene.style.cssText += 'color:#4080c0;font:40px monospace';
+    scene.style.cssText += 'color:#4080c0;font:40px TestMono';
     const large = await pixelsOf(scene);
     expectColor(large.at(100, 60), [64, 128, 192, 255]);
     scene.style.fontSize = '20px';
@@ -158,7 +181,7 @@ describe('<d3-text>', () => {
   });
 
   it('draws a halo, rules and aligned lines', async () => {
-    const [scene, text] = await mountText('font="20px/30px monospace" color="red"', 'mmmmmm\nii');
+    const [scene, text] = await mountText('font="20px/30px TestMono" color="red"', 'mmmmmm\nii');
     const plain = boxOf(await pixelsOf(scene));
     Object.assign(text, { halo: 'white', haloWidth: '4px' });
     expectNear(
@@ -183,8 +206,26 @@ describe('<d3-text>', () => {
     }
   });
 
+  it('shows the box of a space only if it has a background, and keeps no-break spaces', async () => {
+    const [scene, text] = await mountText('font="20px/30px TestMono" padding="4px"', ' ');
+    expect(scene.pick(100, 60)).to.equal(null);
+    text.background = 'red';
+    for (const [content, spaces] of [
+      [' ', 1],
+      ['\n  \n', 1],
+      ['\xa0', 1],
+      [' \xa0x\xa0 ', 3],
+    ]) {
+      text.textContent = content;
+      expectNear(boxOf(await pixelsOf(scene)), [96 - spaces * 6, 41, 104 + spaces * 6, 79], 1, JSON.stringify(content));
+      expect(scene.pick(100, 60).element).to.equal(text);
+    }
+    Object.assign(text, { textContent: ' ', rect: '10 20 8 40' });
+    expectNear(boxOf(await pixelsOf(scene)), [10, 20, 18, 60], 0);
+  });
+
   it('follows its content at once, and keeps markup as text', async () => {
-    const [scene, text] = await mountText('font="16px monospace"', '\n  a\n');
+    const [scene, text] = await mountText('font="16px TestMono"', '\n  a\n');
     expect(scene.pick(130, 60)).to.equal(null);
     text.firstChild.data = '<b>bold</b>';
     expect(scene.pick(130, 60).element).to.equal(text);
@@ -207,32 +248,30 @@ describe('<d3-text>', () => {
   });
 
   it('redraws when a web font arrives', async () => {
-    const [scene, text] = await mountText('font="20px Late, serif"', 'iiii');
+    const [scene, text] = await mountText('font="20px Late, TestSerif"', 'iiii');
     const before = await pixelsOf(scene);
-    const face = new FontFace('Late', 'local("DejaVu Sans Mono"), local("Menlo"), local("Consolas")');
+    const face = new FontFace('Late', FONT_SOURCES.TestMono);
     afterTest(face, () => document.fonts.delete(face));
     document.fonts.add(face);
     await face.load();
     const after = await pixelsOf(scene);
     expect(countDifferent(after, before)).to.be.above(50);
-    text.font = '20px "DejaVu Sans Mono", Menlo, Consolas';
+    text.font = '20px TestMono';
     expect(countDifferent(await pixelsOf(scene), after)).to.equal(0);
   });
 
   it('loads the web font that only its own letters need', async () => {
-    const face = new FontFace('Greek', 'local("DejaVu Sans Mono"), local("Menlo"), local("Consolas")', {
-      unicodeRange: 'U+370-3FF',
-    });
+    const face = new FontFace('Greek', FONT_SOURCES.TestMono, { unicodeRange: 'U+370-3FF' });
     afterTest(face, () => document.fonts.delete(face));
     document.fonts.add(face);
-    const [scene, text] = await mountText('font="20px/30px Greek, serif"', 'ιιιι');
+    const [scene, text] = await mountText('font="20px/30px Greek, TestSerif"', 'ιιιι');
     const loaded = boxOf(await pixelsOf(scene));
-    text.font = '20px/30px "DejaVu Sans Mono", Menlo, Consolas';
+    text.font = '20px/30px TestMono';
     expectNear(boxOf(await pixelsOf(scene)), loaded, 1);
   });
 
   it('stays sharp when a world-sized label is magnified', async () => {
-    const [scene, text] = await mountText('size="1" font="16px monospace" anchor="left"', '███████████', cameraAt('0 0 20'));
+    const [scene, text] = await mountText('size="1" font="16px TestMono" anchor="left"', '███████████', cameraAt('0 0 20'));
     const [, top, , bottom] = boxOf(await pixelsOf(scene));
     expect(bottom - top).to.be.within(7, 10);
     text.textContent = '● and a long tail of words';
@@ -247,7 +286,7 @@ describe('<d3-text>', () => {
   });
 
   it('is sharp at the near end of a label that runs to the horizon', async () => {
-    const lying = 'size="1" font="16px monospace" facing="none" rotation="-90 90 0" anchor="left" position="0 0 2"';
+    const lying = 'size="1" font="16px TestMono" facing="none" rotation="-90 90 0" anchor="left" position="0 0 2"';
     const [scene] = await mountText(lying, '█'.repeat(3000), cameraAt('0 2 4'));
     const pixels = await pixelsOf(scene);
     const row = Array.from({ length: 200 }, (_, x) => pixels.at(x, 100)[3]);
@@ -257,7 +296,7 @@ describe('<d3-text>', () => {
 
   it('is laid out, clipped and picked in a rectangle of the view, wherever the camera is', async () => {
     const [scene, text] = await mountText(
-      'rect="10 20 80 30" color="red" font="16px monospace"',
+      'rect="10 20 80 30" color="red" font="16px TestMono"',
       '████ ████ ████ ████',
       cameraAt('0 0 5'),
     );
@@ -289,7 +328,7 @@ describe('<d3-text>', () => {
 
   it('takes 10,000 characters, holding only what is in view, and refuses more', async () => {
     const errors = collectErrors();
-    const [scene, text] = await mountText('font="16px monospace" color="red"', '█'.repeat(10_000));
+    const [scene, text] = await mountText('font="16px TestMono" color="red"', '█'.repeat(10_000));
     const pixels = await pixelsOf(scene);
     expect(Array.from({ length: 200 }, (_, x) => pixels.at(x, 60)[3] > 150)).not.to.include(false);
     const { gpuBytes } = scene.stats;
@@ -325,7 +364,7 @@ describe('<d3-text>', () => {
   it('evicts labels that are out of view, and draws them again on return', async () => {
     const row = Array.from(
       { length: 16 },
-      (_, at) => `<d3-text font="400px/1 monospace" position="${at * 100} 0 0">${at + 10}</d3-text>`,
+      (_, at) => `<d3-text font="400px/1 TestMono" position="${at * 100} 0 0">${at + 10}</d3-text>`,
     );
     const scene = await mount(FRONT + row.join(''), SIZE);
     const first = await pixelsOf(scene);

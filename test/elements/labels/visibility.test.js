@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import '../../support/fonts.js';
 import { countDifferent, expectColor, FRONT, mount, pixelsOf } from '../../support/scene.js';
 import { boxOf, cameraAt, isRed } from './support.js';
 
@@ -116,7 +117,7 @@ describe('occlusion of labels', () => {
       position,
       icon,
       ink,
-    ) => `<d3-group position="${position}"><d3-text font="20px monospace" color="${ink}">█</d3-text>
+    ) => `<d3-group position="${position}"><d3-text font="20px TestMono" color="${ink}">█</d3-text>
       <d3-billboard size="40px" color="${icon}"></d3-billboard></d3-group>`;
     const scene = await mount(FRONT + pair('1 0 1', 'blue', 'white') + pair('-1 0 0', 'lime', 'red'));
     const pixels = await pixelsOf(scene);
@@ -138,7 +139,7 @@ describe('declutter', () => {
     const heap = Array.from(
       { length: 50 },
       (_, index) => `<d3-text declutter priority="${index === 31 ? 9 : index % 3}" background="#f008"
-      color="transparent" font="10px sans-serif"
+      color="transparent" font="10px TestSans"
       position="${Math.sin(index * 12.9)} ${Math.cos(index * 7.3)} 0">No. ${index}</d3-text>`,
     );
     const scene = await mount(cameraAt('0 0 30') + heap.join(''), { width: 200, height: 200 });
