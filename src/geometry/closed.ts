@@ -48,10 +48,10 @@ function addVolumes({ positions: p, indices }: Surface, from: number, to: number
   return sum;
 }
 
-/** Its caller does each piece of work that it yields, over that many items, at once or in slices. */
+/** Returns the signed volume, or NaN if they are open. Its caller does each piece of work that it yields, over that many items, at once or in slices. */
 export function* closedTestSteps(
   surfaces: Surface[],
-): Generator<[count: number, work: (from: number, to: number) => void], boolean> {
+): Generator<[count: number, work: (from: number, to: number) => void], number> {
   let [farthest, unpaired, volume] = [0, 0, 0];
   for (const { positions } of surfaces) {
     yield [
@@ -75,7 +75,7 @@ export function* closedTestSteps(
   }
   for (const surface of unpaired ? [] : surfaces)
     yield [facesOf(surface), (from, to) => (volume += addVolumes(surface, from, to))];
-  return volume > 0;
+  return unpaired ? NaN : volume / 6;
 }
 
 const known = new WeakMap<Surface, boolean>();
@@ -86,6 +86,6 @@ export function isClosed(posed: Surface): boolean {
     const steps = closedTestSteps([surface]);
     let step;
     while (!(step = steps.next()).done) step.value[1](0, step.value[0]);
-    return step.value;
+    return step.value > 0;
   });
 }

@@ -2,6 +2,7 @@ import { cached } from '../math/arrays.js';
 import type { Vec2, Vec3 } from '../math/types.js';
 import { messageOf } from '../message.js';
 import { readImage } from './images.js';
+import { applyOpacityMap } from './opacity-map.js';
 import { Scanner } from './scanner.js';
 import { PLAIN_TEXTURE } from './texture.js';
 import type { Material, ModelImage, ModelTexture, ReadContext } from './types.js';
@@ -70,6 +71,7 @@ export async function readMaterials(
   };
 
   const materials = new Map<string, Material>();
+  const opacityMaps = new Map<Material, ModelTexture | undefined>();
   for (const [name, statements] of found) {
     if (!used.has(name)) continue;
     const number = (key: string): number => numbersIn(statements.get(key))[0];
@@ -83,7 +85,7 @@ export async function readMaterials(
       map,
       emissiveMap,
       color: [...(color ?? [1, 1, 1]), alpha],
-      alphaMode: alpha < 1 ? 'BLEND' : statements.has('map_d') ? 'MASK' : 'OPAQUE',
+      alphaMode: alpha < 1 ? 'BLEND' : 'OPAQUE',
       alphaCutoff: 0.5,
       emissive: colorIn(statements.get('ke')) ?? (emissiveMap && [1, 1, 1]),
       // The usual match of a Blinn-Phong exponent to GGX (Walter et al. 2007).
@@ -93,7 +95,27 @@ export async function readMaterials(
       metalness: unit(number('pm')),
       normalMap: textureIn(statements.get('norm')),
     });
+    opacityMaps.set(materials.get(name)!, textureIn(statements.get('map_d')));
   }
   const images = await Promise.all([...files.keys()].map((file) => readImage(file, () => context.open(file), context)));
-  return { materials, images };
+  const merged = new Map<string, Promise<{ image: number; cutout: boolean } | void>>();
+  for (const [material, opacityMap] of opacityMaps) {
+    const { name, data } = images[opacityMap?.image ?? -1] ?? {};
+    if (!opacityMap || !data) continue;
+    const { map } = material;
+    const result = await cached(merged, `${map?.image} ${opacityMap.image}`, () =>
+      applyOpacityMap(map && images[map.image].data, data, context.slices).then(
+        ({ data, cutout }) => ({ image: images.push({ name, data }) - 1, cutout }),
+        (error) => context.report(`the texture "${name}" is left out: ${messageOf(error)}`),
+      ),
+    );
+    if (!result) continue;
+    material.map = { ...(map ?? opacityMap), image: result.image };
+    if (material.alphaMode === 'OPAQUE') material.alphaMode = result.cutout ? 'MASK' : 'BLEND';
+  }
+  // An image that only went into another need not be kept decoded.
+  const shown = new Set(
+    [...materials.values()].flatMap((each) => [each.map, each.emissiveMap, each.normalMap].map((map) => map?.image)),
+  );
+  return { materials, images: images.map((image, index) => (shown.has(index) ? image : { name: image.name })) };
 }

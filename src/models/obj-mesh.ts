@@ -3,6 +3,7 @@ import type { Vec3 } from '../math/types.js';
 import type { Slices } from '../slices.js';
 import { addPolygon, List } from './builder.js';
 import { checkCount, MAX_POINTS } from './limits.js';
+import { smoothNormals } from './smooth-normals.js';
 import type { Primitive } from './types.js';
 
 /** A corner is a position, a texture coordinate or -1, and a normal or -2 minus its smoothing group. */
@@ -120,8 +121,7 @@ export async function buildPrimitive(run: ObjRun | undefined, source: ObjVertice
       }
     }
   });
-  if (incomplete) await addNormals(primitive, sums, slices);
-  return primitive;
+  return incomplete ? smoothNormals(primitive, sums, slices) : primitive;
 }
 
 function copyColor(colors: Uint8ClampedArray, vertex: number, source: ObjVertices, position: number): void {
@@ -129,29 +129,4 @@ function copyColor(colors: Uint8ClampedArray, vertex: number, source: ObjVertice
     const value = i < 3 ? source.colors[position * 3 + i] / source.fullColor : 1;
     colors[vertex * 4 + i] = value < 1 ? value * 255 : 255;
   }
-}
-
-/** Works out the normals that the file leaves to its smoothing groups. `sums` names the vertex that gathers for each, or -1. */
-async function addNormals(primitive: Primitive, sums: Int32Array, slices: Slices): Promise<void> {
-  const { positions, normals, indices } = primitive as Required<Primitive>;
-  await slices.each(indices.length / 3, (from, to) => {
-    for (let at = from * 3; at < to * 3; at += 3) {
-      const [a, b, c] = [indices[at] * 3, indices[at + 1] * 3, indices[at + 2] * 3];
-      for (let axis = 0; axis < 3; axis++) {
-        const [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
-        const area =
-          (positions[b + u] - positions[a + u]) * (positions[c + v] - positions[a + v]) -
-          (positions[b + v] - positions[a + v]) * (positions[c + u] - positions[a + u]);
-        for (let i = at; i < at + 3; i++) if (sums[indices[i]] >= 0) normals[sums[indices[i]] * 3 + axis] += area;
-      }
-    }
-  });
-  await slices.each(sums.length, (from, to) => {
-    for (let vertex = from; vertex < to; vertex++) {
-      const at = sums[vertex] * 3;
-      if (at < 0) continue;
-      const length = Math.hypot(normals[at], normals[at + 1], normals[at + 2]) || 1;
-      for (let i = 0; i < 3; i++) normals[vertex * 3 + i] = normals[at + i] / length;
-    }
-  });
 }

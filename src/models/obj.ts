@@ -31,11 +31,11 @@ export async function readObj(bytes: Uint8Array, context: ReadContext): Promise<
   const readVertex = (): void => {
     positions.add(text.number(), text.number(), text.number());
     let count = 0;
-    while (text.more()) extras[count++] = text.number();
+    while (text.more()) extras[count++] = text.number(true);
     if (count < 3) return;
     while (colors.length < positions.length - 3) colors.push(NaN);
     for (let i = 0; i < 3; i++) colors.push(extras[i]);
-    brightest = Math.max(brightest, extras[0], extras[1], extras[2]);
+    brightest = Math.max(brightest, extras[0] || 0, extras[1] || 0, extras[2] || 0);
   };
   // An index past the end is checked later: a few exporters write faces first.
   const readIndex = (defined: number, what: string): number => {

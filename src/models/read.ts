@@ -4,7 +4,7 @@ import { type ModelFiles, startOf } from './files.js';
 import { readGltf } from './gltf/read.js';
 import { readObj } from './obj.js';
 import { readPly } from './ply.js';
-import { showBacksOfShells } from './sides.js';
+import { markDoubleSided } from './sides.js';
 import { readBinaryStl, readTextStl } from './stl.js';
 import type { Model, ReadContext } from './types.js';
 
@@ -52,6 +52,6 @@ export async function readModel({ name, bytes }: ModelFiles, context: ReadContex
   for (const node of model.nodes)
     node.primitives = node.primitives.filter(({ indices, positions }) => (indices ?? positions).length);
   if (!model.nodes.some((node) => node.primitives.length)) throw new Error('it holds nothing to draw');
-  if (read !== readGltf) await showBacksOfShells(model.nodes, context.slices);
+  if (read !== readGltf) await markDoubleSided(model.nodes, context.slices);
   return model;
 }

@@ -116,7 +116,9 @@ export class Scanner {
       for (; bytes[end] >= ZERO && bytes[end] <= ZERO + 9; at = ++end) exponent = exponent * 10 + bytes[end] - ZERO;
       power += sign * exponent;
     }
-    if (digits && digits < 300 && Math.abs(power) < 23 && !(bytes[at] > SPACE && bytes[at] !== SLASH && bytes[at] !== HASH)) {
+    // `1.#INF` is how Windows prints infinity, and not a 1 before a comment.
+    const ended = !(bytes[at] > SPACE) || bytes[at] === SLASH || (bytes[at] === HASH && bytes[at - 1] !== DOT);
+    if (ended && digits && digits < 300 && Math.abs(power) < 23) {
       this.at = at;
       const value = power < 0 ? mantissa / POWERS_OF_TEN[-power] : mantissa * POWERS_OF_TEN[power];
       if (value < 1e38) return bytes[start] === MINUS ? -value : value;

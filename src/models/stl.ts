@@ -3,12 +3,13 @@ import type { Slices } from '../slices.js';
 import { createNode, Positions } from './builder.js';
 import { checkCount, checkLength, MAX_NODES, MAX_TRIANGLES } from './limits.js';
 import { keyword, Scanner } from './scanner.js';
-import type { Model, ModelNode, Primitive, ReadContext } from './types.js';
 import { gather } from './split.js';
+import type { Model, ModelNode, Primitive, ReadContext } from './types.js';
 import { weld } from './weld.js';
 
 const HEADER = 84;
 const FACET = 50;
+const TOP_BIT = 0x8000;
 const [SOLID, END_SOLID, VERTEX, END_LOOP] = ['solid', 'endsolid', 'vertex', 'endloop'].map(keyword);
 
 // Facet normals are ignored: many exporters write zeros, and a mesh without normals is shaded flat anyway.
@@ -66,17 +67,27 @@ export async function readBinaryStl(bytes: Uint8Array, { slices }: ReadContext):
   return { nodes: [createNode('', [primitive])], images: [], clips: [] };
 }
 
-/** Materialise's convention: `COLOR=` in the header is the default; a facet with its top bit clear has 5 bits a channel. */
+/**
+ * A facet's last two bytes may hold 5 bits a channel, by two conventions. Materialise's has a default after `COLOR=` in the header,
+ * red in the low bits, and the top bit clear. VisCAM's and SolidView's has blue in the low bits, and the top bit set.
+ */
 async function readColors(bytes: Uint8Array, view: DataView, count: number, slices: Slices): Promise<Primitive['colors']> {
   const at = String.fromCharCode(...bytes.subarray(0, 76)).indexOf('COLOR=');
-  if (at < 0) return undefined;
+  const isMaterialise = at >= 0;
+  const bitsOf = (facet: number): number => view.getUint16(HEADER + facet * FACET + 48, true);
+  let hasColors = isMaterialise;
+  // The top bit alone, on every facet, is not meant as black.
+  for (let facet = 0; facet < count && !hasColors; facet++) hasColors = bitsOf(facet) > TOP_BIT;
+  if (!hasColors) return undefined;
+  const fallback = isMaterialise ? bytes.subarray(at + 6) : [255, 255, 255];
   const colors = new Uint8ClampedArray(count * 12).fill(255);
   await slices.each(count, (from, to) => {
     for (let facet = from; facet < to; facet++) {
-      const bits = view.getUint16(HEADER + facet * FACET + 48, true);
+      const bits = bitsOf(facet);
+      // Exporters that write only the default leave every facet at zero, which is not meant as black either.
+      const isOwn = isMaterialise ? bits > 0 && bits < TOP_BIT : bits >= TOP_BIT;
       for (let channel = 0; channel < 3; channel++) {
-        // Exporters that write only the default leave every facet at zero, which is not meant as black.
-        const value = bits & 0x8000 || !bits ? bytes[at + 6 + channel] : (((bits >> (channel * 5)) & 31) * 255) / 31;
+        const value = isOwn ? (((bits >> ((isMaterialise ? channel : 2 - channel) * 5)) & 31) * 255) / 31 : fallback[channel];
         for (let corner = 0; corner < 3; corner++) colors[facet * 12 + corner * 4 + channel] = value;
       }
     }

@@ -140,6 +140,18 @@ describe('<d3-model>', () => {
     await expectPixels(scene, [[30, 30], RED], [[70, 30], GREEN], [[30, 70], BLUE]);
   });
 
+  it("shows each side's own material where faces are doubled, cut out by a map_d", async () => {
+    const obj =
+      'mtllib a.mtl\nv -4 -4 0\nv 4 -4 0\nv 4 4 0\nv -4 4 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n' +
+      'usemtl front\nf 1/1 2/2 3/3 4/4\nusemtl back\nf 4 3 2 1';
+    const mtl = 'newmtl front\nKd 1 0 0\nmap_d d.png\nnewmtl back\nKd 0 0 1';
+    const files = [new File([await png(['white', 'black'])], 'd.png'), new File([mtl], 'a.mtl'), new File([obj], 'a.obj')];
+    const { scene, model } = await show(files, '', 'unlit');
+    await expectPixels(scene, [[30, 50], RED], [[70, 50], CLEAR]);
+    model.rotation = [0, 180, 0];
+    await expectPixels(scene, [[30, 50], BLUE], [[70, 50], BLUE]);
+  });
+
   it('does not turn a texture by its Exif orientation', async () => {
     const exif = [0x4d, 0x4d, 0, 42, 0, 0, 0, 8, 0, 1, 1, 0x12, 0, 3, 0, 0, 0, 1, 0, 3, 0, 0, 0, 0, 0, 0];
     const upsideDown = {

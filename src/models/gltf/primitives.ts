@@ -12,8 +12,11 @@ async function readColors(accessors: Accessors, index: number, count: number, wi
     const colors = new Uint8ClampedArray((linear.length / size) * 4).fill(255);
     await accessors.slices.each(linear.length / size, (from, to) => {
       for (let vertex = from; vertex < to; vertex++) {
-        for (let i = 0; i < 3; i++) colors[vertex * 4 + i] = 255 * toSrgb(linear[vertex * size + i]);
-        if (withAlpha && size === 4) colors[vertex * 4 + 3] = 255 * linear[vertex * 4 + 3];
+        for (let i = 0; i < (withAlpha ? size : 3); i++) {
+          const value = linear[vertex * size + i];
+          // NaN stays white, as a vertex with no colour is.
+          if (value < 1) colors[vertex * 4 + i] = 255 * (i < 3 ? toSrgb(value) : value);
+        }
       }
     });
     return colors;

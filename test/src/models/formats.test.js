@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { Scanner } from '../../../src/models/scanner.js';
-import { binaryStl, bytesOf, concat, png, SQUARE } from '../../support/models.js';
+import { binaryStl, bytesOf, concat, png, sheet, SQUARE } from '../../support/models.js';
 import { cornersOf, primitivesOf, read, refuses } from './support.js';
 
 const CORNERS = [
@@ -20,6 +20,8 @@ const OBJ = `# a plate\n${VERTICES.replace(/^(?=.)/gm, 'v ')}f 1 2 3 4\n`;
 const plyHeader = (format, extra = '', faces = 1) =>
   `ply\nformat ${format} 1.0\nelement vertex 4\nproperty float x\nproperty float y\n` +
   `property float z\n${extra}element face ${faces}\nproperty list uchar int vertex_indices\nend_header\n`;
+const RGB = ['red', 'green', 'blue'].map((name) => `property uchar ${name}\n`).join('');
+const WHITE = [255, 255, 255, 255];
 const PLY = `${plyHeader('ascii')}${VERTICES}4 0 1 2 3\n`;
 
 function binaryPly(littleEndian) {
@@ -89,7 +91,19 @@ describe('STL', () => {
     expect((await read(STL + STL.replaceAll('plate', 'Ø lid'))).nodes.map((node) => node.name)).to.deep.equal(['plate', 'Ø lid']);
   });
 
-  it('reads the colours of facets', async () => {
+  it("reads VisCAM's colours, and takes none from bytes that only look like them", async () => {
+    const colorsOf = async (...words) => {
+      const file = binaryStl(SQUARE);
+      words.forEach((word, facet) => file.set([word & 255, word >> 8], 132 + facet * 50));
+      const { colors } = primitivesOf(await read(file))[0];
+      return colors && [...colors.subarray(0, 3), ...colors.subarray(12, 15)];
+    };
+    expect(await colorsOf(0x801f, 0xfc00)).to.deep.equal([0, 0, 255, 255, 0, 0]);
+    expect(await colorsOf(0x83e0, 0x001f)).to.deep.equal([0, 255, 0, 255, 255, 255]);
+    expect([await colorsOf(0x2020, 0x2020), await colorsOf(0x8000, 0x8000)]).to.deep.equal([undefined, undefined]);
+  });
+
+  it("reads Materialise's colours", async () => {
     const file = binaryStl(SQUARE, 'COLOR=\0\0\x7f\x7f');
     file.set([31, 0], 132);
     const { colors } = primitivesOf(await read(file))[0];
@@ -98,6 +112,71 @@ describe('STL', () => {
 });
 
 describe('OBJ', () => {
+  it('smooths each side by itself where faces are doubled, or wound at random', () => {
+    const { positions, normals, indices } = sheet(24);
+    const vertices = Array.from(
+      { length: positions.length / 3 },
+      (_, at) => `v ${positions.slice(at * 3, at * 3 + 3).join(' ')}\n`,
+    );
+    const faces = Array.from({ length: indices.length / 3 }, (_, at) =>
+      [...indices.slice(at * 3, at * 3 + 3)].map((index) => index + 1),
+    );
+    const windings = fc.array(fc.boolean(), { minLength: faces.length, maxLength: faces.length });
+    return fc.assert(
+      fc.asyncProperty(windings, async (flipped) => {
+        const first = faces.map((face, at) => (flipped[at] ? face.toReversed() : face));
+        const written = [...first, ...first.map((face) => face.toReversed())];
+        const [mesh] = primitivesOf(
+          await read(`${vertices.join('')}s 1\n${written.map((face) => `f ${face.join(' ')}\n`).join('')}`),
+        );
+        const agreements = written.flat().map((index, at) => {
+          const face = Math.floor(at / 3);
+          const sign = flipped[face % faces.length] === face >= faces.length ? 1 : -1;
+          return [0, 1, 2].reduce(
+            (sum, axis) => sum + sign * mesh.normals[mesh.indices[at] * 3 + axis] * normals[(index - 1) * 3 + axis],
+            0,
+          );
+        });
+        expect(Math.min(...agreements)).to.be.above(0.93);
+        expect(mesh.material?.doubleSided).to.equal(undefined);
+      }),
+      { numRuns: 5 },
+    );
+  });
+
+  it('leaves white a vertex whose colour is not a number', async () => {
+    const ply = plyHeader('ascii', RGB.replaceAll('uchar', 'float'), 0);
+    for (const [head, start] of [
+      ['', 'v '],
+      [ply, ''],
+    ]) {
+      const rows = ['nan nan nan', '255 51 0', '-inf -nan(ind) 1.#INF', '0 0 0'].map((color) => `${start}0 0 0 ${color}\n`);
+      expect([...primitivesOf(await read(head + rows.join('')))[0].colors]).to.deep.equal(
+        [WHITE, [255, 51, 0, 255], WHITE, [0, 0, 0, 255]].flat(),
+      );
+    }
+  });
+
+  it("takes opacity from map_d's alpha, or else from its brightness, as a cutout unless much of it is partial", async () => {
+    const images = {
+      'red.png': await png(['red', 'red']),
+      'grey.png': await png(['white', 'rgb(102 102 102)']),
+      'stencil.png': await png(['black', 'white']),
+      'leaf.png': await png(['blue', 'transparent']),
+    };
+    const readWith = async (lines) => {
+      const model = await read({ 'a.obj': `mtllib a.mtl\nusemtl m\n${OBJ}`, 'a.mtl': `newmtl m\n${lines}`, ...images });
+      const { map, alphaMode } = primitivesOf(model)[0].material;
+      const { rgba } = model.images[map.image].data;
+      return [alphaMode, ...rgba.subarray(0, 4), rgba.at(-1)].join(' ');
+    };
+    expect(await readWith('map_Kd red.png\nmap_d grey.png')).to.equal('BLEND 255 0 0 255 102');
+    expect(await readWith('map_Kd red.png\nmap_d leaf.png')).to.equal('MASK 255 0 0 255 0');
+    expect(await readWith('map_Kd leaf.png\nmap_d leaf.png')).to.equal('MASK 0 0 255 255 0');
+    expect(await readWith('map_Kd red.png\nmap_d red.png')).to.equal('MASK 255 0 0 255 255');
+    expect(await readWith('map_d stencil.png\nd 0.5')).to.equal('BLEND 255 255 255 0 255');
+  });
+
   it('reads negative indices, continued lines and comments', async () => {
     expect(cornersOf(await read(OBJ.replace('f 1 2 3 4', 'f -4 -3 \\\r\n-2 -1 # the face')))).to.deep.equal(CORNERS);
   });
@@ -173,6 +252,23 @@ describe('OBJ', () => {
 });
 
 describe('PLY', () => {
+  it("colours faces and edges, unless the vertices' colours say more", async () => {
+    const colorsOf = async (vertexColors) => {
+      const header = plyHeader('ascii', vertexColors ? RGB : '', 2).replace(
+        'end_header',
+        `${RGB}element edge 1\nproperty int vertex1\nproperty int vertex2\n${RGB}end_header`,
+      );
+      const vertices = VERTICES.trim()
+        .split('\n')
+        .map((line, at) => `${line} ${vertexColors?.[at] ?? ''}\n`);
+      const model = await read(`${header}${vertices.join('')}4 0 1 2 3 10 0 0\n3 0 1 3 20 0 0\n0 2 30 0 0`);
+      return primitivesOf(model).map(({ colors }) => colors.filter((_, at) => at % 4 === 0).join());
+    };
+    expect(await colorsOf()).to.deep.equal(['10,10,10,10,10,10,20,20,20', '30,30']);
+    expect((await colorsOf(Array(4).fill('9 9 9')))[0]).to.equal('10,10,10,10,10,10,20,20,20');
+    expect(await colorsOf(['1 0 0', '2 0 0', '3 0 0', '4 0 0'])).to.deep.equal(['1,2,3,4', '1,2,3,4']);
+  });
+
   it('reads both byte orders', async () => {
     for (const littleEndian of [true, false]) expect(cornersOf(await read(binaryPly(littleEndian)))).to.deep.equal(CORNERS);
   });
