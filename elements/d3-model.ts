@@ -8,8 +8,8 @@ import { OWN_1, OWN_2 } from './core/node.js';
 import { D3Surface } from './core/shape.js';
 import { lease } from './core/shared.js';
 import type { D3Part } from './d3-part.js';
+import type { ModelController } from './models/controller.js';
 import { loadModel, modelSource } from './models/load.js';
-import type { Presenter } from './models/presenter.js';
 
 const SOURCE = OWN_1;
 export const POSE = OWN_2;
@@ -32,7 +32,7 @@ const attributes = {
   pointSize: { kind: length, initial: '2px', dirties: STYLE, doc: 'The width of the points of a point cloud.' },
 };
 
-/** A scene waits for its elements, not for a load that they may give up and others may keep. */
+/** One promise for a scene's loading models. It cannot wait on the loads: they are shared, and outlive an element that is removed. */
 interface Wait {
   models: number;
   end?(): void;
@@ -42,10 +42,11 @@ const waits = new WeakMap<SceneHost, Wait>();
 
 /** A model from a file. Surface attributes written on it replace those of the file's materials. */
 export class D3Model extends withAttributes(D3Surface, attributes) {
-  /** Its `<d3-part>`s that are in a scene. */
+  /** Its `<d3-part>`s that are in a scene. @internal */
   partElements?: Set<D3Part> = undefined;
-  presenter?: Presenter = undefined;
-  /** `play()` was called, so the first clip stands in for a missing `animation`, and reduced motion is overruled. */
+  /** @internal */
+  controller?: ModelController = undefined;
+  /** `play()` was called, so the first clip stands in for a missing `animation`, and reduced motion is overruled. @internal */
   started = false;
   /** The `id` of the load whose end it has announced. */
   #announced = 0;
@@ -54,13 +55,13 @@ export class D3Model extends withAttributes(D3Surface, attributes) {
   /** The names of its nodes, each different; empty until it has loaded. @public */
   get parts(): readonly string[] {
     this.sceneHost?.flush();
-    return this.presenter?.asset.parts ?? [];
+    return this.controller?.asset.parts ?? [];
   }
 
   /** The names of its clips. @public */
   get animations(): readonly string[] {
     this.sceneHost?.flush();
-    return this.presenter?.asset.clips.map((clip) => clip.name) ?? [];
+    return this.controller?.asset.clips.map((clip) => clip.name) ?? [];
   }
 
   /** Plays the clip that `animation` names, or else the first. @public */
@@ -75,31 +76,35 @@ export class D3Model extends withAttributes(D3Surface, attributes) {
     this.paused = true;
   }
 
+  /** @internal */
   override invalidate(bits: number, name?: string): void {
-    if (name === 'animation') this.presenter?.rewindForNewClip();
+    if (name === 'animation') this.controller?.rewindForNewClip();
     super.invalidate(bits, name);
   }
 
+  /** @internal */
   override commit(bits: number): void {
     super.commit(bits);
-    if (bits & SOURCE) this.#follow();
-    if (bits & (LOOK | STYLE)) this.presenter?.dress(this);
-    if (bits & (POSE | SOURCE)) this.presenter?.pose();
+    if (bits & SOURCE) this.#syncSource();
+    if (bits & (LOOK | STYLE)) this.controller?.overrideMaterials(this);
+    if (bits & (POSE | SOURCE)) this.controller?.pose();
   }
 
+  /** @internal */
   override leave(): void {
     this.#stopWaiting();
-    this.#clear();
+    this.#destroyController();
     super.leave();
   }
 
+  /** @internal */
   override partAt(row: number): { name: string | null } {
-    return { name: this.presenter?.rig.partAt(row) ?? null };
+    return { name: this.controller?.instance.partAt(row) ?? null };
   }
 
-  #clear(): void {
-    this.presenter?.destroy();
-    this.presenter = undefined;
+  #destroyController(): void {
+    this.controller?.destroy();
+    this.controller = undefined;
   }
 
   #startWaiting(): void {
@@ -112,15 +117,15 @@ export class D3Model extends withAttributes(D3Surface, attributes) {
     this.#wait = undefined;
   }
 
-  #follow(): void {
+  #syncSource(): void {
     const { src } = this.values;
     this.#stopWaiting();
     const load = src ? lease(this, 'src', src, () => loadModel(src)).resource : undefined;
-    if (load?.asset !== this.presenter?.asset) this.#clear();
+    if (load?.asset !== this.controller?.asset) this.#destroyController();
     if (load?.id !== this.#announced) this.#announced = 0;
     if (!load) return;
     if (load.loading) return this.#startWaiting();
-    this.presenter ??= load.asset?.present(this);
+    this.controller ??= load.asset?.createController(this);
     if (this.#announced) return;
     this.#announced = load.id;
     for (const problem of load.problems) reportError(this, problem);

@@ -9,7 +9,7 @@ import { D3Model, POSE } from './d3-model.js';
 
 const attributes = { name: { kind: text, initial: null, dirties: CONTENT, doc: "One of the model's `parts`." } };
 
-/** One node of the `<d3-model>` around it. It recolours, hides or moves that node, gets its events, and rides on it. */
+/** One node of the `<d3-model>` around it. It recolours, hides or moves that node and gets its events. Its children follow the node. */
 export class D3Part extends withAttributes(D3Surface, attributes) {
   /** The nearest node above it in the DOM. Its row goes into the model's own tree, and is in none until that has loaded. */
   #above?: D3Node = undefined;
@@ -17,6 +17,7 @@ export class D3Part extends withAttributes(D3Surface, attributes) {
   #observer?: MutationObserver = undefined;
   #model?: D3Model = undefined;
 
+  /** @internal */
   override placeItself(above: D3Node | undefined, wrappers: Element[] = []): void {
     this.#above = above;
     this.#wrappers = wrappers;
@@ -29,6 +30,7 @@ export class D3Part extends withAttributes(D3Surface, attributes) {
     this.invalidate(CONTENT | LOOK);
   }
 
+  /** @internal */
   override commit(bits: number): void {
     super.commit(bits);
     if (bits & LOOK && this.#wrappers.some(hides)) this.sceneHost!.store.ownFlags[this.storeRow] |= HIDDEN;
@@ -37,13 +39,14 @@ export class D3Part extends withAttributes(D3Surface, attributes) {
       this.#model = this.#above instanceof D3Part ? this.#above.#model : this.#above instanceof D3Model ? this.#above : undefined;
       if (!this.#model) throw new Error('it is not a child of a <d3-model>, so it is not drawn');
       (this.#model.partElements ??= new Set()).add(this);
-      this.#model.presenter?.attach(this);
+      this.#model.controller?.attach(this);
     }
-    if (bits & (LOOK | STYLE)) this.#model?.presenter?.dress(this);
+    if (bits & (LOOK | STYLE)) this.#model?.controller?.overrideMaterials(this);
     // It may be a joint of a skin.
-    if (bits & TRANSFORM && this.#model?.presenter?.rig.skinned) this.#model.invalidate(POSE);
+    if (bits & TRANSFORM && this.#model?.controller?.instance.skinned) this.#model.invalidate(POSE);
   }
 
+  /** @internal */
   override leave(): void {
     this.#detach();
     this.#model = undefined;
@@ -51,13 +54,14 @@ export class D3Part extends withAttributes(D3Surface, attributes) {
     super.leave();
   }
 
+  /** @internal */
   override partAt(row: number): { name: string | null } {
     return this.#model?.partAt(row) ?? { name: null };
   }
 
   #detach(): void {
     this.#model?.partElements?.delete(this);
-    this.#model?.presenter?.detach(this);
+    this.#model?.controller?.detach(this);
   }
 }
 

@@ -2,7 +2,7 @@ import { FACINGS } from '../src/labels/facing.js';
 import { AFFINE } from '../src/math/affine.js';
 import type { Vec2, Vec3 } from '../src/math/types.js';
 import { ORIGIN, UNIT } from '../src/math/vectors.js';
-import { EMITTERS, MOST_SIZES, type Order, range } from '../src/particles/settings.js';
+import { type Command, EMITTERS, MAX_SIZES, range } from '../src/particles/settings.js';
 import { CONTENT } from '../src/scene/changes.js';
 import {
   boolean,
@@ -24,11 +24,11 @@ import { catchUp, define, withAttributes } from './core/attributes.js';
 import { colorList } from './core/color-lists.js';
 import { image } from './core/image-kind.js';
 import { D3Node } from './core/node.js';
-import { Driver } from './particles/driver.js';
+import { EmitterController } from './particles/controller.js';
 
 const amount = range('a number, 0 or more', 0);
 
-const sizes = shortList(amount, MOST_SIZES, `up to ${MOST_SIZES} numbers, 0 or more, or ranges such as 1..3`);
+const sizes = shortList(amount, MAX_SIZES, `up to ${MAX_SIZES} numbers, 0 or more, or ranges such as 1..3`);
 
 /** Two numbers are x and z, as for a plane. */
 const extent: Kind<Vec3> = {
@@ -98,49 +98,54 @@ const attributes = {
 
 /** An emitter of billboards that are simulated on the GPU. */
 export class D3Particles extends withAttributes(D3Node, attributes) {
-  readonly orders: Order[] = [];
+  /** Calls made before it has a controller. @internal */
+  readonly commands: Command[] = [];
   #snapshot?: object = undefined;
-  driver?: Driver = undefined;
+  /** @internal */
+  controller?: EmitterController = undefined;
 
-  /** The values that the page has set: the same object until one of them changes. */
+  /** The values that the page has set: the same object until one of them changes. @internal */
   get written(): object {
     return (this.#snapshot ??= { ...this.values });
   }
 
+  /** @internal */
   override invalidate(bits: number, name?: string): void {
     if (name && bits & CONTENT) this.#snapshot = undefined;
     super.invalidate(bits, name);
   }
 
+  /** @internal */
   override commit(bits: number): void {
     super.commit(bits);
-    if (bits & CONTENT) (this.driver ??= new Driver(this)).commit();
+    if (bits & CONTENT) (this.controller ??= new EmitterController(this)).commit();
   }
 
+  /** @internal */
   override leave(): void {
-    this.driver?.leave();
+    this.controller?.leave();
     super.leave();
   }
 
   /** Gives birth to `count` particles at once, where the emitter is now. @public */
   burst(count: number): void {
-    this.#order('burst', count);
+    this.#addCommand('burst', count);
   }
 
   /** Moves its clock on, even while it is paused. @public */
   advance(seconds: number): void {
-    this.#order('advance', seconds);
+    this.#addCommand('advance', seconds);
   }
 
-  #order(method: 'burst' | 'advance', input: unknown): void {
+  #addCommand(method: 'burst' | 'advance', input: unknown): void {
     const amount = nonNegative.read(input);
     if (amount === undefined) return reportError(this, `${method}(${quote(input)}): expected ${nonNegative.expected}`);
     const [count, seconds] = method === 'burst' ? [Math.round(amount), 0] : [0, amount];
     catchUp(this);
     const store = this.sceneHost?.flush();
     const world = this.sceneHost ? store!.world.slice(this.storeRow * AFFINE, (this.storeRow + 1) * AFFINE) : undefined;
-    this.orders.push({ count, seconds, written: this.written, world, time: performance.now() });
-    this.driver?.takeOrders();
+    this.commands.push({ count, seconds, written: this.written, world, time: performance.now() });
+    this.controller?.takeCommands();
     this.requestFrame();
   }
 }

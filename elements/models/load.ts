@@ -21,7 +21,7 @@ export const modelSource: Kind<string | Blob | Blob[]> = {
   },
 };
 
-const importOpen = lazyImport('model readers', () => import('./open.js'));
+const importReaders = lazyImport('model readers', () => import('./open.js'));
 
 const loads = new Map<string | Blob, ModelLoad>();
 const keyOf = (source: ModelSource): string | Blob => (typeof source === 'string' ? source : source[0]);
@@ -34,14 +34,14 @@ export class ModelLoad extends Shared {
   /** Why there is no asset, or what it lacks. */
   readonly problems: string[] = [];
   loading = true;
-  /** As an error quotes it. */
+  /** The source as error messages name it. */
   name: string;
   readonly #cancel = new AbortController();
 
   constructor(readonly source: ModelSource) {
     super();
     this.name = typeof source === 'string' ? source.replace(`${location.origin}/`, '/') : (source[0] as File).name;
-    importOpen(this.#cancel.signal)
+    importReaders(this.#cancel.signal)
       .then(({ open }) => open(this, this.#cancel.signal))
       .catch((error) => {
         this.report(messageOf(error));

@@ -1,4 +1,4 @@
-// From a source to an asset that is ready to draw.
+// Downloads a model, reads it and uploads its meshes. This is the entry of the chunk that holds every reader.
 import { acquireGpu } from '../../gpu/device.js';
 import { lineFeature } from '../../gpu/lines/lines.js';
 import { pointFeature, Points } from '../../gpu/points/points.js';
@@ -20,13 +20,13 @@ import { decodePicture } from '../core/bitmap-picture.js';
 import type { D3Model } from '../d3-model.js';
 import type { D3Scene } from '../d3-scene.js';
 import type { Stage } from '../scene/stage.js';
+import { ModelController } from './controller.js';
 import type { ModelLoad } from './load.js';
-import { Presenter } from './presenter.js';
 
 const PROGRESS_MS = 50;
 
 export interface LoadedAsset extends Asset {
-  present(model: D3Model): Presenter;
+  createController(model: D3Model): ModelController;
 }
 
 const usersOf = (load: ModelLoad): D3Model[] => [...load.leases].map((lease) => lease.element as D3Model);
@@ -40,15 +40,15 @@ export async function open(load: ModelLoad, signal: AbortSignal): Promise<void> 
       const time = performance.now();
       if (done ? loaded === last.loaded && total === last.total : time < last.time + PROGRESS_MS) return;
       last = { time, loaded, total };
-      let told: unknown;
+      let lastScene: unknown;
       for (const model of usersOf(load)) {
         const scene = model.sceneHost?.scene as D3Scene | undefined;
-        if (scene && scene !== told) {
+        if (scene && scene !== lastScene) {
           // Decoding, and a download of unknown size, have no fraction to show.
           scene.progress = loaded < total ? loaded / total : undefined;
           scene.requestUpdate();
         }
-        told = scene;
+        lastScene = scene;
         emit(model, 'd3-progress', { loaded, total });
       }
     },
@@ -74,9 +74,9 @@ export async function open(load: ModelLoad, signal: AbortSignal): Promise<void> 
     for (const scene of scenes) if (scene) await upload(asset.contents, scene.stage, signal, releases);
     const loaded: LoadedAsset = {
       ...asset,
-      present(element) {
+      createController(element) {
         for (const feature of [pointFeature, skinFeature, lineFeature]) element.sceneHost!.features.add(feature);
-        return new Presenter(element, loaded);
+        return new ModelController(element, loaded);
       },
     };
     await slices.yieldIfDue();

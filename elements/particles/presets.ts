@@ -1,6 +1,6 @@
 // In metres. None is purely additive, since added light does not show on a white page.
 import type { Settings } from '../../src/particles/settings.js';
-import type { Shape } from './pictures.js';
+import type { Shape } from './textures.js';
 
 interface Preset {
   readonly values: Partial<Settings> & { readonly colors: readonly string[] };

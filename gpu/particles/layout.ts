@@ -1,5 +1,5 @@
 // The records that the simulation, the sort and the drawing share. Their names keep clear of a page's own WGSL.
-import { MOST_SIZES } from '../../src/particles/settings.js';
+import { MAX_SIZES } from '../../src/particles/settings.js';
 import { struct } from '../struct.js';
 
 export const MOST_COLORS = 64;
@@ -56,7 +56,7 @@ export const RECIPE = struct('d3_Recipe', {
   streaks: 'u32',
   lastSize: 'u32',
   lastColor: 'u32',
-  sizes: `array<vec4f, ${MOST_SIZES}>`,
+  sizes: `array<vec4f, ${MAX_SIZES}>`,
   colors: `array<vec4u, ${MOST_COLORS / 4}>`,
 });
 

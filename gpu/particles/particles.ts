@@ -93,7 +93,7 @@ export class Particles implements Painter<Emitter> {
       simulation.stale = true;
     }
     if (!(bits & CONTENT)) return;
-    const { settings, look, source } = emitter;
+    const { settings, appearance: look, source } = emitter;
     const { kind } = simulation;
     const placed = look.picture && this.#renderer.painter(Sheets).hold(look.picture);
     if (source !== kind?.source) {
@@ -154,7 +154,7 @@ export class Particles implements Painter<Emitter> {
     let more = false;
     for (const { row, simulation } of this.#shown.values()) {
       more = simulation.step(time) || more;
-      const { rate, life, most } = simulation.flow;
+      const { rate, life, maxCount: most } = simulation.flow;
       const { live } = simulation.emitter.timeline;
       // Room for its steady state at once saves growing in steps.
       const steady = Math.min(Math.ceil(rate * life) + 1, most);

@@ -3,9 +3,9 @@ import { AFFINE, IDENTITY, RADIANS } from '../../src/math/affine.js';
 import { pooledArray } from '../../src/math/arrays.js';
 import { boxInPlanes } from '../../src/math/boxes.js';
 import type { Vec3 } from '../../src/math/types.js';
-import { type Emitter, flowOf, highOf, LONGEST_PATH, type Look, lowOf } from '../../src/particles/emitter.js';
+import { emissionOf, highOf, lowOf, MAX_PATH_SECONDS, type Appearance, type Emitter } from '../../src/particles/emitter.js';
 import { EMITTERS, type Range, type Settings } from '../../src/particles/settings.js';
-import type { Flow } from '../../src/particles/timeline.js';
+import type { Emission } from '../../src/particles/timeline.js';
 import { greatestScale } from '../../src/scene/measure.js';
 import type { Mirror } from '../memory/mirror.js';
 import { Ring } from './arena.js';
@@ -33,11 +33,11 @@ export class Simulation {
   /** Its row's transform now. */
   readonly world = pooledArray(Float64Array, AFFINE);
   kind!: Kind;
-  flow!: Flow;
+  flow!: Emission;
   /** Its sprites are out of date. */
   stale = true;
   #settings?: Settings;
-  #look?: Look;
+  #look?: Appearance;
   /** The transform and the time that the stored particles were last brought to. */
   readonly #was = pooledArray(Float64Array, AFFINE);
   #wasAt = NaN;
@@ -62,12 +62,12 @@ export class Simulation {
 
   get running(): boolean {
     const { waiting, settings, timeline } = this.emitter;
-    return !waiting && !settings.paused && (timeline.live > 0 || (settings.rate > 0 && this.flow.most * this.flow.life > 0));
+    return !waiting && !settings.paused && (timeline.live > 0 || (settings.rate > 0 && this.flow.maxCount * this.flow.life > 0));
   }
 
   /** It has moved or changed, so that its bounds no longer hold those who are alive. */
   unsettle(): void {
-    const { timeline, orders } = this.emitter;
+    const { timeline, commands: orders } = this.emitter;
     this.#resting = false;
     this.#straysUntil = timeline.live || orders.length ? NaN : 0;
   }
@@ -83,7 +83,7 @@ export class Simulation {
     if (Number.isNaN(this.#straysUntil)) {
       this.#straysUntil = timeline.time + timeline.runs.reduce((longest, { life }) => Math.max(longest, life), 0);
     }
-    const bounded = !source && flow.life <= LONGEST_PATH && timeline.time >= this.#straysUntil;
+    const bounded = !source && flow.life <= MAX_PATH_SECONDS && timeline.time >= this.#straysUntil;
     for (let axis = 0; axis < 3; axis++) point[axis] = point[axis + 3] = world[9 + axis];
     this.#resting = bounded && !boxInPlanes(point, 0, planes, eye, bounds!.max[0] * scaleOf(world) * SPILL);
     return !this.#resting;
@@ -100,10 +100,10 @@ export class Simulation {
   /** Carries out the orders that share one set of settings and, if they were the last, this frame's time. True if more remain. */
   step(time: number): boolean {
     const { emitter } = this;
-    const { orders, timeline } = emitter;
+    const { commands: orders, timeline } = emitter;
     const next = emitter.waiting ? undefined : orders[0];
     const settings = next ? emitter.settingsOf(next.written) : emitter.settings;
-    if (settings !== this.#settings || emitter.look !== this.#look) this.#adopt(settings);
+    if (settings !== this.#settings || emitter.appearance !== this.#look) this.#adopt(settings);
     if (next) {
       this.unsettle();
       let done = 0;
@@ -117,7 +117,7 @@ export class Simulation {
       if (orders.length || settings !== emitter.settings) return true;
     }
     const gap = this.running ? Math.max(time - (this.#clock ?? time), 0) : 0;
-    const seconds = this.#resting ? Math.min(gap, LONGEST_PATH) : gap > LONGEST_FRAME ? SHORT_STEP : gap;
+    const seconds = this.#resting ? Math.min(gap, MAX_PATH_SECONDS) : gap > LONGEST_FRAME ? SHORT_STEP : gap;
     if (gap || this.stale) timeline.pass(seconds, this.flow);
     this.#clock = this.running ? Math.max(time, this.#clock ?? time) : undefined;
     this.stale ||= gap > 0;
@@ -128,9 +128,9 @@ export class Simulation {
     const { emitter } = this;
     if (settings.space !== this.#settings?.space) this.respawn();
     this.#settings = settings;
-    this.flow = flowOf(settings);
+    this.flow = emissionOf(settings);
     this.stale = true;
-    const { colors, picture } = (this.#look = emitter.look);
+    const { colors, picture } = (this.#look = emitter.appearance);
     const { sizes, sheet, emitterSize, direction, gravity } = settings;
     const start = this.recipe * RECIPE.words;
     this.#recipes.reserve(start + RECIPE.words);

@@ -1,6 +1,6 @@
 import { FACINGS } from '../../src/labels/facing.js';
 import { floatBits } from '../../src/math/arrays.js';
-import type { Look } from '../../src/particles/emitter.js';
+import type { Appearance } from '../../src/particles/emitter.js';
 import type { Settings } from '../../src/particles/settings.js';
 import { ORDER_BITS, SPRITE } from './layout.js';
 
@@ -15,7 +15,7 @@ const THINNEST_PIXELS = 1.5;
 /** The two words of an emitter's row that say how it is drawn: its image, and its flags, glow and softness. */
 export function spriteWords(
   { facing, blend, occlude, sheet, softness }: Settings,
-  { picture, glow }: Look,
+  { picture, glow }: Appearance,
   layer: number,
 ): [number, number] {
   const flags =

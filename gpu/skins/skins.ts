@@ -1,7 +1,7 @@
 // Bends skinned meshes where they lie in the heap, in a compute pass. Every other pass then draws them as it does any mesh.
 import { AFFINE } from '../../src/math/affine.js';
 import { cached } from '../../src/math/arrays.js';
-import { Posed, restWords } from '../../src/models/posed.js';
+import { restWords, SkinnedGeometry } from '../../src/models/skinned-geometry.js';
 import type { Primitive } from '../../src/models/types.js';
 import { type Changes, CONTENT, STYLE } from '../../src/scene/changes.js';
 import { type Frame, SIMULATE } from '../frame.js';
@@ -43,7 +43,7 @@ function writeRest(out: Float32Array, primitive: Primitive): void {
 }
 
 export class Skins implements Painter {
-  readonly #poses = new Map<number, Posed>();
+  readonly #poses = new Map<number, SkinnedGeometry>();
   readonly #sources: Pool<Primitive, Source>;
   /** Rows whose vertices are not those of their pose, oldest first. */
   readonly #stale = new Set<number>();
@@ -77,7 +77,7 @@ export class Skins implements Painter {
       if (!(bits[row] & (CONTENT | STYLE))) continue;
       const pose = store.shown(row);
       const old = this.#poses.get(row);
-      if (pose instanceof Posed && meshOfRow[row]) {
+      if (pose instanceof SkinnedGeometry && meshOfRow[row]) {
         this.#sources.hold(pose.primitive);
         this.#poses.set(row, pose);
         this.#stale.add(row);
@@ -95,14 +95,14 @@ export class Skins implements Painter {
   }
 
   /** Takes as many stale rows as one table holds, by mesh at rest and then by page. Rows that share a mesh count once. */
-  #takeTasks(): Map<Page, Map<Mesh, Posed>>[] {
+  #takeTasks(): Map<Page, Map<Mesh, SkinnedGeometry>>[] {
     const { meshOfRow } = this.#renderer.painter(Surfaces);
     for (const [page, seen] of this.#uploads) {
       if (page.uploads === seen) continue;
       this.#uploads.clear();
       for (const row of this.#poses.keys()) this.#stale.add(row);
     }
-    const tasks = new Map<Primitive, Map<Page, Map<Mesh, Posed>>>();
+    const tasks = new Map<Primitive, Map<Page, Map<Mesh, SkinnedGeometry>>>();
     let words = 0;
     let jobs = 0;
     for (const row of this.#stale) {
@@ -160,7 +160,7 @@ export class Skins implements Painter {
   }
 
   /** Its jobs go from `start`, and after them the joints that no other task has written. Returns where those end. */
-  #writeTask(task: number, start: number, figures: Map<Mesh, Posed>, jointsAt: Map<Float64Array, number>): number {
+  #writeTask(task: number, start: number, figures: Map<Mesh, SkinnedGeometry>, jointsAt: Map<Float64Array, number>): number {
     const table = this.#table;
     const [[{ vertexCount, features }, { primitive }]] = figures;
     let end = start + figures.size * JOB.words;

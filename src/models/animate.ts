@@ -6,14 +6,14 @@ import type { Channel, Clip, Pose } from './types.js';
 
 export type LivePose = Record<keyof Pose, number[]>;
 
-export interface Playing {
+export interface BoundClip {
   readonly clip: Clip;
   /** By node; and by channel, the list that it writes. */
   readonly moved: Map<number, LivePose>;
   readonly targets: number[][];
 }
 
-export function start(clip: Clip, { nodes }: Asset): Playing {
+export function bindClip(clip: Clip, { nodes }: Asset): BoundClip {
   const moved = new Map<number, LivePose>();
   const copyOf = ({ translation, rotation, scale, weights }: Pose): LivePose => ({
     translation: [...translation],

@@ -13,18 +13,18 @@ import { PointCloud } from './points.js';
 import { split } from './split.js';
 import type { Clip, Material, Model, ModelNode, Primitive } from './types.js';
 
-/** As much of a primitive as one row shows. */
-export interface Piece {
+/** A primitive, or a part of one that is too large for a GPU buffer. Each is one row. */
+export interface Submesh {
   readonly primitive: Primitive;
   readonly content: Content;
 }
 
 export interface AssetNode extends Omit<ModelNode, 'primitives'> {
-  readonly pieces: readonly Piece[];
+  readonly submeshes: readonly Submesh[];
   /** One past its last descendant. */
   end: number;
-  /** It or a descendant has pieces. */
-  carries: boolean;
+  /** It or a descendant has submeshes. */
+  hasMeshes: boolean;
 }
 
 export interface Asset {
@@ -38,7 +38,7 @@ export interface Asset {
 }
 
 /** A mesh on this many rows is worth a draw of its own. */
-const COMMON = 256;
+const OWN_DRAW_USES = 256;
 /** For points and lines that have no colour. It shows on light and dark pages. */
 const GREY = 0xff908478;
 const HAIRLINE: Omit<Stroke, 'colors'> = {
@@ -76,7 +76,7 @@ export function contentOf(primitive: Primitive, common = false): Content {
   return new Line(new LinePath(points, 'segments'), { ...HAIRLINE, colors: colors ?? null }, GREY);
 }
 
-/** Later bearers of a name are numbered, so that each can be asked for. */
+/** Repeats of a name are numbered, so that each can be asked for. */
 function uniqueNames(): (name: string) => string {
   const counts = new Map<string, number>();
   return function unique(given): string {
@@ -92,14 +92,14 @@ export async function createAsset(model: Model, pictures: (Picture | null)[], sl
   for (const { primitives, instances } of model.nodes) {
     for (const primitive of primitives) uses.set(primitive, (uses.get(primitive) ?? 0) + (instances?.count ?? 1));
   }
-  const piecesOf = new Map<Primitive, Piece[]>();
+  const submeshesOf = new Map<Primitive, Submesh[]>();
   for (const [whole, count] of uses) {
-    const pieces: Piece[] = [];
+    const submeshes: Submesh[] = [];
     for (const primitive of await split(whole, slices)) {
       await slices.yieldIfDue();
-      pieces.push({ primitive, content: contentOf(primitive, count >= COMMON) });
+      submeshes.push({ primitive, content: contentOf(primitive, count >= OWN_DRAW_USES) });
     }
-    piecesOf.set(whole, pieces);
+    submeshesOf.set(whole, submeshes);
   }
 
   const [partName, clipName] = [uniqueNames(), uniqueNames()];
@@ -112,16 +112,16 @@ export async function createAsset(model: Model, pictures: (Picture | null)[], sl
       nodes.push({
         ...node,
         name,
-        pieces: primitives.flatMap((primitive) => piecesOf.get(primitive)!),
+        submeshes: primitives.flatMap((primitive) => submeshesOf.get(primitive)!),
         end: nodes.length + 1,
-        carries: primitives.length > 0,
+        hasMeshes: primitives.length > 0,
       });
     }
   });
-  for (const { parent, end, carries } of nodes.toReversed()) {
+  for (const { parent, end, hasMeshes: carries } of nodes.toReversed()) {
     if (parent < 0) continue;
     nodes[parent].end = Math.max(nodes[parent].end, end);
-    nodes[parent].carries ||= carries;
+    nodes[parent].hasMeshes ||= carries;
   }
 
   const styles = new Map<Material, Map<string, Partial<Style>>>();
@@ -130,7 +130,7 @@ export async function createAsset(model: Model, pictures: (Picture | null)[], sl
     nodeNamed,
     parts: Object.freeze([...nodeNamed.keys()]),
     clips: model.clips.map((clip) => ({ ...clip, name: clipName(clip.name) })),
-    contents: [...piecesOf.values()].flat().map((piece) => piece.content),
+    contents: [...submeshesOf.values()].flat().map((submesh) => submesh.content),
     styleOf: (material, overridden) =>
       cached(
         cached(styles, material, () => new Map()),

@@ -8,7 +8,7 @@ export const canDeform = ({ targets, influences }: Primitive, skinned: boolean):
 const binds = new WeakMap<Skin, Float64Array>();
 
 /** For each joint, the affine transform from the bind pose to its own space. */
-export function bindsOf(skin: Skin): Float64Array {
+export function inverseBindsOf(skin: Skin): Float64Array {
   const { joints, inverseBinds } = skin;
   if (binds.has(skin)) return binds.get(skin)!;
   const affines = new Float64Array(joints.length * AFFINE);
@@ -74,12 +74,12 @@ function skin(
   }
 }
 
-type Posed = Pick<Primitive, 'positions' | 'normals' | 'tangents'>;
+type Vertices = Pick<Primitive, 'positions' | 'normals' | 'tangents'>;
 
 /** `joints` holds an affine transform for each joint, from the bind pose to the mesh's space. */
-export function deform(primitive: Primitive, morphWeights: readonly number[], joints: Float64Array | undefined): Posed {
+export function deform(primitive: Primitive, morphWeights: readonly number[], joints: Float64Array | undefined): Vertices {
   const { targets = [], influences = [] } = primitive;
-  const pose = (name: keyof Posed, size: number, shift: number): Float32Array | undefined => {
+  const pose = (name: keyof Vertices, size: number, shift: number): Float32Array | undefined => {
     const rest = primitive[name];
     const list =
       rest &&

@@ -9,11 +9,11 @@ import type { Primitive } from './types.js';
 /** A corner is a position, a texture coordinate or -1, and a normal or -2 minus its smoothing group. */
 export const CORNER = 3;
 const FLAT = -2;
-/** Past this many variants of one position, a corner gets a new vertex unsought, which keeps the cost linear. */
+/** Past this many variants of one position, a corner gets a new vertex with no search, which keeps the cost linear. */
 const MAX_VARIANTS = 16;
 
 /** The faces, lines or points of one group that share a material. */
-export interface ObjRun {
+export interface ObjFaces {
   topology: Primitive['topology'];
   material: string;
   corners: List<Int32Array>;
@@ -34,7 +34,7 @@ export interface ObjVertices {
 }
 
 /** With no run, every position is a point of a cloud. */
-export async function buildPrimitive(run: ObjRun | undefined, source: ObjVertices, slices: Slices): Promise<Primitive> {
+export async function buildPrimitive(run: ObjFaces | undefined, source: ObjVertices, slices: Slices): Promise<Primitive> {
   if (!run) {
     checkCount(source.latest.length, MAX_POINTS, 'points');
     const colors = source.colors.length ? new Uint8ClampedArray(source.latest.length * 4) : undefined;

@@ -2,7 +2,7 @@ import { cached } from '../math/arrays.js';
 import { createNode, List, Positions } from './builder.js';
 import { checkCount, MAX_NODES, MAX_TRIANGLES } from './limits.js';
 import { readMaterials } from './mtl.js';
-import { buildPrimitive, CORNER, type ObjRun, type ObjVertices } from './obj-mesh.js';
+import { buildPrimitive, CORNER, type ObjFaces, type ObjVertices } from './obj-mesh.js';
 import { keyword, Scanner } from './scanner.js';
 import type { Model, Primitive, ReadContext } from './types.js';
 
@@ -11,7 +11,7 @@ const [V, VT, VN, FACE, LINE, POINT, OBJECT, GROUP, SMOOTH, USE_MTL, MTL_LIB] = 
   .map(keyword);
 
 /** Faces, lines and points by object, then group, then material and topology. */
-type Objects = Map<string, Map<string, Map<string, ObjRun>>>;
+type Objects = Map<string, Map<string, Map<string, ObjFaces>>>;
 
 export async function readObj(bytes: Uint8Array, context: ReadContext): Promise<Model> {
   const text = new Scanner(bytes);
@@ -25,7 +25,7 @@ export async function readObj(bytes: Uint8Array, context: ReadContext): Promise<
   const libraries = new Set<string>();
   const used = new Set<string>();
   let [object, group, material, smoothing, triangles, runs, brightest] = ['', '', '', 0, 0, 0, 0];
-  let run: ObjRun | undefined;
+  let run: ObjFaces | undefined;
   const extras: number[] = [];
 
   const readVertex = (): void => {
@@ -48,9 +48,9 @@ export async function readObj(bytes: Uint8Array, context: ReadContext): Promise<
       const inGroup = cached(
         cached(objects, object, () => new Map()),
         group,
-        () => new Map<string, ObjRun>(),
+        () => new Map<string, ObjFaces>(),
       );
-      run = cached(inGroup, topology + material, (): ObjRun => {
+      run = cached(inGroup, topology + material, (): ObjFaces => {
         checkCount(++runs, MAX_NODES, 'or more parts');
         used.add(material);
         return { topology, material, corners: new List(Int32Array), sizes: new List(Int32Array) };

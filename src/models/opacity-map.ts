@@ -5,7 +5,7 @@ import type { ModelImage, Pixels } from './types.js';
 type ImageSource = NonNullable<ModelImage['data']>;
 
 /** The share of texels that may be partly clear, as antialiased edges are, in an image that is drawn as a cutout. */
-const MOST_PARTIAL = 0.15;
+const MAX_PARTIAL = 0.15;
 
 const decode = (data: ImageSource): Promise<ImageBitmap> =>
   createImageBitmap(data instanceof Blob ? data : new ImageData(new Uint8ClampedArray(data.rgba), data.width, data.height), {
@@ -38,5 +38,5 @@ export async function applyOpacityMap(
       if (rgba[at + 3] > 15 && rgba[at + 3] < 240) partial++;
     }
   });
-  return { data: { width, height, rgba: new Uint8Array(rgba.buffer) }, cutout: partial <= MOST_PARTIAL * width * height };
+  return { data: { width, height, rgba: new Uint8Array(rgba.buffer) }, cutout: partial <= MAX_PARTIAL * width * height };
 }

@@ -50,15 +50,15 @@ export class PointCloud implements Content {
     void this.#hierarchy.prepare();
   }
 
-  /** Leaves in `matrix` the way from `positions` to the world. */
-  #place({ store }: Cast | Region, row: number): void {
+  /** Sets `matrix` to the transform from `positions` to world space. */
+  #setMatrix({ store }: Cast | Region, row: number): void {
     store.contentMatrix(row, matrix, THINNEST);
     matrix.set(transform(matrix, 0, this.centre), 9);
   }
 
   raycast(cast: Cast, row: number): void {
     const { view, origin, direction } = cast;
-    this.#place(cast, row);
+    this.#setMatrix(cast, row);
     if (!invert(inverse, matrix)) return;
     const size = pointSizeOf(cast.store.style[row]);
     const pixels = Math.max(PICK_RADIUS, inPixels(size) ? amountOf(size) / 2 : 0);
@@ -99,7 +99,7 @@ export class PointCloud implements Content {
   }
 
   touches(region: Region, row: number): boolean {
-    this.#place(region, row);
+    this.#setMatrix(region, row);
     const planes = planesInto(matrix, region.planes, region.view.eye);
     const { positions: p } = this;
     const limit = { far: 0 };

@@ -3,9 +3,9 @@ import type { Slices } from '../slices.js';
 import type { Primitive } from './types.js';
 
 /** Under WebGPU's 128 MB a binding, in 32-bit words. */
-const MOST_WORDS = 30_000_000;
+const MAX_WORDS = 30_000_000;
 /** Corners in each piece, once a primitive is cut. For points, this also bounds what a pick has to search. */
-const PIECE = { triangles: 3_000_000, lines: 2 ** 18, points: 2 ** 18 };
+const CORNERS_PER_PIECE = { triangles: 3_000_000, lines: 2 ** 18, points: 2 ** 18 };
 
 type Values = Float32Array | Uint8ClampedArray;
 
@@ -50,8 +50,8 @@ export async function gather(primitive: Primitive, vertices: Uint32Array, slices
 export async function split(
   primitive: Primitive,
   slices: Slices,
-  step = PIECE[primitive.topology],
-  most = MOST_WORDS,
+  step = CORNERS_PER_PIECE[primitive.topology],
+  most = MAX_WORDS,
 ): Promise<Primitive[]> {
   const { topology, positions, normals, uvs, uvs2, tangents, colors, indices } = primitive;
   const count = positions.length / 3;

@@ -1,6 +1,6 @@
 import type { ModelTexture } from './types.js';
 
-/** How an image is laid on where nothing says otherwise. */
+/** A texture's sampler and transform where the file gives none. */
 export const PLAIN_TEXTURE: Omit<ModelTexture, 'image'> = {
   uvSet: 0,
   wrap: ['repeat', 'repeat'],

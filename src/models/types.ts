@@ -1,4 +1,4 @@
-// What every reader gives, whatever the format. It is plain data, so that it can come back from a worker.
+// What every reader gives, whatever the format.
 import type { Vec2, Vec3, Vec4 } from '../math/types.js';
 import type { Slices } from '../slices.js';
 
@@ -7,6 +7,7 @@ export type Wrap = 'repeat' | 'clamp-to-edge' | 'mirror-repeat';
 export interface ModelTexture {
   /** An index into `Model.images`. */
   image: number;
+  /** 0 for a primitive's `uvs`, and 1 for its `uvs2`. */
   uvSet: number;
   wrap: readonly [Wrap, Wrap];
   nearest: boolean;

@@ -1,33 +1,33 @@
-// An emitter as a row's content: its settings, its clock, and the room that it takes.
-import { dot } from '../math/vectors.js';
+// An emitter as a row's content: its settings, its clock, and its bounds.
 import { AFFINE, normalized, RADIANS } from '../math/affine.js';
 import type { Bounds, Vec3 } from '../math/types.js';
+import { dot } from '../math/vectors.js';
 import type { Content } from '../scene/content.js';
 import type { Picture } from '../scene/picture.js';
 import { formatCount } from '../values/kinds.js';
-import { MOST_PARTICLES, type Order, type Range, type Settings } from './settings.js';
-import { type Flow, Timeline } from './timeline.js';
+import { MAX_PARTICLES, type Command, type Range, type Settings } from './settings.js';
+import { Timeline, type Emission } from './timeline.js';
 
-const MOST_SORTED = 2 ** 18;
+const MAX_SORTED = 2 ** 18;
 const PATH_SAMPLES = 16;
 /** Seconds. A fall of many minutes would make the scene so large that nothing else could be framed. */
-export const LONGEST_PATH = 20;
+export const MAX_PATH_SECONDS = 20;
 
 export const lowOf = (range: Range): number => (typeof range === 'number' ? range : +range.slice(0, range.indexOf('..')));
 export const highOf = (range: Range): number => (typeof range === 'number' ? range : +range.slice(range.indexOf('..') + 2));
 
-const limitOf = ({ blend }: Settings): number => (blend === 'add' ? MOST_PARTICLES : MOST_SORTED);
+const limitOf = ({ blend }: Settings): number => (blend === 'add' ? MAX_PARTICLES : MAX_SORTED);
 
 export function checkCount(settings: Settings, count: number, cause: string): void {
   if (count <= limitOf(settings)) return;
-  const sorted = count > MOST_PARTICLES ? '' : `${formatCount(MOST_SORTED)} sorted particles, or with blend="add" `;
-  throw new RangeError(`${cause} asks for ${formatCount(count)}; the limit is ${sorted}${formatCount(MOST_PARTICLES)} particles`);
+  const sorted = count > MAX_PARTICLES ? '' : `${formatCount(MAX_SORTED)} sorted particles, or with blend="add" `;
+  throw new RangeError(`${cause} asks for ${formatCount(count)}; the limit is ${sorted}${formatCount(MAX_PARTICLES)} particles`);
 }
 
-export const flowOf = (settings: Settings): Flow => ({
+export const emissionOf = (settings: Settings): Emission => ({
   rate: settings.rate,
   life: highOf(settings.lifetime),
-  most: Math.min(settings.maxCount ?? Infinity, limitOf(settings)),
+  maxCount: Math.min(settings.maxCount ?? Infinity, limitOf(settings)),
 });
 
 /** How far from its birthplace a particle can get along a line, given the parts of its speed and of gravity along that. */
@@ -36,7 +36,7 @@ function travel({ sizes, lifetime, drag, turbulence }: Settings, speed: number, 
   const highs = sizes.map(highOf);
   let most = 0;
   for (let sample = 0; sample <= PATH_SAMPLES; sample++) {
-    const time = (Math.min(life, LONGEST_PATH) * sample) / PATH_SAMPLES;
+    const time = (Math.min(life, MAX_PATH_SECONDS) * sample) / PATH_SAMPLES;
     const coast = drag > 1e-6 ? -Math.expm1(-drag * time) / drag : time;
     const drop = drag > 1e-6 ? (time - coast) / drag : (time * time) / 2;
     const stop = Math.min(time / life || 0, 1) * (sizes.length - 1);
@@ -57,8 +57,8 @@ function reachAlong(settings: Settings, direction: Vec3, fall: number): number {
   return start + travel(settings, Math.max(along(lowOf(settings.speed)), along(highOf(settings.speed))), fall);
 }
 
-/** What the page's styles and loads have a say in. */
-export interface Look {
+/** The settings that depend on CSS or on a loaded image. */
+export interface Appearance {
   readonly colors: Uint32Array;
   readonly picture: Picture | null;
   /** From 0, covering what is behind, to 1, only adding to it. */
@@ -69,15 +69,15 @@ export class Emitter implements Content {
   readonly kind = 'particles';
   readonly ownColorOnly = true;
   readonly timeline = new Timeline();
-  readonly orders: Order[] = [];
+  readonly commands: Command[] = [];
   readonly ownSeed = Math.floor(Math.random() * 2 ** 32);
   bounds: Bounds | null = null;
   defaultColor?: number;
   settings!: Settings;
-  look!: Look;
-  /** The page's WGSL, known to compile; empty for the built-in kind. */
+  appearance!: Appearance;
+  /** The page's WGSL, known to compile; empty for the built-in motion. */
   source = '';
-  /** Nothing happens, orders included, while an image or a kind is on its way. */
+  /** Its WGSL is compiling, so the clock and the commands wait. */
   waiting = false;
   /** The world transforms of its store, and its row there. */
   store!: { readonly world: Float64Array };
@@ -86,7 +86,7 @@ export class Emitter implements Content {
   constructor(readonly settingsOf: (written: object) => Settings) {}
 
   configure(settings: Settings): void {
-    const { rate, life } = flowOf(settings);
+    const { rate, life } = emissionOf(settings);
     if (settings.maxCount === null) checkCount(settings, Math.ceil(rate * life - 1e-6), 'rate times lifetime');
     else checkCount(settings, settings.maxCount, 'max-count');
     this.settings = settings;

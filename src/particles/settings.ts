@@ -2,8 +2,8 @@
 import type { Vec2, Vec3 } from '../math/types.js';
 import { type Kind, numberWhere } from '../values/kinds.js';
 
-export const MOST_PARTICLES = 1_000_000;
-export const MOST_SIZES = 16;
+export const MAX_PARTICLES = 1_000_000;
+export const MAX_SIZES = 16;
 export const EMITTERS = ['point', 'box', 'sphere', 'disc'] as const;
 
 /** One number, or the two ends that each particle chooses between. */
@@ -48,7 +48,7 @@ export interface Settings {
 }
 
 /** A call of `burst` or `advance`, kept until a frame carries it out. */
-export interface Order {
+export interface Command {
   readonly count: number;
   readonly seconds: number;
   /** What the page had written by then. */

@@ -1,6 +1,6 @@
-// Who is alive, and since when. Births are kept as evenly spaced runs, so nothing here grows with the number of particles.
+// Which particles are alive, and when each was born. Births are kept as evenly spaced runs, so nothing here grows with the number of particles.
 
-export interface Run {
+export interface BirthRun {
   /** The first one's number among all that the emitter has made, and its time of birth. */
   id: number;
   born: number;
@@ -13,54 +13,54 @@ export interface Run {
   readonly world?: Float64Array;
 }
 
-export interface Flow {
+export interface Emission {
   readonly rate: number;
   readonly life: number;
-  readonly most: number;
+  readonly maxCount: number;
 }
 
 /** Sums of steps round differently, which must not decide whether a birth or a death falls in this step or the next. */
-const whole = (count: number): number => Math.ceil(count - 1e-6);
+const roundUp = (count: number): number => Math.ceil(count - 1e-6);
 
 export class Timeline {
   time = 0;
   /** Oldest first. */
-  readonly runs: Run[] = [];
+  readonly runs: BirthRun[] = [];
   live = 0;
   /** How many have left the front of `runs`. */
   gone = 0;
-  /** How many of the newest the GPU has yet to hear of. */
+  /** How many of the newest have yet to be spawned on the GPU. */
   fresh = 0;
   /** Births that the rate has called for so far, with the fraction of the next. */
   #due = 0;
   #burstCount = 0;
 
-  burst(count: number, { life, most }: Flow, world?: Float64Array): void {
-    const id = whole(this.#due) + this.#burstCount;
-    this.#burstCount += count = Math.min(count, most);
+  burst(count: number, { life, maxCount }: Emission, world?: Float64Array): void {
+    const id = roundUp(this.#due) + this.#burstCount;
+    this.#burstCount += count = Math.min(count, maxCount);
     this.#add({ id, born: this.time, count, interval: 0, life, world });
-    this.#trim(most);
+    this.#trim(maxCount);
   }
 
-  pass(seconds: number, { rate, life, most }: Flow, world?: Float64Array): void {
+  pass(seconds: number, { rate, life, maxCount }: Emission, world?: Float64Array): void {
     const { time } = this;
     const due = this.#due;
     this.time += seconds;
     this.#due += rate * seconds;
-    const end = whole(this.#due);
-    // When `most` are alive, births wait for the first deaths: of each lifetime's worth, only the first `most` happen.
-    const period = whole(rate * life) > most ? whole(rate * life) : Infinity;
-    const first = Math.max(whole(due), Math.floor(this.#due - rate * life));
+    const end = roundUp(this.#due);
+    // When `maxCount` are alive, births wait for the first deaths: of each lifetime's worth, only the first `maxCount` happen.
+    const period = roundUp(rate * life) > maxCount ? roundUp(rate * life) : Infinity;
+    const first = Math.max(roundUp(due), Math.floor(this.#due - rate * life));
     for (let next = first, turns = 0; next < end && turns < 3; turns++) {
       const phase = next % period;
-      const count = Math.min(end - next, period === Infinity ? period : most - phase);
+      const count = Math.min(end - next, period === Infinity ? period : maxCount - phase);
       this.#add({ id: next + this.#burstCount, born: time + (next - due) / rate, count, interval: 1 / rate, life, world });
       next += period - phase;
     }
-    this.#trim(most);
+    this.#trim(maxCount);
   }
 
-  #add(run: Run): void {
+  #add(run: BirthRun): void {
     if (!(run.count > 0)) return;
     const last = this.runs.at(-1);
     const continues =
@@ -78,14 +78,14 @@ export class Timeline {
     this.fresh += run.count;
   }
 
-  /** Drops the dead from the front, and the oldest of those beyond `most`. */
-  #trim(most: number): void {
+  /** Drops the dead from the front, and the oldest of those beyond `maxCount`. */
+  #trim(maxCount: number): void {
     const { runs } = this;
     let spent = 0;
     for (const run of runs) {
       const over = this.time - run.born - run.life + 1e-9;
       const dead = over < 0 ? 0 : run.interval ? Math.floor(over / run.interval) + 1 : run.count;
-      const dropped = Math.min(run.count, Math.max(dead, this.live - most));
+      const dropped = Math.min(run.count, Math.max(dead, this.live - maxCount));
       run.id += dropped;
       run.born += dropped * run.interval;
       run.count -= dropped;

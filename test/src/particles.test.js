@@ -12,7 +12,7 @@ describe('particle timeline', () => {
   const flows = fc.record({
     rate: fc.constantFrom(1, 10, 40, 200),
     life: fc.constantFrom(0.1, 0.5, 2),
-    most: fc.constantFrom(0, 7, 50, 1e6),
+    maxCount: fc.constantFrom(0, 7, 50, 1e6),
   });
 
   it('holds those that one birth after another would leave, however time is cut up', () => {
@@ -26,17 +26,17 @@ describe('particle timeline', () => {
         const expected = [];
         for (let id = 0; (id * 1e4) / flow.rate < end; id++) {
           const born = (id * 1e4) / flow.rate;
-          if (id % period < flow.most && born + flow.life * 1e4 > end) expected.push([id, born]);
+          if (id % period < flow.maxCount && born + flow.life * 1e4 > end) expected.push([id, born]);
         }
         expect(alive(timeline)).to.deep.equal(expected);
-        expect(timeline.live).to.equal(expected.length).and.to.be.at.most(flow.most);
+        expect(timeline.live).to.equal(expected.length).and.to.be.at.maxCount(flow.maxCount);
       }),
     );
   });
 
   it('keeps one run for a steady stream, and numbers bursts within it', () => {
     const timeline = new Timeline();
-    const flow = { rate: 1e5, life: 2, most: 1e6 };
+    const flow = { rate: 1e5, life: 2, maxCount: 1e6 };
     for (let frame = 0; frame < 600; frame++) timeline.pass(1 / 60, flow);
     expect(timeline.runs).to.have.length(1);
     timeline.burst(5, flow);

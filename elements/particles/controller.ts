@@ -2,8 +2,8 @@
 import { acquireGpu } from '../../gpu/device.js';
 import { lazyImport } from '../../src/lazy-import.js';
 import { cached } from '../../src/math/arrays.js';
-import { checkCount, Emitter, flowOf } from '../../src/particles/emitter.js';
-import type { Order, Settings } from '../../src/particles/settings.js';
+import { checkCount, emissionOf, Emitter } from '../../src/particles/emitter.js';
+import type { Command, Settings } from '../../src/particles/settings.js';
 import { CONTENT } from '../../src/scene/changes.js';
 import { WHITE } from '../../src/values/color.js';
 import { reportError } from '../core/announce.js';
@@ -14,8 +14,8 @@ import { Observers } from '../core/observers.js';
 import { nodeAround } from '../core/placement.js';
 import { resolveColor } from '../core/resolving.js';
 import type { D3Particles } from '../d3-particles.js';
-import { pictureOfShape } from './pictures.js';
 import { PRESETS } from './presets.js';
+import { pictureOfShape } from './textures.js';
 
 const importGpuCode = lazyImport('particle system', () => import('./particles-gpu.js'));
 let gpuCode: Awaited<ReturnType<typeof importGpuCode>> | undefined;
@@ -42,7 +42,7 @@ const check = (source: string): Promise<string | undefined> =>
       .finally(() => checks.delete(source)),
   );
 
-/** By the defaults of an element's class. */
+/** Keyed by the defaults of an element's class, since a subclass may change them. */
 const resolvers = new WeakMap<object, (written: { preset?: string | null }) => Settings>();
 
 /** Gives what a page has written the defaults of its preset, as its prototype. */
@@ -56,12 +56,12 @@ const ALL_WHITE = Uint32Array.of(WHITE);
 
 const observers = new Observers({ childList: true, characterData: true, subtree: true }, (records) => {
   for (const { target } of records) {
-    const driver = (nodeAround(target) as D3Particles | null)?.driver;
-    if (driver instanceof Driver) driver.childrenChanged();
+    const driver = (nodeAround(target) as D3Particles | null)?.controller;
+    if (driver instanceof EmitterController) driver.childrenChanged();
   }
 });
 
-export class Driver {
+export class EmitterController {
   readonly #emitter: Emitter;
   /** The page's WGSL as last read, which the emitter gets once it has compiled. */
   #source = '';
@@ -91,11 +91,11 @@ export class Driver {
       this.#compile(source);
     } else if (!waiting.has(element)) loadGpuCode(element);
     emitter.configure(emitter.settingsOf(element.written));
-    this.takeOrders();
+    this.takeCommands();
     const colors = colorsOf(element, 'colors');
     const picture = pictureOf(element, 'src') ?? (preset?.shape && !values.src ? pictureOfShape(preset.shape) : null);
     const glow = values.blend === 'add' ? 1 : element.isSet('blend') ? 0 : (preset?.glow ?? 0);
-    emitter.look = { colors: colors?.length ? colors : ALL_WHITE, picture, glow };
+    emitter.appearance = { colors: colors?.length ? colors : ALL_WHITE, picture, glow };
     emitter.defaultColor =
       colors?.length || picture || source ? WHITE : resolveColor(element, 'currentColor', 'colors/currentColor');
     emitter.waiting = this.#compiling;
@@ -111,12 +111,12 @@ export class Driver {
     waiting.delete(this.#element);
   }
 
-  /** Hands the element's orders to the emitter. They must not pile up while the scene is out of sight and draws nothing. */
-  takeOrders(): void {
-    if (!this.#element.orders.length) return;
-    const { orders, settingsOf } = this.#emitter;
-    for (const order of this.#element.orders.splice(0)) {
-      const { count, seconds, written, world, time } = order;
+  /** Hands the element's commands to the emitter. They must not pile up while the scene is out of sight and draws nothing. */
+  takeCommands(): void {
+    if (!this.#element.commands.length) return;
+    const { commands, settingsOf } = this.#emitter;
+    for (const command of this.#element.commands.splice(0)) {
+      const { count, seconds, written, world, time } = command;
       const settings = settingsOf(written);
       try {
         checkCount(settings, Math.min(count, settings.maxCount ?? count), 'burst');
@@ -124,16 +124,16 @@ export class Driver {
         reportError(this.#element, error);
         continue;
       }
-      const last = orders.at(-1);
+      const last = commands.at(-1);
       const continues =
         !count && last?.count === 0 && last.written === written && world?.every((part, at) => part === last.world?.[at]);
-      if (continues) orders[orders.length - 1] = { ...last, seconds: last.seconds + seconds };
-      else orders.push(order);
-      const isOver = (old: Order): boolean =>
+      if (continues) commands[commands.length - 1] = { ...last, seconds: last.seconds + seconds };
+      else commands.push(command);
+      const isOver = (old: Command): boolean =>
         old.count > 0 &&
         !settingsOf(old.written).paused &&
-        time - old.time > Math.max(flowOf(settingsOf(old.written)).life, 1) * 1000;
-      while (isOver(orders[0])) orders.shift();
+        time - old.time > Math.max(emissionOf(settingsOf(old.written)).life, 1) * 1000;
+      while (isOver(commands[0])) commands.shift();
     }
   }
 
@@ -145,15 +145,15 @@ export class Driver {
     return source.trim() && source;
   }
 
-  /** A kind with a mistake in it leaves the last good one running. */
+  /** WGSL with an error in it leaves the last good version running. */
   #compile(source: string): void {
     if (source === this.#source) return;
     this.#source = source;
     this.#compiling = !!source;
     if (!source) return void (this.#emitter.source = '');
-    const checked = (mistake: string | undefined): void => {
+    const checked = (error: string | undefined): void => {
       if (source !== this.#source || !this.#compiling) return;
-      if (mistake) reportError(this.#element, mistake);
+      if (error) reportError(this.#element, error);
       else this.#emitter.source = source;
       this.#compiling = false;
       this.#element.invalidate(CONTENT);

@@ -1,4 +1,4 @@
-// One pose of a skinned mesh. The GPU bends what is drawn; vertices are worked out here only when a pick, a fit or edges ask.
+// One pose of a skinned mesh. The GPU skins what is drawn; vertices are worked out here only when a pick, a fit or edges ask.
 import { type Geometry, SLOW_TO_PICK } from '../geometry/geometry.js';
 import { AFFINE } from '../math/affine.js';
 import { cached } from '../math/arrays.js';
@@ -11,13 +11,13 @@ import { deform } from './deform.js';
 import type { Primitive } from './types.js';
 
 /** A joint's number, and the centre and half size of the box round the vertices that it moves. */
-const SPAN = 7;
+const JOINT_BOX = 7;
 /** Stands for the joint of vertices that have none. */
-const UNMOVED = 2 ** 32 - 2;
+const NO_JOINT = 2 ** 32 - 2;
 
-const spans = new WeakMap<Primitive, Float64Array>();
+const jointBoxes = new WeakMap<Primitive, Float64Array>();
 
-function spansOf({ positions, influences }: Primitive): Float64Array {
+function jointBoxesOf({ positions, influences }: Primitive): Float64Array {
   const boxes: Float64Array[] = [];
   const grow = (joint: number, at: number): void => {
     const box = (boxes[joint] ??= clearBox(new Float64Array(BOX)));
@@ -37,20 +37,20 @@ function spansOf({ positions, influences }: Primitive): Float64Array {
         moved = true;
       }
     }
-    if (!moved) grow(UNMOVED, at);
+    if (!moved) grow(NO_JOINT, at);
   }
-  const spanOf = ([joint, box]: [string, Float64Array]): number[] =>
+  const entryOf = ([joint, box]: [string, Float64Array]): number[] =>
     isEmptyBox(box) ? [] : [+joint, ...centreOf(boundsOfBox(box)!), ...[0, 1, 2].map((axis) => (box[axis + 3] - box[axis]) / 2)];
-  return Float64Array.from(Object.entries(boxes).flatMap(spanOf));
+  return Float64Array.from(Object.entries(boxes).flatMap(entryOf));
 }
 
 const box = new Float64Array(BOX);
 
 /** A vertex lies between the places that its joints would each take it to, and so within their boxes. */
 function boundsOf(primitive: Primitive, m: Float64Array): Bounds | null {
-  const list = cached(spans, primitive, () => spansOf(primitive));
+  const list = cached(jointBoxes, primitive, () => jointBoxesOf(primitive));
   clearBox(box);
-  for (let at = 0; at < list.length; at += SPAN) {
+  for (let at = 0; at < list.length; at += JOINT_BOX) {
     for (let axis = 0, from = list[at] * AFFINE; axis < 3; axis++, from++) {
       let centre = primitive.origin[axis];
       let half: number;
@@ -76,7 +76,7 @@ export const restWords = ({ normals, tangents, influences }: Primitive): number 
   3 + (normals ? 3 : 0) + (tangents ? 4 : 0) + influences!.length * 8;
 
 /** Whether one GPU buffer holds it at rest. */
-export const bendsOnGpu = (primitive: Primitive): boolean =>
+export const canSkinOnGpu = (primitive: Primitive): boolean =>
   primitive.topology === 'triangles' && (restWords(primitive) * primitive.positions.length) / 3 <= 2 ** 25;
 
 /** A primitive's content as morphs and joints leave it, worked out at once. */
@@ -89,7 +89,7 @@ export function deformed(
   return Object.assign(contentOf({ ...primitive, indices: rest.indices, ...deform(primitive, weights, joints) }), { rest });
 }
 
-export class Posed implements Geometry {
+export class SkinnedGeometry implements Geometry {
   readonly kind = 'surface';
   readonly common = false;
   readonly bounds: Bounds | null;
@@ -101,9 +101,9 @@ export class Posed implements Geometry {
   readonly uvs?: Float32Array;
   readonly uvs2?: Float32Array;
   readonly colors?: Uint32Array;
-  #bent?: Geometry = undefined;
+  #skinned?: Geometry = undefined;
 
-  /** `body` is a copy of `rest` that all poses of one figure share. `joints` is as for `deform`. */
+  /** `body` is a copy of `rest` that all poses of one instance share, and under which the GPU keeps the skinned vertices. `joints` is as for `deform`. */
   constructor(
     readonly primitive: Primitive,
     readonly rest: Geometry,
@@ -122,7 +122,7 @@ export class Posed implements Geometry {
   }
 
   get #exact(): Geometry {
-    return (this.#bent ??= deformed(this.primitive, this.rest, [], this.joints) as Geometry);
+    return (this.#skinned ??= deformed(this.primitive, this.rest, [], this.joints) as Geometry);
   }
 
   get positions(): Float32Array {

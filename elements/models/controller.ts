@@ -1,5 +1,5 @@
 // Joins one <d3-model> and its <d3-part>s to the rows of a loaded model, and plays its clip.
-import { Rig } from '../../src/models/rig.js';
+import { ModelInstance } from '../../src/models/instance.js';
 import type { Clip } from '../../src/models/types.js';
 import { COLORED, HIDDEN } from '../../src/scene/store.js';
 import { quote, reportError } from '../core/announce.js';
@@ -11,7 +11,7 @@ import type { LoadedAsset } from './open.js';
 /** The attributes that a file's materials also set, besides `color`. */
 const MATERIAL_ATTRIBUTES = ['roughness', 'metalness', 'unlit', 'doubleSided'];
 
-const stillness = matchMedia('(prefers-reduced-motion: reduce)');
+const reducedMotion = matchMedia('(prefers-reduced-motion: reduce)');
 
 const oneOf = (names: readonly string[], what: string): string =>
   names.length
@@ -21,8 +21,8 @@ const oneOf = (names: readonly string[], what: string): string =>
         .join(', ')}${names.length > 8 ? ', …' : ''}`
     : `the model has no ${what}`;
 
-export class Presenter {
-  readonly rig: Rig;
+export class ModelController {
+  readonly instance: ModelInstance;
   readonly #host: SceneHost;
   /** The `animation` that was last looked up. */
   #animation?: string | null;
@@ -38,8 +38,8 @@ export class Presenter {
   ) {
     this.#model = model;
     this.#host = model.sceneHost!;
-    this.rig = new Rig(this.#host.store, model.storeRow, asset);
-    this.dress(model);
+    this.instance = new ModelInstance(this.#host.store, model.storeRow, asset);
+    this.overrideMaterials(model);
     model.partElements?.forEach((part) => this.attach(part));
   }
 
@@ -47,22 +47,22 @@ export class Presenter {
     const { name } = part.values;
     const node = this.asset.nodeNamed.get(name?.trim() ?? '');
     if (node === undefined) return reportError(part, `name=${quote(name ?? '')}: ${oneOf(this.asset.parts, 'named parts')}`);
-    this.rig.insert(part.storeRow, node);
-    this.dress(part);
+    this.instance.insert(part.storeRow, node);
+    this.overrideMaterials(part);
     this.#model.invalidate(POSE);
   }
 
   detach(part: D3Part): void {
-    this.rig.extract(part.storeRow);
+    this.instance.extract(part.storeRow);
     this.#model.invalidate(POSE);
   }
 
   /** What the page writes on the model or a part takes the place of the file's own value. */
-  dress(element: D3Model | D3Part): void {
+  overrideMaterials(element: D3Model | D3Part): void {
     // A colour that names an undefined variable is not set.
     let key = this.#host.store.ownFlags[element.storeRow] & COLORED ? 'color' : '';
     for (const name of MATERIAL_ATTRIBUTES) if (element.isSet(name)) key = key ? `${key} ${name}` : name;
-    this.rig.override(element.storeRow, key);
+    this.instance.override(element.storeRow, key);
   }
 
   rewindForNewClip(): void {
@@ -90,10 +90,11 @@ export class Presenter {
         );
     }
     const clip = animation ? this.#named : this.#model.started || currentTime ? clips[0] : undefined;
-    this.#playing = !paused && clip?.duration && (this.#model.started || (animation && !stillness.matches)) ? clip : undefined;
+    this.#playing =
+      !paused && clip?.duration && (this.#model.started || (animation && !reducedMotion.matches)) ? clip : undefined;
     if (this.#playing) this.#host.beforeFrame.add((this.#tick ??= (now) => this.#advance(now)));
     else this.#stop();
-    this.rig.pose(clip, clip && currentTime > clip.duration ? currentTime % clip.duration || 0 : currentTime);
+    this.instance.pose(clip, clip && currentTime > clip.duration ? currentTime % clip.duration || 0 : currentTime);
   }
 
   #advance(now: number): boolean {
@@ -116,6 +117,6 @@ export class Presenter {
 
   destroy(): void {
     this.#stop();
-    this.rig.destroy();
+    this.instance.destroy();
   }
 }

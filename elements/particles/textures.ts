@@ -24,7 +24,7 @@ const clouds = (x: number, y: number): number => (4 * noise(x, y) + 2 * noise(2 
 
 /** Red, green, blue and alpha from 0 to 1, at a point from -1 to 1 that is `out` from the centre. */
 const SHAPES = {
-  /** A tongue, tip up. */
+  /** A tongue of flame, tip up. */
   flame(x: number, y: number): number[] {
     const up = (1 - y) / 2;
     const sway = (noise(3, 3.2 * up + 2) - 0.5) * 0.7 * up;
