@@ -29,7 +29,7 @@ describe('particle timeline', () => {
           if (id % period < flow.maxCount && born + flow.life * 1e4 > end) expected.push([id, born]);
         }
         expect(alive(timeline)).to.deep.equal(expected);
-        expect(timeline.live).to.equal(expected.length).and.to.be.at.maxCount(flow.maxCount);
+        expect(timeline.live).to.equal(expected.length).and.to.be.at.most(flow.maxCount);
       }),
     );
   });
