@@ -43,30 +43,32 @@ export async function smoothNormals(primitive: Primitive, groups: Int32Array, sl
     }
   });
 
-  const [copies, copyNormals] = [new List(Uint32Array), new List(Float32Array)];
-  await slices.each(indices.length / 3, (from, to) => {
-    for (let triangle = from; triangle < to; triangle++) {
-      readFace(triangle);
-      vec3.normalize(face, face);
-      for (let at = triangle * 3; at < triangle * 3 + 3; at++) {
-        const [vertex, group] = [indices[at], groups[indices[at]]];
-        if (group < 0) continue;
-        const cancels = vec3.length(get(sum, sums, group)) < vec3.length(get(aligned, alignedSums, group)) / 2;
-        vec3.normalize(sum, cancels ? aligned : sum);
-        if (!cancels) {
-          for (let axis = 0; axis < 3; axis++) normals[vertex * 3 + axis] = sum[axis];
-          continue;
-        }
-        // Near a right angle the sign is a guess, so the crease stays sharp.
-        const cosine = vec3.dot(sum, face);
-        for (let axis = 0; axis < 3; axis++)
-          copyNormals.push(Math.abs(cosine) < 0.7 ? face[axis] : sum[axis] * Math.sign(cosine));
-        indices[at] = groups.length + copies.length;
-        copies.push(vertex);
-      }
+  const cancelled = new Uint8Array(groups.length);
+  await slices.each(groups.length, (from, to) => {
+    for (let vertex = from; vertex < to; vertex++) {
+      if (groups[vertex] < 0) continue;
+      get(sum, sums, groups[vertex]);
+      get(aligned, alignedSums, groups[vertex]);
+      cancelled[vertex] = +(vec3.squaredLength(sum) < vec3.squaredLength(aligned) / 4);
+      vec3.normalize(sum, cancelled[vertex] ? aligned : sum);
+      for (let axis = 0; axis < 3; axis++) normals[vertex * 3 + axis] = sum[axis];
     }
   });
-  if (!copies.length) return primitive;
+  if (!cancelled.includes(1)) return primitive;
+
+  const [copies, copyNormals] = [new List(Uint32Array), new List(Float32Array)];
+  await slices.each(indices.length / 3, (from, to) => {
+    for (let at = from * 3; at < to * 3; at++) {
+      if (at % 3 === 0) readFace(at / 3);
+      const vertex = indices[at];
+      if (!cancelled[vertex]) continue;
+      // Near a right angle the sign is a guess, so the crease stays sharp.
+      const cosine = vec3.dot(get(sum, normals, vertex), vec3.normalize(face, face));
+      for (let axis = 0; axis < 3; axis++) copyNormals.push(Math.abs(cosine) < 0.7 ? face[axis] : sum[axis] * Math.sign(cosine));
+      indices[at] = groups.length + copies.length;
+      copies.push(vertex);
+    }
+  });
   const sources = new Uint32Array(groups.length + copies.length).map((_, at) => copies.items[at - groups.length] ?? at);
   const grown = await gather(primitive, sources, slices);
   grown.normals!.set(copyNormals.finish(), normals.length);
