@@ -27,7 +27,9 @@ function accepts(kind, value) {
 
 /** The TypeScript type of what may be written. The names are those of elements/inputs.ts. */
 function inputTypeOf(kind) {
-  if (kind.keywords && kind.type === 'keyword') return kind.keywords.map((word) => `'${word}'`).join(' | ');
+  if (kind.keywords && kind.type === 'keyword') {
+    return [...kind.keywords.map((word) => `'${word}'`), ...(accepts(kind, true) ? ['BooleanInput'] : [])].join(' | ');
+  }
   if (kind.type === 'number') return accepts(kind, '1deg') ? 'AngleInput' : accepts(kind, '1%') ? 'FractionInput' : 'NumberInput';
   if (kind.type === 'vector') {
     const samples = [[1], [1, 2], [1, 2, 3], [-1, 1, -1, 1], [0, 0, 1, 1], [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]];
@@ -42,8 +44,16 @@ function inputTypeOf(kind) {
     color: 'ColorInput',
     colors: 'ColorsInput',
     image: 'ImageInput',
+    range: 'string | number | Vec2',
+    model: 'string | URL | FileList',
   };
   return kind.input ?? named[kind.type] ?? 'string | number';
+}
+
+/** The type that a property reads as. A union is spelt out, since the names of most are not published. */
+function outputTypeOf(property, checker) {
+  const type = checker.getTypeOfSymbol(property);
+  return (type.isUnion() ? type.types : [type]).map((member) => checker.typeToString(member)).join(' | ');
 }
 
 /** Members are public if their doc comment is tagged `@public`. */
@@ -80,13 +90,15 @@ export async function describeElements(program = createProgram()) {
     const exports = Object.entries(await vite.ssrLoadModule(`/elements/${path}.ts`));
     const [className, Class] = exports.find(([key, value]) => (name ? key === name : value.declarations));
     const symbol = exported(path, className);
+    const type = checker.getDeclaredTypeOfSymbol(symbol);
     const attributes = Object.values(Class.declarations.byName).map((declared) => ({
       ...declared,
       declared,
       inputType: inputTypeOf(declared.kind),
+      outputType: outputTypeOf(type.getProperty(declared.name), checker),
       typedByHand: Object.hasOwn(Class.prototype, declared.name),
     }));
-    const members = membersOf(checker.getDeclaredTypeOfSymbol(symbol), checker);
+    const members = membersOf(type, checker);
     return { path, tag: name ? undefined : path, className, doc: docOf(symbol, checker), attributes, members };
   }
 

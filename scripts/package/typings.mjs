@@ -2,8 +2,10 @@
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-const INPUTS = /\b(\w+Input|Vec\d)\b/g;
-const typeOf = ({ inputType }) => inputType.replace(INPUTS, 'Inputs.$1');
+const INPUTS = /\b(\w+Input|Vec\d|Length|Range)\b/g;
+const qualified = (type) => type.replace(INPUTS, 'Inputs.$1');
+/** What a property reads as may be written back. */
+const writtenTypeOf = ({ inputType, outputType }) => qualified(`${outputType} | ${inputType} | false | null | undefined`);
 const comment = (doc) => `/** ${doc.replaceAll('*/', '*\\/')} */`;
 const own = (attributes) => attributes.filter(({ native }) => !native);
 const lines = (items, line) => items.map(line).join('\n');
@@ -15,8 +17,8 @@ export interface ${className} {
 ${lines(
   own(attributes).filter(({ typedByHand }) => !typedByHand),
   (attribute) => `  ${comment(attribute.doc)}
-  get ${attribute.name}(): ${className}['values']['${attribute.name}'];
-  set ${attribute.name}(value: ${className}['values']['${attribute.name}'] | ${typeOf(attribute)} | false | null | undefined);`,
+  get ${attribute.name}(): ${qualified(attribute.outputType)};
+  set ${attribute.name}(value: ${writtenTypeOf(attribute)});`,
 )}
 }
 `;
@@ -37,7 +39,8 @@ declare global {
 `;
 
 // React writes an inline array again at each render, which would snap a camera back.
-const propTypeOf = (tag, attribute) => (tag === 'd3-camera' && attribute.kind.type === 'vector' ? 'string' : typeOf(attribute));
+const propTypeOf = (tag, attribute) =>
+  tag === 'd3-camera' && attribute.kind.type === 'vector' ? 'string | false | null' : writtenTypeOf(attribute);
 
 const props = (elements) => `import type * as Inputs from './elements/inputs.js';
 import './elements/index.js';
@@ -46,7 +49,7 @@ export interface D3Attributes {
 ${lines(
   elements,
   ({ tag, attributes }) => `  '${tag}': {
-${lines(own(attributes), (attribute) => `    ${comment(attribute.doc)}\n    '${attribute.attribute}'?: ${propTypeOf(tag, attribute)} | false | null;`)}
+${lines(own(attributes), (attribute) => `    ${comment(attribute.doc)}\n    '${attribute.attribute}'?: ${propTypeOf(tag, attribute)};`)}
   };`,
 )}
 }

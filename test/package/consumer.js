@@ -15,12 +15,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { ROOT } from '../../scripts/serve.mjs';
+import { writeSnippets } from './manual.js';
 import { dracoTriangle, ktx2Square } from './models.js';
 
 export const run = promisify(execFile);
 
 /** What the consumer has of its own. They are linked from this checkout, so that the test needs no network. */
-const OWN_PACKAGES = ['react', 'react-dom', '@types', 'vue', 'svelte', 'typescript'];
+const OWN_PACKAGES = ['react', 'react-dom', '@types', 'vue', 'svelte', 'typescript', 'vitest', '@testing-library'];
 
 export async function createConsumer() {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'd3-consumer-')));
@@ -35,6 +36,7 @@ export async function createConsumer() {
     symlinkSync(join(ROOT, 'node_modules', name), join(root, 'node_modules', name));
   }
   cpSync(join(ROOT, 'test/package/app'), root, { recursive: true });
+  writeSnippets(root);
   writeFileSync(join(root, 'package.json'), '{ "type": "module" }');
   mkdirSync(join(root, 'public'));
   writeFileSync(join(root, 'public/draco.glb'), await dracoTriangle());

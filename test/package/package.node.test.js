@@ -1,6 +1,6 @@
 // The library as a user gets it: packed, installed elsewhere, bundled, typed and driven from each framework.
 import assert from 'node:assert/strict';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, describe, it } from 'node:test';
 import { gzipSync } from 'node:zlib';
@@ -126,6 +126,16 @@ describe('the package', { timeout: 300_000 }, () => {
       assert.deepEqual([...found], expected, stdout);
     });
   }
+
+  it("type-checks the tags and scripts of the manual's HTML", async () => {
+    const config = { extends: '../tsconfig.json', include: ['.'], compilerOptions: { strict: false } };
+    writeFileSync(join(root, 'manual/tsconfig.json'), JSON.stringify(config));
+    assert.ok(readdirSync(join(root, 'manual')).length > 30);
+    const { stdout } = await run(join(ROOT, 'node_modules/.bin/tsc'), ['-p', 'manual'], { cwd: root }).catch(
+      (failure) => failure,
+    );
+    assert.equal(stdout, '');
+  });
 
   it("draws a Draco model under Vite's dev server, with no configuration", async (test) => {
     const server = await (await createServer(vite({ root: join(root, 'model'), publicDir: '../public' }))).listen();

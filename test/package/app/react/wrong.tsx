@@ -1,5 +1,8 @@
 export const wrong = [
   <d3-scene ond3-hoverchange={({ detail }) => detail.newShape?.id} />,
+  <d3-scene highlight />,
+  <d3-model src={new File([], 'pump.glb')} />,
+  <d3-particles lifetime={[1, 2]} sizes={[1, '2..3']} />,
   <d3-light type="sideways" />, // wrong
   <d3-box position={[1, 2]} />, // wrong
   <d3-box pick-mode="all" />, // wrong
