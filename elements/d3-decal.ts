@@ -5,13 +5,11 @@ import { stipple } from '../src/decals/stipple.js';
 import { ringsOfPoints } from '../src/drawing/rings.js';
 import { dashPattern } from '../src/lines/stroke.js';
 import { RADIANS } from '../src/math/affine.js';
-import type { Cast } from '../src/picking/cast.js';
 import { CONTENT } from '../src/scene/changes.js';
 import { alphaOf, WHITE } from '../src/values/color.js';
 import { amountOf, angle, keyword, type Length, length, nonNegative, number, orUnlimited } from '../src/values/kinds.js';
 import { define, withAttributes } from './core/attributes.js';
 import { colorOrNone } from './core/colors.js';
-import type { SceneHost } from './core/host.js';
 import { image } from './core/image-kind.js';
 import { pictureOf } from './core/images.js';
 import { nodeAttributes } from './core/node-attributes.js';
@@ -105,11 +103,6 @@ const attributes = {
   },
 };
 
-function scout(host: SceneHost): Cast['opaqueAlong'] {
-  const view = host.view();
-  return (ray, far, accepts) => host.picker.opaqueAlong(ray, view, far, accepts);
-}
-
 /** Paints an image, a polygon or a line onto the opaque surfaces along its own −Y. */
 export class D3Decal extends withAttributes(D3Node, attributes) {
   static readonly feature = decalFeature;
@@ -123,9 +116,8 @@ export class D3Decal extends withAttributes(D3Node, attributes) {
       this.#drawing = this.#readDrawing();
     }
     if (!(bits & (GEOMETRY | CONTENT))) return;
-    const host = this.sceneHost!;
     const paint = this.#readPaint();
-    this.show(paint && this.#drawing && new Decal(this.#drawing, paint, () => scout(host)));
+    this.show(paint && this.#drawing && new Decal(this.#drawing, paint));
   }
 
   override leave(): void {

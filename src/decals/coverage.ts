@@ -8,7 +8,7 @@ import { amountOf, inPixels } from '../values/kinds.js';
 import type { Drawing, Paint } from './paint.js';
 
 /** Fainter parts of an image are not picked. */
-const LEAST_ALPHA = 0.1;
+const MIN_ALPHA = 0.1;
 
 /** Rings are closed for filling, as in SVG. */
 function windingOf({ points: p }: Ring, x: number, y: number): number {
@@ -45,7 +45,7 @@ export function fillAt(drawing: Drawing, paint: Paint, x: number, y: number): Ve
   });
   const inside = paint.fillRule === 'evenodd' && !drawing.triangles ? winding % 2 : winding;
   const masked = picture && !onStroke && !(tile && inPixels(tile));
-  return inside && !(masked && picture.alphaAt(uv[0] - Math.floor(uv[0]), uv[1] - Math.floor(uv[1])) < LEAST_ALPHA)
+  return inside && !(masked && picture.alphaAt(uv[0] - Math.floor(uv[0]), uv[1] - Math.floor(uv[1])) < MIN_ALPHA)
     ? uv
     : undefined;
 }
@@ -61,7 +61,7 @@ function onStroke(
   head: number,
 ): boolean {
   const { cap, arrow } = paint;
-  const overhang = cap === 'round' ? 0 : cap === 'square' ? radius : 1e-9;
+  const capLength = cap === 'round' ? 0 : cap === 'square' ? radius : 1e-9;
   for (let at = 2; at < p.length; at += 2) {
     const fromX = a * (p[at - 2] - x) + c * (p[at - 1] - y),
       fromY = b * (p[at - 2] - x) + d * (p[at - 1] - y);
@@ -75,8 +75,8 @@ function onStroke(
     if (first && (arrow === 'start' || arrow === 'both') && along <= head && across * 2 <= along) return true;
     if (last && (arrow === 'end' || arrow === 'both') && length - along <= head && across * 2 <= length - along) return true;
     const beyond = Math.max(-along, along - length, 0);
-    const flat = overhang && (along < 0 ? first : last);
-    if (flat ? beyond <= overhang && across <= radius : beyond * beyond + across * across <= radius * radius) return true;
+    const flat = capLength && (along < 0 ? first : last);
+    if (flat ? beyond <= capLength && across <= radius : beyond * beyond + across * across <= radius * radius) return true;
   }
   return false;
 }

@@ -1,42 +1,41 @@
 // A projector. It takes no room of its own: where it is, for picking and fitting, is where it paints.
-import { rayThrough, type View, worldPerPixel } from '../camera/view.js';
+import { type View, worldPerPixel } from '../camera/view.js';
+import { orthographicView } from '../lights/shadow-views.js';
 import { AFFINE, invert, normalized, transform } from '../math/affine.js';
-import { cached } from '../math/arrays.js';
-import { boundsOfBox, BOX, boxInPlanes, clearBox, isEmptyBox } from '../math/boxes.js';
-import type { Bounds, Rect, Vec2, Vec3, Vec4 } from '../math/types.js';
-import { dot } from '../math/vectors.js';
-import { type Cast, PICK_RADIUS, pointAlong, type Region, type RowHit } from '../picking/cast.js';
-import '../picking/decals.js';
-import { isClipped } from '../scene/clip.js';
+import { boundsOfBox, BOX, clearBox } from '../math/boxes.js';
+import type { Bounds, Vec2, Vec3, Vec4 } from '../math/types.js';
+import { add, dot, scale, subtract } from '../math/vectors.js';
+import { type Cast, PICK_RADIUS, type Region, type RowHit } from '../picking/cast.js';
+import { Picker } from '../picking/picker.js';
 import type { Projector } from '../scene/content.js';
 import { measureBox } from '../scene/measure.js';
 import type { Store } from '../scene/store.js';
 import { boundsUv, fillAt, strokeAt } from './coverage.js';
-import { type Drawing, type Paint, strokeReach } from './paint.js';
+import { type Drawing, type Paint, strokeRadius, strokeReach } from './paint.js';
+import { paintTouches } from './region.js';
 import { gridOver, outlineSamples } from './samples.js';
 
 /** A surface that is hit, with the steps along it for a CSS pixel right and down. */
-interface Spot {
+interface SurfacePixel {
   readonly surface: RowHit;
   readonly across: Vec3;
   readonly down: Vec3;
 }
 
-function spotOf(surface: RowHit, view: View): Spot {
+function pixelOn(surface: RowHit, view: View): SurfacePixel {
   const { point, normal } = surface;
-  const offset: Vec3 = [point[0] - view.eye[0], point[1] - view.eye[1], point[2] - view.eye[2]];
-  const sight = view.orthographic ? view.forward : offset;
-  const step = (axis: Vec3, size: number): Vec3 => {
-    const slid = pointAlong({ origin: axis, direction: sight }, -dot(normal, axis) / (dot(normal, sight) || Infinity));
-    return [slid[0] * size, slid[1] * size, slid[2] * size];
-  };
+  const offset = subtract(point, view.eye);
+  const viewRay = view.orthographic ? view.forward : offset;
+  const step = (axis: Vec3, size: number): Vec3 =>
+    scale(add(axis, viewRay, -dot(normal, axis) / (dot(normal, viewRay) || Infinity)), size);
   const pixel = worldPerPixel(view, Math.abs(dot(offset, view.forward)));
   return { surface, across: step(view.right, pixel), down: step(view.up, -pixel) };
 }
 
-/** What every decal asked about one cast or region has in common. */
-let lastSpot: Spot | undefined;
-const regionSpots = new WeakMap<Rect, Spot[]>();
+/** Every decal is asked about the same hit, so this is worked out once. */
+let lastPixel: SurfacePixel | undefined;
+/** A ray from the projector goes through at most this many floors. */
+const MAX_LAYERS = 16;
 const box = new Float64Array(BOX);
 
 export class Decal implements Projector {
@@ -48,16 +47,13 @@ export class Decal implements Projector {
   readonly volume: Bounds;
   readonly #inverse = new Float64Array(AFFINE);
   #inverted = false;
-  #invertedAt = -1;
-  readonly #scout: () => Cast['opaqueAlong'];
+  /** The store's `world`, its version and the row that `#inverse` is for. Rows may share a decal. */
+  #invertedFor?: [Float64Array, number, number];
 
-  /** `scout` gives the way to cast rays into its scene. */
   constructor(
     readonly drawing: Drawing,
     readonly paint: Paint,
-    scout: () => Cast['opaqueAlong'],
   ) {
-    this.#scout = scout;
     const [{ left, top, right, bottom }] = drawing.nodes;
     const [reach, padding] = strokeReach(paint);
     const [x, y, z] = paint.halfSize;
@@ -71,9 +67,10 @@ export class Decal implements Projector {
 
   /** Brings `inverse` up to date. False if its space is flattened. */
   #invert(store: Store, row: number): boolean {
-    if (this.#invertedAt !== store.version) this.#inverted = invert(this.#inverse, store.world, row * AFFINE);
-    this.#invertedAt = store.version;
-    return this.#inverted;
+    const last = this.#invertedFor;
+    if (last?.[0] === store.world && last[1] === store.version && last[2] === row) return this.#inverted;
+    this.#invertedFor = [store.world, store.version, row];
+    return (this.#inverted = invert(this.#inverse, store.world, row * AFFINE));
   }
 
   /** The part of its volume that these world bounds may share, in its own space. */
@@ -101,8 +98,13 @@ export class Decal implements Projector {
     return transform(world, row * AFFINE, [0, 1, 0], 0);
   }
 
-  /** The uv there, if it paints that spot as seen from `direction`. */
-  #paints(store: Store, row: number, { surface: { point, normal }, across, down }: Spot, direction: Vec3): Vec2 | undefined {
+  /** The uv there, if it paints that pixel as seen from `direction`. */
+  #paints(
+    store: Store,
+    row: number,
+    { surface: { point, normal }, across, down }: SurfacePixel,
+    direction: Vec3,
+  ): Vec2 | undefined {
     if (!this.#invert(store, row)) return undefined;
     const { drawing, paint, volume } = this;
     const m = this.#inverse;
@@ -125,8 +127,8 @@ export class Decal implements Projector {
 
   raycast(cast: Cast, row: number): void {
     const surface = cast.surface!;
-    if (lastSpot?.surface !== surface) lastSpot = spotOf(surface, cast.view);
-    const uv = this.#paints(cast.store, row, lastSpot, cast.direction);
+    if (lastPixel?.surface !== surface) lastPixel = pixelOn(surface, cast.view);
+    const uv = this.#paints(cast.store, row, lastPixel, cast.direction);
     if (uv)
       cast.report({ row, distance: surface.distance, point: surface.point, normal: surface.normal, uv, order: this.paint.order });
   }
@@ -137,29 +139,32 @@ export class Decal implements Projector {
     if (!bounds) return;
     const { drawing, paint } = this;
     const { min, max } = bounds;
-    const opaqueAlong = this.#scout();
     const axis = this.#axis(store, row);
-    const direction = normalized([-axis[0], -axis[1], -axis[2]]);
+    const direction = normalized(scale(axis, -1));
     const slack = (max[0] - min[0] + max[1] - min[1] + max[2] - min[2]) * 1e-6;
     const far = (max[1] - min[1] + 2 * slack) * Math.hypot(...axis);
+    const view = orthographicView(direction, 1, 1);
     const receivers = new Set<number>();
     function* project(samples: Iterable<Vec2>): Iterable<Vec3> {
       for (const [x, z] of samples) {
         if (x < min[0] || x > max[0] || z < min[2] || z > max[2]) continue;
-        const origin = transform(store.world, row * AFFINE, [x, max[1] + slack, z]);
-        const hit = opaqueAlong({ origin, direction }, far, (receiver) => !store.style[receiver].noDecals);
-        if (!hit || Math.abs(dot(hit.normal, direction)) < paint.leastFacing) continue;
-        if (receivers.size < detail) receivers.add(hit.row);
-        yield hit.point;
+        const top = transform(store.world, row * AFFINE, [x, max[1] + slack, z]);
+        for (let layer = 0, passed = 0; layer < MAX_LAYERS; layer++) {
+          const ray = { origin: add(top, direction, passed), direction };
+          const hit = Picker.of(store).opaqueAlong(ray, view, far - passed, (receiver) => !store.style[receiver].noDecals);
+          if (!hit) break;
+          passed += hit.distance + slack;
+          if (Math.abs(dot(hit.normal, direction)) < paint.leastFacing) continue;
+          if (receivers.size < detail) receivers.add(hit.row);
+          yield hit.point;
+        }
       }
     }
     const grid = ({ min, max }: Bounds): Vec2[] =>
       gridOver(min[0], min[2], max[0], max[2], detail).filter(([x, z]) => fillAt(drawing, paint, x, z));
-    yield* project(
-      outlineSamples(drawing, strokeReach({ ...paint, join: 'round', cap: 'round', arrow: 'none' })[0], detail * detail),
-    );
+    yield* project(outlineSamples(drawing, strokeRadius(paint)[0], detail * detail));
     yield* project(grid(bounds));
-    // Where it overhangs a receiver, the paint ends at that one's edges.
+    // Where it reaches past a receiver, the paint ends at that one's edges.
     for (const receiver of [...receivers]) {
       const shared = this.within(store, row, boundsOfBox(store.boxes, receiver * BOX));
       if (shared) yield* project(grid(shared));
@@ -167,17 +172,7 @@ export class Decal implements Projector {
   }
 
   touches(region: Region, row: number): boolean {
-    const { store, view, rect, planes } = region;
-    if (isEmptyBox(this.paintedBox(store, row)) || !boxInPlanes(box, 0, planes, view.eye)) return false;
-    for (const point of this.paintedPoints(store, row, 8))
-      if (boxInPlanes(new Float64Array([...point, ...point]), 0, planes, view.eye)) return true;
-    const spots = cached(regionSpots, rect, () => {
-      const opaqueAlong = this.#scout();
-      const hits = gridOver(rect.x, rect.y, rect.x + rect.width, rect.y + rect.height, 8).map(([x, y]) =>
-        opaqueAlong(rayThrough(view, x, y)),
-      );
-      return hits.flatMap((hit) => (hit && !store.style[hit.row].noDecals ? [spotOf(hit, view)] : []));
-    });
-    return spots.some((spot) => this.#paints(store, row, spot, view.forward) && !isClipped(store, row, spot.surface.point));
+    const bounds = this.within(region.store, row, region.store.looseBounds);
+    return !!bounds && paintTouches(this, region, bounds, this.#inverse, this.#axis(region.store, row));
   }
 }

@@ -43,3 +43,6 @@ export function strokeReach({ stroke, strokeWidth, join, cap, miterLimit, arrow 
   const reach = amountOf(strokeWidth) * widths;
   return inPixels(strokeWidth) ? [0, Math.max(reach, head * MIN_ARROW_PIXELS)] : [reach, head * MIN_ARROW_PIXELS];
 }
+
+/** Half the stroke's width: in the drawing's units, or else in CSS pixels. */
+export const strokeRadius = (paint: Paint): Vec2 => strokeReach({ ...paint, join: 'round', cap: 'round', arrow: 'none' });

@@ -1,4 +1,4 @@
-// Points that stand for a drawing, where only rays can tell what it lands on.
+// Sample points of a drawing, from which rays find the extent of its paint.
 import type { Vec2 } from '../math/types.js';
 import type { Drawing } from './paint.js';
 

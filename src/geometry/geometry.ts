@@ -28,7 +28,7 @@ export interface GeometryData {
   readonly common?: boolean;
 }
 
-function countTo(length: number): Uint32Array {
+function sequence(length: number): Uint32Array {
   const numbers = pooledArray(Uint32Array, length);
   for (let index = 0; index < length; index++) numbers[index] = index;
   return numbers;
@@ -50,15 +50,17 @@ export class Geometry implements Content {
   readonly pivot?: Vec3;
   readonly triangles: number;
   readonly translucent: boolean;
-  /** Where it is one pose of a skin or morph: the same triangles at rest. */
+  /** If this is one pose of a skin or morph: the same triangles at rest. */
   declare readonly rest?: Geometry;
-  /** Where the GPU bends it: what to keep in the heap for all its poses. */
+  /** If the GPU deforms it: the mesh to keep in the heap for all its poses. */
   declare readonly body?: Geometry;
+  /** All the meshes, this one included, that make up one surface in one space. Where they meet is no border. */
+  declare siblings?: readonly Geometry[];
 
   constructor({ positions, centre = [0, 0, 0], indices, normals, uvs, uvs2, tangents, colors, common = false }: GeometryData) {
     this.positions = positions;
     this.centre = centre;
-    this.indices = indices ?? countTo(positions.length / 3);
+    this.indices = indices ?? sequence(positions.length / 3);
     this.normals = normals;
     this.uvs = uvs;
     this.uvs2 = uvs2;

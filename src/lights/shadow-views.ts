@@ -1,17 +1,18 @@
 // What a light's shadow maps look at. A view is kept for as long as it serves, since a new one has to be drawn.
 import { alongAxes, rayThrough, type View, worldPerPixel } from '../camera/view.js';
-import { cornersOf } from '../math/boxes.js';
-import { cross, dot } from '../math/vectors.js';
 import { normalized, RADIANS } from '../math/affine.js';
+import { cornersOf } from '../math/boxes.js';
 import type { Bounds, Vec3 } from '../math/types.js';
+import { cross, dot } from '../math/vectors.js';
 import { pointAlong } from '../picking/cast.js';
 
-/** The widest cone that one flat map serves. */
-const WIDEST_CONE = 160;
-/** Each finer map of a directional light reaches this many times less far. */
+/** The widest cone that one flat map stillFits. */
+const MAX_CONE = 160;
+/** Each finer cascade of a directional light reaches this many times less far. */
 const CASCADE_RATIO = 3;
 
-function facing(forward: Vec3, half: number, side: number): View {
+/** From the origin, `half` to each side, and `side` texels square. */
+export function orthographicView(forward: Vec3, half: number, side: number): View {
   const [x, y, z] = forward;
   const right = normalized(Math.abs(y) < 0.9999 ? [-z, 0, x] : [-y, x, 0]);
   const up = cross(right, forward);
@@ -22,15 +23,15 @@ function facing(forward: Vec3, half: number, side: number): View {
 const same = (a: Vec3, b: Vec3): boolean => a.every((value, axis) => value === b[axis]);
 
 export function spotView(eye: Vec3, direction: Vec3, cone: number, range: number, side: number, old: readonly View[]): View {
-  const half = Math.tan((Math.min(Math.max(cone, 0.01), WIDEST_CONE) / 2) * RADIANS) * 1.01;
+  const half = Math.tan((Math.min(Math.max(cone, 0.01), MAX_CONE) / 2) * RADIANS) * 1.01;
   const near = 1e-4 * Math.min(range, 1);
   const [last] = old;
   const kept = last && same(last.eye, eye) && same(last.forward, direction) && last.window.top === half && last.far === range;
-  return kept ? last : { ...facing(direction, half, side), eye, orthographic: false, near, far: range };
+  return kept ? last : { ...orthographicView(direction, half, side), eye, orthographic: false, near, far: range };
 }
 
 /** The middle and half the width of points along an axis. */
-function spread(points: readonly Vec3[], axis: Vec3): [number, number] {
+function extentAlong(points: readonly Vec3[], axis: Vec3): [number, number] {
   const along = points.map((point) => dot(point, axis));
   const [low, high] = [Math.min(...along), Math.max(...along)];
   return [(low + high) / 2, (high - low) / 2];
@@ -40,11 +41,21 @@ function spread(points: readonly Vec3[], axis: Vec3): [number, number] {
  * A view across `points` and through all of `corners`. Its size is one of few and it moves by whole texels, so edges stay
  * still.
  */
-function covering(direction: Vec3, points: readonly Vec3[], corners: readonly Vec3[], side: number, old: readonly View[]): View {
-  const axes = facing(direction, 1, side);
-  const [[x, width], [y, height], [z, depth]] = [spread(points, axes.right), spread(points, axes.up), spread(corners, direction)];
+function fitOrthographic(
+  direction: Vec3,
+  points: readonly Vec3[],
+  corners: readonly Vec3[],
+  side: number,
+  old: readonly View[],
+): View {
+  const axes = orthographicView(direction, 1, side);
+  const [[x, width], [y, height], [z, depth]] = [
+    extentAlong(points, axes.right),
+    extentAlong(points, axes.up),
+    extentAlong(corners, direction),
+  ];
   const needed = Math.max(width, height, depth * 1e-5, 1e-9) * 1.08;
-  const serves = ({ eye, forward, window: { top: half }, far, orthographic }: View): boolean =>
+  const stillFits = ({ eye, forward, window: { top: half }, far, orthographic }: View): boolean =>
     orthographic &&
     same(forward, direction) &&
     half < needed * 2 &&
@@ -53,11 +64,18 @@ function covering(direction: Vec3, points: readonly Vec3[], corners: readonly Ve
   const half = 2 ** (Math.ceil(Math.log2(needed) * 2) / 2);
   const snap = (value: number): number => (Math.round((value * side) / 2 / half) * 2 * half) / side;
   const far = depth * 1.5 + half * 0.1;
-  return old.find(serves) ?? { ...facing(direction, half, side), eye: alongAxes(axes, snap(x), snap(y), z), near: -far, far };
+  return (
+    old.find(stillFits) ?? {
+      ...orthographicView(direction, half, side),
+      eye: alongAxes(axes, snap(x), snap(y), z),
+      near: -far,
+      far,
+    }
+  );
 }
 
 /** Where rays across the camera's view run through the bounds. */
-function sightLines(camera: View, { min, max }: Bounds): { from: number; to: number; at(distance: number): Vec3 }[] {
+function raysThroughBounds(camera: View, { min, max }: Bounds): { from: number; to: number; at(distance: number): Vec3 }[] {
   return Array.from({ length: 25 }, (_, index) => {
     const ray = rayThrough(camera, ((index % 5) / 4) * camera.width, (Math.floor(index / 5) / 4) * camera.height);
     let [from, to] = [0, Infinity];
@@ -70,31 +88,31 @@ function sightLines(camera: View, { min, max }: Bounds): { from: number; to: num
   }).filter(({ from, to }) => from <= to);
 }
 
-/** Fine to coarse. The last holds all of `bounds`; the others exist only while its texels would show on screen. */
+/** Cascades, from fine to coarse. The last holds all of `bounds`; the others exist only while its texels would show on screen. */
 export function sunViews(
   direction: Vec3,
   bounds: Bounds,
   camera: View,
   side: number,
-  most: number,
+  maxViews: number,
   old: readonly View[],
 ): View[] {
   const corners = cornersOf(bounds);
-  const whole = covering(direction, corners, corners, side, old.slice(-1));
-  const lines = sightLines(camera, bounds);
+  const whole = fitOrthographic(direction, corners, corners, side, old.slice(-1));
+  const lines = raysThroughBounds(camera, bounds);
   // From inside the bounds, the shortest line is about the way to the floor.
   let start = Math.max(Math.min(...lines.map(({ from }) => from)), Math.min(...lines.map(({ to }) => to)) * 0.7);
   const views: View[] = [];
-  while (lines.length && views.length < most - 1 && worldPerPixel(whole, 1) > worldPerPixel(camera, start) * 1.5) {
+  while (lines.length && views.length < maxViews - 1 && worldPerPixel(whole, 1) > worldPerPixel(camera, start) * 1.5) {
     const end = camera.orthographic ? Infinity : start * CASCADE_RATIO * (views.length + 1);
     const points = lines.flatMap(({ from, to, at }) => (from <= end ? [at(from), at(Math.min(to, end))] : []));
     // Room to spare lets the camera move a little, and holds the band in which one map fades into the next.
     const room = worldPerPixel(camera, start) * camera.height * 0.15;
-    const axes = facing(direction, 1, side);
+    const axes = orthographicView(direction, 1, side);
     const padded = points.flatMap((point) =>
       [room, -room].map((step) => pointAlong({ origin: point, direction: alongAxes(axes, 1, 1, 0) }, step)),
     );
-    const view = covering(direction, padded, corners, side, old.slice(0, -1));
+    const view = fitOrthographic(direction, padded, corners, side, old.slice(0, -1));
     if (view.window.top > whole.window.top * 0.6 || view.window.top <= (views.at(-1)?.window.top ?? 0)) break;
     views.push(view);
     start = end;

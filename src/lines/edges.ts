@@ -1,5 +1,10 @@
 // Finds the edges of a mesh that may be drawn: creases, borders, and those that are on the silhouette from some side.
 import type { Geometry } from '../geometry/geometry.js';
+import { cached, resized } from '../math/arrays.js';
+import type { Vec3 } from '../math/types.js';
+import { add, subtract } from '../math/vectors.js';
+import { rayTest } from '../picking/box-tests.js';
+import { Hierarchy } from '../picking/hierarchy.js';
 
 /** Faces that meet at more than this angle make a crease. It is just over the 30° of a twelve-sided cylinder. */
 const CREASE_COSINE = Math.cos((31 * Math.PI) / 180);
@@ -8,14 +13,23 @@ const FLAT_COSINE = 1 - 1e-9;
 const WELD = 1e-6;
 /** Added to an edge's last vertex number if it shows from every side. */
 export const SHARP = 2 ** 30;
-/** It yields after this many items. */
+/** The search yields after this many items. */
 const STEP = 8192;
 
 export interface MeshEdges {
+  /**
+   * Four vertex numbers for each edge: its ends, and the far corners of its two faces. It is on the silhouette when those are
+   * seen on one side of it. Creases are SHARP, and so are borders, which name their one corner twice.
+   */
   readonly indices: Uint32Array;
-  /** Vertices of neighbouring meshes, in this mesh's space. They are numbered after its own. */
+  /** Vertices of sibling meshes, in this mesh's space. They are numbered after its own. */
   readonly extraPoints: Float32Array;
 }
+
+const weldSpacing = ({ bounds }: Geometry): number => WELD * (Math.max(...subtract(bounds!.max, bounds!.min)) || 1);
+
+/** Where one corner of a side's triangle is in `indices`: 0 and 1 are the side's ends. */
+const cornerOf = (side: number, turn: number): number => side - (side % 3) + ((side + turn) % 3);
 
 /** An open-addressed table of numbers, each stored plus one, with room for `count`. */
 const tableFor = (count: number): Uint32Array => new Uint32Array(2 ** (33 - Math.clz32(count)));
@@ -26,9 +40,8 @@ function hash(a: number, b: number, c = 0): number {
 }
 
 /** For each vertex, the first that is in the same place. Meshes repeat them wherever normals or uvs differ. */
-function* weld({ positions, bounds }: Geometry): Generator<void, Uint32Array> {
-  const scale = 1 / WELD / (Math.max(...bounds!.max.map((value, axis) => value - bounds!.min[axis])) || 1);
-  const cell = (at: number): number => Math.round(positions[at] * scale);
+function* weld(positions: Float32Array, spacing: number): Generator<void, Uint32Array> {
+  const cell = (at: number): number => Math.round(positions[at] / spacing);
   const firsts = new Uint32Array(positions.length / 3);
   const table = tableFor(firsts.length);
   for (let vertex = 0; vertex < firsts.length; vertex++) {
@@ -45,73 +58,153 @@ function* weld({ positions, bounds }: Geometry): Generator<void, Uint32Array> {
   return firsts;
 }
 
-/** The cosine of the angle by which the faces a b c and b a d turn from one plane, whichever way they are wound. */
-function bend(p: Float32Array, a: number, b: number, c: number, d: number): number {
-  let ee = 0,
-    ec = 0,
-    ed = 0,
-    cc = 0,
-    cd = 0,
-    dd = 0;
-  for (let axis = 0; axis < 3; axis++) {
-    const origin = p[a * 3 + axis];
-    const e = p[b * 3 + axis] - origin,
-      toC = p[c * 3 + axis] - origin,
-      toD = p[d * 3 + axis] - origin;
-    ee += e * e;
-    ec += e * toC;
-    ed += e * toD;
-    cc += toC * toC;
-    cd += toC * toD;
-    dd += toD * toD;
-  }
-  return (ec * ed - ee * cd) / Math.sqrt((ee * cc - ec * ec) * (ee * dd - ed * ed));
+/** `(b - a) · (c - a)` for three vertices. */
+const dotAt = (p: Float32Array, a: number, b: number, c: number): number =>
+  (p[b * 3] - p[a * 3]) * (p[c * 3] - p[a * 3]) +
+  (p[b * 3 + 1] - p[a * 3 + 1]) * (p[c * 3 + 1] - p[a * 3 + 1]) +
+  (p[b * 3 + 2] - p[a * 3 + 2]) * (p[c * 3 + 2] - p[a * 3 + 2]);
+
+/** The dot product of the parts of `c - a` and `d - a` that lie across the line a b. For c and c, its squared distance from it. */
+const dotAcross = (p: Float32Array, a: number, b: number, c: number, d = c): number =>
+  dotAt(p, a, c, d) - (dotAt(p, a, b, c) * dotAt(p, a, b, d)) / dotAt(p, a, b, b);
+
+/** How the faces a b c and b a d meet, whichever way they are wound: SHARP at a crease, 0 on a curve, undefined in a plane. */
+function classify(p: Float32Array, a: number, b: number, c: number, d: number): number | undefined {
+  const cosine = -dotAcross(p, a, b, c, d) / Math.sqrt(dotAcross(p, a, b, c) * dotAcross(p, a, b, d));
+  return cosine < CREASE_COSINE ? SHARP : cosine < FLAT_COSINE ? 0 : undefined;
 }
 
-/**
- * Four vertex numbers for each edge: its ends, and the far corners of its two faces. It is on the silhouette when those are
- * seen on one side of it. Creases are SHARP, and so are borders, which name their one corner twice.
- */
-export function* findEdges(geometry: Geometry): Generator<void, MeshEdges> {
-  const { positions, indices } = geometry;
-  const welded = yield* weld(geometry);
+/** The edges where two triangles share both ends of a side, and the sides that are left over. */
+function* pairSides(mesh: Geometry): Generator<void, { paired: Uint32Array; unpaired: number[] }> {
+  const { positions, indices } = mesh;
+  const spacing = weldSpacing(mesh);
+  const welded = yield* weld(positions, spacing);
   const table = tableFor(indices.length);
-  /** For the first of two sides that meet, the other's far corner plus one; -1 for sides that need no edge. */
-  const across = new Int32Array(indices.length);
-  const vertexAt = (side: number, turn: number): number => welded[indices[side - (side % 3) + ((side + turn) % 3)]];
+  /** For the first of two sides that meet, the other's far corner plus one; 0 until then; -1 for sides that need no edge. */
+  const across = new Int32Array(indices.length).fill(-1);
+  const vertexAt = (side: number, turn: number): number => welded[indices[cornerOf(side, turn)]];
+  const isThick = (a: number, b: number, c: number): boolean => dotAcross(positions, a, b, c) > spacing ** 2;
   let count = 0;
   for (let side = 0; side < indices.length; side++) {
     if (side % STEP === STEP - 1) yield;
     const a = vertexAt(side, 0),
       b = vertexAt(side, 1),
       c = vertexAt(side, 2);
-    across[side] = -1;
-    if (a === b || b === c || c === a) continue;
+    // A sliver has no plane to speak of. Without it, its neighbours meet as at a T-junction.
+    if (side % 3 === 0 && !(isThick(a, b, c) && isThick(b, c, a) && isThick(c, a, b))) {
+      side += 2;
+      continue;
+    }
     for (let slot = hash(Math.min(a, b), Math.max(a, b)); ; slot++) {
       const other = (table[slot & (table.length - 1)] ||= side + 1) - 1;
       const start = vertexAt(other, 0),
-        end = vertexAt(other, 1),
         corner = vertexAt(other, 2);
-      if (other === side) {
-        across[side] = 0;
-        count++;
-      } else if (start + end !== a + b || (start !== a && start !== b)) continue;
+      if (other === side) across[side] = 0;
+      else if (start + vertexAt(other, 1) !== a + b || (start !== a && start !== b)) continue;
       else if (corner !== c && across[other] === 0) {
-        // A sliver has no plane, and gives NaN.
-        const cosine = bend(positions, a, b, c, corner);
-        across[other] = cosine < CREASE_COSINE ? c + 1 + SHARP : cosine < FLAT_COSINE ? c + 1 : -1;
-        if (across[other] < 0) count--;
+        const kind = classify(positions, a, b, c, corner);
+        across[other] = kind === undefined ? -1 : c + 1 + kind;
+        if (kind !== undefined) count++;
       }
       break;
     }
   }
-  const edges = new Uint32Array(count * 4);
+  const paired = new Uint32Array(count * 4);
+  const unpaired: number[] = [];
   for (let side = 0, at = 0; side < indices.length; side++) {
     if (side % STEP === STEP - 1) yield;
-    if (across[side] < 0) continue;
-    for (let turn = 0; turn < 3; turn++) edges[at++] = vertexAt(side, turn);
-    edges[at] = across[side] ? across[side] - 1 : edges[at - 1] + SHARP;
-    at++;
+    if (!across[side]) unpaired.push(side);
+    if (across[side] <= 0) continue;
+    for (let turn = 0; turn < 3; turn++) paired[at++] = vertexAt(side, turn);
+    paired[at++] = across[side] - 1;
   }
-  return { indices: edges, extraPoints: new Float32Array() };
+  return { paired, unpaired };
+}
+
+/**
+ * Joins sides that lie along one another, as at T-junctions and between meshes; what stays unjoined is a border.
+ * `points` holds three for each side: its ends and its far corner. `emit` gets edges as in `MeshEdges`, numbered in those points.
+ */
+function* joinSides(points: Float32Array, tolerance: number, emit: (edge: number[], kind: number) => void): Generator<void> {
+  const sides = new Hierarchy(points.length / 9, (side, box) => {
+    for (let axis = 0, at = side * 9; axis < 3; axis++, at++) {
+      box[axis] = Math.min(points[at], points[at + 3]) - tolerance;
+      box[axis + 3] = Math.max(points[at], points[at + 3]) + tolerance;
+    }
+  });
+  yield* sides.buildInSteps();
+  const pointAt = (point: number): Vec3 => [points[point * 3], points[point * 3 + 1], points[point * 3 + 2]];
+  const liesAlong = (short: number, long: number): boolean =>
+    Math.max(dotAcross(points, long, long + 1, short), dotAcross(points, long, long + 1, short + 1)) < tolerance ** 2;
+  for (let a = 0; a < sides.count * 3; a += 3) {
+    if (a % (STEP / 8) === STEP / 8 - 1) yield;
+    const [b, c] = [a + 1, a + 2];
+    const length = Math.sqrt(dotAt(points, a, b, b));
+    const along = (point: number): number => dotAt(points, a, b, point) / length;
+    const overlaps: [start: number, end: number][] = [];
+    sides.search(rayTest({ origin: pointAt(a), direction: subtract(pointAt(b), pointAt(a)) }), { far: 1 }, (side) => {
+      const other = side * 3;
+      const first = along(other) < along(other + 1) ? other : other + 1;
+      const last = other * 2 + 1 - first;
+      const start = along(first) > tolerance ? first : a;
+      const end = along(last) < length - tolerance ? last : b;
+      if (other === a || along(end) - along(start) <= tolerance) return;
+      if (!(dotAt(points, other, other + 1, other + 1) < length ** 2 ? liesAlong(other, a) : liesAlong(a, other))) return;
+      overlaps.push([start, end]);
+      const kind = a < other ? classify(points, a, b, c, other + 2) : undefined;
+      if (kind !== undefined) emit([start, end, c, other + 2], kind);
+    });
+    let reached = a;
+    for (const [start, end] of [...overlaps.sort(([p], [q]) => along(p) - along(q)), [b, b]]) {
+      if (along(start) - along(reached) > tolerance) emit([reached, start, c, c], SHARP);
+      if (along(end) > along(reached)) reached = end;
+    }
+  }
+}
+
+/** The edges of each of some meshes that together make one surface. An edge between two belongs to the first. */
+function* searchMeshes(meshes: readonly Geometry[]): Generator<void, MeshEdges[]> {
+  const parts = [];
+  for (const mesh of meshes) parts.push({ mesh, ...(yield* pairSides(mesh)), joined: [] as number[], extra: [] as number[] });
+  const partOfSide = parts.flatMap((part) => part.unpaired.map(() => part));
+  const sides = parts.flatMap((part) => part.unpaired);
+  const partOf = (point: number) => partOfSide[Math.floor(point / 3)];
+  const vertexOf = (point: number): number => partOf(point).mesh.indices[cornerOf(sides[Math.floor(point / 3)], point % 3)];
+  const positionOf = (point: number, origin: Vec3): Vec3 => {
+    const [{ positions, centre }, at] = [partOf(point).mesh, vertexOf(point) * 3];
+    return add([positions[at], positions[at + 1], positions[at + 2]], subtract(centre, origin));
+  };
+  const points = new Float32Array(sides.length * 9);
+  for (let point = 0; point < sides.length * 3; point++) {
+    if (point % STEP === STEP - 1) yield;
+    points.set(positionOf(point, meshes[0].centre), point * 3);
+  }
+  // The second term is the rounding of floats that lie far from their origin.
+  const farthest = points.reduce((most, part) => Math.max(most, Math.abs(part)), 0);
+  const tolerance = meshes.reduce((most, mesh) => Math.max(most, 4 * weldSpacing(mesh)), 0) + 2e-7 * farthest;
+  yield* joinSides(points, tolerance, (edge, kind) => {
+    const { mesh, joined, extra } = partOf(edge[2]);
+    const borrow = (point: number): number => (mesh.positions.length + extra.push(...positionOf(point, mesh.centre))) / 3 - 1;
+    for (const point of edge) joined.push(partOf(point).mesh === mesh ? vertexOf(point) : borrow(point));
+    joined[joined.length - 1] += kind;
+  });
+  return parts.map(({ paired, joined, extra }) => {
+    const indices = joined.length ? resized(paired, paired.length + joined.length) : paired;
+    indices.set(joined, paired.length);
+    return { indices, extraPoints: Float32Array.from(extra) };
+  });
+}
+
+const searches = new WeakMap<readonly Geometry[], { steps: Generator<void, MeshEdges[]>; found?: MeshEdges[] }>();
+
+/** Siblings share one search, which any of them may advance. */
+export function* findEdges(geometry: Geometry): Generator<void, MeshEdges> {
+  const meshes = geometry.siblings ?? [geometry];
+  const search = cached(searches, meshes, () => ({ steps: searchMeshes(meshes), found: undefined }));
+  while (!search.found) {
+    const step = search.steps.next();
+    if (step.done) search.found = step.value;
+    else yield;
+  }
+  return search.found[meshes.indexOf(geometry)];
 }

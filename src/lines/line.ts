@@ -4,8 +4,8 @@ import { type Cast, PICK_RADIUS, type Region } from '../picking/cast.js';
 import type { Content } from '../scene/content.js';
 import type { Picture } from '../scene/picture.js';
 import { amountOf, inPixels, type Length } from '../values/kinds.js';
-import { lineTouches, raycastLine } from './hits.js';
 import type { LinePath } from './path.js';
+import { lineTouches, raycastLine } from './picking.js';
 import { ARROW_WIDTHS, type DashPattern, MIN_ARROW_PIXELS } from './stroke.js';
 
 export interface Stroke {

@@ -1,12 +1,11 @@
 import { boundsOfPoints, centreOf } from '../math/boxes.js';
 import type { Bounds, Vec3 } from '../math/types.js';
-import { type BoxTest, Hierarchy } from '../picking/hierarchy.js';
+import { type BoxTest, Hierarchy, MAX_LINEAR_SEARCH } from '../picking/hierarchy.js';
 
 export type Topology = 'polyline' | 'loop' | 'segments';
 
-/** Fewer segments than this are quicker to try in turn than to search. */
-const FEWEST_SEARCHED = 64;
-const FEWEST_PREPARED = 20_000;
+/** With more segments, building the hierarchy during a pick would be felt. */
+const SLOW_TO_PICK = 20_000;
 
 /** A line's points. It outlives changes of style, and so do its bounds and hierarchy. */
 export class LinePath {
@@ -52,12 +51,12 @@ export class LinePath {
 
   /** As for a `Hierarchy`, over segments. */
   search(test: BoxTest, limit: { far: number }, visit: (segment: number) => void): void {
-    if (this.segments >= FEWEST_SEARCHED) return this.#hierarchy.search(test, limit, visit);
+    if (this.segments > MAX_LINEAR_SEARCH) return this.#hierarchy.search(test, limit, visit);
     for (let segment = 0; segment < this.segments; segment++) visit(segment);
   }
 
   prepare(): void {
-    if (this.segments >= FEWEST_PREPARED) void this.#hierarchy.prepare();
+    if (this.segments > SLOW_TO_PICK) void this.#hierarchy.prepare();
   }
 
   get #hierarchy(): Hierarchy {

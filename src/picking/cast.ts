@@ -1,7 +1,7 @@
 // What a pick asks of each content it meets.
 import type { View } from '../camera/view.js';
 import type { Ray, Rect, Vec2, Vec3 } from '../math/types.js';
-import { dot } from '../math/vectors.js';
+import { add, dot } from '../math/vectors.js';
 import { planesCutting } from '../scene/clip.js';
 import type { Store } from '../scene/store.js';
 
@@ -44,8 +44,6 @@ export interface Cast extends Ray {
   report(hit: RowHit): void;
   /** False if a hit would lose to one already reported, so that costly checks of it can be spared. */
   wants(hit: RowHit): boolean;
-  /** The nearest opaque hit along any ray, of the rows that `accepts` lets through, whatever their `pick-mode`. */
-  opaqueAlong(ray: Ray, far?: number, accepts?: (row: number) => boolean): RowHit | undefined;
 }
 
 export interface Region {
@@ -54,13 +52,11 @@ export interface Region {
   readonly rect: Rect;
   /** The rectangle's frustum, as from `frustumPlanes`, then the planes that cut the row. */
   readonly planes: Float64Array;
+  /** If given, only opaque triangles count, and of those only ones that pass: by a world point inside the region, and the normal. */
+  readonly accepts?: (point: Vec3, normal: Vec3) => boolean;
 }
 
-export const pointAlong = ({ origin, direction }: Ray, distance: number): Vec3 => [
-  origin[0] + direction[0] * distance,
-  origin[1] + direction[1] * distance,
-  origin[2] + direction[2] * distance,
-];
+export const pointAlong = ({ origin, direction }: Ray, distance: number): Vec3 => add(origin, direction, distance);
 
 /** Where a ray comes in through the planes that cut a row, if it does. */
 export function entryThroughCut(cast: Cast, row: number): RowHit | undefined {

@@ -1,4 +1,4 @@
-// A tree of boxes over numbered items: rows, triangles, segments or instances. Items are ordered along a curve and
+// A bounding volume hierarchy over numbered items: rows, triangles, segments or instances. Items are ordered along a Hilbert curve and
 // paired off, so node n has the children 2n and 2n + 1. It is built in steps; until it is ready, a search visits every item.
 import { BOX, clearBox, growBox, isEmptyBox } from '../math/boxes.js';
 import { createSlices } from '../slices.js';
@@ -13,6 +13,8 @@ export type Measure = (item: number, box: Float64Array) => void;
 /** Infinity skips the box; otherwise lower numbers are searched first, and those above the search's `far` are skipped. */
 export type BoxTest = (boxes: Float64Array, at: number, padding: number) => number;
 
+/** With no more items than this, trying them all is quicker than a hierarchy. */
+export const MAX_LINEAR_SEARCH = 48;
 const STEP = 16384;
 /** How long a search may spend on an unfinished tree. */
 const BUDGET_MS = 20;
@@ -149,6 +151,11 @@ export class Hierarchy {
     })());
   }
 
+  /** Builds it for a caller that is itself working in steps. */
+  *buildInSteps(): Generator<void> {
+    while (this.#advance(1)) yield;
+  }
+
   /** True while there is more to do. */
   #advance(ms: number): boolean {
     const deadline = performance.now() + ms;
@@ -272,6 +279,3 @@ function merge(nodes: Float64Array, at: number, from: Float64Array, fromAt: numb
   for (let part = 0; part < 3; part++) if (from[fromAt + part] < nodes[at + part]) nodes[at + part] = from[fromAt + part];
   for (let part = 3; part < NODE; part++) if (from[fromAt + part] > nodes[at + part]) nodes[at + part] = from[fromAt + part];
 }
-
-/** With no more items than this, trying them all is quicker than a hierarchy. */
-export const MAX_LINEAR_SEARCH = 48;

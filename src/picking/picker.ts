@@ -1,4 +1,4 @@
-// Casts rays and regions into a store, through a hierarchy over its rows that catches up only when it is asked.
+// Casts rays and regions into a store, through a hierarchy over its rows that is refitted only when a pick needs it.
 import { frustumPlanes, type View, windowOf } from '../camera/view.js';
 import type { LabelVisibility } from '../labels/visibility.js';
 import { cached } from '../math/arrays.js';
@@ -10,26 +10,25 @@ import { isClipped, planesCutting } from '../scene/clip.js';
 import { isProjector } from '../scene/content.js';
 import { type Store, UNPICKABLE } from '../scene/store.js';
 import { pixelMargin, planesTest, rayTest } from './box-tests.js';
-import { type Cast, entryThroughCut, type RowHit } from './cast.js';
-import type { castDecals } from './decals.js';
+import { type Cast, entryThroughCut, type Region, type RowHit } from './cast.js';
 import { Hierarchy } from './hierarchy.js';
 
 /** Distances that differ by less than this share are one to the depth buffer. */
-export const TIE = 1e-7;
+const TIE = 1e-7;
 /** Marks content that may be drawn over nearer things, and so is asked at any distance. */
-const LEAST_PADDING = 1e-9;
+const MIN_PADDING = 1e-9;
 
-export type Sweep = { -readonly [Field in keyof Cast]: Cast[Field] };
+type MutableCast = { -readonly [Field in keyof Cast]: Cast[Field] };
 
 const tied = (a: RowHit, b: RowHit): boolean => Math.abs(a.distance - b.distance) <= a.distance * TIE;
 
-export const holds = (boxes: Float64Array, at: number, point: Vec3, grown: number): boolean =>
+const boxContains = (boxes: Float64Array, at: number, point: Vec3, grown: number): boolean =>
   point.every((value, axis) => value >= boxes[at + axis] - grown && value <= boxes[at + axis + 3] + grown);
 
 /** A hit on the inside of an open mesh, moved back to where the ray came in through a cut, if it did. */
 function onCut(cast: Cast, hit: RowHit): RowHit | undefined {
   const entry = entryThroughCut(cast, hit.row);
-  return entry && holds(cast.store.boxes, hit.row * BOX, entry.point, entry.distance * TIE)
+  return entry && boxContains(cast.store.boxes, hit.row * BOX, entry.point, entry.distance * TIE)
     ? { ...entry, index: hit.index }
     : undefined;
 }
@@ -44,14 +43,12 @@ export class Picker {
 
   /** Which labels show in the view that picks are made in. */
   labels?: LabelVisibility;
-  /** Decals bring it. */
-  static castDecals?: typeof castDecals;
   /** How many rays it has cast. */
   casts = 0;
   #changes?: Changes;
   #hierarchy?: Hierarchy;
-  paddings = new Float32Array(0);
-  readonly decals = new Set<number>();
+  #paddings = new Float32Array(0);
+  readonly #decals = new Set<number>();
   /** Rows that have a size on screen but no place in the world. */
   readonly #fixed = new Set<number>();
   readonly #store: Store;
@@ -60,27 +57,27 @@ export class Picker {
     this.#store = store;
   }
 
-  #rows(): Hierarchy {
-    const { decals } = this;
+  #refit(): Hierarchy {
+    const decals = this.#decals;
     const store = this.#store;
     const changes = (this.#changes ??= store.watch());
     if (this.#hierarchy?.count !== store.capacity) {
       const paddings = new Float32Array(store.capacity);
-      paddings.set(this.paddings);
-      this.paddings = paddings;
+      paddings.set(this.#paddings);
+      this.#paddings = paddings;
       this.#hierarchy = new Hierarchy(store.capacity, (row, box) => {
         for (let part = 0; part < BOX; part++) box[part] = store.boxes[row * BOX + part];
         if (row >= store.size) box.fill(Infinity, 0, 3).fill(-Infinity, 3, BOX);
         box[BOX] = paddings[row];
       });
     }
-    const { paddings } = this;
+    const paddings = this.#paddings;
     const hierarchy = this.#hierarchy;
     const { rows, bits, count, union } = changes;
     for (let index = 0; index < count && union & CONTENT; index++) {
       const row = rows[index];
       const content = store.shown(row);
-      paddings[row] = content?.padding || (!content || content.kind === 'surface' ? 0 : LEAST_PADDING);
+      paddings[row] = content?.padding || (!content || content.kind === 'surface' ? 0 : MIN_PADDING);
       if (isProjector(content)) decals.add(row);
       else if (decals.size) decals.delete(row);
       if (content?.padding && !content.bounds && !isProjector(content)) this.#fixed.add(row);
@@ -94,7 +91,7 @@ export class Picker {
 
   /** Starts building, in short tasks, the hierarchies that picks will need. */
   prepare(): void {
-    void this.#rows().prepare();
+    void this.#refit().prepare();
     for (const content of this.#store.content) content?.prepare?.();
   }
 
@@ -102,7 +99,7 @@ export class Picker {
   readonly #compare = (a: RowHit, b: RowHit): number => {
     const above = (b.layer ?? 0) - (a.layer ?? 0);
     if (above || !tied(a, b)) return above || a.distance - b.distance;
-    const pass = (hit: RowHit): number => (hit.opaque ? 0 : this.decals.has(hit.row) ? 1 : 2);
+    const pass = (hit: RowHit): number => (hit.opaque ? 0 : this.#decals.has(hit.row) ? 1 : 2);
     return (
       pass(b) - pass(a) ||
       (b.order ?? 0) - (a.order ?? 0) ||
@@ -113,12 +110,19 @@ export class Picker {
   };
 
   /** A cast that keeps in `hits` all that `wanted` lets through, or only the first. */
-  #begin(ray: Ray, view: View, pixel: Vec2 | null, all: boolean, hits: RowHit[], wanted?: (hit: RowHit) => unknown): Sweep {
+  #createCast(
+    ray: Ray,
+    view: View,
+    pixel: Vec2 | null,
+    all: boolean,
+    hits: RowHit[],
+    wanted?: (hit: RowHit) => unknown,
+  ): MutableCast {
     const slant = dot(ray.direction, view.forward);
     const start = view.orthographic ? view.near : 0;
     const near = pixel ? (view.near - start) / slant : 0;
     const far = pixel ? (view.far - start) / slant : Infinity;
-    const cast: Sweep = {
+    const cast: MutableCast = {
       origin: ray.origin,
       direction: ray.direction,
       store: this.#store,
@@ -136,14 +140,13 @@ export class Picker {
         if (!hit.layer) cast.far = Math.min(cast.far, hit.distance * (1 + TIE));
       },
       wants: (hit) => all || !hits[0] || this.#compare(hit, hits[0]) < 0,
-      opaqueAlong: (other, reach, accepts) => this.opaqueAlong(other, view, reach, accepts),
     };
     return cast;
   }
 
-  #sweep(cast: Cast, accepts: (row: number) => boolean, padded = true): void {
-    const hierarchy = this.#rows();
-    const { paddings } = this;
+  #traverse(cast: Cast, accepts: (row: number) => boolean, padded = true): void {
+    const hierarchy = this.#refit();
+    const paddings = this.#paddings;
     const { boxes, content, size } = this.#store;
     const enters = rayTest(cast, padded ? pixelMargin(cast.view) : undefined);
     const test = (from: Float64Array, at: number, padding: number): number => {
@@ -167,21 +170,26 @@ export class Picker {
     pixel: Vec2 | null = null,
   ): RowHit | undefined {
     const hits: RowHit[] = [];
-    const cast = this.#begin(ray, view, pixel, false, hits, (hit) => hit.opaque);
+    const cast = this.#createCast(ray, view, pixel, false, hits, (hit) => hit.opaque);
     cast.far = Math.min(cast.far, far);
-    this.#sweep(cast, (row) => !!this.#store.content[row]!.triangles && (accepts?.(row) ?? true), false);
+    this.#traverse(cast, (row) => !!this.#store.content[row]!.triangles && (accepts?.(row) ?? true), false);
     return hits[0];
   }
 
   /** Hits from near to far: all of them, or only the first. Rays pass through the rows that `ignores` names. */
   cast(ray: Ray, view: View, pixel: Vec2 | null, all: boolean, ignores?: (row: number) => boolean): RowHit[] {
     const hits: RowHit[] = [];
-    const cast = this.#begin(ray, view, pixel, all, hits);
+    const cast = this.#createCast(ray, view, pixel, all, hits);
     const { far } = cast;
     const pickable = (row: number): boolean => !(this.#store.flags[row] & UNPICKABLE) && !ignores?.(row);
-    this.#sweep(cast, pickable);
+    this.#traverse(cast, pickable);
     if (pixel) for (const row of this.#fixed) if (pickable(row)) this.#store.content[row]!.raycast?.(cast, row);
-    if (this.decals.size) Picker.castDecals!(this, cast, far, pickable);
+    if (this.#decals.size) {
+      // A decal is picked on a surface that is not, and behind one.
+      const seen = this.opaqueAlong(ray, view, far, undefined, pixel);
+      this.#castDecals(cast, seen, pickable);
+      if (seen && !pickable(seen.row)) this.#castDecals(cast, this.opaqueAlong(ray, view, far, pickable, pixel), pickable);
+    }
     if (hits[0]?.cap) return [onCut(cast, hits[0])!];
     // A ray through the edge that two triangles share hits one surface.
     const repeats = (hit: RowHit, last?: RowHit): boolean =>
@@ -192,26 +200,44 @@ export class Picker {
     return all ? hits.sort(this.#compare).filter((hit, index) => !repeats(hit, hits[index - 1])) : hits;
   }
 
-  /** The pickable rows that touch a rectangle of the view, in no order. */
-  region(view: View, rect: Rect): number[] {
-    const hierarchy = this.#rows();
-    const { paddings } = this;
-    const store = this.#store;
-    const planes = frustumPlanes(view, windowOf(view, rect));
+  #castDecals(cast: MutableCast, surface: RowHit | undefined, pickable: (row: number) => boolean): void {
+    const { content, style } = this.#store;
+    if (!surface || surface.distance > cast.far || style[surface.row].noDecals) return;
+    cast.surface = surface;
+    for (const row of this.#decals) if (pickable(row)) content[row]!.raycast?.(cast, row);
+  }
+
+  /** The rows whose boxes may lie inside planes as from `frustumPlanes`. */
+  rowsInside(view: View, planes: Float64Array): number[] {
+    const { boxes, size } = this.#store;
     const test = planesTest(planes, view.eye, pixelMargin(view));
     const rows: number[] = [];
-    const ask = (row: number): void => {
-      const content = store.content[row]!;
-      if (!content.raycast || store.flags[row] & UNPICKABLE) return;
-      // The margin keeps what lies in a plane.
-      const cuts = planesCutting(store, row, view.eye).flatMap(([x, y, z, d]) => [-x, -y, -z, d + Math.abs(d) * 1e-9 + 1e-9]);
-      const region = { store, view, rect, planes: cuts.length ? Float64Array.of(...planes, ...cuts) : planes };
-      if (content.touches?.(region, row) ?? content.bounds) rows.push(row);
-    };
-    hierarchy.search(test, { far: 0 }, (row) => {
-      if (row < store.size && !isEmptyBox(store.boxes, row * BOX) && !test(store.boxes, row * BOX, paddings[row])) ask(row);
+    this.#refit().search(test, { far: 0 }, (row) => {
+      if (row < size && !isEmptyBox(boxes, row * BOX) && !test(boxes, row * BOX, this.#paddings[row])) rows.push(row);
     });
-    for (const row of [...this.decals, ...this.#fixed]) if (isEmptyBox(store.boxes, row * BOX)) ask(row);
     return rows;
+  }
+
+  /** Whether what section cuts leave of a row lies partly in a region. */
+  touches(region: Region, row: number): boolean {
+    const content = this.#store.content[row]!;
+    // The margin keeps what lies in a plane.
+    const cuts = planesCutting(this.#store, row, region.view.eye).flatMap(([x, y, z, d]) => [
+      -x,
+      -y,
+      -z,
+      d + Math.abs(d) * 1e-9 + 1e-9,
+    ]);
+    if (cuts.length) region = { ...region, planes: Float64Array.of(...region.planes, ...cuts) };
+    return content.touches?.(region, row) ?? !!content.bounds;
+  }
+
+  /** The pickable rows that touch a rectangle of the view, in no order. */
+  region(view: View, rect: Rect): number[] {
+    const store = this.#store;
+    const region = { store, view, rect, planes: frustumPlanes(view, windowOf(view, rect)) };
+    return [...this.rowsInside(view, region.planes), ...this.#decals, ...this.#fixed].filter(
+      (row) => store.content[row]!.raycast && !(store.flags[row] & UNPICKABLE) && this.touches(region, row),
+    );
   }
 }

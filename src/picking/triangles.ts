@@ -5,8 +5,9 @@ import { cached } from '../math/arrays.js';
 import { volumeOf } from '../math/boxes.js';
 import { clipPolygon } from '../math/polygons.js';
 import type { Bounds, Vec3 } from '../math/types.js';
-import { cross, ORIGIN, scale } from '../math/vectors.js';
+import { cross, ORIGIN, scale, subtract } from '../math/vectors.js';
 import { isSeeThrough } from '../scene/material.js';
+import type { Store } from '../scene/store.js';
 import { alphaOf } from '../values/color.js';
 import { planesInto, planesTest, rayTest } from './box-tests.js';
 import { type Cast, entryThroughCut, pointAlong, type Region } from './cast.js';
@@ -60,6 +61,9 @@ function thickened(m: Float64Array): Float64Array {
   return m;
 }
 
+const isOpaque = (mesh: Triangles, store: Store, row: number): boolean =>
+  !isSeeThrough(store.style[row], !!mesh.translucent) && store.opacity[row] * alphaOf(store.colorOf(row)) === 1;
+
 /** `toWorld` defaults to the row's content matrix. */
 export function raycastGeometry(mesh: Triangles, cast: Cast, row: number, toWorld?: Float64Array): void {
   const { positions: p, indices, uvs, centre } = mesh;
@@ -77,7 +81,7 @@ export function raycastGeometry(mesh: Triangles, cast: Cast, row: number, toWorl
     dz = direction[2];
   const style = store.style[row];
   const { doubleSided } = style;
-  const solid = !isSeeThrough(style, !!mesh.translucent) && store.opacity[row] * alphaOf(store.colorOf(row)) === 1;
+  const solid = isOpaque(mesh, store, row);
   const capped = solid && !!style.clip && !doubleSided && style.material?.alphaMode !== 'MASK' && !cast.all;
   const bothSides = cast.all || doubleSided || capped || (!solid && !!style.clip && isClosed(mesh));
   const closed = capped && isClosed(mesh);
@@ -141,7 +145,15 @@ export function raycastGeometry(mesh: Triangles, cast: Cast, row: number, toWorl
   cast.report({ ...entry, opaque: true, order: -volumeOf(mesh.bounds) * Math.abs(determinant(m)) });
 }
 
-export function geometryTouches(mesh: Triangles, { store, view, planes }: Region, row: number, toWorld?: Float64Array): boolean {
+/** Of a triangle in the space of `matrix`. */
+function worldNormal([a, b, c]: Vec3[]): Vec3 {
+  const normal = cross(transform(matrix, 0, subtract(b, a), 0), transform(matrix, 0, subtract(c, a), 0));
+  return normalized(scale(normal, determinant(matrix) < 0 ? -1 : 1));
+}
+
+export function geometryTouches(mesh: Triangles, region: Region, row: number, toWorld?: Float64Array): boolean {
+  const { store, view, planes, accepts } = region;
+  if (accepts && !isOpaque(mesh, store, row)) return false;
   const { positions: p, indices } = mesh;
   matrix.set(toWorld ?? store.contentMatrix(row, matrix));
   matrix.set(transform(matrix, 0, mesh.centre), 9);
@@ -164,7 +176,8 @@ export function geometryTouches(mesh: Triangles, { store, view, planes }: Region
         if (limit.far || (outside && x * p[c] + y * p[c + 1] + z * p[c + 2] < w)) return;
       }
       const corners = [a, b, c].map((at): Vec3 => [p[at], p[at + 1], p[at + 2]]);
-      if (clipPolygon(corners, local).length) limit.far = -Infinity;
+      const [point] = clipPolygon(corners, local);
+      if (point && (!accepts || accepts(transform(matrix, 0, point), worldNormal(corners)))) limit.far = -Infinity;
     },
   );
   return !!limit.far;

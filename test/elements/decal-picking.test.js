@@ -79,6 +79,25 @@ describe('picking decals', () => {
       false,
     ]);
   });
+
+  it('finds a hairline in just the regions that it crosses, also behind other things, and not on walls or glass', async () => {
+    const roof = '<d3-box position="0 9 0" size="12 1 12" no-decals></d3-box>';
+    const scene = await fromAbove('topology="polyline" points="-900 -900, 900 900" stroke-width="1px"', HILLS + roof);
+    const found = (x, y, width, height) => scene.pickRegion({ x, y, width, height }).includes(scene.lastChild);
+    const part = fc.integer({ min: 0, max: 49 }).map((n) => n + 0.3);
+    for (const [x, y, width, height] of fc.sample(fc.tuple(part, part, part, part), { numRuns: 100, seed: 1 })) {
+      const gap = Math.max(x - y - height, y - x - width);
+      if (gap < 0 || gap > 2) expect(found(x, y, width, height), `${[x, y, width, height]}`).to.equal(gap < 0);
+    }
+    const terrain = scene.querySelector('d3-terrain');
+    terrain.opacity = 0.5;
+    expect(found(0, 0, 100, 100)).to.equal(false);
+    terrain.remove();
+    scene.lastChild.before(Object.assign(document.createElement('d3-plane'), { size: 4, rotation: '88 0 0' }));
+    expect(found(0, 0, 100, 100)).to.equal(false);
+    scene.lastChild.maxAngle = 89;
+    expect(found(0, 0, 100, 100)).to.equal(true);
+  });
 });
 
 describe('the room that a decal takes', () => {
@@ -92,6 +111,12 @@ describe('the room that a decal takes', () => {
     expectNear(boundsOf(decal), [19, 1, -1, 21, 1, 1], 1e-4);
     decal.depth = 0.5;
     expect(decal.getBounds()).to.equal(null);
+  });
+
+  it('includes each floor that it paints', async () => {
+    const floors = [0, 3, 6].map((y) => `<d3-box position="0 ${y} 0" size="8 1 8"></d3-box>`).join('');
+    const scene = await fromAbove('size="2"', floors);
+    expectNear(boundsOf(scene.lastChild), [-1, 0.5, -1, 1, 6.5, 1], 1e-4);
   });
 
   it('is framed by `fit`, and changes nothing about the fit of the scene', async () => {

@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { Gltf, SQUARE } from '../../support/models.js';
 import fc from 'fast-check';
 import { mouse, pointIn } from '../../support/input.js';
 import {
@@ -313,6 +314,22 @@ describe('edges', () => {
     for (const element of scene.lastElementChild.children) element.hidden = !element.hidden;
     expect(inked(copies)).to.be.above(400);
     expect(countDifferent(copies, await pixelsOf(scene), 128)).to.be.at.most(4);
+  });
+
+  it('do not cross a flat face that is made of several primitives', async () => {
+    const gltf = new Gltf();
+    const part = ([left, bottom, right, top]) =>
+      gltf.mesh({ positions: [left, bottom, 0, right, bottom, 0, right, top, 0, left, top, 0], indices: SQUARE.indices });
+    const [whole, ...others] = [
+      [-4, -4, 0, 4],
+      [0, -4, 4, 1],
+      [0, 1, 4, 4],
+    ].map(part);
+    for (const other of others) gltf.json.meshes[whole].primitives.push(...gltf.json.meshes[other].primitives);
+    gltf.node({ mesh: whole });
+    const scene = await mount(`${FRONT}<d3-model unlit color="white" edges="black" edge-width="2px"></d3-model>`, WHITE);
+    scene.lastChild.src = gltf.file();
+    expect(inked(await pixelsOf(scene))).to.be.closeTo(82 * 82 - 78 * 78, 4);
   });
 
   it('do not show through the face of a cut', async () => {

@@ -5,14 +5,15 @@ import type { Vec3 } from '../math/types.js';
 import { cross, dot, ORIGIN } from '../math/vectors.js';
 import { planesInto, planesTest } from '../picking/box-tests.js';
 import { type Cast, PICK_RADIUS, type Region, type RowHit } from '../picking/cast.js';
+import { Picker } from '../picking/picker.js';
 import { greatestScale } from '../scene/measure.js';
 import type { Line } from './line.js';
 import type { LinePath } from './path.js';
 import { ARROW_WIDTHS, MAX_SINK_DEPTH, MIN_ARROW_PIXELS } from './stroke.js';
 
 const matrix = new Float64Array(AFFINE);
-const worldGauge = new Float64Array(16);
-const gauge = new Float64Array(16);
+const worldPointerPlanes = new Float64Array(16);
+const pointerPlanes = new Float64Array(16);
 const sides = new Float64Array(20);
 const EVERYWHERE = { far: Infinity };
 
@@ -20,7 +21,7 @@ const EVERYWHERE = { far: Infinity };
  * Four planes about the eye. A point's distances from them are: x and y from the pointer, in pixels times `w`;
  * `w`, which is the size of a pixel there; and its depth. A script's ray has pixels of one size, as at `centre`.
  */
-function gaugeOf({ view, pixel, origin, direction }: Cast, centre: Vec3): number[] {
+function planesAtPointer({ view, pixel, origin, direction }: Cast, centre: Vec3): number[] {
   const { right, up, forward, window, orthographic } = view;
   const unit = worldPerPixel(view, 1);
   if (!pixel) {
@@ -45,15 +46,15 @@ function gaugeOf({ view, pixel, origin, direction }: Cast, centre: Vec3): number
   return planes;
 }
 
-/** What holds for every line that one pick meets. */
+/** What all the lines that one pick meets have in common. */
 let pick: { key: unknown; surface?: RowHit | null } | undefined;
 
-const apply = (planes: Float64Array, plane: number, points: Float64Array, at: number): number =>
+const distanceTo = (planes: Float64Array, plane: number, points: Float64Array, at: number): number =>
   planes[plane] * points[at] + planes[plane + 1] * points[at + 1] + planes[plane + 2] * points[at + 2] + planes[plane + 3];
 
 const inSides = planesTest(sides, ORIGIN);
 
-interface Approach {
+interface ClosestPoint {
   readonly segment: number;
   /** How far along the segment it is, and how many pixels from the pointer. */
   readonly t: number;
@@ -65,16 +66,17 @@ interface Approach {
 /** A bit for each of the `sides` that a point is beyond. Nearly every segment has both ends beyond one. */
 function sidesPassed(points: Float64Array, at: number): number {
   let passed = 0;
-  for (let side = 0; side < 20; side += 4) if (apply(sides, side, points, at) < 0) passed |= 1 << side;
+  for (let side = 0; side < 20; side += 4) if (distanceTo(sides, side, points, at) < 0) passed |= 1 << side;
   return passed;
 }
 
-/** The closest that the part of a segment past `near` comes to the pointer, by `gauge`. */
-function approach(path: LinePath, segment: number, near: number): Approach {
+/** The closest that the part of a segment past `near` comes to the pointer, by `pointerPlanes`. */
+function closestPoint(path: LinePath, segment: number, near: number): ClosestPoint {
   const { points } = path;
   const a = path.startOf(segment),
     b = path.endOf(segment);
-  const at = (plane: number, t: number): number => apply(gauge, plane, points, a) * (1 - t) + apply(gauge, plane, points, b) * t;
+  const at = (plane: number, t: number): number =>
+    distanceTo(pointerPlanes, plane, points, a) * (1 - t) + distanceTo(pointerPlanes, plane, points, b) * t;
   const depthA = at(12, 0),
     depthB = at(12, 1);
   const cut = (near - depthA) / (depthB - depthA);
@@ -93,21 +95,21 @@ function approach(path: LinePath, segment: number, near: number): Approach {
 
 /** Whether the pointer is on the head of an arrow that points from one of the path's points to another. */
 function onArrowhead({ points }: LinePath, from: number, tip: number, near: number, pixels: number, units: number): boolean {
-  const [tipX, tipY, size, depth] = [0, 4, 8, 12].map((plane) => apply(gauge, plane, points, tip));
+  const [tipX, tipY, size, depth] = [0, 4, 8, 12].map((plane) => distanceTo(pointerPlanes, plane, points, tip));
   if (depth < near) return false;
   const [x, y] = [tipX / size, tipY / size];
   // Written so, the direction holds even when the other point is behind the eye.
-  const fromSize = apply(gauge, 8, points, from);
-  const dx = apply(gauge, 0, points, from) - x * fromSize,
-    dy = apply(gauge, 4, points, from) - y * fromSize;
+  const fromSize = distanceTo(pointerPlanes, 8, points, from);
+  const dx = distanceTo(pointerPlanes, 0, points, from) - x * fromSize,
+    dy = distanceTo(pointerPlanes, 4, points, from) - y * fromSize;
   const back = -(x * dx + y * dy) / Math.hypot(dx, dy),
     aside = Math.abs(x * dy - y * dx) / Math.hypot(dx, dy);
   return back <= Math.max((pixels + units / size) * 2 * ARROW_WIDTHS, MIN_ARROW_PIXELS) && aside <= back / 2;
 }
 
 /** Segments that follow one another under the pointer are one place on the line: the closest stands for them. */
-function placesOf(found: Approach[]): Approach[] {
-  const places: Approach[] = [];
+function mergeConsecutive(found: ClosestPoint[]): ClosestPoint[] {
+  const places: ClosestPoint[] = [];
   found
     .sort((a, b) => a.segment - b.segment)
     .forEach((each, index) => {
@@ -123,14 +125,14 @@ export function raycastLine(line: Line, cast: Cast, row: number): void {
   store.contentMatrix(row, matrix);
   if (!pixel || pick?.key !== pixel) {
     pick = { key: pixel };
-    worldGauge.set(gaugeOf(cast, transform(matrix, 0, path.pivot!)));
+    worldPointerPlanes.set(planesAtPointer(cast, transform(matrix, 0, path.pivot!)));
   }
-  planesInto(matrix, worldGauge, cast.origin, gauge);
+  planesInto(matrix, worldPointerPlanes, cast.origin, pointerPlanes);
   const pixels = Math.max(line.halfPixels, PICK_RADIUS);
   const units = line.halfUnits && line.halfUnits * greatestScale(matrix);
   const near = pixel ? view.near : 0;
   const { arrow } = stroke;
-  const wings = arrow === 'none' ? 1 : ARROW_WIDTHS;
+  const arrowScale = arrow === 'none' ? 1 : ARROW_WIDTHS;
   const onHead = (segment: number): boolean => {
     const pairs = path.topology === 'segments';
     const a = path.startOf(segment),
@@ -142,40 +144,42 @@ export function raycastLine(line: Line, cast: Cast, row: number): void {
   };
   // Four planes that enclose the pointer, and the near plane.
   for (let part = 0; part < 4; part++) {
-    const slack = (gauge[8 + part] * pixels + (part === 3 ? units : 0)) * wings;
-    sides[part] = slack + gauge[part];
-    sides[part + 4] = slack - gauge[part];
-    sides[part + 8] = slack + gauge[part + 4];
-    sides[part + 12] = slack - gauge[part + 4];
-    sides[part + 16] = gauge[part + 12] - (part === 3 ? near : 0);
+    const slack = (pointerPlanes[8 + part] * pixels + (part === 3 ? units : 0)) * arrowScale;
+    sides[part] = slack + pointerPlanes[part];
+    sides[part + 4] = slack - pointerPlanes[part];
+    sides[part + 8] = slack + pointerPlanes[part + 4];
+    sides[part + 12] = slack - pointerPlanes[part + 4];
+    sides[part + 16] = pointerPlanes[part + 12] - (part === 3 ? near : 0);
   }
-  const found: Approach[] = [];
+  const found: ClosestPoint[] = [];
   let lastEnd = -1;
   let passed = 0;
   path.search(inSides, EVERYWHERE, (segment) => {
     const start = path.startOf(segment);
     const atStart = start === lastEnd ? passed : sidesPassed(path.points, start);
     if (atStart & (passed = sidesPassed(path.points, (lastEnd = path.endOf(segment))))) return;
-    const closest = approach(path, segment, near);
-    if (closest.off <= Math.max(pixels, units / closest.pixelSize) || (wings > 1 && onHead(segment))) found.push(closest);
+    const closest = closestPoint(path, segment, near);
+    if (closest.off <= Math.max(pixels, units / closest.pixelSize) || (arrowScale > 1 && onHead(segment))) found.push(closest);
   });
   if (!found.length) return;
-  for (const { segment, t, depth, pixelSize } of found.length < 2 || path.topology === 'segments' ? found : placesOf(found)) {
+  for (const { segment, t, depth, pixelSize } of found.length < 2 || path.topology === 'segments'
+    ? found
+    : mergeConsecutive(found)) {
     const own = pixel ? (depth - (view.orthographic ? near : 0)) / dot(direction, view.forward) : depth;
     const reach = Math.max(pixels * pixelSize, units) * MAX_SINK_DEPTH;
     if (!stroke.onTop && own - reach > cast.far) continue;
     const part = (axis: number): number =>
       path.points[path.startOf(segment) + axis] * (1 - t) + path.points[path.endOf(segment) + axis] * t;
     const point = transform(matrix, 0, [part(0), part(1), part(2)]);
-    const distance = stroke.onTop ? own : rested(cast, point, own, pixelSize, reach);
+    const distance = stroke.onTop ? own : distanceOnSurface(cast, point, own, pixelSize, reach);
     const normal: Vec3 = [0 - direction[0], 0 - direction[1], 0 - direction[2]];
     cast.report({ row, distance, point, normal, index: segment, layer: +stroke.onTop });
   }
 }
 
-/** Part of the width of a line that lies on a surface is under it, and is drawn all the same: there it is hit at the surface. */
-function rested(cast: Cast, point: Vec3, distance: number, pixelSize: number, reach: number): number {
-  if (pick!.surface === undefined) pick!.surface = cast.opaqueAlong(cast) ?? null;
+/** A line that lies on a surface is drawn whole, even the half of its width that is under it. That half is hit at the surface. */
+function distanceOnSurface(cast: Cast, point: Vec3, distance: number, pixelSize: number, reach: number): number {
+  if (pick!.surface === undefined) pick!.surface = Picker.of(cast.store).opaqueAlong(cast, cast.view) ?? null;
   const hit = pick!.surface;
   if (!hit || Math.abs(hit.distance - distance) > reach) return distance;
   const height = dot(hit.normal, point.map((value, axis) => value - hit.point[axis]) as unknown as Vec3);
@@ -204,8 +208,8 @@ export function lineTouches(line: Line, { store, view, planes }: Region, row: nu
     let from = 0,
       to = 1;
     for (let plane = 0; plane < local.length && from <= to; plane += 4) {
-      const a = apply(local, plane, path.points, path.startOf(segment)),
-        b = apply(local, plane, path.points, path.endOf(segment));
+      const a = distanceTo(local, plane, path.points, path.startOf(segment)),
+        b = distanceTo(local, plane, path.points, path.endOf(segment));
       if (a < 0) from = b < 0 ? 2 : Math.max(from, a / (a - b));
       else if (b < 0) to = Math.min(to, a / (a - b));
     }
