@@ -24,14 +24,13 @@ const ZOOM_PER_PIXEL = 0.002;
 const MIN_MAP_PITCH = 2;
 
 function canScroll(element: Element): boolean {
-  const { overflowX, overflowY } = getComputedStyle(element);
-  const overflows = element.scrollHeight > element.clientHeight || element.scrollWidth > element.clientWidth;
-  return overflows && /auto|scroll/.test(overflowX + overflowY);
+  if (!(element.scrollHeight > element.clientHeight || element.scrollWidth > element.clientWidth)) return false;
+  return /auto|scroll/.test(getComputedStyle(element).overflow);
 }
 
 /** Whether the wheel turned over a `<d3-html>` that has no use for it. */
 function isOverIdleLabel(event: WheelEvent): boolean {
-  const path = event.composedPath().filter((node) => node instanceof Element);
+  const path = event.composedPath() as Element[];
   const inLabel = path.slice(0, path.findIndex(({ localName }) => localName === 'd3-html') + 1);
   return inLabel.length > 0 && !event.defaultPrevented && (event.ctrlKey || !inLabel.some(canScroll));
 }

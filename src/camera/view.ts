@@ -1,6 +1,6 @@
 // What one frame or one query sees. A camera resolves to a View; drawing and picking know nothing else of it.
 import type { Ray, Rect, Vec2, Vec3 } from '../math/types.js';
-import { cross, dot } from '../math/vectors.js';
+import { add, cross, dot, subtract } from '../math/vectors.js';
 
 export interface Window {
   readonly left: number;
@@ -58,7 +58,7 @@ export function windowOf(view: View, { x, y, width, height }: Rect): Window {
 
 /** A world point in pixels, with its distance along `forward`. */
 export function project(view: View, point: Vec3): { x: number; y: number; depth: number; visible: boolean } {
-  const offset: Vec3 = [point[0] - view.eye[0], point[1] - view.eye[1], point[2] - view.eye[2]];
+  const offset = subtract(point, view.eye);
   const depth = dot(offset, view.forward);
   const scale = view.orthographic ? 1 : 1 / (depth || Number.EPSILON);
   const { left, right, bottom, top } = view.window;
@@ -71,10 +71,7 @@ export function project(view: View, point: Vec3): { x: number; y: number; depth:
 /** The ray through a pixel. It starts at the eye, or on the near plane of an orthographic view. */
 export function rayThrough(view: View, x: number, y: number): Ray {
   const { left, top } = windowOf(view, { x, y, width: 0, height: 0 });
-  if (view.orthographic) {
-    const offset = alongAxes(view, left, top, view.near);
-    return { origin: [view.eye[0] + offset[0], view.eye[1] + offset[1], view.eye[2] + offset[2]], direction: view.forward };
-  }
+  if (view.orthographic) return { origin: add(view.eye, alongAxes(view, left, top, view.near)), direction: view.forward };
   const scale = 1 / Math.hypot(left, top, 1);
   return { origin: view.eye, direction: alongAxes(view, left * scale, top * scale, scale) };
 }

@@ -2,9 +2,10 @@
 import { type View, worldPerPixel } from '../camera/view.js';
 import { orthographicView } from '../lights/shadow-views.js';
 import { AFFINE, invert, normalized, transform } from '../math/affine.js';
-import { boundsOfBox, BOX, clearBox } from '../math/boxes.js';
+import { boundsOfBox, BOX, clearBox, isEmptyBox } from '../math/boxes.js';
 import type { Bounds, Vec2, Vec3, Vec4 } from '../math/types.js';
 import { add, dot, scale, subtract } from '../math/vectors.js';
+import { pixelMargin, planesTest } from '../picking/box-tests.js';
 import { type Cast, PICK_RADIUS, type Region, type RowHit } from '../picking/cast.js';
 import { Picker } from '../picking/picker.js';
 import type { Projector } from '../scene/content.js';
@@ -172,7 +173,9 @@ export class Decal implements Projector {
   }
 
   touches(region: Region, row: number): boolean {
-    const bounds = this.within(region.store, row, region.store.looseBounds);
-    return !!bounds && paintTouches(this, region, bounds, this.#inverse, this.#axis(region.store, row));
+    const { store, view, planes } = region;
+    if (isEmptyBox(this.paintedBox(store, row)) || planesTest(planes, view.eye, pixelMargin(view))(box, 0, this.padding))
+      return false;
+    return paintTouches(this, region, this.within(store, row, store.looseBounds)!, this.#inverse, this.#axis(store, row));
   }
 }

@@ -30,7 +30,7 @@ export function boxOf(ring: Ring): Box {
 }
 
 /** Beyond this depth nodes are halved by count, so that no drawing makes the tree deep. */
-const DEEPEST_SPATIAL = 32;
+const MAX_SPATIAL_DEPTH = 32;
 
 /** The nodes in depth-first order, the root first. */
 export function ringTree(rings: readonly Ring[]): RingNode[] {
@@ -50,7 +50,7 @@ export function ringTree(rings: readonly Ring[]): RingNode[] {
       const middle = (box: Box): number => (wide ? box.left + box.right : box.top + box.bottom);
       let halves: Box[][] = [[], []];
       for (const box of boxes) halves[+(middle(box) > middle(node))].push(box);
-      if (!halves[0].length || !halves[1].length || depth > DEEPEST_SPATIAL) {
+      if (!halves[0].length || !halves[1].length || depth > MAX_SPATIAL_DEPTH) {
         boxes.sort((a, b) => middle(a) - middle(b));
         halves = [boxes.splice(0, boxes.length >> 1), boxes];
       }

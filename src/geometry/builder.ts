@@ -9,7 +9,7 @@ export class Builder {
   readonly #uvs: number[] = [];
   readonly indices: number[] = [];
 
-  /** Returns its number. */
+  /** Returns the vertex's index. */
   vertex(position: Vec3, normal: Vec3, uv: Vec2): number {
     this.#positions.push(...position);
     this.#normals.push(...normal);
@@ -42,7 +42,7 @@ export class Builder {
   }
 }
 
-/** It is built on first use. */
+/** A getter for a primitive, which builds it on first use. */
 export function primitive(build: (builder: Builder) => void): () => Geometry {
   let geometry: Geometry | undefined;
   return () => {

@@ -1,15 +1,15 @@
-// Whether triangles close round a volume, and face out of it.
+// Whether a mesh is watertight: its triangles close round a volume, and face out of it.
 import { cached } from '../math/arrays.js';
 import { boundsOfPoints } from '../math/boxes.js';
 
 interface Surface {
   readonly positions: Float32Array;
   readonly indices?: Uint32Array;
-  /** Where it is one pose of another. */
+  /** If this is one pose of a skin or morph: the same triangles at rest. */
   readonly rest?: Surface;
 }
 
-/** Places are rounded to this many steps of the farthest, since the two sides of a seam often differ in their last digits. */
+/** Positions are rounded to this many steps of the largest coordinate, since the two sides of a seam often differ in their last digits. */
 const STEPS = 2 ** 18;
 
 function hashOf(positions: Float32Array, at: number, scale: number): number {
@@ -78,11 +78,11 @@ export function* closedTestSteps(
   return unpaired ? NaN : volume / 6;
 }
 
-const known = new WeakMap<Surface, boolean>();
+const closedness = new WeakMap<Surface, boolean>();
 
 export function isClosed(posed: Surface): boolean {
   const surface = posed.rest ?? posed;
-  return cached(known, surface, () => {
+  return cached(closedness, surface, () => {
     const steps = closedTestSteps([surface]);
     let step;
     while (!(step = steps.next()).done) step.value[1](0, step.value[0]);

@@ -6,7 +6,7 @@ import { pooledArray } from '../math/arrays.js';
 import { Geometry } from './geometry.js';
 
 /** Walls that meet at less than 20 degrees are parts of one curve. */
-const SMOOTH = 0.94;
+const SMOOTH_COSINE = 0.94;
 
 interface Segment {
   readonly x: number;
@@ -59,7 +59,7 @@ export function extrusion(rings: Ring[], rule: FillRule): Geometry | null {
   let vertex = 0,
     corner = 0;
   /** Adds a point at the bottom, then at the top. */
-  const addPost = (x: number, z: number): void => {
+  const addVertexPair = (x: number, z: number): void => {
     for (let y = 0; y < 2; y++, vertex++) {
       positions[vertex * 3] = x - centre[0];
       positions[vertex * 3 + 1] = y - centre[1];
@@ -72,7 +72,7 @@ export function extrusion(rings: Ring[], rule: FillRule): Geometry | null {
     normals[at * 3 + 4] = 1;
     uvs[at * 2] = uvs[at * 2 + 2] = (points[at] - left) / (right - left);
     uvs[at * 2 + 1] = uvs[at * 2 + 3] = (points[at + 1] - top) / (bottom - top);
-    addPost(points[at], points[at + 1]);
+    addVertexPair(points[at], points[at + 1]);
   }
   // Turning from x toward z faces down.
   for (let at = 0; at < triangles.length; at++) indices[corner++] = triangles[at] * 2;
@@ -95,13 +95,13 @@ export function extrusion(rings: Ring[], rule: FillRule): Geometry | null {
       const x = points[end ? from : to],
         z = points[(end ? from : to) + 1];
       const beside = x === segment.x && z === segment.z ? before! : x === after!.x && z === after!.z ? after! : segment;
-      const share = +(dx * beside.dx + dz * beside.dz > SMOOTH);
+      const share = +(dx * beside.dx + dz * beside.dz > SMOOTH_COSINE);
       const round = (segment.start + (x - segment.x) * dx + (z - segment.z) * dz) / segment.perimeter;
       normals[vertex * 3] = normals[vertex * 3 + 3] = (dz + beside.dz * share) * outward;
       normals[vertex * 3 + 2] = normals[vertex * 3 + 5] = -(dx + beside.dx * share) * outward;
       uvs[vertex * 2] = uvs[vertex * 2 + 2] = outward > 0 ? 1 - round : round;
       uvs[vertex * 2 + 1] = 1;
-      addPost(x, z);
+      addVertexPair(x, z);
     }
   }
   return new Geometry({ positions, centre, normals, uvs, indices });

@@ -13,7 +13,7 @@ export interface BillboardLook extends LabelLook {
 }
 
 /** Pixels fainter than this are not picked. */
-const CLEAR = 0.05;
+const MIN_ALPHA = 0.05;
 
 export class Billboard extends Label<BillboardLook> {
   constructor(look: BillboardLook) {
@@ -21,13 +21,9 @@ export class Billboard extends Label<BillboardLook> {
   }
 
   override covers(u: number, v: number, time: number): boolean {
-    const {
-      picture,
-      sheet: [columns, rows],
-      frame,
-      fps,
-    } = this.look;
+    const { picture, sheet, frame, fps } = this.look;
+    const [columns, rows] = sheet;
     const cell = (frame + Math.floor(time * fps)) % (columns * rows);
-    return !picture || picture.alphaAt(((cell % columns) + u) / columns, (Math.floor(cell / columns) + v) / rows) > CLEAR;
+    return !picture || picture.alphaAt(((cell % columns) + u) / columns, (Math.floor(cell / columns) + v) / rows) > MIN_ALPHA;
   }
 }

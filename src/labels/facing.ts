@@ -21,7 +21,7 @@ export interface Placing {
   readonly offset: Vec2;
   readonly angle: number;
   readonly facing: (typeof FACINGS)[number];
-  /** It has no position: `offset` is measured from the view's corner. */
+  /** It is a caption, with no position: `offset` is measured from the view's corner. */
   readonly fixed?: boolean;
 }
 
@@ -112,12 +112,8 @@ export function screenBox(out: Float64Array, { width, height }: Placing, view: V
   out[0] = out[1] = Infinity;
   out[2] = out[3] = -Infinity;
   for (let corner = 0; corner < 4; corner++) {
-    vec3.scaleAndAdd(
-      toEye,
-      vec3.scaleAndAdd(toEye, pose.corner, pose.right, (corner & 1) * width),
-      pose.down,
-      (corner >> 1) * height,
-    );
+    vec3.scaleAndAdd(toEye, pose.corner, pose.right, (corner & 1) * width);
+    vec3.scaleAndAdd(toEye, toEye, pose.down, (corner >> 1) * height);
     const depth = view.orthographic ? 1 : vec3.dot(toEye, view.forward);
     if (depth <= 0) return false;
     const x = ((vec3.dot(toEye, view.right) / depth - left) / (right - left)) * view.width;

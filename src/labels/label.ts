@@ -1,4 +1,4 @@
-// What billboards, text and pinned HTML have in common: a flat box that hangs on a point.
+// What billboards, text and pinned HTML have in common: a flat box that is anchored to a point.
 import { vec3 } from 'gl-matrix';
 import type { Corners } from '../camera/fit-labels.js';
 import type { View } from '../camera/view.js';
@@ -26,7 +26,7 @@ const start = [0, 0, 0];
 const moment = [0, 0, 0];
 const box = new Float64Array(4);
 /** A fit makes no room for a label that reaches further from its anchor than this share of the view. */
-const WIDEST_FITTED = 0.4;
+const MAX_FITTED_SHARE = 0.4;
 
 export class Label<Look extends LabelLook = LabelLook> implements Content {
   readonly ownColorOnly = true;
@@ -36,22 +36,15 @@ export class Label<Look extends LabelLook = LabelLook> implements Content {
   /** Its corners before it turns to the camera, in world units. */
   readonly #corners?: number[];
 
-  /** `spill` is how far its ink may pass its box. */
+  /** `overflow` is how far its glyphs and halo may pass its box. */
   constructor(
     readonly kind: string,
     readonly look: Look,
-    spill = 0,
+    overflow = 0,
   ) {
-    const {
-      width,
-      height,
-      unit,
-      anchor: [x, y],
-      offset,
-      angle,
-      facing,
-    } = look;
-    const farthest = (Math.hypot(width * Math.max(x, 1 - x), height * Math.max(y, 1 - y)) + spill) * unit;
+    const { width, height, unit, offset, angle, facing } = look;
+    const [x, y] = look.anchor;
+    const farthest = (Math.hypot(width * Math.max(x, 1 - x), height * Math.max(y, 1 - y)) + overflow) * unit;
     this.padding = Math.hypot(offset[0], offset[1]) + (look.pixels ? farthest + 1 : 0);
     if (look.fixed) this.bounds = null;
     if (look.pixels) return;
@@ -64,10 +57,10 @@ export class Label<Look extends LabelLook = LabelLook> implements Content {
     });
     if (facing === 'axis') return;
     this.bounds = boundsOfPoints(this.#corners);
-    this.radius = spill * unit;
+    this.radius = overflow * unit;
   }
 
-  /** Its caller adds `radius`, which a label with corners does not fill. */
+  /** Callers add `radius` to this, so it is subtracted where the corners give the exact extent. */
   reach(x: number, y: number, z: number): number {
     const { look, radius } = this;
     const corners = this.#corners;
@@ -91,6 +84,7 @@ export class Label<Look extends LabelLook = LabelLook> implements Content {
     return !!store.style[row].clip && this.look.pixels && !this.look.fixed && isClipped(store, row, originOf(m, at));
   }
 
+  /** If a side of the view cuts it, and a fit could mend that: its corners in any later view. */
   cutBy(store: Store, row: number, view: View): Corners | undefined {
     const { look } = this;
     const { width, height, unit, anchor, offset } = look;
@@ -100,16 +94,10 @@ export class Label<Look extends LabelLook = LabelLook> implements Content {
     if (box[0] >= 0 && box[1] >= 0 && box[2] <= view.width && box[3] <= view.height) return;
     const farthest = (side: number, axis: number): number =>
       side * unit * Math.max(anchor[axis], 1 - anchor[axis]) + Math.abs(offset[axis]);
-    if (Math.max(farthest(width, 0) / view.width, farthest(height, 1) / view.height) > WIDEST_FITTED) return;
-    return (later) =>
-      !this.pose(store, later, row)
-        ? []
-        : [0, 1, 2, 3].flatMap((corner) =>
-            later.eye.map(
-              (part, axis) =>
-                part + pose.corner[axis] + pose.right[axis] * (corner & 1) * width + pose.down[axis] * (corner >> 1) * height,
-            ),
-          );
+    if (Math.max(farthest(width, 0) / view.width, farthest(height, 1) / view.height) > MAX_FITTED_SHARE) return;
+    const cornerAt = (eye: Vec3, x: number, y: number): number[] =>
+      eye.map((part, axis) => part + pose.corner[axis] + pose.right[axis] * x * width + pose.down[axis] * y * height);
+    return (later) => (this.pose(store, later, row) ? [0, 1, 2, 3].flatMap((at) => cornerAt(later.eye, at & 1, at >> 1)) : []);
   }
 
   /** Whether it shows anything at a point of its box, at a time in seconds. Without this, all of the box is picked. */

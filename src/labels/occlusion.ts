@@ -4,14 +4,14 @@ import { AFFINE, originOf } from '../math/affine.js';
 import { cached } from '../math/arrays.js';
 import { BOX } from '../math/boxes.js';
 import type { Ray } from '../math/types.js';
-import { dot } from '../math/vectors.js';
+import { dot, subtract } from '../math/vectors.js';
 import { rayTest } from '../picking/box-tests.js';
 import { MAX_LINEAR_SEARCH } from '../picking/hierarchy.js';
 import { Picker } from '../picking/picker.js';
 import type { Store } from '../scene/store.js';
 import { NONE, ROOT } from '../scene/tree.js';
 
-/** Tells which rows make up one object, since a label is never hidden by the object that it hangs on. */
+/** Tells which rows make up one object, since a label is never hidden by the object that it is attached to. */
 export interface RowOwners {
   /** Whether the row is a shape, or the root of a model. */
   isSolid(row: number): boolean;
@@ -71,7 +71,7 @@ export class AnchorOcclusion {
     const ray = rayThrough(view, x, y);
     if (this.#missesAll(ray)) return false;
     const pixel = worldPerPixel(view, depth);
-    const distance = dot(ray.direction, [anchor[0] - ray.origin[0], anchor[1] - ray.origin[1], anchor[2] - ray.origin[2]]);
+    const distance = dot(ray.direction, subtract(anchor, ray.origin));
     const far = distance - pixel * 0.1 - Math.abs(depth) * 1e-5;
     // Picks must agree with the GPU, which exempts one shape above a label and none above an instance.
     const shape = instance ? 0 : this.parentShape(row);

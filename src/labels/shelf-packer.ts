@@ -1,6 +1,6 @@
-// Packs rectangles that come and go. Libraries such as potpack pack a fixed set, and cannot take one back.
+// Packs rectangles that come and go into shelves: rows of like height. Libraries such as potpack pack a fixed set, and cannot take one back.
 
-/** Stretches of a line, handed out first fit and joined again when given back. */
+/** Allocates ranges of a line by first fit, and merges them when they are freed. */
 class RangeAllocator {
   /** One past the last in use. */
   end = 0;
@@ -28,7 +28,7 @@ class RangeAllocator {
 interface Shelf {
   readonly y: number;
   readonly height: number;
-  readonly spans: RangeAllocator;
+  readonly ranges: RangeAllocator;
 }
 
 export interface PackedRect {
@@ -40,7 +40,7 @@ export interface PackedRect {
 }
 
 export class ShelfPacker {
-  /** The room. It may be raised at any time. */
+  /** The size to pack into. It may be raised at any time. */
   width = 0;
   height = 0;
   readonly #heights = new RangeAllocator();
@@ -54,24 +54,26 @@ export class ShelfPacker {
   allocate(width: number, height: number): PackedRect | undefined {
     const on = (shelf: Shelf | undefined): PackedRect | undefined => {
       const x =
-        shelf && shelf.height >= height && shelf.height <= height * 1.2 + 1 ? shelf.spans.allocate(width, this.width) : undefined;
+        shelf && shelf.height >= height && shelf.height <= height * 1.2 + 1
+          ? shelf.ranges.allocate(width, this.width)
+          : undefined;
       return x === undefined ? x : { x, y: shelf!.y, width, height, shelf: (this.#last = shelf!) };
     };
-    let spot = on(this.#last);
+    let rect = on(this.#last);
     for (const shelf of this.#shelves) {
-      if (spot) break;
-      spot = on(shelf);
+      if (rect) break;
+      rect = on(shelf);
     }
-    const y = spot || width > this.width ? undefined : this.#heights.allocate(height, this.height);
-    if (y === undefined) return spot;
-    const shelf = { y, height, spans: new RangeAllocator() };
+    const y = rect || width > this.width ? undefined : this.#heights.allocate(height, this.height);
+    if (y === undefined) return rect;
+    const shelf = { y, height, ranges: new RangeAllocator() };
     this.#shelves.add(shelf);
     return on(shelf);
   }
 
   free({ x, width, shelf }: PackedRect): void {
-    shelf.spans.free(x, width);
-    if (shelf.spans.end) return;
+    shelf.ranges.free(x, width);
+    if (shelf.ranges.end) return;
     this.#shelves.delete(shelf);
     this.#heights.free(shelf.y, shelf.height);
     this.#last = undefined;

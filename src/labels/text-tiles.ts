@@ -1,15 +1,14 @@
-// Which parts of a text are worth drawing for a view, and how finely.
+// Chooses which tiles of a text to rasterise for a view, and at what density.
 import { frustumPlanes, type View, worldPerPixel } from '../camera/view.js';
 import type { Vec4 } from '../math/types.js';
 import { along, clipPosed, pose } from './facing.js';
 import type { TextLabel } from './text.js';
 
-/** The longest side of a piece, in texels. With a border and a halo beside it, one is 1,024 wide. */
+/** The longest side of a tile, in texels. With a border and a halo beside it, one is 1,024 wide. */
 export const TILE_SIZE = 506;
 /** Enough for one label to fill a 4K screen. */
 const MAX_TILES = 100;
-/** In texels to an em. */
-const [COARSEST, FINEST] = [4, 8192];
+const [MIN_TEXELS_PER_EM, MAX_TEXELS_PER_EM] = [4, 8192];
 
 export interface TileRect {
   /** Texels to a unit of the label's space. */
@@ -22,17 +21,17 @@ const sideOf = (area: Vec4): number => Math.max(area[2] - area[0], area[3] - are
 const outward = (area: Vec4, scale: number): Vec4 =>
   area.map((side, at) => (at < 2 ? Math.floor : Math.ceil)(side * scale)) as unknown as Vec4;
 
-/** All of a label as one piece, if it is small enough. */
+/** All of a label as one tile, if it is small enough. */
 export const singleTile = ({ area }: TextLabel, density: number): TileRect[] | undefined =>
   sideOf(area) * density < TILE_SIZE - 2 ? [{ density, quad: outward(area, density) }] : undefined;
 
 /** The least density at which the posed label is sharp at a depth. `ratio` is target pixels to a CSS pixel. */
-function densityAt({ look: { layout: lettering } }: TextLabel, view: View, ratio: number, depth: number): number {
+function densityAt({ look: { layout } }: TextLabel, view: View, ratio: number, depth: number): number {
   const { right, down } = pose;
   const unit = Math.sqrt(Math.max(right[0] ** 2 + right[1] ** 2 + right[2] ** 2, down[0] ** 2 + down[1] ** 2 + down[2] ** 2));
-  const em = (lettering.fontSize * unit * ratio) / worldPerPixel(view, Math.max(depth, view.near));
+  const em = (layout.fontSize * unit * ratio) / worldPerPixel(view, Math.max(depth, view.near));
   // Small text gains from texels to spare.
-  return Math.min(Math.max(Math.max(em, Math.min(em * 1.5, 48)), COARSEST), FINEST) / lettering.fontSize;
+  return Math.min(Math.max(Math.max(em, Math.min(em * 1.5, 48)), MIN_TEXELS_PER_EM), MAX_TEXELS_PER_EM) / layout.fontSize;
 }
 
 /** For the posed label's nearest corner. Steps of two, with slack about the `current` one, spare a zoom most redrawing. */
@@ -50,7 +49,7 @@ export function visibleTiles(label: TextLabel, view: View, ratio: number, finest
   const grid = pixels ? finest : 1;
   const area = outward(label.area, grid).map((side) => side / grid) as unknown as Vec4;
   const planes = frustumPlanes(view);
-  const pieces: TileRect[] = [];
+  const tiles: TileRect[] = [];
   const queue: (TileRect & { x: number; y: number; coarse: boolean })[] = [];
   const visit = (x: number, y: number, density: number): void => {
     const [right, bottom] = [Math.min(x + TILE_SIZE / density, area[2]), Math.min(y + TILE_SIZE / density, area[3])];
@@ -67,8 +66,8 @@ export function visibleTiles(label: TextLabel, view: View, ratio: number, finest
   for (let node; (node = queue.shift());) {
     const { x, y, density, quad } = node;
     const half = TILE_SIZE / density / 2;
-    if (!node.coarse || pieces.length + queue.length + 4 > MAX_TILES) pieces.push({ density, quad });
+    if (!node.coarse || tiles.length + queue.length + 4 > MAX_TILES) tiles.push({ density, quad });
     else for (let child = 0; child < 4; child++) visit(x + (child & 1) * half, y + (child >> 1) * half, density * 2);
   }
-  return pieces;
+  return tiles;
 }

@@ -67,13 +67,8 @@ export class TextLabel extends Label<TextLook> {
   readonly area: Vec4;
 
   constructor(look: TextLook) {
-    const {
-      width,
-      height,
-      background,
-      fixed,
-      layout: { ink },
-    } = look;
+    const { width, height, background, fixed } = look;
+    const { ink } = look.layout;
     super('text', look, Math.max(0, -ink[0], -ink[1], ink[2] - width, ink[3] - height));
     if (fixed && background) this.area = [0, 0, width, height];
     else if (!fixed && !background) this.area = ink;

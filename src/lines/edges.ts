@@ -11,6 +11,8 @@ const CREASE_COSINE = Math.cos((31 * Math.PI) / 180);
 const FLAT_COSINE = 1 - 1e-9;
 /** Vertices closer than this share of the mesh's size are one. */
 const WELD = 1e-6;
+/** Sides this many times as far apart still join. Tessellated CAD faces leave such cracks. */
+const MAX_CRACK = 20;
 /** Added to an edge's last vertex number if it shows from every side. */
 export const SHARP = 2 ** 30;
 /** The search yields after this many items. */
@@ -135,7 +137,7 @@ function* joinSides(points: Float32Array, tolerance: number, emit: (edge: number
   yield* sides.buildInSteps();
   const pointAt = (point: number): Vec3 => [points[point * 3], points[point * 3 + 1], points[point * 3 + 2]];
   const liesAlong = (short: number, long: number): boolean =>
-    Math.max(dotAcross(points, long, long + 1, short), dotAcross(points, long, long + 1, short + 1)) < tolerance ** 2;
+    dotAcross(points, long, long + 1, short) < tolerance ** 2 && dotAcross(points, long, long + 1, short + 1) < tolerance ** 2;
   for (let a = 0; a < sides.count * 3; a += 3) {
     if (a % (STEP / 8) === STEP / 8 - 1) yield;
     const [b, c] = [a + 1, a + 2];
@@ -144,12 +146,12 @@ function* joinSides(points: Float32Array, tolerance: number, emit: (edge: number
     const overlaps: [start: number, end: number][] = [];
     sides.search(rayTest({ origin: pointAt(a), direction: subtract(pointAt(b), pointAt(a)) }), { far: 1 }, (side) => {
       const other = side * 3;
+      if (!(dotAt(points, other, other + 1, other + 1) < length ** 2 ? liesAlong(other, a) : liesAlong(a, other))) return;
       const first = along(other) < along(other + 1) ? other : other + 1;
       const last = other * 2 + 1 - first;
       const start = along(first) > tolerance ? first : a;
       const end = along(last) < length - tolerance ? last : b;
       if (other === a || along(end) - along(start) <= tolerance) return;
-      if (!(dotAt(points, other, other + 1, other + 1) < length ** 2 ? liesAlong(other, a) : liesAlong(a, other))) return;
       overlaps.push([start, end]);
       const kind = a < other ? classify(points, a, b, c, other + 2) : undefined;
       if (kind !== undefined) emit([start, end, c, other + 2], kind);
@@ -181,7 +183,7 @@ function* searchMeshes(meshes: readonly Geometry[]): Generator<void, MeshEdges[]
   }
   // The second term is the rounding of floats that lie far from their origin.
   const farthest = points.reduce((most, part) => Math.max(most, Math.abs(part)), 0);
-  const tolerance = meshes.reduce((most, mesh) => Math.max(most, 4 * weldSpacing(mesh)), 0) + 2e-7 * farthest;
+  const tolerance = meshes.reduce((most, mesh) => Math.max(most, MAX_CRACK * weldSpacing(mesh)), 0) + 2e-7 * farthest;
   yield* joinSides(points, tolerance, (edge, kind) => {
     const { mesh, joined, extra } = partOf(edge[2]);
     const borrow = (point: number): number => (mesh.positions.length + extra.push(...positionOf(point, mesh.centre))) / 3 - 1;

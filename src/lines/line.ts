@@ -46,7 +46,7 @@ export class Line implements Content {
   ) {
     const { width, join, cap, arrow } = stroke;
     const half = amountOf(width) / 2;
-    const spill = Math.max(
+    const overshoot = Math.max(
       join === 'miter' ? stroke.miterLimit : 1,
       cap === 'square' ? Math.SQRT2 : 1,
       arrow === 'none' ? 1 : ARROW_WIDTHS,
@@ -56,8 +56,8 @@ export class Line implements Content {
     this.ownColorOnly = !!stroke.picture;
     this.halfPixels = inPixels(width) ? half : 0;
     this.halfUnits = half - this.halfPixels;
-    this.radius = this.halfUnits * spill;
-    this.padding = Math.max(this.halfPixels * spill, arrow === 'none' ? PICK_RADIUS : MIN_ARROW_PIXELS);
+    this.radius = this.halfUnits * overshoot;
+    this.padding = Math.max(this.halfPixels * overshoot, arrow === 'none' ? PICK_RADIUS : MIN_ARROW_PIXELS);
   }
 
   reach(x: number, y: number, z: number): number {

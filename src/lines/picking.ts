@@ -2,7 +2,7 @@
 import { type View, worldPerPixel } from '../camera/view.js';
 import { AFFINE, normalized, transform } from '../math/affine.js';
 import type { Vec3 } from '../math/types.js';
-import { cross, dot, ORIGIN } from '../math/vectors.js';
+import { cross, dot, ORIGIN, scale, subtract } from '../math/vectors.js';
 import { planesInto, planesTest } from '../picking/box-tests.js';
 import { type Cast, PICK_RADIUS, type Region, type RowHit } from '../picking/cast.js';
 import { Picker } from '../picking/picker.js';
@@ -28,7 +28,7 @@ function planesAtPointer({ view, pixel, origin, direction }: Cast, centre: Vec3)
     const [x, y, z] = direction;
     const across = normalized(Math.abs(x) > Math.abs(z) ? [-y, x, 0] : [0, -z, y]);
     const down = cross(direction, across);
-    const size = worldPerPixel(view, Math.hypot(...centre.map((value, axis) => value - view.eye[axis])));
+    const size = worldPerPixel(view, Math.hypot(...subtract(centre, view.eye)));
     return [...across, 0, ...down, 0, 0, 0, 0, size, ...direction, 0];
   }
   const squeeze = (unit * view.width) / (window.right - window.left);
@@ -172,7 +172,7 @@ export function raycastLine(line: Line, cast: Cast, row: number): void {
       path.points[path.startOf(segment) + axis] * (1 - t) + path.points[path.endOf(segment) + axis] * t;
     const point = transform(matrix, 0, [part(0), part(1), part(2)]);
     const distance = stroke.onTop ? own : distanceOnSurface(cast, point, own, pixelSize, reach);
-    const normal: Vec3 = [0 - direction[0], 0 - direction[1], 0 - direction[2]];
+    const normal = scale(direction, -1);
     cast.report({ row, distance, point, normal, index: segment, layer: +stroke.onTop });
   }
 }
@@ -182,7 +182,7 @@ function distanceOnSurface(cast: Cast, point: Vec3, distance: number, pixelSize:
   if (pick!.surface === undefined) pick!.surface = Picker.of(cast.store).opaqueAlong(cast, cast.view) ?? null;
   const hit = pick!.surface;
   if (!hit || Math.abs(hit.distance - distance) > reach) return distance;
-  const height = dot(hit.normal, point.map((value, axis) => value - hit.point[axis]) as unknown as Vec3);
+  const height = dot(hit.normal, subtract(point, hit.point));
   const above = height * -Math.sign(dot(hit.normal, cast.direction));
   return above < -pixelSize ? distance : above < pixelSize ? hit.distance : Math.min(distance, hit.distance);
 }

@@ -2,7 +2,7 @@
 import { amountOf, inPixels, type Kind, length, type Length } from '../values/kinds.js';
 import { listedText } from '../values/numbers.js';
 
-const MOST_DASHES = 32;
+const MAX_DASHES = 32;
 
 /** A line shows on a surface that it lies on, as long as no part of it is more than this many half widths under that surface. */
 export const MAX_SINK_DEPTH = 16;
@@ -15,14 +15,14 @@ export const ARROW_TRIM = 0.8;
 
 export const dashList: Kind<readonly Length[]> = {
   type: 'list',
-  expected: `none, or up to ${MOST_DASHES} lengths of 0 or more, all in px or all in world units`,
+  expected: `none, or up to ${MAX_DASHES} lengths of 0 or more, all in px or all in world units`,
   read(value) {
     const words = listedText(value)
-      .split(/[\s,;[\]"']+/, MOST_DASHES + 3)
+      .split(/[\s,;[\]"']+/, MAX_DASHES + 3)
       .filter(Boolean);
     if (/^none$/i.test(words.join())) return [];
     const lengths = words.map(length.read) as Length[];
-    if (lengths.length > MOST_DASHES || lengths.some((item) => item === undefined)) return undefined;
+    if (lengths.length > MAX_DASHES || lengths.some((item) => item === undefined)) return undefined;
     return new Set(lengths.filter(amountOf).map(inPixels)).size < 2 ? lengths : undefined;
   },
 };

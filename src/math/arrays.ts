@@ -13,7 +13,7 @@ export const withRoom = <T extends Numbers>(array: T, length: number): T =>
 
 const SLAB_BYTES = 16_384;
 let slab = new ArrayBuffer(0);
-let carved = SLAB_BYTES;
+let slabUsed = SLAB_BYTES;
 
 /**
  * A new array of zeros, for many small things to hold. A buffer of its own would cost five times as much to make and to collect,
@@ -25,8 +25,8 @@ export function pooledArray<T extends Numbers>(
 ): T {
   const bytes = (length * Type.BYTES_PER_ELEMENT + 7) & ~7;
   if (length > 256) return new Type(length);
-  if (carved + bytes >= SLAB_BYTES) [slab, carved] = [new ArrayBuffer(SLAB_BYTES), 0];
-  return new Type(slab, (carved += bytes) - bytes, length);
+  if (slabUsed + bytes >= SLAB_BYTES) [slab, slabUsed] = [new ArrayBuffer(SLAB_BYTES), 0];
+  return new Type(slab, (slabUsed += bytes) - bytes, length);
 }
 
 export function pooledCopy<T extends Numbers>(Type: Parameters<typeof pooledArray<T>>[0], list: ArrayLike<number>): T {

@@ -1,8 +1,7 @@
 import { floatBits, withRoom } from './arrays.js';
 
-const MOST_DIGIT_BITS = 12;
-/** So few are sorted by insertion. */
-const FEW = 24;
+const MAX_DIGIT_BITS = 12;
+const MAX_INSERTION_SORT = 24;
 
 /** A stable sort of numbers by unsigned keys, which reuses its arrays. Call `reserve`, fill `keys` and `values`, then `sort`. */
 export class RadixSort {
@@ -10,7 +9,7 @@ export class RadixSort {
   values = new Uint32Array(0);
   #spareKeys = new Uint32Array(0);
   #spareValues = new Uint32Array(0);
-  readonly #starts = new Uint32Array(1 << MOST_DIGIT_BITS);
+  readonly #starts = new Uint32Array(1 << MAX_DIGIT_BITS);
 
   reserve(count: number): void {
     this.keys = withRoom(this.keys, count);
@@ -21,7 +20,7 @@ export class RadixSort {
 
   /** Only the bits in which keys differ from the least are sorted by, which for a scene's depths spares one pass in three. */
   sort(count: number): void {
-    if (count <= FEW) return this.#insert(count);
+    if (count <= MAX_INSERTION_SORT) return this.#insert(count);
     const { keys } = this;
     let least = keys[0];
     let most = least;
@@ -31,7 +30,7 @@ export class RadixSort {
     }
     const bits = 32 - Math.clz32(most - least);
     // Fewer keys get shorter digits, whose counts are quicker to clear.
-    const digitBits = Math.ceil(bits / Math.ceil(bits / Math.min(MOST_DIGIT_BITS, 34 - Math.clz32(count))));
+    const digitBits = Math.ceil(bits / Math.ceil(bits / Math.min(MAX_DIGIT_BITS, 34 - Math.clz32(count))));
     for (let shift = 0; shift < bits; shift += digitBits) this.#sortByDigit(count, least | 0, shift, (1 << digitBits) - 1);
   }
 

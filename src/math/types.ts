@@ -20,5 +20,5 @@ export interface Rect {
   readonly height: number;
 }
 
-/** How far something reaches along a direction: the greatest `direction · point`, or -Infinity if it is empty. */
+/** A support function: how far something reaches along a direction. It gives the greatest `direction · point`, or -Infinity if it is empty. */
 export type Reach = (x: number, y: number, z: number) => number;

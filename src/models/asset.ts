@@ -104,7 +104,7 @@ export async function createAsset(model: Model, pictures: (Picture | null)[], sl
 
   for (const { primitives } of model.nodes) {
     const rigid = primitives.filter(({ influences, targets }) => !influences?.length && !targets?.length);
-    const contents = rigid.flatMap((primitive) => piecesOf.get(primitive)!).map(({ content }) => content);
+    const contents = rigid.flatMap((primitive) => submeshesOf.get(primitive)!).map(({ content }) => content);
     const meshes = contents.filter((content) => content.triangles) as Geometry[];
     if (meshes.length > 1) for (const mesh of meshes) mesh.siblings = meshes;
   }

@@ -54,14 +54,10 @@ function* sortAlongCurve(order: Uint32Array, centres: Float32Array, depth = 0): 
   yield* inSteps(0, count, (from, to) => {
     for (; from < to; from++) {
       const at = order[from] * 3;
-      const cell = Number.isNaN(centres[at])
-        ? cells
-        : placeOnCurve(
-            ((centres[at] - x) * scale) | 0,
-            ((centres[at + 1] - y) * scale) | 0,
-            ((centres[at + 2] - z) * scale) | 0,
-            levels,
-          );
+      const column = ((centres[at] - x) * scale) | 0,
+        row = ((centres[at + 1] - y) * scale) | 0,
+        layer = ((centres[at + 2] - z) * scale) | 0;
+      const cell = Number.isNaN(centres[at]) ? cells : placeOnCurve(column, row, layer, levels);
       ends[(cellOf[from] = cell) + 1]++;
     }
   });
@@ -217,11 +213,8 @@ export class Hierarchy {
       merge(nodes, at, nodes, at * 2);
       return merge(nodes, at, nodes, at * 2 + NODE);
     }
-    for (
-      let place = (node - this.#leaves) * this.#leafSize, end = Math.min(place + this.#leafSize, this.count);
-      place < end;
-      place++
-    ) {
+    const first = (node - this.#leaves) * this.#leafSize;
+    for (let place = first, end = Math.min(first + this.#leafSize, this.count); place < end; place++) {
       this.#box[PADDING] = 0;
       this.#measure(this.order[place], this.#box);
       merge(nodes, at, this.#box, 0);
@@ -251,12 +244,8 @@ export class Hierarchy {
         if (entry === Infinity || entry > limit.far) continue;
         if (node >= this.#leaves) {
           pending.top = top;
-          for (
-            let place = (node - this.#leaves) * this.#leafSize, end = Math.min(place + this.#leafSize, count);
-            place < end;
-            place++
-          )
-            visit(order[place]);
+          const first = (node - this.#leaves) * this.#leafSize;
+          for (let place = first, end = Math.min(first + this.#leafSize, count); place < end; place++) visit(order[place]);
           continue;
         }
         const at = node * 2 * NODE;

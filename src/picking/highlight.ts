@@ -1,4 +1,4 @@
-// What the pointer and the keyboard have singled out. Marks are drawn over a store and are no part of it, so nothing fits or picks them.
+// The hover and keyboard highlight. It is drawn over a store and is no part of it, so nothing fits or picks it.
 import { Repeated } from '../instances/repeated.js';
 import { AFFINE, IDENTITY, invert, transform } from '../math/affine.js';
 import { cornersOf } from '../math/boxes.js';
@@ -8,13 +8,13 @@ import type { Store } from '../scene/store.js';
 
 export interface Highlight {
   readonly color: number;
-  /** Rows that get a ring, with their subtrees. */
+  /** Rows that get a selection outline, with their subtrees. */
   readonly outlined: readonly number[];
-  /** Of instances, only this one is ringed. */
+  /** Of instances, only this one is outlined. */
   readonly index: number | null;
   /** The eight corners of a translucent box, in the world. */
   readonly box?: readonly Vec3[];
-  /** The last frame's answer: the lines, labels and decals that it drew a ring round. */
+  /** The last frame's answer: the lines, labels and decals that it outlined. */
   flatRows?: ReadonlySet<number>;
 }
 

@@ -1,4 +1,4 @@
-// Finds what a drawing fills, in one sweep of n log n steps. Its rings may nest, touch and cross.
+// Triangulates what a drawing fills, by a sweep line in n log n steps. Its rings may nest, touch and cross.
 import { formatCount } from '../../values/kinds.js';
 import { type FillRule, MAX_DRAWING_POINTS, type Ring } from '../rings.js';
 import { coincide, type Edge, insertAfter, leftOf, type Link, type Point, remove, side, sideOf } from './edges.js';
@@ -8,9 +8,9 @@ import { type AddTriangle, LEFT, Monotone, RIGHT } from './monotone.js';
 const SLOPE = 0.37281946503;
 
 /** Products of coordinates must not overflow, and the GPU's floats end not far above this. */
-const FARTHEST = 1e30;
+const MAX_COORDINATE = 1e30;
 
-const MOST_FANNED = 8;
+const MAX_FAN_CORNERS = 8;
 
 /** From differences, which are exact for points that nearly coincide. */
 const compare = (a: Point, b: Point): number => a.y - b.y + (a.x - b.x) * SLOPE || a.x - b.x;
@@ -37,7 +37,7 @@ export class Fill {
     const corners = this.#corners;
     this.#mask = rule === 'evenodd' ? 1 : -1;
     for (const { points } of rings) {
-      if (!points.every((part) => Math.abs(part) <= FARTHEST)) throw new RangeError('the limit is 1e30 for a coordinate');
+      if (!points.every((part) => Math.abs(part) <= MAX_COORDINATE)) throw new RangeError('the limit is 1e30 for a coordinate');
       if (rings.length === 1 && this.#fan(points)) return;
       this.#addRing(points);
     }
@@ -53,14 +53,14 @@ export class Fill {
         const { first, second } = queue.pop()!;
         edges.push(first!, second!);
       }
-      this.#pass(point, edges);
+      this.#sweepPast(point, edges);
     }
   }
 
   /** Most footprints are convex, with a few corners, and need no sweep. False for any other. */
   #fan(p: number[]): boolean {
     const count = p.length / 2 - 1;
-    if (count < 3 || count > MOST_FANNED) return false;
+    if (count < 3 || count > MAX_FAN_CORNERS) return false;
     const turn = (from: number, to: number): number =>
       (p[from + 2] - p[from]) * (p[to + 1] - p[from + 1]) - (p[from + 3] - p[from + 1]) * (p[to] - p[from]);
     const way = Math.sign(turn(0, 4));
@@ -111,8 +111,8 @@ export class Fill {
   };
 
   /** Moves the sweep past a point. Every edge that reaches it is cut there, and those that go on are put in order afresh. */
-  #pass(point: Point, edges: Edge[]): void {
-    const left = this.#meet(point, edges);
+  #sweepPast(point: Point, edges: Edge[]): void {
+    const left = this.#markEdgesAt(point, edges);
     const leaving: Edge[] = [];
     for (const edge of edges) if (!edge.met && coincide(edge.top, point)) leaving.push(edge);
     let { parts, winding } = left;
@@ -149,12 +149,12 @@ export class Fill {
       insertAfter(last, edge);
       last = edge;
     }
-    this.#watch(left, point);
-    if (last !== left) this.#watch(last, point);
+    this.#queueCrossing(left, point);
+    if (last !== left) this.#queueCrossing(last, point);
   }
 
-  /** Marks the run of edges that reach a point: `edges`, any that rounding has put between them, and any through it. Returns what is left of it. */
-  #meet(point: Point, edges: Edge[]): Link {
+  /** Marks the run of edges that reach a point: `edges`, any that rounding has put between them, and any through it. Returns the link to its left. */
+  #markEdgesAt(point: Point, edges: Edge[]): Link {
     let left = edges.find((edge) => edge.active)?.previous[0] ?? leftOf(this.#head, point);
     let right = left.next[0];
     const takeLeft = (): void => {
@@ -183,7 +183,7 @@ export class Fill {
   }
 
   /** Queues the place where an edge crosses the one to its right, if it does. */
-  #watch(link: Link, now: Point): void {
+  #queueCrossing(link: Link, now: Point): void {
     const left = link as Edge,
       right = link.next[0];
     if (link === this.#head || !right) return;

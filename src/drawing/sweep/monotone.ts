@@ -1,4 +1,4 @@
-// A region that the sweep line crosses only once, cut into triangles as its points come.
+// A monotone polygon: a region that the sweep line crosses only once, cut into triangles as its points come.
 import { coincide, type Point, side } from './edges.js';
 
 export const [LEFT, RIGHT] = [-1, 1];
