@@ -37,7 +37,7 @@ fn labelPoint(at: u32, origin: vec3f, axes: mat3x3f, twist: f32, parent: u32, po
   let flags = heap[at + ${flags}u];
   var offset = heapVec2(at + ${offset}u);
   var unit = heapFloat(at + ${unit}u);
-  if ((flags & ${FIXED}u) != 0u) {
+  if ((flags & ${FIXED}u) != 0u && offset.x < frame.captionWidths.x) {
     // As fitCaption in src/labels/facing.ts.
     let widths = frame.captionWidths;
     let width = min(heapFloat(at + ${size}u) * unit, widths.x);

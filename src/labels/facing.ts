@@ -55,6 +55,8 @@ function face({ facing }: Placing, view: View, twist: number): void {
 /** A caption in a picture of another width keeps its share of the spare room on its left, and shrinks if there is none. */
 function fitCaption(label: Placing, [sceneWidth, pictureWidth]: Vec2): Placing {
   const { unit, offset } = label;
+  // One that starts beyond the scene was placed for the wider picture.
+  if (offset[0] >= sceneWidth) return label;
   const width = Math.min(label.width * unit, sceneWidth);
   const spare = sceneWidth - width;
   // The small terms centre a caption that fills the scene.
