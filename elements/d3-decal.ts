@@ -10,12 +10,13 @@ import { alphaOf, WHITE } from '../src/values/color.js';
 import { amountOf, angle, keyword, type Length, length, nonNegative, number, orUnlimited } from '../src/values/kinds.js';
 import { define, withAttributes } from './core/attributes.js';
 import { colorOrNone } from './core/colors.js';
+import { GEOMETRY } from './core/dirty.js';
 import { image } from './core/image-kind.js';
 import { pictureOf } from './core/images.js';
 import { nodeAttributes } from './core/node-attributes.js';
 import { D3Node } from './core/node.js';
-import { colorOf, resolveColor } from './core/resolving.js';
-import { GEOMETRY, sides } from './core/shape.js';
+import { colorOf, currentColorOf } from './core/resolving.js';
+import { sides } from './core/shape.js';
 import { drawingAttributes, pairs, ringsOfPath } from './ground/drawing-attributes.js';
 import { motionOf, strokeAttributes } from './lines/stroke-attributes.js';
 
@@ -144,7 +145,7 @@ export class D3Decal extends withAttributes(D3Node, attributes) {
     const outlineOnly = outline !== null && !src && own === null && values.stipple === 'none';
     const visible = (color: number): number => (alphaOf(color) ? color : 0);
     const fill = visible(colorOf(this, 'fill') ?? (open || outlineOnly ? 0 : (own ?? WHITE)));
-    const stroke = outline ?? (open ? (own ?? (src ? WHITE : resolveColor(this, 'currentColor', 'stroke/default'))) : 0);
+    const stroke = outline ?? (open ? (own ?? (src ? WHITE : currentColorOf(this))) : 0);
     const [x, z] = size && (points ?? path) ? size : [Infinity, Infinity];
     if (src && !picture) return undefined;
     const dash = dashPattern(values.dash);

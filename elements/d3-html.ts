@@ -26,9 +26,13 @@ export class D3Html extends withAttributes(D3Node, pinAttributes) {
     super.leave();
   }
 
-  override readAttribute(attribute: string): boolean {
+  static override get observedAttributes(): string[] {
+    return [...super.observedAttributes, 'class'];
+  }
+
+  override attributeChangedCallback(attribute: string, old: string | null, value: string | null): void {
+    super.attributeChangedCallback(attribute, old, value);
     if (this.sceneHost && (attribute === 'class' || attribute === 'style')) pinsOf(this.sceneHost).restack(this);
-    return super.readAttribute(attribute);
   }
 
   override commit(bits: number): void {

@@ -3,29 +3,38 @@ import { formatCount, numberList } from '../src/values/kinds.js';
 import { reportError } from './core/announce.js';
 import { define, withAttributes } from './core/attributes.js';
 import { colorList, colorsOf } from './core/color-lists.js';
+import { INSTANCE_LISTS } from './core/dirty.js';
 import type { SceneHost } from './core/host.js';
-import { OWN_1 } from './core/node.js';
 import { D3Surface } from './core/shape.js';
 
 const MOST_INSTANCES = 2_000_000;
-const LISTS = OWN_1;
 const NO_POSITIONS = new Float64Array(0);
 
 const attributes = {
-  positions: { kind: numberList(3, 'instances', MOST_INSTANCES), initial: null, dirties: LISTS, doc: 'x y z for each instance.' },
+  positions: {
+    kind: numberList(3, 'instances', MOST_INSTANCES),
+    initial: null,
+    dirties: INSTANCE_LISTS,
+    doc: 'x y z for each instance.',
+  },
   rotations: {
     kind: numberList(3, 'instances', MOST_INSTANCES, true),
     initial: null,
-    dirties: LISTS,
+    dirties: INSTANCE_LISTS,
     doc: 'Turns about X, then Y, then Z, for each instance.',
   },
   scales: {
     kind: numberList(1, 'numbers', MOST_INSTANCES * 3),
     initial: null,
-    dirties: LISTS,
+    dirties: INSTANCE_LISTS,
     doc: 'x y z for each instance, or one number for each.',
   },
-  colors: { kind: colorList, initial: null, dirties: LISTS, doc: "A colour for each instance, which multiplies the child's." },
+  colors: {
+    kind: colorList,
+    initial: null,
+    dirties: INSTANCE_LISTS,
+    doc: "A colour for each instance, which multiplies the child's.",
+  },
 };
 
 const refused = new WeakSet<Element>();
@@ -47,7 +56,7 @@ export class D3Instances extends withAttributes(D3Surface, attributes) {
 
   override commit(bits: number): void {
     super.commit(bits);
-    if (!(bits & LISTS)) return;
+    if (!(bits & INSTANCE_LISTS)) return;
     const positions = this.values.positions ?? NO_POSITIONS;
     const count = positions.length / 3;
     this.sceneHost!.store.instancing.set(this.storeRow, {

@@ -1,6 +1,6 @@
 import type { Light } from '../src/lights/light.js';
 import type { Vec3 } from '../src/math/types.js';
-import { CONTENT } from '../src/scene/changes.js';
+import { CONTENT, LOOK } from '../src/scene/changes.js';
 import { BLACK, lightOf, WHITE } from '../src/values/color.js';
 import { boolean, direction, keyword, nonNegative, numberWhere, orUnlimited, vector } from '../src/values/kinds.js';
 import { define, withAttributes } from './core/attributes.js';
@@ -21,7 +21,12 @@ const attributes = {
     dirties: CONTENT,
     doc: 'The kind of light.',
   },
-  color: { kind: color, initial: null, dirties: CONTENT, doc: 'Its colour. Default: white.' },
+  color: {
+    kind: color,
+    initial: null,
+    dirties: CONTENT | LOOK,
+    doc: 'Its colour, which shapes inside it inherit. Default: white.',
+  },
   intensity: {
     kind: nonNegative,
     initial: 1,

@@ -9,28 +9,25 @@ import { amountOf, formatCount, keyword, length, type Length, numberList } from 
 import { reportError } from './core/announce.js';
 import { define, withAttributes } from './core/attributes.js';
 import { colorList, colorsOf } from './core/color-lists.js';
+import { GEOMETRY, POINT_COLORS } from './core/dirty.js';
 import { image } from './core/image-kind.js';
 import { pictureOf } from './core/images.js';
-// Its default colour is a live one.
-import './core/live-colors.js';
-import { D3Node, OWN_1, OWN_2 } from './core/node.js';
-import { resolveColor } from './core/resolving.js';
+import { D3Node } from './core/node.js';
+import { currentColorOf } from './core/resolving.js';
 import { motionOf, strokeAttributes } from './lines/stroke-attributes.js';
 
 const MOST_POINTS = 2_000_000;
-const PATH = OWN_1;
-const COLORS = OWN_2;
 
 const attributes = {
-  points: { kind: numberList(3, 'points', MOST_POINTS), initial: null, dirties: PATH, doc: 'x y z for each point.' },
+  points: { kind: numberList(3, 'points', MOST_POINTS), initial: null, dirties: GEOMETRY, doc: 'x y z for each point.' },
   topology: {
     kind: keyword('polyline', 'loop', 'segments'),
     initial: 'polyline',
-    dirties: PATH,
+    dirties: GEOMETRY,
     doc: 'Whether the points form an open path, a closed one, or separate pairs.',
   },
   width: { kind: length, initial: '2px' as Length, dirties: CONTENT, doc: 'In world units, it shrinks with distance.' },
-  colors: { kind: colorList, initial: null, dirties: COLORS, doc: 'A colour for each point, used instead of `color`.' },
+  colors: { kind: colorList, initial: null, dirties: POINT_COLORS, doc: 'A colour for each point, used instead of `color`.' },
   ...strokeAttributes,
   src: { kind: image, initial: null, dirties: CONTENT, doc: 'An image that runs from start to end, and across the width.' },
   tile: { kind: length, initial: null, dirties: CONTENT, doc: 'The image repeats at this length; default: stretched once.' },
@@ -51,10 +48,10 @@ export class D3Line extends withAttributes(D3Node, attributes) {
     super.commit(bits);
     const { values } = this;
     const colored = !!(this.sceneHost!.store.ownFlags[this.storeRow] & COLORED);
-    if (!(bits & (CONTENT | PATH | COLORS)) && this.#colored === colored) return;
+    if (!(bits & (CONTENT | GEOMETRY | POINT_COLORS)) && this.#colored === colored) return;
     this.#colored = colored;
-    if (bits & PATH) this.#readPath();
-    if (bits & (PATH | COLORS)) this.#readColors();
+    if (bits & GEOMETRY) this.#readPath();
+    if (bits & (GEOMETRY | POINT_COLORS)) this.#readColors();
     const { width, join, cap, miterLimit, arrow } = values;
     const picture = pictureOf(this, 'src');
     if (!this.#path?.segments || !amountOf(width)) return this.show(undefined);
@@ -74,7 +71,7 @@ export class D3Line extends withAttributes(D3Node, attributes) {
       additive: values.blend === 'add',
       onTop: values.occlude === 'none',
     };
-    this.show(new Line(this.#path, stroke, picture || this.#colored ? WHITE : resolveColor(this, 'currentColor', 'width/color')));
+    this.show(new Line(this.#path, stroke, picture || this.#colored ? WHITE : currentColorOf(this)));
   }
 
   #readPath(): void {

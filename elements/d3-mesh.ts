@@ -3,8 +3,9 @@ import { meshGeometry } from '../src/geometry/mesh.js';
 import { reportError } from './core/announce.js';
 import { define, withAttributes } from './core/attributes.js';
 import { colorsOf } from './core/color-lists.js';
-import { D3Shape, GEOMETRY } from './core/shape.js';
+import { GEOMETRY } from './core/dirty.js';
 import { MESH_KINDS } from './core/mesh-fields.js';
+import { D3Shape } from './core/shape.js';
 
 const attributes = {
   positions: { kind: MESH_KINDS.positions, initial: null, dirties: GEOMETRY, doc: 'x y z for each vertex.' },

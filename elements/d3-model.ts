@@ -1,18 +1,13 @@
-import { cached } from '../src/math/arrays.js';
 import { LOOK, STYLE } from '../src/scene/changes.js';
 import { boolean, length, nonNegative, text } from '../src/values/kinds.js';
 import { announce, reportError } from './core/announce.js';
 import { define, withAttributes } from './core/attributes.js';
-import type { SceneHost } from './core/host.js';
-import { OWN_1, OWN_2 } from './core/node.js';
+import { POSE, SOURCE } from './core/dirty.js';
 import { D3Surface } from './core/shape.js';
 import { lease } from './core/shared.js';
 import type { D3Part } from './d3-part.js';
 import type { ModelController } from './models/controller.js';
 import { loadModel, modelSource } from './models/load.js';
-
-const SOURCE = OWN_1;
-export const POSE = OWN_2;
 
 const attributes = {
   src: {
@@ -32,14 +27,6 @@ const attributes = {
   pointSize: { kind: length, initial: '2px', dirties: STYLE, doc: 'The width of the points of a point cloud.' },
 };
 
-/** One promise for a scene's loading models. It cannot wait on the loads: they are shared, and outlive an element that is removed. */
-interface Wait {
-  models: number;
-  end?(): void;
-}
-
-const waits = new WeakMap<SceneHost, Wait>();
-
 /** A model from a file. Surface attributes written on it replace those of the file's materials. */
 export class D3Model extends withAttributes(D3Surface, attributes) {
   /** Its `<d3-part>`s that are in a scene. @internal */
@@ -50,7 +37,6 @@ export class D3Model extends withAttributes(D3Surface, attributes) {
   started = false;
   /** The `id` of the load whose end it has announced. */
   #announced = 0;
-  #wait?: Wait = undefined;
 
   /** The names of its nodes, each different; empty until it has loaded. @public */
   get parts(): readonly string[] {
@@ -92,7 +78,6 @@ export class D3Model extends withAttributes(D3Surface, attributes) {
 
   /** @internal */
   override leave(): void {
-    this.#stopWaiting();
     this.#destroyController();
     super.leave();
   }
@@ -107,24 +92,12 @@ export class D3Model extends withAttributes(D3Surface, attributes) {
     this.controller = undefined;
   }
 
-  #startWaiting(): void {
-    const wait = (this.#wait = cached(waits, this.sceneHost!, (): Wait => ({ models: 0 })));
-    if (!wait.models++) this.sceneHost!.track(new Promise<void>((resolve) => (wait.end = resolve)));
-  }
-
-  #stopWaiting(): void {
-    if (this.#wait && !--this.#wait.models) this.#wait.end!();
-    this.#wait = undefined;
-  }
-
   #syncSource(): void {
     const { src } = this.values;
-    this.#stopWaiting();
     const load = src ? lease(this, 'src', src, () => loadModel(src)).resource : undefined;
     if (load?.asset !== this.controller?.asset) this.#destroyController();
     if (load?.id !== this.#announced) this.#announced = 0;
-    if (!load) return;
-    if (load.loading) return this.#startWaiting();
+    if (!load || load.loading) return;
     this.controller ??= load.asset?.createController(this);
     if (this.#announced) return;
     this.#announced = load.id;

@@ -2,10 +2,11 @@ import { CONTENT, LOOK, STYLE, TRANSFORM } from '../src/scene/changes.js';
 import { HIDDEN } from '../src/scene/store.js';
 import { text } from '../src/values/kinds.js';
 import { define, withAttributes } from './core/attributes.js';
+import { POSE } from './core/dirty.js';
 import type { D3Node } from './core/node.js';
-import { hides } from './core/placement.js';
 import { D3Surface } from './core/shape.js';
-import { D3Model, POSE } from './d3-model.js';
+import { hides, unwatchWrapper, watchWrapper } from './core/wrappers.js';
+import { D3Model } from './d3-model.js';
 
 const attributes = { name: { kind: text, initial: null, dirties: CONTENT, doc: "One of the model's `parts`." } };
 
@@ -14,19 +15,14 @@ export class D3Part extends withAttributes(D3Surface, attributes) {
   /** The nearest node above it in the DOM. Its row goes into the model's own tree, and is in none until that has loaded. */
   #above?: D3Node = undefined;
   #wrappers: Element[] = [];
-  #observer?: MutationObserver = undefined;
+  readonly #wrapperChanged = (): void => this.invalidate(LOOK);
   #model?: D3Model = undefined;
 
   /** @internal */
   override placeItself(above: D3Node | undefined, wrappers: Element[] = []): void {
     this.#above = above;
-    this.#wrappers = wrappers;
-    this.#observer?.disconnect();
-    for (const wrapper of wrappers) {
-      (this.#observer ??= new MutationObserver(() => this.invalidate(LOOK))).observe(wrapper, {
-        attributeFilter: ['hidden', 'style'],
-      });
-    }
+    for (const wrapper of this.#wrappers) unwatchWrapper(wrapper, this.#wrapperChanged);
+    for (const wrapper of (this.#wrappers = wrappers)) watchWrapper(wrapper, this.#wrapperChanged);
     this.invalidate(CONTENT | LOOK);
   }
 

@@ -20,7 +20,7 @@ import {
 } from '../src/values/kinds.js';
 import { grid, shortList } from '../src/values/short-lists.js';
 import { quote, reportError } from './core/announce.js';
-import { catchUp, define, withAttributes } from './core/attributes.js';
+import { define, withAttributes } from './core/attributes.js';
 import { colorList } from './core/color-lists.js';
 import { image } from './core/image-kind.js';
 import { D3Node } from './core/node.js';
@@ -141,7 +141,6 @@ export class D3Particles extends withAttributes(D3Node, attributes) {
     const amount = nonNegative.read(input);
     if (amount === undefined) return reportError(this, `${method}(${quote(input)}): expected ${nonNegative.expected}`);
     const [count, seconds] = method === 'burst' ? [Math.round(amount), 0] : [0, amount];
-    catchUp(this);
     const store = this.sceneHost?.flush();
     const world = this.sceneHost ? store!.world.slice(this.storeRow * AFFINE, (this.storeRow + 1) * AFFINE) : undefined;
     this.commands.push({ count, seconds, written: this.written, world, time: performance.now() });

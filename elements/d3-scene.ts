@@ -1,27 +1,29 @@
-import { type PropertyValues, ReactiveElement } from 'lit';
+import { html, LitElement, nothing, type TemplateResult } from 'lit';
 import type { Binding } from '../src/camera/bindings.js';
 import type { Ray, Rect, Vec2 } from '../src/math/types.js';
 import { LOOK } from '../src/scene/changes.js';
 import { NO_CULL } from '../src/scene/store.js';
 import { ROOT } from '../src/scene/tree.js';
 import { boolean, positive, vector } from '../src/values/kinds.js';
+import { Controls } from './controls/controls.js';
 import { controlAttributes, ControlSettings } from './controls/settings.js';
-import { announceHeld } from './core/announce.js';
-import { attributed, catchUp, define, follow, withAttributes } from './core/attributes.js';
+import { attributed, define, withAttributes } from './core/attributes.js';
 import { colorOrNone } from './core/colors.js';
 import { SceneHost } from './core/host.js';
 import { image } from './core/image-kind.js';
+import { pictureOf } from './core/images.js';
 import type { D3Node } from './core/node.js';
-import { onSlotChange, placeHomeless } from './core/placement.js';
+import { onSlotChange, placeOrphans } from './core/placement.js';
 import { colorOf } from './core/resolving.js';
-import type { Leases } from './core/shared.js';
+import { endLeases, expireLease, type LeaseHolder } from './core/shared.js';
+import { adoptStyles } from './core/style-sheets.js';
 import './d3-camera.js';
 import type { D3Camera } from './d3-camera.js';
 import { castInto, elementsIn, type Hit } from './events/hits.js';
-import { eventAttributes } from './events/input.js';
-import { Chrome } from './scene/chrome.js';
-import { environmentOf } from './scene/environment.js';
-import { fillSlots } from './scene/slots.js';
+import { eventAttributes, Input } from './events/input.js';
+import { decodeRadiance } from './scene/environment.js';
+import { prepareWhenIdle } from './scene/idle.js';
+import { assignSlots } from './scene/slots.js';
 import { snapshot, type SnapshotOptions } from './scene/snapshot.js';
 import { Stage } from './scene/stage.js';
 import { settled, type Stats } from './scene/stats.js';
@@ -40,85 +42,109 @@ const attributes = {
   resolution: { kind: pixels, initial: null, dirties: 0, doc: 'A fixed width and height for the drawing buffer.' },
 };
 
+declare module './core/node.js' {
+  interface ElementTypes {
+    scene: D3Scene;
+  }
+}
+
 /** Draws the elements inside it. A block, by default full width at 16:9. */
-export class D3Scene extends withAttributes(attributed(ReactiveElement), attributes) {
+export class D3Scene extends withAttributes(attributed(LitElement), attributes) {
   static styles = styles;
   static shadowRootOptions: ShadowRootInit = { mode: 'open', slotAssignment: 'manual', delegatesFocus: true };
 
+  /** @internal */
   readonly sceneHost: SceneHost = new SceneHost(this, {
     frameWanted: () => this.requestFrame(),
     loadingChanged: () => this.requestUpdate(),
   });
+  /** @internal */
   readonly stage: Stage = new Stage(this.sceneHost, {
     settings: () => {
       const { noAntialias, pixelRatio, resolution } = this.values;
-      const environment = environmentOf(this);
+      const environment = pictureOf(this, 'environment', decodeRadiance);
       return { background: colorOf(this, 'background') ?? 0, samples: noAntialias ? 1 : 4, pixelRatio, resolution, environment };
     },
     supplied: () => this.requestUpdate(),
   });
-  leases?: Leases;
-  /** How much of the latest download has come, where that is known. */
+  /** @internal */
+  leases: LeaseHolder['leases'];
+  /** How much of the latest download has come, where that is known. @internal */
   progress?: number;
+  /** @internal */
   readonly controlSettings: ControlSettings = new ControlSettings(this.sceneHost, this.values);
-  readonly #chrome = new Chrome();
+  /** @internal */
+  readonly input: Input = new Input(this.sceneHost, this, this.sceneHost);
 
   constructor() {
     super();
-    // The canvas is the tab stop: an attribute on the scene itself would not match what a server rendered.
-    // As an application, it gets its keys even under a screen reader.
-    Object.assign(this.sceneHost.canvas, { tabIndex: 0, role: 'application', ariaLabel: this.values.label });
+    new Controls(this.sceneHost, this.input);
+    prepareWhenIdle(this.sceneHost, this.stage);
     this.sceneHost.builtInCamera = document.createElement('d3-camera') as D3Camera;
     this.addEventListener('slotchange', onSlotChange);
   }
 
   override connectedCallback(): void {
-    follow(this, this.isConnected);
     super.connectedCallback();
-    announceHeld(this);
-    fillSlots(this);
+    adoptStyles(this.shadowRoot!, (this.constructor as unknown as typeof LitElement).elementStyles);
+    // Queries are synchronous, and need the canvas and the built-in camera in place.
+    if (!this.hasUpdated) this.performUpdate();
+    assignSlots(this);
     this.stage.connect();
-    this.sceneHost.input.connect();
-    placeHomeless();
+    this.sceneHost.connect();
+    placeOrphans();
   }
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
-    follow(this, this.isConnected);
     // A scene that is only being moved keeps what it holds on the GPU.
     queueMicrotask(() => {
       if (this.isConnected) return;
-      this.stage.disconnect();
-      this.sceneHost.input.router?.disconnect();
-      this.leases?.drop();
+      this.#disconnect();
+      endLeases(this);
     });
   }
 
+  /** Observers, listeners and animation frames belong to a window, so they start afresh in another. */
+  adoptedCallback(): void {
+    this.#disconnect();
+  }
+
+  #disconnect(): void {
+    this.stage.disconnect();
+    this.sceneHost.disconnect();
+  }
+
+  /** @internal */
   override invalidate(bits: number, name?: string): void {
-    if (name) this.leases?.drop(name);
+    if (name) expireLease(this, name);
     if (name === 'label') this.sceneHost.canvas.ariaLabel = this.values.label;
-    if (name === 'highlight' && this.shadowRoot) this.sceneHost.input.connect();
-    if (name === 'controls' || name === 'wheel') this.controlSettings.configure();
+    if (name === 'controls') this.controlSettings.configure();
     if (bits & LOOK) this.sceneHost.store.setLook(ROOT, null, 1, this.values.noCull ? NO_CULL : 0);
     this.requestFrame();
   }
 
+  /** @internal */
   requestFrame(): void {
     this.stage.requestFrame();
+    this.input.keyboard.updateSoon();
   }
 
-  override createRenderRoot(): HTMLElement | DocumentFragment {
-    const root = super.createRenderRoot();
-    const { canvas, probes, builtInCamera } = this.sceneHost;
-    root.append(canvas, probes.container, builtInCamera, ...this.#chrome.slots);
-    return root;
+  /** Lit would adopt the styles here, once, which fails in another document. @internal */
+  override createRenderRoot(): ShadowRoot {
+    return this.attachShadow((this.constructor as typeof D3Scene).shadowRootOptions);
   }
 
-  override update(changed: PropertyValues): void {
-    super.update(changed);
-    const loading = this.sceneHost.loads.size > 0;
-    if (!loading) this.progress = undefined;
-    this.#chrome.show({ loading, progress: this.progress, failure: this.stage.failure });
+  /** @internal */
+  override render(): TemplateResult {
+    const { canvas, probes, builtInCamera, loads } = this.sceneHost;
+    const { failure } = this.stage;
+    if (!loads.size) this.progress = undefined;
+    return html`${canvas}${probes.container}${builtInCamera}${this.input.render()}<slot name="overlay" ?hidden=${!!failure}></slot>
+      <slot name="loading" ?hidden=${!loads.size || !!failure}>
+        <progress part="progress" aria-label="Loading" value=${this.progress ?? nothing}></progress>
+      </slot>
+      <slot name="fallback" ?hidden=${!failure}>${failure ? `This 3D scene cannot be shown. ${failure.message}` : nothing}</slot>`;
   }
 
   /** The last camera with `active`, else the first, else a built-in one. @public */
@@ -128,7 +154,6 @@ export class D3Scene extends withAttributes(attributed(ReactiveElement), attribu
 
   /** Which buttons and keys start which action. Write a table to replace the preset's, or null to go back to it. @public */
   get bindings(): Binding[] {
-    catchUp(this);
     return this.controlSettings.bindings;
   }
 
@@ -138,7 +163,7 @@ export class D3Scene extends withAttributes(attributed(ReactiveElement), attribu
 
   /** The shape under the pointer. @public */
   get hoveredShape(): D3Node | null {
-    return this.sceneHost.input.router?.hover.shape ?? null;
+    return this.input.hover.shape;
   }
 
   /** Counts of what the last frame drew. @public */

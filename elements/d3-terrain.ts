@@ -5,14 +5,14 @@ import { heightAt } from '../src/terrain/clamping.js';
 import { fieldOfImage, HeightField, MOST_HEIGHTS } from '../src/terrain/height-field.js';
 import { type Kind, numberList, numberWhere } from '../src/values/kinds.js';
 import { isList, readNumbers, separates } from '../src/values/numbers.js';
-import { announce, reportError } from './core/announce.js';
 import { define, withAttributes } from './core/attributes.js';
+import { GEOMETRY } from './core/dirty.js';
 import { image } from './core/image-kind.js';
-import { findImage, pictureOf } from './core/images.js';
+import { pictureOf } from './core/images.js';
 import { CanvasPicture } from './core/picture.js';
-import { D3Shape, GEOMETRY } from './core/shape.js';
-import { lease } from './core/shared.js';
-import { PngHeights } from './ground/png-heights.js';
+import { D3Shape } from './core/shape.js';
+import { endLease } from './core/shared.js';
+import { decodePngHeights } from './ground/png-heights.js';
 
 const list = numberList(1, 'heights', MOST_HEIGHTS);
 const writtenColumns = new WeakMap<Float64Array, number>();
@@ -93,21 +93,13 @@ export class D3Terrain extends withAttributes(D3Shape, attributes) {
   }
 
   #readField(): HeightField | undefined {
-    const { heights, columns, src } = this.values;
-    if (heights) return new HeightField(heights, columns ?? writtenColumns.get(heights) ?? Math.round(Math.sqrt(heights.length)));
-    const source = src && findImage(src, this);
-    const url = source instanceof HTMLImageElement ? source.src : source;
-    if (url && typeof url === 'string') {
-      const held = lease(this, 'src/png', url, () => new PngHeights(url));
-      const { field, loading, error } = held.resource;
-      if (loading) return void this.sceneHost!.track(loading);
-      if (!held.announced && field) announce(this, 'd3-load');
-      if (!held.announced && error) reportError(this, error);
-      held.announced = true;
-      if (field) return field;
+    const { heights, columns } = this.values;
+    if (heights) {
+      endLease(this, 'src');
+      return new HeightField(heights, columns ?? writtenColumns.get(heights) ?? Math.round(Math.sqrt(heights.length)));
     }
-    const picture = pictureOf(this, 'src');
-    if (!picture) return undefined;
+    const picture = pictureOf(this, 'src', decodePngHeights);
+    if (!picture || picture instanceof HeightField) return picture ?? undefined;
     const { width, height } = picture;
     const { data } = new CanvasPicture(width, height)
       .draw(picture.source)

@@ -7,14 +7,14 @@ import { alphaOf } from '../src/values/color.js';
 import { amountOf, formatCount, inPixels, keyword, length, text, vector, type Kind, type Length } from '../src/values/kinds.js';
 import { define, withAttributes } from './core/attributes.js';
 import { color, colorOrNone } from './core/colors.js';
+import { TEXT_LAYOUT } from './core/dirty.js';
 import type { SceneHost } from './core/host.js';
-// Its default colour is a live one.
-import './core/live-colors.js';
-import { D3Node, OWN_1 } from './core/node.js';
+import { D3Node } from './core/node.js';
 import { Observers } from './core/observers.js';
-import { hides, nodeAround } from './core/placement.js';
-import { colorOf, resolveColor } from './core/resolving.js';
+import { nodeAround } from './core/placement.js';
+import { colorOf, currentColorOf } from './core/resolving.js';
 import { lease } from './core/shared.js';
+import { hides } from './core/wrappers.js';
 import { ANCHOR_POINTS, inPixelUnits, labelAttributes, labelLook, lengths } from './labels/attributes.js';
 import { probeFont } from './labels/fonts.js';
 import { runsOf, wrap } from './labels/html-layout.js';
@@ -22,7 +22,7 @@ import { sightOf } from './labels/sight.js';
 
 const MAX_CHARACTERS = 10_000;
 /** The text must be laid out again. */
-const LAYOUT = CONTENT | OWN_1;
+const LAYOUT = CONTENT | TEXT_LAYOUT;
 
 /** Labels mostly share a font, and asking the browser about one is slow. */
 let lastValidFont: string | undefined;
@@ -125,15 +125,18 @@ export class D3Text extends withAttributes(D3Node, attributes) {
   }
 
   /** @internal */
-  override readAttribute(attribute: string): boolean {
-    if (attribute === 'dir' || attribute === 'lang') this.invalidate(LAYOUT);
-    return super.readAttribute(attribute);
+  static override get observedAttributes(): string[] {
+    return [...super.observedAttributes, 'dir', 'lang'];
   }
 
-  /** @internal */
+  override attributeChangedCallback(attribute: string, old: string | null, value: string | null): void {
+    super.attributeChangedCallback(attribute, old, value);
+    if (attribute === 'dir' || attribute === 'lang') this.invalidate(LAYOUT);
+  }
+
   override commit(bits: number): void {
     super.commit(bits);
-    if (bits & OWN_1) {
+    if (bits & TEXT_LAYOUT) {
       this.#layout = undefined;
       this.#layout = this.#layOut();
     }
@@ -150,7 +153,7 @@ export class D3Text extends withAttributes(D3Node, attributes) {
       height: layout.height,
       unit,
       pixels,
-      color: colorOf(this, 'color') ?? resolveColor(this, 'currentColor', 'color/default'),
+      color: colorOf(this, 'color') ?? currentColorOf(this),
       halo: layout.haloWidth && colorOf(this, 'halo')!,
       background: alphaOf(background) && background,
     });

@@ -1,9 +1,9 @@
 // Defines every tag.
-export { D3Scene } from './d3-scene.js';
 export { D3Camera, type CommandOptions } from './d3-camera.js';
 export { D3Group } from './d3-group.js';
 export { D3Light } from './d3-light.js';
 export { D3Line } from './d3-line.js';
+export { D3Scene } from './d3-scene.js';
 
 export { D3Box } from './d3-box.js';
 export { D3Cone } from './d3-cone.js';
@@ -21,13 +21,14 @@ export { D3Html } from './d3-html.js';
 export { D3Particles } from './d3-particles.js';
 export { D3Text } from './d3-text.js';
 
+export { D3Decal } from './d3-decal.js';
 export { D3Model } from './d3-model.js';
 export { D3Part } from './d3-part.js';
-export { D3Decal } from './d3-decal.js';
 
-export { D3Node } from './core/node.js';
-export { D3Shape, type MeshFields } from './core/shape.js';
 export type { Action, Binding } from '../src/camera/bindings.js';
 export type { SavedView } from '../src/camera/saved-view.js';
+export type { MeshFields } from './core/mesh-fields.js';
+export { D3Node } from './core/node.js';
+export { D3Shape } from './core/shape.js';
 export type { Hit } from './events/hits.js';
 export type { Stats } from './scene/stats.js';

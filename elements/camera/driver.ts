@@ -8,7 +8,6 @@ import { type CameraSettings, type SceneContext, constraintsOf } from '../../src
 import type { View } from '../../src/camera/view.js';
 import { clamp } from '../../src/math/vectors.js';
 import { emit, reportError } from '../core/announce.js';
-import { catchUp } from '../core/attributes.js';
 import type { SceneHost } from '../core/host.js';
 import type { D3Node } from '../core/node.js';
 import { CameraRow, DEFAULT_SIZE, NO_SCENE, type Size } from './row.js';
@@ -76,7 +75,6 @@ export class CameraDriver {
   now(given?: Size, placesRow = false): CameraState {
     const { live } = this;
     const element = this.#element;
-    catchUp(element);
     element.sceneHost?.flush();
     const row = this.#row;
     const size = given ?? element.sceneHost?.size;

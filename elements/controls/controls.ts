@@ -10,6 +10,7 @@ import type { SceneHost } from '../core/host.js';
 import type { D3Camera } from '../d3-camera.js';
 import type { D3Scene } from '../d3-scene.js';
 import { castInto } from '../events/hits.js';
+import type { Input } from '../events/input.js';
 import { ease, type PartialMove } from './easing.js';
 import './held-buttons.js';
 import { Keys } from './keys.js';
@@ -38,15 +39,18 @@ function isOverIdleLabel(event: WheelEvent): boolean {
 export class Controls {
   readonly settings: ControlSettings;
 
-  constructor(readonly host: SceneHost) {
+  constructor(
+    readonly host: SceneHost,
+    readonly input: Input,
+  ) {
     this.settings = (host.scene as D3Scene).controlSettings;
     const pointers = new Pointers(this);
     const keys = new Keys(this);
-    host.input.listeners.add((event, prevented) => {
-      if (event instanceof PointerEvent && event.type.startsWith('pointer')) pointers.handle(event, prevented);
-      else if (event instanceof WheelEvent && !prevented) this.#wheel(event);
-      else if (event instanceof KeyboardEvent && event.key === 'Escape') pointers.cancel(event);
-      else if (event instanceof KeyboardEvent) keys.handle(event, prevented);
+    input.listeners.add((event, prevented) => {
+      if (event.type.startsWith('pointer')) pointers.handle(event as PointerEvent, prevented);
+      else if (event.type === 'wheel' && !prevented) this.#wheel(event as WheelEvent);
+      else if ((event as KeyboardEvent).key === 'Escape') pointers.cancel(event);
+      else if (event.type.startsWith('key')) keys.handle(event as KeyboardEvent, prevented);
       else if (event.type === 'contextmenu' && pointers.blocksMenu) event.preventDefault();
     });
     // The router sees only the canvas's events. Its copies of those have a `hit`.
@@ -76,12 +80,6 @@ export class Controls {
     return this.preset === 'map' ? { ...constraints, minPitch: Math.max(constraints.minPitch, MIN_MAP_PITCH) } : constraints;
   }
 
-  pixelOf({ clientX, clientY }: MouseEvent): Vec2 {
-    const { canvas, size } = this.host;
-    const { x, y, width, height } = canvas.getBoundingClientRect();
-    return [((clientX - x) * size.width) / width, ((clientY - y) * size.height) / height];
-  }
-
   /** The point of the world at a pixel: on what is there, or else at the target's depth. */
   grab(pixel: Vec2): Vec3 {
     const { camera, constraints } = this.camera.driver.now();
@@ -106,7 +104,7 @@ export class Controls {
     const delta = event.deltaY * WHEEL_PIXELS[event.deltaMode];
     // A pinch on a trackpad arrives as Ctrl and much smaller steps.
     const pixels = event.ctrlKey ? clamp(delta * 5, -150, 150) : clamp(delta, -600, 600);
-    const pixel = this.pixelOf(event);
+    const pixel = this.input.pixelOf(event);
     const point = this.grab(pixel);
     const factor = Math.exp(-pixels * ZOOM_PER_PIXEL);
     this.ease((camera, constraints, share) => this.magnify(camera, constraints, factor ** share, pixel, point));

@@ -43,7 +43,7 @@ export class Pointers {
   constructor(controls: Controls) {
     this.#controls = controls;
     // Bound middle, back and forward buttons would otherwise scroll or leave the page.
-    controls.host.input.listeners.add((event) => {
+    controls.input.listeners.add((event) => {
       const { type, button } = event as MouseEvent;
       const leaves = type === 'mouseup' && button > 2;
       if (leaves && actionFor(controls.settings.table, event as MouseEvent, 1 << button)) event.preventDefault();
@@ -68,7 +68,7 @@ export class Pointers {
       this.#undo?.();
       return this.cancel();
     }
-    down.set(pointerId, this.#controls.pixelOf(event));
+    down.set(pointerId, this.#controls.input.pixelOf(event));
     if (type === 'pointerdown') return this.#begin(event);
     if (gesture) this.#follow(gesture, event);
     const released = type === 'pointerup' || !buttons;

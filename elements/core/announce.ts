@@ -5,14 +5,14 @@ import { messageOf } from '../../src/message.js';
 
 const MOST_HELD = 16;
 
-/** An event is made only as it is sent, so that thousands do not outlive a collection of garbage. */
-type Notice = { readonly element: Element; readonly type: string; readonly detail: unknown };
+/** An event that is still to be sent. It is lighter to keep than the event, and there may be thousands. */
+export type Notice = { readonly element: Element; readonly type: string; readonly detail: unknown; withdrawn?: boolean };
 
 let due: Notice[] = [];
-/** Made on first use, so that connecting an element usually looks nothing up. */
+/** Those of elements that are not connected. Made on first use, so that connecting an element usually looks nothing up. */
 let held: WeakMap<Element, Notice[]> | undefined;
 
-/** At once. False if it is cancelled. */
+/** Dispatches at once. False if it is cancelled. */
 export const emit = (element: Element, type: string, detail?: unknown): boolean =>
   element.dispatchEvent(new CustomEvent(type, { detail, bubbles: true, composed: true, cancelable: type === 'd3-error' }));
 
@@ -21,6 +21,7 @@ function deliver(): void {
   due = [];
   for (const notice of notices) {
     const { element, type, detail } = notice;
+    if (notice.withdrawn) continue;
     if (!element.isConnected) {
       const waiting = cached((held ??= new WeakMap()), element, () => []);
       if (waiting.push(notice) > MOST_HELD) waiting.shift();
@@ -28,15 +29,18 @@ function deliver(): void {
   }
 }
 
-function schedule(notice: Notice): void {
+function schedule(notice: Notice): Notice {
   if (due.push(notice) === 1) queueMicrotask(deliver);
+  return notice;
 }
 
-export const announce = (element: Element, type: string, detail?: unknown): void => schedule({ element, type, detail });
+export const announce = (element: Element, type: string, detail?: unknown): Notice => schedule({ element, type, detail });
+
+export const announceError = (element: Element, problem: unknown): Notice =>
+  announce(element, 'd3-error', { message: `<${element.localName}>: ${messageOf(problem)}` });
 
 /** One `d3-error`, logged unless it is cancelled. */
-export const reportError = (element: Element, problem: unknown): void =>
-  announce(element, 'd3-error', { message: `<${element.localName}>: ${messageOf(problem)}` });
+export const reportError = (element: Element, problem: unknown): void => void announceError(element, problem);
 
 export function announceHeld(element: Element): void {
   held?.get(element)?.forEach(schedule);

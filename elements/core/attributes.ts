@@ -2,15 +2,13 @@
 import { cached, unshared } from '../../src/math/arrays.js';
 import { messageOf } from '../../src/message.js';
 import type { Kind } from '../../src/values/kinds.js';
-import { quote, reportError } from './announce.js';
-import type { Observer } from './observers.js';
-import { watch, type Watched } from './watching.js';
+import { announceError, announceHeld, type Notice, quote } from './announce.js';
 
 export interface Attribute<T = unknown> {
   readonly kind: Kind<T>;
   /** What the property reads while nothing is written. */
   readonly initial: T | null;
-  /** The bits that a write passes to `invalidate`. */
+  /** The dirty groups that a write passes to `invalidate`. */
   readonly dirties: number;
   readonly doc: string;
   /** HTML already gives it a property. */
@@ -42,27 +40,30 @@ export interface Declarations {
   readonly defaults: object;
 }
 
-export interface Attributed extends Watched {
-  /** Parsed values by property name. Read these rather than the properties, which freeze what they return. */
+export interface Attributed extends HTMLElement {
+  /** Parsed values by property name. Read these rather than the properties, which copy and freeze what they return. */
   readonly values: object;
-  /** Whether the page has written it. */
+  /** Whether the page has written it. @internal */
   isSet(name: string): boolean;
-  /** Every write ends here. `name` is the property written, if that is the cause. */
+  /** Every write ends here. `name` is the property written, if that is the cause. @internal */
   invalidate(bits: number, name?: string): void;
+  connectedCallback(): void;
+  attributeChangedCallback(attribute: string, old: string | null, value: string | null): void;
 }
 
 type Class<Instance> = new () => Instance;
-type AttributedClass<Instance> = Class<Instance> & { readonly declarations: Declarations };
+type AttributedClass<Instance> = Class<Instance> & { readonly declarations: Declarations; readonly observedAttributes: string[] };
 
 export const declarationsOf = (element: Attributed): Declarations =>
   (element.constructor as AttributedClass<Attributed>).declarations;
 
 const LONGEST_REMEMBERED = 64;
 
-const BAD = Symbol();
+/** The latest error for each attribute that holds a bad value. Made on first use, so that most writes look nothing up. */
+let valueErrors: WeakMap<Element, Map<Declared, Notice>> | undefined;
 
-/** Null or undefined for the default, and BAD for a value that it has reported. */
-function read(element: Attributed, declared: Declared, input: unknown): unknown {
+/** Null or undefined for the default, and for a bad value, which it reports. */
+function parse(element: Attributed, declared: Declared, input: unknown): unknown {
   const { attribute, kind } = declared;
   const isText = typeof input === 'string';
   if (input == null || (!kind.readsEmpty && (isText ? !input.trim() : input === false))) return undefined;
@@ -74,72 +75,92 @@ function read(element: Attributed, declared: Declared, input: unknown): unknown 
     problem = messageOf(error);
   }
   if (value === undefined) {
-    reportError(element, `${attribute}=${quote(input)}: ${problem ?? `expected ${kind.expected}`}`);
-    return BAD;
-  }
-  // A page can change the typed array that a property gives it, so those are never shared.
-  if (isText && input.length <= LONGEST_REMEMBERED && !ArrayBuffer.isView(value)) {
+    const error = announceError(element, `${attribute}=${quote(input)}: ${problem ?? `expected ${kind.expected}`}`);
+    cached((valueErrors ??= new WeakMap()), element, () => new Map()).set(declared, error);
+  } else if (isText && input.length <= LONGEST_REMEMBERED && !ArrayBuffer.isView(value)) {
+    // A page can change the typed array that a property gives it, so those are never shared.
     declared.lastText = input;
     declared.lastValue = value;
   }
   return value;
 }
 
-/** False for a bad value. */
-function write(element: Attributed, declared: Declared, input: unknown): boolean {
+function write(element: Attributed, declared: Declared, input: unknown): void {
   const { name, dirties } = declared;
   const values = element.values as Record<string, unknown>;
-  const value = input === declared.lastText ? declared.lastValue : read(element, declared, input);
-  if (value == null || value === BAD) delete values[name];
+  const value = input === declared.lastText ? declared.lastValue : parse(element, declared, input);
+  if (value == null) delete values[name];
   else values[name] = value;
   element.invalidate(dirties, name);
-  return value !== BAD;
 }
 
-/** Call it when an element is connected or disconnected. Properties that were set before its upgrade beat its attributes. */
-export function follow(element: Attributed, connected: boolean): void {
-  watch(element, connected);
-  const early = earlyProperties?.get(element);
-  if (!early) return;
-  earlyProperties!.delete(element);
-  Object.assign(element, early);
+/** Vue unsets a number by writing 0 and then removing the attribute, so an error that is still unsent is taken back. */
+function writeAttribute(element: Attributed, declared: Declared, text: string | null): void {
+  const error = valueErrors?.get(element)?.get(declared);
+  if (error) error.withdrawn = true;
+  write(element, declared, text);
 }
 
-/** Brings an element's values up to date, in a scene or not: all, or at least that of one attribute. */
-export function catchUp(element: Attributed, attribute?: string): void {
-  if (element.heardBy) return element.heardBy.read();
-  // One that a script makes and gives properties is spared an observer of its own.
-  if (!(attribute ? element.hasAttribute(attribute) : element.hasAttributes()) && !earlyProperties?.has(element)) return;
-  // Midway through an upgrade, what a subclass's constructor writes is a default, which the markup must beat.
-  if (element.matches(':defined')) follow(element, false);
-}
+/** Properties that were set before an element's upgrade, and the attributes in its markup that they outrank. */
+let upgrades: WeakMap<Element, { properties?: Record<string, unknown>; outranked: Set<string> }> | undefined;
 
-/** Such a property hides its accessor, so it is set aside until the attributes have been read. */
-let earlyProperties: WeakMap<Element, Record<string, unknown>> | undefined;
-
-function setAside(element: Attributed, names: string[]): void {
+/** Such a property hides its accessor, and cannot be written until every constructor has run. */
+function saveEarlyProperties(element: Attributed, names: string[]): void {
   const own = element as unknown as Record<string, unknown>;
   for (const name of names) {
     if (!(name in Object.getPrototypeOf(element)) || typeof own[name] === 'function') continue;
-    cached((earlyProperties ??= new WeakMap()), element, (): Record<string, unknown> => ({}))[name] = own[name];
+    const upgrade = cached((upgrades ??= new WeakMap()), element, () => ({ properties: {}, outranked: new Set<string>() }));
+    const attribute = declarationsOf(element).byName[name]?.attribute;
+    if (attribute && element.hasAttribute(attribute)) upgrade.outranked.add(attribute);
+    upgrade.properties![name] = own[name];
     delete own[name];
   }
 }
 
+function applyEarlyProperties(element: Attributed): void {
+  const upgrade = upgrades?.get(element);
+  // What a subclass's constructor writes, before the element is defined, is only a default.
+  if (!upgrade?.properties || !element.matches(':defined')) return;
+  const { properties } = upgrade;
+  upgrade.properties = undefined;
+  Object.assign(element, properties);
+}
+
+/** What `HTMLElement` lacks and Lit's classes have. */
+type Callbacks = Partial<Pick<Attributed, 'connectedCallback' | 'attributeChangedCallback'>>;
+type BaseClass = Class<HTMLElement & Callbacks> & { readonly observedAttributes?: string[] };
+
 /** The root of an element class that has attributes. */
 export function attributed<Base extends HTMLElement>(Base: abstract new () => Base): AttributedClass<Base & Attributed> {
+  const inherited = Base.prototype as Callbacks;
   return class extends (Base as unknown as Class<HTMLElement>) implements Attributed {
     static readonly declarations: Declarations = { byName: {}, byAttribute: new Map(), defaults: {} };
 
+    static get observedAttributes(): string[] {
+      const others = Reflect.get(Base as unknown as BaseClass, 'observedAttributes', this) ?? [];
+      return [...others, ...this.declarations.byAttribute.keys()];
+    }
+
     declare readonly values: object;
-    declare heardBy: Observer | undefined;
 
     constructor() {
       super();
       const early = Object.keys(this);
       this.values = Object.create(declarationsOf(this).defaults);
-      this.heardBy = undefined;
-      if (early.length) setAside(this, early);
+      if (early.length) saveEarlyProperties(this, early);
+    }
+
+    connectedCallback(): void {
+      applyEarlyProperties(this);
+      inherited.connectedCallback?.call(this);
+      announceHeld(this);
+    }
+
+    attributeChangedCallback(attribute: string, old: string | null, value: string | null): void {
+      applyEarlyProperties(this);
+      const declared = declarationsOf(this).byAttribute.get(attribute);
+      if (!declared) inherited.attributeChangedCallback?.call(this, attribute, old, value);
+      else if (!upgrades?.get(this)?.outranked.delete(attribute)) writeAttribute(this, declared, value);
     }
 
     isSet(name: string): boolean {
@@ -148,53 +169,42 @@ export function attributed<Base extends HTMLElement>(Base: abstract new () => Ba
 
     invalidate(): void {}
 
-    readAttribute(attribute: string): boolean {
-      const declared = declarationsOf(this).byAttribute.get(attribute);
-      return !declared || write(this, declared, this.getAttribute(attribute));
-    }
-
+    /** Frameworks unset a property by removing its attribute, which was never there and so gets no callback. */
     override removeAttribute(attribute: string): void {
-      catchUp(this);
-      // Vue clears a property by removing its attribute, which was never there and so makes no record.
       if (this.hasAttribute(attribute)) return super.removeAttribute(attribute);
+      applyEarlyProperties(this);
       const { byAttribute, byName } = declarationsOf(this);
       const declared = byAttribute.get(attribute.toLowerCase()) ?? (Object.hasOwn(byName, attribute) && byName[attribute]);
-      if (declared) write(this, declared, null);
+      if (declared) writeAttribute(this, declared, null);
     }
   } as unknown as AttributedClass<Base & Attributed>;
 }
 
-/** A subclass with more attributes. One that the parent already has is replaced. */
-export function withAttributes<Base extends Attributed, T extends Table>(
-  Base: AttributedClass<Base>,
-  table: T,
-): AttributedClass<Base & Properties<T> & { readonly values: Values<T> }> {
-  const byName = { ...Base.declarations.byName };
-  const Subclass = class extends (Base as Class<Attributed>) {};
+function accessorOf(declared: Declared): PropertyDescriptor {
+  return {
+    configurable: true,
+    get(this: Attributed): unknown {
+      applyEarlyProperties(this);
+      const values = this.values as Record<string, unknown>;
+      const value = values[declared.name];
+      // A short list shares its buffer with others until a page asks for it.
+      if (value instanceof Float64Array) return (values[declared.name] = unshared(value));
+      return Array.isArray(value) ? Object.freeze([...value]) : value;
+    },
+    set(this: Attributed, value: unknown): void {
+      applyEarlyProperties(this);
+      write(this, declared, value);
+    },
+  };
+}
+
+/** Adds attributes to a class, before it is defined. One that its parent already has is replaced. */
+function declareAttributes(Class: AttributedClass<Attributed>, table: Table): void {
+  const byName = { ...Class.declarations.byName };
   for (const name in table) {
-    const declared: Declared = (byName[name] = {
-      ...table[name],
-      name,
-      attribute: name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`),
-      lastText: undefined,
-      lastValue: undefined,
-    });
-    if (declared.native) continue;
-    Object.defineProperty(Subclass.prototype, name, {
-      configurable: true,
-      get(this: Attributed): unknown {
-        catchUp(this, declared.attribute);
-        const values = this.values as Record<string, unknown>;
-        const value = values[name];
-        // A short list shares its buffer with others until a page asks for it.
-        if (value instanceof Float64Array) return (values[name] = unshared(value));
-        return Array.isArray(value) ? Object.freeze([...value]) : value;
-      },
-      set(this: Attributed, value: unknown): void {
-        catchUp(this, declared.attribute);
-        write(this, declared, value);
-      },
-    });
+    const attribute = name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+    byName[name] = { ...table[name], name, attribute, lastText: undefined, lastValue: undefined };
+    if (!table[name].native) Object.defineProperty(Class.prototype, name, accessorOf(byName[name]));
   }
   const all = Object.values(byName);
   const declarations: Declarations = {
@@ -202,7 +212,17 @@ export function withAttributes<Base extends Attributed, T extends Table>(
     byAttribute: new Map(all.map((declared) => [declared.attribute, declared])),
     defaults: Object.fromEntries(all.map(({ name, initial }) => [name, initial])),
   };
-  return Object.assign(Subclass, { declarations }) as never;
+  Object.assign(Class, { declarations });
+}
+
+/** A subclass with more attributes, and their types. */
+export function withAttributes<Base extends Attributed, T extends Table>(
+  Base: AttributedClass<Base>,
+  table: T,
+): AttributedClass<Base & Properties<T> & { readonly values: Values<T> }> {
+  const Subclass = class extends (Base as AttributedClass<Attributed>) {};
+  declareAttributes(Subclass, table);
+  return Subclass as never;
 }
 
 /** Does nothing if the tag is taken, so that loading the library twice does no harm. */

@@ -1,11 +1,11 @@
 // A colour for each point, vertex or instance.
-import { pooledArray } from '../../src/math/arrays.js';
 import { knownOpaque, packColor } from '../../src/values/color.js';
 import { formatCount, type Kind } from '../../src/values/kinds.js';
 import { readNumbers } from '../../src/values/numbers.js';
 import { splitColors } from '../../src/values/split-colors.js';
-import { fixedColor, readColor } from './colors.js';
-import { resolveColor, type Resolver, valueOf } from './resolving.js';
+import { readColor } from './colors.js';
+import { resolveColors, valueOf } from './resolving.js';
+import type { LeaseHolder } from './shared.js';
 
 const MOST_COLORS = 20_000_000;
 
@@ -30,7 +30,7 @@ function packNumbers(parts: ArrayLike<number>): Uint32Array | undefined {
   const packed = new Uint32Array(parts.length / 4);
   let opaque = true;
   for (let at = 0; at < parts.length;) {
-    // In short calls, the engine has its best code for the loop within the first list.
+    // Many short calls get `packPlain` optimised while the first list is still being read.
     const end = Math.min(at + 4096, parts.length);
     for (at = packPlain(parts, packed, at, end); at < end; at += 4) {
       const r = parts[at],
@@ -77,11 +77,7 @@ export const colorList: Kind<Uint32Array | string[]> = {
   },
 };
 
-export function colorsOf(element: Resolver, name: string): Uint32Array | null {
+export function colorsOf(element: LeaseHolder, name: string): Uint32Array | null {
   const list = valueOf<Uint32Array | string[]>(element, name);
-  if (!Array.isArray(list)) return list;
-  const colors = pooledArray(Uint32Array, list.length);
-  for (let at = 0; at < list.length; at++)
-    colors[at] = fixedColor(list[at]) ?? resolveColor(element, list[at], `${name}/${list[at]}`);
-  return colors;
+  return Array.isArray(list) ? resolveColors(element, name, list) : list;
 }

@@ -54,14 +54,3 @@ export const colorOrNone: Kind<string> = {
   expected: 'a CSS colour or none',
   read: (value) => (typeof value === 'string' && value.trim().toLowerCase() === 'none' ? 'transparent' : readColor(value)),
 };
-
-/** What reads one scene's live colours and fonts. */
-export class Probes {
-  readonly container = document.createElement('div');
-  readonly all = new Set<{ reread(): void }>();
-
-  /** For changes that no transition has told of: ones made just now, or while the scene was not displayed. */
-  reread(): void {
-    for (const probe of this.all) probe.reread();
-  }
-}

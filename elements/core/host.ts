@@ -5,10 +5,10 @@ import type { View } from '../../src/camera/view.js';
 import type { Vec3 } from '../../src/math/types.js';
 import { Picker } from '../../src/picking/picker.js';
 import { Store } from '../../src/scene/store.js';
-import { Input } from '../events/input.js';
-import { Probes } from './colors.js';
-import type { D3Node } from './node.js';
-import { Placement, readWrappers } from './placement.js';
+import type { D3Node, ElementTypes } from './node.js';
+import { Placement } from './placement.js';
+import { Probes } from './probes.js';
+import { readWrappers } from './wrappers.js';
 
 export interface SceneCamera extends D3Node {
   readonly active: boolean;
@@ -16,6 +16,14 @@ export interface SceneCamera extends D3Node {
   readonly pole: Vec3;
   /** The store is up to date when this is called. The size is in CSS pixels. */
   resolveView(width: number, height: number): View;
+}
+
+/** Sends the pointer events of one view of the scene to its shapes. */
+export interface PointerRouter {
+  has(pointerId: number): boolean;
+  capture(shape: D3Node, pointerId: number): void;
+  release(shape: D3Node, pointerId: number): void;
+  hasCapture(shape: D3Node, pointerId: number): boolean;
 }
 
 export interface HostListener {
@@ -31,7 +39,6 @@ export class SceneHost {
   readonly placement = new Placement(this);
   readonly probes = new Probes();
   readonly canvas = document.createElement('canvas');
-  readonly input: Input;
   /** By row. Rows for wrappers and for the parts of a model have none. */
   readonly elements: (D3Node | undefined)[] = [];
   readonly cameras = new Set<SceneCamera>();
@@ -39,24 +46,52 @@ export class SceneHost {
   /** What its elements need of the renderer. */
   readonly features = new Set<Feature>([surfaceFeature]);
   readonly lights = new Set<D3Node>();
-  readonly loads = new Set<Promise<unknown>>();
+  readonly routers: PointerRouter[] = [];
+  /** The elements that have a `label`, and a number that rises when they or their labels change. */
+  readonly labelled = new Set<D3Node>();
+  labelVersion = 0;
+  /** What `whenRendered` waits for. The `loading` slot shows meanwhile. */
+  readonly loads = new Set<object>();
   /** Run at the start of each frame, with its time in ms. Return true for another frame. */
   readonly beforeFrame = new Set<(time: number) => boolean | void>();
-  /** Each takes in changes that an observer has not yet delivered. */
+  /** Each takes in the records that a MutationObserver has not yet delivered. */
   readonly beforeFlush = new Set<() => void>([readWrappers]);
   readonly afterFrame = new Set<(view: View) => void>();
   /** The last size that a ResizeObserver gave, which unlike `clientWidth` keeps its fractions. */
   observedSize = { width: 0, height: 0 };
+  #connection?: AbortController;
+  readonly #onConnect: ((signal: AbortSignal) => void)[] = [];
   #queued: D3Node[] = [];
   #committing = false;
   readonly #listener: HostListener;
 
   constructor(
-    readonly scene: HTMLElement,
+    readonly scene: ElementTypes['scene'],
     listener: HostListener,
   ) {
     this.#listener = listener;
-    this.input = new Input(this);
+  }
+
+  /** That of the scene's document, which may be a frame or a pop-out window. */
+  get window(): Window & typeof globalThis {
+    return this.scene.ownerDocument.defaultView ?? window;
+  }
+
+  connect(): void {
+    if (this.#connection) return;
+    const { signal } = (this.#connection = new AbortController());
+    for (const start of this.#onConnect) start(signal);
+  }
+
+  disconnect(): void {
+    this.#connection?.abort();
+    this.#connection = undefined;
+  }
+
+  /** Calls `start` each time that the scene enters a document, and now if it is in one. The signal aborts when it leaves. */
+  whileConnected(start: (signal: AbortSignal) => void): void {
+    this.#onConnect.push(start);
+    if (this.#connection) start(this.#connection.signal);
   }
 
   requestFrame(): void {
@@ -73,7 +108,7 @@ export class SceneHost {
   #commit(): void {
     if (this.#committing) return;
     this.#committing = true;
-    for (const element of this.#queued) element.settle(this);
+    for (const element of this.#queued) element.dequeue(this);
     this.#queued = [];
     this.#committing = false;
   }
@@ -86,16 +121,31 @@ export class SceneHost {
     return this.store;
   }
 
-  /** `whenRendered` waits for it, and the `loading` slot shows meanwhile. */
+  setLoading(load: object, loading: boolean): void {
+    if (loading === this.loads.has(load)) return;
+    if (loading) this.loads.add(load);
+    else this.loads.delete(load);
+    if (this.loads.size === +loading) this.#listener.loadingChanged();
+    if (!loading) this.requestFrame();
+  }
+
+  /** Counts a promise among the loads until it settles. */
   track(load: Promise<unknown>): void {
-    if (this.loads.has(load)) return;
-    if (this.loads.add(load).size === 1) this.#listener.loadingChanged();
-    const done = (): void => {
-      this.loads.delete(load);
-      if (!this.loads.size) this.#listener.loadingChanged();
-      this.requestFrame();
-    };
+    const done = (): void => this.setLoading(load, false);
+    this.setLoading(load, true);
     load.then(done, done);
+  }
+
+  setLabelled(element: D3Node, labelled: boolean): void {
+    if (labelled) this.labelled.add(element);
+    else if (!this.labelled.delete(element)) return;
+    this.labelVersion++;
+    this.requestFrame();
+  }
+
+  /** The router that a pointer is over. For an unknown pointer, the scene's own, which throws as any element would. */
+  routerOf(pointerId: number): PointerRouter | undefined {
+    return this.routers.find((router) => router.has(pointerId)) ?? this.routers[0];
   }
 
   /** The element that answers for a row: its own, or the nearest above it. */

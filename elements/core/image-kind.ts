@@ -1,10 +1,22 @@
 import type { Kind } from '../../src/values/kinds.js';
 
-export type Drawable = HTMLImageElement | HTMLCanvasElement | HTMLVideoElement | OffscreenCanvas | ImageBitmap;
+interface Drawables {
+  HTMLImageElement: HTMLImageElement;
+  HTMLCanvasElement: HTMLCanvasElement;
+  HTMLVideoElement: HTMLVideoElement;
+  OffscreenCanvas: OffscreenCanvas;
+  ImageBitmap: ImageBitmap;
+}
+
+export type Drawable = Drawables[keyof Drawables];
 export type ImageSource = string | Drawable;
 
+/** Unlike `instanceof`, this also holds for an object of another window. */
+export const isA = <Name extends keyof Drawables>(value: unknown, ...names: Name[]): value is Drawables[Name] =>
+  names.includes(Object(value)[Symbol.toStringTag]);
+
 export const isDrawable = (value: unknown): value is Drawable =>
-  [HTMLImageElement, HTMLCanvasElement, HTMLVideoElement, OffscreenCanvas, ImageBitmap].some((Class) => value instanceof Class);
+  isA(value, 'HTMLImageElement', 'HTMLCanvasElement', 'HTMLVideoElement', 'OffscreenCanvas', 'ImageBitmap');
 
 /** Resolve it with `pictureOf`. */
 export const image: Kind<ImageSource> = {

@@ -5,11 +5,11 @@ import type { Picture } from '../../src/scene/picture.js';
 import { formatCount } from '../../src/values/kinds.js';
 import { announce, quote, reportError } from './announce.js';
 import { declarationsOf } from './attributes.js';
-import { type Drawable, type ImageSource, isDrawable } from './image-kind.js';
+import { type Drawable, type ImageSource, isA, isDrawable } from './image-kind.js';
 import { LARGEST_TEXTURE, scaledToFit } from './picture-size.js';
 import { CanvasPicture } from './picture.js';
-import { type Resolver, valueOf } from './resolving.js';
-import { lease, Shared } from './shared.js';
+import { valueOf } from './resolving.js';
+import { endLease, lease, type LeaseHolder, Shared } from './shared.js';
 
 const LARGEST_IMAGE = 16_384;
 /** SVG is drawn at twice its own size, and at least this large, so that it stays sharp. */
@@ -25,8 +25,8 @@ export function checkImageSize(width: number, height: number): void {
 }
 
 function sizeOf(drawable: Drawable): [number, number] {
-  if (drawable instanceof HTMLVideoElement) return [drawable.videoWidth, drawable.videoHeight];
-  if (!(drawable instanceof HTMLImageElement)) return [drawable.width, drawable.height];
+  if (isA(drawable, 'HTMLVideoElement')) return [drawable.videoWidth, drawable.videoHeight];
+  if (!isA(drawable, 'HTMLImageElement')) return [drawable.width, drawable.height];
   const { naturalWidth, naturalHeight, currentSrc } = drawable;
   if (!SVG_URL.test(currentSrc)) return [naturalWidth, naturalHeight];
   const [width, height] = [naturalWidth || SMALLEST_SVG, naturalHeight || SMALLEST_SVG];
@@ -44,77 +44,96 @@ async function decoded(element: HTMLImageElement): Promise<void> {
   });
 }
 
-export class ImageLoad extends Shared {
-  picture: CanvasPicture | null = null;
-  error?: string;
-  /** Settles when `picture` or `error` is up to date. */
-  loading?: Promise<void>;
-  readonly #drawable: Drawable;
-  readonly #listening = new AbortController();
-  #videoFrame = 0;
-  readonly #source: ImageSource;
+/** Reads a file that browsers cannot, or would spoil. With no result, the file is left to the browser. */
+export type Decoder<T> = (url: string, signal: AbortSignal, warn: (problem: string) => void) => Promise<T | undefined>;
 
-  constructor(source: ImageSource) {
+class ImageLoad<T = unknown> extends Shared {
+  value: CanvasPicture | T | null = null;
+  /** Why there is no value, or what is wrong with it. */
+  problem?: string;
+  readonly #source: ImageSource;
+  readonly #decoder?: Decoder<T>;
+  readonly #disposal = new AbortController();
+  #image?: HTMLImageElement;
+  #videoFrame = 0;
+
+  constructor(source: ImageSource, decoder?: Decoder<T>) {
     super();
     this.#source = source;
-    this.#drawable = typeof source === 'string' ? Object.assign(new Image(), { crossOrigin: 'anonymous', src: source }) : source;
-    const { signal } = this.#listening;
-    if (source instanceof HTMLElement)
+    this.#decoder = decoder;
+    if (isA(source, 'HTMLImageElement', 'HTMLVideoElement')) {
       for (const type of ['load', 'loadeddata', 'seeked', 'error'])
-        source.addEventListener(type, () => this.reread(), { signal });
-    if (source instanceof HTMLVideoElement) this.#follow(source);
-    this.reread();
+        source.addEventListener(type, () => this.reread(), { signal: this.#disposal.signal });
+    }
+    if (isA(source, 'HTMLVideoElement')) this.#followFrames(source);
+    void this.reread();
   }
 
-  #follow(video: HTMLVideoElement): void {
+  #followFrames(video: HTMLVideoElement): void {
     this.#videoFrame = video.requestVideoFrameCallback(() => {
-      this.#follow(video);
-      if (!this.picture) return;
-      this.picture.draw(video);
-      for (const lease of this.leases) lease.element.requestFrame();
+      this.#followFrames(video);
+      if (!(this.value instanceof CanvasPicture)) return;
+      this.value.draw(video);
+      for (const { host } of this.leases) host.requestFrame();
     });
   }
 
-  reread(): void {
-    this.loading ??= this.#read()
-      .catch((error) => {
-        this.picture = null;
-        this.error =
-          error.name === 'SecurityError' ? 'it is from another origin, and was not loaded with CORS' : messageOf(error);
-      })
-      .then(() => {
-        this.loading = undefined;
-        this.changed();
-      });
+  async reread(): Promise<void> {
+    if (this.loading) return;
+    this.loading = true;
+    this.problem = undefined;
+    try {
+      this.value = await this.#read();
+    } catch (error) {
+      const tainted = (error as Error).name === 'SecurityError';
+      this.problem = tainted ? 'it is from another origin, and was not loaded with CORS' : messageOf(error);
+      this.value = null;
+    }
+    this.loading = false;
+    this.changed();
   }
 
-  async #read(): Promise<void> {
-    const drawable = this.#drawable;
+  async #read(): Promise<CanvasPicture | T | null> {
+    const source = this.#source;
+    const { signal } = this.#disposal;
     // Waiting even for a canvas lets one reading serve every element that asks within a task.
-    await (drawable instanceof HTMLImageElement && decoded(drawable));
-    const moving = drawable instanceof HTMLVideoElement;
-    if (moving && drawable.error) throw new Error('the video could not be played');
-    // A video may never be told to load, so nothing waits for it. Its events bring it in.
-    if (moving && drawable.readyState < drawable.HAVE_CURRENT_DATA) return;
+    await (isA(source, 'HTMLImageElement') && decoded(source));
+    const url = isA(source, 'HTMLImageElement') ? source.currentSrc : source;
+    const own = typeof url === 'string' && (await this.#decoder?.(url, signal, (problem) => (this.problem = problem)));
+    if (own) return own;
+    signal.throwIfAborted();
+    if (typeof source !== 'string') return this.#draw(source);
+    await decoded((this.#image ??= Object.assign(new Image(), { crossOrigin: 'anonymous', src: source })));
+    return this.#draw(this.#image);
+  }
+
+  #draw(drawable: Drawable): CanvasPicture | T | null {
+    const isVideo = isA(drawable, 'HTMLVideoElement');
+    if (isVideo && drawable.error) throw new Error('the video could not be played');
+    // A video may never be told to load, so nothing waits for it. Its events cause another reading.
+    if (isVideo && drawable.readyState < drawable.HAVE_CURRENT_DATA) return this.value;
     const size = sizeOf(drawable);
     checkImageSize(...size);
     const [width, height] = scaledToFit(...size, LARGEST_TEXTURE);
-    const kept = this.picture?.width === width && this.picture.height === height;
-    this.picture = (kept ? this.picture! : new CanvasPicture(width, height, moving)).draw(drawable);
-    this.error = undefined;
+    const old = this.value;
+    const fits = old instanceof CanvasPicture && old.width === width && old.height === height;
+    return (fits ? old : new CanvasPicture(width, height, isVideo)).draw(drawable);
   }
 
   protected dispose(): void {
-    if (loads.get(this.#source) === this) loads.delete(this.#source);
-    this.#listening.abort();
-    if (this.#source instanceof HTMLVideoElement) this.#source.cancelVideoFrameCallback(this.#videoFrame);
+    const sameKind = loads.get(this.#decoder)!;
+    if (sameKind.get(this.#source) === this) sameKind.delete(this.#source);
+    this.#disposal.abort();
+    // This cancels its request.
+    this.#image?.removeAttribute('src');
+    if (isA(this.#source, 'HTMLVideoElement')) this.#source.cancelVideoFrameCallback(this.#videoFrame);
   }
 }
 
-const loads = new Map<ImageSource, ImageLoad>();
+const loads = new Map<Decoder<unknown> | undefined, Map<ImageSource, ImageLoad>>();
 
 /** The element that `#id` names, seen from `user`; any other source as it is. */
-export function findImage(source: ImageSource, user: Element): ImageSource | undefined {
+function findImage(source: ImageSource, user: Element): ImageSource | undefined {
   if (typeof source !== 'string' || source[0] !== '#') return source;
   const id = source.slice(1);
   const found = (user.getRootNode() as Document).getElementById?.(id) ?? user.ownerDocument.getElementById(id);
@@ -129,25 +148,27 @@ export function resolveUrl(url: string): string {
   return cached(resolvedThisTask, url, () => URL.parse(url, document.baseURI)?.href ?? url);
 }
 
-function loadImage(source: ImageSource): ImageLoad {
+function loadImage(source: ImageSource, decoder?: Decoder<unknown>): ImageLoad {
   const key = typeof source === 'string' && !source.startsWith('data:') ? resolveUrl(source) : source;
-  let load = loads.get(key);
+  const sameKind = cached(loads, decoder, () => new Map<ImageSource, ImageLoad>());
+  let load = sameKind.get(key);
   // One that failed is tried afresh for a new user.
-  if (!load || load.error) loads.set(key, (load = new ImageLoad(key)));
-  if (typeof key !== 'string' && (key instanceof HTMLCanvasElement || key instanceof OffscreenCanvas)) load.reread();
+  if (!load || load.problem) sameKind.set(key, (load = new ImageLoad(key, decoder)));
+  if (isA(key, 'HTMLCanvasElement', 'OffscreenCanvas')) void load.reread();
   return load;
 }
 
 const parsed = (): Promise<unknown> =>
   new Promise((resolve) => document.addEventListener('DOMContentLoaded', resolve, { once: true }));
 
-/** Null until it has loaded, or if it fails. The element announces either. */
-export function pictureOf(element: Resolver, name: string): Picture | null {
+/** An image attribute's picture; until that has loaded, the previous one. Null if it fails. The element announces either end. */
+export function pictureOf<T = never>(element: LeaseHolder, name: string, decoder?: Decoder<T>): Picture | NoInfer<T> | null {
   const written = valueOf<ImageSource>(element, name);
   if (written === null) return null;
   const { attribute, dirties } = declarationsOf(element).byName[name];
   const source = findImage(written, element);
   if (!source) {
+    endLease(element, name);
     if (document.readyState === 'loading') element.sceneHost!.track(parsed().then(() => element.invalidate(dirties)));
     else {
       reportError(element, `${attribute}=${quote(written)}: expected the id of an <img>, <canvas> or <video>`);
@@ -155,21 +176,21 @@ export function pictureOf(element: Resolver, name: string): Picture | null {
     }
     return null;
   }
-  const held = lease(element, name, source, () => loadImage(source));
-  const { picture, error, loading } = held.resource;
-  if (loading) element.sceneHost!.track(loading);
-  else if (!held.announced && (picture || error)) {
+  const held = lease(element, name, source, () => loadImage(source, decoder));
+  const { value, problem, loading } = held.resource;
+  if (value || problem) held.shown = value;
+  if ((value || problem) && !loading && !held.announced) {
     held.announced = true;
-    if (error) reportError(element, `${attribute}=${quote(written)}: ${error}`);
-    else announce(element, 'd3-load');
+    if (problem) reportError(element, `${attribute}=${quote(written)}: ${problem}`);
+    if (value) announce(element, 'd3-load');
   }
-  return picture;
+  return (held.shown ?? null) as Picture | T | null;
 }
 
-export function rereadImages(element: Resolver): void {
-  element.leases?.forEach(({ resource }) => {
-    if (!(resource instanceof ImageLoad)) return;
-    resource.reread();
-    element.sceneHost!.track(resource.loading!);
-  });
+export function rereadImages(element: LeaseHolder): void {
+  for (const held of Object.values(element.leases ?? {})) {
+    if (!(held?.resource instanceof ImageLoad)) continue;
+    void held.resource.reread();
+    held.host.setLoading(held, true);
+  }
 }

@@ -5,8 +5,20 @@ import { messageOf } from '../../src/message.js';
 import { numberList } from '../../src/values/kinds.js';
 import { quote, reportError } from './announce.js';
 import { colorList } from './color-lists.js';
-import { resolveColor } from './resolving.js';
-import type { D3Shape, MeshFields } from './shape.js';
+import { GEOMETRY } from './dirty.js';
+import { resolveColors } from './resolving.js';
+import type { LeaseHolder } from './shared.js';
+
+type Numbers = string | ArrayLike<number> | ArrayLike<ArrayLike<number>>;
+
+/** Each is written as for the `<d3-mesh>` attribute of that name. */
+export interface MeshFields {
+  positions: Numbers;
+  indices?: Numbers | null;
+  normals?: Numbers | null;
+  uvs?: Numbers | null;
+  colors?: Numbers | string[] | null;
+}
 
 /** As many as fit one GPU buffer with every list given. */
 const MOST_VERTICES = 3_000_000;
@@ -23,7 +35,7 @@ export const MESH_KINDS = {
 /** Shapes that return the same object in one task share one geometry. */
 const builtThisTask = new Map<MeshFields, Geometry>();
 
-function build(shape: D3Shape, fields: MeshFields): Geometry {
+function build(shape: LeaseHolder, fields: MeshFields): Geometry {
   const lists: Record<string, unknown> = {};
   for (const [name, kind] of Object.entries(MESH_KINDS)) {
     const value = fields[name as keyof MeshFields];
@@ -35,13 +47,14 @@ function build(shape: D3Shape, fields: MeshFields): Geometry {
       throw new Error(`geometry() gave ${name}=${quote(value)}: ${messageOf(error)}`, { cause: error });
     }
   }
-  if (Array.isArray(lists.colors))
-    lists.colors = Uint32Array.from(lists.colors, (css) => resolveColor(shape, css, `geometry/${css}`));
+  if (Array.isArray(lists.colors)) lists.colors = resolveColors(shape, 'geometry', lists.colors, GEOMETRY);
   const geometry = meshGeometry(lists as unknown as MeshLists, (problem) => reportError(shape, problem));
-  if (builtThisTask.set(fields, geometry).size === 1) queueMicrotask(() => builtThisTask.clear());
+  // Each shape must follow live colours for itself.
+  if (!shape.leases?.geometry && builtThisTask.set(fields, geometry).size === 1) queueMicrotask(() => builtThisTask.clear());
   return geometry;
 }
 
-export const meshOfFields = (shape: D3Shape, fields: MeshFields): Geometry => builtThisTask.get(fields) ?? build(shape, fields);
+export const meshOfFields = (shape: LeaseHolder, fields: MeshFields): Geometry =>
+  builtThisTask.get(fields) ?? build(shape, fields);
 
 export const forgetMeshes = (): void => builtThisTask.clear();

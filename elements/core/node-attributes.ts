@@ -18,8 +18,9 @@ import {
   vector3,
 } from '../../src/values/kinds.js';
 import { color, colorOrNone } from './colors.js';
+import { ACCESSIBLE_NAME } from './dirty.js';
 import { image } from './image-kind.js';
-import { HIDING_STYLE } from './placement.js';
+import { HIDING_STYLE } from './wrappers.js';
 
 const present: Kind<boolean> = { ...boolean, read: () => true };
 const hidingStyle: Kind<boolean> = { ...boolean, read: (style) => HIDING_STYLE.test(style as string) };
@@ -69,7 +70,12 @@ export const nodeAttributes = {
     dirties: STYLE,
     doc: 'Up to six planes, nx ny nz d: cuts away its subtree where n·p > d.',
   },
-  label: { kind: text, initial: null, dirties: 0, doc: 'Its accessible name. The keyboard steps through shapes that have one.' },
+  label: {
+    kind: text,
+    initial: null,
+    dirties: ACCESSIBLE_NAME,
+    doc: 'Its accessible name. The keyboard steps through shapes that have one.',
+  },
   cursor: { kind: text, initial: null, dirties: 0, doc: 'The CSS cursor while it is hovered.' },
 };
 
@@ -91,5 +97,5 @@ export const surfaceAttributes = {
   noDecals: { kind: boolean, initial: false, dirties: STYLE, doc: 'Decals do not paint it.' },
   edges: { kind: colorOrNone, initial: null, dirties: STYLE, doc: 'Draws creases and silhouettes as lines of this colour.' },
   edgeWidth: { kind: length, initial: DEFAULT_STYLE.edgeWidth, dirties: STYLE, doc: 'The width of those lines.' },
-  outline: { kind: colorOrNone, initial: null, dirties: STYLE, doc: 'Draws a selection ring of this colour.' },
+  outline: { kind: colorOrNone, initial: null, dirties: STYLE, doc: 'Draws a selection outline of this colour.' },
 };

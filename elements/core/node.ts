@@ -13,29 +13,27 @@ import {
   transform,
 } from '../../src/math/affine.js';
 import type { Bounds, Vec3 } from '../../src/math/types.js';
-import { CONTENT, INHERITED, LOOK, STYLE, TRANSFORM } from '../../src/scene/changes.js';
+import { INHERITED, LOOK, STYLE, TRANSFORM } from '../../src/scene/changes.js';
 import type { Content } from '../../src/scene/content.js';
 import { boundsOfReach, viewTest } from '../../src/scene/measure.js';
 import { HIDDEN, NO_CULL, PICKS_PARENT, UNPICKABLE } from '../../src/scene/store.js';
 import type { Style } from '../../src/scene/style.js';
 import { NONE } from '../../src/scene/tree.js';
 import { vector3 } from '../../src/values/kinds.js';
-import type { D3Scene } from '../d3-scene.js';
-import { announceHeld, reportError } from './announce.js';
-import { attributed, catchUp, declarationsOf, follow, withAttributes } from './attributes.js';
+import { reportError } from './announce.js';
+import { attributed, declarationsOf, withAttributes } from './attributes.js';
+import { ACCESSIBLE_NAME, QUEUED } from './dirty.js';
 import type { SceneHost } from './host.js';
 import { pictureOf, rereadImages } from './images.js';
 import { nodeAttributes } from './node-attributes.js';
-import { forget, place } from './placement.js';
+import { forgetOrphan, place } from './placement.js';
 import { colorOf } from './resolving.js';
-import type { Leases } from './shared.js';
-import { readWrites } from './watching.js';
+import { endLeases, expireLease, type LeaseHolder } from './shared.js';
 
-/** Bits that a subclass may give a meaning of its own. Like CONTENT, they are all set when it enters a scene. */
-export const OWN_1 = 16;
-export const OWN_2 = 32;
-const ON_ENTRY = CONTENT | OWN_1 | OWN_2;
-const QUEUED = 128;
+/** The module of the scene's tag adds `scene`, with its class, as tags do to `HTMLElementTagNameMap`. */
+export interface ElementTypes {
+  [role: string]: HTMLElement;
+}
 
 const PICK_FLAGS = { self: 0, parent: PICKS_PARENT, none: UNPICKABLE };
 
@@ -43,76 +41,66 @@ const PICK_FLAGS = { self: 0, parent: PICKS_PARENT, none: UNPICKABLE };
 const BaseElement = globalThis.HTMLElement ?? class {};
 
 export class D3Node extends withAttributes(attributed(BaseElement), nodeAttributes) {
-  /** What the renderer needs to draw it, beyond surfaces. */
+  /** What the renderer needs to draw it, beyond surfaces. @internal */
   static readonly feature?: Feature;
 
-  /** Null while it is in no scene. */
+  /** Null while it is in no scene. @internal */
   sceneHost: SceneHost | null = null;
+  /** @internal */
   storeRow = NONE;
-  leases?: Leases = undefined;
+  /** @internal */
+  leases: LeaseHolder['leases'] = undefined;
   #dirtyBits = 0;
+  /** All that was ever dirtied. A new row has the defaults for the rest. */
   #writtenBits = 0;
 
-  /** Attributes are heard without callbacks, so only a subclass that has its own pays for them. */
-  static get observedAttributes(): string[] {
-    const listens = this.prototype.attributeChangedCallback !== D3Node.prototype.attributeChangedCallback;
-    return listens ? [...this.declarations.byAttribute.keys()] : [];
-  }
-
-  attributeChangedCallback(attribute: string, old: string | null, value: string | null): void;
-  attributeChangedCallback(): void {}
-
-  connectedCallback(): void {
-    const { isConnected } = this;
-    follow(this, isConnected);
-    announceHeld(this);
-    if (isConnected) place(this);
+  override connectedCallback(): void {
+    super.connectedCallback();
+    if (this.isConnected) place(this);
   }
 
   disconnectedCallback(): void {
-    if (!this.isConnected) follow(this, false);
     // It keeps its row until the next commit, in case it is only being moved.
     if (this.sceneHost) this.invalidate(0);
-    else forget(this);
+    else forgetOrphan(this);
   }
 
+  /** @internal */
   override invalidate(bits: number, name?: string): void {
-    if (name) this.leases?.drop(name);
+    if (name && this.leases) expireLease(this, name);
     this.#writtenBits |= bits;
     if (!this.sceneHost) return;
-    if (name === 'label') this.sceneHost.input.startMarking();
     if (!this.#dirtyBits) this.sceneHost.queue(this);
     this.#dirtyBits |= bits | QUEUED;
   }
 
+  /** @internal */
   requestFrame(): void {
     this.sceneHost?.requestFrame();
   }
 
-  /** It has been given a row. */
+  /** Called when it has been given a row. @internal */
   enter(host: SceneHost, row: number): void {
     this.sceneHost = host;
     this.storeRow = row;
-    // Each element brings it, as the scene may be of another copy of the library.
-    host.beforeFlush.add(readWrites);
     const { feature } = this.constructor as typeof D3Node;
     if (feature) host.features.add(feature);
-    if (this.values.label) host.input.startMarking();
-    this.invalidate((this.#writtenBits & INHERITED) | ON_ENTRY);
+    this.invalidate(this.#writtenBits | ~(INHERITED | ACCESSIBLE_NAME));
   }
 
-  /** It is about to lose its row. An override frees what it holds, then calls this. */
+  /** Called before it loses its row. An override frees what it holds, then calls this. @internal */
   leave(): void {
-    this.leases?.drop();
+    endLeases(this);
+    this.sceneHost!.setLabelled(this, false);
     this.sceneHost = null;
     this.storeRow = NONE;
     this.#dirtyBits = 0;
   }
 
-  /** The host's turn through its queue. */
-  settle(host: SceneHost): void {
+  /** Called by the host in whose queue it is. @internal */
+  dequeue(host: SceneHost): void {
     if (host !== this.sceneHost) return;
-    if (!this.isConnected) return host.placement.evict(this);
+    if (!this.isConnected) return host.placement.remove(this);
     const bits = this.#dirtyBits;
     this.#dirtyBits = 0;
     try {
@@ -138,6 +126,7 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
       store.setLook(row, colorOf(this, 'color'), values.opacity, flags);
     }
     if (bits & STYLE) store.setStyle(row, this.ownStyle());
+    if (bits & ACCESSIBLE_NAME) this.sceneHost!.setLabelled(this, !!values.label);
   }
 
   writeTransform(local: Float64Array, at: number): void {
@@ -166,7 +155,7 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
 
   /** For a hit on one of its element-less rows: the name of that part, and the element that stands for it, if any. */
   partAt?(row: number): { name: string | null; element?: D3Node };
-  /** With this, its row starts outside the tree and is its own to move. It hears what is above it in the DOM, at each placing. */
+  /** A node that has this links its own row into the tree. It is told what is above it in the DOM whenever that changes. */
   placeItself?(above: D3Node | undefined, wrappers?: Element[]): void;
   /** The rows whose subtrees it stands for, where that is not only its own. */
   standsFor?(): number[];
@@ -183,25 +172,24 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
 
   /** While it lasts, the pointer's events come here, and their `hit` sees through this subtree. */
   override setPointerCapture(pointerId: number): void {
-    this.sceneHost?.input.router?.capture(this, pointerId);
+    this.sceneHost?.routerOf(pointerId)?.capture(this, pointerId);
   }
 
   override releasePointerCapture(pointerId: number): void {
-    this.sceneHost?.input.router?.release(this, pointerId);
+    this.sceneHost?.routerOf(pointerId)?.release(this, pointerId);
   }
 
   override hasPointerCapture(pointerId: number): boolean {
-    return !!this.sceneHost?.input.router?.hasCapture(this, pointerId);
+    return !!this.sceneHost?.routerOf(pointerId)?.hasCapture(this, pointerId);
   }
 
   /** The scene that it is in, or null. @public */
-  get scene(): D3Scene | null {
-    return this.isConnected ? ((this.sceneHost?.scene as D3Scene | undefined) ?? null) : null;
+  get scene(): ElementTypes['scene'] | null {
+    return this.isConnected ? (this.sceneHost?.scene ?? null) : null;
   }
 
   /** Outside a scene, only its own transform. */
   protected get worldAffine(): Float64Array {
-    catchUp(this);
     const store = this.sceneHost?.flush();
     if (store && this.sceneHost) return store.world.slice(this.storeRow * AFFINE, (this.storeRow + 1) * AFFINE);
     const own = new Float64Array(AFFINE);

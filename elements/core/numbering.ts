@@ -9,12 +9,13 @@ export const ORDER_END = 2 ** 31 - 1;
 /** Pages add at the same end again and again, so a newcomer takes only a small share of a gap. */
 const SHARES = 32;
 
+export const isSlot = (element: Element): element is HTMLSlotElement => element.localName === 'slot';
+
 /** False if that takes a walk over the whole scene: a gap is used up, or slots or element-less rows are involved. */
 export function numberMoved(host: SceneHost, order: Uint32Array, moved: Set<number>, wrappers: Map<number, Element>): boolean {
   const { scene, store, elements } = host;
   const isPlain = (element: Element | null): boolean =>
-    element === scene ||
-    (!!element && !element.shadowRoot && !(element instanceof HTMLSlotElement) && isPlain(element.parentElement));
+    element === scene || (!!element && !element.shadowRoot && !isSlot(element) && isPlain(element.parentElement));
   const walker = document.createTreeWalker(scene, NodeFilter.SHOW_ELEMENT);
   const waiting = new Set(moved);
   for (const row of waiting) {

@@ -2,63 +2,50 @@
 // delivery. So no observer has many.
 const MOST_TARGETS = 1024;
 
-type Listener = (records: MutationRecord[], from: Observer) => void;
-
-export class Observer {
-  targets = 0;
-  readonly held = new Set<Node>();
-  readonly native = new MutationObserver((records) => this.#listener(records, this));
-  readonly #listener: Listener;
-
-  constructor(listener: Listener) {
-    this.#listener = listener;
-  }
-
-  /** Delivers its records now. */
-  read(): void {
-    const records = this.native.takeRecords();
-    if (records.length) this.#listener(records, this);
-  }
+interface Shard {
+  readonly observer: MutationObserver;
+  targets: number;
+  readonly held: Set<Node>;
 }
 
-/** Observes any number of nodes, each for its life. */
+/** A MutationObserver for any number of nodes, each observed for its life. */
 export class Observers {
-  readonly #byTarget = new WeakMap<Node, Observer>();
-  readonly #holding = new Set<Observer>();
-  #newest?: Observer;
+  readonly #byTarget = new WeakMap<Node, Shard>();
+  readonly #holding = new Set<Shard>();
+  #newest?: Shard;
   readonly #options: MutationObserverInit;
-  readonly #listener: Listener;
+  readonly #listener: (records: MutationRecord[]) => void;
 
-  constructor(options: MutationObserverInit, listener: Listener) {
+  constructor(options: MutationObserverInit, listener: (records: MutationRecord[]) => void) {
     this.#options = options;
     this.#listener = listener;
   }
 
-  /** Until `release`, the node is held, and `read` covers it. */
-  hold(target: Node): Observer {
-    const observer = this.observe(target);
-    observer.held.add(target);
-    this.#holding.add(observer);
-    return observer;
+  /** Observes a node, and has `read` cover it until `release`. */
+  hold(target: Node): void {
+    const shard = this.observe(target);
+    shard.held.add(target);
+    this.#holding.add(shard);
   }
 
   release(target: Node): void {
-    const observer = this.#byTarget.get(target);
-    if (observer?.held.delete(target) && !observer.held.size) this.#holding.delete(observer);
+    const shard = this.#byTarget.get(target);
+    if (shard?.held.delete(target) && !shard.held.size) this.#holding.delete(shard);
   }
 
-  observe(target: Node): Observer {
-    let observer = this.#byTarget.get(target);
-    if (observer) return observer;
-    if (!this.#newest || this.#newest.targets === MOST_TARGETS) this.#newest = new Observer(this.#listener);
-    this.#byTarget.set(target, (observer = this.#newest));
-    observer.targets++;
-    observer.native.observe(target, this.#options);
-    return observer;
+  observe(target: Node): Shard {
+    let shard = this.#byTarget.get(target);
+    if (shard) return shard;
+    if (!this.#newest || this.#newest.targets === MOST_TARGETS)
+      this.#newest = { observer: new MutationObserver(this.#listener), targets: 0, held: new Set() };
+    this.#byTarget.set(target, (shard = this.#newest));
+    shard.targets++;
+    shard.observer.observe(target, this.#options);
+    return shard;
   }
 
   /** Delivers the records of the nodes that are held, now. */
   readonly read = (): void => {
-    for (const observer of this.#holding) observer.read();
+    for (const { observer } of this.#holding) this.#listener(observer.takeRecords());
   };
 }

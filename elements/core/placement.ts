@@ -6,30 +6,26 @@ import { formatCount } from '../../src/values/kinds.js';
 import { reportError } from './announce.js';
 import type { SceneHost } from './host.js';
 import type { D3Node } from './node.js';
-import { numberMoved, ORDER_END } from './numbering.js';
-import { Observers } from './observers.js';
+import { isSlot, numberMoved, ORDER_END } from './numbering.js';
+import { hides, unwatchWrapper, watchWrapper } from './wrappers.js';
 
 const MOST_ELEMENTS = 250_000;
 const DEEPEST_NESTING = 256;
 
-export const HIDING_STYLE = /(^|;)\s*display\s*:\s*none\b/i;
-
-export const hides = (wrapper: Element): boolean =>
-  wrapper.hasAttribute('hidden') || HIDING_STYLE.test(wrapper.getAttribute('style') ?? '');
-
-// Told by their fields, not their classes, which differ when a page loads the library twice.
+// Recognised by their fields, not their classes, which differ when a page loads the library twice.
 const isNode = (element: Node): element is D3Node => 'storeRow' in element;
 const isScene = (element: Element): boolean => 'sceneHost' in element && !isNode(element);
 
 /** Connected nodes with no scene above them, which may yet be defined or slot them in. */
-const homeless = new Set<D3Node>();
+const orphans = new Set<D3Node>();
 const unreported: D3Node[] = [];
 
 /** The parent in the tree as it is rendered. */
 export function parentOf(element: Element): Element | null {
-  const parent = element.parentNode;
-  if (parent instanceof Element) return (parent.shadowRoot && !isScene(parent) && element.assignedSlot) || parent;
-  if (!(parent instanceof ShadowRoot)) return null;
+  const { parentElement } = element;
+  if (parentElement) return (parentElement.shadowRoot && !isScene(parentElement) && element.assignedSlot) || parentElement;
+  const parent = element.parentNode as ShadowRoot | null;
+  if (!parent?.host || parent.nodeType !== Node.DOCUMENT_FRAGMENT_NODE) return null;
   parent.addEventListener('slotchange', onSlotChange);
   return parent.host;
 }
@@ -48,7 +44,7 @@ function walk(element: Element, visit: (element: Element) => boolean): void {
       if (!(root && parent === element && child.assignedSlot) && visit(child)) walk(child, visit);
     }
   }
-  if (element instanceof HTMLSlotElement) for (const child of element.assignedElements()) if (visit(child)) walk(child, visit);
+  if (isSlot(element)) for (const child of element.assignedElements()) if (visit(child)) walk(child, visit);
 }
 
 function placeBelow(element: Element): void {
@@ -63,12 +59,12 @@ export function onSlotChange({ target }: Event): void {
   if (host && !isScene(host)) placeBelow(host);
 }
 
-export function placeHomeless(): void {
-  for (const node of [...homeless]) place(node);
+export function placeOrphans(): void {
+  for (const node of [...orphans]) place(node);
 }
 
-function reportHomeless(node: D3Node): void {
-  if (!homeless.has(node)) return;
+function reportOrphan(node: D3Node): void {
+  if (!orphans.has(node)) return;
   for (let above = parentOf(node); above; above = parentOf(above)) {
     // One error for a misplaced branch, and none while a component above has still to be defined.
     if (isNode(above) || !above.matches(':defined')) return;
@@ -76,7 +72,7 @@ function reportHomeless(node: D3Node): void {
   reportError(node, 'it is not inside a <d3-scene>, so it is not drawn');
 }
 
-export const forget = (node: D3Node): void => void homeless.delete(node);
+export const forgetOrphan = (node: D3Node): void => void orphans.delete(node);
 
 /** Puts a connected node under its parent's row, in whichever scene that is. */
 export function place(node: D3Node): void {
@@ -85,29 +81,22 @@ export function place(node: D3Node): void {
   for (; above && !isNode(above) && !isScene(above); above = parentOf(above)) (wrappers ??= []).push(above);
   const parent = above && isNode(above) ? above : null;
   const host = (above as Pick<D3Node, 'sceneHost'> | null)?.sceneHost;
-  if (node.sceneHost && node.sceneHost !== host) node.sceneHost.placement.evict(node);
+  if (node.sceneHost && node.sceneHost !== host) node.sceneHost.placement.remove(node);
   if (host) {
-    if (homeless.size) homeless.delete(node);
+    if (orphans.size) orphans.delete(node);
     const entering = !node.sceneHost;
-    host.placement.admit(node, parent?.storeRow ?? ROOT, wrappers);
+    host.placement.add(node, parent?.storeRow ?? ROOT, wrappers);
     // A subclass may have made its children before it called `super.connectedCallback()`.
-    if (entering && homeless.size)
+    if (entering && orphans.size)
       walk(node, (below) => {
-        if (homeless.has(below as D3Node)) place(below as D3Node);
+        if (orphans.has(below as D3Node)) place(below as D3Node);
         return !isNode(below);
       });
-  } else if (!homeless.has(node)) {
-    homeless.add(node);
-    if (!parent && unreported.push(node) === 1) setTimeout(() => unreported.splice(0).forEach(reportHomeless));
+  } else if (!orphans.has(node)) {
+    orphans.add(node);
+    if (!parent && unreported.push(node) === 1) setTimeout(() => unreported.splice(0).forEach(reportOrphan));
   }
 }
-
-const placementOfWrapper = new WeakMap<Node, Placement>();
-const wrapperObservers = new Observers({ attributeFilter: ['hidden', 'style'] }, (records) => {
-  for (const { target } of records) placementOfWrapper.get(target)?.readWrapper(target as Element);
-});
-
-export const readWrappers = wrapperObservers.read;
 
 export class Placement implements RowOrder {
   readonly #wrapperRows = new Map<Element, number>();
@@ -131,12 +120,12 @@ export class Placement implements RowOrder {
     let next = 0;
     walk(this.#host.scene, (element) => {
       if (isNode(element) && element.sceneHost === this.#host) order[element.storeRow] = next += gap;
-      return !!(element.firstElementChild ?? element.shadowRoot) || element instanceof HTMLSlotElement;
+      return !!(element.firstElementChild ?? element.shadowRoot) || isSlot(element);
     });
   }
 
   /** `wrappers` lie between the node and the row `above`, nearest first. */
-  admit(node: D3Node, above: number, wrappers?: Element[]): void {
+  add(node: D3Node, above: number, wrappers?: Element[]): void {
     const { store, elements } = this.#host;
     let depth = 0;
     for (let row = above; row > ROOT; row = store.parent[row]) if (elements[row]) depth++;
@@ -145,7 +134,7 @@ export class Placement implements RowOrder {
     if (depth >= DEEPEST_NESTING || (entering && this.#count > MOST_ELEMENTS)) {
       const limit =
         depth >= DEEPEST_NESTING ? `${DEEPEST_NESTING} levels of nesting` : `${formatCount(MOST_ELEMENTS)} elements in a scene`;
-      if (!entering) this.evict(node);
+      if (!entering) this.remove(node);
       if (!this.#full) reportError(node, `the limit is ${limit}, so it is not drawn`);
       this.#full = this.#count > MOST_ELEMENTS;
       return;
@@ -169,7 +158,7 @@ export class Placement implements RowOrder {
     node.enter(this.#host, row);
   }
 
-  evict(node: D3Node): void {
+  remove(node: D3Node): void {
     const { store, elements } = this.#host;
     const row = node.storeRow;
     const parent = store.parent[row];
@@ -202,9 +191,8 @@ export class Placement implements RowOrder {
       row = this.#host.store.add(parent);
       this.#wrapperRows.set(wrapper, row);
       this.#wrappersByRow.set(row, wrapper);
-      placementOfWrapper.set(wrapper, this);
-      wrapperObservers.hold(wrapper);
-      this.readWrapper(wrapper);
+      watchWrapper(wrapper, this.#readWrapper);
+      this.#readWrapper(wrapper);
     }
     return row;
   }
@@ -213,10 +201,7 @@ export class Placement implements RowOrder {
     const wrapper = this.#wrappersByRow.get(row)!;
     this.#wrapperRows.delete(wrapper);
     this.#wrappersByRow.delete(row);
-    // Another scene may have taken it up already.
-    if (placementOfWrapper.get(wrapper) !== this) return;
-    placementOfWrapper.delete(wrapper);
-    wrapperObservers.release(wrapper);
+    unwatchWrapper(wrapper, this.#readWrapper);
   }
 
   /** Frees the rows of wrappers that hold nothing any more. */
@@ -230,12 +215,12 @@ export class Placement implements RowOrder {
     }
   }
 
-  readWrapper(wrapper: Element): void {
+  readonly #readWrapper = (wrapper: Element): void => {
     const { store } = this.#host;
     const row = this.#wrapperRows.get(wrapper);
     const flags = hides(wrapper) ? HIDDEN : 0;
     if (row === undefined || store.ownFlags[row] === flags) return;
     store.setLook(row, null, 1, flags);
     this.#host.requestFrame();
-  }
+  };
 }

@@ -4,26 +4,14 @@ import { UNIT } from '../../src/math/vectors.js';
 import { CONTENT } from '../../src/scene/changes.js';
 import { keyword, type Kind, size2, size3, vector3 } from '../../src/values/kinds.js';
 import { withAttributes } from './attributes.js';
-import { forgetMeshes, meshOfFields } from './mesh-fields.js';
+import { GEOMETRY } from './dirty.js';
+import { forgetMeshes, type MeshFields, meshOfFields } from './mesh-fields.js';
 import { surfaceAttributes } from './node-attributes.js';
-import { D3Node, OWN_1 } from './node.js';
+import { D3Node } from './node.js';
+import { endLease } from './shared.js';
 
 /** A node that takes the surface attributes, and passes them down. */
 export class D3Surface extends withAttributes(D3Node, surfaceAttributes) {}
-
-/** Dirtying it has `geometry()` read again. */
-export const GEOMETRY = OWN_1;
-
-type Numbers = string | ArrayLike<number> | ArrayLike<ArrayLike<number>>;
-
-/** Each is written as for the `<d3-mesh>` attribute of that name. */
-export interface MeshFields {
-  positions: Numbers;
-  indices?: Numbers | null;
-  normals?: Numbers | null;
-  uvs?: Numbers | null;
-  colors?: Numbers | string[] | null;
-}
 
 /** Three numbers are read as any other shape's size, of which y means nothing here. */
 export const sides: Kind<readonly number[]> = {
@@ -59,7 +47,7 @@ export class D3Shape extends withAttributes(D3Surface, shapeAttributes) {
   override commit(bits: number): void {
     super.commit(bits);
     if (bits & GEOMETRY) {
-      this.leases?.drop('geometry');
+      endLease(this, 'geometry');
       const fields = this.geometry();
       this.show(fields instanceof Geometry ? fields : fields ? meshOfFields(this, fields) : undefined);
     }

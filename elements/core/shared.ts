@@ -1,84 +1,85 @@
-// Things that many elements use at once and that change by themselves: images and live colours.
-import { declarationsOf } from './attributes.js';
-import type { Resolver } from './resolving.js';
+// Resources that many elements use at once and that change by themselves: images, models, fonts and live colours.
+import { type Attributed, declarationsOf } from './attributes.js';
+import type { SceneHost } from './host.js';
+
+/** One element's use of a resource. */
 export interface Lease<Resource extends Shared = Shared> {
-  /** Which of its element's attributes it serves. */
-  readonly slot: string;
-  readonly source: unknown;
+  readonly element: LeaseHolder;
+  readonly host: SceneHost;
   readonly resource: Resource;
-  readonly element: { invalidate(bits: number): void; requestFrame(): void };
-  readonly bits: number;
+  /** What it was acquired from. */
+  source: unknown;
+  /** The dirty groups that a change to the resource passes to the element. */
+  readonly dirties: number;
   /** The element has announced how the load ended. */
   announced?: boolean;
+  /** The image in use, which the next lease inherits until its own has loaded. */
+  shown?: unknown;
+}
+
+export interface LeaseHolder extends Attributed {
+  readonly sceneHost: SceneHost | null;
+  /** By the property that each serves. */
+  leases?: Record<string, Lease | undefined>;
 }
 
 export abstract class Shared {
-  static readonly #idle: Shared[] = [];
+  static readonly #unused: Shared[] = [];
   readonly leases = new Set<Lease>();
+  /** Scenes that hold a lease wait until this is false and `changed` is called. */
+  loading = false;
 
-  /** Nobody has held it for a moment. */
+  /** Called soon after the last lease has ended. */
   protected abstract dispose(): void;
 
   protected changed(): void {
-    for (const { element, bits } of this.leases) element.invalidate(bits);
+    for (const lease of this.leases) {
+      lease.element.invalidate(lease.dirties);
+      if (!this.loading) lease.host.setLoading(lease, false);
+    }
   }
 
   release(lease: Lease): void {
     this.leases.delete(lease);
+    lease.host.setLoading(lease, false);
     // An element that is moving to another scene takes it up again within the task.
-    if (this.leases.size || Shared.#idle.push(this) > 1) return;
-    setTimeout(() => Shared.#idle.splice(0).forEach((shared) => shared.leases.size || shared.dispose()));
+    if (this.leases.size || Shared.#unused.push(this) > 1) return;
+    setTimeout(() => Shared.#unused.splice(0).forEach((shared) => shared.leases.size || shared.dispose()));
   }
 }
 
-/** One element's leases. */
-export class Leases {
-  #held: Lease[] = [];
-
-  /** Takes a lease, in place of what its slot held. */
-  hold<Resource extends Shared>(lease: Lease<Resource>): Lease<Resource> {
-    lease.resource.leases.add(lease);
-    const old = this.find(lease.slot);
-    old?.resource.release(old);
-    // Pushing would make room for sixteen more.
-    this.#held = this.#held.length ? [...this.#held.filter((other) => other !== old), lease] : [lease];
-    return lease;
-  }
-
-  find(slot: string): Lease | undefined {
-    const held = this.#held;
-    for (let at = 0; at < held.length; at++) if (held[at].slot === slot) return held[at];
-  }
-
-  /** Lets go of a slot and of those below it, such as `colors/red` below `colors`; or of all. */
-  drop(slot?: string): void {
-    // Every write comes here, and few concern a lease.
-    if (slot && !this.#held.some((lease) => lease.slot.startsWith(slot))) return;
-    this.#held = this.#held.filter((lease) => {
-      const goes = !slot || lease.slot === slot || lease.slot.startsWith(`${slot}/`);
-      if (goes) lease.resource.release(lease);
-      return !goes;
-    });
-  }
-
-  forEach(visit: (lease: Lease) => void): void {
-    this.#held.forEach(visit);
-  }
-}
-
-/**
- * Holds a shared resource for an attribute, or for a slot below one such as `colors/red`, until that attribute is written.
- * Its changes dirty what the attribute does; in a slot that is no attribute's, everything.
- */
+/** Holds a resource for a property until that is written, or the source changes. A name that is no property's needs `dirties`. */
 export function lease<Resource extends Shared>(
-  element: Resolver,
-  slot: string,
+  element: LeaseHolder,
+  name: string,
   source: unknown,
   acquire: () => Resource,
+  dirties = declarationsOf(element).byName[name].dirties,
 ): Lease<Resource> {
-  const current = element.leases?.find(slot);
-  if (current && current.source === source) return current as Lease<Resource>;
-  const { byName } = declarationsOf(element);
-  const bits = (byName[slot] ?? byName[slot.split('/', 1)[0]])?.dirties ?? ~0;
-  return (element.leases ??= new Leases()).hold({ slot, source, element, bits, resource: acquire(), announced: false });
+  const leases = (element.leases ??= {});
+  let held = leases[name];
+  if (!held || held.source !== source) {
+    held?.resource.release(held);
+    held = leases[name] = { element, host: element.sceneHost!, resource: acquire(), source, dirties, shown: held?.shown };
+    held.resource.leases.add(held);
+  }
+  if (held.resource.loading) held.host.setLoading(held, true);
+  return held as Lease<Resource>;
+}
+
+export function endLease({ leases }: LeaseHolder, name: string): void {
+  if (!leases?.[name]) return;
+  leases[name].resource.release(leases[name]);
+  leases[name] = undefined;
+}
+
+export function endLeases(element: LeaseHolder): void {
+  for (const name in element.leases) endLease(element, name);
+}
+
+/** Call it when a property is written. A lease that shows an image stays for the next one to replace. */
+export function expireLease(element: LeaseHolder, name: string): void {
+  const held = element.leases?.[name];
+  if (held?.shown && element.isSet(name)) held.source = undefined;
+  else endLease(element, name);
 }

@@ -1,10 +1,9 @@
 // Events on shapes are copies of the canvas's own.
 import type { Vec2 } from '../../src/math/types.js';
-import { readWrites } from '../core/watching.js';
 import type { Hit } from './hits.js';
 
 /** Where a pointer is, and what is there. */
-export interface Aim {
+export interface PointerSpot {
   readonly pixel: Vec2;
   readonly hit: Hit | null;
 }
@@ -13,8 +12,8 @@ export interface Aim {
 export function dispatchCopy(
   target: Element,
   type: string,
-  like: MouseEvent,
-  { pixel, hit }: Aim,
+  like: UIEvent,
+  { pixel, hit }: PointerSpot,
   changes: PointerEventInit = {},
 ): boolean {
   const Class = (
@@ -23,10 +22,7 @@ export function dispatchCopy(
   const init = new Proxy(changes, { get: (own, key) => Reflect.get(key in own ? own : like, key) });
   // A shape has no box of its own, so offsets are the scene's pixels, as `pick` takes them.
   const added = { hit: { value: hit }, offsetX: { value: pixel[0] }, offsetY: { value: pixel[1] } };
-  const allowed = target.dispatchEvent(Object.defineProperties(new Class(type, init), added));
-  // No microtask runs between its listeners and what we do next.
-  readWrites();
-  return allowed;
+  return target.dispatchEvent(Object.defineProperties(new Class(type, init), added));
 }
 
 /** An element and its ancestors below the scene, nearest first. */

@@ -26,7 +26,7 @@ export interface Hit {
 function targetOf(host: SceneHost, row: number): { element: D3Node; part: string | null } {
   const owner = host.elementOf(row)!;
   const part = owner.partAt?.(row);
-  // Instances answer for what they repeat.
+  // A hit on a copy goes to its <d3-instances>.
   const content = host.store.content[row];
   let element = content instanceof Repeated ? host.elements[content.copies.row]! : (part?.element ?? owner);
   while (host.store.flags[element.storeRow] & PICKS_PARENT) {
@@ -61,10 +61,10 @@ export function castInto(
   y: number | undefined,
   all: boolean,
   through?: D3Node | null,
+  view = host.view(),
 ): Hit[] {
   const method = all ? 'pickAll' : 'pick';
   const pixel: Vec2 | null = xOrRay && typeof xOrRay === 'object' ? null : [finite(method, 'x', xOrRay), finite(method, 'y', y)];
-  const view = host.view();
   const ray = pixel ? rayThrough(view, pixel[0], pixel[1]) : readRay(method, xOrRay as Ray);
   const ignored = through?.sceneHost === host ? rowsOf(through) : undefined;
   const ignores = ignored && ((row: number): boolean => ignored.some((top) => host.store.isWithin(row, top)));

@@ -1,38 +1,34 @@
 // The hovered shape, with its cursor and tooltip.
 import { emit } from '../core/announce.js';
-import type { SceneHost } from '../core/host.js';
 import type { D3Node } from '../core/node.js';
-import type { D3Scene } from '../d3-scene.js';
+import type { Input } from './input.js';
 
 export class Hover {
   /** Which instance. */
   index: number | null = null;
   #hovered: D3Node | null = null;
-  readonly #host: SceneHost;
+  readonly #input: Input;
 
-  constructor(host: SceneHost) {
-    this.#host = host;
-  }
-
-  get #scene(): D3Scene {
-    return this.#host.scene as D3Scene;
+  constructor(input: Input) {
+    this.#input = input;
   }
 
   get enabled(): boolean {
-    return !this.#scene.values.noHover;
+    return !this.#input.element.values.noHover;
   }
 
   get shape(): D3Node | null {
-    return this.#hovered?.scene === this.#scene ? this.#hovered : null;
+    return this.#hovered?.scene === this.#input.host.scene ? this.#hovered : null;
   }
 
   /** `path` is the hovered shape and its ancestors. With no `index`, the same instance stays hovered. */
   set(path: readonly Element[], index?: number | null): void {
-    const { canvas } = this.#host;
+    const { host, element, view } = this.#input;
+    const { canvas } = view;
     const oldShape = this.#hovered;
     const newShape = (path[0] as D3Node | undefined) ?? null;
     const nodes = path as readonly Partial<D3Node>[];
-    const title = path.find((element) => element.hasAttribute('title'))?.getAttribute('title');
+    const title = path.find((each) => each.hasAttribute('title'))?.getAttribute('title');
     // Without one, the scene's own title shows.
     if (title == null) canvas.removeAttribute('title');
     else canvas.title = title;
@@ -42,7 +38,7 @@ export class Hover {
     if (newShape === oldShape && index === this.index) return;
     this.#hovered = newShape;
     this.index = index;
-    if (this.#scene.values.highlight !== 'none') this.#host.requestFrame();
-    emit(this.#scene, 'd3-hoverchange', { oldShape, newShape, index });
+    if (element.values.highlight !== 'none') host.requestFrame();
+    emit(element, 'd3-hoverchange', { oldShape, newShape, index });
   }
 }

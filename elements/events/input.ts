@@ -1,10 +1,17 @@
-// A scene's input: the router, which aims events at shapes, and whatever listens after it.
+// The input of one view of a scene: pointers and keys become events on shapes, and then go on to the camera's controls.
+import { html, type TemplateResult } from 'lit';
+import type { Vec2 } from '../../src/math/types.js';
 import { boolean, keyword, type Kind, text } from '../../src/values/kinds.js';
+import type { Values } from '../core/attributes.js';
 import type { SceneHost } from '../core/host.js';
-import type { D3Scene } from '../d3-scene.js';
+import type { LeaseHolder } from '../core/shared.js';
+import { interceptEvents, interceptOn } from './catching.js';
 import type { Hit } from './hits.js';
+import { Hover } from './hover.js';
+import { Keyboard } from './keyboard.js';
+import { Marker } from './marker.js';
+import { CORNERS, fromClient, toClient } from './projection.js';
 import { Router } from './router.js';
-import { Stepper } from './stepper.js';
 
 declare global {
   interface MouseEvent {
@@ -25,7 +32,12 @@ const highlight: Kind<'outline' | 'box' | 'none'> = {
 };
 
 export const eventAttributes = {
-  highlight: { kind: highlight, initial: 'none', dirties: 0, doc: 'Marks the hovered shape with a ring or a translucent box.' },
+  highlight: {
+    kind: highlight,
+    initial: 'none',
+    dirties: 0,
+    doc: 'Marks the hovered shape with an outline or a translucent box.',
+  },
   noHover: { kind: boolean, initial: false, dirties: 0, doc: 'Picks only when a button is pressed or the wheel turns.' },
   label: { kind: text, initial: '3D scene', dirties: 0, doc: 'Its accessible name.' },
 };
@@ -33,33 +45,67 @@ export const eventAttributes = {
 /** `prevented` says whether a listener of the page called `preventDefault()`. */
 export type InputListener = (event: Event, prevented: boolean) => void;
 
+/** The canvas that input arrives on, and the camera that it shows. A `SceneHost` is its scene's own. */
+export type InputView = Pick<SceneHost, 'canvas' | 'size' | 'view' | 'window' | 'whileConnected' | 'beforeFrame' | 'afterFrame'>;
+
 export class Input {
-  /** They hear each original after the page has heard its copy, and the scene's keys. */
+  /** They hear each original after the page has heard its copy, and the element's keys. */
   readonly listeners = new Set<InputListener>();
-  router?: Router;
-  #marking = false;
-  readonly #host: SceneHost;
+  readonly hover: Hover;
+  readonly keyboard: Keyboard;
+  readonly #marker: Marker;
+  /** Empty boxes on the canvas's corners, which show where CSS transforms have put it. */
+  readonly #corners = CORNERS.map(([left, top]) => {
+    const corner = Object.assign(document.createElement('div'), { className: 'corner' });
+    Object.assign(corner.style, { left, top });
+    return corner;
+  });
 
-  constructor(host: SceneHost) {
-    this.#host = host;
-  }
-
-  /** Call it again when `highlight` changes. */
-  connect(): void {
-    if ((this.#host.scene as D3Scene).values.highlight !== 'none') this.startMarking();
-    this.router ??= new Router(this.#host);
-  }
-
-  /** Only a scene with `highlight` or a labelled shape has anything to mark or to step through. */
-  startMarking(): void {
-    if (this.#marking) return;
-    this.#marking = true;
-    const host = this.#host;
-    const stepper = new Stepper(host);
-    this.listeners.add((event, prevented) => {
-      const [origin] = event.composedPath();
-      if (event.type === 'keydown' && !prevented && (origin === host.scene || origin === host.canvas))
-        stepper.handle(event as KeyboardEvent);
+  /** `element` holds the canvas, and is the target of events over empty space. */
+  constructor(
+    readonly host: SceneHost,
+    readonly element: LeaseHolder & { readonly values: Values<typeof eventAttributes> },
+    readonly view: InputView,
+  ) {
+    // The canvas is the tab stop: an attribute on the scene itself would not match what a server rendered.
+    // As an application, it gets its keys even under a screen reader.
+    Object.assign(view.canvas, { tabIndex: 0, role: 'application', ariaLabel: element.values.label });
+    this.hover = new Hover(this);
+    this.keyboard = new Keyboard(this);
+    this.#marker = new Marker(this);
+    const router = new Router(this);
+    host.routers.push(router);
+    view.whileConnected(() => interceptOn(view.window));
+    interceptEvents(view.canvas, (event, origin) => {
+      if (!this.keyboard.claims(event, origin)) this.#forward(event, !router.deliver(event));
     });
+    for (const type of ['keydown', 'keyup']) element.addEventListener(type, (event) => this.#forward(event));
+  }
+
+  /** What it needs over the canvas. */
+  render(): TemplateResult {
+    return html`${this.#corners}${this.#marker.rectangle}${this.keyboard.status}`;
+  }
+
+  #forward(event: Event, prevented = event.defaultPrevented): void {
+    for (const listener of this.listeners) listener(event, prevented);
+    // The copy of a click has already followed any link or label round the scene.
+    if (prevented || event.type === 'click') event.preventDefault();
+  }
+
+  get #quad(): DOMRect[] {
+    return this.#corners.map((corner) => corner.getBoundingClientRect());
+  }
+
+  /** In CSS pixels from the canvas's own corner. */
+  pixelOf({ clientX, clientY }: MouseEvent): Vec2 {
+    const { width, height } = this.view.size;
+    const [u, v] = fromClient(this.#quad, [clientX, clientY]);
+    return [u * width, v * height];
+  }
+
+  clientPointOf([x, y]: Vec2): Vec2 {
+    const { width, height } = this.view.size;
+    return toClient(this.#quad, [x / width, y / height]);
   }
 }

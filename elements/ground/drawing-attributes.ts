@@ -4,7 +4,7 @@ import { MAX_DRAWING_POINTS, type Ring } from '../../src/drawing/rings.js';
 import { messageOf } from '../../src/message.js';
 import { keyword, type Kind, numberList, text } from '../../src/values/kinds.js';
 import { quote } from '../core/announce.js';
-import { GEOMETRY } from '../core/shape.js';
+import { GEOMETRY } from '../core/dirty.js';
 
 /** As in SVG, empty text is an empty drawing. */
 const drawing = <T>(kind: Kind<T>): Kind<T | null> => ({

@@ -1,4 +1,5 @@
 // Gives a slot, and so a style and a layout, to only those children of our elements that are or hold a pin.
+import { adoptStyles } from 'lit';
 import { cached } from '../../src/math/arrays.js';
 import { carrierStyles } from './pin-style.js';
 
@@ -7,12 +8,13 @@ const slotsByChild = new WeakMap<Element, HTMLSlotElement>();
 export class PinSlots {
   readonly #slots = new Map<Element, HTMLSlotElement>();
   #children?: ReadonlySet<Element>;
+  readonly #root: ShadowRoot;
   readonly #container: ParentNode;
 
   /** The slots go in `container`, within `root`, which assigns by hand. */
   constructor(root: ShadowRoot, container: ParentNode = root) {
     this.#container = container;
-    root.adoptedStyleSheets.push(carrierStyles.styleSheet!);
+    this.#root = root;
   }
 
   slotOf(child: Element): HTMLSlotElement | undefined {
@@ -22,6 +24,7 @@ export class PinSlots {
   /** Their order is the order of tabbing. A slot stays where it can, as moving it lays its child out afresh. */
   show(children: ReadonlySet<Element>): void {
     this.#children = children;
+    if (children.size) adoptStyles(this.#root, [carrierStyles]);
     for (const [child, slot] of this.#slots) if (!children.has(child) && this.#slots.delete(child)) slot.remove();
     let next = this.#container.firstChild;
     for (const child of children) {

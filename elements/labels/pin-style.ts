@@ -2,6 +2,7 @@
 import { unsafeCSS } from 'lit';
 import { cached, floatBits } from '../../src/math/arrays.js';
 import type { Vec2 } from '../../src/math/types.js';
+import { createSheet, sheetOf } from '../core/style-sheets.js';
 
 /** The sides that an anchor may name, and so the states that a pin has for them. */
 const SIDES = ['left', 'top', 'right', 'bottom'];
@@ -12,7 +13,6 @@ const rules = (pin: (selector: string) => string): string =>
   ${pin(':state(occluded)')} { visibility: hidden }
   ${SIDES.map((side, at) => `${pin(`:state(${side})`)} { ${SIDES[at ^ 2]}: auto }`).join('')}`;
 
-// Lit makes each sheet on first use, so that a server can import this.
 const ownStyles = unsafeCSS(`:host { visibility: visible } ${rules((selector) => `:host(${selector})`)}`);
 
 /** For a shadow root whose slots of the class `pin` each carry one. The transition tells of a `z-index` from the page. */
@@ -42,6 +42,7 @@ export class PinStyle {
   #fading = 1;
   #style?: CSSStyleDeclaration;
   #carrier?: HTMLElement;
+  #document?: Document;
   #root?: ShadowRoot;
   #sheets: CSSStyleSheet[] = [];
   #states?: CustomStateSet;
@@ -61,12 +62,14 @@ export class PinStyle {
 
   /** A slot of its own moves it. Without one, as in an element that is not ours, a rule does, at twice the cost. True for a change. */
   rideOn(carrier: HTMLElement | undefined): boolean {
-    if (this.#style && carrier === this.#carrier) return false;
+    const { ownerDocument } = this.#pin;
+    if (ownerDocument === this.#document && carrier === this.#carrier) return false;
+    this.#document = ownerDocument;
     this.#carrier = carrier;
     this.rule = '';
     this.#opacity = NaN;
     this.#lifted = '';
-    const sheets = carrier ? [] : [ownStyles.styleSheet!, unsafeCSS(':host {}').styleSheet!];
+    const sheets = carrier ? [] : [sheetOf(ownerDocument, ownStyles), createSheet(ownerDocument, ':host {}')];
     this.#style = (carrier ?? (sheets[1].cssRules[0] as CSSStyleRule)).style;
     if (carrier) carrier.className = 'pin';
     // A subclass may have a shadow root of its own.
@@ -106,7 +109,7 @@ export class PinStyle {
       this.#opacity = opacity;
     }
     // Whole device pixels keep its text crisp.
-    const ratio = devicePixelRatio;
+    const ratio = this.#document!.defaultView!.devicePixelRatio;
     this.#x = Math.round(x * ratio) / ratio;
     this.#y = Math.round(y * ratio) / ratio;
     for (let { outer } = this; outer; { outer } = outer) {

@@ -21,6 +21,11 @@ const ALWAYS_AWAKE = 200;
 /** What may change a pin's style. A page's own `transition` for pins replaces the one that tells of any change. */
 const RESTYLING = ['transitionend', 'pointerover', 'pointerout', 'focusin', 'focusout'];
 
+const BORDER_BOX = { box: 'border-box' } as const;
+const FOCUSABLE = 'a[href], button, input, select, textarea, summary, iframe, audio, video, [tabindex], [contenteditable]';
+/** How many pins before and after the focus are laid out for the Tab key. Some may be disabled, or out of sight. */
+const TAB_AHEAD = 32;
+
 const layers = new WeakMap<SceneHost, Pins>();
 export const pinsOf = (host: SceneHost): Pins => cached(layers, host, () => new Pins(host));
 
@@ -31,13 +36,18 @@ const isFarOut = (at: number, side: number, size: number): boolean => Math.abs(a
 const maySleep = ({ sceneHost, storeRow, parentElement }: D3Html): boolean =>
   !(sceneHost!.store.flags[storeRow] & NO_CULL || parentElement?.closest('d3-html'));
 
+const mayTakeFocus = (pin: Element): boolean =>
+  [pin, ...pin.querySelectorAll('*')].some(
+    (element) => element.matches(FOCUSABLE) || element.shadowRoot?.querySelector(FOCUSABLE),
+  );
+
 export class Pins {
   readonly #asleep = new Set<D3Html>();
   readonly #awake = new Map<D3Html, PinStyle>();
   readonly #layer = document.createElement('div');
   readonly #branches = document.createElement('div');
   readonly #slots: PinSlots;
-  readonly #resizes = new ResizeObserver((entries) => entries.forEach(({ target }) => this.#measure(target as D3Html)));
+  #resizes?: ResizeObserver;
   readonly #changes: Changes;
   readonly #restyled: D3Html[] = [];
   #shown = new Map<PinSlots, Set<Element>>();
@@ -66,6 +76,29 @@ export class Pins {
     for (const type of RESTYLING) this.#layer.addEventListener(type, restackAll, true);
     this.#changes = host.store.watch();
     host.afterFrame.add((view) => this.#place(view));
+    host.whileConnected((signal) => {
+      const { window } = host;
+      const resizes = new window.ResizeObserver((entries) => entries.forEach(({ target }) => this.#measure(target as D3Html)));
+      for (const pin of this.#awake.keys()) resizes.observe(pin, BORDER_BOX);
+      this.#resizes = resizes;
+      signal.addEventListener('abort', () => resizes.disconnect());
+      window.addEventListener('keydown', (event) => event.key === 'Tab' && this.#wakeForTab(event), { capture: true, signal });
+    });
+  }
+
+  /** Only what is laid out can take focus. Tab goes to a neighbour of the pin that has it, or from outside to either end. */
+  #wakeForTab(event: Event): void {
+    if (!this.#asleep.size) return;
+    const view = this.#host.view();
+    const order = this.#host.store.documentOrder();
+    const pins = [...this.#asleep].sort((a, b) => order[a.storeRow] - order[b.storeRow]);
+    const focused = event.composedPath().find((node) => this.#awake.has(node as D3Html)) as D3Html | undefined;
+    const before = focused ? pins.filter((pin) => order[pin.storeRow] < order[focused.storeRow]) : pins;
+    const wanted = [focused ? pins.slice(before.length) : pins, before.toReversed()].flatMap((side) => {
+      let left = TAB_AHEAD;
+      return side.filter((pin) => left && this.#locate(pin, view).rule === PARKED && mayTakeFocus(pin) && left--);
+    });
+    if (wanted.length) this.#place(view, new Set(wanted));
   }
 
   /** Pins make themselves visible, so they would not inherit that the scene is not. */
@@ -81,7 +114,7 @@ export class Pins {
     if (this.#asleep.delete(pin)) return;
     this.#awake.get(pin)!.withdraw(GONE);
     this.#awake.delete(pin);
-    this.#resizes.unobserve(pin);
+    this.#resizes?.unobserve(pin);
     this.#orderVersion = -1;
     if (!this.#awake.size) this.#assign();
   }
@@ -132,42 +165,49 @@ export class Pins {
     }
   }
 
-  #place(view: View): void {
+  /** Where a pin is on screen, and the rule that holds it out of sight, if any. */
+  #locate(
+    { storeRow: row, values: { offset }, box }: D3Html,
+    view: View,
+  ): { x: number; y: number; depth: number; rule?: string } {
+    const { store } = this.#host;
+    const { x: left, y: top, depth } = project(view, originOf(store.world, row * AFFINE));
+    const [x, y] = [left + offset[0], top + offset[1]];
+    let rule: string | undefined;
+    if (store.flags[row] & HIDDEN || !store.content[row]) rule = GONE;
+    else if (!(depth >= view.near && depth <= view.far) || (store.content[row] as Label).isCut(store, row)) rule = UNSEEN;
+    else if (isFarOut(x, view.width, box[0]) || isFarOut(y, view.height, box[1])) rule = PARKED;
+    return { x, y, depth, rule };
+  }
+
+  /** `wanted` pins are laid out wherever they are. */
+  #place(view: View, wanted?: Set<D3Html>): void {
     const awake = this.#awake;
     const { store } = this.#host;
     if (!awake.size && !this.#asleep.size) return this.#changes.clear();
     const sight = sightOf(this.#host);
-    let [x, y, depth] = [0, 0, 0];
-    /** Finds where it is, and gives the rule that holds it out of sight, if any. */
-    const locate = ({ storeRow: row, values: { offset }, box }: D3Html): string | undefined => {
-      if (store.flags[row] & HIDDEN || !store.content[row]) return GONE;
-      ({ x, y, depth } = project(view, originOf(store.world, row * AFFINE)));
-      x += offset[0];
-      y += offset[1];
-      if (!(depth >= view.near && depth <= view.far) || (store.content[row] as Label).isCut(store, row)) return UNSEEN;
-      if (isFarOut(x, view.width, box[0]) || isFarOut(y, view.height, box[1])) return PARKED;
-    };
     // While nothing but pins changes, the others stay as they are.
     const rows = this.#changes.rows.subarray(0, this.#changes.count);
-    const viewKey = JSON.stringify(view) + devicePixelRatio;
-    const few = !this.#nested && viewKey === this.#viewKey && rows.every((row) => store.content[row]?.kind === 'html');
+    const viewKey = JSON.stringify(view) + this.#host.window.devicePixelRatio;
+    const few = !wanted && !this.#nested && viewKey === this.#viewKey && rows.every((row) => store.content[row]?.kind === 'html');
     const changed = few ? Array.from(rows, (row) => this.#host.elements[row] as D3Html) : [];
     this.#viewKey = viewKey;
     this.#changes.clear();
     const woken: D3Html[] = [];
     for (const pin of few ? changed : this.#asleep) {
-      if ((few && !this.#asleep.has(pin)) || (awake.size >= ALWAYS_AWAKE && locate(pin) && maySleep(pin))) continue;
+      if (few && !this.#asleep.has(pin)) continue;
+      if (awake.size >= ALWAYS_AWAKE && !wanted?.has(pin) && this.#locate(pin, view).rule && maySleep(pin)) continue;
       this.#asleep.delete(pin);
       awake.set(pin, styleOf(pin));
       woken.push(pin);
-      this.#resizes.observe(pin, { box: 'border-box' });
+      this.#resizes?.observe(pin, BORDER_BOX);
     }
     const rearranged = awake.size && (woken.length || this.#orderVersion !== store.orderVersion);
     if (rearranged) this.#assign();
     for (const pin of few && !rearranged ? changed : this.#sorted) {
       const style = awake.get(pin);
       if (!style) continue;
-      const rule = locate(pin);
+      const { x, y, depth, rule } = this.#locate(pin, view);
       if (rule) style.withdraw(rule);
       else style.moveTo(x, y, depth, ANCHOR_POINTS[pin.values.anchor], store.opacity[pin.storeRow]);
       style.occlude(!rule && sight.occluded(pin.storeRow, view));

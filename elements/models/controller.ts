@@ -3,8 +3,9 @@ import { ModelInstance } from '../../src/models/instance.js';
 import type { Clip } from '../../src/models/types.js';
 import { COLORED, HIDDEN } from '../../src/scene/store.js';
 import { quote, reportError } from '../core/announce.js';
+import { POSE } from '../core/dirty.js';
 import type { SceneHost } from '../core/host.js';
-import { type D3Model, POSE } from '../d3-model.js';
+import { type D3Model } from '../d3-model.js';
 import type { D3Part } from '../d3-part.js';
 import type { LoadedAsset } from './open.js';
 

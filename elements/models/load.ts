@@ -33,7 +33,7 @@ export class ModelLoad extends Shared {
   asset?: LoadedAsset;
   /** Why there is no asset, or what it lacks. */
   readonly problems: string[] = [];
-  loading = true;
+  override loading = true;
   /** The source as error messages name it. */
   name: string;
   readonly #cancel = new AbortController();

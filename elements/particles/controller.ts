@@ -9,10 +9,10 @@ import { WHITE } from '../../src/values/color.js';
 import { reportError } from '../core/announce.js';
 import { declarationsOf } from '../core/attributes.js';
 import { colorsOf } from '../core/color-lists.js';
-import { type ImageLoad, pictureOf } from '../core/images.js';
+import { pictureOf } from '../core/images.js';
 import { Observers } from '../core/observers.js';
 import { nodeAround } from '../core/placement.js';
-import { resolveColor } from '../core/resolving.js';
+import { currentColorOf } from '../core/resolving.js';
 import type { D3Particles } from '../d3-particles.js';
 import { PRESETS } from './presets.js';
 import { pictureOfShape } from './textures.js';
@@ -96,12 +96,11 @@ export class EmitterController {
     const picture = pictureOf(element, 'src') ?? (preset?.shape && !values.src ? pictureOfShape(preset.shape) : null);
     const glow = values.blend === 'add' ? 1 : element.isSet('blend') ? 0 : (preset?.glow ?? 0);
     emitter.appearance = { colors: colors?.length ? colors : ALL_WHITE, picture, glow };
-    emitter.defaultColor =
-      colors?.length || picture || source ? WHITE : resolveColor(element, 'currentColor', 'colors/currentColor');
+    emitter.defaultColor = colors?.length || picture || source ? WHITE : currentColorOf(element);
     emitter.waiting = this.#compiling;
     emitter.store = element.sceneHost!.store;
     emitter.row = element.storeRow;
-    const loading = !picture && (element.leases?.find('src')?.resource as ImageLoad | undefined)?.loading;
+    const loading = !picture && element.leases?.src?.resource.loading;
     const neverCompiled = source && !emitter.source;
     element.show(loading || neverCompiled ? undefined : emitter);
   }

@@ -29,7 +29,7 @@ const observers = new Observers({ childList: true, attributeFilter: ['slot'] }, 
   for (const node of concerned) if (scenes.has(node!)) assign(node as Element);
 });
 
-export function fillSlots(scene: Element): void {
+export function assignSlots(scene: Element): void {
   scenes.add(scene);
   observers.observe(scene);
   for (let child = scene.firstChild; child; child = child.nextSibling) watch(child);

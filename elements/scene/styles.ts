@@ -64,9 +64,26 @@ export const styles = css`
       opacity: 0;
     }
   }
+  [part='focus'] {
+    position: absolute;
+    border-radius: 4px;
+    outline: 2px solid var(--d3-highlight, #f90);
+    pointer-events: none;
+  }
+  output {
+    position: absolute;
+    clip-path: inset(50%);
+  }
+  .corner {
+    position: absolute;
+  }
   i {
     position: absolute;
-    transition: color 1ms, background-color 1ms;
     forced-color-adjust: none;
+  }
+  i::before {
+    content: '';
+    background-color: inherit;
+    transition: color 1ms, background-color 1ms;
   }
 `;

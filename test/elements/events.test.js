@@ -98,9 +98,7 @@ describe('events on shapes', () => {
   it('tell the controls whether any listener prevented them, after the page has heard', async () => {
     const { scene, onA, onB } = await pair();
     const order = [];
-    scene.sceneHost.input.listeners.add(
-      ({ type, isTrusted }, prevented) => type === 'pointerdown' && order.push([isTrusted, prevented]),
-    );
+    scene.input.listeners.add(({ type, isTrusted }, prevented) => type === 'pointerdown' && order.push([isTrusted, prevented]));
     scene.parentNode.addEventListener(
       'pointerdown',
       (event) => order.push(event.target.id) && event.target.id === 'a' && event.preventDefault(),
@@ -264,7 +262,7 @@ describe('the keyboard', () => {
     scene.focus();
     const said = () => scene.whenRendered().then(() => scene.shadowRoot.querySelector('[aria-live]').textContent);
     const saidAfter = (key) => keyboard.press(key).then(said);
-    // These come before the code for them has loaded.
+    // These come before the labels have been committed.
     for (const key of ['Enter', 'PageUp']) scene.dispatchEvent(new KeyboardEvent('keydown', { key }));
     expect(await said()).to.equal('<i>Tank</i>, 2/2');
     await keyboard.press('Escape');

@@ -44,7 +44,7 @@ export async function open(attributes = '', pose = 'position="0 0 10"', content 
 /** Whether each of the browser's own events of a type was prevented in the end. The page hears only copies of them. */
 export function watchDefault(scene, type) {
   const events = [];
-  scene.sceneHost.input.listeners.add((event) => event.type === type && events.push(event));
+  scene.input.listeners.add((event) => event.type === type && events.push(event));
   return () => events.map((event) => event.defaultPrevented);
 }
 
