@@ -1,6 +1,6 @@
 // Gives a slot, and so a style and a layout, to only those children of our elements that are or hold a pin.
-import { adoptStyles } from 'lit';
 import { cached } from '../../src/math/arrays.js';
+import { adoptStyles } from '../core/style-sheets.js';
 import { carrierStyles } from './pin-style.js';
 
 const slotsByChild = new WeakMap<Element, HTMLSlotElement>();

@@ -1,4 +1,5 @@
 // Runs before every test file.
+import { Assertion } from 'chai';
 import fc from 'fast-check';
 import { resetBrowser, setViewport } from './browser.js';
 import { startWatching, takeProblems } from './watch.js';
@@ -24,4 +25,15 @@ window.__WTR_CONFIG__.testFrameworkConfig.rootHooks = {
     const problems = await takeProblems();
     if (problems.length) throw new Error(problems.join('\n'));
   },
+};
+
+// The runner never finishes serialising a failed assertion that holds an element.
+const printable = (value) => (value instanceof Node ? `<${value.localName}#${value.id}>` : Array.isArray(value) ? value.map(printable) : value);
+const { assert } = Assertion.prototype;
+Assertion.prototype.assert = function (...parts) {
+  try {
+    assert.apply(this, parts);
+  } catch (error) {
+    throw Object.assign(error, { actual: printable(error.actual), expected: printable(error.expected) });
+  }
 };
