@@ -1,6 +1,7 @@
 // The one way that tests, screenshots and the benchmark find and start a browser.
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { chromium } from 'playwright-core';
 
 const COMMANDS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome', 'chrome.exe'];
@@ -27,6 +28,8 @@ const ALWAYS = [
   '--animation-duration-scale=0',
 ];
 
+const FONTCONFIG_FILE = fileURLToPath(new URL('../test/support/fonts.conf', import.meta.url));
+
 export const NO_CHROME = `No Chrome or Chromium was found. Install one, or set CHROME_PATH to its executable:
   Debian          sudo apt-get install chromium
   Fedora          sudo dnf install chromium
@@ -41,14 +44,15 @@ export function findChrome() {
   return CHROME_PATH || [...onPath, ...APPLICATIONS].find((file) => existsSync(file));
 }
 
-/** Starts the browser, on software WebGPU unless `hardware` is set. Other options go to Playwright. */
-export function launch({ hardware = false, ...options } = {}) {
+/** Starts the browser, on software WebGPU unless `hardware` is set, and with the tests' fonts unless `machineFonts` is. Other options go to Playwright. */
+export function launch({ hardware = false, machineFonts = false, ...options } = {}) {
   const executablePath = findChrome();
   if (!executablePath) throw new Error(NO_CHROME);
   return chromium.launch({
     executablePath,
     chromiumSandbox: process.getuid?.() !== 0,
     args: hardware ? [...ALWAYS, '--enable-gpu'] : [...ALWAYS, ...SOFTWARE_GPU],
+    env: machineFonts ? undefined : { ...process.env, FONTCONFIG_FILE },
     ...options,
   });
 }

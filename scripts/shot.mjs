@@ -42,7 +42,7 @@ if (!targets.length || !(width > 0 && height > 0 && options.ratio > 0) || (optio
 const pages = targets.map(locate);
 const script = options.script && (await import(pathToFileURL(options.script))).default;
 
-const [server, browser] = await Promise.all([serveSources(), launch()]);
+const [server, browser] = await Promise.all([serveSources(), launch({ machineFonts: true })]);
 const context = await browser.newContext({
   viewport: { width, height },
   deviceScaleFactor: Number(options.ratio),

@@ -7,7 +7,7 @@ import { demoNames } from './names.mjs';
 import { open, whenDrawn } from './page.mjs';
 import { ROOT, serveSources } from './serve.mjs';
 
-const [server, browser] = await Promise.all([serveSources(), launch()]);
+const [server, browser] = await Promise.all([serveSources(), launch({ machineFonts: true })]);
 
 /** The last scene, alone, fills the window. */
 const FILL = `.pictured { position: fixed; inset: 0; z-index: 1; width: 100vw; height: 100vh; max-height: none !important;

@@ -68,14 +68,17 @@ describe("<d3-text> beside the browser's own text", () => {
     ['two lines', 'One\nTwo &lt;b&gt;'],
   ]) {
     it(`draws ${name}`, async () => {
-      expect(await differenceFromHtml(content, { ...inFont('16px/26px TestSans'), dir })).to.be.below(0.03);
+      // A canvas shapes a whole line at once only if the first font kerns across spaces, which TestMono does not.
+      for (const family of name.includes('kana') ? ['TestMono', 'Arimo'] : ['Arimo']) {
+        expect(await differenceFromHtml(content, { ...inFont(`16px/26px ${family}`), dir }), family).to.be.below(0.03);
+      }
     });
   }
 
   it('is as wide as HTML in fonts that kern across spaces and between kana, whether sized or not', async () => {
     for (const [content, family] of [
       ['AVATAR A Y To Wave A T. Y', 'Arimo'],
-      ['すべてのポンプ。アイノ', FALLBACKS],
+      ['すべてのポンプ。アイノ', `TestMono, ${FALLBACKS}`],
     ]) {
       await document.fonts.load(`20px ${family}`, content);
       const widthIn = (css) =>
