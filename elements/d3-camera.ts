@@ -19,7 +19,7 @@ import { reachOfTargets } from './camera/fit-targets.js';
 import { LIVE } from './camera/live.js';
 import { reportError } from './core/announce.js';
 import { define, withAttributes } from './core/attributes.js';
-import type { SceneCamera, SceneHost } from './core/host.js';
+import type { SceneHost } from './core/host.js';
 import { D3Node } from './core/node.js';
 
 export interface CommandOptions {
@@ -39,7 +39,7 @@ const isOptions = (value: unknown): value is Options =>
   !!value && typeof value === 'object' && !(value instanceof Node) && !(Symbol.iterator in value);
 
 /** A point of view. Without a `position` it fits the scene. */
-export class D3Camera extends withAttributes(D3Node, cameraAttributes) implements SceneCamera {
+export class D3Camera extends withAttributes(D3Node, cameraAttributes) {
   static {
     for (const name in LIVE) {
       Object.defineProperty(this.prototype, name, {

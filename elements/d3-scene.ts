@@ -119,7 +119,7 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
   override invalidate(bits: number, name?: string): void {
     if (name) expireLease(this, name);
     if (name === 'label') this.sceneHost.canvas.ariaLabel = this.values.label;
-    if (name === 'controls') this.controlSettings.configure();
+    if (name === 'controls' || name === 'wheel') this.controlSettings.configure();
     if (bits & LOOK) this.sceneHost.store.setLook(ROOT, null, 1, this.values.noCull ? NO_CULL : 0);
     this.requestFrame();
   }

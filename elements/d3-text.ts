@@ -124,7 +124,6 @@ export class D3Text extends withAttributes(D3Node, attributes) {
     super.leave();
   }
 
-  /** @internal */
   static override get observedAttributes(): string[] {
     return [...super.observedAttributes, 'dir', 'lang'];
   }
@@ -134,6 +133,7 @@ export class D3Text extends withAttributes(D3Node, attributes) {
     if (attribute === 'dir' || attribute === 'lang') this.invalidate(LAYOUT);
   }
 
+  /** @internal */
   override commit(bits: number): void {
     super.commit(bits);
     if (bits & TEXT_LAYOUT) {

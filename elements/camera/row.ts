@@ -84,7 +84,7 @@ export class CameraRow {
     };
   }
 
-  /** The camera's own children are left out: a fit would chase it for ever. */
+  /** The camera's own children are left out: a fit would chase them for ever. */
   #fitted(rows: Iterable<number>): Iterable<number> {
     return this.hasChildren ? [...rows].filter((row) => !this.#store.isWithin(row, this.#row)) : rows;
   }

@@ -22,21 +22,22 @@ export const controlAttributes = {
 export class ControlSettings {
   #own: Binding[] | null = null;
   readonly #host: SceneHost;
-  readonly #states: CustomStateSet;
+  /** A simulated DOM, as in a unit test, has none. */
+  readonly #states?: CustomStateSet;
 
   constructor(
     host: SceneHost,
     readonly values: { readonly controls: Preset; readonly wheel: 'focus' | 'always' },
   ) {
     this.#host = host;
-    this.#states = host.scene.attachInternals().states;
+    this.#states = host.scene.attachInternals?.().states;
     this.configure();
   }
 
   /** Sets the states by which the scene's style sheet chooses a `touch-action`. Call when a setting has changed. */
   configure(): void {
-    this.#states.clear();
-    if (this.table.length) this.#states.add(this.values.wheel === 'always' ? 'touch-always' : 'touch-on-focus');
+    this.#states?.clear();
+    if (this.table.length) this.#states?.add(this.values.wheel === 'always' ? 'touch-always' : 'touch-on-focus');
   }
 
   get table(): readonly Binding[] {

@@ -48,7 +48,7 @@ function addVolumes({ positions: p, indices }: Surface, from: number, to: number
   return sum;
 }
 
-/** Returns the signed volume, or NaN if they are open. Its caller does each piece of work that it yields, over that many items, at once or in slices. */
+/** Yields loops for its caller to run, at once or in slices. Returns the signed volume, or NaN if the surfaces are open. */
 export function* closedTestSteps(
   surfaces: Surface[],
 ): Generator<[count: number, work: (from: number, to: number) => void], number> {

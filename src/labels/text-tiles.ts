@@ -5,7 +5,7 @@ import { along, clipPosed, pose } from './facing.js';
 import type { TextLabel } from './text.js';
 
 /** The longest side of a tile, in texels. With a border and a halo beside it, one is 1,024 wide. */
-export const TILE_SIZE = 506;
+const TILE_SIZE = 506;
 /** Enough for one label to fill a 4K screen. */
 const MAX_TILES = 100;
 const [MIN_TEXELS_PER_EM, MAX_TEXELS_PER_EM] = [4, 8192];

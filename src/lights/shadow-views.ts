@@ -6,7 +6,7 @@ import type { Bounds, Vec3 } from '../math/types.js';
 import { cross, dot } from '../math/vectors.js';
 import { pointAlong } from '../picking/cast.js';
 
-/** The widest cone that one flat map stillFits. */
+/** The widest cone that one flat map can cover. */
 const MAX_CONE = 160;
 /** Each finer cascade of a directional light reaches this many times less far. */
 const CASCADE_RATIO = 3;
