@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { FRAME } from '../../../gpu/common.wgsl.js';
-import { setPixelRatio } from '../../support/browser.js';
+import { nextFrame, setPixelRatio } from '../../support/browser.js';
 import { canvasOf, collectErrors, countDifferent, expectColor, mount, pixelsOf, pixelsOfImage } from '../../support/scene.js';
 
 /** One unit is one pixel, and x, z are SVG's x, y. */
@@ -200,10 +200,15 @@ describe('a line, seen from above', () => {
     const pixels = await pixelsOf(scene);
     const start = (view.f32[FRAME.at.time] * 20) % 40;
     expect([ink(pixels, start + 5, 50), ink(pixels, start + 25, 50)]).to.deep.equal([1, 0]);
-    expect(scene.stage.dirty).to.equal(true);
+    const keepsDrawing = async () => {
+      const { frames } = scene.stats;
+      for (let frame = 0; frame < 3; frame++) await nextFrame();
+      return scene.stats.frames > frames;
+    };
+    expect(await keepsDrawing()).to.equal(true);
     scene.querySelector('d3-line').position = '500 0 0';
     await scene.whenRendered();
-    expect(scene.stage.dirty).to.equal(false);
+    expect(await keepsDrawing()).to.equal(false);
   });
 
   it('carries pixel dashes through thousands of points', async () => {
