@@ -1,4 +1,5 @@
 // What every shader sees. Positions are measured from the eye, along the world's axes.
+import { RATE_STEPS } from '../src/math/clock.js';
 import { struct } from './struct.js';
 
 /** A position is a whole number of cells plus a small offset. Cells subtract exactly, so far-off scenes do not jitter. */
@@ -10,8 +11,8 @@ export const FRAME = struct('Frame', {
   /** Left, right, bottom and top, as in `View`. */
   window: 'vec4f',
   cell: 'vec3i',
-  /** Seconds. */
-  time: 'f32',
+  /** The time; see `cycles`. */
+  ticks: 'u32',
   offset: 'vec3f',
   /** Target pixels to a CSS pixel, vertically. */
   ratio: 'f32',
@@ -30,7 +31,7 @@ export const FRAME = struct('Frame', {
   captionWidths: 'vec2f',
 });
 
-/** The last three are for the row's painter to fill. */
+/** `data`, `material` and `extra` are for the row's painter to fill. */
 export const ROW = struct('Row', {
   axisX: 'vec3f',
   color: 'u32',
@@ -74,19 +75,42 @@ fn worldPerPixel(position: vec3f) -> f32 {
   return (frame.window.w - frame.window.z) / frame.cssSize.y * select(dot(position, frame.forward), 1.0, frame.orthographic != 0u);
 }
 
+// How far through its cycle something is that repeats so often a second. Integers wrap exactly, so it never jumps or coarsens.
+fn cycles(rate: f32) -> f32 { return f32((frame.ticks * u32(i32(round(rate * ${RATE_STEPS}.0)))) >> 8u) / ${2 ** 24}.0; }
 fn toLinear(c: vec3f) -> vec3f { return select(pow((c + 0.055) / 1.055, vec3f(2.4)), c / 12.92, c <= vec3f(0.04045)); }
 fn toSrgb(c: vec3f) -> vec3f { return select(1.055 * pow(c, vec3f(1.0 / 2.4)) - 0.055, c * 12.92, c <= vec3f(0.0031308)); }
 fn premultiplied(color: vec4f) -> vec4f { return vec4f(color.rgb * color.a, color.a); }
 `;
 
-/** Group 1: what one draw reads, a page of the heap and a sheet. */
-export const sourcesWgsl = /* wgsl */ `
+/** Group 1, as from `GpuScene.drawData`: the heap page and the textures that one draw reads. Needs `commonWgsl`. */
+export const drawDataWgsl = /* wgsl */ `
 @group(1) @binding(0) var<storage> heap: array<u32>;
-@group(1) @binding(1) var sheet: texture_2d_array<f32>;
-@group(1) @binding(2) var repeating: sampler;
-@group(1) @binding(3) var clamping: sampler;
+@group(1) @binding(1) var repeating: sampler;
+@group(1) @binding(2) var clamping: sampler;
+@group(1) @binding(3) var images: texture_2d_array<f32>;
 
+// Images are filtered in premultiplied linear light, and the picture is blended in premultiplied sRGB.
+fn unpremultiplied(texel: vec4f) -> vec4f { return vec4f(texel.rgb / max(texel.a, 1e-4), texel.a); }
+fn encoded(texel: vec4f) -> vec4f { return premultiplied(vec4f(toSrgb(saturate(unpremultiplied(texel).rgb)), texel.a)); }
 fn heapFloat(at: u32) -> f32 { return bitcast<f32>(heap[at]); }
 fn heapVec2(at: u32) -> vec2f { return bitcast<vec2f>(vec2u(heap[at], heap[at + 1u])); }
 fn heapVec3(at: u32) -> vec3f { return bitcast<vec3f>(vec3u(heap[at], heap[at + 1u], heap[at + 2u])); }
+`;
+
+/** A vertex stage whose one triangle covers the target: draw three vertices. */
+export const fullscreenWgsl = /* wgsl */ `
+struct Fullscreen { @builtin(position) position: vec4f, @location(0) uv: vec2f, @location(1) @interpolate(flat) instance: u32 }
+
+@vertex fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Fullscreen {
+  let uv = vec2f(f32(index & 1u), f32(index >> 1u)) * 2.0;
+  return Fullscreen(vec4f(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 0.0, 1.0), uv, instance);
+}
+`;
+
+/** Where a pixel's four samples lie, from its centre: WebGPU's standard pattern, or all at the centre without multisampling. */
+export const samplePatternWgsl = (samples: number): string => /* wgsl */ `
+const SAMPLE_X = vec4f(-1.0, 3.0, -3.0, 1.0) * ${samples > 1 ? 0.125 : 0};
+const SAMPLE_Y = vec4f(-3.0, -1.0, 1.0, 3.0) * ${samples > 1 ? 0.125 : 0};
+
+fn sampleBits(which: vec4<bool>) -> u32 { return dot(vec4u(which), vec4u(1u, 2u, 4u, 8u)); }
 `;

@@ -1,33 +1,53 @@
 // One device serves every scene on the page. When it is lost, the next request makes another.
-import { cached } from '../src/math/arrays.js';
+import type { Bindable, Layout } from './layout.js';
+import { memoize } from './memoize.js';
+import { PipelineCache } from './pipelines.js';
 
+const jsonOf = memoize((layout: Layout) => JSON.stringify(layout));
+
+const resourceOf = (bindable: Bindable): GPUBuffer | GPUTextureView | GPUSampler =>
+  'buffer' in bindable ? bindable.buffer : 'view' in bindable ? bindable.view : bindable;
+
+/** A device, and its immutable objects, each made once. */
 export class Gpu {
   readonly format = navigator.gpu.getPreferredCanvasFormat();
   /** Dispatches `lost`. Unlike the device's promise, it lets a removed scene stop listening. */
   readonly events = new EventTarget();
-  readonly #made = new Map<string, unknown>();
+  readonly pipelines: PipelineCache;
 
-  constructor(readonly device: GPUDevice) {}
+  readonly #sampler = memoize((json: string) => this.device.createSampler(JSON.parse(json)));
 
-  /** Pipelines, layouts and samplers, made once for the device. */
-  once<T>(key: string, make: (device: GPUDevice) => T): T {
-    return cached(this.#made, key, () => make(this.device)) as T;
+  readonly #layout = memoize((json: string) =>
+    this.device.createBindGroupLayout({
+      entries: JSON.parse(json).map((entry: object, binding: number) => ({ ...entry, binding })),
+    }),
+  );
+
+  readonly #bindGroup = memoize((json: string, ...resources: ReturnType<typeof resourceOf>[]) => {
+    const layout: Layout = JSON.parse(json);
+    const entries = resources.map((resource, binding) => ({
+      binding,
+      resource: resource instanceof GPUBuffer ? { buffer: resource, size: layout[binding].buffer!.minBindingSize } : resource,
+    }));
+    return this.device.createBindGroup({ layout: this.#layout(json), entries });
+  });
+
+  constructor(readonly device: GPUDevice) {
+    this.pipelines = new PipelineCache(device, (layout) => this.#layout(jsonOf(layout)));
   }
 
-  shader(code: string, label: string): GPUShaderModule {
-    return this.once(code, (device) => device.createShaderModule({ code, label }));
+  sampler(descriptor: GPUSamplerDescriptor): GPUSampler {
+    return this.#sampler(JSON.stringify(descriptor));
   }
 
-  /** Bindings are numbered in order. */
-  layout(label: string, entries: () => Omit<GPUBindGroupLayoutEntry, 'binding'>[]): GPUBindGroupLayout {
-    return this.once(`layout ${label}`, (device) =>
-      device.createBindGroupLayout({ label, entries: entries().map((entry, binding) => ({ ...entry, binding })) }),
-    );
+  /** Call it while encoding, when buffers and textures are final. */
+  bindGroup(layout: Layout, ...bindables: Bindable[]): GPUBindGroup {
+    return this.#bindGroup(jsonOf(layout), ...bindables.map(resourceOf));
   }
 }
 
 /** Past this many losses within that time, a new device would only be lost again, and might take the whole browser's with it. */
-const MOST_LOSSES = 5;
+const MAX_LOSSES = 5;
 const LOSS_MEMORY_MS = 60_000;
 let lossTimes: number[] = [];
 
@@ -38,7 +58,7 @@ async function request(): Promise<Gpu> {
     );
   }
   lossTimes = lossTimes.filter((time) => performance.now() - time < LOSS_MEMORY_MS);
-  if (lossTimes.length > MOST_LOSSES) throw new Error('The graphics device keeps being lost.');
+  if (lossTimes.length > MAX_LOSSES) throw new Error('The graphics device keeps being lost.');
   const adapter = await navigator.gpu.requestAdapter();
   if (!adapter) throw new Error('WebGPU found no usable graphics adapter.');
   return new Gpu(await adapter.requestDevice({ label: 'd3-scene' }));

@@ -1,121 +1,198 @@
-// One frame: painters add steps to it, and it encodes them in order, in as few passes as it can.
+// One frame of one viewport. Painters and passes meet here: they leave each other inputs, and add steps to encode.
 import type { View } from '../src/camera/view.js';
 import type { Radiance } from '../src/lights/radiance.js';
 import type { Vec3 } from '../src/math/types.js';
+import type { Highlight } from '../src/picking/highlight.js';
 import type { Picture } from '../src/scene/picture.js';
-import { premultiplied } from '../src/values/color.js';
-import type { Gpu } from './device.js';
+import {
+  type Bindable,
+  COMPUTE,
+  FRAGMENT,
+  type Layout,
+  readEntry,
+  SAMPLER_ENTRY,
+  TEXTURE_ARRAY_ENTRY,
+  uniformEntry,
+  VERTEX,
+} from './layout.js';
+import type { ShadowLight } from './lighting/lights.js';
+import type { Painter } from './painter.js';
+import { type Compilation, type ComputeSpec, DEPTH_FORMAT, type RenderSpec } from './pipelines.js';
+import { DRAW_DATA_LAYOUT, type GpuScene } from './scene.js';
+import type { OpaqueSurfaces } from './surfaces/opaque.js';
+import { imageSampler } from './textures/textures.js';
+import type { Viewport } from './viewport.js';
 
-export const SIMULATE = 0;
-export const CULL = 10;
-export const SHADOWS = 20;
-export const OPAQUE = 30;
-export const DECALS = 40;
-/** Opaque things that decals do not paint: drawn after them, they need no mask. */
-export const UNPAINTED = 45;
-export const TRANSLUCENT = 50;
-export const OUTLINES = 60;
-export const ON_TOP = 70;
+/** Steps are encoded in this order. Any number will do: `ORDER.opaque - 1` comes just before the opaque surfaces. */
+export const ORDER = {
+  /** Advances the scene's own state. It runs even while the picture waits for a pipeline. */
+  simulate: 0,
+  cull: 10,
+  shadows: 20,
+  opaque: 30,
+  decals: 40,
+  /** Opaque things that decals do not paint: drawn after them, they need no mask. */
+  noDecals: 50,
+  surfaceDepth: 60,
+  lines: 70,
+  translucent: 80,
+  outlines: 90,
+  onTop: 100,
+} as const;
 
-export const DEPTH_FORMAT: GPUTextureFormat = 'depth32float';
 const OVER: GPUBlendComponent = { srcFactor: 'one', dstFactor: 'one-minus-src-alpha' };
 /** For premultiplied colour. Additive things give an alpha of 0. */
 export const BLEND_OVER: GPUBlendState = { color: OVER, alpha: OVER };
 
+/** Group 0 of every pipeline that draws content, in the order of `Frame.sceneGroup`. */
+export const SCENE_LAYOUT: Layout = [
+  uniformEntry(VERTEX | FRAGMENT | COMPUTE),
+  readEntry(VERTEX | FRAGMENT | COMPUTE),
+  readEntry(FRAGMENT),
+  readEntry(VERTEX | FRAGMENT),
+  uniformEntry(FRAGMENT),
+  readEntry(FRAGMENT),
+  uniformEntry(FRAGMENT),
+  { visibility: FRAGMENT, texture: { sampleType: 'depth', viewDimension: '2d-array' } },
+  { visibility: FRAGMENT, sampler: { type: 'comparison' } },
+  TEXTURE_ARRAY_ENTRY,
+  SAMPLER_ENTRY,
+];
+
+const COMPARING: GPUSamplerDescriptor = { compare: 'greater-equal', minFilter: 'linear', magFilter: 'linear' };
+
 export interface FrameRequest {
   readonly view: View;
-  /** The camera's written `up`, in world space. */
-  readonly pole: Vec3;
+  /** A texture of `gpu.format`, or a stand-in: its view is asked for only if the frame is drawn. */
+  readonly target: { readonly width: number; readonly height: number; createView(): GPUTextureView };
+  /** Packed sRGB. Default: transparent. */
+  readonly background?: number;
+  /** Default: 4. */
+  readonly samples?: 1 | 4;
+  /** In seconds. Default: 0. */
+  readonly time?: number;
+  /** The way up to the sky, in world space. Default: +Y. */
+  readonly pole?: Vec3;
   readonly environment?: Picture | Radiance | null;
-  readonly target: GPUTexture;
-  readonly background: number;
-  readonly samples: 1 | 4;
-  /** Seconds. */
-  readonly time: number;
+  /** Leaves out the default lights, even if no other light or environment shows. */
+  readonly noStudio?: boolean;
+  readonly highlight?: Highlight;
+  /** If `view` is one tile of a large picture, the view of it all, so that tiles agree on labels and shadows. */
+  readonly wholeView?: View;
   /** Someone waits for this picture, so no refinement may be put off to a later frame. */
   readonly final?: boolean;
 }
 
-/** Draws into the picture, with group 0 already set. Bind groups and buffers are final by then. */
-interface DrawStep {
-  readonly order: number;
-  /** The scene's depth, written or read-only (and so free to be sampled), or the step's own, cleared to 0. */
-  readonly depth: 'write' | 'read' | GPUTextureView;
-  draw(pass: GPURenderPassEncoder): void;
-}
+/** Group 0 is set before it is called. */
+export type Draw = (pass: GPURenderPassEncoder) => void;
 
-/** Encodes passes of its own. */
-interface EncodeStep {
-  readonly order: number;
-  encode(encoder: GPUCommandEncoder): void;
-}
+export type Step = { readonly order: number } & (
+  { readonly draw: Draw; readonly depth: GPUTextureView | null } | { encode(encoder: GPUCommandEncoder): void }
+);
 
-export type Step = DrawStep | EncodeStep;
-
-export interface Frame extends FrameRequest {
+export class Frame {
+  readonly view: View;
   readonly width: number;
   readonly height: number;
-  /** The opaque depth, reversed: 1 at the near plane. */
+  readonly samples: number;
+  readonly time: number;
+  /** The depth attachment, reversed: 1 at the near plane. It has `samples` samples. */
   readonly depth: GPUTextureView;
-  /** Where lines or edges write depth too: a copy from before they did. */
-  surfaceDepth?: GPUTextureView;
-  readonly steps: Step[];
-  /** Painters count their own. */
-  drawCalls: number;
-  /** Set to ask for another frame. */
-  animating: boolean;
-  /** Set when something adds light without adding alpha: copies the picture, with the alpha that a canvas needs. */
-  raiseAlpha: ((gpu: Gpu, encoder: GPUCommandEncoder, from: GPUTextureView, to: GPUTextureView) => void) | undefined;
-}
 
-/** `samples` is the multisampled colour, if any; the picture ends up in `output`. */
-export function encodeSteps(
-  encoder: GPUCommandEncoder,
-  frame: Frame,
-  sceneGroup: GPUBindGroup,
-  samples: GPUTextureView | undefined,
-  output: GPUTextureView,
-): void {
-  const clearing: Step = { order: OPAQUE, depth: 'write', draw() {} };
-  const steps = [clearing, ...frame.steps].sort((a, b) => a.order - b.order);
-  const clearValue = premultiplied(frame.background);
-  for (let index = 0; index < steps.length;) {
-    const step = steps[index];
-    if ('encode' in step) {
-      step.encode(encoder);
-      index++;
-      continue;
-    }
-    let end = index;
-    while ((steps[end] as DrawStep | undefined)?.depth === step.depth) end++;
-    const last = !steps.slice(end).some((later) => 'draw' in later);
-    const loadOp = step === clearing ? 'clear' : 'load';
-    const ownDepth = typeof step.depth === 'object';
-    const pass = encoder.beginRenderPass({
-      label: `step ${step.order}`,
-      colorAttachments: [
-        {
-          view: samples ?? output,
-          resolveTarget: samples && last ? output : undefined,
-          loadOp,
-          clearValue,
-          storeOp: samples && last ? 'discard' : 'store',
-        },
-      ],
-      depthStencilAttachment:
-        step.depth === 'read'
-          ? { view: frame.depth, depthReadOnly: true }
-          : {
-              view: ownDepth ? step.depth : frame.depth,
-              depthLoadOp: ownDepth ? 'clear' : loadOp,
-              depthClearValue: 0,
-              depthStoreOp: ownDepth || end === steps.length ? 'discard' : 'store',
-            },
+  // Inputs, each from one painter or pass for those after it.
+  /** From painters: what the opaque, cap and shadow passes draw. */
+  readonly surfaces: OpaqueSurfaces[] = [];
+  lights!: { readonly uniform: Bindable; readonly table: Bindable; readonly withShadows: readonly ShadowLight[] };
+  shadows?: { readonly uniform: Bindable; readonly maps: GPUTextureView };
+  /** The prefiltered environment. */
+  environment?: GPUTextureView;
+  /** Set by `resolveSurfaceDepth`. */
+  surfaceDepth?: GPUTextureView;
+  /** By row, from the label painters. */
+  hiddenLabels?: Uint8Array;
+
+  // Results.
+  readonly steps: Step[] = [];
+  /** Added by `addEffect`. */
+  readonly effects: { readonly input: GPUTextureView; readonly draw: Draw }[] = [];
+  /** Pipelines that are not ready. While there are any, the target keeps its old picture. */
+  readonly compiling: Promise<unknown>[] = [];
+  /** Why pipelines were refused. What needed them is left out. */
+  readonly refusals: string[] = [];
+  /** Long work on the CPU. The picture is drawn meanwhile, but is not whole until a frame follows it. */
+  readonly work: Promise<unknown>[] = [];
+  /** The lines, labels and decals that got a selection outline. */
+  readonly outlinedRows = new Set<number>();
+  /** Whoever draws adds to it. */
+  drawCalls = 0;
+  /** Set it to ask for another frame. */
+  animating = false;
+  /** A step reads `resolved`, so the picture can be resolved into that only after it. */
+  resolvedBorrowed = false;
+
+  constructor(
+    readonly scene: GpuScene,
+    readonly viewport: Viewport,
+    readonly request: FrameRequest,
+    readonly painterOf: (row: number) => Painter | undefined,
+  ) {
+    ({ view: this.view, samples: this.samples = 4, time: this.time = 0 } = request);
+    ({ width: this.width, height: this.height } = request.target);
+    viewport.look(this.view, this.width, this.height, this.samples, this.time);
+    this.depth = viewport.target('depth', DEPTH_FORMAT, this.samples);
+  }
+
+  /** The colour attachment, where that cannot be the request's target itself. It is free to use before `ORDER.opaque`. */
+  get color(): GPUTextureView {
+    return this.viewport.target('color', this.scene.gpu.format, this.samples, this.samples === 1);
+  }
+
+  /** A colour target of one sample, which the outline mask and the first effect share. */
+  get resolved(): GPUTextureView {
+    return this.viewport.target('resolved', this.scene.gpu.format, 1);
+  }
+
+  /** A pipeline from the cache. Undefined while it compiles, or if it was refused: leave out what needs it. */
+  compile(spec: ComputeSpec): GPUComputePipeline | undefined;
+  compile(spec: RenderSpec): GPURenderPipeline | undefined;
+  compile(spec: RenderSpec | ComputeSpec): Compilation['pipeline'] {
+    const { pipeline, error, done } = this.scene.gpu.pipelines.get(spec);
+    if (error) this.refusals.push(error);
+    else if (!pipeline) this.compiling.push(done);
+    return pipeline;
+  }
+
+  /** The same for one that draws content: `layouts` follow groups 0 and 1, and its state defaults to that of the picture. */
+  pipeline(spec: RenderSpec): GPURenderPipeline | undefined {
+    const layouts = [SCENE_LAYOUT, DRAW_DATA_LAYOUT, ...spec.layouts];
+    return this.compile({
+      format: this.scene.gpu.format,
+      samples: this.samples,
+      depthCompare: 'greater-equal',
+      ...spec,
+      layouts,
     });
-    for (; index < end; index++) {
-      pass.setBindGroup(0, sceneGroup);
-      (steps[index] as DrawStep).draw(pass);
-    }
-    pass.end();
+  }
+
+  /** Draws into the picture. To sample `this.depth`, pass null for no depth attachment, or another, which starts cleared. */
+  draw(order: number, draw: Draw, depth: GPUTextureView | null = this.depth): void {
+    this.steps.push({ order, draw, depth });
+  }
+
+  /** Encodes passes of one's own. */
+  encode(order: number, encode: (encoder: GPUCommandEncoder) => void): void {
+    this.steps.push({ order, encode });
+  }
+
+  /** Group 0. Call it while encoding. Another viewport is a light's, which cannot read the shadow maps that it draws. */
+  sceneGroup(viewport = this.viewport): GPUBindGroup {
+    const { gpu, rows, materials, clips, textures, blank } = this.scene;
+    const shadows = viewport === this.viewport ? this.shadows : undefined;
+    return gpu.bindGroup(
+      SCENE_LAYOUT,
+      ...[viewport.uniform, rows, materials.table, clips.table, this.lights.uniform, this.lights.table],
+      ...[shadows?.uniform ?? blank.buffer, shadows?.maps ?? blank.depthArray, gpu.sampler(COMPARING)],
+      ...[this.environment ?? textures.blank, imageSampler(gpu, ['repeat', 'clamp-to-edge'])],
+    );
   }
 }

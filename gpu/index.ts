@@ -1,5 +1,6 @@
-// The core with no elements: fill a `Store`, and a `Renderer` draws it into any texture.
+// The core with no elements: fill a `Store`, and a `Renderer` draws it through a `Viewport` into any texture.
 export type { View } from '../src/camera/view.js';
+export * from '../src/create.js';
 export { Geometry, type GeometryData } from '../src/geometry/geometry.js';
 export * as primitives from '../src/geometry/primitives.js';
 export { AFFINE } from '../src/math/affine.js';
@@ -8,7 +9,14 @@ export type { Content } from '../src/scene/content.js';
 export { Store } from '../src/scene/store.js';
 export type { Style } from '../src/scene/style.js';
 export { ROOT } from '../src/scene/tree.js';
+export { HeightField } from '../src/terrain/height-field.js';
 export { packColor } from '../src/values/color.js';
+export { depthBinding, resolveSurfaceDepth } from './depth.js';
 export { acquireGpu, type Gpu } from './device.js';
-export type { FrameRequest } from './frame.js';
+export { BLEND_OVER, ORDER, type Frame, type FrameRequest } from './frame.js';
+export { StagedBuffer } from './memory/staged-buffer.js';
+export type { Feature, Painter, Pass } from './painter.js';
+export { addEffect, program } from './program.js';
 export { Renderer } from './renderer.js';
+export type { GpuScene } from './scene.js';
+export { Viewport } from './viewport.js';

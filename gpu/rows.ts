@@ -1,28 +1,27 @@
-// The GPU's copy of the store, and of a view.
-import { clipFromEye, frustumPlanes, isMirrored, type View } from '../src/camera/view.js';
+// The GPU's copy of the store's rows.
 import { AFFINE } from '../src/math/affine.js';
 import { BOX } from '../src/math/boxes.js';
 import { CONTENT, LOOK, TRANSFORM } from '../src/scene/changes.js';
 import type { Content } from '../src/scene/content.js';
 import { NO_CULL, type Store } from '../src/scene/store.js';
-import { CELL, FRAME, ROW } from './common.wgsl.js';
-import { Mirror } from './memory/mirror.js';
+import { CELL, ROW } from './common.wgsl.js';
+import { StagedBuffer } from './memory/staged-buffer.js';
 
 /** Half the range of an i32, so that two cells always subtract. */
 const FARTHEST_CELL = 2 ** 30 - 1;
 
 /** Writes one coordinate as a cell and an offset. */
-export function writeCoordinate(mirror: Mirror, cellAt: number, offsetAt: number, value: number): void {
+export function writeCoordinate(buffer: StagedBuffer, cellAt: number, offsetAt: number, value: number): void {
   const cell = Math.min(Math.max(Math.floor(value / CELL + 0.5), -FARTHEST_CELL), FARTHEST_CELL);
-  mirror.i32[cellAt] = cell;
-  mirror.f32[offsetAt] = value - cell * CELL;
+  buffer.i32[cellAt] = cell;
+  buffer.f32[offsetAt] = value - cell * CELL;
 }
 
 const matrix = new Float64Array(AFFINE);
 const { axisX, axisY, axisZ, cell, offset, extent, color, opacity, flags, data, material, extra } = ROW.at;
 const WORDS = ROW.words;
 
-export class Rows extends Mirror {
+export class Rows extends StagedBuffer {
   write(store: Store, row: number, content: Content, bits: number): void {
     const { f32, u32 } = this;
     const at = row * WORDS;
@@ -48,39 +47,11 @@ export class Rows extends Mirror {
   }
 
   /** The three words that a painter may use as it likes. */
-  setPainted(row: number, dataWord: number, materialWord = 0, extraWord = 0): void {
+  setPainterData(row: number, dataWord: number, materialWord = 0, extraWord = 0): void {
     const at = row * WORDS;
     this.u32[at + data] = dataWord;
     this.u32[at + material] = materialWord;
     this.u32[at + extra] = extraWord;
     this.touch(at, WORDS);
   }
-}
-
-/** Shaders' time starts again every two hours. As an f32, a week of seconds would move in steps of four frames. */
-export const shaderTime = (seconds: number): number => seconds % 7200;
-
-/** Fills a uniform of the `Frame` struct. */
-export function writeView(uniform: Mirror, view: View, width: number, height: number, time: number): void {
-  const { f32, u32 } = uniform;
-  const { at } = FRAME;
-  const { left, right, bottom, top } = view.window;
-  f32.set(clipFromEye(view), at.clipFromEye);
-  f32.set(frustumPlanes(view), at.planes);
-  f32.set([left, right, bottom, top], at.window);
-  view.eye.forEach((value, axis) => writeCoordinate(uniform, at.cell + axis, at.offset + axis, value));
-  f32.set(view.right, at.right);
-  f32.set(view.up, at.up);
-  f32.set(view.forward, at.forward);
-  f32.set([width, height], at.size);
-  f32.set([view.width, view.height], at.cssSize);
-  f32.set(view.corner ?? [0, 0], at.corner);
-  f32.set(view.captionWidths ?? [1, 1], at.captionWidths);
-  f32[at.time] = shaderTime(time);
-  f32[at.ratio] = height / view.height;
-  f32[at.near] = view.near;
-  f32[at.far] = Math.min(view.far, 1e37);
-  u32[at.orthographic] = +view.orthographic;
-  u32[at.mirrored] = +isMirrored(view);
-  uniform.touch(0, FRAME.words);
 }

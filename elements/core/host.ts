@@ -1,8 +1,8 @@
 // What the elements of one scene share: its store, its queue of changes, and the way to ask for a frame.
 import type { Feature } from '../../gpu/painter.js';
-import { surfaceFeature } from '../../gpu/surfaces/feature.js';
 import type { View } from '../../src/camera/view.js';
 import type { Vec3 } from '../../src/math/types.js';
+import type { Highlight } from '../../src/picking/highlight.js';
 import { Picker } from '../../src/picking/picker.js';
 import { Store } from '../../src/scene/store.js';
 import type { D3Node, ElementTypes } from './node.js';
@@ -44,7 +44,10 @@ export class SceneHost {
   readonly cameras = new Set<SceneCamera>();
   builtInCamera!: SceneCamera;
   /** What its elements need of the renderer. */
-  readonly features = new Set<Feature>([surfaceFeature]);
+  readonly features = new Set<Feature>();
+  /** What the pointer or the keyboard is on; and the lines, labels and decals that the last frame drew an outline round. */
+  highlight?: Highlight;
+  outlinedRows: ReadonlySet<number> = new Set();
   readonly lights = new Set<D3Node>();
   readonly routers: PointerRouter[] = [];
   /** The elements that have a `label`, and a number that rises when they or their labels change. */

@@ -1,7 +1,7 @@
 // Marks the hovered shape and the keyboard's shape.
 import { project, type View } from '../../src/camera/view.js';
 import { cornersOf } from '../../src/math/boxes.js';
-import { boxAround, highlights } from '../../src/picking/highlight.js';
+import { boxAround } from '../../src/picking/highlight.js';
 import { WHITE } from '../../src/values/color.js';
 import { resolveColor } from '../core/resolving.js';
 import { rowsOf } from './hits.js';
@@ -41,19 +41,19 @@ export class Marker {
     // The box of a line, a label or a decal may be too thin to see.
     const solid = boxed && store.subtrees(hovered).some((row) => store.shown(row)?.triangles);
     const outlined = solid ? focused : [...hovered, ...focused];
-    highlights.set(store, {
+    this.#input.host.highlight = {
       color,
       outlined,
       index: solid ? null : index,
       box: boxed ? boxAround(store, hovered, index) : undefined,
-    });
+    };
   }
 
   /** Not everything gets a ring, and the keyboard's shape must always show. */
   #placeRectangle(view: View): void {
     const { store } = this.#input.host;
     const shape = this.#input.keyboard.focused;
-    const hasRing = (row: number): unknown => store.shown(row)?.triangles || highlights.get(store)?.flatRows?.has(row);
+    const hasRing = (row: number): unknown => store.shown(row)?.triangles || this.#input.host.outlinedRows.has(row);
     const bounds = shape && !store.subtrees(rowsOf(shape)).some(hasRing) && shape.getBounds();
     const corners = bounds
       ? cornersOf(bounds)

@@ -1,8 +1,7 @@
 // Keeps a scene's <d3-html> elements over their points.
 import { project, type View } from '../../src/camera/view.js';
 import type { Label } from '../../src/labels/label.js';
-import { originOf } from '../../src/labels/sight.js';
-import { AFFINE } from '../../src/math/affine.js';
+import { AFFINE, originOf } from '../../src/math/affine.js';
 import { cached } from '../../src/math/arrays.js';
 import type { Changes } from '../../src/scene/changes.js';
 import { HIDDEN, NO_CULL } from '../../src/scene/store.js';
@@ -210,7 +209,7 @@ export class Pins {
       const { x, y, depth, rule } = this.#locate(pin, view);
       if (rule) style.withdraw(rule);
       else style.moveTo(x, y, depth, ANCHOR_POINTS[pin.values.anchor], store.opacity[pin.storeRow]);
-      style.occlude(!rule && sight.occluded(pin.storeRow, view));
+      style.occlude(!rule && sight.occlusion.isOccluded(pin.storeRow, view));
     }
     // The observer would tell only after `whenRendered` has resolved.
     for (const pin of woken) this.#measure(pin);

@@ -103,11 +103,11 @@ async function upload(contents: Content[], stage: Stage, signal: AbortSignal, re
     for (const content of contents) {
       await slices.yieldIfDue();
       if (content instanceof Geometry) {
-        await preloadMesh(renderer, content, slices);
-        releases.push(() => gone() || renderer.painter(Surfaces).meshes.release(content));
+        await preloadMesh(renderer.scene, content, slices);
+        releases.push(() => gone() || renderer.scene.shared(Surfaces).meshes.release(content));
       } else if (content instanceof PointCloud) {
-        renderer.painter(Points).clouds.hold(content);
-        releases.push(() => gone() || renderer.painter(Points).clouds.release(content));
+        renderer.scene.shared(Points).clouds.hold(content);
+        releases.push(() => gone() || renderer.scene.shared(Points).clouds.release(content));
         renderer.resources.upload();
       }
     }

@@ -1,4 +1,6 @@
+import { Viewport } from '../../gpu/viewport.js';
 import { windowOf } from '../../src/camera/view.js';
+import { LabelVisibility } from '../../src/labels/visibility.js';
 import { formatCount } from '../../src/values/kinds.js';
 import type { SceneHost } from '../core/host.js';
 import type { Stage } from './stage.js';
@@ -11,7 +13,7 @@ export interface SnapshotOptions extends ImageEncodeOptions {
 
 const LARGEST_SNAPSHOT = 16_384;
 /** Larger pictures are drawn in tiles, which bounds the memory that antialiasing takes. */
-const TILE = 4096;
+const TILE = 2048;
 
 export async function snapshot(host: SceneHost, stage: Stage, options: SnapshotOptions): Promise<Blob> {
   await stage.whenRendered();
@@ -27,23 +29,45 @@ export async function snapshot(host: SceneHost, stage: Stage, options: SnapshotO
   const ratio = height / shown.height;
   const whole = host.view({ width: width / ratio, height: shown.height });
   const captionWidths = [shown.width, whole.width] as const;
-  const { device, format } = stage.renderer.gpu;
+  const { renderer } = stage;
+  const { device, format } = renderer.gpu;
+  const request = { ...stage.request(performance.now()), wholeView: whole };
+  // It shares the canvas's label visibility, so that the same labels win their places.
+  const viewport = new Viewport(renderer.scene, () => LabelVisibility.main(host.store));
   const picture = new OffscreenCanvas(width, height);
-  const time = performance.now();
-  for (let y = 0; y < height; y += TILE) {
-    for (let x = 0; x < width; x += TILE) {
-      const tile = new OffscreenCanvas(Math.min(TILE, width - x), Math.min(TILE, height - y));
-      const size = { width: tile.width / ratio, height: tile.height / ratio };
-      const context = tile.getContext('webgpu')!;
-      context.configure({ device, format, alphaMode: 'premultiplied' });
-      const corner = [x / ratio, y / ratio] as const;
-      const window = windowOf(whole, { x: corner[0], y: corner[1], ...size });
-      stage.render({ ...whole, ...size, window, corner, captionWidths }, context.getCurrentTexture(), time);
-      picture.getContext('2d')!.drawImage(tile, x, y);
-      context.unconfigure();
+  try {
+    for (let y = 0; y < height; y += TILE) {
+      for (let x = 0; x < width; x += TILE) {
+        const tile = new OffscreenCanvas(Math.min(TILE, width - x), Math.min(TILE, height - y));
+        const size = { width: tile.width / ratio, height: tile.height / ratio };
+        const context = tile.getContext('webgpu')!;
+        context.configure({ device, format, alphaMode: 'premultiplied' });
+        const corner = [x / ratio, y / ratio] as const;
+        const view = {
+          ...whole,
+          ...size,
+          window: windowOf(whole, { x: corner[0], y: corner[1], ...size }),
+          corner,
+          captionWidths,
+        };
+        const target = { width: tile.width, height: tile.height, createView: () => context.getCurrentTexture().createView() };
+        await renderer.render(viewport, { ...request, view, target });
+        picture.getContext('2d')!.drawImage(tile, x, y);
+        context.unconfigure();
+      }
     }
+  } catch (error) {
+    // The device was lost while a pipeline compiled.
+    if (stage.renderer !== renderer) return snapshot(host, stage, options);
+    throw error;
+  } finally {
+    viewport.destroy();
   }
-  // The next frame gives back the memory of attachments larger than the canvas.
+  // The next frame gives back the memory of text that was drawn larger than on the canvas.
   if (width * height > host.canvas.width * host.canvas.height) stage.requestFrame();
-  return picture.convertToBlob(options);
+  const blob = await picture.convertToBlob(options);
+  // A canvas falls back to PNG without a word.
+  if (options.type && blob.type !== options.type.toLowerCase())
+    throw new TypeError(`toBlob: this browser cannot write "${options.type}"`);
+  return blob;
 }

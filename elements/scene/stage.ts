@@ -1,7 +1,7 @@
 // Puts a scene on its canvas: follows the size, and draws only when something has changed.
-import type { Frame, FrameRequest } from '../../gpu/frame.js';
+import type { FrameRequest } from '../../gpu/frame.js';
 import type { Renderer } from '../../gpu/renderer.js';
-import type { View } from '../../src/camera/view.js';
+import type { Viewport } from '../../gpu/viewport.js';
 import type { Vec2 } from '../../src/math/types.js';
 import { messageOf } from '../../src/message.js';
 import { emit, reportError } from '../core/announce.js';
@@ -26,7 +26,10 @@ const ANIMATION_MS = 50;
 /** Animation frames stop in a background tab; this long after, a timer draws for those who wait. */
 const STALLED_MS = 250;
 
-const sizeKey = ({ width, height }: SceneHost['size']): string => `${width} ${height} ${devicePixelRatio}`;
+/** Past this, sharpness is hard to see, and costs a phone its memory and battery. */
+const DEFAULT_PIXEL_RATIO = 2;
+/** With four samples, the fullest scene's targets take 72 bytes a pixel: 295 MB at this size. Larger canvases get one sample. */
+const MAX_MULTISAMPLED_PIXELS = 2560 * 1600;
 
 export class Stage {
   stats: Stats = NO_STATS;
@@ -34,8 +37,12 @@ export class Stage {
   #session?: AbortController;
   #supply?: Supply;
   #dirty = true;
+  /** The last frame was put off until its pipelines are ready. */
+  #compiling = false;
   #drawnSize = '';
   #onScreen = true;
+  /** The window that it was connected in, whose frames and observers it uses. */
+  #window!: SceneHost['window'];
   #animationFrame = 0;
   #timer = 0;
   #announcedFrames = 0;
@@ -50,7 +57,11 @@ export class Stage {
   }
 
   get renderer(): Renderer | undefined {
-    return this.#supply?.renderer;
+    return this.#supply?.current?.renderer;
+  }
+
+  get viewport(): Viewport | undefined {
+    return this.#supply?.current?.viewport;
   }
 
   get failure(): Error | undefined {
@@ -61,11 +72,12 @@ export class Stage {
     if (this.#session) return;
     const { signal } = (this.#session = new AbortController());
     const { canvas, probes } = this.#host;
+    const { ResizeObserver, IntersectionObserver } = (this.#window = this.#host.window);
     const resizes = new ResizeObserver((entries) => {
       const { width, height } = entries.at(-1)!.contentRect;
       this.#host.observedSize = { width, height };
       probes.reread();
-      if (this.#drawnSize === sizeKey({ width, height })) return;
+      if (this.#drawnSize === this.#sizeKey({ width, height })) return;
       this.requestFrame();
       // Waiting would show a stretched picture for a frame. The page hears of it later: it may not resize things from in here.
       if (this.#onScreen) this.#tryToDraw(performance.now());
@@ -89,9 +101,14 @@ export class Stage {
   }
 
   disconnect(): void {
+    if (this.#session) this.#unschedule();
     this.#session?.abort();
     this.#session = undefined;
     this.#settle();
+  }
+
+  #sizeKey({ width, height }: SceneHost['size']): string {
+    return `${width} ${height} ${this.#window.devicePixelRatio}`;
   }
 
   #followPixelRatio(signal: AbortSignal): void {
@@ -99,7 +116,9 @@ export class Stage {
       this.#followPixelRatio(signal);
       this.requestFrame();
     };
-    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener('change', changed, { once: true, signal });
+    this.#window
+      .matchMedia(`(resolution: ${this.#window.devicePixelRatio}dppx)`)
+      .addEventListener('change', changed, { once: true, signal });
   }
 
   requestFrame(): void {
@@ -109,14 +128,21 @@ export class Stage {
 
   #schedule(): void {
     if (!this.renderer) return;
-    this.#animationFrame ||= requestAnimationFrame((time) => this.#tick(time));
+    // Each window's clock starts when that window did.
+    this.#animationFrame ||= this.#window.requestAnimationFrame((time) =>
+      this.#tick(time + (this.#window.performance.timeOrigin - performance.timeOrigin)),
+    );
     if (this.#waiting.length) this.#timer ||= window.setTimeout(() => this.#tick(performance.now()), STALLED_MS);
   }
 
-  #tick(time: number): void {
-    cancelAnimationFrame(this.#animationFrame);
+  #unschedule(): void {
+    this.#window.cancelAnimationFrame(this.#animationFrame);
     clearTimeout(this.#timer);
     this.#animationFrame = this.#timer = 0;
+  }
+
+  #tick(time: number): void {
+    this.#unschedule();
     if (this.#dirty && (this.#onScreen || this.#waiting.length)) {
       // A page's own frame callback may run just after ours. Staying in the queue draws its changes at full rate.
       if (time - this.#lastFrameTime < ANIMATION_MS) this.#schedule();
@@ -130,13 +156,20 @@ export class Stage {
     this.#settle(waiting);
   }
 
-  /** Draws the scene as it stands into any texture. */
-  render(view: View, target: GPUTexture, time: number, settings = this.#owner.settings()): Frame {
-    const { background, samples, environment } = settings;
-    this.renderer!.lighting.authored = this.#host.lights.size > 0;
-    const { pole } = this.#host.camera;
+  /** All that a frame needs to know of the scene as it stands, but for its view and its target. */
+  request(time: number, { background, samples, environment } = this.#owner.settings()): Omit<FrameRequest, 'view' | 'target'> {
+    const { camera, lights, highlight } = this.#host;
     const final = this.#waiting.length > 0;
-    return this.renderer!.render({ view, pole, target, background, samples, environment, time: time / 1000, final });
+    return {
+      background,
+      samples,
+      environment,
+      highlight,
+      final,
+      pole: camera.pole,
+      noStudio: lights.size > 0,
+      time: time / 1000,
+    };
   }
 
   /** A frame that throws, as when the page runs out of memory, must not leave `whenRendered` waiting. */
@@ -149,23 +182,39 @@ export class Stage {
   }
 
   #draw(time: number): void {
-    const { renderer } = this;
     const host = this.#host;
-    if (!renderer) return;
+    const supply = this.#supply;
+    if (!supply?.current) return;
+    const { renderer, viewport, context } = supply.current;
     const { size, canvas } = host;
     let again = false;
     for (const hook of host.beforeFrame) again = hook(time) || again;
     const view = host.view(size);
     const settings = this.#owner.settings();
     const { resolution, pixelRatio } = settings;
-    this.#dirty = false;
-    this.#drawnSize = sizeKey(size);
+    this.#dirty = this.#compiling = false;
+    this.#drawnSize = this.#sizeKey(size);
     if (size.width && size.height) {
-      const ratio = Math.min(devicePixelRatio * (canvas.currentCSSZoom || 1), pixelRatio ?? Infinity);
-      const [across, down] = (resolution ?? [size.width * ratio, size.height * ratio]).map((side) => side * this.#supply!.scale);
+      const ratio = Math.min(this.#window.devicePixelRatio * (canvas.currentCSSZoom || 1), pixelRatio ?? DEFAULT_PIXEL_RATIO);
+      const [across, down] = (resolution ?? [size.width * ratio, size.height * ratio]).map((side) => side * supply.scale);
       const [width, height] = scaledToFit(across, down, LARGEST_TEXTURE);
-      if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-      const frame = this.render(view, this.#supply!.context!.getCurrentTexture(), time, settings);
+      // Resizing the canvas or taking its texture blanks it, so both wait until there is a picture to replace the old one.
+      const createView = (): GPUTextureView => {
+        if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+        return context.getCurrentTexture().createView();
+      };
+      const samples = width * height > MAX_MULTISAMPLED_PIXELS ? 1 : settings.samples;
+      const frame = renderer.draw(viewport, {
+        ...this.request(time, settings),
+        samples,
+        view,
+        target: { width, height, createView },
+      });
+      for (const work of frame.work) host.track(work);
+      if ((this.#compiling = frame.compiling.length > 0))
+        return void Promise.all(frame.compiling).then(() => this.requestFrame());
+      supply.submitted();
+      host.outlinedRows = frame.outlinedRows;
       again ||= frame.animating;
       this.#lastFrameTime = time;
       this.stats = statsOf(host.store, view, this.stats.frames + 1, frame.drawCalls, renderer.resources.bytes);
@@ -174,9 +223,9 @@ export class Stage {
     if (again) this.requestFrame();
   }
 
-  /** Lets go of the first of those who wait, unless a device or loads are still to come. */
+  /** Lets go of the first of those who wait, unless a device, pipelines or loads are still to come. */
   #settle(count = Infinity): void {
-    if (this.#session && !this.failure && (!this.renderer || this.#host.loads.size)) return;
+    if (this.#session && !this.failure && (!this.renderer || this.#compiling || this.#host.loads.size)) return;
     for (const { resolve, reject } of this.#waiting.splice(0, count)) {
       if (this.failure) reject(this.failure);
       else resolve();
@@ -189,7 +238,7 @@ export class Stage {
       if (this.failure || !this.#session) return this.#settle();
       this.#host.probes.reread();
       const { width, height } = this.#host.size;
-      if (this.#drawnSize !== sizeKey({ width, height })) this.#dirty = true;
+      if (this.#drawnSize !== this.#sizeKey({ width, height })) this.#dirty = true;
       this.#schedule();
     });
   }

@@ -1,6 +1,8 @@
 // Keeps a connected scene supplied with a renderer, through lost devices and lack of GPU memory.
-import { acquireGpu } from '../../gpu/device.js';
+import { acquireGpu, type Gpu } from '../../gpu/device.js';
 import { Renderer } from '../../gpu/renderer.js';
+import { Viewport } from '../../gpu/viewport.js';
+import { LabelVisibility } from '../../src/labels/visibility.js';
 import { messageOf } from '../../src/message.js';
 import { reportError } from '../core/announce.js';
 import type { SceneHost } from '../core/host.js';
@@ -8,22 +10,24 @@ import type { SceneHost } from '../core/host.js';
 /** A device that cannot be had just after a loss is asked for again, this long after at first, and then less and less often. */
 const RETRY_MS = 500;
 const LONGEST_RETRY_MS = 30_000;
-const MOST_SHORTAGES = 5;
+const MAX_SHORTAGES = 5;
 
 export class Supply {
-  renderer?: Renderer;
-  context?: GPUCanvasContext;
+  /** Undefined while there is no device. */
+  current?: { readonly renderer: Renderer; readonly viewport: Viewport; readonly context: GPUCanvasContext };
   /** Why there is no WebGPU. */
   failure?: Error;
-  /** That of the drawing buffer, which is halved for lack of memory. */
+  /** The scale of the drawing buffer, which is halved when the GPU cannot cope. */
   scale = 1;
   #budget = Infinity;
   #shortages = 0;
+  /** Since a device was last lost: no frame has been submitted yet, or the first has not yet finished. */
+  #recovery?: 'waiting' | 'drawing';
   readonly #host: SceneHost;
   readonly #signal: AbortSignal;
   readonly #changed: () => void;
 
-  /** It lasts until `signal` aborts. `changed` hears of each change to `renderer` or `failure`. */
+  /** It lasts until `signal` aborts. `changed` hears of each change to `current` or `failure`. */
   constructor(host: SceneHost, signal: AbortSignal, changed: () => void) {
     this.#host = host;
     this.#signal = signal;
@@ -37,12 +41,8 @@ export class Supply {
     try {
       const gpu = await acquireGpu();
       if (signal.aborted) return;
-      const lost = (): void => {
-        this.#close();
-        void this.#start(RETRY_MS);
-      };
-      this.#open(() => new Renderer(gpu, this.#host.store, this.#host.features));
-      gpu.events.addEventListener('lost', lost, { once: true, signal });
+      this.#open(gpu);
+      gpu.events.addEventListener('lost', () => this.#lost(), { once: true, signal });
     } catch (error) {
       if (signal.aborted) return;
       this.#fail(messageOf(error));
@@ -50,28 +50,48 @@ export class Supply {
     }
   }
 
-  #open(make: () => Renderer): void {
-    const renderer = make();
-    const { gpu, resources } = renderer;
-    this.context = this.#host.canvas.getContext('webgpu')!;
-    this.context.configure({ device: gpu.device, format: gpu.format, alphaMode: 'premultiplied' });
-    this.renderer = renderer;
+  #open(gpu: Gpu): void {
+    const { canvas, store, features } = this.#host;
+    const renderer = new Renderer(gpu, store, features);
+    const context = canvas.getContext('webgpu')!;
+    context.configure({ device: gpu.device, format: gpu.format, alphaMode: 'premultiplied' });
     renderer.budget = this.#budget;
-    renderer.onRowError = (row, error) => reportError(this.#host.elementOf(row) ?? this.#host.scene, error);
-    renderer.onWork = (work) => this.#host.track(work);
-    resources.onShortage = (bulky) => renderer === this.renderer && this.#economise(bulky, resources.bulk) && this.#open(make);
+    renderer.onError = (row, error) => reportError(this.#host.elementOf(row) ?? this.#host.scene, error);
+    renderer.resources.onShortage = (bulky) => renderer === this.current?.renderer && this.#outOfMemory(renderer, bulky);
+    this.current = { renderer, context, viewport: new Viewport(renderer.scene, () => LabelVisibility.main(store)) };
     this.failure = undefined;
     this.#changed();
   }
 
-  /** One missing buffer voids every frame, so it starts afresh, with half as much of what there was no room for. False if it gives up. */
-  #economise(bulky: boolean, bulk: number): boolean {
-    if (bulky) this.#budget = bulk / 2;
+  /** Call it after each frame. */
+  submitted(): void {
+    const { current } = this;
+    if (this.#recovery !== 'waiting') return;
+    this.#recovery = 'drawing';
+    // A lost device answers too, but only after saying that it is lost.
+    const finished = (): void => void setTimeout(() => current === this.current && (this.#recovery = undefined));
+    current!.renderer.gpu.device.queue.onSubmittedWorkDone().then(finished, () => {});
+  }
+
+  #lost(): void {
+    this.#close();
+    // The frame that followed the last loss has caused another, as it would every time.
+    if (this.#recovery === 'drawing') {
+      this.scale /= 2;
+      reportError(this.#host.scene, 'the GPU was lost twice on one frame, so the resolution is halved');
+    }
+    this.#recovery = 'waiting';
+    void this.#start(RETRY_MS);
+  }
+
+  /** One missing buffer voids every frame, so it starts afresh, with half as much of what there was no room for. */
+  #outOfMemory({ gpu, resources }: Renderer, bulky: boolean): void {
+    if (bulky) this.#budget = resources.bulk / 2;
     else this.scale /= 2;
     this.#close();
-    if (++this.#shortages > MOST_SHORTAGES) this.#fail('The GPU is out of memory.');
-    else reportError(this.#host.scene, `the GPU is out of memory, so ${bulky ? 'less is drawn' : 'the resolution is halved'}`);
-    return !this.failure;
+    if (++this.#shortages > MAX_SHORTAGES) return this.#fail('The GPU is out of memory.');
+    reportError(this.#host.scene, `the GPU is out of memory, so ${bulky ? 'less is drawn' : 'the resolution is halved'}`);
+    this.#open(gpu);
   }
 
   #fail(message: string): void {
@@ -80,9 +100,9 @@ export class Supply {
   }
 
   #close(): void {
-    this.renderer?.destroy();
-    this.context?.unconfigure();
-    this.renderer = undefined;
+    this.current?.renderer.destroy();
+    this.current?.context.unconfigure();
+    this.current = undefined;
     this.#changed();
   }
 }

@@ -1,98 +1,67 @@
 // Closes cut solids. caps.wgsl.ts says how.
 import { isClosed } from '../../src/geometry/closed.js';
-import { type Frame, OPAQUE, UNPAINTED } from '../frame.js';
-import { Bindings, FRAGMENT } from '../memory/bindings.js';
-import { Attachment } from '../memory/resources.js';
-import type { Renderer } from '../renderer.js';
-import { opaqueVariant, type Variant } from '../surfaces/pipeline.js';
+import type { Geometry } from '../../src/geometry/geometry.js';
+import { type Frame, ORDER } from '../frame.js';
+import { FRAGMENT } from '../layout.js';
+import { memoize } from '../memoize.js';
+import type { Pass } from '../painter.js';
+import { featuresOfSurfaces, planSurfaces, type SurfaceVariant } from '../surfaces/opaque.js';
 import { CLIPPED, CLOSED, DOUBLE_SIDED, MASKED, NO_DECALS } from '../surfaces/surface.wgsl.js';
-import { Surfaces } from '../surfaces/surfaces.js';
-import { cutSurfaceWgsl } from './caps.wgsl.js';
 
-const TALLY_FORMAT = 'rgba16float';
-const ADD: GPUBlendComponent = { operation: 'add', srcFactor: 'one', dstFactor: 'one' };
+const WINDING_FORMAT = 'rg16float';
+const ADD: GPUBlendComponent = { srcFactor: 'one', dstFactor: 'one' };
 /** These show their insides. */
 const HOLLOW = DOUBLE_SIDED | MASKED;
 
-const TALLY: Omit<Variant, 'samples' | 'mirrored'> = {
-  entryPoint: 'tally',
+/** Adds to a surface's features what capping it needs. */
+export const withCapFeatures = (features: number, geometry: Geometry): number =>
+  (features & (CLIPPED | HOLLOW)) === CLIPPED && isClosed(geometry) ? features | CLOSED : features;
+
+const WINDING_VARIANT: SurfaceVariant = {
   without: 0,
   only: CLOSED,
-  format: TALLY_FORMAT,
-  adapt(descriptor) {
-    descriptor.vertex.entryPoint = 'capVertex';
-    descriptor.fragment!.targets = [{ format: TALLY_FORMAT, blend: { color: ADD, alpha: ADD } }];
-    descriptor.primitive!.cullMode = 'none';
-    descriptor.depthStencil = undefined;
-  },
+  state: () => ({
+    vertex: 'capVertex',
+    fragment: 'winding',
+    format: WINDING_FORMAT,
+    blend: { color: ADD, alpha: ADD },
+    cullMode: 'none',
+    depthCompare: null,
+  }),
 };
 
-function adaptToCap(descriptor: GPURenderPipelineDescriptor, features: number): void {
-  descriptor.vertex.entryPoint = 'capVertex';
-  descriptor.primitive!.cullMode = 'front';
-  descriptor.depthStencil!.depthBiasSlopeScale = features & CLOSED ? 0 : 0.25;
-}
+const capVariant = memoize((noDecals: number, samples: number, view: GPUTextureView | undefined): SurfaceVariant => ({
+  without: (NO_DECALS - noDecals) | HOLLOW,
+  only: noDecals | CLIPPED,
+  extra: view && {
+    view,
+    layout: [{ visibility: FRAGMENT, texture: { sampleType: 'unfilterable-float', multisampled: samples > 1 } }],
+  },
+  state: (features) => ({
+    vertex: 'capVertex',
+    fragment: 'cap',
+    cullMode: 'front',
+    depthSlopeBias: features & CLOSED ? 0 : 0.25,
+  }),
+}));
 
-export class Caps {
-  /** Every feature of the surfaces that have had a cap, since the scene last had no cut. */
-  #features = 0;
-  readonly #tallies: Attachment;
-  readonly #bindings: Bindings;
-  readonly #renderer: Renderer;
-
-  constructor(renderer: Renderer) {
-    this.#renderer = renderer;
-    this.#tallies = new Attachment(renderer.resources, 'tallies', TALLY_FORMAT);
-    this.#bindings = new Bindings(renderer.gpu.device);
-    renderer.clips.surfaceWgsl = cutSurfaceWgsl;
-    renderer.clips.mark = (features, geometry) => {
-      if ((features & (CLIPPED | HOLLOW)) !== CLIPPED) return features;
-      if (isClosed(geometry)) features |= CLOSED;
-      this.#features |= features;
-      return features;
-    };
-  }
-
-  /** Nothing is cut any more. */
-  release(): void {
-    this.#features = 0;
-    this.#tallies.destroy();
-  }
-
+export class CapPass implements Pass {
   prepare(frame: Frame): void {
-    const features = this.#features;
-    if (!features) return;
-    const { width, height, samples, steps } = frame;
-    const view = features & CLOSED ? this.#tallies.view(width, height, samples) : this.#tallies.view(1, 1, samples);
-    const layout = this.#renderer.gpu.layout(`tallies ${samples}`, () => [
-      { visibility: FRAGMENT, texture: { sampleType: 'unfilterable-float', multisampled: samples > 1 } },
-    ]);
-    const extra = { layout, group: this.#bindings.of(layout, view) };
-    const tally = (encoder: GPUCommandEncoder): void => {
-      const pass = encoder.beginRenderPass({ label: 'tally', colorAttachments: [{ view, loadOp: 'clear', storeOp: 'store' }] });
-      pass.setBindGroup(0, this.#renderer.sceneGroup());
-      this.#draw(pass, frame, { ...opaqueVariant(frame, 0), ...TALLY });
-      pass.end();
-    };
-    if (features & CLOSED) steps.push({ order: OPAQUE - 1, encode: tally });
-    for (const unpainted of new Set([0, features & NO_DECALS])) {
-      const opaque = opaqueVariant(frame, unpainted);
-      const variant = {
-        ...opaque,
-        entryPoint: 'cap',
-        without: opaque.without | HOLLOW,
-        only: unpainted | CLIPPED,
-        extra,
-        adapt: adaptToCap,
-      };
-      steps.push({ order: unpainted ? UNPAINTED : OPAQUE, depth: 'write', draw: (pass) => this.#draw(pass, frame, variant) });
+    const features = featuresOfSurfaces(frame);
+    if (!(features & CLIPPED)) return;
+    const view = features & CLOSED ? frame.viewport.target('winding', WINDING_FORMAT, frame.samples) : undefined;
+    if (view) {
+      const draw = planSurfaces(frame, WINDING_VARIANT);
+      frame.encode(ORDER.opaque - 1, (encoder) => {
+        const pass = encoder.beginRenderPass({
+          label: 'winding',
+          colorAttachments: [{ view, loadOp: 'clear', storeOp: 'store' }],
+        });
+        draw(pass);
+        pass.end();
+      });
     }
-  }
-
-  #draw(pass: GPURenderPassEncoder, frame: Frame, variant: Variant): void {
-    const surfaces = this.#renderer.painter(Surfaces);
-    if (variant.extra) pass.setBindGroup(3, variant.extra.group);
-    for (const caster of this.#renderer.lighting.casters) frame.drawCalls += caster.cast(pass, variant);
-    if (surfaces.batches.all.size) frame.drawCalls += surfaces.replay(pass, variant);
+    frame.draw(ORDER.opaque, planSurfaces(frame, capVariant(0, frame.samples, view)));
+    if (features & NO_DECALS) frame.draw(ORDER.noDecals, planSurfaces(frame, capVariant(NO_DECALS, frame.samples, view)));
   }
 }

@@ -1,28 +1,95 @@
-import type { Geometry } from '../../src/geometry/geometry.js';
-import { Mirror } from '../memory/mirror.js';
-import type { Resources } from '../memory/resources.js';
+import { cached } from '../../src/math/arrays.js';
+import type { Vec3 } from '../../src/math/types.js';
+import { subtract } from '../../src/math/vectors.js';
+import { type Changes, STYLE } from '../../src/scene/changes.js';
+import { cutAbove, worldPlanes } from '../../src/scene/clip.js';
+import type { Store } from '../../src/scene/store.js';
+import { CELL, FRAME, ROW } from '../common.wgsl.js';
+import type { Frame } from '../frame.js';
+import { Slots } from '../memory/pool.js';
+import { StagedBuffer } from '../memory/staged-buffer.js';
+import type { Rows } from '../rows.js';
+import { clipsWgsl, CUT, CUT_SHIFT } from './clips.wgsl.js';
 
 const noClipsWgsl = /* wgsl */ `fn isClipped(row: u32, position: vec3f) -> bool { return false; }`;
 
-/** What shaders see of the scene's cuts. `Cuts`, which loads with the first, keeps it up to date. */
+/** The GPU's copy of the scene's section cuts. */
 export class Clips {
-  readonly table: Mirror;
-  /** Set while anything is cut. */
-  cutWgsl?: string;
-  surfaceWgsl?: (features: number, samples: number) => string;
-  /** Adds to a surface's features what cutting it needs. */
-  mark: (features: number, geometry: Geometry) => number = (features) => features;
+  readonly table: StagedBuffer;
+  /** By the row that has the `clip`. */
+  readonly #slotOfRow = new Map<number, number>();
+  readonly #slots = new Slots();
+  readonly #stale = new Set<number>();
+  #origin: Vec3 = [0, 0, 0];
 
-  constructor(resources: Resources) {
-    this.table = new Mirror(resources, 'cuts');
+  constructor(
+    readonly store: Store,
+    readonly rows: Rows,
+  ) {
+    this.table = new StagedBuffer(rows.resources, 'cuts');
+    this.#slots.take();
   }
 
-  get active(): boolean {
-    return !!this.cutWgsl;
+  get #active(): boolean {
+    return this.#slotOfRow.size > 0;
   }
 
-  /** Gives `isClipped`, and depends on `active`. Needs `commonWgsl`. */
+  /** Gives `isClipped`, which costs nothing while the scene has no cut. Needs `commonWgsl`. */
   get wgsl(): string {
-    return this.cutWgsl ?? noClipsWgsl;
+    return this.#active ? clipsWgsl : noClipsWgsl;
+  }
+
+  #slotOf(row: number): number {
+    return cached(this.#slotOfRow, row, () => this.#slots.take());
+  }
+
+  sync(changes: Changes): void {
+    if (!this.#active && !(changes.union & STYLE)) return;
+    const { store, rows } = this;
+    for (let index = 0; index < changes.count; index++) {
+      const row = changes.rows[index];
+      const cut = store.style[row].clip;
+      if (!cut && !this.#active) continue;
+      if (cut?.row === row) {
+        this.#slotOf(row);
+        this.#stale.add(row);
+      } else if (this.#slotOfRow.has(row)) {
+        this.#slots.free(this.#slotOf(row));
+        this.#slotOfRow.delete(row);
+        this.#stale.delete(row);
+      }
+      if (!store.shown(row)) continue;
+      const at = row * ROW.words + ROW.at.flags;
+      rows.u32[at] = (rows.u32[at] & (2 ** CUT_SHIFT - 1)) | (cut ? this.#slotOf(cut.row) << CUT_SHIFT : 0);
+    }
+  }
+
+  prepare({ viewport }: Frame): void {
+    if (!this.#active) return;
+    const { store, table } = this;
+    const cell = viewport.uniform.i32.subarray(FRAME.at.cell, FRAME.at.cell + 3);
+    const origin: Vec3 = [cell[0] * CELL, cell[1] * CELL, cell[2] * CELL];
+    const moved = origin.some((value, axis) => value !== this.#origin[axis]);
+    this.#origin = origin;
+    table.reserve(this.#slots.end * CUT.words);
+    const bounds = store.looseBounds;
+    // A power of two, so that it seldom changes.
+    const span = bounds ? 2 ** Math.ceil(Math.log2(Math.hypot(...subtract(bounds.max, bounds.min)))) : 1;
+    if (moved || span !== table.f32[CUT.at.span]) {
+      table.f32[CUT.at.span] = span;
+      table.i32.set(cell, CUT.at.cell);
+      table.touch(0, CUT.at.planes);
+    }
+    for (const row of moved ? this.#slotOfRow.keys() : this.#stale) {
+      const cut = store.style[row].clip!;
+      const above = cutAbove(store, cut);
+      const planes = worldPlanes(store, cut, origin);
+      const at = this.#slotOf(row) * CUT.words;
+      table.u32[at + CUT.at.count] = planes.length;
+      table.u32[at + CUT.at.next] = above ? this.#slotOf(above.row) : 0;
+      table.f32.set(planes.flat(), at + CUT.at.planes);
+      table.touch(at, CUT.words);
+    }
+    this.#stale.clear();
   }
 }

@@ -1,5 +1,6 @@
 // Each decal is a rectangle on screen round its projector. Its pixels find their surface, and ask the drawing what lies there.
-import { commonWgsl, sourcesWgsl } from '../common.wgsl.js';
+import { memoize } from '../memoize.js';
+import { quadSilhouetteWgsl } from '../outlines/silhouette.js';
 import { coverageWgsl } from './coverage.wgsl.js';
 import { facingWgsl } from './facing.wgsl.js';
 import {
@@ -30,14 +31,10 @@ const headerFrom = (part: (index: number) => string): string =>
     return `bitcast<${type}>(${part(at >> 2)}${type === 'vec4f' ? '' : `[${at & 3}]`})`;
   })})`;
 
-/** Group 2 holds the list at `binding`, and the opaque depth at 1. */
-const paintingWgsl = (features: number, samples: number, clips: string, binding: number): string => /* wgsl */ `
-${commonWgsl}
-${sourcesWgsl}
-${clips}
+/** Needs `list` and `depthTexture`. */
+const paintingWgsl = (features: number, samples: number): string => /* wgsl */ `
 ${HEADER.wgsl}
 struct List { centre: vec3f, @align(16) half: vec3f, @align(16) rows: array<u32> }
-@group(2) @binding(${binding}) var<storage> list: List;
 // The heap, four words at a time. No entry point may also use \`heap\`.
 @group(1) @binding(0) var<storage> cells: array<vec4u>;
 fn word(at: u32) -> u32 { return cells[at >> 2u][at & 3u]; }
@@ -114,12 +111,12 @@ fn decorationAt(pixel: vec2f) -> vec4f {
   var out = vec4f(1.0);
   if (has(${IMAGE}u)) {
     var uv = texel.uv;
-    let edge = 0.5 / f32(textureDimensions(sheet).y);
+    let edge = 0.5 / f32(textureDimensions(images).y);
     if (has(${ON_STROKE}u)) { uv.y = clamp(uv.y, edge, 1.0 - edge); }
     if (has(${REPEAT}u) || (has(${ON_STROKE}u) && decal.flow != 0.0)) {
-      out *= textureSampleGrad(sheet, repeating, uv, decal.layer, texel.perPixel[0], texel.perPixel[1]);
+      out *= encoded(textureSampleGrad(images, repeating, uv, decal.layer, texel.perPixel[0], texel.perPixel[1]));
     } else {
-      out *= textureSampleGrad(sheet, clamping, uv, decal.layer, texel.perPixel[0], texel.perPixel[1]);
+      out *= encoded(textureSampleGrad(images, clamping, uv, decal.layer, texel.perPixel[0], texel.perPixel[1]));
     }
   }
   if (has(${STIPPLE}u)) {
@@ -130,8 +127,8 @@ fn decorationAt(pixel: vec2f) -> vec4f {
 }
 
 // Premultiplied.
-fn paintOn(receiver: Receiver, sight: Sight, sample: u32, in: Varyings) -> vec4f {
-  var doubt = select(receiver.doubt, receiver.doubtBehind, dot(normalize(sight.direction), in.axis.xyz) > 0.25);
+fn paintOn(receiver: Receiver, ray: ViewRay, sample: u32, in: Varyings) -> vec4f {
+  var doubt = select(receiver.doubt, receiver.doubtBehind, dot(normalize(ray.direction), in.axis.xyz) > 0.25);
   if (decal.leastFacing <= 0.0) { doubt = min(receiver.doubt, 0.0); }
   if (dot(normalOf(receiver, receiver.slope.xy), in.axis.xyz) < decal.leastFacing - CLEAR_CUT + doubt) { return vec4f(0.0); }
   if (isClipped(in.row, receiver.position)) { return vec4f(0.0); }
@@ -177,7 +174,7 @@ fn paintPixel(in: Varyings) -> Painted {
   let pixel = vec2i(in.clip.xy);
   let depths = sampleDepths(pixel);
   var pending = depths > vec4f(0.0);
-  let sight = sightThrough(in.clip.xy);
+  let ray = rayThrough(in.clip.xy);
 
   // Most pixels of the rectangle are far from the drawing, and leave before their neighbours are read.
   let lowest = select(vec4f(1.0), depths, pending);
@@ -186,10 +183,10 @@ fn paintPixel(in: Varyings) -> Painted {
     distanceOf(min(min(lowest.x, lowest.y), min(lowest.z, lowest.w))),
   );
   let toPlane = mat2x3f(in.toX.xyz, in.toZ.xyz);
-  let start = (sight.origin - vec3f(in.toX.w, in.toY.w, in.toZ.w)) * toPlane;
-  let near = start + sight.direction * toPlane * range.x;
-  let far = start + sight.direction * toPlane * range.y;
-  let slant = max(abs(dot(normalize(sight.direction), in.axis.xyz)), 1e-3);
+  let start = (ray.origin - vec3f(in.toX.w, in.toY.w, in.toZ.w)) * toPlane;
+  let near = start + ray.direction * toPlane * range.x;
+  let far = start + ray.direction * toPlane * range.y;
+  let slant = max(abs(dot(normalize(ray.direction), in.axis.xyz)), 1e-3);
   let stretch = 1.0 + sqrt(max(1.0 - slant * slant, 0.0)) * max(6.0, 2.0 / slant);
   let reach = (decal.padding * frame.ratio + 1.0) * stretch * abs(pixelSpan(range.y).y);
   let margin = reach * vec2f(length(in.toX.xyz), length(in.toZ.xyz));
@@ -202,10 +199,10 @@ fn paintPixel(in: Varyings) -> Painted {
   loop {
     let sample = select(select(select(3u, 2u, pending.z), 1u, pending.y), 0u, pending.x);
     let radius = select(0.0, decal.radius * frame.ratio, has(${STROKE}u) && has(${PIXEL_WIDTH}u));
-    let receiver = receiverAt(pixel, sight, depths, sample, radius);
+    let receiver = receiverAt(pixel, ray, depths, sample, radius);
     let samples = vec4u(receiver.samples & pending);
     pending &= !receiver.samples;
-    let color = paintOn(receiver, sight, sample, in);
+    let color = paintOn(receiver, ray, sample, in);
     if (color.a > 1e-3) {
       sum += color * f32(dot(samples, vec4u(1u)));
       painted |= samples;
@@ -218,8 +215,9 @@ fn paintPixel(in: Varyings) -> Painted {
 
 const passedHeader = headerFrom((part) => `in.header${part}`);
 
-export const decalWgsl = (features: number, samples: number, clips: string): string => /* wgsl */ `
-${paintingWgsl(features, samples, clips, 0)}
+export const decalWgsl = memoize(
+  (features: number, samples: number) => /* wgsl */ `
+${paintingWgsl(features, samples)}
 
 @vertex fn vertex(@builtin(vertex_index) index: u32) -> Varyings { return cornerOf(list.rows[index >> 2u], index); }
 
@@ -228,15 +226,17 @@ ${paintingWgsl(features, samples, clips, 0)}
   let painted = paintPixel(in);
   return Painted(painted.color * vec4f(1.0, 1.0, 1.0, f32(!has(${ADD}u))) * rows[in.row].opacity, painted.samples);
 }
-`;
+`,
+);
 
-/** A ring goes round all that it paints, however faintly, and not round the bits of its stipple. */
-export const decalStencilWgsl = (features: number, samples: number, clips: string): string => /* wgsl */ `
-${paintingWgsl(features & ~STIPPLE, samples, clips, 2)}
+/** An outline goes round all that it paints, however faintly, and not round the bits of its stipple. */
+export const decalSilhouetteWgsl = (features: number, samples: number): string => /* wgsl */ `
+${paintingWgsl(features & ~STIPPLE, samples)}
+${quadSilhouetteWgsl}
 
-fn stencilVertex(row: u32, quad: u32, corner: u32) -> Varyings { return cornerOf(row, corner); }
+fn silhouetteCorner(row: u32, quad: u32, corner: u32) -> Varyings { return cornerOf(row, corner); }
 
-fn stencilCoverage(in: Varyings) -> f32 {
+fn silhouetteCoverage(in: Varyings) -> f32 {
   decal = ${passedHeader};
   decal.fill = select(0u, ~0u, decal.fill != 0u);
   decal.stroke = select(0u, ~0u, decal.stroke != 0u);

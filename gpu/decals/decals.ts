@@ -2,75 +2,72 @@
 import type { Decal } from '../../src/decals/decal.js';
 import { centreOf } from '../../src/math/boxes.js';
 import { type Changes, CONTENT } from '../../src/scene/changes.js';
-import { BLEND_OVER, DECALS, type Frame } from '../frame.js';
-import { Bindings, readEntry, VERTEX } from '../memory/bindings.js';
-import { Mirror } from '../memory/mirror.js';
-import type { Flat, Stencil } from '../outlines/stencil.js';
+import { depthBinding } from '../depth.js';
+import { BLEND_OVER, type Frame, ORDER } from '../frame.js';
+import { memoize } from '../memoize.js';
+import { StagedBuffer } from '../memory/staged-buffer.js';
+import type { Silhouette, SilhouetteShader } from '../outlines/silhouette.js';
 import type { Feature, Painter } from '../painter.js';
-import { describePipeline } from '../pipeline.js';
-import type { Renderer } from '../renderer.js';
-import { Sheets } from '../textures/sheets.js';
-import { Quads } from '../translucent/quads.js';
-import { opaqueDepthEntry } from '../translucent/translucent.wgsl.js';
+import { type Bindings, program } from '../program.js';
+import { Quads } from '../quads.js';
+import type { GpuScene } from '../scene.js';
+import { batchesInOrder, batchesInView, type DecalBatch, type HeldDecal } from './batches.js';
 import { countCells, writeCells } from './cells.js';
-import { decalStencilWgsl, decalWgsl, SCENE_WORDS } from './decal.wgsl.js';
+import { decalSilhouetteWgsl, decalWgsl, SCENE_WORDS } from './decal.wgsl.js';
 import { COMPILED, headerWords, writeHeader } from './header.js';
-import { type Held, type Run, runsInOrder, runsInView } from './runs.js';
 import { Spans } from './spans.js';
 
 /** With more draws than this, finding fewer for each view is worth a walk over the decals. */
-const MOST_FIXED_RUNS = 8;
+const MAX_FIXED_BATCHES = 8;
 
 /** The surface is opaque, so this is CSS's multiply. */
 const BLEND_MULTIPLY: GPUBlendState = { ...BLEND_OVER, color: { srcFactor: 'dst', dstFactor: 'one-minus-src-alpha' } };
 
-const listBinding = { entry: () => readEntry(VERTEX), bound: (renderer: Renderer) => renderer.painter(Decals).list.buffer };
-/** By features. */
-const stencils: Stencil[] = [];
+const listBinding = ({ scene }: Frame): Bindings => ({ 'var<storage> list: List': scene.shared(Decals).list });
+
+const silhouetteShader = memoize((features: number, samples: number): SilhouetteShader => ({
+  wgsl: decalSilhouetteWgsl(features, samples),
+  draped: true,
+  bindings: listBinding,
+}));
 
 export class Decals implements Painter<Decal> {
-  readonly #held = new Map<number, Held>();
+  readonly #held = new Map<number, HeldDecal>();
   readonly #flowing = new Set<number>();
   readonly #spans: Spans;
-  readonly list: Mirror;
-  readonly #quads: Quads;
-  readonly #bindings: Bindings;
-  /** The store's `orderVersion` when the runs were made, or -1 if a decal has changed its place in them since. */
+  readonly list: StagedBuffer;
+  /** The store's `orderVersion` when the batches were made, or -1 if a decal has changed its place in them since. */
   #orderVersion = -1;
   #rows: number[] = [];
-  #runs: Run[] = [];
-  readonly #renderer: Renderer;
+  #batches: DecalBatch[] = [];
 
-  constructor(renderer: Renderer) {
-    this.#renderer = renderer;
-    this.#spans = new Spans(renderer, this.#held);
-    this.list = new Mirror(renderer.resources, 'decals');
-    this.#quads = new Quads(renderer);
-    this.#bindings = new Bindings(renderer.gpu.device);
+  constructor(readonly scene: GpuScene) {
+    this.#spans = new Spans(scene, this.#held);
+    this.list = new StagedBuffer(scene.resources, 'decals');
   }
 
   set(row: number, decal: Decal, bits: number): void {
     const old = this.#held.get(row);
     if (!(bits & CONTENT) || old?.decal === decal) return;
-    const { heap } = this.#renderer;
+    const { heap } = this.scene;
     const { drawing, paint } = decal;
     const words = headerWords(decal);
     const kept = old?.decal.drawing === drawing && headerWords(old.decal) === words;
     const block = kept ? old.block : heap.allocate(words + countCells(drawing) * 4, true);
     if (!kept) writeCells(block.page.f32.subarray(block.address + words), drawing, decal.pivot);
-    const placed = paint.picture && this.#renderer.painter(Sheets).hold(paint.picture);
-    const features = writeHeader(block, decal, placed?.layer ?? 0) & COMPILED;
+    const layer = paint.picture && this.scene.textures.hold(paint.picture);
+    const features = writeHeader(block, decal, layer?.index ?? 0) & COMPILED;
     if (old) this.#release(old, !kept);
-    this.#held.set(row, { row, decal, block, sheet: placed?.sheet, features });
+    this.#held.set(row, { row, decal, block, textures: layer?.textures, features });
     if (paint.stroke && paint.flow) this.#flowing.add(row);
     const { order, blend } = old?.decal.paint ?? {};
-    const sameRun = old?.block.page === block.page && old.sheet === placed?.sheet && old.features === features;
-    if (!sameRun || order !== paint.order || blend !== paint.blend) this.#orderVersion = -1;
+    const sameBatch = old?.block.page === block.page && old.textures === layer?.textures && old.features === features;
+    if (!sameBatch || order !== paint.order || blend !== paint.blend) this.#orderVersion = -1;
   }
 
-  #release({ row, block, decal: { paint } }: Held, withBlock: boolean): void {
-    if (withBlock) this.#renderer.heap.free(block);
-    if (paint.picture) this.#renderer.painter(Sheets).release(paint.picture);
+  #release({ row, block, decal: { paint } }: HeldDecal, withBlock: boolean): void {
+    if (withBlock) this.scene.heap.free(block);
+    if (paint.picture) this.scene.textures.release(paint.picture);
     this.#flowing.delete(row);
   }
 
@@ -81,29 +78,22 @@ export class Decals implements Painter<Decal> {
     this.#held.delete(row);
     this.#spans.delete(row);
     this.#orderVersion = -1;
-    this.#runs = [];
+    this.#batches = [];
   }
 
-  flat(row: number): Flat | undefined {
+  silhouette({ samples }: Frame, row: number): Silhouette | undefined {
     const held = this.#held.get(row);
-    if (!held || !this.#renderer.store.looseBounds) return;
-    const { features, block, sheet } = held;
-    const stencil = (stencils[features] ??= {
-      name: `decal ${features}`,
-      draped: true,
-      bindings: [listBinding],
-      wgsl: ({ samples }, clips) => decalStencilWgsl(features, samples, clips),
-    });
-    return { stencil, page: block.page, sheet };
+    if (!held || !this.scene.store.looseBounds) return;
+    return { shader: silhouetteShader(held.features, samples), page: held.block.page, textures: held.textures, vertices: 6 };
   }
 
   sync(changes: Changes): void {
     this.#spans.sync(changes);
   }
 
-  #writeRuns(runs: Run[]): void {
+  #writeList(batches: DecalBatch[]): void {
     const { list } = this;
-    const rows = runs.flatMap((run) => run.rows);
+    const rows = batches.flatMap((batch) => batch.rows);
     list.reserve(SCENE_WORDS + rows.length + 4);
     if (rows.every((row, at) => row === list.u32[SCENE_WORDS + at])) return;
     list.u32.set(rows, SCENE_WORDS);
@@ -111,49 +101,42 @@ export class Decals implements Painter<Decal> {
   }
 
   prepare(frame: Frame): void {
-    const { store } = this.#renderer;
+    const { store } = this.scene;
     const bounds = this.#held.size && store.looseBounds;
     if (!bounds) return;
     this.#spans.prepare();
-    const ordered = (): Held[] => this.#rows.map((row) => this.#held.get(row)!);
+    const ordered = (): HeldDecal[] => this.#rows.map((row) => this.#held.get(row)!);
     if (this.#orderVersion !== store.orderVersion) {
       this.#orderVersion = store.orderVersion;
       const place = this.#held.size > 1 ? store.documentOrder() : [];
       this.#rows = [...this.#held.values()]
         .sort((a, b) => a.decal.paint.order - b.decal.paint.order || place[a.row] - place[b.row])
         .map(({ row }) => row);
-      this.#writeRuns((this.#runs = runsInOrder(ordered())));
+      this.#writeList((this.#batches = batchesInOrder(ordered())));
     }
-    let runs = this.#runs;
-    if (runs.length > MOST_FIXED_RUNS) this.#writeRuns((runs = runsInView(ordered(), store, frame.view)));
+    let batches = this.#batches;
+    if (batches.length > MAX_FIXED_BATCHES) this.#writeList((batches = batchesInView(ordered(), store, frame.view)));
     centreOf(bounds).forEach((centre, axis) => {
       this.list.f32[axis] = centre - frame.view.eye[axis];
       this.list.f32[axis + 4] = bounds.max[axis] - centre;
     });
     this.list.touch(0, SCENE_WORDS);
     frame.animating ||= this.#flowing.size > 0;
-    this.#quads.reserve([{ start: 0, end: this.#held.size }]);
-    frame.steps.push({ order: DECALS, depth: 'read', draw: (pass) => this.#draw(pass, frame, runs) });
-  }
-
-  #draw(pass: GPURenderPassEncoder, frame: Frame, runs: readonly Run[]): void {
-    const { samples, depth } = frame;
-    const { gpu, clips } = this.#renderer;
-    const layout = gpu.layout(`decals ${samples}`, () => [readEntry(VERTEX), opaqueDepthEntry(samples)]);
-    pass.setBindGroup(2, this.#bindings.of(layout, this.list.buffer, depth));
-    let first = 0;
-    for (const { page, sheet, multiply, features, rows } of runs) {
-      const pipeline = gpu.once(`decals ${features} ${multiply} ${samples} ${clips.active}`, (device) => {
-        const code = decalWgsl(features, samples, clips.wgsl);
-        const layouts = [this.#renderer.sourcesLayout, layout];
-        const blend = multiply ? BLEND_MULTIPLY : BLEND_OVER;
-        return device.createRenderPipeline(
-          describePipeline(this.#renderer, { label: 'decals', code, layouts, samples, blend, depthCompare: 'always' }),
-        );
-      });
-      pass.setPipeline(pipeline);
-      this.#quads.draw(pass, frame, [{ page, sheet, start: first, end: (first += rows.length) }]);
-    }
+    let end = 0;
+    const ranges = batches.map(({ page, textures, multiply, features, rows }) => ({
+      page,
+      textures,
+      start: end,
+      end: (end += rows.length),
+      program: program(frame, {
+        label: 'decals',
+        wgsl: decalWgsl(features, frame.samples),
+        bindings: { ...listBinding(frame), ...depthBinding(frame) },
+        blend: multiply ? BLEND_MULTIPLY : BLEND_OVER,
+        depthCompare: null,
+      }),
+    }));
+    frame.draw(ORDER.decals, this.scene.shared(Quads).plan(frame, ranges), null);
   }
 }
 

@@ -1,8 +1,6 @@
 // Rebuilds the opaque surface under a pixel from the depth buffer: where it is, and its tangent plane.
-import { depthTextureWgsl } from '../translucent/translucent.wgsl.js';
 
 export const receiverWgsl = (samples: number): string => /* wgsl */ `
-${depthTextureWgsl(2, 1, samples)}
 
 fn depthAt(pixel: vec2i, sample: u32) -> f32 { return textureLoad(depthTexture, pixel, sample); }
 
@@ -40,13 +38,13 @@ fn distancePerDepth(distance: f32) -> f32 {
 }
 
 // The points that a pixel may show are \`origin + direction * distance\`, measured from the eye.
-struct Sight { origin: vec3f, direction: vec3f }
+struct ViewRay { origin: vec3f, direction: vec3f }
 
-fn sightThrough(pixel: vec2f) -> Sight {
+fn rayThrough(pixel: vec2f) -> ViewRay {
   let place = mix(frame.window.xw, frame.window.yz, pixel / frame.size);
   let aside = frame.right * place.x + frame.up * place.y;
-  if (frame.orthographic != 0u) { return Sight(aside, frame.forward); }
-  return Sight(vec3f(0.0), aside + frame.forward);
+  if (frame.orthographic != 0u) { return ViewRay(aside, frame.forward); }
+  return ViewRay(vec3f(0.0), aside + frame.forward);
 }
 
 // The world units that a pixel spans right and up, at a distance.
@@ -74,7 +72,7 @@ struct Receiver {
 }
 
 // \`reach\` is how many pixels away the steps will be trusted.
-fn receiverAt(pixel: vec2i, sight: Sight, depths: vec4f, sample: u32, reach: f32) -> Receiver {
+fn receiverAt(pixel: vec2i, ray: ViewRay, depths: vec4f, sample: u32, reach: f32) -> Receiver {
   let own = vec4u(0u, 1u, 2u, 3u) == vec4u(sample);
   let depth = dot(depths, vec4f(own));
   let sampled = distanceOf(depth);
@@ -101,7 +99,7 @@ fn receiverAt(pixel: vec2i, sight: Sight, depths: vec4f, sample: u32, reach: f32
   let centre = depth - dot(rises, vec4f(own));
   let distance = distanceOf(max(centre, depth / 2.0));
   let span = pixelSpan(distance);
-  let away = sight.direction * distancePerDepth(distance);
+  let away = ray.direction * distancePerDepth(distance);
   let strays = abs(depths - centre - rises);
   let steps = mat2x3f(frame.right * span.x + away * slope.x, frame.up * span.y + away * slope.y);
 
@@ -113,10 +111,10 @@ fn receiverAt(pixel: vec2i, sight: Sight, depths: vec4f, sample: u32, reach: f32
     // Far from 1 either way, the share was measured on some other surface.
     if (share > 0.0) { easing = min(share - 1.0, max(1.0 - share / 3.0, 0.0)); }
   }
-  let aside = sight.direction * mat2x3f(frame.right, frame.up);
+  let aside = ray.direction * mat2x3f(frame.right, frame.up);
   let gain = distancePerDepth(distance) / span;
   return Receiver(
-    sight.origin + sight.direction * distance,
+    ray.origin + ray.direction * distance,
     steps + mat2x3f(away * slope.x, away * slope.y) * easing,
     slope * select(-(1.0 + easing) * distancePerDepth(distance) / distance, 0.0, frame.orthographic != 0u),
     vec3f(slope, step),

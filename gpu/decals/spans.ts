@@ -8,14 +8,14 @@ import type { Bounds } from '../../src/math/types.js';
 import { type Changes, LOOK } from '../../src/scene/changes.js';
 import { measureBox } from '../../src/scene/measure.js';
 import { type HeightField, isHeightField } from '../../src/terrain/height-field.js';
-import type { Renderer } from '../renderer.js';
+import type { GpuScene } from '../scene.js';
+import type { HeldDecal } from './batches.js';
 import { FAR } from './header.js';
-import type { Held } from './runs.js';
 
-const MOST_RECEIVERS = 256;
-const MOST_CHANGED_DECALS = 32;
-const MOST_PAIRS_PER_FRAME = 2048;
-const MOST_HEIGHTS_READ = 1024;
+const MAX_RECEIVERS = 256;
+const MAX_CHANGED_DECALS = 32;
+const MAX_PAIRS_PER_FRAME = 2048;
+const MAX_HEIGHTS_READ = 1024;
 
 const [toField, matrix, box] = [AFFINE, AFFINE, BOX].map((length) => new Float64Array(length));
 
@@ -29,7 +29,7 @@ function patchOf({ columns, rows, positions, centre, bounds }: HeightField, { mi
   const lineAt = (place: number, lines: number): number => Math.min(Math.max(place + 0.5, 0), 1) * (lines - 1);
   const [west, east] = [Math.floor(lineAt(min[0], columns)), Math.ceil(lineAt(max[0], columns))];
   const [north, south] = [Math.floor(lineAt(min[2], rows)), Math.ceil(lineAt(max[2], rows))];
-  if ((east - west + 1) * (south - north + 1) > MOST_HEIGHTS_READ) return bounds!;
+  if ((east - west + 1) * (south - north + 1) > MAX_HEIGHTS_READ) return bounds!;
   let lowest = Infinity,
     highest = -Infinity;
   for (let row = north; row <= south; row++) {
@@ -47,17 +47,18 @@ export class Spans {
   readonly #waiting = new Set<number>();
   #receivers?: number[];
   #busy = false;
-  readonly #renderer: Renderer;
-  readonly #held: ReadonlyMap<number, Held>;
+  readonly #held: ReadonlyMap<number, HeldDecal>;
 
-  constructor(renderer: Renderer, held: ReadonlyMap<number, Held>) {
-    this.#renderer = renderer;
+  constructor(
+    readonly scene: GpuScene,
+    held: ReadonlyMap<number, HeldDecal>,
+  ) {
     this.#held = held;
   }
 
   /** A decal's row holds its header's cell, and the least and greatest y that it may paint. */
   #write(row: number, low: number, high: number): void {
-    this.#renderer.rows.setPainted(row, this.#held.get(row)!.block.address / 4, floatBits(low), floatBits(high));
+    this.scene.rows.setPainterData(row, this.#held.get(row)!.block.address / 4, floatBits(low), floatBits(high));
   }
 
   #widen(row: number): void {
@@ -79,7 +80,7 @@ export class Spans {
       if (bits[row] === LOOK) continue;
       if (this.#held.has(row)) {
         this.#widen(row);
-        this.#busy ||= ++decals > MOST_CHANGED_DECALS;
+        this.#busy ||= ++decals > MAX_CHANGED_DECALS;
       } else if (this.#receives(row)) {
         // One that has gone can stay in the list: a span that is too long is harmless.
         this.#receivers = undefined;
@@ -90,7 +91,7 @@ export class Spans {
   }
 
   #receives(row: number): boolean {
-    const { store } = this.#renderer;
+    const { store } = this.scene;
     const content = store.shown(row);
     return !!content?.triangles && !!content.bounds && !store.style[row].noDecals;
   }
@@ -101,14 +102,14 @@ export class Spans {
     if (busy || !this.#waiting.size) return;
     if (!this.#receivers) {
       this.#receivers = [];
-      const { size } = this.#renderer.store;
-      for (let row = 0; row < size && this.#receivers.length <= MOST_RECEIVERS; row++)
+      const { size } = this.scene.store;
+      for (let row = 0; row < size && this.#receivers.length <= MAX_RECEIVERS; row++)
         if (this.#receives(row)) this.#receivers.push(row);
     }
-    if (this.#receivers.length > MOST_RECEIVERS) return;
+    if (this.#receivers.length > MAX_RECEIVERS) return;
     let pairs = 0;
     for (const row of this.#waiting) {
-      if ((pairs += this.#receivers.length) > MOST_PAIRS_PER_FRAME) break;
+      if ((pairs += this.#receivers.length) > MAX_PAIRS_PER_FRAME) break;
       this.#narrow(row, this.#held.get(row)!.decal);
       this.#waiting.delete(row);
       this.#narrowed.add(row);
@@ -116,7 +117,7 @@ export class Spans {
   }
 
   #narrow(row: number, decal: Decal): void {
-    const { store } = this.#renderer;
+    const { store } = this.scene;
     let low = FAR,
       high = -FAR;
     for (const receiver of this.#receivers!) {

@@ -1,6 +1,6 @@
 // How much of a pixel one segment, join or arrowhead covers. Points are in the pen's space, with the pixel at the origin.
-import { ARROW_END, ARROW_START, FAR, IMAGE, ON_STROKE, REPEAT, ROUND_CAP, ROUND_JOIN, SQUARE_CAP } from './header.js';
 import { ARROW_TRIM } from '../../src/lines/stroke.js';
+import { ARROW_END, ARROW_START, FAR, IMAGE, ON_STROKE, REPEAT, ROUND_CAP, ROUND_JOIN, SQUARE_CAP } from './header.js';
 
 export const strokeWgsl = /* wgsl */ `
 // Its space is the target's pixels if its width is in pixels, and otherwise the drawing's.
@@ -34,7 +34,7 @@ fn dashEnd(at: u32) -> f32 { return bitcast<f32>(word(at)); }
 // The start and end of the last dash that begins before a length along the ring, and of the next one.
 fn dashesAround(along: f32) -> vec4f {
   if (decal.period == 0.0) { return vec4f(-${FAR}, ${FAR}, ${FAR}, -${FAR}); }
-  let phase = fract((decal.dashOffset - decal.flow * frame.time) / decal.period) * decal.period;
+  let phase = fract(decal.dashOffset / decal.period - cycles(decal.flow / decal.period)) * decal.period;
   let cycle = floor((along / pen.dashUnit + phase) / decal.period) * decal.period - phase;
   var at = decal.dashesAt;
   var start = 0.0;
@@ -130,7 +130,7 @@ fn segmentCoverage(
   if (has(${IMAGE}u) && has(${ON_STROKE}u) && score > texel.score) {
     let capped = !closed && ((first && past < 0.0) || (last && past > 0.0));
     let stretch = select(total, decal.tile.z * pen.tileUnit, has(${REPEAT}u));
-    let travelled = fract(decal.flow * frame.time * pen.tileUnit / stretch);
+    let travelled = cycles(decal.flow / select(total, decal.tile.z, has(${REPEAT}u)));
     let uv = vec2f(nearest / stretch - travelled, 0.5 + select(-score * sign(across), across, capped) / (2.0 * pen.radius));
     texel = Texel(uv, transpose(mat2x2f(direction / (scale * stretch), side / (2.0 * pen.radius))) * pen.perPixel, score);
   }

@@ -1,91 +1,75 @@
-// Prefilters the frame's environment, whenever it is another image or has been redrawn.
 import type { Radiance } from '../../src/lights/radiance.js';
 import type { Picture } from '../../src/scene/picture.js';
 import type { Frame } from '../frame.js';
-import type { Painter } from '../painter.js';
-import type { Renderer } from '../renderer.js';
-import { copyView, makeMipmaps } from '../textures/copy.js';
-import { samplerOf } from '../textures/samplers.js';
-import { mipLevelsFor } from '../textures/sheets.js';
-import { environmentWgsl, LEVELS, prefilterWgsl, WIDTH } from './environment.wgsl.js';
+import type { Pass } from '../painter.js';
+import type { GpuScene } from '../scene.js';
+import { blitter, levelView, makeMipmaps, mipLevelsFor } from '../textures/blit.js';
+import { LEVELS, prefilterWgsl, WIDTH } from './environment.wgsl.js';
 
 const FORMAT = 'rgba16float';
 
-export class Environment implements Painter {
-  #texture?: GPUTexture;
-  #source: Picture | Radiance | null = null;
-  #version = 0;
-  readonly #renderer: Renderer;
+type Panorama = Picture | Radiance;
 
-  constructor(renderer: Renderer) {
-    this.#renderer = renderer;
-  }
+/** Prefilters the frame's environment, whenever it is another image or has been redrawn. */
+export class EnvironmentPass implements Pass {
+  #filtered?: { source: Panorama; version: number; texture: GPUTexture; view: GPUTextureView };
+
+  constructor(readonly scene: GpuScene) {}
 
   prepare(frame: Frame): void {
-    const source = frame.environment ?? null;
+    const source = frame.request.environment;
     const version = source && 'version' in source ? source.version : 0;
-    if (source === this.#source && version === this.#version) return;
-    const { resources, lighting } = this.#renderer;
-    Object.assign(this, { source, version });
-    resources.release(this.#texture);
-    this.#texture = source ? this.#prefilter(source) : undefined;
-    lighting.environment = this.#texture && { wgsl: environmentWgsl, view: this.#texture.createView({ dimension: '2d-array' }) };
-    // The studio rig may have come or gone.
-    if (!lighting.authored) lighting.prepare(frame);
+    if (this.#filtered && (this.#filtered.source !== source || this.#filtered.version !== version)) {
+      this.scene.resources.release(this.#filtered.texture);
+      this.#filtered = undefined;
+    }
+    if (!source) return;
+    if (!this.#filtered) {
+      const texture = this.#prefilter(frame, source);
+      this.#filtered = texture && { source, version, texture, view: texture.createView({ dimension: '2d-array' }) };
+    }
+    // With a stand-in, the shaders that read it compile together with its own.
+    frame.environment = this.#filtered?.view ?? this.scene.textures.blank;
   }
 
-  #make(size: number[], format: GPUTextureFormat, mipLevelCount: number): GPUTexture {
+  #createTexture(size: number[], format: GPUTextureFormat, mipLevelCount: number): GPUTexture {
     const { TEXTURE_BINDING, COPY_DST, RENDER_ATTACHMENT } = GPUTextureUsage;
     const usage = TEXTURE_BINDING | COPY_DST | (format === 'rgb9e5ufloat' ? 0 : RENDER_ATTACHMENT);
-    const bytesPerTexel = format === FORMAT ? 8 : 4;
-    return this.#renderer.resources.texture({ label: 'environment', size, format, mipLevelCount, usage }, bytesPerTexel);
+    return this.scene.resources.texture({ label: 'environment', size, format, mipLevelCount, usage });
   }
 
   /** Either way, the texture is sampled as linear light. */
-  #upload(encoder: GPUCommandEncoder, source: Picture | Radiance): GPUTexture {
-    const { gpu } = this.#renderer;
+  #upload(source: Panorama): GPUTexture {
+    const { queue } = this.scene.gpu.device;
     const size = [source.width, source.height];
     if ('texels' in source) {
-      const texture = this.#make(size, 'rgb9e5ufloat', 1);
-      gpu.device.queue.writeTexture({ texture }, source.texels, { bytesPerRow: source.width * 4 }, size);
+      const texture = this.#createTexture(size, 'rgb9e5ufloat', 1);
+      queue.writeTexture({ texture }, source.texels, { bytesPerRow: source.width * 4 }, size);
       return texture;
     }
-    const texture = this.#make(size, 'rgba8unorm-srgb', mipLevelsFor(source.width, source.height));
-    gpu.device.queue.copyExternalImageToTexture({ source: source.source }, { texture, premultipliedAlpha: true }, size);
-    makeMipmaps(gpu, encoder, texture);
+    const texture = this.#createTexture(size, 'rgba8unorm-srgb', mipLevelsFor(source.width, source.height));
+    queue.copyExternalImageToTexture({ source: source.source }, { texture, premultipliedAlpha: true }, size);
     return texture;
   }
 
-  #prefilter(source: Picture | Radiance): GPUTexture {
-    const { gpu, resources } = this.#renderer;
-    const { device } = gpu;
-    const encoder = device.createCommandEncoder({ label: 'environment' });
-    const uploaded = this.#upload(encoder, source);
-    const sharp = this.#make([WIDTH, WIDTH / 2], FORMAT, LEVELS + 2);
-    const blurred = this.#make([WIDTH, WIDTH / 2], FORMAT, LEVELS);
-    copyView(gpu, encoder, uploaded.createView(), sharp.createView({ mipLevelCount: 1 }), FORMAT);
-    makeMipmaps(gpu, encoder, sharp);
-    const entries = [sharp.createView(), samplerOf(gpu, ['repeat', 'clamp-to-edge'])].map((resource, binding) => ({
-      binding,
-      resource,
-    }));
-    for (let level = 0; level < LEVELS; level++) {
-      const pipeline = gpu.once(`prefilter ${level}`, () => {
-        const module = gpu.shader(prefilterWgsl, 'prefilter');
-        const fragment = { module, constants: { level }, targets: [{ format: FORMAT } as const] };
-        return device.createRenderPipeline({ label: 'prefilter', layout: 'auto', vertex: { module }, fragment });
-      });
-      const view = blurred.createView({ baseMipLevel: level, mipLevelCount: 1 });
-      const pass = encoder.beginRenderPass({
-        label: 'prefilter',
-        colorAttachments: [{ view, loadOp: 'clear', storeOp: 'store' }],
-      });
-      pass.setPipeline(pipeline);
-      pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
-      pass.draw(3);
-      pass.end();
-    }
-    device.queue.submit([encoder.finish()]);
+  /** Undefined until its pipelines are ready. */
+  #prefilter(frame: Frame, source: Panorama): GPUTexture | undefined {
+    const { resources } = this.scene;
+    const copy = blitter(frame, FORMAT);
+    const copySrgb = 'texels' in source ? copy : blitter(frame, 'rgba8unorm-srgb');
+    const blurs = Array.from({ length: LEVELS }, (_, level) =>
+      blitter(frame, FORMAT, { label: 'the environment', code: prefilterWgsl, constants: { level } }),
+    );
+    if (frame.compiling.length) return;
+    const uploaded = this.#upload(source);
+    const sharp = this.#createTexture([WIDTH, WIDTH / 2], FORMAT, LEVELS + 2);
+    const blurred = this.#createTexture([WIDTH, WIDTH / 2], FORMAT, LEVELS);
+    resources.submit((encoder) => {
+      makeMipmaps(copySrgb, encoder, uploaded);
+      copy(encoder, uploaded.createView(), levelView(sharp, 0));
+      makeMipmaps(copy, encoder, sharp);
+      blurs.forEach((blur, level) => blur(encoder, sharp.createView(), levelView(blurred, level)));
+    });
     resources.release(uploaded);
     resources.release(sharp);
     return blurred;

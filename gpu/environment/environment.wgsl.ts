@@ -1,41 +1,39 @@
 // An equirectangular map whose mip levels are blurred for ever rougher surfaces. The last is the diffuse light.
-import { fullscreenWgsl } from '../fullscreen.wgsl.js';
+import { blitWgsl } from '../textures/blit.js';
 
 export const WIDTH = 1024;
 export const LEVELS = 6;
 /** Roughness is the share of the levels, to this power. */
 const CURVE = 1.7;
 
-const placeWgsl = /* wgsl */ `
-fn placeOf(direction: vec3f) -> vec2f {
+const equirectWgsl = /* wgsl */ `
+fn equirectUv(direction: vec3f) -> vec2f {
   return vec2f(atan2(direction.z, direction.x + 1e-12) / 6.2831853 + 0.5, acos(clamp(direction.y, -1.0, 1.0)) / 3.14159265);
 }
 `;
 
 /** The image's top is toward the camera's `up`, and its middle toward +X. */
 export const environmentWgsl = /* wgsl */ `
-@group(0) @binding(8) var environment: texture_2d_array<f32>;
-@group(0) @binding(9) var environmentSampler: sampler;
-${placeWgsl}
-fn surroundings(direction: vec3f, roughness: f32) -> vec3f {
+@group(0) @binding(9) var environment: texture_2d_array<f32>;
+@group(0) @binding(10) var environmentSampler: sampler;
+${equirectWgsl}
+fn radiance(direction: vec3f, roughness: f32) -> vec3f {
   let z = normalize(cross(select(vec3f(1, 0, 0), vec3f(0, 1, 0), abs(lighting.pole.x) > 0.99), lighting.pole));
-  let place = placeOf(direction * mat3x3f(cross(lighting.pole, z), lighting.pole, z));
+  let uv = equirectUv(direction * mat3x3f(cross(lighting.pole, z), lighting.pole, z));
   let level = pow(roughness + 1e-9, 1.0 / ${CURVE}) * ${LEVELS - 1}.0;
-  return textureSampleLevel(environment, environmentSampler, place, 0, level).rgb + lighting.sky;
+  return textureSampleLevel(environment, environmentSampler, uv, 0, level).rgb + lighting.sky;
 }
-fn irradiance(normal: vec3f) -> vec3f { return surroundings(normal, 1.0); }
+fn irradiance(normal: vec3f) -> vec3f { return radiance(normal, 1.0); }
 `;
 
 /** Blurs by the GGX lobe of one level, seen head-on. */
 export const prefilterWgsl = /* wgsl */ `
-${fullscreenWgsl}
-${placeWgsl}
+${blitWgsl}
+${equirectWgsl}
 override level = 0.0f;
-@group(0) @binding(0) var source: texture_2d<f32>;
-@group(0) @binding(1) var trilinear: sampler;
 
-fn directionOf(place: vec2f) -> vec3f {
-  let angles = vec2f((place.x - 0.5) * 6.2831853, place.y * 3.14159265);
+fn directionOf(uv: vec2f) -> vec3f {
+  let angles = vec2f((uv.x - 0.5) * 6.2831853, uv.y * 3.14159265);
   return vec3f(cos(angles.x) * sin(angles.y), cos(angles.y), sin(angles.x) * sin(angles.y));
 }
 
@@ -54,7 +52,7 @@ fn narrowLobe(normal: vec3f, alpha2: f32) -> vec4f {
     let turn = (fract(i * 0.618034) - 0.5) * 6.2831853;
     let direction = basis * vec3f(vec2f(cos(turn), sin(turn)) * sqrt(1.0 - nl * nl), nl);
     let side = spread(nl, alpha2) * sqrt(12.566 / (alpha2 * count));
-    sum += vec4f(textureSampleLevel(source, trilinear, placeOf(direction), log2(side * ${WIDTH}.0 / 3.14159265)).rgb, 1.0) * nl;
+    sum += vec4f(textureSampleLevel(source, linear, equirectUv(direction), log2(side * ${WIDTH}.0 / 3.14159265)).rgb, 1.0) * nl;
   }
   return sum;
 }
@@ -73,8 +71,8 @@ fn wideLobe(normal: vec3f, alpha2: f32) -> vec4f {
   return sum;
 }
 
-@fragment fn prefilter(in: Fullscreen) -> @location(0) vec4f {
-  if (level < 2.0) { return textureSampleLevel(source, trilinear, in.uv, level); }
+@fragment fn fragment(in: Fullscreen) -> @location(0) vec4f {
+  if (level < 2.0) { return textureSampleLevel(source, linear, in.uv, level); }
   let alpha2 = pow(level / ${LEVELS - 1}.0, ${CURVE * 4});
   var sum: vec4f;
   if (level < 4.0) { sum = narrowLobe(directionOf(in.uv), alpha2); } else { sum = wideLobe(directionOf(in.uv), alpha2); }

@@ -1,199 +1,167 @@
 // Sets of copies that are drawn alike and are about one size, grouped so that they share their draws.
-import { Bindings, readEntry, uniformEntry, VERTEX } from '../memory/bindings.js';
+import { type Batch, Batcher } from '../batcher.js';
+import type { Draw, Frame } from '../frame.js';
+import { type Layout, readEntry, VERTEX } from '../layout.js';
+import { memoize } from '../memoize.js';
 import { type Page, sizeClass } from '../memory/heap.js';
-import { Mirror } from '../memory/mirror.js';
-import { roundedCount } from '../outlines/stencil.js';
-import type { Renderer } from '../renderer.js';
-import { SHADOW } from '../shadows/variant.js';
+import { StagedBuffer } from '../memory/staged-buffer.js';
+import { roundedCount } from '../outlines/silhouette.js';
+import type { GpuScene } from '../scene.js';
 import { showsHalf } from '../surfaces/batches.js';
-import { idOf } from '../surfaces/materials.js';
 import type { Mesh } from '../surfaces/meshes.js';
-import { surfacePipeline, type Variant } from '../surfaces/pipeline.js';
-import { INSIDE_OUT, NO_DECALS } from '../surfaces/surface.wgsl.js';
-import type { Sheet } from '../textures/sheets.js';
+import type { SurfaceRequest } from '../surfaces/opaque.js';
+import { INSIDE_OUT } from '../surfaces/surface.wgsl.js';
+import type { TextureSet } from '../textures/textures.js';
+import type { CopyBlock } from './copy-block.js';
 import { copiesSourceWgsl, FIRST_SET, REPEATS, type Sharing } from './shapes.wgsl.js';
 
-/** A batch has a pass for its upright copies, for its mirrored ones, for both or for neither; and may have to leave some out. */
+/** A batch draws its upright copies, its mirrored ones, both or neither; and may have to filter some out. */
 export const UPRIGHT = 1;
 export const FLIPPED = 2;
-export const SIFTS = 4;
+export const FILTERED = 4;
+const MIXED_COPIES_PER_INSTANCE = 1024;
 
-const MIXED_RUN = 1024;
-
-/** A set of copies. */
-export interface Member {
+/** One row's copies. */
+export interface CopySet {
   readonly row: number;
-  readonly header: number;
+  readonly block: CopyBlock;
   readonly count: number;
   readonly mesh: Mesh;
   readonly sharing: Sharing;
-  batch?: Batch;
-  /** Where its batch lists it. */
-  place: number;
 }
 
-interface Batch {
-  readonly key: string;
+interface CopyBatch extends Batch {
   /** None if it is mixed. */
   readonly mesh?: Mesh;
   readonly page: Page;
+  readonly textures?: TextureSet;
   readonly sharing: Sharing;
-  /** For each copy. */
+  /** Corners for each copy, and places for each set. */
   readonly corners: number;
   readonly slots: number;
-  readonly features: number;
   readonly lists: number;
-  readonly passes: number;
-  readonly sheet?: Sheet;
-  readonly members: Set<Member>;
-  readonly table: Mirror;
-  readonly bindings: Bindings;
-  /** How many members the camera sees, which the table lists first; -1 after one has come or gone. */
+  readonly sides: number;
+  table?: StagedBuffer;
+  /** How many sets the camera sees, which the table lists first; -1 after one has changed. */
   seen: number;
   /** Of a set that is alone: what the camera sees, as from `Clusters`. */
   nearby?: number[];
 }
 
+const LAYOUT: Layout = [{ visibility: VERTEX, buffer: { minBindingSize: 32 } }, readEntry(VERTEX)];
+
+const batchFor = memoize(
+  (
+    mesh: Mesh | undefined,
+    page: Page,
+    textures: TextureSet | undefined,
+    sharing: Sharing,
+    ...[features, corners, slots, lists, sides]: number[]
+  ): CopyBatch => {
+    return { mesh, page, textures, sharing, features, corners, slots, lists, sides, rows: [], seen: -1 };
+  },
+);
+
 export class CopyBatches {
-  readonly all = new Map<string, Batch>();
-  /** How many decals do not paint. */
-  unpainted = 0;
-  readonly #layout: GPUBindGroupLayout;
-  /** Spares most sets the making of a key. */
-  #last?: Batch;
-  readonly #renderer: Renderer;
+  readonly batcher = new Batcher<CopyBatch>((batch) => {
+    batch.seen = -1;
+    if (batch.rows.length) return;
+    batch.table?.destroy();
+    batch.table = undefined;
+  });
 
-  constructor(renderer: Renderer) {
-    this.#renderer = renderer;
-    this.#layout = renderer.gpu.layout('repeats', () => [uniformEntry(VERTEX), readEntry(VERTEX)]);
-  }
+  constructor(
+    readonly scene: GpuScene,
+    readonly setOfRow: readonly (CopySet | undefined)[],
+  ) {}
 
-  add(member: Member, features: number, lists: number, passes: number, sheet: Sheet | undefined): void {
-    const { sharing, count } = member;
-    const { geometry, block } = member.mesh;
-    const { page } = block;
-    const mesh = sharing === 'mixed' ? undefined : member.mesh;
-    const corners = 3 * (mesh ? geometry.triangles : roundedCount(geometry.triangles));
+  add({ row, sharing, count, mesh, block }: CopySet, features: number, sides: number, textures: TextureSet | undefined): void {
+    const mixed = sharing === 'mixed';
+    const corners = 3 * (mixed ? roundedCount(mesh.geometry.triangles) : mesh.geometry.triangles);
     const slots = sharing === 'alone' ? count : sizeClass(count, 1);
-    let batch = member.batch ?? this.#last;
-    const fits = batch && batch.mesh === mesh && batch.page === page && batch.corners === corners && batch.slots === slots;
-    if (
-      !batch ||
-      !fits ||
-      batch.features !== features ||
-      batch.lists !== lists ||
-      batch.passes !== passes ||
-      batch.sheet !== sheet
-    ) {
-      this.delete(member);
-      const key = `${idOf(mesh ?? page)} ${corners} ${slots} ${features} ${lists} ${passes} ${sheet?.id}`;
-      batch = this.#last =
-        this.all.get(key) ?? this.#make({ key, mesh, page, sharing, corners, slots, features, lists, passes, sheet });
-    } else if (member.batch) return;
-    batch.members.add(member);
-    batch.seen = -1;
-    member.batch = batch;
+    this.batcher.add(
+      row,
+      batchFor(mixed ? undefined : mesh, mesh.block.page, textures, sharing, features, corners, slots, block.lists, sides),
+    );
   }
 
-  #make(kind: Omit<Batch, 'members' | 'table' | 'bindings' | 'seen'>): Batch {
-    const { key, mesh, corners, slots, features } = kind;
-    const { resources, gpu } = this.#renderer;
-    const table = new Mirror(resources, 'repeats', 8, GPUBufferUsage.UNIFORM | GPUBufferUsage.STORAGE);
-    table.u32.set(mesh ? [mesh.block.address, mesh.vertexCount, mesh.copies, slots] : [0, corners, MIXED_RUN, slots]);
+  #createTable({ mesh, corners, slots }: CopyBatch): StagedBuffer {
+    const table = new StagedBuffer(this.scene.resources, 'repeats', 8, GPUBufferUsage.UNIFORM | GPUBufferUsage.STORAGE);
+    table.u32.set(
+      mesh ? [mesh.block.address, mesh.vertexCount, mesh.copies, slots] : [0, corners, MIXED_COPIES_PER_INSTANCE, slots],
+    );
     table.touch(0, REPEATS.words);
-    if (features & NO_DECALS) this.unpainted++;
-    const batch = { ...kind, members: new Set<Member>(), table, bindings: new Bindings(gpu.device), seen: -1 };
-    this.all.set(key, batch);
-    return batch;
-  }
-
-  delete(member: Member): void {
-    const { batch } = member;
-    if (!batch) return;
-    member.batch = undefined;
-    batch.seen = -1;
-    batch.members.delete(member);
-    if (batch.members.size) return;
-    if (batch === this.#last) this.#last = undefined;
-    if (batch.features & NO_DECALS) this.unpainted--;
-    this.all.delete(batch.key);
-    batch.table.destroy();
+    return table;
   }
 
   /** Brings the tables up to date. Without `isSeen`, all is in view. Those in view keep their order, so that coplanar faces never flicker. */
   list(isSeen?: (row: number) => boolean): void {
-    for (const batch of this.all.values()) {
-      const { members, table } = batch;
-      let hidden = members.size;
+    for (const batch of this.batcher.all) {
+      const table = (batch.table ??= this.#createTable(batch));
+      let hidden = batch.rows.length;
       if (!isSeen && batch.seen === hidden) continue;
       table.reserve(FIRST_SET + hidden * 2);
-      batch.seen = 0;
-      for (const member of members) {
-        member.place = (isSeen?.(member.row) ?? true) ? batch.seen++ : --hidden;
-        table.update(FIRST_SET + member.place * 2, member.row);
-        table.update(FIRST_SET + member.place * 2 + 1, member.header);
+      let seen = 0;
+      for (const row of batch.rows) {
+        const place = (isSeen?.(row) ?? true) ? seen++ : --hidden;
+        table.update(FIRST_SET + place * 2, row);
+        table.update(FIRST_SET + place * 2 + 1, this.setOfRow[row]!.block.data);
       }
+      batch.seen = seen;
     }
   }
 
-  /** Draws what the camera sees, or all for a shadow. Returns the count of draws. */
-  draw(pass: GPURenderPassEncoder, variant: Variant): number {
-    const shadow = variant === SHADOW;
-    let calls = 0;
-    for (const batch of this.all.values()) {
-      const { mesh, sharing, lists, passes } = batch;
-      const nearby = !shadow && batch.nearby;
-      const ranges = nearby || [0, (shadow ? batch.members.size : batch.seen) * batch.slots];
-      const sifts = !!(passes & SIFTS);
-      for (let side = UPRIGHT; side <= FLIPPED && ranges[1]; side++) {
-        if (!(passes & side)) continue;
+  /** Draws what the camera sees, or all for a shadow. */
+  plan(frame: Frame, request: SurfaceRequest): Draw {
+    const { variant } = request;
+    const draws: Draw[] = [];
+    for (const batch of this.batcher.all) {
+      const { mesh, sharing, lists, sides } = batch;
+      const nearby = !variant.depthOnly && batch.nearby;
+      const ranges = nearby || [0, (variant.depthOnly ? batch.rows.length : batch.seen) * batch.slots];
+      for (const side of [UPRIGHT, FLIPPED]) {
+        if (!(sides & side)) continue;
         const features = batch.features | (side === FLIPPED ? INSIDE_OUT : 0);
-        const half = !!mesh && showsHalf(mesh, features, shadow);
-        const wgsl = (): string => copiesSourceWgsl({ features, lists, sharing, nearby: !!nearby, sifts, half });
-        const source = { key: `copies ${lists} ${sharing} ${!nearby} ${sifts} ${half}`, layout: this.#layout, wgsl };
-        const pipeline = surfacePipeline(this.#renderer, features, source, variant);
-        if (!pipeline) continue;
-        pass.setPipeline(pipeline);
-        calls += this.#drawRanges(pass, batch, ranges, half);
+        const half = !!mesh && showsHalf(mesh, features, variant);
+        const pipeline = request.pipeline(
+          features,
+          copiesSourceWgsl(features, lists, sharing, !!nearby, !!(sides & FILTERED), half),
+          LAYOUT,
+        );
+        if (pipeline && ranges[1]) draws.push((pass) => this.#draw(frame, pass, pipeline, batch, ranges, half));
       }
     }
-    return calls;
+    return (pass) => {
+      request.bind(pass);
+      for (const draw of draws) draw(pass);
+    };
   }
 
-  silhouette(
+  #draw(
+    frame: Frame,
     pass: GPURenderPassEncoder,
-    { batch, place, count, mesh }: Member,
-    index: number | null,
-    use: (source: string, layout: GPUBindGroupLayout) => void,
-  ): void {
-    const { lists, sharing, slots } = batch!;
-    const start = place * slots + (index ?? 0);
-    use(copiesSourceWgsl({ features: mesh.features, lists, sharing }), this.#layout);
-    this.#drawRanges(pass, batch!, [start, start + (index === null ? count : 1)], false);
-  }
-
-  #drawRanges(
-    pass: GPURenderPassEncoder,
-    { mesh, page, corners, sheet, table, bindings }: Batch,
+    pipeline: GPURenderPipeline,
+    batch: CopyBatch,
     ranges: number[],
     half: boolean,
-  ): number {
-    const run = mesh?.copies ?? MIXED_RUN;
+  ): void {
+    const { mesh, page, corners, textures, table } = batch;
+    const perInstance = mesh?.copies ?? MIXED_COPIES_PER_INSTANCE;
     const indices = corners / (half ? 2 : 1);
-    let calls = 0;
-    pass.setBindGroup(1, this.#renderer.sources(page, sheet));
-    pass.setBindGroup(2, bindings.of(this.#layout, { buffer: table.buffer, size: 32 }, table.buffer));
+    pass.setPipeline(pipeline);
+    pass.setBindGroup(1, this.scene.drawData(page, textures));
+    pass.setBindGroup(2, this.scene.gpu.bindGroup(LAYOUT, table!, table!));
     if (mesh) pass.setIndexBuffer(page.buffer, 'uint32');
     for (let at = 0; at < ranges.length; at += 2) {
-      for (let start = ranges[at], end = ranges[at + 1]; start < end; calls++) {
-        const within = start % run;
-        const copies = Math.min(run - within, end - start);
-        const runs = copies === run ? Math.floor((end - start) / run) : 1;
-        if (mesh) pass.drawIndexed(copies * indices, runs, mesh.indicesAt + within * indices, 0, (start - within) / run);
-        else pass.draw(copies * indices, runs, within * indices, (start - within) / run);
-        start += copies * runs;
+      for (let start = ranges[at], end = ranges[at + 1]; start < end; frame.drawCalls++) {
+        const within = start % perInstance;
+        const copies = Math.min(perInstance - within, end - start);
+        const instances = copies === perInstance ? Math.floor((end - start) / perInstance) : 1;
+        const first = (start - within) / perInstance;
+        if (mesh) pass.drawIndexed(copies * indices, instances, mesh.indicesAt + within * indices, 0, first);
+        else pass.draw(copies * indices, instances, within * indices, first);
+        start += copies * instances;
       }
     }
-    return calls;
   }
 }

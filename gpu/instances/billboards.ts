@@ -6,22 +6,21 @@ import { CONTENT } from '../../src/scene/changes.js';
 import { drawTest } from '../../src/scene/drawn.js';
 import type { Frame } from '../frame.js';
 import { BILLBOARD_WORDS, billboardChunk } from '../labels/billboard.wgsl.js';
-import { Billboards, type Look } from '../labels/billboards.js';
+import { type BillboardItem, Billboards } from '../labels/billboards.js';
 import { TESTED_ALREADY } from '../labels/label.wgsl.js';
-import type { Flat } from '../outlines/stencil.js';
+import { chunkSilhouette, type Silhouette } from '../outlines/silhouette.js';
 import type { Painter } from '../painter.js';
-import type { Renderer } from '../renderer.js';
-import type { Chunk, Item } from '../translucent/chunk.js';
-import { Translucent } from '../translucent/translucent.js';
-import { stencilOf } from '../translucent/translucent.wgsl.js';
+import type { GpuScene } from '../scene.js';
+import type { ShaderChunk, TranslucentItem } from '../translucent/chunk.js';
+import { TranslucentPass } from '../translucent/translucent.js';
 import { copiesWgsl, headerWord } from './copies.wgsl.js';
 import { CopyBlock } from './copy-block.js';
 
-const chunk: Chunk = {
+const chunk: ShaderChunk = {
   ...billboardChunk,
   name: 'sprites',
   shared: [...billboardChunk.shared!, copiesWgsl],
-  wgsl: () => /* wgsl */ `
+  wgsl: /* wgsl */ `
 fn spritesVertex(row: u32, quad: u32, corner: u32) -> Varyings {
   let copy = sortedCopy(row, quad);
   var out = billboardCorner(rows[row].data, copy.origin, copy.axes, copy.color, bitcast<f32>(rows[row].extra), 0u, corner);
@@ -33,10 +32,10 @@ fn spritesFragment(in: Varyings, counterClockwise: bool) -> vec4f { return billb
 `,
 };
 
-const stencil = stencilOf(
+const silhouetteShader = chunkSilhouette(
   chunk,
   /* wgsl */ `
-fn stencilVertex(row: u32, quad: u32, corner: u32) -> Varyings {
+fn silhouetteCorner(row: u32, quad: u32, corner: u32) -> Varyings {
   let header = rows[row].data;
   let copy = copyOf(row, header, quad, heap[${headerWord('lists')}]);
   var out = billboardCorner(header, copy.origin, copy.axes, vec4f(1.0), bitcast<f32>(rows[row].extra), ${TESTED_ALREADY}u, corner);
@@ -44,16 +43,16 @@ fn stencilVertex(row: u32, quad: u32, corner: u32) -> Varyings {
   return out;
 }
 
-fn stencilCoverage(in: Varyings) -> f32 { return billboardCoverage(in); }
+fn silhouetteCoverage(in: Varyings) -> f32 { return billboardCoverage(in); }
 `,
 );
 
 interface Sprites {
   readonly one: Billboard;
   readonly count: number;
-  readonly look: Look;
+  readonly look: BillboardItem;
   readonly copies: CopyBlock;
-  readonly item: Item;
+  readonly item: TranslucentItem;
   /** The look's words, as they were last copied into the block. */
   copied?: Uint32Array;
 }
@@ -61,13 +60,10 @@ interface Sprites {
 export class RepeatedBillboards implements Painter<Repeated<Billboard>> {
   readonly #byRow = new Map<number, Sprites>();
   readonly #billboards: Billboards;
-  readonly #words = new WeakMap<Look, Uint32Array>();
-  readonly #renderer: Renderer;
+  readonly #words = new WeakMap<BillboardItem, Uint32Array>();
 
-  constructor(renderer: Renderer) {
-    this.#renderer = renderer;
-    this.#billboards = renderer.painter(Billboards);
-    renderer.painter(Translucent);
+  constructor(readonly scene: GpuScene) {
+    this.#billboards = scene.shared(Billboards);
   }
 
   set(row: number, repeated: Repeated<Billboard>, bits: number): void {
@@ -77,7 +73,7 @@ export class RepeatedBillboards implements Painter<Repeated<Billboard>> {
     const kept = old?.fits(repeated.copies, true) ? old : undefined;
     this.remove(row, kept);
     if (!repeated.bounds) return;
-    const copies = kept ?? new CopyBlock(this.#renderer, repeated.copies, true, BILLBOARD_WORDS);
+    const copies = kept ?? new CopyBlock(this.scene, repeated.copies, true, BILLBOARD_WORDS);
     const look = this.#billboards.looks.hold(one);
     const { occlude, additive, fps } = one.look;
     const item = {
@@ -87,14 +83,15 @@ export class RepeatedBillboards implements Painter<Repeated<Billboard>> {
       onTop: occlude === 'none',
       additive,
       animated: fps > 0,
-      get sheet() {
-        return look.sheet;
+      readsDepth: look.readsDepth,
+      get textures() {
+        return look.textures;
       },
     };
     copies.show(repeated);
     this.#byRow.set(row, { one, count: repeated.copies.count, look, copies, item });
-    this.#renderer.rows.setPainted(row, copies.data, 0, floatBits(one.twist(this.#renderer.store, row)));
-    this.#renderer.painter(Translucent).add(row, item);
+    this.scene.rows.setPainterData(row, copies.data, 0, floatBits(one.twist(this.scene.store, row)));
+    this.scene.shared(TranslucentPass).add(row, item);
   }
 
   remove(row: number, kept?: CopyBlock): void {
@@ -103,27 +100,25 @@ export class RepeatedBillboards implements Painter<Repeated<Billboard>> {
     this.#byRow.delete(row);
     this.#billboards.looks.release(sprites.one);
     if (!kept) sprites.copies.free();
-    this.#renderer.painter(Translucent).delete(row);
+    this.scene.shared(TranslucentPass).delete(row);
   }
 
-  flat(row: number, index: number | null): Flat | undefined {
+  silhouette(_: Frame, row: number, instance: number | null): Silhouette | undefined {
     const sprites = this.#byRow.get(row);
-    if (!sprites || (index ?? 0) >= sprites.count) return;
+    if (!sprites || (instance ?? 0) >= sprites.count) return;
     const { copies, look, count } = sprites;
-    return { stencil, page: copies.block.page, sheet: look.sheet, first: index ?? 0, quads: index === null ? count : 1 };
+    const vertices = instance === null ? count * 6 : 6;
+    return { shader: silhouetteShader, page: copies.block.page, textures: look.textures, vertices, data: [instance ?? 0, 0] };
   }
 
   prepare({ view }: Frame): void {
-    const { store } = this.#renderer;
+    const { store } = this.scene;
     const isDrawn = drawTest(store, view);
     this.#byRow.forEach(({ item, copies }, row) => {
       if (isDrawn(row)) item.quads = copies.sort(view.forward, true);
     });
-  }
-
-  /** Looks are written while their painter prepares. */
-  finish(): void {
-    let look: Look | undefined;
+    // The billboards' painter, which is listed first, has written the looks by now.
+    let look: BillboardItem | undefined;
     let words!: Uint32Array;
     for (const sprites of this.#byRow.values()) {
       if (sprites.look !== look) words = this.#wordsOf((look = sprites.look));
@@ -132,7 +127,7 @@ export class RepeatedBillboards implements Painter<Repeated<Billboard>> {
   }
 
   /** The same array for as long as they stay the same. */
-  #wordsOf(look: Look): Uint32Array {
+  #wordsOf(look: BillboardItem): Uint32Array {
     const { page, address } = look.block;
     const known = this.#words.get(look);
     if (known?.every((word, at) => word === page.u32[address + at])) return known;

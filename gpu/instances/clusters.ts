@@ -9,7 +9,7 @@ import type { Store } from '../../src/scene/store.js';
 import type { CopyBlock } from './copy-block.js';
 
 /** Each costs the main thread a test, and perhaps a draw. */
-const MOST_CLUSTERS = 256;
+const MAX_CLUSTERS = 256;
 export const SMALLEST_CLUSTER = 512;
 /** With more in view, a single draw of all costs less than many of most. */
 const NEARLY_ALL = 0.9;
@@ -29,7 +29,7 @@ export class Clusters {
     const planes = planesInto(world.subarray(row * AFFINE), frustumPlanes(view), view.eye);
     const origin = [0, 0, 0] as const;
     if (isWithinSides(bounds!, planes, origin)) return undefined;
-    const size = Math.ceil(count / MOST_CLUSTERS / SMALLEST_CLUSTER) * SMALLEST_CLUSTER;
+    const size = Math.ceil(count / MAX_CLUSTERS / SMALLEST_CLUSTER) * SMALLEST_CLUSTER;
     if (this.#hierarchy !== hierarchy) {
       this.#hierarchy = hierarchy;
       this.#boxes = hierarchy.boxesOfRuns(size);

@@ -28,7 +28,7 @@ export const HEADER = struct('Header', {
 /** Needs `header`, the address of the header's end. For all that is translucent, that is the row's `data`. */
 export const headerWord = (field: keyof typeof HEADER.at): string => `header - ${HEADER.words - HEADER.at[field]}u`;
 
-/** Needs `commonWgsl` and `sourcesWgsl`. With constant `lists`, those that are missing cost nothing. */
+/** Needs `commonWgsl` and `drawDataWgsl`. With constant `lists`, those that are missing cost nothing. */
 export const copiesWgsl = /* wgsl */ `
 struct Copy { axes: mat3x3f, origin: vec3f, color: vec4f }
 

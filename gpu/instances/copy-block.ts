@@ -6,11 +6,11 @@ import { descendingKey, RadixSort } from '../../src/math/radix-sort.js';
 import type { Vec3 } from '../../src/math/types.js';
 import { dot } from '../../src/math/vectors.js';
 import type { Block } from '../memory/heap.js';
-import type { Renderer } from '../renderer.js';
+import type { GpuScene } from '../scene.js';
 import { HEADER, NESTED, SCALED, TINTED, TURNED } from './copies.wgsl.js';
 
 /** More translucent copies than this are sorted again only when the view has turned by some degrees. */
-const MOST_SORTED_ALWAYS = 65_536;
+const MAX_SORTED_ALWAYS = 65_536;
 const COS_SOME_DEGREES = 0.997;
 
 const { at: field } = HEADER;
@@ -36,15 +36,16 @@ export class CopyBlock {
   #sorter?: RadixSort = undefined;
   #sortedAlong?: Vec3 = undefined;
   #sortedCount = 0;
-  readonly #renderer: Renderer;
-  readonly #sorts: boolean;
 
   /** `sorts` keeps room for a translucent order, and `words` for what is repeated. */
-  constructor(renderer: Renderer, { count, rotations, scales, colors }: Copies, sorts: boolean, words: number) {
-    this.#renderer = renderer;
-    this.#sorts = sorts;
+  constructor(
+    readonly scene: GpuScene,
+    { count, rotations, scales, colors }: Copies,
+    readonly sorts: boolean,
+    words: number,
+  ) {
     const perCopy = 3 + (rotations ? 4 : 0) + (scales ? 3 : 0) + +!!colors + +(count > MANY) + +sorts;
-    this.block = renderer.heap.allocate(perCopy * count + HEADER.words + words);
+    this.block = scene.heap.allocate(perCopy * count + HEADER.words + words);
     this.#rotations = this.block.address + count * 3;
     this.#scales = this.#rotations + (rotations ? count * 4 : 0);
     this.#colors = this.#scales + (scales ? count * 3 : 0);
@@ -54,13 +55,13 @@ export class CopyBlock {
   }
 
   fits(copies: Copies, sorts: boolean): boolean {
-    return copies.count === this.#shown?.copies.count && sorts === this.#sorts && listsOf(copies) === (this.lists & ~NESTED);
+    return copies.count === this.#shown?.copies.count && sorts === this.sorts && listsOf(copies) === (this.lists & ~NESTED);
   }
 
   /** A large block keeps no copy on the CPU once it has been sent, so its words then go straight to the GPU. */
   put(address: number, words: Uint32Array, count = words.length): void {
     const { page } = this.block;
-    const { resources } = this.#renderer;
+    const { resources } = this.scene;
     if (page.u32.length) {
       page.u32.set(count < words.length ? words.subarray(0, count) : words, address);
       return page.touch(address, count);
@@ -117,13 +118,13 @@ export class CopyBlock {
   sort(forward: Vec3, all: boolean): number {
     const sortedAlong = this.#sortedAlong;
     const { count, positions, colors, row: space } = this.#shown!.copies;
-    const along = transformTransposed(this.#renderer.store.world, space * AFFINE, forward);
+    const along = transformTransposed(this.scene.store.world, space * AFFINE, forward);
     const length = Math.sqrt(dot(along, along));
     const x = along[0] / length,
       y = along[1] / length,
       z = along[2] / length;
     const cos = sortedAlong ? x * sortedAlong[0] + y * sortedAlong[1] + z * sortedAlong[2] : 0;
-    if (cos > (this.#sortedCount > MOST_SORTED_ALWAYS ? COS_SOME_DEGREES : 1 - 1e-12)) return this.#sortedCount;
+    if (cos > (this.#sortedCount > MAX_SORTED_ALWAYS ? COS_SOME_DEGREES : 1 - 1e-12)) return this.#sortedCount;
     this.#sortedAlong = [x, y, z];
     const [centreX, centreY, centreZ] = this.#shown!.pivot;
     const sorter = count > MANY ? (this.#sorter ??= new RadixSort()) : smallSorter;
@@ -144,7 +145,7 @@ export class CopyBlock {
   }
 
   free(): void {
-    this.#renderer.heap.free(this.block);
+    this.scene.heap.free(this.block);
   }
 }
 

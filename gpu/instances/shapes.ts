@@ -6,43 +6,42 @@ import { MANY, type Repeated } from '../../src/instances/repeated.js';
 import { determinant } from '../../src/math/affine.js';
 import { put } from '../../src/math/arrays.js';
 import { isWithinSides } from '../../src/math/boxes.js';
-import { STYLE } from '../../src/scene/changes.js';
 import { drawTest } from '../../src/scene/drawn.js';
 import { isSeeThrough } from '../../src/scene/material.js';
 import { MIRRORED, NO_CULL } from '../../src/scene/store.js';
 import { alphaOf, knownOpaque } from '../../src/values/color.js';
-import { type Frame, OPAQUE, UNPAINTED } from '../frame.js';
+import { withCapFeatures } from '../clips/caps.js';
+import type { Frame } from '../frame.js';
 import { Pool } from '../memory/pool.js';
+import type { Silhouette } from '../outlines/silhouette.js';
 import type { Painter } from '../painter.js';
-import type { Renderer } from '../renderer.js';
+import type { GpuScene } from '../scene.js';
 import type { Material } from '../surfaces/materials.js';
 import { type Mesh, uploadMesh } from '../surfaces/meshes.js';
-import { opaqueVariant, type Variant } from '../surfaces/pipeline.js';
-import { NO_DECALS } from '../surfaces/surface.wgsl.js';
 import { Surfaces } from '../surfaces/surfaces.js';
 import { quadsOf } from '../surfaces/translucent.wgsl.js';
-import type { Item } from '../translucent/chunk.js';
-import { Translucent } from '../translucent/translucent.js';
-import { CopyBatches, FLIPPED, type Member, SIFTS, UPRIGHT } from './batches.js';
+import type { TranslucentItem } from '../translucent/chunk.js';
+import { TranslucentPass } from '../translucent/translucent.js';
+import { CopyBatches, type CopySet, FILTERED, FLIPPED, UPRIGHT } from './batches.js';
 import { Clusters, SMALLEST_CLUSTER } from './clusters.js';
 import { CopyBlock } from './copy-block.js';
-import { copiesChunk, type Sharing } from './shapes.wgsl.js';
+import { copiesChunk, copiesSilhouette, type Sharing } from './shapes.wgsl.js';
 
-/** GPUs handle many tiny instances badly, so a run of copies is about this many triangles; or fewer, of a mesh that few show. */
-const RUN_TRIANGLES = 2048;
-const SHORT_RUN_TRIANGLES = 128;
+/** GPUs handle many tiny instances badly, so each instance is copies of about this many triangles; or fewer, of a mesh that few show. */
+const INSTANCE_TRIANGLES = 2048;
+const SHORT_INSTANCE_TRIANGLES = 128;
 /** A larger mesh may not fit the page that small sets share. */
-const MOST_SHARED_TRIANGLES = 16_384;
+const MAX_SHARED_TRIANGLES = 16_384;
 
 /** A set with no more triangles is not worth a draw, unless many others show its mesh. */
-const MOST_MIXED_TRIANGLES = 1024;
+const MAX_MIXED_TRIANGLES = 1024;
 
 function sharingOf({ triangles, common }: Geometry, count: number): Sharing {
-  if (count > MANY || triangles > MOST_SHARED_TRIANGLES) return 'alone';
-  return common || triangles * count > MOST_MIXED_TRIANGLES ? 'alike' : 'mixed';
+  if (count > MANY || triangles > MAX_SHARED_TRIANGLES) return 'alone';
+  return common || triangles * count > MAX_MIXED_TRIANGLES ? 'alike' : 'mixed';
 }
 
-const runOf = ({ triangles }: Geometry, wanted: number, most = SMALLEST_CLUSTER): number =>
+const copiesPerInstance = ({ triangles }: Geometry, wanted: number, most = SMALLEST_CLUSTER): number =>
   2 ** Math.ceil(Math.log2(Math.max(1, Math.min(wanted / triangles, most, SMALLEST_CLUSTER))));
 
 /** What kinds of copy there are, beside UPRIGHT and FLIPPED. */
@@ -72,18 +71,20 @@ const kindsOf = (copies: Copies, old?: Shapes): number =>
   (old?.repeated.copies.colors === copies.colors ? old.kinds & (SOLID | SEE_THROUGH | CLEAR) : alphasOf(copies)) |
   (old?.repeated.copies.scales === copies.scales ? old.kinds & (UPRIGHT | FLIPPED) : sidesOf(copies));
 
-interface Shapes extends Member {
-  readonly block: CopyBlock;
+interface Shapes extends CopySet {
   /** The row's `data`. What is translucent finds its header from its mesh, and so has that in its own block. */
   readonly data: number;
   repeated: Repeated<Geometry>;
   kinds: number;
   material?: Material;
   features: number;
-  item?: Item;
+  item?: TranslucentItem;
   /** Every copy is in `item`, whatever its own colour. */
   faded?: boolean;
 }
+
+/** Every set has every field from the start, so that all have one hidden class. */
+const UNSET = { material: undefined, item: undefined, faded: undefined };
 
 export class RepeatedShapes implements Painter<Repeated<Geometry>> {
   readonly #byRow: (Shapes | undefined)[] = [];
@@ -92,27 +93,20 @@ export class RepeatedShapes implements Painter<Repeated<Geometry>> {
   readonly #clustered = new Map<Shapes, Clusters>();
   readonly #meshes: Pool<Geometry, Mesh>;
   readonly #batches: CopyBatches;
-  readonly #translucent: Translucent;
-  readonly #renderer: Renderer;
+  readonly #translucent: TranslucentPass;
 
-  constructor(renderer: Renderer) {
-    this.#renderer = renderer;
-    const { heap } = renderer;
+  constructor(readonly scene: GpuScene) {
+    const { heap } = scene;
     this.#meshes = new Pool(
-      (one) => uploadMesh(heap, one, runOf(one, one.common ? RUN_TRIANGLES : SHORT_RUN_TRIANGLES)),
+      (one) => uploadMesh(heap, one, copiesPerInstance(one, one.common ? INSTANCE_TRIANGLES : SHORT_INSTANCE_TRIANGLES)),
       (mesh) => heap.free(mesh.block),
     );
-    this.#batches = new CopyBatches(renderer);
-    this.#translucent = renderer.painter(Translucent);
-    renderer.lighting.casters.add(this);
+    this.#batches = new CopyBatches(scene, this.#byRow);
+    this.#translucent = scene.shared(TranslucentPass);
   }
 
-  cast(pass: GPURenderPassEncoder, variant: Variant): number {
-    return this.#batches.draw(pass, variant);
-  }
-
-  set(row: number, repeated: Repeated<Geometry>, bits: number): void {
-    const { store, rows, materials, clips } = this.#renderer;
+  set(row: number, repeated: Repeated<Geometry>): void {
+    const { store, rows, materials } = this.scene;
     const { one, copies } = repeated;
     const alpha = store.opacity[row] * alphaOf(store.colorOf(row));
     if (!alpha || !repeated.bounds) return this.remove(row);
@@ -121,8 +115,8 @@ export class RepeatedShapes implements Painter<Repeated<Geometry>> {
     const faded = alpha < 1 || isSeeThrough(store.style[row], one.translucent);
     const sorts = faded || !!(kinds & SEE_THROUGH);
     const held = shapes?.material;
-    const material = held && !(bits & STYLE) ? held : materials.hold(store.style[row]);
-    if (held && bits & STYLE) materials.release(held);
+    const material = materials.hold(store.style[row], one);
+    if (held) materials.release(held);
     if (shapes?.mesh.geometry !== one || !shapes.block.fits(copies, sorts)) {
       if (shapes) shapes.material = undefined;
       try {
@@ -139,22 +133,25 @@ export class RepeatedShapes implements Painter<Repeated<Geometry>> {
     }
     const { block, mesh } = shapes;
     if (shapes.repeated !== repeated || shapes.faded !== faded) block.show(repeated);
-    const features = clips.mark(mesh.features | material.features, one);
+    const features = withCapFeatures(mesh.features | material.features, one);
     shapes.repeated = repeated;
     shapes.kinds = kinds;
     shapes.material = material;
     shapes.features = features;
     shapes.faded = faded;
-    rows.setPainted(row, shapes.data, material.index, features);
+    rows.setPainterData(row, shapes.data, material.index, features);
     if (sorts)
-      this.#translucent.add(row, (shapes.item = { chunk: copiesChunk, quads: 0, page: block.block.page, sheet: material.sheet }));
+      this.#translucent.add(
+        row,
+        (shapes.item = { chunk: copiesChunk, quads: 0, page: block.block.page, textures: material.textures }),
+      );
 
     const sides = faded || !(kinds & SOLID) ? 0 : kinds & (UPRIGHT | FLIPPED);
     const both = sides === (UPRIGHT | FLIPPED);
     const mirrored = !!(store.flags[row] & MIRRORED) !== determinant(repeated.inner) < 0;
-    const passes =
-      (mirrored && sides && !both ? sides ^ (UPRIGHT | FLIPPED) : sides) | (both || kinds & (SEE_THROUGH | CLEAR) ? SIFTS : 0);
-    this.#batches.add(shapes, features, block.lists, passes, material.sheet);
+    const drawn =
+      (mirrored && sides && !both ? sides ^ (UPRIGHT | FLIPPED) : sides) | (both || kinds & (SEE_THROUGH | CLEAR) ? FILTERED : 0);
+    this.#batches.add(shapes, features, drawn, material.textures);
   }
 
   /** A set that is `alone` has its mesh in its own block, and draws of its own. */
@@ -164,31 +161,16 @@ export class RepeatedShapes implements Painter<Repeated<Geometry>> {
     const { count } = copies;
     let block!: CopyBlock;
     const allocate = (words: number) => ({
-      ...(block = new CopyBlock(this.#renderer, copies, sorts, words)).block,
+      ...(block = new CopyBlock(this.scene, copies, sorts, words)).block,
       address: block.data,
     });
-    const own = alone || sorts ? uploadMesh({ allocate }, one, alone ? runOf(one, RUN_TRIANGLES, count) : 1) : undefined;
-    block ??= new CopyBlock(this.#renderer, copies, sorts, 0);
+    const own =
+      alone || sorts ? uploadMesh({ allocate }, one, alone ? copiesPerInstance(one, INSTANCE_TRIANGLES, count) : 1) : undefined;
+    block ??= new CopyBlock(this.scene, copies, sorts, 0);
     const mesh = alone ? own! : this.#poolOf(sharing).hold(one);
     if (mesh.block.page === block.block.page) {
       const { address: data } = (own ?? mesh).block;
-      return {
-        row,
-        header: block.data,
-        count,
-        mesh,
-        sharing,
-        batch: undefined,
-        place: 0,
-        block,
-        data,
-        repeated,
-        kinds: 0,
-        material: undefined,
-        features: 0,
-        item: undefined,
-        faded: undefined,
-      };
+      return { row, count, mesh, sharing, block, data, repeated, kinds: 0, features: 0, ...UNSET };
     }
     // A draw reads one page.
     this.#poolOf(sharing).release(one);
@@ -197,48 +179,45 @@ export class RepeatedShapes implements Painter<Repeated<Geometry>> {
   }
 
   #poolOf(sharing: Sharing): Pool<Geometry, Mesh> {
-    return sharing === 'mixed' ? this.#renderer.painter(Surfaces).meshes : this.#meshes;
+    return sharing === 'mixed' ? this.scene.shared(Surfaces).meshes : this.#meshes;
   }
 
   remove(row: number): void {
     const shapes = this.#byRow[row];
     if (!shapes) return;
     this.#byRow[row] = undefined;
-    this.#batches.delete(shapes);
+    this.#batches.batcher.delete(row);
     if (shapes.count > MANY) this.#clustered.delete(shapes);
     if (shapes.item && this.#sorted.delete(shapes)) this.#translucent.delete(row);
-    if (shapes.material) this.#renderer.materials.release(shapes.material);
+    if (shapes.material) this.scene.materials.release(shapes.material);
     if (shapes.sharing !== 'alone') this.#poolOf(shapes.sharing).release(shapes.mesh.geometry);
     shapes.block.free();
   }
 
   prepare(frame: Frame): void {
-    if (!this.#batches.all.size) return;
-    const { store } = this.#renderer;
+    const { batcher } = this.#batches;
+    if (!batcher.all.length) return;
+    const { store } = this.scene;
     const { view } = frame;
     const seen = isWithinSides(store.looseBounds!, frustumPlanes(view), view.eye) ? undefined : drawTest(store, view);
     this.#batches.list(seen);
     for (const { row, item, block, faded, mesh, features } of this.#sorted) {
       if (seen?.(row) ?? true) item!.quads = block.sort(view.forward, faded!) * quadsOf(mesh.geometry.triangles, features);
     }
-    for (const [{ row, batch, repeated }, clusters] of this.#clustered) {
+    for (const [{ row, repeated }, clusters] of this.#clustered) {
+      const batch = batcher.batchOf(row)!;
       const culled = seen && !(store.flags[row] & NO_CULL);
-      batch!.nearby = culled && batch!.seen && batch!.passes ? clusters.rangesIn(view, store, repeated) : undefined;
+      batch.nearby = culled && batch.seen && batch.sides ? clusters.rangesIn(view, store, repeated) : undefined;
     }
-    for (const unpainted of this.#batches.unpainted ? [0, NO_DECALS] : [0]) {
-      const draw = (pass: GPURenderPassEncoder): void =>
-        void (frame.drawCalls += this.#batches.draw(pass, opaqueVariant(frame, unpainted)));
-      frame.steps.push({ order: unpainted ? UNPAINTED : OPAQUE, depth: 'write', draw });
-    }
+    frame.surfaces.push({ features: batcher.features, plan: (request) => this.#batches.plan(frame, request) });
   }
 
-  silhouette(
-    pass: GPURenderPassEncoder,
-    row: number,
-    index: number | null,
-    use: (source: string, layout: GPUBindGroupLayout) => void,
-  ): void {
+  silhouette(_: Frame, row: number, instance: number | null): Silhouette | undefined {
     const shapes = this.#byRow[row];
-    if (shapes && (index ?? 0) < shapes.count) this.#batches.silhouette(pass, shapes, index, use);
+    if (!shapes || (instance ?? 0) >= shapes.count) return;
+    const { block, count, mesh } = shapes;
+    const corners = mesh.geometry.triangles * 3;
+    const vertices = Math.min(corners * (instance === null ? count : 1), 2 ** 32 - 1);
+    return { shader: copiesSilhouette, page: block.block.page, data: [block.data, instance ?? 0], vertices };
   }
 }

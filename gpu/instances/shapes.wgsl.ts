@@ -1,8 +1,10 @@
+import { memoize } from '../memoize.js';
+import { meshSilhouette } from '../outlines/silhouette.js';
 import { struct } from '../struct.js';
-import { facingWgsl } from '../surfaces/batches.wgsl.js';
+import { boxFacesWgsl } from '../surfaces/batches.wgsl.js';
 import { CLIPPED, CLOSED, INSIDE_OUT } from '../surfaces/surface.wgsl.js';
 import { surfaceChunk } from '../surfaces/translucent.wgsl.js';
-import type { Chunk } from '../translucent/chunk.js';
+import type { ShaderChunk } from '../translucent/chunk.js';
 import { copiesWgsl, headerWord } from './copies.wgsl.js';
 
 /** What a batch's draws read. Its buffer goes on with a row and a header for each of its sets. */
@@ -10,7 +12,7 @@ export const REPEATS = struct('Repeats', {
   mesh: 'u32',
   vertices: 'u32',
   /** Copies in an instance; and places for each set, of which the last may be unused. */
-  run: 'u32',
+  perInstance: 'u32',
   slots: 'u32',
   /** The first set. */
   row: 'u32',
@@ -20,19 +22,6 @@ export const FIRST_SET = REPEATS.at.row;
 
 /** A batch has one set, with no unused places; sets of one mesh; or sets of small meshes, drawn without an index buffer. */
 export type Sharing = 'alone' | 'alike' | 'mixed';
-
-/** What one draw of copies is compiled for. */
-export interface Drawing {
-  readonly features: number;
-  readonly lists: number;
-  readonly sharing: Sharing;
-  /** It takes copies in the hierarchy's order. */
-  readonly nearby?: boolean;
-  /** It leaves out copies that are translucent, or mirrored otherwise than `features` says. */
-  readonly sifts?: boolean;
-  /** It draws the half of each box that faces the eye. */
-  readonly half?: boolean;
-}
 
 const LONE_SET = 'let row = repeats.row; let header = repeats.header; let nth = place; let unused = false;';
 const LISTED_SET = /* wgsl */ `
@@ -45,8 +34,12 @@ const LISTED_SET = /* wgsl */ `
 
 const OWN_MESH = 'let mesh = rows[row].data; let corner = meshIndex(mesh, vertex); let past = vertex >= meshIndexCount(mesh);';
 
-/** The mesh's indices are repeated, so that each instance of a draw is a run of copies. */
-export const copiesSourceWgsl = ({ features, lists, sharing, nearby, sifts, half }: Drawing): string => /* wgsl */ `
+/**
+ * The mesh's indices are repeated, so that each instance of a draw is many copies. `nearby` takes them in the hierarchy's order.
+ * `filtered` leaves out those that are translucent, or mirrored otherwise than `features` says. `half` is as from `showsHalf`.
+ */
+export const copiesSourceWgsl = memoize(
+  (features: number, lists: number, sharing: Sharing, nearby: boolean, filtered: boolean, half: boolean) => /* wgsl */ `
 ${copiesWgsl}
 ${REPEATS.wgsl}
 @group(2) @binding(0) var<uniform> repeats: Repeats;
@@ -54,25 +47,39 @@ ${REPEATS.wgsl}
 
 fn fetch(index: u32, instance: u32) -> Fetched {
   let within = index / ${half ? '12u' : 'repeats.vertices'};
-  let place = instance * repeats.run + within;
+  let place = instance * repeats.perInstance + within;
   ${sharing === 'alone' ? LONE_SET : LISTED_SET}
   let copy = copyOf(row, header, ${nearby ? `heap[heap[${headerWord('nearby')}] + nth]` : 'nth'}, ${lists}u);
   let axes = copy.axes;
   let origin = copy.origin;
-  ${half ? facingWgsl(features) : 'let vertex = index - within * repeats.vertices;'}
+  ${half ? boxFacesWgsl(features) : 'let vertex = index - within * repeats.vertices;'}
   ${sharing === 'mixed' ? OWN_MESH : 'let mesh = repeats.mesh; let corner = vertex; let past = false;'}
   let surface = meshVertex(mesh, corner, ${features}u, axes, origin, copy.color);
   ${features & CLIPPED ? `ownSolid = Solid(true, origin, mat3x3f(abs(axes[0]), abs(axes[1]), abs(axes[2])) * heapVec3(${headerWord('extent')}), axes);` : ''}
-  let sifted = ${sifts ? `copy.color.a < 0.999 || (determinant(copy.axes) < 0.0) != ${!!(features & INSIDE_OUT)}` : 'false'};
-  return Fetched(select(row, 0u, unused || past || sifted), surface);
+  let leftOut = ${filtered ? `copy.color.a < 0.999 || (determinant(copy.axes) < 0.0) != ${!!(features & INSIDE_OUT)}` : 'false'};
+  return Fetched(select(row, 0u, unused || past || leftOut), surface);
 }
-`;
+`,
+);
 
-export const copiesChunk: Chunk = {
+/** Its `data` is the end of the set's header, and the first copy to draw. */
+export const copiesSilhouette = meshSilhouette(/* wgsl */ `
+${copiesWgsl}
+
+fn silhouetteVertex(row: u32, entry: vec2u, index: u32) -> Varyings {
+  let header = entry.x;
+  let mesh = rows[row].data;
+  let corners = meshIndexCount(mesh);
+  let copy = copyOf(row, header, entry.y + index / corners, heap[${headerWord('lists')}]);
+  let position = meshVertex(mesh, meshIndex(mesh, index % corners), rows[row].extra, copy.axes, copy.origin, copy.color).position;
+  return Varyings(toClip(position), position, row);
+}`);
+
+export const copiesChunk: ShaderChunk = {
   ...surfaceChunk,
   name: 'copies',
   shared: [...surfaceChunk.shared!, copiesWgsl],
-  wgsl: () => /* wgsl */ `
+  wgsl: /* wgsl */ `
 fn isCopyCut(row: u32, copy: Copy) -> bool {
   let header = rows[row].data;
   let extent = heapVec3(${headerWord('extent')}) * 0.9999;

@@ -1,14 +1,14 @@
-import type { Chunk } from '../translucent/chunk.js';
-import { stencilOf } from '../translucent/translucent.wgsl.js';
-import { facingWgsl, surfaceDepthBinding } from './facing.wgsl.js';
+import { chunkSilhouette } from '../outlines/silhouette.js';
+import type { ShaderChunk } from '../translucent/chunk.js';
+import { facingWgsl } from './facing.wgsl.js';
 import { LABEL, labelWgsl, OWN_FLAG, TESTED_ALREADY } from './label.wgsl.js';
-import { colorAtlasBinding } from './labels.js';
+import { labelBindings } from './labels.js';
 
 export const ADDITIVE = OWN_FLAG;
 export const IN_ATLAS = OWN_FLAG * 2;
-export const IN_SHEET = OWN_FLAG * 4;
+export const IN_ARRAY = OWN_FLAG * 4;
 
-/** After the label's own words: its picture's corner (or layer), its size and its grid, each a pair; then `frame` and `fps`. */
+/** After the label's own words: its picture's corner (or layer), its size and its grid, each a pair; then `frame`, and cycles a second. */
 export const PICTURE = LABEL.words;
 export const BILLBOARD_WORDS = PICTURE + 5;
 
@@ -16,7 +16,7 @@ const spriteWgsl = /* wgsl */ `
 fn billboardCorner(at: u32, origin: vec3f, axes: mat3x3f, color: vec4f, twist: f32, parent: u32, corner: u32) -> Varyings {
   let uv = vec2f(vec2u(corner & 1u, corner >> 1u));
   let grid = vec2u(unpackPair(heap[at + ${PICTURE + 2}u]));
-  let cell = (heap[at + ${PICTURE + 3}u] + u32(frame.time * heapFloat(at + ${PICTURE + 4}u))) % (grid.x * grid.y);
+  let cell = (heap[at + ${PICTURE + 3}u] + u32(cycles(heapFloat(at + ${PICTURE + 4}u)) * f32(grid.x * grid.y))) % (grid.x * grid.y);
   let size = unpackPair(heap[at + ${PICTURE + 1}u]) / vec2f(grid);
   let low = vec2f(vec2u(cell % grid.x, cell / grid.x)) * size;
   var out = labelPoint(at, origin, axes, twist, parent, uv * heapVec2(at + ${LABEL.at.size}u));
@@ -35,7 +35,7 @@ fn iconTexel(in: Varyings, point: vec2f, level: u32) -> vec4f {
   return atlasTexel(colorAtlas, corner + point * scale, corner + in.smooth1.xy * scale, corner + in.smooth1.zw * scale);
 }
 
-// For a ring, which goes round the pixels that can be picked.
+// For a selection outline, which goes round the pixels that can be picked.
 fn billboardCoverage(in: Varyings) -> f32 {
   let color = billboardColor(in);
   return max(max(color.r, color.g), max(color.b, color.a)) * 2.5 - 0.125;
@@ -50,10 +50,10 @@ fn billboardColor(in: Varyings) -> vec4f {
   let longer = max(spans.x, spans.y);
   let size = unpackPair(in.flat0.w);
   var texel = vec4f(1.0);
-  if ((in.flat0.x & ${IN_SHEET}u) != 0u) {
+  if ((in.flat0.x & ${IN_ARRAY}u) != 0u) {
     let inset = min(vec2f(max(min(spans.x, spans.y), 0.5)), (in.smooth1.zw - in.smooth1.xy) / 2.0);
     let uv = clamp(point, in.smooth1.xy + inset, in.smooth1.zw - inset) / size;
-    texel = textureSampleGrad(sheet, clamping, uv, in.flat0.z, across / size, down / size);
+    texel = textureSampleGrad(images, clamping, uv, in.flat0.z, across / size, down / size);
   } else if ((in.flat0.x & ${IN_ATLAS}u) != 0u) {
     // Anisotropic and trilinear, by hand: a sampler would reach into the neighbours.
     let taps = clamp(round(longer / max(min(spans.x, spans.y), 1.0)), 1.0, 8.0);
@@ -67,17 +67,17 @@ fn billboardColor(in: Varyings) -> vec4f {
     }
   }
   if (isClipped(u32(round(in.smooth2.w)), in.smooth2.xyz)) { return vec4f(0.0); }
-  return texel * vec4f(unpack4x8unorm(in.flat0.y).rgb, f32((in.flat0.x & ${ADDITIVE}u) == 0u)) * in.smooth0.w;
+  return encoded(texel) * vec4f(unpack4x8unorm(in.flat0.y).rgb, f32((in.flat0.x & ${ADDITIVE}u) == 0u)) * in.smooth0.w;
 }
 `;
 
-export const billboardChunk: Chunk = {
+export const billboardChunk: ShaderChunk = {
   name: 'billboard',
   smooth: 3,
   flat: 1,
   shared: [facingWgsl, labelWgsl, spriteWgsl],
-  bindings: [surfaceDepthBinding, colorAtlasBinding],
-  wgsl: () => /* wgsl */ `
+  bindings: labelBindings,
+  wgsl: /* wgsl */ `
 fn billboardVertex(row: u32, quad: u32, corner: u32) -> Varyings {
   let twist = bitcast<f32>(rows[row].extra);
   var out = billboardCorner(rows[row].data, rowOrigin(row), rowAxes(row), rowColor(row), twist, rows[row].material, corner);
@@ -89,16 +89,16 @@ fn billboardFragment(in: Varyings, counterClockwise: bool) -> vec4f { return bil
 `,
 };
 
-export const billboardStencil = stencilOf(
+export const billboardSilhouette = chunkSilhouette(
   billboardChunk,
   /* wgsl */ `
-fn stencilVertex(row: u32, quad: u32, corner: u32) -> Varyings {
+fn silhouetteCorner(row: u32, quad: u32, corner: u32) -> Varyings {
   let twist = bitcast<f32>(rows[row].extra);
   var out = billboardCorner(rows[row].data, rowOrigin(row), rowAxes(row), vec4f(1.0), twist, ${TESTED_ALREADY}u, corner);
   out.smooth2.w = f32(row);
   return out;
 }
 
-fn stencilCoverage(in: Varyings) -> f32 { return billboardCoverage(in); }
+fn silhouetteCoverage(in: Varyings) -> f32 { return billboardCoverage(in); }
 `,
 );

@@ -1,47 +1,47 @@
-// Paints billboards. Small pictures share an atlas, whatever their sizes; large ones are sheets.
+// Paints billboards. Small pictures share an atlas, whatever their sizes; large ones are layers of texture arrays.
 import type { Billboard } from '../../src/labels/billboard.js';
 import type { PackedRect } from '../../src/labels/shelf-packer.js';
-import type { Sight } from '../../src/labels/sight.js';
 import { cached, put } from '../../src/math/arrays.js';
 import { CONTENT, TRANSFORM } from '../../src/scene/changes.js';
 import type { Picture } from '../../src/scene/picture.js';
+import type { Frame } from '../frame.js';
 import type { Block } from '../memory/heap.js';
 import { Pool } from '../memory/pool.js';
-import type { Flat } from '../outlines/stencil.js';
+import type { Silhouette } from '../outlines/silhouette.js';
 import type { Feature, Painter } from '../painter.js';
-import type { Renderer } from '../renderer.js';
-import { mipLevelsFor, type Sheet, Sheets } from '../textures/sheets.js';
-import { Translucent } from '../translucent/translucent.js';
-import { ADDITIVE, BILLBOARD_WORDS, billboardChunk, billboardStencil, IN_ATLAS, IN_SHEET, PICTURE } from './billboard.wgsl.js';
+import type { GpuScene } from '../scene.js';
+import { mipLevelsFor } from '../textures/blit.js';
+import type { Layer } from '../textures/textures.js';
+import { TranslucentPass } from '../translucent/translucent.js';
+import { ADDITIVE, BILLBOARD_WORDS, billboardChunk, billboardSilhouette, IN_ARRAY, IN_ATLAS, PICTURE } from './billboard.wgsl.js';
 import { LabelItem, Labels, pair, snaps, writeLabel } from './labels.js';
+import { halved } from './texels.js';
 
 const LARGEST_ICON = 512;
 
-const needsSheet = ({ look: { picture, pixels } }: Billboard): boolean =>
+const needsLayer = ({ look: { picture, pixels } }: Billboard): boolean =>
   !!picture && !pixels && Math.max(picture.width, picture.height) > LARGEST_ICON;
 
-/** A picture at one size: in the atlas if it has a spot. */
+/** A picture at one size: in the atlas if it has a rect. */
 interface Icon {
   readonly picture: Picture;
   readonly width: number;
   readonly height: number;
-  spot?: PackedRect;
-  sheet?: Sheet;
-  layer?: number;
+  rect?: PackedRect;
+  layer?: Layer;
   version?: number;
 }
 
 /** What all rows that show one `Billboard` share. */
-export class Look extends LabelItem<Billboard> {
+export class BillboardItem extends LabelItem<Billboard> {
   override quads = 1;
   icon?: Icon;
 
   constructor(
     billboard: Billboard,
-    sight: Sight,
     readonly block: Block,
   ) {
-    super(billboardChunk, billboard, sight);
+    super(billboardChunk, billboard);
     this.page = block.page;
     this.additive = billboard.look.additive;
     this.animated = billboard.look.fps > 0;
@@ -57,57 +57,54 @@ function paintLevels(
   context.setTransform(1, 0, 0, 1, left, 0);
   context.imageSmoothingQuality = 'high';
   context.drawImage(picture.source, 0, 0, width, height);
+  let image = context.getImageData(left, 0, width, height);
   for (let level = 1; level < levels; level++) {
-    context.drawImage(
-      picture.source,
-      width,
-      height - (height >> (level - 1)) + level - 1,
-      width >> level || 1,
-      height >> level || 1,
-    );
+    context.putImageData((image = halved(image)), left + width, height - (height >> (level - 1)) + level - 1);
   }
 }
 
 export class Billboards implements Painter<Billboard> {
-  readonly looks: Pool<Billboard, Look>;
+  readonly looks: Pool<Billboard, BillboardItem>;
   readonly #labels: Labels;
-  readonly #translucent: Translucent;
-  readonly #lookOfRow: (Look | undefined)[] = [];
+  readonly #translucent: TranslucentPass;
+  readonly #lookOfRow: (BillboardItem | undefined)[] = [];
   readonly #icons: Pool<Icon, Icon>;
   readonly #iconsBySize = new WeakMap<Picture, Map<number, Icon>>();
   /** Looks that wait for a frame, which knows the pixel ratio. */
-  readonly #unwritten = new Map<Billboard, Look>();
+  readonly #unwritten = new Map<Billboard, BillboardItem>();
   /** The icons of looks that have gone, kept until new looks have had the chance to take them. */
   #retired: Icon[] = [];
+  /** The pixel ratio that the looks were written for. */
+  #ratio = 0;
 
-  constructor(renderer: Renderer) {
-    const { heap } = renderer;
-    const sheets = renderer.painter(Sheets);
-    const { colors, sight } = (this.#labels = renderer.painter(Labels));
-    this.#translucent = renderer.painter(Translucent);
+  constructor(scene: GpuScene) {
+    const { heap, textures } = scene;
+    const { colors } = (this.#labels = scene.shared(Labels));
+    this.#translucent = scene.shared(TranslucentPass);
     this.#icons = new Pool(
       (icon) => {
         const { width, height } = icon;
         const small = Math.max(width, height) <= LARGEST_ICON;
-        icon.spot = small ? colors.take(width + (width >> 1 || 1), height + mipLevelsFor(width, height)) : undefined;
-        return icon.spot ? icon : Object.assign(icon, sheets.hold(icon.picture));
+        icon.rect = small ? colors.take(width + (width >> 1 || 1), height + mipLevelsFor(width, height)) : undefined;
+        icon.layer = icon.rect ? undefined : textures.hold(icon.picture);
+        return icon;
       },
-      ({ spot, picture, width, height }) => {
+      ({ rect, picture, width, height }) => {
         this.#iconsBySize.get(picture)!.delete(pair(width, height));
-        if (spot) colors.free(spot);
-        else sheets.release(picture);
+        if (rect) colors.free(rect);
+        else textures.release(picture);
       },
     );
-    this.looks = new Pool<Billboard, Look>(
+    this.looks = new Pool<Billboard, BillboardItem>(
       (billboard) => {
         // Taken now, and not with its icon in the next frame, so that its row answers for the memory.
-        if (needsSheet(billboard)) sheets.hold(billboard.look.picture!);
-        return cached(this.#unwritten, billboard, () => new Look(billboard, sight, heap.allocate(BILLBOARD_WORDS)));
+        if (needsLayer(billboard)) textures.hold(billboard.look.picture!);
+        return cached(this.#unwritten, billboard, () => new BillboardItem(billboard, heap.allocate(BILLBOARD_WORDS)));
       },
       ({ block, icon }, billboard) => {
         this.#unwritten.delete(billboard);
         heap.free(block);
-        if (needsSheet(billboard)) sheets.release(billboard.look.picture!);
+        if (needsLayer(billboard)) textures.release(billboard.look.picture!);
         if (icon) this.#retired.push(icon);
       },
     );
@@ -117,7 +114,7 @@ export class Billboards implements Painter<Billboard> {
     if (!(bits & (CONTENT | TRANSFORM))) return;
     const old = this.#lookOfRow[row];
     const look = old?.label === billboard ? old : this.looks.hold(billboard);
-    this.#labels.paint(row, billboard, look.block);
+    this.#labels.writeRow(row, billboard, look.block);
     if (old === look) return;
     if (old) this.looks.release(old.label);
     put(this.#lookOfRow, row, look);
@@ -130,9 +127,10 @@ export class Billboards implements Painter<Billboard> {
     this.#translucent.delete(row);
   }
 
-  flat(row: number): Flat | undefined {
+  silhouette({ hiddenLabels }: Frame, row: number): Silhouette | undefined {
     const look = this.#lookOfRow[row];
-    if (look && !look.sight.hidden[row]) return { stencil: billboardStencil, page: look.block.page, sheet: look.sheet };
+    if (look && !hiddenLabels![row])
+      return { shader: billboardSilhouette, page: look.page, textures: look.textures, vertices: 6 };
   }
 
   sync(): void {
@@ -144,20 +142,23 @@ export class Billboards implements Painter<Billboard> {
     this.#retired = [];
   }
 
-  prepare(): void {
-    if (this.#labels.rescaled) this.looks.forEach((look, billboard) => this.#write(billboard, look));
+  prepare(frame: Frame): void {
+    if (!this.looks.size) return;
+    this.#labels.prepare(frame);
+    if (this.#ratio !== this.#labels.ratio) this.looks.forEach((look, billboard) => this.#write(billboard, look));
     else this.#unwritten.forEach((look, billboard) => this.#write(billboard, look));
+    this.#ratio = this.#labels.ratio;
     this.#unwritten.clear();
     this.#dropRetired();
     this.#icons.forEach((icon) => {
-      const { spot, picture, height } = icon;
-      if (!spot || icon.version === picture.version) return;
+      const { rect, picture, height } = icon;
+      if (!rect || icon.version === picture.version) return;
       icon.version = picture.version;
-      this.#labels.colors.write(spot, (context, left) => paintLevels(context, left, icon, spot.height - height));
+      this.#labels.colors.write(rect, (context, left) => paintLevels(context, left, icon, rect.height - height));
     });
   }
 
-  #write({ look: given }: Billboard, look: Look): void {
+  #write({ look: given }: Billboard, look: BillboardItem): void {
     const {
       picture,
       sheet: [columns, rows],
@@ -175,12 +176,15 @@ export class Billboards implements Painter<Billboard> {
       const [width, height] = [side(picture.width, columns, given.width), side(picture.height, rows, given.height)];
       const sizes = cached(this.#iconsBySize, picture, () => new Map<number, Icon>());
       look.icon = this.#icons.hold(cached(sizes, pair(width, height), () => ({ picture, width, height })));
-      look.sheet = look.icon.sheet;
+      look.textures = look.icon.layer?.textures;
     }
-    const { spot, layer = 0, width = 1, height = 1 } = look.icon ?? {};
-    writeLabel(look.block, given, ratio, (given.additive ? ADDITIVE : 0) | (spot ? IN_ATLAS : picture ? IN_SHEET : 0));
-    page.u32.set([spot ? pair(spot.x, spot.y) : layer, pair(width, height), pair(columns, rows), frame], address + PICTURE);
-    page.f32[address + PICTURE + 4] = fps;
+    const { rect, layer, width = 1, height = 1 } = look.icon ?? {};
+    writeLabel(look.block, given, ratio, (given.additive ? ADDITIVE : 0) | (rect ? IN_ATLAS : picture ? IN_ARRAY : 0));
+    page.u32.set(
+      [rect ? pair(rect.x, rect.y) : (layer?.index ?? 0), pair(width, height), pair(columns, rows), frame],
+      address + PICTURE,
+    );
+    page.f32[address + PICTURE + 4] = fps / (columns * rows);
     page.touch(address, BILLBOARD_WORDS);
   }
 }

@@ -1,12 +1,14 @@
-import type { ChunkBinding } from '../translucent/chunk.js';
-import { depthTextureType, opaqueDepthEntry } from '../translucent/translucent.wgsl.js';
+import type { Frame } from '../frame.js';
+import type { Bindings } from '../program.js';
 
 /** What anchors are tested against. A line that passes over one would otherwise make its label blink. */
-export const surfaceDepthBinding: ChunkBinding = {
-  declaration: ({ samples }) => `var surfaceDepth: ${depthTextureType(samples)}`,
-  entry: ({ samples }) => opaqueDepthEntry(samples),
-  bound: (_, frame) => frame.surfaceDepth ?? frame.depth,
-};
+export const surfaceDepthBinding = (frame: Frame): Bindings => ({
+  'var surfaceDepth: texture_depth_2d': {
+    get view() {
+      return frame.surfaceDepth ?? frame.scene.blank.depth;
+    },
+  },
+});
 
 /** Turns flat things to the camera, as src/labels/facing.ts does for picking. Needs `surfaceDepthBinding`. */
 export const facingWgsl = /* wgsl */ `
@@ -34,12 +36,16 @@ fn distanceOfDepth(depth: f32) -> f32 {
   return frame.near / max(mix(frame.near / frame.far, 1.0, depth), 1e-30);
 }
 
+fn surfaceDepthAt(pixel: vec2i) -> f32 {
+  return textureLoad(surfaceDepth, clamp(pixel, vec2i(), vec2i(textureDimensions(surfaceDepth)) - 1), 0);
+}
+
 // Whether opaque surfaces hide a point. parent is the row of a primitive that does not count, or 0; its top bit means flat.
 fn anchorHidden(origin: vec3f, parent: u32) -> bool {
   let pixel = vec2i(floor(pixelOfClip(toClip(origin))));
   var range = vec2f(1.0, 0.0);
   for (var i = 0; i < 9; i++) {
-    let depth = textureLoad(surfaceDepth, clamp(pixel + vec2i(i % 3, i / 3) - 1, vec2i(), vec2i(textureDimensions(surfaceDepth)) - 1), 0);
+    let depth = surfaceDepthAt(pixel + vec2i(i % 3, i / 3) - 1);
     range = vec2f(min(range.x, depth), max(range.y, depth));
   }
   let distance = dot(origin, frame.forward);

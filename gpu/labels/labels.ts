@@ -1,17 +1,18 @@
 // What the painters of billboards and text share.
 import { FACINGS } from '../../src/labels/facing.js';
 import type { Label, LabelLook } from '../../src/labels/label.js';
-import { CASTS_PER_FRAME, type Sight, sights } from '../../src/labels/sight.js';
+import { AnchorOcclusion } from '../../src/labels/occlusion.js';
+import { CASTS_PER_FRAME, LabelVisibility } from '../../src/labels/visibility.js';
 import { RADIANS } from '../../src/math/affine.js';
 import { floatBits } from '../../src/math/arrays.js';
 import type { Frame } from '../frame.js';
 import type { Block, Page } from '../memory/heap.js';
-import type { Painter } from '../painter.js';
-import type { Renderer } from '../renderer.js';
-import { shaderTime } from '../rows.js';
-import type { Sheet } from '../textures/sheets.js';
-import type { Chunk, Item } from '../translucent/chunk.js';
-import { Atlas, atlasBinding } from './atlas.js';
+import type { Bindings } from '../program.js';
+import type { GpuScene } from '../scene.js';
+import type { TextureSet } from '../textures/textures.js';
+import type { ShaderChunk, TranslucentItem } from '../translucent/chunk.js';
+import { Atlas } from './atlas.js';
+import { surfaceDepthBinding } from './facing.wgsl.js';
 import { FIXED, IGNORES_DEPTH, IN_PIXELS, LABEL, SNAPS, TESTED_ALREADY, TESTS_ANCHOR } from './label.wgsl.js';
 
 /** Two numbers below 65,536 in one word. */
@@ -29,58 +30,61 @@ export function writeLabel({ page, address }: Block, look: LabelLook, density: n
   page.f32.set([unit, width, height, anchor[0], anchor[1], offset[0], offset[1], cos, sin, density], address + LABEL.at.unit);
 }
 
-export class LabelItem<Shown extends Label> implements Item {
+export class LabelItem<Shown extends Label> implements TranslucentItem {
   readonly anchored = true;
+  readonly isLabel = true;
   readonly onTop: boolean;
+  readonly readsDepth: boolean;
   quads = 0;
   page?: Page;
-  sheet?: Sheet;
+  textures?: TextureSet;
   last = false;
   additive = false;
   animated = false;
 
   constructor(
-    readonly chunk: Chunk,
+    readonly chunk: ShaderChunk,
     readonly label: Shown,
-    readonly sight: Sight,
   ) {
     this.onTop = label.look.occlude === 'none';
+    this.readsDepth = label.look.occlude === 'anchor';
   }
 }
 
-export class Labels implements Painter {
-  readonly sight: Sight;
+export class Labels {
   /** Icons, and text with colour glyphs. */
   readonly colors: Atlas;
-  /** Target pixels to a CSS pixel, rounded so that a resize does not change it; and whether this frame did change it. */
+  /** Target pixels to a CSS pixel, rounded so that a resize does not change it. */
   ratio = 0;
-  rescaled = false;
-  readonly #renderer: Renderer;
 
-  constructor(renderer: Renderer) {
-    this.#renderer = renderer;
-    this.sight = sights.get(renderer.store)!;
-    this.colors = new Atlas(renderer.resources, 4);
+  constructor(readonly scene: GpuScene) {
+    this.colors = new Atlas(scene.resources, 4);
   }
 
   /** Fills the words of a label's row. */
-  paint(row: number, label: Label, block: Block): void {
-    const { store, rows } = this.#renderer;
-    const parent = label.look.occlude === 'anchor' ? this.sight.cubeAbove(row) : 0;
+  writeRow(row: number, label: Label, block: Block): void {
+    const { store, rows } = this.scene;
+    const parent = label.look.occlude === 'anchor' ? AnchorOcclusion.of(store).parentShape(row) : 0;
     const flat = parent > 0 && !store.content[parent]!.bounds!.max[1];
     const twist = floatBits(label.twist(store, row));
-    rows.setPainted(row, block.address, parent < 0 ? TESTED_ALREADY : parent + (flat ? 2 ** 31 : 0), twist);
+    rows.setPainterData(row, block.address, parent < 0 ? TESTED_ALREADY : parent + (flat ? 2 ** 31 : 0), twist);
   }
 
+  /** Each painter of labels calls it first. It runs once a frame. */
   prepare(frame: Frame): void {
+    if (frame.hiddenLabels) return;
     const exact = frame.height / frame.view.height;
-    const ratio = Math.abs(exact - this.ratio) < exact * 0.01 ? this.ratio : Math.max(Math.round(exact * 100), 1) / 100;
-    this.rescaled = ratio !== this.ratio;
-    this.ratio = ratio;
-    this.sight.time = shaderTime(frame.time);
-    this.sight.update(frame.view, frame.final ? Infinity : CASTS_PER_FRAME);
-    frame.animating ||= this.sight.unsettled;
+    if (Math.abs(exact - this.ratio) >= exact * 0.01) this.ratio = Math.max(Math.round(exact * 100), 1) / 100;
+    const { viewport, request } = frame;
+    const visibility = viewport.labels?.() ?? viewport.state(this, () => new LabelVisibility(this.scene.store));
+    visibility.time = frame.time;
+    visibility.update(request.wholeView ?? frame.view, request.final ? Infinity : CASTS_PER_FRAME);
+    frame.hiddenLabels = visibility.hidden;
+    frame.animating ||= visibility.unsettled;
   }
 }
 
-export const colorAtlasBinding = atlasBinding('colorAtlas', (renderer) => renderer.painter(Labels).colors);
+export const labelBindings = (frame: Frame): Bindings => ({
+  ...surfaceDepthBinding(frame),
+  'var colorAtlas: texture_2d<f32>': frame.scene.shared(Labels).colors,
+});

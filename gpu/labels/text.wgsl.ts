@@ -7,7 +7,7 @@ export const COLORFUL = OWN_FLAG;
 /** After the label's own words: its text, halo and background colours, then its tiles. */
 export const COLORS = LABEL.words;
 export const TILES = COLORS + 3;
-/** In texels: a quad's left, top, right and bottom, and its picture's left and top. Then its density, spot and size. */
+/** In texels: a quad's left, top, right and bottom, and its picture's left and top. Then its density, and its corner and size in the atlas. */
 export const TILE_WORDS = 9;
 
 export const textShader = {
@@ -15,7 +15,7 @@ export const textShader = {
   smooth: 3,
   flat: 2,
   shared: [facingWgsl, labelWgsl],
-  wgsl: (): string => /* wgsl */ `
+  wgsl: /* wgsl */ `
 fn textVertex(row: u32, quad: u32, corner: u32) -> Varyings {
   let at = rows[row].data;
   let tile = at + ${TILES}u + quad * ${TILE_WORDS}u;
@@ -34,7 +34,7 @@ fn textVertex(row: u32, quad: u32, corner: u32) -> Varyings {
 fn textTexel(in: Varyings, point: vec2f) -> vec4f {
   let low = unpackPair(in.flat0.z);
   let size = unpackPair(in.flat0.w);
-  if ((in.flat0.x & ${COLORFUL}u) != 0u) { return atlasTexel(colorAtlas, low + point, low, low + size); }
+  if ((in.flat0.x & ${COLORFUL}u) != 0u) { return encoded(atlasTexel(colorAtlas, low + point, low, low + size)); }
   let ink = premultiplied(unpack4x8unorm(in.flat1.x)) * atlasTexel(textAtlas, low + point, low, low + size).r;
   if (in.flat1.y == 0u) { return ink; }
   let beside = low + vec2f(size.x, 0.0);
@@ -60,9 +60,9 @@ fn textFragment(in: Varyings, counterClockwise: bool) -> vec4f {
 `,
 };
 
-/** A ring goes round its box. */
-export const textStencilWgsl = /* wgsl */ `
-fn stencilVertex(row: u32, quad: u32, corner: u32) -> Varyings {
+/** An outline goes round its box. */
+export const textSilhouetteWgsl = /* wgsl */ `
+fn silhouetteCorner(row: u32, quad: u32, corner: u32) -> Varyings {
   let at = rows[row].data;
   let point = vec2f(vec2u(corner & 1u, corner >> 1u)) * heapVec2(at + ${LABEL.at.size}u);
   var out = labelPoint(at, rowOrigin(row), rowAxes(row), bitcast<f32>(rows[row].extra), ${TESTED_ALREADY}u, point);
@@ -70,5 +70,5 @@ fn stencilVertex(row: u32, quad: u32, corner: u32) -> Varyings {
   return out;
 }
 
-fn stencilCoverage(in: Varyings) -> f32 { return f32(!isClipped(in.flat0.y, in.smooth2.xyz)); }
+fn silhouetteCoverage(in: Varyings) -> f32 { return f32(!isClipped(in.flat0.y, in.smooth2.xyz)); }
 `;

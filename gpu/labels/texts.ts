@@ -7,28 +7,22 @@ import { CONTENT, TRANSFORM } from '../../src/scene/changes.js';
 import { viewTest } from '../../src/scene/measure.js';
 import type { Frame } from '../frame.js';
 import type { Block } from '../memory/heap.js';
-import type { Flat } from '../outlines/stencil.js';
+import { chunkSilhouette, type Silhouette } from '../outlines/silhouette.js';
 import type { Feature, Painter } from '../painter.js';
-import type { Renderer } from '../renderer.js';
-import type { Chunk } from '../translucent/chunk.js';
-import { Translucent } from '../translucent/translucent.js';
-import { stencilOf } from '../translucent/translucent.wgsl.js';
-import { atlasBinding } from './atlas.js';
-import { surfaceDepthBinding } from './facing.wgsl.js';
-import { colorAtlasBinding, LabelItem, Labels, pair, snaps, writeLabel } from './labels.js';
+import type { GpuScene } from '../scene.js';
+import type { ShaderChunk } from '../translucent/chunk.js';
+import { TranslucentPass } from '../translucent/translucent.js';
+import type { Viewport } from '../viewport.js';
+import { labelBindings, LabelItem, Labels, pair, snaps, writeLabel } from './labels.js';
 import { isColorful } from './lettering.js';
-import { COLORFUL, COLORS, textShader, textStencilWgsl, TILE_WORDS, TILES } from './text.wgsl.js';
+import { COLORFUL, COLORS, textShader, textSilhouetteWgsl, TILE_WORDS, TILES } from './text.wgsl.js';
 import { type Tile, Tiles } from './tiles.js';
 
-const textChunk: Chunk = {
+const textChunk: ShaderChunk = {
   ...textShader,
-  bindings: [
-    surfaceDepthBinding,
-    colorAtlasBinding,
-    atlasBinding('textAtlas', (renderer) => renderer.painter(Texts).tiles.masks),
-  ],
+  bindings: (frame) => ({ ...labelBindings(frame), 'var textAtlas: texture_2d<f32>': frame.scene.shared(Texts).tiles.masks }),
 };
-const stencil = stencilOf(textChunk, textStencilWgsl);
+const silhouetteShader = chunkSilhouette(textChunk, textSilhouetteWgsl);
 
 /** While zooming, labels past this many in a frame keep their old density until a later one. */
 const RESCALES_PER_FRAME = 100;
@@ -36,10 +30,12 @@ const RESCALES_PER_FRAME = 100;
 class TextItem extends LabelItem<TextLabel> {
   override last = true;
   block?: Block;
+  /** The tiles that it shows, and the viewport that they were chosen for. */
   tiles: Tile[] = [];
-  /** The finest that it needed, and the pieces that it has. */
+  viewport?: Viewport;
+  /** The finest that it needed, and the rects that it has. */
   density = 0;
-  pieces?: TileRect[];
+  rects?: TileRect[];
   /** It is one piece at that density, whatever the view. */
   whole = false;
   row = 0;
@@ -48,24 +44,28 @@ class TextItem extends LabelItem<TextLabel> {
 export class Texts implements Painter<TextLabel> {
   readonly tiles: Tiles;
   readonly #labels: Labels;
-  readonly #translucent: Translucent;
+  readonly #translucent: TranslucentPass;
   readonly #items: (TextItem | undefined)[] = [];
   /** Those that each frame looks at: all but the small, pixel-sized labels that are already drawn. */
   readonly #watched = new Set<TextItem>();
-  readonly #renderer: Renderer;
+  /** Tiles that another viewport showed. They are held, so that viewports which take turns do not draw their text again. */
+  readonly #parked = new Map<Viewport, Map<TextItem, Tile[]>>();
+  #count = 0;
+  /** Those of the last frame. */
+  #viewport?: Viewport;
+  #ratio = 0;
 
-  constructor(renderer: Renderer) {
-    this.#renderer = renderer;
-    this.#labels = renderer.painter(Labels);
-    this.#translucent = renderer.painter(Translucent);
-    this.tiles = new Tiles(renderer.resources, this.#labels.colors);
+  constructor(readonly scene: GpuScene) {
+    this.#labels = scene.shared(Labels);
+    this.#translucent = scene.shared(TranslucentPass);
+    this.tiles = new Tiles(scene.resources, this.#labels.colors);
   }
 
   set(row: number, label: TextLabel, bits: number): void {
     if (!(bits & (CONTENT | TRANSFORM))) return;
     const old = this.#items[row];
-    if (old?.label === label) return old.block && this.#labels.paint(row, label, old.block);
-    const item = new TextItem(textChunk, label, this.#labels.sight);
+    if (old?.label === label) return old.block && this.#labels.writeRow(row, label, old.block);
+    const item = new TextItem(textChunk, label);
     item.row = row;
     if (old) {
       // Its tiles may serve again, as when only a colour has changed.
@@ -73,6 +73,7 @@ export class Texts implements Painter<TextLabel> {
       this.remove(row);
     }
     put(this.#items, row, item);
+    this.#count++;
     this.#watched.add(item);
     this.#translucent.add(row, item);
   }
@@ -81,29 +82,52 @@ export class Texts implements Painter<TextLabel> {
     this.#evict(this.#items[row]!);
     this.#watched.delete(this.#items[row]!);
     this.#items[row] = undefined;
+    this.#count--;
     this.#translucent.delete(row);
   }
 
-  flat(row: number): Flat | undefined {
+  silhouette({ hiddenLabels }: Frame, row: number): Silhouette | undefined {
     const block = this.#items[row]?.block;
-    if (block && !this.#labels.sight.hidden[row]) return { stencil, page: block.page };
+    if (block && !hiddenLabels![row]) return { shader: silhouetteShader, page: block.page, vertices: 6 };
+  }
+
+  #release(tiles: readonly Tile[] = []): void {
+    for (const tile of tiles) this.tiles.release(tile);
+  }
+
+  #parkingFor(viewport: Viewport): { destroy(): void } {
+    const parked = new Map<TextItem, Tile[]>();
+    this.#parked.set(viewport, parked);
+    return { destroy: () => this.#parked.delete(viewport) && parked.forEach((tiles) => this.#release(tiles)) };
+  }
+
+  #unpark(parked: Map<TextItem, Tile[]>, item: TextItem): void {
+    this.#release(parked.get(item));
+    parked.delete(item);
   }
 
   #evict(item: TextItem): void {
-    for (const tile of item.tiles.splice(0)) this.tiles.release(tile);
-    if (item.block) this.#renderer.heap.free(item.block);
+    this.#release(item.tiles.splice(0));
+    for (const parked of this.#parked.values()) this.#unpark(parked, item);
+    if (item.block) this.scene.heap.free(item.block);
     item.block = undefined;
     item.quads = item.density = 0;
-    item.pieces = undefined;
+    item.rects = undefined;
     this.#watched.add(item);
   }
 
   prepare(frame: Frame): void {
-    const { store } = this.#renderer;
-    const { sight, rescaled } = this.#labels;
+    if (!this.#count) return;
+    const { store } = this.scene;
+    const { viewport } = frame;
+    this.#labels.prepare(frame);
+    const rescaled = this.#ratio !== this.#labels.ratio;
+    let rescales = rescaled || frame.request.final || viewport !== this.#viewport ? Infinity : RESCALES_PER_FRAME;
+    this.#ratio = this.#labels.ratio;
+    this.#viewport = viewport;
+    viewport.state(this, () => this.#parkingFor(viewport));
     const inView = viewTest(store, frame.view);
-    const needed = ({ row, label }: TextItem): boolean => !sight.hidden[row] && (!label.bounds || inView(row));
-    let rescales = rescaled || frame.final ? Infinity : RESCALES_PER_FRAME;
+    const needed = ({ row, label }: TextItem): boolean => !frame.hiddenLabels![row] && (!label.bounds || inView(row));
     let swept = false;
     this.tiles.makeRoom = () => {
       if (!swept) for (const item of this.#items) if (item?.block && !needed(item)) this.#evict(item);
@@ -116,9 +140,9 @@ export class Texts implements Painter<TextLabel> {
         continue;
       }
       const { density, quads, label } = item;
-      const pieces = this.#choose(item, frame.view);
-      if (!pieces) continue;
-      if (quads !== 1 || pieces.length > 1 || label.look.pixels || rescales-- > 0) this.#fill(item, pieces);
+      const rects = this.#choose(item, frame.view);
+      if (!rects) continue;
+      if (quads !== 1 || rects.length > 1 || label.look.pixels || rescales-- > 0) this.#fill(item, rects, viewport);
       else {
         Object.assign(item, { density, whole: false });
         frame.animating = true;
@@ -126,12 +150,12 @@ export class Texts implements Painter<TextLabel> {
     }
   }
 
-  /** The pieces that it needs now, unless it has them. */
+  /** The rects that it needs now, unless it has them. */
   #choose(item: TextItem, view: View): TileRect[] | undefined {
     const { label, density: old } = item;
     const { look } = label;
     const { ratio } = this.#labels;
-    const pose = (): boolean => label.pose(this.#renderer.store, view, item.row);
+    const pose = (): boolean => label.pose(this.scene.store, view, item.row);
     if (!look.pixels && !pose()) return;
     // Off the pixel grid, twice the texels leave something to filter.
     const density = (item.density = look.pixels
@@ -140,38 +164,42 @@ export class Texts implements Painter<TextLabel> {
     if (density === old && item.whole && !look.pixels) return;
     const one = singleTile(label, density);
     if (one && look.pixels) this.#watched.delete(item);
-    const pieces = one ?? (pose() ? visibleTiles(label, view, ratio, density) : []);
+    const rects = one ?? (pose() ? visibleTiles(label, view, ratio, density) : []);
     item.whole = !!one;
-    return item.pieces && JSON.stringify(pieces) === JSON.stringify(item.pieces) ? undefined : pieces;
+    return item.rects && JSON.stringify(rects) === JSON.stringify(item.rects) ? undefined : rects;
   }
 
-  #fill(item: TextItem, pieces: TileRect[]): void {
+  #fill(item: TextItem, rects: TileRect[], viewport: Viewport): void {
     const { label, row, density } = item;
     const { look } = label;
-    const { heap } = this.#renderer;
+    const { heap } = this.scene;
     const colorful = isColorful(look.layout);
-    const tiles = pieces.map((piece) => this.tiles.hold(look, piece, colorful));
-    for (const tile of item.tiles) this.tiles.release(tile);
+    const tiles = rects.map((piece) => this.tiles.hold(look, piece, colorful));
+    const parking = item.viewport !== viewport && this.#parked.get(item.viewport!);
+    if (parking) parking.set(item, item.tiles);
+    else this.#release(item.tiles);
+    this.#unpark(this.#parked.get(viewport)!, item);
+    item.viewport = viewport;
     if (item.block) heap.free(item.block);
     const block = heap.allocate(TILES + tiles.length * TILE_WORDS);
     const { page, address } = block;
     item.tiles = tiles;
-    item.pieces = pieces;
+    item.rects = rects;
     item.block = block;
     item.page = page;
     item.quads = tiles.length;
     writeLabel(block, look, density, colorful ? COLORFUL : 0);
     page.u32.set([look.color, look.halo, look.background], address + COLORS);
-    tiles.forEach(({ x, y, width, height, spot }, index) => {
+    tiles.forEach(({ x, y, width, height, rect }, index) => {
       const at = address + TILES + index * TILE_WORDS;
-      page.f32.set(pieces[index].quad, at);
-      page.f32.set([x, y, pieces[index].density], at + 4);
-      page.u32[at + 7] = spot ? pair(spot.x, spot.y) : 0;
-      page.u32[at + 8] = spot ? pair(width, height) : 0;
+      page.f32.set(rects[index].quad, at);
+      page.f32.set([x, y, rects[index].density], at + 4);
+      page.u32[at + 7] = rect ? pair(rect.x, rect.y) : 0;
+      page.u32[at + 8] = rect ? pair(width, height) : 0;
     });
-    this.#labels.paint(row, label, block);
-    if (tiles.some(({ spot, width }) => width && !spot))
-      this.#renderer.onRowError?.(row, 'the text in view is past the limit of 64 million pixels');
+    this.#labels.writeRow(row, label, block);
+    if (tiles.some(({ rect, width }) => width && !rect))
+      this.scene.report(row, 'the text in view is past the limit of 64 million pixels');
   }
 }
 

@@ -13,13 +13,13 @@ const ROOMY = 1024;
 
 export interface Tile {
   readonly key: string;
-  /** In texels of the label. A tile with no ink has no width, and one that found no room has no spot. */
+  /** In texels of the label. A tile with no ink has no width, and one that found no room has no rect. */
   readonly x: number;
   readonly y: number;
   readonly width: number;
   readonly height: number;
   readonly atlas: Atlas;
-  readonly spot?: PackedRect;
+  readonly rect?: PackedRect;
   users: number;
 }
 
@@ -73,10 +73,10 @@ export class Tiles {
       const height = bottom - y;
       if (width <= 0 || height <= 0) return { key, x, y, width: 0, height: 0, atlas, users: 0 };
       const beside = haloWidth && !colorful ? width : 0;
-      let spot = atlas.take(width + beside, height, ROOMY);
-      if (!spot) {
+      let rect = atlas.take(width + beside, height, ROOMY);
+      if (!rect) {
         this.makeRoom?.();
-        spot = atlas.take(width + beside, height);
+        rect = atlas.take(width + beside, height);
       }
       const cut = sides.some((side, at) => side !== inked[at]);
       const draw = (context: Context2D, isHalo: boolean, left: number): void => {
@@ -86,12 +86,12 @@ export class Tiles {
         drawLettering(context, layout, isHalo, [x / density, y / density, right / density, bottom / density], density);
         if (cut) context.restore();
       };
-      if (spot)
-        atlas.write(spot, (context, left) => {
+      if (rect)
+        atlas.write(rect, (context, left) => {
           if (haloWidth) draw(context, true, left + beside);
           draw(context, false, left);
         });
-      return { key, x, y, width, height, atlas, spot, users: 0 };
+      return { key, x, y, width, height, atlas, rect, users: 0 };
     });
     tile.users++;
     return tile;
@@ -100,6 +100,6 @@ export class Tiles {
   release(tile: Tile): void {
     if (--tile.users) return;
     this.#byKey.delete(tile.key);
-    if (tile.spot) tile.atlas.free(tile.spot);
+    if (tile.rect) tile.atlas.free(tile.rect);
   }
 }

@@ -1,14 +1,14 @@
-import type { Chunk } from '../translucent/chunk.js';
-import { stencilOf } from '../translucent/translucent.wgsl.js';
+import { chunkSilhouette } from '../outlines/silhouette.js';
+import type { ShaderChunk } from '../translucent/chunk.js';
 import { lineWgsl } from './line.wgsl.js';
 import { field } from './strip.wgsl.js';
 import { stripsChunk } from './translucent.wgsl.js';
 
 /** A row's `data` is its line. */
-export const lineChunk: Chunk = {
+export const lineChunk: ShaderChunk = {
   ...stripsChunk,
   name: 'line',
-  wgsl: () => /* wgsl */ `
+  wgsl: /* wgsl */ `
 ${lineWgsl}
 
 fn lineVertex(row: u32, quad: u32, corner: u32) -> Varyings {
@@ -26,20 +26,20 @@ fn lineFragment(in: Varyings, counterClockwise: bool) -> vec4f {
 `,
 };
 
-export const lineStencil = stencilOf(
+export const lineSilhouette = chunkSilhouette(
   lineChunk,
   /* wgsl */ `
-fn stencilVertex(row: u32, quad: u32, corner: u32) -> Varyings {
+fn silhouetteCorner(row: u32, quad: u32, corner: u32) -> Varyings {
   let line = rows[row].data;
   if (quad >= ${field('quads')}) { return stripVaryings(Strip(), NOWHERE); }
   return lineVertex(row, quad, corner);
 }
 
-fn stencilCoverage(in: Varyings) -> f32 {
+fn silhouetteCoverage(in: Varyings) -> f32 {
   let strip = stripFrom(in);
   let at = samplesOf(strip, in.clip.xy);
   let gone = isGone(strip, in.clip.xy, stripDepth(strip, at.centre.x));
-  // A hairline counts for more than it covers, or its ring would be faint.
+  // A hairline counts for more than it covers, or its outline would be faint.
   return select(dot(vec4f(inStroke(strip, at)), vec4f(0.25)) / min(strip.size.y, 1.0), 0.0, gone);
 }
 `,

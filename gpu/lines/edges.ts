@@ -8,71 +8,64 @@ import { type Changes, TRANSFORM } from '../../src/scene/changes.js';
 import { createSlices } from '../../src/slices.js';
 import { alphaOf } from '../../src/values/color.js';
 import { amountOf, formatCount, inPixels } from '../../src/values/kinds.js';
-import { readEntry, VERTEX } from '../memory/bindings.js';
+import type { Frame } from '../frame.js';
 import type { Block } from '../memory/heap.js';
-import { Mirror } from '../memory/mirror.js';
 import { Pool } from '../memory/pool.js';
-import type { Painter } from '../painter.js';
-import type { Renderer } from '../renderer.js';
-import type { Chunk, Item } from '../translucent/chunk.js';
-import { Translucent } from '../translucent/translucent.js';
+import { StagedBuffer } from '../memory/staged-buffer.js';
+import type { Pass } from '../painter.js';
+import type { GpuScene } from '../scene.js';
+import type { ShaderChunk, TranslucentItem } from '../translucent/chunk.js';
+import { TranslucentPass } from '../translucent/translucent.js';
 import { edgesWgsl, translucentEdgesWgsl } from './edges.wgsl.js';
-import { type StripItem, StripList } from './opaque.js';
 import { LINE } from './strip.wgsl.js';
+import { type StripItem, StripList } from './strips.js';
 import { stripsChunk } from './translucent.wgsl.js';
 
 /** So much may be spent on finding edges within a frame. The rest is done between frames. */
 const BUDGET_MS = 10;
 /** A posed mesh with more triangles is too slow to search at every frame, and keeps the edges that it has at rest. */
-const MOST_POSED = 5000;
-const MOST_COPIED = 16_000_000;
+const MAX_POSED = 5000;
+const MAX_COPIED = 16_000_000;
 
 type Shape = Geometry | Repeated<Geometry>;
-type EdgeItem = Required<Omit<StripItem, 'sheet'>>;
+type EdgeItem = Required<Omit<StripItem, 'textures'>>;
 
 const meshOf = (shape: Shape): Geometry => ('one' in shape ? shape.one : shape);
 
 function searchedFor(shape: Shape): Geometry {
   const mesh = meshOf(shape);
-  return mesh.triangles > MOST_POSED ? (mesh.rest ?? mesh) : mesh;
+  return mesh.triangles > MAX_POSED ? (mesh.rest ?? mesh) : mesh;
 }
 
-const edgesChunk: Chunk = {
+const edgesChunk: ShaderChunk = {
   ...stripsChunk,
   name: 'edges',
-  bindings: [
-    {
-      declaration: () => 'var<storage> edgeLooks: array<vec4u>',
-      entry: () => readEntry(VERTEX),
-      bound: (renderer) => renderer.painter(Edges).looks.buffer,
-    },
-  ],
-  wgsl: () => translucentEdgesWgsl,
+  bindings: ({ scene }) => ({ 'var<storage> edgeLooks: array<vec4u>': scene.shared(EdgePass).looks }),
+  wgsl: translucentEdgesWgsl,
 };
 
 /** Kept for as long as the geometry is, so that edges can be switched on and off freely. */
 const found = new WeakMap<Geometry, MeshEdges>();
 
-export class Edges implements Painter {
+export class EdgePass implements Pass {
   /** By row, for translucent edges. */
-  readonly looks: Mirror;
+  readonly looks: StagedBuffer;
   readonly #solid: StripList;
-  readonly #translucent: Translucent;
+  readonly #translucent: TranslucentPass;
   readonly #blocks: Pool<Shape, Block>;
   readonly #shapeOfRow = new Map<number, Shape>();
   readonly #searches = new Map<Geometry, Generator<void, MeshEdges>>();
   readonly #waiting = new Set<number>();
-  #searching = false;
-  readonly #renderer: Renderer;
+  /** The search that goes on between frames. */
+  #searching?: Promise<void>;
 
-  constructor(renderer: Renderer) {
-    this.#renderer = renderer;
-    this.looks = new Mirror(renderer.resources, 'edge looks');
-    this.#solid = new StripList(renderer, { name: 'edge', wgsl: edgesWgsl }, false);
-    this.#translucent = renderer.painter(Translucent);
+  constructor(readonly scene: GpuScene) {
+    this.looks = new StagedBuffer(scene.resources, 'edge looks');
+    this.#solid = new StripList(scene, { label: 'edges', name: 'edge', wgsl: edgesWgsl }, false);
+    this.#translucent = scene.shared(TranslucentPass);
     this.#blocks = new Pool(
       (shape) => this.#upload(shape),
-      (block) => renderer.heap.free(block),
+      (block) => scene.heap.free(block),
     );
   }
 
@@ -83,8 +76,8 @@ export class Edges implements Painter {
     const positions = extraPoints.length ? resized(own, own.length + extraPoints.length) : own;
     positions.set(extraPoints, own.length);
     const copies = 'one' in shape ? shape.copies.count : 0;
-    if (copies * edges.length > MOST_COPIED * 4) throw new RangeError(`the limit is ${formatCount(MOST_COPIED)} for all copies`);
-    const block = this.#renderer.heap.allocate(LINE.words + positions.length + edges.length + copies * AFFINE);
+    if (copies * edges.length > MAX_COPIED * 4) throw new RangeError(`the limit is ${formatCount(MAX_COPIED)} for all copies`);
+    const block = this.scene.heap.allocate(LINE.words + positions.length + edges.length + copies * AFFINE);
     const {
       page: { u32, f32 },
       address,
@@ -115,14 +108,14 @@ export class Edges implements Painter {
   }
 
   #shapeAt(row: number): Shape | undefined {
-    const content = this.#renderer.store.shown(row);
+    const content = this.scene.store.shown(row);
     return content?.bounds && (content.kind === 'surface' || content.kind === 'repeated surface')
       ? (content as Shape)
       : undefined;
   }
 
   #update(row: number): void {
-    const { store, onRowError } = this.#renderer;
+    const { store, report } = this.scene;
     const { edges, edgeWidth } = store.style[row];
     const old = this.#shapeOfRow.get(row);
     if (!edges && !old) return;
@@ -142,7 +135,7 @@ export class Edges implements Painter {
         item = { line: address, quads, page, color: edges!, half };
         this.#shapeOfRow.set(row, shape);
       } catch (error) {
-        onRowError?.(row, new RangeError(`edges: ${(error as Error).message}`));
+        report(row, new RangeError(`edges: ${(error as Error).message}`));
       }
     }
     if (item && alpha === 1) this.#solid.set(row, item);
@@ -151,14 +144,14 @@ export class Edges implements Painter {
     if (old) this.#blocks.release(old);
   }
 
-  #seeThrough(row: number, { line, color, half, quads, page }: EdgeItem): Item {
+  #seeThrough(row: number, { line, color, half, quads, page }: EdgeItem): TranslucentItem {
     const { looks } = this;
     looks.reserve(row * 4 + 4);
     looks.u32.set([line, color], row * 4);
     looks.f32[row * 4 + 2] = half;
     looks.touch(row * 4, 4);
     // Its width is not in its row's box.
-    return { chunk: edgesChunk, quads, page, strays: true };
+    return { chunk: edgesChunk, quads, page, unbounded: true };
   }
 
   /** True while there is more to do. */
@@ -177,18 +170,19 @@ export class Edges implements Painter {
 
   async #searchOn(): Promise<void> {
     const slices = createSlices();
-    this.#searching = true;
     do await slices.yieldIfDue();
     while (this.#search(1));
-    this.#searching = false;
+    this.#searching = undefined;
   }
 
-  prepare(): void {
+  prepare(frame: Frame): void {
+    if (!this.#waiting.size && !this.#searches.size) return;
     const rows = [...this.#waiting];
     // A mesh that is replaced at every frame must not leave a backlog.
     const wanted = new Set(rows.map((row) => this.#shapeAt(row)).map((shape) => shape && searchedFor(shape)));
     for (const geometry of this.#searches.keys()) if (!wanted.has(geometry)) this.#searches.delete(geometry);
-    if (!this.#searching && this.#search(BUDGET_MS)) this.#renderer.onWork?.(this.#searchOn());
+    if (!this.#searching && this.#search(BUDGET_MS)) this.#searching = this.#searchOn();
+    if (this.#searching) frame.work.push(this.#searching);
     this.#waiting.clear();
     for (const row of rows) this.#update(row);
   }

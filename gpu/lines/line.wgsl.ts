@@ -22,24 +22,24 @@ import { strokeWgsl } from './stroke.wgsl.js';
 
 export const plainLineWgsl = /* wgsl */ `
 // Read once: each read of storage is compiled again wherever its function is called.
-struct Course { axes: mat3x3f, origin: vec3f, pointsAt: u32, half: f32, color: vec4f }
+struct Polyline { axes: mat3x3f, origin: vec3f, pointsAt: u32, half: f32, color: vec4f }
 
-fn courseOf(row: u32, line: u32) -> Course {
+fn polylineOf(row: u32, line: u32) -> Polyline {
   let half = ${floatField('half')};
   let axes = rowAxes(row);
   // A world width is scaled with its line, as in SVG.
   let scale = sqrt(max(dot(axes[0], axes[0]), max(dot(axes[1], axes[1]), dot(axes[2], axes[2]))));
-  return Course(axes, rowOrigin(row), ${field('pointsAt')}, half * select(1.0, scale, half > 0.0), rowColor(row));
+  return Polyline(axes, rowOrigin(row), ${field('pointsAt')}, half * select(1.0, scale, half > 0.0), rowColor(row));
 }
 
-fn pointOf(course: Course, index: i32) -> vec3f { return heapVec3(course.pointsAt + u32(index) * 3u); }
-fn clipOf(course: Course, point: vec3f) -> vec4f { return toClip(course.axes * point + course.origin); }
+fn pointOf(polyline: Polyline, index: i32) -> vec3f { return heapVec3(polyline.pointsAt + u32(index) * 3u); }
+fn clipOf(polyline: Polyline, point: vec3f) -> vec4f { return toClip(polyline.axes * point + polyline.origin); }
 
 fn plainStrip(row: u32, line: u32, quad: u32) -> Strip {
-  let course = courseOf(row, line);
+  let polyline = polylineOf(row, line);
   let index = i32(quad) << u32(flagged(${field('flags')}, ${PAIRS}u));
-  let span = spanOf(clipOf(course, pointOf(course, index)), clipOf(course, pointOf(course, index + 1)), WHOLE);
-  return stripOf(row, span, pack4x8unorm(course.color), course.half);
+  let span = spanOf(clipOf(polyline, pointOf(polyline, index)), clipOf(polyline, pointOf(polyline, index + 1)), WHOLE);
+  return stripOf(row, span, pack4x8unorm(polyline.color), polyline.half);
 }
 `;
 
@@ -50,34 +50,34 @@ fn foreshortened(share: f32, ratio: f32) -> f32 { return share * ratio / (1.0 - 
 struct Neighbour { index: i32, point: vec3f }
 
 // The next point that is somewhere else, or the index -1.
-fn neighbour(course: Course, index: i32, point: vec3f, step: i32, ends: vec2i, closed: bool) -> Neighbour {
+fn neighbour(polyline: Polyline, index: i32, point: vec3f, step: i32, ends: vec2i, closed: bool) -> Neighbour {
   var at = index;
   for (var tries = 0; tries < 32; tries++) {
     at += step;
     if (closed) { at += select(0, ends.y, at < 0) - select(0, ends.y, at > ends.y); }
     if (at < ends.x || at > ends.y) { break; }
-    let other = pointOf(course, at);
+    let other = pointOf(polyline, at);
     if (any(other != point)) { return Neighbour(at, other); }
   }
   return Neighbour(-1, point);
 }
 
-fn headLength(course: Course, w: f32) -> f32 {
-  return max(halfWidth(course.half, w) * ${ARROW_WIDTHS * 2}.0, ${MIN_ARROW_PIXELS}.0 * frame.ratio);
+fn headLength(polyline: Polyline, w: f32) -> f32 {
+  return max(halfWidth(polyline.half, w) * ${ARROW_WIDTHS * 2}.0, ${MIN_ARROW_PIXELS}.0 * frame.ratio);
 }
 
 // Where the line leaves the arrowhead at \`tip\`, going toward \`far\`; \`t.x\` is how many segments back that is.
 // Only the segments near the tip on the screen need ask.
-fn arrowhead(course: Course, tip: i32, far: i32, asker: Span) -> Span {
-  var clip = clipOf(course, pointOf(course, tip));
+fn arrowhead(polyline: Polyline, tip: i32, far: i32, asker: Span) -> Span {
+  var clip = clipOf(polyline, pointOf(polyline, tip));
   let point = onTarget(clip);
   if (clip.w < clip.z || any(abs(clip.xy) > vec2f(clip.w * REACH))) { return Span(point, point, vec2f(1.0, 0.0)); }
   var head = Span(point, point, WHOLE);
-  let reach = headLength(course, point.w) * ${ARROW_TRIM};
+  let reach = headLength(polyline, point.w) * ${ARROW_TRIM};
   if (min(distance(asker.a.xy, point.xy), distance(asker.b.xy, point.xy)) > reach) { return head; }
   for (var done = 0; done < abs(far - tip);) {
     let next = min(done + 1 + done / 8, abs(far - tip));
-    let further = clipOf(course, pointOf(course, tip + next * sign(far - tip)));
+    let further = clipOf(polyline, pointOf(polyline, tip + next * sign(far - tip)));
     let span = spanOf(clip, further, WHOLE);
     let run = span.b.xy - span.a.xy;
     let start = alongAxis(run / max(length(run), 1e-6), span.a.xy - point.xy);
@@ -126,7 +126,7 @@ fn mixedColor(ends: mat2x4f, t: f32, opacity: f32) -> u32 {
 // A line's quads are its segments, then its arrowheads.
 fn lineStrip(row: u32, line: u32, quad: u32) -> Strip {
   var flags = ${field('flags')};
-  let course = courseOf(row, line);
+  let polyline = polylineOf(row, line);
   let pairs = flagged(flags, ${PAIRS}u);
   let last = i32(${field('points')}) - 1;
   let spare = i32(quad) - select(last, (last + 1) >> 1u, pairs);
@@ -135,10 +135,10 @@ fn lineStrip(row: u32, line: u32, quad: u32) -> Strip {
   let pair = select(i32(quad), spare >> u32(both), spare >= 0) * 2;
   let ends = select(vec2i(0, last), vec2i(pair, pair + 1), pairs);
   let index = select(select(i32(quad), pair, pairs), select(ends.x, ends.y - 1, atEnd), spare >= 0);
-  let start = pointOf(course, index);
-  let end = pointOf(course, index + 1);
-  let a = clipOf(course, start);
-  let b = clipOf(course, end);
+  let start = pointOf(polyline, index);
+  let end = pointOf(polyline, index + 1);
+  let a = clipOf(polyline, start);
+  let b = clipOf(polyline, end);
   let whole = spanOf(a, b, WHOLE);
   var span = whole;
   if (flagged(flags, ${START_ARROW | END_ARROW}u)) {
@@ -146,7 +146,7 @@ fn lineStrip(row: u32, line: u32, quad: u32) -> Strip {
     var tips = ends;
     for (var side = 0u; side < 2u; side++) {
       if (flagged(flags, ${START_ARROW}u << side)) {
-        let head = arrowhead(course, tips.x, tips.y, whole);
+        let head = arrowhead(polyline, tips.x, tips.y, whole);
         trims.x = head.t.x;
         if (side == u32(atEnd)) { span = Span(head.a, head.b, select(vec2f(1.0, 0.0), vec2f(f32(atEnd)), head.t.y > 0.0)); }
       }
@@ -155,17 +155,17 @@ fn lineStrip(row: u32, line: u32, quad: u32) -> Strip {
     }
     if (spare < 0) { span = spanOf(a, b, vec2f(max(trims.x - f32(index - ends.x), 0.0), min(f32(ends.y - index) - trims.y, 1.0))); }
   }
-  var strip = stripOf(row, span, pack4x8unorm(course.color), course.half);
+  var strip = stripOf(row, span, pack4x8unorm(polyline.color), polyline.half);
   strip.look.z = flags;
   if (!flagged(flags, ${SHAPED}u)) { return strip; }
   let own = distance(start, end);
   let dashes = dashesOf(line);
   let dashPhasesAt = ${field('dashPhasesAt')};
-  let flown = frame.time * ${floatField('flow')};
-  let shift = ${floatField('dashOffset')} - wrapped(flown, dashes.period);
+  let flow = ${floatField('flow')};
+  let shift = ${floatField('dashOffset')} - cycles(flow / dashes.period) * dashes.period;
   if (spare >= 0) {
     flags |= ${HEAD}u;
-    let size = headLength(course, span.b.w);
+    let size = headLength(polyline, span.b.w);
     strip.axis = vec4f(span.b.xy - strip.axis.zw * size, strip.axis.zw);
     strip.size = vec4f(size * sign(strip.size.x), vec2f(size / 2.0), 1.0);
   } else {
@@ -173,14 +173,14 @@ fn lineStrip(row: u32, line: u32, quad: u32) -> Strip {
     let meets = !closed || dashes.count == 0 || dashesMeet(dashes, shift, phaseAt(dashPhasesAt, last));
     for (var side = 0; side < 2; side++) {
       let ahead = side == 1;
-      let other = neighbour(course, index + side, select(start, end, ahead), side * 2 - 1, ends, closed);
+      let other = neighbour(polyline, index + side, select(start, end, ahead), side * 2 - 1, ends, closed);
       // Of repeated points, only a line that has no others draws anything: its caps.
       if (own == 0.0 && select(index > ends.x, other.index >= 0, ahead)) { strip.size.x = 0.0; }
       let wraps = select(other.index > index, index >= other.index, ahead);
       var turn = vec2f();
       if (other.index >= 0 && select(span.t.x, span.t.y, ahead) == f32(side) && (meets || !wraps)) {
         flags |= select(select(${JOINED_START}u, ${JOINED_START | CLOSING}u, wraps), ${JOINED_END}u, ahead);
-        turn = spanOf(select(a, b, ahead), clipOf(course, other.point), WHOLE).b.xy - select(span.a.xy, span.b.xy, ahead);
+        turn = spanOf(select(a, b, ahead), clipOf(polyline, other.point), WHOLE).b.xy - select(span.a.xy, span.b.xy, ahead);
       }
       strip.turns = vec4f(alongAxis(strip.axis.zw, turn), strip.turns.xy);
     }
@@ -200,7 +200,7 @@ fn lineStrip(row: u32, line: u32, quad: u32) -> Strip {
     let tile = ${floatField('tilePeriod')};
     let pairStretch = select(1.0, tile / max(own, 1e-30), pairs && flagged(flags, ${STRETCHED}u));
     let tiled = select(inUnits * pairStretch, inPixels, flagged(flags, ${PIXEL_TILE}u));
-    strip.phases = vec4f(dashed, (tiled + vec2f(phaseAt(${field('tilePhasesAt')}, index) - wrapped(flown, tile), 0.0)) / tile);
+    strip.phases = vec4f(dashed, (tiled + vec2f(phaseAt(${field('tilePhasesAt')}, index) - cycles(flow / tile) * tile, 0.0)) / tile);
   }
   return strip;
 }

@@ -6,95 +6,94 @@ import { viewTest } from '../../src/scene/measure.js';
 import { alphaOf } from '../../src/values/color.js';
 import type { Frame } from '../frame.js';
 import type { Block } from '../memory/heap.js';
-import { type Flat, roundedCount } from '../outlines/stencil.js';
+import { roundedCount, type Silhouette } from '../outlines/silhouette.js';
 import type { Feature, Painter } from '../painter.js';
-import type { Renderer } from '../renderer.js';
-import { type Sheet, Sheets } from '../textures/sheets.js';
-import { Translucent } from '../translucent/translucent.js';
+import type { GpuScene } from '../scene.js';
+import type { TextureSet } from '../textures/textures.js';
+import { TranslucentPass } from '../translucent/translucent.js';
 import { flagsOf, sameBody, wordsOf, writeBody, writeHeader } from './blocks.js';
-import { lineChunk, lineStencil } from './chunk.wgsl.js';
+import { lineChunk, lineSilhouette } from './chunk.wgsl.js';
 import { PAIRS, PIXEL_DASH, PIXEL_TILE, SHAPED } from './flags.js';
 import { lineWgsl, plainLineWgsl } from './line.wgsl.js';
-import { StripList } from './opaque.js';
-import type { StripSource } from './opaque.wgsl.js';
 import { Phases } from './phases.js';
 import { LINE } from './strip.wgsl.js';
+import { StripList } from './strips.js';
+import type { StripSource } from './strips.wgsl.js';
 
-const PLAIN: StripSource = { name: 'plain', wgsl: plainLineWgsl };
-const ANY: StripSource = { name: 'line', wgsl: lineWgsl, shaped: true };
+const PLAIN: StripSource = { label: 'lines', name: 'plain', wgsl: plainLineWgsl };
+const ANY: StripSource = { label: 'lines', name: 'line', wgsl: lineWgsl, shaped: true };
 
 interface Held {
   readonly line: Line;
   readonly block: Block;
   readonly flags: number;
   readonly quads: number;
-  readonly sheet?: Sheet;
+  readonly textures?: TextureSet;
   readonly solidColors: boolean;
 }
 
 export class Lines implements Painter<Line> {
   readonly #held: (Held | undefined)[] = [];
   readonly #opaque: StripList;
-  readonly #translucent: Translucent;
+  readonly #translucent: TranslucentPass;
   readonly #phases: Phases;
   /** Of the opaque rows. */
   readonly #shaped = new Set<number>();
   readonly #flowing = new Set<number>();
-  readonly #renderer: Renderer;
 
-  constructor(renderer: Renderer) {
-    this.#renderer = renderer;
-    this.#opaque = new StripList(renderer, PLAIN, true);
-    this.#translucent = renderer.painter(Translucent);
-    this.#phases = new Phases(renderer);
+  constructor(readonly scene: GpuScene) {
+    this.#opaque = new StripList(scene, PLAIN, true);
+    this.#translucent = scene.shared(TranslucentPass);
+    this.#phases = new Phases(scene);
   }
 
   set(row: number, line: Line, bits: number): void {
-    const { store } = this.#renderer;
+    const { store } = this.scene;
     if (this.#held[row]?.line !== line) this.#hold(row, line);
     else if (!(bits & LOOK)) return;
     const {
       block: { page, address },
       flags,
       quads,
-      sheet,
+      textures,
       solidColors,
     } = this.#held[row]!;
     const { colors, picture, additive, onTop, flow } = line.stroke;
     const alpha = store.opacity[row] * (colors ? 1 : alphaOf(store.colorOf(row)));
     const solid = alpha === 1 && solidColors && picture?.opaque !== false && !additive && !onTop;
-    if (solid) this.#opaque.set(row, { line: address, quads, page, sheet });
+    if (solid) this.#opaque.set(row, { line: address, quads, page, textures });
     else this.#opaque.delete(row);
-    if (alpha && !solid) this.#translucent.add(row, { chunk: lineChunk, quads, page, sheet, additive, onTop, animated: !!flow });
+    if (alpha && !solid)
+      this.#translucent.add(row, { chunk: lineChunk, quads, page, textures, additive, onTop, animated: !!flow });
     else this.#translucent.delete(row);
     this.#shaped[solid && flags & SHAPED ? 'add' : 'delete'](row);
     this.#flowing[solid && flow ? 'add' : 'delete'](row);
   }
 
   #hold(row: number, line: Line): void {
-    const { heap, rows } = this.#renderer;
+    const { heap, rows } = this.scene;
     const { picture, colors } = line.stroke;
     const old = this.#held[row];
     const same = old && sameBody(old.line, line);
     const words = wordsOf(line);
     const fits = old && words <= old.block.words && words * 2 > old.block.words;
     const block = same || fits ? old.block : heap.allocate(words, true);
-    const placed = picture && this.#renderer.painter(Sheets).hold(picture);
+    const layer = picture && this.scene.textures.hold(picture);
     if (old) this.#release(old, block);
     if (!same) writeBody(block, line);
     const flags = flagsOf(line);
-    const quads = writeHeader(block, line, flags, placed?.layer ?? 0);
+    const quads = writeHeader(block, line, flags, layer?.index ?? 0);
     const solidColors = same ? old.solidColors : !colors?.some((color) => alphaOf(color) < 1);
-    put(this.#held, row, { line, block, flags, quads, sheet: placed?.sheet, solidColors });
-    rows.setPainted(row, block.address);
+    put(this.#held, row, { line, block, flags, quads, textures: layer?.textures, solidColors });
+    rows.setPainterData(row, block.address);
     if (flags & PAIRS || !(flags & (PIXEL_DASH | PIXEL_TILE))) return this.#phases.delete(row);
     const fields = [flags & PIXEL_DASH && LINE.at.dashPeriod, flags & PIXEL_TILE && LINE.at.tilePeriod].filter(Boolean);
     this.#phases.set(row, { block, segments: line.path.segments, fields });
   }
 
   #release({ block, line: { stroke } }: Held, kept?: Block): void {
-    if (block !== kept) this.#renderer.heap.free(block);
-    if (stroke.picture) this.#renderer.painter(Sheets).release(stroke.picture);
+    if (block !== kept) this.scene.heap.free(block);
+    if (stroke.picture) this.scene.textures.release(stroke.picture);
   }
 
   remove(row: number): void {
@@ -103,16 +102,16 @@ export class Lines implements Painter<Line> {
     for (const holder of [this.#opaque, this.#translucent, this.#phases, this.#shaped, this.#flowing]) holder.delete(row);
   }
 
-  flat(row: number): Flat | undefined {
+  silhouette(_: Frame, row: number): Silhouette | undefined {
     const held = this.#held[row];
-    return held && { stencil: lineStencil, page: held.block.page, quads: roundedCount(held.quads) };
+    return held && { shader: lineSilhouette, page: held.block.page, vertices: 6 * roundedCount(held.quads) };
   }
 
   prepare(frame: Frame): void {
     this.#opaque.source = this.#shaped.size ? ANY : PLAIN;
     this.#phases.prepare(frame);
     if (!this.#flowing.size) return;
-    const inView = viewTest(this.#renderer.store, frame.view);
+    const inView = viewTest(this.scene.store, frame.view);
     for (const row of this.#flowing) if ((frame.animating ||= inView(row))) break;
   }
 }

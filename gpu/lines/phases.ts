@@ -1,16 +1,17 @@
 // A pattern in pixels depends on the view, so a compute pass measures its line on the screen before each frame.
 import { cached } from '../../src/math/arrays.js';
 import { commonWgsl } from '../common.wgsl.js';
-import { type Frame, SIMULATE } from '../frame.js';
-import { Bindings, COMPUTE, readEntry, writeEntry } from '../memory/bindings.js';
+import { type Frame, ORDER, SCENE_LAYOUT } from '../frame.js';
+import { COMPUTE, type Layout, readEntry, WRITE_ENTRY } from '../layout.js';
 import type { Block, Page } from '../memory/heap.js';
-import { Mirror } from '../memory/mirror.js';
-import type { Renderer } from '../renderer.js';
+import { StagedBuffer } from '../memory/staged-buffer.js';
+import type { GpuScene } from '../scene.js';
 import { field, spanWgsl } from './strip.wgsl.js';
 
 /** One thread measures this many segments. */
 export const POINTS_PER_RUN = 1024;
 const WORKGROUP = 32;
+const LAYOUT: Layout = [WRITE_ENTRY, readEntry(COMPUTE)];
 
 const phasesWgsl = /* wgsl */ `
 ${commonWgsl}
@@ -62,14 +63,11 @@ interface Measured {
 
 export class Phases {
   readonly #lines = new Map<number, Measured>();
-  readonly #pages = new Map<Page, { jobs: Mirror; bindings: Bindings }>();
+  readonly #pages = new Map<Page, StagedBuffer>();
   #entryPoints: string[] = [];
   #stale = false;
-  readonly #renderer: Renderer;
 
-  constructor(renderer: Renderer) {
-    this.#renderer = renderer;
-  }
+  constructor(readonly scene: GpuScene) {}
 
   set(row: number, measured: Measured): void {
     const old = this.#lines.get(row);
@@ -83,7 +81,7 @@ export class Phases {
   }
 
   #listJobs(): void {
-    const { resources, gpu } = this.#renderer;
+    const { resources } = this.scene;
     const lists = new Map<Page, number[]>();
     this.#entryPoints = ['spread'];
     this.#lines.forEach(({ block: { page, address }, segments, fields }, row) => {
@@ -94,12 +92,9 @@ export class Phases {
       }
       list[0] = list.length / 4 - 1;
     });
-    for (const [page, { jobs }] of this.#pages) if (!lists.has(page) && this.#pages.delete(page)) jobs.destroy();
+    for (const [page, jobs] of this.#pages) if (!lists.has(page) && this.#pages.delete(page)) jobs.destroy();
     lists.forEach((list, page) => {
-      const { jobs } = cached(this.#pages, page, () => ({
-        jobs: new Mirror(resources, 'phase jobs'),
-        bindings: new Bindings(gpu.device),
-      }));
+      const jobs = cached(this.#pages, page, () => new StagedBuffer(resources, 'phase jobs'));
       jobs.reserve(list.length);
       list.forEach((word, at) => jobs.update(at, word));
     });
@@ -108,29 +103,20 @@ export class Phases {
 
   prepare(frame: Frame): void {
     if (this.#stale) this.#listJobs();
-    if (this.#lines.size) frame.steps.push({ order: SIMULATE, encode: (encoder) => this.#encode(encoder) });
-  }
-
-  #encode(encoder: GPUCommandEncoder): void {
-    const { gpu } = this.#renderer;
-    const layout = gpu.layout('phases', () => [writeEntry(), readEntry(COMPUTE)]);
-    const pass = encoder.beginComputePass({ label: 'phases' });
-    pass.setBindGroup(0, this.#renderer.sceneGroup());
-    for (const entryPoint of this.#entryPoints) {
-      pass.setPipeline(
-        gpu.once(`phases ${entryPoint}`, (device) =>
-          device.createComputePipeline({
-            label: 'phases',
-            layout: device.createPipelineLayout({ bindGroupLayouts: [this.#renderer.sceneLayout, layout] }),
-            compute: { module: gpu.shader(phasesWgsl, 'phases'), entryPoint },
-          }),
-        ),
-      );
-      this.#pages.forEach(({ jobs, bindings }, page) => {
-        pass.setBindGroup(1, bindings.of(layout, page.buffer, jobs.buffer));
-        pass.dispatchWorkgroups(Math.ceil(jobs.u32[0] / WORKGROUP));
-      });
-    }
-    pass.end();
+    if (!this.#lines.size) return;
+    const spec = { label: 'patterns in pixels', code: phasesWgsl, layouts: [SCENE_LAYOUT, LAYOUT] };
+    const kernels = this.#entryPoints.flatMap((compute) => frame.compile({ ...spec, compute }) ?? []);
+    frame.encode(ORDER.cull, (encoder) => {
+      const pass = encoder.beginComputePass({ label: 'phases' });
+      pass.setBindGroup(0, frame.sceneGroup());
+      for (const kernel of kernels) {
+        pass.setPipeline(kernel);
+        this.#pages.forEach((jobs, page) => {
+          pass.setBindGroup(1, this.scene.gpu.bindGroup(LAYOUT, page, jobs));
+          pass.dispatchWorkgroups(Math.ceil(jobs.u32[0] / WORKGROUP));
+        });
+      }
+      pass.end();
+    });
   }
 }

@@ -67,7 +67,7 @@ const WHOLE = vec2f(0.0, 1.0);
 const REACH = 16.0;
 `;
 
-/** Needs `spanWgsl`, `sourcesWgsl`, `opaqueDepthWgsl` and `isClipped`. */
+/** Needs `spanWgsl`, `drawDataWgsl`, `readDepthWgsl` and `isClipped`. */
 export const stripWgsl = /* wgsl */ `
 struct Strip {
   // Its start, and its direction.

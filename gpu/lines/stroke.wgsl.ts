@@ -119,11 +119,11 @@ fn imageColor(strip: Strip, at: vec2f) -> vec4f {
     if (!flagged(flags, ${BUTT | SQUARE}u)) { uv.y = select(round, -round, at.y < 0.0); }
   }
   uv.y = select(0.5 + uv.y * steps.y, 0.5, flagged(flags, ${HEAD}u));
-  let texel = 1.0 / vec2f(textureDimensions(sheet));
+  let texel = 1.0 / vec2f(textureDimensions(images));
   let step = max(steps, texel);
   let inset = min(step - texel / 2.0, vec2f(0.5));
   uv = select(uv, clamp(uv, inset, 1.0 - inset), vec2(flagged(flags, ${CLAMPED}u), true));
-  return textureSampleGrad(sheet, repeating, uv, ${field('layer')}, vec2f(step.x, 0.0), vec2f(0.0, step.y));
+  return encoded(textureSampleGrad(images, repeating, uv, ${field('layer')}, vec2f(step.x, 0.0), vec2f(0.0, step.y)));
 }
 
 fn strokeColor(strip: Strip, at: vec2f) -> vec4f {

@@ -28,4 +28,4 @@ fn coverStrip(strip: Strip, pixel: vec2f, x: f32, inside: vec4<bool>) {
 `;
 
 /** What the translucent chunks of lines and edges have in common. */
-export const stripsChunk = { smooth: 0, flat: 6, even: true, shared: [spanWgsl, stripWgsl, passingWgsl] };
+export const stripsChunk = { smooth: 0, flat: 6, blendsOnce: true, shared: [spanWgsl, stripWgsl, passingWgsl] };

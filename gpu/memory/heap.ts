@@ -1,7 +1,7 @@
 // Storage for vertices, points and the like. Small blocks share a page, so that they can share a draw.
 import { cached } from '../../src/math/arrays.js';
-import { Mirror, MOST_WORDS } from './mirror.js';
 import type { Resources } from './resources.js';
+import { MAX_WORDS, StagedBuffer } from './staged-buffer.js';
 
 const SMALLEST_PAGE = 64;
 export const LARGEST_SHARED_BLOCK = 2 ** 18;
@@ -19,7 +19,7 @@ export function sizeClass(words: number, leastStep = 4): number {
   return Math.ceil(Math.max(words, 1) / step) * step;
 }
 
-export class Page extends Mirror {
+export class Page extends StagedBuffer {
   /** One past the last word in use. */
   end = 0;
   #blocks = 0;
@@ -29,7 +29,7 @@ export class Page extends Mirror {
   take(size: number): Block | undefined {
     let address = this.#freed.get(size)?.pop();
     if (address === undefined) {
-      if (this.end + size > MOST_WORDS) return undefined;
+      if (this.end + size > MAX_WORDS) return undefined;
       address = this.end;
       this.reserve((this.end += size));
     }
@@ -38,7 +38,7 @@ export class Page extends Mirror {
     return { page: this, address, words: size };
   }
 
-  giveBack({ address, words }: Block): void {
+  free({ address, words }: Block): void {
     if (--this.#blocks) return void cached(this.#freed, words, () => []).push(address);
     this.#freed.clear();
     this.end = 0;
@@ -48,10 +48,8 @@ export class Page extends Mirror {
 
 export class Heap {
   readonly #shared: Page[];
-  readonly #resources: Resources;
 
-  constructor(resources: Resources) {
-    this.#resources = resources;
+  constructor(readonly resources: Resources) {
     this.#shared = [this.#newPage(SMALLEST_PAGE)];
   }
 
@@ -60,16 +58,16 @@ export class Heap {
   }
 
   #newPage(words: number): Page {
-    return new Page(this.#resources, 'heap', words, GPUBufferUsage.STORAGE | GPUBufferUsage.INDEX);
+    return new Page(this.resources, 'heap', words, GPUBufferUsage.STORAGE | GPUBufferUsage.INDEX);
   }
 
   /** Fill it at once through `block.page.u32` or `.f32`. Unless it is `rewritable`, it may never be written again. */
   allocate(words: number, rewritable = false): Block {
-    if (words > MOST_WORDS)
+    if (words > MAX_WORDS)
       throw new RangeError(`it needs ${Math.ceil(words / 2 ** 18)} MB in one GPU buffer; the limit is 128 MB`);
     if (words > LARGEST_SHARED_BLOCK) {
       const page = this.#newPage(Math.ceil(words / 4) * 4);
-      this.#resources.bulk += page.u32.byteLength;
+      this.resources.bulk += page.u32.byteLength;
       page.disposable = !rewritable;
       return page.take(page.u32.length)!;
     }
@@ -80,8 +78,8 @@ export class Heap {
   }
 
   free(block: Block): void {
-    if (block.words <= LARGEST_SHARED_BLOCK) return block.page.giveBack(block);
-    this.#resources.bulk -= block.words * 4;
+    if (block.words <= LARGEST_SHARED_BLOCK) return block.page.free(block);
+    this.resources.bulk -= block.words * 4;
     block.page.destroy();
   }
 }

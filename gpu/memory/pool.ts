@@ -1,18 +1,20 @@
 /** Things made from a key on first use, and freed when the last user lets go. */
 export class Pool<Key, Value> {
   readonly #entries = new Map<Key, { value: Value; users: number }>();
-  readonly #make: (key: Key) => Value;
-  readonly #free: (value: Value, key: Key) => void;
 
-  constructor(make: (key: Key) => Value, free: (value: Value, key: Key) => void) {
-    this.#make = make;
-    this.#free = free;
+  constructor(
+    readonly make: (key: Key) => Value,
+    readonly free: (value: Value, key: Key) => void,
+  ) {}
+
+  get size(): number {
+    return this.#entries.size;
   }
 
   /** `made` is a value prepared ahead, for a key that nobody holds. */
   hold(key: Key, made?: Value): Value {
     let entry = this.#entries.get(key);
-    if (!entry) this.#entries.set(key, (entry = { value: made ?? this.#make(key), users: 0 }));
+    if (!entry) this.#entries.set(key, (entry = { value: made ?? this.make(key), users: 0 }));
     entry.users++;
     return entry.value;
   }
@@ -26,7 +28,7 @@ export class Pool<Key, Value> {
     const entry = this.#entries.get(key)!;
     if (--entry.users) return;
     this.#entries.delete(key);
-    this.#free(entry.value, key);
+    this.free(entry.value, key);
   }
 
   forEach(visit: (value: Value, key: Key) => void): void {

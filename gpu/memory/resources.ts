@@ -2,17 +2,20 @@ import type { Gpu } from '../device.js';
 
 type Owned = GPUBuffer | GPUTexture;
 
+/** The formats in use that do not take 4. */
+const BYTES_PER_TEXEL: Partial<Record<GPUTextureFormat, number>> = { r8unorm: 1, rgba16float: 8 };
+
 /** Everything that one renderer holds on the GPU, so that it can be counted and freed. */
 export class Resources {
   readonly device: GPUDevice;
   bytes = 0;
   /** Bytes sent to buffers and textures so far. */
   uploaded = 0;
-  /** Rises when anything is destroyed, which spoils recorded bundles. */
+  /** Rises when anything is destroyed, which invalidates recorded render bundles. */
   epoch = 0;
   /** Those with something to send before the next frame is encoded. */
   readonly unsent = new Set<{ upload(): void }>();
-  /** Bytes asked for by large blocks and by pictures, allocated yet or not. Rows can do without these when memory is short. */
+  /** Bytes asked for by large heap blocks and by images, allocated yet or not. Their rows are left out when memory is short. */
   bulk = 0;
   /** Hears that the device had no memory for something, and whether that was bulk. Frames fail from then on. */
   onShortage?: (bulky: boolean) => void;
@@ -27,17 +30,20 @@ export class Resources {
     return this.#own(this.device.createBuffer({ label, size, usage }), size);
   }
 
-  texture(descriptor: GPUTextureDescriptor, bytesPerTexel = 4): GPUTexture {
+  texture(descriptor: GPUTextureDescriptor): GPUTexture {
     this.device.pushErrorScope('out-of-memory');
     const texture = this.device.createTexture(descriptor);
     const texels = texture.width * texture.height * texture.depthOrArrayLayers * texture.sampleCount;
-    return this.#own(texture, Math.round(texels * bytesPerTexel * (texture.mipLevelCount > 1 ? 4 / 3 : 1)));
+    return this.#own(
+      texture,
+      Math.round(texels * (BYTES_PER_TEXEL[texture.format] ?? 4) * (texture.mipLevelCount > 1 ? 4 / 3 : 1)),
+    );
   }
 
   #own<T extends Owned>(owned: T, size: number): T {
     // It rejects only if the device has gone, which is heard of elsewhere.
     this.device.popErrorScope().then(
-      (error) => error && this.onShortage?.(/^(heap|sheet)$/.test(owned.label)),
+      (error) => error && this.onShortage?.(/^(heap|images)$/.test(owned.label)),
       () => {},
     );
     this.#sizes.set(owned, size);
@@ -59,6 +65,13 @@ export class Resources {
     this.uploaded += count * 4;
   }
 
+  /** Encodes commands, and submits them at once. */
+  submit(encode: (encoder: GPUCommandEncoder) => void): void {
+    const encoder = this.device.createCommandEncoder();
+    encode(encoder);
+    this.device.queue.submit([encoder.finish()]);
+  }
+
   upload(): void {
     for (const sender of this.unsent) sender.upload();
     this.unsent.clear();
@@ -67,48 +80,5 @@ export class Resources {
   destroy(): void {
     for (const owned of this.#sizes.keys()) this.release(owned);
     this.unsent.clear();
-  }
-}
-
-/** A render target that follows the frame's size. */
-export class Attachment {
-  texture?: GPUTexture;
-  #held?: GPUTextureView;
-  readonly #resources: Resources;
-  readonly #label: string;
-  readonly #format: GPUTextureFormat;
-  readonly #usage: number;
-
-  constructor(
-    resources: Resources,
-    label: string,
-    format: GPUTextureFormat,
-    usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.TEXTURE_BINDING,
-  ) {
-    this.#resources = resources;
-    this.#label = label;
-    this.#format = format;
-    this.#usage = usage;
-  }
-
-  view(width: number, height: number, sampleCount: number): GPUTextureView {
-    const { texture } = this;
-    const label = this.#label;
-    const format = this.#format;
-    const usage = this.#usage;
-    if (texture?.width !== width || texture.height !== height || texture.sampleCount !== sampleCount) {
-      this.#resources.release(texture);
-      this.texture = this.#resources.texture(
-        { label, size: [width, height], format, usage, sampleCount },
-        /^r8/.test(format) ? 1 : /16/.test(format) ? 8 : 4,
-      );
-      this.#held = this.texture.createView();
-    }
-    return this.#held!;
-  }
-
-  destroy(): void {
-    this.#resources.release(this.texture);
-    this.texture = this.#held = undefined;
   }
 }

@@ -1,159 +1,126 @@
-// Draws ringed rows flat into a mask, each in its ring's colour.
-import type { Geometry } from '../../src/geometry/geometry.js';
+// Draws outlined rows flat into a mask, each in its outline's colour.
 import { cached } from '../../src/math/arrays.js';
 import { premultiplied } from '../../src/values/color.js';
-import { DECALS, type Frame, OPAQUE } from '../frame.js';
-import { Bindings, FRAGMENT, readEntry, VERTEX } from '../memory/bindings.js';
-import type { Page } from '../memory/heap.js';
-import { Mirror } from '../memory/mirror.js';
-import { Attachment } from '../memory/resources.js';
-import type { Painter } from '../painter.js';
-import type { Renderer } from '../renderer.js';
+import { depthBinding } from '../depth.js';
+import { type Draw, type Frame, ORDER } from '../frame.js';
+import { StagedBuffer } from '../memory/staged-buffer.js';
+import { program } from '../program.js';
+import type { GpuScene } from '../scene.js';
 import { idOf } from '../surfaces/materials.js';
-import { Surfaces } from '../surfaces/surfaces.js';
-import { listedRowsWgsl, maskWgsl, stencilledRowsWgsl } from './outlines.wgsl.js';
-import { MASK_FORMAT, outlinePipeline } from './pipeline.js';
-import { type Flat, roundedCount, type Stencil } from './stencil.js';
+import { maskWgsl } from './outlines.wgsl.js';
+import type { Silhouette } from './silhouette.js';
 
 /** A shader gives its coverage, and paints that much of the blend constant. */
 const CONSTANT: GPUBlendComponent = { srcFactor: 'constant', dstFactor: 'one-minus-src-alpha' };
 
-export interface Ring {
+export interface Outline {
   readonly row: number;
   readonly color: number;
-  /** Of instances, only this one is ringed. */
-  readonly index: number | null;
+  /** Of instances, only this one is outlined. */
+  readonly instance: number | null;
 }
 
-/** Rows that share a draw, of meshes in a `page` or of something `flat`; or else one row that its own painter draws. */
-interface Group extends Ring {
-  readonly rows: number[];
-  readonly page?: Page;
-  readonly vertices?: number;
-  readonly flat?: Flat;
+/** Rows that share a draw. `entries` holds each one's number and `data`. */
+interface Group {
+  readonly color: number;
+  readonly silhouette: Silhouette;
+  readonly entries: number[][];
 }
 
-export class Mask {
-  /** The rows that are drawn, and those of them that are no surfaces. */
-  rows: number[] = [];
-  flatRows = new Set<number>();
-  #surfaces: Group[] = [];
-  #flats: Ring[] = [];
+function groupsOf(frame: Frame, outlines: readonly Outline[]): Group[] {
+  const groups = new Map<string, Group>();
+  for (const { row, color, instance } of outlines) {
+    const silhouette = frame.painterOf(row)?.silhouette?.(frame, row, instance);
+    if (!silhouette) continue;
+    const { shader, page, textures, vertices, data = [0, 0] } = silhouette;
+    const key = `${color} ${[shader, page, textures].map((part) => idOf(part))} ${vertices}`;
+    cached(groups, key, () => ({ color, silhouette, entries: [] })).entries.push([row, ...data, 0]);
+  }
+  return [...groups.values()];
+}
+
+const rowsOf = (groups: readonly Group[]): number[] => groups.flatMap(({ entries }) => entries.map(([row]) => row));
+
+export class OutlineMask {
+  #meshes: Group[] = [];
+  #meshRows: number[] = [];
+  #others: Outline[] = [];
   #groups: Group[] = [];
-  #stale = false;
-  readonly #listed: Mirror;
-  readonly #mask: Attachment;
-  readonly #samples: Attachment;
-  readonly #bindings = new Map<Stencil | undefined, Bindings>();
-  readonly #renderer: Renderer;
+  readonly #entries: StagedBuffer;
 
-  constructor(renderer: Renderer) {
-    this.#renderer = renderer;
-    const { resources } = renderer;
-    this.#listed = new Mirror(resources, 'ringed rows');
-    this.#mask = new Attachment(resources, 'ring mask', MASK_FORMAT);
-    this.#samples = new Attachment(resources, 'ring samples', MASK_FORMAT, GPUTextureUsage.RENDER_ATTACHMENT);
+  constructor(readonly scene: GpuScene) {
+    this.#entries = new StagedBuffer(scene.resources, 'outlined rows');
   }
 
-  #painterOf(row: number): Painter | undefined {
-    return this.#renderer.painterOf(this.#renderer.store.content[row]!.kind);
+  /** Meshes are grouped now. Labels and the like come and go with the view, so they are asked at each frame. */
+  set(frame: Frame, outlines: readonly Outline[]): void {
+    const isMesh = ({ row }: Outline): boolean => this.scene.store.content[row]!.kind === 'surface';
+    this.#meshes = groupsOf(frame, outlines.filter(isMesh));
+    this.#meshRows = rowsOf(this.#meshes);
+    this.#others = outlines.filter((outline) => !isMesh(outline));
+    this.#write(this.#meshes, 0);
   }
 
-  /** Of rows that are shown. */
-  set(rings: Ring[]): void {
-    const groups = new Map<string | number, Group>();
-    this.#flats = [];
-    for (const ring of rings) {
-      const { row, color } = ring;
-      const content = this.#renderer.store.content[row]!;
-      const painter = this.#painterOf(row);
-      const page = painter instanceof Surfaces && painter.meshOfRow[row]?.block.page;
-      if (painter?.flat) this.#flats.push(ring);
-      else if (painter?.silhouette && content.bounds) groups.set(row, { ...ring, rows: [row] });
-      else if (page) {
-        const vertices = 3 * roundedCount((content as Geometry).triangles);
-        cached(groups, `${color} ${idOf(page)} ${vertices}`, (): Group => ({ ...ring, rows: [], page, vertices })).rows.push(row);
-      }
+  #write(groups: readonly Group[], start: number): void {
+    const words = groups.flatMap(({ entries }) => entries.flat());
+    this.#entries.reserve(start + words.length);
+    words.forEach((word, at) => this.#entries.update(start + at, word));
+  }
+
+  /** Returns the rows that it will draw in this frame. */
+  update(frame: Frame): number[] {
+    const others = groupsOf(frame, this.#others);
+    this.#groups = [...this.#meshes, ...others];
+    if (!others.length) return this.#meshRows;
+    this.#write(others, this.#meshRows.length * 4);
+    for (const row of rowsOf(others)) frame.outlinedRows.add(row);
+    return [...this.#meshRows, ...frame.outlinedRows];
+  }
+
+  /**
+   * Draws into `frame.resolved`, and so needs no target of its own. Most of it goes before the picture, through the colour
+   * attachment that the picture has yet to use. What is draped must wait for the depth, and does its own antialiasing.
+   */
+  addSteps(frame: Frame): GPUTextureView {
+    const mask = frame.resolved;
+    const multisampled = frame.samples > 1;
+    const [early, draped]: Draw[][] = [[], []];
+    let end = 0;
+    for (const group of this.#groups) {
+      (group.silhouette.shader.draped ? draped : early).push(this.#plan(frame, group, end));
+      end += group.entries.length;
     }
-    this.#surfaces = [...groups.values()];
-    this.#stale = true;
-  }
-
-  /** Labels come and go with the view, so what is flat is listed for each frame. */
-  update(): void {
-    if (!this.#stale && !this.#flats.length) return;
-    const groups = new Map<string, Group>();
-    this.flatRows = new Set();
-    for (const ring of this.#flats) {
-      const flat = this.#painterOf(ring.row)!.flat!(ring.row, ring.index);
-      if (!flat) continue;
-      const { stencil, page, sheet, quads, first } = flat;
-      const key = `${ring.color} ${stencil.name} ${idOf(page)} ${sheet && idOf(sheet)} ${quads} ${first}`;
-      cached(groups, key, (): Group => ({ ...ring, rows: [], flat })).rows.push(ring.row);
-      this.flatRows.add(ring.row);
-    }
-    this.#groups = [...this.#surfaces, ...groups.values()];
-    this.rows = this.#groups.flatMap((group) => group.rows);
-    this.#listed.reserve(this.rows.length);
-    this.rows.forEach((row, at) => this.#listed.update(at, row));
-    this.#stale = false;
-    if (!this.rows.length) for (const attachment of [this.#mask, this.#samples]) attachment.destroy();
-  }
-
-  /** Returns what the step will have drawn into. */
-  addStep(frame: Frame): GPUTextureView {
-    const mask = this.#mask.view(frame.width, frame.height, 1);
-    // If it can, it goes before the picture's passes, so as not to split them.
-    const order = this.#groups.some(({ flat }) => flat?.stencil.draped) ? DECALS + 1 : OPAQUE - 1;
-    frame.drawCalls += this.#groups.length;
-    frame.steps.push({ order, encode: (encoder) => this.#draw(encoder, frame, mask) });
+    const addStep = (order: number, draws: Draw[], attachment: GPURenderPassColorAttachment): void =>
+      frame.encode(order, (encoder) => {
+        const pass = encoder.beginRenderPass({ label: 'outline mask', colorAttachments: [attachment] });
+        pass.setBindGroup(0, frame.sceneGroup());
+        for (const draw of draws) draw(pass);
+        pass.end();
+      });
+    const target = multisampled ? ({ view: frame.color, resolveTarget: mask, storeOp: 'discard' } as const) : {};
+    if (early.length) addStep(ORDER.opaque - 1, early, { view: mask, loadOp: 'clear', storeOp: 'store', ...target });
+    if (draped.length)
+      addStep(ORDER.decals + 1, draped, { view: mask, loadOp: early.length ? 'load' : 'clear', storeOp: 'store' });
+    frame.resolvedBorrowed = true;
     return mask;
   }
 
-  #draw(encoder: GPUCommandEncoder, frame: Frame, mask: GPUTextureView): void {
-    const renderer = this.#renderer;
-    const { gpu, clips, sourcesLayout } = renderer;
-    const { samples, width, height } = frame;
-    const target = samples > 1 ? { view: this.#samples.view(width, height, samples), resolveTarget: mask } : { view: mask };
-    const pass = encoder.beginRenderPass({
-      label: 'ring mask',
-      colorAttachments: [{ ...target, loadOp: 'clear', storeOp: samples > 1 ? 'discard' : 'store' }],
+  #plan(frame: Frame, { color, silhouette, entries }: Group, firstEntry: number): Draw {
+    const { shader, page, textures, vertices } = silhouette;
+    const use = program(frame, {
+      label: 'selection outlines',
+      wgsl: maskWgsl(shader.wgsl, frame.samples),
+      bindings: { 'var<storage> entries: array<vec4u>': this.#entries, ...depthBinding(frame), ...shader.bindings?.(frame) },
+      samples: shader.draped ? 1 : frame.samples,
+      blend: { color: CONSTANT, alpha: CONSTANT },
+      depthCompare: null,
     });
-    const blend = { color: CONSTANT, alpha: CONSTANT };
-    const setPipeline = (key: string, code: () => string, own: GPUBindGroupLayout): void =>
-      pass.setPipeline(
-        outlinePipeline(renderer, { key: key + clips.active, code, layouts: [sourcesLayout, own], samples, blend }),
-      );
-    const use = (source: string, own: GPUBindGroupLayout): void => setPipeline(source, () => maskWgsl(source, clips.wgsl), own);
-    const bindingsOf = (stencil?: Stencil): Bindings => cached(this.#bindings, stencil, () => new Bindings(gpu.device));
-    pass.setBindGroup(0, renderer.sceneGroup());
-    let instance = 0;
-    for (const { color, rows, page, vertices, flat, index } of this.#groups) {
+    return (pass) => {
+      if (!use) return;
+      use(pass, page, textures);
       pass.setBlendConstant(premultiplied(color));
-      if (flat) {
-        const { stencil, quads = 1, first = 0 } = flat;
-        const own = stencil.bindings ?? [];
-        const layout = gpu.layout(`stencil ${stencil.name} ${samples}`, () => [
-          readEntry(VERTEX),
-          { visibility: VERTEX | FRAGMENT, texture: { sampleType: 'depth', multisampled: samples > 1 } },
-          ...own.map(({ entry }) => entry(frame)),
-        ]);
-        setPipeline('', () => stencil.wgsl(frame, clips.wgsl) + stencilledRowsWgsl, layout);
-        pass.setBindGroup(1, renderer.sources(flat.page, flat.sheet));
-        pass.setBindGroup(
-          2,
-          bindingsOf(stencil).of(layout, this.#listed.buffer, frame.depth, ...own.map((each) => each.bound(renderer, frame))),
-        );
-        pass.draw(quads * 6, rows.length, first * 6, instance);
-      } else if (page) {
-        const layout = gpu.layout('ringed rows', () => [readEntry(VERTEX)]);
-        use(listedRowsWgsl, layout);
-        pass.setBindGroup(1, renderer.sources(page));
-        pass.setBindGroup(2, bindingsOf().of(layout, this.#listed.buffer));
-        pass.draw(vertices!, rows.length, 0, instance);
-      } else this.#painterOf(rows[0])!.silhouette!(pass, rows[0], index, use);
-      instance += rows.length;
-    }
-    pass.end();
+      pass.draw(vertices, entries.length, 0, firstEntry);
+      frame.drawCalls++;
+    };
   }
 }

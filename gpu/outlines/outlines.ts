@@ -1,46 +1,40 @@
-// Selection rings and the hover box. A ring is the border of a mask, drawn over the picture.
+// Selection outlines and the hover box. An outline is the border of a mask, drawn over the picture.
 import { project } from '../../src/camera/view.js';
 import { boundsOfBox, BOX, clearBox, cornersOf, growBox } from '../../src/math/boxes.js';
 import type { Vec3 } from '../../src/math/types.js';
-import { type Highlight, highlights } from '../../src/picking/highlight.js';
+import type { Highlight } from '../../src/picking/highlight.js';
 import { type Changes, CONTENT, STYLE } from '../../src/scene/changes.js';
 import { isProjector } from '../../src/scene/content.js';
 import { alphaOf, premultiplied } from '../../src/values/color.js';
-import { BLEND_OVER, type Frame, OUTLINES } from '../frame.js';
-import { Bindings, FRAGMENT, SAMPLER_ENTRY, uniformEntry, VERTEX } from '../memory/bindings.js';
-import { Mirror } from '../memory/mirror.js';
-import type { Painter } from '../painter.js';
-import type { Renderer } from '../renderer.js';
-import { samplerOf } from '../textures/samplers.js';
-import { Mask, type Ring } from './mask.js';
-import { boxWgsl, RING_WIDTH, ringWgsl } from './outlines.wgsl.js';
-import { outlinePipeline } from './pipeline.js';
+import { BLEND_OVER, type Frame, ORDER } from '../frame.js';
+import { StagedBuffer } from '../memory/staged-buffer.js';
+import type { Pass } from '../painter.js';
+import { program } from '../program.js';
+import type { GpuScene } from '../scene.js';
+import { type Outline, OutlineMask } from './mask.js';
+import { boxWgsl, OUTLINE_WIDTH, outlineWgsl } from './outlines.wgsl.js';
 
 const BOX_OPACITY = 0.3;
-/** With more rings than this, finding the part of the picture that they touch costs more than it saves. */
-const MOST_BOUNDED = 256;
+/** With more outlines than this, finding the part of the picture that they touch costs more than it saves. */
+const MAX_BOUNDED = 256;
 
 type Scissor = [x: number, y: number, width: number, height: number];
 
-export class Outlines implements Painter {
+export class OutlinePass implements Pass {
   readonly #outlined = new Set<number>();
   #stale = false;
-  #marks?: Highlight;
-  readonly #mask: Mask;
-  readonly #corners: Mirror;
-  readonly #bindings: Bindings[];
-  readonly #renderer: Renderer;
+  #highlight?: Highlight;
+  readonly #mask: OutlineMask;
+  readonly #box: StagedBuffer;
 
-  constructor(renderer: Renderer) {
-    this.#renderer = renderer;
-    this.#mask = new Mask(renderer);
-    this.#corners = new Mirror(renderer.resources, 'hover box', 36, GPUBufferUsage.UNIFORM);
-    this.#bindings = [0, 1].map(() => new Bindings(renderer.gpu.device));
+  constructor(readonly scene: GpuScene) {
+    this.#mask = new OutlineMask(scene);
+    this.#box = new StagedBuffer(scene.resources, 'hover box', 36, GPUBufferUsage.UNIFORM);
   }
 
   sync({ rows, count, union }: Changes): void {
     if (!(union & (STYLE | CONTENT))) return;
-    const { store } = this.#renderer;
+    const { store } = this.scene;
     this.#stale = true;
     for (let index = 0; index < count; index++) {
       const row = rows[index];
@@ -49,42 +43,54 @@ export class Outlines implements Painter {
     }
   }
 
-  #rings(): Ring[] {
-    const marks = this.#marks;
-    const { store } = this.#renderer;
-    // A shape's own ring shows while it is hovered, so that a click that selects it is seen at once.
-    const marked = store.subtrees(marks?.outlined ?? []).filter((row) => !this.#outlined.has(row) && store.shown(row));
+  #outlines(): Outline[] {
+    const { store } = this.scene;
+    const { outlined = [], color = 0, index = null } = this.#highlight ?? {};
+    // A shape's own outline shows while it is hovered, so that a click that selects it is seen at once.
+    const highlighted = store.subtrees(outlined).filter((row) => !this.#outlined.has(row) && store.shown(row));
     return [
-      ...marked.map((row) => ({ row, color: marks!.color, index: marks!.index })),
-      ...[...this.#outlined].map((row) => ({ row, color: store.style[row].outline!, index: null })),
+      ...highlighted.map((row) => ({ row, color, instance: index })),
+      ...[...this.#outlined].map((row) => ({ row, color: store.style[row].outline!, instance: null })),
     ];
   }
 
-  finish(frame: Frame): void {
-    const mask = this.#mask;
-    const marks = highlights.get(this.#renderer.store);
-    if (marks !== this.#marks) this.#stale = true;
-    this.#marks = marks;
-    if (this.#stale) mask.set(this.#rings());
-    this.#stale = false;
-    mask.update();
-    if (marks) marks.flatRows = mask.flatRows;
-    if (marks?.box) this.#addBox(frame, marks.box, marks.color);
-    const scissor = mask.rows.length && this.#scissor(frame);
+  prepare(frame: Frame): void {
+    const { highlight } = frame.request;
+    if (this.#stale || highlight !== this.#highlight) {
+      this.#highlight = highlight;
+      this.#mask.set(frame, this.#outlines());
+      this.#stale = false;
+    }
+    if (highlight?.box) this.#drawBox(frame, highlight.box, highlight.color);
+    const rows = this.#mask.update(frame);
+    const scissor = rows.length && this.#scissor(frame, rows);
     if (!scissor || !scissor[2] || !scissor[3]) return;
-    const view = mask.addStep(frame);
-    frame.drawCalls++;
-    frame.steps.push({ order: OUTLINES, depth: 'read', draw: (pass) => this.#drawRings(pass, frame, view, scissor) });
+    const bindings = { 'var mask: texture_2d<f32>': this.#mask.addSteps(frame) };
+    const use = program(frame, {
+      label: 'selection outlines',
+      wgsl: outlineWgsl,
+      bindings,
+      blend: BLEND_OVER,
+      depthCompare: 'always',
+    });
+    if (!use) return;
+    frame.draw(ORDER.outlines, (pass) => {
+      use(pass);
+      pass.setScissorRect(...scissor);
+      pass.draw(3);
+      pass.setScissorRect(0, 0, frame.width, frame.height);
+      frame.drawCalls++;
+    });
   }
 
-  /** The target's pixels that rings may touch. */
-  #scissor({ view, width, height }: Frame): Scissor {
-    const { store } = this.#renderer;
+  /** The target's pixels that outlines may touch. */
+  #scissor({ view, width, height }: Frame, rows: readonly number[]): Scissor {
+    const { store } = this.scene;
     const all: Scissor = [0, 0, width, height];
-    if (this.#mask.rows.length > MOST_BOUNDED) return all;
+    if (rows.length > MAX_BOUNDED) return all;
     const box = clearBox(new Float64Array(BOX));
     let reach = 0;
-    for (const row of this.#mask.rows) {
+    for (const row of rows) {
       const content = store.content[row]!;
       if (content.bounds) growBox(box, store.boxes, row * BOX);
       else if (isProjector(content)) growBox(box, content.paintedBox(store, row), 0);
@@ -95,7 +101,7 @@ export class Outlines implements Painter {
     if (!bounds) return [0, 0, 0, 0];
     const corners = cornersOf(bounds).map((corner) => project(view, corner));
     if (!view.orthographic && corners.some(({ depth }) => depth <= 0)) return all;
-    reach += RING_WIDTH + 2;
+    reach += OUTLINE_WIDTH + 2;
     const span = (axis: 'x' | 'y', scale: number, most: number): number[] => {
       const places = corners.map((corner) => corner[axis]);
       const ends = [Math.min(...places) - reach, Math.max(...places) + reach];
@@ -105,35 +111,26 @@ export class Outlines implements Painter {
     return [left, top, right - left, bottom - top];
   }
 
-  #drawRings(pass: GPURenderPassEncoder, { samples, width, height }: Frame, mask: GPUTextureView, scissor: Scissor): void {
-    const layout = this.#renderer.gpu.layout('ring', () => [{ visibility: FRAGMENT, texture: {} }, SAMPLER_ENTRY]);
-    const drawing = { key: 'ring', code: () => ringWgsl, layouts: [layout], samples, blend: BLEND_OVER };
-    pass.setPipeline(outlinePipeline(this.#renderer, { ...drawing, depthCompare: 'always' }));
-    pass.setBindGroup(1, this.#bindings[0].of(layout, mask, samplerOf(this.#renderer.gpu, ['clamp-to-edge'])));
-    pass.setScissorRect(...scissor);
-    pass.draw(3);
-    pass.setScissorRect(0, 0, width, height);
-  }
-
-  #addBox(frame: Frame, box: readonly Vec3[], color: number): void {
-    const layout = this.#renderer.gpu.layout('hover box', () => [uniformEntry(VERTEX | FRAGMENT)]);
-    box.forEach((corner, index) =>
-      this.#corners.f32.set(
-        corner.map((part, axis) => part - frame.view.eye[axis]),
-        index * 4,
-      ),
-    );
-    this.#corners.f32.set(premultiplied(color, BOX_OPACITY), 32);
-    this.#corners.touch(0, 36);
-    frame.drawCalls++;
-    const drawing = { key: 'box', code: () => boxWgsl, layouts: [layout], samples: frame.samples, blend: BLEND_OVER };
-    const draw = (pass: GPURenderPassEncoder): void => {
-      pass.setPipeline(
-        outlinePipeline(this.#renderer, { ...drawing, depthCompare: 'greater-equal', topology: 'triangle-strip' }),
-      );
-      pass.setBindGroup(1, this.#bindings[1].of(layout, this.#corners.buffer));
+  #drawBox(frame: Frame, corners: readonly Vec3[], color: number): void {
+    const { eye } = frame.view;
+    this.#box.f32.set([
+      ...corners.flatMap(([x, y, z]) => [x - eye[0], y - eye[1], z - eye[2], 0]),
+      ...premultiplied(color, BOX_OPACITY),
+    ]);
+    this.#box.touch(0, 36);
+    const bindings = { 'var<uniform> box: Box': this.#box };
+    const use = program(frame, {
+      label: 'the hover box',
+      wgsl: boxWgsl,
+      bindings,
+      blend: BLEND_OVER,
+      topology: 'triangle-strip',
+    });
+    if (!use) return;
+    frame.draw(ORDER.outlines, (pass) => {
+      use(pass);
       pass.draw(14);
-    };
-    frame.steps.push({ order: OUTLINES, depth: 'read', draw });
+      frame.drawCalls++;
+    });
   }
 }

@@ -1,15 +1,15 @@
-// All of a scene's particles lie in one buffer, each emitter's in a ring, so that they share dispatches and draws.
+// All of a scene's particles lie in one buffer, each emitter's in a ring buffer, so that they share dispatches and draws.
 import type { Timeline } from '../../src/particles/timeline.js';
 import type { Resources } from '../memory/resources.js';
 import { SPRITE, STORED } from './layout.js';
 
 /** One storage binding of 128 MB holds a little more. */
-export const MOST_IN_SCENE = 1_600_000;
+export const MAX_IN_SCENE = 1_600_000;
 const BYTES = STORED.words * 4;
 /** A ring this small is kept even while it is empty. */
 const SMALL_RING = 4096;
 
-export class Ring {
+export class RingBuffer {
   base = 0;
   capacity = 0;
   /** The least that it needs, and the capacity that it is to have after the next `fit`. */
@@ -29,41 +29,39 @@ export class Ring {
 export class Arena {
   stored?: GPUBuffer;
   sprites!: GPUBuffer;
-  readonly #rings = new Set<Ring>();
+  readonly #rings = new Set<RingBuffer>();
   #size = 0;
   #end = 0;
   #wanted = 0;
   /** The rings have given up their spare room since the last `fit`, which is worth doing only once. */
   #squeezed = false;
-  readonly #resources: Resources;
 
-  constructor(resources: Resources) {
-    this.#resources = resources;
+  constructor(readonly resources: Resources) {
     this.#repack();
   }
 
   /** Asks for room for `count`, which will never be more than `most`. False if the scene has too little left. */
-  reserve(ring: Ring, count: number, most: number): boolean {
+  reserve(ring: RingBuffer, count: number, most: number): boolean {
     const { wanted } = ring;
     ring.needed = count;
     if (count <= wanted && wanted <= Math.max(count * 4, SMALL_RING)) return true;
-    if (count - wanted > MOST_IN_SCENE - this.#wanted && !this.#squeezed) {
+    if (count - wanted > MAX_IN_SCENE - this.#wanted && !this.#squeezed) {
       this.#squeezed = true;
       for (const other of this.#rings) if (other !== ring) this.#want(other, other.needed);
     }
-    const left = MOST_IN_SCENE - this.#wanted + wanted;
+    const left = MAX_IN_SCENE - this.#wanted + wanted;
     if (count > left) return false;
     this.#want(ring, wanted ? Math.min(Math.ceil(count * 1.5), most, Math.ceil((count + left) / 2)) : count);
     this.#rings.add(ring);
     return true;
   }
 
-  #want(ring: Ring, capacity: number): void {
+  #want(ring: RingBuffer, capacity: number): void {
     this.#wanted += capacity - ring.wanted;
     ring.wanted = capacity;
   }
 
-  delete(ring: Ring): void {
+  delete(ring: RingBuffer): void {
     this.#rings.delete(ring);
     this.#want(ring, 0);
     if (!this.#wanted && this.#size) this.#repack();
@@ -82,7 +80,7 @@ export class Arena {
     return repacks;
   }
 
-  #append(ring: Ring): void {
+  #append(ring: RingBuffer): void {
     ring.base = this.#end;
     ring.start = ring.timeline.gone;
     this.#end += ring.capacity = ring.wanted;
@@ -90,10 +88,10 @@ export class Arena {
 
   #repack(): void {
     const { stored: old } = this;
-    const resources = this.#resources;
+    const resources = this.resources;
     const { STORAGE, COPY_SRC, COPY_DST } = GPUBufferUsage;
     // Room to spare lets further emitters come without a copy.
-    const size = (this.#size = Math.min(this.#wanted + Math.min(this.#wanted >> 1, 65_536), MOST_IN_SCENE));
+    const size = (this.#size = Math.min(this.#wanted + Math.min(this.#wanted >> 1, 65_536), MAX_IN_SCENE));
     resources.release(this.sprites);
     this.stored = size ? resources.buffer('particles', size * BYTES, STORAGE | COPY_SRC | COPY_DST) : undefined;
     this.sprites = resources.buffer('sprites', (size || 1) * SPRITE.words * 4, STORAGE);

@@ -2,7 +2,7 @@
 import { MAX_SIZES } from '../../src/particles/settings.js';
 import { struct } from '../struct.js';
 
-export const MOST_COLORS = 64;
+export const MAX_COLORS = 64;
 export const GROUP = 64;
 
 /** A particle between frames. Its position is measured from the emitter, in the emitter's units. */
@@ -20,7 +20,7 @@ export const STORED = struct('d3_Stored', {
   lag: 'f32',
   id: 'u32',
   /** Where in their ranges its sizes lie. */
-  luck: 'f32',
+  sizeMix: 'f32',
 });
 
 export const ORDER_BITS = 18;
@@ -38,7 +38,7 @@ export const SPRITE = struct('d3_Sprite', {
 });
 
 /** One for each emitter, written when its settings change. */
-export const RECIPE = struct('d3_Recipe', {
+export const PARAMS = struct('d3_Params', {
   emitterSize: 'vec3f',
   shape: 'u32',
   direction: 'vec3f',
@@ -57,7 +57,7 @@ export const RECIPE = struct('d3_Recipe', {
   lastSize: 'u32',
   lastColor: 'u32',
   sizes: `array<vec4f, ${MAX_SIZES}>`,
-  colors: `array<vec4u, ${MOST_COLORS / 4}>`,
+  colors: `array<vec4u, ${MAX_COLORS / 4}>`,
 });
 
 /** Neighbouring particles of one emitter, either all new or all moving on. Job 0 holds only the count of jobs. */
@@ -69,7 +69,7 @@ export const JOB = struct('d3_Job', {
   count: 'u32',
   /** From the emitter's own space to the simulation's. */
   birthX: 'vec3f',
-  recipe: 'u32',
+  paramsIndex: 'u32',
   birthY: 'vec3f',
   base: 'u32',
   birthZ: 'vec3f',

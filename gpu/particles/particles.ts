@@ -7,43 +7,37 @@ import { CONTENT, TRANSFORM } from '../../src/scene/changes.js';
 import type { Picture } from '../../src/scene/picture.js';
 import { NO_CULL } from '../../src/scene/store.js';
 import { formatCount } from '../../src/values/kinds.js';
-import { type Frame, SIMULATE } from '../frame.js';
+import { type Frame, ORDER } from '../frame.js';
 import { facingWgsl, surfaceDepthBinding } from '../labels/facing.wgsl.js';
-import { readEntry, VERTEX } from '../memory/bindings.js';
-import { Mirror } from '../memory/mirror.js';
 import { Pool, Slots } from '../memory/pool.js';
+import { StagedBuffer } from '../memory/staged-buffer.js';
 import type { Feature, Painter } from '../painter.js';
-import type { Renderer } from '../renderer.js';
-import { Sheets } from '../textures/sheets.js';
-import type { Chunk, Item } from '../translucent/chunk.js';
-import { Translucent } from '../translucent/translucent.js';
-import { Arena, MOST_IN_SCENE } from './arena.js';
-import { Kind } from './kinds.js';
-import { RECIPE } from './layout.js';
+import type { GpuScene } from '../scene.js';
+import type { ShaderChunk, TranslucentItem } from '../translucent/chunk.js';
+import { TranslucentPass } from '../translucent/translucent.js';
+import { Arena, MAX_IN_SCENE } from './arena.js';
+import { Kernel } from './kernel.js';
+import { PARAMS } from './layout.js';
 import { Simulation } from './simulation.js';
 import { Sort } from './sort.js';
 import { spritesWgsl, spriteWords } from './sprites.wgsl.js';
 
-const particleChunk: Chunk = {
+const particleChunk: ShaderChunk = {
   name: 'particle',
   smooth: 3,
   flat: 1,
   shared: [facingWgsl],
-  bindings: [
-    surfaceDepthBinding,
-    {
-      declaration: () => 'var<storage> particleSprites: array<d3_Sprite>',
-      entry: () => readEntry(VERTEX),
-      bound: (renderer) => renderer.painter(Particles).arena.sprites,
-    },
-  ],
-  wgsl: () => spritesWgsl,
+  bindings: (frame) => ({
+    ...surfaceDepthBinding(frame),
+    'var<storage> particleSprites: array<d3_Sprite>': frame.scene.shared(Particles).arena.sprites,
+  }),
+  wgsl: spritesWgsl,
 };
 
 interface Shown {
   readonly row: number;
   readonly simulation: Simulation;
-  item: Item;
+  item: TranslucentItem;
   picture: Picture | null;
   words: [number, number];
   /** The first sprite that its row points to; -1 when the row has to be written. */
@@ -55,35 +49,33 @@ interface Shown {
 export class Particles implements Painter<Emitter> {
   readonly arena: Arena;
   readonly #shown = new Map<number, Shown>();
-  readonly #translucent: Translucent;
-  readonly #kinds: Pool<string, Kind>;
-  readonly #recipes: Mirror;
+  readonly #translucent: TranslucentPass;
+  readonly #kernels: Pool<string, Kernel>;
+  readonly #params: StagedBuffer;
   readonly #slots = new Slots();
   readonly #sort: Sort;
   #forward: Vec3 = [0, 0, 0];
-  readonly #renderer: Renderer;
 
-  constructor(renderer: Renderer) {
-    this.#renderer = renderer;
-    const { resources } = renderer;
+  constructor(readonly scene: GpuScene) {
+    const { resources } = scene;
     this.arena = new Arena(resources);
-    this.#translucent = renderer.painter(Translucent);
-    this.#kinds = new Pool(
-      (source) => new Kind(resources, source),
-      (kind) => kind.jobs.destroy(),
+    this.#translucent = scene.shared(TranslucentPass);
+    this.#kernels = new Pool(
+      (source) => new Kernel(resources, source),
+      (kernel) => kernel.destroy(),
     );
-    this.#recipes = new Mirror(resources, 'particle recipes', RECIPE.words);
+    this.#params = new StagedBuffer(resources, 'particle params', PARAMS.words);
     this.#sort = new Sort(resources);
   }
 
   set(row: number, emitter: Emitter, bits: number): void {
-    const { store } = this.#renderer;
+    const { store } = this.scene;
     let shown = this.#shown.get(row);
     if (shown?.simulation.emitter !== emitter) {
       // One that the scene had no room for tries again when its attributes change, not whenever it moves.
       if (!(bits & CONTENT)) return;
       this.remove(row);
-      this.#shown.set(row, (shown = { row, simulation: new Simulation(emitter, this.#recipes, this.#slots.take()) } as Shown));
+      this.#shown.set(row, (shown = { row, simulation: new Simulation(emitter, this.#params, this.#slots.take()) } as Shown));
       bits |= TRANSFORM;
     }
     const { simulation } = shown;
@@ -94,59 +86,71 @@ export class Particles implements Painter<Emitter> {
     }
     if (!(bits & CONTENT)) return;
     const { settings, appearance: look, source } = emitter;
-    const { kind } = simulation;
-    const placed = look.picture && this.#renderer.painter(Sheets).hold(look.picture);
-    if (source !== kind?.source) {
-      simulation.kind = this.#kinds.hold(source);
+    const { kernel } = simulation;
+    const layer = look.picture && this.scene.textures.hold(look.picture);
+    if (source !== kernel?.source) {
+      simulation.kernel = this.#kernels.hold(source);
       simulation.respawn();
-      if (kind) this.#kinds.release(kind.source);
+      if (kernel) this.#kernels.release(kernel.source);
     }
-    if (shown.picture) this.#renderer.painter(Sheets).release(shown.picture);
+    if (shown.picture) this.scene.textures.release(shown.picture);
     shown.picture = look.picture;
-    shown.words = spriteWords(settings, look, placed?.layer ?? 0);
+    shown.words = spriteWords(settings, look, layer?.index ?? 0);
     shown.base = -1;
     const onTop = settings.occlude === 'none';
     const additive = look.glow > 0;
-    shown.item = { chunk: particleChunk, quads: 0, sheet: placed?.sheet, anchored: true, strays: true, onTop, additive };
+    const readsDepth = settings.occlude === 'anchor' || settings.softness > 0;
+    shown.item = {
+      chunk: particleChunk,
+      quads: 0,
+      textures: layer?.textures,
+      readsDepth,
+      anchored: true,
+      unbounded: true,
+      onTop,
+      additive,
+    };
     this.#translucent.add(row, shown.item);
   }
 
   remove(row: number): void {
     const shown = this.#shown.get(row);
     if (!shown) return;
-    const { ring, kind, recipe } = shown.simulation;
+    const { ring, kernel, paramsIndex } = shown.simulation;
     this.#shown.delete(row);
     this.#translucent.delete(row);
     this.arena.delete(ring);
-    this.#kinds.release(kind.source);
-    this.#slots.free(recipe);
-    if (shown.picture) this.#renderer.painter(Sheets).release(shown.picture);
+    this.#kernels.release(kernel.source);
+    this.#slots.free(paramsIndex);
+    if (shown.picture) this.scene.textures.release(shown.picture);
     if (!this.#shown.size) this.#sort.shrink();
   }
 
   prepare(frame: Frame): void {
     if (!this.#shown.size) return;
-    const { resources, rows, store } = this.#renderer;
+    const { resources, rows, store } = this.scene;
     const planes = frustumPlanes(frame.view);
+    const sorts = [...this.#shown.values()].some(({ simulation }) => simulation.emitter.settings.blend !== 'add');
+    let ready = !sorts || this.#sort.isReady(frame);
+    this.#kernels.forEach((kernel) => (ready = kernel.isReady(frame) && ready));
+    if (!ready) return this.#shown.forEach(({ item }) => (item.quads = 0));
     // Orders given under different settings need the GPU in between.
     while (this.#step(frame.time)) {
-      const encoder = resources.device.createCommandEncoder({ label: 'particles' });
       resources.upload();
-      this.#encode(encoder);
-      resources.device.queue.submit([encoder.finish()]);
+      resources.submit((encoder) => this.#encode(encoder));
     }
     if (frame.view.forward.some((part, axis) => part !== this.#forward[axis])) this.#forward = [...frame.view.forward];
     for (const shown of this.#shown.values()) {
       const { ring, emitter, running } = shown.simulation;
       const count = (shown.item.quads = emitter.timeline.live);
-      if (shown.base !== ring.base) rows.setPainted(shown.row, (shown.base = ring.base), shown.words[0], shown.words[1]);
+      if (shown.base !== ring.base) rows.setPainterData(shown.row, (shown.base = ring.base), shown.words[0], shown.words[1]);
       if (count && emitter.settings.blend !== 'add' && shown.sortedAlong !== this.#forward) {
         this.#sort.add(ring.base, count, (shown.sortedAlong = this.#forward));
       }
       if (shown.simulation.wantsFrame(planes, frame.view.eye) || (running && store.flags[shown.row] & NO_CULL))
         frame.animating = true;
     }
-    frame.steps.push({ order: SIMULATE, encode: (encoder) => this.#encode(encoder) });
+    frame.encode(ORDER.simulate, (encoder) => this.#encode(encoder));
   }
 
   /** Adds every emitter's next jobs. True if some have more to come in this frame. */
@@ -160,7 +164,7 @@ export class Particles implements Painter<Emitter> {
       const steady = Math.min(Math.ceil(rate * life) + 1, most);
       if (this.arena.reserve(simulation.ring, Math.max(live, steady), most)) continue;
       this.remove(row);
-      this.#renderer.onRowError?.(row, `the limit is ${formatCount(MOST_IN_SCENE)} particles for all the emitters of a scene`);
+      this.scene.report(row, `the limit is ${formatCount(MAX_IN_SCENE)} particles for all the emitters of a scene`);
     }
     const moved = this.arena.fit();
     for (const shown of this.#shown.values()) {
@@ -175,7 +179,7 @@ export class Particles implements Painter<Emitter> {
     const { stored, sprites } = this.arena;
     if (!stored) return;
     const pass = encoder.beginComputePass({ label: 'particles' });
-    this.#kinds.forEach((kind) => kind.dispatch(pass, this.#recipes.buffer, stored, sprites));
+    this.#kernels.forEach((kernel) => kernel.dispatch(pass, this.#params.buffer, stored, sprites));
     this.#sort.dispatch(pass, sprites);
     pass.end();
   }

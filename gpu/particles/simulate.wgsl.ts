@@ -1,10 +1,10 @@
-import { GROUP, JOB, ORDER_BITS, RECIPE, SPRITE, STORED } from './layout.js';
+import { GROUP, JOB, ORDER_BITS, PARAMS, SPRITE, STORED } from './layout.js';
 
 /** Workgroups are laid out in rows, since one dimension holds only 65,535. */
 export const GROUPS_ACROSS = 32_768;
 const STEPS_PER_SECOND = 60;
 /** A longer wait takes longer steps, so that one `advance` cannot hang the GPU. */
-const MOST_STEPS = 3600;
+const MAX_STEPS = 3600;
 /** A streak is as long as the way that it travels in this time. */
 const EXPOSURE = 1 / 20;
 
@@ -32,10 +32,10 @@ export function simulateWgsl(source: string): string {
   return /* wgsl */ `
 ${STORED.wgsl}
 ${SPRITE.wgsl}
-${RECIPE.wgsl}
+${PARAMS.wgsl}
 ${JOB.wgsl}
 @group(0) @binding(0) var<storage> d3_jobs: array<d3_Job>;
-@group(0) @binding(1) var<storage> d3_recipes: array<d3_Recipe>;
+@group(0) @binding(1) var<storage> d3_params: array<d3_Params>;
 @group(0) @binding(2) var<storage, read_write> d3_stored: array<d3_Stored>;
 @group(0) @binding(3) var<storage, read_write> d3_sprites: array<d3_Sprite>;
 
@@ -45,7 +45,7 @@ struct Particle {
 struct d3_Emitter { position: vec3f, time: f32 }
 var<private> emitter: d3_Emitter;
 var<private> d3_seed: u32;
-var<private> d3_dice: u32;
+var<private> d3_state: u32;
 const d3_turn = 6.2831853;
 
 // The PCG hash (Jarzynski and Olano, Hash Functions for GPU Rendering, 2020).
@@ -56,8 +56,8 @@ fn d3_mix(n: u32) -> u32 {
 }
 
 fn d3_random() -> f32 {
-  d3_dice = d3_mix(d3_dice);
-  return f32(d3_dice >> 8) / 16777216;
+  d3_state = d3_mix(d3_state);
+  return f32(d3_state >> 8) / 16777216;
 }
 
 fn d3_between(ends: vec2f) -> f32 { return ends.x + (ends.y - ends.x) * d3_random(); }
@@ -106,30 +106,30 @@ fn d3_swirl(at: vec3f, time: f32) -> vec3f {
   return 0.7 * large + 0.3 * d3_sin(2 * at.zxy + 3 * at.yzx + time * vec3f(-2.9, 2.3, -3.1) + vec3f(1, 2, 4));
 }
 
-fn d3_colorStop(recipe: u32, stop: u32) -> vec4f {
-  let color = unpack4x8unorm(d3_recipes[recipe].colors[stop >> 2][stop & 3]);
+fn d3_colorStop(paramsIndex: u32, stop: u32) -> vec4f {
+  let color = unpack4x8unorm(d3_params[paramsIndex].colors[stop >> 2][stop & 3]);
   return vec4f(color.rgb * color.a, color.a);
 }
 
-fn d3_spriteOf(p: Particle, luck: f32, job: u32, recipe: u32) -> d3_Sprite {
-  let r = &d3_recipes[recipe];
+fn d3_spriteOf(p: Particle, sizeMix: f32, job: u32, paramsIndex: u32) -> d3_Sprite {
+  let r = &d3_params[paramsIndex];
   let j = &d3_jobs[job];
   let through = saturate(p.age / p.lifetime);
   let sizeAt = through * f32((*r).lastSize);
   let sizes = mix((*r).sizes[u32(sizeAt)].xy, (*r).sizes[u32(ceil(sizeAt))].xy, fract(sizeAt));
   // Premultiplied, as in a CSS gradient.
   let colorAt = through * f32((*r).lastColor);
-  let color = mix(d3_colorStop(recipe, u32(colorAt)), d3_colorStop(recipe, u32(ceil(colorAt))), fract(colorAt));
+  let color = mix(d3_colorStop(paramsIndex, u32(colorAt)), d3_colorStop(paramsIndex, u32(ceil(colorAt))), fract(colorAt));
   var position = p.position;
   // Turbulence displaces what is drawn, and so is the same at any frame rate.
   let turbulence = (*r).turbulence;
   if (turbulence > 0) {
-    position += d3_swirl(position / turbulence + (*j).eddies.xyz + luck * 1.5, (*j).eddies.w) * turbulence * (1 - exp(-p.age));
+    position += d3_swirl(position / turbulence + (*j).eddies.xyz + sizeMix * 1.5, (*j).eddies.w) * turbulence * (1 - exp(-p.age));
   }
   let axes = mat3x3f((*j).drawX, (*j).drawY, (*j).drawZ);
   var sprite: d3_Sprite;
   sprite.offset = axes * position;
-  sprite.height = max(mix(sizes.x, sizes.y, luck) * p.size, 0) * (*j).scale;
+  sprite.height = max(mix(sizes.x, sizes.y, sizeMix) * p.size, 0) * (*j).scale;
   sprite.width = sprite.height * (*r).aspect;
   sprite.color = pack4x8unorm(vec4f(color.rgb / max(color.a, 1e-6), color.a) * p.color);
   sprite.turn = bitcast<u32>((p.angle / 360 - round(p.angle / 360)) * d3_turn);
@@ -153,8 +153,8 @@ fn d3_simulate(@builtin(workgroup_id) groups: vec3u, @builtin(local_invocation_i
   let j = &d3_jobs[job];
   let nth = (group - (*j).firstGroup) * ${GROUP} + lane;
   if (nth >= (*j).count) { return; }
-  let recipe = (*j).recipe;
-  let r = &d3_recipes[recipe];
+  let paramsIndex = (*j).paramsIndex;
+  let r = &d3_params[paramsIndex];
   let stored = &d3_stored[(*j).base + ((*j).slot + nth) % (*j).capacity];
   let forces = vec4f((*r).gravity, (*r).drag);
   var seconds = max((*j).seconds - f32(nth) * (*j).interval, 0);
@@ -168,8 +168,8 @@ fn d3_simulate(@builtin(workgroup_id) groups: vec3u, @builtin(local_invocation_i
   if (isNew) {
     let axes = mat3x3f((*j).birthX, (*j).birthY, (*j).birthZ);
     p.id = (*j).id + nth;
-    d3_dice = d3_mix(p.id) ^ d3_mix(d3_seed + 1);
-    (*stored).luck = d3_random();
+    d3_state = d3_mix(p.id) ^ d3_mix(d3_seed + 1);
+    (*stored).sizeMix = d3_random();
     p.position = (*j).origin + (*j).stride * f32(nth) + axes * (d3_inShape((*r).shape) * (*r).emitterSize);
     p.velocity = d3_inCone(d3_unit(axes * (*r).direction), (*r).cap) * d3_between((*r).speed);
     p.lifetime = d3_between((*r).lifetime);
@@ -194,11 +194,11 @@ fn d3_simulate(@builtin(workgroup_id) groups: vec3u, @builtin(local_invocation_i
 
   var lag = 0.0;
   if (${defines('update')}) {
-    let dt = max(1.0 / ${STEPS_PER_SECOND}, min(seconds, p.lifetime - p.age) / ${MOST_STEPS});
-    let steps = min(floor(seconds / dt + 1e-3), ${MOST_STEPS + 1});
+    let dt = max(1.0 / ${STEPS_PER_SECOND}, min(seconds, p.lifetime - p.age) / ${MAX_STEPS});
+    let steps = min(floor(seconds / dt + 1e-3), ${MAX_STEPS + 1});
     for (var done = 0.0; done < steps && p.age < p.lifetime; done += 1) {
       emitter.time = (*j).time - seconds + done * dt;
-      d3_dice = d3_mix(p.id + d3_mix(d3_seed)) ^ d3_mix(u32(p.age / dt + 1.5));
+      d3_state = d3_mix(p.id + d3_mix(d3_seed)) ^ d3_mix(u32(p.age / dt + 1.5));
       ${defines('update') ? 'update(&p, dt);' : ''}
       d3_glide(&p, forces, dt);
     }
@@ -226,7 +226,7 @@ fn d3_simulate(@builtin(workgroup_id) groups: vec3u, @builtin(local_invocation_i
     d3_glide(&p, forces, max(lag, 0));
   }
   var sprite: d3_Sprite;
-  if (p.age < p.lifetime) { sprite = d3_spriteOf(p, (*stored).luck, job, recipe); }
+  if (p.age < p.lifetime) { sprite = d3_spriteOf(p, (*stored).sizeMix, job, paramsIndex); }
   d3_sprites[(*j).base + (*j).index + nth] = sprite;
 }
 ${Object.entries(HELPERS)

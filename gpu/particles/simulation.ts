@@ -1,16 +1,16 @@
-// One emitter on one renderer: turns what its timeline says into a recipe and jobs.
+// One emitter on one renderer: turns what its timeline says into parameters and jobs.
 import { AFFINE, IDENTITY, RADIANS } from '../../src/math/affine.js';
 import { pooledArray } from '../../src/math/arrays.js';
 import { boxInPlanes } from '../../src/math/boxes.js';
 import type { Vec3 } from '../../src/math/types.js';
-import { emissionOf, highOf, lowOf, MAX_PATH_SECONDS, type Appearance, type Emitter } from '../../src/particles/emitter.js';
+import { type Appearance, emissionOf, type Emitter, highOf, lowOf, MAX_PATH_SECONDS } from '../../src/particles/emitter.js';
 import { EMITTERS, type Range, type Settings } from '../../src/particles/settings.js';
 import type { Emission } from '../../src/particles/timeline.js';
 import { greatestScale } from '../../src/scene/measure.js';
-import type { Mirror } from '../memory/mirror.js';
-import { Ring } from './arena.js';
-import type { Kind } from './kinds.js';
-import { JOB, MOST_COLORS, RECIPE } from './layout.js';
+import type { StagedBuffer } from '../memory/staged-buffer.js';
+import { RingBuffer } from './arena.js';
+import type { Kernel } from './kernel.js';
+import { JOB, MAX_COLORS, PARAMS } from './layout.js';
 
 /** Frames further apart than this were held up, as in a hidden tab, and count as one short step. */
 const LONGEST_FRAME = 0.5;
@@ -29,10 +29,10 @@ function writeRange(out: Float32Array, at: number, range: Range): void {
 }
 
 export class Simulation {
-  readonly ring: Ring;
+  readonly ring: RingBuffer;
   /** Its row's transform now. */
   readonly world = pooledArray(Float64Array, AFFINE);
-  kind!: Kind;
+  kernel!: Kernel;
   flow!: Emission;
   /** Its sprites are out of date. */
   stale = true;
@@ -49,15 +49,15 @@ export class Simulation {
   #resting = false;
   /** Until this time on its timeline, there may be particles from another place or of other settings. */
   #straysUntil = 0;
-  readonly #recipes: Mirror;
+  readonly #params: StagedBuffer;
 
   constructor(
     readonly emitter: Emitter,
-    recipes: Mirror,
-    readonly recipe: number,
+    params: StagedBuffer,
+    readonly paramsIndex: number,
   ) {
-    this.#recipes = recipes;
-    this.ring = new Ring(emitter.timeline);
+    this.#params = params;
+    this.ring = new RingBuffer(emitter.timeline);
   }
 
   get running(): boolean {
@@ -132,11 +132,11 @@ export class Simulation {
     this.stale = true;
     const { colors, picture } = (this.#look = emitter.appearance);
     const { sizes, sheet, emitterSize, direction, gravity } = settings;
-    const start = this.recipe * RECIPE.words;
-    this.#recipes.reserve(start + RECIPE.words);
-    this.#recipes.touch(start, RECIPE.words);
-    const { f32, u32 } = this.#recipes;
-    const { at } = RECIPE;
+    const start = this.paramsIndex * PARAMS.words;
+    this.#params.reserve(start + PARAMS.words);
+    this.#params.touch(start, PARAMS.words);
+    const { f32, u32 } = this.#params;
+    const { at } = PARAMS;
     for (let axis = 0; axis < 3; axis++) {
       f32[start + at.emitterSize + axis] = emitterSize[axis];
       f32[start + at.direction + axis] = direction[axis];
@@ -147,7 +147,7 @@ export class Simulation {
     writeRange(f32, start + at.spin, settings.spin);
     for (let stop = 0; stop < sizes.length; stop++) writeRange(f32, start + at.sizes + stop * 4, sizes[stop]);
     // A longer list of colours is a scale, which loses nothing visible when sampled.
-    const last = (u32[start + at.lastColor] = Math.min(colors.length, MOST_COLORS) - 1);
+    const last = (u32[start + at.lastColor] = Math.min(colors.length, MAX_COLORS) - 1);
     for (let stop = 0; stop <= last; stop++)
       u32[start + at.colors + stop] = colors[Math.round((stop * (colors.length - 1)) / (last || 1))];
     f32[start + at.cap] = 1 - Math.cos(Math.min(settings.spread, 180) * RADIANS);
@@ -168,7 +168,7 @@ export class Simulation {
     const { timeline } = this.emitter;
     const {
       world,
-      kind: { jobs },
+      kernel: { jobs },
     } = this;
     const was = this.#was;
     const { time, live, fresh, runs } = timeline;
@@ -218,14 +218,14 @@ export class Simulation {
 
   /** Writes what all of its jobs have in common. `index` counts from the oldest particle. */
   #addJob(index: number, count: number, scale: number): number {
-    const { ring, world, kind } = this;
+    const { ring, world, kernel } = this;
     const { turbulence, space } = this.#settings!;
     const { time } = this.emitter.timeline;
     const { at: field } = JOB;
-    const at = kind.addJob(count);
-    const { f32, u32 } = kind.jobs;
+    const at = kernel.addJob(count);
+    const { f32, u32 } = kernel.jobs;
     const inWorld = space === 'world';
-    u32[at + field.recipe] = this.recipe;
+    u32[at + field.paramsIndex] = this.paramsIndex;
     u32[at + field.base] = ring.base;
     u32[at + field.capacity] = ring.capacity;
     u32[at + field.slot] = ring.slotOf(index);
@@ -243,7 +243,7 @@ export class Simulation {
   }
 
   #writeAxes(at: number, affine: ArrayLike<number>, factor: number): void {
-    const { f32 } = this.kind.jobs;
+    const { f32 } = this.kernel.jobs;
     for (let part = 0; part < 9; part++) f32[at + part + Math.floor(part / 3)] = affine[part] * factor;
   }
 }

@@ -1,9 +1,10 @@
 // Sorts the sprites of many emitters at once, far to near. It is a stable merge sort, so ties never flicker.
 import type { Vec3 } from '../../src/math/types.js';
-import { Bindings, COMPUTE, readEntry, writeEntry } from '../memory/bindings.js';
-import { Mirror } from '../memory/mirror.js';
+import type { Frame } from '../frame.js';
+import { COMPUTE, dynamicEntry, type Layout, readEntry, WRITE_ENTRY } from '../layout.js';
 import type { Resources } from '../memory/resources.js';
-import { Scratch } from '../memory/scratch.js';
+import { ScratchBuffer } from '../memory/scratch-buffer.js';
+import { StagedBuffer } from '../memory/staged-buffer.js';
 import { GROUP, ORDER_BITS, SPRITE } from './layout.js';
 
 /** How many places one thread fills in each pass. */
@@ -23,7 +24,7 @@ struct Lists { forward: vec3f, count: u32, places: u32, @align(16) each: array<v
 @group(0) @binding(2) var<storage, read_write> pairs: array<vec2u>;
 @group(0) @binding(3) var<storage, read_write> sprites: array<d3_Sprite>;
 
-// As whole numbers, keys have an order even where a page's kind has made NaN.
+// As whole numbers, keys have an order even where a page's WGSL has made NaN.
 fn keyOf(sprite: u32) -> u32 {
   let bits = bitcast<u32>(-dot(sprites[sprite].offset, lists.forward));
   return select(bits | 0x80000000u, ~bits, bits > 0x80000000u);
@@ -87,24 +88,28 @@ fn put(list: vec4u, half: u32, at: u32, pair: vec2u) {
 }
 `;
 
+const LAYOUT: Layout = [dynamicEntry(COMPUTE, 4), readEntry(COMPUTE), WRITE_ENTRY, WRITE_ENTRY];
+
 export class Sort {
-  readonly #lists: Mirror;
-  readonly #levels: Mirror;
-  readonly #pairs: Scratch;
-  readonly #bindings: Bindings;
+  readonly #lists: StagedBuffer;
+  readonly #levels: StagedBuffer;
+  readonly #pairs: ScratchBuffer;
+  #pipeline?: GPUComputePipeline;
   #count = 0;
   #places = 0;
   #longest = 0;
-  readonly #resources: Resources;
 
-  constructor(resources: Resources) {
-    this.#resources = resources;
-    this.#lists = new Mirror(resources, 'particle lists');
-    this.#levels = new Mirror(resources, 'sort levels', PASSES * PASS_WORDS, GPUBufferUsage.UNIFORM);
-    this.#pairs = new Scratch(resources, 'particle keys');
-    this.#bindings = new Bindings(resources.device);
+  constructor(readonly resources: Resources) {
+    this.#lists = new StagedBuffer(resources, 'particle lists');
+    this.#levels = new StagedBuffer(resources, 'sort levels', PASSES * PASS_WORDS, GPUBufferUsage.UNIFORM);
+    this.#pairs = new ScratchBuffer(resources, 'particle keys');
     for (let level = 0; level < PASSES; level++) this.#levels.u32[level * PASS_WORDS] = level;
     this.#levels.touch(0, PASSES * PASS_WORDS);
+  }
+
+  /** Whether it can be dispatched in this frame. */
+  isReady(frame: Frame): boolean {
+    return !!(this.#pipeline ??= frame.compile({ label: 'particles', code: sortWgsl, layouts: [LAYOUT], compute: 'sort' }));
   }
 
   add(base: number, count: number, forward: Vec3): void {
@@ -124,18 +129,8 @@ export class Sort {
   /** Sorts the lists added so far, and forgets them. */
   dispatch(pass: GPUComputePassEncoder, sprites: GPUBuffer): void {
     if (!this.#count) return;
-    const { gpu } = this.#resources;
-    const level = { visibility: COMPUTE, buffer: { hasDynamicOffset: true } };
-    const layout = gpu.layout('particle sort', () => [level, readEntry(COMPUTE), writeEntry(), writeEntry()]);
-    const pipeline = gpu.once('particle sort', (device) =>
-      device.createComputePipeline({
-        layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
-        compute: { module: gpu.shader(sortWgsl, 'particle sort') },
-      }),
-    );
-    const pairs = this.#pairs.reserve(this.#places * 4);
-    const group = this.#bindings.of(layout, { buffer: this.#levels.buffer, size: 4 }, this.#lists.buffer, pairs, sprites);
-    pass.setPipeline(pipeline);
+    const group = this.resources.gpu.bindGroup(LAYOUT, this.#levels, this.#lists, this.#pairs.reserve(this.#places * 4), sprites);
+    pass.setPipeline(this.#pipeline!);
     for (let level = 0; !level || BLOCK << (level - 1) < this.#longest; level++) {
       pass.setBindGroup(0, group, [level * PASS_WORDS * 4]);
       pass.dispatchWorkgroups(Math.ceil(this.#places / BLOCK / GROUP));

@@ -86,14 +86,15 @@ fn particleFragment(in: Varyings, counterClockwise: bool) -> vec4f {
     let grid = vec2u(in.flat0.y, in.flat0.y >> 8) & vec2u(255);
     let cell = vec2f(vec2u(in.flat0.z % grid.x, in.flat0.z / grid.x));
     // Half a texel in, so that the next frame of the sheet does not bleed through.
-    let edge = min(0.5 * vec2f(grid) / vec2f(textureDimensions(sheet)), vec2f(0.5));
-    color *= textureSample(sheet, clamping, (cell + clamp(in.smooth2.xy, edge, 1 - edge)) / vec2f(grid), in.flat0.y >> 16);
+    let edge = min(0.5 * vec2f(grid) / vec2f(textureDimensions(images)), vec2f(0.5));
+    color *= encoded(textureSample(images, clamping, (cell + clamp(in.smooth2.xy, edge, 1 - edge)) / vec2f(grid), in.flat0.y >> 16));
   } else {
     color *= 1 - smoothstep(0.3, 0.5, length(in.smooth2.xy - 0.5));
   }
   if (in.smooth0.w > 0) {
-    let depth = opaqueDepth(vec2i(in.clip.xy));
-    if (depth > 0) { color *= saturate((distanceOfDepth(depth) - dot(in.smooth0.xyz, frame.forward)) / in.smooth0.w); }
+    // Where the surface is the nearer, this is an edge, and the samples that pass lie beside that surface.
+    let depth = surfaceDepthAt(vec2i(in.clip.xy));
+    if (depth > 0) { color *= saturate(abs(distanceOfDepth(depth) - dot(in.smooth0.xyz, frame.forward)) / in.smooth0.w); }
   }
   return select(color, vec4f(), isClipped(in.flat0.w, in.smooth0.xyz));
 }

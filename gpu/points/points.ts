@@ -4,15 +4,15 @@ import { type PointCloud, pointSizeOf } from '../../src/models/points.js';
 import { drawTest } from '../../src/scene/drawn.js';
 import { alphaOf, WHITE } from '../../src/values/color.js';
 import { amountOf, inPixels } from '../../src/values/kinds.js';
-import { type Frame, UNPAINTED } from '../frame.js';
+import { type Frame, ORDER } from '../frame.js';
 import type { Block, Heap } from '../memory/heap.js';
 import { Pool } from '../memory/pool.js';
-import type { Flat } from '../outlines/stencil.js';
+import type { Silhouette } from '../outlines/silhouette.js';
 import type { Feature, Painter } from '../painter.js';
-import { describePipeline } from '../pipeline.js';
-import type { Renderer } from '../renderer.js';
-import { Translucent } from '../translucent/translucent.js';
-import { POINT_WORDS, pointsChunk, pointsStencil, pointsWgsl } from './points.wgsl.js';
+import { program } from '../program.js';
+import type { GpuScene } from '../scene.js';
+import { TranslucentPass } from '../translucent/translucent.js';
+import { POINT_WORDS, pointsChunk, pointsSilhouette, pointsWgsl } from './points.wgsl.js';
 
 function upload(heap: Heap, { positions, colors, centre, pivot }: PointCloud): Block {
   const count = positions.length / 3;
@@ -29,26 +29,24 @@ function upload(heap: Heap, { positions, colors, centre, pivot }: PointCloud): B
 export class Points implements Painter<PointCloud> {
   readonly clouds: Pool<PointCloud, Block>;
   readonly #shown = new Map<number, { cloud: PointCloud; block: Block; count: number; solid: boolean }>();
-  readonly #translucent: Translucent;
-  readonly #renderer: Renderer;
+  readonly #translucent: TranslucentPass;
 
-  constructor(renderer: Renderer) {
-    this.#renderer = renderer;
+  constructor(readonly scene: GpuScene) {
     this.clouds = new Pool(
-      (cloud) => upload(renderer.heap, cloud),
-      (block) => renderer.heap.free(block),
+      (cloud) => upload(scene.heap, cloud),
+      (block) => scene.heap.free(block),
     );
-    this.#translucent = renderer.painter(Translucent);
+    this.#translucent = scene.shared(TranslucentPass);
   }
 
   set(row: number, cloud: PointCloud): void {
-    const { store, rows } = this.#renderer;
+    const { store, rows } = this.scene;
     const [block, count] = [this.clouds.hold(cloud), cloud.positions.length / 3];
     const size = pointSizeOf(store.style[row]);
     const alpha = amountOf(size) && store.opacity[row] * alphaOf(store.colorOf(row));
     this.remove(row);
     this.#shown.set(row, { cloud, block, count, solid: alpha === 1 });
-    rows.setPainted(row, block.address, floatBits(amountOf(size)), +inPixels(size));
+    rows.setPainterData(row, block.address, floatBits(amountOf(size)), +inPixels(size));
     if (alpha > 0 && alpha < 1) this.#translucent.add(row, { chunk: pointsChunk, quads: count, page: block.page });
   }
 
@@ -60,34 +58,23 @@ export class Points implements Painter<PointCloud> {
     this.#translucent.delete(row);
   }
 
-  flat(row: number): Flat | undefined {
+  silhouette(_: Frame, row: number): Silhouette | undefined {
     const shown = this.#shown.get(row);
-    return shown && { stencil: pointsStencil, page: shown.block.page, quads: shown.count };
+    return shown && { shader: pointsSilhouette, page: shown.block.page, vertices: shown.count * 6 };
   }
 
   prepare(frame: Frame): void {
-    if (!this.#shown.size) return;
-    const { store } = this.#renderer;
-    const isDrawn = drawTest(store, frame.view);
-    const drawn = [...this.#shown].filter(([row, { solid }]) => solid && isDrawn(row));
-    frame.drawCalls += drawn.length;
-    const draw = (pass: GPURenderPassEncoder): void => {
-      pass.setPipeline(this.#pipeline(frame.samples));
-      for (const [row, { block, count }] of drawn) {
-        pass.setBindGroup(1, this.#renderer.sources(block.page));
+    const opaque = [...this.#shown].filter(([, { solid }]) => solid);
+    const use = opaque.length && program(frame, { label: 'points', wgsl: pointsWgsl });
+    if (!use) return;
+    const isDrawn = drawTest(this.scene.store, frame.view);
+    frame.draw(ORDER.noDecals, (pass) => {
+      for (const [row, { block, count }] of opaque) {
+        if (!isDrawn(row)) continue;
+        use(pass, block.page);
         pass.draw(count * 3, 1, 0, row);
+        frame.drawCalls++;
       }
-    };
-    frame.steps.push({ order: UNPAINTED, depth: 'write', draw });
-  }
-
-  #pipeline(samples: number): GPURenderPipeline {
-    const { gpu, clips, sourcesLayout } = this.#renderer;
-    return gpu.once(`points ${samples} ${clips.active}`, (device) => {
-      const code = pointsWgsl(clips.wgsl);
-      return device.createRenderPipeline(
-        describePipeline(this.#renderer, { label: 'points', code, layouts: [sourcesLayout], samples }),
-      );
     });
   }
 }

@@ -1,6 +1,5 @@
-import { commonWgsl, sourcesWgsl } from '../common.wgsl.js';
-import type { Chunk } from '../translucent/chunk.js';
-import { stencilOf } from '../translucent/translucent.wgsl.js';
+import { chunkSilhouette } from '../outlines/silhouette.js';
+import type { ShaderChunk } from '../translucent/chunk.js';
 
 /** A point in the heap is a position and a colour. */
 export const POINT_WORDS = 4;
@@ -25,10 +24,7 @@ fn dotCorner(row: u32, index: u32, corner: u32) -> Dot {
 `;
 
 /** The row is the instance, and each three vertices are a point. */
-export const pointsWgsl = (clips: string): string => /* wgsl */ `
-${commonWgsl}
-${sourcesWgsl}
-${clips}
+export const pointsWgsl = /* wgsl */ `
 ${dotWgsl}
 
 struct Varyings {
@@ -48,11 +44,11 @@ struct Varyings {
 }
 `;
 
-export const pointsChunk: Chunk = {
+export const pointsChunk: ShaderChunk = {
   name: 'points',
   smooth: 2,
   flat: 0,
-  wgsl: () => /* wgsl */ `
+  wgsl: /* wgsl */ `
 ${dotWgsl}
 
 fn pointsVertex(row: u32, quad: u32, corner: u32) -> Varyings {
@@ -70,11 +66,11 @@ fn pointsFragment(in: Varyings, counterClockwise: bool) -> vec4f {
 `,
 };
 
-export const pointsStencil = stencilOf(
+export const pointsSilhouette = chunkSilhouette(
   pointsChunk,
   /* wgsl */ `
-fn stencilVertex(row: u32, quad: u32, corner: u32) -> Varyings { return pointsVertex(row, quad, corner); }
+fn silhouetteCorner(row: u32, quad: u32, corner: u32) -> Varyings { return pointsVertex(row, quad, corner); }
 
-fn stencilCoverage(in: Varyings) -> f32 { return f32(dot(in.smooth0, in.smooth0) <= 1.0); }
+fn silhouetteCoverage(in: Varyings) -> f32 { return f32(dot(in.smooth0, in.smooth0) <= 1.0); }
 `,
 );

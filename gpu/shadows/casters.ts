@@ -1,4 +1,4 @@
-// Follows the rows that cast shadows, to tell which maps a change has spoilt.
+// Follows the rows that cast shadows, to tell which maps a change has made stale.
 import { put, withRoom } from '../../src/math/arrays.js';
 import { boundsOfBox, BOX, clearBox, growBox } from '../../src/math/boxes.js';
 import type { Bounds } from '../../src/math/types.js';

@@ -1,12 +1,22 @@
-import { SHADOW_VECTORS } from '../lighting/lighting.wgsl.js';
+import { MAX_SHADOW_LIGHTS } from '../../src/lights/light.js';
+import { struct } from '../struct.js';
 
-/** A light's shadow word is its first map times this, plus its count of maps. */
-export const MAPS_PER_WORD = 8;
+const MAX_MAPS = 32;
+/** For each map: its matrix; its right, with the size of a texel where w is 1; and its up, with its layer. */
+export const MAP_VECTORS = 6;
 
-/** After each map's matrix come its right, with the size of a texel where w is 1, and its up, with its layer. */
+export const SHADOWS = struct('Shadows', {
+  /** For each light with a shadow: its first map, and how many it has. */
+  lights: `array<vec4u, ${MAX_SHADOW_LIGHTS}>`,
+  maps: `array<vec4f, ${MAX_MAPS * MAP_VECTORS}>`,
+});
+
+/** Gives `shadowAt`: the share of a light that reaches a point. */
 export const shadowsWgsl = /* wgsl */ `
-@group(0) @binding(6) var shadowMaps: texture_depth_2d_array;
-@group(0) @binding(7) var comparing: sampler_comparison;
+${SHADOWS.wgsl}
+@group(0) @binding(6) var<uniform> shadows: Shadows;
+@group(0) @binding(7) var shadowMaps: texture_depth_2d_array;
+@group(0) @binding(8) var comparing: sampler_comparison;
 
 // A tent over six texels as three bilinear taps: their offsets, and their weights.
 fn tent(place: f32) -> mat2x3f {
@@ -21,24 +31,26 @@ fn shadowTap(tap: vec4f, layer: u32) -> f32 {
   return textureSampleCompareLevel(shadowMaps, comparing, found.xy * vec2f(0.5, -0.5) + 0.5, layer, saturate(found.z));
 }
 
-// There is always a map. Loops that test at their ends run quicker on software WebGPU.
-fn shadowAt(shadow: f32, position: vec3f, normal: vec3f, toLight: vec3f) -> f32 {
-  var map = u32(shadow) / ${MAPS_PER_WORD}u;
-  let last = map + u32(shadow) % ${MAPS_PER_WORD}u - 1u;
+// Loops that test at their ends run quicker on software WebGPU.
+fn shadowAt(index: u32, position: vec3f, normal: vec3f, toLight: vec3f) -> f32 {
+  let maps = shadows.lights[index];
+  if (maps.y == 0u) { return 1.0; }
+  var map = maps.x;
+  let last = map + maps.y - 1u;
   let facing = saturate(dot(normal, toLight));
   let slide = toLight / max(facing, 0.12);
   var light = 0.0;
   var left = 1.0;
   loop {
-    let at = map * ${SHADOW_VECTORS}u;
-    let toMap = mat4x4f(lighting.shadows[at], lighting.shadows[at + 1u], lighting.shadows[at + 2u], lighting.shadows[at + 3u]);
+    let at = map * ${MAP_VECTORS}u;
+    let toMap = mat4x4f(shadows.maps[at], shadows.maps[at + 1u], shadows.maps[at + 2u], shadows.maps[at + 3u]);
     let centre = toMap * vec4f(position, 1.0);
     let inside = 1.0 - max(abs(centre.x), abs(centre.y)) / max(centre.w, 1e-20);
     // A fine map fades into the next at its border.
     let share = left * saturate(select(inside * 16.0 - 0.1, inside * 1e6, map == last));
     if (share > 0.0) {
-      let right = lighting.shadows[at + 4u];
-      let up = lighting.shadows[at + 5u];
+      let right = shadows.maps[at + 4u];
+      let up = shadows.maps[at + 5u];
       let texel = right.w * centre.w;
       // Taps lie in the surface's own plane, so it need be lifted only clear of the four texels that each compares.
       let lifted = centre + toMap * vec4f(normal * (texel * (0.35 + 1.1 * sqrt(1.0 - facing * facing))), 0.0);

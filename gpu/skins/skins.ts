@@ -4,13 +4,13 @@ import { cached } from '../../src/math/arrays.js';
 import { restWords, SkinnedGeometry } from '../../src/models/skinned-geometry.js';
 import type { Primitive } from '../../src/models/types.js';
 import { type Changes, CONTENT, STYLE } from '../../src/scene/changes.js';
-import { type Frame, SIMULATE } from '../frame.js';
-import { Bindings, COMPUTE, readEntry, writeEntry } from '../memory/bindings.js';
+import { type Frame, ORDER } from '../frame.js';
+import { COMPUTE, dynamicEntry, type Layout, readEntry, WRITE_ENTRY } from '../layout.js';
 import type { Page } from '../memory/heap.js';
-import { Mirror, MOST_WORDS } from '../memory/mirror.js';
 import { Pool } from '../memory/pool.js';
-import type { Feature, Painter } from '../painter.js';
-import type { Renderer } from '../renderer.js';
+import { MAX_WORDS, StagedBuffer } from '../memory/staged-buffer.js';
+import type { Feature, Pass } from '../painter.js';
+import type { GpuScene } from '../scene.js';
 import type { Mesh } from '../surfaces/meshes.js';
 import { MESH, vertexWords } from '../surfaces/surface.wgsl.js';
 import { Surfaces } from '../surfaces/surfaces.js';
@@ -18,13 +18,9 @@ import { JOB, skinsWgsl, WORKGROUP } from './skins.wgsl.js';
 
 /** The alignment of a dynamic offset, in words; and the most workgroups along one axis. */
 const TASK_WORDS = 64;
-const MOST_JOBS = 65_535;
+const MAX_JOBS = 65_535;
 
-/** A mesh at rest, with what moves it. */
-interface Source {
-  readonly words: Mirror;
-  readonly bindings: WeakMap<Page, Bindings>;
-}
+const LAYOUT: Layout = [dynamicEntry(COMPUTE, TASK_WORDS * 4), readEntry(COMPUTE), readEntry(COMPUTE), WRITE_ENTRY];
 
 function writeRest(out: Float32Array, primitive: Primitive): void {
   const { positions, normals, tangents, influences } = primitive;
@@ -42,35 +38,34 @@ function writeRest(out: Float32Array, primitive: Primitive): void {
   }
 }
 
-export class Skins implements Painter {
+export class SkinPass implements Pass {
   readonly #poses = new Map<number, SkinnedGeometry>();
-  readonly #sources: Pool<Primitive, Source>;
+  /** Each mesh at rest, with the joints and weights that move it. */
+  readonly #restPoses: Pool<Primitive, StagedBuffer>;
   /** Rows whose vertices are not those of their pose, oldest first. */
   readonly #stale = new Set<number>();
   /** The pages that figures lie in, with their `uploads` as last seen. An upload may bring the rest pose back. */
   readonly #uploads = new Map<Page, number>();
-  readonly #table: Mirror;
-  readonly #renderer: Renderer;
+  readonly #table: StagedBuffer;
 
-  constructor(renderer: Renderer) {
-    this.#renderer = renderer;
-    const { resources } = renderer;
-    this.#table = new Mirror(resources, 'poses', TASK_WORDS, GPUBufferUsage.UNIFORM | GPUBufferUsage.STORAGE);
-    this.#sources = new Pool(
+  constructor(readonly scene: GpuScene) {
+    const { resources } = scene;
+    this.#table = new StagedBuffer(resources, 'poses', TASK_WORDS, GPUBufferUsage.UNIFORM | GPUBufferUsage.STORAGE);
+    this.#restPoses = new Pool(
       (primitive) => {
-        const words = new Mirror(resources, 'skin', (restWords(primitive) * primitive.positions.length) / 3);
+        const words = new StagedBuffer(resources, 'skin', (restWords(primitive) * primitive.positions.length) / 3);
         writeRest(words.f32, primitive);
         words.touch(0, words.u32.length);
         words.disposable = true;
-        return { words, bindings: new WeakMap() };
+        return words;
       },
-      ({ words }) => words.destroy(),
+      (words) => words.destroy(),
     );
   }
 
   sync({ rows, bits, count, union }: Changes): void {
-    const { store } = this.#renderer;
-    const { meshOfRow } = this.#renderer.painter(Surfaces);
+    const { store } = this.scene;
+    const { meshOfRow } = this.scene.shared(Surfaces);
     if (!(union & (CONTENT | STYLE))) return;
     for (let index = 0; index < count; index++) {
       const row = rows[index];
@@ -78,11 +73,11 @@ export class Skins implements Painter {
       const pose = store.shown(row);
       const old = this.#poses.get(row);
       if (pose instanceof SkinnedGeometry && meshOfRow[row]) {
-        this.#sources.hold(pose.primitive);
+        this.#restPoses.hold(pose.primitive);
         this.#poses.set(row, pose);
         this.#stale.add(row);
       } else if (old && this.#poses.delete(row)) this.#stale.delete(row);
-      if (old) this.#sources.release(old.primitive);
+      if (old) this.#restPoses.release(old.primitive);
     }
     if (this.#poses.size) return;
     this.#uploads.clear();
@@ -90,13 +85,14 @@ export class Skins implements Painter {
   }
 
   prepare(frame: Frame): void {
+    const kernel = this.#poses.size && frame.compile({ label: 'skins', code: skinsWgsl, layouts: [LAYOUT], compute: 'main' });
     // Only by then has every page been sent.
-    if (this.#poses.size) frame.steps.push({ order: SIMULATE, encode: (encoder) => this.#encode(encoder, frame) });
+    if (kernel) frame.encode(ORDER.simulate, (encoder) => this.#encode(encoder, frame, kernel));
   }
 
   /** Takes as many stale rows as one table holds, by mesh at rest and then by page. Rows that share a mesh count once. */
   #takeTasks(): Map<Page, Map<Mesh, SkinnedGeometry>>[] {
-    const { meshOfRow } = this.#renderer.painter(Surfaces);
+    const { meshOfRow } = this.scene.shared(Surfaces);
     for (const [page, seen] of this.#uploads) {
       if (page.uploads === seen) continue;
       this.#uploads.clear();
@@ -110,7 +106,7 @@ export class Skins implements Painter {
       const mesh = meshOfRow[row]!;
       const { page } = mesh.block;
       words += TASK_WORDS * 2 + pose.joints.length;
-      if (words > MOST_WORDS || ++jobs > MOST_JOBS) break;
+      if (words > MAX_WORDS || ++jobs > MAX_JOBS) break;
       this.#stale.delete(row);
       this.#uploads.set(page, page.uploads);
       cached(
@@ -122,8 +118,8 @@ export class Skins implements Painter {
     return [...tasks.values()];
   }
 
-  #encode(encoder: GPUCommandEncoder, frame: Frame): void {
-    const { gpu, resources } = this.#renderer;
+  #encode(encoder: GPUCommandEncoder, frame: Frame, kernel: GPUComputePipeline): void {
+    const { gpu, resources } = this.scene;
     const tasks = this.#takeTasks().flatMap((byPage) => [...byPage]);
     if (this.#stale.size) frame.animating = true;
     if (!tasks.length) return;
@@ -133,27 +129,12 @@ export class Skins implements Painter {
     this.#table.touch(0, end);
     resources.upload();
 
-    const layout = gpu.layout('skins', () => [
-      { visibility: COMPUTE, buffer: { hasDynamicOffset: true } },
-      readEntry(COMPUTE),
-      readEntry(COMPUTE),
-      writeEntry(),
-    ]);
     const pass = encoder.beginComputePass({ label: 'skins' });
-    pass.setPipeline(
-      gpu.once('skins', (device) =>
-        device.createComputePipeline({
-          label: 'skins',
-          layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
-          compute: { module: gpu.shader(skinsWgsl, 'skins') },
-        }),
-      ),
-    );
+    pass.setPipeline(kernel);
     tasks.forEach(([page, figures], index) => {
       const [[mesh, { primitive }]] = figures;
-      const { words, bindings } = this.#sources.get(primitive);
-      const bound = [{ buffer: this.#table.buffer, size: TASK_WORDS * 4 }, this.#table.buffer, words.buffer, page.buffer];
-      pass.setBindGroup(0, cached(bindings, page, () => new Bindings(gpu.device)).of(layout, ...bound), [index * TASK_WORDS * 4]);
+      const group = gpu.bindGroup(LAYOUT, this.#table, this.#table, this.#restPoses.get(primitive), page);
+      pass.setBindGroup(0, group, [index * TASK_WORDS * 4]);
       pass.dispatchWorkgroups(Math.ceil(mesh.vertexCount / WORKGROUP), figures.size);
     });
     pass.end();
@@ -188,4 +169,4 @@ export class Skins implements Painter {
   }
 }
 
-export const skinFeature: Feature = { passes: [Skins] };
+export const skinFeature: Feature = { passes: [SkinPass] };

@@ -33,7 +33,7 @@ ${TASK.wgsl}
 
 fn restVec3(at: u32) -> vec3f { return vec3f(rest[at], rest[at + 1u], rest[at + 2u]); }
 
-fn foldNormal(normal: vec3f) -> u32 {
+fn packOctahedral(normal: vec3f) -> u32 {
   let flat = normal.xy / max(dot(abs(normal), vec3f(1.0)), 1e-37);
   return pack2x16snorm(select(flat, (1.0 - abs(flat.yx)) * select(vec2f(1.0), vec2f(-1.0), flat < vec2f()), normal.z < 0.0));
 }
@@ -65,7 +65,7 @@ fn foldNormal(normal: vec3f) -> u32 {
   heap[to] = position.x;
   heap[to + 1u] = position.y;
   heap[to + 2u] = position.z;
-  if ((task.features & ${HAS_NORMALS}u) != 0u) { heap[to + 3u] = foldNormal(m * vec4f(restVec3(source + 3u), 0.0)); }
+  if ((task.features & ${HAS_NORMALS}u) != 0u) { heap[to + 3u] = packOctahedral(m * vec4f(restVec3(source + 3u), 0.0)); }
   if ((task.features & ${HAS_TANGENTS}u) != 0u) {
     let tangent = m * vec4f(restVec3(source + 6u), 0.0);
     let unit = tangent * inverseSqrt(max(dot(tangent, tangent), 1e-37));

@@ -1,196 +1,132 @@
-// Opaque rows, grouped so that each group is one indirect draw.
+// Opaque rows, grouped so that each group is one draw, and the GPU's tables of those groups.
 import { box } from '../../src/geometry/primitives.js';
-import { cached, put, withRoom } from '../../src/math/arrays.js';
 import type { Changes } from '../../src/scene/changes.js';
+import { type Batch, Batcher } from '../batcher.js';
 import { ROW } from '../common.wgsl.js';
+import { memoize } from '../memoize.js';
 import { type Block, Page } from '../memory/heap.js';
-import { Mirror } from '../memory/mirror.js';
 import { Slots } from '../memory/pool.js';
 import type { Resources } from '../memory/resources.js';
-import type { Sheet } from '../textures/sheets.js';
-import { BATCH_WORDS, DRAW, type Fetch, RUN } from './batches.wgsl.js';
-import { idOf } from './materials.js';
+import { StagedBuffer } from '../memory/staged-buffer.js';
+import type { TextureSet } from '../textures/textures.js';
+import { BATCH_WORDS, DRAW, type Fetch, MASK_BITS } from './batches.wgsl.js';
 import type { Mesh } from './meshes.js';
-import { CLIPPED, DOUBLE_SIDED, NO_DECALS } from './surface.wgsl.js';
+import type { SurfaceVariant } from './opaque.js';
+import { CLIPPED, DOUBLE_SIDED } from './surface.wgsl.js';
 
-export interface Batch {
-  readonly key: string;
-  readonly index: number;
-  readonly features: number;
+export interface MeshBatch extends Batch {
   /** None if it holds different meshes of about one size, drawn without an index buffer. */
   readonly mesh?: Mesh;
   readonly page: Page;
+  readonly textures?: TextureSet;
   /** For each row. */
   readonly corners: number;
-  readonly sheet?: Sheet;
-  members: Block;
-  count: number;
-  /** Its entry in the table is out of date. */
-  stale: boolean;
+  /** While it has rows: its entry in the table, and the GPU's list of those rows. */
+  index: number;
+  members?: Block;
+  /** Differs whenever its draw does, from every other batch's too. */
+  revision: number;
 }
 
 const MIXED_ROWS_PER_INSTANCE = 1024;
 
 /** Rounds up to a power of two, or one and a half times one, of triangles. */
-function verticesOfClass(triangles: number): number {
+function roundedCorners(triangles: number): number {
   const step = Math.max(1, 2 ** (30 - Math.clz32(triangles)));
   return Math.ceil(triangles / step) * step * 3;
 }
 
-/** A light may be inside a box, so shadows need all of its faces. */
-export const showsHalf = ({ geometry }: Mesh, features: number, shadow: boolean): boolean =>
-  geometry === box() && !shadow && !(features & (DOUBLE_SIDED | CLIPPED));
+/** Whether only the three faces of a box that face the eye are drawn. A light may be inside a box, so shadows need them all. */
+export const showsHalf = ({ geometry }: Mesh, features: number, { depthOnly }: SurfaceVariant): boolean =>
+  geometry === box() && !depthOnly && !(features & (DOUBLE_SIDED | CLIPPED));
 
-export function fetchOf({ mesh, features, count }: Batch, shadow: boolean): Fetch {
+export function fetchOf({ mesh, features, rows }: MeshBatch, variant: SurfaceVariant): Fetch {
   if (!mesh) return 'mixed';
-  if (count === 1) return 'lone';
-  return showsHalf(mesh, features, shadow) ? 'facing' : 'repeated';
+  if (rows.length === 1) return 'lone';
+  return showsHalf(mesh, features, variant) ? 'facing' : 'repeated';
 }
 
 export const drawUsage = (): number => GPUBufferUsage.STORAGE | GPUBufferUsage.UNIFORM | GPUBufferUsage.INDIRECT;
 
-export class Batches {
-  readonly all = new Map<string, Batch>();
+const batchFor = memoize(
+  (mesh: Mesh | undefined, page: Page, textures: TextureSet | undefined, features: number, corners: number): MeshBatch => {
+    return { mesh, page, textures, features, corners, rows: [], index: 0, members: undefined, revision: 0 };
+  },
+);
+
+export class MeshBatches {
+  readonly batcher = new Batcher<MeshBatch>((batch, place) => this.#writeMember(batch, place));
+  /** Every batch's rows. Row 0 marks an empty place. */
   readonly members: Page;
-  /** Describes each batch, and draws all of it. */
-  readonly table: Mirror;
+  /** Describes each batch, with the arguments that draw all of it. */
+  readonly table: StagedBuffer;
   readonly slots = new Slots();
-  /** Rises when a batch comes or goes, or its `fetchOf` changes. */
-  version = 0;
-  /** Rises when a row comes or goes. */
+  /** Rises whenever a row comes or goes. */
   revision = 0;
-  /** How many batches decals do not paint. */
-  unpainted = 0;
-  /** In all batches. */
-  rows = 0;
-  corners = 0;
-  readonly #stale: Batch[] = [];
-  readonly #batchOfRow: (Batch | undefined)[] = [];
-  /** Spares most rows the making of a key. */
-  readonly #lastOfShape = new Map<Mesh | number, Batch>();
-  #placeOfRow = new Uint32Array(0);
+  readonly #stale = new Set<MeshBatch>();
 
   constructor(resources: Resources) {
     this.members = new Page(resources, 'members');
-    this.table = new Mirror(resources, 'batches', BATCH_WORDS, drawUsage());
+    this.table = new StagedBuffer(resources, 'batches', BATCH_WORDS, drawUsage());
   }
 
-  add(row: number, mesh: Mesh, features: number, sheet: Sheet | undefined): void {
-    const batch = this.#batchFor(mesh, features, sheet);
-    if (this.#batchOfRow[row] === batch) return;
-    this.delete(row);
-    if (batch.count === batch.members.words) this.#rehouse(batch, batch.count * 2);
-    put(this.#batchOfRow, row, batch);
-    this.#placeOfRow = withRoom(this.#placeOfRow, row + 1);
-    this.#seat(batch, batch.count++, row);
-    this.#recount(batch, 1);
-    if (batch.count === 2 && batch.mesh) this.version++;
+  add(row: number, mesh: Mesh, features: number, textures: TextureSet | undefined): void {
+    const { copies, geometry, block } = mesh;
+    const corners = copies ? geometry.indices.length : roundedCorners(geometry.triangles);
+    this.batcher.add(row, batchFor(copies ? mesh : undefined, block.page, textures, features, corners));
   }
 
-  #batchFor(mesh: Mesh, features: number, sheet: Sheet | undefined): Batch {
-    const { page } = mesh.block;
-    const corners = mesh.copies ? 0 : verticesOfClass(mesh.geometry.triangles);
-    const last = this.#lastOfShape.get(corners || mesh);
-    if (last?.features === features && last.sheet === sheet && last.page === page) return last;
-    const key = `${features} ${sheet?.id} ${idOf(corners ? page : mesh)} ${corners}`;
-    const batch = cached(this.all, key, () => this.#make(key, mesh, features, sheet));
-    this.#lastOfShape.set(corners || mesh, batch);
-    return batch;
-  }
-
-  delete(row: number): void {
-    const batch = this.#batchOfRow[row];
-    if (!batch) return;
-    this.#batchOfRow[row] = undefined;
-    this.#seat(batch, this.#placeOfRow[row], this.members.u32[batch.members.address + --batch.count]);
-    this.#seat(batch, batch.count, 0);
-    this.#recount(batch, -1);
-    if (batch.count === 1 && batch.mesh) this.version++;
-    if (batch.count) return;
-    this.members.giveBack(batch.members);
-    this.slots.free(batch.index);
-    this.all.delete(batch.key);
-    this.#lastOfShape.delete(batch.mesh ?? batch.corners);
-    if (batch.features & NO_DECALS) this.unpainted--;
-    this.version++;
-  }
-
-  #seat({ members: { address } }: Batch, place: number, row: number): void {
-    this.members.u32[address + place] = row;
-    this.members.touch(address + place, 1);
-    this.#placeOfRow[row] = place;
-  }
-
-  #recount(batch: Batch, change: number): void {
-    this.corners += batch.corners * change;
-    this.rows += change;
-    this.revision++;
-    this.#spoil(batch);
-  }
-
-  #spoil(batch: Batch): void {
-    if (!batch.stale) this.#stale.push(batch);
-    batch.stale = true;
+  #writeMember(batch: MeshBatch, place: number): void {
+    const { members } = this;
+    if (!batch.members) {
+      batch.index = this.slots.take();
+      batch.members = members.take(MASK_BITS)!;
+    } else if (place === batch.members.words) {
+      const old = batch.members;
+      const end = old.address + old.words;
+      batch.members = members.take(old.words * 2)!;
+      members.u32.copyWithin(batch.members.address, old.address, end).fill(0, old.address, end);
+      members.touch(old.address, old.words);
+      members.free(old);
+    }
+    members.update(batch.members.address + place, batch.rows[place] ?? 0);
+    batch.revision = ++this.revision;
+    this.#stale.add(batch);
   }
 
   /** Brings the table up to date, once the rows are. */
-  describe(changes: Changes, rows: Mirror): void {
-    const { table, members } = this;
+  sync(changes: Changes, rows: StagedBuffer): void {
     for (let index = 0; index < changes.count; index++) {
-      const batch = this.#batchOfRow[changes.rows[index]];
-      if (batch?.count === 1 && batch.mesh) this.#spoil(batch);
+      const batch = this.batcher.batchOf(changes.rows[index]);
+      // Its entry holds a copy of its one row.
+      if (batch?.mesh && batch.rows.length === 1) this.#stale.add(batch);
     }
-    table.reserve(this.slots.end * BATCH_WORDS);
-    // An emptied batch comes before any that has taken its slot.
-    for (const batch of this.#stale.splice(0)) {
-      const { mesh, count, corners } = batch;
-      const start = batch.members.address;
-      const copies = mesh?.copies ?? MIXED_ROWS_PER_INSTANCE;
-      const instances = Math.ceil(count / copies);
-      const perInstance = count && Math.ceil(count / instances);
-      const row = count && members.u32[start];
-      const first = rows.u32.subarray(row * ROW.words, (row + 1) * ROW.words);
-      const rest = [instances, mesh?.indicesAt ?? 0];
-      const at = batch.index * BATCH_WORDS;
-      const { u32 } = table;
-      u32.set([perInstance * corners, ...rest], at);
-      u32.set([(perInstance * corners) / 2, ...rest], at + DRAW.at.facing);
-      u32.set(
-        [start + count, perInstance, start, corners, mesh?.vertexCount ?? corners, copies, row, first[ROW.at.data]],
-        at + DRAW.at.end,
-      );
-      u32.set(first, at + DRAW.words);
-      table.touch(at, BATCH_WORDS);
-      batch.stale = false;
+    this.table.reserve(this.slots.end * BATCH_WORDS);
+    for (const batch of this.#stale) {
+      this.#writeEntry(batch, rows);
+      if (batch.rows.length) continue;
+      this.members.free(batch.members!);
+      this.slots.free(batch.index);
+      batch.members = undefined;
     }
+    this.#stale.clear();
   }
 
-  #make(key: string, mesh: Mesh, features: number, sheet: Sheet | undefined): Batch {
-    const { copies, geometry, block } = mesh;
-    const batch: Batch = {
-      key,
-      index: this.slots.take(),
-      features,
-      mesh: copies ? mesh : undefined,
-      page: block.page,
-      corners: copies ? geometry.indices.length : verticesOfClass(geometry.triangles),
-      sheet,
-      members: this.members.take(RUN)!,
-      count: 0,
-      stale: false,
-    };
-    if (features & NO_DECALS) this.unpainted++;
-    this.version++;
-    return batch;
-  }
-
-  #rehouse(batch: Batch, places: number): void {
-    const old = batch.members;
-    batch.members = this.members.take(places)!;
-    this.members.u32
-      .copyWithin(batch.members.address, old.address, old.address + old.words)
-      .fill(0, old.address, old.address + old.words);
-    this.members.touch(old.address, old.words);
-    this.members.giveBack(old);
+  #writeEntry({ mesh, corners, members, index, rows: list }: MeshBatch, rows: StagedBuffer): void {
+    const { 0: row = 0, length: count } = list;
+    const start = members!.address;
+    const copies = mesh?.copies ?? MIXED_ROWS_PER_INSTANCE;
+    const instances = Math.ceil(count / copies);
+    const perInstance = count && Math.ceil(count / instances);
+    const first = rows.u32.subarray(row * ROW.words, (row + 1) * ROW.words);
+    const entry = this.table.u32.subarray(index * BATCH_WORDS);
+    entry.set([perInstance * corners, instances, mesh?.indicesAt ?? 0], DRAW.at.whole);
+    entry.set([(perInstance * corners) / 2, instances, mesh?.indicesAt ?? 0], DRAW.at.facing);
+    entry.set(
+      [start + count, perInstance, start, corners, mesh?.vertexCount ?? corners, copies, row, first[ROW.at.data]],
+      DRAW.at.end,
+    );
+    entry.set(first, DRAW.words);
+    this.table.touch(index * BATCH_WORDS, BATCH_WORDS);
   }
 }

@@ -1,10 +1,11 @@
 // How a batch is described to the GPU, and how its draw finds vertices.
 import { BOX_FACES } from '../../src/geometry/builder.js';
+import { memoize } from '../memoize.js';
 import { struct } from '../struct.js';
 import { INSIDE_OUT } from './surface.wgsl.js';
 
-/** Members are tested in runs of this many, one bit each. */
-export const RUN = 32;
+/** Culling tests members this many at a time, one bit of a mask each. */
+export const MASK_BITS = 32;
 
 /** Culling writes the fields up to `perInstance` again for each view. */
 export const DRAW = struct('Draw', {
@@ -42,7 +43,7 @@ export type Fetch = 'repeated' | 'mixed' | 'facing' | 'lone';
  * Gives a box's `vertex` from `index`, `axes` and `origin`. Of two opposite faces, only the one on the eye's side can show.
  * A box's indices are a run of quads, so they serve for this too.
  */
-export const facingWgsl = (features: number): string => /* wgsl */ `
+export const boxFacesWgsl = (features: number): string => /* wgsl */ `
     let sides = towardEye(origin) * cofactors(axes) * ${features & INSIDE_OUT ? -1 : 1}.0;
     let faces = select(vec3u(${BOX_FACES.down}), vec3u(${BOX_FACES.up}), sides > vec3f());
     let vertex = faces[index / 4u % 3u] * 4u + index % 4u;`;
@@ -66,7 +67,7 @@ const FETCHES: Record<Fetch, (features: number) => string> = {
     let row = rowAt(index / 12u, instance);
     let axes = rowAxes(row);
     let origin = rowOrigin(row);
-    ${facingWgsl(features)}
+    ${boxFacesWgsl(features)}
     return Fetched(row, meshVertex(batch.draw.mesh, vertex, ${features}u, axes, origin, rowColor(row)));`,
 
   lone: (features) => /* wgsl */ `
@@ -77,7 +78,8 @@ const FETCHES: Record<Fetch, (features: number) => string> = {
 };
 
 /** The `source` of a batch's pipeline. */
-export const batchSourceWgsl = (fetch: Fetch, features: number): string => /* wgsl */ `
+export const batchSourceWgsl = memoize(
+  (fetch: Fetch, features: number) => /* wgsl */ `
 ${batchWgsl}
 @group(2) @binding(0) var<uniform> batch: Batch;
 @group(2) @binding(1) var<uniform> kept: Draw;
@@ -89,4 +91,5 @@ fn rowAt(copy: u32, instance: u32) -> u32 {
 }
 
 fn fetch(index: u32, instance: u32) -> Fetched { ${FETCHES[fetch](features)} }
-`;
+`,
+);

@@ -1,27 +1,43 @@
 // Styles that shade alike share one entry of the material table.
+import type { Geometry } from '../../src/geometry/geometry.js';
 import { cached } from '../../src/math/arrays.js';
+import { PLAIN_TEXTURE } from '../../src/models/texture.js';
+import type { Picture } from '../../src/scene/picture.js';
 import { DEFAULT_STYLE, type Style } from '../../src/scene/style.js';
-import { Mirror } from '../memory/mirror.js';
+import { lightOf, toLinear } from '../../src/values/color.js';
+import { memoize } from '../memoize.js';
 import { Slots } from '../memory/pool.js';
-import type { Renderer } from '../renderer.js';
-import type { Sheet } from '../textures/sheets.js';
-import { writeMaterial } from './finishes.js';
-import type { HeldMaps, Maps } from './maps.js';
-import { CLIPPED, DOUBLE_SIDED, NO_DECALS, NO_SHADOW, UNLIT } from './surface.wgsl.js';
+import type { Resources } from '../memory/resources.js';
+import { StagedBuffer } from '../memory/staged-buffer.js';
+import { imageSampler, type Textures, type TextureSet, type Usage } from '../textures/textures.js';
+import { MATERIAL } from './material.wgsl.js';
+import {
+  CLIPPED,
+  DOUBLE_SIDED,
+  GLOWS,
+  HAS_MATERIAL,
+  IGNORES_ALPHA,
+  MAP_FEATURES,
+  MASKED,
+  NO_DECALS,
+  NO_SHADOW,
+  UNLIT,
+} from './surface.wgsl.js';
 
 export interface Material {
   readonly key: string;
-  readonly maps?: HeldMaps;
   readonly index: number;
   readonly features: number;
-  readonly sheet?: Sheet;
+  readonly textures?: TextureSet;
+  readonly images: readonly [Picture, Usage][];
   users: number;
 }
 
-const ids = new WeakMap<object, number>();
+const ALPHA_FEATURES = { OPAQUE: IGNORES_ALPHA, MASK: MASKED, BLEND: 0 };
+
 let idsGiven = 0;
 /** A number that stands for an object in a key. */
-export const idOf = (object: object | null | undefined): number => (object ? cached(ids, object, () => ++idsGiven) : 0);
+export const idOf = memoize((object: object | null | undefined): number => (object ? ++idsGiven : 0));
 
 const tableKey = (style: Style): string =>
   `${idOf(style.map)} ${idOf(style.material)} ${style.mapRepeat} ${style.roughness} ${style.metalness} ${style.emissive}`;
@@ -34,49 +50,102 @@ const switchesOf = (style: Style): number =>
   (style.noDecals ? NO_DECALS : 0) |
   (style.clip ? CLIPPED : 0);
 
-const keyOf = (style: Style): string => `${switchesOf(style)} ${tableKey(style)}`;
-const DEFAULT_KEY = keyOf(DEFAULT_STYLE);
+/** The least and greatest u, and the same of v. */
+const uvRangesOf = memoize(({ uvs }: Geometry) =>
+  [0, 1].map((axis) => {
+    let [low, high] = [0, 0];
+    for (let at = axis; uvs && at < uvs.length; at += 2) {
+      low = Math.min(low, uvs[at]);
+      high = Math.max(high, uvs[at]);
+    }
+    return [low, high];
+  }),
+);
+
+/** A `map` repeats only along an axis where the uvs leave it. Otherwise its edges would blend with the opposite ones. */
+const wrapOf = ({ mapRepeat }: Style, geometry: Geometry): GPUAddressMode[] =>
+  uvRangesOf(geometry).map((ends, axis) =>
+    ends.some((end) => Math.abs(end * mapRepeat[axis] - 0.5) > 0.5001) ? 'repeat' : 'clamp-to-edge',
+  );
 
 export class Materials {
-  readonly table: Mirror;
+  readonly table: StagedBuffer;
   /** Every feature that a material has had. */
   features = 0;
-  maps?: Maps;
   readonly #byKey = new Map<string, Material>();
   readonly #slots = new Slots();
-  #lastStyle?: Style;
-  #last?: Material;
-  readonly #renderer: Renderer;
+  /** Spares rows that share a style the making of a key. */
+  #last?: { style: Style; material: Material };
 
-  constructor(renderer: Renderer) {
-    this.#renderer = renderer;
-    this.table = new Mirror(renderer.resources, 'materials');
+  constructor(
+    resources: Resources,
+    readonly textures: Textures,
+  ) {
+    this.table = new StagedBuffer(resources, 'materials');
   }
 
-  hold(style: Style): Material {
-    if (style !== this.#lastStyle || !this.#last?.users) {
-      const key = style === DEFAULT_STYLE ? DEFAULT_KEY : keyOf(style);
-      this.#last = cached(this.#byKey, key, () => this.#make(key, style));
-      this.#lastStyle = style;
+  hold(style: Style, geometry: Geometry): Material {
+    if (style !== this.#last?.style || style.map) {
+      const wrap = style.map ? wrapOf(style, geometry) : [];
+      const key = `${switchesOf(style)} ${tableKey(style)} ${wrap}`;
+      this.#last = { style, material: cached(this.#byKey, key, () => this.#make(key, style, wrap)) };
     }
-    this.#last.users++;
-    return this.#last;
+    this.#last.material.users++;
+    return this.#last.material;
   }
 
   release(material: Material): void {
     if (--material.users) return;
-    if (material === this.#last) this.#last = this.#lastStyle = undefined;
+    if (material === this.#last?.material) this.#last = undefined;
     this.#byKey.delete(material.key);
     this.#slots.free(material.index);
-    material.maps?.release();
+    for (const image of material.images) this.textures.release(...image);
   }
 
-  #make(key: string, style: Style): Material {
+  #make(key: string, style: Style, wrap: GPUAddressMode[]): Material {
     const index = this.#slots.take();
-    const plain = tableKey(style) === DEFAULT_TABLE_KEY;
-    const finish = plain ? undefined : writeMaterial(this.#renderer, index, style);
-    const features = switchesOf(style) | (finish?.features ?? 0);
+    const entry = tableKey(style) === DEFAULT_TABLE_KEY ? { features: 0, images: [] } : this.#write(index, style, wrap);
+    const features = switchesOf(style) | entry.features;
     this.features |= features;
-    return { key, maps: finish?.maps, index, features, sheet: finish?.maps?.sheet, users: 0 };
+    return { ...entry, key, index, features, users: 0 };
+  }
+
+  #write(index: number, style: Style, wrap: GPUAddressMode[]): Pick<Material, 'features' | 'textures' | 'images'> {
+    const { table } = this;
+    const { map, material } = style;
+    const { color = [1, 1, 1, 1], emissive = [0, 0, 0], alphaMode = 'BLEND', alphaCutoff = 0.5, textures = [] } = material ?? {};
+    table.reserve((index + 1) * MATERIAL.words);
+    table.touch(index * MATERIAL.words, MATERIAL.words);
+    const f32 = table.f32.subarray(index * MATERIAL.words);
+    const { at } = MATERIAL;
+    f32.set([...color.slice(0, 3).map(toLinear), color[3]], at.color);
+    f32.set(lightOf(style.emissive), at.emissive);
+    f32.set(emissive.map(toLinear), at.glow);
+    f32[at.roughness] = style.roughness;
+    f32[at.metalness] = style.metalness;
+    f32[at.cutoff] = alphaCutoff;
+    f32[at.normalScale] = material?.normalScale ?? 1;
+    f32[at.occlusion] = material?.occlusionStrength ?? 1;
+    const glows = [...lightOf(style.emissive), ...emissive].some(Boolean);
+    let features = HAS_MATERIAL | (map ? 0 : ALPHA_FEATURES[alphaMode]) | (glows ? GLOWS : 0);
+
+    const baseUsage = features & MASKED ? Math.min(Math.ceil((alphaCutoff / color[3]) * 255), 255) || 'color' : 'color';
+    const usages: Usage[] = [baseUsage, 'data', 'data', 'data', 'color'];
+    const images: [Picture, Usage][] = [];
+    const base = map ? { ...PLAIN_TEXTURE, picture: map, scale: style.mapRepeat, wrap } : textures[0];
+    const maps = [base, ...textures.slice(1)].map((texture, slot) => {
+      if (!texture) return;
+      const { picture, scale, offset, rotation, uvSet } = texture;
+      const { array, index: layer } = this.textures.hold(picture, usages[slot]);
+      const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
+      f32.set(
+        [cos * scale[0], sin * scale[1], offset[0], layer, -sin * scale[0], cos * scale[1], offset[1], uvSet],
+        at.maps + slot * 8,
+      );
+      images.push([picture, usages[slot]]);
+      features |= MAP_FEATURES[slot];
+      return { array, sampler: imageSampler(table.resources.gpu, texture.wrap, texture.nearest) };
+    });
+    return { features, images, textures: images.length ? this.textures.setOf(maps) : undefined };
   }
 }

@@ -2,11 +2,10 @@
 import type { Geometry } from '../../src/geometry/geometry.js';
 import { volumeOf } from '../../src/math/boxes.js';
 import type { Block, Heap } from '../memory/heap.js';
-import { Pool } from '../memory/pool.js';
 import { HAS_COLORS, HAS_NORMALS, HAS_TANGENTS, HAS_UVS, HAS_UVS2, MESH, vertexWords } from './surface.wgsl.js';
 
 /** One-off meshes up to this size share draws with others of about their size. */
-const MOST_MIXED_INDICES = 3 * 1024;
+const MAX_MIXED_INDICES = 3 * 1024;
 /** Small meshes have their indices repeated up to this many, since GPUs handle many tiny instances badly. */
 const REPEATED_INDICES = 3 * 4096;
 
@@ -20,7 +19,7 @@ export interface Mesh {
   readonly copies: number;
 }
 
-function foldNormal(x: number, y: number, z: number): number {
+function packOctahedral(x: number, y: number, z: number): number {
   const scale = 1 / (Math.abs(x) + Math.abs(y) + Math.abs(z) || 1);
   const u = z < 0 ? (1 - Math.abs(y * scale)) * (x < 0 ? -1 : 1) : x * scale;
   const v = z < 0 ? (1 - Math.abs(x * scale)) * (y < 0 ? -1 : 1) : y * scale;
@@ -41,7 +40,7 @@ export function writeVertices({ block, geometry, features }: Mesh, first: number
     f32[at++] = positions[from] + x;
     f32[at++] = positions[from + 1] + y;
     f32[at++] = positions[from + 2] + z;
-    if (normals) u32[at++] = foldNormal(normals[from], normals[from + 1], normals[from + 2]);
+    if (normals) u32[at++] = packOctahedral(normals[from], normals[from + 1], normals[from + 2]);
     if (uvs) {
       f32[at++] = uvs[vertex * 2];
       f32[at++] = uvs[vertex * 2 + 1];
@@ -56,7 +55,7 @@ export function writeVertices({ block, geometry, features }: Mesh, first: number
 }
 
 const copiesOf = ({ common, indices }: Geometry): number =>
-  common ? Math.ceil(REPEATED_INDICES / indices.length) : +(indices.length > MOST_MIXED_INDICES);
+  common ? Math.ceil(REPEATED_INDICES / indices.length) : +(indices.length > MAX_MIXED_INDICES);
 
 /** Takes room for a mesh, and writes only its header. */
 export function placeMesh(heap: Pick<Heap, 'allocate'>, geometry: Geometry, copies = copiesOf(geometry)): Mesh {
@@ -72,7 +71,7 @@ export function placeMesh(heap: Pick<Heap, 'allocate'>, geometry: Geometry, copi
   const block = heap.allocate(beforeIndices + indices.length * (copies || 1));
   const mesh = { geometry, block, features, vertexCount, indicesAt: block.address + beforeIndices, copies };
   const { u32, f32 } = block.page;
-  f32[block.address + MESH.at.room] = volumeOf(geometry.bounds);
+  f32[block.address + MESH.at.volume] = volumeOf(geometry.bounds);
   u32[block.address + MESH.at.indexCount] = indices.length;
   u32[block.address + MESH.at.indicesAt] = mesh.indicesAt;
   return mesh;
@@ -90,9 +89,3 @@ export function uploadMesh(heap: Pick<Heap, 'allocate'>, geometry: Geometry, cop
   }
   return mesh;
 }
-
-export const meshPool = (heap: Heap): Pool<Geometry, Mesh> =>
-  new Pool(
-    (geometry) => uploadMesh(heap, geometry),
-    (mesh) => heap.free(mesh.block),
-  );

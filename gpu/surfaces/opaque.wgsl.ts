@@ -1,6 +1,8 @@
-import { commonWgsl, sourcesWgsl } from '../common.wgsl.js';
-import type { Renderer } from '../renderer.js';
-import { materialWgsl } from './finishes.wgsl.js';
+import { cutSurfaceWgsl } from '../clips/caps.wgsl.js';
+import { clipsWgsl } from '../clips/clips.wgsl.js';
+import { commonWgsl, drawDataWgsl, samplePatternWgsl } from '../common.wgsl.js';
+import { memoize } from '../memoize.js';
+import { shadingWgsl } from './shading.wgsl.js';
 import {
   CLIPPED,
   DOUBLE_SIDED,
@@ -10,7 +12,6 @@ import {
   HAS_UVS2,
   MAPS,
   MASKED,
-  surfaceFragmentWgsl,
   surfaceVertexWgsl,
 } from './surface.wgsl.js';
 
@@ -18,17 +19,18 @@ import {
  * `source` owns group 2, and defines `fetch(index: u32, instance: u32) -> Fetched`, where row 0 draws nothing.
  * Only the values that these features use pass between the stages.
  */
-export function opaqueWgsl(features: number, source: string, samples: number, { lighting, clips }: Renderer): string {
+export const opaqueWgsl = memoize((features: number, source: string, samples: number, shadows: boolean, environment: boolean) => {
   const when = (feature: number, code: string, otherwise = ''): string => (features & feature ? code : otherwise);
   const material = when(HAS_MATERIAL, 'in.material', '0u');
   const uv = when(MAPS, when(HAS_UVS2, 'in.uv', 'in.uv.xyxy'), 'vec4f()');
   return /* wgsl */ `
 ${commonWgsl}
-${sourcesWgsl}
-${when(CLIPPED, clips.wgsl)}
-${lighting.wgsl(!!(features & HAS_MATERIAL))}
+${drawDataWgsl}
+${samplePatternWgsl(samples)}
+${when(CLIPPED, clipsWgsl)}
 ${surfaceVertexWgsl}
-${surfaceFragmentWgsl(features & HAS_MATERIAL ? materialWgsl : undefined)}
+${shadingWgsl(features, shadows, environment)}
+
 struct Fetched { row: u32, surface: Surface }
 ${source}
 
@@ -36,7 +38,7 @@ struct Varyings {
   @builtin(position) @invariant clip: vec4f,
   @location(0) position: vec3f,
   @location(1) normal: vec3f,
-  @location(2) ${when(HAS_COLORS, '', '@interpolate(flat)')} color: vec3f,
+  @location(2) ${when(HAS_COLORS, '', '@interpolate(flat)')} color: vec4f,
   ${when(MAPS, `@location(3) uv: ${when(HAS_UVS2, 'vec4f', 'vec2f')},`)}
   ${when(HAS_TANGENTS, '@location(6) tangent: vec4f,')}
   ${when(HAS_MATERIAL, '@location(4) @interpolate(flat) material: u32,')}
@@ -48,7 +50,7 @@ fn varyings(index: u32, instance: u32) -> Varyings {
   let found = fetch(index, instance);
   let surface = found.surface;
   return Varyings(
-    select(toClip(surface.position), NOWHERE, found.row == 0u), surface.position, surface.normal, surface.color.rgb,
+    select(toClip(surface.position), NOWHERE, found.row == 0u), surface.position, surface.normal, surface.color,
     ${when(MAPS, when(HAS_UVS2, 'surface.uv,', 'surface.uv.xy,'))}
     ${when(HAS_TANGENTS, 'surface.tangent,')}
     ${when(HAS_MATERIAL, 'rows[found.row].material,')}
@@ -61,19 +63,26 @@ fn varyings(index: u32, instance: u32) -> Varyings {
 }
 
 fn surfaceOf(in: Varyings) -> Surface {
-  return Surface(in.position, in.normal, ${uv}, vec4f(in.color, 1.0), ${when(HAS_TANGENTS, 'in.tangent', 'vec4f()')});
+  return Surface(in.position, in.normal, ${uv}, in.color, ${when(HAS_TANGENTS, 'in.tangent', 'vec4f()')});
 }
 
-@fragment fn fragment(in: Varyings, @builtin(front_facing) front: bool) -> ${when(CLIPPED, 'Covered', '@location(0) vec4f')} {
+struct Covered { @location(0) color: vec4f, @builtin(sample_mask) mask: u32 }
+
+// A threshold for each pixel, which turns a share of a sample into a share of pixels: Jimenez's interleaved gradient noise.
+fn dither(pixel: vec2f) -> f32 { return 0.01 + 0.98 * fract(52.9829189 * fract(dot(pixel, vec2f(0.06711056, 0.00583715)))); }
+
+@fragment fn fragment(in: Varyings, @builtin(front_facing) front: bool) -> ${when(CLIPPED | MASKED, 'Covered', '@location(0) vec4f')} {
   let color = surfaceColor(surfaceOf(in), ${material}, ${features}u, ${when(DOUBLE_SIDED, 'front', 'true')});
-  ${when(MASKED, 'if (color.a == 0.0) { discard; }')}
-  return ${when(CLIPPED, 'covered(in, color.rgb)', 'vec4f(color.rgb, 1.0)')};
+  var mask = ${when(CLIPPED, 'sampleBits(keptSamples(in.row, in.position, vec3f()))', '15u')};
+  ${when(MASKED, `mask &= (1u << u32(color.a * ${samples}.0 + dither(in.clip.xy))) - 1u;`)}
+  return ${when(CLIPPED | MASKED, 'Covered(vec4f(color.rgb, 1.0), mask)', 'vec4f(color.rgb, 1.0)')};
 }
 
 @fragment fn shadow(in: Varyings) {
-  ${when(MASKED, `if (baseColor(surfaceOf(in), ${material}, ${features}u).a == 0.0) { discard; }`)}
+  ${when(MASKED, `if (baseColor(surfaceOf(in), ${material}, ${features}u).a < dither(in.clip.xy)) { discard; }`)}
   ${when(CLIPPED, 'if (isClipped(in.row, in.position)) { discard; }')}
 }
-${features & CLIPPED ? clips.surfaceWgsl!(features, samples) : ''}
+
+${features & CLIPPED ? cutSurfaceWgsl(features, samples) : ''}
 `;
-}
+});

@@ -2,18 +2,18 @@
 import type { Geometry } from '../../src/geometry/geometry.js';
 import type { Slices } from '../../src/slices.js';
 import { LARGEST_SHARED_BLOCK } from '../memory/heap.js';
-import type { Renderer } from '../renderer.js';
+import type { GpuScene } from '../scene.js';
 import { placeMesh, writeVertices } from './meshes.js';
 import { MESH, vertexWords } from './surface.wgsl.js';
 import { Surfaces } from './surfaces.js';
 
 /** Indices need no work, so this many count as one item of a slice. */
-const RUN = 8;
+const INDICES_PER_ITEM = 8;
 
 /** Holds the geometry's mesh, as `meshes.hold` does. `slices` must reject once the renderer is destroyed. */
-export async function preloadMesh(renderer: Renderer, geometry: Geometry, slices: Slices): Promise<void> {
-  const { heap, resources } = renderer;
-  const { meshes } = renderer.painter(Surfaces);
+export async function preloadMesh(scene: GpuScene, geometry: Geometry, slices: Slices): Promise<void> {
+  const { heap, resources } = scene;
+  const { meshes } = scene.shared(Surfaces);
   const { indices } = geometry;
   if (indices.length <= LARGEST_SHARED_BLOCK) return void meshes.hold(geometry);
 
@@ -28,8 +28,8 @@ export async function preloadMesh(renderer: Renderer, geometry: Geometry, slices
       writeVertices(mesh, from, to);
       send(MESH.words + from * stride, page.u32.subarray(MESH.words + from * stride, MESH.words + to * stride));
     });
-    await slices.each(Math.ceil(indices.length / RUN), (from, to) =>
-      send(mesh.indicesAt + from * RUN, indices.subarray(from * RUN, to * RUN)),
+    await slices.each(Math.ceil(indices.length / INDICES_PER_ITEM), (from, to) =>
+      send(mesh.indicesAt + from * INDICES_PER_ITEM, indices.subarray(from * INDICES_PER_ITEM, to * INDICES_PER_ITEM)),
     );
   } catch (error) {
     heap.free(mesh.block);

@@ -1,5 +1,4 @@
 // Fetching and shading triangles. Opaque pipelines pass `features` as a constant, so that what they lack costs nothing.
-import { DEFAULT_STYLE } from '../../src/scene/style.js';
 import { struct } from '../struct.js';
 
 export const HAS_NORMALS = 1;
@@ -35,7 +34,7 @@ export const MESH = struct('Mesh', {
   indexCount: 'u32',
   indicesAt: 'u32',
   /** The volume of its bounds. */
-  room: 'f32',
+  volume: 'f32',
 });
 
 export const vertexWords = (features: number): number =>
@@ -46,31 +45,29 @@ export const vertexWords = (features: number): number =>
   (features & HAS_UVS2 ? 2 : 0) +
   (features & HAS_TANGENTS ? 1 : 0);
 
-/** Needs `commonWgsl` and `sourcesWgsl`. A row's `data` is its mesh, and its `extra` is its features. */
+/** Needs `commonWgsl` and `drawDataWgsl`. A row's `data` is its mesh, and its `extra` is its features. */
 export const surfaceVertexWgsl = /* wgsl */ `
 struct Surface {
   position: vec3f,
   normal: vec3f,
   // Both sets.
   uv: vec4f,
-  // Linear, with straight alpha.
+  // Linear. Its alpha is the vertex's and the material's, without the row's.
   color: vec4f,
   tangent: vec4f,
 }
 
 fn has(features: u32, feature: u32) -> bool { return (features & feature) != 0u; }
-fn linearColor(color: vec4f) -> vec4f { return vec4f(toLinear(color.rgb), color.a); }
 fn meshIndexCount(mesh: u32) -> u32 { return heap[mesh + ${MESH.at.indexCount}u]; }
 fn meshIndex(mesh: u32, corner: u32) -> u32 { return heap[heap[mesh + ${MESH.at.indicesAt}u] + corner]; }
 
-// Normals are stored folded onto an octahedron.
-fn unfoldNormal(word: u32) -> vec3f {
+fn unpackOctahedral(word: u32) -> vec3f {
   let folded = unpack2x16snorm(word);
   let z = 1.0 - abs(folded.x) - abs(folded.y);
   return vec3f(folded + select(vec2f(1.0), vec2f(-1.0), folded >= vec2f(0.0)) * max(-z, 0.0), z);
 }
 
-// They carry normals through uneven and zero scales.
+// The cofactor matrix carries normals through uneven and zero scales.
 fn cofactors(axes: mat3x3f) -> mat3x3f { return mat3x3f(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1])); }
 
 fn meshVertex(mesh: u32, vertex: u32, features: u32, axes: mat3x3f, origin: vec3f, color: vec4f) -> Surface {
@@ -80,9 +77,9 @@ fn meshVertex(mesh: u32, vertex: u32, features: u32, axes: mat3x3f, origin: vec3
   let mostWords = firstWords + u32(has(features, ${HAS_UVS2}u)) * 2u;
   let at = mesh + ${MESH.words}u + vertex * (mostWords + u32(has(features, ${HAS_TANGENTS}u)));
   let hand = select(1.0, -1.0, has(features, ${INSIDE_OUT}u));
-  var out = Surface(axes * heapVec3(at) + origin, vec3f(0.0), vec4f(0.0), linearColor(color), vec4f());
+  var out = Surface(axes * heapVec3(at) + origin, vec3f(0.0), vec4f(0.0), vec4f(toLinear(color.rgb), 1.0), vec4f());
   if (has(features, ${HAS_NORMALS}u)) {
-    let normal = cofactors(axes) * unfoldNormal(heap[at + 3u]);
+    let normal = cofactors(axes) * unpackOctahedral(heap[at + 3u]);
     out.normal = normal * (inverseSqrt(max(dot(normal, normal), 1e-37)) * hand);
   }
   if (has(features, ${HAS_TANGENTS}u)) {
@@ -92,47 +89,13 @@ fn meshVertex(mesh: u32, vertex: u32, features: u32, axes: mat3x3f, origin: vec3
   if (has(features, ${HAS_UVS}u)) { out.uv = heapVec2(at + 3u + normalWords).xyxy; }
   if (has(features, ${HAS_UVS2}u)) { out.uv = vec4f(out.uv.xy, heapVec2(at + firstWords)); }
   if (has(features, ${HAS_COLORS}u)) {
-    let own = linearColor(unpack4x8unorm(heap[at + 3u + normalWords + uvWords]));
-    out.color *= vec4f(own.rgb, select(own.a, 1.0, has(features, ${IGNORES_ALPHA | MASKED}u)));
+    let own = unpack4x8unorm(heap[at + 3u + normalWords + uvWords]);
+    out.color *= vec4f(toLinear(own.rgb), own.a);
   }
   return out;
 }
 
 fn rowVertex(row: u32, vertex: u32, features: u32) -> Surface {
   return meshVertex(rows[row].data, vertex, features, rowAxes(row), rowOrigin(row), rowColor(row));
-}
-`;
-
-/** Stands in for `materialWgsl` where the material is the default. */
-const plainWgsl = /* wgsl */ `
-fn baseColor(surface: Surface, material: u32, features: u32) -> vec4f { return surface.color; }
-fn finishOf(surface: Surface, material: u32, features: u32) -> Finish {
-  return Finish(surface.normal, ${DEFAULT_STYLE.roughness}, 0.0, 1.0, vec3f());
-}
-fn mappedFinishOf(surface: Surface, material: u32, features: u32, side: f32) -> Finish { return finishOf(surface, material, features); }
-`;
-
-/** Needs `surfaceVertexWgsl` and the lighting's `wgsl`. */
-export const surfaceFragmentWgsl = (materialWgsl = plainWgsl): string => /* wgsl */ `
-${materialWgsl}
-
-fn finish(surface: Surface, made: Finish, features: u32) -> vec4f {
-  var light = surface.color.rgb;
-  if (!has(features, ${UNLIT}u)) {
-    light = shade(surface.position, surface.normal, light, made, has(features, ${HAS_MATERIAL}u), !has(features, ${NO_SHADOW}u));
-  }
-  return premultiplied(vec4f(toSrgb(saturate(light + made.emissive)), surface.color.a));
-}
-
-// Premultiplied sRGB.
-fn surfaceColor(given: Surface, material: u32, features: u32, front: bool) -> vec4f {
-  let side = select(-1.0, 1.0, front);
-  var normal = given.normal * side;
-  if (!has(features, ${HAS_NORMALS}u)) {
-    normal = cross(normalize(dpdx(given.position)), normalize(dpdy(given.position)));
-    normal = faceForward(normal, -towardEye(given.position), normal);
-  }
-  let surface = Surface(given.position, normalize(normal), given.uv, baseColor(given, material, features), given.tangent);
-  return finish(surface, mappedFinishOf(surface, material, features, side), features);
 }
 `;

@@ -5,63 +5,74 @@ import { type Changes, CONTENT, STYLE } from '../../src/scene/changes.js';
 import { isSeeThrough } from '../../src/scene/material.js';
 import { MIRRORED } from '../../src/scene/store.js';
 import { alphaOf } from '../../src/values/color.js';
-import { CULL, DEPTH_FORMAT, type Frame, OPAQUE, type Step, UNPAINTED } from '../frame.js';
-import type { Pool } from '../memory/pool.js';
+import { withCapFeatures } from '../clips/caps.js';
+import type { Frame } from '../frame.js';
+import { Pool } from '../memory/pool.js';
+import { meshSilhouette, roundedCount, type Silhouette } from '../outlines/silhouette.js';
 import type { Painter } from '../painter.js';
-import type { Renderer } from '../renderer.js';
-import { Batches } from './batches.js';
-import { batchSourceWgsl } from './batches.wgsl.js';
+import type { GpuScene } from '../scene.js';
+import { TranslucentPass } from '../translucent/translucent.js';
+import type { Viewport } from '../viewport.js';
+import { MeshBatches } from './batches.js';
 import { Culling } from './culling.js';
 import type { Material } from './materials.js';
-import { type Mesh, meshPool } from './meshes.js';
-import { opaqueVariant, surfacePipeline, type Variant } from './pipeline.js';
-import { SeeThrough } from './see-through.js';
-import { INSIDE_OUT, NO_DECALS } from './surface.wgsl.js';
+import { type Mesh, uploadMesh } from './meshes.js';
+import { INSIDE_OUT } from './surface.wgsl.js';
+import { quadsOf, surfaceChunk } from './translucent.wgsl.js';
 
 /** How a row is drawn, beside its MIRRORED flag. */
-const SOLID = 1;
-const SEE_THROUGH = 2;
+const OPAQUE = 1;
+const TRANSLUCENT = 2;
 const INVISIBLE = 3;
 
+const silhouetteShader = meshSilhouette(/* wgsl */ `
+fn silhouetteVertex(row: u32, data: vec2u, index: u32) -> Varyings {
+  let position = rowVertex(row, meshIndex(rows[row].data, index), rows[row].extra).position;
+  return Varyings(select(NOWHERE, toClip(position), index < meshIndexCount(rows[row].data)), position, row);
+}`);
+
 export class Surfaces implements Painter<Geometry> {
-  readonly batches: Batches;
-  readonly culling: Culling;
+  readonly batches: MeshBatches;
   readonly meshes: Pool<Geometry, Mesh>;
-  #seeThrough?: SeeThrough;
   readonly meshOfRow: (Mesh | undefined)[] = [];
   readonly #materialOfRow: (Material | undefined)[] = [];
   #stateOfRow = new Uint8Array(0);
-  readonly #bundles = new Map<string, { key: string; sceneGroup: GPUBindGroup; draws: number; bundle: GPURenderBundle }>();
-  readonly #renderer: Renderer;
+  readonly #translucent: TranslucentPass;
 
-  constructor(renderer: Renderer) {
-    this.#renderer = renderer;
-    this.batches = new Batches(renderer.resources);
-    this.culling = new Culling(renderer, this.batches, renderer.view);
-    this.meshes = meshPool(renderer.heap);
+  constructor(readonly scene: GpuScene) {
+    this.batches = new MeshBatches(scene.resources);
+    this.meshes = new Pool(
+      (geometry) => uploadMesh(scene.heap, geometry),
+      (mesh) => scene.heap.free(mesh.block),
+    );
+    this.#translucent = scene.shared(TranslucentPass);
   }
 
   set(row: number, geometry: Geometry, bits: number): void {
-    const { store, rows } = this.#renderer;
-    const style = store.style[row];
+    const { store, rows } = this.scene;
     const alpha = store.opacity[row] * alphaOf(store.colorOf(row));
-    const way = alpha === 0 ? INVISIBLE : alpha < 1 || isSeeThrough(style, geometry.translucent) ? SEE_THROUGH : SOLID;
-    const state = way | (store.flags[row] & MIRRORED);
+    const mode =
+      alpha === 0 ? INVISIBLE : alpha < 1 || isSeeThrough(store.style[row], geometry.translucent) ? TRANSLUCENT : OPAQUE;
+    const state = mode | (store.flags[row] & MIRRORED);
     if (!(bits & (STYLE | CONTENT)) && state === this.#stateOfRow[row]) return;
     if (!geometry.bounds) return this.remove(row);
     if (!this.#hold(row, geometry, bits) && state === this.#stateOfRow[row]) return;
-    this.#stateOfRow[row] = state;
 
+    this.#stateOfRow[row] = state;
     const mesh = this.meshOfRow[row]!;
-    const material = this.#materialOfRow[row]!;
-    const features = this.#renderer.clips.mark(mesh.features | material.features | (state & MIRRORED ? INSIDE_OUT : 0), geometry);
-    rows.setPainted(row, mesh.block.address, material.index, features);
-    if (way === SOLID) this.batches.add(row, mesh, features, material.sheet);
-    else this.batches.delete(row);
-    if (way === SEE_THROUGH) {
-      this.#seeThrough ??= new SeeThrough(this.#renderer);
-      this.#seeThrough?.add(row, mesh, features, material.sheet);
-    } else this.#seeThrough?.delete(row);
+    const { index, textures, features: materialFeatures } = this.#materialOfRow[row]!;
+    const features = withCapFeatures(mesh.features | materialFeatures | (state & MIRRORED ? INSIDE_OUT : 0), geometry);
+    rows.setPainterData(row, mesh.block.address, index, features);
+    if (mode === OPAQUE) this.batches.add(row, mesh, features, textures);
+    else this.batches.batcher.delete(row);
+    if (mode !== TRANSLUCENT) this.#translucent.delete(row);
+    else
+      this.#translucent.add(row, {
+        chunk: surfaceChunk,
+        quads: quadsOf(geometry.triangles, features),
+        page: mesh.block.page,
+        textures,
+      });
   }
 
   /** Takes the row's new mesh and material before letting go of its old ones, which may be the same. True if either changed. */
@@ -70,7 +81,7 @@ export class Surfaces implements Painter<Geometry> {
     const oldMaterial = this.#materialOfRow[row];
     if (geometry.body && geometry.body === oldMesh?.geometry && !(bits & STYLE)) return false;
     const mesh = this.meshes.hold(geometry.body ?? geometry);
-    const material = this.#renderer.materials.hold(this.#renderer.store.style[row]);
+    const material = this.scene.materials.hold(this.scene.store.style[row], mesh.geometry);
     this.#release(row);
     put(this.meshOfRow, row, mesh);
     put(this.#materialOfRow, row, material);
@@ -82,65 +93,32 @@ export class Surfaces implements Painter<Geometry> {
     const mesh = this.meshOfRow[row];
     if (!mesh) return;
     this.meshes.release(mesh.geometry);
-    this.#renderer.materials.release(this.#materialOfRow[row]!);
+    this.scene.materials.release(this.#materialOfRow[row]!);
     this.meshOfRow[row] = this.#materialOfRow[row] = undefined;
   }
 
   remove(row: number): void {
     this.#release(row);
-    this.batches.delete(row);
-    this.#seeThrough?.delete(row);
+    this.batches.batcher.delete(row);
+    this.#translucent.delete(row);
     this.#stateOfRow[row] = 0;
   }
 
   sync(changes: Changes): void {
-    this.batches.describe(changes, this.#renderer.rows);
+    this.batches.sync(changes, this.scene.rows);
+  }
+
+  cullingFor(viewport: Viewport): Culling {
+    return viewport.state(this, () => new Culling(this.batches, viewport));
   }
 
   prepare(frame: Frame): void {
-    if (!this.batches.all.size) return;
-    this.culling.look(frame.view);
-    frame.drawCalls += this.batches.all.size - this.culling.unseen.length;
-    const step = (order: number, unpainted: number): Step => ({
-      order,
-      depth: 'write',
-      draw: (pass) => this.replay(pass, opaqueVariant(frame, unpainted)),
-    });
-    frame.steps.push({ order: CULL, encode: (encoder) => this.culling.cull(encoder) }, step(OPAQUE, 0));
-    if (this.batches.unpainted) frame.steps.push(step(UNPAINTED, NO_DECALS));
+    const { all, features } = this.batches.batcher;
+    if (all.length) frame.surfaces.push({ features, plan: (request) => this.cullingFor(request.viewport).plan(frame, request) });
   }
 
-  /** Draws what the camera sees, from a bundle that is recorded again only when it has to be. Returns the count of draws. */
-  replay(pass: GPURenderPassEncoder, variant: Variant): number {
-    const { batches, culling } = this;
-    const { gpu, resources, lighting } = this.#renderer;
-    const { entryPoint, only, samples, mirrored, format, extra } = variant;
-    const sceneGroup = this.#renderer.sceneGroup();
-    const key = `${batches.version} ${culling.key} ${resources.epoch} ${samples} ${mirrored} ${lighting.key}`;
-    let recorded = this.#bundles.get(entryPoint + only);
-    if (recorded?.key !== key || recorded.sceneGroup !== sceneGroup) {
-      const encoder = gpu.device.createRenderBundleEncoder({
-        colorFormats: [format ?? gpu.format],
-        depthStencilFormat: format ? undefined : DEPTH_FORMAT,
-        sampleCount: samples,
-      });
-      encoder.setBindGroup(0, sceneGroup);
-      if (extra) encoder.setBindGroup(3, extra.group);
-      const draws = this.draw(encoder, culling, variant);
-      this.#bundles.set(
-        entryPoint + only,
-        (recorded = { key, sceneGroup, draws, bundle: encoder.finish({ label: entryPoint }) }),
-      );
-    }
-    pass.executeBundles([recorded.bundle]);
-    return recorded.draws;
-  }
-
-  /** Returns the count of draws. */
-  draw(pass: GPURenderPassEncoder | GPURenderBundleEncoder, culling: Culling, variant: Variant): number {
-    const layout = culling.drawLayout;
-    return culling.draw(pass, ({ features }, fetch) =>
-      surfacePipeline(this.#renderer, features, { key: fetch, layout, wgsl: () => batchSourceWgsl(fetch, features) }, variant),
-    );
+  silhouette(_: Frame, row: number): Silhouette | undefined {
+    const mesh = this.meshOfRow[row];
+    return mesh && { shader: silhouetteShader, page: mesh.block.page, vertices: 3 * roundedCount(mesh.geometry.triangles) };
   }
 }

@@ -1,14 +1,5 @@
-import type { Chunk } from '../translucent/chunk.js';
-import { materialWgsl } from './finishes.wgsl.js';
-import {
-  CLOSED,
-  DOUBLE_SIDED,
-  HAS_TANGENTS,
-  HAS_UVS2,
-  INSIDE_OUT,
-  surfaceFragmentWgsl,
-  surfaceVertexWgsl,
-} from './surface.wgsl.js';
+import type { ShaderChunk } from '../translucent/chunk.js';
+import { CLOSED, DOUBLE_SIDED, HAS_TANGENTS, HAS_UVS2, INSIDE_OUT, surfaceVertexWgsl } from './surface.wgsl.js';
 
 /** A double-sided mesh, or a solid that is cut, is gone through twice: back faces first. */
 const TWICE = DOUBLE_SIDED | CLOSED;
@@ -32,7 +23,7 @@ fn surfaceCorner(row: u32, quad: u32, corner: u32, features: u32, axes: mat3x3f,
   // The rest of a tangent takes the place of a second uv. A mesh that has both has its tangents derived.
   let kept = features & ~select(0u, ${HAS_TANGENTS}u, has(features, ${HAS_UVS2}u));
   out.smooth3 = vec4f(surface.uv.xy, select(surface.uv.zw, surface.tangent.zw, has(kept, ${HAS_TANGENTS}u)));
-  out.flat0 = vec4u(kept, rows[row].material, u32(wantsFront), row);
+  out.flat0 = vec4u(kept, rows[row].material, pack2x16float(vec2f(f32(wantsFront), color.a)), row);
   return out;
 }
 
@@ -46,23 +37,24 @@ fn seenThroughCut(row: u32, position: vec3f) -> bool {
 
 fn shadeCorners(in: Varyings, counterClockwise: bool) -> vec4f {
   let front = counterClockwise != (has(in.flat0.x, ${INSIDE_OUT}u) != (frame.mirrored != 0u));
-  if (front != (in.flat0.z != 0u)) { return vec4f(0.0); }
+  let sideAndOpacity = unpack2x16float(in.flat0.z);
+  if (front != (sideAndOpacity.x > 0.0)) { return vec4f(0.0); }
   let uv = select(in.smooth3.xyxy, in.smooth3, has(in.flat0.x, ${HAS_UVS2}u));
   let tangent = vec4f(in.smooth0.w, in.smooth1.w, in.smooth3.zw);
   // Pixels that are cut away are shaded too, since their neighbours take derivatives from them.
   let color = surfaceColor(Surface(in.smooth0.xyz, in.smooth1.xyz, uv, in.smooth2, tangent), in.flat0.y, in.flat0.x, front);
   if (!front && has(in.flat0.x, ${CLOSED}u) && !seenThroughCut(in.flat0.w, in.smooth0.xyz)) { return vec4f(0.0); }
-  return select(color, vec4f(), isClipped(in.flat0.w, in.smooth0.xyz));
+  return select(premultiplied(color) * sideAndOpacity.y, vec4f(), isClipped(in.flat0.w, in.smooth0.xyz));
 }
 `;
 
-export const surfaceChunk: Chunk = {
+export const surfaceChunk: ShaderChunk = {
   name: 'surface',
   smooth: 4,
   flat: 1,
   lit: true,
-  shared: [surfaceVertexWgsl, surfaceFragmentWgsl(materialWgsl), cornersWgsl],
-  wgsl: () => /* wgsl */ `
+  shared: [surfaceVertexWgsl, cornersWgsl],
+  wgsl: /* wgsl */ `
 fn surfaceVertex(row: u32, quad: u32, corner: u32) -> Varyings {
   return surfaceCorner(row, quad, corner, rows[row].extra, rowAxes(row), rowOrigin(row), rowColor(row));
 }

@@ -6,11 +6,11 @@ import { BOX } from '../../src/math/boxes.js';
 import { descendingKey, RadixSort } from '../../src/math/radix-sort.js';
 import { drawTest } from '../../src/scene/drawn.js';
 import type { Store } from '../../src/scene/store.js';
-import type { Item } from './chunk.js';
+import type { TranslucentItem } from './chunk.js';
 
 /** A row has two slots: `row * 2` for its content, and the next for what lies on that. */
-export class Order {
-  readonly items: (Item | undefined)[] = [];
+export class DrawOrder {
+  readonly items: (TranslucentItem | undefined)[] = [];
   count = 0;
   readonly #sorter = new RadixSort();
   /** The slots with items, as ties are broken: text last, then by the document. */
@@ -18,14 +18,11 @@ export class Order {
   #orderVersion = -1;
   /** By slot: the point that it is sorted by. A camera move reads far less memory here than it would in the store. */
   #places = new Float64Array(0);
-  readonly #store: Store;
 
-  constructor(store: Store) {
-    this.#store = store;
-  }
+  constructor(readonly store: Store) {}
 
   /** Returns the item that it replaces. */
-  set(slot: number, item: Item | undefined): Item | undefined {
+  set(slot: number, item: TranslucentItem | undefined): TranslucentItem | undefined {
     const old = this.items[slot];
     if (item === old) return old;
     if (!item || !old || item.last !== old.last) this.#tieOrder = undefined;
@@ -39,7 +36,7 @@ export class Order {
   place(slot: number): void {
     const item = this.items[slot];
     if (!item) return;
-    const { world, boxes } = this.#store;
+    const { world, boxes } = this.store;
     const row = slot >> 1;
     const places = (this.#places = withRoom(this.#places, slot * 3 + 3));
     for (let axis = 0; axis < 3; axis++) {
@@ -50,8 +47,8 @@ export class Order {
 
   #breakTies(): Uint32Array {
     const { items } = this;
-    if (this.#tieOrder && this.#orderVersion === this.#store.orderVersion) return this.#tieOrder;
-    const order = this.#store.documentOrder();
+    if (this.#tieOrder && this.#orderVersion === this.store.orderVersion) return this.#tieOrder;
+    const order = this.store.documentOrder();
     this.#sorter.reserve(this.count);
     const { keys, values } = this.#sorter;
     let sorted = true;
@@ -62,31 +59,31 @@ export class Order {
       values[at++] = slot;
     }
     if (!sorted) this.#sorter.sort(this.count);
-    this.#orderVersion = this.#store.orderVersion;
+    this.#orderVersion = this.store.orderVersion;
     return (this.#tieOrder = this.#sorter.values.slice(0, this.count));
   }
 
   /** The slots to draw, far to near. Valid until the next call. */
-  sort(view: View): Uint32Array {
+  sort(view: View, hiddenLabels?: Uint8Array): Uint32Array {
     const ties = this.#breakTies();
-    const count = this.#gather(ties, view);
+    const count = this.#gather(ties, view, hiddenLabels);
     this.#sorter.sort(count);
     return this.#sorter.values.subarray(0, count);
   }
 
-  #gather(ties: Uint32Array, view: View): number {
+  #gather(ties: Uint32Array, view: View, hiddenLabels?: Uint8Array): number {
     const { items } = this;
     const places = this.#places;
     const { keys, values } = this.#sorter;
     const { eye, forward, right, up, window, near, far, orthographic } = view;
     const { left: leftSide, right: rightSide, bottom, top } = window;
-    const isDrawn = drawTest(this.#store, view);
+    const isDrawn = drawTest(this.store, view);
     let count = 0;
     for (let index = 0; index < ties.length; index++) {
       const slot = ties[index];
       const row = slot >> 1;
       const item = items[slot]!;
-      if (!item.quads || item.sight?.hidden[row]) continue;
+      if (!item.quads || (item.isLabel && hiddenLabels![row])) continue;
       const x = places[slot * 3] - eye[0],
         y = places[slot * 3 + 1] - eye[1],
         z = places[slot * 3 + 2] - eye[2];
@@ -102,7 +99,7 @@ export class Order {
         across < rightSide * spread &&
         above > bottom * spread &&
         above < top * spread;
-      if (!(seen || item.strays || !this.#store.content[row]!.bounds || isDrawn(row))) continue;
+      if (!(seen || item.unbounded || !this.store.content[row]!.bounds || isDrawn(row))) continue;
       keys[count] = (descendingKey(depth) >>> 1) | (item.onTop ? 1 << 31 : 0);
       values[count++] = slot;
     }

@@ -1,43 +1,40 @@
-// One pipeline draws every translucent kind as quads, far to near. A draw ends only where the page or sheet changes.
+// One pipeline draws every translucent kind as quads, far to near. A draw ends only where the page or the textures change.
 import { type Changes, CONTENT, TRANSFORM } from '../../src/scene/changes.js';
-import { BLEND_OVER, DEPTH_FORMAT, type Frame, ON_TOP, TRANSLUCENT } from '../frame.js';
-import { Bindings, readEntry, VERTEX } from '../memory/bindings.js';
-import { Mirror } from '../memory/mirror.js';
-import { Attachment } from '../memory/resources.js';
-import type { Painter } from '../painter.js';
-import { describePipeline } from '../pipeline.js';
-import type { Renderer } from '../renderer.js';
-import { copyView } from '../textures/copy.js';
-import type { Chunk, Item } from './chunk.js';
-import { Order } from './order.js';
-import { extendRuns, Quads, type Run } from './quads.js';
-import { opaqueDepthEntry, ROW_BITS, translucentWgsl } from './translucent.wgsl.js';
+import { alphaOf } from '../../src/values/color.js';
+import { depthBinding, hasSurfaces, resolveSurfaceDepth } from '../depth.js';
+import { BLEND_OVER, type Frame, ORDER } from '../frame.js';
+import { StagedBuffer } from '../memory/staged-buffer.js';
+import type { Pass } from '../painter.js';
+import { DEPTH_FORMAT } from '../pipelines.js';
+import { addEffect, type Program, program } from '../program.js';
+import { appendRange, type QuadRange, Quads } from '../quads.js';
+import type { GpuScene } from '../scene.js';
+import { shadingWgsl } from '../surfaces/shading.wgsl.js';
+import { DATA_MAPS, HAS_MATERIAL } from '../surfaces/surface.wgsl.js';
+import type { ShaderChunk, TranslucentItem } from './chunk.js';
+import { DrawOrder } from './order.js';
+import { ROW_BITS, translucentWgsl } from './translucent.wgsl.js';
 
-const raiseAlpha: Frame['raiseAlpha'] = (gpu, encoder, from, to) =>
-  copyView(gpu, encoder, from, to, gpu.format, 'vec4f(color.rgb, max(max(color.r, color.g), max(color.b, color.a)))');
+/** A canvas drops colour that exceeds its alpha, so light added over a clear background needs alpha of its own. */
+const raiseAlphaWgsl = /* wgsl */ `
+fn effect(pixel: vec2i) -> vec4f {
+  let color = textureLoad(picture, pixel, 0);
+  return vec4f(color.rgb, max(max(color.r, color.g), max(color.b, color.a)));
+}`;
 
-export class Translucent implements Painter {
-  readonly quads: Quads;
-  readonly #order: Order;
-  readonly #table: Mirror;
-  /** Only while some chunk is `even`. */
-  readonly #ranks: Attachment;
-  readonly #bindings: Bindings;
-  readonly #uses = new Map<Chunk, number>();
-  #chunks: Chunk[] = [];
-  readonly #renderer: Renderer;
+export class TranslucentPass implements Pass {
+  readonly #order: DrawOrder;
+  readonly #table: StagedBuffer;
+  readonly #uses = new Map<ShaderChunk, number>();
+  #chunks: ShaderChunk[] = [];
 
-  constructor(renderer: Renderer) {
-    this.#renderer = renderer;
-    this.quads = new Quads(renderer);
-    this.#order = new Order(renderer.store);
-    this.#table = new Mirror(renderer.resources, 'translucent items');
-    this.#ranks = new Attachment(renderer.resources, 'ranks', DEPTH_FORMAT, GPUTextureUsage.RENDER_ATTACHMENT);
-    this.#bindings = new Bindings(renderer.gpu.device);
+  constructor(readonly scene: GpuScene) {
+    this.#order = new DrawOrder(scene.store);
+    this.#table = new StagedBuffer(scene.resources, 'translucent items');
   }
 
   /** Replaces the row's item; or with `over`, the second one that lies on that. */
-  add(row: number, item: Item | undefined, over = false): void {
+  add(row: number, item: TranslucentItem | undefined, over = false): void {
     const old = this.#order.set(row * 2 + +over, item);
     if (old?.chunk === item?.chunk) return;
     this.#count(item, 1);
@@ -48,7 +45,7 @@ export class Translucent implements Painter {
     this.add(row, undefined);
   }
 
-  #count(item: Item | undefined, change: number): void {
+  #count(item: TranslucentItem | undefined, change: number): void {
     if (!item) return;
     const before = this.#uses.get(item.chunk) ?? 0;
     if (before + change) this.#uses.set(item.chunk, before + change);
@@ -65,78 +62,66 @@ export class Translucent implements Painter {
     }
   }
 
-  /** After every painter's `prepare`, which may change its items. */
-  finish(frame: Frame): void {
-    const ranked = this.#chunks.some((chunk) => chunk.even);
-    if (!ranked) this.#ranks.destroy();
+  prepare(frame: Frame): void {
     if (!this.#order.count) return;
-    const depth = ranked ? this.#ranks.view(frame.width, frame.height, frame.samples) : 'read';
-    this.#writeTable(frame, this.#order.sort(frame.view)).forEach((runs, onTop) => {
-      if (runs.length) {
-        frame.steps.push({ order: onTop ? ON_TOP : TRANSLUCENT, depth, draw: (pass) => this.#draw(pass, frame, runs, ranked) });
-      }
-      this.quads.reserve(runs);
+    const chunks = this.#chunks;
+    const ranked = chunks.some((chunk) => chunk.blendsOnce);
+    const refusals = frame.refusals.length;
+    const joint = this.#program(frame, chunks, ranked);
+    // Where the joint shader is refused, each kind gets its own, so that only the one at fault is lost.
+    const programs = chunks.map((chunk) => (frame.refusals.length > refusals ? this.#program(frame, [chunk], ranked) : joint));
+    const { among, onTop, additive, readsDepth } = this.#writeTable(frame, programs);
+    const depth = ranked ? frame.viewport.target('ranks', DEPTH_FORMAT, frame.samples, false) : frame.depth;
+    const quads = this.scene.shared(Quads);
+    if (readsDepth && hasSurfaces(frame)) resolveSurfaceDepth(frame);
+    if (among.length) frame.draw(ORDER.translucent, quads.plan(frame, among), depth);
+    if (onTop.length) frame.draw(ORDER.onTop, quads.plan(frame, onTop), depth);
+    if (additive && alphaOf(frame.request.background ?? 0) < 1)
+      addEffect(frame, { label: 'additive light', wgsl: raiseAlphaWgsl });
+  }
+
+  #program(frame: Frame, chunks: ShaderChunk[], ranked: boolean): Program | undefined {
+    const features = HAS_MATERIAL | (this.scene.materials.features & DATA_MAPS);
+    const shading = chunks.some((chunk) => chunk.lit) ? shadingWgsl(features, !!frame.shadows, !!frame.environment) : '';
+    return program(frame, {
+      label: `translucent things (${chunks.map((chunk) => chunk.name).join(', ')})`,
+      wgsl: translucentWgsl(shading, ranked, frame.samples, ...chunks),
+      bindings: Object.assign(
+        { 'var<storage> items: array<vec2u>': this.#table },
+        ranked && depthBinding(frame),
+        ...chunks.map((chunk) => chunk.bindings?.(frame)),
+      ),
+      blend: BLEND_OVER,
+      ...(ranked && { depthWrite: true, depthCompare: 'greater' }),
     });
   }
 
-  /** Returns the runs among the rest of the scene, and those on top of it. */
-  #writeTable(frame: Frame, slots: Uint32Array): Run[][] {
-    const chunks = this.#chunks;
+  /** Lists the items in view, far to near. Returns their quads among the rest of the scene and on top of it, and what those need. */
+  #writeTable(frame: Frame, programs: (Program | undefined)[]) {
     const { items } = this.#order;
-    const runs: Run[][] = [[], []];
+    const slots = this.#order.sort(frame.view, frame.hiddenLabels);
+    const found = { among: [] as QuadRange[], onTop: [] as QuadRange[], additive: false, readsDepth: false };
     let quads = 0;
     this.#table.reserve(slots.length * 2 + 2);
     const { u32 } = this.#table;
-    // A stretch of slots that share an item, as alike billboards do, is looked at once.
+    // Neighbouring slots that share an item, as alike billboards do, are looked at once.
     for (let index = 0; index < slots.length;) {
       const item = items[slots[index]]!;
-      const kind = chunks.indexOf(item.chunk) << ROW_BITS;
+      const kind = this.#chunks.indexOf(item.chunk);
       const start = quads;
       do {
-        u32[index * 2 + 2] = (slots[index] >> 1) | kind;
+        u32[index * 2 + 2] = (slots[index] >> 1) | (kind << ROW_BITS);
         u32[index * 2 + 3] = quads;
         quads += item.quads;
       } while (++index < slots.length && items[slots[index]] === item);
-      extendRuns(runs[item.onTop ? 1 : 0], item, start, quads);
-      if (item.additive) frame.raiseAlpha = raiseAlpha;
+      appendRange(item.onTop ? found.onTop : found.among, item, start, quads, programs[kind]);
+      if (item.additive) found.additive = true;
+      if (item.readsDepth) found.readsDepth = true;
       if (item.animated) frame.animating = true;
     }
     u32[0] = slots.length;
     u32[1] = quads;
     this.#table.touch(0, slots.length * 2 + 2);
-    return runs;
-  }
-
-  #draw(pass: GPURenderPassEncoder, frame: Frame, runs: readonly Run[], ranked: boolean): void {
-    const chunks = this.#chunks;
-    const { gpu, lighting, clips } = this.#renderer;
-    const lit = chunks.some((chunk) => chunk.lit);
-    const key = `translucent ${chunks.map((chunk) => chunk.name)} ${frame.samples}`;
-    const bindings = [...new Set(chunks.flatMap((chunk) => chunk.bindings ?? []))];
-    const layout = gpu.layout(key, () => [
-      readEntry(VERTEX),
-      opaqueDepthEntry(frame.samples),
-      ...bindings.map((binding) => binding.entry(frame)),
-    ]);
-    pass.setPipeline(
-      gpu.once(`${key} ${lit && lighting.key} ${clips.active}`, (device) => {
-        const code = translucentWgsl(chunks, frame, clips.wgsl + (lit ? lighting.wgsl(true) : ''));
-        const layouts = [this.#renderer.sourcesLayout, layout];
-        const depth = ranked && ({ writesDepth: true, depthCompare: 'greater' } as const);
-        return device.createRenderPipeline(
-          describePipeline(this.#renderer, { label: key, code, layouts, samples: frame.samples, blend: BLEND_OVER, ...depth }),
-        );
-      }),
-    );
-    pass.setBindGroup(
-      2,
-      this.#bindings.of(
-        layout,
-        this.#table.buffer,
-        frame.depth,
-        ...bindings.map((binding) => binding.bound(this.#renderer, frame)),
-      ),
-    );
-    this.quads.draw(pass, frame, runs);
+    return found;
   }
 }

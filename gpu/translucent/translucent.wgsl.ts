@@ -1,38 +1,8 @@
-import { commonWgsl, sourcesWgsl } from '../common.wgsl.js';
-import type { Frame } from '../frame.js';
-import { FRAGMENT, VERTEX } from '../memory/bindings.js';
-import type { Stencil } from '../outlines/stencil.js';
-import type { Chunk } from './chunk.js';
+import { readDepthWgsl } from '../depth.js';
+import { memoize } from '../memoize.js';
+import type { ShaderChunk } from './chunk.js';
 
 export const ROW_BITS = 24;
-
-export const depthTextureType = (samples: number): string => (samples > 1 ? 'texture_depth_multisampled_2d' : 'texture_depth_2d');
-
-export const opaqueDepthEntry = (samples: number): Omit<GPUBindGroupLayoutEntry, 'binding'> => ({
-  visibility: VERTEX | FRAGMENT,
-  texture: { sampleType: 'depth', multisampled: samples > 1 },
-});
-
-export const depthTextureWgsl = (group: number, binding: number, samples: number): string => /* wgsl */ `
-@group(${group}) @binding(${binding}) var depthTexture: ${depthTextureType(samples)};
-// WebGPU's standard pattern, from the pixel's centre.
-const SAMPLE_X = vec4f(-1.0, 3.0, -3.0, 1.0) * ${samples > 1 ? 0.125 : 0};
-const SAMPLE_Y = vec4f(-3.0, -1.0, 1.0, 3.0) * ${samples > 1 ? 0.125 : 0};
-`;
-
-/** Declares the opaque depth. `opaqueDepth` reads its first sample. With one sample a pixel, that stands for all four. */
-export const opaqueDepthWgsl = (group: number, binding: number, samples: number): string => /* wgsl */ `
-${depthTextureWgsl(group, binding, samples)}
-
-fn opaqueSample(pixel: vec2i, index: u32) -> f32 {
-  return textureLoad(depthTexture, clamp(pixel, vec2i(0), vec2i(frame.size) - 1), index & ${samples - 1}u);
-}
-fn opaqueDepth(pixel: vec2i) -> f32 { return opaqueSample(pixel, 0u); }
-fn opaqueDepths(p: vec2i) -> vec4f {
-  return vec4f(opaqueDepth(p), opaqueSample(p, 1u), opaqueSample(p, 2u), opaqueSample(p, 3u));
-}
-fn sampleBits(which: vec4<bool>) -> u32 { return dot(vec4u(which), vec4u(1u, 2u, 4u, 8u)); }
-`;
 
 const plainFragmentWgsl = /* wgsl */ `
 @fragment fn fragment(in: Varyings, @builtin(front_facing) counterClockwise: bool) -> @location(0) vec4f {
@@ -40,7 +10,7 @@ const plainFragmentWgsl = /* wgsl */ `
 }
 `;
 
-// The depth attachment holds the rank of what was last drawn, and only a higher one passes. The quads of an even item share
+// The depth attachment holds the rank of what was last drawn, and only a higher one passes. The quads of a stroke share
 // one rank. The test against opaque things is then made here, with a margin for surfaces that are level with them.
 const rankedFragmentWgsl = /* wgsl */ `
 struct Ranked { @location(0) color: vec4f, @builtin(frag_depth) rank: f32, @builtin(sample_mask) mask: u32 }
@@ -60,21 +30,13 @@ struct Ranked { @location(0) color: vec4f, @builtin(frag_depth) rank: f32, @buil
 }
 `;
 
-/** The chunks' own code, and all that it may use. Binding 0 of group 2 is left to the caller. */
-function chunksWgsl(chunks: readonly Chunk[], frame: Frame, prelude: string): string {
-  const ranked = chunks.some((chunk) => chunk.even);
+/** The chunks' own code, and the `Varyings` that they share. */
+export function chunksWgsl(chunks: readonly ShaderChunk[], ranked: boolean): string {
   const smooth = Math.max(...chunks.map((chunk) => chunk.smooth));
   const flat = Math.max(...chunks.map((chunk) => chunk.flat));
   const times = (count: number, line: (index: number) => string): string =>
     Array.from({ length: count }, (_, index) => line(index)).join('\n');
-  const bindings = [...new Set(chunks.flatMap((chunk) => chunk.bindings ?? []))];
   return /* wgsl */ `
-${commonWgsl}
-${sourcesWgsl}
-${prelude}
-${opaqueDepthWgsl(2, 1, frame.samples)}
-${bindings.map(({ declaration }, index) => `@group(2) @binding(${index + 2}) ${declaration(frame)};`).join('\n')}
-
 struct Varyings {
   @builtin(position) clip: vec4f,
   // Its chunk, and its rank.
@@ -85,27 +47,21 @@ struct Varyings {
 }
 
 ${[...new Set(chunks.flatMap((chunk) => chunk.shared ?? []))].join('\n')}
-${chunks.map((chunk) => chunk.wgsl(frame)).join('\n')}
+${chunks.map((chunk) => chunk.wgsl).join('\n')}
+
 var<private> covered = vec4(true);
 var<private> sampleDepths: vec4f;
 `;
 }
 
-/** A stencil whose WGSL may call a chunk's. */
-export const stencilOf = (chunk: Chunk, wgsl: string): Stencil => ({
-  name: chunk.name,
-  bindings: chunk.bindings,
-  wgsl: (frame, clips) => chunksWgsl([chunk], frame, clips) + wgsl,
-});
-
-export function translucentWgsl(chunks: readonly Chunk[], frame: Frame, prelude: string): string {
-  const ranked = chunks.some((chunk) => chunk.even);
-  const cases = (call: (chunk: Chunk) => string): string =>
+/** `items` holds, from far to near, each item's row and kind, and its first quad. Its first entry is the counts of items and quads. */
+export const translucentWgsl = memoize((shading: string, ranked: boolean, samples: number, ...chunks: ShaderChunk[]) => {
+  const cases = (call: (chunk: ShaderChunk) => string): string =>
     chunks.map((chunk, index) => `${index ? `case ${index}u` : 'default'}: { ${call(chunk)} }`).join('\n');
   return /* wgsl */ `
-${chunksWgsl(chunks, frame, prelude)}
-// Far to near: each item's row and kind, and its first quad. The first entry holds the counts of items and quads.
-@group(2) @binding(0) var<storage> items: array<vec2u>;
+${shading}
+${ranked ? readDepthWgsl(samples) : ''}
+${chunksWgsl(chunks, ranked)}
 
 // Every item has at least one quad, which narrows the search to nothing when all have just one.
 fn itemOf(quad: u32) -> u32 {
@@ -125,7 +81,7 @@ fn itemOf(quad: u32) -> u32 {
   var out: Varyings;
   var rank = index >> 2u;
   switch (item.x >> ${ROW_BITS}u) {
-    ${cases(({ name, even }) => `out = ${name}Vertex(row, rank - item.y, index & 3u); ${even ? 'rank = item.y;' : ''}`)}
+    ${cases(({ name, blendsOnce }) => `out = ${name}Vertex(row, rank - item.y, index & 3u); ${blendsOnce ? 'rank = item.y;' : ''}`)}
   }
   out.kind = vec2u(item.x >> ${ROW_BITS}u, rank);
   ${ranked ? 'out.depth = out.clip.zw;' : ''}
@@ -139,4 +95,4 @@ fn colorOfKind(in: Varyings, counterClockwise: bool) -> vec4f {
 }
 ${ranked ? rankedFragmentWgsl : plainFragmentWgsl}
 `;
-}
+});

@@ -1,3 +1,4 @@
+import { cycles } from '../math/clock.js';
 import type { Vec2 } from '../math/types.js';
 import type { Picture } from '../scene/picture.js';
 import { Label, type LabelLook } from './label.js';
@@ -23,7 +24,7 @@ export class Billboard extends Label<BillboardLook> {
   override covers(u: number, v: number, time: number): boolean {
     const { picture, sheet, frame, fps } = this.look;
     const [columns, rows] = sheet;
-    const cell = (frame + Math.floor(time * fps)) % (columns * rows);
+    const cell = (frame + Math.floor(cycles(fps / (columns * rows), time) * columns * rows)) % (columns * rows);
     return !picture || picture.alphaAt(((cell % columns) + u) / columns, (Math.floor(cell / columns) + v) / rows) > MIN_ALPHA;
   }
 }

@@ -59,7 +59,7 @@ export class LabelVisibility {
     this.occlusion = AnchorOcclusion.of(store);
   }
 
-  dispose(): void {
+  destroy(): void {
     const picker = Picker.of(this.#store);
     if (picker.labels === this) picker.labels = undefined;
     this.#store.unwatch(this.#changes);
@@ -164,15 +164,5 @@ export class LabelVisibility {
       }
       for (row of others) if (hidden[row] || !shows()) hide();
     }
-  }
-
-  /** @deprecated Use `occlusion.parentShape`. */
-  cubeAbove(row: number): number {
-    return this.occlusion.parentShape(row);
-  }
-
-  /** @deprecated Use `occlusion.isOccluded`. */
-  occluded(row: number, view: View): boolean {
-    return this.occlusion.isOccluded(row, view);
   }
 }

@@ -14,11 +14,7 @@ export interface Highlight {
   readonly index: number | null;
   /** The eight corners of a translucent box, in the world. */
   readonly box?: readonly Vec3[];
-  /** The last frame's answer: the lines, labels and decals that it outlined. */
-  flatRows?: ReadonlySet<number>;
 }
-
-export const highlights = new WeakMap<Store, Highlight>();
 
 const BOX_SCALE = 1.1;
 

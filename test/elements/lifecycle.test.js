@@ -1,8 +1,9 @@
 import { expect } from 'chai';
 import { acquireGpu } from '../../gpu/device.js';
-import { afterTest, collectGarbage, frameUntil, nextFrame, screenshot } from '../support/browser.js';
+import { afterTest, collectGarbage, frameUntil, nextFrame, screenshot, spy } from '../support/browser.js';
 import { EVERY_KIND, markupOf } from '../support/kinds.js';
 import {
+  ABOVE,
   canvasOf,
   collectErrors,
   countDifferent,
@@ -10,8 +11,8 @@ import {
   fixture,
   FRONT,
   mount,
+  pixelsAt,
   pixelsOf,
-  pixelsOfImage,
 } from '../support/scene.js';
 import { devices, expectMessage } from '../support/watch.js';
 
@@ -89,13 +90,30 @@ describe('device loss', () => {
     expect([scene.stats.triangles, fallbackOf(scene).hidden]).to.deep.equal([12, true]);
   });
 
+  it('asks less of a device that is lost twice on the same frame', async () => {
+    const errors = collectErrors();
+    const scene = await mount(`${FRONT}<d3-box unlit color="red" size="4"></d3-box>`);
+    // A stand-in for a GPU whose watchdog ends any frame of more than 100 by 100 pixels.
+    spy(
+      GPUCanvasContext.prototype,
+      'getCurrentTexture',
+      (_, { width }) => width > 100 && queueMicrotask(() => devices()[0].destroy()),
+    );
+    scene.resolution = '200 200';
+    await frameUntil(() => errors.length);
+    const pixels = await pixelsOf(scene);
+    expect([pixels.width, pixels.at(50, 50)]).to.deep.equal([100, [255, 0, 0, 255]]);
+    expect(errors).to.deep.equal(['<d3-scene>: the GPU was lost twice on one frame, so the resolution is halved']);
+  });
+
   it('stops asking for a device that is lost again and again, says so, and tries again later', async () => {
     const scene = await mount(FRONT + markupOf('d3-box'));
     let losses = 0;
     let failure;
     for (; !failure && losses < 20; losses++)
       failure = await loseDevice()
-        .then(() => scene.whenRendered())
+        .then(() => pixelsOf(scene))
+        .then(nextFrame)
         .catch(String);
     expect([losses, devices().length]).to.deep.equal([6, 0]);
     expect(fallbackOf(scene).innerText).to.contain('keeps being lost');
@@ -177,16 +195,28 @@ describe('out of GPU memory', () => {
 });
 
 describe('a page left open', () => {
+  const YEAR = 365 * 24 * 3600;
+
   it('moves dashes as finely after a year as at first', async () => {
     const line = '<d3-line points="-5 0 0, 5 0 0" width="20px" cap="butt" dash="10px" flow="100px"></d3-line>';
     const scene = await mount(FRONT + line);
-    const at = (ms) => {
-      scene.stage.draw(ms);
-      return pixelsOfImage(scene.sceneHost.canvas);
-    };
-    const year = 365 * 24 * 3600_000;
-    expect(countDifferent(at(30), at(0))).to.be.above(100);
-    expect(countDifferent(at(year + 30), at(30))).to.equal(0);
+    const soon = await pixelsAt(scene, 0.03);
+    expect(countDifferent(soon, await pixelsAt(scene, 0))).to.be.above(100);
+    expect(countDifferent(soon, await pixelsAt(scene, YEAR + 0.03))).to.equal(0);
+  });
+
+  it('never jumps, whatever the speed and the period', async () => {
+    const scene = await mount(`${ABOVE}<d3-plane size="10" unlit></d3-plane>
+      <d3-line points="-5 1 -3, 5 1 -3" color="red" width="1" cap="butt" dash="1.3" flow="0.37"></d3-line>
+      <d3-decal path="M-5 0H5" stroke="red" stroke-width="1" cap="butt" dash="1.3" flow="-0.37"></d3-decal>
+      <d3-billboard position="0 1 3" size="2" sheet="7 1" fps="0.31"></d3-billboard>`);
+    scene.lastChild.src = canvasOf([['red', 'lime', 'blue', 'cyan', 'yellow', 'magenta', 'red']]);
+    const shown = await pixelsAt(scene, 1);
+    expect(countDifferent(shown, await pixelsAt(scene, 4))).to.be.above(800);
+    // Round numbers of hours, and the moment at which a 32-bit count of 1,024ths of a second wraps.
+    for (const time of [3600, 7200, 86_400, 2 ** 22]) {
+      expect(countDifferent(await pixelsAt(scene, time - 0.001), await pixelsAt(scene, time + 0.001), 70), `${time}`).to.equal(0);
+    }
   });
 });
 

@@ -1,4 +1,6 @@
 import { expect } from 'chai';
+import { ROW } from '../../gpu/common.wgsl.js';
+import { Particles } from '../../gpu/particles/particles.js';
 import { at, burstAt, emitter, lit, stage } from '../support/particles.js';
 import { canvasOf, expectColor, mount, pixelsOf } from '../support/scene.js';
 
@@ -75,11 +77,8 @@ describe('<d3-particles> drawing', () => {
   it('sorts lists of any length far to near, again when the camera turns', async () => {
     const counts = [2, 16, 17, 100, 1025, 5000];
     const [scene, ...emitters] = await stage(counts.map(() => emitter('emitter="box" emitter-size="4" sizes="0.1"')).join(''));
-    const {
-      resources,
-      gpu: { device },
-      painters,
-    } = scene.stage.renderer;
+    const { resources, gpu, scene: gpuScene } = scene.stage.renderer;
+    const { device } = gpu;
     const buffer = resources.buffer.bind(resources);
     resources.buffer = (label, size, usage) => buffer(label, size, label === 'sprites' ? usage | GPUBufferUsage.COPY_SRC : usage);
     emitters.forEach((particles, index) => particles.burst(counts[index]));
@@ -89,10 +88,7 @@ describe('<d3-particles> drawing', () => {
     ]) {
       scene.camera.position = position;
       await scene.whenRendered();
-      const {
-        arena: { sprites },
-        shown,
-      } = [...painters.values()].find(({ arena }) => arena?.sprites);
+      const { sprites } = gpuScene.shared(Particles).arena;
       const copy = device.createBuffer({ size: sprites.size, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
       const encoder = device.createCommandEncoder();
       encoder.copyBufferToBuffer(sprites, 0, copy, 0, sprites.size);
@@ -101,7 +97,7 @@ describe('<d3-particles> drawing', () => {
       const u32 = new Uint32Array(copy.getMappedRange());
       const f32 = new Float32Array(u32.buffer);
       emitters.forEach(({ storeRow }, index) => {
-        const { base } = shown.get(storeRow);
+        const base = gpuScene.rows.u32[storeRow * ROW.words + ROW.at.data];
         const indices = [...Array(counts[index]).keys()];
         const expected = indices.toSorted((a, b) => depthOf(f32, (base + b) * 8) - depthOf(f32, (base + a) * 8));
         expect(indices.map((nth) => u32[(base + nth) * 8 + 7])).to.deep.equal(expected);

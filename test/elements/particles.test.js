@@ -5,9 +5,10 @@ import { bytesUploadedBy, collectErrors, countDifferent, expectColor, expectNear
 
 /** Draws one frame at a time that the test chooses. */
 function renderAt(scene, seconds) {
-  const { device, format } = scene.stage.renderer.gpu;
+  const { renderer, viewport } = scene.stage;
+  const { device, format } = renderer.gpu;
   const target = device.createTexture({ size: [100, 100], format, usage: GPUTextureUsage.RENDER_ATTACHMENT });
-  scene.stage.render(scene.sceneHost.view(), target, seconds * 1000);
+  renderer.draw(viewport, { ...scene.stage.request(seconds * 1000), view: scene.sceneHost.view(), target });
   target.destroy();
 }
 

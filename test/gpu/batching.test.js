@@ -15,14 +15,15 @@ const box = (position) => `<d3-box size="0.2" ${position}></d3-box>`;
 const solid = (pixels) => pixels.count(([, , , a]) => a === 255);
 
 /** How many rows the GPU kept in its first batch. */
-async function keptByGpu({ stage: { renderer } }) {
+async function keptByGpu({ stage: { renderer, viewport } }) {
+  const surfaces = renderer.scene.shared(Surfaces);
   const { device } = renderer.gpu;
   const code = `@group(0) @binding(0) var<storage> draws: array<u32>; @group(0) @binding(1) var<storage, read_write> kept: u32;
     @compute @workgroup_size(1) fn main() { kept = draws[${DRAW.at.end}]; }`;
   const pipeline = device.createComputePipeline({ layout: 'auto', compute: { module: device.createShaderModule({ code }) } });
   const kept = device.createBuffer({ size: 4, usage: GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC });
   const readable = device.createBuffer({ size: 4, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
-  const entries = [renderer.painter(Surfaces).culling.pass.draws.buffer, kept].map((buffer, binding) => ({
+  const entries = [surfaces.cullingFor(viewport).draws.buffer, kept].map((buffer, binding) => ({
     binding,
     resource: { buffer },
   }));
@@ -35,7 +36,7 @@ async function keptByGpu({ stage: { renderer } }) {
   encoder.copyBufferToBuffer(kept, 0, readable, 0, 4);
   device.queue.submit([encoder.finish()]);
   await readable.mapAsync(GPUMapMode.READ);
-  return new Uint32Array(readable.getMappedRange())[0] - renderer.painter(Surfaces).batches.table.u32[DRAW.at.start];
+  return new Uint32Array(readable.getMappedRange())[0] - surfaces.batches.table.u32[DRAW.at.start];
 }
 
 describe('batching', () => {

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { paths } from '../src/drawing/paths.js';
 import { setPixelRatio } from '../support/browser.js';
 import { BLACK, BLUE, GREEN, RED, WHITE } from '../support/colors.js';
-import { canvasOf, countDifferent, expectColor, expectNear, pixelsOf } from '../support/scene.js';
+import { canvasOf, countDifferent, expectColor, expectNear, pixelsAt, pixelsOf } from '../support/scene.js';
 import { expectLikeSvg, FLOOR, fromAbove, inkOf, quadrants, tag, thicknessAt } from './decal-scenes.js';
 
 function setAll(element, attributes) {
@@ -198,7 +198,7 @@ describe('the paint of a decal', () => {
       ['#000', '#fff'],
       ['#fff', '#000'],
     ]);
-    expect((await pixelsOf(scene)).count(([red]) => Math.abs(red - 128) > 3)).to.equal(0);
+    expect((await pixelsOf(scene)).count(([red]) => Math.abs(red - 188) > 3)).to.equal(0);
     scene.lastChild.tile = 40;
     scene.lastChild.src = quadrants();
     scene.lastChild.position = '-10 0 -10';
@@ -235,15 +235,7 @@ describe('the paint of a decal', () => {
 
   it('moves dashes toward the end with `flow`, and rests without it', async () => {
     const scene = await fromAbove('path="M-9 0H9" stroke="red" stroke-width="1" cap="butt" dash="2" flow="1"', FLOOR);
-    const { host } = scene.stage;
-    const at = async (time) => {
-      const render = scene.stage.render;
-      scene.stage.render = (view, target) => render.call(scene.stage, view, target, time);
-      const pixels = await pixelsOf(host.scene);
-      delete scene.stage.render;
-      return pixels;
-    };
-    const moved = await at(500);
+    const moved = await pixelsAt(scene, 0.5);
     Object.assign(scene.lastChild, { flow: 0, dashOffset: -0.5 });
     expect(countDifferent(moved, await pixelsOf(scene), 2)).to.equal(0);
     const { frames } = scene.stats;

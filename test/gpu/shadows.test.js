@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { Casters } from '../../gpu/shadows/casters.js';
-import { Shadows } from '../../gpu/shadows/shadows.js';
+import { ShadowPass } from '../../gpu/shadows/shadows.js';
 import { ABOVE, collectErrors, countDifferent, expectColor, mount, pixelsOf } from '../support/scene.js';
 
 const SUN = '<d3-light shadow direction="1 -1 0"></d3-light>';
@@ -12,7 +12,7 @@ const isDark = (pixels, x, y) => pixels.at(x, y)[0] < 3;
 
 /** How many maps a change has drawn. */
 async function mapsDrawnBy(scene, change) {
-  const shadows = scene.stage.renderer.painter(Shadows);
+  const shadows = scene.stage.renderer.scene.shared(ShadowPass);
   const before = shadows.drawn;
   change();
   scene.requestFrame();

@@ -37,6 +37,18 @@ export async function pixelsOf(scene) {
   return pixels;
 }
 
+/** The same, with the clock of its animations stopped at a time in seconds. */
+export async function pixelsAt(scene, time) {
+  const { stage } = scene;
+  const { request } = stage;
+  stage.request = (...given) => ({ ...request.apply(stage, given), time });
+  try {
+    return await pixelsOf(scene);
+  } finally {
+    delete stage.request;
+  }
+}
+
 /** Compares as many parts as `expected` has. */
 export function expectColor(actual, expected, tolerance = 1, message = '') {
   expectNear([...actual].slice(0, expected.length), [...expected], tolerance, message);

@@ -190,7 +190,7 @@ describe('<d3-billboard>', () => {
         rotation: [0, side / 10, 0],
       });
       const pixels = await pixelsOf(scene);
-      for (let x = 45; x < 55; x++) expectColor(pixels.at(x, 50), [128, 128, 128], 12);
+      for (let x = 45; x < 55; x++) expectColor(pixels.at(x, 50), [188, 188, 188], 12);
     }
   });
 

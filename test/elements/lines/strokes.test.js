@@ -1,8 +1,16 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { FRAME } from '../../../gpu/common.wgsl.js';
-import { nextFrame, setPixelRatio } from '../../support/browser.js';
-import { canvasOf, collectErrors, countDifferent, expectColor, mount, pixelsOf, pixelsOfImage } from '../../support/scene.js';
+import { setPixelRatio } from '../../support/browser.js';
+import {
+  canvasOf,
+  collectErrors,
+  countDifferent,
+  expectColor,
+  mount,
+  pixelsAt,
+  pixelsOf,
+  pixelsOfImage,
+} from '../../support/scene.js';
 
 /** One unit is one pixel, and x, z are SVG's x, y. */
 const PAGE = '<d3-camera projection="orthographic" height="100" position="50 50 50" target="50 0 50" up="0 0 -1"></d3-camera>';
@@ -196,19 +204,17 @@ describe('a line, seen from above', () => {
 
   it('moves its dashes toward the end, and draws frames only while they are in view', async () => {
     const scene = await onPage('color="black" width="4" cap="butt" dash="10 30" flow="20" points="0 0 50, 100 0 50"');
-    const { view } = scene.stage.renderer;
-    const pixels = await pixelsOf(scene);
-    const start = (view.f32[FRAME.at.time] * 20) % 40;
-    expect([ink(pixels, start + 5, 50), ink(pixels, start + 25, 50)]).to.deep.equal([1, 0]);
-    const keepsDrawing = async () => {
+    const pixels = await pixelsAt(scene, 0.5);
+    expect([ink(pixels, 15, 50), ink(pixels, 35, 50)]).to.deep.equal([1, 0]);
+    const drawsOn = async () => {
+      await scene.whenRendered();
       const { frames } = scene.stats;
-      for (let frame = 0; frame < 3; frame++) await nextFrame();
+      await scene.whenRendered();
       return scene.stats.frames > frames;
     };
-    expect(await keepsDrawing()).to.equal(true);
+    expect(await drawsOn()).to.equal(true);
     scene.querySelector('d3-line').position = '500 0 0';
-    await scene.whenRendered();
-    expect(await keepsDrawing()).to.equal(false);
+    expect(await drawsOn()).to.equal(false);
   });
 
   it('carries pixel dashes through thousands of points', async () => {

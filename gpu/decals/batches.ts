@@ -1,54 +1,54 @@
-// Splits decals, in the order that they lie, into runs that one draw can serve.
+// Splits decals, in the order that they lie, into batches that one draw can serve.
 import { project, type View } from '../../src/camera/view.js';
 import type { Decal } from '../../src/decals/decal.js';
 import { isEmptyBox } from '../../src/math/boxes.js';
 import type { Store } from '../../src/scene/store.js';
 import type { Block, Page } from '../memory/heap.js';
-import type { Sheet } from '../textures/sheets.js';
+import type { TextureSet } from '../textures/textures.js';
 
-export interface Held {
+export interface HeldDecal {
   readonly row: number;
   readonly decal: Decal;
   readonly block: Block;
-  readonly sheet?: Sheet;
+  readonly textures?: TextureSet;
   readonly features: number;
 }
 
-export interface Run {
+export interface DecalBatch {
   readonly page: Page;
   readonly multiply: boolean;
   readonly rows: number[];
-  sheet?: Sheet;
+  textures?: TextureSet;
   features: number;
 }
 
-/** Adds it to the first run from `earliest` on that suits it, or to a new one, and returns which. */
-function join(runs: Run[], earliest: number, { row, decal, block: { page }, sheet, features }: Held): number {
+/** Adds it to the first batch from `earliest` on that suits it, or to a new one, and returns which. */
+function join(batches: DecalBatch[], earliest: number, { row, decal, block: { page }, textures, features }: HeldDecal): number {
   const multiply = decal.paint.blend === 'multiply';
-  const suits = (run: Run): boolean =>
-    run.page === page && run.multiply === multiply && (!sheet || !run.sheet || sheet === run.sheet);
+  const suits = (batch: DecalBatch): boolean =>
+    batch.page === page && batch.multiply === multiply && (!textures || !batch.textures || textures === batch.textures);
   let index = Math.max(earliest, 0);
-  while (runs[index] && !suits(runs[index])) index++;
-  const run = (runs[index] ??= { page, multiply, rows: [], features: 0 });
-  run.rows.push(row);
-  run.sheet ??= sheet;
-  run.features |= features;
+  while (batches[index] && !suits(batches[index])) index++;
+  const batch = (batches[index] ??= { page, multiply, rows: [], features: 0 });
+  batch.rows.push(row);
+  batch.textures ??= textures;
+  batch.features |= features;
   return index;
 }
 
 /** Right in any view. */
-export function runsInOrder(ordered: readonly Held[]): Run[] {
-  const runs: Run[] = [];
-  for (const held of ordered) join(runs, runs.length - 1, held);
-  return runs;
+export function batchesInOrder(ordered: readonly HeldDecal[]): DecalBatch[] {
+  const batches: DecalBatch[] = [];
+  for (const held of ordered) join(batches, batches.length - 1, held);
+  return batches;
 }
 
 const TILES = 128;
 
 /** Fewer, for one view: a decal may go before those that it does not overlap on screen. */
-export function runsInView(ordered: readonly Held[], store: Store, view: View): Run[] {
-  const runs: Run[] = [];
-  const lastRunOfTile = new Uint32Array(TILES * TILES);
+export function batchesInView(ordered: readonly HeldDecal[], store: Store, view: View): DecalBatch[] {
+  const batches: DecalBatch[] = [];
+  const lastBatchOfTile = new Uint32Array(TILES * TILES);
   const tileOf = (pixel: number, side: number): number => Math.min(Math.max(Math.floor((pixel / side) * TILES), 0), TILES - 1);
   for (const held of ordered) {
     const box = held.decal.paintedBox(store, held.row);
@@ -70,9 +70,9 @@ export function runsInView(ordered: readonly Held[], store: Store, view: View): 
     const [first, last] = [tileOf(top, view.height) * TILES, tileOf(bottom, view.height) * TILES];
     let earliest = 0;
     for (let line = first; line <= last; line += TILES)
-      for (let at = from; at < to; at++) earliest = Math.max(earliest, lastRunOfTile[line + at]);
-    const index = join(runs, earliest, held);
-    for (let line = first; line <= last; line += TILES) lastRunOfTile.fill(index, line + from, line + to);
+      for (let at = from; at < to; at++) earliest = Math.max(earliest, lastBatchOfTile[line + at]);
+    const index = join(batches, earliest, held);
+    for (let line = first; line <= last; line += TILES) lastBatchOfTile.fill(index, line + from, line + to);
   }
-  return runs;
+  return batches;
 }

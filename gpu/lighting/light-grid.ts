@@ -1,14 +1,13 @@
-// Finds the lamps that may reach a point. Lamps of about one range share a grid of cells of that size, and cells are hashed
+// Finds the lights that may reach a point. Lights of about one range share a grid of cells of that size, and cells are hashed
 // into buckets. Grids lie in the world, so a camera move changes nothing.
 import { withRoom } from '../../src/math/arrays.js';
-import type { Mirror } from '../memory/mirror.js';
-import { GRID_SIDE, HASH, LAMP_BITS } from './lamps.wgsl.js';
-import { MOST_GRIDS } from './lighting.wgsl.js';
+import type { StagedBuffer } from '../memory/staged-buffer.js';
+import { GRID_SIDE, HASH, LIGHT_BITS, MAX_GRIDS } from './lighting.wgsl.js';
 
 /** Allows for the shader's rounding, in cells. */
 const MARGIN = 0.01;
 
-export class LampGrid {
+export class LightGrid {
   /** The side of each grid's cells. */
   sizes: number[] = [];
   /** A power of two. */
@@ -21,27 +20,27 @@ export class LampGrid {
       .map((_, index) => spheres[index * 4 + 3])
       .sort()
       .reverse();
-    for (let factor = 4; factor === 4 || this.sizes.length > MOST_GRIDS; factor *= factor) {
+    for (let factor = 4; factor === 4 || this.sizes.length > MAX_GRIDS; factor *= factor) {
       this.sizes = [];
       for (const range of ranges) if (!this.sizes.length || range * factor < this.sizes.at(-1)!) this.sizes.push(range);
     }
   }
 
   /**
-   * `spheres` is x, y, z and range for the lamps from `firstLamp` on. From `at`, writes where each bucket starts, then the
+   * `spheres` is x, y, z and range for the lights from `firstLight` on. From `at`, writes where each bucket starts, then the
    * entries.
    */
-  write(table: Mirror, at: number, spheres: readonly number[], firstLamp: number): void {
+  write(table: StagedBuffer, at: number, spheres: readonly number[], firstLight: number): void {
     this.#chooseSizes(spheres);
     const count = spheres.length / 4;
     const buckets = (this.buckets = 2 ** (37 - Math.clz32(count)));
     const pairs = (this.#pairs = withRoom(this.#pairs, count * 128));
-    const lastLamp = new Int32Array(buckets).fill(-1);
+    const lastLight = new Int32Array(buckets).fill(-1);
     const ends = new Uint32Array(buckets + 1);
     let length = 0;
-    for (let lamp = 0; lamp < count; lamp++) {
-      const grid = this.sizes.findLastIndex((size) => size >= spheres[lamp * 4 + 3]);
-      const inCells = (part: number): number => spheres[lamp * 4 + part] / this.sizes[grid];
+    for (let light = 0; light < count; light++) {
+      const grid = this.sizes.findLastIndex((size) => size >= spheres[light * 4 + 3]);
+      const inCells = (part: number): number => spheres[light * 4 + part] / this.sizes[grid];
       const x = inCells(0) % GRID_SIDE,
         y = inCells(1) % GRID_SIDE,
         z = inCells(2) % GRID_SIDE,
@@ -51,11 +50,11 @@ export class LampGrid {
           for (let k = Math.floor(z - reach); k <= z + reach; k++) {
             if (gap(x, i) + gap(y, j) + gap(z, k) > reach * reach) continue;
             const bucket = (((hash(i, 0) + hash(j, 1) + hash(k, 2)) >>> 12) + grid) & (buckets - 1);
-            if (lastLamp[bucket] === lamp) continue;
-            lastLamp[bucket] = lamp;
+            if (lastLight[bucket] === light) continue;
+            lastLight[bucket] = light;
             ends[bucket]++;
             pairs[length++] = bucket;
-            pairs[length++] = (firstLamp + lamp) | (grid << LAMP_BITS);
+            pairs[length++] = (firstLight + light) | (grid << LIGHT_BITS);
           }
         }
       }

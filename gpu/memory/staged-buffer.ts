@@ -2,12 +2,12 @@ import { resized } from '../../src/math/arrays.js';
 import type { Resources } from './resources.js';
 
 /** WebGPU's default limit on one storage binding. */
-export const MOST_WORDS = 2 ** 25;
+export const MAX_WORDS = 2 ** 25;
 /** One more call to the queue costs about as much as sending this many words. */
 const WORDS_PER_CALL = 1024;
 
 /** A buffer with a copy on the CPU. Write the copy and `touch` what changed; only that is sent. */
-export class Mirror {
+export class StagedBuffer {
   /** Three views of the copy, replaced when it is resized. */
   u32!: Uint32Array<ArrayBuffer>;
   i32!: Int32Array;
@@ -16,16 +16,15 @@ export class Mirror {
   disposable = false;
   /** How often it has been sent, for those who write the buffer on the GPU too. */
   uploads = 0;
-  #held?: GPUBuffer;
+  #buffer?: GPUBuffer;
   #ranges: number[] = [];
-  readonly #resources: Resources;
-  readonly #label: string;
-  readonly #usage: number;
 
-  constructor(resources: Resources, label: string, words = 64, usage = GPUBufferUsage.STORAGE) {
-    this.#resources = resources;
-    this.#label = label;
-    this.#usage = usage;
+  constructor(
+    readonly resources: Resources,
+    readonly label: string,
+    words = 64,
+    readonly usage = GPUBufferUsage.STORAGE,
+  ) {
     this.#adopt(new Uint32Array(words));
   }
 
@@ -37,16 +36,12 @@ export class Mirror {
 
   /** Read it while encoding, not before: it is replaced when the copy is resized. */
   get buffer(): GPUBuffer {
-    return this.#held ?? this.#allocate();
-  }
-
-  #allocate(): GPUBuffer {
-    return (this.#held = this.#resources.buffer(this.#label, this.u32.byteLength, this.#usage | GPUBufferUsage.COPY_DST));
+    return (this.#buffer ??= this.resources.buffer(this.label, this.u32.byteLength, this.usage | GPUBufferUsage.COPY_DST));
   }
 
   reserve(words: number): void {
     const { length } = this.u32;
-    if (words > length) this.resize(Math.max(words, Math.min(Math.ceil(length * 1.5), MOST_WORDS)));
+    if (words > length) this.resize(Math.max(words, Math.min(Math.ceil(length * 1.5), MAX_WORDS)));
   }
 
   resize(words: number): void {
@@ -63,7 +58,7 @@ export class Mirror {
     if (last >= 0 && start <= ranges[last + 1] && end >= ranges[last]) {
       if (start < ranges[last]) ranges[last] = start;
       if (end > ranges[last + 1]) ranges[last + 1] = end;
-    } else if (ranges.push(start, end) === 2) this.#resources.unsent.add(this);
+    } else if (ranges.push(start, end) === 2) this.resources.unsent.add(this);
   }
 
   /** Writes one word, and sends it only if it differs. */
@@ -83,7 +78,7 @@ export class Mirror {
     }
     if ((ranges.length / 2 - 1) * WORDS_PER_CALL > last - first) ranges = [first, last];
     for (let at = 0; at < ranges.length; at += 2) {
-      this.#resources.send(this.buffer, ranges[at], this.u32, ranges[at], ranges[at + 1] - ranges[at]);
+      this.resources.send(this.buffer, ranges[at], this.u32, ranges[at], ranges[at + 1] - ranges[at]);
     }
     this.#ranges = [];
     this.uploads++;
@@ -92,9 +87,9 @@ export class Mirror {
 
   /** Frees the buffer. */
   destroy(): void {
-    this.#resources.release(this.#held);
-    this.#resources.unsent.delete(this);
-    this.#held = undefined;
+    this.resources.release(this.#buffer);
+    this.resources.unsent.delete(this);
+    this.#buffer = undefined;
     this.#ranges = [];
   }
 }

@@ -1,9 +1,10 @@
-import { commonWgsl, sourcesWgsl } from '../common.wgsl.js';
-import { opaqueDepthWgsl } from '../translucent/translucent.wgsl.js';
+import { readDepthWgsl } from '../depth.js';
+import { memoize } from '../memoize.js';
 import { field, spanWgsl, stripWgsl } from './strip.wgsl.js';
 
 /** One way to turn a line's block into strips. */
 export interface StripSource {
+  readonly label: string;
   readonly name: string;
   /** Defines `NAMEStrip(row, line, quad) -> Strip`, which may read `look`: its item's colour and half width. */
   readonly wgsl: string;
@@ -11,20 +12,16 @@ export interface StripSource {
   readonly shaped?: boolean;
 }
 
-/** `resting` is whether there are surfaces, whose depth is then bound. */
-export function opaqueStripsWgsl({ name, wgsl, shaped }: StripSource, samples: number, resting: boolean, clips: string): string {
+/**
+ * `firsts` holds the counts of items and quads, then each item's first quad; `items` holds each one's row, line and look.
+ * `resting` is whether there are surfaces, whose depth is then bound.
+ */
+export const opaqueStripsWgsl = memoize(({ name, wgsl, shaped }: StripSource, resting: boolean) => {
   const fields = ['axis', 'size', 'depth', 'look', ...(shaped ? ['turns', 'phases'] : [])];
   const each = (line: (field: string, index: number) => string): string => fields.map(line).join('');
   return /* wgsl */ `
-${commonWgsl}
-${sourcesWgsl}
-${clips}
-// The counts of items and quads, then each item's first quad.
-@group(2) @binding(0) var<storage> firsts: array<u32>;
-// Each item's row, line and look.
-@group(2) @binding(1) var<storage> items: array<vec4u>;
 var<private> look: vec2u;
-${opaqueDepthWgsl(2, 2, samples)}
+${readDepthWgsl(1)}
 ${spanWgsl}
 ${stripWgsl}
 ${wgsl}
@@ -73,4 +70,4 @@ struct Fragment { @location(0) color: vec4f, @builtin(frag_depth) depth: f32, @b
     select(mask, 0u, isGone(strip, in.clip.xy, stripDepth(strip, at.centre.x))));
 }
 `;
-}
+});

@@ -1,0 +1,37 @@
+// Bind group layouts as plain data, which needs no device.
+
+/** Bindings are numbered in order. A buffer with a `minBindingSize` is bound at that size. */
+export type Layout = readonly LayoutEntry[];
+export type LayoutEntry = Omit<GPUBindGroupLayoutEntry, 'binding'>;
+
+/** A resource, or something that holds one and may replace it until the frame is encoded. */
+export type Bindable =
+  GPUBuffer | GPUTextureView | GPUSampler | { readonly buffer: GPUBuffer } | { readonly view: GPUTextureView };
+
+// GPUShaderStage, which does not exist on a server.
+export const VERTEX = 1;
+export const FRAGMENT = 2;
+export const COMPUTE = 4;
+
+export const uniformEntry = (visibility: number): LayoutEntry => ({ visibility, buffer: {} });
+export const dynamicEntry = (visibility: number, minBindingSize: number): LayoutEntry => ({
+  visibility,
+  buffer: { hasDynamicOffset: true, minBindingSize },
+});
+export const readEntry = (visibility: number): LayoutEntry => ({ visibility, buffer: { type: 'read-only-storage' } });
+export const WRITE_ENTRY: LayoutEntry = { visibility: COMPUTE, buffer: { type: 'storage' } };
+export const TEXTURE_ARRAY_ENTRY: LayoutEntry = { visibility: FRAGMENT, texture: { viewDimension: '2d-array' } };
+export const SAMPLER_ENTRY: LayoutEntry = { visibility: FRAGMENT, sampler: {} };
+
+/** The entry for a WGSL declaration of a read-only buffer, a 2D texture or a sampler, such as `var<uniform> tint: vec4f`. */
+export function entryFor(declaration: string): LayoutEntry {
+  const visibility = VERTEX | FRAGMENT;
+  if (declaration.startsWith('var<uniform')) return uniformEntry(visibility);
+  if (declaration.startsWith('var<storage')) return readEntry(visibility);
+  const type = declaration.split(':')[1];
+  if (type.includes('sampler')) return SAMPLER_ENTRY;
+  return {
+    visibility,
+    texture: { sampleType: type.includes('depth') ? 'depth' : 'float', multisampled: type.includes('multi') },
+  };
+}

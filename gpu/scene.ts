@@ -1,0 +1,66 @@
+import { cached } from '../src/math/arrays.js';
+import type { Store } from '../src/scene/store.js';
+import { Clips } from './clips/clips.js';
+import { ROW } from './common.wgsl.js';
+import type { Gpu } from './device.js';
+import { FRAGMENT, type Layout, readEntry, SAMPLER_ENTRY, TEXTURE_ARRAY_ENTRY, VERTEX } from './layout.js';
+import { Heap } from './memory/heap.js';
+import { Resources } from './memory/resources.js';
+import { DEPTH_FORMAT } from './pipelines.js';
+import { Rows } from './rows.js';
+import { Materials } from './surfaces/materials.js';
+import { MAP_FEATURES } from './surfaces/surface.wgsl.js';
+import { imageSampler, Textures } from './textures/textures.js';
+
+/** Group 1 of every pipeline that draws content: see `drawDataWgsl`. The textures and samplers of a `TextureSet` end it. */
+export const DRAW_DATA_LAYOUT: Layout = [
+  readEntry(VERTEX | FRAGMENT),
+  SAMPLER_ENTRY,
+  SAMPLER_ENTRY,
+  ...MAP_FEATURES.flatMap(() => [TEXTURE_ARRAY_ENTRY, SAMPLER_ENTRY]),
+];
+
+/** What a store holds on the GPU, whatever the view. It is all that painters and passes know of the renderer. */
+export class GpuScene {
+  readonly resources: Resources;
+  readonly heap: Heap;
+  readonly rows: Rows;
+  readonly textures: Textures;
+  readonly materials: Materials;
+  readonly clips: Clips;
+  /** Bound where a frame has nothing to bind. */
+  readonly blank: { readonly buffer: GPUBuffer; readonly depth: GPUTextureView; readonly depthArray: GPUTextureView };
+  readonly #shared = new Map<unknown, unknown>();
+  readonly #samplers: GPUSampler[];
+
+  /** `report` hears why a row is not drawn, or `ROOT` and why a whole kind is not. The rest of the frame goes on. */
+  constructor(
+    readonly gpu: Gpu,
+    readonly store: Store,
+    readonly report: (row: number, error: unknown) => void,
+  ) {
+    const resources = (this.resources = new Resources(gpu));
+    this.heap = new Heap(resources);
+    this.rows = new Rows(resources, 'rows', ROW.words);
+    this.textures = new Textures(resources);
+    this.materials = new Materials(resources, this.textures);
+    this.clips = new Clips(store, this.rows);
+    const depth = resources.texture({ label: 'blank', size: [1], format: DEPTH_FORMAT, usage: GPUTextureUsage.TEXTURE_BINDING });
+    this.blank = {
+      buffer: resources.buffer('blank', 16, GPUBufferUsage.UNIFORM),
+      depth: depth.createView(),
+      depthArray: depth.createView({ dimension: '2d-array' }),
+    };
+    this.#samplers = [imageSampler(gpu, ['repeat']), imageSampler(gpu, ['clamp-to-edge'])];
+  }
+
+  /** The scene's one instance of a painter, a pass, or a class that several of them use. */
+  shared<T>(Class: new (scene: GpuScene) => T): T {
+    return cached(this.#shared, Class, () => new Class(this)) as T;
+  }
+
+  /** Group 1. Call it while encoding. */
+  drawData(page = this.heap.firstPage, textures = this.textures.blankSet): GPUBindGroup {
+    return this.gpu.bindGroup(DRAW_DATA_LAYOUT, page, ...this.#samplers, ...textures);
+  }
+}

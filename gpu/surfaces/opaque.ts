@@ -1,0 +1,79 @@
+// Opaque triangles, wherever their vertices come from. Painters offer them to the frame, and several passes draw them.
+import { isMirrored } from '../../src/camera/view.js';
+import { type Draw, type Frame, ORDER } from '../frame.js';
+import type { Layout } from '../layout.js';
+import { memoize } from '../memoize.js';
+import type { Pass } from '../painter.js';
+import type { RenderState } from '../pipelines.js';
+import type { Viewport } from '../viewport.js';
+import { opaqueWgsl } from './opaque.wgsl.js';
+import { DOUBLE_SIDED, INSIDE_OUT, NO_DECALS, NO_SHADOW, UNLIT } from './surface.wgsl.js';
+
+/** One way to draw surfaces: into the picture, into a shadow map, or to cap their cuts. Make each only once. */
+export interface SurfaceVariant {
+  /** It draws what has none of the features `without` and all of `only`. */
+  readonly without: number;
+  readonly only: number;
+  /** It is for a shadow map, and needs every face and no lighting. */
+  readonly depthOnly?: boolean;
+  /** Its group 3. */
+  readonly extra?: { readonly layout: Layout; readonly view: GPUTextureView };
+  /** How its pipelines differ from the picture's. Only their attachments may not depend on `features`. */
+  state?(features: number): RenderState;
+}
+
+/** One variant as one viewport sees it, in one frame. */
+export interface SurfaceRequest {
+  readonly variant: SurfaceVariant;
+  readonly viewport: Viewport;
+  /** Undefined where these features draw nothing. `source` is as for `opaqueWgsl`, and `layout` is its group 2. */
+  pipeline(features: number, source: string, layout: Layout): GPURenderPipeline | undefined;
+  /** Sets groups 0 and 3, which a render bundle leaves unset. */
+  bind(pass: GPUBindingCommandsMixin): void;
+}
+
+export interface OpaqueSurfaces {
+  /** Every feature that any of them has. */
+  readonly features: number;
+  /** Asks for the pipelines now, and draws later. */
+  plan(request: SurfaceRequest): Draw;
+}
+
+export const featuresOfSurfaces = ({ surfaces }: Frame): number => surfaces.reduce((all, { features }) => all | features, 0);
+
+/** Draws all of the frame's opaque surfaces. */
+export function planSurfaces(frame: Frame, variant: SurfaceVariant, viewport = frame.viewport): Draw {
+  const { without, only, depthOnly, extra, state } = variant;
+  const mirrored = isMirrored(viewport.view);
+  const pipeline = memoize((allFeatures: number, source: string, layout: Layout) => {
+    if ((allFeatures & (without | only)) !== only) return;
+    // Whatever it does not run is left out, so that more surfaces share a shader.
+    const lit = !depthOnly && !(allFeatures & UNLIT);
+    const features = allFeatures & ~(NO_DECALS | NO_SHADOW);
+    const shadows = lit && !!frame.shadows && !(allFeatures & NO_SHADOW);
+    return frame.pipeline({
+      label: 'surfaces',
+      code: opaqueWgsl(features, source, depthOnly ? 1 : frame.samples, shadows, lit && !!frame.environment),
+      layouts: extra ? [layout, extra.layout] : [layout],
+      cullMode: features & DOUBLE_SIDED ? 'none' : 'back',
+      frontFace: !(features & INSIDE_OUT) === mirrored ? 'cw' : 'ccw',
+      ...state?.(features),
+    });
+  });
+  const bind = (pass: GPUBindingCommandsMixin): void => {
+    pass.setBindGroup(0, frame.sceneGroup(viewport));
+    if (extra) pass.setBindGroup(3, frame.scene.gpu.bindGroup(extra.layout, extra.view));
+  };
+  const draws = frame.surfaces.map((surfaces) => surfaces.plan({ variant, viewport, pipeline, bind }));
+  return (pass) => draws.forEach((draw) => draw(pass));
+}
+
+const BEFORE_DECALS: SurfaceVariant = { without: NO_DECALS, only: 0 };
+const AFTER_DECALS: SurfaceVariant = { without: 0, only: NO_DECALS };
+
+export class OpaquePass implements Pass {
+  prepare(frame: Frame): void {
+    if (frame.surfaces.length) frame.draw(ORDER.opaque, planSurfaces(frame, BEFORE_DECALS));
+    if (featuresOfSurfaces(frame) & NO_DECALS) frame.draw(ORDER.noDecals, planSurfaces(frame, AFTER_DECALS));
+  }
+}

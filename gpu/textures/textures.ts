@@ -1,0 +1,120 @@
+// A scene's images on the GPU. Colours are stored as sRGB, so that they are filtered in linear light, and premultiplied there.
+import type { Picture } from '../../src/scene/picture.js';
+import type { Gpu } from '../device.js';
+import type { Frame } from '../frame.js';
+import type { Bindable } from '../layout.js';
+import { memoize } from '../memoize.js';
+import { Pool } from '../memory/pool.js';
+import type { Resources } from '../memory/resources.js';
+import { MAP_FEATURES } from '../surfaces/surface.wgsl.js';
+import { blitter, levelView, makeMipmaps } from './blit.js';
+import { TextureArray } from './texture-array.js';
+
+/** The end of group 1: a texture and a sampler for each map of a material. An image alone is the first. */
+export type TextureSet = readonly Bindable[];
+
+/** How an image is read: as colour, as plain numbers, or as colour that is cut out below this alpha, from 1 to 255. */
+export type Usage = 'color' | 'data' | number;
+
+export interface Layer {
+  readonly array: TextureArray;
+  readonly index: number;
+  /** For a draw that reads no other image. */
+  readonly textures: TextureSet;
+  /** The picture's version that it holds. */
+  version: number;
+}
+
+/** Mipmapped. `nearest` shows magnified texels as squares; WebGPU then allows no anisotropy. */
+export const imageSampler = (gpu: Gpu, [u, v = u]: readonly GPUAddressMode[], nearest = false): GPUSampler =>
+  gpu.sampler({
+    addressModeU: u,
+    addressModeV: v,
+    magFilter: nearest ? 'nearest' : 'linear',
+    minFilter: 'linear',
+    mipmapFilter: 'linear',
+    maxAnisotropy: nearest ? 1 : 8,
+  });
+
+/** Multiplies a target's colour by its own alpha, whatever is drawn. */
+const PREMULTIPLY: GPUBlendState = {
+  color: { srcFactor: 'zero', dstFactor: 'dst-alpha' },
+  alpha: { srcFactor: 'zero', dstFactor: 'one' },
+};
+
+const imageOf = memoize((picture: Picture, usage: Usage) => ({ picture, usage }));
+const formatOf = (usage: Usage): GPUTextureFormat => (usage === 'data' ? 'rgba8unorm' : 'rgba8unorm-srgb');
+const interned = memoize((...set: Bindable[]): TextureSet => set);
+
+export class Textures {
+  /** An array of one clear texel. */
+  readonly blank: GPUTextureView;
+  readonly blankSet: TextureSet;
+  readonly #blankTexture: GPUTexture;
+  readonly #arrays = new Set<TextureArray>();
+  readonly #layers = new Pool<ReturnType<typeof imageOf>, Layer>(
+    ({ picture, usage }) => this.#takeLayer(picture, formatOf(usage)),
+    (layer) => this.#freeLayer(layer),
+  );
+
+  constructor(readonly resources: Resources) {
+    const usage = GPUTextureUsage.TEXTURE_BINDING;
+    this.#blankTexture = resources.texture({ label: 'blank', size: [1], format: 'rgba8unorm', usage });
+    this.blank = this.#blankTexture.createView({ dimension: '2d-array' });
+    this.blankSet = this.setOf([]);
+  }
+
+  /** `release` it in turn. */
+  hold(picture: Picture, usage: Usage = 'color'): Layer {
+    return this.#layers.hold(imageOf(picture, usage));
+  }
+
+  release(picture: Picture, usage: Usage = 'color'): void {
+    this.#layers.release(imageOf(picture, usage));
+  }
+
+  /** The same object for the same maps, so that their users can share draws. */
+  setOf(maps: readonly ({ array: TextureArray; sampler?: GPUSampler } | undefined)[]): TextureSet {
+    const clamping = imageSampler(this.resources.gpu, ['clamp-to-edge']);
+    return interned(...MAP_FEATURES.flatMap((_, slot) => [maps[slot]?.array ?? this.blank, maps[slot]?.sampler ?? clamping]));
+  }
+
+  #takeLayer({ width, height }: Picture, format: GPUTextureFormat): Layer {
+    const fits = (array: TextureArray): boolean =>
+      array.width === width && array.height === height && array.format === format && array.layers.used < array.maxLayers;
+    const array = [...this.#arrays].find(fits) ?? new TextureArray(this.resources, format, width, height);
+    this.#arrays.add(array);
+    this.resources.bulk += width * height * 4;
+    return { array, index: array.layers.take(), textures: this.setOf([{ array }]), version: -1 };
+  }
+
+  #freeLayer({ array, index }: Layer): void {
+    array.layers.free(index);
+    this.resources.bulk -= array.width * array.height * 4;
+    if (!array.layers.used && this.#arrays.delete(array)) this.resources.release(array.texture);
+  }
+
+  /** Sends the pictures that are new or were redrawn. */
+  prepare(frame: Frame): void {
+    const { resources } = this;
+    const filters: ((encoder: GPUCommandEncoder) => void)[] = [];
+    this.#layers.forEach((layer, { picture, usage }) => {
+      const { source, width, height, version } = picture;
+      if (layer.version === version) return;
+      const copy = blitter(frame, formatOf(usage));
+      // The browser would premultiply in sRGB, which gives bright fringes once that is filtered in linear light.
+      const premultiply =
+        !picture.opaque && picture.straight !== picture && blitter(frame, formatOf(usage), { blend: PREMULTIPLY });
+      if (frame.compiling.length) return;
+      layer.version = version;
+      const texture = layer.array.allocate();
+      resources.device.queue.copyExternalImageToTexture({ source }, { texture, origin: [0, 0, layer.index] }, [width, height]);
+      resources.uploaded += width * height * 4;
+      filters.push((encoder) => {
+        if (premultiply) premultiply(encoder, this.#blankTexture.createView(), levelView(texture, 0, layer.index));
+        makeMipmaps(copy, encoder, texture, layer.index, typeof usage === 'number' ? usage : 0);
+      });
+    });
+    if (filters.length) resources.submit((encoder) => filters.forEach((filter) => filter(encoder)));
+  }
+}
