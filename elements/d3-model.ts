@@ -5,6 +5,7 @@ import { define, withAttributes } from './core/attributes.js';
 import { POSE, SOURCE } from './core/dirty.js';
 import { D3Surface } from './core/shape.js';
 import { lease } from './core/shared.js';
+import { SIMULATED_DOM } from './core/simulated-dom.js';
 import type { D3Part } from './d3-part.js';
 import type { ModelController } from './models/controller.js';
 import { loadModel, modelSource } from './models/load.js';
@@ -52,7 +53,6 @@ export class D3Model extends withAttributes(D3Surface, attributes) {
 
   /** Plays the clip that `animation` names, or else the first. @public */
   play(): void {
-    // In this order: the write first takes in any change to `animation`, which may undo `started`.
     this.paused = false;
     this.started = true;
   }
@@ -94,7 +94,7 @@ export class D3Model extends withAttributes(D3Surface, attributes) {
 
   #syncSource(): void {
     const { src } = this.values;
-    const load = src ? lease(this, 'src', src, () => loadModel(src)).resource : undefined;
+    const load = src && !SIMULATED_DOM ? lease(this, 'src', src, () => loadModel(src)).resource : undefined;
     if (load?.asset !== this.controller?.asset) this.#destroyController();
     if (load?.id !== this.#announced) this.#announced = 0;
     if (!load || load.loading) return;

@@ -1,8 +1,7 @@
 import { FACINGS } from '../src/labels/facing.js';
-import { AFFINE } from '../src/math/affine.js';
 import type { Vec2, Vec3 } from '../src/math/types.js';
 import { ORIGIN, UNIT } from '../src/math/vectors.js';
-import { type Command, EMITTERS, MAX_SIZES, range } from '../src/particles/settings.js';
+import { EMITTERS, MAX_SIZES, range } from '../src/particles/settings.js';
 import { CONTENT } from '../src/scene/changes.js';
 import {
   boolean,
@@ -19,7 +18,6 @@ import {
   vector3,
 } from '../src/values/kinds.js';
 import { grid, shortList } from '../src/values/short-lists.js';
-import { quote, reportError } from './core/announce.js';
 import { define, withAttributes } from './core/attributes.js';
 import { colorList } from './core/color-lists.js';
 import { image } from './core/image-kind.js';
@@ -98,54 +96,35 @@ const attributes = {
 
 /** An emitter of billboards that are simulated on the GPU. */
 export class D3Particles extends withAttributes(D3Node, attributes) {
-  /** Calls made before it has a controller. @internal */
-  readonly commands: Command[] = [];
-  #snapshot?: object = undefined;
   /** @internal */
-  controller?: EmitterController = undefined;
-
-  /** The values that the page has set: the same object until one of them changes. @internal */
-  get written(): object {
-    return (this.#snapshot ??= { ...this.values });
-  }
+  readonly controller: EmitterController = new EmitterController(this);
 
   /** @internal */
   override invalidate(bits: number, name?: string): void {
-    if (name && bits & CONTENT) this.#snapshot = undefined;
+    if (name && bits & CONTENT) this.controller.written = undefined;
     super.invalidate(bits, name);
   }
 
   /** @internal */
   override commit(bits: number): void {
     super.commit(bits);
-    if (bits & CONTENT) (this.controller ??= new EmitterController(this)).commit();
+    if (bits & CONTENT) this.controller.commit();
   }
 
   /** @internal */
   override leave(): void {
-    this.controller?.leave();
+    this.controller.leave();
     super.leave();
   }
 
   /** Gives birth to `count` particles at once, where the emitter is now. @public */
   burst(count: number): void {
-    this.#addCommand('burst', count);
+    this.controller.addCommand('burst', count);
   }
 
   /** Moves its clock on, even while it is paused. @public */
   advance(seconds: number): void {
-    this.#addCommand('advance', seconds);
-  }
-
-  #addCommand(method: 'burst' | 'advance', input: unknown): void {
-    const amount = nonNegative.read(input);
-    if (amount === undefined) return reportError(this, `${method}(${quote(input)}): expected ${nonNegative.expected}`);
-    const [count, seconds] = method === 'burst' ? [Math.round(amount), 0] : [0, amount];
-    const store = this.sceneHost?.flush();
-    const world = this.sceneHost ? store!.world.slice(this.storeRow * AFFINE, (this.storeRow + 1) * AFFINE) : undefined;
-    this.commands.push({ count, seconds, written: this.written, world, time: performance.now() });
-    this.controller?.takeCommands();
-    this.requestFrame();
+    this.controller.addCommand('advance', seconds);
   }
 }
 

@@ -16,6 +16,7 @@ import type { D3Node } from './core/node.js';
 import { onSlotChange, placeOrphans } from './core/placement.js';
 import { colorOf } from './core/resolving.js';
 import { endLeases, expireLease, type LeaseHolder } from './core/shared.js';
+import { SIMULATED_DOM } from './core/simulated-dom.js';
 import { adoptStyles } from './core/style-sheets.js';
 import './d3-camera.js';
 import type { D3Camera } from './d3-camera.js';
@@ -86,12 +87,14 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
 
   override connectedCallback(): void {
     super.connectedCallback();
-    adoptStyles(this.shadowRoot!, (this.constructor as unknown as typeof LitElement).elementStyles);
     // Queries are synchronous, and need the canvas and the built-in camera in place.
     if (!this.hasUpdated) this.performUpdate();
-    assignSlots(this);
-    this.stage.connect();
-    this.sceneHost.connect();
+    if (!SIMULATED_DOM) {
+      adoptStyles(this.shadowRoot!, (this.constructor as unknown as typeof LitElement).elementStyles);
+      assignSlots(this);
+      this.stage.connect();
+      this.sceneHost.connect();
+    }
     placeOrphans();
   }
 

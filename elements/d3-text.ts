@@ -14,6 +14,7 @@ import { Observers } from './core/observers.js';
 import { nodeAround } from './core/placement.js';
 import { colorOf, currentColorOf } from './core/resolving.js';
 import { lease } from './core/shared.js';
+import { SIMULATED_DOM } from './core/simulated-dom.js';
 import { hides } from './core/wrappers.js';
 import { ANCHOR_POINTS, inPixelUnits, labelAttributes, labelLook, lengths } from './labels/attributes.js';
 import { probeFont } from './labels/fonts.js';
@@ -30,7 +31,7 @@ const font: Kind<string> = {
   ...text,
   expected: 'a CSS font with a size and a family, such as bold 14px sans-serif',
   read: (value) =>
-    value === lastValidFont || (typeof value === 'string' && CSS.supports('font', value))
+    value === lastValidFont || (typeof value === 'string' && (SIMULATED_DOM || CSS.supports('font', value)))
       ? (lastValidFont = value as string)
       : undefined,
 };
@@ -186,7 +187,7 @@ export class D3Text extends withAttributes(D3Node, attributes) {
   #layOut(): TextLayout | undefined {
     const written = this.#readText();
     this.#blank = written === ' ';
-    if (!written) return;
+    if (!written || SIMULATED_DOM) return;
     const css = this.values.font ?? 'inherit';
     const probe = lease(this, 'font', css, () => probeFont(this.sceneHost!, css)).resource;
     const { font } = probe;

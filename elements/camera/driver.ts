@@ -10,6 +10,7 @@ import { clamp } from '../../src/math/vectors.js';
 import { emit, reportError } from '../core/announce.js';
 import type { SceneHost } from '../core/host.js';
 import type { D3Node } from '../core/node.js';
+import { SIMULATED_DOM } from '../core/simulated-dom.js';
 import { CameraRow, DEFAULT_SIZE, NO_SCENE, type Size } from './row.js';
 
 export type ChangeSource = 'user' | 'script';
@@ -32,7 +33,7 @@ interface Transition {
 /** A scene that is off screen draws no frames; this long after a transition is due, a timer ends it. */
 const OVERDUE_MS = 100;
 
-export const prefersReducedMotion = (): boolean => matchMedia('(prefers-reduced-motion: reduce)').matches;
+export const prefersReducedMotion = (): boolean => SIMULATED_DOM || matchMedia('(prefers-reduced-motion: reduce)').matches;
 
 /** Most frames keep the camera or move its position, and so need no closer look. */
 const differ = (a: Camera, b: Camera): boolean =>

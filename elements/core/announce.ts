@@ -2,6 +2,7 @@
 // and for the element to be connected, so that its ancestors hear them.
 import { cached } from '../../src/math/arrays.js';
 import { messageOf } from '../../src/message.js';
+import { SIMULATED_DOM } from './simulated-dom.js';
 
 const MOST_HELD = 16;
 
@@ -25,7 +26,10 @@ function deliver(): void {
     if (!element.isConnected) {
       const waiting = cached((held ??= new WeakMap()), element, () => []);
       if (waiting.push(notice) > MOST_HELD) waiting.shift();
-    } else if (emit(element, type, detail) && type === 'd3-error') console.error((detail as Error).message, element);
+    } else if (emit(element, type, detail) && type === 'd3-error') {
+      // Node would print the element's whole object graph.
+      console.error((detail as Error).message, SIMULATED_DOM ? '' : element);
+    }
   }
 }
 

@@ -1,7 +1,8 @@
 // CSS colours. They are kept as text, and the browser turns that into numbers.
-import { packColor, readPlainColor } from '../../src/values/color.js';
+import { BLACK, packColor, readPlainColor } from '../../src/values/color.js';
 import type { Kind } from '../../src/values/kinds.js';
 import { isList, readNumbers } from '../../src/values/numbers.js';
+import { SIMULATED_DOM } from './simulated-dom.js';
 
 /** Colours that depend on the scene's style: variables, `currentColor`, `light-dark()` and the system's colours. */
 const LIVE = /var\(|env\(|currentcolor|light-dark\(|canvas|text\b|field|button|highlight|accent|selected|\bmark\b/i;
@@ -15,6 +16,7 @@ let context: OffscreenCanvasRenderingContext2D | undefined;
 /** Undefined for a live colour, or for text that is no colour. */
 export function fixedColor(css: string): number | undefined {
   const known = readPlainColor(css) ?? remembered.get(css);
+  if (SIMULATED_DOM) return known ?? (css === 'transparent' ? 0 : css ? BLACK : undefined);
   if (known !== undefined || LIVE.test(css) || !CSS.supports('color', css)) return known;
   context ??= new OffscreenCanvas(1, 1).getContext('2d')!;
   // A keyword such as `inherit` is ignored, and leaves this, which reads as no colour.

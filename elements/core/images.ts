@@ -10,6 +10,7 @@ import { LARGEST_TEXTURE, scaledToFit } from './picture-size.js';
 import { CanvasPicture } from './picture.js';
 import { valueOf } from './resolving.js';
 import { endLease, lease, type LeaseHolder, Shared } from './shared.js';
+import { SIMULATED_DOM } from './simulated-dom.js';
 
 const LARGEST_IMAGE = 16_384;
 /** SVG is drawn at twice its own size, and at least this large, so that it stays sharp. */
@@ -164,7 +165,7 @@ const parsed = (): Promise<unknown> =>
 /** An image attribute's picture; until that has loaded, the previous one. Null if it fails. The element announces either end. */
 export function pictureOf<T = never>(element: LeaseHolder, name: string, decoder?: Decoder<T>): Picture | NoInfer<T> | null {
   const written = valueOf<ImageSource>(element, name);
-  if (written === null) return null;
+  if (written === null || SIMULATED_DOM) return null;
   const { attribute, dirties } = declarationsOf(element).byName[name];
   const source = findImage(written, element);
   if (!source) {

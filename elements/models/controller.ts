@@ -14,13 +14,10 @@ const MATERIAL_ATTRIBUTES = ['roughness', 'metalness', 'unlit', 'doubleSided'];
 
 const reducedMotion = matchMedia('(prefers-reduced-motion: reduce)');
 
-const oneOf = (names: readonly string[], what: string): string =>
-  names.length
-    ? `expected one of ${names
-        .slice(0, 8)
-        .map((name) => quote(name))
-        .join(', ')}${names.length > 8 ? ', …' : ''}`
-    : `the model has no ${what}`;
+function oneOf(names: readonly string[], what: string): string {
+  const listed = names.slice(0, 8).map((name) => quote(name));
+  return names.length ? `expected one of ${listed.join(', ')}${names.length > 8 ? ', …' : ''}` : `the model has no ${what}`;
+}
 
 export class ModelController {
   readonly instance: ModelInstance;
@@ -74,21 +71,13 @@ export class ModelController {
   }
 
   pose(): void {
-    const {
-      asset: { clips },
-    } = this;
+    const { clips } = this.asset;
     const { animation, paused, currentTime } = this.#model.values;
     if (animation !== this.#animation) {
       this.#animation = animation;
       this.#named = clips.find(({ name }) => name === animation?.trim());
-      if (animation && !this.#named)
-        reportError(
-          this.#model,
-          `animation=${quote(animation)}: ${oneOf(
-            clips.map(({ name }) => name),
-            'clips',
-          )}`,
-        );
+      const names = clips.map(({ name }) => name);
+      if (animation && !this.#named) reportError(this.#model, `animation=${quote(animation)}: ${oneOf(names, 'clips')}`);
     }
     const clip = animation ? this.#named : this.#model.started || currentTime ? clips[0] : undefined;
     this.#playing =

@@ -1,18 +1,21 @@
 // Keeps an `Emitter` in step with its <d3-particles>. Bounds and properties work at once; the code that draws it loads late.
 import { acquireGpu } from '../../gpu/device.js';
 import { lazyImport } from '../../src/lazy-import.js';
+import { AFFINE } from '../../src/math/affine.js';
 import { cached } from '../../src/math/arrays.js';
 import { checkCount, emissionOf, Emitter } from '../../src/particles/emitter.js';
 import type { Command, Settings } from '../../src/particles/settings.js';
 import { CONTENT } from '../../src/scene/changes.js';
 import { WHITE } from '../../src/values/color.js';
-import { reportError } from '../core/announce.js';
+import { nonNegative } from '../../src/values/kinds.js';
+import { quote, reportError } from '../core/announce.js';
 import { declarationsOf } from '../core/attributes.js';
 import { colorsOf } from '../core/color-lists.js';
 import { pictureOf } from '../core/images.js';
 import { Observers } from '../core/observers.js';
 import { nodeAround } from '../core/placement.js';
 import { currentColorOf } from '../core/resolving.js';
+import { SIMULATED_DOM } from '../core/simulated-dom.js';
 import type { D3Particles } from '../d3-particles.js';
 import { PRESETS } from './presets.js';
 import { pictureOfShape } from './textures.js';
@@ -56,12 +59,14 @@ const ALL_WHITE = Uint32Array.of(WHITE);
 
 const observers = new Observers({ childList: true, characterData: true, subtree: true }, (records) => {
   for (const { target } of records) {
-    const driver = (nodeAround(target) as D3Particles | null)?.controller;
-    if (driver instanceof EmitterController) driver.childrenChanged();
+    const controller = (nodeAround(target) as D3Particles | null)?.controller;
+    if (controller instanceof EmitterController) controller.childrenChanged();
   }
 });
 
 export class EmitterController {
+  /** A copy of the values that the page has set, which commands keep. The element clears it when one changes. */
+  written?: object;
   readonly #emitter: Emitter;
   /** The page's WGSL as last read, which the emitter gets once it has compiled. */
   #source = '';
@@ -89,11 +94,11 @@ export class EmitterController {
     if (gpuCode) {
       element.sceneHost!.features.add(gpuCode.particleFeature);
       this.#compile(source);
-    } else if (!waiting.has(element)) loadGpuCode(element);
-    emitter.configure(emitter.settingsOf(element.written));
-    this.takeCommands();
+    } else if (!waiting.has(element) && !SIMULATED_DOM) loadGpuCode(element);
+    emitter.configure(emitter.settingsOf(this.#snapshot()));
     const colors = colorsOf(element, 'colors');
-    const picture = pictureOf(element, 'src') ?? (preset?.shape && !values.src ? pictureOfShape(preset.shape) : null);
+    const picture =
+      pictureOf(element, 'src') ?? (preset?.shape && !values.src && !SIMULATED_DOM ? pictureOfShape(preset.shape) : null);
     const glow = values.blend === 'add' ? 1 : element.isSet('blend') ? 0 : (preset?.glow ?? 0);
     emitter.appearance = { colors: colors?.length ? colors : ALL_WHITE, picture, glow };
     emitter.defaultColor = colors?.length || picture || source ? WHITE : currentColorOf(element);
@@ -110,30 +115,33 @@ export class EmitterController {
     waiting.delete(this.#element);
   }
 
-  /** Hands the element's commands to the emitter. They must not pile up while the scene is out of sight and draws nothing. */
-  takeCommands(): void {
-    if (!this.#element.commands.length) return;
+  #snapshot(): object {
+    return (this.written ??= { ...this.#element.values });
+  }
+
+  addCommand(method: 'burst' | 'advance', input: unknown): void {
+    const element = this.#element;
     const { commands, settingsOf } = this.#emitter;
-    for (const command of this.#element.commands.splice(0)) {
-      const { count, seconds, written, world, time } = command;
-      const settings = settingsOf(written);
-      try {
-        checkCount(settings, Math.min(count, settings.maxCount ?? count), 'burst');
-      } catch (error) {
-        reportError(this.#element, error);
-        continue;
-      }
-      const last = commands.at(-1);
-      const continues =
-        !count && last?.count === 0 && last.written === written && world?.every((part, at) => part === last.world?.[at]);
-      if (continues) commands[commands.length - 1] = { ...last, seconds: last.seconds + seconds };
-      else commands.push(command);
-      const isOver = (old: Command): boolean =>
-        old.count > 0 &&
-        !settingsOf(old.written).paused &&
-        time - old.time > Math.max(emissionOf(settingsOf(old.written)).life, 1) * 1000;
-      while (isOver(commands[0])) commands.shift();
+    const amount = nonNegative.read(input);
+    if (amount === undefined) return reportError(element, `${method}(${quote(input)}): expected ${nonNegative.expected}`);
+    const [count, seconds] = method === 'burst' ? [Math.round(amount), 0] : [0, amount];
+    const store = element.sceneHost?.flush();
+    const world = element.sceneHost ? store!.world.slice(element.storeRow * AFFINE, (element.storeRow + 1) * AFFINE) : undefined;
+    const [written, time, last] = [this.#snapshot(), performance.now(), commands.at(-1)];
+    const settings = settingsOf(written);
+    try {
+      checkCount(settings, Math.min(count, settings.maxCount ?? count), 'burst');
+    } catch (error) {
+      return reportError(element, error);
     }
+    // Commands must not pile up while the scene is out of sight, so steps of time are merged and finished bursts dropped.
+    const merges =
+      !count && last?.count === 0 && last.written === written && world?.every((part, at) => part === last.world?.[at]);
+    commands.push({ count, seconds: seconds + (merges ? commands.pop()!.seconds : 0), written, world, time });
+    const isOver = ({ count, written, time: start }: Command): boolean =>
+      count > 0 && !settingsOf(written).paused && time - start > Math.max(emissionOf(settingsOf(written)).life, 1) * 1000;
+    while (isOver(commands[0])) commands.shift();
+    element.requestFrame();
   }
 
   #readSource(): string {

@@ -81,14 +81,8 @@ export function deform(primitive: Primitive, morphWeights: readonly number[], jo
   const { targets = [], influences = [] } = primitive;
   const pose = (name: keyof Vertices, size: number, shift: number): Float32Array | undefined => {
     const rest = primitive[name];
-    const list =
-      rest &&
-      morph(
-        rest,
-        size,
-        targets.map((target) => target[name]),
-        morphWeights,
-      );
+    const offsets = targets.map((target) => target[name]);
+    const list = rest && morph(rest, size, offsets, morphWeights);
     if (list && joints) skin(list, size, shift, influences, joints);
     return list;
   };

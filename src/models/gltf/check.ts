@@ -62,11 +62,6 @@ export function checkGltf(json: GLTF.IGLTF): void {
   if (unknown) throw new Error(`it requires the glTF extension ${unknown}, which is not supported`);
   checkNodes(json);
   checkAccessors(json);
-  for (const { material, attributes, targets = [] } of primitivesOf(json)) {
-    if (material !== undefined) item(json.materials, material, 'material');
-    for (const index of [attributes, ...targets].flatMap((each) => Object.values(each ?? {})))
-      item(json.accessors, index, 'accessor');
-  }
 }
 
 function checkNodes(json: GLTF.IGLTF): void {
