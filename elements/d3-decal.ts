@@ -110,6 +110,7 @@ export class D3Decal extends withAttributes(D3Node, attributes) {
 
   #drawing?: Drawing;
 
+  /** @internal */
   override commit(bits: number): void {
     super.commit(bits);
     if (bits & GEOMETRY) {
@@ -121,6 +122,7 @@ export class D3Decal extends withAttributes(D3Node, attributes) {
     this.show(paint && this.#drawing && new Decal(this.#drawing, paint));
   }
 
+  /** @internal */
   override leave(): void {
     this.#drawing = undefined;
     super.leave();

@@ -20,6 +20,7 @@ export class D3Extrude extends withAttributes(D3Shape, attributes) {
     return extrusion(path ? ringsOfPath(path) : ringsOfPoints(points ?? []), fillRule);
   }
 
+  /** @internal */
   override get contentSize(): Vec3 {
     const { size, height } = this.values;
     return [size[0], size[1] * height, size[2]];

@@ -12,15 +12,17 @@ const UNMEASURED: Vec2 = [0, 0];
 
 /** Pins its HTML children to a point in the scene. */
 export class D3Html extends withAttributes(D3Node, pinAttributes) {
-  /** Its width and height, as last measured. */
+  /** Its width and height, as last measured. @internal */
   box = UNMEASURED;
 
+  /** @internal */
   override enter(host: SceneHost, row: number): void {
     super.enter(host, row);
     sightOf(host);
     pinsOf(host).add(this);
   }
 
+  /** @internal */
   override leave(): void {
     pinsOf(this.sceneHost!).delete(this);
     super.leave();
@@ -35,12 +37,13 @@ export class D3Html extends withAttributes(D3Node, pinAttributes) {
     if (this.sceneHost && (attribute === 'class' || attribute === 'style')) pinsOf(this.sceneHost).restack(this);
   }
 
+  /** @internal */
   override commit(bits: number): void {
     super.commit(bits);
     if (bits & CONTENT) this.showBox();
   }
 
-  /** Nothing draws this content: it is there to be picked and fitted. */
+  /** Nothing draws this content: it is there to be picked and fitted. @internal */
   showBox(): void {
     const { box, values } = this;
     this.show(

@@ -49,11 +49,13 @@ function refuse(element: Element): void {
 export class D3Instances extends withAttributes(D3Surface, attributes) {
   static readonly feature = instanceFeature;
 
+  /** @internal */
   override enter(host: SceneHost, row: number): void {
     super.enter(host, row);
     host.store.instancing.onUnsupported ??= (child) => refuse(host.elementOf(child)!);
   }
 
+  /** @internal */
   override commit(bits: number): void {
     super.commit(bits);
     if (!(bits & INSTANCE_LISTS)) return;

@@ -61,16 +61,19 @@ const attributes = {
 
 /** A light. The first one in a scene turns off the studio rig. */
 export class D3Light extends withAttributes(D3Node, attributes) {
+  /** @internal */
   override enter(host: SceneHost, row: number): void {
     super.enter(host, row);
     host.lights.add(this);
   }
 
+  /** @internal */
   override leave(): void {
     this.sceneHost!.lights.delete(this);
     super.leave();
   }
 
+  /** @internal */
   override commit(bits: number): void {
     super.commit(bits);
     if (!(bits & CONTENT)) return;

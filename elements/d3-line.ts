@@ -44,6 +44,7 @@ export class D3Line extends withAttributes(D3Node, attributes) {
   /** Only a line with no colour of its own has to follow `currentColor`. */
   #colored = false;
 
+  /** @internal */
   override commit(bits: number): void {
     super.commit(bits);
     const { values } = this;

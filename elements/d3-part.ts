@@ -6,7 +6,8 @@ import { POSE } from './core/dirty.js';
 import type { D3Node } from './core/node.js';
 import { D3Surface } from './core/shape.js';
 import { hides, unwatchWrapper, watchWrapper } from './core/wrappers.js';
-import { D3Model } from './d3-model.js';
+import './d3-model.js';
+import type { D3Model } from './d3-model.js';
 
 const attributes = { name: { kind: text, initial: null, dirties: CONTENT, doc: "One of the model's `parts`." } };
 
@@ -32,7 +33,9 @@ export class D3Part extends withAttributes(D3Surface, attributes) {
     if (bits & LOOK && this.#wrappers.some(hides)) this.sceneHost!.store.ownFlags[this.storeRow] |= HIDDEN;
     if (bits & CONTENT) {
       this.#detach();
-      this.#model = this.#above instanceof D3Part ? this.#above.#model : this.#above instanceof D3Model ? this.#above : undefined;
+      const above = this.#above;
+      // The model may be of another copy of the library, and so of another class.
+      this.#model = above instanceof D3Part ? above.#model : above && 'partElements' in above ? (above as D3Model) : undefined;
       if (!this.#model) throw new Error('it is not a child of a <d3-model>, so it is not drawn');
       (this.#model.partElements ??= new Set()).add(this);
       this.#model.controller?.attach(this);

@@ -13,6 +13,7 @@ export class D3Plane extends withAttributes(D3Shape, attributes) {
     return plane();
   }
 
+  /** @internal */
   override get contentSize(): Vec3 {
     return [this.values.size[0], 1, this.values.size[1]];
   }

@@ -87,6 +87,7 @@ export class D3Terrain extends withAttributes(D3Shape, attributes) {
     return this.#field ?? null;
   }
 
+  /** @internal */
   override get contentSize(): Vec3 {
     const { size } = this.values;
     return [size[0], size[1] * (this.#field?.relief ?? 1), size[2]];
@@ -108,6 +109,7 @@ export class D3Terrain extends withAttributes(D3Shape, attributes) {
     return fieldOfImage(data, width, height, 255);
   }
 
+  /** @internal */
   override leave(): void {
     this.#field = undefined;
     super.leave();

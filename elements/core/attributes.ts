@@ -26,6 +26,11 @@ export type Properties<T extends Table> = {
   [Name in keyof T as T[Name] extends { native: boolean } ? never : Name]: Values<T>[Name];
 };
 
+export interface HasValues<T extends Table> {
+  /** @internal */
+  readonly values: Values<T>;
+}
+
 export interface Declared extends Attribute {
   readonly name: string;
   readonly attribute: string;
@@ -41,7 +46,7 @@ export interface Declarations {
 }
 
 export interface Attributed extends HTMLElement {
-  /** Parsed values by property name. Read these rather than the properties, which copy and freeze what they return. */
+  /** Parsed values by property name. Read these rather than the properties, which copy and freeze what they return. @internal */
   readonly values: object;
   /** Whether the page has written it. @internal */
   isSet(name: string): boolean;
@@ -219,7 +224,7 @@ function declareAttributes(Class: AttributedClass<Attributed>, table: Table): vo
 export function withAttributes<Base extends Attributed, T extends Table>(
   Base: AttributedClass<Base>,
   table: T,
-): AttributedClass<Base & Properties<T> & { readonly values: Values<T> }> {
+): AttributedClass<Base & Properties<T> & HasValues<T>> {
   const Subclass = class extends (Base as AttributedClass<Attributed>) {};
   declareAttributes(Subclass, table);
   return Subclass as never;

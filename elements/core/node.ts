@@ -111,7 +111,7 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
     }
   }
 
-  /** Writes what `bits` says has changed into the store. What it throws becomes a `d3-error`, and the element shows nothing. */
+  /** Writes what `bits` says has changed into the store. What it throws becomes a `d3-error`, and the element shows nothing. @internal */
   commit(bits: number): void {
     const { store } = this.sceneHost!;
     const { values, storeRow: row } = this;
@@ -129,6 +129,7 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
     if (bits & ACCESSIBLE_NAME) this.sceneHost!.setLabelled(this, !!values.label);
   }
 
+  /** @internal */
   writeTransform(local: Float64Array, at: number): void {
     const { matrix, quaternion, rotation, scale, position } = this.values;
     if (matrix) return setMatrix(local, at, matrix);
@@ -137,7 +138,7 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
     scaleAndMove(local, at, scale, position);
   }
 
-  /** Its written attributes that dirty STYLE, resolved. */
+  /** Its written attributes that dirty STYLE, resolved. @internal */
   ownStyle(): Partial<Style> | undefined {
     let style: Record<string, unknown> | undefined;
     const { byName } = declarationsOf(this);
@@ -153,14 +154,14 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
     return style;
   }
 
-  /** For a hit on one of its element-less rows: the name of that part, and the element that stands for it, if any. */
+  /** For a hit on one of its element-less rows: the name of that part, and the element that stands for it, if any. @internal */
   partAt?(row: number): { name: string | null; element?: D3Node };
-  /** A node that has this links its own row into the tree. It is told what is above it in the DOM whenever that changes. */
+  /** A node that has this links its own row into the tree. It is told what is above it in the DOM whenever that changes. @internal */
   placeItself?(above: D3Node | undefined, wrappers?: Element[]): void;
-  /** The rows whose subtrees it stands for, where that is not only its own. */
+  /** The rows whose subtrees it stands for, where that is not only its own. @internal */
   standsFor?(): number[];
 
-  /** Sets what its row shows. */
+  /** Sets what its row shows. @internal */
   show(content: Content | undefined): void {
     this.sceneHost?.store.setContent(this.storeRow, content);
   }
@@ -188,7 +189,7 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
     return this.isConnected ? (this.sceneHost?.scene ?? null) : null;
   }
 
-  /** Outside a scene, only its own transform. */
+  /** Outside a scene, only its own transform. @internal */
   protected get worldAffine(): Float64Array {
     const store = this.sceneHost?.flush();
     if (store && this.sceneHost) return store.world.slice(this.storeRow * AFFINE, (this.storeRow + 1) * AFFINE);

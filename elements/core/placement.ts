@@ -16,8 +16,8 @@ const DEEPEST_NESTING = 256;
 const isNode = (element: Node): element is D3Node => 'storeRow' in element;
 const isScene = (element: Element): boolean => 'sceneHost' in element && !isNode(element);
 
-/** Connected nodes with no scene above them, which may yet be defined or slot them in. */
-const orphans = new Set<D3Node>();
+/** Connected nodes with no scene above them, which may yet be defined or slot them in. Every copy of the library shares this set. */
+const orphans = ((globalThis as Record<symbol, Set<D3Node>>)[Symbol.for('d3-scene-elements orphans')] ??= new Set());
 const unreported: D3Node[] = [];
 
 /** The parent in the tree as it is rendered. */

@@ -39,11 +39,12 @@ export class D3Shape extends withAttributes(D3Surface, shapeAttributes) {
     this.invalidate(GEOMETRY);
   }
 
-  /** What its geometry is scaled by. */
+  /** What its geometry is scaled by. @internal */
   get contentSize(): Vec3 {
     return this.values.size;
   }
 
+  /** @internal */
   override commit(bits: number): void {
     super.commit(bits);
     if (bits & GEOMETRY) {

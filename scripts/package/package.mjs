@@ -24,7 +24,14 @@ if (script === 'docs') writeFileSync(join(ROOT, 'docs/reference.md'), referenceO
 else if (!(script === 'prepare' && ['install', 'ci'].includes(command) && join(started, '/') === ROOT)) {
   await bundle();
   const types = join(DIST, 'types');
-  const program = createProgram({ noEmit: false, declaration: true, emitDeclarationOnly: true, outDir: types, rootDir: ROOT });
+  const program = createProgram({
+    noEmit: false,
+    declaration: true,
+    emitDeclarationOnly: true,
+    stripInternal: true,
+    outDir: types,
+    rootDir: ROOT,
+  });
   const description = await describeElements(program);
   writeTypings(types, program, description);
   writeFileSync(join(DIST, 'custom-elements.json'), JSON.stringify(customElementsManifest(description)));

@@ -23,6 +23,11 @@ const own = new Float64Array(AFFINE);
 const placed = new Float64Array(AFFINE);
 
 export class Repeated<One extends Geometry | Billboard = Geometry | Billboard> implements Content {
+  /** By its fields, since a scene may hold <d3-instances> from another copy of the library. */
+  static [Symbol.hasInstance](content?: Partial<Repeated>): boolean {
+    return content?.copies !== undefined;
+  }
+
   readonly kind: string;
   readonly bounds: Bounds | null = null;
   readonly pivot = ORIGIN;

@@ -133,6 +133,12 @@ describe('late parts', { timeout: 280_000 }, () => {
     assert.ok((await drawn('a')).drawCalls > without.drawCalls, 'the emitter that had failed is drawn too');
   });
 
+  it("decode on the main thread when the worker's request hangs", async (test) => {
+    const { add, drawn, errors, requests } = await visit(test, (chunk, earlier) => (earlier ? new Promise(() => {}) : 200));
+    await add('a', '<d3-model src="ktx2.glb"></d3-model>');
+    assert.deepEqual([(await drawn('a')).triangles, await errors(), requests], [14, [], ['open', 'basis', 'basis']]);
+  });
+
   it('leave the rest drawing while they hang, hold up no scene that has dropped them, and are asked for again', async (test) => {
     const { page, add, drawn, errors } = await visit(test, (chunk, earlier) =>
       earlier || chunk === 'draco' ? 200 : new Promise(() => {}),

@@ -1,6 +1,6 @@
 // The library as a user gets it: packed, installed elsewhere, bundled, typed and driven from each framework.
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, describe, it } from 'node:test';
 import { gzipSync } from 'node:zlib';
@@ -8,6 +8,7 @@ import { svelte } from '@sveltejs/vite-plugin-svelte';
 import vue from '@vitejs/plugin-vue';
 import { decode } from 'fast-png';
 import { publint } from 'publint';
+import ts from 'typescript';
 import { build, createServer, preview } from 'vite';
 import { lastingContext, launch } from '../../scripts/chromium.mjs';
 import { tags } from '../../scripts/names.mjs';
@@ -15,6 +16,7 @@ import { describeElements } from '../../scripts/package/describe.mjs';
 import { referenceOf } from '../../scripts/package/reference.mjs';
 import { open, watchedPage, whenDrawn } from '../../scripts/page.mjs';
 import { ROOT } from '../../scripts/serve.mjs';
+import { EVERY_KIND } from '../support/kinds.js';
 import { createConsumer, run } from './consumer.js';
 
 const FRAMEWORKS = ['react', 'vue', 'svelte', 'lit'];
@@ -51,7 +53,7 @@ describe('the package', { timeout: 300_000 }, () => {
     assert.deepEqual((await publint({ pkgDir: installed, pack: false })).messages, []);
   });
 
-  it('imports in plain Node, and leaves no globals but those of Lit', async () => {
+  it('imports in plain Node, and leaves no named globals but those of Lit', async () => {
     const entries = [
       ...Object.keys(manifest.exports).filter((entry) => !/\*|json/.test(entry)),
       ...tags().map((tag) => `./${tag}`),
@@ -118,7 +120,10 @@ describe('the package', { timeout: 300_000 }, () => {
       const include = name === 'react' ? ['.', '../lit'] : [`*.${name}`];
       // One check also reads our declaration files themselves.
       const compilerOptions = { skipLibCheck: name !== 'react' };
-      writeFileSync(join(root, name, 'tsconfig.json'), JSON.stringify({ extends: '../tsconfig.json', include, compilerOptions }));
+      writeFileSync(
+        join(root, name, 'tsconfig.json'),
+        JSON.stringify({ extends: '../tsconfig.json', include, exclude: ['*.test.tsx'], compilerOptions }),
+      );
       const { stdout } = await run(join(ROOT, 'node_modules/.bin', program), options, { cwd: root }).catch((failure) => failure);
       const lines = readFileSync(join(root, name, file), 'utf8').split('\n');
       const expected = lines.flatMap((line, at) => (/(\/\/|<!--) wrong/.test(line) ? `${name}/${file}:${at + 1}` : []));
@@ -128,13 +133,66 @@ describe('the package', { timeout: 300_000 }, () => {
   }
 
   it("type-checks the tags and scripts of the manual's HTML", async () => {
-    const config = { extends: '../tsconfig.json', include: ['.'], compilerOptions: { strict: false } };
+    const config = { extends: '../tsconfig.json', include: ['.', '../react/*.test.tsx'], compilerOptions: { strict: false } };
     writeFileSync(join(root, 'manual/tsconfig.json'), JSON.stringify(config));
     assert.ok(readdirSync(join(root, 'manual')).length > 30);
     const { stdout } = await run(join(ROOT, 'node_modules/.bin/tsc'), ['-p', 'manual'], { cwd: root }).catch(
       (failure) => failure,
     );
     assert.equal(stdout, '');
+  });
+
+  for (const environment of ['jsdom', 'happy-dom']) {
+    it(`is tested under vitest in ${environment}, with no mock and no log`, async () => {
+      writeFileSync(join(root, 'react/every-kind.html'), EVERY_KIND);
+      const options = [
+        'run',
+        '--dir',
+        'react',
+        '--environment',
+        environment,
+        '--reporter',
+        'default',
+        '--no-color',
+        '--no-cache',
+      ];
+      const { stdout, stderr } = await run(join(ROOT, 'node_modules/.bin/vitest'), options, { cwd: root }).catch(
+        (failure) => failure,
+      );
+      assert.equal(stderr.slice(0, 2000), '');
+      assert.match(stdout, /Tests +3 passed \(3\)/);
+      assert.doesNotMatch(stdout, /stdout/);
+    });
+  }
+
+  it('types only public members', () => {
+    const program = ts.createProgram([join(installed, manifest.exports['.'].types)], {
+      module: ts.ModuleKind.Preserve,
+      skipLibCheck: true,
+    });
+    const checker = program.getTypeChecker();
+    const entry = checker.getSymbolAtLocation(program.getSourceFile(program.getRootFileNames()[0]));
+    const classes = checker.getExportsOfModule(entry).filter(({ name }) => name.startsWith('D3'));
+    const manifestMembers = JSON.parse(read(manifest.customElements)).modules.flatMap(
+      ({ declarations }) => declarations[0].members,
+    );
+    const allowed = new Set([
+      ...manifestMembers.map(({ name }) => name),
+      'geometry',
+      'setPointerCapture',
+      'releasePointerCapture',
+      'hasPointerCapture',
+    ]);
+    const isOurs = ({ declarations = [] }) => declarations.every((each) => each.getSourceFile().fileName.startsWith(installed));
+    const others = classes.flatMap((symbol) =>
+      checker
+        .getDeclaredTypeOfSymbol(checker.getAliasedSymbol(symbol))
+        .getProperties()
+        .filter((member) => isOurs(member) && !allowed.has(member.name) && !/Callback$|#private/.test(member.name))
+        .map(({ name }) => name),
+    );
+    assert.ok(classes.length > tags().length);
+    assert.deepEqual([...new Set(others)], []);
   });
 
   it("draws a Draco model under Vite's dev server, with no configuration", async (test) => {
@@ -218,6 +276,47 @@ describe('the package', { timeout: 300_000 }, () => {
     const server = await preview(vite({ root: join(root, 'small') }));
     test.after(() => server.close());
     await visit(server.resolvedUrls.local[0], async (page) => assert.equal(await drawnTriangles(page), 12));
+  });
+
+  it('draws the same when a bundler has defined some tags, and then the script tag the rest', async (test) => {
+    const folder = join(root, 'twice');
+    const bundles = {
+      none: [],
+      scene: ['scene', 'model'],
+      shapes: ['box', 'line', 'instances', 'text', 'html', 'part', 'terrain', 'light'],
+    };
+    cpSync(join(installed, 'dist'), join(folder, 'public'), { recursive: true, filter: (path) => !/\/(lib|types)$/.test(path) });
+    const scene = `<d3-scene no-antialias style="width: 220px; height: 220px"><d3-camera position="0 2 14" target="0 0 0"></d3-camera>${EVERY_KIND}</d3-scene>`;
+    for (const [name, names] of Object.entries(bundles)) {
+      const imports = names.map((tag) => `import 'd3-scene-elements/d3-${tag}';`).join('');
+      const script = `${imports} const url = '/d3-scene.js'; await import(/* @vite-ignore */ url);`;
+      writeFileSync(join(folder, `${name}.html`), `<!doctype html><script type="module">${script}</script>${scene}`);
+    }
+    const input = Object.keys(bundles).map((name) => join(folder, `${name}.html`));
+    await build(
+      vite({ root: folder, resolve: { conditions: ['module', 'browser', 'production'] }, build: { rolldownOptions: { input } } }),
+    );
+    const server = await preview(vite({ root: folder }));
+    test.after(() => server.close());
+    const seen = {};
+    for (const name of Object.keys(bundles)) {
+      await visit(`${server.resolvedUrls.local[0]}${name}.html`, async (page) => {
+        await page.locator('d3-particles').evaluate((particles) => particles.advance(1));
+        await whenDrawn(page);
+        const picks = await page
+          .locator('d3-scene')
+          .evaluate((scene) =>
+            Array.from({ length: 44 * 44 }, (_, at) => scene.pick((at % 44) * 5, Math.floor(at / 44) * 5)).map(
+              (hit) => hit && `${hit.element.localName} ${hit.index} ${hit.part}`,
+            ),
+          );
+        const { data } = decode(await page.screenshot());
+        seen[name] = { picks, data };
+        const wrong = picks.flatMap((pick, at) => (pick === seen.none.picks[at] ? [] : `${pick} for ${seen.none.picks[at]}`));
+        assert.deepEqual([...new Set(wrong)], [], name);
+        assert.equal(data.filter((byte, at) => Math.abs(byte - seen.none.data[at]) > 2).length, 0, name);
+      });
+    }
   });
 
   it('decodes models under a strict policy, in a worker', async (test) => {
