@@ -122,7 +122,7 @@ describe('late parts', { timeout: 280_000 }, () => {
         [
           `${id} <d3-model>: src="/draco.glb": the library's model readers could not be loaded`,
           `${id} <d3-particles>: the library's particle system could not be loaded`,
-          `${id} <d3-terrain>: the library's PNG decoder could not be loaded, so heights have only 8 bits`,
+          `${id} <d3-terrain>: src="heights.png": the library's PNG decoder could not be loaded, so heights have only 8 bits`,
         ],
       );
     }
