@@ -2,6 +2,7 @@ import { defaultReporter } from '@web/test-runner';
 import { listen, sourceHandler } from './scripts/serve.mjs';
 import { createLauncher } from './test/support/runner/launcher.mjs';
 import { countReporter } from './test/support/runner/reporter.mjs';
+import { unanswered } from './test/support/runner/unanswered.mjs';
 
 // The runner's own search starts at 8000, where two runs started together collide.
 const probe = await listen();
@@ -31,6 +32,7 @@ export default {
     },
   ],
   middleware: [
+    unanswered,
     (context, next) => {
       if (isRunners(context.path)) return next();
       context.respond = false;

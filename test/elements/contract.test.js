@@ -1,8 +1,8 @@
 // What every declared attribute of every tag promises.
 import { expect } from 'chai';
-import * as library from 'd3-scene-elements';
-import { nextFrame } from '../support/browser.js';
-import { collectErrors, fixture } from '../support/scene.js';
+import { nextFrame, screenshot } from '../support/browser.js';
+import { collectErrors, fixture, pixelsOf } from '../support/scene.js';
+import { declaredOn, sceneWith, TAGS, trialOf } from '../support/trials.js';
 
 const CANDIDATES = [
   '0.25',
@@ -28,7 +28,6 @@ const CANDIDATES = [
 ];
 const BAD = [NaN, 'no such', '1 2 3 4 5', -1, { toString: () => '{' }];
 
-const tags = Object.values(library).flatMap((Class) => (Class.declarations && customElements.getName(Class)) || []);
 const plain = (value) => (ArrayBuffer.isView(value) ? [...value] : value);
 
 function tryRead({ read }, value) {
@@ -39,9 +38,57 @@ function tryRead({ read }, value) {
   }
 }
 
-for (const tag of tags) {
+const picture = async (scene) => (await pixelsOf(scene)).data.join();
+const pageAround = async (scene) => scene.whenRendered().then(async () => (await screenshot(scene)).data.join());
+
+async function advanced(scene, seconds = 1) {
+  await scene.whenRendered();
+  scene.lastChild.advance(seconds);
+  return picture(scene);
+}
+
+async function keepsDrawing(scene) {
+  await scene.whenRendered();
+  const { frames } = scene.stats;
+  for (let frame = 0; frame < 3; frame++) await nextFrame();
+  return scene.stats.frames > frames + 1;
+}
+
+/** Sends an event to the middle of the canvas, and returns it. */
+function sendTo(scene, Class, type, init) {
+  const { x, y } = scene.getBoundingClientRect();
+  const event = new Class(type, { clientX: x + 32, clientY: y + 32, bubbles: true, cancelable: true, ...init });
+  scene.shadowRoot.querySelector('canvas').dispatchEvent(event);
+  return event;
+}
+
+const hovering = (read) => (scene) => (sendTo(scene, PointerEvent, 'pointermove'), read(scene));
+
+/** Where an attribute shows, if that is not in a still picture. */
+const EFFECTS = {
+  'pick-mode': (scene) => !!scene.pick(32, 32),
+  'no-cull': (scene) => scene.whenRendered().then(() => scene.stats.culled),
+  label: (scene) => scene.whenRendered().then(() => scene.shadowRoot.querySelector('canvas').outerHTML),
+  cursor: hovering((scene) => scene.shadowRoot.querySelector('canvas').style.cursor),
+  highlight: hovering(picture),
+  'no-hover': hovering((scene) => !!scene.hoveredShape),
+  controls: (scene) => sendTo(scene, WheelEvent, 'wheel', { deltaY: 1, ctrlKey: true }).defaultPrevented,
+  wheel: (scene) => sendTo(scene, WheelEvent, 'wheel', { deltaY: 1 }).defaultPrevented,
+  flow: keepsDrawing,
+  fps: keepsDrawing,
+  paused: keepsDrawing,
+  space: (scene) => ((scene.lastChild.position = [scene.lastChild.position[0] + 0.5, 0, 0]), advanced(scene, 0.1)),
+};
+
+/** Each tag draws these in its own way, though they are declared once. */
+const ON_EVERY_TAG = ['position', 'hidden', 'color', 'opacity'];
+const WITHOUT_EFFECT = { 'd3-camera': ON_EVERY_TAG.slice(1), 'd3-light': ['opacity'], 'd3-html': ['color'] };
+const REQUIRED = ['seed', 'name'];
+const tried = new Set();
+
+for (const tag of TAGS) {
   describe(`<${tag}>`, () => {
-    const declared = Object.values(customElements.get(tag).declarations.byName).filter(({ native }) => !native);
+    const declared = declaredOn(tag).filter(({ native }) => !native);
 
     it('reads the same through attribute and property, and returns to its default', () => {
       for (const { name, attribute, kind, doc } of declared) {
@@ -67,6 +114,27 @@ for (const tag of tags) {
           expect(plain(element[name]), name).to.deep.equal(initial);
         }
       }
+    });
+
+    it('shows each attribute that is written', async () => {
+      const unseen = [];
+      for (const each of declaredOn(tag)) {
+        const { attribute } = each;
+        if (tried.has(each) && (!ON_EVERY_TAG.includes(attribute) || WITHOUT_EFFECT[tag]?.includes(attribute))) continue;
+        tried.add(each);
+        const { value, others, beside } = trialOf(tag, attribute);
+        const look = EFFECTS[attribute] ?? { 'd3-html': pageAround, 'd3-particles': advanced }[tag] ?? picture;
+        const markup = sceneWith(tag, REQUIRED.includes(attribute) ? others : { ...others, [attribute]: null }, beside);
+        // Particles change as their clock moves on, so they are compared with a twin that is left alone.
+        const page = fixture(markup.repeat(tag === 'd3-particles' ? 2 : 1));
+        const [scene, twin] = page.children;
+        if (twin && attribute !== 'paused') expect((await advanced(scene)) === (await advanced(twin)), attribute).to.equal(true);
+        const before = await look(twin ?? scene);
+        page.querySelector('#subject').setAttribute(attribute, value);
+        if (before === (await look(scene))) unseen.push(attribute);
+        page.remove();
+      }
+      expect(unseen).to.deep.equal([]);
     });
 
     it('answers a bad value with its default and one error', async () => {

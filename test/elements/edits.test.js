@@ -2,11 +2,14 @@
 // For a long run: VITE_EDIT_RUNS=300 npx wtr test/elements/edits.test.js
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { IMAGE, markupOf, OPAQUE_IMAGE, SAMPLES } from '../support/kinds.js';
+import { IMAGE, markupOf, MODEL, OPAQUE_IMAGE, SAMPLES } from '../support/kinds.js';
 import { collectErrors, countDifferent, fixture, pixelsOf } from '../support/scene.js';
+import { declaredOn, sceneWith, TAGS, trialOf } from '../support/trials.js';
 
-const RUNS = Number(import.meta.env.VITE_EDIT_RUNS ?? 3);
-const SCENE = `<d3-scene no-antialias style="width:64px;height:64px"><d3-camera position="3 6 14" target="0 0 0"></d3-camera></d3-scene>`;
+const RUNS = Number(import.meta.env.VITE_EDIT_RUNS ?? 4);
+const SEED = Number(import.meta.env.VITE_EDIT_SEED ?? 1);
+const FITTED = '<d3-scene no-antialias style="width:64px;height:64px"></d3-scene>';
+const POSED = FITTED.replace('><', '><d3-camera position="3 6 14" target="0 0 0"></d3-camera><');
 const HOST =
   '<div><template shadowrootmode="open" shadowrootserializable><d3-group scale="0.9"><slot></slot></d3-group></template></div>';
 const ATTRIBUTES = {
@@ -34,6 +37,7 @@ const ATTRIBUTES = {
   facing: ['axis', 'none'],
   order: ['-1'],
   size: ['1.2'],
+  src: [IMAGE, OPAQUE_IMAGE, MODEL],
 };
 
 const index = fc.nat(1000);
@@ -85,35 +89,93 @@ function picksOf(scene) {
   return hits.map((hit) => hit && `${hit.element.id} ${hit.distance.toFixed(5)}`);
 }
 
+/** Returns how many pixels show something. */
+async function expectAsFresh(scene, message) {
+  const fresh = parse(scene.cloneNode().outerHTML);
+  scene.after(fresh);
+  fresh.setHTMLUnsafe(scene.getHTML({ serializableShadowRoots: true }));
+  await Promise.all([scene, fresh].map((each) => each.whenRendered()));
+  // A camera keeps its view until content leaves it, so it is asked to go by what is there now.
+  await Promise.all([scene, fresh].map((each) => each.camera.reset()));
+  const [edited, expected] = await Promise.all([pixelsOf(scene), pixelsOf(fresh)]);
+  // The automatic `near` and `far` come from the scene's bounds.
+  const [own, wanted] = [scene, fresh].map((each) => [...picksOf(each), ...each.camera.projectionMatrix.map((part) => part.toPrecision(7))]);
+  fresh.remove();
+  expect(own, message).to.deep.equal(wanted);
+  expect(countDifferent(edited, expected), message).to.equal(0);
+  return expected.count(([, , , alpha]) => alpha > 0);
+}
+
+/** Scenes that once held many rows take other paths than small ones. */
+async function crowd(scene) {
+  const group = scene.appendChild(parse(`<d3-group>${'<d3-group></d3-group>'.repeat(2000)}<d3-box size="40"></d3-box></d3-group>`));
+  await scene.whenRendered();
+  group.remove();
+}
+
 it('draws and picks after random edits as a fresh scene does', async function () {
   this.timeout(60_000 + RUNS * 20_000);
   let shown = 0;
   const errors = collectErrors();
   const holdsAfter = async (script) => {
-    const page = fixture(SCENE + SCENE);
+    const page = fixture(POSED + FITTED);
     const scenes = [...page.children];
     const elements = [];
+    await crowd(scenes[1]);
     for (const edit of script) {
       const waiting = apply(scenes, elements, edit);
       if (edit[0] === 'microtask' || edit[0] === 'frame') await waiting;
     }
     try {
-      for (const scene of scenes) {
-        const fresh = page.appendChild(parse(SCENE));
-        fresh.setHTMLUnsafe(scene.getHTML({ serializableShadowRoots: true }));
-        const [edited, expected] = await Promise.all([pixelsOf(scene), pixelsOf(fresh)]);
-        expect(picksOf(scene)).to.deep.equal(picksOf(fresh));
-        expect(countDifferent(edited, expected)).to.equal(0);
-        shown += expected.count(([, , , alpha]) => alpha > 0);
-      }
+      for (const scene of scenes) shown += await expectAsFresh(scene);
     } finally {
       page.remove();
     }
   };
-  await fc.assert(fc.asyncProperty(fc.array(edits, { maxLength: 150, size: 'max' }), holdsAfter), {
+  await fc.assert(fc.asyncProperty(fc.array(edits, { minLength: 60, maxLength: 150, size: 'max' }), holdsAfter), {
     numRuns: RUNS,
-    seed: Number(import.meta.env.VITE_EDIT_SEED ?? 1),
+    seed: SEED,
+    endOnFailure: !import.meta.env.VITE_EDIT_RUNS,
   });
-  expect(errors.filter((error) => !/repeats only|<d3-line>: occlude="anchor"/.test(error))).to.deep.equal([]);
+  expect(errors.filter((error) => !/repeats only|<d3-line>: occlude="anchor"|: src="data:|named parts/.test(error))).to.deep.equal([]);
   expect(shown).to.be.above(RUNS * 100);
 });
+
+/** These would hide every other edit, so they come and go between comparisons. */
+const TOGGLED = ['hidden', 'style'];
+/** Values that leave the picture still. */
+const STILL = { flow: '1e-9px', fps: '1e-9' };
+const BATCH = 7;
+
+for (const tag of TAGS) {
+  it(`draws <${tag}> as a fresh one after each attribute is written, in a seeded order`, async () => {
+    collectErrors();
+    const scene = fixture(sceneWith(tag, tag === 'd3-model' ? { paused: '' } : {})).firstChild;
+    const subject = scene.parentNode.querySelector('#subject');
+    if (tag !== 'd3-camera') subject.insertAdjacentHTML('beforeend', '<d3-box position="-0.9 -0.7 0.6" size="0.6"></d3-box>');
+    // Half the tags are seen through the automatic fit.
+    if (tag !== 'd3-camera' && (TAGS.indexOf(tag) + SEED) % 2) scene.firstChild.remove();
+    await crowd(scene);
+    const names = declaredOn(tag).flatMap(({ attribute }) => (TOGGLED.includes(attribute) || attribute === 'paused' ? [] : attribute));
+    const [order] = fc.sample(fc.shuffledSubarray(names, { minLength: names.length }), { seed: SEED, numRuns: 1 });
+    const original = new Map(names.map((name) => [name, subject.getAttribute(name)]));
+    for (let start = 0; start < order.length + BATCH; start += BATCH) {
+      for (const name of order.slice(Math.max(start - BATCH, 0), start)) {
+        if (original.get(name) === null) subject.removeAttribute(name);
+        else subject.setAttribute(name, original.get(name));
+      }
+      const batch = order.slice(start, start + BATCH);
+      // One commit for each, so that no write covers for another's missing dirty group.
+      for (const name of batch) {
+        scene.pick(32, 32);
+        subject.setAttribute(name, STILL[name] ?? trialOf(tag, name).value);
+      }
+      await expectAsFresh(scene, `after ${order.slice(0, start + BATCH)}`);
+      const toggled = TOGGLED[start % 2];
+      if (subject === scene) continue;
+      subject.setAttribute(toggled, trialOf(tag, toggled).value);
+      await scene.whenRendered();
+      subject.removeAttribute(toggled);
+    }
+  });
+}

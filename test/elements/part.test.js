@@ -47,7 +47,10 @@ describe('<d3-part>', () => {
     const { scene, part } = await show(machine(), '<div hidden><d3-part name="lid"></d3-part></div>');
     await expectPixels(scene, [BODY, RED], [LID, CLEAR]);
     part.parentNode.hidden = false;
+    expect(scene.pick(...LID)?.element).to.equal(part);
     await expectPixels(scene, [LID, GREEN]);
+    part.parentNode.hidden = true;
+    expect(scene.pick(...LID)).to.equal(null);
   });
 
   it('is the target of real clicks, which bubble to the model', async () => {

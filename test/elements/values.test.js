@@ -1,9 +1,11 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { fixedColor } from '../../elements/core/colors.js';
-import { D3Box } from 'd3-scene-elements';
-import { afterTest, emulateMedia, frameUntil, nextFrame } from '../support/browser.js';
-import { canvasOf, collectErrors, expectColor, fixture, FRONT, mount, pixelsOf } from '../support/scene.js';
+import { D3Box, D3Shape } from 'd3-scene-elements';
+import { createApp, h, nextTick, shallowRef } from 'vue';
+import { afterTest, emulateMedia, frameUntil, nextFrame, spy } from '../support/browser.js';
+import { canvasOf, collectErrors, countDifferent, expectColor, fixture, FRONT, mount, pixelsOf, pixelsOfImage } from '../support/scene.js';
+import { declaredOn, TAGS, trialOf } from '../support/trials.js';
 import { expectMessage } from '../support/watch.js';
 
 const centreOf = async (scene) => (await pixelsOf(scene)).at(50, 50);
@@ -101,6 +103,27 @@ describe('attributes and properties', () => {
     customElements.define('site-tank', Tank);
     const { firstChild: tank } = await mount('<site-tank level="3" color="blue"></site-tank>');
     expect([tank.color, tank.size, heard]).to.deep.equal(['blue', [2, 2, 2], ['3', 'blue']]);
+    expect(D3Box.observedAttributes).to.include.members(['position', 'map-repeat', 'size', 'hidden']);
+  });
+
+  it('gives the default and no error when Vue unsets any property', async () => {
+    const errors = collectErrors();
+    for (const tag of TAGS) {
+      const declared = declaredOn(tag).filter(({ native, kind }) => !native && kind.type !== 'boolean');
+      const props = shallowRef(Object.fromEntries(declared.map(({ name, attribute }) => [name, trialOf(tag, attribute).value])));
+      // Outside a scene, only parsing can give errors.
+      const app = createApp(() => h(tag, props.value));
+      const element = app.mount(document.createElement('div')).$el;
+      props.value = Object.fromEntries(declared.map(({ name }) => [name, undefined]));
+      await nextTick();
+      const fresh = document.createElement(tag);
+      for (const { name } of declared) expect(element[name], `${tag} ${name}`).to.deep.equal(fresh[name]);
+      fixture().append(element);
+      await Promise.resolve();
+      element.remove();
+      app.unmount();
+    }
+    expect(errors).to.deep.equal([]);
   });
 
   it('lets the last write win below a parent that is in no document', async () => {
@@ -242,6 +265,43 @@ describe('colours', () => {
     expectColor(await seen(), [0, 0, 0, 255, 0, 0, 0, 255]);
   });
 
+  it('follows a thousand different live colours, with work in proportion', async () => {
+    const mix = (at) => `color-mix(in srgb, var(--hot) ${100 - at / 10}%, black)`;
+    const boxes = Array.from({ length: 1000 }, (_, at) => `<d3-box unlit position="${at * 9} 0 0" color="${mix(at)}"></d3-box>`);
+    const scene = await mount(FRONT + boxes.join(''));
+    let [reads, searches] = [0, 0];
+    spy(window, 'getComputedStyle', () => reads++);
+    spy(Element.prototype, 'getAnimations', () => searches++);
+    for (const [hot, expected] of [
+      ['red', [255, 0, 0]],
+      ['blue', [0, 0, 255]],
+    ]) {
+      const start = performance.now();
+      scene.style.setProperty('--hot', hot);
+      await scene.whenRendered();
+      console.log('TIME', performance.now() - start);
+      expectColor(await centreOf(scene), expected);
+    }
+    // Each search of an element's animations walks all of the page's.
+    expect(searches).to.equal(0);
+    expect(reads).to.be.within(2000, 12_000);
+  });
+
+  it('follows live colours in a list, in every shape that shares a geometry', async () => {
+    const fields = { positions: '-1 -1 0, 1 -1 0, 0 1 0', colors: ['var(--ink)', 'var(--ink)', 'currentColor'] };
+    customElements.define('live-wedge', class extends D3Shape { geometry = () => fields; });
+    const scene = await mount(`${FRONT}<live-wedge unlit position="3 0 0"></live-wedge><live-wedge unlit></live-wedge>`);
+    scene.style.cssText += '--ink: lime; color: lime';
+    expectColor(await centreOf(scene), [0, 255, 0, 255]);
+  });
+
+  it("gives a light's colour to a shape inside it, whatever came before", async () => {
+    const scene = await mount(`${FRONT}<d3-light color="red"><d3-box unlit></d3-box></d3-light>`);
+    expectColor(await centreOf(scene), [255, 0, 0, 255]);
+    scene.lastChild.color = 'blue';
+    expectColor(await centreOf(scene), [0, 0, 255, 255]);
+  });
+
   it('follows variables, currentColor and light-dark() by itself', async () => {
     const boxes = ['var(--paint)', 'currentColor', 'light-dark(red, blue)'].map(
       (css, index) => `<d3-box unlit position="${index * 2 - 2} 0 0" color="${css}"></d3-box>`,
@@ -283,6 +343,47 @@ describe('images', () => {
       scene.lastChild.map = source;
       expectColor(await quartersOf(scene), RIGHT_WAY_UP, 1, String(source).slice(0, 20));
     }
+  });
+
+  const USERS = {
+    'd3-box map': 'unlit size="8"',
+    'd3-billboard src': 'size="8"',
+    'd3-terrain src': 'unlit size="8 1 8" rotation="90 0 0"',
+    'd3-scene environment': '',
+  };
+
+  for (const [use, attributes] of Object.entries(USERS)) {
+    it(`keeps the old ${use} until the next arrives, and cancels one that is no longer wanted`, async () => {
+      const [tag, name] = use.split(' ');
+      const scene = await mount(FRONT + (attributes ? `<${tag} ${attributes}></${tag}>` : '<d3-box size="8"></d3-box>'));
+      const element = attributes ? scene.lastChild : scene;
+      const image = canvasOf([['red']]).toDataURL();
+      const endings = [() => (element[name] = image), () => (element[name] = null), () => element.remove()];
+      for (const [at, end] of endings.entries()) {
+        element[name] = image;
+        const before = await pixelsOf(scene);
+        const url = `/unanswered/${tag}-${at}`;
+        const openRequests = async () => +(await (await fetch(`${url}?count`)).text());
+        element[name] = url;
+        const meanwhile = await new Promise((resolve) =>
+          scene.addEventListener('d3-render', () => resolve(pixelsOfImage(scene.sceneHost.canvas)), { once: true }),
+        );
+        expect(countDifferent(meanwhile, before, 0)).to.equal(0);
+        await frameUntil(async () => (await openRequests()) === 1);
+        end();
+        await scene.whenRendered();
+        await frameUntil(async () => (await openRequests()) === 0);
+      }
+    });
+  }
+
+  it('does not wait for an image that only another scene still wants', async () => {
+    const scenes = [await mountBox(), await mountBox()];
+    for (const scene of scenes) scene.lastChild.map = '/unanswered/shared';
+    await nextFrame();
+    scenes[0].lastChild.map = null;
+    expectColor(await centreOf(scenes[0]), [255, 255, 255, 255]);
+    expect(scenes.map(({ shadowRoot }) => shadowRoot.querySelector('[name=loading]').hidden)).to.deep.equal([true, false]);
   });
 
   it('rereads a canvas on refresh()', async () => {

@@ -69,6 +69,7 @@ export const SAMPLES = {
 export function markupOf(tag, extra = {}) {
   const { text = '', ...attributes } = { ...SAMPLES[tag], ...extra };
   return `<${tag} ${Object.entries(attributes)
+    .filter(([, value]) => value !== null)
     .map(([name, value]) => `${name}="${value}"`)
     .join(' ')}>${text}</${tag}>`;
 }
