@@ -97,10 +97,10 @@ export class Keyboard {
     const { canvas } = this.#input.view;
     const { length } = this.#shapes;
     const start = (this.#pageStart = index - (index % PAGE));
-    const pageButton = (first: number): unknown =>
-      first >= 0 && first < length
-        ? html`<button tabindex="-1" type="button" value=${first}>${first + 1}–${Math.min(first + PAGE, length)}/${length}</button>`
-        : nothing;
+    const pageButton = (first: number): unknown => {
+      const range = `${first + 1}–${Math.min(first + PAGE, length)}/${length}`;
+      return first >= 0 && first < length ? html`<button tabindex="-1" type="button" value=${first}>${range}</button>` : nothing;
+    };
     const shapeButton = (shape: D3Node, at: number): unknown =>
       html`<button tabindex="-1" type="button" name="shape" value=${start + at} @focus=${() => this.#focus(shape)}>${shape.values.label}</button>`;
     const buttons = this.#shapes.slice(start, start + PAGE).map(shapeButton);

@@ -90,14 +90,14 @@ export class Pins {
     if (!this.#asleep.size) return;
     const view = this.#host.view();
     const order = this.#host.store.documentOrder();
-    const pins = [...this.#asleep].sort((a, b) => order[a.storeRow] - order[b.storeRow]);
+    const pins = [...this.#awake.keys(), ...this.#asleep].sort((a, b) => order[a.storeRow] - order[b.storeRow]);
     const focused = event.composedPath().find((node) => this.#awake.has(node as D3Html)) as D3Html | undefined;
-    const before = focused ? pins.filter((pin) => order[pin.storeRow] < order[focused.storeRow]) : pins;
-    const wanted = [focused ? pins.slice(before.length) : pins, before.toReversed()].flatMap((side) => {
+    const at = pins.indexOf(focused!);
+    const wanted = [pins.slice(at + 1), pins.slice(0, focused ? at : undefined).reverse()].flatMap((side) => {
       let left = TAB_AHEAD;
       return side.filter((pin) => left && this.#locate(pin, view).rule === PARKED && mayTakeFocus(pin) && left--);
     });
-    if (wanted.length) this.#place(view, new Set(wanted));
+    if (wanted.some((pin) => this.#asleep.has(pin))) this.#place(view, new Set(wanted));
   }
 
   /** Pins make themselves visible, so they would not inherit that the scene is not. */

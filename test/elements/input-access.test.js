@@ -68,11 +68,11 @@ describe('the accessibility tree', () => {
     return nodes.filter(({ role, ignored }) => !ignored && role.value === 'button');
   }
 
-  const names = async () => (await buttons()).map(({ name }) => name.value);
+  const names = async () => (await buttons()).map(({ name }) => name.value.trim());
 
   /** As a screen reader does: with no pointer, on the node that the tree names. */
   async function activate(name) {
-    const { backendDOMNodeId: backendNodeId } = (await buttons()).find((node) => node.name.value === name);
+    const { backendDOMNodeId: backendNodeId } = (await buttons()).find((node) => node.name.value.trim() === name);
     const { object } = await cdp('DOM.resolveNode', { backendNodeId });
     await cdp('Runtime.callFunctionOn', { objectId: object.objectId, functionDeclaration: 'function () { this.click(); }' });
   }
@@ -132,7 +132,7 @@ it('reaches far <d3-html> elements by Tab, in order and from either end, and lay
   for (let at = 199; at < 280; at += 2) expect(await focusAfter('Tab')).to.equal(at);
   after.focus();
   expect([await focusAfter('Shift+Tab'), await focusAfter('Shift+Tab')]).to.deep.equal([999, 997]);
-  expect([...scene.children].filter((each) => each.checkVisibility()).length).to.be.below(500);
+  expect([...scene.children].filter((each) => each.checkVisibility()).length).to.be.below(400);
 });
 
 describe('a scene that moves to another window and back', () => {

@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import fc from 'fast-check';
 import { fixedColor } from '../../elements/core/colors.js';
 import { D3Box, D3Shape } from 'd3-scene-elements';
-import { createApp, h, nextTick, shallowRef } from 'vue';
+import { createApp, h, nextTick, shallowRef } from 'vue/dist/vue.runtime.esm-browser.prod.js';
 import { afterTest, emulateMedia, frameUntil, nextFrame, spy } from '../support/browser.js';
 import { canvasOf, collectErrors, countDifferent, expectColor, fixture, FRONT, mount, pixelsOf, pixelsOfImage } from '../support/scene.js';
 import { declaredOn, TAGS, trialOf } from '../support/trials.js';
@@ -113,7 +113,9 @@ describe('attributes and properties', () => {
       const props = shallowRef(Object.fromEntries(declared.map(({ name, attribute }) => [name, trialOf(tag, attribute).value])));
       // Outside a scene, only parsing can give errors.
       const app = createApp(() => h(tag, props.value));
-      const element = app.mount(document.createElement('div')).$el;
+      const container = document.createElement('div');
+      app.mount(container);
+      const element = container.firstChild;
       props.value = Object.fromEntries(declared.map(({ name }) => [name, undefined]));
       await nextTick();
       const fresh = document.createElement(tag);
@@ -276,10 +278,8 @@ describe('colours', () => {
       ['red', [255, 0, 0]],
       ['blue', [0, 0, 255]],
     ]) {
-      const start = performance.now();
       scene.style.setProperty('--hot', hot);
       await scene.whenRendered();
-      console.log('TIME', performance.now() - start);
       expectColor(await centreOf(scene), expected);
     }
     // Each search of an element's animations walks all of the page's.

@@ -6,6 +6,6 @@ export function unanswered(context, next) {
   if (!path.startsWith('/unanswered/')) return next();
   if ('count' in context.query) return void (context.body = `${open.get(path) ?? 0}`);
   open.set(path, (open.get(path) ?? 0) + 1);
-  context.respond = false;
+  Object.assign(context, { respond: false, status: 200 });
   context.res.on('close', () => open.set(path, open.get(path) - 1));
 }
