@@ -99,7 +99,10 @@ async function expectAsFresh(scene, message) {
   await Promise.all([scene, fresh].map((each) => each.camera.reset()));
   const [edited, expected] = await Promise.all([pixelsOf(scene), pixelsOf(fresh)]);
   // The automatic `near` and `far` come from the scene's bounds.
-  const [own, wanted] = [scene, fresh].map((each) => [...picksOf(each), ...each.camera.projectionMatrix.map((part) => part.toPrecision(7))]);
+  const [own, wanted] = [scene, fresh].map((each) => [
+    ...picksOf(each),
+    ...each.camera.projectionMatrix.map((part) => part.toPrecision(7)),
+  ]);
   fresh.remove();
   expect(own, message).to.deep.equal(wanted);
   expect(countDifferent(edited, expected), message).to.equal(0);
@@ -108,7 +111,9 @@ async function expectAsFresh(scene, message) {
 
 /** Scenes that once held many rows take other paths than small ones. */
 async function crowd(scene) {
-  const group = scene.appendChild(parse(`<d3-group>${'<d3-group></d3-group>'.repeat(2000)}<d3-box size="40"></d3-box></d3-group>`));
+  const group = scene.appendChild(
+    parse(`<d3-group>${'<d3-group></d3-group>'.repeat(2000)}<d3-box size="40"></d3-box></d3-group>`),
+  );
   await scene.whenRendered();
   group.remove();
 }
@@ -137,7 +142,9 @@ it('draws and picks after random edits as a fresh scene does', async function ()
     seed: SEED,
     endOnFailure: !import.meta.env.VITE_EDIT_RUNS,
   });
-  expect(errors.filter((error) => !/repeats only|<d3-line>: occlude="anchor"|: src="data:|named parts/.test(error))).to.deep.equal([]);
+  expect(
+    errors.filter((error) => !/repeats only|<d3-line>: occlude="anchor"|: src="data:|named parts/.test(error)),
+  ).to.deep.equal([]);
   expect(shown).to.be.above(RUNS * 100);
 });
 
@@ -156,7 +163,9 @@ for (const tag of TAGS) {
     // Half the tags are seen through the automatic fit.
     if (tag !== 'd3-camera' && (TAGS.indexOf(tag) + SEED) % 2) scene.firstChild.remove();
     await crowd(scene);
-    const names = declaredOn(tag).flatMap(({ attribute }) => (TOGGLED.includes(attribute) || attribute === 'paused' ? [] : attribute));
+    const names = declaredOn(tag).flatMap(({ attribute }) =>
+      TOGGLED.includes(attribute) || attribute === 'paused' ? [] : attribute,
+    );
     const [order] = fc.sample(fc.shuffledSubarray(names, { minLength: names.length }), { seed: SEED, numRuns: 1 });
     const original = new Map(names.map((name) => [name, subject.getAttribute(name)]));
     for (let start = 0; start < order.length + BATCH; start += BATCH) {

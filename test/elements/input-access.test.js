@@ -13,7 +13,12 @@ function record(target, type) {
 }
 
 describe('a scene under a CSS transform', () => {
-  const TRANSFORMS = ['rotate(35deg)', 'scaleX(-1)', 'skewX(20deg) scale(1.5)', 'perspective(150px) rotateY(40deg) rotateX(20deg)'];
+  const TRANSFORMS = [
+    'rotate(35deg)',
+    'scaleX(-1)',
+    'skewX(20deg) scale(1.5)',
+    'perspective(150px) rotateY(40deg) rotateX(20deg)',
+  ];
 
   for (const transform of TRANSFORMS) {
     it(`is clicked and dragged where it shows, with ${transform}`, async () => {
@@ -105,7 +110,9 @@ describe('the accessibility tree', () => {
   });
 
   it('pages through 20,000, and does no work for them while shapes only move', async () => {
-    const scene = await mount(FRONT + Array.from({ length: 20_000 }, (_, at) => `<d3-group id="n${at}" label="No. ${at}"></d3-group>`).join(''));
+    const scene = await mount(
+      FRONT + Array.from({ length: 20_000 }, (_, at) => `<d3-group id="n${at}" label="No. ${at}"></d3-group>`).join(''),
+    );
     const clicks = record(scene, 'click');
     expect(await names()).to.have.length(201);
     await activate('201–400/20000');
@@ -148,7 +155,8 @@ describe('a scene that moves to another window and back', () => {
   for (const [name, openHome] of Object.entries(HOMES)) {
     it(`keeps its size, picture, pins and input in a ${name}`, async () => {
       await setPixelRatio(2);
-      const pin = (id) => `<d3-html position="2 2 0"><button id="${id}" style="display:block;width:20px;height:10px"></button></d3-html>`;
+      const pin = (id) =>
+        `<d3-html position="2 2 0"><button id="${id}" style="display:block;width:20px;height:10px"></button></d3-html>`;
       const scene = await mount(`${PAIR}<d3-group>${pin('carried')}</d3-group><div>${pin('wrapped')}</div>`);
       const [page, canvas] = [scene.parentNode, scene.shadowRoot.querySelector('canvas')];
       const clicks = record(scene, 'click');
@@ -173,7 +181,8 @@ describe('a scene that moves to another window and back', () => {
         for (const button of scene.querySelectorAll('button')) expect(pointIn(button)).to.deep.equal([width / 2 + 20, 30]);
         // The runner's input goes to the first window only.
         const [clientX, clientY] = [width / 2 - 30, 20];
-        if (defaultView.top !== window) canvas.dispatchEvent(new defaultView.PointerEvent('click', { clientX, clientY, bubbles: true }));
+        if (defaultView.top !== window)
+          canvas.dispatchEvent(new defaultView.PointerEvent('click', { clientX, clientY, bubbles: true }));
         else await mouse.click([left + clientX, clientY]);
         expect(clicks.splice(0).map(({ id }) => id)).to.deep.equal(['a']);
         if (defaultView.top !== window) continue;

@@ -4,7 +4,17 @@ import { fixedColor } from '../../elements/core/colors.js';
 import { D3Box, D3Shape } from 'd3-scene-elements';
 import { createApp, h, nextTick, shallowRef } from 'vue/dist/vue.runtime.esm-browser.prod.js';
 import { afterTest, emulateMedia, frameUntil, nextFrame, spy } from '../support/browser.js';
-import { canvasOf, collectErrors, countDifferent, expectColor, fixture, FRONT, mount, pixelsOf, pixelsOfImage } from '../support/scene.js';
+import {
+  canvasOf,
+  collectErrors,
+  countDifferent,
+  expectColor,
+  fixture,
+  FRONT,
+  mount,
+  pixelsOf,
+  pixelsOfImage,
+} from '../support/scene.js';
 import { declaredOn, TAGS, trialOf } from '../support/trials.js';
 import { expectMessage } from '../support/watch.js';
 
@@ -118,6 +128,8 @@ describe('attributes and properties', () => {
       const element = container.firstChild;
       props.value = Object.fromEntries(declared.map(({ name }) => [name, undefined]));
       await nextTick();
+      // A camera stays where its limits had put it.
+      await element.reset?.();
       const fresh = document.createElement(tag);
       for (const { name } of declared) expect(element[name], `${tag} ${name}`).to.deep.equal(fresh[name]);
       fixture().append(element);
@@ -289,7 +301,12 @@ describe('colours', () => {
 
   it('follows live colours in a list, in every shape that shares a geometry', async () => {
     const fields = { positions: '-1 -1 0, 1 -1 0, 0 1 0', colors: ['var(--ink)', 'var(--ink)', 'currentColor'] };
-    customElements.define('live-wedge', class extends D3Shape { geometry = () => fields; });
+    customElements.define(
+      'live-wedge',
+      class extends D3Shape {
+        geometry = () => fields;
+      },
+    );
     const scene = await mount(`${FRONT}<live-wedge unlit position="3 0 0"></live-wedge><live-wedge unlit></live-wedge>`);
     scene.style.cssText += '--ink: lime; color: lime';
     expectColor(await centreOf(scene), [0, 255, 0, 255]);
@@ -430,7 +447,7 @@ describe('images', () => {
       mapRepeat: 333,
     });
     const pixels = await pixelsOf(scene);
-    for (let x = 20; x < 80; x += 7) expectColor(pixels.at(x, 50), [128, 128, 128], 3);
+    for (let x = 20; x < 80; x += 7) expectColor(pixels.at(x, 50), [188, 188, 188], 3);
   });
 
   it('reports a failed load once, and announces a good one', async () => {

@@ -2,9 +2,10 @@
 import * as library from 'd3-scene-elements';
 import { IMAGE, markupOf, MODEL, OPAQUE_IMAGE } from './kinds.js';
 
-export const TAGS = ['d3-box', ...Object.values(library).flatMap((Class) => (Class.declarations && customElements.getName(Class)) || [])].filter(
-  (tag, at, all) => all.indexOf(tag) === at,
-);
+export const TAGS = [
+  'd3-box',
+  ...Object.values(library).flatMap((Class) => (Class.declarations && customElements.getName(Class)) || []),
+].filter((tag, at, all) => all.indexOf(tag) === at);
 
 export const declaredOn = (tag) => Object.values(customElements.get(tag).declarations.byName);
 
@@ -120,20 +121,10 @@ const OWN = {
     falloff: ['4'],
     shadow: [''],
   },
-  'd3-line': {
-    points: ['-1 0 0, 1 0 0, 0 1 0'],
-    topology: ['loop'],
-    width: ['0.2'],
-    colors: ['red lime blue'],
-  },
+  'd3-line': { points: ['-1 0 0, 1 0 0, 0 1 0'], topology: ['loop'], width: ['0.2'], colors: ['red lime blue'] },
   'd3-plane': { size: ['1 2'] },
   'd3-extrude': { height: ['0.4'] },
-  'd3-instances': {
-    positions: ['0 0 0, 1 1 0'],
-    rotations: ['0 30 0, 30 0 0'],
-    scales: ['1.5 0.5'],
-    colors: ['blue gold'],
-  },
+  'd3-instances': { positions: ['0 0 0, 1 1 0'], rotations: ['0 30 0, 30 0 0'], scales: ['1.5 0.5'], colors: ['blue gold'] },
   'd3-mesh': {
     positions: ['-1 0 0, 1 0 0, 0 1 0'],
     indices: ['0 2 1'],
@@ -141,11 +132,7 @@ const OWN = {
     uvs: ['0 0, 1 0, 0 1', { map: OPAQUE_IMAGE }],
     colors: ['gold gold teal'],
   },
-  'd3-terrain': {
-    src: [IMAGE],
-    heights: ['0 1 0 1, 0 0 1 0'],
-    columns: ['2', { heights: '0 1 0 1, 0 0 1 0' }],
-  },
+  'd3-terrain': { src: [IMAGE], heights: ['0 1 0 1, 0 0 1 0'], columns: ['2', { heights: '0 1 0 1, 0 0 1 0' }] },
   'd3-billboard': { frame: ['1', SPRITE], fps: ['30', SPRITE] },
   'd3-particles': {
     preset: ['sparks'],
