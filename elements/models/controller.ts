@@ -5,7 +5,7 @@ import { COLORED, HIDDEN } from '../../src/scene/store.js';
 import { quote, reportError } from '../core/announce.js';
 import { POSE } from '../core/dirty.js';
 import type { SceneHost } from '../core/host.js';
-import { type D3Model } from '../d3-model.js';
+import type { D3Model } from '../d3-model.js';
 import type { D3Part } from '../d3-part.js';
 import type { LoadedAsset } from './open.js';
 

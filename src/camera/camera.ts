@@ -2,7 +2,7 @@
 import { normalized } from '../math/affine.js';
 import type { Bounds, Vec3 } from '../math/types.js';
 import { across, add, cross, distance, dot, scale, subtract } from '../math/vectors.js';
-import { type View } from './view.js';
+import type { View } from './view.js';
 
 /** The frustum's cross-section: at distance 1 in perspective, in world units otherwise. */
 export interface Lens {

@@ -10,6 +10,9 @@ test('the linter holds imports to demo → elements → gpu → src', async () =
     ['src/b.ts', `export * from 'lit/html.js';`, 1],
     ['gpu/b.ts', `await import('../elements/c.js');`, 1],
     ['demo/a/b.js', `import '../../elements/index.js';`, 1],
+    ['elements/core/b.ts', `export type { C } from '../d3-box.js';`, 1],
+    ['elements/core/b.ts', `import '../events/c.js';`, 1],
+    ['src/b.ts', `export class B { private c = 1; }`, 1],
     ['gpu/b.ts', `import '../src/c.js';`, 0],
     ['elements/b.ts', `import 'lit'; import '../gpu/c.js';`, 0],
   ];
@@ -21,6 +24,16 @@ test('the linter holds imports to demo → elements → gpu → src', async () =
       `${filePath}: ${code}`,
     );
   }
+});
+
+test('the linter refuses a cycle of values, and allows one of types', async () => {
+  const rulesBrokenBy = async (code) =>
+    (await new ESLint().lintText(code, { filePath: 'src/message.ts' }))[0].messages.map(({ ruleId }) => ruleId);
+  assert.deepEqual(await rulesBrokenBy(`import { lazyImport } from './lazy-import.js'; lazyImport();`), ['import-x/no-cycle']);
+  assert.deepEqual(
+    await rulesBrokenBy(`import type { lazyImport } from './lazy-import.js'; export type A = typeof lazyImport;`),
+    [],
+  );
 });
 
 test('the lockfile names no registry but the public one', () => {
