@@ -61,7 +61,8 @@ async function request(): Promise<Gpu> {
   if (lossTimes.length > MAX_LOSSES) throw new Error('The graphics device keeps being lost.');
   const adapter = await navigator.gpu.requestAdapter();
   if (!adapter) throw new Error('WebGPU found no usable graphics adapter.');
-  return new Gpu(await adapter.requestDevice({ label: 'd3-scene' }));
+  const requiredFeatures = [...adapter.features].filter((name) => /^texture-compression-\w+$/.test(name)) as GPUFeatureName[];
+  return new Gpu(await adapter.requestDevice({ label: 'd3-scene', requiredFeatures }));
 }
 
 let current: Promise<Gpu> | undefined;

@@ -1,5 +1,5 @@
 import type { Pixels } from '../../src/models/types.js';
-import type { Picture } from '../../src/scene/picture.js';
+import type { CompressedImage, Picture } from '../../src/scene/picture.js';
 import { checkImageSize } from './images.js';
 import { LARGEST_TEXTURE, scaledToFit } from './picture-size.js';
 import { CanvasPicture, LARGEST_MASK } from './picture.js';
@@ -14,11 +14,12 @@ export class BitmapPicture implements Picture {
 
   constructor(
     readonly source: ImageBitmap,
+    readonly compressed?: CompressedImage,
     straight = false,
   ) {
     this.width = source.width;
     this.height = source.height;
-    this.straight = straight ? this : new BitmapPicture(source, true);
+    this.straight = straight ? this : new BitmapPicture(source, compressed, true);
   }
 
   get #alpha(): Picture {
@@ -41,6 +42,7 @@ export async function decodePicture(data: Blob | Pixels): Promise<Picture> {
   const bitmap = await createImageBitmap(source, options);
   checkImageSize(bitmap.width, bitmap.height);
   const [resizeWidth, resizeHeight] = scaledToFit(bitmap.width, bitmap.height, LARGEST_TEXTURE);
-  if (resizeWidth === bitmap.width && resizeHeight === bitmap.height) return new BitmapPicture(bitmap);
+  if (resizeWidth === bitmap.width && resizeHeight === bitmap.height)
+    return new BitmapPicture(bitmap, (data as Pixels).compressed);
   return new BitmapPicture(await createImageBitmap(bitmap, { ...options, resizeWidth, resizeHeight, resizeQuality: 'high' }));
 }

@@ -57,7 +57,10 @@ export async function open(load: ModelLoad, signal: AbortSignal): Promise<void> 
 
   const slices = createSlices(signal);
   const report = (problem: string): void => load.report(problem);
-  const model = await readModel(files, { open: files.open, slices, report });
+  // Without WebGPU the scene says so itself, and the model can still be measured.
+  const gpu = acquireGpu().catch(() => undefined);
+  const gpuFeatures = async (): Promise<string[]> => [...((await gpu)?.device.features ?? [])];
+  const model = await readModel(files, { open: files.open, slices, report, gpuFeatures });
   const pictureOf = async ({ name, data }: ModelImage): Promise<Picture | null> =>
     (data &&
       (await decodePicture(data).catch(() =>
@@ -66,8 +69,7 @@ export async function open(load: ModelLoad, signal: AbortSignal): Promise<void> 
     null;
   const asset = await createAsset(model, await Promise.all(model.images.map(pictureOf)), slices);
 
-  // Without WebGPU the scene says so itself, and the model can still be measured.
-  await acquireGpu().catch(() => undefined);
+  await gpu;
   const scenes = [...new Set(usersOf(load).map((user) => user.scene))];
   const releases: (() => void)[] = [];
   try {

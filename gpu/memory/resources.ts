@@ -2,8 +2,9 @@ import type { Gpu } from '../device.js';
 
 type Owned = GPUBuffer | GPUTexture;
 
-/** The formats in use that do not take 4. */
-const BYTES_PER_TEXEL: Partial<Record<GPUTextureFormat, number>> = { r8unorm: 1, rgba16float: 8 };
+/** For the formats in use. */
+export const bytesPerTexel = (format: GPUTextureFormat): number =>
+  /^(r8|bc|etc|astc)/.test(format) ? 1 : format === 'rgba16float' ? 8 : 4;
 
 /** Everything that one renderer holds on the GPU, so that it can be counted and freed. */
 export class Resources {
@@ -34,10 +35,7 @@ export class Resources {
     this.device.pushErrorScope('out-of-memory');
     const texture = this.device.createTexture(descriptor);
     const texels = texture.width * texture.height * texture.depthOrArrayLayers * texture.sampleCount;
-    return this.#own(
-      texture,
-      Math.round(texels * (BYTES_PER_TEXEL[texture.format] ?? 4) * (texture.mipLevelCount > 1 ? 4 / 3 : 1)),
-    );
+    return this.#own(texture, Math.round(texels * bytesPerTexel(texture.format) * (texture.mipLevelCount > 1 ? 4 / 3 : 1)));
   }
 
   #own<T extends Owned>(owned: T, size: number): T {

@@ -18,8 +18,16 @@ export class TextureArray {
     readonly format: GPUTextureFormat,
     readonly width: number,
     readonly height: number,
+    /** Only for a compressed format, whose mipmaps come with it. */
+    readonly compressedLevels?: number,
   ) {
     this.maxLayers = Math.min(MAX_LAYERS, Math.ceil(MAX_TEXELS / (width * height)));
+  }
+
+  /** The size of a mip level for copies, which take whole blocks. */
+  sizeAt(level: number): number[] {
+    const block = this.compressedLevels ? 4 : 1;
+    return [this.width, this.height].map((side) => Math.ceil((side >> level || 1) / block) * block);
   }
 
   /** Makes room for every layer taken, keeping those that it has. */
@@ -31,14 +39,14 @@ export class TextureArray {
     const texture = resources.texture({
       label: 'images',
       size: [width, height, Math.min(Math.max(this.layers.end, had * 2), this.maxLayers)],
-      mipLevelCount: mipLevelsFor(width, height),
+      mipLevelCount: this.compressedLevels ?? mipLevelsFor(width, height),
       format,
-      usage: TEXTURE_BINDING | COPY_DST | COPY_SRC | RENDER_ATTACHMENT,
+      usage: TEXTURE_BINDING | COPY_DST | COPY_SRC | (this.compressedLevels ? 0 : RENDER_ATTACHMENT),
     });
     if (old) {
       resources.submit((encoder) => {
         for (let mipLevel = 0; mipLevel < old.mipLevelCount; mipLevel++) {
-          const size = [width >> mipLevel || 1, height >> mipLevel || 1, had];
+          const size = [...this.sizeAt(mipLevel), had];
           encoder.copyTextureToTexture({ texture: old, mipLevel }, { texture, mipLevel }, size);
         }
       });

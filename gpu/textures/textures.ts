@@ -5,7 +5,7 @@ import type { Frame } from '../frame.js';
 import type { Bindable } from '../layout.js';
 import { memoize } from '../memoize.js';
 import { Pool } from '../memory/pool.js';
-import type { Resources } from '../memory/resources.js';
+import { bytesPerTexel, type Resources } from '../memory/resources.js';
 import { MAP_FEATURES } from '../surfaces/surface.wgsl.js';
 import { blitter, levelView, makeMipmaps } from './blit.js';
 import { TextureArray } from './texture-array.js';
@@ -43,7 +43,7 @@ const PREMULTIPLY: GPUBlendState = {
 };
 
 const imageOf = memoize((picture: Picture, usage: Usage) => ({ picture, usage }));
-const formatOf = (usage: Usage): GPUTextureFormat => (usage === 'data' ? 'rgba8unorm' : 'rgba8unorm-srgb');
+const formatOf = (usage: Usage, format = 'rgba8unorm') => (usage === 'data' ? format : `${format}-srgb`) as GPUTextureFormat;
 const interned = memoize((...set: Bindable[]): TextureSet => set);
 
 export class Textures {
@@ -53,7 +53,7 @@ export class Textures {
   readonly #blankTexture: GPUTexture;
   readonly #arrays = new Set<TextureArray>();
   readonly #layers = new Pool<ReturnType<typeof imageOf>, Layer>(
-    ({ picture, usage }) => this.#takeLayer(picture, formatOf(usage)),
+    ({ picture, usage }) => this.#takeLayer(picture, usage),
     (layer) => this.#freeLayer(layer),
   );
 
@@ -79,19 +79,38 @@ export class Textures {
     return interned(...MAP_FEATURES.flatMap((_, slot) => [maps[slot]?.array ?? this.blank, maps[slot]?.sampler ?? clamping]));
   }
 
-  #takeLayer({ width, height }: Picture, format: GPUTextureFormat): Layer {
+  #takeLayer(picture: Picture, usage: Usage): Layer {
+    const compressed =
+      picture.compressed && this.resources.device.features.has(picture.compressed.feature) ? picture.compressed : undefined;
+    const { width, height } = compressed ?? picture;
+    const [format, levels] = [formatOf(usage, compressed?.format), compressed?.levels.length];
     const fits = (array: TextureArray): boolean =>
-      array.width === width && array.height === height && array.format === format && array.layers.used < array.maxLayers;
-    const array = [...this.#arrays].find(fits) ?? new TextureArray(this.resources, format, width, height);
+      array.width === width &&
+      array.height === height &&
+      array.format === format &&
+      array.compressedLevels === levels &&
+      array.layers.used < array.maxLayers;
+    const array = [...this.#arrays].find(fits) ?? new TextureArray(this.resources, format, width, height, levels);
     this.#arrays.add(array);
-    this.resources.bulk += width * height * 4;
+    this.resources.bulk += width * height * bytesPerTexel(format);
     return { array, index: array.layers.take(), textures: this.setOf([{ array }]), version: -1 };
   }
 
   #freeLayer({ array, index }: Layer): void {
     array.layers.free(index);
-    this.resources.bulk -= array.width * array.height * 4;
+    this.resources.bulk -= array.width * array.height * bytesPerTexel(array.format);
     if (!array.layers.used && this.#arrays.delete(array)) this.resources.release(array.texture);
+  }
+
+  #writeCompressed(layer: Layer, { compressed, version }: Picture): void {
+    const { array, index } = layer;
+    layer.version = version;
+    compressed!.levels.forEach((blocks, mipLevel) => {
+      const size = array.sizeAt(mipLevel);
+      const target = { texture: array.allocate(), mipLevel, origin: [0, 0, index] };
+      this.resources.device.queue.writeTexture(target, blocks, { bytesPerRow: size[0] * 4 }, size);
+      this.resources.uploaded += blocks.length;
+    });
   }
 
   /** Sends the pictures that are new or were redrawn. */
@@ -101,6 +120,7 @@ export class Textures {
     this.#layers.forEach((layer, { picture, usage }) => {
       const { source, width, height, version } = picture;
       if (layer.version === version) return;
+      if (layer.array.compressedLevels) return this.#writeCompressed(layer, picture);
       const copy = blitter(frame, formatOf(usage));
       // The browser would premultiply in sRGB, which gives bright fringes once that is filtered in linear light.
       const premultiply =

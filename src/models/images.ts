@@ -58,7 +58,8 @@ export async function readImage(
     if (kind !== 'KTX') return { name, data: new Blob(withoutExif(bytes, kind)) };
     const basis = await importBasis(slices.signal);
     // A view would take its whole buffer to the worker.
-    return { name, data: await runJob(basis, bytes.slice(), width * height > HEAVY_PIXELS, slices) };
+    const input = { bytes: bytes.slice(), features: (await context.gpuFeatures?.()) ?? [] };
+    return { name, data: await runJob(basis, input, width * height > HEAVY_PIXELS, slices) };
   } catch (error) {
     slices.signal?.throwIfAborted();
     report(`the texture "${name}" is left out: ${messageOf(error)}`);

@@ -1,5 +1,6 @@
 // What every reader gives, whatever the format.
 import type { Vec2, Vec3, Vec4 } from '../math/types.js';
+import type { CompressedImage } from '../scene/picture.js';
 import type { Slices } from '../slices.js';
 
 export type Wrap = 'repeat' | 'clamp-to-edge' | 'mirror-repeat';
@@ -113,6 +114,8 @@ export interface Pixels {
   width: number;
   height: number;
   rgba: Uint8Array<ArrayBuffer>;
+  /** The image at its full size, where `rgba` is only a small mip level. */
+  compressed?: CompressedImage;
 }
 
 export interface ModelImage {
@@ -134,6 +137,8 @@ export type OpenFile = (reference: string) => Promise<Uint8Array<ArrayBuffer>>;
 export interface ReadContext {
   open: OpenFile;
   slices: Slices;
+  /** The WebGPU features of the device, which say what formats a texture may stay compressed in. */
+  gpuFeatures?(): Promise<string[]>;
   /** Reports a fault that the model can be drawn without, such as a missing texture. */
   report(message: string): void;
 }

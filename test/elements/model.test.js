@@ -3,7 +3,7 @@ import { box } from '../../src/geometry/primitives.js';
 import { afterTest, frameUntil } from '../support/browser.js';
 import { BLUE, CLEAR, GREEN, RED } from '../support/colors.js';
 import { BODY, expectPixels, LID, listen, machine, OTHER, show } from '../support/machine.js';
-import { bytesOf, Gltf, png, sheet, SQUARE } from '../support/models.js';
+import { bytesOf, Gltf, ktx2, png, sheet, SQUARE } from '../support/models.js';
 import { canvasOf, collectErrors, countDifferent, expectColor, expectNear, FRONT, mount, pixelsOf } from '../support/scene.js';
 
 /** Answers this page's requests from `routes`, by path, and lists them. */
@@ -150,6 +150,52 @@ describe('<d3-model>', () => {
     await expectPixels(scene, [[30, 50], RED], [[70, 50], CLEAR]);
     model.rotation = [0, 180, 0];
     await expectPixels(scene, [[30, 50], BLUE], [[70, 50], BLUE]);
+  });
+
+  it('keeps opaque KTX2 textures compressed, in each format that a device may have, and after losing it', async () => {
+    const quarters = (x, y) => [x < 0.5 ? 255 : 0, y < 0.5 ? 128 : 0, 0];
+    const modelOf = (image) => {
+      const gltf = new Gltf();
+      const source = gltf.add('images', { bufferView: gltf.view(image) });
+      const index = gltf.add('textures', { extensions: { KHR_texture_basisu: { source } } });
+      gltf.node({
+        mesh: gltf.mesh(SQUARE, { material: gltf.unlit([1, 1, 1, 1], { baseColorTexture: { index } }) }),
+        scale: [8, 8, 8],
+      });
+      return gltf.file();
+    };
+    const { scene, model } = await show(modelOf(ktx2(quarters, 4)));
+    const loseDevice = async () => {
+      const { renderer } = scene.stage;
+      renderer.gpu.device.destroy();
+      await frameUntil(() => ![renderer, undefined].includes(scene.stage.renderer));
+    };
+    const expectQuarters = async (bytesPerTexel, name) => {
+      const pixels = await pixelsOf(scene);
+      for (const [x, y] of [
+        [30, 30],
+        [70, 30],
+        [30, 70],
+        [70, 70],
+      ])
+        expectColor(pixels.at(x, y), [...quarters(x / 100, y / 100), 255], 3, name);
+      if (bytesPerTexel) expect((scene.stats.gpuBytes - empty) / 512 ** 2, name).to.be.closeTo((bytesPerTexel * 4) / 3, 0.1);
+    };
+    const empty = scene.stats.gpuBytes;
+    const { device } = scene.stage.renderer.gpu;
+    const offer = (...names) => Object.defineProperty(device, 'features', { configurable: true, value: new Set(names) });
+    for (const [name, bytesPerTexel] of Object.entries({ none: 4, bc: 1, etc2: 1, astc: 1 })) {
+      offer(`texture-compression-${name}`);
+      model.src = modelOf(ktx2(quarters, 512, 10));
+      await expectQuarters(bytesPerTexel, name);
+    }
+    // A second layer makes the array grow, which copies the first.
+    scene.append(
+      Object.assign(document.createElement('d3-model'), { src: modelOf(ktx2([0, 0, 255], 512, 10)), position: [0, 0, -1] }),
+    );
+    await expectQuarters(2, 'two');
+    await loseDevice();
+    await expectQuarters(0, 'lost');
   });
 
   it('does not turn a texture by its Exif orientation', async () => {

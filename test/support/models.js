@@ -56,55 +56,40 @@ export async function png(...rows) {
   return new Uint8Array(await (await context.canvas.convertToBlob()).arrayBuffer());
 }
 
-/** A KTX2 file of one colour, in UASTC's solid blocks. */
-export function ktx2([red, green, blue, alpha], side = 4) {
-  const bits = 0x17n | (BigInt(red) << 5n) | (BigInt(green) << 13n) | (BigInt(blue) << 21n) | (BigInt(alpha) << 29n);
-  const blocks = BigUint64Array.from({ length: (side * side) / 8 }, (_, i) => (i & 1 ? 0n : bits));
-  return concat(
-    new Uint8Array([0xab, ...bytesOf('KTX 20'), 0xbb, 13, 10, 26, 10]),
-    new Uint32Array([
-      0,
-      1,
-      side,
-      side,
-      0,
-      0,
-      1,
-      1,
-      0,
-      104,
-      44,
-      0,
-      0,
-      0,
-      0,
-      0,
-      0,
-      160,
-      0,
-      blocks.byteLength,
-      0,
-      blocks.byteLength,
-      0,
-    ]),
-    new Uint32Array([
-      44,
-      0,
-      2 | (40 << 16),
-      166 | (1 << 8) | (2 << 16),
-      3 | (3 << 8),
-      16,
-      0,
-      (127 << 16) | (3 << 24),
-      0,
-      0,
-      0xffffffff,
-      0,
-      0,
-      0,
-    ]),
-    blocks,
-  );
+/** A KTX2 file in UASTC's solid blocks. `color` is RGB or RGBA bytes, or a function that gives them for a block's x and y from 0 to 1. */
+export function ktx2(color, side = 4, levelCount = 1) {
+  const colorAt = typeof color === 'function' ? color : () => color;
+  const levels = Array.from({ length: levelCount }, (_, level) => {
+    const across = Math.ceil((side >> level) / 4);
+    return BigUint64Array.from({ length: across * across * 2 }, (_, at) => {
+      if (at & 1) return 0n;
+      const [red, green, blue, alpha = 255] = colorAt(((at / 2) % across) / across, Math.floor(at / 2 / across) / across);
+      // A block also holds its nearest ETC1 colour, which the transcoder copies.
+      const etc = 0x11 | ((red >> 3) << 6) | ((green >> 3) << 11) | ((blue >> 3) << 16);
+      return BigInt(0x17 + red * 2 ** 5 + green * 2 ** 13 + blue * 2 ** 21 + alpha * 2 ** 29) | (BigInt(etc) << 37n);
+    });
+  });
+  const formatAt = 80 + 24 * levelCount;
+  const header = [0, 1, side, side, 0, 0, 1, levelCount, 0, formatAt, 44, 0, 0, 0, 0, 0, 0];
+  const channels = colorAt(0, 0).length === 4 ? 3 : 0;
+  const format = [
+    44,
+    0,
+    2 | (40 << 16),
+    166 | (1 << 8) | (2 << 16),
+    3 | (3 << 8),
+    16,
+    0,
+    (127 << 16) | (channels << 24),
+    0,
+    0,
+    -1,
+  ];
+  const padding = new Uint8Array(-(formatAt + 44) & 15);
+  let offset = formatAt + 44 + padding.length;
+  const index = levels.flatMap(({ byteLength }) => [(offset += byteLength) - byteLength, 0, byteLength, 0, byteLength, 0]);
+  const signature = new Uint8Array([0xab, ...bytesOf('KTX 20'), 0xbb, 13, 10, 26, 10]);
+  return concat(signature, new Uint32Array([...header, ...index, ...format]), padding, ...levels);
 }
 
 const COMPONENT_TYPES = { Int8: 5120, Uint8: 5121, Int16: 5122, Uint16: 5123, Uint32: 5125, Float32: 5126 };

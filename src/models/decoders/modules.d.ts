@@ -45,6 +45,9 @@ declare module 'virtual:decoder/basis' {
     isValid(): boolean;
     getWidth(): number;
     getHeight(): number;
+    getLevels(): number;
+    getHasAlpha(): boolean;
+    getImageTranscodedSizeInBytes(level: number, layer: number, face: number, format: number): number;
     startTranscoding(): number;
     transcodeImage(
       out: Uint8Array,
