@@ -8,7 +8,6 @@ import { image } from './core/image-kind.js';
 import { pictureOf } from './core/images.js';
 import { D3Node } from './core/node.js';
 import { labelAttributes, labelLook, lengths, spriteAttributes } from './labels/attributes.js';
-import { sightOf } from './labels/sight.js';
 
 const sides = lengths(2, 'a height, or a width and a height, such as 2 or 32px, in one unit');
 const size: Kind<readonly Length[]> = {
@@ -61,7 +60,6 @@ export class D3Billboard extends withAttributes(D3Node, attributes) {
     if (!(bits & CONTENT)) return;
     const picture = pictureOf(this, 'src');
     if (!picture && this.values.src) return this.show(undefined);
-    sightOf(this.sceneHost!);
     const { size, sheet, frame, fps, blend, anchor, offset, angle, facing, occlude, declutter, priority } = this.values;
     const given = [picture, size, sheet, frame, fps, blend, anchor, offset, angle, facing, occlude, declutter, priority];
     if (!last) queueMicrotask(() => (last = undefined));

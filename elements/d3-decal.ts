@@ -15,7 +15,7 @@ import { image } from './core/image-kind.js';
 import { pictureOf } from './core/images.js';
 import { nodeAttributes } from './core/node-attributes.js';
 import { D3Node } from './core/node.js';
-import { colorOf, currentColorOf } from './core/resolving.js';
+import { colorOf, currentColorOf } from './core/resolve-colors.js';
 import { sides } from './core/shape.js';
 import { drawingAttributes, pairs, ringsOfPath } from './ground/drawing-attributes.js';
 import { motionOf, strokeAttributes } from './lines/stroke-attributes.js';

@@ -5,8 +5,7 @@ import { define, withAttributes } from './core/attributes.js';
 import type { SceneHost } from './core/host.js';
 import { D3Node } from './core/node.js';
 import { ANCHOR_POINTS, pinAttributes } from './labels/attributes.js';
-import { pinsOf } from './labels/pins.js';
-import { sightOf } from './labels/sight.js';
+import { pinLayerOf } from './labels/pins.js';
 
 const UNMEASURED: Vec2 = [0, 0];
 
@@ -18,13 +17,12 @@ export class D3Html extends withAttributes(D3Node, pinAttributes) {
   /** @internal */
   override enter(host: SceneHost, row: number): void {
     super.enter(host, row);
-    sightOf(host);
-    pinsOf(host).add(this);
+    pinLayerOf(host).add(this);
   }
 
   /** @internal */
   override leave(): void {
-    pinsOf(this.sceneHost!).delete(this);
+    pinLayerOf(this.sceneHost!).delete(this);
     super.leave();
   }
 
@@ -34,7 +32,7 @@ export class D3Html extends withAttributes(D3Node, pinAttributes) {
 
   override attributeChangedCallback(attribute: string, old: string | null, value: string | null): void {
     super.attributeChangedCallback(attribute, old, value);
-    if (this.sceneHost && (attribute === 'class' || attribute === 'style')) pinsOf(this.sceneHost).restack(this);
+    if (this.sceneHost && (attribute === 'class' || attribute === 'style')) pinLayerOf(this.sceneHost).syncZIndex(this);
   }
 
   /** @internal */

@@ -7,7 +7,7 @@ import { define, withAttributes } from './core/attributes.js';
 import { color } from './core/colors.js';
 import type { SceneHost } from './core/host.js';
 import { D3Node } from './core/node.js';
-import { colorOf } from './core/resolving.js';
+import { colorOf } from './core/resolve-colors.js';
 
 const cone = numberWhere('an angle from 0 to 360', (angle) => angle >= 0 && angle <= 360, true);
 const attenuation = vector<Vec3>(3, 'three numbers, 0 or more and not all 0', {

@@ -13,7 +13,7 @@ import { GEOMETRY, POINT_COLORS } from './core/dirty.js';
 import { image } from './core/image-kind.js';
 import { pictureOf } from './core/images.js';
 import { D3Node } from './core/node.js';
-import { currentColorOf } from './core/resolving.js';
+import { currentColorOf } from './core/resolve-colors.js';
 import { motionOf, strokeAttributes } from './lines/stroke-attributes.js';
 
 const MOST_POINTS = 2_000_000;

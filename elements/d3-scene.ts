@@ -1,5 +1,6 @@
 import { html, LitElement, nothing, type TemplateResult } from 'lit';
 import type { Binding } from '../src/camera/bindings.js';
+import { AnchorOcclusion } from '../src/labels/occlusion.js';
 import type { Ray, Rect, Vec2 } from '../src/math/types.js';
 import { LOOK } from '../src/scene/changes.js';
 import { NO_CULL } from '../src/scene/store.js';
@@ -12,10 +13,10 @@ import { colorOrNone } from './core/colors.js';
 import { SceneHost } from './core/host.js';
 import { image } from './core/image-kind.js';
 import { pictureOf } from './core/images.js';
+import { endLeases, expireLease, type LeaseHolder } from './core/leases.js';
 import type { D3Node } from './core/node.js';
 import { onSlotChange, placeOrphans } from './core/placement.js';
-import { colorOf } from './core/resolving.js';
-import { endLeases, expireLease, type LeaseHolder } from './core/shared.js';
+import { colorOf } from './core/resolve-colors.js';
 import { SIMULATED_DOM } from './core/simulated-dom.js';
 import { adoptStyles } from './core/style-sheets.js';
 import './d3-camera.js';
@@ -83,6 +84,12 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
     prepareWhenIdle(this.sceneHost, this.stage);
     this.sceneHost.builtInCamera = document.createElement('d3-camera') as D3Camera;
     this.addEventListener('slotchange', onSlotChange);
+    const { store, elements } = this.sceneHost;
+    AnchorOcclusion.of(store).owners = {
+      // Every element that takes the surface attributes draws surfaces, except a group.
+      isSolid: (row) => !!elements[row] && 'roughness' in elements[row] && elements[row].localName !== 'd3-group',
+      ownerOf: (row) => this.sceneHost.elementOf(row)!.storeRow,
+    };
   }
 
   override connectedCallback(): void {

@@ -9,9 +9,9 @@ import { define, withAttributes } from './core/attributes.js';
 import { GEOMETRY } from './core/dirty.js';
 import { image } from './core/image-kind.js';
 import { pictureOf } from './core/images.js';
+import { endLease } from './core/leases.js';
 import { CanvasPicture } from './core/picture.js';
 import { D3Shape } from './core/shape.js';
-import { endLease } from './core/shared.js';
 import { decodePngHeights } from './ground/png-heights.js';
 
 const list = numberList(1, 'heights', MOST_HEIGHTS);

@@ -9,17 +9,16 @@ import { define, withAttributes } from './core/attributes.js';
 import { color, colorOrNone } from './core/colors.js';
 import { TEXT_LAYOUT } from './core/dirty.js';
 import type { SceneHost } from './core/host.js';
+import { lease } from './core/leases.js';
 import { D3Node } from './core/node.js';
 import { Observers } from './core/observers.js';
 import { nodeAround } from './core/placement.js';
-import { colorOf, currentColorOf } from './core/resolving.js';
-import { lease } from './core/shared.js';
+import { colorOf, currentColorOf } from './core/resolve-colors.js';
 import { SIMULATED_DOM } from './core/simulated-dom.js';
 import { hides } from './core/wrappers.js';
 import { ANCHOR_POINTS, inPixelUnits, labelAttributes, labelLook, lengths } from './labels/attributes.js';
 import { probeFont } from './labels/fonts.js';
 import { runsOf, wrap } from './labels/html-layout.js';
-import { sightOf } from './labels/sight.js';
 
 const MAX_CHARACTERS = 10_000;
 /** The text must be laid out again. */
@@ -115,7 +114,6 @@ export class D3Text extends withAttributes(D3Node, attributes) {
     super.enter(host, row);
     contentObservers.hold(this);
     host.beforeFlush.add(contentObservers.read).add(hiddenObservers.read);
-    sightOf(host);
   }
 
   /** @internal */

@@ -2,7 +2,6 @@ import { throwInvalid } from '../../src/camera/arguments.js';
 import { withLabels } from '../../src/camera/fit-labels.js';
 import type { Reach } from '../../src/math/types.js';
 import type { D3Node } from '../core/node.js';
-import { rowsOf } from '../events/hits.js';
 
 const EXPECTED = "an element of the camera's scene, a list of them, or a selector that finds some";
 
@@ -23,7 +22,7 @@ export function reachOfTargets(camera: D3Node, given: unknown): Reach {
   const host = camera.sceneHost;
   const rowsIn = (element: Element): number[] =>
     host && (element as D3Node).sceneHost === host && 'storeRow' in element
-      ? rowsOf(element as D3Node)
+      ? [(element as D3Node).storeRow]
       : [...element.children, ...(element === host?.scene ? [] : (element.shadowRoot?.children ?? []))].flatMap(rowsIn);
   const rows = elementsOf(camera, given).flatMap((element) => {
     const found = element instanceof Element ? rowsIn(element) : [];

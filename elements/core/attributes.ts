@@ -133,7 +133,6 @@ function applyEarlyProperties(element: Attributed): void {
 
 /** What `HTMLElement` lacks and Lit's classes have. */
 type Callbacks = Partial<Pick<Attributed, 'connectedCallback' | 'attributeChangedCallback'>>;
-type BaseClass = Class<HTMLElement & Callbacks> & { readonly observedAttributes?: string[] };
 
 /** The root of an element class that has attributes. */
 export function attributed<Base extends HTMLElement>(Base: abstract new () => Base): AttributedClass<Base & Attributed> {
@@ -142,7 +141,7 @@ export function attributed<Base extends HTMLElement>(Base: abstract new () => Ba
     static readonly declarations: Declarations = { byName: {}, byAttribute: new Map(), defaults: {} };
 
     static get observedAttributes(): string[] {
-      const others = Reflect.get(Base as unknown as BaseClass, 'observedAttributes', this) ?? [];
+      const others: string[] = Reflect.get(Base, 'observedAttributes', this) ?? [];
       return [...others, ...this.declarations.byAttribute.keys()];
     }
 

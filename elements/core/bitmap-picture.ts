@@ -1,11 +1,10 @@
 import type { Pixels } from '../../src/models/types.js';
 import type { CompressedImage, Picture } from '../../src/scene/picture.js';
 import { checkImageSize } from './images.js';
-import { LARGEST_TEXTURE, scaledToFit } from './picture-size.js';
-import { CanvasPicture, LARGEST_MASK } from './picture.js';
+import { CanvasPicture, LARGEST_MASK, LARGEST_TEXTURE, scaledToFit } from './picture.js';
 
 /** A picture of a bitmap as it is, which keeps the colour of clear texels as a 2D canvas would not. */
-export class BitmapPicture implements Picture {
+class BitmapPicture implements Picture {
   readonly width: number;
   readonly height: number;
   readonly version = 1;

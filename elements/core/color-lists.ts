@@ -4,8 +4,8 @@ import { formatCount, type Kind } from '../../src/values/kinds.js';
 import { readNumbers } from '../../src/values/numbers.js';
 import { splitColors } from '../../src/values/split-colors.js';
 import { readColor } from './colors.js';
-import { resolveColors, valueOf } from './resolving.js';
-import type { LeaseHolder } from './shared.js';
+import type { LeaseHolder } from './leases.js';
+import { resolveColors, valueOf } from './resolve-colors.js';
 
 const MOST_COLORS = 20_000_000;
 

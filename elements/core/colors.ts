@@ -4,7 +4,7 @@ import type { Kind } from '../../src/values/kinds.js';
 import { isList, readNumbers } from '../../src/values/numbers.js';
 import { SIMULATED_DOM } from './simulated-dom.js';
 
-/** Colours that depend on the scene's style: variables, `currentColor`, `light-dark()` and the system's colours. */
+/** Live colours, which depend on the scene's style: variables, `currentColor`, `light-dark()` and the system's colours. */
 const LIVE = /var\(|env\(|currentcolor|light-dark\(|canvas|text\b|field|button|highlight|accent|selected|\bmark\b/i;
 const MOST_REMEMBERED = 4096;
 

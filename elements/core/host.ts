@@ -151,7 +151,7 @@ export class SceneHost {
     return this.routers.find((router) => router.has(pointerId)) ?? this.routers[0];
   }
 
-  /** The element that answers for a row: its own, or the nearest above it. */
+  /** A row's own element, or else the nearest one above it. */
   elementOf(row: number): D3Node | undefined {
     while (row > 0 && !this.elements[row]) row = this.store.parent[row];
     return this.elements[row];

@@ -6,10 +6,9 @@ import { formatCount } from '../../src/values/kinds.js';
 import { announce, quote, reportError } from './announce.js';
 import { declarationsOf } from './attributes.js';
 import { type Drawable, type ImageSource, isA, isDrawable } from './image-kind.js';
-import { LARGEST_TEXTURE, scaledToFit } from './picture-size.js';
-import { CanvasPicture } from './picture.js';
-import { valueOf } from './resolving.js';
-import { endLease, lease, type LeaseHolder, Shared } from './shared.js';
+import { endLease, lease, type LeaseHolder, SharedResource } from './leases.js';
+import { CanvasPicture, LARGEST_TEXTURE, scaledToFit } from './picture.js';
+import { valueOf } from './resolve-colors.js';
 import { SIMULATED_DOM } from './simulated-dom.js';
 
 const LARGEST_IMAGE = 16_384;
@@ -45,10 +44,10 @@ async function decoded(element: HTMLImageElement): Promise<void> {
   });
 }
 
-/** Reads a file that browsers cannot, or would spoil. With no result, the file is left to the browser. */
+/** Reads a file that browsers cannot, or not exactly. With no result, the file is left to the browser. */
 export type Decoder<T> = (url: string, signal: AbortSignal, warn: (problem: string) => void) => Promise<T | undefined>;
 
-class ImageLoad<T = unknown> extends Shared {
+class ImageLoad<T = unknown> extends SharedResource {
   value: CanvasPicture | T | null = null;
   /** Why there is no value, or what is wrong with it. */
   problem?: string;

@@ -6,8 +6,8 @@ import { numberList } from '../../src/values/kinds.js';
 import { quote, reportError } from './announce.js';
 import { colorList } from './color-lists.js';
 import { GEOMETRY } from './dirty.js';
-import { resolveColors } from './resolving.js';
-import type { LeaseHolder } from './shared.js';
+import type { LeaseHolder } from './leases.js';
+import { resolveColors } from './resolve-colors.js';
 
 type Numbers = string | ArrayLike<number> | ArrayLike<ArrayLike<number>>;
 

@@ -25,10 +25,10 @@ import { attributed, declarationsOf, withAttributes } from './attributes.js';
 import { ACCESSIBLE_NAME, QUEUED } from './dirty.js';
 import type { SceneHost } from './host.js';
 import { pictureOf, rereadImages } from './images.js';
+import { endLeases, expireLease, type LeaseHolder } from './leases.js';
 import { nodeAttributes } from './node-attributes.js';
 import { forgetOrphan, place } from './placement.js';
-import { colorOf } from './resolving.js';
-import { endLeases, expireLease, type LeaseHolder } from './shared.js';
+import { colorOf } from './resolve-colors.js';
 
 /** The module of the scene's tag adds `scene`, with its class, as tags do to `HTMLElementTagNameMap`. */
 export interface ElementTypes {
@@ -158,8 +158,6 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
   partAt?(row: number): { name: string | null; element?: D3Node };
   /** A node that has this links its own row into the tree. It is told what is above it in the DOM whenever that changes. @internal */
   placeItself?(above: D3Node | undefined, wrappers?: Element[]): void;
-  /** The rows whose subtrees it stands for, where that is not only its own. @internal */
-  standsFor?(): number[];
 
   /** Sets what its row shows. @internal */
   show(content: Content | undefined): void {

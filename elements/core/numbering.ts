@@ -3,10 +3,10 @@ import { NONE } from '../../src/scene/tree.js';
 import type { SceneHost } from './host.js';
 import type { D3Node } from './node.js';
 
-/** Readers keep the top bit for themselves. */
+/** Sort keys use the top bit for a flag. */
 export const ORDER_END = 2 ** 31 - 1;
 
-/** Pages add at the same end again and again, so a newcomer takes only a small share of a gap. */
+/** Pages add at the same end again and again, so a new node takes only a small share of a gap. */
 const SHARES = 32;
 
 export const isSlot = (element: Element): element is HTMLSlotElement => element.localName === 'slot';
@@ -23,22 +23,22 @@ export function numberMoved(host: SceneHost, order: Uint32Array, moved: Set<numb
     if (!node && (store.parent[row] === NONE || wrappers.has(row))) continue;
     if (!node || node.placeItself || !isPlain(node)) return false;
     for (let child = store.firstChild[row]; child !== NONE; child = store.nextSibling[child]) if (!moved.has(child)) return false;
-    const run = [row];
+    const neighbours = [row];
     const bound = (step: 'previousNode' | 'nextNode', add: 'unshift' | 'push', end: number): number => {
       for (walker.currentNode = node; walker[step]() && walker.currentNode !== scene;) {
         const other = walker.currentNode as D3Node;
         if (!isPlain(other)) return NaN;
         if (elements[other.storeRow] !== other) continue;
         if (!waiting.delete(other.storeRow)) return order[other.storeRow];
-        run[add](other.storeRow);
+        neighbours[add](other.storeRow);
       }
       return end;
     };
     const [low, high] = [bound('previousNode', 'unshift', 0), bound('nextNode', 'push', ORDER_END)];
-    const step = Math.ceil((high - low) / (run.length + SHARES));
-    if (!(step * run.length < high - low)) return false;
-    const first = node.previousElementSibling ? low + step : high - step * run.length;
-    run.forEach((each, index) => (order[each] = first + step * index));
+    const step = Math.ceil((high - low) / (neighbours.length + SHARES));
+    if (!(step * neighbours.length < high - low)) return false;
+    const first = node.previousElementSibling ? low + step : high - step * neighbours.length;
+    neighbours.forEach((each, index) => (order[each] = first + step * index));
     waiting.delete(row);
   }
   return true;

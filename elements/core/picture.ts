@@ -1,6 +1,14 @@
 import type { Picture } from '../../src/scene/picture.js';
-import { scaledToFit } from './picture-size.js';
 
+/** WebGPU's default limit on a texture's side. */
+export const LARGEST_TEXTURE = 8192;
+
+export function scaledToFit(width: number, height: number, longest: number): [number, number] {
+  const scale = Math.min(1, longest / Math.max(width, height));
+  return [Math.max(1, Math.round(width * scale)), Math.max(1, Math.round(height * scale))];
+}
+
+/** Picks read alpha from a copy of at most this size. */
 export const LARGEST_MASK = 256;
 
 /** A picture of anything that a 2D canvas can draw. */
@@ -9,17 +17,17 @@ export class CanvasPicture implements Picture {
   version = 0;
   readonly #context: OffscreenCanvasRenderingContext2D;
   #mask?: { pixels: ImageData; opaque: boolean };
-  readonly #moving: boolean;
+  readonly #isVideo: boolean;
 
-  /** A `moving` picture is a video: it is taken to be opaque, and stays on the GPU. */
+  /** A video is taken to be opaque, and stays on the GPU. */
   constructor(
     readonly width: number,
     readonly height: number,
-    moving = false,
+    isVideo = false,
   ) {
-    this.#moving = moving;
+    this.#isVideo = isVideo;
     this.source = new OffscreenCanvas(width, height);
-    this.#context = this.source.getContext('2d', { willReadFrequently: !moving })!;
+    this.#context = this.source.getContext('2d', { willReadFrequently: !isVideo })!;
     this.#context.imageSmoothingQuality = 'high';
     this.#context.globalCompositeOperation = 'copy';
   }
@@ -27,7 +35,7 @@ export class CanvasPicture implements Picture {
   /** Throws if the image is from another origin that has not allowed it. */
   draw(image: CanvasImageSource): this {
     this.#context.drawImage(image, 0, 0, this.width, this.height);
-    if (!this.#moving || !this.version) this.#context.getImageData(0, 0, 1, 1);
+    if (!this.#isVideo || !this.version) this.#context.getImageData(0, 0, 1, 1);
     this.#mask = undefined;
     this.version++;
     return this;
@@ -43,7 +51,7 @@ export class CanvasPicture implements Picture {
   }
 
   get opaque(): boolean {
-    return this.#moving || (this.#mask ??= this.#readMask()).opaque;
+    return this.#isVideo || (this.#mask ??= this.#readMask()).opaque;
   }
 
   alphaAt(u: number, v: number): number {

@@ -102,7 +102,7 @@ export class Placement implements RowOrder {
   readonly #wrapperRows = new Map<Element, number>();
   readonly #wrappersByRow = new Map<number, Element>();
   #count = 0;
-  /** It has said that it is full, which it does once, however many more come. */
+  /** The limit on elements has been reported, which is done once however many more come. */
   #full = false;
   readonly #host: SceneHost;
 
@@ -174,7 +174,7 @@ export class Placement implements RowOrder {
   #move(row: number, parent: number): void {
     const { store } = this.#host;
     const old = store.parent[row];
-    // Callbacks for several moves can arrive while the rows still stand the old way round.
+    // After a parent and child swap places, the first callback would otherwise link the rows in a cycle.
     if (old !== parent && store.isWithin(parent, row)) {
       let below = parent;
       while (store.parent[below] !== row) below = store.parent[below];

@@ -2,7 +2,7 @@
 import { cached } from '../../src/math/arrays.js';
 import { BLACK } from '../../src/values/color.js';
 import { fixedColor } from './colors.js';
-import { Shared } from './shared.js';
+import { SharedResource } from './leases.js';
 
 export class Probes {
   readonly container = document.createElement('div');
@@ -23,7 +23,7 @@ export class Probes {
  * An `<i>` for each of some live colours. A transition reports each change. It runs on the `::before` (see the scene's styles),
  * so the element's own computed colour is always the new one, and reading thousands restyles nothing.
  */
-class ColorProbe extends Shared {
+class ColorProbe extends SharedResource {
   /** Null for a colour that names a variable which holds none. */
   readonly values = new Map<string, number | null>();
   readonly #elements = new Map<string, HTMLElement>();

@@ -5,10 +5,10 @@ import { CONTENT } from '../../src/scene/changes.js';
 import { keyword, type Kind, size2, size3, vector3 } from '../../src/values/kinds.js';
 import { withAttributes } from './attributes.js';
 import { GEOMETRY } from './dirty.js';
+import { endLease } from './leases.js';
 import { forgetMeshes, type MeshFields, meshOfFields } from './mesh-fields.js';
 import { surfaceAttributes } from './node-attributes.js';
 import { D3Node } from './node.js';
-import { endLease } from './shared.js';
 
 /** A node that takes the surface attributes, and passes them down. */
 export class D3Surface extends withAttributes(D3Node, surfaceAttributes) {}

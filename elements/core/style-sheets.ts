@@ -22,8 +22,8 @@ export function sheetOf(document: Document, style: CSSResultOrNative): CSSStyleS
 /** Gives a root those of the styles that it lacks, ahead of any that the page gave it. */
 export function adoptStyles(root: ShadowRoot, styles: readonly CSSResultOrNative[]): void {
   const adopted = root.adoptedStyleSheets;
-  // A document with no window shows nothing, and neither does a DOM made for tests.
-  if (!adopted || !root.ownerDocument.defaultView) return;
+  // A document with no window shows nothing.
+  if (!root.ownerDocument.defaultView) return;
   const missing = styles.map((style) => sheetOf(root.ownerDocument, style)).filter((sheet) => !adopted.includes(sheet));
   if (missing.length) root.adoptedStyleSheets = [...missing, ...adopted];
 }

@@ -37,8 +37,6 @@ function targetOf(host: SceneHost, row: number): { element: D3Node; part: string
   return { element, part: part?.name ?? null };
 }
 
-export const rowsOf = (element: D3Node): number[] => element.standsFor?.() ?? [element.storeRow];
-
 function finite(method: string, name: string, value: unknown): number {
   if (!Number.isFinite(value)) throw new TypeError(`${method}: ${name} is ${quote(value)}; expected a number of pixels`);
   return value as number;
@@ -66,8 +64,7 @@ export function castInto(
   const method = all ? 'pickAll' : 'pick';
   const pixel: Vec2 | null = xOrRay && typeof xOrRay === 'object' ? null : [finite(method, 'x', xOrRay), finite(method, 'y', y)];
   const ray = pixel ? rayThrough(view, pixel[0], pixel[1]) : readRay(method, xOrRay as Ray);
-  const ignored = through?.sceneHost === host ? rowsOf(through) : undefined;
-  const ignores = ignored && ((row: number): boolean => ignored.some((top) => host.store.isWithin(row, top)));
+  const ignores = through?.sceneHost === host ? (row: number): boolean => host.store.isWithin(row, through.storeRow) : undefined;
   return host.picker.cast(ray, view, pixel, all, ignores).map(({ row, point, normal, distance, faceIndex, uv, index }) => {
     const { element, part } = targetOf(host, row);
     return { element, point, normal, distance, faceIndex: faceIndex ?? null, uv: uv ?? null, index: index ?? null, part };

@@ -4,12 +4,12 @@ import type { Vec2 } from '../../src/math/types.js';
 import { boolean, keyword, type Kind, text } from '../../src/values/kinds.js';
 import type { Values } from '../core/attributes.js';
 import type { SceneHost } from '../core/host.js';
-import type { LeaseHolder } from '../core/shared.js';
-import { interceptEvents, interceptOn } from './catching.js';
+import type { LeaseHolder } from '../core/leases.js';
+import { Highlighter } from './highlighter.js';
 import type { Hit } from './hits.js';
 import { Hover } from './hover.js';
+import { interceptEvents, interceptOn } from './intercept.js';
 import { Keyboard } from './keyboard.js';
-import { Marker } from './marker.js';
 import { CORNERS, fromClient, toClient } from './projection.js';
 import { Router } from './router.js';
 
@@ -20,14 +20,14 @@ declare global {
   }
 }
 
-const marks = keyword('outline', 'box', 'none');
+const highlightKind = keyword('outline', 'box', 'none');
 /** Present and empty, it is `outline`. */
 const highlight: Kind<'outline' | 'box' | 'none'> = {
-  ...marks,
+  ...highlightKind,
   readsEmpty: true,
   read(value) {
     const word = typeof value === 'object' ? '?' : String(value);
-    return /^\s*(true)?\s*$/i.test(word) ? 'outline' : /^\s*false\s*$/i.test(word) ? 'none' : marks.read(value);
+    return /^\s*(true)?\s*$/i.test(word) ? 'outline' : /^\s*false\s*$/i.test(word) ? 'none' : highlightKind.read(value);
   },
 };
 
@@ -53,7 +53,7 @@ export class Input {
   readonly listeners = new Set<InputListener>();
   readonly hover: Hover;
   readonly keyboard: Keyboard;
-  readonly #marker: Marker;
+  readonly #highlighter: Highlighter;
   /** Empty boxes on the canvas's corners, which show where CSS transforms have put it. */
   readonly #corners = CORNERS.map(([left, top]) => {
     const corner = Object.assign(document.createElement('div'), { className: 'corner' });
@@ -72,7 +72,7 @@ export class Input {
     Object.assign(view.canvas, { tabIndex: 0, role: 'application', ariaLabel: element.values.label });
     this.hover = new Hover(this);
     this.keyboard = new Keyboard(this);
-    this.#marker = new Marker(this);
+    this.#highlighter = new Highlighter(this);
     const router = new Router(this);
     host.routers.push(router);
     view.whileConnected(() => interceptOn(view.window));
@@ -84,7 +84,7 @@ export class Input {
 
   /** What it needs over the canvas. */
   render(): TemplateResult {
-    return html`${this.#corners}${this.#marker.rectangle}${this.keyboard.status}`;
+    return html`${this.#corners}${this.#highlighter.focusRectangle}${this.keyboard.status}`;
   }
 
   #forward(event: Event, prevented = event.defaultPrevented): void {

@@ -7,7 +7,7 @@ import { scale } from '../../src/math/vectors.js';
 import { type Changes, CONTENT } from '../../src/scene/changes.js';
 import { HIDDEN } from '../../src/scene/store.js';
 import type { D3Node } from '../core/node.js';
-import { dispatchCopy } from './copies.js';
+import { dispatchCopy } from './dispatch.js';
 import type { Input } from './input.js';
 
 const STEPS: Record<string, number | undefined> = { PageDown: 1, PageUp: -1 };

@@ -1,10 +1,10 @@
 // Sends the canvas's pointer events to shapes, as the browser sends them to elements.
 import type { PointerRouter } from '../core/host.js';
 import type { D3Node } from '../core/node.js';
-import { interceptWheel } from './catching.js';
-import { type PointerSpot, dispatchCopy, pathOf } from './copies.js';
+import { type PointerSpot, dispatchCopy, pathOf } from './dispatch.js';
 import { castInto } from './hits.js';
 import type { Input } from './input.js';
+import { interceptWheel } from './intercept.js';
 import { slopOf } from './slop.js';
 
 interface Pointer {
@@ -24,9 +24,9 @@ interface Press {
   readonly target: Element;
   spot: PointerSpot;
   dragged: boolean;
-  /** Its target has released the finger. */
+  /** Its target has released the implicit capture of a finger. */
   released?: boolean;
-  /** What a click would go to: what holds both ends of the press. */
+  /** The target of the click to come: the common ancestor of both ends of the press. */
   clicked: Element;
 }
 
@@ -40,7 +40,7 @@ export class Router implements PointerRouter {
   #pickedFrame: unknown;
   /** A frame has been drawn since the last pick. */
   #stale = false;
-  #recheck = 0;
+  #animationFrame = 0;
   readonly #input: Input;
 
   constructor(input: Input) {
@@ -70,13 +70,14 @@ export class Router implements PointerRouter {
     if (type.startsWith('pointer')) return this.#track(event as PointerEvent);
     if (event.isTrusted && last && type.startsWith('mouse')) return dispatchCopy(last[0], type, event, last[1]);
     if (event.isTrusted && lastPress && type !== 'wheel') {
-      return !lastPress.dragged && dispatchCopy(this.#present(lastPress.clicked), type, event, lastPress.spot);
+      return !lastPress.dragged && dispatchCopy(this.#orScene(lastPress.clicked), type, event, lastPress.spot);
     }
     const spot = this.#spotOf(event);
     return dispatchCopy(spot.hit?.element ?? this.#input.element, type, event, spot);
   }
 
-  #present(element: Element): Element {
+  /** The target for an element that may since have been removed. */
+  #orScene(element: Element): Element {
     return element.isConnected ? element : this.#input.element;
   }
 
@@ -91,13 +92,13 @@ export class Router implements PointerRouter {
     const fresh = pointer?.event.type !== 'pointerover' || pointer.event.timeStamp !== event.timeStamp;
     if (!pointer) this.#pointers.set(pointerId, (pointer = { event, spot: this.#spotOf(event, false), over: null, path: [] }));
     pointer.event = event;
-    const acts = type === 'pointerdown' || type === 'pointerup';
+    const isButton = type === 'pointerdown' || type === 'pointerup';
     if (type === 'pointerover') interceptWheel(this.#input.view.window, true);
-    if (type !== 'pointercancel' && (fresh || (acts && !this.#input.hover.enabled))) this.#locate(pointer, acts);
+    if (type !== 'pointercancel' && (fresh || (isButton && !this.#input.hover.enabled))) this.#pick(pointer, isButton);
     if (type === 'pointerover') return true;
 
     const { press, spot } = pointer;
-    const target = this.#present(this.#captureTargetOf(pointer) ?? spot.hit?.element ?? this.#input.element);
+    const target = this.#orScene(this.#captureTargetOf(pointer) ?? spot.hit?.element ?? this.#input.element);
     if (type === 'pointerdown') this.#lastPress = pointer.press = { event, target, spot, dragged: false, clicked: target };
     else if (press) {
       const strayed = Math.hypot(event.clientX - press.event.clientX, event.clientY - press.event.clientY);
@@ -117,7 +118,7 @@ export class Router implements PointerRouter {
       const { capturedBy } = pointer;
       pointer.press = pointer.capturedBy = undefined;
       this.#announceCapture(pointer);
-      if (capturedBy && type === 'pointerup' && pointerType !== 'touch') this.#locate(pointer);
+      if (capturedBy && type === 'pointerup' && pointerType !== 'touch') this.#pick(pointer);
     }
     return allowed;
   }
@@ -129,19 +130,19 @@ export class Router implements PointerRouter {
     );
   }
 
-  #locate(pointer: Pointer, acts = false): void {
+  #pick(pointer: Pointer, isButton = false): void {
     const { hover } = this.#input;
     if (pointer.capturedBy?.scene !== this.#input.host.scene) pointer.capturedBy = undefined;
     const { capturedBy, event } = pointer;
-    const { hit } = (pointer.spot = this.#spotOf(event, hover.enabled || acts || !!capturedBy, capturedBy));
+    const { hit } = (pointer.spot = this.#spotOf(event, hover.enabled || isButton || !!capturedBy, capturedBy));
     this.#picked = true;
     this.#stale = false;
     this.#checkNextFrame();
-    const holder = this.#captureTargetOf(pointer);
-    const over = (hover.enabled && (holder ?? hit?.element)) || this.#input.element;
-    this.#cross(pointer, over, event.type === 'pointerover' && !pointer.over ? event.relatedTarget : pointer.over);
+    const captureTarget = this.#captureTargetOf(pointer);
+    const over = (hover.enabled && (captureTarget ?? hit?.element)) || this.#input.element;
+    this.#sendBoundaryEvents(pointer, over, event.type === 'pointerover' && !pointer.over ? event.relatedTarget : pointer.over);
     this.#announceCapture(pointer);
-    if (event.isPrimary || !event.isTrusted) hover.set(pointer.path, holder ? undefined : hit?.index);
+    if (event.isPrimary || !event.isTrusted) hover.set(pointer.path, captureTarget ? undefined : hit?.index);
   }
 
   #leave(pointer: Pointer, event: PointerEvent): void {
@@ -150,14 +151,14 @@ export class Router implements PointerRouter {
     pointer.press = pointer.capturedBy = undefined;
     this.#announceCapture(pointer);
     this.#pointers.delete(event.pointerId);
-    this.#cross(pointer, null, event.relatedTarget);
+    this.#sendBoundaryEvents(pointer, null, event.relatedTarget);
     if (this.#pointers.size) return;
     interceptWheel(this.#input.view.window, false);
     this.#input.hover.set([], null);
   }
 
-  /** Moves a pointer from what it was over. `other` is the far end, if that is outside the scene. */
-  #cross(pointer: Pointer, to: Element | null, other: EventTarget | null): void {
+  /** Sends out, leave, over and enter. `other` is their `relatedTarget` where the pointer comes from or goes outside the scene. */
+  #sendBoundaryEvents(pointer: Pointer, to: Element | null, other: EventTarget | null): void {
     const { over: from, path: left, event, spot } = pointer;
     const entered = (pointer.path = pathOf(to, this.#input.host.scene));
     pointer.over = to;
@@ -184,7 +185,7 @@ export class Router implements PointerRouter {
     const capturedBy = this.#captureTargetOf(pointer);
     if (announced === capturedBy) return;
     pointer.announced = capturedBy;
-    if (announced) dispatchCopy(this.#present(announced), 'lostpointercapture', event, spot, { cancelable: false });
+    if (announced) dispatchCopy(this.#orScene(announced), 'lostpointercapture', event, spot, { cancelable: false });
     if (capturedBy) dispatchCopy(capturedBy, 'gotpointercapture', event, spot, { cancelable: false });
   }
 
@@ -215,7 +216,7 @@ export class Router implements PointerRouter {
   #disconnect(): void {
     for (const pointer of this.#pointers.values()) this.#leave(pointer, pointer.event);
     this.#last = this.#lastPress = undefined;
-    this.#recheck = 0;
+    this.#animationFrame = 0;
   }
 
   /** Picks again, in the first frame that has had no pick. Browsers send one move a frame, just before its callbacks. */
@@ -225,15 +226,15 @@ export class Router implements PointerRouter {
     if (this.#stale && this.#pickedFrame !== frame) {
       this.#stale = false;
       this.#pickedFrame = frame;
-      for (const pointer of this.#pointers.values()) if (pointer.event.pointerType !== 'touch') this.#locate(pointer);
+      for (const pointer of this.#pointers.values()) if (pointer.event.pointerType !== 'touch') this.#pick(pointer);
     }
     this.#picked = false;
     if (this.#stale) this.#checkNextFrame();
   }
 
   #checkNextFrame(): void {
-    this.#recheck ||= this.#input.view.window.requestAnimationFrame(() => {
-      this.#recheck = 0;
+    this.#animationFrame ||= this.#input.view.window.requestAnimationFrame(() => {
+      this.#animationFrame = 0;
       this.#pickAgain();
     });
   }

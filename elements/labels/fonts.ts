@@ -3,14 +3,14 @@ import type { TextLayout } from '../../src/labels/text.js';
 import { type FontMetrics, measureFont } from '../../src/labels/typeset.js';
 import { cached } from '../../src/math/arrays.js';
 import type { SceneHost } from '../core/host.js';
-import { Shared } from '../core/shared.js';
+import { SharedResource } from '../core/leases.js';
 
 const SAMPLE = 'Wig 1';
 const loadedFaces = (): number => [...document.fonts].filter(({ status }) => status === 'loaded').length;
 const probesByHost = new WeakMap<SceneHost, Map<string, FontProbe>>();
 
 /** A hidden element in one font. Its size, or a short transition on it, tells when that font changes. */
-export class FontProbe extends Shared {
+export class FontProbe extends SharedResource {
   font!: FontMetrics;
   /** The last typesetter that was made for this font, and the values that it was made from. */
   typesetter?: { readonly inputs: readonly unknown[]; readonly set: (text: string) => TextLayout };

@@ -1,7 +1,7 @@
 // Gives a slot, and so a style and a layout, to only those children of our elements that are or hold a pin.
 import { cached } from '../../src/math/arrays.js';
 import { adoptStyles } from '../core/style-sheets.js';
-import { carrierStyles } from './pin-style.js';
+import { slotStyles } from './pin-style.js';
 
 const slotsByChild = new WeakMap<Element, HTMLSlotElement>();
 
@@ -21,10 +21,10 @@ export class PinSlots {
     return this.#slots.get(child);
   }
 
-  /** Their order is the order of tabbing. A slot stays where it can, as moving it lays its child out afresh. */
+  /** Gives these children slots, in tab order. A slot stays where it can, as moving it lays its child out afresh. */
   show(children: ReadonlySet<Element>): void {
     this.#children = children;
-    if (children.size) adoptStyles(this.#root, [carrierStyles]);
+    if (children.size) adoptStyles(this.#root, [slotStyles]);
     for (const [child, slot] of this.#slots) if (!children.has(child) && this.#slots.delete(child)) slot.remove();
     let next = this.#container.firstChild;
     for (const child of children) {
@@ -37,7 +37,7 @@ export class PinSlots {
     }
   }
 
-  /** Takes those away, unless its element has since moved to a scene that shows others. */
+  /** Undoes `show(children)`, unless the element has since moved to a scene that called it again. */
   clear(children: ReadonlySet<Element>): void {
     if (children === this.#children) this.show(new Set());
   }

@@ -1,4 +1,4 @@
-// Moves one <d3-html>, leaving its `style` attribute to the page. What it is given here gives way to the page's own rules.
+// Positions one <d3-html> without touching its `style` attribute. The page's own rules outrank these.
 import { unsafeCSS } from 'lit';
 import { cached, floatBits } from '../../src/math/arrays.js';
 import type { Vec2 } from '../../src/math/types.js';
@@ -7,7 +7,7 @@ import { createSheet, sheetOf } from '../core/style-sheets.js';
 /** The sides that an anchor may name, and so the states that a pin has for them. */
 const SIDES = ['left', 'top', 'right', 'bottom'];
 
-/** Layout hangs the box on a corner of the layer, whatever its size, and on whole pixels. `pin` wraps a selector. */
+/** These put a pin's anchor on the layer's corner, on whole pixels and whatever its size. `pin` wraps a selector. */
 const rules = (pin: (selector: string) => string): string =>
   `${pin('*')} { position: fixed; inset: 0 100% 100% 0; place-self: unsafe center; width: max-content; pointer-events: auto }
   ${pin(':state(occluded)')} { visibility: hidden }
@@ -15,41 +15,40 @@ const rules = (pin: (selector: string) => string): string =>
 
 const ownStyles = unsafeCSS(`:host { visibility: visible } ${rules((selector) => `:host(${selector})`)}`);
 
-/** For a shadow root whose slots of the class `pin` each carry one. The transition tells of a `z-index` from the page. */
-export const carrierStyles = unsafeCSS(
+/** For a shadow root whose `.pin` slots each hold a pin. The transition reports a `z-index` that the page sets. */
+export const slotStyles = unsafeCSS(
   `.pin { display: block; position: fixed; inset: 0; visibility: visible; pointer-events: none }
   .pin::slotted(*) { transition: z-index 1ms allow-discrete }
   ${rules((selector) => `.pin::slotted(${selector})`)}`,
 );
 
 const FAR = 1e6;
-export const GONE = 'display: none !important';
+export const NOT_DISPLAYED = 'display: none !important';
 /** It keeps its size, its focus and its place in the order of tabbing. */
-export const PARKED = `translate: ${-FAR}px !important`;
-export const UNSEEN = `${PARKED}; visibility: hidden !important`;
+export const OFF_SCREEN = `translate: ${-FAR}px !important`;
+export const INVISIBLE = `${OFF_SCREEN}; visibility: hidden !important`;
 
 /** Floats of one sign are ordered as their bits are. Unlike a rank, this stays as it is while other pins move. */
-const levelOf = (depth: number): number => -Math.sign(depth) * floatBits(Math.abs(depth));
+const zIndexOf = (depth: number): number => -Math.sign(depth) * floatBits(Math.abs(depth));
 
 export class PinStyle {
-  /** What holds it out of sight, if anything. */
+  /** The declarations that hide it, if any. */
   rule = '';
-  /** That of a pin that holds this one, which is placed first and carries it along. */
+  /** That of the pin around this one, which is placed first and moves it too. */
   outer?: PinStyle;
   #x = 0;
   #y = 0;
-  /** The opacity that what it holds is seen through. */
-  #fading = 1;
+  /** Its own opacity times those of the pins around it. */
+  #totalOpacity = 1;
   #style?: CSSStyleDeclaration;
-  #carrier?: HTMLElement;
+  #slot?: HTMLElement;
   #document?: Document;
   #root?: ShadowRoot;
   #sheets: CSSStyleSheet[] = [];
   #states?: CustomStateSet;
   #translate = '';
-  #level = NaN;
-  /** The page's `z-index` for it. */
-  #lifted = '';
+  #zIndex = NaN;
+  #pageZIndex = '';
   /** NaN while nothing is written. */
   #opacity = NaN;
   #anchor?: Vec2;
@@ -60,18 +59,18 @@ export class PinStyle {
     this.#pin = pin;
   }
 
-  /** A slot of its own moves it. Without one, as in an element that is not ours, a rule does, at twice the cost. True for a change. */
-  rideOn(carrier: HTMLElement | undefined): boolean {
+  /** Its slot's inline style moves it. With no slot, as inside a <div>, a rule does, at twice the cost. True for a change. */
+  setSlot(slot: HTMLElement | undefined): boolean {
     const { ownerDocument } = this.#pin;
-    if (ownerDocument === this.#document && carrier === this.#carrier) return false;
+    if (ownerDocument === this.#document && slot === this.#slot) return false;
     this.#document = ownerDocument;
-    this.#carrier = carrier;
+    this.#slot = slot;
     this.rule = '';
     this.#opacity = NaN;
-    this.#lifted = '';
-    const sheets = carrier ? [] : [sheetOf(ownerDocument, ownStyles), createSheet(ownerDocument, ':host {}')];
-    this.#style = (carrier ?? (sheets[1].cssRules[0] as CSSStyleRule)).style;
-    if (carrier) carrier.className = 'pin';
+    this.#pageZIndex = '';
+    const sheets = slot ? [] : [sheetOf(ownerDocument, ownStyles), createSheet(ownerDocument, ':host {}')];
+    this.#style = (slot ?? (sheets[1].cssRules[0] as CSSStyleRule)).style;
+    if (slot) slot.className = 'pin';
     // A subclass may have a shadow root of its own.
     else if (!(this.#root ??= this.#pin.shadowRoot ?? undefined))
       (this.#root = this.#pin.attachShadow({ mode: 'closed' })).append(document.createElement('slot'));
@@ -82,30 +81,30 @@ export class PinStyle {
   }
 
   /** The page's `z-index` for a pin counts only within its slot, so the slot takes it over. */
-  restack(): void {
-    if (!this.#carrier) return;
-    const lifted = getComputedStyle(this.#pin).zIndex.replace('auto', '');
-    if (lifted !== this.#lifted) this.#style!.zIndex = (this.#lifted = lifted) || `${this.#level}`;
+  syncZIndex(): void {
+    if (!this.#slot) return;
+    const pageZIndex = getComputedStyle(this.#pin).zIndex.replace('auto', '');
+    if (pageZIndex !== this.#pageZIndex) this.#style!.zIndex = (this.#pageZIndex = pageZIndex) || `${this.#zIndex}`;
   }
 
-  withdraw(rule: string): void {
+  hide(rule: string): void {
     this.#opacity = NaN;
     this.#x = -FAR;
     this.#y = 0;
-    this.#fading = this.outer ? this.outer.#fading : 1;
+    this.#totalOpacity = this.outer ? this.outer.#totalOpacity : 1;
     if (rule !== this.rule) this.#style!.cssText = this.rule = rule;
   }
 
   /** Each write costs the browser a new style for the element. */
-  moveTo(x: number, y: number, depth: number, anchor: Vec2, fading: number): void {
+  moveTo(x: number, y: number, depth: number, anchor: Vec2, totalOpacity: number): void {
     const style = this.#style!;
-    const opacity = (this.#fading = fading) / ((this.outer && this.outer.#fading) || 1);
+    const opacity = (this.#totalOpacity = totalOpacity) / ((this.outer && this.outer.#totalOpacity) || 1);
     if (anchor !== this.#anchor) SIDES.forEach((side, at) => this.#setState(side, anchor[at & 1] === at >> 1));
     this.#anchor = anchor;
     if (opacity !== this.#opacity) {
       if (this.rule || this.#translate || opacity < 1) style.cssText = opacity < 1 ? `opacity: ${opacity}` : '';
       this.rule = this.#translate = '';
-      this.#level = NaN;
+      this.#zIndex = NaN;
       this.#opacity = opacity;
     }
     // Whole device pixels keep its text crisp.
@@ -114,15 +113,15 @@ export class PinStyle {
     this.#y = Math.round(y * ratio) / ratio;
     for (let { outer } = this; outer; { outer } = outer) {
       // One that moves by a rule is itself the box that this is placed in.
-      const { offsetLeft = 0, offsetTop = 0, clientLeft = 0, clientTop = 0 } = outer.#carrier ? {} : outer.#pin;
+      const { offsetLeft = 0, offsetTop = 0, clientLeft = 0, clientTop = 0 } = outer.#slot ? {} : outer.#pin;
       this.#x -= outer.#x + offsetLeft + clientLeft;
       this.#y -= outer.#y + offsetTop + clientTop;
     }
     const translate = `${this.#x}px ${this.#y}px`;
-    const level = levelOf(depth);
+    const zIndex = zIndexOf(depth);
     if (translate !== this.#translate) style.translate = this.#translate = translate;
-    if (level !== this.#level) style.zIndex = this.#lifted || `${level}`;
-    this.#level = level;
+    if (zIndex !== this.#zIndex) style.zIndex = this.#pageZIndex || `${zIndex}`;
+    this.#zIndex = zIndex;
   }
 
   occlude(occluded: boolean): void {

@@ -5,7 +5,7 @@ import type { ModelSource } from '../../src/models/files.js';
 import type { Kind } from '../../src/values/kinds.js';
 import { quote } from '../core/announce.js';
 import { resolveUrl } from '../core/images.js';
-import { Shared } from '../core/shared.js';
+import { SharedResource } from '../core/leases.js';
 import type { LoadedAsset } from './open.js';
 
 export const modelSource: Kind<string | Blob | Blob[]> = {
@@ -28,7 +28,7 @@ const keyOf = (source: ModelSource): string | Blob => (typeof source === 'string
 
 let started = 0;
 
-export class ModelLoad extends Shared {
+export class ModelLoad extends SharedResource {
   readonly id = ++started;
   asset?: LoadedAsset;
   /** Why there is no asset, or what it lacks. */

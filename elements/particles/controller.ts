@@ -14,7 +14,7 @@ import { colorsOf } from '../core/color-lists.js';
 import { pictureOf } from '../core/images.js';
 import { Observers } from '../core/observers.js';
 import { nodeAround } from '../core/placement.js';
-import { currentColorOf } from '../core/resolving.js';
+import { currentColorOf } from '../core/resolve-colors.js';
 import { SIMULATED_DOM } from '../core/simulated-dom.js';
 import type { D3Particles } from '../d3-particles.js';
 import { PRESETS } from './presets.js';

@@ -1,4 +1,4 @@
-// Slots are assigned by hand, so that shapes get no style or layout. This gives the named ones their usual children.
+// A scene assigns its slots manually, so that shapes get no style or layout. This assigns children with a `slot` attribute.
 import { Observers } from '../core/observers.js';
 
 const scenes = new WeakSet<Node>();

@@ -13,7 +13,7 @@ const toCopy = new Float64Array(AFFINE);
 const found = new Float64Array(AFFINE);
 
 export class Instancing {
-  /** Called for content that cannot be instanced, which is drawn once. */
+  /** Called for a row that cannot be instanced, and is drawn once: one of another kind, or with lists of its own. */
   onUnsupported?: (row: number) => void;
   readonly #copies = new Map<number, Copies>();
   /** Neighbouring sets mostly place their child alike, and then share this matrix. */
@@ -52,6 +52,7 @@ export class Instancing {
       this.onUnsupported?.(row);
       return 0;
     }
+    if (this.copiesAbove(lists.row)) this.onUnsupported?.(lists.row);
     for (let at = 0; at < AFFINE; at++) toCopy[at] = store.local[row * AFFINE + at];
     for (let above = store.parent[row]; above !== lists.row; above = store.parent[above]) {
       multiply(toCopy, 0, store.local, above * AFFINE, toCopy, 0);

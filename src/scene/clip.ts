@@ -1,4 +1,4 @@
-// Section cuts. A row's style names the nearest cut at or above it, and that cut's parent names the next.
+// Clipping planes. A row's style holds the nearest cut at or above it, and the style of that cut's parent row holds the next.
 import { AFFINE, invert, transformTransposed } from '../math/affine.js';
 import type { Vec3, Vec4 } from '../math/types.js';
 import type { Store } from './store.js';

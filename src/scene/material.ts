@@ -21,7 +21,7 @@ export function styleOfMaterial(source: Material, pictures: readonly (Picture | 
   const { roughness, metalness, unlit, doubleSided, map, metalRoughMap, normalMap, occlusionMap, emissiveMap } = source;
   const textures = [map, metalRoughMap, normalMap, occlusionMap, emissiveMap].map((texture, slot) => {
     const picture = texture && pictures[texture.image];
-    // Only where alpha is coverage may it weigh the colour.
+    // The texture is premultiplied only where its alpha is coverage.
     const covers = !slot && source.alphaMode !== 'OPAQUE';
     return picture ? { ...texture, picture: covers ? picture : (picture.straight ?? picture) } : undefined;
   });

@@ -214,7 +214,7 @@ export class Store extends Tree {
       if (bits & STYLE)
         this.style[row] = this.#ownStyle[row] ? { ...this.style[parent], ...this.#ownStyle[row] } : this.style[parent];
     }
-    // To a reader, being hidden or shown is losing or gaining content.
+    // To a watcher, being hidden or shown is losing or gaining content.
     let changed = (this.flags[row] & HIDDEN) === wasHidden ? bits : bits | CONTENT;
     changed |= this.instancing.apply(row);
     if (changed & (TRANSFORM | CONTENT)) {
@@ -249,7 +249,7 @@ export class Store extends Tree {
       : (content?.defaultColor ?? WHITE);
   }
 
-  /** From the content's space to the world. A size of 0 is replaced by `thinnest`, for those who need an inverse. */
+  /** From the content's space to the world. A size of 0 is replaced by `thinnest`, so that the matrix can have an inverse. */
   contentMatrix(row: number, out: Float64Array, thinnest = 0, world = this.world, at = row * AFFINE): Float64Array {
     const contentSize = this.#contentSize;
     const content = this.content[row];

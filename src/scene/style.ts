@@ -5,7 +5,7 @@ import type { Cut } from './clip.js';
 import type { SurfaceMaterial } from './material.js';
 import type { Picture } from './picture.js';
 
-/** What a row inherits that few rows set. Styles are never changed in place, so rows share them and readers compare them with `===`. */
+/** The inherited values that few rows set. Styles are never changed in place, so rows share them and readers compare them with `===`. */
 export interface Style {
   readonly map: Picture | null;
   readonly mapRepeat: Vec2;

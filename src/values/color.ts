@@ -4,7 +4,7 @@ import type { Vec3, Vec4 } from '../math/types.js';
 export const WHITE = 0xffffffff;
 export const BLACK = 0xff000000;
 
-/** Lists that were found to have no alpha as they were packed, which spares a pass over them. */
+/** Lists that were found to have no alpha as they were packed, which spares the renderer a pass over them. */
 export const knownOpaque = /* @__PURE__ */ new WeakSet<Uint32Array>();
 
 const toByte = (part: number): number => (part >= 1 ? 255 : part > 0 ? (part * 255 + 0.5) | 0 : 0);

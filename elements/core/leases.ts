@@ -3,7 +3,7 @@ import { type Attributed, declarationsOf } from './attributes.js';
 import type { SceneHost } from './host.js';
 
 /** One element's use of a resource. */
-export interface Lease<Resource extends Shared = Shared> {
+export interface Lease<Resource extends SharedResource = SharedResource> {
   readonly element: LeaseHolder;
   readonly host: SceneHost;
   readonly resource: Resource;
@@ -23,8 +23,8 @@ export interface LeaseHolder extends Attributed {
   leases?: Record<string, Lease | undefined>;
 }
 
-export abstract class Shared {
-  static readonly #unused: Shared[] = [];
+export abstract class SharedResource {
+  static readonly #unused: SharedResource[] = [];
   readonly leases = new Set<Lease>();
   /** Scenes that hold a lease wait until this is false and `changed` is called. */
   loading = false;
@@ -43,13 +43,13 @@ export abstract class Shared {
     this.leases.delete(lease);
     lease.host.setLoading(lease, false);
     // An element that is moving to another scene takes it up again within the task.
-    if (this.leases.size || Shared.#unused.push(this) > 1) return;
-    setTimeout(() => Shared.#unused.splice(0).forEach((shared) => shared.leases.size || shared.dispose()));
+    if (this.leases.size || SharedResource.#unused.push(this) > 1) return;
+    setTimeout(() => SharedResource.#unused.splice(0).forEach((shared) => shared.leases.size || shared.dispose()));
   }
 }
 
 /** Holds a resource for a property until that is written, or the source changes. A name that is no property's needs `dirties`. */
-export function lease<Resource extends Shared>(
+export function lease<Resource extends SharedResource>(
   element: LeaseHolder,
   name: string,
   source: unknown,

@@ -3,7 +3,7 @@ import { pooledArray } from '../../src/math/arrays.js';
 import { CONTENT } from '../../src/scene/changes.js';
 import { WHITE } from '../../src/values/color.js';
 import { fixedColor } from './colors.js';
-import { endLease, lease, type LeaseHolder } from './shared.js';
+import { endLease, lease, type LeaseHolder } from './leases.js';
 
 export const valueOf = <T>(element: LeaseHolder, name: string): T | null => (element.values as Record<string, T | null>)[name];
 
