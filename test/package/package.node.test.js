@@ -156,9 +156,10 @@ describe('the package', { timeout: 300_000 }, () => {
         '--no-color',
         '--no-cache',
       ];
-      const { stdout, stderr } = await run(join(ROOT, 'node_modules/.bin/vitest'), options, { cwd: root }).catch(
-        (failure) => failure,
-      );
+      // Vite's builds leave this process set to production.
+      const env = { ...process.env, NODE_ENV: 'test' };
+      const vitest = run(join(ROOT, 'node_modules/.bin/vitest'), options, { cwd: root, env });
+      const { stdout, stderr } = await vitest.catch((failure) => failure);
       assert.equal(stderr.slice(0, 2000), '');
       assert.match(stdout, /Tests +3 passed \(3\)/);
       assert.doesNotMatch(stdout, /stdout/);
