@@ -54,9 +54,12 @@ export class GpuScene {
     this.#samplers = [imageSampler(gpu, ['repeat']), imageSampler(gpu, ['clamp-to-edge'])];
   }
 
-  /** The scene's one instance of a painter, a pass, or a class that several of them use. */
-  shared<T>(Class: new (scene: GpuScene) => T): T {
-    return cached(this.#shared, Class, () => new Class(this)) as T;
+  /**
+   * The scene's one instance of a painter, a pass, or a class that several of them use. A class that more than one feature reaches
+   * has an `id`, since those features may come from different copies of the library.
+   */
+  shared<T>(Class: { new (scene: GpuScene): T; id?: string }): T {
+    return cached(this.#shared, Class.id ?? Class, () => new Class(this)) as T;
   }
 
   /** Group 1. Call it while encoding. */

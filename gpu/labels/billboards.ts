@@ -64,6 +64,7 @@ function paintLevels(
 }
 
 export class Billboards implements Painter<Billboard> {
+  static readonly id = 'Billboards';
   readonly looks: Pool<Billboard, BillboardItem>;
   readonly #labels: Labels;
   readonly #translucent: TranslucentPass;

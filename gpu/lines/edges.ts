@@ -48,6 +48,7 @@ const edgesChunk: ShaderChunk = {
 const found = new WeakMap<Geometry, MeshEdges>();
 
 export class EdgePass implements Pass {
+  static readonly id = 'EdgePass';
   /** By row, for translucent edges. */
   readonly looks: StagedBuffer;
   readonly #solid: StripList;

@@ -33,6 +33,7 @@ interface Held {
 }
 
 export class Lines implements Painter<Line> {
+  static readonly id = 'Lines';
   readonly #held: (Held | undefined)[] = [];
   readonly #opaque: StripList;
   readonly #translucent: TranslucentPass;

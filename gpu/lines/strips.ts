@@ -109,6 +109,7 @@ export class StripList {
 }
 
 export class StripPass implements Pass {
+  static readonly id = 'StripPass';
   readonly lists: StripList[] = [];
 
   prepare(frame: Frame): void {

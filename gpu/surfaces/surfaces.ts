@@ -32,6 +32,7 @@ fn silhouetteVertex(row: u32, data: vec2u, index: u32) -> Varyings {
 }`);
 
 export class Surfaces implements Painter<Geometry> {
+  static readonly id = 'Surfaces';
   readonly batches: MeshBatches;
   readonly meshes: Pool<Geometry, Mesh>;
   readonly meshOfRow: (Mesh | undefined)[] = [];

@@ -23,6 +23,7 @@ fn effect(pixel: vec2i) -> vec4f {
 }`;
 
 export class TranslucentPass implements Pass {
+  static readonly id = 'TranslucentPass';
   readonly #order: DrawOrder;
   readonly #table: StagedBuffer;
   readonly #uses = new Map<ShaderChunk, number>();
