@@ -132,10 +132,8 @@ export class ModelInstance {
     this.override(row, '');
     this.#overrides?.delete(row);
     this.#nodeOfRow.delete(row);
-    this.#inserted!.set(
-      node,
-      this.#inserted!.get(node)!.filter((other) => other !== row),
-    );
+    const rows = this.#inserted!.get(node)!;
+    rows.splice(rows.indexOf(row), 1);
     this.#link(node);
     this.#store.move(row, NONE);
   }

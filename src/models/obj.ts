@@ -15,12 +15,8 @@ type Objects = Map<string, Map<string, Map<string, ObjFaces>>>;
 
 export async function readObj(bytes: Uint8Array, context: ReadContext): Promise<Model> {
   const text = new Scanner(bytes);
-  const [positions, uvs, normals, colors] = [
-    new Positions(),
-    new List(Float32Array),
-    new List(Float32Array),
-    new List(Float32Array),
-  ];
+  const positions = new Positions();
+  const [uvs, normals, colors] = [new List(Float32Array), new List(Float32Array), new List(Float32Array)];
   const objects: Objects = new Map();
   const libraries = new Set<string>();
   const used = new Set<string>();

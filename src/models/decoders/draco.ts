@@ -1,5 +1,5 @@
 // A job: see job.ts for what it may import.
-import start, { type Draco, type Mesh } from 'virtual:decoder/draco';
+import start, { type Draco } from 'virtual:decoder/draco';
 
 export interface DracoInput {
   bytes: Uint8Array;
@@ -38,19 +38,15 @@ function decode(draco: Draco, { bytes, indexCount, vertexCount, attributes }: Dr
   const decoder = new draco.Decoder();
   const isMesh = bytes[7] === 1;
   const shape = isMesh ? new draco.Mesh() : new draco.PointCloud();
-  const status = isMesh
-    ? decoder.DecodeArrayToMesh(bytes, bytes.length, shape as Mesh)
-    : decoder.DecodeArrayToPointCloud(bytes, bytes.length, shape);
+  const status = decoder[isMesh ? 'DecodeArrayToMesh' : 'DecodeArrayToPointCloud'](bytes, bytes.length, shape);
   if (!status.ok()) damaged(status.error_msg());
-  const [points, corners] = [shape.num_points(), isMesh ? (shape as Mesh).num_faces() * 3 : 0];
+  const [points, corners] = [shape.num_points(), isMesh ? shape.num_faces() * 3 : 0];
   // Encoders split or merge a few vertices without telling the accessor, so only a gross mismatch is a fault.
   if (points > Math.max(vertexCount * 2, corners) || corners > (indexCount ?? vertexCount) * 3)
     damaged('it is larger than declared');
   const output = {
     vertexCount: points,
-    indices: isMesh
-      ? copyOut(corners * 4, (pointer) => decoder.GetTrianglesUInt32Array(shape as Mesh, corners * 4, pointer))
-      : undefined,
+    indices: isMesh ? copyOut(corners * 4, (pointer) => decoder.GetTrianglesUInt32Array(shape, corners * 4, pointer)) : undefined,
     attributes: attributes.map(({ id, componentType, size }) => {
       const attribute = decoder.GetAttributeByUniqueId(shape, id);
       if (!attribute.ptr || attribute.num_components() !== size) damaged(`attribute ${id} is missing`);

@@ -1,37 +1,23 @@
 // The parts of the two Emscripten decoders that we call. scripts/decoders.mjs makes the modules.
 
 declare module 'virtual:decoder/draco' {
-  export interface Status {
-    ok(): boolean;
-    error_msg(): string;
-  }
-  export interface Attribute {
-    ptr: number;
-    num_components(): number;
-  }
-  export interface PointCloud {
+  export interface Shape {
     num_points(): number;
-  }
-  export interface Mesh extends PointCloud {
     num_faces(): number;
   }
-  export interface Decoder {
-    DecodeArrayToMesh(bytes: Uint8Array, length: number, out: Mesh): Status;
-    DecodeArrayToPointCloud(bytes: Uint8Array, length: number, out: PointCloud): Status;
-    GetAttributeByUniqueId(from: PointCloud, id: number): Attribute;
-    GetAttributeDataArrayForAllPoints(
-      from: PointCloud,
-      attribute: Attribute,
-      type: number,
-      bytes: number,
-      pointer: number,
-    ): boolean;
-    GetTrianglesUInt32Array(from: Mesh, bytes: number, pointer: number): boolean;
+  type Attribute = { ptr: number; num_components(): number };
+  type Decode = (bytes: Uint8Array, length: number, out: Shape) => { ok(): boolean; error_msg(): string };
+  interface Decoder {
+    DecodeArrayToMesh: Decode;
+    DecodeArrayToPointCloud: Decode;
+    GetAttributeByUniqueId(from: Shape, id: number): Attribute;
+    GetAttributeDataArrayForAllPoints(from: Shape, attribute: Attribute, type: number, bytes: number, pointer: number): boolean;
+    GetTrianglesUInt32Array(from: Shape, bytes: number, pointer: number): boolean;
   }
   export interface Draco extends Record<`DT_${string}`, number> {
     Decoder: new () => Decoder;
-    Mesh: new () => Mesh;
-    PointCloud: new () => PointCloud;
+    Mesh: new () => Shape;
+    PointCloud: new () => Shape;
     HEAPU8: Uint8Array<ArrayBuffer>;
     _malloc(bytes: number): number;
     _free(pointer: number): void;
@@ -49,16 +35,7 @@ declare module 'virtual:decoder/basis' {
     getHasAlpha(): boolean;
     getImageTranscodedSizeInBytes(level: number, layer: number, face: number, format: number): number;
     startTranscoding(): number;
-    transcodeImage(
-      out: Uint8Array,
-      level: number,
-      layer: number,
-      face: number,
-      format: number,
-      alpha: number,
-      channel0: number,
-      channel1: number,
-    ): number;
+    transcodeImage(out: Uint8Array, level: number, layer: number, face: number, format: number, ...flags: number[]): number;
   }
   export interface Basis {
     initializeBasis(): void;

@@ -16,6 +16,7 @@ export const ARRAY_TYPES: Record<number, { new (length: number): Numbers; BYTES_
   5125: Uint32Array,
   5126: Float32Array,
 };
+const TRANSFORM_SIZES = { translation: 3, rotation: 4, scale: 3, matrix: 16 };
 const UNDERSTOOD = new RegExp(
   '^(KHR_materials_.*|(EXT|KHR)_meshopt_compression|EXT_(mesh_gpu_instancing|texture_(webp|avif))' +
     '|KHR_(draco_mesh_compression|mesh_quantization|texture_(transform|basisu)|lights_punctual|xmp_json_ld))$',
@@ -85,13 +86,8 @@ function checkNodes(json: GLTF.IGLTF): void {
       if (parents.has(child)) throw new Error(`node ${child} has two parents`);
       parents.set(child, index);
     }
-    for (const [field, length] of [
-      ['translation', 3],
-      ['rotation', 4],
-      ['scale', 3],
-      ['matrix', 16],
-    ] as const) {
-      const value = node[field];
+    for (const [field, length] of Object.entries(TRANSFORM_SIZES)) {
+      const value = node[field as keyof typeof TRANSFORM_SIZES];
       if (value && !(value.length === length && value.every(Number.isFinite)))
         throw new Error(`node ${index} has an invalid ${field}`);
     }
@@ -145,12 +141,8 @@ function checkAccessors(json: GLTF.IGLTF): void {
     };
     if (bufferView !== undefined) fits(bufferView, byteOffset, count, size);
     if (sparse) {
-      fits(
-        sparse.indices.bufferView,
-        sparse.indices.byteOffset ?? 0,
-        sparse.count,
-        ARRAY_TYPES[sparse.indices.componentType].BYTES_PER_ELEMENT,
-      );
+      const { indices } = sparse;
+      fits(indices.bufferView, indices.byteOffset ?? 0, sparse.count, ARRAY_TYPES[indices.componentType].BYTES_PER_ELEMENT);
       fits(sparse.values.bufferView, sparse.values.byteOffset ?? 0, sparse.count, size);
     }
     if (bufferView !== undefined || compressed.has(index)) longestStored = Math.max(longestStored, count);

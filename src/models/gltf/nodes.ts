@@ -123,12 +123,8 @@ function poseFromMatrix(node: ModelNode): void {
   if (!node.matrix) return;
   const pose = { rotation: [0, 0, 0, 1], translation: [0, 0, 0], scale: [1, 1, 1] };
   const hand = mat4.determinant(node.matrix as number[]) < 0 ? -1 : 1;
-  mat4.decompose(
-    pose.rotation,
-    pose.translation,
-    pose.scale,
-    node.matrix.map((part, at) => (at < 3 ? part * hand : part)),
-  );
+  const unmirrored = node.matrix.map((part, at) => (at < 3 ? part * hand : part));
+  mat4.decompose(pose.rotation, pose.translation, pose.scale, unmirrored);
   pose.scale[0] *= hand;
   Object.assign(node, pose);
 }

@@ -79,13 +79,10 @@ async function readDocument(bytes: Bytes, context: ReadContext): Promise<Model> 
 function wantedImages(json: GLTF.IGLTF): (GLTF.IImage | undefined)[] {
   const wanted = new Set<number | undefined>();
   for (const texture of json.textures ?? []) {
-    const {
-      EXT_texture_webp: webp,
-      EXT_texture_avif: avif,
-      KHR_texture_basisu: basis,
-    } = (texture.extensions ?? {}) as Record<string, { source: number } | undefined>;
-    wanted.add((texture.source = webp?.source ?? avif?.source ?? texture.source ?? basis?.source));
-    delete texture.extensions;
+    const sourceOf = (name: string) => (texture.extensions?.[name] as { source: number } | undefined)?.source;
+    texture.source =
+      sourceOf('EXT_texture_webp') ?? sourceOf('EXT_texture_avif') ?? texture.source ?? sourceOf('KHR_texture_basisu');
+    wanted.add(texture.source);
   }
   return (json.images ?? []).map((image, index) => (wanted.has(index) ? image : undefined));
 }
