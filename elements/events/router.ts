@@ -233,7 +233,8 @@ export class Router implements PointerRouter {
   }
 
   #checkNextFrame(): void {
-    this.#animationFrame ||= this.#input.view.window.requestAnimationFrame(() => {
+    if (this.#animationFrame) return;
+    this.#animationFrame = this.#input.view.window.requestAnimationFrame(() => {
       this.#animationFrame = 0;
       this.#pickAgain();
     });
