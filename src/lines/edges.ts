@@ -13,6 +13,13 @@ const FLAT_COSINE = 1 - 1e-9;
 const WELD = 1e-6;
 /** Sides this many times as far apart still join. Tessellated CAD faces leave such cracks. */
 const MAX_CRACK = 20;
+/** A smaller soup of loose faces is still searched for sides that join. */
+const MIN_SOUP_SIDES = 10_000;
+/**
+ * Finding which of n segments touch takes more than linear time, so that search has a budget of tests: this many to start with, and
+ * more for each triangle and for each side that it joins. Sides that it never reaches are drawn as borders.
+ */
+const BUDGET = { start: 2 ** 20, perTriangle: 10, perJoin: 2000 };
 /** Added to an edge's last vertex number if it shows from every side. */
 export const SHARP = 2 ** 30;
 /** The search yields after this many items. */
@@ -28,7 +35,7 @@ export interface MeshEdges {
   readonly extraPoints: Float32Array;
 }
 
-const weldSpacing = ({ bounds }: Geometry): number => WELD * (Math.max(...subtract(bounds!.max, bounds!.min)) || 1);
+const weldSpacing = ({ bounds }: Geometry): number => (bounds ? WELD * (Math.max(...subtract(bounds.max, bounds.min)) || 1) : 0);
 
 /** Where one corner of a side's triangle is in `indices`: 0 and 1 are the side's ends. */
 const cornerOf = (side: number, turn: number): number => side - (side % 3) + ((side + turn) % 3);
@@ -60,6 +67,8 @@ function* weld(positions: Float32Array, spacing: number): Generator<void, Uint32
   return firsts;
 }
 
+const pointAt = (p: Float32Array, vertex: number): Vec3 => [p[vertex * 3], p[vertex * 3 + 1], p[vertex * 3 + 2]];
+
 /** `(b - a) · (c - a)` for three vertices. */
 const dotAt = (p: Float32Array, a: number, b: number, c: number): number =>
   (p[b * 3] - p[a * 3]) * (p[c * 3] - p[a * 3]) +
@@ -76,8 +85,8 @@ function classify(p: Float32Array, a: number, b: number, c: number, d: number): 
   return cosine < CREASE_COSINE ? SHARP : cosine < FLAT_COSINE ? 0 : undefined;
 }
 
-/** The edges where two triangles share both ends of a side, and the sides that are left over. */
-function* pairSides(mesh: Geometry): Generator<void, { paired: Uint32Array; unpaired: number[] }> {
+/** The edges where two triangles share both ends of a side, and the sides that are left over for `joinSides`. */
+function* pairSides(mesh: Geometry): Generator<void, { edges: Uint32Array; unpaired: number[] }> {
   const { positions, indices } = mesh;
   const spacing = weldSpacing(mesh);
   const welded = yield* weld(positions, spacing);
@@ -86,7 +95,7 @@ function* pairSides(mesh: Geometry): Generator<void, { paired: Uint32Array; unpa
   const across = new Int32Array(indices.length).fill(-1);
   const vertexAt = (side: number, turn: number): number => welded[indices[cornerOf(side, turn)]];
   const isThick = (a: number, b: number, c: number): boolean => dotAcross(positions, a, b, c) > spacing ** 2;
-  let count = 0;
+  let [edgeCount, unpairedCount] = [0, 0];
   for (let side = 0; side < indices.length; side++) {
     if (side % STEP === STEP - 1) yield;
     const a = vertexAt(side, 0),
@@ -101,33 +110,42 @@ function* pairSides(mesh: Geometry): Generator<void, { paired: Uint32Array; unpa
       const other = (table[slot & (table.length - 1)] ||= side + 1) - 1;
       const start = vertexAt(other, 0),
         corner = vertexAt(other, 2);
-      if (other === side) across[side] = 0;
-      else if (start + vertexAt(other, 1) !== a + b || (start !== a && start !== b)) continue;
+      if (other === side) {
+        across[side] = 0;
+        unpairedCount++;
+      } else if (start + vertexAt(other, 1) !== a + b || (start !== a && start !== b)) continue;
       else if (corner !== c && across[other] === 0) {
+        unpairedCount--;
         const kind = classify(positions, a, b, c, corner);
         across[other] = kind === undefined ? -1 : c + 1 + kind;
-        if (kind !== undefined) count++;
+        if (kind !== undefined) edgeCount++;
       }
       break;
     }
   }
-  const paired = new Uint32Array(count * 4);
+  // Loose triangles or quads have two vertices, or more, for every three sides. Faces that tile a surface have at most one.
+  const soupSize = Math.max(MIN_SOUP_SIDES, indices.length * 0.6);
+  const isSoup = unpairedCount > soupSize && welded.reduce((sum, first, vertex) => sum + +(first === vertex), 0) > soupSize;
+  const edges = new Uint32Array((edgeCount + (isSoup ? unpairedCount : 0)) * 4);
   const unpaired: number[] = [];
   for (let side = 0, at = 0; side < indices.length; side++) {
     if (side % STEP === STEP - 1) yield;
-    if (!across[side]) unpaired.push(side);
-    if (across[side] <= 0) continue;
-    for (let turn = 0; turn < 3; turn++) paired[at++] = vertexAt(side, turn);
-    paired[at++] = across[side] - 1;
+    if (!across[side] && !isSoup) unpaired.push(side);
+    else if (across[side] >= 0) {
+      for (let turn = 0; turn < 3; turn++) edges[at++] = vertexAt(side, turn);
+      edges[at++] = across[side] ? across[side] - 1 : vertexAt(side, 2) + SHARP;
+    }
   }
-  return { paired, unpaired };
+  return { edges, unpaired };
 }
+
+type Emit = (edge: number[], kind: number) => void;
 
 /**
  * Joins sides that lie along one another, as at T-junctions and between meshes; what stays unjoined is a border.
  * `points` holds three for each side: its ends and its far corner. `emit` gets edges as in `MeshEdges`, numbered in those points.
  */
-function* joinSides(points: Float32Array, tolerance: number, emit: (edge: number[], kind: number) => void): Generator<void> {
+function* joinSides(points: Float32Array, tolerance: number, budget: number, emit: Emit): Generator<void> {
   const sides = new Hierarchy(points.length / 9, (side, box) => {
     for (let axis = 0, at = side * 9; axis < 3; axis++, at++) {
       box[axis] = Math.min(points[at], points[at + 3]) - tolerance;
@@ -135,16 +153,24 @@ function* joinSides(points: Float32Array, tolerance: number, emit: (edge: number
     }
   });
   yield* sides.buildInSteps();
-  const pointAt = (point: number): Vec3 => [points[point * 3], points[point * 3 + 1], points[point * 3 + 2]];
   const liesAlong = (short: number, long: number): boolean =>
     dotAcross(points, long, long + 1, short) < tolerance ** 2 && dotAcross(points, long, long + 1, short + 1) < tolerance ** 2;
-  for (let a = 0; a < sides.count * 3; a += 3) {
-    if (a % (STEP / 8) === STEP / 8 - 1) yield;
+  for (let a = 0, tests = 0, yieldedAt = 0; a < sides.count * 3; a += 3) {
+    if (++tests > yieldedAt + STEP) {
+      yieldedAt = tests;
+      yield;
+    }
     const [b, c] = [a + 1, a + 2];
+    if (tests > budget) {
+      emit([a, b, c, c], SHARP);
+      continue;
+    }
     const length = Math.sqrt(dotAt(points, a, b, b));
     const along = (point: number): number => dotAt(points, a, b, point) / length;
     const overlaps: [start: number, end: number][] = [];
-    sides.search(rayTest({ origin: pointAt(a), direction: subtract(pointAt(b), pointAt(a)) }), { far: 1 }, (side) => {
+    const origin = pointAt(points, a);
+    sides.search(rayTest({ origin, direction: subtract(pointAt(points, b), origin) }), { far: 1 }, (side) => {
+      tests++;
       const other = side * 3;
       if (!(dotAt(points, other, other + 1, other + 1) < length ** 2 ? liesAlong(other, a) : liesAlong(a, other))) return;
       const first = along(other) < along(other + 1) ? other : other + 1;
@@ -156,6 +182,8 @@ function* joinSides(points: Float32Array, tolerance: number, emit: (edge: number
       const kind = a < other ? classify(points, a, b, c, other + 2) : undefined;
       if (kind !== undefined) emit([start, end, c, other + 2], kind);
     });
+    // A heap of sides on one line earns nothing, or each pair of them would be an edge.
+    if (overlaps.length && overlaps.length < 4) budget += BUDGET.perJoin;
     let reached = a;
     for (const [start, end] of [...overlaps.sort(([p], [q]) => along(p) - along(q)), [b, b]]) {
       if (along(start) - along(reached) > tolerance) emit([reached, start, c, c], SHARP);
@@ -164,49 +192,54 @@ function* joinSides(points: Float32Array, tolerance: number, emit: (edge: number
   }
 }
 
-/** The edges of each of some meshes that together make one surface. An edge between two belongs to the first. */
-function* searchMeshes(meshes: readonly Geometry[]): Generator<void, MeshEdges[]> {
+const found = new WeakMap<Geometry, MeshEdges>();
+
+/** Fills `found` for some meshes that together make one surface. An edge between two belongs to the first. */
+function* searchMeshes(meshes: readonly Geometry[]): Generator<void> {
   const parts = [];
   for (const mesh of meshes) parts.push({ mesh, ...(yield* pairSides(mesh)), joined: [] as number[], extra: [] as number[] });
-  const partOfSide = parts.flatMap((part) => part.unpaired.map(() => part));
-  const sides = parts.flatMap((part) => part.unpaired);
-  const partOf = (point: number) => partOfSide[Math.floor(point / 3)];
-  const vertexOf = (point: number): number => partOf(point).mesh.indices[cornerOf(sides[Math.floor(point / 3)], point % 3)];
-  const positionOf = (point: number, origin: Vec3): Vec3 => {
-    const [{ positions, centre }, at] = [partOf(point).mesh, vertexOf(point) * 3];
-    return add([positions[at], positions[at + 1], positions[at + 2]], subtract(centre, origin));
-  };
-  const points = new Float32Array(sides.length * 9);
-  for (let point = 0; point < sides.length * 3; point++) {
-    if (point % STEP === STEP - 1) yield;
-    points.set(positionOf(point, meshes[0].centre), point * 3);
+  const count = parts.reduce((sum, { unpaired }) => sum + unpaired.length, 0);
+  const [points, vertexOf, partOf] = [new Float32Array(count * 9), new Uint32Array(count * 3), [] as typeof parts];
+  let [tolerance, farthest, budget] = [0, 0, BUDGET.start];
+  for (const part of parts) {
+    const { positions, indices, centre, triangles } = part.mesh;
+    const shift = subtract(centre, meshes[0].centre);
+    tolerance = Math.max(tolerance, MAX_CRACK * weldSpacing(part.mesh));
+    budget += triangles * BUDGET.perTriangle;
+    for (const side of part.unpaired) {
+      for (let turn = 0; turn < 3; turn++) {
+        const point = partOf.push(part) - 1;
+        const at = (vertexOf[point] = indices[cornerOf(side, turn)]) * 3;
+        for (let axis = 0; axis < 3; axis++)
+          farthest = Math.max(farthest, Math.abs((points[point * 3 + axis] = positions[at + axis] + shift[axis])));
+      }
+      if (partOf.length % STEP === 0) yield;
+    }
   }
   // The second term is the rounding of floats that lie far from their origin.
-  const farthest = points.reduce((most, part) => Math.max(most, Math.abs(part)), 0);
-  const tolerance = meshes.reduce((most, mesh) => Math.max(most, MAX_CRACK * weldSpacing(mesh)), 0) + 2e-7 * farthest;
-  yield* joinSides(points, tolerance, (edge, kind) => {
-    const { mesh, joined, extra } = partOf(edge[2]);
-    const borrow = (point: number): number => (mesh.positions.length + extra.push(...positionOf(point, mesh.centre))) / 3 - 1;
-    for (const point of edge) joined.push(partOf(point).mesh === mesh ? vertexOf(point) : borrow(point));
+  yield* joinSides(points, tolerance + 2e-7 * farthest, budget, (edge, kind) => {
+    const { mesh, joined, extra } = partOf[edge[2]];
+    for (const point of edge) {
+      const { positions, centre } = partOf[point].mesh;
+      const borrowed = partOf[point].mesh !== mesh;
+      joined.push(borrowed ? (mesh.positions.length + extra.length) / 3 : vertexOf[point]);
+      if (borrowed) extra.push(...add(pointAt(positions, vertexOf[point]), subtract(centre, mesh.centre)));
+    }
     joined[joined.length - 1] += kind;
   });
-  return parts.map(({ paired, joined, extra }) => {
-    const indices = joined.length ? resized(paired, paired.length + joined.length) : paired;
-    indices.set(joined, paired.length);
-    return { indices, extraPoints: Float32Array.from(extra) };
-  });
+  for (const { mesh, edges, joined, extra } of parts) {
+    const indices = joined.length ? resized(edges, edges.length + joined.length) : edges;
+    indices.set(joined, edges.length);
+    found.set(mesh, { indices, extraPoints: Float32Array.from(extra) });
+  }
 }
 
-const searches = new WeakMap<readonly Geometry[], { steps: Generator<void, MeshEdges[]>; found?: MeshEdges[] }>();
+const searches = new WeakMap<readonly Geometry[], Generator<void>>();
 
 /** Siblings share one search, which any of them may advance. */
 export function* findEdges(geometry: Geometry): Generator<void, MeshEdges> {
   const meshes = geometry.siblings ?? [geometry];
-  const search = cached(searches, meshes, () => ({ steps: searchMeshes(meshes), found: undefined }));
-  while (!search.found) {
-    const step = search.steps.next();
-    if (step.done) search.found = step.value;
-    else yield;
-  }
-  return search.found[meshes.indexOf(geometry)];
+  const steps = cached(searches, meshes, () => searchMeshes(meshes));
+  while (!steps.next().done) yield;
+  return found.get(geometry)!;
 }

@@ -74,6 +74,41 @@ describe('findEdges', () => {
     );
   });
 
+  /** How often the search pauses, which it does after a fixed amount of work, and how many edges it finds. */
+  function workOf(corners) {
+    const steps = findEdges(meshOf(corners));
+    let [step, pauses] = [steps.next(), 0];
+    for (; !step.done; pauses++) step = steps.next();
+    return { pauses, edges: step.value.indices.length / 4 };
+  }
+
+  it('does work in proportion to a heap of faces that cross one another', () => {
+    let seed = 1;
+    const point = () => [0, 1, 2].map(() => (seed = (seed * 16807) % 2147483647) / 2147483647);
+    const soup = workOf(Array.from({ length: 30_000 }, point));
+    expect(soup.edges).to.equal(30_000);
+    expect(soup.pauses).to.be.below(12);
+    // These share their corners, so only the budget ends the search.
+    const shared = Array.from({ length: 5000 }, point);
+    const tangle = workOf(Array.from({ length: 30_000 }, () => shared[Math.floor(point()[0] * shared.length)]));
+    expect(tangle.edges).to.be.within(29_900, 30_000);
+    expect(tangle.pauses).to.be.below(250);
+  });
+
+  it('finds only the rim of a large brick wall, which has a T-junction at every corner', () => {
+    const bricks = Array.from({ length: 150 * 150 }, (_, at) => {
+      const y = Math.floor(at / 150);
+      return [0, 1, 3, 0, 3, 2].map((corner) => [(at % 150) + (y % 2) / 2 + (corner & 1), y + (corner >> 1), 0]);
+    });
+    expectNear(lengthsOf([meshOf(bricks.flat())]), [600 + 149, 0, 0], 1e-3);
+  });
+
+  it('passes over a sibling that has no triangles', () => {
+    const meshes = [meshOf([]), meshOf([0, 1, 2].map((at) => [at & 1, at >> 1, 0]))];
+    for (const mesh of meshes) mesh.siblings = meshes;
+    expectNear(lengthsOf(meshes), [2 + Math.SQRT2, 0, 0], 1e-6);
+  });
+
   it('joins a face to the middle of a longer side, and sees through a triangle of no area', () => {
     const [a, b, middle] = [
       [0, 0, 0],
