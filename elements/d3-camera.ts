@@ -2,9 +2,9 @@ import { type Options, read } from '../src/camera/arguments.js';
 import { blend, type CameraPath } from '../src/camera/blend.js';
 import { COMMANDS } from '../src/camera/commands.js';
 import { lensOf } from '../src/camera/lens.js';
+import { cameraFromSettings, type CameraSettings } from '../src/camera/live-camera.js';
 import type { Side } from '../src/camera/moves.js';
 import { readView, type SavedView, saveView } from '../src/camera/saved-view.js';
-import { cameraFromSettings, type CameraSettings } from '../src/camera/settings.js';
 import { clipFromEye, project, rayThrough, type View } from '../src/camera/view.js';
 import { AFFINE, normalized, toMatrix } from '../src/math/affine.js';
 import type { Ray, Rect, Vec3 } from '../src/math/types.js';
@@ -29,14 +29,15 @@ export interface CommandOptions {
 
 type With<More> = CommandOptions & Readonly<Partial<More>>;
 type FitTargets = Element | Iterable<Element> | string;
+type CommandName = keyof typeof COMMANDS | 'setView' | 'reset';
 type Numbers = ArrayLike<number> | string;
 
-const own = new Float64Array(AFFINE);
+const written = new Float64Array(AFFINE);
 const ROTATIONS = ['rotation', 'quaternion', 'matrix'];
 const ONE_OBJECT = ['rotate', 'zoomToRegion', 'setView'];
 
 const isOptions = (value: unknown): value is Options =>
-  !!value && typeof value === 'object' && !(value instanceof Node) && !(Symbol.iterator in value);
+  !!value && typeof value === 'object' && !('nodeType' in value) && !(Symbol.iterator in value);
 
 /** A point of view. Without a `position` it fits the scene. */
 export class D3Camera extends withAttributes(D3Node, cameraAttributes) {
@@ -59,9 +60,8 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) {
 
   constructor() {
     super();
-    this.addEventListener('command', (event) =>
-      runButtonCommand(this, (event as CommandEvent).command, (event as CommandEvent).source),
-    );
+    const run = ({ command, source }: CommandEvent): void => runButtonCommand(this, command, source);
+    this.addEventListener('command', run as EventListener);
   }
 
   /** @internal */
@@ -90,8 +90,8 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) {
   }
 
   #readSettings(): CameraSettings {
-    this.writeTransform(own, 0);
-    const column = (at: number): Vec3 => [own[at], own[at + 1], own[at + 2]];
+    this.writeTransform(written, 0);
+    const column = (at: number): Vec3 => [written[at], written[at + 1], written[at + 2]];
     const fields = Object.keys(cameraAttributes).map((name) => [name, this.values[name as keyof typeof cameraAttributes]]);
     return {
       ...Object.fromEntries(fields),
@@ -118,11 +118,7 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) {
   }
 
   /** Runs a command by name. Its options are the last argument, however many before it were left out. @internal */
-  async perform(
-    name: keyof typeof COMMANDS | 'setView' | 'reset',
-    given: unknown[],
-    source: ChangeSource = 'script',
-  ): Promise<void> {
+  async perform(name: CommandName, given: unknown[], source: ChangeSource = 'script'): Promise<void> {
     const { driver } = this;
     const now = driver.now();
     const last = given.findLastIndex((value) => value !== undefined);
@@ -139,13 +135,13 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) {
     return driver.animate(path, now, duration, source, () => (driver.live.manual = name !== 'reset'));
   }
 
-  #pathOf(name: Parameters<D3Camera['perform']>[0], now: CameraState, values: unknown[], options: Options): CameraPath {
+  #pathOf(name: CommandName, now: CameraState, values: unknown[], options: Options): CameraPath {
     const { camera, constraints, settings, context } = now;
     const [first] = values;
     if (name === 'reset') return blend(camera, cameraFromSettings(settings, context), constraints);
     if (name === 'setView') return blend(camera, context.parent.toWorld(readView(first, this.driver.live.camera)), constraints);
     if (name !== 'fit') return COMMANDS[name](camera, constraints, values, options);
-    const content = first === undefined || first === null ? context.content() : reachOfTargets(this, first);
+    const content = first == null ? context.content() : reachOfTargets(this, first);
     return COMMANDS.fit(camera, constraints, [content, lensOf(settings, true, 1)], options);
   }
 

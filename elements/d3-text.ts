@@ -34,9 +34,8 @@ const font: Kind<string> = {
       ? (lastValidFont = value as string)
       : undefined,
 };
-const rect = inPixelUnits(
-  vector<Vec4>(4, 'x, y, a width and a height, in pixels', { holds: (parts) => parts[2] >= 0 && parts[3] >= 0 }),
-);
+const holds = ([, , width, height]: number[]): boolean => width >= 0 && height >= 0;
+const rect = inPixelUnits(vector<Vec4>(4, 'x, y, a width and a height, in pixels', { holds }));
 const decoration = keyword('none', 'underline', 'line-through', 'underline line-through', 'line-through underline');
 
 const attributes = {
@@ -76,13 +75,14 @@ const attributes = {
 };
 
 /** The text below a node, less that of other nodes of the scene and of what a page would not show. */
-function textOf(node: Node): string {
+function textOf(element: Element): string {
   let all = '';
-  for (let child = node.firstChild; child; child = child.nextSibling) {
-    if (child instanceof Text) all += child.data;
-    else if (child instanceof HTMLBRElement) all += '\n';
-    else if (child instanceof HTMLElement && !(child instanceof D3Node || child.matches('script,style') || hides(child)))
-      all += textOf(child);
+  // Not by `instanceof`: the nodes may have been made in another window.
+  for (const child of element.childNodes as NodeListOf<HTMLElement>) {
+    if (child.nodeType === Node.TEXT_NODE) all += child.textContent;
+    else if (child.namespaceURI !== element.namespaceURI) continue;
+    else if (child.localName === 'br') all += '\n';
+    else if (!(child instanceof D3Node || child.matches('script,style') || hides(child))) all += textOf(child);
   }
   return all;
 }
@@ -196,11 +196,10 @@ export class D3Text extends withAttributes(D3Node, attributes) {
     const haloed = alphaOf(colorOf(this, 'halo') ?? 0) > 0;
     const placed = rect && `${anchor} ${this.isSet('anchor')} ${this.isSet('align')}`;
     const inputs = [font, lang, rtl, haloed, placed, size, rect, align, decoration, haloWidth, padding, maxWidth];
-    if (!probe.typesetter?.inputs.every((input, at) => input === inputs[at]))
-      probe.typesetter = {
-        inputs,
-        set: typesetter(this.#textStyle(font, lang, rtl, haloed), { loadFonts: probe.loadFonts, wrap, runsOf }),
-      };
+    if (!probe.typesetter?.inputs.every((input, at) => input === inputs[at])) {
+      const style = this.#textStyle(font, lang, rtl, haloed);
+      probe.typesetter = { inputs, set: typesetter(style, { loadFonts: probe.loadFonts, wrap, runsOf }) };
+    }
     return probe.typesetter.set(written);
   }
 
@@ -211,8 +210,8 @@ export class D3Text extends withAttributes(D3Node, attributes) {
     const inWorld = size !== null && !inPixels(size) && !rect;
     const measure = (given: Length): number => amountOf(given) / (inWorld && inPixels(given) ? 1 : unit);
     const [top, right = top, bottom = top, left = right] = padding.map(measure);
-    const lined = { start: +rtl, end: +!rtl, left: 0, center: 0.5, right: 1 }[align];
-    const [across, down] = rect && this.isSet('anchor') ? ANCHOR_POINTS[anchor] : [lined, 0];
+    const alignment = { start: +rtl, end: +!rtl, left: 0, center: 0.5, right: 1 }[align];
+    const [across, down] = rect && this.isSet('anchor') ? ANCHOR_POINTS[anchor] : [alignment, 0];
     const box: Vec2 | undefined = rect ? [rect[2] / unit, rect[3] / unit] : undefined;
     return {
       font,
@@ -222,7 +221,7 @@ export class D3Text extends withAttributes(D3Node, attributes) {
       decoration,
       haloWidth: haloed ? (haloWidth === null ? font.size / 8 : measure(haloWidth)) : 0,
       padding: [top, right, bottom, left],
-      align: [this.isSet('align') ? lined : across, down],
+      align: [this.isSet('align') ? alignment : across, down],
       maxWidth: Math.max(Math.min(maxWidth === null ? Infinity : measure(maxWidth), box ? box[0] - left - right : Infinity), 0),
       box,
     };

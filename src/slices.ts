@@ -1,12 +1,6 @@
 // Long work, cut into tasks short enough for the page to stay responsive.
 
-export interface Slices {
-  signal?: AbortSignal;
-  /** Lets the page run if this task has lasted long enough. Rejects once the load is cancelled. */
-  yieldIfDue(): Promise<void>;
-  /** Calls `work` on consecutive ranges of `count` light items, yielding between them. */
-  each(count: number, work: (from: number, to: number) => void): Promise<void>;
-}
+export type Slices = ReturnType<typeof createSlices>;
 
 // A third of the 50 ms that makes a long task, to leave room for a slow step and the garbage collector.
 const SLICE_MS = 15;
@@ -24,8 +18,9 @@ const nextTask = (): Promise<void> =>
   });
 
 /** `check` is called after each pause, and may throw to end the work. */
-export function createSlices(signal?: AbortSignal, check?: () => void): Slices {
+export function createSlices(signal?: AbortSignal, check?: () => void) {
   let deadline = performance.now() + SLICE_MS;
+  /** Lets the page run if this task has lasted long enough. Rejects once the load is cancelled. */
   const yieldIfDue = async (): Promise<void> => {
     if (performance.now() > deadline) {
       await nextTask();
@@ -34,14 +29,12 @@ export function createSlices(signal?: AbortSignal, check?: () => void): Slices {
     signal?.throwIfAborted();
     check?.();
   };
-  return {
-    signal,
-    yieldIfDue,
-    async each(count, work) {
-      for (let from = 0; from < count; from += STEP) {
-        work(from, Math.min(count, from + STEP));
-        await yieldIfDue();
-      }
-    },
+  /** Calls `work` on consecutive ranges of `count` light items, yielding between them. */
+  const each = async (count: number, work: (from: number, to: number) => void): Promise<void> => {
+    for (let from = 0; from < count; from += STEP) {
+      work(from, Math.min(count, from + STEP));
+      await yieldIfDue();
+    }
   };
+  return { signal, yieldIfDue, each };
 }

@@ -1,17 +1,18 @@
 // Moves one camera through time: commands, their animation, the controls' easing, and `d3-camerachange`.
 import type { CameraPath } from '../../src/camera/blend.js';
 import { type Camera, type Constraints, viewOf } from '../../src/camera/camera.js';
-import { LiveCamera } from '../../src/camera/live-camera.js';
+import { easedShare } from '../../src/camera/gestures.js';
+import { type CameraSettings, constraintsOf, LiveCamera, type SceneContext } from '../../src/camera/live-camera.js';
 import { constrain } from '../../src/camera/moves.js';
 import { type ParentSpace, WORLD } from '../../src/camera/parent-space.js';
-import { type CameraSettings, type SceneContext, constraintsOf } from '../../src/camera/settings.js';
 import type { View } from '../../src/camera/view.js';
+import type { Size } from '../../src/math/types.js';
 import { clamp } from '../../src/math/vectors.js';
 import { emit, reportError } from '../core/announce.js';
 import type { SceneHost } from '../core/host.js';
 import type { D3Node } from '../core/node.js';
 import { SIMULATED_DOM } from '../core/simulated-dom.js';
-import { CameraRow, DEFAULT_SIZE, NO_SCENE, type Size } from './row.js';
+import { CameraRow, DEFAULT_SIZE, NO_SCENE } from './row.js';
 
 export type ChangeSource = 'user' | 'script';
 
@@ -23,15 +24,13 @@ export interface CameraState {
   readonly context: SceneContext;
 }
 
-export type Move = (camera: Camera, constraints: Constraints) => Camera;
-
-interface Transition {
-  step(time: number): void;
-  stop(): void;
-}
+/** Makes a share, from 0 to 1, of a whole move. */
+export type Move = (camera: Camera, constraints: Constraints, share: number) => Camera;
 
 /** A scene that is off screen draws no frames; this long after a transition is due, a timer ends it. */
 const OVERDUE_MS = 100;
+/** Easing ends when this share of the move is left. */
+const SETTLED = 0.005;
 
 export const prefersReducedMotion = (): boolean => SIMULATED_DOM || matchMedia('(prefers-reduced-motion: reduce)').matches;
 
@@ -42,20 +41,18 @@ const differ = (a: Camera, b: Camera): boolean =>
 export class CameraDriver {
   readonly live = new LiveCamera();
   /** The user's moves that are still easing out. Each runs once a frame until it takes itself off. */
-  readonly easings = new Set<(time: number) => void>();
+  readonly #easings = new Set<(time: number) => void>();
   #row?: CameraRow;
-  #transition?: Transition;
+  #transition?: { step(time: number): void; stop(): void };
   /** Who has moved the camera since the last frame. */
   #source?: ChangeSource;
   #announced?: Camera;
   #cached?: { version: number; view: View; camera: Camera };
-  readonly #element: D3Node;
-  readonly #settings: () => CameraSettings;
 
-  constructor(element: D3Node, settings: () => CameraSettings) {
-    this.#element = element;
-    this.#settings = settings;
-  }
+  constructor(
+    readonly element: D3Node,
+    readonly settings: () => CameraSettings,
+  ) {}
 
   enter(host: SceneHost, row: number): void {
     this.#row = new CameraRow(host.store, row);
@@ -74,13 +71,12 @@ export class CameraDriver {
 
   /** With `placesRow`, the camera's own row is brought up to date even if it has no children. */
   now(given?: Size, placesRow = false): CameraState {
-    const { live } = this;
-    const element = this.#element;
+    const { live, element } = this;
     element.sceneHost?.flush();
     const row = this.#row;
     const size = given ?? element.sceneHost?.size;
     let context = row?.sceneContext(size?.width && size.height ? size : DEFAULT_SIZE) ?? NO_SCENE;
-    const settings = this.#settings();
+    const settings = this.settings();
     const before = live.camera;
     const problem = live.update(settings, context);
     if (live.camera !== before) this.dropView();
@@ -101,8 +97,8 @@ export class CameraDriver {
   }
 
   /** Every pick and projection starts here, so the answer is kept until something changes. */
-  view(size = this.#element.sceneHost?.size ?? DEFAULT_SIZE): View {
-    const store = this.#element.sceneHost?.flush();
+  view(size = this.element.sceneHost?.size ?? DEFAULT_SIZE): View {
+    const store = this.element.sceneHost?.flush();
     const cached = this.#cached;
     const sameSize = cached?.view.width === size.width && cached.view.height === size.height;
     if (sameSize && cached.version === store?.version) return cached.view;
@@ -116,7 +112,7 @@ export class CameraDriver {
 
   /** A write ends an animation. The user's easing goes on unless it is to the position. */
   settingChanged(field: keyof CameraSettings): void {
-    if (field === 'position') this.easings.clear();
+    if (field === 'position') this.#easings.clear();
     this.#transition?.stop();
     this.dropView();
     this.live.changed.add(field);
@@ -125,7 +121,7 @@ export class CameraDriver {
 
   /** A press ends easing and, once there is content, the automatic fit. Returns a function that undoes it and the drag after it. */
   press(): () => void {
-    this.easings.clear();
+    this.#easings.clear();
     const before = this.now();
     const { manual, camera } = this.live;
     if (before.context.bounds) this.live.manual = true;
@@ -137,22 +133,38 @@ export class CameraDriver {
 
   #stop(): void {
     this.#transition?.stop();
-    this.easings.clear();
+    this.#easings.clear();
   }
 
   #put(camera: Camera, { constraints, context }: CameraState, source: ChangeSource): void {
     this.live.set(context.parent.toLocal(constrain(camera, constraints)));
     this.dropView();
     this.#source = source;
-    this.#element.requestFrame();
+    this.element.requestFrame();
   }
 
   /** A move by the user, at once. */
-  moveByUser(move: Move): void {
+  moveByUser(move: Move, share = 1): void {
     this.#transition?.stop();
     const now = this.now();
     if (now.context.bounds) this.live.manual = true;
-    this.#put(move(now.camera, now.constraints), now, 'user');
+    this.#put(move(now.camera, now.constraints, share), now, 'user');
+  }
+
+  /** A move by the user that eases out. */
+  ease(move: Move): void {
+    // Starting a frame ago shows the response in the very next one.
+    const start = performance.now() - 16;
+    let done = 0;
+    const step = (time: number): void => {
+      const eased = Math.max(easedShare(time - start), done);
+      const share = eased > 1 - SETTLED ? 1 : eased;
+      if (share === 1) this.#easings.delete(step);
+      this.moveByUser(move, share - done);
+      done = share;
+    };
+    this.#easings.add(step);
+    step(prefersReducedMotion() ? Infinity : start + 16);
   }
 
   /** Follows a path that starts at `from`. Resolves when it arrives or is interrupted. */
@@ -178,25 +190,25 @@ export class CameraDriver {
       this.#transition = { step, stop };
       start = performance.now();
       timer = window.setTimeout(step, Math.min(duration + OVERDUE_MS, 2 ** 31 - 1), Infinity);
-      this.#element.requestFrame();
+      this.element.requestFrame();
     });
   }
 
   readonly #beforeFrame = (time: number): boolean => {
     this.#transition?.step(time);
-    for (const ease of this.easings) ease(time);
+    for (const ease of this.#easings) ease(time);
     if (this.#row!.hasChildren) this.now();
-    return !!this.#transition || this.easings.size > 0;
+    return !!this.#transition || this.#easings.size > 0;
   };
 
   readonly #afterFrame = (view: View): void => {
     const source = this.#source;
     const announced = this.#announced;
-    if (!source && this.#element.sceneHost!.camera !== this.#element) return;
+    if (!source && this.element.sceneHost!.camera !== this.element) return;
     this.#source = undefined;
     this.#announced = this.#cached?.view === view ? this.#cached.camera : this.now(view).camera;
     // The first picture is no change, unless a command or the user made it.
     const changed = announced ? differ(announced, this.#announced) : this.live.manual;
-    if (changed) emit(this.#element, 'd3-camerachange', { source: source ?? 'script' });
+    if (changed) emit(this.element, 'd3-camerachange', { source: source ?? 'script' });
   };
 }

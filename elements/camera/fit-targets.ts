@@ -1,5 +1,5 @@
 import { throwInvalid } from '../../src/camera/arguments.js';
-import { withLabels } from '../../src/camera/fit-labels.js';
+import { withLabels } from '../../src/camera/fit.js';
 import type { Reach } from '../../src/math/types.js';
 import type { D3Node } from '../core/node.js';
 
@@ -25,7 +25,7 @@ export function reachOfTargets(camera: D3Node, given: unknown): Reach {
       ? [(element as D3Node).storeRow]
       : [...element.children, ...(element === host?.scene ? [] : (element.shadowRoot?.children ?? []))].flatMap(rowsIn);
   const rows = elementsOf(camera, given).flatMap((element) => {
-    const found = element instanceof Element ? rowsIn(element) : [];
+    const found = Object(element).nodeType === Node.ELEMENT_NODE ? rowsIn(element as Element) : [];
     if (found.length || element === host?.scene) return found;
     return throwInvalid('elements', EXPECTED, (element as Element)?.localName ?? element);
   });

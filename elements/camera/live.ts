@@ -5,7 +5,7 @@ import { distance } from '../../src/math/vectors.js';
 import type { CameraState } from './driver.js';
 
 /** Drops the last digits, which arithmetic leaves on a lens that has not changed. */
-const tidy = (value: number): number => Number(value.toPrecision(13));
+const rounded = (value: number): number => Number(value.toPrecision(13));
 
 /** Left, right, bottom and top, as the `frustum` attribute gives them. */
 function sides({ camera, constraints, settings }: CameraState): number[] {
@@ -14,7 +14,7 @@ function sides({ camera, constraints, settings }: CameraState): number[] {
 }
 
 function extent(now: CameraState, name: 'width' | 'height', at: number): number | null {
-  return now.camera.orthographic || now.settings[name] ? tidy(sides(now)[at + 1] - sides(now)[at]) : null;
+  return now.camera.orthographic || now.settings[name] ? rounded(sides(now)[at + 1] - sides(now)[at]) : null;
 }
 
 /** `local` is the camera in its parent's space. */
@@ -29,9 +29,9 @@ export const LIVE: Record<string, (local: Camera, now: CameraState) => unknown> 
   far: ({ far }) => far,
   fov(local, { constraints, settings }) {
     const { top, bottom } = viewOf(local, constraints).window;
-    return local.orthographic ? settings.fov : tidy((2 * Math.atan((top - bottom) / 2)) / RADIANS);
+    return local.orthographic ? settings.fov : rounded((2 * Math.atan((top - bottom) / 2)) / RADIANS);
   },
   width: (_, now) => extent(now, 'width', 0),
   height: (_, now) => extent(now, 'height', 2),
-  frustum: (_, now) => now.settings.frustum && sides(now).map(tidy),
+  frustum: (_, now) => now.settings.frustum && sides(now).map(rounded),
 };

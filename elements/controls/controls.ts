@@ -11,8 +11,6 @@ import type { D3Camera } from '../d3-camera.js';
 import type { D3Scene } from '../d3-scene.js';
 import { castInto } from '../events/hits.js';
 import type { Input } from '../events/input.js';
-import { ease, type PartialMove } from './easing.js';
-import './held-buttons.js';
 import { Keys } from './keys.js';
 import { Pointers } from './pointers.js';
 import type { ControlSettings } from './settings.js';
@@ -30,7 +28,7 @@ function canScroll(element: Element): boolean {
 }
 
 /** Whether the wheel turned over a `<d3-html>` that has no use for it. */
-function isOverIdleLabel(event: WheelEvent): boolean {
+function isOverUnscrollableLabel(event: WheelEvent): boolean {
   const path = event.composedPath() as Element[];
   const inLabel = path.slice(0, path.findIndex(({ localName }) => localName === 'd3-html') + 1);
   return inLabel.length > 0 && !event.defaultPrevented && (event.ctrlKey || !inLabel.some(canScroll));
@@ -54,7 +52,7 @@ export class Controls {
       else if (event.type === 'contextmenu' && pointers.blocksMenu) event.preventDefault();
     });
     // The router sees only the canvas's events. Its copies of those have a `hit`.
-    const onWheel = (event: WheelEvent): unknown => event.hit === undefined && isOverIdleLabel(event) && this.#wheel(event);
+    const onWheel = (event: WheelEvent) => event.hit === undefined && isOverUnscrollableLabel(event) && this.#wheel(event);
     host.scene.addEventListener('wheel', onWheel, { passive: false });
   }
 
@@ -64,10 +62,6 @@ export class Controls {
 
   get camera(): D3Camera {
     return this.host.camera as D3Camera;
-  }
-
-  ease(move: PartialMove): void {
-    ease(this.camera.driver, move);
   }
 
   /** Rotations are about the camera's own axes. */
@@ -107,6 +101,6 @@ export class Controls {
     const pixel = this.input.pixelOf(event);
     const point = this.grab(pixel);
     const factor = Math.exp(-pixels * ZOOM_PER_PIXEL);
-    this.ease((camera, constraints, share) => this.magnify(camera, constraints, factor ** share, pixel, point));
+    this.camera.driver.ease((camera, constraints, share) => this.magnify(camera, constraints, factor ** share, pixel, point));
   }
 }

@@ -3,8 +3,9 @@ import { distanceOf, viewOf } from '../../src/camera/camera.js';
 import { EASE_MS, orbitInView, walk } from '../../src/camera/gestures.js';
 import { centreOf, pan, pointAt } from '../../src/camera/moves.js';
 import type { Vec2 } from '../../src/math/types.js';
+import { clamp } from '../../src/math/vectors.js';
+import type { Move } from '../camera/driver.js';
 import type { Controls } from './controls.js';
-import type { PartialMove } from './easing.js';
 
 /** Right and up. Walking goes by `code`, so that WASD is the same four keys on every layout. */
 const ARROWS: Record<string, Vec2 | undefined> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
@@ -25,23 +26,21 @@ export class Keys {
   readonly #held = new Map<string, Vec2>();
   #running = false;
   #walkedAt = 0;
-  readonly #controls: Controls;
 
-  constructor(controls: Controls) {
-    this.#controls = controls;
+  constructor(readonly controls: Controls) {
     const { scene, beforeFrame } = controls.host;
     scene.addEventListener('blur', () => this.#held.clear());
     beforeFrame.add((time) => this.#walkFrame(time));
   }
 
   handle(event: KeyboardEvent, prevented: boolean): void {
-    const { host, preset } = this.#controls;
+    const { host, preset, camera } = this.controls;
     const step = STEPS[event.code];
     this.#running = event.shiftKey;
     if (event.type === 'keyup') {
       // macOS sends no keyup for a key let go while Command is down.
       if (event.key === 'Meta') this.#held.clear();
-      if (this.#held.delete(event.code)) this.#controls.ease(this.#walking(step!, EASE_MS));
+      if (this.#held.delete(event.code)) camera.driver.ease(this.#walking(step!, EASE_MS));
       return;
     }
     const [origin] = event.composedPath();
@@ -52,38 +51,31 @@ export class Keys {
       this.#held.set(event.code, step);
       host.requestFrame();
     } else if (event.key === 'Home') {
-      void this.#controls.camera.perform('reset', [{ duration: RESET_MS }], 'user');
-    } else {
-      const move = this.#moveFor(event);
-      if (!move) return;
-      const size = event.repeat ? SHARE_PER_REPEAT : 1;
-      this.#controls.ease((camera, constraints, share) => move(camera, constraints, share * size));
-    }
+      void camera.perform('reset', [{ duration: RESET_MS }], 'user');
+    } else if (ARROWS[event.key] || ZOOMS[event.key]) {
+      camera.driver.ease(this.#moveFor(event));
+    } else return;
     event.preventDefault();
   }
 
-  #moveFor({ key, shiftKey }: KeyboardEvent): PartialMove | undefined {
+  #moveFor({ key, shiftKey, repeat }: KeyboardEvent): Move {
+    const { controls } = this;
     const [arrow, factor] = [ARROWS[key], ZOOMS[key]];
-    if (factor) {
-      return (camera, constraints, share) => {
+    return (camera, constraints, share) => {
+      if (repeat) share *= SHARE_PER_REPEAT;
+      if (!arrow) {
         const middle = centreOf(constraints);
         const point = pointAt(viewOf(camera, constraints), middle, distanceOf(camera));
-        return this.#controls.magnify(camera, constraints, factor ** share, middle, point);
-      };
-    }
-    return (
-      arrow &&
-      ((camera, constraints, share) => {
-        const amount = share * (shiftKey ? constraints.height * HEIGHTS_PER_PRESS : DEGREES_PER_PRESS);
-        const [right, up] = [arrow[0] * amount, arrow[1] * amount];
-        return shiftKey
-          ? pan(camera, constraints, -right, up)
-          : orbitInView(camera, this.#controls.constraintsFor(constraints), right, up, this.#controls.free);
-      })
-    );
+        return controls.magnify(camera, constraints, factor! ** share, middle, point);
+      }
+      const amount = share * (shiftKey ? constraints.height * HEIGHTS_PER_PRESS : DEGREES_PER_PRESS);
+      const [right, up] = [arrow[0] * amount, arrow[1] * amount];
+      if (shiftKey) return pan(camera, constraints, -right, up);
+      return orbitInView(camera, controls.constraintsFor(constraints), right, up, controls.free);
+    };
   }
 
-  #walking([right, ahead]: Vec2, elapsed: number): PartialMove {
+  #walking([right, ahead]: Vec2, elapsed: number): Move {
     const pace = ((this.#running ? 3 : 1) * elapsed) / WALK_MS / (Math.hypot(right, ahead) || 1);
     return (camera, constraints, share) => {
       const length = distanceOf(camera) * pace * share;
@@ -94,9 +86,9 @@ export class Keys {
   #walkFrame(time: number): boolean {
     if (!this.#held.size) return false;
     const way = [...this.#held.values()].reduce((sum, step) => [sum[0] + step[0], sum[1] + step[1]]);
-    const move = this.#walking(way, Math.min(Math.max(time - this.#walkedAt, 0), MAX_STEP_MS));
+    const move = this.#walking(way, clamp(time - this.#walkedAt, 0, MAX_STEP_MS));
     this.#walkedAt = Math.max(time, this.#walkedAt);
-    this.#controls.camera.driver.moveByUser((camera, constraints) => move(camera, constraints, 1));
+    this.controls.camera.driver.moveByUser(move);
     return true;
   }
 }

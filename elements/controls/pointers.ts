@@ -1,8 +1,9 @@
 // Follows the mouse, pen and fingers from press to release, and runs the action that is bound to them.
 import { type Action, actionFor } from '../../src/camera/bindings.js';
-import { drag, EASE_MS, type RegionAction, regionOf } from '../../src/camera/gestures.js';
+import { drag, EASE_MS, regionOf } from '../../src/camera/gestures.js';
 import { zoomToRegion } from '../../src/camera/moves.js';
 import type { Rect, Vec2, Vec3 } from '../../src/math/types.js';
+import { ORIGIN } from '../../src/math/vectors.js';
 import { prefersReducedMotion } from '../camera/driver.js';
 import { slopOf } from '../events/slop.js';
 import type { Controls } from './controls.js';
@@ -27,7 +28,7 @@ interface Gesture {
   readonly recent: { time: number; at: Vec2 }[];
 }
 
-const isRegion = (action: Action): action is RegionAction => action.endsWith('region');
+const isRegion = (action: Action) => action === 'zoom-region' || action === 'stretch-region';
 const apart = (a: Vec2, b: Vec2): number => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
 export class Pointers {
@@ -38,10 +39,8 @@ export class Pointers {
   #undo?: () => void;
   /** Whether the right button's last press was the camera's. Some systems open the menu on the press, before any drag. */
   #usesRightButton = false;
-  readonly #controls: Controls;
 
-  constructor(controls: Controls) {
-    this.#controls = controls;
+  constructor(readonly controls: Controls) {
     // Bound middle, back and forward buttons would otherwise scroll or leave the page.
     controls.input.listeners.add((event) => {
       const { type, button } = event as MouseEvent;
@@ -58,7 +57,7 @@ export class Pointers {
     const gesture = this.#gesture;
     const { type, pointerId, buttons } = event;
     if (type === 'pointerdown') {
-      this.#undo = this.#controls.camera.driver.press();
+      this.#undo = this.controls.camera.driver.press();
       this.#usesRightButton = false;
       if (event.isPrimary) down.clear();
       if (prevented) return;
@@ -68,7 +67,7 @@ export class Pointers {
       this.#undo?.();
       return this.cancel();
     }
-    down.set(pointerId, this.#controls.input.pixelOf(event));
+    down.set(pointerId, this.controls.input.pixelOf(event));
     if (type === 'pointerdown') return this.#begin(event);
     if (gesture) this.#follow(gesture, event);
     const released = type === 'pointerup' || !buttons;
@@ -92,7 +91,7 @@ export class Pointers {
     event?.preventDefault();
     this.#down.clear();
     this.#gesture = undefined;
-    this.#show(null);
+    this.#showRegion(null);
   }
 
   /** The one pointer, or the middle of two fingers and how far apart they are. */
@@ -102,12 +101,12 @@ export class Pointers {
   }
 
   #begin(event: PointerEvent, buttons = event.buttons): void {
-    const { preset, host } = this.#controls;
-    const { table } = this.#controls.settings;
+    const { preset, host } = this.controls;
+    const { table } = this.controls.settings;
     const pinches = this.#down.size > 1 && preset !== 'none';
     const action = pinches ? (preset === 'map' ? 'slide' : 'pan') : actionFor(table, event, buttons);
     const [start, spread] = this.#centreAndSpread;
-    this.#show(null);
+    this.#showRegion(null);
     const recent = [{ time: event.timeStamp, at: start }];
     this.#gesture = action && { action, buttons, start, last: start, spread, moved: false, recent };
     // Alone it may do nothing, yet be the first half of a chord.
@@ -117,7 +116,8 @@ export class Pointers {
 
   #follow(gesture: Gesture, event: PointerEvent): void {
     const time = event.timeStamp;
-    const controls = this.#controls;
+    const { controls } = this;
+    const { free } = controls;
     const { action, start, last, recent } = gesture;
     const [to, spread] = this.#centreAndSpread;
     const factor = spread && gesture.spread ? spread / gesture.spread : 1;
@@ -128,52 +128,42 @@ export class Pointers {
     Object.assign(gesture, { last: to, spread });
     recent.push({ time, at: to });
     while (recent[1].time < time - RECENT_MS) recent.shift();
-    if (isRegion(action)) return this.#show(regionOf(action, controls.host.size, start, to));
+    if (isRegion(action)) return this.#showRegion(regionOf(action, controls.host.size, start, to));
     // Only these need to know what is under the pointer, and finding it is a pick.
-    const grabbed = (gesture.grabbed ??= action === 'pan' || action === 'slide' ? controls.grab(start) : [0, 0, 0]);
+    const grabbed = (gesture.grabbed ??= action === 'pan' || action === 'slide' ? controls.grab(start) : ORIGIN);
     controls.camera.driver.moveByUser((camera, constraints) => {
-      const dragged = drag(camera, controls.constraintsFor(constraints), action, {
-        from: last,
-        to,
-        grabbed,
-        free: controls.free,
-      });
+      const dragged = drag(camera, controls.constraintsFor(constraints), action, { from: last, to, grabbed, free });
       return factor === 1 ? dragged : controls.magnify(dragged, constraints, factor, to, grabbed);
     });
   }
 
   #end({ action, start, last, moved, recent }: Gesture, time: number): void {
-    const controls = this.#controls;
-    this.#show(null);
+    const { controls } = this;
+    const { driver } = controls.camera;
+    this.#showRegion(null);
     if (isRegion(action)) {
       const region = regionOf(action, controls.host.size, start, last);
       if (Math.min(region.width, region.height) < MIN_REGION) return;
-      controls.camera.driver.moveByUser((camera, constraints) =>
-        zoomToRegion(camera, constraints, region, action === 'stretch-region'),
-      );
+      driver.moveByUser((camera, constraints) => zoomToRegion(camera, constraints, region, action === 'stretch-region'));
     } else if (action === 'orbit' && moved && time - recent.at(-1)!.time < RECENT_MS && !prefersReducedMotion()) {
       // Only an orbit coasts: what was grabbed stays where it was let go.
       const [{ time: since, at }] = recent;
       const gain = Math.min(EASE_MS / (time - since), (MAX_COAST * apart(start, last)) / apart(at, last)) || 0;
-      controls.ease((camera, constraints, share) => {
+      driver.ease((camera, constraints, share) => {
         const to: Vec2 = [(last[0] - at[0]) * gain * share, (last[1] - at[1]) * gain * share];
-        return drag(camera, controls.constraintsFor(constraints), action, {
-          from: [0, 0],
-          to,
-          grabbed: [0, 0, 0],
-          free: controls.free,
-        });
+        const step = { from: [0, 0], to, grabbed: ORIGIN, free: controls.free } as const;
+        return drag(camera, controls.constraintsFor(constraints), action, step);
       });
     }
   }
 
-  #show(region: Rect | null): void {
+  #showRegion(region: Rect | null): void {
     if (!region) {
       this.#region?.remove();
       this.#region = undefined;
       return;
     }
-    this.#region ??= this.#controls.host.scene.shadowRoot!.appendChild(document.createElement('div'));
+    this.#region ??= this.controls.host.scene.shadowRoot!.appendChild(document.createElement('div'));
     this.#region.part = 'region';
     const { x, y, width, height } = region;
     Object.assign(this.#region.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });

@@ -21,15 +21,13 @@ export const controlAttributes = {
 
 export class ControlSettings {
   #own: Binding[] | null = null;
-  readonly #host: SceneHost;
   /** A simulated DOM, as in a unit test, has none. */
   readonly #states?: CustomStateSet;
 
   constructor(
-    host: SceneHost,
+    readonly host: SceneHost,
     readonly values: { readonly controls: Preset; readonly wheel: 'focus' | 'always' },
   ) {
-    this.#host = host;
     this.#states = host.scene.attachInternals?.().states;
     this.configure();
   }
@@ -54,7 +52,7 @@ export class ControlSettings {
     try {
       if (table) this.#own = readBindings(table);
     } catch (error) {
-      reportError(this.#host.scene, error);
+      reportError(this.host.scene, error);
     }
     this.configure();
   }

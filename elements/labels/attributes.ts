@@ -8,7 +8,7 @@ import type { Values } from '../core/attributes.js';
 import { surfaceAttributes } from '../core/node-attributes.js';
 
 const ANCHORS = ['top left', 'top', 'top right', 'left', 'center', 'right', 'bottom left', 'bottom', 'bottom right'] as const;
-export type Anchor = (typeof ANCHORS)[number];
+type Anchor = (typeof ANCHORS)[number];
 
 /** Each as parts of a box's width and height. */
 export const ANCHOR_POINTS = Object.fromEntries(
@@ -19,14 +19,9 @@ export const ANCHOR_POINTS = Object.fromEntries(
 const anchor: Kind<Anchor> = {
   ...keyword(...ANCHORS),
   read(value) {
-    const words =
-      typeof value === 'string'
-        ? value
-            .trim()
-            .toLowerCase()
-            .split(/[\s,-]+/)
-        : [''];
-    const sides = words.filter((word) => word !== 'center' && word !== 'middle');
+    if (typeof value !== 'string') return undefined;
+    const text = value.trim().toLowerCase();
+    const sides = text.split(/[\s,-]+/).filter((word) => word !== 'center' && word !== 'middle');
     return ANCHORS.find((name) => name === (sides.join(' ') || 'center') || name === sides.toReversed().join(' '));
   },
 };

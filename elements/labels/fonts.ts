@@ -10,7 +10,7 @@ const loadedFaces = (): number => [...document.fonts].filter(({ status }) => sta
 const probesByHost = new WeakMap<SceneHost, Map<string, FontProbe>>();
 
 /** A hidden element in one font. Its size, or a short transition on it, tells when that font changes. */
-export class FontProbe extends SharedResource {
+class FontProbe extends SharedResource {
   font!: FontMetrics;
   /** The last typesetter that was made for this font, and the values that it was made from. */
   typesetter?: { readonly inputs: readonly unknown[]; readonly set: (text: string) => TextLayout };
@@ -19,20 +19,18 @@ export class FontProbe extends SharedResource {
   readonly #element = document.createElement('b');
   readonly #resizes = new ResizeObserver(() => this.reread());
   readonly #listening = new AbortController();
-  readonly #host: SceneHost;
-  readonly #css: string;
 
-  constructor(host: SceneHost, css: string) {
+  constructor(
+    readonly host: SceneHost,
+    readonly css: string,
+  ) {
     super();
-    this.#host = host;
-    this.#css = css;
     const element = this.#element;
-    const { signal } = this.#listening;
     const placing = { position: 'absolute', visibility: 'hidden', whiteSpace: 'pre', transition: 'font 1ms allow-discrete' };
     Object.assign(element.style, placing, { font: css });
     element.append(SAMPLE);
     element.addEventListener('transitionend', () => this.reread());
-    document.fonts.addEventListener('loadingdone', () => this.reread(), { signal });
+    document.fonts.addEventListener('loadingdone', () => this.reread(), { signal: this.#listening.signal });
     host.probes.container.append(element);
     host.probes.all.add(this);
     this.#resizes.observe(element);
@@ -43,7 +41,7 @@ export class FontProbe extends SharedResource {
   readonly loadFonts = (text: string): void => {
     const { fonts } = document;
     if (!fonts.size || fonts.check(this.font.css, text)) return;
-    this.#host.track(fonts.load(this.font.css, text).then(() => this.#faces === loadedFaces() || this.reread()));
+    this.host.track(fonts.load(this.font.css, text).then(() => this.#faces === loadedFaces() || this.reread()));
   };
 
   reread(): void {
@@ -65,8 +63,8 @@ export class FontProbe extends SharedResource {
   }
 
   protected dispose(): void {
-    if (!this.#host.probes.all.delete(this)) return;
-    probesByHost.get(this.#host)!.delete(this.#css);
+    if (!this.host.probes.all.delete(this)) return;
+    probesByHost.get(this.host)!.delete(this.css);
     this.#element.remove();
     this.#resizes.disconnect();
     this.#listening.abort();
@@ -85,9 +83,7 @@ const STRETCHES: Record<number, string> = {
   200: 'ultra-expanded',
 };
 
-export const probeFont = (host: SceneHost, css: string): FontProbe =>
-  cached(
-    cached(probesByHost, host, () => new Map<string, FontProbe>()),
-    css,
-    () => new FontProbe(host, css),
-  );
+export function probeFont(host: SceneHost, css: string): FontProbe {
+  const probes = cached(probesByHost, host, () => new Map<string, FontProbe>());
+  return cached(probes, css, () => new FontProbe(host, css));
+}

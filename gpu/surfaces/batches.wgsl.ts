@@ -1,5 +1,5 @@
 // How a batch is described to the GPU, and how its draw finds vertices.
-import { BOX_FACES } from '../../src/geometry/builder.js';
+import { BOX_FACES } from '../../src/geometry/geometry.js';
 import { memoize } from '../memoize.js';
 import { struct } from '../struct.js';
 import { INSIDE_OUT } from './surface.wgsl.js';

@@ -22,7 +22,6 @@ export const wordsOf = (text: string): string[] => text.match(/[^\s,[\]]+/g) ?? 
 export function readFields<T extends readonly number[]>(name: string, value: unknown, fields: readonly string[]): T {
   const named = value && typeof value === 'object' && !isList(value);
   const numbers = named ? fields.map((field) => read(`${name}.${field}`, number, (value as Options)[field])) : readNumbers(value);
-  return numbers?.length === fields.length
-    ? (numbers as unknown as T)
-    : throwInvalid(name, `the numbers ${fields.join(', ')}`, value);
+  if (numbers?.length !== fields.length) throwInvalid(name, `the numbers ${fields.join(', ')}`, value);
+  return numbers as unknown as T;
 }

@@ -1,21 +1,12 @@
 // Which buttons and keys start which action.
 import { readKeyword, throwInvalid, wordsOf, type Options } from './arguments.js';
 
-const ACTIONS = [
-  'orbit',
-  'pan',
-  'slide',
-  'turn',
-  'roll',
-  'spin',
-  'zoom',
-  'stretch',
-  'advance',
-  'zoom-region',
-  'stretch-region',
-] as const;
+const DRAGS = ['orbit', 'pan', 'slide', 'turn', 'roll', 'spin', 'zoom', 'stretch', 'advance'] as const;
+const ACTIONS = [...DRAGS, 'zoom-region', 'stretch-region'] as const;
 
 export type Action = (typeof ACTIONS)[number];
+/** Moves the camera as the pointer moves. The other actions draw a rectangle first. */
+export type DragAction = (typeof DRAGS)[number];
 
 export interface Binding {
   /** `left`, `middle`, `right`, `back`, `forward`: all that are held. */
@@ -28,8 +19,6 @@ export interface Binding {
 /** In the order of the bits of `MouseEvent.buttons`. */
 const BUTTONS = ['left', 'right', 'middle', 'back', 'forward'];
 const KEYS = ['shift', 'ctrl', 'alt', 'meta'] as const;
-
-export type Held = Pick<MouseEvent, 'buttons' | `${(typeof KEYS)[number]}Key`>;
 
 const table = (...rows: [Action, string, string?][]): Binding[] =>
   rows.map(([action, buttons, keys = '']) => ({ buttons, keys, action }));
@@ -89,7 +78,7 @@ export function readBindings(value: unknown): Binding[] {
 }
 
 /** The last binding for exactly what is held wins, so a page overrides a preset by adding to it. */
-export function actionFor(bindings: readonly Binding[], held: Held, buttons = held.buttons): Action | undefined {
+export function actionFor(bindings: readonly Binding[], held: MouseEvent, buttons = held.buttons): Action | undefined {
   const keys = KEYS.reduce((bits, key, index) => bits | (Number(held[`${key}Key`]) << index), 0);
   const matches = (row: Binding): boolean => bitsOf('', row.buttons, BUTTONS) === buttons && bitsOf('', row.keys, KEYS) === keys;
   return bindings.findLast(matches)?.action;

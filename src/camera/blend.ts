@@ -1,7 +1,8 @@
 // Interpolation between two cameras.
 import { quat } from 'gl-matrix';
+import type { Size } from '../math/types.js';
 import { add, cross, scale, subtract } from '../math/vectors.js';
-import { distanceOf, forwardOf, placed, type Camera, type Constraints } from './camera.js';
+import { distanceOf, forwardOf, withTarget, type Camera, type Constraints } from './camera.js';
 import { withProjection } from './lens.js';
 import { axisAngle, rotate } from './moves.js';
 
@@ -14,7 +15,7 @@ function orientationOf(camera: Camera): quat {
 }
 
 /** The same picture, through a lens of another camera's projection and `follows`. */
-function inTermsOf(camera: Camera, other: Camera, { width, height }: Constraints): Camera {
+function withLensTypeOf(camera: Camera, other: Camera, { width, height }: Size): Camera {
   const { lens } = camera;
   const { follows } = other.lens;
   const gain = (side: string): number => (width / height) ** (Number(lens.follows === side) - Number(follows === side));
@@ -24,7 +25,7 @@ function inTermsOf(camera: Camera, other: Camera, { width, height }: Constraints
 
 /** Sizes change by a steady factor, and places in step with them, so that the goal of a long move stays in view. */
 export function blend(start: Camera, to: Camera, constraints: Constraints): CameraPath {
-  const from = inTermsOf(start, to, constraints);
+  const from = withLensTypeOf(start, to, constraints);
   const change = quat.multiply([0, 0, 0, 1], orientationOf(to), quat.conjugate([0, 0, 0, 1], orientationOf(from)));
   const [axis, angle] = axisAngle([...change]);
   const shortest = angle > Math.PI ? angle - 2 * Math.PI : angle;
@@ -37,13 +38,11 @@ export function blend(start: Camera, to: Camera, constraints: Constraints): Came
     const x = a.x + (b.x - a.x) * share(a.width, b.width);
     const y = a.y + (b.y - a.y) * share(a.height, b.height);
     const target = add(from.target, subtract(to.target, from.target), share(fieldOf(from), fieldOf(to)));
-    const widest = (pick: typeof Math.min, c: number | null, d: number | null): number | null =>
-      c === null || d === null ? null : pick(c, d);
     return {
-      ...placed(rotate(from, axis, shortest * t, from.target), target, grown(distanceOf(from), distanceOf(to))),
+      ...withTarget(rotate(from, axis, shortest * t, from.target), target, grown(distanceOf(from), distanceOf(to))),
       lens: { ...b, width: grown(a.width, b.width), height: grown(a.height, b.height), x, y },
-      near: widest(Math.min, from.near, to.near),
-      far: widest(Math.max, from.far, to.far),
+      near: from.near === null || to.near === null ? null : Math.min(from.near, to.near),
+      far: from.far === null || to.far === null ? null : Math.max(from.far, to.far),
     };
   };
 }

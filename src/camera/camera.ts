@@ -1,6 +1,7 @@
 // A camera is a value: one pose and one off-centre frustum. Every move makes a new one.
 import { normalized } from '../math/affine.js';
-import type { Bounds, Vec3 } from '../math/types.js';
+import { reachOfBounds } from '../math/boxes.js';
+import type { Bounds, Size, Vec3 } from '../math/types.js';
 import { across, add, cross, distance, dot, scale, subtract } from '../math/vectors.js';
 import type { View } from './view.js';
 
@@ -31,11 +32,8 @@ export interface Camera extends Pose {
   readonly far: number | null;
 }
 
-/** The view's size and the camera's limits, which no move changes. */
-export interface Constraints {
-  /** CSS pixels, above 0. */
-  readonly width: number;
-  readonly height: number;
+/** The view's size, which is above 0, and the camera's limits. No move changes them. */
+export interface Constraints extends Size {
   /** The axis that orbits go round: the written `up`, of unit length. */
   readonly pole: Vec3;
   readonly minDistance: number;
@@ -57,13 +55,13 @@ export function compass(pole: Vec3): { right: Vec3; front: Vec3 } {
 
 /** The pose that has `up` as near to upright as it can be. Straight from above, the back of the world is up, as on a map. */
 export function lookAt(position: Vec3, target: Vec3, up: Vec3): Pose {
-  const forward = normalized(subtract(target, position));
+  const forward = forwardOf({ position, target, up });
   const upright = across(up, forward) ?? across(scale(compass(normalized(up)).front, dot(forward, up)), forward);
   return { position, target, up: upright ?? up };
 }
 
 /** The same camera, looking the same way, at a target from a distance. */
-export function placed(camera: Camera, target: Vec3, range = distanceOf(camera)): Camera {
+export function withTarget(camera: Camera, target: Vec3, range = distanceOf(camera)): Camera {
   return { ...camera, target, position: add(target, forwardOf(camera), -range) };
 }
 
@@ -86,10 +84,8 @@ export function badClipPlane({ near, far, orthographic }: Camera): { name: 'near
 
 /** The least and greatest distance of a box along the line of sight. */
 function depthsOf({ min, max }: Bounds, eye: Vec3, forward: Vec3): [number, number] {
-  const half = scale(subtract(max, min), 0.5);
-  const middle = dot(add(subtract(min, eye), half), forward);
-  const radius = dot(half, [Math.abs(forward[0]), Math.abs(forward[1]), Math.abs(forward[2])]);
-  return [middle - radius, middle + radius];
+  const fromEye = { min: subtract(min, eye), max: subtract(max, eye) };
+  return [-reachOfBounds(fromEye, ...scale(forward, -1)), reachOfBounds(fromEye, ...forward)];
 }
 
 /**

@@ -1,13 +1,15 @@
 // Frames content that is known only by its support function. Nothing is projected, so it may be behind the eye.
 import { cached } from '../math/arrays.js';
+import { reachOfPoints } from '../math/boxes.js';
 import type { Reach, Vec3 } from '../math/types.js';
 import { add, clamp, dot, scale, subtract } from '../math/vectors.js';
+import type { Store } from '../scene/store.js';
 import { distanceOf, forwardOf, viewOf, type Camera, type Constraints } from './camera.js';
 import { scaledLens } from './lens.js';
 import { zoom } from './moves.js';
 import { alongAxes, frustumPlanes, type View } from './view.js';
 
-export interface FitOptions {
+interface FitOptions {
   /** Pixels kept clear on each side; by default 5% of the shorter side. */
   readonly padding?: number;
   /** Fill the view on both axes. */
@@ -38,9 +40,7 @@ function touching({ centre, reach }: Axis, half: number): { gap: number; offset:
  * different depths, so this is the root of a concave, piecewise linear function, which the secant method reaches exactly.
  */
 function centred(axis: Axis, depth: number): { half: number; offset: number } {
-  let half = axis.half;
-  let last = 0;
-  let lastSlack = touching(axis, 0).gap;
+  let [last, lastSlack, half] = [0, touching(axis, 0).gap, axis.half];
   for (let step = 0; ; step++) {
     const { gap, offset } = touching(axis, half);
     const slack = gap - 2 * half * depth;
@@ -51,12 +51,8 @@ function centred(axis: Axis, depth: number): { half: number; offset: number } {
 }
 
 /** The content centred, and tight on one axis. The direction is kept; with no content, so is all else. */
-export function fit(
-  camera: Camera,
-  constraints: Constraints,
-  content: Reach,
-  { padding, stretch, keepLens }: FitOptions = {},
-): Camera {
+export function fit(camera: Camera, constraints: Constraints, content: Reach, options: FitOptions = {}): Camera {
+  const { padding, stretch, keepLens } = options;
   const view = viewOf(camera, constraints);
   // Each answer may take a walk over the whole scene.
   const known = new Map<string, number>();
@@ -137,4 +133,37 @@ export function isInView(view: View, content: Reach): boolean {
     const outward: Vec3 = [-planes[at], -planes[at + 1], -planes[at + 2]];
     return content(...outward) - dot(outward, view.eye) <= planes[at + 3];
   });
+}
+
+/** Gives the corners of a label, in the world, as they would lie in a view. */
+export type Corners = (view: View) => number[];
+
+/** What a fit frames. `cutBy` lists the pixel-sized labels that a side of a view cuts. */
+export type FitContent = Reach & { cutBy?(view: View): Corners[] };
+
+/** Each refit shrinks what is still cut by the labels' share of the view. */
+const REFITS = 5;
+
+export function withLabels(store: Store, rows: Iterable<number>, reach: Reach): FitContent {
+  const cutBy = (view: View): Corners[] => {
+    const cut: Corners[] = [];
+    for (const row of rows) {
+      const corners = store.shown(row)?.cutBy?.(store, row, view);
+      if (corners) cut.push(corners);
+    }
+    return cut;
+  };
+  return Object.assign(reach, { cutBy });
+}
+
+/** Labels sized in pixels take no room in the world, so a fit makes room for them only where it would cut them off. */
+export function fitWithLabels(content: FitContent, constraints: Constraints, fitTo: (reach: Reach) => Camera): Camera {
+  let camera = fitTo(content);
+  const cut = content.cutBy?.(viewOf(camera, constraints)) ?? [];
+  for (let step = 0; cut.length && step < REFITS; step++) {
+    const view = viewOf(camera, constraints);
+    const points = cut.flatMap((corners) => corners(view));
+    camera = fitTo((x, y, z) => Math.max(content(x, y, z), reachOfPoints(points, x, y, z)));
+  }
+  return camera;
 }

@@ -1,14 +1,14 @@
 // What a pointer's motion does to the camera, for each action.
 import { RADIANS } from '../math/affine.js';
-import type { Rect, Vec2, Vec3 } from '../math/types.js';
+import type { Rect, Size, Vec2, Vec3 } from '../math/types.js';
 import { add, clamp, cross, dot, scale, subtract } from '../math/vectors.js';
-import type { Action } from './bindings.js';
-import { distanceOf, placed, viewOf, type Camera, type Constraints } from './camera.js';
+import type { Action, DragAction } from './bindings.js';
+import { distanceOf, viewOf, withTarget, type Camera, type Constraints } from './camera.js';
 import { heightOfFov } from './lens.js';
 import { centreOf, dolly, headingOf, move, orbit, pan, pointAt, roll, translate, turn, withTargetAsIn, zoom } from './moves.js';
 import { project, rayThrough } from './view.js';
 
-export interface DragStep {
+interface DragStep {
   readonly from: Vec2;
   readonly to: Vec2;
   /** The world point that was under the pointer when the drag began. */
@@ -16,8 +16,6 @@ export interface DragStep {
   /** Rotations are about the camera's own axes. */
   readonly free: boolean;
 }
-
-export type RegionAction = Extract<Action, `${string}-region`>;
 
 /** A drag of the view's height turns this far, and doubles or halves the picture this many times. */
 const DEGREES_PER_HEIGHT = 240;
@@ -51,7 +49,7 @@ function slide(camera: Camera, constraints: Constraints, { from, to, grabbed }: 
   return walk(camera, constraints, (from[0] - to[0]) * step, (to[1] - from[1]) * step);
 }
 
-export function drag(camera: Camera, constraints: Constraints, action: Exclude<Action, RegionAction>, motion: DragStep): Camera {
+export function drag(camera: Camera, constraints: Constraints, action: DragAction, motion: DragStep): Camera {
   const { from, to, grabbed, free } = motion;
   const view = viewOf(camera, constraints);
   const right = (to[0] - from[0]) / constraints.height;
@@ -93,16 +91,15 @@ export function approach(camera: Camera, constraints: Constraints, factor: numbe
   const { x, y } = project(viewOf(camera, constraints), point);
   const held = withTargetAsIn(zoom(camera, constraints, apparent / next, apparent / next, [x, y]), constraints, camera);
   // The eye backs away with the picture, so that it does not cut what comes into view.
-  return factor < 1 && next > distanceOf(held) ? placed(held, held.target, next) : held;
+  return factor < 1 && next > distanceOf(held) ? withTarget(held, held.target, next) : held;
 }
 
 /** The rectangle dragged out from a corner; `zoom-region` grows it to the view's shape. */
-export function regionOf(action: RegionAction, constraints: Pick<Constraints, 'width' | 'height'>, [x, y]: Vec2, to: Vec2): Rect {
-  let width = Math.abs(to[0] - x);
-  let height = Math.abs(to[1] - y);
+export function regionOf(action: Action, size: Size, [x, y]: Vec2, to: Vec2): Rect {
+  let [width, height] = [Math.abs(to[0] - x), Math.abs(to[1] - y)];
   if (action === 'zoom-region') {
-    const share = Math.max(width / constraints.width, height / constraints.height);
-    [width, height] = [share * constraints.width, share * constraints.height];
+    const share = Math.max(width / size.width, height / size.height);
+    [width, height] = [share * size.width, share * size.height];
   }
   return { x: to[0] < x ? x - width : x, y: to[1] < y ? y - height : y, width, height };
 }

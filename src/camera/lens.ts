@@ -1,7 +1,7 @@
 // The five ways to write a lens, and the switch between projections.
 import { RADIANS } from '../math/affine.js';
 import type { Vec4 } from '../math/types.js';
-import { distanceOf, placed, type Camera, type Lens } from './camera.js';
+import { distanceOf, withTarget, type Camera, type Lens } from './camera.js';
 
 export interface LensSettings {
   readonly fov: number;
@@ -47,5 +47,5 @@ export function withProjection(camera: Camera, orthographic: boolean, spread: nu
   if (camera.orthographic === orthographic) return camera;
   if (orthographic) return { ...camera, orthographic, lens: scaledLens(camera.lens, distanceOf(camera)) };
   const range = camera.lens.height / spread;
-  return { ...placed(camera, camera.target, range), orthographic, lens: scaledLens(camera.lens, 1 / range) };
+  return { ...withTarget(camera, camera.target, range), orthographic, lens: scaledLens(camera.lens, 1 / range) };
 }

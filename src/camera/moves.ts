@@ -1,8 +1,8 @@
 // Each way to move a camera, once, for every lens and hand. Angles are degrees; pixels are CSS pixels from the top left.
 import { normalized, RADIANS } from '../math/affine.js';
-import type { Rect, Vec2, Vec3 } from '../math/types.js';
+import type { Rect, Size, Vec2, Vec3 } from '../math/types.js';
 import { across, add, clamp, cross, dot, rotated, scale, subtract } from '../math/vectors.js';
-import { compass, distanceOf, forwardOf, lookAt, placed, viewOf, type Camera, type Constraints } from './camera.js';
+import { compass, distanceOf, forwardOf, lookAt, viewOf, withTarget, type Camera, type Constraints } from './camera.js';
 import { centredLike } from './lens.js';
 import { alongAxes, windowOf, type View } from './view.js';
 
@@ -30,17 +30,10 @@ export function pointAt(view: View, [x, y]: Vec2, depth: number): Vec3 {
   return add(view.eye, alongAxes(view, left * spread, top * spread, depth));
 }
 
-export const centreOf = ({ width, height }: Constraints): Vec2 => [width / 2, height / 2];
+export const centreOf = ({ width, height }: Size): Vec2 => [width / 2, height / 2];
 
 /** The lens magnifies about a pixel, which then goes to the pixel `to`. */
-export function zoom(
-  camera: Camera,
-  constraints: Constraints,
-  byX: number,
-  byY = byX,
-  at = centreOf(constraints),
-  to = at,
-): Camera {
+export function zoom(camera: Camera, constraints: Constraints, byX: number, byY = byX, at = centreOf(constraints), to = at) {
   const { left, right, bottom, top } = viewOf(camera, constraints).window;
   const { lens } = camera;
   const shift = (axis: 0 | 1, size: number, by: number): number => at[axis] / size - 0.5 - (to[axis] / size - 0.5) / by;
@@ -68,7 +61,7 @@ export function withTargetAsIn(camera: Camera, constraints: Constraints, other: 
 export function dolly(camera: Camera, constraints: Constraints, factor: number, toward = camera.target): Camera {
   const range = distanceOf(camera);
   const next = clamp(range / factor, constraints.minDistance, constraints.maxDistance);
-  return next === range ? camera : placed(camera, add(toward, subtract(camera.target, toward), next / range), next);
+  return next === range ? camera : withTarget(camera, add(toward, subtract(camera.target, toward), next / range), next);
 }
 
 /** What is at `depth` moves that many pixels right and down. */
@@ -88,21 +81,15 @@ export function headingOf(camera: Camera, pole: Vec3): Vec3 {
 }
 
 /** The position goes right and up round a point: about the pole, stopping there, or if `free` about the camera's own axes. */
-export function orbit(
-  camera: Camera,
-  constraints: Constraints,
-  yaw: number,
-  pitch: number,
-  free = false,
-  about = camera.target,
-): Camera {
-  const { pole } = constraints;
-  const forward = forwardOf(camera);
+export function orbit(camera: Camera, constraints: Constraints, yaw: number, pitch: number, free = false, about = camera.target) {
   const angle = Math.hypot(yaw, pitch);
   if (free && angle) {
-    const axis = cross(alongAxes(viewOf(camera, constraints), yaw / angle, pitch / angle, 0), forward);
-    return orbit(rotate(camera, axis, angle * RADIANS, about), constraints, 0, 0, false, about);
+    const axis = cross(alongAxes(viewOf(camera, constraints), yaw / angle, pitch / angle, 0), forwardOf(camera));
+    // What follows then only applies the limits.
+    [camera, yaw, pitch] = [rotate(camera, axis, angle * RADIANS, about), 0, 0];
   }
+  const { pole } = constraints;
+  const forward = forwardOf(camera);
   // Upside down, right and up on screen are the other way round the pole.
   const upright = dot(camera.up, pole) < -1e-6 ? -1 : 1;
   const heading = headingOf(camera, pole);

@@ -50,6 +50,8 @@ export function readView(value: unknown, current: Camera): Camera {
   const [position, target, up] = ['position', 'target', 'up'].map((name) => readFields<Vec3>(`view.${name}`, view[name], XYZ));
   const [near, far] = ['near', 'far'].map((name) => (view[name] === null ? null : read(`view.${name}`, number, view[name])));
   const [width, height, x, y] = readFields('view.lens', view.lens, ['width', 'height', 'x', 'y']);
+  const size = { width: read('view.lens.width', positive, width), height: read('view.lens.height', positive, height) };
+  const follows = readKeyword('view.lens.follows', (view.lens as Options).follows, ['width', 'height', 'none']);
   const pose = lookAt(position, target, up);
   const camera: Camera = {
     ...pose,
@@ -57,13 +59,7 @@ export function readView(value: unknown, current: Camera): Camera {
     up: distance(pose.up, up) < 1e-9 ? up : pose.up,
     orthographic: readKeyword('view.projection', view.projection, ['perspective', 'orthographic']) === 'orthographic',
     leftHanded: readKeyword('view.handedness', view.handedness, ['right', 'left']) === 'left',
-    lens: {
-      width: read('view.lens.width', positive, width),
-      height: read('view.lens.height', positive, height),
-      x,
-      y,
-      follows: readKeyword('view.lens.follows', (view.lens as Options).follows, ['width', 'height', 'none']),
-    },
+    lens: { ...size, x, y, follows },
     near,
     far,
   };

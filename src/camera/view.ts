@@ -1,15 +1,10 @@
 // What one frame or one query sees. A camera resolves to a View; drawing and picking know nothing else of it.
-import type { Ray, Rect, Vec2, Vec3 } from '../math/types.js';
+import type { Ray, Rect, Size, Vec2, Vec3 } from '../math/types.js';
 import { add, cross, dot, subtract } from '../math/vectors.js';
 
-export interface Window {
-  readonly left: number;
-  readonly right: number;
-  readonly bottom: number;
-  readonly top: number;
-}
+export type Window = Readonly<Record<'left' | 'right' | 'bottom' | 'top', number>>;
 
-export interface View {
+export interface View extends Size {
   /** World space, like the axes. */
   readonly eye: Vec3;
   /** Unit axes as seen on screen. A left-handed camera has `right` reversed. */
@@ -22,9 +17,6 @@ export interface View {
   /** Distances along `forward`. In perspective `far` may be Infinity; orthographic `near` may be negative. */
   readonly near: number;
   readonly far: number;
-  /** CSS pixels. */
-  readonly width: number;
-  readonly height: number;
   /** For one tile of a large picture: where its top left is in the whole, in CSS pixels. */
   readonly corner?: Vec2;
   /** For a picture in another shape than its scene: the width that captions were placed in, and the whole picture's. */
@@ -32,21 +24,18 @@ export interface View {
 }
 
 /** The world vector with these parts along the view's right, up and forward. */
-export function alongAxes({ right, up, forward }: View, x: number, y: number, z: number): Vec3 {
-  return [
-    right[0] * x + up[0] * y + forward[0] * z,
-    right[1] * x + up[1] * y + forward[1] * z,
-    right[2] * x + up[2] * y + forward[2] * z,
-  ];
-}
+export const alongAxes = ({ right, up, forward }: View, x: number, y: number, z: number): Vec3 => [
+  right[0] * x + up[0] * y + forward[0] * z,
+  right[1] * x + up[1] * y + forward[1] * z,
+  right[2] * x + up[2] * y + forward[2] * z,
+];
 
 /** True when the view mirrors the world, which turns every triangle's winding round. */
 export const isMirrored = ({ right, up, forward }: View): boolean => dot(cross(right, up), forward) > 0;
 
 /** The height of one CSS pixel in world units, at a distance along `forward`. */
-export function worldPerPixel(view: View, depth: number): number {
-  return ((view.window.top - view.window.bottom) / view.height) * (view.orthographic ? 1 : depth);
-}
+export const worldPerPixel = (view: View, depth: number): number =>
+  ((view.window.top - view.window.bottom) / view.height) * (view.orthographic ? 1 : depth);
 
 /** The part of the window that a rectangle of pixels shows. */
 export function windowOf(view: View, { x, y, width, height }: Rect): Window {
@@ -105,8 +94,6 @@ export function clipFromEye(view: View): number[] {
   const x = alongAxes(view, 2 / (right - left), 0, orthographic ? 0 : shiftX);
   const y = alongAxes(view, 0, 2 / (top - bottom), orthographic ? 0 : shiftY);
   const z = alongAxes(view, 0, 0, slope);
-  const matrix: number[] = [];
-  for (let axis = 0; axis < 3; axis++) matrix.push(x[axis], y[axis], z[axis], orthographic ? 0 : view.forward[axis]);
-  matrix.push(orthographic ? shiftX : 0, orthographic ? shiftY : 0, far === Infinity ? near : -far * slope, +orthographic);
-  return matrix;
+  const axes = [0, 1, 2].flatMap((axis) => [x[axis], y[axis], z[axis], orthographic ? 0 : view.forward[axis]]);
+  return [...axes, orthographic ? shiftX : 0, orthographic ? shiftY : 0, far === Infinity ? near : -far * slope, +orthographic];
 }

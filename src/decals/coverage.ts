@@ -1,5 +1,5 @@
 // Whether a decal covers a point of its own plane: the picker's side of gpu/decals/coverage.wgsl.ts.
-import { crossing, visitNear } from '../drawing/ring-tree.js';
+import { crossing, ringsNear } from '../drawing/ring-tree.js';
 import type { Ring } from '../drawing/rings.js';
 import { ARROW_WIDTHS, MIN_ARROW_PIXELS } from '../lines/stroke.js';
 import type { Vec2, Vec4 } from '../math/types.js';
@@ -38,28 +38,19 @@ export function fillAt(drawing: Drawing, paint: Paint, x: number, y: number): Ve
   let winding = 0;
   let uv = boundsUv(drawing, x, y);
   if (tile && !inPixels(tile)) uv = [(x - drawing.origin[0]) / +tile, (y - drawing.origin[1]) / +tile];
-  visitNear(drawing.nodes, x, y, 0, ({ ring }) => {
-    const own = windingOf(ring!, x, y);
+  for (const ring of ringsNear(drawing.nodes, x, y, 0)) {
+    const own = windingOf(ring, x, y);
     winding += drawing.triangles ? Math.abs(own) : own;
-    if (own && ring!.uvs) uv = triangleUv(ring!, x, y);
-  });
+    if (own && ring.uvs) uv = triangleUv(ring, x, y);
+  }
   const inside = paint.fillRule === 'evenodd' && !drawing.triangles ? winding % 2 : winding;
   const masked = picture && !onStroke && !(tile && inPixels(tile));
-  return inside && !(masked && picture.alphaAt(uv[0] - Math.floor(uv[0]), uv[1] - Math.floor(uv[1])) < MIN_ALPHA)
-    ? uv
-    : undefined;
+  if (inside && !(masked && picture.alphaAt(uv[0] - Math.floor(uv[0]), uv[1] - Math.floor(uv[1])) < MIN_ALPHA)) return uv;
 }
 
 /** Whether x, y is on the ring's stroke. `radius` and `head` are measured after the matrix. */
-function onStroke(
-  { points: p, closed }: Ring,
-  paint: Paint,
-  x: number,
-  y: number,
-  [a, b, c, d]: Vec4,
-  radius: number,
-  head: number,
-): boolean {
+function onStroke(ring: Ring, paint: Paint, [x, y]: Vec2, [a, b, c, d]: Vec4, radius: number, head: number): boolean {
+  const { points: p, closed } = ring;
   const { cap, arrow } = paint;
   const capLength = cap === 'round' ? 0 : cap === 'square' ? radius : 1e-9;
   for (let at = 2; at < p.length; at += 2) {
@@ -89,18 +80,10 @@ export function strokeAt({ nodes }: Drawing, paint: Paint, x: number, y: number,
   const width = amountOf(paint.strokeWidth);
   const pixels = inPixels(paint.strokeWidth) ? width : 0;
   const search = (space: Vec4, stretch: number, radius: number, head: number): boolean => {
-    let found = false;
     const reach = (radius * 2 + (paint.arrow === 'none' ? 0 : head)) * stretch;
-    visitNear(nodes, x, y, reach, ({ ring }) => (found ||= onStroke(ring!, paint, x, y, space, radius, head)));
-    return found;
+    return ringsNear(nodes, x, y, reach).some((ring) => onStroke(ring, paint, [x, y], space, radius, head));
   };
-  return (
-    (!pixels && search([1, 0, 0, 1], 1, width / 2, width * ARROW_WIDTHS)) ||
-    search(
-      [d / area, -b / area, -c / area, a / area],
-      Math.hypot(...perPixel),
-      Math.max(pixels / 2, PICK_RADIUS),
-      Math.max(pixels * ARROW_WIDTHS, MIN_ARROW_PIXELS),
-    )
-  );
+  if (!pixels && search([1, 0, 0, 1], 1, width / 2, width * ARROW_WIDTHS)) return true;
+  const [radius, head] = [Math.max(pixels / 2, PICK_RADIUS), Math.max(pixels * ARROW_WIDTHS, MIN_ARROW_PIXELS)];
+  return search([d / area, -b / area, -c / area, a / area], Math.hypot(...perPixel), radius, head);
 }

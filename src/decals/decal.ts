@@ -12,9 +12,8 @@ import type { Projector } from '../scene/content.js';
 import { measureBox } from '../scene/measure.js';
 import type { Store } from '../scene/store.js';
 import { boundsUv, fillAt, strokeAt } from './coverage.js';
-import { type Drawing, type Paint, strokeRadius, strokeReach } from './paint.js';
+import { type Drawing, type Paint, segmentsOf, strokeRadius, strokeReach } from './paint.js';
 import { paintTouches } from './region.js';
-import { gridOver, outlineSamples } from './samples.js';
 
 /** A surface that is hit, with the steps along it for a CSS pixel right and down. */
 interface SurfacePixel {
@@ -31,6 +30,32 @@ function pixelOn(surface: RowHit, view: View): SurfacePixel {
     scale(add(axis, viewRay, -dot(normal, axis) / (dot(normal, viewRay) || Infinity)), size);
   const pixel = worldPerPixel(view, Math.abs(dot(offset, view.forward)));
   return { surface, across: step(view.right, pixel), down: step(view.up, -pixel) };
+}
+
+/** `cells` by `cells`, from just inside one edge of the bounds to just inside the other. */
+function gridOver({ min, max }: Bounds, cells: number): Vec2[] {
+  const parts = Array.from({ length: cells + 1 }, (_, step) => 0.5 + (step / cells - 0.5) * (1 - 1e-6));
+  return parts.flatMap((u) => parts.map((v): Vec2 => [min[0] + (max[0] - min[0]) * u, min[2] + (max[2] - min[2]) * v]));
+}
+
+/** Its outermost corners in 16 directions, pushed out by `radius`, then `count` points spaced evenly along its rings. */
+function* outlineSamples(drawing: Drawing, radius: number, count: number): Iterable<Vec2> {
+  const segments = segmentsOf(drawing, false);
+  for (let step = 0; step < 16; step++) {
+    const [x, y] = [Math.cos((Math.PI * step) / 8), Math.sin((Math.PI * step) / 8)];
+    let [most, cornerX, cornerY] = [-Infinity, 0, 0];
+    for (const p of segments)
+      for (let at = 0; at < 4; at += 2)
+        if (p[at] * x + p[at + 1] * y > most) most = (cornerX = p[at]) * x + (cornerY = p[at + 1]) * y;
+    yield [cornerX + x * radius, cornerY + y * radius];
+  }
+  const spacing = segments.reduce((sum, [ax, ay, bx, by]) => sum + Math.hypot(bx - ax, by - ay), 0) / count;
+  let due = 0;
+  for (const [ax, ay, bx, by] of segments) {
+    const length = Math.hypot(bx - ax, by - ay);
+    for (; due < length && spacing; due += spacing) yield [ax + ((bx - ax) * due) / length, ay + ((by - ay) * due) / length];
+    due -= length;
+  }
 }
 
 /** Every decal is asked about the same hit, so this is worked out once. */
@@ -100,13 +125,9 @@ export class Decal implements Projector {
   }
 
   /** The uv there, if it paints that pixel as seen from `direction`. */
-  #paints(
-    store: Store,
-    row: number,
-    { surface: { point, normal }, across, down }: SurfacePixel,
-    direction: Vec3,
-  ): Vec2 | undefined {
+  #paints(store: Store, row: number, { surface, across, down }: SurfacePixel, direction: Vec3): Vec2 | undefined {
     if (!this.#invert(store, row)) return undefined;
+    const { point, normal } = surface;
     const { drawing, paint, volume } = this;
     const m = this.#inverse;
     // Every decal is asked at every pick, so most must leave here, with nothing allocated.
@@ -120,18 +141,16 @@ export class Decal implements Projector {
     const facing = dot(normal, normalized(this.#axis(store, row))) * (dot(normal, direction) > 0 ? -1 : 1);
     if (facing < paint.leastFacing) return undefined;
     const perPixel: Vec4 = [acrossX, transform(m, 0, across, 0)[2], downX, transform(m, 0, down, 0)[2]];
-    return (
-      fillAt(drawing, paint, x, own[2]) ??
-      (strokeAt(drawing, paint, x, own[2], perPixel) ? boundsUv(drawing, x, own[2]) : undefined)
-    );
+    const z = own[2];
+    return fillAt(drawing, paint, x, z) ?? (strokeAt(drawing, paint, x, z, perPixel) ? boundsUv(drawing, x, z) : undefined);
   }
 
   raycast(cast: Cast, row: number): void {
     const surface = cast.surface!;
     if (lastPixel?.surface !== surface) lastPixel = pixelOn(surface, cast.view);
     const uv = this.#paints(cast.store, row, lastPixel, cast.direction);
-    if (uv)
-      cast.report({ row, distance: surface.distance, point: surface.point, normal: surface.normal, uv, order: this.paint.order });
+    const { distance, point, normal } = surface;
+    if (uv) cast.report({ row, distance, point, normal, uv, order: this.paint.order });
   }
 
   /** Found by casting rays from the projector: along its outlines, and on grids over its fill. */
@@ -161,8 +180,7 @@ export class Decal implements Projector {
         }
       }
     }
-    const grid = ({ min, max }: Bounds): Vec2[] =>
-      gridOver(min[0], min[2], max[0], max[2], detail).filter(([x, z]) => fillAt(drawing, paint, x, z));
+    const grid = (over: Bounds): Vec2[] => gridOver(over, detail).filter(([x, z]) => fillAt(drawing, paint, x, z));
     yield* project(outlineSamples(drawing, strokeRadius(paint)[0], detail * detail));
     yield* project(grid(bounds));
     // Where it reaches past a receiver, the paint ends at that one's edges.

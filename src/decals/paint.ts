@@ -3,7 +3,7 @@ import { type RingNode, ringTree } from '../drawing/ring-tree.js';
 import type { FillRule, Ring } from '../drawing/rings.js';
 import type { Stroke } from '../lines/line.js';
 import { ARROW_WIDTHS, MIN_ARROW_PIXELS } from '../lines/stroke.js';
-import type { Vec2 } from '../math/types.js';
+import type { Vec2, Vec4 } from '../math/types.js';
 import { amountOf, inPixels, type Length } from '../values/kinds.js';
 
 export interface Drawing {
@@ -17,6 +17,16 @@ export interface Drawing {
 
 export const drawingOf = (rings: readonly Ring[], triangles: boolean, origin: Vec2): Drawing | undefined =>
   rings.length ? { nodes: ringTree(rings), triangles, origin } : undefined;
+
+/** Each as x y x y. Rings that are `filled` are closed, as in SVG. */
+export function segmentsOf({ nodes }: Drawing, filled: boolean): Vec4[] {
+  const segments: Vec4[] = [];
+  for (const { ring } of nodes) {
+    const p = ring?.points ?? [];
+    for (let at = filled ? 0 : 2; at < p.length; at += 2) segments.push([p.at(at - 2)!, p.at(at - 1)!, p[at], p[at + 1]]);
+  }
+  return segments;
+}
 
 export interface Paint extends Omit<Stroke, 'width' | 'colors' | 'additive' | 'onTop'> {
   /** Packed colours; 0 for none. */

@@ -8,19 +8,11 @@ import { clamp, dot, subtract } from '../math/vectors.js';
 import type { Region } from '../picking/cast.js';
 import { Picker } from '../picking/picker.js';
 import { fillAt } from './coverage.js';
-import { type Drawing, type Paint, strokeRadius } from './paint.js';
+import type { Decal } from './decal.js';
+import { segmentsOf, strokeRadius } from './paint.js';
 
 /** A cell on the outline counts as paint once it is this many pixels from its centre to its corner. */
 const TOLERANCE = 0.25;
-
-function segmentsOf({ nodes }: Drawing, filled: boolean): Vec4[] {
-  const segments: Vec4[] = [];
-  for (const { ring } of nodes) {
-    const p = ring?.points ?? [];
-    for (let at = filled ? 0 : 2; at < p.length; at += 2) segments.push([p.at(at - 2)!, p.at(at - 1)!, p[at], p[at + 1]]);
-  }
-  return segments;
-}
 
 function distanceToSegment([ax, ay, bx, by]: Vec4, x: number, y: number): number {
   const t = clamp(((x - ax) * (bx - ax) + (y - ay) * (by - ay)) / ((bx - ax) ** 2 + (by - ay) ** 2) || 0, 0, 1);
@@ -28,13 +20,8 @@ function distanceToSegment([ax, ay, bx, by]: Vec4, x: number, y: number): number
 }
 
 /** `bounds` are those of the projector in its own space, `inverse` leads into that space, and `axis` is its Y in the world. */
-export function paintTouches(
-  { drawing, paint }: { drawing: Drawing; paint: Paint },
-  region: Region,
-  { min, max }: Bounds,
-  inverse: Float64Array,
-  axis: Vec3,
-): boolean {
+export function paintTouches(decal: Decal, region: Region, { min, max }: Bounds, inverse: Float64Array, axis: Vec3): boolean {
+  const { drawing, paint } = decal;
   const { store, view, rect } = region;
   if (!paint.fill && !paint.stroke) return false;
   const picker = Picker.of(store);
@@ -52,9 +39,8 @@ export function paintTouches(
     return Float64Array.of(...sides, ...frustum);
   };
   const whole: Vec4 = [min[0], min[2], max[0], max[2]];
-  const receivers = picker
-    .rowsInside(view, planesOf(whole))
-    .filter((row) => store.content[row]!.triangles && !store.style[row].noDecals);
+  const inside = picker.rowsInside(view, planesOf(whole));
+  const receivers = inside.filter((row) => store.content[row]!.triangles && !store.style[row].noDecals);
   if (!receivers.length) return false;
 
   const up = normalized(axis);

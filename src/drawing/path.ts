@@ -4,18 +4,7 @@ import { formatCount } from '../values/kinds.js';
 import { addPoint, close, hasLength, MAX_DRAWING_POINTS, type Ring } from './rings.js';
 
 /** What each command takes: x and y, which may be relative; plain numbers; flags. */
-const ARGUMENTS: Record<string, string> = {
-  m: 'xy',
-  l: 'xy',
-  h: 'x',
-  v: 'y',
-  c: 'xyxyxy',
-  s: 'xyxy',
-  q: 'xyxy',
-  t: 'xy',
-  a: 'nnnffxy',
-  z: '',
-};
+const ARGUMENTS = { m: 'xy', l: 'xy', h: 'x', v: 'y', c: 'xyxyxy', s: 'xyxy', q: 'xyxy', t: 'xy', a: 'nnnffxy', z: '' };
 const SPACE = /[\s,]*/y;
 const NUMBER = /[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?/iy;
 const FLAG = /[01]/y;
@@ -29,8 +18,8 @@ function addCubic(points: number[], [x0, y0, x1, y1, x2, y2, x3, y3]: number[]):
   const size = Math.hypot(x1 - x0, y1 - y0) + Math.hypot(x2 - x1, y2 - y1) + Math.hypot(x3 - x2, y3 - y2);
   const steps = Math.ceil(Math.sqrt((0.75 * bend) / (size * TOLERANCE)));
   for (let step = 1; step < steps && steps < Infinity; step++) {
-    const t = step / steps,
-      s = 1 - t;
+    const t = step / steps;
+    const s = 1 - t;
     const mix = (a: number, b: number, c: number, d: number): number => s * s * (s * a + 3 * t * b) + t * t * (3 * s * c + t * d);
     addPoint(points, mix(x0, x1, x2, x3), mix(y0, y1, y2, y3));
   }
@@ -38,16 +27,14 @@ function addCubic(points: number[], [x0, y0, x1, y1, x2, y2, x3, y3]: number[]):
 
 /** Works where the ellipse is a unit circle, with the chord's middle at the origin. */
 function addArc(points: number[], x0: number, y0: number, [rx, ry, degrees, large, sweep, x1, y1]: number[]): void {
-  const cos = Math.cos(degrees * RADIANS),
-    sin = Math.sin(degrees * RADIANS);
+  const [cos, sin] = [Math.cos(degrees * RADIANS), Math.sin(degrees * RADIANS)];
   let u = (cos * (x0 - x1) + sin * (y0 - y1)) / 2 / (rx = Math.abs(rx));
   let v = (cos * (y0 - y1) - sin * (x0 - x1)) / 2 / (ry = Math.abs(ry));
   const half = Math.hypot(u, v);
   const growth = Math.max(half, 1);
   const aside = (Math.sqrt(Math.max(1 - half * half, 0)) / half) * (large === sweep ? -1 : 1);
   [u, v] = [u / growth, v / growth];
-  const centreU = aside * v,
-    centreV = -aside * u;
+  const [centreU, centreV] = [aside * v, -aside * u];
   const short = 2 * Math.asin(half / growth);
   const turn = large ? 2 * Math.PI - short : short;
   const start = Math.atan2(v - centreV, u - centreU);
@@ -65,14 +52,9 @@ function addArc(points: number[], x0: number, y0: number, [rx, ry, degrees, larg
 export function readPath(text: string): Ring[] {
   const rings: Ring[] = [];
   let ring: Ring | undefined;
-  let at = 0,
-    x = 0,
-    y = 0,
-    earlierPoints = 0;
+  let [at, x, y, earlierPoints] = [0, 0, 0, 0];
   // The last curve's family, and its last control point mirrored about its end.
-  let family = '',
-    mirrorX = 0,
-    mirrorY = 0;
+  let [family, mirrored] = ['', [0, 0]];
   let command = '';
 
   const take = (pattern: RegExp): string => {
@@ -80,9 +62,8 @@ export function readPath(text: string): Ring[] {
     return pattern.test(text) ? text.slice(at, (at = pattern.lastIndex)) : '';
   };
   const fail = (expected: string): never => {
-    throw new SyntaxError(
-      `expected ${expected} at character ${at + 1}, ${at < text.length ? `"${text.slice(at, at + 12)}"` : 'the end'}`,
-    );
+    const found = at < text.length ? `"${text.slice(at, at + 12)}"` : 'the end';
+    throw new SyntaxError(`expected ${expected} at character ${at + 1}, ${found}`);
   };
 
   for (take(SPACE); at < text.length; take(SPACE)) {
@@ -90,7 +71,7 @@ export function readPath(text: string): Ring[] {
     if (!ring && letter !== 'm') fail('M');
     if (letter in ARGUMENTS) command = text[at++];
     else if (/z/i.test(command) || !/[-+.\d]/.test(letter)) fail('a command');
-    const kind = command.toLowerCase();
+    const kind = command.toLowerCase() as keyof typeof ARGUMENTS;
     const relative = kind === command;
     const numbers: number[] = [];
     const [fromX, fromY] = [x, y];
@@ -114,9 +95,9 @@ export function readPath(text: string): Ring[] {
     const lastFamily = family;
     family = kind === 'c' || kind === 's' ? 'c' : kind === 'q' || kind === 't' ? 'q' : '';
     if (family) {
-      if (kind !== family) numbers.unshift(...(family === lastFamily ? [mirrorX, mirrorY] : [fromX, fromY]));
+      if (kind !== family) numbers.unshift(...(family === lastFamily ? mirrored : [fromX, fromY]));
       const [controlX, controlY] = numbers.slice(-4);
-      [mirrorX, mirrorY] = [2 * x - controlX, 2 * y - controlY];
+      mirrored = [2 * x - controlX, 2 * y - controlY];
       const raised = [fromX, fromY, x, y].map((end, index) => (end + 2 * numbers[index % 2]) / 3);
       addCubic(points, [fromX, fromY, ...(family === 'q' ? [...raised, x, y] : numbers)]);
     }

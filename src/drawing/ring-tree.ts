@@ -16,10 +16,7 @@ type Box = Omit<RingNode, 'next'>;
 
 export function boxOf(ring: Ring): Box {
   const { points } = ring;
-  let left = Infinity,
-    top = Infinity,
-    right = -Infinity,
-    bottom = -Infinity;
+  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
   for (let at = 0; at < points.length; at += 2) {
     left = Math.min(left, points[at]);
     right = Math.max(right, points[at]);
@@ -62,20 +59,16 @@ export function ringTree(rings: readonly Ring[]): RingNode[] {
   return nodes;
 }
 
-/** Visits the leaves whose boxes come within `reach` of a point. */
-export function visitNear(
-  nodes: readonly RingNode[],
-  x: number,
-  y: number,
-  reach: number,
-  visit: (leaf: RingNode) => void,
-): void {
+/** The rings whose boxes come within `reach` of a point. */
+export function ringsNear(nodes: readonly RingNode[], x: number, y: number, reach: number): Ring[] {
+  const rings: Ring[] = [];
   for (let index = 0; index < nodes.length;) {
-    const node = nodes[index];
-    const near = x >= node.left - reach && x <= node.right + reach && y >= node.top - reach && y <= node.bottom + reach;
-    if (near && node.ring) visit(node);
-    index = near ? index + 1 : node.next;
+    const { left, top, right, bottom, ring, next } = nodes[index];
+    const near = x >= left - reach && x <= right + reach && y >= top - reach && y <= bottom + reach;
+    if (near && ring) rings.push(ring);
+    index = near ? index + 1 : next;
   }
+  return rings;
 }
 
 /** What the segment from a to b adds to the winding number of the origin. */

@@ -48,29 +48,25 @@ function addVolumes({ positions: p, indices }: Surface, from: number, to: number
   return sum;
 }
 
+type Loop = [count: number, work: (from: number, to: number) => void];
+
 /** Yields loops for its caller to run, at once or in slices. Returns the signed volume, or NaN if the surfaces are open. */
-export function* closedTestSteps(
-  surfaces: Surface[],
-): Generator<[count: number, work: (from: number, to: number) => void], number> {
+export function* closedTestSteps(surfaces: Surface[]): Generator<Loop, number> {
   let [farthest, unpaired, volume] = [0, 0, 0];
   for (const { positions } of surfaces) {
-    yield [
-      positions.length / 3,
-      (from, to) => {
-        const { min, max } = boundsOfPoints(positions.subarray(from * 3, to * 3))!;
-        farthest = Math.max(farthest, ...max, ...min.map(Math.abs));
-      },
-    ];
+    const measure = (from: number, to: number): void => {
+      const { min, max } = boundsOfPoints(positions.subarray(from * 3, to * 3))!;
+      farthest = Math.max(farthest, ...max, ...min.map(Math.abs));
+    };
+    yield [positions.length / 3, measure];
   }
   for (const surface of surfaces) {
     const { positions } = surface;
     const [hashes, scale] = [new Int32Array(positions.length / 3), STEPS / farthest];
-    yield [
-      hashes.length,
-      (from, to) => {
-        for (; from < to; from++) hashes[from] = hashOf(positions, from * 3, scale);
-      },
-    ];
+    const hash = (from: number, to: number): void => {
+      for (; from < to; from++) hashes[from] = hashOf(positions, from * 3, scale);
+    };
+    yield [hashes.length, hash];
     yield [facesOf(surface), (from, to) => (unpaired = (unpaired + addEdges(hashes, surface.indices, from, to)) | 0)];
   }
   for (const surface of unpaired ? [] : surfaces)

@@ -56,8 +56,7 @@ export function extrusion(rings: Ring[], rule: FillRule): Geometry | null {
     normals = pooledArray(Float32Array, count * 3),
     uvs = pooledArray(Float32Array, count * 2),
     indices = pooledArray(Uint32Array, (triangles.length + borders.length) * 2);
-  let vertex = 0,
-    corner = 0;
+  let [vertex, corner] = [0, 0];
   /** Adds a point at the bottom, then at the top. */
   const addVertexPair = (x: number, z: number): void => {
     for (let y = 0; y < 2; y++, vertex++) {

@@ -8,12 +8,26 @@ import type { Content } from '../scene/content.js';
 /** With more triangles, building the hierarchy during a pick would be felt. */
 export const SLOW_TO_PICK = 50_000;
 
-export interface GeometryData {
+/** Which of the box primitive's faces look up X, Y and Z, and which look down them. */
+export const BOX_FACES = { up: [1, 4, 0], down: [3, 5, 2] };
+
+export type GeometryData = Pick<Geometry, 'positions'> &
+  Partial<Pick<Geometry, 'centre' | 'indices' | 'normals' | 'uvs' | 'uvs2' | 'tangents' | 'colors' | 'common'>>;
+
+function sequence(length: number): Uint32Array {
+  const numbers = pooledArray(Uint32Array, length);
+  for (let index = 0; index < length; index++) numbers[index] = index;
+  return numbers;
+}
+
+/** Triangles that never change, which any number of rows may share. The arrays are kept, not copied or checked. */
+export class Geometry implements Content {
+  readonly kind: string = 'surface';
   /** Measured from `centre`. */
   readonly positions: Float32Array;
-  readonly centre?: Vec3;
+  readonly centre: Vec3;
   /** Triangles, counter-clockwise from the front. Default: each three positions. */
-  readonly indices?: Uint32Array;
+  readonly indices: Uint32Array;
   /** Without them, triangles are shaded flat. */
   readonly normals?: Float32Array;
   /** v runs down the image. */
@@ -25,26 +39,6 @@ export interface GeometryData {
   /** Packed, one for each vertex; they multiply the row's colour. */
   readonly colors?: Uint32Array;
   /** Many rows will show it, so it is worth a draw of its own. */
-  readonly common?: boolean;
-}
-
-function sequence(length: number): Uint32Array {
-  const numbers = pooledArray(Uint32Array, length);
-  for (let index = 0; index < length; index++) numbers[index] = index;
-  return numbers;
-}
-
-/** Triangles that never change, which any number of rows may share. The arrays are kept, not copied or checked. */
-export class Geometry implements Content {
-  readonly kind: string = 'surface';
-  readonly positions: Float32Array;
-  readonly centre: Vec3;
-  readonly indices: Uint32Array;
-  readonly normals?: Float32Array;
-  readonly uvs?: Float32Array;
-  readonly uvs2?: Float32Array;
-  readonly tangents?: Uint32Array;
-  readonly colors?: Uint32Array;
   readonly common: boolean;
   readonly bounds: Bounds | null;
   readonly pivot?: Vec3;

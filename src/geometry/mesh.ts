@@ -1,7 +1,7 @@
 // Triangles as a page writes them: checked, moved near the origin, and given normals.
 import { pooledArray, pooledCopy } from '../math/arrays.js';
 import { boundsOfPoints, centreOf } from '../math/boxes.js';
-import type { Vec3 } from '../math/types.js';
+import { ORIGIN } from '../math/vectors.js';
 import { Geometry } from './geometry.js';
 
 export interface MeshLists {
@@ -10,17 +10,6 @@ export interface MeshLists {
   readonly normals?: Float64Array | null;
   readonly uvs?: Float64Array | null;
   readonly colors?: Uint32Array | null;
-}
-
-/** Doubles as floats about their centre, so that far-off coordinates keep their detail. */
-function rebased(points: ArrayLike<number>): { positions: Float32Array; centre: Vec3 } {
-  const bounds = boundsOfPoints(points);
-  const centre: Vec3 = bounds ? centreOf(bounds) : [0, 0, 0];
-  const positions = pooledArray(Float32Array, points.length);
-  for (let at = 0; at < points.length; at += 3) {
-    for (let axis = 0; axis < 3; axis++) positions[at + axis] = points[at + axis] - centre[axis];
-  }
-  return { positions, centre };
 }
 
 /** Sums the normals of the triangles at each vertex, weighted by area. They are left unnormalised. */
@@ -54,7 +43,12 @@ export function meshGeometry(lists: MeshLists, report: (problem: string) => void
   const stray = lists.indices?.find((index) => !(index >= 0 && index < vertices && Number.isInteger(index)));
   if (stray !== undefined)
     throw new Error(`indices holds ${stray}; expected whole numbers below ${vertices}, the count of positions`);
-  const { positions, centre } = rebased(lists.positions);
+  // Floats about the centre keep the detail of far-off coordinates.
+  const bounds = boundsOfPoints(lists.positions);
+  const centre = bounds ? centreOf(bounds) : ORIGIN;
+  const positions = pooledArray(Float32Array, vertices * 3);
+  for (let at = 0; at < positions.length; at += 3)
+    for (let axis = 0; axis < 3; axis++) positions[at + axis] = lists.positions[at + axis] - centre[axis];
   const indices = lists.indices ? pooledCopy(Uint32Array, lists.indices) : undefined;
   const normals = perVertex('normals', lists.normals, 3);
   const uvs = perVertex('uvs', lists.uvs, 2);

@@ -1,6 +1,6 @@
 // What billboards, text and pinned HTML have in common: a flat box that is anchored to a point.
 import { vec3 } from 'gl-matrix';
-import type { Corners } from '../camera/fit-labels.js';
+import type { Corners } from '../camera/fit.js';
 import type { View } from '../camera/view.js';
 import { AFFINE, normalized, originOf, RADIANS } from '../math/affine.js';
 import { boundsOfPoints, reachOfPoints } from '../math/boxes.js';
@@ -21,9 +21,7 @@ export interface LabelLook extends Placing {
 }
 
 const POINT: Bounds = { min: [0, 0, 0], max: [0, 0, 0] };
-const normal = [0, 0, 0];
-const start = [0, 0, 0];
-const moment = [0, 0, 0];
+const [normal, start, moment] = [0, 1, 2].map(() => [0, 0, 0]);
 const box = new Float64Array(4);
 /** A fit makes no room for a label that reaches further from its anchor than this share of the view. */
 const MAX_FITTED_SHARE = 0.4;
@@ -132,12 +130,8 @@ export class Label<Look extends LabelLook = LabelLook> implements Content {
     // The part of it that reaches past a cut still shows.
     const point = pixels && isClipped(store, row, hit.point) ? originOf(m, at) : hit.point;
     const found = { row, distance: hit.distance, point, normal: hit.normal, uv: hit.uv, layer, order: +(this.kind === 'text') };
-    if (
-      copy
-        ? occlude !== 'anchor' || !visibility.occlusion.isOccluded(row, view, copy)
-        : cast.wants(found) && visibility.shows(row, view)
-    )
-      cast.report(found);
+    if (copy && occlude === 'anchor' && visibility.occlusion.isOccluded(row, view, copy)) return;
+    if (copy || (cast.wants(found) && visibility.shows(row, view))) cast.report(found);
   }
 
   touches({ store, view, planes }: Region, row: number, copy?: Float64Array): boolean {

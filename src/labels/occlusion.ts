@@ -12,7 +12,7 @@ import type { Store } from '../scene/store.js';
 import { NONE, ROOT } from '../scene/tree.js';
 
 /** Tells which rows make up one object, since a label is never hidden by the object that it is attached to. */
-export interface RowOwners {
+interface RowOwners {
   /** Whether the row is a shape, or the root of a model. */
   isSolid(row: number): boolean;
   /** The root of the model that the row is a part of, or else the row itself. */
@@ -27,22 +27,19 @@ export class AnchorOcclusion {
   }
 
   /** By default, each row with triangles is an object of its own. */
-  owners: RowOwners = { isSolid: (row) => !!this.#store.content[row]?.triangles, ownerOf: (row) => row };
-  /** The rows with triangles, or the first `FEW + 1` of them. */
+  owners: RowOwners = { isSolid: (row) => !!this.store.content[row]?.triangles, ownerOf: (row) => row };
+  /** The rows with triangles, up to one more than `MAX_LINEAR_SEARCH`. */
   readonly #surfaces: number[] = [];
   #surfacesVersion = -1;
-  readonly #store: Store;
 
-  constructor(store: Store) {
-    this.#store = store;
-  }
+  constructor(readonly store: Store) {}
 
   /**
    * The row of the nearest solid above a label, or 0 if there is none. The GPU can exempt only a built-in shape, which fills a
    * unit cube, from its own anchor test. For any other solid this gives NONE, and the CPU must test the anchor.
    */
   parentShape(row: number): number {
-    const { parent, content } = this.#store;
+    const { parent, content } = this.store;
     do row = parent[row];
     while (row > ROOT && !this.owners.isSolid(row));
     if (row <= ROOT) return 0;
@@ -51,7 +48,7 @@ export class AnchorOcclusion {
 
   /** With many labels and few surfaces, trying the surfaces' bounding boxes is far quicker than a cast. */
   #missesAll(ray: Ray): boolean {
-    const store = this.#store;
+    const { store } = this;
     const surfaces = this.#surfaces;
     if (this.#surfacesVersion !== store.version) {
       this.#surfacesVersion = store.version;
@@ -65,7 +62,7 @@ export class AnchorOcclusion {
 
   /** Whether an opaque surface hides a row's origin, or an instance's. Its parent solid, and a surface that it touches, do not. */
   isOccluded(row: number, view: View, instance?: Float64Array): boolean {
-    const store = this.#store;
+    const { store } = this;
     const anchor = instance ? originOf(instance, 0) : originOf(store.world, row * AFFINE);
     const { x, y, depth } = project(view, anchor);
     const ray = rayThrough(view, x, y);

@@ -1,5 +1,7 @@
 // Packs rectangles that come and go into shelves: rows of like height. Libraries such as potpack pack a fixed set, and cannot take one back.
 
+import type { Rect } from '../math/types.js';
+
 /** Allocates ranges of a line by first fit, and merges them when they are freed. */
 class RangeAllocator {
   /** One past the last in use. */
@@ -31,11 +33,7 @@ interface Shelf {
   readonly ranges: RangeAllocator;
 }
 
-export interface PackedRect {
-  readonly x: number;
-  readonly y: number;
-  readonly width: number;
-  readonly height: number;
+export interface PackedRect extends Rect {
   readonly shelf: Shelf;
 }
 
@@ -52,20 +50,15 @@ export class ShelfPacker {
   }
 
   allocate(width: number, height: number): PackedRect | undefined {
-    const on = (shelf: Shelf | undefined): PackedRect | undefined => {
-      const x =
-        shelf && shelf.height >= height && shelf.height <= height * 1.2 + 1
-          ? shelf.ranges.allocate(width, this.width)
-          : undefined;
-      return x === undefined ? x : { x, y: shelf!.y, width, height, shelf: (this.#last = shelf!) };
+    const on = (shelf: Shelf): PackedRect | undefined => {
+      if (shelf.height < height || shelf.height > height * 1.2 + 1) return undefined;
+      const x = shelf.ranges.allocate(width, this.width);
+      return x === undefined ? x : { x, y: shelf.y, width, height, shelf: (this.#last = shelf) };
     };
-    let rect = on(this.#last);
-    for (const shelf of this.#shelves) {
-      if (rect) break;
-      rect = on(shelf);
-    }
-    const y = rect || width > this.width ? undefined : this.#heights.allocate(height, this.height);
-    if (y === undefined) return rect;
+    let rect = this.#last && on(this.#last);
+    for (const shelf of this.#shelves) if ((rect ??= on(shelf))) return rect;
+    const y = width > this.width ? undefined : this.#heights.allocate(height, this.height);
+    if (y === undefined) return undefined;
     const shelf = { y, height, ranges: new RangeAllocator() };
     this.#shelves.add(shelf);
     return on(shelf);

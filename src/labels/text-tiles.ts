@@ -1,6 +1,8 @@
 // Chooses which tiles of a text to rasterise for a view, and at what density.
+import { vec3 } from 'gl-matrix';
 import { frustumPlanes, type View, worldPerPixel } from '../camera/view.js';
 import type { Vec4 } from '../math/types.js';
+import { clamp } from '../math/vectors.js';
 import { along, clipPosed, pose } from './facing.js';
 import type { TextLabel } from './text.js';
 
@@ -27,11 +29,10 @@ export const singleTile = ({ area }: TextLabel, density: number): TileRect[] | u
 
 /** The least density at which the posed label is sharp at a depth. `ratio` is target pixels to a CSS pixel. */
 function densityAt({ look: { layout } }: TextLabel, view: View, ratio: number, depth: number): number {
-  const { right, down } = pose;
-  const unit = Math.sqrt(Math.max(right[0] ** 2 + right[1] ** 2 + right[2] ** 2, down[0] ** 2 + down[1] ** 2 + down[2] ** 2));
+  const unit = Math.max(vec3.len(pose.right), vec3.len(pose.down));
   const em = (layout.fontSize * unit * ratio) / worldPerPixel(view, Math.max(depth, view.near));
   // Small text gains from texels to spare.
-  return Math.min(Math.max(Math.max(em, Math.min(em * 1.5, 48)), MIN_TEXELS_PER_EM), MAX_TEXELS_PER_EM) / layout.fontSize;
+  return clamp(Math.max(em, Math.min(em * 1.5, 48)), MIN_TEXELS_PER_EM, MAX_TEXELS_PER_EM) / layout.fontSize;
 }
 
 /** For the posed label's nearest corner. Steps of two, with slack about the `current` one, spare a zoom most redrawing. */

@@ -5,6 +5,7 @@ import { Label, type LabelLook } from './label.js';
 export interface CanvasFont {
   /** Changes when anything does that may change its glyphs. */
   readonly key: string;
+  /** A CSS `font`, as a canvas takes it. */
   readonly css: string;
   readonly lang: string;
   readonly direction: 'ltr' | 'rtl';
@@ -69,12 +70,12 @@ export class TextLabel extends Label<TextLook> {
   constructor(look: TextLook) {
     const { width, height, background, fixed } = look;
     const { ink } = look.layout;
-    super('text', look, Math.max(0, -ink[0], -ink[1], ink[2] - width, ink[3] - height));
+    const [left, top, right, bottom] = ink;
+    super('text', look, Math.max(0, -left, -top, right - width, bottom - height));
+    // A background fills the box, and a caption is clipped to it.
     if (fixed && background) this.area = [0, 0, width, height];
-    else if (!fixed && !background) this.area = ink;
-    else {
-      const [least, most] = fixed ? [Math.max, Math.min] : [Math.min, Math.max];
-      this.area = [least(ink[0], 0), least(ink[1], 0), most(ink[2], width), most(ink[3], height)];
-    }
+    else if (fixed) this.area = [Math.max(left, 0), Math.max(top, 0), Math.min(right, width), Math.min(bottom, height)];
+    else if (background) this.area = [Math.min(left, 0), Math.min(top, 0), Math.max(right, width), Math.max(bottom, height)];
+    else this.area = ink;
   }
 }

@@ -1,12 +1,9 @@
 // Lays text out in a box. A 2D canvas shapes and measures each line.
+import { cached } from '../math/arrays.js';
 import type { Vec2, Vec4 } from '../math/types.js';
 import { applyFont, type CanvasFont, type Context2D, type TextLayout, type TextLine, type TextRun } from './text.js';
 
-export interface FontMetrics {
-  /** Changes when anything does that may change its glyphs. */
-  readonly key: string;
-  /** A CSS `font`, as a canvas takes it. */
-  readonly css: string;
+export interface FontMetrics extends Pick<CanvasFont, 'key' | 'css'> {
   readonly size: number;
   readonly ascent: number;
   readonly descent: number;
@@ -110,12 +107,10 @@ export function typesetter(style: TextStyle, html?: LineLayout): (text: string) 
   const canvasFont = { key: `${font.key} ${lang} ${direction} ${scalable}`, css: font.css, lang, direction, scalable };
   const key = `${canvasFont.key} ${decoration} ${haloWidth} ${padding} ${align} ${maxWidth} ${box} `;
   const layouts = new Map<string, TextLayout>();
-  return (text) => {
-    let layout = layouts.get(text);
-    if (layout) return layout;
-    html?.loadFonts(text);
-    if (layouts.size === MAX_CACHED) layouts.clear();
-    layouts.set(text, (layout = typeset(text, style, canvasFont, key + text, html)));
-    return layout;
-  };
+  return (text) =>
+    cached(layouts, text, () => {
+      html?.loadFonts(text);
+      if (layouts.size === MAX_CACHED) layouts.clear();
+      return typeset(text, style, canvasFont, key + text, html);
+    });
 }

@@ -1,7 +1,6 @@
 // Which labels show in one view: those that decluttering keeps, and whose anchor no surface hides.
 import type { View } from '../camera/view.js';
-import { withRoom } from '../math/arrays.js';
-import { Picker } from '../picking/picker.js';
+import { cached, withRoom } from '../math/arrays.js';
 import { type Changes, CONTENT, LOOK } from '../scene/changes.js';
 import type { Store } from '../scene/store.js';
 import { NONE } from '../scene/tree.js';
@@ -24,11 +23,12 @@ const TESTED = 8;
 const STALE = 16;
 
 const box = new Float64Array(4);
+const mainViews = new WeakMap<Store, LabelVisibility>();
 
 export class LabelVisibility {
   /** That of a store's main view, which picks consult. */
   static main(store: Store): LabelVisibility {
-    return (Picker.of(store).labels ??= new LabelVisibility(store));
+    return cached(mainViews, store, () => new LabelVisibility(store));
   }
 
   readonly occlusion: AnchorOcclusion;
@@ -50,26 +50,23 @@ export class LabelVisibility {
   #inputs = '';
   #roundInputs = '';
   #roundUnfinished = false;
-  readonly #store: Store;
   readonly #changes: Changes;
 
-  constructor(store: Store) {
-    this.#store = store;
+  constructor(readonly store: Store) {
     this.#changes = store.watch();
     this.occlusion = AnchorOcclusion.of(store);
   }
 
   destroy(): void {
-    const picker = Picker.of(this.#store);
-    if (picker.labels === this) picker.labels = undefined;
-    this.#store.unwatch(this.#changes);
+    if (mainViews.get(this.store) === this) mainViews.delete(this.store);
+    this.store.unwatch(this.#changes);
   }
 
   /** The whole answer for one label, with the anchor test that drawing leaves to the GPU. */
   shows(row: number, view: View): boolean {
     this.update(view);
-    const label = this.#store.content[row] as Label;
-    if (this.hidden[row] || label.isCut(this.#store, row)) return false;
+    const label = this.store.content[row] as Label;
+    if (this.hidden[row] || label.isCut(this.store, row)) return false;
     return label.look.occlude !== 'anchor' || !this.occlusion.isOccluded(row, view);
   }
 
@@ -78,10 +75,10 @@ export class LabelVisibility {
     this.#readChanges();
     if (!this.#rows.size && this.#byPriority) return;
     if (view !== this.#view) this.#viewKey = JSON.stringify((this.#view = view));
-    const inputs = this.#store.version + this.#viewKey;
+    const inputs = this.store.version + this.#viewKey;
     if (inputs === this.#inputs && !(casts && this.unsettled)) return;
     this.#inputs = inputs;
-    if (!this.#byPriority || this.#orderVersion !== this.#store.orderVersion) this.#byPriority = this.#sort();
+    if (!this.#byPriority || this.#orderVersion !== this.store.orderVersion) this.#byPriority = this.#sort();
     if (!this.#roundUnfinished || casts === Infinity) {
       this.#roundInputs = inputs;
       for (const row of this.#rows) this.#state[row] |= STALE;
@@ -91,14 +88,14 @@ export class LabelVisibility {
   }
 
   #labelOf(row: number): Label | undefined {
-    const content = this.#store.shown(row);
+    const content = this.store.shown(row);
     return content?.kind === 'text' || content?.kind === 'billboard' ? (content as Label) : undefined;
   }
 
   #readChanges(): void {
     const changes = this.#changes;
-    this.#state = withRoom(this.#state, this.#store.size);
-    this.hidden = withRoom(this.hidden, this.#store.size);
+    this.#state = withRoom(this.#state, this.store.size);
+    this.hidden = withRoom(this.hidden, this.store.size);
     for (let index = 0; changes.union & (CONTENT | LOOK) && index < changes.count; index++) {
       const row = changes.rows[index];
       if (!(changes.bits[row] & (CONTENT | LOOK))) continue;
@@ -113,17 +110,16 @@ export class LabelVisibility {
   }
 
   #sort(): number[][] {
-    const order = this.#store.documentOrder();
+    const order = this.store.documentOrder();
     const priorityOf = (row: number): number => this.#labelOf(row)!.look.priority;
-    this.#orderVersion = this.#store.orderVersion;
+    this.#orderVersion = this.store.orderVersion;
     const sorted = [...this.#rows].sort((a, b) => priorityOf(b) - priorityOf(a) || order[a] - order[b]);
     return [...Map.groupBy(sorted, priorityOf).values()];
   }
 
   /** Greedy placement: each label in turn takes its box of the screen, unless an earlier one has part of it. */
   #place(view: View, casts: number): void {
-    const { hidden } = this;
-    const store = this.#store;
+    const { hidden, store } = this;
     const state = this.#state;
     const grid = new CollisionGrid(view.width, view.height);
     let row = 0;

@@ -3,7 +3,7 @@ import { alongAxes, rayThrough, type View, worldPerPixel } from '../camera/view.
 import { normalized, RADIANS } from '../math/affine.js';
 import { cornersOf } from '../math/boxes.js';
 import type { Bounds, Vec3 } from '../math/types.js';
-import { cross, dot } from '../math/vectors.js';
+import { add, clamp, cross, dot } from '../math/vectors.js';
 import { pointAlong } from '../picking/cast.js';
 
 /** The widest cone that one flat map can cover. */
@@ -23,7 +23,7 @@ export function orthographicView(forward: Vec3, half: number, side: number): Vie
 const same = (a: Vec3, b: Vec3): boolean => a.every((value, axis) => value === b[axis]);
 
 export function spotView(eye: Vec3, direction: Vec3, cone: number, range: number, side: number, old: readonly View[]): View {
-  const half = Math.tan((Math.min(Math.max(cone, 0.01), MAX_CONE) / 2) * RADIANS) * 1.01;
+  const half = Math.tan((clamp(cone, 0.01, MAX_CONE) / 2) * RADIANS) * 1.01;
   const near = 1e-4 * Math.min(range, 1);
   const [last] = old;
   const kept = last && same(last.eye, eye) && same(last.forward, direction) && last.window.top === half && last.far === range;
@@ -37,23 +37,12 @@ function extentAlong(points: readonly Vec3[], axis: Vec3): [number, number] {
   return [(low + high) / 2, (high - low) / 2];
 }
 
-/**
- * A view across `points` and through all of `corners`. Its size is one of few and it moves by whole texels, so edges stay
- * still.
- */
-function fitOrthographic(
-  direction: Vec3,
-  points: readonly Vec3[],
-  corners: readonly Vec3[],
-  side: number,
-  old: readonly View[],
-): View {
+/** A view across `points` and through `corners`. Its size is one of few and it moves by whole texels, so edges stay still. */
+function fitOrthographic(direction: Vec3, points: Vec3[], corners: Vec3[], side: number, old: View[]): View {
   const axes = orthographicView(direction, 1, side);
-  const [[x, width], [y, height], [z, depth]] = [
-    extentAlong(points, axes.right),
-    extentAlong(points, axes.up),
-    extentAlong(corners, direction),
-  ];
+  const [x, width] = extentAlong(points, axes.right);
+  const [y, height] = extentAlong(points, axes.up);
+  const [z, depth] = extentAlong(corners, direction);
   const needed = Math.max(width, height, depth * 1e-5, 1e-9) * 1.08;
   const stillFits = ({ eye, forward, window: { top: half }, far, orthographic }: View): boolean =>
     orthographic &&
@@ -64,14 +53,8 @@ function fitOrthographic(
   const half = 2 ** (Math.ceil(Math.log2(needed) * 2) / 2);
   const snap = (value: number): number => (Math.round((value * side) / 2 / half) * 2 * half) / side;
   const far = depth * 1.5 + half * 0.1;
-  return (
-    old.find(stillFits) ?? {
-      ...orthographicView(direction, half, side),
-      eye: alongAxes(axes, snap(x), snap(y), z),
-      near: -far,
-      far,
-    }
-  );
+  const eye = alongAxes(axes, snap(x), snap(y), z);
+  return old.find(stillFits) ?? { ...orthographicView(direction, half, side), eye, near: -far, far };
 }
 
 /** Where rays across the camera's view run through the bounds. */
@@ -89,14 +72,7 @@ function raysThroughBounds(camera: View, { min, max }: Bounds): { from: number; 
 }
 
 /** Cascades, from fine to coarse. The last holds all of `bounds`; the others exist only while its texels would show on screen. */
-export function sunViews(
-  direction: Vec3,
-  bounds: Bounds,
-  camera: View,
-  side: number,
-  maxViews: number,
-  old: readonly View[],
-): View[] {
+export function sunViews(direction: Vec3, bounds: Bounds, camera: View, side: number, maxViews: number, old: readonly View[]) {
   const corners = cornersOf(bounds);
   const whole = fitOrthographic(direction, corners, corners, side, old.slice(-1));
   const lines = raysThroughBounds(camera, bounds);
@@ -108,10 +84,8 @@ export function sunViews(
     const points = lines.flatMap(({ from, to, at }) => (from <= end ? [at(from), at(Math.min(to, end))] : []));
     // Room to spare lets the camera move a little, and holds the band in which one map fades into the next.
     const room = worldPerPixel(camera, start) * camera.height * 0.15;
-    const axes = orthographicView(direction, 1, side);
-    const padded = points.flatMap((point) =>
-      [room, -room].map((step) => pointAlong({ origin: point, direction: alongAxes(axes, 1, 1, 0) }, step)),
-    );
+    const diagonal = alongAxes(whole, 1, 1, 0);
+    const padded = points.flatMap((point) => [add(point, diagonal, room), add(point, diagonal, -room)]);
     const view = fitOrthographic(direction, padded, corners, side, old.slice(0, -1));
     if (view.window.top > whole.window.top * 0.6 || view.window.top <= (views.at(-1)?.window.top ?? 0)) break;
     views.push(view);

@@ -44,10 +44,10 @@ export class Line implements Content {
     readonly stroke: Stroke,
     readonly defaultColor: number,
   ) {
-    const { width, join, cap, arrow } = stroke;
+    const { width, join, cap, arrow, miterLimit } = stroke;
     const half = amountOf(width) / 2;
     const overshoot = Math.max(
-      join === 'miter' ? stroke.miterLimit : 1,
+      join === 'miter' ? miterLimit : 1,
       cap === 'square' ? Math.SQRT2 : 1,
       arrow === 'none' ? 1 : ARROW_WIDTHS,
     );

@@ -2,7 +2,7 @@
 import { type View, worldPerPixel } from '../camera/view.js';
 import { AFFINE, normalized, transform } from '../math/affine.js';
 import type { Vec3 } from '../math/types.js';
-import { cross, dot, ORIGIN, scale, subtract } from '../math/vectors.js';
+import { add, clamp, cross, dot, ORIGIN, scale, subtract } from '../math/vectors.js';
 import { planesInto, planesTest } from '../picking/box-tests.js';
 import { type Cast, PICK_RADIUS, type Region, type RowHit } from '../picking/cast.js';
 import { Picker } from '../picking/picker.js';
@@ -15,7 +15,6 @@ const matrix = new Float64Array(AFFINE);
 const worldPointerPlanes = new Float64Array(16);
 const pointerPlanes = new Float64Array(16);
 const sides = new Float64Array(20);
-const EVERYWHERE = { far: Infinity };
 
 /**
  * Four planes about the eye. A point's distances from them are: x and y from the pointer, in pixels times `w`;
@@ -33,17 +32,11 @@ function planesAtPointer({ view, pixel, origin, direction }: Cast, centre: Vec3)
   }
   const squeeze = (unit * view.width) / (window.right - window.left);
   const slant = dot(forward, direction);
-  const leanX = dot(right, direction) / slant,
-    leanY = dot(up, direction) / slant;
+  const [leanX, leanY] = [dot(right, direction) / slant, dot(up, direction) / slant];
   const originDepth = dot(forward, origin) - dot(forward, view.eye);
-  const planes = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, orthographic ? unit : 0, 0, 0, 0, originDepth];
-  for (let axis = 0; axis < 3; axis++) {
-    planes[axis] = (right[axis] - leanX * forward[axis]) * squeeze;
-    planes[axis + 4] = up[axis] - leanY * forward[axis];
-    planes[axis + 8] = orthographic ? 0 : forward[axis] * unit;
-    planes[axis + 12] = forward[axis];
-  }
-  return planes;
+  const [x, y] = [scale(add(right, forward, -leanX), squeeze), add(up, forward, -leanY)];
+  const w = orthographic ? [0, 0, 0, unit] : [...scale(forward, unit), 0];
+  return [...x, 0, ...y, 0, ...w, ...forward, originDepth];
 }
 
 /** What all the lines that one pick meets have in common. */
@@ -58,7 +51,7 @@ interface ClosestPoint {
   readonly segment: number;
   /** How far along the segment it is, and how many pixels from the pointer. */
   readonly t: number;
-  readonly off: number;
+  readonly pixelsAway: number;
   readonly depth: number;
   readonly pixelSize: number;
 }
@@ -73,49 +66,47 @@ function sidesPassed(points: Float64Array, at: number): number {
 /** The closest that the part of a segment past `near` comes to the pointer, by `pointerPlanes`. */
 function closestPoint(path: LinePath, segment: number, near: number): ClosestPoint {
   const { points } = path;
-  const a = path.startOf(segment),
-    b = path.endOf(segment);
+  const [a, b] = [path.startOf(segment), path.endOf(segment)];
   const at = (plane: number, t: number): number =>
     distanceTo(pointerPlanes, plane, points, a) * (1 - t) + distanceTo(pointerPlanes, plane, points, b) * t;
-  const depthA = at(12, 0),
-    depthB = at(12, 1);
+  const [depthA, depthB] = [at(12, 0), at(12, 1)];
   const cut = (near - depthA) / (depthB - depthA);
-  const from = depthA < near ? cut : 0,
-    to = depthB < near ? cut : 1;
-  const w0 = at(8, from),
-    w1 = at(8, to);
-  const x = at(0, from) / w0,
-    y = at(4, from) / w0;
-  const dx = at(0, to) / w1 - x,
-    dy = at(4, to) / w1 - y;
-  const share = dx || dy ? Math.min(Math.max(-(x * dx + y * dy) / (dx * dx + dy * dy), 0), 1) : +(depthB < depthA);
+  const [from, to] = [depthA < near ? cut : 0, depthB < near ? cut : 1];
+  const [w0, w1] = [at(8, from), at(8, to)];
+  const [x, y] = [at(0, from) / w0, at(4, from) / w0];
+  const [dx, dy] = [at(0, to) / w1 - x, at(4, to) / w1 - y];
+  const share = dx || dy ? clamp(-(x * dx + y * dy) / (dx * dx + dy * dy), 0, 1) : +(depthB < depthA);
   const t = from + ((to - from) * share * w0) / (share * w0 + (1 - share) * w1);
-  return { segment, t, off: Math.sqrt((x + dx * share) ** 2 + (y + dy * share) ** 2), depth: at(12, t), pixelSize: at(8, t) };
+  return {
+    segment,
+    t,
+    pixelsAway: Math.sqrt((x + dx * share) ** 2 + (y + dy * share) ** 2),
+    depth: at(12, t),
+    pixelSize: at(8, t),
+  };
 }
 
 /** Whether the pointer is on the head of an arrow that points from one of the path's points to another. */
 function onArrowhead({ points }: LinePath, from: number, tip: number, near: number, pixels: number, units: number): boolean {
-  const [tipX, tipY, size, depth] = [0, 4, 8, 12].map((plane) => distanceTo(pointerPlanes, plane, points, tip));
+  const distancesOf = (at: number): number[] => [0, 4, 8, 12].map((plane) => distanceTo(pointerPlanes, plane, points, at));
+  const [tipX, tipY, size, depth] = distancesOf(tip);
   if (depth < near) return false;
   const [x, y] = [tipX / size, tipY / size];
   // Written so, the direction holds even when the other point is behind the eye.
-  const fromSize = distanceTo(pointerPlanes, 8, points, from);
-  const dx = distanceTo(pointerPlanes, 0, points, from) - x * fromSize,
-    dy = distanceTo(pointerPlanes, 4, points, from) - y * fromSize;
-  const back = -(x * dx + y * dy) / Math.hypot(dx, dy),
-    aside = Math.abs(x * dy - y * dx) / Math.hypot(dx, dy);
+  const [fromX, fromY, fromSize] = distancesOf(from);
+  const [dx, dy] = [fromX - x * fromSize, fromY - y * fromSize];
+  const [back, aside] = [-(x * dx + y * dy) / Math.hypot(dx, dy), Math.abs(x * dy - y * dx) / Math.hypot(dx, dy)];
   return back <= Math.max((pixels + units / size) * 2 * ARROW_WIDTHS, MIN_ARROW_PIXELS) && aside <= back / 2;
 }
 
 /** Segments that follow one another under the pointer are one place on the line: the closest stands for them. */
 function mergeConsecutive(found: ClosestPoint[]): ClosestPoint[] {
   const places: ClosestPoint[] = [];
-  found
-    .sort((a, b) => a.segment - b.segment)
-    .forEach((each, index) => {
-      if (!index || each.segment > found[index - 1].segment + 1) places.push(each);
-      else if (each.off < places.at(-1)!.off) places[places.length - 1] = each;
-    });
+  found.sort((a, b) => a.segment - b.segment);
+  found.forEach((each, index) => {
+    if (!index || each.segment > found[index - 1].segment + 1) places.push(each);
+    else if (each.pixelsAway < places.at(-1)!.pixelsAway) places[places.length - 1] = each;
+  });
   return places;
 }
 
@@ -135,8 +126,7 @@ export function raycastLine(line: Line, cast: Cast, row: number): void {
   const arrowScale = arrow === 'none' ? 1 : ARROW_WIDTHS;
   const onHead = (segment: number): boolean => {
     const pairs = path.topology === 'segments';
-    const a = path.startOf(segment),
-      b = path.endOf(segment);
+    const [a, b] = [path.startOf(segment), path.endOf(segment)];
     return (
       (arrow !== 'start' && (pairs || segment === path.segments - 1) && onArrowhead(path, a, b, near, line.halfPixels, units)) ||
       (arrow !== 'end' && (pairs || !segment) && onArrowhead(path, b, a, near, line.halfPixels, units))
@@ -154,26 +144,24 @@ export function raycastLine(line: Line, cast: Cast, row: number): void {
   const found: ClosestPoint[] = [];
   let lastEnd = -1;
   let passed = 0;
-  path.search(inSides, EVERYWHERE, (segment) => {
+  path.search(inSides, { far: Infinity }, (segment) => {
     const start = path.startOf(segment);
     const atStart = start === lastEnd ? passed : sidesPassed(path.points, start);
     if (atStart & (passed = sidesPassed(path.points, (lastEnd = path.endOf(segment))))) return;
     const closest = closestPoint(path, segment, near);
-    if (closest.off <= Math.max(pixels, units / closest.pixelSize) || (arrowScale > 1 && onHead(segment))) found.push(closest);
+    if (closest.pixelsAway <= Math.max(pixels, units / closest.pixelSize) || (arrowScale > 1 && onHead(segment)))
+      found.push(closest);
   });
   if (!found.length) return;
-  for (const { segment, t, depth, pixelSize } of found.length < 2 || path.topology === 'segments'
-    ? found
-    : mergeConsecutive(found)) {
-    const own = pixel ? (depth - (view.orthographic ? near : 0)) / dot(direction, view.forward) : depth;
+  for (const { segment, t, depth, pixelSize } of path.topology === 'segments' ? found : mergeConsecutive(found)) {
+    const alongRay = pixel ? (depth - (view.orthographic ? near : 0)) / dot(direction, view.forward) : depth;
     const reach = Math.max(pixels * pixelSize, units) * MAX_SINK_DEPTH;
-    if (!stroke.onTop && own - reach > cast.far) continue;
+    if (!stroke.onTop && alongRay - reach > cast.far) continue;
     const part = (axis: number): number =>
       path.points[path.startOf(segment) + axis] * (1 - t) + path.points[path.endOf(segment) + axis] * t;
     const point = transform(matrix, 0, [part(0), part(1), part(2)]);
-    const distance = stroke.onTop ? own : distanceOnSurface(cast, point, own, pixelSize, reach);
-    const normal = scale(direction, -1);
-    cast.report({ row, distance, point, normal, index: segment, layer: +stroke.onTop });
+    const distance = stroke.onTop ? alongRay : distanceOnSurface(cast, point, alongRay, pixelSize, reach);
+    cast.report({ row, distance, point, normal: scale(direction, -1), index: segment, layer: +stroke.onTop });
   }
 }
 
@@ -205,8 +193,7 @@ export function lineTouches(line: Line, { store, view, planes }: Region, row: nu
   const local = planesInto(matrix, widened(planes, view, line.halfPixels, line.halfUnits * greatestScale(matrix)), view.eye);
   const limit = { far: 0 };
   path.search(planesTest(local, ORIGIN), limit, (segment) => {
-    let from = 0,
-      to = 1;
+    let [from, to] = [0, 1];
     for (let plane = 0; plane < local.length && from <= to; plane += 4) {
       const a = distanceTo(local, plane, path.points, path.startOf(segment)),
         b = distanceTo(local, plane, path.points, path.endOf(segment));

@@ -26,11 +26,7 @@ export function setEuler(out: Float64Array, at: number, x: number, y: number, z:
 }
 
 /** Writes the axes only. The quaternion need not be of unit length. */
-export function setQuaternion(out: Float64Array, at: number, quaternion: Vec4): void {
-  const x = quaternion[0],
-    y = quaternion[1],
-    z = quaternion[2],
-    w = quaternion[3];
+export function setQuaternion(out: Float64Array, at: number, { 0: x, 1: y, 2: z, 3: w }: Vec4): void {
   const twice = 2 / (x * x + y * y + z * z + w * w);
   out[at] = 1 - twice * (y * y + z * z);
   out[at + 1] = twice * (x * y + z * w);

@@ -12,12 +12,16 @@ export interface Ray {
   readonly direction: Vec3;
 }
 
-/** CSS pixels from the scene's top left corner. */
-export interface Rect {
-  readonly x: number;
-  readonly y: number;
+/** In CSS pixels. */
+export interface Size {
   readonly width: number;
   readonly height: number;
+}
+
+/** From the scene's top left corner. */
+export interface Rect extends Size {
+  readonly x: number;
+  readonly y: number;
 }
 
 /** A support function: how far something reaches along a direction. It gives the greatest `direction · point`, or -Infinity if it is empty. */

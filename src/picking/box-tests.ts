@@ -1,12 +1,12 @@
 // The tests that a hierarchy is searched with.
 import { type View, worldPerPixel } from '../camera/view.js';
-import { dot } from '../math/vectors.js';
 import { boxInPlanes, reachOfBox } from '../math/boxes.js';
 import type { Ray, Vec3 } from '../math/types.js';
+import { dot } from '../math/vectors.js';
 import type { BoxTest } from './hierarchy.js';
 
 /** How far to grow a box before testing it. */
-export type Margin = (boxes: Float64Array, at: number, padding: number) => number;
+type Margin = (boxes: Float64Array, at: number, padding: number) => number;
 
 /** For boxes in world space whose padding is in CSS pixels. */
 export function pixelMargin(view: View): Margin {
@@ -20,9 +20,7 @@ export function pixelMargin(view: View): Margin {
 
 /** Gives the distance at which a ray enters a box, in lengths of its direction. It misses an empty box. */
 export function rayTest({ origin, direction }: Ray, margin?: Margin): BoxTest {
-  const x = origin[0],
-    y = origin[1],
-    z = origin[2];
+  const [x, y, z] = origin;
   // A tiny step in place of none keeps NaN out of the sums.
   const perX = 1 / (direction[0] || 1e-200),
     perY = 1 / (direction[1] || 1e-200),
@@ -55,12 +53,7 @@ export const planesTest =
     boxInPlanes(boxes, at, planes, eye, margin?.(boxes, at, padding)) ? 0 : Infinity;
 
 /** Planes about `eye` in the world, as planes about the origin of the space that `m` leads out of. Their normals are not units. */
-export function planesInto(
-  m: Float64Array,
-  planes: Float64Array,
-  eye: Vec3,
-  local = new Float64Array(planes.length),
-): Float64Array {
+export function planesInto(m: Float64Array, planes: Float64Array, eye: Vec3, local = new Float64Array(planes.length)) {
   for (let at = 0; at < planes.length; at += 4) {
     const x = planes[at],
       y = planes[at + 1],

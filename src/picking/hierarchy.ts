@@ -2,14 +2,14 @@
 // paired off, so node n has the children 2n and 2n + 1. It is built in steps; until it is ready, a search visits every item.
 import { BOX, clearBox, growBox, isEmptyBox } from '../math/boxes.js';
 import { createSlices } from '../slices.js';
-import { placeOnCurve } from './hilbert.js';
+import { hilbertIndex } from './hilbert.js';
 
 /** A box, then the greatest padding of the items in it. */
 const NODE = BOX + 1;
 const PADDING = BOX;
 
 /** Writes an item's box, which may be empty, and if it has any, its padding at `box[BOX]`. */
-export type Measure = (item: number, box: Float64Array) => void;
+type Measure = (item: number, box: Float64Array) => void;
 /** Infinity skips the box; otherwise lower numbers are searched first, and those above the search's `far` are skipped. */
 export type BoxTest = (boxes: Float64Array, at: number, padding: number) => number;
 
@@ -21,7 +21,7 @@ const BUDGET_MS = 20;
 /** Refitted leaves this much looser than fresh ones are sorted again. */
 const TOO_LOOSE = 1.25;
 
-const before = new Float64Array(NODE);
+const oldNode = new Float64Array(NODE);
 
 /** Nodes still to search, each with its test's result. A nested search works above `top`. */
 const pending = { stack: new Float64Array(2048), top: 0 };
@@ -57,7 +57,7 @@ function* sortAlongCurve(order: Uint32Array, centres: Float32Array, depth = 0): 
       const column = ((centres[at] - x) * scale) | 0,
         row = ((centres[at + 1] - y) * scale) | 0,
         layer = ((centres[at + 2] - z) * scale) | 0;
-      const cell = Number.isNaN(centres[at]) ? cells : placeOnCurve(column, row, layer, levels);
+      const cell = Number.isNaN(centres[at]) ? cells : hilbertIndex(column, row, layer, levels);
       ends[(cellOf[from] = cell) + 1]++;
     }
   });
@@ -85,14 +85,12 @@ export class Hierarchy {
   #searched = false;
   #moves = 0;
   #preparing?: Promise<void>;
-  readonly #measure: Measure;
 
   /** It costs nothing until it is searched twice, or prepared. */
   constructor(
     readonly count: number,
-    measure: Measure,
+    readonly measure: Measure,
   ) {
-    this.#measure = measure;
     this.#leafSize = count > 2 ** 18 ? 16 : 4;
     this.#leaves = Math.max(1, Math.ceil(count / this.#leafSize));
   }
@@ -122,9 +120,9 @@ export class Hierarchy {
     }
     const nodes = this.#nodes;
     for (let node = this.#leaves + this.#leafOf[item], level = 0; node; node >>= 1) {
-      for (let part = 0; part < NODE; part++) before[part] = nodes[node * NODE + part];
+      for (let part = 0; part < NODE; part++) oldNode[part] = nodes[node * NODE + part];
       this.#fit(node);
-      if (before.every((value, part) => value === nodes[node * NODE + part])) return;
+      if (oldNode.every((value, part) => value === nodes[node * NODE + part])) return;
       // A change that stays among close neighbours hardly loosens the tree.
       if (++level === 3) this.#moves++;
     }
@@ -177,7 +175,7 @@ export class Hierarchy {
     let origin: Float64Array | undefined;
     yield* inSteps(0, count, (item, to) => {
       for (; item < to; item++) {
-        this.#measure((order[item] = item), box);
+        this.measure((order[item] = item), box);
         if (isEmptyBox(box)) centres.fill(NaN, item * 3, item * 3 + 3);
         else {
           origin ??= box.slice();
@@ -216,7 +214,7 @@ export class Hierarchy {
     const first = (node - this.#leaves) * this.#leafSize;
     for (let place = first, end = Math.min(first + this.#leafSize, this.count); place < end; place++) {
       this.#box[PADDING] = 0;
-      this.#measure(this.order[place], this.#box);
+      this.measure(this.order[place], this.#box);
       merge(nodes, at, this.#box, 0);
     }
   }
@@ -249,8 +247,8 @@ export class Hierarchy {
           continue;
         }
         const at = node * 2 * NODE;
-        const left = test(nodes, at, nodes[at + PADDING]),
-          right = test(nodes, at + NODE, nodes[at + NODE + PADDING]);
+        const left = test(nodes, at, nodes[at + PADDING]);
+        const right = test(nodes, at + NODE, nodes[at + NODE + PADDING]);
         // The nearer child goes on top.
         const rightFirst = right < left;
         stack[top++] = node * 2 + (rightFirst ? 0 : 1);

@@ -1,8 +1,7 @@
 // Casts rays and regions into a store, through a hierarchy over its rows that is refitted only when a pick needs it.
 import { frustumPlanes, type View, windowOf } from '../camera/view.js';
-import type { LabelVisibility } from '../labels/visibility.js';
-import { cached } from '../math/arrays.js';
-import { BOX, isEmptyBox } from '../math/boxes.js';
+import { cached, resized } from '../math/arrays.js';
+import { BOX, clearBox, isEmptyBox } from '../math/boxes.js';
 import type { Ray, Rect, Vec2, Vec3 } from '../math/types.js';
 import { dot } from '../math/vectors.js';
 import { type Changes, CONTENT, TRANSFORM } from '../scene/changes.js';
@@ -18,6 +17,7 @@ const TIE = 1e-7;
 /** Marks content that may be drawn over nearer things, and so is asked at any distance. */
 const MIN_PADDING = 1e-9;
 
+type RowTest = (row: number) => boolean;
 type MutableCast = { -readonly [Field in keyof Cast]: Cast[Field] };
 
 const tied = (a: RowHit, b: RowHit): boolean => Math.abs(a.distance - b.distance) <= a.distance * TIE;
@@ -28,9 +28,8 @@ const boxContains = (boxes: Float64Array, at: number, point: Vec3, grown: number
 /** A hit on the inside of an open mesh, moved back to where the ray came in through a cut, if it did. */
 function onCut(cast: Cast, hit: RowHit): RowHit | undefined {
   const entry = entryThroughCut(cast, hit.row);
-  return entry && boxContains(cast.store.boxes, hit.row * BOX, entry.point, entry.distance * TIE)
-    ? { ...entry, index: hit.index }
-    : undefined;
+  if (entry && boxContains(cast.store.boxes, hit.row * BOX, entry.point, entry.distance * TIE))
+    return { ...entry, index: hit.index };
 }
 
 const pickers = new WeakMap<Store, Picker>();
@@ -41,8 +40,6 @@ export class Picker {
     return cached(pickers, store, () => new Picker(store));
   }
 
-  /** Which labels show in the view that picks are made in. */
-  labels?: LabelVisibility;
   /** How many rays it has cast. */
   casts = 0;
   #changes?: Changes;
@@ -51,23 +48,18 @@ export class Picker {
   readonly #decals = new Set<number>();
   /** Rows that have a size on screen but no place in the world. */
   readonly #fixed = new Set<number>();
-  readonly #store: Store;
 
-  constructor(store: Store) {
-    this.#store = store;
-  }
+  constructor(readonly store: Store) {}
 
   #refit(): Hierarchy {
     const decals = this.#decals;
-    const store = this.#store;
+    const { store } = this;
     const changes = (this.#changes ??= store.watch());
     if (this.#hierarchy?.count !== store.capacity) {
-      const paddings = new Float32Array(store.capacity);
-      paddings.set(this.#paddings);
-      this.#paddings = paddings;
+      const paddings = (this.#paddings = resized(this.#paddings, store.capacity));
       this.#hierarchy = new Hierarchy(store.capacity, (row, box) => {
         for (let part = 0; part < BOX; part++) box[part] = store.boxes[row * BOX + part];
-        if (row >= store.size) box.fill(Infinity, 0, 3).fill(-Infinity, 3, BOX);
+        if (row >= store.size) clearBox(box);
         box[BOX] = paddings[row];
       });
     }
@@ -92,7 +84,7 @@ export class Picker {
   /** Starts building, in short tasks, the hierarchies that picks will need. */
   prepare(): void {
     void this.#refit().prepare();
-    for (const content of this.#store.content) content?.prepare?.();
+    for (const content of this.store.content) content?.prepare?.();
   }
 
   /** Sorts what is drawn on top first. */
@@ -100,54 +92,34 @@ export class Picker {
     const above = (b.layer ?? 0) - (a.layer ?? 0);
     if (above || !tied(a, b)) return above || a.distance - b.distance;
     const pass = (hit: RowHit): number => (hit.opaque ? 0 : this.#decals.has(hit.row) ? 1 : 2);
-    return (
-      pass(b) - pass(a) ||
-      (b.order ?? 0) - (a.order ?? 0) ||
-      (a.row === b.row
-        ? (b.index ?? 0) - (a.index ?? 0)
-        : this.#store.documentOrder()[b.row] - this.#store.documentOrder()[a.row])
-    );
+    const place = (hit: RowHit): number => (a.row === b.row ? (hit.index ?? 0) : this.store.documentOrder()[hit.row]);
+    return pass(b) - pass(a) || (b.order ?? 0) - (a.order ?? 0) || place(b) - place(a);
   };
 
-  /** A cast that keeps in `hits` all that `wanted` lets through, or only the first. */
-  #createCast(
-    ray: Ray,
-    view: View,
-    pixel: Vec2 | null,
-    all: boolean,
-    hits: RowHit[],
-    wanted?: (hit: RowHit) => unknown,
-  ): MutableCast {
-    const slant = dot(ray.direction, view.forward);
+  /** A cast that keeps all its hits in `hits`, or only the first. */
+  #createCast(ray: Ray, view: View, pixel: Vec2 | null, all: boolean, hits: RowHit[], opaqueOnly = false): MutableCast {
+    const { store } = this;
+    const { origin, direction } = ray;
+    const slant = dot(direction, view.forward);
     const start = view.orthographic ? view.near : 0;
     const near = pixel ? (view.near - start) / slant : 0;
     const far = pixel ? (view.far - start) / slant : Infinity;
-    const cast: MutableCast = {
-      origin: ray.origin,
-      direction: ray.direction,
-      store: this.#store,
-      view,
-      pixel,
-      all,
-      near,
-      far,
-      surface: undefined,
-      report: (hit) => {
-        if (!(hit.layer ? hit.distance <= far : hit.distance >= near && hit.distance <= cast.far)) return;
-        if ((wanted && !wanted(hit)) || isClipped(this.#store, hit.row, hit.point) || (hit.cap && !onCut(cast, hit))) return;
-        if (all) return void hits.push(hit);
-        if (cast.wants(hit)) hits[0] = hit;
-        if (!hit.layer) cast.far = Math.min(cast.far, hit.distance * (1 + TIE));
-      },
-      wants: (hit) => all || !hits[0] || this.#compare(hit, hits[0]) < 0,
+    const wants = (hit: RowHit): boolean => all || !hits[0] || this.#compare(hit, hits[0]) < 0;
+    const report = (hit: RowHit): void => {
+      if (!(hit.layer ? hit.distance <= far : hit.distance >= near && hit.distance <= cast.far)) return;
+      if ((opaqueOnly && !hit.opaque) || isClipped(store, hit.row, hit.point) || (hit.cap && !onCut(cast, hit))) return;
+      if (all) return void hits.push(hit);
+      if (wants(hit)) hits[0] = hit;
+      if (!hit.layer) cast.far = Math.min(cast.far, hit.distance * (1 + TIE));
     };
+    const cast: MutableCast = { origin, direction, store, view, pixel, all, near, far, surface: undefined, report, wants };
     return cast;
   }
 
-  #traverse(cast: Cast, accepts: (row: number) => boolean, padded = true): void {
+  #traverse(cast: Cast, accepts: RowTest, padded = true): void {
     const hierarchy = this.#refit();
     const paddings = this.#paddings;
-    const { boxes, content, size } = this.#store;
+    const { boxes, content, size } = this.store;
     const enters = rayTest(cast, padded ? pixelMargin(cast.view) : undefined);
     const test = (from: Float64Array, at: number, padding: number): number => {
       const entry = enters(from, at, padding);
@@ -162,28 +134,22 @@ export class Picker {
   }
 
   /** The nearest opaque hit along a ray, of the rows that `accepts` lets through, whatever their `pick-mode`. */
-  opaqueAlong(
-    ray: Ray,
-    view: View,
-    far = Infinity,
-    accepts?: (row: number) => boolean,
-    pixel: Vec2 | null = null,
-  ): RowHit | undefined {
+  opaqueAlong(ray: Ray, view: View, far = Infinity, accepts?: RowTest, pixel: Vec2 | null = null): RowHit | undefined {
     const hits: RowHit[] = [];
-    const cast = this.#createCast(ray, view, pixel, false, hits, (hit) => hit.opaque);
+    const cast = this.#createCast(ray, view, pixel, false, hits, true);
     cast.far = Math.min(cast.far, far);
-    this.#traverse(cast, (row) => !!this.#store.content[row]!.triangles && (accepts?.(row) ?? true), false);
+    this.#traverse(cast, (row) => !!this.store.content[row]!.triangles && (accepts?.(row) ?? true), false);
     return hits[0];
   }
 
   /** Hits from near to far: all of them, or only the first. Rays pass through the rows that `ignores` names. */
-  cast(ray: Ray, view: View, pixel: Vec2 | null, all: boolean, ignores?: (row: number) => boolean): RowHit[] {
+  cast(ray: Ray, view: View, pixel: Vec2 | null, all: boolean, ignores?: RowTest): RowHit[] {
     const hits: RowHit[] = [];
     const cast = this.#createCast(ray, view, pixel, all, hits);
     const { far } = cast;
-    const pickable = (row: number): boolean => !(this.#store.flags[row] & UNPICKABLE) && !ignores?.(row);
+    const pickable = (row: number): boolean => !(this.store.flags[row] & UNPICKABLE) && !ignores?.(row);
     this.#traverse(cast, pickable);
-    if (pixel) for (const row of this.#fixed) if (pickable(row)) this.#store.content[row]!.raycast?.(cast, row);
+    if (pixel) for (const row of this.#fixed) if (pickable(row)) this.store.content[row]!.raycast?.(cast, row);
     if (this.#decals.size) {
       // A decal is picked on a surface that is not, and behind one.
       const seen = this.opaqueAlong(ray, view, far, undefined, pixel);
@@ -200,8 +166,8 @@ export class Picker {
     return all ? hits.sort(this.#compare).filter((hit, index) => !repeats(hit, hits[index - 1])) : hits;
   }
 
-  #castDecals(cast: MutableCast, surface: RowHit | undefined, pickable: (row: number) => boolean): void {
-    const { content, style } = this.#store;
+  #castDecals(cast: MutableCast, surface: RowHit | undefined, pickable: RowTest): void {
+    const { content, style } = this.store;
     if (!surface || surface.distance > cast.far || style[surface.row].noDecals) return;
     cast.surface = surface;
     for (const row of this.#decals) if (pickable(row)) content[row]!.raycast?.(cast, row);
@@ -209,7 +175,7 @@ export class Picker {
 
   /** The rows whose boxes may lie inside planes as from `frustumPlanes`. */
   rowsInside(view: View, planes: Float64Array): number[] {
-    const { boxes, size } = this.#store;
+    const { boxes, size } = this.store;
     const test = planesTest(planes, view.eye, pixelMargin(view));
     const rows: number[] = [];
     this.#refit().search(test, { far: 0 }, (row) => {
@@ -220,21 +186,17 @@ export class Picker {
 
   /** Whether what section cuts leave of a row lies partly in a region. */
   touches(region: Region, row: number): boolean {
-    const content = this.#store.content[row]!;
+    const content = this.store.content[row]!;
     // The margin keeps what lies in a plane.
-    const cuts = planesCutting(this.#store, row, region.view.eye).flatMap(([x, y, z, d]) => [
-      -x,
-      -y,
-      -z,
-      d + Math.abs(d) * 1e-9 + 1e-9,
-    ]);
+    const inward = ([x, y, z, d]: readonly number[]): number[] => [-x, -y, -z, d + Math.abs(d) * 1e-9 + 1e-9];
+    const cuts = planesCutting(this.store, row, region.view.eye).flatMap(inward);
     if (cuts.length) region = { ...region, planes: Float64Array.of(...region.planes, ...cuts) };
     return content.touches?.(region, row) ?? !!content.bounds;
   }
 
   /** The pickable rows that touch a rectangle of the view, in no order. */
   region(view: View, rect: Rect): number[] {
-    const store = this.#store;
+    const { store } = this;
     const region = { store, view, rect, planes: frustumPlanes(view, windowOf(view, rect)) };
     return [...this.rowsInside(view, region.planes), ...this.#decals, ...this.#fixed].filter(
       (row) => store.content[row]!.raycast && !(store.flags[row] & UNPICKABLE) && this.touches(region, row),

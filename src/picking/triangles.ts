@@ -1,10 +1,11 @@
 // Rays and regions against triangles, in the triangles' own space.
 import { isClosed } from '../geometry/closed.js';
+import type { Geometry } from '../geometry/geometry.js';
 import { AFFINE, determinant, invert, normalized, transform, transformTransposed } from '../math/affine.js';
 import { cached } from '../math/arrays.js';
 import { volumeOf } from '../math/boxes.js';
 import { clipPolygon } from '../math/polygons.js';
-import type { Bounds, Vec3 } from '../math/types.js';
+import type { Vec3 } from '../math/types.js';
 import { cross, ORIGIN, scale, subtract } from '../math/vectors.js';
 import { isSeeThrough } from '../scene/material.js';
 import type { Store } from '../scene/store.js';
@@ -14,15 +15,8 @@ import { type Cast, entryThroughCut, pointAlong, type Region } from './cast.js';
 import { type BoxTest, Hierarchy, MAX_LINEAR_SEARCH } from './hierarchy.js';
 
 /** A `Geometry`, or a posed copy of one. */
-export interface Triangles {
-  /** Measured from `centre`. */
-  readonly positions: Float32Array;
-  readonly centre: Vec3;
-  readonly indices: Uint32Array;
-  readonly uvs?: Float32Array;
-  readonly translucent?: boolean;
-  readonly bounds?: Bounds | null;
-}
+export type Triangles = Pick<Geometry, 'positions' | 'centre' | 'indices' | 'uvs'> &
+  Partial<Pick<Geometry, 'translucent' | 'bounds'>>;
 
 /** Stands in for a size of 0, which has no inverse. */
 export const THINNEST = 1e-7;
@@ -72,13 +66,9 @@ export function raycastGeometry(mesh: Triangles, cast: Cast, row: number, toWorl
   if (!invert(inverse, m) && !invert(inverse, thickened(m))) return;
   // Subtracting first keeps the detail of far-off shapes.
   const start = transform(inverse, 0, [from[0] - m[9], from[1] - m[10], from[2] - m[11]], 0);
-  const ox = start[0] - centre[0],
-    oy = start[1] - centre[1],
-    oz = start[2] - centre[2];
+  const [ox, oy, oz] = subtract(start, centre);
   const direction = transform(inverse, 0, cast.direction, 0);
-  const dx = direction[0],
-    dy = direction[1],
-    dz = direction[2];
+  const [dx, dy, dz] = direction;
   const style = store.style[row];
   const { doubleSided } = style;
   const solid = isOpaque(mesh, store, row);
@@ -105,41 +95,37 @@ export function raycastGeometry(mesh: Triangles, cast: Cast, row: number, toWorl
       cap: capped && !front,
     });
   };
-  eachFace(
-    mesh,
-    () => rayTest({ origin: [ox, oy, oz], direction }),
-    crossings ? { far: Infinity } : cast,
-    (face) => {
-      const a = indices[face * 3] * 3,
-        b = indices[face * 3 + 1] * 3,
-        c = indices[face * 3 + 2] * 3;
-      const ux = p[b] - p[a],
-        uy = p[b + 1] - p[a + 1],
-        uz = p[b + 2] - p[a + 2];
-      const vx = p[c] - p[a],
-        vy = p[c + 1] - p[a + 1],
-        vz = p[c + 2] - p[a + 2];
-      const nx = uy * vz - uz * vy,
-        ny = uz * vx - ux * vz,
-        nz = ux * vy - uy * vx;
-      const facing = -(dx * nx + dy * ny + dz * nz);
-      if (facing === 0 || (facing < 0 && !bothSides)) return;
-      const sx = ox - p[a],
-        sy = oy - p[a + 1],
-        sz = oz - p[a + 2];
-      const qx = sy * dz - sz * dy,
-        qy = sz * dx - sx * dz,
-        qz = sx * dy - sy * dx;
-      const u = (vx * qx + vy * qy + vz * qz) / facing;
-      if (u < -1e-9) return;
-      const v = -(ux * qx + uy * qy + uz * qz) / facing;
-      if (v < -1e-9 || u + v > 1 + 1e-9) return;
-      const distance = (sx * nx + sy * ny + sz * nz) / facing;
-      if (crossings && distance > entry.distance * (1 - 1e-9)) crossings.add(Math.fround(facing > 0 ? -distance : distance));
-      if (distance >= cast.near && distance <= cast.far && (facing > 0 || !closed))
-        report(face, distance, u, v, [nx, ny, nz], facing > 0);
-    },
-  );
+  const boxTest = (): BoxTest => rayTest({ origin: [ox, oy, oz], direction });
+  eachFace(mesh, boxTest, crossings ? { far: Infinity } : cast, (face) => {
+    const a = indices[face * 3] * 3,
+      b = indices[face * 3 + 1] * 3,
+      c = indices[face * 3 + 2] * 3;
+    const ux = p[b] - p[a],
+      uy = p[b + 1] - p[a + 1],
+      uz = p[b + 2] - p[a + 2];
+    const vx = p[c] - p[a],
+      vy = p[c + 1] - p[a + 1],
+      vz = p[c + 2] - p[a + 2];
+    const nx = uy * vz - uz * vy,
+      ny = uz * vx - ux * vz,
+      nz = ux * vy - uy * vx;
+    const facing = -(dx * nx + dy * ny + dz * nz);
+    if (facing === 0 || (facing < 0 && !bothSides)) return;
+    const sx = ox - p[a],
+      sy = oy - p[a + 1],
+      sz = oz - p[a + 2];
+    const qx = sy * dz - sz * dy,
+      qy = sz * dx - sx * dz,
+      qz = sx * dy - sy * dx;
+    const u = (vx * qx + vy * qy + vz * qz) / facing;
+    if (u < -1e-9) return;
+    const v = -(ux * qx + uy * qy + uz * qz) / facing;
+    if (v < -1e-9 || u + v > 1 + 1e-9) return;
+    const distance = (sx * nx + sy * ny + sz * nz) / facing;
+    if (crossings && distance > entry.distance * (1 - 1e-9)) crossings.add(Math.fround(facing > 0 ? -distance : distance));
+    if (distance >= cast.near && distance <= cast.far && (facing > 0 || !closed))
+      report(face, distance, u, v, [nx, ny, nz], facing > 0);
+  });
   if (!crossings || [...crossings].reduce((sum, crossing) => sum + Math.sign(crossing), 0) < 1) return;
   // Of solids that overlap on the cut, the smallest shows.
   cast.report({ ...entry, opaque: true, order: -volumeOf(mesh.bounds) * Math.abs(determinant(m)) });
@@ -159,26 +145,22 @@ export function geometryTouches(mesh: Triangles, region: Region, row: number, to
   matrix.set(transform(matrix, 0, mesh.centre), 9);
   const local = planesInto(matrix, planes, view.eye);
   const limit = { far: 0 };
-  eachFace(
-    mesh,
-    () => planesTest(local, ORIGIN),
-    limit,
-    (face) => {
-      const a = indices[face * 3] * 3,
-        b = indices[face * 3 + 1] * 3,
-        c = indices[face * 3 + 2] * 3;
-      for (let at = 0; at < local.length; at += 4) {
-        const x = local[at],
-          y = local[at + 1],
-          z = local[at + 2],
-          w = -local[at + 3];
-        const outside = x * p[a] + y * p[a + 1] + z * p[a + 2] < w && x * p[b] + y * p[b + 1] + z * p[b + 2] < w;
-        if (limit.far || (outside && x * p[c] + y * p[c + 1] + z * p[c + 2] < w)) return;
-      }
-      const corners = [a, b, c].map((at): Vec3 => [p[at], p[at + 1], p[at + 2]]);
-      const [point] = clipPolygon(corners, local);
-      if (point && (!accepts || accepts(transform(matrix, 0, point), worldNormal(corners)))) limit.far = -Infinity;
-    },
-  );
+  const boxTest = (): BoxTest => planesTest(local, ORIGIN);
+  eachFace(mesh, boxTest, limit, (face) => {
+    const a = indices[face * 3] * 3,
+      b = indices[face * 3 + 1] * 3,
+      c = indices[face * 3 + 2] * 3;
+    for (let at = 0; at < local.length; at += 4) {
+      const x = local[at],
+        y = local[at + 1],
+        z = local[at + 2],
+        w = -local[at + 3];
+      const outside = x * p[a] + y * p[a + 1] + z * p[a + 2] < w && x * p[b] + y * p[b + 1] + z * p[b + 2] < w;
+      if (limit.far || (outside && x * p[c] + y * p[c + 1] + z * p[c + 2] < w)) return;
+    }
+    const corners = [a, b, c].map((at): Vec3 => [p[at], p[at + 1], p[at + 2]]);
+    const [point] = clipPolygon(corners, local);
+    if (point && (!accepts || accepts(transform(matrix, 0, point), worldNormal(corners)))) limit.far = -Infinity;
+  });
   return !!limit.far;
 }

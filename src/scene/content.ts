@@ -1,4 +1,4 @@
-import type { Corners } from '../camera/fit-labels.js';
+import type { Corners } from '../camera/fit.js';
 import type { View } from '../camera/view.js';
 import type { Bounds, Vec3 } from '../math/types.js';
 import type { Cast, Region } from '../picking/cast.js';

@@ -11,26 +11,27 @@ export interface Point {
   index: number;
 }
 
-export interface Link {
+export class Edge {
   /** For each level of the list. */
-  readonly next: (Edge | undefined)[];
-  readonly previous: Link[];
+  readonly next: (Edge | undefined)[] = [];
+  readonly previous: Edge[] = [];
   /** The winding number to its right. */
-  winding: number;
+  winding = 0;
   /** If that is filled, its unfinished part: two of them where two regions have just merged. */
   parts?: Monotone[];
-}
-
-export interface Edge extends Link {
-  /** It moves down to each point that the edge is cut at. */
-  top: Point;
-  readonly bottom: Point;
-  /** 1 if its ring runs from top to bottom, else -1. */
-  readonly direction: number;
-  /** Its number among the segments of all rings. */
-  readonly segment: number;
-  active: boolean;
+  active = false;
+  /** The last point at which the sweep met it. */
   met?: Point;
+
+  constructor(
+    /** It moves down to each point that the edge is cut at. */
+    public top: Point,
+    readonly bottom: Point,
+    /** 1 if its ring runs from top to bottom, else -1. */
+    readonly direction: number,
+    /** Its number among the segments of all rings. */
+    readonly segment: number,
+  ) {}
 }
 
 /** Positive where `point` is to the right of the line from `top` to `bottom`. */
@@ -42,7 +43,7 @@ export const sideOf = ({ top, bottom }: Edge, point: Point): number => side(top,
 export const coincide = (a: Point, b: Point): boolean => a.x === b.x && a.y === b.y;
 
 /** The last edge to the left of a point, or else `head`. */
-export function leftOf(head: Link, point: Point): Link {
+export function leftOf(head: Edge, point: Point): Edge {
   let link = head;
   for (let level = head.next.length - 1; level >= 0; level--) {
     for (let edge; (edge = link.next[level]) && sideOf(edge, point) > 0;) link = edge;
@@ -50,7 +51,7 @@ export function leftOf(head: Link, point: Point): Link {
   return link;
 }
 
-export function insertAfter(left: Link, edge: Edge): void {
+export function insertAfter(left: Edge, edge: Edge): void {
   const levels = 1 + (Math.clz32(Math.imul(edge.segment + 1, 0x9e3779b1)) >> 1);
   for (let level = 0; level < levels; level++) {
     // Only the head has no `previous`, and it stands on every level.

@@ -1,7 +1,7 @@
 // Triangulates what a drawing fills, by a sweep line in n log n steps. Its rings may nest, touch and cross.
 import { formatCount } from '../../values/kinds.js';
 import { type FillRule, MAX_DRAWING_POINTS, type Ring } from '../rings.js';
-import { coincide, type Edge, insertAfter, leftOf, type Link, type Point, remove, side, sideOf } from './edges.js';
+import { coincide, Edge, insertAfter, leftOf, type Point, remove, side, sideOf } from './edges.js';
 import { type AddTriangle, LEFT, Monotone, RIGHT } from './monotone.js';
 
 /** The sweep line has a slope that no drawn edge has, so that rounding never puts an edge's points out of order. */
@@ -16,6 +16,7 @@ const MAX_FAN_CORNERS = 8;
 const compare = (a: Point, b: Point): number => a.y - b.y + (a.x - b.x) * SLOPE || a.x - b.x;
 
 const pointAt = (x: number, y: number, first?: Edge, second?: Edge): Point => ({ x, y, first, second, index: -1 });
+const NOWHERE = pointAt(NaN, NaN);
 
 export class Fill {
   /** Pairs. */
@@ -24,7 +25,8 @@ export class Fill {
   readonly triangles: number[] = [];
   /** For each piece of the border: two points, in the order that keeps the fill as a triangle does, and the segment that it is from. */
   readonly borders: number[] = [];
-  readonly #head: Link = { next: [], previous: [], winding: 0 };
+  /** The head of the list, which stands left of every edge. */
+  readonly #head = new Edge(NOWHERE, NOWHERE, 0, -1);
   /** The rings' points and the crossings that are known, each with the next to come at its end. */
   readonly #corners: Point[] = [];
   readonly #crossings: Point[] = [];
@@ -42,10 +44,8 @@ export class Fill {
       this.#addRing(points);
     }
     corners.sort((a, b) => compare(b, a));
-    const nextQueue = (): Point[] =>
-      this.#crossings.length && compare(this.#crossings[this.#crossings.length - 1], corners[corners.length - 1]) <= 0
-        ? this.#crossings
-        : corners;
+    const crossings = this.#crossings;
+    const nextQueue = (): Point[] => (crossings.length && compare(crossings.at(-1)!, corners.at(-1)!) <= 0 ? crossings : corners);
     while (corners.length) {
       const point = nextQueue().pop()!;
       const edges = [point.first!, point.second!];
@@ -84,19 +84,7 @@ export class Fill {
     for (let segment = start; segment < corners.length; segment++) {
       const from = corners[segment],
         to = corners[segment + 1 < corners.length ? segment + 1 : start];
-      const down = compare(from, to) < 0;
-      from.first = to.second = {
-        next: [],
-        previous: [],
-        winding: 0,
-        parts: undefined,
-        top: down ? from : to,
-        bottom: down ? to : from,
-        direction: down ? 1 : -1,
-        segment,
-        active: false,
-        met: undefined,
-      };
+      from.first = to.second = compare(from, to) < 0 ? new Edge(from, to, 1, segment) : new Edge(to, from, -1, segment);
     }
   }
 
@@ -113,8 +101,7 @@ export class Fill {
   /** Moves the sweep past a point. Every edge that reaches it is cut there, and those that go on are put in order afresh. */
   #sweepPast(point: Point, edges: Edge[]): void {
     const left = this.#markEdgesAt(point, edges);
-    const leaving: Edge[] = [];
-    for (const edge of edges) if (!edge.met && coincide(edge.top, point)) leaving.push(edge);
+    const leaving = edges.filter((edge) => !edge.met && coincide(edge.top, point));
     let { parts, winding } = left;
     const touched = left.next[0]?.met === point;
     if (!touched && parts?.length === 1) parts = parts[0].split();
@@ -153,12 +140,12 @@ export class Fill {
     if (last !== left) this.#queueCrossing(last, point);
   }
 
-  /** Marks the run of edges that reach a point: `edges`, any that rounding has put between them, and any through it. Returns the link to its left. */
-  #markEdgesAt(point: Point, edges: Edge[]): Link {
+  /** Marks the run of edges that reach a point: `edges`, any that rounding has put between them, and any through it. Returns the edge to its left. */
+  #markEdgesAt(point: Point, edges: Edge[]): Edge {
     let left = edges.find((edge) => edge.active)?.previous[0] ?? leftOf(this.#head, point);
     let right = left.next[0];
     const takeLeft = (): void => {
-      (left as Edge).met = point;
+      left.met = point;
       [left] = left.previous;
     };
     const takeRight = (): void => {
@@ -167,11 +154,11 @@ export class Fill {
     };
     for (const edge of edges) {
       if (!edge.active || edge.met === point) continue;
-      let before: Link | undefined = left;
+      let before: Edge | undefined = left;
       for (let after = right; before !== edge && after !== edge; after = after?.next[0]) before = before?.previous[0];
       while (edge.met !== point) (before === edge ? takeLeft : takeRight)();
     }
-    while (left !== this.#head && sideOf(left as Edge, point) <= 0) takeLeft();
+    while (left !== this.#head && sideOf(left, point) <= 0) takeLeft();
     while (right && sideOf(right, point) >= 0) takeRight();
     return left;
   }
@@ -183,10 +170,9 @@ export class Fill {
   }
 
   /** Queues the place where an edge crosses the one to its right, if it does. */
-  #queueCrossing(link: Link, now: Point): void {
-    const left = link as Edge,
-      right = link.next[0];
-    if (link === this.#head || !right) return;
+  #queueCrossing(left: Edge, now: Point): void {
+    const right = left.next[0];
+    if (left === this.#head || !right) return;
     const short = compare(left.bottom, right.bottom) < 0 ? left : right;
     const [long, wrongSide] = short === left ? [right, RIGHT] : [left, LEFT];
     const { top, bottom } = short;

@@ -9,10 +9,11 @@ export class Monotone {
   /** Points that still lack triangles. All but the first are on one border, which bulges inward. */
   readonly #chain: Point[];
   #border = LEFT;
-  readonly #addTriangle: AddTriangle;
 
-  constructor(top: Point, addTriangle: AddTriangle) {
-    this.#addTriangle = addTriangle;
+  constructor(
+    top: Point,
+    readonly addTriangle: AddTriangle,
+  ) {
     this.#chain = [top];
   }
 
@@ -26,7 +27,7 @@ export class Monotone {
     } else if (coincide(last, point)) return this;
     // Measured from the middle point, so that a turn is told rightly even where a neighbour is only a rounding away.
     for (let at = chain.length - 1; at && side(chain[at], chain[at - 1], point) * border > 0; at--) {
-      this.#addTriangle(chain[at - 1], chain.pop()!, point);
+      this.addTriangle(chain[at - 1], chain.pop()!, point);
     }
     chain.push(point);
     this.#border = border;
@@ -34,12 +35,12 @@ export class Monotone {
   }
 
   end(bottom: Point): void {
-    for (let at = 1; at < this.#chain.length; at++) this.#addTriangle(this.#chain[at - 1], this.#chain[at], bottom);
+    for (let at = 1; at < this.#chain.length; at++) this.addTriangle(this.#chain[at - 1], this.#chain[at], bottom);
   }
 
   /** The left and right parts, on either side of a cut down from its last point. */
   split(): Monotone[] {
-    const fresh = new Monotone(this.#chain.at(-1)!, this.#addTriangle);
+    const fresh = new Monotone(this.#chain.at(-1)!, this.addTriangle);
     return this.#border === RIGHT ? [this, fresh] : [fresh, this];
   }
 }

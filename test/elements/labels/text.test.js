@@ -398,3 +398,20 @@ describe('<d3-text>', () => {
     expect(gpuBytes - scene.stats.gpuBytes).to.be.above(198 * 99 * 4);
   });
 });
+
+it('reads and fits nodes that were made in another window', async () => {
+  const scene = await mount(`${FRONT}<div><d3-text size="1">H<br><b>H</b></d3-text></div>`);
+  const text = scene.querySelector('d3-text');
+  await scene.camera.fit(text.parentNode);
+  const [bounds, { view }] = [text.getBounds(), scene.camera];
+  const other = fixture('<iframe></iframe>').firstChild.contentDocument;
+  const [wrapper, bold] = [other.createElement('div'), other.createElement('b')];
+  bold.append(other.createTextNode('H'));
+  text.replaceChildren(other.createTextNode('H'), other.createElement('br'), bold);
+  scene.appendChild(wrapper).append(text);
+  await scene.whenRendered();
+  expect(text.getBounds()).to.deep.equal(bounds);
+  await scene.camera.reset();
+  await scene.camera.fit(wrapper);
+  expectNear(scene.camera.view.position, view.position, 1e-6);
+});

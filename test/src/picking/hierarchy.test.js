@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { clipPolygon } from '../../../src/math/polygons.js';
 import { rayTest } from '../../../src/picking/box-tests.js';
 import { Hierarchy } from '../../../src/picking/hierarchy.js';
-import { placeOnCurve } from '../../../src/picking/hilbert.js';
+import { hilbertIndex } from '../../../src/picking/hilbert.js';
 
 const EMPTY = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
 const point = fc.tuple(...Array(3).fill(fc.integer({ min: -8, max: 8 })));
@@ -120,7 +120,7 @@ describe('the curve that orders items', () => {
       const cells = [];
       for (let index = 0; index < 8 ** levels; index++) {
         const cell = [0, 1, 2].map((axis) => (index >> (axis * levels)) % 2 ** levels);
-        cells[placeOnCurve(...cell, levels)] = cell;
+        cells[hilbertIndex(...cell, levels)] = cell;
       }
       const steps = Array.from(cells.slice(1), (cell, at) => Math.hypot(...cell.map((part, axis) => part - cells[at][axis])));
       expect(steps).to.deep.equal(Array(8 ** levels - 1).fill(1));
