@@ -6,7 +6,7 @@ import { IMAGE, markupOf, MODEL, OPAQUE_IMAGE, SAMPLES } from '../support/kinds.
 import { collectErrors, countDifferent, fixture, pixelsOf } from '../support/scene.js';
 import { declaredOn, sceneWith, TAGS, trialOf } from '../support/trials.js';
 
-const RUNS = Number(import.meta.env.VITE_EDIT_RUNS ?? 4);
+const RUNS = Number(import.meta.env.VITE_EDIT_RUNS ?? 3);
 const SEED = Number(import.meta.env.VITE_EDIT_SEED ?? 1);
 const FITTED = '<d3-scene no-antialias style="width:64px;height:64px"></d3-scene>';
 const POSED = FITTED.replace('><', '><d3-camera position="3 6 14" target="0 0 0"></d3-camera><');

@@ -209,7 +209,7 @@ const BASES = {
 
 /** A scene with the tag in it, as the element whose id is `subject`. */
 export function sceneWith(tag, others = {}, beside = '') {
-  const inScene = (markup, attributes) => markupOf('d3-scene', { style: 'width:64px;height:64px', ...attributes, text: markup });
+  const inScene = (markup, attributes) => markupOf('d3-scene', { style: 'width:64px;height:64px', 'no-antialias': '', ...attributes, text: markup });
   if (tag === 'd3-scene') return inScene(CAMERA + BOX + beside, { ...others, id: 'subject' });
   const subject = markupOf(tag, { ...BASES[tag], ...others, id: 'subject' });
   if (tag === 'd3-camera') return inScene(beside + subject + BOX);
