@@ -47,6 +47,7 @@ export class CameraDriver {
   /** Who has moved the camera since the last frame. */
   #source?: ChangeSource;
   #announced?: Camera;
+  #beforePress?: { state: CameraState; camera: Camera; manual: boolean };
   #cached?: { version: number; view: View; camera: Camera };
 
   constructor(
@@ -117,18 +118,23 @@ export class CameraDriver {
     this.dropView();
     this.live.changed.add(field);
     this.#source = 'script';
+    this.#beforePress = undefined;
   }
 
-  /** A press ends easing and, once there is content, the automatic fit. Returns a function that undoes it and the drag after it. */
-  press(): () => void {
+  /** A press ends easing and, once there is content, the automatic fit. */
+  press(): void {
     this.#easings.clear();
-    const before = this.now();
-    const { manual, camera } = this.live;
-    if (before.context.bounds) this.live.manual = true;
-    return () => {
-      if (this.live.camera !== camera) this.#put(before.camera, before, 'user');
-      this.live.manual = manual;
-    };
+    const state = this.now();
+    this.#beforePress = { state, camera: this.live.camera, manual: this.live.manual };
+    if (state.context.bounds) this.live.manual = true;
+  }
+
+  /** Undoes the last press and the drag after it, unless a script has moved the camera since. */
+  undoPress(): void {
+    const before = this.#beforePress;
+    if (!before) return;
+    if (this.live.camera !== before.camera) this.#put(before.state.camera, before.state, 'user');
+    this.live.manual = before.manual;
   }
 
   #stop(): void {
@@ -140,6 +146,7 @@ export class CameraDriver {
     this.live.set(context.parent.toLocal(constrain(camera, constraints)));
     this.dropView();
     this.#source = source;
+    if (source === 'script') this.#beforePress = undefined;
     this.element.requestFrame();
   }
 
@@ -168,7 +175,7 @@ export class CameraDriver {
   }
 
   /** Follows a path that starts at `from`. Resolves when it arrives or is interrupted. */
-  animate(path: CameraPath, from: CameraState, duration: number, source: ChangeSource, arrived?: () => void): Promise<void> {
+  animate(path: CameraPath, from: CameraState, duration: number, source: ChangeSource, arrived: () => void): Promise<void> {
     this.#stop();
     this.live.manual = true;
     return new Promise((resolve) => {
@@ -184,7 +191,7 @@ export class CameraDriver {
         this.#put(path(t * t * (3 - 2 * t)), from, source);
         if (t < 1) return;
         stop();
-        arrived?.();
+        arrived();
       };
       if (!duration || !this.#row || prefersReducedMotion()) return step(Infinity);
       this.#transition = { step, stop };

@@ -36,7 +36,6 @@ export class Pointers {
   readonly #down = new Map<number, Vec2>();
   #gesture?: Gesture;
   #region?: HTMLElement;
-  #undo?: () => void;
   /** Whether the right button's last press was the camera's. Some systems open the menu on the press, before any drag. */
   #usesRightButton = false;
 
@@ -57,14 +56,14 @@ export class Pointers {
     const gesture = this.#gesture;
     const { type, pointerId, buttons } = event;
     if (type === 'pointerdown') {
-      this.#undo = this.controls.camera.driver.press();
+      this.controls.camera.driver.press();
       this.#usesRightButton = false;
       if (event.isPrimary) down.clear();
       if (prevented) return;
     } else if (!down.has(pointerId)) return;
     if (type === 'pointercancel') {
       // The browser has taken the touch, usually to scroll the page.
-      this.#undo?.();
+      this.controls.camera.driver.undoPress();
       return this.cancel();
     }
     down.set(pointerId, this.controls.input.pixelOf(event));

@@ -61,7 +61,7 @@ export function lookAt(position: Vec3, target: Vec3, up: Vec3): Pose {
 }
 
 /** The same camera, looking the same way, at a target from a distance. */
-export function withTarget(camera: Camera, target: Vec3, range = distanceOf(camera)): Camera {
+export function withTarget(camera: Camera, target: Vec3, range: number): Camera {
   return { ...camera, target, position: add(target, forwardOf(camera), -range) };
 }
 

@@ -21,8 +21,8 @@ function windingOf({ points: p }: Ring, x: number, y: number): number {
 
 export function triangleUv({ points: [ax, ay, bx, by, cx, cy], uvs }: Ring, x: number, y: number): Vec2 {
   const area = (bx - ax) * (cy - ay) - (cx - ax) * (by - ay);
-  const b = ((x - ax) * (cy - ay) - (cx - ax) * (y - ay)) / area,
-    c = ((bx - ax) * (y - ay) - (x - ax) * (by - ay)) / area;
+  const b = ((x - ax) * (cy - ay) - (cx - ax) * (y - ay)) / area;
+  const c = ((bx - ax) * (y - ay) - (x - ax) * (by - ay)) / area;
   const mix = (part: number): number => uvs![part] * (1 - b - c) + uvs![part + 2] * b + uvs![part + 4] * c;
   return [mix(0), mix(1)];
 }

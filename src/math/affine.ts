@@ -56,8 +56,8 @@ export function setMatrix(out: Float64Array, at: number, matrix: ArrayLike<numbe
 }
 
 /** As 16 numbers by column. */
-export const toMatrix = (m: ArrayLike<number>, at = 0): number[] =>
-  Array.from({ length: 16 }, (_, index) => (index % 4 < 3 ? m[at + index - (index >> 2)] + 0 : index === 15 ? 1 : 0));
+export const toMatrix = (m: ArrayLike<number>): number[] =>
+  Array.from({ length: 16 }, (_, index) => (index % 4 < 3 ? m[index - (index >> 2)] + 0 : index === 15 ? 1 : 0));
 
 /** out = a × b. `out` may be `b`. */
 export function multiply(out: Float64Array, at: number, a: Float64Array, aAt: number, b: Float64Array, bAt: number): void {

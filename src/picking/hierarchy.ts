@@ -26,15 +26,15 @@ const oldNode = new Float64Array(NODE);
 /** Nodes still to search, each with its test's result. A nested search works above `top`. */
 const pending = { stack: new Float64Array(2048), top: 0 };
 
-function* inSteps(from: number, to: number, work: (from: number, to: number) => void): Generator<void> {
-  for (; from < to; from += STEP) yield work(from, Math.min(to, from + STEP));
+function* inSteps(count: number, work: (from: number, to: number) => void): Generator<void> {
+  for (let from = 0; from < count; from += STEP) yield work(from, Math.min(count, from + STEP));
 }
 
 /** Counts items into a grid over their centres, then does the same for each crowded cell. */
 function* sortAlongCurve(order: Uint32Array, centres: Float32Array, depth = 0): Generator<void> {
   const count = order.length;
   const box = clearBox(new Float64Array(BOX));
-  yield* inSteps(0, count, (from, to) => {
+  yield* inSteps(count, (from, to) => {
     for (; from < to; from++) {
       for (let axis = 0, at = order[from] * 3; axis < 3; axis++) {
         const value = centres[at + axis];
@@ -51,7 +51,7 @@ function* sortAlongCurve(order: Uint32Array, centres: Float32Array, depth = 0): 
   const cells = side ** 3;
   const ends = new Uint32Array(cells + 2);
   const cellOf = new Uint32Array(count);
-  yield* inSteps(0, count, (from, to) => {
+  yield* inSteps(count, (from, to) => {
     for (; from < to; from++) {
       const at = order[from] * 3;
       const column = ((centres[at] - x) * scale) | 0,
@@ -63,7 +63,7 @@ function* sortAlongCurve(order: Uint32Array, centres: Float32Array, depth = 0): 
   });
   for (let cell = 0; cell < cells; cell++) ends[cell + 1] += ends[cell];
   const unsorted = order.slice();
-  yield* inSteps(0, count, (from, to) => {
+  yield* inSteps(count, (from, to) => {
     for (; from < to; from++) order[ends[cellOf[from]]++] = unsorted[from];
   });
   for (let cell = 0, start = 0; cell < cells && depth < 8; start = ends[cell++]) {
@@ -173,7 +173,7 @@ export class Hierarchy {
     const centres = new Float32Array(count * 3);
     // Floats are measured from the first centre, so that far-off items keep their detail.
     let origin: Float64Array | undefined;
-    yield* inSteps(0, count, (item, to) => {
+    yield* inSteps(count, (item, to) => {
       for (; item < to; item++) {
         this.measure((order[item] = item), box);
         if (isEmptyBox(box)) centres.fill(NaN, item * 3, item * 3 + 3);

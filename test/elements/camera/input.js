@@ -78,6 +78,22 @@ describe('input to the controls, with reduced motion', () => {
     });
   }
 
+  it('a touch that the browser takes undoes nothing that a script did meanwhile', async () => {
+    const { camera, at } = await open('', '');
+    for (const [move, position] of [
+      [() => (camera.position = '1 2 30'), [1, 2, 30]],
+      [() => camera.dolly(2), [0.5, 1, 15]],
+    ]) {
+      camera.target = '0 0 0';
+      await touch.start(at([100, 90]));
+      await move();
+      expectNear(camera.position, position, 1e-9);
+      await touch.cancel();
+      await nextFrame();
+      expectNear(camera.position, position, 1e-9);
+    }
+  });
+
   it('the wheel zooms over a pinned label, unless that scrolls or takes the event', async () => {
     const label = '<d3-html position="0 0 2"><div style="width:80px;height:40px;overflow:auto"><p style="margin:0;height:20px">';
     const { scene, camera, at } = await open('wheel="always"', undefined, `${BOX}${label}</p></div></d3-html>`);
