@@ -159,7 +159,8 @@ for (const tag of TAGS) {
     collectErrors();
     const scene = fixture(sceneWith(tag, tag === 'd3-model' ? { paused: '' } : {})).firstChild;
     const subject = scene.parentNode.querySelector('#subject');
-    if (tag !== 'd3-camera') subject.insertAdjacentHTML('beforeend', '<d3-box position="-0.9 -0.7 0.6" size="0.6"></d3-box>');
+    if (tag !== 'd3-camera')
+      subject.insertAdjacentHTML('beforeend', '<d3-box position="-0.9 -0.7 0.6" size="0.6" unlit></d3-box>');
     // Half the tags are seen through the automatic fit.
     if (tag !== 'd3-camera' && (TAGS.indexOf(tag) + SEED) % 2) scene.firstChild.remove();
     await crowd(scene);
@@ -182,9 +183,13 @@ for (const tag of TAGS) {
       await expectAsFresh(scene, `after ${order.slice(0, start + BATCH)}`);
       const toggled = TOGGLED[start % 2];
       if (subject === scene) continue;
+      const before = await pixelsOf(scene);
       subject.setAttribute(toggled, trialOf(tag, toggled).value);
       await scene.whenRendered();
       subject.removeAttribute(toggled);
+      await scene.whenRendered();
+      await scene.camera.reset();
+      expect(countDifferent(await pixelsOf(scene), before), `after ${batch} and ${toggled}`).to.equal(0);
     }
   });
 }
