@@ -124,8 +124,8 @@ class ImageLoad<T = unknown> extends SharedResource {
     const sameKind = loads.get(this.#decoder)!;
     if (sameKind.get(this.#source) === this) sameKind.delete(this.#source);
     this.#disposal.abort();
-    // This cancels its request.
-    this.#image?.removeAttribute('src');
+    // This cancels its request. Chromium keeps an image that has lost its `src`, so one that has loaded is left alone.
+    if (this.#image?.complete === false) this.#image.removeAttribute('src');
     if (isA(this.#source, 'HTMLVideoElement')) this.#source.cancelVideoFrameCallback(this.#videoFrame);
   }
 }

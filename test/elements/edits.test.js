@@ -89,6 +89,12 @@ function picksOf(scene) {
   return hits.map((hit) => hit && `${hit.element.id} ${hit.distance.toFixed(5)}`);
 }
 
+/** As the canvas holds them. Reading divides by alpha, which would magnify one step of rounding in a faint pixel. */
+async function premultipliedOf(scene) {
+  const { width, height, data } = await pixelsOf(scene);
+  return { width, height, data: data.map((part, at) => (at % 4 === 3 ? part : Math.round((part * data[at | 3]) / 255))) };
+}
+
 /** Returns how many pixels show something. */
 async function expectAsFresh(scene, message) {
   const fresh = parse(scene.cloneNode().outerHTML);
@@ -97,7 +103,7 @@ async function expectAsFresh(scene, message) {
   await Promise.all([scene, fresh].map((each) => each.whenRendered()));
   // A camera keeps its view until content leaves it, so it is asked to go by what is there now.
   await Promise.all([scene, fresh].map((each) => each.camera.reset()));
-  const [edited, expected] = await Promise.all([pixelsOf(scene), pixelsOf(fresh)]);
+  const [edited, expected] = await Promise.all([scene, fresh].map(premultipliedOf));
   // The automatic `near` and `far` come from the scene's bounds.
   const [own, wanted] = [scene, fresh].map((each) => [
     ...picksOf(each),
@@ -106,7 +112,7 @@ async function expectAsFresh(scene, message) {
   fresh.remove();
   expect(own, message).to.deep.equal(wanted);
   expect(countDifferent(edited, expected), message).to.equal(0);
-  return expected.count(([, , , alpha]) => alpha > 0);
+  return expected.data.filter((part, at) => at % 4 === 3 && part).length;
 }
 
 /** Scenes that once held many rows take other paths than small ones. */
@@ -183,13 +189,13 @@ for (const tag of TAGS) {
       await expectAsFresh(scene, `after ${order.slice(0, start + BATCH)}`);
       const toggled = TOGGLED[start % 2];
       if (subject === scene) continue;
-      const before = await pixelsOf(scene);
+      const before = await premultipliedOf(scene);
       subject.setAttribute(toggled, trialOf(tag, toggled).value);
       await scene.whenRendered();
       subject.removeAttribute(toggled);
       await scene.whenRendered();
       await scene.camera.reset();
-      expect(countDifferent(await pixelsOf(scene), before), `after ${batch} and ${toggled}`).to.equal(0);
+      expect(countDifferent(await premultipliedOf(scene), before), `after ${batch} and ${toggled}`).to.equal(0);
     }
   });
 }
