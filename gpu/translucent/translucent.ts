@@ -93,7 +93,8 @@ export class TranslucentPass implements Pass {
         ...chunks.map((chunk) => chunk.bindings?.(frame)),
       ),
       blend: BLEND_OVER,
-      ...(ranked && { depthWrite: true, depthCompare: 'greater' }),
+      // The bias is the ranked shader's margin: without it, glass z-fights with the floor that it stands on.
+      ...(ranked ? { depthWrite: true, depthCompare: 'greater' } : { depthSlopeBias: 0.14 }),
     });
   }
 

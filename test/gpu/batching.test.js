@@ -4,7 +4,7 @@ import { DRAW } from '../../gpu/surfaces/batches.wgsl.js';
 import { Surfaces } from '../../gpu/surfaces/surfaces.js';
 import { spy } from '../support/browser.js';
 import { sheet } from '../support/models.js';
-import { ABOVE, bytesUploadedBy, canvasOf, countDifferent, FRONT, mount, pixelsOf } from '../support/scene.js';
+import { ABOVE, bytesUploadedBy, canvasOf, countDifferent, expectColor, FRONT, mount, pixelsOf } from '../support/scene.js';
 
 /** One shape of 2 by 2 pixels at every fourth pixel, `side` of them each way from the top left. */
 const grid = (side, markup) =>
@@ -149,6 +149,15 @@ describe('batching', () => {
       FRONT + grid(6, (position, at) => `<d3-${tags[at % 3]} opacity=".5" ${position}></d3-${tags[at % 3]}>`),
     );
     expect(scene.stats).to.include({ drawn: 36, drawCalls: 1 });
+  });
+
+  it('shows the whole base of a translucent shape that stands on a floor', async () => {
+    const scene = await mount(`<d3-camera position="1 5 4" target="0 0 0"></d3-camera>
+      <d3-cone size="3" position="0 1.5 0" color="red" opacity=".5" unlit double-sided></d3-cone>
+      <d3-box size="20 1 20" position="0 -0.5 0" color="white" unlit></d3-box>`);
+    const pixels = await pixelsOf(scene);
+    // Two layers, its side and its base, leave a quarter of the white.
+    for (let y = 40; y < 66; y++) for (let x = 35; x < 65; x++) expectColor(pixels.at(x, y), [255, 64, 64, 255]);
   });
 
   it('uploads only what changed', async () => {
