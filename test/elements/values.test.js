@@ -121,7 +121,8 @@ describe('attributes and properties', () => {
     for (const tag of TAGS) {
       const declared = declaredOn(tag).filter(({ native, kind }) => !native && kind.type !== 'boolean');
       const props = shallowRef(Object.fromEntries(declared.map(({ name, attribute }) => [name, trialOf(tag, attribute).value])));
-      // Outside a scene, only parsing can give errors.
+      // Its trial values for the least and the most contradict each other.
+      if (tag === 'd3-camera') Object.assign(props.value, { minDistance: '1', minPitch: '1' });
       const app = createApp(() => h(tag, props.value));
       const container = document.createElement('div');
       app.mount(container);
