@@ -4,17 +4,8 @@ import { normalized } from '../math/affine.js';
 import { reachOfBounds } from '../math/boxes.js';
 import type { Bounds, Reach, Size, Vec3 } from '../math/types.js';
 import { add, distance } from '../math/vectors.js';
-import {
-  badClipPlane,
-  type Camera,
-  compass,
-  type Constraints,
-  distanceOf,
-  isUsable,
-  lookAt,
-  type Pose,
-  viewOf,
-} from './camera.js';
+import type { Camera, Constraints, Pose } from './camera.js';
+import { badClipPlane, compass, distanceOf, isUsable, lookAt, viewOf } from './camera.js';
 import { fit, fitAboutTarget, type FitContent, fitWithLabels, isInView } from './fit.js';
 import { heightOfFov, lensOf, type LensSettings, withProjection } from './lens.js';
 import { constrain, lookFrom } from './moves.js';

@@ -62,11 +62,9 @@ export function paintTouches(decal: Decal, region: Region, { min, max }: Bounds,
     });
     if (first < 0) return false;
     if (!near.length || reach <= Math.max(TOLERANCE * worldPerPixel(view, depth) * unitsPerWorld, slack)) return true;
-    const wide = right - left > bottom - top;
-    return (
-      search(wide ? [left, top, x, bottom] : [left, top, right, y], near, rows.slice(first)) ||
-      search(wide ? [x, top, right, bottom] : [left, y, right, bottom], near, rows.slice(first))
-    );
+    const searchHalf = (cell: Vec4): boolean => search(cell, near, rows.slice(first));
+    if (right - left > bottom - top) return searchHalf([left, top, x, bottom]) || searchHalf([x, top, right, bottom]);
+    return searchHalf([left, top, right, y]) || searchHalf([left, y, right, bottom]);
   };
   const segments = segmentsOf(drawing, !!paint.fill);
   // A decal that is wholly in the region is found at any point of its outline, with no halving.

@@ -46,11 +46,8 @@ export class Line implements Content {
   ) {
     const { width, join, cap, arrow, miterLimit } = stroke;
     const half = amountOf(width) / 2;
-    const overshoot = Math.max(
-      join === 'miter' ? miterLimit : 1,
-      cap === 'square' ? Math.SQRT2 : 1,
-      arrow === 'none' ? 1 : ARROW_WIDTHS,
-    );
+    const corner = Math.max(join === 'miter' ? miterLimit : 1, cap === 'square' ? Math.SQRT2 : 1);
+    const overshoot = Math.max(corner, arrow === 'none' ? 1 : ARROW_WIDTHS);
     this.bounds = path.bounds;
     this.pivot = path.pivot;
     this.ownColorOnly = !!stroke.picture;

@@ -198,8 +198,7 @@ export class Picker {
   region(view: View, rect: Rect): number[] {
     const { store } = this;
     const region = { store, view, rect, planes: frustumPlanes(view, windowOf(view, rect)) };
-    return [...this.rowsInside(view, region.planes), ...this.#decals, ...this.#fixed].filter(
-      (row) => store.content[row]!.raycast && !(store.flags[row] & UNPICKABLE) && this.touches(region, row),
-    );
+    const rows = [...this.rowsInside(view, region.planes), ...this.#decals, ...this.#fixed];
+    return rows.filter((row) => store.content[row]!.raycast && !(store.flags[row] & UNPICKABLE) && this.touches(region, row));
   }
 }
