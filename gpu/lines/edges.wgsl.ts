@@ -1,10 +1,16 @@
 import { SHARP } from '../../src/lines/edges.js';
 import { AFFINE } from '../../src/math/affine.js';
 import { CLIPPED, DOUBLE_SIDED, MASKED } from '../surfaces/surface.wgsl.js';
+import { LEAVES_CUT } from './flags.js';
 import { field } from './strip.wgsl.js';
 
 /** A source of strips, as for `opaqueStripsWgsl`. */
 export const edgesWgsl = /* wgsl */ `
+fn isOnCut(row: u32, point: vec3f) -> bool {
+  let step = towardEye(point) * worldPerPixel(point) * 0.05;
+  return isClipped(row, point + step) && !isClipped(row, point - step);
+}
+
 fn edgeStrip(row: u32, line: u32, quad: u32) -> Strip {
   var at = ${field('edgesAt')} + quad * 4u;
   var axes = rowAxes(row);
@@ -32,6 +38,7 @@ fn edgeStrip(row: u32, line: u32, quad: u32) -> Strip {
   var strip = stripOf(row, spanOf(toClip(a), toClip(a + run), WHOLE), faded(row, look.x), bitcast<f32>(look.y));
   // On a curved surface, a silhouette is under the plane of each face that it covers, by as much as that face is from it.
   strip.depth.z = select(1.2 + 2.0 / strip.size.y, 0.5, sharp);
+  if (capped && !(isOnCut(row, a) && isOnCut(row, a + run))) { strip.look.z = ${LEAVES_CUT}u; }
   return strip;
 }
 `;

@@ -23,3 +23,5 @@ export const JOINED_START = 2 ** 17;
 export const JOINED_END = 2 ** 18;
 export const CLOSING = 2 ** 19;
 export const HEAD = 2 ** 20;
+/** An edge of something that is cut, which lies in none of the planes. */
+export const LEAVES_CUT = 2 ** 21;

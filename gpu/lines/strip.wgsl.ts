@@ -1,6 +1,7 @@
 // A strip is one segment on the target, in pixels. It is drawn as a quad, in which each sample is tested against its shape.
 import { MAX_SINK_DEPTH } from '../../src/lines/stroke.js';
 import { struct } from '../struct.js';
+import { LEAVES_CUT } from './flags.js';
 
 /** Heads a line's block in the heap. `…At` is an address, or 0 for none. Edges use the first five. */
 export const LINE = struct('Line', {
@@ -151,18 +152,18 @@ fn stripDepth(strip: Strip, x: f32) -> f32 {
   return depth - slope * abs(share - saturate(share)) * strip.size.x;
 }
 
-// Whether it is past the far plane, or cut away, at this pixel.
-fn isGone(strip: Strip, pixel: vec2f, depth: f32) -> bool {
+fn positionAt(pixel: vec2f, depth: f32) -> vec3f {
   let terms = depthTerms();
   let across = mix(frame.window.xw, frame.window.yz, pixel / frame.size);
   let aside = frame.right * across.x + frame.up * across.y;
-  let position = select((aside + frame.forward) * terms.y / (depth - terms.x),
-    aside + frame.forward * (depth - terms.y) / terms.x, frame.orthographic != 0u);
-  return depth < 0.0 || isClipped(u32(strip.depth.w), position);
+  return select((aside + frame.forward) * terms.y / (depth - terms.x), aside + frame.forward * (depth - terms.y) / terms.x, frame.orthographic != 0u);
 }
 
+// Whether it is past the far plane, or cut away, at this pixel.
+fn isGone(strip: Strip, pixel: vec2f, depth: f32) -> bool { return depth < 0.0 || isClipped(u32(strip.depth.w), positionAt(pixel, depth)); }
+
 // A strip faces the camera, so half of one that lies on a slope is under it. If its middle is on or above the plane of the
-// surface at this pixel, it takes that surface's depth. No bias is needed, so it never shows through a wall.
+// surface at this pixel, it takes that surface's depth. No bias is needed, so it never shows through a wall. Negative where it is hidden outright.
 fn restingDepth(strip: Strip, pixel: vec2f, x: f32) -> f32 {
   let own = stripDepth(strip, x);
   let at = vec2i(pixel);
@@ -175,6 +176,8 @@ fn restingDepth(strip: Strip, pixel: vec2f, x: f32) -> f32 {
   if (nearest == 0.0 || abs(nearest - depth) > unit * ${MAX_SINK_DEPTH}.0 * (half + 1.0) * max(1.0, strip.depth.z * 2.0)) {
     return own;
   }
+  // The face of a cut hides the edges that run behind it, even where they end on it.
+  if (flagged(strip.look.z, ${LEAVES_CUT}u) && nearest > depth - unit * 2.0 && isGone(strip, pixel, nearest + unit * 0.1)) { return -1.0; }
   let n = firstTrailingBit(sampleBits(depths == vec4f(nearest)));
   // At a gap, the neighbour closer in depth is on the same surface. At a mere bend, the line has the benefit of the doubt.
   let before = nearest - vec2f(opaqueSample(at - vec2i(1, 0), n), opaqueSample(at - vec2i(0, 1), n));

@@ -67,7 +67,7 @@ struct Fragment { @location(0) color: vec4f, @builtin(frag_depth) depth: f32, @b
   let color = ${shaped ? 'strokeColor(strip, at.centre)' : 'premultiplied(unpack4x8unorm(strip.look.x))'};
   // Within a quarter of a pixel in depth, later lines lie on earlier ones, as in SVG.
   return Fragment(color, depth + depthPerPixel(depth) * 0.25 * in.rank,
-    select(mask, 0u, isGone(strip, in.clip.xy, stripDepth(strip, at.centre.x))));
+    select(mask, 0u, depth < 0.0 || isGone(strip, in.clip.xy, stripDepth(strip, at.centre.x))));
 }
 `;
 });

@@ -176,4 +176,20 @@ describe('clip', () => {
       expect([30, 70].map((x) => scene.lastChild.contains(scene.pick(x, 50).element))).to.deep.equal([true, false]);
     });
   }
+
+  for (const edges of ['black', 'rgb(0 0 0 / 0.9)']) {
+    it(`hides ${edges} edges that run behind the face of a cut, and keeps those that lie in it`, async () => {
+      const scene = await mount(`<d3-camera position="2 3 12" target="0 0 0" fov="40"></d3-camera>
+        <d3-group clip="0 0 1 0" unlit color="white"><d3-box size="20 20 4"></d3-box>
+          <d3-group edges="${edges}" edge-width="3px">
+            <d3-box size="2 2 3" position="-2 1 0" rotation="10 20 30"></d3-box>
+            <d3-cylinder size="2 3 2" position="2 1 0" rotation="80 0 0"></d3-cylinder>
+            <d3-box size="2" position="0 -2 -1" hidden></d3-box>
+          </d3-group></d3-group>`);
+      const dark = async () => (await pixelsOf(scene)).count(([red]) => red < 250);
+      expect(await dark()).to.equal(0);
+      scene.querySelector('[hidden]').hidden = false;
+      expect(await dark()).to.be.above(150);
+    });
+  }
 });
