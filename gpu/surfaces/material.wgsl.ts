@@ -45,9 +45,12 @@ fn alphaTest(alpha: f32, mapAlpha: f32, surface: Surface, material: u32, feature
   let margin = alpha * mapAlpha - cutoff;
   let near = select(saturate(margin / max(fwidth(margin), 1e-6) + 0.5), 1.0, margin == 0.0 || cutoff <= 0.0);
   if (!has(features, ${HAS_MAP}u) || cutoff <= 0.0) { return near; }
-  let texels = mapUv(surface.uv, material, 0u) * vec2f(textureDimensions(images));
+  let uv = mapUv(surface.uv, material, 0u);
+  let texels = uv * vec2f(textureDimensions(images));
   let level = log2(max(length(dpdx(texels)), length(dpdy(texels))) + 1e-9);
-  return mix(near, mapAlpha * step(cutoff, alpha), saturate(level));
+  // The level is given, since anisotropic filtering may reach down to the first.
+  let far = textureSampleLevel(images, sampler0, uv, u32(materials[material].maps[0].w), max(level - 1.0, 1.0)).a;
+  return mix(near, far * step(cutoff, alpha), saturate(level));
 }
 
 fn baseColor(surface: Surface, material: u32, features: u32) -> vec4f {

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { AFFINE, Geometry, ROOT } from '../../gpu/index.js';
-import { DRAW } from '../../gpu/surfaces/batches.wgsl.js';
+import { BATCH_WORDS, DRAW } from '../../gpu/surfaces/batches.wgsl.js';
 import { Surfaces } from '../../gpu/surfaces/surfaces.js';
 import { spy } from '../support/browser.js';
 import { sheet } from '../support/models.js';
@@ -14,29 +14,32 @@ const grid = (side, markup) =>
 const box = (position) => `<d3-box size="0.2" ${position}></d3-box>`;
 const solid = (pixels) => pixels.count(([, , , a]) => a === 255);
 
-/** How many rows the GPU kept in its first batch. */
-async function keptByGpu({ stage: { renderer, viewport } }) {
-  const surfaces = renderer.scene.shared(Surfaces);
-  const { device } = renderer.gpu;
-  const code = `@group(0) @binding(0) var<storage> draws: array<u32>; @group(0) @binding(1) var<storage, read_write> kept: u32;
-    @compute @workgroup_size(1) fn main() { kept = draws[${DRAW.at.end}]; }`;
+/** The words of a storage buffer that cannot be copied from. */
+async function readBuffer(device, buffer) {
+  const code = `@group(0) @binding(0) var<storage> source: array<u32>; @group(0) @binding(1) var<storage, read_write> copy: array<u32>;
+    @compute @workgroup_size(1) fn main(@builtin(global_invocation_id) id: vec3u) { copy[id.x] = source[id.x]; }`;
   const pipeline = device.createComputePipeline({ layout: 'auto', compute: { module: device.createShaderModule({ code }) } });
-  const kept = device.createBuffer({ size: 4, usage: GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC });
-  const readable = device.createBuffer({ size: 4, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
-  const entries = [surfaces.cullingFor(viewport).draws.buffer, kept].map((buffer, binding) => ({
-    binding,
-    resource: { buffer },
-  }));
+  const { size } = buffer;
+  const copy = device.createBuffer({ size, usage: GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC });
+  const readable = device.createBuffer({ size, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
+  const entries = [buffer, copy].map((buffer, binding) => ({ binding, resource: { buffer } }));
   const encoder = device.createCommandEncoder();
   const pass = encoder.beginComputePass();
   pass.setPipeline(pipeline);
   pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
-  pass.dispatchWorkgroups(1);
+  pass.dispatchWorkgroups(size / 4);
   pass.end();
-  encoder.copyBufferToBuffer(kept, 0, readable, 0, 4);
+  encoder.copyBufferToBuffer(copy, 0, readable, 0, size);
   device.queue.submit([encoder.finish()]);
   await readable.mapAsync(GPUMapMode.READ);
-  return new Uint32Array(readable.getMappedRange())[0] - surfaces.batches.table.u32[DRAW.at.start];
+  return new Uint32Array(readable.getMappedRange());
+}
+
+/** How many rows the GPU kept in its first batch. */
+async function keptByGpu({ stage: { renderer, viewport } }) {
+  const surfaces = renderer.scene.shared(Surfaces);
+  const draws = await readBuffer(renderer.gpu.device, surfaces.cullingFor(viewport).draws.buffer);
+  return draws[DRAW.at.end] - surfaces.batches.table.u32[DRAW.at.start];
 }
 
 describe('batching', () => {
@@ -52,6 +55,23 @@ describe('batching', () => {
     scene.noCull = true;
     expect(countDifferent(culled, await pixelsOf(scene), 0)).to.equal(0);
     expect([scene.stats.drawn, await keptByGpu(scene)]).to.deep.equal([2500, 2500]);
+  });
+
+  it('gives every batch its own count when many have come and gone', async () => {
+    const scene = await mount(FRONT + grid(50, box));
+    // Meshes of many sizes make many batches, and a cut replaces them all, which leaves the table longer than it is in use.
+    for (let index = 0; index < 9; index++) {
+      scene.append(Object.assign(document.createElement('d3-mesh'), sheet(24 + index), { position: [0, 0, -9] }));
+    }
+    const before = await pixelsOf(scene);
+    scene.querySelectorAll('d3-mesh, d3-box').forEach((shape) => (shape.noDecals = true));
+    expect(countDifferent(before, await pixelsOf(scene), 0)).to.equal(0);
+    const { renderer, viewport } = scene.stage;
+    const surfaces = renderer.scene.shared(Surfaces);
+    const words = await readBuffer(renderer.gpu.device, surfaces.cullingFor(viewport).draws.buffer);
+    const instances = words.filter((_, at) => at % BATCH_WORDS === DRAW.at.whole + 1);
+    expect(Math.max(...instances)).to.equal(2);
+    expect(instances.slice(surfaces.batches.slots.end)).to.satisfy((spare) => spare.length && !spare.some(Boolean));
   });
 
   it('culls a few large meshes with no compute pass, and follows each as it moves', async () => {

@@ -4,9 +4,9 @@ import { Geometry } from '../../src/geometry/geometry.js';
 import { PLAIN_TEXTURE } from '../../src/models/texture.js';
 import { styleOfMaterial } from '../../src/scene/material.js';
 import { spy } from '../support/browser.js';
-import { BLUE, GREEN, RED, WHITE } from '../support/colors.js';
+import { BLUE, CLEAR, GREEN, RED, WHITE } from '../support/colors.js';
 import { SQUARE } from '../support/models.js';
-import { countDifferent, expectColor, FRONT, mount, pixelsOf } from '../support/scene.js';
+import { canvasOf, countDifferent, expectColor, FRONT, mount, pixelsOf } from '../support/scene.js';
 
 const pictureOf = (...rows) => decodePicture({ width: rows[0].length, height: rows.length, rgba: new Uint8Array(rows.flat(2)) });
 const texture = (image, own) => ({ ...PLAIN_TEXTURE, image, nearest: true, ...own });
@@ -18,7 +18,7 @@ async function square(material, pictures = [], { lights = '', attributes = '', .
   const row = scene.lastChild.storeRow;
   const floats = Object.entries({ positions: SQUARE.positions, uvs: SQUARE.uvs, ...lists }).map(([name, list]) => [
     name,
-    new Float32Array(list),
+    list instanceof Uint32Array ? list : new Float32Array(list),
   ]);
   store.setContent(row, new Geometry({ ...Object.fromEntries(floats), indices: new Uint32Array(SQUARE.indices) }));
   store.setStyle(row, styleOfMaterial(material, await Promise.all(pictures)));
@@ -51,6 +51,60 @@ describe('model materials', () => {
       uvs2: SQUARE.uvs.map((part) => 1 - part),
     });
     expect([second.at(25, 25), second.at(75, 25)]).to.deep.equal([WHITE, BLUE]);
+  });
+
+  for (const attributes of ['', 'opacity="0.999"']) {
+    it(`keeps the coverage of a cut-out railing at any distance, ${attributes ? 'blended' : 'opaque'}`, async () => {
+      // Five texels of sixteen pass the cutoff, and the others are not clear.
+      const row = Array.from({ length: 512 }, (_, x) => [255, 0, 0, x % 16 < 5 ? 150 : 100]);
+      for (const repeats of [1 / 32, 1, 5, 40]) {
+        const map = texture(0, { nearest: false, scale: [repeats, repeats] });
+        const pixels = await square({ unlit: true, alphaMode: 'MASK', map }, [pictureOf(...Array(64).fill(row))], { attributes });
+        const alphas = pixels.data.filter((_, at) => at % 4 === 3);
+        expect(alphas.reduce((sum, alpha) => sum + alpha, 0) / 255 / alphas.length, `${repeats}`).to.be.closeTo(5 / 16, 0.02);
+        expect(pixels.count(([red, , , alpha]) => alpha > 50 && red < 250)).to.equal(0);
+      }
+    });
+
+    it(`cuts out by the alpha of vertex colours, ${attributes ? 'blended' : 'opaque'}`, async () => {
+      const colors = Uint32Array.from(
+        SQUARE.uvs.filter((_, at) => at % 2 === 0),
+        (u) => (u ? 0xff0000ff : 0x000000ff),
+      );
+      const pixels = await square({ unlit: true, alphaMode: 'MASK', alphaCutoff: 0.3 }, [], { attributes, colors });
+      expect([pixels.at(28, 50), pixels.at(32, 50)]).to.deep.equal([CLEAR, RED]);
+    });
+  }
+
+  it('filters colours in linear light, with no fringe where they meet clear texels', async () => {
+    const checker = (other) => pictureOf([WHITE, other], [other, WHITE]);
+    const map = texture(0, { nearest: false, scale: [500, 500] });
+    expectColor((await square({ unlit: true, map }, [checker([0, 0, 0, 255])])).at(50, 50), [188, 188, 188, 255]);
+    const grey = pictureOf(
+      [[100, 100, 100, 255], CLEAR],
+      [
+        [255, 0, 0, 0],
+        [100, 100, 100, 255],
+      ],
+    );
+    expectColor((await square({ unlit: true, map }, [grey])).at(50, 50), [100, 100, 100, 128], 2);
+  });
+
+  it('keeps the colour of the edges of a `map`, along each axis on which it does not repeat', async () => {
+    const scene = await mount(`${FRONT}<d3-box unlit size="10"></d3-box>`);
+    scene.lastChild.map = canvasOf(
+      [
+        ['red', 'lime'],
+        ['blue', 'white'],
+      ],
+      1,
+    );
+    let pixels = await pixelsOf(scene);
+    expect([pixels.at(0, 0), pixels.at(99, 0), pixels.at(0, 99)]).to.deep.equal([RED, GREEN, BLUE]);
+    scene.lastChild.mapRepeat = '2 1';
+    pixels = await pixelsOf(scene);
+    expectColor(pixels.at(0, 0), pixels.at(50, 0));
+    expectColor(pixels.at(0, 0), [191, 184, 0]);
   });
 
   it('ignores, cuts or blends alpha', async () => {
