@@ -10,7 +10,7 @@ import { GEOMETRY } from './core/dirty.js';
 import { image } from './core/image-kind.js';
 import { pictureOf } from './core/images.js';
 import { endLease } from './core/leases.js';
-import { CanvasPicture } from './core/picture.js';
+import { CanvasPicture } from '../src/scene/canvas-picture.js';
 import { D3Shape } from './core/shape.js';
 import { decodePngHeights } from './ground/png-heights.js';
 

@@ -11,6 +11,10 @@ import { Line, type Stroke } from './lines/line.js';
 import { LinePath } from './lines/path.js';
 import { RADIANS } from './math/affine.js';
 import { ORIGIN, UNIT } from './math/vectors.js';
+import { PointCloud } from './models/points.js';
+import { type Appearance, Emitter } from './particles/emitter.js';
+import type { Settings } from './particles/settings.js';
+import type { Store } from './scene/store.js';
 import { BLACK, WHITE } from './values/color.js';
 
 const STROKE = { join: 'round', cap: 'round', miterLimit: 4, arrow: 'none', dash: null, dashOffset: 0, flow: 0 } as const;
@@ -64,4 +68,37 @@ export function createLight(options: Partial<Light> = {}): Light {
   const shape = { type: 'directional', direction: [1, -1, -1], range: Infinity, attenuation: [1, 0, 0] } as const;
   const cone = { innerAngle: 11.25, outerAngle: 45, falloff: 1 };
   return { kind: 'light', bounds: null, ...colors, ...shape, ...cone, shadow: false, ...options };
+}
+
+/** Dots at x y z positions, 2 pixels wide. Its row's colour multiplies `colors`. */
+export const createPoints = (positions: Float32Array, colors?: Uint32Array): PointCloud =>
+  new PointCloud(positions, ORIGIN, colors, WHITE);
+
+/** For one row alone, since it keeps that row's particles. They move with each frame's `time`. */
+export function createEmitter(store: Store, row: number, options: Partial<Settings & Appearance> = {}): Emitter {
+  const birth = {
+    rate: 50,
+    maxCount: null,
+    lifetime: 2,
+    emitter: 'point',
+    emitterSize: UNIT,
+    seed: null,
+    paused: false,
+  } as const;
+  const motion = {
+    direction: [0, 1, 0],
+    spread: 20,
+    speed: 1,
+    gravity: ORIGIN,
+    drag: 0,
+    turbulence: 0,
+    spin: 0,
+    space: 'world',
+  } as const;
+  const look = { sizes: [0.1], sheet: [1, 1], facing: 'screen', blend: 'normal', softness: 0, occlude: 'pixel' } as const;
+  const settings = { ...birth, ...motion, ...look, ...options };
+  const appearance = { colors: Uint32Array.of(WHITE), picture: null, glow: +(settings.blend === 'add'), ...options };
+  const emitter = Object.assign(new Emitter(() => settings), { store, row, appearance });
+  emitter.configure(settings);
+  return emitter;
 }

@@ -7,7 +7,7 @@ import { announce, quote, reportError } from './announce.js';
 import { declarationsOf } from './attributes.js';
 import { type Drawable, type ImageSource, isA, isDrawable } from './image-kind.js';
 import { endLease, lease, type LeaseHolder, SharedResource } from './leases.js';
-import { CanvasPicture, LARGEST_TEXTURE, scaledToFit } from './picture.js';
+import { CanvasPicture, LARGEST_TEXTURE, scaledToFit } from '../../src/scene/canvas-picture.js';
 import { valueOf } from './resolve-colors.js';
 import { SIMULATED_DOM } from './simulated-dom.js';
 

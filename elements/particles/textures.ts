@@ -1,7 +1,7 @@
 // The presets' images, computed on first use. They are all one size, so that they share a draw.
 import { cached } from '../../src/math/arrays.js';
 import type { Picture } from '../../src/scene/picture.js';
-import { CanvasPicture } from '../core/picture.js';
+import { CanvasPicture } from '../../src/scene/canvas-picture.js';
 
 const SIDE = 96;
 

@@ -6,7 +6,7 @@ import type { Vec2 } from '../../src/math/types.js';
 import { messageOf } from '../../src/message.js';
 import { emit, reportError } from '../core/announce.js';
 import type { SceneHost } from '../core/host.js';
-import { LARGEST_TEXTURE, scaledToFit } from '../core/picture.js';
+import { LARGEST_TEXTURE, scaledToFit } from '../../src/scene/canvas-picture.js';
 import { NO_STATS, type Stats, statsOf } from './stats.js';
 import { Supply } from './supply.js';
 

@@ -1,4 +1,4 @@
-import type { Picture } from '../../src/scene/picture.js';
+import type { Picture } from './picture.js';
 
 /** WebGPU's default limit on a texture's side. */
 export const LARGEST_TEXTURE = 8192;
