@@ -27,7 +27,7 @@ import { decodeRadiance } from './scene/environment.js';
 import { prepareWhenIdle } from './scene/idle.js';
 import { assignSlots } from './scene/slots.js';
 import { snapshot, type SnapshotOptions } from './scene/snapshot.js';
-import { Stage } from './scene/stage.js';
+import { FrameLoop } from './scene/frame-loop.js';
 import { settled, type Stats } from './scene/stats.js';
 import { styles } from './scene/styles.js';
 
@@ -61,13 +61,13 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
     loadingChanged: () => this.requestUpdate(),
   });
   /** @internal */
-  readonly stage: Stage = new Stage(this.sceneHost, {
+  readonly frameLoop: FrameLoop = new FrameLoop(this.sceneHost, {
     settings: () => {
       const { noAntialias, pixelRatio, resolution } = this.values;
       const environment = pictureOf(this, 'environment', decodeRadiance);
       return { background: colorOf(this, 'background') ?? 0, samples: noAntialias ? 1 : 4, pixelRatio, resolution, environment };
     },
-    supplied: () => this.requestUpdate(),
+    rendererChanged: () => this.requestUpdate(),
   });
   /** @internal */
   leases: LeaseHolder['leases'];
@@ -81,7 +81,7 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
   constructor() {
     super();
     new Controls(this.sceneHost, this.input);
-    prepareWhenIdle(this.sceneHost, this.stage);
+    prepareWhenIdle(this.sceneHost, this.frameLoop);
     this.sceneHost.builtInCamera = document.createElement('d3-camera') as D3Camera;
     this.addEventListener('slotchange', onSlotChange);
     const { store, elements } = this.sceneHost;
@@ -99,7 +99,7 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
     if (!SIMULATED_DOM) {
       adoptStyles(this.shadowRoot!, (this.constructor as unknown as typeof LitElement).elementStyles);
       assignSlots(this);
-      this.stage.connect();
+      this.frameLoop.connect();
       this.sceneHost.connect();
     }
     placeOrphans();
@@ -121,7 +121,7 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
   }
 
   #disconnect(): void {
-    this.stage.disconnect();
+    this.frameLoop.disconnect();
     this.sceneHost.disconnect();
   }
 
@@ -136,7 +136,7 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
 
   /** @internal */
   requestFrame(): void {
-    this.stage.requestFrame();
+    this.frameLoop.requestFrame();
     this.input.keyboard.updateSoon();
   }
 
@@ -148,7 +148,7 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
   /** @internal */
   override render(): TemplateResult {
     const { canvas, probes, builtInCamera, loads } = this.sceneHost;
-    const { failure } = this.stage;
+    const { failure } = this.frameLoop;
     if (!loads.size) this.progress = undefined;
     return html`${canvas}${probes.container}${builtInCamera}${this.input.render()}<slot name="overlay" ?hidden=${!!failure}></slot>
       <slot name="loading" ?hidden=${!loads.size || !!failure}>
@@ -178,17 +178,17 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
 
   /** Counts of what the last frame drew. @public */
   get stats(): Stats {
-    return settled(this.stage.stats, this.sceneHost.store);
+    return settled(this.frameLoop.stats, this.sceneHost.store);
   }
 
   /** Resolves once every change so far is on the canvas, with loads done or failed. Rejects without WebGPU. @public */
   whenRendered(): Promise<void> {
-    return this.stage.whenRendered();
+    return this.frameLoop.whenRendered();
   }
 
   /** A picture of the scene, at any size. @public */
   toBlob(options: SnapshotOptions = {}): Promise<Blob> {
-    return snapshot(this.sceneHost, this.stage, options);
+    return snapshot(this.sceneHost, this.frameLoop, options);
   }
 
   /** What is at a pixel, or first along a ray. @public */

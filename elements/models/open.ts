@@ -19,7 +19,7 @@ import { emit } from '../core/announce.js';
 import { decodePicture } from '../core/bitmap-picture.js';
 import type { D3Model } from '../d3-model.js';
 import type { D3Scene } from '../d3-scene.js';
-import type { Stage } from '../scene/stage.js';
+import type { FrameLoop } from '../scene/frame-loop.js';
 import { ModelController } from './controller.js';
 import type { ModelLoad } from './load.js';
 
@@ -73,7 +73,7 @@ export async function open(load: ModelLoad, signal: AbortSignal): Promise<void> 
   const scenes = [...new Set(usersOf(load).map((user) => user.scene))];
   const releases: (() => void)[] = [];
   try {
-    for (const scene of scenes) if (scene) await upload(asset.contents, scene.stage, signal, releases);
+    for (const scene of scenes) if (scene) await upload(asset.contents, scene.frameLoop, signal, releases);
     const loaded: LoadedAsset = {
       ...asset,
       createController(element) {
@@ -86,7 +86,7 @@ export async function open(load: ModelLoad, signal: AbortSignal): Promise<void> 
     for (const scene of scenes) {
       scene?.sceneHost.flush();
       await slices.yieldIfDue();
-      scene?.stage.renderer?.sync();
+      scene?.frameLoop.renderer?.sync();
     }
   } finally {
     for (const release of releases) release();
@@ -94,10 +94,10 @@ export async function open(load: ModelLoad, signal: AbortSignal): Promise<void> 
 }
 
 /** Holds contents on a scene's GPU until `releases` are called. If its device is lost meanwhile, the next frame sends them. */
-async function upload(contents: Content[], stage: Stage, signal: AbortSignal, releases: (() => void)[]): Promise<void> {
-  const { renderer } = stage;
+async function upload(contents: Content[], frameLoop: FrameLoop, signal: AbortSignal, releases: (() => void)[]): Promise<void> {
+  const { renderer } = frameLoop;
   if (!renderer) return;
-  const gone = (): boolean => stage.renderer !== renderer;
+  const gone = (): boolean => frameLoop.renderer !== renderer;
   const slices = createSlices(signal, () => {
     if (gone()) throw new Error('the renderer is gone');
   });

@@ -1,11 +1,11 @@
 import type { SceneHost } from '../core/host.js';
-import type { Stage } from './stage.js';
+import type { FrameLoop } from './frame-loop.js';
 
 /** How long a scene must be unchanged to count as idle. */
 const IDLE_MS = 50;
 
 /** Builds the picker's hierarchies ahead of need, once the scene has stopped changing. */
-export function prepareWhenIdle(host: SceneHost, stage: Stage): void {
+export function prepareWhenIdle(host: SceneHost, frameLoop: FrameLoop): void {
   let version = -1;
   let timer = 0;
   const afterPause = (action: () => unknown): void => {
@@ -18,7 +18,7 @@ export function prepareWhenIdle(host: SceneHost, stage: Stage): void {
     const drawn = (version = host.store.version);
     afterPause(async () => {
       // A slow frame is not idleness, and without a GPU it needs the processor.
-      await stage.renderer?.gpu.device.queue.onSubmittedWorkDone().catch(() => undefined);
+      await frameLoop.renderer?.gpu.device.queue.onSubmittedWorkDone().catch(() => undefined);
       if (drawn === host.store.version && host.scene.isConnected) afterPause(() => host.picker.prepare());
     });
   });

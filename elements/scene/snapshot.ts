@@ -3,7 +3,7 @@ import { windowOf } from '../../src/camera/view.js';
 import { LabelVisibility } from '../../src/labels/visibility.js';
 import { formatCount } from '../../src/values/kinds.js';
 import type { SceneHost } from '../core/host.js';
-import type { Stage } from './stage.js';
+import type { FrameLoop } from './frame-loop.js';
 
 export interface SnapshotOptions extends ImageEncodeOptions {
   /** In pixels. Default: the canvas's own size, or its shape if only one is given. */
@@ -15,9 +15,9 @@ const LARGEST_SNAPSHOT = 16_384;
 /** Larger pictures are drawn in tiles, which bounds the memory that antialiasing takes. */
 const TILE = 2048;
 
-export async function snapshot(host: SceneHost, stage: Stage, options: SnapshotOptions): Promise<Blob> {
-  await stage.whenRendered();
-  if (!stage.renderer) throw new Error('toBlob: the scene is not in a document');
+export async function snapshot(host: SceneHost, frameLoop: FrameLoop, options: SnapshotOptions): Promise<Blob> {
+  await frameLoop.whenRendered();
+  if (!frameLoop.renderer) throw new Error('toBlob: the scene is not in a document');
   const shown = host.view();
   const aspect = shown.width / shown.height;
   const width = Math.round(options.width ?? (options.height ? options.height * aspect : host.canvas.width));
@@ -29,9 +29,9 @@ export async function snapshot(host: SceneHost, stage: Stage, options: SnapshotO
   const ratio = height / shown.height;
   const whole = host.view({ width: width / ratio, height: shown.height });
   const captionWidths = [shown.width, whole.width] as const;
-  const { renderer } = stage;
+  const { renderer } = frameLoop;
   const { device, format } = renderer.gpu;
-  const request = { ...stage.request(performance.now()), wholeView: whole };
+  const request = { ...frameLoop.request(performance.now()), wholeView: whole };
   // It shares the canvas's label visibility, so that the same labels win their places.
   const viewport = new Viewport(renderer.scene, () => LabelVisibility.main(host.store));
   const picture = new OffscreenCanvas(width, height);
@@ -58,13 +58,13 @@ export async function snapshot(host: SceneHost, stage: Stage, options: SnapshotO
     }
   } catch (error) {
     // The device was lost while a pipeline compiled.
-    if (stage.renderer !== renderer) return snapshot(host, stage, options);
+    if (frameLoop.renderer !== renderer) return snapshot(host, frameLoop, options);
     throw error;
   } finally {
     viewport.destroy();
   }
   // The next frame gives back the memory of text that was drawn larger than on the canvas.
-  if (width * height > host.canvas.width * host.canvas.height) stage.requestFrame();
+  if (width * height > host.canvas.width * host.canvas.height) frameLoop.requestFrame();
   const blob = await picture.convertToBlob(options);
   // A canvas falls back to PNG without a word.
   if (options.type && blob.type !== options.type.toLowerCase())

@@ -188,7 +188,7 @@ describe('out of GPU memory', () => {
     const scene = await mount(RED_BOX);
     refuse((made) => made.label === 'depth');
     scene.resolution = '90 90';
-    await frameUntil(() => scene.stage.failure);
+    await frameUntil(() => scene.frameLoop.failure);
     expect(await scene.whenRendered().catch(String)).to.contain('out of memory');
     expect(fallbackOf(scene).innerText).to.contain('out of memory');
   });

@@ -166,9 +166,9 @@ describe('<d3-model>', () => {
     };
     const { scene, model } = await show(modelOf(ktx2(quarters, 4)));
     const loseDevice = async () => {
-      const { renderer } = scene.stage;
+      const { renderer } = scene.frameLoop;
       renderer.gpu.device.destroy();
-      await frameUntil(() => ![renderer, undefined].includes(scene.stage.renderer));
+      await frameUntil(() => ![renderer, undefined].includes(scene.frameLoop.renderer));
     };
     const expectQuarters = async (bytesPerTexel, name) => {
       const pixels = await pixelsOf(scene);
@@ -182,7 +182,7 @@ describe('<d3-model>', () => {
       if (bytesPerTexel) expect((scene.stats.gpuBytes - empty) / 512 ** 2, name).to.be.closeTo((bytesPerTexel * 4) / 3, 0.1);
     };
     const empty = scene.stats.gpuBytes;
-    const { device } = scene.stage.renderer.gpu;
+    const { device } = scene.frameLoop.renderer.gpu;
     const offer = (...names) => Object.defineProperty(device, 'features', { configurable: true, value: new Set(names) });
     for (const [name, bytesPerTexel] of Object.entries({ none: 4, bc: 1, etc2: 1, astc: 1 })) {
       offer(`texture-compression-${name}`);
@@ -272,11 +272,11 @@ describe('loading a model', () => {
     const gltf = new Gltf();
     gltf.node({ mesh: gltf.mesh(sheet(215)), rotation: [0.6, 0, 0, 0.8], scale: [8, 8, 8] });
     const { scene } = await show(gltf);
-    const { renderer } = scene.stage;
+    const { renderer } = scene.frameLoop;
     const sentAhead = await pixelsOf(scene);
     expect(sentAhead.count(([, , , alpha]) => alpha)).to.be.above(5000);
     renderer.gpu.device.destroy();
-    await frameUntil(() => ![renderer, undefined].includes(scene.stage.renderer));
+    await frameUntil(() => ![renderer, undefined].includes(scene.frameLoop.renderer));
     expect(countDifferent(await pixelsOf(scene), sentAhead)).to.equal(0);
   });
 

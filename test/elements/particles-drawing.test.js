@@ -77,7 +77,7 @@ describe('<d3-particles> drawing', () => {
   it('sorts lists of any length far to near, again when the camera turns', async () => {
     const counts = [2, 16, 17, 100, 1025, 5000];
     const [scene, ...emitters] = await stage(counts.map(() => emitter('emitter="box" emitter-size="4" sizes="0.1"')).join(''));
-    const { resources, gpu, scene: gpuScene } = scene.stage.renderer;
+    const { resources, gpu, scene: gpuScene } = scene.frameLoop.renderer;
     const { device } = gpu;
     const buffer = resources.buffer.bind(resources);
     resources.buffer = (label, size, usage) => buffer(label, size, label === 'sprites' ? usage | GPUBufferUsage.COPY_SRC : usage);

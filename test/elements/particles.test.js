@@ -5,10 +5,10 @@ import { bytesUploadedBy, collectErrors, countDifferent, expectColor, expectNear
 
 /** Draws one frame at a time that the test chooses. */
 function renderAt(scene, seconds) {
-  const { renderer, viewport } = scene.stage;
+  const { renderer, viewport } = scene.frameLoop;
   const { device, format } = renderer.gpu;
   const target = device.createTexture({ size: [100, 100], format, usage: GPUTextureUsage.RENDER_ATTACHMENT });
-  renderer.draw(viewport, { ...scene.stage.request(seconds * 1000), view: scene.sceneHost.view(), target });
+  renderer.draw(viewport, { ...scene.frameLoop.request(seconds * 1000), view: scene.sceneHost.view(), target });
   target.destroy();
 }
 
@@ -333,7 +333,7 @@ describe('<d3-particles>', () => {
       );
       particles.advance(3);
       const before = await pixelsOf(scene);
-      const { device, events } = scene.stage.renderer.gpu;
+      const { device, events } = scene.frameLoop.renderer.gpu;
       const lost = new Promise((resolve) => events.addEventListener('lost', resolve));
       device.destroy();
       await lost;

@@ -36,7 +36,7 @@ async function readBuffer(device, buffer) {
 }
 
 /** How many rows the GPU kept in its first batch. */
-async function keptByGpu({ stage: { renderer, viewport } }) {
+async function keptByGpu({ frameLoop: { renderer, viewport } }) {
   const surfaces = renderer.scene.shared(Surfaces);
   const draws = await readBuffer(renderer.gpu.device, surfaces.cullingFor(viewport).draws.buffer);
   return draws[DRAW.at.end] - surfaces.batches.table.u32[DRAW.at.start];
@@ -66,7 +66,7 @@ describe('batching', () => {
     const before = await pixelsOf(scene);
     scene.querySelectorAll('d3-mesh, d3-box').forEach((shape) => (shape.noDecals = true));
     expect(countDifferent(before, await pixelsOf(scene), 0)).to.equal(0);
-    const { renderer, viewport } = scene.stage;
+    const { renderer, viewport } = scene.frameLoop;
     const surfaces = renderer.scene.shared(Surfaces);
     const words = await readBuffer(renderer.gpu.device, surfaces.cullingFor(viewport).draws.buffer);
     const instances = words.filter((_, at) => at % BATCH_WORDS === DRAW.at.whole + 1);

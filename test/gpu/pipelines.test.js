@@ -39,7 +39,7 @@ describe('pipelines', () => {
     ]);
     const kinds = errors.map((error) => /^<d3-scene>: the GPU refused the shader for (.*?): [^]*refused/.exec(error)?.[1]);
     expect(kinds).to.have.members(['lines', 'translucent things (billboard, text)', 'translucent things (text)']);
-    for (const code of refused) scene.stage.renderer.gpu.pipelines.forget(code);
+    for (const code of refused) scene.frameLoop.renderer.gpu.pipelines.forget(code);
   });
 
   it('keeps the old picture, and `whenRendered` waiting, until a new pipeline is ready', async () => {

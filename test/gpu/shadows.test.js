@@ -12,7 +12,7 @@ const isDark = (pixels, x, y) => pixels.at(x, y)[0] < 3;
 
 /** How many maps a change has drawn. */
 async function mapsDrawnBy(scene, change) {
-  const shadows = scene.stage.renderer.scene.shared(ShadowPass);
+  const shadows = scene.frameLoop.renderer.scene.shared(ShadowPass);
   const before = shadows.drawn;
   change();
   scene.requestFrame();

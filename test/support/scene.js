@@ -39,13 +39,13 @@ export async function pixelsOf(scene) {
 
 /** The same, with the clock of its animations stopped at a time in seconds. */
 export async function pixelsAt(scene, time) {
-  const { stage } = scene;
-  const { request } = stage;
-  stage.request = (...given) => ({ ...request.apply(stage, given), time });
+  const { frameLoop } = scene;
+  const { request } = frameLoop;
+  frameLoop.request = (...given) => ({ ...request.apply(frameLoop, given), time });
   try {
     return await pixelsOf(scene);
   } finally {
-    delete stage.request;
+    delete frameLoop.request;
   }
 }
 
@@ -80,7 +80,7 @@ export function collectErrors() {
 export async function bytesUploadedBy(scene, change) {
   const measure = async (action) => {
     await scene.whenRendered();
-    const { resources } = scene.stage.renderer;
+    const { resources } = scene.frameLoop.renderer;
     const before = resources.uploaded;
     action();
     await scene.whenRendered();

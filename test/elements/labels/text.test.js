@@ -387,7 +387,7 @@ describe('<d3-text>', () => {
     });
     scene.append(icon);
     const before = await pixelsOf(scene);
-    const { device } = scene.stage.renderer.gpu;
+    const { device } = scene.frameLoop.renderer.gpu;
     device.destroy();
     await device.lost;
     expect(countDifferent(await pixelsOf(scene), before)).to.equal(0);

@@ -216,7 +216,7 @@ describe('many lines and long lines', () => {
     expect(await bytesUploadedBy(scene, () => scene.camera.orbit(5, 5))).to.equal(0);
     for (const line of lines) line.remove();
     await scene.whenRendered();
-    expect(scene.stage.renderer.scene.heap.firstPage.end).to.equal(0);
+    expect(scene.frameLoop.renderer.scene.heap.firstPage.end).to.equal(0);
   });
 
   it('take a handful of draws for a million points, and refuse more than two million', async () => {

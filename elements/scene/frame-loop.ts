@@ -8,17 +8,17 @@ import { emit, reportError } from '../core/announce.js';
 import type { SceneHost } from '../core/host.js';
 import { LARGEST_TEXTURE, scaledToFit } from '../../src/scene/canvas-picture.js';
 import { NO_STATS, type Stats, statsOf } from './stats.js';
-import { Supply } from './supply.js';
+import { RendererManager } from './renderer-manager.js';
 
-export interface StageSettings extends Pick<FrameRequest, 'background' | 'samples' | 'environment'> {
+export interface FrameSettings extends Pick<FrameRequest, 'background' | 'samples' | 'environment'> {
   readonly pixelRatio: number | null;
   readonly resolution: Vec2 | null;
 }
 
-export interface StageOwner {
-  settings(): StageSettings;
+export interface FrameLoopOwner {
+  settings(): FrameSettings;
   /** WebGPU has come or gone. */
-  supplied(): void;
+  rendererChanged(): void;
 }
 
 /** Frames closer than this are taken to be an animation. */
@@ -31,11 +31,11 @@ const DEFAULT_PIXEL_RATIO = 2;
 /** With four samples, the fullest scene's targets take 72 bytes a pixel: 295 MB at this size. Larger canvases get one sample. */
 const MAX_MULTISAMPLED_PIXELS = 2560 * 1600;
 
-export class Stage {
+export class FrameLoop {
   stats: Stats = NO_STATS;
   /** Lasts while the scene is connected. */
-  #session?: AbortController;
-  #supply?: Supply;
+  #connection?: AbortController;
+  #manager?: RendererManager;
   #dirty = true;
   /** The last frame was put off until its pipelines are ready. */
   #compiling = false;
@@ -49,28 +49,28 @@ export class Stage {
   #lastFrameTime = -Infinity;
   #waiting: { resolve(): void; reject(error: Error): void }[] = [];
   readonly #host: SceneHost;
-  readonly #owner: StageOwner;
+  readonly #owner: FrameLoopOwner;
 
-  constructor(host: SceneHost, owner: StageOwner) {
+  constructor(host: SceneHost, owner: FrameLoopOwner) {
     this.#host = host;
     this.#owner = owner;
   }
 
   get renderer(): Renderer | undefined {
-    return this.#supply?.current?.renderer;
+    return this.#manager?.current?.renderer;
   }
 
   get viewport(): Viewport | undefined {
-    return this.#supply?.current?.viewport;
+    return this.#manager?.current?.viewport;
   }
 
   get failure(): Error | undefined {
-    return this.#supply?.failure;
+    return this.#manager?.failure;
   }
 
   connect(): void {
-    if (this.#session) return;
-    const { signal } = (this.#session = new AbortController());
+    if (this.#connection) return;
+    const { signal } = (this.#connection = new AbortController());
     const { canvas, probes } = this.#host;
     const { ResizeObserver, IntersectionObserver } = (this.#window = this.#host.window);
     const resizes = new ResizeObserver((entries) => {
@@ -82,28 +82,28 @@ export class Stage {
       // Waiting would show a stretched picture for a frame. The page hears of it later: it may not resize things from in here.
       if (this.#onScreen) this.#tryToDraw(performance.now());
     });
-    const sightings = new IntersectionObserver((entries) => {
+    const visibility = new IntersectionObserver((entries) => {
       this.#onScreen = entries.at(-1)!.isIntersecting;
       if (this.#dirty) this.#schedule();
     });
     resizes.observe(canvas);
-    sightings.observe(canvas);
-    signal.addEventListener('abort', () => [resizes, sightings].forEach((observer) => observer.disconnect()));
+    visibility.observe(canvas);
+    signal.addEventListener('abort', () => [resizes, visibility].forEach((observer) => observer.disconnect()));
     this.#followPixelRatio(signal);
-    this.#supply = new Supply(this.#host, signal, () => this.#supplied());
+    this.#manager = new RendererManager(this.#host, signal, () => this.#rendererChanged());
   }
 
-  #supplied(): void {
+  #rendererChanged(): void {
     if (!this.renderer) this.stats = { ...NO_STATS, frames: this.stats.frames };
-    this.#owner.supplied();
+    this.#owner.rendererChanged();
     if (this.failure) this.#settle();
     else this.requestFrame();
   }
 
   disconnect(): void {
-    if (this.#session) this.#unschedule();
-    this.#session?.abort();
-    this.#session = undefined;
+    if (this.#connection) this.#unschedule();
+    this.#connection?.abort();
+    this.#connection = undefined;
     this.#settle();
   }
 
@@ -183,9 +183,9 @@ export class Stage {
 
   #draw(time: number): void {
     const host = this.#host;
-    const supply = this.#supply;
-    if (!supply?.current) return;
-    const { renderer, viewport, context } = supply.current;
+    const manager = this.#manager;
+    if (!manager?.current) return;
+    const { renderer, viewport, context } = manager.current;
     const { size, canvas } = host;
     let again = false;
     for (const hook of host.beforeFrame) again = hook(time) || again;
@@ -196,7 +196,7 @@ export class Stage {
     this.#drawnSize = this.#sizeKey(size);
     if (size.width && size.height) {
       const ratio = Math.min(this.#window.devicePixelRatio * (canvas.currentCSSZoom || 1), pixelRatio ?? DEFAULT_PIXEL_RATIO);
-      const [across, down] = (resolution ?? [size.width * ratio, size.height * ratio]).map((side) => side * supply.scale);
+      const [across, down] = (resolution ?? [size.width * ratio, size.height * ratio]).map((side) => side * manager.scale);
       const [width, height] = scaledToFit(across, down, LARGEST_TEXTURE);
       // Resizing the canvas or taking its texture blanks it, so both wait until there is a picture to replace the old one.
       const createView = (): GPUTextureView => {
@@ -213,7 +213,7 @@ export class Stage {
       for (const work of frame.work) host.track(work);
       if ((this.#compiling = frame.compiling.length > 0))
         return void Promise.all(frame.compiling).then(() => this.requestFrame());
-      supply.submitted();
+      manager.submitted();
       host.outlinedRows = frame.outlinedRows;
       again ||= frame.animating;
       this.#lastFrameTime = time;
@@ -225,7 +225,7 @@ export class Stage {
 
   /** Lets go of the first of those who wait, unless a device, pipelines or loads are still to come. */
   #settle(count = Infinity): void {
-    if (this.#session && !this.failure && (!this.renderer || this.#compiling || this.#host.loads.size)) return;
+    if (this.#connection && !this.failure && (!this.renderer || this.#compiling || this.#host.loads.size)) return;
     for (const { resolve, reject } of this.#waiting.splice(0, count)) {
       if (this.failure) reject(this.failure);
       else resolve();
@@ -235,7 +235,7 @@ export class Stage {
   whenRendered(): Promise<void> {
     return new Promise((resolve, reject) => {
       this.#waiting.push({ resolve, reject });
-      if (this.failure || !this.#session) return this.#settle();
+      if (this.failure || !this.#connection) return this.#settle();
       this.#host.probes.reread();
       const { width, height } = this.#host.size;
       if (this.#drawnSize !== this.#sizeKey({ width, height })) this.#dirty = true;

@@ -1,4 +1,4 @@
-// Keeps a connected scene supplied with a renderer, through lost devices and lack of GPU memory.
+// Keeps a renderer for a connected scene, through lost devices and lack of GPU memory.
 import { acquireGpu, type Gpu } from '../../gpu/device.js';
 import { Renderer } from '../../gpu/renderer.js';
 import { Viewport } from '../../gpu/viewport.js';
@@ -12,7 +12,7 @@ const RETRY_MS = 500;
 const LONGEST_RETRY_MS = 30_000;
 const MAX_SHORTAGES = 5;
 
-export class Supply {
+export class RendererManager {
   /** Undefined while there is no device. */
   current?: { readonly renderer: Renderer; readonly viewport: Viewport; readonly context: GPUCanvasContext };
   /** Why there is no WebGPU. */
