@@ -63,7 +63,9 @@ export function readView(value: unknown, current: Camera): Camera {
     near,
     far,
   };
-  const badPlane = ('near' in given || 'far' in given) && badClipPlane(camera);
+  // A whole stored view may hold a plane that its camera was ignoring, and must still open.
+  const stored = Object.keys(unchanged).every((field) => field in given);
+  const badPlane = !stored && ('near' in given || 'far' in given) && badClipPlane(camera);
   if (badPlane) throwInvalid(`view.${badPlane.name}`, badPlane.expected, camera[badPlane.name]);
   if (!Math.hypot(...up)) throwInvalid('view.up', 'a direction', up);
   if (!distance(position, target)) throwInvalid('view.position', 'apart from the target', position);

@@ -162,6 +162,18 @@ describe('saved views', () => {
     ]);
   });
 
+  it('a stored view opens even if it holds a clip plane that is ignored', () => {
+    for (const planes of [
+      { near: -10, far: 20 },
+      { near: 5, far: 1 },
+    ]) {
+      expect(readView({ ...saveView(cameraOf({ position: [1, 2, 3] })), ...planes }, cameraOf())).to.deep.include({
+        position: [1, 2, 3],
+        ...planes,
+      });
+    }
+  });
+
   it('version 1 stays readable', () => {
     const stored = `{"version":1,"position":[0,0,5],"target":[0,0,0],"up":[1,0,0],"projection":"orthographic","handedness":"left",
       "lens":{"width":4,"height":4,"x":1,"y":0,"follows":"width"},"near":null,"far":20}`;
