@@ -20,7 +20,6 @@ import type { Painter } from './painter.js';
 import { type Compilation, type ComputeSpec, DEPTH_FORMAT, type RenderSpec } from './pipelines.js';
 import { DRAW_DATA_LAYOUT, type GpuScene } from './scene.js';
 import type { OpaqueSurfaces } from './surfaces/opaque.js';
-import { imageSampler } from './textures/textures.js';
 import type { Viewport } from './viewport.js';
 
 /** Steps are encoded in this order. Any number will do: `ORDER.opaque - 1` comes just before the opaque surfaces. */
@@ -58,8 +57,6 @@ export const SCENE_LAYOUT: Layout = [
   TEXTURE_ARRAY_ENTRY,
   SAMPLER_ENTRY,
 ];
-
-const COMPARING: GPUSamplerDescriptor = { compare: 'greater-equal', minFilter: 'linear', magFilter: 'linear' };
 
 export interface FrameRequest {
   readonly view: View;
@@ -102,7 +99,12 @@ export class Frame {
   // Inputs, each from one painter or pass for those after it.
   /** From painters: what the opaque, cap and shadow passes draw. */
   readonly surfaces: OpaqueSurfaces[] = [];
-  lights!: { readonly uniform: Bindable; readonly table: Bindable; readonly withShadows: readonly ShadowLight[] };
+  lights!: {
+    readonly uniform: Bindable;
+    readonly table: Bindable;
+    readonly count: number;
+    readonly withShadows: readonly ShadowLight[];
+  };
   shadows?: { readonly uniform: Bindable; readonly maps: GPUTextureView };
   /** The prefiltered environment. */
   environment?: GPUTextureView;
@@ -164,14 +166,17 @@ export class Frame {
 
   /** The same for one that draws content: `layouts` follow groups 0 and 1, and its state defaults to that of the picture. */
   pipeline(spec: RenderSpec): GPURenderPipeline | undefined {
+    return this.compile(this.#complete(spec));
+  }
+
+  /** Starts to compile one that a later frame may need. */
+  precompile(spec: RenderSpec): void {
+    this.scene.gpu.pipelines.get(this.#complete(spec));
+  }
+
+  #complete(spec: RenderSpec): RenderSpec {
     const layouts = [SCENE_LAYOUT, DRAW_DATA_LAYOUT, ...spec.layouts];
-    return this.compile({
-      format: this.scene.gpu.format,
-      samples: this.samples,
-      depthCompare: 'greater-equal',
-      ...spec,
-      layouts,
-    });
+    return { format: this.scene.gpu.format, samples: this.samples, depthCompare: 'greater-equal', ...spec, layouts };
   }
 
   /** Draws into the picture. To sample `this.depth`, pass null for no depth attachment, or another, which starts cleared. */
@@ -186,13 +191,13 @@ export class Frame {
 
   /** Group 0. Call it while encoding. Another viewport is a light's, which cannot read the shadow maps that it draws. */
   sceneGroup(viewport = this.viewport): GPUBindGroup {
-    const { gpu, rows, materials, clips, textures, blank } = this.scene;
+    const { gpu, rows, materials, clips, textures, blank, samplers } = this.scene;
     const shadows = viewport === this.viewport ? this.shadows : undefined;
     return gpu.bindGroup(
       SCENE_LAYOUT,
       ...[viewport.uniform, rows, materials.table, clips.table, this.lights.uniform, this.lights.table],
-      ...[shadows?.uniform ?? blank.buffer, shadows?.maps ?? blank.depthArray, gpu.sampler(COMPARING)],
-      ...[this.environment ?? textures.blank, imageSampler(gpu, ['repeat', 'clamp-to-edge'])],
+      ...[shadows?.uniform ?? blank.buffer, shadows?.maps ?? blank.depthArray, samplers.comparing],
+      ...[this.environment ?? textures.blank, samplers.panoramic],
     );
   }
 }

@@ -30,8 +30,8 @@ export class GpuScene {
   readonly clips: Clips;
   /** Bound where a frame has nothing to bind. */
   readonly blank: { readonly buffer: GPUBuffer; readonly depth: GPUTextureView; readonly depthArray: GPUTextureView };
+  readonly samplers: Readonly<Record<'repeating' | 'clamping' | 'panoramic' | 'comparing', GPUSampler>>;
   readonly #shared = new Map<unknown, unknown>();
-  readonly #samplers: GPUSampler[];
 
   /** `report` hears why a row is not drawn, or `ROOT` and why a whole kind is not. The rest of the frame goes on. */
   constructor(
@@ -51,7 +51,12 @@ export class GpuScene {
       depth: depth.createView(),
       depthArray: depth.createView({ dimension: '2d-array' }),
     };
-    this.#samplers = [imageSampler(gpu, ['repeat']), imageSampler(gpu, ['clamp-to-edge'])];
+    this.samplers = {
+      repeating: imageSampler(gpu, ['repeat']),
+      clamping: imageSampler(gpu, ['clamp-to-edge']),
+      panoramic: imageSampler(gpu, ['repeat', 'clamp-to-edge']),
+      comparing: gpu.sampler({ compare: 'greater-equal', minFilter: 'linear', magFilter: 'linear' }),
+    };
   }
 
   /**
@@ -64,6 +69,6 @@ export class GpuScene {
 
   /** Group 1. Call it while encoding. */
   drawData(page = this.heap.firstPage, textures = this.textures.blankSet): GPUBindGroup {
-    return this.gpu.bindGroup(DRAW_DATA_LAYOUT, page, ...this.#samplers, ...textures);
+    return this.gpu.bindGroup(DRAW_DATA_LAYOUT, page, this.samplers.repeating, this.samplers.clamping, ...textures);
   }
 }

@@ -118,10 +118,14 @@ fn lightFrom(index: u32, at: ShadingPoint) -> vec3f {
   return brdf(at, toLight, diffuse.rgb, specular.rgb) * strength;
 }
 
+// A pipeline for a scene with just one light can do without the loop.
+override ONE_LIGHT = false;
+
 fn lightWord(at: u32) -> u32 { return lights[at >> 2u][at & 3u]; }
 
 // One loop takes the unranged lights and then a bucket of each grid, so that \`lightFrom\` is compiled once.
 fn directLight(at: ShadingPoint) -> vec3f {
+  if (ONE_LIGHT) { return lightFrom(0u, at); }
   var light = vec3f();
   var gridsBegun = 0u;
   var next = 0u;

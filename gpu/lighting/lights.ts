@@ -74,7 +74,12 @@ export class Lights implements Painter<Light> {
       f32.set([...frame.view.eye.map((value) => (value / size) % GRID_SIDE), 1 / size], at.grids + index * 4),
     );
     this.#uniform.touch(0, LIGHTING.words);
-    frame.lights = { uniform: this.#uniform, table: this.#table, withShadows: this.#withShadows };
+    frame.lights = {
+      uniform: this.#uniform,
+      table: this.#table,
+      count: studio ? 1 : this.#indexOfRow.size,
+      withShadows: this.#withShadows,
+    };
   }
 
   /** Soft light from the sky, and a key light that follows the camera from above its left shoulder. */

@@ -4,7 +4,7 @@ import { type Draw, type Frame, ORDER } from '../frame.js';
 import type { Layout } from '../layout.js';
 import { memoize } from '../memoize.js';
 import type { Pass } from '../painter.js';
-import type { RenderState } from '../pipelines.js';
+import type { RenderSpec, RenderState } from '../pipelines.js';
 import type { Viewport } from '../viewport.js';
 import { opaqueWgsl } from './opaque.wgsl.js';
 import { DOUBLE_SIDED, INSIDE_OUT, NO_DECALS, NO_SHADOW, UNLIT } from './surface.wgsl.js';
@@ -51,14 +51,19 @@ export function planSurfaces(frame: Frame, variant: SurfaceVariant, viewport = f
     const lit = !depthOnly && !(allFeatures & UNLIT);
     const features = allFeatures & ~(NO_DECALS | NO_SHADOW);
     const shadows = lit && !!frame.shadows && !(allFeatures & NO_SHADOW);
-    return frame.pipeline({
+    const spec: RenderSpec = {
       label: 'surfaces',
       code: opaqueWgsl(features, source, depthOnly ? 1 : frame.samples, shadows, lit && !!frame.environment),
       layouts: extra ? [layout, extra.layout] : [layout],
       cullMode: features & DOUBLE_SIDED ? 'none' : 'back',
       frontFace: !(features & INSIDE_OUT) === mirrored ? 'cw' : 'ccw',
       ...state?.(features),
-    });
+    };
+    if (!lit || state || frame.lights.count !== 1) return frame.pipeline(spec);
+    // Most scenes have one light, and a quicker shader for it. The general one follows it, so that adding a light compiles nothing.
+    const quick = frame.pipeline({ ...spec, constants: { ONE_LIGHT: 1 } });
+    if (quick) frame.precompile(spec);
+    return quick;
   });
   const bind = (pass: GPUBindingCommandsMixin): void => {
     pass.setBindGroup(0, frame.sceneGroup(viewport));
