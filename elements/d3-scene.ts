@@ -40,7 +40,7 @@ const attributes = {
   environment: { kind: image, initial: null, dirties: 0, doc: 'An equirectangular image, or .hdr file, that lights the scene.' },
   noAntialias: { kind: boolean, initial: false, dirties: 0, doc: 'Turns off 4x multisampling.' },
   noCull: { kind: boolean, initial: false, dirties: LOOK, doc: 'Draws everything, even when out of view.' },
-  pixelRatio: { kind: positive, initial: null, dirties: 0, doc: "A cap on the device's pixel ratio." },
+  pixelRatio: { kind: positive, initial: null, dirties: 0, doc: "A cap on the device's pixel ratio. Default: 2." },
   resolution: { kind: pixels, initial: null, dirties: 0, doc: 'A fixed width and height for the drawing buffer.' },
 };
 
