@@ -2,12 +2,12 @@ import { billboardFeature } from '../gpu/labels/billboards.js';
 import { Billboard } from '../src/labels/billboard.js';
 import { CONTENT } from '../src/scene/changes.js';
 import type { Picture } from '../src/scene/picture.js';
-import { amountOf, inPixels, type Kind, type Length, nonNegative } from '../src/values/kinds.js';
+import { amountOf, grid, inPixels, keyword, type Kind, type Length, nonNegative } from '../src/values/kinds.js';
 import { define, withAttributes } from './core/attributes.js';
-import { image } from './core/image-kind.js';
-import { pictureOf } from './core/images.js';
+import { image, pictureOf } from './core/images.js';
 import { D3Node } from './core/node.js';
-import { labelAttributes, labelLook, lengths, spriteAttributes } from './labels/attributes.js';
+import type { Vec2 } from './inputs.js';
+import { labelAttributes, labelLook, lengths } from './labels/attributes.js';
 
 const sides = lengths(2, 'a height, or a width and a height, such as 2 or 32px, in one unit');
 const size: Kind<readonly Length[]> = {
@@ -20,21 +20,12 @@ const size: Kind<readonly Length[]> = {
 
 const attributes = {
   ...labelAttributes,
-  ...spriteAttributes,
-  src: {
-    kind: image,
-    initial: null,
-    dirties: CONTENT,
-    doc: 'Its image, which `color` tints. Without one it is a plain rectangle.',
-  },
-  size: {
-    kind: size,
-    initial: [1] as Length[],
-    dirties: CONTENT,
-    doc: "Its height, keeping the image's shape; or its width and height.",
-  },
-  frame: { kind: nonNegative, initial: 0, dirties: CONTENT, doc: 'Which frame of the `sheet` shows, counted row by row from 0.' },
-  fps: { kind: nonNegative, initial: 0, dirties: CONTENT, doc: 'Plays the `sheet` in a loop, at this many frames a second.' },
+  blend: { kind: keyword('normal', 'add'), initial: 'normal', doc: '`add` adds its light to what is behind it.' },
+  sheet: { kind: grid(4096), initial: [1, 1] as Vec2, doc: 'The columns and rows of frames in its image.' },
+  src: { kind: image, doc: 'Its image, which `color` tints. Without one it is a plain rectangle.' },
+  size: { kind: size, initial: [1] as Length[], doc: "Its height, keeping the image's shape; or its width and height." },
+  frame: { kind: nonNegative, initial: 0, doc: 'Which frame of the `sheet` shows, counted row by row from 0.' },
+  fps: { kind: nonNegative, initial: 0, doc: 'Plays the `sheet` in a loop, at this many frames a second.' },
 };
 
 /** Billboards that are alike and come one after another share one content, and so one block on the GPU. */
@@ -68,23 +59,15 @@ export class D3Billboard extends withAttributes(D3Node, attributes) {
   }
 
   #billboardOf(picture: Picture | null): Billboard {
-    const { size, sheet, frame, fps, blend } = this.values;
+    const { values } = this;
+    const { size, sheet, blend } = values;
     const height = amountOf(size.at(-1)!);
-    const shape = picture ? (picture.width * sheet[1]) / (picture.height * sheet[0]) : 1;
+    const aspect = picture ? (picture.width * sheet[1]) / (picture.height * sheet[0]) : 1;
+    const width = size.length > 1 ? amountOf(size[0]) : height * aspect;
     const cells = sheet[0] * sheet[1];
-    return new Billboard(
-      labelLook(this.values, {
-        width: size.length > 1 ? amountOf(size[0]) : height * shape,
-        height,
-        unit: 1,
-        pixels: inPixels(size[0]),
-        picture,
-        additive: blend === 'add',
-        sheet,
-        frame: Math.floor(frame) % cells,
-        fps: cells > 1 ? fps : 0,
-      }),
-    );
+    const [frame, fps] = [Math.floor(values.frame) % cells, cells > 1 ? values.fps : 0];
+    const own = { width, height, unit: 1, pixels: inPixels(size[0]), picture, additive: blend === 'add', sheet, frame, fps };
+    return new Billboard(labelLook(values, own));
   }
 }
 

@@ -1,111 +1,44 @@
 import { decalFeature } from '../gpu/decals/decals.js';
 import { Decal } from '../src/decals/decal.js';
-import { type Drawing, drawingOf, type Paint } from '../src/decals/paint.js';
-import { stipple } from '../src/decals/stipple.js';
+import { DEFAULT_PAINT, type Drawing, drawingOf, leastFacingOf, type Paint } from '../src/decals/paint.js';
+import { stipple as stippleKind } from '../src/decals/stipple.js';
 import { ringsOfPoints } from '../src/drawing/rings.js';
-import { dashPattern } from '../src/lines/stroke.js';
-import { RADIANS } from '../src/math/affine.js';
-import { CONTENT } from '../src/scene/changes.js';
-import { alphaOf, WHITE } from '../src/values/color.js';
-import { amountOf, angle, keyword, type Length, length, nonNegative, number, orUnlimited } from '../src/values/kinds.js';
-import { define, withAttributes } from './core/attributes.js';
-import { colorOrNone } from './core/colors.js';
+import { CONTENT, LOOK } from '../src/scene/changes.js';
+import { visibleOrZero, WHITE } from '../src/values/color.js';
+import { amountOf, angle, keyword, length, nonNegative, number, orUnlimited } from '../src/values/kinds.js';
+import { define, withAttributes, withDefaults } from './core/attributes.js';
+import { color, colorOf, colorOrNone, currentColorOf } from './core/colors.js';
 import { GEOMETRY } from './core/dirty.js';
-import { image } from './core/image-kind.js';
-import { pictureOf } from './core/images.js';
-import { nodeAttributes } from './core/node-attributes.js';
+import { image, pictureOf } from './core/images.js';
 import { D3Node } from './core/node.js';
-import { colorOf, currentColorOf } from './core/resolve-colors.js';
 import { sides } from './core/shape.js';
 import { drawingAttributes, pairs, ringsOfPath } from './ground/drawing-attributes.js';
-import { motionOf, strokeAttributes } from './lines/stroke-attributes.js';
+import { strokeAttributes, strokeOf } from './lines/stroke-attributes.js';
+
+const topologies = keyword('polygon', 'polyline', 'segments', 'triangles');
 
 const attributes = {
   ...drawingAttributes,
   ...strokeAttributes,
   fillRule: { ...drawingAttributes.fillRule, dirties: CONTENT },
-  color: {
-    ...nodeAttributes.color,
-    dirties: nodeAttributes.color.dirties | CONTENT,
-    doc: 'The default for `fill`, or for the stroke of a line.',
-  },
-  size: {
-    kind: sides,
-    initial: null,
-    dirties: GEOMETRY,
-    doc: "The projector's x and z. Alone it is a rectangle; it clips a drawing.",
-  },
-  topology: {
-    kind: keyword('polygon', 'polyline', 'segments', 'triangles'),
-    initial: 'polygon',
-    dirties: GEOMETRY,
-    doc: 'How `points` are joined.',
-  },
-  uvs: {
-    kind: pairs,
-    initial: null,
-    dirties: GEOMETRY,
-    doc: "u v for each point of `triangles`; 0 0 is the image's top left corner.",
-  },
-  depth: {
-    kind: orUnlimited(nonNegative),
-    initial: null,
-    dirties: CONTENT,
-    doc: 'How far it reaches along its Y, centred on it. Default: unlimited.',
-  },
-  maxAngle: {
-    kind: angle,
-    initial: 85,
-    dirties: CONTENT,
-    doc: 'Surfaces turned further than this from facing it are not painted.',
-  },
-  fill: {
-    kind: colorOrNone,
-    initial: null,
-    dirties: CONTENT,
-    doc: 'The colour inside. Default: white, or none if there is only a stroke.',
-  },
-  src: {
-    kind: image,
-    initial: null,
-    dirties: CONTENT,
-    doc: 'An image over the fill, or along a line, which their colour multiplies.',
-  },
-  tile: {
-    kind: length,
-    initial: null,
-    dirties: CONTENT,
-    doc: 'Repeats the image at this interval, instead of stretching it once.',
-  },
-  stipple: {
-    kind: stipple,
-    initial: 'none',
-    dirties: CONTENT,
-    doc: 'A pattern of screen pixels: a name, or 32 hexadecimal rows of 32 bits.',
-  },
-  stroke: {
-    kind: colorOrNone,
-    initial: null,
-    dirties: CONTENT,
-    doc: "The outline's colour. Default: none, but `currentColor` for a line.",
-  },
-  strokeWidth: { kind: length, initial: '2px' as Length, dirties: CONTENT, doc: "The outline's width." },
-  blend: {
-    kind: keyword('normal', 'add', 'multiply'),
-    initial: 'normal',
-    dirties: CONTENT,
-    doc: 'How it mixes with the surface.',
-  },
-  order: {
-    kind: number,
-    initial: 0,
-    dirties: CONTENT,
-    doc: 'Of overlapping decals the highest is on top, then the last in the document.',
-  },
+  color: { kind: color, dirties: LOOK | CONTENT, doc: 'The default for `fill`, or for the stroke of a line.' },
+  size: { kind: sides, dirties: GEOMETRY, doc: "The projector's x and z. Alone it is a rectangle; it clips a drawing." },
+  topology: { kind: topologies, initial: 'polygon', dirties: GEOMETRY, doc: 'How `points` are joined.' },
+  uvs: { kind: pairs, dirties: GEOMETRY, doc: "u v for each point of `triangles`; 0 0 is the image's top left corner." },
+  depth: { kind: orUnlimited(nonNegative), doc: 'How far it reaches along its Y, centred on it. Default: unlimited.' },
+  maxAngle: { kind: angle, doc: 'Surfaces turned further than this from facing it are not painted.' },
+  fill: { kind: colorOrNone, doc: 'The colour inside. Default: white, or none if there is only a stroke.' },
+  src: { kind: image, doc: 'An image over the fill, or along a line, which their colour multiplies.' },
+  tile: { kind: length, doc: 'Repeats the image at this interval, instead of stretching it once.' },
+  stipple: { kind: stippleKind, doc: 'A pattern of screen pixels: a name, or 32 hexadecimal rows of 32 bits.' },
+  stroke: { kind: colorOrNone, doc: "The outline's colour. Default: none, but `currentColor` for a line." },
+  strokeWidth: { kind: length, doc: "The outline's width." },
+  blend: { kind: keyword('normal', 'add', 'multiply'), doc: 'How it mixes with the surface.' },
+  order: { kind: number, doc: 'Of overlapping decals the highest is on top, then the last in the document.' },
 };
 
 /** Paints an image, a polygon or a line onto the opaque surfaces along its own −Y. */
-export class D3Decal extends withAttributes(D3Node, attributes) {
+export class D3Decal extends withAttributes(D3Node, withDefaults(attributes, DEFAULT_PAINT)) {
   static readonly feature = decalFeature;
 
   #drawing?: Drawing;
@@ -138,41 +71,21 @@ export class D3Decal extends withAttributes(D3Node, attributes) {
 
   /** Nothing until its image has loaded. */
   #readPaint(): Paint | undefined {
-    const { values } = this;
-    const { src, points, path, topology, size, depth, tile } = values;
+    const { src, points, path, topology, size, depth, maxAngle, fillRule, strokeWidth, stipple, blend, order } = this.values;
     const picture = pictureOf(this, 'src');
     const open = !!points && !path && (topology === 'polyline' || topology === 'segments');
     const own = colorOf(this, 'color');
     const outline = colorOf(this, 'stroke');
-    const outlineOnly = outline !== null && !src && own === null && values.stipple === 'none';
-    const visible = (color: number): number => (alphaOf(color) ? color : 0);
-    const fill = visible(colorOf(this, 'fill') ?? (open || outlineOnly ? 0 : (own ?? WHITE)));
-    const stroke = outline ?? (open ? (own ?? (src ? WHITE : currentColorOf(this))) : 0);
+    const outlineOnly = outline !== null && !src && own === null && stipple === 'none';
+    const fill = visibleOrZero(colorOf(this, 'fill') ?? (open || outlineOnly ? 0 : (own ?? WHITE)));
+    const strokeColor = outline ?? (open ? (own ?? (src ? WHITE : currentColorOf(this))) : 0);
     const [x, z] = size && (points ?? path) ? size : [Infinity, Infinity];
     if (src && !picture) return undefined;
-    const dash = dashPattern(values.dash);
+    const stroke = amountOf(strokeWidth) && visibleOrZero(strokeColor);
     const onStroke = open || !fill;
-    return {
-      fill,
-      stroke: amountOf(values.strokeWidth) && visible(stroke),
-      fillRule: values.fillRule,
-      strokeWidth: values.strokeWidth,
-      join: values.join,
-      cap: values.cap,
-      miterLimit: values.miterLimit,
-      dash,
-      arrow: values.arrow,
-      ...motionOf(this, dash, !!picture && onStroke, tile),
-      picture,
-      tile: tile && amountOf(tile) ? tile : null,
-      stipple: values.stipple,
-      onStroke,
-      blend: values.blend,
-      order: values.order,
-      halfSize: [Math.abs(x) / 2, (depth ?? Infinity) / 2, Math.abs(z) / 2],
-      // The slack keeps a surface at exactly that angle from flickering.
-      leastFacing: Math.cos(Math.min(Math.abs(values.maxAngle) + 0.5, 180) * RADIANS),
-    };
+    const halfSize = [Math.abs(x) / 2, (depth ?? Infinity) / 2, Math.abs(z) / 2] as const;
+    const paint = { fill, stroke, fillRule, strokeWidth, stipple, onStroke, blend, order, halfSize };
+    return Object.assign(paint, strokeOf(this, picture, onStroke), { leastFacing: leastFacingOf(maxAngle) });
   }
 }
 

@@ -2,16 +2,12 @@ import { ringsOfPoints } from '../src/drawing/rings.js';
 import { extrusion } from '../src/geometry/extrusion.js';
 import type { Geometry } from '../src/geometry/geometry.js';
 import type { Vec3 } from '../src/math/types.js';
-import { CONTENT } from '../src/scene/changes.js';
 import { number } from '../src/values/kinds.js';
 import { define, withAttributes } from './core/attributes.js';
 import { D3Shape } from './core/shape.js';
 import { drawingAttributes, ringsOfPath } from './ground/drawing-attributes.js';
 
-const attributes = {
-  ...drawingAttributes,
-  height: { kind: number, initial: 1, dirties: CONTENT, doc: 'How far it rises from y = 0.' },
-};
+const attributes = { ...drawingAttributes, height: { kind: number, initial: 1, doc: 'How far it rises from y = 0.' } };
 
 /** A footprint in x and z, raised into a solid. */
 export class D3Extrude extends withAttributes(D3Shape, attributes) {

@@ -1,4 +1,4 @@
-import { Label } from '../src/labels/label.js';
+import { defaultLook, Label } from '../src/labels/label.js';
 import type { Vec2 } from '../src/math/types.js';
 import { CONTENT } from '../src/scene/changes.js';
 import { define, withAttributes } from './core/attributes.js';
@@ -43,22 +43,9 @@ export class D3Html extends withAttributes(D3Node, pinAttributes) {
 
   /** Nothing draws this content: it is there to be picked and fitted. @internal */
   showBox(): void {
-    const { box, values } = this;
-    this.show(
-      new Label('html', {
-        width: box[0],
-        height: box[1],
-        unit: 1,
-        pixels: true,
-        anchor: ANCHOR_POINTS[values.anchor],
-        offset: values.offset,
-        angle: 0,
-        facing: 'screen',
-        occlude: 'anchor',
-        declutter: false,
-        priority: 0,
-      }),
-    );
+    const [width, height] = this.box;
+    const { anchor, offset } = this.values;
+    this.show(new Label('html', { ...defaultLook(true), width, height, anchor: ANCHOR_POINTS[anchor], offset }));
   }
 }
 

@@ -9,32 +9,14 @@ import { D3Surface } from './core/shape.js';
 
 const MOST_INSTANCES = 2_000_000;
 const NO_POSITIONS = new Float64Array(0);
+const angleList = numberList(3, 'instances', MOST_INSTANCES, true);
+const scaleList = numberList(1, 'numbers', MOST_INSTANCES * 3);
 
 const attributes = {
-  positions: {
-    kind: numberList(3, 'instances', MOST_INSTANCES),
-    initial: null,
-    dirties: INSTANCE_LISTS,
-    doc: 'x y z for each instance.',
-  },
-  rotations: {
-    kind: numberList(3, 'instances', MOST_INSTANCES, true),
-    initial: null,
-    dirties: INSTANCE_LISTS,
-    doc: 'Turns about X, then Y, then Z, for each instance.',
-  },
-  scales: {
-    kind: numberList(1, 'numbers', MOST_INSTANCES * 3),
-    initial: null,
-    dirties: INSTANCE_LISTS,
-    doc: 'x y z for each instance, or one number for each.',
-  },
-  colors: {
-    kind: colorList,
-    initial: null,
-    dirties: INSTANCE_LISTS,
-    doc: "A colour for each instance, which multiplies the child's.",
-  },
+  positions: { kind: numberList(3, 'instances', MOST_INSTANCES), dirties: INSTANCE_LISTS, doc: 'x y z for each instance.' },
+  rotations: { kind: angleList, dirties: INSTANCE_LISTS, doc: 'Turns about X, then Y, then Z, for each instance.' },
+  scales: { kind: scaleList, dirties: INSTANCE_LISTS, doc: 'x y z for each instance, or one number for each.' },
+  colors: { kind: colorList, dirties: INSTANCE_LISTS, doc: "A colour for each instance, which multiplies the child's." },
 };
 
 const refused = new WeakSet<Element>();
@@ -61,30 +43,18 @@ export class D3Instances extends withAttributes(D3Surface, attributes) {
     if (!(bits & INSTANCE_LISTS)) return;
     const positions = this.values.positions ?? NO_POSITIONS;
     const count = positions.length / 3;
-    this.sceneHost!.store.instancing.set(this.storeRow, {
-      positions,
-      rotations: this.#fitting('rotations', this.values.rotations, count, 3),
-      scales: this.#fitting('scales', this.values.scales, count, 3, 1),
-      colors: this.#fitting('colors', colorsOf(this, 'colors'), count, 1),
-    });
-  }
-
-  /** A list that does not fit is left out. With no positions yet, there is nothing for it to fit. */
-  #fitting<List extends ArrayLike<number>>(
-    name: string,
-    list: List | null,
-    count: number,
-    stride: number,
-    other = stride,
-  ): List | null {
-    if (!list || !count) return null;
-    if (list.length === count * stride || list.length === count * other) return list;
-    const found = `${formatCount(list.length)} ${stride > 1 ? 'numbers' : 'entries'}`;
-    reportError(
-      this,
-      `${name} has ${found}; expected ${other < stride ? '1 or ' : ''}${stride} for each of the ${formatCount(count)} positions`,
-    );
-    return null;
+    /** A list that does not fit is left out. With no positions yet, there is nothing for it to fit. */
+    const fitting = <List extends ArrayLike<number>>(name: string, list: List | null, ...strides: number[]): List | null => {
+      if (!list || !count) return null;
+      if (strides.includes(list.length / count)) return list;
+      const found = `${formatCount(list.length)} ${name === 'colors' ? 'entries' : 'numbers'}`;
+      reportError(this, `${name} has ${found}; expected ${strides.join(' or ')} for each of the ${formatCount(count)} positions`);
+      return null;
+    };
+    const rotations = fitting('rotations', this.values.rotations, 3);
+    const scales = fitting('scales', this.values.scales, 1, 3);
+    const colors = fitting('colors', colorsOf(this, 'colors'), 1);
+    this.sceneHost!.store.instancing.set(this.storeRow, { positions, rotations, scales, colors });
   }
 }
 

@@ -1,13 +1,12 @@
-import type { Light } from '../src/lights/light.js';
+import { DEFAULT_LIGHT, type Light } from '../src/lights/light.js';
 import type { Vec3 } from '../src/math/types.js';
 import { CONTENT, LOOK } from '../src/scene/changes.js';
 import { BLACK, lightOf, WHITE } from '../src/values/color.js';
 import { boolean, direction, keyword, nonNegative, numberWhere, orUnlimited, vector } from '../src/values/kinds.js';
-import { define, withAttributes } from './core/attributes.js';
-import { color } from './core/colors.js';
+import { define, withAttributes, withDefaults } from './core/attributes.js';
+import { color, colorOf } from './core/colors.js';
 import type { SceneHost } from './core/host.js';
 import { D3Node } from './core/node.js';
-import { colorOf } from './core/resolve-colors.js';
 
 const cone = numberWhere('an angle from 0 to 360', (angle) => angle >= 0 && angle <= 360, true);
 const attenuation = vector<Vec3>(3, 'three numbers, 0 or more and not all 0', {
@@ -15,52 +14,22 @@ const attenuation = vector<Vec3>(3, 'three numbers, 0 or more and not all 0', {
 });
 
 const attributes = {
-  type: {
-    kind: keyword('directional', 'point', 'spot', 'ambient'),
-    initial: 'directional',
-    dirties: CONTENT,
-    doc: 'The kind of light.',
-  },
-  color: {
-    kind: color,
-    initial: null,
-    dirties: CONTENT | LOOK,
-    doc: 'Its colour, which shapes inside it inherit. Default: white.',
-  },
-  intensity: {
-    kind: nonNegative,
-    initial: 1,
-    dirties: CONTENT,
-    doc: 'At 1, a surface that faces it shows about its own colour.',
-  },
-  specular: { kind: color, initial: null, dirties: CONTENT, doc: 'The colour of its highlights. Default: its `color`.' },
-  ambient: { kind: color, initial: null, dirties: CONTENT, doc: 'Light that it adds to every surface alike.' },
-  direction: {
-    kind: direction,
-    initial: [1, -1, -1] as Vec3,
-    dirties: CONTENT,
-    doc: 'The way a directional or spot light shines.',
-  },
-  range: {
-    kind: orUnlimited(nonNegative),
-    initial: null,
-    dirties: CONTENT,
-    doc: 'The distance at which a point or spot light ends. Default: none.',
-  },
-  attenuation: {
-    kind: attenuation,
-    initial: [1, 0, 0] as Vec3,
-    dirties: CONTENT,
-    doc: 'Divides it by a0 + a1·d + a2·d² at a distance d.',
-  },
-  innerAngle: { kind: cone, initial: 11.25, dirties: CONTENT, doc: 'The whole cone in which a spot light is at full strength.' },
-  outerAngle: { kind: cone, initial: 45, dirties: CONTENT, doc: 'The whole cone outside which a spot light gives nothing.' },
-  falloff: { kind: nonNegative, initial: 1, dirties: CONTENT, doc: 'The exponent of the fade between the two cones.' },
-  shadow: { kind: boolean, initial: false, dirties: CONTENT, doc: 'A directional or spot light casts shadows.' },
+  type: { kind: keyword('directional', 'point', 'spot', 'ambient'), doc: 'The kind of light.' },
+  color: { kind: color, dirties: CONTENT | LOOK, doc: 'Its colour, which shapes inside it inherit. Default: white.' },
+  intensity: { kind: nonNegative, initial: 1, doc: 'At 1, a surface that faces it shows about its own colour.' },
+  specular: { kind: color, doc: 'The colour of its highlights. Default: its `color`.' },
+  ambient: { kind: color, doc: 'Light that it adds to every surface alike.' },
+  direction: { kind: direction, doc: 'The way a directional or spot light shines.' },
+  range: { kind: orUnlimited(nonNegative), doc: 'The distance at which a point or spot light ends. Default: none.' },
+  attenuation: { kind: attenuation, doc: 'Divides it by a0 + a1·d + a2·d² at a distance d.' },
+  innerAngle: { kind: cone, doc: 'The whole cone in which a spot light is at full strength.' },
+  outerAngle: { kind: cone, doc: 'The whole cone outside which a spot light gives nothing.' },
+  falloff: { kind: nonNegative, doc: 'The exponent of the fade between the two cones.' },
+  shadow: { kind: boolean, initial: false, doc: 'A directional or spot light casts shadows.' },
 };
 
 /** A light. The first one in a scene turns off the studio rig. */
-export class D3Light extends withAttributes(D3Node, attributes) {
+export class D3Light extends withAttributes(D3Node, withDefaults(attributes, DEFAULT_LIGHT)) {
   /** @internal */
   override enter(host: SceneHost, row: number): void {
     super.enter(host, row);
@@ -77,23 +46,14 @@ export class D3Light extends withAttributes(D3Node, attributes) {
   override commit(bits: number): void {
     super.commit(bits);
     if (!(bits & CONTENT)) return;
-    const { type, intensity, direction, range, attenuation, innerAngle, outerAngle, falloff, shadow } = this.values;
+    const { type, intensity, direction, range, attenuation, innerAngle, outerAngle, falloff } = this.values;
     const own = colorOf(this, 'color') ?? WHITE;
-    const light: Light = {
-      kind: 'light',
-      bounds: null,
-      type,
-      diffuse: lightOf(own, intensity),
-      specular: lightOf(colorOf(this, 'specular') ?? own, intensity),
-      ambient: lightOf(colorOf(this, 'ambient') ?? BLACK, intensity),
-      direction,
-      range: range ?? Infinity,
-      attenuation,
-      innerAngle,
-      outerAngle,
-      falloff,
-      shadow: shadow && type !== 'point',
-    };
+    const diffuse = lightOf(own, intensity);
+    const specular = lightOf(colorOf(this, 'specular') ?? own, intensity);
+    const ambient = lightOf(colorOf(this, 'ambient') ?? BLACK, intensity);
+    const shape = { type, direction, range: range ?? Infinity, attenuation, innerAngle, outerAngle, falloff };
+    const shadow = this.values.shadow && type !== 'point';
+    const light: Light = { kind: 'light', bounds: null, diffuse, specular, ambient, shadow, ...shape };
     this.show(light);
   }
 }

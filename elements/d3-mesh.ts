@@ -8,26 +8,19 @@ import { MESH_KINDS } from './core/mesh-fields.js';
 import { D3Shape } from './core/shape.js';
 
 const attributes = {
-  positions: { kind: MESH_KINDS.positions, initial: null, dirties: GEOMETRY, doc: 'x y z for each vertex.' },
+  positions: { kind: MESH_KINDS.positions, dirties: GEOMETRY, doc: 'x y z for each vertex.' },
   indices: {
     kind: MESH_KINDS.indices,
-    initial: null,
     dirties: GEOMETRY,
     doc: 'Three vertex numbers for each triangle, counter-clockwise from the front. Default: each three positions.',
   },
   normals: {
     kind: MESH_KINDS.normals,
-    initial: null,
     dirties: GEOMETRY,
     doc: 'x y z for each vertex. Default: smooth across shared vertices, and flat elsewhere.',
   },
-  uvs: { kind: MESH_KINDS.uvs, initial: null, dirties: GEOMETRY, doc: "u v for each vertex; 0 0 is the map's top left corner." },
-  colors: {
-    kind: MESH_KINDS.colors,
-    initial: null,
-    dirties: GEOMETRY,
-    doc: 'A colour for each vertex, which multiplies `color`.',
-  },
+  uvs: { kind: MESH_KINDS.uvs, dirties: GEOMETRY, doc: "u v for each vertex; 0 0 is the map's top left corner." },
+  colors: { kind: MESH_KINDS.colors, dirties: GEOMETRY, doc: 'A colour for each vertex, which multiplies `color`.' },
 };
 
 /** Triangles given as lists. */

@@ -13,11 +13,10 @@ import { loadModel, modelSource } from './models/load.js';
 const attributes = {
   src: {
     kind: modelSource,
-    initial: null,
     dirties: SOURCE,
     doc: 'A glTF, GLB, STL, OBJ or PLY: a URL, or as a property a `File`, or a list of its files.',
   },
-  animation: { kind: text, initial: null, dirties: POSE, doc: 'The name of a clip, which plays in a loop.' },
+  animation: { kind: text, dirties: POSE, doc: 'The name of a clip, which plays in a loop.' },
   paused: { kind: boolean, initial: false, dirties: POSE, doc: 'Holds the clip still.' },
   currentTime: {
     kind: nonNegative,

@@ -9,7 +9,7 @@ import { hides, unwatchWrapper, watchWrapper } from './core/wrappers.js';
 import './d3-model.js';
 import type { D3Model } from './d3-model.js';
 
-const attributes = { name: { kind: text, initial: null, dirties: CONTENT, doc: "One of the model's `parts`." } };
+const attributes = { name: { kind: text, doc: "One of the model's `parts`." } };
 
 /** One node of the `<d3-model>` around it. It recolours, hides or moves that node and gets its events. Its children follow the node. */
 export class D3Part extends withAttributes(D3Surface, attributes) {

@@ -9,14 +9,12 @@ import { boolean, positive, vector } from '../src/values/kinds.js';
 import { Controls } from './controls/controls.js';
 import { controlAttributes, ControlSettings } from './controls/settings.js';
 import { attributed, define, withAttributes } from './core/attributes.js';
-import { colorOrNone } from './core/colors.js';
+import { colorOf, colorOrNone } from './core/colors.js';
 import { SceneHost } from './core/host.js';
-import { image } from './core/image-kind.js';
-import { pictureOf } from './core/images.js';
+import { image, pictureOf } from './core/images.js';
 import { endLeases, expireLease, type LeaseHolder } from './core/leases.js';
 import type { D3Node } from './core/node.js';
 import { onSlotChange, placeOrphans } from './core/placement.js';
-import { colorOf } from './core/resolve-colors.js';
 import { SIMULATED_DOM } from './core/simulated-dom.js';
 import { adoptStyles } from './core/style-sheets.js';
 import './d3-camera.js';
@@ -24,10 +22,10 @@ import type { D3Camera } from './d3-camera.js';
 import { castInto, elementsIn, type Hit } from './events/hits.js';
 import { eventAttributes, Input } from './events/input.js';
 import { decodeRadiance } from './scene/environment.js';
+import { FrameLoop } from './scene/frame-loop.js';
 import { prepareWhenIdle } from './scene/idle.js';
 import { assignSlots } from './scene/slots.js';
 import { snapshot, type SnapshotOptions } from './scene/snapshot.js';
-import { FrameLoop } from './scene/frame-loop.js';
 import { settled, type Stats } from './scene/stats.js';
 import { styles } from './scene/styles.js';
 
@@ -37,11 +35,11 @@ const attributes = {
   ...controlAttributes,
   ...eventAttributes,
   background: { kind: colorOrNone, initial: 'transparent', dirties: 0, doc: 'The colour behind everything.' },
-  environment: { kind: image, initial: null, dirties: 0, doc: 'An equirectangular image, or .hdr file, that lights the scene.' },
+  environment: { kind: image, dirties: 0, doc: 'An equirectangular image, or .hdr file, that lights the scene.' },
   noAntialias: { kind: boolean, initial: false, dirties: 0, doc: 'Turns off 4x multisampling.' },
   noCull: { kind: boolean, initial: false, dirties: LOOK, doc: 'Draws everything, even when out of view.' },
-  pixelRatio: { kind: positive, initial: null, dirties: 0, doc: "A cap on the device's pixel ratio. Default: 2." },
-  resolution: { kind: pixels, initial: null, dirties: 0, doc: 'A fixed width and height for the drawing buffer.' },
+  pixelRatio: { kind: positive, dirties: 0, doc: "A cap on the device's pixel ratio. Default: 2." },
+  resolution: { kind: pixels, dirties: 0, doc: 'A fixed width and height for the drawing buffer.' },
 };
 
 declare module './core/node.js' {
@@ -56,10 +54,7 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
   static shadowRootOptions: ShadowRootInit = { mode: 'open', slotAssignment: 'manual', delegatesFocus: true };
 
   /** @internal */
-  readonly sceneHost: SceneHost = new SceneHost(this, {
-    frameWanted: () => this.requestFrame(),
-    loadingChanged: () => this.requestUpdate(),
-  });
+  readonly sceneHost: SceneHost = new SceneHost(this);
   /** @internal */
   readonly frameLoop: FrameLoop = new FrameLoop(this.sceneHost, {
     settings: () => {

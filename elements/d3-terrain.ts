@@ -7,10 +7,8 @@ import { type Kind, numberList, numberWhere } from '../src/values/kinds.js';
 import { isList, readNumbers, separates } from '../src/values/numbers.js';
 import { define, withAttributes } from './core/attributes.js';
 import { GEOMETRY } from './core/dirty.js';
-import { image } from './core/image-kind.js';
-import { pictureOf } from './core/images.js';
+import { image, pictureOf } from './core/images.js';
 import { endLease } from './core/leases.js';
-import { CanvasPicture } from '../src/scene/canvas-picture.js';
 import { D3Shape } from './core/shape.js';
 import { decodePngHeights } from './ground/png-heights.js';
 
@@ -27,8 +25,7 @@ function commonLength(lengths: number[]): number | undefined {
 function rowLength(value: unknown): number | undefined {
   if (typeof value !== 'string')
     return Array.isArray(value) && isList(value[0]) ? commonLength(value.map((row) => readNumbers(row)!.length)) : undefined;
-  const lines = [0],
-    groups = [0];
+  const [lines, groups] = [[0], [0]];
   for (let at = 0, apart = true; at < value.length; at++) {
     const letter = value[at];
     const wasApart = apart;
@@ -57,22 +54,13 @@ const heights: Kind<Float64Array> = {
   },
 };
 
+const columns = numberWhere('a whole number, 2 or more', (value) => Number.isInteger(value) && value > 1);
+
 const attributes = {
-  src: {
-    kind: image,
-    initial: null,
-    dirties: GEOMETRY,
-    doc: 'A height image, from black at 0 to white at 1. A PNG keeps its 16 bits.',
-  },
-  heights: {
-    kind: heights,
-    initial: null,
-    dirties: GEOMETRY,
-    doc: 'Rows of heights, the first at -z. They are used instead of `src`.',
-  },
+  src: { kind: image, dirties: GEOMETRY, doc: 'A height image, from black at 0 to white at 1. A PNG keeps its 16 bits.' },
+  heights: { kind: heights, dirties: GEOMETRY, doc: 'Rows of heights, the first at -z. They are used instead of `src`.' },
   columns: {
-    kind: numberWhere('a whole number, 2 or more', (value) => Number.isInteger(value) && value > 1),
-    initial: null,
+    kind: columns,
     dirties: GEOMETRY,
     doc: 'How many heights make a row. Default: as they are written, or else a square.',
   },
@@ -101,11 +89,7 @@ export class D3Terrain extends withAttributes(D3Shape, attributes) {
     }
     const picture = pictureOf(this, 'src', decodePngHeights);
     if (!picture || picture instanceof HeightField) return picture ?? undefined;
-    const { width, height } = picture;
-    const { data } = new CanvasPicture(width, height)
-      .draw(picture.source)
-      .source.getContext('2d')!
-      .getImageData(0, 0, width, height);
+    const { data, width, height } = picture.pixels();
     return fieldOfImage(data, width, height, 255);
   }
 

@@ -3,17 +3,16 @@ import { TextLabel, type TextLayout } from '../src/labels/text.js';
 import { typesetter, type FontMetrics, type TextStyle } from '../src/labels/typeset.js';
 import type { Vec2, Vec4 } from '../src/math/types.js';
 import { CONTENT, LOOK } from '../src/scene/changes.js';
-import { alphaOf } from '../src/values/color.js';
+import { alphaOf, visibleOrZero } from '../src/values/color.js';
 import { amountOf, formatCount, inPixels, keyword, length, text, vector, type Kind, type Length } from '../src/values/kinds.js';
 import { define, withAttributes } from './core/attributes.js';
-import { color, colorOrNone } from './core/colors.js';
+import { color, colorOf, colorOrNone, currentColorOf } from './core/colors.js';
 import { TEXT_LAYOUT } from './core/dirty.js';
 import type { SceneHost } from './core/host.js';
 import { lease } from './core/leases.js';
 import { D3Node } from './core/node.js';
 import { Observers } from './core/observers.js';
 import { nodeAround } from './core/placement.js';
-import { colorOf, currentColorOf } from './core/resolve-colors.js';
 import { SIMULATED_DOM } from './core/simulated-dom.js';
 import { hides } from './core/wrappers.js';
 import { ANCHOR_POINTS, inPixelUnits, labelAttributes, labelLook, lengths } from './labels/attributes.js';
@@ -37,41 +36,23 @@ const font: Kind<string> = {
 const holds = ([, , width, height]: number[]): boolean => width >= 0 && height >= 0;
 const rect = inPixelUnits(vector<Vec4>(4, 'x, y, a width and a height, in pixels', { holds }));
 const decoration = keyword('none', 'underline', 'line-through', 'underline line-through', 'line-through underline');
+const sides = lengths(4, 'one to four lengths');
+const alignment = keyword('start', 'end', 'left', 'center', 'right');
 
 const attributes = {
   ...labelAttributes,
   anchor: { ...labelAttributes.anchor, dirties: LAYOUT },
-  font: { kind: font, initial: null, dirties: LAYOUT, doc: "A CSS `font`. Default: the scene's." },
-  size: { kind: length, initial: null, dirties: LAYOUT, doc: "The height of one em. Default: the font's own pixels." },
-  color: { kind: color, initial: null, dirties: CONTENT | LOOK, doc: "Its colour. Default: the scene's text colour." },
+  font: { kind: font, dirties: LAYOUT, doc: "A CSS `font`. Default: the scene's." },
+  size: { kind: length, dirties: LAYOUT, doc: "The height of one em. Default: the font's own pixels." },
+  color: { kind: color, dirties: CONTENT | LOOK, doc: "Its colour. Default: the scene's text colour." },
   decoration: { kind: decoration, initial: 'none', dirties: LAYOUT, doc: 'Lines under or through it.' },
-  halo: {
-    kind: colorOrNone,
-    initial: null,
-    dirties: LAYOUT,
-    doc: 'The colour of an outline that sets it off from what is behind.',
-  },
-  haloWidth: { kind: length, initial: null, dirties: LAYOUT, doc: 'How far the halo reaches. Default: an eighth of an em.' },
-  background: { kind: colorOrNone, initial: null, dirties: CONTENT, doc: 'The colour of its box.' },
-  padding: {
-    kind: lengths(4, 'one to four lengths'),
-    initial: [0] as Length[],
-    dirties: LAYOUT,
-    doc: 'Room inside its box, as in CSS.',
-  },
-  align: {
-    kind: keyword('start', 'end', 'left', 'center', 'right'),
-    initial: 'start',
-    dirties: LAYOUT,
-    doc: 'How its lines line up.',
-  },
-  maxWidth: { kind: length, initial: null, dirties: LAYOUT, doc: 'Longer lines wrap.' },
-  rect: {
-    kind: rect,
-    initial: null,
-    dirties: LAYOUT,
-    doc: 'Lays it out and clips it in this rectangle of the view: x y width height.',
-  },
+  halo: { kind: colorOrNone, dirties: LAYOUT, doc: 'The colour of an outline that sets it off from what is behind.' },
+  haloWidth: { kind: length, dirties: LAYOUT, doc: 'How far the halo reaches. Default: an eighth of an em.' },
+  background: { kind: colorOrNone, doc: 'The colour of its box.' },
+  padding: { kind: sides, initial: [0] as Length[], dirties: LAYOUT, doc: 'Room inside its box, as in CSS.' },
+  align: { kind: alignment, initial: 'start', dirties: LAYOUT, doc: 'How its lines line up.' },
+  maxWidth: { kind: length, dirties: LAYOUT, doc: 'Longer lines wrap.' },
+  rect: { kind: rect, dirties: LAYOUT, doc: 'Lays it out and clips it in this rectangle of the view: x y width height.' },
 };
 
 /** The text below a node, less that of other nodes of the scene and of what a page would not show. */
@@ -141,21 +122,15 @@ export class D3Text extends withAttributes(D3Node, attributes) {
     }
     if (!(bits & CONTENT)) return;
     const layout = this.#layout;
-    const background = colorOf(this, 'background') ?? 0;
-    if (!layout || (this.#blank && !alphaOf(background))) return this.show(undefined);
+    const background = visibleOrZero(colorOf(this, 'background') ?? 0);
+    if (!layout || (this.#blank && !background)) return this.show(undefined);
     const { size, rect, offset } = this.values;
     const pixels = size === null || inPixels(size) || !!rect;
     const unit = this.#unitFor(layout.fontSize);
-    const look = labelLook(this.values, {
-      layout,
-      width: layout.width,
-      height: layout.height,
-      unit,
-      pixels,
-      color: colorOf(this, 'color') ?? currentColorOf(this),
-      halo: layout.haloWidth && colorOf(this, 'halo')!,
-      background: alphaOf(background) && background,
-    });
+    const color = colorOf(this, 'color') ?? currentColorOf(this);
+    const { width, height, haloWidth } = layout;
+    const halo = haloWidth && colorOf(this, 'halo')!;
+    const look = labelLook(this.values, { layout, width, height, unit, pixels, color, halo, background });
     const corner: Vec2 | null = rect && [rect[0] + offset[0], rect[1] + offset[1]];
     const caption = { fixed: true, anchor: ANCHOR_POINTS['top left'], angle: 0, facing: 'screen', occlude: 'none' } as const;
     this.show(new TextLabel(corner ? { ...look, ...caption, offset: corner } : look));
@@ -210,8 +185,8 @@ export class D3Text extends withAttributes(D3Node, attributes) {
     const inWorld = size !== null && !inPixels(size) && !rect;
     const measure = (given: Length): number => amountOf(given) / (inWorld && inPixels(given) ? 1 : unit);
     const [top, right = top, bottom = top, left = right] = padding.map(measure);
-    const alignment = { start: +rtl, end: +!rtl, left: 0, center: 0.5, right: 1 }[align];
-    const [across, down] = rect && this.isSet('anchor') ? ANCHOR_POINTS[anchor] : [alignment, 0];
+    const aligned = { start: +rtl, end: +!rtl, left: 0, center: 0.5, right: 1 }[align];
+    const [across, down] = rect && this.isSet('anchor') ? ANCHOR_POINTS[anchor] : [aligned, 0];
     const box: Vec2 | undefined = rect ? [rect[2] / unit, rect[3] / unit] : undefined;
     return {
       font,
@@ -221,7 +196,7 @@ export class D3Text extends withAttributes(D3Node, attributes) {
       decoration,
       haloWidth: haloed ? (haloWidth === null ? font.size / 8 : measure(haloWidth)) : 0,
       padding: [top, right, bottom, left],
-      align: [this.isSet('align') ? alignment : across, down],
+      align: [this.isSet('align') ? aligned : across, down],
       maxWidth: Math.max(Math.min(maxWidth === null ? Infinity : measure(maxWidth), box ? box[0] - left - right : Infinity), 0),
       box,
     };

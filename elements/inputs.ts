@@ -2,7 +2,7 @@
 export type { Vec2, Vec3, Vec4 } from '../src/math/types.js';
 export type { Range } from '../src/particles/settings.js';
 export type { Length } from '../src/values/kinds.js';
-export type { ImageSource as ImageInput } from './core/image-kind.js';
+export type { ImageSource as ImageInput } from './core/images.js';
 
 type TypedArray = Float64Array | Float32Array | Int32Array | Uint32Array | Int16Array | Uint16Array | Int8Array | Uint8Array;
 

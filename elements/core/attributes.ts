@@ -1,15 +1,16 @@
 // Each attribute is declared once, in a table. Its property, its parsing and its errors all follow from that.
 import { cached, unshared } from '../../src/math/arrays.js';
 import { messageOf } from '../../src/message.js';
+import { CONTENT } from '../../src/scene/changes.js';
 import type { Kind } from '../../src/values/kinds.js';
 import { announceError, announceHeld, type Notice, quote } from './announce.js';
 
 export interface Attribute<T = unknown> {
   readonly kind: Kind<T>;
-  /** What the property reads while nothing is written. */
-  readonly initial: T | null;
-  /** The dirty groups that a write passes to `invalidate`. */
-  readonly dirties: number;
+  /** What the property reads while nothing is written. Default: null. */
+  readonly initial?: T | null;
+  /** The dirty groups that a write passes to `invalidate`. Default: CONTENT. */
+  readonly dirties?: number;
   readonly doc: string;
   /** HTML already gives it a property. */
   readonly native?: boolean;
@@ -20,7 +21,7 @@ export type Table = Readonly<Record<string, Attribute>>;
 
 export type Values<T extends Table> = {
   -readonly [Name in keyof T]:
-    NonNullable<ReturnType<T[Name]['kind']['read']>> | (null extends T[Name]['initial'] ? null : never);
+    NonNullable<ReturnType<T[Name]['kind']['read']>> | (T[Name] extends { initial: NonNullable<unknown> } ? never : null);
 };
 export type Properties<T extends Table> = {
   [Name in keyof T as T[Name] extends { native: boolean } ? never : Name]: Values<T>[Name];
@@ -34,6 +35,7 @@ export interface HasValues<T extends Table> {
 export interface Declared extends Attribute {
   readonly name: string;
   readonly attribute: string;
+  readonly dirties: number;
   /** The last short text that was read, and its value. Neighbours in markup mostly repeat one another. */
   lastText: string | undefined;
   lastValue: unknown;
@@ -61,6 +63,8 @@ type AttributedClass<Instance> = Class<Instance> & { readonly declarations: Decl
 
 export const declarationsOf = (element: Attributed): Declarations =>
   (element.constructor as AttributedClass<Attributed>).declarations;
+
+export const valueOf = <T>(element: Attributed, name: string): T | null => (element.values as Record<string, T | null>)[name];
 
 const LONGEST_REMEMBERED = 64;
 
@@ -207,7 +211,8 @@ function declareAttributes(Class: AttributedClass<Attributed>, table: Table): vo
   const byName = { ...Class.declarations.byName };
   for (const name in table) {
     const attribute = name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
-    byName[name] = { ...table[name], name, attribute, lastText: undefined, lastValue: undefined };
+    const { initial = null, dirties = CONTENT } = table[name];
+    byName[name] = { ...table[name], initial, dirties, name, attribute, lastText: undefined, lastValue: undefined };
     if (!table[name].native) Object.defineProperty(Class.prototype, name, accessorOf(byName[name]));
   }
   const all = Object.values(byName);
@@ -227,6 +232,12 @@ export function withAttributes<Base extends Attributed, T extends Table>(
   const Subclass = class extends (Base as AttributedClass<Attributed>) {};
   declareAttributes(Subclass, table);
   return Subclass as never;
+}
+
+/** A table whose `initial` values are the fields of the same names in `defaults`, which content with no element also uses. */
+export function withDefaults<T extends Table, Defaults extends Record<string, unknown>>(table: T, defaults: Defaults) {
+  const entries = Object.entries(table).map(([name, attribute]) => [name, { initial: defaults[name] ?? null, ...attribute }]);
+  return Object.fromEntries(entries) as { [Name in keyof T]: T[Name] & { initial: Defaults[Name & string] } };
 }
 
 /** Does nothing if the tag is taken, so that loading the library twice does no harm. */

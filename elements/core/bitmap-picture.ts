@@ -1,7 +1,7 @@
 import type { Pixels } from '../../src/models/types.js';
+import { CanvasPicture, LARGEST_MASK, LARGEST_TEXTURE, scaledToFit } from '../../src/scene/canvas-picture.js';
 import type { CompressedImage, Picture } from '../../src/scene/picture.js';
 import { checkImageSize } from './images.js';
-import { CanvasPicture, LARGEST_MASK, LARGEST_TEXTURE, scaledToFit } from '../../src/scene/canvas-picture.js';
 
 /** A picture of a bitmap as it is, which keeps the colour of clear texels as a 2D canvas would not. */
 class BitmapPicture implements Picture {

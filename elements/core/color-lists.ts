@@ -1,11 +1,10 @@
 // A colour for each point, vertex or instance.
-import { knownOpaque, packColor } from '../../src/values/color.js';
+import { knownOpaque, packColor, splitColors } from '../../src/values/color.js';
 import { formatCount, type Kind } from '../../src/values/kinds.js';
 import { readNumbers } from '../../src/values/numbers.js';
-import { splitColors } from '../../src/values/split-colors.js';
-import { readColor } from './colors.js';
+import { valueOf } from './attributes.js';
+import { readColor, resolveColors } from './colors.js';
 import type { LeaseHolder } from './leases.js';
-import { resolveColors, valueOf } from './resolve-colors.js';
 
 const MOST_COLORS = 20_000_000;
 

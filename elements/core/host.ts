@@ -26,13 +26,6 @@ export interface PointerRouter {
   hasCapture(shape: D3Node, pointerId: number): boolean;
 }
 
-export interface HostListener {
-  /** Something has changed, so a frame is wanted. */
-  frameWanted(): void;
-  /** Loads have begun, or have all ended. */
-  loadingChanged(): void;
-}
-
 export class SceneHost {
   readonly store = new Store();
   readonly picker = Picker.of(this.store);
@@ -66,14 +59,8 @@ export class SceneHost {
   readonly #onConnect: ((signal: AbortSignal) => void)[] = [];
   #queued: D3Node[] = [];
   #committing = false;
-  readonly #listener: HostListener;
 
-  constructor(
-    readonly scene: ElementTypes['scene'],
-    listener: HostListener,
-  ) {
-    this.#listener = listener;
-  }
+  constructor(readonly scene: ElementTypes['scene']) {}
 
   /** That of the scene's document, which may be a frame or a pop-out window. */
   get window(): Window & typeof globalThis {
@@ -98,7 +85,7 @@ export class SceneHost {
   }
 
   requestFrame(): void {
-    this.#listener.frameWanted();
+    this.scene.requestFrame();
   }
 
   queue(element: D3Node): void {
@@ -128,7 +115,7 @@ export class SceneHost {
     if (loading === this.loads.has(load)) return;
     if (loading) this.loads.add(load);
     else this.loads.delete(load);
-    if (this.loads.size === +loading) this.#listener.loadingChanged();
+    if (this.loads.size === +loading) this.scene.requestUpdate();
     if (!loading) this.requestFrame();
   }
 
@@ -158,20 +145,17 @@ export class SceneHost {
   }
 
   get camera(): SceneCamera {
-    const cameras: SceneCamera[] = [];
-    for (const camera of this.cameras) if (camera !== this.builtInCamera && camera.isConnected) cameras.push(camera);
-    if (cameras.length < 2) return cameras[0] ?? this.builtInCamera;
+    const cameras = [...this.cameras].filter((camera) => camera !== this.builtInCamera && camera.isConnected);
     cameras.sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
-    return cameras.findLast((camera) => camera.active) ?? cameras[0];
+    return cameras.findLast((camera) => camera.active) ?? cameras[0] ?? this.builtInCamera;
   }
 
   /** In CSS pixels; 0 while the scene is not displayed. */
   get size(): { width: number; height: number } {
     const { clientWidth, clientHeight } = this.canvas;
     const { width, height } = this.observedSize;
-    return Math.abs(width - clientWidth) < 1 && Math.abs(height - clientHeight) < 1
-      ? this.observedSize
-      : { width: clientWidth, height: clientHeight };
+    const isCurrent = Math.abs(width - clientWidth) < 1 && Math.abs(height - clientHeight) < 1;
+    return isCurrent ? this.observedSize : { width: clientWidth, height: clientHeight };
   }
 
   /** What the active camera sees now. A scene with no size is taken to be of a canvas's default size. */

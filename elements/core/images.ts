@@ -1,15 +1,33 @@
 // Images by URL, by `#id` or as objects. Each is loaded once, however many elements and scenes show it.
 import { cached } from '../../src/math/arrays.js';
 import { messageOf } from '../../src/message.js';
-import type { Picture } from '../../src/scene/picture.js';
-import { formatCount } from '../../src/values/kinds.js';
-import { announce, quote, reportError } from './announce.js';
-import { declarationsOf } from './attributes.js';
-import { type Drawable, type ImageSource, isA, isDrawable } from './image-kind.js';
-import { endLease, lease, type LeaseHolder, SharedResource } from './leases.js';
 import { CanvasPicture, LARGEST_TEXTURE, scaledToFit } from '../../src/scene/canvas-picture.js';
-import { valueOf } from './resolve-colors.js';
+import { formatCount, type Kind } from '../../src/values/kinds.js';
+import { announce, quote, reportError } from './announce.js';
+import { declarationsOf, valueOf } from './attributes.js';
+import { endLease, lease, type LeaseHolder, SharedResource } from './leases.js';
 import { SIMULATED_DOM } from './simulated-dom.js';
+
+const DRAWABLES = ['HTMLImageElement', 'HTMLCanvasElement', 'HTMLVideoElement', 'OffscreenCanvas', 'ImageBitmap'] as const;
+
+type Globals = typeof globalThis;
+type Instance<Name> = Name extends keyof Globals ? (Globals[Name] extends { prototype: infer T } ? T : never) : never;
+type Drawable = HTMLImageElement | HTMLCanvasElement | HTMLVideoElement | OffscreenCanvas | ImageBitmap;
+export type ImageSource = string | Drawable;
+
+/** Unlike `instanceof`, this also holds for an object of another window. */
+export const isA = <Name extends keyof Globals>(value: unknown, ...names: Name[]): value is Instance<Name> =>
+  names.includes(Object(value)[Symbol.toStringTag]);
+
+const isDrawable = (value: unknown): value is Drawable => isA(value, ...DRAWABLES);
+
+/** Resolve it with `pictureOf`. */
+export const image: Kind<ImageSource> = {
+  type: 'image',
+  expected: 'a URL, the #id of an <img>, <canvas> or <video>, such an element, or an ImageBitmap',
+  read: (value) =>
+    typeof value === 'string' || isA(value, 'URL') ? String(value).trim() : isDrawable(value) ? value : undefined,
+};
 
 const LARGEST_IMAGE = 16_384;
 /** SVG is drawn at twice its own size, and at least this large, so that it stays sharp. */
@@ -51,16 +69,15 @@ class ImageLoad<T = unknown> extends SharedResource {
   value: CanvasPicture | T | null = null;
   /** Why there is no value, or what is wrong with it. */
   problem?: string;
-  readonly #source: ImageSource;
-  readonly #decoder?: Decoder<T>;
   readonly #disposal = new AbortController();
   #image?: HTMLImageElement;
   #videoFrame = 0;
 
-  constructor(source: ImageSource, decoder?: Decoder<T>) {
+  constructor(
+    readonly source: ImageSource,
+    readonly decoder?: Decoder<T>,
+  ) {
     super();
-    this.#source = source;
-    this.#decoder = decoder;
     if (isA(source, 'HTMLImageElement', 'HTMLVideoElement')) {
       for (const type of ['load', 'loadeddata', 'seeked', 'error'])
         source.addEventListener(type, () => this.reread(), { signal: this.#disposal.signal });
@@ -94,12 +111,12 @@ class ImageLoad<T = unknown> extends SharedResource {
   }
 
   async #read(): Promise<CanvasPicture | T | null> {
-    const source = this.#source;
+    const { source } = this;
     const { signal } = this.#disposal;
     // Waiting even for a canvas lets one reading serve every element that asks within a task.
     await (isA(source, 'HTMLImageElement') && decoded(source));
     const url = isA(source, 'HTMLImageElement') ? source.currentSrc : source;
-    const own = typeof url === 'string' && (await this.#decoder?.(url, signal, (problem) => (this.problem = problem)));
+    const own = typeof url === 'string' && (await this.decoder?.(url, signal, (problem) => (this.problem = problem)));
     if (own) return own;
     signal.throwIfAborted();
     if (typeof source !== 'string') return this.#draw(source);
@@ -121,12 +138,12 @@ class ImageLoad<T = unknown> extends SharedResource {
   }
 
   protected dispose(): void {
-    const sameKind = loads.get(this.#decoder)!;
-    if (sameKind.get(this.#source) === this) sameKind.delete(this.#source);
+    const sameKind = loads.get(this.decoder)!;
+    if (sameKind.get(this.source) === this) sameKind.delete(this.source);
     this.#disposal.abort();
     // This cancels its request. Chromium keeps an image that has lost its `src`, so one that has loaded is left alone.
     if (this.#image?.complete === false) this.#image.removeAttribute('src');
-    if (isA(this.#source, 'HTMLVideoElement')) this.#source.cancelVideoFrameCallback(this.#videoFrame);
+    if (isA(this.source, 'HTMLVideoElement')) this.source.cancelVideoFrameCallback(this.#videoFrame);
   }
 }
 
@@ -162,29 +179,29 @@ const parsed = (): Promise<unknown> =>
   new Promise((resolve) => document.addEventListener('DOMContentLoaded', resolve, { once: true }));
 
 /** An image attribute's picture; until that has loaded, the previous one. Null if it fails. The element announces either end. */
-export function pictureOf<T = never>(element: LeaseHolder, name: string, decoder?: Decoder<T>): Picture | NoInfer<T> | null {
-  const written = valueOf<ImageSource>(element, name);
+export function pictureOf<T = never>(user: LeaseHolder, name: string, decoder?: Decoder<T>): CanvasPicture | NoInfer<T> | null {
+  const written = valueOf<ImageSource>(user, name);
   if (written === null || SIMULATED_DOM) return null;
-  const { attribute, dirties } = declarationsOf(element).byName[name];
-  const source = findImage(written, element);
+  const { attribute, dirties } = declarationsOf(user).byName[name];
+  const source = findImage(written, user);
   if (!source) {
-    endLease(element, name);
-    if (document.readyState === 'loading') element.sceneHost!.track(parsed().then(() => element.invalidate(dirties)));
+    endLease(user, name);
+    if (document.readyState === 'loading') user.sceneHost!.track(parsed().then(() => user.invalidate(dirties)));
     else {
-      reportError(element, `${attribute}=${quote(written)}: expected the id of an <img>, <canvas> or <video>`);
-      delete (element.values as Record<string, unknown>)[name];
+      reportError(user, `${attribute}=${quote(written)}: expected the id of an <img>, <canvas> or <video>`);
+      delete (user.values as Record<string, unknown>)[name];
     }
     return null;
   }
-  const held = lease(element, name, source, () => loadImage(source, decoder));
+  const held = lease(user, name, source, () => loadImage(source, decoder));
   const { value, problem, loading } = held.resource;
   if (value || problem) held.shown = value;
   if ((value || problem) && !loading && !held.announced) {
     held.announced = true;
-    if (problem) reportError(element, `${attribute}=${quote(written)}: ${problem}`);
-    if (value) announce(element, 'd3-load');
+    if (problem) reportError(user, `${attribute}=${quote(written)}: ${problem}`);
+    if (value) announce(user, 'd3-load');
   }
-  return (held.shown ?? null) as Picture | T | null;
+  return (held.shown ?? null) as CanvasPicture | T | null;
 }
 
 export function rereadImages(element: LeaseHolder): void {

@@ -5,9 +5,9 @@ import { messageOf } from '../../src/message.js';
 import { numberList } from '../../src/values/kinds.js';
 import { quote, reportError } from './announce.js';
 import { colorList } from './color-lists.js';
+import { resolveColors } from './colors.js';
 import { GEOMETRY } from './dirty.js';
 import type { LeaseHolder } from './leases.js';
-import { resolveColors } from './resolve-colors.js';
 
 type Numbers = string | ArrayLike<number> | ArrayLike<ArrayLike<number>>;
 

@@ -1,17 +1,7 @@
 // The base of every element in a scene. A write only marks the element; `commit` later copies its values into its row.
 import type { Feature } from '../../gpu/painter.js';
 import { read } from '../../src/camera/arguments.js';
-import {
-  AFFINE,
-  IDENTITY,
-  invert,
-  scaleAndMove,
-  setEuler,
-  setMatrix,
-  setQuaternion,
-  toMatrix,
-  transform,
-} from '../../src/math/affine.js';
+import { AFFINE, invert, scaleAndMove, setEuler, setMatrix, setQuaternion, toMatrix, transform } from '../../src/math/affine.js';
 import type { Bounds, Vec3 } from '../../src/math/types.js';
 import { INHERITED, LOOK, STYLE, TRANSFORM } from '../../src/scene/changes.js';
 import type { Content } from '../../src/scene/content.js';
@@ -22,13 +12,13 @@ import { NONE } from '../../src/scene/tree.js';
 import { vector3 } from '../../src/values/kinds.js';
 import { reportError } from './announce.js';
 import { attributed, declarationsOf, withAttributes } from './attributes.js';
+import { colorOf } from './colors.js';
 import { ACCESSIBLE_NAME, QUEUED } from './dirty.js';
 import type { SceneHost } from './host.js';
 import { pictureOf, rereadImages } from './images.js';
 import { endLeases, expireLease, type LeaseHolder } from './leases.js';
 import { nodeAttributes } from './node-attributes.js';
 import { forgetOrphan, place } from './placement.js';
-import { colorOf } from './resolve-colors.js';
 
 /** The module of the scene's tag adds `scene`, with its class, as tags do to `HTMLElementTagNameMap`. */
 export interface ElementTypes {
@@ -222,8 +212,8 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
   /** `{ min, max }` of it and its subtree, in world space or in its own. Null if they show nothing. @public */
   getBounds({ local = false } = {}): Bounds | null {
     this.sceneHost?.flush();
-    const inverse = local ? this.#inverseAffine : IDENTITY;
-    return this.sceneHost && inverse && boundsOfReach(this.sceneHost.store.reach([this.storeRow]), inverse);
+    const inverse = local ? this.#inverseAffine : undefined;
+    return this.sceneHost && inverse !== null ? boundsOfReach(this.sceneHost.store.reach([this.storeRow]), inverse) : null;
   }
 
   /** Whether the box of anything in its subtree touches the camera's view. @public */

@@ -13,13 +13,11 @@ export class Observers {
   readonly #byTarget = new WeakMap<Node, Shard>();
   readonly #holding = new Set<Shard>();
   #newest?: Shard;
-  readonly #options: MutationObserverInit;
-  readonly #listener: (records: MutationRecord[]) => void;
 
-  constructor(options: MutationObserverInit, listener: (records: MutationRecord[]) => void) {
-    this.#options = options;
-    this.#listener = listener;
-  }
+  constructor(
+    readonly options: MutationObserverInit,
+    readonly listener: (records: MutationRecord[]) => void,
+  ) {}
 
   /** Observes a node, and has `read` cover it until `release`. */
   hold(target: Node): void {
@@ -37,15 +35,15 @@ export class Observers {
     let shard = this.#byTarget.get(target);
     if (shard) return shard;
     if (!this.#newest || this.#newest.targets === MOST_TARGETS)
-      this.#newest = { observer: new MutationObserver(this.#listener), targets: 0, held: new Set() };
+      this.#newest = { observer: new MutationObserver(this.listener), targets: 0, held: new Set() };
     this.#byTarget.set(target, (shard = this.#newest));
     shard.targets++;
-    shard.observer.observe(target, this.#options);
+    shard.observer.observe(target, this.options);
     return shard;
   }
 
   /** Delivers the records of the nodes that are held, now. */
   readonly read = (): void => {
-    for (const { observer } of this.#holding) this.#listener(observer.takeRecords());
+    for (const { observer } of this.#holding) this.listener(observer.takeRecords());
   };
 }

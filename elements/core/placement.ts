@@ -104,29 +104,27 @@ export class Placement implements RowOrder {
   #count = 0;
   /** The limit on elements has been reported, which is done once however many more come. */
   #full = false;
-  readonly #host: SceneHost;
 
-  constructor(host: SceneHost) {
-    this.#host = host;
+  constructor(readonly host: SceneHost) {
     host.store.rowOrder = this;
   }
 
   numberMoved(order: Uint32Array, moved: Set<number>): boolean {
-    return numberMoved(this.#host, order, moved, this.#wrappersByRow);
+    return numberMoved(this.host, order, moved, this.#wrappersByRow);
   }
 
   numberAll(order: Uint32Array): void {
     const gap = Math.floor(ORDER_END / (this.#count + 1));
     let next = 0;
-    walk(this.#host.scene, (element) => {
-      if (isNode(element) && element.sceneHost === this.#host) order[element.storeRow] = next += gap;
+    walk(this.host.scene, (element) => {
+      if (isNode(element) && element.sceneHost === this.host) order[element.storeRow] = next += gap;
       return !!(element.firstElementChild ?? element.shadowRoot) || isSlot(element);
     });
   }
 
   /** `wrappers` lie between the node and the row `above`, nearest first. */
   add(node: D3Node, above: number, wrappers?: Element[]): void {
-    const { store, elements } = this.#host;
+    const { store, elements } = this.host;
     let depth = 0;
     for (let row = above; row > ROOT; row = store.parent[row]) if (elements[row]) depth++;
     const entering = !node.sceneHost;
@@ -146,20 +144,20 @@ export class Placement implements RowOrder {
       : (wrappers?.reduceRight((row, wrapper) => this.#wrapperRow(wrapper, row), above) ?? above);
     if (!entering) {
       this.#move(node.storeRow, parent);
-      return this.#host.requestFrame();
+      return this.host.requestFrame();
     }
     // A node that is upgraded after its children was a wrapper until now, and keeps that row.
     const wasWrapper = this.#wrapperRows.size ? this.#wrapperRows.get(node) : undefined;
     if (wasWrapper !== undefined) this.#unwrap(wasWrapper);
-    if (store.size === store.capacity) store.reserve(Math.min(this.#host.scene.getElementsByTagName('*').length, MOST_ELEMENTS));
+    if (store.size === store.capacity) store.reserve(Math.min(this.host.scene.getElementsByTagName('*').length, MOST_ELEMENTS));
     const row = wasWrapper ?? store.add(parent);
     put(elements, row, node);
     this.#count++;
-    node.enter(this.#host, row);
+    node.enter(this.host, row);
   }
 
   remove(node: D3Node): void {
-    const { store, elements } = this.#host;
+    const { store, elements } = this.host;
     const row = node.storeRow;
     const parent = store.parent[row];
     node.leave();
@@ -168,11 +166,11 @@ export class Placement implements RowOrder {
     this.#full = false;
     store.remove(row);
     this.#prune(parent);
-    this.#host.requestFrame();
+    this.host.requestFrame();
   }
 
   #move(row: number, parent: number): void {
-    const { store } = this.#host;
+    const { store } = this.host;
     const old = store.parent[row];
     // After a parent and child swap places, the first callback would otherwise link the rows in a cycle.
     if (old !== parent && store.isWithin(parent, row)) {
@@ -188,7 +186,7 @@ export class Placement implements RowOrder {
     let row = this.#wrapperRows.get(wrapper);
     if (row !== undefined) this.#move(row, parent);
     else {
-      row = this.#host.store.add(parent);
+      row = this.host.store.add(parent);
       this.#wrapperRows.set(wrapper, row);
       this.#wrappersByRow.set(row, wrapper);
       watchWrapper(wrapper, this.#readWrapper);
@@ -206,7 +204,7 @@ export class Placement implements RowOrder {
 
   /** Frees the rows of wrappers that hold nothing any more. */
   #prune(row: number): void {
-    const { store } = this.#host;
+    const { store } = this.host;
     while (this.#wrappersByRow.has(row) && store.firstChild[row] === NONE) {
       const parent = store.parent[row];
       this.#unwrap(row);
@@ -216,11 +214,11 @@ export class Placement implements RowOrder {
   }
 
   readonly #readWrapper = (wrapper: Element): void => {
-    const { store } = this.#host;
+    const { store } = this.host;
     const row = this.#wrapperRows.get(wrapper);
     const flags = hides(wrapper) ? HIDDEN : 0;
     if (row === undefined || store.ownFlags[row] === flags) return;
     store.setLook(row, null, 1, flags);
-    this.#host.requestFrame();
+    this.host.requestFrame();
   };
 }

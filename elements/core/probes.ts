@@ -27,11 +27,12 @@ class ColorProbe extends SharedResource {
   /** Null for a colour that names a variable which holds none. */
   readonly values = new Map<string, number | null>();
   readonly #elements = new Map<string, HTMLElement>();
-  readonly #probes: Probes;
 
-  constructor(probes: Probes, colors: readonly string[]) {
+  constructor(
+    readonly probes: Probes,
+    colors: readonly string[],
+  ) {
     super();
-    this.#probes = probes;
     for (const css of colors) {
       const element = probes.container.appendChild(document.createElement('i'));
       element.style.color = element.style.backgroundColor = css;
@@ -57,8 +58,8 @@ class ColorProbe extends SharedResource {
   }
 
   protected dispose(): void {
-    if (!this.#probes.all.delete(this)) return;
+    if (!this.probes.all.delete(this)) return;
     for (const element of this.#elements.values()) element.remove();
-    this.#probes.colors.delete([...this.#elements.keys()].join());
+    this.probes.colors.delete([...this.#elements.keys()].join());
   }
 }

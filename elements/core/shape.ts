@@ -21,8 +21,8 @@ export const sides: Kind<readonly number[]> = {
 };
 
 const shapeAttributes = {
-  size: { kind: size3, initial: UNIT, dirties: CONTENT, doc: 'Scales the shape, and not its children.' },
-  origin: { kind: keyword('center', 'bottom'), initial: 'center', dirties: CONTENT, doc: '`bottom` stands it on its position.' },
+  size: { kind: size3, initial: UNIT, doc: 'Scales the shape, and not its children.' },
+  origin: { kind: keyword('center', 'bottom'), initial: 'center', doc: '`bottom` stands it on its position.' },
 };
 
 /** Extend it with `geometry()` to make a new shape. */

@@ -1,6 +1,6 @@
 // A constructed style sheet works only in the document that made it, and a shadow root that moves to another loses its sheets.
 import type { CSSResultOrNative } from 'lit';
-import { cached } from '../../src/math/arrays.js';
+import { memoize } from '../../gpu/memoize.js';
 
 export function createSheet(document: Document, text: string): CSSStyleSheet {
   const sheet = new document.defaultView!.CSSStyleSheet();
@@ -8,16 +8,9 @@ export function createSheet(document: Document, text: string): CSSStyleSheet {
   return sheet;
 }
 
-const sheets = new WeakMap<Document, Map<CSSResultOrNative, CSSStyleSheet>>();
-
-export function sheetOf(document: Document, style: CSSResultOrNative): CSSStyleSheet {
-  const textOf = (): string => ('cssText' in style ? style.cssText : Array.from(style.cssRules, (rule) => rule.cssText).join(''));
-  return cached(
-    cached(sheets, document, () => new Map()),
-    style,
-    () => createSheet(document, textOf()),
-  );
-}
+export const sheetOf = memoize((document: Document, style: CSSResultOrNative) =>
+  createSheet(document, 'cssText' in style ? style.cssText : Array.from(style.cssRules, (rule) => rule.cssText).join('')),
+);
 
 /** Gives a root those of the styles that it lacks, ahead of any that the page gave it. */
 export function adoptStyles(root: ShadowRoot, styles: readonly CSSResultOrNative[]): void {

@@ -9,16 +9,10 @@ export interface PointerSpot {
 }
 
 /** Dispatches an event like `like`, of the class that its type has. False if it was cancelled. */
-export function dispatchCopy(
-  target: Element,
-  type: string,
-  like: UIEvent,
-  { pixel, hit }: PointerSpot,
-  changes: PointerEventInit = {},
-): boolean {
-  const Class = (
-    type === like.type ? like.constructor : type.startsWith('mouse') ? MouseEvent : PointerEvent
-  ) as typeof MouseEvent;
+export function dispatchCopy(target: Element, type: string, like: UIEvent, spot: PointerSpot, changes: PointerEventInit = {}) {
+  const { pixel, hit } = spot;
+  const Usual = type.startsWith('mouse') ? MouseEvent : PointerEvent;
+  const Class = type === like.type ? (like.constructor as typeof MouseEvent) : Usual;
   const init = new Proxy(changes, { get: (own, key) => Reflect.get(key in own ? own : like, key) });
   // A shape has no box of its own, so offsets are the scene's pixels, as `pick` takes them.
   const added = { hit: { value: hit }, offsetX: { value: pixel[0] }, offsetY: { value: pixel[1] } };

@@ -3,7 +3,7 @@ import { project, type View } from '../../src/camera/view.js';
 import { cornersOf } from '../../src/math/boxes.js';
 import { boxAround } from '../../src/picking/highlight.js';
 import { WHITE } from '../../src/values/color.js';
-import { resolveColor } from '../core/resolve-colors.js';
+import { resolveColor } from '../core/colors.js';
 import type { Input } from './input.js';
 
 const COLOR = 'var(--d3-highlight, #f90)';
@@ -15,16 +15,14 @@ export class Highlighter {
   readonly focusRectangle = Object.assign(document.createElement('div'), { hidden: true, part: 'focus' });
   /** What the host's highlight was made from. */
   #key = '';
-  readonly #input: Input;
 
-  constructor(input: Input) {
-    this.#input = input;
+  constructor(readonly input: Input) {
     input.view.beforeFrame.add(() => this.#update());
     input.view.afterFrame.add((view) => this.#placeRectangle(view));
   }
 
   #update(): void {
-    const { host, element, hover, keyboard } = this.#input;
+    const { host, element, hover, keyboard } = this.input;
     const { highlight } = element.values;
     const shapes = [highlight === 'none' ? null : hover.shape, keyboard.focused];
     if (!shapes[0] && !shapes[1] && !this.#key) return;
@@ -43,8 +41,8 @@ export class Highlighter {
   }
 
   #placeRectangle(view: View): void {
-    const { store, outlinedRows } = this.#input.host;
-    const shape = this.#input.keyboard.focused;
+    const { store, outlinedRows } = this.input.host;
+    const shape = this.input.keyboard.focused;
     const hasOutline = (row: number): unknown => store.shown(row)?.triangles || outlinedRows.has(row);
     const bounds = shape && !store.subtrees([shape.storeRow]).some(hasOutline) && shape.getBounds();
     const corners = (bounds ? cornersOf(bounds) : [])

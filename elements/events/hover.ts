@@ -7,23 +7,20 @@ export class Hover {
   /** Which instance. */
   index: number | null = null;
   #hovered: D3Node | null = null;
-  readonly #input: Input;
 
-  constructor(input: Input) {
-    this.#input = input;
-  }
+  constructor(readonly input: Input) {}
 
   get enabled(): boolean {
-    return !this.#input.element.values.noHover;
+    return !this.input.element.values.noHover;
   }
 
   get shape(): D3Node | null {
-    return this.#hovered?.scene === this.#input.host.scene ? this.#hovered : null;
+    return this.#hovered?.scene === this.input.host.scene ? this.#hovered : null;
   }
 
   /** `path` is the hovered shape and its ancestors. With no `index`, the same instance stays hovered. */
   set(path: readonly Element[], index?: number | null): void {
-    const { host, element, view } = this.#input;
+    const { host, element, view } = this.input;
     const { canvas } = view;
     const oldShape = this.#hovered;
     const newShape = (path[0] as D3Node | undefined) ?? null;

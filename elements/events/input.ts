@@ -55,9 +55,9 @@ export class Input {
   readonly keyboard: Keyboard;
   readonly #highlighter: Highlighter;
   /** Empty boxes on the canvas's corners, which show where CSS transforms have put it. */
-  readonly #corners = CORNERS.map(([left, top]) => {
-    const corner = Object.assign(document.createElement('div'), { className: 'corner' });
-    Object.assign(corner.style, { left, top });
+  readonly #corners = CORNERS.map((place) => {
+    const corner = document.createElement('div');
+    corner.style.cssText = `position: absolute; ${place}`;
     return corner;
   });
 

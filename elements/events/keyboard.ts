@@ -29,10 +29,8 @@ export class Keyboard {
   #timer = 0;
   /** A key, and not a press, came last, so a `contextmenu` event is the keyboard's. */
   #keyWasLast = false;
-  readonly #input: Input;
 
-  constructor(input: Input) {
-    this.#input = input;
+  constructor(readonly input: Input) {
     input.element.addEventListener('blur', () => this.#focus(null));
     input.view.afterFrame.add(() => this.#update());
     input.listeners.add((event, prevented) => {
@@ -47,17 +45,17 @@ export class Keyboard {
 
   /** The shape that the keyboard is on, while that is in the scene. */
   get focused(): D3Node | null {
-    return this.#focused?.scene === this.#input.host.scene ? this.#focused : null;
+    return this.#focused?.scene === this.input.host.scene ? this.#focused : null;
   }
 
   updateSoon(): void {
-    if (this.#input.host.labelVersion) this.#timer ||= window.setTimeout(() => this.#update(), UPDATE_MS);
+    if (this.input.host.labelVersion) this.#timer ||= window.setTimeout(() => this.#update(), UPDATE_MS);
   }
 
   /** Handles a mouse event that no pointer caused: one on a shape's button, or the Menu key's. False for any other. */
   claims(event: MouseEvent, origin: Node): boolean {
     const { type } = event;
-    if (origin === this.#input.view.canvas) {
+    if (origin === this.input.view.canvas) {
       if (type !== 'contextmenu' || !event.isTrusted || !this.#keyWasLast) return false;
       this.#send(type, this.focused, event);
     } else if (type === 'click' || type === 'contextmenu') {
@@ -69,7 +67,7 @@ export class Keyboard {
   }
 
   #update(): void {
-    const { host } = this.#input;
+    const { host } = this.input;
     const store = host.flush();
     if (!host.labelVersion) return;
     clearTimeout(this.#timer);
@@ -94,7 +92,7 @@ export class Keyboard {
 
   /** Renders the buttons of the page that holds a shape. */
   #turnTo(index: number, takesFocus = false): void {
-    const { canvas } = this.#input.view;
+    const { canvas } = this.input.view;
     const { length } = this.#shapes;
     const start = (this.#pageStart = index - (index % PAGE));
     const pageButton = (first: number): unknown => {
@@ -110,7 +108,7 @@ export class Keyboard {
 
   #onKey(event: KeyboardEvent, origin: Node): void {
     const { key } = event;
-    const { canvas } = this.#input.view;
+    const { canvas } = this.input.view;
     if (key === 'Escape') return this.#focus(null);
     const step = event.ctrlKey || event.altKey || event.metaKey ? undefined : STEPS[key];
     // A button turns Enter into a click by itself.
@@ -128,14 +126,14 @@ export class Keyboard {
   }
 
   #focus(shape: D3Node | null, announcement = ''): void {
-    if (shape !== this.#focused) this.#input.host.requestFrame();
+    if (shape !== this.#focused) this.input.host.requestFrame();
     this.#focused = shape;
     this.status.textContent = announcement;
   }
 
   /** Dispatches what a pointer on the middle of the shape would, and passes a cancellation back to the cause. */
   #send(type: string, shape: D3Node | null, cause: UIEvent): void {
-    const input = this.#input;
+    const { input } = this;
     const view = input.view.view();
     const bounds = shape?.getBounds();
     const point = bounds ? centreOf(bounds) : shape?.toWorld([0, 0, 0]);
@@ -143,13 +141,8 @@ export class Keyboard {
     const details = { normal: scale(view.forward, -1), distance: depth, faceIndex: null, uv: null, index: null, part: null };
     const hit = shape && { element: shape, point: point!, ...details };
     const [clientX, clientY] = input.clientPointOf([x, y]);
-    const allowed = dispatchCopy(
-      shape ?? input.element,
-      type,
-      cause,
-      { pixel: [x, y], hit },
-      { pointerId: -1, clientX, clientY },
-    );
+    const changes = { pointerId: -1, clientX, clientY };
+    const allowed = dispatchCopy(shape ?? input.element, type, cause, { pixel: [x, y], hit }, changes);
     if (!allowed || type === 'click') cause.preventDefault();
   }
 }

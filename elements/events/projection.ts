@@ -2,12 +2,7 @@
 import type { Vec2 } from '../../src/math/types.js';
 
 /** Clockwise from the top left, before the transform. */
-export const CORNERS = [
-  ['0', '0'],
-  ['100%', '0'],
-  ['100%', '100%'],
-  ['0', '100%'],
-];
+export const CORNERS = ['left: 0; top: 0', 'left: 100%; top: 0', 'left: 100%; top: 100%', 'left: 0; top: 100%'];
 
 /** Measured from the first corner: x = (a u + b v) / w and y = (d u + e v) / w, where w = g u + h v + 1. */
 function homography([first, ...others]: readonly DOMRect[]): number[] {

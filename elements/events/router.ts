@@ -41,10 +41,8 @@ export class Router implements PointerRouter {
   /** A frame has been drawn since the last pick. */
   #stale = false;
   #animationFrame = 0;
-  readonly #input: Input;
 
-  constructor(input: Input) {
-    this.#input = input;
+  constructor(readonly input: Input) {
     input.view.whileConnected((signal) => signal.addEventListener('abort', () => this.#disconnect()));
     input.view.afterFrame.add(() => {
       // Things may have moved under a still pointer.
@@ -54,8 +52,8 @@ export class Router implements PointerRouter {
   }
 
   #spotOf(event: MouseEvent, picks = true, through?: D3Node): PointerSpot {
-    const { host, view } = this.#input;
-    const pixel = this.#input.pixelOf(event);
+    const { host, view } = this.input;
+    const pixel = this.input.pixelOf(event);
     const { width, height } = view.size;
     const inside = pixel[0] >= 0 && pixel[0] <= width && pixel[1] >= 0 && pixel[1] <= height;
     return { pixel, hit: (picks && (inside || through) && castInto(host, ...pixel, false, through, view.view())[0]) || null };
@@ -73,12 +71,12 @@ export class Router implements PointerRouter {
       return !lastPress.dragged && dispatchCopy(this.#orScene(lastPress.clicked), type, event, lastPress.spot);
     }
     const spot = this.#spotOf(event);
-    return dispatchCopy(spot.hit?.element ?? this.#input.element, type, event, spot);
+    return dispatchCopy(spot.hit?.element ?? this.input.element, type, event, spot);
   }
 
   /** The target for an element that may since have been removed. */
   #orScene(element: Element): Element {
-    return element.isConnected ? element : this.#input.element;
+    return element.isConnected ? element : this.input.element;
   }
 
   #track(event: PointerEvent): boolean {
@@ -93,22 +91,19 @@ export class Router implements PointerRouter {
     if (!pointer) this.#pointers.set(pointerId, (pointer = { event, spot: this.#spotOf(event, false), over: null, path: [] }));
     pointer.event = event;
     const isButton = type === 'pointerdown' || type === 'pointerup';
-    if (type === 'pointerover') interceptWheel(this.#input.view.window, true);
-    if (type !== 'pointercancel' && (fresh || (isButton && !this.#input.hover.enabled))) this.#pick(pointer, isButton);
+    if (type === 'pointerover') interceptWheel(this.input.view.window, true);
+    if (type !== 'pointercancel' && (fresh || (isButton && !this.input.hover.enabled))) this.#pick(pointer, isButton);
     if (type === 'pointerover') return true;
 
     const { press, spot } = pointer;
-    const target = this.#orScene(this.#captureTargetOf(pointer) ?? spot.hit?.element ?? this.#input.element);
+    const target = this.#orScene(this.#captureTargetOf(pointer) ?? spot.hit?.element ?? this.input.element);
     if (type === 'pointerdown') this.#lastPress = pointer.press = { event, target, spot, dragged: false, clicked: target };
     else if (press) {
       const strayed = Math.hypot(event.clientX - press.event.clientX, event.clientY - press.event.clientY);
       press.dragged ||= strayed > slopOf(event);
       if (type === 'pointerup') {
-        const began = pathOf(press.target, this.#input.host.scene);
-        press.clicked =
-          pointer.capturedBy ??
-          pathOf(target, this.#input.host.scene).find((element) => began.includes(element)) ??
-          this.#input.element;
+        const [began, ended] = [press.target, target].map((end) => pathOf(end, this.input.host.scene));
+        press.clicked = pointer.capturedBy ?? ended.find((element) => began.includes(element)) ?? this.input.element;
         if (!this.#captureTargetOf(pointer)) press.spot = spot;
       }
     }
@@ -125,21 +120,20 @@ export class Router implements PointerRouter {
 
   /** What gets a pointer's events wherever it is. A finger stays with what it came down on, until that releases it. */
   #captureTargetOf({ capturedBy, press, event }: Pointer): Element | undefined {
-    return (
-      capturedBy ?? (event.pointerType === 'touch' && press?.target.isConnected && !press.released ? press.target : undefined)
-    );
+    const isImplicit = event.pointerType === 'touch' && press?.target.isConnected && !press.released;
+    return capturedBy ?? (isImplicit ? press.target : undefined);
   }
 
   #pick(pointer: Pointer, isButton = false): void {
-    const { hover } = this.#input;
-    if (pointer.capturedBy?.scene !== this.#input.host.scene) pointer.capturedBy = undefined;
+    const { hover } = this.input;
+    if (pointer.capturedBy?.scene !== this.input.host.scene) pointer.capturedBy = undefined;
     const { capturedBy, event } = pointer;
     const { hit } = (pointer.spot = this.#spotOf(event, hover.enabled || isButton || !!capturedBy, capturedBy));
     this.#picked = true;
     this.#stale = false;
     this.#checkNextFrame();
     const captureTarget = this.#captureTargetOf(pointer);
-    const over = (hover.enabled && (captureTarget ?? hit?.element)) || this.#input.element;
+    const over = (hover.enabled && (captureTarget ?? hit?.element)) || this.input.element;
     this.#sendBoundaryEvents(pointer, over, event.type === 'pointerover' && !pointer.over ? event.relatedTarget : pointer.over);
     this.#announceCapture(pointer);
     if (event.isPrimary || !event.isTrusted) hover.set(pointer.path, captureTarget ? undefined : hit?.index);
@@ -153,26 +147,22 @@ export class Router implements PointerRouter {
     this.#pointers.delete(event.pointerId);
     this.#sendBoundaryEvents(pointer, null, event.relatedTarget);
     if (this.#pointers.size) return;
-    interceptWheel(this.#input.view.window, false);
-    this.#input.hover.set([], null);
+    interceptWheel(this.input.view.window, false);
+    this.input.hover.set([], null);
   }
 
   /** Sends out, leave, over and enter. `other` is their `relatedTarget` where the pointer comes from or goes outside the scene. */
   #sendBoundaryEvents(pointer: Pointer, to: Element | null, other: EventTarget | null): void {
     const { over: from, path: left, event, spot } = pointer;
-    const entered = (pointer.path = pathOf(to, this.#input.host.scene));
+    const entered = (pointer.path = pathOf(to, this.input.host.scene));
     pointer.over = to;
     if (from === to) return;
     for (const family of event.pointerType === 'touch' ? ['pointer'] : ['pointer', 'mouse']) {
-      const send = (target: Element | null, name: string, relatedTarget: EventTarget | null, bubbles = false): unknown =>
-        target?.isConnected &&
-        dispatchCopy(target, family + name, event, spot, {
-          relatedTarget,
-          bubbles,
-          composed: bubbles,
-          cancelable: bubbles,
-          button: family === 'mouse' ? 0 : -1,
-        });
+      const button = family === 'mouse' ? 0 : -1;
+      const send = (target: Element | null, name: string, relatedTarget: EventTarget | null, bubbles = false): void => {
+        const changes = { relatedTarget, bubbles, composed: bubbles, cancelable: bubbles, button };
+        if (target?.isConnected) dispatchCopy(target, family + name, event, spot, changes);
+      };
       send(from, 'out', to ?? other, true);
       for (const element of left) if (!entered.includes(element)) send(element, 'leave', to ?? other);
       send(to, 'over', from ?? other, true);
@@ -196,7 +186,7 @@ export class Router implements PointerRouter {
   /** Native capture would lose `hit`, so the canvas takes it on the shape's behalf. */
   capture(shape: D3Node, pointerId: number): void {
     const pointer = this.#pointers.get(pointerId);
-    if (pointer?.event.isTrusted ?? true) this.#input.view.canvas.setPointerCapture(pointerId);
+    if (pointer?.event.isTrusted ?? true) this.input.view.canvas.setPointerCapture(pointerId);
     if (pointer?.press) pointer.capturedBy = shape;
   }
 
@@ -221,7 +211,7 @@ export class Router implements PointerRouter {
 
   /** Picks again, in the first frame that has had no pick. Browsers send one move a frame, just before its callbacks. */
   #pickAgain(): void {
-    const frame = this.#input.element.ownerDocument.timeline.currentTime;
+    const frame = this.input.element.ownerDocument.timeline.currentTime;
     if (this.#picked) this.#pickedFrame = frame;
     if (this.#stale && this.#pickedFrame !== frame) {
       this.#stale = false;
@@ -234,7 +224,7 @@ export class Router implements PointerRouter {
 
   #checkNextFrame(): void {
     if (this.#animationFrame) return;
-    this.#animationFrame = this.#input.view.window.requestAnimationFrame(() => {
+    this.#animationFrame = this.input.view.window.requestAnimationFrame(() => {
       this.#animationFrame = 0;
       this.#pickAgain();
     });

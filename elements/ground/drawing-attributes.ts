@@ -14,21 +14,13 @@ const drawing = <T>(kind: Kind<T>): Kind<T | null> => ({
 });
 
 export const pairs = numberList(2, 'points', MAX_DRAWING_POINTS);
+const pathData = drawing({ ...text, expected: 'SVG path data' });
+const fillRules = keyword('nonzero', 'evenodd');
 
 export const drawingAttributes = {
-  points: { kind: drawing(pairs), initial: null, dirties: GEOMETRY, doc: 'x z for each point.' },
-  path: {
-    kind: drawing({ ...text, expected: 'SVG path data' }),
-    initial: null,
-    dirties: GEOMETRY,
-    doc: "SVG path data, whose y is the element's z. It is used instead of `points`.",
-  },
-  fillRule: {
-    kind: keyword('nonzero', 'evenodd'),
-    initial: 'nonzero',
-    dirties: GEOMETRY,
-    doc: 'Which parts are inside, as in SVG.',
-  },
+  points: { kind: drawing(pairs), dirties: GEOMETRY, doc: 'x z for each point.' },
+  path: { kind: pathData, dirties: GEOMETRY, doc: "SVG path data, whose y is the element's z. It is used instead of `points`." },
+  fillRule: { kind: fillRules, initial: 'nonzero', dirties: GEOMETRY, doc: 'Which parts are inside, as in SVG.' },
 };
 
 export function ringsOfPath(path: string): Ring[] {

@@ -1,10 +1,8 @@
 import { FACINGS } from '../../src/labels/facing.js';
-import { OCCLUSIONS } from '../../src/labels/label.js';
+import { DEFAULT_LABEL, defaultOcclusion, OCCLUSIONS } from '../../src/labels/label.js';
 import type { Vec2 } from '../../src/math/types.js';
-import { CONTENT } from '../../src/scene/changes.js';
-import { angle, boolean, keyword, type Kind, type Length, length, number, vector2 } from '../../src/values/kinds.js';
-import { grid, shortList } from '../../src/values/short-lists.js';
-import type { Values } from '../core/attributes.js';
+import { angle, boolean, keyword, length, number, shortList, vector2, type Kind, type Length } from '../../src/values/kinds.js';
+import { withDefaults, type Values } from '../core/attributes.js';
 import { surfaceAttributes } from '../core/node-attributes.js';
 
 const ANCHORS = ['top left', 'top', 'top right', 'left', 'center', 'right', 'bottom left', 'bottom', 'bottom right'] as const;
@@ -36,53 +34,31 @@ export const inPixelUnits = <T>(kind: Kind<T>): Kind<T> => ({
 export const lengths = (most: number, expected: string): Kind<readonly Length[]> => shortList(length, most, expected);
 
 export const pinAttributes = {
-  anchor: { kind: anchor, initial: 'center', dirties: CONTENT, doc: 'The point of its box that sits on its position.' },
-  offset: {
-    kind: inPixelUnits(vector2),
-    initial: [0, 0] as Vec2,
-    dirties: CONTENT,
-    doc: 'Moves it on screen, in pixels right and down.',
-  },
+  anchor: { kind: anchor, initial: 'center', doc: 'The point of its box that sits on its position.' },
+  offset: { kind: inPixelUnits(vector2), initial: DEFAULT_LABEL.offset, doc: 'Moves it on screen, in pixels right and down.' },
 };
 
-export const labelAttributes = {
+const attributes = {
   ...pinAttributes,
   outline: surfaceAttributes.outline,
   facing: {
     kind: keyword(...FACINGS),
-    initial: 'screen',
-    dirties: CONTENT,
     doc: 'It lies parallel to the screen, faces the eye, turns only about its own Y, or does not turn.',
   },
-  angle: { kind: angle, initial: 0, dirties: CONTENT, doc: 'Turns it clockwise about its anchor.' },
+  angle: { kind: angle, doc: 'Turns it clockwise about its anchor.' },
   occlude: {
     kind: keyword(...OCCLUSIONS),
-    initial: null,
-    dirties: CONTENT,
     doc: 'Surfaces hide it by pixel, whole with its anchor, or never. Default: `anchor` for pixel sizes, else `pixel`.',
   },
-  declutter: {
-    kind: boolean,
-    initial: false,
-    dirties: CONTENT,
-    doc: 'It gives way to decluttered labels that it would overlap.',
-  },
-  priority: { kind: number, initial: 0, dirties: CONTENT, doc: 'Of decluttered labels that overlap, the highest shows.' },
+  declutter: { kind: boolean, doc: 'It gives way to decluttered labels that it would overlap.' },
+  priority: { kind: number, doc: 'Of decluttered labels that overlap, the highest shows.' },
 };
+
+export const labelAttributes = withDefaults(attributes, DEFAULT_LABEL);
 
 /** What billboards and text take from `labelAttributes`, added to their `own` part of the look. */
 export function labelLook<Own extends { pixels: boolean }>(values: Values<typeof labelAttributes>, own: Own) {
   const { anchor, offset, angle, facing, declutter, priority } = values;
-  const occlude = values.occlude ?? (own.pixels ? 'anchor' : 'pixel');
+  const occlude = values.occlude ?? defaultOcclusion(own.pixels);
   return Object.assign(own, { anchor: ANCHOR_POINTS[anchor], offset, angle, facing, occlude, declutter, priority });
 }
-
-export const spriteAttributes = {
-  blend: {
-    kind: keyword('normal', 'add'),
-    initial: 'normal',
-    dirties: CONTENT,
-    doc: '`add` adds its light to what is behind it.',
-  },
-  sheet: { kind: grid(4096), initial: [1, 1] as Vec2, dirties: CONTENT, doc: 'The columns and rows of frames in its image.' },
-};

@@ -9,17 +9,10 @@ let block: HTMLElement | undefined;
 function hiddenBlock(text: string, { font, lang, direction, scalable }: TextStyle, width?: number): HTMLElement {
   block ??= document.createElement('div');
   if (!block.isConnected) queueMicrotask(() => block!.remove());
-  block.style.all = 'initial';
-  Object.assign(block.style, {
-    position: 'fixed',
-    visibility: 'hidden',
-    font: font.css,
-    lineHeight: font.cssLineHeight,
-    direction,
-    textRendering: scalable ? 'geometricPrecision' : 'auto',
-    whiteSpace: 'pre-line',
-    width: width === undefined ? 'max-content' : `${width}px`,
-  });
+  block.style.cssText = 'all: initial; position: fixed; visibility: hidden; white-space: pre-line; width: max-content';
+  const textRendering = scalable ? 'geometricPrecision' : 'auto';
+  Object.assign(block.style, { font: font.css, lineHeight: font.cssLineHeight, direction, textRendering });
+  if (width !== undefined) block.style.width = `${width}px`;
   Object.assign(block, { lang, textContent: text });
   if (!block.isConnected) document.documentElement.append(block);
   return block;

@@ -8,14 +8,12 @@ const slotsByChild = new WeakMap<Element, HTMLSlotElement>();
 export class PinSlots {
   readonly #slots = new Map<Element, HTMLSlotElement>();
   #children?: ReadonlySet<Element>;
-  readonly #root: ShadowRoot;
-  readonly #container: ParentNode;
 
   /** The slots go in `container`, within `root`, which assigns by hand. */
-  constructor(root: ShadowRoot, container: ParentNode = root) {
-    this.#container = container;
-    this.#root = root;
-  }
+  constructor(
+    readonly root: ShadowRoot,
+    readonly container: ParentNode = root,
+  ) {}
 
   slotOf(child: Element): HTMLSlotElement | undefined {
     return this.#slots.get(child);
@@ -24,16 +22,16 @@ export class PinSlots {
   /** Gives these children slots, in tab order. A slot stays where it can, as moving it lays its child out afresh. */
   show(children: ReadonlySet<Element>): void {
     this.#children = children;
-    if (children.size) adoptStyles(this.#root, [slotStyles]);
+    if (children.size) adoptStyles(this.root, [slotStyles]);
     for (const [child, slot] of this.#slots) if (!children.has(child) && this.#slots.delete(child)) slot.remove();
-    let next = this.#container.firstChild;
+    let next = this.container.firstChild;
     for (const child of children) {
       const slot = cached(this.#slots, child, () => document.createElement('slot'));
       // Another slot may have taken it meanwhile.
       if (slotsByChild.get(child) !== slot) slot.assign(child);
       slotsByChild.set(child, slot);
       if (slot === next) next = next.nextSibling;
-      else this.#container.insertBefore(slot, next);
+      else this.container.insertBefore(slot, next);
     }
   }
 

@@ -53,15 +53,12 @@ export class PinStyle {
   #opacity = NaN;
   #anchor?: Vec2;
   #occluded = false;
-  readonly #pin: HTMLElement;
 
-  constructor(pin: HTMLElement) {
-    this.#pin = pin;
-  }
+  constructor(readonly pin: HTMLElement) {}
 
   /** Its slot's inline style moves it. With no slot, as inside a <div>, a rule does, at twice the cost. True for a change. */
   setSlot(slot: HTMLElement | undefined): boolean {
-    const { ownerDocument } = this.#pin;
+    const { ownerDocument } = this.pin;
     if (ownerDocument === this.#document && slot === this.#slot) return false;
     this.#document = ownerDocument;
     this.#slot = slot;
@@ -72,8 +69,8 @@ export class PinStyle {
     this.#style = (slot ?? (sheets[1].cssRules[0] as CSSStyleRule)).style;
     if (slot) slot.className = 'pin';
     // A subclass may have a shadow root of its own.
-    else if (!(this.#root ??= this.#pin.shadowRoot ?? undefined))
-      (this.#root = this.#pin.attachShadow({ mode: 'closed' })).append(document.createElement('slot'));
+    else if (!(this.#root ??= this.pin.shadowRoot ?? undefined))
+      (this.#root = this.pin.attachShadow({ mode: 'closed' })).append(document.createElement('slot'));
     const root = this.#root;
     if (root) root.adoptedStyleSheets = [...sheets, ...root.adoptedStyleSheets.filter((sheet) => !this.#sheets.includes(sheet))];
     this.#sheets = sheets;
@@ -83,7 +80,7 @@ export class PinStyle {
   /** The page's `z-index` for a pin counts only within its slot, so the slot takes it over. */
   syncZIndex(): void {
     if (!this.#slot) return;
-    const pageZIndex = getComputedStyle(this.#pin).zIndex.replace('auto', '');
+    const pageZIndex = getComputedStyle(this.pin).zIndex.replace('auto', '');
     if (pageZIndex !== this.#pageZIndex) this.#style!.zIndex = (this.#pageZIndex = pageZIndex) || `${this.#zIndex}`;
   }
 
@@ -113,7 +110,7 @@ export class PinStyle {
     this.#y = Math.round(y * ratio) / ratio;
     for (let { outer } = this; outer; { outer } = outer) {
       // One that moves by a rule is itself the box that this is placed in.
-      const { offsetLeft = 0, offsetTop = 0, clientLeft = 0, clientTop = 0 } = outer.#slot ? {} : outer.#pin;
+      const { offsetLeft = 0, offsetTop = 0, clientLeft = 0, clientTop = 0 } = outer.#slot ? {} : outer.pin;
       this.#x -= outer.#x + offsetLeft + clientLeft;
       this.#y -= outer.#y + offsetTop + clientTop;
     }
@@ -129,7 +126,7 @@ export class PinStyle {
   }
 
   #setState(name: string, on: boolean): void {
-    if (on) (this.#states ??= this.#pin.attachInternals().states).add(name);
+    if (on) (this.#states ??= this.pin.attachInternals().states).add(name);
     else this.#states?.delete(name);
   }
 }

@@ -1,4 +1,5 @@
 // Keeps a scene's <d3-html> elements, its pins, over their points.
+import { memoize } from '../../gpu/memoize.js';
 import { project, type View } from '../../src/camera/view.js';
 import type { Label } from '../../src/labels/label.js';
 import { AnchorOcclusion } from '../../src/labels/occlusion.js';
@@ -25,8 +26,7 @@ const FOCUSABLE = 'a[href], button, input, select, textarea, summary, iframe, au
 /** How many pins before and after the focus are laid out for the Tab key. Some may be disabled, or out of sight. */
 const TAB_AHEAD = 32;
 
-const layers = new WeakMap<SceneHost, PinLayer>();
-export const pinLayerOf = (host: SceneHost): PinLayer => cached(layers, host, () => new PinLayer(host));
+export const pinLayerOf = memoize((host: SceneHost): PinLayer => new PinLayer(host));
 
 /** More than a whole view away from the view, where not even what overflows its box would show. */
 const isFarOut = (at: number, side: number, size: number): boolean => Math.abs(at - side / 2) > side * 1.5 + size;
@@ -35,10 +35,8 @@ const isFarOut = (at: number, side: number, size: number): boolean => Math.abs(a
 const mayDefer = ({ sceneHost, storeRow, parentElement }: D3Html): boolean =>
   !(sceneHost!.store.flags[storeRow] & NO_CULL || parentElement?.closest('d3-html'));
 
-const mayTakeFocus = (pin: Element): boolean =>
-  [pin, ...pin.querySelectorAll('*')].some(
-    (element) => element.matches(FOCUSABLE) || element.shadowRoot?.querySelector(FOCUSABLE),
-  );
+const isFocusable = (element: Element): unknown => element.matches(FOCUSABLE) || element.shadowRoot?.querySelector(FOCUSABLE);
+const mayTakeFocus = (pin: Element): boolean => [pin, ...pin.querySelectorAll('*')].some(isFocusable);
 
 export class PinLayer {
   readonly #deferred = new Set<D3Html>();
@@ -55,19 +53,11 @@ export class PinLayer {
   #nested = false;
   #orderVersion = -1;
   #viewKey = '';
-  readonly #host: SceneHost;
 
-  constructor(host: SceneHost) {
-    this.#host = host;
+  constructor(readonly host: SceneHost) {
     // Whatever else the branches hold is hidden with them. Containment makes the layer the box that pins are placed in.
     this.#branches.style.visibility = 'hidden';
-    Object.assign(this.#layer.style, {
-      position: 'absolute',
-      inset: 0,
-      contain: 'strict',
-      pointerEvents: 'none',
-      transition: 'visibility 1ms',
-    });
+    this.#layer.style.cssText = 'position: absolute; inset: 0; contain: strict; pointer-events: none; transition: visibility 1ms';
     this.#layer.append(this.#branches);
     this.#slots = new PinSlots(host.scene.shadowRoot!, this.#branches);
     this.#layer.addEventListener('transitionend', ({ target }) => target === this.#layer && this.#followVisibility());
@@ -88,8 +78,8 @@ export class PinLayer {
   /** Only what is laid out can take focus. Tab goes to a neighbour of the pin that has it, or from outside to either end. */
   #layOutForTab(event: Event): void {
     if (!this.#deferred.size) return;
-    const view = this.#host.view();
-    const order = this.#host.store.documentOrder();
+    const view = this.host.view();
+    const order = this.host.store.documentOrder();
     const pins = [...this.#laidOut.keys(), ...this.#deferred].sort((a, b) => order[a.storeRow] - order[b.storeRow]);
     const focused = event.composedPath().find((node) => this.#laidOut.has(node as D3Html)) as D3Html | undefined;
     const at = pins.indexOf(focused!);
@@ -135,7 +125,7 @@ export class PinLayer {
   }
 
   #assignSlots(): void {
-    const { scene, store, canvas, elements } = this.#host;
+    const { scene, store, canvas, elements } = this.host;
     if (!this.#layer.parentNode) canvas.after(this.#layer);
     this.#followVisibility();
     this.#orderVersion = store.orderVersion;
@@ -165,11 +155,8 @@ export class PinLayer {
   }
 
   /** Where a pin is on screen, and the rule that holds it out of sight, if any. */
-  #locate(
-    { storeRow: row, values: { offset }, box }: D3Html,
-    view: View,
-  ): { x: number; y: number; depth: number; rule?: string } {
-    const { store } = this.#host;
+  #locate({ storeRow: row, values: { offset }, box }: D3Html, view: View) {
+    const { store } = this.host;
     const { x: left, y: top, depth } = project(view, originOf(store.world, row * AFFINE));
     const [x, y] = [left + offset[0], top + offset[1]];
     let rule: string | undefined;
@@ -182,14 +169,14 @@ export class PinLayer {
   /** `wanted` pins are laid out wherever they are. */
   #place(view: View, wanted?: Set<D3Html>): void {
     const laidOut = this.#laidOut;
-    const { store } = this.#host;
+    const { store } = this.host;
     if (!laidOut.size && !this.#deferred.size) return this.#changes.clear();
     // While nothing but pins changes, the others stay as they are.
     const rows = this.#changes.rows.subarray(0, this.#changes.count);
-    const viewKey = JSON.stringify(view) + this.#host.window.devicePixelRatio;
+    const viewKey = JSON.stringify(view) + this.host.window.devicePixelRatio;
     const onlyPinsChanged =
       !wanted && !this.#nested && viewKey === this.#viewKey && rows.every((row) => store.content[row]?.kind === 'html');
-    const changed = onlyPinsChanged ? Array.from(rows, (row) => this.#host.elements[row] as D3Html) : [];
+    const changed = onlyPinsChanged ? Array.from(rows, (row) => this.host.elements[row] as D3Html) : [];
     this.#viewKey = viewKey;
     this.#changes.clear();
     const added: D3Html[] = [];

@@ -28,13 +28,11 @@ export class ModelController {
   #playing?: Clip;
   #lastTick?: number;
   #tick?: (now: number) => boolean;
-  readonly #model: D3Model;
 
   constructor(
-    model: D3Model,
+    readonly model: D3Model,
     readonly asset: LoadedAsset,
   ) {
-    this.#model = model;
     this.#host = model.sceneHost!;
     this.instance = new ModelInstance(this.#host.store, model.storeRow, asset);
     this.overrideMaterials(model);
@@ -47,12 +45,12 @@ export class ModelController {
     if (node === undefined) return reportError(part, `name=${quote(name ?? '')}: ${oneOf(this.asset.parts, 'named parts')}`);
     this.instance.insert(part.storeRow, node);
     this.overrideMaterials(part);
-    this.#model.invalidate(POSE);
+    this.model.invalidate(POSE);
   }
 
   detach(part: D3Part): void {
     this.instance.extract(part.storeRow);
-    this.#model.invalidate(POSE);
+    this.model.invalidate(POSE);
   }
 
   /** What the page writes on the model or a part takes the place of the file's own value. */
@@ -64,39 +62,38 @@ export class ModelController {
   }
 
   rewindForNewClip(): void {
-    if (this.#animation === undefined || this.#animation === this.#model.values.animation) return;
+    if (this.#animation === undefined || this.#animation === this.model.values.animation) return;
     this.#animation = this.#lastTick = undefined;
-    this.#model.values.currentTime = 0;
-    this.#model.started &&= this.#model.values.animation !== null;
+    this.model.values.currentTime = 0;
+    this.model.started &&= this.model.values.animation !== null;
   }
 
   pose(): void {
     const { clips } = this.asset;
-    const { animation, paused, currentTime } = this.#model.values;
+    const { animation, paused, currentTime } = this.model.values;
     if (animation !== this.#animation) {
       this.#animation = animation;
       this.#named = clips.find(({ name }) => name === animation?.trim());
       const names = clips.map(({ name }) => name);
-      if (animation && !this.#named) reportError(this.#model, `animation=${quote(animation)}: ${oneOf(names, 'clips')}`);
+      if (animation && !this.#named) reportError(this.model, `animation=${quote(animation)}: ${oneOf(names, 'clips')}`);
     }
-    const clip = animation ? this.#named : this.#model.started || currentTime ? clips[0] : undefined;
-    this.#playing =
-      !paused && clip?.duration && (this.#model.started || (animation && !reducedMotion.matches)) ? clip : undefined;
+    const clip = animation ? this.#named : this.model.started || currentTime ? clips[0] : undefined;
+    this.#playing = !paused && clip?.duration && (this.model.started || (animation && !reducedMotion.matches)) ? clip : undefined;
     if (this.#playing) this.#host.beforeFrame.add((this.#tick ??= (now) => this.#advance(now)));
     else this.#stop();
     this.instance.pose(clip, clip && currentTime > clip.duration ? currentTime % clip.duration || 0 : currentTime);
   }
 
   #advance(now: number): boolean {
-    const hidden = this.#host.flush().flags[this.#model.storeRow] & HIDDEN;
+    const hidden = this.#host.flush().flags[this.model.storeRow] & HIDDEN;
     if (hidden || !this.#playing) {
       this.#lastTick = undefined;
       return false;
     }
     const seconds = Math.max(0, now - (this.#lastTick ?? now)) / 1000;
     this.#lastTick = now;
-    this.#model.values.currentTime = (this.#model.values.currentTime + seconds) % this.#playing.duration;
-    this.#model.invalidate(POSE);
+    this.model.values.currentTime = (this.model.values.currentTime + seconds) % this.#playing.duration;
+    this.model.invalidate(POSE);
     return true;
   }
 

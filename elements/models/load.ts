@@ -4,20 +4,22 @@ import { messageOf } from '../../src/message.js';
 import type { ModelSource } from '../../src/models/files.js';
 import type { Kind } from '../../src/values/kinds.js';
 import { quote } from '../core/announce.js';
-import { resolveUrl } from '../core/images.js';
+import { isA, resolveUrl } from '../core/images.js';
 import { SharedResource } from '../core/leases.js';
 import type { LoadedAsset } from './open.js';
+
+const isBlob = (value: unknown): value is Blob => isA(value, 'Blob', 'File');
 
 export const modelSource: Kind<string | Blob | Blob[]> = {
   type: 'model',
   expected: 'a URL, a File, or a list of Files',
   read(value) {
-    if (typeof value === 'string' || value instanceof URL) return String(value).trim();
-    if (value instanceof Blob) return value;
-    if (!(Array.isArray(value) || value instanceof FileList)) return undefined;
+    if (typeof value === 'string' || isA(value, 'URL')) return String(value).trim();
+    if (isBlob(value)) return value;
+    if (!(Array.isArray(value) || isA(value, 'FileList'))) return undefined;
     // An <input>'s list is live, so it is copied. It is empty when the user cancels.
     const files = [...value];
-    return files.every((file) => file instanceof Blob) ? (files.length ? files : '') : undefined;
+    return files.every(isBlob) ? (files.length ? files : '') : undefined;
   },
 };
 

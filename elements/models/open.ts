@@ -6,9 +6,9 @@ import { skinFeature } from '../../gpu/skins/skins.js';
 import { preloadMesh } from '../../gpu/surfaces/preload.js';
 import { Surfaces } from '../../gpu/surfaces/surfaces.js';
 import { Geometry } from '../../src/geometry/geometry.js';
-import { type Asset, createAsset } from '../../src/models/asset.js';
+import { createAsset, type Asset } from '../../src/models/asset.js';
 import { mainFile } from '../../src/models/chosen-files.js';
-import { openSource } from '../../src/models/files.js';
+import { openSource, type OnProgress } from '../../src/models/files.js';
 import { PointCloud } from '../../src/models/points.js';
 import { readModel } from '../../src/models/read.js';
 import type { ModelImage } from '../../src/models/types.js';
@@ -34,26 +34,23 @@ const usersOf = (load: ModelLoad): D3Model[] => [...load.leases].map((lease) => 
 export async function open(load: ModelLoad, signal: AbortSignal): Promise<void> {
   if (typeof load.source !== 'string') load.name = (mainFile(load.source) as File).name;
   let last = { time: -Infinity, loaded: -1, total: -1 };
-  const files = await openSource(
-    load.source,
-    (loaded, total, done) => {
-      const time = performance.now();
-      if (done ? loaded === last.loaded && total === last.total : time < last.time + PROGRESS_MS) return;
-      last = { time, loaded, total };
-      let lastScene: unknown;
-      for (const model of usersOf(load)) {
-        const scene = model.sceneHost?.scene as D3Scene | undefined;
-        if (scene && scene !== lastScene) {
-          // Decoding, and a download of unknown size, have no fraction to show.
-          scene.progress = loaded < total ? loaded / total : undefined;
-          scene.requestUpdate();
-        }
-        lastScene = scene;
-        emit(model, 'd3-progress', { loaded, total });
+  const onProgress: OnProgress = (loaded, total, done) => {
+    const time = performance.now();
+    if (done ? loaded === last.loaded && total === last.total : time < last.time + PROGRESS_MS) return;
+    last = { time, loaded, total };
+    let lastScene: unknown;
+    for (const model of usersOf(load)) {
+      const scene = model.sceneHost?.scene as D3Scene | undefined;
+      if (scene && scene !== lastScene) {
+        // Decoding, and a download of unknown size, have no fraction to show.
+        scene.progress = loaded < total ? loaded / total : undefined;
+        scene.requestUpdate();
       }
-    },
-    signal,
-  );
+      lastScene = scene;
+      emit(model, 'd3-progress', { loaded, total });
+    }
+  };
+  const files = await openSource(load.source, onProgress, signal);
 
   const slices = createSlices(signal);
   const report = (problem: string): void => load.report(problem);
@@ -61,12 +58,10 @@ export async function open(load: ModelLoad, signal: AbortSignal): Promise<void> 
   const gpu = acquireGpu().catch(() => undefined);
   const gpuFeatures = async (): Promise<string[]> => [...((await gpu)?.device.features ?? [])];
   const model = await readModel(files, { open: files.open, slices, report, gpuFeatures });
-  const pictureOf = async ({ name, data }: ModelImage): Promise<Picture | null> =>
-    (data &&
-      (await decodePicture(data).catch(() =>
-        report(`the texture "${name}" is left out: it is damaged, or is not an image that the browser reads`),
-      ))) ??
-    null;
+  const pictureOf = async ({ name, data }: ModelImage): Promise<Picture | null> => {
+    const leaveOut = () => report(`the texture "${name}" is left out: it is damaged, or is not an image that the browser reads`);
+    return (data && (await decodePicture(data).catch(leaveOut))) ?? null;
+  };
   const asset = await createAsset(model, await Promise.all(model.images.map(pictureOf)), slices);
 
   await gpu;

@@ -1,5 +1,6 @@
 // Keeps an `Emitter` in step with its <d3-particles>. Bounds and properties work at once; the code that draws it loads late.
 import { acquireGpu } from '../../gpu/device.js';
+import { memoize } from '../../gpu/memoize.js';
 import { lazyImport } from '../../src/lazy-import.js';
 import { AFFINE } from '../../src/math/affine.js';
 import { cached } from '../../src/math/arrays.js';
@@ -11,10 +12,10 @@ import { nonNegative } from '../../src/values/kinds.js';
 import { quote, reportError } from '../core/announce.js';
 import { declarationsOf } from '../core/attributes.js';
 import { colorsOf } from '../core/color-lists.js';
+import { currentColorOf } from '../core/colors.js';
 import { pictureOf } from '../core/images.js';
 import { Observers } from '../core/observers.js';
 import { nodeAround } from '../core/placement.js';
-import { currentColorOf } from '../core/resolve-colors.js';
 import { SIMULATED_DOM } from '../core/simulated-dom.js';
 import type { D3Particles } from '../d3-particles.js';
 import { PRESETS } from './presets.js';
@@ -38,22 +39,16 @@ function loadGpuCode(element: D3Particles): void {
 /** Emitters with the same text compile it once. */
 const checks = new Map<string, Promise<string | undefined>>();
 
-const check = (source: string): Promise<string | undefined> =>
-  cached(checks, source, () =>
-    acquireGpu()
-      .then((gpu) => gpuCode!.findMistake(gpu, source))
-      .finally(() => checks.delete(source)),
-  );
+function check(source: string): Promise<string | undefined> {
+  const compile = async (): Promise<string | undefined> => gpuCode!.findMistake(await acquireGpu(), source);
+  return cached(checks, source, () => compile().finally(() => checks.delete(source)));
+}
 
-/** Keyed by the defaults of an element's class, since a subclass may change them. */
-const resolvers = new WeakMap<object, (written: { preset?: string | null }) => Settings>();
-
-/** Gives what a page has written the defaults of its preset, as its prototype. */
-const resolverOf = (defaults: object): ((written: object) => Settings) =>
-  cached(resolvers, defaults, () => {
-    const presets = new Map(Object.entries(PRESETS).map(([name, { values }]) => [name, { ...defaults, ...values }]));
-    return (written) => Object.setPrototypeOf(written, presets.get(written.preset!) ?? defaults);
-  });
+/** Gives what a page has written the defaults of its preset, as its prototype. A subclass may have `defaults` of its own. */
+const resolverOf = memoize((defaults: object) => {
+  const presets = new Map(Object.entries(PRESETS).map(([name, { values }]) => [name, { ...defaults, ...values }]));
+  return (written: { preset?: string }): Settings => Object.setPrototypeOf(written, presets.get(written.preset!) ?? defaults);
+});
 
 const ALL_WHITE = Uint32Array.of(WHITE);
 
@@ -71,20 +66,18 @@ export class EmitterController {
   /** The page's WGSL as last read, which the emitter gets once it has compiled. */
   #source = '';
   #compiling = false;
-  readonly #element: D3Particles;
 
-  constructor(element: D3Particles) {
-    this.#element = element;
+  constructor(readonly element: D3Particles) {
     this.#emitter = new Emitter(resolverOf(declarationsOf(element).defaults));
     observers.observe(element);
   }
 
   childrenChanged(): void {
-    if (this.#readSource() !== this.#source) this.#element.invalidate(CONTENT);
+    if (this.#readSource() !== this.#source) this.element.invalidate(CONTENT);
   }
 
   commit(): void {
-    const element = this.#element;
+    const { element } = this;
     const emitter = this.#emitter;
     const { values } = element;
     const preset = values.preset ? PRESETS[values.preset] : undefined;
@@ -111,16 +104,16 @@ export class EmitterController {
   }
 
   leave(): void {
-    waiting.get(this.#element)?.abort();
-    waiting.delete(this.#element);
+    waiting.get(this.element)?.abort();
+    waiting.delete(this.element);
   }
 
   #snapshot(): object {
-    return (this.written ??= { ...this.#element.values });
+    return (this.written ??= { ...this.element.values });
   }
 
   addCommand(method: 'burst' | 'advance', input: unknown): void {
-    const element = this.#element;
+    const { element } = this;
     const { commands, settingsOf } = this.#emitter;
     const amount = nonNegative.read(input);
     if (amount === undefined) return reportError(element, `${method}(${quote(input)}): expected ${nonNegative.expected}`);
@@ -145,10 +138,9 @@ export class EmitterController {
   }
 
   #readSource(): string {
-    const source =
-      this.#element.values.wgsl ??
-      (this.#element.firstElementChild && this.#element.querySelector(':scope > script[type="text/wgsl" i]'))?.textContent ??
-      '';
+    const { element } = this;
+    const script = element.firstElementChild && element.querySelector(':scope > script[type="text/wgsl" i]');
+    const source = element.values.wgsl ?? script?.textContent ?? '';
     return source.trim() && source;
   }
 
@@ -160,11 +152,11 @@ export class EmitterController {
     if (!source) return void (this.#emitter.source = '');
     const checked = (error: string | undefined): void => {
       if (source !== this.#source || !this.#compiling) return;
-      if (error) reportError(this.#element, error);
+      if (error) reportError(this.element, error);
       else this.#emitter.source = source;
       this.#compiling = false;
-      this.#element.invalidate(CONTENT);
+      this.element.invalidate(CONTENT);
     };
-    this.#element.sceneHost!.track(check(source).then(checked));
+    this.element.sceneHost!.track(check(source).then(checked));
   }
 }

@@ -1,12 +1,13 @@
 // The presets' images, computed on first use. They are all one size, so that they share a draw.
-import { cached } from '../../src/math/arrays.js';
-import type { Picture } from '../../src/scene/picture.js';
+import { memoize } from '../../gpu/memoize.js';
+import { clamp } from '../../src/math/vectors.js';
 import { CanvasPicture } from '../../src/scene/canvas-picture.js';
+import type { Picture } from '../../src/scene/picture.js';
 
 const SIDE = 96;
 
 function smoothstep(from: number, to: number, value: number): number {
-  const t = Math.min(Math.max((value - from) / (to - from), 0), 1);
+  const t = clamp((value - from) / (to - from), 0, 1);
   return t * t * (3 - 2 * t);
 }
 
@@ -50,17 +51,14 @@ const SHAPES = {
 
 export type Shape = keyof typeof SHAPES;
 
-const made = new Map<Shape, Picture>();
-
-export const pictureOfShape = (shape: Shape): Picture =>
-  cached(made, shape, () => {
-    const pixels = new ImageData(SIDE, SIDE);
-    for (let at = 0; at < SIDE * SIDE; at++) {
-      const x = ((at % SIDE) + 0.5) / (SIDE / 2) - 1;
-      const y = (Math.floor(at / SIDE) + 0.5) / (SIDE / 2) - 1;
-      SHAPES[shape](x, y, Math.hypot(x, y)).forEach((part, index) => (pixels.data[at * 4 + index] = part * 255));
-    }
-    const picture = new CanvasPicture(SIDE, SIDE);
-    picture.source.getContext('2d')!.putImageData(pixels, 0, 0);
-    return picture;
-  });
+export const pictureOfShape = memoize((shape: Shape): Picture => {
+  const pixels = new ImageData(SIDE, SIDE);
+  for (let at = 0; at < SIDE * SIDE; at++) {
+    const x = ((at % SIDE) + 0.5) / (SIDE / 2) - 1;
+    const y = (Math.floor(at / SIDE) + 0.5) / (SIDE / 2) - 1;
+    SHAPES[shape](x, y, Math.hypot(x, y)).forEach((part, index) => (pixels.data[at * 4 + index] = part * 255));
+  }
+  const picture = new CanvasPicture(SIDE, SIDE);
+  picture.source.getContext('2d')!.putImageData(pixels, 0, 0);
+  return picture;
+});

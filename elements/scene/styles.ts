@@ -74,9 +74,6 @@ export const styles = css`
     position: absolute;
     clip-path: inset(50%);
   }
-  .corner {
-    position: absolute;
-  }
   i {
     position: absolute;
     forced-color-adjust: none;

@@ -3,6 +3,7 @@ import { type RingNode, ringTree } from '../drawing/ring-tree.js';
 import type { FillRule, Ring } from '../drawing/rings.js';
 import type { Stroke } from '../lines/line.js';
 import { ARROW_WIDTHS, MIN_ARROW_PIXELS } from '../lines/stroke.js';
+import { RADIANS } from '../math/affine.js';
 import type { Vec2, Vec4 } from '../math/types.js';
 import { amountOf, inPixels, type Length } from '../values/kinds.js';
 
@@ -44,6 +45,11 @@ export interface Paint extends Omit<Stroke, 'width' | 'colors' | 'additive' | 'o
   /** The cosine of `max-angle`. */
   readonly leastFacing: number;
 }
+
+export const DEFAULT_PAINT = { strokeWidth: '2px', stipple: 'none', blend: 'normal', order: 0, maxAngle: 85 } as const;
+
+/** The slack keeps a surface at exactly that angle from flickering. */
+export const leastFacingOf = (maxAngle: number): number => Math.cos(Math.min(Math.abs(maxAngle) + 0.5, 180) * RADIANS);
 
 /** How far the stroke can stray from the drawing: in the drawing's units, and further in CSS pixels. */
 export function strokeReach({ stroke, strokeWidth, join, cap, miterLimit, arrow }: Paint): Vec2 {

@@ -18,22 +18,19 @@ export class Instancing {
   readonly #copies = new Map<number, Copies>();
   /** Neighbouring sets mostly place their child alike, and then share this matrix. */
   #lastInner: Float64Array = Float64Array.from(IDENTITY);
-  readonly #store: Store;
 
-  constructor(store: Store) {
-    this.#store = store;
-  }
+  constructor(readonly store: Store) {}
 
   /** Repeats the surfaces and billboards below a row, or with null ends that. The lists are kept, not copied or checked. */
   set(row: number, lists: InstanceLists | null): void {
     if (lists) this.#copies.set(row, copiesOf(row, lists, this.#copies.get(row)));
     else this.#copies.delete(row);
-    this.#store.touch(row, TRANSFORM);
+    this.store.touch(row, TRANSFORM);
   }
 
   /** The lists of the nearest row above this one that has any. */
   copiesAbove(row: number): Copies | undefined {
-    const { parent } = this.#store;
+    const { parent } = this.store;
     let copies: Copies | undefined;
     while (this.#copies.size && !copies && (row = parent[row]) !== NONE) copies = this.#copies.get(row);
     return copies;
@@ -41,7 +38,7 @@ export class Instancing {
 
   /** Returns CONTENT if it has changed what the row shows. */
   apply(row: number): number {
-    const store = this.#store;
+    const { store } = this;
     const shown = store.content[row];
     const before = shown instanceof Repeated ? (shown as Repeated) : undefined;
     const lists = shown && this.copiesAbove(row);

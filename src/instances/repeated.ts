@@ -56,10 +56,8 @@ export class Repeated<One extends Geometry | Billboard = Geometry | Billboard> i
     const sameBox = before?.one === one && before.inner === inner;
     const box = (this.#box = sameBox ? before.#box : new Float64Array(BOX));
     if (!sameBox) measureBox(box, 0, inner, bounds!, radius);
-    const sweep = (this.#sweep =
-      copies.rotations || radius
-        ? Math.hypot(Math.max(-box[0], box[3]), Math.max(-box[1], box[4]), Math.max(-box[2], box[5]))
-        : 0);
+    const farthest = (axis: number): number => Math.max(-box[axis], box[axis + 3]);
+    const sweep = (this.#sweep = copies.rotations || radius ? Math.hypot(farthest(0), farthest(1), farthest(2)) : 0);
     const unmoved = sameBox && before.#sweep === sweep && copies.positions === before.copies.positions;
     this.#tree = unmoved && copies.scales === before.copies.scales ? before.#tree : undefined;
     if (!places) return;
@@ -70,11 +68,8 @@ export class Repeated<One extends Geometry | Billboard = Geometry | Billboard> i
         high = sign * box[axis + 3];
       return place[axis] + sign * (spill || Math.max(low * least[axis], low * most[axis], high * least[axis], high * most[axis]));
     };
-    const { min, max } = places;
-    this.bounds = {
-      min: [end(min, 0, -1), end(min, 1, -1), end(min, 2, -1)],
-      max: [end(max, 0, 1), end(max, 1, 1), end(max, 2, 1)],
-    };
+    const corner = (place: Vec3, sign: number): Vec3 => [end(place, 0, sign), end(place, 1, sign), end(place, 2, sign)];
+    this.bounds = { min: corner(places.min, -1), max: corner(places.max, 1) };
     this.pivot = centreOf(this.bounds);
   }
 

@@ -20,6 +20,14 @@ export interface LabelLook extends Placing {
   readonly priority: number;
 }
 
+export const DEFAULT_LABEL = { offset: [0, 0], angle: 0, facing: 'screen', declutter: false, priority: 0 } as const;
+
+/** What is sized in pixels is hidden whole, since it would otherwise cut into the surface that it marks. */
+export const defaultOcclusion = (pixels: boolean): LabelLook['occlude'] => (pixels ? 'anchor' : 'pixel');
+
+export const defaultLook = (pixels: boolean) =>
+  ({ ...DEFAULT_LABEL, anchor: [0.5, 0.5], unit: 1, pixels, occlude: defaultOcclusion(pixels) }) as const;
+
 const POINT: Bounds = { min: [0, 0, 0], max: [0, 0, 0] };
 const [normal, start, moment] = [0, 1, 2].map(() => [0, 0, 0]);
 const box = new Float64Array(4);

@@ -21,3 +21,6 @@ export interface Light extends Content {
   readonly falloff: number;
   readonly shadow: boolean;
 }
+
+const CONE = { innerAngle: 11.25, outerAngle: 45, falloff: 1 };
+export const DEFAULT_LIGHT = { type: 'directional', direction: [1, -1, -1], attenuation: [1, 0, 0], ...CONE } as const;

@@ -13,6 +13,9 @@ export const MIN_ARROW_PIXELS = 10;
 /** The stroke stops this share of the head's length short of the tip. */
 export const ARROW_TRIM = 0.8;
 
+const SOLID = { dash: null, dashOffset: 0, flow: 0, picture: null, tile: null };
+export const DEFAULT_STROKE = { join: 'round', cap: 'round', miterLimit: 4, arrow: 'none', ...SOLID } as const;
+
 export const dashList: Kind<readonly Length[]> = {
   type: 'list',
   expected: `none, or up to ${MAX_DASHES} lengths of 0 or more, all in px or all in world units`,

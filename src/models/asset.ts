@@ -1,7 +1,8 @@
 // A model as contents and styles, which every element that shows it shares.
 import { Geometry } from '../geometry/geometry.js';
-import { Line, type Stroke } from '../lines/line.js';
+import { Line } from '../lines/line.js';
 import { LinePath } from '../lines/path.js';
+import { DEFAULT_STROKE } from '../lines/stroke.js';
 import { cached } from '../math/arrays.js';
 import type { Content } from '../scene/content.js';
 import { styleOfMaterial } from '../scene/material.js';
@@ -41,20 +42,7 @@ export interface Asset {
 const OWN_DRAW_USES = 256;
 /** For points and lines that have no colour. It shows on light and dark pages. */
 const GREY = 0xff908478;
-const HAIRLINE: Omit<Stroke, 'colors'> = {
-  width: '1.5px',
-  join: 'bevel',
-  cap: 'butt',
-  miterLimit: 1,
-  arrow: 'none',
-  dash: null,
-  dashOffset: 0,
-  flow: 0,
-  picture: null,
-  tile: null,
-  additive: false,
-  onTop: false,
-};
+const HAIRLINE = { width: '1.5px', join: 'bevel', cap: 'butt', miterLimit: 1, additive: false, onTop: false } as const;
 
 function packTangents(floats: Float32Array): Uint32Array {
   const bytes = new Int8Array(floats.length);
@@ -73,7 +61,7 @@ export function contentOf(primitive: Primitive, common = false): Content {
   if (topology === 'triangles') return new Geometry({ positions, centre, indices, normals, uvs, uvs2, tangents, colors, common });
   if (topology === 'points') return new PointCloud(positions, centre, colors, colors ? WHITE : GREY);
   const points = new Float64Array(positions).map((value, at) => value + centre[at % 3]);
-  return new Line(new LinePath(points, 'segments'), { ...HAIRLINE, colors: colors ?? null }, GREY);
+  return new Line(new LinePath(points, 'segments'), { ...DEFAULT_STROKE, ...HAIRLINE, colors: colors ?? null }, GREY);
 }
 
 /** Repeats of a name are numbered, so that each can be asked for. */
@@ -116,37 +104,26 @@ export async function createAsset(model: Model, pictures: (Picture | null)[], sl
     for (const { primitives, ...node } of model.nodes.slice(from, to)) {
       const name = partName(node.name);
       if (name) nodeNamed.set(name, nodes.length);
-      nodes.push({
-        ...node,
-        name,
-        submeshes: primitives.flatMap((primitive) => submeshesOf.get(primitive)!),
-        end: nodes.length + 1,
-        hasMeshes: primitives.length > 0,
-      });
+      const submeshes = primitives.flatMap((primitive) => submeshesOf.get(primitive)!);
+      nodes.push({ ...node, name, submeshes, end: nodes.length + 1, hasMeshes: primitives.length > 0 });
     }
   });
-  for (const { parent, end, hasMeshes: carries } of nodes.toReversed()) {
+  for (const { parent, end, hasMeshes } of nodes.toReversed()) {
     if (parent < 0) continue;
     nodes[parent].end = Math.max(nodes[parent].end, end);
-    nodes[parent].hasMeshes ||= carries;
+    nodes[parent].hasMeshes ||= hasMeshes;
   }
 
   const styles = new Map<Material, Map<string, Partial<Style>>>();
-  return {
-    nodes,
-    nodeNamed,
-    parts: Object.freeze([...nodeNamed.keys()]),
-    clips: model.clips.map((clip) => ({ ...clip, name: clipName(clip.name) })),
-    contents: [...submeshesOf.values()].flat().map((submesh) => submesh.content),
-    styleOf: (material, overridden) =>
-      cached(
-        cached(styles, material, () => new Map()),
-        overridden,
-        () => {
-          const left = Object.fromEntries(Object.entries(material).filter(([field]) => !overridden.split(' ').includes(field)));
-          // Recoloured glass is still glass.
-          return styleOfMaterial({ color: material.color && [1, 1, 1, material.color[3]], ...left }, pictures);
-        },
-      ),
+  const styleOf = (material: Material, overridden: string): Partial<Style> => {
+    const byOverridden = cached(styles, material, () => new Map());
+    return cached(byOverridden, overridden, () => {
+      const left = Object.fromEntries(Object.entries(material).filter(([field]) => !overridden.split(' ').includes(field)));
+      // Recoloured glass is still glass.
+      return styleOfMaterial({ color: material.color && [1, 1, 1, material.color[3]], ...left }, pictures);
+    });
   };
+  const clips = model.clips.map((clip) => ({ ...clip, name: clipName(clip.name) }));
+  const contents = [...submeshesOf.values()].flat().map((submesh) => submesh.content);
+  return { nodes, nodeNamed, parts: Object.freeze([...nodeNamed.keys()]), clips, contents, styleOf };
 }

@@ -2,6 +2,7 @@
 
 /** Best first: a folder may hold a print's STL beside the glTF that shows it. */
 const EXTENSIONS = ['glb', 'gltf', 'obj', 'ply', 'stl'];
+const COMPANIONS = /^(bin|mtl|png|jpe?g|webp|avif|ktx2|txt|md)$/;
 
 export const extensionOf = (name: string): string => /\.(\w+)$/.exec(name)?.[1].toLowerCase() ?? '';
 export const pathOf = (file: Blob): string => (file as File).webkitRelativePath || ((file as File).name ?? '');
@@ -13,10 +14,7 @@ export function mainFile(files: readonly Blob[]): Blob {
     const file = files.find((each) => extensionOf(pathOf(each)) === extension && !/(^|\/)\._/.test(pathOf(each)));
     if (file) return file;
   }
-  const others =
-    files.length > 1
-      ? files.filter((file) => !/^(bin|mtl|png|jpe?g|webp|avif|ktx2|txt|md)$/.test(extensionOf(pathOf(file))))
-      : files;
+  const others = files.length > 1 ? files.filter((file) => !COMPANIONS.test(extensionOf(pathOf(file)))) : files;
   if (others.length !== 1) throw new Error('none of the files is a glTF, GLB, OBJ, PLY or STL model');
   return others[0];
 }

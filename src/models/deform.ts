@@ -1,6 +1,6 @@
 // Morphs and skins on the CPU. The result is an ordinary mesh, which picks, fits and edges can read.
 import { AFFINE, IDENTITY, setMatrix } from '../math/affine.js';
-import type { Primitive, Skin } from './types.js';
+import type { Influences, Primitive, Skin } from './types.js';
 
 export const canDeform = ({ targets, influences }: Primitive, skinned: boolean): boolean =>
   Boolean(targets?.length || (skinned && influences?.length));
@@ -21,12 +21,7 @@ export function inverseBindsOf(skin: Skin): Float64Array {
 }
 
 /** `size` is the numbers for each vertex of `rest`. Offsets have three. */
-function morph(
-  rest: Float32Array,
-  size: number,
-  offsets: (Float32Array | undefined)[],
-  weights: readonly number[],
-): Float32Array {
+function morph(rest: Float32Array, size: number, offsets: (Float32Array | undefined)[], weights: readonly number[]) {
   const out = rest.slice();
   offsets.forEach((offset, target) => {
     const weight = weights[target];
@@ -39,13 +34,7 @@ function morph(
 }
 
 /** Moves points, if `shift` is 1, or turns directions, if it is 0. */
-function skin(
-  list: Float32Array,
-  size: number,
-  shift: number,
-  influences: NonNullable<Primitive['influences']>,
-  joints: Float64Array,
-): void {
+function skin(list: Float32Array, size: number, shift: number, influences: Influences[], joints: Float64Array): void {
   for (let at = 0, first = 0; at < list.length; at += size, first += 4) {
     const x = list[at],
       y = list[at + 1],

@@ -2,9 +2,7 @@
 import { withRoom } from '../math/arrays.js';
 import { findFile, mainFile, pathOf } from './chosen-files.js';
 import { checkBytes } from './limits.js';
-import type { OpenFile } from './types.js';
-
-type Bytes = Uint8Array<ArrayBuffer>;
+import type { Bytes, OpenFile } from './types.js';
 
 /** An absolute URL, or a model's file among those that it needs. */
 export type ModelSource = string | readonly Blob[];

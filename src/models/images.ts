@@ -2,7 +2,7 @@ import { lazyImport } from '../lazy-import.js';
 import { messageOf } from '../message.js';
 import { runJob } from './decoders/job.js';
 import { checkBytes } from './limits.js';
-import type { ModelImage, ReadContext } from './types.js';
+import type { Bytes, ModelImage, ReadContext } from './types.js';
 
 const MAX_SIDE = 16_384;
 /** About sixty textures of 4,096 pixels a side. */
@@ -26,7 +26,7 @@ function declaredSize(bytes: Uint8Array, kind: string): [number, number] {
 }
 
 /** The file in parts, less any Exif data: a browser would turn the image by it, while texture coordinates go by the stored pixels. */
-function withoutExif(bytes: Uint8Array<ArrayBuffer>, kind: string): BlobPart[] {
+function withoutExif(bytes: Bytes, kind: string): BlobPart[] {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const isPng = kind === 'PNG';
   for (let at = isPng ? 8 : 2, end; at + 8 <= bytes.length && (isPng || bytes[at] === 0xff); at = end) {
@@ -41,11 +41,7 @@ function withoutExif(bytes: Uint8Array<ArrayBuffer>, kind: string): BlobPart[] {
 const spent = new WeakMap<ReadContext, number>();
 
 /** An image that cannot be read is reported, and the model is drawn without it. */
-export async function readImage(
-  name: string,
-  getBytes: () => Promise<Uint8Array<ArrayBuffer>>,
-  context: ReadContext,
-): Promise<ModelImage> {
+export async function readImage(name: string, getBytes: () => Promise<Bytes>, context: ReadContext): Promise<ModelImage> {
   const { report, slices } = context;
   try {
     const bytes = await getBytes();

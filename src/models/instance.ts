@@ -54,14 +54,12 @@ export class ModelInstance {
   /** By the nodes that have morph targets or a skin. */
   #deformed?: Map<number, Deformed> = undefined;
   #playing?: BoundClip = undefined;
-  readonly #store: Store;
-  readonly #root: number;
-  readonly #asset: Asset;
 
-  constructor(store: Store, root: number, asset: Asset) {
-    this.#store = store;
-    this.#root = root;
-    this.#asset = asset;
+  constructor(
+    readonly store: Store,
+    readonly root: number,
+    readonly asset: Asset,
+  ) {
     const { nodes } = asset;
     // Sized up front, since `push` would reserve sixteen spare slots in each of thousands of instances.
     this.#nodeRows = new Array(nodes.length);
@@ -87,16 +85,16 @@ export class ModelInstance {
   }
 
   #resetPose(index: number): void {
-    const node = this.#asset.nodes[index];
-    if (node.matrix) setMatrix(this.#store.local, this.#nodeRows[index] * AFFINE, node.matrix);
-    else writePose(this.#store.local, this.#nodeRows[index] * AFFINE, node);
-    this.#store.touch(this.#nodeRows[index], TRANSFORM);
+    const node = this.asset.nodes[index];
+    if (node.matrix) setMatrix(this.store.local, this.#nodeRows[index] * AFFINE, node.matrix);
+    else writePose(this.store.local, this.#nodeRows[index] * AFFINE, node);
+    this.store.touch(this.#nodeRows[index], TRANSFORM);
   }
 
   /** The name of the nearest named node at or above a row. */
   partAt(row: number): string | null {
-    for (; row !== this.#root && row !== NONE; row = this.#store.parent[row]) {
-      const name = this.#asset.nodes[this.#nodeOfRow.get(row) ?? -1]?.name;
+    for (; row !== this.root && row !== NONE; row = this.store.parent[row]) {
+      const name = this.asset.nodes[this.#nodeOfRow.get(row) ?? -1]?.name;
       if (name) return name;
     }
     return null;
@@ -104,15 +102,15 @@ export class ModelInstance {
 
   /** Makes `row` the parent of a node's submeshes and child nodes. */
   #reparent(node: number, row: number): void {
-    const { nodes } = this.#asset;
-    for (const submeshRow of this.#submeshRows[node]) this.#store.move(submeshRow, row);
-    for (let child = node + 1; child < nodes[node].end; child = nodes[child].end) this.#store.move(this.#nodeRows[child], row);
+    const { nodes } = this.asset;
+    for (const submeshRow of this.#submeshRows[node]) this.store.move(submeshRow, row);
+    for (let child = node + 1; child < nodes[node].end; child = nodes[child].end) this.store.move(this.#nodeRows[child], row);
   }
 
   #link(node: number): void {
     let above = this.#nodeRows[node];
     for (const row of this.#inserted?.get(node) ?? NOTHING) {
-      this.#store.move(row, above);
+      this.store.move(row, above);
       above = row;
     }
     this.#reparent(node, above);
@@ -135,34 +133,34 @@ export class ModelInstance {
     const rows = this.#inserted!.get(node)!;
     rows.splice(rows.indexOf(row), 1);
     this.#link(node);
-    this.#store.move(row, NONE);
+    this.store.move(row, NONE);
   }
 
   /** Leaves some fields of the materials below the root, or below an inserted row, to be inherited. `key` lists them with spaces. */
   override(row: number, key: string): void {
-    const { nodes, styleOf } = this.#asset;
-    const first = row === this.#root ? -1 : this.#nodeOfRow.get(row);
-    if (first === undefined || key === (row === this.#root ? this.#overridden : (this.#overrides?.get(row) ?? ''))) return;
-    if (row === this.#root) this.#overridden = key;
+    const { nodes, styleOf } = this.asset;
+    const first = row === this.root ? -1 : this.#nodeOfRow.get(row);
+    if (first === undefined || key === (row === this.root ? this.#overridden : (this.#overrides?.get(row) ?? ''))) return;
+    if (row === this.root) this.#overridden = key;
     else (this.#overrides ??= new Map()).set(row, key);
-    const known = this.#overrides && new Map([[this.#root, this.#overridden ?? '']]);
+    const known = this.#overrides && new Map([[this.root, this.#overridden ?? '']]);
     for (let node = Math.max(first, 0); node < (first < 0 ? nodes.length : nodes[first].end); node++) {
       const { submeshes } = nodes[node];
       this.#submeshRows[node].forEach((submeshRow, index) => {
         const { material, topology } = submeshes[index % submeshes.length].primitive;
         if (!material) return;
-        const overridden = known ? this.#overriddenAt(this.#store.parent[submeshRow], known) : key;
-        this.#store.setStyle(submeshRow, styleOf(material, overridden));
+        const overridden = known ? this.#overriddenAt(this.store.parent[submeshRow], known) : key;
+        this.store.setStyle(submeshRow, styleOf(material, overridden));
         // On a surface the material's colour multiplies the row's, which would otherwise be that of a group above.
         const color = material.color && !overridden.includes('color') ? packColor(...material.color) | BLACK : null;
-        this.#store.setLook(submeshRow, color && (topology === 'triangles' ? WHITE : color >>> 0), 1, 0);
+        this.store.setLook(submeshRow, color && (topology === 'triangles' ? WHITE : color >>> 0), 1, 0);
       });
     }
   }
 
   #overriddenAt(row: number, known: Map<number, string>): string {
     return cached(known, row, () => {
-      const [above, own] = [this.#overriddenAt(this.#store.parent[row], known), this.#overrides!.get(row)];
+      const [above, own] = [this.#overriddenAt(this.store.parent[row], known), this.#overrides!.get(row)];
       return own ? [...new Set(`${above} ${own}`.split(' '))].sort().join(' ') : above;
     });
   }
@@ -171,15 +169,15 @@ export class ModelInstance {
   pose(clip: Clip | undefined, time: number): void {
     if (clip !== this.#playing?.clip) {
       this.#playing?.moved.forEach((_, node) => this.#resetPose(node));
-      this.#playing = clip && bindClip(clip, this.#asset);
+      this.#playing = clip && bindClip(clip, this.asset);
     }
     if (this.#playing) {
       const { moved, targets } = this.#playing;
       for (let at = 0; at < targets.length; at++) sample(clip!.channels[at], time, targets[at]);
       moved.forEach((pose, node) => {
-        writePose(this.#store.local, this.#nodeRows[node] * AFFINE, pose);
+        writePose(this.store.local, this.#nodeRows[node] * AFFINE, pose);
         // Most joints have no mesh below them, so the store need not know that they moved.
-        if (this.#inserted || this.#asset.nodes[node].hasMeshes) this.#store.touch(this.#nodeRows[node], TRANSFORM);
+        if (this.#inserted || this.asset.nodes[node].hasMeshes) this.store.touch(this.#nodeRows[node], TRANSFORM);
       });
     }
     if (this.skinned) this.#updateNodeMatrices();
@@ -188,8 +186,8 @@ export class ModelInstance {
 
   /** Fills `nodeMatrices`. */
   #updateNodeMatrices(): void {
-    const { nodes } = this.#asset;
-    const { local } = this.#store;
+    const { nodes } = this.asset;
+    const { local } = this.store;
     if (nodeMatrices.length < (nodes.length + 1) * AFFINE)
       (nodeMatrices = new Float64Array((nodes.length + 1) * AFFINE)).set(IDENTITY);
     for (let node = 0; node < nodes.length; node++) {
@@ -206,7 +204,7 @@ export class ModelInstance {
   #jointsOf(index: number, { skin, parent }: AssetNode): Float64Array | undefined {
     if (!skin) return undefined;
     // glTF ignores a skinned node's own transform. A row inserted below the node still moves it.
-    multiply(scratch, 0, nodeMatrices, matrixOffset(parent), this.#store.local, this.#nodeRows[index] * AFFINE);
+    multiply(scratch, 0, nodeMatrices, matrixOffset(parent), this.store.local, this.#nodeRows[index] * AFFINE);
     if (!invert(scratch, scratch)) return undefined;
     const moved = !areEqual(scratch, IDENTITY_AFFINE);
     const bound = inverseBindsOf(skin);
@@ -219,15 +217,12 @@ export class ModelInstance {
   }
 
   #deform(index: number, last: Deformed): void {
-    const node = this.#asset.nodes[index];
+    const node = this.asset.nodes[index];
     const { weights } = this.#playing?.moved.get(index) ?? node;
     const joints = this.#jointsOf(index, node);
-    if (
-      last.weights &&
-      weights.every((weight, at) => weight === last.weights![at]) &&
-      areEqual(joints ?? IDENTITY_AFFINE, last.joints ?? IDENTITY_AFFINE)
-    )
-      return;
+    // At rest, a node whose file gives no weights has an empty list.
+    const sameWeights = weights.length === last.weights?.length && weights.every((weight, at) => weight === last.weights![at]);
+    if (sameWeights && areEqual(joints ?? IDENTITY_AFFINE, last.joints ?? IDENTITY_AFFINE)) return;
     last.weights = weights.slice();
     last.joints = joints;
     const contents = node.submeshes.map(({ primitive, content }, at) => {
@@ -235,21 +230,17 @@ export class ModelInstance {
       if (primitive.targets?.length && weights.some(Boolean)) return deformed(primitive, rest, weights, joints);
       if (!joints || !primitive.influences?.length) return content;
       if (!canSkinOnGpu(primitive)) return deformed(primitive, rest, weights, joints);
-      return new SkinnedGeometry(
-        primitive,
-        rest,
-        (last.bodies[at] ??= Object.assign(Object.create(Geometry.prototype), rest)),
-        joints,
-      );
+      last.bodies[at] ??= Object.assign(Object.create(Geometry.prototype), rest);
+      return new SkinnedGeometry(primitive, rest, last.bodies[at], joints);
     });
-    this.#submeshRows[index].forEach((row, at) => this.#store.setContent(row, contents[at % contents.length]));
+    this.#submeshRows[index].forEach((row, at) => this.store.setContent(row, contents[at % contents.length]));
   }
 
   /** Frees its rows. Inserted ones are left outside the tree. */
   destroy(): void {
     for (let node = this.#nodeRows.length - 1; node >= 0; node--) {
-      for (const row of this.#submeshRows[node]) this.#store.remove(row);
-      this.#store.remove(this.#nodeRows[node]);
+      for (const row of this.#submeshRows[node]) this.store.remove(row);
+      this.store.remove(this.#nodeRows[node]);
     }
   }
 }

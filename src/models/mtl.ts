@@ -1,11 +1,12 @@
 import { cached } from '../math/arrays.js';
 import type { Vec2, Vec3 } from '../math/types.js';
+import { clamp } from '../math/vectors.js';
 import { messageOf } from '../message.js';
 import { readImage } from './images.js';
 import { applyOpacityMap } from './opacity-map.js';
 import { Scanner } from './scanner.js';
 import { PLAIN_TEXTURE } from './texture.js';
-import type { Material, ModelImage, ModelTexture, ReadContext } from './types.js';
+import type { Material, ModelTexture, ReadContext } from './types.js';
 
 /** A material's lines, by their first word in lower case. */
 type Statements = Map<string, string>;
@@ -20,7 +21,7 @@ const numbersIn = (text = ''): number[] =>
     .trim()
     .split(/\s+/)
     .map((word) => parseFloat(word.replace(',', '.')));
-const unit = (value: number): number | undefined => (Number.isNaN(value) ? undefined : Math.min(1, Math.max(0, value)));
+const unit = (value: number): number | undefined => (Number.isNaN(value) ? undefined : clamp(value, 0, 1));
 
 function colorIn(text?: string): Vec3 | undefined {
   const [red, green = red, blue = red] = numbersIn(text).map(unit);
@@ -38,11 +39,7 @@ async function readLibrary(name: string, found: Map<string, Statements>, { open,
 }
 
 /** Reads an OBJ's material libraries, and the images of the materials that it uses. */
-export async function readMaterials(
-  libraries: Set<string>,
-  used: Set<string>,
-  context: ReadContext,
-): Promise<{ materials: Map<string, Material>; images: ModelImage[] }> {
+export async function readMaterials(libraries: Set<string>, used: Set<string>, context: ReadContext) {
   const found = new Map<string, Statements>();
   // One line may list several libraries, and one name may hold spaces.
   for (const name of [...libraries].flatMap((line) => line.split(/(?<=\.mtl"?)\s+/i)).filter((line) => /^[^#]/.test(line))) {

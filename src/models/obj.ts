@@ -41,11 +41,8 @@ export async function readObj(bytes: Uint8Array, context: ReadContext): Promise<
   };
   const readCorners = (topology: Primitive['topology']): void => {
     if (run?.topology !== topology) {
-      const inGroup = cached(
-        cached(objects, object, () => new Map()),
-        group,
-        () => new Map<string, ObjFaces>(),
-      );
+      const groups = cached(objects, object, () => new Map());
+      const inGroup = cached(groups, group, () => new Map<string, ObjFaces>());
       run = cached(inGroup, topology + material, (): ObjFaces => {
         checkCount(++runs, MAX_NODES, 'or more parts');
         used.add(material);

@@ -1,6 +1,6 @@
 // An MTL may keep opacity in an image of its own (`map_d`), while a material reads it from the alpha of its colour texture.
 import type { Slices } from '../slices.js';
-import type { ModelImage, Pixels } from './types.js';
+import type { ModelImage } from './types.js';
 
 type ImageSource = NonNullable<ModelImage['data']>;
 
@@ -19,11 +19,7 @@ function rgbaOf(bitmap: ImageBitmap, width: number, height: number): Uint8Clampe
 }
 
 /** `color`, or white, with the alpha of `opacity`; or with its brightness, if it is an opaque image of its own. */
-export async function applyOpacityMap(
-  color: ImageSource | undefined,
-  opacity: ImageSource,
-  slices: Slices,
-): Promise<{ data: Pixels; cutout: boolean }> {
+export async function applyOpacityMap(color: ImageSource | undefined, opacity: ImageSource, slices: Slices) {
   const [colorBitmap, opacityBitmap] = await Promise.all([color && decode(color), decode(opacity)]);
   const width = Math.max(opacityBitmap.width, colorBitmap?.width ?? 0);
   const height = Math.max(opacityBitmap.height, colorBitmap?.height ?? 0);

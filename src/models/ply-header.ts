@@ -23,14 +23,6 @@ export interface PlyElement {
 /** Gives the next value of the body, in whichever of the three encodings the file has. */
 export type ReadValue = (type: PlyType) => number;
 
-export interface PlyHeader {
-  elements: PlyElement[];
-  read: ReadValue;
-  texture?: string;
-  /** The shortest file that could hold what the header lists. */
-  leastBytes: number;
-}
-
 const MAX_HEADER = 2 ** 20;
 const TYPES: [names: RegExp, type: PlyType][] = [
   [/^(char|int8)$/, { size: 1, full: 127, get: (view, at) => view.getInt8(at) }],
@@ -43,7 +35,8 @@ const TYPES: [names: RegExp, type: PlyType][] = [
   [/^(double|float64)$/, { size: 8, full: 1, get: (view, at, little) => view.getFloat64(at, little) }],
 ];
 
-export function readPlyHeader(bytes: Uint8Array): PlyHeader {
+/** `leastBytes` is the length of the shortest file that could hold what the header lists. */
+export function readPlyHeader(bytes: Uint8Array) {
   const text = new Scanner(bytes);
   const typeNamed = (name = ''): PlyType =>
     TYPES.find(([names]) => names.test(name))?.[1] ?? text.fail(`"${name.slice(0, 40)}" is not a PLY type`);

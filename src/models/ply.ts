@@ -101,14 +101,8 @@ async function readVertices(element: PlyElement, read: ReadValue, meshed: boolea
       kept++;
     }
   });
-  return {
-    topology: 'points',
-    origin: positions.origin,
-    positions: positions.finish(),
-    normals,
-    uvs: uvs?.subarray(0, kept * 2),
-    colors: colors?.finish(),
-  };
+  const lists = { positions: positions.finish(), normals, uvs: uvs?.subarray(0, kept * 2), colors: colors?.finish() };
+  return { topology: 'points', origin: positions.origin, ...lists };
 }
 
 /** Reads faces, strips or edges into a primitive, and steps over any other element. */

@@ -65,16 +65,12 @@ export class PointCloud implements Content {
     const units = inPixels(size) ? 0 : (amountOf(size) * greatestScale(matrix)) / 2;
     const marginOf = pixelMargin(view);
     const shrink = greatestScale(inverse);
-    const test = rayTest(
-      { origin: transform(inverse, 0, origin), direction: transform(inverse, 0, direction, 0) },
-      (boxes, at) => {
-        measureBox(worldBox, 0, matrix, {
-          min: [boxes[at], boxes[at + 1], boxes[at + 2]],
-          max: [boxes[at + 3], boxes[at + 4], boxes[at + 5]],
-        });
-        return Math.max(units, marginOf(worldBox, 0, pixels)) * shrink;
-      },
-    );
+    const marginAround = (boxes: Float64Array, at: number): number => {
+      const min: Vec3 = [boxes[at], boxes[at + 1], boxes[at + 2]];
+      measureBox(worldBox, 0, matrix, { min, max: [boxes[at + 3], boxes[at + 4], boxes[at + 5]] });
+      return Math.max(units, marginOf(worldBox, 0, pixels)) * shrink;
+    };
+    const test = rayTest({ origin: transform(inverse, 0, origin), direction: transform(inverse, 0, direction, 0) }, marginAround);
     const { positions: p } = this;
     const m = matrix;
     const [dx, dy, dz] = direction;

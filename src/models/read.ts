@@ -34,14 +34,8 @@ function readerFor(bytes: Uint8Array, name: string): Reader {
   if (!binary && /(^|[\r\n])[ \t]*(solid|facet\s+normal)/i.test(start)) return readTextStl;
   const foreign = FOREIGN.find(([pattern]) => pattern.test(start.slice(0, 512)))?.[1];
   const extension = extensionOf(name);
-  if (
-    !foreign &&
-    binary &&
-    facets >= 0 &&
-    (extension === 'stl' || /^solid/.test(start) || Math.abs(bytes.length / 50 - facets) < 20)
-  ) {
-    return readBinaryStl;
-  }
+  const likeStl = extension === 'stl' || /^solid/.test(start) || Math.abs(bytes.length / 50 - facets) < 20;
+  if (!foreign && binary && facets >= 0 && likeStl) return readBinaryStl;
   if (!foreign && !binary && extension === 'obj') return readObj;
   throw new Error(`it is ${foreign ? `${foreign}, ` : ''}not a glTF, GLB, OBJ, PLY or STL model`);
 }

@@ -12,10 +12,8 @@ export const keyword = (word: string): number => new Scanner(new TextEncoder().e
 /** Reads words and numbers straight from the bytes of a text file, a line at a time. */
 export class Scanner {
   at = 0;
-  readonly bytes: Uint8Array;
 
-  constructor(bytes: Uint8Array) {
-    this.bytes = bytes;
+  constructor(readonly bytes: Uint8Array) {
     if (bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf) this.at = 3;
   }
 

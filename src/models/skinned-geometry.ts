@@ -80,12 +80,7 @@ export const canSkinOnGpu = (primitive: Primitive): boolean =>
   primitive.topology === 'triangles' && (restWords(primitive) * primitive.positions.length) / 3 <= 2 ** 25;
 
 /** A primitive's content as morphs and joints leave it, worked out at once. */
-export function deformed(
-  primitive: Primitive,
-  rest: Partial<Geometry>,
-  weights: readonly number[],
-  joints?: Float64Array,
-): Content {
+export function deformed(primitive: Primitive, rest: Geometry, weights: readonly number[], joints?: Float64Array): Content {
   return Object.assign(contentOf({ ...primitive, indices: rest.indices, ...deform(primitive, weights, joints) }), { rest });
 }
 

@@ -1,21 +1,15 @@
-import type { Vec3 } from '../math/types.js';
+// Facet normals are ignored: many exporters write zeros, and a mesh without normals is shaded flat anyway.
 import type { Slices } from '../slices.js';
 import { createNode, Positions } from './builder.js';
 import { checkCount, checkLength, MAX_NODES, MAX_TRIANGLES } from './limits.js';
 import { keyword, Scanner } from './scanner.js';
 import { gather } from './split.js';
 import type { Model, ModelNode, Primitive, ReadContext } from './types.js';
-import { weld } from './weld.js';
 
 const HEADER = 84;
 const FACET = 50;
 const TOP_BIT = 0x8000;
 const [SOLID, END_SOLID, VERTEX, END_LOOP] = ['solid', 'endsolid', 'vertex', 'endloop'].map(keyword);
-
-// Facet normals are ignored: many exporters write zeros, and a mesh without normals is shaded flat anyway.
-async function solid(triangles: DataView, count: number, stride: number, origin: Vec3, slices: Slices): Promise<Primitive> {
-  return { topology: 'triangles', origin, ...(await weld(triangles, count, stride, slices)) };
-}
 
 export async function readTextStl(bytes: Uint8Array, { slices }: ReadContext): Promise<Model> {
   const text = new Scanner(bytes);
@@ -49,7 +43,8 @@ export async function readTextStl(bytes: Uint8Array, { slices }: ReadContext): P
   const nodes: ModelNode[] = [];
   for (const [title, each] of solids) {
     const { buffer, byteOffset, length } = each.finish();
-    nodes.push(createNode(title, [await solid(new DataView(buffer, byteOffset), length / 9, 36, each.origin, slices)]));
+    const welded = await weld(new DataView(buffer, byteOffset), length / 9, 36, slices);
+    nodes.push(createNode(title, [{ ...welded, origin: each.origin }]));
   }
   return { nodes, images: [], clips: [] };
 }
@@ -60,7 +55,7 @@ export async function readBinaryStl(bytes: Uint8Array, { slices }: ReadContext):
   checkCount(count, MAX_TRIANGLES, 'triangles');
   checkLength(HEADER + count * FACET, bytes, `its ${count} triangles need`);
   const corners = bytes.subarray(HEADER + 12);
-  const welded = await solid(new DataView(corners.buffer, corners.byteOffset), count, FACET, [0, 0, 0], slices);
+  const welded = await weld(new DataView(corners.buffer, corners.byteOffset), count, FACET, slices);
   const colors = await readColors(bytes, view, count, slices);
   // Facets of different colours share no corner.
   const primitive = colors ? { ...(await gather(welded, welded.indices!, slices)), colors } : welded;
@@ -93,4 +88,44 @@ async function readColors(bytes: Uint8Array, view: DataView, count: number, slic
     }
   });
   return colors;
+}
+
+/** Exporters write neighbouring triangles close together, and a table this small stays in the processor's cache. */
+const SLOTS = 2 ** 16;
+/** All ones in a float that is infinite or NaN. */
+const EXPONENT = 0x7f800000;
+
+/**
+ * Shares the corners that repeat in a list of separate triangles, each nine little-endian floats, `stride` bytes apart. That leaves
+ * about a sixth of the vertices to store and to shade. A repeat that has dropped out of the table just becomes another vertex.
+ */
+export async function weld(triangles: DataView, count: number, stride: number, slices: Slices): Promise<Primitive> {
+  const bits = new Int32Array(count * 9);
+  const indices = new Uint32Array(count * 3);
+  const latest = new Int32Array(Math.min(SLOTS, 2 ** (33 - Math.clz32(indices.length)))).fill(-1);
+  let total = 0;
+  await slices.each(count, (from, to) => {
+    let used = total;
+    for (let triangle = from; triangle < to; triangle++) {
+      for (let corner = 0, at = triangle * stride; corner < 3; corner++, at += 12) {
+        const x = triangles.getInt32(at, true),
+          y = triangles.getInt32(at + 4, true),
+          z = triangles.getInt32(at + 8, true);
+        const hash = Math.imul(x ^ Math.imul(y ^ (y >>> 15), 0x85ebca6b) ^ Math.imul(z ^ (z >>> 13), 0xc2b2ae35), 0x9e3779b1);
+        const slot = (hash >>> 16) & (latest.length - 1);
+        let vertex = latest[slot];
+        if (vertex < 0 || bits[vertex * 3] !== x || bits[vertex * 3 + 1] !== y || bits[vertex * 3 + 2] !== z) {
+          if (!(~x & EXPONENT && ~y & EXPONENT && ~z & EXPONENT))
+            throw new Error(`triangle ${triangle + 1} has a corner that is not a number`);
+          vertex = latest[slot] = used++;
+          bits[vertex * 3] = x;
+          bits[vertex * 3 + 1] = y;
+          bits[vertex * 3 + 2] = z;
+        }
+        indices[triangle * 3 + corner] = vertex;
+      }
+    }
+    total = used;
+  });
+  return { topology: 'triangles', origin: [0, 0, 0], positions: new Float32Array(bits.buffer.slice(0, total * 12)), indices };
 }

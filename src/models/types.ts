@@ -3,6 +3,7 @@ import type { Vec2, Vec3, Vec4 } from '../math/types.js';
 import type { CompressedImage } from '../scene/picture.js';
 import type { Slices } from '../slices.js';
 
+export type Bytes = Uint8Array<ArrayBuffer>;
 export type Wrap = 'repeat' | 'clamp-to-edge' | 'mirror-repeat';
 
 export interface ModelTexture {
@@ -43,6 +44,9 @@ export interface MorphTarget {
   tangents?: Float32Array;
 }
 
+/** Four of the joints that move each vertex. */
+export type Influences = { joints: Float32Array; weights: Float32Array };
+
 export interface Primitive {
   topology: 'triangles' | 'lines' | 'points';
   /** What `positions` are measured from, so that survey coordinates keep their digits. */
@@ -58,8 +62,7 @@ export interface Primitive {
   colors?: Uint8ClampedArray;
   indices?: Uint32Array;
   material?: Material;
-  /** One entry for each four joints that move a vertex. */
-  influences?: { joints: Float32Array; weights: Float32Array }[];
+  influences?: Influences[];
   targets?: MorphTarget[];
 }
 
@@ -113,7 +116,7 @@ export interface Clip {
 export interface Pixels {
   width: number;
   height: number;
-  rgba: Uint8Array<ArrayBuffer>;
+  rgba: Bytes;
   /** The image at its full size, where `rgba` is only a small mip level. */
   compressed?: CompressedImage;
 }
@@ -132,7 +135,7 @@ export interface Model {
 }
 
 /** Reads bytes that a model names: a buffer, an image or a material library. */
-export type OpenFile = (reference: string) => Promise<Uint8Array<ArrayBuffer>>;
+export type OpenFile = (reference: string) => Promise<Bytes>;
 
 export interface ReadContext {
   open: OpenFile;

@@ -1,7 +1,7 @@
 // An emitter as a row's content: its settings, its clock, and its bounds.
 import { AFFINE, normalized, RADIANS } from '../math/affine.js';
 import type { Bounds, Vec3 } from '../math/types.js';
-import { dot } from '../math/vectors.js';
+import { clamp, dot } from '../math/vectors.js';
 import type { Content } from '../scene/content.js';
 import type { Picture } from '../scene/picture.js';
 import { formatCount } from '../values/kinds.js';
@@ -51,7 +51,7 @@ function reachAlong(settings: Settings, direction: Vec3, fall: number): number {
   const { emitter, emitterSize, spread } = settings;
   const [x, y, z] = direction.map((part, axis) => Math.abs(part * emitterSize[axis]) / 2);
   const start = { point: 0, box: x + y + z, sphere: Math.hypot(x, y, z), disc: Math.hypot(x, z) }[emitter];
-  const off = Math.acos(Math.min(Math.max(dot(direction, normalized(settings.direction)), -1), 1));
+  const off = Math.acos(clamp(dot(direction, normalized(settings.direction)), -1, 1));
   const along = (speed: number): number =>
     Math.abs(speed) * Math.cos(Math.max((speed < 0 ? Math.PI - off : off) - spread * RADIANS, 0));
   return start + travel(settings, Math.max(along(lowOf(settings.speed)), along(highOf(settings.speed))), fall);

@@ -1,6 +1,7 @@
 // What describes an emitter.
 import type { Vec2, Vec3 } from '../math/types.js';
-import { type Kind, numberWhere } from '../values/kinds.js';
+import { ORIGIN, UNIT } from '../math/vectors.js';
+import { type Kind, numberWhere, shortList, size2, size3 } from '../values/kinds.js';
 
 export const MAX_PARTICLES = 1_000_000;
 export const MAX_SIZES = 16;
@@ -22,30 +23,47 @@ export const range = (expected: string, least: number, angles = false): Kind<Ran
   },
 });
 
-/** The values that decide how particles are born and move. */
-export interface Settings {
-  readonly rate: number;
-  readonly maxCount: number | null;
-  readonly lifetime: Range;
-  readonly emitter: (typeof EMITTERS)[number];
-  readonly emitterSize: Vec3;
-  readonly direction: Vec3;
-  readonly spread: number;
-  readonly speed: Range;
-  readonly gravity: Vec3;
-  readonly drag: number;
-  readonly turbulence: number;
-  readonly spin: Range;
-  readonly sizes: readonly Range[];
-  readonly sheet: Vec2;
-  readonly facing: string;
-  readonly blend: 'normal' | 'add';
-  readonly softness: number;
-  readonly occlude: string;
-  readonly space: 'world' | 'local';
-  readonly seed: number | null;
-  readonly paused: boolean;
-}
+export const amount = range('a number, 0 or more', 0);
+export const sizes = shortList(amount, MAX_SIZES, `up to ${MAX_SIZES} numbers, 0 or more, or ranges such as 1..3`);
+
+/** Two numbers are x and z, as for a plane. */
+export const extent: Kind<Vec3> = {
+  ...size3,
+  expected: 'one, two or three numbers',
+  read(value) {
+    const flat = size2.read(value);
+    return size3.read(value) ?? (flat && [flat[0], 0, flat[1]]);
+  },
+};
+
+export const spread = numberWhere('an angle, 0 or more', (angle) => angle >= 0, true);
+
+/** The values that decide how particles are born, move and look. */
+export const DEFAULT_SETTINGS = {
+  rate: 50,
+  maxCount: null as number | null,
+  lifetime: 2 as Range,
+  emitter: 'point' as (typeof EMITTERS)[number],
+  emitterSize: UNIT,
+  direction: [0, 1, 0] as Vec3,
+  spread: 20,
+  speed: 1 as Range,
+  gravity: ORIGIN,
+  drag: 0,
+  turbulence: 0,
+  spin: 0 as Range,
+  sizes: [0.1] as readonly Range[],
+  sheet: [1, 1] as Vec2,
+  facing: 'screen',
+  blend: 'normal' as 'normal' | 'add',
+  softness: 0,
+  occlude: 'pixel',
+  space: 'world' as 'world' | 'local',
+  seed: null as number | null,
+  paused: false,
+};
+
+export type Settings = Readonly<typeof DEFAULT_SETTINGS>;
 
 /** A call of `burst` or `advance`, kept until a frame carries it out. */
 export interface Command {

@@ -1,3 +1,4 @@
+import { clamp } from '../math/vectors.js';
 import type { Picture } from './picture.js';
 
 /** WebGPU's default limit on a texture's side. */
@@ -17,15 +18,13 @@ export class CanvasPicture implements Picture {
   version = 0;
   readonly #context: OffscreenCanvasRenderingContext2D;
   #mask?: { pixels: ImageData; opaque: boolean };
-  readonly #isVideo: boolean;
 
   /** A video is taken to be opaque, and stays on the GPU. */
   constructor(
     readonly width: number,
     readonly height: number,
-    isVideo = false,
+    readonly isVideo = false,
   ) {
-    this.#isVideo = isVideo;
     this.source = new OffscreenCanvas(width, height);
     this.#context = this.source.getContext('2d', { willReadFrequently: !isVideo })!;
     this.#context.imageSmoothingQuality = 'high';
@@ -35,29 +34,33 @@ export class CanvasPicture implements Picture {
   /** Throws if the image is from another origin that has not allowed it. */
   draw(image: CanvasImageSource): this {
     this.#context.drawImage(image, 0, 0, this.width, this.height);
-    if (!this.#isVideo || !this.version) this.#context.getImageData(0, 0, 1, 1);
+    if (!this.isVideo || !this.version) this.#context.getImageData(0, 0, 1, 1);
     this.#mask = undefined;
     this.version++;
     return this;
   }
 
+  pixels(): ImageData {
+    return this.#context.getImageData(0, 0, this.width, this.height);
+  }
+
   #readMask(): { pixels: ImageData; opaque: boolean } {
     const [width, height] = scaledToFit(this.width, this.height, LARGEST_MASK);
     const small = width === this.width && height === this.height ? this : new CanvasPicture(width, height).draw(this.source);
-    const pixels = small.#context.getImageData(0, 0, width, height);
+    const pixels = small.pixels();
     let least = 255;
     for (let at = 3; at < pixels.data.length; at += 4) least &= pixels.data[at];
     return { pixels, opaque: least === 255 };
   }
 
   get opaque(): boolean {
-    return this.#isVideo || (this.#mask ??= this.#readMask()).opaque;
+    return this.isVideo || (this.#mask ??= this.#readMask()).opaque;
   }
 
   alphaAt(u: number, v: number): number {
     if (this.opaque) return 1;
     const { data, width, height } = this.#mask!.pixels;
-    const texel = (part: number, side: number): number => Math.min(Math.max(Math.floor(part * side), 0), side - 1);
+    const texel = (part: number, side: number): number => clamp(Math.floor(part * side), 0, side - 1);
     return data[(texel(v, height) * width + texel(u, width)) * 4 + 3] / 255;
   }
 }

@@ -1,6 +1,6 @@
 // The bounding boxes of rows, their exact extent, and whether a view can see them.
 import { frustumPlanes, type View, worldPerPixel } from '../camera/view.js';
-import { AFFINE, transformTransposed } from '../math/affine.js';
+import { AFFINE, IDENTITY, transformTransposed } from '../math/affine.js';
 import { BOX, boxInPlanes, clearBox, growBox, isEmptyBox, reachOfBounds, reachOfBox, reachOfPoints } from '../math/boxes.js';
 import type { Bounds, Reach, Vec3 } from '../math/types.js';
 import { isProjector, type Projector } from './content.js';
@@ -89,11 +89,10 @@ export function reachOf(store: Store, subtree: readonly number[], withPaint = fa
 }
 
 /** The bounds of a reach along the world's axes, or along those of the space that `inverse` leads into. */
-export function boundsOfReach(reach: Reach, inverse: ArrayLike<number>): Bounds | null {
-  const side = (sign: number): Vec3 =>
-    [0, 1, 2].map(
-      (axis) => sign * reach(sign * inverse[axis], sign * inverse[axis + 3], sign * inverse[axis + 6]) + inverse[axis + 9],
-    ) as unknown as Vec3;
+export function boundsOfReach(reach: Reach, inverse: ArrayLike<number> = IDENTITY): Bounds | null {
+  const end = (sign: number, axis: number): number =>
+    sign * reach(sign * inverse[axis], sign * inverse[axis + 3], sign * inverse[axis + 6]) + inverse[axis + 9];
+  const side = (sign: number): Vec3 => [end(sign, 0), end(sign, 1), end(sign, 2)];
   const max = side(1);
   return max[0] === -Infinity ? null : { min: side(-1), max };
 }

@@ -5,28 +5,9 @@ import type { Cut } from './clip.js';
 import type { SurfaceMaterial } from './material.js';
 import type { Picture } from './picture.js';
 
-/** The inherited values that few rows set. Styles are never changed in place, so rows share them and readers compare them with `===`. */
-export interface Style {
-  readonly map: Picture | null;
-  readonly mapRepeat: Vec2;
-  readonly roughness: number;
-  readonly metalness: number;
-  readonly emissive: number;
-  readonly unlit: boolean;
-  readonly doubleSided: boolean;
-  readonly noShadow: boolean;
-  readonly noDecals: boolean;
-  readonly edges: number | null;
-  readonly edgeWidth: Length;
-  readonly outline: number | null;
-  readonly material: SurfaceMaterial | null;
-  /** The nearest cut at or above the row. */
-  readonly clip: Cut | null;
-}
-
-export const DEFAULT_STYLE: Style = {
-  map: null,
-  mapRepeat: [1, 1],
+export const DEFAULT_STYLE = {
+  map: null as Picture | null,
+  mapRepeat: [1, 1] as Vec2,
   roughness: 0.9,
   metalness: 0,
   emissive: BLACK,
@@ -34,9 +15,13 @@ export const DEFAULT_STYLE: Style = {
   doubleSided: false,
   noShadow: false,
   noDecals: false,
-  edges: null,
-  edgeWidth: '1.5px',
-  outline: null,
-  material: null,
-  clip: null,
+  edges: null as number | null,
+  edgeWidth: '1.5px' as Length,
+  outline: null as number | null,
+  material: null as SurfaceMaterial | null,
+  /** The nearest cut at or above the row. */
+  clip: null as Cut | null,
 };
+
+/** The inherited values that few rows set. Styles are never changed in place, so rows share them and readers compare them with `===`. */
+export type Style = Readonly<typeof DEFAULT_STYLE>;

@@ -94,23 +94,20 @@ export class Clamping {
   readonly #changed = new Set<number>();
   /** By the lists as written, then by the instanced row. `key` says where they stood. */
   #lifted = new WeakMap<Copies, Map<number, Copies & { readonly key: string }>>();
-  readonly #store: Store;
 
-  constructor(store: Store) {
-    this.#store = store;
-  }
+  constructor(readonly store: Store) {}
 
   /** Raises a row's newly derived world transform, if the row is clamped. */
   lift(row: number): void {
-    if (!this.#terrains.size || !this.#store.clamped.has(row)) return;
+    if (!this.#terrains.size || !this.store.clamped.has(row)) return;
     const line = this.#lineUnder(row);
     const amount = this.#riseToHighest(line);
-    for (let axis = 0; axis < 3; axis++) this.#store.world[row * AFFINE + 9 + axis] += line.direction[axis] * amount;
+    for (let axis = 0; axis < 3; axis++) this.store.world[row * AFFINE + 9 + axis] += line.direction[axis] * amount;
   }
 
   /** The copies of an instanced row, each raised if the row is clamped within them. */
   liftCopies(row: number, copies: Copies): Copies {
-    const { local, world, parent, clamped } = this.#store;
+    const { local, world, parent, clamped } = this.store;
     // In a copy's space: what the innermost clamped row measures its y from.
     let foot: Vec3 | undefined;
     for (let above = row; this.#terrains.size && above !== copies.row; above = parent[above]) {
@@ -124,7 +121,7 @@ export class Clamping {
       const positions = copies.positions.slice();
       for (let index = 0; index < copies.count; index++) {
         const point = transform(copyMatrix(scratch, copies, index), 0, foot);
-        positions[index * 3 + 1] += this.#riseToHighest(vertical(this.#store, copies.row, point));
+        positions[index * 3 + 1] += this.#riseToHighest(vertical(this.store, copies.row, point));
       }
       byRow.set(row, { ...copies, positions, places: boundsOfPoints(positions), key });
     }
@@ -133,13 +130,13 @@ export class Clamping {
 
   /** Call it for each row whose transform or content has changed. */
   noteChange(row: number): void {
-    if (isHeightField(this.#store.content[row]) || (this.#terrains.size && this.#terrains.has(row))) this.#changed.add(row);
+    if (isHeightField(this.store.content[row]) || (this.#terrains.size && this.#terrains.has(row))) this.#changed.add(row);
   }
 
   /** Takes in the terrains that changed, and touches the clamped rows over their old and new places. */
   touchAffected(): void {
     if (!this.#changed.size) return;
-    const store = this.#store;
+    const { store } = this;
     const affected: Terrain[] = [];
     for (const row of this.#changed) {
       // A terrain that is clamped itself carries nothing, or two could climb on each other without end.
@@ -162,8 +159,8 @@ export class Clamping {
   }
 
   #lineUnder(row: number): Ray {
-    const { local, parent } = this.#store;
-    return vertical(this.#store, parent[row], [local[row * AFFINE + 9], 0, local[row * AFFINE + 11]]);
+    const { local, parent } = this.store;
+    return vertical(this.store, parent[row], [local[row * AFFINE + 9], 0, local[row * AFFINE + 11]]);
   }
 
   /** As `rise`, but 0 off every terrain. */

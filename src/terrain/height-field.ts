@@ -1,6 +1,7 @@
 // Heights on a grid over the unit square about the origin, the first row at -z.
 import { Geometry, type GeometryData } from '../geometry/geometry.js';
 import { pooledArray } from '../math/arrays.js';
+import { clamp } from '../math/vectors.js';
 import type { Content } from '../scene/content.js';
 
 /** As many as fit one GPU buffer. */
@@ -52,35 +53,28 @@ export class HeightField extends Geometry {
   readonly rows: number;
   /** The range of its heights, which the y of its row's size must include. The vertices span one unit, to keep packed normals precise. */
   readonly relief: number;
-  readonly #heights: ArrayLike<number>;
 
   constructor(
-    heights: ArrayLike<number>,
+    readonly heights: ArrayLike<number>,
     readonly columns: number,
   ) {
     const data = triangulate(heights, columns);
     super(data);
-    this.#heights = heights;
     this.rows = heights.length / columns;
     this.relief = data.relief;
   }
 
   /** The geometry's y, exactly on its triangles. Beyond the edge, that of the edge. */
   at(x: number, z: number): number {
-    const { columns, rows } = this;
-    const across = Math.min(Math.max(x + 0.5, 0), 1) * (columns - 1),
-      down = Math.min(Math.max(z + 0.5, 0), 1) * (rows - 1);
-    const column = Math.min(Math.floor(across), columns - 2),
-      row = Math.min(Math.floor(down), rows - 2);
-    const u = across - column,
-      v = down - row,
-      at = row * columns + column;
-    const east = this.#heights[at + 1],
-      south = this.#heights[at + columns];
+    const { columns, rows, heights } = this;
+    const [across, down] = [clamp(x + 0.5, 0, 1) * (columns - 1), clamp(z + 0.5, 0, 1) * (rows - 1)];
+    const [column, row] = [Math.min(Math.floor(across), columns - 2), Math.min(Math.floor(down), rows - 2)];
+    const [u, v, at] = [across - column, down - row, row * columns + column];
+    const [east, south] = [heights[at + 1], heights[at + columns]];
     const height =
       u + v < 1
-        ? this.#heights[at] * (1 - u - v) + east * u + south * v
-        : this.#heights[at + columns + 1] * (u + v - 1) + east * (1 - v) + south * (1 - u);
+        ? heights[at] * (1 - u - v) + east * u + south * v
+        : heights[at + columns + 1] * (u + v - 1) + east * (1 - v) + south * (1 - u);
     return height / this.relief;
   }
 }

@@ -15,6 +15,9 @@ export const packColor = (r: number, g: number, b: number, a: number): number =>
 
 export const alphaOf = (color: number): number => (color >>> 24) / 255;
 
+/** Any clear colour becomes 0, which stands for none. */
+export const visibleOrZero = (color: number): number => (alphaOf(color) ? color : 0);
+
 export const unpackColor = (color: number): Vec4 => [
   (color & 255) / 255,
   ((color >>> 8) & 255) / 255,
@@ -56,4 +59,24 @@ export function readPlainColor(css: string): number | undefined {
   if (css.charCodeAt(0) === 35) return readHex(css);
   const match = RGB.exec(css);
   return match ? packColor(+match[1] / 255, +match[2] / 255, +match[3] / 255, +(match[4] ?? 1)) : undefined;
+}
+
+/** Digits and small letters, which are most of any list. */
+const isPlain = (code: number): boolean => (code >= 48 && code <= 57) || (code >= 97 && code <= 122);
+
+/** Splits at spaces and commas outside parentheses. JSON's brackets and quotes count as spaces. */
+export function splitColors(list: string): string[] {
+  const colors: string[] = [];
+  let depth = 0;
+  let start = 0;
+  for (let at = 0; at <= list.length; at++) {
+    const letter = list[at];
+    if (letter === '(') depth++;
+    else if (letter === ')') depth--;
+    else if (at === list.length || (depth === 0 && !isPlain(list.charCodeAt(at)) && /[\s,;[\]"']/.test(letter))) {
+      if (at > start) colors.push(list.slice(start, at));
+      start = at + 1;
+    }
+  }
+  return colors;
 }

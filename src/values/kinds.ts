@@ -1,7 +1,8 @@
 // The kinds of value that attributes take. Each reads text and JavaScript values alike.
 import { pooledCopy } from '../math/arrays.js';
 import type { Vec2, Vec3, Vec4 } from '../math/types.js';
-import { listedText, readNumbers } from './numbers.js';
+import { clamp } from '../math/vectors.js';
+import { isList, listedText, readNumbers } from './numbers.js';
 
 export interface Kind<T> {
   /** Groups kinds for typings and docs: `number`, `vector`, `list`, `length`, `keyword`, `boolean`, `text`, `color`, `image`. */
@@ -48,7 +49,7 @@ export const fraction: Kind<number> = {
   read(value) {
     const percent = typeof value === 'string' && value.trimEnd().endsWith('%');
     const amount = number.read(percent ? value.trimEnd().slice(0, -1) : value);
-    return amount === undefined ? undefined : Math.min(Math.max(percent ? amount / 100 : amount, 0), 1);
+    return amount === undefined ? undefined : clamp(percent ? amount / 100 : amount, 0, 1);
   },
 };
 
@@ -149,3 +150,20 @@ export const text: Kind<string> = {
   expected: 'text',
   read: (value) => (typeof value === 'string' || typeof value === 'number' ? String(value) : undefined),
 };
+
+/** From one to `most` values of a kind. In text, a range such as `1 .. 3` is one of them. */
+export const shortList = <T>(item: Kind<T>, most: number, expected: string): Kind<readonly T[]> => ({
+  type: `${item.type}s`,
+  expected,
+  read(value) {
+    const parts =
+      typeof value === 'string' ? value.replace(/ ?\.\. ?/g, '..').match(/[^\s,;[\]"']+/g) : isList(value) ? value : [value];
+    const read = parts?.length && parts.length <= most ? Array.from(parts, item.read) : [undefined];
+    return read.includes(undefined) ? undefined : (read as T[]);
+  },
+});
+
+export const grid = (most: number): Kind<Vec2> =>
+  vector<Vec2>(2, `columns and rows, as whole numbers from 1 to ${most}`, {
+    holds: (counts) => counts.every((count) => Number.isInteger(count) && count >= 1 && count <= most),
+  });

@@ -4,7 +4,17 @@ import { afterTest, frameUntil } from '../support/browser.js';
 import { BLUE, CLEAR, GREEN, RED } from '../support/colors.js';
 import { BODY, expectPixels, LID, listen, machine, OTHER, show } from '../support/machine.js';
 import { bytesOf, Gltf, ktx2, png, sheet, SQUARE } from '../support/models.js';
-import { canvasOf, collectErrors, countDifferent, expectColor, expectNear, FRONT, mount, pixelsOf } from '../support/scene.js';
+import {
+  canvasOf,
+  collectErrors,
+  countDifferent,
+  expectColor,
+  expectNear,
+  fixture,
+  FRONT,
+  mount,
+  pixelsOf,
+} from '../support/scene.js';
 
 /** Answers this page's requests from `routes`, by path, and lists them. */
 function serve(routes) {
@@ -70,6 +80,16 @@ describe('<d3-model>', () => {
     const group = scene.appendChild(Object.assign(document.createElement('d3-group'), { color: 'blue' }));
     group.append(scene.querySelector('d3-model'));
     await expectPixels(scene, [[50, 50], BLUE]);
+  });
+
+  it("opens the files of another window's <input>", async () => {
+    const other = fixture('<iframe></iframe>').firstChild.contentWindow;
+    const chosen = new other.DataTransfer();
+    chosen.items.add(new other.File(['v -1 -1 0\nv 1 -1 0\nv 0 1 0\nf 1 2 3'], 'a.obj'));
+    for (const src of [chosen.files, chosen.files[0]]) {
+      const { model } = await show(src, '', 'unlit');
+      expectNear(model.getBounds().max, [1, 1, 0]);
+    }
   });
 
   it("bends normals along the file's own tangents, also mirrored, skinned and blended", async () => {

@@ -142,6 +142,15 @@ describe('animating a model', () => {
     await expectPixels(scene, [[50, 20], RED], [[50, 10], CLEAR], [[80, 50], RED], [[80, 20], CLEAR]);
   });
 
+  it('returns a morph to rest when its clip is taken away, though the file gives no default weights', async () => {
+    const { scene, model } = await show(flag(), '', 'animation="morph" paused current-time="1"');
+    const left = () => model.getBounds().min[0];
+    const morphed = left();
+    model.animation = null;
+    expect(morphed - left()).to.be.closeTo(3, 1e-4);
+    await expectPixels(scene, [[50, 50], RED], [[80, 50], CLEAR]);
+  });
+
   it('bends a skin on the GPU to the picture that the CPU gives, and sends only its joints', async () => {
     const gltf = new Gltf();
     const mesh = sheet(40);

@@ -1,7 +1,6 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { readPlainColor, unpackColor } from '../../src/values/color.js';
-import { splitColors } from '../../src/values/split-colors.js';
+import { readPlainColor, unpackColor, splitColors } from '../../src/values/color.js';
 import * as kinds from '../../src/values/kinds.js';
 import { readNumbers } from '../../src/values/numbers.js';
 

@@ -8,22 +8,17 @@ import { ARRAY_TYPES, COMPONENTS, item, type Numbers } from './check.js';
 const FULL_SCALE: Record<number, number> = { 5120: 127, 5121: 255, 5122: 32767, 5123: 65535 };
 
 export class Accessors {
-  readonly #json: GLTF.IGLTF;
-  readonly #views: Uint8Array[];
   readonly #results = new Map<string, Promise<unknown>>();
 
   /** `views` are the bytes of each buffer view, decompressed. */
   constructor(
-    json: GLTF.IGLTF,
-    views: Uint8Array[],
+    readonly json: GLTF.IGLTF,
+    readonly views: Uint8Array[],
     readonly slices: Slices,
-  ) {
-    this.#json = json;
-    this.#views = views;
-  }
+  ) {}
 
   at(index: number): GLTF.IAccessor {
-    return item(this.#json.accessors, index, 'accessor');
+    return item(this.json.accessors, index, 'accessor');
   }
 
   /** Primitives often share accessors, and converting one for each of them could multiply a small file without bound. */
@@ -31,17 +26,13 @@ export class Accessors {
     return cached(this.#results, `${index} ${use}`, convert) as Promise<T>;
   }
 
-  async #unpack(
-    Type: (typeof ARRAY_TYPES)[number],
-    size: number,
-    count: number,
-    source: Partial<GLTF.IAccessor>,
-  ): Promise<Numbers> {
+  async #unpack(componentType: number, size: number, count: number, source: Partial<GLTF.IAccessor>): Promise<Numbers> {
+    const Type = ARRAY_TYPES[componentType];
     const values = new Type(count * size);
     const { bufferView, byteOffset = 0 } = source;
     if (bufferView === undefined) return values;
-    const [view, bytes, itemBytes] = [this.#views[bufferView], new Uint8Array(values.buffer), size * Type.BYTES_PER_ELEMENT];
-    const stride = this.#json.bufferViews![bufferView].byteStride || itemBytes;
+    const [view, bytes, itemBytes] = [this.views[bufferView], new Uint8Array(values.buffer), size * Type.BYTES_PER_ELEMENT];
+    const stride = this.json.bufferViews![bufferView].byteStride || itemBytes;
     await this.slices.each(count, (from, to) => {
       let at = byteOffset + from * stride;
       if (stride === itemBytes) return bytes.set(view.subarray(at, byteOffset + to * stride), from * itemBytes);
@@ -56,10 +47,10 @@ export class Accessors {
   async read(index: number, size: number): Promise<Numbers> {
     const accessor = this.#checked(index, size, 0);
     const { componentType, count, sparse } = accessor;
-    const values = await this.#unpack(ARRAY_TYPES[componentType], size, count, accessor);
+    const values = await this.#unpack(componentType, size, count, accessor);
     if (!sparse) return values;
-    const places = await this.#unpack(ARRAY_TYPES[sparse.indices.componentType], 1, sparse.count, sparse.indices);
-    const replacements = await this.#unpack(ARRAY_TYPES[componentType], size, sparse.count, sparse.values);
+    const places = await this.#unpack(sparse.indices.componentType, 1, sparse.count, sparse.indices);
+    const replacements = await this.#unpack(componentType, size, sparse.count, sparse.values);
     await this.slices.each(sparse.count, (from, to) => {
       for (let i = from * size; i < to * size; i++) values[places[Math.floor(i / size)] * size + (i % size)] = replacements[i];
     });

@@ -42,15 +42,8 @@ function readTexture(json: GLTF.IGLTF, info?: GLTF.ITextureInfo): ModelTexture |
   const { wrapS, wrapT, magFilter } = json.samplers?.[sampler!] ?? {};
   const transform: TextureTransform = info.extensions?.KHR_texture_transform ?? {};
   const { texCoord = info.texCoord ?? 0, offset = [0, 0], rotation = 0, scale = [1, 1] } = transform;
-  return {
-    image: source,
-    uvSet: texCoord,
-    wrap: [wrapOf(wrapS), wrapOf(wrapT)],
-    nearest: magFilter === NEAREST,
-    offset,
-    rotation,
-    scale,
-  };
+  const wrap = [wrapOf(wrapS), wrapOf(wrapT)] as const;
+  return { image: source, uvSet: texCoord, wrap, nearest: magFilter === NEAREST, offset, rotation, scale };
 }
 
 export function readMaterial(json: GLTF.IGLTF, index: number, report: (problem: string) => void): GltfMaterial {

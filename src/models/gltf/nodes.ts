@@ -12,18 +12,10 @@ import { readPrimitive } from './primitives.js';
 /** From a node's index in the file to its index in `Model.nodes`. */
 type NodeIndices = Map<number | undefined, number>;
 
-const PATH_SIZES = new Map([
-  ['translation', 3],
-  ['rotation', 4],
-  ['scale', 3],
-  ['weights', 1],
-]);
+const PATH_SIZES = new Map(Object.entries({ translation: 3, rotation: 4, scale: 3, weights: 1 }));
 
-export async function readNodes(
-  json: GLTF.IGLTF,
-  views: Uint8Array[],
-  { slices, report }: ReadContext,
-): Promise<Omit<Model, 'images'>> {
+export async function readNodes(json: GLTF.IGLTF, views: Uint8Array[], context: ReadContext): Promise<Omit<Model, 'images'>> {
+  const { slices, report } = context;
   const accessors = new Accessors(json, views, slices);
   const materials = new Map<number, GltfMaterial>();
   const readMesh = async ({ primitives = [] }: GLTF.IMesh): Promise<Primitive[]> => {

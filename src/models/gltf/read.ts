@@ -9,11 +9,9 @@ import { runJob } from '../decoders/job.js';
 import { startOf, unescapePath } from '../files.js';
 import { readImage } from '../images.js';
 import { checkLength } from '../limits.js';
-import type { Model, ModelImage, ReadContext } from '../types.js';
+import type { Bytes, Model, ModelImage, ReadContext } from '../types.js';
 import { checkGltf, COMPONENTS, DRACO, item, meshoptOf, primitivesOf } from './check.js';
 import { readNodes } from './nodes.js';
-
-type Bytes = Uint8Array<ArrayBuffer>;
 
 /** Draco takes about 20 ms for this many vertices. */
 const HEAVY_DRACO = 20_000;
@@ -97,9 +95,8 @@ async function readViews(json: GLTF.IGLTF, binary: Bytes | undefined, { open, sl
       checkLength(byteLength, bytes, 'it should have');
       return bytes;
     } catch (error) {
-      throw new Error(`its buffer ${uri && !/^data:/i.test(uri) ? `"${uri}"` : index} cannot be read: ${messageOf(error)}`, {
-        cause: error,
-      });
+      const name = uri && !/^data:/i.test(uri) ? `"${uri}"` : index;
+      throw new Error(`its buffer ${name} cannot be read: ${messageOf(error)}`, { cause: error });
     }
   };
   const views = await Promise.all(
@@ -158,19 +155,11 @@ async function inflateDraco(json: GLTF.IGLTF, views: Bytes[], slices: Slices): P
   };
   outputs.forEach(({ vertexCount, indices, attributes }, index) => {
     const [first] = groups[index];
-    const plain = Object.fromEntries(
-      semanticsOf(first).map((semantic, i) => [
-        semantic,
-        addAccessor(accessor(first.attributes[semantic]), vertexCount, attributes[i]),
-      ]),
-    );
+    const plain: Record<string, number> = {};
+    for (const [i, semantic] of semanticsOf(first).entries())
+      plain[semantic] = addAccessor(accessor(first.attributes[semantic]), vertexCount, attributes[i]);
     const plainIndices = indices && addAccessor({ type: 'SCALAR', componentType: 5125 }, indices.length / 4, indices);
-    for (const primitive of groups[index]) {
-      Object.assign(primitive, {
-        attributes: { ...primitive.attributes, ...plain },
-        indices: plainIndices,
-        mode: indices ? 4 : 0,
-      });
-    }
+    for (const each of groups[index])
+      Object.assign(each, { attributes: { ...each.attributes, ...plain }, indices: plainIndices, mode: indices ? 4 : 0 });
   });
 }

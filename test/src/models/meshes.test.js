@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import fc from 'fast-check';
 import { sample } from '../../../src/models/animate.js';
 import { split } from '../../../src/models/split.js';
-import { weld } from '../../../src/models/weld.js';
+import { weld } from '../../../src/models/stl.js';
 import { createSlices } from '../../../src/slices.js';
 import { sheet } from '../../support/models.js';
 import { cornersOf } from './support.js';
