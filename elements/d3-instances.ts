@@ -7,13 +7,13 @@ import { INSTANCE_LISTS } from './core/dirty.js';
 import type { SceneHost } from './core/host.js';
 import { D3Surface } from './core/shape.js';
 
-const MOST_INSTANCES = 2_000_000;
+const MAX_INSTANCES = 2_000_000;
 const NO_POSITIONS = new Float64Array(0);
-const angleList = numberList(3, 'instances', MOST_INSTANCES, true);
-const scaleList = numberList(1, 'numbers', MOST_INSTANCES * 3);
+const angleList = numberList(3, 'instances', MAX_INSTANCES, true);
+const scaleList = numberList(1, 'numbers', MAX_INSTANCES * 3);
 
 const attributes = {
-  positions: { kind: numberList(3, 'instances', MOST_INSTANCES), dirties: INSTANCE_LISTS, doc: 'x y z for each instance.' },
+  positions: { kind: numberList(3, 'instances', MAX_INSTANCES), dirties: INSTANCE_LISTS, doc: 'x y z for each instance.' },
   rotations: { kind: angleList, dirties: INSTANCE_LISTS, doc: 'Turns about X, then Y, then Z, for each instance.' },
   scales: { kind: scaleList, dirties: INSTANCE_LISTS, doc: 'x y z for each instance, or one number for each.' },
   colors: { kind: colorList, dirties: INSTANCE_LISTS, doc: "A colour for each instance, which multiplies the child's." },

@@ -14,10 +14,10 @@ import { image, pictureOf } from './core/images.js';
 import { D3Node } from './core/node.js';
 import { strokeAttributes, strokeOf } from './lines/stroke-attributes.js';
 
-const MOST_POINTS = 2_000_000;
+const MAX_POINTS = 2_000_000;
 
 const attributes = {
-  points: { kind: numberList(3, 'points', MOST_POINTS), dirties: GEOMETRY, doc: 'x y z for each point.' },
+  points: { kind: numberList(3, 'points', MAX_POINTS), dirties: GEOMETRY, doc: 'x y z for each point.' },
   topology: {
     kind: keyword('polyline', 'loop', 'segments'),
     initial: 'polyline',

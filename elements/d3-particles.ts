@@ -1,12 +1,25 @@
+import { acquireGpu } from '../gpu/device.js';
+import { memoize } from '../gpu/memoize.js';
 import { FACINGS } from '../src/labels/facing.js';
-import { amount, DEFAULT_SETTINGS, EMITTERS, extent, range, sizes, spread } from '../src/particles/settings.js';
+import { lazyImport } from '../src/lazy-import.js';
+import { cached } from '../src/math/arrays.js';
+import { checkCount, emissionOf, Emitter } from '../src/particles/emitter.js';
+import type { Command, Settings } from '../src/particles/settings.js';
+import { DEFAULT_SETTINGS, EMITTERS, extent, nonNegativeRange, range, sizes, spread } from '../src/particles/settings.js';
 import { CONTENT } from '../src/scene/changes.js';
+import { WHITE } from '../src/values/color.js';
 import { boolean, count, direction, grid, keyword, nonNegative, number, text, vector3 } from '../src/values/kinds.js';
-import { define, withAttributes, withDefaults } from './core/attributes.js';
-import { colorList } from './core/color-lists.js';
-import { image } from './core/images.js';
+import { quote, reportError } from './core/announce.js';
+import { declarationsOf, define, withAttributes, withDefaults } from './core/attributes.js';
+import { colorList, colorsOf } from './core/color-lists.js';
+import { currentColorOf } from './core/colors.js';
+import { image, pictureOf } from './core/images.js';
 import { D3Node } from './core/node.js';
-import { EmitterController } from './particles/controller.js';
+import { Observers } from './core/observers.js';
+import { closestNode } from './core/placement.js';
+import { SIMULATED_DOM } from './core/simulated-dom.js';
+import { PRESETS } from './particles/presets.js';
+import { pictureOfShape } from './particles/textures.js';
 
 const facing = keyword(...FACINGS, 'velocity');
 
@@ -14,7 +27,7 @@ const attributes = {
   preset: { kind: keyword('fire', 'smoke', 'sparks', 'snow', 'rain'), doc: 'Gives the other attributes new defaults.' },
   rate: { kind: nonNegative, doc: 'Births a second.' },
   maxCount: { kind: count, doc: 'The most that are alive at once. Default: as many as are born.' },
-  lifetime: { kind: amount, doc: 'Seconds that each lives.' },
+  lifetime: { kind: nonNegativeRange, doc: 'Seconds that each lives.' },
   emitter: { kind: keyword(...EMITTERS), doc: 'The shape that they are born in. A disc lies flat.' },
   emitterSize: { kind: extent, doc: 'The box that the shape fills; two numbers are x and z.' },
   direction: { kind: direction, doc: 'The way that they set off.' },
@@ -38,37 +51,160 @@ const attributes = {
   wgsl: { kind: text, doc: 'WGSL that defines `spawn` or `update`, used instead of a child script.' },
 };
 
+// Bounds and properties work at once; the code that simulates and draws loads late.
+const importGpuCode = lazyImport('particle system', () => import('./particles/particles-gpu.js'));
+let gpuCode: Awaited<ReturnType<typeof importGpuCode>> | undefined;
+/** The elements that lack `gpuCode`, each with the way to end its scene's wait. After a failure they stay for another's success. */
+const waiting = new Map<D3Particles, AbortController>();
+
+function loadGpuCode(element: D3Particles): void {
+  const { signal } = cached(waiting, element, () => new AbortController());
+  const loaded = (code: typeof gpuCode): void => {
+    gpuCode = code;
+    for (const each of waiting.keys()) each.invalidate(CONTENT);
+    waiting.clear();
+  };
+  element.sceneHost!.track(importGpuCode(signal).then(loaded, (error) => signal.aborted || reportError(element, error)));
+}
+
+/** Emitters with the same text compile it once. */
+const checks = new Map<string, Promise<string | undefined>>();
+
+function check(source: string): Promise<string | undefined> {
+  const compile = async (): Promise<string | undefined> => gpuCode!.findMistake(await acquireGpu(), source);
+  return cached(checks, source, () => compile().finally(() => checks.delete(source)));
+}
+
+/** Gives what a page has written the defaults of its preset, as its prototype. A subclass may have `defaults` of its own. */
+const resolverOf = memoize((defaults: object) => {
+  const presets = new Map(Object.entries(PRESETS).map(([name, { values }]) => [name, { ...defaults, ...values }]));
+  return (written: { preset?: string }): Settings => Object.setPrototypeOf(written, presets.get(written.preset!) ?? defaults);
+});
+
+const ALL_WHITE = Uint32Array.of(WHITE);
+
+const observers = new Observers({ childList: true, characterData: true, subtree: true }, (records) => {
+  for (const { target } of records) {
+    const node = closestNode(target);
+    if (node instanceof D3Particles) node.childrenChanged();
+  }
+});
+
 /** An emitter of billboards that are simulated on the GPU. */
 export class D3Particles extends withAttributes(D3Node, withDefaults(attributes, DEFAULT_SETTINGS)) {
-  /** @internal */
-  readonly controller: EmitterController = new EmitterController(this);
+  readonly #emitter = new Emitter(resolverOf(declarationsOf(this).defaults));
+  /** A copy of the values that the page has set, which commands keep. */
+  #written?: object;
+  /** The page's WGSL as last read, which the emitter gets once it has compiled. */
+  #source = '';
+  #compiling = false;
+
+  /** Gives birth to `count` particles at once, where the emitter is now. @public */
+  burst(count: number): void {
+    this.#addCommand('burst', count);
+  }
+
+  /** Moves its clock on, even while it is paused. @public */
+  advance(seconds: number): void {
+    this.#addCommand('advance', seconds);
+  }
 
   /** @internal */
   override invalidate(bits: number, name?: string): void {
-    if (name && bits & CONTENT) this.controller.written = undefined;
+    if (name && bits & CONTENT) this.#written = undefined;
     super.invalidate(bits, name);
+  }
+
+  /** @internal */
+  childrenChanged(): void {
+    if (this.#readSource() !== this.#source) this.invalidate(CONTENT);
+  }
+
+  /** @internal */
+  override leave(): void {
+    waiting.get(this)?.abort();
+    waiting.delete(this);
+    super.leave();
   }
 
   /** @internal */
   override commit(bits: number): void {
     super.commit(bits);
-    if (bits & CONTENT) this.controller.commit();
+    if (!(bits & CONTENT)) return;
+    observers.observe(this);
+    const emitter = this.#emitter;
+    const { values } = this;
+    const preset = values.preset ? PRESETS[values.preset] : undefined;
+    // So the properties read what the preset gives.
+    emitter.settingsOf(values);
+    const source = this.#readSource();
+    if (gpuCode) {
+      this.sceneHost!.features.add(gpuCode.particleFeature);
+      this.#compile(source);
+    } else if (!waiting.has(this) && !SIMULATED_DOM) loadGpuCode(this);
+    emitter.configure(emitter.settingsOf(this.#snapshot()));
+    const colors = colorsOf(this, 'colors');
+    const picture =
+      pictureOf(this, 'src') ?? (preset?.shape && !values.src && !SIMULATED_DOM ? pictureOfShape(preset.shape) : null);
+    const glow = values.blend === 'add' ? 1 : this.isSet('blend') ? 0 : (preset?.glow ?? 0);
+    emitter.appearance = { colors: colors?.length ? colors : ALL_WHITE, picture, glow };
+    emitter.defaultColor = colors?.length || picture || source ? WHITE : currentColorOf(this);
+    emitter.waiting = this.#compiling;
+    emitter.store = this.sceneHost!.store;
+    emitter.row = this.storeRow;
+    const loading = !picture && this.leases?.src?.resource.loading;
+    const neverCompiled = source && !emitter.source;
+    this.show(loading || neverCompiled ? undefined : emitter);
   }
 
-  /** @internal */
-  override leave(): void {
-    this.controller.leave();
-    super.leave();
+  #snapshot(): object {
+    return (this.#written ??= { ...this.values });
   }
 
-  /** Gives birth to `count` particles at once, where the emitter is now. @public */
-  burst(count: number): void {
-    this.controller.addCommand('burst', count);
+  #addCommand(method: 'burst' | 'advance', input: unknown): void {
+    const { commands, settingsOf } = this.#emitter;
+    const amount = nonNegative.read(input);
+    if (amount === undefined) return reportError(this, `${method}(${quote(input)}): expected ${nonNegative.expected}`);
+    const [count, seconds] = method === 'burst' ? [Math.round(amount), 0] : [0, amount];
+    // The flush may find that it has left its scene.
+    const world = this.sceneHost?.flush() && this.sceneHost ? this.worldAffine : undefined;
+    const [written, time, last] = [this.#snapshot(), performance.now(), commands.at(-1)];
+    const settings = settingsOf(written);
+    try {
+      checkCount(settings, Math.min(count, settings.maxCount ?? count), 'burst');
+    } catch (error) {
+      return reportError(this, error);
+    }
+    // Commands must not pile up while the scene is out of sight, so steps of time are merged and finished bursts dropped.
+    const merges =
+      !count && last?.count === 0 && last.written === written && world?.every((part, at) => part === last.world?.[at]);
+    commands.push({ count, seconds: seconds + (merges ? commands.pop()!.seconds : 0), written, world, time });
+    const isOver = ({ count, written, time: start }: Command): boolean =>
+      count > 0 && !settingsOf(written).paused && time - start > Math.max(emissionOf(settingsOf(written)).life, 1) * 1000;
+    while (isOver(commands[0])) commands.shift();
+    this.requestFrame();
   }
 
-  /** Moves its clock on, even while it is paused. @public */
-  advance(seconds: number): void {
-    this.controller.addCommand('advance', seconds);
+  #readSource(): string {
+    const script = this.firstElementChild && this.querySelector(':scope > script[type="text/wgsl" i]');
+    const source = this.values.wgsl ?? script?.textContent ?? '';
+    return source.trim() && source;
+  }
+
+  /** WGSL with an error in it leaves the last good version running. */
+  #compile(source: string): void {
+    if (source === this.#source) return;
+    this.#source = source;
+    this.#compiling = !!source;
+    if (!source) return void (this.#emitter.source = '');
+    const checked = (error: string | undefined): void => {
+      if (source !== this.#source || !this.#compiling) return;
+      if (error) reportError(this, error);
+      else this.#emitter.source = source;
+      this.#compiling = false;
+      this.invalidate(CONTENT);
+    };
+    this.sceneHost!.track(check(source).then(checked));
   }
 }
 

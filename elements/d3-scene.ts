@@ -19,7 +19,7 @@ import { SIMULATED_DOM } from './core/simulated-dom.js';
 import { adoptStyles } from './core/style-sheets.js';
 import './d3-camera.js';
 import type { D3Camera } from './d3-camera.js';
-import { castInto, elementsIn, type Hit } from './events/hits.js';
+import { pickElements, pickHits, type Hit } from './events/hits.js';
 import { eventAttributes, Input } from './events/input.js';
 import { decodeRadiance } from './scene/environment.js';
 import { FrameLoop } from './scene/frame-loop.js';
@@ -188,17 +188,17 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
 
   /** What is at a pixel, or first along a ray. @public */
   pick(xOrRay: number | Ray, y?: number): Hit | null {
-    return castInto(this.sceneHost, xOrRay, y, false)[0] ?? null;
+    return pickHits(this.sceneHost, xOrRay, y, false)[0] ?? null;
   }
 
   /** Every triangle at a pixel or along a ray, back faces too, from near to far. @public */
   pickAll(xOrRay: number | Ray, y?: number): Hit[] {
-    return castInto(this.sceneHost, xOrRay, y, true);
+    return pickHits(this.sceneHost, xOrRay, y, true);
   }
 
   /** The elements that touch a rectangle of pixels, in document order, hidden behind others or not. @public */
   pickRegion(rect: Rect): D3Node[] {
-    return elementsIn(this.sceneHost, rect);
+    return pickElements(this.sceneHost, rect);
   }
 }
 

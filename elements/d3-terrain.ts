@@ -2,9 +2,9 @@ import type { Geometry } from '../src/geometry/geometry.js';
 import { unshared } from '../src/math/arrays.js';
 import type { Vec3 } from '../src/math/types.js';
 import { heightAt } from '../src/terrain/clamping.js';
-import { fieldOfImage, HeightField, MOST_HEIGHTS } from '../src/terrain/height-field.js';
+import { fieldOfImage, HeightField, MAX_HEIGHTS } from '../src/terrain/height-field.js';
 import { type Kind, numberList, numberWhere } from '../src/values/kinds.js';
-import { isList, readNumbers, separates } from '../src/values/numbers.js';
+import { isList, isSeparator, readNumbers } from '../src/values/numbers.js';
 import { define, withAttributes } from './core/attributes.js';
 import { GEOMETRY } from './core/dirty.js';
 import { image, pictureOf } from './core/images.js';
@@ -12,7 +12,7 @@ import { endLease } from './core/leases.js';
 import { D3Shape } from './core/shape.js';
 import { decodePngHeights } from './ground/png-heights.js';
 
-const list = numberList(1, 'heights', MOST_HEIGHTS);
+const list = numberList(1, 'heights', MAX_HEIGHTS);
 const writtenColumns = new WeakMap<Float64Array, number>();
 
 /** The length of all rows but empty ones, if there are several and they are alike. */
@@ -29,7 +29,7 @@ function rowLength(value: unknown): number | undefined {
   for (let at = 0, apart = true; at < value.length; at++) {
     const letter = value[at];
     const wasApart = apart;
-    apart = separates(value.charCodeAt(at));
+    apart = isSeparator(value.charCodeAt(at));
     if (letter === ',') groups.push(0);
     else if (letter === '\n' || letter === ';' || letter === ']') lines.push(0);
     else if (wasApart && !apart) {

@@ -12,7 +12,7 @@ import type { SceneHost } from './core/host.js';
 import { lease } from './core/leases.js';
 import { D3Node } from './core/node.js';
 import { Observers } from './core/observers.js';
-import { nodeAround } from './core/placement.js';
+import { closestNode } from './core/placement.js';
 import { SIMULATED_DOM } from './core/simulated-dom.js';
 import { hides } from './core/wrappers.js';
 import { ANCHOR_POINTS, inPixelUnits, labelAttributes, labelLook, lengths } from './labels/attributes.js';
@@ -70,7 +70,7 @@ function textOf(element: Element): string {
 
 function readChanges(records: MutationRecord[]): void {
   for (const { target } of records) {
-    const node = nodeAround(target);
+    const node = closestNode(target);
     if (node instanceof D3Text) node.invalidate(LAYOUT);
   }
 }

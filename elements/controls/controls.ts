@@ -9,7 +9,7 @@ import { clamp } from '../../src/math/vectors.js';
 import type { SceneHost } from '../core/host.js';
 import type { D3Camera } from '../d3-camera.js';
 import type { D3Scene } from '../d3-scene.js';
-import { castInto } from '../events/hits.js';
+import { pickHits } from '../events/hits.js';
 import type { Input } from '../events/input.js';
 import { Keys } from './keys.js';
 import { Pointers } from './pointers.js';
@@ -79,7 +79,7 @@ export class Controls {
     const { camera, constraints } = this.camera.driver.now();
     const view = viewOf(camera, constraints);
     // The camera's children move with it, and so do captions, so neither can be grabbed.
-    const hit = castInto(this.host, ...pixel, false, this.camera)[0];
+    const hit = pickHits(this.host, ...pixel, false, this.camera)[0];
     const depth = hit && !(hit.element.values as { rect?: unknown }).rect && project(view, hit.point).depth;
     return pointAt(view, pixel, depth || distanceOf(camera));
   }

@@ -4,28 +4,28 @@ import { cached } from '../../src/math/arrays.js';
 import { messageOf } from '../../src/message.js';
 import { SIMULATED_DOM } from './simulated-dom.js';
 
-const MOST_HELD = 16;
+const MAX_HELD = 16;
 
 /** An event that is still to be sent. It is lighter to keep than the event, and there may be thousands. */
-export type Notice = { readonly element: Element; readonly type: string; readonly detail: unknown; withdrawn?: boolean };
+export type PendingEvent = { readonly element: Element; readonly type: string; readonly detail: unknown; withdrawn?: boolean };
 
-let due: Notice[] = [];
-/** Those of elements that are not connected. Made on first use, so that connecting an element usually looks nothing up. */
-let held: WeakMap<Element, Notice[]> | undefined;
+let pending: PendingEvent[] = [];
+/** The events of elements that are not connected. Made on first use, so that connecting an element usually looks nothing up. */
+let held: WeakMap<Element, PendingEvent[]> | undefined;
 
 /** Dispatches at once. False if it is cancelled. */
 export const emit = (element: Element, type: string, detail?: unknown): boolean =>
   element.dispatchEvent(new CustomEvent(type, { detail, bubbles: true, composed: true, cancelable: type === 'd3-error' }));
 
 function deliver(): void {
-  const notices = due;
-  due = [];
-  for (const notice of notices) {
-    const { element, type, detail } = notice;
-    if (notice.withdrawn) continue;
+  const events = pending;
+  pending = [];
+  for (const event of events) {
+    const { element, type, detail } = event;
+    if (event.withdrawn) continue;
     if (!element.isConnected) {
       const waiting = cached((held ??= new WeakMap()), element, () => []);
-      if (waiting.push(notice) > MOST_HELD) waiting.shift();
+      if (waiting.push(event) > MAX_HELD) waiting.shift();
     } else if (emit(element, type, detail) && type === 'd3-error') {
       // Node would print the element's whole object graph.
       console.error((detail as Error).message, SIMULATED_DOM ? '' : element);
@@ -33,14 +33,14 @@ function deliver(): void {
   }
 }
 
-function schedule(notice: Notice): Notice {
-  if (due.push(notice) === 1) queueMicrotask(deliver);
-  return notice;
+function schedule(event: PendingEvent): PendingEvent {
+  if (pending.push(event) === 1) queueMicrotask(deliver);
+  return event;
 }
 
-export const announce = (element: Element, type: string, detail?: unknown): Notice => schedule({ element, type, detail });
+export const announce = (element: Element, type: string, detail?: unknown): PendingEvent => schedule({ element, type, detail });
 
-export const announceError = (element: Element, problem: unknown): Notice =>
+export const announceError = (element: Element, problem: unknown): PendingEvent =>
   announce(element, 'd3-error', { message: `<${element.localName}>: ${messageOf(problem)}` });
 
 /** One `d3-error`, logged unless it is cancelled. */
@@ -51,7 +51,7 @@ export function announceHeld(element: Element): void {
   held?.delete(element);
 }
 
-const LONGEST_QUOTE = 80;
+const MAX_QUOTE_LENGTH = 80;
 
 /** A value as an error shows it: short, whatever its size. */
 export function quote(value: unknown, depth = 0): string {
@@ -59,7 +59,7 @@ export function quote(value: unknown, depth = 0): string {
   let text: string;
   if (listed)
     text = depth > 1 ? '[…]' : `[${Array.from((value as unknown[]).slice(0, 20), (item) => quote(item, depth + 1)).join(', ')}]`;
-  else if (typeof value === 'string') text = `"${value.slice(0, LONGEST_QUOTE)}"`;
+  else if (typeof value === 'string') text = `"${value.slice(0, MAX_QUOTE_LENGTH)}"`;
   else text = Object(value) === value ? Object.prototype.toString.call(value) : String(value);
-  return text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text;
+  return text.length > MAX_QUOTE_LENGTH ? `${text.slice(0, MAX_QUOTE_LENGTH)}…` : text;
 }

@@ -3,7 +3,7 @@ import { cached, unshared } from '../../src/math/arrays.js';
 import { messageOf } from '../../src/message.js';
 import { CONTENT } from '../../src/scene/changes.js';
 import type { Kind } from '../../src/values/kinds.js';
-import { announceError, announceHeld, type Notice, quote } from './announce.js';
+import { announceError, announceHeld, type PendingEvent, quote } from './announce.js';
 
 export interface Attribute<T = unknown> {
   readonly kind: Kind<T>;
@@ -66,10 +66,10 @@ export const declarationsOf = (element: Attributed): Declarations =>
 
 export const valueOf = <T>(element: Attributed, name: string): T | null => (element.values as Record<string, T | null>)[name];
 
-const LONGEST_REMEMBERED = 64;
+const MAX_CACHED_LENGTH = 64;
 
 /** The latest error for each attribute that holds a bad value. Made on first use, so that most writes look nothing up. */
-let valueErrors: WeakMap<Element, Map<Declared, Notice>> | undefined;
+let valueErrors: WeakMap<Element, Map<Declared, PendingEvent>> | undefined;
 
 /** Null or undefined for the default, and for a bad value, which it reports. */
 function parse(element: Attributed, declared: Declared, input: unknown): unknown {
@@ -86,7 +86,7 @@ function parse(element: Attributed, declared: Declared, input: unknown): unknown
   if (value === undefined) {
     const error = announceError(element, `${attribute}=${quote(input)}: ${problem ?? `expected ${kind.expected}`}`);
     cached((valueErrors ??= new WeakMap()), element, () => new Map()).set(declared, error);
-  } else if (isText && input.length <= LONGEST_REMEMBERED && !ArrayBuffer.isView(value)) {
+  } else if (isText && input.length <= MAX_CACHED_LENGTH && !ArrayBuffer.isView(value)) {
     // A page can change the typed array that a property gives it, so those are never shared.
     declared.lastText = input;
     declared.lastValue = value;
@@ -113,7 +113,7 @@ function writeAttribute(element: Attributed, declared: Declared, text: string | 
 /** Properties that were set before an element's upgrade, and the attributes in its markup that they outrank. */
 let upgrades: WeakMap<Element, { properties?: Record<string, unknown>; outranked: Set<string> }> | undefined;
 
-/** Such a property hides its accessor, and cannot be written until every constructor has run. */
+/** A property set before the upgrade hides its accessor, and cannot be written until every constructor has run. */
 function saveEarlyProperties(element: Attributed, names: string[]): void {
   const own = element as unknown as Record<string, unknown>;
   for (const name of names) {
@@ -216,12 +216,9 @@ function declareAttributes(Class: AttributedClass<Attributed>, table: Table): vo
     if (!table[name].native) Object.defineProperty(Class.prototype, name, accessorOf(byName[name]));
   }
   const all = Object.values(byName);
-  const declarations: Declarations = {
-    byName,
-    byAttribute: new Map(all.map((declared) => [declared.attribute, declared])),
-    defaults: Object.fromEntries(all.map(({ name, initial }) => [name, initial])),
-  };
-  Object.assign(Class, { declarations });
+  const byAttribute = new Map(all.map((declared) => [declared.attribute, declared]));
+  const defaults = Object.fromEntries(all.map(({ name, initial }) => [name, initial]));
+  Object.assign(Class, { declarations: { byName, byAttribute, defaults } satisfies Declarations });
 }
 
 /** A subclass with more attributes, and their types. */

@@ -1,5 +1,5 @@
 import type { Pixels } from '../../src/models/types.js';
-import { CanvasPicture, LARGEST_MASK, LARGEST_TEXTURE, scaledToFit } from '../../src/scene/canvas-picture.js';
+import { CanvasPicture, LARGEST_TEXTURE, MAX_MASK_SIDE, scaledToFit } from '../../src/scene/canvas-picture.js';
 import type { CompressedImage, Picture } from '../../src/scene/picture.js';
 import { checkImageSize } from './images.js';
 
@@ -22,7 +22,7 @@ class BitmapPicture implements Picture {
   }
 
   get #alpha(): Picture {
-    return (this.#mask ??= new CanvasPicture(...scaledToFit(this.width, this.height, LARGEST_MASK)).draw(this.source));
+    return (this.#mask ??= new CanvasPicture(...scaledToFit(this.width, this.height, MAX_MASK_SIDE)).draw(this.source));
   }
 
   get opaque(): boolean {

@@ -6,7 +6,7 @@ import { valueOf } from './attributes.js';
 import { readColor, resolveColors } from './colors.js';
 import type { LeaseHolder } from './leases.js';
 
-const MOST_COLORS = 20_000_000;
+const MAX_COLORS = 20_000_000;
 
 /** Packs for as long as colours are opaque and need no clamping, as nearly all do. Returns where it stopped. */
 function packPlain(parts: ArrayLike<number>, packed: Uint32Array, at: number, end: number): number {
@@ -60,13 +60,13 @@ export const colorList: Kind<Uint32Array | string[]> = {
       packedLists.add(copy);
       return copy;
     }
-    const rules = { stride: 4, most: MOST_COLORS * 4 };
+    const rules = { stride: 4, most: MAX_COLORS * 4 };
     const parts =
       value instanceof Float32Array || value instanceof Float64Array
         ? value
         : !(typeof value === 'string' && NAMED.test(value)) && readNumbers(value, rules);
     if (parts) {
-      if (parts.length > rules.most) throw new RangeError(`the limit is ${formatCount(MOST_COLORS)} colours`);
+      if (parts.length > rules.most) throw new RangeError(`the limit is ${formatCount(MAX_COLORS)} colours`);
       const packed = packNumbers(parts);
       if (packed) packedLists.add(packed);
       return packed;

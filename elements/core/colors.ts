@@ -10,7 +10,7 @@ import { SIMULATED_DOM } from './simulated-dom.js';
 
 /** Live colours, which depend on the scene's style: variables, `currentColor`, `light-dark()` and the system's colours. */
 const LIVE = /var\(|env\(|currentcolor|light-dark\(|canvas|text\b|field|button|highlight|accent|selected|\bmark\b/i;
-const MOST_REMEMBERED = 4096;
+const MAX_CACHED = 4096;
 
 const remembered = new Map<string, number>();
 /** A page may give a few variables to thousands of shapes. */
@@ -31,14 +31,14 @@ export function fixedColor(css: string): number | undefined {
   const parts = readNumbers(written.replace(/color\(srgb|\//g, '').replaceAll('none', '0'));
   const color = parts ? packColor(parts[0], parts[1], parts[2], parts[3] ?? 1) : readPlainColor(written);
   if (color === undefined) return undefined;
-  if (remembered.size === MOST_REMEMBERED) remembered.clear();
+  if (remembered.size === MAX_CACHED) remembered.clear();
   remembered.set(css, color);
   return color;
 }
 
 function isLiveColor(css: string): boolean {
   if (!LIVE.test(css) || !CSS.supports('color', css)) return false;
-  if (knownLive.size === MOST_REMEMBERED) knownLive.clear();
+  if (knownLive.size === MAX_CACHED) knownLive.clear();
   knownLive.add(css);
   return true;
 }

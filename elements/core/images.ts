@@ -29,16 +29,16 @@ export const image: Kind<ImageSource> = {
     typeof value === 'string' || isA(value, 'URL') ? String(value).trim() : isDrawable(value) ? value : undefined,
 };
 
-const LARGEST_IMAGE = 16_384;
+const MAX_IMAGE_SIDE = 16_384;
 /** SVG is drawn at twice its own size, and at least this large, so that it stays sharp. */
-const SMALLEST_SVG = 256;
-const LARGEST_SVG = 4096;
+const MIN_SVG_SIDE = 256;
+const MAX_SVG_SIDE = 4096;
 const SVG_URL = /^data:image\/svg|\.svgz?($|[?#])/i;
 
 export function checkImageSize(width: number, height: number): void {
   if (!width || !height) throw new Error('the image has no pixels');
-  if (Math.max(width, height) > LARGEST_IMAGE) {
-    throw new RangeError(`the image is ${width} by ${height}; the limit is ${formatCount(LARGEST_IMAGE)} pixels a side`);
+  if (Math.max(width, height) > MAX_IMAGE_SIDE) {
+    throw new RangeError(`the image is ${width} by ${height}; the limit is ${formatCount(MAX_IMAGE_SIDE)} pixels a side`);
   }
 }
 
@@ -47,9 +47,9 @@ function sizeOf(drawable: Drawable): [number, number] {
   if (!isA(drawable, 'HTMLImageElement')) return [drawable.width, drawable.height];
   const { naturalWidth, naturalHeight, currentSrc } = drawable;
   if (!SVG_URL.test(currentSrc)) return [naturalWidth, naturalHeight];
-  const [width, height] = [naturalWidth || SMALLEST_SVG, naturalHeight || SMALLEST_SVG];
-  const scale = Math.max(2, SMALLEST_SVG / Math.max(width, height));
-  return scaledToFit(width * scale, height * scale, LARGEST_SVG);
+  const [width, height] = [naturalWidth || MIN_SVG_SIDE, naturalHeight || MIN_SVG_SIDE];
+  const scale = Math.max(2, MIN_SVG_SIDE / Math.max(width, height));
+  return scaledToFit(width * scale, height * scale, MAX_SVG_SIDE);
 }
 
 async function decoded(element: HTMLImageElement): Promise<void> {

@@ -42,7 +42,7 @@ export abstract class SharedResource {
   release(lease: Lease): void {
     this.leases.delete(lease);
     lease.host.setLoading(lease, false);
-    // An element that is moving to another scene takes it up again within the task.
+    // Disposal waits, since an element that is moving to another scene leases it again within the task.
     if (this.leases.size || SharedResource.#unused.push(this) > 1) return;
     setTimeout(() => SharedResource.#unused.splice(0).forEach((shared) => shared.leases.size || shared.dispose()));
   }

@@ -21,14 +21,14 @@ export interface MeshFields {
 }
 
 /** As many as fit one GPU buffer with every list given. */
-const MOST_VERTICES = 3_000_000;
-const MOST_TRIANGLES = 4_000_000;
+const MAX_VERTICES = 3_000_000;
+const MAX_TRIANGLES = 4_000_000;
 
 export const MESH_KINDS = {
-  positions: numberList(3, 'points', MOST_VERTICES),
-  indices: numberList(3, 'triangles', MOST_TRIANGLES),
-  normals: numberList(3, 'normals', MOST_VERTICES),
-  uvs: numberList(2, 'pairs', MOST_VERTICES),
+  positions: numberList(3, 'points', MAX_VERTICES),
+  indices: numberList(3, 'triangles', MAX_TRIANGLES),
+  normals: numberList(3, 'normals', MAX_VERTICES),
+  uvs: numberList(2, 'pairs', MAX_VERTICES),
   colors: colorList,
 };
 

@@ -1,23 +1,9 @@
 import { ORIGIN, UNIT } from '../../src/math/vectors.js';
 import { LOOK, STYLE, TRANSFORM } from '../../src/scene/changes.js';
 import { clipPlanes } from '../../src/scene/clip.js';
-import { DEFAULT_STYLE } from '../../src/scene/style.js';
-import {
-  angles3,
-  boolean,
-  fraction,
-  keyword,
-  length,
-  matrix,
-  quaternion,
-  size2,
-  size3,
-  text,
-  vector3,
-} from '../../src/values/kinds.js';
+import { angles3, boolean, fraction, keyword, matrix, quaternion, size3, text, vector3 } from '../../src/values/kinds.js';
 import { color, colorOrNone } from './colors.js';
 import { ACCESSIBLE_NAME } from './dirty.js';
-import { image } from './images.js';
 import { HIDING_STYLE } from './wrappers.js';
 
 const present = { ...boolean, read: (): boolean => true };
@@ -52,20 +38,5 @@ export const nodeAttributes = {
   cursor: { kind: text, dirties: 0, doc: 'The CSS cursor while it is hovered.' },
 };
 
-const { mapRepeat, roughness, metalness, edgeWidth } = DEFAULT_STYLE;
-
-/** Each sets the `Style` field of the same name, for the element and all below it. */
-export const surfaceAttributes = {
-  map: { kind: image, dirties: STYLE, doc: 'An image that multiplies the colour.' },
-  mapRepeat: { kind: size2, initial: mapRepeat, dirties: STYLE, doc: 'How many times the map repeats, across and down.' },
-  roughness: { kind: fraction, initial: roughness, dirties: STYLE, doc: 'From 0, a mirror, to 1, matt.' },
-  metalness: { kind: fraction, initial: metalness, dirties: STYLE, doc: 'From 0 to 1, bare metal.' },
-  emissive: { kind: colorOrNone, dirties: STYLE, doc: 'Light that the surface gives off.' },
-  unlit: { kind: boolean, initial: false, dirties: STYLE, doc: 'Shows the exact colour, whatever the lights.' },
-  doubleSided: { kind: boolean, initial: false, dirties: STYLE, doc: 'Draws and picks back faces too.' },
-  noShadow: { kind: boolean, initial: false, dirties: STYLE, doc: 'It neither casts nor receives shadows.' },
-  noDecals: { kind: boolean, initial: false, dirties: STYLE, doc: 'Decals do not paint it.' },
-  edges: { kind: colorOrNone, dirties: STYLE, doc: 'Draws creases and silhouettes as lines of this colour.' },
-  edgeWidth: { kind: length, initial: edgeWidth, dirties: STYLE, doc: 'The width of those lines.' },
-  outline: { kind: colorOrNone, dirties: STYLE, doc: 'Draws a selection outline of this colour.' },
-};
+/** Surfaces, strokes and labels all take it. */
+export const outline = { kind: colorOrNone, dirties: STYLE, doc: 'Draws a selection outline of this colour.' };

@@ -20,7 +20,7 @@ import { endLeases, expireLease, type LeaseHolder } from './leases.js';
 import { nodeAttributes } from './node-attributes.js';
 import { forgetOrphan, place } from './placement.js';
 
-/** The module of the scene's tag adds `scene`, with its class, as tags do to `HTMLElementTagNameMap`. */
+/** d3-scene.ts merges `scene: D3Scene` into this, as tags do into `HTMLElementTagNameMap`, so that core/ need not import a tag. */
 export interface ElementTypes {
   [role: string]: HTMLElement;
 }

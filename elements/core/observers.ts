@@ -1,6 +1,6 @@
 // Firefox searches an observer's targets whenever one is added or removed from the DOM, and Chromium walks them at each
 // delivery. So no observer has many.
-const MOST_TARGETS = 1024;
+const MAX_TARGETS = 1024;
 
 interface Shard {
   readonly observer: MutationObserver;
@@ -34,7 +34,7 @@ export class Observers {
   observe(target: Node): Shard {
     let shard = this.#byTarget.get(target);
     if (shard) return shard;
-    if (!this.#newest || this.#newest.targets === MOST_TARGETS)
+    if (!this.#newest || this.#newest.targets === MAX_TARGETS)
       this.#newest = { observer: new MutationObserver(this.listener), targets: 0, held: new Set() };
     this.#byTarget.set(target, (shard = this.#newest));
     shard.targets++;

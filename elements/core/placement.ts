@@ -9,8 +9,8 @@ import type { D3Node } from './node.js';
 import { isSlot, numberMoved, ORDER_END } from './numbering.js';
 import { hides, unwatchWrapper, watchWrapper } from './wrappers.js';
 
-const MOST_ELEMENTS = 250_000;
-const DEEPEST_NESTING = 256;
+const MAX_ELEMENTS = 250_000;
+const MAX_DEPTH = 256;
 
 // Recognised by their fields, not their classes, which differ when a page loads the library twice.
 const isNode = (element: Node): element is D3Node => 'storeRow' in element;
@@ -31,7 +31,7 @@ export function parentOf(element: Element): Element | null {
 }
 
 /** The node that a text or another element is part of, or the node itself. */
-export function nodeAround(inner: Node | null): D3Node | null {
+export function closestNode(inner: Node | null): D3Node | null {
   while (inner && !isNode(inner)) inner = inner.parentNode;
   return inner;
 }
@@ -129,12 +129,11 @@ export class Placement implements RowOrder {
     for (let row = above; row > ROOT; row = store.parent[row]) if (elements[row]) depth++;
     const entering = !node.sceneHost;
     // The scene's built-in camera is not the page's, and is not counted.
-    if (depth >= DEEPEST_NESTING || (entering && this.#count > MOST_ELEMENTS)) {
-      const limit =
-        depth >= DEEPEST_NESTING ? `${DEEPEST_NESTING} levels of nesting` : `${formatCount(MOST_ELEMENTS)} elements in a scene`;
+    if (depth >= MAX_DEPTH || (entering && this.#count > MAX_ELEMENTS)) {
+      const limit = depth >= MAX_DEPTH ? `${MAX_DEPTH} levels of nesting` : `${formatCount(MAX_ELEMENTS)} elements in a scene`;
       if (!entering) this.remove(node);
       if (!this.#full) reportError(node, `the limit is ${limit}, so it is not drawn`);
-      this.#full = this.#count > MOST_ELEMENTS;
+      this.#full = this.#count > MAX_ELEMENTS;
       return;
     }
     node.placeItself?.(elements[above], wrappers);
@@ -149,7 +148,7 @@ export class Placement implements RowOrder {
     // A node that is upgraded after its children was a wrapper until now, and keeps that row.
     const wasWrapper = this.#wrapperRows.size ? this.#wrapperRows.get(node) : undefined;
     if (wasWrapper !== undefined) this.#unwrap(wasWrapper);
-    if (store.size === store.capacity) store.reserve(Math.min(this.host.scene.getElementsByTagName('*').length, MOST_ELEMENTS));
+    if (store.size === store.capacity) store.reserve(Math.min(this.host.scene.getElementsByTagName('*').length, MAX_ELEMENTS));
     const row = wasWrapper ?? store.add(parent);
     put(elements, row, node);
     this.#count++;

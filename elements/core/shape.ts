@@ -1,14 +1,35 @@
 import { Geometry } from '../../src/geometry/geometry.js';
 import type { Vec3 } from '../../src/math/types.js';
 import { UNIT } from '../../src/math/vectors.js';
-import { CONTENT } from '../../src/scene/changes.js';
-import { keyword, type Kind, size2, size3, vector3 } from '../../src/values/kinds.js';
+import { CONTENT, STYLE } from '../../src/scene/changes.js';
+import { DEFAULT_STYLE } from '../../src/scene/style.js';
+import { boolean, fraction, keyword, type Kind, length, size2, size3, vector3 } from '../../src/values/kinds.js';
 import { withAttributes } from './attributes.js';
+import { colorOrNone } from './colors.js';
 import { GEOMETRY } from './dirty.js';
+import { image } from './images.js';
 import { endLease } from './leases.js';
 import { forgetMeshes, type MeshFields, meshOfFields } from './mesh-fields.js';
-import { surfaceAttributes } from './node-attributes.js';
+import { outline } from './node-attributes.js';
 import { D3Node } from './node.js';
+
+const { mapRepeat, roughness, metalness, edgeWidth } = DEFAULT_STYLE;
+
+/** Each sets the `Style` field of the same name, for the element and all below it. */
+const surfaceAttributes = {
+  map: { kind: image, dirties: STYLE, doc: 'An image that multiplies the colour.' },
+  mapRepeat: { kind: size2, initial: mapRepeat, dirties: STYLE, doc: 'How many times the map repeats, across and down.' },
+  roughness: { kind: fraction, initial: roughness, dirties: STYLE, doc: 'From 0, a mirror, to 1, matt.' },
+  metalness: { kind: fraction, initial: metalness, dirties: STYLE, doc: 'From 0 to 1, bare metal.' },
+  emissive: { kind: colorOrNone, dirties: STYLE, doc: 'Light that the surface gives off.' },
+  unlit: { kind: boolean, initial: false, dirties: STYLE, doc: 'Shows the exact colour, whatever the lights.' },
+  doubleSided: { kind: boolean, initial: false, dirties: STYLE, doc: 'Draws and picks back faces too.' },
+  noShadow: { kind: boolean, initial: false, dirties: STYLE, doc: 'It neither casts nor receives shadows.' },
+  noDecals: { kind: boolean, initial: false, dirties: STYLE, doc: 'Decals do not paint it.' },
+  edges: { kind: colorOrNone, dirties: STYLE, doc: 'Draws creases and silhouettes as lines of this colour.' },
+  edgeWidth: { kind: length, initial: edgeWidth, dirties: STYLE, doc: 'The width of those lines.' },
+  outline,
+};
 
 /** A node that takes the surface attributes, and passes them down. */
 export class D3Surface extends withAttributes(D3Node, surfaceAttributes) {}

@@ -8,12 +8,12 @@ export interface PointerSpot {
   readonly hit: Hit | null;
 }
 
-/** Dispatches an event like `like`, of the class that its type has. False if it was cancelled. */
-export function dispatchCopy(target: Element, type: string, like: UIEvent, spot: PointerSpot, changes: PointerEventInit = {}) {
+/** Dispatches a copy of `event`, in the class that belongs to `type`. False if it was cancelled. */
+export function dispatchCopy(target: Element, type: string, event: UIEvent, spot: PointerSpot, changes: PointerEventInit = {}) {
   const { pixel, hit } = spot;
-  const Usual = type.startsWith('mouse') ? MouseEvent : PointerEvent;
-  const Class = type === like.type ? (like.constructor as typeof MouseEvent) : Usual;
-  const init = new Proxy(changes, { get: (own, key) => Reflect.get(key in own ? own : like, key) });
+  const DefaultClass = type.startsWith('mouse') ? MouseEvent : PointerEvent;
+  const Class = type === event.type ? (event.constructor as typeof MouseEvent) : DefaultClass;
+  const init = new Proxy(changes, { get: (own, key) => Reflect.get(key in own ? own : event, key) });
   // A shape has no box of its own, so offsets are the scene's pixels, as `pick` takes them.
   const added = { hit: { value: hit }, offsetX: { value: pixel[0] }, offsetY: { value: pixel[1] } };
   return target.dispatchEvent(Object.defineProperties(new Class(type, init), added));

@@ -53,7 +53,7 @@ function readRay(method: string, ray: Ray): Ray {
 }
 
 /** Rays pass through the subtree of `through`. */
-export function castInto(
+export function pickHits(
   host: SceneHost,
   xOrRay: number | Ray,
   y: number | undefined,
@@ -71,11 +71,11 @@ export function castInto(
   });
 }
 
-export function elementsIn(host: SceneHost, rect: Rect): D3Node[] {
+export function pickElements(host: SceneHost, rect: Rect): D3Node[] {
   const [x, y, width, height] = (['x', 'y', 'width', 'height'] as const).map((name) => finite('pickRegion', name, rect?.[name]));
   // A rectangle dragged up or to the left has a negative size.
-  const upright = { x: Math.min(x, x + width), y: Math.min(y, y + height), width: Math.abs(width), height: Math.abs(height) };
-  const elements = new Set(host.picker.region(host.view(), upright).map((row) => targetOf(host, row).element));
+  const positive = { x: Math.min(x, x + width), y: Math.min(y, y + height), width: Math.abs(width), height: Math.abs(height) };
+  const elements = new Set(host.picker.region(host.view(), positive).map((row) => targetOf(host, row).element));
   const order = host.store.documentOrder();
   return [...elements].sort((a, b) => order[a.storeRow] - order[b.storeRow]);
 }

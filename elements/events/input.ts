@@ -77,7 +77,7 @@ export class Input {
     host.routers.push(router);
     view.whileConnected(() => interceptOn(view.window));
     interceptEvents(view.canvas, (event, origin) => {
-      if (!this.keyboard.claims(event, origin)) this.#forward(event, !router.deliver(event));
+      if (!this.keyboard.handleNonPointerEvent(event, origin)) this.#forward(event, !router.deliver(event));
     });
     for (const type of ['keydown', 'keyup']) element.addEventListener(type, (event) => this.#forward(event));
   }

@@ -53,7 +53,7 @@ export class Keyboard {
   }
 
   /** Handles a mouse event that no pointer caused: one on a shape's button, or the Menu key's. False for any other. */
-  claims(event: MouseEvent, origin: Node): boolean {
+  handleNonPointerEvent(event: MouseEvent, origin: Node): boolean {
     const { type } = event;
     if (origin === this.input.view.canvas) {
       if (type !== 'contextmenu' || !event.isTrusted || !this.#keyWasLast) return false;
@@ -61,7 +61,7 @@ export class Keyboard {
     } else if (type === 'click' || type === 'contextmenu') {
       const { value, name } = origin as HTMLButtonElement;
       if (name === 'shape') this.#send(type, this.#shapes[+value], event);
-      else this.#turnTo(+value, true);
+      else this.#showPage(+value, true);
     }
     return true;
   }
@@ -87,11 +87,11 @@ export class Keyboard {
     this.#version = version;
     this.#hidden = new Set(all.filter(isHidden));
     this.#shapes = all.filter((shape) => !isHidden(shape)).sort((a, b) => order[a.storeRow] - order[b.storeRow]);
-    this.#turnTo(Math.max(Math.min(this.#pageStart, this.#shapes.length - 1), 0));
+    this.#showPage(Math.max(Math.min(this.#pageStart, this.#shapes.length - 1), 0));
   }
 
   /** Renders the buttons of the page that holds a shape. */
-  #turnTo(index: number, takesFocus = false): void {
+  #showPage(index: number, takesFocus = false): void {
     const { canvas } = this.input.view;
     const { length } = this.#shapes;
     const start = (this.#pageStart = index - (index % PAGE));
@@ -121,7 +121,7 @@ export class Keyboard {
     if (!step) return this.#send('click', shapes[current], event);
     const next = (Math.max(current, step > 0 ? -1 : 0) + step + shapes.length) % shapes.length;
     canvas.focus({ preventScroll: true });
-    this.#turnTo(next);
+    this.#showPage(next);
     this.#focus(shapes[next], `${shapes[next].values.label}, ${next + 1}/${shapes.length}`);
   }
 

@@ -2,7 +2,7 @@
 import type { PointerRouter } from '../core/host.js';
 import type { D3Node } from '../core/node.js';
 import { type PointerSpot, dispatchCopy, pathOf } from './dispatch.js';
-import { castInto } from './hits.js';
+import { pickHits } from './hits.js';
 import type { Input } from './input.js';
 import { interceptWheel } from './intercept.js';
 import { slopOf } from './slop.js';
@@ -56,7 +56,7 @@ export class Router implements PointerRouter {
     const pixel = this.input.pixelOf(event);
     const { width, height } = view.size;
     const inside = pixel[0] >= 0 && pixel[0] <= width && pixel[1] >= 0 && pixel[1] <= height;
-    return { pixel, hit: (picks && (inside || through) && castInto(host, ...pixel, false, through, view.view())[0]) || null };
+    return { pixel, hit: (picks && (inside || through) && pickHits(host, ...pixel, false, through, view.view())[0]) || null };
   }
 
   /** False if the page cancelled it. */
@@ -99,8 +99,8 @@ export class Router implements PointerRouter {
     const target = this.#orScene(this.#captureTargetOf(pointer) ?? spot.hit?.element ?? this.input.element);
     if (type === 'pointerdown') this.#lastPress = pointer.press = { event, target, spot, dragged: false, clicked: target };
     else if (press) {
-      const strayed = Math.hypot(event.clientX - press.event.clientX, event.clientY - press.event.clientY);
-      press.dragged ||= strayed > slopOf(event);
+      const distance = Math.hypot(event.clientX - press.event.clientX, event.clientY - press.event.clientY);
+      press.dragged ||= distance > slopOf(event);
       if (type === 'pointerup') {
         const [began, ended] = [press.target, target].map((end) => pathOf(end, this.input.host.scene));
         press.clicked = pointer.capturedBy ?? ended.find((element) => began.includes(element)) ?? this.input.element;

@@ -3,7 +3,7 @@ import { DEFAULT_LABEL, defaultOcclusion, OCCLUSIONS } from '../../src/labels/la
 import type { Vec2 } from '../../src/math/types.js';
 import { angle, boolean, keyword, length, number, shortList, vector2, type Kind, type Length } from '../../src/values/kinds.js';
 import { withDefaults, type Values } from '../core/attributes.js';
-import { surfaceAttributes } from '../core/node-attributes.js';
+import { outline } from '../core/node-attributes.js';
 
 const ANCHORS = ['top left', 'top', 'top right', 'left', 'center', 'right', 'bottom left', 'bottom', 'bottom right'] as const;
 type Anchor = (typeof ANCHORS)[number];
@@ -40,7 +40,7 @@ export const pinAttributes = {
 
 const attributes = {
   ...pinAttributes,
-  outline: surfaceAttributes.outline,
+  outline,
   facing: {
     kind: keyword(...FACINGS),
     doc: 'It lies parallel to the screen, faces the eye, turns only about its own Y, or does not turn.',

@@ -4,12 +4,12 @@ import type { Picture } from '../../src/scene/picture.js';
 import { amountOf, inPixels, keyword, numberWhere, signedLength, type Length } from '../../src/values/kinds.js';
 import { reportError } from '../core/announce.js';
 import { withDefaults, type Values } from '../core/attributes.js';
-import { surfaceAttributes } from '../core/node-attributes.js';
+import { outline } from '../core/node-attributes.js';
 
 const atLeastOne = numberWhere('a number, 1 or more', (value) => value >= 1);
 
 const attributes = {
-  outline: surfaceAttributes.outline,
+  outline,
   join: { kind: keyword('round', 'miter', 'bevel'), doc: 'The shape of corners, as in SVG.' },
   cap: { kind: keyword('round', 'butt', 'square'), doc: 'The shape of ends and dashes, as in SVG.' },
   miterLimit: { kind: atLeastOne, doc: 'A miter longer than this many widths becomes a bevel.' },

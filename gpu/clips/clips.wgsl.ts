@@ -1,4 +1,4 @@
-import { MOST_PLANES } from '../../src/scene/clip.js';
+import { MAX_PLANES } from '../../src/scene/clip.js';
 import { struct } from '../struct.js';
 
 /** A row's flags hold the slot of its nearest cut above these bits. Slot 0 is none. */
@@ -10,7 +10,7 @@ export const CUT = struct('Cut', {
   count: 'u32',
   next: 'u32',
   span: 'f32',
-  planes: `array<vec4f, ${MOST_PLANES}>`,
+  planes: `array<vec4f, ${MAX_PLANES}>`,
 });
 
 export const clipsWgsl = /* wgsl */ `

@@ -38,7 +38,7 @@ export class Repeated<One extends Geometry | Billboard = Geometry | Billboard> i
   /** A copy's box before its own transform. */
   readonly #box: Float64Array;
   /** Where copies turn, by their rotation or to the camera, the radius that holds that box; otherwise 0. */
-  readonly #sweep: number;
+  readonly #turnRadius: number;
 
   /** `inner` leads from the content's space to a copy's. `before` is what the row showed until now. */
   constructor(
@@ -57,16 +57,16 @@ export class Repeated<One extends Geometry | Billboard = Geometry | Billboard> i
     const box = (this.#box = sameBox ? before.#box : new Float64Array(BOX));
     if (!sameBox) measureBox(box, 0, inner, bounds!, radius);
     const farthest = (axis: number): number => Math.max(-box[axis], box[axis + 3]);
-    const sweep = (this.#sweep = copies.rotations || radius ? Math.hypot(farthest(0), farthest(1), farthest(2)) : 0);
-    const unmoved = sameBox && before.#sweep === sweep && copies.positions === before.copies.positions;
+    const turnRadius = (this.#turnRadius = copies.rotations || radius ? Math.hypot(farthest(0), farthest(1), farthest(2)) : 0);
+    const unmoved = sameBox && before.#turnRadius === turnRadius && copies.positions === before.copies.positions;
     this.#tree = unmoved && copies.scales === before.copies.scales ? before.#tree : undefined;
     if (!places) return;
     const { min: least, max: most } = copies.scaleRange ?? UNSCALED;
-    const spill = sweep && sweep * Math.max(...most, ...least.map(Math.abs));
+    const margin = turnRadius && turnRadius * Math.max(...most, ...least.map(Math.abs));
     const end = (place: Vec3, axis: number, sign: number): number => {
-      const low = sign * box[axis],
-        high = sign * box[axis + 3];
-      return place[axis] + sign * (spill || Math.max(low * least[axis], low * most[axis], high * least[axis], high * most[axis]));
+      const [low, high] = [sign * box[axis], sign * box[axis + 3]];
+      const extent = margin || Math.max(low * least[axis], low * most[axis], high * least[axis], high * most[axis]);
+      return place[axis] + sign * extent;
     };
     const corner = (place: Vec3, sign: number): Vec3 => [end(place, 0, sign), end(place, 1, sign), end(place, 2, sign)];
     this.bounds = { min: corner(places.min, -1), max: corner(places.max, 1) };
@@ -82,12 +82,12 @@ export class Repeated<One extends Geometry | Billboard = Geometry | Billboard> i
     const x = scaleOf(copies, index, 0),
       y = scaleOf(copies, index, 1),
       z = scaleOf(copies, index, 2);
-    const spill = this.#sweep * Math.max(Math.abs(x), Math.abs(y), Math.abs(z));
+    const margin = this.#turnRadius * Math.max(Math.abs(x), Math.abs(y), Math.abs(z));
     for (let axis = 0; axis < 3; axis++) {
       const place = copies.positions[index * 3 + axis];
       const scale = axis ? (axis > 1 ? z : y) : x;
-      const low = this.#sweep ? -spill : this.#box[axis] * scale,
-        high = this.#sweep ? spill : this.#box[axis + 3] * scale;
+      const low = this.#turnRadius ? -margin : this.#box[axis] * scale,
+        high = this.#turnRadius ? margin : this.#box[axis + 3] * scale;
       out[axis] = place + (low < high ? low : high);
       out[axis + 3] = place + (low < high ? high : low);
     }
@@ -111,9 +111,9 @@ export class Repeated<One extends Geometry | Billboard = Geometry | Billboard> i
     const alike = !copies.rotations && !copies.scales;
     const exact = (index: number): number => {
       const m = this.place(index);
-      const inward = transformTransposed(m, 0, [x, y, z]);
-      const far = alike || copies.count <= MANY ? one.reach(...inward) : reachOfBounds(one.bounds!, ...inward);
-      return far + ((one as Content).radius ?? 0) * Math.hypot(...inward) + x * m[9] + y * m[10] + z * m[11];
+      const localDirection = transformTransposed(m, 0, [x, y, z]);
+      const far = alike || copies.count <= MANY ? one.reach(...localDirection) : reachOfBounds(one.bounds!, ...localDirection);
+      return far + ((one as Content).radius ?? 0) * Math.hypot(...localDirection) + x * m[9] + y * m[10] + z * m[11];
     };
     if (alike)
       return exact(0) - reachOfPoints(copies.positions.subarray(0, 3), x, y, z) + reachOfPoints(copies.positions, x, y, z);

@@ -2,17 +2,13 @@
 import earcut from 'earcut';
 import { resized } from '../math/arrays.js';
 import type { Vec3 } from '../math/types.js';
-import type { ModelNode, Primitive } from './types.js';
+import type { ModelNode, Pose, Primitive } from './types.js';
 
-export const createNode = (name: string, primitives: Primitive[], parent = -1): ModelNode => ({
-  name,
-  parent,
-  primitives,
-  translation: [0, 0, 0],
-  rotation: [0, 0, 0, 1],
-  scale: [1, 1, 1],
-  weights: [],
-});
+const REST_POSE: Pose = { translation: [0, 0, 0], rotation: [0, 0, 0, 1], scale: [1, 1, 1], weights: [] };
+
+export function createNode(name: string, primitives: Primitive[], parent = -1): ModelNode {
+  return { name, parent, primitives, ...REST_POSE };
+}
 
 export class List<T extends Float32Array | Uint32Array | Int32Array | Float64Array> {
   length = 0;

@@ -5,18 +5,18 @@ import type { Influences, Primitive, Skin } from './types.js';
 export const canDeform = ({ targets, influences }: Primitive, skinned: boolean): boolean =>
   Boolean(targets?.length || (skinned && influences?.length));
 
-const binds = new WeakMap<Skin, Float64Array>();
+const inverseBindCache = new WeakMap<Skin, Float64Array>();
 
 /** For each joint, the affine transform from the bind pose to its own space. */
 export function inverseBindsOf(skin: Skin): Float64Array {
   const { joints, inverseBinds } = skin;
-  if (binds.has(skin)) return binds.get(skin)!;
+  if (inverseBindCache.has(skin)) return inverseBindCache.get(skin)!;
   const affines = new Float64Array(joints.length * AFFINE);
   joints.forEach((joint, slot) => {
     if (inverseBinds && joint >= 0) setMatrix(affines, slot * AFFINE, inverseBinds.subarray(slot * 16));
     else affines.set(IDENTITY, slot * AFFINE);
   });
-  binds.set(skin, affines);
+  inverseBindCache.set(skin, affines);
   return affines;
 }
 

@@ -38,7 +38,7 @@ function withoutExif(bytes: Bytes, kind: string): BlobPart[] {
 }
 
 /** By model: the bytes of its images so far, as files and as pixels. */
-const spent = new WeakMap<ReadContext, number>();
+const bytesUsed = new WeakMap<ReadContext, number>();
 
 /** An image that cannot be read is reported, and the model is drawn without it. */
 export async function readImage(name: string, getBytes: () => Promise<Bytes>, context: ReadContext): Promise<ModelImage> {
@@ -48,9 +48,9 @@ export async function readImage(name: string, getBytes: () => Promise<Bytes>, co
     const kind = String.fromCharCode(...bytes.subarray(1, 4));
     const [width, height] = declaredSize(bytes, kind);
     if (Math.max(width, height) > MAX_SIDE) throw new Error(`it is ${width} by ${height}; the limit is 16,384 pixels a side`);
-    const total = (spent.get(context) ?? 0) + bytes.length + width * height * 4;
+    const total = (bytesUsed.get(context) ?? 0) + bytes.length + width * height * 4;
     checkBytes(total, 'with it, the textures unpack to', MAX_IMAGE_BYTES);
-    spent.set(context, total);
+    bytesUsed.set(context, total);
     if (kind !== 'KTX') return { name, data: new Blob(withoutExif(bytes, kind)) };
     const basis = await importBasis(slices.signal);
     // A view would take its whole buffer to the worker.

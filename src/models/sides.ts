@@ -6,7 +6,7 @@ import { boundsOfPoints } from '../math/boxes.js';
 import type { Slices } from '../slices.js';
 import type { Material, ModelNode, Primitive } from './types.js';
 
-async function hidesItsBacks(primitives: Primitive[], slices: Slices): Promise<boolean> {
+async function hidesBackFaces(primitives: Primitive[], slices: Slices): Promise<boolean> {
   const steps = closedTestSteps(primitives);
   let step;
   while (!(step = steps.next()).done) await slices.each(...step.value);
@@ -21,7 +21,7 @@ export async function markDoubleSided(nodes: ModelNode[], slices: Slices): Promi
   const twoSided = new Map<Material | undefined, Material>();
   for (const node of nodes) {
     const surfaces = node.primitives.filter(({ topology }) => topology === 'triangles');
-    if (await hidesItsBacks(surfaces, slices)) continue;
+    if (await hidesBackFaces(surfaces, slices)) continue;
     for (const each of surfaces) each.material = cached(twoSided, each.material, () => ({ ...each.material, doubleSided: true }));
   }
 }

@@ -23,8 +23,8 @@ export const range = (expected: string, least: number, angles = false): Kind<Ran
   },
 });
 
-export const amount = range('a number, 0 or more', 0);
-export const sizes = shortList(amount, MAX_SIZES, `up to ${MAX_SIZES} numbers, 0 or more, or ranges such as 1..3`);
+export const nonNegativeRange = range('a number, 0 or more', 0);
+export const sizes = shortList(nonNegativeRange, MAX_SIZES, `up to ${MAX_SIZES} numbers, 0 or more, or ranges such as 1..3`);
 
 /** Two numbers are x and z, as for a plane. */
 export const extent: Kind<Vec3> = {

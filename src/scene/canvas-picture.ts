@@ -10,7 +10,7 @@ export function scaledToFit(width: number, height: number, longest: number): [nu
 }
 
 /** Picks read alpha from a copy of at most this size. */
-export const LARGEST_MASK = 256;
+export const MAX_MASK_SIDE = 256;
 
 /** A picture of anything that a 2D canvas can draw. */
 export class CanvasPicture implements Picture {
@@ -45,7 +45,7 @@ export class CanvasPicture implements Picture {
   }
 
   #readMask(): { pixels: ImageData; opaque: boolean } {
-    const [width, height] = scaledToFit(this.width, this.height, LARGEST_MASK);
+    const [width, height] = scaledToFit(this.width, this.height, MAX_MASK_SIDE);
     const small = width === this.width && height === this.height ? this : new CanvasPicture(width, height).draw(this.source);
     const pixels = small.pixels();
     let least = 255;

@@ -4,9 +4,9 @@ import type { Vec3, Vec4 } from '../math/types.js';
 import { numberList, type Kind } from '../values/kinds.js';
 import type { Store } from './store.js';
 
-export const MOST_PLANES = 6;
+export const MAX_PLANES = 6;
 
-const planeList = numberList(4, 'planes', MOST_PLANES);
+const planeList = numberList(4, 'planes', MAX_PLANES);
 export const clipPlanes: Kind<Float64Array> = {
   ...planeList,
   expected: 'planes of four numbers each (nx ny nz d), with normals that are not 0',

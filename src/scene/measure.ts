@@ -23,24 +23,25 @@ export function measureBox(out: Float64Array, at: number, m: Float64Array, { min
   const halfX = max[0] - x,
     halfY = max[1] - y,
     halfZ = max[2] - z;
-  const spill = radius && radius * greatestScale(m);
+  const margin = radius && radius * greatestScale(m);
   for (let axis = 0; axis < 3; axis++) {
     const centre = m[axis] * x + m[axis + 3] * y + m[axis + 6] * z + m[axis + 9];
-    const half = Math.abs(m[axis]) * halfX + Math.abs(m[axis + 3]) * halfY + Math.abs(m[axis + 6]) * halfZ + spill;
+    const half = Math.abs(m[axis]) * halfX + Math.abs(m[axis + 3]) * halfY + Math.abs(m[axis + 6]) * halfZ + margin;
     out[at + axis] = centre - half;
     out[at + axis + 3] = centre + half;
   }
 }
 
 const ROWS_PER_CELL = 100;
+type Cell = { box: Float64Array; rows: number[] };
 
 /** The rows that have a box, gathered by a coarse grid: a fit measures dozens of directions, and only the outermost cells matter to each. */
-function cellsOf(store: Store, subtree: readonly number[]): { box: Float64Array; rows: number[] }[] {
+function cellsOf(store: Store, subtree: readonly number[]): Cell[] {
   const { boxes } = store;
   const side = Math.ceil(Math.cbrt(subtree.length / ROWS_PER_CELL));
   const all = clearBox(new Float64Array(BOX));
   for (let index = 0; index < subtree.length; index++) growBox(all, boxes, subtree[index] * BOX);
-  const cells: ReturnType<typeof cellsOf> = new Array(side ** 3);
+  const cells: Cell[] = new Array(side ** 3);
   for (let index = 0; index < subtree.length; index++) {
     const at = subtree[index] * BOX;
     if (isEmptyBox(boxes, at)) continue;
@@ -67,23 +68,20 @@ export function reachOf(store: Store, subtree: readonly number[], withPaint = fa
     let most = reachOfPoints(painted, x, y, z);
     const measure = (row: number): void => {
       const content = store.content[row]!;
-      const inward = transformTransposed(store.contentMatrix(row, m), 0, [x, y, z]);
-      const own = content.reach?.(...inward) ?? reachOfBounds(content.bounds!, ...inward);
-      const spill = content.radius ? content.radius * greatestScale(m) * Math.hypot(x, y, z) : 0;
-      most = Math.max(most, own + spill + x * m[9] + y * m[10] + z * m[11]);
+      const localDirection = transformTransposed(store.contentMatrix(row, m), 0, [x, y, z]);
+      const own = content.reach?.(...localDirection) ?? reachOfBounds(content.bounds!, ...localDirection);
+      const margin = content.radius ? content.radius * greatestScale(m) * Math.hypot(x, y, z) : 0;
+      most = Math.max(most, own + margin + x * m[9] + y * m[10] + z * m[11]);
     };
-    // Starting with the most promising lets boxes rule out nearly all the others.
-    const search = <T>(items: T[], promiseOf: (item: T) => number, visit: (item: T) => void): void => {
-      const promises = items.map(promiseOf);
-      const first = promises.indexOf(promises.reduce((a, b) => (b > a ? b : a), -Infinity));
-      if (promises[first] > most) visit(items[first]);
-      items.forEach((item, index) => index !== first && promises[index] > most && visit(item));
+    // Starting with the box that reaches farthest rules out nearly all the others.
+    const search = <T>(items: T[], limitOf: (item: T) => number, visit: (item: T) => void): void => {
+      const limits = items.map(limitOf);
+      const first = limits.indexOf(limits.reduce((a, b) => (b > a ? b : a), -Infinity));
+      if (limits[first] > most) visit(items[first]);
+      items.forEach((item, index) => index !== first && limits[index] > most && visit(item));
     };
-    search(
-      cells,
-      ({ box }) => reachOfBox(box, 0, x, y, z),
-      ({ rows }) => search(rows, (row) => reachOfBox(boxes, row * BOX, x, y, z), measure),
-    );
+    const searchCell = ({ rows }: Cell): void => search(rows, (row) => reachOfBox(boxes, row * BOX, x, y, z), measure);
+    search(cells, ({ box }) => reachOfBox(box, 0, x, y, z), searchCell);
     return most;
   };
 }

@@ -25,12 +25,12 @@ const INHERITED_FLAGS = HIDDEN | UNPICKABLE | NO_CULL | COLORED;
 export const PICKS_PARENT = 16;
 const LOOK_FLAGS = INHERITED_FLAGS | PICKS_PARENT;
 /** The bottom of its content, rather than the origin, is at its position. */
-const STANDS = 32;
+const BOTTOM_ORIGIN = 32;
 /** Derived: its content is drawn inside out. */
 export const MIRRORED = 64;
 
 /** When more rows than this have come or moved, all are numbered afresh. */
-const MOST_MOVED = 512;
+const MAX_MOVED = 512;
 const scratch = new Float64Array(AFFINE);
 
 /** Where the order of rows comes from, such as the DOM. */
@@ -111,7 +111,7 @@ export class Store extends Tree {
 
   move(row: number, parent: number): void {
     this.orderVersion++;
-    if (this.#moved && this.#moved.add(row).size > MOST_MOVED) this.#moved = undefined;
+    if (this.#moved && this.#moved.add(row).size > MAX_MOVED) this.#moved = undefined;
     if (parent === this.parent[row] && parent !== NONE) return;
     this.link(row, parent);
     this.touch(row, INHERITED);
@@ -155,9 +155,9 @@ export class Store extends Tree {
   }
 
   /** Scales the row's content, and not its children. */
-  setSize(row: number, size: Vec3, stands: boolean): void {
+  setSize(row: number, size: Vec3, bottomOrigin: boolean): void {
     for (let axis = 0; axis < 3; axis++) this.#contentSize[row * 3 + axis] = size[axis];
-    this.ownFlags[row] = stands ? this.ownFlags[row] | STANDS : this.ownFlags[row] & ~STANDS;
+    this.ownFlags[row] = bottomOrigin ? this.ownFlags[row] | BOTTOM_ORIGIN : this.ownFlags[row] & ~BOTTOM_ORIGIN;
     this.touch(row, CONTENT);
   }
 
@@ -261,7 +261,7 @@ export class Store extends Tree {
     const x = contentSize[row * 3] || thinnest,
       y = contentSize[row * 3 + 1] || thinnest,
       z = contentSize[row * 3 + 2] || thinnest;
-    const lift = this.ownFlags[row] & STANDS ? -(content?.bounds?.min[1] ?? 0) * y : 0;
+    const lift = this.ownFlags[row] & BOTTOM_ORIGIN ? -(content?.bounds?.min[1] ?? 0) * y : 0;
     for (let axis = 0; axis < 3; axis++) {
       out[axis] = world[at + axis] * x;
       out[axis + 3] = world[at + axis + 3] * y;

@@ -12,7 +12,7 @@ import { NONE } from '../scene/tree.js';
 import { type HeightField, isHeightField } from './height-field.js';
 
 const EDGE = 0.5 + 1e-9;
-const MOST_STEPS = 64;
+const MAX_STEPS = 64;
 const UNLIMITED = { far: Infinity };
 const scratch = new Float64Array(AFFINE);
 
@@ -45,7 +45,7 @@ function rise({ origin, direction }: Ray, { field, toField }: Terrain): number {
   const [dx, dy, dz] = transform(toField, 0, direction, 0);
   let amount = 0;
   // Two steps settle it unless the terrain is tilted against the line.
-  for (let step = 0, last = NaN; step < MOST_STEPS && amount !== last; step++) {
+  for (let step = 0, last = NaN; step < MAX_STEPS && amount !== last; step++) {
     last = amount;
     amount = (field.at(x + dx * amount, z + dz * amount) - y) / dy;
   }
@@ -71,11 +71,8 @@ function searchOf(terrains: Terrain[]): (line: Ray) => Terrain[] {
   const hierarchy = new Hierarchy(terrains.length, (index, box) => box.set(terrains[index].box));
   return (line) => {
     const found: Terrain[] = [];
-    hierarchy.search(
-      (boxes, at) => (crosses(line, boxes, at) ? 0 : Infinity),
-      UNLIMITED,
-      (index) => crosses(line, terrains[index].box, 0) && found.push(terrains[index]),
-    );
+    const entry = (boxes: Float64Array, at: number): number => (crosses(line, boxes, at) ? 0 : Infinity);
+    hierarchy.search(entry, UNLIMITED, (index) => crosses(line, terrains[index].box, 0) && found.push(terrains[index]));
     return found;
   };
 }

@@ -5,7 +5,7 @@ import { clamp } from '../math/vectors.js';
 import type { Content } from '../scene/content.js';
 
 /** As many as fit one GPU buffer. */
-export const MOST_HEIGHTS = 2_500_000;
+export const MAX_HEIGHTS = 2_500_000;
 
 function triangulate(heights: ArrayLike<number>, columns: number): GeometryData & { relief: number } {
   const count = heights.length;
@@ -85,7 +85,7 @@ export const isHeightField = (content: Content | undefined): content is HeightFi
 /** From the first channel of an image whose white is `white`. One that is too large is sampled down. */
 export function fieldOfImage(data: ArrayLike<number>, width: number, height: number, white: number): HeightField {
   const channels = data.length / (width * height);
-  const scale = Math.min(1, Math.sqrt(MOST_HEIGHTS / (width * height)));
+  const scale = Math.min(1, Math.sqrt(MAX_HEIGHTS / (width * height)));
   const [columns, rows] = [width, height].map((side) => Math.max(2, Math.floor(side * scale)));
   const heights = new Float64Array(columns * rows);
   for (let row = 0, at = 0; row < rows; row++) {

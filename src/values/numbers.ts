@@ -5,7 +5,7 @@ const DEGREES_PER: Record<string, number> = { deg: 1, '°': 1, rad: 180 / Math.P
 const WIDE_SEPARATOR = /[\s\u200b，]/;
 
 /** White space, commas, semicolons and brackets. */
-export function separates(code: number): boolean {
+export function isSeparator(code: number): boolean {
   if (code > 127) return WIDE_SEPARATOR.test(String.fromCharCode(code));
   return code <= 32 || code === 44 || code === 59 || code === 91 || code === 93 || code === 40 || code === 41;
 }
@@ -20,7 +20,7 @@ function scan(text: string, out: number[], angles: boolean, most: number): boole
   const { length } = text;
   for (let at = 0; at < length && out.length <= most; at++) {
     let code = text.charCodeAt(at);
-    if (separates(code)) continue;
+    if (isSeparator(code)) continue;
     const start = at;
     const negative = code === 45;
     let whole = 0;
@@ -33,7 +33,7 @@ function scan(text: string, out: number[], angles: boolean, most: number): boole
         whole = whole * 10 + (code - 48);
         digits++;
       } else if (code === 46 && point < 0) point = digits;
-      else if (separates(code)) break;
+      else if (isSeparator(code)) break;
       else plain = false;
     }
     // Up to 15 digits, one division rounds exactly as Number() does, and no substring is made.
@@ -65,13 +65,13 @@ export interface ListRules {
   readonly most?: number;
 }
 
-const DEEPEST_NESTING = 4;
+const MAX_DEPTH = 4;
 
 function gather(value: unknown, out: number[], rules: ListRules, depth: number): boolean {
   const { angles = false, stride = 1, most = Infinity } = rules;
   if (typeof value === 'string') return scan(value, out, angles, most);
   if (typeof value === 'number') return Number.isFinite(value) && out.push(value) > 0;
-  if (!isList(value) || depth > DEEPEST_NESTING) return false;
+  if (!isList(value) || depth > MAX_DEPTH) return false;
   const before = out.length;
   for (let index = 0; index < value.length && out.length <= most; index++) {
     const item = value[index];

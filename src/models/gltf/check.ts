@@ -124,11 +124,8 @@ function checkAccessors(json: GLTF.IGLTF): void {
     inflated += packed.count * packed.byteStride;
   });
 
-  const compressed = new Set(
-    primitivesOf(json).flatMap((primitive) =>
-      primitive.extensions?.[DRACO] ? [primitive.indices, ...Object.values(primitive.attributes)] : [],
-    ),
-  );
+  const withDraco = primitivesOf(json).filter(({ extensions }) => extensions?.[DRACO]);
+  const compressed = new Set(withDraco.flatMap(({ indices, attributes }) => [indices, ...Object.values(attributes)]));
   let [unpacked, longestStored, longestBlank] = [0, 65_536, 0];
   accessors.forEach(({ count, type, componentType, bufferView, byteOffset = 0, sparse }, index) => {
     const size = COMPONENTS[type] * ARRAY_TYPES[componentType]?.BYTES_PER_ELEMENT;
