@@ -1,4 +1,4 @@
-import { instanceFeature } from '../gpu/instances/feature.js';
+import { instanceFeature } from '../gpu/instances/shapes.js';
 import { formatCount, numberList } from '../src/values/kinds.js';
 import { reportError } from './core/announce.js';
 import { define, withAttributes } from './core/attributes.js';

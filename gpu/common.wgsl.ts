@@ -66,6 +66,8 @@ fn rowOrigin(row: u32) -> vec3f { return fromEye(rows[row].cell, rows[row].offse
 fn rowAxes(row: u32) -> mat3x3f { return mat3x3f(rows[row].axisX, rows[row].axisY, rows[row].axisZ); }
 // Straight sRGB, with the opacity in its alpha.
 fn rowColor(row: u32) -> vec4f { return unpack4x8unorm(rows[row].color) * vec4f(1.0, 1.0, 1.0, rows[row].opacity); }
+fn greatestScale(axes: mat3x3f) -> f32 { return sqrt(max(dot(axes[0], axes[0]), max(dot(axes[1], axes[1]), dot(axes[2], axes[2])))); }
+fn maxOf(v: vec4f) -> f32 { return max(max(v.x, v.y), max(v.z, v.w)); }
 
 fn toClip(position: vec3f) -> vec4f { return frame.clipFromEye * vec4f(position, 1.0); }
 fn towardEye(position: vec3f) -> vec3f { return select(normalize(-position), -frame.forward, frame.orthographic != 0u); }
@@ -73,6 +75,19 @@ fn towardEye(position: vec3f) -> vec3f { return select(normalize(-position), -fr
 // The height of a CSS pixel at a position, in world units.
 fn worldPerPixel(position: vec3f) -> f32 {
   return (frame.window.w - frame.window.z) / frame.cssSize.y * select(dot(position, frame.forward), 1.0, frame.orthographic != 0u);
+}
+
+// The line of sight through a pixel of the target: its start, and its step for each unit of distance along the view's direction.
+fn viewRay(pixel: vec2f) -> mat2x3f {
+  let aside = mat2x3f(frame.right, frame.up) * mix(frame.window.xw, frame.window.yz, pixel / frame.size);
+  let start = aside * f32(frame.orthographic);
+  return mat2x3f(start, frame.forward + (aside - start));
+}
+
+// How far along the view's direction a value of the depth buffer lies.
+fn distanceOfDepth(depth: f32) -> f32 {
+  if (frame.orthographic != 0u) { return frame.far - depth * (frame.far - frame.near); }
+  return 1.0 / (depth * (1.0 / frame.near - 1.0 / frame.far) + 1.0 / frame.far);
 }
 
 // How far through its cycle something is that repeats so often a second. Integers wrap exactly, so it never jumps or coarsens.

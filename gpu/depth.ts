@@ -1,6 +1,6 @@
 // Reading the depth buffer. A pass cannot sample its own attachment, so those that test depth too read a resolved copy.
 import { fullscreenWgsl } from './common.wgsl.js';
-import { type Frame, ORDER } from './frame.js';
+import { type Draw, type Frame, ORDER } from './frame.js';
 import { memoize } from './memoize.js';
 import { DEPTH_FORMAT } from './pipelines.js';
 import { type Bindings, program } from './program.js';
@@ -24,10 +24,7 @@ const resolveWgsl = memoize(
 ${fullscreenWgsl}
 ${readDepthWgsl(samples)}
 
-@fragment fn fragment(in: Fullscreen) -> @builtin(frag_depth) f32 {
-  let depths = opaqueDepths(vec2i(in.position.xy));
-  return max(max(depths.x, depths.y), max(depths.z, depths.w));
-}
+@fragment fn fragment(in: Fullscreen) -> @builtin(frag_depth) f32 { return maxOf(opaqueDepths(vec2i(in.position.xy))); }
 `,
 );
 
@@ -38,22 +35,14 @@ ${readDepthWgsl(samples)}
 export function resolveSurfaceDepth(frame: Frame): GPUTextureView {
   if (frame.surfaceDepth) return frame.surfaceDepth;
   const view = (frame.surfaceDepth = frame.viewport.target('surface depth', DEPTH_FORMAT, 1));
-  const wgsl = resolveWgsl(frame.samples);
-  const use = program(frame, {
-    label: 'depth',
-    wgsl,
-    bindings: depthBinding(frame),
-    format: null,
-    samples: 1,
-    depthCompare: 'always',
-  });
-  frame.encode(ORDER.surfaceDepth, (encoder) => {
-    const pass = beginDepthPass(encoder, 'surface depth', view);
+  const state = { format: null, samples: 1, depthCompare: 'always' } as const;
+  const use = program(frame, { label: 'depth', wgsl: resolveWgsl(frame.samples), bindings: depthBinding(frame), ...state });
+  const draw: Draw = (pass) => {
     pass.setBindGroup(0, frame.sceneGroup());
     use?.(pass);
     if (use) pass.draw(3);
-    pass.end();
-  });
+  };
+  frame.encode(ORDER.surfaceDepth, (encoder) => encodeDepthPass(encoder, 'surface depth', view, draw));
   return view;
 }
 
@@ -61,9 +50,9 @@ export function resolveSurfaceDepth(frame: Frame): GPUTextureView {
 export const hasSurfaces = ({ steps }: Frame): boolean => steps.some((step) => 'draw' in step && step.order < ORDER.surfaceDepth);
 
 /** A pass with only a depth attachment, which it clears. */
-export const beginDepthPass = (encoder: GPUCommandEncoder, label: string, view: GPUTextureView): GPURenderPassEncoder =>
-  encoder.beginRenderPass({
-    label,
-    colorAttachments: [],
-    depthStencilAttachment: { view, depthLoadOp: 'clear', depthClearValue: 0, depthStoreOp: 'store' },
-  });
+export function encodeDepthPass(encoder: GPUCommandEncoder, label: string, view: GPUTextureView, draw: Draw): void {
+  const depthStencilAttachment = { view, depthLoadOp: 'clear', depthClearValue: 0, depthStoreOp: 'store' } as const;
+  const pass = encoder.beginRenderPass({ label, colorAttachments: [], depthStencilAttachment });
+  draw(pass);
+  pass.end();
+}

@@ -17,11 +17,10 @@ export class Gpu {
 
   readonly #sampler = memoize((json: string) => this.device.createSampler(JSON.parse(json)));
 
-  readonly #layout = memoize((json: string) =>
-    this.device.createBindGroupLayout({
-      entries: JSON.parse(json).map((entry: object, binding: number) => ({ ...entry, binding })),
-    }),
-  );
+  readonly #layout = memoize((json: string) => {
+    const entries = JSON.parse(json).map((entry: object, binding: number) => ({ ...entry, binding }));
+    return this.device.createBindGroupLayout({ entries });
+  });
 
   readonly #bindGroup = memoize((json: string, ...resources: ReturnType<typeof resourceOf>[]) => {
     const layout: Layout = JSON.parse(json);
@@ -52,11 +51,8 @@ const LOSS_MEMORY_MS = 60_000;
 let lossTimes: number[] = [];
 
 async function request(): Promise<Gpu> {
-  if (!navigator.gpu) {
-    throw new Error(
-      globalThis.isSecureContext ? 'This browser does not have WebGPU.' : 'WebGPU needs a secure page: HTTPS or localhost.',
-    );
-  }
+  if (!navigator.gpu && !globalThis.isSecureContext) throw new Error('WebGPU needs a secure page: HTTPS or localhost.');
+  if (!navigator.gpu) throw new Error('This browser does not have WebGPU.');
   lossTimes = lossTimes.filter((time) => performance.now() - time < LOSS_MEMORY_MS);
   if (lossTimes.length > MAX_LOSSES) throw new Error('The graphics device keeps being lost.');
   const adapter = await navigator.gpu.requestAdapter();

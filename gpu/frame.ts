@@ -4,21 +4,11 @@ import type { Radiance } from '../src/lights/radiance.js';
 import type { Vec3 } from '../src/math/types.js';
 import type { Highlight } from '../src/picking/highlight.js';
 import type { Picture } from '../src/scene/picture.js';
-import {
-  type Bindable,
-  COMPUTE,
-  FRAGMENT,
-  type Layout,
-  readEntry,
-  SAMPLER_ENTRY,
-  TEXTURE_ARRAY_ENTRY,
-  uniformEntry,
-  VERTEX,
-} from './layout.js';
+import { DRAW_DATA_LAYOUT, SCENE_LAYOUT, type Bindable } from './layout.js';
 import type { ShadowLight } from './lighting/lights.js';
 import type { Painter } from './painter.js';
-import { type Compilation, type ComputeSpec, DEPTH_FORMAT, type RenderSpec } from './pipelines.js';
-import { DRAW_DATA_LAYOUT, type GpuScene } from './scene.js';
+import { DEPTH_FORMAT, type Compilation, type ComputeSpec, type RenderSpec } from './pipelines.js';
+import type { GpuScene } from './scene.js';
 import type { OpaqueSurfaces } from './surfaces/opaque.js';
 import type { Viewport } from './viewport.js';
 
@@ -42,21 +32,6 @@ export const ORDER = {
 const OVER: GPUBlendComponent = { srcFactor: 'one', dstFactor: 'one-minus-src-alpha' };
 /** For premultiplied colour. Additive things give an alpha of 0. */
 export const BLEND_OVER: GPUBlendState = { color: OVER, alpha: OVER };
-
-/** Group 0 of every pipeline that draws content, in the order of `Frame.sceneGroup`. */
-export const SCENE_LAYOUT: Layout = [
-  uniformEntry(VERTEX | FRAGMENT | COMPUTE),
-  readEntry(VERTEX | FRAGMENT | COMPUTE),
-  readEntry(FRAGMENT),
-  readEntry(VERTEX | FRAGMENT),
-  uniformEntry(FRAGMENT),
-  readEntry(FRAGMENT),
-  uniformEntry(FRAGMENT),
-  { visibility: FRAGMENT, texture: { sampleType: 'depth', viewDimension: '2d-array' } },
-  { visibility: FRAGMENT, sampler: { type: 'comparison' } },
-  TEXTURE_ARRAY_ENTRY,
-  SAMPLER_ENTRY,
-];
 
 export interface FrameRequest {
   readonly view: View;
@@ -99,12 +74,7 @@ export class Frame {
   // Inputs, each from one painter or pass for those after it.
   /** From painters: what the opaque, cap and shadow passes draw. */
   readonly surfaces: OpaqueSurfaces[] = [];
-  lights!: {
-    readonly uniform: Bindable;
-    readonly table: Bindable;
-    readonly count: number;
-    readonly withShadows: readonly ShadowLight[];
-  };
+  lights!: Readonly<{ uniform: Bindable; table: Bindable; count: number; withShadows: readonly ShadowLight[] }>;
   shadows?: { readonly uniform: Bindable; readonly maps: GPUTextureView };
   /** The prefiltered environment. */
   environment?: GPUTextureView;

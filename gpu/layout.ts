@@ -1,5 +1,7 @@
 // Bind group layouts as plain data, which needs no device.
 
+import { MAP_FEATURES } from './surfaces/surface.wgsl.js';
+
 /** Bindings are numbered in order. A buffer with a `minBindingSize` is bound at that size. */
 export type Layout = readonly LayoutEntry[];
 export type LayoutEntry = Omit<GPUBindGroupLayoutEntry, 'binding'>;
@@ -13,6 +15,9 @@ export const VERTEX = 1;
 export const FRAGMENT = 2;
 export const COMPUTE = 4;
 
+// GPUTextureUsage, likewise.
+export const [COPY_SRC, COPY_DST, SAMPLED, ATTACHMENT] = [1, 2, 4, 16];
+
 export const uniformEntry = (visibility: number): LayoutEntry => ({ visibility, buffer: {} });
 export const dynamicEntry = (visibility: number, minBindingSize: number): LayoutEntry => ({
   visibility,
@@ -23,6 +28,29 @@ export const WRITE_ENTRY: LayoutEntry = { visibility: COMPUTE, buffer: { type: '
 export const TEXTURE_ARRAY_ENTRY: LayoutEntry = { visibility: FRAGMENT, texture: { viewDimension: '2d-array' } };
 export const SAMPLER_ENTRY: LayoutEntry = { visibility: FRAGMENT, sampler: {} };
 
+/** Group 0 of every pipeline that draws content, in the order of `Frame.sceneGroup`. */
+export const SCENE_LAYOUT: Layout = [
+  uniformEntry(VERTEX | FRAGMENT | COMPUTE),
+  readEntry(VERTEX | FRAGMENT | COMPUTE),
+  readEntry(FRAGMENT),
+  readEntry(VERTEX | FRAGMENT),
+  uniformEntry(FRAGMENT),
+  readEntry(FRAGMENT),
+  uniformEntry(FRAGMENT),
+  { visibility: FRAGMENT, texture: { sampleType: 'depth', viewDimension: '2d-array' } },
+  { visibility: FRAGMENT, sampler: { type: 'comparison' } },
+  TEXTURE_ARRAY_ENTRY,
+  SAMPLER_ENTRY,
+];
+
+/** Group 1 of every pipeline that draws content: see `drawDataWgsl`. The textures and samplers of a `TextureSet` end it. */
+export const DRAW_DATA_LAYOUT: Layout = [
+  readEntry(VERTEX | FRAGMENT),
+  SAMPLER_ENTRY,
+  SAMPLER_ENTRY,
+  ...MAP_FEATURES.flatMap(() => [TEXTURE_ARRAY_ENTRY, SAMPLER_ENTRY]),
+];
+
 /** The entry for a WGSL declaration of a read-only buffer, a 2D texture or a sampler, such as `var<uniform> tint: vec4f`. */
 export function entryFor(declaration: string): LayoutEntry {
   const visibility = VERTEX | FRAGMENT;
@@ -30,8 +58,6 @@ export function entryFor(declaration: string): LayoutEntry {
   if (declaration.startsWith('var<storage')) return readEntry(visibility);
   const type = declaration.split(':')[1];
   if (type.includes('sampler')) return SAMPLER_ENTRY;
-  return {
-    visibility,
-    texture: { sampleType: type.includes('depth') ? 'depth' : 'float', multisampled: type.includes('multi') },
-  };
+  const sampleType = type.includes('depth') ? 'depth' : 'float';
+  return { visibility, texture: { sampleType, multisampled: type.includes('multi') } };
 }

@@ -14,10 +14,8 @@ export function memoize<Args extends unknown[], Result>(make: (...args: Args) =>
   return (...args) => {
     let node = root;
     for (const arg of args) {
-      node =
-        arg && typeof arg === 'object'
-          ? cached((node.byObject ??= new WeakMap()), arg, leaf)
-          : cached((node.byValue ??= new Map()), arg, leaf);
+      if (arg && typeof arg === 'object') node = cached((node.byObject ??= new WeakMap()), arg, leaf);
+      else node = cached((node.byValue ??= new Map()), arg, leaf);
     }
     return (node.result ??= make(...args));
   };

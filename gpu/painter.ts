@@ -2,8 +2,18 @@
 import type { Changes } from '../src/scene/changes.js';
 import type { Content } from '../src/scene/content.js';
 import type { Frame } from './frame.js';
+import { StagedBuffer } from './memory/staged-buffer.js';
 import type { Silhouette } from './outlines/silhouette.js';
 import type { GpuScene } from './scene.js';
+
+/** A base for painters, passes and their helpers, whose fields can then be initialised from the scene. */
+export class Subsystem {
+  constructor(readonly scene: GpuScene) {}
+
+  createBuffer(label: string, words?: number, usage?: GPUBufferUsageFlags): StagedBuffer {
+    return new StagedBuffer(this.scene.resources, label, words, usage);
+  }
+}
 
 /** Draws one kind of content. */
 export interface Painter<Shown extends Content = Content> {

@@ -1,9 +1,8 @@
 // Draws numbered quads, with no vertex buffer: vertex n is corner n & 3 of quad n >> 2.
 import type { Draw, Frame } from './frame.js';
 import type { Page } from './memory/heap.js';
-import { StagedBuffer } from './memory/staged-buffer.js';
+import { Subsystem } from './painter.js';
 import type { Program } from './program.js';
-import type { GpuScene } from './scene.js';
 import type { TextureSet } from './textures/textures.js';
 
 const MAX_QUADS_PER_DRAW = 2 ** 18;
@@ -21,33 +20,22 @@ export interface QuadRange extends DrawData {
   end: number;
 }
 
+export const canShare = (a: unknown, b: unknown): boolean => !a || !b || a === b;
+
 /** Adds quads to the last range if it can serve them, or else starts another. */
-export function appendRange(
-  ranges: QuadRange[],
-  { page, textures }: DrawData,
-  start: number,
-  end: number,
-  program?: Program,
-): void {
+export function appendRange(ranges: QuadRange[], data: DrawData, start: number, end: number, program?: Program): void {
+  const { page, textures } = data;
   const last = ranges.at(-1);
-  const fits =
-    last &&
-    last.program === program &&
-    (!page || page === (last.page ?? page)) &&
-    (!textures || textures === (last.textures ?? textures));
+  const fits = last && last.program === program && canShare(page, last.page) && canShare(textures, last.textures);
   if (!fits) return void ranges.push({ start, end, page, textures, program });
   last.page ??= page;
   last.textures ??= textures;
   last.end = end;
 }
 
-export class Quads {
-  readonly #indices: StagedBuffer;
+export class Quads extends Subsystem {
+  readonly #indices = this.createBuffer('quad indices', 64, GPUBufferUsage.INDEX);
   #indexed = 0;
-
-  constructor({ resources }: GpuScene) {
-    this.#indices = new StagedBuffer(resources, 'quad indices', 64, GPUBufferUsage.INDEX);
-  }
 
   #reserve(needed: number): void {
     const indexed = this.#indexed;

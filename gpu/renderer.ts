@@ -18,7 +18,7 @@ export class Renderer {
   readonly resources: Resources;
   /** Hears why a row is not drawn, or `ROOT` and why a whole kind is not. */
   onError: (row: number, error: unknown) => void = (_, error) => console.error(error);
-  /** Rows that would take `resources.bulk` past this are refused. */
+  /** Rows that would take `resources.contentBytes` past this are refused. */
   budget = Infinity;
 
   readonly #changes: Changes;
@@ -82,9 +82,9 @@ export class Renderer {
     if (!painter) return;
     this.scene.rows.write(store, row, content, bits);
     try {
-      const { bulk } = resources;
+      const { contentBytes } = resources;
       painter.set(row, content, bits);
-      if (resources.bulk <= this.budget || resources.bulk <= bulk) return;
+      if (resources.contentBytes <= this.budget || resources.contentBytes <= contentBytes) return;
       painter.remove(row);
       this.#painterOfRow[row] = undefined;
       this.#refusedRows.add(row);

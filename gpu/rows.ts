@@ -1,6 +1,7 @@
 // The GPU's copy of the store's rows.
 import { AFFINE } from '../src/math/affine.js';
 import { BOX } from '../src/math/boxes.js';
+import { clamp } from '../src/math/vectors.js';
 import { CONTENT, LOOK, TRANSFORM } from '../src/scene/changes.js';
 import type { Content } from '../src/scene/content.js';
 import { NO_CULL, type Store } from '../src/scene/store.js';
@@ -12,7 +13,7 @@ const FARTHEST_CELL = 2 ** 30 - 1;
 
 /** Writes one coordinate as a cell and an offset. */
 export function writeCoordinate(buffer: StagedBuffer, cellAt: number, offsetAt: number, value: number): void {
-  const cell = Math.min(Math.max(Math.floor(value / CELL + 0.5), -FARTHEST_CELL), FARTHEST_CELL);
+  const cell = clamp(Math.floor(value / CELL + 0.5), -FARTHEST_CELL, FARTHEST_CELL);
   buffer.i32[cellAt] = cell;
   buffer.f32[offsetAt] = value - cell * CELL;
 }

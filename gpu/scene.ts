@@ -3,22 +3,14 @@ import type { Store } from '../src/scene/store.js';
 import { Clips } from './clips/clips.js';
 import { ROW } from './common.wgsl.js';
 import type { Gpu } from './device.js';
-import { FRAGMENT, type Layout, readEntry, SAMPLER_ENTRY, TEXTURE_ARRAY_ENTRY, VERTEX } from './layout.js';
+import { DRAW_DATA_LAYOUT, SAMPLED } from './layout.js';
 import { Heap } from './memory/heap.js';
 import { Resources } from './memory/resources.js';
 import { DEPTH_FORMAT } from './pipelines.js';
 import { Rows } from './rows.js';
 import { Materials } from './surfaces/materials.js';
-import { MAP_FEATURES } from './surfaces/surface.wgsl.js';
 import { imageSampler, Textures } from './textures/textures.js';
-
-/** Group 1 of every pipeline that draws content: see `drawDataWgsl`. The textures and samplers of a `TextureSet` end it. */
-export const DRAW_DATA_LAYOUT: Layout = [
-  readEntry(VERTEX | FRAGMENT),
-  SAMPLER_ENTRY,
-  SAMPLER_ENTRY,
-  ...MAP_FEATURES.flatMap(() => [TEXTURE_ARRAY_ENTRY, SAMPLER_ENTRY]),
-];
+import { TranslucentPass } from './translucent/translucent.js';
 
 /** What a store holds on the GPU, whatever the view. It is all that painters and passes know of the renderer. */
 export class GpuScene {
@@ -28,6 +20,8 @@ export class GpuScene {
   readonly textures: Textures;
   readonly materials: Materials;
   readonly clips: Clips;
+  /** Painters add to it what blends. */
+  readonly translucent: TranslucentPass;
   /** Bound where a frame has nothing to bind. */
   readonly blank: { readonly buffer: GPUBuffer; readonly depth: GPUTextureView; readonly depthArray: GPUTextureView };
   readonly samplers: Readonly<Record<'repeating' | 'clamping' | 'panoramic' | 'comparing', GPUSampler>>;
@@ -42,10 +36,11 @@ export class GpuScene {
     const resources = (this.resources = new Resources(gpu));
     this.heap = new Heap(resources);
     this.rows = new Rows(resources, 'rows', ROW.words);
-    this.textures = new Textures(resources);
-    this.materials = new Materials(resources, this.textures);
-    this.clips = new Clips(store, this.rows);
-    const depth = resources.texture({ label: 'blank', size: [1], format: DEPTH_FORMAT, usage: GPUTextureUsage.TEXTURE_BINDING });
+    this.textures = new Textures(this);
+    this.materials = new Materials(this);
+    this.clips = new Clips(this);
+    this.translucent = this.shared(TranslucentPass);
+    const depth = resources.texture({ label: 'blank', size: [1], format: DEPTH_FORMAT, usage: SAMPLED });
     this.blank = {
       buffer: resources.buffer('blank', 16, GPUBufferUsage.UNIFORM),
       depth: depth.createView(),

@@ -3,34 +3,10 @@ import type { LabelVisibility } from '../src/labels/visibility.js';
 import { cached } from '../src/math/arrays.js';
 import { ticksOf } from '../src/math/clock.js';
 import { FRAME } from './common.wgsl.js';
+import { ATTACHMENT, SAMPLED } from './layout.js';
 import type { Resources } from './memory/resources.js';
 import { StagedBuffer } from './memory/staged-buffer.js';
 import { writeCoordinate } from './rows.js';
-
-/** Fills a uniform of the `Frame` struct. */
-function writeView(uniform: StagedBuffer, view: View, width: number, height: number, time: number): void {
-  const { f32, u32 } = uniform;
-  const { at } = FRAME;
-  const { left, right, bottom, top } = view.window;
-  f32.set(clipFromEye(view), at.clipFromEye);
-  f32.set(frustumPlanes(view), at.planes);
-  f32.set([left, right, bottom, top], at.window);
-  view.eye.forEach((value, axis) => writeCoordinate(uniform, at.cell + axis, at.offset + axis, value));
-  f32.set(view.right, at.right);
-  f32.set(view.up, at.up);
-  f32.set(view.forward, at.forward);
-  f32.set([width, height], at.size);
-  f32.set([view.width, view.height], at.cssSize);
-  f32.set(view.corner ?? [0, 0], at.corner);
-  f32.set(view.captionWidths ?? [1, 1], at.captionWidths);
-  u32[at.ticks] = ticksOf(time);
-  f32[at.ratio] = height / view.height;
-  f32[at.near] = view.near;
-  f32[at.far] = Math.min(view.far, 1e37);
-  u32[at.orthographic] = +view.orthographic;
-  u32[at.mirrored] = +isMirrored(view);
-  uniform.touch(0, FRAME.words);
-}
 
 /** What one way of looking at a scene keeps on the GPU: its camera, its render targets, and each painter's state for it. */
 export class Viewport {
@@ -55,7 +31,22 @@ export class Viewport {
     if (size.some((part, at) => part !== this.#size[at])) this.#freeTargets();
     this.#size = size;
     this.view = view;
-    writeView(this.uniform, view, width, height, time);
+    const { uniform } = this;
+    const { right, up, forward, near, window, corner = [0, 0], captionWidths = [1, 1] } = view;
+    FRAME.write(uniform, 0, { right, up, forward, near, corner, captionWidths });
+    FRAME.write(uniform, 0, {
+      clipFromEye: clipFromEye(view),
+      planes: frustumPlanes(view),
+      window: [window.left, window.right, window.bottom, window.top],
+      size: [width, height],
+      cssSize: [view.width, view.height],
+      ticks: ticksOf(time),
+      ratio: height / view.height,
+      far: Math.min(view.far, 1e37),
+      orthographic: +view.orthographic,
+      mirrored: +isMirrored(view),
+    });
+    view.eye.forEach((value, axis) => writeCoordinate(uniform, FRAME.at.cell + axis, FRAME.at.offset + axis, value));
   }
 
   /**
@@ -64,7 +55,7 @@ export class Viewport {
    */
   target(label: string, format: GPUTextureFormat, sampleCount: number, sampled = true): GPUTextureView {
     return cached(this.#targets, label, () => {
-      const usage = GPUTextureUsage.RENDER_ATTACHMENT | (sampled ? GPUTextureUsage.TEXTURE_BINDING : 0);
+      const usage = ATTACHMENT | (sampled ? SAMPLED : 0);
       const texture = this.scene.resources.texture({ label, size: this.#size.slice(0, 2), format, sampleCount, usage });
       return { texture, view: texture.createView() };
     }).view;

@@ -103,7 +103,7 @@ async function upload(contents: Content[], frameLoop: FrameLoop, signal: AbortSi
         await preloadMesh(renderer.scene, content, slices);
         releases.push(() => gone() || renderer.scene.shared(Surfaces).meshes.release(content));
       } else if (content instanceof PointCloud) {
-        renderer.scene.shared(Points).clouds.hold(content);
+        renderer.scene.shared(Points).clouds.acquire(content);
         releases.push(() => gone() || renderer.scene.shared(Points).clouds.release(content));
         renderer.resources.upload();
       }

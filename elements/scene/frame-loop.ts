@@ -4,11 +4,11 @@ import type { Renderer } from '../../gpu/renderer.js';
 import type { Viewport } from '../../gpu/viewport.js';
 import type { Vec2 } from '../../src/math/types.js';
 import { messageOf } from '../../src/message.js';
+import { LARGEST_TEXTURE, scaledToFit } from '../../src/scene/canvas-picture.js';
 import { emit, reportError } from '../core/announce.js';
 import type { SceneHost } from '../core/host.js';
-import { LARGEST_TEXTURE, scaledToFit } from '../../src/scene/canvas-picture.js';
-import { NO_STATS, type Stats, statsOf } from './stats.js';
 import { RendererManager } from './renderer-manager.js';
+import { NO_STATS, type Stats, statsOf } from './stats.js';
 
 export interface FrameSettings extends Pick<FrameRequest, 'background' | 'samples' | 'environment'> {
   readonly pixelRatio: number | null;
@@ -48,13 +48,11 @@ export class FrameLoop {
   #announcedFrames = 0;
   #lastFrameTime = -Infinity;
   #waiting: { resolve(): void; reject(error: Error): void }[] = [];
-  readonly #host: SceneHost;
-  readonly #owner: FrameLoopOwner;
 
-  constructor(host: SceneHost, owner: FrameLoopOwner) {
-    this.#host = host;
-    this.#owner = owner;
-  }
+  constructor(
+    readonly host: SceneHost,
+    readonly owner: FrameLoopOwner,
+  ) {}
 
   get renderer(): Renderer | undefined {
     return this.#manager?.current?.renderer;
@@ -71,11 +69,11 @@ export class FrameLoop {
   connect(): void {
     if (this.#connection) return;
     const { signal } = (this.#connection = new AbortController());
-    const { canvas, probes } = this.#host;
-    const { ResizeObserver, IntersectionObserver } = (this.#window = this.#host.window);
+    const { canvas, probes } = this.host;
+    const { ResizeObserver, IntersectionObserver } = (this.#window = this.host.window);
     const resizes = new ResizeObserver((entries) => {
       const { width, height } = entries.at(-1)!.contentRect;
-      this.#host.observedSize = { width, height };
+      this.host.observedSize = { width, height };
       probes.reread();
       if (this.#drawnSize === this.#sizeKey({ width, height })) return;
       this.requestFrame();
@@ -90,12 +88,12 @@ export class FrameLoop {
     visibility.observe(canvas);
     signal.addEventListener('abort', () => [resizes, visibility].forEach((observer) => observer.disconnect()));
     this.#followPixelRatio(signal);
-    this.#manager = new RendererManager(this.#host, signal, () => this.#rendererChanged());
+    this.#manager = new RendererManager(this.host, signal, () => this.#rendererChanged());
   }
 
   #rendererChanged(): void {
     if (!this.renderer) this.stats = { ...NO_STATS, frames: this.stats.frames };
-    this.#owner.rendererChanged();
+    this.owner.rendererChanged();
     if (this.failure) this.#settle();
     else this.requestFrame();
   }
@@ -143,33 +141,26 @@ export class FrameLoop {
 
   #tick(time: number): void {
     this.#unschedule();
-    if (this.#dirty && (this.#onScreen || this.#waiting.length)) {
+    // Whoever starts to wait during this frame may have changed the scene too late for it.
+    const waiting = this.#waiting.length;
+    if (this.#dirty && (this.#onScreen || waiting)) {
       // A page's own frame callback may run just after ours. Staying in the queue draws its changes at full rate.
       if (time - this.#lastFrameTime < ANIMATION_MS) this.#schedule();
       this.#tryToDraw(time);
     } else if (this.#dirty) this.renderer?.sync();
-    const waiting = this.#waiting.length;
     if (this.#announcedFrames !== this.stats.frames) {
       this.#announcedFrames = this.stats.frames;
-      emit(this.#host.scene, 'd3-render', this.stats);
+      emit(this.host.scene, 'd3-render', this.stats);
     }
     this.#settle(waiting);
   }
 
   /** All that a frame needs to know of the scene as it stands, but for its view and its target. */
-  request(time: number, { background, samples, environment } = this.#owner.settings()): Omit<FrameRequest, 'view' | 'target'> {
-    const { camera, lights, highlight } = this.#host;
+  request(time: number, { background, samples, environment } = this.owner.settings()): Omit<FrameRequest, 'view' | 'target'> {
+    const { camera, lights, highlight } = this.host;
     const final = this.#waiting.length > 0;
-    return {
-      background,
-      samples,
-      environment,
-      highlight,
-      final,
-      pole: camera.pole,
-      noStudio: lights.size > 0,
-      time: time / 1000,
-    };
+    const noStudio = lights.size > 0;
+    return { background, samples, environment, highlight, final, noStudio, pole: camera.pole, time: time / 1000 };
   }
 
   /** A frame that throws, as when the page runs out of memory, must not leave `whenRendered` waiting. */
@@ -177,12 +168,12 @@ export class FrameLoop {
     try {
       this.#draw(time);
     } catch (error) {
-      reportError(this.#host.scene, `a frame could not be drawn: ${messageOf(error)}`);
+      reportError(this.host.scene, `a frame could not be drawn: ${messageOf(error)}`);
     }
   }
 
   #draw(time: number): void {
-    const host = this.#host;
+    const { host } = this;
     const manager = this.#manager;
     if (!manager?.current) return;
     const { renderer, viewport, context } = manager.current;
@@ -190,7 +181,7 @@ export class FrameLoop {
     let again = false;
     for (const hook of host.beforeFrame) again = hook(time) || again;
     const view = host.view(size);
-    const settings = this.#owner.settings();
+    const settings = this.owner.settings();
     const { resolution, pixelRatio } = settings;
     this.#dirty = this.#compiling = false;
     this.#drawnSize = this.#sizeKey(size);
@@ -204,12 +195,8 @@ export class FrameLoop {
         return context.getCurrentTexture().createView();
       };
       const samples = width * height > MAX_MULTISAMPLED_PIXELS ? 1 : settings.samples;
-      const frame = renderer.draw(viewport, {
-        ...this.request(time, settings),
-        samples,
-        view,
-        target: { width, height, createView },
-      });
+      const target = { width, height, createView };
+      const frame = renderer.draw(viewport, { ...this.request(time, settings), samples, view, target });
       for (const work of frame.work) host.track(work);
       if ((this.#compiling = frame.compiling.length > 0))
         return void Promise.all(frame.compiling).then(() => this.requestFrame());
@@ -225,7 +212,7 @@ export class FrameLoop {
 
   /** Lets go of the first of those who wait, unless a device, pipelines or loads are still to come. */
   #settle(count = Infinity): void {
-    if (this.#connection && !this.failure && (!this.renderer || this.#compiling || this.#host.loads.size)) return;
+    if (this.#connection && !this.failure && (!this.renderer || this.#compiling || this.host.loads.size)) return;
     for (const { resolve, reject } of this.#waiting.splice(0, count)) {
       if (this.failure) reject(this.failure);
       else resolve();
@@ -236,8 +223,8 @@ export class FrameLoop {
     return new Promise((resolve, reject) => {
       this.#waiting.push({ resolve, reject });
       if (this.failure || !this.#connection) return this.#settle();
-      this.#host.probes.reread();
-      const { width, height } = this.#host.size;
+      this.host.probes.reread();
+      const { width, height } = this.host.size;
       if (this.#drawnSize !== this.#sizeKey({ width, height })) this.#dirty = true;
       this.#schedule();
     });

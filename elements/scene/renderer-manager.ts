@@ -23,21 +23,19 @@ export class RendererManager {
   #shortages = 0;
   /** Since a device was last lost: no frame has been submitted yet, or the first has not yet finished. */
   #recovery?: 'waiting' | 'drawing';
-  readonly #host: SceneHost;
-  readonly #signal: AbortSignal;
-  readonly #changed: () => void;
 
   /** It lasts until `signal` aborts. `changed` hears of each change to `current` or `failure`. */
-  constructor(host: SceneHost, signal: AbortSignal, changed: () => void) {
-    this.#host = host;
-    this.#signal = signal;
-    this.#changed = changed;
+  constructor(
+    readonly host: SceneHost,
+    readonly signal: AbortSignal,
+    readonly changed: () => void,
+  ) {
     signal.addEventListener('abort', () => this.#close());
     void this.#start();
   }
 
   async #start(retryMs = 0): Promise<void> {
-    const signal = this.#signal;
+    const { signal } = this;
     try {
       const gpu = await acquireGpu();
       if (signal.aborted) return;
@@ -51,16 +49,17 @@ export class RendererManager {
   }
 
   #open(gpu: Gpu): void {
-    const { canvas, store, features } = this.#host;
+    const { canvas, store, features } = this.host;
     const renderer = new Renderer(gpu, store, features);
     const context = canvas.getContext('webgpu')!;
     context.configure({ device: gpu.device, format: gpu.format, alphaMode: 'premultiplied' });
     renderer.budget = this.#budget;
-    renderer.onError = (row, error) => reportError(this.#host.elementOf(row) ?? this.#host.scene, error);
-    renderer.resources.onShortage = (bulky) => renderer === this.current?.renderer && this.#outOfMemory(renderer, bulky);
+    renderer.onError = (row, error) => reportError(this.host.elementOf(row) ?? this.host.scene, error);
+    renderer.resources.onShortage = (forContent) =>
+      renderer === this.current?.renderer && this.#outOfMemory(renderer, forContent);
     this.current = { renderer, context, viewport: new Viewport(renderer.scene, () => LabelVisibility.main(store)) };
     this.failure = undefined;
-    this.#changed();
+    this.changed();
   }
 
   /** Call it after each frame. */
@@ -78,31 +77,31 @@ export class RendererManager {
     // The frame that followed the last loss has caused another, as it would every time.
     if (this.#recovery === 'drawing') {
       this.scale /= 2;
-      reportError(this.#host.scene, 'the GPU was lost twice on one frame, so the resolution is halved');
+      reportError(this.host.scene, 'the GPU was lost twice on one frame, so the resolution is halved');
     }
     this.#recovery = 'waiting';
     void this.#start(RETRY_MS);
   }
 
   /** One missing buffer voids every frame, so it starts afresh, with half as much of what there was no room for. */
-  #outOfMemory({ gpu, resources }: Renderer, bulky: boolean): void {
-    if (bulky) this.#budget = resources.bulk / 2;
+  #outOfMemory({ gpu, resources }: Renderer, forContent: boolean): void {
+    if (forContent) this.#budget = resources.contentBytes / 2;
     else this.scale /= 2;
     this.#close();
     if (++this.#shortages > MAX_SHORTAGES) return this.#fail('The GPU is out of memory.');
-    reportError(this.#host.scene, `the GPU is out of memory, so ${bulky ? 'less is drawn' : 'the resolution is halved'}`);
+    reportError(this.host.scene, `the GPU is out of memory, so ${forContent ? 'less is drawn' : 'the resolution is halved'}`);
     this.#open(gpu);
   }
 
   #fail(message: string): void {
     this.failure = new Error(message);
-    this.#changed();
+    this.changed();
   }
 
   #close(): void {
     this.current?.renderer.destroy();
     this.current?.context.unconfigure();
     this.current = undefined;
-    this.#changed();
+    this.changed();
   }
 }

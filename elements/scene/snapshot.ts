@@ -43,13 +43,8 @@ export async function snapshot(host: SceneHost, frameLoop: FrameLoop, options: S
         const context = tile.getContext('webgpu')!;
         context.configure({ device, format, alphaMode: 'premultiplied' });
         const corner = [x / ratio, y / ratio] as const;
-        const view = {
-          ...whole,
-          ...size,
-          window: windowOf(whole, { x: corner[0], y: corner[1], ...size }),
-          corner,
-          captionWidths,
-        };
+        const window = windowOf(whole, { x: corner[0], y: corner[1], ...size });
+        const view = { ...whole, ...size, window, corner, captionWidths };
         const target = { width: tile.width, height: tile.height, createView: () => context.getCurrentTexture().createView() };
         await renderer.render(viewport, { ...request, view, target });
         picture.getContext('2d')!.drawImage(tile, x, y);
@@ -57,15 +52,18 @@ export async function snapshot(host: SceneHost, frameLoop: FrameLoop, options: S
       }
     }
   } catch (error) {
+    if (frameLoop.renderer === renderer) throw error;
     // The device was lost while a pipeline compiled.
-    if (frameLoop.renderer !== renderer) return snapshot(host, frameLoop, options);
-    throw error;
+    return snapshot(host, frameLoop, options);
   } finally {
     viewport.destroy();
   }
   // The next frame gives back the memory of text that was drawn larger than on the canvas.
   if (width * height > host.canvas.width * host.canvas.height) frameLoop.requestFrame();
   const blob = await picture.convertToBlob(options);
+  // A lost device draws nothing, without an error. It says that it is lost before it answers this.
+  await Promise.allSettled([device.queue.onSubmittedWorkDone()]);
+  if (frameLoop.renderer !== renderer && host.scene.isConnected) return snapshot(host, frameLoop, options);
   // A canvas falls back to PNG without a word.
   if (options.type && blob.type !== options.type.toLowerCase())
     throw new TypeError(`toBlob: this browser cannot write "${options.type}"`);

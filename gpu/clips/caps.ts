@@ -9,7 +9,10 @@ import { featuresOfSurfaces, planSurfaces, type SurfaceVariant } from '../surfac
 import { CLIPPED, CLOSED, DOUBLE_SIDED, MASKED, NO_DECALS } from '../surfaces/surface.wgsl.js';
 
 const WINDING_FORMAT = 'rg16float';
+const UNFILTERABLE = 'unfilterable-float';
 const ADD: GPUBlendComponent = { srcFactor: 'one', dstFactor: 'one' };
+const BLEND_ADD: GPUBlendState = { color: ADD, alpha: ADD };
+const vertex = 'capVertex';
 /** These show their insides. */
 const HOLLOW = DOUBLE_SIDED | MASKED;
 
@@ -20,29 +23,14 @@ export const withCapFeatures = (features: number, geometry: Geometry): number =>
 const WINDING_VARIANT: SurfaceVariant = {
   without: 0,
   only: CLOSED,
-  state: () => ({
-    vertex: 'capVertex',
-    fragment: 'winding',
-    format: WINDING_FORMAT,
-    blend: { color: ADD, alpha: ADD },
-    cullMode: 'none',
-    depthCompare: null,
-  }),
+  state: () => ({ vertex, fragment: 'winding', format: WINDING_FORMAT, blend: BLEND_ADD, cullMode: 'none', depthCompare: null }),
 };
 
 const capVariant = memoize((noDecals: number, samples: number, view: GPUTextureView | undefined): SurfaceVariant => ({
   without: (NO_DECALS - noDecals) | HOLLOW,
   only: noDecals | CLIPPED,
-  extra: view && {
-    view,
-    layout: [{ visibility: FRAGMENT, texture: { sampleType: 'unfilterable-float', multisampled: samples > 1 } }],
-  },
-  state: (features) => ({
-    vertex: 'capVertex',
-    fragment: 'cap',
-    cullMode: 'front',
-    depthSlopeBias: features & CLOSED ? 0 : 0.25,
-  }),
+  extra: view && { view, layout: [{ visibility: FRAGMENT, texture: { sampleType: UNFILTERABLE, multisampled: samples > 1 } }] },
+  state: (features) => ({ vertex, fragment: 'cap', cullMode: 'front', depthSlopeBias: features & CLOSED ? 0 : 0.25 }),
 }));
 
 export class CapPass implements Pass {
@@ -53,10 +41,8 @@ export class CapPass implements Pass {
     if (view) {
       const draw = planSurfaces(frame, WINDING_VARIANT);
       frame.encode(ORDER.opaque - 1, (encoder) => {
-        const pass = encoder.beginRenderPass({
-          label: 'winding',
-          colorAttachments: [{ view, loadOp: 'clear', storeOp: 'store' }],
-        });
+        const attachment = { view, loadOp: 'clear', storeOp: 'store' } as const;
+        const pass = encoder.beginRenderPass({ label: 'winding', colorAttachments: [attachment] });
         draw(pass);
         pass.end();
       });

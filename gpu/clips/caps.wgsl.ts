@@ -30,13 +30,6 @@ fn keptSamples(row: u32, position: vec3f, toward: vec3f) -> vec4<bool> {
   return out;
 }
 
-// From the pixel alone, so that every face under it gets the same answer: a start, and a step for each unit of depth.
-fn viewRay(pixel: vec2f) -> mat2x3f {
-  let aside = mat2x3f(frame.right, frame.up) * mix(frame.window.xw, frame.window.yz, pixel / frame.size);
-  let start = aside * f32(frame.orthographic);
-  return mat2x3f(start, frame.forward + (aside - start));
-}
-
 // The plane through which a line of sight comes in: its normal, and the depth.
 fn cutEntry(row: u32, ray: mat2x3f) -> vec4f {
   var entry = vec4f(-frame.forward, -1e18);

@@ -3,32 +3,22 @@ import type { Vec3 } from '../../src/math/types.js';
 import { subtract } from '../../src/math/vectors.js';
 import { type Changes, STYLE } from '../../src/scene/changes.js';
 import { cutAbove, worldPlanes } from '../../src/scene/clip.js';
-import type { Store } from '../../src/scene/store.js';
 import { CELL, FRAME, ROW } from '../common.wgsl.js';
 import type { Frame } from '../frame.js';
 import { Slots } from '../memory/pool.js';
-import { StagedBuffer } from '../memory/staged-buffer.js';
-import type { Rows } from '../rows.js';
+import { Subsystem } from '../painter.js';
 import { clipsWgsl, CUT, CUT_SHIFT } from './clips.wgsl.js';
 
 const noClipsWgsl = /* wgsl */ `fn isClipped(row: u32, position: vec3f) -> bool { return false; }`;
 
 /** The GPU's copy of the scene's section cuts. */
-export class Clips {
-  readonly table: StagedBuffer;
+export class Clips extends Subsystem {
+  readonly table = this.createBuffer('cuts');
   /** By the row that has the `clip`. */
   readonly #slotOfRow = new Map<number, number>();
   readonly #slots = new Slots();
   readonly #stale = new Set<number>();
   #origin: Vec3 = [0, 0, 0];
-
-  constructor(
-    readonly store: Store,
-    readonly rows: Rows,
-  ) {
-    this.table = new StagedBuffer(rows.resources, 'cuts');
-    this.#slots.take();
-  }
 
   get #active(): boolean {
     return this.#slotOfRow.size > 0;
@@ -39,13 +29,14 @@ export class Clips {
     return this.#active ? clipsWgsl : noClipsWgsl;
   }
 
+  /** Slot 0 stands for no cut. */
   #slotOf(row: number): number {
-    return cached(this.#slotOfRow, row, () => this.#slots.take());
+    return cached(this.#slotOfRow, row, () => this.#slots.take() + 1);
   }
 
   sync(changes: Changes): void {
     if (!this.#active && !(changes.union & STYLE)) return;
-    const { store, rows } = this;
+    const { store, rows } = this.scene;
     for (let index = 0; index < changes.count; index++) {
       const row = changes.rows[index];
       const cut = store.style[row].clip;
@@ -54,7 +45,7 @@ export class Clips {
         this.#slotOf(row);
         this.#stale.add(row);
       } else if (this.#slotOfRow.has(row)) {
-        this.#slots.free(this.#slotOf(row));
+        this.#slots.free(this.#slotOf(row) - 1);
         this.#slotOfRow.delete(row);
         this.#stale.delete(row);
       }
@@ -66,29 +57,26 @@ export class Clips {
 
   prepare({ viewport }: Frame): void {
     if (!this.#active) return;
-    const { store, table } = this;
+    const { table } = this;
+    const { store } = this.scene;
     const cell = viewport.uniform.i32.subarray(FRAME.at.cell, FRAME.at.cell + 3);
     const origin: Vec3 = [cell[0] * CELL, cell[1] * CELL, cell[2] * CELL];
     const moved = origin.some((value, axis) => value !== this.#origin[axis]);
     this.#origin = origin;
-    table.reserve(this.#slots.end * CUT.words);
+    table.reserve((this.#slots.end + 1) * CUT.words);
     const bounds = store.looseBounds;
     // A power of two, so that it seldom changes.
     const span = bounds ? 2 ** Math.ceil(Math.log2(Math.hypot(...subtract(bounds.max, bounds.min)))) : 1;
     if (moved || span !== table.f32[CUT.at.span]) {
-      table.f32[CUT.at.span] = span;
+      CUT.write(table, 0, { span });
       table.i32.set(cell, CUT.at.cell);
-      table.touch(0, CUT.at.planes);
     }
     for (const row of moved ? this.#slotOfRow.keys() : this.#stale) {
       const cut = store.style[row].clip!;
       const above = cutAbove(store, cut);
       const planes = worldPlanes(store, cut, origin);
-      const at = this.#slotOf(row) * CUT.words;
-      table.u32[at + CUT.at.count] = planes.length;
-      table.u32[at + CUT.at.next] = above ? this.#slotOf(above.row) : 0;
-      table.f32.set(planes.flat(), at + CUT.at.planes);
-      table.touch(at, CUT.words);
+      const next = above ? this.#slotOf(above.row) : 0;
+      CUT.write(table, this.#slotOf(row) * CUT.words, { count: planes.length, next, planes: planes.flat() });
     }
     this.#stale.clear();
   }

@@ -5,11 +5,12 @@
 // length so far. A triangle with uvs is followed by two cells, for u and v: its change with x and y, and its first value.
 //
 // A ring's points are their own hierarchy, a strip tree (Ballard 1981). The point whose number's lowest set bit is `half` is
-// the middle of the run from `half` before it to `half` after it. Its deviation is how far that run strays from its chord.
+// the middle of the run from `half` before it to `half` after it. Its deviation is how far that run lies from its chord.
 import { triangleUv } from '../../src/decals/coverage.js';
 import type { Drawing } from '../../src/decals/paint.js';
 import { areaOf, type Ring } from '../../src/drawing/rings.js';
 import type { Vec3 } from '../../src/math/types.js';
+import { clamp } from '../../src/math/vectors.js';
 
 const cellsOf = ({ points, uvs }: Ring): number => points.length / 2 + (uvs ? 2 : 0);
 
@@ -21,7 +22,7 @@ function distanceToChord(p: number[], point: number, from: number, to: number): 
     dy = p[to * 2 + 1] - p[from * 2 + 1];
   const x = p[point * 2] - p[from * 2],
     y = p[point * 2 + 1] - p[from * 2 + 1];
-  const t = Math.min(Math.max((x * dx + y * dy) / (dx * dx + dy * dy) || 0, 0), 1);
+  const t = clamp((x * dx + y * dy) / (dx * dx + dy * dy) || 0, 0, 1);
   return Math.sqrt((x - dx * t) ** 2 + (y - dy * t) ** 2);
 }
 

@@ -1,12 +1,12 @@
 // Walks a drawing's cells to find how much of one pixel its fill and its stroke cover.
 import { ARROW_WIDTHS, MIN_ARROW_PIXELS } from '../../src/lines/stroke.js';
-import { EVEN_ODD, FAR, FILL, IMAGE, PIXEL_DASH, PIXEL_TILE, PIXEL_WIDTH, SHAPED, STROKE, TRIANGLES, UVS } from './header.js';
+import { FAR, has } from './header.js';
 import { strokeWgsl } from './stroke.wgsl.js';
 
 export const coverageWgsl = /* wgsl */ `
 ${strokeWgsl}
 
-// In pixels: a run that strays less than this from its chord is taken as the chord, and a smaller node as a dot.
+// In pixels: a run that deviates less than this from its chord is taken as the chord, and a smaller node as a dot.
 const STRAIGHT = 0.125;
 const SPECK = 0.5;
 // Up to this many segments, visiting each is quicker than the hierarchy.
@@ -55,9 +55,9 @@ fn coverageAt(at: vec2f, perPixel: mat2x2f, tilt: vec2f, cssPixel: f32, patternP
   var penToPixels = mat2x2f(1.0, 0.0, 0.0, 1.0);
   pen = Pen(
     penToPixels, decal.radius * frame.ratio, ${MIN_ARROW_PIXELS} * frame.ratio,
-    select(1.0, patternPixel, has(${PIXEL_DASH}u)), select(1.0, patternPixel, has(${PIXEL_TILE}u)),
+    select(1.0, patternPixel, ${has('pixelDash')}), select(1.0, patternPixel, ${has('pixelTile')}),
   );
-  if (has(${STROKE}u) && !has(${PIXEL_WIDTH}u)) {
+  if (${has('stroke')} && !${has('pixelWidth')}) {
     toPen = penToPixels;
     penToPixels = toPixels;
     penStretch = 1.0;
@@ -67,7 +67,7 @@ fn coverageAt(at: vec2f, perPixel: mat2x2f, tilt: vec2f, cssPixel: f32, patternP
   }
   pen.head = max(pen.head, ${ARROW_WIDTHS * 2} * pen.radius);
   let radius = pen.radius;
-  let penTilt = select(vec2f(0.0), tilt, has(${PIXEL_WIDTH}u));
+  let penTilt = select(vec2f(0.0), tilt, ${has('pixelWidth')});
   texel.score = -${FAR};
 
   var winding = 0.0;
@@ -84,7 +84,7 @@ fn coverageAt(at: vec2f, perPixel: mat2x2f, tilt: vec2f, cssPixel: f32, patternP
     if (any(box.xy > margin) || any(box.zw < -margin)) { continue; }
     if (all(box.zw - box.xy < vec2f(SPECK * shortest))) {
       let middle = (box.xy + box.zw) / 2.0;
-      let share = links.w / select(pixelArea, abs(pixelArea), has(${TRIANGLES}u));
+      let share = links.w / select(pixelArea, abs(pixelArea), ${has('triangles')});
       if (all(abs(toPixels * middle) <= vec2f(0.5))) { winding += share; }
       if (length(toPen * middle) < length(closest)) { closest = toPen * middle; }
       continue;
@@ -99,7 +99,7 @@ fn coverageAt(at: vec2f, perPixel: mat2x2f, tilt: vec2f, cssPixel: f32, patternP
     let origin = pointOf(first);
     let total = lengthAt(first + count);
     let opening = toPen * (origin - at);
-    let meets = has(${SHAPED}u) && links.z < 0.0 && dashesMeet(total);
+    let meets = ${has('shaped')} && links.z < 0.0 && dashesMeet(total);
     var start = opening;
     var travelled = 0.0;
     var firstDirection = vec2f(0.0);
@@ -120,8 +120,8 @@ fn coverageAt(at: vec2f, perPixel: mat2x2f, tilt: vec2f, cssPixel: f32, patternP
         run >>= 1u;
         continue;
       }
-      if (has(${FILL}u)) { own += windingOf(penToPixels * start, penToPixels * end); }
-      if (has(${SHAPED}u)) {
+      if (${has('fill')}) { own += windingOf(penToPixels * start, penToPixels * end); }
+      if (${has('shaped')}) {
         let reached = lengthAt(first + next);
         if (gap < 0.0) {
           pen.radius = radius * clamp(1.0 - dot(penTilt, nearest), 0.5, 2.0);
@@ -132,19 +132,19 @@ fn coverageAt(at: vec2f, perPixel: mat2x2f, tilt: vec2f, cssPixel: f32, patternP
           if (point == 0u) { firstDirection = direction; }
         }
         travelled = reached;
-      } else if (has(${STROKE}u) && dot(nearest, nearest) < dot(closest, closest)) { closest = nearest; }
+      } else if (${has('stroke')} && dot(nearest, nearest) < dot(closest, closest)) { closest = nearest; }
       start = end;
       point = next;
       run = min(point & (0u - point), min(powerOfTwoFrom(count - point), longestRun));
       continuing { break if point >= count; }
     }
     if (links.z > 0.0) {
-      if (has(${FILL}u)) { own += windingOf(penToPixels * start, penToPixels * opening); }
+      if (${has('fill')}) { own += windingOf(penToPixels * start, penToPixels * opening); }
     } else if (meets && length(opening) < reach) {
       ink = max(ink, joinCoverage(opening, direction, firstDirection));
     }
-    winding += select(own, abs(own), has(${TRIANGLES}u));
-    if (has(${IMAGE}u) && has(${UVS}u) && abs(own) > texel.score) {
+    winding += select(own, abs(own), ${has('triangles')});
+    if (${has('image')} && ${has('uvs')} && abs(own) > texel.score) {
       let u = cell(first + 4u);
       let v = cell(first + 5u);
       let toUv = transpose(mat2x2f(u.xy, v.xy));
@@ -153,7 +153,7 @@ fn coverageAt(at: vec2f, perPixel: mat2x2f, tilt: vec2f, cssPixel: f32, patternP
     continuing { break if node >= nodes; }
   }
   pen.radius = radius * clamp(1.0 - dot(penTilt, closest), 0.5, 2.0);
-  if (has(${STROKE}u)) { ink = max(ink, band(length(closest), unit(closest))); }
-  return vec2f(select(min(abs(winding), 1.0), abs(winding - 2.0 * round(winding / 2.0)), has(${EVEN_ODD}u)), ink);
+  if (${has('stroke')}) { ink = max(ink, band(length(closest), unit(closest))); }
+  return vec2f(select(min(abs(winding), 1.0), abs(winding - 2.0 * round(winding / 2.0)), ${has('evenOdd')}), ink);
 }
 `;

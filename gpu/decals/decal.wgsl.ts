@@ -2,21 +2,7 @@
 import { memoize } from '../memoize.js';
 import { quadSilhouetteWgsl } from '../outlines/silhouette.js';
 import { coverageWgsl } from './coverage.wgsl.js';
-import { facingWgsl } from './facing.wgsl.js';
-import {
-  ADD,
-  COMPILED,
-  FAR,
-  HEADER,
-  HEADER_FIELDS,
-  IMAGE,
-  ON_STROKE,
-  PIXEL_WIDTH,
-  REPEAT,
-  STIPPLE,
-  STROKE,
-  UVS,
-} from './header.js';
+import { bitOf, COMPILED, FAR, has, HEADER, HEADER_FIELDS } from './header.js';
 import { receiverWgsl } from './receiver.wgsl.js';
 
 /** The list of rows starts with the scene's box: its centre from the eye, and half its size. */
@@ -42,7 +28,6 @@ var<private> decal: Decal;
 
 fn has(feature: u32) -> bool { return (feature & ${(features | ~COMPILED) >>> 0}u) != 0u && (decal.features & feature) != 0u; }
 ${receiverWgsl(samples)}
-${facingWgsl}
 ${coverageWgsl}
 
 struct Varyings {
@@ -109,17 +94,17 @@ fn cornerOf(row: u32, index: u32) -> Varyings {
 // What the image and the stipple multiply the colour by.
 fn decorationAt(pixel: vec2f) -> vec4f {
   var out = vec4f(1.0);
-  if (has(${IMAGE}u)) {
+  if (${has('image')}) {
     var uv = texel.uv;
     let edge = 0.5 / f32(textureDimensions(images).y);
-    if (has(${ON_STROKE}u)) { uv.y = clamp(uv.y, edge, 1.0 - edge); }
-    if (has(${REPEAT}u) || (has(${ON_STROKE}u) && decal.flow != 0.0)) {
+    if (${has('onStroke')}) { uv.y = clamp(uv.y, edge, 1.0 - edge); }
+    if (${has('repeat')} || (${has('onStroke')} && decal.flow != 0.0)) {
       out *= encoded(textureSampleGrad(images, repeating, uv, decal.layer, texel.perPixel[0], texel.perPixel[1]));
     } else {
       out *= encoded(textureSampleGrad(images, clamping, uv, decal.layer, texel.perPixel[0], texel.perPixel[1]));
     }
   }
-  if (has(${STIPPLE}u)) {
+  if (${has('stipple')}) {
     let bit = vec2u(pixel / frame.ratio) % 32u;
     out *= f32((word(decal.stippleAt + bit.y) >> (31u - bit.x)) & 1u);
   }
@@ -127,10 +112,10 @@ fn decorationAt(pixel: vec2f) -> vec4f {
 }
 
 // Premultiplied.
-fn paintOn(receiver: Receiver, ray: ViewRay, sample: u32, in: Varyings) -> vec4f {
-  var doubt = select(receiver.doubt, receiver.doubtBehind, dot(normalize(ray.direction), in.axis.xyz) > 0.25);
-  if (decal.leastFacing <= 0.0) { doubt = min(receiver.doubt, 0.0); }
-  if (dot(normalOf(receiver, receiver.slope.xy), in.axis.xyz) < decal.leastFacing - CLEAR_CUT + doubt) { return vec4f(0.0); }
+fn paintOn(receiver: Receiver, ray: mat2x3f, sample: u32, in: Varyings) -> vec4f {
+  var facingBias = select(receiver.facingBias, receiver.facingBiasBehind, dot(normalize(ray[1]), in.axis.xyz) > 0.25);
+  if (decal.leastFacing <= 0.0) { facingBias = min(receiver.facingBias, 0.0); }
+  if (dot(normalOf(receiver, receiver.slope.xy), in.axis.xyz) < decal.leastFacing - CLEAR_CUT + facingBias) { return vec4f(0.0); }
   if (isClipped(in.row, receiver.position)) { return vec4f(0.0); }
   let inverse = mat3x3f(in.toX.xyz, in.toY.xyz, in.toZ.xyz);
   let origin = vec3f(in.toX.w, in.toY.w, in.toZ.w);
@@ -155,16 +140,16 @@ fn paintOn(receiver: Receiver, ray: ViewRay, sample: u32, in: Varyings) -> vec4f
 
   var fill = premultiplied(unpack4x8unorm(decal.fill)) * coverage.x;
   var stroke = premultiplied(unpack4x8unorm(decal.stroke)) * coverage.y;
-  if ((has(${IMAGE}u) || has(${STIPPLE}u)) && any(coverage > vec2f(0.0))) {
-    if (!has(${UVS}u) && !has(${ON_STROKE}u)) {
+  if ((${has('image')} || ${has('stipple')}) && any(coverage > vec2f(0.0))) {
+    if (!${has('uvs')} && !${has('onStroke')}) {
       let size = decal.tile.zw * pen.tileUnit;
       texel = Texel((at.xz - decal.tile.xy) / size, mat2x2f(right.xz / size, down.xz / size), 0.0);
     }
     let decoration = decorationAt(in.clip.xy);
-    if (has(${ON_STROKE}u)) { stroke *= decoration; } else { fill *= decoration; }
+    if (${has('onStroke')}) { stroke *= decoration; } else { fill *= decoration; }
   }
   if (stroke.a + fill.a <= 1e-3) { return vec4f(0.0); }
-  let share = shareFacing(receiver, vec2i(in.clip.xy), sample, in.axis.xyz, decal.leastFacing, doubt);
+  let share = shareFacing(receiver, vec2i(in.clip.xy), sample, in.axis.xyz, decal.leastFacing, facingBias);
   return (stroke + fill * (1.0 - stroke.a)) * (kept.x * kept.y * kept.z * share);
 }
 
@@ -174,19 +159,15 @@ fn paintPixel(in: Varyings) -> Painted {
   let pixel = vec2i(in.clip.xy);
   let depths = sampleDepths(pixel);
   var pending = depths > vec4f(0.0);
-  let ray = rayThrough(in.clip.xy);
+  let ray = viewRay(in.clip.xy);
 
   // Most pixels of the rectangle are far from the drawing, and leave before their neighbours are read.
-  let lowest = select(vec4f(1.0), depths, pending);
-  let range = vec2f(
-    distanceOf(max(max(depths.x, depths.y), max(depths.z, depths.w))),
-    distanceOf(min(min(lowest.x, lowest.y), min(lowest.z, lowest.w))),
-  );
+  let range = vec2f(distanceOfDepth(maxOf(depths)), distanceOfDepth(-maxOf(-select(vec4f(1.0), depths, pending))));
   let toPlane = mat2x3f(in.toX.xyz, in.toZ.xyz);
-  let start = (ray.origin - vec3f(in.toX.w, in.toY.w, in.toZ.w)) * toPlane;
-  let near = start + ray.direction * toPlane * range.x;
-  let far = start + ray.direction * toPlane * range.y;
-  let slant = max(abs(dot(normalize(ray.direction), in.axis.xyz)), 1e-3);
+  let start = (ray[0] - vec3f(in.toX.w, in.toY.w, in.toZ.w)) * toPlane;
+  let near = start + ray[1] * toPlane * range.x;
+  let far = start + ray[1] * toPlane * range.y;
+  let slant = max(abs(dot(normalize(ray[1]), in.axis.xyz)), 1e-3);
   let stretch = 1.0 + sqrt(max(1.0 - slant * slant, 0.0)) * max(6.0, 2.0 / slant);
   let reach = (decal.padding * frame.ratio + 1.0) * stretch * abs(pixelSpan(range.y).y);
   let margin = reach * vec2f(length(in.toX.xyz), length(in.toZ.xyz));
@@ -198,7 +179,7 @@ fn paintPixel(in: Varyings) -> Painted {
   if (!any(pending)) { return Painted(); }
   loop {
     let sample = select(select(select(3u, 2u, pending.z), 1u, pending.y), 0u, pending.x);
-    let radius = select(0.0, decal.radius * frame.ratio, has(${STROKE}u) && has(${PIXEL_WIDTH}u));
+    let radius = select(0.0, decal.radius * frame.ratio, ${has('stroke')} && ${has('pixelWidth')});
     let receiver = receiverAt(pixel, ray, depths, sample, radius);
     let samples = vec4u(receiver.samples & pending);
     pending &= !receiver.samples;
@@ -224,14 +205,14 @@ ${paintingWgsl(features, samples)}
 @fragment fn fragment(in: Varyings) -> Painted {
   decal = ${passedHeader};
   let painted = paintPixel(in);
-  return Painted(painted.color * vec4f(1.0, 1.0, 1.0, f32(!has(${ADD}u))) * rows[in.row].opacity, painted.samples);
+  return Painted(painted.color * vec4f(1.0, 1.0, 1.0, f32(!${has('add')})) * rows[in.row].opacity, painted.samples);
 }
 `,
 );
 
 /** An outline goes round all that it paints, however faintly, and not round the bits of its stipple. */
 export const decalSilhouetteWgsl = (features: number, samples: number): string => /* wgsl */ `
-${paintingWgsl(features & ~STIPPLE, samples)}
+${paintingWgsl(features & ~bitOf('stipple'), samples)}
 ${quadSilhouetteWgsl}
 
 fn silhouetteCorner(row: u32, quad: u32, corner: u32) -> Varyings { return cornerOf(row, corner); }

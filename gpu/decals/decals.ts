@@ -5,17 +5,15 @@ import { type Changes, CONTENT } from '../../src/scene/changes.js';
 import { depthBinding } from '../depth.js';
 import { BLEND_OVER, type Frame, ORDER } from '../frame.js';
 import { memoize } from '../memoize.js';
-import { StagedBuffer } from '../memory/staged-buffer.js';
 import type { Silhouette, SilhouetteShader } from '../outlines/silhouette.js';
-import type { Feature, Painter } from '../painter.js';
+import { type Feature, type Painter, Subsystem } from '../painter.js';
 import { type Bindings, program } from '../program.js';
 import { Quads } from '../quads.js';
-import type { GpuScene } from '../scene.js';
-import { batchesInOrder, batchesInView, type DecalBatch, type HeldDecal } from './batches.js';
+import { batchesInOrder, batchesInView, type DecalBatch, type UploadedDecal } from './batches.js';
 import { countCells, writeCells } from './cells.js';
 import { decalSilhouetteWgsl, decalWgsl, SCENE_WORDS } from './decal.wgsl.js';
+import { DepthRanges } from './depth-ranges.js';
 import { COMPILED, headerWords, writeHeader } from './header.js';
-import { Spans } from './spans.js';
 
 /** With more draws than this, finding fewer for each view is worth a walk over the decals. */
 const MAX_FIXED_BATCHES = 8;
@@ -31,23 +29,18 @@ const silhouetteShader = memoize((features: number, samples: number): Silhouette
   bindings: listBinding,
 }));
 
-export class Decals implements Painter<Decal> {
-  readonly #held = new Map<number, HeldDecal>();
+export class Decals extends Subsystem implements Painter<Decal> {
+  readonly #decals = new Map<number, UploadedDecal>();
   readonly #flowing = new Set<number>();
-  readonly #spans: Spans;
-  readonly list: StagedBuffer;
+  readonly #depthRanges = new DepthRanges(this.scene, this.#decals);
+  readonly list = this.createBuffer('decals');
   /** The store's `orderVersion` when the batches were made, or -1 if a decal has changed its place in them since. */
   #orderVersion = -1;
   #rows: number[] = [];
   #batches: DecalBatch[] = [];
 
-  constructor(readonly scene: GpuScene) {
-    this.#spans = new Spans(scene, this.#held);
-    this.list = new StagedBuffer(scene.resources, 'decals');
-  }
-
   set(row: number, decal: Decal, bits: number): void {
-    const old = this.#held.get(row);
+    const old = this.#decals.get(row);
     if (!(bits & CONTENT) || old?.decal === decal) return;
     const { heap } = this.scene;
     const { drawing, paint } = decal;
@@ -55,61 +48,63 @@ export class Decals implements Painter<Decal> {
     const kept = old?.decal.drawing === drawing && headerWords(old.decal) === words;
     const block = kept ? old.block : heap.allocate(words + countCells(drawing) * 4, true);
     if (!kept) writeCells(block.page.f32.subarray(block.address + words), drawing, decal.pivot);
-    const layer = paint.picture && this.scene.textures.hold(paint.picture);
+    const layer = paint.picture && this.scene.textures.acquire(paint.picture);
     const features = writeHeader(block, decal, layer?.index ?? 0) & COMPILED;
     if (old) this.#release(old, !kept);
-    this.#held.set(row, { row, decal, block, textures: layer?.textures, features });
+    this.#decals.set(row, { row, decal, block, textures: layer?.textures, features });
     if (paint.stroke && paint.flow) this.#flowing.add(row);
     const { order, blend } = old?.decal.paint ?? {};
     const sameBatch = old?.block.page === block.page && old.textures === layer?.textures && old.features === features;
     if (!sameBatch || order !== paint.order || blend !== paint.blend) this.#orderVersion = -1;
   }
 
-  #release({ row, block, decal: { paint } }: HeldDecal, withBlock: boolean): void {
+  #release({ row, block, decal: { paint } }: UploadedDecal, withBlock: boolean): void {
     if (withBlock) this.scene.heap.free(block);
     if (paint.picture) this.scene.textures.release(paint.picture);
     this.#flowing.delete(row);
   }
 
   remove(row: number): void {
-    const old = this.#held.get(row);
+    const old = this.#decals.get(row);
     if (!old) return;
     this.#release(old, true);
-    this.#held.delete(row);
-    this.#spans.delete(row);
+    this.#decals.delete(row);
+    this.#depthRanges.delete(row);
     this.#orderVersion = -1;
     this.#batches = [];
   }
 
   silhouette({ samples }: Frame, row: number): Silhouette | undefined {
-    const held = this.#held.get(row);
-    if (!held || !this.scene.store.looseBounds) return;
-    return { shader: silhouetteShader(held.features, samples), page: held.block.page, textures: held.textures, vertices: 6 };
+    const uploaded = this.#decals.get(row);
+    if (!uploaded || !this.scene.store.looseBounds) return;
+    return {
+      shader: silhouetteShader(uploaded.features, samples),
+      page: uploaded.block.page,
+      textures: uploaded.textures,
+      vertices: 6,
+    };
   }
 
   sync(changes: Changes): void {
-    this.#spans.sync(changes);
+    this.#depthRanges.sync(changes);
   }
 
   #writeList(batches: DecalBatch[]): void {
-    const { list } = this;
     const rows = batches.flatMap((batch) => batch.rows);
-    list.reserve(SCENE_WORDS + rows.length + 4);
-    if (rows.every((row, at) => row === list.u32[SCENE_WORDS + at])) return;
-    list.u32.set(rows, SCENE_WORDS);
-    list.touch(SCENE_WORDS, rows.length);
+    this.list.reserve(SCENE_WORDS + rows.length + 4);
+    this.list.updateAll(SCENE_WORDS, rows);
   }
 
   prepare(frame: Frame): void {
     const { store } = this.scene;
-    const bounds = this.#held.size && store.looseBounds;
+    const bounds = this.#decals.size && store.looseBounds;
     if (!bounds) return;
-    this.#spans.prepare();
-    const ordered = (): HeldDecal[] => this.#rows.map((row) => this.#held.get(row)!);
+    this.#depthRanges.prepare();
+    const ordered = (): UploadedDecal[] => this.#rows.map((row) => this.#decals.get(row)!);
     if (this.#orderVersion !== store.orderVersion) {
       this.#orderVersion = store.orderVersion;
-      const place = this.#held.size > 1 ? store.documentOrder() : [];
-      this.#rows = [...this.#held.values()]
+      const place = this.#decals.size > 1 ? store.documentOrder() : [];
+      this.#rows = [...this.#decals.values()]
         .sort((a, b) => a.decal.paint.order - b.decal.paint.order || place[a.row] - place[b.row])
         .map(({ row }) => row);
       this.#writeList((this.#batches = batchesInOrder(ordered())));

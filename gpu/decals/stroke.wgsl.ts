@@ -1,6 +1,6 @@
 // How much of a pixel one segment, join or arrowhead covers. Points are in the pen's space, with the pixel at the origin.
 import { ARROW_TRIM } from '../../src/lines/stroke.js';
-import { ARROW_END, ARROW_START, FAR, IMAGE, ON_STROKE, REPEAT, ROUND_CAP, ROUND_JOIN, SQUARE_CAP } from './header.js';
+import { FAR, has } from './header.js';
 
 export const strokeWgsl = /* wgsl */ `
 // Its space is the target's pixels if its width is in pixels, and otherwise the drawing's.
@@ -64,7 +64,7 @@ const OVERLAP = 0.02;
 fn joinCoverage(corner: vec2f, before: vec2f, after: vec2f) -> f32 {
   let slack = OVERLAP * pixelAlong(after);
   if (dot(corner, before) > slack || dot(corner, after) < -slack) { return 0.0; }
-  if (has(${ROUND_JOIN}u) || dot(before, after) > 0.9999) { return band(length(corner), unit(corner)); }
+  if (${has('roundJoin')} || dot(before, after) > 0.9999) { return band(length(corner), unit(corner)); }
   let miter = min(band(abs(dot(corner, sideOf(before))), sideOf(before)), band(abs(dot(corner, sideOf(after))), sideOf(after)));
   let cosine = length(before + after) / 2.0;
   let outward = unit(before - after);
@@ -95,11 +95,11 @@ fn segmentCoverage(
   var coverage = 0.0;
 
   var shown = select(vec2f(0.0, total), vec2f(-${FAR}, ${FAR}), meets);
-  if (!closed && has(${ARROW_START}u)) {
+  if (!closed && ${has('arrowStart')}) {
     shown.x += ${ARROW_TRIM} * pen.head / scale;
     if (first) { coverage = headCoverage(along, across, -direction); }
   }
-  if (!closed && has(${ARROW_END}u)) {
+  if (!closed && ${has('arrowEnd')}) {
     shown.y -= ${ARROW_TRIM} * pen.head / scale;
     if (last) { coverage = max(coverage, headCoverage(size - along, across, direction)); }
   }
@@ -116,21 +116,21 @@ fn segmentCoverage(
     let capped = vec2(dash.x >= span.x && !(meets && dash.x <= total * 1e-6), dash.y <= span.y);
     if ((!capped.x && along < -OVERLAP * pixel) || (!capped.y && along > size + OVERLAP * pixel)) { continue; }
     let beyond = select(vec2f(-${FAR}), ((dash - span.x) * scale - along) * vec2f(1.0, -1.0), capped);
-    if (has(${ROUND_CAP}u)) {
+    if (${has('roundCap')}) {
       let offset = side * across + direction * (max(beyond.y, 0.0) - max(beyond.x, 0.0));
       coverage = max(coverage, band(length(offset), select(side, unit(offset), any(beyond > vec2f(0.0)))));
     } else {
-      let ends = saturate(0.5 + (select(0.0, pen.radius, has(${SQUARE_CAP}u)) - beyond) / pixel);
+      let ends = saturate(0.5 + (select(0.0, pen.radius, ${has('squareCap')}) - beyond) / pixel);
       coverage = max(coverage, band(abs(across), side) * (ends.x + ends.y - 1.0));
     }
   }
 
   let past = along - clamp(along, 0.0, size);
   let score = -length(vec2f(past, across));
-  if (has(${IMAGE}u) && has(${ON_STROKE}u) && score > texel.score) {
+  if (${has('image')} && ${has('onStroke')} && score > texel.score) {
     let capped = !closed && ((first && past < 0.0) || (last && past > 0.0));
-    let stretch = select(total, decal.tile.z * pen.tileUnit, has(${REPEAT}u));
-    let travelled = cycles(decal.flow / select(total, decal.tile.z, has(${REPEAT}u)));
+    let stretch = select(total, decal.tile.z * pen.tileUnit, ${has('repeat')});
+    let travelled = cycles(decal.flow / select(total, decal.tile.z, ${has('repeat')}));
     let uv = vec2f(nearest / stretch - travelled, 0.5 + select(-score * sign(across), across, capped) / (2.0 * pen.radius));
     texel = Texel(uv, transpose(mat2x2f(direction / (scale * stretch), side / (2.0 * pen.radius))) * pen.perPixel, score);
   }

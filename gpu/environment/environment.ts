@@ -1,8 +1,8 @@
 import type { Radiance } from '../../src/lights/radiance.js';
 import type { Picture } from '../../src/scene/picture.js';
 import type { Frame } from '../frame.js';
-import type { Pass } from '../painter.js';
-import type { GpuScene } from '../scene.js';
+import { ATTACHMENT, COPY_DST, SAMPLED } from '../layout.js';
+import { Subsystem, type Pass } from '../painter.js';
 import { blitter, levelView, makeMipmaps, mipLevelsFor } from '../textures/blit.js';
 import { LEVELS, prefilterWgsl, WIDTH } from './environment.wgsl.js';
 
@@ -11,10 +11,8 @@ const FORMAT = 'rgba16float';
 type Panorama = Picture | Radiance;
 
 /** Prefilters the frame's environment, whenever it is another image or has been redrawn. */
-export class EnvironmentPass implements Pass {
+export class EnvironmentPass extends Subsystem implements Pass {
   #filtered?: { source: Panorama; version: number; texture: GPUTexture; view: GPUTextureView };
-
-  constructor(readonly scene: GpuScene) {}
 
   prepare(frame: Frame): void {
     const source = frame.request.environment;
@@ -33,8 +31,7 @@ export class EnvironmentPass implements Pass {
   }
 
   #createTexture(size: number[], format: GPUTextureFormat, mipLevelCount: number): GPUTexture {
-    const { TEXTURE_BINDING, COPY_DST, RENDER_ATTACHMENT } = GPUTextureUsage;
-    const usage = TEXTURE_BINDING | COPY_DST | (format === 'rgb9e5ufloat' ? 0 : RENDER_ATTACHMENT);
+    const usage = SAMPLED | COPY_DST | (format === 'rgb9e5ufloat' ? 0 : ATTACHMENT);
     return this.scene.resources.texture({ label: 'environment', size, format, mipLevelCount, usage });
   }
 

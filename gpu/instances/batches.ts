@@ -45,22 +45,18 @@ interface CopyBatch extends Batch {
   /** How many sets the camera sees, which the table lists first; -1 after one has changed. */
   seen: number;
   /** Of a set that is alone: what the camera sees, as from `Clusters`. */
-  nearby?: number[];
+  visibleRanges?: number[];
 }
+
+type CopyDraw = [GPURenderPipeline, CopyBatch, ranges: number[], half: boolean];
 
 const LAYOUT: Layout = [{ visibility: VERTEX, buffer: { minBindingSize: 32 } }, readEntry(VERTEX)];
 
-const batchFor = memoize(
-  (
-    mesh: Mesh | undefined,
-    page: Page,
-    textures: TextureSet | undefined,
-    sharing: Sharing,
-    ...[features, corners, slots, lists, sides]: number[]
-  ): CopyBatch => {
-    return { mesh, page, textures, sharing, features, corners, slots, lists, sides, rows: [], seen: -1 };
-  },
-);
+type BatchKey = [mesh: Mesh | undefined, page: Page, textures: TextureSet | undefined, sharing: Sharing, ...numbers: number[]];
+
+const batchFor = memoize((...[mesh, page, textures, sharing, features, corners, slots, lists, sides]: BatchKey): CopyBatch => {
+  return { mesh, page, textures, sharing, features, corners, slots, lists, sides, rows: [], seen: -1 };
+});
 
 export class CopyBatches {
   readonly batcher = new Batcher<CopyBatch>((batch) => {
@@ -79,17 +75,13 @@ export class CopyBatches {
     const mixed = sharing === 'mixed';
     const corners = 3 * (mixed ? roundedCount(mesh.geometry.triangles) : mesh.geometry.triangles);
     const slots = sharing === 'alone' ? count : sizeClass(count, 1);
-    this.batcher.add(
-      row,
-      batchFor(mixed ? undefined : mesh, mesh.block.page, textures, sharing, features, corners, slots, block.lists, sides),
-    );
+    const numbers = [features, corners, slots, block.lists, sides];
+    this.batcher.add(row, batchFor(mixed ? undefined : mesh, mesh.block.page, textures, sharing, ...numbers));
   }
 
   #createTable({ mesh, corners, slots }: CopyBatch): StagedBuffer {
     const table = new StagedBuffer(this.scene.resources, 'repeats', 8, GPUBufferUsage.UNIFORM | GPUBufferUsage.STORAGE);
-    table.u32.set(
-      mesh ? [mesh.block.address, mesh.vertexCount, mesh.copies, slots] : [0, corners, MIXED_COPIES_PER_INSTANCE, slots],
-    );
+    table.u32.set([mesh?.block.address ?? 0, mesh?.vertexCount ?? corners, mesh?.copies ?? MIXED_COPIES_PER_INSTANCE, slots]);
     table.touch(0, REPEATS.words);
     return table;
   }
@@ -114,37 +106,27 @@ export class CopyBatches {
   /** Draws what the camera sees, or all for a shadow. */
   plan(frame: Frame, request: SurfaceRequest): Draw {
     const { variant } = request;
-    const draws: Draw[] = [];
+    const draws: CopyDraw[] = [];
     for (const batch of this.batcher.all) {
       const { mesh, sharing, lists, sides } = batch;
-      const nearby = !variant.depthOnly && batch.nearby;
-      const ranges = nearby || [0, (variant.depthOnly ? batch.rows.length : batch.seen) * batch.slots];
+      const clustered = !variant.depthOnly && batch.visibleRanges;
+      const ranges = clustered || [0, (variant.depthOnly ? batch.rows.length : batch.seen) * batch.slots];
       for (const side of [UPRIGHT, FLIPPED]) {
         if (!(sides & side)) continue;
         const features = batch.features | (side === FLIPPED ? INSIDE_OUT : 0);
         const half = !!mesh && showsHalf(mesh, features, variant);
-        const pipeline = request.pipeline(
-          features,
-          copiesSourceWgsl(features, lists, sharing, !!nearby, !!(sides & FILTERED), half),
-          LAYOUT,
-        );
-        if (pipeline && ranges[1]) draws.push((pass) => this.#draw(frame, pass, pipeline, batch, ranges, half));
+        const source = copiesSourceWgsl(features, lists, sharing, !!clustered, !!(sides & FILTERED), half);
+        const pipeline = request.pipeline(features, source, LAYOUT);
+        if (pipeline && ranges[1]) draws.push([pipeline, batch, ranges, half]);
       }
     }
     return (pass) => {
       request.bind(pass);
-      for (const draw of draws) draw(pass);
+      for (const draw of draws) this.#draw(frame, pass, draw);
     };
   }
 
-  #draw(
-    frame: Frame,
-    pass: GPURenderPassEncoder,
-    pipeline: GPURenderPipeline,
-    batch: CopyBatch,
-    ranges: number[],
-    half: boolean,
-  ): void {
+  #draw(frame: Frame, pass: GPURenderPassEncoder, [pipeline, batch, ranges, half]: CopyDraw): void {
     const { mesh, page, corners, textures, table } = batch;
     const perInstance = mesh?.copies ?? MIXED_COPIES_PER_INSTANCE;
     const indices = corners / (half ? 2 : 1);

@@ -3,6 +3,7 @@ import { frustumPlanes, type View } from '../../src/camera/view.js';
 import type { Repeated } from '../../src/instances/repeated.js';
 import { AFFINE } from '../../src/math/affine.js';
 import { BOX, boxInPlanes, isWithinSides } from '../../src/math/boxes.js';
+import { ORIGIN } from '../../src/math/vectors.js';
 import { planesInto } from '../../src/picking/box-tests.js';
 import type { Hierarchy } from '../../src/picking/hierarchy.js';
 import type { Store } from '../../src/scene/store.js';
@@ -17,28 +18,24 @@ const NEARLY_ALL = 0.9;
 export class Clusters {
   #hierarchy?: Hierarchy;
   #boxes!: Float64Array;
-  readonly #block: CopyBlock;
 
-  constructor(block: CopyBlock) {
-    this.#block = block;
-  }
+  constructor(readonly block: CopyBlock) {}
 
   /** The starts and ends of the stretches of the hierarchy's order that are in view; undefined to draw all, in their own order. */
   rangesIn(view: View, { world }: Store, { hierarchy, bounds, copies: { count, row } }: Repeated): number[] | undefined {
     if (!hierarchy.ready) return undefined;
     const planes = planesInto(world.subarray(row * AFFINE), frustumPlanes(view), view.eye);
-    const origin = [0, 0, 0] as const;
-    if (isWithinSides(bounds!, planes, origin)) return undefined;
+    if (isWithinSides(bounds!, planes, ORIGIN)) return undefined;
     const size = Math.ceil(count / MAX_CLUSTERS / SMALLEST_CLUSTER) * SMALLEST_CLUSTER;
     if (this.#hierarchy !== hierarchy) {
       this.#hierarchy = hierarchy;
       this.#boxes = hierarchy.boxesOfRuns(size);
-      this.#block.put(this.#block.nearby, hierarchy.order);
+      this.block.put(this.block.clusterOrder, hierarchy.order);
     }
     const ranges: number[] = [];
     let kept = 0;
     for (let start = 0; start < count; start += size) {
-      if (!boxInPlanes(this.#boxes, (start / size) * BOX, planes, origin)) continue;
+      if (!boxInPlanes(this.#boxes, (start / size) * BOX, planes, ORIGIN)) continue;
       const end = Math.min(start + size, count);
       if (ranges.at(-1) === start) ranges[ranges.length - 1] = end;
       else ranges.push(start, end);

@@ -1,9 +1,9 @@
 import { struct } from '../struct.js';
 
 /** Which lists a set of copies has; and whether its child has a transform of its own. */
-export const TURNED = 1;
-export const SCALED = 2;
-export const TINTED = 4;
+export const HAS_ROTATIONS = 1;
+export const HAS_SCALES = 2;
+export const HAS_COLORS = 4;
 export const NESTED = 8;
 
 /** The first six are addresses. */
@@ -13,7 +13,7 @@ export const HEADER = struct('Header', {
   scales: 'u32',
   colors: 'u32',
   /** Copies by number: in the hierarchy's order, and the translucent ones from far to near. */
-  nearby: 'u32',
+  clusterOrder: 'u32',
   sorted: 'u32',
   lists: 'u32',
   count: 'u32',
@@ -32,18 +32,18 @@ export const headerWord = (field: keyof typeof HEADER.at): string => `header - $
 export const copiesWgsl = /* wgsl */ `
 struct Copy { axes: mat3x3f, origin: vec3f, color: vec4f }
 
-fn turned(q: vec4f, v: vec3f) -> vec3f { return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v); }
+fn rotated(q: vec4f, v: vec3f) -> vec3f { return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v); }
 
 fn copyOf(row: u32, header: u32, index: u32, lists: u32) -> Copy {
   var own = mat3x3f(1, 0, 0, 0, 1, 0, 0, 0, 1);
   var place = heapVec3(heap[${headerWord('positions')}] + index * 3u) + heapVec3(${headerWord('shift')});
   var color = rowColor(row);
-  if ((lists & ${TURNED}u) != 0u) {
+  if ((lists & ${HAS_ROTATIONS}u) != 0u) {
     let at = heap[${headerWord('rotations')}] + index * 4u;
     let q = vec4f(heapVec3(at), heapFloat(at + 3u));
-    own = mat3x3f(turned(q, own[0]), turned(q, own[1]), turned(q, own[2]));
+    own = mat3x3f(rotated(q, own[0]), rotated(q, own[1]), rotated(q, own[2]));
   }
-  if ((lists & ${SCALED}u) != 0u) {
+  if ((lists & ${HAS_SCALES}u) != 0u) {
     let scale = heapVec3(heap[${headerWord('scales')}] + index * 3u);
     own = mat3x3f(own[0] * scale.x, own[1] * scale.y, own[2] * scale.z);
   }
@@ -52,7 +52,7 @@ fn copyOf(row: u32, header: u32, index: u32, lists: u32) -> Copy {
     place += own * heapVec3(at + 9u);
     own *= mat3x3f(heapVec3(at), heapVec3(at + 3u), heapVec3(at + 6u));
   }
-  if ((lists & ${TINTED}u) != 0u) { color *= unpack4x8unorm(heap[heap[${headerWord('colors')}] + index]); }
+  if ((lists & ${HAS_COLORS}u) != 0u) { color *= unpack4x8unorm(heap[heap[${headerWord('colors')}] + index]); }
   let axes = rowAxes(row);
   return Copy(axes * own, axes * place + rowOrigin(row), color);
 }

@@ -1,13 +1,14 @@
 // One set of copies on the GPU: its lists, a header, then any words of what is repeated, in one block of the heap.
 import { type Copies, scaleOf } from '../../src/instances/copies.js';
 import { MANY, type Repeated } from '../../src/instances/repeated.js';
-import { AFFINE, IDENTITY, RADIANS, transformTransposed } from '../../src/math/affine.js';
+import { AFFINE, IDENTITY, normalized, RADIANS, transformTransposed } from '../../src/math/affine.js';
+import { centreOf } from '../../src/math/boxes.js';
 import { descendingKey, RadixSort } from '../../src/math/radix-sort.js';
 import type { Vec3 } from '../../src/math/types.js';
 import { dot } from '../../src/math/vectors.js';
 import type { Block } from '../memory/heap.js';
 import type { GpuScene } from '../scene.js';
-import { HEADER, NESTED, SCALED, TINTED, TURNED } from './copies.wgsl.js';
+import { HAS_COLORS, HAS_ROTATIONS, HAS_SCALES, HEADER, NESTED } from './copies.wgsl.js';
 
 /** More translucent copies than this are sorted again only when the view has turned by some degrees. */
 const MAX_SORTED_ALWAYS = 65_536;
@@ -19,14 +20,14 @@ const headerFloats = new Float32Array(header.buffer);
 const smallSorter = new RadixSort();
 
 const listsOf = ({ rotations, scales, colors }: Copies): number =>
-  (rotations ? TURNED : 0) | (scales ? SCALED : 0) | (colors ? TINTED : 0);
+  (rotations ? HAS_ROTATIONS : 0) | (scales ? HAS_SCALES : 0) | (colors ? HAS_COLORS : 0);
 
 export class CopyBlock {
   readonly block: Block;
   /** The address of what follows the header. */
   readonly data: number;
   /** The address of the copies' numbers in their hierarchy's order, if there are many. */
-  readonly nearby: number;
+  readonly clusterOrder: number;
   lists = 0;
   readonly #rotations: number;
   readonly #scales: number;
@@ -49,8 +50,8 @@ export class CopyBlock {
     this.#rotations = this.block.address + count * 3;
     this.#scales = this.#rotations + (rotations ? count * 4 : 0);
     this.#colors = this.#scales + (scales ? count * 3 : 0);
-    this.nearby = this.#colors + (colors ? count : 0);
-    this.#sorted = this.nearby + (count > MANY ? count : 0);
+    this.clusterOrder = this.#colors + (colors ? count : 0);
+    this.#sorted = this.clusterOrder + (count > MANY ? count : 0);
     this.data = this.block.address + perCopy * count + HEADER.words;
   }
 
@@ -107,7 +108,7 @@ export class CopyBlock {
     header[field.rotations] = this.#rotations;
     header[field.scales] = this.#scales;
     header[field.colors] = this.#colors;
-    header[field.nearby] = this.nearby;
+    header[field.clusterOrder] = this.clusterOrder;
     header[field.sorted] = this.#sorted;
     header[field.lists] = this.lists;
     header[field.count] = count;
@@ -118,14 +119,10 @@ export class CopyBlock {
   sort(forward: Vec3, all: boolean): number {
     const sortedAlong = this.#sortedAlong;
     const { count, positions, colors, row: space } = this.#shown!.copies;
-    const along = transformTransposed(this.scene.store.world, space * AFFINE, forward);
-    const length = Math.sqrt(dot(along, along));
-    const x = along[0] / length,
-      y = along[1] / length,
-      z = along[2] / length;
-    const cos = sortedAlong ? x * sortedAlong[0] + y * sortedAlong[1] + z * sortedAlong[2] : 0;
+    const along = normalized(transformTransposed(this.scene.store.world, space * AFFINE, forward));
+    const cos = sortedAlong ? dot(along, sortedAlong) : 0;
     if (cos > (this.#sortedCount > MAX_SORTED_ALWAYS ? COS_SOME_DEGREES : 1 - 1e-12)) return this.#sortedCount;
-    this.#sortedAlong = [x, y, z];
+    const [x, y, z] = (this.#sortedAlong = along);
     const [centreX, centreY, centreZ] = this.#shown!.pivot;
     const sorter = count > MANY ? (this.#sorter ??= new RadixSort()) : smallSorter;
     sorter.reserve(count);
@@ -134,9 +131,8 @@ export class CopyBlock {
     for (let index = 0, at = 0; index < count; index++, at += 3) {
       const alpha = colors ? colors[index] >>> 24 : 255;
       if (!alpha || (alpha === 255 && !all)) continue;
-      keys[found] = descendingKey(
-        x * (positions[at] - centreX) + y * (positions[at + 1] - centreY) + z * (positions[at + 2] - centreZ),
-      );
+      const depth = x * (positions[at] - centreX) + y * (positions[at + 1] - centreY) + z * (positions[at + 2] - centreZ);
+      keys[found] = descendingKey(depth);
       values[found++] = index;
     }
     sorter.sort(found);
@@ -150,10 +146,7 @@ export class CopyBlock {
 }
 
 function writePositions(out: Float32Array, start: number, { positions, places }: Copies): void {
-  const { min, max } = places!;
-  const x = (min[0] + max[0]) / 2,
-    y = (min[1] + max[1]) / 2,
-    z = (min[2] + max[2]) / 2;
+  const [x, y, z] = centreOf(places!);
   for (let at = 0; at < positions.length; at += 3) {
     out[start + at] = positions[at] - x;
     out[start + at + 1] = positions[at + 1] - y;

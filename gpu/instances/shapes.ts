@@ -12,17 +12,17 @@ import { MIRRORED, NO_CULL } from '../../src/scene/store.js';
 import { alphaOf, knownOpaque } from '../../src/values/color.js';
 import { withCapFeatures } from '../clips/caps.js';
 import type { Frame } from '../frame.js';
+import { Billboards } from '../labels/billboards.js';
 import { Pool } from '../memory/pool.js';
 import type { Silhouette } from '../outlines/silhouette.js';
-import type { Painter } from '../painter.js';
-import type { GpuScene } from '../scene.js';
+import { type Feature, type Painter, Subsystem } from '../painter.js';
 import type { Material } from '../surfaces/materials.js';
 import { type Mesh, uploadMesh } from '../surfaces/meshes.js';
 import { Surfaces } from '../surfaces/surfaces.js';
 import { quadsOf } from '../surfaces/translucent.wgsl.js';
-import type { TranslucentItem } from '../translucent/chunk.js';
-import { TranslucentPass } from '../translucent/translucent.js';
+import type { TranslucentItem } from '../translucent/translucent.wgsl.js';
 import { CopyBatches, type CopySet, FILTERED, FLIPPED, UPRIGHT } from './batches.js';
+import { RepeatedBillboards } from './billboards.js';
 import { Clusters, SMALLEST_CLUSTER } from './clusters.js';
 import { CopyBlock } from './copy-block.js';
 import { copiesChunk, copiesSilhouette, type Sharing } from './shapes.wgsl.js';
@@ -86,24 +86,16 @@ interface Shapes extends CopySet {
 /** Every set has every field from the start, so that all have one hidden class. */
 const UNSET = { material: undefined, item: undefined, faded: undefined };
 
-export class RepeatedShapes implements Painter<Repeated<Geometry>> {
+export class RepeatedShapes extends Subsystem implements Painter<Repeated<Geometry>> {
   readonly #byRow: (Shapes | undefined)[] = [];
   /** The sets that have an item, and those that are culled in clusters. */
   readonly #sorted = new Set<Shapes>();
   readonly #clustered = new Map<Shapes, Clusters>();
-  readonly #meshes: Pool<Geometry, Mesh>;
-  readonly #batches: CopyBatches;
-  readonly #translucent: TranslucentPass;
-
-  constructor(readonly scene: GpuScene) {
-    const { heap } = scene;
-    this.#meshes = new Pool(
-      (one) => uploadMesh(heap, one, copiesPerInstance(one, one.common ? INSTANCE_TRIANGLES : SHORT_INSTANCE_TRIANGLES)),
-      (mesh) => heap.free(mesh.block),
-    );
-    this.#batches = new CopyBatches(scene, this.#byRow);
-    this.#translucent = scene.shared(TranslucentPass);
-  }
+  readonly #meshes = new Pool<Geometry, Mesh>(
+    (one) => uploadMesh(this.scene.heap, one, copiesPerInstance(one, one.common ? INSTANCE_TRIANGLES : SHORT_INSTANCE_TRIANGLES)),
+    (mesh) => this.scene.heap.free(mesh.block),
+  );
+  readonly #batches = new CopyBatches(this.scene, this.#byRow);
 
   set(row: number, repeated: Repeated<Geometry>): void {
     const { store, rows, materials } = this.scene;
@@ -114,9 +106,9 @@ export class RepeatedShapes implements Painter<Repeated<Geometry>> {
     const kinds = kindsOf(copies, shapes);
     const faded = alpha < 1 || isSeeThrough(store.style[row], one.translucent);
     const sorts = faded || !!(kinds & SEE_THROUGH);
-    const held = shapes?.material;
-    const material = materials.hold(store.style[row], one);
-    if (held) materials.release(held);
+    const oldMaterial = shapes?.material;
+    const material = materials.acquire(store.style[row], one);
+    if (oldMaterial) materials.release(oldMaterial);
     if (shapes?.mesh.geometry !== one || !shapes.block.fits(copies, sorts)) {
       if (shapes) shapes.material = undefined;
       try {
@@ -140,11 +132,8 @@ export class RepeatedShapes implements Painter<Repeated<Geometry>> {
     shapes.features = features;
     shapes.faded = faded;
     rows.setPainterData(row, shapes.data, material.index, features);
-    if (sorts)
-      this.#translucent.add(
-        row,
-        (shapes.item = { chunk: copiesChunk, quads: 0, page: block.block.page, textures: material.textures }),
-      );
+    if (sorts) shapes.item = { chunk: copiesChunk, quads: 0, page: block.block.page, textures: material.textures };
+    if (sorts) this.scene.translucent.add(row, shapes.item);
 
     const sides = faded || !(kinds & SOLID) ? 0 : kinds & (UPRIGHT | FLIPPED);
     const both = sides === (UPRIGHT | FLIPPED);
@@ -164,10 +153,10 @@ export class RepeatedShapes implements Painter<Repeated<Geometry>> {
       ...(block = new CopyBlock(this.scene, copies, sorts, words)).block,
       address: block.data,
     });
-    const own =
-      alone || sorts ? uploadMesh({ allocate }, one, alone ? copiesPerInstance(one, INSTANCE_TRIANGLES, count) : 1) : undefined;
+    const repeats = alone ? copiesPerInstance(one, INSTANCE_TRIANGLES, count) : 1;
+    const own = alone || sorts ? uploadMesh({ allocate }, one, repeats) : undefined;
     block ??= new CopyBlock(this.scene, copies, sorts, 0);
-    const mesh = alone ? own! : this.#poolOf(sharing).hold(one);
+    const mesh = alone ? own! : this.#poolOf(sharing).acquire(one);
     if (mesh.block.page === block.block.page) {
       const { address: data } = (own ?? mesh).block;
       return { row, count, mesh, sharing, block, data, repeated, kinds: 0, features: 0, ...UNSET };
@@ -188,7 +177,7 @@ export class RepeatedShapes implements Painter<Repeated<Geometry>> {
     this.#byRow[row] = undefined;
     this.#batches.batcher.delete(row);
     if (shapes.count > MANY) this.#clustered.delete(shapes);
-    if (shapes.item && this.#sorted.delete(shapes)) this.#translucent.delete(row);
+    if (shapes.item && this.#sorted.delete(shapes)) this.scene.translucent.delete(row);
     if (shapes.material) this.scene.materials.release(shapes.material);
     if (shapes.sharing !== 'alone') this.#poolOf(shapes.sharing).release(shapes.mesh.geometry);
     shapes.block.free();
@@ -207,7 +196,7 @@ export class RepeatedShapes implements Painter<Repeated<Geometry>> {
     for (const [{ row, repeated }, clusters] of this.#clustered) {
       const batch = batcher.batchOf(row)!;
       const culled = seen && !(store.flags[row] & NO_CULL);
-      batch.nearby = culled && batch.seen && batch.sides ? clusters.rangesIn(view, store, repeated) : undefined;
+      batch.visibleRanges = culled && batch.seen && batch.sides ? clusters.rangesIn(view, store, repeated) : undefined;
     }
     frame.surfaces.push({ features: batcher.features, plan: (request) => this.#batches.plan(frame, request) });
   }
@@ -221,3 +210,7 @@ export class RepeatedShapes implements Painter<Repeated<Geometry>> {
     return { shader: copiesSilhouette, page: block.block.page, data: [block.data, instance ?? 0], vertices };
   }
 }
+
+export const instanceFeature: Feature = {
+  painters: { billboard: Billboards, 'repeated surface': RepeatedShapes, 'repeated billboard': RepeatedBillboards },
+};

@@ -4,7 +4,7 @@ import { struct } from '../struct.js';
 import { boxFacesWgsl } from '../surfaces/batches.wgsl.js';
 import { CLIPPED, CLOSED, INSIDE_OUT } from '../surfaces/surface.wgsl.js';
 import { surfaceChunk } from '../surfaces/translucent.wgsl.js';
-import type { ShaderChunk } from '../translucent/chunk.js';
+import type { ShaderChunk } from '../translucent/translucent.wgsl.js';
 import { copiesWgsl, headerWord } from './copies.wgsl.js';
 
 /** What a batch's draws read. Its buffer goes on with a row and a header for each of its sets. */
@@ -35,11 +35,11 @@ const LISTED_SET = /* wgsl */ `
 const OWN_MESH = 'let mesh = rows[row].data; let corner = meshIndex(mesh, vertex); let past = vertex >= meshIndexCount(mesh);';
 
 /**
- * The mesh's indices are repeated, so that each instance of a draw is many copies. `nearby` takes them in the hierarchy's order.
+ * The mesh's indices are repeated, so that each instance of a draw is many copies. `clustered` takes them in the hierarchy's order.
  * `filtered` leaves out those that are translucent, or mirrored otherwise than `features` says. `half` is as from `showsHalf`.
  */
 export const copiesSourceWgsl = memoize(
-  (features: number, lists: number, sharing: Sharing, nearby: boolean, filtered: boolean, half: boolean) => /* wgsl */ `
+  (features: number, lists: number, sharing: Sharing, clustered: boolean, filtered: boolean, half: boolean) => /* wgsl */ `
 ${copiesWgsl}
 ${REPEATS.wgsl}
 @group(2) @binding(0) var<uniform> repeats: Repeats;
@@ -49,7 +49,7 @@ fn fetch(index: u32, instance: u32) -> Fetched {
   let within = index / ${half ? '12u' : 'repeats.vertices'};
   let place = instance * repeats.perInstance + within;
   ${sharing === 'alone' ? LONE_SET : LISTED_SET}
-  let copy = copyOf(row, header, ${nearby ? `heap[heap[${headerWord('nearby')}] + nth]` : 'nth'}, ${lists}u);
+  let copy = copyOf(row, header, ${clustered ? `heap[heap[${headerWord('clusterOrder')}] + nth]` : 'nth'}, ${lists}u);
   let axes = copy.axes;
   let origin = copy.origin;
   ${half ? boxFacesWgsl(features) : 'let vertex = index - within * repeats.vertices;'}

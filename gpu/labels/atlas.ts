@@ -1,6 +1,7 @@
 // One texture that holds many small pictures, so that they never split a draw. It grows as needed.
 import { type PackedRect, ShelfPacker } from '../../src/labels/shelf-packer.js';
 import type { Context2D } from '../../src/labels/text.js';
+import { COPY_DST, COPY_SRC, SAMPLED } from '../layout.js';
 import type { Resources } from '../memory/resources.js';
 import { alphaTexels, colorTexels } from './texels.js';
 
@@ -59,12 +60,12 @@ export class Atlas {
     const old = this.#texture;
     const size = [this.#shelves.width || 1, this.#shelves.height || 1];
     if (old?.width === size[0] && old.height === size[1]) return this.#view!;
-    const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST | GPUTextureUsage.COPY_SRC;
+    const format = this.bytes > 1 ? 'rgba8unorm-srgb' : 'r8unorm';
     const texture = (this.#texture = this.resources.texture({
       label: 'atlas',
       size,
-      format: this.bytes > 1 ? 'rgba8unorm-srgb' : 'r8unorm',
-      usage,
+      format,
+      usage: SAMPLED | COPY_DST | COPY_SRC,
     }));
     if (old) {
       this.resources.submit((encoder) => encoder.copyTextureToTexture({ texture: old }, { texture }, [old.width, old.height]));

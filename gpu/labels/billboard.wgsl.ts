@@ -1,5 +1,5 @@
 import { chunkSilhouette } from '../outlines/silhouette.js';
-import type { ShaderChunk } from '../translucent/chunk.js';
+import type { ShaderChunk } from '../translucent/translucent.wgsl.js';
 import { facingWgsl } from './facing.wgsl.js';
 import { LABEL, labelWgsl, OWN_FLAG, TESTED_ALREADY } from './label.wgsl.js';
 import { labelBindings } from './labels.js';
@@ -13,15 +13,17 @@ export const PICTURE = LABEL.words;
 export const BILLBOARD_WORDS = PICTURE + 5;
 
 const spriteWgsl = /* wgsl */ `
-fn billboardCorner(at: u32, origin: vec3f, axes: mat3x3f, color: vec4f, twist: f32, parent: u32, corner: u32) -> Varyings {
+fn billboardCorner(row: u32, origin: vec3f, axes: mat3x3f, color: vec4f, parent: u32, corner: u32) -> Varyings {
+  let at = rows[row].data;
   let uv = vec2f(vec2u(corner & 1u, corner >> 1u));
   let grid = vec2u(unpackPair(heap[at + ${PICTURE + 2}u]));
   let cell = (heap[at + ${PICTURE + 3}u] + u32(cycles(heapFloat(at + ${PICTURE + 4}u)) * f32(grid.x * grid.y))) % (grid.x * grid.y);
   let size = unpackPair(heap[at + ${PICTURE + 1}u]) / vec2f(grid);
   let low = vec2f(vec2u(cell % grid.x, cell / grid.x)) * size;
-  var out = labelPoint(at, origin, axes, twist, parent, uv * heapVec2(at + ${LABEL.at.size}u));
+  var out = labelPoint(row, origin, axes, parent, uv * heapVec2(at + ${LABEL.at.size}u));
   out.smooth0 = vec4f(low + uv * size, 0.0, color.a);
   out.smooth1 = vec4f(low, low + size);
+  out.smooth2.w = f32(row);
   out.flat0 = vec4u(heap[at], pack4x8unorm(color), heap[at + ${PICTURE}u], heap[at + ${PICTURE + 1}u]);
   return out;
 }
@@ -36,10 +38,7 @@ fn iconTexel(in: Varyings, point: vec2f, level: u32) -> vec4f {
 }
 
 // For a selection outline, which goes round the pixels that can be picked.
-fn billboardCoverage(in: Varyings) -> f32 {
-  let color = billboardColor(in);
-  return max(max(color.r, color.g), max(color.b, color.a)) * 2.5 - 0.125;
-}
+fn billboardCoverage(in: Varyings) -> f32 { return maxOf(billboardColor(in)) * 2.5 - 0.125; }
 
 // smooth2.w is the row whose cuts apply.
 fn billboardColor(in: Varyings) -> vec4f {
@@ -79,10 +78,7 @@ export const billboardChunk: ShaderChunk = {
   bindings: labelBindings,
   wgsl: /* wgsl */ `
 fn billboardVertex(row: u32, quad: u32, corner: u32) -> Varyings {
-  let twist = bitcast<f32>(rows[row].extra);
-  var out = billboardCorner(rows[row].data, rowOrigin(row), rowAxes(row), rowColor(row), twist, rows[row].material, corner);
-  out.smooth2.w = f32(row);
-  return out;
+  return billboardCorner(row, rowOrigin(row), rowAxes(row), rowColor(row), rows[row].material, corner);
 }
 
 fn billboardFragment(in: Varyings, counterClockwise: bool) -> vec4f { return billboardColor(in); }
@@ -91,14 +87,6 @@ fn billboardFragment(in: Varyings, counterClockwise: bool) -> vec4f { return bil
 
 export const billboardSilhouette = chunkSilhouette(
   billboardChunk,
-  /* wgsl */ `
-fn silhouetteCorner(row: u32, quad: u32, corner: u32) -> Varyings {
-  let twist = bitcast<f32>(rows[row].extra);
-  var out = billboardCorner(rows[row].data, rowOrigin(row), rowAxes(row), vec4f(1.0), twist, ${TESTED_ALREADY}u, corner);
-  out.smooth2.w = f32(row);
-  return out;
-}
-
-fn silhouetteCoverage(in: Varyings) -> f32 { return billboardCoverage(in); }
-`,
+  /* wgsl */ `return billboardCorner(row, rowOrigin(row), rowAxes(row), vec4f(1.0), ${TESTED_ALREADY}u, corner);`,
+  /* wgsl */ `return billboardCoverage(in);`,
 );

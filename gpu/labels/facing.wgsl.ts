@@ -30,12 +30,6 @@ fn facingAxes(facing: u32, origin: vec3f, axes: mat3x3f, twist: f32) -> mat2x3f 
 // In pixels of the target.
 fn pixelOfClip(clip: vec4f) -> vec2f { return (clip.xy / clip.w * vec2f(0.5, -0.5) + 0.5) * frame.size; }
 
-// How far along the view's direction a value of the depth buffer lies.
-fn distanceOfDepth(depth: f32) -> f32 {
-  if (frame.orthographic != 0u) { return mix(frame.far, frame.near, depth); }
-  return frame.near / max(mix(frame.near / frame.far, 1.0, depth), 1e-30);
-}
-
 fn surfaceDepthAt(pixel: vec2i) -> f32 {
   return textureLoad(surfaceDepth, clamp(pixel, vec2i(), vec2i(textureDimensions(surfaceDepth)) - 1), 0);
 }

@@ -30,7 +30,8 @@ const { flags, unit, size, anchor, offset, angle, density } = LABEL.at;
 
 export const labelWgsl = /* wgsl */ `
 // A point of a label's own space: in clip space, and in smooth2 as the position to test against cuts.
-fn labelPoint(at: u32, origin: vec3f, axes: mat3x3f, twist: f32, parent: u32, point: vec2f) -> Varyings {
+fn labelPoint(row: u32, origin: vec3f, axes: mat3x3f, parent: u32, point: vec2f) -> Varyings {
+  let at = rows[row].data;
   var out: Varyings;
   out.clip = NOWHERE;
   out.smooth2 = vec4f(origin, 0.0);
@@ -64,7 +65,7 @@ fn labelPoint(at: u32, origin: vec3f, axes: mat3x3f, twist: f32, parent: u32, po
     let turn = heapVec2(at + ${angle}u);
     let turned = mat2x2f(turn.x, -turn.y, -turn.y, -turn.x) * (point + corner) * unit;
     let scale = select(vec2f(length(axes[0]), length(axes[1])), pixel, (flags & ${IN_PIXELS}u) != 0u);
-    var position = origin + facingAxes(flags & 3u, origin, axes, twist) * (turned * scale);
+    var position = origin + facingAxes(flags & 3u, origin, axes, bitcast<f32>(rows[row].extra)) * (turned * scale);
     position += frame.right * offset.x * pixel.x - frame.up * offset.y * pixel.y;
     // One that lies on a surface must not fight with it.
     if ((flags & 3u) == 3u) { position += towardEye(position) * abs(worldPerPixel(position)) * 0.2; }

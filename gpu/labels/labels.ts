@@ -7,10 +7,10 @@ import { RADIANS } from '../../src/math/affine.js';
 import { floatBits } from '../../src/math/arrays.js';
 import type { Frame } from '../frame.js';
 import type { Block, Page } from '../memory/heap.js';
+import { Subsystem } from '../painter.js';
 import type { Bindings } from '../program.js';
-import type { GpuScene } from '../scene.js';
 import type { TextureSet } from '../textures/textures.js';
-import type { ShaderChunk, TranslucentItem } from '../translucent/chunk.js';
+import type { ShaderChunk, TranslucentItem } from '../translucent/translucent.wgsl.js';
 import { Atlas } from './atlas.js';
 import { surfaceDepthBinding } from './facing.wgsl.js';
 import { FIXED, IGNORES_DEPTH, IN_PIXELS, LABEL, SNAPS, TESTED_ALREADY, TESTS_ANCHOR } from './label.wgsl.js';
@@ -51,15 +51,11 @@ export class LabelItem<Shown extends Label> implements TranslucentItem {
   }
 }
 
-export class Labels {
+export class Labels extends Subsystem {
   /** Icons, and text with colour glyphs. */
-  readonly colors: Atlas;
+  readonly colors = new Atlas(this.scene.resources, 4);
   /** Target pixels to a CSS pixel, rounded so that a resize does not change it. */
   ratio = 0;
-
-  constructor(readonly scene: GpuScene) {
-    this.colors = new Atlas(scene.resources, 4);
-  }
 
   /** Fills the words of a label's row. */
   writeRow(row: number, label: Label, block: Block): void {

@@ -23,7 +23,7 @@ fn textVertex(row: u32, quad: u32, corner: u32) -> Varyings {
   let texel = select(heapVec2(tile), heapVec2(tile + 2u), vec2u(corner & 1u, corner >> 1u) != vec2u(0u));
   var box = heapVec2(at + ${LABEL.at.size}u) * density;
   if ((heap[at] & ${SNAPS}u) != 0u) { box = round(box); }
-  var out = labelPoint(at, rowOrigin(row), rowAxes(row), bitcast<f32>(rows[row].extra), rows[row].material, texel / density);
+  var out = labelPoint(row, rowOrigin(row), rowAxes(row), rows[row].material, texel / density);
   out.smooth0 = vec4f(texel - heapVec2(tile + 4u), 0.0, rows[row].opacity);
   out.smooth1 = vec4f(texel, box - texel);
   out.flat0 = vec4u(heap[at], select(row, 0u, (heap[at] & ${FIXED}u) != 0u), heap[tile + 7u], heap[tile + 8u]);
@@ -61,14 +61,9 @@ fn textFragment(in: Varyings, counterClockwise: bool) -> vec4f {
 };
 
 /** An outline goes round its box. */
-export const textSilhouetteWgsl = /* wgsl */ `
-fn silhouetteCorner(row: u32, quad: u32, corner: u32) -> Varyings {
+export const textSilhouetteCorner = /* wgsl */ `
   let at = rows[row].data;
   let point = vec2f(vec2u(corner & 1u, corner >> 1u)) * heapVec2(at + ${LABEL.at.size}u);
-  var out = labelPoint(at, rowOrigin(row), rowAxes(row), bitcast<f32>(rows[row].extra), ${TESTED_ALREADY}u, point);
+  var out = labelPoint(row, rowOrigin(row), rowAxes(row), ${TESTED_ALREADY}u, point);
   out.flat0.y = select(row, 0u, (heap[at] & ${FIXED}u) != 0u);
-  return out;
-}
-
-fn silhouetteCoverage(in: Varyings) -> f32 { return f32(!isClipped(in.flat0.y, in.smooth2.xyz)); }
-`;
+  return out;`;

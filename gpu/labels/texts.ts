@@ -8,21 +8,19 @@ import { viewTest } from '../../src/scene/measure.js';
 import type { Frame } from '../frame.js';
 import type { Block } from '../memory/heap.js';
 import { chunkSilhouette, type Silhouette } from '../outlines/silhouette.js';
-import type { Feature, Painter } from '../painter.js';
-import type { GpuScene } from '../scene.js';
-import type { ShaderChunk } from '../translucent/chunk.js';
-import { TranslucentPass } from '../translucent/translucent.js';
+import { type Feature, type Painter, Subsystem } from '../painter.js';
+import type { ShaderChunk } from '../translucent/translucent.wgsl.js';
 import type { Viewport } from '../viewport.js';
+import { isColorful } from './draw-text.js';
 import { labelBindings, LabelItem, Labels, pair, snaps, writeLabel } from './labels.js';
-import { isColorful } from './lettering.js';
-import { COLORFUL, COLORS, textShader, textSilhouetteWgsl, TILE_WORDS, TILES } from './text.wgsl.js';
+import { COLORFUL, COLORS, textShader, textSilhouetteCorner, TILE_WORDS, TILES } from './text.wgsl.js';
 import { type Tile, Tiles } from './tiles.js';
 
 const textChunk: ShaderChunk = {
   ...textShader,
   bindings: (frame) => ({ ...labelBindings(frame), 'var textAtlas: texture_2d<f32>': frame.scene.shared(Texts).tiles.masks }),
 };
-const silhouetteShader = chunkSilhouette(textChunk, textSilhouetteWgsl);
+const silhouetteShader = chunkSilhouette(textChunk, textSilhouetteCorner, 'return f32(!isClipped(in.flat0.y, in.smooth2.xyz));');
 
 /** While zooming, labels past this many in a frame keep their old density until a later one. */
 const RESCALES_PER_FRAME = 100;
@@ -41,10 +39,9 @@ class TextItem extends LabelItem<TextLabel> {
   row = 0;
 }
 
-export class Texts implements Painter<TextLabel> {
-  readonly tiles: Tiles;
-  readonly #labels: Labels;
-  readonly #translucent: TranslucentPass;
+export class Texts extends Subsystem implements Painter<TextLabel> {
+  readonly tiles = new Tiles(this.scene);
+  readonly #labels = this.scene.shared(Labels);
   readonly #items: (TextItem | undefined)[] = [];
   /** Those that each frame looks at: all but the small, pixel-sized labels that are already drawn. */
   readonly #watched = new Set<TextItem>();
@@ -54,12 +51,6 @@ export class Texts implements Painter<TextLabel> {
   /** Those of the last frame. */
   #viewport?: Viewport;
   #ratio = 0;
-
-  constructor(readonly scene: GpuScene) {
-    this.#labels = scene.shared(Labels);
-    this.#translucent = scene.shared(TranslucentPass);
-    this.tiles = new Tiles(scene.resources, this.#labels.colors);
-  }
 
   set(row: number, label: TextLabel, bits: number): void {
     if (!(bits & (CONTENT | TRANSFORM))) return;
@@ -75,7 +66,7 @@ export class Texts implements Painter<TextLabel> {
     put(this.#items, row, item);
     this.#count++;
     this.#watched.add(item);
-    this.#translucent.add(row, item);
+    this.scene.translucent.add(row, item);
   }
 
   remove(row: number): void {
@@ -83,7 +74,7 @@ export class Texts implements Painter<TextLabel> {
     this.#watched.delete(this.#items[row]!);
     this.#items[row] = undefined;
     this.#count--;
-    this.#translucent.delete(row);
+    this.scene.translucent.delete(row);
   }
 
   silhouette({ hiddenLabels }: Frame, row: number): Silhouette | undefined {
@@ -158,9 +149,8 @@ export class Texts implements Painter<TextLabel> {
     const pose = (): boolean => label.pose(this.scene.store, view, item.row);
     if (!look.pixels && !pose()) return;
     // Off the pixel grid, twice the texels leave something to filter.
-    const density = (item.density = look.pixels
-      ? look.unit * ratio * (snaps(look) ? 1 : 2)
-      : worldDensity(label, view, ratio, old));
+    const density = look.pixels ? look.unit * ratio * (snaps(look) ? 1 : 2) : worldDensity(label, view, ratio, old);
+    item.density = density;
     if (density === old && item.whole && !look.pixels) return;
     const one = singleTile(label, density);
     if (one && look.pixels) this.#watched.delete(item);
@@ -174,7 +164,7 @@ export class Texts implements Painter<TextLabel> {
     const { look } = label;
     const { heap } = this.scene;
     const colorful = isColorful(look.layout);
-    const tiles = rects.map((piece) => this.tiles.hold(look, piece, colorful));
+    const tiles = rects.map((piece) => this.tiles.acquire(look, piece, colorful));
     const parking = item.viewport !== viewport && this.#parked.get(item.viewport!);
     if (parking) parking.set(item, item.tiles);
     else this.#release(item.tiles);

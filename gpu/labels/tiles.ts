@@ -4,9 +4,10 @@ import type { TileRect } from '../../src/labels/text-tiles.js';
 import { applyFont, type Context2D, type TextLook } from '../../src/labels/text.js';
 import { cached } from '../../src/math/arrays.js';
 import { BLACK, unpackColor } from '../../src/values/color.js';
-import type { Resources } from '../memory/resources.js';
+import { Subsystem } from '../painter.js';
 import { Atlas } from './atlas.js';
-import { drawLettering } from './lettering.js';
+import { drawText } from './draw-text.js';
+import { Labels } from './labels.js';
 
 /** Up to this side, an atlas grows rather than evicts. */
 const ROOMY = 1024;
@@ -44,19 +45,13 @@ function clip(context: Context2D, left: number, width: number, height: number): 
   context.setTransform(transform);
 }
 
-export class Tiles {
-  readonly masks: Atlas;
+export class Tiles extends Subsystem {
+  readonly masks = new Atlas(this.scene.resources, 1);
   /** Asked to let go of what is out of view, before an atlas grows large. */
   makeRoom?: () => void;
   readonly #byKey = new Map<string, Tile>();
-  readonly #colors: Atlas;
 
-  constructor(resources: Resources, colors: Atlas) {
-    this.#colors = colors;
-    this.masks = new Atlas(resources, 1);
-  }
-
-  hold({ layout, color, halo }: TextLook, { density, quad }: TileRect, colorful: boolean): Tile {
+  acquire({ layout, color, halo }: TextLook, { density, quad }: TileRect, colorful: boolean): Tile {
     const { ink, haloWidth } = layout;
     const fill = colorful ? color : greyOf(color);
     const stroke = colorful ? halo : BLACK;
@@ -68,7 +63,7 @@ export class Tiles {
     const { 0: x, 1: y, 2: right, 3: bottom } = sides;
     const key = `${fill} ${stroke} ${density} ${x} ${y} ${right} ${bottom} ${layout.key}`;
     const tile = cached(this.#byKey, key, (): Tile => {
-      const atlas = colorful ? this.#colors : this.masks;
+      const atlas = colorful ? this.scene.shared(Labels).colors : this.masks;
       const width = right - x;
       const height = bottom - y;
       if (width <= 0 || height <= 0) return { key, x, y, width: 0, height: 0, atlas, users: 0 };
@@ -83,7 +78,7 @@ export class Tiles {
         applyFont(context, layout.font).setTransform(density, 0, 0, density, left - x, -y);
         context[isHalo ? 'strokeStyle' : 'fillStyle'] = cssOf(isHalo ? stroke : fill);
         if (cut) clip(context, left, width, height);
-        drawLettering(context, layout, isHalo, [x / density, y / density, right / density, bottom / density], density);
+        drawText(context, layout, isHalo, [x / density, y / density, right / density, bottom / density], density);
         if (cut) context.restore();
       };
       if (rect)

@@ -16,10 +16,8 @@ export class LightGrid {
 
   /** Each grid serves ranges up to its cells' size, and within a factor of that which is 4 unless the grids would run out. */
   #chooseSizes(spheres: readonly number[]): void {
-    const ranges = new Float64Array(spheres.length / 4)
-      .map((_, index) => spheres[index * 4 + 3])
-      .sort()
-      .reverse();
+    const ranges = new Float64Array(spheres.length / 4).map((_, index) => spheres[index * 4 + 3]);
+    ranges.sort().reverse();
     for (let factor = 4; factor === 4 || this.sizes.length > MAX_GRIDS; factor *= factor) {
       this.sizes = [];
       for (const range of ranges) if (!this.sizes.length || range * factor < this.sizes.at(-1)!) this.sizes.push(range);
@@ -41,14 +39,12 @@ export class LightGrid {
     for (let light = 0; light < count; light++) {
       const grid = this.sizes.findLastIndex((size) => size >= spheres[light * 4 + 3]);
       const inCells = (part: number): number => spheres[light * 4 + part] / this.sizes[grid];
-      const x = inCells(0) % GRID_SIDE,
-        y = inCells(1) % GRID_SIDE,
-        z = inCells(2) % GRID_SIDE,
-        reach = inCells(3) + MARGIN;
-      for (let i = Math.floor(x - reach); i <= x + reach; i++) {
-        for (let j = Math.floor(y - reach); j <= y + reach; j++) {
-          for (let k = Math.floor(z - reach); k <= z + reach; k++) {
-            if (gap(x, i) + gap(y, j) + gap(z, k) > reach * reach) continue;
+      const [x, y, z] = [inCells(0) % GRID_SIDE, inCells(1) % GRID_SIDE, inCells(2) % GRID_SIDE];
+      const radius = inCells(3) + MARGIN;
+      for (let i = Math.floor(x - radius); i <= x + radius; i++) {
+        for (let j = Math.floor(y - radius); j <= y + radius; j++) {
+          for (let k = Math.floor(z - radius); k <= z + radius; k++) {
+            if (gap(x, i) + gap(y, j) + gap(z, k) > radius * radius) continue;
             const bucket = (((hash(i, 0) + hash(j, 1) + hash(k, 2)) >>> 12) + grid) & (buckets - 1);
             if (lastLight[bucket] === light) continue;
             lastLight[bucket] = light;

@@ -1,13 +1,12 @@
 import { alongAxes, type View } from '../../src/camera/view.js';
-import { type Light, MAX_RANGED_LIGHTS, MAX_SHADOW_LIGHTS, MAX_UNRANGED_LIGHTS } from '../../src/lights/light.js';
+import { MAX_RANGED_LIGHTS, MAX_SHADOW_LIGHTS, MAX_UNRANGED_LIGHTS, type Light } from '../../src/lights/light.js';
 import { AFFINE, normalized, RADIANS, transform } from '../../src/math/affine.js';
 import type { Vec3 } from '../../src/math/types.js';
+import { add, clamp, scale } from '../../src/math/vectors.js';
 import { formatCount } from '../../src/values/kinds.js';
 import type { Frame } from '../frame.js';
-import { StagedBuffer } from '../memory/staged-buffer.js';
-import type { Painter } from '../painter.js';
+import { Subsystem, type Painter } from '../painter.js';
 import { writeCoordinate } from '../rows.js';
-import type { GpuScene } from '../scene.js';
 import { LightGrid } from './light-grid.js';
 import { GRID_SIDE, LIGHT, LIGHTING } from './lighting.wgsl.js';
 
@@ -23,12 +22,12 @@ const STUDIO_KEY = { type: 'directional', diffuse: grey(0.64), specular: grey(0.
 
 const isRanged = ({ type, range }: Light): boolean => (type === 'point' || type === 'spot') && range < Infinity;
 /** A change to such a light touches only its own record, and perhaps the grids. */
-const standsAlone = (light: Light): boolean => isRanged(light) && !light.shadow && !light.ambient.some(Boolean);
+const isIndependent = (light: Light): boolean => isRanged(light) && !light.shadow && !light.ambient.some(Boolean);
 
 /** Keeps the table of lights, or the default studio lights where the scene has none. */
-export class Lights implements Painter<Light> {
-  readonly #uniform: StagedBuffer;
-  readonly #table: StagedBuffer;
+export class Lights extends Subsystem implements Painter<Light> {
+  readonly #uniform = this.createBuffer('lighting', LIGHTING.words, GPUBufferUsage.UNIFORM);
+  readonly #table = this.createBuffer('lights');
   readonly #grid = new LightGrid();
   readonly #lights = new Map<number, Light>();
   /** The table's order. Lights without a range come first. */
@@ -42,15 +41,10 @@ export class Lights implements Painter<Light> {
   #tableStale = true;
   #gridsStale = false;
 
-  constructor(readonly scene: GpuScene) {
-    this.#uniform = new StagedBuffer(scene.resources, 'lighting', LIGHTING.words, GPUBufferUsage.UNIFORM);
-    this.#table = new StagedBuffer(scene.resources, 'lights');
-  }
-
   set(row: number, light: Light): void {
     const old = this.#lights.get(row);
     this.#lights.set(row, light);
-    this.#tableStale ||= !this.#indexOfRow.has(row) || !standsAlone(old!) || !standsAlone(light);
+    this.#tableStale ||= !this.#indexOfRow.has(row) || !isIndependent(old!) || !isIndependent(light);
     if (!this.#tableStale) this.#writeRow(row);
   }
 
@@ -68,32 +62,18 @@ export class Lights implements Painter<Light> {
     if (this.#tableStale || (!studio && u32[at.studio])) this.#writeTable();
     if (this.#gridsStale) this.#writeGrids();
     if (studio) this.#writeStudio(frame.view, pole);
-    u32[at.studio] = +studio;
-    f32.set(pole, at.pole);
+    LIGHTING.write(this.#uniform, 0, { studio: +studio, pole });
     this.#grid.sizes.forEach((size, index) =>
       f32.set([...frame.view.eye.map((value) => (value / size) % GRID_SIDE), 1 / size], at.grids + index * 4),
     );
-    this.#uniform.touch(0, LIGHTING.words);
-    frame.lights = {
-      uniform: this.#uniform,
-      table: this.#table,
-      count: studio ? 1 : this.#indexOfRow.size,
-      withShadows: this.#withShadows,
-    };
+    const count = studio ? 1 : this.#indexOfRow.size;
+    frame.lights = { uniform: this.#uniform, table: this.#table, count, withShadows: this.#withShadows };
   }
 
   /** Soft light from the sky, and a key light that follows the camera from above its left shoulder. */
   #writeStudio(view: View, pole: Vec3): void {
-    const { f32, u32 } = this.#uniform;
-    const shoulder = alongAxes(view, 0.45, -0.25, 0.7);
-    const direction = normalized([shoulder[0] - pole[0] * 0.4, shoulder[1] - pole[1] * 0.4, shoulder[2] - pole[2] * 0.4]);
-    f32.set(grey(0.46), LIGHTING.at.sky);
-    f32.set(grey(0.16), LIGHTING.at.ground);
-    f32.set(
-      direction.map((part) => -part),
-      LIGHTING.at.key,
-    );
-    u32[LIGHTING.at.unranged] = 1;
+    const direction = normalized(add(alongAxes(view, 0.45, -0.25, 0.7), pole, -0.4));
+    LIGHTING.write(this.#uniform, 0, { sky: grey(0.46), ground: grey(0.16), key: scale(direction, -1), unranged: 1 });
     this.#writeRecord(0, STUDIO_KEY, [0, 0, 0], direction, 0);
   }
 
@@ -121,9 +101,8 @@ export class Lights implements Painter<Light> {
     this.#indexOfRow.clear();
     this.#spheres = [];
     this.#withShadows = [];
-    this.#uniform.u32[LIGHTING.at.unranged] = this.#unranged = unranged.length;
-    this.#uniform.f32.set(ambient, LIGHTING.at.sky);
-    this.#uniform.f32.set(ambient, LIGHTING.at.ground);
+    this.#unranged = unranged.length;
+    LIGHTING.write(this.#uniform, 0, { unranged: unranged.length, sky: ambient, ground: ambient });
     [...unranged, ...ranged].forEach((row, index) => {
       this.#indexOfRow.set(row, index);
       this.#writeRow(row, this.#lights.get(row)!.shadow && hasRoom(row, this.#withShadows, MAX_SHADOW_LIGHTS, 'with shadows'));
@@ -140,7 +119,7 @@ export class Lights implements Painter<Light> {
     const direction = normalized(transform(world, row * AFFINE, light.direction, 0));
     this.#writeRecord(index, light, position, direction, withShadow ? this.#withShadows.push({ row, light, direction }) : 0);
     if (index < this.#unranged) return;
-    [...position, Math.max(Math.fround(Math.min(light.range, 1e30)), 1e-30)].forEach((value, part) => {
+    [...position, Math.fround(clamp(light.range, 1e-30, 1e30))].forEach((value, part) => {
       const at = (index - this.#unranged) * 4 + part;
       this.#gridsStale ||= this.#spheres[at] !== value;
       this.#spheres[at] = value;
@@ -150,33 +129,29 @@ export class Lights implements Painter<Light> {
   #writeRecord(index: number, light: Light, position: Vec3, direction: Vec3, shadow: number): void {
     const table = this.#table;
     const start = index * LIGHT.words;
-    table.reserve(start + LIGHT.words);
-    table.touch(start, LIGHT.words);
-    const f32 = table.f32.subarray(start);
     const { at } = LIGHT;
-    const directional = light.type === 'directional';
+    const { type, diffuse, specular } = light;
+    const directional = type === 'directional';
     const cosine = (angle: number): number => Math.cos((angle / 2) * RADIANS);
+    LIGHT.write(table, start, { direction, diffuse, specular, shadow });
+    LIGHT.write(table, start, {
+      attenuation: directional ? [1, 0, 0] : light.attenuation,
+      range: directional ? -2 : Math.min(light.range, 1e30),
+      falloff: directional ? 1 : light.falloff,
+      // Any light but a spot is a cone that is wider than everything.
+      cosInner: type === 'spot' ? cosine(light.innerAngle) : -2,
+      cosOuter: type === 'spot' ? cosine(light.outerAngle) : -3,
+    });
     for (let axis = 0; axis < 3; axis++) {
       writeCoordinate(table, start + at.cell + axis, start + at.offset + axis, directional ? -direction[axis] : position[axis]);
     }
-    f32.set(direction, at.direction);
-    f32.set(light.diffuse, at.diffuse);
-    f32.set(light.specular, at.specular);
-    f32.set(directional ? [1, 0, 0] : light.attenuation, at.attenuation);
-    f32[at.range] = directional ? -2 : Math.min(light.range, 1e30);
-    f32[at.falloff] = directional ? 1 : light.falloff;
-    f32[at.shadow] = shadow;
-    // Any light but a spot is a cone that is wider than everything.
-    f32[at.cosInner] = light.type === 'spot' ? cosine(light.innerAngle) : -2;
-    f32[at.cosOuter] = light.type === 'spot' ? cosine(light.outerAngle) : -3;
   }
 
   #writeGrids(): void {
     const bucketsAt = this.#indexOfRow.size * LIGHT.words;
     if (this.#spheres.length) this.#grid.write(this.#table, bucketsAt, this.#spheres, this.#unranged);
     else this.#grid.sizes = [];
-    this.#uniform.u32[LIGHTING.at.gridCount] = this.#grid.sizes.length;
-    this.#uniform.u32.set([bucketsAt, this.#grid.buckets - 1], LIGHTING.at.buckets);
+    LIGHTING.write(this.#uniform, 0, { gridCount: this.#grid.sizes.length, buckets: [bucketsAt, this.#grid.buckets - 1] });
     this.#gridsStale = false;
   }
 }

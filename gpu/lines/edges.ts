@@ -4,6 +4,7 @@ import type { Repeated } from '../../src/instances/repeated.js';
 import { findEdges, type MeshEdges } from '../../src/lines/edges.js';
 import { AFFINE, transform } from '../../src/math/affine.js';
 import { resized } from '../../src/math/arrays.js';
+import { subtract } from '../../src/math/vectors.js';
 import { type Changes, TRANSFORM } from '../../src/scene/changes.js';
 import { createSlices } from '../../src/slices.js';
 import { alphaOf } from '../../src/values/color.js';
@@ -11,15 +12,12 @@ import { amountOf, formatCount, inPixels } from '../../src/values/kinds.js';
 import type { Frame } from '../frame.js';
 import type { Block } from '../memory/heap.js';
 import { Pool } from '../memory/pool.js';
-import { StagedBuffer } from '../memory/staged-buffer.js';
-import type { Pass } from '../painter.js';
-import type { GpuScene } from '../scene.js';
-import type { ShaderChunk, TranslucentItem } from '../translucent/chunk.js';
-import { TranslucentPass } from '../translucent/translucent.js';
+import { type Pass, Subsystem } from '../painter.js';
+import type { ShaderChunk, TranslucentItem } from '../translucent/translucent.wgsl.js';
 import { edgesWgsl, translucentEdgesWgsl } from './edges.wgsl.js';
 import { LINE } from './strip.wgsl.js';
 import { type StripItem, StripList } from './strips.js';
-import { stripsChunk } from './translucent.wgsl.js';
+import { stripsChunk } from './strips.wgsl.js';
 
 /** So much may be spent on finding edges within a frame. The rest is done between frames. */
 const BUDGET_MS = 10;
@@ -40,35 +38,27 @@ function searchedFor(shape: Shape): Geometry {
 const edgesChunk: ShaderChunk = {
   ...stripsChunk,
   name: 'edges',
-  bindings: ({ scene }) => ({ 'var<storage> edgeLooks: array<vec4u>': scene.shared(EdgePass).looks }),
+  bindings: ({ scene }) => ({ 'var<storage> edgeStyles: array<vec4u>': scene.shared(EdgePass).styles }),
   wgsl: translucentEdgesWgsl,
 };
 
 /** Kept for as long as the geometry is, so that edges can be switched on and off freely. */
 const found = new WeakMap<Geometry, MeshEdges>();
 
-export class EdgePass implements Pass {
+export class EdgePass extends Subsystem implements Pass {
   static readonly id = 'EdgePass';
   /** By row, for translucent edges. */
-  readonly looks: StagedBuffer;
-  readonly #solid: StripList;
-  readonly #translucent: TranslucentPass;
-  readonly #blocks: Pool<Shape, Block>;
+  readonly styles = this.createBuffer('edge styles');
+  readonly #solid = new StripList(this.scene, { label: 'edges', name: 'edge', wgsl: edgesWgsl }, false);
+  readonly #blocks = new Pool<Shape, Block>(
+    (shape) => this.#upload(shape),
+    (block) => this.scene.heap.free(block),
+  );
   readonly #shapeOfRow = new Map<number, Shape>();
   readonly #searches = new Map<Geometry, Generator<void, MeshEdges>>();
   readonly #waiting = new Set<number>();
   /** The search that goes on between frames. */
   #searching?: Promise<void>;
-
-  constructor(readonly scene: GpuScene) {
-    this.looks = new StagedBuffer(scene.resources, 'edge looks');
-    this.#solid = new StripList(scene, { label: 'edges', name: 'edge', wgsl: edgesWgsl }, false);
-    this.#translucent = scene.shared(TranslucentPass);
-    this.#blocks = new Pool(
-      (shape) => this.#upload(shape),
-      (block) => scene.heap.free(block),
-    );
-  }
 
   /** A header, points, edges, and the transform of each copy if there are any. */
   #upload(shape: Shape): Block {
@@ -79,10 +69,8 @@ export class EdgePass implements Pass {
     const copies = 'one' in shape ? shape.copies.count : 0;
     if (copies * edges.length > MAX_COPIED * 4) throw new RangeError(`the limit is ${formatCount(MAX_COPIED)} for all copies`);
     const block = this.scene.heap.allocate(LINE.words + positions.length + edges.length + copies * AFFINE);
-    const {
-      page: { u32, f32 },
-      address,
-    } = block;
+    const { address } = block;
+    const { u32, f32 } = block.page;
     const pointsAt = (u32[address + LINE.at.pointsAt] = address + LINE.words);
     u32[address + LINE.at.quads] = (edges.length / 4) * (copies || 1);
     u32[address + LINE.at.edgesPerCopy] = copies && edges.length / 4;
@@ -95,10 +83,7 @@ export class EdgePass implements Pass {
       const at = pointsAt + positions.length + edges.length + index * AFFINE;
       const place = shape.place(index);
       f32.set(place, at);
-      f32.set(
-        transform(place, 0, pivot!).map((part, axis) => part - shape.pivot[axis]),
-        at + 9,
-      );
+      f32.set(subtract(transform(place, 0, pivot!), shape.pivot), at + 9);
     }
     return block;
   }
@@ -110,9 +95,7 @@ export class EdgePass implements Pass {
 
   #shapeAt(row: number): Shape | undefined {
     const content = this.scene.store.shown(row);
-    return content?.bounds && (content.kind === 'surface' || content.kind === 'repeated surface')
-      ? (content as Shape)
-      : undefined;
+    if (content?.bounds && (content.kind === 'surface' || content.kind === 'repeated surface')) return content as Shape;
   }
 
   #update(row: number): void {
@@ -130,7 +113,7 @@ export class EdgePass implements Pass {
       if (!this.#searches.has(geometry)) this.#searches.set(geometry, findEdges(geometry));
     } else if (geometry && alpha) {
       try {
-        const { page, address } = this.#blocks.hold(shape);
+        const { page, address } = this.#blocks.acquire(shape);
         const half = amountOf(edgeWidth) / (inPixels(edgeWidth) ? -2 : 2);
         const quads = (found.get(geometry)!.indices.length / 4) * ('one' in shape ? shape.copies.count : 1);
         item = { line: address, quads, page, color: edges!, half };
@@ -141,16 +124,16 @@ export class EdgePass implements Pass {
     }
     if (item && alpha === 1) this.#solid.set(row, item);
     else this.#solid.delete(row);
-    this.#translucent.add(row, item && alpha < 1 ? this.#seeThrough(row, item) : undefined, true);
+    this.scene.translucent.add(row, item && alpha < 1 ? this.#seeThrough(row, item) : undefined, true);
     if (old) this.#blocks.release(old);
   }
 
   #seeThrough(row: number, { line, color, half, quads, page }: EdgeItem): TranslucentItem {
-    const { looks } = this;
-    looks.reserve(row * 4 + 4);
-    looks.u32.set([line, color], row * 4);
-    looks.f32[row * 4 + 2] = half;
-    looks.touch(row * 4, 4);
+    const { styles } = this;
+    styles.reserve(row * 4 + 4);
+    styles.u32.set([line, color], row * 4);
+    styles.f32[row * 4 + 2] = half;
+    styles.touch(row * 4, 4);
     // Its width is not in its row's box.
     return { chunk: edgesChunk, quads, page, unbounded: true };
   }

@@ -35,22 +35,22 @@ fn edgeStrip(row: u32, line: u32, quad: u32) -> Strip {
     let behind = heights.x * heights.y < 0.0 && heights.x * determinant(axes) > 0.0;
     if (select(!(heights.x * heights.y >= 0.0), behind, sharp)) { return Strip(); }
   }
-  var strip = stripOf(row, spanOf(toClip(a), toClip(a + run), WHOLE), faded(row, look.x), bitcast<f32>(look.y));
+  var strip = stripOf(row, spanOf(toClip(a), toClip(a + run), WHOLE), faded(row, style.x), bitcast<f32>(style.y));
   // On a curved surface, a silhouette is under the plane of each face that it covers, by as much as that face is from it.
   strip.depth.z = select(1.2 + 2.0 / strip.size.y, 0.5, sharp);
-  if (capped && !(isOnCut(row, a) && isOnCut(row, a + run))) { strip.look.z = ${LEAVES_CUT}u; }
+  if (capped && !(isOnCut(row, a) && isOnCut(row, a + run))) { strip.style.z = ${LEAVES_CUT}u; }
   return strip;
 }
 `;
 
-/** For the translucent pass, where `edgeLooks` holds each row's line, colour and half width. */
+/** For the translucent pass, where `edgeStyles` holds each row's line, colour and half width. */
 export const translucentEdgesWgsl = /* wgsl */ `
-var<private> look: vec2u;
+var<private> style: vec2u;
 ${edgesWgsl}
 
 fn edgesVertex(row: u32, quad: u32, corner: u32) -> Varyings {
-  look = edgeLooks[row].yz;
-  let strip = edgeStrip(row, edgeLooks[row].x, quad);
+  style = edgeStyles[row].yz;
+  let strip = edgeStrip(row, edgeStyles[row].x, quad);
   return stripVaryings(strip, stripCorner(strip, corner, 0.0));
 }
 
@@ -58,6 +58,6 @@ fn edgesFragment(in: Varyings, counterClockwise: bool) -> vec4f {
   let strip = stripFrom(in);
   let at = samplesOf(strip, in.clip.xy);
   coverStrip(strip, in.clip.xy, at.centre.x, inCapsule(strip, at));
-  return premultiplied(unpack4x8unorm(strip.look.x));
+  return premultiplied(unpack4x8unorm(strip.style.x));
 }
 `;

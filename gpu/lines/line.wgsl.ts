@@ -1,23 +1,10 @@
 // Turns a line's segments and arrowheads into strips.
 import { ARROW_TRIM, ARROW_WIDTHS, MIN_ARROW_PIXELS } from '../../src/lines/stroke.js';
-import {
-  CLOSING,
-  COLORS,
-  END_ARROW,
-  HEAD,
-  IMAGE,
-  JOINED_END,
-  JOINED_START,
-  LOOP,
-  MITER,
-  PAIRS,
-  PIXEL_DASH,
-  PIXEL_TILE,
-  SHAPED,
-  START_ARROW,
-  STRETCHED,
-} from './flags.js';
+import { chunkSilhouette } from '../outlines/silhouette.js';
+import type { ShaderChunk } from '../translucent/translucent.wgsl.js';
+import * as flag from './flags.js';
 import { field, floatField, LINE } from './strip.wgsl.js';
+import { stripsChunk } from './strips.wgsl.js';
 import { strokeWgsl } from './stroke.wgsl.js';
 
 export const plainLineWgsl = /* wgsl */ `
@@ -28,8 +15,7 @@ fn polylineOf(row: u32, line: u32) -> Polyline {
   let half = ${floatField('half')};
   let axes = rowAxes(row);
   // A world width is scaled with its line, as in SVG.
-  let scale = sqrt(max(dot(axes[0], axes[0]), max(dot(axes[1], axes[1]), dot(axes[2], axes[2]))));
-  return Polyline(axes, rowOrigin(row), ${field('pointsAt')}, half * select(1.0, scale, half > 0.0), rowColor(row));
+  return Polyline(axes, rowOrigin(row), ${field('pointsAt')}, half * select(1.0, greatestScale(axes), half > 0.0), rowColor(row));
 }
 
 fn pointOf(polyline: Polyline, index: i32) -> vec3f { return heapVec3(polyline.pointsAt + u32(index) * 3u); }
@@ -37,7 +23,7 @@ fn clipOf(polyline: Polyline, point: vec3f) -> vec4f { return toClip(polyline.ax
 
 fn plainStrip(row: u32, line: u32, quad: u32) -> Strip {
   let polyline = polylineOf(row, line);
-  let index = i32(quad) << u32(flagged(${field('flags')}, ${PAIRS}u));
+  let index = i32(quad) << u32(flagged(${field('flags')}, ${flag.PAIRS}u));
   let span = spanOf(clipOf(polyline, pointOf(polyline, index)), clipOf(polyline, pointOf(polyline, index + 1)), WHOLE);
   return stripOf(row, span, pack4x8unorm(polyline.color), polyline.half);
 }
@@ -68,20 +54,20 @@ fn headLength(polyline: Polyline, w: f32) -> f32 {
 
 // Where the line leaves the arrowhead at \`tip\`, going toward \`far\`; \`t.x\` is how many segments back that is.
 // Only the segments near the tip on the screen need ask.
-fn arrowhead(polyline: Polyline, tip: i32, far: i32, asker: Span) -> Span {
+fn arrowhead(polyline: Polyline, tip: i32, far: i32, segment: Span) -> Span {
   var clip = clipOf(polyline, pointOf(polyline, tip));
   let point = onTarget(clip);
-  if (clip.w < clip.z || any(abs(clip.xy) > vec2f(clip.w * REACH))) { return Span(point, point, vec2f(1.0, 0.0)); }
+  if (clip.w < clip.z || any(abs(clip.xy) > vec2f(clip.w * GUARD_BAND))) { return Span(point, point, vec2f(1.0, 0.0)); }
   var head = Span(point, point, WHOLE);
-  let reach = headLength(polyline, point.w) * ${ARROW_TRIM};
-  if (min(distance(asker.a.xy, point.xy), distance(asker.b.xy, point.xy)) > reach) { return head; }
+  let trim = headLength(polyline, point.w) * ${ARROW_TRIM};
+  if (min(distance(segment.a.xy, point.xy), distance(segment.b.xy, point.xy)) > trim) { return head; }
   for (var done = 0; done < abs(far - tip);) {
     let next = min(done + 1 + done / 8, abs(far - tip));
     let further = clipOf(polyline, pointOf(polyline, tip + next * sign(far - tip)));
     let span = spanOf(clip, further, WHOLE);
     let run = span.b.xy - span.a.xy;
     let start = alongAxis(run / max(length(run), 1e-6), span.a.xy - point.xy);
-    let share = min((sqrt(max(reach * reach - start.y * start.y, 0.0)) - start.x) / max(length(run), 1e-6), 1.0);
+    let share = min((sqrt(max(trim * trim - start.y * start.y, 0.0)) - start.x) / max(length(run), 1e-6), 1.0);
     head.a = mix(span.a, span.b, share);
     head.t.x = mix(f32(done), f32(next), span.t.y * foreshortened(share, span.a.w / span.b.w));
     if (share < 1.0 || span.t.y < 1.0) { break; }
@@ -127,11 +113,11 @@ fn mixedColor(ends: mat2x4f, t: f32, opacity: f32) -> u32 {
 fn lineStrip(row: u32, line: u32, quad: u32) -> Strip {
   var flags = ${field('flags')};
   let polyline = polylineOf(row, line);
-  let pairs = flagged(flags, ${PAIRS}u);
+  let pairs = flagged(flags, ${flag.PAIRS}u);
   let last = i32(${field('points')}) - 1;
   let spare = i32(quad) - select(last, (last + 1) >> 1u, pairs);
-  let both = flagged(flags, ${START_ARROW}u) && flagged(flags, ${END_ARROW}u);
-  let atEnd = select(flagged(flags, ${END_ARROW}u), (spare & 1) == 1, both);
+  let both = flagged(flags, ${flag.START_ARROW}u) && flagged(flags, ${flag.END_ARROW}u);
+  let atEnd = select(flagged(flags, ${flag.END_ARROW}u), (spare & 1) == 1, both);
   let pair = select(i32(quad), spare >> u32(both), spare >= 0) * 2;
   let ends = select(vec2i(0, last), vec2i(pair, pair + 1), pairs);
   let index = select(select(i32(quad), pair, pairs), select(ends.x, ends.y - 1, atEnd), spare >= 0);
@@ -141,11 +127,11 @@ fn lineStrip(row: u32, line: u32, quad: u32) -> Strip {
   let b = clipOf(polyline, end);
   let whole = spanOf(a, b, WHOLE);
   var span = whole;
-  if (flagged(flags, ${START_ARROW | END_ARROW}u)) {
+  if (flagged(flags, ${flag.START_ARROW | flag.END_ARROW}u)) {
     var trims = vec2f();
     var tips = ends;
     for (var side = 0u; side < 2u; side++) {
-      if (flagged(flags, ${START_ARROW}u << side)) {
+      if (flagged(flags, ${flag.START_ARROW}u << side)) {
         let head = arrowhead(polyline, tips.x, tips.y, whole);
         trims.x = head.t.x;
         if (side == u32(atEnd)) { span = Span(head.a, head.b, select(vec2f(1.0, 0.0), vec2f(f32(atEnd)), head.t.y > 0.0)); }
@@ -156,20 +142,20 @@ fn lineStrip(row: u32, line: u32, quad: u32) -> Strip {
     if (spare < 0) { span = spanOf(a, b, vec2f(max(trims.x - f32(index - ends.x), 0.0), min(f32(ends.y - index) - trims.y, 1.0))); }
   }
   var strip = stripOf(row, span, pack4x8unorm(polyline.color), polyline.half);
-  strip.look.z = flags;
-  if (!flagged(flags, ${SHAPED}u)) { return strip; }
+  strip.style.z = flags;
+  if (!flagged(flags, ${flag.SHAPED}u)) { return strip; }
   let own = distance(start, end);
   let dashes = dashesOf(line);
   let dashPhasesAt = ${field('dashPhasesAt')};
   let flow = ${floatField('flow')};
   let shift = ${floatField('dashOffset')} - cycles(flow / dashes.period) * dashes.period;
   if (spare >= 0) {
-    flags |= ${HEAD}u;
+    flags |= ${flag.HEAD}u;
     let size = headLength(polyline, span.b.w);
     strip.axis = vec4f(span.b.xy - strip.axis.zw * size, strip.axis.zw);
     strip.size = vec4f(size * sign(strip.size.x), vec2f(size / 2.0), 1.0);
   } else {
-    let closed = flagged(flags, ${LOOP}u);
+    let closed = flagged(flags, ${flag.LOOP}u);
     let meets = !closed || dashes.count == 0 || dashesMeet(dashes, shift, phaseAt(dashPhasesAt, last));
     for (var side = 0; side < 2; side++) {
       let ahead = side == 1;
@@ -179,27 +165,27 @@ fn lineStrip(row: u32, line: u32, quad: u32) -> Strip {
       let wraps = select(other.index > index, index >= other.index, ahead);
       var turn = vec2f();
       if (other.index >= 0 && select(span.t.x, span.t.y, ahead) == f32(side) && (meets || !wraps)) {
-        flags |= select(select(${JOINED_START}u, ${JOINED_START | CLOSING}u, wraps), ${JOINED_END}u, ahead);
+        flags |= select(select(${flag.JOINED_START}u, ${flag.JOINED_START | flag.CLOSING}u, wraps), ${flag.JOINED_END}u, ahead);
         turn = spanOf(select(a, b, ahead), clipOf(polyline, other.point), WHOLE).b.xy - select(span.a.xy, span.b.xy, ahead);
       }
       strip.turns = vec4f(alongAxis(strip.axis.zw, turn), strip.turns.xy);
     }
   }
-  strip.look = vec4u(strip.look.xy, flags, line);
-  if (flagged(flags, ${COLORS}u)) {
+  strip.style = vec4u(strip.style.xy, flags, line);
+  if (flagged(flags, ${flag.COLORS}u)) {
     let at = ${field('colorsAt')} + u32(index);
     let colors = mat2x4f(premultiplied(unpack4x8unorm(heap[at])), premultiplied(unpack4x8unorm(heap[at + 1u])));
     let opacity = rows[row].opacity;
-    strip.look = vec4u(mixedColor(colors, span.t.x, opacity), mixedColor(colors, span.t.y, opacity), flags, line);
+    strip.style = vec4u(mixedColor(colors, span.t.x, opacity), mixedColor(colors, span.t.y, opacity), flags, line);
   }
   let inUnits = vec2f(span.t.x, span.t.y - span.t.x) * own;
   let inPixels = vec2f(distance(whole.a.xy, span.a.xy), strip.size.x) / frame.ratio;
-  let dashed = select(inUnits, inPixels, flagged(flags, ${PIXEL_DASH}u)) + vec2f(phaseAt(dashPhasesAt, index) + shift, 0.0);
+  let dashed = select(inUnits, inPixels, flagged(flags, ${flag.PIXEL_DASH}u)) + vec2f(phaseAt(dashPhasesAt, index) + shift, 0.0);
   strip.phases = dashed.xyxy;
-  if (flagged(flags, ${IMAGE}u)) {
+  if (flagged(flags, ${flag.IMAGE}u)) {
     let tile = ${floatField('tilePeriod')};
-    let pairStretch = select(1.0, tile / max(own, 1e-30), pairs && flagged(flags, ${STRETCHED}u));
-    let tiled = select(inUnits * pairStretch, inPixels, flagged(flags, ${PIXEL_TILE}u));
+    let pairStretch = select(1.0, tile / max(own, 1e-30), pairs && flagged(flags, ${flag.STRETCHED}u));
+    let tiled = select(inUnits * pairStretch, inPixels, flagged(flags, ${flag.PIXEL_TILE}u));
     strip.phases = vec4f(dashed, (tiled + vec2f(phaseAt(${field('tilePhasesAt')}, index) - cycles(flow / tile) * tile, 0.0)) / tile);
   }
   return strip;
@@ -209,8 +195,8 @@ fn unitOf(v: vec2f) -> vec2f { return select(vec2f(1.0, 0.0), normalize(v), dot(
 
 // The limit is on 1 / cos(turn / 2).
 fn mitres(strip: Strip) -> bool {
-  let line = strip.look.w;
-  return flagged(strip.look.z, ${MITER}u) && pow(${floatField('miterLimit')}, 2.0) * (1.0 + unitOf(strip.turns.xy).x) >= 2.0;
+  let line = strip.style.w;
+  return flagged(strip.style.z, ${flag.MITER}u) && pow(${floatField('miterLimit')}, 2.0) * (1.0 + unitOf(strip.turns.xy).x) >= 2.0;
 }
 
 fn lineCorner(strip: Strip, corner: u32) -> vec4f {
@@ -221,3 +207,39 @@ fn lineCorner(strip: Strip, corner: u32) -> vec4f {
 
 /** Needs `stripWgsl`. */
 export const lineWgsl = plainLineWgsl + vertexWgsl + strokeWgsl;
+
+/** A row's `data` is its line. */
+export const lineChunk: ShaderChunk = {
+  ...stripsChunk,
+  name: 'line',
+  wgsl: /* wgsl */ `
+${lineWgsl}
+
+fn lineVertex(row: u32, quad: u32, corner: u32) -> Varyings {
+  let strip = lineStrip(row, rows[row].data, quad);
+  return stripVaryings(strip, lineCorner(strip, corner));
+}
+
+fn lineFragment(in: Varyings, counterClockwise: bool) -> vec4f {
+  let strip = stripFrom(in);
+  let at = samplesOf(strip, in.clip.xy);
+  coverStrip(strip, in.clip.xy, at.centre.x, inStroke(strip, at));
+  if (!any(covered)) { return vec4f(); }
+  return strokeColor(strip, at.centre);
+}
+`,
+};
+
+export const lineSilhouette = chunkSilhouette(
+  lineChunk,
+  /* wgsl */ `
+  let line = rows[row].data;
+  if (quad >= ${field('quads')}) { return stripVaryings(Strip(), NOWHERE); }
+  return lineVertex(row, quad, corner);`,
+  /* wgsl */ `
+  let strip = stripFrom(in);
+  let at = samplesOf(strip, in.clip.xy);
+  let gone = isGone(strip, in.clip.xy, stripDepth(strip, at.centre.x));
+  // A hairline counts for more than it covers, or its outline would be faint.
+  return select(dot(vec4f(inStroke(strip, at)), vec4f(0.25)) / min(strip.size.y, 1.0), 0.0, gone);`,
+);

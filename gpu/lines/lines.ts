@@ -7,14 +7,11 @@ import { alphaOf } from '../../src/values/color.js';
 import type { Frame } from '../frame.js';
 import type { Block } from '../memory/heap.js';
 import { roundedCount, type Silhouette } from '../outlines/silhouette.js';
-import type { Feature, Painter } from '../painter.js';
-import type { GpuScene } from '../scene.js';
+import { Subsystem, type Feature, type Painter } from '../painter.js';
 import type { TextureSet } from '../textures/textures.js';
-import { TranslucentPass } from '../translucent/translucent.js';
 import { flagsOf, sameBody, wordsOf, writeBody, writeHeader } from './blocks.js';
-import { lineChunk, lineSilhouette } from './chunk.wgsl.js';
 import { PAIRS, PIXEL_DASH, PIXEL_TILE, SHAPED } from './flags.js';
-import { lineWgsl, plainLineWgsl } from './line.wgsl.js';
+import { lineChunk, lineSilhouette, lineWgsl, plainLineWgsl } from './line.wgsl.js';
 import { Phases } from './phases.js';
 import { LINE } from './strip.wgsl.js';
 import { StripList } from './strips.js';
@@ -23,7 +20,7 @@ import type { StripSource } from './strips.wgsl.js';
 const PLAIN: StripSource = { label: 'lines', name: 'plain', wgsl: plainLineWgsl };
 const ANY: StripSource = { label: 'lines', name: 'line', wgsl: lineWgsl, shaped: true };
 
-interface Held {
+interface UploadedLine {
   readonly line: Line;
   readonly block: Block;
   readonly flags: number;
@@ -32,80 +29,68 @@ interface Held {
   readonly solidColors: boolean;
 }
 
-export class Lines implements Painter<Line> {
+export class Lines extends Subsystem implements Painter<Line> {
   static readonly id = 'Lines';
-  readonly #held: (Held | undefined)[] = [];
-  readonly #opaque: StripList;
-  readonly #translucent: TranslucentPass;
-  readonly #phases: Phases;
+  readonly #lines: (UploadedLine | undefined)[] = [];
+  readonly #opaque = new StripList(this.scene, PLAIN, true);
+  readonly #phases = new Phases(this.scene);
   /** Of the opaque rows. */
   readonly #shaped = new Set<number>();
   readonly #flowing = new Set<number>();
 
-  constructor(readonly scene: GpuScene) {
-    this.#opaque = new StripList(scene, PLAIN, true);
-    this.#translucent = scene.shared(TranslucentPass);
-    this.#phases = new Phases(scene);
-  }
-
   set(row: number, line: Line, bits: number): void {
     const { store } = this.scene;
-    if (this.#held[row]?.line !== line) this.#hold(row, line);
+    if (this.#lines[row]?.line !== line) this.#acquire(row, line);
     else if (!(bits & LOOK)) return;
-    const {
-      block: { page, address },
-      flags,
-      quads,
-      textures,
-      solidColors,
-    } = this.#held[row]!;
+    const { block, flags, quads, textures, solidColors } = this.#lines[row]!;
+    const { page, address } = block;
     const { colors, picture, additive, onTop, flow } = line.stroke;
     const alpha = store.opacity[row] * (colors ? 1 : alphaOf(store.colorOf(row)));
     const solid = alpha === 1 && solidColors && picture?.opaque !== false && !additive && !onTop;
     if (solid) this.#opaque.set(row, { line: address, quads, page, textures });
     else this.#opaque.delete(row);
     if (alpha && !solid)
-      this.#translucent.add(row, { chunk: lineChunk, quads, page, textures, additive, onTop, animated: !!flow });
-    else this.#translucent.delete(row);
+      this.scene.translucent.add(row, { chunk: lineChunk, quads, page, textures, additive, onTop, animated: !!flow });
+    else this.scene.translucent.delete(row);
     this.#shaped[solid && flags & SHAPED ? 'add' : 'delete'](row);
     this.#flowing[solid && flow ? 'add' : 'delete'](row);
   }
 
-  #hold(row: number, line: Line): void {
+  #acquire(row: number, line: Line): void {
     const { heap, rows } = this.scene;
     const { picture, colors } = line.stroke;
-    const old = this.#held[row];
+    const old = this.#lines[row];
     const same = old && sameBody(old.line, line);
     const words = wordsOf(line);
     const fits = old && words <= old.block.words && words * 2 > old.block.words;
     const block = same || fits ? old.block : heap.allocate(words, true);
-    const layer = picture && this.scene.textures.hold(picture);
+    const layer = picture && this.scene.textures.acquire(picture);
     if (old) this.#release(old, block);
     if (!same) writeBody(block, line);
     const flags = flagsOf(line);
     const quads = writeHeader(block, line, flags, layer?.index ?? 0);
     const solidColors = same ? old.solidColors : !colors?.some((color) => alphaOf(color) < 1);
-    put(this.#held, row, { line, block, flags, quads, textures: layer?.textures, solidColors });
+    put(this.#lines, row, { line, block, flags, quads, textures: layer?.textures, solidColors });
     rows.setPainterData(row, block.address);
     if (flags & PAIRS || !(flags & (PIXEL_DASH | PIXEL_TILE))) return this.#phases.delete(row);
     const fields = [flags & PIXEL_DASH && LINE.at.dashPeriod, flags & PIXEL_TILE && LINE.at.tilePeriod].filter(Boolean);
     this.#phases.set(row, { block, segments: line.path.segments, fields });
   }
 
-  #release({ block, line: { stroke } }: Held, kept?: Block): void {
+  #release({ block, line: { stroke } }: UploadedLine, kept?: Block): void {
     if (block !== kept) this.scene.heap.free(block);
     if (stroke.picture) this.scene.textures.release(stroke.picture);
   }
 
   remove(row: number): void {
-    if (this.#held[row]) this.#release(this.#held[row]);
-    put(this.#held, row, undefined);
-    for (const holder of [this.#opaque, this.#translucent, this.#phases, this.#shaped, this.#flowing]) holder.delete(row);
+    if (this.#lines[row]) this.#release(this.#lines[row]);
+    put(this.#lines, row, undefined);
+    for (const holder of [this.#opaque, this.scene.translucent, this.#phases, this.#shaped, this.#flowing]) holder.delete(row);
   }
 
   silhouette(_: Frame, row: number): Silhouette | undefined {
-    const held = this.#held[row];
-    return held && { shader: lineSilhouette, page: held.block.page, vertices: 6 * roundedCount(held.quads) };
+    const uploaded = this.#lines[row];
+    return uploaded && { shader: lineSilhouette, page: uploaded.block.page, vertices: 6 * roundedCount(uploaded.quads) };
   }
 
   prepare(frame: Frame): void {

@@ -1,11 +1,11 @@
 // A pattern in pixels depends on the view, so a compute pass measures its line on the screen before each frame.
 import { cached } from '../../src/math/arrays.js';
 import { commonWgsl } from '../common.wgsl.js';
-import { type Frame, ORDER, SCENE_LAYOUT } from '../frame.js';
-import { COMPUTE, type Layout, readEntry, WRITE_ENTRY } from '../layout.js';
+import { type Frame, ORDER } from '../frame.js';
+import { COMPUTE, type Layout, readEntry, SCENE_LAYOUT, WRITE_ENTRY } from '../layout.js';
 import type { Block, Page } from '../memory/heap.js';
 import { StagedBuffer } from '../memory/staged-buffer.js';
-import type { GpuScene } from '../scene.js';
+import { Subsystem } from '../painter.js';
 import { field, spanWgsl } from './strip.wgsl.js';
 
 /** One thread measures this many segments. */
@@ -61,13 +61,11 @@ interface Measured {
   readonly fields: readonly number[];
 }
 
-export class Phases {
+export class Phases extends Subsystem {
   readonly #lines = new Map<number, Measured>();
   readonly #pages = new Map<Page, StagedBuffer>();
   #entryPoints: string[] = [];
   #stale = false;
-
-  constructor(readonly scene: GpuScene) {}
 
   set(row: number, measured: Measured): void {
     const old = this.#lines.get(row);
@@ -81,7 +79,6 @@ export class Phases {
   }
 
   #listJobs(): void {
-    const { resources } = this.scene;
     const lists = new Map<Page, number[]>();
     this.#entryPoints = ['spread'];
     this.#lines.forEach(({ block: { page, address }, segments, fields }, row) => {
@@ -93,11 +90,7 @@ export class Phases {
       list[0] = list.length / 4 - 1;
     });
     for (const [page, jobs] of this.#pages) if (!lists.has(page) && this.#pages.delete(page)) jobs.destroy();
-    lists.forEach((list, page) => {
-      const jobs = cached(this.#pages, page, () => new StagedBuffer(resources, 'phase jobs'));
-      jobs.reserve(list.length);
-      list.forEach((word, at) => jobs.update(at, word));
-    });
+    lists.forEach((list, page) => cached(this.#pages, page, () => this.createBuffer('phase jobs')).updateAll(0, list));
     this.#stale = false;
   }
 

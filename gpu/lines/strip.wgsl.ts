@@ -33,7 +33,7 @@ export const floatField = (name: keyof typeof LINE.at): string => `bitcast<f32>(
 
 /** Needs `commonWgsl` and `heapVec3`. */
 export const spanWgsl = /* wgsl */ `
-// The part of a segment that is past the near plane and within reach of the view. Ends are a pixel, the depth, and w.
+// The part of a segment that is past the near plane and within the guard band. Ends are a pixel, the depth, and w.
 struct Span { a: vec4f, b: vec4f, t: vec2f }
 
 fn linePoint(line: u32, index: i32) -> vec3f { return heapVec3(${field('pointsAt')} + u32(index) * 3u); }
@@ -45,8 +45,8 @@ fn onTarget(clip: vec4f) -> vec4f {
 
 // Ends far outside the view are cut as well, or floats could not place the line within it.
 fn spanOf(a: vec4f, b: vec4f, within: vec2f) -> Span {
-  let sideA = a.w * REACH + vec4f(a.xy, -a.xy);
-  let sideB = b.w * REACH + vec4f(b.xy, -b.xy);
+  let sideA = a.w * GUARD_BAND + vec4f(a.xy, -a.xy);
+  let sideB = b.w * GUARD_BAND + vec4f(b.xy, -b.xy);
   let depths = vec2f(a.w - a.z, b.w - b.z);
   if (all(min(sideA, sideB) >= vec4f(0.0)) && all(depths >= vec2f(0.0)) && all(within == WHOLE)) {
     return Span(onTarget(a), onTarget(b), WHOLE);
@@ -56,8 +56,8 @@ fn spanOf(a: vec4f, b: vec4f, within: vec2f) -> Span {
   let enters = select(vec4f(within.x), crossings, sideA < vec4f(0.0));
   let leaves = select(vec4f(within.y), crossings, sideB < vec4f(0.0));
   var t = vec2f(
-    max(max(max(enters.x, enters.y), max(enters.z, enters.w)), max(within.x, select(0.0, cut, depths.x < 0.0))),
-    min(min(min(leaves.x, leaves.y), min(leaves.z, leaves.w)), min(within.y, select(1.0, cut, depths.y < 0.0))),
+    max(maxOf(enters), max(within.x, select(0.0, cut, depths.x < 0.0))),
+    min(-maxOf(-leaves), min(within.y, select(1.0, cut, depths.y < 0.0))),
   );
   if (any(max(sideA, sideB) < vec4f(0.0)) || max(depths.x, depths.y) < 0.0) { t = vec2f(1.0, 0.0); }
   return Span(onTarget(select(a, mix(a, b, t.x), t.x > 0.0)), onTarget(select(b, mix(a, b, t.y), t.y < 1.0)), t);
@@ -65,7 +65,7 @@ fn spanOf(a: vec4f, b: vec4f, within: vec2f) -> Span {
 
 const WHOLE = vec2f(0.0, 1.0);
 // In half widths of the view.
-const REACH = 16.0;
+const GUARD_BAND = 16.0;
 `;
 
 /** Needs `spanWgsl`, `drawDataWgsl`, `readDepthWgsl` and `isClipped`. */
@@ -78,7 +78,7 @@ struct Strip {
   // The depth at each end; the share of its half width by which it may be under a surface and show; and its row.
   depth: vec4f,
   // The colour at each end, flags, and its line.
-  look: vec4u,
+  style: vec4u,
   // The segments after and before it, from its ends and along its own axes.
   turns: vec4f,
   // Its phase at its start, and its length: in the dashes' unit, then in tiles of the image.
@@ -104,7 +104,7 @@ fn stripOf(row: u32, span: Span, color: u32, half: f32) -> Strip {
   strip.size =
     vec4f(select(0.0, size, span.t.x <= span.t.y), halfWidth(half, span.a.w), halfWidth(half, span.b.w), span.a.w / span.b.w);
   strip.depth = vec4f(span.a.z, span.b.z, 0.15, f32(row));
-  strip.look = vec4u(color, color, 0u, 0u);
+  strip.style = vec4u(color, color, 0u, 0u);
   return strip;
 }
 
@@ -135,14 +135,11 @@ fn inCapsule(strip: Strip, at: Samples) -> vec4<bool> {
   return body | inDisc(at.x, at.y, strip.size.y) | inDisc(at.x - strip.size.x, at.y, strip.size.z);
 }
 
-// Depth is a + b / distance in perspective, and a * distance + b otherwise.
-fn depthTerms() -> vec2f {
-  let m = frame.clipFromEye;
-  return vec2f(dot(vec3f(m[0].z, m[1].z, m[2].z), frame.forward), m[3].z);
+// How much depth changes over the height of a pixel. Depth is a + b / distance in perspective, and a * distance + b otherwise.
+fn depthPerPixel(depth: f32) -> f32 {
+  let a = (frame.clipFromEye * vec4f(frame.forward, 0.0)).z;
+  return pixelHeight() * (select(depth, 0.0, frame.orthographic != 0u) - a);
 }
-
-// How much depth changes over the height of a pixel.
-fn depthPerPixel(depth: f32) -> f32 { return pixelHeight() * (select(depth, 0.0, frame.orthographic != 0u) - depthTerms().x); }
 
 // The depth of its middle. Its ends are sunk as much as it slopes, so that they do not cover what runs along the next segment.
 fn stripDepth(strip: Strip, x: f32) -> f32 {
@@ -152,23 +149,19 @@ fn stripDepth(strip: Strip, x: f32) -> f32 {
   return depth - slope * abs(share - saturate(share)) * strip.size.x;
 }
 
-fn positionAt(pixel: vec2f, depth: f32) -> vec3f {
-  let terms = depthTerms();
-  let across = mix(frame.window.xw, frame.window.yz, pixel / frame.size);
-  let aside = frame.right * across.x + frame.up * across.y;
-  return select((aside + frame.forward) * terms.y / (depth - terms.x), aside + frame.forward * (depth - terms.y) / terms.x, frame.orthographic != 0u);
-}
+fn positionAt(pixel: vec2f, depth: f32) -> vec3f { return viewRay(pixel) * vec2f(1.0, distanceOfDepth(depth)); }
 
 // Whether it is past the far plane, or cut away, at this pixel.
 fn isGone(strip: Strip, pixel: vec2f, depth: f32) -> bool { return depth < 0.0 || isClipped(u32(strip.depth.w), positionAt(pixel, depth)); }
 
 // A strip faces the camera, so half of one that lies on a slope is under it. If its middle is on or above the plane of the
-// surface at this pixel, it takes that surface's depth. No bias is needed, so it never shows through a wall. Negative where it is hidden outright.
+// surface at this pixel, it takes that surface's depth. No bias is needed, so it never shows through a wall.
+// Negative where it is hidden outright.
 fn restingDepth(strip: Strip, pixel: vec2f, x: f32) -> f32 {
   let own = stripDepth(strip, x);
   let at = vec2i(pixel);
   let depths = opaqueDepths(at);
-  let nearest = max(max(depths.x, depths.y), max(depths.z, depths.w));
+  let nearest = maxOf(depths);
   let share = saturate(x / strip.size.x);
   let depth = mix(strip.depth.x, strip.depth.y, share);
   let half = mix(strip.size.y, strip.size.z, share);
@@ -177,7 +170,7 @@ fn restingDepth(strip: Strip, pixel: vec2f, x: f32) -> f32 {
     return own;
   }
   // The face of a cut hides the edges that run behind it, even where they end on it.
-  if (flagged(strip.look.z, ${LEAVES_CUT}u) && nearest > depth - unit * 2.0 && isGone(strip, pixel, nearest + unit * 0.1)) { return -1.0; }
+  if (flagged(strip.style.z, ${LEAVES_CUT}u) && nearest > depth - unit * 2.0 && isGone(strip, pixel, nearest + unit * 0.1)) { return -1.0; }
   let n = firstTrailingBit(sampleBits(depths == vec4f(nearest)));
   // At a gap, the neighbour closer in depth is on the same surface. At a mere bend, the line has the benefit of the doubt.
   let before = nearest - vec2f(opaqueSample(at - vec2i(1, 0), n), opaqueSample(at - vec2i(0, 1), n));

@@ -17,7 +17,7 @@ export interface StripItem {
   readonly quads: number;
   readonly page: Page;
   readonly textures?: TextureSet;
-  /** For blocks that rows of different looks share. `half` is as in a header. */
+  /** For blocks that rows of different styles share. `half` is as in a header. */
   readonly color?: number;
   readonly half?: number;
 }

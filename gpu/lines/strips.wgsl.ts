@@ -1,26 +1,27 @@
 import { readDepthWgsl } from '../depth.js';
 import { memoize } from '../memoize.js';
+import { ON_TOP } from './flags.js';
 import { field, spanWgsl, stripWgsl } from './strip.wgsl.js';
 
 /** One way to turn a line's block into strips. */
 export interface StripSource {
   readonly label: string;
   readonly name: string;
-  /** Defines `NAMEStrip(row, line, quad) -> Strip`, which may read `look`: its item's colour and half width. */
+  /** Defines `NAMEStrip(row, line, quad) -> Strip`, which may read `style`: its item's colour and half width. */
   readonly wgsl: string;
   /** It also defines `lineCorner`, `inStroke` and `strokeColor`. Otherwise its strips are capsules of one colour. */
   readonly shaped?: boolean;
 }
 
 /**
- * `firsts` holds the counts of items and quads, then each item's first quad; `items` holds each one's row, line and look.
+ * `firsts` holds the counts of items and quads, then each item's first quad; `items` holds each one's row, line and style.
  * `resting` is whether there are surfaces, whose depth is then bound.
  */
 export const opaqueStripsWgsl = memoize(({ name, wgsl, shaped }: StripSource, resting: boolean) => {
-  const fields = ['axis', 'size', 'depth', 'look', ...(shaped ? ['turns', 'phases'] : [])];
+  const fields = ['axis', 'size', 'depth', 'style', ...(shaped ? ['turns', 'phases'] : [])];
   const each = (line: (field: string, index: number) => string): string => fields.map(line).join('');
   return /* wgsl */ `
-var<private> look: vec2u;
+var<private> style: vec2u;
 ${readDepthWgsl(1)}
 ${spanWgsl}
 ${stripWgsl}
@@ -28,7 +29,7 @@ ${wgsl}
 
 struct Varyings {
   @builtin(position) clip: vec4f,
-  ${each((field, index) => `@location(${index}) @interpolate(flat) ${field}: vec4${field === 'look' ? 'u' : 'f'},`)}
+  ${each((field, index) => `@location(${index}) @interpolate(flat) ${field}: vec4${field === 'style' ? 'u' : 'f'},`)}
   @location(6) @interpolate(flat) rank: f32,
 }
 
@@ -49,7 +50,7 @@ fn itemOf(quad: u32) -> u32 {
   let item = itemOf(index >> 2u);
   let quad = (index >> 2u) - firsts[item + 2u];
   let line = items[item].y;
-  look = items[item].zw;
+  style = items[item].zw;
   var strip: Strip;
   if (quad < ${field('quads')}) { strip = ${name}Strip(items[item].x, line, quad); }
   let clip = ${shaped ? 'lineCorner(strip, index & 3u)' : 'stripCorner(strip, index & 3u, 0.0)'};
@@ -64,10 +65,37 @@ struct Fragment { @location(0) color: vec4f, @builtin(frag_depth) depth: f32, @b
   let at = samplesOf(strip, in.clip.xy);
   let mask = sampleBits(${shaped ? 'inStroke' : 'inCapsule'}(strip, at));
   let depth = ${resting ? 'restingDepth(strip, in.clip.xy, at.centre.x)' : 'stripDepth(strip, at.centre.x)'};
-  let color = ${shaped ? 'strokeColor(strip, at.centre)' : 'premultiplied(unpack4x8unorm(strip.look.x))'};
+  let color = ${shaped ? 'strokeColor(strip, at.centre)' : 'premultiplied(unpack4x8unorm(strip.style.x))'};
   // Within a quarter of a pixel in depth, later lines lie on earlier ones, as in SVG.
   return Fragment(color, depth + depthPerPixel(depth) * 0.25 * in.rank,
     select(mask, 0u, depth < 0.0 || isGone(strip, in.clip.xy, stripDepth(strip, at.centre.x))));
 }
 `;
 });
+
+const varyingsWgsl = /* wgsl */ `
+fn stripVaryings(strip: Strip, clip: vec4f) -> Varyings {
+  var out: Varyings;
+  out.clip = clip;
+  out.flat0 = bitcast<vec4u>(strip.axis);
+  out.flat1 = bitcast<vec4u>(strip.size);
+  out.flat2 = bitcast<vec4u>(strip.depth);
+  out.flat3 = strip.style;
+  out.flat4 = bitcast<vec4u>(strip.turns);
+  out.flat5 = bitcast<vec4u>(strip.phases);
+  return out;
+}
+
+fn stripFrom(in: Varyings) -> Strip {
+  return Strip(bitcast<vec4f>(in.flat0), bitcast<vec4f>(in.flat1), bitcast<vec4f>(in.flat2), in.flat3,
+    bitcast<vec4f>(in.flat4), bitcast<vec4f>(in.flat5));
+}
+
+fn coverStrip(strip: Strip, pixel: vec2f, x: f32, inside: vec4<bool>) {
+  covered = inside & vec4(!isGone(strip, pixel, stripDepth(strip, x)));
+  if (any(covered)) { sampleDepths = vec4f(select(restingDepth(strip, pixel, x), 1.0, flagged(strip.style.z, ${ON_TOP}u))); }
+}
+`;
+
+/** What the translucent chunks of lines and edges have in common. */
+export const stripsChunk = { smooth: 0, flat: 6, blendsOnce: true, shared: [spanWgsl, stripWgsl, varyingsWgsl] };

@@ -67,7 +67,7 @@ export class Heap {
       throw new RangeError(`it needs ${Math.ceil(words / 2 ** 18)} MB in one GPU buffer; the limit is 128 MB`);
     if (words > LARGEST_SHARED_BLOCK) {
       const page = this.#newPage(Math.ceil(words / 4) * 4);
-      this.resources.bulk += page.u32.byteLength;
+      this.resources.contentBytes += page.u32.byteLength;
       page.disposable = !rewritable;
       return page.take(page.u32.length)!;
     }
@@ -79,7 +79,7 @@ export class Heap {
 
   free(block: Block): void {
     if (block.words <= LARGEST_SHARED_BLOCK) return block.page.free(block);
-    this.resources.bulk -= block.words * 4;
+    this.resources.contentBytes -= block.words * 4;
     block.page.destroy();
   }
 }

@@ -11,15 +11,15 @@ export class Pool<Key, Value> {
     return this.#entries.size;
   }
 
-  /** `made` is a value prepared ahead, for a key that nobody holds. */
-  hold(key: Key, made?: Value): Value {
+  /** `made` is a value prepared ahead, for a key that nobody has acquired. */
+  acquire(key: Key, made?: Value): Value {
     let entry = this.#entries.get(key);
     if (!entry) this.#entries.set(key, (entry = { value: made ?? this.make(key), users: 0 }));
     entry.users++;
     return entry.value;
   }
 
-  /** Of a key that is held. */
+  /** Of a key that has been acquired. */
   get(key: Key): Value {
     return this.#entries.get(key)!.value;
   }

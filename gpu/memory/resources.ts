@@ -17,9 +17,9 @@ export class Resources {
   /** Those with something to send before the next frame is encoded. */
   readonly unsent = new Set<{ upload(): void }>();
   /** Bytes asked for by large heap blocks and by images, allocated yet or not. Their rows are left out when memory is short. */
-  bulk = 0;
-  /** Hears that the device had no memory for something, and whether that was bulk. Frames fail from then on. */
-  onShortage?: (bulky: boolean) => void;
+  contentBytes = 0;
+  /** Hears that the device had no memory for something, and whether that was for content. Frames fail from then on. */
+  onShortage?: (forContent: boolean) => void;
   readonly #sizes = new Map<Owned, number>();
 
   constructor(readonly gpu: Gpu) {

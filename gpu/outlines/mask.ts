@@ -3,9 +3,8 @@ import { cached } from '../../src/math/arrays.js';
 import { premultiplied } from '../../src/values/color.js';
 import { depthBinding } from '../depth.js';
 import { type Draw, type Frame, ORDER } from '../frame.js';
-import { StagedBuffer } from '../memory/staged-buffer.js';
+import { Subsystem } from '../painter.js';
 import { program } from '../program.js';
-import type { GpuScene } from '../scene.js';
 import { idOf } from '../surfaces/materials.js';
 import { maskWgsl } from './outlines.wgsl.js';
 import type { Silhouette } from './silhouette.js';
@@ -39,18 +38,15 @@ function groupsOf(frame: Frame, outlines: readonly Outline[]): Group[] {
   return [...groups.values()];
 }
 
+const wordsOf = (groups: readonly Group[]): number[] => groups.flatMap(({ entries }) => entries.flat());
 const rowsOf = (groups: readonly Group[]): number[] => groups.flatMap(({ entries }) => entries.map(([row]) => row));
 
-export class OutlineMask {
+export class OutlineMask extends Subsystem {
   #meshes: Group[] = [];
   #meshRows: number[] = [];
   #others: Outline[] = [];
   #groups: Group[] = [];
-  readonly #entries: StagedBuffer;
-
-  constructor(readonly scene: GpuScene) {
-    this.#entries = new StagedBuffer(scene.resources, 'outlined rows');
-  }
+  readonly #entries = this.createBuffer('outlined rows');
 
   /** Meshes are grouped now. Labels and the like come and go with the view, so they are asked at each frame. */
   set(frame: Frame, outlines: readonly Outline[]): void {
@@ -58,13 +54,7 @@ export class OutlineMask {
     this.#meshes = groupsOf(frame, outlines.filter(isMesh));
     this.#meshRows = rowsOf(this.#meshes);
     this.#others = outlines.filter((outline) => !isMesh(outline));
-    this.#write(this.#meshes, 0);
-  }
-
-  #write(groups: readonly Group[], start: number): void {
-    const words = groups.flatMap(({ entries }) => entries.flat());
-    this.#entries.reserve(start + words.length);
-    words.forEach((word, at) => this.#entries.update(start + at, word));
+    this.#entries.updateAll(0, wordsOf(this.#meshes));
   }
 
   /** Returns the rows that it will draw in this frame. */
@@ -72,7 +62,7 @@ export class OutlineMask {
     const others = groupsOf(frame, this.#others);
     this.#groups = [...this.#meshes, ...others];
     if (!others.length) return this.#meshRows;
-    this.#write(others, this.#meshRows.length * 4);
+    this.#entries.updateAll(this.#meshRows.length * 4, wordsOf(others));
     for (const row of rowsOf(others)) frame.outlinedRows.add(row);
     return [...this.#meshRows, ...frame.outlinedRows];
   }

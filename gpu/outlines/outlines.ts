@@ -2,15 +2,14 @@
 import { project } from '../../src/camera/view.js';
 import { boundsOfBox, BOX, clearBox, cornersOf, growBox } from '../../src/math/boxes.js';
 import type { Vec3 } from '../../src/math/types.js';
+import { clamp, subtract } from '../../src/math/vectors.js';
 import type { Highlight } from '../../src/picking/highlight.js';
 import { type Changes, CONTENT, STYLE } from '../../src/scene/changes.js';
 import { isProjector } from '../../src/scene/content.js';
 import { alphaOf, premultiplied } from '../../src/values/color.js';
 import { BLEND_OVER, type Frame, ORDER } from '../frame.js';
-import { StagedBuffer } from '../memory/staged-buffer.js';
-import type { Pass } from '../painter.js';
-import { program } from '../program.js';
-import type { GpuScene } from '../scene.js';
+import { type Pass, Subsystem } from '../painter.js';
+import { program, type ProgramSpec } from '../program.js';
 import { type Outline, OutlineMask } from './mask.js';
 import { boxWgsl, OUTLINE_WIDTH, outlineWgsl } from './outlines.wgsl.js';
 
@@ -18,19 +17,17 @@ const BOX_OPACITY = 0.3;
 /** With more outlines than this, finding the part of the picture that they touch costs more than it saves. */
 const MAX_BOUNDED = 256;
 
+const OUTLINES: ProgramSpec = { label: 'selection outlines', wgsl: outlineWgsl, blend: BLEND_OVER, depthCompare: 'always' };
+const HOVER_BOX: ProgramSpec = { label: 'the hover box', wgsl: boxWgsl, blend: BLEND_OVER, topology: 'triangle-strip' };
+
 type Scissor = [x: number, y: number, width: number, height: number];
 
-export class OutlinePass implements Pass {
+export class OutlinePass extends Subsystem implements Pass {
   readonly #outlined = new Set<number>();
   #stale = false;
   #highlight?: Highlight;
-  readonly #mask: OutlineMask;
-  readonly #box: StagedBuffer;
-
-  constructor(readonly scene: GpuScene) {
-    this.#mask = new OutlineMask(scene);
-    this.#box = new StagedBuffer(scene.resources, 'hover box', 36, GPUBufferUsage.UNIFORM);
-  }
+  readonly #mask = new OutlineMask(this.scene);
+  readonly #box = this.createBuffer('hover box', 36, GPUBufferUsage.UNIFORM);
 
   sync({ rows, count, union }: Changes): void {
     if (!(union & (STYLE | CONTENT))) return;
@@ -65,14 +62,7 @@ export class OutlinePass implements Pass {
     const rows = this.#mask.update(frame);
     const scissor = rows.length && this.#scissor(frame, rows);
     if (!scissor || !scissor[2] || !scissor[3]) return;
-    const bindings = { 'var mask: texture_2d<f32>': this.#mask.addSteps(frame) };
-    const use = program(frame, {
-      label: 'selection outlines',
-      wgsl: outlineWgsl,
-      bindings,
-      blend: BLEND_OVER,
-      depthCompare: 'always',
-    });
+    const use = program(frame, { ...OUTLINES, bindings: { 'var mask: texture_2d<f32>': this.#mask.addSteps(frame) } });
     if (!use) return;
     frame.draw(ORDER.outlines, (pass) => {
       use(pass);
@@ -89,43 +79,33 @@ export class OutlinePass implements Pass {
     const all: Scissor = [0, 0, width, height];
     if (rows.length > MAX_BOUNDED) return all;
     const box = clearBox(new Float64Array(BOX));
-    let reach = 0;
+    let margin = 0;
     for (const row of rows) {
       const content = store.content[row]!;
       if (content.bounds) growBox(box, store.boxes, row * BOX);
       else if (isProjector(content)) growBox(box, content.paintedBox(store, row), 0);
       else return all;
-      reach = Math.max(reach, content.padding ?? 0);
+      margin = Math.max(margin, content.padding ?? 0);
     }
     const bounds = boundsOfBox(box);
     if (!bounds) return [0, 0, 0, 0];
     const corners = cornersOf(bounds).map((corner) => project(view, corner));
     if (!view.orthographic && corners.some(({ depth }) => depth <= 0)) return all;
-    reach += OUTLINE_WIDTH + 2;
+    margin += OUTLINE_WIDTH + 2;
     const span = (axis: 'x' | 'y', scale: number, most: number): number[] => {
       const places = corners.map((corner) => corner[axis]);
-      const ends = [Math.min(...places) - reach, Math.max(...places) + reach];
-      return ends.map((end) => Math.min(Math.max(Math.round(end * scale), 0), most));
+      const ends = [Math.min(...places) - margin, Math.max(...places) + margin];
+      return ends.map((end) => clamp(Math.round(end * scale), 0, most));
     };
     const [[left, right], [top, bottom]] = [span('x', width / view.width, width), span('y', height / view.height, height)];
     return [left, top, right - left, bottom - top];
   }
 
   #drawBox(frame: Frame, corners: readonly Vec3[], color: number): void {
-    const { eye } = frame.view;
-    this.#box.f32.set([
-      ...corners.flatMap(([x, y, z]) => [x - eye[0], y - eye[1], z - eye[2], 0]),
-      ...premultiplied(color, BOX_OPACITY),
-    ]);
+    corners.forEach((corner, index) => this.#box.f32.set(subtract(corner, frame.view.eye), index * 4));
+    this.#box.f32.set(premultiplied(color, BOX_OPACITY), 32);
     this.#box.touch(0, 36);
-    const bindings = { 'var<uniform> box: Box': this.#box };
-    const use = program(frame, {
-      label: 'the hover box',
-      wgsl: boxWgsl,
-      bindings,
-      blend: BLEND_OVER,
-      topology: 'triangle-strip',
-    });
+    const use = program(frame, { ...HOVER_BOX, bindings: { 'var<uniform> box: Box': this.#box } });
     if (!use) return;
     frame.draw(ORDER.outlines, (pass) => {
       use(pass);

@@ -29,8 +29,8 @@ ${fullscreenWgsl}
   if (inside == 1.0) { return most; }
   for (var tap = 0; tap < 24; tap++) {
     let angle = f32(tap % 16) * select(PI / 8.0, PI / 4.0, tap >= 16) - PI;
-    let reach = ${OUTLINE_WIDTH}.0 * select(1.0, 0.5, tap >= 16) / frame.cssSize;
-    let found = textureSampleLevel(mask, clamping, in.uv + vec2f(cos(angle), sin(angle)) * reach, 0.0);
+    let radius = ${OUTLINE_WIDTH}.0 * select(1.0, 0.5, tap >= 16) / frame.cssSize;
+    let found = textureSampleLevel(mask, clamping, in.uv + vec2f(cos(angle), sin(angle)) * radius, 0.0);
     if (found.a > most.a) { most = found; }
   }
   return most * saturate(1.0 - inside / max(most.a, 1e-4));

@@ -3,7 +3,7 @@ import type { Frame } from '../frame.js';
 import type { Bindings } from '../program.js';
 import type { DrawData } from '../quads.js';
 import { surfaceVertexWgsl } from '../surfaces/surface.wgsl.js';
-import type { ShaderChunk } from '../translucent/chunk.js';
+import type { ShaderChunk } from '../translucent/translucent.wgsl.js';
 import { chunksWgsl } from '../translucent/translucent.wgsl.js';
 
 export interface SilhouetteShader {
@@ -42,8 +42,12 @@ fn silhouetteVertex(row: u32, data: vec2u, index: u32) -> Varyings {
   return silhouetteCorner(row, data.x + index / 6u, array(0u, 1u, 2u, 2u, 1u, 3u)[index % 6u]);
 }`;
 
-/** For the quads of a translucent chunk, whose functions `wgsl` may call. */
-export const chunkSilhouette = (chunk: ShaderChunk, wgsl: string): SilhouetteShader => ({
-  wgsl: chunksWgsl([chunk], false) + quadSilhouetteWgsl + wgsl,
+/** For the quads of a translucent chunk. The others are the bodies of `silhouetteCorner` and `silhouetteCoverage`. */
+export const chunkSilhouette = (chunk: ShaderChunk, corner: string, coverage: string): SilhouetteShader => ({
+  wgsl: /* wgsl */ `
+${chunksWgsl([chunk], false)}
+${quadSilhouetteWgsl}
+fn silhouetteCorner(row: u32, quad: u32, corner: u32) -> Varyings { ${corner} }
+fn silhouetteCoverage(in: Varyings) -> f32 { ${coverage} }`,
   bindings: chunk.bindings,
 });

@@ -87,8 +87,7 @@ export class Arena {
   }
 
   #repack(): void {
-    const { stored: old } = this;
-    const resources = this.resources;
+    const { stored: old, resources } = this;
     const { STORAGE, COPY_SRC, COPY_DST } = GPUBufferUsage;
     // Room to spare lets further emitters come without a copy.
     const size = (this.#size = Math.min(this.#wanted + Math.min(this.#wanted >> 1, 65_536), MAX_IN_SCENE));
@@ -96,19 +95,19 @@ export class Arena {
     this.stored = size ? resources.buffer('particles', size * BYTES, STORAGE | COPY_SRC | COPY_DST) : undefined;
     this.sprites = resources.buffer('sprites', (size || 1) * SPRITE.words * 4, STORAGE);
     this.#end = 0;
-    const encoder = resources.device.createCommandEncoder({ label: 'particles' });
-    const copy = (from: number, to: number, count: number): void => {
-      if (count) encoder.copyBufferToBuffer(old!, from * BYTES, this.stored!, to * BYTES, count * BYTES);
-    };
-    for (const ring of this.#rings) {
-      const kept = ring.capacity && ring.timeline.live - ring.timeline.fresh;
-      const oldest = kept && ring.slotOf(0);
-      const beforeWrap = Math.min(kept, ring.capacity - oldest);
-      copy(ring.base + oldest, this.#end, beforeWrap);
-      copy(ring.base, this.#end + beforeWrap, kept - beforeWrap);
-      this.#append(ring);
-    }
-    resources.device.queue.submit([encoder.finish()]);
+    resources.submit((encoder) => {
+      const copy = (from: number, to: number, count: number): void => {
+        if (count) encoder.copyBufferToBuffer(old!, from * BYTES, this.stored!, to * BYTES, count * BYTES);
+      };
+      for (const ring of this.#rings) {
+        const kept = ring.capacity && ring.timeline.live - ring.timeline.fresh;
+        const oldest = kept && ring.slotOf(0);
+        const beforeWrap = Math.min(kept, ring.capacity - oldest);
+        copy(ring.base + oldest, this.#end, beforeWrap);
+        copy(ring.base, this.#end + beforeWrap, kept - beforeWrap);
+        this.#append(ring);
+      }
+    });
     resources.release(old);
   }
 }

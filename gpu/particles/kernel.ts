@@ -12,12 +12,9 @@ const SIGNATURES = { spawn: 'fn spawn(p: ptr<function, Particle>)', update: 'fn 
 
 const LAYOUT: Layout = [readEntry(COMPUTE), readEntry(COMPUTE), WRITE_ENTRY, WRITE_ENTRY];
 
-const specOf = (source: string): ComputeSpec => ({
-  label: 'particles',
-  code: simulateWgsl(source),
-  layouts: [LAYOUT],
-  compute: 'd3_simulate',
-});
+function specOf(source: string): ComputeSpec {
+  return { label: 'particles', code: simulateWgsl(source), layouts: [LAYOUT], compute: 'd3_simulate' };
+}
 
 const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
 

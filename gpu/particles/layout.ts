@@ -82,7 +82,7 @@ export const JOB = struct('d3_Job', {
   drawZ: 'vec3f',
   scale: 'f32',
   /** The phases of the turbulence, in space and in time. */
-  eddies: 'vec4f',
+  swirlPhase: 'vec4f',
   position: 'vec3f',
   time: 'f32',
   /** Seconds for the first to live through, and how many fewer for the next. */

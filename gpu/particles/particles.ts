@@ -7,14 +7,11 @@ import { CONTENT, TRANSFORM } from '../../src/scene/changes.js';
 import type { Picture } from '../../src/scene/picture.js';
 import { NO_CULL } from '../../src/scene/store.js';
 import { formatCount } from '../../src/values/kinds.js';
-import { type Frame, ORDER } from '../frame.js';
+import { ORDER, type Frame } from '../frame.js';
 import { facingWgsl, surfaceDepthBinding } from '../labels/facing.wgsl.js';
 import { Pool, Slots } from '../memory/pool.js';
-import { StagedBuffer } from '../memory/staged-buffer.js';
-import type { Feature, Painter } from '../painter.js';
-import type { GpuScene } from '../scene.js';
-import type { ShaderChunk, TranslucentItem } from '../translucent/chunk.js';
-import { TranslucentPass } from '../translucent/translucent.js';
+import { Subsystem, type Feature, type Painter } from '../painter.js';
+import type { ShaderChunk, TranslucentItem } from '../translucent/translucent.wgsl.js';
 import { Arena, MAX_IN_SCENE } from './arena.js';
 import { Kernel } from './kernel.js';
 import { PARAMS } from './layout.js';
@@ -46,27 +43,17 @@ interface Shown {
   sortedAlong?: Vec3;
 }
 
-export class Particles implements Painter<Emitter> {
-  readonly arena: Arena;
+export class Particles extends Subsystem implements Painter<Emitter> {
+  readonly arena = new Arena(this.scene.resources);
   readonly #shown = new Map<number, Shown>();
-  readonly #translucent: TranslucentPass;
-  readonly #kernels: Pool<string, Kernel>;
-  readonly #params: StagedBuffer;
+  readonly #kernels = new Pool<string, Kernel>(
+    (source) => new Kernel(this.scene.resources, source),
+    (kernel) => kernel.destroy(),
+  );
+  readonly #params = this.createBuffer('particle params', PARAMS.words);
   readonly #slots = new Slots();
-  readonly #sort: Sort;
+  readonly #sort = new Sort(this.scene);
   #forward: Vec3 = [0, 0, 0];
-
-  constructor(readonly scene: GpuScene) {
-    const { resources } = scene;
-    this.arena = new Arena(resources);
-    this.#translucent = scene.shared(TranslucentPass);
-    this.#kernels = new Pool(
-      (source) => new Kernel(resources, source),
-      (kernel) => kernel.destroy(),
-    );
-    this.#params = new StagedBuffer(resources, 'particle params', PARAMS.words);
-    this.#sort = new Sort(resources);
-  }
 
   set(row: number, emitter: Emitter, bits: number): void {
     const { store } = this.scene;
@@ -79,38 +66,30 @@ export class Particles implements Painter<Emitter> {
       bits |= TRANSFORM;
     }
     const { simulation } = shown;
-    if (bits & (TRANSFORM | CONTENT)) simulation.unsettle();
+    if (bits & (TRANSFORM | CONTENT)) simulation.invalidateBounds();
     if (bits & TRANSFORM) {
       for (let part = 0; part < AFFINE; part++) simulation.world[part] = store.world[row * AFFINE + part];
       simulation.stale = true;
     }
     if (!(bits & CONTENT)) return;
-    const { settings, appearance: look, source } = emitter;
+    const { settings, appearance, source } = emitter;
     const { kernel } = simulation;
-    const layer = look.picture && this.scene.textures.hold(look.picture);
+    const layer = appearance.picture && this.scene.textures.acquire(appearance.picture);
     if (source !== kernel?.source) {
-      simulation.kernel = this.#kernels.hold(source);
+      simulation.kernel = this.#kernels.acquire(source);
       simulation.respawn();
       if (kernel) this.#kernels.release(kernel.source);
     }
     if (shown.picture) this.scene.textures.release(shown.picture);
-    shown.picture = look.picture;
-    shown.words = spriteWords(settings, look, layer?.index ?? 0);
+    shown.picture = appearance.picture;
+    shown.words = spriteWords(settings, appearance, layer?.index ?? 0);
     shown.base = -1;
     const onTop = settings.occlude === 'none';
-    const additive = look.glow > 0;
+    const additive = appearance.glow > 0;
     const readsDepth = settings.occlude === 'anchor' || settings.softness > 0;
-    shown.item = {
-      chunk: particleChunk,
-      quads: 0,
-      textures: layer?.textures,
-      readsDepth,
-      anchored: true,
-      unbounded: true,
-      onTop,
-      additive,
-    };
-    this.#translucent.add(row, shown.item);
+    const textures = layer?.textures;
+    shown.item = { chunk: particleChunk, quads: 0, textures, readsDepth, anchored: true, unbounded: true, onTop, additive };
+    this.scene.translucent.add(row, shown.item);
   }
 
   remove(row: number): void {
@@ -118,7 +97,7 @@ export class Particles implements Painter<Emitter> {
     if (!shown) return;
     const { ring, kernel, paramsIndex } = shown.simulation;
     this.#shown.delete(row);
-    this.#translucent.delete(row);
+    this.scene.translucent.delete(row);
     this.arena.delete(ring);
     this.#kernels.release(kernel.source);
     this.#slots.free(paramsIndex);
@@ -134,7 +113,7 @@ export class Particles implements Painter<Emitter> {
     let ready = !sorts || this.#sort.isReady(frame);
     this.#kernels.forEach((kernel) => (ready = kernel.isReady(frame) && ready));
     if (!ready) return this.#shown.forEach(({ item }) => (item.quads = 0));
-    // Orders given under different settings need the GPU in between.
+    // Commands given under different settings need the GPU in between.
     while (this.#step(frame.time)) {
       resources.upload();
       resources.submit((encoder) => this.#encode(encoder));
@@ -158,7 +137,7 @@ export class Particles implements Painter<Emitter> {
     let more = false;
     for (const { row, simulation } of this.#shown.values()) {
       more = simulation.step(time) || more;
-      const { rate, life, maxCount: most } = simulation.flow;
+      const { rate, life, maxCount: most } = simulation.emission;
       const { live } = simulation.emitter.timeline;
       // Room for its steady state at once saves growing in steps.
       const steady = Math.min(Math.ceil(rate * life) + 1, most);

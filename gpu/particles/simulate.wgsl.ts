@@ -73,17 +73,17 @@ fn d3_inCone(axis: vec3f, cap: f32) -> vec3f {
 
 // Even within a shape that fills a unit cube.
 fn d3_inShape(shape: u32) -> vec3f {
-  let dice = vec3f(d3_random(), d3_random(), d3_random());
+  let randoms = vec3f(d3_random(), d3_random(), d3_random());
   switch (shape) {
-    case 1: { return dice - 0.5; }
-    case 2: { return d3_inCone(vec3f(0, 1, 0), 2) * pow(dice.x + 1e-9, 1.0 / 3) / 2; }
-    case 3: { return vec3f(cos((dice.y - 0.5) * d3_turn), 0, sin((dice.y - 0.5) * d3_turn)) * sqrt(dice.x) / 2; }
+    case 1: { return randoms - 0.5; }
+    case 2: { return d3_inCone(vec3f(0, 1, 0), 2) * pow(randoms.x + 1e-9, 1.0 / 3) / 2; }
+    case 3: { return vec3f(cos((randoms.y - 0.5) * d3_turn), 0, sin((randoms.y - 0.5) * d3_turn)) * sqrt(randoms.x) / 2; }
     default: { return vec3f(); }
   }
 }
 
 // The exact solution of v' = gravity - drag * v, so that the size of the steps does not matter.
-fn d3_glide(p: ptr<function, Particle>, forces: vec4f, t: f32) {
+fn d3_integrate(p: ptr<function, Particle>, forces: vec4f, t: f32) {
   let x = forces.w * t;
   var coast = t * (1 - x * (0.5 - x * (1.0 / 6 - x / 24)));
   var drop = t * t * (0.5 - x * (1.0 / 6 - x / 24));
@@ -124,7 +124,7 @@ fn d3_spriteOf(p: Particle, sizeMix: f32, job: u32, paramsIndex: u32) -> d3_Spri
   // Turbulence displaces what is drawn, and so is the same at any frame rate.
   let turbulence = (*r).turbulence;
   if (turbulence > 0) {
-    position += d3_swirl(position / turbulence + (*j).eddies.xyz + sizeMix * 1.5, (*j).eddies.w) * turbulence * (1 - exp(-p.age));
+    position += d3_swirl(position / turbulence + (*j).swirlPhase.xyz + sizeMix * 1.5, (*j).swirlPhase.w) * turbulence * (1 - exp(-p.age));
   }
   let axes = mat3x3f((*j).drawX, (*j).drawY, (*j).drawZ);
   var sprite: d3_Sprite;
@@ -200,11 +200,11 @@ fn d3_simulate(@builtin(workgroup_id) groups: vec3u, @builtin(local_invocation_i
       emitter.time = (*j).time - seconds + done * dt;
       d3_state = d3_mix(p.id + d3_mix(d3_seed)) ^ d3_mix(u32(p.age / dt + 1.5));
       ${defines('update') ? 'update(&p, dt);' : ''}
-      d3_glide(&p, forces, dt);
+      d3_integrate(&p, forces, dt);
     }
     lag = seconds - steps * dt;
   } else {
-    d3_glide(&p, forces, min(seconds, p.lifetime));
+    d3_integrate(&p, forces, min(seconds, p.lifetime));
   }
 
   (*stored).position = p.position;
@@ -223,7 +223,7 @@ fn d3_simulate(@builtin(workgroup_id) groups: vec3u, @builtin(local_invocation_i
     (*stored).data = p.data;
     (*stored).id = p.id;
     (*stored).lag = lag;
-    d3_glide(&p, forces, max(lag, 0));
+    d3_integrate(&p, forces, max(lag, 0));
   }
   var sprite: d3_Sprite;
   if (p.age < p.lifetime) { sprite = d3_spriteOf(p, (*stored).sizeMix, job, paramsIndex); }

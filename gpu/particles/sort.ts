@@ -2,9 +2,8 @@
 import type { Vec3 } from '../../src/math/types.js';
 import type { Frame } from '../frame.js';
 import { COMPUTE, dynamicEntry, type Layout, readEntry, WRITE_ENTRY } from '../layout.js';
-import type { Resources } from '../memory/resources.js';
-import { ScratchBuffer } from '../memory/scratch-buffer.js';
-import { StagedBuffer } from '../memory/staged-buffer.js';
+import { ScratchBuffer } from '../memory/staged-buffer.js';
+import { Subsystem } from '../painter.js';
 import { GROUP, ORDER_BITS, SPRITE } from './layout.js';
 
 /** How many places one thread fills in each pass. */
@@ -90,22 +89,14 @@ fn put(list: vec4u, half: u32, at: u32, pair: vec2u) {
 
 const LAYOUT: Layout = [dynamicEntry(COMPUTE, 4), readEntry(COMPUTE), WRITE_ENTRY, WRITE_ENTRY];
 
-export class Sort {
-  readonly #lists: StagedBuffer;
-  readonly #levels: StagedBuffer;
-  readonly #pairs: ScratchBuffer;
+export class Sort extends Subsystem {
+  readonly #lists = this.createBuffer('particle lists');
+  readonly #levels = this.createBuffer('sort levels', PASSES * PASS_WORDS, GPUBufferUsage.UNIFORM);
+  readonly #pairs = new ScratchBuffer(this.scene.resources, 'particle keys');
   #pipeline?: GPUComputePipeline;
   #count = 0;
   #places = 0;
   #longest = 0;
-
-  constructor(readonly resources: Resources) {
-    this.#lists = new StagedBuffer(resources, 'particle lists');
-    this.#levels = new StagedBuffer(resources, 'sort levels', PASSES * PASS_WORDS, GPUBufferUsage.UNIFORM);
-    this.#pairs = new ScratchBuffer(resources, 'particle keys');
-    for (let level = 0; level < PASSES; level++) this.#levels.u32[level * PASS_WORDS] = level;
-    this.#levels.touch(0, PASSES * PASS_WORDS);
-  }
 
   /** Whether it can be dispatched in this frame. */
   isReady(frame: Frame): boolean {
@@ -124,12 +115,13 @@ export class Sort {
     lists.u32[4] = this.#places += Math.ceil(count / BLOCK) * BLOCK;
     lists.touch(0, at + 4);
     this.#longest = Math.max(this.#longest, count);
+    if (!this.#levels.uploads) for (let level = 0; level < PASSES; level++) this.#levels.update(level * PASS_WORDS, level);
   }
 
   /** Sorts the lists added so far, and forgets them. */
   dispatch(pass: GPUComputePassEncoder, sprites: GPUBuffer): void {
     if (!this.#count) return;
-    const group = this.resources.gpu.bindGroup(LAYOUT, this.#levels, this.#lists, this.#pairs.reserve(this.#places * 4), sprites);
+    const group = this.scene.gpu.bindGroup(LAYOUT, this.#levels, this.#lists, this.#pairs.reserve(this.#places * 4), sprites);
     pass.setPipeline(this.#pipeline!);
     for (let level = 0; !level || BLOCK << (level - 1) < this.#longest; level++) {
       pass.setBindGroup(0, group, [level * PASS_WORDS * 4]);

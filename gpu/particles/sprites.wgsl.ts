@@ -6,29 +6,24 @@ import { ORDER_BITS, SPRITE } from './layout.js';
 
 const STREAK = FACINGS.length;
 const SORTED = 8;
-const PICTURED = 16;
-const WHOLE = 32;
+const HAS_IMAGE = 16;
+const TESTS_ANCHOR = 32;
 const ON_TOP = 64;
 /** Anything thinner would flicker between pixels, so it is drawn this wide, and fainter. */
 const THINNEST_PIXELS = 1.5;
 
 /** The two words of an emitter's row that say how it is drawn: its image, and its flags, glow and softness. */
-export function spriteWords(
-  { facing, blend, occlude, sheet, softness }: Settings,
-  { picture, glow }: Appearance,
-  layer: number,
-): [number, number] {
+export function spriteWords(settings: Settings, { picture, glow }: Appearance, layer: number): [number, number] {
+  const { facing, blend, occlude, sheet, softness } = settings;
   const flags =
     (facing === 'velocity' ? STREAK : (FACINGS as readonly string[]).indexOf(facing)) |
     (blend === 'add' ? 0 : SORTED) |
-    (picture ? PICTURED : 0) |
-    (occlude === 'anchor' ? WHOLE : 0) |
+    (picture ? HAS_IMAGE : 0) |
+    (occlude === 'anchor' ? TESTS_ANCHOR : 0) |
     (occlude === 'pixel' ? 0 : ON_TOP);
   const softnessBits = floatBits(occlude === 'pixel' ? softness : 0);
-  return [
-    sheet[0] | (sheet[1] << 8) | (layer << 16),
-    flags | (Math.round(glow * 255) << 8) | ((softnessBits + 0x8000) & 0xffff0000),
-  ];
+  const image = sheet[0] | (sheet[1] << 8) | (layer << 16);
+  return [image, flags | (Math.round(glow * 255) << 8) | ((softnessBits + 0x8000) & 0xffff0000)];
 }
 
 export const spritesWgsl = /* wgsl */ `
@@ -43,14 +38,14 @@ fn particleVertex(row: u32, quad: u32, corner: u32) -> Varyings {
   out.clip = NOWHERE;
   let centre = rowOrigin(row) + sprite.offset;
   if (!(sprite.width > 0) || sprite.color >> 24 == 0) { return out; }
-  if ((style & ${WHOLE}) != 0 && anchorHidden(centre, 0)) { return out; }
+  if ((style & ${TESTS_ANCHOR}) != 0 && anchorHidden(centre, 0)) { return out; }
 
   let size = vec2f(sprite.width, sprite.height);
   let drawn = max(size, vec2f(worldPerPixel(centre) * ${THINNEST_PIXELS} / frame.ratio));
   let faintness = size / drawn;
   let facing = style & 7;
   let side = vec2f(f32(corner & 1), f32(corner >> 1));
-  var reach = vec2f(side.x - 0.5, 0.5 - side.y) * drawn;
+  var fromCentre = vec2f(side.x - 0.5, 0.5 - side.y) * drawn;
   var axes = mat2x3f(frame.right, frame.up);
   if (facing == ${STREAK}) {
     // Seen end on, a streak is as short as it is wide.
@@ -62,21 +57,18 @@ fn particleVertex(row: u32, quad: u32, corner: u32) -> Varyings {
   } else {
     if (facing != 0) { axes = facingAxes(facing, centre, rowAxes(row), 0); }
     let angle = bitcast<f32>(sprite.turn);
-    if (angle != 0) { reach = reach * cos(angle) + vec2f(reach.y, -reach.x) * sin(angle); }
+    if (angle != 0) { fromCentre = fromCentre * cos(angle) + vec2f(fromCentre.y, -fromCentre.x) * sin(angle); }
   }
-  let position = centre + axes * reach;
+  let position = centre + axes * fromCentre;
   out.clip = toClip(position);
   if ((style & ${ON_TOP}) != 0) { out.clip.z = select(-1.0, out.clip.w, out.clip.z >= 0 && out.clip.z <= out.clip.w); }
   var softness = bitcast<f32>(style & 0xffff0000);
-  if (softness > 0) {
-    let own = rowAxes(row);
-    softness *= sqrt(max(dot(own[0], own[0]), max(dot(own[1], own[1]), dot(own[2], own[2]))));
-  }
+  if (softness > 0) { softness *= greatestScale(rowAxes(row)); }
   out.smooth0 = vec4f(position, softness);
   out.smooth2 = side.xyxy;
   out.smooth1 = premultiplied(unpack4x8unorm(sprite.color) * rowColor(row)) * (faintness.x * faintness.y);
   out.smooth1.a *= 1 - unpack4x8unorm(style).y;
-  out.flat0 = vec4u(style & ${PICTURED}, rows[row].material, sprite.place >> ${ORDER_BITS}, row);
+  out.flat0 = vec4u(style & ${HAS_IMAGE}, rows[row].material, sprite.place >> ${ORDER_BITS}, row);
   return out;
 }
 

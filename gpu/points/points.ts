@@ -8,10 +8,8 @@ import { type Frame, ORDER } from '../frame.js';
 import type { Block, Heap } from '../memory/heap.js';
 import { Pool } from '../memory/pool.js';
 import type { Silhouette } from '../outlines/silhouette.js';
-import type { Feature, Painter } from '../painter.js';
+import { type Feature, type Painter, Subsystem } from '../painter.js';
 import { program } from '../program.js';
-import type { GpuScene } from '../scene.js';
-import { TranslucentPass } from '../translucent/translucent.js';
 import { POINT_WORDS, pointsChunk, pointsSilhouette, pointsWgsl } from './points.wgsl.js';
 
 function upload(heap: Heap, { positions, colors, centre, pivot }: PointCloud): Block {
@@ -26,28 +24,22 @@ function upload(heap: Heap, { positions, colors, centre, pivot }: PointCloud): B
   return block;
 }
 
-export class Points implements Painter<PointCloud> {
-  readonly clouds: Pool<PointCloud, Block>;
+export class Points extends Subsystem implements Painter<PointCloud> {
+  readonly clouds = new Pool<PointCloud, Block>(
+    (cloud) => upload(this.scene.heap, cloud),
+    (block) => this.scene.heap.free(block),
+  );
   readonly #shown = new Map<number, { cloud: PointCloud; block: Block; count: number; solid: boolean }>();
-  readonly #translucent: TranslucentPass;
-
-  constructor(readonly scene: GpuScene) {
-    this.clouds = new Pool(
-      (cloud) => upload(scene.heap, cloud),
-      (block) => scene.heap.free(block),
-    );
-    this.#translucent = scene.shared(TranslucentPass);
-  }
 
   set(row: number, cloud: PointCloud): void {
     const { store, rows } = this.scene;
-    const [block, count] = [this.clouds.hold(cloud), cloud.positions.length / 3];
+    const [block, count] = [this.clouds.acquire(cloud), cloud.positions.length / 3];
     const size = pointSizeOf(store.style[row]);
     const alpha = amountOf(size) && store.opacity[row] * alphaOf(store.colorOf(row));
     this.remove(row);
     this.#shown.set(row, { cloud, block, count, solid: alpha === 1 });
     rows.setPainterData(row, block.address, floatBits(amountOf(size)), +inPixels(size));
-    if (alpha > 0 && alpha < 1) this.#translucent.add(row, { chunk: pointsChunk, quads: count, page: block.page });
+    if (alpha > 0 && alpha < 1) this.scene.translucent.add(row, { chunk: pointsChunk, quads: count, page: block.page });
   }
 
   remove(row: number): void {
@@ -55,7 +47,7 @@ export class Points implements Painter<PointCloud> {
     if (!cloud) return;
     this.clouds.release(cloud);
     this.#shown.delete(row);
-    this.#translucent.delete(row);
+    this.scene.translucent.delete(row);
   }
 
   silhouette(_: Frame, row: number): Silhouette | undefined {

@@ -1,5 +1,5 @@
 import { chunkSilhouette } from '../outlines/silhouette.js';
-import type { ShaderChunk } from '../translucent/chunk.js';
+import type { ShaderChunk } from '../translucent/translucent.wgsl.js';
 
 /** A point in the heap is a position and a colour. */
 export const POINT_WORDS = 4;
@@ -14,7 +14,7 @@ fn dotCorner(row: u32, index: u32, corner: u32) -> Dot {
   let axes = rowAxes(row);
   let position = axes * heapVec3(at) + rowOrigin(row);
   let pixel = worldPerPixel(position);
-  let unit = select(max(length(axes[0]), max(length(axes[1]), length(axes[2]))), pixel, rows[row].extra != 0u);
+  let unit = select(greatestScale(axes), pixel, rows[row].extra != 0u);
   // A smaller disc could fall between the centres of pixels.
   let radius = max(0.5 * bitcast<f32>(rows[row].material) * unit, 0.71 * pixel / frame.ratio);
   let disc = select(vec2f(f32(corner) * 3.4642 - 1.7321, -1.0), vec2f(0.0, 2.0), corner > 1u);
@@ -27,11 +27,7 @@ fn dotCorner(row: u32, index: u32, corner: u32) -> Dot {
 export const pointsWgsl = /* wgsl */ `
 ${dotWgsl}
 
-struct Varyings {
-  @builtin(position) clip: vec4f,
-  @location(0) disc: vec2f,
-  @location(1) @interpolate(flat) color: vec3f,
-}
+struct Varyings { @builtin(position) clip: vec4f, @location(0) disc: vec2f, @location(1) @interpolate(flat) color: vec3f }
 
 @vertex fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) row: u32) -> Varyings {
   let made = dotCorner(row, index / 3u, index % 3u);
@@ -68,9 +64,6 @@ fn pointsFragment(in: Varyings, counterClockwise: bool) -> vec4f {
 
 export const pointsSilhouette = chunkSilhouette(
   pointsChunk,
-  /* wgsl */ `
-fn silhouetteCorner(row: u32, quad: u32, corner: u32) -> Varyings { return pointsVertex(row, quad, corner); }
-
-fn silhouetteCoverage(in: Varyings) -> f32 { return f32(dot(in.smooth0, in.smooth0) <= 1.0); }
-`,
+  /* wgsl */ `return pointsVertex(row, quad, corner);`,
+  /* wgsl */ `return f32(dot(in.smooth0, in.smooth0) <= 1.0);`,
 );

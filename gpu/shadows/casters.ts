@@ -16,10 +16,8 @@ export class Casters {
   /** Holds them all, and is tight unless `loose`. */
   readonly #all = clearBox(new Float64Array(BOX));
   #loose = false;
-  readonly #store: Store;
 
-  constructor(store: Store) {
-    this.#store = store;
+  constructor(readonly store: Store) {
     for (let row = 0; row < store.size; row++) this.#follow(row, CONTENT);
   }
 
@@ -28,8 +26,7 @@ export class Casters {
   }
 
   #follow(row: number, bits: number): void {
-    const { changed } = this;
-    const store = this.#store;
+    const { changed, store } = this;
     const casts =
       store.shown(row)?.triangles && !store.style[row].noShadow && store.opacity[row] * alphaOf(store.colorOf(row)) === 1;
     const [old, style] = [this.#styles[row], casts ? store.style[row] : undefined];

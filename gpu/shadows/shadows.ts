@@ -4,13 +4,12 @@ import { spotView, sunViews } from '../../src/lights/shadow-views.js';
 import { AFFINE, transform } from '../../src/math/affine.js';
 import { boxInPlanes, clearBox, isEmptyBox } from '../../src/math/boxes.js';
 import type { Changes } from '../../src/scene/changes.js';
-import { beginDepthPass } from '../depth.js';
+import { encodeDepthPass } from '../depth.js';
 import { type Frame, ORDER } from '../frame.js';
+import { ATTACHMENT, SAMPLED } from '../layout.js';
 import type { ShadowLight } from '../lighting/lights.js';
-import { StagedBuffer } from '../memory/staged-buffer.js';
-import type { Pass } from '../painter.js';
+import { type Pass, Subsystem } from '../painter.js';
 import { DEPTH_FORMAT } from '../pipelines.js';
-import type { GpuScene } from '../scene.js';
 import { planSurfaces, type SurfaceVariant } from '../surfaces/opaque.js';
 import { CLIPPED, MASKED, NO_SHADOW } from '../surfaces/surface.wgsl.js';
 import { levelView } from '../textures/blit.js';
@@ -18,17 +17,12 @@ import { Viewport } from '../viewport.js';
 import { Casters } from './casters.js';
 import { MAP_VECTORS, SHADOWS } from './shadows.wgsl.js';
 
+const SHADOW_STATE = { format: null, samples: 1, cullMode: 'none', frontFace: 'ccw' } as const;
 const SHADOW_VARIANT: SurfaceVariant = {
   without: NO_SHADOW,
   only: 0,
   depthOnly: true,
-  state: (features) => ({
-    fragment: features & (MASKED | CLIPPED) ? 'shadow' : null,
-    format: null,
-    samples: 1,
-    cullMode: 'none',
-    frontFace: 'ccw',
-  }),
+  state: (features) => ({ ...SHADOW_STATE, fragment: features & (MASKED | CLIPPED) ? 'shadow' : null }),
 };
 
 interface Layer {
@@ -38,19 +32,15 @@ interface Layer {
   drawn?: boolean;
 }
 
-export class ShadowPass implements Pass {
+export class ShadowPass extends Subsystem implements Pass {
   /** How many maps it has drawn. */
   drawn = 0;
-  readonly #uniform: StagedBuffer;
+  readonly #uniform = this.createBuffer('shadows', SHADOWS.words, GPUBufferUsage.UNIFORM);
   #casters?: Casters;
   #maps?: { texture: GPUTexture; view: GPUTextureView };
   #layers: Layer[] = [];
   /** The maps that each viewport needs, by the row of their light. Cascades follow a camera, and are shared where they serve. */
   readonly #needed = new Map<Viewport, Map<number, View[]>>();
-
-  constructor(readonly scene: GpuScene) {
-    this.#uniform = new StagedBuffer(scene.resources, 'shadows', SHADOWS.words, GPUBufferUsage.UNIFORM);
-  }
 
   sync(changes: Changes): void {
     this.#casters?.sync(changes);
@@ -102,13 +92,8 @@ export class ShadowPass implements Pass {
     const { length } = this.#layers;
     if (this.#maps?.texture.width === side && length >= count && length <= count + 3) return this.#maps.view;
     this.#freeLayers();
-    const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.TEXTURE_BINDING;
-    const texture = this.scene.resources.texture({
-      label: 'shadows',
-      size: [side, side, count || 1],
-      format: DEPTH_FORMAT,
-      usage,
-    });
+    const size = [side, side, count || 1];
+    const texture = this.scene.resources.texture({ label: 'shadows', size, format: DEPTH_FORMAT, usage: ATTACHMENT | SAMPLED });
     this.#layers = Array.from({ length: count }, () => ({ viewport: new Viewport(this.scene) }));
     return (this.#maps = { texture, view: texture.createView({ dimension: '2d-array' }) }).view;
   }
@@ -131,9 +116,7 @@ export class ShadowPass implements Pass {
     layer.viewport.look(view, view.width, view.height, 1, frame.time);
     const draw = planSurfaces(frame, SHADOW_VARIANT, layer.viewport);
     frame.encode(ORDER.shadows, (encoder) => {
-      const pass = beginDepthPass(encoder, 'shadow', levelView(this.#maps!.texture, 0, index));
-      draw(pass);
-      pass.end();
+      encodeDepthPass(encoder, 'shadow', levelView(this.#maps!.texture, 0, index), draw);
       layer.drawn = true;
       this.drawn++;
     });
@@ -144,9 +127,7 @@ export class ShadowPass implements Pass {
   #writeMap(index: number, view: View, layer: number, { eye }: View): void {
     const matrix = clipFromEye(view);
     for (let part = 0; part < 12; part++) matrix[12 + (part % 4)] += matrix[part] * (eye[part >> 2] - view.eye[part >> 2]);
-    this.#uniform.f32.set(
-      [...matrix, ...view.right, worldPerPixel(view, 1), ...view.up, layer],
-      SHADOWS.at.maps + index * MAP_VECTORS * 4,
-    );
+    const at = SHADOWS.at.maps + index * MAP_VECTORS * 4;
+    this.#uniform.f32.set([...matrix, ...view.right, worldPerPixel(view, 1), ...view.up, layer], at);
   }
 }

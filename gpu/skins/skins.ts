@@ -9,8 +9,7 @@ import { COMPUTE, dynamicEntry, type Layout, readEntry, WRITE_ENTRY } from '../l
 import type { Page } from '../memory/heap.js';
 import { Pool } from '../memory/pool.js';
 import { MAX_WORDS, StagedBuffer } from '../memory/staged-buffer.js';
-import type { Feature, Pass } from '../painter.js';
-import type { GpuScene } from '../scene.js';
+import { type Feature, type Pass, Subsystem } from '../painter.js';
 import type { Mesh } from '../surfaces/meshes.js';
 import { MESH, vertexWords } from '../surfaces/surface.wgsl.js';
 import { Surfaces } from '../surfaces/surfaces.js';
@@ -38,30 +37,24 @@ function writeRest(out: Float32Array, primitive: Primitive): void {
   }
 }
 
-export class SkinPass implements Pass {
+export class SkinPass extends Subsystem implements Pass {
   readonly #poses = new Map<number, SkinnedGeometry>();
   /** Each mesh at rest, with the joints and weights that move it. */
-  readonly #restPoses: Pool<Primitive, StagedBuffer>;
+  readonly #restPoses = new Pool<Primitive, StagedBuffer>(
+    (primitive) => {
+      const words = this.createBuffer('skin', (restWords(primitive) * primitive.positions.length) / 3);
+      writeRest(words.f32, primitive);
+      words.touch(0, words.u32.length);
+      words.disposable = true;
+      return words;
+    },
+    (words) => words.destroy(),
+  );
   /** Rows whose vertices are not those of their pose, oldest first. */
   readonly #stale = new Set<number>();
   /** The pages that figures lie in, with their `uploads` as last seen. An upload may bring the rest pose back. */
   readonly #uploads = new Map<Page, number>();
-  readonly #table: StagedBuffer;
-
-  constructor(readonly scene: GpuScene) {
-    const { resources } = scene;
-    this.#table = new StagedBuffer(resources, 'poses', TASK_WORDS, GPUBufferUsage.UNIFORM | GPUBufferUsage.STORAGE);
-    this.#restPoses = new Pool(
-      (primitive) => {
-        const words = new StagedBuffer(resources, 'skin', (restWords(primitive) * primitive.positions.length) / 3);
-        writeRest(words.f32, primitive);
-        words.touch(0, words.u32.length);
-        words.disposable = true;
-        return words;
-      },
-      (words) => words.destroy(),
-    );
-  }
+  readonly #table = this.createBuffer('poses', TASK_WORDS, GPUBufferUsage.UNIFORM | GPUBufferUsage.STORAGE);
 
   sync({ rows, bits, count, union }: Changes): void {
     const { store } = this.scene;
@@ -73,7 +66,7 @@ export class SkinPass implements Pass {
       const pose = store.shown(row);
       const old = this.#poses.get(row);
       if (pose instanceof SkinnedGeometry && meshOfRow[row]) {
-        this.#restPoses.hold(pose.primitive);
+        this.#restPoses.acquire(pose.primitive);
         this.#poses.set(row, pose);
         this.#stale.add(row);
       } else if (old && this.#poses.delete(row)) this.#stale.delete(row);
@@ -109,11 +102,8 @@ export class SkinPass implements Pass {
       if (words > MAX_WORDS || ++jobs > MAX_JOBS) break;
       this.#stale.delete(row);
       this.#uploads.set(page, page.uploads);
-      cached(
-        cached(tasks, pose.primitive, () => new Map()),
-        page,
-        () => new Map(),
-      ).set(mesh, pose);
+      const byPage = cached(tasks, pose.primitive, () => new Map());
+      cached(byPage, page, () => new Map()).set(mesh, pose);
     }
     return [...tasks.values()];
   }
@@ -147,10 +137,8 @@ export class SkinPass implements Pass {
     let end = start + figures.size * JOB.words;
     let at = start;
     table.reserve(end);
-    table.u32.set(
-      [start / 4, vertexCount, features, vertexWords(features), restWords(primitive), primitive.influences!.length * 4],
-      task,
-    );
+    const influences = primitive.influences!.length * 4;
+    table.u32.set([start / 4, vertexCount, features, vertexWords(features), restWords(primitive), influences], task);
     figures.forEach(({ joints, centre, pivot }, { block }) => {
       if (!jointsAt.has(joints)) {
         jointsAt.set(joints, end);

@@ -6,8 +6,7 @@ import { ROW } from '../common.wgsl.js';
 import { memoize } from '../memoize.js';
 import { type Block, Page } from '../memory/heap.js';
 import { Slots } from '../memory/pool.js';
-import type { Resources } from '../memory/resources.js';
-import { StagedBuffer } from '../memory/staged-buffer.js';
+import { Subsystem } from '../painter.js';
 import type { TextureSet } from '../textures/textures.js';
 import { BATCH_WORDS, DRAW, type Fetch, MASK_BITS } from './batches.wgsl.js';
 import type { Mesh } from './meshes.js';
@@ -28,7 +27,19 @@ export interface MeshBatch extends Batch {
   revision: number;
 }
 
+/** Neighbouring batches with the same features, which are all large or all small. */
+export type Section = readonly MeshBatch[];
+
 const MIXED_ROWS_PER_INSTANCE = 1024;
+/** So few cost less to draw out of view than to cull. */
+export const FEW_CORNERS = 3 * 8192;
+/** So few are quick to test on the CPU. */
+const FEW_ROWS = 32;
+/** So few are quick to record again when one of them changes, or comes into view. */
+const BATCHES_PER_SECTION = 32;
+
+export const isLarge = ({ rows: { length }, corners }: MeshBatch): boolean =>
+  length > FEW_ROWS || (length > 1 && length * corners > FEW_CORNERS);
 
 /** Rounds up to a power of two, or one and a half times one, of triangles. */
 function roundedCorners(triangles: number): number {
@@ -54,20 +65,28 @@ const batchFor = memoize(
   },
 );
 
-export class MeshBatches {
+export class MeshBatches extends Subsystem {
   readonly batcher = new Batcher<MeshBatch>((batch, place) => this.#writeMember(batch, place));
   /** Every batch's rows. Row 0 marks an empty place. */
-  readonly members: Page;
+  readonly members = new Page(this.scene.resources, 'members');
   /** Describes each batch, with the arguments that draw all of it. */
-  readonly table: StagedBuffer;
+  readonly table = this.createBuffer('batches', BATCH_WORDS, drawUsage());
   readonly slots = new Slots();
-  /** Rises whenever a row comes or goes. */
-  revision = 0;
+  #revision = 0;
+  #sections?: Section[];
   readonly #stale = new Set<MeshBatch>();
 
-  constructor(resources: Resources) {
-    this.members = new Page(resources, 'members');
-    this.table = new StagedBuffer(resources, 'batches', BATCH_WORDS, drawUsage());
+  /** The same objects until a row comes or goes. */
+  get sections(): readonly Section[] {
+    if (this.#sections) return this.#sections;
+    const sections: MeshBatch[][] = (this.#sections = []);
+    for (const batch of this.batcher.all) {
+      const last = sections.at(-1);
+      const alike = last?.[0].features === batch.features && isLarge(last[0]) === isLarge(batch);
+      if (alike && last.length < BATCHES_PER_SECTION) last.push(batch);
+      else sections.push([batch]);
+    }
+    return sections;
   }
 
   add(row: number, mesh: Mesh, features: number, textures: TextureSet | undefined): void {
@@ -90,12 +109,13 @@ export class MeshBatches {
       members.free(old);
     }
     members.update(batch.members.address + place, batch.rows[place] ?? 0);
-    batch.revision = ++this.revision;
+    batch.revision = ++this.#revision;
+    this.#sections = undefined;
     this.#stale.add(batch);
   }
 
   /** Brings the table up to date, once the rows are. */
-  sync(changes: Changes, rows: StagedBuffer): void {
+  sync(changes: Changes): void {
     for (let index = 0; index < changes.count; index++) {
       const batch = this.batcher.batchOf(changes.rows[index]);
       // Its entry holds a copy of its one row.
@@ -103,7 +123,7 @@ export class MeshBatches {
     }
     this.table.reserve(this.slots.end * BATCH_WORDS);
     for (const batch of this.#stale) {
-      this.#writeEntry(batch, rows);
+      this.#writeEntry(batch);
       if (batch.rows.length) continue;
       this.members.free(batch.members!);
       this.slots.free(batch.index);
@@ -112,20 +132,18 @@ export class MeshBatches {
     this.#stale.clear();
   }
 
-  #writeEntry({ mesh, corners, members, index, rows: list }: MeshBatch, rows: StagedBuffer): void {
-    const { 0: row = 0, length: count } = list;
+  #writeEntry({ mesh, corners, members, index, rows }: MeshBatch): void {
+    const { 0: row = 0, length: count } = rows;
     const start = members!.address;
     const copies = mesh?.copies ?? MIXED_ROWS_PER_INSTANCE;
     const instances = Math.ceil(count / copies);
     const perInstance = count && Math.ceil(count / instances);
-    const first = rows.u32.subarray(row * ROW.words, (row + 1) * ROW.words);
+    const first = this.scene.rows.u32.subarray(row * ROW.words, (row + 1) * ROW.words);
     const entry = this.table.u32.subarray(index * BATCH_WORDS);
     entry.set([perInstance * corners, instances, mesh?.indicesAt ?? 0], DRAW.at.whole);
     entry.set([(perInstance * corners) / 2, instances, mesh?.indicesAt ?? 0], DRAW.at.facing);
-    entry.set(
-      [start + count, perInstance, start, corners, mesh?.vertexCount ?? corners, copies, row, first[ROW.at.data]],
-      DRAW.at.end,
-    );
+    const vertices = mesh?.vertexCount ?? corners;
+    entry.set([start + count, perInstance, start, corners, vertices, copies, row, first[ROW.at.data]], DRAW.at.end);
     entry.set(first, DRAW.words);
     this.table.touch(index * BATCH_WORDS, BATCH_WORDS);
   }

@@ -1,8 +1,21 @@
-// Shading for any material but the default: its colour and its maps.
+// Shades a surface: its material's colour and maps, under the scene's lights.
 import { DEFAULT_STYLE } from '../../src/scene/style.js';
+import { lightingWgsl } from '../lighting/lighting.wgsl.js';
+import { memoize } from '../memoize.js';
 import { struct } from '../struct.js';
-import { dataMapsWgsl } from './data-maps.wgsl.js';
-import { GLOWS, HAS_MAP, HAS_MATERIAL, IGNORES_ALPHA, MASKED } from './surface.wgsl.js';
+import {
+  DATA_MAPS,
+  GLOWS,
+  HAS_MAP,
+  HAS_MATERIAL,
+  HAS_NORMALS,
+  HAS_TANGENTS,
+  IGNORES_ALPHA,
+  MAP_FEATURES,
+  MASKED,
+  NO_SHADOW,
+  UNLIT,
+} from './surface.wgsl.js';
 
 export const MATERIAL = struct('Material', {
   color: 'vec4f',
@@ -27,7 +40,43 @@ fn map${slot}(uv: vec4f, material: u32) -> vec4f {
 }
 `;
 
-export const materialWgsl = (dataMaps: boolean): string => /* wgsl */ `
+/** The maps that only models have: metallic-roughness, normal, occlusion and emissive. */
+const dataMapsWgsl = /* wgsl */ `
+// Where the file gives no tangents, they come from how uv changes across the screen. Green points up the image.
+fn derivedTangent(normal: vec3f, position: vec3f, uv: vec2f) -> vec4f {
+  let slopes = mat2x2f(dpdx(uv), dpdy(uv));
+  let steps = mat2x3f(dpdx(position), dpdy(position));
+  let side = sign(determinant(slopes));
+  let alongU = steps * vec2f(slopes[1].y, -slopes[0].y) * side;
+  let alongV = steps * vec2f(-slopes[1].x, slopes[0].x) * side;
+  return vec4f(alongU, -dot(cross(normal, alongU), alongV));
+}
+
+fn mappedNormal(normal: vec3f, surface: Surface, material: u32, features: u32) -> vec3f {
+  var tangent = surface.tangent;
+  if (!has(features, ${HAS_TANGENTS}u)) { tangent = derivedTangent(normal, surface.position, mapUv(surface.uv, material, 2u)); }
+  let across = cross(normal, tangent.xyz);
+  let texel = map2(surface.uv, material).xyz * 2.0 - 1.0;
+  let lean = texel.xy * materials[material].normalScale * inverseSqrt(max(dot(across, across), 1e-37));
+  return normalize(cross(across, normal) * lean.x + across * (sign(tangent.w) * lean.y) + normal * (texel.z + 1e-4));
+}
+
+// Returns the emissive map's colour. \`side\` is -1 on a back face.
+fn applyMaps(pbr: ptr<function, Pbr>, surface: Surface, material: u32, features: u32, side: f32) -> vec3f {
+  let uv = surface.uv;
+  if (has(features, ${MAP_FEATURES[1]}u)) {
+    let texel = map1(uv, material);
+    (*pbr).roughness *= texel.g;
+    (*pbr).metalness *= texel.b;
+  }
+  if (has(features, ${MAP_FEATURES[2]}u)) { (*pbr).normal = mappedNormal((*pbr).normal * side, surface, material, features) * side; }
+  if (has(features, ${MAP_FEATURES[3]}u)) { (*pbr).occlusion = mix(1.0, map3(uv, material).r, materials[material].occlusion); }
+  if (has(features, ${MAP_FEATURES[4]}u)) { return map4(uv, material).rgb; }
+  return vec3f(1.0);
+}
+`;
+
+const materialWgsl = (dataMaps: boolean): string => /* wgsl */ `
 ${MATERIAL.wgsl}
 @group(0) @binding(2) var<storage> materials: array<Material>;
 ${(dataMaps ? [0, 1, 2, 3, 4] : [0]).map(mapWgsl).join('')}
@@ -83,3 +132,38 @@ fn mappedPbrOf(surface: Surface, material: u32, features: u32, side: f32) -> Pbr
   return pbr;
 }
 `;
+
+/** Stands in for `materialWgsl` where the material is the default. */
+const defaultMaterialWgsl = /* wgsl */ `
+fn baseColor(surface: Surface, material: u32, features: u32) -> vec4f { return surface.color; }
+fn pbrOf(surface: Surface, material: u32, features: u32) -> Pbr { return Pbr(surface.normal, ${DEFAULT_STYLE.roughness}, 0.0, 1.0, vec3f()); }
+fn mappedPbrOf(surface: Surface, material: u32, features: u32, side: f32) -> Pbr { return pbrOf(surface, material, features); }
+`;
+
+/** Gives `surfaceColor`, for surfaces that have at most these features. Needs `surfaceVertexWgsl`. */
+export const shadingWgsl = memoize(
+  (features: number, shadows: boolean, environment: boolean) => /* wgsl */ `
+${lightingWgsl(shadows, environment)}
+${features & HAS_MATERIAL ? materialWgsl(!!(features & DATA_MAPS)) : defaultMaterialWgsl}
+
+fn litColor(surface: Surface, pbr: Pbr, features: u32) -> vec4f {
+  var light = surface.color.rgb;
+  if (!has(features, ${UNLIT}u)) {
+    light = shade(surface.position, surface.normal, light, pbr, has(features, ${HAS_MATERIAL}u), !has(features, ${NO_SHADOW}u));
+  }
+  return vec4f(toSrgb(saturate(light + pbr.emissive)), surface.color.a);
+}
+
+// Straight sRGB.
+fn surfaceColor(given: Surface, material: u32, features: u32, front: bool) -> vec4f {
+  let side = select(-1.0, 1.0, front);
+  var normal = given.normal * side;
+  if (!has(features, ${HAS_NORMALS}u)) {
+    normal = cross(normalize(dpdx(given.position)), normalize(dpdy(given.position)));
+    normal = faceForward(normal, -towardEye(given.position), normal);
+  }
+  let surface = Surface(given.position, normalize(normal), given.uv, baseColor(given, material, features), given.tangent);
+  return litColor(surface, mappedPbrOf(surface, material, features, side), features);
+}
+`,
+);

@@ -7,22 +7,10 @@ import { DEFAULT_STYLE, type Style } from '../../src/scene/style.js';
 import { lightOf, toLinear } from '../../src/values/color.js';
 import { memoize } from '../memoize.js';
 import { Slots } from '../memory/pool.js';
-import type { Resources } from '../memory/resources.js';
-import { StagedBuffer } from '../memory/staged-buffer.js';
-import { imageSampler, type Textures, type TextureSet, type Usage } from '../textures/textures.js';
+import { Subsystem } from '../painter.js';
+import { imageSampler, type TextureSet, type Usage } from '../textures/textures.js';
 import { MATERIAL } from './material.wgsl.js';
-import {
-  CLIPPED,
-  DOUBLE_SIDED,
-  GLOWS,
-  HAS_MATERIAL,
-  IGNORES_ALPHA,
-  MAP_FEATURES,
-  MASKED,
-  NO_DECALS,
-  NO_SHADOW,
-  UNLIT,
-} from './surface.wgsl.js';
+import * as feature from './surface.wgsl.js';
 
 export interface Material {
   readonly key: string;
@@ -33,7 +21,7 @@ export interface Material {
   users: number;
 }
 
-const ALPHA_FEATURES = { OPAQUE: IGNORES_ALPHA, MASK: MASKED, BLEND: 0 };
+const ALPHA_FEATURES = { OPAQUE: feature.IGNORES_ALPHA, MASK: feature.MASKED, BLEND: 0 };
 
 let idsGiven = 0;
 /** A number that stands for an object in a key. */
@@ -44,11 +32,11 @@ const tableKey = (style: Style): string =>
 const DEFAULT_TABLE_KEY = tableKey(DEFAULT_STYLE);
 
 const switchesOf = (style: Style): number =>
-  (style.unlit ? UNLIT : 0) |
-  (style.doubleSided ? DOUBLE_SIDED : 0) |
-  (style.noShadow ? NO_SHADOW : 0) |
-  (style.noDecals ? NO_DECALS : 0) |
-  (style.clip ? CLIPPED : 0);
+  (style.unlit ? feature.UNLIT : 0) |
+  (style.doubleSided ? feature.DOUBLE_SIDED : 0) |
+  (style.noShadow ? feature.NO_SHADOW : 0) |
+  (style.noDecals ? feature.NO_DECALS : 0) |
+  (style.clip ? feature.CLIPPED : 0);
 
 /** The least and greatest u, and the same of v. */
 const uvRangesOf = memoize(({ uvs }: Geometry) =>
@@ -68,8 +56,8 @@ const wrapOf = ({ mapRepeat }: Style, geometry: Geometry): GPUAddressMode[] =>
     ends.some((end) => Math.abs(end * mapRepeat[axis] - 0.5) > 0.5001) ? 'repeat' : 'clamp-to-edge',
   );
 
-export class Materials {
-  readonly table: StagedBuffer;
+export class Materials extends Subsystem {
+  readonly table = this.createBuffer('materials');
   /** Every feature that a material has had. */
   features = 0;
   readonly #byKey = new Map<string, Material>();
@@ -77,14 +65,7 @@ export class Materials {
   /** Spares rows that share a style the making of a key. */
   #last?: { style: Style; material: Material };
 
-  constructor(
-    resources: Resources,
-    readonly textures: Textures,
-  ) {
-    this.table = new StagedBuffer(resources, 'materials');
-  }
-
-  hold(style: Style, geometry: Geometry): Material {
+  acquire(style: Style, geometry: Geometry): Material {
     if (style !== this.#last?.style || style.map) {
       const wrap = style.map ? wrapOf(style, geometry) : [];
       const key = `${switchesOf(style)} ${tableKey(style)} ${wrap}`;
@@ -99,7 +80,7 @@ export class Materials {
     if (material === this.#last?.material) this.#last = undefined;
     this.#byKey.delete(material.key);
     this.#slots.free(material.index);
-    for (const image of material.images) this.textures.release(...image);
+    for (const image of material.images) this.scene.textures.release(...image);
   }
 
   #make(key: string, style: Style, wrap: GPUAddressMode[]): Material {
@@ -114,38 +95,30 @@ export class Materials {
     const { table } = this;
     const { map, material } = style;
     const { color = [1, 1, 1, 1], emissive = [0, 0, 0], alphaMode = 'BLEND', alphaCutoff = 0.5, textures = [] } = material ?? {};
-    table.reserve((index + 1) * MATERIAL.words);
-    table.touch(index * MATERIAL.words, MATERIAL.words);
-    const f32 = table.f32.subarray(index * MATERIAL.words);
-    const { at } = MATERIAL;
-    f32.set([...color.slice(0, 3).map(toLinear), color[3]], at.color);
-    f32.set(lightOf(style.emissive), at.emissive);
-    f32.set(emissive.map(toLinear), at.glow);
-    f32[at.roughness] = style.roughness;
-    f32[at.metalness] = style.metalness;
-    f32[at.cutoff] = alphaCutoff;
-    f32[at.normalScale] = material?.normalScale ?? 1;
-    f32[at.occlusion] = material?.occlusionStrength ?? 1;
+    const { normalScale = 1, occlusionStrength: occlusion = 1 } = material ?? {};
+    const { roughness, metalness } = style;
+    const start = index * MATERIAL.words;
+    const linear = [...color.slice(0, 3).map(toLinear), color[3]];
+    MATERIAL.write(table, start, { roughness, metalness, normalScale, occlusion, cutoff: alphaCutoff });
+    MATERIAL.write(table, start, { color: linear, emissive: lightOf(style.emissive), glow: emissive.map(toLinear) });
     const glows = [...lightOf(style.emissive), ...emissive].some(Boolean);
-    let features = HAS_MATERIAL | (map ? 0 : ALPHA_FEATURES[alphaMode]) | (glows ? GLOWS : 0);
+    let features = feature.HAS_MATERIAL | (map ? 0 : ALPHA_FEATURES[alphaMode]) | (glows ? feature.GLOWS : 0);
 
-    const baseUsage = features & MASKED ? Math.min(Math.ceil((alphaCutoff / color[3]) * 255), 255) || 'color' : 'color';
+    const baseUsage = features & feature.MASKED ? Math.min(Math.ceil((alphaCutoff / color[3]) * 255), 255) || 'color' : 'color';
     const usages: Usage[] = [baseUsage, 'data', 'data', 'data', 'color'];
     const images: [Picture, Usage][] = [];
     const base = map ? { ...PLAIN_TEXTURE, picture: map, scale: style.mapRepeat, wrap } : textures[0];
     const maps = [base, ...textures.slice(1)].map((texture, slot) => {
       if (!texture) return;
       const { picture, scale, offset, rotation, uvSet } = texture;
-      const { array, index: layer } = this.textures.hold(picture, usages[slot]);
+      const { array, index: layer } = this.scene.textures.acquire(picture, usages[slot]);
       const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
-      f32.set(
-        [cos * scale[0], sin * scale[1], offset[0], layer, -sin * scale[0], cos * scale[1], offset[1], uvSet],
-        at.maps + slot * 8,
-      );
+      table.f32.set([cos * scale[0], sin * scale[1], offset[0], layer], start + MATERIAL.at.maps + slot * 8);
+      table.f32.set([-sin * scale[0], cos * scale[1], offset[1], uvSet], start + MATERIAL.at.maps + slot * 8 + 4);
       images.push([picture, usages[slot]]);
-      features |= MAP_FEATURES[slot];
-      return { array, sampler: imageSampler(table.resources.gpu, texture.wrap, texture.nearest) };
+      features |= feature.MAP_FEATURES[slot];
+      return { array, sampler: imageSampler(this.scene.gpu, texture.wrap, texture.nearest) };
     });
-    return { features, images, textures: images.length ? this.textures.setOf(maps) : undefined };
+    return { features, images, textures: images.length ? this.scene.textures.setOf(maps) : undefined };
   }
 }

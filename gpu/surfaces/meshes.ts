@@ -1,6 +1,7 @@
 // Geometries in the heap.
 import type { Geometry } from '../../src/geometry/geometry.js';
 import { volumeOf } from '../../src/math/boxes.js';
+import { subtract } from '../../src/math/vectors.js';
 import type { Block, Heap } from '../memory/heap.js';
 import { HAS_COLORS, HAS_NORMALS, HAS_TANGENTS, HAS_UVS, HAS_UVS2, MESH, vertexWords } from './surface.wgsl.js';
 
@@ -29,10 +30,7 @@ function packOctahedral(x: number, y: number, z: number): number {
 export function writeVertices({ block, geometry, features }: Mesh, first: number, end: number): void {
   const { positions, normals, uvs, uvs2, tangents, colors, centre } = geometry;
   const { f32, u32 } = block.page;
-  const pivot = geometry.pivot!;
-  const x = centre[0] - pivot[0],
-    y = centre[1] - pivot[1],
-    z = centre[2] - pivot[2];
+  const { 0: x, 1: y, 2: z } = subtract(centre, geometry.pivot!);
   const stride = vertexWords(features);
   for (let vertex = first; vertex < end; vertex++) {
     const from = vertex * 3;

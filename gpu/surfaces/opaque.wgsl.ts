@@ -2,18 +2,10 @@ import { cutSurfaceWgsl } from '../clips/caps.wgsl.js';
 import { clipsWgsl } from '../clips/clips.wgsl.js';
 import { commonWgsl, drawDataWgsl, samplePatternWgsl } from '../common.wgsl.js';
 import { memoize } from '../memoize.js';
-import { shadingWgsl } from './shading.wgsl.js';
-import {
-  CLIPPED,
-  DOUBLE_SIDED,
-  HAS_COLORS,
-  HAS_MATERIAL,
-  HAS_TANGENTS,
-  HAS_UVS2,
-  MAPS,
-  MASKED,
-  surfaceVertexWgsl,
-} from './surface.wgsl.js';
+import { shadingWgsl } from './material.wgsl.js';
+import * as surface from './surface.wgsl.js';
+
+const { CLIPPED, DOUBLE_SIDED, HAS_COLORS, HAS_MATERIAL, HAS_TANGENTS, HAS_UVS2, MAPS, MASKED } = surface;
 
 /**
  * `source` owns group 2, and defines `fetch(index: u32, instance: u32) -> Fetched`, where row 0 draws nothing.
@@ -28,7 +20,7 @@ ${commonWgsl}
 ${drawDataWgsl}
 ${samplePatternWgsl(samples)}
 ${when(CLIPPED, clipsWgsl)}
-${surfaceVertexWgsl}
+${surface.surfaceVertexWgsl}
 ${shadingWgsl(features, shadows, environment)}
 
 struct Fetched { row: u32, surface: Surface }

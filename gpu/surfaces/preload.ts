@@ -10,12 +10,12 @@ import { Surfaces } from './surfaces.js';
 /** Indices need no work, so this many count as one item of a slice. */
 const INDICES_PER_ITEM = 8;
 
-/** Holds the geometry's mesh, as `meshes.hold` does. `slices` must reject once the renderer is destroyed. */
+/** Holds the geometry's mesh, as `meshes.acquire` does. `slices` must reject once the renderer is destroyed. */
 export async function preloadMesh(scene: GpuScene, geometry: Geometry, slices: Slices): Promise<void> {
   const { heap, resources } = scene;
   const { meshes } = scene.shared(Surfaces);
   const { indices } = geometry;
-  if (indices.length <= LARGEST_SHARED_BLOCK) return void meshes.hold(geometry);
+  if (indices.length <= LARGEST_SHARED_BLOCK) return void meshes.acquire(geometry);
 
   const mesh = placeMesh(heap, geometry);
   const { page } = mesh.block;
@@ -36,5 +36,5 @@ export async function preloadMesh(scene: GpuScene, geometry: Geometry, slices: S
     throw error;
   }
   page.touch(0, MESH.words);
-  meshes.hold(geometry, mesh);
+  meshes.acquire(geometry, mesh);
 }

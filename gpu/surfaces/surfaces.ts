@@ -9,9 +9,7 @@ import { withCapFeatures } from '../clips/caps.js';
 import type { Frame } from '../frame.js';
 import { Pool } from '../memory/pool.js';
 import { meshSilhouette, roundedCount, type Silhouette } from '../outlines/silhouette.js';
-import type { Painter } from '../painter.js';
-import type { GpuScene } from '../scene.js';
-import { TranslucentPass } from '../translucent/translucent.js';
+import { type Painter, Subsystem } from '../painter.js';
 import type { Viewport } from '../viewport.js';
 import { MeshBatches } from './batches.js';
 import { Culling } from './culling.js';
@@ -31,23 +29,16 @@ fn silhouetteVertex(row: u32, data: vec2u, index: u32) -> Varyings {
   return Varyings(select(NOWHERE, toClip(position), index < meshIndexCount(rows[row].data)), position, row);
 }`);
 
-export class Surfaces implements Painter<Geometry> {
+export class Surfaces extends Subsystem implements Painter<Geometry> {
   static readonly id = 'Surfaces';
-  readonly batches: MeshBatches;
-  readonly meshes: Pool<Geometry, Mesh>;
+  readonly batches = new MeshBatches(this.scene);
+  readonly meshes = new Pool<Geometry, Mesh>(
+    (geometry) => uploadMesh(this.scene.heap, geometry),
+    (mesh) => this.scene.heap.free(mesh.block),
+  );
   readonly meshOfRow: (Mesh | undefined)[] = [];
   readonly #materialOfRow: (Material | undefined)[] = [];
   #stateOfRow = new Uint8Array(0);
-  readonly #translucent: TranslucentPass;
-
-  constructor(readonly scene: GpuScene) {
-    this.batches = new MeshBatches(scene.resources);
-    this.meshes = new Pool(
-      (geometry) => uploadMesh(scene.heap, geometry),
-      (mesh) => scene.heap.free(mesh.block),
-    );
-    this.#translucent = scene.shared(TranslucentPass);
-  }
 
   set(row: number, geometry: Geometry, bits: number): void {
     const { store, rows } = this.scene;
@@ -57,7 +48,7 @@ export class Surfaces implements Painter<Geometry> {
     const state = mode | (store.flags[row] & MIRRORED);
     if (!(bits & (STYLE | CONTENT)) && state === this.#stateOfRow[row]) return;
     if (!geometry.bounds) return this.remove(row);
-    if (!this.#hold(row, geometry, bits) && state === this.#stateOfRow[row]) return;
+    if (!this.#acquire(row, geometry, bits) && state === this.#stateOfRow[row]) return;
 
     this.#stateOfRow[row] = state;
     const mesh = this.meshOfRow[row]!;
@@ -66,23 +57,18 @@ export class Surfaces implements Painter<Geometry> {
     rows.setPainterData(row, mesh.block.address, index, features);
     if (mode === OPAQUE) this.batches.add(row, mesh, features, textures);
     else this.batches.batcher.delete(row);
-    if (mode !== TRANSLUCENT) this.#translucent.delete(row);
-    else
-      this.#translucent.add(row, {
-        chunk: surfaceChunk,
-        quads: quadsOf(geometry.triangles, features),
-        page: mesh.block.page,
-        textures,
-      });
+    if (mode !== TRANSLUCENT) return this.scene.translucent.delete(row);
+    const quads = quadsOf(geometry.triangles, features);
+    this.scene.translucent.add(row, { chunk: surfaceChunk, quads, page: mesh.block.page, textures });
   }
 
   /** Takes the row's new mesh and material before letting go of its old ones, which may be the same. True if either changed. */
-  #hold(row: number, geometry: Geometry, bits: number): boolean {
+  #acquire(row: number, geometry: Geometry, bits: number): boolean {
     const oldMesh = this.meshOfRow[row];
     const oldMaterial = this.#materialOfRow[row];
     if (geometry.body && geometry.body === oldMesh?.geometry && !(bits & STYLE)) return false;
-    const mesh = this.meshes.hold(geometry.body ?? geometry);
-    const material = this.scene.materials.hold(this.scene.store.style[row], mesh.geometry);
+    const mesh = this.meshes.acquire(geometry.body ?? geometry);
+    const material = this.scene.materials.acquire(this.scene.store.style[row], mesh.geometry);
     this.#release(row);
     put(this.meshOfRow, row, mesh);
     put(this.#materialOfRow, row, material);
@@ -101,12 +87,12 @@ export class Surfaces implements Painter<Geometry> {
   remove(row: number): void {
     this.#release(row);
     this.batches.batcher.delete(row);
-    this.#translucent.delete(row);
+    this.scene.translucent.delete(row);
     this.#stateOfRow[row] = 0;
   }
 
   sync(changes: Changes): void {
-    this.batches.sync(changes, this.scene.rows);
+    this.batches.sync(changes);
   }
 
   cullingFor(viewport: Viewport): Culling {

@@ -1,4 +1,4 @@
-import type { ShaderChunk } from '../translucent/chunk.js';
+import type { ShaderChunk } from '../translucent/translucent.wgsl.js';
 import { CLOSED, DOUBLE_SIDED, HAS_TANGENTS, HAS_UVS2, INSIDE_OUT, surfaceVertexWgsl } from './surface.wgsl.js';
 
 /** A double-sided mesh, or a solid that is cut, is gone through twice: back faces first. */

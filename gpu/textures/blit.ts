@@ -42,9 +42,8 @@ export function blitter(frame: Frame, format: GPUTextureFormat, spec?: Partial<R
     // Only the environment's filters reach round the side.
     const addressModeU = spec?.code ? 'repeat' : 'clamp-to-edge';
     const sampler = gpu.sampler({ addressModeU, minFilter: 'linear', magFilter: 'linear', mipmapFilter: 'linear' });
-    const pass = encoder.beginRenderPass({
-      colorAttachments: [{ view, loadOp: spec?.blend ? 'load' : 'clear', storeOp: 'store' }],
-    });
+    const loadOp = spec?.blend ? 'load' : 'clear';
+    const pass = encoder.beginRenderPass({ colorAttachments: [{ view, loadOp, storeOp: 'store' }] });
     pass.setPipeline(pipeline);
     pass.setBindGroup(0, gpu.bindGroup(LAYOUT, from, sampler));
     pass.draw(3, 1, 0, cutoff);

@@ -1,3 +1,4 @@
+import { ATTACHMENT, COPY_DST, COPY_SRC, SAMPLED } from '../layout.js';
 import { Slots } from '../memory/pool.js';
 import type { Resources } from '../memory/resources.js';
 import { mipLevelsFor } from './blit.js';
@@ -35,13 +36,12 @@ export class TextureArray {
     const { resources, format, width, height, texture: old } = this;
     const had = old?.depthOrArrayLayers ?? 0;
     if (old && had >= this.layers.end) return old;
-    const { TEXTURE_BINDING, COPY_DST, COPY_SRC, RENDER_ATTACHMENT } = GPUTextureUsage;
     const texture = resources.texture({
       label: 'images',
       size: [width, height, Math.min(Math.max(this.layers.end, had * 2), this.maxLayers)],
       mipLevelCount: this.compressedLevels ?? mipLevelsFor(width, height),
       format,
-      usage: TEXTURE_BINDING | COPY_DST | COPY_SRC | (this.compressedLevels ? 0 : RENDER_ATTACHMENT),
+      usage: SAMPLED | COPY_DST | COPY_SRC | (this.compressedLevels ? 0 : ATTACHMENT),
     });
     if (old) {
       resources.submit((encoder) => {

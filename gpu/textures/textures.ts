@@ -2,10 +2,11 @@
 import type { Picture } from '../../src/scene/picture.js';
 import type { Gpu } from '../device.js';
 import type { Frame } from '../frame.js';
-import type { Bindable } from '../layout.js';
+import { SAMPLED, type Bindable } from '../layout.js';
 import { memoize } from '../memoize.js';
 import { Pool } from '../memory/pool.js';
-import { bytesPerTexel, type Resources } from '../memory/resources.js';
+import { bytesPerTexel } from '../memory/resources.js';
+import { Subsystem } from '../painter.js';
 import { MAP_FEATURES } from '../surfaces/surface.wgsl.js';
 import { blitter, levelView, makeMipmaps } from './blit.js';
 import { TextureArray } from './texture-array.js';
@@ -46,27 +47,20 @@ const imageOf = memoize((picture: Picture, usage: Usage) => ({ picture, usage })
 const formatOf = (usage: Usage, format = 'rgba8unorm') => (usage === 'data' ? format : `${format}-srgb`) as GPUTextureFormat;
 const interned = memoize((...set: Bindable[]): TextureSet => set);
 
-export class Textures {
+export class Textures extends Subsystem {
+  readonly #blankTexture = this.scene.resources.texture({ label: 'blank', size: [1], format: 'rgba8unorm', usage: SAMPLED });
   /** An array of one clear texel. */
-  readonly blank: GPUTextureView;
-  readonly blankSet: TextureSet;
-  readonly #blankTexture: GPUTexture;
+  readonly blank = this.#blankTexture.createView({ dimension: '2d-array' });
+  readonly blankSet = this.setOf([]);
   readonly #arrays = new Set<TextureArray>();
   readonly #layers = new Pool<ReturnType<typeof imageOf>, Layer>(
     ({ picture, usage }) => this.#takeLayer(picture, usage),
     (layer) => this.#freeLayer(layer),
   );
 
-  constructor(readonly resources: Resources) {
-    const usage = GPUTextureUsage.TEXTURE_BINDING;
-    this.#blankTexture = resources.texture({ label: 'blank', size: [1], format: 'rgba8unorm', usage });
-    this.blank = this.#blankTexture.createView({ dimension: '2d-array' });
-    this.blankSet = this.setOf([]);
-  }
-
   /** `release` it in turn. */
-  hold(picture: Picture, usage: Usage = 'color'): Layer {
-    return this.#layers.hold(imageOf(picture, usage));
+  acquire(picture: Picture, usage: Usage = 'color'): Layer {
+    return this.#layers.acquire(imageOf(picture, usage));
   }
 
   release(picture: Picture, usage: Usage = 'color'): void {
@@ -75,31 +69,28 @@ export class Textures {
 
   /** The same object for the same maps, so that their users can share draws. */
   setOf(maps: readonly ({ array: TextureArray; sampler?: GPUSampler } | undefined)[]): TextureSet {
-    const clamping = imageSampler(this.resources.gpu, ['clamp-to-edge']);
+    const clamping = imageSampler(this.scene.gpu, ['clamp-to-edge']);
     return interned(...MAP_FEATURES.flatMap((_, slot) => [maps[slot]?.array ?? this.blank, maps[slot]?.sampler ?? clamping]));
   }
 
   #takeLayer(picture: Picture, usage: Usage): Layer {
-    const compressed =
-      picture.compressed && this.resources.device.features.has(picture.compressed.feature) ? picture.compressed : undefined;
+    const { resources, gpu } = this.scene;
+    const compressed = picture.compressed && gpu.device.features.has(picture.compressed.feature) ? picture.compressed : undefined;
     const { width, height } = compressed ?? picture;
     const [format, levels] = [formatOf(usage, compressed?.format), compressed?.levels.length];
-    const fits = (array: TextureArray): boolean =>
-      array.width === width &&
-      array.height === height &&
-      array.format === format &&
-      array.compressedLevels === levels &&
-      array.layers.used < array.maxLayers;
-    const array = [...this.#arrays].find(fits) ?? new TextureArray(this.resources, format, width, height, levels);
+    const alike = (array: TextureArray): boolean =>
+      array.width === width && array.height === height && array.format === format && array.compressedLevels === levels;
+    const roomy = [...this.#arrays].find((array) => alike(array) && array.layers.used < array.maxLayers);
+    const array = roomy ?? new TextureArray(resources, format, width, height, levels);
     this.#arrays.add(array);
-    this.resources.bulk += width * height * bytesPerTexel(format);
+    resources.contentBytes += width * height * bytesPerTexel(format);
     return { array, index: array.layers.take(), textures: this.setOf([{ array }]), version: -1 };
   }
 
   #freeLayer({ array, index }: Layer): void {
     array.layers.free(index);
-    this.resources.bulk -= array.width * array.height * bytesPerTexel(array.format);
-    if (!array.layers.used && this.#arrays.delete(array)) this.resources.release(array.texture);
+    this.scene.resources.contentBytes -= array.width * array.height * bytesPerTexel(array.format);
+    if (!array.layers.used && this.#arrays.delete(array)) this.scene.resources.release(array.texture);
   }
 
   #writeCompressed(layer: Layer, { compressed, version }: Picture): void {
@@ -108,23 +99,23 @@ export class Textures {
     compressed!.levels.forEach((blocks, mipLevel) => {
       const size = array.sizeAt(mipLevel);
       const target = { texture: array.allocate(), mipLevel, origin: [0, 0, index] };
-      this.resources.device.queue.writeTexture(target, blocks, { bytesPerRow: size[0] * 4 }, size);
-      this.resources.uploaded += blocks.length;
+      this.scene.resources.device.queue.writeTexture(target, blocks, { bytesPerRow: size[0] * 4 }, size);
+      this.scene.resources.uploaded += blocks.length;
     });
   }
 
   /** Sends the pictures that are new or were redrawn. */
   prepare(frame: Frame): void {
-    const { resources } = this;
+    const { resources } = this.scene;
     const filters: ((encoder: GPUCommandEncoder) => void)[] = [];
     this.#layers.forEach((layer, { picture, usage }) => {
       const { source, width, height, version } = picture;
       if (layer.version === version) return;
-      if (layer.array.compressedLevels) return this.#writeCompressed(layer, picture);
-      const copy = blitter(frame, formatOf(usage));
+      const { format, compressedLevels } = layer.array;
+      if (compressedLevels) return this.#writeCompressed(layer, picture);
+      const copy = blitter(frame, format);
       // The browser would premultiply in sRGB, which gives bright fringes once that is filtered in linear light.
-      const premultiply =
-        !picture.opaque && picture.straight !== picture && blitter(frame, formatOf(usage), { blend: PREMULTIPLY });
+      const premultiply = !picture.opaque && picture.straight !== picture && blitter(frame, format, { blend: PREMULTIPLY });
       if (frame.compiling.length) return;
       layer.version = version;
       const texture = layer.array.allocate();

@@ -6,7 +6,7 @@ import { BOX } from '../../src/math/boxes.js';
 import { descendingKey, RadixSort } from '../../src/math/radix-sort.js';
 import { drawTest } from '../../src/scene/drawn.js';
 import type { Store } from '../../src/scene/store.js';
-import type { TranslucentItem } from './chunk.js';
+import type { TranslucentItem } from './translucent.wgsl.js';
 
 /** A row has two slots: `row * 2` for its content, and the next for what lies on that. */
 export class DrawOrder {
@@ -92,13 +92,8 @@ export class DrawOrder {
       const across = x * right[0] + y * right[1] + z * right[2];
       const above = x * up[0] + y * up[1] + z * up[2];
       // Only one whose place is out of view needs its box tested.
-      const seen =
-        depth > near &&
-        depth < far &&
-        across > leftSide * spread &&
-        across < rightSide * spread &&
-        above > bottom * spread &&
-        above < top * spread;
+      const withinSides = across > leftSide * spread && across < rightSide * spread;
+      const seen = withinSides && above > bottom * spread && above < top * spread && depth > near && depth < far;
       if (!(seen || item.unbounded || !this.store.content[row]!.bounds || isDrawn(row))) continue;
       keys[count] = (descendingKey(depth) >>> 1) | (item.onTop ? 1 << 31 : 0);
       values[count++] = slot;

@@ -3,36 +3,28 @@ import { type Changes, CONTENT, TRANSFORM } from '../../src/scene/changes.js';
 import { alphaOf } from '../../src/values/color.js';
 import { depthBinding, hasSurfaces, resolveSurfaceDepth } from '../depth.js';
 import { BLEND_OVER, type Frame, ORDER } from '../frame.js';
-import { StagedBuffer } from '../memory/staged-buffer.js';
-import type { Pass } from '../painter.js';
+import { type Pass, Subsystem } from '../painter.js';
 import { DEPTH_FORMAT } from '../pipelines.js';
 import { addEffect, type Program, program } from '../program.js';
 import { appendRange, type QuadRange, Quads } from '../quads.js';
-import type { GpuScene } from '../scene.js';
-import { shadingWgsl } from '../surfaces/shading.wgsl.js';
+import { shadingWgsl } from '../surfaces/material.wgsl.js';
 import { DATA_MAPS, HAS_MATERIAL } from '../surfaces/surface.wgsl.js';
-import type { ShaderChunk, TranslucentItem } from './chunk.js';
 import { DrawOrder } from './order.js';
+import type { ShaderChunk, TranslucentItem } from './translucent.wgsl.js';
 import { ROW_BITS, translucentWgsl } from './translucent.wgsl.js';
 
 /** A canvas drops colour that exceeds its alpha, so light added over a clear background needs alpha of its own. */
 const raiseAlphaWgsl = /* wgsl */ `
 fn effect(pixel: vec2i) -> vec4f {
   let color = textureLoad(picture, pixel, 0);
-  return vec4f(color.rgb, max(max(color.r, color.g), max(color.b, color.a)));
+  return vec4f(color.rgb, maxOf(color));
 }`;
 
-export class TranslucentPass implements Pass {
-  static readonly id = 'TranslucentPass';
-  readonly #order: DrawOrder;
-  readonly #table: StagedBuffer;
+export class TranslucentPass extends Subsystem implements Pass {
+  readonly #order = new DrawOrder(this.scene.store);
+  readonly #table = this.createBuffer('translucent items');
   readonly #uses = new Map<ShaderChunk, number>();
   #chunks: ShaderChunk[] = [];
-
-  constructor(readonly scene: GpuScene) {
-    this.#order = new DrawOrder(scene.store);
-    this.#table = new StagedBuffer(scene.resources, 'translucent items');
-  }
 
   /** Replaces the row's item; or with `over`, the second one that lies on that. */
   add(row: number, item: TranslucentItem | undefined, over = false): void {

@@ -2,6 +2,7 @@ import { expect } from 'chai';
 import { acquireGpu } from '../../gpu/device.js';
 import { afterTest, collectGarbage, frameUntil, nextFrame, screenshot, spy } from '../support/browser.js';
 import { EVERY_KIND, markupOf } from '../support/kinds.js';
+import { pixelsOfImage } from '../support/pixels.js';
 import {
   ABOVE,
   canvasOf,
@@ -52,6 +53,14 @@ describe('device loss', () => {
     const after = await Promise.all(scenes.map(pixelsOf));
     expect(after.map((pixels, index) => countDifferent(pixels, before[index], 0))).to.deep.equal([0, 0]);
     expect(devices()).to.have.length(1);
+  });
+
+  it('takes a picture again if the device is lost while it is drawn', async () => {
+    const scene = await mount(`${FRONT}<d3-box unlit color="red" size="4"></d3-box>`);
+    const [device] = devices();
+    spy(OffscreenCanvas.prototype, 'getContext', () => device.destroy());
+    const pixels = pixelsOfImage(await createImageBitmap(await scene.toBlob()));
+    expect(pixels.at(50, 50)).to.deep.equal([255, 0, 0, 255]);
   });
 
   it('finishes loads that were under way', async () => {

@@ -1,7 +1,7 @@
 // Only what the package exports as `/core`.
 import { expect } from 'chai';
 import * as core from '../../gpu/index.js';
-import { afterTest, spy } from '../support/browser.js';
+import { afterTest, collectGarbage, nextFrame, spy } from '../support/browser.js';
 import { BLUE, CLEAR, GREEN, RED, WHITE } from '../support/colors.js';
 import { expectNear } from '../support/near.js';
 import { pixelsOfImage } from '../support/pixels.js';
@@ -169,7 +169,55 @@ describe('the core with no elements', () => {
     expect(passes).not.to.include('shadow');
   });
 
+  it('lets go of a removed geometry, though nothing is left to draw', async () => {
+    const { store, add, open } = await setUp();
+    const geometry = new WeakRef(new core.Geometry({ positions: Float32Array.from({ length: 9999 }, (_, at) => at % 7) }));
+    const row = add(geometry.deref(), [0, 0, 0]);
+    const front = open(FRONT);
+    await front.render();
+    store.setContent(row, undefined);
+    await front.render();
+    await nextFrame();
+    await collectGarbage();
+    expect(geometry.deref()).to.equal(undefined);
+  });
+
+  it('records no bundle on a camera move, and looks up one pipeline for many batches', async () => {
+    const { add, open, renderer } = await setUp();
+    const positions = Float32Array.from({ length: 3075 * 3 }, (_, at) => (at % 7) / 100);
+    for (let index = 0; index < 64; index++) add(new core.Geometry({ positions }), [0, 0, 0]);
+    const front = open(FRONT);
+    await front.render();
+    let [recorded, asked] = [0, 0];
+    spy(GPUDevice.prototype, 'createRenderBundleEncoder', () => recorded++);
+    spy(renderer.gpu.pipelines, 'get', () => asked++);
+    const { drawCalls } = front.draw({ view: BEHIND });
+    expect([drawCalls, recorded, asked]).to.deep.equal([64, 0, 1]);
+  });
+
   for (const samples of [4, 1]) {
+    it(`clears the picture before a pass draws under the surfaces, with ${samples} samples a pixel`, async () => {
+      const wgsl = `
+        @vertex fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+          return vec4f(f32(index & 1) * 4 - 1, f32(index >> 1) * -4, 0, 1);
+        }
+        @fragment fn fragment() -> @location(0) vec4f { return vec4f(0, 1, 0, 1); }`;
+      class LowerHalf {
+        prepare(frame) {
+          const use = core.program(frame, { label: 'backdrop', wgsl, depthCompare: null });
+          const draw = (pass) => {
+            use(pass);
+            pass.draw(3);
+          };
+          if (use) frame.draw(core.ORDER.opaque - 2, draw, null);
+        }
+      }
+      const { add, open } = await setUp([{ passes: [LowerHalf] }]);
+      add(primitives.box(), [0, -2, 0], { color: RED, outline: packed(WHITE) });
+      const pixels = await open(FRONT).render({ samples, background: packed(BLUE) });
+      expect([pixels.at(20, 20), pixels.at(20, 70), pixels.at(50, 70)]).to.deep.equal([BLUE, GREEN, RED]);
+    });
+
     it(`lets passes read the depth and the resolved colour, with ${samples} samples a pixel`, async () => {
       class DepthToGreen {
         prepare(frame) {

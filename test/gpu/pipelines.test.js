@@ -64,6 +64,23 @@ describe('pipelines', () => {
     expect((await screenshot(scene)).at(50, 50)).to.deep.equal(BLUE);
   });
 
+  it('keeps `whenRendered` waiting for a change that is made as a frame ends', async () => {
+    const scene = await mount(`${FRONT}<d3-box unlit color="red" size="4"></d3-box>`);
+    const changed = new Promise((resolve) =>
+      scene.addEventListener(
+        'd3-camerachange',
+        () => {
+          scene.lastChild.color = 'blue';
+          const { frames } = scene.stats;
+          resolve(scene.whenRendered().then(() => scene.stats.frames - frames));
+        },
+        { once: true },
+      ),
+    );
+    scene.querySelector('d3-camera').position = '1 0 10';
+    expect(await changed).to.equal(1);
+  });
+
   it('compiles nothing when lights come and go', async () => {
     const scene = await mount(`${FRONT}<d3-box size="4"></d3-box><d3-box position="4 0 0" opacity=".5" metalness=".2"></d3-box>`);
     let compiled = 0;

@@ -5,11 +5,12 @@ import { AFFINE, invert, multiply } from '../../src/math/affine.js';
 import { floatBits } from '../../src/math/arrays.js';
 import { boundsOfBox, BOX } from '../../src/math/boxes.js';
 import type { Bounds } from '../../src/math/types.js';
+import { clamp } from '../../src/math/vectors.js';
 import { type Changes, LOOK } from '../../src/scene/changes.js';
 import { measureBox } from '../../src/scene/measure.js';
 import { type HeightField, isHeightField } from '../../src/terrain/height-field.js';
 import type { GpuScene } from '../scene.js';
-import type { HeldDecal } from './batches.js';
+import type { UploadedDecal } from './batches.js';
 import { FAR } from './header.js';
 
 const MAX_RECEIVERS = 256;
@@ -26,12 +27,11 @@ function transformed(bounds: Bounds): Bounds {
 
 /** The bounds of the part of a terrain's geometry that lies over or under these. */
 function patchOf({ columns, rows, positions, centre, bounds }: HeightField, { min, max }: Bounds): Bounds {
-  const lineAt = (place: number, lines: number): number => Math.min(Math.max(place + 0.5, 0), 1) * (lines - 1);
+  const lineAt = (place: number, lines: number): number => clamp(place + 0.5, 0, 1) * (lines - 1);
   const [west, east] = [Math.floor(lineAt(min[0], columns)), Math.ceil(lineAt(max[0], columns))];
   const [north, south] = [Math.floor(lineAt(min[2], rows)), Math.ceil(lineAt(max[2], rows))];
   if ((east - west + 1) * (south - north + 1) > MAX_HEIGHTS_READ) return bounds!;
-  let lowest = Infinity,
-    highest = -Infinity;
+  let [lowest, highest] = [Infinity, -Infinity];
   for (let row = north; row <= south; row++) {
     for (let column = west; column <= east; column++) {
       const y = positions[(row * columns + column) * 3 + 1] + centre[1];
@@ -42,23 +42,20 @@ function patchOf({ columns, rows, positions, centre, bounds }: HeightField, { mi
   return { min: [min[0], lowest, min[2]], max: [max[0], highest, max[2]] };
 }
 
-export class Spans {
+export class DepthRanges {
   readonly #narrowed = new Set<number>();
   readonly #waiting = new Set<number>();
   #receivers?: number[];
   #busy = false;
-  readonly #held: ReadonlyMap<number, HeldDecal>;
 
   constructor(
     readonly scene: GpuScene,
-    held: ReadonlyMap<number, HeldDecal>,
-  ) {
-    this.#held = held;
-  }
+    readonly decals: ReadonlyMap<number, UploadedDecal>,
+  ) {}
 
   /** A decal's row holds its header's cell, and the least and greatest y that it may paint. */
   #write(row: number, low: number, high: number): void {
-    this.scene.rows.setPainterData(row, this.#held.get(row)!.block.address / 4, floatBits(low), floatBits(high));
+    this.scene.rows.setPainterData(row, this.decals.get(row)!.block.address / 4, floatBits(low), floatBits(high));
   }
 
   #widen(row: number): void {
@@ -73,16 +70,16 @@ export class Spans {
   }
 
   sync({ rows, bits, count }: Changes): void {
-    if (!this.#held.size) return (this.#receivers = undefined);
-    let decals = 0;
+    if (!this.decals.size) return (this.#receivers = undefined);
+    let changed = 0;
     for (let index = 0; index < count; index++) {
       const row = rows[index];
       if (bits[row] === LOOK) continue;
-      if (this.#held.has(row)) {
+      if (this.decals.has(row)) {
         this.#widen(row);
-        this.#busy ||= ++decals > MAX_CHANGED_DECALS;
+        this.#busy ||= ++changed > MAX_CHANGED_DECALS;
       } else if (this.#receives(row)) {
-        // One that has gone can stay in the list: a span that is too long is harmless.
+        // One that has gone can stay in the list: a range that is too long is harmless.
         this.#receivers = undefined;
         this.#busy = true;
         if (this.#narrowed.size) this.#narrowed.forEach((decal) => this.#widen(decal));
@@ -110,7 +107,7 @@ export class Spans {
     let pairs = 0;
     for (const row of this.#waiting) {
       if ((pairs += this.#receivers.length) > MAX_PAIRS_PER_FRAME) break;
-      this.#narrow(row, this.#held.get(row)!.decal);
+      this.#narrow(row, this.decals.get(row)!.decal);
       this.#waiting.delete(row);
       this.#narrowed.add(row);
     }
@@ -118,8 +115,7 @@ export class Spans {
 
   #narrow(row: number, decal: Decal): void {
     const { store } = this.scene;
-    let low = FAR,
-      high = -FAR;
+    let [low, high] = [FAR, -FAR];
     for (const receiver of this.#receivers!) {
       if (!this.#receives(receiver)) continue;
       let shared = decal.within(store, row, boundsOfBox(store.boxes, receiver * BOX));

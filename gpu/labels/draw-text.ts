@@ -28,7 +28,7 @@ const snapping = (scalable: boolean, density: number) => (value: number) =>
   scalable ? value : Math.round(value * density) / density;
 
 /** Fills what is within an area, or strokes its halo, on a canvas that has its font. A pixel of its own is `density` of the canvas. */
-export function drawLettering(target: Context2D, layout: TextLayout, halo: boolean, area: Vec4, density: number): void {
+export function drawText(target: Context2D, layout: TextLayout, halo: boolean, area: Vec4, density: number): void {
   const { lines, font, fontSize, haloWidth, ruleOffsets } = layout;
   if (halo) Object.assign(target, { lineWidth: haloWidth * 2, lineJoin: 'round' });
   const snap = snapping(font.scalable, density);
