@@ -61,12 +61,8 @@ export class Atlas {
     const size = [this.#shelves.width || 1, this.#shelves.height || 1];
     if (old?.width === size[0] && old.height === size[1]) return this.#view!;
     const format = this.bytes > 1 ? 'rgba8unorm-srgb' : 'r8unorm';
-    const texture = (this.#texture = this.resources.texture({
-      label: 'atlas',
-      size,
-      format,
-      usage: SAMPLED | COPY_DST | COPY_SRC,
-    }));
+    const usage = SAMPLED | COPY_DST | COPY_SRC;
+    const texture = (this.#texture = this.resources.texture({ label: 'atlas', size, format, usage }));
     if (old) {
       this.resources.submit((encoder) => encoder.copyTextureToTexture({ texture: old }, { texture }, [old.width, old.height]));
       this.resources.release(old);

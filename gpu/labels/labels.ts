@@ -52,6 +52,7 @@ export class LabelItem<Shown extends Label> implements TranslucentItem {
 }
 
 export class Labels extends Subsystem {
+  static readonly id = 'Labels';
   /** Icons, and text with colour glyphs. */
   readonly colors = new Atlas(this.scene.resources, 4);
   /** Target pixels to a CSS pixel, rounded so that a resize does not change it. */

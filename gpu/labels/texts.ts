@@ -139,6 +139,8 @@ export class Texts extends Subsystem implements Painter<TextLabel> {
         frame.animating = true;
       }
     }
+    // It holds the frame, and through that all that the frame drew.
+    this.tiles.makeRoom = undefined;
   }
 
   /** The rects that it needs now, unless it has them. */

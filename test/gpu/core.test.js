@@ -172,10 +172,10 @@ describe('the core with no elements', () => {
   it('lets go of a removed geometry, though nothing is left to draw', async () => {
     const { store, add, open } = await setUp();
     const geometry = new WeakRef(new core.Geometry({ positions: Float32Array.from({ length: 9999 }, (_, at) => at % 7) }));
-    const row = add(geometry.deref(), [0, 0, 0]);
+    const rows = [geometry.deref(), core.createText('a', '8px sans-serif')].map((content) => add(content, [0, 0, 0]));
     const front = open(FRONT);
     await front.render();
-    store.setContent(row, undefined);
+    for (const row of rows) store.setContent(row, undefined);
     await front.render();
     await nextFrame();
     await collectGarbage();
