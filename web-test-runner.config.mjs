@@ -16,7 +16,7 @@ let sources;
 const isRunners = (path) => path === '/' || path.startsWith('/__w') || path.includes('/@web/test-runner-mocha/');
 
 export default {
-  files: ['test/**/*.test.js', '!**/*.node.test.js', '!**/node_modules/**'],
+  files: ['test/**/*.test.js', '!**/*.node.test.js', '!**/node_modules/**', '!test/package/app/**'],
   hostname: '127.0.0.1',
   port: probe.port,
   concurrency: 1,

@@ -47,10 +47,11 @@ async function runInNode(files) {
   return (await events.compose(new spec()).toArray()).join('');
 }
 
+/** The app's tests run under vitest, from the package test. */
+const NOT_OURS = /^(node_modules|app)$/;
+
 const filesIn = (path) =>
-  statSync(path).isFile()
-    ? [path]
-    : readdirSync(path).flatMap((name) => (name === 'node_modules' ? [] : filesIn(join(path, name))));
+  statSync(path).isFile() ? [path] : readdirSync(path).flatMap((name) => (NOT_OURS.test(name) ? [] : filesIn(join(path, name))));
 
 if (!findChrome()) installChrome();
 if (!findChrome()) {

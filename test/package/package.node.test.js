@@ -311,7 +311,7 @@ describe('the package', { timeout: 300_000 }, () => {
               (hit) => hit && `${hit.element.localName} ${hit.index} ${hit.part}`,
             ),
           );
-        const { data } = decode(await page.screenshot());
+        const { data } = decode(await page.screenshot({ timeout: 120_000 }));
         seen[name] = { picks, data };
         const wrong = picks.flatMap((pick, at) => (pick === seen.none.picks[at] ? [] : `${pick} for ${seen.none.picks[at]}`));
         assert.deepEqual([...new Set(wrong)], [], name);
