@@ -97,6 +97,7 @@ export class Renderer {
   /** Draws a frame now, unless a pipeline is still compiling: then the target is untouched, and `frame.compiling` says what to wait for. */
   draw(viewport: Viewport, request: FrameRequest): Frame {
     if (this.#destroyed) throw new Error('the renderer has been destroyed');
+    if (viewport.scene !== this.scene) throw new Error('the viewport belongs to another renderer');
     const { scene } = this;
     this.sync();
     const frame = new Frame(scene, viewport, request, (row) => this.#painterOfRow[row]);

@@ -2,6 +2,7 @@ import { Viewport } from '../../gpu/viewport.js';
 import { windowOf } from '../../src/camera/view.js';
 import { LabelVisibility } from '../../src/labels/visibility.js';
 import { formatCount } from '../../src/values/kinds.js';
+import { quote } from '../core/announce.js';
 import type { SceneHost } from '../core/host.js';
 import type { FrameLoop } from './frame-loop.js';
 
@@ -16,6 +17,7 @@ const LARGEST_SNAPSHOT = 16_384;
 const TILE = 2048;
 
 export async function snapshot(host: SceneHost, frameLoop: FrameLoop, options: SnapshotOptions): Promise<Blob> {
+  if (typeof options !== 'object') throw new TypeError(`toBlob: ${quote(options)}: expected { type, width, height }`);
   await frameLoop.whenRendered();
   if (!frameLoop.renderer) throw new Error('toBlob: the scene is not in a document');
   const shown = host.view();

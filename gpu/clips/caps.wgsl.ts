@@ -14,7 +14,13 @@ export const cutSurfaceWgsl = (features: number, samples: number): string => /* 
 struct Solid { given: bool, centre: vec3f, extent: vec3f, axes: mat3x3f }
 var<private> ownSolid: Solid;
 fn keptSamples(row: u32, position: vec3f, toward: vec3f) -> vec4<bool> {
-  return !clippedSamples(row, position, ${samples > 1 ? 'dpdx(position), dpdy(position)' : 'vec3f(), vec3f()'}, toward);
+  return beyondCuts(row, position, ${samples > 1 ? 'dpdx(position), dpdy(position)' : 'vec3f(), vec3f()'}, toward) <= vec4f();
+}
+
+// On a sliver seen edge-on the samples' positions are wild, and would leave specks in the air. The centroid stays on the triangle.
+fn shownSamples(in: Varyings) -> vec4<bool> {
+  let near = beyondCuts(in.row, in.centroid, vec3f(), vec3f(), vec3f()).x < worldPerPixel(in.centroid) * 2.0;
+  return keptSamples(in.row, in.position, vec3f()) & vec4(near);
 }
 
 @vertex fn capVertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Varyings {
@@ -23,7 +29,8 @@ fn keptSamples(row: u32, position: vec3f, toward: vec3f) -> vec4<bool> {
   // The weight is a small whole number, so that sums are exact in 16-bit floats.
   let volume = abs(determinant(ownSolid.axes * (1.0 / cuts[0].span))) * heapFloat(rows[out.row].data + ${MESH.at.volume}u);
   out.solid = vec4f(ownSolid.centre, clamp(round(8.0 - 2.0 * log2(max(volume, 1e-30))), 8.0, 127.0));
-  out.solidExtent = ownSolid.extent;
+  let overhang = ${features & CLOSED ? 'vec3f()' : `heapVec3(rows[out.row].data + ${MESH.at.overhang}u)`};
+  out.solidExtent = ownSolid.extent + mat3x3f(abs(ownSolid.axes[0]), abs(ownSolid.axes[1]), abs(ownSolid.axes[2])) * overhang;
   // A pixel nearer, so that the inside of an open mesh wins over the floor that it stands on.
   let step = ${features & CLOSED ? '0.0' : '(frame.window.w - frame.window.z) / frame.size.y'};
   out.clip.z += step * select(frame.near, 1.0 / (frame.far - frame.near), frame.orthographic != 0u);
@@ -60,7 +67,7 @@ struct Cap { @location(0) color: vec4f, @builtin(sample_mask) mask: u32, ${featu
   let ray = viewRay(in.clip.xy);
   let entry = cutEntry(in.row, ray);
   let position = ray * vec2f(1.0, entry.w);
-  var kept = keptSamples(in.row, in.position, ${features & CLOSED ? '-ray[1]' : 'vec3f()'});
+  var kept = ${features & CLOSED ? 'keptSamples(in.row, in.position, -ray[1])' : 'shownSamples(in)'};
   ${features & CLOSED ? insideWgsl(samples) : ''}
   // Beyond its box, this is the back of an open sheet. The margin is a pixel's footprint on the plane.
   let margin = worldPerPixel(position) * 1.5 / max(dot(entry.xyz, towardEye(position)), 0.05);

@@ -25,9 +25,9 @@ fn beyondPlane(plane: vec4f, position: vec3f) -> f32 {
   return dot(plane.xyz, position - origin) - plane.w - 1e-6 * dot(abs(position) + abs(origin), vec3f(1.0));
 }
 
-// Which of a pixel's samples are cut away. \`across\` and \`down\` lead to the next pixels.
+// How far each of a pixel's samples is into what is cut away. \`across\` and \`down\` lead to the next pixels.
 // Only planes that face along \`toward\` count, or all if it is 0. The samples lie in WebGPU's standard places.
-fn clippedSamples(row: u32, position: vec3f, across: vec3f, down: vec3f, toward: vec3f) -> vec4<bool> {
+fn beyondCuts(row: u32, position: vec3f, across: vec3f, down: vec3f, toward: vec3f) -> vec4f {
   var most = vec4f(-1.0);
   for (var cut = cutOf(row); cut != 0u; cut = cuts[cut].next) {
     for (var i = 0u; i < cuts[cut].count; i++) {
@@ -36,8 +36,8 @@ fn clippedSamples(row: u32, position: vec3f, across: vec3f, down: vec3f, toward:
       if (dot(plane.xyz, toward) >= 0.0) { most = max(most, beyondPlane(plane, position) + shift / 8.0); }
     }
   }
-  return most > vec4f();
+  return most;
 }
 
-fn isClipped(row: u32, position: vec3f) -> bool { return clippedSamples(row, position, vec3f(), vec3f(), vec3f()).x; }
+fn isClipped(row: u32, position: vec3f) -> bool { return beyondCuts(row, position, vec3f(), vec3f(), vec3f()).x > 0.0; }
 `;

@@ -38,7 +38,8 @@ fn edgeStrip(row: u32, line: u32, quad: u32) -> Strip {
   var strip = stripOf(row, spanOf(toClip(a), toClip(a + run), WHOLE), faded(row, style.x), bitcast<f32>(style.y));
   // On a curved surface, a silhouette is under the plane of each face that it covers, by as much as that face is from it.
   strip.depth.z = select(1.2 + 2.0 / strip.size.y, 0.5, sharp);
-  if (capped && !(isOnCut(row, a) && isOnCut(row, a + run))) { strip.style.z = ${LEAVES_CUT}u; }
+  // One that lies in a plane is kept in its whole width, which row 0 does, as nothing cuts it.
+  if (isOnCut(row, a) && isOnCut(row, a + run)) { strip.depth.w = 0.0; } else if (capped) { strip.style.z = ${LEAVES_CUT}u; }
   return strip;
 }
 `;

@@ -3,8 +3,7 @@ import type { Frame } from '../frame.js';
 import type { Bindings } from '../program.js';
 import type { DrawData } from '../quads.js';
 import { surfaceVertexWgsl } from '../surfaces/surface.wgsl.js';
-import type { ShaderChunk } from '../translucent/translucent.wgsl.js';
-import { chunksWgsl } from '../translucent/translucent.wgsl.js';
+import { chunksWgsl, type ShaderChunk } from '../translucent/translucent.wgsl.js';
 
 export interface SilhouetteShader {
   /**
@@ -31,7 +30,7 @@ export const roundedCount = (count: number): number => (count > 4096 ? count : 2
 export const meshSilhouette = (wgsl: string): SilhouetteShader => ({
   wgsl: /* wgsl */ `
 ${surfaceVertexWgsl}
-struct Varyings { @builtin(position) clip: vec4f, @location(0) position: vec3f, @location(1) @interpolate(flat) row: u32 }
+struct Varyings { @builtin(position) clip: vec4f, @location(0) @interpolate(perspective, centroid) position: vec3f, @location(1) @interpolate(flat) row: u32 }
 fn silhouetteCoverage(in: Varyings) -> f32 { return f32(!isClipped(in.row, in.position)); }
 ${wgsl}`,
 });

@@ -55,6 +55,11 @@ export function writeVertices({ block, geometry, features }: Mesh, first: number
 const copiesOf = ({ common, indices }: Geometry): number =>
   common ? Math.ceil(REPEATED_INDICES / indices.length) : +(indices.length > MAX_MIXED_INDICES);
 
+const overhangOf = ({ solidBounds: whole, bounds }: Geometry): number[] =>
+  [0, 1, 2].map((axis) =>
+    whole && bounds ? Math.max(bounds.min[axis] - whole.min[axis], whole.max[axis] - bounds.max[axis]) : 0,
+  );
+
 /** Takes room for a mesh, and writes only its header. */
 export function placeMesh(heap: Pick<Heap, 'allocate'>, geometry: Geometry, copies = copiesOf(geometry)): Mesh {
   const { indices, normals, uvs, uvs2, tangents, colors } = geometry;
@@ -70,6 +75,7 @@ export function placeMesh(heap: Pick<Heap, 'allocate'>, geometry: Geometry, copi
   const mesh = { geometry, block, features, vertexCount, indicesAt: block.address + beforeIndices, copies };
   const { u32, f32 } = block.page;
   f32[block.address + MESH.at.volume] = volumeOf(geometry.bounds);
+  f32.set(overhangOf(geometry), block.address + MESH.at.overhang);
   u32[block.address + MESH.at.indexCount] = indices.length;
   u32[block.address + MESH.at.indicesAt] = mesh.indicesAt;
   return mesh;

@@ -34,7 +34,7 @@ struct Varyings {
   ${when(MAPS, `@location(3) uv: ${when(HAS_UVS2, 'vec4f', 'vec2f')},`)}
   ${when(HAS_TANGENTS, '@location(6) tangent: vec4f,')}
   ${when(HAS_MATERIAL, '@location(4) @interpolate(flat) material: u32,')}
-  ${when(CLIPPED, '@location(5) @interpolate(flat) row: u32,')}
+  ${when(CLIPPED, '@location(5) @interpolate(flat) row: u32, @location(7) @interpolate(perspective, centroid) centroid: vec3f,')}
   ${when(CLIPPED, '@location(8) @interpolate(flat) solid: vec4f, @location(9) @interpolate(flat) solidExtent: vec3f,')}
 }
 
@@ -46,7 +46,7 @@ fn varyings(index: u32, instance: u32) -> Varyings {
     ${when(MAPS, when(HAS_UVS2, 'surface.uv,', 'surface.uv.xy,'))}
     ${when(HAS_TANGENTS, 'surface.tangent,')}
     ${when(HAS_MATERIAL, 'rows[found.row].material,')}
-    ${when(CLIPPED, 'found.row, vec4f(), vec3f()')}
+    ${when(CLIPPED, 'found.row, surface.position, vec4f(), vec3f()')}
   );
 }
 
@@ -65,7 +65,7 @@ fn dither(pixel: vec2f) -> f32 { return 0.01 + 0.98 * fract(52.9829189 * fract(d
 
 @fragment fn fragment(in: Varyings, @builtin(front_facing) front: bool) -> ${when(CLIPPED | MASKED, 'Covered', '@location(0) vec4f')} {
   let color = surfaceColor(surfaceOf(in), ${material}, ${features}u, ${when(DOUBLE_SIDED, 'front', 'true')});
-  var mask = ${when(CLIPPED, 'sampleBits(keptSamples(in.row, in.position, vec3f()))', '15u')};
+  var mask = ${when(CLIPPED, 'sampleBits(shownSamples(in))', '15u')};
   ${when(MASKED, `mask &= (1u << u32(color.a * ${samples}.0 + dither(in.clip.xy))) - 1u;`)}
   return ${when(CLIPPED | MASKED, 'Covered(vec4f(color.rgb, 1.0), mask)', 'vec4f(color.rgb, 1.0)')};
 }

@@ -35,6 +35,8 @@ export const MESH = struct('Mesh', {
   indicesAt: 'u32',
   /** The volume of its bounds. */
   volume: 'f32',
+  /** If it is one piece of a solid: how far the whole reaches past its bounds. */
+  overhang: 'vec3f',
 });
 
 export const vertexWords = (features: number): number =>

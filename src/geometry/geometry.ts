@@ -50,6 +50,8 @@ export class Geometry implements Content {
   declare readonly body?: Geometry;
   /** All the meshes, this one included, that make up one surface in one space. Where they meet is no border. */
   declare siblings?: readonly Geometry[];
+  /** The bounds of the solid that it may be one piece of. Within them, a cut shows its back faces as the solid's inside. */
+  declare solidBounds?: Bounds | null;
 
   constructor({ positions, centre = [0, 0, 0], indices, normals, uvs, uvs2, tangents, colors, common = false }: GeometryData) {
     this.positions = positions;

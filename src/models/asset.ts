@@ -4,6 +4,7 @@ import { Line } from '../lines/line.js';
 import { LinePath } from '../lines/path.js';
 import { DEFAULT_STROKE } from '../lines/stroke.js';
 import { cached } from '../math/arrays.js';
+import { boundsOfPoints } from '../math/boxes.js';
 import type { Content } from '../scene/content.js';
 import { styleOfMaterial } from '../scene/material.js';
 import type { Picture } from '../scene/picture.js';
@@ -75,6 +76,11 @@ function uniqueNames(): (name: string) => string {
   };
 }
 
+const isUnmoved = ({ matrix, translation, rotation, scale }: ModelNode): boolean =>
+  matrix
+    ? matrix.every((part, at) => part === (at % 5 ? 0 : 1))
+    : `${translation} ${rotation} ${scale}` === '0,0,0 0,0,0,1 1,1,1';
+
 export async function createAsset(model: Model, pictures: (Picture | null)[], slices: Slices): Promise<Asset> {
   const uses = new Map<Primitive, number>();
   for (const { primitives, instances } of model.nodes) {
@@ -90,11 +96,21 @@ export async function createAsset(model: Model, pictures: (Picture | null)[], sl
     submeshesOf.set(whole, submeshes);
   }
 
-  for (const { primitives } of model.nodes) {
+  const solids = new Map<ModelNode | number, Geometry[]>();
+  for (const node of model.nodes) {
+    const { primitives } = node;
     const rigid = primitives.filter(({ influences, targets }) => !influences?.length && !targets?.length);
     const contents = rigid.flatMap((primitive) => submeshesOf.get(primitive)!).map(({ content }) => content);
     const meshes = contents.filter((content) => content.triangles) as Geometry[];
     if (meshes.length > 1) for (const mesh of meshes) mesh.siblings = meshes;
+    // CAD exporters may give each face a node of its own, with no transform.
+    const pieces = cached(solids, isUnmoved(node) ? node.parent : node, () => []);
+    for (const mesh of meshes) pieces.push(mesh);
+  }
+  for (const pieces of solids.values()) {
+    if (pieces.length < 2) continue;
+    const bounds = boundsOfPoints(pieces.flatMap(({ bounds }) => (bounds ? [...bounds.min, ...bounds.max] : [])));
+    for (const piece of pieces) piece.solidBounds = bounds;
   }
 
   const [partName, clipName] = [uniqueNames(), uniqueNames()];

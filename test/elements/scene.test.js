@@ -122,7 +122,9 @@ describe('<d3-scene>', () => {
       [64, 128, 192, 255],
     ]);
     expect((await scene.toBlob({ type: 'image/jpeg', width: 20 })).type).to.equal('image/jpeg');
-    for (const type of ['image/tiff', 'jpeg']) expect(await scene.toBlob({ type }).catch(String)).to.contain(`cannot write "${type}"`);
+    for (const type of ['image/tiff', 'jpeg'])
+      expect(await scene.toBlob({ type }).catch(String)).to.contain(`cannot write "${type}"`);
+    expect(await scene.toBlob('image/jpeg').catch(String)).to.contain('expected { type');
     expect(await scene.toBlob({ width: 1e6 }).catch(String)).to.contain('16,384');
   });
 

@@ -1,6 +1,7 @@
 import { expect } from 'chai';
 import { isClosed } from '../../src/geometry/closed.js';
 import * as primitives from '../../src/geometry/primitives.js';
+import { Gltf } from '../support/models.js';
 import { collectErrors, countDifferent, expectColor, expectNear, FRONT, mount, pixelsOf } from '../support/scene.js';
 
 const shown = (pixels) => pixels.count((color) => color[3] > 0);
@@ -192,4 +193,41 @@ describe('clip', () => {
       expect(await dark()).to.be.above(150);
     });
   }
+
+  it('keeps the whole width of the edges of a face that a plane only touches', async () => {
+    const scene = await mount('<d3-box edges="black" edge-width="5px" unlit></d3-box>');
+    const whole = await pixelsOf(scene);
+    scene.lastChild.setAttribute('clip', '0 0 1 0.5');
+    const dark = (pixels) => pixels.count(([red, , , alpha]) => red < 100 && alpha > 150);
+    expect(dark(await pixelsOf(scene))).to.be.above(dark(whole) * 0.93);
+  });
+
+  it('paints the inside of a solid that is saved face by face', async () => {
+    const { positions, indices } = primitives.box();
+    const gltf = new Gltf();
+    for (let face = 0; face < 6; face++) {
+      const corners = [...indices.subarray(face * 6, face * 6 + 6)].flatMap((at) => [...positions.subarray(at * 3, at * 3 + 3)]);
+      gltf.node({ mesh: gltf.mesh({ positions: corners }) });
+    }
+    const camera = '<d3-camera position="3 9 5" target="0 0 0" fov="10"></d3-camera>';
+    const scene = await mount(`${camera}<d3-model clip="0 1 0 0" color="red" unlit></d3-model>`);
+    scene.lastChild.src = new Blob([gltf.glb()]);
+    const whole = await pixelsOf(await mount(`${camera}<d3-box clip="0 1 0 0" color="red" unlit></d3-box>`));
+    expect(shown(whole)).to.be.above(2000);
+    expect(countDifferent(await pixelsOf(scene), whole, 70)).to.be.below(10);
+  });
+
+  it('leaves no specks where slivers are cut away', async () => {
+    const scene = await mount(
+      '<d3-camera position="1 2 9" target="0 0 0" fov="60"></d3-camera><d3-mesh clip="0 -1 0 3" double-sided></d3-mesh>',
+    );
+    // Triangles that are nearly edge-on, all at least a unit below the plane.
+    const sliver = (at) => {
+      const point = [Math.sin(at * 7) * 4, -4.5 - (at % 10) / 10, Math.cos(at * 3) * 2 - 3];
+      const along = (share, side) => point.map((part, axis) => part + (part - [1, 2, 9][axis]) * share + (axis ? 0 : side));
+      return [point, along(0.3, 0.004), along(0.1, 0.3).map((part, axis) => part - (axis === 1 ? 0.004 : 0))];
+    };
+    scene.lastChild.positions = Array.from({ length: 3000 }, (_, at) => sliver(at)).flat(2);
+    expect((await pixelsOf(scene)).count(([, , , alpha]) => alpha > 0)).to.equal(0);
+  });
 });
