@@ -115,7 +115,7 @@ export class Sort extends Subsystem {
     lists.u32[4] = this.#places += Math.ceil(count / BLOCK) * BLOCK;
     lists.touch(0, at + 4);
     this.#longest = Math.max(this.#longest, count);
-    if (!this.#levels.uploads) for (let level = 0; level < PASSES; level++) this.#levels.update(level * PASS_WORDS, level);
+    for (let level = 1; level < PASSES; level++) this.#levels.update(level * PASS_WORDS, level);
   }
 
   /** Sorts the lists added so far, and forgets them. */
@@ -131,6 +131,7 @@ export class Sort extends Subsystem {
   }
 
   shrink(): void {
-    this.#pairs.destroy();
+    for (const buffer of [this.#lists, this.#levels, this.#pairs]) buffer.destroy();
+    this.#levels.u32.fill(0);
   }
 }
