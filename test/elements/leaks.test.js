@@ -45,10 +45,12 @@ function startCounting() {
   };
 }
 
-async function expectNoGrowth(round, more = () => ({})) {
+/** `settle` runs before each count. */
+async function expectNoGrowth(round, more = () => ({}), settle = async () => {}) {
   const holdings = startCounting();
   const after = async (from, to) => {
     for (let index = from; index < to; index++) await round(index, index % 2 === 0);
+    await settle();
     return { ...(await holdings()), ...more() };
   };
   const { heap: heapBefore, ...before } = await after(0, WARM_UP);
@@ -76,13 +78,20 @@ describe('adding and removing, half of the time while loading', function () {
 
   it('whole scenes leaves nothing on the GPU', async () => {
     const page = fixture();
+    let uncollected = 0;
+    const registry = new FinalizationRegistry(() => uncollected--);
+    // The browser may hold a removed scene for a moment. One that is held for good makes this time out.
+    const allCollected = async () => {
+      while (uncollected) await nextFrame().then(heapBytes);
+    };
     const round = async (index, early) => {
       page.innerHTML = `<d3-scene ${SMALL.attributes} style="width:32px;height:32px">${FRONT}${markup(index)}</d3-scene>`;
       await (early ? Promise.resolve() : page.firstChild.whenRendered());
+      registry.register(page.firstChild, ++uncollected);
       page.firstChild.pick(16, 16);
       page.replaceChildren();
     };
-    expect(await expectNoGrowth(round)).to.include({ onGpu: 0, observers: 0 });
+    expect(await expectNoGrowth(round, undefined, allCollected)).to.include({ onGpu: 0, observers: 0 });
   });
 });
 
