@@ -1,7 +1,6 @@
 import { acquireGpu } from '../gpu/device.js';
 import { memoize } from '../gpu/memoize.js';
 import { FACINGS } from '../src/labels/facing.js';
-import { lazyImport } from '../src/lazy-import.js';
 import { cached } from '../src/math/arrays.js';
 import { checkCount, emissionOf, Emitter } from '../src/particles/emitter.js';
 import type { Command, Settings } from '../src/particles/settings.js';
@@ -14,6 +13,7 @@ import { declarationsOf, define, withAttributes, withDefaults } from './core/att
 import { colorList, colorsOf } from './core/color-lists.js';
 import { currentColorOf } from './core/colors.js';
 import { image, pictureOf } from './core/images.js';
+import { LateCode } from './core/late-code.js';
 import { D3Node } from './core/node.js';
 import { Observers } from './core/observers.js';
 import { closestNode } from './core/placement.js';
@@ -52,26 +52,13 @@ const attributes = {
 };
 
 // Bounds and properties work at once; the code that simulates and draws loads late.
-const importGpuCode = lazyImport('particle system', () => import('./particles/particles-gpu.js'));
-let gpuCode: Awaited<ReturnType<typeof importGpuCode>> | undefined;
-/** The elements that lack `gpuCode`, each with the way to end its scene's wait. After a failure they stay for another's success. */
-const waiting = new Map<D3Particles, AbortController>();
-
-function loadGpuCode(element: D3Particles): void {
-  const { signal } = cached(waiting, element, () => new AbortController());
-  const loaded = (code: typeof gpuCode): void => {
-    gpuCode = code;
-    for (const each of waiting.keys()) each.invalidate(CONTENT);
-    waiting.clear();
-  };
-  element.sceneHost!.track(importGpuCode(signal).then(loaded, (error) => signal.aborted || reportError(element, error)));
-}
+const gpuCode = new LateCode('particle system', () => import('./particles/particles-gpu.js'));
 
 /** Emitters with the same text compile it once. */
 const checks = new Map<string, Promise<string | undefined>>();
 
 function check(source: string): Promise<string | undefined> {
-  const compile = async (): Promise<string | undefined> => gpuCode!.findMistake(await acquireGpu(), source);
+  const compile = async (): Promise<string | undefined> => gpuCode.module!.findMistake(await acquireGpu(), source);
   return cached(checks, source, () => compile().finally(() => checks.delete(source)));
 }
 
@@ -121,13 +108,6 @@ export class D3Particles extends withAttributes(D3Node, withDefaults(attributes,
   }
 
   /** @internal */
-  override leave(): void {
-    waiting.get(this)?.abort();
-    waiting.delete(this);
-    super.leave();
-  }
-
-  /** @internal */
   override commit(bits: number): void {
     super.commit(bits);
     if (!(bits & CONTENT)) return;
@@ -138,10 +118,7 @@ export class D3Particles extends withAttributes(D3Node, withDefaults(attributes,
     // So the properties read what the preset gives.
     emitter.settingsOf(values);
     const source = this.#readSource();
-    if (gpuCode) {
-      this.sceneHost!.features.add(gpuCode.particleFeature);
-      this.#compile(source);
-    } else if (!waiting.has(this) && !SIMULATED_DOM) loadGpuCode(this);
+    if (gpuCode.use(this)) this.#compile(source);
     emitter.configure(emitter.settingsOf(this.#snapshot()));
     const colors = colorsOf(this, 'colors');
     const picture =

@@ -87,15 +87,14 @@ describe('late parts', { timeout: 280_000 }, () => {
   }
 
   it('import only the entry, so each takes one request and can be retried, and decoders import nothing', () => {
-    const imports = readdirSync(built)
-      .filter(chunkOf)
-      .map((name) => [
-        chunkOf(name),
-        readFileSync(join(built, name), 'utf8').match(/(?<=\b(from|import) ?["'])\.\/[^"']+/g) ?? [],
-      ]);
-    const entry = ['./d3-scene.js'];
-    const expected = { basis: [], draco: [], meshopt_decoder: [], open: entry, 'particles-gpu': entry, 'png-decoder': [] };
-    assert.deepEqual(Object.fromEntries(imports), expected);
+    const decoders = ['basis', 'draco', 'meshopt_decoder', 'png-decoder'];
+    const chunks = readdirSync(built).filter(chunkOf);
+    assert.ok(chunks.length > decoders.length);
+    for (const name of chunks) {
+      const imports = readFileSync(join(built, name), 'utf8').match(/(?<=\b(from|import) ?["'])\.\/[^"']+/g) ?? [];
+      const others = imports.filter((path) => path !== './d3-scene.js' || decoders.includes(chunkOf(name)));
+      assert.deepEqual(others, [], name);
+    }
   });
 
   it('take a Draco model two requests after the entry', async (test) => {

@@ -1,0 +1,54 @@
+// The heavy part of a tag or an attribute, which is fetched when an element first needs it.
+import type { Feature } from '../../gpu/painter.js';
+import { lazyImport } from '../../src/lazy-import.js';
+import { CONTENT } from '../../src/scene/changes.js';
+import { reportError } from './announce.js';
+import { endLease, lease, type LeaseHolder, SharedResource } from './leases.js';
+import { SIMULATED_DOM } from './simulated-dom.js';
+
+/** A module that may export a `feature`, which each scene that uses the module is then given. */
+export class LateCode<Module extends object> extends SharedResource {
+  /** Undefined until it has loaded. */
+  module?: Module;
+  readonly #import: () => Promise<Module>;
+
+  /** `what` names it in errors. */
+  constructor(
+    readonly what: string,
+    load: () => Promise<Module>,
+  ) {
+    super();
+    this.#import = lazyImport(what, load);
+  }
+
+  /** The module, if it has loaded. Until then the element's scene waits, and the element is invalidated with `dirties` when it comes. */
+  use(element: LeaseHolder, dirties = CONTENT): Module | undefined {
+    const { module, what } = this;
+    if (module) {
+      endLease(element, what);
+      if ('feature' in module) element.sceneHost!.features.add(module.feature as Feature);
+    } else if (!SIMULATED_DOM) lease(element, what, this, () => this.#load(), dirties);
+    return module;
+  }
+
+  /** After a failure the leases stay, so that their elements gain from a later one's success. */
+  #load(): this {
+    if (this.loading) return this;
+    this.loading = true;
+    const failed = (error: unknown): void => {
+      for (const held of this.leases) {
+        if (!held.announced) reportError(held.element, error);
+        held.announced = true;
+      }
+    };
+    void this.#import()
+      .then((module) => void (this.module = module), failed)
+      .then(() => {
+        this.loading = false;
+        this.changed();
+      });
+    return this;
+  }
+
+  protected dispose(): void {}
+}
