@@ -50,8 +50,8 @@ export class D3Billboard extends withAttributes(D3Node, attributes) {
     super.commit(bits);
     if (!(bits & CONTENT)) return;
     const picture = pictureOf(this, 'src');
-    if (!picture && this.values.src) return this.show(undefined);
-    const { size, sheet, frame, fps, blend, anchor, offset, angle, facing, occlude, declutter, priority } = this.values;
+    if (!picture && this.parsed.src) return this.show(undefined);
+    const { size, sheet, frame, fps, blend, anchor, offset, angle, facing, occlude, declutter, priority } = this.parsed;
     const given = [picture, size, sheet, frame, fps, blend, anchor, offset, angle, facing, occlude, declutter, priority];
     if (!last) queueMicrotask(() => (last = undefined));
     if (!last || !alike(given, last.given)) last = { given, billboard: this.#billboardOf(picture) };
@@ -59,7 +59,7 @@ export class D3Billboard extends withAttributes(D3Node, attributes) {
   }
 
   #billboardOf(picture: Picture | null): Billboard {
-    const { values } = this;
+    const values = this.parsed;
     const { size, sheet, blend } = values;
     const height = amountOf(size.at(-1)!);
     const aspect = picture ? (picture.width * sheet[1]) / (picture.height * sheet[0]) : 1;

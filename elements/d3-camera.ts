@@ -92,11 +92,11 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) {
   #readSettings(): CameraSettings {
     this.writeTransform(written, 0);
     const column = (at: number): Vec3 => [written[at], written[at + 1], written[at + 2]];
-    const fields = Object.keys(cameraAttributes).map((name) => [name, this.values[name as keyof typeof cameraAttributes]]);
+    const fields = Object.keys(cameraAttributes).map((name) => [name, this.parsed[name as keyof typeof cameraAttributes]]);
     return {
       ...Object.fromEntries(fields),
       position: this.isSet('position') || this.isSet('matrix') ? column(9) : null,
-      target: this.isSet('target') ? this.values.target : null,
+      target: this.isSet('target') ? this.parsed.target : null,
       facing: ROTATIONS.some((name) => this.isSet(name)) ? { back: normalized(column(6)), up: normalized(column(3)) } : null,
     };
   }
@@ -109,7 +109,7 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) {
 
   /** @internal */
   get pole(): Vec3 {
-    return this.driver.parent.direction(this.values.up);
+    return this.driver.parent.direction(this.parsed.up);
   }
 
   /** @internal */

@@ -62,7 +62,7 @@ export class D3Decal extends withAttributes(D3Node, withDefaults(attributes, DEF
   }
 
   #readDrawing(): Drawing | undefined {
-    const { path, points, topology, uvs, size } = this.values;
+    const { path, points, topology, uvs, size } = this.parsed;
     if (points && !path) return drawingOf(ringsOfPoints(points, topology, uvs), topology === 'triangles', [0, 0]);
     if (path !== null) return drawingOf(ringsOfPath(path), false, [0, 0]);
     const [x, z] = (size ?? [1, 1]).map((side) => Math.abs(side) / 2);
@@ -71,7 +71,7 @@ export class D3Decal extends withAttributes(D3Node, withDefaults(attributes, DEF
 
   /** Nothing until its image has loaded. */
   #readPaint(): Paint | undefined {
-    const { src, points, path, topology, size, depth, maxAngle, fillRule, strokeWidth, stipple, blend, order } = this.values;
+    const { src, points, path, topology, size, depth, maxAngle, fillRule, strokeWidth, stipple, blend, order } = this.parsed;
     const picture = pictureOf(this, 'src');
     const open = !!points && !path && (topology === 'polyline' || topology === 'segments');
     const own = colorOf(this, 'color');

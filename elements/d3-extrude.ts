@@ -12,13 +12,13 @@ const attributes = { ...drawingAttributes, height: { kind: number, initial: 1, d
 /** A footprint in x and z, raised into a solid. */
 export class D3Extrude extends withAttributes(D3Shape, attributes) {
   override geometry(): Geometry | null {
-    const { path, points, fillRule } = this.values;
+    const { path, points, fillRule } = this.parsed;
     return extrusion(path ? ringsOfPath(path) : ringsOfPoints(points ?? []), fillRule);
   }
 
   /** @internal */
   override get contentSize(): Vec3 {
-    const { size, height } = this.values;
+    const { size, height } = this.parsed;
     return [size[0], size[1] * height, size[2]];
   }
 }

@@ -44,7 +44,7 @@ export class D3Html extends withAttributes(D3Node, pinAttributes) {
   /** Nothing draws this content: it is there to be picked and fitted. @internal */
   showBox(): void {
     const [width, height] = this.box;
-    const { anchor, offset } = this.values;
+    const { anchor, offset } = this.parsed;
     this.show(new Label('html', { ...defaultLook(true), width, height, anchor: ANCHOR_POINTS[anchor], offset }));
   }
 }

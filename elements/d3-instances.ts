@@ -41,7 +41,7 @@ export class D3Instances extends withAttributes(D3Surface, attributes) {
   override commit(bits: number): void {
     super.commit(bits);
     if (!(bits & INSTANCE_LISTS)) return;
-    const positions = this.values.positions ?? NO_POSITIONS;
+    const positions = this.parsed.positions ?? NO_POSITIONS;
     const count = positions.length / 3;
     /** A list that does not fit is left out. With no positions yet, there is nothing for it to fit. */
     const fitting = <List extends ArrayLike<number>>(name: string, list: List | null, ...strides: number[]): List | null => {
@@ -51,8 +51,8 @@ export class D3Instances extends withAttributes(D3Surface, attributes) {
       reportError(this, `${name} has ${found}; expected ${strides.join(' or ')} for each of the ${formatCount(count)} positions`);
       return null;
     };
-    const rotations = fitting('rotations', this.values.rotations, 3);
-    const scales = fitting('scales', this.values.scales, 1, 3);
+    const rotations = fitting('rotations', this.parsed.rotations, 3);
+    const scales = fitting('scales', this.parsed.scales, 1, 3);
     const colors = fitting('colors', colorsOf(this, 'colors'), 1);
     this.sceneHost!.store.instancing.set(this.storeRow, { positions, rotations, scales, colors });
   }

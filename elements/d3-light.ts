@@ -46,13 +46,13 @@ export class D3Light extends withAttributes(D3Node, withDefaults(attributes, DEF
   override commit(bits: number): void {
     super.commit(bits);
     if (!(bits & CONTENT)) return;
-    const { type, intensity, direction, range, attenuation, innerAngle, outerAngle, falloff } = this.values;
+    const { type, intensity, direction, range, attenuation, innerAngle, outerAngle, falloff } = this.parsed;
     const own = colorOf(this, 'color') ?? WHITE;
     const diffuse = lightOf(own, intensity);
     const specular = lightOf(colorOf(this, 'specular') ?? own, intensity);
     const ambient = lightOf(colorOf(this, 'ambient') ?? BLACK, intensity);
     const shape = { type, direction, range: range ?? Infinity, attenuation, innerAngle, outerAngle, falloff };
-    const shadow = this.values.shadow && type !== 'point';
+    const shadow = this.parsed.shadow && type !== 'point';
     const light: Light = { kind: 'light', bounds: null, diffuse, specular, ambient, shadow, ...shape };
     this.show(light);
   }

@@ -50,7 +50,7 @@ export class D3Line extends withAttributes(D3Node, attributes) {
     this.#colored = colored;
     if (bits & GEOMETRY) this.#readPath();
     if (bits & (GEOMETRY | POINT_COLORS)) this.#readColors();
-    const { width, blend, occlude } = this.values;
+    const { width, blend, occlude } = this.parsed;
     const picture = pictureOf(this, 'src');
     if (!this.#path?.segments || !amountOf(width)) return this.show(undefined);
     const own = { width, colors: this.#pointColors, additive: blend === 'add', onTop: occlude === 'none' };
@@ -59,7 +59,7 @@ export class D3Line extends withAttributes(D3Node, attributes) {
   }
 
   #readPath(): void {
-    const { points, topology } = this.values;
+    const { points, topology } = this.parsed;
     this.#path = points && new LinePath(points, topology);
     if (topology !== 'segments' || !this.#path || this.#path.count % 2 === 0) return;
     reportError(this, `points has ${formatCount(this.#path.count)} points; topology="segments" expects two for each segment`);

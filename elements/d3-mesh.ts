@@ -26,7 +26,7 @@ const attributes = {
 /** Triangles given as lists. */
 export class D3Mesh extends withAttributes(D3Shape, attributes) {
   override geometry(): Geometry | null {
-    const { positions, indices, normals, uvs } = this.values;
+    const { positions, indices, normals, uvs } = this.parsed;
     const lists = positions && { positions, indices, normals, uvs, colors: colorsOf(this, 'colors') };
     return lists && meshGeometry(lists, (problem) => reportError(this, problem));
   }

@@ -92,7 +92,7 @@ export class D3Model extends withAttributes(D3Surface, attributes) {
   }
 
   #syncSource(): void {
-    const { src } = this.values;
+    const { src } = this.parsed;
     const load = src && !SIMULATED_DOM ? lease(this, 'src', src, () => loadModel(src)).resource : undefined;
     if (load?.asset !== this.controller?.asset) this.#destroyController();
     if (load?.id !== this.#announced) this.#announced = 0;

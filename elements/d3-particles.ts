@@ -113,7 +113,7 @@ export class D3Particles extends withAttributes(D3Node, withDefaults(attributes,
     if (!(bits & CONTENT)) return;
     observers.observe(this);
     const emitter = this.#emitter;
-    const { values } = this;
+    const values = this.parsed;
     const preset = values.preset ? PRESETS[values.preset] : undefined;
     // So the properties read what the preset gives.
     emitter.settingsOf(values);
@@ -135,7 +135,7 @@ export class D3Particles extends withAttributes(D3Node, withDefaults(attributes,
   }
 
   #snapshot(): object {
-    return (this.#written ??= { ...this.values });
+    return (this.#written ??= { ...this.parsed });
   }
 
   #addCommand(method: 'burst' | 'advance', input: unknown): void {
@@ -164,7 +164,7 @@ export class D3Particles extends withAttributes(D3Node, withDefaults(attributes,
 
   #readSource(): string {
     const script = this.firstElementChild && this.querySelector(':scope > script[type="text/wgsl" i]');
-    const source = this.values.wgsl ?? script?.textContent ?? '';
+    const source = this.parsed.wgsl ?? script?.textContent ?? '';
     return source.trim() && source;
   }
 

@@ -14,7 +14,7 @@ export class D3Plane extends withAttributes(D3Shape, attributes) {
 
   /** @internal */
   override get contentSize(): Vec3 {
-    return [this.values.size[0], 1, this.values.size[1]];
+    return [this.parsed.size[0], 1, this.parsed.size[1]];
   }
 }
 

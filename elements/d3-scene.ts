@@ -58,7 +58,7 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
   /** @internal */
   readonly frameLoop: FrameLoop = new FrameLoop(this.sceneHost, {
     settings: () => {
-      const { noAntialias, pixelRatio, resolution } = this.values;
+      const { noAntialias, pixelRatio, resolution } = this.parsed;
       const environment = pictureOf(this, 'environment', decodeRadiance);
       return { background: colorOf(this, 'background') ?? 0, samples: noAntialias ? 1 : 4, pixelRatio, resolution, environment };
     },
@@ -69,7 +69,7 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
   /** How much of the latest download has come, where that is known. @internal */
   progress?: number;
   /** @internal */
-  readonly controlSettings: ControlSettings = new ControlSettings(this.sceneHost, this.values);
+  readonly controlSettings: ControlSettings = new ControlSettings(this.sceneHost, this.parsed);
   /** @internal */
   readonly input: Input = new Input(this.sceneHost, this, this.sceneHost);
 
@@ -123,9 +123,9 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
   /** @internal */
   override invalidate(bits: number, name?: string): void {
     if (name) expireLease(this, name);
-    if (name === 'label') this.sceneHost.canvas.ariaLabel = this.values.label;
+    if (name === 'label') this.sceneHost.canvas.ariaLabel = this.parsed.label;
     if (name === 'controls' || name === 'wheel') this.controlSettings.configure();
-    if (bits & LOOK) this.sceneHost.store.setLook(ROOT, null, 1, this.values.noCull ? NO_CULL : 0);
+    if (bits & LOOK) this.sceneHost.store.setLook(ROOT, null, 1, this.parsed.noCull ? NO_CULL : 0);
     this.requestFrame();
   }
 

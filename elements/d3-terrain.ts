@@ -77,12 +77,12 @@ export class D3Terrain extends withAttributes(D3Shape, attributes) {
 
   /** @internal */
   override get contentSize(): Vec3 {
-    const { size } = this.values;
+    const { size } = this.parsed;
     return [size[0], size[1] * (this.#field?.relief ?? 1), size[2]];
   }
 
   #readField(): HeightField | undefined {
-    const { heights, columns } = this.values;
+    const { heights, columns } = this.parsed;
     if (heights) {
       endLease(this, 'src');
       return new HeightField(heights, columns ?? writtenColumns.get(heights) ?? Math.round(Math.sqrt(heights.length)));

@@ -124,13 +124,13 @@ export class D3Text extends withAttributes(D3Node, attributes) {
     const layout = this.#layout;
     const background = visibleOrZero(colorOf(this, 'background') ?? 0);
     if (!layout || (this.#blank && !background)) return this.show(undefined);
-    const { size, rect, offset } = this.values;
+    const { size, rect, offset } = this.parsed;
     const pixels = size === null || inPixels(size) || !!rect;
     const unit = this.#unitFor(layout.fontSize);
     const color = colorOf(this, 'color') ?? currentColorOf(this);
     const { width, height, haloWidth } = layout;
     const halo = haloWidth && colorOf(this, 'halo')!;
-    const look = labelLook(this.values, { layout, width, height, unit, pixels, color, halo, background });
+    const look = labelLook(this.parsed, { layout, width, height, unit, pixels, color, halo, background });
     const corner: Vec2 | null = rect && [rect[0] + offset[0], rect[1] + offset[1]];
     const caption = { fixed: true, anchor: ANCHOR_POINTS['top left'], angle: 0, facing: 'screen', occlude: 'none' } as const;
     this.show(new TextLabel(corner ? { ...look, ...caption, offset: corner } : look));
@@ -138,7 +138,7 @@ export class D3Text extends withAttributes(D3Node, attributes) {
 
   /** One of the font's pixels, in CSS pixels or world units. */
   #unitFor(fontSize: number): number {
-    const { size, rect } = this.values;
+    const { size, rect } = this.parsed;
     return size === null || (rect && !inPixels(size)) ? 1 : amountOf(size) / fontSize;
   }
 
@@ -161,11 +161,11 @@ export class D3Text extends withAttributes(D3Node, attributes) {
     const written = this.#readText();
     this.#blank = written === ' ';
     if (!written || SIMULATED_DOM) return;
-    const css = this.values.font ?? 'inherit';
+    const css = this.parsed.font ?? 'inherit';
     const probe = lease(this, 'font', css, () => probeFont(this.sceneHost!, css)).resource;
     const { font } = probe;
     if (!(this.#unitFor(font.size) * font.size > 0)) return;
-    const { size, rect, anchor, align, decoration, haloWidth, padding, maxWidth } = this.values;
+    const { size, rect, anchor, align, decoration, haloWidth, padding, maxWidth } = this.parsed;
     const lang = this.closest('[lang]')?.getAttribute('lang') ?? document.documentElement.lang;
     const rtl = this.matches(':dir(rtl)');
     const haloed = alphaOf(colorOf(this, 'halo') ?? 0) > 0;
@@ -180,7 +180,7 @@ export class D3Text extends withAttributes(D3Node, attributes) {
 
   /** Whatever it reads must be among the `inputs` above. */
   #textStyle(font: FontMetrics, lang: string, rtl: boolean, haloed: boolean): TextStyle {
-    const { size, rect, anchor, align, decoration, haloWidth, padding, maxWidth } = this.values;
+    const { size, rect, anchor, align, decoration, haloWidth, padding, maxWidth } = this.parsed;
     const unit = this.#unitFor(font.size);
     const inWorld = size !== null && !inPixels(size) && !rect;
     const measure = (given: Length): number => amountOf(given) / (inWorld && inPixels(given) ? 1 : unit);

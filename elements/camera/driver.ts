@@ -85,7 +85,7 @@ export class CameraDriver {
     if (!live.automatic) row?.stopWatching();
     const constraints = constraintsOf(settings, context);
     // Moving the row wakes every watcher of the store, so it moves only when something depends on it.
-    const clamps = element.values.clamp;
+    const clamps = element.parsed.clamp;
     if (row && (placesRow || clamps || row.isClamped || row.hasChildren)) {
       row.place(live.camera, constraints, clamps);
       context = { ...context, parent: row.parent };

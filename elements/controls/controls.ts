@@ -57,7 +57,7 @@ export class Controls {
   }
 
   get preset(): Preset {
-    return this.settings.values.controls;
+    return this.settings.parsed.controls;
   }
 
   get camera(): D3Camera {
@@ -80,7 +80,7 @@ export class Controls {
     const view = viewOf(camera, constraints);
     // The camera's children move with it, and so do captions, so neither can be grabbed.
     const hit = pickHits(this.host, ...pixel, false, this.camera)[0];
-    const depth = hit && !(hit.element.values as { rect?: unknown }).rect && project(view, hit.point).depth;
+    const depth = hit && !(hit.element.parsed as { rect?: unknown }).rect && project(view, hit.point).depth;
     return pointAt(view, pixel, depth || distanceOf(camera));
   }
 
@@ -92,7 +92,7 @@ export class Controls {
   }
 
   #wheel(event: WheelEvent): void {
-    const wanted = this.settings.values.wheel === 'always' || event.ctrlKey || this.host.scene.matches(':focus-within');
+    const wanted = this.settings.parsed.wheel === 'always' || event.ctrlKey || this.host.scene.matches(':focus-within');
     if (!wanted || !event.deltaY || this.preset === 'none') return;
     event.preventDefault();
     const delta = event.deltaY * WHEEL_PIXELS[event.deltaMode];

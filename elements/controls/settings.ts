@@ -26,7 +26,7 @@ export class ControlSettings {
 
   constructor(
     readonly host: SceneHost,
-    readonly values: { readonly controls: Preset; readonly wheel: 'focus' | 'always' },
+    readonly parsed: { readonly controls: Preset; readonly wheel: 'focus' | 'always' },
   ) {
     this.#states = host.scene.attachInternals?.().states;
     this.configure();
@@ -35,11 +35,11 @@ export class ControlSettings {
   /** Sets the states by which the scene's style sheet chooses a `touch-action`. Call when a setting has changed. */
   configure(): void {
     this.#states?.clear();
-    if (this.table.length) this.#states?.add(this.values.wheel === 'always' ? 'touch-always' : 'touch-on-focus');
+    if (this.table.length) this.#states?.add(this.parsed.wheel === 'always' ? 'touch-always' : 'touch-on-focus');
   }
 
   get table(): readonly Binding[] {
-    return this.#own ?? PRESETS[this.values.controls];
+    return this.#own ?? PRESETS[this.parsed.controls];
   }
 
   /** A copy: a table takes effect by being written. */

@@ -29,7 +29,7 @@ export type Properties<T extends Table> = {
 
 export interface HasValues<T extends Table> {
   /** @internal */
-  readonly values: Values<T>;
+  readonly parsed: Values<T>;
 }
 
 export interface Declared extends Attribute {
@@ -49,7 +49,7 @@ export interface Declarations {
 
 export interface Attributed extends HTMLElement {
   /** Parsed values by property name. Read these rather than the properties, which copy and freeze what they return. @internal */
-  readonly values: object;
+  readonly parsed: object;
   /** Whether the page has written it. @internal */
   isSet(name: string): boolean;
   /** Every write ends here. `name` is the property written, if that is the cause. @internal */
@@ -64,7 +64,7 @@ type AttributedClass<Instance> = Class<Instance> & { readonly declarations: Decl
 export const declarationsOf = (element: Attributed): Declarations =>
   (element.constructor as AttributedClass<Attributed>).declarations;
 
-export const valueOf = <T>(element: Attributed, name: string): T | null => (element.values as Record<string, T | null>)[name];
+export const valueOf = <T>(element: Attributed, name: string): T | null => (element.parsed as Record<string, T | null>)[name];
 
 const MAX_CACHED_LENGTH = 64;
 
@@ -96,7 +96,7 @@ function parse(element: Attributed, declared: Declared, input: unknown): unknown
 
 function write(element: Attributed, declared: Declared, input: unknown): void {
   const { name, dirties } = declared;
-  const values = element.values as Record<string, unknown>;
+  const values = element.parsed as Record<string, unknown>;
   const value = input === declared.lastText ? declared.lastValue : parse(element, declared, input);
   if (value == null) delete values[name];
   else values[name] = value;
@@ -149,12 +149,12 @@ export function attributed<Base extends HTMLElement>(Base: abstract new () => Ba
       return [...others, ...this.declarations.byAttribute.keys()];
     }
 
-    declare readonly values: object;
+    declare readonly parsed: object;
 
     constructor() {
       super();
       const early = Object.keys(this);
-      this.values = Object.create(declarationsOf(this).defaults);
+      this.parsed = Object.create(declarationsOf(this).defaults);
       if (early.length) saveEarlyProperties(this, early);
     }
 
@@ -172,7 +172,7 @@ export function attributed<Base extends HTMLElement>(Base: abstract new () => Ba
     }
 
     isSet(name: string): boolean {
-      return Object.hasOwn(this.values, name);
+      return Object.hasOwn(this.parsed, name);
     }
 
     invalidate(): void {}
@@ -193,7 +193,7 @@ function accessorOf(declared: Declared): PropertyDescriptor {
     configurable: true,
     get(this: Attributed): unknown {
       applyEarlyProperties(this);
-      const values = this.values as Record<string, unknown>;
+      const values = this.parsed as Record<string, unknown>;
       const value = values[declared.name];
       // A short list shares its buffer with others until a page asks for it.
       if (value instanceof Float64Array) return (values[declared.name] = unshared(value));

@@ -189,7 +189,7 @@ export function pictureOf<T = never>(user: LeaseHolder, name: string, decoder?: 
     if (document.readyState === 'loading') user.sceneHost!.track(parsed().then(() => user.invalidate(dirties)));
     else {
       reportError(user, `${attribute}=${quote(written)}: expected the id of an <img>, <canvas> or <video>`);
-      delete (user.values as Record<string, unknown>)[name];
+      delete (user.parsed as Record<string, unknown>)[name];
     }
     return null;
   }

@@ -104,7 +104,7 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
   /** Writes what `bits` says has changed into the store. What it throws becomes a `d3-error`, and the element shows nothing. @internal */
   commit(bits: number): void {
     const { store } = this.sceneHost!;
-    const { values, storeRow: row } = this;
+    const { parsed: values, storeRow: row } = this;
     if (bits & TRANSFORM) {
       this.writeTransform(store.local, row * AFFINE);
       if (values.clamp) store.clamped.add(row);
@@ -121,7 +121,7 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
 
   /** @internal */
   writeTransform(local: Float64Array, at: number): void {
-    const { matrix, quaternion, rotation, scale, position } = this.values;
+    const { matrix, quaternion, rotation, scale, position } = this.parsed;
     if (matrix) return setMatrix(local, at, matrix);
     if (quaternion) setQuaternion(local, at, quaternion);
     else setEuler(local, at, rotation[0], rotation[1], rotation[2]);
@@ -132,9 +132,9 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
   ownStyle(): Partial<Style> | undefined {
     let style: Record<string, unknown> | undefined;
     const { byName } = declarationsOf(this);
-    for (const name of Object.keys(this.values)) {
+    for (const name of Object.keys(this.parsed)) {
       const { dirties, kind } = byName[name];
-      const value = this.values[name as 'clip'];
+      const value = this.parsed[name as 'clip'];
       if (!(dirties & STYLE)) continue;
       style ??= {};
       if (kind.type === 'image') style[name] = pictureOf(this, name);

@@ -62,7 +62,7 @@ export class D3Shape extends withAttributes(D3Surface, shapeAttributes) {
 
   /** What its geometry is scaled by. @internal */
   get contentSize(): Vec3 {
-    return this.values.size;
+    return this.parsed.size;
   }
 
   /** @internal */
@@ -74,6 +74,6 @@ export class D3Shape extends withAttributes(D3Surface, shapeAttributes) {
       this.show(fields instanceof Geometry ? fields : fields ? meshOfFields(this, fields) : undefined);
     }
     if (bits & (CONTENT | GEOMETRY))
-      this.sceneHost!.store.setSize(this.storeRow, this.contentSize, this.values.origin === 'bottom');
+      this.sceneHost!.store.setSize(this.storeRow, this.contentSize, this.parsed.origin === 'bottom');
   }
 }

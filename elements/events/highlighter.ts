@@ -23,7 +23,7 @@ export class Highlighter {
 
   #update(): void {
     const { host, element, hover, keyboard } = this.input;
-    const { highlight } = element.values;
+    const { highlight } = element.parsed;
     const shapes = [highlight === 'none' ? null : hover.shape, keyboard.focused];
     if (!shapes[0] && !shapes[1] && !this.#key) return;
     const store = host.flush();

@@ -11,7 +11,7 @@ export class Hover {
   constructor(readonly input: Input) {}
 
   get enabled(): boolean {
-    return !this.input.element.values.noHover;
+    return !this.input.element.parsed.noHover;
   }
 
   get shape(): D3Node | null {
@@ -30,12 +30,12 @@ export class Hover {
     if (title == null) canvas.removeAttribute('title');
     else canvas.title = title;
     canvas.style.cursor = '';
-    canvas.style.cursor = nodes.find((node) => node.values?.cursor)?.values!.cursor ?? '';
+    canvas.style.cursor = nodes.find((node) => node.parsed?.cursor)?.parsed!.cursor ?? '';
     if (index === undefined) index = newShape === oldShape ? this.index : null;
     if (newShape === oldShape && index === this.index) return;
     this.#hovered = newShape;
     this.index = index;
-    if (element.values.highlight !== 'none') host.requestFrame();
+    if (element.parsed.highlight !== 'none') host.requestFrame();
     emit(element, 'd3-hoverchange', { oldShape, newShape, index });
   }
 }

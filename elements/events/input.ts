@@ -64,12 +64,12 @@ export class Input {
   /** `element` holds the canvas, and is the target of events over empty space. */
   constructor(
     readonly host: SceneHost,
-    readonly element: LeaseHolder & { readonly values: Values<typeof eventAttributes> },
+    readonly element: LeaseHolder & { readonly parsed: Values<typeof eventAttributes> },
     readonly view: InputView,
   ) {
     // The canvas is the tab stop: an attribute on the scene itself would not match what a server rendered.
     // As an application, it gets its keys even under a screen reader.
-    Object.assign(view.canvas, { tabIndex: 0, role: 'application', ariaLabel: element.values.label });
+    Object.assign(view.canvas, { tabIndex: 0, role: 'application', ariaLabel: element.parsed.label });
     this.hover = new Hover(this);
     this.keyboard = new Keyboard(this);
     this.#highlighter = new Highlighter(this);

@@ -100,7 +100,7 @@ export class Keyboard {
       return first >= 0 && first < length ? html`<button tabindex="-1" type="button" value=${first}>${range}</button>` : nothing;
     };
     const shapeButton = (shape: D3Node, at: number): unknown =>
-      html`<button tabindex="-1" type="button" name="shape" value=${start + at} @focus=${() => this.#focus(shape)}>${shape.values.label}</button>`;
+      html`<button tabindex="-1" type="button" name="shape" value=${start + at} @focus=${() => this.#focus(shape)}>${shape.parsed.label}</button>`;
     const buttons = this.#shapes.slice(start, start + PAGE).map(shapeButton);
     render(html`${pageButton(start - PAGE)}${buttons}${pageButton(start + PAGE)}`, canvas);
     if (takesFocus) canvas.querySelector<HTMLElement>('[name]')!.focus({ preventScroll: true });
@@ -122,7 +122,7 @@ export class Keyboard {
     const next = (Math.max(current, step > 0 ? -1 : 0) + step + shapes.length) % shapes.length;
     canvas.focus({ preventScroll: true });
     this.#showPage(next);
-    this.#focus(shapes[next], `${shapes[next].values.label}, ${next + 1}/${shapes.length}`);
+    this.#focus(shapes[next], `${shapes[next].parsed.label}, ${next + 1}/${shapes.length}`);
   }
 
   #focus(shape: D3Node | null, announcement = ''): void {

@@ -155,7 +155,7 @@ export class PinLayer {
   }
 
   /** Where a pin is on screen, and the rule that holds it out of sight, if any. */
-  #locate({ storeRow: row, values: { offset }, box }: D3Html, view: View) {
+  #locate({ storeRow: row, parsed: { offset }, box }: D3Html, view: View) {
     const { store } = this.host;
     const { x: left, y: top, depth } = project(view, originOf(store.world, row * AFFINE));
     const [x, y] = [left + offset[0], top + offset[1]];
@@ -195,7 +195,7 @@ export class PinLayer {
       if (!style) continue;
       const { x, y, depth, rule } = this.#locate(pin, view);
       if (rule) style.hide(rule);
-      else style.moveTo(x, y, depth, ANCHOR_POINTS[pin.values.anchor], store.opacity[pin.storeRow]);
+      else style.moveTo(x, y, depth, ANCHOR_POINTS[pin.parsed.anchor], store.opacity[pin.storeRow]);
       style.occlude(!rule && AnchorOcclusion.of(store).isOccluded(pin.storeRow, view));
     }
     // The ResizeObserver would report only after `whenRendered` has resolved.

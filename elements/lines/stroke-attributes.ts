@@ -22,11 +22,11 @@ const attributes = {
 /** What lines and decals both take. */
 export const strokeAttributes = withDefaults(attributes, DEFAULT_STROKE);
 
-type Stroked = Element & { readonly values: Values<typeof strokeAttributes> & { tile: Length | null } };
+type Stroked = Element & { readonly parsed: Values<typeof strokeAttributes> & { tile: Length | null } };
 
 /** What lines and decals both give their content. `textured` says whether the image runs along the stroke. */
 export function strokeOf(element: Stroked, picture: Picture | null, textured = true): Pick<Stroke, keyof typeof DEFAULT_STROKE> {
-  const { values } = element;
+  const values = element.parsed;
   const { join, cap, miterLimit, arrow } = values;
   const dash = dashPattern(values.dash);
   const tile = values.tile && amountOf(values.tile) ? values.tile : null;

@@ -40,7 +40,7 @@ export class ModelController {
   }
 
   attach(part: D3Part): void {
-    const { name } = part.values;
+    const { name } = part.parsed;
     const node = this.asset.nodeNamed.get(name?.trim() ?? '');
     if (node === undefined) return reportError(part, `name=${quote(name ?? '')}: ${oneOf(this.asset.parts, 'named parts')}`);
     this.instance.insert(part.storeRow, node);
@@ -62,15 +62,15 @@ export class ModelController {
   }
 
   rewindForNewClip(): void {
-    if (this.#animation === undefined || this.#animation === this.model.values.animation) return;
+    if (this.#animation === undefined || this.#animation === this.model.parsed.animation) return;
     this.#animation = this.#lastTick = undefined;
-    this.model.values.currentTime = 0;
-    this.model.started &&= this.model.values.animation !== null;
+    this.model.parsed.currentTime = 0;
+    this.model.started &&= this.model.parsed.animation !== null;
   }
 
   pose(): void {
     const { clips } = this.asset;
-    const { animation, paused, currentTime } = this.model.values;
+    const { animation, paused, currentTime } = this.model.parsed;
     if (animation !== this.#animation) {
       this.#animation = animation;
       this.#named = clips.find(({ name }) => name === animation?.trim());
@@ -92,7 +92,7 @@ export class ModelController {
     }
     const seconds = Math.max(0, now - (this.#lastTick ?? now)) / 1000;
     this.#lastTick = now;
-    this.model.values.currentTime = (this.model.values.currentTime + seconds) % this.#playing.duration;
+    this.model.parsed.currentTime = (this.model.parsed.currentTime + seconds) % this.#playing.duration;
     this.model.invalidate(POSE);
     return true;
   }
