@@ -27,6 +27,7 @@ export const readEntry = (visibility: number): LayoutEntry => ({ visibility, buf
 export const WRITE_ENTRY: LayoutEntry = { visibility: COMPUTE, buffer: { type: 'storage' } };
 export const TEXTURE_ARRAY_ENTRY: LayoutEntry = { visibility: FRAGMENT, texture: { viewDimension: '2d-array' } };
 export const SAMPLER_ENTRY: LayoutEntry = { visibility: FRAGMENT, sampler: {} };
+export const COLORMAPS_ENTRY: LayoutEntry = { visibility: VERTEX | FRAGMENT | COMPUTE, texture: { sampleType: 'uint' } };
 
 /** Group 0 of every pipeline that draws content, in the order of `Frame.sceneGroup`. */
 export const SCENE_LAYOUT: Layout = [
@@ -41,6 +42,7 @@ export const SCENE_LAYOUT: Layout = [
   { visibility: FRAGMENT, sampler: { type: 'comparison' } },
   TEXTURE_ARRAY_ENTRY,
   SAMPLER_ENTRY,
+  COLORMAPS_ENTRY,
 ];
 
 /** Group 1 of every pipeline that draws content: see `drawDataWgsl`. The textures and samplers of a `TextureSet` end it. */

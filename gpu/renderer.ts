@@ -62,7 +62,8 @@ export class Renderer {
     if (!changes.count) return;
     scene.rows.reserve(store.size * ROW.words);
     for (let index = 0; index < changes.count; index++) this.#syncRow(changes.rows[index], changes.bits[changes.rows[index]]);
-    for (const listener of [scene.clips, ...this.#painterOfKind.values(), ...this.#passes]) listener.sync?.(changes);
+    for (const listener of [scene.clips, scene.colormaps, ...this.#painterOfKind.values(), ...this.#passes])
+      listener.sync?.(changes);
     changes.clear();
   }
 
@@ -101,7 +102,8 @@ export class Renderer {
     const { scene } = this;
     this.sync();
     const frame = new Frame(scene, viewport, request, (row) => this.#painterOfRow[row]);
-    for (const part of [scene.clips, ...this.#painterOfKind.values(), ...this.#passes, scene.textures]) part.prepare?.(frame);
+    for (const part of [scene.clips, scene.colormaps, ...this.#painterOfKind.values(), ...this.#passes, scene.textures])
+      part.prepare?.(frame);
     this.resources.upload();
     this.resources.submit((encoder) => encodeFrame(frame, encoder));
     for (const refusal of frame.refusals) {

@@ -1,6 +1,7 @@
 import { cached } from '../src/math/arrays.js';
 import type { Store } from '../src/scene/store.js';
 import { Clips } from './clips/clips.js';
+import { Colormaps } from './colormaps/colormaps.js';
 import { ROW } from './common.wgsl.js';
 import type { Gpu } from './device.js';
 import { DRAW_DATA_LAYOUT, SAMPLED } from './layout.js';
@@ -20,6 +21,7 @@ export class GpuScene {
   readonly textures: Textures;
   readonly materials: Materials;
   readonly clips: Clips;
+  readonly colormaps: Colormaps;
   /** Painters add to it what blends. */
   readonly translucent: TranslucentPass;
   /** Bound where a frame has nothing to bind. */
@@ -39,6 +41,7 @@ export class GpuScene {
     this.textures = new Textures(this);
     this.materials = new Materials(this);
     this.clips = new Clips(this);
+    this.colormaps = new Colormaps(this);
     this.translucent = this.shared(TranslucentPass);
     const depth = resources.texture({ label: 'blank', size: [1], format: DEPTH_FORMAT, usage: SAMPLED });
     this.blank = {

@@ -49,10 +49,19 @@ function packNumbers(parts: ArrayLike<number>): Uint32Array | undefined {
 const NAMED = /^[#a-z]/i;
 const packedLists = new WeakSet<object>();
 
+/** RGBA bytes are packed colours already. */
+function packBytes(bytes: Uint8Array | Uint8ClampedArray): Uint32Array | undefined {
+  if (bytes.length > MAX_COLORS * 4) throw new RangeError(`the limit is ${formatCount(MAX_COLORS)} colours`);
+  if (bytes.length % 4) return undefined;
+  const packed = new Uint32Array(new Uint8Array(bytes).buffer);
+  packedLists.add(packed);
+  return packed;
+}
+
 /** Resolve it with `colorsOf`. Numbers are packed at once, and the property gives them back in a form that it also takes. */
 export const colorList: Kind<Uint32Array | string[]> = {
   type: 'colors',
-  expected: 'CSS colours, or four numbers from 0 to 1 for each colour',
+  expected: 'CSS colours, or four numbers from 0 to 1 for each colour, or a Uint8Array of RGBA',
   read(value) {
     if (packedLists.has(value as object)) {
       // The page may have changed it, and painters tell lists apart by identity.
@@ -60,6 +69,7 @@ export const colorList: Kind<Uint32Array | string[]> = {
       packedLists.add(copy);
       return copy;
     }
+    if (value instanceof Uint8Array || value instanceof Uint8ClampedArray) return packBytes(value);
     const rules = { stride: 4, most: MAX_COLORS * 4 };
     const parts =
       value instanceof Float32Array || value instanceof Float64Array
@@ -72,7 +82,9 @@ export const colorList: Kind<Uint32Array | string[]> = {
       return packed;
     }
     const colors = (typeof value === 'string' ? splitColors(value) : Array.isArray(value) ? value : [0]).map(readColor);
-    return colors.includes(undefined) ? undefined : (colors as string[]);
+    const bad = colors.indexOf(undefined);
+    if (bad > 0) throw new TypeError(`expected CSS colours; the one at index ${formatCount(bad)} is not`);
+    return bad ? (colors as string[]) : undefined;
   },
 };
 

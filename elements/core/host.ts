@@ -60,7 +60,9 @@ export class SceneHost {
   #queued: D3Node[] = [];
   #committing = false;
 
-  constructor(readonly scene: ElementTypes['scene']) {}
+  constructor(readonly scene: ElementTypes['scene']) {
+    this.store.mapping.onChange = () => this.requestFrame();
+  }
 
   /** That of the scene's document, which may be a frame or a pop-out window. */
   get window(): Window & typeof globalThis {
@@ -91,7 +93,11 @@ export class SceneHost {
   queue(element: D3Node): void {
     if (this.#queued.push(element) > 1) return;
     // Loads start and removed elements are freed even while nothing is drawn.
-    queueMicrotask(() => this.#commit());
+    queueMicrotask(() => {
+      this.#commit();
+      // Other scenes may share a default domain with this one.
+      if (this.store.mapping.active) this.store.update();
+    });
     this.requestFrame();
   }
 
@@ -106,6 +112,9 @@ export class SceneHost {
   /** Makes the store reflect every change so far. */
   flush(): Store {
     for (const read of this.beforeFlush) read();
+    if (this.#queued.length) this.#commit();
+    this.store.update();
+    // What follows a default domain, such as a legend, has only now heard of it.
     if (this.#queued.length) this.#commit();
     this.store.update();
     return this.store;

@@ -35,13 +35,13 @@ export abstract class SharedResource {
   protected changed(): void {
     for (const lease of this.leases) {
       lease.element.invalidate(lease.dirties);
-      if (!this.loading) lease.host.setLoading(lease, false);
+      if (!this.loading) lease.host?.setLoading(lease, false);
     }
   }
 
   release(lease: Lease): void {
     this.leases.delete(lease);
-    lease.host.setLoading(lease, false);
+    lease.host?.setLoading(lease, false);
     // Disposal waits, since an element that is moving to another scene leases it again within the task.
     if (this.leases.size || SharedResource.#unused.push(this) > 1) return;
     setTimeout(() => SharedResource.#unused.splice(0).forEach((shared) => shared.leases.size || shared.dispose()));

@@ -19,6 +19,7 @@ import { pictureOf, rereadImages } from './images.js';
 import { endLeases, expireLease, type LeaseHolder } from './leases.js';
 import { nodeAttributes } from './node-attributes.js';
 import { forgetOrphan, place } from './placement.js';
+import type { Resolved } from './references.js';
 
 /** d3-scene.ts merges `scene: D3Scene` into this, as tags do into `HTMLElementTagNameMap`, so that core/ need not import a tag. */
 export interface ElementTypes {
@@ -28,7 +29,7 @@ export interface ElementTypes {
 const PICK_FLAGS = { self: 0, parent: PICKS_PARENT, none: UNPICKABLE };
 
 /** A server has no DOM, and may still import the library. */
-const BaseElement = globalThis.HTMLElement ?? class {};
+export const BaseElement = globalThis.HTMLElement ?? class {};
 
 export class D3Node extends withAttributes(attributed(BaseElement), nodeAttributes) {
   /** What the renderer needs to draw it, beyond surfaces. @internal */
@@ -114,6 +115,7 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
     if (bits & LOOK) {
       const flags = (values.hidden || values.style ? HIDDEN : 0) | (values.noCull ? NO_CULL : 0) | PICK_FLAGS[values.pickMode];
       store.setLook(row, colorOf(this, 'color'), values.opacity, flags);
+      store.mapping.setValue(row, (values as { value?: number | null }).value ?? null);
     }
     if (bits & STYLE) store.setStyle(row, this.ownStyle());
     if (bits & ACCESSIBLE_NAME) this.sceneHost!.setLabelled(this, !!values.label);
@@ -137,7 +139,10 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
       const value = this.parsed[name as 'clip'];
       if (!(dirties & STYLE)) continue;
       style ??= {};
-      if (kind.type === 'image') style[name] = pictureOf(this, name);
+      if ('resolve' in kind) {
+        const resolved = (kind as Resolved<unknown>).resolve(this, name);
+        if (resolved !== undefined) style[name] = resolved;
+      } else if (kind.type === 'image') style[name] = pictureOf(this, name);
       else style[name] = kind.type === 'color' ? colorOf(this, name) : value;
     }
     if (style?.clip) style.clip = { row: this.storeRow, planes: style.clip };

@@ -6,6 +6,7 @@ import { DEFAULT_STYLE } from '../../src/scene/style.js';
 import { boolean, fraction, keyword, type Kind, length, size2, size3, vector3 } from '../../src/values/kinds.js';
 import { withAttributes } from './attributes.js';
 import { colorOrNone } from './colors.js';
+import { dataAttributes } from './data-attributes.js';
 import { GEOMETRY } from './dirty.js';
 import { image } from './images.js';
 import { endLease } from './leases.js';
@@ -29,6 +30,7 @@ const surfaceAttributes = {
   edges: { kind: colorOrNone, dirties: STYLE, doc: 'Draws creases and silhouettes as lines of this colour.' },
   edgeWidth: { kind: length, initial: edgeWidth, dirties: STYLE, doc: 'The width of those lines.' },
   outline,
+  ...dataAttributes,
 };
 
 /** A node that takes the surface attributes, and passes them down. */

@@ -56,7 +56,7 @@ export class ModelController {
   /** What the page writes on the model or a part takes the place of the file's own value. */
   overrideMaterials(element: D3Model | D3Part): void {
     // A colour that names an undefined variable is not set.
-    let key = this.#host.store.ownFlags[element.storeRow] & COLORED ? 'color' : '';
+    let key = this.#host.store.ownFlags[element.storeRow] & COLORED || element.isSet('value') ? 'color' : '';
     for (const name of MATERIAL_ATTRIBUTES) if (element.isSet(name)) key = key ? `${key} ${name}` : name;
     this.instance.override(element.storeRow, key);
   }

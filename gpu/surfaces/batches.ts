@@ -25,6 +25,8 @@ export interface MeshBatch extends Batch {
   members?: Block;
   /** Differs whenever its draw does, from every other batch's too. */
   revision: number;
+  /** It has one row, which is drawn from the copy in its entry. */
+  lone: boolean;
 }
 
 /** Neighbouring batches with the same features, which are all large or all small. */
@@ -51,9 +53,9 @@ function roundedCorners(triangles: number): number {
 export const showsHalf = ({ geometry }: Mesh, features: number, { depthOnly }: SurfaceVariant): boolean =>
   geometry === box() && !depthOnly && !(features & (DOUBLE_SIDED | CLIPPED));
 
-export function fetchOf({ mesh, features, rows }: MeshBatch, variant: SurfaceVariant): Fetch {
+export function fetchOf({ mesh, features, lone }: MeshBatch, variant: SurfaceVariant): Fetch {
   if (!mesh) return 'mixed';
-  if (rows.length === 1) return 'lone';
+  if (lone) return 'lone';
   return showsHalf(mesh, features, variant) ? 'facing' : 'repeated';
 }
 
@@ -61,7 +63,7 @@ export const drawUsage = (): number => GPUBufferUsage.STORAGE | GPUBufferUsage.U
 
 const batchFor = memoize(
   (mesh: Mesh | undefined, page: Page, textures: TextureSet | undefined, features: number, corners: number): MeshBatch => {
-    return { mesh, page, textures, features, corners, rows: [], index: 0, members: undefined, revision: 0 };
+    return { mesh, page, textures, features, corners, rows: [], index: 0, members: undefined, revision: 0, lone: false };
   },
 );
 
@@ -124,12 +126,22 @@ export class MeshBatches extends Subsystem {
     this.table.reserve(this.slots.end * BATCH_WORDS);
     for (const batch of this.#stale) {
       this.#writeEntry(batch);
+      this.#noteLone(batch);
       if (batch.rows.length) continue;
       this.members.free(batch.members!);
       this.slots.free(batch.index);
       batch.members = undefined;
     }
     this.#stale.clear();
+  }
+
+  /** The GPU recolours a row that has a `value`, and would miss a copy of it. */
+  #noteLone(batch: MeshBatch): void {
+    const lone = batch.rows.length === 1 && this.scene.store.mapping.valueOfRow(batch.rows[0]) === undefined;
+    if (lone === batch.lone) return;
+    batch.lone = lone;
+    batch.revision = ++this.#revision;
+    this.#sections = undefined;
   }
 
   #writeEntry({ mesh, corners, members, index, rows }: MeshBatch): void {

@@ -1,5 +1,7 @@
 import type { Corners } from '../camera/fit.js';
 import type { View } from '../camera/view.js';
+import type { Colormap } from '../data/colormap.js';
+import type { Values } from '../data/values.js';
 import type { Bounds, Vec3 } from '../math/types.js';
 import type { Cast, Region } from '../picking/cast.js';
 import type { Store } from './store.js';
@@ -41,6 +43,10 @@ export interface Content extends Partial<Pickable & Fittable> {
   /** Some of its own colours have alpha. */
   readonly translucent?: boolean;
   readonly triangles?: number;
+  /** It has a number for each vertex, point or copy, which its painter colours with `mappedColor`. New numbers are a new object. */
+  readonly values?: Values;
+  /** Where that depends on the row's colormap, as its gaps do: the content to show in its place, which has this method too. */
+  under?(colormap: Colormap | null): Content;
 }
 
 /** Content that paints other rows' surfaces, as a decal does. It has no bounds, and `raycast` is called with `cast.surface` set. */

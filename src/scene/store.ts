@@ -1,5 +1,6 @@
 // One scene's data: a row for each node. Writers set a row's own values; `update` derives the rest.
 // The arrays are replaced as the store grows, so hold none across `add`.
+import { Mapping } from '../data/mapping.js';
 import { Instancing } from '../instances/instancing.js';
 import { Repeated } from '../instances/repeated.js';
 import { AFFINE, determinant, IDENTITY, multiply } from '../math/affine.js';
@@ -63,6 +64,7 @@ export class Store extends Tree {
   readonly clamped = new Set<number>();
   readonly clamping = new Clamping(this);
   readonly instancing = new Instancing(this);
+  readonly mapping = new Mapping(this);
   /** Rises whenever `update` changes anything. */
   version = 0;
   /** Rises whenever rows are added or moved, and `documentOrder` may differ. */
@@ -128,6 +130,7 @@ export class Store extends Tree {
     this.style[row] = DEFAULT_STYLE;
     this.clamped.delete(row);
     this.instancing.set(row, null);
+    this.mapping.setValue(row, null);
     this.touch(row, EVERYTHING);
     this.free(row);
   }
@@ -146,11 +149,13 @@ export class Store extends Tree {
 
   setStyle(row: number, style: Partial<Style> | undefined): void {
     this.#ownStyle[row] = style;
+    if (style?.colormap) this.mapping.active = true;
     this.touch(row, STYLE);
   }
 
   setContent(row: number, content: Content | undefined): void {
     this.content[row] = content;
+    if (content?.values) this.mapping.active = true;
     this.touch(row, CONTENT);
   }
 
@@ -173,7 +178,7 @@ export class Store extends Tree {
     this.#watchers = this.#watchers.filter((watcher) => watcher !== changes);
   }
 
-  /** Derives the changed rows, each through these stages: transform, clamping, inheritance, instancing and bounding box. */
+  /** Derives the changed rows, each through these stages: transform, clamping, inheritance, instancing, mapping and bounding box. */
   update(): void {
     const { parent } = this;
     const pending = this.#pending;
@@ -189,6 +194,7 @@ export class Store extends Tree {
     this.version++;
     // Rows that stand on a terrain which has just changed need a second round.
     this.clamping.touchAffected();
+    if (this.mapping.active) this.mapping.settle();
     this.update();
   }
 
@@ -216,7 +222,10 @@ export class Store extends Tree {
     }
     // To a watcher, being hidden or shown is losing or gaining content.
     let changed = (this.flags[row] & HIDDEN) === wasHidden ? bits : bits | CONTENT;
+    const { mapping } = this;
+    if (mapping.active) changed |= mapping.reshape(row);
     changed |= this.instancing.apply(row);
+    if (mapping.active) changed |= mapping.apply(row, changed, !!(this.ownFlags[row] & COLORED));
     if (changed & (TRANSFORM | CONTENT)) {
       this.clamping.noteChange(row);
       this.#measure(row);
@@ -243,6 +252,8 @@ export class Store extends Tree {
   }
 
   colorOf(row: number): number {
+    const mapped = this.mapping.active ? this.mapping.colorOf(row) : undefined;
+    if (mapped !== undefined) return mapped;
     const content = this.content[row];
     return (content?.ownColorOnly ? this.ownFlags : this.flags)[row] & COLORED
       ? this.#color[row]

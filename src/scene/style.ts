@@ -1,3 +1,4 @@
+import type { Colormap } from '../data/colormap.js';
 import type { Vec2 } from '../math/types.js';
 import { BLACK } from '../values/color.js';
 import type { Length } from '../values/kinds.js';
@@ -18,6 +19,7 @@ export const DEFAULT_STYLE = {
   edges: null as number | null,
   edgeWidth: '1.5px' as Length,
   outline: null as number | null,
+  colormap: null as Colormap | null,
   material: null as SurfaceMaterial | null,
   /** The nearest cut at or above the row. */
   clip: null as Cut | null,

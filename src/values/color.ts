@@ -25,6 +25,12 @@ export const unpackColor = (color: number): Vec4 => [
   alphaOf(color),
 ];
 
+/** As d3 writes colours. */
+export function cssOfColor(color: number): string {
+  const parts = [0, 8, 16].map((shift) => (color >>> shift) & 255).join(', ');
+  return alphaOf(color) < 1 ? `rgba(${parts}, ${+alphaOf(color).toFixed(3)})` : `rgb(${parts})`;
+}
+
 export function premultiplied(color: number, opacity = 1): number[] {
   const [r, g, b, a] = unpackColor(color);
   return [r, g, b, 1].map((part) => part * a * opacity);

@@ -2,6 +2,7 @@
 const POWERS_OF_TEN = Array.from({ length: 16 }, (_, exponent) => 10 ** exponent);
 const NUMBER_WITH_UNIT = /^([+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?)(deg|°|rad|turn)?$/i;
 const DEGREES_PER: Record<string, number> = { deg: 1, '°': 1, rad: 180 / Math.PI, turn: 360 };
+const GAP = /^(nan|null)$/i;
 const WIDE_SEPARATOR = /[\s\u200b，]/;
 
 /** White space, commas, semicolons and brackets. */
@@ -16,7 +17,7 @@ function readToken(token: string, angles: boolean): number {
   return Number(match[1]) * (match[2] ? DEGREES_PER[match[2].toLowerCase()] : 1);
 }
 
-function scan(text: string, out: number[], angles: boolean, most: number): boolean {
+function scan(text: string, out: number[], angles: boolean, most: number, gaps: boolean): boolean {
   const { length } = text;
   for (let at = 0; at < length && out.length <= most; at++) {
     let code = text.charCodeAt(at);
@@ -43,7 +44,7 @@ function scan(text: string, out: number[], angles: boolean, most: number): boole
         : plain
           ? +text.slice(start, at)
           : readToken(text.slice(start, at), angles);
-    if (!Number.isFinite(value)) return false;
+    if (!Number.isFinite(value) && !(gaps && GAP.test(text.slice(start, at)))) return false;
     out.push(value);
   }
   return true;
@@ -63,26 +64,32 @@ export interface ListRules {
   readonly stride?: number;
   /** Reading stops once the list is longer than this. */
   readonly most?: number;
+  /** NaN, null and undefined are read as NaN. Among inner arrays of several numbers, one stands for `stride` of them. */
+  readonly gaps?: boolean;
 }
 
 const MAX_DEPTH = 4;
 
+const isGap = (value: unknown): boolean => value == null || value !== value;
+
 function gather(value: unknown, out: number[], rules: ListRules, depth: number): boolean {
-  const { angles = false, stride = 1, most = Infinity } = rules;
-  if (typeof value === 'string') return scan(value, out, angles, most);
+  const { angles = false, stride = 1, most = Infinity, gaps = false } = rules;
+  if (typeof value === 'string') return scan(value, out, angles, most, gaps);
+  if (gaps && isGap(value)) return out.push(NaN) > 0;
   if (typeof value === 'number') return Number.isFinite(value) && out.push(value) > 0;
   if (!isList(value) || depth > MAX_DEPTH) return false;
   const before = out.length;
+  const gapSize = gaps && stride > 1 && Array.isArray(value) && isList(value.find((item) => !isGap(item))) ? stride : 1;
   for (let index = 0; index < value.length && out.length <= most; index++) {
     const item = value[index];
     if (typeof item === 'number' && item - item === 0) out.push(item);
+    else if (gaps && isGap(item)) for (let part = 0; part < gapSize; part++) out.push(NaN);
     else if (!gather(item, out, rules, depth + 1)) return false;
   }
   return depth === 0 || out.length > most || (out.length - before) % stride === 0;
 }
 
-/** A new flat array, or undefined if anything in `value` is not a finite number. */
-export function readNumbers(value: unknown, rules: ListRules = {}): number[] | undefined {
-  const numbers: number[] = [];
+/** A new flat array, or undefined if anything in `value` is not a finite number. `numbers` is then left with those before it. */
+export function readNumbers(value: unknown, rules: ListRules = {}, numbers: number[] = []): number[] | undefined {
   return gather(value, numbers, rules, 0) ? numbers : undefined;
 }

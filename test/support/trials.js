@@ -11,6 +11,7 @@ export const declaredOn = (tag) => Object.values(customElements.get(tag).declara
 
 export const CAMERA = '<d3-camera position="2 3 5" target="0 0 0"></d3-camera>';
 const BOX = '<d3-box></d3-box>';
+const VALUED = '<d3-box value="4" colormap="#subject"></d3-box>';
 const FLOOR = '<d3-plane position="0 -0.8 0" size="6"></d3-plane>';
 const SUN = `${FLOOR}<d3-light direction="1 -2 1" shadow></d3-light>`;
 const SCREEN = '<d3-box position="1 1.5 2.5" size="0.5"></d3-box>';
@@ -51,6 +52,8 @@ const COMMON = {
   edges: ['black'],
   'edge-width': ['4px', { edges: 'navy' }],
   outline: ['blue'],
+  colormap: ['turbo', { value: '1' }],
+  value: ['1'],
   size: ['1.2'],
   origin: ['bottom'],
   src: [OPAQUE_IMAGE],
@@ -122,6 +125,15 @@ const OWN = {
     shadow: [''],
   },
   'd3-line': { points: ['-1 0 0, 1 0 0, 0 1 0'], topology: ['loop'], width: ['0.2'], colors: ['red lime blue'] },
+  'd3-colormap': {
+    scheme: ['reds'],
+    colors: ['red blue'],
+    domain: ['0 20'],
+    type: ['log', { domain: '1 100' }],
+    steps: ['2'],
+    unknown: ['red', {}, '<d3-sphere size="2" value="NaN" colormap="#subject"></d3-sphere>'],
+    label: ['°C'],
+  },
   'd3-plane': { size: ['1 2'] },
   'd3-extrude': { height: ['0.4'] },
   'd3-instances': { positions: ['0 0 0, 1 1 0'], rotations: ['0 30 0, 30 0 0'], scales: ['1.5 0.5'], colors: ['blue gold'] },
@@ -213,6 +225,6 @@ export function sceneWith(tag, others = {}, beside = '') {
   if (tag === 'd3-scene') return inScene(CAMERA + BOX + beside, { ...others, id: 'subject' });
   const subject = markupOf(tag, { ...BASES[tag], ...others, id: 'subject' });
   if (tag === 'd3-camera') return inScene(beside + subject + BOX);
-  const lit = { 'd3-light': FLOOR + BOX, 'd3-decal': FLOOR }[tag] ?? '';
+  const lit = { 'd3-light': FLOOR + BOX, 'd3-decal': FLOOR, 'd3-colormap': VALUED }[tag] ?? '';
   return inScene(CAMERA + lit + beside + (tag === 'd3-part' ? markupOf('d3-model', { text: subject }) : subject));
 }

@@ -1,0 +1,58 @@
+// The attributes through which numbers give colours.
+import type { Colormap } from '../../src/data/colormap.js';
+import { SCHEMES } from '../../src/data/schemes.js';
+import { LOOK, STYLE } from '../../src/scene/changes.js';
+import { datum } from '../../src/values/data-lists.js';
+import { valueOf } from './attributes.js';
+import type { LeaseHolder } from './leases.js';
+import { reference, referenced, reportReference, type Resolved, tagged, targetOf } from './references.js';
+
+export const EXPECTED_SCHEME = 'a scheme of d3-scale-chromatic, such as viridis, RdYlBu or category10';
+
+/** A scheme's own name. Its case is free, and it may keep the prefix that d3 exports it with. */
+export function readScheme(value: unknown): string | undefined {
+  const name =
+    typeof value === 'string'
+      ? value
+          .trim()
+          .toLowerCase()
+          .replace(/^(interpolate|scheme)/, '')
+      : '';
+  return SCHEMES.has(name) ? name : undefined;
+}
+
+export const COLORMAP_ELEMENT = tagged<{ readonly colormap: Colormap }>('d3-colormap');
+
+/** A bare word may be an id whose element is still to come, so it counts as a mistake only once the page has been parsed. */
+function reportUnknown(holder: LeaseHolder, name: string): void {
+  const target = targetOf(holder, name)!;
+  const check = (): void => {
+    target.reread();
+    if (target.element || holder.leases?.[name]?.resource !== target) return;
+    reportReference(holder, name, target, `expected the id of a <d3-colormap>, or ${EXPECTED_SCHEME}`);
+  };
+  if (document.readyState === 'loading') document.addEventListener('DOMContentLoaded', check, { once: true });
+  else setTimeout(check);
+}
+
+/** The colormap that an attribute names by its element or else by its scheme, if any. */
+export function colormapOf(holder: LeaseHolder, name: string): Colormap | undefined {
+  const written = valueOf<string | Element>(holder, name);
+  const scheme = readScheme(written);
+  const element = targetOf(holder, name)?.element;
+  if (scheme && !(element && COLORMAP_ELEMENT.is(element))) return holder.sceneHost!.store.mapping.named(scheme);
+  if (!element && typeof written === 'string' && written[0] !== '#') reportUnknown(holder, name);
+  return referenced(holder, name, COLORMAP_ELEMENT)?.colormap;
+}
+
+const colormapKind: Resolved<string | Element> = {
+  ...reference,
+  expected: "the id of a <d3-colormap>, or a scheme's name",
+  resolve: colormapOf,
+};
+
+/** Surfaces, lines and points all take these. */
+export const dataAttributes = {
+  colormap: { kind: colormapKind, dirties: STYLE, doc: 'Turns values into colours, here and below. Default: `viridis`.' },
+  value: { kind: datum, dirties: LOOK, doc: 'A number that gives its colour through `colormap`, in place of `color`.' },
+};
