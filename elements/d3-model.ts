@@ -1,14 +1,20 @@
+import type { PartTree } from '../src/models/parts.js';
 import { LOOK, STYLE } from '../src/scene/changes.js';
 import { boolean, length, nonNegative, text } from '../src/values/kinds.js';
 import { announce, reportError } from './core/announce.js';
 import { define, withAttributes } from './core/attributes.js';
 import { POSE, SOURCE } from './core/dirty.js';
 import { lease } from './core/leases.js';
+import type { D3Node } from './core/node.js';
 import { D3Surface } from './core/shape.js';
 import { SIMULATED_DOM } from './core/simulated-dom.js';
 import type { D3Part } from './d3-part.js';
 import type { ModelController } from './models/controller.js';
-import { loadModel, modelSource } from './models/load.js';
+import { loadModel, type ModelLoad, modelSource } from './models/load.js';
+import type { LoadedAsset } from './models/open.js';
+
+// So that a bundle of this tag alone can add a format.
+export { defineFormat } from './models/formats.js';
 
 const attributes = {
   src: {
@@ -16,6 +22,8 @@ const attributes = {
     dirties: SOURCE,
     doc: 'A glTF, GLB, STL, OBJ or PLY: a URL, or as a property a `File`, or a list of its files.',
   },
+  variant: { kind: text, dirties: SOURCE, doc: "One of its `variants`, whose materials replace the file's own." },
+  noLights: { kind: boolean, initial: false, dirties: SOURCE, doc: "Leaves out the file's lights." },
   animation: { kind: text, dirties: POSE, doc: 'The name of a clip, which plays in a loop.' },
   paused: { kind: boolean, initial: false, dirties: POSE, doc: 'Holds the clip still.' },
   currentTime: {
@@ -38,16 +46,43 @@ export class D3Model extends withAttributes(D3Surface, attributes) {
   /** The `id` of the load whose end it has announced. */
   #announced = 0;
 
+  get #asset(): LoadedAsset | undefined {
+    this.sceneHost?.flush();
+    return this.controller?.asset;
+  }
+
   /** The names of its nodes, each different; empty until it has loaded. @public */
   get parts(): readonly string[] {
+    return this.#asset?.parts.names ?? [];
+  }
+
+  /** Its named nodes as `{ name, id, type, children }`, from the root; null until it has loaded. @public */
+  get tree(): PartTree | null {
+    const asset = this.#asset;
+    return asset && this.#announced ? asset.parts.tree : null;
+  }
+
+  /** The names of its sets of materials. @public */
+  get variants(): readonly string[] {
+    return this.#asset?.variants ?? [];
+  }
+
+  /** What its file uses and is drawn without, such as the names of glTF extensions. @public */
+  get ignored(): readonly string[] {
+    return this.#asset?.ignored ?? [];
+  }
+
+  /** Resolves, once it has loaded, to what the file says of the node with that name or id: plain JSON, and `{}` if nothing. @public */
+  async propertiesOf(name: string): Promise<Record<string, unknown>> {
     this.sceneHost?.flush();
-    return this.controller?.asset.parts ?? [];
+    const asset = await (this.leases?.src?.resource as ModelLoad | undefined)?.result;
+    if (!asset) throw new Error('propertiesOf(): no model has loaded');
+    return asset.propertiesOf(name);
   }
 
   /** The names of its clips. @public */
   get animations(): readonly string[] {
-    this.sceneHost?.flush();
-    return this.controller?.asset.clips.map((clip) => clip.name) ?? [];
+    return this.#asset?.clips.map((clip) => clip.name) ?? [];
   }
 
   /** Plays the clip that `animation` names, or else the first. @public */
@@ -82,8 +117,8 @@ export class D3Model extends withAttributes(D3Surface, attributes) {
   }
 
   /** @internal */
-  override partAt(row: number): { name: string | null } {
-    return { name: this.controller?.instance.partAt(row) ?? null };
+  override partAt(row: number): { name: string | null; element?: D3Node } {
+    return this.controller?.partAt(row, this) ?? { name: null };
   }
 
   #destroyController(): void {
@@ -96,9 +131,9 @@ export class D3Model extends withAttributes(D3Surface, attributes) {
     const load = src && !SIMULATED_DOM ? lease(this, 'src', src, () => loadModel(src)).resource : undefined;
     if (load?.asset !== this.controller?.asset) this.#destroyController();
     if (load?.id !== this.#announced) this.#announced = 0;
-    if (!load || load.loading) return;
-    this.controller ??= load.asset?.createController(this);
-    if (this.#announced) return;
+    this.controller ??= load?.asset?.createController(this);
+    this.controller?.sync();
+    if (!load || load.loading || this.#announced) return;
     this.#announced = load.id;
     for (const problem of load.problems) reportError(this, problem);
     if (load.asset) announce(this, 'd3-load');

@@ -9,7 +9,10 @@ import { hides, unwatchWrapper, watchWrapper } from './core/wrappers.js';
 import './d3-model.js';
 import type { D3Model } from './d3-model.js';
 
-const attributes = { name: { kind: text, doc: "One of the model's `parts`." } };
+const attributes = {
+  name: { kind: text, doc: "One of the model's `parts`, or a node's `id`." },
+  type: { kind: text, doc: 'With no `name`, it stands for every node of this type.' },
+};
 
 /** One node of the `<d3-model>` around it. It recolours, hides or moves that node and gets its events. Its children follow the node. */
 export class D3Part extends withAttributes(D3Surface, attributes) {
@@ -18,6 +21,13 @@ export class D3Part extends withAttributes(D3Surface, attributes) {
   #wrappers: Element[] = [];
   readonly #wrapperChanged = (): void => this.invalidate(LOOK);
   #model?: D3Model = undefined;
+  /** With `type`: a row at each node of that type, which mirrors its own. @internal */
+  mirrorRows?: number[] = undefined;
+
+  /** @internal */
+  override get storeRows(): number[] {
+    return [this.storeRow, ...(this.mirrorRows ?? [])];
+  }
 
   /** @internal */
   override placeItself(above: D3Node | undefined, wrappers: Element[] = []): void {
@@ -40,6 +50,7 @@ export class D3Part extends withAttributes(D3Surface, attributes) {
       (this.#model.partElements ??= new Set()).add(this);
       this.#model.controller?.attach(this);
     }
+    if (this.mirrorRows) this.#model!.controller!.typedParts!.mirror(this);
     if (bits & (LOOK | STYLE)) this.#model?.controller?.overrideMaterials(this);
     // It may be a joint of a skin.
     if (bits & TRANSFORM && this.#model?.controller?.instance.skinned) this.#model.invalidate(POSE);
@@ -54,8 +65,8 @@ export class D3Part extends withAttributes(D3Surface, attributes) {
   }
 
   /** @internal */
-  override partAt(row: number): { name: string | null } {
-    return this.#model?.partAt(row) ?? { name: null };
+  override partAt(row: number): { name: string | null; element?: D3Node } {
+    return this.#model?.controller?.partAt(row, this) ?? { name: null };
   }
 
   #detach(): void {

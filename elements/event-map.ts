@@ -6,8 +6,8 @@ export interface D3EventMap {
   'd3-error': CustomEvent<{ message: string }>;
   /** On an element whose image or model has loaded. */
   'd3-load': CustomEvent<null>;
-  /** On a model while it downloads, with `detail.loaded` and `detail.total` in bytes. */
-  'd3-progress': CustomEvent<{ loaded: number; total: number }>;
+  /** On a model while it downloads, with `detail.loaded` and `detail.total` in bytes; then `detail.read` may go from 0 to 1. */
+  'd3-progress': CustomEvent<{ loaded: number; total: number; read?: number }>;
   /** On the scene after each frame, with the stats as `detail`. */
   'd3-render': CustomEvent<Stats>;
   /** On the scene when what is under the pointer changes, with `detail.oldShape` and `detail.newShape`. */

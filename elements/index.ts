@@ -31,5 +31,7 @@ export type { SavedView } from '../src/camera/saved-view.js';
 export type { MeshFields } from './core/mesh-fields.js';
 export { D3Node } from './core/node.js';
 export { D3Shape } from './core/shape.js';
+export { defineFormat, type Format, type FormatContext, type FormatNode, type FormatResult } from './models/formats.js';
+export type { PartTree } from '../src/models/parts.js';
 export type { Hit } from './events/hits.js';
 export type { Stats } from './scene/stats.js';

@@ -22,7 +22,7 @@ export function reachOfTargets(camera: D3Node, given: unknown): Reach {
   const host = camera.sceneHost;
   const rowsIn = (element: Element): number[] =>
     host && (element as D3Node).sceneHost === host && 'storeRow' in element
-      ? [(element as D3Node).storeRow]
+      ? (element as D3Node).storeRows
       : [...element.children, ...(element === host?.scene ? [] : (element.shadowRoot?.children ?? []))].flatMap(rowsIn);
   const rows = elementsOf(camera, given).flatMap((element) => {
     const found = Object(element).nodeType === Node.ELEMENT_NODE ? rowsIn(element as Element) : [];

@@ -7,7 +7,7 @@ export const GEOMETRY = 1 << 4;
 export const POINT_COLORS = 1 << 5;
 export const INSTANCE_LISTS = 1 << 6;
 export const TEXT_LAYOUT = 1 << 7;
-/** Which file a model shows. */
+/** Which file a model shows, in which variant, and whether with its lights. */
 export const SOURCE = 1 << 8;
 /** A model's clip, and the time in it. */
 export const POSE = 1 << 9;

@@ -2,7 +2,7 @@
 import type { Geometry } from '../../src/geometry/geometry.js';
 import { meshGeometry, type MeshLists } from '../../src/geometry/mesh.js';
 import { messageOf } from '../../src/message.js';
-import { numberList } from '../../src/values/kinds.js';
+import { type Kind, numberList } from '../../src/values/kinds.js';
 import { quote, reportError } from './announce.js';
 import { colorList } from './color-lists.js';
 import { resolveColors } from './colors.js';
@@ -35,18 +35,28 @@ export const MESH_KINDS = {
 /** Shapes that return the same object in one task share one geometry. */
 const builtThisTask = new Map<MeshFields, Geometry>();
 
-function build(shape: LeaseHolder, fields: MeshFields): Geometry {
+/** Reads a value that a page's code gave. `subject` starts the error, as in "geometry() gave positions". */
+export function readField<T>(kind: Kind<T>, value: unknown, subject: string): T {
+  try {
+    const read = kind.read(value);
+    if (read) return read;
+    throw new Error(`expected ${kind.expected}`);
+  } catch (error) {
+    throw new Error(`${subject}=${quote(value)}: ${messageOf(error)}`, { cause: error });
+  }
+}
+
+export function readMeshFields(fields: MeshFields, subject: string): Record<string, unknown> {
   const lists: Record<string, unknown> = {};
   for (const [name, kind] of Object.entries(MESH_KINDS)) {
     const value = fields[name as keyof MeshFields];
-    if (value == null && name !== 'positions') continue;
-    try {
-      lists[name] = kind.read(value);
-      if (!lists[name]) throw new Error(`expected ${kind.expected}`);
-    } catch (error) {
-      throw new Error(`geometry() gave ${name}=${quote(value)}: ${messageOf(error)}`, { cause: error });
-    }
+    if (value != null || name === 'positions') lists[name] = readField<unknown>(kind, value, `${subject} ${name}`);
   }
+  return lists;
+}
+
+function build(shape: LeaseHolder, fields: MeshFields): Geometry {
+  const lists = readMeshFields(fields, 'geometry() gave');
   if (Array.isArray(lists.colors)) lists.colors = resolveColors(shape, 'geometry', lists.colors, GEOMETRY);
   const geometry = meshGeometry(lists as unknown as MeshLists, (problem) => reportError(shape, problem));
   // Each shape must follow live colours for itself.

@@ -154,6 +154,11 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
   /** A node that has this links its own row into the tree. It is told what is above it in the DOM whenever that changes. @internal */
   placeItself?(above: D3Node | undefined, wrappers?: Element[]): void;
 
+  /** The rows whose subtrees it stands for. @internal */
+  get storeRows(): number[] {
+    return [this.storeRow];
+  }
+
   /** Sets what its row shows. @internal */
   show(content: Content | undefined): void {
     this.sceneHost?.store.setContent(this.storeRow, content);
@@ -218,13 +223,13 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
   getBounds({ local = false } = {}): Bounds | null {
     this.sceneHost?.flush();
     const inverse = local ? this.#inverseAffine : undefined;
-    return this.sceneHost && inverse !== null ? boundsOfReach(this.sceneHost.store.reach([this.storeRow]), inverse) : null;
+    return this.sceneHost && inverse !== null ? boundsOfReach(this.sceneHost.store.reach(this.storeRows), inverse) : null;
   }
 
   /** Whether the box of anything in its subtree touches the camera's view. @public */
   get inView(): boolean {
     const view = this.sceneHost?.view();
     const store = this.sceneHost?.store;
-    return !!store && store.subtrees([this.storeRow]).some(viewTest(store, view!));
+    return !!store && store.subtrees(this.storeRows).some(viewTest(store, view!));
   }
 }

@@ -27,7 +27,7 @@ export class Highlighter {
     const shapes = [highlight === 'none' ? null : hover.shape, keyboard.focused];
     if (!shapes[0] && !shapes[1] && !this.#key) return;
     const store = host.flush();
-    const [hovered, focused] = shapes.map((shape) => (shape ? [shape.storeRow] : []));
+    const [hovered, focused] = shapes.map((shape) => shape?.storeRows ?? []);
     const count = hovered.length + focused.length;
     const color = count && (resolveColor(element, 'highlight', COLOR) ?? WHITE);
     const boxed = highlight === 'box' && hovered.length > 0;
@@ -44,7 +44,7 @@ export class Highlighter {
     const { store, outlinedRows } = this.input.host;
     const shape = this.input.keyboard.focused;
     const hasOutline = (row: number): unknown => store.shown(row)?.triangles || outlinedRows.has(row);
-    const bounds = shape && !store.subtrees([shape.storeRow]).some(hasOutline) && shape.getBounds();
+    const bounds = shape && !store.subtrees(shape.storeRows).some(hasOutline) && shape.getBounds();
     const corners = (bounds ? cornersOf(bounds) : [])
       .map((corner) => project(view, corner))
       .filter(({ depth }) => depth >= view.near);

@@ -64,7 +64,8 @@ export function pickHits(
   const method = all ? 'pickAll' : 'pick';
   const pixel: Vec2 | null = xOrRay && typeof xOrRay === 'object' ? null : [finite(method, 'x', xOrRay), finite(method, 'y', y)];
   const ray = pixel ? rayThrough(view, pixel[0], pixel[1]) : readRay(method, xOrRay as Ray);
-  const ignores = through?.sceneHost === host ? (row: number): boolean => host.store.isWithin(row, through.storeRow) : undefined;
+  const passed = through?.sceneHost === host ? through.storeRows : undefined;
+  const ignores = passed && ((row: number): boolean => passed.some((root) => host.store.isWithin(row, root)));
   return host.picker.cast(ray, view, pixel, all, ignores).map(({ row, point, normal, distance, faceIndex, uv, index }) => {
     const { element, part } = targetOf(host, row);
     return { element, point, normal, distance, faceIndex: faceIndex ?? null, uv: uv ?? null, index: index ?? null, part };

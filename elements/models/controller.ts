@@ -8,20 +8,27 @@ import type { SceneHost } from '../core/host.js';
 import type { D3Model } from '../d3-model.js';
 import type { D3Part } from '../d3-part.js';
 import type { LoadedAsset } from './open.js';
+import { TypedParts } from './typed-parts.js';
 
 /** The attributes that a file's materials also set, besides `color`. */
 const MATERIAL_ATTRIBUTES = ['roughness', 'metalness', 'unlit', 'doubleSided'];
 
+/** A page picks a variant from its error, and a part from `parts`. */
+const MAX_VARIANTS_LISTED = 40;
+
 const reducedMotion = matchMedia('(prefers-reduced-motion: reduce)');
 
-function oneOf(names: readonly string[], what: string): string {
-  const listed = names.slice(0, 8).map((name) => quote(name));
-  return names.length ? `expected one of ${listed.join(', ')}${names.length > 8 ? ', …' : ''}` : `the model has no ${what}`;
+export function oneOf(names: readonly string[], what: string, most = 8): string {
+  const listed = names.slice(0, most).map((name) => quote(name));
+  return names.length ? `expected one of ${listed.join(', ')}${names.length > most ? ', …' : ''}` : `the model has no ${what}`;
 }
 
 export class ModelController {
   readonly instance: ModelInstance;
+  typedParts?: TypedParts;
   readonly #host: SceneHost;
+  /** The `variant` that was last looked up. */
+  #variant?: string | null;
   /** The `animation` that was last looked up. */
   #animation?: string | null;
   #named?: Clip;
@@ -35,30 +42,62 @@ export class ModelController {
   ) {
     this.#host = model.sceneHost!;
     this.instance = new ModelInstance(this.#host.store, model.storeRow, asset);
+  }
+
+  /** Follows `variant` and `no-lights`. The first call also styles the rows, and attaches the parts. */
+  sync(): void {
+    const { model } = this;
+    const { variants } = this.asset;
+    const { variant, noLights } = model.parsed;
+    const first = this.#variant === undefined;
+    const index = variant ? variants.indexOf(variant.trim()) : -1;
+    if (variant && index < 0 && variant !== this.#variant)
+      reportError(model, `variant=${quote(variant)}: ${oneOf(variants, 'variants', MAX_VARIANTS_LISTED)}`);
+    this.#variant = variant;
+    this.instance.choose(index, !noLights);
+    if (!first) return;
     this.overrideMaterials(model);
     model.partElements?.forEach((part) => this.attach(part));
   }
 
   attach(part: D3Part): void {
-    const { name } = part.parsed;
-    const node = this.asset.nodeNamed.get(name?.trim() ?? '');
-    if (node === undefined) return reportError(part, `name=${quote(name ?? '')}: ${oneOf(this.asset.parts, 'named parts')}`);
-    this.instance.insert(part.storeRow, node);
+    const { name, type } = part.parsed;
+    const { parts } = this.asset;
+    if (type && !name) {
+      const nodes = parts.ofType(type);
+      if (!nodes.length) return reportError(part, `type=${quote(type)}: ${oneOf(parts.types, 'types')}`);
+      (this.typedParts ??= new TypedParts(this.instance)).attach(part, nodes);
+    } else {
+      const node = parts.find(name ?? '');
+      if (node === undefined) return reportError(part, `name=${quote(name ?? '')}: ${oneOf(parts.names, 'named parts')}`);
+      this.instance.insert(part.storeRow, node);
+    }
     this.overrideMaterials(part);
     this.model.invalidate(POSE);
   }
 
   detach(part: D3Part): void {
+    this.typedParts?.detach(part);
     this.instance.extract(part.storeRow);
     this.model.invalidate(POSE);
   }
 
+  /** For a hit on a row, whose nearest element is `owner`. */
+  partAt(row: number, owner: D3Model | D3Part): { name: string | null; element?: D3Part } {
+    return { name: this.instance.partAt(row), element: this.typedParts?.partBetween(row, owner.storeRow) };
+  }
+
   /** What the page writes on the model or a part takes the place of the file's own value. */
   overrideMaterials(element: D3Model | D3Part): void {
+    const key = this.overriddenBy(element);
+    for (const row of element.storeRows) this.instance.override(row, key);
+  }
+
+  protected overriddenBy(element: D3Model | D3Part): string {
     // A colour that names an undefined variable is not set.
     let key = this.#host.store.ownFlags[element.storeRow] & COLORED || element.isSet('value') ? 'color' : '';
     for (const name of MATERIAL_ATTRIBUTES) if (element.isSet(name)) key = key ? `${key} ${name}` : name;
-    this.instance.override(element.storeRow, key);
+    return key;
   }
 
   rewindForNewClip(): void {
@@ -104,6 +143,7 @@ export class ModelController {
 
   destroy(): void {
     this.#stop();
+    if (this.typedParts) this.model.partElements?.forEach((part) => this.typedParts!.detach(part));
     this.instance.destroy();
   }
 }

@@ -28,14 +28,17 @@ const importReaders = lazyImport('model readers', () => import('./open.js'));
 const loads = new Map<string | Blob, ModelLoad>();
 const keyOf = (source: ModelSource): string | Blob => (typeof source === 'string' ? source : source[0]);
 
-let started = 0;
+let ended = 0;
 
 export class ModelLoad extends SharedResource {
-  readonly id = ++started;
+  /** Stands for how it ended, so that each element announces that once. */
+  id = 0;
+  /** While it is loading: the part that has been read, if any. */
   asset?: LoadedAsset;
+  /** Settles when it ends, with no asset if it failed or was cancelled. */
+  result!: Promise<LoadedAsset | undefined>;
   /** Why there is no asset, or what it lacks. */
-  readonly problems: string[] = [];
-  override loading = true;
+  problems: string[] = [];
   /** The source as error messages name it. */
   name: string;
   readonly #cancel = new AbortController();
@@ -43,11 +46,21 @@ export class ModelLoad extends SharedResource {
   constructor(readonly source: ModelSource) {
     super();
     this.name = typeof source === 'string' ? source.replace(`${location.origin}/`, '/') : (source[0] as File).name;
-    importReaders(this.#cancel.signal)
+    this.start();
+  }
+
+  /** It is started again when a format is defined that may read it. If it fails in the same way, that is not announced twice. */
+  start(): void {
+    const before = `${this.problems}`;
+    this.problems = [];
+    this.loading = true;
+    this.changed();
+    this.result = importReaders(this.#cancel.signal)
       .then(({ open }) => open(this, this.#cancel.signal))
       .catch((error) => {
         this.report(messageOf(error));
-        this.finish();
+        this.finish(undefined, `${this.problems}` !== before);
+        return undefined;
       });
   }
 
@@ -55,10 +68,15 @@ export class ModelLoad extends SharedResource {
     this.problems.push(`src=${quote(this.name || 'Blob')}: ${problem}`);
   }
 
-  finish(asset?: LoadedAsset): void {
+  show(asset?: LoadedAsset): void {
     this.asset = asset;
-    this.loading = false;
     this.changed();
+  }
+
+  finish(asset?: LoadedAsset, isNews = true): void {
+    if (isNews) this.id = ++ended;
+    this.loading = false;
+    this.show(asset);
   }
 
   protected dispose(): void {

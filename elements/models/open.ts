@@ -6,87 +6,175 @@ import { skinFeature } from '../../gpu/skins/skins.js';
 import { preloadMesh } from '../../gpu/surfaces/preload.js';
 import { Surfaces } from '../../gpu/surfaces/surfaces.js';
 import { Geometry } from '../../src/geometry/geometry.js';
-import { createAsset, type Asset } from '../../src/models/asset.js';
-import { mainFile } from '../../src/models/chosen-files.js';
-import { openSource, type OnProgress } from '../../src/models/files.js';
+import { createAsset, type Asset, type Submesh } from '../../src/models/asset.js';
+import { type ModelFiles, openSource, type OnProgress } from '../../src/models/files.js';
 import { PointCloud } from '../../src/models/points.js';
-import { readModel } from '../../src/models/read.js';
-import type { ModelImage } from '../../src/models/types.js';
+import type { Model, ModelImage, Primitive } from '../../src/models/types.js';
 import type { Content } from '../../src/scene/content.js';
 import type { Picture } from '../../src/scene/picture.js';
 import { createSlices } from '../../src/slices.js';
-import { emit } from '../core/announce.js';
+import { emit, quote } from '../core/announce.js';
 import { decodePicture } from '../core/bitmap-picture.js';
 import type { D3Model } from '../d3-model.js';
 import type { D3Scene } from '../d3-scene.js';
 import type { FrameLoop } from '../scene/frame-loop.js';
-import { ModelController } from './controller.js';
+import { ModelController, oneOf } from './controller.js';
+import { formatListeners, formats } from './formats.js';
 import type { ModelLoad } from './load.js';
+import { PreviewController } from './preview.js';
+import { type Audience, chooseFile, readModel } from './read.js';
 
 const PROGRESS_MS = 50;
 
 export interface LoadedAsset extends Asset {
   createController(model: D3Model): ModelController;
+  propertiesOf(name: string): Promise<Record<string, unknown>>;
 }
 
 const usersOf = (load: ModelLoad): D3Model[] => [...load.leases].map((lease) => lease.element as D3Model);
 
-export async function open(load: ModelLoad, signal: AbortSignal): Promise<void> {
-  if (typeof load.source !== 'string') load.name = (mainFile(load.source) as File).name;
+function withController(asset: Asset, create: (model: D3Model, asset: LoadedAsset) => ModelController): LoadedAsset {
+  const loaded: LoadedAsset = {
+    ...asset,
+    createController(element) {
+      for (const feature of [pointFeature, skinFeature, lineFeature]) element.sceneHost!.features.add(feature);
+      return create(element, loaded);
+    },
+    async propertiesOf(name) {
+      const node = asset.parts.find(String(name));
+      if (node === undefined) throw new RangeError(`propertiesOf(${quote(name)}): ${oneOf(asset.parts.names, 'named parts')}`);
+      const { properties } = asset.nodes[node];
+      // A copy, since every element with this model shares the original.
+      return JSON.parse(JSON.stringify((typeof properties === 'function' ? await properties() : properties) ?? {}));
+    },
+  };
+  return loaded;
+}
+
+/** Tells a load's elements and scenes of the bytes that have come, and then of how much the reader has read. */
+function progressOf(load: ModelLoad): { onBytes: OnProgress; onRead: (fraction: number) => void } {
   let last = { time: -Infinity, loaded: -1, total: -1 };
-  const onProgress: OnProgress = (loaded, total, done) => {
-    const time = performance.now();
-    if (done ? loaded === last.loaded && total === last.total : time < last.time + PROGRESS_MS) return;
-    last = { time, loaded, total };
+  const isDue = (): boolean => performance.now() >= last.time + PROGRESS_MS;
+  const tell = (detail: { loaded: number; total: number; read?: number }): void => {
+    const { loaded, total, read = loaded / total } = detail;
+    last = { time: performance.now(), loaded, total };
     let lastScene: unknown;
     for (const model of usersOf(load)) {
       const scene = model.sceneHost?.scene as D3Scene | undefined;
       if (scene && scene !== lastScene) {
         // Decoding, and a download of unknown size, have no fraction to show.
-        scene.progress = loaded < total ? loaded / total : undefined;
+        scene.progress = read < 1 ? read : undefined;
         scene.requestUpdate();
       }
       lastScene = scene;
-      emit(model, 'd3-progress', { loaded, total });
+      emit(model, 'd3-progress', { ...detail });
     }
   };
-  const files = await openSource(load.source, onProgress, signal);
+  let lastRead: number | undefined;
+  return {
+    onBytes(loaded, total, done) {
+      if (done ? loaded !== last.loaded || total !== last.total : isDue()) tell({ loaded, total });
+    },
+    onRead(read) {
+      if (read === lastRead || !(isDue() || lastRead === undefined || read === 1)) return;
+      tell({ loaded: last.loaded, total: last.total, read: (lastRead = read) });
+    },
+  };
+}
 
+/** Starts a failed load again once there are more formats than it has asked. */
+function retryWithNewFormat(load: ModelLoad, asked: number, signal: AbortSignal): void {
+  const stop = (): void => void formatListeners.delete(retry);
+  const retry = (): void => {
+    if (load.loading || formats.length === asked || !formatListeners.delete(retry)) return;
+    signal.removeEventListener('abort', stop);
+    load.start();
+  };
+  formatListeners.add(retry);
+  signal.addEventListener('abort', stop);
+  // One may have been defined while the load was failing.
+  void load.result.then(retry);
+}
+
+export async function open(load: ModelLoad, signal: AbortSignal): Promise<LoadedAsset> {
+  const { source } = load;
+  const { onBytes, onRead } = progressOf(load);
+  /** How many formats it has asked; undefined while it downloads, since no format mends a failure then. */
+  let asked: number | undefined = formats.length;
+  try {
+    const chosen = typeof source === 'string' ? undefined : await chooseFile(source);
+    if (chosen) load.name = (chosen as File).name;
+    asked = undefined;
+    const files = await openSource(source, onBytes, signal, chosen);
+    asked = formats.length;
+    return await readAndShow(load, files, onRead, signal);
+  } catch (error) {
+    if (asked !== undefined && !signal.aborted) retryWithNewFormat(load, asked, signal);
+    throw error;
+  }
+}
+
+async function readAndShow(
+  load: ModelLoad,
+  files: ModelFiles,
+  progress: Audience['progress'],
+  signal: AbortSignal,
+): Promise<LoadedAsset> {
   const slices = createSlices(signal);
   const report = (problem: string): void => load.report(problem);
   // Without WebGPU the scene says so itself, and the model can still be measured.
   const gpu = acquireGpu().catch(() => undefined);
   const gpuFeatures = async (): Promise<string[]> => [...((await gpu)?.device.features ?? [])];
-  const model = await readModel(files, { open: files.open, slices, report, gpuFeatures });
+  const built = new Map<Primitive, Submesh[]>();
+
+  /** Sends an asset's meshes to the GPU in slices, and then has `change` put them in the scenes. */
+  const present = async ({ contents }: Asset, change: () => void): Promise<void> => {
+    await gpu;
+    const scenes = [...new Set(usersOf(load).map((user) => user.scene))];
+    const releases: (() => void)[] = [];
+    try {
+      for (const scene of scenes) if (scene) await upload(contents, scene.frameLoop, signal, releases);
+      await slices.yieldIfDue();
+      change();
+      for (const scene of scenes) {
+        scene?.sceneHost.flush();
+        await slices.yieldIfDue();
+        scene?.frameLoop.renderer?.sync();
+      }
+    } finally {
+      for (const release of releases) release();
+    }
+  };
+
+  const batches: Asset[] = [];
+  let preview: LoadedAsset | undefined;
+  const show = async (nodes: Model): Promise<void> => {
+    const batch = await createAsset(nodes, [], slices, built);
+    preview ??= withController(
+      await createAsset({ nodes: [], images: [], clips: [] }, [], slices),
+      (element, empty) => new PreviewController(element, empty, batches),
+    );
+    await present(batch, () => {
+      batches.push(batch);
+      load.show(preview);
+    });
+  };
+
+  const model = await readModel(files, { open: files.open, slices, report, gpuFeatures }, { progress, show });
   const pictureOf = async ({ name, data }: ModelImage): Promise<Picture | null> => {
     const leaveOut = () => report(`the texture "${name}" is left out: it is damaged, or is not an image that the browser reads`);
     return (data && (await decodePicture(data).catch(leaveOut))) ?? null;
   };
-  const asset = await createAsset(model, await Promise.all(model.images.map(pictureOf)), slices);
-
-  await gpu;
-  const scenes = [...new Set(usersOf(load).map((user) => user.scene))];
-  const releases: (() => void)[] = [];
-  try {
-    for (const scene of scenes) if (scene) await upload(asset.contents, scene.frameLoop, signal, releases);
-    const loaded: LoadedAsset = {
-      ...asset,
-      createController(element) {
-        for (const feature of [pointFeature, skinFeature, lineFeature]) element.sceneHost!.features.add(feature);
-        return new ModelController(element, loaded);
-      },
-    };
-    await slices.yieldIfDue();
-    load.finish(loaded);
-    for (const scene of scenes) {
-      scene?.sceneHost.flush();
-      await slices.yieldIfDue();
-      scene?.frameLoop.renderer?.sync();
-    }
-  } finally {
-    for (const release of releases) release();
-  }
+  const asset = await createAsset(model, await Promise.all(model.images.map(pictureOf)), slices, built);
+  const loaded = withController(asset, createController);
+  await present(asset, () => load.finish(loaded));
+  // A reader that keeps its context would keep these.
+  built.clear();
+  batches.length = 0;
+  return loaded;
 }
+
+const createController = (element: D3Model, asset: LoadedAsset): ModelController => new ModelController(element, asset);
 
 /** Holds contents on a scene's GPU until `releases` are called. If its device is lost meanwhile, the next frame sends them. */
 async function upload(contents: Content[], frameLoop: FrameLoop, signal: AbortSignal, releases: (() => void)[]): Promise<void> {

@@ -20,6 +20,8 @@ export interface Light extends Content {
   readonly outerAngle: number;
   readonly falloff: number;
   readonly shadow: boolean;
+  /** A model's light. It fades as glTF's do, and adds to the studio rig, where any other turns the rig off. */
+  readonly punctual?: boolean;
 }
 
 const CONE = { innerAngle: 11.25, outerAngle: 45, falloff: 1 };

@@ -2,7 +2,7 @@
 import { quat } from 'gl-matrix';
 import { cached } from '../math/arrays.js';
 import type { Asset } from './asset.js';
-import type { Channel, Clip, Pose } from './types.js';
+import type { Channel, Clip, Keyframes, Pose } from './types.js';
 
 export type LivePose = Record<keyof Pose, number[]>;
 
@@ -22,6 +22,18 @@ export function bindClip(clip: Clip, { nodes }: Asset): BoundClip {
     weights: [...weights],
   });
   return { clip, moved, targets: clip.channels.map(({ node, path }) => cached(moved, node, () => copyOf(nodes[node]))[path]) };
+}
+
+/** Sets a number, or a list of them, in JSON. The object that holds it must be there. */
+export function writeProperty(json: object, keys: readonly string[], value: readonly number[]): void {
+  const last = keys.at(-1)!;
+  let holder = json as Record<string, unknown>;
+  for (const key of keys.slice(0, -1)) {
+    if (!Object.hasOwn(holder, key) || !(holder[key] instanceof Object)) throw new Error(`there is no ${key}`);
+    holder = holder[key] as typeof holder;
+  }
+  if (last in holder && !Object.hasOwn(holder, last)) throw new Error(`there is no ${last}`);
+  holder[last] = value.length > 1 ? [...value] : value[0];
 }
 
 let lastKey = 0;
@@ -44,7 +56,8 @@ const from = new Float64Array(4);
 const to = new Float64Array(4);
 
 /** Writes the channel's value at `time` seconds into `out`. Before the first key and after the last, the value holds. */
-export function sample({ path, interpolation, times, values }: Channel, time: number, out: number[]): void {
+export function sample(channel: Keyframes & Partial<Channel>, time: number, out: number[]): void {
+  const { path, first = 0, interpolation, times, values } = channel;
   const cubic = interpolation === 'CUBICSPLINE';
   // A cubic key is a tangent in, a value and a tangent out.
   const stride = Math.floor(values.length / times.length);
@@ -65,8 +78,8 @@ export function sample({ path, interpolation, times, values }: Channel, time: nu
   } else {
     const ease = cubic ? t * t * (3 - 2 * t) : t;
     for (let i = 0; i < size; i++) {
-      out[i] = values[a + i] * (1 - ease) + values[b + i] * ease;
-      if (cubic) out[i] += span * t * (t - 1) * ((t - 1) * values[a + size + i] + t * values[b - size + i]);
+      out[first + i] = values[a + i] * (1 - ease) + values[b + i] * ease;
+      if (cubic) out[first + i] += span * t * (t - 1) * ((t - 1) * values[a + size + i] + t * values[b - size + i]);
     }
   }
   if (path === 'rotation' && cubic) quat.normalize(out as quat, out as quat);

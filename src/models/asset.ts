@@ -11,6 +11,7 @@ import type { Picture } from '../scene/picture.js';
 import type { Style } from '../scene/style.js';
 import type { Slices } from '../slices.js';
 import { WHITE } from '../values/color.js';
+import { Parts } from './parts.js';
 import { PointCloud } from './points.js';
 import { split } from './split.js';
 import type { Clip, Material, Model, ModelNode, Primitive } from './types.js';
@@ -25,15 +26,16 @@ export interface AssetNode extends Omit<ModelNode, 'primitives'> {
   readonly submeshes: readonly Submesh[];
   /** One past its last descendant. */
   end: number;
-  /** It or a descendant has submeshes. */
-  hasMeshes: boolean;
+  /** It or a descendant has submeshes or a light. */
+  hasContent: boolean;
 }
 
 export interface Asset {
   readonly nodes: readonly AssetNode[];
   readonly clips: readonly Clip[];
-  readonly parts: readonly string[];
-  readonly nodeNamed: ReadonlyMap<string, number>;
+  readonly parts: Parts;
+  readonly variants: readonly string[];
+  readonly ignored: readonly string[];
   readonly contents: Content[];
   /** The material's style, less the fields that the page has set, which are listed with spaces between. */
   styleOf(material: Material, overridden: string): Partial<Style>;
@@ -81,17 +83,27 @@ const isUnmoved = ({ matrix, translation, rotation, scale }: ModelNode): boolean
     ? matrix.every((part, at) => part === (at % 5 ? 0 : 1))
     : `${translation} ${rotation} ${scale}` === '0,0,0 0,0,0,1 1,1,1';
 
-export async function createAsset(model: Model, pictures: (Picture | null)[], slices: Slices): Promise<Asset> {
+/** `built` has the submeshes of a model's earlier assets, as it was being read, so that they are made and sent to the GPU once. */
+export async function createAsset(
+  model: Model,
+  pictures: (Picture | null)[],
+  slices: Slices,
+  built = new Map<Primitive, Submesh[]>(),
+): Promise<Asset> {
   const uses = new Map<Primitive, number>();
   for (const { primitives, instances } of model.nodes) {
     for (const primitive of primitives) uses.set(primitive, (uses.get(primitive) ?? 0) + (instances?.count ?? 1));
   }
   const submeshesOf = new Map<Primitive, Submesh[]>();
   for (const [whole, count] of uses) {
-    const submeshes: Submesh[] = [];
-    for (const primitive of await split(whole, slices)) {
-      await slices.yieldIfDue();
-      submeshes.push({ primitive, content: contentOf(primitive, count >= OWN_DRAW_USES) });
+    const common = count >= OWN_DRAW_USES;
+    let submeshes = built.get(whole);
+    if (!submeshes || common) {
+      built.set(whole, (submeshes = []));
+      for (const primitive of await split(whole, slices)) {
+        await slices.yieldIfDue();
+        submeshes.push({ primitive, content: contentOf(primitive, common) });
+      }
     }
     submeshesOf.set(whole, submeshes);
   }
@@ -113,24 +125,23 @@ export async function createAsset(model: Model, pictures: (Picture | null)[], sl
     for (const piece of pieces) piece.solidBounds = bounds;
   }
 
-  const [partName, clipName] = [uniqueNames(), uniqueNames()];
+  const [partName, clipName, variantName] = [uniqueNames(), uniqueNames(), uniqueNames()];
   const nodes: AssetNode[] = [];
-  const nodeNamed = new Map<string, number>();
   await slices.each(model.nodes.length, (from, to) => {
     for (const { primitives, ...node } of model.nodes.slice(from, to)) {
       const name = partName(node.name);
-      if (name) nodeNamed.set(name, nodes.length);
       const submeshes = primitives.flatMap((primitive) => submeshesOf.get(primitive)!);
-      nodes.push({ ...node, name, submeshes, end: nodes.length + 1, hasMeshes: primitives.length > 0 });
+      nodes.push({ ...node, name, submeshes, end: nodes.length + 1, hasContent: primitives.length > 0 || !!node.light });
     }
   });
-  for (const { parent, end, hasMeshes } of nodes.toReversed()) {
+  for (const { parent, end, hasContent } of nodes.toReversed()) {
     if (parent < 0) continue;
     nodes[parent].end = Math.max(nodes[parent].end, end);
-    nodes[parent].hasMeshes ||= hasMeshes;
+    nodes[parent].hasContent ||= hasContent;
   }
 
-  const styles = new Map<Material, Map<string, Partial<Style>>>();
+  // A clip makes new materials at each frame.
+  const styles = new WeakMap<Material, Map<string, Partial<Style>>>();
   const styleOf = (material: Material, overridden: string): Partial<Style> => {
     const byOverridden = cached(styles, material, () => new Map());
     return cached(byOverridden, overridden, () => {
@@ -141,5 +152,6 @@ export async function createAsset(model: Model, pictures: (Picture | null)[], sl
   };
   const clips = model.clips.map((clip) => ({ ...clip, name: clipName(clip.name) }));
   const contents = [...submeshesOf.values()].flat().map((submesh) => submesh.content);
-  return { nodes, nodeNamed, parts: Object.freeze([...nodeNamed.keys()]), clips, contents, styleOf };
+  const variants = Object.freeze(model.variants?.map(variantName) ?? []);
+  return { nodes, parts: new Parts(nodes), variants, ignored: Object.freeze(model.ignored ?? []), clips, contents, styleOf };
 }

@@ -8,10 +8,12 @@ export const extensionOf = (name: string): string => /\.(\w+)$/.exec(name)?.[1].
 export const pathOf = (file: Blob): string => (file as File).webkitRelativePath || ((file as File).name ?? '');
 const folded = (path: string): string[] => path.normalize().toLowerCase().split(/[/\\]/);
 
+/** macOS leaves a `._name` beside each file in an archive. */
+export const isMetadata = (file: Blob): boolean => /(^|\/)\._/.test(pathOf(file));
+
 export function mainFile(files: readonly Blob[]): Blob {
   for (const extension of EXTENSIONS) {
-    // macOS leaves a `._name` beside each file in an archive.
-    const file = files.find((each) => extensionOf(pathOf(each)) === extension && !/(^|\/)\._/.test(pathOf(each)));
+    const file = files.find((each) => extensionOf(pathOf(each)) === extension && !isMetadata(each));
     if (file) return file;
   }
   const others = files.length > 1 ? files.filter((file) => !COMPANIONS.test(extensionOf(pathOf(file)))) : files;

@@ -33,7 +33,13 @@ function readDataUrl(url: string): Bytes {
   return bytes;
 }
 
-export async function openSource(source: ModelSource, onProgress?: OnProgress, signal?: AbortSignal): Promise<ModelFiles> {
+/** `chosen` is the model among a list of files. */
+export async function openSource(
+  source: ModelSource,
+  onProgress?: OnProgress,
+  signal?: AbortSignal,
+  chosen?: Blob,
+): Promise<ModelFiles> {
   let [loaded, total] = [0, 0];
 
   // The limit is on a model's files together.
@@ -76,7 +82,7 @@ export async function openSource(source: ModelSource, onProgress?: OnProgress, s
 
   if (typeof source !== 'string' || /^data:/i.test(source)) {
     const files = typeof source === 'string' ? [new Blob([readDataUrl(source)])] : source;
-    const main = mainFile(files);
+    const main = chosen ?? mainFile(files);
     return { name: pathOf(main), bytes: await readBlob(main), open: withData((path) => readBlob(findFile(files, main, path))) };
   }
   const [bytes, base] = await request(source);

@@ -1,16 +1,16 @@
 // One instance of an asset in a store: a row for each node, and under it a row for each submesh. A <d3-part>'s row goes between the two.
-import { Geometry } from '../geometry/geometry.js';
-import { AFFINE, IDENTITY, invert, multiply, scaleAndMove, setMatrix, setQuaternion } from '../math/affine.js';
-import { areEqual, cached } from '../math/arrays.js';
+import { AFFINE, scaleAndMove, setMatrix, setQuaternion } from '../math/affine.js';
+import { cached } from '../math/arrays.js';
 import type { Vec3, Vec4 } from '../math/types.js';
 import { TRANSFORM } from '../scene/changes.js';
-import type { Store } from '../scene/store.js';
+import { HIDDEN, type Store } from '../scene/store.js';
 import { NONE } from '../scene/tree.js';
 import { BLACK, packColor, WHITE } from '../values/color.js';
 import { bindClip, type BoundClip, type LivePose, sample } from './animate.js';
-import type { Asset, AssetNode } from './asset.js';
-import { canDeform, inverseBindsOf } from './deform.js';
-import { canSkinOnGpu, deformed, SkinnedGeometry } from './skinned-geometry.js';
+import { Appearance } from './appearance.js';
+import type { Asset } from './asset.js';
+import { canDeform } from './deform.js';
+import { Deformer } from './deformer.js';
 import type { Clip, Instances, Pose } from './types.js';
 
 const NO_ROTATION: Vec4 = [0, 0, 0, 1];
@@ -27,19 +27,6 @@ function instancePose({ translations, rotations, scales }: Instances, index: num
   return { translation: item(translations, [0, 0, 0]), rotation: item(rotations, NO_ROTATION), scale: item(scales, [1, 1, 1]) };
 }
 
-/** The weights and joints that a node was last deformed by, and for each submesh the `body` that its poses share. */
-interface Deformed {
-  weights?: readonly number[];
-  joints?: Float64Array;
-  readonly bodies: Geometry[];
-}
-
-/** Scratch: each node's transform to the root's space, inserted rows included. The root's own comes first. */
-let nodeMatrices = new Float64Array(0);
-const matrixOffset = (node: number): number => (node + 1) * AFFINE;
-const scratch = new Float64Array(AFFINE);
-const IDENTITY_AFFINE = Float64Array.from(IDENTITY);
-
 export class ModelInstance {
   readonly skinned: boolean = false;
   readonly #nodeRows: number[];
@@ -51,8 +38,11 @@ export class ModelInstance {
   /** The keys last given to `override`: the root's, and by inserted row. */
   #overridden?: string = undefined;
   #overrides?: Map<number, string> = undefined;
-  /** By the nodes that have morph targets or a skin. */
-  #deformed?: Map<number, Deformed> = undefined;
+  /** By node. */
+  #lightRows?: Map<number, number> = undefined;
+  #deformer?: Deformer = undefined;
+  /** Made once the instance looks different from the file. */
+  #appearance?: Appearance = undefined;
   #playing?: BoundClip = undefined;
 
   constructor(
@@ -65,7 +55,7 @@ export class ModelInstance {
     this.#nodeRows = new Array(nodes.length);
     this.#submeshRows = new Array(nodes.length);
     for (let index = 0; index < nodes.length; index++) {
-      const { parent, submeshes, instances, skin } = nodes[index];
+      const { parent, submeshes, instances, skin, light } = nodes[index];
       const row = (this.#nodeRows[index] = store.add(parent < 0 ? root : this.#nodeRows[parent]));
       const rows = (this.#submeshRows[index] = new Array(submeshes.length * (instances?.count ?? 1)));
       this.#resetPose(index);
@@ -73,9 +63,11 @@ export class ModelInstance {
         const { content, primitive } = submeshes[at % submeshes.length];
         store.setContent((rows[at] = store.add(row)), content);
         if (instances) writePose(store.local, rows[at] * AFFINE, instancePose(instances, Math.floor(at / submeshes.length)));
-        if (at < submeshes.length && canDeform(primitive, !!skin)) (this.#deformed ??= new Map()).set(index, { bodies: [] });
+        if (at < submeshes.length && canDeform(primitive, !!skin))
+          (this.#deformer ??= new Deformer(store, nodes, this.#nodeRows)).deformed.set(index, { bodies: [] });
       }
       if (skin) this.skinned = true;
+      if (light) (this.#lightRows ??= new Map()).set(index, store.add(row));
     }
   }
 
@@ -100,10 +92,11 @@ export class ModelInstance {
     return null;
   }
 
-  /** Makes `row` the parent of a node's submeshes and child nodes. */
+  /** Makes `row` the parent of a node's submeshes, light and child nodes. */
   #reparent(node: number, row: number): void {
     const { nodes } = this.asset;
     for (const submeshRow of this.#submeshRows[node]) this.store.move(submeshRow, row);
+    if (nodes[node].light) this.store.move(this.#lightRows!.get(node)!, row);
     for (let child = node + 1; child < nodes[node].end; child = nodes[child].end) this.store.move(this.#nodeRows[child], row);
   }
 
@@ -114,11 +107,12 @@ export class ModelInstance {
       above = row;
     }
     this.#reparent(node, above);
+    if (this.asset.nodes[node].onRequest) this.#restyle(node);
   }
 
-  /** Puts a row between a node and all that it holds. */
-  insert(row: number, node: number): void {
-    cached((this.#inserted ??= new Map()), node, () => []).push(row);
+  /** Puts a row between a node and all that it holds: inside the rows that are there, or outside them. */
+  insert(row: number, node: number, outermost = false): void {
+    cached((this.#inserted ??= new Map<number, number[]>()), node, () => [])[outermost ? 'unshift' : 'push'](row);
     this.#nodeOfRow.set(row, node);
     this.#link(node);
   }
@@ -138,24 +132,52 @@ export class ModelInstance {
 
   /** Leaves some fields of the materials below the root, or below an inserted row, to be inherited. `key` lists them with spaces. */
   override(row: number, key: string): void {
-    const { nodes, styleOf } = this.asset;
+    const { nodes } = this.asset;
     const first = row === this.root ? -1 : this.#nodeOfRow.get(row);
     if (first === undefined || key === (row === this.root ? this.#overridden : (this.#overrides?.get(row) ?? ''))) return;
     if (row === this.root) this.#overridden = key;
     else (this.#overrides ??= new Map()).set(row, key);
-    const known = this.#overrides && new Map([[this.root, this.#overridden ?? '']]);
-    for (let node = Math.max(first, 0); node < (first < 0 ? nodes.length : nodes[first].end); node++) {
-      const { submeshes } = nodes[node];
-      this.#submeshRows[node].forEach((submeshRow, index) => {
-        const { material, topology } = submeshes[index % submeshes.length].primitive;
-        if (!material) return;
-        const overridden = known ? this.#overriddenAt(this.store.parent[submeshRow], known) : key;
-        this.store.setStyle(submeshRow, styleOf(material, overridden));
-        // On a surface the material's colour multiplies the row's, which would otherwise be that of a group above.
-        const color = material.color && !overridden.includes('color') ? packColor(...material.color) | BLACK : null;
-        this.store.setLook(submeshRow, color && (topology === 'triangles' ? WHITE : color >>> 0), 1, 0);
-      });
-    }
+    const known = this.#overridesSoFar();
+    for (let node = Math.max(first, 0); node < (first < 0 ? nodes.length : nodes[first].end); node++) this.#restyle(node, known);
+  }
+
+  /** The start of a memo for `#overriddenAt`, unless only the root overrides anything. */
+  #overridesSoFar(): Map<number, string> | undefined {
+    return this.#overrides && new Map([[this.root, this.#overridden ?? '']]);
+  }
+
+  /** Gives a node's rows their materials, its light and its visibility. */
+  #restyle(index: number, known = this.#overridesSoFar()): void {
+    const { store } = this;
+    const appearance = this.#appearance;
+    const node = this.asset.nodes[index];
+    const { submeshes, visibility, light, onRequest } = node;
+    if (visibility)
+      store.setLook(this.#nodeRows[index], null, 1, (appearance?.current(visibility) ?? visibility).visible ? 0 : HIDDEN);
+    if (light)
+      store.setContent(
+        this.#lightRows!.get(index)!,
+        !appearance ? light : appearance.lights ? appearance.current(light) : undefined,
+      );
+    const flags = onRequest && !this.#inserted?.get(index)?.length ? HIDDEN : 0;
+    this.#submeshRows[index].forEach((row, at) => {
+      const { primitive } = submeshes[at % submeshes.length];
+      const material = node.material ?? appearance?.materialOf(primitive) ?? primitive.material;
+      if (!material && !onRequest && !primitive.variants) return;
+      const overridden = known ? this.#overriddenAt(store.parent[row], known) : (this.#overridden ?? '');
+      store.setStyle(row, material && this.asset.styleOf(material, overridden));
+      // On a surface the material's colour multiplies the row's, which would otherwise be that of a group above.
+      const color = material?.color && !overridden.includes('color') ? packColor(...material.color) | BLACK : null;
+      store.setLook(row, color && (primitive.topology === 'triangles' ? WHITE : color >>> 0), 1, flags);
+    });
+  }
+
+  /** Chooses one of the asset's variants, or -1 for none, and whether its lights shine. */
+  choose(variant: number, lights: boolean): void {
+    if (variant === (this.#appearance?.variant ?? -1) && lights === (this.#appearance?.lights ?? true)) return;
+    Object.assign((this.#appearance ??= new Appearance(this.asset.nodes)), { variant, lights });
+    const known = this.#overridesSoFar();
+    for (const node of this.asset.nodes.keys()) this.#restyle(node, known);
   }
 
   #overriddenAt(row: number, known: Map<number, string>): string {
@@ -165,7 +187,7 @@ export class ModelInstance {
     });
   }
 
-  /** Moves the nodes to a moment of a clip, or to rest, and updates skins and morphs. */
+  /** Goes to a moment of a clip, or to rest: the nodes' poses, the properties that it changes, and skins and morphs. */
   pose(clip: Clip | undefined, time: number): void {
     if (clip !== this.#playing?.clip) {
       this.#playing?.moved.forEach((_, node) => this.#resetPose(node));
@@ -177,67 +199,25 @@ export class ModelInstance {
       moved.forEach((pose, node) => {
         writePose(this.store.local, this.#nodeRows[node] * AFFINE, pose);
         // Most joints have no mesh below them, so the store need not know that they moved.
-        if (this.#inserted || this.asset.nodes[node].hasMeshes) this.store.touch(this.#nodeRows[node], TRANSFORM);
+        if (this.#inserted || this.asset.nodes[node].hasContent) this.store.touch(this.#nodeRows[node], TRANSFORM);
       });
     }
-    if (this.skinned) this.#updateNodeMatrices();
-    this.#deformed?.forEach((last, node) => this.#deform(node, last));
+    if (clip?.properties.length) this.#appearance ??= new Appearance(this.asset.nodes);
+    this.#appearance?.seek(clip, time).forEach((node) => this.#restyle(node));
+    if (this.#deformer) this.#deform(this.#deformer);
   }
 
-  /** Fills `nodeMatrices`. */
-  #updateNodeMatrices(): void {
-    const { nodes } = this.asset;
-    const { local } = this.store;
-    if (nodeMatrices.length < (nodes.length + 1) * AFFINE)
-      (nodeMatrices = new Float64Array((nodes.length + 1) * AFFINE)).set(IDENTITY);
-    for (let node = 0; node < nodes.length; node++) {
-      const at = matrixOffset(node);
-      multiply(nodeMatrices, at, nodeMatrices, matrixOffset(nodes[node].parent), local, this.#nodeRows[node] * AFFINE);
-      if (!this.#inserted) continue;
-      for (const row of this.#inserted.get(node) ?? NOTHING) {
-        multiply(scratch, 0, nodeMatrices, at, local, row * AFFINE);
-        nodeMatrices.set(scratch, at);
-      }
-    }
-  }
-
-  #jointsOf(index: number, { skin, parent }: AssetNode): Float64Array | undefined {
-    if (!skin) return undefined;
-    // glTF ignores a skinned node's own transform. A row inserted below the node still moves it.
-    multiply(scratch, 0, nodeMatrices, matrixOffset(parent), this.store.local, this.#nodeRows[index] * AFFINE);
-    if (!invert(scratch, scratch)) return undefined;
-    const moved = !areEqual(scratch, IDENTITY_AFFINE);
-    const bound = inverseBindsOf(skin);
-    const joints = new Float64Array(bound.length);
-    for (let slot = 0, at = 0; at < joints.length; slot++, at += AFFINE) {
-      multiply(joints, at, nodeMatrices, matrixOffset(skin.joints[slot]), bound, at);
-      if (moved) multiply(joints, at, scratch, 0, joints, at);
-    }
-    return joints;
-  }
-
-  #deform(index: number, last: Deformed): void {
-    const node = this.asset.nodes[index];
-    const { weights } = this.#playing?.moved.get(index) ?? node;
-    const joints = this.#jointsOf(index, node);
-    // At rest, a node whose file gives no weights has an empty list.
-    const sameWeights = weights.length === last.weights?.length && weights.every((weight, at) => weight === last.weights![at]);
-    if (sameWeights && areEqual(joints ?? IDENTITY_AFFINE, last.joints ?? IDENTITY_AFFINE)) return;
-    last.weights = weights.slice();
-    last.joints = joints;
-    const contents = node.submeshes.map(({ primitive, content }, at) => {
-      const rest = content as Geometry;
-      if (primitive.targets?.length && weights.some(Boolean)) return deformed(primitive, rest, weights, joints);
-      if (!joints || !primitive.influences?.length) return content;
-      if (!canSkinOnGpu(primitive)) return deformed(primitive, rest, weights, joints);
-      last.bodies[at] ??= Object.assign(Object.create(Geometry.prototype), rest);
-      return new SkinnedGeometry(primitive, rest, last.bodies[at], joints);
+  #deform(deformer: Deformer): void {
+    if (this.skinned) deformer.placeJoints(this.#inserted);
+    deformer.deformed.forEach((last, node) => {
+      const contents = deformer.contentsOf(node, last, (this.#playing?.moved.get(node) ?? this.asset.nodes[node]).weights);
+      if (contents) this.#submeshRows[node].forEach((row, at) => this.store.setContent(row, contents[at % contents.length]));
     });
-    this.#submeshRows[index].forEach((row, at) => this.store.setContent(row, contents[at % contents.length]));
   }
 
   /** Frees its rows. Inserted ones are left outside the tree. */
   destroy(): void {
+    this.#lightRows?.forEach((row) => this.store.remove(row));
     for (let node = this.#nodeRows.length - 1; node >= 0; node--) {
       for (const row of this.#submeshRows[node]) this.store.remove(row);
       this.store.remove(this.#nodeRows[node]);

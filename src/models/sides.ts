@@ -6,7 +6,7 @@ import { boundsOfPoints } from '../math/boxes.js';
 import type { Slices } from '../slices.js';
 import type { Material, ModelNode, Primitive } from './types.js';
 
-async function hidesBackFaces(primitives: Primitive[], slices: Slices): Promise<boolean> {
+export async function hidesBackFaces(primitives: Primitive[], slices: Slices): Promise<boolean> {
   const steps = closedTestSteps(primitives);
   let step;
   while (!(step = steps.next()).done) await slices.each(...step.value);

@@ -1,4 +1,5 @@
 // What every reader gives, whatever the format.
+import type { Light } from '../lights/light.js';
 import type { Vec2, Vec3, Vec4 } from '../math/types.js';
 import type { CompressedImage } from '../scene/picture.js';
 import type { Slices } from '../slices.js';
@@ -62,6 +63,8 @@ export interface Primitive {
   colors?: Uint8ClampedArray;
   indices?: Uint32Array;
   material?: Material;
+  /** By index into `Model.variants`: the material that takes the place of `material`. */
+  variants?: Map<number, Material>;
   influences?: Influences[];
   targets?: MorphTarget[];
 }
@@ -89,21 +92,50 @@ export interface Instances {
 
 export interface ModelNode extends Pose {
   name: string;
+  id?: string;
+  type?: string;
+  /** JSON, or a function that gives it. */
+  properties?: unknown;
   /** An index into `Model.nodes`, before this node's own; -1 at the top. */
   parent: number;
   /** Stands instead of the pose, unless a clip moves the node. */
   matrix?: readonly number[];
   primitives: Primitive[];
+  /** Takes the place of its primitives' own, so that nodes of different colours can share them. */
+  material?: Material;
+  /** Its primitives are drawn only while a `<d3-part>` stands for it. */
+  onRequest?: boolean;
+  /** Of it and all below it. */
+  visibility?: { visible: boolean };
+  light?: Light;
   skin?: Skin;
   instances?: Instances;
 }
 
-export interface Channel {
-  node: number;
-  path: keyof Pose;
+export interface Keyframes {
   interpolation: 'STEP' | 'LINEAR' | 'CUBICSPLINE';
   times: Float32Array;
   values: Float32Array;
+}
+
+export interface Channel extends Keyframes {
+  node: number;
+  path: keyof Pose;
+  /** The one weight that it moves, where it does not move them all. */
+  first?: number;
+}
+
+/** A material, a light or a node's visibility. A clip changes a copy of its JSON and reads that again, so every field can be animated. */
+export interface Animatable<T extends object = object> {
+  readonly rest: T;
+  readonly json: object;
+  read(json: object): T;
+}
+
+export interface PropertyChannel extends Keyframes {
+  subject: Animatable;
+  /** The path to a number, or a list of them, in the subject's JSON. */
+  keys: string[];
 }
 
 export interface Clip {
@@ -111,6 +143,7 @@ export interface Clip {
   /** Seconds. */
   duration: number;
   channels: Channel[];
+  properties: PropertyChannel[];
 }
 
 export interface Pixels {
@@ -132,6 +165,10 @@ export interface Model {
   nodes: ModelNode[];
   images: ModelImage[];
   clips: Clip[];
+  /** The names of its sets of materials. */
+  variants?: string[];
+  /** What the file uses and the reader leaves out. */
+  ignored?: string[];
 }
 
 /** Reads bytes that a model names: a buffer, an image or a material library. */

@@ -153,6 +153,13 @@ export class Store extends Tree {
     this.touch(row, STYLE);
   }
 
+  /** Gives a row the transform, look and style that another has of its own. */
+  mirror(from: number, to: number): void {
+    this.local.copyWithin(to * AFFINE, from * AFFINE, (from + 1) * AFFINE);
+    for (const own of [this.ownFlags, this.#ownColor, this.#ownOpacity, this.#ownStyle]) own[to] = own[from];
+    this.touch(to, INHERITED);
+  }
+
   setContent(row: number, content: Content | undefined): void {
     this.content[row] = content;
     if (content?.values) this.mapping.active = true;

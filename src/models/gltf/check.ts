@@ -2,6 +2,7 @@
 import type { GLTF } from '@gltf-transform/core';
 import { formatCount } from '../../values/kinds.js';
 import { checkBytes, checkCount, MAX_BYTES, MAX_DEPTH, MAX_NODES, MAX_POINTS, MAX_TRIANGLES } from '../limits.js';
+import { ignoredExtensions } from './extensions.js';
 
 export type Numbers = Int8Array | Uint8Array | Int16Array | Uint16Array | Uint32Array | Float32Array;
 
@@ -17,10 +18,6 @@ export const ARRAY_TYPES: Record<number, { new (length: number): Numbers; BYTES_
   5126: Float32Array,
 };
 const TRANSFORM_SIZES = { translation: 3, rotation: 4, scale: 3, matrix: 16 };
-const UNDERSTOOD = new RegExp(
-  '^(KHR_materials_.*|(EXT|KHR)_meshopt_compression|EXT_(mesh_gpu_instancing|texture_(webp|avif))' +
-    '|KHR_(draco_mesh_compression|mesh_quantization|texture_(transform|basisu)|lights_punctual|xmp_json_ld))$',
-);
 /** Twenty million triangles with normals and texture coordinates unpack to about 600 MB. */
 const MAX_UNPACKED = 2 * MAX_BYTES;
 
@@ -55,14 +52,15 @@ function checkWhole(what: string, ...values: unknown[]): void {
     throw new Error(`${what} has an invalid size`);
 }
 
-export function checkGltf(json: GLTF.IGLTF): void {
+/** Returns the extensions that are left out. */
+export function checkGltf(json: GLTF.IGLTF, report: (problem: string) => void): string[] {
   const version = json?.asset?.version;
   if (!version) throw new Error('it is JSON, but not glTF: it has no asset.version');
   if (!/^2(\.|$)/.test(version)) throw new Error(`it is glTF ${version}; only glTF 2 is read`);
-  const unknown = json.extensionsRequired?.find((name) => !UNDERSTOOD.test(name));
-  if (unknown) throw new Error(`it requires the glTF extension ${unknown}, which is not supported`);
+  const ignored = ignoredExtensions(json, report);
   checkNodes(json);
   checkAccessors(json);
+  return ignored;
 }
 
 function checkNodes(json: GLTF.IGLTF): void {

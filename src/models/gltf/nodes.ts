@@ -3,27 +3,27 @@ import type { GLTF } from '@gltf-transform/core';
 import { mat4 } from 'gl-matrix';
 import { cached } from '../../math/arrays.js';
 import type { Vec3, Vec4 } from '../../math/types.js';
-import type { Channel, Clip, Instances, Model, ModelNode, Primitive, ReadContext, Skin } from '../types.js';
+import type { Clip, Instances, Model, ModelNode, Primitive, ReadContext, Skin } from '../types.js';
 import { Accessors } from './accessors.js';
+import { Animatables } from './animatables.js';
 import { instancingOf, item } from './check.js';
-import { type GltfMaterial, readMaterial } from './materials.js';
+import { type ClipTargets, readClip } from './clips.js';
 import { readPrimitive } from './primitives.js';
+import { readVariants, variantNames } from './variants.js';
 
 /** From a node's index in the file to its index in `Model.nodes`. */
 type NodeIndices = Map<number | undefined, number>;
 
-const PATH_SIZES = new Map(Object.entries({ translation: 3, rotation: 4, scale: 3, weights: 1 }));
-
 export async function readNodes(json: GLTF.IGLTF, views: Uint8Array[], context: ReadContext): Promise<Omit<Model, 'images'>> {
   const { slices, report } = context;
   const accessors = new Accessors(json, views, slices);
-  const materials = new Map<number, GltfMaterial>();
+  const animatables = new Animatables(json, report);
   const readMesh = async ({ primitives = [] }: GLTF.IMesh): Promise<Primitive[]> => {
     const read: Primitive[] = [];
     for (const primitive of primitives.filter(({ attributes }) => attributes?.POSITION !== undefined)) {
-      const { material: index } = primitive;
-      const material = index === undefined ? undefined : cached(materials, index, () => readMaterial(json, index, report));
-      read.push(await readPrimitive(primitive, accessors, material));
+      const look = primitive.material === undefined ? undefined : animatables.material(primitive.material);
+      const variants = readVariants(primitive, (index) => animatables.material(index));
+      read.push(await readPrimitive(primitive, accessors, look, variants, report));
     }
     return read;
   };
@@ -51,6 +51,8 @@ export async function readNodes(json: GLTF.IGLTF, views: Uint8Array[], context: 
       scale: (node.scale ?? [1, 1, 1]) as unknown as Vec3,
       matrix: node.matrix,
       weights: [...(node.weights?.length ? node.weights : (mesh?.weights ?? []))],
+      properties: extrasOf(node, mesh),
+      visibility: animatables.visibilityOf(node, next.index),
       instances: node.extensions && (await readInstances(instancingOf(node), accessors)),
     });
     const withinNamed = next.withinNamed || name !== '';
@@ -68,13 +70,13 @@ export async function readNodes(json: GLTF.IGLTF, views: Uint8Array[], context: 
   }
 
   const clips: Clip[] = [];
+  const targets: ClipTargets = { node: (index) => nodeIndices.get(index), animatable: (pointer) => animatables.at(pointer) };
   for (const animation of json.animations ?? []) {
-    const channels = await readChannels(animation, accessors, nodeIndices);
-    for (const { node } of channels) poseFromMatrix(nodes[node]);
-    const duration = channels.reduce((longest, { times }) => Math.max(longest, times.at(-1)!), 0);
-    clips.push({ name: String(animation.name || clips.length), channels, duration });
+    const clip = await readClip(animation, accessors, targets, report);
+    for (const { node } of clip.channels) poseFromMatrix(nodes[node]);
+    clips.push({ name: String(animation.name || clips.length), ...clip });
   }
-  return { nodes, clips };
+  return { nodes, clips, variants: variantNames(json) };
 }
 
 async function readInstances(attributes: Record<string, number>, accessors: Accessors): Promise<Instances | undefined> {
@@ -89,17 +91,10 @@ async function readInstances(attributes: Record<string, number>, accessors: Acce
   };
 }
 
-async function readChannels(animation: GLTF.IAnimation, accessors: Accessors, nodeIndices: NodeIndices): Promise<Channel[]> {
-  const channels: Channel[] = [];
-  for (const { target, sampler } of animation.channels ?? []) {
-    const [node, size] = [nodeIndices.get(target.node), PATH_SIZES.get(target.path)];
-    if (node === undefined || !size) continue;
-    const { input, output, interpolation = 'LINEAR' } = item(animation.samplers, sampler, 'sampler');
-    const { count } = accessors.at(input);
-    const values = count && (await accessors.floats(output, size, count * (interpolation === 'CUBICSPLINE' ? 3 : 1)));
-    if (values) channels.push({ node, path: target.path, interpolation, times: await accessors.floats(input, 1)!, values });
-  }
-  return channels;
+/** A node's `extras`, over those of its mesh. */
+function extrasOf(node: GLTF.INode, mesh: GLTF.IMesh | undefined): unknown {
+  const both = [mesh?.extras, node.extras].every((extras) => extras?.constructor === Object);
+  return both ? { ...mesh!.extras, ...node.extras } : (node.extras ?? mesh?.extras);
 }
 
 /** The default scene's nodes; with no scene, all that have no parent. */

@@ -2,6 +2,7 @@ import type { GLTF } from '@gltf-transform/core';
 import type { MorphTarget, Primitive } from '../types.js';
 import type { Accessors } from './accessors.js';
 import { type GltfMaterial, toSrgb } from './materials.js';
+import { fitVariants } from './variants.js';
 
 const [POINTS, LINES, LINE_LOOP, TRIANGLES, TRIANGLE_STRIP] = [0, 1, 2, 4, 5];
 
@@ -56,9 +57,16 @@ function allFinite(values: Float32Array): boolean {
   return Number.isFinite(sum);
 }
 
-export async function readPrimitive(source: GLTF.IMeshPrimitive, accessors: Accessors, look?: GltfMaterial): Promise<Primitive> {
+export async function readPrimitive(
+  source: GLTF.IMeshPrimitive,
+  accessors: Accessors,
+  look: GltfMaterial | undefined,
+  variantLooks: Map<number, GltfMaterial> | undefined,
+  report: (problem: string) => void,
+): Promise<Primitive> {
   const { attributes, indices: index, mode = TRIANGLES } = source;
-  const { material, uvSets = [0] } = look ?? {};
+  const { uvSets, variants } = fitVariants(look, variantLooks, report);
+  const materials = [...(look ? [look.material] : []), ...(variants?.values() ?? [])];
   const positions = await accessors.floats(attributes.POSITION, 3)!;
   if (!(await accessors.once(attributes.POSITION, 'finite', async () => allFinite(positions)))) {
     throw new Error('a position is not a number');
@@ -78,14 +86,14 @@ export async function readPrimitive(source: GLTF.IMeshPrimitive, accessors: Acce
     if (!joints || !weights) break;
     influences.push({ joints, weights });
   }
-  const needsTangents = material?.normalMap && attributes.NORMAL !== undefined;
+  const needsTangents = materials.some((material) => material.normalMap) && attributes.NORMAL !== undefined;
   const targets: MorphTarget[] = [];
   for (const { POSITION, NORMAL, TANGENT } of source.targets ?? []) {
     const tangents = needsTangents ? await floats(TANGENT, 3) : undefined;
     targets.push({ positions: await floats(POSITION, 3), normals: await floats(NORMAL, 3), tangents });
   }
   // The default material is opaque, and an opaque one ignores alpha.
-  const withAlpha = !!material && material.alphaMode !== 'OPAQUE';
+  const withAlpha = materials.some(({ alphaMode }) => alphaMode !== 'OPAQUE');
   return {
     topology: mode === POINTS ? 'points' : mode < TRIANGLES ? 'lines' : 'triangles',
     origin: [0, 0, 0],
@@ -93,7 +101,8 @@ export async function readPrimitive(source: GLTF.IMeshPrimitive, accessors: Acce
     indices,
     influences,
     targets,
-    material,
+    material: look?.material,
+    variants,
     normals: await floats(attributes.NORMAL, 3),
     uvs: await floats(attributes[`TEXCOORD_${uvSets[0]}`], 2),
     uvs2: await floats(attributes[`TEXCOORD_${uvSets[1]}`], 2),

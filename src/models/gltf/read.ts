@@ -58,7 +58,7 @@ async function readDocument(bytes: Bytes, context: ReadContext): Promise<Model> 
   const [text, binary] = splitGlb(bytes);
   const json = parseJson(text);
   await slices.yieldIfDue();
-  checkGltf(json);
+  const ignored = checkGltf(json, context.report);
   const views = await readViews(json, binary, context);
   const images = Promise.all(
     wantedImages(json).map(async (image, index): Promise<ModelImage> => {
@@ -69,8 +69,8 @@ async function readDocument(bytes: Bytes, context: ReadContext): Promise<Model> 
     }),
   );
   const scene = inflateDraco(json, views, slices).then(() => readNodes(json, views, context));
-  const [{ nodes, clips }, read] = await Promise.all([scene, images]);
-  return { nodes, clips, images: read };
+  const [content, read] = await Promise.all([scene, images]);
+  return { ...content, images: read, ignored };
 }
 
 /** The images that textures use, each texture having been pointed at the best one that it offers. */

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
+import { readModel } from '../../../elements/models/read.js';
 import { openSource } from '../../../src/models/files.js';
-import { readModel } from '../../../src/models/read.js';
 import { createSlices } from '../../../src/slices.js';
 
 /** Reads the first of `{name: content}`, or lone content, and adds the faults that were reported. */

@@ -1,0 +1,57 @@
+// The meshes and point clouds that a format gives, checked and copied into primitives.
+import { meshGeometry, type MeshLists } from '../../src/geometry/mesh.js';
+import type { Vec3 } from '../../src/math/types.js';
+import { MAX_POINTS } from '../../src/models/limits.js';
+import type { Primitive } from '../../src/models/types.js';
+import type { Slices } from '../../src/slices.js';
+import { formatCount, numberList } from '../../src/values/kinds.js';
+import { quote } from '../core/announce.js';
+import { colorList } from '../core/color-lists.js';
+import { fixedColor } from '../core/colors.js';
+import { type MeshFields, readField, readMeshFields } from '../core/mesh-fields.js';
+import type { FormatNode } from './formats.js';
+
+const pointList = numberList(3, 'points', MAX_POINTS);
+
+/** A model is shared between scenes, so its colours cannot follow the style of one. */
+export function packedColor(css: unknown): number {
+  const color = fixedColor(String(css).trim());
+  if (color === undefined) throw new Error(`it has the colour ${quote(css)}; expected a CSS colour that needs no style sheet`);
+  return color;
+}
+
+const packedColors = (list: Uint32Array | string[]): Uint32Array =>
+  Array.isArray(list) ? Uint32Array.from(list, packedColor) : list;
+const bytesOf = ({ buffer, byteOffset, byteLength }: Uint32Array) => new Uint8ClampedArray(buffer, byteOffset, byteLength);
+
+export function readMesh(fields: MeshFields, report: (problem: string) => void): Primitive {
+  const lists = readMeshFields(fields, 'its mesh has');
+  lists.colors &&= packedColors(lists.colors as Uint32Array | string[]);
+  const { centre: origin, positions, indices, normals, uvs, colors } = meshGeometry(lists as unknown as MeshLists, report);
+  return { topology: 'triangles', origin, positions, indices, normals, uvs, colors: colors && bytesOf(colors) };
+}
+
+/** A scan may have millions of points, so typed arrays are read in slices. */
+export async function readPoints(fields: NonNullable<FormatNode['points']>, slices: Slices): Promise<Primitive> {
+  const { positions: given, colors: givenColors } = fields;
+  const typed = (given instanceof Float32Array || given instanceof Float64Array) && given.length % 3 === 0;
+  const list = typed && given.length <= MAX_POINTS * 3 ? given : readField(pointList, given, 'its points have positions');
+  const count = list.length / 3;
+  const origin: Vec3 = [list[0], list[1], list[2]];
+  const positions = new Float32Array(list.length);
+  await slices.each(count, (from, to) => {
+    for (let at = from * 3; at < to * 3; at++) {
+      positions[at] = list[at] - origin[at % 3];
+      if (!Number.isFinite(positions[at])) throw new Error(`its point ${Math.floor(at / 3)} is not at a finite place`);
+    }
+  });
+  if (givenColors == null) return { topology: 'points', origin, positions };
+
+  const colors =
+    givenColors instanceof Uint8Array || givenColors instanceof Uint8ClampedArray
+      ? new Uint8ClampedArray(givenColors)
+      : bytesOf(packedColors(readField(colorList, givenColors, 'its points have colors')));
+  if (colors.length !== count * 4)
+    throw new Error(`it has ${formatCount(colors.length / 4)} colours for ${formatCount(count)} points`);
+  return { topology: 'points', origin, positions, colors };
+}
