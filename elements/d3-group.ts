@@ -1,7 +1,17 @@
 import { define } from './core/attributes.js';
+import { OWN_ATTRIBUTES } from './core/dirty.js';
 import { D3Surface } from './core/shape.js';
 
 /** Moves, hides and styles its children together. */
-export class D3Group extends D3Surface {}
+export class D3Group extends D3Surface {
+  /** A subclass makes or updates its children here: when it enters a scene, and once after changes to its own `attributes`. */
+  build?(): void;
+
+  /** @internal */
+  override commit(bits: number): void {
+    super.commit(bits);
+    if (bits & OWN_ATTRIBUTES) this.build?.();
+  }
+}
 
 define('d3-group', D3Group);

@@ -4,6 +4,7 @@ import { messageOf } from '../../src/message.js';
 import { CONTENT } from '../../src/scene/changes.js';
 import type { Kind } from '../../src/values/kinds.js';
 import { announceError, announceHeld, type PendingEvent, quote } from './announce.js';
+import { GEOMETRY, OWN_ATTRIBUTES } from './dirty.js';
 
 export interface Attribute<T = unknown> {
   readonly kind: Kind<T>;
@@ -18,6 +19,9 @@ export interface Attribute<T = unknown> {
 
 /** Keyed by property name. */
 export type Table = Readonly<Record<string, Attribute>>;
+
+/** What a page's own class gives as `static attributes`. */
+export type OwnAttributes = Readonly<Record<string, Pick<Attribute, 'kind' | 'initial'>>>;
 
 export type Values<T extends Table> = {
   -readonly [Name in keyof T]:
@@ -145,6 +149,7 @@ export function attributed<Base extends HTMLElement>(Base: abstract new () => Ba
     static readonly declarations: Declarations = { byName: {}, byAttribute: new Map(), defaults: {} };
 
     static get observedAttributes(): string[] {
+      declareOwnAttributes(this as never);
       const others: string[] = Reflect.get(Base, 'observedAttributes', this) ?? [];
       return [...others, ...this.declarations.byAttribute.keys()];
     }
@@ -219,6 +224,20 @@ function declareAttributes(Class: AttributedClass<Attributed>, table: Table): vo
   const byAttribute = new Map(all.map((declared) => [declared.attribute, declared]));
   const defaults = Object.fromEntries(all.map(({ name, initial }) => [name, initial]));
   Object.assign(Class, { declarations: { byName, byAttribute, defaults } satisfies Declarations });
+}
+
+/** Takes in the `static attributes` of a page's class, and of those that it extends, as it is defined. */
+function declareOwnAttributes(Class: AttributedClass<Attributed> & { attributes?: OwnAttributes }): void {
+  if (!Class.attributes || Object.hasOwn(Class, 'declarations')) return;
+  declareOwnAttributes(Object.getPrototypeOf(Class));
+  if (!Object.hasOwn(Class, 'attributes')) return;
+  const table: Record<string, Attribute> = {};
+  for (const [name, own] of Object.entries(Class.attributes)) {
+    if (!own?.kind?.read) throw new TypeError(`${Class.name}.attributes.${name}: expected { kind }, with one of \`kinds\``);
+    const replaced = Class.declarations.byName[name];
+    table[name] = { doc: '', ...own, dirties: (replaced?.dirties ?? 0) | GEOMETRY | OWN_ATTRIBUTES };
+  }
+  declareAttributes(Class, table);
 }
 
 /** A subclass with more attributes, and their types. */

@@ -12,5 +12,7 @@ export const SOURCE = 1 << 8;
 /** A model's clip, and the time in it. */
 export const POSE = 1 << 9;
 export const ACCESSIBLE_NAME = 1 << 10;
+/** Those that a page's own class declares. */
+export const OWN_ATTRIBUTES = 1 << 28;
 /** No group: it only says that the element is in its scene's queue. */
 export const QUEUED = 1 << 29;

@@ -4,7 +4,7 @@ import { UNIT } from '../../src/math/vectors.js';
 import { CONTENT, STYLE } from '../../src/scene/changes.js';
 import { DEFAULT_STYLE } from '../../src/scene/style.js';
 import { boolean, fraction, keyword, type Kind, length, size2, size3, vector3 } from '../../src/values/kinds.js';
-import { withAttributes } from './attributes.js';
+import { type OwnAttributes, withAttributes } from './attributes.js';
 import { colorOrNone } from './colors.js';
 import { dataAttributes } from './data-attributes.js';
 import { GEOMETRY } from './dirty.js';
@@ -34,7 +34,10 @@ const surfaceAttributes = {
 };
 
 /** A node that takes the surface attributes, and passes them down. */
-export class D3Surface extends withAttributes(D3Node, surfaceAttributes) {}
+export class D3Surface extends withAttributes(D3Node, surfaceAttributes) {
+  /** A subclass's own attributes, by property name. */
+  declare static attributes?: OwnAttributes;
+}
 
 /** Three numbers are read as any other shape's size, of which y means nothing here. */
 export const sides: Kind<readonly number[]> = {
@@ -50,7 +53,7 @@ const shapeAttributes = {
 
 /** Extend it with `geometry()` to make a new shape. */
 export class D3Shape extends withAttributes(D3Surface, shapeAttributes) {
-  /** Its triangles, or null for none. Read when it enters a scene, and after `refresh()`. */
+  /** Its triangles, or null for none. Read when it enters a scene, after one of its own `attributes` changes, and after `refresh()`. */
   geometry(): MeshFields | Geometry | null {
     return null;
   }

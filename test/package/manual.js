@@ -20,6 +20,15 @@ function snippetsIn(language) {
   });
 }
 
+/** Adds the `declare` lines that the manual asks of TypeScript, each with the type that its kind reads as. */
+const withDeclarations = (script) =>
+  script.replace(/static attributes = \{.*?\};/gs, (table) =>
+    [...table.matchAll(/(\w+): \{ kind: (kinds\.\w+)/g)].reduce(
+      (text, [, name, kind]) => `${text}\ndeclare ${name}: ReturnType<typeof ${kind}.read>;`,
+      table,
+    ),
+  );
+
 /** Each of our tags becomes a line of TSX, and each id a constant for the scripts. */
 function tsxOf(html) {
   const tags = [...html.matchAll(/<([a-z][\w-]*)((?:\s+[\w-]+(?:="[^"]*"|='[^']*')?)*)\s*>/g)];
@@ -29,7 +38,9 @@ function tsxOf(html) {
   const ids = tags.flatMap(([, tag, attributes]) =>
     [...attributes.matchAll(/\sid="(\w+)"/g)].map(([, id]) => `declare const ${id}: HTMLElementTagNameMap['${tag}'];\n`),
   );
-  const scripts = [...html.matchAll(/<script(?: type="module")?>(.*?)<\/script>/gs)].map(([, script]) => script);
+  const scripts = [...html.matchAll(/<script(?: type="module")?>(.*?)<\/script>/gs)].map(([, script]) =>
+    withDeclarations(script),
+  );
   return `${IMPORTS}export const markup = [\n${elements.join('')}];\n${ids.join('')}${scripts.join('\n')}`;
 }
 
