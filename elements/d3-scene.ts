@@ -5,7 +5,7 @@ import type { Ray, Rect, Vec2 } from '../src/math/types.js';
 import { LOOK } from '../src/scene/changes.js';
 import { NO_CULL } from '../src/scene/store.js';
 import { ROOT } from '../src/scene/tree.js';
-import { boolean, positive, vector } from '../src/values/kinds.js';
+import { boolean, keyword, nonNegative, positive, vector } from '../src/values/kinds.js';
 import { Controls } from './controls/controls.js';
 import { controlAttributes, ControlSettings } from './controls/settings.js';
 import { attributed, define, withAttributes } from './core/attributes.js';
@@ -36,6 +36,13 @@ const attributes = {
   ...eventAttributes,
   background: { kind: colorOrNone, initial: 'transparent', dirties: 0, doc: 'The colour behind everything.' },
   environment: { kind: image, dirties: 0, doc: 'An equirectangular image, or .hdr file, that lights the scene.' },
+  toneMapping: {
+    kind: keyword('neutral', 'none'),
+    initial: 'neutral',
+    dirties: 0,
+    doc: 'How bright light on lit surfaces is brought into range: by Khronos PBR Neutral, or clipped.',
+  },
+  exposure: { kind: nonNegative, initial: 1, dirties: 0, doc: 'Multiplies the light on lit surfaces.' },
   noAntialias: { kind: boolean, initial: false, dirties: 0, doc: 'Turns off 4x multisampling.' },
   noCull: { kind: boolean, initial: false, dirties: LOOK, doc: 'Draws everything, even when out of view.' },
   pixelRatio: { kind: positive, dirties: 0, doc: "A cap on the device's pixel ratio. Default: 2." },
@@ -58,9 +65,10 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
   /** @internal */
   readonly frameLoop: FrameLoop = new FrameLoop(this.sceneHost, {
     settings: () => {
-      const { noAntialias, pixelRatio, resolution } = this.parsed;
+      const { noAntialias, pixelRatio, resolution, toneMapping, exposure } = this.parsed;
       const environment = pictureOf(this, 'environment', decodeRadiance);
-      return { background: colorOf(this, 'background') ?? 0, samples: noAntialias ? 1 : 4, pixelRatio, resolution, environment };
+      const background = colorOf(this, 'background') ?? 0;
+      return { background, samples: noAntialias ? 1 : 4, pixelRatio, resolution, environment, toneMapping, exposure };
     },
     rendererChanged: () => this.requestUpdate(),
   });

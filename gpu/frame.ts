@@ -46,6 +46,10 @@ export interface FrameRequest {
   /** The way up to the sky, in world space. Default: +Y. */
   readonly pole?: Vec3;
   readonly environment?: Picture | Radiance | null;
+  /** Of lit surfaces. Default: neutral. */
+  readonly toneMapping?: 'neutral' | 'none';
+  /** Multiplies the light on lit surfaces. Default: 1. */
+  readonly exposure?: number;
   /** Leaves out the default lights, even if no other light or environment shows. */
   readonly noStudio?: boolean;
   readonly highlight?: Highlight;
@@ -74,7 +78,7 @@ export class Frame {
   // Inputs, each from one painter or pass for those after it.
   /** From painters: what the opaque, cap and shadow passes draw. */
   readonly surfaces: OpaqueSurfaces[] = [];
-  lights!: Readonly<{ uniform: Bindable; table: Bindable; count: number; withShadows: readonly ShadowLight[] }>;
+  lights!: Readonly<{ uniform: Bindable; table: Bindable; oneSun: boolean; withShadows: readonly ShadowLight[] }>;
   shadows?: { readonly uniform: Bindable; readonly maps: GPUTextureView };
   /** The prefiltered environment. */
   environment?: GPUTextureView;

@@ -10,7 +10,7 @@ import type { SceneHost } from '../core/host.js';
 import { RendererManager } from './renderer-manager.js';
 import { NO_STATS, type Stats, statsOf } from './stats.js';
 
-export interface FrameSettings extends Pick<FrameRequest, 'background' | 'samples' | 'environment'> {
+export interface FrameSettings extends Omit<FrameRequest, 'view' | 'target'> {
   readonly pixelRatio: number | null;
   readonly resolution: Vec2 | null;
 }
@@ -156,11 +156,11 @@ export class FrameLoop {
   }
 
   /** All that a frame needs to know of the scene as it stands, but for its view and its target. */
-  request(time: number, { background, samples, environment } = this.owner.settings()): Omit<FrameRequest, 'view' | 'target'> {
+  request(time: number, settings = this.owner.settings()): Omit<FrameRequest, 'view' | 'target'> {
     const { camera, lights, highlight } = this.host;
     const final = this.#waiting.length > 0;
     const noStudio = lights.size > 0;
-    return { background, samples, environment, highlight, final, noStudio, pole: camera.pole, time: time / 1000 };
+    return { ...settings, highlight, final, noStudio, pole: camera.pole, time: time / 1000 };
   }
 
   /** A frame that throws, as when the page runs out of memory, must not leave `whenRendered` waiting. */

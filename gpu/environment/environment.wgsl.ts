@@ -21,9 +21,15 @@ fn radiance(direction: vec3f, roughness: f32) -> vec3f {
   let z = normalize(cross(select(vec3f(1, 0, 0), vec3f(0, 1, 0), abs(lighting.pole.x) > 0.99), lighting.pole));
   let uv = equirectUv(direction * mat3x3f(cross(lighting.pole, z), lighting.pole, z));
   let level = pow(roughness + 1e-9, 1.0 / ${CURVE}) * ${LEVELS - 1}.0;
-  return textureSampleLevel(environment, environmentSampler, uv, 0, level).rgb + lighting.sky;
+  return textureSampleLevel(environment, environmentSampler, uv, 0, level).rgb + lighting.ambient;
 }
 fn irradiance(normal: vec3f) -> vec3f { return radiance(normal, 1.0); }
+
+// A matt dielectric reflects about this much without colouring it. The scene's ambient lights are only diffused.
+fn mattAmbient(albedo: vec3f, normal: vec3f) -> vec3f {
+  let light = irradiance(normal);
+  return albedo * light + (1.0 - albedo) * (light - lighting.ambient) * 0.022;
+}
 `;
 
 /** Blurs by the GGX lobe of one level, seen head-on. */

@@ -1,14 +1,14 @@
-import { alongAxes, type View } from '../../src/camera/view.js';
 import { MAX_RANGED_LIGHTS, MAX_SHADOW_LIGHTS, MAX_UNRANGED_LIGHTS, type Light } from '../../src/lights/light.js';
 import { AFFINE, normalized, RADIANS, transform } from '../../src/math/affine.js';
 import type { Vec3 } from '../../src/math/types.js';
-import { add, clamp, scale } from '../../src/math/vectors.js';
+import { clamp } from '../../src/math/vectors.js';
 import { formatCount } from '../../src/values/kinds.js';
 import type { Frame } from '../frame.js';
 import { Subsystem, type Painter } from '../painter.js';
 import { writeCoordinate } from '../rows.js';
 import { LightGrid } from './light-grid.js';
 import { GRID_SIDE, LIGHT, LIGHTING } from './lighting.wgsl.js';
+import { studioFor } from './studio.js';
 
 export interface ShadowLight {
   readonly row: number;
@@ -16,9 +16,6 @@ export interface ShadowLight {
   /** The way it shines, in the world. */
   readonly direction: Vec3;
 }
-
-const grey = (level: number): Vec3 => [level, level, level];
-const STUDIO_KEY = { type: 'directional', diffuse: grey(0.64), specular: grey(0.64) } as Light;
 
 const isRanged = ({ type, range }: Light): boolean => (type === 'point' || type === 'spot') && range < Infinity;
 /** A change to such a light touches only its own record, and perhaps the grids. */
@@ -55,26 +52,26 @@ export class Lights extends Subsystem implements Painter<Light> {
   }
 
   prepare(frame: Frame): void {
-    const { environment, noStudio, pole = [0, 1, 0] } = frame.request;
+    const { environment, noStudio, pole = [0, 1, 0], exposure = 1, toneMapping } = frame.request;
     const studio = !noStudio && !environment && !this.#lights.size;
-    const { f32, u32 } = this.#uniform;
+    const { f32 } = this.#uniform;
     const { at } = LIGHTING;
-    if (this.#tableStale || (!studio && u32[at.studio])) this.#writeTable();
+    if (this.#tableStale || (!studio && f32[at.studio])) this.#writeTable();
     if (this.#gridsStale) this.#writeGrids();
-    if (studio) this.#writeStudio(frame.view, pole);
-    LIGHTING.write(this.#uniform, 0, { studio: +studio, pole });
+    if (studio) this.#writeStudio(frame, pole);
+    LIGHTING.write(this.#uniform, 0, { studio: +studio, pole, exposure, neutral: +(toneMapping !== 'none') });
     this.#grid.sizes.forEach((size, index) =>
       f32.set([...frame.view.eye.map((value) => (value / size) % GRID_SIDE), 1 / size], at.grids + index * 4),
     );
-    const count = studio ? 1 : this.#indexOfRow.size;
-    frame.lights = { uniform: this.#uniform, table: this.#table, count, withShadows: this.#withShadows };
+    // Only a directional light's record has a negative range.
+    const oneSun = studio || (this.#indexOfRow.size === 1 && this.#table.f32[LIGHT.at.range] < 0);
+    frame.lights = { uniform: this.#uniform, table: this.#table, oneSun, withShadows: this.#withShadows };
   }
 
-  /** Soft light from the sky, and a key light that follows the camera from above its left shoulder. */
-  #writeStudio(view: View, pole: Vec3): void {
-    const direction = normalized(add(alongAxes(view, 0.45, -0.25, 0.7), pole, -0.4));
-    LIGHTING.write(this.#uniform, 0, { sky: grey(0.46), ground: grey(0.16), key: scale(direction, -1), unranged: 1 });
-    this.#writeRecord(0, STUDIO_KEY, [0, 0, 0], direction, 0);
+  #writeStudio({ view }: Frame, pole: Vec3): void {
+    const { light, ...room } = studioFor(view, pole);
+    LIGHTING.write(this.#uniform, 0, { ...room, unranged: 1 });
+    this.#writeRecord(0, light, [0, 0, 0], light.direction, 0);
   }
 
   #writeTable(): void {
@@ -102,7 +99,7 @@ export class Lights extends Subsystem implements Painter<Light> {
     this.#spheres = [];
     this.#withShadows = [];
     this.#unranged = unranged.length;
-    LIGHTING.write(this.#uniform, 0, { unranged: unranged.length, sky: ambient, ground: ambient });
+    LIGHTING.write(this.#uniform, 0, { unranged: unranged.length, ambient, gradient: [0, 0, 0] });
     [...unranged, ...ranged].forEach((row, index) => {
       this.#indexOfRow.set(row, index);
       this.#writeRow(row, this.#lights.get(row)!.shadow && hasRoom(row, this.#withShadows, MAX_SHADOW_LIGHTS, 'with shadows'));

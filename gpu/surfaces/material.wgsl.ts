@@ -115,7 +115,7 @@ fn baseColor(surface: Surface, material: u32, features: u32) -> vec4f {
 
 // Before its maps.
 fn pbrOf(surface: Surface, material: u32, features: u32) -> Pbr {
-  var out = Pbr(surface.normal, ${DEFAULT_STYLE.roughness}, 0.0, 1.0, vec3f());
+  var out = Pbr(surface.normal, ${DEFAULT_STYLE.roughness}, 0.0, 1.0, vec3f(), 0.0);
   if (has(features, ${HAS_MATERIAL}u)) {
     out.roughness = materials[material].roughness;
     out.metalness = materials[material].metalness;
@@ -126,6 +126,7 @@ fn pbrOf(surface: Surface, material: u32, features: u32) -> Pbr {
 
 fn mappedPbrOf(surface: Surface, material: u32, features: u32, side: f32) -> Pbr {
   var pbr = pbrOf(surface, material, features);
+  pbr.spread = maxOf(max(abs(dpdx(surface.normal)), abs(dpdy(surface.normal))).xyzz);
   var glow = vec3f(1.0);
   ${dataMaps ? 'glow = applyMaps(&pbr, surface, material, features, side);' : ''}
   if (has(features, ${GLOWS}u)) { pbr.emissive += materials[material].glow * glow; }
@@ -136,7 +137,7 @@ fn mappedPbrOf(surface: Surface, material: u32, features: u32, side: f32) -> Pbr
 /** Stands in for `materialWgsl` where the material is the default. */
 const defaultMaterialWgsl = /* wgsl */ `
 fn baseColor(surface: Surface, material: u32, features: u32) -> vec4f { return surface.color; }
-fn pbrOf(surface: Surface, material: u32, features: u32) -> Pbr { return Pbr(surface.normal, ${DEFAULT_STYLE.roughness}, 0.0, 1.0, vec3f()); }
+fn pbrOf(surface: Surface, material: u32, features: u32) -> Pbr { return Pbr(surface.normal, ${DEFAULT_STYLE.roughness}, 0.0, 1.0, vec3f(), 0.0); }
 fn mappedPbrOf(surface: Surface, material: u32, features: u32, side: f32) -> Pbr { return pbrOf(surface, material, features); }
 `;
 
@@ -146,12 +147,15 @@ export const shadingWgsl = memoize(
 ${lightingWgsl(shadows, environment)}
 ${features & HAS_MATERIAL ? materialWgsl(!!(features & DATA_MAPS)) : defaultMaterialWgsl}
 
+fn brdf(at: ShadingPoint, toLight: vec3f, diffuse: vec3f, specular: vec3f) -> vec3f { return standardBrdf(at, toLight, diffuse, specular); }
+
 fn litColor(surface: Surface, pbr: Pbr, features: u32) -> vec4f {
-  var light = surface.color.rgb;
+  var color = saturate(surface.color.rgb + pbr.emissive);
   if (!has(features, ${UNLIT}u)) {
-    light = shade(surface.position, surface.normal, light, pbr, has(features, ${HAS_MATERIAL}u), !has(features, ${NO_SHADOW}u));
+    let at = shadingPoint(surface.position, surface.normal, surface.color.rgb, pbr, !has(features, ${NO_SHADOW}u));
+    color = toneMapped(standardAmbient(at, surface.color.rgb, pbr, has(features, ${HAS_MATERIAL}u)) + directLight(at) + pbr.emissive);
   }
-  return vec4f(toSrgb(saturate(light + pbr.emissive)), surface.color.a);
+  return vec4f(toSrgb(color), surface.color.a);
 }
 
 // Straight sRGB.

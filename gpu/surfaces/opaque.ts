@@ -59,9 +59,9 @@ export function planSurfaces(frame: Frame, variant: SurfaceVariant, viewport = f
       frontFace: !(features & INSIDE_OUT) === mirrored ? 'cw' : 'ccw',
       ...state?.(features),
     };
-    if (!lit || state || frame.lights.count !== 1) return frame.pipeline(spec);
-    // Most scenes have one light, and a quicker shader for it. The general one follows it, so that adding a light compiles nothing.
-    const quick = frame.pipeline({ ...spec, constants: { ONE_LIGHT: 1 } });
+    if (!lit || state || !frame.lights.oneSun) return frame.pipeline(spec);
+    // Most scenes have one directional light, and a quicker shader for it. The general one follows it, so that adding a light compiles nothing.
+    const quick = frame.pipeline({ ...spec, constants: { ONE_SUN: 1 } });
     if (quick) frame.precompile(spec);
     return quick;
   });

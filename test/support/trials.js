@@ -87,6 +87,8 @@ const OWN = {
     'no-hover': [''],
     background: ['teal'],
     environment: [OPAQUE_IMAGE],
+    'tone-mapping': ['none'],
+    exposure: ['0.5'],
     'no-antialias': [''],
     'no-cull': ['', {}, '<d3-box position="99 0 0"></d3-box>'],
     'pixel-ratio': ['0.5'],
