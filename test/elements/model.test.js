@@ -108,6 +108,7 @@ describe('<d3-model>', () => {
       const mesh = gltf.mesh(SQUARE, { attributes, material });
       gltf.node({ mesh, skin: gltf.add('skins', { joints: [gltf.node({ rotation: [0, 0, 0.6, 0.8], scale: [8, 8, 8] })] }) });
       const { scene, model } = await show(gltf);
+      scene.insertAdjacentHTML('beforeend', '<d3-light direction="-1 -1 -2" intensity="0.7"></d3-light>');
       const colors = [];
       for (const change of [{}, { scale: [-1, 1, 1] }, { opacity: 0.999 }]) {
         Object.assign(model, change);

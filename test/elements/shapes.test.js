@@ -1,5 +1,6 @@
 import { expect } from 'chai';
 import { D3Shape } from 'd3-scene-elements';
+import { CLIPPED } from '../support/light.js';
 import { ABOVE, collectErrors, countDifferent, expectColor, FRONT, mount, pixelsOf } from '../support/scene.js';
 
 const covered = (pixels) => pixels.data.reduce((sum, part, at) => sum + (at % 4 === 3 ? part / 255 : 0), 0);
@@ -40,13 +41,14 @@ describe('shapes', () => {
   });
 
   it('show about their own colour under a white light head-on', async () => {
-    const scene = await mount(`${FRONT}${HEAD_ON}<d3-box color="#4080c0"></d3-box>`);
+    const scene = await mount(`${FRONT}${HEAD_ON}<d3-box color="#4080c0"></d3-box>`, CLIPPED);
     expectColor((await pixelsOf(scene)).at(50, 50), [0x40, 0x80, 0xc0, 255], 12);
   });
 
   it('are lit alike when mirrored, and rightly when stretched', async () => {
     const scene = await mount(
       `${FRONT}<d3-light direction="-1 0 0" specular="black"></d3-light><d3-sphere size="2"></d3-sphere>`,
+      CLIPPED,
     );
     const plain = await pixelsOf(scene);
     scene.lastChild.scale = '-1 1 1';
@@ -93,7 +95,7 @@ describe('shapes', () => {
 
 describe('<d3-mesh>', () => {
   it('shows its back only when double-sided, opaque or not', async () => {
-    const scene = await mount(`${FRONT}${HEAD_ON}<d3-mesh positions="${TRIANGLE}" rotation="0 180 0"></d3-mesh>`);
+    const scene = await mount(`${FRONT}${HEAD_ON}<d3-mesh positions="${TRIANGLE}" rotation="0 180 0"></d3-mesh>`, CLIPPED);
     for (const opacity of [1, 0.6]) {
       Object.assign(scene.lastChild, { opacity, doubleSided: false });
       expect(covered(await pixelsOf(scene))).to.equal(0);

@@ -92,7 +92,7 @@ describe('the core with no elements', () => {
 
     const above = open(ABOVE);
     await above.render();
-    const pixels = await above.render({ time: 0.4 });
+    const pixels = await above.render({ time: 0.4, toneMapping: 'none' });
     const rows = [0, 1, 2, 3].map((row) => [0, 1, 2, 3].map((column) => pixels.at(12 + column * 25, 12 + row * 25)));
     expect(rows).to.deep.equal([
       [RED, GREEN, BLUE, RED],
@@ -111,7 +111,7 @@ describe('the core with no elements', () => {
       edgeWidth: '4px',
       outline: packed(BLUE),
     });
-    const pixels = await open(FRONT).render({ environment: pictureOf('lime') });
+    const pixels = await open(FRONT).render({ environment: pictureOf('lime'), toneMapping: 'none' });
     expect([pixels.at(50, 50), pixels.at(30, 50), pixels.at(27, 50)]).to.deep.equal([GREEN, RED, BLUE]);
   });
 

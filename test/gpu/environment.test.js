@@ -1,6 +1,7 @@
 import { expect } from 'chai';
 import { readRadiance } from '../../src/lights/radiance.js';
 import { afterTest, spy } from '../support/browser.js';
+import { byteOf, CLIPPED } from '../support/light.js';
 import { bytesOf, concat } from '../support/models.js';
 import { canvasOf, collectErrors, countDifferent, expectColor, FRONT, mount, pixelsOf } from '../support/scene.js';
 
@@ -18,7 +19,7 @@ describe('environment', () => {
     <d3-sphere size="4" position="2.5 0 0" metalness="1" roughness="0"></d3-sphere>`;
 
   it('lights matt surfaces by the cosine and shows in mirrors, about the written up, until it is removed', async () => {
-    const scene = await mount(FRONT + BALLS);
+    const scene = await mount(FRONT + BALLS, CLIPPED);
     const studio = await pixelsOf(scene);
     const canvas = canvasOf([['red'], ['blue']], 64);
     scene.environment = canvas;
@@ -45,7 +46,8 @@ describe('environment', () => {
     const balls = [0, 0.2, 0.4, 0.7, 1].map(
       (roughness, index) => `<d3-sphere position="${index * 2 - 4} 0 0" size="2" roughness="${roughness}"></d3-sphere>`,
     );
-    const scene = await mount(`${FRONT}<d3-group color="#404040" metalness="1">${balls.join('')}</d3-group>`);
+    const scene = await mount(`${FRONT}<d3-group metalness="1">${balls.join('')}</d3-group>`, CLIPPED);
+    scene.exposure = 0.05;
     let loads = 0;
     scene.addEventListener('d3-load', () => loads++);
     scene.environment = urlOf(
@@ -55,8 +57,8 @@ describe('environment', () => {
       ]),
     );
     const pixels = await pixelsOf(scene);
-    // 8, 4 and 2 times the colour's 0.0513.
-    for (const x of [10, 30, 50, 70, 90]) expectColor(pixels.at(x, 50), [172, 125, 90], 2);
+    // White metal absorbs none of the 8, 4 and 2, however often they bounce.
+    for (const x of [10, 30, 50, 70, 90]) expectColor(pixels.at(x, 50), [0.4, 0.2, 0.1].map(byteOf), 2);
     expect(loads).to.equal(1);
   });
 

@@ -1,9 +1,10 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
+import { toLinear } from '../../src/values/color.js';
+import { byteOf, CLIPPED, neutral } from '../support/light.js';
 import { ABOVE, bytesUploadedBy, collectErrors, countDifferent, expectColor, mount, pixelsOf } from '../support/scene.js';
 
 const FLOOR = '<d3-plane size="10 10"></d3-plane>';
-const byteOf = (light) => 255 * Math.min(light > 0.0031308 ? 1.055 * light ** (1 / 2.4) - 0.055 : light * 12.92, 1);
 const unit = (vector) => vector.map((part) => part / Math.hypot(...vector));
 const cosine = (wholeCone) => Math.cos((wholeCone / 360) * Math.PI);
 
@@ -22,7 +23,7 @@ function formula(light, x, z) {
 }
 
 async function expectFormula(lights, { offset = 0, every = 3 } = {}) {
-  const scene = await mount(`<d3-group position="${offset} ${-offset} ${offset}">${ABOVE}${FLOOR}</d3-group>`);
+  const scene = await mount(`<d3-group position="${offset} ${-offset} ${offset}">${ABOVE}${FLOOR}</d3-group>`, CLIPPED);
   scene.firstChild.append(
     ...lights.map((light) => Object.assign(document.createElement('d3-light'), { specular: 'black', ...light })),
   );
@@ -83,19 +84,22 @@ describe('lights', () => {
 
   it('colours diffuse light, highlights and ambient light apart', async () => {
     const light = '<d3-light direction="0 -1 0" color="#800000" specular="lime" ambient="#000080"></d3-light>';
-    const pixels = await pixelsOf(await mount(`${ABOVE}<d3-plane size="10" roughness="0.7"></d3-plane>${light}`));
+    const pixels = await pixelsOf(await mount(`${ABOVE}<d3-plane size="10" roughness="0.7"></d3-plane>${light}`, CLIPPED));
     // Head-on, GGX gives f0 / (4 α²).
     expectColor(pixels.at(50, 50), [128, byteOf(0.04 / 4 / 0.7 ** 4), 128]);
   });
 
   it('turns with its parent, and is off while hidden', async () => {
-    const scene = await mount(`${ABOVE}${FLOOR}<d3-group rotation="0 0 60">
-      <d3-light direction="0 -1 0" specular="black"></d3-light></d3-group>`);
+    const scene = await mount(
+      `${ABOVE}${FLOOR}<d3-group rotation="0 0 60">
+      <d3-light direction="0 -1 0" specular="black"></d3-light></d3-group>`,
+      CLIPPED,
+    );
     expectColor((await pixelsOf(scene)).at(50, 50), [byteOf(0.5)]);
     scene.lastChild.hidden = true;
     expectColor((await pixelsOf(scene)).at(50, 50), [0, 0, 0, 255], 0);
     scene.lastChild.remove();
-    expect(countDifferent(await pixelsOf(scene), await pixelsOf(await mount(ABOVE + FLOOR)), 0)).to.equal(0);
+    expect(countDifferent(await pixelsOf(scene), await pixelsOf(await mount(ABOVE + FLOOR, CLIPPED)), 0)).to.equal(0);
   });
 
   it('sums a thousand ranged lights, and sends nothing of them when the camera moves', async () => {
@@ -122,7 +126,7 @@ describe('lights', () => {
     for (const [index, [name, value]] of Object.entries(edits).entries()) {
       await scene.whenRendered();
       lights[index].setAttribute(name, value);
-      expect(countDifferent(await pixelsOf(scene), await pixelsOf(await mount(scene.innerHTML))), name).to.equal(0);
+      expect(countDifferent(await pixelsOf(scene), await pixelsOf(await mount(scene.innerHTML, CLIPPED))), name).to.equal(0);
     }
   });
 
@@ -136,6 +140,7 @@ describe('lights', () => {
       const scene = await mount(`${ABOVE}${FLOOR}<d3-light type="ambient" color="teal"></d3-light>${lights}`, {
         width: 8,
         height: 8,
+        ...CLIPPED,
       });
       scene.querySelector('d3-light').color = 'red';
       expectColor((await pixelsOf(scene)).at(4, 4), [255, 0, 0]);
@@ -144,15 +149,51 @@ describe('lights', () => {
     });
   }
 
-  it('gives metal something to reflect in the studio', async () => {
+  it('gives metal dark, pale and bright things to reflect in the studio, and nothing black', async () => {
     const pixels = await pixelsOf(await mount('<d3-sphere metalness="1" roughness="0.1"></d3-sphere>'));
     const within = (low, high) => pixels.count(([red, , , alpha]) => alpha === 255 && red >= low && red <= high);
-    expect(within(0, 100)).to.equal(0);
+    expect(within(0, 40)).to.equal(0);
     for (const [low, high] of [
+      [41, 110],
       [130, 190],
       [200, 245],
-      [255, 255],
+      [250, 255],
     ])
       expect(within(low, high)).to.be.above(30);
+  });
+
+  it('shows a white box against a white page and a black one from every side, and tells its faces apart', async () => {
+    const scene = await mount('<d3-camera target="0 0 0"></d3-camera><d3-box color="white"></d3-box>', { width: 48, height: 48 });
+    for (const position of ['0 4 0.01', '0 -4 0.01', '0 0 4', '1 3 2', '-2 -1 3', '3 1 -1', '-3 0.2 1', '2 2 2', '-2 1.5 3']) {
+      scene.camera.position = position;
+      const pixels = await pixelsOf(scene);
+      expect(
+        pixels.count(([red, , , alpha]) => alpha === 255 && (red > 245 || red < 128)),
+        position,
+      ).to.equal(0);
+    }
+    scene.camera.position = '2 1.5 2';
+    const pixels = await pixelsOf(scene);
+    const [top, left, right] = [pixels.at(24, 16)[0], pixels.at(18, 28)[0], pixels.at(30, 28)[0]];
+    expect(Math.min(top - left, left - right)).to.be.above(15);
+  });
+});
+
+describe('tone mapping', () => {
+  const SURFACES = `${ABOVE}<d3-light type="ambient"></d3-light><d3-plane size="5" position="-2.5 0 0"></d3-plane>
+    <d3-plane size="5" position="2.5 0 0" color="#10f0ff" unlit></d3-plane>`;
+
+  it('maps the exposed light on lit surfaces as Khronos PBR Neutral does, or clips it, and leaves unlit ones alone', async () => {
+    const scene = await mount(SURFACES, { width: 16, height: 16 });
+    const byte = fc.noBias(fc.integer({ min: 0, max: 255 }));
+    const cases = fc.sample(fc.tuple(fc.tuple(byte, byte, byte), fc.constantFrom(0, 0.2, 1, 2.5, 40)), 24);
+    for (const [index, [color, exposure]] of cases.entries()) {
+      const toneMapping = index % 4 ? null : 'none';
+      Object.assign(scene, { exposure, toneMapping }).querySelector('d3-plane').color = `rgb(${color})`;
+      const light = color.map((part) => toLinear(part / 255) * exposure);
+      const pixels = await pixelsOf(scene);
+      expectColor(pixels.at(4, 8), (toneMapping ? light : neutral(light)).map(byteOf), 1, `${color} at ${exposure}`);
+      expectColor(pixels.at(12, 8), [0x10, 0xf0, 0xff], 0);
+    }
   });
 });

@@ -5,6 +5,7 @@ import { PLAIN_TEXTURE } from '../../src/models/texture.js';
 import { styleOfMaterial } from '../../src/scene/material.js';
 import { spy } from '../support/browser.js';
 import { BLUE, CLEAR, GREEN, RED, WHITE } from '../support/colors.js';
+import { CLIPPED } from '../support/light.js';
 import { SQUARE } from '../support/models.js';
 import { canvasOf, countDifferent, expectColor, FRONT, mount, pixelsOf } from '../support/scene.js';
 
@@ -13,7 +14,7 @@ const texture = (image, own) => ({ ...PLAIN_TEXTURE, image, nearest: true, ...ow
 
 /** A square that fills the view, as a model would show it. */
 async function square(material, pictures = [], { lights = '', attributes = '', ...lists } = {}) {
-  const scene = await mount(`${FRONT}${lights}<d3-box size="10" ${attributes}></d3-box>`);
+  const scene = await mount(`${FRONT}${lights}<d3-box size="10" ${attributes}></d3-box>`, CLIPPED);
   const { store } = scene.sceneHost;
   const row = scene.lastChild.storeRow;
   const floats = Object.entries({ positions: SQUARE.positions, uvs: SQUARE.uvs, ...lists }).map(([name, list]) => [
