@@ -4,6 +4,7 @@ export { D3Colormap } from './d3-colormap.js';
 export { D3Group } from './d3-group.js';
 export { D3Light } from './d3-light.js';
 export { D3Line } from './d3-line.js';
+export { D3Points } from './d3-points.js';
 export { D3Scene } from './d3-scene.js';
 
 export { D3Box } from './d3-box.js';

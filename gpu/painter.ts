@@ -26,7 +26,7 @@ export interface Painter<Shown extends Content = Content> {
   /** Writes its buffers, and adds its draws to the frame or its inputs for the passes. */
   prepare?(frame: Frame): void;
   /** The shape that the selection outline of a row, or of one instance of it, goes round. */
-  silhouette?(frame: Frame, row: number, instance: number | null): Silhouette | undefined;
+  silhouette?(frame: Frame, row: number, instance: number | null): Silhouette | Silhouette[] | undefined;
 }
 
 /** Work that belongs to no one kind of content, such as shadows, outlines or an effect on the finished picture. */

@@ -3,7 +3,7 @@ import { commonWgsl, drawDataWgsl, fullscreenWgsl, samplePatternWgsl } from './c
 import type { Draw, Frame } from './frame.js';
 import { type Bindable, entryFor } from './layout.js';
 import { memoize } from './memoize.js';
-import type { Page } from './memory/heap.js';
+import type { PageBuffer } from './memory/heap.js';
 import type { RenderState } from './pipelines.js';
 import type { TextureSet } from './textures/textures.js';
 
@@ -19,7 +19,7 @@ export interface ProgramSpec extends RenderState {
 }
 
 /** Sets a pipeline, and groups 1 and 2. */
-export type Program = (pass: GPURenderPassEncoder, page?: Page, textures?: TextureSet) => void;
+export type Program = (pass: GPURenderPassEncoder, page?: PageBuffer, textures?: TextureSet) => void;
 
 const shaderOf = memoize((wgsl: string, clips: string, samples: number, ...declarations: string[]) => ({
   layouts: [declarations.map(entryFor)],

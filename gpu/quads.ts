@@ -1,6 +1,6 @@
 // Draws numbered quads, with no vertex buffer: vertex n is corner n & 3 of quad n >> 2.
 import type { Draw, Frame } from './frame.js';
-import type { Page } from './memory/heap.js';
+import type { PageBuffer } from './memory/heap.js';
 import { Subsystem } from './painter.js';
 import type { Program } from './program.js';
 import type { TextureSet } from './textures/textures.js';
@@ -9,8 +9,10 @@ const MAX_QUADS_PER_DRAW = 2 ** 18;
 
 /** What some quads read from group 1. Those that leave one out can share a draw with any. */
 export interface DrawData {
-  page?: Page;
+  page?: PageBuffer;
   textures?: TextureSet;
+  /** Instead of `page`, where the quads lie in several: how many are in each, in turn. */
+  readonly parts?: readonly { readonly page: PageBuffer; readonly quads: number }[];
 }
 
 /** Quads that one draw serves. */
@@ -24,7 +26,8 @@ export const canShare = (a: unknown, b: unknown): boolean => !a || !b || a === b
 
 /** Adds quads to the last range if it can serve them, or else starts another. */
 export function appendRange(ranges: QuadRange[], data: DrawData, start: number, end: number, program?: Program): void {
-  const { page, textures } = data;
+  const { page, textures, parts } = data;
+  if (parts) return parts.forEach((part) => appendRange(ranges, part, start, (start += part.quads), program));
   const last = ranges.at(-1);
   const fits = last && last.program === program && canShare(page, last.page) && canShare(textures, last.textures);
   if (!fits) return void ranges.push({ start, end, page, textures, program });

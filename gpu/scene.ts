@@ -5,7 +5,7 @@ import { Colormaps } from './colormaps/colormaps.js';
 import { ROW } from './common.wgsl.js';
 import type { Gpu } from './device.js';
 import { DRAW_DATA_LAYOUT, SAMPLED } from './layout.js';
-import { Heap } from './memory/heap.js';
+import { Heap, type PageBuffer } from './memory/heap.js';
 import { Resources } from './memory/resources.js';
 import { DEPTH_FORMAT } from './pipelines.js';
 import { Rows } from './rows.js';
@@ -66,7 +66,7 @@ export class GpuScene {
   }
 
   /** Group 1. Call it while encoding. */
-  drawData(page = this.heap.firstPage, textures = this.textures.blankSet): GPUBindGroup {
+  drawData(page: PageBuffer = this.heap.firstPage, textures = this.textures.blankSet): GPUBindGroup {
     return this.gpu.bindGroup(DRAW_DATA_LAYOUT, page, this.samplers.repeating, this.samplers.clamping, ...textures);
   }
 }

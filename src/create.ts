@@ -11,9 +11,11 @@ import { Line, type Stroke } from './lines/line.js';
 import { LinePath } from './lines/path.js';
 import { DEFAULT_STROKE } from './lines/stroke.js';
 import { ORIGIN, UNIT } from './math/vectors.js';
-import { PointCloud } from './models/points.js';
 import { type Appearance, Emitter } from './particles/emitter.js';
 import { DEFAULT_SETTINGS, type Settings } from './particles/settings.js';
+import { PointCloud } from './points/cloud.js';
+import { PointColors } from './points/lists.js';
+import { PointPositions } from './points/positions.js';
 import type { Store } from './scene/store.js';
 import { BLACK, WHITE } from './values/color.js';
 
@@ -56,7 +58,7 @@ export function createLight(options: Partial<Light> = {}): Light {
 
 /** Dots at x y z positions, 2 pixels wide. Its row's colour multiplies `colors`. */
 export const createPoints = (positions: Float32Array, colors?: Uint32Array): PointCloud =>
-  new PointCloud(positions, ORIGIN, colors, WHITE);
+  new PointCloud(new PointPositions(positions), { colors: colors && new PointColors(colors) }, WHITE);
 
 /** For one row alone, since it keeps that row's particles. They move with each frame's `time`. */
 export function createEmitter(store: Store, row: number, options: Partial<Settings & Appearance> = {}): Emitter {

@@ -47,7 +47,7 @@ function packNumbers(parts: ArrayLike<number>): Uint32Array | undefined {
 
 /** No list of numbers starts so. */
 const NAMED = /^[#a-z]/i;
-const packedLists = new WeakSet<object>();
+export const packedLists = new WeakSet<object>();
 
 /** RGBA bytes are packed colours already. */
 function packBytes(bytes: Uint8Array | Uint8ClampedArray): Uint32Array | undefined {

@@ -17,8 +17,10 @@ export interface Hit {
   readonly distance: number;
   readonly faceIndex: number | null;
   readonly uv: Vec2 | null;
-  /** Which instance. */
+  /** Which instance, point or segment. */
   readonly index: number | null;
+  /** The number that a colormap colours it by there. */
+  readonly value: number | null;
   /** Which node of a model. */
   readonly part: string | null;
 }
@@ -66,9 +68,19 @@ export function pickHits(
   const ray = pixel ? rayThrough(view, pixel[0], pixel[1]) : readRay(method, xOrRay as Ray);
   const passed = through?.sceneHost === host ? through.storeRows : undefined;
   const ignores = passed && ((row: number): boolean => passed.some((root) => host.store.isWithin(row, root)));
-  return host.picker.cast(ray, view, pixel, all, ignores).map(({ row, point, normal, distance, faceIndex, uv, index }) => {
+  return host.picker.cast(ray, view, pixel, all, ignores).map(({ row, point, normal, distance, faceIndex, uv, index, value }) => {
     const { element, part } = targetOf(host, row);
-    return { element, point, normal, distance, faceIndex: faceIndex ?? null, uv: uv ?? null, index: index ?? null, part };
+    return {
+      element,
+      point,
+      normal,
+      distance,
+      faceIndex: faceIndex ?? null,
+      uv: uv ?? null,
+      index: index ?? null,
+      value: value ?? host.store.mapping.valueOfRow(row) ?? null,
+      part,
+    };
   });
 }
 

@@ -138,7 +138,15 @@ export class Keyboard {
     const bounds = shape?.getBounds();
     const point = bounds ? centreOf(bounds) : shape?.toWorld([0, 0, 0]);
     const { x, y, depth } = point ? project(view, point) : { x: view.width / 2, y: view.height / 2, depth: 0 };
-    const details = { normal: scale(view.forward, -1), distance: depth, faceIndex: null, uv: null, index: null, part: null };
+    const details = {
+      normal: scale(view.forward, -1),
+      distance: depth,
+      faceIndex: null,
+      uv: null,
+      index: null,
+      value: null,
+      part: null,
+    };
     const hit = shape && { element: shape, point: point!, ...details };
     const [clientX, clientY] = input.clientPointOf([x, y]);
     const changes = { pointerId: -1, clientX, clientY };

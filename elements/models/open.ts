@@ -1,14 +1,12 @@
 // Downloads a model, reads it and uploads its meshes. This is the entry of the chunk that holds every reader.
 import { acquireGpu } from '../../gpu/device.js';
 import { lineFeature } from '../../gpu/lines/lines.js';
-import { pointFeature, Points } from '../../gpu/points/points.js';
 import { skinFeature } from '../../gpu/skins/skins.js';
 import { preloadMesh } from '../../gpu/surfaces/preload.js';
 import { Surfaces } from '../../gpu/surfaces/surfaces.js';
 import { Geometry } from '../../src/geometry/geometry.js';
 import { createAsset, type Asset, type Submesh } from '../../src/models/asset.js';
 import { type ModelFiles, openSource, type OnProgress } from '../../src/models/files.js';
-import { PointCloud } from '../../src/models/points.js';
 import type { Model, ModelImage, Primitive } from '../../src/models/types.js';
 import type { Content } from '../../src/scene/content.js';
 import type { Picture } from '../../src/scene/picture.js';
@@ -27,6 +25,7 @@ import { type Audience, chooseFile, readModel } from './read.js';
 const PROGRESS_MS = 50;
 
 export interface LoadedAsset extends Asset {
+  readonly hasPoints: boolean;
   createController(model: D3Model): ModelController;
   propertiesOf(name: string): Promise<Record<string, unknown>>;
 }
@@ -36,8 +35,9 @@ const usersOf = (load: ModelLoad): D3Model[] => [...load.leases].map((lease) => 
 function withController(asset: Asset, create: (model: D3Model, asset: LoadedAsset) => ModelController): LoadedAsset {
   const loaded: LoadedAsset = {
     ...asset,
+    hasPoints: asset.contents.some(({ kind }) => kind === 'points'),
     createController(element) {
-      for (const feature of [pointFeature, skinFeature, lineFeature]) element.sceneHost!.features.add(feature);
+      for (const feature of [skinFeature, lineFeature]) element.sceneHost!.features.add(feature);
       return create(element, loaded);
     },
     async propertiesOf(name) {
@@ -190,10 +190,6 @@ async function upload(contents: Content[], frameLoop: FrameLoop, signal: AbortSi
       if (content instanceof Geometry) {
         await preloadMesh(renderer.scene, content, slices);
         releases.push(() => gone() || renderer.scene.shared(Surfaces).meshes.release(content));
-      } else if (content instanceof PointCloud) {
-        renderer.scene.shared(Points).clouds.acquire(content);
-        releases.push(() => gone() || renderer.scene.shared(Points).clouds.release(content));
-        renderer.resources.upload();
       }
     }
   } catch (error) {

@@ -19,6 +19,9 @@ export function sizeClass(words: number, leastStep = 4): number {
   return Math.ceil(Math.max(words, 1) / step) * step;
 }
 
+/** What a draw reads as `heap`: a page, or a buffer that a painter keeps for itself. */
+export type PageBuffer = Pick<Page, 'buffer'>;
+
 export class Page extends StagedBuffer {
   /** One past the last word in use. */
   end = 0;

@@ -29,11 +29,11 @@ interface Group {
 function groupsOf(frame: Frame, outlines: readonly Outline[]): Group[] {
   const groups = new Map<string, Group>();
   for (const { row, color, instance } of outlines) {
-    const silhouette = frame.painterOf(row)?.silhouette?.(frame, row, instance);
-    if (!silhouette) continue;
-    const { shader, page, textures, vertices, data = [0, 0] } = silhouette;
-    const key = `${color} ${[shader, page, textures].map((part) => idOf(part))} ${vertices}`;
-    cached(groups, key, () => ({ color, silhouette, entries: [] })).entries.push([row, ...data, 0]);
+    for (const silhouette of [frame.painterOf(row)?.silhouette?.(frame, row, instance) ?? []].flat()) {
+      const { shader, page, textures, vertices, data = [0, 0] } = silhouette;
+      const key = `${color} ${[shader, page, textures].map((part) => idOf(part))} ${vertices}`;
+      cached(groups, key, () => ({ color, silhouette, entries: [] })).entries.push([row, ...data, 0]);
+    }
   }
   return [...groups.values()];
 }

@@ -1,73 +1,85 @@
-// Paints point clouds: opaque ones with a draw each, the others through the translucent pass.
+// Paints point clouds: opaque ones with a draw for each page, the others through the translucent pass.
 import { floatBits } from '../../src/math/arrays.js';
-import { type PointCloud, pointSizeOf } from '../../src/models/points.js';
+import type { PointCloud } from '../../src/points/cloud.js';
+import type { PointPositions } from '../../src/points/positions.js';
+import { SYMBOLS } from '../../src/points/symbols.js';
 import { drawTest } from '../../src/scene/drawn.js';
-import { alphaOf, WHITE } from '../../src/values/color.js';
+import { alphaOf } from '../../src/values/color.js';
 import { amountOf, inPixels } from '../../src/values/kinds.js';
 import { type Frame, ORDER } from '../frame.js';
-import type { Block, Heap } from '../memory/heap.js';
 import { Pool } from '../memory/pool.js';
 import type { Silhouette } from '../outlines/silhouette.js';
 import { type Feature, type Painter, Subsystem } from '../painter.js';
 import { program } from '../program.js';
-import { POINT_WORDS, pointsChunk, pointsSilhouette, pointsWgsl } from './points.wgsl.js';
-
-function upload(heap: Heap, { positions, colors, centre, pivot }: PointCloud): Block {
-  const count = positions.length / 3;
-  const block = heap.allocate(count * POINT_WORDS);
-  const { f32, u32 } = block.page;
-  const shift = centre.map((value, axis) => value - pivot[axis]);
-  for (let point = 0, at = block.address; point < count; point++, at += POINT_WORDS) {
-    for (let axis = 0; axis < 3; axis++) f32[at + axis] = positions[point * 3 + axis] + shift[axis];
-    u32[at + 3] = colors ? colors[point] : WHITE;
-  }
-  return block;
-}
+import { PAGE_POINTS, PointPages } from './pages.js';
+import { HAS_COLORS, HAS_SIZES, HAS_VALUES, IN_PIXELS, SHOWS_UNKNOWN, TINTED } from './points.wgsl.js';
+import { pointsChunk, pointsSilhouette, pointsWgsl } from './points.wgsl.js';
 
 export class Points extends Subsystem implements Painter<PointCloud> {
-  readonly clouds = new Pool<PointCloud, Block>(
-    (cloud) => upload(this.scene.heap, cloud),
-    (block) => this.scene.heap.free(block),
+  readonly #pages = new Pool<PointPositions, PointPages>(
+    (positions) => new PointPages(this.scene.resources, positions),
+    (pages) => pages.destroy(),
   );
-  readonly #shown = new Map<number, { cloud: PointCloud; block: Block; count: number; solid: boolean }>();
+  readonly #shown = new Map<number, { pages: PointPages; features: number; solid: boolean }>();
 
   set(row: number, cloud: PointCloud): void {
-    const { store, rows } = this.scene;
-    const [block, count] = [this.clouds.acquire(cloud), cloud.positions.length / 3];
-    const size = pointSizeOf(store.style[row]);
-    const alpha = amountOf(size) && store.opacity[row] * alphaOf(store.colorOf(row));
-    this.remove(row);
-    this.#shown.set(row, { cloud, block, count, solid: alpha === 1 });
-    rows.setPainterData(row, block.address, floatBits(amountOf(size)), +inPixels(size));
-    if (alpha > 0 && alpha < 1) this.scene.translucent.add(row, { chunk: pointsChunk, quads: count, page: block.page });
+    const { store, rows, translucent } = this.scene;
+    const { positions, look } = cloud;
+    const pages = this.#pages.acquire(positions);
+    const size = cloud.sizeIn(store.style[row]);
+    const features =
+      SYMBOLS.indexOf(cloud.symbol) |
+      (inPixels(size) ? IN_PIXELS : 0) |
+      (look.sizes ? HAS_SIZES : 0) |
+      (look.values ? HAS_VALUES : look.colors ? HAS_COLORS : 0) |
+      (look.values && store.mapping.rows.get(row)!.colormap.showsUnknown ? SHOWS_UNKNOWN : 0) |
+      (cloud.isScan || look.values || !look.colors ? TINTED : 0);
+    const alpha = store.opacity[row] * (features & TINTED ? alphaOf(store.colorOf(row)) : 1);
+    const solid = alpha === 1 && !cloud.translucent;
+    this.#release(row);
+    this.#shown.set(row, { pages, features, solid });
+    pages.update(cloud);
+    rows.setPainterData(row, positions.first % PAGE_POINTS, floatBits(amountOf(size)), features);
+    const blends = alpha > 0 && !solid && positions.length > 0;
+    translucent.add(row, blends ? { chunk: pointsChunk, quads: positions.length, parts: pages.parts } : undefined);
+  }
+
+  #release(row: number): void {
+    const shown = this.#shown.get(row);
+    if (shown) this.#pages.release(shown.pages.positions);
   }
 
   remove(row: number): void {
-    const cloud = this.#shown.get(row)?.cloud;
-    if (!cloud) return;
-    this.clouds.release(cloud);
+    this.#release(row);
     this.#shown.delete(row);
     this.scene.translucent.delete(row);
   }
 
-  silhouette(_: Frame, row: number): Silhouette | undefined {
-    const shown = this.#shown.get(row);
-    return shown && { shader: pointsSilhouette, page: shown.block.page, vertices: shown.count * 6 };
+  silhouette(_: Frame, row: number, index: number | null): Silhouette[] {
+    let end = 0;
+    return (this.#shown.get(row)?.pages.parts ?? []).flatMap(({ page, quads }) => {
+      const start = (end += quads) - quads;
+      if (index !== null && (index < start || index >= end)) return [];
+      return { shader: pointsSilhouette, page, vertices: (index === null ? quads : 1) * 6, data: [index ?? start, 0] };
+    });
   }
 
   prepare(frame: Frame): void {
-    const opaque = [...this.#shown].filter(([, { solid }]) => solid);
-    const use = opaque.length && program(frame, { label: 'points', wgsl: pointsWgsl });
-    if (!use) return;
+    if (!this.#shown.size) return;
     const isDrawn = drawTest(this.scene.store, frame.view);
-    frame.draw(ORDER.noDecals, (pass) => {
-      for (const [row, { block, count }] of opaque) {
-        if (!isDrawn(row)) continue;
-        use(pass, block.page);
-        pass.draw(count * 3, 1, 0, row);
-        frame.drawCalls++;
-      }
-    });
+    for (const [row, { pages, features, solid }] of this.#shown) {
+      const use = solid && program(frame, { label: 'points', wgsl: pointsWgsl(features) });
+      if (!use || !isDrawn(row)) continue;
+      frame.draw(ORDER.noDecals, (pass) => {
+        let start = 0;
+        for (const { page, quads } of pages.parts) {
+          use(pass, page);
+          pass.draw(quads * 3, 1, start * 3, row);
+          start += quads;
+          frame.drawCalls++;
+        }
+      });
+    }
   }
 }
 

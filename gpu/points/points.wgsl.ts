@@ -1,63 +1,145 @@
+import { MAX_OFFSET, UNKNOWN_OFFSET } from '../../src/data/values.js';
+import { SYMBOL_REACH, type SymbolName, SYMBOLS } from '../../src/points/symbols.js';
+import { colormapWgsl } from '../colormaps/colormaps.wgsl.js';
+import { memoize } from '../memoize.js';
 import { chunkSilhouette } from '../outlines/silhouette.js';
 import type { ShaderChunk } from '../translucent/translucent.wgsl.js';
+import { PAGE_HEADER, PAGE_POINTS } from './pages.js';
 
-/** A point in the heap is a position and a colour. */
-export const POINT_WORDS = 4;
+/** A cloud's features. The lowest bits are the number of its symbol. */
+const SYMBOL_BITS = 7;
+export const IN_PIXELS = 8;
+export const HAS_SIZES = 16;
+export const HAS_COLORS = 32;
+/** The row's colour counts. */
+export const TINTED = 64;
+export const HAS_VALUES = 128;
+/** A value of NaN is drawn, and is no gap. */
+export const SHOWS_UNKNOWN = 256;
 
-/** A row's `data` is its first point, `material` the bits of its width, and `extra` whether that is in pixels. */
-const dotWgsl = /* wgsl */ `
-struct Dot { clip: vec4f, position: vec3f, disc: vec2f, color: vec4f }
+const is = (symbol: SymbolName): string => `(features & ${SYMBOL_BITS}u) == ${SYMBOLS.indexOf(symbol)}u`;
+const has = (feature: number): string => `(features & ${feature}u) != 0u`;
 
-// One triangle round the disc has half the vertices of a quad.
-fn dotCorner(row: u32, index: u32, corner: u32) -> Dot {
-  let at = rows[row].data + index * ${POINT_WORDS}u;
+/** A row's `data` is its first point's place in a page, `material` the bits of its width, and `extra` its features. */
+const markWgsl = /* wgsl */ `
+struct Mark { clip: vec4f, position: vec3f, radius: f32, color: vec4f }
+
+// Shaders may assume that no float is NaN, so its bits are tested.
+fn isMarkGap(words: vec4u) -> bool { return any((words & vec4u(0x7f800000u)) == vec4u(0x7f800000u)); }
+
+fn symbolReach(features: u32) -> f32 { return array<f32, ${SYMBOLS.length}>(${Object.values(SYMBOL_REACH)})[features & ${SYMBOL_BITS}u]; }
+
+// At most 1 inside the symbol, for four points at once.
+fn symbolGauge(features: u32, x: vec4f, y: vec4f) -> vec4f {
+  if (${is('square')}) { return max(abs(x), abs(y)); }
+  if (${is('diamond')}) { return abs(x) + abs(y); }
+  if (${is('triangle')}) { return max(-1.732 * y, 1.5 * abs(x) + 0.866 * y); }
+  if (${is('cross')}) { return max(max(abs(x), abs(y)), 3.0 * min(abs(x), abs(y))); }
+  return x * x + y * y;
+}
+
+// Which of a pixel's samples the symbol covers.
+fn symbolSamples(features: u32, at: vec2f) -> vec4<bool> {
+  return symbolGauge(features, at.x + SAMPLE_X * dpdx(at.x), at.y + SAMPLE_Y * dpdy(at.y)) <= vec4f(1.0);
+}
+
+fn sphereHeight(at: vec2f) -> f32 { return sqrt(saturate(1.0 - dot(at, at))); }
+
+// A sphere is lit from over the viewer's left shoulder, whatever the scene's lights, and has its exact colour where it faces that way.
+fn symbolColor(features: u32, color: vec3f, at: vec2f) -> vec3f {
+  if (!(${is('sphere')})) { return color; }
+  let facing = saturate(dot(vec3f(at, sphereHeight(at)), vec3f(-0.35, 0.45, 0.822)));
+  return mix(color * (0.45 + 0.55 * facing), vec3f(1.0), 0.35 * pow(facing, 40.0));
+}
+
+// \`at\` is a point of the symbol's plane.
+fn markCorner(row: u32, index: u32, features: u32, at: vec2f) -> Mark {
+  let slot = (rows[row].data + index) & ${PAGE_POINTS - 1}u;
+  let first = ${PAGE_HEADER}u + slot * 3u;
+  var words = vec4u(heap[first], heap[first + 1u], heap[first + 2u], rows[row].material);
+  if (${has(HAS_SIZES)}) { words.w = heap[${PAGE_HEADER}u + heap[0] * 4u + slot]; }
+  var color = rowColor(row);
+  if (!(${has(TINTED)}) || ${has(HAS_VALUES)}) { color = vec4f(1.0, 1.0, 1.0, rows[row].opacity); }
+  let paintAt = ${PAGE_HEADER}u + heap[0] * 3u + slot;
+  if (${has(HAS_COLORS)}) { color *= unpack4x8unorm(heap[paintAt]); }
+  if (${has(HAS_VALUES)}) {
+    let unknown = isMarkGap(vec4u(heap[paintAt]));
+    color *= mappedColor(row, select(clamp(heapFloat(paintAt), -${MAX_OFFSET}, ${MAX_OFFSET}), ${UNKNOWN_OFFSET}, unknown));
+    color.a *= f32(!unknown || ${has(SHOWS_UNKNOWN)});
+  }
+
   let axes = rowAxes(row);
-  let position = axes * heapVec3(at) + rowOrigin(row);
+  let position = axes * bitcast<vec3f>(words.xyz) + rowOrigin(row);
   let pixel = worldPerPixel(position);
-  let unit = select(greatestScale(axes), pixel, rows[row].extra != 0u);
-  // A smaller disc could fall between the centres of pixels.
-  let radius = max(0.5 * bitcast<f32>(rows[row].material) * unit, 0.71 * pixel / frame.ratio);
-  let disc = select(vec2f(f32(corner) * 3.4642 - 1.7321, -1.0), vec2f(0.0, 2.0), corner > 1u);
-  let clip = toClip(position + (frame.right * disc.x + frame.up * disc.y) * radius);
-  return Dot(clip, position, disc, rowColor(row) * unpack4x8unorm(heap[at + 3u]));
+  let size = bitcast<f32>(words.w);
+  // A smaller symbol could fall between the centres of pixels.
+  let radius = max(0.5 * size * select(greatestScale(axes), pixel, ${has(IN_PIXELS)}), 0.71 * pixel / frame.ratio);
+  var clip = toClip(position + (frame.right * at.x + frame.up * at.y) * radius);
+  // It has the depth of its front, were it a ball, so that it shows whole on a surface that it lies on.
+  let front = toClip(position - frame.forward * radius);
+  if (front.z < front.w) { clip.z = front.z / front.w * clip.w; }
+  let missing = isMarkGap(words) || size <= 0.0 || color.a == 0.0 || isClipped(row, position);
+  return Mark(select(clip, NOWHERE, missing), position, radius, color);
 }
 `;
 
 /** The row is the instance, and each three vertices are a point. */
-export const pointsWgsl = /* wgsl */ `
-${dotWgsl}
+export const pointsWgsl = memoize((features: number) => {
+  const ifSphere = (code: string): string => (SYMBOLS[features & SYMBOL_BITS] === 'sphere' ? code : '');
+  return /* wgsl */ `
+${colormapWgsl}
+${markWgsl}
 
-struct Varyings { @builtin(position) clip: vec4f, @location(0) disc: vec2f, @location(1) @interpolate(flat) color: vec3f }
-
-@vertex fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) row: u32) -> Varyings {
-  let made = dotCorner(row, index / 3u, index % 3u);
-  return Varyings(select(made.clip, NOWHERE, isClipped(row, made.position)), made.disc, made.color.rgb);
+struct Varyings {
+  @builtin(position) clip: vec4f,
+  @location(0) at: vec2f,
+  @location(1) @interpolate(flat) color: vec3f,
+  ${ifSphere('@location(2) @interpolate(flat) ball: vec4f,')}
 }
 
-@fragment fn fragment(in: Varyings) -> @location(0) vec4f {
-  if (dot(in.disc, in.disc) > 1.0) { discard; }
-  return vec4f(in.color, 1.0);
+// One triangle round the symbol has half the vertices of a quad.
+@vertex fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) row: u32) -> Varyings {
+  let corner = index % 3u;
+  let at = select(vec2f(f32(corner) * 3.4642 - 1.7321, -1.0), vec2f(0.0, 2.0), corner > 1u) * symbolReach(${features}u);
+  let mark = markCorner(row, index / 3u, ${features}u, at);
+  return Varyings(mark.clip, at, mark.color.rgb, ${ifSphere('vec4f(mark.position, mark.radius)')});
+}
+
+struct Covered { @location(0) color: vec4f, @builtin(sample_mask) mask: u32, ${ifSphere('@builtin(frag_depth) depth: f32')} }
+
+@fragment fn fragment(in: Varyings) -> Covered {
+  ${ifSphere('let clip = toClip(in.ball.xyz - frame.forward * (in.ball.w * sphereHeight(in.at)));')}
+  let color = vec4f(symbolColor(${features}u, in.color, in.at), 1.0);
+  return Covered(color, sampleBits(symbolSamples(${features}u, in.at)), ${ifSphere('clip.z / max(clip.w, clip.z)')});
 }
 `;
+});
 
 export const pointsChunk: ShaderChunk = {
   name: 'points',
   smooth: 2,
   flat: 0,
+  shared: [colormapWgsl],
   wgsl: /* wgsl */ `
-${dotWgsl}
+${markWgsl}
 
 fn pointsVertex(row: u32, quad: u32, corner: u32) -> Varyings {
-  let made = dotCorner(row, quad, corner);
+  let features = rows[row].extra;
+  // The margin keeps the quad's own edges off those of a square.
+  let at = (vec2f(f32(corner & 1u), f32(corner >> 1u)) * 2.0 - 1.0) * 1.5;
+  let mark = markCorner(row, quad, features, at);
   var out: Varyings;
-  out.clip = select(made.clip, NOWHERE, isClipped(row, made.position));
-  out.smooth0 = vec4f(made.disc, 0.0, 0.0);
-  out.smooth1 = made.color;
+  out.clip = mark.clip;
+  out.smooth0 = vec4f(at, f32(features & ${SYMBOL_BITS}u) + 0.5, 0.0);
+  out.smooth1 = mark.color;
   return out;
 }
 
+fn pointsCoverage(in: Varyings) -> f32 { return dot(vec4f(symbolSamples(u32(in.smooth0.z), in.smooth0.xy)), vec4f(0.25)); }
+
 fn pointsFragment(in: Varyings, counterClockwise: bool) -> vec4f {
-  return premultiplied(in.smooth1) * f32(dot(in.smooth0, in.smooth0) <= 1.0);
+  let color = symbolColor(u32(in.smooth0.z), in.smooth1.rgb, in.smooth0.xy);
+  return premultiplied(vec4f(color, in.smooth1.a)) * pointsCoverage(in);
 }
 `,
 };
@@ -65,5 +147,5 @@ fn pointsFragment(in: Varyings, counterClockwise: bool) -> vec4f {
 export const pointsSilhouette = chunkSilhouette(
   pointsChunk,
   /* wgsl */ `return pointsVertex(row, quad, corner);`,
-  /* wgsl */ `return f32(dot(in.smooth0, in.smooth0) <= 1.0);`,
+  /* wgsl */ `return pointsCoverage(in);`,
 );

@@ -1,11 +1,12 @@
 // Picks lines as they are drawn: by distance on the screen.
 import { type View, worldPerPixel } from '../camera/view.js';
-import { AFFINE, normalized, transform } from '../math/affine.js';
+import { AFFINE, transform } from '../math/affine.js';
 import type { Vec3 } from '../math/types.js';
-import { add, clamp, cross, dot, ORIGIN, scale, subtract } from '../math/vectors.js';
+import { clamp, dot, ORIGIN, scale, subtract } from '../math/vectors.js';
 import { planesInto, planesTest } from '../picking/box-tests.js';
 import { type Cast, PICK_RADIUS, type Region, type RowHit } from '../picking/cast.js';
 import { Picker } from '../picking/picker.js';
+import { planesAtPointer } from '../picking/pointer-planes.js';
 import { greatestScale } from '../scene/measure.js';
 import type { Line } from './line.js';
 import type { LinePath } from './path.js';
@@ -15,29 +16,6 @@ const matrix = new Float64Array(AFFINE);
 const worldPointerPlanes = new Float64Array(16);
 const pointerPlanes = new Float64Array(16);
 const sides = new Float64Array(20);
-
-/**
- * Four planes about the eye. A point's distances from them are: x and y from the pointer, in pixels times `w`;
- * `w`, which is the size of a pixel there; and its depth. A script's ray has pixels of one size, as at `centre`.
- */
-function planesAtPointer({ view, pixel, origin, direction }: Cast, centre: Vec3): number[] {
-  const { right, up, forward, window, orthographic } = view;
-  const unit = worldPerPixel(view, 1);
-  if (!pixel) {
-    const [x, y, z] = direction;
-    const across = normalized(Math.abs(x) > Math.abs(z) ? [-y, x, 0] : [0, -z, y]);
-    const down = cross(direction, across);
-    const size = worldPerPixel(view, Math.hypot(...subtract(centre, view.eye)));
-    return [...across, 0, ...down, 0, 0, 0, 0, size, ...direction, 0];
-  }
-  const squeeze = (unit * view.width) / (window.right - window.left);
-  const slant = dot(forward, direction);
-  const [leanX, leanY] = [dot(right, direction) / slant, dot(up, direction) / slant];
-  const originDepth = dot(forward, origin) - dot(forward, view.eye);
-  const [x, y] = [scale(add(right, forward, -leanX), squeeze), add(up, forward, -leanY)];
-  const w = orthographic ? [0, 0, 0, unit] : [...scale(forward, unit), 0];
-  return [...x, 0, ...y, 0, ...w, ...forward, originDepth];
-}
 
 /** What all the lines that one pick meets have in common. */
 let pick: { key: unknown; surface?: RowHit | null } | undefined;

@@ -251,7 +251,8 @@ describe('<d3-model>', () => {
       '',
       'position="-1e7 0 0" point-size="10px"',
     );
-    const covered = async () => (await pixelsOf(scene)).count(([, , , alpha]) => alpha);
+    const alphas = async () => (await pixelsOf(scene)).data.filter((_, at) => at % 4 === 3);
+    const covered = async () => (await alphas()).reduce((sum, alpha) => sum + alpha, 0) / 255 / model.opacity;
     await expectPixels(scene, [BODY, RED], [OTHER, BLUE]);
     expect(await covered()).to.be.closeTo(2 * Math.PI * 25, 10);
     for (let again = 0; again < 3; again++) {

@@ -58,6 +58,7 @@ export const SAMPLES = {
   'd3-instances': { positions: '-1 0 0, 0.6 0.5 0.2', colors: 'red lime', text: '<d3-box size="0.8"></d3-box>' },
   'd3-model': { src: MODEL, text: '<d3-part name="door" color="pink"></d3-part>' },
   'd3-line': { points: '-1 -1 0, 0 1 0.5, 1 -1 1', width: '4px', dash: '9px 3px', arrow: 'end', color: 'purple' },
+  'd3-points': { positions: '-1 -0.5 0, 0 0 0, 1 0.5 0.5', size: '9px', color: 'teal' },
   'd3-billboard': { src: IMAGE, size: '1.5' },
   'd3-text': { halo: 'white', font: '12px sans-serif', text: 'Tank' },
   'd3-html': { text: '<b>4</b>' },

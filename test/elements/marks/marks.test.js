@@ -1,0 +1,2 @@
+// One page, so that these share their pipelines.
+import './points.js';
