@@ -29,6 +29,9 @@ export const ORDER = {
   onTop: 100,
 } as const;
 
+/** The most that rounding corners to a sixteenth of a pixel puts between two faces in one plane, in pixels of their slope. */
+export const SLOPE_MARGIN = 0.14;
+
 const OVER: GPUBlendComponent = { srcFactor: 'one', dstFactor: 'one-minus-src-alpha' };
 /** For premultiplied colour. Additive things give an alpha of 0. */
 export const BLEND_OVER: GPUBlendState = { color: OVER, alpha: OVER };
@@ -97,6 +100,8 @@ export class Frame {
   readonly refusals: string[] = [];
   /** Long work on the CPU. The picture is drawn meanwhile, but is not whole until a frame follows it. */
   readonly work: Promise<unknown>[] = [];
+  /** Asks for another frame after so many ms, unless one comes sooner. `Renderer.render` draws it at once. */
+  refineIn = Infinity;
   /** The lines, labels and decals that got a selection outline. */
   readonly outlinedRows = new Set<number>();
   /** Whoever draws adds to it. */

@@ -31,6 +31,7 @@ export interface RenderState extends Pick<GPUPrimitiveState, 'topology' | 'cullM
   /** Default: true unless it blends. */
   readonly depthWrite?: boolean;
   readonly depthSlopeBias?: number;
+  readonly depthBias?: number;
 }
 
 export type RenderSpec = ShaderSpec & RenderState;
@@ -51,7 +52,7 @@ interface Shader {
 
 function renderDescriptor(spec: RenderSpec, module: GPUShaderModule, layout: GPUPipelineLayout): GPURenderPipelineDescriptor {
   const { label, vertex = 'vertex', fragment = 'fragment', constants, format, blend, topology, cullMode, frontFace } = spec;
-  const { depthCompare, depthWrite = !blend, depthSlopeBias } = spec;
+  const { depthCompare, depthWrite = !blend, depthSlopeBias, depthBias } = spec;
   return {
     label,
     layout,
@@ -60,7 +61,7 @@ function renderDescriptor(spec: RenderSpec, module: GPUShaderModule, layout: GPU
     primitive: { topology, cullMode, frontFace },
     multisample: { count: spec.samples },
     depthStencil: depthCompare
-      ? { format: DEPTH_FORMAT, depthCompare, depthWriteEnabled: depthWrite, depthBiasSlopeScale: depthSlopeBias }
+      ? { format: DEPTH_FORMAT, depthCompare, depthWriteEnabled: depthWrite, depthBiasSlopeScale: depthSlopeBias, depthBias }
       : undefined,
   };
 }

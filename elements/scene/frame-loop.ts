@@ -39,6 +39,7 @@ export class FrameLoop {
   #dirty = true;
   /** The last frame was put off until its pipelines are ready. */
   #compiling = false;
+  #refinement?: ReturnType<typeof setTimeout>;
   #drawnSize = '';
   #onScreen = true;
   /** The window that it was connected in, whose frames and observers it uses. */
@@ -198,6 +199,8 @@ export class FrameLoop {
       const target = { width, height, createView };
       const frame = renderer.draw(viewport, { ...this.request(time, settings), samples, view, target });
       for (const work of frame.work) host.track(work);
+      clearTimeout(this.#refinement);
+      if (frame.refineIn < Infinity) this.#refinement = setTimeout(() => this.requestFrame(), frame.refineIn);
       if ((this.#compiling = frame.compiling.length > 0))
         return void Promise.all(frame.compiling).then(() => this.requestFrame());
       manager.submitted();

@@ -7,11 +7,12 @@ import { OutlinePass } from '../outlines/outlines.js';
 import type { Feature } from '../painter.js';
 import { ShadowPass } from '../shadows/shadows.js';
 import { TranslucentPass } from '../translucent/translucent.js';
+import { CoplanarPass } from './coplanar.js';
 import { OpaquePass } from './opaque.js';
 import { Surfaces } from './surfaces.js';
 
 /** Shapes and lights, and all that an attribute of a shape or of the scene can turn on. Each pass uses inputs from those before it. */
 export const surfaceFeature: Feature = {
   painters: { surface: Surfaces, light: Lights },
-  passes: [EnvironmentPass, ShadowPass, OpaquePass, CapPass, EdgePass, StripPass, TranslucentPass, OutlinePass],
+  passes: [EnvironmentPass, ShadowPass, OpaquePass, CapPass, CoplanarPass, EdgePass, StripPass, TranslucentPass, OutlinePass],
 };

@@ -41,8 +41,7 @@ export interface OpaqueSurfaces {
 
 export const featuresOfSurfaces = ({ surfaces }: Frame): number => surfaces.reduce((all, { features }) => all | features, 0);
 
-/** Draws all of the frame's opaque surfaces. */
-export function planSurfaces(frame: Frame, variant: SurfaceVariant, viewport = frame.viewport): Draw {
+export function requestOf(frame: Frame, variant: SurfaceVariant, viewport = frame.viewport): SurfaceRequest {
   const { without, only, depthOnly, extra, state } = variant;
   const mirrored = isMirrored(viewport.view);
   const pipeline = memoize((allFeatures: number, source: string, layout: Layout) => {
@@ -69,7 +68,13 @@ export function planSurfaces(frame: Frame, variant: SurfaceVariant, viewport = f
     pass.setBindGroup(0, frame.sceneGroup(viewport));
     if (extra) pass.setBindGroup(3, frame.scene.gpu.bindGroup(extra.layout, extra.view));
   };
-  const draws = frame.surfaces.map((surfaces) => surfaces.plan({ variant, viewport, pipeline, bind }));
+  return { variant, viewport, pipeline, bind };
+}
+
+/** Draws all of the frame's opaque surfaces. */
+export function planSurfaces(frame: Frame, variant: SurfaceVariant, viewport = frame.viewport): Draw {
+  const request = requestOf(frame, variant, viewport);
+  const draws = frame.surfaces.map((surfaces) => surfaces.plan(request));
   return (pass) => draws.forEach((draw) => draw(pass));
 }
 

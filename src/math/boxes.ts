@@ -18,6 +18,12 @@ export function growBox(box: Float64Array, boxes: Float64Array, at: number): voi
   }
 }
 
+export function boxesTouch(boxes: Float64Array, a: number, b: number): boolean {
+  for (let axis = 0; axis < 3; axis++)
+    if (boxes[a + axis] > boxes[b + axis + 3] || boxes[b + axis] > boxes[a + axis + 3]) return false;
+  return true;
+}
+
 export const boundsOfBox = (b: Float64Array, at = 0): Bounds | null =>
   isEmptyBox(b, at) ? null : { min: [b[at], b[at + 1], b[at + 2]], max: [b[at + 3], b[at + 4], b[at + 5]] };
 

@@ -1,6 +1,6 @@
 // A bounding volume hierarchy over numbered items: rows, triangles, segments or instances. Items are ordered along a Hilbert curve and
 // paired off, so node n has the children 2n and 2n + 1. It is built in steps; until it is ready, a search visits every item.
-import { BOX, clearBox, growBox, isEmptyBox } from '../math/boxes.js';
+import { BOX, boxesTouch, clearBox, growBox, isEmptyBox } from '../math/boxes.js';
 import { createSlices } from '../slices.js';
 import { hilbertIndex } from './hilbert.js';
 
@@ -111,15 +111,19 @@ export class Hierarchy {
     return boxes;
   }
 
-  /** One item's box has changed. */
-  moved(item: number): void {
-    if (this.#work || this.#moves * 16 > this.count) return this.movedAll();
+  #nodeOf(item: number): number {
     if (!this.#leafOf) {
       const leafOf = (this.#leafOf = new Uint32Array(this.count));
       this.order.forEach((each, place) => (leafOf[each] = place / this.#leafSize));
     }
+    return this.#leaves + this.#leafOf[item];
+  }
+
+  /** One item's box has changed. */
+  moved(item: number): void {
+    if (this.#work || this.#moves * 16 > this.count) return this.movedAll();
     const nodes = this.#nodes;
-    for (let node = this.#leaves + this.#leafOf[item], level = 0; node; node >>= 1) {
+    for (let node = this.#nodeOf(item), level = 0; node; node >>= 1) {
       for (let part = 0; part < NODE; part++) oldNode[part] = nodes[node * NODE + part];
       this.#fit(node);
       if (oldNode.every((value, part) => value === nodes[node * NODE + part])) return;
@@ -217,6 +221,28 @@ export class Hierarchy {
       this.measure(this.order[place], this.#box);
       merge(nodes, at, this.#box, 0);
     }
+  }
+
+  /** Once it is ready: visits at least every two items whose boxes touch, and of which one is among `items`, until `visit` returns false. */
+  eachPair(items: Iterable<number>, visit: (a: number, b: number) => boolean): void {
+    const { order, count } = this;
+    const [nodes, leaves, leafSize] = [this.#nodes, this.#leaves, this.#leafSize];
+    const marked = new Uint8Array(leaves * 2);
+    for (const item of items) for (let node = this.#nodeOf(item); node && !marked[node]; node >>= 1) marked[node] = 1;
+    const visitLeaves = (a: number, b: number): boolean => {
+      const [endOfA, endOfB] = [Math.min(a + leafSize, count), Math.min(b + leafSize, count)];
+      for (let i = a; i < endOfA; i++)
+        for (let j = a === b ? i + 1 : b; j < endOfB; j++) if (!visit(order[i], order[j])) return false;
+      return true;
+    };
+    const descend = (a: number, b: number): boolean => {
+      if (!(marked[a] | marked[b]) || !boxesTouch(nodes, a * NODE, b * NODE)) return true;
+      if (a > b) return descend(b, a);
+      if (a >= leaves) return visitLeaves((a - leaves) * leafSize, (b - leaves) * leafSize);
+      if (a === b) return descend(a * 2, a * 2) && descend(a * 2 + 1, a * 2 + 1) && descend(a * 2, a * 2 + 1);
+      return descend(b, a * 2) && descend(b, a * 2 + 1);
+    };
+    descend(1, 1);
   }
 
   /** Visits at least every item whose box passes. `limit.far` may shrink meanwhile; -Infinity ends the search. Searches may nest. */

@@ -1,9 +1,10 @@
 // Casts rays and regions into a store, through a hierarchy over its rows that is refitted only when a pick needs it.
 import { frustumPlanes, type View, windowOf } from '../camera/view.js';
+import { PARALLEL, roundingOf } from '../coplanar/faces.js';
 import { cached, resized } from '../math/arrays.js';
 import { BOX, clearBox, isEmptyBox } from '../math/boxes.js';
 import type { Ray, Rect, Vec2, Vec3 } from '../math/types.js';
-import { dot } from '../math/vectors.js';
+import { dot, subtract } from '../math/vectors.js';
 import { type Changes, CONTENT, TRANSFORM } from '../scene/changes.js';
 import { isClipped, planesCutting } from '../scene/clip.js';
 import { isProjector } from '../scene/content.js';
@@ -19,6 +20,9 @@ const MIN_PADDING = 1e-9;
 
 type RowTest = (row: number) => boolean;
 type MutableCast = { -readonly [Field in keyof Cast]: Cast[Field] };
+
+/** How far past the nearest hit, as a share of its distance, another may lie and yet be in its plane. */
+const PLANE_MARGIN = 1e-3;
 
 const tied = (a: RowHit, b: RowHit): boolean => Math.abs(a.distance - b.distance) <= a.distance * TIE;
 
@@ -87,13 +91,22 @@ export class Picker {
     for (const content of this.store.content) content?.prepare?.();
   }
 
+  /** Whether two hits are at one depth. Faces of opaque meshes are when they lie in one plane, as the renderer finds too. */
+  #areLevel(a: RowHit, b: RowHit): boolean {
+    const { store } = this;
+    const areFaces = a.opaque && b.opaque && a.faceIndex !== undefined && b.faceIndex !== undefined;
+    if (!areFaces || a.row === b.row || Math.abs(dot(a.normal, b.normal)) < PARALLEL) return tied(a, b);
+    const rounding = roundingOf(store, a.row, a.normal) + roundingOf(store, b.row, a.normal) + a.distance * 1e-12;
+    return Math.abs(dot(a.normal, subtract(a.point, b.point))) <= rounding;
+  }
+
   /** Sorts what is drawn on top first. */
   readonly #compare = (a: RowHit, b: RowHit): number => {
     const above = (b.layer ?? 0) - (a.layer ?? 0);
-    if (above || !tied(a, b)) return above || a.distance - b.distance;
+    if (above || !this.#areLevel(a, b)) return above || a.distance - b.distance;
     const pass = (hit: RowHit): number => (hit.opaque ? 0 : this.#decals.has(hit.row) ? 1 : 2);
-    const place = (hit: RowHit): number => (a.row === b.row ? (hit.index ?? 0) : this.store.documentOrder()[hit.row]);
-    return pass(b) - pass(a) || (b.order ?? 0) - (a.order ?? 0) || place(b) - place(a);
+    const later = (): number => (a.row === b.row ? (b.index ?? 0) - (a.index ?? 0) : this.store.compareOrder(b.row, a.row));
+    return pass(b) - pass(a) || (b.order ?? 0) - (a.order ?? 0) || later();
   };
 
   /** A cast that keeps all its hits in `hits`, or only the first. */
@@ -110,7 +123,7 @@ export class Picker {
       if ((opaqueOnly && !hit.opaque) || isClipped(store, hit.row, hit.point) || (hit.cap && !onCut(cast, hit))) return;
       if (all) return void hits.push(hit);
       if (wants(hit)) hits[0] = hit;
-      if (!hit.layer) cast.far = Math.min(cast.far, hit.distance * (1 + TIE));
+      if (!hit.layer) cast.far = Math.min(cast.far, hit.distance * (1 + PLANE_MARGIN));
     };
     const cast: MutableCast = { origin, direction, store, view, pixel, all, near, far, surface: undefined, report, wants };
     return cast;

@@ -74,6 +74,8 @@ export class Store extends Tree {
   readonly #pending = new Changes();
   #watchers: Changes[] = [];
   #order = new Uint32Array(0);
+  /** By row: `orderVersion` when it was added. */
+  #addedAt = new Float64Array(0);
   /** The rows that have come or moved since they were numbered, while those are few. */
   #moved?: Set<number>;
   readonly #union = new BoxUnion();
@@ -95,6 +97,7 @@ export class Store extends Tree {
     this.#color = resized(this.#color, capacity);
     this.#ownOpacity = resized(this.#ownOpacity, capacity);
     this.opacity = resized(this.opacity, capacity);
+    this.#addedAt = resized(this.#addedAt, capacity);
   }
 
   add(parent: number): number {
@@ -106,6 +109,7 @@ export class Store extends Tree {
     this.style[row] = DEFAULT_STYLE;
     this.ownFlags[row] = 0;
     this.#ownOpacity[row] = 1;
+    this.#addedAt[row] = this.orderVersion;
     this.setSize(row, UNIT, false);
     this.move(row, parent);
     return row;
@@ -297,6 +301,12 @@ export class Store extends Tree {
   /** The exact extent of these rows and their subtrees, until the next change. */
   reach(roots: readonly number[] = [ROOT]): Reach {
     return reachOf(this, this.subtrees(roots), roots[0] !== ROOT);
+  }
+
+  /** Negative if `a` comes before `b` in the document. Rows with no element, such as a model's, come as they were added. */
+  compareOrder(a: number, b: number): number {
+    const order = this.documentOrder();
+    return order[a] - order[b] || this.#addedAt[a] - this.#addedAt[b];
   }
 
   /** By row: a number that is greater for what comes later in the document. */
