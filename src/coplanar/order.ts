@@ -32,19 +32,27 @@ export function paintingOrder<Group>(contacts: Iterable<Contact>, groupOf: (face
     stack.area += contact.area + (other === stack ? 0 : other.area);
     if (other !== stack) other.joined = stack;
   }
+  // A buried face shows as a hairline where it ends at the surface, so the large stacks, likelier to be that surface, come last.
+  const bottomsBySize = new Map<number, Node[]>();
+  for (const node of nodes.values())
+    if (!node.waiting) cached(bottomsBySize, Math.round(Math.log(stackOf(node).area)), () => []).push(node);
+
+  const runs: [Group, Face[]][] = [];
   const ready = new Map<Group, Node[]>();
   const release = ({ above }: Node): void => {
     for (const node of above) if (!--node.waiting) cached(ready, groupOf(node.face), () => []).push(node);
   };
-  [...nodes.values()].filter((node) => !node.waiting).forEach(release);
-  const runs: [Group, Face[]][] = [];
-  // Both loops go on to what is added meanwhile.
-  for (const [group, run] of ready) {
-    for (const node of run) release(node);
-    ready.delete(group);
-    // A buried face shows as a hairline where it ends at the surface, so the large stacks, likelier to be that surface, come last.
-    run.sort((a, b) => stackOf(a).area - stackOf(b).area);
-    runs.push([group, run.map(({ face }) => face)]);
+  for (const [, bottoms] of [...bottomsBySize].sort(([a], [b]) => a - b)) {
+    bottoms.forEach(release);
+    // Both loops go on to what is added meanwhile.
+    for (const [group, run] of ready) {
+      if (runs.at(-1)?.[0] !== group) runs.push([group, []]);
+      for (const node of run) {
+        runs.at(-1)![1].push(node.face);
+        release(node);
+      }
+      ready.delete(group);
+    }
   }
   return runs;
 }

@@ -36,9 +36,13 @@ const hexOf = (pixel) =>
 
 /** Software WebGPU takes a sample's depth elsewhere than its coverage, so a side that ends just under a face shows there. */
 function isOverBuriedEdge(scene, x, y) {
-  const level = (hits) => hits.filter((hit) => hit.distance - hits[0].distance < 1e-3).length;
-  const counts = [-1, 2].flatMap((dy) => [-1, 2].map((dx) => level(scene.pickAll(x + dx, y + dy))));
-  return !scene.noAntialias && new Set(counts).size > 1;
+  const level = (hits) =>
+    hits
+      .filter((hit) => hit.distance - hits[0].distance < 1e-3)
+      .map((hit) => hit.element.storeRow)
+      .join();
+  const stacks = [-1, 0.5, 2].flatMap((dy) => [-1, 0.5, 2].map((dx) => level(scene.pickAll(x + dx, y + dy))));
+  return !scene.noAntialias && new Set(stacks).size > 1;
 }
 
 /** Compares the picture with `pick`, which it may differ from only where two colours share a pixel. Returns how many agree. */
