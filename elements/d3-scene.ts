@@ -21,6 +21,7 @@ import './d3-camera.js';
 import type { D3Camera } from './d3-camera.js';
 import { pickElements, pickHits, type Hit } from './events/hits.js';
 import { eventAttributes, Input } from './events/input.js';
+import { effectAttributes, effectsOf } from './scene/effects.js';
 import { decodeRadiance } from './scene/environment.js';
 import { FrameLoop } from './scene/frame-loop.js';
 import { prepareWhenIdle } from './scene/idle.js';
@@ -34,6 +35,7 @@ const pixels = vector<Vec2>(2, 'a width and a height, 1 or more', { holds: (side
 const attributes = {
   ...controlAttributes,
   ...eventAttributes,
+  ...effectAttributes,
   background: { kind: colorOrNone, initial: 'transparent', dirties: 0, doc: 'The colour behind everything.' },
   environment: { kind: image, dirties: 0, doc: 'An equirectangular image, or .hdr file, that lights the scene.' },
   toneMapping: {
@@ -68,7 +70,8 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
       const { noAntialias, pixelRatio, resolution, toneMapping, exposure } = this.parsed;
       const environment = pictureOf(this, 'environment', decodeRadiance);
       const background = colorOf(this, 'background') ?? 0;
-      return { background, samples: noAntialias ? 1 : 4, pixelRatio, resolution, environment, toneMapping, exposure };
+      const effects = effectsOf(this, this.parsed);
+      return { background, samples: noAntialias ? 1 : 4, pixelRatio, resolution, environment, toneMapping, exposure, ...effects };
     },
     rendererChanged: () => this.requestUpdate(),
   });

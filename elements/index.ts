@@ -1,6 +1,7 @@
 // Defines every tag.
 export { D3Camera, type CommandOptions } from './d3-camera.js';
 export { D3Colormap } from './d3-colormap.js';
+export { D3Grid } from './d3-grid.js';
 export { D3Group } from './d3-group.js';
 export { D3Light } from './d3-light.js';
 export { D3Line } from './d3-line.js';

@@ -1,13 +1,14 @@
 // One frame of one viewport. Painters and passes meet here: they leave each other inputs, and add steps to encode.
 import type { View } from '../src/camera/view.js';
 import type { Radiance } from '../src/lights/radiance.js';
-import type { Vec3 } from '../src/math/types.js';
+import type { Vec2, Vec3 } from '../src/math/types.js';
 import type { Highlight } from '../src/picking/highlight.js';
 import type { Picture } from '../src/scene/picture.js';
 import { DRAW_DATA_LAYOUT, SCENE_LAYOUT, type Bindable } from './layout.js';
 import type { ShadowLight } from './lighting/lights.js';
 import type { Painter } from './painter.js';
 import { DEPTH_FORMAT, type Compilation, type ComputeSpec, type RenderSpec } from './pipelines.js';
+import type { Bindings } from './program.js';
 import type { GpuScene } from './scene.js';
 import type { OpaqueSurfaces } from './surfaces/opaque.js';
 import type { Viewport } from './viewport.js';
@@ -22,7 +23,11 @@ export const ORDER = {
   decals: 40,
   /** Opaque things that decals do not paint: drawn after them, they need no mask. */
   noDecals: 50,
+  /** Opaque things that ambient occlusion does not darken either. */
+  unlit: 55,
   surfaceDepth: 60,
+  /** The ground shadow and grids. */
+  ground: 65,
   lines: 70,
   translucent: 80,
   outlines: 90,
@@ -55,6 +60,13 @@ export interface FrameRequest {
   readonly exposure?: number;
   /** Leaves out the default lights, even if no other light or environment shows. */
   readonly noStudio?: boolean;
+  /** True, or a radius. This and the next three need the feature of `gpu/effects/`. */
+  readonly ambientOcclusion?: boolean | number;
+  readonly groundShadow?: boolean;
+  /** The distances from the eye at which things start to fade, and are gone. */
+  readonly fog?: Vec2 | null;
+  /** Draws `environment` as the background. */
+  readonly skybox?: boolean;
   readonly highlight?: Highlight;
   /** If `view` is one tile of a large picture, the view of it all, so that tiles agree on labels and shadows. */
   readonly wholeView?: View;
@@ -85,6 +97,8 @@ export class Frame {
   shadows?: { readonly uniform: Bindable; readonly maps: GPUTextureView };
   /** The prefiltered environment. */
   environment?: GPUTextureView;
+  /** What `program` adds to a spec that is `fogged`. */
+  fog?: { readonly wgsl: string; readonly bindings: Bindings };
   /** Set by `resolveSurfaceDepth`. */
   surfaceDepth?: GPUTextureView;
   /** By row, from the label painters. */

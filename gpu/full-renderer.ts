@@ -1,6 +1,7 @@
 import type { Store } from '../src/scene/store.js';
 import { decalFeature } from './decals/decals.js';
 import type { Gpu } from './device.js';
+import { feature as effectFeature } from './effects/effects.js';
 import { instanceFeature } from './instances/shapes.js';
 import { textFeature } from './labels/texts.js';
 import { lineFeature } from './lines/lines.js';
@@ -10,7 +11,16 @@ import { pointFeature } from './points/points.js';
 import { Renderer } from './renderer.js';
 import { skinFeature } from './skins/skins.js';
 
-const FEATURES = [lineFeature, textFeature, decalFeature, pointFeature, instanceFeature, particleFeature, skinFeature];
+const FEATURES = [
+  lineFeature,
+  textFeature,
+  decalFeature,
+  pointFeature,
+  instanceFeature,
+  particleFeature,
+  skinFeature,
+  effectFeature,
+];
 
 /** A renderer for every kind of content, and for any `features` of the caller's own. Elements give theirs only what their tags need. */
 export class FullRenderer extends Renderer {

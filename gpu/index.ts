@@ -8,6 +8,7 @@ export { AFFINE } from '../src/math/affine.js';
 export { SkinnedGeometry } from '../src/models/skinned-geometry.js';
 export { TRANSFORM } from '../src/scene/changes.js';
 export type { Content } from '../src/scene/content.js';
+export { createGrid } from '../src/scene/grid.js';
 export { Store } from '../src/scene/store.js';
 export type { Style } from '../src/scene/style.js';
 export { ROOT } from '../src/scene/tree.js';

@@ -60,6 +60,6 @@ export function entryFor(declaration: string): LayoutEntry {
   if (declaration.startsWith('var<storage')) return readEntry(visibility);
   const type = declaration.split(':')[1];
   if (type.includes('sampler')) return SAMPLER_ENTRY;
-  const sampleType = type.includes('depth') ? 'depth' : 'float';
+  const sampleType = type.includes('depth') ? 'depth' : type.includes('u32') ? 'uint' : 'float';
   return { visibility, texture: { sampleType, multisampled: type.includes('multi') } };
 }

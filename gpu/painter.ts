@@ -33,8 +33,10 @@ export interface Painter<Shown extends Content = Content> {
 export interface Pass {
   /** Hears every change to every row, after the painters. */
   sync?(changes: Changes): void;
+  /** Leaves inputs on the frame that painters, or passes listed before it, need. */
+  begin?(frame: Frame): void;
   /** Adds its steps to the frame, after the painters and the passes listed before it. */
-  prepare(frame: Frame): void;
+  prepare?(frame: Frame): void;
 }
 
 /** What a renderer can draw. Tags bring their own, so that a bundle holds only those that it uses. */

@@ -16,26 +16,38 @@ export interface ProgramSpec extends RenderState {
   /** Defines `vertex` and `fragment`. It may use `commonWgsl`, `drawDataWgsl`, `samplePatternWgsl`, `isClipped` and its bindings. */
   readonly wgsl: string;
   readonly bindings?: Bindings;
+  /** Gives effect to `fogAt(position)`, the share of fog there, and `fogged(color, pixel, depth)`, for a premultiplied colour. */
+  readonly fogged?: boolean;
 }
+
+const NO_FOG = {
+  bindings: {},
+  wgsl: /* wgsl */ `
+fn fogAt(position: vec3f) -> f32 { return 0.0; }
+fn fogged(color: vec4f, pixel: vec2f, depth: f32) -> vec4f { return color; }`,
+};
 
 /** Sets a pipeline, and groups 1 and 2. */
 export type Program = (pass: GPURenderPassEncoder, page?: PageBuffer, textures?: TextureSet) => void;
 
-const shaderOf = memoize((wgsl: string, clips: string, samples: number, ...declarations: string[]) => ({
+const shaderOf = memoize((wgsl: string, clips: string, fog: string, samples: number, ...declarations: string[]) => ({
   layouts: [declarations.map(entryFor)],
   code: /* wgsl */ `
 ${commonWgsl}
 ${drawDataWgsl}
 ${samplePatternWgsl(samples)}
 ${clips}
+${fog}
 ${declarations.map((declaration, binding) => `@group(2) @binding(${binding}) ${declaration};`).join('\n')}
 ${wgsl}`,
 }));
 
 /** Call it in `prepare`. Undefined while the pipeline compiles, or if it was refused. */
-export function program(frame: Frame, { wgsl, bindings = {}, ...spec }: ProgramSpec): Program | undefined {
+export function program(frame: Frame, { wgsl, bindings: own, fogged, ...spec }: ProgramSpec): Program | undefined {
   const { scene } = frame;
-  const shader = shaderOf(wgsl, scene.clips.wgsl, frame.samples, ...Object.keys(bindings));
+  const fog = (fogged && frame.fog) || NO_FOG;
+  const bindings: Bindings = { ...own, ...fog.bindings };
+  const shader = shaderOf(wgsl, scene.clips.wgsl, fog.wgsl, frame.samples, ...Object.keys(bindings));
   const pipeline = frame.pipeline({ ...spec, ...shader });
   if (!pipeline) return;
   return (pass, page, textures) => {

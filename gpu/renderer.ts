@@ -102,6 +102,7 @@ export class Renderer {
     const { scene } = this;
     this.sync();
     const frame = new Frame(scene, viewport, request, (row) => this.#painterOfRow[row]);
+    for (const pass of this.#passes) pass.begin?.(frame);
     for (const part of [scene.clips, scene.colormaps, ...this.#painterOfKind.values(), ...this.#passes, scene.textures])
       part.prepare?.(frame);
     this.resources.upload();

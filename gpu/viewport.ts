@@ -50,13 +50,14 @@ export class Viewport {
   }
 
   /**
-   * A render target of the viewport's size. It is kept until that size changes, so that what comes and goes with the pointer
+   * A render target of the viewport's size over `divisor`. It is kept until that size changes, so that what comes and goes with the pointer
    * allocates only once.
    */
-  target(label: string, format: GPUTextureFormat, sampleCount: number, sampled = true): GPUTextureView {
+  target(label: string, format: GPUTextureFormat, sampleCount: number, sampled = true, divisor = 1): GPUTextureView {
     return cached(this.#targets, label, () => {
       const usage = ATTACHMENT | (sampled ? SAMPLED : 0);
-      const texture = this.scene.resources.texture({ label, size: this.#size.slice(0, 2), format, sampleCount, usage });
+      const size = this.#size.slice(0, 2).map((side) => Math.ceil(side / divisor));
+      const texture = this.scene.resources.texture({ label, size, format, sampleCount, usage });
       return { texture, view: texture.createView() };
     }).view;
   }

@@ -1,3 +1,4 @@
+import { occlusionReach } from '../../gpu/depth.js';
 import { Viewport } from '../../gpu/viewport.js';
 import { windowOf } from '../../src/camera/view.js';
 import { LabelVisibility } from '../../src/labels/visibility.js';
@@ -37,19 +38,22 @@ export async function snapshot(host: SceneHost, frameLoop: FrameLoop, options: S
   // It shares the canvas's label visibility, so that the same labels win their places.
   const viewport = new Viewport(renderer.scene, () => LabelVisibility.main(host.store));
   const picture = new OffscreenCanvas(width, height);
+  // Tiles overlap by as much as a pixel looks round it, so that they leave no seams.
+  const margin = occlusionReach(request.ambientOcclusion, height);
   try {
     for (let y = 0; y < height; y += TILE) {
       for (let x = 0; x < width; x += TILE) {
-        const tile = new OffscreenCanvas(Math.min(TILE, width - x), Math.min(TILE, height - y));
+        const [left, top] = [Math.max(x - margin, 0), Math.max(y - margin, 0)];
+        const tile = new OffscreenCanvas(Math.min(x + TILE + margin, width) - left, Math.min(y + TILE + margin, height) - top);
         const size = { width: tile.width / ratio, height: tile.height / ratio };
         const context = tile.getContext('webgpu')!;
         context.configure({ device, format, alphaMode: 'premultiplied' });
-        const corner = [x / ratio, y / ratio] as const;
+        const corner = [left / ratio, top / ratio] as const;
         const window = windowOf(whole, { x: corner[0], y: corner[1], ...size });
         const view = { ...whole, ...size, window, corner, captionWidths };
         const target = { width: tile.width, height: tile.height, createView: () => context.getCurrentTexture().createView() };
         await renderer.render(viewport, { ...request, view, target });
-        picture.getContext('2d')!.drawImage(tile, x, y);
+        picture.getContext('2d')!.drawImage(tile, x - left, y - top, TILE, TILE, x, y, TILE, TILE);
         context.unconfigure();
       }
     }

@@ -36,7 +36,7 @@ export class EnvironmentPass extends Subsystem implements Pass {
   }
 
   /** Either way, the texture is sampled as linear light. */
-  #upload(source: Panorama): GPUTexture {
+  upload(source: Panorama): GPUTexture {
     const { queue } = this.scene.gpu.device;
     const size = [source.width, source.height];
     if ('texels' in source) {
@@ -58,7 +58,7 @@ export class EnvironmentPass extends Subsystem implements Pass {
       blitter(frame, FORMAT, { label: 'the environment', code: prefilterWgsl, constants: { level } }),
     );
     if (frame.compiling.length) return;
-    const uploaded = this.#upload(source);
+    const uploaded = this.upload(source);
     const sharp = this.#createTexture([WIDTH, WIDTH / 2], FORMAT, LEVELS + 2);
     const blurred = this.#createTexture([WIDTH, WIDTH / 2], FORMAT, LEVELS);
     resources.submit((encoder) => {

@@ -13,13 +13,20 @@ fn equirectUv(direction: vec3f) -> vec2f {
 `;
 
 /** The image's top is toward the camera's `up`, and its middle toward +X. */
+export const panoramaWgsl = /* wgsl */ `
+${equirectWgsl}
+fn panoramaUv(direction: vec3f) -> vec2f {
+  let z = normalize(cross(select(vec3f(1, 0, 0), vec3f(0, 1, 0), abs(lighting.pole.x) > 0.99), lighting.pole));
+  return equirectUv(direction * mat3x3f(cross(lighting.pole, z), lighting.pole, z));
+}
+`;
+
 export const environmentWgsl = /* wgsl */ `
 @group(0) @binding(9) var environment: texture_2d_array<f32>;
 @group(0) @binding(10) var environmentSampler: sampler;
-${equirectWgsl}
+${panoramaWgsl}
 fn radiance(direction: vec3f, roughness: f32) -> vec3f {
-  let z = normalize(cross(select(vec3f(1, 0, 0), vec3f(0, 1, 0), abs(lighting.pole.x) > 0.99), lighting.pole));
-  let uv = equirectUv(direction * mat3x3f(cross(lighting.pole, z), lighting.pole, z));
+  let uv = panoramaUv(direction);
   let level = pow(roughness + 1e-9, 1.0 / ${CURVE}) * ${LEVELS - 1}.0;
   return textureSampleLevel(environment, environmentSampler, uv, 0, level).rgb + lighting.ambient;
 }

@@ -98,6 +98,7 @@ export class StripList {
     const use = program(frame, {
       label: this.source.label,
       wgsl: opaqueStripsWgsl(this.source, !!depth),
+      fogged: true,
       bindings: {
         'var<storage> firsts: array<u32>': this.#firsts,
         'var<storage> items: array<vec4u>': this.#table,

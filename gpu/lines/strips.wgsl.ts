@@ -67,7 +67,7 @@ struct Fragment { @location(0) color: vec4f, @builtin(frag_depth) depth: f32, @b
   let depth = ${resting ? 'restingDepth(strip, in.clip.xy, at.centre.x)' : 'stripDepth(strip, at.centre.x)'};
   let color = ${shaped ? 'strokeColor(strip, at.centre)' : 'premultiplied(unpack4x8unorm(strip.style.x))'};
   // Within a quarter of a pixel in depth, later lines lie on earlier ones, as in SVG.
-  return Fragment(color, depth + depthPerPixel(depth) * 0.25 * in.rank,
+  return Fragment(fogged(color, in.clip.xy, depth), depth + depthPerPixel(depth) * 0.25 * in.rank,
     select(mask, 0u, depth < 0.0 || isGone(strip, in.clip.xy, stripDepth(strip, at.centre.x))));
 }
 `;

@@ -4,7 +4,7 @@ type Owned = GPUBuffer | GPUTexture;
 
 /** For the formats in use. */
 export const bytesPerTexel = (format: GPUTextureFormat): number =>
-  /^(r8|bc|etc|astc)/.test(format) ? 1 : format === 'rgba16float' ? 8 : 4;
+  /^(r8|bc|etc|astc)/.test(format) ? 1 : /^(rgba16|rg32)/.test(format) ? 8 : 4;
 
 /** Everything that one renderer holds on the GPU, so that it can be counted and freed. */
 export class Resources {

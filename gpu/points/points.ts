@@ -70,7 +70,7 @@ export class Points extends Subsystem implements Painter<PointCloud> {
     for (const [row, { pages, features, solid }] of this.#shown) {
       const use = solid && program(frame, { label: 'points', wgsl: pointsWgsl(features) });
       if (!use || !isDrawn(row)) continue;
-      frame.draw(ORDER.noDecals, (pass) => {
+      frame.draw(ORDER.unlit, (pass) => {
         let start = 0;
         for (const { page, quads } of pages.parts) {
           use(pass, page);

@@ -17,8 +17,8 @@ const ASSETS = {
 const MODEL = '<d3-model src="draco.glb"></d3-model>';
 const PARTICLES = '<d3-particles paused></d3-particles>';
 const TERRAIN = '<d3-terrain src="heights.png"></d3-terrain>';
-const ALL = `${MODEL}<d3-model src="ktx2.glb"></d3-model>${PARTICLES}${TERRAIN}`;
-const CHUNKS = ['basis', 'draco', 'open', 'particles-gpu', 'png-decoder'];
+const ALL = `${MODEL}<d3-model src="ktx2.glb"></d3-model>${PARTICLES}${TERRAIN}<d3-grid></d3-grid>`;
+const CHUNKS = ['basis', 'draco', 'effects', 'open', 'particles-gpu', 'png-decoder'];
 
 const chunkOf = (path) => /^\/?(.*)-[\w-]{8}\.js/.exec(path)?.[1];
 
