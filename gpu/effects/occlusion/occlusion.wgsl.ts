@@ -119,7 +119,7 @@ ${readTexelsWgsl}
     for (var x = -1; x <= 1; x++) {
       let other = texelAt(at + vec2i(x, y));
       let apart = abs(dot(other.position - own.position, own.normal + other.normal)) / pixel;
-      sum += vec2f(other.occlusion, 1.0) * saturate(2.0 - apart * 0.25) * saturate(dot(own.normal, other.normal) + 0.3);
+      sum += vec2f(other.occlusion, 1.0) * saturate(2.0 - apart * 0.25) * saturate(dot(own.normal, other.normal) + 0.1);
     }
   }
   own.occlusion = sum.x / sum.y;
@@ -144,23 +144,25 @@ struct Darkened { @location(0) color: vec4f, @builtin(sample_mask) mask: u32 }
   let depths = opaqueDepths(pixel);
   let seen = depths > vec4f();
   if (!any(seen)) { return Darkened(); }
-  // At an edge the nearest and the farthest sample lie on different surfaces, and each takes the texels that are in its plane.
-  let range = vec2f(maxOf(depths), -maxOf(-select(vec4f(1.0), depths, seen)));
-  let ends = mat2x3f(positionAt(pixel, distanceOfDepth(range.x)), positionAt(pixel, distanceOfDepth(range.y)));
-  let sizes = vec2f(pixelSizeAt(ends[0].z), pixelSizeAt(ends[1].z));
-  var sums = vec2f();
-  var weights = vec2f(1e-4);
+  // At an edge the samples lie on different surfaces, and each takes the texels that are in its plane.
+  let z = vec4f(${[...'xyzw'].map((part) => `distanceOfDepth(select(maxOf(depths), depths.${part}, seen.${part}))`)});
+  let spreads = select(z, vec4f(1.0), frame.orthographic != 0u);
+  let x = mix(vec4f(frame.window.x), vec4f(frame.window.y), (in.position.x + SAMPLE_X - SAMPLE_X.x) / frame.size.x) * spreads;
+  let y = mix(vec4f(frame.window.w), vec4f(frame.window.z), (in.position.y + SAMPLE_Y - SAMPLE_Y.x) / frame.size.y) * spreads;
+  let perPixel = 1.0 / (pixelSizeAt(1.0) * spreads);
+  var sums = vec4f();
+  // A sample that is in no texel's plane, as on a thin rod, stays light.
+  var weights = vec4f(0.003);
   for (var corner = 0; corner < 4; corner++) {
     let step = vec2i(corner & 1, corner >> 1u);
     let texel = texelAt((pixel >> vec2u(1u)) + step);
-    let nearness = 1.03 - abs(vec2f(step) - vec2f(pixel & vec2i(1)) * 0.5);
-    let apart = min(abs(texel.normal * ends - dot(texel.normal, texel.position)) / sizes, vec2f(1e4));
-    let weight = nearness.x * nearness.y / (1.0 + apart * apart * apart * 0.5);
+    let nearness = 1.05 - abs(vec2f(step) - vec2f(pixel & vec2i(1)) * 0.5);
+    let apart = min(abs(mat3x4f(x, y, z) * texel.normal - dot(texel.normal, texel.position)) * perPixel, vec4f(1e4));
+    let weight = nearness.x * nearness.y / (0.03 + apart * apart);
     sums += weight * texel.occlusion;
     weights += weight;
   }
-  let nearShare = dot(vec4f(depths * 2.0 >= vec4f(range.x + range.y)), vec4f(1.0)) / dot(vec4f(seen), vec4f(1.0));
-  let occlusion = dot(sums / weights, vec2f(nearShare, 1.0 - nearShare));
+  let occlusion = dot(sums / weights, vec4f(seen)) / dot(vec4f(seen), vec4f(1.0));
   return Darkened(vec4f(0.0, 0.0, 0.0, occlusion * 0.85), sampleBits(seen));
 }
 `,

@@ -1,5 +1,5 @@
 // Blocks of a town on a floor, with ambient occlusion and without. What it adds to a frame is the difference in `orbit wall`.
-import { circling, HEIGHT, nextFrame, WIDTH } from '../contenders/common.js';
+import { circling, nextFrame } from '../contenders/common.js';
 import { d3Stage } from '../contenders/d3.js';
 import { placed, threeStage } from '../contenders/three.js';
 
@@ -11,9 +11,9 @@ const d3 = (ambientOcclusion) => async (race) => {
   return { draw, orbit, mount: () => (root.innerHTML = `<d3-light type="ambient" intensity="0.6"></d3-light>${markup}`) };
 };
 
-/** three.js's own recipe: a composer with the scene, GTAO at its defaults but for the radius, and the output pass. */
+/** The recipe of `GTAONode`'s documentation, at its defaults but for the radius, and with no denoising. */
 const three = (withGtao) => async (race) => {
-  const { THREE, renderer, scene, camera, light, root, draw, orbit } = await threeStage('webgl', race);
+  const { THREE, renderer, scene, camera, light, root, draw, orbit } = await threeStage('webgpu', race);
   light.intensity *= 0.3;
   scene.add(new THREE.AmbientLight('white', 0.6 * Math.PI));
   const [geometry, material] = [new THREE.BoxGeometry(), new THREE.MeshStandardMaterial()];
@@ -24,15 +24,14 @@ const three = (withGtao) => async (race) => {
     }
   };
   if (!withGtao) return { draw, orbit, mount };
-  const { EffectComposer } = await import('three/addons/postprocessing/EffectComposer.js');
-  const { RenderPass } = await import('three/addons/postprocessing/RenderPass.js');
-  const { GTAOPass } = await import('three/addons/postprocessing/GTAOPass.js');
-  const { OutputPass } = await import('three/addons/postprocessing/OutputPass.js');
-  const composer = new EffectComposer(renderer);
-  const gtao = new GTAOPass(scene, camera, WIDTH, HEIGHT);
-  gtao.updateGtaoMaterial({ radius: race.side / 10, thickness: race.side / 5 });
-  for (const pass of [new RenderPass(scene, camera), gtao, new OutputPass()]) composer.addPass(pass);
-  return { orbit, mount, draw: () => nextFrame().then(() => composer.render()) };
+  const { builtinAOContext, mrt, normalView, pass, screenUV } = await import('three/tsl');
+  const { ao } = await import('three/addons/tsl/display/GTAONode.js');
+  const prePass = pass(scene, camera, { samples: 0 }).setMRT(mrt({ output: normalView }));
+  const gtao = ao(prePass.getTextureNode('depth'), prePass.getTextureNode(), camera);
+  gtao.radius.value = gtao.thickness.value = race.side / 10;
+  const pipeline = new THREE.RenderPipeline(renderer, pass(scene, camera));
+  pipeline.outputNode.contextNode = builtinAOContext(gtao.getTextureNode().sample(screenUV).r);
+  return { orbit, mount, draw: () => nextFrame().then(() => pipeline.render()) };
 };
 
 export default {
