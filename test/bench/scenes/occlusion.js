@@ -43,7 +43,11 @@ export default {
       return { size, position: [(random() - 0.5) * side, size[1] / 2, (random() - 0.5) * side] };
     });
     const around = circling(side * 0.65, side * 0.45);
-    return { side, boxes: [{ size: [side * 3, 1, side * 3], position: [0, -0.5, 0] }, ...boxes], eye: (frame) => around(frame + 10) };
+    return {
+      side,
+      boxes: [{ size: [side * 3, 1, side * 3], position: [0, -0.5, 0] }, ...boxes],
+      eye: (frame) => around(frame + 10),
+    };
   },
   contenders: { d3: d3(true), 'three-gtao': three(true), 'd3-plain': d3(false), 'three-plain': three(false) },
   references: ['d3-plain', 'three-plain'],
