@@ -34,14 +34,10 @@ const hexOf = (pixel) =>
     .map((part) => part.toString(16).padStart(2, '0'))
     .join('')}`;
 
-/** Software WebGPU takes a sample's depth elsewhere than its coverage, so a side that ends just under a face shows there. */
+/** Software WebGPU takes a sample's depth elsewhere than its coverage, so the edge of a steep face may show through what covers it. */
 function isOverBuriedEdge(scene, x, y) {
-  const level = (hits) =>
-    hits
-      .filter((hit) => hit.distance - hits[0].distance < 1e-3)
-      .map((hit) => hit.element.storeRow)
-      .join();
-  const stacks = [-1, 0.5, 2].flatMap((dy) => [-1, 0.5, 2].map((dx) => level(scene.pickAll(x + dx, y + dy))));
+  const facesAt = (dx, dy) => scene.pickAll(x + dx, y + dy).map((hit) => `${hit.element.storeRow} ${hit.normal[1] > 0.9}`);
+  const stacks = [0, 1].flatMap((dy) => [0, 1].map((dx) => facesAt(dx, dy).join()));
   return !scene.noAntialias && new Set(stacks).size > 1;
 }
 
