@@ -106,7 +106,7 @@ export class NodeReader {
     node.primitives = [mesh, cloud].filter((primitive) => !!primitive?.positions.length) as Primitive[];
     if (node.primitives.length) {
       const image = source.map == null ? undefined : await this.#image(walk, source.map, label).catch(report);
-      const doubleSided = !!mesh && (look.doubleSided ?? !(await this.#isSolid(mesh)));
+      const doubleSided = !!(mesh && (look.doubleSided ?? !(await this.#isSolid(mesh))));
       node.material = this.#material(look.color, doubleSided, image);
     }
 

@@ -38,10 +38,26 @@ function model(png) {
   return gltf.glb();
 }
 
+/** A grey square named `door` under a light of its own. Its variant is `red`. */
+function litModel() {
+  const gltf = new Gltf();
+  const material = (baseColorFactor) => gltf.add('materials', { pbrMetallicRoughness: { baseColorFactor, metallicFactor: 0 } });
+  const extensions = { KHR_materials_variants: { mappings: [{ material: material([0.5, 0, 0, 1]), variants: [0] }] } };
+  gltf.node({ name: 'door', mesh: gltf.mesh(SQUARE, { material: material([0.3, 0.3, 0.3, 1]), extensions }) });
+  gltf.node({ translation: [0, 0, 1], extensions: { KHR_lights_punctual: { light: 0 } } });
+  gltf.json.extensions = {
+    KHR_materials_variants: { variants: [{ name: 'red' }] },
+    KHR_lights_punctual: { lights: [{ type: 'point', intensity: 2 }] },
+  };
+  gltf.clip('wave');
+  return gltf.glb();
+}
+
 const opaque = image([255, 215, 0, 255], [0, 128, 128, 255]);
 export const IMAGE = dataUrl('image/png', image([255, 0, 0, 255], [0, 0, 255, 90]));
 export const OPAQUE_IMAGE = dataUrl('image/png', opaque);
 export const MODEL = dataUrl('model/gltf-binary', model(opaque));
+export const LIT_MODEL = dataUrl('model/gltf-binary', litModel());
 
 /** Tag to attributes, with its content as `text`. All are still, and lie within a few units of their position. */
 export const SAMPLES = {

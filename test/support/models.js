@@ -172,6 +172,22 @@ export class Gltf {
     });
   }
 
+  /** Each channel is `[pointer, times, values, size, interpolation]`, as KHR_animation_pointer has it. */
+  pointerClip(name, ...channels) {
+    return this.add('animations', {
+      name,
+      channels: channels.map(([pointer], sampler) => ({
+        sampler,
+        target: { path: 'pointer', extensions: { KHR_animation_pointer: { pointer } } },
+      })),
+      samplers: channels.map(([, times, values, size = 1, interpolation]) => ({
+        input: this.accessor(times, 1),
+        output: this.accessor(values, size),
+        interpolation,
+      })),
+    });
+  }
+
   get binary() {
     return concat(...this.#chunks);
   }

@@ -1,6 +1,6 @@
 // For every attribute of every tag: a value, and a small scene in which that value shows.
 import * as library from 'd3-scene-elements';
-import { IMAGE, markupOf, MODEL, OPAQUE_IMAGE } from './kinds.js';
+import { IMAGE, LIT_MODEL, markupOf, MODEL, OPAQUE_IMAGE } from './kinds.js';
 
 export const TAGS = [
   'd3-box',
@@ -16,6 +16,13 @@ const FLOOR = '<d3-plane position="0 -0.8 0" size="6"></d3-plane>';
 const SUN = `${FLOOR}<d3-light direction="1 -2 1" shadow></d3-light>`;
 const SCREEN = '<d3-box position="1 1.5 2.5" size="0.5"></d3-box>';
 const TRIANGLE = 'data:model/obj,v 0 0 0%0Av 2 0 0%0Av 0 2 0%0Af 1 2 3';
+/** Only an added format has types. */
+const TYPED = 'data:,typed';
+library.defineFormat({
+  name: 'typed',
+  detect: (bytes) => bytes.length === 5 && new TextDecoder().decode(bytes) === 'typed',
+  read: () => ({ nodes: [1, -1].map((x) => ({ type: x > 0 ? 'right' : 'left', mesh: { positions: [0, 0, 0, x, 0, 0, 0, 1, 0] } })) }),
+});
 const ORTHOGRAPHIC = { projection: 'orthographic' };
 const DASHED = { dash: '9px 9px' };
 const SHARP = { join: 'miter' };
@@ -201,8 +208,10 @@ const OWN = {
     paused: ['', { animation: 'wave' }],
     'current-time': ['0.5'],
     'point-size': ['7px'],
+    variant: ['red', { src: LIT_MODEL }],
+    'no-lights': ['', { src: LIT_MODEL }],
   },
-  'd3-part': { name: ['joint'] },
+  'd3-part': { name: ['joint'], type: ['left', { name: null, type: 'right' }] },
   'd3-decal': {
     size: ['1 2'],
     topology: ['polyline'],
@@ -241,5 +250,5 @@ export function sceneWith(tag, others = {}, beside = '') {
   const subject = markupOf(tag, { ...BASES[tag], ...others, id: 'subject' });
   if (tag === 'd3-camera') return inScene(beside + subject + BOX);
   const lit = { 'd3-light': FLOOR + BOX, 'd3-decal': FLOOR, 'd3-colormap': VALUED }[tag] ?? '';
-  return inScene(CAMERA + lit + beside + (tag === 'd3-part' ? markupOf('d3-model', { text: subject }) : subject));
+  return inScene(CAMERA + lit + beside + (tag === 'd3-part' ? markupOf('d3-model', { ...(others.type && { src: TYPED }), text: subject }) : subject));
 }

@@ -1,0 +1,162 @@
+import { expect } from 'chai';
+import { toSrgb } from '../../src/models/gltf/materials.js';
+import { spy } from '../support/browser.js';
+import { BLUE, CLEAR, GREEN, RED } from '../support/colors.js';
+import { BODY, expectPixels, LID, machine, OTHER, show } from '../support/machine.js';
+import { Gltf, png, SQUARE } from '../support/models.js';
+import { bytesUploadedBy, collectErrors, expectNear } from '../support/scene.js';
+
+const [LID_NODE, BODY_NODE] = [0, 1];
+const PLAYING = 'animation="go" paused';
+
+describe('KHR_materials_variants', () => {
+  function withVariants() {
+    const gltf = machine();
+    gltf.json.extensions = { KHR_materials_variants: { variants: [{ name: 'Sea' }, { name: 'Grass' }] } };
+    const mappings = [
+      { material: 2, variants: [0] },
+      { material: 0, variants: [1] },
+    ];
+    gltf.json.meshes[1].primitives[0].extensions = { KHR_materials_variants: { mappings } };
+    return gltf;
+  }
+
+  it('swaps the materials of one element, under what the page writes', async () => {
+    const { scene, model } = await show(withVariants(), '', 'variant="Sea"');
+    expect(model.variants).to.deep.equal(['Sea', 'Grass']);
+    const twin = Object.assign(document.createElement('d3-model'), { src: model.src, position: [0, -4, 0] });
+    scene.append(twin);
+    await expectPixels(scene, [BODY, BLUE], [LID, GREEN], [[30, 90], RED]);
+    model.innerHTML = '<d3-part name="body" color="red"></d3-part>';
+    model.variant = 'Grass';
+    await expectPixels(scene, [BODY, RED]);
+    model.innerHTML = '';
+    await expectPixels(scene, [BODY, GREEN]);
+    model.variant = null;
+    await expectPixels(scene, [BODY, RED]);
+  });
+
+  it('lists the known names for an unknown one', async () => {
+    const errors = collectErrors();
+    const { scene, model } = await show(withVariants(), '', 'variant="Sky"');
+    model.noLights = true;
+    await expectPixels(scene, [BODY, RED]);
+    expect(errors).to.deep.equal(['<d3-model>: variant="Sky": expected one of "Sea", "Grass"']);
+  });
+
+  it("reads the texture coordinates that only a variant's material uses", async () => {
+    const gltf = new Gltf();
+    const index = gltf.add('textures', { source: gltf.add('images', { bufferView: gltf.view(await png(['red', 'blue'])) }) });
+    const mappings = [{ material: gltf.unlit([1, 1, 1, 1], { baseColorTexture: { index, texCoord: 2 } }), variants: [0] }];
+    const attributes = { TEXCOORD_2: gltf.accessor(Array(8).fill(0.75), 2) };
+    gltf.node({ mesh: gltf.mesh(SQUARE, { attributes, extensions: { KHR_materials_variants: { mappings } } }) });
+    gltf.json.extensions = { KHR_materials_variants: { variants: [{ name: 'Sea' }] } };
+    await expectPixels((await show(gltf, '', 'variant="Sea"')).scene, [[47, 50], BLUE]);
+  });
+});
+
+describe('KHR_node_visibility and KHR_animation_pointer', () => {
+  it('hides a subtree from the picture and from picks, until a clip shows it', async () => {
+    const gltf = machine();
+    gltf.json.nodes[BODY_NODE].extensions = { KHR_node_visibility: { visible: false } };
+    gltf.pointerClip('go', [
+      `/nodes/${BODY_NODE}/extensions/KHR_node_visibility/visible`,
+      [0, 1, 2],
+      Uint8Array.of(0, 1, 1),
+      1,
+      'STEP',
+    ]);
+    const { scene, model } = await show(gltf);
+    await expectPixels(scene, [BODY, CLEAR], [LID, CLEAR], [OTHER, BLUE]);
+    expect(scene.pick(...LID)).to.equal(null);
+    Object.assign(model, { paused: true, animation: 'go', currentTime: 1.5 });
+    await expectPixels(scene, [BODY, RED], [LID, GREEN]);
+    model.animation = null;
+    await expectPixels(scene, [BODY, CLEAR]);
+  });
+
+  it('moves nodes and weights', async () => {
+    const gltf = new Gltf();
+    const shift = (x, y) => ({ POSITION: gltf.accessor(Array(4).fill([x, y, 0]).flat(), 3) });
+    for (const _ of [0, 1]) gltf.node({ mesh: gltf.mesh(SQUARE, { targets: [shift(-2, 0), shift(0, 4)] }) });
+    gltf.pointerClip(
+      'go',
+      ['/nodes/0/translation', [0, 2], [0, 0, 0, 6, 0, 0], 3],
+      ['/nodes/0/weights', [0, 2], [0, 0, 0, -1]],
+      ['/nodes/1/weights/1', [0, 2], [0, 1]],
+    );
+    const { model } = await show(gltf, '', `${PLAYING} current-time="1" unlit`);
+    const { min, max } = model.getBounds();
+    expectNear([...min, ...max], [-0.5, -2.5, 0, 3.5, 2.5, 0]);
+  });
+
+  it('changes material factors in linear light, for one element, and back', async () => {
+    const gltf = machine();
+    gltf.pointerClip('go', ['/materials/1/pbrMetallicRoughness/baseColorFactor', [0, 2], [1, 0, 0, 1, 0, 0, 1, 1], 4]);
+    const { scene, model } = await show(gltf, '', `${PLAYING} current-time="1"`);
+    scene.append(Object.assign(document.createElement('d3-model'), { src: model.src, position: [0, -4, 0] }));
+    const half = Math.round(255 * toSrgb(0.5));
+    await expectPixels(scene, [BODY, [half, 0, half, 255]], [LID, GREEN], [[30, 90], RED]);
+    model.animation = 'lift';
+    await expectPixels(scene, [BODY, RED]);
+  });
+
+  it('slides a texture without sending it again', async () => {
+    const gltf = new Gltf();
+    const image = await png(...Array(8).fill([...Array(4).fill('red'), ...Array(4).fill('blue')]));
+    const index = gltf.add('textures', { source: gltf.add('images', { bufferView: gltf.view(image) }) });
+    const material = gltf.unlit([1, 1, 1, 1], { baseColorTexture: { index, extensions: { KHR_texture_transform: {} } } });
+    gltf.node({ mesh: gltf.mesh(SQUARE, { material }), scale: [8, 8, 8] });
+    const pointer = '/materials/0/pbrMetallicRoughness/baseColorTexture/extensions/KHR_texture_transform/offset';
+    gltf.pointerClip('go', [pointer, [0, 2], [0, 0, 1, 0], 2]);
+    const { scene, model } = await show(gltf, '', PLAYING);
+    await expectPixels(scene, [BODY, RED], [OTHER, BLUE]);
+    const copies = [];
+    spy(GPUQueue.prototype, 'copyExternalImageToTexture', () => copies.push(1));
+    expect(await bytesUploadedBy(scene, () => (model.currentTime = 1))).to.be.below(2000);
+    await expectPixels(scene, [BODY, BLUE], [OTHER, RED]);
+    expect(copies).to.have.length(0);
+  });
+
+  it('leaves out a pointer to what is not there, or not a value', async () => {
+    const errors = collectErrors();
+    const gltf = machine();
+    const pointers = ['normalTexture/scale', '__proto__/tainted', 'constructor/prototype/tainted', 'normalTexture'];
+    gltf.pointerClip(
+      'go',
+      ...pointers.map((rest) => [`/materials/1/${rest}`, [0, 1], [1, 2]]),
+      ['/cameras/0/perspective/yfov', [0], [1]],
+      [`/nodes/${LID_NODE}/translation`, [0], [4, 2, 0], 3],
+    );
+    const { scene } = await show(gltf, '', PLAYING);
+    await expectPixels(scene, [BODY, RED], [[70, 30], GREEN]);
+    expect(errors.map((error) => /animation of \/materials\/1\/(\S+) is left out/.exec(error)[1])).to.deep.equal(pointers);
+    expect({}.tainted).to.equal(undefined);
+  });
+});
+
+describe('model.ignored', () => {
+  const using = (extensionsUsed, extensionsRequired) => {
+    const gltf = machine();
+    Object.assign(gltf.json, { extensionsUsed, extensionsRequired });
+    return gltf;
+  };
+
+  it('lists the extensions that are left out', async () => {
+    const { model } = await show(using(['KHR_materials_sheen', 'ACME_sound', 'KHR_lights_punctual'], ['KHR_node_visibility']));
+    expect(model.ignored).to.deep.equal(['ACME_sound']);
+  });
+
+  it('gives an error for a required one, and still draws if it is only a material', async () => {
+    const errors = collectErrors();
+    const { scene, model } = await show(using(['KHR_materials_fur'], ['KHR_materials_fur']));
+    await expectPixels(scene, [BODY, RED]);
+    expect(model.ignored).to.deep.equal(['KHR_materials_fur']);
+    model.src = using(['ACME_packing'], ['ACME_packing']).file();
+    await expectPixels(scene, [BODY, CLEAR]);
+    expect(errors.map((error) => /requires the glTF extension (\w+)/.exec(error)[1])).to.deep.equal([
+      'KHR_materials_fur',
+      'ACME_packing',
+    ]);
+  });
+});
