@@ -51,6 +51,8 @@ export const LIGHT = struct('Light', {
   /** Its place among the lights with shadows, counted from 1. */
   shadow: 'f32',
   attenuation: 'vec3f',
+  /** 1 for a glTF light, which eases out toward the edge of its cone and the end of its range. */
+  punctual: 'f32',
 });
 
 /** WGSL for the vector that starts with a field of the light at `first`. */
@@ -87,7 +89,13 @@ fn lightFrom(index: u32, at: ShadingPoint) -> vec3f {
     let direction = ${field('direction')};
     let cone = saturate((-dot(toLight, direction.xyz) - diffuse.w) / max(direction.w - diffuse.w, 1e-6));
     if (cone == 0.0) { return vec3f(); }
-    strength = pow(cone, offset.w) / dot(${field('attenuation')}.xyz, vec3f(1.0, d, d * d));
+    let attenuation = ${field('attenuation')};
+    strength = pow(cone, offset.w) / dot(attenuation.xyz, vec3f(1.0, d, d * d));
+    if (attenuation.w > 0.0) {
+      let reach = d * d / (range * range);
+      let window = 1.0 - reach * reach;
+      strength = cone * cone * (3.0 - 2.0 * cone) * window * window / max(d * d, 0.01);
+    }
   }
   if (dot(at.normal, toLight) <= 0.0) { return vec3f(); }
   ${shadows ? 'if (at.shadowed && specular.w > 0.0) { strength *= shadowAt(u32(specular.w) - 1u, at.position, at.unmappedNormal, toLight); }' : ''}

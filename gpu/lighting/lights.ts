@@ -21,7 +21,7 @@ const isRanged = ({ type, range }: Light): boolean => (type === 'point' || type 
 /** A change to such a light touches only its own record, and perhaps the grids. */
 const isIndependent = (light: Light): boolean => isRanged(light) && !light.shadow && !light.ambient.some(Boolean);
 
-/** Keeps the table of lights, or the default studio lights where the scene has none. */
+/** Keeps the table of lights, with the studio's key light first where the scene has none but its models'. */
 export class Lights extends Subsystem implements Painter<Light> {
   readonly #uniform = this.createBuffer('lighting', LIGHTING.words, GPUBufferUsage.UNIFORM);
   readonly #table = this.createBuffer('lights');
@@ -30,6 +30,9 @@ export class Lights extends Subsystem implements Painter<Light> {
   /** The table's order. Lights without a range come first. */
   readonly #indexOfRow = new Map<number, number>();
   #unranged = 0;
+  /** The rows whose lights turn the studio off. */
+  readonly #ownLights = new Set<number>();
+  #studio = false;
   /** The position and range of each of the others. */
   #spheres: number[] = [];
   #withShadows: ShadowLight[] = [];
@@ -41,22 +44,26 @@ export class Lights extends Subsystem implements Painter<Light> {
   set(row: number, light: Light): void {
     const old = this.#lights.get(row);
     this.#lights.set(row, light);
+    this.#ownLights[light.punctual ? 'delete' : 'add'](row);
     this.#tableStale ||= !this.#indexOfRow.has(row) || !isIndependent(old!) || !isIndependent(light);
     if (!this.#tableStale) this.#writeRow(row);
   }
 
   remove(row: number): void {
     this.#lights.delete(row);
+    this.#ownLights.delete(row);
     this.#refused.delete(row);
     this.#tableStale = true;
   }
 
   prepare(frame: Frame): void {
     const { environment, noStudio, pole = [0, 1, 0], exposure = 1, toneMapping } = frame.request;
-    const studio = !noStudio && !environment && !this.#lights.size;
+    const studio = !noStudio && !environment && !this.#ownLights.size;
     const { f32 } = this.#uniform;
     const { at } = LIGHTING;
-    if (this.#tableStale || (!studio && f32[at.studio])) this.#writeTable();
+    this.#tableStale ||= studio !== this.#studio;
+    this.#studio = studio;
+    if (this.#tableStale) this.#writeTable();
     if (this.#gridsStale) this.#writeGrids();
     if (studio) this.#writeStudio(frame, pole);
     LIGHTING.write(this.#uniform, 0, { studio: +studio, pole, exposure, neutral: +(toneMapping !== 'none') });
@@ -64,13 +71,13 @@ export class Lights extends Subsystem implements Painter<Light> {
       f32.set([...frame.view.eye.map((value) => (value / size) % GRID_SIDE), 1 / size], at.grids + index * 4),
     );
     // Only a directional light's record has a negative range.
-    const oneSun = studio || (this.#indexOfRow.size === 1 && this.#table.f32[LIGHT.at.range] < 0);
+    const oneSun = this.#indexOfRow.size + +studio === 1 && this.#table.f32[LIGHT.at.range] < 0;
     frame.lights = { uniform: this.#uniform, table: this.#table, oneSun, withShadows: this.#withShadows };
   }
 
   #writeStudio({ view }: Frame, pole: Vec3): void {
     const { light, ...room } = studioFor(view, pole);
-    LIGHTING.write(this.#uniform, 0, { ...room, unranged: 1 });
+    LIGHTING.write(this.#uniform, 0, room);
     this.#writeRecord(0, light, [0, 0, 0], light.direction, 0);
   }
 
@@ -98,10 +105,10 @@ export class Lights extends Subsystem implements Painter<Light> {
     this.#indexOfRow.clear();
     this.#spheres = [];
     this.#withShadows = [];
-    this.#unranged = unranged.length;
-    LIGHTING.write(this.#uniform, 0, { unranged: unranged.length, ambient, gradient: [0, 0, 0] });
+    this.#unranged = +this.#studio + unranged.length;
+    LIGHTING.write(this.#uniform, 0, { unranged: this.#unranged, ambient, gradient: [0, 0, 0] });
     [...unranged, ...ranged].forEach((row, index) => {
-      this.#indexOfRow.set(row, index);
+      this.#indexOfRow.set(row, +this.#studio + index);
       this.#writeRow(row, this.#lights.get(row)!.shadow && hasRoom(row, this.#withShadows, MAX_SHADOW_LIGHTS, 'with shadows'));
     });
     this.#tableStale = false;
@@ -130,7 +137,7 @@ export class Lights extends Subsystem implements Painter<Light> {
     const { type, diffuse, specular } = light;
     const directional = type === 'directional';
     const cosine = (angle: number): number => Math.cos((angle / 2) * RADIANS);
-    LIGHT.write(table, start, { direction, diffuse, specular, shadow });
+    LIGHT.write(table, start, { direction, diffuse, specular, shadow, punctual: light.punctual && !directional ? 1 : 0 });
     LIGHT.write(table, start, {
       attenuation: directional ? [1, 0, 0] : light.attenuation,
       range: directional ? -2 : Math.min(light.range, 1e30),
@@ -145,7 +152,7 @@ export class Lights extends Subsystem implements Painter<Light> {
   }
 
   #writeGrids(): void {
-    const bucketsAt = this.#indexOfRow.size * LIGHT.words;
+    const bucketsAt = (+this.#studio + this.#indexOfRow.size) * LIGHT.words;
     if (this.#spheres.length) this.#grid.write(this.#table, bucketsAt, this.#spheres, this.#unranged);
     else this.#grid.sizes = [];
     LIGHTING.write(this.#uniform, 0, { gridCount: this.#grid.sizes.length, buckets: [bucketsAt, this.#grid.buckets - 1] });

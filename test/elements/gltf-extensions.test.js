@@ -1,10 +1,13 @@
 import { expect } from 'chai';
+import * as THREE from 'three';
+import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import { toLinear } from '../../src/values/color.js';
 import { toSrgb } from '../../src/models/gltf/materials.js';
 import { spy } from '../support/browser.js';
 import { BLUE, CLEAR, GREEN, RED } from '../support/colors.js';
 import { BODY, expectPixels, LID, machine, OTHER, show } from '../support/machine.js';
 import { Gltf, png, SQUARE } from '../support/models.js';
-import { bytesUploadedBy, collectErrors, expectNear } from '../support/scene.js';
+import { bytesUploadedBy, collectErrors, countDifferent, expectNear, pixelsOf, pixelsOfImage } from '../support/scene.js';
 
 const [LID_NODE, BODY_NODE] = [0, 1];
 const PLAYING = 'animation="go" paused';
@@ -132,6 +135,63 @@ describe('KHR_node_visibility and KHR_animation_pointer', () => {
     await expectPixels(scene, [BODY, RED], [[70, 30], GREEN]);
     expect(errors.map((error) => /animation of \/materials\/1\/(\S+) is left out/.exec(error)[1])).to.deep.equal(pointers);
     expect({}.tainted).to.equal(undefined);
+  });
+});
+
+describe('KHR_lights_punctual', () => {
+  const [ALBEDO, SIDE] = [0.5, 100];
+
+  /** A matt wall that fills the view, with a light 2 in front of it. */
+  function litWall(light) {
+    const gltf = new Gltf();
+    const material = gltf.add('materials', { pbrMetallicRoughness: { baseColorFactor: [ALBEDO, ALBEDO, ALBEDO, 1], metallicFactor: 0 } });
+    gltf.node({ mesh: gltf.mesh({ ...SQUARE, normals: Array(4).fill([0, 0, 1]).flat() }, { material }), scale: [10, 10, 10] });
+    gltf.node({ name: 'lamp', translation: [1, 0, 2], rotation: [0, 0.1, 0, 0.995], extensions: { KHR_lights_punctual: { light: 0 } } });
+    gltf.json.extensions = { KHR_lights_punctual: { lights: [light] } };
+    return gltf;
+  }
+
+  const middleOf = async (scene) => toLinear((await pixelsOf(scene)).at(60, 50)[0] / 255);
+
+  it('shines as in three.js', async () => {
+    const renderer = new THREE.WebGLRenderer({ alpha: true, preserveDrawingBuffer: true });
+    renderer.setSize(SIDE, SIDE);
+    const camera = new THREE.OrthographicCamera(-5, 5, 5, -5, 1, 100).translateZ(50);
+    for (const light of [
+      { type: 'directional', intensity: 3, color: [1, 0.5, 0.2] },
+      { type: 'point', intensity: 15 },
+      { type: 'point', intensity: 15, range: 4 },
+      { type: 'spot', intensity: 15, spot: { innerConeAngle: 0.3, outerConeAngle: 1 } },
+    ]) {
+      const gltf = litWall(light);
+      const { scene } = await show(gltf);
+      Object.assign(scene, { toneMapping: 'none', noLights: true });
+      renderer.render((await new GLTFLoader().parseAsync(gltf.glb().buffer, '')).scene, camera);
+      const expected = pixelsOfImage(renderer.domElement);
+      expect(expected.at(60, 50)[0]).to.be.above(150);
+      expect(countDifferent(await pixelsOf(scene), expected, 5), JSON.stringify(light)).to.equal(0);
+      scene.remove();
+    }
+    renderer.dispose();
+  });
+
+  it('adds to the rig, follows its part and its clip, and goes with no-lights', async () => {
+    const gltf = litWall({ type: 'point', intensity: 2 });
+    gltf.pointerClip('go', ['/extensions/KHR_lights_punctual/lights/0/intensity', [0, 2], [2, 6]]);
+    const { scene, model, part } = await show(gltf, '<d3-part name="lamp"></d3-part>', 'no-lights');
+    scene.toneMapping = 'none';
+    const rig = await middleOf(scene);
+    const expectAdded = async (candela, distance) =>
+      expectNear((await middleOf(scene)) - rig, (ALBEDO / Math.PI) * (candela / distance ** 2), 0.012);
+    expect(rig).to.be.above(0.2);
+    model.noLights = false;
+    await expectAdded(2, 2);
+    Object.assign(model, { paused: true, animation: 'go', currentTime: 1 });
+    await expectAdded(4, 2);
+    part.position = [0, 0, 2];
+    await expectAdded(4, 4);
+    part.hidden = true;
+    await expectAdded(0, 1);
   });
 });
 

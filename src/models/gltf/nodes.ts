@@ -52,6 +52,7 @@ export async function readNodes(json: GLTF.IGLTF, views: Uint8Array[], context: 
       matrix: node.matrix,
       weights: [...(node.weights?.length ? node.weights : (mesh?.weights ?? []))],
       properties: extrasOf(node, mesh),
+      light: animatables.lightOf(node),
       visibility: animatables.visibilityOf(node, next.index),
       instances: node.extensions && (await readInstances(instancingOf(node), accessors)),
     });
