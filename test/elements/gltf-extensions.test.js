@@ -144,9 +144,16 @@ describe('KHR_lights_punctual', () => {
   /** A matt wall that fills the view, with a light 2 in front of it. */
   function litWall(light) {
     const gltf = new Gltf();
-    const material = gltf.add('materials', { pbrMetallicRoughness: { baseColorFactor: [ALBEDO, ALBEDO, ALBEDO, 1], metallicFactor: 0 } });
+    const material = gltf.add('materials', {
+      pbrMetallicRoughness: { baseColorFactor: [ALBEDO, ALBEDO, ALBEDO, 1], metallicFactor: 0 },
+    });
     gltf.node({ mesh: gltf.mesh({ ...SQUARE, normals: Array(4).fill([0, 0, 1]).flat() }, { material }), scale: [10, 10, 10] });
-    gltf.node({ name: 'lamp', translation: [1, 0, 2], rotation: [0, 0.1, 0, 0.995], extensions: { KHR_lights_punctual: { light: 0 } } });
+    gltf.node({
+      name: 'lamp',
+      translation: [1, 0, 2],
+      rotation: [0, 0.1, 0, 0.995],
+      extensions: { KHR_lights_punctual: { light: 0 } },
+    });
     gltf.json.extensions = { KHR_lights_punctual: { lights: [light] } };
     return gltf;
   }
@@ -164,8 +171,8 @@ describe('KHR_lights_punctual', () => {
       { type: 'spot', intensity: 15, spot: { innerConeAngle: 0.3, outerConeAngle: 1 } },
     ]) {
       const gltf = litWall(light);
-      const { scene } = await show(gltf);
-      Object.assign(scene, { toneMapping: 'none', noLights: true });
+      const { scene } = await show(gltf, '<d3-light hidden></d3-light>');
+      scene.toneMapping = 'none';
       renderer.render((await new GLTFLoader().parseAsync(gltf.glb().buffer, '')).scene, camera);
       const expected = pixelsOfImage(renderer.domElement);
       expect(expected.at(60, 50)[0]).to.be.above(150);

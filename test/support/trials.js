@@ -21,7 +21,9 @@ const TYPED = 'data:,typed';
 library.defineFormat({
   name: 'typed',
   detect: (bytes) => bytes.length === 5 && new TextDecoder().decode(bytes) === 'typed',
-  read: () => ({ nodes: [1, -1].map((x) => ({ type: x > 0 ? 'right' : 'left', mesh: { positions: [0, 0, 0, x, 0, 0, 0, 1, 0] } })) }),
+  read: () => ({
+    nodes: [1, -1].map((x) => ({ type: x > 0 ? 'right' : 'left', mesh: { positions: [0, 0, 0, x, 0, 0, 0, 1, 0] } })),
+  }),
 });
 const ORTHOGRAPHIC = { projection: 'orthographic' };
 const DASHED = { dash: '9px 9px' };
@@ -245,10 +247,16 @@ const BASES = {
 
 /** A scene with the tag in it, as the element whose id is `subject`. */
 export function sceneWith(tag, others = {}, beside = '') {
-  const inScene = (markup, attributes) => markupOf('d3-scene', { style: 'width:64px;height:64px', 'no-antialias': '', ...attributes, text: markup });
+  const inScene = (markup, attributes) =>
+    markupOf('d3-scene', { style: 'width:64px;height:64px', 'no-antialias': '', ...attributes, text: markup });
   if (tag === 'd3-scene') return inScene(CAMERA + BOX + beside, { ...others, id: 'subject' });
   const subject = markupOf(tag, { ...BASES[tag], ...others, id: 'subject' });
   if (tag === 'd3-camera') return inScene(beside + subject + BOX);
   const lit = { 'd3-light': FLOOR + BOX, 'd3-decal': FLOOR, 'd3-colormap': VALUED }[tag] ?? '';
-  return inScene(CAMERA + lit + beside + (tag === 'd3-part' ? markupOf('d3-model', { ...(others.type && { src: TYPED }), text: subject }) : subject));
+  return inScene(
+    CAMERA +
+      lit +
+      beside +
+      (tag === 'd3-part' ? markupOf('d3-model', { ...(others.type && { src: TYPED }), text: subject }) : subject),
+  );
 }
