@@ -116,6 +116,8 @@ export class Frame {
   readonly work: Promise<unknown>[] = [];
   /** Asks for another frame after so many ms, unless one comes sooner. `Renderer.render` draws it at once. */
   refineIn = Infinity;
+  /** Set while encoding, where only the GPU can tell. Resolves to true if the picture lacked room, which the next frame will have. */
+  lacking?: Promise<boolean>;
   /** The lines, labels and decals that got a selection outline. */
   readonly outlinedRows = new Set<number>();
   /** Whoever draws adds to it. */

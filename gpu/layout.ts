@@ -53,9 +53,9 @@ export const DRAW_DATA_LAYOUT: Layout = [
   ...MAP_FEATURES.flatMap(() => [TEXTURE_ARRAY_ENTRY, SAMPLER_ENTRY]),
 ];
 
-/** The entry for a WGSL declaration of a read-only buffer, a 2D texture or a sampler, such as `var<uniform> tint: vec4f`. */
-export function entryFor(declaration: string): LayoutEntry {
-  const visibility = VERTEX | FRAGMENT;
+/** The entry for a WGSL declaration of a buffer, a 2D texture or a sampler, such as `var<uniform> tint: vec4f`. */
+export function entryFor(declaration: string, visibility = VERTEX | FRAGMENT): LayoutEntry {
+  if (declaration.includes('read_write')) return { ...WRITE_ENTRY, visibility: FRAGMENT };
   if (declaration.startsWith('var<uniform')) return uniformEntry(visibility);
   if (declaration.startsWith('var<storage')) return readEntry(visibility);
   const type = declaration.split(':')[1];

@@ -1,7 +1,7 @@
 // The short way to draw: some WGSL and its bindings, from which the layout, the pipeline and the bind group are derived.
 import { commonWgsl, drawDataWgsl, fullscreenWgsl, samplePatternWgsl } from './common.wgsl.js';
 import type { Draw, Frame } from './frame.js';
-import { type Bindable, entryFor } from './layout.js';
+import { type Bindable, entryFor, VERTEX } from './layout.js';
 import { memoize } from './memoize.js';
 import type { PageBuffer } from './memory/heap.js';
 import type { RenderState } from './pipelines.js';
@@ -18,6 +18,8 @@ export interface ProgramSpec extends RenderState {
   readonly bindings?: Bindings;
   /** Gives effect to `fogAt(position)`, the share of fog there, and `fogged(color, pixel, depth)`, for a premultiplied colour. */
   readonly fogged?: boolean;
+  /** Those that only `vertex` reads. Each stage may have eight storage buffers, of which groups 0 and 1 give `fragment` five. */
+  readonly vertexBindings?: Bindings;
 }
 
 const NO_FOG = {
@@ -30,9 +32,10 @@ fn fogged(color: vec4f, pixel: vec2f, depth: f32) -> vec4f { return color; }`,
 /** Sets a pipeline, and groups 1 and 2. */
 export type Program = (pass: GPURenderPassEncoder, page?: PageBuffer, textures?: TextureSet) => void;
 
-const shaderOf = memoize((wgsl: string, clips: string, fog: string, samples: number, ...declarations: string[]) => ({
-  layouts: [declarations.map(entryFor)],
-  code: /* wgsl */ `
+const shaderOf = memoize(
+  (wgsl: string, clips: string, fog: string, samples: number, forVertex: number, ...declarations: string[]) => ({
+    layouts: [declarations.map((declaration, at) => entryFor(declaration, at < forVertex ? VERTEX : undefined))],
+    code: /* wgsl */ `
 ${commonWgsl}
 ${drawDataWgsl}
 ${samplePatternWgsl(samples)}
@@ -40,14 +43,17 @@ ${clips}
 ${fog}
 ${declarations.map((declaration, binding) => `@group(2) @binding(${binding}) ${declaration};`).join('\n')}
 ${wgsl}`,
-}));
+  }),
+);
 
 /** Call it in `prepare`. Undefined while the pipeline compiles, or if it was refused. */
-export function program(frame: Frame, { wgsl, bindings: own, fogged, ...spec }: ProgramSpec): Program | undefined {
+export function program(frame: Frame, given: ProgramSpec): Program | undefined {
+  const { wgsl, bindings: own, vertexBindings = {}, fogged, ...spec } = given;
   const { scene } = frame;
   const fog = (fogged && frame.fog) || NO_FOG;
-  const bindings: Bindings = { ...own, ...fog.bindings };
-  const shader = shaderOf(wgsl, scene.clips.wgsl, fog.wgsl, frame.samples, ...Object.keys(bindings));
+  const bindings: Bindings = { ...vertexBindings, ...own, ...fog.bindings };
+  const forVertex = Object.keys(vertexBindings).length;
+  const shader = shaderOf(wgsl, scene.clips.wgsl, fog.wgsl, frame.samples, forVertex, ...Object.keys(bindings));
   const pipeline = frame.pipeline({ ...spec, ...shader });
   if (!pipeline) return;
   return (pass, page, textures) => {

@@ -119,7 +119,7 @@ export class Renderer {
   async render(viewport: Viewport, request: FrameRequest): Promise<Frame> {
     for (;;) {
       const frame = this.draw(viewport, { ...request, final: true });
-      if (!frame.compiling.length && !frame.work.length && frame.refineIn === Infinity) return frame;
+      if (!frame.compiling.length && !frame.work.length && frame.refineIn === Infinity && !(await frame.lacking)) return frame;
       await Promise.all([...frame.compiling, ...frame.work]);
     }
   }

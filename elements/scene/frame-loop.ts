@@ -40,6 +40,8 @@ export class FrameLoop {
   /** The last frame was put off until its pipelines are ready. */
   #compiling = false;
   #refinement?: ReturnType<typeof setTimeout>;
+  /** The last frame's `lacking`, until it is known. */
+  #lacking?: Promise<boolean>;
   #drawnSize = '';
   #onScreen = true;
   /** The window that it was connected in, whose frames and observers it uses. */
@@ -204,6 +206,12 @@ export class FrameLoop {
       if ((this.#compiling = frame.compiling.length > 0))
         return void Promise.all(frame.compiling).then(() => this.requestFrame());
       manager.submitted();
+      const lacking = (this.#lacking = frame.lacking);
+      void lacking?.then((lacked) => {
+        if (this.#lacking !== lacking) return;
+        this.#lacking = undefined;
+        if (lacked) this.requestFrame();
+      });
       host.outlinedRows = frame.outlinedRows;
       again ||= frame.animating;
       this.#lastFrameTime = time;
@@ -218,6 +226,7 @@ export class FrameLoop {
     if (this.#connection && !this.failure && (!this.renderer || this.#compiling || this.host.loads.size)) return;
     for (const { resolve, reject } of this.#waiting.splice(0, count)) {
       if (this.failure) reject(this.failure);
+      else if (this.#lacking) this.#lacking.then((lacked) => (lacked ? this.whenRendered() : undefined)).then(resolve, reject);
       else resolve();
     }
   }

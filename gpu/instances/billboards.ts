@@ -12,7 +12,7 @@ import { chunkSilhouette, type Silhouette } from '../outlines/silhouette.js';
 import { Subsystem, type Painter } from '../painter.js';
 import type { ShaderChunk, TranslucentItem } from '../translucent/translucent.wgsl.js';
 import { copiesWgsl, headerWord } from './copies.wgsl.js';
-import { CopyBlock } from './copy-block.js';
+import { CopyBlock, MAX_SORTED_ALWAYS } from './copy-block.js';
 
 const chunk: ShaderChunk = {
   ...billboardChunk,
@@ -20,6 +20,7 @@ const chunk: ShaderChunk = {
   shared: [...billboardChunk.shared!, copiesWgsl],
   wgsl: /* wgsl */ `
 fn spritesVertex(row: u32, quad: u32, corner: u32) -> Varyings {
+  quadRank = sortedIndex(row, quad);
   let copy = sortedCopy(row, quad);
   return billboardCorner(row, copy.origin, copy.axes, copy.color, 0u, corner);
 }
@@ -62,7 +63,16 @@ export class RepeatedBillboards extends Subsystem implements Painter<Repeated<Bi
     const copies = kept ?? new CopyBlock(this.scene, repeated.copies, true, BILLBOARD_WORDS);
     const source = this.#billboards.items.acquire(one);
     const { onTop, additive, animated, readsDepth } = source;
-    const item = { chunk, quads: 0, page: copies.block.page, textures: source.textures, onTop, additive, animated, readsDepth };
+    const ordered = additive || (source.form === 'level' && repeated.copies.count <= MAX_SORTED_ALWAYS);
+    const looks = { textures: source.textures, onTop, additive, animated, readsDepth };
+    const item: TranslucentItem = {
+      chunk,
+      form: ordered ? 'ordered' : undefined,
+      quads: 0,
+      ranks: repeated.copies.count,
+      page: copies.block.page,
+      ...looks,
+    };
     copies.show(repeated);
     this.#byRow.set(row, { one, count: repeated.copies.count, source, copies, item });
     this.scene.rows.setPainterData(row, copies.data, 0, floatBits(one.twist(this.scene.store, row)));

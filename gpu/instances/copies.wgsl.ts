@@ -58,8 +58,13 @@ fn copyOf(row: u32, header: u32, index: u32, lists: u32) -> Copy {
 }
 
 // For the translucent pass.
+fn sortedIndex(row: u32, rank: u32) -> u32 {
+  let header = rows[row].data;
+  return heap[heap[${headerWord('sorted')}] + rank];
+}
+
 fn sortedCopy(row: u32, rank: u32) -> Copy {
   let header = rows[row].data;
-  return copyOf(row, header, heap[heap[${headerWord('sorted')}] + rank], heap[${headerWord('lists')}]);
+  return copyOf(row, header, sortedIndex(row, rank), heap[${headerWord('lists')}]);
 }
 `;

@@ -11,7 +11,7 @@ import type { GpuScene } from '../scene.js';
 import { HAS_COLORS, HAS_ROTATIONS, HAS_SCALES, HEADER, NESTED } from './copies.wgsl.js';
 
 /** More translucent copies than this are sorted again only when the view has turned by some degrees. */
-const MAX_SORTED_ALWAYS = 65_536;
+export const MAX_SORTED_ALWAYS = 65_536;
 const COS_SOME_DEGREES = 0.997;
 
 const { at: field } = HEADER;

@@ -132,7 +132,8 @@ export class RepeatedShapes extends Subsystem implements Painter<Repeated<Geomet
     shapes.features = features;
     shapes.faded = faded;
     rows.setPainterData(row, shapes.data, material.index, features);
-    if (sorts) shapes.item = { chunk: copiesChunk, quads: 0, page: block.block.page, textures: material.textures };
+    const ranks = copies.count * quadsOf(one.triangles, features);
+    if (sorts) shapes.item = { chunk: copiesChunk, quads: 0, ranks, page: block.block.page, textures: material.textures };
     if (sorts) this.scene.translucent.add(row, shapes.item);
 
     const sides = faded || !(kinds & SOLID) ? 0 : kinds & (UPRIGHT | FLIPPED);

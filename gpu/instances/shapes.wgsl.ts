@@ -92,6 +92,7 @@ fn isCopyCut(row: u32, copy: Copy) -> bool {
 
 fn copiesVertex(row: u32, quad: u32, corner: u32) -> Varyings {
   let quads = surfaceQuads(row);
+  quadRank = sortedIndex(row, quad / quads) * quads + quad % quads;
   let copy = sortedCopy(row, quad / quads);
   let features = rows[row].extra | select(0u, ${INSIDE_OUT}u, determinant(copy.axes) < 0.0);
   // The row's box is that of all its copies, so it cannot tell which of them show their insides.

@@ -72,6 +72,7 @@ fn labelPoint(row: u32, origin: vec3f, axes: mat3x3f, parent: u32, point: vec2f)
     clip = toClip(position);
     if ((flags & ${IN_PIXELS}u) == 0u) { out.smooth2 = vec4f(position, 0.0); }
   }
+  if ((flags & 3u) == 0u || (flags & ${IN_PIXELS | IGNORES_DEPTH}u) != 0u) { anchorClip = centre; }
   if ((flags & ${IGNORES_DEPTH}u) != 0u) { clip.z = clip.w; }
   out.clip = clip;
   return out;

@@ -33,6 +33,7 @@ export function writeLabel({ page, address }: Block, look: LabelLook, density: n
 export class LabelItem<Shown extends Label> implements TranslucentItem {
   readonly anchored = true;
   readonly isLabel = true;
+  readonly form: TranslucentItem['form'];
   readonly onTop: boolean;
   readonly readsDepth: boolean;
   quads = 0;
@@ -46,8 +47,10 @@ export class LabelItem<Shown extends Label> implements TranslucentItem {
     readonly chunk: ShaderChunk,
     readonly label: Shown,
   ) {
-    this.onTop = label.look.occlude === 'none';
-    this.readsDepth = label.look.occlude === 'anchor';
+    const { occlude, facing, pixels, offset } = label.look;
+    this.form = facing === 'screen' || pixels || occlude !== 'pixel' ? 'level' : offset[0] || offset[1] ? 'ordered' : 'convex';
+    this.onTop = occlude === 'none';
+    this.readsDepth = occlude === 'anchor';
   }
 }
 

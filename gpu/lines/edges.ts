@@ -38,7 +38,7 @@ function searchedFor(shape: Shape): Geometry {
 const edgesChunk: ShaderChunk = {
   ...stripsChunk,
   name: 'edges',
-  bindings: ({ scene }) => ({ 'var<storage> edgeStyles: array<vec4u>': scene.shared(EdgePass).styles }),
+  vertexBindings: ({ scene }) => ({ 'var<storage> edgeStyles: array<vec4u>': scene.shared(EdgePass).styles }),
   wgsl: translucentEdgesWgsl,
 };
 
@@ -135,7 +135,7 @@ export class EdgePass extends Subsystem implements Pass {
     styles.f32[row * 4 + 2] = half;
     styles.touch(row * 4, 4);
     // Its width is not in its row's box.
-    return { chunk: edgesChunk, quads, page, unbounded: true };
+    return { chunk: edgesChunk, quads, page, form: 'ordered', unbounded: true };
   }
 
   /** True while there is more to do. */

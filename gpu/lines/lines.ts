@@ -50,7 +50,16 @@ export class Lines extends Subsystem implements Painter<Line> {
     if (solid) this.#opaque.set(row, { line: address, quads, page, textures });
     else this.#opaque.delete(row);
     if (alpha && !solid)
-      this.scene.translucent.add(row, { chunk: lineChunk, quads, page, textures, additive, onTop, animated: !!flow });
+      this.scene.translucent.add(row, {
+        chunk: lineChunk,
+        form: 'ordered',
+        quads,
+        page,
+        textures,
+        additive,
+        onTop,
+        animated: !!flow,
+      });
     else this.scene.translucent.delete(row);
     this.#shaped[solid && flags & SHAPED ? 'add' : 'delete'](row);
     this.#flowing[solid && flow ? 'add' : 'delete'](row);

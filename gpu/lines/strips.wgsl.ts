@@ -93,6 +93,7 @@ fn stripFrom(in: Varyings) -> Strip {
 
 fn coverStrip(strip: Strip, pixel: vec2f, x: f32, inside: vec4<bool>) {
   covered = inside & vec4(!isGone(strip, pixel, stripDepth(strip, x)));
+  strokeMiddle = vec3f(strip.axis.xy + strip.axis.zw * clamp(x, 0.0, strip.size.x) - pixel, mix(strip.depth.x, strip.depth.y, saturate(x / strip.size.x)));
   if (any(covered)) { sampleDepths = vec4f(select(restingDepth(strip, pixel, x), 1.0, flagged(strip.style.z, ${ON_TOP}u))); }
 }
 `;

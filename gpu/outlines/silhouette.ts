@@ -44,7 +44,7 @@ fn silhouetteVertex(row: u32, data: vec2u, index: u32) -> Varyings {
 /** For the quads of a translucent chunk. The others are the bodies of `silhouetteCorner` and `silhouetteCoverage`. */
 export const chunkSilhouette = (chunk: ShaderChunk, corner: string, coverage: string): SilhouetteShader => ({
   wgsl: /* wgsl */ `
-${chunksWgsl([chunk], false)}
+${chunksWgsl([chunk], 'plain')}
 ${quadSilhouetteWgsl}
 fn silhouetteCorner(row: u32, quad: u32, corner: u32) -> Varyings { ${corner} }
 fn silhouetteCoverage(in: Varyings) -> f32 { ${coverage} }`,

@@ -24,10 +24,8 @@ const particleChunk: ShaderChunk = {
   smooth: 3,
   flat: 1,
   shared: [facingWgsl],
-  bindings: (frame) => ({
-    ...surfaceDepthBinding(frame),
-    'var<storage> particleSprites: array<d3_Sprite>': frame.scene.shared(Particles).arena.sprites,
-  }),
+  bindings: surfaceDepthBinding,
+  vertexBindings: (frame) => ({ 'var<storage> particleSprites: array<d3_Sprite>': frame.scene.shared(Particles).arena.sprites }),
   wgsl: spritesWgsl,
 };
 
@@ -88,7 +86,17 @@ export class Particles extends Subsystem implements Painter<Emitter> {
     const additive = appearance.glow > 0;
     const readsDepth = settings.occlude === 'anchor' || settings.softness > 0;
     const textures = layer?.textures;
-    shown.item = { chunk: particleChunk, quads: 0, textures, readsDepth, anchored: true, unbounded: true, onTop, additive };
+    shown.item = {
+      chunk: particleChunk,
+      form: 'level',
+      quads: 0,
+      textures,
+      readsDepth,
+      anchored: true,
+      unbounded: true,
+      onTop,
+      additive,
+    };
     this.scene.translucent.add(row, shown.item);
   }
 

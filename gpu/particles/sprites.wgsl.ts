@@ -61,6 +61,7 @@ fn particleVertex(row: u32, quad: u32, corner: u32) -> Varyings {
   }
   let position = centre + axes * fromCentre;
   out.clip = toClip(position);
+  anchorClip = toClip(rowOrigin(row));
   if ((style & ${ON_TOP}) != 0) { out.clip.z = select(-1.0, out.clip.w, out.clip.z >= 0 && out.clip.z <= out.clip.w); }
   var softness = bitcast<f32>(style & 0xffff0000);
   if (softness > 0) { softness *= greatestScale(rowAxes(row)); }

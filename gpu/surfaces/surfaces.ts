@@ -59,7 +59,8 @@ export class Surfaces extends Subsystem implements Painter<Geometry> {
     else this.batches.batcher.delete(row);
     if (mode !== TRANSLUCENT) return this.scene.translucent.delete(row);
     const quads = quadsOf(geometry.triangles, features);
-    this.scene.translucent.add(row, { chunk: surfaceChunk, quads, page: mesh.block.page, textures });
+    const form = geometry.convex ? 'convex' : undefined;
+    this.scene.translucent.add(row, { chunk: surfaceChunk, form, quads, page: mesh.block.page, textures });
   }
 
   /** Takes the row's new mesh and material before letting go of its old ones, which may be the same. True if either changed. */

@@ -6,18 +6,24 @@ import { BOX } from '../../src/math/boxes.js';
 import { descendingKey, RadixSort } from '../../src/math/radix-sort.js';
 import { drawTest } from '../../src/scene/drawn.js';
 import type { Store } from '../../src/scene/store.js';
+import { isExactInOrder } from './overlap.js';
 import type { TranslucentItem } from './translucent.wgsl.js';
+
+const isDeep = (item?: TranslucentItem): number => +(!!item && item.form !== 'level' && !item.onTop);
 
 /** A row has two slots: `row * 2` for its content, and the next for what lies on that. */
 export class DrawOrder {
   readonly items: (TranslucentItem | undefined)[] = [];
   count = 0;
+  /** How many of them have depth of their own, and lie among the rest of the scene. */
+  #deep = 0;
   readonly #sorter = new RadixSort();
   /** The slots with items, as ties are broken: text last, then by the document. */
   #tieOrder?: Uint32Array;
   #orderVersion = -1;
   /** By slot: the point that it is sorted by. A camera move reads far less memory here than it would in the store. */
   #places = new Float64Array(0);
+  #firstRanks = new Uint32Array(0);
 
   constructor(readonly store: Store) {}
 
@@ -27,6 +33,7 @@ export class DrawOrder {
     if (item === old) return old;
     if (!item || !old || item.last !== old.last) this.#tieOrder = undefined;
     this.count += +!!item - +!!old;
+    this.#deep += isDeep(item) - isDeep(old);
     put(this.items, slot, item);
     this.place(slot);
     return old;
@@ -69,6 +76,22 @@ export class DrawOrder {
     const count = this.#gather(ties, view, hiddenLabels);
     this.#sorter.sort(count);
     return this.#sorter.values.subarray(0, count);
+  }
+
+  /** Whether drawing the result of `sort` as it stands blends every pixel by depth. */
+  isExact(view: View, slots: Uint32Array): boolean {
+    return !this.#deep || isExactInOrder(this.store, view, slots, this.items);
+  }
+
+  /** By slot: the first of its item's ranks, which run through all items as ties are broken. */
+  firstRanks(): Uint32Array {
+    const firsts = (this.#firstRanks = withRoom(this.#firstRanks, this.items.length));
+    let rank = 0;
+    for (const slot of this.#breakTies()) {
+      firsts[slot] = rank;
+      rank += this.items[slot]!.ranks ?? this.items[slot]!.quads;
+    }
+    return firsts;
   }
 
   #gather(ties: Uint32Array, view: View, hiddenLabels?: Uint8Array): number {

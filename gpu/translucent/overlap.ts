@@ -60,7 +60,8 @@ export function isExactInOrder(
       if (--tests < 0) return false;
       if (spans[at + 1] <= spans[before] || !meet(at + 2, before + 2) || !meet(at + 4, before + 4)) continue;
       const earlier = items[slots[other]]!;
-      const settled = item.form === 'level' ? earlier.form === 'level' : item.additive && earlier.additive && earlier.form !== 'level';
+      const settled =
+        item.form === 'level' ? earlier.form === 'level' : item.additive && earlier.additive && earlier.form !== 'level';
       if (!settled) return false;
     }
     nearest = Math.min(nearest, spans[at]);

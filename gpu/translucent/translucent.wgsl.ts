@@ -3,12 +3,14 @@ import type { Frame } from '../frame.js';
 import { memoize } from '../memoize.js';
 import type { Bindings } from '../program.js';
 import type { DrawData } from '../quads.js';
+import { addLayerWgsl } from './layers.wgsl.js';
 
 /**
  * One kind's part of the translucent shader. For the name `x` its WGSL defines
  * `xVertex(row: u32, quad: u32, corner: u32) -> Varyings` and `xFragment(in: Varyings, counterClockwise: bool) -> vec4f`,
  * which returns premultiplied sRGB. A quad is the triangles 0 1 2 and 2 1 3. To ignore opaque things, set `clip.z = clip.w`.
- * It may use all that the WGSL of a `program` may.
+ * It may use all that the WGSL of a `program` may. For the order at each pixel, the vertex function may set `anchorClip: vec4f`,
+ * a point whose depth the whole quad counts as having, and `quadRank: u32`, which settles ties in place of the quad's number.
  */
 export interface ShaderChunk {
   readonly name: string;
@@ -19,13 +21,16 @@ export interface ShaderChunk {
   readonly lit?: boolean;
   /**
    * Each of its items covers a sample once at most, however its quads overlap, as a stroke does. Its fragment function may read
-   * `opaqueDepths`, narrow `covered: vec4<bool>` and replace `sampleDepths: vec4f`.
+   * `opaqueDepths`, narrow `covered: vec4<bool>` and replace `sampleDepths: vec4f`. It sets `strokeMiddle: vec3f`
+   * to the way from the pixel to its middle, and the depth there.
    */
   readonly blendsOnce?: boolean;
   /** WGSL that other chunks may also need. Each appears once. */
   readonly shared?: readonly string[];
   readonly wgsl: string;
   bindings?(frame: Frame): Bindings;
+  /** As for a `program`. The fragment stage has room for just one storage buffer from all chunks together. */
+  vertexBindings?(frame: Frame): Bindings;
 }
 
 /** What a row draws in the translucent pass. Rows may share one. */
@@ -33,6 +38,16 @@ export interface TranslucentItem extends DrawData {
   readonly chunk: ShaderChunk;
   /** Read at every frame, so a painter may change it; 0 draws nothing. */
   quads: number;
+  /** If its chunk sets `quadRank`: more than any value of that. */
+  readonly ranks?: number;
+  /**
+   * Why its quads blend rightly with each other just as they come. A frame needs no fragment lists if all its items say so, and
+   * none reaches into another.
+   * - `level`: they all count as at the depth of its row's origin, which is their `anchorClip`.
+   * - `ordered`: they go from far to near, or blend once, within the depths of its row's box.
+   * - `convex`: the same, and they are within that box on the screen too.
+   */
+  readonly form?: 'level' | 'ordered' | 'convex';
   /** It is left out where `frame.hiddenLabels` says so. */
   readonly isLabel?: boolean;
   /** It reads `surfaceDepthBinding`. */
@@ -52,18 +67,17 @@ export interface TranslucentItem extends DrawData {
 
 export const ROW_BITS = 24;
 
+/** Fragments are blended as they come; the same, but a stroke's only once; or put in their pixel's list. */
+export type Blending = 'plain' | 'ranked' | 'layered';
+
 const plainFragmentWgsl = /* wgsl */ `
 @fragment fn fragment(in: Varyings, @builtin(front_facing) counterClockwise: bool) -> @location(0) vec4f {
   return colorOfKind(in, counterClockwise);
 }
 `;
 
-// The depth attachment holds the rank of what was last drawn, and only a higher one passes. The quads of a stroke share
-// one rank. The test against opaque things is then made here, with a margin for surfaces that are level with them.
-const rankedFragmentWgsl = /* wgsl */ `
-struct Ranked { @location(0) color: vec4f, @builtin(frag_depth) rank: f32, @builtin(sample_mask) mask: u32 }
-
-@fragment fn fragment(in: Varyings, @builtin(front_facing) counterClockwise: bool) -> Ranked {
+/** Where the depth attachment cannot make the test against opaque things. It has a margin for surfaces that are level with them. */
+const testedColorWgsl = /* wgsl */ `
   let depth = in.depth.x / in.depth.y;
   let slope = vec2f(dpdx(depth), dpdy(depth));
   let margin = (abs(slope.x) + abs(slope.y)) * 0.07;
@@ -73,13 +87,49 @@ struct Ranked { @location(0) color: vec4f, @builtin(frag_depth) rank: f32, @buil
   let level = all(abs(abs(vec2f(dot(spread, SAMPLE_X), dot(spread, SAMPLE_Y))) * 3.2 - abs(slope)) <= vec2f(margin));
   sampleDepths = depth * 1.000001 + margin + select(SAMPLE_X * slope.x + SAMPLE_Y * slope.y, spread, level);
   let color = colorOfKind(in, counterClockwise);
+  let shown = sampleBits(covered & (sampleDepths >= opaque));
+`;
+
+// The depth attachment holds the rank of what was last drawn, and only a higher one passes. The quads of a stroke share one rank.
+const rankedFragmentWgsl = /* wgsl */ `
+struct Ranked { @location(0) color: vec4f, @builtin(frag_depth) rank: f32, @builtin(sample_mask) mask: u32 }
+
+@fragment fn fragment(in: Varyings, @builtin(front_facing) counterClockwise: bool) -> Ranked {
+  ${testedColorWgsl}
   // Positive floats are ordered as their bits are.
-  return Ranked(color, bitcast<f32>(0x10000000u + in.kind.y), sampleBits(covered & (sampleDepths >= opaque)));
+  return Ranked(color, bitcast<f32>(0x10000000u + in.kind.y), shown);
 }
 `;
 
+// What the lists have no room for is blended as it comes, until a later frame makes room.
+const layeredFragmentWgsl = /* wgsl */ `
+${addLayerWgsl}
+struct LeftOver { @location(0) color: vec4f, @builtin(sample_mask) mask: u32 }
+
+@fragment fn fragment(in: Varyings, @builtin(front_facing) counterClockwise: bool, @builtin(sample_mask) mask: u32) -> LeftOver {
+  ${testedColorWgsl}
+  let kind = in.kind.z;
+  var place = vec3f(slope, depth);
+  if (kind == STROKE_LAYER) { place = strokeMiddle; }
+  if (kind == ANCHORED_LAYER) { place = vec3f(in.depth.zw - in.clip.xy, bitcast<f32>(in.kind.w)); }
+  return LeftOver(color, addLayer(in.clip.xy, kind, place.z, place.xy, in.kind.y, color, shown & mask));
+}
+`;
+
+const FRAGMENT_WGSL = { plain: plainFragmentWgsl, ranked: rankedFragmentWgsl, layered: layeredFragmentWgsl };
+
+const layeredVertexWgsl = /* wgsl */ `
+  let rank = items[items[0].x + 1u + (nth >> 1u)][nth & 1u] + select(quadRank, 0u, once);
+  let anchored = any(anchorClip != vec4f());
+  // An anchor behind the eye is nearer than everything.
+  let anchor = select(vec3f(0.0, 0.0, 2.0), anchorClip.xyz / anchorClip.w, anchorClip.w > 0.0);
+  out.kind = vec4u(kind, rank, select(u32(once), ANCHORED_LAYER, anchored), bitcast<u32>(anchor.z));
+  out.depth = vec4f(out.clip.zw, (anchor.xy * vec2f(0.5, -0.5) + 0.5) * frame.size);
+`;
+
 /** The chunks' own code, and the `Varyings` that they share. */
-export function chunksWgsl(chunks: readonly ShaderChunk[], ranked: boolean): string {
+export function chunksWgsl(chunks: readonly ShaderChunk[], blending: Blending): string {
+  const parts = blending === 'layered' ? 4 : 2;
   const smooth = Math.max(...chunks.map((chunk) => chunk.smooth));
   const flat = Math.max(...chunks.map((chunk) => chunk.flat));
   const times = (count: number, line: (index: number) => string): string =>
@@ -87,11 +137,12 @@ export function chunksWgsl(chunks: readonly ShaderChunk[], ranked: boolean): str
   return /* wgsl */ `
 struct Varyings {
   @builtin(position) clip: vec4f,
-  // Its chunk, and its rank.
-  @location(0) @interpolate(flat) kind: vec2u,
+  // Its chunk and its rank; for a list, also its kind of layer and its anchor's depth.
+  @location(0) @interpolate(flat) kind: vec${parts}u,
   ${times(smooth, (index) => `@location(${index + 1}) smooth${index}: vec4f,`)}
   ${times(flat, (index) => `@location(${index + 1 + smooth}) @interpolate(flat) flat${index}: vec4u,`)}
-  ${ranked ? `@location(${1 + smooth + flat}) depth: vec2f,` : ''}
+  // Its z and w in clip space; for a list, also its anchor's pixel.
+  ${blending === 'plain' ? '' : `@location(${1 + smooth + flat}) depth: vec${parts}f,`}
 }
 
 ${[...new Set(chunks.flatMap((chunk) => chunk.shared ?? []))].join('\n')}
@@ -99,17 +150,23 @@ ${chunks.map((chunk) => chunk.wgsl).join('\n')}
 
 var<private> covered = vec4(true);
 var<private> sampleDepths: vec4f;
+var<private> strokeMiddle: vec3f;
+var<private> anchorClip: vec4f;
+var<private> quadRank: u32;
 `;
 }
 
-/** `items` holds, from far to near, each item's row and kind, and its first quad. Its first entry is the counts of items and quads. */
-export const translucentWgsl = memoize((shading: string, ranked: boolean, samples: number, ...chunks: ShaderChunk[]) => {
+/**
+ * `items` holds the counts of items and quads; then from far to near, each item's row and kind, and its first quad;
+ * and then, for lists, each one's first rank.
+ */
+export const translucentWgsl = memoize((shading: string, blending: Blending, samples: number, ...chunks: ShaderChunk[]) => {
   const cases = (call: (chunk: ShaderChunk) => string): string =>
     chunks.map((chunk, index) => `${index ? `case ${index}u` : 'default'}: { ${call(chunk)} }`).join('\n');
   return /* wgsl */ `
 ${shading}
-${ranked ? readDepthWgsl(samples) : ''}
-${chunksWgsl(chunks, ranked)}
+${blending === 'plain' ? '' : readDepthWgsl(samples)}
+${chunksWgsl(chunks, blending)}
 
 // Every item has at least one quad, which narrows the search to nothing when all have just one.
 fn itemOf(quad: u32) -> u32 {
@@ -124,15 +181,19 @@ fn itemOf(quad: u32) -> u32 {
 }
 
 @vertex fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
-  let item = items[itemOf(index >> 2u) + 1u];
+  let nth = itemOf(index >> 2u);
+  let item = items[nth + 1u];
+  let kind = item.x >> ${ROW_BITS}u;
+  let quad = (index >> 2u) - item.y;
   let row = item.x & ${2 ** ROW_BITS - 1}u;
   var out: Varyings;
-  var rank = index >> 2u;
-  switch (item.x >> ${ROW_BITS}u) {
-    ${cases(({ name, blendsOnce }) => `out = ${name}Vertex(row, rank - item.y, index & 3u); ${blendsOnce ? 'rank = item.y;' : ''}`)}
+  var once = false;
+  quadRank = quad;
+  switch (kind) {
+    ${cases(({ name, blendsOnce }) => `out = ${name}Vertex(row, quad, index & 3u); once = ${!!blendsOnce};`)}
   }
-  out.kind = vec2u(item.x >> ${ROW_BITS}u, rank);
-  ${ranked ? 'out.depth = out.clip.zw;' : ''}
+  ${blending === 'layered' ? layeredVertexWgsl : 'out.kind = vec2u(kind, item.y + select(quad, 0u, once));'}
+  ${blending === 'ranked' ? 'out.depth = out.clip.zw;' : ''}
   return out;
 }
 
@@ -141,6 +202,6 @@ fn colorOfKind(in: Varyings, counterClockwise: bool) -> vec4f {
     ${cases(({ name }) => `return ${name}Fragment(in, counterClockwise);`)}
   }
 }
-${ranked ? rankedFragmentWgsl : plainFragmentWgsl}
+${FRAGMENT_WGSL[blending]}
 `;
 });

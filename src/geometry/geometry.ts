@@ -44,6 +44,8 @@ export class Geometry implements Content {
   readonly pivot?: Vec3;
   readonly triangles: number;
   readonly translucent: boolean;
+  /** It is known that no line of sight meets two of its front faces, or two of its back faces. */
+  declare convex?: boolean;
   /** If this is one pose of a skin or morph: the same triangles at rest. */
   declare readonly rest?: Geometry;
   /** If the GPU deforms it: the mesh to keep in the heap for all its poses. */

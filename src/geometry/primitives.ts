@@ -16,7 +16,9 @@ function joined(patches: Patch[]): Geometry {
   }
   const list = (name: 'position' | 'normal' | 'uv'): Float32Array => new Float32Array(vertices.flatMap((vertex) => vertex[name]));
   const [positions, normals, uvs] = [list('position'), list('normal'), list('uv')];
-  return new Geometry({ positions, normals, uvs, indices: new Uint32Array(indices), common: true });
+  const geometry = new Geometry({ positions, normals, uvs, indices: new Uint32Array(indices), common: true });
+  geometry.convex = true;
+  return geometry;
 }
 
 function primitive(build: () => Patch[]): () => Geometry {
