@@ -16,12 +16,15 @@ import { Culling } from './culling.js';
 import type { Material } from './materials.js';
 import { type Mesh, uploadMesh } from './meshes.js';
 import { INSIDE_OUT } from './surface.wgsl.js';
-import { quadsOf, surfaceChunk } from './translucent.wgsl.js';
+import { meshChunk, quadsOf, surfaceChunk } from './translucent.wgsl.js';
 
 /** How a row is drawn, beside its MIRRORED flag. */
 const OPAQUE = 1;
 const TRANSLUCENT = 2;
 const INVISIBLE = 3;
+
+/** A larger translucent mesh is worth a draw of its own, which shades each vertex once and not six times. */
+const MAX_QUAD_TRIANGLES = 4096;
 
 const silhouetteShader = meshSilhouette(/* wgsl */ `
 fn silhouetteVertex(row: u32, data: vec2u, index: u32) -> Varyings {
@@ -60,7 +63,11 @@ export class Surfaces extends Subsystem implements Painter<Geometry> {
     if (mode !== TRANSLUCENT) return this.scene.translucent.delete(row);
     const quads = quadsOf(geometry.triangles, features);
     const form = geometry.convex ? 'convex' : undefined;
-    this.scene.translucent.add(row, { chunk: surfaceChunk, form, quads, page: mesh.block.page, textures });
+    const indexed =
+      geometry.triangles > MAX_QUAD_TRIANGLES
+        ? { chunk: meshChunk(features), first: mesh.indicesAt, count: geometry.triangles * 3, vertices: mesh.vertexCount }
+        : undefined;
+    this.scene.translucent.add(row, { chunk: surfaceChunk, form, quads, page: mesh.block.page, textures, indexed });
   }
 
   /** Takes the row's new mesh and material before letting go of its old ones, which may be the same. True if either changed. */

@@ -1,8 +1,9 @@
+import { memoize } from '../memoize.js';
 import type { ShaderChunk } from '../translucent/translucent.wgsl.js';
 import { CLOSED, DOUBLE_SIDED, HAS_TANGENTS, HAS_UVS2, INSIDE_OUT, surfaceVertexWgsl } from './surface.wgsl.js';
 
 /** A double-sided mesh, or a solid that is cut, is gone through twice: back faces first. */
-const TWICE = DOUBLE_SIDED | CLOSED;
+export const TWICE = DOUBLE_SIDED | CLOSED;
 
 export const quadsOf = (triangles: number, features: number): number => triangles * (features & TWICE ? 2 : 1);
 
@@ -10,18 +11,25 @@ export const quadsOf = (triangles: number, features: number): number => triangle
 const cornersWgsl = /* wgsl */ `
 fn surfaceQuads(row: u32) -> u32 { return (meshIndexCount(rows[row].data) / 3u) << u32(has(rows[row].extra, ${TWICE}u)); }
 
+fn keptFeatures(features: u32) -> u32 { return features & ~select(0u, ${HAS_TANGENTS}u, has(features, ${HAS_UVS2}u)); }
+
 fn surfaceCorner(row: u32, quad: u32, corner: u32, features: u32, axes: mat3x3f, origin: vec3f, color: vec4f) -> Varyings {
   let mesh = rows[row].data;
   let count = meshIndexCount(mesh);
-  let surface = meshVertex(mesh, meshIndex(mesh, (quad * 3u) % count + min(corner, 2u)), features, axes, origin, color);
   let wantsFront = quad * 3u >= count || !has(features, ${TWICE}u);
+  return surfaceVaryings(row, meshIndex(mesh, (quad * 3u) % count + min(corner, 2u)), wantsFront, features, axes, origin, color);
+}
+
+fn surfaceVaryings(row: u32, vertex: u32, wantsFront: bool, features: u32, axes: mat3x3f, origin: vec3f, color: vec4f) -> Varyings {
+  let mesh = rows[row].data;
+  let surface = meshVertex(mesh, vertex, features, axes, origin, color);
   var out: Varyings;
   out.clip = toClip(surface.position);
   out.smooth0 = vec4f(surface.position, surface.tangent.x);
   out.smooth1 = vec4f(surface.normal, surface.tangent.y);
   out.smooth2 = surface.color;
   // The rest of a tangent takes the place of a second uv. A mesh that has both has its tangents derived.
-  let kept = features & ~select(0u, ${HAS_TANGENTS}u, has(features, ${HAS_UVS2}u));
+  let kept = keptFeatures(features);
   out.smooth3 = vec4f(surface.uv.xy, select(surface.uv.zw, surface.tangent.zw, has(kept, ${HAS_TANGENTS}u)));
   out.flat0 = vec4u(kept, rows[row].material, pack2x16float(vec2f(f32(wantsFront), color.a)), row);
   return out;
@@ -35,8 +43,10 @@ fn seenThroughCut(row: u32, position: vec3f) -> bool {
   return isClipped(row, position + toward * min(bounded.x, min(bounded.y, bounded.z)));
 }
 
+fn isFront(in: Varyings, counterClockwise: bool) -> bool { return counterClockwise != (has(in.flat0.x, ${INSIDE_OUT}u) != (frame.mirrored != 0u)); }
+
 fn shadeCorners(in: Varyings, counterClockwise: bool) -> vec4f {
-  let front = counterClockwise != (has(in.flat0.x, ${INSIDE_OUT}u) != (frame.mirrored != 0u));
+  let front = isFront(in, counterClockwise);
   let sideAndOpacity = unpack2x16float(in.flat0.z);
   if (front != (sideAndOpacity.x > 0.0)) { return vec4f(0.0); }
   let uv = select(in.smooth3.xyxy, in.smooth3, has(in.flat0.x, ${HAS_UVS2}u));
@@ -62,3 +72,22 @@ fn surfaceVertex(row: u32, quad: u32, corner: u32) -> Varyings {
 fn surfaceFragment(in: Varyings, counterClockwise: bool) -> vec4f { return shadeCorners(in, counterClockwise); }
 `,
 };
+
+/** For a large mesh with just these features, whose triangles may come in any order, and so both sides at once. */
+export const meshChunk = memoize((features: number): ShaderChunk => ({
+  ...surfaceChunk,
+  name: 'whole',
+  features,
+  wgsl: /* wgsl */ `
+fn wholeVertex(row: u32, vertex: u32, corner: u32) -> Varyings {
+  return surfaceVaryings(row, vertex, true, ${features}u, rowAxes(row), rowOrigin(row), rowColor(row));
+}
+
+fn wholeFragment(given: Varyings, counterClockwise: bool) -> vec4f {
+  var in = given;
+  in.flat0.x = keptFeatures(${features}u);
+  ${features & TWICE ? 'in.flat0.z = pack2x16float(vec2f(f32(isFront(in, counterClockwise)), unpack2x16float(in.flat0.z).y));' : ''}
+  return shadeCorners(in, counterClockwise);
+}
+`,
+}));

@@ -40,7 +40,7 @@ export class Layers {
   }
 
   /** After `reserve`: for each band, has `gather` fill the lists, and blends them into the picture. */
-  draw(frame: Frame, gather: Draw): void {
+  draw(frame: Frame, gather: readonly Draw[]): void {
     const { width, height } = frame;
     const heads = this.#heads!;
     const bindings = { 'var<storage> heads: array<u32>': heads, 'var<storage> layers: array<Layer>': this.#layers! };
@@ -52,14 +52,14 @@ export class Layers {
     };
     for (const { top, bottom } of this.#bands) {
       const within =
-        (draw: Draw): Draw =>
+        (...draws: Draw[]): Draw =>
         (pass) => {
           pass.setScissorRect(0, top, width, bottom - top);
-          draw(pass);
+          for (const draw of draws) draw(pass);
           pass.setScissorRect(0, 0, width, height);
         };
       frame.encode(ORDER.translucent, (encoder) => encoder.clearBuffer(heads, top ? height * 4 : 0));
-      frame.draw(ORDER.translucent, within(gather), null);
+      frame.draw(ORDER.translucent, within(...gather), null);
       // This also ends the pass, which the lists must be read after.
       frame.encode(ORDER.translucent, (encoder) => bottom === height && (frame.lacking = this.#count(frame, encoder)));
       frame.draw(ORDER.translucent, within(blend), null);

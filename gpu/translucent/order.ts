@@ -89,7 +89,8 @@ export class DrawOrder {
     let rank = 0;
     for (const slot of this.#breakTies()) {
       firsts[slot] = rank;
-      rank += this.items[slot]!.ranks ?? this.items[slot]!.quads;
+      const { indexed, ranks, quads } = this.items[slot]!;
+      rank += indexed?.vertices ?? ranks ?? quads;
     }
     return firsts;
   }

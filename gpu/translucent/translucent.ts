@@ -1,20 +1,24 @@
 // One pipeline draws every translucent kind as quads, far to near. A draw ends only where the page or the textures change.
 // Where that order may be wrong at some pixel, the fragments go into lists, which are sorted before they are blended.
+import { isMirrored } from '../../src/camera/view.js';
 import { type Changes, CONTENT, TRANSFORM } from '../../src/scene/changes.js';
 import { alphaOf } from '../../src/values/color.js';
 import { depthBinding, hasSurfaces, resolveSurfaceDepth } from '../depth.js';
 import { BLEND_OVER, type Frame, ORDER } from '../frame.js';
+import { memoize } from '../memoize.js';
 import { type Pass, Subsystem } from '../painter.js';
 import { DEPTH_FORMAT, type RenderState } from '../pipelines.js';
 import { addEffect, type Bindings, type Program, program } from '../program.js';
-import { appendRange, type QuadRange, Quads } from '../quads.js';
+import { Quads } from '../quads.js';
 import { shadingWgsl } from '../surfaces/material.wgsl.js';
-import { DATA_MAPS, HAS_MATERIAL } from '../surfaces/surface.wgsl.js';
+import { DATA_MAPS, HAS_MATERIAL, INSIDE_OUT } from '../surfaces/surface.wgsl.js';
+import { TWICE } from '../surfaces/translucent.wgsl.js';
 import type { Viewport } from '../viewport.js';
 import { Layers } from './layers.js';
 import { DrawOrder } from './order.js';
+import { ItemTable } from './table.js';
 import type { Blending, ShaderChunk, TranslucentItem } from './translucent.wgsl.js';
-import { ROW_BITS, translucentWgsl } from './translucent.wgsl.js';
+import { translucentWgsl } from './translucent.wgsl.js';
 
 /** A canvas drops colour that exceeds its alpha, so light added over a clear background needs alpha of its own. */
 const raiseAlphaWgsl = /* wgsl */ `
@@ -32,7 +36,7 @@ const DEPTH_STATES: Record<Blending, RenderState> = {
 
 export class TranslucentPass extends Subsystem implements Pass {
   readonly #order = new DrawOrder(this.scene.store);
-  readonly #table = this.createBuffer('translucent items');
+  readonly #table = new ItemTable(this.scene);
   readonly #uses = new Map<ShaderChunk, number>();
   #chunks: ShaderChunk[] = [];
   /** Of the viewports that have needed lists. */
@@ -73,18 +77,26 @@ export class TranslucentPass extends Subsystem implements Pass {
     const slots = order.sort(frame.view, frame.hiddenLabels);
     const layers = order.isExact(frame.view, slots) ? undefined : this.#layersFor(frame);
     if (!layers) this.#layersOf?.get(frame.viewport)?.skip();
-    const inOrder = this.#chunks.some((chunk) => chunk.blendsOnce) ? 'ranked' : 'plain';
+    const lists = layers?.reserve(frame);
+    const chunks = this.#chunks;
+    const inOrder = chunks.some((chunk) => chunk.blendsOnce) ? 'ranked' : 'plain';
     // What is on top comes last, and is never in the lists.
-    const direct = !layers || order.items[slots.at(-1)!]!.onTop ? this.#programs(frame, inOrder) : [];
-    const layered = layers && this.#programs(frame, 'layered', layers.reserve(frame));
-    const { among, onTop, additive, readsDepth } = this.#writeTable(frame, slots, layered ?? direct, direct);
-    if (layers) this.#writeRanks(slots);
-    const depth =
-      direct.length && inOrder === 'ranked' ? frame.viewport.target('ranks', DEPTH_FORMAT, frame.samples, false) : frame.depth;
+    const drawsInOrder = !lists || order.items[slots.at(-1)!]!.onTop;
+    const isMesh = (slot: number): boolean => !!order.items[slot]!.indexed;
+    const others = lists ? slots.filter((slot) => !isMesh(slot)) : slots;
+    const direct = drawsInOrder ? this.#programs(frame, inOrder) : [];
+    const layered = lists && others.length ? this.#programs(frame, 'layered', lists) : direct;
+    const programOf = (item: TranslucentItem) => (item.onTop ? direct : layered)[chunks.indexOf(item.chunk)];
+    const { among, onTop, additive, readsDepth } = this.#table.write(frame, order, others, chunks, programOf);
+    const ranked = drawsInOrder && inOrder === 'ranked';
+    const depth = ranked ? frame.viewport.target('ranks', DEPTH_FORMAT, frame.samples, false) : frame.depth;
     const quads = this.scene.shared(Quads);
     if (readsDepth && hasSurfaces(frame)) resolveSurfaceDepth(frame);
-    if (layers) layers.draw(frame, quads.plan(frame, among));
-    else if (among.length) frame.draw(ORDER.translucent, quads.plan(frame, among), depth);
+    if (layers) {
+      const meshProgram = memoize((chunk: ShaderChunk) => this.#program(frame, [chunk], 'layered', lists));
+      const meshes = this.#table.writeForLists(frame, order, others, slots.filter(isMesh), meshProgram);
+      layers.draw(frame, among.length ? [meshes, quads.plan(frame, among)] : [meshes]);
+    } else if (among.length) frame.draw(ORDER.translucent, quads.plan(frame, among), depth);
     if (onTop.length) frame.draw(ORDER.onTop, quads.plan(frame, onTop), depth);
     if (additive && alphaOf(frame.request.background ?? 0) < 1)
       addEffect(frame, { label: 'additive light', wgsl: raiseAlphaWgsl });
@@ -106,7 +118,8 @@ export class TranslucentPass extends Subsystem implements Pass {
   }
 
   #program(frame: Frame, chunks: ShaderChunk[], blending: Blending, lists?: Bindings): Program | undefined {
-    const features = HAS_MATERIAL | (this.scene.materials.features & DATA_MAPS);
+    const [{ features: only }] = chunks;
+    const features = only ?? HAS_MATERIAL | (this.scene.materials.features & DATA_MAPS);
     const shading = chunks.some((chunk) => chunk.lit) ? shadingWgsl(features, !!frame.shadows, !!frame.environment) : '';
     return program(frame, {
       label: `translucent things (${chunks.map((chunk) => chunk.name).join(', ')})`,
@@ -117,48 +130,12 @@ export class TranslucentPass extends Subsystem implements Pass {
         ...chunks.map((chunk) => chunk.bindings?.(frame)),
       ),
       vertexBindings: Object.assign(
-        { 'var<storage> items: array<vec2u>': this.#table },
+        { 'var<storage> items: array<vec2u>': this.#table.buffer },
         ...chunks.map((chunk) => chunk.vertexBindings?.(frame)),
       ),
       blend: BLEND_OVER,
+      cullMode: only === undefined || only & TWICE ? 'none' : !(only & INSIDE_OUT) === isMirrored(frame.view) ? 'front' : 'back',
       ...DEPTH_STATES[blending],
     });
-  }
-
-  #writeRanks(slots: Uint32Array): void {
-    const firsts = this.#order.firstRanks();
-    const start = slots.length * 2 + 2;
-    this.#table.reserve(start + slots.length + 1);
-    const { u32 } = this.#table;
-    for (let index = 0; index < slots.length; index++) u32[start + index] = firsts[slots[index]];
-    this.#table.touch(start, slots.length);
-  }
-
-  /** Lists the items in view, far to near. Returns their quads among the rest of the scene and on top of it, and what those need. */
-  #writeTable(frame: Frame, slots: Uint32Array, programs: (Program | undefined)[], topPrograms: typeof programs) {
-    const { items } = this.#order;
-    const found = { among: [] as QuadRange[], onTop: [] as QuadRange[], additive: false, readsDepth: false };
-    let quads = 0;
-    this.#table.reserve(slots.length * 2 + 2);
-    const { u32 } = this.#table;
-    // Neighbouring slots that share an item, as alike billboards do, are looked at once.
-    for (let index = 0; index < slots.length;) {
-      const item = items[slots[index]]!;
-      const kind = this.#chunks.indexOf(item.chunk);
-      const start = quads;
-      do {
-        u32[index * 2 + 2] = (slots[index] >> 1) | (kind << ROW_BITS);
-        u32[index * 2 + 3] = quads;
-        quads += item.quads;
-      } while (++index < slots.length && items[slots[index]] === item);
-      appendRange(item.onTop ? found.onTop : found.among, item, start, quads, (item.onTop ? topPrograms : programs)[kind]);
-      if (item.additive) found.additive = true;
-      if (item.readsDepth) found.readsDepth = true;
-      if (item.animated) frame.animating = true;
-    }
-    u32[0] = slots.length;
-    u32[1] = quads;
-    this.#table.touch(0, slots.length * 2 + 2);
-    return found;
   }
 }

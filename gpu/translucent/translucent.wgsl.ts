@@ -19,6 +19,8 @@ export interface ShaderChunk {
   readonly flat: number;
   /** It calls `surfaceColor`. */
   readonly lit?: boolean;
+  /** It is for an item's `indexed`, and for surfaces with just these features. Its vertex function gets a vertex in place of a quad. */
+  readonly features?: number;
   /**
    * Each of its items covers a sample once at most, however its quads overlap, as a stroke does. Its fragment function may read
    * `opaqueDepths`, narrow `covered: vec4<bool>` and replace `sampleDepths: vec4f`. It sets `strokeMiddle: vec3f`
@@ -38,6 +40,8 @@ export interface TranslucentItem extends DrawData {
   readonly chunk: ShaderChunk;
   /** Read at every frame, so a painter may change it; 0 draws nothing. */
   quads: number;
+  /** A quicker way to put the same triangles in the lists: by a run of indices in its `page`. */
+  readonly indexed?: { readonly chunk: ShaderChunk; readonly first: number; readonly count: number; readonly vertices: number };
   /** If its chunk sets `quadRank`: more than any value of that. */
   readonly ranks?: number;
   /**
@@ -118,8 +122,19 @@ struct LeftOver { @location(0) color: vec4f, @builtin(sample_mask) mask: u32 }
 
 const FRAGMENT_WGSL = { plain: plainFragmentWgsl, ranked: rankedFragmentWgsl, layered: layeredFragmentWgsl };
 
+const findQuadWgsl = /* wgsl */ `
+  let nth = itemOf(index >> 2u);
+  let item = items[nth + 1u];
+  let quad = (index >> 2u) - item.y;
+`;
+
+const findMeshWgsl = /* wgsl */ `
+  let item = items[instance];
+  let quad = index;
+`;
+
 const layeredVertexWgsl = /* wgsl */ `
-  let rank = items[items[0].x + 1u + (nth >> 1u)][nth & 1u] + select(quadRank, 0u, once);
+  let rank = firstRank + select(quadRank, 0u, once);
   let anchored = any(anchorClip != vec4f());
   // An anchor behind the eye is nearer than everything.
   let anchor = select(vec3f(0.0, 0.0, 2.0), anchorClip.xyz / anchorClip.w, anchorClip.w > 0.0);
@@ -158,9 +173,10 @@ var<private> quadRank: u32;
 
 /**
  * `items` holds the counts of items and quads; then from far to near, each item's row and kind, and its first quad;
- * and then, for lists, each one's first rank.
+ * and then, for lists, each one's first rank, and the row and first rank of each `indexed` one.
  */
 export const translucentWgsl = memoize((shading: string, blending: Blending, samples: number, ...chunks: ShaderChunk[]) => {
+  const indexed = chunks[0].features !== undefined;
   const cases = (call: (chunk: ShaderChunk) => string): string =>
     chunks.map((chunk, index) => `${index ? `case ${index}u` : 'default'}: { ${call(chunk)} }`).join('\n');
   return /* wgsl */ `
@@ -180,11 +196,10 @@ fn itemOf(quad: u32) -> u32 {
   return low;
 }
 
-@vertex fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
-  let nth = itemOf(index >> 2u);
-  let item = items[nth + 1u];
+@vertex fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Varyings {
+  ${indexed ? findMeshWgsl : findQuadWgsl}
+  ${blending === 'layered' ? `let firstRank = ${indexed ? 'item.y' : 'items[items[0].x + 1u + (nth >> 1u)][nth & 1u]'};` : ''}
   let kind = item.x >> ${ROW_BITS}u;
-  let quad = (index >> 2u) - item.y;
   let row = item.x & ${2 ** ROW_BITS - 1}u;
   var out: Varyings;
   var once = false;

@@ -70,28 +70,30 @@ describe('translucent order', () => {
         scene.pickAll(x, y).flatMap(({ element, index, point, distance }) => {
           const own = colors.get(element) ?? colors.get(element.parentNode);
           const line = element.localName === 'd3-line';
-          const middle = line && scene.project(point);
+          const middle = line && scene.camera.project(point);
           if (line && Math.hypot(middle.x - x, middle.y - y) > LINE_WIDTH / 2) return [];
           return { color: own.length === 3 ? own[index] : own, line, distance };
         });
       const keyOf = (layers) => layers.map(({ color }) => color).join();
-      const corners = Array.from({ length: (SIZE + 1) ** 2 }, (_, at) => keyOf(layersAt(at % (SIZE + 1), Math.floor(at / (SIZE + 1)))));
+      const STEPS = [0, 0.125, 0.375, 0.625, 0.875, 1];
+      const hasEdge = (x, y, key) => STEPS.some((dx) => STEPS.some((dy) => keyOf(layersAt(x + dx, y + dy)) !== key));
+      // A line has the depth of its middle, which says little where it pierces something. And devices differ on where
+      // in a pixel the samples of an opaque surface have their depth.
+      const reachOf = ({ line, color }) => (line ? 1 : color[3] === 255 ? 0.15 : 0);
+      const isPierced = (layers) =>
+        layers.some((a) => layers.some((b) => a !== b && Math.abs(a.distance - b.distance) < reachOf(a)));
       const wrong = [];
       let deep = 0;
       for (let y = 0; y < SIZE; y++) {
         for (let x = 0; x < SIZE; x++) {
           const layers = layersAt(x + 0.5, y + 0.5);
-          // Left out: pixels that an edge runs through, and those where a line pierces something, as it has no depth of its own there.
-          if ([0, 1, SIZE + 1, SIZE + 2].some((step) => corners[y * (SIZE + 1) + x + step] !== keyOf(layers))) continue;
-          if (layers.some((a) => a.line && layers.some((b) => a !== b && Math.abs(a.distance - b.distance) < 1))) continue;
-          const expected = composite(layers.map(({ color }) => color));
-          if (layers.length > 2) deep++;
-          if (expected.some((part, at) => Math.abs(part - pixels.at(x, y)[at]) > 3)) wrong.push([x, y, layers.length, layers.some(l=>l.line)].join());
+          const [expected, actual] = [composite(layers.map(({ color }) => color)), pixels.at(x, y)];
+          if (expected.every((part, at) => Math.abs(part - actual[at]) <= 2)) deep += layers.length > 2;
+          else if (!isPierced(layers) && !hasEdge(x, y, keyOf(layers))) wrong.push(`${x} ${y}: ${actual}, not ${expected}`);
         }
       }
-      console.log(seed, deep, wrong.join(' '));
-      //expect(wrong, `seed ${seed}`).to.deep.equal([]);
-      //expect(deep).to.be.above(100);
+      expect(wrong, `seed ${seed}`).to.deep.equal([]);
+      expect(deep).to.be.above(400);
     }
   });
 
@@ -146,7 +148,7 @@ describe('translucent order', () => {
       BLACK,
     );
     const pixels = await pixelsOf(scene);
-    const anchor = scene.project([0, 0, -4]);
+    const anchor = scene.camera.project([0, 0, -4]);
     for (const step of [-4, 0, 4]) {
       for (const x of [20, 50, 80]) expectColor(pixels.at(x, 50 + step), composite([ink, glass]));
       expectColor(pixels.at(50, anchor.y + step), composite([pin, glass]));
@@ -157,6 +159,7 @@ describe('translucent order', () => {
     const scene = await mount(
       `${FRONT}<d3-box opacity=".5" position="-3 0 0"></d3-box><d3-sphere opacity=".5" position="3 0 0"></d3-sphere>
       <d3-box opacity=".5" position="3 0 -3"></d3-box>`,
+      BLACK,
     );
     const { resources } = scene.frameLoop.renderer;
     const [before, sorted] = [resources.bytes, await pixelsOf(scene)];
@@ -166,7 +169,6 @@ describe('translucent order', () => {
     scene.querySelector('d3-box').position = '-3 0 0';
     scene.insertAdjacentHTML('beforeend', '<d3-box opacity=".001" position="3 0 0"></d3-box>');
     expect(countDifferent(await pixelsOf(scene), sorted), 'both ways look alike').to.equal(0);
-    scene.opacity = 1;
     for (const shape of scene.querySelectorAll('[opacity]')) shape.opacity = 0;
     await scene.whenRendered();
     expect(resources.bytes - before).to.be.below(10_000);
