@@ -24,6 +24,9 @@ export { D3Html } from './d3-html.js';
 export { D3Particles } from './d3-particles.js';
 export { D3Text } from './d3-text.js';
 
+export { D3Axes } from './d3-axes.js';
+export { D3Legend } from './d3-legend.js';
+
 export { D3Decal } from './d3-decal.js';
 export { D3Model } from './d3-model.js';
 export { D3Part } from './d3-part.js';

@@ -100,6 +100,7 @@ export class Renderer {
     if (this.#destroyed) throw new Error('the renderer has been destroyed');
     if (viewport.scene !== this.scene) throw new Error('the viewport belongs to another renderer');
     const { scene } = this;
+    this.store.layOut(request.wholeView ?? request.view);
     this.sync();
     const frame = new Frame(scene, viewport, request, (row) => this.#painterOfRow[row]);
     for (const pass of this.#passes) pass.begin?.(frame);

@@ -52,6 +52,8 @@ export class SceneHost {
   readonly beforeFrame = new Set<(time: number) => boolean | void>();
   /** Each takes in the records that a MutationObserver has not yet delivered. */
   readonly beforeFlush = new Set<() => void>([readWrappers]);
+  /** Each follows what the store has just derived, as default domains follow their data, and leaves it up to date. */
+  readonly afterUpdate = new Set<() => void>();
   readonly afterFrame = new Set<(view: View) => void>();
   /** The last size that a ResizeObserver gave, which unlike `clientWidth` keeps its fractions. */
   observedSize = { width: 0, height: 0 };
@@ -117,6 +119,7 @@ export class SceneHost {
     // What follows a default domain, such as a legend, has only now heard of it.
     if (this.#queued.length) this.#commit();
     this.store.update();
+    for (const follow of this.afterUpdate) follow();
     return this.store;
   }
 

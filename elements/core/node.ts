@@ -159,6 +159,9 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
     return [this.storeRow];
   }
 
+  /** Its own space is in data units, which hits below it report. @internal */
+  declare readonly holdsData?: boolean;
+
   /** Sets what its row shows. @internal */
   show(content: Content | undefined): void {
     this.sceneHost?.store.setContent(this.storeRow, content);

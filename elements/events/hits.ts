@@ -1,7 +1,7 @@
 // Picks as a page sees them: checked arguments in, elements out.
 import { rayThrough } from '../../src/camera/view.js';
 import { Repeated } from '../../src/instances/repeated.js';
-import { normalized } from '../../src/math/affine.js';
+import { AFFINE, invert, normalized, transform } from '../../src/math/affine.js';
 import type { Ray, Rect, Vec2, Vec3 } from '../../src/math/types.js';
 import { PICKS_PARENT } from '../../src/scene/store.js';
 import { vector3 } from '../../src/values/kinds.js';
@@ -23,6 +23,15 @@ export interface Hit {
   readonly value: number | null;
   /** Which node of a model. */
   readonly part: string | null;
+  /** Within a `<d3-axes>`: the point in data units. */
+  readonly data: Vec3 | null;
+}
+
+/** A world point on an element, in the units of the nearest axes above it. */
+export function dataAt(host: SceneHost, row: number, point: Vec3): Vec3 | null {
+  while (row > 0 && !host.elements[row]?.holdsData) row = host.store.parent[row];
+  const inverse = new Float64Array(AFFINE);
+  return row > 0 && invert(inverse, host.store.world, row * AFFINE) ? transform(inverse, 0, point) : null;
 }
 
 function targetOf(host: SceneHost, row: number): { element: D3Node; part: string | null } {
@@ -80,6 +89,7 @@ export function pickHits(
       index: index ?? null,
       value: value ?? host.store.mapping.valueOfRow(row) ?? null,
       part,
+      data: dataAt(host, row, point),
     };
   });
 }

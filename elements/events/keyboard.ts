@@ -8,6 +8,7 @@ import { type Changes, CONTENT } from '../../src/scene/changes.js';
 import { HIDDEN } from '../../src/scene/store.js';
 import type { D3Node } from '../core/node.js';
 import { dispatchCopy } from './dispatch.js';
+import { dataAt } from './hits.js';
 import type { Input } from './input.js';
 
 const STEPS: Record<string, number | undefined> = { PageDown: 1, PageUp: -1 };
@@ -147,7 +148,7 @@ export class Keyboard {
       value: null,
       part: null,
     };
-    const hit = shape && { element: shape, point: point!, ...details };
+    const hit = shape && { element: shape, point: point!, data: dataAt(input.host, shape.storeRow, point!), ...details };
     const [clientX, clientY] = input.clientPointOf([x, y]);
     const changes = { pointerId: -1, clientX, clientY };
     const allowed = dispatchCopy(shape ?? input.element, type, cause, { pixel: [x, y], hit }, changes);

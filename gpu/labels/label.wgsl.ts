@@ -20,8 +20,9 @@ export const SNAPS = 8;
 export const FIXED = 16;
 export const TESTS_ANCHOR = 32;
 export const IGNORES_DEPTH = 64;
+export const LAID_OUT = 128;
 /** The first bit that a kind may use as it likes. */
-export const OWN_FLAG = 128;
+export const OWN_FLAG = 256;
 
 /** In place of a parent's row: the CPU has tested the anchor. */
 export const TESTED_ALREADY = 0x7fffffff;
@@ -38,7 +39,7 @@ fn labelPoint(row: u32, origin: vec3f, axes: mat3x3f, parent: u32, point: vec2f)
   let flags = heap[at + ${flags}u];
   var offset = heapVec2(at + ${offset}u);
   var unit = heapFloat(at + ${unit}u);
-  if ((flags & ${FIXED}u) != 0u && offset.x < frame.captionWidths.x) {
+  if ((flags & ${FIXED | LAID_OUT}u) == ${FIXED}u && offset.x < frame.captionWidths.x) {
     // As fitCaption in src/labels/facing.ts.
     let widths = frame.captionWidths;
     let width = min(heapFloat(at + ${size}u) * unit, widths.x);

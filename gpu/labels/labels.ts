@@ -13,7 +13,7 @@ import type { TextureSet } from '../textures/textures.js';
 import type { ShaderChunk, TranslucentItem } from '../translucent/translucent.wgsl.js';
 import { Atlas } from './atlas.js';
 import { surfaceDepthBinding } from './facing.wgsl.js';
-import { FIXED, IGNORES_DEPTH, IN_PIXELS, LABEL, SNAPS, TESTED_ALREADY, TESTS_ANCHOR } from './label.wgsl.js';
+import { FIXED, IGNORES_DEPTH, IN_PIXELS, LABEL, LAID_OUT, SNAPS, TESTED_ALREADY, TESTS_ANCHOR } from './label.wgsl.js';
 
 /** Two numbers below 65,536 in one word. */
 export const pair = (x: number, y: number): number => x + y * 2 ** 16;
@@ -23,7 +23,8 @@ export const snaps = ({ pixels, facing, angle }: LabelLook): boolean => pixels &
 export function writeLabel({ page, address }: Block, look: LabelLook, density: number, ownFlags: number): void {
   const { unit, width, height, anchor, offset, angle, occlude } = look;
   const depth = occlude === 'pixel' ? 0 : IGNORES_DEPTH | (occlude === 'anchor' ? TESTS_ANCHOR : 0);
-  const sizing = (look.pixels ? IN_PIXELS : 0) | (snaps(look) ? SNAPS : 0) | (look.fixed ? FIXED : 0);
+  const sizing =
+    (look.pixels ? IN_PIXELS : 0) | (snaps(look) ? SNAPS : 0) | (look.fixed ? FIXED : 0) | (look.laidOut ? LAID_OUT : 0);
   page.u32[address + LABEL.at.flags] = FACINGS.indexOf(look.facing) | sizing | depth | ownFlags;
   const cos = Math.cos(angle * RADIANS);
   const sin = Math.sin(angle * RADIANS);

@@ -23,6 +23,8 @@ export interface Placing {
   readonly facing: (typeof FACINGS)[number];
   /** It is a caption, with no position: `offset` is measured from the view's corner. */
   readonly fixed?: boolean;
+  /** A caption that is placed afresh for each view, and so is neither refitted to a picture's shape nor clipped to its box. */
+  readonly laidOut?: boolean;
 }
 
 /** The part of a transform's rotation that is about its own Y, in radians. A mirror counts as a half turn. */
@@ -66,7 +68,7 @@ function fitCaption(label: Placing, [sceneWidth, pictureWidth]: Vec2): Placing {
 
 /** Fills `pose` for a label with the transform at `at`. False if it cannot be seen. */
 export function poseLabel(label: Placing, view: View, m: Float64Array, at: number, twist = 0): boolean {
-  if (label.fixed && view.captionWidths) label = fitCaption(label, view.captionWidths);
+  if (label.fixed && !label.laidOut && view.captionWidths) label = fitCaption(label, view.captionWidths);
   const { corner, right, down } = pose;
   const { window, eye, orthographic } = view;
   const { pixels, unit, anchor, offset, angle, fixed } = label;

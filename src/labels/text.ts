@@ -68,7 +68,8 @@ export class TextLabel extends Label<TextLook> {
   readonly area: Vec4;
 
   constructor(look: TextLook) {
-    const { width, height, background, fixed } = look;
+    const { width, height, background } = look;
+    const fixed = look.fixed && !look.laidOut;
     const { ink } = look.layout;
     const [left, top, right, bottom] = ink;
     super('text', look, Math.max(0, -left, -top, right - width, bottom - height));

@@ -1,6 +1,7 @@
 // One scene's data: a row for each node. Writers set a row's own values; `update` derives the rest.
 // The arrays are replaced as the store grows, so hold none across `add`.
 import { Mapping } from '../data/mapping.js';
+import type { View } from '../camera/view.js';
 import { Instancing } from '../instances/instancing.js';
 import { Repeated } from '../instances/repeated.js';
 import { AFFINE, determinant, IDENTITY, multiply } from '../math/affine.js';
@@ -70,6 +71,8 @@ export class Store extends Tree {
   /** Rises whenever rows are added or moved, and `documentOrder` may differ. */
   orderVersion = 0;
   rowOrder?: RowOrder;
+  /** Each writes rows that depend on the view, such as a chart's ticks. */
+  readonly layouts = new Set<(view: View) => void>();
 
   readonly #pending = new Changes();
   #watchers: Changes[] = [];
@@ -207,6 +210,12 @@ export class Store extends Tree {
     this.clamping.touchAffected();
     if (this.mapping.active) this.mapping.settle();
     this.update();
+  }
+
+  /** A renderer calls it before each picture, with the view of the whole picture. */
+  layOut(view: View): void {
+    this.update();
+    for (const layout of this.layouts) layout(view);
   }
 
   #derive(row: number, inherited: number): void {

@@ -82,7 +82,12 @@ const EFFECTS = {
 
 /** Each tag draws these in its own way, though they are declared once. */
 const ON_EVERY_TAG = ['position', 'hidden', 'color', 'opacity'];
-const WITHOUT_EFFECT = { 'd3-camera': ON_EVERY_TAG.slice(1), 'd3-light': ['opacity'], 'd3-html': ['color'] };
+const WITHOUT_EFFECT = {
+  'd3-legend': ['position'],
+  'd3-camera': ON_EVERY_TAG.slice(1),
+  'd3-light': ['opacity'],
+  'd3-html': ['color'],
+};
 const REQUIRED = ['type', 'seed', 'name'];
 const tried = new Set();
 

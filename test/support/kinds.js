@@ -79,6 +79,8 @@ export const SAMPLES = {
   'd3-text': { halo: 'white', font: '12px sans-serif', text: 'Tank' },
   'd3-html': { text: '<b>4</b>' },
   'd3-decal': { points: '-2 -2, 2 -2, 0 2', src: IMAGE, stroke: 'green' },
+  'd3-axes': { size: '1.5', text: '<d3-box position="1995 40 0.5" size="10 30 0.2"></d3-box>' },
+  'd3-legend': { for: 'viridis' },
   'd3-particles': { preset: 'smoke', seed: '1', paused: '', rate: '20' },
   'd3-grid': { step: '1', rotation: '5 0 0' },
   'd3-light': { type: 'spot', direction: '0 -1 -1', range: '20', 'outer-angle': '120', ambient: '#888', shadow: '' },

@@ -158,6 +158,19 @@ const OWN = {
     'max-count': ['2'],
   },
   'd3-grid': { step: ['2.5'] },
+  'd3-axes': {
+    size: ['3 2 1'],
+    ...Object.fromEntries(
+      [...'xyz'].flatMap((axis) => [
+        [axis, ['-20 2100']],
+        [`${axis}-label`, ['Year']],
+        [`${axis}-format`, ['+.2f']],
+        [`${axis}-type`, ['time']],
+        [`${axis}-ticks`, ['0.5:A, 40:B, 1995:C']],
+      ]),
+    ),
+  },
+  'd3-legend': { for: ['reds'], format: ['.0%'], ticks: ['0:Low, 1:High'] },
   'd3-plane': { size: ['1 2'] },
   'd3-extrude': { height: ['0.4'] },
   'd3-instances': { positions: ['0 0 0, 1 1 0'], rotations: ['0 30 0, 30 0 0'], scales: ['1.5 0.5'], colors: ['blue gold'] },
@@ -239,6 +252,7 @@ export function trialOf(tag, attribute) {
 const BASES = {
   'd3-camera': { position: '2 3 5', target: '0 0 0' },
   'd3-group': { text: BOX },
+  'd3-axes': { size: '2.5' },
   'd3-line': { width: '8px' },
   'd3-light': { position: '0.5 2 1.5' },
   'd3-decal': { 'stroke-width': '6px' },

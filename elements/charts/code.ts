@@ -1,0 +1,3 @@
+import { LateCode } from '../core/late-code.js';
+
+export const chartCode = new LateCode('chart layout', () => import('./charts.js'));

@@ -1,0 +1,75 @@
+// The late part of <d3-legend>: follows its colormap, and gives the scene's legends its figure.
+import { alongBar, barPicture, barTicksOf, swatchesOf } from '../../src/charts/color-key.js';
+import { GuideRows } from '../../src/charts/guide-rows.js';
+import { isLevel } from '../../src/charts/legend-layout.js';
+import { type LegendFigure, Legends } from '../../src/charts/legends.js';
+import type { Colormap } from '../../src/data/colormap.js';
+import { CONTENT } from '../../src/scene/changes.js';
+import type { Picture } from '../../src/scene/picture.js';
+import { colorOf } from '../core/colors.js';
+import { colormapOf } from '../core/data-attributes.js';
+import type { D3Legend } from '../d3-legend.js';
+import { ANCHOR_POINTS } from '../labels/attributes.js';
+import { checkedFormat } from './formats.js';
+import { letteringOf } from './lettering.js';
+import { SpokenText } from './spoken-text.js';
+
+// In ems.
+const HALO = 0.1;
+const TITLE_WIDTH = { level: 24, standing: 8.5 };
+
+export class Legend {
+  readonly #legends: Legends;
+  readonly #rows: GuideRows;
+  readonly #spoken: SpokenText;
+  #colormap?: Colormap;
+  /** A new domain keeps the picture. */
+  #bar?: { inputs: unknown[]; picture: Picture };
+
+  constructor(readonly element: D3Legend) {
+    const { store } = element.sceneHost!;
+    this.#legends = Legends.of(store);
+    this.#rows = new GuideRows(store, element.storeRow, false);
+    this.#spoken = new SpokenText(element);
+  }
+
+  readonly #changed = (): void => this.element.invalidate(CONTENT);
+
+  #follow(colormap?: Colormap): void {
+    this.#colormap?.watchers.delete(this.#changed);
+    (this.#colormap = colormap)?.watchers.add(this.#changed);
+  }
+
+  update(): void {
+    const colormap = colormapOf(this.element, 'for');
+    this.#follow(colormap);
+    this.#spoken.text = '';
+    this.#legends.set(this.#rows, colormap && this.#figureOf(colormap));
+  }
+
+  #figureOf(colormap: Colormap): LegendFigure {
+    const { element } = this;
+    const anchor = ANCHOR_POINTS[element.parsed.anchor];
+    const level = isLevel(anchor);
+    const { set, color, fontSize } = letteringOf(element, { halo: HALO, maxWidth: TITLE_WIDTH[level ? 'level' : 'standing'] });
+    const { label } = colormap.settings;
+    const options = { format: checkedFormat(element, 'format'), ticks: element.parsed.ticks };
+    const swatches = swatchesOf(colormap, options);
+    const ticks = swatches ? [] : barTicksOf(colormap, options);
+    this.#spoken.text = SpokenText.listing(label, swatches ?? ticks);
+    const common = { anchor, fontSize, color: colorOf(element, 'color') ?? color, title: label ? set(label) : undefined };
+    if (swatches) return { ...common, swatches: swatches.map((swatch) => ({ ...swatch, text: set(swatch.text) })) };
+    const inputs = [colormap.palette, level, alongBar(colormap, colormap.domain[0]) > 0.5];
+    if (!this.#bar?.inputs.every((input, at) => input === inputs[at]))
+      this.#bar = { inputs, picture: barPicture(colormap, level) };
+    const placed = ticks.map(({ value, rank, text }) => ({ at: alongBar(colormap, value), rank, text: set(text) }));
+    return { ...common, ticks: placed, bar: this.#bar.picture };
+  }
+
+  destroy(): void {
+    this.#follow();
+    this.#legends.set(this.#rows);
+    this.#rows.destroy();
+    this.#spoken.destroy();
+  }
+}

@@ -1,0 +1,39 @@
+import { CONTENT, LOOK } from '../src/scene/changes.js';
+import { text } from '../src/values/kinds.js';
+import { ticks } from './charts/axis-attributes.js';
+import { chartCode } from './charts/code.js';
+import type { Legend } from './charts/legend.js';
+import { define, withAttributes } from './core/attributes.js';
+import { color } from './core/colors.js';
+import { dataAttributes } from './core/data-attributes.js';
+import { D3Node } from './core/node.js';
+import { pinAttributes } from './labels/attributes.js';
+
+const attributes = {
+  for: { kind: dataAttributes.colormap.kind, doc: 'The colormap that it explains.' },
+  anchor: { ...pinAttributes.anchor, initial: 'right', doc: 'The side or corner of the view that it sits at.' },
+  format: { kind: text, doc: 'How its numbers are written: a d3-format specifier.' },
+  ticks: { kind: ticks, doc: 'About how many ticks it has, or `value:text` pairs split by commas, which also name swatches.' },
+  color: { kind: color, dirties: CONTENT | LOOK, doc: "The colour of its text. Default: the scene's." },
+};
+
+/** A colour bar, or swatches, for a colormap. It is part of the picture, at a side or corner of the view. */
+export class D3Legend extends withAttributes(D3Node, attributes) {
+  #legend?: Legend;
+
+  /** @internal */
+  override commit(bits: number): void {
+    super.commit(bits);
+    const charts = chartCode.use(this);
+    if (charts && bits & (CONTENT | LOOK)) (this.#legend ??= new charts.Legend(this)).update();
+  }
+
+  /** @internal */
+  override leave(): void {
+    this.#legend?.destroy();
+    this.#legend = undefined;
+    super.leave();
+  }
+}
+
+define('d3-legend', D3Legend);

@@ -1,0 +1,100 @@
+// Draws a store's legends for each view. They are laid out together, so that they keep clear of one another.
+import type { View } from '../camera/view.js';
+import { createBillboard } from '../create.js';
+import type { TextLayout } from '../labels/text.js';
+import { cached } from '../math/arrays.js';
+import type { Size, Vec2 } from '../math/types.js';
+import type { Picture } from '../scene/picture.js';
+import { HIDDEN, type Store } from '../scene/store.js';
+import { BLACK, unpackColor, WHITE } from '../values/color.js';
+import type { GuideRows } from './guide-rows.js';
+import { faded, type Ink, textOf, TICK_INK } from './ink.js';
+import { isLevel, type Key, layOutLegends, type PlacedKey } from './legend-layout.js';
+
+export interface LegendFigure extends Key<TextLayout>, Ink {
+  readonly bar?: Picture;
+}
+
+const RULE_INK = 0.55;
+const HALO_INK = 0.4;
+/** A chart gives up no more than this share of the view to the legends on one side. */
+const MOST_MARGIN = 0.35;
+
+const ON_SCREEN = { pixels: true, fixed: true, laidOut: true, anchor: [0, 0], occlude: 'none' } as const;
+
+/** The opposite of the text's colour: unseen on the page, and a help over whatever the scene shows. */
+function haloOf(color: number): number {
+  const [r, g, b] = unpackColor(color);
+  return faded(r + g + b > 1.5 ? BLACK : WHITE, HALO_INK);
+}
+
+function draw(rows: GuideRows, { color, bar }: LegendFigure, { x, y, pieces }: PlacedKey<TextLayout>): void {
+  for (const piece of pieces) {
+    const { kind, width, height } = piece;
+    const place = { ...ON_SCREEN, offset: [x + piece.x, y + piece.y] } as const;
+    if ('text' in piece) {
+      const ink = { color: faded(color, kind === 'title' ? 1 : TICK_INK), halo: haloOf(color) };
+      rows.add(textOf(piece.text, { ...place, ...ink, unit: piece.unit }));
+    } else {
+      const tint = 'color' in piece ? piece.color : kind === 'rule' ? faded(color, RULE_INK) : WHITE;
+      rows.add(createBillboard({ ...place, width, height, picture: kind === 'bar' ? bar : null }), tint);
+    }
+  }
+}
+
+const byStore = new WeakMap<Store, Legends>();
+
+export class Legends {
+  static of(store: Store): Legends {
+    return cached(byStore, store, () => new Legends(store));
+  }
+
+  /** Each is called when a legend has come, gone or changed. */
+  readonly watchers = new Set<() => void>();
+  readonly #figures = new Map<GuideRows, LegendFigure>();
+  /** The view's size and the legends that the rows are laid out for. */
+  #drawnFor = '';
+
+  constructor(readonly store: Store) {}
+
+  /** With no figure, the rows show nothing and are forgotten. */
+  set(rows: GuideRows, figure?: LegendFigure): void {
+    if (figure) this.#figures.set(rows, figure);
+    else if (this.#figures.delete(rows)) rows.refill(() => {});
+    this.store.layouts[this.#figures.size ? 'add' : 'delete'](this.#layOut);
+    this.#drawnFor = '';
+    for (const watcher of this.watchers) watcher();
+  }
+
+  /** In document order. */
+  get #shown(): [GuideRows, LegendFigure][] {
+    const { store } = this;
+    const shown = [...this.#figures].filter(([{ root }]) => !(store.flags[root] & HIDDEN));
+    const orderOf = ({ root }: GuideRows): number => store.documentOrder()[store.parent[root]];
+    return shown.sort(([a], [b]) => orderOf(a) - orderOf(b));
+  }
+
+  /** For each legend, how far it reaches in from its side of a view, as a shift towards that side. */
+  margins(view: Size): Vec2[] {
+    const figures = this.#shown.map(([, figure]) => figure);
+    return layOutLegends(figures, view).flatMap(({ x, y, width, height }, index): Vec2[] => {
+      const { anchor, fontSize } = figures[index];
+      const level = isLevel(anchor);
+      const [start, length, whole, end] = level ? [y, height, view.height, anchor[1]] : [x, width, view.width, anchor[0]];
+      // Whole ems, so that a chart stays still while the figures on a live legend change.
+      const reach = Math.min(Math.floor((end ? whole - start : start + length) / fontSize) * fontSize, whole * MOST_MARGIN);
+      const shift = reach * (end * 2 - 1);
+      return [level ? [0, shift] : [shift, 0]];
+    });
+  }
+
+  readonly #layOut = (view: View): void => {
+    const shown = this.#shown;
+    const drawnFor = `${view.width} ${view.height} ${shown.map(([{ root }]) => root)}`;
+    if (drawnFor === this.#drawnFor) return;
+    this.#drawnFor = drawnFor;
+    const figures = shown.map(([, figure]) => figure);
+    const placed = layOutLegends(figures, view);
+    shown.forEach(([rows, figure], index) => rows.refill(() => draw(rows, figure, placed[index])));
+  };
+}
