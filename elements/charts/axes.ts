@@ -12,8 +12,8 @@ import { letteringOf } from './lettering.js';
 import { SpokenText } from './spoken-text.js';
 
 const NAMES = ['x', 'y', 'z'] as const;
-/** About so many ticks go on the box's longest side. */
-const TICK_COUNT = 6;
+/** About so many ticks go on the box's longest side. Times take more room. */
+const TICK_COUNT = { linear: 5, time: 4 };
 
 export class Axes {
   readonly #host: SceneHost;
@@ -39,7 +39,7 @@ export class Axes {
     const values = this.element.parsed;
     const name = NAMES[axis];
     const type = values[`${name}Type`];
-    const count = Math.max(Math.round(TICK_COUNT * Math.sqrt(values.size[axis] / Math.max(...values.size))), 3);
+    const count = Math.max(Math.round(TICK_COUNT[type] * Math.sqrt(values.size[axis] / Math.max(...values.size))), 3);
     const format = type === 'time' ? values[`${name}Format`] : checkedFormat(this.element, `${name}Format`);
     return { type, format, ticks: values[`${name}Ticks`] ?? count };
   }

@@ -36,6 +36,8 @@ const MARK_LENGTH = 0.4;
 const MARK_GAP = 0.2;
 const TEXT_GAP = 0.5;
 const TITLE_GAP = 0.4;
+/** Where two axes meet, a text steps this far out before it gives way. */
+const NUDGES = [0, 0.15, 0.3, 0.45];
 /** An axis that is shorter on screen says nothing. */
 const SHORTEST_EDGE = 1.2;
 /** A title this short reads best level. */
@@ -130,8 +132,10 @@ class Layout<Text extends Size> implements AxesLayout<Text> {
     const level = placedAt(0);
     const turned = named && level.length < marked.length ? placedAt(angleAlong(outward)) : [];
     let reach = MARK_LENGTH * em;
-    for (const placed of turned.length > level.length ? turned : level) {
-      if (!this.#isFree(placed)) continue;
+    for (const tick of turned.length > level.length ? turned : level) {
+      const nudged = NUDGES.map((nudge) => ({ ...tick, centre: add2(tick.centre, outward, nudge * em) }));
+      const placed = nudged.find((plate) => this.#isFree(plate));
+      if (!placed) continue;
       this.texts.push(placed);
       reach = Math.max(reach, beyondEdge(placed.centre) + radiusAlong(placed, outward));
     }

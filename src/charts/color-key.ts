@@ -58,7 +58,7 @@ export function barTicksOf(colormap: Colormap, { format, ticks }: KeyOptions): T
   // Each half of a diverging bar has a scale of its own, and the middle always has a tick.
   const middle = domain[1];
   const half = (end: number): number[] =>
-    ticksOf([end, middle], { type, format, ticks: Math.ceil(ticks / 2) })
+    ticksOf([end, middle], { type, format, ticks: Math.max(ticks >> 1, 1) })
       .map(({ value }) => value)
       .filter((value) => Math.abs(colormap.placeOf(value) - 0.5) > 0.1);
   const below = half(low);

@@ -108,49 +108,60 @@ function sized<Text extends Size>(key: Key<Text>, view: Size, scale: number): Si
   if (key.title) {
     const body = boxOf(pieces);
     const title = textPiece('title', key.title, scale);
-    const x = isLevel(key.anchor) ? body.x + (body.width - title.width) / 2 : body.x;
-    pieces.push({
-      ...title,
-      x,
-      y:
-        Math.min(body.y, key.ticks && !isLevel(key.anchor) ? -key.fontSize * scale * 0.4 : 0) -
-        title.height -
-        GAP * key.fontSize * scale,
-    });
+    const em = key.fontSize * scale;
+    const level = isLevel(key.anchor);
+    // A standing bar keeps room for a tick at its top, so that the title stays still as ticks come and go.
+    const top = key.ticks && !level ? Math.min(body.y, -em / 2) : body.y;
+    pieces.push({ ...title, x: level ? body.x + (body.width - title.width) / 2 : body.x, y: top - title.height - GAP * em });
   }
   const { x, y, width, height } = boxOf(pieces);
   return { width, height, pieces: pieces.map((piece) => ({ ...piece, x: piece.x - x, y: piece.y - y })) };
 }
 
-const overlap = (a: Rect, b: Rect, gap: number): boolean =>
-  a.x < b.x + b.width + gap && b.x < a.x + a.width + gap && a.y < b.y + b.height + gap && b.y < a.y + a.height + gap;
+const overlap = (a: Rect, b: Rect): boolean =>
+  a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
-/** Each goes to its anchor, and then inwards past any that are in its way. */
-function arranged<Text extends Size>(keys: readonly Key<Text>[], view: Size, shrink: number): PlacedKey<Text>[] {
+const isWithin = ({ x, y, width, height }: Rect, view: Size): boolean =>
+  x >= 0 && y >= 0 && x + width <= view.width && y + height <= view.height;
+
+/** How far a legend is from where it belongs, as a share of the view. One that passes the view's edge is far from it. */
+const strayOf = (place: Rect, home: Rect, view: Size): number =>
+  Math.abs(place.x - home.x) / view.width + Math.abs(place.y - home.y) / view.height + (isWithin(place, view) ? 0 : 2);
+
+/** Each goes to its anchor, or else as near as it can beside one that is in its way. */
+function arranged<Text extends Size>(keys: readonly Key<Text>[], view: Size, shrink: number) {
   const placed: PlacedKey<Text>[] = [];
+  let stray = 0;
   for (const key of keys) {
     const scale = textScale(view, key.fontSize) * shrink;
     const gap = Math.floor(SPACING * key.fontSize * scale);
-    const [across, down] = key.anchor;
-    const size = sized(key, view, scale);
-    const x = Math.round(gap + (view.width - size.width - 2 * gap) * across);
-    const own = { ...size, x, y: Math.round(gap + (view.height - size.height - 2 * gap) * down) };
-    for (let other; (other = placed.find((earlier) => overlap(own, earlier, gap)));) {
-      if (isLevel(key.anchor)) own.y = down ? other.y - own.height - gap : other.y + other.height + gap;
-      else own.x = across === 1 ? other.x - own.width - gap : other.x + other.width + gap;
-    }
-    placed.push(own);
+    // Bars shorten faster than their text shrinks.
+    const size = sized(key, { width: view.width * shrink ** 2, height: view.height * shrink ** 2 }, scale);
+    const { width, height } = size;
+    const x = Math.round(gap + (view.width - width - 2 * gap) * key.anchor[0]);
+    const home = { ...size, x, y: Math.round(gap + (view.height - height - 2 * gap) * key.anchor[1]) };
+    const beside = placed.flatMap((other) => [
+      { ...home, x: other.x - width - gap },
+      { ...home, x: other.x + other.width + gap },
+      { ...home, y: other.y - height - gap },
+      { ...home, y: other.y + other.height + gap },
+    ]);
+    const places = [home, ...beside].sort((a, b) => strayOf(a, home, view) - strayOf(b, home, view));
+    // The place beyond the outermost is always free.
+    const place = places.find((own) => !placed.some((other) => overlap(own, other)))!;
+    placed.push(place);
+    stray = Math.max(stray, strayOf(place, home, view));
   }
-  return placed;
+  return { placed, stray };
 }
 
-const MOST_SHRINKS = 12;
+const MOST_SHRINKS = 16;
+/** Legends shrink rather than stray further than this; the smaller they get, the more is allowed. */
+const STRAY = 0.3;
 
 export function layOutLegends<Text extends Size>(keys: readonly Key<Text>[], view: Size): PlacedKey<Text>[] {
-  const fits = ({ x, y, width, height }: Rect): boolean =>
-    x >= 0 && y >= 0 && x + width <= view.width && y + height <= view.height;
   for (let shrinks = 0; ; shrinks++) {
-    const placed = arranged(keys, view, 0.85 ** shrinks);
-    if (shrinks === MOST_SHRINKS || placed.every(fits)) return placed;
+    const { placed, stray } = arranged(keys, view, 0.9 ** shrinks);
+    if (shrinks === MOST_SHRINKS || stray <= STRAY + shrinks * 0.05) return placed;
   }
 }

@@ -16,7 +16,7 @@ export interface LegendFigure extends Key<TextLayout>, Ink {
 }
 
 const RULE_INK = 0.55;
-const HALO_INK = 0.4;
+const HALO_INK = 0.5;
 /** A chart gives up no more than this share of the view to the legends on one side. */
 const MOST_MARGIN = 0.35;
 
@@ -82,7 +82,7 @@ export class Legends {
       const level = isLevel(anchor);
       const [start, length, whole, end] = level ? [y, height, view.height, anchor[1]] : [x, width, view.width, anchor[0]];
       // Whole ems, so that a chart stays still while the figures on a live legend change.
-      const reach = Math.min(Math.floor((end ? whole - start : start + length) / fontSize) * fontSize, whole * MOST_MARGIN);
+      const reach = Math.min(Math.round((end ? whole - start : start + length) / fontSize) * fontSize, whole * MOST_MARGIN);
       const shift = reach * (end * 2 - 1);
       return [level ? [0, shift] : [shift, 0]];
     });

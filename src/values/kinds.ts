@@ -9,6 +9,8 @@ export interface Kind<T> {
   readonly type: string;
   /** Completes "expected …" in an error. */
   readonly expected: string;
+  /** For the typings: what may be written, where `type` does not say. */
+  readonly input?: string;
   readonly keywords?: readonly string[];
   /** Whether `''` and `false` reach `read`; otherwise they mean the default. */
   readonly readsEmpty?: boolean;

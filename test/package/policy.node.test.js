@@ -88,7 +88,7 @@ describe('under a strict Content Security Policy with Trusted Types', () => {
       }, MARKUP);
       assert.deepEqual(problems, []);
       assert.ok(announced.includes(MARKUP), announced);
-      const shown = Object.keys(SAMPLES).filter((tag) => !/group|light/.test(tag));
+      const shown = Object.keys(SAMPLES).filter((tag) => !/group|legend|light/.test(tag));
       assert.deepEqual(seen, { shown, error: true, picture: 'image/png', title: MARKUP, images: 0 });
     });
   }
