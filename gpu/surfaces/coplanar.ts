@@ -18,7 +18,7 @@ import { NO_DECALS } from './surface.wgsl.js';
 import { Surfaces } from './surfaces.js';
 
 /** In the depth's last bits: what rounding costs a face that is seen square on, and so has no slope. */
-const FLAT_MARGIN = 64;
+export const FLAT_MARGIN = 64;
 /** How long a search may hold up its frame. */
 const SEARCH_MS = 4;
 /** A frame in which more rows come or move leaves them to a later one, so that a crowd in motion is not searched again and again. */

@@ -1,8 +1,9 @@
-// Darkens the lit surfaces in the picture once they are drawn. Whatever keeps its exact colour is drawn afterwards.
+// Darkens the lit surfaces in the picture once they are drawn. What keeps its exact colour is masked, or drawn afterwards.
 import { depthBinding, occlusionReach } from '../../depth.js';
-import { type Frame, ORDER } from '../../frame.js';
+import { type Draw, type Frame, ORDER, SLOPE_MARGIN } from '../../frame.js';
 import { type Pass, Subsystem } from '../../painter.js';
 import type { ProgramSpec } from '../../program.js';
+import { FLAT_MARGIN } from '../../surfaces/coplanar.js';
 import { featuresOfSurfaces, planSurfaces, type SurfaceVariant } from '../../surfaces/opaque.js';
 import { NO_DECALS, UNLIT } from '../../surfaces/surface.wgsl.js';
 import { drawFullscreen, fillTexture } from '../fullscreen.js';
@@ -12,15 +13,24 @@ const label = 'ambient occlusion';
 const format = 'rg32uint';
 const TEXELS = 'var texels: texture_2d<u32>';
 
-const UNLIT_BEFORE_DECALS: SurfaceVariant = { without: NO_DECALS, only: UNLIT };
-const UNLIT_AFTER_DECALS: SurfaceVariant = { without: 0, only: UNLIT | NO_DECALS };
-
 const scaledBy = (dstFactor: GPUBlendFactor): GPUBlendComponent => ({ srcFactor: 'zero', dstFactor });
 const KEEP = scaledBy('one');
 const DARKEN: GPUBlendState = { color: scaledBy('one-minus-src-alpha'), alpha: KEEP };
-const CLEAR_ALPHA: GPUBlendState = { color: KEEP, alpha: scaledBy('zero') };
+
+// An opaque surface's alpha is always 1, so it can serve as a mask: what is spared gets 0, and the last of these restores it.
+const SPARE: GPUBlendState = { color: KEEP, alpha: scaledBy('zero') };
 const SCALE_ALPHA: GPUBlendState = { color: KEEP, alpha: scaledBy('src-alpha') };
-const DARKEN_BY_ALPHA: GPUBlendState = { color: { srcFactor: 'zero', dstFactor: 'one-minus-dst-alpha' }, alpha: {} };
+const DARKEN_BY_ALPHA: GPUBlendState = { color: scaledBy('one-minus-dst-alpha'), alpha: { srcFactor: 'one', dstFactor: 'zero' } };
+
+/** The bias makes it spare the whole of a sign that is flush with a lit wall. */
+const SPARE_UNLIT: SurfaceVariant = {
+  without: 0,
+  only: UNLIT,
+  state: () => ({ blend: SPARE, depthSlopeBias: SLOPE_MARGIN, depthBias: FLAT_MARGIN }),
+};
+
+const drawsAt = ({ steps }: Frame, order: number): Draw[] =>
+  steps.flatMap((step) => ('draw' in step && step.order === order ? [step.draw] : []));
 
 export class OcclusionPass extends Subsystem implements Pass {
   readonly #reach = this.createBuffer(label, 4, GPUBufferUsage.UNIFORM);
@@ -28,22 +38,22 @@ export class OcclusionPass extends Subsystem implements Pass {
   prepare(frame: Frame): void {
     if (!frame.request.ambientOcclusion || !frame.surfaces.length) return;
     const features = featuresOfSurfaces(frame);
-    const drawsAt = (order: number) => frame.steps.filter((step) => 'draw' in step).filter((step) => step.order === order);
-    const hasDecals = drawsAt(ORDER.decals).length > 0;
-    const order = (hasDecals ? ORDER.opaque : ORDER.noDecals) + 2;
-    const darken = this.#measure(frame, order);
-    drawFullscreen(frame, order, { ...darken, blend: DARKEN });
-    // Unlit surfaces occlude too, so they are in the picture already. Drawing them again restores their colour.
-    if (features & UNLIT) frame.draw(order, planSurfaces(frame, UNLIT_BEFORE_DECALS));
-    if (!(features & NO_DECALS)) return;
-    if (hasDecals) {
-      // Surfaces that decals do not paint are drawn early to occlude, and again over the decals. Alpha marks where, to darken those.
-      for (const { draw } of drawsAt(ORDER.noDecals)) frame.draw(order - 1, draw);
-      drawFullscreen(frame, ORDER.noDecals - 1, { ...darken, fragment: 'covered', blend: CLEAR_ALPHA });
-      drawFullscreen(frame, ORDER.noDecals + 2, { ...darken, blend: SCALE_ALPHA });
-      drawFullscreen(frame, ORDER.noDecals + 2, { ...darken, fragment: 'covered', blend: DARKEN_BY_ALPHA });
-    }
-    if (features & UNLIT) frame.draw(ORDER.noDecals + 2, planSurfaces(frame, UNLIT_AFTER_DECALS));
+    const [beforeDecals, afterDecals] = [ORDER.opaque + 2, ORDER.noDecals + 2];
+    const first = drawsAt(frame, ORDER.decals).length ? beforeDecals : afterDecals;
+    const spec = this.#measure(frame, first);
+    const spareUnlit = features & UNLIT ? planSurfaces(frame, SPARE_UNLIT) : undefined;
+    const darkenMasked = (order: number): void => {
+      if (spareUnlit) frame.draw(order, spareUnlit);
+      drawFullscreen(frame, order, { ...spec, blend: SCALE_ALPHA });
+      drawFullscreen(frame, order, { ...spec, fragment: 'covered', blend: DARKEN_BY_ALPHA });
+    };
+    if (spareUnlit) darkenMasked(first);
+    else drawFullscreen(frame, first, { ...spec, blend: DARKEN });
+    if (first === afterDecals || !(features & NO_DECALS)) return;
+    // Surfaces that decals do not paint are drawn early too, to occlude. When they are drawn over the decals, only they are darkened.
+    for (const draw of drawsAt(frame, ORDER.noDecals)) frame.draw(ORDER.opaque, draw);
+    drawFullscreen(frame, ORDER.noDecals - 1, { ...spec, fragment: 'covered', blend: SPARE });
+    darkenMasked(afterDecals);
   }
 
   /** Adds the steps that find the occlusion, and returns the program that reads it. */

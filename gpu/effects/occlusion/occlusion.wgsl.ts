@@ -179,7 +179,7 @@ struct Darkened { @location(0) color: vec4f, @builtin(sample_mask) mask: u32 }
     weights += weight;
   }
   let occlusion = dot(sums / weights, vec4f(seen)) / dot(vec4f(seen), vec4f(1.0));
-  return Darkened(vec4f(0.0, 0.0, 0.0, occlusion * 0.85), sampleBits(seen & vec4(occlusion > 0.002)));
+  return Darkened(vec4f(0.0, 0.0, 0.0, occlusion * 0.85), sampleBits(seen));
 }
 `,
 );
