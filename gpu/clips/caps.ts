@@ -1,7 +1,7 @@
 // Closes cut solids. caps.wgsl.ts says how.
 import { isClosed } from '../../src/geometry/closed.js';
 import type { Geometry } from '../../src/geometry/geometry.js';
-import { type Frame, ORDER } from '../frame.js';
+import { type Draw, type Frame, ORDER } from '../frame.js';
 import { FRAGMENT } from '../layout.js';
 import { memoize } from '../memoize.js';
 import type { Pass } from '../painter.js';
@@ -26,18 +26,27 @@ const WINDING_VARIANT: SurfaceVariant = {
   state: () => ({ vertex, fragment: 'winding', format: WINDING_FORMAT, blend: BLEND_ADD, cullMode: 'none', depthCompare: null }),
 };
 
-const capVariant = memoize((noDecals: number, samples: number, view: GPUTextureView | undefined): SurfaceVariant => ({
-  without: (NO_DECALS - noDecals) | HOLLOW,
-  only: noDecals | CLIPPED,
-  extra: view && { view, layout: [{ visibility: FRAGMENT, texture: { sampleType: UNFILTERABLE, multisampled: samples > 1 } }] },
-  state: (features) => ({ vertex, fragment: 'cap', cullMode: 'front', depthSlopeBias: features & CLOSED ? 0 : 0.25 }),
-}));
+const capVariant = memoize(
+  (without: number, only: number, samples: number, view?: GPUTextureView, blend?: GPUBlendState): SurfaceVariant => ({
+    without: without | HOLLOW,
+    only: only | CLIPPED,
+    extra: view && { view, layout: [{ visibility: FRAGMENT, texture: { sampleType: UNFILTERABLE, multisampled: samples > 1 } }] },
+    state: (features) => ({ vertex, fragment: 'cap', blend, cullMode: 'front', depthSlopeBias: features & CLOSED ? 0 : 0.25 }),
+  }),
+);
+
+const windingsOf = (frame: Frame): GPUTextureView | undefined =>
+  featuresOfSurfaces(frame) & CLOSED ? frame.viewport.target('winding', WINDING_FORMAT, frame.samples) : undefined;
+
+/** Draws the caps of the surfaces that have none of the features `without` and all of `only`. */
+export const planCaps = (frame: Frame, without: number, only: number, blend?: GPUBlendState): Draw =>
+  planSurfaces(frame, capVariant(without, only, frame.samples, windingsOf(frame), blend));
 
 export class CapPass implements Pass {
   prepare(frame: Frame): void {
     const features = featuresOfSurfaces(frame);
     if (!(features & CLIPPED)) return;
-    const view = features & CLOSED ? frame.viewport.target('winding', WINDING_FORMAT, frame.samples) : undefined;
+    const view = windingsOf(frame);
     if (view) {
       const draw = planSurfaces(frame, WINDING_VARIANT);
       frame.encode(ORDER.opaque - 1, (encoder) => {
@@ -47,7 +56,7 @@ export class CapPass implements Pass {
         pass.end();
       });
     }
-    frame.draw(ORDER.opaque, planSurfaces(frame, capVariant(0, frame.samples, view)));
-    if (features & NO_DECALS) frame.draw(ORDER.noDecals, planSurfaces(frame, capVariant(NO_DECALS, frame.samples, view)));
+    frame.draw(ORDER.opaque, planCaps(frame, NO_DECALS, 0));
+    if (features & NO_DECALS) frame.draw(ORDER.noDecals, planCaps(frame, 0, NO_DECALS));
   }
 }
