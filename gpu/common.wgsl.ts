@@ -90,6 +90,8 @@ fn distanceOfDepth(depth: f32) -> f32 {
   return 1.0 / (depth * (1.0 / frame.near - 1.0 / frame.far) + 1.0 / frame.far);
 }
 
+fn positionOfDepth(pixel: vec2f, depth: f32) -> vec3f { return viewRay(pixel) * vec2f(1.0, distanceOfDepth(depth)); }
+
 // How far through its cycle something is that repeats so often a second. Integers wrap exactly, so it never jumps or coarsens.
 fn cycles(rate: f32) -> f32 { return f32((frame.ticks * u32(i32(round(rate * ${RATE_STEPS}.0)))) >> 8u) / ${2 ** 24}.0; }
 fn toLinear(c: vec3f) -> vec3f { return select(pow((c + 0.055) / 1.055, vec3f(2.4)), c / 12.92, c <= vec3f(0.04045)); }

@@ -16,7 +16,7 @@ export interface ProgramSpec extends RenderState {
   /** Defines `vertex` and `fragment`. It may use `commonWgsl`, `drawDataWgsl`, `samplePatternWgsl`, `isClipped` and its bindings. */
   readonly wgsl: string;
   readonly bindings?: Bindings;
-  /** Gives effect to `fogAt(position)`, the share of fog there, and `fogged(color, pixel, depth)`, for a premultiplied colour. */
+  /** Gives effect to `fogAt(position)`, the share of fog there, and `fogged(color, pixel, position)`, for a premultiplied colour. */
   readonly fogged?: boolean;
   /** Those that only `vertex` reads. Each stage may have eight storage buffers, of which groups 0 and 1 give `fragment` five. */
   readonly vertexBindings?: Bindings;
@@ -26,7 +26,7 @@ const NO_FOG = {
   bindings: {},
   wgsl: /* wgsl */ `
 fn fogAt(position: vec3f) -> f32 { return 0.0; }
-fn fogged(color: vec4f, pixel: vec2f, depth: f32) -> vec4f { return color; }`,
+fn fogged(color: vec4f, pixel: vec2f, position: vec3f) -> vec4f { return color; }`,
 };
 
 /** Sets a pipeline, and groups 1 and 2. */

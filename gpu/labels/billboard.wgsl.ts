@@ -74,6 +74,7 @@ export const billboardChunk: ShaderChunk = {
   name: 'billboard',
   smooth: 3,
   flat: 1,
+  position: 'in.smooth2.xyz',
   shared: [facingWgsl, labelWgsl, spriteWgsl],
   bindings: labelBindings,
   wgsl: /* wgsl */ `

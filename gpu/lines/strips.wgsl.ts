@@ -67,7 +67,7 @@ struct Fragment { @location(0) color: vec4f, @builtin(frag_depth) depth: f32, @b
   let depth = ${resting ? 'restingDepth(strip, in.clip.xy, at.centre.x)' : 'stripDepth(strip, at.centre.x)'};
   let color = ${shaped ? 'strokeColor(strip, at.centre)' : 'premultiplied(unpack4x8unorm(strip.style.x))'};
   // Within a quarter of a pixel in depth, later lines lie on earlier ones, as in SVG.
-  return Fragment(fogged(color, in.clip.xy, depth), depth + depthPerPixel(depth) * 0.25 * in.rank,
+  return Fragment(fogged(color, in.clip.xy, positionOfDepth(in.clip.xy, depth)), depth + depthPerPixel(depth) * 0.25 * in.rank,
     select(mask, 0u, depth < 0.0 || isGone(strip, in.clip.xy, stripDepth(strip, at.centre.x))));
 }
 `;
@@ -99,4 +99,10 @@ fn coverStrip(strip: Strip, pixel: vec2f, x: f32, inside: vec4<bool>) {
 `;
 
 /** What the translucent chunks of lines and edges have in common. */
-export const stripsChunk = { smooth: 0, flat: 6, blendsOnce: true, shared: [spanWgsl, stripWgsl, varyingsWgsl] };
+export const stripsChunk = {
+  smooth: 0,
+  flat: 6,
+  blendsOnce: true,
+  position: 'positionOfDepth(in.clip.xy, strokeMiddle.z)',
+  shared: [spanWgsl, stripWgsl, varyingsWgsl],
+};

@@ -21,6 +21,7 @@ import { spritesWgsl, spriteWords } from './sprites.wgsl.js';
 
 const particleChunk: ShaderChunk = {
   name: 'particle',
+  position: 'in.smooth0.xyz',
   smooth: 3,
   flat: 1,
   shared: [facingWgsl],

@@ -134,6 +134,7 @@ export class TranslucentPass extends Subsystem implements Pass {
         ...chunks.map((chunk) => chunk.vertexBindings?.(frame)),
       ),
       blend: BLEND_OVER,
+      fogged: true,
       cullMode: only === undefined || only & TWICE ? 'none' : !(only & INSIDE_OUT) === isMirrored(frame.view) ? 'front' : 'back',
       ...DEPTH_STATES[blending],
     });

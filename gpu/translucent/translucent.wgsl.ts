@@ -27,6 +27,8 @@ export interface ShaderChunk {
    * to the way from the pixel to its middle, and the depth there.
    */
   readonly blendsOnce?: boolean;
+  /** WGSL for a fragment's position in the fog, where its depth may not tell. It is read after the fragment function has run. */
+  readonly position?: string;
   /** WGSL that other chunks may also need. Each appears once. */
   readonly shared?: readonly string[];
   readonly wgsl: string;
@@ -214,7 +216,7 @@ fn itemOf(quad: u32) -> u32 {
 
 fn colorOfKind(in: Varyings, counterClockwise: bool) -> vec4f {
   switch (in.kind.x) {
-    ${cases(({ name }) => `return ${name}Fragment(in, counterClockwise);`)}
+    ${cases(({ name, position = 'positionOfDepth(in.clip.xy, in.clip.z)' }) => `return fogged(${name}Fragment(in, counterClockwise), in.clip.xy, ${position});`)}
   }
 }
 ${FRAGMENT_WGSL[blending]}

@@ -4,7 +4,17 @@ import * as core from '../../gpu/index.js';
 import { afterTest, spy } from '../support/browser.js';
 import { BLUE, CLEAR, RED } from '../support/colors.js';
 import { byteOf, neutral } from '../support/light.js';
-import { ABOVE, canvasOf, collectErrors, countDifferent, expectColor, FRONT, mount, pixelsOf, pixelsOfImage } from '../support/scene.js';
+import {
+  ABOVE,
+  canvasOf,
+  collectErrors,
+  countDifferent,
+  expectColor,
+  FRONT,
+  mount,
+  pixelsOf,
+  pixelsOfImage,
+} from '../support/scene.js';
 import { devices } from '../support/watch.js';
 
 const FLOOR = '<d3-plane size="20"></d3-plane>';
@@ -58,7 +68,9 @@ describe('ambient-occlusion', () => {
       <d3-line points="-2 0 -1, 0 0 -1" width="6px" color="blue"></d3-line>
       <d3-decal size="4 1" position="0 0 1" color="red"></d3-decal>
       <d3-box no-decals size="2 0.1 1" position="-1 0.05 3"></d3-box>`;
-    const both = await occluded(`${ABOVE}<d3-plane size="20 8.5"></d3-plane><d3-box size="4 1 20" position="2 0.5 0"></d3-box>${extras}`);
+    const both = await occluded(
+      `${ABOVE}<d3-plane size="20 8.5"></d3-plane><d3-box size="4 1 20" position="2 0.5 0"></d3-box>${extras}`,
+    );
     expect([20, 40, 60, 97].map((y) => both[1].at(48, y))).to.deep.equal([RED, BLUE, RED, CLEAR]);
     expect([darkening(both, 48, 50), darkening(both, 48, 80)].every((amount) => amount > 20 && amount < 150)).to.equal(true);
     expect(both[1].count((pixel) => pixel[3] === 255)).to.equal(both[0].count((pixel) => pixel[3] === 255));
@@ -110,7 +122,7 @@ describe('ground-shadow', () => {
   it('is drawn again for a change of content, and not of the camera or a colour', async () => {
     const scene = await mount(ABOVE + BALL, SHADOW);
     let passes = 0;
-    spy(GPUCommandEncoder.prototype, 'beginRenderPass', ({ label }) => (passes += label === 'ground shadow'));
+    spy(GPUCommandEncoder.prototype, 'beginRenderPass', (_, __, { label }) => (passes += label === 'ground shadow'));
     scene.camera.position = [3, 50, 9];
     scene.lastChild.color = 'red';
     await scene.whenRendered();
@@ -139,12 +151,13 @@ describe('fog', () => {
   const FOG = 'fog="40 80"';
   const at = (x, z = 0) => `position="${x} 0 ${z}"`;
   const KINDS = `<d3-box unlit color="red" size="1 1 0.01" ${at(-4)}></d3-box>
-    <d3-line color="red" width="6px" points="-3 0 0, -2 0 0"></d3-line>
+    <d3-line color="red" width="6px" points="-3 0 0, -2.4 0 0"></d3-line>
+    <d3-line color="red" opacity="0.999" width="4px" points="-1.8 -1 0, -1.8 1 0"></d3-line>
     <d3-billboard color="red" ${at(-1)}></d3-billboard>
     <d3-billboard color="red" size="8px" ${at(0.5)}></d3-billboard>
     <d3-box unlit color="red" opacity="0.999" size="1 1 0.01" ${at(2)}></d3-box>
     <d3-box unlit size="1 1 0.01" ${at(3.5)}></d3-box><d3-decal color="red" size="0.8" rotation="90 0 0" ${at(3.5)}></d3-decal>`;
-  const COLUMNS = [10, 25, 40, 55, 70, 85];
+  const COLUMNS = [10, 23, 32, 40, 55, 70, 85];
 
   it('fades every kind into the background, a clear one or the skybox', async () => {
     const scene = await mount(FRONT + KINDS, { attributes: `${FOG} tone-mapping="none"` });
@@ -164,7 +177,8 @@ describe('fog', () => {
   it('goes by the distance from the eye in perspective', async () => {
     const wall = '<d3-camera position="0 0 10" target="0 0 0" fov="90"></d3-camera><d3-box unlit size="40 40 0.001"></d3-box>';
     const pixels = await pixelsOf(await mount(wall, { attributes: 'fog="5 25" no-antialias' }));
-    for (const x of [50, 75, 99]) expect(pixels.at(x, 50)[3]).to.be.closeTo((255 * (25 - Math.hypot(10, (x - 49.5) / 5))) / 20, 1);
+    for (const x of [50, 75, 99])
+      expect(pixels.at(x, 50)[3]).to.be.closeTo((255 * (25 - Math.hypot(10, (x - 49.5) / 5))) / 20, 1);
   });
 
   it('reports distances in the wrong order', async () => {
@@ -210,7 +224,8 @@ describe('<d3-grid>', () => {
     const zoomed = (height) => ((scene.camera.height = height), pixelsOf(scene));
     expect(countDifferent(await zoomed(7), await zoomed(7000), 3)).to.equal(0);
     // Levels change at heights of 10 and of 100 / 6.
-    for (const height of [10, 100 / 6]) expect(countDifferent(await zoomed(height * 0.9999), await zoomed(height * 1.0001), 4)).to.equal(0);
+    for (const height of [10, 100 / 6])
+      expect(countDifferent(await zoomed(height * 0.9999), await zoomed(height * 1.0001), 4)).to.equal(0);
   });
 
   it('lies whole on a floor, passes the far plane, and is hidden by what stands on it', async () => {
@@ -246,9 +261,13 @@ describe('all the effects at once', () => {
   });
 
   it('are in `toBlob`, and come back after the device is lost', async () => {
-    const markup = '<d3-camera position="3 3 5" target="0 0 0"></d3-camera><d3-box></d3-box><d3-box size="2 0.2 2"></d3-box><d3-grid></d3-grid>';
+    const markup =
+      '<d3-camera position="3 3 5" target="0 0 0"></d3-camera><d3-box></d3-box><d3-box size="2 0.2 2"></d3-box><d3-grid></d3-grid>';
     const scene = await mount(markup, { attributes: 'ambient-occlusion ground-shadow fog="5 20" skybox no-antialias' });
-    scene.environment = canvasOf([['white', 'gold'], ['gray', 'teal']]);
+    scene.environment = canvasOf([
+      ['white', 'gold'],
+      ['gray', 'teal'],
+    ]);
     const before = await pixelsOf(scene);
     expect(countDifferent(before, await blobOf(scene))).to.equal(0);
     const [device] = devices();

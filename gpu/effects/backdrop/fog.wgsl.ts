@@ -21,8 +21,7 @@ fn fogAt(position: vec3f) -> f32 {
   return saturate((distance - fog.near) / max(fog.far - fog.near, 1e-30));
 }
 
-fn fogAtDepth(pixel: vec2f, depth: f32) -> f32 { return fogAt(viewRay(pixel) * vec2f(1.0, distanceOfDepth(depth))); }
-fn fogged(color: vec4f, pixel: vec2f, depth: f32) -> vec4f { return mix(color, fogColor(pixel) * color.a, fogAtDepth(pixel, depth)); }
+fn fogged(color: vec4f, pixel: vec2f, position: vec3f) -> vec4f { return mix(color, fogColor(pixel) * color.a, fogAt(position)); }
 `,
 );
 
@@ -32,6 +31,6 @@ ${fullscreenWgsl}
 @fragment fn fragment(in: Fullscreen, @builtin(sample_index) sample: u32) -> @location(0) vec4f {
   let depth = textureLoad(depthTexture, vec2i(in.position.xy), sample);
   if (depth == 0.0) { discard; }
-  return vec4f(fogColor(in.position.xy).rgb, 1.0) * fogAtDepth(in.position.xy, depth);
+  return vec4f(fogColor(in.position.xy).rgb, 1.0) * fogAt(positionOfDepth(in.position.xy, depth));
 }
 `;
