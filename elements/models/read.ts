@@ -4,7 +4,7 @@ import { messageOf } from '../../src/message.js';
 import { isMetadata, mainFile, pathOf } from '../../src/models/chosen-files.js';
 import type { ModelFiles } from '../../src/models/files.js';
 import { READERS, whyUnread } from '../../src/models/readers.js';
-import type { Model, ReadContext } from '../../src/models/types.js';
+import type { Bytes, Model, ReadContext } from '../../src/models/types.js';
 import { formatCount } from '../../src/values/kinds.js';
 import { quote } from '../core/announce.js';
 import { NodeReader } from './format-nodes.js';
@@ -44,9 +44,12 @@ const ownFormats = new Set(
 );
 ownFormats.forEach(defineFormat);
 
+/** A page's reader may hand `bytes.buffer` to a library, and a download of unknown size leaves room to spare in it. */
+const exact = (bytes: Bytes): Bytes => (bytes.length < bytes.buffer.byteLength ? bytes.slice() : bytes);
+
 const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
-function detects(format: Format, bytes: Uint8Array<ArrayBuffer>, path: string, onFault?: (fault: string) => void): boolean {
+function detects(format: Format, bytes: Bytes, path: string, onFault?: (fault: string) => void): boolean {
   try {
     const answer: unknown = format.detect(bytes, baseName(path));
     if (!(answer instanceof Promise)) return !!answer;
@@ -113,7 +116,7 @@ async function runReader(format: Format, files: ModelFiles, own: ReadContext, au
     signal,
     fileName: baseName(files.name),
     open: (path) =>
-      silence.during(files.open(path)).catch((cause) => {
+      silence.during(files.open(path)).then(exact, (cause) => {
         throw new Error(`the file ${quote(path)} cannot be read: ${messageOf(cause)}`, { cause });
       }),
     progress(fraction) {
@@ -134,7 +137,8 @@ async function runReader(format: Format, files: ModelFiles, own: ReadContext, au
   ownContexts.set(context, own);
 
   try {
-    const result = await abortable(Promise.resolve(format.read(files.bytes, context)), signal);
+    const bytes = ownFormats.has(format) ? files.bytes : exact(files.bytes);
+    const result = await abortable(Promise.resolve(format.read(bytes, context)), signal);
     if (result instanceof OwnResult) return result.model;
     reading = false;
     await shown;

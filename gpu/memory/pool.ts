@@ -11,6 +11,10 @@ export class Pool<Key, Value> {
     return this.#entries.size;
   }
 
+  has(key: Key): boolean {
+    return this.#entries.has(key);
+  }
+
   /** `made` is a value prepared ahead, for a key that nobody has acquired. */
   acquire(key: Key, made?: Value): Value {
     let entry = this.#entries.get(key);

@@ -102,6 +102,10 @@ export class Mapping {
     this.store.touch(row, LOOK);
   }
 
+  mirror(from: number, to: number): void {
+    this.setValue(to, this.#own.get(from) ?? null);
+  }
+
   /** The value of the whole row, if that is what colours it. */
   valueOfRow(row: number): number | undefined {
     const mapped = this.rows.get(row);

@@ -160,10 +160,11 @@ export class Store extends Tree {
     this.touch(row, STYLE);
   }
 
-  /** Gives a row the transform, look and style that another has of its own. */
+  /** Gives a row the transform, look, value and style that another has of its own. */
   mirror(from: number, to: number): void {
     this.local.copyWithin(to * AFFINE, from * AFFINE, (from + 1) * AFFINE);
     for (const own of [this.ownFlags, this.#ownColor, this.#ownOpacity, this.#ownStyle]) own[to] = own[from];
+    this.mapping.mirror(from, to);
     this.touch(to, INHERITED);
   }
 

@@ -2,7 +2,9 @@ import { expect } from 'chai';
 import { defineFormat } from 'd3-scene-elements';
 import fc from 'fast-check';
 import { formats } from '../../elements/models/formats.js';
-import { afterTest, frameUntil } from '../support/browser.js';
+import { readModel } from '../../elements/models/read.js';
+import { createSlices } from '../../src/slices.js';
+import { afterTest, frameUntil, spy } from '../support/browser.js';
 import { BLUE, CLEAR, GREEN, RED } from '../support/colors.js';
 import { mouse, pointIn } from '../support/input.js';
 import { BODY, expectPixels, listen, machine, show } from '../support/machine.js';
@@ -75,6 +77,18 @@ describe('defineFormat', () => {
     expectNear([model.getBounds().min[0], model.getBounds().max[0]], [-2.5, 2.001], 1e-6);
   });
 
+  it('is given whole buffers, whatever the download left to spare', async () => {
+    let sizes;
+    define(async (bytes, { open }) => {
+      sizes = [bytes, await open('other')].map(({ buffer }) => buffer.byteLength);
+      return { nodes: [{ mesh: SQUARE }] };
+    });
+    const spare = new Uint8Array(16);
+    const files = { name: 'a.toy', bytes: spare.subarray(0, 3), open: async () => spare.subarray(0, 5) };
+    await readModel(files, { slices: createSlices(), report: expect.fail });
+    expect(sizes).to.deep.equal([3, 5]);
+  });
+
   it('is asked before our formats, and before those defined earlier', async () => {
     await show(machine());
     for (const color of ['red', 'blue']) define(() => ({ nodes: [{ mesh: SQUARE, color }] }), { detect: () => true });
@@ -109,10 +123,10 @@ describe('defineFormat', () => {
   });
 
   it('shows nodes and progress while the rest is read, and sends their meshes once', async () => {
-    const [big, ending] = [sheet(100), Promise.withResolvers()];
+    const [big, ending] = [sheet(210), Promise.withResolvers()];
     const nodes = [
       { name: 'first', mesh: SQUARE, matrix: at(-2), color: 'red' },
-      { mesh: big, matrix: at(0, 3) },
+      { mesh: big, matrix: at(0, 30) },
     ];
     let shown = false;
     define(async (_, context) => {
@@ -126,15 +140,15 @@ describe('defineFormat', () => {
     const { scene, model } = await show(null, '<d3-part name="first" color="blue"></d3-part>', 'unlit');
     const [progress, loads] = [listen(model, 'd3-progress'), listen(model, 'd3-load')];
     model.src = file();
-    await frameUntil(() => shown && scene.stats.triangles === 20_002);
+    await frameUntil(() => shown);
+    expectNear(model.getBounds().max[1], 30, 0.1);
     expect(scene.pick(...LEFT).element).to.equal(model);
     expect([progress.at(-1).detail, loads.length, model.tree]).to.deep.equal([{ loaded: 3, total: 3, read: 0.5 }, 0, null]);
-    const { resources } = scene.frameLoop.renderer;
-    const before = resources.uploaded;
+    const blocks = [];
+    spy(scene.frameLoop.renderer.scene.heap, 'allocate', (_, block) => blocks.push(block));
     ending.resolve();
     await expectPixels(scene, [LEFT, BLUE]);
-    expect(resources.uploaded - before).to.be.below(big.indices.byteLength / 4);
-    expect([scene.stats.triangles, loads.length, errors]).to.deep.equal([20_002, 1, []]);
+    expect([blocks.length, scene.pickAll(...LEFT).length, loads.length, errors]).to.deep.equal([0, 1, 1, []]);
   });
 
   it('aborts a reader whose model is replaced, with no error and nothing left', async () => {
@@ -296,6 +310,13 @@ describe('<d3-part> by id and by type', () => {
     part.type = 'Roof';
     await expectPixels(scene, [LEFT, RED], [RIGHT, RED]);
     expect(errors).to.deep.equal(['<d3-part>: type="Roof": expected one of "Building", "Wall", "Space"']);
+  });
+
+  it("gives each node its value, and cuts them in the model's space", async () => {
+    const part = '<d3-part type="Wall" value="1" colormap="#ramp" clip="1 0 0 0"></d3-part>';
+    const { scene } = await showNodes(house(), `${part}<d3-colormap id="ramp" colors="lime blue" domain="0 1"></d3-colormap>`);
+    const pixels = await pixelsOf(scene);
+    expect([LEFT, RIGHT].map((place) => [...pixels.at(...place)]).sort()).to.deep.equal([CLEAR, BLUE]);
   });
 
   it("draws a node's own mesh on request only", async () => {

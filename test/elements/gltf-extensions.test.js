@@ -81,7 +81,7 @@ describe('KHR_node_visibility and KHR_animation_pointer', () => {
   it('moves nodes and weights', async () => {
     const gltf = new Gltf();
     const shift = (x, y) => ({ POSITION: gltf.accessor(Array(4).fill([x, y, 0]).flat(), 3) });
-    for (const _ of [0, 1]) gltf.node({ mesh: gltf.mesh(SQUARE, { targets: [shift(-2, 0), shift(0, 4)] }) });
+    for (let count = 0; count < 2; count++) gltf.node({ mesh: gltf.mesh(SQUARE, { targets: [shift(-2, 0), shift(0, 4)] }) });
     gltf.pointerClip(
       'go',
       ['/nodes/0/translation', [0, 2], [0, 0, 0, 6, 0, 0], 3],
