@@ -8,7 +8,7 @@ import { BLEND_OVER, type Frame, ORDER } from '../frame.js';
 import { memoize } from '../memoize.js';
 import { type Pass, Subsystem } from '../painter.js';
 import { DEPTH_FORMAT, type RenderState } from '../pipelines.js';
-import { addEffect, type Bindings, type Program, program } from '../program.js';
+import { addEffect, type Program, program, type ProgramSpec } from '../program.js';
 import { Quads } from '../quads.js';
 import { shadingWgsl } from '../surfaces/material.wgsl.js';
 import { DATA_MAPS, HAS_MATERIAL, INSIDE_OUT } from '../surfaces/surface.wgsl.js';
@@ -77,15 +77,15 @@ export class TranslucentPass extends Subsystem implements Pass {
     const slots = order.sort(frame.view, frame.hiddenLabels);
     const layers = order.isExact(frame.view, slots) ? undefined : this.#layersFor(frame);
     if (!layers) this.#layersOf?.get(frame.viewport)?.skip();
-    const lists = layers?.reserve(frame);
+    layers?.reserve(frame);
     const chunks = this.#chunks;
     const inOrder = chunks.some((chunk) => chunk.blendsOnce) ? 'ranked' : 'plain';
     // What is on top comes last, and is never in the lists.
-    const drawsInOrder = !lists || order.items[slots.at(-1)!]!.onTop;
+    const drawsInOrder = !layers || order.items[slots.at(-1)!]!.onTop;
     const isMesh = (slot: number): boolean => !!order.items[slot]!.indexed;
-    const others = lists ? slots.filter((slot) => !isMesh(slot)) : slots;
+    const others = layers ? slots.filter((slot) => !isMesh(slot)) : slots;
     const direct = drawsInOrder ? this.#programs(frame, inOrder) : [];
-    const layered = lists && others.length ? this.#programs(frame, 'layered', lists) : direct;
+    const layered = layers && others.length ? this.#programs(frame, 'layered', layers) : direct;
     const programOf = (item: TranslucentItem) => (item.onTop ? direct : layered)[chunks.indexOf(item.chunk)];
     const { among, onTop, additive, readsDepth } = this.#table.write(frame, order, others, chunks, programOf);
     const ranked = drawsInOrder && inOrder === 'ranked';
@@ -93,7 +93,7 @@ export class TranslucentPass extends Subsystem implements Pass {
     const quads = this.scene.shared(Quads);
     if (readsDepth && hasSurfaces(frame)) resolveSurfaceDepth(frame);
     if (layers) {
-      const meshProgram = memoize((chunk: ShaderChunk) => this.#program(frame, [chunk], 'layered', lists));
+      const meshProgram = memoize((chunk: ShaderChunk) => this.#program(frame, [chunk], 'layered', layers));
       const meshes = this.#table.writeForLists(frame, order, others, slots.filter(isMesh), meshProgram);
       layers.draw(frame, among.length ? [meshes, quads.plan(frame, among)] : [meshes]);
     } else if (among.length) frame.draw(ORDER.translucent, quads.plan(frame, among), depth);
@@ -109,26 +109,22 @@ export class TranslucentPass extends Subsystem implements Pass {
   }
 
   /** One for each chunk. Where the joint shader is refused, each kind gets its own, so that only the one at fault is lost. */
-  #programs(frame: Frame, blending: Blending, lists?: Bindings): (Program | undefined)[] {
+  #programs(frame: Frame, blending: Blending, layers?: Layers): (Program | undefined)[] {
     const refusals = frame.refusals.length;
-    const joint = this.#program(frame, this.#chunks, blending, lists);
+    const joint = this.#program(frame, this.#chunks, blending, layers);
     return this.#chunks.map((chunk) =>
-      frame.refusals.length > refusals ? this.#program(frame, [chunk], blending, lists) : joint,
+      frame.refusals.length > refusals ? this.#program(frame, [chunk], blending, layers) : joint,
     );
   }
 
-  #program(frame: Frame, chunks: ShaderChunk[], blending: Blending, lists?: Bindings): Program | undefined {
+  #program(frame: Frame, chunks: ShaderChunk[], blending: Blending, layers?: Layers): Program | undefined {
     const [{ features: only }] = chunks;
     const features = only ?? HAS_MATERIAL | (this.scene.materials.features & DATA_MAPS);
     const shading = chunks.some((chunk) => chunk.lit) ? shadingWgsl(features, !!frame.shadows, !!frame.environment) : '';
-    return program(frame, {
+    const spec: ProgramSpec = {
       label: `translucent things (${chunks.map((chunk) => chunk.name).join(', ')})`,
       wgsl: translucentWgsl(shading, blending, frame.samples, ...chunks),
-      bindings: Object.assign(
-        { ...lists },
-        blending !== 'plain' && depthBinding(frame),
-        ...chunks.map((chunk) => chunk.bindings?.(frame)),
-      ),
+      bindings: Object.assign({}, blending !== 'plain' && depthBinding(frame), ...chunks.map((chunk) => chunk.bindings?.(frame))),
       vertexBindings: Object.assign(
         { 'var<storage> items: array<vec2u>': this.#table.buffer },
         ...chunks.map((chunk) => chunk.vertexBindings?.(frame)),
@@ -137,6 +133,7 @@ export class TranslucentPass extends Subsystem implements Pass {
       fogged: true,
       cullMode: only === undefined || only & TWICE ? 'none' : !(only & INSIDE_OUT) === isMirrored(frame.view) ? 'front' : 'back',
       ...DEPTH_STATES[blending],
-    });
+    };
+    return layers ? layers.program(frame, spec) : program(frame, spec);
   }
 }

@@ -88,10 +88,14 @@ const testedColorWgsl = /* wgsl */ `
   let slope = vec2f(dpdx(depth), dpdy(depth));
   let margin = (abs(slope.x) + abs(slope.y)) * 0.07;
   let opaque = opaqueDepths(vec2i(in.clip.xy));
-  // Where it slopes as the opaque surface does, a pixel passes or fails whole: devices differ on where samples' depths are taken.
-  let spread = opaque - dot(opaque, vec4f(0.25));
-  let level = all(abs(abs(vec2f(dot(spread, SAMPLE_X), dot(spread, SAMPLE_Y))) * 3.2 - abs(slope)) <= vec2f(margin));
-  sampleDepths = depth * 1.000001 + margin + select(SAMPLE_X * slope.x + SAMPLE_Y * slope.y, spread, level);
+  // Devices differ on where samples' depths are taken. So where it slopes as the opaque surface does, a pixel passes or fails
+  // whole; and where the samples lean against the pixels around them, its own are mirrored to match.
+  let mean = dot(opaque, vec4f(0.25));
+  let spread = opaque - mean;
+  let lean = vec2f(dot(spread, SAMPLE_X), dot(spread, SAMPLE_Y)) * 3.2;
+  let level = all(abs(abs(lean) - abs(slope)) <= vec2f(margin));
+  let own = select(slope, -slope, abs(lean + vec2f(dpdxFine(mean), dpdyFine(mean))) < abs(lean) * 0.2);
+  sampleDepths = depth * 1.000001 + margin + select(SAMPLE_X * own.x + SAMPLE_Y * own.y, spread, level);
   let color = colorOfKind(in, counterClockwise);
   let shown = sampleBits(covered & (sampleDepths >= opaque));
 `;

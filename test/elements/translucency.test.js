@@ -5,6 +5,7 @@ import { sheet } from '../support/models.js';
 import { countDifferent, expectColor, FRONT, mount, pixelsOf, pixelsOfImage } from '../support/scene.js';
 
 const BLACK = { attributes: 'background="black"' };
+const UNSMOOTHED = { attributes: 'background="black" no-antialias' };
 const css = ([r, g, b, a]) => `rgb(${r} ${g} ${b} / ${a / 255})`;
 
 /** Straight RGBA bytes, from near to far, over black. */
@@ -77,11 +78,9 @@ describe('translucent order', () => {
       const keyOf = (layers) => layers.map(({ color }) => color).join();
       const STEPS = [0, 0.125, 0.375, 0.625, 0.875, 1];
       const hasEdge = (x, y, key) => STEPS.some((dx) => STEPS.some((dy) => keyOf(layersAt(x + dx, y + dy)) !== key));
-      // A line has the depth of its middle, which says little where it pierces something. And devices differ on where
-      // in a pixel the samples of an opaque surface have their depth.
-      const reachOf = ({ line, color }) => (line ? 1 : color[3] === 255 ? 0.15 : 0);
+      // A line has the depth of its middle, which says little where it pierces something.
       const isPierced = (layers) =>
-        layers.some((a) => layers.some((b) => a !== b && Math.abs(a.distance - b.distance) < reachOf(a)));
+        layers.some((a) => a.line && layers.some((b) => a !== b && Math.abs(a.distance - b.distance) < 1));
       const wrong = [];
       let deep = 0;
       for (let y = 0; y < SIZE; y++) {
@@ -175,7 +174,7 @@ describe('translucent order', () => {
   });
 
   it('draws more fragments than fit in bands, on the canvas and in `toBlob`, and then rests', async () => {
-    const scene = await mount(FRONT, { attributes: 'background="black" no-antialias', width: 512, height: 512 });
+    const scene = await mount(FRONT, { ...UNSMOOTHED, width: 512, height: 512 });
     const before = scene.frameLoop.renderer.resources.bytes;
     const colors = rainbow(17, 60);
     stack(scene, colors);
@@ -190,5 +189,16 @@ describe('translucent order', () => {
     for (let wait = 0; wait < 5; wait++) await nextFrame();
     expect(scene.stats.frames).to.equal(frames);
     expect(pixelsOfImage(await createImageBitmap(await scene.toBlob())).count(isWrong)).to.equal(0);
+  });
+
+  it('draws a very deep picture in two passes, the same as with room for every fragment', async () => {
+    const [large, small] = [
+      await mount(FRONT, { ...UNSMOOTHED, width: 340, height: 340 }),
+      await mount(FRONT, { ...UNSMOOTHED, width: 8, height: 8 }),
+    ];
+    for (const scene of [large, small]) stack(scene, rainbow(60, 12));
+    const [pixels, expected] = [await pixelsOf(large), (await pixelsOf(small)).at(2, 2)];
+    expect(pixels.count((pixel) => expected.some((part, at) => Math.abs(part - pixel[at]) > 1))).to.equal(0);
+    expect(large.stats.drawCalls).to.equal(2);
   });
 });
