@@ -94,7 +94,7 @@ const testedColorWgsl = /* wgsl */ `
   let spread = opaque - mean;
   let lean = vec2f(dot(spread, SAMPLE_X), dot(spread, SAMPLE_Y)) * 3.2;
   let level = all(abs(abs(lean) - abs(slope)) <= vec2f(margin));
-  let own = select(slope, -slope, abs(lean + vec2f(dpdxFine(mean), dpdyFine(mean))) < abs(lean) * 0.2);
+  let own = select(slope, -slope, abs(lean + vec2f(dpdx(mean), dpdy(mean))) < abs(lean) * 0.2);
   sampleDepths = depth * 1.000001 + margin + select(SAMPLE_X * own.x + SAMPLE_Y * own.y, spread, level);
   let color = colorOfKind(in, counterClockwise);
   let shown = sampleBits(covered & (sampleDepths >= opaque));

@@ -78,9 +78,11 @@ describe('translucent order', () => {
       const keyOf = (layers) => layers.map(({ color }) => color).join();
       const STEPS = [0, 0.125, 0.375, 0.625, 0.875, 1];
       const hasEdge = (x, y, key) => STEPS.some((dx) => STEPS.some((dy) => keyOf(layersAt(x + dx, y + dy)) !== key));
-      // A line has the depth of its middle, which says little where it pierces something.
+      // A line has the depth of its middle, which says little where it pierces something. And software WebGPU mirrors the depths
+      // of an opaque surface's samples, which shows within two pixels of where a sheet crosses its rim.
+      const reachOf = ({ line, color }) => (line ? 1 : color[3] === 255 ? 0.2 : 0);
       const isPierced = (layers) =>
-        layers.some((a) => a.line && layers.some((b) => a !== b && Math.abs(a.distance - b.distance) < 1));
+        layers.some((a) => layers.some((b) => a !== b && Math.abs(a.distance - b.distance) < reachOf(a)));
       const wrong = [];
       let deep = 0;
       for (let y = 0; y < SIZE; y++) {
