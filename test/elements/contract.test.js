@@ -147,6 +147,7 @@ for (const tag of TAGS) {
       const element = document.createElement(tag);
       fixture().append(tag === 'd3-scene' ? element : Object.assign(document.createElement('d3-scene'), { hidden: true }));
       if (tag !== 'd3-scene') document.querySelector('d3-scene').append(element);
+      if (tag === 'd3-part') element.parentNode.appendChild(document.createElement('d3-model')).append(element);
       await nextFrame();
       for (const { name, attribute, kind } of declared) {
         const bad = BAD.find((value) => tryRead(kind, value) === undefined);

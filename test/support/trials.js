@@ -223,7 +223,7 @@ const OWN = {
     paused: ['', { animation: 'wave' }],
     'current-time': ['0.5'],
     'point-size': ['7px'],
-    variant: ['red', { src: LIT_MODEL }],
+    variant: ['red', { src: LIT_MODEL, text: '' }],
     'no-lights': ['', { src: LIT_MODEL }],
   },
   'd3-part': { name: ['joint'], type: ['left', { name: null, type: 'right' }] },
