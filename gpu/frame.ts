@@ -99,6 +99,8 @@ export class Frame {
   environment?: GPUTextureView;
   /** What `program` adds to a spec that is `fogged`. */
   fog?: { readonly wgsl: string; readonly bindings: Bindings };
+  /** What glass shows. */
+  backdrop?: GPUTextureView;
   /** Set by `resolveSurfaceDepth`. */
   surfaceDepth?: GPUTextureView;
   /** By row, from the label painters. */
@@ -194,6 +196,7 @@ export class Frame {
       ...[shadows?.uniform ?? blank.buffer, shadows?.maps ?? blank.depthArray, samplers.comparing],
       ...[this.environment ?? textures.blank, samplers.panoramic],
       this.scene.colormaps.table,
+      this.backdrop ?? textures.blank,
     );
   }
 }

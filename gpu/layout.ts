@@ -1,7 +1,5 @@
 // Bind group layouts as plain data, which needs no device.
 
-import { MAP_FEATURES } from './surfaces/surface.wgsl.js';
-
 /** Bindings are numbered in order. A buffer with a `minBindingSize` is bound at that size. */
 export type Layout = readonly LayoutEntry[];
 export type LayoutEntry = Omit<GPUBindGroupLayoutEntry, 'binding'>;
@@ -43,14 +41,18 @@ export const SCENE_LAYOUT: Layout = [
   TEXTURE_ARRAY_ENTRY,
   SAMPLER_ENTRY,
   COLORMAPS_ENTRY,
+  TEXTURE_ARRAY_ENTRY,
 ];
+
+/** A material's five maps have a texture and a sampler each. The maps of its layers share those, and two more. */
+export const MAP_UNITS = 7;
 
 /** Group 1 of every pipeline that draws content: see `drawDataWgsl`. The textures and samplers of a `TextureSet` end it. */
 export const DRAW_DATA_LAYOUT: Layout = [
   readEntry(VERTEX | FRAGMENT),
   SAMPLER_ENTRY,
   SAMPLER_ENTRY,
-  ...MAP_FEATURES.flatMap(() => [TEXTURE_ARRAY_ENTRY, SAMPLER_ENTRY]),
+  ...Array.from({ length: MAP_UNITS }, () => [TEXTURE_ARRAY_ENTRY, SAMPLER_ENTRY]).flat(),
 ];
 
 /** The entry for a WGSL declaration of a buffer, a 2D texture or a sampler, such as `var<uniform> tint: vec4f`. */

@@ -1,5 +1,6 @@
 // Downloads a model, reads it and uploads its meshes. This is the entry of the chunk that holds every reader.
 import { acquireGpu } from '../../gpu/device.js';
+import { layersFeature } from '../../gpu/material-layers/layers.js';
 import { lineFeature } from '../../gpu/lines/lines.js';
 import { skinFeature } from '../../gpu/skins/skins.js';
 import { preloadMesh } from '../../gpu/surfaces/preload.js';
@@ -37,7 +38,7 @@ function withController(asset: Asset, create: (model: D3Model, asset: LoadedAsse
     ...asset,
     hasPoints: asset.contents.some(({ kind }) => kind === 'points'),
     createController(element) {
-      for (const feature of [skinFeature, lineFeature]) element.sceneHost!.features.add(feature);
+      for (const feature of [skinFeature, lineFeature, layersFeature]) element.sceneHost!.features.add(feature);
       return create(element, loaded);
     },
     async propertiesOf(name) {

@@ -11,7 +11,7 @@ import type { ShadowLight } from '../lighting/lights.js';
 import { type Pass, Subsystem } from '../painter.js';
 import { DEPTH_FORMAT } from '../pipelines.js';
 import { planSurfaces, type SurfaceVariant } from '../surfaces/opaque.js';
-import { CLIPPED, MASKED, NO_SHADOW } from '../surfaces/surface.wgsl.js';
+import { GLASS, CLIPPED, MASKED, NO_SHADOW } from '../surfaces/surface.wgsl.js';
 import { levelView } from '../textures/blit.js';
 import { Viewport } from '../viewport.js';
 import { Casters } from './casters.js';
@@ -19,7 +19,7 @@ import { MAP_VECTORS, SHADOWS } from './shadows.wgsl.js';
 
 const SHADOW_STATE = { format: null, samples: 1, cullMode: 'none', frontFace: 'ccw' } as const;
 const SHADOW_VARIANT: SurfaceVariant = {
-  without: NO_SHADOW,
+  without: NO_SHADOW | GLASS,
   only: 0,
   depthOnly: true,
   state: (features) => ({ ...SHADOW_STATE, fragment: features & (MASKED | CLIPPED) ? 'shadow' : null }),

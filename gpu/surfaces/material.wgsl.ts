@@ -11,11 +11,14 @@ import {
   HAS_NORMALS,
   HAS_TANGENTS,
   IGNORES_ALPHA,
+  LAYERED,
   MAP_FEATURES,
   MASKED,
   NO_SHADOW,
   UNLIT,
 } from './surface.wgsl.js';
+
+export const NO_ENTRY = 2 ** 32 - 1;
 
 export const MATERIAL = struct('Material', {
   color: 'vec4f',
@@ -27,6 +30,8 @@ export const MATERIAL = struct('Material', {
   cutoff: 'f32',
   normalScale: 'f32',
   occlusion: 'f32',
+  /** A material with layers goes on in further entries. `NO_ENTRY` ends the chain. */
+  next: 'u32',
   /** Two for each map: the rows of its uv transform, ending in its layer and its uv set. */
   maps: 'array<vec4f, 10>',
 });
@@ -52,13 +57,25 @@ fn derivedTangent(normal: vec3f, position: vec3f, uv: vec2f) -> vec4f {
   return vec4f(alongU, -dot(cross(normal, alongU), alongV));
 }
 
-fn mappedNormal(normal: vec3f, surface: Surface, material: u32, features: u32) -> vec3f {
-  var tangent = surface.tangent;
-  if (!has(features, ${HAS_TANGENTS}u)) { tangent = derivedTangent(normal, surface.position, mapUv(surface.uv, material, 2u)); }
+fn tangentOf(surface: Surface, normal: vec3f, uv: vec2f, features: u32) -> vec4f {
+  if (has(features, ${HAS_TANGENTS}u)) { return surface.tangent; }
+  return derivedTangent(normal, surface.position, uv);
+}
+
+// The unit tangent and bitangent, or zeros where there are none.
+fn tangentPlane(normal: vec3f, tangent: vec4f) -> mat2x3f {
   let across = cross(normal, tangent.xyz);
-  let texel = map2(surface.uv, material).xyz * 2.0 - 1.0;
-  let lean = texel.xy * materials[material].normalScale * inverseSqrt(max(dot(across, across), 1e-37));
-  return normalize(cross(across, normal) * lean.x + across * (sign(tangent.w) * lean.y) + normal * (texel.z + 1e-4));
+  return mat2x3f(cross(across, normal), across * sign(tangent.w)) * inverseSqrt(max(dot(across, across), 1e-37));
+}
+
+fn leanedNormal(normal: vec3f, tangent: vec4f, texel: vec3f, scale: f32) -> vec3f {
+  let lean = texel * 2.0 - 1.0;
+  return normalize(tangentPlane(normal, tangent) * (lean.xy * scale) + normal * (lean.z + 1e-4));
+}
+
+fn mappedNormal(normal: vec3f, surface: Surface, material: u32, features: u32) -> vec3f {
+  let tangent = tangentOf(surface, normal, mapUv(surface.uv, material, 2u), features);
+  return leanedNormal(normal, tangent, map2(surface.uv, material).xyz, materials[material].normalScale);
 }
 
 // Returns the emissive map's colour. \`side\` is -1 on a back face.
@@ -130,6 +147,7 @@ fn mappedPbrOf(surface: Surface, material: u32, features: u32, side: f32) -> Pbr
   var glow = vec3f(1.0);
   ${dataMaps ? 'glow = applyMaps(&pbr, surface, material, features, side);' : ''}
   if (has(features, ${GLOWS}u)) { pbr.emissive += materials[material].glow * glow; }
+  readLayers(&pbr, surface, material, features, side);
   return pbr;
 }
 `;
@@ -141,19 +159,28 @@ fn pbrOf(surface: Surface, material: u32, features: u32) -> Pbr { return Pbr(sur
 fn mappedPbrOf(surface: Surface, material: u32, features: u32, side: f32) -> Pbr { return pbrOf(surface, material, features); }
 `;
 
+/** Stands in for the WGSL of `MaterialLayers` where a material has none. `shade` gives tone-mapped linear colour. */
+const unlayeredWgsl = /* wgsl */ `
+fn readLayers(pbr: ptr<function, Pbr>, surface: Surface, material: u32, features: u32, side: f32) {}
+fn brdf(at: ShadingPoint, toLight: vec3f, diffuse: vec3f, specular: vec3f) -> vec3f { return standardBrdf(at, toLight, diffuse, specular); }
+
+fn shade(at: ShadingPoint, albedo: vec3f, pbr: Pbr, glossy: bool) -> vec3f {
+  return toneMapped(standardAmbient(at, albedo, pbr, glossy) + directLight(at) + pbr.emissive);
+}
+`;
+
 /** Gives `surfaceColor`, for surfaces that have at most these features. Needs `surfaceVertexWgsl`. */
 export const shadingWgsl = memoize(
-  (features: number, shadows: boolean, environment: boolean) => /* wgsl */ `
+  (features: number, shadows: boolean, environment: boolean, layers: string) => /* wgsl */ `
 ${lightingWgsl(shadows, environment)}
-${features & HAS_MATERIAL ? materialWgsl(!!(features & DATA_MAPS)) : defaultMaterialWgsl}
-
-fn brdf(at: ShadingPoint, toLight: vec3f, diffuse: vec3f, specular: vec3f) -> vec3f { return standardBrdf(at, toLight, diffuse, specular); }
+${features & HAS_MATERIAL ? materialWgsl(!!(features & (DATA_MAPS | LAYERED))) : defaultMaterialWgsl}
+${layers || unlayeredWgsl}
 
 fn litColor(surface: Surface, pbr: Pbr, features: u32) -> vec4f {
   var color = saturate(surface.color.rgb + pbr.emissive);
   if (!has(features, ${UNLIT}u)) {
     let at = shadingPoint(surface.position, surface.normal, surface.color.rgb, pbr, !has(features, ${NO_SHADOW}u));
-    color = toneMapped(standardAmbient(at, surface.color.rgb, pbr, has(features, ${HAS_MATERIAL}u)) + directLight(at) + pbr.emissive);
+    color = shade(at, surface.color.rgb, pbr, has(features, ${HAS_MATERIAL}u));
   }
   return vec4f(toSrgb(color), surface.color.a);
 }
@@ -167,7 +194,9 @@ fn surfaceColor(given: Surface, material: u32, features: u32, front: bool) -> ve
     normal = faceForward(normal, -towardEye(given.position), normal);
   }
   let surface = Surface(given.position, normalize(normal), given.uv, baseColor(given, material, features), given.tangent);
-  return litColor(surface, mappedPbrOf(surface, material, features, side), features);
+  let pbr = mappedPbrOf(surface, material, features, side);
+  // Every map has been read by here, and no light: the rest follows from the surface's colour and \`pbr\`.
+  return litColor(surface, pbr, features);
 }
 `,
 );

@@ -2,23 +2,47 @@
 import type { Geometry } from '../../src/geometry/geometry.js';
 import { cached } from '../../src/math/arrays.js';
 import { PLAIN_TEXTURE } from '../../src/models/texture.js';
+import type { Wrap } from '../../src/models/types.js';
+import type { SurfaceMaterial, Texture } from '../../src/scene/material.js';
 import type { Picture } from '../../src/scene/picture.js';
 import { DEFAULT_STYLE, type Style } from '../../src/scene/style.js';
 import { lightOf, toLinear } from '../../src/values/color.js';
 import { memoize } from '../memoize.js';
 import { Slots } from '../memory/pool.js';
 import { Subsystem } from '../painter.js';
+import type { TextureArray } from '../textures/texture-array.js';
 import { imageSampler, type TextureSet, type Usage } from '../textures/textures.js';
-import { MATERIAL } from './material.wgsl.js';
+import { MATERIAL, NO_ENTRY } from './material.wgsl.js';
 import * as feature from './surface.wgsl.js';
 
 export interface Material {
   readonly key: string;
   readonly index: number;
+  /** The entries of the table that it takes after its first. */
+  readonly chain: readonly number[];
   readonly features: number;
   readonly textures?: TextureSet;
   readonly images: readonly [Picture, Usage][];
   users: number;
+}
+
+type Unit = { array: TextureArray; sampler: GPUSampler };
+
+/** A material while it is written. */
+export interface MaterialDraft {
+  features: number;
+  readonly units: (Unit | undefined)[];
+  /** Adds an entry to its chain, and gives the word at which that starts. */
+  addEntry(): number;
+  /** Holds the image, and writes its two rows from the word `at`. */
+  writeMap(texture: Texture, usage: Usage, at: number): Unit;
+}
+
+/** Shades materials that have `layers`. A feature brings it. */
+export interface MaterialLayers {
+  wgsl(features: number): string;
+  write(material: SurfaceMaterial, draft: MaterialDraft): void;
+  release(features: number): void;
 }
 
 const ALPHA_FEATURES = { OPAQUE: feature.IGNORES_ALPHA, MASK: feature.MASKED, BLEND: 0 };
@@ -51,7 +75,7 @@ const uvRangesOf = memoize(({ uvs }: Geometry) =>
 );
 
 /** A `map` repeats only along an axis where the uvs leave it. Otherwise its edges would blend with the opposite ones. */
-const wrapOf = ({ mapRepeat }: Style, geometry: Geometry): GPUAddressMode[] =>
+const wrapOf = ({ mapRepeat }: Style, geometry: Geometry): Wrap[] =>
   uvRangesOf(geometry).map((ends, axis) =>
     ends.some((end) => Math.abs(end * mapRepeat[axis] - 0.5) > 0.5001) ? 'repeat' : 'clamp-to-edge',
   );
@@ -60,10 +84,16 @@ export class Materials extends Subsystem {
   readonly table = this.createBuffer('materials');
   /** Every feature that a material has had. */
   features = 0;
+  layers?: MaterialLayers;
   readonly #byKey = new Map<string, Material>();
   readonly #slots = new Slots();
   /** Spares rows that share a style the making of a key. */
   #last?: { style: Style; material: Material };
+
+  /** For `shadingWgsl`. */
+  layersWgsl(features: number): string {
+    return features & feature.LAYERED ? this.layers!.wgsl(features & feature.LAYERS) : '';
+  }
 
   acquire(style: Style, geometry: Geometry): Material {
     if (style !== this.#last?.style || style.map) {
@@ -79,19 +109,21 @@ export class Materials extends Subsystem {
     if (--material.users) return;
     if (material === this.#last?.material) this.#last = undefined;
     this.#byKey.delete(material.key);
-    this.#slots.free(material.index);
+    for (const index of [material.index, ...material.chain]) this.#slots.free(index);
+    this.layers?.release(material.features);
     for (const image of material.images) this.scene.textures.release(...image);
   }
 
-  #make(key: string, style: Style, wrap: GPUAddressMode[]): Material {
+  #make(key: string, style: Style, wrap: Wrap[]): Material {
     const index = this.#slots.take();
-    const entry = tableKey(style) === DEFAULT_TABLE_KEY ? { features: 0, images: [] } : this.#write(index, style, wrap);
+    const entry =
+      tableKey(style) === DEFAULT_TABLE_KEY ? { features: 0, images: [], chain: [] } : this.#write(index, style, wrap);
     const features = switchesOf(style) | entry.features;
     this.features |= features;
     return { ...entry, key, index, features, users: 0 };
   }
 
-  #write(index: number, style: Style, wrap: GPUAddressMode[]): Pick<Material, 'features' | 'textures' | 'images'> {
+  #write(index: number, style: Style, wrap: Wrap[]): Pick<Material, 'features' | 'textures' | 'images' | 'chain'> {
     const { table } = this;
     const { map, material } = style;
     const { color = [1, 1, 1, 1], emissive = [0, 0, 0], alphaMode = 'BLEND', alphaCutoff = 0.5, textures = [] } = material ?? {};
@@ -102,23 +134,48 @@ export class Materials extends Subsystem {
     MATERIAL.write(table, start, { roughness, metalness, normalScale, occlusion, cutoff: alphaCutoff });
     MATERIAL.write(table, start, { color: linear, emissive: lightOf(style.emissive), glow: emissive.map(toLinear) });
     const glows = [...lightOf(style.emissive), ...emissive].some(Boolean);
-    let features = feature.HAS_MATERIAL | (map ? 0 : ALPHA_FEATURES[alphaMode]) | (glows ? feature.GLOWS : 0);
+    const features = feature.HAS_MATERIAL | (map ? 0 : ALPHA_FEATURES[alphaMode]) | (glows ? feature.GLOWS : 0);
 
     const baseUsage = features & feature.MASKED ? Math.min(Math.ceil((alphaCutoff / color[3]) * 255), 255) || 'color' : 'color';
     const usages: Usage[] = [baseUsage, 'data', 'data', 'data', 'color'];
     const images: [Picture, Usage][] = [];
-    const base = map ? { ...PLAIN_TEXTURE, picture: map, scale: style.mapRepeat, wrap } : textures[0];
-    const maps = [base, ...textures.slice(1)].map((texture, slot) => {
+    const chain: number[] = [];
+    const draft: MaterialDraft = {
+      features,
+      units: [],
+      addEntry: () => {
+        const next = this.#slots.take();
+        MATERIAL.write(table, (chain.at(-1) ?? index) * MATERIAL.words, { next });
+        MATERIAL.write(table, next * MATERIAL.words, { next: NO_ENTRY });
+        chain.push(next);
+        return next * MATERIAL.words;
+      },
+      writeMap: (texture, usage, at) => {
+        images.push([texture.picture, usage]);
+        return this.#writeMap(texture, usage, at);
+      },
+    };
+    const base = map
+      ? { ...PLAIN_TEXTURE, picture: map, scale: style.mapRepeat, wrap: [wrap[0], wrap[1]] as const }
+      : textures[0];
+    [base, ...textures.slice(1)].forEach((texture, slot) => {
       if (!texture) return;
-      const { picture, scale, offset, rotation, uvSet } = texture;
-      const { array, index: layer } = this.scene.textures.acquire(picture, usages[slot]);
-      const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
-      table.f32.set([cos * scale[0], sin * scale[1], offset[0], layer], start + MATERIAL.at.maps + slot * 8);
-      table.f32.set([-sin * scale[0], cos * scale[1], offset[1], uvSet], start + MATERIAL.at.maps + slot * 8 + 4);
-      images.push([picture, usages[slot]]);
-      features |= feature.MAP_FEATURES[slot];
-      return { array, sampler: imageSampler(this.scene.gpu, texture.wrap, texture.nearest) };
+      draft.units[slot] = draft.writeMap(texture, usages[slot], start + MATERIAL.at.maps + slot * 8);
+      draft.features |= feature.MAP_FEATURES[slot];
     });
-    return { features, images, textures: images.length ? this.scene.textures.setOf(maps) : undefined };
+    if (material?.layers && !style.unlit) this.layers?.write(material, draft);
+    return {
+      features: draft.features,
+      images,
+      chain,
+      textures: images.length ? this.scene.textures.setOf(draft.units) : undefined,
+    };
+  }
+
+  #writeMap({ picture, scale, offset, rotation, uvSet, wrap, nearest }: Texture, usage: Usage, at: number): Unit {
+    const { array, index: layer } = this.scene.textures.acquire(picture, usage);
+    const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
+    this.table.f32.set([cos * scale[0], sin * scale[1], offset[0], layer, -sin * scale[0], cos * scale[1], offset[1], uvSet], at);
+    return { array, sampler: imageSampler(this.scene.gpu, wrap, nearest) };
   }
 }

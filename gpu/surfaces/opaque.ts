@@ -7,7 +7,7 @@ import type { Pass } from '../painter.js';
 import type { RenderSpec, RenderState } from '../pipelines.js';
 import type { Viewport } from '../viewport.js';
 import { opaqueWgsl } from './opaque.wgsl.js';
-import { DOUBLE_SIDED, INSIDE_OUT, NO_DECALS, NO_SHADOW, UNLIT } from './surface.wgsl.js';
+import { DOUBLE_SIDED, GLASS, INSIDE_OUT, NO_DECALS, NO_SHADOW, UNLIT } from './surface.wgsl.js';
 
 /** One way to draw surfaces: into the picture, into a shadow map, or to cap their cuts. Make each only once. */
 export interface SurfaceVariant {
@@ -52,7 +52,14 @@ export function requestOf(frame: Frame, variant: SurfaceVariant, viewport = fram
     const shadows = lit && !!frame.shadows && !(allFeatures & NO_SHADOW);
     const spec: RenderSpec = {
       label: 'surfaces',
-      code: opaqueWgsl(features, source, depthOnly ? 1 : frame.samples, shadows, lit && !!frame.environment),
+      code: opaqueWgsl(
+        features,
+        source,
+        depthOnly ? 1 : frame.samples,
+        shadows,
+        lit && !!frame.environment,
+        frame.scene.materials.layersWgsl(features),
+      ),
       layouts: extra ? [layout, extra.layout] : [layout],
       cullMode: features & DOUBLE_SIDED ? 'none' : 'back',
       frontFace: !(features & INSIDE_OUT) === mirrored ? 'cw' : 'ccw',
@@ -78,8 +85,9 @@ export function planSurfaces(frame: Frame, variant: SurfaceVariant, viewport = f
   return (pass) => draws.forEach((draw) => draw(pass));
 }
 
-const BEFORE_DECALS: SurfaceVariant = { without: NO_DECALS, only: 0 };
-const AFTER_DECALS: SurfaceVariant = { without: 0, only: NO_DECALS };
+// Glass comes later, once there is a picture for it to show.
+const BEFORE_DECALS: SurfaceVariant = { without: NO_DECALS | GLASS, only: 0 };
+const AFTER_DECALS: SurfaceVariant = { without: GLASS, only: NO_DECALS };
 
 export class OpaquePass implements Pass {
   prepare(frame: Frame): void {

@@ -5,23 +5,24 @@ import { memoize } from '../memoize.js';
 import { shadingWgsl } from './material.wgsl.js';
 import * as surface from './surface.wgsl.js';
 
-const { CLIPPED, DOUBLE_SIDED, HAS_COLORS, HAS_MATERIAL, HAS_TANGENTS, HAS_UVS2, MAPS, MASKED } = surface;
+const { CLIPPED, DOUBLE_SIDED, GLASS, HAS_COLORS, HAS_MATERIAL, HAS_TANGENTS, HAS_UVS2, MAPS, MASKED } = surface;
 
 /**
  * `source` owns group 2, and defines `fetch(index: u32, instance: u32) -> Fetched`, where row 0 draws nothing.
  * Only the values that these features use pass between the stages.
  */
-export const opaqueWgsl = memoize((features: number, source: string, samples: number, shadows: boolean, environment: boolean) => {
-  const when = (feature: number, code: string, otherwise = ''): string => (features & feature ? code : otherwise);
-  const material = when(HAS_MATERIAL, 'in.material', '0u');
-  const uv = when(MAPS, when(HAS_UVS2, 'in.uv', 'in.uv.xyxy'), 'vec4f()');
-  return /* wgsl */ `
+export const opaqueWgsl = memoize(
+  (features: number, source: string, samples: number, shadows: boolean, environment: boolean, layers: string) => {
+    const when = (feature: number, code: string, otherwise = ''): string => (features & feature ? code : otherwise);
+    const material = when(HAS_MATERIAL, 'in.material', '0u');
+    const uv = when(MAPS, when(HAS_UVS2, 'in.uv', 'in.uv.xyxy'), 'vec4f()');
+    return /* wgsl */ `
 ${commonWgsl}
 ${drawDataWgsl}
 ${samplePatternWgsl(samples)}
 ${when(CLIPPED, clipsWgsl)}
 ${surface.surfaceVertexWgsl}
-${shadingWgsl(features, shadows, environment)}
+${shadingWgsl(features, shadows, environment, layers)}
 
 struct Fetched { row: u32, surface: Surface }
 ${source}
@@ -34,6 +35,7 @@ struct Varyings {
   ${when(MAPS, `@location(3) uv: ${when(HAS_UVS2, 'vec4f', 'vec2f')},`)}
   ${when(HAS_TANGENTS, '@location(6) tangent: vec4f,')}
   ${when(HAS_MATERIAL, '@location(4) @interpolate(flat) material: u32,')}
+  ${when(GLASS, '@location(12) @interpolate(flat) scale: f32,')}
   ${when(CLIPPED, '@location(5) @interpolate(flat) row: u32, @location(7) @interpolate(perspective, centroid) centroid: vec3f,')}
   ${when(CLIPPED, '@location(8) @interpolate(flat) solid: vec4f, @location(9) @interpolate(flat) solidExtent: vec3f,')}
 }
@@ -46,6 +48,7 @@ fn varyings(index: u32, instance: u32) -> Varyings {
     ${when(MAPS, when(HAS_UVS2, 'surface.uv,', 'surface.uv.xy,'))}
     ${when(HAS_TANGENTS, 'surface.tangent,')}
     ${when(HAS_MATERIAL, 'rows[found.row].material,')}
+    ${when(GLASS, 'meshScale,')}
     ${when(CLIPPED, 'found.row, surface.position, vec4f(), vec3f()')}
   );
 }
@@ -64,10 +67,11 @@ struct Covered { @location(0) color: vec4f, @builtin(sample_mask) mask: u32 }
 fn dither(pixel: vec2f) -> f32 { return 0.01 + 0.98 * fract(52.9829189 * fract(dot(pixel, vec2f(0.06711056, 0.00583715)))); }
 
 @fragment fn fragment(in: Varyings, @builtin(front_facing) front: bool) -> ${when(CLIPPED | MASKED, 'Covered', '@location(0) vec4f')} {
+  ${when(GLASS, 'meshScale = in.scale;')}
   let color = surfaceColor(surfaceOf(in), ${material}, ${features}u, ${when(DOUBLE_SIDED, 'front', 'true')});
   var mask = ${when(CLIPPED, 'sampleBits(shownSamples(in))', '15u')};
   ${when(MASKED, `mask &= (1u << u32(color.a * ${samples}.0 + dither(in.clip.xy))) - 1u;`)}
-  return ${when(CLIPPED | MASKED, 'Covered(vec4f(color.rgb, 1.0), mask)', 'vec4f(color.rgb, 1.0)')};
+  return ${when(CLIPPED | MASKED, 'Covered(vec4f(color.rgb, 1.0) * glassAlpha, mask)', 'vec4f(color.rgb, 1.0) * glassAlpha')};
 }
 
 @fragment fn shadow(in: Varyings) {
@@ -77,4 +81,5 @@ fn dither(pixel: vec2f) -> f32 { return 0.01 + 0.98 * fract(52.9829189 * fract(d
 
 ${features & CLIPPED ? cutSurfaceWgsl(features, samples) : ''}
 `;
-});
+  },
+);

@@ -24,7 +24,15 @@ export const GLOWS = 1 << 18;
 /** It is cut, and is a solid with no gap in it. */
 export const CLOSED = 1 << 19;
 export const HAS_TANGENTS = 1 << 20;
-export const MAPS = HAS_MAP | DATA_MAPS;
+/** The material has `Layers`; the next four say which of their costlier parts. */
+export const LAYERED = 1 << 21;
+export const LAYER_MAPS = 1 << 22;
+export const COATED = 1 << 23;
+export const IRIDESCENT = 1 << 24;
+export const GLASS = 1 << 25;
+export const LAYERS = 31 << 21;
+/** What reads uvs. */
+export const MAPS = HAS_MAP | DATA_MAPS | LAYERED;
 
 /**
  * A mesh in the heap is this header, its vertices and its indices. A vertex is a position, then any normal, uv, colour,
@@ -59,6 +67,10 @@ struct Surface {
   tangent: vec4f,
 }
 
+// For glass: how much its mesh is scaled, which each stage sets, and how much of what is under the pixel it hides.
+var<private> meshScale = 1.0;
+var<private> glassAlpha = 1.0;
+
 fn has(features: u32, feature: u32) -> bool { return (features & feature) != 0u; }
 fn meshIndexCount(mesh: u32) -> u32 { return heap[mesh + ${MESH.at.indexCount}u]; }
 fn meshIndex(mesh: u32, corner: u32) -> u32 { return heap[heap[mesh + ${MESH.at.indicesAt}u] + corner]; }
@@ -84,6 +96,7 @@ fn meshVertex(mesh: u32, vertex: u32, features: u32, axes: mat3x3f, origin: vec3
     let normal = cofactors(axes) * unpackOctahedral(heap[at + 3u]);
     out.normal = normal * (inverseSqrt(max(dot(normal, normal), 1e-37)) * hand);
   }
+  if (has(features, ${GLASS}u)) { meshScale = (length(axes[0]) + length(axes[1]) + length(axes[2])) / 3.0; }
   if (has(features, ${HAS_TANGENTS}u)) {
     let tangent = unpack4x8snorm(heap[at + mostWords]);
     out.tangent = vec4f(axes * tangent.xyz, tangent.w * hand);

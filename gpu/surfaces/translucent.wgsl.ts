@@ -31,7 +31,9 @@ fn surfaceVaryings(row: u32, vertex: u32, wantsFront: bool, features: u32, axes:
   // The rest of a tangent takes the place of a second uv. A mesh that has both has its tangents derived.
   let kept = keptFeatures(features);
   out.smooth3 = vec4f(surface.uv.xy, select(surface.uv.zw, surface.tangent.zw, has(kept, ${HAS_TANGENTS}u)));
-  out.flat0 = vec4u(kept, rows[row].material, pack2x16float(vec2f(f32(wantsFront), color.a)), row);
+  // The sign is the side. The root of the scale fits in 16 bits.
+  let side = max(sqrt(meshScale), 1e-4) * select(-1.0, 1.0, wantsFront);
+  out.flat0 = vec4u(kept, rows[row].material, pack2x16float(vec2f(side, color.a)), row);
   return out;
 }
 
@@ -49,12 +51,13 @@ fn shadeCorners(in: Varyings, counterClockwise: bool) -> vec4f {
   let front = isFront(in, counterClockwise);
   let sideAndOpacity = unpack2x16float(in.flat0.z);
   if (front != (sideAndOpacity.x > 0.0)) { return vec4f(0.0); }
+  meshScale = sideAndOpacity.x * sideAndOpacity.x;
   let uv = select(in.smooth3.xyxy, in.smooth3, has(in.flat0.x, ${HAS_UVS2}u));
   let tangent = vec4f(in.smooth0.w, in.smooth1.w, in.smooth3.zw);
   // Pixels that are cut away are shaded too, since their neighbours take derivatives from them.
   let color = surfaceColor(Surface(in.smooth0.xyz, in.smooth1.xyz, uv, in.smooth2, tangent), in.flat0.y, in.flat0.x, front);
   if (!front && has(in.flat0.x, ${CLOSED}u) && !seenThroughCut(in.flat0.w, in.smooth0.xyz)) { return vec4f(0.0); }
-  return select(premultiplied(color) * sideAndOpacity.y, vec4f(), isClipped(in.flat0.w, in.smooth0.xyz));
+  return select(premultiplied(color) * (sideAndOpacity.y * glassAlpha), vec4f(), isClipped(in.flat0.w, in.smooth0.xyz));
 }
 `;
 

@@ -2,12 +2,11 @@
 import type { Picture } from '../../src/scene/picture.js';
 import type { Gpu } from '../device.js';
 import type { Frame } from '../frame.js';
-import { SAMPLED, type Bindable } from '../layout.js';
+import { MAP_UNITS, SAMPLED, type Bindable } from '../layout.js';
 import { memoize } from '../memoize.js';
 import { Pool } from '../memory/pool.js';
 import { bytesPerTexel } from '../memory/resources.js';
 import { Subsystem } from '../painter.js';
-import { MAP_FEATURES } from '../surfaces/surface.wgsl.js';
 import { blitter, levelView, makeMipmaps } from './blit.js';
 import { TextureArray } from './texture-array.js';
 
@@ -70,7 +69,8 @@ export class Textures extends Subsystem {
   /** The same object for the same maps, so that their users can share draws. */
   setOf(maps: readonly ({ array: TextureArray; sampler?: GPUSampler } | undefined)[]): TextureSet {
     const clamping = imageSampler(this.scene.gpu, ['clamp-to-edge']);
-    return interned(...MAP_FEATURES.flatMap((_, slot) => [maps[slot]?.array ?? this.blank, maps[slot]?.sampler ?? clamping]));
+    const unitAt = (_: unknown, unit: number): Bindable[] => [maps[unit]?.array ?? this.blank, maps[unit]?.sampler ?? clamping];
+    return interned(...Array.from({ length: MAP_UNITS }, unitAt).flat());
   }
 
   #takeLayer(picture: Picture, usage: Usage): Layer {

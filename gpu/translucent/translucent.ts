@@ -11,7 +11,7 @@ import { DEPTH_FORMAT, type RenderState } from '../pipelines.js';
 import { addEffect, type Program, program, type ProgramSpec } from '../program.js';
 import { Quads } from '../quads.js';
 import { shadingWgsl } from '../surfaces/material.wgsl.js';
-import { DATA_MAPS, HAS_MATERIAL, INSIDE_OUT } from '../surfaces/surface.wgsl.js';
+import { DATA_MAPS, HAS_MATERIAL, INSIDE_OUT, LAYERS } from '../surfaces/surface.wgsl.js';
 import { TWICE } from '../surfaces/translucent.wgsl.js';
 import type { Viewport } from '../viewport.js';
 import { Layers } from './layers.js';
@@ -119,8 +119,10 @@ export class TranslucentPass extends Subsystem implements Pass {
 
   #program(frame: Frame, chunks: ShaderChunk[], blending: Blending, layers?: Layers): Program | undefined {
     const [{ features: only }] = chunks;
-    const features = only ?? HAS_MATERIAL | (this.scene.materials.features & DATA_MAPS);
-    const shading = chunks.some((chunk) => chunk.lit) ? shadingWgsl(features, !!frame.shadows, !!frame.environment) : '';
+    const features = only ?? HAS_MATERIAL | (this.scene.materials.features & (DATA_MAPS | LAYERS));
+    const shading = chunks.some((chunk) => chunk.lit)
+      ? shadingWgsl(features, !!frame.shadows, !!frame.environment, this.scene.materials.layersWgsl(features))
+      : '';
     const spec: ProgramSpec = {
       label: `translucent things (${chunks.map((chunk) => chunk.name).join(', ')})`,
       wgsl: translucentWgsl(shading, blending, frame.samples, ...chunks),

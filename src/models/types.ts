@@ -20,6 +20,46 @@ export interface ModelTexture {
   scale: Vec2;
 }
 
+/** The names of the maps that multiply the factors of `Layers`. `glossiness` multiplies 1 − roughness. */
+export type LayerMap =
+  | `specular${'' | 'Color'}`
+  | `clearcoat${'' | 'Roughness' | 'Normal'}`
+  | `sheen${'Color' | 'Roughness'}`
+  | 'glossiness'
+  | 'iridescence'
+  | 'filmThickness'
+  | 'anisotropy'
+  | 'transmission'
+  | 'thickness';
+
+/** What glTF's KHR_materials extensions add to a material. Colours are linear. */
+export interface Layers {
+  /** 0 for a surface that reflects all of its `specularColor`. */
+  ior: number;
+  specular: number;
+  specularColor: Vec3;
+  clearcoat: number;
+  clearcoatRoughness: number;
+  clearcoatNormalScale: number;
+  sheenColor: Vec3;
+  sheenRoughness: number;
+  iridescence: number;
+  iridescenceIor: number;
+  /** The least and the greatest, in nanometres. */
+  filmThickness: Vec2;
+  anisotropy: number;
+  /** Radians. */
+  anisotropyRotation: number;
+  transmission: number;
+  /** In the mesh's own units; 0 for a thin wall. */
+  thickness: number;
+  attenuationColor: Vec3;
+  /** In world units. */
+  attenuationDistance: number;
+  dispersion: number;
+  maps: Partial<Record<LayerMap, ModelTexture>>;
+}
+
 /** glTF's metallic-roughness material. Colours are sRGB, as in CSS. What is left out is the page's to set. */
 export interface Material {
   color?: Vec4;
@@ -37,6 +77,7 @@ export interface Material {
   normalMap?: ModelTexture;
   occlusionMap?: ModelTexture;
   emissiveMap?: ModelTexture;
+  layers?: Layers;
 }
 
 export interface MorphTarget {

@@ -3,6 +3,7 @@ import type { GLTF } from '@gltf-transform/core';
 import type { Vec2 } from '../../math/types.js';
 import type { Material, ModelTexture, Wrap } from '../types.js';
 import { item } from './check.js';
+import { numberIn, readLayers } from './layers.js';
 
 interface TextureTransform {
   texCoord?: number;
@@ -18,7 +19,6 @@ interface MaterialExtensions {
     diffuseFactor?: number[];
     diffuseTexture?: GLTF.ITextureInfo;
     glossinessFactor?: number;
-    specularGlossinessTexture?: GLTF.ITextureInfo;
   };
 }
 
@@ -50,7 +50,7 @@ export function readMaterial(json: GLTF.IGLTF, index: number, report: (problem: 
   const source = item(json.materials, index, 'material');
   const { pbrMetallicRoughness: pbr = {}, emissiveFactor = [0, 0, 0], normalTexture, occlusionTexture } = source;
   const extensions: MaterialExtensions = source.extensions ?? {};
-  // The retired specular-glossiness model has no base material to fall back to, so its diffuse stands in.
+  const layered = extensions.KHR_materials_unlit ? undefined : readLayers(source.extensions ?? {});
   const glossy = extensions.KHR_materials_pbrSpecularGlossiness;
   const [red, green, blue, alpha = 1] = (glossy ? glossy.diffuseFactor : pbr.baseColorFactor) ?? [1, 1, 1];
   const strength = extensions.KHR_materials_emissive_strength?.emissiveStrength ?? 1;
@@ -58,9 +58,7 @@ export function readMaterial(json: GLTF.IGLTF, index: number, report: (problem: 
   const material: Material = {
     color: [toSrgb(red), toSrgb(green), toSrgb(blue), alpha],
     metalness: glossy ? 0 : (pbr.metallicFactor ?? 1),
-    roughness: glossy
-      ? Math.max(1 - (glossy.glossinessFactor ?? 1), glossy.specularGlossinessTexture ? 0.5 : 0)
-      : (pbr.roughnessFactor ?? 1),
+    roughness: glossy ? 1 - numberIn(glossy.glossinessFactor, 1) : (pbr.roughnessFactor ?? 1),
     emissive: [emissive[0], emissive[1], emissive[2]],
     unlit: extensions.KHR_materials_unlit && true,
     doubleSided: source.doubleSided || undefined,
@@ -68,24 +66,31 @@ export function readMaterial(json: GLTF.IGLTF, index: number, report: (problem: 
     alphaCutoff: source.alphaCutoff ?? 0.5,
     normalScale: normalTexture?.scale ?? 1,
     occlusionStrength: occlusionTexture?.strength ?? 1,
+    ...(layered && { layers: layered.layers }),
   };
 
   // A vertex has room for two sets, which go to the textures that show most.
   const uvSets: number[] = [];
   const textures: ModelTexture[] = [];
+  const take = (info?: GLTF.ITextureInfo): ModelTexture | undefined => {
+    const texture = readTexture(json, info);
+    if (!texture) return undefined;
+    if (uvSets.length < 2 && !uvSets.includes(texture.uvSet)) uvSets.push(texture.uvSet);
+    if (uvSets.includes(texture.uvSet)) return textures[textures.push(texture) - 1];
+    report(`texture ${info!.index} is left out of material ${index}, which uses more than two sets of texture coordinates`);
+    return undefined;
+  };
   for (const [slot, info] of [
     ['map', glossy ? glossy.diffuseTexture : pbr.baseColorTexture],
     ['emissiveMap', source.emissiveTexture],
     ['normalMap', normalTexture],
-    ['metalRoughMap', pbr.metallicRoughnessTexture],
+    ['metalRoughMap', glossy ? undefined : pbr.metallicRoughnessTexture],
     ['occlusionMap', occlusionTexture],
   ] as const) {
-    const texture = readTexture(json, info);
-    if (!texture) continue;
-    if (uvSets.length < 2 && !uvSets.includes(texture.uvSet)) uvSets.push(texture.uvSet);
-    if (uvSets.includes(texture.uvSet)) textures.push((material[slot] = texture));
-    else report(`texture ${info!.index} is left out of material ${index}, which uses more than two sets of texture coordinates`);
+    const texture = take(info);
+    if (texture) material[slot] = texture;
   }
+  for (const [slot, info] of layered?.textures ?? []) layered!.layers.maps[slot] = take(info);
   // The `map` attribute reads the first set.
   if (uvSets.length < 2 && !uvSets.includes(0)) uvSets.push(0);
   uvSets.sort((a, b) => a - b);

@@ -86,7 +86,9 @@ export async function readPrimitive(
     if (!joints || !weights) break;
     influences.push({ joints, weights });
   }
-  const needsTangents = materials.some((material) => material.normalMap) && attributes.NORMAL !== undefined;
+  const needsTangents =
+    materials.some(({ normalMap, layers }) => normalMap || layers?.anisotropy || layers?.maps.clearcoatNormal) &&
+    attributes.NORMAL !== undefined;
   const targets: MorphTarget[] = [];
   for (const { POSITION, NORMAL, TANGENT } of source.targets ?? []) {
     const tangents = needsTangents ? await floats(TANGENT, 3) : undefined;
