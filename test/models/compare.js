@@ -1,8 +1,11 @@
 // The page's side of check.mjs.
 import 'd3-scene-elements';
+import { environmentUrl } from './environment.js';
 import { reference } from './reference.js';
 
 const FOV = 30;
+/** Colours are compared over it, since three.js has a stand-in of its own for the page behind glass. */
+const BACKGROUND = '#9aa5b4';
 const TOWARDS_EYE = [0.36, 0.33, 0.87];
 
 function copyOf(image, size) {
@@ -11,9 +14,22 @@ function copyOf(image, size) {
   return canvas;
 }
 
+const dataOf = (canvas) => canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data;
+
+/** The mean difference of red, green and blue, over the pixels that either cut-out covers. */
+function colorError(canvases, cutouts) {
+  const [ours, theirs, ...covers] = [...canvases, ...cutouts].map(dataOf);
+  let [sum, count] = [0, 0];
+  for (let at = 0; at < ours.length; at += 4) {
+    if (covers.every((cover) => cover[at + 3] < 128)) continue;
+    for (let part = at; part < at + 3; part++, count++) sum += Math.abs(ours[part] - theirs[part]);
+  }
+  return sum / count;
+}
+
 /** The share of covered pixels that have nothing within a pixel of them in the other picture. */
 function mismatch(canvases, size) {
-  const pictures = canvases.map((canvas) => canvas.getContext('2d').getImageData(0, 0, size, size).data);
+  const pictures = canvases.map(dataOf);
   const around = [-size, 0, size].flatMap((row) => [row - 1, row, row + 1]);
   let [covered, alone] = [0, 0];
   pictures.forEach((picture, index) => {
@@ -26,10 +42,14 @@ function mismatch(canvases, size) {
   return covered ? alone / covered : 1;
 }
 
-export async function compare({ url, shaded }) {
+/** Only glTF says exactly how a material looks, so only its colours are compared. */
+export async function compare({ url, name, shown }) {
+  const isGltf = /\.gl(b|tf)$/i.test(url);
+  const shaded = isGltf || shown;
   const [scene, model] = ['d3-scene', 'd3-model'].map((tag) => document.querySelector(tag));
-  const size = shaded ? 256 : 160;
+  const size = shown ? 256 : 160;
   scene.style.cssText = `width: ${size}px; height: ${size}px`;
+  Object.assign(scene, { environment: environmentUrl, background: null });
   Object.assign(model, { hidden: true, animation: null, src: url });
   const [theirs] = await Promise.all([reference(url, shaded), scene.whenRendered()]);
   const diagonal = Math.hypot(...theirs.max.map((value, axis) => value - theirs.min[axis]));
@@ -40,14 +60,22 @@ export async function compare({ url, shaded }) {
   model.currentTime = theirs.clip?.time ?? 0;
 
   const ours = model.getBounds();
-  const canvases = [copyOf(await createImageBitmap(await scene.toBlob()), size), copyOf(theirs.draw(view, size), size)];
-  if (shaded) {
+  const drawBoth = async (background) => {
+    scene.background = background;
+    const blob = scene.toBlob();
+    const theirCopy = copyOf(theirs.draw(view, size, background), size);
+    return [copyOf(await createImageBitmap(await blob), size), theirCopy];
+  };
+  const cutouts = await drawBoth(null);
+  const canvases = shaded && (await drawBoth(BACKGROUND));
+  if (shown) {
     const figure = document.getElementById('sheet').appendChild(document.createElement('figure'));
-    figure.append(
-      ...canvases,
-      Object.assign(document.createElement('figcaption'), { textContent: decodeURIComponent(url.slice(8)) }),
-    );
+    figure.append(...canvases, Object.assign(document.createElement('figcaption'), { textContent: name }));
   }
   const errors = ['min', 'max'].flatMap((side) => theirs[side].map((value, axis) => Math.abs(value - ours?.[side][axis])));
-  return { bounds: Math.max(...errors) / diagonal, silhouette: mismatch(canvases, size) };
+  return {
+    bounds: Math.max(...errors) / diagonal,
+    silhouette: mismatch(cutouts, size),
+    colors: isGltf ? colorError(canvases, cutouts) : null,
+  };
 }

@@ -1,21 +1,25 @@
 // What three.js makes of a model.
 import * as THREE from 'three';
-import { RoomEnvironment } from 'three/addons/environments/RoomEnvironment.js';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { DRACOLoader } from 'three/addons/loaders/DRACOLoader.js';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import { HDRLoader } from 'three/addons/loaders/HDRLoader.js';
 import { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';
 import { MTLLoader } from 'three/addons/loaders/MTLLoader.js';
 import { OBJLoader } from 'three/addons/loaders/OBJLoader.js';
 import { PLYLoader } from 'three/addons/loaders/PLYLoader.js';
 import { STLLoader } from 'three/addons/loaders/STLLoader.js';
+import { environmentUrl } from './environment.js';
 
 const renderer = new THREE.WebGLRenderer({ alpha: true, antialias: true, preserveDrawingBuffer: true });
+renderer.toneMapping = THREE.NeutralToneMapping;
 const gltfLoader = new GLTFLoader()
   .setDRACOLoader(new DRACOLoader().setDecoderPath('/decoders/draco/'))
   .setKTX2Loader(new KTX2Loader().setTranscoderPath('/decoders/basis/').detectSupport(renderer))
   .setMeshoptDecoder(MeshoptDecoder);
-let environment;
+const environment = new THREE.PMREMGenerator(renderer).fromEquirectangular(
+  await new HDRLoader().loadAsync(environmentUrl),
+).texture;
 
 /** OBJLoader fans every face, which is wrong for a concave one, so faces are first cut by three.js's own triangulator. */
 function triangulated(text) {
@@ -94,6 +98,8 @@ export async function reference(url, shaded) {
   root.traverse((object) => {
     if (object.isLight) object.visible = false;
     if (!object.geometry) return;
+    // Only lit surfaces are tone-mapped.
+    if (object.material.isMeshBasicMaterial || !object.isMesh) object.material.toneMapped = false;
     if (object.isPoints) Object.assign(object.material, { size: 2, sizeAttenuation: false });
     if (object.isMesh && !shaded)
       object.material = Array.isArray(object.material) ? object.material.map(unshaded) : unshaded(object.material);
@@ -109,18 +115,12 @@ export async function reference(url, shaded) {
     }
   });
 
-  function draw({ position, target, fov }, size) {
+  function draw({ position, target, fov }, size, background) {
     const distance = Math.hypot(...position.map((value, axis) => value - target[axis]));
     const camera = new THREE.PerspectiveCamera(fov, 1, distance / 10, distance * 10);
     camera.position.fromArray(position);
     camera.lookAt(...target);
-    if (shaded) {
-      scene.environment = environment ??= new THREE.PMREMGenerator(renderer).fromScene(new RoomEnvironment(), 0.04, 0.1, 100, {
-        size: 64,
-      }).texture;
-      scene.environmentIntensity = 0.6;
-      scene.add(new THREE.DirectionalLight('white', 1).translateX(1).translateZ(2));
-    }
+    Object.assign(scene, { environment, background: background ? new THREE.Color(background) : null });
     renderer.setSize(size, size);
     renderer.render(scene, camera);
     return renderer.domElement;
