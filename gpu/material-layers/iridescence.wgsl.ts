@@ -7,9 +7,9 @@ fn interference(difference: f32, shift: vec3f) -> vec3f {
   let phase = 2.0 * PI * difference * 1e-3;
   let variance = vec4f(4.3278e-3, 9.3046e-3, 6.6121e-3, 4.5282e-3);
   let waves = cos(vec4f(1.681, 1.7953, 2.2084, 2.2399) * phase + shift.xyzx) * exp(-phase * phase * variance);
-  let lobes = waves * sqrt(2.0 * PI * variance) * vec4f(5.4856, 4.4201, 5.2481, 0.9747) / 1.0685;
+  let peaks = waves * sqrt(2.0 * PI * variance) * vec4f(5.4856, 4.4201, 5.2481, 0.9747) / 1.0685;
   let rgbFromXyz = mat3x3f(3.2404542, -0.969266, 0.0556434, -1.5371385, 1.8760108, -0.2040259, -0.4985314, 0.041556, 1.0572252);
-  return rgbFromXyz * (lobes.xyz + vec3f(lobes.w, 0.0, 0.0));
+  return rgbFromXyz * (peaks.xyz + vec3f(peaks.w, 0.0, 0.0));
 }
 
 // What a film reflects, between the air and a base whose own reflectance is \`f0\`.

@@ -45,7 +45,7 @@ fn f0Between(ior: vec3f, other: f32) -> vec3f {
 
 // GGX that is stretched along \`grain\`, times the cosine.
 fn anisotropicGgx(at: ShadingPoint, toLight: vec3f, half: vec3f) -> f32 {
-  let axes = mat3x3f(layers.grain, cross(at.normal, layers.grain), at.normal);
+  let axes = mat3x3f(lobes.grain, cross(at.normal, lobes.grain), at.normal);
   let alphas = vec3f(mix(at.alpha, 1.0, factors.anisotropy.b * factors.anisotropy.b), at.alpha, 1.0);
   let h = half * axes / alphas;
   let l = toLight * axes;
@@ -68,7 +68,7 @@ fn sheenAlbedo(nv: f32) -> f32 {
 
 // Stretched reflections come from a normal that is bent toward the eye, in the plane of the grain (McAuley).
 fn bentNormal(at: ShadingPoint, roughness: f32) -> vec3f {
-  let across = cross(at.normal, layers.grain);
+  let across = cross(at.normal, lobes.grain);
   let bent = normalize(cross(cross(across, at.toEye), across) + at.normal * 1e-6);
   let straight = 1.0 - factors.anisotropy.b * (1.0 - roughness);
   return normalize(mix(bent, at.normal, straight * straight * straight * straight));
@@ -80,12 +80,12 @@ export const layersWgsl = memoize((features: number) => {
   const when = (feature: number, code: string): string => (features & feature ? code : '');
   return /* wgsl */ `
 // What is worked out once for a pixel. \`features\` stays 0 for a surface whose layers were not read, such as the face of a cut.
-struct Layers {
+struct Lobes {
   features: u32, material: u32, coatNormal: vec3f, grain: vec3f,
   // The reflectances of the dielectric and of the metal, what the sheen lets pass, and what the coat reflects.
   dielectric: vec3f, metal: vec3f, metalness: f32, underSheen: f32, coat: f32,
 }
-var<private> layers: Layers;
+var<private> lobes: Lobes;
 struct Factors { ${NAMES.map((name) => `${name}: vec4f`)} }
 var<private> factors: Factors;
 
@@ -101,47 +101,47 @@ fn readLayers(pbr: ptr<function, Pbr>, surface: Surface, material: u32, features
   var coatUv = surface.uv.xy;
   ${when(LAYER_MAPS, 'readLayerMaps(materials[entry].next, surface.uv, &coatUv);')}
   (*pbr).roughness = 1.0 - (1.0 - (*pbr).roughness) * factors.coat.a;
-  layers.features = features;
-  layers.material = material;
+  lobes.features = features;
+  lobes.material = material;
   let front = surface.normal * side;
-  layers.coatNormal = surface.normal;
-  ${when(features & COATED && LAYER_MAPS, 'layers.coatNormal = leanedNormal(front, tangentOf(surface, front, coatUv, features), factors.coatNormal.rgb, factors.coatNormal.a) * side;')}
+  lobes.coatNormal = surface.normal;
+  ${when(features & COATED && LAYER_MAPS, 'lobes.coatNormal = leanedNormal(front, tangentOf(surface, front, coatUv, features), factors.coatNormal.rgb, factors.coatNormal.a) * side;')}
   var grainUv = surface.uv.xy;
   if (has(features, ${MAP_FEATURES[2]}u)) { grainUv = mapUv(surface.uv, material, 2u); }
   let way = factors.anisotropy.rg * 2.0 - 1.0;
   let turned = mat2x2f(way, vec2f(-way.y, way.x)) * vec2f(cos(factors.anisotropy.a), sin(factors.anisotropy.a));
-  layers.grain = tangentPlane(front, tangentOf(surface, front, grainUv, features)) * turned;
+  lobes.grain = tangentPlane(front, tangentOf(surface, front, grainUv, features)) * turned;
 }
 
 // The sheen takes the light's diffuse colour, since the studio's key light has no other.
 fn layeredBrdf(at: ShadingPoint, toLight: vec3f, diffuse: vec3f, specular: vec3f) -> vec3f {
   let half = normalize(toLight + at.toEye + 1e-6);
   let nl = saturate(dot(at.normal, toLight));
-  let dielectric = schlick(layers.dielectric, factors.specular.a, dot(toLight, half));
-  let fresnel = mix(dielectric, schlick(layers.metal, 1.0, dot(toLight, half)), layers.metalness);
+  let dielectric = schlick(lobes.dielectric, factors.specular.a, dot(toLight, half));
+  let fresnel = mix(dielectric, schlick(lobes.metal, 1.0, dot(toLight, half)), lobes.metalness);
   let diffused = at.diffuse * ((1.0 - factors.volume.r) * (1.0 - maxOf(dielectric.rgbb)) * nl);
-  var light = (diffused * diffuse + fresnel * specular * anisotropicGgx(at, toLight, half)) * layers.underSheen;
+  var light = (diffused * diffuse + fresnel * specular * anisotropicGgx(at, toLight, half)) * lobes.underSheen;
   light += factors.sheen.rgb * diffuse * charlie(nl, saturate(dot(at.normal, at.toEye)), dot(at.normal, half));
-  ${when(COATED, 'light = mix(light, specular * ggx(layers.coatNormal, at.toEye, toLight, half, alphaOf(factors.coat.g)), layers.coat);')}
+  ${when(COATED, 'light = mix(light, specular * ggx(lobes.coatNormal, at.toEye, toLight, half, alphaOf(factors.coat.g)), lobes.coat);')}
   return light;
 }
 
 fn brdf(at: ShadingPoint, toLight: vec3f, diffuse: vec3f, specular: vec3f) -> vec3f {
-  if (layers.features == 0u) { return standardBrdf(at, toLight, diffuse, specular); }
+  if (lobes.features == 0u) { return standardBrdf(at, toLight, diffuse, specular); }
   return layeredBrdf(at, toLight, diffuse, specular);
 }
 
 fn prepareLayers(at: ShadingPoint, albedo: vec3f, pbr: Pbr) {
   let nv = saturate(dot(at.normal, at.toEye));
-  layers.dielectric = min(f0Between(vec3f(factors.indices.r), 1.0) * factors.specular.rgb, vec3f(1.0)) * factors.specular.a;
-  layers.metal = albedo;
-  layers.metalness = pbr.metalness;
-  ${when(IRIDESCENT, 'layers.dielectric = withFilm(layers.dielectric, nv); layers.metal = withFilm(albedo, nv);')}
-  layers.underSheen = 1.0 - maxOf(factors.sheen.rgbb) * sheenAlbedo(nv);
-  ${when(COATED, 'layers.coat = factors.coat.r * schlick(vec3f(0.04), 1.0, dot(layers.coatNormal, at.toEye)).x;')}
+  lobes.dielectric = min(f0Between(vec3f(factors.indices.r), 1.0) * factors.specular.rgb, vec3f(1.0)) * factors.specular.a;
+  lobes.metal = albedo;
+  lobes.metalness = pbr.metalness;
+  ${when(IRIDESCENT, 'lobes.dielectric = withFilm(lobes.dielectric, nv); lobes.metal = withFilm(albedo, nv);')}
+  lobes.underSheen = 1.0 - maxOf(factors.sheen.rgbb) * sheenAlbedo(nv);
+  ${when(COATED, 'lobes.coat = factors.coat.r * schlick(vec3f(0.04), 1.0, dot(lobes.coatNormal, at.toEye)).x;')}
   // A mesh with neither tangents nor uvs has no grain of its own.
-  let across = cross(at.normal, layers.grain + vec3f(1e-5, 2e-6, 3e-7));
-  layers.grain = normalize(cross(across, at.normal) + 1e-20);
+  let across = cross(at.normal, lobes.grain + vec3f(1e-5, 2e-6, 3e-7));
+  lobes.grain = normalize(cross(across, at.normal) + 1e-20);
 }
 
 // The light from all around that is reflected, and the share of that from behind that passes.
@@ -149,31 +149,31 @@ fn layeredAmbient(at: ShadingPoint, pbr: Pbr) -> mat2x3f {
   let nv = saturate(dot(at.normal, at.toEye));
   let roughness = filtered(pbr.roughness, pbr);
   let split = splitSum(nv, roughness);
-  let dielectric = reflectance(layers.dielectric, factors.specular.a, split);
-  let reflected = mix(dielectric, reflectance(layers.metal, 1.0, split), pbr.metalness);
-  let entering = at.diffuse * (1.0 - maxOf(dielectric.rgbb)) * layers.underSheen;
+  let dielectric = reflectance(lobes.dielectric, factors.specular.a, split);
+  let reflected = mix(dielectric, reflectance(lobes.metal, 1.0, split), pbr.metalness);
+  let entering = at.diffuse * (1.0 - maxOf(dielectric.rgbb)) * lobes.underSheen;
   var light = (entering * (1.0 - factors.volume.r) + factors.sheen.rgb * sheenAlbedo(nv)) * irradiance(at.normal);
-  light += mirroredLight(bentNormal(at, roughness), at.toEye, roughness) * reflected * layers.underSheen;
+  light += mirroredLight(bentNormal(at, roughness), at.toEye, roughness) * reflected * lobes.underSheen;
   ${when(
     COATED,
     /* wgsl */ `
   let coatRoughness = filtered(factors.coat.g, pbr);
-  let coatSplit = splitSum(saturate(dot(layers.coatNormal, at.toEye)), coatRoughness);
-  light = light * (1.0 - layers.coat) + mirroredLight(layers.coatNormal, at.toEye, coatRoughness) * (factors.coat.r * dot(coatSplit, vec2f(0.04, 1.0)));`,
+  let coatSplit = splitSum(saturate(dot(lobes.coatNormal, at.toEye)), coatRoughness);
+  light = light * (1.0 - lobes.coat) + mirroredLight(lobes.coatNormal, at.toEye, coatRoughness) * (factors.coat.r * dot(coatSplit, vec2f(0.04, 1.0)));`,
   )}
-  return mat2x3f(light * pbr.occlusion, entering * (factors.volume.r * (1.0 - layers.coat)));
+  return mat2x3f(light * pbr.occlusion, entering * (factors.volume.r * (1.0 - lobes.coat)));
 }
 
 fn shade(at: ShadingPoint, albedo: vec3f, pbr: Pbr, glossy: bool) -> vec3f {
   var ambient: mat2x3f;
-  if (layers.features == 0u) {
+  if (lobes.features == 0u) {
     ambient[0] = standardAmbient(at, albedo, pbr, glossy);
   } else {
     prepareLayers(at, albedo, pbr);
     ambient = layeredAmbient(at, pbr);
   }
-  let light = ambient[0] + directLight(at) + pbr.emissive * (1.0 - layers.coat);
-  ${when(GLASS, `if (has(layers.features, ${GLASS}u)) { return throughGlass(at, pbr, light, ambient[1], layers.material); }`)}
+  let light = ambient[0] + directLight(at) + pbr.emissive * (1.0 - lobes.coat);
+  ${when(GLASS, `if (has(lobes.features, ${GLASS}u)) { return throughGlass(at, pbr, light, ambient[1], lobes.material); }`)}
   return toneMapped(light);
 }
 `;

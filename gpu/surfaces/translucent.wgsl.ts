@@ -89,7 +89,7 @@ fn wholeVertex(row: u32, vertex: u32, corner: u32) -> Varyings {
 fn wholeFragment(given: Varyings, counterClockwise: bool) -> vec4f {
   var in = given;
   in.flat0.x = keptFeatures(${features}u);
-  ${features & TWICE ? 'in.flat0.z = pack2x16float(vec2f(f32(isFront(in, counterClockwise)), unpack2x16float(in.flat0.z).y));' : ''}
+  ${features & TWICE ? 'in.flat0.z = pack2x16float(unpack2x16float(in.flat0.z) * vec2f(select(-1.0, 1.0, isFront(in, counterClockwise)), 1.0));' : ''}
   return shadeCorners(in, counterClockwise);
 }
 `,
