@@ -5,8 +5,9 @@ const lights = document.querySelector('#lights');
 const { rig, hour, section } = document.forms[0].elements;
 
 // An equirectangular image: straight up is its top row, and the horizon its middle.
-const sky = Object.assign(document.createElement('canvas'), { width: 512, height: 256 });
+const sky = Object.assign(document.createElement('canvas'), { width: 2048, height: 1024 });
 const context = sky.getContext('2d');
+context.scale(4, 4);
 const gradient = context.createLinearGradient(0, 0, 0, 256);
 const stops = [
   [0, '#5f8fd0'],
@@ -46,7 +47,7 @@ function light() {
   lights.replaceChildren(document.getElementById(rig.value)?.content.cloneNode(true) ?? '');
   if (rig.value === 'night') lights.append(...lamps);
   scene.environment = rig.value === 'sun' || rig.value === 'sky' ? sky : null;
-  scene.background = { sun: '#c9dbef', sky: '#c9dbef', night: '#0d1020' }[rig.value];
+  scene.background = rig.value === 'night' ? '#0d1020' : null;
   hour.disabled = rig.value !== 'sun';
   turnSun();
 }
