@@ -1,40 +1,33 @@
 import { decalFeature } from '../gpu/decals/decals.js';
 import { Decal } from '../src/decals/decal.js';
-import { DEFAULT_PAINT, type Drawing, drawingOf, leastFacingOf, type Paint } from '../src/decals/paint.js';
+import { DEFAULT_PAINT, type Drawing, type Paint } from '../src/decals/paint.js';
 import { stipple as stippleKind } from '../src/decals/stipple.js';
-import { ringsOfPoints } from '../src/drawing/rings.js';
 import { CONTENT, LOOK } from '../src/scene/changes.js';
 import { visibleOrZero, WHITE } from '../src/values/color.js';
-import { amountOf, angle, keyword, length, nonNegative, number, orUnlimited } from '../src/values/kinds.js';
+import { amountOf, keyword, length } from '../src/values/kinds.js';
 import { define, withAttributes, withDefaults } from './core/attributes.js';
 import { color, colorOf, colorOrNone, currentColorOf } from './core/colors.js';
 import { GEOMETRY } from './core/dirty.js';
 import { image, pictureOf } from './core/images.js';
 import { D3Node } from './core/node.js';
-import { sides } from './core/shape.js';
-import { drawingAttributes, pairs, ringsOfPath } from './ground/drawing-attributes.js';
+import { pairs } from './ground/drawing-attributes.js';
+import { projectorAttributes, readDrawing, readProjector } from './ground/projector.js';
 import { strokeAttributes, strokeOf } from './lines/stroke-attributes.js';
 
 const topologies = keyword('polygon', 'polyline', 'segments', 'triangles');
 
 const attributes = {
-  ...drawingAttributes,
+  ...projectorAttributes,
   ...strokeAttributes,
-  fillRule: { ...drawingAttributes.fillRule, dirties: CONTENT },
   color: { kind: color, dirties: LOOK | CONTENT, doc: 'The default for `fill`, or for the stroke of a line.' },
-  size: { kind: sides, dirties: GEOMETRY, doc: "The projector's x and z. Alone it is a rectangle; it clips a drawing." },
   topology: { kind: topologies, initial: 'polygon', dirties: GEOMETRY, doc: 'How `points` are joined.' },
   uvs: { kind: pairs, dirties: GEOMETRY, doc: "u v for each point of `triangles`; 0 0 is the image's top left corner." },
-  depth: { kind: orUnlimited(nonNegative), doc: 'How far it reaches along its Y, centred on it. Default: unlimited.' },
-  maxAngle: { kind: angle, doc: 'Surfaces turned further than this from facing it are not painted.' },
   fill: { kind: colorOrNone, doc: 'The colour inside. Default: white, or none if there is only a stroke.' },
   src: { kind: image, doc: 'An image over the fill, or along a line, which their colour multiplies.' },
   tile: { kind: length, doc: 'Repeats the image at this interval, instead of stretching it once.' },
   stipple: { kind: stippleKind, doc: 'A pattern of screen pixels: a name, or 32 hexadecimal rows of 32 bits.' },
   stroke: { kind: colorOrNone, doc: "The outline's colour. Default: none, but `currentColor` for a line." },
   strokeWidth: { kind: length, doc: "The outline's width." },
-  blend: { kind: keyword('normal', 'add', 'multiply'), doc: 'How it mixes with the surface.' },
-  order: { kind: number, doc: 'Of overlapping decals the highest is on top, then the last in the document.' },
 };
 
 /** Paints an image, a polygon or a line onto the opaque surfaces along its own −Y. */
@@ -48,7 +41,7 @@ export class D3Decal extends withAttributes(D3Node, withDefaults(attributes, DEF
     super.commit(bits);
     if (bits & GEOMETRY) {
       this.#drawing = undefined;
-      this.#drawing = this.#readDrawing();
+      this.#drawing = readDrawing(this.parsed, this.parsed.topology, this.parsed.uvs);
     }
     if (!(bits & (GEOMETRY | CONTENT))) return;
     const paint = this.#readPaint();
@@ -61,17 +54,9 @@ export class D3Decal extends withAttributes(D3Node, withDefaults(attributes, DEF
     super.leave();
   }
 
-  #readDrawing(): Drawing | undefined {
-    const { path, points, topology, uvs, size } = this.parsed;
-    if (points && !path) return drawingOf(ringsOfPoints(points, topology, uvs), topology === 'triangles', [0, 0]);
-    if (path !== null) return drawingOf(ringsOfPath(path), false, [0, 0]);
-    const [x, z] = (size ?? [1, 1]).map((side) => Math.abs(side) / 2);
-    return drawingOf(x && z ? ringsOfPoints([-x, -z, x, -z, x, z, -x, z]) : [], false, [-x, -z]);
-  }
-
   /** Nothing until its image has loaded. */
   #readPaint(): Paint | undefined {
-    const { src, points, path, topology, size, depth, maxAngle, fillRule, strokeWidth, stipple, blend, order } = this.parsed;
+    const { src, points, path, topology, strokeWidth, stipple } = this.parsed;
     const picture = pictureOf(this, 'src');
     const open = !!points && !path && (topology === 'polyline' || topology === 'segments');
     const own = colorOf(this, 'color');
@@ -79,13 +64,11 @@ export class D3Decal extends withAttributes(D3Node, withDefaults(attributes, DEF
     const outlineOnly = outline !== null && !src && own === null && stipple === 'none';
     const fill = visibleOrZero(colorOf(this, 'fill') ?? (open || outlineOnly ? 0 : (own ?? WHITE)));
     const strokeColor = outline ?? (open ? (own ?? (src ? WHITE : currentColorOf(this))) : 0);
-    const [x, z] = size && (points ?? path) ? size : [Infinity, Infinity];
     if (src && !picture) return undefined;
     const stroke = amountOf(strokeWidth) && visibleOrZero(strokeColor);
     const onStroke = open || !fill;
-    const halfSize = [Math.abs(x) / 2, (depth ?? Infinity) / 2, Math.abs(z) / 2] as const;
-    const paint = { fill, stroke, fillRule, strokeWidth, stipple, onStroke, blend, order, halfSize };
-    return Object.assign(paint, strokeOf(this, picture, onStroke), { leastFacing: leastFacingOf(maxAngle) });
+    const paint = { fill, stroke, strokeWidth, stipple, onStroke };
+    return Object.assign(paint, strokeOf(this, picture, onStroke), readProjector(this.parsed));
   }
 }
 

@@ -18,6 +18,7 @@ export { D3Plane } from './d3-plane.js';
 export { D3Pyramid } from './d3-pyramid.js';
 export { D3Sphere } from './d3-sphere.js';
 export { D3Terrain } from './d3-terrain.js';
+export { D3Tube } from './d3-tube.js';
 
 export { D3Billboard } from './d3-billboard.js';
 export { D3Html } from './d3-html.js';
@@ -28,6 +29,7 @@ export { D3Axes } from './d3-axes.js';
 export { D3Legend } from './d3-legend.js';
 
 export { D3Decal } from './d3-decal.js';
+export { D3Heatmap } from './d3-heatmap.js';
 export { D3Model } from './d3-model.js';
 export { D3Part } from './d3-part.js';
 

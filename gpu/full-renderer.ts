@@ -10,6 +10,7 @@ import { particleFeature } from './particles/particles.js';
 import { pointFeature } from './points/points.js';
 import { Renderer } from './renderer.js';
 import { skinFeature } from './skins/skins.js';
+import { flowFeature } from './tubes/flow.js';
 
 const FEATURES = [
   lineFeature,
@@ -20,6 +21,7 @@ const FEATURES = [
   particleFeature,
   skinFeature,
   effectFeature,
+  flowFeature,
 ];
 
 /** A renderer for every kind of content, and for any `features` of the caller's own. Elements give theirs only what their tags need. */

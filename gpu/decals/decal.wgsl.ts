@@ -2,6 +2,7 @@
 import { memoize } from '../memoize.js';
 import { quadSilhouetteWgsl } from '../outlines/silhouette.js';
 import { coverageWgsl } from './coverage.wgsl.js';
+import { fieldWgsl } from './field.js';
 import { bitOf, COMPILED, FAR, has, HEADER, HEADER_FIELDS } from './header.js';
 import { receiverWgsl } from './receiver.wgsl.js';
 
@@ -29,6 +30,7 @@ var<private> decal: Decal;
 fn has(feature: u32) -> bool { return (feature & ${(features | ~COMPILED) >>> 0}u) != 0u && (decal.features & feature) != 0u; }
 ${receiverWgsl(samples)}
 ${coverageWgsl}
+${features & bitOf('field') ? fieldWgsl : ''}
 
 struct Varyings {
   @builtin(position) clip: vec4f,
@@ -106,7 +108,7 @@ fn decorationAt(pixel: vec2f) -> vec4f {
   }
   if (${has('stipple')}) {
     let bit = vec2u(pixel / frame.ratio) % 32u;
-    out *= f32((word(decal.stippleAt + bit.y) >> (31u - bit.x)) & 1u);
+    out *= f32((word(decal.patternAt + bit.y) >> (31u - bit.x)) & 1u);
   }
   return out;
 }
@@ -148,6 +150,7 @@ fn paintOn(receiver: Receiver, ray: mat2x3f, sample: u32, in: Varyings) -> vec4f
     let decoration = decorationAt(in.clip.xy);
     if (${has('onStroke')}) { stroke *= decoration; } else { fill *= decoration; }
   }
+  ${features & bitOf('field') ? `if (${has('field')} && coverage.x > 0.0) { fill *= fieldColor(in.row, at.xz, perPixel); }` : ''}
   if (stroke.a + fill.a <= 1e-3) { return vec4f(0.0); }
   let share = shareFacing(receiver, vec2i(in.clip.xy), sample, in.axis.xyz, decal.leastFacing, facingBias);
   return (stroke + fill * (1.0 - stroke.a)) * (kept.x * kept.y * kept.z * share);
@@ -212,7 +215,7 @@ ${paintingWgsl(features, samples)}
 
 /** An outline goes round all that it paints, however faintly, and not round the bits of its stipple. */
 export const decalSilhouetteWgsl = (features: number, samples: number): string => /* wgsl */ `
-${paintingWgsl(features & ~bitOf('stipple'), samples)}
+${paintingWgsl(features & ~(bitOf('stipple') | bitOf('field')), samples)}
 ${quadSilhouetteWgsl}
 
 fn silhouetteCorner(row: u32, quad: u32, corner: u32) -> Varyings { return cornerOf(row, corner); }

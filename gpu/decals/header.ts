@@ -1,4 +1,4 @@
-// A decal's block in the heap is this header, its stipple's rows, the ends of its dashes and gaps, and its drawing's cells.
+// A decal's block in the heap is this header, its stipple's rows or its field, the ends of its dashes and gaps, and its drawing's cells.
 import type { Decal } from '../../src/decals/decal.js';
 import { type Drawing, strokeReach } from '../../src/decals/paint.js';
 import { stippleRows } from '../../src/decals/stipple.js';
@@ -6,6 +6,7 @@ import { clamp } from '../../src/math/vectors.js';
 import { amountOf, inPixels } from '../../src/values/kinds.js';
 import type { Block } from '../memory/heap.js';
 import { struct } from '../struct.js';
+import { fieldWords, writeField } from './field.js';
 
 type Paint = Decal['paint'];
 
@@ -20,6 +21,7 @@ const FEATURES = {
     stroke && (dash || join !== 'round' || cap !== 'round' || arrow !== 'none' || (picture && onStroke)),
   image: ({ picture }) => picture,
   stipple: ({ stipple }) => stipple !== 'none',
+  field: ({ field }) => field,
   fill: ({ fill }) => fill,
   evenOdd: ({ fillRule }, { triangles }) => fillRule === 'evenodd' && !triangles,
   triangles: (_, { triangles }) => triangles,
@@ -42,7 +44,7 @@ export const bitOf = (feature: keyof typeof FEATURES): number => 1 << Object.key
 /** WGSL for whether the decal has a feature. */
 export const has = (feature: keyof typeof FEATURES): string => `has(${bitOf(feature)}u)`;
 /** Pipelines leave out the code for whichever of these their decals lack. */
-export const COMPILED = bitOf('stroke') | bitOf('shaped') | bitOf('image') | bitOf('stipple');
+export const COMPILED = bitOf('stroke') | bitOf('shaped') | bitOf('image') | bitOf('stipple') | bitOf('field');
 
 /** Stands for no limit, and is safe to square. */
 export const FAR = 1e18;
@@ -68,14 +70,17 @@ export const HEADER_FIELDS = {
   features: 'u32',
   layer: 'u32',
   /** Addresses: the first two in words, the last in cells. */
-  stippleAt: 'u32',
+  patternAt: 'u32',
   dashesAt: 'u32',
   cellsAt: 'u32',
 };
 export const HEADER = struct('Decal', HEADER_FIELDS);
 
 export const headerWords = ({ paint }: Decal): number =>
-  HEADER.words + (paint.stipple === 'none' ? 0 : 32) + Math.ceil((paint.dash?.ends.length ?? 0) / 4) * 4;
+  HEADER.words +
+  (paint.stipple === 'none' ? 0 : 32) +
+  fieldWords(paint.field) +
+  Math.ceil((paint.dash?.ends.length ?? 0) / 4) * 4;
 
 /** Writes all but the cells, and returns the decal's features. */
 export function writeHeader({ page, address }: Block, decal: Decal, layer: number): number {
@@ -89,7 +94,7 @@ export function writeHeader({ page, address }: Block, decal: Decal, layer: numbe
   // Whole tiles are dropped in doubles, so that far-off drawings keep their texels.
   const corner = tile ? fromPivot(...drawing.origin).map((value) => (inPixels(tile) ? 0 : value % side)) : fromPivot(left, top);
   const stipple = paint.stipple === 'none' ? [] : stippleRows(paint.stipple);
-  const stippleAt = address + HEADER.words;
+  const patternAt = address + HEADER.words;
   HEADER.write(page, address, {
     box: fromPivot(volume.min[0], volume.min[2], volume.max[0], volume.max[2]),
     clip: fromPivot(-halfSize[0], -halfSize[2], halfSize[0], halfSize[2]),
@@ -98,12 +103,13 @@ export function writeHeader({ page, address }: Block, decal: Decal, layer: numbe
     radius: amountOf(paint.strokeWidth) / 2,
     miterLimit: paint.join === 'miter' ? paint.miterLimit : 0,
     period: dash?.period ?? 0,
-    dashesAt: stippleAt + stipple.length,
+    dashesAt: patternAt + stipple.length,
     cellsAt: (address + headerWords(decal)) / 4,
   });
-  HEADER.write(page, address, { leastFacing, reach, padding, dashOffset, flow, fill, stroke, features, layer, stippleAt });
-  page.u32.set(stipple, stippleAt);
-  page.f32.set(dash?.ends ?? [], stippleAt + stipple.length);
+  HEADER.write(page, address, { leastFacing, reach, padding, dashOffset, flow, fill, stroke, features, layer, patternAt });
+  page.u32.set(stipple, patternAt);
+  if (paint.field) writeField(page, patternAt, decal);
+  page.f32.set(dash?.ends ?? [], patternAt + stipple.length);
   page.touch(address, headerWords(decal));
   return features;
 }

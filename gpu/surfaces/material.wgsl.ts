@@ -3,8 +3,10 @@ import { DEFAULT_STYLE } from '../../src/scene/style.js';
 import { lightingWgsl } from '../lighting/lighting.wgsl.js';
 import { memoize } from '../memoize.js';
 import { struct } from '../struct.js';
+import { bandsWgsl } from '../tubes/bands.wgsl.js';
 import {
   DATA_MAPS,
+  FLOWS,
   GLOWS,
   HAS_MAP,
   HAS_MATERIAL,
@@ -32,6 +34,8 @@ export const MATERIAL = struct('Material', {
   occlusion: 'f32',
   /** A material with layers goes on in further entries. `NO_ENTRY` ends the chain. */
   next: 'u32',
+  /** As a `Flow`: its rate and phase. */
+  flow: 'vec2f',
   /** Two for each map: the rows of its uv transform, ending in its layer and its uv set. */
   maps: 'array<vec4f, 10>',
 });
@@ -98,6 +102,7 @@ ${MATERIAL.wgsl}
 @group(0) @binding(2) var<storage> materials: array<Material>;
 ${(dataMaps ? [0, 1, 2, 3, 4] : [0]).map(mapWgsl).join('')}
 ${dataMaps ? dataMapsWgsl : ''}
+${bandsWgsl}
 
 fn mapUv(uv: vec4f, material: u32, slot: u32) -> vec2f {
   let v = materials[material].maps[slot * 2u + 1u];
@@ -121,7 +126,8 @@ fn alphaTest(alpha: f32, mapAlpha: f32, surface: Surface, material: u32, feature
 
 fn baseColor(surface: Surface, material: u32, features: u32) -> vec4f {
   if (!has(features, ${HAS_MATERIAL}u)) { return surface.color; }
-  let color = materials[material].color * surface.color;
+  var color = materials[material].color * surface.color;
+  if (has(features, ${FLOWS}u)) { color = banded(color, surface.uv.x, materials[material].flow); }
   var texel = vec4f(1.0);
   if (has(features, ${HAS_MAP}u)) { texel = map0(surface.uv, material); }
   if (has(features, ${IGNORES_ALPHA}u)) { return vec4f(color.rgb * texel.rgb, 1.0); }

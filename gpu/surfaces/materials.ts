@@ -1,5 +1,5 @@
 // Styles that shade alike share one entry of the material table.
-import type { Geometry } from '../../src/geometry/geometry.js';
+import type { Flow, Geometry } from '../../src/geometry/geometry.js';
 import { cached } from '../../src/math/arrays.js';
 import { PLAIN_TEXTURE } from '../../src/models/texture.js';
 import type { Wrap } from '../../src/models/types.js';
@@ -88,7 +88,7 @@ export class Materials extends Subsystem {
   readonly #byKey = new Map<string, Material>();
   readonly #slots = new Slots();
   /** Spares rows that share a style the making of a key. */
-  #last?: { style: Style; material: Material };
+  #last?: { style: Style; flow?: Flow; material: Material };
 
   /** For `shadingWgsl`. */
   layersWgsl(features: number): string {
@@ -96,10 +96,11 @@ export class Materials extends Subsystem {
   }
 
   acquire(style: Style, geometry: Geometry): Material {
-    if (style !== this.#last?.style || style.map) {
+    const { flow } = geometry;
+    if (style !== this.#last?.style || style.map || flow !== this.#last.flow) {
       const wrap = style.map ? wrapOf(style, geometry) : [];
-      const key = `${switchesOf(style)} ${tableKey(style)} ${wrap}`;
-      this.#last = { style, material: cached(this.#byKey, key, () => this.#make(key, style, wrap)) };
+      const key = `${switchesOf(style)} ${tableKey(style)} ${wrap} ${flow ?? ''}`;
+      this.#last = { style, flow, material: cached(this.#byKey, key, () => this.#make(key, style, wrap, flow)) };
     }
     this.#last.material.users++;
     return this.#last.material;
@@ -114,11 +115,12 @@ export class Materials extends Subsystem {
     for (const image of material.images) this.scene.textures.release(...image);
   }
 
-  #make(key: string, style: Style, wrap: Wrap[]): Material {
+  #make(key: string, style: Style, wrap: Wrap[], flow?: Flow): Material {
     const index = this.#slots.take();
     const entry =
-      tableKey(style) === DEFAULT_TABLE_KEY ? { features: 0, images: [], chain: [] } : this.#write(index, style, wrap);
-    const features = switchesOf(style) | entry.features;
+      tableKey(style) === DEFAULT_TABLE_KEY && !flow ? { features: 0, images: [], chain: [] } : this.#write(index, style, wrap);
+    if (flow) MATERIAL.write(this.table, index * MATERIAL.words, { flow });
+    const features = switchesOf(style) | entry.features | (flow ? feature.FLOWS : 0);
     this.features |= features;
     return { ...entry, key, index, features, users: 0 };
   }

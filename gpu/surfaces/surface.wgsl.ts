@@ -31,8 +31,10 @@ export const COATED = 1 << 23;
 export const IRIDESCENT = 1 << 24;
 export const GLASS = 1 << 25;
 export const LAYERS = 31 << 21;
+/** Bands travel along its u. */
+export const FLOWS = 1 << 29;
 /** What reads uvs. */
-export const MAPS = HAS_MAP | DATA_MAPS | LAYERED;
+export const MAPS = HAS_MAP | DATA_MAPS | LAYERED | FLOWS;
 
 /**
  * A mesh in the heap is this header, its vertices and its indices. A vertex is a position, then any normal, uv, colour,

@@ -70,7 +70,7 @@ function createFacet(geometry: Geometry, triangles: number[], areas: Float32Arra
 
 /** Works in steps. */
 export function* findFacets(geometry: Geometry): Generator<void> {
-  const { triangles, positions, indices, bounds } = geometry;
+  const { positions, indices, bounds, flatTriangles: triangles = geometry.triangles } = geometry;
   const normals = triangles > MAX_CURVED ? geometry.normals : undefined;
   const size = Math.max(...add(bounds!.max, bounds!.min, -1));
   const hashes = new Uint32Array(triangles);

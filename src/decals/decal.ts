@@ -1,5 +1,6 @@
 // A projector. It takes no room of its own: where it is, for picking and fitting, is where it paints.
 import { type View, worldPerPixel } from '../camera/view.js';
+import type { Values } from '../data/values.js';
 import { orthographicView } from '../lights/shadow-views.js';
 import { AFFINE, invert, normalized, transform } from '../math/affine.js';
 import { boundsOfBox, BOX, clearBox, isEmptyBox } from '../math/boxes.js';
@@ -69,6 +70,7 @@ export class Decal implements Projector {
   readonly bounds = null;
   readonly pivot: Vec3;
   readonly padding: number;
+  readonly values?: Values;
   /** What it may paint, in its own space, but for its `padding`. */
   readonly volume: Bounds;
   readonly #inverse = new Float64Array(AFFINE);
@@ -85,6 +87,7 @@ export class Decal implements Projector {
     const [x, y, z] = paint.halfSize;
     this.pivot = [(left + right) / 2, 0, (top + bottom) / 2];
     this.padding = padding;
+    this.values = paint.field?.values;
     this.volume = {
       min: [Math.max(left - reach, -x), -y, Math.max(top - reach, -z)],
       max: [Math.min(right + reach, x), y, Math.min(bottom + reach, z)],
@@ -150,7 +153,11 @@ export class Decal implements Projector {
     if (lastPixel?.surface !== surface) lastPixel = pixelOn(surface, cast.view);
     const uv = this.#paints(cast.store, row, lastPixel, cast.direction);
     const { distance, point, normal } = surface;
-    if (uv) cast.report({ row, distance, point, normal, uv, order: this.paint.order });
+    if (!uv) return;
+    const { field, order } = this.paint;
+    const [x, , z] = transform(this.#inverse, 0, point);
+    const value = field?.valueAt(x, z);
+    if (value !== 0 || !field!.fadeBelow) cast.report({ row, distance, point, normal, uv, order, value });
   }
 
   /** Found by casting rays from the projector: along its outlines, and on grids over its fill. */

@@ -1,6 +1,7 @@
 // What a decal projects: a drawing, and how that is painted.
 import { type RingNode, ringTree } from '../drawing/ring-tree.js';
 import type { FillRule, Ring } from '../drawing/rings.js';
+import type { Field } from '../heatmaps/field.js';
 import type { Stroke } from '../lines/line.js';
 import { ARROW_WIDTHS, MIN_ARROW_PIXELS } from '../lines/stroke.js';
 import { RADIANS } from '../math/affine.js';
@@ -44,6 +45,8 @@ export interface Paint extends Omit<Stroke, 'width' | 'colors' | 'additive' | 'o
   readonly halfSize: readonly [number, number, number];
   /** The cosine of `max-angle`. */
   readonly leastFacing: number;
+  /** For a heat map: its colours multiply the fill. */
+  readonly field?: Field;
 }
 
 export const DEFAULT_PAINT = { strokeWidth: '2px', stipple: 'none', blend: 'normal', order: 0, maxAngle: 85 } as const;

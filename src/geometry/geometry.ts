@@ -11,6 +11,9 @@ export const SLOW_TO_PICK = 50_000;
 /** Which of the box primitive's faces look up X, Y and Z, and which look down them. */
 export const BOX_FACES = { up: [1, 4, 0], down: [3, 5, 2] };
 
+/** Bands that travel along u, one to each unit of it: how many pass in a second, and how far on they are at time 0. */
+export type Flow = readonly [rate: number, phase: number];
+
 export type GeometryData = Pick<Geometry, 'positions'> &
   Partial<Pick<Geometry, 'centre' | 'indices' | 'normals' | 'uvs' | 'uvs2' | 'tangents' | 'colors' | 'common'>>;
 
@@ -46,6 +49,9 @@ export class Geometry implements Content {
   readonly translucent: boolean;
   /** It is known that no line of sight meets two of its front faces, or two of its back faces. */
   declare convex?: boolean;
+  /** It is known that all its triangles but the first so many are parts of curves. */
+  declare flatTriangles?: number;
+  declare flow?: Flow;
   /** If this is one pose of a skin or morph: the same triangles at rest. */
   declare readonly rest?: Geometry;
   /** If the GPU deforms it: the mesh to keep in the heap for all its poses. */

@@ -29,16 +29,20 @@ export class RingWriter {
   /** How many rings it has written. */
   count = 0;
   readonly #indices: Uint32Array;
-  #indexCount = 0;
+  #indexCount: number;
+  #flatIndexCount = 0;
   #lastRadius = 0;
+  #lastLean = 0;
   readonly #cosines: number[] = [];
   readonly #sines: number[] = [];
 
-  /** A ring has one vertex more than `sides`, for the seam of its uvs. */
+  /** A ring has one vertex more than `sides`, for the seam of its uvs. The triangles of so many flat `ends` come first. */
   constructor(
     rings: number,
     readonly sides: number,
+    ends: number,
   ) {
+    this.#indexCount = ends * sides * 3;
     const vertices = rings * (sides + 1);
     // One buffer costs less to make than five.
     const floats = new Float32Array(vertices * 8 + rings * 3 + rings * sides * 6);
@@ -64,7 +68,8 @@ export class RingWriter {
     const width = sides + 1;
     const outward = Math.sqrt(1 - lean * lean);
     const wasOpen = this.#lastRadius > 0;
-    let next = this.#indexCount;
+    const flat = Math.abs(lean) === 1 && lean === this.#lastLean;
+    let next = flat ? this.#flatIndexCount : this.#indexCount;
     let lastMoved = false;
     for (let side = 0, vertex = this.count * width; side < width; side++, vertex++) {
       const cos = this.#cosines[side],
@@ -115,7 +120,9 @@ export class RingWriter {
     sources[this.count * 3] = from;
     sources[this.count * 3 + 1] = to;
     sources[this.count++ * 3 + 2] = share;
-    this.#indexCount = next;
+    if (flat) this.#flatIndexCount = next;
+    else this.#indexCount = next;
+    this.#lastLean = lean;
     this.#lastRadius = radius;
   }
 

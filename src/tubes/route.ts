@@ -8,6 +8,8 @@ export interface TubePath {
   readonly points: ArrayLike<number>;
   /** One for all, or one for each point. */
   readonly radii: ArrayLike<number>;
+  /** If given, a NaN here is a gap too. */
+  readonly values?: ArrayLike<number>;
   readonly bend: number;
   readonly topology: Topology;
 }
@@ -59,11 +61,11 @@ function planCorners(stops: Stop[], closed: boolean, bend: number): Route {
 const coincide = (a: Stop, b: Stop): boolean => a.point.every((part, axis) => Math.abs(part - b.point[axis]) <= a.radius * 1e-6);
 
 /** Points are measured from `centre`. */
-export function routesOf({ points, radii, bend, topology }: TubePath, centre: Vec3): Route[] {
+export function routesOf({ points, radii, values, bend, topology }: TubePath, centre: Vec3): Route[] {
   const count = points.length / 3;
   const radiusOf = (index: number): number => radii[radii.length > 1 ? index : 0];
   const isGap = (index: number): boolean =>
-    Number.isNaN(points[index * 3] + points[index * 3 + 1] + points[index * 3 + 2] + radiusOf(index));
+    Number.isNaN(points[index * 3] + points[index * 3 + 1] + points[index * 3 + 2] + radiusOf(index) + (values?.[index] ?? 0));
   // A loop with a gap in it is open, and starts there.
   let start = 0;
   while (topology === 'loop' && start < count && !isGap(start)) start++;

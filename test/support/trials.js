@@ -171,6 +171,15 @@ const OWN = {
     ),
   },
   'd3-legend': { for: ['reds'], format: ['.0%'], ticks: ['0:Low, 1:High'] },
+  'd3-tube': {
+    points: ['-1 0 0, 1 0 0, 0 1 0'],
+    radius: ['0.1 0.4 0.2'],
+    bend: ['0.8'],
+    topology: ['loop'],
+    colors: ['red lime blue'],
+    values: ['1 2 3'],
+    flow: ['2'],
+  },
   'd3-plane': { size: ['1 2'] },
   'd3-extrude': { height: ['0.4'] },
   'd3-instances': { positions: ['0 0 0, 1 1 0'], rotations: ['0 30 0, 30 0 0'], scales: ['1.5 0.5'], colors: ['blue gold'] },
@@ -227,6 +236,17 @@ const OWN = {
     'no-lights': ['', { src: LIT_MODEL }],
   },
   'd3-part': { name: ['joint'], type: ['left', { name: null, type: 'right' }] },
+  'd3-heatmap': {
+    size: ['1 2'],
+    samples: ['-0.7 -0.7 9, 0.7 0.7 1'],
+    mode: ['density', { radius: '0.7' }],
+    radius: ['0.7', { mode: 'density' }],
+    'fill-rule': ['evenodd', { ...NESTED, size: null }],
+    depth: ['1'],
+    'max-angle': ['10', { rotation: '30 0 0' }],
+    blend: ['multiply', {}, '<d3-box color="gold"></d3-box>'],
+    order: ['-1', {}, '<d3-decal size="2" color="lime"></d3-decal>'],
+  },
   'd3-decal': {
     size: ['1 2'],
     topology: ['polyline'],
@@ -266,7 +286,7 @@ export function sceneWith(tag, others = {}, beside = '') {
   if (tag === 'd3-scene') return inScene(CAMERA + BOX + beside, { ...others, id: 'subject' });
   const subject = markupOf(tag, { ...BASES[tag], ...others, id: 'subject' });
   if (tag === 'd3-camera') return inScene(beside + subject + BOX);
-  const lit = { 'd3-light': FLOOR + BOX, 'd3-decal': FLOOR, 'd3-colormap': VALUED }[tag] ?? '';
+  const lit = { 'd3-light': FLOOR + BOX, 'd3-decal': FLOOR, 'd3-heatmap': FLOOR, 'd3-colormap': VALUED }[tag] ?? '';
   return inScene(
     CAMERA +
       lit +

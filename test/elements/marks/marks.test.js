@@ -1,2 +1,4 @@
 // One page, so that these share their pipelines.
 import './points.js';
+import './tubes.js';
+import './heatmaps.js';

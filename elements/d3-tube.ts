@@ -1,0 +1,95 @@
+import { flowFeature } from '../gpu/tubes/flow.js';
+import type { Flow, Geometry } from '../src/geometry/geometry.js';
+import { cycles } from '../src/math/clock.js';
+import type { TubePath } from '../src/tubes/route.js';
+import { brokenTubeGeometry, tubeGeometry, type TubeShape, tubeShape } from '../src/tubes/tube.js';
+import { dataList } from '../src/values/data-lists.js';
+import { formatCount, keyword, type Kind, nonNegative, number } from '../src/values/kinds.js';
+import { reportError } from './core/announce.js';
+import { define, withAttributes } from './core/attributes.js';
+import { colorList, colorsOf } from './core/color-lists.js';
+import { GEOMETRY } from './core/dirty.js';
+import { D3Shape } from './core/shape.js';
+
+const MAX_POINTS = 100_000;
+
+const valueList = dataList(1, 'values', MAX_POINTS);
+
+const radii: Kind<number | Float64Array> = {
+  ...valueList,
+  expected: 'a number, 0 or more, or one for each point',
+  read(value) {
+    const list = valueList.read(value);
+    const negative = list?.findIndex((radius) => radius < 0) ?? -1;
+    if (negative > 0) throw new RangeError(`expected numbers, 0 or more; the one at index ${formatCount(negative)} is not`);
+    return !list?.length || !negative ? undefined : list.length > 1 ? list : nonNegative.read(list[0]);
+  },
+};
+
+const DEFAULT_RADIUS = 0.1;
+
+const attributes = {
+  points: { kind: dataList(3, 'points', MAX_POINTS), dirties: GEOMETRY, doc: 'x y z for each point. A NaN breaks the tube.' },
+  radius: { kind: radii, initial: DEFAULT_RADIUS, dirties: GEOMETRY, doc: 'Half its width: one for all, or one for each point.' },
+  bend: { kind: nonNegative, initial: 0, dirties: GEOMETRY, doc: 'The radius of its elbows, where there is room for that.' },
+  topology: {
+    kind: keyword('polyline', 'loop', 'segments'),
+    initial: 'polyline',
+    dirties: GEOMETRY,
+    doc: 'Whether the points form an open path, a closed one, or separate pairs.',
+  },
+  colors: { kind: colorList, dirties: GEOMETRY, doc: 'A colour for each point, which multiplies `color`.' },
+  values: { kind: valueList, dirties: GEOMETRY, doc: 'A number for each point, which `colormap` colours it by.' },
+  flow: { kind: number, initial: 0, dirties: GEOMETRY, doc: 'Runs bands toward its end at this many units a second.' },
+};
+
+/** A solid pipe through points. */
+export class D3Tube extends withAttributes(D3Shape, attributes) {
+  #swept?: { path: TubePath; shape?: TubeShape };
+  #flow?: Flow;
+
+  override geometry(): Geometry | null {
+    const { path, shape } = (this.#swept ??= this.#sweep());
+    if (!shape) return null;
+    const values = this.#perPoint('values', this.parsed.values);
+    const look = { values, colors: this.#perPoint('colors', colorsOf(this, 'colors')), flow: this.#readFlow(shape) };
+    return values?.includes(NaN) ? brokenTubeGeometry(path, shape, look) : tubeGeometry(shape, look);
+  }
+
+  /** @internal */
+  override invalidate(bits: number, name?: string): void {
+    if (name === 'points' || name === 'radius' || name === 'bend' || name === 'topology') this.#swept = undefined;
+    super.invalidate(bits, name);
+  }
+
+  #sweep(): { path: TubePath; shape?: TubeShape } {
+    const { radius, bend, topology } = this.parsed;
+    const points = this.parsed.points ?? [];
+    const radii = typeof radius === 'number' ? [radius] : (this.#perPoint('radius', radius) ?? [DEFAULT_RADIUS]);
+    if (topology === 'segments' && points.length % 6)
+      reportError(this, `points has ${formatCount(points.length / 3)} points; topology="segments" expects two for each segment`);
+    const path = { points, radii, bend, topology };
+    return { path, shape: tubeShape(path) };
+  }
+
+  #perPoint<T extends ArrayLike<number>>(name: string, list: T | null): T | undefined {
+    const count = (this.parsed.points?.length ?? 0) / 3;
+    if (!list || !count || list.length === count) return list ?? undefined;
+    reportError(
+      this,
+      `${name} has ${formatCount(list.length)} entries; expected one for each of the ${formatCount(count)} points`,
+    );
+  }
+
+  /** At a new speed, the bands go on from where they are. */
+  #readFlow({ period }: TubeShape): Flow | undefined {
+    const rate = this.parsed.flow / period;
+    if (!rate) return (this.#flow = undefined);
+    this.sceneHost?.features.add(flowFeature);
+    const [oldRate, oldPhase] = this.#flow ?? [rate, 0];
+    const now = performance.now() / 1000;
+    return (this.#flow = [rate, (oldPhase + (cycles(oldRate, now) - cycles(rate, now))) % 1]);
+  }
+}
+
+define('d3-tube', D3Tube);
