@@ -1,9 +1,10 @@
+import { contours } from '../src/data/contours.js';
 import type { Geometry } from '../src/geometry/geometry.js';
-import { meshGeometry } from '../src/geometry/mesh.js';
+import { meshGeometry, type MeshLists, plainMesh } from '../src/geometry/mesh.js';
 import { reportError } from './core/announce.js';
 import { define, withAttributes } from './core/attributes.js';
 import { colorsOf } from './core/color-lists.js';
-import { GEOMETRY } from './core/dirty.js';
+import { GEOMETRY, POINT_COLORS } from './core/dirty.js';
 import { MESH_KINDS } from './core/mesh-fields.js';
 import { D3Shape } from './core/shape.js';
 
@@ -21,14 +22,33 @@ const attributes = {
   },
   uvs: { kind: MESH_KINDS.uvs, dirties: GEOMETRY, doc: "u v for each vertex; 0 0 is the map's top left corner." },
   colors: { kind: MESH_KINDS.colors, dirties: GEOMETRY, doc: 'A colour for each vertex, which multiplies `color`.' },
+  values: { kind: MESH_KINDS.values, dirties: POINT_COLORS, doc: 'A number for each vertex, which `colormap` colours it by.' },
+  contours: {
+    kind: contours,
+    dirties: POINT_COLORS,
+    doc: 'An interval, or levels, at which to draw iso-lines of `values`, or else of y.',
+  },
 };
 
 /** Triangles given as lists. */
 export class D3Mesh extends withAttributes(D3Shape, attributes) {
+  /** Its triangles, which outlast changes of its values. */
+  #plain?: { lists: MeshLists; geometry: Geometry };
+
   override geometry(): Geometry | null {
-    const { positions, indices, normals, uvs } = this.parsed;
-    const lists = positions && { positions, indices, normals, uvs, colors: colorsOf(this, 'colors') };
-    return lists && meshGeometry(lists, (problem) => reportError(this, problem));
+    const { positions, indices, normals, uvs, values, contours } = this.parsed;
+    if (!positions) return null;
+    const report = (problem: string): void => reportError(this, problem);
+    const lists = this.#plain?.lists ?? { positions, indices, normals, uvs, colors: colorsOf(this, 'colors') };
+    const geometry = this.#plain?.geometry ?? plainMesh(lists, report);
+    this.#plain = values || contours !== null ? { lists, geometry } : undefined;
+    return meshGeometry({ ...lists, values, contours }, report, geometry);
+  }
+
+  /** @internal */
+  override commit(bits: number): void {
+    if (bits & GEOMETRY) this.#plain = undefined;
+    super.commit(bits & POINT_COLORS ? bits | GEOMETRY : bits);
   }
 }
 

@@ -1,18 +1,25 @@
+import { contours } from '../src/data/contours.js';
 import type { Geometry } from '../src/geometry/geometry.js';
+import { perItem } from '../src/geometry/mesh.js';
 import { unshared } from '../src/math/arrays.js';
 import type { Vec3 } from '../src/math/types.js';
+import { LOOK } from '../src/scene/changes.js';
 import { heightAt } from '../src/terrain/clamping.js';
 import { fieldOfImage, HeightField, MAX_HEIGHTS } from '../src/terrain/height-field.js';
-import { type Kind, numberList, numberWhere } from '../src/values/kinds.js';
+import { withHeights, withOwnValues } from '../src/terrain/values.js';
+import { dataList } from '../src/values/data-lists.js';
+import { type Kind, numberWhere } from '../src/values/kinds.js';
 import { isList, isSeparator, readNumbers } from '../src/values/numbers.js';
+import { reportError } from './core/announce.js';
 import { define, withAttributes } from './core/attributes.js';
-import { GEOMETRY } from './core/dirty.js';
+import { dataAttributes } from './core/data-attributes.js';
+import { GEOMETRY, POINT_COLORS } from './core/dirty.js';
 import { image, pictureOf } from './core/images.js';
 import { endLease } from './core/leases.js';
 import { D3Shape } from './core/shape.js';
 import { decodePngHeights } from './ground/png-heights.js';
 
-const list = numberList(1, 'heights', MAX_HEIGHTS);
+const list = dataList(1, 'heights', MAX_HEIGHTS);
 const writtenColumns = new WeakMap<Float64Array, number>();
 
 /** The length of all rows but empty ones, if there are several and they are alike. */
@@ -24,7 +31,9 @@ function commonLength(lengths: number[]): number | undefined {
 /** The length of the rows in which heights were written: as inner arrays, as lines or in brackets, or else between commas. */
 function rowLength(value: unknown): number | undefined {
   if (typeof value !== 'string')
-    return Array.isArray(value) && isList(value[0]) ? commonLength(value.map((row) => readNumbers(row)!.length)) : undefined;
+    return Array.isArray(value) && isList(value[0])
+      ? commonLength(value.map((row) => readNumbers(row, { gaps: true })!.length))
+      : undefined;
   const [lines, groups] = [[0], [0]];
   for (let at = 0, apart = true; at < value.length; at++) {
     const letter = value[at];
@@ -64,6 +73,17 @@ const attributes = {
     dirties: GEOMETRY,
     doc: 'How many heights make a row. Default: as they are written, or else a square.',
   },
+  values: {
+    kind: dataList(1, 'values', MAX_HEIGHTS),
+    dirties: POINT_COLORS,
+    doc: 'A number for each height, which `colormap` colours it by. Default: under a `colormap`, its heights.',
+  },
+  value: { ...dataAttributes.value, dirties: LOOK | POINT_COLORS },
+  contours: {
+    kind: contours,
+    dirties: POINT_COLORS,
+    doc: 'An interval, or levels, at which to draw iso-lines of `values`, or else of its heights.',
+  },
 };
 
 /** Ground from a grid of heights, centred over the x and z of `size`, with each height times its y. */
@@ -71,8 +91,22 @@ export class D3Terrain extends withAttributes(D3Shape, attributes) {
   #field?: HeightField;
 
   override geometry(): Geometry | null {
-    this.#field = this.#readField();
-    return this.#field ?? null;
+    const field = (this.#field ??= this.#readField());
+    if (!field) return null;
+    const { value, contours } = this.parsed;
+    const values = perItem(
+      (problem) => reportError(this, problem),
+      [field.heights.length, 'heights'],
+      'values',
+      this.parsed.values,
+    );
+    return values ? withOwnValues(field, values, contours) : withHeights(field, contours, value === null);
+  }
+
+  /** @internal */
+  override commit(bits: number): void {
+    if (bits & GEOMETRY) this.#field = undefined;
+    super.commit(bits & POINT_COLORS ? bits | GEOMETRY : bits);
   }
 
   /** @internal */
@@ -99,7 +133,7 @@ export class D3Terrain extends withAttributes(D3Shape, attributes) {
     super.leave();
   }
 
-  /** The y of its surface, in its parent's space like `position`. Null beyond its edge, or until it has loaded into a scene. @public */
+  /** The y of its surface, in its parent's space like `position`. Null beyond its edge, in a hole, or until it has loaded into a scene. @public */
   heightAt(x: number, z: number): number | null {
     this.sceneHost?.flush();
     return this.sceneHost && heightAt(this.sceneHost.store, this.storeRow, +x, +z);

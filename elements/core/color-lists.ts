@@ -1,9 +1,9 @@
 // A colour for each point, vertex or instance.
-import { knownOpaque, packColor, splitColors } from '../../src/values/color.js';
+import { BLACK, knownOpaque, packColor, splitColors } from '../../src/values/color.js';
 import { formatCount, type Kind } from '../../src/values/kinds.js';
 import { readNumbers } from '../../src/values/numbers.js';
 import { valueOf } from './attributes.js';
-import { readColor, resolveColors } from './colors.js';
+import { fixedColor, readColor, resolveColors } from './colors.js';
 import type { LeaseHolder } from './leases.js';
 
 const MAX_COLORS = 20_000_000;
@@ -87,6 +87,14 @@ export const colorList: Kind<Uint32Array | string[]> = {
     return bad ? (colors as string[]) : undefined;
   },
 };
+
+/** For colours that are appended to a list: those that follow the page are taken as they are now. Outside a scene they are black. */
+export function packedNow(element: LeaseHolder, colors: Uint32Array | string[]): Uint32Array {
+  if (!Array.isArray(colors)) return colors;
+  return element.sceneHost
+    ? resolveColors(element, 'appended', colors, 0)
+    : Uint32Array.from(colors, (css) => fixedColor(css) ?? BLACK);
+}
 
 export function colorsOf(element: LeaseHolder, name: string): Uint32Array | null {
   const list = valueOf<Uint32Array | string[]>(element, name);

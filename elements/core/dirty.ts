@@ -3,7 +3,7 @@
 
 /** Triangles, a path or a drawing must be built again. */
 export const GEOMETRY = 1 << 4;
-/** The colours of a line's points. */
+/** The colours or values of points or vertices, and contours. */
 export const POINT_COLORS = 1 << 5;
 export const INSTANCE_LISTS = 1 << 6;
 export const TEXT_LAYOUT = 1 << 7;

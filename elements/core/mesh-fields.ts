@@ -2,6 +2,7 @@
 import type { Geometry } from '../../src/geometry/geometry.js';
 import { meshGeometry, type MeshLists } from '../../src/geometry/mesh.js';
 import { messageOf } from '../../src/message.js';
+import { dataList } from '../../src/values/data-lists.js';
 import { type Kind, numberList } from '../../src/values/kinds.js';
 import { quote, reportError } from './announce.js';
 import { colorList } from './color-lists.js';
@@ -18,6 +19,7 @@ export interface MeshFields {
   normals?: Numbers | null;
   uvs?: Numbers | null;
   colors?: Numbers | string[] | null;
+  values?: string | ArrayLike<number | null> | null;
 }
 
 /** As many as fit one GPU buffer with every list given. */
@@ -25,11 +27,12 @@ const MAX_VERTICES = 3_000_000;
 const MAX_TRIANGLES = 4_000_000;
 
 export const MESH_KINDS = {
-  positions: numberList(3, 'points', MAX_VERTICES),
+  positions: dataList(3, 'points', MAX_VERTICES),
   indices: numberList(3, 'triangles', MAX_TRIANGLES),
   normals: numberList(3, 'normals', MAX_VERTICES),
   uvs: numberList(2, 'pairs', MAX_VERTICES),
   colors: colorList,
+  values: dataList(1, 'values', MAX_VERTICES),
 };
 
 /** Shapes that return the same object in one task share one geometry. */

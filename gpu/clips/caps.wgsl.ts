@@ -4,7 +4,7 @@
 // often than it enters. So a first pass adds each solid's weight to a winding count for its back faces, and takes it away for its front
 // ones. Its back faces then paint the cut where the count holds its weight. Smaller solids weigh more and lie on top, which is why
 // one sum can serve many. An open mesh has no inside to count: its back faces are painted as the cut, at their own depth.
-import { CLOSED, HAS_MAP, HAS_MATERIAL, MESH } from '../surfaces/surface.wgsl.js';
+import { CLOSED, COLORMAPPED, HAS_MAP, HAS_MATERIAL, MESH } from '../surfaces/surface.wgsl.js';
 
 /** What `opaqueWgsl` adds for a surface that is cut. */
 export const cutSurfaceWgsl = (features: number, samples: number): string => /* wgsl */ `
@@ -73,6 +73,7 @@ struct Cap { @location(0) color: vec4f, @builtin(sample_mask) mask: u32, ${featu
   let margin = worldPerPixel(position) * 1.5 / max(dot(entry.xyz, towardEye(position)), 0.05);
   if (!any(kept) || entry.w < frame.near || any(abs(position - in.solid.xyz) > in.solidExtent + margin)) { discard; }
   var color = in.color.rgb;
+  ${features & COLORMAPPED ? 'color *= toLinear(mappedColor(in.row, in.value).rgb);' : ''}
   ${features & HAS_MATERIAL ? 'color *= materials[material].color.rgb;' : ''}
   ${features & HAS_MAP ? meanOfMapWgsl : ''}
   let face = Surface(position, entry.xyz, vec4f(), vec4f(color, 1.0), vec4f());

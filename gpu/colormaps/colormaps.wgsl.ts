@@ -16,7 +16,8 @@ export const ROWS_PER_LINE = 256;
 
 export const [LINEAR, LOGARITHMIC, CATEGORICAL] = [0, 1, 2];
 
-const lookupWgsl = /* wgsl */ `
+/** Needs the table bound as `colormaps`. */
+export const colorLookupWgsl = /* wgsl */ `
 fn mappingOf(row: u32) -> vec4u { return textureLoad(colormaps, vec2u(${ROWS_AT}u + row % ${ROWS_PER_LINE}u, row / ${ROWS_PER_LINE}u), 0); }
 
 fn isUnknown(offset: f32) -> bool { return !(abs(offset) < ${MAX_OFFSET * 10}); }
@@ -47,7 +48,7 @@ fn mappedColor(row: u32, offset: f32) -> vec4f {
 /** Gives `mappedColor(row, offset)` and `mappedValue(row, offset)`, in either stage of any pipeline that draws content. */
 export const colormapWgsl = /* wgsl */ `
 @group(0) @binding(${SCENE_LAYOUT.indexOf(COLORMAPS_ENTRY)}) var colormaps: texture_2d<u32>;
-${lookupWgsl}`;
+${colorLookupWgsl}`;
 
 export const WORKGROUP = 64;
 
@@ -56,7 +57,7 @@ export const recolorWgsl = /* wgsl */ `
 ${ROW.wgsl}
 @group(0) @binding(0) var<storage, read_write> rows: array<Row>;
 @group(0) @binding(1) var colormaps: texture_2d<u32>;
-${lookupWgsl}
+${colorLookupWgsl}
 
 // The dispatch covers the table exactly, and that marks only rows that exist.
 @compute @workgroup_size(${WORKGROUP}) fn recolor(@builtin(global_invocation_id) id: vec3u) {

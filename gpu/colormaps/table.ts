@@ -8,6 +8,8 @@ const MAX_LINES = 8192;
 
 export class WordTexture {
   lines = 0;
+  /** How often it has been sent. */
+  uploads = 0;
   #words = new Uint32Array(0);
   #texture?: GPUTexture;
   #view?: GPUTextureView;
@@ -64,5 +66,6 @@ export class WordTexture {
       this.resources.uploaded += (to - from) * 16;
     }
     this.#unsent.clear();
+    this.uploads++;
   }
 }

@@ -60,7 +60,7 @@ export class RepeatedBillboards extends Subsystem implements Painter<Repeated<Bi
     const kept = old?.fits(repeated.copies, true) ? old : undefined;
     this.remove(row, kept);
     if (!repeated.bounds) return;
-    const copies = kept ?? new CopyBlock(this.scene, repeated.copies, true, BILLBOARD_WORDS);
+    const copies = kept ?? new CopyBlock(this.scene, row, repeated.copies, true, BILLBOARD_WORDS);
     const source = this.#billboards.items.acquire(one);
     const { onTop, additive, animated, readsDepth } = source;
     const ordered = additive || (source.form === 'level' && repeated.copies.count <= MAX_SORTED_ALWAYS);

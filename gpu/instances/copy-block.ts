@@ -1,4 +1,5 @@
 // One set of copies on the GPU: its lists, a header, then any words of what is repeated, in one block of the heap.
+import { offsetOf } from '../../src/data/values.js';
 import { type Copies, scaleOf } from '../../src/instances/copies.js';
 import { MANY, type Repeated } from '../../src/instances/repeated.js';
 import { AFFINE, IDENTITY, normalized, RADIANS, transformTransposed } from '../../src/math/affine.js';
@@ -9,6 +10,7 @@ import { dot } from '../../src/math/vectors.js';
 import type { Block } from '../memory/heap.js';
 import type { GpuScene } from '../scene.js';
 import { HAS_COLORS, HAS_ROTATIONS, HAS_SCALES, HEADER, NESTED } from './copies.wgsl.js';
+import { CopyColors, MISSING } from './copy-colors.js';
 
 /** More translucent copies than this are sorted again only when the view has turned by some degrees. */
 export const MAX_SORTED_ALWAYS = 65_536;
@@ -19,8 +21,8 @@ const header = new Uint32Array(HEADER.words);
 const headerFloats = new Float32Array(header.buffer);
 const smallSorter = new RadixSort();
 
-const listsOf = ({ rotations, scales, colors }: Copies): number =>
-  (rotations ? HAS_ROTATIONS : 0) | (scales ? HAS_SCALES : 0) | (colors ? HAS_COLORS : 0);
+const listsOf = ({ rotations, scales, colors, values }: Copies): number =>
+  (rotations ? HAS_ROTATIONS : 0) | (scales ? HAS_SCALES : 0) | (colors || values ? HAS_COLORS : 0);
 
 export class CopyBlock {
   readonly block: Block;
@@ -32,6 +34,7 @@ export class CopyBlock {
   readonly #rotations: number;
   readonly #scales: number;
   readonly #colors: number;
+  readonly #values: number;
   readonly #sorted: number;
   #shown?: Repeated = undefined;
   #sorter?: RadixSort = undefined;
@@ -41,22 +44,31 @@ export class CopyBlock {
   /** `sorts` keeps room for a translucent order, and `words` for what is repeated. */
   constructor(
     readonly scene: GpuScene,
-    { count, rotations, scales, colors }: Copies,
+    readonly row: number,
+    { count, rotations, scales, colors, values }: Copies,
     readonly sorts: boolean,
     words: number,
   ) {
-    const perCopy = 3 + (rotations ? 4 : 0) + (scales ? 3 : 0) + +!!colors + +(count > MANY) + +sorts;
+    const colorWords = values ? 2 : +!!colors;
+    const perCopy = 3 + (rotations ? 4 : 0) + (scales ? 3 : 0) + colorWords + +(count > MANY) + +sorts;
     this.block = scene.heap.allocate(perCopy * count + HEADER.words + words);
     this.#rotations = this.block.address + count * 3;
     this.#scales = this.#rotations + (rotations ? count * 4 : 0);
     this.#colors = this.#scales + (scales ? count * 3 : 0);
-    this.clusterOrder = this.#colors + (colors ? count : 0);
+    this.#values = this.#colors + count;
+    this.clusterOrder = this.#colors + colorWords * count;
     this.#sorted = this.clusterOrder + (count > MANY ? count : 0);
     this.data = this.block.address + perCopy * count + HEADER.words;
   }
 
   fits(copies: Copies, sorts: boolean): boolean {
-    return copies.count === this.#shown?.copies.count && sorts === this.sorts && listsOf(copies) === (this.lists & ~NESTED);
+    const old = this.#shown?.copies;
+    return (
+      copies.count === old?.count &&
+      !copies.values === !old.values &&
+      sorts === this.sorts &&
+      listsOf(copies) === (this.lists & ~NESTED)
+    );
   }
 
   /** A large block keeps no copy on the CPU once it has been sent, so its words then go straight to the GPU. */
@@ -84,7 +96,7 @@ export class CopyBlock {
   /** Sends the lists that have changed. */
   show(repeated: Repeated): void {
     const { copies, one, pivot, inner } = repeated;
-    const { count, positions, rotations, scales, colors, places } = copies;
+    const { count, positions, rotations, scales, colors, values, places } = copies;
     const old = this.#shown?.copies;
     this.#shown = repeated;
     this.#sortedAlong = undefined;
@@ -92,6 +104,12 @@ export class CopyBlock {
     if (rotations && rotations !== old?.rotations) this.#write(this.#rotations, count * 4, copies, writeQuaternions);
     if (scales && scales !== old?.scales) this.#write(this.#scales, count * 3, copies, writeScales);
     if (colors && colors !== old?.colors) this.put(this.#colors, colors);
+    if (values && (values !== old?.values || (positions !== old.positions && (copies.hasGaps || old.hasGaps)))) {
+      this.#write(this.#values, count, copies, writeValues);
+      this.scene
+        .shared(CopyColors)
+        .set(this, { row: this.row, page: this.block.page, valuesAt: this.#values, colorsAt: this.#colors, count });
+    }
 
     this.lists = listsOf(copies);
     // Vertices on the GPU are measured from their content's pivot.
@@ -130,7 +148,7 @@ export class CopyBlock {
     let found = 0;
     for (let index = 0, at = 0; index < count; index++, at += 3) {
       const alpha = colors ? colors[index] >>> 24 : 255;
-      if (!alpha || (alpha === 255 && !all)) continue;
+      if (!alpha || (alpha === 255 && !all) || positions[at] !== positions[at]) continue;
       const depth = x * (positions[at] - centreX) + y * (positions[at + 1] - centreY) + z * (positions[at + 2] - centreZ);
       keys[found] = descendingKey(depth);
       values[found++] = index;
@@ -141,6 +159,7 @@ export class CopyBlock {
   }
 
   free(): void {
+    if (this.#shown?.copies.values) this.scene.shared(CopyColors).set(this);
     this.scene.heap.free(this.block);
   }
 }
@@ -152,6 +171,12 @@ function writePositions(out: Float32Array, start: number, { positions, places }:
     out[start + at + 1] = positions[at + 1] - y;
     out[start + at + 2] = positions[at + 2] - z;
   }
+}
+
+function writeValues(out: Float32Array, start: number, { values, positions, hasGaps }: Copies): void {
+  const { list, origin } = values!;
+  for (let at = 0; at < list.length; at++)
+    out[start + at] = hasGaps && Number.isNaN(positions[at * 3]) ? MISSING : offsetOf(list[at], origin);
 }
 
 function writeScales(out: Float32Array, start: number, copies: Copies): void {

@@ -18,13 +18,16 @@ import type { Silhouette } from '../outlines/silhouette.js';
 import { type Feature, type Painter, Subsystem } from '../painter.js';
 import type { Material } from '../surfaces/materials.js';
 import { type Mesh, uploadMesh } from '../surfaces/meshes.js';
+import { COLORMAPPED } from '../surfaces/surface.wgsl.js';
 import { Surfaces } from '../surfaces/surfaces.js';
 import { quadsOf } from '../surfaces/translucent.wgsl.js';
+import { chunkFor } from '../surfaces/values.wgsl.js';
 import type { TranslucentItem } from '../translucent/translucent.wgsl.js';
 import { CopyBatches, type CopySet, FILTERED, FLIPPED, UPRIGHT } from './batches.js';
 import { RepeatedBillboards } from './billboards.js';
 import { Clusters, SMALLEST_CLUSTER } from './clusters.js';
 import { CopyBlock } from './copy-block.js';
+import { CopyColors } from './copy-colors.js';
 import { copiesChunk, copiesSilhouette, type Sharing } from './shapes.wgsl.js';
 
 /** GPUs handle many tiny instances badly, so each instance is copies of about this many triangles; or fewer, of a mesh that few show. */
@@ -51,7 +54,8 @@ const CLEAR = 32;
 
 const KIND_BY_ALPHA = Uint8Array.of(CLEAR, ...Array<number>(254).fill(SEE_THROUGH), SOLID);
 
-function alphasOf({ colors }: Copies): number {
+function alphasOf({ colors, values, hasGaps }: Copies): number {
+  if (values) return hasGaps ? SOLID | CLEAR : SOLID;
   if (!colors || knownOpaque.has(colors)) return SOLID;
   let kinds = 0;
   for (let index = 0; index < colors.length; index++) kinds |= KIND_BY_ALPHA[colors[index] >>> 24];
@@ -68,8 +72,9 @@ function sidesOf(copies: Copies): number {
 
 /** Reads only the lists that have changed. */
 const kindsOf = (copies: Copies, old?: Shapes): number =>
-  (old?.repeated.copies.colors === copies.colors ? old.kinds & (SOLID | SEE_THROUGH | CLEAR) : alphasOf(copies)) |
-  (old?.repeated.copies.scales === copies.scales ? old.kinds & (UPRIGHT | FLIPPED) : sidesOf(copies));
+  (copies.colors && old?.repeated.copies.colors === copies.colors
+    ? old.kinds & (SOLID | SEE_THROUGH | CLEAR)
+    : alphasOf(copies)) | (old?.repeated.copies.scales === copies.scales ? old.kinds & (UPRIGHT | FLIPPED) : sidesOf(copies));
 
 interface Shapes extends CopySet {
   /** The row's `data`. What is translucent finds its header from its mesh, and so has that in its own block. */
@@ -125,7 +130,7 @@ export class RepeatedShapes extends Subsystem implements Painter<Repeated<Geomet
     }
     const { block, mesh } = shapes;
     if (shapes.repeated !== repeated || shapes.faded !== faded) block.show(repeated);
-    const features = withCapFeatures(mesh.features | material.features, one);
+    const features = withCapFeatures((mesh.features & ~(copies.values ? COLORMAPPED : 0)) | material.features, one);
     shapes.repeated = repeated;
     shapes.kinds = kinds;
     shapes.material = material;
@@ -133,7 +138,14 @@ export class RepeatedShapes extends Subsystem implements Painter<Repeated<Geomet
     shapes.faded = faded;
     rows.setPainterData(row, shapes.data, material.index, features);
     const ranks = copies.count * quadsOf(one.triangles, features);
-    if (sorts) shapes.item = { chunk: copiesChunk, quads: 0, ranks, page: block.block.page, textures: material.textures };
+    if (sorts)
+      shapes.item = {
+        chunk: chunkFor(copiesChunk, features),
+        quads: 0,
+        ranks,
+        page: block.block.page,
+        textures: material.textures,
+      };
     if (sorts) this.scene.translucent.add(row, shapes.item);
 
     const sides = faded || !(kinds & SOLID) ? 0 : kinds & (UPRIGHT | FLIPPED);
@@ -151,12 +163,12 @@ export class RepeatedShapes extends Subsystem implements Painter<Repeated<Geomet
     const { count } = copies;
     let block!: CopyBlock;
     const allocate = (words: number) => ({
-      ...(block = new CopyBlock(this.scene, copies, sorts, words)).block,
+      ...(block = new CopyBlock(this.scene, row, copies, sorts, words)).block,
       address: block.data,
     });
     const repeats = alone ? copiesPerInstance(one, INSTANCE_TRIANGLES, count) : 1;
     const own = alone || sorts ? uploadMesh({ allocate }, one, repeats) : undefined;
-    block ??= new CopyBlock(this.scene, copies, sorts, 0);
+    block ??= new CopyBlock(this.scene, row, copies, sorts, 0);
     const mesh = alone ? own! : this.#poolOf(sharing).acquire(one);
     if (mesh.block.page === block.block.page) {
       const { address: data } = (own ?? mesh).block;
@@ -214,4 +226,5 @@ export class RepeatedShapes extends Subsystem implements Painter<Repeated<Geomet
 
 export const instanceFeature: Feature = {
   painters: { billboard: Billboards, 'repeated surface': RepeatedShapes, 'repeated billboard': RepeatedBillboards },
+  passes: [CopyColors],
 };

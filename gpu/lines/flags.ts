@@ -25,3 +25,5 @@ export const CLOSING = 2 ** 19;
 export const HEAD = 2 ** 20;
 /** An edge of something that is cut, which lies in none of the planes. */
 export const LEAVES_CUT = 2 ** 21;
+/** Its points have values where others have colours, and so do its strips' ends. */
+export const VALUES = 2 ** 22;

@@ -1,5 +1,6 @@
 // Turns a line's segments and arrowheads into strips.
 import { ARROW_TRIM, ARROW_WIDTHS, MIN_ARROW_PIXELS } from '../../src/lines/stroke.js';
+import { colormapWgsl } from '../colormaps/colormaps.wgsl.js';
 import { chunkSilhouette } from '../outlines/silhouette.js';
 import type { ShaderChunk } from '../translucent/translucent.wgsl.js';
 import * as flag from './flags.js';
@@ -43,6 +44,7 @@ fn neighbour(polyline: Polyline, index: i32, point: vec3f, step: i32, ends: vec2
     if (closed) { at += select(0, ends.y, at < 0) - select(0, ends.y, at > ends.y); }
     if (at < ends.x || at > ends.y) { break; }
     let other = pointOf(polyline, at);
+    if (isGap(other)) { break; }
     if (any(other != point)) { return Neighbour(at, other); }
   }
   return Neighbour(-1, point);
@@ -55,15 +57,18 @@ fn headLength(polyline: Polyline, w: f32) -> f32 {
 // Where the line leaves the arrowhead at \`tip\`, going toward \`far\`; \`t.x\` is how many segments back that is.
 // Only the segments near the tip on the screen need ask.
 fn arrowhead(polyline: Polyline, tip: i32, far: i32, segment: Span) -> Span {
-  var clip = clipOf(polyline, pointOf(polyline, tip));
+  let tipPoint = pointOf(polyline, tip);
+  var clip = clipOf(polyline, tipPoint);
   let point = onTarget(clip);
-  if (clip.w < clip.z || any(abs(clip.xy) > vec2f(clip.w * GUARD_BAND))) { return Span(point, point, vec2f(1.0, 0.0)); }
+  if (isGap(tipPoint) || clip.w < clip.z || any(abs(clip.xy) > vec2f(clip.w * GUARD_BAND))) { return Span(point, point, vec2f(1.0, 0.0)); }
   var head = Span(point, point, WHOLE);
   let trim = headLength(polyline, point.w) * ${ARROW_TRIM};
   if (min(distance(segment.a.xy, point.xy), distance(segment.b.xy, point.xy)) > trim) { return head; }
   for (var done = 0; done < abs(far - tip);) {
     let next = min(done + 1 + done / 8, abs(far - tip));
-    let further = clipOf(polyline, pointOf(polyline, tip + next * sign(far - tip)));
+    let other = pointOf(polyline, tip + next * sign(far - tip));
+    if (isGap(other)) { break; }
+    let further = clipOf(polyline, other);
     let span = spanOf(clip, further, WHOLE);
     let run = span.b.xy - span.a.xy;
     let start = alongAxis(run / max(length(run), 1e-6), span.a.xy - point.xy);
@@ -123,6 +128,7 @@ fn lineStrip(row: u32, line: u32, quad: u32) -> Strip {
   let index = select(select(i32(quad), pair, pairs), select(ends.x, ends.y - 1, atEnd), spare >= 0);
   let start = pointOf(polyline, index);
   let end = pointOf(polyline, index + 1);
+  if (isGap(start) || isGap(end)) { return Strip(); }
   let a = clipOf(polyline, start);
   let b = clipOf(polyline, end);
   let whole = spanOf(a, b, WHOLE);
@@ -172,11 +178,14 @@ fn lineStrip(row: u32, line: u32, quad: u32) -> Strip {
     }
   }
   strip.style = vec4u(strip.style.xy, flags, line);
-  if (flagged(flags, ${flag.COLORS}u)) {
+  if (flagged(flags, ${flag.COLORS | flag.VALUES}u)) {
     let at = ${field('colorsAt')} + u32(index);
-    let colors = mat2x4f(premultiplied(unpack4x8unorm(heap[at])), premultiplied(unpack4x8unorm(heap[at + 1u])));
+    let words = vec2u(heap[at], heap[at + 1u]);
+    let colors = mat2x4f(premultiplied(unpack4x8unorm(words.x)), premultiplied(unpack4x8unorm(words.y)));
     let opacity = rows[row].opacity;
-    strip.style = vec4u(mixedColor(colors, span.t.x, opacity), mixedColor(colors, span.t.y, opacity), flags, line);
+    let mixed = vec2u(mixedColor(colors, span.t.x, opacity), mixedColor(colors, span.t.y, opacity));
+    let offsets = mix(bitcast<vec2f>(words.xx), bitcast<vec2f>(words.yy), span.t);
+    strip.style = vec4u(select(mixed, bitcast<vec2u>(offsets), flagged(flags, ${flag.VALUES}u)), flags, line);
   }
   let inUnits = vec2f(span.t.x, span.t.y - span.t.x) * own;
   let inPixels = vec2f(distance(whole.a.xy, span.a.xy), strip.size.x) / frame.ratio;
@@ -226,6 +235,39 @@ fn lineFragment(in: Varyings, counterClockwise: bool) -> vec4f {
   coverStrip(strip, in.clip.xy, at.centre.x, inStroke(strip, at));
   if (!any(covered)) { return vec4f(); }
   return strokeColor(strip, at.centre);
+}
+`,
+};
+
+/** Needs `lineWgsl` and `colormapWgsl`. */
+export const lineValuesWgsl = /* wgsl */ `
+// A strip's style, with the colour of its value at a place along it.
+fn mappedStyle(strip: Strip, x: f32) -> vec4u {
+  let row = u32(strip.depth.w);
+  let ends = bitcast<vec2f>(strip.style.xy);
+  let color = mappedColor(row, mix(ends.x, ends.y, foreshortened(saturate(x / strip.size.x), strip.size.w))) * rowColor(row);
+  return select(strip.style, vec4u(vec2u(pack4x8unorm(color)), strip.style.zw), flagged(strip.style.z, ${flag.VALUES}u));
+}
+
+fn mappedStrokeColor(strip: Strip, at: vec2f) -> vec4f {
+  var mapped = strip;
+  mapped.style = mappedStyle(strip, at.x);
+  return strokeColor(mapped, at);
+}
+`;
+
+export const valuedLineChunk: ShaderChunk = {
+  ...lineChunk,
+  name: 'valuedLine',
+  shared: [...lineChunk.shared!, lineChunk.wgsl, colormapWgsl, lineValuesWgsl],
+  wgsl: /* wgsl */ `
+fn valuedLineVertex(row: u32, quad: u32, corner: u32) -> Varyings { return lineVertex(row, quad, corner); }
+
+fn valuedLineFragment(in: Varyings, counterClockwise: bool) -> vec4f {
+  let strip = stripFrom(in);
+  var mapped = in;
+  mapped.flat3 = mappedStyle(strip, samplesOf(strip, in.clip.xy).centre.x);
+  return lineFragment(mapped, counterClockwise);
 }
 `,
 };

@@ -4,14 +4,15 @@ import { put } from '../../src/math/arrays.js';
 import { LOOK } from '../../src/scene/changes.js';
 import { viewTest } from '../../src/scene/measure.js';
 import { alphaOf } from '../../src/values/color.js';
+import { colormapWgsl } from '../colormaps/colormaps.wgsl.js';
 import type { Frame } from '../frame.js';
 import type { Block } from '../memory/heap.js';
 import { roundedCount, type Silhouette } from '../outlines/silhouette.js';
 import { Subsystem, type Feature, type Painter } from '../painter.js';
 import type { TextureSet } from '../textures/textures.js';
-import { flagsOf, sameBody, wordsOf, writeBody, writeHeader } from './blocks.js';
-import { PAIRS, PIXEL_DASH, PIXEL_TILE, SHAPED } from './flags.js';
-import { lineChunk, lineSilhouette, lineWgsl, plainLineWgsl } from './line.wgsl.js';
+import { type Body, bodyOf, continues, flagsOf, sameBody, wordsOf, writeBody, writeHeader } from './blocks.js';
+import { PAIRS, PIXEL_DASH, PIXEL_TILE, SHAPED, VALUES } from './flags.js';
+import { lineChunk, lineSilhouette, lineValuesWgsl, lineWgsl, plainLineWgsl, valuedLineChunk } from './line.wgsl.js';
 import { Phases } from './phases.js';
 import { LINE } from './strip.wgsl.js';
 import { StripList } from './strips.js';
@@ -19,10 +20,12 @@ import type { StripSource } from './strips.wgsl.js';
 
 const PLAIN: StripSource = { label: 'lines', name: 'plain', wgsl: plainLineWgsl };
 const ANY: StripSource = { label: 'lines', name: 'line', wgsl: lineWgsl, shaped: true };
+const VALUED: StripSource = { ...ANY, wgsl: lineWgsl + colormapWgsl + lineValuesWgsl, color: 'mappedStrokeColor' };
 
 interface UploadedLine {
   readonly line: Line;
   readonly block: Block;
+  readonly body: Body;
   readonly flags: number;
   readonly quads: number;
   readonly textures?: TextureSet;
@@ -36,10 +39,12 @@ export class Lines extends Subsystem implements Painter<Line> {
   readonly #phases = new Phases(this.scene);
   /** Of the opaque rows. */
   readonly #shaped = new Set<number>();
+  readonly #valued = new Set<number>();
   readonly #flowing = new Set<number>();
 
   set(row: number, line: Line, bits: number): void {
     const { store } = this.scene;
+    if (!line.bounds) return this.remove(row);
     if (this.#lines[row]?.line !== line) this.#acquire(row, line);
     else if (!(bits & LOOK)) return;
     const { block, flags, quads, textures, solidColors } = this.#lines[row]!;
@@ -51,7 +56,7 @@ export class Lines extends Subsystem implements Painter<Line> {
     else this.#opaque.delete(row);
     if (alpha && !solid)
       this.scene.translucent.add(row, {
-        chunk: lineChunk,
+        chunk: flags & VALUES ? valuedLineChunk : lineChunk,
         form: 'ordered',
         quads,
         page,
@@ -62,6 +67,7 @@ export class Lines extends Subsystem implements Painter<Line> {
       });
     else this.scene.translucent.delete(row);
     this.#shaped[solid && flags & SHAPED ? 'add' : 'delete'](row);
+    this.#valued[solid && flags & VALUES ? 'add' : 'delete'](row);
     this.#flowing[solid && flow ? 'add' : 'delete'](row);
   }
 
@@ -70,16 +76,21 @@ export class Lines extends Subsystem implements Painter<Line> {
     const { picture, colors } = line.stroke;
     const old = this.#lines[row];
     const same = old && sameBody(old.line, line);
-    const words = wordsOf(line);
+    const grown = old && !same && continues(old.line, line, old.body);
+    const body = same || grown ? old.body : bodyOf(line, !!line.stroke.series && old?.line.stroke.series === line.stroke.series);
+    const words = wordsOf(line, body);
     const fits = old && words <= old.block.words && words * 2 > old.block.words;
-    const block = same || fits ? old.block : heap.allocate(words, true);
+    const block = same || grown || fits ? old.block : heap.allocate(words, true);
     const layer = picture && this.scene.textures.acquire(picture);
     if (old) this.#release(old, block);
-    if (!same) writeBody(block, line);
+    const kept = grown ? old.line.path.first + old.line.path.count - line.path.first : 0;
+    if (!same) writeBody(block, line, body, kept);
     const flags = flagsOf(line);
     const quads = writeHeader(block, line, flags, layer?.index ?? 0);
-    const solidColors = same ? old.solidColors : !colors?.some((color) => alphaOf(color) < 1);
-    put(this.#lines, row, { line, block, flags, quads, textures: layer?.textures, solidColors });
+    const solidColors = same
+      ? old.solidColors
+      : (!grown || old.solidColors) && !colors?.subarray(kept).some((color) => alphaOf(color) < 1);
+    put(this.#lines, row, { line, block, body, flags, quads, textures: layer?.textures, solidColors });
     rows.setPainterData(row, block.address);
     if (flags & PAIRS || !(flags & (PIXEL_DASH | PIXEL_TILE))) return this.#phases.delete(row);
     const fields = [flags & PIXEL_DASH && LINE.at.dashPeriod, flags & PIXEL_TILE && LINE.at.tilePeriod].filter(Boolean);
@@ -94,7 +105,8 @@ export class Lines extends Subsystem implements Painter<Line> {
   remove(row: number): void {
     if (this.#lines[row]) this.#release(this.#lines[row]);
     put(this.#lines, row, undefined);
-    for (const holder of [this.#opaque, this.scene.translucent, this.#phases, this.#shaped, this.#flowing]) holder.delete(row);
+    for (const holder of [this.#opaque, this.scene.translucent, this.#phases, this.#shaped, this.#valued, this.#flowing])
+      holder.delete(row);
   }
 
   silhouette(_: Frame, row: number): Silhouette | undefined {
@@ -103,7 +115,7 @@ export class Lines extends Subsystem implements Painter<Line> {
   }
 
   prepare(frame: Frame): void {
-    this.#opaque.source = this.#shaped.size ? ANY : PLAIN;
+    this.#opaque.source = this.#valued.size ? VALUED : this.#shaped.size ? ANY : PLAIN;
     this.#phases.prepare(frame);
     if (!this.#flowing.size) return;
     const inView = viewTest(this.scene.store, frame.view);

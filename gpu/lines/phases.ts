@@ -39,13 +39,17 @@ fn measure(index: u32, onlyTotal: bool) {
   if (job.w == 0u) { heap[phasesAt] = 0u; }
   let axes = rowAxes(job.x);
   let origin = rowOrigin(job.x);
-  var a = toClip(axes * linePoint(line, i32(first)) + origin);
+  var start = linePoint(line, i32(first));
+  var a = toClip(axes * start + origin);
   for (var point = first + 1u; point < min(first + ${POINTS_PER_RUN + 1}u, points); point++) {
-    let b = toClip(axes * linePoint(line, i32(point)) + origin);
+    let end = linePoint(line, i32(point));
+    let b = toClip(axes * end + origin);
     let span = spanOf(a, b, WHOLE);
-    phase = reduced(phase + select(0.0, distance(span.a.xy, span.b.xy) / frame.ratio, span.t.x < span.t.y), period);
+    let shown = span.t.x < span.t.y && !isGap(start) && !isGap(end);
+    phase = reduced(phase + select(0.0, distance(span.a.xy, span.b.xy) / frame.ratio, shown), period);
     heap[phasesAt + point] = bitcast<u32>(phase);
     a = b;
+    start = end;
   }
   if (onlyTotal) { heap[phasesAt + points + job.w] = bitcast<u32>(phase); }
 }

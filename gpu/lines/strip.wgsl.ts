@@ -27,6 +27,9 @@ export const LINE = struct('Line', {
   tilePhasesAt: 'u32',
 });
 
+/** The x of a point that is a gap. */
+export const GAP = 3e38;
+
 /** WGSL for a field of the header at `line`. */
 export const field = (name: keyof typeof LINE.at): string => `heap[line + ${LINE.at[name]}u]`;
 export const floatField = (name: keyof typeof LINE.at): string => `bitcast<f32>(${field(name)})`;
@@ -36,6 +39,7 @@ export const spanWgsl = /* wgsl */ `
 // The part of a segment that is past the near plane and within the guard band. Ends are a pixel, the depth, and w.
 struct Span { a: vec4f, b: vec4f, t: vec2f }
 
+fn isGap(point: vec3f) -> bool { return point.x > ${GAP / 2}; }
 fn linePoint(line: u32, index: i32) -> vec3f { return heapVec3(${field('pointsAt')} + u32(index) * 3u); }
 
 fn onTarget(clip: vec4f) -> vec4f {

@@ -11,13 +11,15 @@ export interface StripSource {
   readonly wgsl: string;
   /** It also defines `lineCorner`, `inStroke` and `strokeColor`. Otherwise its strips are capsules of one colour. */
   readonly shaped?: boolean;
+  /** A function to call in place of `strokeColor`. */
+  readonly color?: string;
 }
 
 /**
  * `firsts` holds the counts of items and quads, then each item's first quad; `items` holds each one's row, line and style.
  * `resting` is whether there are surfaces, whose depth is then bound.
  */
-export const opaqueStripsWgsl = memoize(({ name, wgsl, shaped }: StripSource, resting: boolean) => {
+export const opaqueStripsWgsl = memoize(({ name, wgsl, shaped, color = 'strokeColor' }: StripSource, resting: boolean) => {
   const fields = ['axis', 'size', 'depth', 'style', ...(shaped ? ['turns', 'phases'] : [])];
   const each = (line: (field: string, index: number) => string): string => fields.map(line).join('');
   return /* wgsl */ `
@@ -65,7 +67,7 @@ struct Fragment { @location(0) color: vec4f, @builtin(frag_depth) depth: f32, @b
   let at = samplesOf(strip, in.clip.xy);
   let mask = sampleBits(${shaped ? 'inStroke' : 'inCapsule'}(strip, at));
   let depth = ${resting ? 'restingDepth(strip, in.clip.xy, at.centre.x)' : 'stripDepth(strip, at.centre.x)'};
-  let color = ${shaped ? 'strokeColor(strip, at.centre)' : 'premultiplied(unpack4x8unorm(strip.style.x))'};
+  let color = ${shaped ? `${color}(strip, at.centre)` : 'premultiplied(unpack4x8unorm(strip.style.x))'};
   // Within a quarter of a pixel in depth, later lines lie on earlier ones, as in SVG.
   return Fragment(fogged(color, in.clip.xy, positionOfDepth(in.clip.xy, depth)), depth + depthPerPixel(depth) * 0.25 * in.rank,
     select(mask, 0u, depth < 0.0 || isGone(strip, in.clip.xy, stripDepth(strip, at.centre.x))));

@@ -1,9 +1,21 @@
 // Geometries in the heap.
+import { offsetOf } from '../../src/data/values.js';
 import type { Geometry } from '../../src/geometry/geometry.js';
 import { volumeOf } from '../../src/math/boxes.js';
 import { subtract } from '../../src/math/vectors.js';
+import { contourWords } from '../colormaps/contours.wgsl.js';
 import type { Block, Heap } from '../memory/heap.js';
-import { HAS_COLORS, HAS_NORMALS, HAS_TANGENTS, HAS_UVS, HAS_UVS2, MESH, vertexWords } from './surface.wgsl.js';
+import {
+  COLORMAPPED,
+  CONTOURED,
+  HAS_COLORS,
+  HAS_NORMALS,
+  HAS_TANGENTS,
+  HAS_UVS,
+  HAS_UVS2,
+  MESH,
+  vertexWords,
+} from './surface.wgsl.js';
 
 /** One-off meshes up to this size share draws with others of about their size. */
 const MAX_MIXED_INDICES = 3 * 1024;
@@ -60,17 +72,22 @@ const overhangOf = ({ solidBounds: whole, bounds }: Geometry): number[] =>
     whole && bounds ? Math.max(bounds.min[axis] - whole.min[axis], whole.max[axis] - bounds.max[axis]) : 0,
   );
 
-/** Takes room for a mesh, and writes only its header. */
+/** Takes room for a mesh, and writes all but its vertices and indices. */
 export function placeMesh(heap: Pick<Heap, 'allocate'>, geometry: Geometry, copies = copiesOf(geometry)): Mesh {
-  const { indices, normals, uvs, uvs2, tangents, colors } = geometry;
+  const { indices, normals, uvs, uvs2, tangents, colors, values, contours } = geometry;
   const features =
     (normals ? HAS_NORMALS : 0) |
     (uvs ? HAS_UVS : 0) |
     (colors ? HAS_COLORS : 0) |
     (uvs2 ? HAS_UVS2 : 0) |
-    (tangents ? HAS_TANGENTS : 0);
+    (tangents ? HAS_TANGENTS : 0) |
+    (values ? COLORMAPPED : 0) |
+    (contours ? CONTOURED : 0);
   const vertexCount = geometry.positions.length / 3;
-  const beforeIndices = MESH.words + vertexCount * vertexWords(features);
+  const data = values ?? contours?.values;
+  const levels = contours && contourWords(contours.at, data!.origin);
+  const beforeContours = MESH.words + vertexCount * (vertexWords(features) + +!!data);
+  const beforeIndices = beforeContours + (levels?.length ?? 0);
   const block = heap.allocate(beforeIndices + indices.length * (copies || 1));
   const mesh = { geometry, block, features, vertexCount, indicesAt: block.address + beforeIndices, copies };
   const { u32, f32 } = block.page;
@@ -78,6 +95,10 @@ export function placeMesh(heap: Pick<Heap, 'allocate'>, geometry: Geometry, copi
   f32.set(overhangOf(geometry), block.address + MESH.at.overhang);
   u32[block.address + MESH.at.indexCount] = indices.length;
   u32[block.address + MESH.at.indicesAt] = mesh.indicesAt;
+  const contoursAt = (u32[block.address + MESH.at.contoursAt] = block.address + beforeContours);
+  if (levels) f32.set(levels, contoursAt);
+  for (let vertex = 0; data && vertex < vertexCount; vertex++)
+    f32[contoursAt - 1 - vertex] = offsetOf(data.list[vertex], data.origin);
   return mesh;
 }
 

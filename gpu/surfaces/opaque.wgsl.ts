@@ -4,8 +4,9 @@ import { commonWgsl, drawDataWgsl, samplePatternWgsl } from '../common.wgsl.js';
 import { memoize } from '../memoize.js';
 import { shadingWgsl } from './material.wgsl.js';
 import * as surface from './surface.wgsl.js';
+import { VALUES_WGSL } from './values.wgsl.js';
 
-const { CLIPPED, DOUBLE_SIDED, GLASS, HAS_COLORS, HAS_MATERIAL, HAS_TANGENTS, HAS_UVS2, MAPS, MASKED } = surface;
+const { CLIPPED, DOUBLE_SIDED, GLASS, HAS_COLORS, HAS_MATERIAL, HAS_TANGENTS, HAS_UVS2, HAS_VALUES, MAPS, MASKED } = surface;
 
 /**
  * `source` owns group 2, and defines `fetch(index: u32, instance: u32) -> Fetched`, where row 0 draws nothing.
@@ -16,12 +17,14 @@ export const opaqueWgsl = memoize(
     const when = (feature: number, code: string, otherwise = ''): string => (features & feature ? code : otherwise);
     const material = when(HAS_MATERIAL, 'in.material', '0u');
     const uv = when(MAPS, when(HAS_UVS2, 'in.uv', 'in.uv.xyxy'), 'vec4f()');
+    const color = when(HAS_VALUES, `valuedColor(in.color, in.valued.x, in.valued.y, in.value, ${features}u)`, 'in.color');
     return /* wgsl */ `
 ${commonWgsl}
 ${drawDataWgsl}
 ${samplePatternWgsl(samples)}
 ${when(CLIPPED, clipsWgsl)}
 ${surface.surfaceVertexWgsl}
+${when(HAS_VALUES, VALUES_WGSL.join(''))}
 ${shadingWgsl(features, shadows, environment, layers)}
 
 struct Fetched { row: u32, surface: Surface }
@@ -38,6 +41,7 @@ struct Varyings {
   ${when(GLASS, '@location(12) @interpolate(flat) scale: f32,')}
   ${when(CLIPPED, '@location(5) @interpolate(flat) row: u32, @location(7) @interpolate(perspective, centroid) centroid: vec3f,')}
   ${when(CLIPPED, '@location(8) @interpolate(flat) solid: vec4f, @location(9) @interpolate(flat) solidExtent: vec3f,')}
+  ${when(HAS_VALUES, '@location(10) value: f32, @location(11) @interpolate(flat) valued: vec2u,')}
 }
 
 fn varyings(index: u32, instance: u32) -> Varyings {
@@ -49,7 +53,8 @@ fn varyings(index: u32, instance: u32) -> Varyings {
     ${when(HAS_TANGENTS, 'surface.tangent,')}
     ${when(HAS_MATERIAL, 'rows[found.row].material,')}
     ${when(GLASS, 'meshScale,')}
-    ${when(CLIPPED, 'found.row, surface.position, vec4f(), vec3f()')}
+    ${when(CLIPPED, 'found.row, surface.position, vec4f(), vec3f(),')}
+    ${when(HAS_VALUES, 'vertexValue(), vec2u(found.row, contoursOf(lastVertex.x)),')}
   );
 }
 
@@ -58,7 +63,7 @@ fn varyings(index: u32, instance: u32) -> Varyings {
 }
 
 fn surfaceOf(in: Varyings) -> Surface {
-  return Surface(in.position, in.normal, ${uv}, in.color, ${when(HAS_TANGENTS, 'in.tangent', 'vec4f()')});
+  return Surface(in.position, in.normal, ${uv}, ${color}, ${when(HAS_TANGENTS, 'in.tangent', 'vec4f()')});
 }
 
 struct Covered { @location(0) color: vec4f, @builtin(sample_mask) mask: u32 }

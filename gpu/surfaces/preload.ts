@@ -15,7 +15,7 @@ export async function preloadMesh(scene: GpuScene, geometry: Geometry, slices: S
   const { heap, resources } = scene;
   const { meshes } = scene.shared(Surfaces);
   const { indices } = geometry;
-  if (indices.length <= LARGEST_SHARED_BLOCK || meshes.has(geometry)) return void meshes.acquire(geometry);
+  if (indices.length <= LARGEST_SHARED_BLOCK || geometry.values || meshes.has(geometry)) return void meshes.acquire(geometry);
 
   const mesh = placeMesh(heap, geometry);
   const { page } = mesh.block;

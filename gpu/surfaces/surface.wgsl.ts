@@ -31,20 +31,25 @@ export const COATED = 1 << 23;
 export const IRIDESCENT = 1 << 24;
 export const GLASS = 1 << 25;
 export const LAYERS = 31 << 21;
+/** It has a value at each vertex, which gives its colour, or its contours. */
+export const COLORMAPPED = 1 << 26;
+export const CONTOURED = 1 << 27;
+export const HAS_VALUES = COLORMAPPED | CONTOURED;
 /** Bands travel along its u. */
 export const FLOWS = 1 << 29;
 /** What reads uvs. */
 export const MAPS = HAS_MAP | DATA_MAPS | LAYERED | FLOWS;
 
 /**
- * A mesh in the heap is this header, its vertices and its indices. A vertex is a position, then any normal, uv, colour,
- * second uv and tangent.
+ * A mesh in the heap is this header, its vertices, any values and contours, and its indices. A vertex is a position,
+ * then any normal, uv, colour, second uv and tangent.
  */
 export const MESH = struct('Mesh', {
   indexCount: 'u32',
   indicesAt: 'u32',
   /** The volume of its bounds. */
   volume: 'f32',
+  contoursAt: 'u32',
   /** If it is one piece of a solid: how far the whole reaches past its bounds. */
   overhang: 'vec3f',
 });
@@ -86,7 +91,11 @@ fn unpackOctahedral(word: u32) -> vec3f {
 // The cofactor matrix carries normals through uneven and zero scales.
 fn cofactors(axes: mat3x3f) -> mat3x3f { return mat3x3f(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1])); }
 
+// The mesh and the number of the vertex that was last fetched.
+var<private> lastVertex: vec2u;
+
 fn meshVertex(mesh: u32, vertex: u32, features: u32, axes: mat3x3f, origin: vec3f, color: vec4f) -> Surface {
+  lastVertex = vec2u(mesh, vertex);
   let normalWords = u32(has(features, ${HAS_NORMALS}u));
   let uvWords = u32(has(features, ${HAS_UVS}u)) * 2u;
   let firstWords = 3u + normalWords + uvWords + u32(has(features, ${HAS_COLORS}u));

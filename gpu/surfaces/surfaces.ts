@@ -17,6 +17,7 @@ import type { Material } from './materials.js';
 import { type Mesh, uploadMesh } from './meshes.js';
 import { INSIDE_OUT } from './surface.wgsl.js';
 import { meshChunk, quadsOf, surfaceChunk } from './translucent.wgsl.js';
+import { chunkFor } from './values.wgsl.js';
 
 /** How a row is drawn, beside its MIRRORED flag. */
 const OPAQUE = 1;
@@ -65,9 +66,21 @@ export class Surfaces extends Subsystem implements Painter<Geometry> {
     const form = geometry.convex ? 'convex' : undefined;
     const indexed =
       geometry.triangles > MAX_QUAD_TRIANGLES
-        ? { chunk: meshChunk(features), first: mesh.indicesAt, count: geometry.triangles * 3, vertices: mesh.vertexCount }
+        ? {
+            chunk: chunkFor(meshChunk(features), features),
+            first: mesh.indicesAt,
+            count: geometry.triangles * 3,
+            vertices: mesh.vertexCount,
+          }
         : undefined;
-    this.scene.translucent.add(row, { chunk: surfaceChunk, form, quads, page: mesh.block.page, textures, indexed });
+    this.scene.translucent.add(row, {
+      chunk: chunkFor(surfaceChunk, features),
+      form,
+      quads,
+      page: mesh.block.page,
+      textures,
+      indexed,
+    });
   }
 
   /** Takes the row's new mesh and material before letting go of its old ones, which may be the same. True if either changed. */

@@ -166,8 +166,7 @@ struct Varyings {
   ${blending === 'plain' ? '' : `@location(${1 + smooth + flat}) depth: vec${parts}f,`}
 }
 
-${[...new Set(chunks.flatMap((chunk) => chunk.shared ?? []))].join('\n')}
-${chunks.map((chunk) => chunk.wgsl).join('\n')}
+${[...new Set(chunks.flatMap((chunk) => [...(chunk.shared ?? []), chunk.wgsl]))].join('\n')}
 
 var<private> covered = vec4(true);
 var<private> sampleDepths: vec4f;

@@ -44,6 +44,16 @@ export function valueListOf(list: ArrayLike<number>): ValueList {
   return { min, max, leastPositive, origin: originOf({ min, max, leastPositive }), list, hasGaps };
 }
 
+/** A copy of x y z positions, with NaN for each that has NaN in a list. */
+export function without(positions: Float64Array, list: ArrayLike<number>): Float64Array {
+  const stride = (list.length * 3) / positions.length;
+  const kept = positions.slice();
+  for (let at = 0; at < list.length; at++) {
+    if (list[at] !== list[at]) kept.fill(NaN, Math.floor(at / stride) * 3, Math.floor(at / stride) * 3 + 3);
+  }
+  return kept;
+}
+
 /** Shaders cannot rely on NaN, so this stands for it. It swamps whatever it is interpolated with. */
 export const UNKNOWN_OFFSET = 1e36;
 export const MAX_OFFSET = 1e31;

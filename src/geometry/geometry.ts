@@ -4,6 +4,7 @@ import type { Bounds, Vec3 } from '../math/types.js';
 import type { Cast, Region } from '../picking/cast.js';
 import { geometryTouches, hierarchyOf, raycastGeometry } from '../picking/triangles.js';
 import type { Content } from '../scene/content.js';
+import type { VertexValues } from './vertex-values.js';
 
 /** With more triangles, building the hierarchy during a pick would be felt. */
 export const SLOW_TO_PICK = 50_000;
@@ -17,7 +18,7 @@ export type Flow = readonly [rate: number, phase: number];
 export type GeometryData = Pick<Geometry, 'positions'> &
   Partial<Pick<Geometry, 'centre' | 'indices' | 'normals' | 'uvs' | 'uvs2' | 'tangents' | 'colors' | 'common'>>;
 
-function sequence(length: number): Uint32Array {
+export function sequence(length: number): Uint32Array {
   const numbers = pooledArray(Uint32Array, length);
   for (let index = 0; index < length; index++) numbers[index] = index;
   return numbers;
@@ -60,6 +61,11 @@ export class Geometry implements Content {
   declare siblings?: readonly Geometry[];
   /** The bounds of the solid that it may be one piece of. Within them, a cut shows its back faces as the solid's inside. */
   declare solidBounds?: Bounds | null;
+  /** These four are set by `withData`. `plain` is the same triangles without the other three. */
+  declare readonly values?: VertexValues['values'];
+  declare readonly contours?: VertexValues['contours'];
+  declare readonly under?: Content['under'];
+  declare readonly plain?: Geometry;
 
   constructor({ positions, centre = [0, 0, 0], indices, normals, uvs, uvs2, tangents, colors, common = false }: GeometryData) {
     this.positions = positions;

@@ -1,8 +1,13 @@
 // Triangles as a page writes them: checked, moved near the origin, and given normals.
+import type { Contours } from '../data/contours.js';
+import { valueListOf } from '../data/values.js';
 import { pooledArray, pooledCopy } from '../math/arrays.js';
 import { boundsOfPoints, centreOf } from '../math/boxes.js';
 import { ORIGIN } from '../math/vectors.js';
-import { Geometry } from './geometry.js';
+import { formatCount } from '../values/kinds.js';
+import { Geometry, sequence } from './geometry.js';
+import { cutHoles } from './holes.js';
+import { colorMapped, withData } from './vertex-values.js';
 
 export interface MeshLists {
   readonly positions: Float64Array;
@@ -10,6 +15,8 @@ export interface MeshLists {
   readonly normals?: Float64Array | null;
   readonly uvs?: Float64Array | null;
   readonly colors?: Uint32Array | null;
+  readonly values?: Float64Array | null;
+  readonly contours?: Contours | null;
 }
 
 /** Sums the normals of the triangles at each vertex, weighted by area. They are left unnormalised. */
@@ -31,13 +38,25 @@ function smoothNormals(p: Float32Array, indices: Uint32Array): Float32Array {
   return normals;
 }
 
-/** Throws if the triangles make no sense. A list of the wrong length is only reported and left out. */
-export function meshGeometry(lists: MeshLists, report: (problem: string) => void): Geometry {
+type Report = (problem: string) => void;
+
+/** A list of the wrong length is only reported, and left out. */
+export function perItem<T extends ArrayLike<number>>(
+  report: Report,
+  [count, items]: [number, string],
+  name: string,
+  list: T | null | undefined,
+  stride = 1,
+): T | undefined {
+  if (!list || list.length === count * stride) return list ?? undefined;
+  report(`${name} has ${formatCount(list.length / stride)} entries; expected one for each of the ${formatCount(count)} ${items}`);
+}
+
+/** Without its values. Throws if the triangles make no sense. A vertex is missing where its position is NaN, or `gaps` has NaN. */
+export function plainMesh(lists: MeshLists, report: Report, gaps?: ArrayLike<number>): Geometry {
   const vertices = lists.positions.length / 3;
-  const perVertex = <T extends ArrayLike<number>>(name: string, list: T | null | undefined, stride: number): T | undefined => {
-    if (!list || list.length === vertices * stride) return list ?? undefined;
-    report(`${name} has ${list.length / stride} entries; expected one for each of the ${vertices} positions`);
-  };
+  const perVertex = <T extends ArrayLike<number>>(name: string, list: T | null | undefined, stride: number): T | undefined =>
+    perItem(report, [vertices, 'positions'], name, list, stride);
   if (!lists.indices && vertices % 3)
     throw new Error(`positions has ${vertices} points; without indices, expected three for each triangle`);
   const stray = lists.indices?.find((index) => !(index >= 0 && index < vertices && Number.isInteger(index)));
@@ -47,17 +66,33 @@ export function meshGeometry(lists: MeshLists, report: (problem: string) => void
   const bounds = boundsOfPoints(lists.positions);
   const centre = bounds ? centreOf(bounds) : ORIGIN;
   const positions = pooledArray(Float32Array, vertices * 3);
-  for (let at = 0; at < positions.length; at += 3)
+  let holed = !!gaps;
+  for (let at = 0; at < positions.length; at += 3) {
     for (let axis = 0; axis < 3; axis++) positions[at + axis] = lists.positions[at + axis] - centre[axis];
-  const indices = lists.indices ? pooledCopy(Uint32Array, lists.indices) : undefined;
+    if (positions[at] !== positions[at]) holed = true;
+  }
+  let indices: Uint32Array | undefined = lists.indices ? pooledCopy(Uint32Array, lists.indices) : undefined;
+  const isMissing = (vertex: number): boolean => Number.isNaN(positions[vertex * 3] + (gaps?.[vertex] ?? 0));
+  if (holed) indices = cutHoles(positions, indices ?? sequence(vertices), isMissing);
   const normals = perVertex('normals', lists.normals, 3);
   const uvs = perVertex('uvs', lists.uvs, 2);
   return new Geometry({
     positions,
     centre,
     indices,
-    normals: normals ? pooledCopy(Float32Array, normals) : indices && smoothNormals(positions, indices),
+    normals: normals ? pooledCopy(Float32Array, normals) : lists.indices ? smoothNormals(positions, indices!) : undefined,
     uvs: uvs && pooledCopy(Float32Array, uvs),
     colors: perVertex('colors', lists.colors, 1),
   });
+}
+
+/** With its values and contours. Without values, contours are of its y. Values take the place of colours. */
+export function meshGeometry(lists: MeshLists, report: Report, plain = plainMesh(lists, report)): Geometry {
+  const { positions, contours = null } = lists;
+  const count = positions.length / 3;
+  const values = lists.values && perItem(report, [count, 'positions'], 'values', lists.values);
+  if (values) return colorMapped(plain, valueListOf(values), contours, () => plainMesh(lists, () => {}, values));
+  if (contours === null) return plain;
+  const heights = new Float64Array(count).map((_, vertex) => positions[vertex * 3 + 1]);
+  return withData(plain, { contours: { at: contours, values: valueListOf(heights) } });
 }

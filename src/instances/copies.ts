@@ -1,7 +1,10 @@
 // The lists that place the copies of an instanced row.
+import { type ValueList, without } from '../data/values.js';
 import { AFFINE, setEuler } from '../math/affine.js';
 import { boundsOfPoints } from '../math/boxes.js';
 import type { Bounds } from '../math/types.js';
+import { WHITE } from '../values/color.js';
+import { hasGaps } from '../values/data-lists.js';
 
 export interface InstanceLists {
   /** x y z for each copy. */
@@ -12,12 +15,16 @@ export interface InstanceLists {
   readonly scales?: Float64Array | null;
   /** Packed, one for each copy. */
   readonly colors?: Uint32Array | null;
+  /** One for each copy, used instead of `colors`. */
+  readonly values?: ValueList | null;
 }
 
+/** A copy that has NaN in any list is missing. Its position is then NaN, and its colour is clear. */
 export interface Copies extends Required<InstanceLists> {
   /** The row in whose space the lists are. */
   readonly row: number;
   readonly count: number;
+  readonly hasGaps: boolean;
   /** The bounds of the positions. Null if there are none. */
   readonly places: Bounds | null;
   /** The least and greatest scale along each axis. */
@@ -26,11 +33,19 @@ export interface Copies extends Required<InstanceLists> {
 
 /** Lists that are the same objects as in `old` are not measured again. */
 export function copiesOf(row: number, lists: InstanceLists, old?: Copies): Copies {
-  const { positions, rotations = null, scales = null, colors = null } = lists;
-  const count = positions.length / 3;
+  const { rotations = null, scales = null, values = null } = lists;
+  const count = lists.positions.length / 3;
+  const positions = [rotations, scales].reduce<Float64Array>(
+    (kept, list) => (list && hasGaps(list) ? without(kept, list) : kept),
+    lists.positions,
+  );
+  const gaps = hasGaps(positions);
+  const own = values ? null : (lists.colors ?? null);
+  const clear = (_: number, index: number): number => (Number.isNaN(positions[index * 3]) ? 0 : (own?.[index] ?? WHITE));
+  const colors = gaps && !values ? new Uint32Array(count).map(clear) : own;
   const places = positions === old?.positions ? old.places : boundsOfPoints(positions);
   const scaleRange = scales === old?.scales && count === old.count ? old.scaleRange : scales && rangeOfScales(scales, count);
-  return { row, count, positions, rotations, scales, colors, places, scaleRange };
+  return { row, count, hasGaps: gaps, positions, rotations, scales, colors, values, places, scaleRange };
 }
 
 export const scaleOf = ({ scales, count }: Copies, index: number, axis: number): number =>

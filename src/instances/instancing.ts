@@ -1,8 +1,10 @@
 // The store's instancing stage: below a row that has instance lists, it swaps each row's content for a `Repeated`.
+import { showsUnknown } from '../data/forms.js';
+import { without } from '../data/values.js';
 import type { Geometry } from '../geometry/geometry.js';
 import type { Billboard } from '../labels/billboard.js';
 import { AFFINE, IDENTITY, multiply } from '../math/affine.js';
-import { areEqual } from '../math/arrays.js';
+import { areEqual, cached } from '../math/arrays.js';
 import { CONTENT, TRANSFORM } from '../scene/changes.js';
 import type { Store } from '../scene/store.js';
 import { NONE } from '../scene/tree.js';
@@ -11,6 +13,10 @@ import { Repeated } from './repeated.js';
 
 const toCopy = new Float64Array(AFFINE);
 const found = new Float64Array(AFFINE);
+
+const known = new WeakMap<Copies, Copies>();
+const withKnownValues = (copies: Copies): Copies =>
+  cached(known, copies, () => copiesOf(copies.row, { ...copies, positions: without(copies.positions, copies.values!.list) }));
 
 export class Instancing {
   /** Called for a row that cannot be instanced, and is drawn once: one of another kind, or with lists of its own. */
@@ -23,6 +29,7 @@ export class Instancing {
 
   /** Repeats the surfaces and billboards below a row, or with null ends that. The lists are kept, not copied or checked. */
   set(row: number, lists: InstanceLists | null): void {
+    if (lists?.values) this.store.mapping.active = true;
     if (lists) this.#copies.set(row, copiesOf(row, lists, this.#copies.get(row)));
     else this.#copies.delete(row);
     this.store.touch(row, TRANSFORM);
@@ -56,7 +63,10 @@ export class Instancing {
     }
     store.contentMatrix(row, found, 0, toCopy, 0);
     const inner = before && areEqual(before.inner, found) ? before.inner : this.#shared(found);
-    const copies = store.clamping.liftCopies(row, lists);
+    const copies = store.clamping.liftCopies(
+      row,
+      lists.values?.hasGaps && !showsUnknown(store.style[row].colormap) ? withKnownValues(lists) : lists,
+    );
     const same = before?.copies === copies && inner === before.inner;
     store.content[row] = same ? before : new Repeated(one, copies, inner, before);
     return same ? 0 : CONTENT;

@@ -1,8 +1,9 @@
 // Instanced content: a row's own content, `one`, shown once for each copy.
+import type { Values } from '../data/values.js';
 import type { Geometry } from '../geometry/geometry.js';
 import type { Billboard } from '../labels/billboard.js';
 import { AFFINE, invert, multiply, transform, transformTransposed } from '../math/affine.js';
-import { BOX, centreOf, reachOfBounds, reachOfBox, reachOfPoints } from '../math/boxes.js';
+import { BOX, centreOf, clearBox, reachOfBounds, reachOfBox, reachOfPoints } from '../math/boxes.js';
 import type { Bounds, Vec3 } from '../math/types.js';
 import { ORIGIN } from '../math/vectors.js';
 import { pixelMargin, planesTest, rayTest } from '../picking/box-tests.js';
@@ -34,6 +35,8 @@ export class Repeated<One extends Geometry | Billboard = Geometry | Billboard> i
   readonly padding?: number;
   readonly ownColorOnly?: boolean;
   readonly triangles?: number;
+  /** Its copies', or else those of what it repeats. */
+  readonly values?: Values;
   #tree?: Hierarchy;
   /** A copy's box before its own transform. */
   readonly #box: Float64Array;
@@ -52,6 +55,7 @@ export class Repeated<One extends Geometry | Billboard = Geometry | Billboard> i
     this.padding = count && padding;
     this.ownColorOnly = ownColorOnly;
     this.triangles = triangles && triangles * count;
+    this.values = copies.values ?? (one as Content).values;
     this.kind = one.kind === 'surface' ? 'repeated surface' : 'repeated billboard';
     const sameBox = before?.one === one && before.inner === inner;
     const box = (this.#box = sameBox ? before.#box : new Float64Array(BOX));
@@ -77,8 +81,13 @@ export class Repeated<One extends Geometry | Billboard = Geometry | Billboard> i
     return (this.#tree ??= new Hierarchy(this.copies.count, (index, box) => this.measure(index, box)));
   }
 
+  #isMissing(index: number): boolean {
+    return Number.isNaN(this.copies.positions[index * 3]);
+  }
+
   measure(index: number, out: Float64Array): void {
     const { copies } = this;
+    if (copies.hasGaps && this.#isMissing(index)) return void clearBox(out);
     const x = scaleOf(copies, index, 0),
       y = scaleOf(copies, index, 1),
       z = scaleOf(copies, index, 2);
@@ -102,7 +111,8 @@ export class Repeated<One extends Geometry | Billboard = Geometry | Billboard> i
 
   /** One copy's transform to the world, and its bounds in that space. */
   copyAt(store: Store, row: number, index: number): { matrix: Float64Array; bounds: Bounds } | undefined {
-    if (index < this.copies.count) return { matrix: this.place(index, outerOf(store, row)).slice(), bounds: this.one.bounds! };
+    if (index < this.copies.count && !this.#isMissing(index))
+      return { matrix: this.place(index, outerOf(store, row)).slice(), bounds: this.one.bounds! };
   }
 
   reach(x: number, y: number, z: number): number {
@@ -115,14 +125,18 @@ export class Repeated<One extends Geometry | Billboard = Geometry | Billboard> i
       const far = alike || copies.count <= MANY ? one.reach(...localDirection) : reachOfBounds(one.bounds!, ...localDirection);
       return far + ((one as Content).radius ?? 0) * Math.hypot(...localDirection) + x * m[9] + y * m[10] + z * m[11];
     };
-    if (alike)
-      return exact(0) - reachOfPoints(copies.positions.subarray(0, 3), x, y, z) + reachOfPoints(copies.positions, x, y, z);
+    if (alike) {
+      const at = copies.positions.findIndex((part) => part === part);
+      return (
+        exact(at / 3) - reachOfPoints(copies.positions.subarray(at, at + 3), x, y, z) + reachOfPoints(copies.positions, x, y, z)
+      );
+    }
     let most = -Infinity;
     // A coarse look first lets boxes rule out nearly all the rest, even in a sorted list.
     for (const stride of [997, 1]) {
       for (let index = 0; index < copies.count; index += stride) {
         this.measure(index, box);
-        if (reachOfBox(box, 0, x, y, z) > most) most = Math.max(most, exact(index));
+        if (!this.#isMissing(index) && reachOfBox(box, 0, x, y, z) > most) most = Math.max(most, exact(index));
       }
     }
     return most;
@@ -134,7 +148,7 @@ export class Repeated<One extends Geometry | Billboard = Geometry | Billboard> i
     this.hierarchy.search(test, limit, (index) => {
       this.measure(index, box);
       const entry = test(box, 0, 0);
-      if (entry < Infinity && entry <= limit.far) visit(index);
+      if (entry < Infinity && entry <= limit.far && !this.#isMissing(index)) visit(index);
     });
   }
 
@@ -149,7 +163,8 @@ export class Repeated<One extends Geometry | Billboard = Geometry | Billboard> i
         : rayTest({ origin: transform(inverse, 0, cast.origin), direction: transform(inverse, 0, cast.direction, 0) });
     let index = 0;
     const report = (hit: RowHit): void => {
-      cast.report({ ...hit, index, opaque: hit.opaque && (copies.colors?.[index] ?? ~0) >>> 24 === 255 });
+      const value = copies.values?.list[index] ?? hit.value;
+      cast.report({ ...hit, index, value, opaque: hit.opaque && (copies.colors?.[index] ?? ~0) >>> 24 === 255 });
       each.far = cast.far;
     };
     const each = { ...cast, report };

@@ -1,4 +1,4 @@
-import { reachOfPoints } from '../math/boxes.js';
+import type { ValueList } from '../data/values.js';
 import type { Bounds, Vec3 } from '../math/types.js';
 import { type Cast, PICK_RADIUS, type Region } from '../picking/cast.js';
 import type { Content } from '../scene/content.js';
@@ -20,6 +20,10 @@ export interface Stroke {
   readonly flow: number;
   /** One for each point. */
   readonly colors: Uint32Array | null;
+  /** One for each point, used instead of `colors`. */
+  readonly values?: ValueList | null;
+  /** Lines with the same one differ in their lists only by points added at the end, and lost from the start. */
+  readonly series?: number;
   readonly picture: Picture | null;
   /** Null stretches the picture once. */
   readonly tile: Length | null;
@@ -35,6 +39,7 @@ export class Line implements Content {
   readonly padding: number;
   /** A picture keeps its own colours, unless the line itself has one. */
   readonly ownColorOnly: boolean;
+  readonly values?: ValueList;
   /** Half the width is one of these, and the other is 0. */
   readonly halfPixels: number;
   readonly halfUnits: number;
@@ -43,6 +48,7 @@ export class Line implements Content {
     readonly path: LinePath,
     readonly stroke: Stroke,
     readonly defaultColor: number,
+    readonly under?: Content['under'],
   ) {
     const { width, join, cap, arrow, miterLimit } = stroke;
     const half = amountOf(width) / 2;
@@ -50,6 +56,7 @@ export class Line implements Content {
     const overshoot = Math.max(corner, arrow === 'none' ? 1 : ARROW_WIDTHS);
     this.bounds = path.bounds;
     this.pivot = path.pivot;
+    this.values = stroke.values ?? undefined;
     this.ownColorOnly = !!stroke.picture;
     this.halfPixels = inPixels(width) ? half : 0;
     this.halfUnits = half - this.halfPixels;
@@ -58,7 +65,7 @@ export class Line implements Content {
   }
 
   reach(x: number, y: number, z: number): number {
-    return reachOfPoints(this.path.points, x, y, z);
+    return this.path.reach(x, y, z);
   }
 
   prepare(): void {

@@ -1,30 +1,46 @@
-import { boundsOfPoints, centreOf } from '../math/boxes.js';
+import { boundsOfPoints, centreOf, clearBox, reachOfPoints } from '../math/boxes.js';
 import type { Bounds, Vec3 } from '../math/types.js';
 import { type BoxTest, Hierarchy, MAX_LINEAR_SEARCH } from '../picking/hierarchy.js';
+import { hasGaps } from '../values/data-lists.js';
 
 export type Topology = 'polyline' | 'loop' | 'segments';
 
 /** With more segments, building the hierarchy during a pick would be felt. */
 const SLOW_TO_PICK = 20_000;
 
-/** A line's points. It outlives changes of style, and so do its bounds and hierarchy. */
+/** A line's points. It outlives changes of style, and so do its bounds and hierarchy. A point that is NaN is a gap. */
 export class LinePath {
   readonly count: number;
   readonly segments: number;
   readonly bounds: Bounds | null;
   readonly pivot?: Vec3;
+  readonly hasGaps: boolean;
+  /** How many points the line has lost from its start. */
+  readonly first: number;
   readonly #stride: number;
   #built?: Hierarchy;
 
   constructor(
     readonly points: Float64Array,
     readonly topology: Topology,
+    measured?: Pick<LinePath, 'bounds' | 'pivot' | 'hasGaps' | 'first'>,
   ) {
     const count = (this.count = points.length / 3);
     this.segments = count < 2 ? 0 : topology === 'segments' ? count >> 1 : topology === 'loop' ? count : count - 1;
     this.#stride = topology === 'segments' ? 6 : 3;
-    this.bounds = this.segments ? boundsOfPoints(points) : null;
-    this.pivot = this.bounds ? centreOf(this.bounds) : undefined;
+    this.bounds = !this.segments ? null : measured ? measured.bounds : boundsOfPoints(points);
+    this.pivot = this.bounds ? (measured?.pivot ?? centreOf(this.bounds)) : undefined;
+    this.hasGaps = measured?.hasGaps ?? hasGaps(points);
+    this.first = measured?.first ?? 0;
+  }
+
+  /** Whether either of its ends is a gap. */
+  isMissing(segment: number): boolean {
+    return this.hasGaps && Number.isNaN(this.points[this.startOf(segment)] + this.points[this.endOf(segment)]);
+  }
+
+  reach(x: number, y: number, z: number): number {
+    return reachOfPoints(this.points, x, y, z);
   }
 
   /** Where a segment's ends are in `points`. */
@@ -37,6 +53,7 @@ export class LinePath {
   }
 
   lengthOf(segment: number): number {
+    if (this.isMissing(segment)) return 0;
     const { points } = this;
     const a = this.startOf(segment),
       b = this.endOf(segment);
@@ -49,8 +66,12 @@ export class LinePath {
     return total;
   }
 
-  /** As for a `Hierarchy`, over segments. */
+  /** As for a `Hierarchy`, over the segments that are not missing. */
   search(test: BoxTest, limit: { far: number }, visit: (segment: number) => void): void {
+    this.searchAll(test, limit, this.hasGaps ? (segment) => this.isMissing(segment) || visit(segment) : visit);
+  }
+
+  protected searchAll(test: BoxTest, limit: { far: number }, visit: (segment: number) => void): void {
     if (this.segments > MAX_LINEAR_SEARCH) return this.#hierarchy.search(test, limit, visit);
     for (let segment = 0; segment < this.segments; segment++) visit(segment);
   }
@@ -62,6 +83,7 @@ export class LinePath {
   get #hierarchy(): Hierarchy {
     const { points } = this;
     return (this.#built ??= new Hierarchy(this.segments, (segment, box) => {
+      if (this.isMissing(segment)) return void clearBox(box);
       const a = this.startOf(segment),
         b = this.endOf(segment);
       for (let axis = 0; axis < 3; axis++) {

@@ -139,7 +139,9 @@ export function raycastLine(line: Line, cast: Cast, row: number): void {
       path.points[path.startOf(segment) + axis] * (1 - t) + path.points[path.endOf(segment) + axis] * t;
     const point = transform(matrix, 0, [part(0), part(1), part(2)]);
     const distance = stroke.onTop ? alongRay : distanceOnSurface(cast, point, alongRay, pixelSize, reach);
-    cast.report({ row, distance, point, normal: scale(direction, -1), index: segment, layer: +stroke.onTop });
+    const [from, to] = [path.startOf(segment), path.endOf(segment)].map((at) => line.values?.list[at / 3] ?? 0);
+    const value = line.values && from + (to - from) * t;
+    cast.report({ row, distance, point, normal: scale(direction, -1), index: segment, value, layer: +stroke.onTop });
   }
 }
 

@@ -16,7 +16,7 @@ import { type BoxTest, Hierarchy, MAX_LINEAR_SEARCH } from './hierarchy.js';
 
 /** A `Geometry`, or a posed copy of one. */
 export type Triangles = Pick<Geometry, 'positions' | 'centre' | 'indices' | 'uvs'> &
-  Partial<Pick<Geometry, 'translucent' | 'bounds'>>;
+  Partial<Pick<Geometry, 'translucent' | 'bounds' | 'values' | 'plain'>>;
 
 /** Stands in for a size of 0, which has no inverse. */
 export const THINNEST = 1e-7;
@@ -26,7 +26,7 @@ const matrix = new Float64Array(AFFINE);
 const inverse = new Float64Array(AFFINE);
 
 export const hierarchyOf = (mesh: Triangles): Hierarchy =>
-  cached(hierarchies, mesh, () => {
+  cached(hierarchies, mesh.plain ?? mesh, () => {
     const { positions: p, indices } = mesh;
     return new Hierarchy(indices.length / 3, (face, box) => {
       const a = indices[face * 3] * 3,
@@ -80,17 +80,18 @@ export function raycastGeometry(mesh: Triangles, cast: Cast, row: number, toWorl
   const crossings = entry && new Set<number>();
 
   const report = (face: number, distance: number, u: number, v: number, normal: Vec3, front: boolean): void => {
-    const mix = (part: number): number =>
-      uvs![indices[face * 3] * 2 + part] * (1 - u - v) +
-      uvs![indices[face * 3 + 1] * 2 + part] * u +
-      uvs![indices[face * 3 + 2] * 2 + part] * v;
+    const mix = (list: ArrayLike<number>, stride: number, part: number): number => {
+      const at = (corner: number): number => list[indices[face * 3 + corner] * stride + part];
+      return at(0) + (at(1) - at(0)) * u + (at(2) - at(0)) * v;
+    };
     cast.report({
       row,
       distance,
       point: pointAlong(cast, distance),
       normal: normalized(transformTransposed(inverse, 0, normal)),
       faceIndex: face,
-      uv: uvs && [mix(0), mix(1)],
+      uv: uvs && [mix(uvs, 2, 0), mix(uvs, 2, 1)],
+      value: mesh.values && mix(mesh.values.list, 1, 0),
       opaque: solid && (front || doubleSided),
       cap: capped && !front,
     });

@@ -26,7 +26,7 @@ interface Terrain {
 
 function terrainOf(store: Store, row: number): Terrain | undefined {
   const field = store.content[row];
-  if (!isHeightField(field)) return undefined;
+  if (!isHeightField(field) || !field.bounds) return undefined;
   const [matrix, box] = [store.contentMatrix(row, new Float64Array(AFFINE), 1e-9), new Float64Array(BOX)];
   // The margin keeps a point on the very edge, whatever the rounding.
   measureBox(box, 0, matrix, field.bounds!, 1e-6 + (1e-12 * Math.hypot(...matrix.subarray(9))) / greatestScale(matrix));
@@ -45,7 +45,7 @@ function rise({ origin, direction }: Ray, { field, toField }: Terrain): number {
   const [dx, dy, dz] = transform(toField, 0, direction, 0);
   let amount = 0;
   // Two steps settle it unless the terrain is tilted against the line.
-  for (let step = 0, last = NaN; step < MAX_STEPS && amount !== last; step++) {
+  for (let step = 0, last = NaN; step < MAX_STEPS && amount !== last && !Number.isNaN(amount); step++) {
     last = amount;
     amount = (field.at(x + dx * amount, z + dz * amount) - y) / dy;
   }

@@ -13,15 +13,28 @@ export const datum: Kind<number> = {
   },
 };
 
-/** Where the first infinite number is, or -1. */
-function findInfinite(list: Float64Array): number {
-  for (let at = 0; at < list.length; at++) if (list[at] - list[at] !== 0 && list[at] === list[at]) return at;
+/** Long lists that were found to have no gap as they were read, which spares a second pass. */
+const knownWhole = /* @__PURE__ */ new WeakSet<Float64Array>();
+
+export const hasGaps = (list: Float64Array): boolean => !knownWhole.has(list) && list.includes(NaN);
+
+/** Makes all of an item NaN where any part is. Returns the place of an infinite number, or else -1. */
+function widenGaps(list: Float64Array, stride: number): number {
+  let whole = true;
+  for (let at = 0; at < list.length; at++) {
+    if (list[at] - list[at] === 0) continue;
+    if (list[at] === list[at]) return at;
+    const start = at - (at % stride);
+    for (let part = 0; part < stride; part++) list[(at = start + part)] = NaN;
+    whole = false;
+  }
+  if (whole && list.length > 4096) knownWhole.add(list);
   return -1;
 }
 
 /** As `numberList`, with NaN in its gaps. In an array of arrays, one `null` may stand for a whole item. */
-export function dataList(stride: number, items: string, limit: number): Kind<Float64Array> & { input: string } {
-  const rules: ListRules = { gaps: true, stride, most: limit * stride };
+export function dataList(stride: number, items: string, limit: number, angles = false): Kind<Float64Array> & { input: string } {
+  const rules: ListRules = { gaps: true, angles, stride, most: limit * stride };
   const expected = stride > 1 ? `${items} of ${stride} numbers each` : 'a list of numbers';
   const failAt = (at: number): never => {
     throw new TypeError(`expected ${expected}; the one at index ${formatCount(Math.floor(at / stride))} is not`);
@@ -36,7 +49,7 @@ export function dataList(stride: number, items: string, limit: number): Kind<Flo
       if (!numbers) return before.length ? failAt(before.length) : undefined;
       if (numbers.length > rules.most!) throw new RangeError(`the limit is ${formatCount(limit)} ${items}`);
       const list = pooledCopy(Float64Array, numbers);
-      const infinite = numbers === value ? findInfinite(list) : -1;
+      const infinite = widenGaps(list, stride);
       return infinite >= 0 ? failAt(infinite) : list.length % stride ? undefined : list;
     },
   };

@@ -139,7 +139,7 @@ const OWN = {
     falloff: ['4'],
     shadow: [''],
   },
-  'd3-line': { points: ['-1 0 0, 1 0 0, 0 1 0'], topology: ['loop'], width: ['0.2'], colors: ['red lime blue'] },
+  'd3-line': { points: ['-1 0 0, 1 0 0, 0 1 0'], topology: ['loop'], width: ['0.2'], colors: ['red lime blue'], values: ['1 2 3'], 'max-count': ['2'] },
   'd3-colormap': {
     scheme: ['reds'],
     colors: ['red blue'],
@@ -182,15 +182,17 @@ const OWN = {
   },
   'd3-plane': { size: ['1 2'] },
   'd3-extrude': { height: ['0.4'] },
-  'd3-instances': { positions: ['0 0 0, 1 1 0'], rotations: ['0 30 0, 30 0 0'], scales: ['1.5 0.5'], colors: ['blue gold'] },
+  'd3-instances': { positions: ['0 0 0, 1 1 0'], rotations: ['0 30 0, 30 0 0'], scales: ['1.5 0.5'], colors: ['blue gold'], values: ['1 2'] },
   'd3-mesh': {
     positions: ['-1 0 0, 1 0 0, 0 1 0'],
     indices: ['0 2 1'],
     normals: ['0 -1 0, 0 1 0, 1 0 0'],
     uvs: ['0 0, 1 0, 0 1', { map: OPAQUE_IMAGE }],
     colors: ['gold gold teal'],
+    values: ['1 2 3'],
+    contours: ['1'],
   },
-  'd3-terrain': { src: [IMAGE], heights: ['0 1 0 1, 0 0 1 0'], columns: ['2', { heights: '0 1 0 1, 0 0 1 0' }] },
+  'd3-terrain': { src: [IMAGE], heights: ['0 1 0 1, 0 0 1 0'], columns: ['2', { heights: '0 1 0 1, 0 0 1 0' }], values: ['1 2 3 4', { heights: '0 1, 1 0' }], contours: ['0.3', { heights: '0 1, 0 1' }] },
   'd3-billboard': { frame: ['1', SPRITE], fps: ['30', SPRITE] },
   'd3-particles': {
     preset: ['sparks'],

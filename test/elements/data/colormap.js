@@ -2,13 +2,11 @@
 import { expect } from 'chai';
 import { scaleDiverging, scaleLinear, scaleQuantize, scaleSequential, scaleSequentialLog } from 'd3-scale';
 import * as chromatic from 'd3-scale-chromatic';
-import { fixedColor } from '../../../elements/core/colors.js';
-import { unpackColor } from '../../../src/values/color.js';
 import { nextFrame } from '../../support/browser.js';
 import { MODEL } from '../../support/kinds.js';
 import { bytesUploadedBy, collectErrors, expectColor, fixture, FRONT, mount, pixelsOf } from '../../support/scene.js';
+import { bytesOf } from './support.js';
 
-export const bytesOf = (css) => unpackColor(fixedColor(css)).map((part) => Math.round(part * 255));
 const colormapWith = (properties) => Object.assign(document.createElement('d3-colormap'), properties);
 const centreOf = async (scene) => (await pixelsOf(scene)).at(50, 50);
 

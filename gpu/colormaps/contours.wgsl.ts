@@ -1,0 +1,33 @@
+// Iso-lines, found at each pixel. In the heap they are a count of levels, an interval, one multiple of that, and the levels.
+import type { Contours } from '../../src/data/contours.js';
+import { offsetOf } from '../../src/data/values.js';
+
+/** In CSS pixels. */
+const WIDTH = 1.25;
+
+/** As floats, with levels measured from the values' origin. */
+export function contourWords(contours: Contours, origin: number): number[] {
+  if (typeof contours === 'number') return [0, contours, -(origin % contours)];
+  return [contours.length, 0, 0, ...contours.map((level) => offsetOf(level, origin))];
+}
+
+/** Needs `commonWgsl` and `drawDataWgsl`. */
+export const contoursWgsl = /* wgsl */ `
+// How much of a pixel the lines at \`at\` cover. \`slope\` is how much the value changes from one pixel to the next.
+fn contourCover(at: u32, offset: f32, slope: f32) -> f32 {
+  let interval = heapFloat(at + 1u);
+  let turns = (offset - heapFloat(at + 2u)) / max(interval, 1e-30);
+  var away = select(1e37, abs(turns - round(turns)) * interval, interval > 0.0);
+  for (var level = 0u; level < u32(heapFloat(at)); level++) { away = min(away, abs(offset - heapFloat(at + 3u + level))); }
+  let cover = saturate(${WIDTH / 2} * frame.ratio + 0.5 - away / max(slope, 1e-37));
+  // Lines that are too close to tell apart fade out, and a plateau that lies at a level has none.
+  let apart = select(1.0, smoothstep(1.5, 4.0, interval / max(slope * frame.ratio, 1e-37)), interval > 0.0);
+  return select(0.0, cover * apart, slope > abs(offset) * 1e-6 + 1e-37);
+}
+
+// Both are straight sRGB. Lines are a shade of the colour under them, or a tint of one that is too dark for that.
+fn contoured(color: vec3f, cover: f32) -> vec3f {
+  let dark = dot(color, vec3f(0.3, 0.59, 0.11)) < 0.22;
+  return mix(color, vec3f(f32(dark)), cover * select(0.7, 0.5, dark));
+}
+`;
