@@ -41,6 +41,11 @@ export class D3Html extends withAttributes(D3Node, pinAttributes) {
     if (bits & CONTENT) this.showBox();
   }
 
+  /** It has a box of its own. */
+  override getBoundingClientRect(): DOMRect {
+    return Element.prototype.getBoundingClientRect.call(this);
+  }
+
   /** Nothing draws this content: it is there to be picked and fitted. @internal */
   showBox(): void {
     const [width, height] = this.box;

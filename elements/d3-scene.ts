@@ -17,6 +17,7 @@ import type { D3Node } from './core/node.js';
 import { onSlotChange, placeOrphans } from './core/placement.js';
 import { SIMULATED_DOM } from './core/simulated-dom.js';
 import { adoptStyles } from './core/style-sheets.js';
+import { writeWrapper } from './core/wrappers.js';
 import './d3-camera.js';
 import type { D3Camera } from './d3-camera.js';
 import { pickElements, pickHits, type Hit } from './events/hits.js';
@@ -107,6 +108,7 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
       assignSlots(this);
       this.frameLoop.connect();
       this.sceneHost.connect();
+      this.sceneHost.cascade.connect();
     }
     placeOrphans();
   }
@@ -136,7 +138,7 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
     if (name) expireLease(this, name);
     if (name === 'label') this.sceneHost.canvas.ariaLabel = this.parsed.label;
     if (name === 'controls' || name === 'wheel') this.controlSettings.configure();
-    if (bits & LOOK) this.sceneHost.store.setLook(ROOT, null, 1, this.parsed.noCull ? NO_CULL : 0);
+    if (bits & LOOK) writeWrapper(this.sceneHost.store, ROOT, this, this.parsed.noCull ? NO_CULL : 0);
     this.requestFrame();
   }
 

@@ -3,8 +3,10 @@ import { cached, unshared } from '../../src/math/arrays.js';
 import { messageOf } from '../../src/message.js';
 import { CONTENT } from '../../src/scene/changes.js';
 import type { Kind } from '../../src/values/kinds.js';
+import { propertyOf } from '../styles/properties.js';
 import { announceError, announceHeld, type PendingEvent, quote } from './announce.js';
 import { GEOMETRY, OWN_ATTRIBUTES } from './dirty.js';
+import { isUnresolved, setAside, type Unresolved } from './overrides.js';
 
 export interface Attribute<T = unknown> {
   readonly kind: Kind<T>;
@@ -15,6 +17,8 @@ export interface Attribute<T = unknown> {
   readonly doc: string;
   /** HTML already gives it a property. */
   readonly native?: boolean;
+  /** It only shares its name with an attribute of appearance, and has no CSS property. */
+  readonly unstyled?: boolean;
 }
 
 /** Keyed by property name. */
@@ -40,6 +44,8 @@ export interface Declared extends Attribute {
   readonly name: string;
   readonly attribute: string;
   readonly dirties: number;
+  /** The CSS property that overrides it. */
+  readonly css: string | undefined;
   /** The last short text that was read, and its value. Neighbours in markup mostly repeat one another. */
   lastText: string | undefined;
   lastValue: unknown;
@@ -48,13 +54,16 @@ export interface Declared extends Attribute {
 export interface Declarations {
   readonly byName: Readonly<Record<string, Declared>>;
   readonly byAttribute: ReadonlyMap<string, Declared>;
+  readonly byProperty: ReadonlyMap<string, Declared>;
   readonly defaults: object;
 }
 
 export interface Attributed extends HTMLElement {
   /** Parsed values by property name. Read these rather than the properties, which copy and freeze what they return. @internal */
   readonly parsed: object;
-  /** Whether the page has written it. @internal */
+  /** The written values that style sheets have taken the place of in `parsed`. Few elements have this. @internal */
+  overridden?: Record<string, unknown>;
+  /** Whether the page has set it, itself or by a rule. @internal */
   isSet(name: string): boolean;
   /** Every write ends here. `name` is the property written, if that is the cause. @internal */
   invalidate(bits: number, name?: string): void;
@@ -70,7 +79,12 @@ export const declarationsOf = (element: Attributed): Declarations =>
 
 export const valueOf = <T>(element: Attributed, name: string): T | null => (element.parsed as Record<string, T | null>)[name];
 
+/** The first declaration of each CSS property, which serves for elements that are not ours. */
+export const declaredByProperty = new Map<string, Declared>();
+
 const MAX_CACHED_LENGTH = 64;
+/** The kinds of value in which `var()` may stand, besides colours, which read it themselves. */
+const NUMERIC = /^(number|vector|length|list)/;
 
 /** The latest error for each attribute that holds a bad value. Made on first use, so that most writes look nothing up. */
 let valueErrors: WeakMap<Element, Map<Declared, PendingEvent>> | undefined;
@@ -88,6 +102,8 @@ function parse(element: Attributed, declared: Declared, input: unknown): unknown
     problem = messageOf(error);
   }
   if (value === undefined) {
+    const takesVariables = isText && 'storeRow' in element && (declared.css || NUMERIC.test(kind.type)) && kind.type !== 'color';
+    if (takesVariables && input.includes('var(--')) return { unresolved: input } satisfies Unresolved;
     const error = announceError(element, `${attribute}=${quote(input)}: ${problem ?? `expected ${kind.expected}`}`);
     cached((valueErrors ??= new WeakMap()), element, () => new Map()).set(declared, error);
   } else if (isText && input.length <= MAX_CACHED_LENGTH && !ArrayBuffer.isView(value)) {
@@ -102,6 +118,7 @@ function write(element: Attributed, declared: Declared, input: unknown): void {
   const { name, dirties } = declared;
   const values = element.parsed as Record<string, unknown>;
   const value = input === declared.lastText ? declared.lastValue : parse(element, declared, input);
+  if ((element.overridden || isUnresolved(value)) && setAside(element, declared, value)) return;
   if (value == null) delete values[name];
   else values[name] = value;
   element.invalidate(dirties, name);
@@ -146,7 +163,7 @@ type Callbacks = Partial<Pick<Attributed, 'connectedCallback' | 'attributeChange
 export function attributed<Base extends HTMLElement>(Base: abstract new () => Base): AttributedClass<Base & Attributed> {
   const inherited = Base.prototype as Callbacks;
   return class extends (Base as unknown as Class<HTMLElement>) implements Attributed {
-    static readonly declarations: Declarations = { byName: {}, byAttribute: new Map(), defaults: {} };
+    static readonly declarations: Declarations = { byName: {}, byAttribute: new Map(), byProperty: new Map(), defaults: {} };
 
     static get observedAttributes(): string[] {
       declareOwnAttributes(this as never);
@@ -199,9 +216,13 @@ function accessorOf(declared: Declared): PropertyDescriptor {
     get(this: Attributed): unknown {
       applyEarlyProperties(this);
       const values = this.parsed as Record<string, unknown>;
-      const value = values[declared.name];
+      let value = values[declared.name];
+      if (this.overridden && declared.name in this.overridden) {
+        value = this.overridden[declared.name] ?? Object.getPrototypeOf(values)[declared.name];
+        if (isUnresolved(value)) return value.unresolved;
+      }
       // A short list shares its buffer with others until a page asks for it.
-      if (value instanceof Float64Array) return (values[declared.name] = unshared(value));
+      else if (value instanceof Float64Array) return (values[declared.name] = unshared(value));
       return Array.isArray(value) ? Object.freeze([...value]) : value;
     },
     set(this: Attributed, value: unknown): void {
@@ -217,13 +238,16 @@ function declareAttributes(Class: AttributedClass<Attributed>, table: Table): vo
   for (const name in table) {
     const attribute = name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
     const { initial = null, dirties = CONTENT } = table[name];
-    byName[name] = { ...table[name], initial, dirties, name, attribute, lastText: undefined, lastValue: undefined };
+    const css = table[name].unstyled ? undefined : propertyOf(attribute);
+    byName[name] = { ...table[name], initial, dirties, name, attribute, css, lastText: undefined, lastValue: undefined };
+    if (css) cached(declaredByProperty, css, () => byName[name]);
     if (!table[name].native) Object.defineProperty(Class.prototype, name, accessorOf(byName[name]));
   }
   const all = Object.values(byName);
   const byAttribute = new Map(all.map((declared) => [declared.attribute, declared]));
+  const byProperty = new Map(all.filter(({ css }) => css).map((declared) => [declared.css!, declared]));
   const defaults = Object.fromEntries(all.map(({ name, initial }) => [name, initial]));
-  Object.assign(Class, { declarations: { byName, byAttribute, defaults } satisfies Declarations });
+  Object.assign(Class, { declarations: { byName, byAttribute, byProperty, defaults } satisfies Declarations });
 }
 
 /** Takes in the `static attributes` of a page's class, and of those that it extends, as it is defined. */

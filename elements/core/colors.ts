@@ -62,8 +62,16 @@ export const colorOrNone: Kind<string> = {
 };
 
 /** `name` and `dirties` are as for `lease`. */
-const liveColors = (element: LeaseHolder, name: string, colors: string[], dirties?: number): Map<string, number | null> =>
-  lease(element, name, colors.join(), () => element.sceneHost!.probes.ofColors(colors), dirties).resource.values;
+function liveColors(element: LeaseHolder, name: string, colors: string[], dirties?: number): Map<string, number | null> {
+  const source = colors.join();
+  const { probes, cascade } = element.sceneHost!;
+  const acquire = (): ReturnType<typeof probes.ofColors> => {
+    // The probes are on the scene. If the variables are set further in, the cascade overrides the attribute.
+    if ('storeRow' in element && element.isSet(name)) cascade.usesVariables(element, source);
+    return probes.ofColors(colors);
+  };
+  return lease(element, name, source, acquire, dirties).resource.values;
+}
 
 /** Null if it names a variable that is not set. */
 export const resolveColor = (element: LeaseHolder, name: string, css: string, dirties?: number): number | null =>

@@ -12,6 +12,10 @@ export const SOURCE = 1 << 8;
 /** A model's clip, and the time in it. */
 export const POSE = 1 << 9;
 export const ACCESSIBLE_NAME = 1 << 10;
+/** What the cascade must look at again: an inline style, or an attribute that is overridden or uses a variable. */
+export const CASCADE = 1 << 26;
+/** A script has started an animation on it. */
+export const ANIMATED = 1 << 27;
 /** Those that a page's own class declares. */
 export const OWN_ATTRIBUTES = 1 << 28;
 /** No group: it only says that the element is in its scene's queue. */

@@ -5,6 +5,7 @@ import type { Vec3 } from '../../src/math/types.js';
 import type { Highlight } from '../../src/picking/highlight.js';
 import { Picker } from '../../src/picking/picker.js';
 import { Store } from '../../src/scene/store.js';
+import { Cascade } from '../styles/cascade.js';
 import type { D3Node, ElementTypes } from './node.js';
 import { Placement } from './placement.js';
 import { Probes } from './probes.js';
@@ -31,6 +32,7 @@ export class SceneHost {
   readonly picker = Picker.of(this.store);
   readonly placement = new Placement(this);
   readonly probes = new Probes();
+  readonly cascade = new Cascade(this);
   readonly canvas = document.createElement('canvas');
   /** By row. Rows for wrappers and for the parts of a model have none. */
   readonly elements: (D3Node | undefined)[] = [];
@@ -78,6 +80,7 @@ export class SceneHost {
   }
 
   disconnect(): void {
+    this.cascade.disconnect();
     this.#connection?.abort();
     this.#connection = undefined;
   }
@@ -114,6 +117,8 @@ export class SceneHost {
   /** Makes the store reflect every change so far. */
   flush(): Store {
     for (const read of this.beforeFlush) read();
+    if (this.#queued.length) this.#commit();
+    this.cascade.update();
     if (this.#queued.length) this.#commit();
     this.store.update();
     // What follows a default domain, such as a legend, has only now heard of it.

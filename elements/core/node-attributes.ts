@@ -3,7 +3,7 @@ import { LOOK, STYLE, TRANSFORM } from '../../src/scene/changes.js';
 import { clipPlanes } from '../../src/scene/clip.js';
 import { angles3, boolean, fraction, keyword, matrix, quaternion, size3, text, vector3 } from '../../src/values/kinds.js';
 import { color, colorOrNone } from './colors.js';
-import { ACCESSIBLE_NAME } from './dirty.js';
+import { ACCESSIBLE_NAME, CASCADE } from './dirty.js';
 import { HIDING_STYLE } from './wrappers.js';
 
 const present = { ...boolean, read: (): boolean => true };
@@ -23,7 +23,7 @@ export const nodeAttributes = {
     native: true,
     doc: 'It and its subtree are not drawn, picked or fitted.',
   },
-  style: { kind: hidingStyle, initial: false, dirties: LOOK, native: true, doc: 'An inline `display: none` hides it.' },
+  style: { kind: hidingStyle, initial: false, dirties: LOOK | CASCADE, native: true, doc: '`display: none` hides it.' },
   color: { kind: color, dirties: LOOK, doc: 'Its colour, which surfaces and lines inherit.' },
   opacity: { kind: fraction, initial: 1, dirties: LOOK, doc: "Multiplies its own and its subtree's opacity." },
   pickMode: {

@@ -1,8 +1,12 @@
 // The base of every element in a scene. A write only marks the element; `commit` later copies its values into its row.
 import type { Feature } from '../../gpu/painter.js';
 import { read } from '../../src/camera/arguments.js';
+import { screenRectOf } from '../../src/camera/screen-rect.js';
+import { project } from '../../src/camera/view.js';
 import { AFFINE, invert, scaleAndMove, setEuler, setMatrix, setQuaternion, toMatrix, transform } from '../../src/math/affine.js';
+import { cached } from '../../src/math/arrays.js';
 import type { Bounds, Vec3 } from '../../src/math/types.js';
+import { ORIGIN } from '../../src/math/vectors.js';
 import { INHERITED, LOOK, STYLE, TRANSFORM } from '../../src/scene/changes.js';
 import type { Content } from '../../src/scene/content.js';
 import { boundsOfReach, viewTest } from '../../src/scene/measure.js';
@@ -13,13 +17,14 @@ import { vector3 } from '../../src/values/kinds.js';
 import { reportError } from './announce.js';
 import { attributed, declarationsOf, withAttributes } from './attributes.js';
 import { colorOf } from './colors.js';
-import { ACCESSIBLE_NAME, QUEUED } from './dirty.js';
+import { ACCESSIBLE_NAME, ANIMATED, CASCADE, QUEUED } from './dirty.js';
 import type { SceneHost } from './host.js';
 import { pictureOf, rereadImages } from './images.js';
 import { endLeases, expireLease, type LeaseHolder } from './leases.js';
 import { nodeAttributes } from './node-attributes.js';
 import { forgetOrphan, place } from './placement.js';
 import type { Resolved } from './references.js';
+import { SIMULATED_DOM } from './simulated-dom.js';
 
 /** d3-scene.ts merges `scene: D3Scene` into this, as tags do into `HTMLElementTagNameMap`, so that core/ need not import a tag. */
 export interface ElementTypes {
@@ -27,6 +32,9 @@ export interface ElementTypes {
 }
 
 const PICK_FLAGS = { self: 0, parent: PICKS_PARENT, none: UNPICKABLE };
+
+/** Made on first use: few nodes ever have a state. */
+const internals = new WeakMap<Element, ElementInternals>();
 
 /** A server has no DOM, and may still import the library. */
 export const BaseElement = globalThis.HTMLElement ?? class {};
@@ -76,11 +84,12 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
     this.storeRow = row;
     const { feature } = this.constructor as typeof D3Node;
     if (feature) host.features.add(feature);
-    this.invalidate(this.#writtenBits | ~(INHERITED | ACCESSIBLE_NAME));
+    this.invalidate(this.#writtenBits | ~(INHERITED | ACCESSIBLE_NAME | CASCADE | ANIMATED));
   }
 
   /** Called before it loses its row. An override frees what it holds, then calls this. @internal */
   leave(): void {
+    this.sceneHost!.cascade.left(this);
     endLeases(this);
     this.sceneHost!.setLabelled(this, false);
     this.sceneHost = null;
@@ -94,6 +103,8 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
     if (!this.isConnected) return host.placement.remove(this);
     const bits = this.#dirtyBits;
     this.#dirtyBits = 0;
+    if (bits & CASCADE) host.cascade.touch(this);
+    if (bits & ANIMATED) host.cascade.mayAnimate();
     try {
       this.commit(bits);
     } catch (error) {
@@ -170,6 +181,31 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
   /** Rereads the canvases that it shows, and the `geometry()` of a shape. @public */
   refresh(): void {
     rereadImages(this);
+  }
+
+  /** Every call gives the same object, since both a subclass and the library may need it. */
+  override attachInternals(): ElementInternals {
+    return cached(internals, this, () => super.attachInternals());
+  }
+
+  override animate(...given: Parameters<Element['animate']>): Animation {
+    const animation = super.animate(...given);
+    this.invalidate(ANIMATED);
+    return animation;
+  }
+
+  /** The rectangle of the window that it and its subtree cover, for a tooltip to anchor to. @public */
+  override getBoundingClientRect(): DOMRect {
+    const host = this.isConnected && !SIMULATED_DOM && this.sceneHost;
+    if (!host || !host.size.width) return super.getBoundingClientRect();
+    const view = host.view();
+    if (!this.sceneHost || host.store.flags[this.storeRow] & HIDDEN) return new DOMRect();
+    const rect = screenRectOf(host.store, this.storeRows, view) ?? {
+      ...project(view, this.toWorld(ORIGIN)),
+      width: 0,
+      height: 0,
+    };
+    return host.scene.input.clientRectOf(rect);
   }
 
   /** While it lasts, the pointer's events come here, and their `hit` sees through this subtree. */

@@ -7,13 +7,13 @@ import { reportError } from './announce.js';
 import type { SceneHost } from './host.js';
 import type { D3Node } from './node.js';
 import { isSlot, numberMoved, ORDER_END } from './numbering.js';
-import { hides, unwatchWrapper, watchWrapper } from './wrappers.js';
+import { hides, unwatchWrapper, watchWrapper, writeWrapper } from './wrappers.js';
 
 const MAX_ELEMENTS = 250_000;
 const MAX_DEPTH = 256;
 
 // Recognised by their fields, not their classes, which differ when a page loads the library twice.
-const isNode = (element: Node): element is D3Node => 'storeRow' in element;
+export const isNode = (element: Node): element is D3Node => 'storeRow' in element;
 const isScene = (element: Element): boolean => 'sceneHost' in element && !isNode(element);
 
 /** Connected nodes with no scene above them, which may yet be defined or slot them in. Every copy of the library shares this set. */
@@ -37,7 +37,7 @@ export function closestNode(inner: Node | null): D3Node | null {
 }
 
 /** Visits the elements below one, in document order, until `visit` returns false for a branch. */
-function walk(element: Element, visit: (element: Element) => boolean): void {
+export function walk(element: Element, visit: (element: Element) => boolean): void {
   const root = isScene(element) ? null : element.shadowRoot;
   for (const parent of root ? [root, element] : [element]) {
     for (let child = parent.firstElementChild; child; child = child.nextElementSibling) {
@@ -85,6 +85,7 @@ export function place(node: D3Node): void {
   if (host) {
     if (orphans.size) orphans.delete(node);
     const entering = !node.sceneHost;
+    host.cascade.placed(node, wrappers ?? (node.parentElement === above ? undefined : []));
     host.placement.add(node, parent?.storeRow ?? ROOT, wrappers);
     // A subclass may have made its children before it called `super.connectedCallback()`.
     if (entering && orphans.size)
@@ -199,6 +200,7 @@ export class Placement implements RowOrder {
     this.#wrapperRows.delete(wrapper);
     this.#wrappersByRow.delete(row);
     unwatchWrapper(wrapper, this.#readWrapper);
+    this.host.cascade.left(wrapper);
   }
 
   /** Frees the rows of wrappers that hold nothing any more. */
@@ -212,12 +214,13 @@ export class Placement implements RowOrder {
     }
   }
 
-  readonly #readWrapper = (wrapper: Element): void => {
-    const { store } = this.host;
+  readonly #readWrapper = (wrapper: Element, restyled = false): void => {
     const row = this.#wrapperRows.get(wrapper);
+    if (row === undefined) return;
+    this.host.cascade.touch(wrapper);
     const flags = hides(wrapper) ? HIDDEN : 0;
-    if (row === undefined || store.ownFlags[row] === flags) return;
-    store.setLook(row, null, 1, flags);
+    if (!restyled && (this.host.store.ownFlags[row] & HIDDEN) === flags) return;
+    writeWrapper(this.host.store, row, wrapper, flags);
     this.host.requestFrame();
   };
 }

@@ -1,14 +1,18 @@
-// The hovered shape, with its cursor and tooltip.
+// The hovered shape, with its cursor, tooltip and `:state(hover)`.
 import { emit } from '../core/announce.js';
 import type { D3Node } from '../core/node.js';
+import { State } from '../styles/states.js';
 import type { Input } from './input.js';
 
 export class Hover {
   /** Which instance. */
   index: number | null = null;
   #hovered: D3Node | null = null;
+  readonly #state: State;
 
-  constructor(readonly input: Input) {}
+  constructor(readonly input: Input) {
+    this.#state = new State(input.host, 'hover');
+  }
 
   get enabled(): boolean {
     return !this.input.element.parsed.noHover;
@@ -25,6 +29,7 @@ export class Hover {
     const oldShape = this.#hovered;
     const newShape = (path[0] as D3Node | undefined) ?? null;
     const nodes = path as readonly Partial<D3Node>[];
+    this.#state.set(path);
     const title = path.find((each) => each.hasAttribute('title'))?.getAttribute('title');
     // Without one, the scene's own title shows.
     if (title == null) canvas.removeAttribute('title');

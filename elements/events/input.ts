@@ -1,6 +1,6 @@
 // The input of one view of a scene: pointers and keys become events on shapes, and then go on to the camera's controls.
 import { html, type TemplateResult } from 'lit';
-import type { Vec2 } from '../../src/math/types.js';
+import type { Rect, Vec2 } from '../../src/math/types.js';
 import { boolean, keyword, type Kind, text } from '../../src/values/kinds.js';
 import type { Values } from '../core/attributes.js';
 import type { SceneHost } from '../core/host.js';
@@ -102,6 +102,11 @@ export class Input {
     const { width, height } = this.view.size;
     const [u, v] = fromClient(this.#quad, [clientX, clientY]);
     return [u * width, v * height];
+  }
+
+  clientRectOf({ x, y, width, height }: Rect): DOMRect {
+    const corners = [0, 1, 2, 3].map((at) => new DOMPoint(...this.clientPointOf([x + (at & 1) * width, y + (at >> 1) * height])));
+    return new DOMQuad(...corners).getBounds();
   }
 
   clientPointOf([x, y]: Vec2): Vec2 {

@@ -7,6 +7,7 @@ import { scale } from '../../src/math/vectors.js';
 import { type Changes, CONTENT } from '../../src/scene/changes.js';
 import { HIDDEN } from '../../src/scene/store.js';
 import type { D3Node } from '../core/node.js';
+import { State } from '../styles/states.js';
 import { dispatchCopy } from './dispatch.js';
 import { dataAt } from './hits.js';
 import type { Input } from './input.js';
@@ -21,6 +22,7 @@ export class Keyboard {
   /** Screen readers announce its text. */
   readonly status = Object.assign(document.createElement('output'), { ariaLive: 'polite' });
   #focused: D3Node | null = null;
+  readonly #state: State;
   /** The labelled shapes that are shown, in document order; and those that are not. */
   #shapes: D3Node[] = [];
   #hidden = new Set<D3Node>();
@@ -32,6 +34,7 @@ export class Keyboard {
   #keyWasLast = false;
 
   constructor(readonly input: Input) {
+    this.#state = new State(input.host, 'focus');
     input.element.addEventListener('blur', () => this.#focus(null));
     input.view.afterFrame.add(() => this.#update());
     input.listeners.add((event, prevented) => {
@@ -129,6 +132,7 @@ export class Keyboard {
   #focus(shape: D3Node | null, announcement = ''): void {
     if (shape !== this.#focused) this.input.host.requestFrame();
     this.#focused = shape;
+    this.#state.set(shape ? [shape] : []);
     this.status.textContent = announcement;
   }
 

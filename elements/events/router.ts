@@ -1,6 +1,7 @@
 // Sends the canvas's pointer events to shapes, as the browser sends them to elements.
 import type { PointerRouter } from '../core/host.js';
 import type { D3Node } from '../core/node.js';
+import { State } from '../styles/states.js';
 import { type PointerSpot, dispatchCopy, pathOf } from './dispatch.js';
 import { pickHits } from './hits.js';
 import type { Input } from './input.js';
@@ -32,6 +33,7 @@ interface Press {
 
 export class Router implements PointerRouter {
   readonly #pointers = new Map<number, Pointer>();
+  readonly #active: State;
   #lastPress?: Press;
   /** The last pointer event's target and spot, which the mouse events that follow it share. */
   #last?: [Element, PointerSpot];
@@ -43,6 +45,7 @@ export class Router implements PointerRouter {
   #animationFrame = 0;
 
   constructor(readonly input: Input) {
+    this.#active = new State(input.host, 'active');
     input.view.whileConnected((signal) => signal.addEventListener('abort', () => this.#disconnect()));
     input.view.afterFrame.add(() => {
       // Things may have moved under a still pointer.
@@ -108,6 +111,7 @@ export class Router implements PointerRouter {
       }
     }
     this.#last = [target, spot];
+    if (type !== 'pointermove') this.#active.set(type === 'pointerdown' ? pathOf(target, this.input.host.scene) : []);
     const allowed = dispatchCopy(target, type, event, spot);
     if (type === 'pointerup' || type === 'pointercancel') {
       const { capturedBy } = pointer;
@@ -149,6 +153,7 @@ export class Router implements PointerRouter {
     if (this.#pointers.size) return;
     interceptWheel(this.input.view.window, false);
     this.input.hover.set([], null);
+    this.#active.set([]);
   }
 
   /** Sends out, leave, over and enter. `other` is their `relatedTarget` where the pointer comes from or goes outside the scene. */

@@ -1,9 +1,8 @@
 // Gives a slot, and so a style and a layout, to only those children of our elements that are or hold a pin.
 import { cached } from '../../src/math/arrays.js';
 import { adoptStyles } from '../core/style-sheets.js';
+import { assignsByHand, keepStyled, slotsByChild } from '../styles/slots.js';
 import { slotStyles } from './pin-style.js';
-
-const slotsByChild = new WeakMap<Element, HTMLSlotElement>();
 
 export class PinSlots {
   readonly #slots = new Map<Element, HTMLSlotElement>();
@@ -23,7 +22,14 @@ export class PinSlots {
   show(children: ReadonlySet<Element>): void {
     this.#children = children;
     if (children.size) adoptStyles(this.root, [slotStyles]);
-    for (const [child, slot] of this.#slots) if (!children.has(child) && this.#slots.delete(child)) slot.remove();
+    const dropped: Element[] = [];
+    for (const [child, slot] of this.#slots) {
+      if (children.has(child)) continue;
+      this.#slots.delete(child);
+      slot.remove();
+      if (child.parentNode === this.root.host) dropped.push(child);
+    }
+    keepStyled(this.root.host, dropped);
     let next = this.container.firstChild;
     for (const child of children) {
       const slot = cached(this.#slots, child, () => document.createElement('slot'));
@@ -46,5 +52,10 @@ const slotsByParent = new WeakMap<Element, PinSlots>();
 /** Undefined for an element whose children are not ours to hide. */
 export function slotsIn(parent: Element): PinSlots | undefined {
   if (!('storeRow' in parent) || parent.shadowRoot || !/^d3-(?!html$)/.test(parent.localName)) return;
-  return cached(slotsByParent, parent, () => new PinSlots(parent.attachShadow({ mode: 'closed', slotAssignment: 'manual' })));
+  return cached(slotsByParent, parent, () => {
+    const root = parent.attachShadow({ mode: 'closed', slotAssignment: 'manual' });
+    assignsByHand(parent, root);
+    keepStyled(parent, [...parent.children]);
+    return new PinSlots(root);
+  });
 }

@@ -90,6 +90,12 @@ export class Label<Look extends LabelLook = LabelLook> implements Content {
     return !!store.style[row].clip && this.look.pixels && !this.look.fixed && isClipped(store, row, originOf(m, at));
   }
 
+  screenSides(store: Store, row: number, view: View): ArrayLike<number> | undefined {
+    if (!this.pose(store, view, row)) return;
+    screenBox(box, this.look, view);
+    return box;
+  }
+
   /** If a side of the view cuts it, and a fit could mend that: its corners in any later view. */
   cutBy(store: Store, row: number, view: View): Corners | undefined {
     const { look } = this;

@@ -22,6 +22,8 @@ export interface Fittable {
   reach(x: number, y: number, z: number): number;
   /** For what is sized in pixels, if a side of the view cuts it and a fit could mend that. */
   cutBy(store: Store, row: number, view: View): Corners | undefined;
+  /** For what turns or scales with the view: its left, top, right and bottom there, in pixels. */
+  screenSides(store: Store, row: number, view: View): ArrayLike<number> | undefined;
 }
 
 /** What a row shows, in the row's own space. Many rows may share one. After changing one, call `store.setContent` again. */

@@ -227,7 +227,11 @@ export class Store extends Tree {
     if (parent === NONE) {
       this.world.set(IDENTITY, row * AFFINE);
       this.flags[row] = row === ROOT ? this.ownFlags[row] : HIDDEN;
-      this.opacity[row] = 1;
+      this.opacity[row] = row === ROOT ? this.#ownOpacity[row] : 1;
+      if (row === ROOT) {
+        this.#color[row] = this.#ownColor[row];
+        if (bits & STYLE) this.style[row] = this.#ownStyle[row] ? { ...DEFAULT_STYLE, ...this.#ownStyle[row] } : DEFAULT_STYLE;
+      }
     } else {
       if (bits & TRANSFORM) {
         multiply(this.world, row * AFFINE, this.world, parent * AFFINE, this.local, row * AFFINE);

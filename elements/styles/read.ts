@@ -1,0 +1,103 @@
+// Turns an element's computed style into the values that its tag reads.
+import { STYLE } from '../../src/scene/changes.js';
+import { type Attributed, type Declared, declarationsOf, declaredByProperty } from '../core/attributes.js';
+import { fixedColor } from '../core/colors.js';
+import type { D3Node } from '../core/node.js';
+import { isUnresolved, override, writtenOf } from '../core/overrides.js';
+import type { WrapperStyle } from '../core/wrappers.js';
+import { PROPERTIES, registerProperties } from './properties.js';
+import { HAS_VARIABLE, substitute } from './variables.js';
+
+/** Undefined for a bad value, which is ignored, as CSS does. */
+export function parse({ kind }: Declared, text: string): unknown {
+  try {
+    return text ? kind.read(text) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The value that rules give an attribute, if any. */
+function styledValue(element: Element, style: CSSStyleDeclaration, declared: Declared): unknown {
+  const property = declared.css!;
+  let text = style.getPropertyValue(property);
+  // The registered type refuses `0 90deg 0`.
+  if (text === PROPERTIES.get(property)!.initialValue)
+    text = property === '--d3-rotation' ? (element as HTMLElement).style.getPropertyValue(property) : '';
+  else if (text.includes('currentcolor')) text = substitute(text, style);
+  return parse(declared, text);
+}
+
+/** Attributes as they were written, by name. */
+export type Texts = Map<string, string | string[]>;
+
+/** The attributes that use variables. Colours are left out unless asked for: the scene's probes resolve those. */
+export function textsWithVariables(element: Attributed, colors: boolean): Texts | undefined {
+  let texts: Texts | undefined;
+  const { byName } = declarationsOf(element);
+  for (const name of Object.keys(colors ? { ...element.parsed, ...element.overridden } : (element.overridden ?? {}))) {
+    const written = writtenOf(element, name) as string | string[];
+    const isColor = colors && byName[name].kind.type.startsWith('color') && !!written && !ArrayBuffer.isView(written);
+    if (isUnresolved(written)) (texts ??= new Map()).set(name, written.unresolved);
+    else if (isColor && HAS_VARIABLE.test(`${written}`)) (texts ??= new Map()).set(name, written);
+  }
+  return texts;
+}
+
+/** Has the browser work out `calc()` and the like, as the value of a numeric property of the scene's probes. */
+function calculate({ sceneHost }: D3Node, text: string): string {
+  const [{ container }, property] = [sceneHost!.probes, '--d3-scale'];
+  registerProperties(sceneHost!.window);
+  container.style.setProperty(property, text);
+  const value = getComputedStyle(container).getPropertyValue(property);
+  return value === PROPERTIES.get(property)!.initialValue ? '' : value;
+}
+
+/** Null where a variable is undefined, which leaves the attribute unset. */
+function resolve(element: D3Node, declared: Declared, text: string | string[], style: CSSStyleDeclaration): unknown {
+  if (typeof text !== 'string') return parse(declared, text.map((item) => substitute(item, style) || 'white').join());
+  const plain = substitute(text, style);
+  return parse(declared, plain) ?? parse(declared, plain.includes('(') ? calculate(element, plain) : '') ?? null;
+}
+
+/** Overrides each attribute that a rule sets or that is in `texts`, and gives the others back their written values. True for a change. */
+export function readElement(element: Attributed, properties: ReadonlySet<string>, mayHide: boolean, texts?: Texts): boolean {
+  const style = getComputedStyle(element);
+  const { byName, byProperty } = declarationsOf(element);
+  const values: Record<string, unknown> = {};
+  for (const name in element.overridden) values[name] = undefined;
+  if (texts) for (const [name, text] of texts) values[name] = resolve(element as D3Node, byName[name], text, style);
+  for (const property of properties) {
+    const declared = byProperty.get(property);
+    const value = declared && styledValue(element, style, declared);
+    if (value !== undefined) values[declared!.name] = value;
+  }
+  if (mayHide && style.display === 'none') values.style = true;
+  let changed = false;
+  for (const name in values) changed = override(element, byName[name], values[name]) || changed;
+  return changed;
+}
+
+export function restoreElement(element: Attributed): void {
+  for (const name in element.overridden) override(element, declarationsOf(element).byName[name], undefined);
+}
+
+/** What elements that are no nodes pass down, as a group would. They are given from the outermost in. */
+export function readWrappers(wrappers: readonly Element[], properties: ReadonlySet<string>): WrapperStyle {
+  const passed: WrapperStyle = { color: null, opacity: 1, hidden: false };
+  for (const wrapper of wrappers) {
+    const style = getComputedStyle(wrapper);
+    passed.hidden = style.display === 'none';
+    for (const property of properties) {
+      const declared = declaredByProperty.get(property);
+      let value = declared && styledValue(wrapper, style, declared);
+      if (value == null) continue;
+      const { name, kind, dirties } = declared!;
+      if (kind.type === 'color') value = fixedColor(value as string) ?? null;
+      if (name === 'color') passed.color = value as number;
+      else if (name === 'opacity') passed.opacity *= value as number;
+      else if (dirties & STYLE) passed.style = { ...passed.style, [name]: value };
+    }
+  }
+  return passed;
+}

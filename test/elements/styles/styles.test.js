@@ -1,0 +1,2 @@
+import './cascade.js';
+import './scene.js';
