@@ -40,7 +40,10 @@ describe('a styled scene', () => {
   });
 
   it('runs a transition from the attribute and back to it, and then rests', async () => {
-    const scene = await styled('.on { --d3-color: red; --d3-scale: 2 } #box { transition: all 100s linear }', BOX);
+    const scene = await styled(
+      '.on { --d3-color: red; --d3-scale: 2 } #box { transition: --d3-color 100s linear, --d3-scale 100s linear }',
+      BOX,
+    );
     const box = scene.querySelector('#box');
     box.className = 'on';
     await once(box, 'transitionrun');

@@ -2,6 +2,7 @@
 import { expect } from 'chai';
 import { fixedColor } from '../../../elements/core/colors.ts';
 import { HIDDEN } from '../../../src/scene/store.ts';
+import { BLACK, WHITE } from '../../../src/values/color.ts';
 
 const SVG = 'http://www.w3.org/2000/svg';
 
@@ -18,7 +19,9 @@ function shownByTwin(rect) {
   for (let above = rect; above.localName !== 'svg'; above = above.parentNode) {
     if (getComputedStyle(above).display === 'none') return 'hidden';
   }
-  return fixedColor(getComputedStyle(rect).fill);
+  // With no colour, SVG is black and a shape is white. No test paints with either.
+  const color = fixedColor(getComputedStyle(rect).fill);
+  return color === BLACK ? WHITE : color;
 }
 
 export class Twins {
@@ -30,7 +33,6 @@ export class Twins {
     for (const root of roots) parent.appendChild(document.createElement('div')).append(root);
     // With no height it draws nothing, which these tests do not need.
     roots[0].style.height = '0';
-    roots[1].setAttribute('fill', 'white');
     this.pairs.push(roots);
   }
 
