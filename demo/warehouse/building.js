@@ -11,9 +11,10 @@ const HEAT = range(33).map((step) => {
   return `color-mix(in oklab, var(--heat-${stop}), var(--heat-${stop + 1}) ${(step - stop * 8) * 12.5}%)`;
 });
 
-export function paint(bin, measure, faded) {
-  bin.box.color = faded ? 'var(--faded)' : HEAT[Math.round((bin[measure] / MOST[measure]) * 32)];
+export function paint(bin, measure) {
+  bin.box.color = HEAT[Math.round((bin[measure] / MOST[measure]) * 32)];
   bin.box.size = [1, 0.2 + bin.fill * 0.007, 0.92];
+  bin.box.classList.toggle('alarm', bin.fill < 8);
 }
 
 function repeat(parent, positions, size) {
@@ -36,12 +37,17 @@ export function build(scene, bins) {
     [1.18, 4.7, 0.08],
   );
 
-  const sign = { declutter: true, color: 'var(--text)', halo: 'var(--floor)' };
   AISLES.forEach((textContent, aisle) => {
-    add(signs, 'd3-text', { ...sign, textContent, position: [aisleX(aisle), 0, 50], font: '600 12px system-ui' });
+    add(signs, 'd3-text', { declutter: true, textContent, position: [aisleX(aisle), 0, 50], font: '600 12px system-ui' });
   });
   for (const zone of scene.querySelectorAll('#zones d3-decal')) {
-    add(zone, 'd3-text', { ...sign, textContent: zone.label, position: '0 0 5.6', font: '600 14px system-ui', priority: 3 });
+    add(zone, 'd3-text', {
+      declutter: true,
+      textContent: zone.label,
+      position: '0 0 5.6',
+      font: '600 14px system-ui',
+      priority: 3,
+    });
   }
 
   const stacks = [

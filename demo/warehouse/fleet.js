@@ -3,7 +3,6 @@ import { stamp } from './building.js';
 import { aisleX } from './stock.js';
 
 const SPEED = 4;
-const COLORS = ['light-dark(#7c3aed, #c4a7ff)', 'light-dark(#db2777, #ff8fc7)', 'light-dark(#0f766e, #6ee7b7)'];
 /** Where each starts, the aisles that it goes up and comes down, how deep it goes, where it ends, and its head start. */
 const TRIPS = [
   [-72, 1, 3, 0, -62, 26],
@@ -37,13 +36,11 @@ export function createFleet(parent) {
     const [line, body] = group.children;
     const points = route(trip, index);
     const legs = points.slice(1).map(([x, , z], leg) => Math.hypot(x - points[leg][0], z - points[leg][2]));
-    group.color = COLORS[index % COLORS.length];
-    body.label = `AGV ${index + 1}`;
-    Object.assign(body.querySelector('d3-text'), { textContent: body.label, background: COLORS[index % COLORS.length] });
+    body.label = body.querySelector('d3-text').textContent = `AGV ${index + 1}`;
     return { line, body, points, legs, length: legs.reduce((a, b) => a + b), start: trip.at(-1) };
   });
 
-  return (time, moving) => {
+  return (time) => {
     for (const { line, body, points, legs, length, start } of vehicles) {
       let [leg, along] = [0, (start + time * SPEED) % length];
       while (along > legs[leg]) along -= legs[leg++];
@@ -51,7 +48,6 @@ export function createFleet(parent) {
       body.position = from.map((value, axis) => value + ((to[axis] - value) * along) / legs[leg]);
       body.rotation = [0, (Math.atan2(to[0] - from[0], to[2] - from[2]) * 180) / Math.PI, 0];
       line.points = [body.position, ...points.slice(leg + 1)];
-      line.flow = moving ? '24px' : 0;
     }
   };
 }

@@ -3,26 +3,24 @@ import { build, paint } from './building.js';
 import { createFleet } from './fleet.js';
 import { changes, createBins, MOST } from './stock.js';
 
-const [scene, card, band] = ['d3-scene', '#card', '#band'].map((selector) => document.querySelector(selector));
+const [scene, racks, card, band] = ['d3-scene', '#bins', '#card', '#band'].map((selector) => document.querySelector(selector));
 const { query, selecting, live, status } = document.forms.tools.elements;
 const { measure, most } = document.forms.legend.elements;
 
 const bins = createBins();
 const byName = new Map(bins.map((bin) => [bin.name, bin]));
 const drive = createFleet(scene.querySelector('#fleet'));
-let selected = new Set();
 let found;
-let hovered;
 
 function repaint(changed = bins) {
-  for (const bin of changed) paint(bin, measure.value, selected.size && !selected.has(bin));
+  for (const bin of changed) paint(bin, measure.value);
   most.value = MOST[measure.value];
   showCard();
 }
 
 // The card describes the bin under the pointer, or else the one that was found.
 function showCard() {
-  const bin = hovered ?? found;
+  const bin = byName.get(scene.hoveredShape?.id) ?? found;
   card.hidden = !bin;
   if (!bin) return;
   card.position = bin.box.toWorld([0, bin.box.size[1], 0]);
@@ -30,25 +28,25 @@ function showCard() {
   card.querySelectorAll('h2, dd').forEach((field, index) => (field.textContent = texts[index]));
 }
 
-function mark(nextHovered, nextFound) {
-  for (const bin of [hovered, found]) if (bin) bin.box.outline = null;
+function find(bin) {
   if (found) found.box.position = found.position;
-  [hovered, found] = [nextHovered, nextFound];
+  found?.box.classList.remove('found');
+  found = bin;
+  bin?.box.classList.add('found');
   // Pulled out like a drawer.
-  if (found) found.box.position = found.position.with(0, found.position[0] - found.side);
-  for (const bin of [hovered, found]) if (bin) bin.box.outline = 'var(--text)';
+  if (bin) bin.box.position = bin.position.with(0, bin.position[0] - bin.side);
   showCard();
 }
 
 function flyTo(bin) {
-  mark(undefined, bin);
+  find(bin);
   const [x, y, z] = bin.box.position;
   // From just high enough to see over the rack across the aisle.
   scene.camera.setView({ position: [x - bin.side * 16, 26 - 2.6 * y, z + 7], target: [x, y + 0.2, z] }, { duration: 900 });
 }
 
-scene.addEventListener('d3-hoverchange', ({ detail }) => mark(byName.get(detail.newShape?.id), found));
-scene.querySelector('#bins').addEventListener('dblclick', ({ target }) => flyTo(byName.get(target.id)));
+scene.addEventListener('d3-hoverchange', showCard);
+racks.addEventListener('dblclick', ({ target }) => flyTo(byName.get(target.id)));
 
 document.forms.tools.addEventListener('submit', (event) => {
   event.preventDefault();
@@ -59,14 +57,16 @@ document.forms.tools.addEventListener('submit', (event) => {
   const bin = byName.get(name);
   status.value = bin || !name ? '' : `No bin ${name}. They run from ${bins[0].name} to ${bins.at(-1).name}.`;
   if (bin) flyTo(bin);
-  else mark(hovered);
+  else find();
 });
 
 function select(elements) {
-  selected = new Set(elements.map(({ id }) => byName.get(id)).filter(Boolean));
-  const fill = [...selected].reduce((sum, bin) => sum + bin.fill, 0) / selected.size;
-  status.value = selected.size ? `${selected.size.toLocaleString('en')} selected, ${Math.round(fill)}% full` : '';
-  repaint();
+  const selected = elements.flatMap(({ id }) => byName.get(id) ?? []);
+  for (const box of racks.querySelectorAll('.selected')) box.classList.remove('selected');
+  for (const { box } of selected) box.classList.add('selected');
+  const fill = selected.reduce((sum, bin) => sum + bin.fill, 0) / selected.length;
+  status.value = selected.length ? `${selected.length.toLocaleString('en')} selected, ${Math.round(fill)}% full` : '';
+  racks.classList.toggle('selecting', selected.length > 0);
 }
 
 let corner;
@@ -93,7 +93,7 @@ scene.addEventListener('pointerup', (event) => corner && select(band.hidden ? []
 scene.addEventListener('lostpointercapture', () => ([corner, band.hidden] = [undefined, true]));
 addEventListener('keydown', ({ key }) => {
   if (key !== 'Escape') return;
-  mark(hovered);
+  find();
   select([]);
 });
 
@@ -103,14 +103,13 @@ function tick(now) {
   const before = time;
   if (live.checked) time += Math.min(now - last, 250) / 1000;
   last = now;
-  if (time > before) drive(time, true);
+  if (time > before) drive(time);
   if (Math.floor(time) > Math.floor(before)) repaint(changes(bins, time));
 }
 
 measure.addEventListener('input', () => repaint());
-live.addEventListener('input', () => drive(time, live.checked));
 live.checked = !matchMedia('(prefers-reduced-motion: reduce)').matches;
 build(scene, bins);
 repaint();
-drive(0, live.checked);
+drive(0);
 requestAnimationFrame(tick);

@@ -11,7 +11,7 @@ import { registerProperties } from './properties.js';
 import { Reach } from './reach.js';
 import { Reached } from './reached.js';
 import { textsWithVariables } from './read.js';
-import { ANY } from './selectors.js';
+import { ANY, PAGE_STATE, STRUCTURAL } from './selectors.js';
 import { AUDITED, type Root } from './sheets.js';
 import { assignsByHand } from './slots.js';
 
@@ -163,7 +163,9 @@ export class Cascade {
   audit(): void {
     if (!this.#causes) return;
     for (const element of this.ancestors) if (this.inline.read(element)) this.restyle(element);
-    this.#causes.suspect(ANY);
+    this.#causes.suspect(PAGE_STATE);
+    // Until the scene is active, children that come and go are not observed.
+    if (!this.active) this.#causes.suspect(STRUCTURAL);
     this.#mayAnimate = true;
     this.update(true);
   }

@@ -71,6 +71,19 @@ function membersOf(type, checker) {
   });
 }
 
+/** Each CSS property, with the tags that take it. Its commonest declaration describes it. */
+function cssPropertiesOf(elements) {
+  const uses = elements.flatMap(({ tag, attributes }) =>
+    attributes.filter(({ css }) => css).map((attribute) => ({ ...attribute, tag })),
+  );
+  return [...new Set(uses.map(({ css }) => css))].sort().map((name) => {
+    const own = uses.filter(({ css }) => css === name);
+    const countOf = ({ doc }) => own.filter((other) => other.doc === doc).length;
+    const [{ doc, kind }] = own.toSorted((a, b) => countOf(b) - countOf(a));
+    return { name, doc, kind, tags: own.map(({ tag }) => tag) };
+  });
+}
+
 export async function describeElements(program = createProgram()) {
   const checker = program.getTypeChecker();
   const server = { middlewareMode: true, ws: false, watch: null };
@@ -109,7 +122,7 @@ export async function describeElements(program = createProgram()) {
   try {
     const [elements, bases] = [[], [await describe('core/node', 'D3Node'), await describe('core/shape', 'D3Shape')]];
     for (const tag of tags()) elements.push(await describe(tag));
-    return { elements, bases, events };
+    return { elements, bases, events, cssProperties: cssPropertiesOf(elements) };
   } finally {
     await vite.close();
   }

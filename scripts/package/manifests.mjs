@@ -3,6 +3,12 @@ import { defaultOf } from './describe.mjs';
 
 const documented = (attributes) => attributes.filter(({ name }) => name !== 'style');
 
+const STATES = [
+  { name: 'hover', description: 'The pointer is on it, or on a shape inside it.' },
+  { name: 'active', description: 'It, or a shape inside it, is pressed.' },
+  { name: 'focus', description: 'The keyboard is on it.' },
+];
+
 function moduleOf({ tag, className, doc, attributes, members }, events) {
   const path = `dist/lib/${tag}.js`;
   const declaration = { name: className, module: path };
@@ -40,6 +46,8 @@ function moduleOf({ tag, className, doc, attributes, members }, events) {
             parameters,
           })),
         ],
+        cssProperties: attributes.filter(({ css }) => css).map(({ css, doc: description }) => ({ name: css, description })),
+        cssStates: attributes.some(({ name }) => name === 'pickMode') ? STATES : undefined,
         // Every event bubbles to the scene.
         events: events
           .filter(({ name }) => tag === 'd3-scene' || name === 'd3-error')
@@ -56,6 +64,12 @@ function moduleOf({ tag, className, doc, attributes, members }, events) {
 export const customElementsManifest = ({ elements, events }) => ({
   schemaVersion: '2.1.0',
   modules: elements.map((element) => moduleOf(element, events)),
+});
+
+/** VS Code's custom data for CSS. */
+export const cssEditorData = ({ cssProperties }) => ({
+  version: 1.1,
+  properties: cssProperties.map(({ name, doc, kind }) => ({ name, description: `${doc} Takes ${kind.expected}.` })),
 });
 
 /** VS Code's custom data for HTML. */

@@ -6,7 +6,7 @@ import { build } from 'vite';
 import { decoderLicenses } from '../decoders.mjs';
 import { ROOT } from '../serve.mjs';
 import { createProgram, describeElements } from './describe.mjs';
-import { customElementsManifest, editorData } from './manifests.mjs';
+import { cssEditorData, customElementsManifest, editorData } from './manifests.mjs';
 import { referenceOf } from './reference.mjs';
 import { writeTypings } from './typings.mjs';
 
@@ -36,5 +36,6 @@ else if (!(script === 'prepare' && ['install', 'ci'].includes(command) && join(s
   writeTypings(types, program, description);
   writeFileSync(join(DIST, 'custom-elements.json'), JSON.stringify(customElementsManifest(description)));
   writeFileSync(join(DIST, 'html-custom-data.json'), JSON.stringify(editorData(description)));
+  writeFileSync(join(DIST, 'css-custom-data.json'), JSON.stringify(cssEditorData(description)));
   writeFileSync(join(DIST, 'lib/types-only.js'), 'export {};\n');
 }

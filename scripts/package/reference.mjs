@@ -30,7 +30,7 @@ function tablesOf(attributes, members) {
   ];
 }
 
-export function referenceOf({ elements, events }) {
+export function referenceOf({ elements, events, cssProperties }) {
   const byTag = Object.fromEntries(elements.map((element) => [element.tag, element]));
   const declaredOn = (tag) => byTag[tag].attributes.filter(({ name }) => name !== 'style');
   const shares = (tag, { declared }) => byTag[tag].attributes.some((other) => other.declared === declared);
@@ -43,6 +43,14 @@ export function referenceOf({ elements, events }) {
     ['Shapes', shape],
   ];
   const isCommon = ({ owner }) => owner === 'D3Node';
+
+  /** The group of tags that takes a CSS property, and then any others. */
+  const takersOf = (name, tags) => {
+    const [title, attributes] = groups.find(([, all]) => all.some(({ css }) => css === name)) ?? [];
+    const others =
+      attributes === node ? [] : tags.filter((tag) => !attributes?.some((one) => one.css === name && shares(tag, one)));
+    return [title ?? [], others.map((tag) => code(`<${tag}>`))].flat().join(', ');
+  };
 
   const sectionOf = ({ tag, doc, members }) => {
     const inherited = groups.filter(([, attributes]) => attributes.some((attribute) => shares(tag, attribute)));
@@ -67,6 +75,12 @@ export function referenceOf({ elements, events }) {
       ...tablesOf(attributes, attributes === node ? byTag['d3-group'].members : []),
     ]),
     ...[byTag['d3-scene'], ...elements.filter(({ tag }) => tag !== 'd3-scene')].flatMap(sectionOf),
+    '## CSS properties',
+    'Each overrides the attribute of its name, and takes the same values. See [Styling with CSS](styling.md).',
+    ...table(
+      ['Property', 'On'],
+      cssProperties.map(({ name, tags }) => [code(name), takersOf(name, tags)]),
+    ),
     '## Events',
     'These bubble and are composed. For pointer events on shapes, see [Events and picking](events.md).',
     ...table(

@@ -23,9 +23,10 @@ export default async function (page, { first, whenDrawn }) {
   await page.mouse.move(x + width / 2, y + height / 2 + 20);
   await page.mouse.up();
   await page.keyboard.up('Shift');
-  const coloured = await page
-    .locator('#bins')
-    .evaluate((bins) => [...bins.children].filter((bin) => !/faded/.test(bin.color)).length);
+  const coloured = await page.locator('#bins').evaluate((bins) => {
+    const colorOf = (bin) => getComputedStyle(bin).getPropertyValue('--d3-color');
+    return [...bins.children].filter((bin) => colorOf(bin) !== colorOf(bins.lastChild)).length;
+  });
   assert.ok(coloured > 1 && coloured < 100, `${coloured} bins are selected.`);
   assert.match(await page.textContent('[name=status]'), new RegExp(`^${coloured} selected`));
 }

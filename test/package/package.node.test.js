@@ -99,6 +99,10 @@ describe('the package', { timeout: 300_000 }, () => {
       tags(),
     );
     assert.deepEqual(
+      JSON.parse(read('dist/css-custom-data.json')).properties.map(({ name }) => name),
+      description.cssProperties.map(({ name }) => name),
+    );
+    assert.deepEqual(
       description.elements.filter(({ doc }) => !doc),
       [],
     );
@@ -251,6 +255,9 @@ describe('the package', { timeout: 300_000 }, () => {
       await shows(/^\s*1$/, ['blue', 'red', 'lime', '', 'house']);
       const { data } = decode(await page.screenshot({ clip: { x: 40, y: 100, width: 1, height: 1 } }));
       assert.deepEqual([...data.subarray(0, 3)], [0, 0, 255]);
+      // In Vue and Svelte the house is red by its attribute, and teal by scoped styles and a CSS module.
+      const [red, green] = decode(await page.screenshot({ clip: { x: 100, y: 160, width: 1, height: 1 } })).data;
+      assert.ok(green > red + 30, `${red} ${green}`);
     }
 
     for (const name of FRAMEWORKS) it(`runs a ${name} app`, () => visit(`${url}${name}/`, useApp));

@@ -14,6 +14,8 @@ const escaped = MARKUP.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
 const ASSETS = { '/clear.png': IMAGE, '/opaque.png': OPAQUE_IMAGE, '/model.glb': MODEL };
 const RADIANCE = Buffer.concat([Buffer.from('#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n'), Buffer.alloc(8, 128)]);
 
+const SHEET = 'd3-box:state(hover) { --d3-scale: 2 }';
+
 function pageFor(library) {
   const elements = everyKind({
     'd3-box': { label: escaped, title: escaped, cursor: 'pointer', color: 'var(--none, teal)', position: '0 0 5' },
@@ -22,7 +24,7 @@ function pageFor(library) {
     'd3-light': { type: 'ambient' },
   });
   const markup = Object.entries(ASSETS).reduce((text, [path, url]) => text.replaceAll(url, path), elements);
-  return `<!doctype html><script type="module" src="${library}/d3-scene.js"></script>
+  return `<!doctype html><link rel="stylesheet" href="/page.css"><script type="module" src="${library}/d3-scene.js"></script>
     <d3-scene highlight no-antialias resolution="64 36" ${library ? 'environment="/sky.hdr"' : ''}>
       <d3-camera position="0 0 15" target="0 0 0"></d3-camera>${markup}</d3-scene>`;
 }
@@ -55,6 +57,7 @@ describe('under a strict Content Security Policy with Trusted Types', () => {
         if (url === '/')
           response.writeHead(200, { 'content-type': 'text/html', 'content-security-policy': policy }).end(pageFor(library));
         else if (url in ASSETS) response.end(Buffer.from(ASSETS[url].split(',')[1], 'base64'));
+        else if (url === '/page.css') response.writeHead(200, { 'content-type': 'text/css' }).end(SHEET);
         else if (url === '/sky.hdr') response.end(RADIANCE);
         else serveLibrary(request, response);
       });
@@ -81,6 +84,7 @@ describe('under a strict Content Security Policy with Trusted Types', () => {
         return {
           shown: [...scene.children].filter((element) => element.getBounds()).map((element) => element.localName),
           error: (await error).includes(markup),
+          scale: scene.hoveredShape.worldMatrix[0],
           picture: (await scene.toBlob()).type,
           title: scene.shadowRoot.querySelector('canvas').title,
           images: [document, scene.shadowRoot].flatMap((root) => [...root.querySelectorAll('img')]).length,
@@ -89,7 +93,7 @@ describe('under a strict Content Security Policy with Trusted Types', () => {
       assert.deepEqual(problems, []);
       assert.ok(announced.includes(MARKUP), announced);
       const shown = Object.keys(SAMPLES).filter((tag) => !/group|legend|light/.test(tag));
-      assert.deepEqual(seen, { shown, error: true, picture: 'image/png', title: MARKUP, images: 0 });
+      assert.deepEqual(seen, { shown, error: true, scale: 2, picture: 'image/png', title: MARKUP, images: 0 });
     });
   }
 });
