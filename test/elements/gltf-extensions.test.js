@@ -104,6 +104,21 @@ describe('KHR_node_visibility and KHR_animation_pointer', () => {
     await expectPixels(scene, [BODY, RED]);
   });
 
+  it("changes a material extension's factor to what a file that holds that value shows", async () => {
+    const glowing = (emissiveStrength) => {
+      const gltf = new Gltf();
+      const extensions = { KHR_materials_emissive_strength: { emissiveStrength } };
+      gltf.node({ mesh: gltf.mesh(SQUARE, { material: gltf.add('materials', { emissiveFactor: [0.1, 0, 0], extensions }) }) });
+      gltf.pointerClip('go', ['/materials/0/extensions/KHR_materials_emissive_strength/emissiveStrength', [0, 2], [0, 8]]);
+      return gltf;
+    };
+    const expected = await pixelsOf((await show(glowing(4))).scene);
+    const { scene, model } = await show(glowing(0), '', PLAYING);
+    expect(countDifferent(await pixelsOf(scene), expected)).to.equal(100);
+    model.currentTime = 1;
+    expect(countDifferent(await pixelsOf(scene), expected)).to.equal(0);
+  });
+
   it('slides a texture without sending it again', async () => {
     const gltf = new Gltf();
     const image = await png(...Array(8).fill([...Array(4).fill('red'), ...Array(4).fill('blue')]));
