@@ -27,8 +27,10 @@ const bytesOf = ({ buffer, byteOffset, byteLength }: Uint32Array) => new Uint8Cl
 export function readMesh(fields: MeshFields, report: (problem: string) => void): Primitive {
   const lists = readMeshFields(fields, 'its mesh has');
   lists.colors &&= packedColors(lists.colors as Uint32Array | string[]);
-  const { centre: origin, positions, indices, normals, uvs, colors } = meshGeometry(lists as unknown as MeshLists, report);
-  return { topology: 'triangles', origin, positions, indices, normals, uvs, colors: colors && bytesOf(colors) };
+  const geometry = meshGeometry(lists as unknown as MeshLists, report);
+  const { centre: origin, positions, indices, normals, uvs, colors } = geometry;
+  const content = lists.values ? geometry : undefined;
+  return { topology: 'triangles', origin, positions, indices, normals, uvs, colors: colors && bytesOf(colors), content };
 }
 
 /** A scan may have millions of points, so typed arrays are read in slices. */

@@ -107,9 +107,9 @@ export async function createAsset(
     let submeshes = built.get(whole);
     if (!submeshes || common) {
       built.set(whole, (submeshes = []));
-      for (const primitive of await split(whole, slices)) {
+      for (const primitive of whole.content ? [whole] : await split(whole, slices)) {
         await slices.yieldIfDue();
-        submeshes.push({ primitive, content: contentOf(primitive, common) });
+        submeshes.push({ primitive, content: primitive.content ?? contentOf(primitive, common) });
       }
     }
     submeshesOf.set(whole, submeshes);

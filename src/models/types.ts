@@ -1,6 +1,7 @@
 // What every reader gives, whatever the format.
 import type { Light } from '../lights/light.js';
 import type { Vec2, Vec3, Vec4 } from '../math/types.js';
+import type { Content } from '../scene/content.js';
 import type { CompressedImage } from '../scene/picture.js';
 import type { Slices } from '../slices.js';
 
@@ -108,6 +109,8 @@ export interface Primitive {
   variants?: Map<number, Material>;
   influences?: Influences[];
   targets?: MorphTarget[];
+  /** What to show, where it has more than these lists say: a mesh with values. It fits one GPU buffer. */
+  content?: Content;
 }
 
 export interface Pose {

@@ -65,6 +65,12 @@ describe('defineFormat', () => {
     await expectPixels(scene, [LEFT, GREEN], [[50, 30], GREEN]);
   });
 
+  it("colours a mesh's values through the model's colormap", async () => {
+    const nodes = [-2, 2].map((x) => ({ matrix: at(x), mesh: { ...SQUARE, values: [x, x, x, x] } }));
+    const { scene } = await showNodes(nodes, '<d3-colormap id="ramp" colors="lime blue"></d3-colormap>', 'colormap="#ramp"');
+    await expectPixels(scene, [LEFT, GREEN], [RIGHT, BLUE]);
+  });
+
   it('keeps survey coordinates, and draws points and maps', async () => {
     const far = 5_400_000.125;
     const points = {
