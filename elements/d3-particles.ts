@@ -18,6 +18,7 @@ import { D3Node } from './core/node.js';
 import { Observers } from './core/observers.js';
 import { closestNode } from './core/placement.js';
 import { SIMULATED_DOM } from './core/simulated-dom.js';
+import { wgslOf } from './core/wgsl.js';
 import { PRESETS } from './particles/presets.js';
 import { pictureOfShape } from './particles/textures.js';
 
@@ -104,7 +105,7 @@ export class D3Particles extends withAttributes(D3Node, withDefaults(attributes,
 
   /** @internal */
   childrenChanged(): void {
-    if (this.#readSource() !== this.#source) this.invalidate(CONTENT);
+    if (wgslOf(this) !== this.#source) this.invalidate(CONTENT);
   }
 
   /** @internal */
@@ -117,7 +118,7 @@ export class D3Particles extends withAttributes(D3Node, withDefaults(attributes,
     const preset = values.preset ? PRESETS[values.preset] : undefined;
     // So the properties read what the preset gives.
     emitter.settingsOf(values);
-    const source = this.#readSource();
+    const source = wgslOf(this);
     if (gpuCode.use(this)) this.#compile(source);
     emitter.configure(emitter.settingsOf(this.#snapshot()));
     const colors = colorsOf(this, 'colors');
@@ -160,12 +161,6 @@ export class D3Particles extends withAttributes(D3Node, withDefaults(attributes,
       count > 0 && !settingsOf(written).paused && time - start > Math.max(emissionOf(settingsOf(written)).life, 1) * 1000;
     while (isOver(commands[0])) commands.shift();
     this.requestFrame();
-  }
-
-  #readSource(): string {
-    const script = this.firstElementChild && this.querySelector(':scope > script[type="text/wgsl" i]');
-    const source = this.parsed.wgsl ?? script?.textContent ?? '';
-    return source.trim() && source;
   }
 
   /** WGSL with an error in it leaves the last good version running. */

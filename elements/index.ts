@@ -13,6 +13,7 @@ export { D3Cone } from './d3-cone.js';
 export { D3Cylinder } from './d3-cylinder.js';
 export { D3Extrude } from './d3-extrude.js';
 export { D3Instances } from './d3-instances.js';
+export { D3Material } from './d3-material.js';
 export { D3Mesh } from './d3-mesh.js';
 export { D3Plane } from './d3-plane.js';
 export { D3Pyramid } from './d3-pyramid.js';

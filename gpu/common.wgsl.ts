@@ -109,6 +109,8 @@ export const drawDataWgsl = /* wgsl */ `
 // Images are filtered in premultiplied linear light, and the picture is blended in premultiplied sRGB.
 fn unpremultiplied(texel: vec4f) -> vec4f { return vec4f(texel.rgb / max(texel.a, 1e-4), texel.a); }
 fn encoded(texel: vec4f) -> vec4f { return premultiplied(vec4f(toSrgb(saturate(unpremultiplied(texel).rgb)), texel.a)); }
+// The value of the instance that was last fetched, from its set's origin.
+var<private> copyOffset = 0.0;
 fn heapFloat(at: u32) -> f32 { return bitcast<f32>(heap[at]); }
 fn heapVec2(at: u32) -> vec2f { return bitcast<vec2f>(vec2u(heap[at], heap[at + 1u])); }
 fn heapVec3(at: u32) -> vec3f { return bitcast<vec3f>(vec3u(heap[at], heap[at + 1u], heap[at + 2u])); }

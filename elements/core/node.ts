@@ -151,8 +151,9 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
       if (!(dirties & STYLE)) continue;
       style ??= {};
       if ('resolve' in kind) {
-        const resolved = (kind as Resolved<unknown>).resolve(this, name);
-        if (resolved !== undefined) style[name] = resolved;
+        const { resolve, field = name } = kind as Resolved<unknown>;
+        const resolved = resolve(this, name);
+        if (resolved !== undefined) style[field] = resolved;
       } else if (kind.type === 'image') style[name] = pictureOf(this, name);
       else style[name] = kind.type === 'color' ? colorOf(this, name) : value;
     }

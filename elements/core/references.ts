@@ -120,6 +120,8 @@ export function referenced<T>(holder: LeaseHolder, name: string, expected: Expec
 
 /** The kind of an attribute whose `Style` field is not the value as it was read, such as one that refers to an element. */
 export interface Resolved<T> extends Kind<T> {
+  /** Default: the property's name. */
+  readonly field?: string;
   /** Undefined leaves the field to be inherited. */
   resolve(holder: LeaseHolder, name: string): unknown;
 }

@@ -2,6 +2,7 @@ import { Geometry } from '../../src/geometry/geometry.js';
 import type { Vec3 } from '../../src/math/types.js';
 import { UNIT } from '../../src/math/vectors.js';
 import { CONTENT, STYLE } from '../../src/scene/changes.js';
+import type { CustomMaterial } from '../../src/scene/custom-material.js';
 import { DEFAULT_STYLE } from '../../src/scene/style.js';
 import { boolean, fraction, keyword, type Kind, length, size2, size3, vector3 } from '../../src/values/kinds.js';
 import { type OwnAttributes, withAttributes } from './attributes.js';
@@ -9,12 +10,21 @@ import { colorOrNone } from './colors.js';
 import { dataAttributes } from './data-attributes.js';
 import { GEOMETRY } from './dirty.js';
 import { image } from './images.js';
-import { endLease } from './leases.js';
+import { endLease, type LeaseHolder } from './leases.js';
 import { forgetMeshes, type MeshFields, meshOfFields } from './mesh-fields.js';
 import { outline } from './node-attributes.js';
 import { D3Node } from './node.js';
+import { reference, referenced, type Resolved, tagged } from './references.js';
 
 const { mapRepeat, roughness, metalness, edgeWidth } = DEFAULT_STYLE;
+
+const MATERIAL_ELEMENT = tagged<{ materialFor(holder: LeaseHolder): CustomMaterial | null }>('d3-material');
+
+const material: Resolved<string | Element> = {
+  ...reference,
+  field: 'custom',
+  resolve: (holder, name) => referenced(holder, name, MATERIAL_ELEMENT)?.materialFor(holder) ?? null,
+};
 
 /** Each sets the `Style` field of the same name, for the element and all below it. */
 const surfaceAttributes = {
@@ -23,6 +33,7 @@ const surfaceAttributes = {
   roughness: { kind: fraction, initial: roughness, dirties: STYLE, doc: 'From 0, a mirror, to 1, matt.' },
   metalness: { kind: fraction, initial: metalness, dirties: STYLE, doc: 'From 0 to 1, bare metal.' },
   emissive: { kind: colorOrNone, dirties: STYLE, doc: 'Light that the surface gives off.' },
+  material: { kind: material, dirties: STYLE, doc: 'The id of a `<d3-material>`, whose WGSL changes the surface.' },
   unlit: { kind: boolean, initial: false, dirties: STYLE, doc: 'Shows the exact colour, whatever the lights.' },
   doubleSided: { kind: boolean, initial: false, dirties: STYLE, doc: 'Draws and picks back faces too.' },
   noShadow: { kind: boolean, initial: false, dirties: STYLE, doc: 'It neither casts nor receives shadows.' },

@@ -5,6 +5,8 @@ export const HAS_ROTATIONS = 1;
 export const HAS_SCALES = 2;
 export const HAS_COLORS = 4;
 export const NESTED = 8;
+/** They follow the colours, which are made from them. */
+export const HAS_COPY_VALUES = 16;
 
 /** The first six are addresses. */
 export const HEADER = struct('Header', {
@@ -53,6 +55,7 @@ fn copyOf(row: u32, header: u32, index: u32, lists: u32) -> Copy {
     own *= mat3x3f(heapVec3(at), heapVec3(at + 3u), heapVec3(at + 6u));
   }
   if ((lists & ${HAS_COLORS}u) != 0u) { color *= unpack4x8unorm(heap[heap[${headerWord('colors')}] + index]); }
+  if ((lists & ${HAS_COPY_VALUES}u) != 0u) { copyOffset = heapFloat(heap[${headerWord('colors')}] + heap[${headerWord('count')}] + index); }
   let axes = rowAxes(row);
   return Copy(axes * own, axes * place + rowOrigin(row), color);
 }

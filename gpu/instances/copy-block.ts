@@ -9,7 +9,7 @@ import type { Vec3 } from '../../src/math/types.js';
 import { dot } from '../../src/math/vectors.js';
 import type { Block } from '../memory/heap.js';
 import type { GpuScene } from '../scene.js';
-import { HAS_COLORS, HAS_ROTATIONS, HAS_SCALES, HEADER, NESTED } from './copies.wgsl.js';
+import { HAS_COLORS, HAS_COPY_VALUES, HAS_ROTATIONS, HAS_SCALES, HEADER, NESTED } from './copies.wgsl.js';
 import { CopyColors, MISSING } from './copy-colors.js';
 
 /** More translucent copies than this are sorted again only when the view has turned by some degrees. */
@@ -22,7 +22,10 @@ const headerFloats = new Float32Array(header.buffer);
 const smallSorter = new RadixSort();
 
 const listsOf = ({ rotations, scales, colors, values }: Copies): number =>
-  (rotations ? HAS_ROTATIONS : 0) | (scales ? HAS_SCALES : 0) | (colors || values ? HAS_COLORS : 0);
+  (rotations ? HAS_ROTATIONS : 0) |
+  (scales ? HAS_SCALES : 0) |
+  (colors || values ? HAS_COLORS : 0) |
+  (values ? HAS_COPY_VALUES : 0);
 
 export class CopyBlock {
   readonly block: Block;
@@ -63,12 +66,7 @@ export class CopyBlock {
 
   fits(copies: Copies, sorts: boolean): boolean {
     const old = this.#shown?.copies;
-    return (
-      copies.count === old?.count &&
-      !copies.values === !old.values &&
-      sorts === this.sorts &&
-      listsOf(copies) === (this.lists & ~NESTED)
-    );
+    return copies.count === old?.count && sorts === this.sorts && listsOf(copies) === (this.lists & ~NESTED);
   }
 
   /** A large block keeps no copy on the CPU once it has been sent, so its words then go straight to the GPU. */

@@ -4,6 +4,7 @@ import type { Frame } from '../frame.js';
 import { COMPUTE, type Layout, readEntry, WRITE_ENTRY } from '../layout.js';
 import type { Resources } from '../memory/resources.js';
 import { StagedBuffer } from '../memory/staged-buffer.js';
+import { findWgslError } from '../page-wgsl.js';
 import type { ComputeSpec } from '../pipelines.js';
 import { GROUP, JOB } from './layout.js';
 import { findFunction, GROUPS_ACROSS, simulateWgsl } from './simulate.wgsl.js';
@@ -16,26 +17,17 @@ function specOf(source: string): ComputeSpec {
   return { label: 'particles', code: simulateWgsl(source), layouts: [LAYOUT], compute: 'd3_simulate' };
 }
 
-const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
-
-/** What is wrong with a page's WGSL, by the lines of its own text; undefined if it compiles. */
-export async function findMistake(gpu: Gpu, source: string): Promise<string | undefined> {
-  const spec = specOf(source);
-  const { code } = spec;
-  const compilation = gpu.pipelines.get(spec);
-  gpu.pipelines.forget(code);
-  const [{ messages }] = await Promise.all([compilation.module.getCompilationInfo(), compilation.done]);
-  const error = messages.find(({ type }) => type === 'error');
-  const defined = Object.entries(SIGNATURES).filter(([name]) => findFunction(source, name) >= 0);
-  if (!error && !defined.length) return `WGSL: expected ${Object.values(SIGNATURES).join(' or ')}`;
-  if (!error) return compilation.error && `WGSL: ${compilation.error}`;
-  const line = error.lineNum - lineAt(code, code.length - source.length) + 1;
-  if (line > 0) return `WGSL line ${line}: ${error.message.trim()}`;
-  // The library's call is where a wrong signature shows.
-  const called = defined.find(([name]) => code.split('\n')[error.lineNum - 1]?.includes(`${name}(&p`));
-  if (!called) return `WGSL: ${error.message}`;
-  return `WGSL line ${lineAt(source, findFunction(source, called[0]))}: expected ${called[1]}: ${error.message}`;
-}
+export const findMistake = (gpu: Gpu, source: string): Promise<string | undefined> =>
+  findWgslError(
+    gpu,
+    specOf(source),
+    source,
+    Object.entries(SIGNATURES).map(([name, signature]) => ({
+      signature,
+      offset: findFunction(source, name),
+      call: `${name}(&p`,
+    })),
+  );
 
 /** One dispatch serves every emitter that has its source. */
 export class Kernel {

@@ -5,6 +5,7 @@ import { memoize } from '../memoize.js';
 import { struct } from '../struct.js';
 import { bandsWgsl } from '../tubes/bands.wgsl.js';
 import {
+  CUSTOM,
   DATA_MAPS,
   FLOWS,
   GLOWS,
@@ -34,6 +35,8 @@ export const MATERIAL = struct('Material', {
   occlusion: 'f32',
   /** A material with layers goes on in further entries. `NO_ENTRY` ends the chain. */
   next: 'u32',
+  /** The entry that holds the `params` of a page's material. */
+  custom: 'u32',
   /** As a `Flow`: its rate and phase. */
   flow: 'vec2f',
   /** Two for each map: the rows of its uv transform, ending in its layer and its uv set. */
@@ -166,7 +169,7 @@ fn mappedPbrOf(surface: Surface, material: u32, features: u32, side: f32) -> Pbr
 `;
 
 /** Stands in for the WGSL of `MaterialLayers` where a material has none. `shade` gives tone-mapped linear colour. */
-const unlayeredWgsl = /* wgsl */ `
+export const unlayeredWgsl = /* wgsl */ `
 fn readLayers(pbr: ptr<function, Pbr>, surface: Surface, material: u32, features: u32, side: f32) {}
 fn brdf(at: ShadingPoint, toLight: vec3f, diffuse: vec3f, specular: vec3f) -> vec3f { return standardBrdf(at, toLight, diffuse, specular); }
 
@@ -175,12 +178,12 @@ fn shade(at: ShadingPoint, albedo: vec3f, pbr: Pbr, glossy: bool) -> vec3f {
 }
 `;
 
-/** Gives `surfaceColor`, for surfaces that have at most these features. Needs `surfaceVertexWgsl`. */
+/** Gives `surfaceColor`, for surfaces that have at most these features, with `parts` from `Materials.partsWgsl`. Needs `surfaceVertexWgsl`. */
 export const shadingWgsl = memoize(
-  (features: number, shadows: boolean, environment: boolean, layers: string) => /* wgsl */ `
+  (features: number, shadows: boolean, environment: boolean, parts: string) => /* wgsl */ `
 ${lightingWgsl(shadows, environment)}
 ${features & HAS_MATERIAL ? materialWgsl(!!(features & (DATA_MAPS | LAYERED))) : defaultMaterialWgsl}
-${layers || unlayeredWgsl}
+${parts}
 
 fn litColor(surface: Surface, pbr: Pbr, features: u32) -> vec4f {
   var color = saturate(surface.color.rgb + pbr.emissive);
@@ -199,9 +202,9 @@ fn surfaceColor(given: Surface, material: u32, features: u32, front: bool) -> ve
     normal = cross(normalize(dpdx(given.position)), normalize(dpdy(given.position)));
     normal = faceForward(normal, -towardEye(given.position), normal);
   }
-  let surface = Surface(given.position, normalize(normal), given.uv, baseColor(given, material, features), given.tangent);
-  let pbr = mappedPbrOf(surface, material, features, side);
-  // Every map has been read by here, and no light: the rest follows from the surface's colour and \`pbr\`.
+  var surface = Surface(given.position, normalize(normal), given.uv, baseColor(given, material, features), given.tangent);
+  var pbr = mappedPbrOf(surface, material, features, side);
+  ${features & CUSTOM ? 'customize(&surface, &pbr, material, features);' : ''}
   return litColor(surface, pbr, features);
 }
 `,

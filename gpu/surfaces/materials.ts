@@ -3,6 +3,7 @@ import type { Flow, Geometry } from '../../src/geometry/geometry.js';
 import { cached } from '../../src/math/arrays.js';
 import { PLAIN_TEXTURE } from '../../src/models/texture.js';
 import type { Wrap } from '../../src/models/types.js';
+import type { CustomMaterial } from '../../src/scene/custom-material.js';
 import type { SurfaceMaterial, Texture } from '../../src/scene/material.js';
 import type { Picture } from '../../src/scene/picture.js';
 import { DEFAULT_STYLE, type Style } from '../../src/scene/style.js';
@@ -12,7 +13,7 @@ import { Slots } from '../memory/pool.js';
 import { Subsystem } from '../painter.js';
 import type { TextureArray } from '../textures/texture-array.js';
 import { imageSampler, type TextureSet, type Usage } from '../textures/textures.js';
-import { MATERIAL, NO_ENTRY } from './material.wgsl.js';
+import { MATERIAL, NO_ENTRY, unlayeredWgsl } from './material.wgsl.js';
 import * as feature from './surface.wgsl.js';
 
 export interface Material {
@@ -23,6 +24,7 @@ export interface Material {
   readonly features: number;
   readonly textures?: TextureSet;
   readonly images: readonly [Picture, Usage][];
+  readonly custom: CustomMaterial | null;
   users: number;
 }
 
@@ -45,6 +47,16 @@ export interface MaterialLayers {
   release(features: number): void;
 }
 
+/** Runs pages' materials. A feature brings it. */
+export interface CustomShading {
+  readonly wgsl: string;
+  /** Gives its entry in the table. */
+  acquire(material: CustomMaterial): number;
+  release(material: CustomMaterial): void;
+}
+
+const joined = memoize((first: string, second: string) => first + second);
+
 const ALPHA_FEATURES = { OPAQUE: feature.IGNORES_ALPHA, MASK: feature.MASKED, BLEND: 0 };
 
 let idsGiven = 0;
@@ -52,7 +64,7 @@ let idsGiven = 0;
 export const idOf = memoize((object: object | null | undefined): number => (object ? ++idsGiven : 0));
 
 const tableKey = (style: Style): string =>
-  `${idOf(style.map)} ${idOf(style.material)} ${style.mapRepeat} ${style.roughness} ${style.metalness} ${style.emissive}`;
+  `${idOf(style.map)} ${idOf(style.material)} ${idOf(style.custom)} ${style.mapRepeat} ${style.roughness} ${style.metalness} ${style.emissive}`;
 const DEFAULT_TABLE_KEY = tableKey(DEFAULT_STYLE);
 
 const switchesOf = (style: Style): number =>
@@ -85,14 +97,16 @@ export class Materials extends Subsystem {
   /** Every feature that a material has had. */
   features = 0;
   layers?: MaterialLayers;
+  custom?: CustomShading;
+  readonly slots = new Slots();
   readonly #byKey = new Map<string, Material>();
-  readonly #slots = new Slots();
   /** Spares rows that share a style the making of a key. */
   #last?: { style: Style; flow?: Flow; material: Material };
 
-  /** For `shadingWgsl`. */
-  layersWgsl(features: number): string {
-    return features & feature.LAYERED ? this.layers!.wgsl(features & feature.LAYERS) : '';
+  /** What features add to `shadingWgsl`. */
+  partsWgsl(features: number): string {
+    const layers = features & feature.LAYERED ? this.layers!.wgsl(features & feature.LAYERS) : unlayeredWgsl;
+    return features & feature.CUSTOM ? joined(layers, this.custom!.wgsl) : layers;
   }
 
   acquire(style: Style, geometry: Geometry): Material {
@@ -110,19 +124,22 @@ export class Materials extends Subsystem {
     if (--material.users) return;
     if (material === this.#last?.material) this.#last = undefined;
     this.#byKey.delete(material.key);
-    for (const index of [material.index, ...material.chain]) this.#slots.free(index);
+    for (const index of [material.index, ...material.chain]) this.slots.free(index);
     this.layers?.release(material.features);
+    if (material.custom) this.custom!.release(material.custom);
     for (const image of material.images) this.scene.textures.release(...image);
   }
 
   #make(key: string, style: Style, wrap: Wrap[], flow?: Flow): Material {
-    const index = this.#slots.take();
+    const index = this.slots.take();
     const entry =
       tableKey(style) === DEFAULT_TABLE_KEY && !flow ? { features: 0, images: [], chain: [] } : this.#write(index, style, wrap);
     if (flow) MATERIAL.write(this.table, index * MATERIAL.words, { flow });
-    const features = switchesOf(style) | entry.features | (flow ? feature.FLOWS : 0);
+    const { custom } = style;
+    if (custom) MATERIAL.write(this.table, index * MATERIAL.words, { custom: this.custom!.acquire(custom) });
+    const features = switchesOf(style) | entry.features | (flow ? feature.FLOWS : 0) | (custom ? feature.CUSTOM : 0);
     this.features |= features;
-    return { ...entry, key, index, features, users: 0 };
+    return { ...entry, key, index, features, custom, users: 0 };
   }
 
   #write(index: number, style: Style, wrap: Wrap[]): Pick<Material, 'features' | 'textures' | 'images' | 'chain'> {
@@ -146,7 +163,7 @@ export class Materials extends Subsystem {
       features,
       units: [],
       addEntry: () => {
-        const next = this.#slots.take();
+        const next = this.slots.take();
         MATERIAL.write(table, (chain.at(-1) ?? index) * MATERIAL.words, { next });
         MATERIAL.write(table, next * MATERIAL.words, { next: NO_ENTRY });
         chain.push(next);

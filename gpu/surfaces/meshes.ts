@@ -93,6 +93,7 @@ export function placeMesh(heap: Pick<Heap, 'allocate'>, geometry: Geometry, copi
   const { u32, f32 } = block.page;
   f32[block.address + MESH.at.volume] = volumeOf(geometry.bounds);
   f32.set(overhangOf(geometry), block.address + MESH.at.overhang);
+  f32.set(geometry.pivot ?? [], block.address + MESH.at.pivot);
   u32[block.address + MESH.at.indexCount] = indices.length;
   u32[block.address + MESH.at.indicesAt] = mesh.indicesAt;
   const contoursAt = (u32[block.address + MESH.at.contoursAt] = block.address + beforeContours);

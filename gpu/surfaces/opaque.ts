@@ -58,7 +58,7 @@ export function requestOf(frame: Frame, variant: SurfaceVariant, viewport = fram
         depthOnly ? 1 : frame.samples,
         shadows,
         lit && !!frame.environment,
-        frame.scene.materials.layersWgsl(features),
+        frame.scene.materials.partsWgsl(features),
       ),
       layouts: extra ? [layout, extra.layout] : [layout],
       cullMode: features & DOUBLE_SIDED ? 'none' : 'back',

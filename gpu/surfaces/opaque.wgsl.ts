@@ -6,26 +6,27 @@ import { shadingWgsl } from './material.wgsl.js';
 import * as surface from './surface.wgsl.js';
 import { VALUES_WGSL } from './values.wgsl.js';
 
-const { CLIPPED, DOUBLE_SIDED, GLASS, HAS_COLORS, HAS_MATERIAL, HAS_TANGENTS, HAS_UVS2, HAS_VALUES, MAPS, MASKED } = surface;
+const { CLIPPED, CUSTOM, DOUBLE_SIDED, GLASS, HAS_COLORS, HAS_MATERIAL, HAS_TANGENTS, HAS_UVS2, READS_VALUES, MAPS, MASKED } =
+  surface;
 
 /**
  * `source` owns group 2, and defines `fetch(index: u32, instance: u32) -> Fetched`, where row 0 draws nothing.
  * Only the values that these features use pass between the stages.
  */
 export const opaqueWgsl = memoize(
-  (features: number, source: string, samples: number, shadows: boolean, environment: boolean, layers: string) => {
+  (features: number, source: string, samples: number, shadows: boolean, environment: boolean, parts: string) => {
     const when = (feature: number, code: string, otherwise = ''): string => (features & feature ? code : otherwise);
     const material = when(HAS_MATERIAL, 'in.material', '0u');
     const uv = when(MAPS, when(HAS_UVS2, 'in.uv', 'in.uv.xyxy'), 'vec4f()');
-    const color = when(HAS_VALUES, `valuedColor(in.color, in.valued.x, in.valued.y, in.value, ${features}u)`, 'in.color');
+    const color = when(READS_VALUES, `valuedColor(in.color, in.valued.x, in.valued.y, in.inputs, ${features}u)`, 'in.color');
     return /* wgsl */ `
 ${commonWgsl}
 ${drawDataWgsl}
 ${samplePatternWgsl(samples)}
 ${when(CLIPPED, clipsWgsl)}
 ${surface.surfaceVertexWgsl}
-${when(HAS_VALUES, VALUES_WGSL.join(''))}
-${shadingWgsl(features, shadows, environment, layers)}
+${when(READS_VALUES, VALUES_WGSL.join(''))}
+${shadingWgsl(features, shadows, environment, parts)}
 
 struct Fetched { row: u32, surface: Surface }
 ${source}
@@ -41,7 +42,7 @@ struct Varyings {
   ${when(GLASS, '@location(12) @interpolate(flat) scale: f32,')}
   ${when(CLIPPED, '@location(5) @interpolate(flat) row: u32, @location(7) @interpolate(perspective, centroid) centroid: vec3f,')}
   ${when(CLIPPED, '@location(8) @interpolate(flat) solid: vec4f, @location(9) @interpolate(flat) solidExtent: vec3f,')}
-  ${when(HAS_VALUES, '@location(10) value: f32, @location(11) @interpolate(flat) valued: vec2u,')}
+  ${when(READS_VALUES, '@location(10) inputs: vec4f, @location(11) @interpolate(flat) valued: vec2u,')}
 }
 
 fn varyings(index: u32, instance: u32) -> Varyings {
@@ -54,7 +55,7 @@ fn varyings(index: u32, instance: u32) -> Varyings {
     ${when(HAS_MATERIAL, 'rows[found.row].material,')}
     ${when(GLASS, 'meshScale,')}
     ${when(CLIPPED, 'found.row, surface.position, vec4f(), vec3f(),')}
-    ${when(HAS_VALUES, 'vertexValue(), vec2u(found.row, contoursOf(lastVertex.x)),')}
+    ${when(READS_VALUES, `vertexInputs(${features}u), vec2u(found.row, contoursOf(lastVertex.x)),`)}
   );
 }
 
@@ -71,12 +72,12 @@ struct Covered { @location(0) color: vec4f, @builtin(sample_mask) mask: u32 }
 // A threshold for each pixel, which turns a share of a sample into a share of pixels: Jimenez's interleaved gradient noise.
 fn dither(pixel: vec2f) -> f32 { return 0.01 + 0.98 * fract(52.9829189 * fract(dot(pixel, vec2f(0.06711056, 0.00583715)))); }
 
-@fragment fn fragment(in: Varyings, @builtin(front_facing) front: bool) -> ${when(CLIPPED | MASKED, 'Covered', '@location(0) vec4f')} {
+@fragment fn fragment(in: Varyings, @builtin(front_facing) front: bool) -> ${when(CLIPPED | MASKED | CUSTOM, 'Covered', '@location(0) vec4f')} {
   ${when(GLASS, 'meshScale = in.scale;')}
   let color = surfaceColor(surfaceOf(in), ${material}, ${features}u, ${when(DOUBLE_SIDED, 'front', 'true')});
   var mask = ${when(CLIPPED, 'sampleBits(shownSamples(in))', '15u')};
-  ${when(MASKED, `mask &= (1u << u32(color.a * ${samples}.0 + dither(in.clip.xy))) - 1u;`)}
-  return ${when(CLIPPED | MASKED, 'Covered(vec4f(color.rgb, 1.0) * glassAlpha, mask)', 'vec4f(color.rgb, 1.0) * glassAlpha')};
+  ${when(MASKED | CUSTOM, `mask &= (1u << u32(color.a * ${samples}.0 + dither(in.clip.xy))) - 1u;`)}
+  return ${when(CLIPPED | MASKED | CUSTOM, 'Covered(vec4f(color.rgb, 1.0) * glassAlpha, mask)', 'vec4f(color.rgb, 1.0) * glassAlpha')};
 }
 
 @fragment fn shadow(in: Varyings) {

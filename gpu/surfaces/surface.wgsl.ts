@@ -37,8 +37,11 @@ export const CONTOURED = 1 << 27;
 export const HAS_VALUES = COLORMAPPED | CONTOURED;
 /** Bands travel along its u. */
 export const FLOWS = 1 << 29;
+/** It has a page's material. */
+export const CUSTOM = 1 << 28;
+export const READS_VALUES = HAS_VALUES | CUSTOM;
 /** What reads uvs. */
-export const MAPS = HAS_MAP | DATA_MAPS | LAYERED | FLOWS;
+export const MAPS = HAS_MAP | DATA_MAPS | LAYERED | FLOWS | CUSTOM;
 
 /**
  * A mesh in the heap is this header, its vertices, any values and contours, and its indices. A vertex is a position,
@@ -52,6 +55,8 @@ export const MESH = struct('Mesh', {
   contoursAt: 'u32',
   /** If it is one piece of a solid: how far the whole reaches past its bounds. */
   overhang: 'vec3f',
+  /** What its positions are measured from. */
+  pivot: 'vec3f',
 });
 
 export const vertexWords = (features: number): number =>
@@ -91,16 +96,18 @@ fn unpackOctahedral(word: u32) -> vec3f {
 // The cofactor matrix carries normals through uneven and zero scales.
 fn cofactors(axes: mat3x3f) -> mat3x3f { return mat3x3f(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1])); }
 
-// The mesh and the number of the vertex that was last fetched.
-var<private> lastVertex: vec2u;
+// The mesh and the number of the vertex that was last fetched, and where that is in the heap.
+var<private> lastVertex: vec3u;
+// For a page's material: the pixel's place in its mesh, then its value.
+var<private> customInputs: vec4f;
 
 fn meshVertex(mesh: u32, vertex: u32, features: u32, axes: mat3x3f, origin: vec3f, color: vec4f) -> Surface {
-  lastVertex = vec2u(mesh, vertex);
   let normalWords = u32(has(features, ${HAS_NORMALS}u));
   let uvWords = u32(has(features, ${HAS_UVS}u)) * 2u;
   let firstWords = 3u + normalWords + uvWords + u32(has(features, ${HAS_COLORS}u));
   let mostWords = firstWords + u32(has(features, ${HAS_UVS2}u)) * 2u;
   let at = mesh + ${MESH.words}u + vertex * (mostWords + u32(has(features, ${HAS_TANGENTS}u)));
+  lastVertex = vec3u(mesh, vertex, at);
   let hand = select(1.0, -1.0, has(features, ${INSIDE_OUT}u));
   var out = Surface(axes * heapVec3(at) + origin, vec3f(0.0), vec4f(0.0), vec4f(toLinear(color.rgb), 1.0), vec4f());
   if (has(features, ${HAS_NORMALS}u)) {

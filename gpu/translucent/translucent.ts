@@ -11,7 +11,7 @@ import { DEPTH_FORMAT, type RenderState } from '../pipelines.js';
 import { addEffect, type Program, program, type ProgramSpec } from '../program.js';
 import { Quads } from '../quads.js';
 import { shadingWgsl } from '../surfaces/material.wgsl.js';
-import { DATA_MAPS, HAS_MATERIAL, INSIDE_OUT, LAYERS } from '../surfaces/surface.wgsl.js';
+import { CUSTOM, DATA_MAPS, HAS_MATERIAL, INSIDE_OUT, LAYERS } from '../surfaces/surface.wgsl.js';
 import { TWICE } from '../surfaces/translucent.wgsl.js';
 import type { Viewport } from '../viewport.js';
 import { Layers } from './layers.js';
@@ -119,9 +119,9 @@ export class TranslucentPass extends Subsystem implements Pass {
 
   #program(frame: Frame, chunks: ShaderChunk[], blending: Blending, layers?: Layers): Program | undefined {
     const [{ features: only }] = chunks;
-    const features = only ?? HAS_MATERIAL | (this.scene.materials.features & (DATA_MAPS | LAYERS));
+    const features = only ?? HAS_MATERIAL | (this.scene.materials.features & (CUSTOM | DATA_MAPS | LAYERS));
     const shading = chunks.some((chunk) => chunk.lit)
-      ? shadingWgsl(features, !!frame.shadows, !!frame.environment, this.scene.materials.layersWgsl(features))
+      ? shadingWgsl(features, !!frame.shadows, !!frame.environment, this.scene.materials.partsWgsl(features))
       : '';
     const spec: ProgramSpec = {
       label: `translucent things (${chunks.map((chunk) => chunk.name).join(', ')})`,

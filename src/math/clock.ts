@@ -1,6 +1,6 @@
 // The clock of things that repeat for as long as a page is open. `cycles` in gpu/common.wgsl.ts does the same sum in shaders.
 
-const TICKS_PER_SECOND = 1024;
+export const TICKS_PER_SECOND = 1024;
 /** A rate in cycles a second, times this, is how many 2³²nds of a cycle each tick adds. */
 export const RATE_STEPS = 2 ** 32 / TICKS_PER_SECOND;
 

@@ -40,8 +40,8 @@ export function styleOfMaterial(source: Material, pictures: readonly (Picture | 
 export const CLEAR_ROUGHNESS = 0.1;
 
 /** Whether a style needs blending where the row's own colour and opacity do not. */
-export function isSeeThrough({ map, material, roughness, clip }: Style, translucentVertices: boolean): boolean {
-  if (map?.opaque === false) return true;
+export function isSeeThrough({ map, material, custom, roughness, clip }: Style, translucentVertices: boolean): boolean {
+  if (map?.opaque === false || custom?.blends) return true;
   if (!material) return translucentVertices;
   const { alphaMode = 'BLEND', color, textures, layers } = material;
   // Clear glass blends, and so shows translucent things too. Cut glass does, so that it shows its inside.

@@ -3,6 +3,7 @@ import type { Vec2 } from '../math/types.js';
 import { BLACK } from '../values/color.js';
 import type { Length } from '../values/kinds.js';
 import type { Cut } from './clip.js';
+import type { CustomMaterial } from './custom-material.js';
 import type { SurfaceMaterial } from './material.js';
 import type { Picture } from './picture.js';
 
@@ -21,6 +22,7 @@ export const DEFAULT_STYLE = {
   outline: null as number | null,
   colormap: null as Colormap | null,
   material: null as SurfaceMaterial | null,
+  custom: null as CustomMaterial | null,
   /** The nearest cut at or above the row. */
   clip: null as Cut | null,
 };

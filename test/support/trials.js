@@ -11,6 +11,7 @@ export const declaredOn = (tag) => Object.values(customElements.get(tag).declara
 
 export const CAMERA = '<d3-camera position="2 3 5" target="0 0 0"></d3-camera>';
 const BOX = '<d3-box></d3-box>';
+const PAINT = 'fn surface(s: Surface) -> Surface { var out = s; out.color.r = s.params[0]; return out; }';
 const VALUED = '<d3-box value="4" colormap="#subject"></d3-box>';
 const FLOOR = '<d3-plane position="0 -0.8 0" size="6"></d3-plane>';
 const SUN = `${FLOOR}<d3-light direction="1 -2 1" shadow></d3-light>`;
@@ -61,6 +62,7 @@ const COMMON = {
   edges: ['black'],
   'edge-width': ['4px', { edges: 'navy' }],
   outline: ['blue'],
+  material: ['#paint', {}, `<d3-material id="paint" wgsl="${PAINT}"></d3-material>`],
   colormap: ['turbo', { value: '1' }],
   value: ['1'],
   size: ['1.2'],
@@ -139,7 +141,15 @@ const OWN = {
     falloff: ['4'],
     shadow: [''],
   },
-  'd3-line': { points: ['-1 0 0, 1 0 0, 0 1 0'], topology: ['loop'], width: ['0.2'], colors: ['red lime blue'], values: ['1 2 3'], 'max-count': ['2'] },
+  'd3-line': {
+    points: ['-1 0 0, 1 0 0, 0 1 0'],
+    topology: ['loop'],
+    width: ['0.2'],
+    colors: ['red lime blue'],
+    values: ['1 2 3'],
+    'max-count': ['2'],
+  },
+  'd3-material': { params: ['1', { wgsl: PAINT }], wgsl: [PAINT] },
   'd3-colormap': {
     scheme: ['reds'],
     colors: ['red blue'],
@@ -182,7 +192,13 @@ const OWN = {
   },
   'd3-plane': { size: ['1 2'] },
   'd3-extrude': { height: ['0.4'] },
-  'd3-instances': { positions: ['0 0 0, 1 1 0'], rotations: ['0 30 0, 30 0 0'], scales: ['1.5 0.5'], colors: ['blue gold'], values: ['1 2'] },
+  'd3-instances': {
+    positions: ['0 0 0, 1 1 0'],
+    rotations: ['0 30 0, 30 0 0'],
+    scales: ['1.5 0.5'],
+    colors: ['blue gold'],
+    values: ['1 2'],
+  },
   'd3-mesh': {
     positions: ['-1 0 0, 1 0 0, 0 1 0'],
     indices: ['0 2 1'],
@@ -192,7 +208,13 @@ const OWN = {
     values: ['1 2 3'],
     contours: ['1'],
   },
-  'd3-terrain': { src: [IMAGE], heights: ['0 1 0 1, 0 0 1 0'], columns: ['2', { heights: '0 1 0 1, 0 0 1 0' }], values: ['1 2 3 4', { heights: '0 1, 1 0' }], contours: ['0.3', { heights: '0 1, 0 1' }] },
+  'd3-terrain': {
+    src: [IMAGE],
+    heights: ['0 1 0 1, 0 0 1 0'],
+    columns: ['2', { heights: '0 1 0 1, 0 0 1 0' }],
+    values: ['1 2 3 4', { heights: '0 1, 1 0' }],
+    contours: ['0.3', { heights: '0 1, 0 1' }],
+  },
   'd3-billboard': { frame: ['1', SPRITE], fps: ['30', SPRITE] },
   'd3-particles': {
     preset: ['sparks'],
@@ -288,7 +310,14 @@ export function sceneWith(tag, others = {}, beside = '') {
   if (tag === 'd3-scene') return inScene(CAMERA + BOX + beside, { ...others, id: 'subject' });
   const subject = markupOf(tag, { ...BASES[tag], ...others, id: 'subject' });
   if (tag === 'd3-camera') return inScene(beside + subject + BOX);
-  const lit = { 'd3-light': FLOOR + BOX, 'd3-decal': FLOOR, 'd3-heatmap': FLOOR, 'd3-colormap': VALUED }[tag] ?? '';
+  const lit =
+    {
+      'd3-light': FLOOR + BOX,
+      'd3-decal': FLOOR,
+      'd3-heatmap': FLOOR,
+      'd3-colormap': VALUED,
+      'd3-material': '<d3-box size="2" material="#subject"></d3-box>',
+    }[tag] ?? '';
   return inScene(
     CAMERA +
       lit +

@@ -1,0 +1,56 @@
+// Pages' materials. All that a scene uses are cases of one function, so shapes share draws whichever they have.
+import type { CustomMaterial } from '../../src/scene/custom-material.js';
+import type { Frame } from '../frame.js';
+import { Pool } from '../memory/pool.js';
+import { type Feature, type Pass, Subsystem } from '../painter.js';
+import type { GpuScene } from '../scene.js';
+import { MATERIAL } from '../surfaces/material.wgsl.js';
+import type { CustomShading } from '../surfaces/materials.js';
+import { customizeWgsl } from './materials.wgsl.js';
+
+export class CustomMaterials extends Subsystem implements Pass, CustomShading {
+  static readonly id = 'CustomMaterials';
+  /** Each has an entry of the material table, whose `maps` hold its `params`. */
+  readonly #entries = new Pool<CustomMaterial, number>(
+    () => {
+      this.#wgsl = undefined;
+      return this.scene.materials.slots.take();
+    },
+    (entry) => {
+      this.#wgsl = undefined;
+      this.scene.materials.slots.free(entry);
+    },
+  );
+  #wgsl?: string;
+
+  constructor(scene: GpuScene) {
+    super(scene);
+    scene.materials.custom = this;
+  }
+
+  acquire(material: CustomMaterial): number {
+    return this.#entries.acquire(material);
+  }
+
+  release(material: CustomMaterial): void {
+    this.#entries.release(material);
+  }
+
+  get wgsl(): string {
+    if (this.#wgsl) return this.#wgsl;
+    const sources = new Map<number, string>();
+    this.#entries.forEach((entry, { source }) => sources.set(entry, source));
+    return (this.#wgsl = customizeWgsl(sources));
+  }
+
+  prepare(frame: Frame): void {
+    const { table } = this.scene.materials;
+    this.#entries.forEach((entry, { params, animated }) => {
+      table.reserve((entry + 1) * MATERIAL.words);
+      new Uint32Array(params.buffer).forEach((word, at) => table.update(entry * MATERIAL.words + MATERIAL.at.maps + at, word));
+      frame.animating ||= animated;
+    });
+  }
+}
+
+export const customMaterialFeature: Feature = { passes: [CustomMaterials] };
