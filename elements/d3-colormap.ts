@@ -1,3 +1,4 @@
+import { css } from 'lit';
 import { Colormap } from '../src/data/colormap.js';
 import { gradientOf, PALETTE_SIZE } from '../src/data/palette.js';
 import { DEFAULT_SCHEME, type Scheme, SCHEMES } from '../src/data/schemes.js';
@@ -13,8 +14,17 @@ import { EXPECTED_SCHEME, readScheme } from './core/data-attributes.js';
 import type { SceneHost } from './core/host.js';
 import { endLeases, type LeaseHolder } from './core/leases.js';
 import { BaseElement } from './core/node.js';
+import { SIMULATED_DOM } from './core/simulated-dom.js';
+import { adoptStyles } from './core/style-sheets.js';
 
 type Scene = Element & { readonly sceneHost?: SceneHost };
+
+/** Outside a scene it would otherwise take a cell of a grid, or a gap of a flex box. */
+const styles = css`
+  :host {
+    display: none;
+  }
+`;
 
 const scheme: Kind<string> = { type: 'text', expected: EXPECTED_SCHEME, keywords: [...SCHEMES.keys()], read: readScheme };
 
@@ -77,6 +87,7 @@ export class D3Colormap extends withAttributes(attributed(BaseElement), attribut
 
   override connectedCallback(): void {
     super.connectedCallback();
+    if (!SIMULATED_DOM) adoptStyles(this.shadowRoot ?? this.attachShadow({ mode: 'open' }), [styles]);
     this.invalidate(LOOK);
   }
 
@@ -112,7 +123,7 @@ export class D3Colormap extends withAttributes(attributed(BaseElement), attribut
   };
 
   #resolve(name: string, list: readonly string[]): ArrayLike<number> {
-    return this.isConnected && this.sceneHost ? resolveColors(this, name, list) : list.map((css) => fixedColor(css) ?? BLACK);
+    return this.isConnected && this.sceneHost ? resolveColors(this, name, list) : list.map((color) => fixedColor(color) ?? BLACK);
   }
 
   #checkedDomain(): readonly number[] | null {

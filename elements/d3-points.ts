@@ -4,12 +4,12 @@ import { PointCloud } from '../src/points/cloud.js';
 import { SYMBOLS } from '../src/points/symbols.js';
 import { CONTENT } from '../src/scene/changes.js';
 import { COLORED } from '../src/scene/store.js';
-import { BLACK, WHITE } from '../src/values/color.js';
+import { WHITE } from '../src/values/color.js';
 import { count, keyword, length, type Length, orUnlimited } from '../src/values/kinds.js';
 import { reportError } from './core/announce.js';
 import { define, withAttributes } from './core/attributes.js';
-import { colorList, colorsOf } from './core/color-lists.js';
-import { currentColorOf, fixedColor, resolveColors } from './core/colors.js';
+import { colorList, colorsOf, packedNow } from './core/color-lists.js';
+import { currentColorOf } from './core/colors.js';
 import { dataAttributes } from './core/data-attributes.js';
 import { GEOMETRY, POINT_COLORS } from './core/dirty.js';
 import { outline } from './core/node-attributes.js';
@@ -44,7 +44,7 @@ export class D3Points extends withAttributes(D3Node, attributes) {
     const { colors, values, sizes } = lists;
     try {
       this.#readLists().append(read('positions', positionList, positions), {
-        colors: colors == null ? undefined : this.#pack(read('colors', colorList, colors)),
+        colors: colors == null ? undefined : packedNow(this, read('colors', colorList, colors)),
         values: values == null ? undefined : read('values', valueList, values),
         sizes: sizes == null ? undefined : read('sizes', sizeList, sizes),
       });
@@ -81,19 +81,11 @@ export class D3Points extends withAttributes(D3Node, attributes) {
     if (unread & GEOMETRY) this.#lists = new CloudLists(parsed.positions, parsed.maxCount ?? Infinity);
     for (const name of unread & (GEOMETRY | POINT_COLORS) ? COLUMNS : []) {
       const colors = (): Uint32Array | null =>
-        this.sceneHost ? colorsOf(this, name) : parsed.colors && this.#pack(parsed.colors);
+        this.sceneHost ? colorsOf(this, name) : parsed.colors && packedNow(this, parsed.colors);
       const problem = this.#lists!.set(name, name === 'colors' ? colors() : parsed[name]);
       if (problem) reportError(this, problem);
     }
     return this.#lists!;
-  }
-
-  /** Colours that follow the page are taken as they are now. Outside a scene they are black. */
-  #pack(colors: Uint32Array | string[]): Uint32Array {
-    if (!Array.isArray(colors)) return colors;
-    return this.sceneHost
-      ? resolveColors(this, 'appended', colors, 0)
-      : Uint32Array.from(colors, (css) => fixedColor(css) ?? BLACK);
   }
 }
 

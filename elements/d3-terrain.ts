@@ -31,8 +31,8 @@ function commonLength(lengths: number[]): number | undefined {
 /** The length of the rows in which heights were written: as inner arrays, as lines or in brackets, or else between commas. */
 function rowLength(value: unknown): number | undefined {
   if (typeof value !== 'string')
-    return Array.isArray(value) && isList(value[0])
-      ? commonLength(value.map((row) => readNumbers(row, { gaps: true })!.length))
+    return Array.isArray(value) && isList(value.find((row) => row != null))
+      ? commonLength(value.map((row) => (row == null ? 0 : readNumbers(row, { gaps: true })!.length)))
       : undefined;
   const [lines, groups] = [[0], [0]];
   for (let at = 0, apart = true; at < value.length; at++) {

@@ -3,7 +3,7 @@ import type { Colormap } from '../../src/data/colormap.js';
 import { SCHEMES } from '../../src/data/schemes.js';
 import { LOOK, STYLE } from '../../src/scene/changes.js';
 import { datum } from '../../src/values/data-lists.js';
-import { valueOf } from './attributes.js';
+import { type Attributed, declarationsOf, valueOf } from './attributes.js';
 import type { LeaseHolder } from './leases.js';
 import { reference, referenced, reportReference, type Resolved, tagged, targetOf } from './references.js';
 
@@ -50,6 +50,12 @@ const colormapKind: Resolved<string | Element> = {
   expected: "the id of a <d3-colormap>, or a scheme's name",
   resolve: colormapOf,
 };
+
+/** Null too for a page's class that declares a `value` of its own. */
+export function ownValueOf(element: Attributed): number | null {
+  const { value = null } = element.parsed as { value?: number | null };
+  return value !== null && declarationsOf(element).byName.value.kind === datum ? value : null;
+}
 
 /** Surfaces, lines and points all take these. */
 export const dataAttributes = {

@@ -18,6 +18,7 @@ import { reportError } from './announce.js';
 import { attributed, declarationsOf, withAttributes } from './attributes.js';
 import { colorOf } from './colors.js';
 import { ACCESSIBLE_NAME, ANIMATED, CASCADE, QUEUED } from './dirty.js';
+import { ownValueOf } from './data-attributes.js';
 import type { SceneHost } from './host.js';
 import { pictureOf, rereadImages } from './images.js';
 import { endLeases, expireLease, type LeaseHolder } from './leases.js';
@@ -126,7 +127,7 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
     if (bits & LOOK) {
       const flags = (values.hidden || values.style ? HIDDEN : 0) | (values.noCull ? NO_CULL : 0) | PICK_FLAGS[values.pickMode];
       store.setLook(row, colorOf(this, 'color'), values.opacity, flags);
-      store.mapping.setValue(row, (values as { value?: number | null }).value ?? null);
+      store.mapping.setValue(row, ownValueOf(this));
     }
     if (bits & STYLE) store.setStyle(row, this.ownStyle());
     if (bits & ACCESSIBLE_NAME) this.sceneHost!.setLabelled(this, !!values.label);

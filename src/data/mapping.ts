@@ -42,7 +42,10 @@ class Usage {
   }
 
   get range(): Range {
-    return (this.#range ??= [...this.rows.values()].reduce(unionOf, NO_RANGE));
+    if (this.#range) return this.#range;
+    let range = NO_RANGE;
+    for (const each of this.rows.values()) range = unionOf(range, each);
+    return (this.#range = range);
   }
 
   /** The other rows are looked at again only if this one held an end of the range, and has let go of it. */
@@ -96,7 +99,7 @@ export class Mapping {
 
   /** It passes down as a colour does, and takes the place of one. */
   setValue(row: number, value: number | null): void {
-    if (value === null && !this.#own.delete(row)) return;
+    if (value === null && !(this.active && this.#own.delete(row))) return;
     if (value !== null) this.#own.set(row, value);
     this.active = true;
     this.store.touch(row, LOOK);

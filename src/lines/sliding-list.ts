@@ -1,23 +1,38 @@
 // A list that takes items at its end and drops its oldest, and stays in one array. On average, each costs only what it adds.
 
-/** Items are measured in cells of this many. */
-export const CELL = 1024;
+const LEAF_SIZE = 256;
 
-export class SlidingList<List extends Float64Array | Uint32Array, Measure = void> {
+export interface Measure<List, Summary> {
+  of(items: List): Summary;
+  join(a: Summary, b: Summary): Summary;
+}
+
+/** A node of a binary tree over the items' numbers. It never changes, so each new tree shares all but its edges with the last. */
+export interface Span<Summary> {
+  /** The numbers that it stands for: a power of two of them, from a multiple of that. */
+  readonly start: number;
+  readonly size: number;
+  /** The items that it sums up. They take in the next span's first, so that no segment falls between two. */
+  readonly from: number;
+  readonly to: number;
+  readonly summary: Summary;
+  readonly halves: readonly Span<Summary>[];
+}
+
+export class SlidingList<List extends Float64Array | Uint32Array, Summary = never> {
   /** The numbers of its oldest item, and of the one after its newest. They count all that it has ever held. */
   first = 0;
   end: number;
   #data: List;
   /** The number of the item at the start of `#data`. */
   #base = 0;
-  /** From the cell that holds `first`. */
-  readonly #cells: (Measure | undefined)[] = [];
+  #tree?: Span<Summary>;
 
-  /** It never writes to `items`, nor to any array that it has given out. Each item is `stride` numbers. */
+  /** It never changes `items`, nor any array that it has given out. Each item is `stride` numbers. */
   constructor(
     items: List,
     readonly stride: number,
-    readonly measure?: (items: List) => Measure,
+    readonly measure?: Measure<List, Summary>,
   ) {
     this.#data = items;
     this.end = items.length / stride;
@@ -27,15 +42,20 @@ export class SlidingList<List extends Float64Array | Uint32Array, Measure = void
     return this.#slice(this.first, this.end);
   }
 
-  /** The measure of each cell, from that of `first`. Each takes in the next one's first item, so that no segment falls between two. */
-  get cells(): readonly Measure[] {
-    const cells = this.#cells;
-    const start = this.first - (this.first % CELL);
-    for (let cell = 0, from = start; from < this.end; cell++, from += CELL) {
-      if (cells[cell] === undefined)
-        cells[cell] = this.measure!(this.#slice(Math.max(from, this.first), Math.min(from + CELL + 1, this.end)));
-    }
-    return cells as Measure[];
+  /** Needs a `measure`. */
+  get tree(): Span<Summary> {
+    return (this.#tree = this.#span(0, Math.max(LEAF_SIZE, 2 ** Math.ceil(Math.log2(this.end))), this.#tree));
+  }
+
+  #span(start: number, size: number, old?: Span<Summary>): Span<Summary> {
+    const [from, to, half] = [Math.max(start, this.first), Math.min(start + size + 1, this.end), size / 2];
+    while (old && old.size > size) old = old.halves.find((span) => span.start < start + size && start < span.start + span.size);
+    if (old?.size === size && old.from === from && old.to === to) return old;
+    if (size === LEAF_SIZE) return { start, size, from, to, summary: this.measure!.of(this.#slice(from, to)), halves: [] };
+    if (this.end <= start + half) return this.#span(start, half, old);
+    if (this.first >= start + half) return this.#span(start + half, half, old);
+    const halves = [this.#span(start, half, old), this.#span(start + half, half, old)];
+    return { start, size, from, to, summary: this.measure!.join(halves[0].summary, halves[1].summary), halves };
   }
 
   #slice(from: number, to: number): List {
@@ -43,10 +63,11 @@ export class SlidingList<List extends Float64Array | Uint32Array, Measure = void
   }
 
   /** With the same items, under the same numbers. */
-  copy(): SlidingList<List, Measure> {
+  copy(): SlidingList<List, Summary> {
     const copy = new SlidingList(this.items, this.stride, this.measure);
     copy.first = copy.#base = this.first;
     copy.end = this.end;
+    copy.#tree = this.#tree;
     return copy;
   }
 
@@ -59,16 +80,10 @@ export class SlidingList<List extends Float64Array | Uint32Array, Measure = void
       this.#base = this.first;
     }
     this.#data.set(added, (this.end - this.#base) * stride);
-    const whole = Math.floor((this.end - 1) / CELL) - Math.floor(this.first / CELL);
-    this.#cells.splice(Math.max(whole, 0));
     this.end += added.length / stride;
   }
 
   dropBefore(first: number): void {
-    if (first <= this.first) return;
-    this.#cells.splice(0, Math.floor(first / CELL) - Math.floor(this.first / CELL));
-    if (this.#cells.length) this.#cells[0] = undefined;
-    this.first = first;
-    if (first >= this.end) this.#cells.length = 0;
+    this.first = Math.max(this.first, first);
   }
 }

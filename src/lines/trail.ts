@@ -1,13 +1,23 @@
 // The lists of a line that grows at its end, and may lose its start.
-import { NO_RANGE, originOf, type Range, unionOf, type ValueList, valueListOf, without } from '../data/values.js';
-import { boundsOfBox, boundsOfPoints, BOX, centreOf, clearBox, growBox, reachOfBox, reachOfPoints } from '../math/boxes.js';
+import { originOf, type Range, unionOf, type ValueList, valueListOf, without } from '../data/values.js';
+import {
+  boundsOfBox,
+  boundsOfPoints,
+  BOX,
+  centreOf,
+  clearBox,
+  growBox,
+  isEmptyBox,
+  reachOfBox,
+  reachOfPoints,
+} from '../math/boxes.js';
 import type { Vec3 } from '../math/types.js';
 import { subtract } from '../math/vectors.js';
 import type { BoxTest } from '../picking/hierarchy.js';
 import { hasGaps } from '../values/data-lists.js';
 import { formatCount } from '../values/kinds.js';
 import { LinePath, type Topology } from './path.js';
-import { CELL, SlidingList } from './sliding-list.js';
+import { type Measure, SlidingList, type Span } from './sliding-list.js';
 
 /** A pivot, or the origin of values, stays until it is this many times their own size away. Moving it sends them all again. */
 const MAX_DRIFT = 64;
@@ -26,49 +36,58 @@ export interface LineData {
   readonly values: ValueList | null;
 }
 
-function boxOf(points: Float64Array): Float64Array {
-  const bounds = boundsOfPoints(points);
-  return bounds ? Float64Array.of(...bounds.min, ...bounds.max) : clearBox(new Float64Array(BOX));
-}
+const BOXES: Measure<Float64Array, Float64Array> = {
+  of(points) {
+    const bounds = boundsOfPoints(points);
+    return bounds ? Float64Array.of(...bounds.min, ...bounds.max) : clearBox(new Float64Array(BOX));
+  },
+  join(a, b) {
+    const box = a.slice();
+    growBox(box, b, 0);
+    return box;
+  },
+};
 
-/** It is searched and fitted by the boxes of its list's cells, which outlast it. */
+const RANGES: Measure<Float64Array, Range> = { of: valueListOf, join: unionOf };
+
+/** It is searched and fitted by its list's tree of boxes, most of which outlasts it. */
 class TrailPath extends LinePath {
-  readonly #boxes: readonly Float64Array[];
+  readonly #tree: Span<Float64Array>;
 
   constructor(list: SlidingList<Float64Array, Float64Array>, topology: Topology, gaps: boolean, oldPivot?: Vec3) {
-    const boxes = [...list.cells];
-    const all = clearBox(new Float64Array(BOX));
-    for (const box of boxes) growBox(all, box, 0);
-    const bounds = boundsOfBox(all);
+    const { tree, items, first } = list;
+    const bounds = boundsOfBox(tree.summary);
     const distance = (a: Vec3, b: Vec3): number => Math.hypot(...subtract(a, b));
     const stays = bounds && oldPivot && distance(centreOf(bounds), oldPivot) <= MAX_DRIFT * distance(bounds.max, bounds.min);
-    super(list.items, topology, { bounds, pivot: stays ? oldPivot : undefined, hasGaps: gaps, first: list.first });
-    this.#boxes = boxes;
-  }
-
-  /** Where a cell's points start. */
-  #startOf(cell: number): number {
-    return Math.min(Math.max(cell * CELL - (this.first % CELL), 0), this.count);
+    super(items, topology, { bounds, pivot: stays ? oldPivot : undefined, hasGaps: gaps, first });
+    this.#tree = tree;
   }
 
   protected override searchAll(test: BoxTest, limit: { far: number }, visit: (segment: number) => void): void {
     const step = this.topology === 'segments' ? 2 : 1;
-    this.#boxes.forEach((box, cell) => {
-      const entry = box[0] <= box[3] ? test(box, 0, 0) : Infinity;
+    const search = ({ summary, halves, from, to }: Span<Float64Array>): void => {
+      const entry = isEmptyBox(summary) ? Infinity : test(summary, 0, 0);
       if (!(entry < Infinity && entry <= limit.far)) return;
-      const end = Math.min(this.#startOf(cell + 1), this.count - 1);
-      for (let point = this.#startOf(cell); point < end; point += step) visit(point / step);
-    });
+      if (halves.length) return halves.forEach(search);
+      for (let point = from; point < to - 1; point += step) visit((point - this.first) / step);
+    };
+    search(this.#tree);
     if (this.topology === 'loop') visit(this.count - 1);
   }
 
   override reach(x: number, y: number, z: number): number {
-    const reaches = this.#boxes.map((box) => (box[0] <= box[3] ? reachOfBox(box, 0, x, y, z) : -Infinity));
-    const exact = (cell: number): number =>
-      reachOfPoints(this.points.subarray(this.#startOf(cell) * 3, this.#startOf(cell + 1) * 3), x, y, z);
-    let most = exact(reaches.indexOf(Math.max(...reaches)));
-    reaches.forEach((reach, cell) => reach > most && (most = Math.max(most, exact(cell))));
-    return most;
+    const bound = ({ summary }: Span<Float64Array>): number =>
+      isEmptyBox(summary) ? -Infinity : reachOfBox(summary, 0, x, y, z);
+    const search = (span: Span<Float64Array>, most: number): number => {
+      if (bound(span) <= most) return most;
+      const [a, b] = span.halves;
+      if (a) return bound(a) > bound(b) ? search(b, search(a, most)) : search(a, search(b, most));
+      return Math.max(
+        most,
+        reachOfPoints(this.points.subarray((span.from - this.first) * 3, (span.to - this.first) * 3), x, y, z),
+      );
+    };
+    return search(this.#tree, -Infinity);
   }
 
   override prepare(): void {}
@@ -89,10 +108,10 @@ export class Trail {
     readonly maxCount: number,
     shown?: LineData,
   ) {
-    this.#points = new SlidingList(points, 3, boxOf);
+    this.#points = new SlidingList(points, 3, BOXES);
     if (colors) this.#colors = new SlidingList(colors, 1);
-    if (values) this.#values = new SlidingList(values, 1, valueListOf);
-    if (values && hasGaps(values)) this.#known = new SlidingList(without(points, values), 3, boxOf);
+    if (values) this.#values = new SlidingList(values, 1, RANGES);
+    if (values && hasGaps(values)) this.#known = new SlidingList(without(points, values), 3, BOXES);
     this.#hasGaps = hasGaps(points);
     this.#last = shown;
     this.#trim();
@@ -141,7 +160,7 @@ export class Trail {
 
   #readValues(oldOrigin?: number): ValueList | null {
     if (!this.#values) return null;
-    const range = this.#values.cells.reduce(unionOf, NO_RANGE);
+    const range = this.#values.tree.summary;
     const best = originOf(range);
     const stays = oldOrigin !== undefined && best && Math.abs(best - oldOrigin) <= MAX_DRIFT * (range.max - range.min);
     return { ...range, origin: stays ? oldOrigin : best, list: this.#values.items, hasGaps: !!this.#known };

@@ -64,7 +64,7 @@ export interface ListRules {
   readonly stride?: number;
   /** Reading stops once the list is longer than this. */
   readonly most?: number;
-  /** NaN, null and undefined are read as NaN. Among inner arrays of several numbers, one stands for `stride` of them. */
+  /** NaN, null and undefined are read as NaN. Among inner arrays, one stands for a whole item. */
   readonly gaps?: boolean;
 }
 
@@ -79,7 +79,8 @@ function gather(value: unknown, out: number[], rules: ListRules, depth: number):
   if (typeof value === 'number') return Number.isFinite(value) && out.push(value) > 0;
   if (!isList(value) || depth > MAX_DEPTH) return false;
   const before = out.length;
-  const gapSize = gaps && stride > 1 && Array.isArray(value) && isList(value.find((item) => !isGap(item))) ? stride : 1;
+  const sample: unknown = gaps && Array.isArray(value) && value.find((item) => !isGap(item));
+  const gapSize = !isList(sample) ? 1 : stride > 1 ? stride : sample.length;
   for (let index = 0; index < value.length && out.length <= most; index++) {
     const item = value[index];
     if (typeof item === 'number' && item - item === 0) out.push(item);

@@ -77,6 +77,7 @@ describe('<d3-colormap>', () => {
     const scene = (value) => `<d3-scene hidden><d3-box value="${value}" colormap="map"></d3-box></d3-scene>`;
     const page = fixture(`<d3-colormap id="map" colors="black white"></d3-colormap>${scene(10)}${scene(20)}${scene(50)}`);
     const [map, ...scenes] = page.children;
+    expect(getComputedStyle(map).display).to.equal('none');
     const greyOf = (value) => bytesOf(map.colorOf(value))[0] / 255;
     expect(greyOf(20)).to.be.closeTo(1 / 4, 0.01);
     scenes[2].firstChild.value = 30;

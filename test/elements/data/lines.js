@@ -96,7 +96,7 @@ describe('lines of data', () => {
 
   it('keep exact bounds and ranges through any appends', () => {
     const isExact = fc.property(
-      fc.array(fc.oneof(fc.nat(3), fc.nat(2500), fc.constant(1024)), { maxLength: 8 }),
+      fc.array(fc.oneof(fc.nat(3), fc.nat(2500), fc.constant(256)), { maxLength: 8 }),
       fc.nat(4000),
       (counts, most) => {
         const trail = new Trail({ points: new Float64Array(0), colors: null, values: new Float64Array(0) }, 'polyline', most);
