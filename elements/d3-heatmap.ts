@@ -1,5 +1,6 @@
 import { decalFeature } from '../gpu/decals/decals.js';
 import { read } from '../src/camera/arguments.js';
+import { contours } from '../src/data/contours.js';
 import { Decal } from '../src/decals/decal.js';
 import { DEFAULT_PAINT, type Drawing } from '../src/decals/paint.js';
 import { areaOfSamples, Field, withoutGaps } from '../src/heatmaps/field.js';
@@ -37,6 +38,7 @@ const attributes = {
     dirties: GEOMETRY,
     doc: 'How far a sample adds to the density. Default: a twentieth of the longer side.',
   },
+  contours: { kind: contours, doc: 'An interval, or levels, at which to draw iso-lines.' },
   colormap: dataAttributes.colormap,
   outline,
 };
@@ -67,7 +69,7 @@ export class D3Heatmap extends withAttributes(D3Node, withDefaults(attributes, D
     if (!(bits & (GEOMETRY | CONTENT))) return;
     const { drawing, field } = (this.#made ??= this.#make());
     const paint = { ...DEFAULT_STROKE, ...DEFAULT_PAINT, ...readProjector(this.parsed), fill: WHITE, stroke: 0, onStroke: false };
-    this.show(drawing && field && new Decal(drawing, { ...paint, field }));
+    this.show(drawing && field && new Decal(drawing, { ...paint, field, contours: this.parsed.contours }));
   }
 
   #make(): { drawing?: Drawing; field?: Field } {

@@ -1,8 +1,9 @@
 import { flowFeature } from '../gpu/tubes/flow.js';
 import type { Flow, Geometry } from '../src/geometry/geometry.js';
+import { perItem } from '../src/geometry/mesh.js';
 import { cycles } from '../src/math/clock.js';
 import type { TubePath } from '../src/tubes/route.js';
-import { brokenTubeGeometry, tubeGeometry, type TubeShape, tubeShape } from '../src/tubes/tube.js';
+import { tubeGeometry, type TubeShape, tubeShape } from '../src/tubes/tube.js';
 import { dataList } from '../src/values/data-lists.js';
 import { formatCount, keyword, type Kind, nonNegative, number } from '../src/values/kinds.js';
 import { reportError } from './core/announce.js';
@@ -53,7 +54,7 @@ export class D3Tube extends withAttributes(D3Shape, attributes) {
     if (!shape) return null;
     const values = this.#perPoint('values', this.parsed.values);
     const look = { values, colors: this.#perPoint('colors', colorsOf(this, 'colors')), flow: this.#readFlow(shape) };
-    return values?.includes(NaN) ? brokenTubeGeometry(path, shape, look) : tubeGeometry(shape, look);
+    return tubeGeometry(path, shape, look);
   }
 
   /** @internal */
@@ -74,11 +75,7 @@ export class D3Tube extends withAttributes(D3Shape, attributes) {
 
   #perPoint<T extends ArrayLike<number>>(name: string, list: T | null): T | undefined {
     const count = (this.parsed.points?.length ?? 0) / 3;
-    if (!list || !count || list.length === count) return list ?? undefined;
-    reportError(
-      this,
-      `${name} has ${formatCount(list.length)} entries; expected one for each of the ${formatCount(count)} points`,
-    );
+    return count ? perItem((problem) => reportError(this, problem), [count, 'points'], name, list) : undefined;
   }
 
   /** At a new speed, the bands go on from where they are. */

@@ -19,7 +19,7 @@ $('#mullions').positions = [
 ];
 $('#desks').positions = [
   ...[7.5, 14.5].flatMap((x) => [-4.4, 0, 4.4].map((z) => [x, 0, z])),
-  ...[-11.75, -6.25].map((x) => [x, 0, -8]),
+  ...[-11.75, -6.25].map((x) => [x, 0, -4.5]),
   ...[-5.9, -3.5, -1.1].map((x) => [x, 0, 4.4]),
 ];
 
@@ -35,7 +35,11 @@ $('#stalks').points = SENSORS.map(([x, z]) => [x, 0, z, x, 1.3, z]);
 
 const rooms = [...$('#rooms').children].map((room, index) => {
   const [x, , z] = room.position;
-  const label = Object.assign(document.createElement('d3-text'), { position: [x, 1.4, z + 2], declutter: true });
+  const label = Object.assign(document.createElement('d3-text'), {
+    position: [x, 0.5, z * 1.15],
+    occlude: 'none',
+    declutter: true,
+  });
   Object.assign(label, { font: '600 12px system-ui', color: '#1e293b', background: '#fffd', padding: '2px 6px' });
   return { room, label: $('#labels').appendChild(label), usual: room.value, phase: index * 2.1 };
 });

@@ -3,7 +3,7 @@ const pages = import.meta.glob('../*/index.html', { query: '?raw', import: 'defa
 const scripts = import.meta.glob(['../*/*.js', '!./*.js'], { query: '?raw', import: 'default' });
 const thumbnails = import.meta.glob('./thumbnails/*.webp', { query: '?url', import: 'default', eager: true });
 
-const FIRST = ['warehouse', 'hello', 'shapes', 'site-map', 'viewer', 'bars'];
+const FIRST = ['warehouse', 'building', 'hello', 'shapes', 'site-map', 'viewer', 'bars'];
 
 function describe([path, source]) {
   const name = path.split('/')[1];

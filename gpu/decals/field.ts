@@ -1,30 +1,42 @@
-// A heat map's field, which follows its decal's header: a few numbers, then the controls of its lattice.
+// A heat map's field, which follows its decal's header: a few numbers, the controls of its lattice, and its contours.
 import type { Decal } from '../../src/decals/decal.js';
-import type { Field } from '../../src/heatmaps/field.js';
+import type { Paint } from '../../src/decals/paint.js';
 import { colormapWgsl } from '../colormaps/colormaps.wgsl.js';
+import { contoursWgslFrom, contourWords } from '../colormaps/contours.wgsl.js';
 import type { Page } from '../memory/heap.js';
 
 const HEAD_WORDS = 8;
 
-export const fieldWords = (field: Field | undefined): number =>
-  field ? HEAD_WORDS + Math.ceil(field.lattice.controls.length / 4) * 4 : 0;
+const levelsOf = ({ field, contours }: Paint): number[] => (contours ? contourWords(contours, field!.values.origin) : []);
+
+export const fieldWords = (paint: Paint): number =>
+  paint.field ? HEAD_WORDS + Math.ceil((paint.field.lattice.controls.length + levelsOf(paint).length) / 4) * 4 : 0;
 
 export function writeField({ f32 }: Page, at: number, { paint, pivot }: Decal): void {
   const { lattice, fadeBelow } = paint.field!;
   const { area, cell, columns, rows, controls } = lattice;
-  f32.set([area.left - pivot[0], area.top - pivot[2], columns, rows, 1 / cell, fadeBelow], at);
+  f32.set([area.left - pivot[0], area.top - pivot[2], columns, rows, 1 / cell, fadeBelow, +!!paint.contours], at);
   f32.set(controls, at + HEAD_WORDS);
+  f32.set(levelsOf(paint), at + HEAD_WORDS + controls.length);
 }
 
 /** Gives `fieldColor`, which is premultiplied. */
 export const fieldWgsl = /* wgsl */ `
 ${colormapWgsl}
+fn cellFloat(at: u32) -> f32 { return bitcast<f32>(word(at)); }
+${contoursWgslFrom('cellFloat')}
 
 fn splineWeights(t: f32) -> vec4f {
   let s = 1.0 - t;
   return vec4f(s * s * s, t * t * (3.0 * t - 6.0) + 4.0, s * s * (3.0 * s - 6.0) + 4.0, t * t * t) / 6.0;
 }
 
+fn splineSlopes(t: f32) -> vec4f {
+  let s = 1.0 - t;
+  return vec4f(-s * s, t * (3.0 * t - 4.0), s * (4.0 - 3.0 * s), t * t) / 2.0;
+}
+
+// \`perPixel\` is how \`at\` changes from one pixel to the next.
 fn fieldColor(row: u32, at: vec2f, perPixel: mat2x2f) -> vec4f {
   let grid = bitcast<vec4f>(cells[decal.patternAt / 4u]);
   let look = bitcast<vec4f>(cells[decal.patternAt / 4u + 1u]);
@@ -37,8 +49,12 @@ fn fieldColor(row: u32, at: vec2f, perPixel: mat2x2f) -> vec4f {
   }
   let t = place - cell;
   let value = dot(splineWeights(t.x) * controls, splineWeights(t.y));
-  var color = premultiplied(mappedColor(row, value));
-  if (look.y > 0.0) { color *= saturate(abs(value) / look.y); }
-  return color;
+  var color = mappedColor(row, value);
+  if (look.z > 0.0) {
+    let gradient = vec2f(dot(splineSlopes(t.x) * controls, splineWeights(t.y)), dot(splineWeights(t.x) * controls, splineSlopes(t.y)));
+    let levelsAt = decal.patternAt + ${HEAD_WORDS}u + u32(grid.z * grid.w);
+    color = vec4f(contoured(color.rgb, contourCover(levelsAt, value, length(gradient * perPixel) * look.x)), color.a);
+  }
+  return premultiplied(color) * select(1.0, saturate(abs(value) / look.y), look.y > 0.0);
 }
 `;

@@ -77,10 +77,7 @@ export const HEADER_FIELDS = {
 export const HEADER = struct('Decal', HEADER_FIELDS);
 
 export const headerWords = ({ paint }: Decal): number =>
-  HEADER.words +
-  (paint.stipple === 'none' ? 0 : 32) +
-  fieldWords(paint.field) +
-  Math.ceil((paint.dash?.ends.length ?? 0) / 4) * 4;
+  HEADER.words + (paint.stipple === 'none' ? 0 : 32) + fieldWords(paint) + Math.ceil((paint.dash?.ends.length ?? 0) / 4) * 4;
 
 /** Writes all but the cells, and returns the decal's features. */
 export function writeHeader({ page, address }: Block, decal: Decal, layer: number): number {

@@ -32,7 +32,10 @@ export const originOf = ({ min, max }: Range): number =>
   min > max ? 0 : min > max / 2 && min > 0 ? min : max < min / 2 && max < 0 ? max : 0;
 
 export function valueListOf(list: ArrayLike<number>): ValueList {
-  let { min, max, leastPositive } = NO_RANGE;
+  // Literals keep these unboxed in the loop.
+  let min = Infinity,
+    max = -Infinity,
+    leastPositive = Infinity;
   let hasGaps = false;
   for (let at = 0; at < list.length; at++) {
     const value = list[at];

@@ -1,4 +1,5 @@
 // What a decal projects: a drawing, and how that is painted.
+import type { Contours } from '../data/contours.js';
 import { type RingNode, ringTree } from '../drawing/ring-tree.js';
 import type { FillRule, Ring } from '../drawing/rings.js';
 import type { Field } from '../heatmaps/field.js';
@@ -47,6 +48,7 @@ export interface Paint extends Omit<Stroke, 'width' | 'colors' | 'additive' | 'o
   readonly leastFacing: number;
   /** For a heat map: its colours multiply the fill. */
   readonly field?: Field;
+  readonly contours?: Contours | null;
 }
 
 export const DEFAULT_PAINT = { strokeWidth: '2px', stipple: 'none', blend: 'normal', order: 0, maxAngle: 85 } as const;

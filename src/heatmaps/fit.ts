@@ -1,4 +1,4 @@
-// Fits a lattice to scattered samples, by Lee, Wolberg and Shin, "Scattered Data Interpolation with Multilevel B-Splines" (1997).
+// Fits a lattice to scattered samples, after Lee, Wolberg and Shin, "Scattered Data Interpolation with Multilevel B-Splines" (1997).
 // Coarse cells take the trend, and each finer level what is left.
 // No control moves past the values of the samples that it bears on, so the surface does not overshoot them.
 import { clamp } from '../math/vectors.js';
@@ -8,12 +8,12 @@ const MAX_CONTROLS = 300_000;
 /** Of the samples' range: less than one step of a colormap. */
 const TOLERANCE = 1e-3;
 /** Each round hands more of the shape to the coarse levels. With one, fine levels would draw a bull's-eye round each sample. */
-const MAX_ROUNDS = 5;
+const MAX_ROUNDS = 10;
 
 /** Moves the controls toward every `step`th sample. Returns the greatest error that it found. */
 function improve(lattice: Lattice, samples: Float64Array, step: number, origin: number): number {
   const { controls, columns } = lattice;
-  // For each control: the sum of the changes that samples ask of it, the sum of their weights, and how far down and up it may go.
+  // For each control: the weighted sum of the errors near it, the sum of the weights, and how far down and up it may go.
   const sums = new Float32Array(controls.length * 4);
   let worst = 0;
   for (let at = 0; at < samples.length; at += step * 3) {
@@ -21,13 +21,6 @@ function improve(lattice: Lattice, samples: Float64Array, step: number, origin: 
     const value = samples[at + 2] - origin;
     const error = value - lattice.sumFrom(first);
     worst = Math.max(worst, Math.abs(error));
-    let across = 0,
-      down = 0;
-    for (let part = 0; part < 4; part++) {
-      across += weights[part] ** 2;
-      down += weights[part + 4] ** 2;
-    }
-    const change = error / (across * down);
     for (let row = 0; row < 4; row++) {
       for (let column = 0, control = first + row * columns; column < 4; column++, control++) {
         const to = control * 4;
@@ -35,7 +28,7 @@ function improve(lattice: Lattice, samples: Float64Array, step: number, origin: 
         if (room < sums[to + 2]) sums[to + 2] = room;
         if (room > sums[to + 3]) sums[to + 3] = room;
         const weight = weights[column] * weights[row + 4];
-        sums[to] += weight * weight * weight * change;
+        sums[to] += weight * weight * error;
         sums[to + 1] += weight * weight;
       }
     }
@@ -55,7 +48,7 @@ export function fitLattice(samples: Float64Array, area: Area, min: number, max: 
     const finest = length * 4 > MAX_CONTROLS;
     // A few samples to a cell are enough for the trend.
     const step = finest ? 1 : Math.ceil(count / (length * 4 + 4096));
-    const rounds = clamp(Math.floor(200_000 / (length / 8 + count / step)), finest ? 2 : 1, MAX_ROUNDS);
+    const rounds = clamp(Math.floor(200_000 / (length / 16 + count / step)), finest ? 2 : 1, MAX_ROUNDS);
     let worst = 0;
     for (let round = 0; round < rounds; round++) worst = improve(lattice, samples, step, origin);
     if (finest || (step === 1 && worst <= TOLERANCE * (max - min))) return lattice;

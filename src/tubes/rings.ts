@@ -131,7 +131,11 @@ export class RingWriter {
     const { positions, sides } = this;
     for (let side = 0; side <= sides; side++) {
       const from = (ring * (sides + 1) + ((side + turn + sides) % sides)) * 3;
-      positions.copyWithin(((this.count - 1) * (sides + 1) + side) * 3, from, from + 3);
+      const last = ((this.count - 1) * (sides + 1) + side) * 3;
+      const old = positions.slice(last, last + 3);
+      // In a crease, the rings before it may share the vertex.
+      for (let at = last; old.every((part, axis) => part === positions[at + axis]); at -= (sides + 1) * 3)
+        positions.copyWithin(at, from, from + 3);
     }
   }
 }

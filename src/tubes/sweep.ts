@@ -5,9 +5,10 @@ import { across, add, cross, dot, rotated, scale, subtract } from '../math/vecto
 import type { Ring, RingWriter } from './rings.js';
 import type { Route, Stop } from './route.js';
 
-/** Rings are as far apart in a corner as vertices are in a ring. A corner of no steps is a mitre. */
-function stepsOf({ angle }: Stop, sides: number): number {
-  const steps = Math.ceil((angle * sides) / (2 * Math.PI) - 1e-6);
+/** Rings turn as much in a corner as vertices do in a ring, or less in a wide bend. A corner of no steps is a mitre. */
+function stepsOf({ angle, bend, radius }: Stop, sides: number): number {
+  const finer = bend > 2 * radius ? Math.min(Math.sqrt((bend + radius) / (3 * radius)), 4) : 1;
+  const steps = Math.ceil((angle * sides * finer) / (2 * Math.PI) - 1e-6);
   return steps > 1 ? steps : 0;
 }
 

@@ -1,6 +1,7 @@
-import type { Colormap } from '../data/colormap.js';
+import { eitherForm, showsUnknown } from '../data/forms.js';
 import { valueListOf } from '../data/values.js';
 import { type Flow, Geometry, type GeometryData } from '../geometry/geometry.js';
+import { withData } from '../geometry/vertex-values.js';
 import { boundsOfPoints, centreOf } from '../math/boxes.js';
 import { ORIGIN } from '../math/vectors.js';
 import { packColor, unpackColor } from '../values/color.js';
@@ -9,11 +10,14 @@ import { RingWriter } from './rings.js';
 import { routesOf, type TubePath } from './route.js';
 import { countRings, sweep } from './sweep.js';
 
-/** A tube has the most sides at which it has no more than so many vertices. The last is what fits one GPU buffer. */
+/** As many as fit one GPU buffer. */
+const MAX_VERTICES = 2_200_000;
+/** A tube has the most sides that it is stout and simple enough for. Past 20 radii long, 16 look round while it is seen whole. */
 const DETAIL = [
-  { sides: 24, vertices: 200_000 },
-  { sides: 12, vertices: 2_200_000 },
-  { sides: 6, vertices: 2_200_000 },
+  { sides: 32, radii: 20, vertices: 10_000 },
+  { sides: 16, radii: Infinity, vertices: 200_000 },
+  { sides: 12, radii: Infinity, vertices: MAX_VERTICES },
+  { sides: 6, radii: Infinity, vertices: MAX_VERTICES },
 ];
 
 /** A tube's triangles, which outlive changes of colour and flow. */
@@ -32,11 +36,15 @@ export function tubeShape(path: TubePath): TubeShape | undefined {
   const centre = bounds ? centreOf(bounds) : ORIGIN;
   const routes = routesOf(path, centre);
   if (!routes.length) return;
-  const ringsWith = (sides: number): number => routes.reduce((sum, route) => sum + countRings(route, sides), 0);
-  const sides = DETAIL.find(({ sides, vertices }) => ringsWith(sides) * (sides + 1) <= vertices)?.sides;
-  if (!sides) throw new RangeError(`its corners need too many vertices; the limit is ${formatCount(DETAIL[2].vertices)}`);
   const stops = routes.flatMap((route) => route.stops);
-  const period = (2 * Math.PI * stops.reduce((sum, stop) => sum + stop.radius, 0)) / stops.length;
+  const radius = stops.reduce((sum, stop) => sum + stop.radius, 0) / stops.length;
+  const length = stops.reduce((sum, stop) => sum + stop.length, 0);
+  const period = 2 * Math.PI * radius;
+  const ringsWith = (sides: number): number => routes.reduce((sum, route) => sum + countRings(route, sides), 0);
+  const sides = DETAIL.find(
+    ({ sides, radii, vertices }) => length <= radii * radius && ringsWith(sides) * (sides + 1) <= vertices,
+  )?.sides;
+  if (!sides) throw new RangeError(`its corners need too many vertices; the limit is ${formatCount(MAX_VERTICES)}`);
   const ends = routes
     .flatMap(({ stops, closed }) => (closed ? [] : [stops[0], stops.at(-1)!]))
     .filter((end) => end.radius).length;
@@ -75,18 +83,19 @@ export interface TubeLook {
   readonly flow?: Flow;
 }
 
-export function tubeGeometry(shape: TubeShape, { colors, values, flow }: TubeLook): Geometry {
-  const paint = values
-    ? { values: valueListOf(spread(shape, values, mixNumbers)) }
-    : { colors: colors && spread(shape, colors, mixColors) };
-  return Object.assign(new Geometry({ ...shape, ...paint }), { flow, flatTriangles: shape.flatTriangles });
+function dressed(shape: TubeShape, { colors, values, flow }: TubeLook): Geometry {
+  const plain = new Geometry({ ...shape, colors: colors && !values ? spread(shape, colors, mixColors) : undefined });
+  Object.assign(plain, { flow, flatTriangles: shape.flatTriangles });
+  return values ? withData(plain, { values: valueListOf(spread(shape, values, mixNumbers)) }) : plain;
 }
 
-/** The same for values that have a NaN, where the tube breaks unless its colormap has a colour for that. */
-export function brokenTubeGeometry(path: TubePath, whole: TubeShape, look: TubeLook): Geometry {
-  const shape = tubeShape({ ...path, values: look.values });
-  const forms = [shape ? tubeGeometry(shape, look) : new Geometry({ positions: new Float32Array(0) }), tubeGeometry(whole, look)];
-  const under = (colormap: Colormap | null): Geometry => forms[+!!colormap?.showsUnknown];
-  for (const form of forms) Object.assign(form, { under });
-  return forms[1];
+/** It breaks at a value of NaN, unless its colormap has a colour for that. */
+export function tubeGeometry(path: TubePath, whole: TubeShape, look: TubeLook): Geometry {
+  const { values } = look;
+  if (!values?.includes(NaN)) return dressed(whole, look);
+  return eitherForm(showsUnknown, (shown, under) => {
+    const shape = shown ? whole : tubeShape({ ...path, values });
+    const form = shape ? dressed(shape, look) : new Geometry({ positions: new Float32Array(0) });
+    return withData(form, { under, values: form.values ?? valueListOf(values) });
+  });
 }

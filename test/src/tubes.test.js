@@ -100,7 +100,7 @@ describe('a tube', () => {
   });
 
   it('has the volume of its length, with elbows, gaps and pairs', () => {
-    const area = 12 * Math.sin(Math.PI / 12) * RADIUS ** 2;
+    const areaOf = ({ sides }) => (sides / 2) * Math.sin((2 * Math.PI) / sides) * RADIUS ** 2;
     const corner = [
       [0, 0, 0],
       [3, 0, 0],
@@ -114,12 +114,12 @@ describe('a tube', () => {
       [shapeOf([...corner, [3, 4, 0]], { topology: 'segments' }), 4],
       [shapeOf([corner[1], gap, [-2, 0, 0], corner[0]], { topology: 'loop' }), 5],
     ];
-    for (const [shape, length] of cases) expect(volumeOf(shape) / area).to.be.closeTo(length, length * 0.015);
+    for (const [shape, length] of cases) expect(volumeOf(shape) / areaOf(shape)).to.be.closeTo(length, length * 0.015);
   });
 
   it('is made coarser when it is long, and refused when even that is too much', () => {
     const zigzag = (count) => Array.from({ length: count }, (_, at) => [at % 2, at * 1e-3, 0]);
-    expect([10, 2000].map((count) => shapeOf(zigzag(count)).sides)).to.deep.equal([24, 12]);
+    expect([2, 10, 2000].map((count) => shapeOf(zigzag(count)).sides)).to.deep.equal([32, 16, 12]);
     expect(() => shapeOf(zigzag(60_000))).to.throw('the limit is 2,200,000');
   });
 });

@@ -263,6 +263,7 @@ const OWN = {
   'd3-heatmap': {
     size: ['1 2'],
     samples: ['-0.7 -0.7 9, 0.7 0.7 1'],
+    contours: ['2'],
     mode: ['density', { radius: '0.7' }],
     radius: ['0.7', { mode: 'density' }],
     'fill-rule': ['evenodd', { ...NESTED, size: null }],

@@ -4,8 +4,8 @@ import { d3Items } from '../contenders/d3.js';
 import { threeItems } from '../contenders/three.js';
 
 const [RADIUS, BEND] = [0.15, 0.3];
-/** Ours has 24 sides, and 15 runs between rings, apart from its ends, which a TubeGeometry lacks. */
-const [SIDES, RUNS] = [24, 15];
+/** Ours has 16 sides, and 11 runs between rings, apart from its ends, which a TubeGeometry lacks. */
+const [SIDES, RUNS] = [16, 11];
 
 function data(race) {
   const { items, eye } = cloud(race);

@@ -87,6 +87,22 @@ describe('<d3-heatmap>', () => {
     expect(heatmap.valueAt(3, 3)).to.equal(5);
   });
 
+  it('draws a line wherever its value is at a contour', async () => {
+    const { scene, heatmap, map } = await show('size="8" contours="[22]"');
+    map.colors = 'red red';
+    const pixels = await pixelsOf(scene);
+    let crossings = 0;
+    for (let z = -3.45; z < 3.5; z += 0.5) {
+      for (let x = -3.45; x < 3.5; x += 0.1) {
+        const sideAt = (dx, dz) => Math.sign(heatmap.valueAt(x + dx, z + dz) - 22);
+        const near = (reach) => [-reach, reach].some((dx) => [-reach, reach].some((dz) => sideAt(dx, dz) !== sideAt(0, 0)));
+        if (!near(0.16)) expect(pixelOf(pixels, x, z)[0]).to.equal(255);
+        if (near(0.02) && ++crossings) expect(pixelOf(pixels, x, z)[0]).to.be.below(150);
+      }
+    }
+    expect(crossings).to.be.above(3);
+  });
+
   it('sums samples within a radius, and leaves the rest of the ground as it is', async () => {
     const { scene, heatmap } = await show('mode="density" radius="2"', [
       [-2, 0.05, 3],
