@@ -5,6 +5,8 @@ import { clamp } from '../math/vectors.js';
 import { type Area, Lattice, weights } from './lattice.js';
 
 const MAX_CONTROLS = 300_000;
+/** Only an area too small or too large for doubles gets this far. */
+const MAX_LEVELS = 20;
 /** Of the samples' range: less than one step of a colormap. */
 const TOLERANCE = 1e-3;
 /** Each round hands more of the shape to the coarse levels. With one, fine levels would draw a bull's-eye round each sample. */
@@ -43,9 +45,9 @@ export function fitLattice(samples: Float64Array, area: Area, min: number, max: 
   const count = samples.length / 3;
   let lattice = new Lattice(area, Math.max(area.right - area.left, area.bottom - area.top) || 1);
   lattice.controls.fill((min + max) / 2 - origin);
-  for (; ; lattice = lattice.refined()) {
+  for (let level = 0; ; level++, lattice = lattice.refined()) {
     const { length } = lattice.controls;
-    const finest = length * 4 > MAX_CONTROLS;
+    const finest = length * 4 > MAX_CONTROLS || level === MAX_LEVELS;
     // A few samples to a cell are enough for the trend.
     const step = finest ? 1 : Math.ceil(count / (length * 4 + 4096));
     const rounds = clamp(Math.floor(200_000 / (length / 16 + count / step)), finest ? 2 : 1, MAX_ROUNDS);
