@@ -156,6 +156,24 @@ describe('translucent order', () => {
     }
   });
 
+  it('shows only the front of a large mesh, mirrored or not, and in motion as at rest', async () => {
+    const [color] = rainbow(1, 128);
+    const scene = await mount(`<d3-camera target="0 0 0"></d3-camera><d3-mesh unlit color="${css(color)}"></d3-mesh>`, BLACK);
+    const mesh = Object.assign(scene.lastChild, sheet(48));
+    for (const scale of ['1 1 1', '-1 1 1']) {
+      mesh.scale = scale;
+      await scene.whenRendered();
+      for (const height of [2, -2]) {
+        const moving = await new Promise((resolve) => {
+          scene.addEventListener('d3-render', () => resolve(pixelsOfImage(scene.sceneHost.canvas)), { once: true });
+          scene.camera.position = [0, height, 0.1];
+        });
+        expectColor(moving.at(50, 50), composite(height > 0 ? [color] : []));
+        expect(countDifferent(moving, await pixelsOf(scene), 0)).to.equal(0);
+      }
+    }
+  });
+
   it('takes no memory for lists where the order of whole things is exact, and gives it back', async () => {
     const scene = await mount(
       `${FRONT}<d3-box opacity=".5" position="-3 0 0"></d3-box><d3-sphere opacity=".5" position="3 0 0"></d3-sphere>
