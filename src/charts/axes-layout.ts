@@ -36,8 +36,8 @@ const MARK_LENGTH = 0.4;
 const MARK_GAP = 0.2;
 const TEXT_GAP = 0.5;
 const TITLE_GAP = 0.4;
-/** Where two axes meet, a text steps this far out before it gives way. */
-const NUDGES = [0, 0.15, 0.3, 0.45];
+/** Outwards in ems, and sideways in halves of the text. */
+const NUDGES = [0, 0.2, 0.4, 0.6].flatMap((out) => [0, 0.35, 0.7].map((aside) => [out, aside]));
 /** An axis that is shorter on screen says nothing. */
 const SHORTEST_EDGE = 1.2;
 /** A title this short reads best level. */
@@ -88,6 +88,17 @@ class Layout<Text extends Size> implements AxesLayout<Text> {
     return dot2(direction, outward) > 0.45 ? direction : outward;
   }
 
+  /** Where two axes meet, a text steps out and along its edge, within reach of its mark, before it gives way. */
+  #nudged(tick: PlacedText<Text>, { outward, ends }: Edge, next?: Plate): PlacedText<Text> | undefined {
+    const middle = add2(ends[0], add2(ends[1], ends[0], -1), 0.5);
+    const along: Vec2 = [outward[1], -outward[0]];
+    const inward = Math.sign(dot2(add2(middle, tick.centre, -1), along)) * radiusAlong(tick, along);
+    for (const [out, aside] of NUDGES) {
+      const plate = { ...tick, centre: add2(add2(tick.centre, outward, out * this.#em), along, aside * inward) };
+      if (this.#isFree(plate) && !(next && collide(plate, next, TEXT_GAP * this.#em))) return plate;
+    }
+  }
+
   /** Returns how far from the edge they reach. */
   addTicks(axis: number, { ticks, named }: Axis<Text>, edge: Edge): number {
     const { box } = this;
@@ -132,9 +143,9 @@ class Layout<Text extends Size> implements AxesLayout<Text> {
     const level = placedAt(0);
     const turned = named && level.length < marked.length ? placedAt(angleAlong(outward)) : [];
     let reach = MARK_LENGTH * em;
-    for (const tick of turned.length > level.length ? turned : level) {
-      const nudged = NUDGES.map((nudge) => ({ ...tick, centre: add2(tick.centre, outward, nudge * em) }));
-      const placed = nudged.find((plate) => this.#isFree(plate));
+    const kept = turned.length > level.length ? turned : level;
+    for (const [index, tick] of kept.entries()) {
+      const placed = this.#nudged(tick, edge, kept[index + 1]);
       if (!placed) continue;
       this.texts.push(placed);
       reach = Math.max(reach, beyondEdge(placed.centre) + radiusAlong(placed, outward));

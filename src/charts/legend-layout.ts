@@ -88,7 +88,7 @@ function swatchPieces<Text extends Size>({ anchor, fontSize, swatches }: Key<Tex
     if (level && x && x + width > view.width - 2 * SPACING * em) [x, y] = [0, next];
     if (!level && y && y + height > view.height * 0.75) [x, y] = [next, 0];
     const swatch = { kind: 'swatch', color, x, y: y + Math.round((height - side) / 2), width: side, height: side } as const;
-    const label = { ...piece, x: x + width - piece.width, y: y + (height - piece.height) / 2 };
+    const label = { ...piece, x: x + side + 1.5 * GAP * em, y: y + (height - piece.height) / 2 };
     next = Math.max(next, level ? y + height : x + width + Math.ceil(SPACING * em));
     if (level) x += width + Math.ceil(SPACING * em);
     else y += height;

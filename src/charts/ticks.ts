@@ -46,7 +46,7 @@ export function roundDomain(range: Vec2 | null, { type, ticks }: TickOptions): V
   const [low, high] = widened(range ?? [0, type === 'time' ? DAY : 1], type);
   const slack = (high - low) * SLACK;
   const inner = [low + slack, high - slack];
-  const scale = type === 'time' ? scaleUtc(inner, [0, 1]) : scaleLinear(inner, [0, 1]);
+  const scale = type === 'time' ? scaleUtc([Math.floor(inner[0]), Math.ceil(inner[1])], [0, 1]) : scaleLinear(inner, [0, 1]);
   const [from, to] = scale.nice(Math.max(ticks, 2)).domain().map(Number);
   return from < to ? [from, to] : [low, high];
 }

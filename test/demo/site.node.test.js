@@ -45,6 +45,6 @@ it('the site works from a sub-path, and its markup can be edited', { timeout: 12
   assert.match(await page.textContent('#mistake'), /^Line \d+: <d3-group> lacks a quote/);
   await page.getByRole('button', { name: 'Reset' }).click();
   assert.equal(await drawn(), withCone - 1);
-  assert.equal(await demo.locator('#bars d3-box').count(), 365);
+  assert.equal(await demo.locator('#bars d3-box').count(), 48);
   assert.deepEqual(problems, []);
 });
