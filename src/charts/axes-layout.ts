@@ -57,6 +57,8 @@ function angleAlong([x, y]: Vec2): number {
 class Layout<Text extends Size> implements AxesLayout<Text> {
   readonly texts: PlacedText<Text>[] = [];
   readonly marks: Vec3[] = [];
+  /** A named tick gave way to another axis. */
+  lostName = false;
   readonly #scale: number;
   readonly #em: number;
 
@@ -146,6 +148,7 @@ class Layout<Text extends Size> implements AxesLayout<Text> {
     const kept = turned.length > level.length ? turned : level;
     for (const [index, tick] of kept.entries()) {
       const placed = this.#nudged(tick, edge, kept[index + 1]);
+      this.lostName ||= named && !placed;
       if (!placed) continue;
       this.texts.push(placed);
       reach = Math.max(reach, beyondEdge(placed.centre) + radiusAlong(placed, outward));
@@ -173,14 +176,22 @@ class Layout<Text extends Size> implements AxesLayout<Text> {
   }
 }
 
-export function layOutAxes<Text extends Size>(box: BoxInView, axes: readonly Axis<Text>[], fontSize: number): AxesLayout<Text> {
+/** Where two axes meet, the later in `order` gives way. */
+function layOutInOrder<Text extends Size>(box: BoxInView, axes: readonly Axis<Text>[], fontSize: number, order: number[]) {
   const layout = new Layout<Text>(box, fontSize);
-  // Where two axes meet, the later gives way.
-  const order = [1, 0, 2].sort((a, b) => +axes[b].named - +axes[a].named);
   const labelled = order.flatMap((axis) => {
     const edge = box.edgeOf(axis);
     return edge && layout.isLongEnough(edge) ? [{ axis, edge, reach: layout.addTicks(axis, axes[axis], edge) }] : [];
   });
   for (const { axis, edge, reach } of labelled) if (axes[axis].title) layout.addTitle(axis, axes[axis].title, edge, reach);
   return layout;
+}
+
+export function layOutAxes<Text extends Size>(box: BoxInView, axes: readonly Axis<Text>[], fontSize: number): AxesLayout<Text> {
+  const order = [1, 0, 2];
+  const layout = layOutInOrder(box, axes, fontSize, order);
+  if (!layout.lostName) return layout;
+  // A number can be told from its neighbours, and a name cannot.
+  order.sort((a, b) => +axes[b].named - +axes[a].named);
+  return layOutInOrder(box, axes, fontSize, order);
 }
