@@ -25,6 +25,9 @@ const PANE_INK = 0.035;
 const GRID_INK = 0.16;
 const MARK_INK = 0.75;
 
+/** In pixels. Lines show on a surface that they lie in, so the walls stand back for data in the box's sides to cover them. */
+const SET_BACK = 8;
+
 const UNIT_BOX = { min: [-0.5, -0.5, -0.5], max: [0.5, 0.5, 0.5] } as const;
 
 const segments = (ends: Vec3[]): Content => unfitted(createLine(ends.flat(), { topology: 'segments', width: '1px' }));
@@ -122,8 +125,8 @@ export class AxesDrawing {
     const { rows } = this;
     const key = box.walls.join();
     if (this.#walls?.key !== key) this.#walls = { key, panes: panesOf(box.walls), grid: gridOf(box.walls, axes) };
-    rows.add(this.#walls.panes, faded(color, PANE_INK));
-    rows.add(this.#walls.grid, faded(color, GRID_INK));
+    rows.add(this.#walls.panes, faded(color, PANE_INK), box.setBack(SET_BACK + 2));
+    rows.add(this.#walls.grid, faded(color, GRID_INK), box.setBack(SET_BACK));
     const { texts, marks } = layOutAxes(box, axes, fontSize);
     if (marks.length) rows.add(segments(marks), faded(color, MARK_INK));
     for (const { text, unit, angle, centre, point, isTitle } of texts) {

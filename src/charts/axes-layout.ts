@@ -179,9 +179,12 @@ class Layout<Text extends Size> implements AxesLayout<Text> {
 /** Where two axes meet, the later in `order` gives way. */
 function layOutInOrder<Text extends Size>(box: BoxInView, axes: readonly Axis<Text>[], fontSize: number, order: number[]) {
   const layout = new Layout<Text>(box, fontSize);
+  const taken: Edge[] = [];
   const labelled = order.flatMap((axis) => {
-    const edge = box.edgeOf(axis);
-    return edge && layout.isLongEnough(edge) ? [{ axis, edge, reach: layout.addTicks(axis, axes[axis], edge) }] : [];
+    const edge = box.edgeOf(axis, taken);
+    if (!edge || !layout.isLongEnough(edge)) return [];
+    taken.push(edge);
+    return [{ axis, edge, reach: layout.addTicks(axis, axes[axis], edge) }];
   });
   for (const { axis, edge, reach } of labelled) if (axes[axis].title) layout.addTitle(axis, axes[axis].title, edge, reach);
   return layout;

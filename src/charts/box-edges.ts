@@ -1,12 +1,12 @@
 // Which walls and edges of a chart's box face a view. The box is the unit cube about the origin, under a transform.
-import { project, type View } from '../camera/view.js';
+import { project, type View, worldPerPixel } from '../camera/view.js';
 import { AFFINE, invert, transform } from '../math/affine.js';
 import type { Vec2, Vec3 } from '../math/types.js';
 import { add, dot, scale, subtract } from '../math/vectors.js';
 import { add2, dot2, unit2 } from './plates.js';
 
-/** Walls stand just outside the box, so that data which lies in its sides covers them. */
-export const WALL = 0.501;
+/** How far each wall is from the middle. */
+export const WALL = 0.5;
 
 export const withPart = (point: Vec3, axis: number, part: number): Vec3 => point.with(axis, part) as unknown as Vec3;
 
@@ -72,11 +72,23 @@ export class BoxInView {
     return transform(this.#inverse, 0, this.worldAt(pixel, point));
   }
 
-  /** The edge to label an axis on: below the box, or else on its left. None if the axis is seen end on. */
-  edgeOf(axis: number): Edge | undefined {
+  /** A transform of the box's space that moves it some pixels' worth along the lines of sight, and so nowhere on screen. */
+  setBack(pixels: number): number[] {
+    const { view } = this;
+    const share = worldPerPixel(view, 1) * pixels;
+    const growth = view.orthographic ? 1 : 1 + share;
+    const away = view.orthographic
+      ? transform(this.#inverse, 0, view.forward, 0)
+      : scale(transform(this.#inverse, 0, view.eye), -1);
+    return [growth, 0, 0, 0, growth, 0, 0, 0, growth, ...scale(away, share)];
+  }
+
+  /** The edge to label an axis on: below the box, or else on its left, but not in line with one that is `taken`. None if it is seen end on. */
+  edgeOf(axis: number, taken: readonly Edge[]): Edge | undefined {
     const [a, b] = [(axis + 1) % 3, (axis + 2) % 3];
     const edges = [this.#edgeBetween(axis, a, b), this.#edgeBetween(axis, b, a)].filter((edge) => !!edge);
-    const merit = ({ outward: [x, y] }: Edge): number => (Math.abs(y) > 0.3 ? y : -x);
+    const merit = ({ outward, outward: [x, y] }: Edge): number =>
+      (Math.abs(y) > 0.3 ? y : -x) - (taken.some((other) => dot2(other.outward, outward) > 0.97) ? 2 : 0);
     return edges.sort((first, second) => merit(second) - merit(first))[0];
   }
 

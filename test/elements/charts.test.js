@@ -103,7 +103,7 @@ describe('<d3-axes>', () => {
 
   it("takes the page's colour, and draws its walls behind the data from every side", async () => {
     const scene = await mount(
-      '<d3-axes x="-1 1" y="-1 1" z="-1 1"><d3-box unlit color="blue" size="1.6"></d3-box></d3-axes>',
+      '<d3-axes x="-1 1" y="-1 1" z="-1 1"><d3-box unlit color="blue" size="2"></d3-box></d3-axes>',
       SIZE,
     );
     scene.style.color = 'red';
