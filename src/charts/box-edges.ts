@@ -88,7 +88,7 @@ export class BoxInView {
     const [a, b] = [(axis + 1) % 3, (axis + 2) % 3];
     const edges = [this.#edgeBetween(axis, a, b), this.#edgeBetween(axis, b, a)].filter((edge) => !!edge);
     const merit = ({ outward, outward: [x, y] }: Edge): number =>
-      (Math.abs(y) > 0.3 ? y : -x) - (taken.some((other) => dot2(other.outward, outward) > 0.97) ? 2 : 0);
+      y - 0.3 * x - (taken.some((other) => dot2(other.outward, outward) > 0.97) ? 2 : 0);
     return edges.sort((first, second) => merit(second) - merit(first))[0];
   }
 
