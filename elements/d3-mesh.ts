@@ -1,6 +1,7 @@
 import { contours } from '../src/data/contours.js';
 import type { Geometry } from '../src/geometry/geometry.js';
-import { meshGeometry, type MeshLists, plainMesh } from '../src/geometry/mesh.js';
+import { evenUnits, meshGeometry, type MeshLists, plainMesh } from '../src/geometry/mesh.js';
+import type { Vec3 } from '../src/math/types.js';
 import { reportError } from './core/announce.js';
 import { define, withAttributes } from './core/attributes.js';
 import { colorsOf } from './core/color-lists.js';
@@ -34,12 +35,29 @@ const attributes = {
 export class D3Mesh extends withAttributes(D3Shape, attributes) {
   /** Its triangles, which outlast changes of its values. */
   #plain?: { lists: MeshLists; geometry: Geometry };
+  /** Within axes, what its geometry is measured in. */
+  #units?: Vec3;
+
+  /** @internal */
+  override get contentSize(): Vec3 {
+    const { size } = this.parsed;
+    const units = this.#units;
+    return units ? [size[0] * units[0], size[1] * units[1], size[2] * units[2]] : size;
+  }
 
   override geometry(): Geometry | null {
     const { positions, indices, normals, uvs, values, contours } = this.parsed;
     if (!positions) return null;
     const report = (problem: string): void => reportError(this, problem);
-    const lists = this.#plain?.lists ?? { positions, indices, normals, uvs, colors: colorsOf(this, 'colors') };
+    if (!this.#plain) this.#units = this.sceneHost?.axesRowOf(this.storeRow) ? evenUnits(positions) : undefined;
+    const lists = this.#plain?.lists ?? {
+      positions,
+      indices,
+      normals,
+      uvs,
+      units: this.#units,
+      colors: colorsOf(this, 'colors'),
+    };
     const geometry = this.#plain?.geometry ?? plainMesh(lists, report);
     this.#plain = values || contours !== null ? { lists, geometry } : undefined;
     return meshGeometry({ ...lists, values, contours }, report, geometry);

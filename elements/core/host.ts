@@ -161,6 +161,12 @@ export class SceneHost {
     return this.elements[row];
   }
 
+  /** The row of the nearest axes at or above a row, or else 0. */
+  axesRowOf(row: number): number {
+    while (row > 0 && !this.elements[row]?.holdsData) row = this.store.parent[row];
+    return Math.max(row, 0);
+  }
+
   get camera(): SceneCamera {
     const cameras = [...this.cameras].filter((camera) => camera !== this.builtInCamera && camera.isConnected);
     cameras.sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));

@@ -29,9 +29,9 @@ export interface Hit {
 
 /** A world point on an element, in the units of the nearest axes above it. */
 export function dataAt(host: SceneHost, row: number, point: Vec3): Vec3 | null {
-  while (row > 0 && !host.elements[row]?.holdsData) row = host.store.parent[row];
+  const axes = host.axesRowOf(row);
   const inverse = new Float64Array(AFFINE);
-  return row > 0 && invert(inverse, host.store.world, row * AFFINE) ? transform(inverse, 0, point) : null;
+  return axes && invert(inverse, host.store.world, axes * AFFINE) ? transform(inverse, 0, point) : null;
 }
 
 function targetOf(host: SceneHost, row: number): { element: D3Node; part: string | null } {

@@ -3,7 +3,8 @@ import type { Contours } from '../data/contours.js';
 import { valueListOf } from '../data/values.js';
 import { pooledArray, pooledCopy } from '../math/arrays.js';
 import { boundsOfPoints, centreOf } from '../math/boxes.js';
-import { ORIGIN } from '../math/vectors.js';
+import type { Vec3 } from '../math/types.js';
+import { ORIGIN, UNIT } from '../math/vectors.js';
 import { formatCount } from '../values/kinds.js';
 import { Geometry, sequence } from './geometry.js';
 import { cutHoles } from './holes.js';
@@ -17,6 +18,8 @@ export interface MeshLists {
   readonly colors?: Uint32Array | null;
   readonly values?: Float64Array | null;
   readonly contours?: Contours | null;
+  /** The geometry is measured in these along each axis, and its row's size must include them. */
+  readonly units?: Vec3;
 }
 
 /** Sums the normals of the triangles at each vertex, weighted by area. They are left unnormalised. */
@@ -52,6 +55,13 @@ export function perItem<T extends ArrayLike<number>>(
   report(`${name} has ${formatCount(list.length / stride)} entries; expected one for each of the ${formatCount(count)} ${items}`);
 }
 
+/** Units in which the points span about as much each way. Packed normals could not tell years from dollars. Powers of 2 lose nothing. */
+export function evenUnits(positions: Float64Array): Vec3 {
+  const bounds = boundsOfPoints(positions);
+  const unitOf = (axis: number): number => 2 ** Math.round(Math.log2((bounds && bounds.max[axis] - bounds.min[axis]) || 1));
+  return [unitOf(0), unitOf(1), unitOf(2)];
+}
+
 /** Without its values. Throws if the triangles make no sense. A vertex is missing where its position is NaN, or `gaps` has NaN. */
 export function plainMesh(lists: MeshLists, report: Report, gaps?: ArrayLike<number>): Geometry {
   const vertices = lists.positions.length / 3;
@@ -66,19 +76,21 @@ export function plainMesh(lists: MeshLists, report: Report, gaps?: ArrayLike<num
   const bounds = boundsOfPoints(lists.positions);
   const centre = bounds ? centreOf(bounds) : ORIGIN;
   const positions = pooledArray(Float32Array, vertices * 3);
+  const { units = UNIT } = lists;
   let holed = !!gaps;
   for (let at = 0; at < positions.length; at += 3) {
-    for (let axis = 0; axis < 3; axis++) positions[at + axis] = lists.positions[at + axis] - centre[axis];
+    for (let axis = 0; axis < 3; axis++) positions[at + axis] = (lists.positions[at + axis] - centre[axis]) / units[axis];
     if (positions[at] !== positions[at]) holed = true;
   }
   let indices: Uint32Array | undefined = lists.indices ? pooledCopy(Uint32Array, lists.indices) : undefined;
   const isMissing = (vertex: number): boolean => Number.isNaN(positions[vertex * 3] + (gaps?.[vertex] ?? 0));
   if (holed) indices = cutHoles(positions, indices ?? sequence(vertices), isMissing);
-  const normals = perVertex('normals', lists.normals, 3);
+  let normals = perVertex('normals', lists.normals, 3);
+  if (units !== UNIT) normals = normals?.map((part, at) => part * units[at % 3]);
   const uvs = perVertex('uvs', lists.uvs, 2);
   return new Geometry({
     positions,
-    centre,
+    centre: [centre[0] / units[0], centre[1] / units[1], centre[2] / units[2]],
     indices,
     normals: normals ? pooledCopy(Float32Array, normals) : lists.indices ? smoothNormals(positions, indices!) : undefined,
     uvs: uvs && pooledCopy(Float32Array, uvs),

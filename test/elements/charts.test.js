@@ -52,6 +52,19 @@ describe('<d3-axes>', () => {
     expect([scene.pick(5, 5).data, scene.pick(40, 60)]).to.deep.equal([null, null]);
   });
 
+  it('shades a mesh in years and dollars as it does the same mesh in a unit box', async () => {
+    const ridge = [0, 0, 0, 0.5, 1, 0, 1, 0, 0, 0, 0.25, 1, 0.5, 0.5, 1, 1, 0, 1];
+    const pictureIn = async (starts, spans) => {
+      const domains = [...'xyz'].map((name, axis) => `${name}="${starts[axis]} ${starts[axis] + spans[axis]}" ${name}-ticks="0"`);
+      const positions = ridge.map((part, at) => starts[at % 3] + part * spans[at % 3]);
+      const mesh = `<d3-mesh color="tomato" positions="${positions}" indices="0 3 1 1 3 4 1 4 2 2 4 5"></d3-mesh>`;
+      return pixelsOf(await mount(`<d3-axes ${domains.join(' ')}>${mesh}</d3-axes>`, SIZE));
+    };
+    const unit = await pictureIn([0, 0, 0], [1, 1, 1]);
+    expect(extentOf(unit, (r, g, b, a) => a === 255 && r > g + 40)[0]).to.be.below(Infinity);
+    expect(countDifferent(unit, await pictureIn([1990, 1e9, 0.1], [30, 3e9, 0.4]), 3)).to.be.below(40);
+  });
+
   it('rounds its default domains, follows its data, and then rests', async () => {
     const scene = await mount(`<d3-axes ${TITLES}></d3-axes>`, SIZE);
     const axes = scene.firstChild;
