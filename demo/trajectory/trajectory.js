@@ -12,11 +12,11 @@ let timer;
 
 function addDay(day) {
   const [date, longitude, latitude] = rows[day];
-  const position = [longitude, Date.parse(date), latitude];
+  const position = [Date.parse(date), latitude, longitude];
   const values = [geoDistance(rows[day].slice(1), rows[Math.max(day - 1, 0)].slice(1)) * EARTH_KM];
   track.appendPoints(position, { values });
   bird.appendPoints(position, { values });
-  ground.appendPoints(position.with(1, Date.parse(rows[0][0])));
+  ground.appendPoints(position.with(1, -60));
   controls.day.value = new Date(date).toLocaleDateString('en', { day: 'numeric', month: 'long', timeZone: 'UTC' });
 }
 
