@@ -1,5 +1,5 @@
 // What glass shows: a copy of the picture so far, with mipmaps for rough glass.
-import { type Frame } from '../frame.js';
+import type { Frame } from '../frame.js';
 import { ATTACHMENT, SAMPLED } from '../layout.js';
 import type { Resources } from '../memory/resources.js';
 import { addEffect } from '../program.js';
@@ -40,14 +40,17 @@ class Backdrop {
 
   destroy(): void {
     this.resources.release(this.texture);
+    this.texture = undefined;
   }
 }
 
+const backdropOf = ({ viewport, scene }: Frame): Backdrop => viewport.state(Backdrop, () => new Backdrop(scene.resources));
+
+export const freeBackdrop = (frame: Frame): void => backdropOf(frame).destroy();
+
 /** Copies the picture as it is at `order`, for the steps that are added after this call or have a later order. */
 export function prepareBackdrop(frame: Frame, order: number): GPUTextureView {
-  const { view, levels } = frame.viewport
-    .state(Backdrop, () => new Backdrop(frame.scene.resources))
-    .resize(frame.width, frame.height);
+  const { view, levels } = backdropOf(frame).resize(frame.width, frame.height);
   const convert = blitter(frame, FORMAT, { label: 'glass', code: overWhiteWgsl });
   const halve = blitter(frame, FORMAT);
   const { color } = frame;

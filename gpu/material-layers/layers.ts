@@ -10,7 +10,7 @@ import { MATERIAL } from '../surfaces/material.wgsl.js';
 import type { MaterialDraft, MaterialLayers } from '../surfaces/materials.js';
 import { featuresOfSurfaces, planSurfaces, type SurfaceVariant } from '../surfaces/opaque.js';
 import { COATED, GLASS, IRIDESCENT, LAYER_MAPS, LAYERED } from '../surfaces/surface.wgsl.js';
-import { prepareBackdrop } from './backdrop.js';
+import { freeBackdrop, prepareBackdrop } from './backdrop.js';
 import { FACTORS, MAP_TARGETS, placeOf } from './factors.js';
 import { layersWgsl } from './layers.wgsl.js';
 
@@ -61,7 +61,7 @@ class LayersPass extends Subsystem implements Pass, MaterialLayers {
   }
 
   prepare(frame: Frame): void {
-    if (!this.#glasses) return;
+    if (!this.#glasses) return freeBackdrop(frame);
     // Glass comes after lines, so that it shows them too, unless fog must veil it: that is laid over the surfaces before them.
     const order = frame.request.fog ? ORDER.surfaceDepth - 2 : ORDER.translucent - 1;
     frame.backdrop = prepareBackdrop(frame, order);

@@ -4,6 +4,9 @@ import type { Accessors } from './accessors.js';
 import { type GltfMaterial, toSrgb } from './materials.js';
 import { fitVariants } from './variants.js';
 
+/** The specification's. A mesh with no colours either says nothing of its look, and is left to the page. */
+const DEFAULT_MATERIAL = { metalness: 1, roughness: 1 };
+
 const [POINTS, LINES, LINE_LOOP, TRIANGLES, TRIANGLE_STRIP] = [0, 1, 2, 4, 5];
 
 async function readColors(accessors: Accessors, index: number, count: number, withAlpha: boolean): Promise<Uint8ClampedArray> {
@@ -103,7 +106,7 @@ export async function readPrimitive(
     indices,
     influences,
     targets,
-    material: look?.material,
+    material: look?.material ?? (attributes.COLOR_0 === undefined ? undefined : DEFAULT_MATERIAL),
     variants,
     normals: await floats(attributes.NORMAL, 3),
     uvs: await floats(attributes[`TEXCOORD_${uvSets[0]}`], 2),
