@@ -128,7 +128,10 @@ for (const tag of TAGS) {
         if (tried.has(each) && (!ON_EVERY_TAG.includes(attribute) || WITHOUT_EFFECT[tag]?.includes(attribute))) continue;
         tried.add(each);
         const { value, others, beside } = trialOf(tag, attribute);
-        const look = EFFECTS[attribute] ?? { 'd3-html': pageAround, 'd3-particles': advanced }[tag] ?? picture;
+        const look =
+          (tag === 'd3-colormap' ? picture : EFFECTS[attribute]) ??
+          { 'd3-html': pageAround, 'd3-particles': advanced }[tag] ??
+          picture;
         const markup = sceneWith(tag, REQUIRED.includes(attribute) ? others : { ...others, [attribute]: null }, beside);
         // Particles change as their clock moves on, so they are compared with a twin that is left alone.
         const page = fixture(markup.repeat(tag === 'd3-particles' ? 2 : 1));

@@ -157,7 +157,7 @@ const OWN = {
     type: ['log', { domain: '1 100' }],
     steps: ['2'],
     unknown: ['red', {}, '<d3-sphere size="2" value="NaN" colormap="#subject"></d3-sphere>'],
-    label: ['°C'],
+    label: ['°C', {}, '<d3-legend for="subject"></d3-legend>'],
   },
   'd3-points': {
     positions: ['0 0 0, 1 1 0'],
