@@ -18,12 +18,16 @@ const redirectToDemos: Plugin = {
   },
 };
 
+/** What bundlers get at once, a script tag gets late. */
+const loadLate: Plugin = { name: 'load-late', load: { filter: { id: /\/at-once\.ts$/ }, handler: () => '' } };
+
 const published: BuildEnvironmentOptions = { target: 'es2022', sourcemap: true, license: { fileName: 'licenses.md' } };
 
 const script: BuildEnvironmentOptions = {
   ...published,
   lib: { entry: { 'd3-scene': 'elements/index.ts' }, formats: ['es'] },
   rolldownOptions: {
+    plugins: [loadLate],
     // Late chunks import what they share with the entry from the entry itself, so that the first picture takes one request.
     preserveEntrySignatures: 'allow-extension',
     // Library mode would leave the white space for a bundler to remove.

@@ -5,10 +5,10 @@ import { HIDDEN } from '../src/scene/store.js';
 import { vector } from '../src/values/kinds.js';
 import type { Axes } from './charts/axes.js';
 import { axisAttributes } from './charts/axis-attributes.js';
-import { chartCode } from './charts/code.js';
 import { define, withAttributes } from './core/attributes.js';
 import { D3Surface } from './core/shape.js';
 import { SIMULATED_DOM } from './core/simulated-dom.js';
+import { dataCode } from './data/code.js';
 
 const size = vector<Vec3>(3, 'one or three numbers above 0', { fills: true, holds: (sides) => Math.min(...sides) > 0 });
 
@@ -40,7 +40,7 @@ export class D3Axes extends withAttributes(D3Surface, attributes) {
 
   /** @internal */
   override commit(bits: number): void {
-    const charts = chartCode.use(this);
+    const charts = !SIMULATED_DOM && dataCode.use(this);
     super.commit(bits & CONTENT ? bits | TRANSFORM | LOOK : bits);
     const { x, y, z } = this.parsed;
     if (charts && bits & CONTENT) (this.#axes ??= new charts.Axes(this)).invalidate();

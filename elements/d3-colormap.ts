@@ -1,7 +1,7 @@
 import { css } from 'lit';
 import { Colormap } from '../src/data/colormap.js';
 import { gradientOf, PALETTE_SIZE } from '../src/data/palette.js';
-import { DEFAULT_SCHEME, type Scheme, SCHEMES } from '../src/data/schemes.js';
+import { DEFAULT_SCHEME, type Scheme, SCHEME_NAMES } from '../src/data/schemes.js';
 import { CONTENT, LOOK } from '../src/scene/changes.js';
 import { BLACK, cssOfColor } from '../src/values/color.js';
 import { formatCount, keyword, type Kind, numberWhere, text } from '../src/values/kinds.js';
@@ -16,6 +16,8 @@ import { endLeases, type LeaseHolder } from './core/leases.js';
 import { BaseElement } from './core/node.js';
 import { SIMULATED_DOM } from './core/simulated-dom.js';
 import { adoptStyles } from './core/style-sheets.js';
+import './data/at-once.js';
+import { dataCode } from './data/code.js';
 
 type Scene = Element & { readonly sceneHost?: SceneHost };
 
@@ -26,7 +28,7 @@ const styles = css`
   }
 `;
 
-const scheme: Kind<string> = { type: 'text', expected: EXPECTED_SCHEME, keywords: [...SCHEMES.keys()], read: readScheme };
+const scheme: Kind<string> = { type: 'text', expected: EXPECTED_SCHEME, keywords: SCHEME_NAMES, read: readScheme };
 
 const domain: Kind<readonly number[]> = {
   type: 'list',
@@ -74,6 +76,11 @@ export class D3Colormap extends withAttributes(attributed(BaseElement), attribut
   /** The last domain that was refused, which is reported once. */
   #refused?: unknown;
 
+  constructor() {
+    super();
+    dataCode.ask(this);
+  }
+
   /** The scene whose style gives its live colours: the one that it is in, or else the first beside it. @internal */
   get sceneHost(): SceneHost | null {
     return (this.closest<Scene>('d3-scene') ?? this.#scenes[0])?.sceneHost ?? null;
@@ -113,7 +120,7 @@ export class D3Colormap extends withAttributes(attributed(BaseElement), attribut
     if (bits & LOOK)
       this.#gradient = colors ? gradientOf(Array.isArray(colors) ? this.#resolve('colors', colors) : colors) : undefined;
     this.#colormap.configure({
-      scheme: this.#gradient ?? SCHEMES.get(scheme)!,
+      scheme: this.#gradient ?? scheme,
       domain: this.#checkedDomain(),
       log: type === 'log',
       steps,
@@ -134,8 +141,9 @@ export class D3Colormap extends withAttributes(attributed(BaseElement), attribut
     return null;
   }
 
-  /** The colour that a value is drawn in, as CSS. @public */
-  colorOf(value: number | null): string {
+  /** The colour that a value is drawn in, as CSS. From a script tag, a scheme's is null until `d3-load`. @public */
+  colorOf(value: number | null): string | null {
+    if (!this.parsed.colors && !dataCode.ask(this)) return null;
     // A default domain follows values that may have been written just now.
     if (!this.parsed.domain) for (const scene of this.#scenes) scene.sceneHost?.flush();
     return cssOfColor(this.colormap.colorOf(+(value ?? NaN)));

@@ -2,9 +2,7 @@ import { decalFeature } from '../gpu/decals/decals.js';
 import { read } from '../src/camera/arguments.js';
 import { contours } from '../src/data/contours.js';
 import { Decal } from '../src/decals/decal.js';
-import { DEFAULT_PAINT, type Drawing } from '../src/decals/paint.js';
-import { areaOfSamples, Field, withoutGaps } from '../src/heatmaps/field.js';
-import type { Area } from '../src/heatmaps/lattice.js';
+import { DEFAULT_PAINT } from '../src/decals/paint.js';
 import { DEFAULT_STROKE } from '../src/lines/stroke.js';
 import { CONTENT } from '../src/scene/changes.js';
 import { WHITE } from '../src/values/color.js';
@@ -15,7 +13,10 @@ import { dataAttributes } from './core/data-attributes.js';
 import { GEOMETRY } from './core/dirty.js';
 import { outline } from './core/node-attributes.js';
 import { D3Node } from './core/node.js';
-import { projectorAttributes, readDrawing, readProjector, rectangle } from './ground/projector.js';
+import './data/at-once.js';
+import { dataCode } from './data/code.js';
+import type { Heatmap } from './ground/heatmap.js';
+import { projectorAttributes, readProjector } from './ground/projector.js';
 
 const MAX_SAMPLES = 1_000_000;
 
@@ -43,18 +44,22 @@ const attributes = {
   outline,
 };
 
-const longerSide = ({ left, top, right, bottom }: Area): number => Math.max(right - left, bottom - top);
-
 /** Colours the opaque surfaces along its own −Y by the values at scattered places. */
 export class D3Heatmap extends withAttributes(D3Node, withDefaults(attributes, DEFAULT_PAINT)) {
   static readonly feature = decalFeature;
 
-  #made?: { drawing?: Drawing; field?: Field };
+  #made?: Heatmap;
 
-  /** The value at a place in its own space; NaN if it has no samples. @public */
-  valueAt(x: number, z: number): number {
+  constructor() {
+    super();
+    dataCode.ask(this);
+  }
+
+  /** The value at a place in its own space; NaN if it has no samples. From a script tag, null until `d3-load`. @public */
+  valueAt(x: number, z: number): number | null {
     const place = [read('valueAt(): x', number, x), read('valueAt(): z', number, z)] as const;
-    return (this.#made ??= this.#make()).field?.valueAt(...place) ?? NaN;
+    const code = dataCode.ask(this);
+    return code ? ((this.#made ??= code.heatmapOf(this.parsed)).field?.valueAt(...place) ?? NaN) : null;
   }
 
   /** @internal */
@@ -66,28 +71,11 @@ export class D3Heatmap extends withAttributes(D3Node, withDefaults(attributes, D
   /** @internal */
   override commit(bits: number): void {
     super.commit(bits);
-    if (!(bits & (GEOMETRY | CONTENT))) return;
-    const { drawing, field } = (this.#made ??= this.#make());
+    const code = bits & (GEOMETRY | CONTENT) && dataCode.use(this);
+    if (!code) return;
+    const { drawing, field } = (this.#made ??= code.heatmapOf(this.parsed));
     const paint = { ...DEFAULT_STROKE, ...DEFAULT_PAINT, ...readProjector(this.parsed), fill: WHITE, stroke: 0, onStroke: false };
     this.show(drawing && field && new Decal(drawing, { ...paint, field, contours: this.parsed.contours }));
-  }
-
-  #make(): { drawing?: Drawing; field?: Field } {
-    const { points, path, size, mode } = this.parsed;
-    const samples = this.parsed.samples && withoutGaps(this.parsed.samples);
-    if (!samples?.length) return {};
-    const bounded = (points ?? path ?? size) !== null;
-    const drawing = bounded ? readDrawing(this.parsed) : undefined;
-    const own = drawing?.nodes[0] ?? areaOfSamples(samples, 0);
-    const usual = longerSide(own) / 20 || 0.5;
-    const radius = mode === 'density' ? (this.parsed.radius ?? usual) : null;
-    // Samples along one line would cover nothing.
-    const flat = own.left === own.right || own.top === own.bottom;
-    const area = drawing ? own : areaOfSamples(samples, radius ?? (flat ? usual : 0));
-    return {
-      drawing: bounded ? drawing : rectangle(area.left, area.top, area.right, area.bottom),
-      field: new Field(samples, area, radius),
-    };
   }
 }
 

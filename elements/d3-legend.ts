@@ -1,12 +1,13 @@
 import { CONTENT, LOOK } from '../src/scene/changes.js';
 import { text } from '../src/values/kinds.js';
 import { ticks } from './charts/axis-attributes.js';
-import { chartCode } from './charts/code.js';
 import type { Legend } from './charts/legend.js';
 import { define, withAttributes } from './core/attributes.js';
 import { color } from './core/colors.js';
 import { dataAttributes } from './core/data-attributes.js';
 import { D3Node } from './core/node.js';
+import { SIMULATED_DOM } from './core/simulated-dom.js';
+import { dataCode } from './data/code.js';
 import { pinAttributes } from './labels/attributes.js';
 
 const attributes = {
@@ -24,7 +25,7 @@ export class D3Legend extends withAttributes(D3Node, attributes) {
   /** @internal */
   override commit(bits: number): void {
     super.commit(bits);
-    const charts = chartCode.use(this);
+    const charts = !SIMULATED_DOM && dataCode.use(this);
     if (charts && bits & (CONTENT | LOOK)) (this.#legend ??= new charts.Legend(this)).update();
   }
 

@@ -8,11 +8,11 @@ import { lease } from './core/leases.js';
 import type { D3Node } from './core/node.js';
 import { D3Surface } from './core/shape.js';
 import { SIMULATED_DOM } from './core/simulated-dom.js';
+import { dataCode } from './data/code.js';
 import type { D3Part } from './d3-part.js';
 import type { ModelController } from './models/controller.js';
 import { loadModel, type ModelLoad, modelSource } from './models/load.js';
 import type { LoadedAsset } from './models/open.js';
-import { pointPainter } from './points/late.js';
 
 // So that a bundle of this tag alone can add a format.
 export { defineFormat } from './models/formats.js';
@@ -134,7 +134,7 @@ export class D3Model extends withAttributes(D3Surface, attributes) {
     if (load?.id !== this.#announced) this.#announced = 0;
     this.controller ??= load?.asset?.createController(this);
     this.controller?.sync();
-    if (load?.asset?.hasPoints) pointPainter.use(this, SOURCE);
+    if (load?.asset?.hasPoints) dataCode.use(this, SOURCE);
     if (!load || load.loading || this.#announced) return;
     this.#announced = load.id;
     for (const problem of load.problems) reportError(this, problem);

@@ -14,9 +14,9 @@ import { dataAttributes } from './core/data-attributes.js';
 import { GEOMETRY, POINT_COLORS } from './core/dirty.js';
 import { outline } from './core/node-attributes.js';
 import { D3Node } from './core/node.js';
+import { dataCode } from './data/code.js';
 import type { ColorsInput, DataInput } from './inputs.js';
 import { positionList, sizeList, valueList } from './points/kinds.js';
-import { pointPainter } from './points/late.js';
 import { CloudLists, COLUMNS } from './points/lists.js';
 
 const attributes = {
@@ -67,7 +67,7 @@ export class D3Points extends withAttributes(D3Node, attributes) {
     const colored = !!(this.sceneHost!.store.ownFlags[this.storeRow] & COLORED);
     if (!(bits & (CONTENT | GEOMETRY | POINT_COLORS)) && this.#colored === colored) return;
     this.#colored = colored;
-    pointPainter.use(this);
+    dataCode.use(this);
     const { positions, colors, values, sizes, pixelSizes } = this.#readLists();
     const { size, symbol } = this.parsed;
     const look = { colors, values, sizes, symbol, size: sizes && pixelSizes ? '1px' : size } as const;

@@ -1,9 +1,8 @@
-import { flowFeature } from '../gpu/tubes/flow.js';
 import type { Flow, Geometry } from '../src/geometry/geometry.js';
 import { perItem } from '../src/geometry/mesh.js';
 import { cycles } from '../src/math/clock.js';
 import type { TubePath } from '../src/tubes/route.js';
-import { tubeGeometry, type TubeShape, tubeShape } from '../src/tubes/tube.js';
+import type { TubeShape } from '../src/tubes/tube.js';
 import { dataList } from '../src/values/data-lists.js';
 import { formatCount, keyword, type Kind, nonNegative, number } from '../src/values/kinds.js';
 import { reportError } from './core/announce.js';
@@ -11,6 +10,8 @@ import { define, withAttributes } from './core/attributes.js';
 import { colorList, colorsOf } from './core/color-lists.js';
 import { GEOMETRY } from './core/dirty.js';
 import { D3Shape } from './core/shape.js';
+import './data/at-once.js';
+import { dataCode } from './data/code.js';
 
 const MAX_POINTS = 100_000;
 
@@ -46,31 +47,35 @@ const attributes = {
 
 /** A solid pipe through points. */
 export class D3Tube extends withAttributes(D3Shape, attributes) {
-  #swept?: { path: TubePath; shape?: TubeShape };
+  #path?: TubePath;
+  #shape?: TubeShape;
   #flow?: Flow;
 
   override geometry(): Geometry | null {
-    const { path, shape } = (this.#swept ??= this.#sweep());
+    const path = (this.#path ??= this.#readPath());
+    const code = dataCode.use(this, GEOMETRY);
+    if (!code) return null;
+    const shape = (this.#shape ??= code.tubeShape(path));
     if (!shape) return null;
     const values = this.#perPoint('values', this.parsed.values);
     const look = { values, colors: this.#perPoint('colors', colorsOf(this, 'colors')), flow: this.#readFlow(shape) };
-    return tubeGeometry(path, shape, look);
+    if (look.flow) this.sceneHost?.features.add(code.flowFeature);
+    return code.tubeGeometry(path, shape, look);
   }
 
   /** @internal */
   override invalidate(bits: number, name?: string): void {
-    if (name === 'points' || name === 'radius' || name === 'bend' || name === 'topology') this.#swept = undefined;
+    if (name === 'points' || name === 'radius' || name === 'bend' || name === 'topology') this.#path = this.#shape = undefined;
     super.invalidate(bits, name);
   }
 
-  #sweep(): { path: TubePath; shape?: TubeShape } {
+  #readPath(): TubePath {
     const { radius, bend, topology } = this.parsed;
     const points = this.parsed.points ?? [];
     const radii = typeof radius === 'number' ? [radius] : (this.#perPoint('radius', radius) ?? [DEFAULT_RADIUS]);
     if (topology === 'segments' && points.length % 6)
       reportError(this, `points has ${formatCount(points.length / 3)} points; topology="segments" expects two for each segment`);
-    const path = { points, radii, bend, topology };
-    return { path, shape: tubeShape(path) };
+    return { points, radii, bend, topology };
   }
 
   #perPoint<T extends ArrayLike<number>>(name: string, list: T | null): T | undefined {
@@ -82,7 +87,6 @@ export class D3Tube extends withAttributes(D3Shape, attributes) {
   #readFlow({ period }: TubeShape): Flow | undefined {
     const rate = this.parsed.flow / period;
     if (!rate) return (this.#flow = undefined);
-    this.sceneHost?.features.add(flowFeature);
     const [oldRate, oldPhase] = this.#flow ?? [rate, 0];
     const now = performance.now() / 1000;
     return (this.#flow = [rate, (oldPhase + (cycles(oldRate, now) - cycles(rate, now))) % 1]);

@@ -195,7 +195,7 @@ export class Frame {
       ...[viewport.uniform, rows, materials.table, clips.table, this.lights.uniform, this.lights.table],
       ...[shadows?.uniform ?? blank.buffer, shadows?.maps ?? blank.depthArray, samplers.comparing],
       ...[this.environment ?? textures.blank, samplers.panoramic],
-      this.scene.colormaps.table,
+      this.scene.colormaps,
       this.backdrop ?? textures.blank,
     );
   }

@@ -1,4 +1,5 @@
 import type { Store } from '../src/scene/store.js';
+import { colormapFeature } from './colormaps/colormaps.js';
 import { decalFeature } from './decals/decals.js';
 import type { Gpu } from './device.js';
 import { feature as effectFeature } from './effects/effects.js';
@@ -22,6 +23,7 @@ const FEATURES = [
   skinFeature,
   effectFeature,
   flowFeature,
+  colormapFeature,
 ];
 
 /** A renderer for every kind of content, and for any `features` of the caller's own. Elements give theirs only what their tags need. */

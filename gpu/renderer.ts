@@ -29,6 +29,7 @@ export class Renderer {
   /** Rows that were refused are not tried again until they show something else. */
   readonly #refusedRows = new Set<number>();
   readonly #reportedRefusals = new Set<string>();
+  #mapsValues = false;
   #destroyed = false;
 
   /** It always has `surfaceFeature`. `features` is read again before each frame, so it may grow. */
@@ -47,6 +48,7 @@ export class Renderer {
     const { painters = {}, passes = [] } = feature;
     const { scene, store } = this;
     this.#installed.add(feature);
+    this.#mapsValues ||= !!feature.mapsValues;
     for (const kind in painters) this.#painterOfKind.set(kind, scene.shared(painters[kind]));
     for (const Class of passes) this.#passes.add(scene.shared(Class));
     // A new pass must hear of every row, and a new painter of those that had none.
@@ -62,8 +64,7 @@ export class Renderer {
     if (!changes.count) return;
     scene.rows.reserve(store.size * ROW.words);
     for (let index = 0; index < changes.count; index++) this.#syncRow(changes.rows[index], changes.bits[changes.rows[index]]);
-    for (const listener of [scene.clips, scene.colormaps, ...this.#painterOfKind.values(), ...this.#passes])
-      listener.sync?.(changes);
+    for (const listener of [scene.clips, ...this.#painterOfKind.values(), ...this.#passes]) listener.sync?.(changes);
     changes.clear();
   }
 
@@ -74,17 +75,19 @@ export class Renderer {
       if (content && !(bits & (CONTENT | STYLE))) return;
       this.#refusedRows.delete(row);
     }
-    const painter = content && this.#painterOfKind.get(content.kind);
+    const waits = store.mapping.active && !this.#mapsValues && store.mapping.rows.has(row);
+    const painter = content && !waits ? this.#painterOfKind.get(content.kind) : undefined;
     if (painter !== this.#painterOfRow[row]) {
       this.#painterOfRow[row]?.remove(row);
       put(this.#painterOfRow, row, painter);
       bits = EVERYTHING;
     }
+    // A pass, such as that of edges, may draw a row that waits.
+    if (content && (painter || waits)) this.scene.rows.write(store, row, content, waits ? EVERYTHING : bits);
     if (!painter) return;
-    this.scene.rows.write(store, row, content, bits);
     try {
       const { contentBytes } = resources;
-      painter.set(row, content, bits);
+      painter.set(row, content!, bits);
       if (resources.contentBytes <= this.budget || resources.contentBytes <= contentBytes) return;
       painter.remove(row);
       this.#painterOfRow[row] = undefined;
@@ -104,8 +107,7 @@ export class Renderer {
     this.sync();
     const frame = new Frame(scene, viewport, request, (row) => this.#painterOfRow[row]);
     for (const pass of this.#passes) pass.begin?.(frame);
-    for (const part of [scene.clips, scene.colormaps, ...this.#painterOfKind.values(), ...this.#passes, scene.textures])
-      part.prepare?.(frame);
+    for (const part of [scene.clips, ...this.#painterOfKind.values(), ...this.#passes, scene.textures]) part.prepare?.(frame);
     this.resources.upload();
     this.resources.submit((encoder) => encodeFrame(frame, encoder));
     for (const refusal of frame.refusals) {

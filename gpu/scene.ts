@@ -1,7 +1,8 @@
 import { cached } from '../src/math/arrays.js';
 import type { Store } from '../src/scene/store.js';
 import { Clips } from './clips/clips.js';
-import { Colormaps } from './colormaps/colormaps.js';
+import { ROWS_AT, ROWS_PER_LINE } from './colormaps/colormaps.wgsl.js';
+import { WordTexture } from './colormaps/table.js';
 import { ROW } from './common.wgsl.js';
 import type { Gpu } from './device.js';
 import { DRAW_DATA_LAYOUT, SAMPLED } from './layout.js';
@@ -21,7 +22,8 @@ export class GpuScene {
   readonly textures: Textures;
   readonly materials: Materials;
   readonly clips: Clips;
-  readonly colormaps: Colormaps;
+  /** `colormapFeature` fills it. */
+  readonly colormaps: WordTexture;
   /** Painters add to it what blends. */
   readonly translucent: TranslucentPass;
   /** Bound where a frame has nothing to bind. */
@@ -41,7 +43,7 @@ export class GpuScene {
     this.textures = new Textures(this);
     this.materials = new Materials(this);
     this.clips = new Clips(this);
-    this.colormaps = new Colormaps(this);
+    this.colormaps = new WordTexture(resources, 'colormaps', ROWS_AT + ROWS_PER_LINE);
     this.translucent = this.shared(TranslucentPass);
     const depth = resources.texture({ label: 'blank', size: [1], format: DEPTH_FORMAT, usage: SAMPLED });
     this.blank = {

@@ -9,6 +9,7 @@ import type { SceneHost } from '../core/host.js';
 import type { D3Axes } from '../d3-axes.js';
 import { checkedFormat } from './formats.js';
 import { letteringOf } from './lettering.js';
+import { addGuideFeatures } from './features.js';
 import { SpokenText } from './spoken-text.js';
 
 const NAMES = ['x', 'y', 'z'] as const;
@@ -25,6 +26,7 @@ export class Axes {
 
   constructor(readonly element: D3Axes) {
     const { store, afterUpdate } = (this.#host = element.sceneHost!);
+    addGuideFeatures(this.#host);
     this.#drawing = new AxesDrawing(store, element.storeRow);
     this.#data = new DataBounds(store, element.storeRow, this.#drawing.rows.root);
     afterUpdate.add(this.#update);

@@ -12,6 +12,7 @@ import type { D3Legend } from '../d3-legend.js';
 import { ANCHOR_POINTS } from '../labels/attributes.js';
 import { checkedFormat } from './formats.js';
 import { letteringOf } from './lettering.js';
+import { addGuideFeatures } from './features.js';
 import { SpokenText } from './spoken-text.js';
 
 // In ems.
@@ -28,6 +29,7 @@ export class Legend {
 
   constructor(readonly element: D3Legend) {
     const { store } = element.sceneHost!;
+    addGuideFeatures(element.sceneHost!);
     this.#legends = Legends.of(store);
     this.#rows = new GuideRows(store, element.storeRow, false);
     this.#spoken = new SpokenText(element);

@@ -1,6 +1,6 @@
 // The attributes through which numbers give colours.
 import type { Colormap } from '../../src/data/colormap.js';
-import { SCHEMES } from '../../src/data/schemes.js';
+import { SCHEME_NAMES, schemeName } from '../../src/data/schemes.js';
 import { LOOK, STYLE } from '../../src/scene/changes.js';
 import { datum } from '../../src/values/data-lists.js';
 import { type Attributed, declarationsOf, valueOf } from './attributes.js';
@@ -9,16 +9,9 @@ import { reference, referenced, reportReference, type Resolved, tagged, targetOf
 
 export const EXPECTED_SCHEME = 'a scheme of d3-scale-chromatic, such as viridis, RdYlBu or category10';
 
-/** A scheme's own name. Its case is free, and it may keep the prefix that d3 exports it with. */
 export function readScheme(value: unknown): string | undefined {
-  const name =
-    typeof value === 'string'
-      ? value
-          .trim()
-          .toLowerCase()
-          .replace(/^(interpolate|scheme)/, '')
-      : '';
-  return SCHEMES.has(name) ? name : undefined;
+  const name = typeof value === 'string' ? schemeName(value.trim()) : '';
+  return SCHEME_NAMES.includes(name) ? name : undefined;
 }
 
 export const COLORMAP_ELEMENT = tagged<{ readonly colormap: Colormap }>('d3-colormap');

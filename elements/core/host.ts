@@ -5,6 +5,7 @@ import type { Vec3 } from '../../src/math/types.js';
 import type { Highlight } from '../../src/picking/highlight.js';
 import { Picker } from '../../src/picking/picker.js';
 import { Store } from '../../src/scene/store.js';
+import { dataCode } from '../data/code.js';
 import { Cascade } from '../styles/cascade.js';
 import type { D3Node, ElementTypes } from './node.js';
 import { Placement } from './placement.js';
@@ -100,8 +101,10 @@ export class SceneHost {
     // Loads start and removed elements are freed even while nothing is drawn.
     queueMicrotask(() => {
       this.#commit();
+      if (!this.store.mapping.active) return;
       // Other scenes may share a default domain with this one.
-      if (this.store.mapping.active) this.store.update();
+      this.store.update();
+      this.#useColormaps();
     });
     this.requestFrame();
   }
@@ -125,7 +128,12 @@ export class SceneHost {
     if (this.#queued.length) this.#commit();
     this.store.update();
     for (const follow of this.afterUpdate) follow();
+    if (this.store.mapping.active) this.#useColormaps();
     return this.store;
+  }
+
+  #useColormaps(): void {
+    if (this.#connection) dataCode.use(this.scene, 0);
   }
 
   setLoading(load: object, loading: boolean): void {

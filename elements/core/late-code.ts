@@ -2,7 +2,8 @@
 import type { Feature } from '../../gpu/painter.js';
 import { lazyImport } from '../../src/lazy-import.js';
 import { CONTENT } from '../../src/scene/changes.js';
-import { reportError } from './announce.js';
+import { emit, reportError } from './announce.js';
+import type { Attributed } from './attributes.js';
 import { endLease, lease, type LeaseHolder, SharedResource } from './leases.js';
 import { SIMULATED_DOM } from './simulated-dom.js';
 
@@ -10,6 +11,7 @@ import { SIMULATED_DOM } from './simulated-dom.js';
 export class LateCode<Module extends object> extends SharedResource {
   /** Undefined until it has loaded. */
   module?: Module;
+  readonly #askers = new Set<Attributed>();
   readonly #import: () => Promise<Module>;
 
   /** `what` names it in errors. */
@@ -26,9 +28,15 @@ export class LateCode<Module extends object> extends SharedResource {
     const { module, what } = this;
     if (module) {
       endLease(element, what);
-      if ('feature' in module) element.sceneHost!.features.add(module.feature as Feature);
-    } else if (!SIMULATED_DOM) lease(element, what, this, () => this.#load(), dirties);
+      if ('feature' in module) element.sceneHost?.features.add(module.feature as Feature);
+    } else if (element.sceneHost && !SIMULATED_DOM) lease(element, what, this, () => this.#load(), dirties);
     return module;
+  }
+
+  /** For a method that needs the module, in a scene or not. If it has not loaded, the element fires `d3-load` when it has. */
+  ask(element: Attributed): Module | undefined {
+    if (!this.module) this.#load().#askers.add(element);
+    return this.module;
   }
 
   /** After a failure the leases stay, so that their elements gain from a later one's success. */
@@ -39,13 +47,20 @@ export class LateCode<Module extends object> extends SharedResource {
       for (const held of this.leases) {
         if (!held.announced) reportError(held.element, error);
         held.announced = true;
+        this.#askers.delete(held.element);
       }
+      for (const element of this.#askers) reportError(element, error);
     };
     void this.#import()
       .then((module) => void (this.module = module), failed)
       .then(() => {
         this.loading = false;
         this.changed();
+        for (const element of this.module ? this.#askers : []) {
+          element.invalidate(CONTENT);
+          emit(element, 'd3-load');
+        }
+        this.#askers.clear();
       });
     return this;
   }

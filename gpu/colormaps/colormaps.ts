@@ -1,4 +1,5 @@
 // The GPU's copy of the colormaps in use, and of which one colours each row.
+import '../../src/data/chromatic.js';
 import type { Colormap } from '../../src/data/colormap.js';
 import type { Mapped } from '../../src/data/mapping.js';
 import { offsetOf } from '../../src/data/values.js';
@@ -6,7 +7,7 @@ import { type Changes, CONTENT, LOOK } from '../../src/scene/changes.js';
 import { type Frame, ORDER } from '../frame.js';
 import { COLORMAPS_ENTRY, type Layout, WRITE_ENTRY } from '../layout.js';
 import { Pool, Slots } from '../memory/pool.js';
-import { Subsystem } from '../painter.js';
+import { type Feature, type Pass, Subsystem } from '../painter.js';
 import {
   CATEGORICAL,
   LINEAR,
@@ -17,7 +18,6 @@ import {
   ROWS_PER_LINE,
   WORKGROUP,
 } from './colormaps.wgsl.js';
-import { WordTexture } from './table.js';
 
 const LAYOUT: Layout = [WRITE_ENTRY, COLORMAPS_ENTRY];
 const RECOLOR = { label: 'values', code: recolorWgsl, layouts: [LAYOUT], compute: 'recolor' };
@@ -32,8 +32,9 @@ function split(value: number): void {
   floats[1] = Math.abs(value) < 1e30 ? value - floats[0] : 0;
 }
 
-export class Colormaps extends Subsystem {
-  readonly table = new WordTexture(this.scene.resources, 'colormaps', ROWS_AT + ROWS_PER_LINE);
+class Colormaps extends Subsystem implements Pass {
+  static readonly id = 'colormaps';
+  readonly table = this.scene.colormaps;
   readonly #slots = new Slots();
   readonly #lines = new Pool<Colormap, { line: number; version: number }>(
     () => ({ line: this.#slots.take(), version: -1 }),
@@ -99,3 +100,5 @@ export class Colormaps extends Subsystem {
     });
   }
 }
+
+export const colormapFeature: Feature = { passes: [Colormaps], mapsValues: true };

@@ -81,12 +81,12 @@ export class CopyColors extends Subsystem implements Pass {
     const { gpu, colormaps } = this.scene;
     frame.encode(ORDER.simulate, (encoder) => {
       for (const [page, state] of this.#pages) {
-        const inputs = `${page.uploads} ${colormaps.table.uploads}`;
+        const inputs = `${page.uploads} ${colormaps.uploads}`;
         if (state.colored === inputs) continue;
         state.colored = inputs;
         const pass = encoder.beginComputePass({ label: 'values of instances' });
         pass.setPipeline(pipeline);
-        pass.setBindGroup(0, gpu.bindGroup(LAYOUT, page, colormaps.table, state.jobs));
+        pass.setBindGroup(0, gpu.bindGroup(LAYOUT, page, colormaps, state.jobs));
         pass.dispatchWorkgroups(Math.min(state.jobs.u32[0], MAX_WORKGROUPS));
         pass.end();
       }

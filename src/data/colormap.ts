@@ -2,11 +2,12 @@
 import { clamp } from '../math/vectors.js';
 import { alphaOf } from '../values/color.js';
 import { paletteOf } from './palette.js';
-import { DEFAULT_SCHEME, type Scheme, SCHEMES } from './schemes.js';
+import { CATEGORICAL_SCHEMES, DEFAULT_SCHEME, type Scheme, SCHEMES } from './schemes.js';
 import { NO_RANGE, type Range, unionOf } from './values.js';
 
 export interface ColormapSettings {
-  readonly scheme: Scheme;
+  /** One of its own, or a name. */
+  readonly scheme: Scheme | string;
   /** Two or three numbers, in either order; null for the range of all that use it. A logarithmic one keeps to one side of 0. */
   readonly domain: readonly number[] | null;
   readonly log: boolean;
@@ -23,18 +24,12 @@ export interface Scale {
   readonly above: number;
 }
 
+const NO_COLORS = new Uint32Array(0);
 const GRAY = 0xffbbbbbb;
 /** A value on the border of two steps takes the later one, however it was rounded. */
 export const STEP_MARGIN = 1e-4;
 
-const DEFAULTS: ColormapSettings = {
-  scheme: SCHEMES.get(DEFAULT_SCHEME)!,
-  domain: null,
-  log: false,
-  steps: null,
-  unknown: null,
-  label: '',
-};
+const DEFAULTS: ColormapSettings = { scheme: DEFAULT_SCHEME, domain: null, log: false, steps: null, unknown: null, label: '' };
 
 export class Colormap {
   /** Each scene's range of values. Call `refit` when one changes. */
@@ -47,17 +42,25 @@ export class Colormap {
   /** The one in force. */
   domain: readonly number[] = [];
   scale!: Scale;
-  palette!: Uint32Array;
   /** Some of its colours have alpha. */
   translucent = false;
+  #palette?: Uint32Array;
 
   constructor(settings: Partial<ColormapSettings> = {}) {
     this.configure(settings);
   }
 
+  /** Empty while the scheme that it names has not loaded. */
+  get palette(): Uint32Array {
+    const { scheme, steps } = this.settings;
+    const colors = typeof scheme === 'string' ? SCHEMES.get(scheme) : scheme;
+    return colors ? (this.#palette ??= paletteOf(colors, steps)) : NO_COLORS;
+  }
+
   /** Whole numbers take its colours in turn, from the start of a written domain or else from 0. */
   get categorical(): boolean {
-    return typeof this.settings.scheme !== 'function';
+    const { scheme } = this.settings;
+    return typeof scheme === 'string' ? CATEGORICAL_SCHEMES.includes(scheme) : typeof scheme !== 'function';
   }
 
   /** NaN in a list is drawn, and is no gap. */
@@ -73,7 +76,7 @@ export class Colormap {
   configure(given: Partial<ColormapSettings>): void {
     const old = this.settings;
     const { scheme, steps } = (this.settings = { ...DEFAULTS, ...given });
-    if (!this.palette || scheme !== old.scheme || steps !== old.steps) this.palette = paletteOf(scheme, steps);
+    if (scheme !== old.scheme || steps !== old.steps) this.#palette = undefined;
     this.translucent = this.palette.some((color) => alphaOf(color) < 1) || (this.showsUnknown && alphaOf(this.unknown) < 1);
     this.#change(this.settings.domain ?? this.#defaultDomain());
   }

@@ -6,7 +6,7 @@ import type { Content } from '../scene/content.js';
 import type { Store } from '../scene/store.js';
 import { WHITE } from '../values/color.js';
 import { Colormap } from './colormap.js';
-import { DEFAULT_SCHEME, SCHEMES } from './schemes.js';
+import { DEFAULT_SCHEME } from './schemes.js';
 import { NO_RANGE, type Range, unionOf, type Values } from './values.js';
 
 export interface Mapped {
@@ -94,7 +94,7 @@ export class Mapping {
 
   /** The colormap that all share who name only its scheme. */
   named(name: string): Colormap {
-    return cached(this.#named, name, () => new Colormap({ scheme: SCHEMES.get(name)! }));
+    return cached(this.#named, name, () => new Colormap({ scheme: name }));
   }
 
   /** It passes down as a colour does, and takes the place of one. */

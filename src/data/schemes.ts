@@ -1,17 +1,19 @@
-// The schemes of d3-scale-chromatic, by their names in small letters.
-import * as chromatic from 'd3-scale-chromatic';
-import { readPlainColor } from '../values/color.js';
+// The schemes of d3-scale-chromatic, by their names in small letters. Their colours are heavy, and come with chromatic.ts.
 
 /** A colour for each place from 0 to 1, or one for each category. Colours are packed. */
 export type Scheme = ((t: number) => number) | readonly number[];
 
-const byName = new Map<string, Scheme>();
-for (const [key, source] of Object.entries(chromatic)) {
-  const name = key.replace(/^(interpolate|scheme)/, '').toLowerCase();
-  if (typeof source === 'function') byName.set(name, (t) => readPlainColor(source(t))!);
-  // The other lists are the continuous schemes again, in classes.
-  else if (typeof source[0] === 'string') byName.set(name, (source as string[]).map(readPlainColor) as number[]);
-}
+const CONTINUOUS = `blues brbg bugn bupu cividis cool cubehelixdefault gnbu greens greys inferno magma orrd oranges prgn piyg
+  plasma pubu pubugn puor purd purples rainbow rdbu rdgy rdpu rdylbu rdylgn reds sinebow spectral turbo
+  viridis warm ylgn ylgnbu ylorbr ylorrd`;
+const CATEGORICAL = 'accent category10 dark2 observable10 paired pastel1 pastel2 set1 set2 set3 tableau10';
 
-export const SCHEMES: ReadonlyMap<string, Scheme> = byName;
+export const CATEGORICAL_SCHEMES = CATEGORICAL.split(' ');
+export const SCHEME_NAMES = [...CONTINUOUS.split(/\s+/), ...CATEGORICAL_SCHEMES];
 export const DEFAULT_SCHEME = 'viridis';
+
+/** Empty until chromatic.ts has been imported. */
+export const SCHEMES = new Map<string, Scheme>();
+
+/** Case is free, and a name may keep the prefix that d3 exports it with. */
+export const schemeName = (text: string): string => text.toLowerCase().replace(/^(interpolate|scheme)/, '');

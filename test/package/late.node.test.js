@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, describe, it } from 'node:test';
-import { encode } from 'fast-png';
+import { decode, encode } from 'fast-png';
 import { temporaryBuild } from '../../scripts/build.mjs';
 import { lastingContext, launch } from '../../scripts/chromium.mjs';
 import { listen } from '../../scripts/serve.mjs';
@@ -18,6 +18,11 @@ const MODEL = '<d3-model src="draco.glb"></d3-model>';
 const PARTICLES = '<d3-particles paused></d3-particles>';
 const TERRAIN = '<d3-terrain src="heights.png"></d3-terrain>';
 const ALL = `${MODEL}<d3-model src="ktx2.glb"></d3-model>${PARTICLES}${TERRAIN}<d3-grid></d3-grid>`;
+const DATA = `<d3-camera position="0 0 20" target="0 0 0" projection="orthographic" height="10"></d3-camera>
+  <d3-plane size="40" rotation="90 0 0" position="0 0 1" color="black" unlit></d3-plane>
+  <d3-box size="4" position="0 0 5" value="0" colormap="category10" edges="black" unlit></d3-box>
+  <d3-line points="0 0 0, 1 0 0" values="0 1"></d3-line><d3-points positions="2 0 0" values="1"></d3-points>
+  <d3-tube points="0 0 0, 0 1 0"></d3-tube><d3-heatmap samples="0 0 3, 1 1 7" hidden></d3-heatmap>`;
 const CHUNKS = ['basis', 'draco', 'effects', 'open', 'particles-gpu', 'png-decoder'];
 
 const chunkOf = (path) => /^\/?(.*)-[\w-]{8}\.js/.exec(path)?.[1];
@@ -26,7 +31,7 @@ const chunkOf = (path) => /^\/?(.*)-[\w-]{8}\.js/.exec(path)?.[1];
 function addHelpers() {
   const errors = [];
   addEventListener('d3-error', (event) =>
-    errors.push(event.preventDefault() ?? `${event.target.scene.id} ${event.detail.message}`),
+    errors.push(event.preventDefault() ?? `${event.target.closest('d3-scene').id} ${event.detail.message}`),
   );
   Object.assign(globalThis, {
     errors,
@@ -101,6 +106,37 @@ describe('late parts', { timeout: 280_000 }, () => {
     const { add, drawn, requests } = await visit(test, () => 200);
     await add('a', MODEL);
     assert.deepEqual([(await drawn('a')).triangles, requests], [13, ['open', 'draco']]);
+  });
+
+  it('leave out what has values until the chunk of data comes, and then answer and draw it', async (test) => {
+    let release;
+    const held = new Promise((resolve) => (release = () => resolve(200)));
+    const { page, add, drawn, errors, requests } = await visit(test, (chunk) => (chunk === 'data' ? held : 200));
+    await add('a', `<d3-colormap scheme="virdis"></d3-colormap>${DATA}`);
+    const answers = () =>
+      page.evaluate(() => {
+        globalThis.loose ??= Object.assign(document.createElement('d3-colormap'), { scheme: 'category10' });
+        globalThis.loaded ??= new Promise((resolve) => globalThis.loose.addEventListener('d3-load', () => resolve()));
+        const [heatmap, points, tube] = ['heatmap', 'points', 'tube'].map((tag) => document.querySelector(`d3-${tag}`));
+        return [globalThis.loose.colorOf(0), heatmap.valueAt(1, 1), !!tube.getBounds(), points.getBounds().max[0]];
+      });
+    const colors = async () => {
+      await page.waitForFunction(() => document.getElementById('a').stats.frames);
+      const { data, channels } = decode(await page.locator('#a').screenshot());
+      return Array.from({ length: data.length / channels }, (_, at) => `${data.subarray(at * channels, at * channels + 3)}`);
+    };
+    assert.deepEqual(await answers(), [null, null, false, 2]);
+    assert.match(`${await errors()}`, /scheme="virdis": expected a scheme/);
+    const before = await colors();
+    release();
+    await Promise.all([drawn('a'), page.evaluate(() => globalThis.loaded)]);
+    assert.deepEqual(await answers(), ['rgb(31, 119, 180)', 7, true, 2]);
+    const covered = (await colors()).flatMap((color, at) => (color === '31,119,180' ? [before[at]] : []));
+    assert.ok(covered.length > 100);
+    assert.deepEqual(
+      [new Set(covered), requests.filter((chunk) => chunk === 'data'), await errors()],
+      [new Set(['0,0,0']), ['data'], []],
+    );
   });
 
   it('are fetched again after a 503, with no error', async (test) => {

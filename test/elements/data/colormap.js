@@ -2,6 +2,7 @@
 import { expect } from 'chai';
 import { scaleDiverging, scaleLinear, scaleQuantize, scaleSequential, scaleSequentialLog } from 'd3-scale';
 import * as chromatic from 'd3-scale-chromatic';
+import { SCHEME_NAMES, SCHEMES } from '../../../src/data/schemes.js';
 import { nextFrame } from '../../support/browser.js';
 import { MODEL } from '../../support/kinds.js';
 import { bytesUploadedBy, collectErrors, expectColor, fixture, FRONT, mount, pixelsOf } from '../../support/scene.js';
@@ -40,6 +41,10 @@ describe('<d3-colormap>', () => {
       for (let value = 0; continuous && value < 43; value += 0.0731)
         expectColor(bytesOf(map.colorOf(value)), bytesOf(oracle(value)), 2, `${scheme} at ${value}`);
     }
+  });
+
+  it('lists the names of exactly the schemes that load', () => {
+    expect(SCHEME_NAMES).to.have.members([...SCHEMES.keys()]);
   });
 
   it("has d3's colours on every kind of scale", async () => {

@@ -1,0 +1,12 @@
+// The late chunk of data. It is one, since schemes and ticks share d3's modules, and a chart needs most of it.
+import { colormapFeature } from '../../gpu/colormaps/colormaps.js';
+import type { Feature } from '../../gpu/painter.js';
+import { pointFeature } from '../../gpu/points/points.js';
+
+export { flowFeature } from '../../gpu/tubes/flow.js';
+export { heatmapOf } from '../ground/heatmap.js';
+export { tubeGeometry, tubeShape } from '../../src/tubes/tube.js';
+export { Axes } from '../charts/axes.js';
+export { Legend } from '../charts/legend.js';
+
+export const feature: Feature = { ...pointFeature, ...colormapFeature };

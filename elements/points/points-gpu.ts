@@ -1,2 +1,0 @@
-// The part of points that loads late: all that draws them.
-export { pointFeature as feature } from '../../gpu/points/points.js';
