@@ -12,7 +12,11 @@ import { pinAttributes } from './labels/attributes.js';
 
 const attributes = {
   for: { kind: dataAttributes.colormap.kind, doc: 'The colormap that it explains.' },
-  anchor: { ...pinAttributes.anchor, initial: 'right', doc: 'The side or corner of the view that it sits at.' },
+  anchor: {
+    ...pinAttributes.anchor,
+    initial: 'right',
+    doc: 'The side or corner of the view that it sits at. Unset, it moves to the bottom of a tall view.',
+  },
   format: { kind: text, doc: 'How its numbers are written: a d3-format specifier.' },
   ticks: { kind: ticks, doc: 'About how many ticks it has, or `value:text` pairs split by commas, which also name swatches.' },
   color: { kind: color, dirties: CONTENT | LOOK, doc: "The colour of its text. Default: the scene's." },

@@ -4,6 +4,7 @@ import { GuideRows } from '../../src/charts/guide-rows.js';
 import { isLevel } from '../../src/charts/legend-layout.js';
 import { type LegendFigure, Legends } from '../../src/charts/legends.js';
 import type { Colormap } from '../../src/data/colormap.js';
+import type { Vec2 } from '../../src/math/types.js';
 import { CONTENT } from '../../src/scene/changes.js';
 import type { Picture } from '../../src/scene/picture.js';
 import { colorOf } from '../core/colors.js';
@@ -24,8 +25,8 @@ export class Legend {
   readonly #rows: GuideRows;
   readonly #spoken: SpokenText;
   #colormap?: Colormap;
-  /** A new domain keeps the picture. */
-  #bar?: { inputs: unknown[]; picture: Picture };
+  /** A new domain keeps the pictures: of a standing bar, and of a level one. */
+  readonly #bars: { inputs: unknown[]; picture: Picture }[] = [];
 
   constructor(readonly element: D3Legend) {
     const { store } = element.sceneHost!;
@@ -46,12 +47,15 @@ export class Legend {
     const colormap = colormapOf(this.element, 'for');
     this.#follow(colormap);
     this.#spoken.text = '';
-    this.#legends.set(this.#rows, colormap && this.#figureOf(colormap));
+    if (!colormap) return this.#legends.set(this.#rows);
+    const { element } = this;
+    // A narrow view has no room at its side.
+    const portrait = element.isSet('anchor') ? undefined : this.#figureOf(colormap, ANCHOR_POINTS.bottom);
+    this.#legends.set(this.#rows, { ...this.#figureOf(colormap, ANCHOR_POINTS[element.parsed.anchor]), portrait });
   }
 
-  #figureOf(colormap: Colormap): LegendFigure {
+  #figureOf(colormap: Colormap, anchor: Vec2): LegendFigure {
     const { element } = this;
-    const anchor = ANCHOR_POINTS[element.parsed.anchor];
     const level = isLevel(anchor);
     const { set, color, fontSize } = letteringOf(element, { halo: HALO, maxWidth: TITLE_WIDTH[level ? 'level' : 'standing'] });
     const { label } = colormap.settings;
@@ -61,11 +65,11 @@ export class Legend {
     this.#spoken.text = SpokenText.listing(label, swatches ?? ticks);
     const common = { anchor, fontSize, color: colorOf(element, 'color') ?? color, title: label ? set(label) : undefined };
     if (swatches) return { ...common, swatches: swatches.map((swatch) => ({ ...swatch, text: set(swatch.text) })) };
-    const inputs = [colormap.palette, level, alongBar(colormap, colormap.domain[0]) > 0.5];
-    if (!this.#bar?.inputs.every((input, at) => input === inputs[at]))
-      this.#bar = { inputs, picture: barPicture(colormap, level) };
+    const inputs = [colormap.palette, alongBar(colormap, colormap.domain[0]) > 0.5];
+    if (!this.#bars[+level]?.inputs.every((input, at) => input === inputs[at]))
+      this.#bars[+level] = { inputs, picture: barPicture(colormap, level) };
     const placed = ticks.map(({ value, rank, text }) => ({ at: alongBar(colormap, value), rank, text: set(text) }));
-    return { ...common, ticks: placed, bar: this.#bar.picture };
+    return { ...common, ticks: placed, bar: this.#bars[+level].picture };
   }
 
   destroy(): void {

@@ -13,6 +13,8 @@ import { isLevel, type Key, layOutLegends, type PlacedKey } from './legend-layou
 
 export interface LegendFigure extends Key<TextLayout>, Ink {
   readonly bar?: Picture;
+  /** Drawn instead in a view that is taller than it is wide. */
+  readonly portrait?: LegendFigure;
 }
 
 const RULE_INK = 0.55;
@@ -41,6 +43,8 @@ function draw(rows: GuideRows, { color, bar }: LegendFigure, { x, y, pieces }: P
     }
   }
 }
+
+const figureIn = (view: Size, figure: LegendFigure): LegendFigure => (view.height > view.width && figure.portrait) || figure;
 
 const byStore = new WeakMap<Store, Legends>();
 
@@ -76,7 +80,7 @@ export class Legends {
 
   /** For each legend, how far it reaches in from its side of a view, as a shift towards that side. */
   margins(view: Size): Vec2[] {
-    const figures = this.#shown.map(([, figure]) => figure);
+    const figures = this.#shown.map(([, figure]) => figureIn(view, figure));
     return layOutLegends(figures, view).flatMap(({ x, y, width, height }, index): Vec2[] => {
       const { anchor, fontSize } = figures[index];
       const level = isLevel(anchor);
@@ -93,8 +97,8 @@ export class Legends {
     const drawnFor = `${view.width} ${view.height} ${shown.map(([{ root }]) => root)}`;
     if (drawnFor === this.#drawnFor) return;
     this.#drawnFor = drawnFor;
-    const figures = shown.map(([, figure]) => figure);
+    const figures = shown.map(([, figure]) => figureIn(view, figure));
     const placed = layOutLegends(figures, view);
-    shown.forEach(([rows, figure], index) => rows.refill(() => draw(rows, figure, placed[index])));
+    shown.forEach(([rows], index) => rows.refill(() => draw(rows, figures[index], placed[index])));
   };
 }

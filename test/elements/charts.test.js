@@ -175,5 +175,8 @@ describe('<d3-legend>', () => {
     expect(scene.camera.viewMatrix).to.deep.equal(viewMatrix);
     const wide = extentOf(await exported(scene, { width: 2400, height: 480 }), isBar);
     expectNear(wide, [2400 - (320 - left) * 2, top * 2, 2400 - (320 - right) * 2, bottom * 2], 1);
+    const tall = extentOf(await exported(scene, { width: 160, height: 240 }), isBar);
+    expectNear([(tall[0] + tall[2]) / 2], [80], 3);
+    expect(tall[1]).to.be.above(200);
   });
 });
