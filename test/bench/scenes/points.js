@@ -46,7 +46,8 @@ export default {
   data: pointData,
   contenders: { d3: d3Points(), 'd3-1000': d3Points(1000), deck: deckPoints(accessors), 'deck-binary': deckPoints(binary) },
   packages: { deck: DECK_PACKAGES, 'deck-binary': DECK_PACKAGES },
-  steps: { pick: { calls: 1000, after: 'idle' }, idle: { once: true }, recolor: {} },
+  // In software, one frame of deck.gl's takes too long to repeat.
+  steps: { pick: { calls: 1000, after: 'idle' }, idle: { once: true }, recolor: { once: true } },
   // "The same" is taken as within a factor of two.
   goals: { mount: 2, recolor: 2, domain: { 'd3-1000': 0.5 }, append: { 'd3-1000': 0.5 } },
 };
