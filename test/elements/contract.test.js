@@ -87,6 +87,7 @@ const WITHOUT_EFFECT = {
   'd3-camera': ON_EVERY_TAG.slice(1),
   'd3-light': ['opacity'],
   'd3-html': ['color'],
+  'd3-heatmap': ['color'],
 };
 const REQUIRED = ['type', 'seed', 'name'];
 const tried = new Set();
