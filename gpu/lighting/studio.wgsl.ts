@@ -29,8 +29,10 @@ fn radiance(direction: vec3f, roughness: f32) -> vec3f {
   let boxes = panels(angles, blur, mat4x4f(-0.6, 1.15, 2.65, -2.0, 0.72, 0.35, 0.65, 0.35, 0.3, 0.13, 0.3, 0.09, 0.2, 0.33, 0.16, 0.36));
   let screens = panels(angles, blur, mat4x4f(0.62, -1.35, 1.9, -2.75, -0.05, 0.0, 0.1, -0.05, 0.17, 0.24, 0.28, 0.3, 0.25, 0.32, 0.42, 0.24));
   let above = blurredEdge(vec4f((d.y + 0.25) / (blur.y + 0.015))).x * 0.5 + 0.5;
-  let room = mix(0.3 - 0.2 * d.y, 0.6 + 0.3 * d.y * d.y, above) * (1.0 + 0.25 * d.z) * (1.0 - dot(screens, vec4f(0.7, 0.85, 0.8, 0.75)));
+  // Pools of light on the ceiling keep chrome from looking like grey paint.
+  let ceiling = 0.6 + 0.5 * saturate(d.y) * sin(6.0 * d.x + 3.0 * d.z) / (1.0 + 8.0 * blur.y);
+  let room = mix(0.3 - 0.2 * d.y, ceiling, above) * (1.0 + 0.25 * d.z) * (1.0 - dot(screens, vec4f(0.7, 0.85, 0.8, 0.75)));
   let matt = irradiance(direction).x + saturate(dot(direction, lighting.key));
-  return vec3f(mix(room + dot(boxes, vec4f(9.0, 5.0, 7.0, 5.0)), matt, smoothstep(0.3, 1.0, roughness)));
+  return vec3f(mix(room + dot(boxes, vec4f(12.0, 9.0, 12.0, 10.0)), matt, smoothstep(0.3, 1.0, roughness)));
 }
 `;
