@@ -2,6 +2,7 @@
 // Draws every model in some folders with this library and with three.js, and compares their bounds, silhouettes and colours.
 //   npm run test:models -- FOLDER… [--only PATTERN] [--shots FOLDER]
 import { mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join, posix, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { launch } from '../../scripts/chromium.mjs';
@@ -40,13 +41,15 @@ const server = await listen((request, response) => {
   else if (statSync(file, { throwIfNoEntry: false })?.isFile()) response.end(readFileSync(file));
   else response.writeHead(404).end();
 });
-const browser = await launch();
+const waiting = models.entries();
 let failed = 0;
-try {
+
+/** Takes models from `waiting` until none is left. */
+async function compareIn(browser) {
   const { page, problems } = await watchedPage(await browser.newContext({ viewport: { width: 1560, height: 1140 } }), server.url);
   await page.goto(`${server.url}/test/models/index.html`);
   if (shots) mkdirSync(shots, { recursive: true });
-  for (const [index, model] of models.entries()) {
+  for (const [index, model] of waiting) {
     const result = await page
       .evaluate(async (options) => (await import('/test/models/compare.js')).compare(options), {
         ...model,
@@ -72,8 +75,14 @@ try {
       await page.locator('#sheet').evaluate((sheet) => sheet.replaceChildren());
     }
   }
+}
+
+// A browser compiles shaders on one thread, and that is most of the time. Sheets need their models in order.
+const browsers = await Promise.all(Array.from({ length: shots ? 1 : Math.min(availableParallelism(), 4) }, () => launch()));
+try {
+  await Promise.all(browsers.map(compareIn));
 } finally {
-  await Promise.all([browser.close(), server.close(), sources.close()]);
+  await Promise.all([...browsers, server, sources].map((each) => each.close()));
 }
 console.log(`${models.length - failed} passed, ${failed} failed`);
 process.exitCode = failed || !models.length ? 1 : 0;

@@ -4,12 +4,13 @@ import { environmentUrl } from './environment.js';
 import { reference } from './reference.js';
 
 const FOV = 30;
+const SIZE = 256;
 /** Colours are compared over it, since three.js has a stand-in of its own for the page behind glass. */
 const BACKGROUND = '#9aa5b4';
 const TOWARDS_EYE = [0.36, 0.33, 0.87];
 
-function copyOf(image, size) {
-  const canvas = Object.assign(document.createElement('canvas'), { width: size, height: size });
+function copyOf(image) {
+  const canvas = Object.assign(document.createElement('canvas'), { width: SIZE, height: SIZE });
   canvas.getContext('2d', { willReadFrequently: true }).drawImage(image, 0, 0);
   return canvas;
 }
@@ -28,12 +29,12 @@ function colorError(canvases, cutouts) {
 }
 
 /** The share of covered pixels that have nothing within a pixel of them in the other picture. */
-function mismatch(canvases, size) {
+function mismatch(canvases) {
   const pictures = canvases.map(dataOf);
-  const around = [-size, 0, size].flatMap((row) => [row - 1, row, row + 1]);
+  const around = [-SIZE, 0, SIZE].flatMap((row) => [row - 1, row, row + 1]);
   let [covered, alone] = [0, 0];
   pictures.forEach((picture, index) => {
-    for (let pixel = 0; pixel < size * size; pixel++) {
+    for (let pixel = 0; pixel < SIZE * SIZE; pixel++) {
       if (picture[pixel * 4 + 3] < 128) continue;
       covered++;
       if (!around.some((step) => pictures[1 - index][(pixel + step) * 4 + 3] > 0)) alone++;
@@ -47,8 +48,7 @@ export async function compare({ url, name, shown }) {
   const isGltf = /\.gl(b|tf)$/i.test(url);
   const shaded = isGltf || shown;
   const [scene, model] = ['d3-scene', 'd3-model'].map((tag) => document.querySelector(tag));
-  const size = shown ? 256 : 160;
-  scene.style.cssText = `width: ${size}px; height: ${size}px`;
+  scene.style.cssText = `width: ${SIZE}px; height: ${SIZE}px`;
   Object.assign(scene, { environment: environmentUrl, background: null });
   Object.assign(model, { hidden: true, animation: null, src: url });
   const [theirs] = await Promise.all([reference(url, shaded), scene.whenRendered()]);
@@ -63,8 +63,8 @@ export async function compare({ url, name, shown }) {
   const drawBoth = async (background) => {
     scene.background = background;
     const blob = scene.toBlob();
-    const theirCopy = copyOf(theirs.draw(view, size, background), size);
-    return [copyOf(await createImageBitmap(await blob), size), theirCopy];
+    const theirCopy = copyOf(theirs.draw(view, SIZE, background));
+    return [copyOf(await createImageBitmap(await blob)), theirCopy];
   };
   const cutouts = await drawBoth(null);
   const canvases = shaded && (await drawBoth(BACKGROUND));
@@ -75,7 +75,7 @@ export async function compare({ url, name, shown }) {
   const errors = ['min', 'max'].flatMap((side) => theirs[side].map((value, axis) => Math.abs(value - ours?.[side][axis])));
   return {
     bounds: Math.max(...errors) / diagonal,
-    silhouette: mismatch(cutouts, size),
+    silhouette: mismatch(cutouts),
     colors: isGltf ? colorError(canvases, cutouts) : null,
   };
 }
