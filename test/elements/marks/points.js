@@ -131,7 +131,7 @@ describe('<d3-points>', () => {
     await scene.whenRendered();
     const append = () => points.appendPoints(new Float32Array(300), { values: new Float32Array(100).fill(1) });
     expect(await bytesUploadedBy(scene, append)).to.be.within(1600, 2000);
-    expect(await bytesUploadedBy(scene, () => (points.values = points.values))).to.be.within(count * 4, count * 4 + 400);
+    expect(await bytesUploadedBy(scene, () => (points.values = points.values.slice()))).to.be.within(count * 4, count * 4 + 400);
     points.opacity = 0.5;
     const pixels = await pixelsOf(scene);
     for (const x of [20, 80]) expectColor(pixels.at(x, 50), [255, 0, 0, 128]);
