@@ -1,10 +1,10 @@
-import { billboardFeature } from '../gpu/labels/billboards.js';
 import { Billboard } from '../src/labels/billboard.js';
 import { CONTENT } from '../src/scene/changes.js';
 import type { Picture } from '../src/scene/picture.js';
 import { amountOf, grid, inPixels, keyword, type Kind, type Length, nonNegative } from '../src/values/kinds.js';
 import { define, withAttributes } from './core/attributes.js';
 import { image, pictureOf } from './core/images.js';
+import { instanceCode } from './core/late-features.js';
 import { D3Node } from './core/node.js';
 import type { Vec2 } from './inputs.js';
 import { labelAttributes, labelLook, lengths } from './labels/attributes.js';
@@ -43,7 +43,7 @@ function alike(given: unknown[], others: unknown[]): boolean {
 /** A flat image that faces the camera. */
 export class D3Billboard extends withAttributes(D3Node, attributes) {
   /** @internal */
-  static readonly feature = billboardFeature;
+  static readonly feature = instanceCode;
 
   /** @internal */
   override commit(bits: number): void {

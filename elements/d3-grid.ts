@@ -3,8 +3,8 @@ import { createGrid } from '../src/scene/grid.js';
 import { positive } from '../src/values/kinds.js';
 import { define, withAttributes } from './core/attributes.js';
 import { color } from './core/colors.js';
+import { effectsCode } from './core/late-features.js';
 import { D3Node } from './core/node.js';
-import { effectsCode } from './scene/effects.js';
 
 const attributes = {
   step: { kind: positive, doc: 'The distance between its lines. Default: powers of ten that follow the zoom.' },
@@ -14,11 +14,12 @@ const attributes = {
 /** An endless grid in its XZ plane. It is not picked or fitted. */
 export class D3Grid extends withAttributes(D3Node, attributes) {
   /** @internal */
+  static readonly feature = effectsCode;
+
+  /** @internal */
   override commit(bits: number): void {
     super.commit(bits);
-    if (!(bits & CONTENT)) return;
-    effectsCode.use(this);
-    this.show(createGrid(this.parsed.step));
+    if (bits & CONTENT) this.show(createGrid(this.parsed.step));
   }
 }
 

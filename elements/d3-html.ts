@@ -2,27 +2,25 @@ import { defaultLook, Label } from '../src/labels/label.js';
 import type { Vec2 } from '../src/math/types.js';
 import { CONTENT } from '../src/scene/changes.js';
 import { define, withAttributes } from './core/attributes.js';
-import type { SceneHost } from './core/host.js';
+import { LateCode } from './core/late-code.js';
 import { D3Node } from './core/node.js';
 import { ANCHOR_POINTS, pinAttributes } from './labels/attributes.js';
-import { pinLayerOf } from './labels/pins.js';
+import type { PinLayer } from './labels/pins.js';
 
+/** Until it comes, a pin has no slot, and so is not shown. */
+const pinCode = new LateCode('HTML pins', () => import('./labels/pins.js'));
 const UNMEASURED: Vec2 = [0, 0];
 
 /** Pins its HTML children to a point in the scene. */
 export class D3Html extends withAttributes(D3Node, pinAttributes) {
   /** Its width and height, as last measured. @internal */
   box = UNMEASURED;
-
-  /** @internal */
-  override enter(host: SceneHost, row: number): void {
-    super.enter(host, row);
-    pinLayerOf(host).add(this);
-  }
+  #layer?: PinLayer;
 
   /** @internal */
   override leave(): void {
-    pinLayerOf(this.sceneHost!).delete(this);
+    this.#layer?.delete(this);
+    this.#layer = undefined;
     super.leave();
   }
 
@@ -32,13 +30,15 @@ export class D3Html extends withAttributes(D3Node, pinAttributes) {
 
   override attributeChangedCallback(attribute: string, old: string | null, value: string | null): void {
     super.attributeChangedCallback(attribute, old, value);
-    if (this.sceneHost && (attribute === 'class' || attribute === 'style')) pinLayerOf(this.sceneHost).syncZIndex(this);
+    if (attribute === 'class' || attribute === 'style') this.#layer?.syncZIndex(this);
   }
 
   /** @internal */
   override commit(bits: number): void {
     super.commit(bits);
-    if (bits & CONTENT) this.showBox();
+    if (!(bits & CONTENT)) return;
+    if (!this.#layer) (this.#layer = pinCode.use(this)?.pinLayerOf(this.sceneHost!))?.add(this);
+    this.showBox();
   }
 
   /** It has a box of its own. */

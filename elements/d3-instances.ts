@@ -1,4 +1,3 @@
-import { instanceFeature } from '../gpu/instances/shapes.js';
 import { type ValueList, valueListOf } from '../src/data/values.js';
 import { dataList } from '../src/values/data-lists.js';
 import { formatCount } from '../src/values/kinds.js';
@@ -7,6 +6,7 @@ import { define, withAttributes } from './core/attributes.js';
 import { colorList, colorsOf } from './core/color-lists.js';
 import { INSTANCE_LISTS } from './core/dirty.js';
 import type { SceneHost } from './core/host.js';
+import { instanceCode } from './core/late-features.js';
 import { D3Surface } from './core/shape.js';
 
 const MAX_INSTANCES = 2_000_000;
@@ -36,7 +36,7 @@ function refuse(element: Element): void {
 
 /** Repeats its child, a shape or a billboard, at each of its `positions`. */
 export class D3Instances extends withAttributes(D3Surface, attributes) {
-  static readonly feature = instanceFeature;
+  static readonly feature = instanceCode;
 
   /** Measured once for each list that is written. */
   #values: ValueList | null = null;

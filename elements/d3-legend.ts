@@ -5,6 +5,7 @@ import type { Legend } from './charts/legend.js';
 import { define, withAttributes } from './core/attributes.js';
 import { color } from './core/colors.js';
 import { dataAttributes } from './core/data-attributes.js';
+import { instanceCode } from './core/late-features.js';
 import { D3Node } from './core/node.js';
 import { SIMULATED_DOM } from './core/simulated-dom.js';
 import { dataCode } from './data/code.js';
@@ -24,6 +25,9 @@ const attributes = {
 
 /** A colour bar, or swatches, for a colormap. It is part of the picture, at a side or corner of the view. */
 export class D3Legend extends withAttributes(D3Node, attributes) {
+  /** Its bar and swatches are billboards. @internal */
+  static readonly feature = instanceCode;
+
   #legend?: Legend;
 
   /** @internal */

@@ -6,6 +6,7 @@ import { boolean, direction, keyword, nonNegative, numberWhere, orUnlimited, vec
 import { define, withAttributes, withDefaults } from './core/attributes.js';
 import { color, colorOf } from './core/colors.js';
 import type { SceneHost } from './core/host.js';
+import { effectsCode } from './core/late-features.js';
 import { D3Node } from './core/node.js';
 
 const cone = numberWhere('an angle from 0 to 360', (angle) => angle >= 0 && angle <= 360, true);
@@ -53,6 +54,7 @@ export class D3Light extends withAttributes(D3Node, withDefaults(attributes, DEF
     const ambient = lightOf(colorOf(this, 'ambient') ?? BLACK, intensity);
     const shape = { type, direction, range: range ?? Infinity, attenuation, innerAngle, outerAngle, falloff };
     const shadow = this.parsed.shadow && type !== 'point';
+    if (shadow) effectsCode.use(this, 0);
     const light: Light = { kind: 'light', bounds: null, diffuse, specular, ambient, shadow, ...shape };
     this.show(light);
   }

@@ -5,7 +5,7 @@ import { type Kind, text } from '../src/values/kinds.js';
 import { readNumbers } from '../src/values/numbers.js';
 import { reportError } from './core/announce.js';
 import { attributed, define, withAttributes } from './core/attributes.js';
-import { LateCode } from './core/late-code.js';
+import { shaderCode } from './core/late-features.js';
 import { lease, type LeaseHolder, SharedResource } from './core/leases.js';
 import { BaseElement } from './core/node.js';
 import { wgslOf } from './core/wgsl.js';
@@ -24,8 +24,6 @@ const attributes = {
   wgsl: { kind: text, doc: 'Its WGSL, in place of a `<script type="text/wgsl">` child.' },
 };
 
-const gpuCode = new LateCode('material compiler', () => import('./materials/materials-gpu.js'));
-
 /** One text, compiled. The shapes that use it hold leases, so their scenes wait for it and hear when it changes. */
 class Compilation extends SharedResource {
   material: CustomMaterial | null = null;
@@ -39,7 +37,7 @@ class Compilation extends SharedResource {
     this.changed();
     // Without a device, the scene says why.
     const gpu = await acquireGpu().catch(() => undefined);
-    const compiled = gpu && source ? gpuCode.module!.compileMaterial(gpu, source, params) : Promise.resolve(null);
+    const compiled = gpu && source ? shaderCode.module!.compileMaterial(gpu, source, params) : Promise.resolve(null);
     const material = await compiled.catch((error) => (source === this.#source && reportError(element, error)) || null);
     if (source !== this.#source) return;
     this.material = material;
@@ -58,7 +56,7 @@ export class D3Material extends withAttributes(attributed(BaseElement), attribut
 
   /** What a shape draws with. It is invalidated when that changes. @internal */
   materialFor(holder: LeaseHolder): CustomMaterial | null {
-    if (!gpuCode.use(holder, STYLE)) return null;
+    if (!shaderCode.use(holder, STYLE)) return null;
     this.#observer.observe(this, { childList: true, characterData: true, subtree: true });
     void this.#compilation.update(this, wgslOf(this), this.#params);
     return lease(holder, 'material code', this, () => this.#compilation, STYLE).resource.material;

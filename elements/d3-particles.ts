@@ -13,14 +13,12 @@ import { declarationsOf, define, withAttributes, withDefaults } from './core/att
 import { colorList, colorsOf } from './core/color-lists.js';
 import { currentColorOf } from './core/colors.js';
 import { image, pictureOf } from './core/images.js';
-import { LateCode } from './core/late-code.js';
+import { shaderCode } from './core/late-features.js';
 import { D3Node } from './core/node.js';
 import { Observers } from './core/observers.js';
 import { closestNode } from './core/placement.js';
-import { SIMULATED_DOM } from './core/simulated-dom.js';
 import { wgslOf } from './core/wgsl.js';
 import { PRESETS } from './particles/presets.js';
-import { pictureOfShape } from './particles/textures.js';
 
 const facing = keyword(...FACINGS, 'velocity');
 
@@ -52,14 +50,11 @@ const attributes = {
   wgsl: { kind: text, doc: 'WGSL that defines `spawn` or `update`, used instead of a child script.' },
 };
 
-// Bounds and properties work at once; the code that simulates and draws loads late.
-const gpuCode = new LateCode('particle system', () => import('./particles/particles-gpu.js'));
-
 /** Emitters with the same text compile it once. */
 const checks = new Map<string, Promise<string | undefined>>();
 
 function check(source: string): Promise<string | undefined> {
-  const compile = async (): Promise<string | undefined> => gpuCode.module!.findMistake(await acquireGpu(), source);
+  const compile = async (): Promise<string | undefined> => shaderCode.module!.findMistake(await acquireGpu(), source);
   return cached(checks, source, () => compile().finally(() => checks.delete(source)));
 }
 
@@ -119,11 +114,11 @@ export class D3Particles extends withAttributes(D3Node, withDefaults(attributes,
     // So the properties read what the preset gives.
     emitter.settingsOf(values);
     const source = wgslOf(this);
-    if (gpuCode.use(this)) this.#compile(source);
+    const code = shaderCode.use(this);
+    if (code) this.#compile(source);
     emitter.configure(emitter.settingsOf(this.#snapshot()));
     const colors = colorsOf(this, 'colors');
-    const picture =
-      pictureOf(this, 'src') ?? (preset?.shape && !values.src && !SIMULATED_DOM ? pictureOfShape(preset.shape) : null);
+    const picture = pictureOf(this, 'src') ?? (code && preset?.shape && !values.src ? code.pictureOfShape(preset.shape) : null);
     const glow = values.blend === 'add' ? 1 : this.isSet('blend') ? 0 : (preset?.glow ?? 0);
     emitter.appearance = { colors: colors?.length ? colors : ALL_WHITE, picture, glow };
     emitter.defaultColor = colors?.length || picture || source ? WHITE : currentColorOf(this);

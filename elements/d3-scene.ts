@@ -11,7 +11,6 @@ import { controlAttributes, ControlSettings } from './controls/settings.js';
 import { attributed, define, withAttributes } from './core/attributes.js';
 import { colorOf, colorOrNone } from './core/colors.js';
 import { SceneHost } from './core/host.js';
-import { image, pictureOf } from './core/images.js';
 import { endLeases, expireLease, type LeaseHolder } from './core/leases.js';
 import type { D3Node } from './core/node.js';
 import { onSlotChange, placeOrphans } from './core/placement.js';
@@ -22,8 +21,7 @@ import './d3-camera.js';
 import type { D3Camera } from './d3-camera.js';
 import { pickElements, pickHits, type Hit } from './events/hits.js';
 import { eventAttributes, Input } from './events/input.js';
-import { effectAttributes, effectsOf } from './scene/effects.js';
-import { decodeRadiance } from './scene/environment.js';
+import { effectAttributes, effectsOf, loadEffects } from './scene/effects.js';
 import { FrameLoop } from './scene/frame-loop.js';
 import { prepareWhenIdle } from './scene/idle.js';
 import { assignSlots } from './scene/slots.js';
@@ -38,7 +36,6 @@ const attributes = {
   ...eventAttributes,
   ...effectAttributes,
   background: { kind: colorOrNone, initial: 'transparent', dirties: 0, doc: 'The colour behind everything.' },
-  environment: { kind: image, dirties: 0, doc: 'An equirectangular image, or .hdr file, that lights the scene.' },
   toneMapping: {
     kind: keyword('neutral', 'none'),
     initial: 'neutral',
@@ -69,10 +66,8 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
   readonly frameLoop: FrameLoop = new FrameLoop(this.sceneHost, {
     settings: () => {
       const { noAntialias, pixelRatio, resolution, toneMapping, exposure } = this.parsed;
-      const environment = pictureOf(this, 'environment', decodeRadiance);
       const background = colorOf(this, 'background') ?? 0;
-      const effects = effectsOf(this, this.parsed);
-      return { background, samples: noAntialias ? 1 : 4, pixelRatio, resolution, environment, toneMapping, exposure, ...effects };
+      return { background, samples: noAntialias ? 1 : 4, pixelRatio, resolution, toneMapping, exposure, ...effectsOf(this) };
     },
     rendererChanged: () => this.requestUpdate(),
   });
@@ -109,6 +104,7 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
       this.frameLoop.connect();
       this.sceneHost.connect();
       this.sceneHost.cascade.connect();
+      loadEffects(this);
     }
     placeOrphans();
   }

@@ -53,6 +53,7 @@ export interface FrameRequest {
   readonly time?: number;
   /** The way up to the sky, in world space. Default: +Y. */
   readonly pole?: Vec3;
+  /** It needs the feature of `gpu/effects/`. */
   readonly environment?: Picture | Radiance | null;
   /** Of lit surfaces. Default: neutral. */
   readonly toneMapping?: 'neutral' | 'none';
@@ -94,9 +95,9 @@ export class Frame {
   /** From painters: what the opaque, cap and shadow passes draw. */
   readonly surfaces: OpaqueSurfaces[] = [];
   lights!: Readonly<{ uniform: Bindable; table: Bindable; oneSun: boolean; withShadows: readonly ShadowLight[] }>;
-  shadows?: { readonly uniform: Bindable; readonly maps: GPUTextureView };
-  /** The prefiltered environment. */
-  environment?: GPUTextureView;
+  /** Each with the WGSL by which lit surfaces read it. */
+  shadows?: { readonly uniform: Bindable; readonly maps: GPUTextureView; readonly wgsl: string };
+  environment?: { readonly view: GPUTextureView; readonly wgsl: string };
   /** What `program` adds to a spec that is `fogged`. */
   fog?: { readonly wgsl: string; readonly bindings: Bindings };
   /** What glass shows. */
@@ -194,7 +195,7 @@ export class Frame {
       SCENE_LAYOUT,
       ...[viewport.uniform, rows, materials.table, clips.table, this.lights.uniform, this.lights.table],
       ...[shadows?.uniform ?? blank.buffer, shadows?.maps ?? blank.depthArray, samplers.comparing],
-      ...[this.environment ?? textures.blank, samplers.panoramic],
+      ...[this.environment?.view ?? textures.blank, samplers.panoramic],
       this.scene.colormaps,
       this.backdrop ?? textures.blank,
     );

@@ -2,9 +2,10 @@ import type { Store } from '../src/scene/store.js';
 import { colormapFeature } from './colormaps/colormaps.js';
 import { decalFeature } from './decals/decals.js';
 import type { Gpu } from './device.js';
-import { feature as effectFeature } from './effects/effects.js';
+import { effectFeature } from './effects/effects.js';
 import { instanceFeature } from './instances/shapes.js';
 import { textFeature } from './labels/texts.js';
+import { edgeFeature } from './lines/edges.js';
 import { lineFeature } from './lines/lines.js';
 import type { Feature } from './painter.js';
 import { particleFeature } from './particles/particles.js';
@@ -15,6 +16,7 @@ import { flowFeature } from './tubes/flow.js';
 
 const FEATURES = [
   lineFeature,
+  edgeFeature,
   textFeature,
   decalFeature,
   pointFeature,

@@ -31,6 +31,8 @@ export interface Painter<Shown extends Content = Content> {
 
 /** Work that belongs to no one kind of content, such as shadows, outlines or an effect on the finished picture. */
 export interface Pass {
+  /** It is listed before the passes that draw surfaces and translucent things, however late its feature comes. */
+  readonly first?: boolean;
   /** Hears every change to every row, after the painters. */
   sync?(changes: Changes): void;
   /** Leaves inputs on the frame that painters, or passes listed before it, need. */

@@ -25,7 +25,7 @@ export class Renderer {
   readonly #installed = new Set<Feature>();
   readonly #painterOfKind = new Map<string, Painter>();
   readonly #painterOfRow: (Painter | undefined)[] = [];
-  readonly #passes = new Set<Pass>();
+  readonly #passes: Pass[] = [];
   /** Rows that were refused are not tried again until they show something else. */
   readonly #refusedRows = new Set<number>();
   readonly #reportedRefusals = new Set<string>();
@@ -50,7 +50,10 @@ export class Renderer {
     this.#installed.add(feature);
     this.#mapsValues ||= !!feature.mapsValues;
     for (const kind in painters) this.#painterOfKind.set(kind, scene.shared(painters[kind]));
-    for (const Class of passes) this.#passes.add(scene.shared(Class));
+    for (const Class of passes) {
+      const pass = scene.shared(Class);
+      if (!this.#passes.includes(pass)) this.#passes[pass.first ? 'unshift' : 'push'](pass);
+    }
     // A new pass must hear of every row, and a new painter of those that had none.
     for (let row = 0; row < store.size; row++) if (passes.length || !this.#painterOfRow[row]) this.#changes.add(row, EVERYTHING);
   }

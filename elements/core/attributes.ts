@@ -6,6 +6,7 @@ import type { Kind } from '../../src/values/kinds.js';
 import { propertyOf } from '../styles/properties.js';
 import { announceError, announceHeld, type PendingEvent, quote } from './announce.js';
 import { GEOMETRY, OWN_ATTRIBUTES } from './dirty.js';
+import type { LateCode } from './late-code.js';
 import { isUnresolved, setAside, type Unresolved } from './overrides.js';
 
 export interface Attribute<T = unknown> {
@@ -15,6 +16,8 @@ export interface Attribute<T = unknown> {
   /** The dirty groups that a write passes to `invalidate`. Default: CONTENT. */
   readonly dirties?: number;
   readonly doc: string;
+  /** For one that dirties STYLE: the code that draws it, which starts to load when it is set. */
+  readonly needs?: LateCode<object>;
   /** HTML already gives it a property. */
   readonly native?: boolean;
   /** It only shares its name with an attribute of appearance, and has no CSS property. */

@@ -25,12 +25,9 @@ export class LateCode<Module extends object> extends SharedResource {
 
   /** The module, if it has loaded. Until then the element's scene waits, and the element is invalidated with `dirties` when it comes. */
   use(element: LeaseHolder, dirties = CONTENT): Module | undefined {
-    const { module, what } = this;
-    if (module) {
-      endLease(element, what);
-      if ('feature' in module) element.sceneHost?.features.add(module.feature as Feature);
-    } else if (element.sceneHost && !SIMULATED_DOM) lease(element, what, this, () => this.#load(), dirties);
-    return module;
+    if (this.module) this.#giveFeature(element);
+    else if (element.sceneHost && !SIMULATED_DOM) lease(element, this.what, this, () => this.#load(), dirties);
+    return this.module;
   }
 
   /** For a method that needs the module, in a scene or not. If it has not loaded, the element fires `d3-load` when it has. */
@@ -39,30 +36,50 @@ export class LateCode<Module extends object> extends SharedResource {
     return this.module;
   }
 
-  /** After a failure the leases stay, so that their elements gain from a later one's success. */
+  #giveFeature({ sceneHost }: LeaseHolder): void {
+    if ('feature' in this.module!) sceneHost?.features.add(this.module.feature as Feature);
+  }
+
   #load(): this {
     if (this.loading) return this;
     this.loading = true;
-    const failed = (error: unknown): void => {
-      for (const held of this.leases) {
-        if (!held.announced) reportError(held.element, error);
-        held.announced = true;
-        this.#askers.delete(held.element);
-      }
-      for (const element of this.#askers) reportError(element, error);
-    };
-    void this.#import()
-      .then((module) => void (this.module = module), failed)
-      .then(() => {
-        this.loading = false;
-        this.changed();
-        for (const element of this.module ? this.#askers : []) {
-          element.invalidate(CONTENT);
-          emit(element, 'd3-load');
-        }
-        this.#askers.clear();
-      });
+    this.#import().then(
+      (module) => this.#loaded(module),
+      (error) => this.#failed(error),
+    );
     return this;
+  }
+
+  #loaded(module: Module): void {
+    this.module = module;
+    this.loading = false;
+    this.changed();
+    for (const { element } of this.leases) {
+      this.#giveFeature(element);
+      endLease(element, this.what);
+    }
+    for (const element of this.#askers) {
+      element.invalidate(CONTENT);
+      emit(element, 'd3-load');
+    }
+    this.#askers.clear();
+  }
+
+  /** Each scene hears of it once. The leases stay, so that their elements gain from a later one's success. */
+  #failed(error: unknown): void {
+    const told = new Set<unknown>();
+    for (const held of this.leases) {
+      if (!held.announced && !told.has(held.host)) {
+        told.add(held.host);
+        reportError(held.element, error);
+      }
+      held.announced = true;
+      this.#askers.delete(held.element);
+    }
+    for (const element of this.#askers) reportError(element, error);
+    this.#askers.clear();
+    this.loading = false;
+    this.changed();
   }
 
   protected dispose(): void {}

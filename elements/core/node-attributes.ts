@@ -4,6 +4,7 @@ import { clipPlanes } from '../../src/scene/clip.js';
 import { angles3, boolean, fraction, keyword, matrix, quaternion, size3, text, vector3 } from '../../src/values/kinds.js';
 import { color, colorOrNone } from './colors.js';
 import { ACCESSIBLE_NAME, CASCADE } from './dirty.js';
+import { effectsCode } from './late-features.js';
 import { HIDING_STYLE } from './wrappers.js';
 
 const present = { ...boolean, read: (): boolean => true };
@@ -33,7 +34,12 @@ export const nodeAttributes = {
     doc: 'Whether a hit goes to it, goes to its parent, or passes through its subtree.',
   },
   noCull: { kind: boolean, initial: false, dirties: LOOK, doc: 'Draws it and its subtree even when out of view.' },
-  clip: { kind: clipPlanes, dirties: STYLE, doc: 'Up to six planes, nx ny nz d: cuts away its subtree where n·p > d.' },
+  clip: {
+    kind: clipPlanes,
+    dirties: STYLE,
+    needs: effectsCode,
+    doc: 'Up to six planes, nx ny nz d: cuts away its subtree where n·p > d.',
+  },
   label: { kind: text, dirties: ACCESSIBLE_NAME, doc: 'Its accessible name. The keyboard steps through shapes that have one.' },
   cursor: { kind: text, dirties: 0, doc: 'The CSS cursor while it is hovered.' },
 };

@@ -21,6 +21,7 @@ import { ACCESSIBLE_NAME, ANIMATED, CASCADE, QUEUED } from './dirty.js';
 import { ownValueOf } from './data-attributes.js';
 import type { SceneHost } from './host.js';
 import { pictureOf, rereadImages } from './images.js';
+import { LateCode } from './late-code.js';
 import { endLeases, expireLease, type LeaseHolder } from './leases.js';
 import { nodeAttributes } from './node-attributes.js';
 import { forgetOrphan, place } from './placement.js';
@@ -42,7 +43,7 @@ export const BaseElement = globalThis.HTMLElement ?? class {};
 
 export class D3Node extends withAttributes(attributed(BaseElement), nodeAttributes) {
   /** What the renderer needs to draw it, beyond surfaces. @internal */
-  static readonly feature?: Feature;
+  static readonly feature?: Feature | LateCode<{ feature: Feature }>;
 
   /** Null while it is in no scene. @internal */
   sceneHost: SceneHost | null = null;
@@ -84,7 +85,8 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
     this.sceneHost = host;
     this.storeRow = row;
     const { feature } = this.constructor as typeof D3Node;
-    if (feature) host.features.add(feature);
+    if (feature instanceof LateCode) feature.use(this, 0);
+    else if (feature) host.features.add(feature);
     this.invalidate(this.#writtenBits | ~(INHERITED | ACCESSIBLE_NAME | CASCADE | ANIMATED));
   }
 
@@ -147,10 +149,11 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
     let style: Record<string, unknown> | undefined;
     const { byName } = declarationsOf(this);
     for (const name of Object.keys(this.parsed)) {
-      const { dirties, kind } = byName[name];
+      const { dirties, kind, needs } = byName[name];
       const value = this.parsed[name as 'clip'];
       if (!(dirties & STYLE)) continue;
       style ??= {};
+      if (value) needs?.use(this, 0);
       if ('resolve' in kind) {
         const { resolve, field = name } = kind as Resolved<unknown>;
         const resolved = resolve(this, name);

@@ -10,6 +10,7 @@ import { colorOrNone } from './colors.js';
 import { dataAttributes } from './data-attributes.js';
 import { GEOMETRY } from './dirty.js';
 import { image } from './images.js';
+import { edgeCode } from './late-features.js';
 import { endLease, type LeaseHolder } from './leases.js';
 import { forgetMeshes, type MeshFields, meshOfFields } from './mesh-fields.js';
 import { outline } from './node-attributes.js';
@@ -38,7 +39,7 @@ const surfaceAttributes = {
   doubleSided: { kind: boolean, initial: false, dirties: STYLE, doc: 'Draws and picks back faces too.' },
   noShadow: { kind: boolean, initial: false, dirties: STYLE, doc: 'It neither casts nor receives shadows.' },
   noDecals: { kind: boolean, initial: false, dirties: STYLE, doc: 'Decals do not paint it.' },
-  edges: { kind: colorOrNone, dirties: STYLE, doc: 'Draws creases and silhouettes as lines of this colour.' },
+  edges: { kind: colorOrNone, dirties: STYLE, needs: edgeCode, doc: 'Draws creases and silhouettes as lines of this colour.' },
   edgeWidth: { kind: length, initial: edgeWidth, dirties: STYLE, doc: 'The width of those lines.' },
   outline,
   ...dataAttributes,

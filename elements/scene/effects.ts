@@ -2,7 +2,9 @@
 import type { FrameRequest } from '../../gpu/frame.js';
 import type { Vec2 } from '../../src/math/types.js';
 import { boolean, type Kind, nonNegative, vector } from '../../src/values/kinds.js';
-import { LateCode } from '../core/late-code.js';
+import type { HasValues } from '../core/attributes.js';
+import { image, pictureOf } from '../core/images.js';
+import { effectsCode } from '../core/late-features.js';
 import type { LeaseHolder } from '../core/leases.js';
 
 const onOrRadius: Kind<boolean | number> & { input: string } = {
@@ -19,18 +21,26 @@ const onOrRadius: Kind<boolean | number> & { input: string } = {
 const distances = vector<Vec2>(2, 'a near and a far distance, in that order', { holds: ([near, far]) => near <= far });
 
 export const effectAttributes = {
+  environment: { kind: image, dirties: 0, doc: 'An equirectangular image, or .hdr file, that lights the scene.' },
   ambientOcclusion: { kind: onOrRadius, initial: false, dirties: 0, doc: 'Darkens corners and gaps. A number is its radius.' },
   groundShadow: { kind: boolean, initial: false, dirties: 0, doc: 'A soft shadow under the content, on its lowest level.' },
   fog: { kind: distances, dirties: 0, doc: 'Things fade into the background between these two distances from the camera.' },
   skybox: { kind: boolean, initial: false, dirties: 0, doc: 'Draws the `environment` as the background.' },
 };
 
-export const effectsCode = new LateCode('effects', () => import('../../gpu/effects/effects.js'));
+type Effects = Pick<FrameRequest, keyof typeof effectAttributes>;
+type Scene = LeaseHolder & HasValues<typeof effectAttributes>;
 
-export type Effects = Pick<FrameRequest, keyof typeof effectAttributes>;
+/** Starts to load their code if any is on, and gives it once it has come. */
+export function loadEffects(scene: Scene): typeof effectsCode.module {
+  const { environment, ambientOcclusion, groundShadow, fog, skybox } = scene.parsed;
+  return environment || ambientOcclusion || groundShadow || fog || skybox ? effectsCode.use(scene, 0) : undefined;
+}
 
-/** Their part of a frame's request. It starts to load their code if any is on. */
-export function effectsOf(scene: LeaseHolder, { ambientOcclusion, groundShadow, fog, skybox }: Effects): Effects {
-  if (ambientOcclusion || groundShadow || fog || skybox) effectsCode.use(scene, 0);
-  return { ambientOcclusion, groundShadow, fog, skybox };
+/** Their part of a frame's request. Until their code comes there is no environment, so the studio lights the scene. */
+export function effectsOf(scene: Scene): Effects {
+  const code = loadEffects(scene);
+  const { ambientOcclusion, groundShadow, fog, skybox } = scene.parsed;
+  const environment = code && pictureOf(scene, 'environment', code.decodeRadiance);
+  return { environment, ambientOcclusion, groundShadow, fog, skybox };
 }

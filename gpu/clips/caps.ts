@@ -1,28 +1,23 @@
 // Closes cut solids. caps.wgsl.ts says how.
-import { isClosed } from '../../src/geometry/closed.js';
-import type { Geometry } from '../../src/geometry/geometry.js';
 import { type Draw, type Frame, ORDER } from '../frame.js';
 import { FRAGMENT } from '../layout.js';
 import { memoize } from '../memoize.js';
 import type { Pass } from '../painter.js';
 import { featuresOfSurfaces, planSurfaces, type SurfaceVariant } from '../surfaces/opaque.js';
-import { CLIPPED, CLOSED, DOUBLE_SIDED, MASKED, NO_DECALS } from '../surfaces/surface.wgsl.js';
+import { CLIPPED, CLOSED, NO_DECALS } from '../surfaces/surface.wgsl.js';
+import { HOLLOW } from './cap-features.js';
+import { capsWgsl } from './caps.wgsl.js';
 
 const WINDING_FORMAT = 'rg16float';
 const UNFILTERABLE = 'unfilterable-float';
 const ADD: GPUBlendComponent = { srcFactor: 'one', dstFactor: 'one' };
 const BLEND_ADD: GPUBlendState = { color: ADD, alpha: ADD };
 const vertex = 'capVertex';
-/** These show their insides. */
-const HOLLOW = DOUBLE_SIDED | MASKED;
-
-/** Adds to a surface's features what capping it needs. */
-export const withCapFeatures = (features: number, geometry: Geometry): number =>
-  (features & (CLIPPED | HOLLOW)) === CLIPPED && isClosed(geometry) ? features | CLOSED : features;
 
 const WINDING_VARIANT: SurfaceVariant = {
   without: 0,
   only: CLOSED,
+  wgsl: capsWgsl,
   state: () => ({ vertex, fragment: 'winding', format: WINDING_FORMAT, blend: BLEND_ADD, cullMode: 'none', depthCompare: null }),
 };
 
@@ -30,6 +25,7 @@ const capVariant = memoize(
   (without: number, only: number, samples: number, view?: GPUTextureView, blend?: GPUBlendState): SurfaceVariant => ({
     without: without | HOLLOW,
     only: only | CLIPPED,
+    wgsl: capsWgsl,
     extra: view && { view, layout: [{ visibility: FRAGMENT, texture: { sampleType: UNFILTERABLE, multisampled: samples > 1 } }] },
     state: (features) => ({ vertex, fragment: 'cap', blend, cullMode: 'front', depthSlopeBias: features & CLOSED ? 0 : 0.25 }),
   }),
@@ -43,6 +39,8 @@ export const planCaps = (frame: Frame, without: number, only: number, blend?: GP
   planSurfaces(frame, capVariant(without, only, frame.samples, windingsOf(frame), blend));
 
 export class CapPass implements Pass {
+  static readonly id = 'CapPass';
+
   prepare(frame: Frame): void {
     const features = featuresOfSurfaces(frame);
     if (!(features & CLIPPED)) return;

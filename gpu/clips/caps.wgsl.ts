@@ -4,24 +4,13 @@
 // often than it enters. So a first pass adds each solid's weight to a winding count for its back faces, and takes it away for its front
 // ones. Its back faces then paint the cut where the count holds its weight. Smaller solids weigh more and lie on top, which is why
 // one sum can serve many. An open mesh has no inside to count: its back faces are painted as the cut, at their own depth.
+import { memoize } from '../memoize.js';
 import { CLOSED, COLORMAPPED, HAS_MAP, HAS_MATERIAL, MESH } from '../surfaces/surface.wgsl.js';
 
-/** What `opaqueWgsl` adds for a surface that is cut. */
-export const cutSurfaceWgsl = (features: number, samples: number): string => /* wgsl */ `
+/** The stages that follow `opaqueWgsl`. */
+export const capsWgsl = memoize(
+  (features: number, samples: number) => /* wgsl */ `
 @group(3) @binding(0) var windings: ${samples > 1 ? 'texture_multisampled_2d' : 'texture_2d'}<f32>;
-
-// A vertex source sets it where what was fetched is less than the whole row.
-struct Solid { given: bool, centre: vec3f, extent: vec3f, axes: mat3x3f }
-var<private> ownSolid: Solid;
-fn keptSamples(row: u32, position: vec3f, toward: vec3f) -> vec4<bool> {
-  return beyondCuts(row, position, ${samples > 1 ? 'dpdx(position), dpdy(position)' : 'vec3f(), vec3f()'}, toward) <= vec4f();
-}
-
-// On a sliver seen edge-on the samples' positions are wild, and would leave specks in the air. The centroid stays on the triangle.
-fn shownSamples(in: Varyings) -> vec4<bool> {
-  let near = beyondCuts(in.row, in.centroid, vec3f(), vec3f(), vec3f()).x < worldPerPixel(in.centroid) * 2.0;
-  return keptSamples(in.row, in.position, vec3f()) & vec4(near);
-}
 
 @vertex fn capVertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Varyings {
   var out = varyings(index, instance);
@@ -79,7 +68,8 @@ struct Cap { @location(0) color: vec4f, @builtin(sample_mask) mask: u32, ${featu
   let face = Surface(position, entry.xyz, vec4f(), vec4f(color, 1.0), vec4f());
   return Cap(litColor(face, pbrOf(face, material, ${features}u), ${features}u), sampleBits(kept), ${features & CLOSED ? 'depth' : ''});
 }
-`;
+`,
+);
 
 const meanOfMapWgsl = /* wgsl */ `
   color *= textureSampleLevel(images, sampler0, vec2f(0.5), u32(materials[material].maps[0].w), 16.0).rgb;`;

@@ -41,3 +41,19 @@ fn beyondCuts(row: u32, position: vec3f, across: vec3f, down: vec3f, toward: vec
 
 fn isClipped(row: u32, position: vec3f) -> bool { return beyondCuts(row, position, vec3f(), vec3f(), vec3f()).x > 0.0; }
 `;
+
+/** What `opaqueWgsl` adds for a surface that is cut. */
+export const cutSurfaceWgsl = (samples: number): string => /* wgsl */ `
+// A vertex source sets it where what was fetched is less than the whole row.
+struct Solid { given: bool, centre: vec3f, extent: vec3f, axes: mat3x3f }
+var<private> ownSolid: Solid;
+fn keptSamples(row: u32, position: vec3f, toward: vec3f) -> vec4<bool> {
+  return beyondCuts(row, position, ${samples > 1 ? 'dpdx(position), dpdy(position)' : 'vec3f(), vec3f()'}, toward) <= vec4f();
+}
+
+// On a sliver seen edge-on the samples' positions are wild, and would leave specks in the air. The centroid stays on the triangle.
+fn shownSamples(in: Varyings) -> vec4<bool> {
+  let near = beyondCuts(in.row, in.centroid, vec3f(), vec3f(), vec3f()).x < worldPerPixel(in.centroid) * 2.0;
+  return keptSamples(in.row, in.position, vec3f()) & vec4(near);
+}
+`;

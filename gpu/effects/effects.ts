@@ -1,8 +1,14 @@
-// What `ambientOcclusion`, `groundShadow`, `fog` and `skybox` turn on in a frame's request, and grids. Elements load it late.
+// What a frame's request can turn on, with shadows, caps and grids. They share code, so elements load them together.
+import { CapPass } from '../clips/caps.js';
+import { EnvironmentPass } from '../environment/environment.js';
 import type { Feature } from '../painter.js';
+import { ShadowPass } from '../shadows/shadows.js';
 import { BackdropPass } from './backdrop/backdrop.js';
 import { Grids } from './ground/grids.js';
 import { GroundShadowPass } from './ground/shadow.js';
 import { OcclusionPass } from './occlusion/occlusion.js';
 
-export const feature: Feature = { painters: { grid: Grids }, passes: [BackdropPass, OcclusionPass, GroundShadowPass] };
+export const effectFeature: Feature = {
+  painters: { grid: Grids },
+  passes: [EnvironmentPass, ShadowPass, CapPass, BackdropPass, OcclusionPass, GroundShadowPass],
+};

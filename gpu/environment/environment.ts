@@ -4,7 +4,7 @@ import type { Frame } from '../frame.js';
 import { ATTACHMENT, COPY_DST, SAMPLED } from '../layout.js';
 import { Subsystem, type Pass } from '../painter.js';
 import { blitter, levelView, makeMipmaps, mipLevelsFor } from '../textures/blit.js';
-import { LEVELS, prefilterWgsl, WIDTH } from './environment.wgsl.js';
+import { environmentWgsl, LEVELS, prefilterWgsl, WIDTH } from './environment.wgsl.js';
 
 const FORMAT = 'rgba16float';
 
@@ -12,6 +12,8 @@ type Panorama = Picture | Radiance;
 
 /** Prefilters the frame's environment, whenever it is another image or has been redrawn. */
 export class EnvironmentPass extends Subsystem implements Pass {
+  static readonly id = 'EnvironmentPass';
+  readonly first = true;
   #filtered?: { source: Panorama; version: number; texture: GPUTexture; view: GPUTextureView };
 
   prepare(frame: Frame): void {
@@ -27,7 +29,7 @@ export class EnvironmentPass extends Subsystem implements Pass {
       this.#filtered = texture && { source, version, texture, view: texture.createView({ dimension: '2d-array' }) };
     }
     // With a stand-in, the shaders that read it compile together with its own.
-    frame.environment = this.#filtered?.view ?? this.scene.textures.blank;
+    frame.environment = { view: this.#filtered?.view ?? this.scene.textures.blank, wgsl: environmentWgsl };
   }
 
   #createTexture(size: number[], format: GPUTextureFormat, mipLevelCount: number): GPUTexture {

@@ -10,7 +10,7 @@ import { drawTest } from '../../src/scene/drawn.js';
 import { isSeeThrough } from '../../src/scene/material.js';
 import { MIRRORED, NO_CULL } from '../../src/scene/store.js';
 import { alphaOf, knownOpaque } from '../../src/values/color.js';
-import { withCapFeatures } from '../clips/caps.js';
+import { withCapFeatures } from '../clips/cap-features.js';
 import type { Frame } from '../frame.js';
 import { Billboards } from '../labels/billboards.js';
 import { Pool } from '../memory/pool.js';

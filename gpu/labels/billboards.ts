@@ -9,7 +9,7 @@ import type { Frame } from '../frame.js';
 import type { Block } from '../memory/heap.js';
 import { Pool } from '../memory/pool.js';
 import type { Silhouette } from '../outlines/silhouette.js';
-import { Subsystem, type Feature, type Painter } from '../painter.js';
+import { Subsystem, type Painter } from '../painter.js';
 import { mipLevelsFor } from '../textures/blit.js';
 import type { Layer } from '../textures/textures.js';
 import { ADDITIVE, BILLBOARD_WORDS, billboardChunk, billboardSilhouette, IN_ARRAY, IN_ATLAS, PICTURE } from './billboard.wgsl.js';
@@ -167,5 +167,3 @@ export class Billboards extends Subsystem implements Painter<Billboard> {
     page.touch(address, BILLBOARD_WORDS);
   }
 }
-
-export const billboardFeature: Feature = { painters: { billboard: Billboards } };

@@ -1,6 +1,4 @@
 // Direct and ambient light. Lights are data, so that adding one compiles nothing.
-import { environmentWgsl } from '../environment/environment.wgsl.js';
-import { shadowsWgsl } from '../shadows/shadows.wgsl.js';
 import { struct } from '../struct.js';
 import { brdfWgsl, standardWgsl } from './brdf.wgsl.js';
 import { studioWgsl } from './studio.wgsl.js';
@@ -58,13 +56,16 @@ export const LIGHT = struct('Light', {
 /** WGSL for the vector that starts with a field of the light at `first`. */
 const field = (name: keyof typeof LIGHT.at): string => `bitcast<vec4f>(lights[first + ${LIGHT.at[name] / 4}u])`;
 
-/** Gives `directLight`, the sum of a `brdf` like `standardBrdf` that the caller defines, and all that `shade` is built from. */
-export const lightingWgsl = (shadows: boolean, environment: boolean): string => /* wgsl */ `
+/**
+ * Gives `directLight`, the sum of a `brdf` like `standardBrdf` that the caller defines, and all that `shade` is built from.
+ * It takes the WGSL of the frame's shadows and environment, or '' for none.
+ */
+export const lightingWgsl = (shadows: string, environment: string): string => /* wgsl */ `
 ${LIGHTING.wgsl}
 @group(0) @binding(4) var<uniform> lighting: Lighting;
 @group(0) @binding(5) var<storage> lights: array<vec4u>;
-${environment ? environmentWgsl : studioWgsl}
-${shadows ? shadowsWgsl : ''}
+${environment || studioWgsl}
+${shadows}
 ${brdfWgsl}
 ${standardWgsl}
 ${toneMappingWgsl}

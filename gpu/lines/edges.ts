@@ -12,7 +12,7 @@ import { amountOf, formatCount, inPixels } from '../../src/values/kinds.js';
 import type { Frame } from '../frame.js';
 import type { Block } from '../memory/heap.js';
 import { Pool } from '../memory/pool.js';
-import { type Pass, Subsystem } from '../painter.js';
+import { type Feature, type Pass, Subsystem } from '../painter.js';
 import type { ShaderChunk, TranslucentItem } from '../translucent/translucent.wgsl.js';
 import { edgesWgsl, translucentEdgesWgsl } from './edges.wgsl.js';
 import { LINE } from './strip.wgsl.js';
@@ -47,6 +47,7 @@ const found = new WeakMap<Geometry, MeshEdges>();
 
 export class EdgePass extends Subsystem implements Pass {
   static readonly id = 'EdgePass';
+  readonly first = true;
   /** By row, for translucent edges. */
   readonly styles = this.createBuffer('edge styles');
   readonly #solid = new StripList(this.scene, { label: 'edges', name: 'edge', wgsl: edgesWgsl }, false);
@@ -171,3 +172,5 @@ export class EdgePass extends Subsystem implements Pass {
     for (const row of rows) this.#update(row);
   }
 }
+
+export const edgeFeature: Feature = { passes: [EdgePass] };

@@ -15,7 +15,7 @@ import { GLASS, CLIPPED, MASKED, NO_SHADOW } from '../surfaces/surface.wgsl.js';
 import { levelView } from '../textures/blit.js';
 import { Viewport } from '../viewport.js';
 import { Casters } from './casters.js';
-import { MAP_VECTORS, SHADOWS } from './shadows.wgsl.js';
+import { MAP_VECTORS, SHADOWS, shadowsWgsl } from './shadows.wgsl.js';
 
 const SHADOW_STATE = { format: null, samples: 1, cullMode: 'none', frontFace: 'ccw' } as const;
 const SHADOW_VARIANT: SurfaceVariant = {
@@ -33,6 +33,8 @@ interface Layer {
 }
 
 export class ShadowPass extends Subsystem implements Pass {
+  static readonly id = 'ShadowPass';
+  readonly first = true;
   /** How many maps it has drawn. */
   drawn = 0;
   readonly #uniform = this.createBuffer('shadows', SHADOWS.words, GPUBufferUsage.UNIFORM);
@@ -59,7 +61,7 @@ export class ShadowPass extends Subsystem implements Pass {
     viewport.state(this, () => ({ destroy: () => void this.#needed.delete(viewport) }));
 
     const needed = new Set([...this.#needed.values()].flatMap((views) => [...views.values()].flat()));
-    frame.shadows = { uniform: this.#uniform, maps: this.#reserve(side, needed.size) };
+    frame.shadows = { uniform: this.#uniform, maps: this.#reserve(side, needed.size), wgsl: shadowsWgsl };
     for (const layer of this.#layers) {
       const { view } = layer;
       const touched = view && !isEmptyBox(casters.changed, 0) && boxInPlanes(casters.changed, 0, frustumPlanes(view), view.eye);

@@ -180,7 +180,7 @@ fn shade(at: ShadingPoint, albedo: vec3f, pbr: Pbr, glossy: bool) -> vec3f {
 
 /** Gives `surfaceColor`, for surfaces that have at most these features, with `parts` from `Materials.partsWgsl`. Needs `surfaceVertexWgsl`. */
 export const shadingWgsl = memoize(
-  (features: number, shadows: boolean, environment: boolean, parts: string) => /* wgsl */ `
+  (features: number, shadows: string, environment: string, parts: string) => /* wgsl */ `
 ${lightingWgsl(shadows, environment)}
 ${features & HAS_MATERIAL ? materialWgsl(!!(features & (DATA_MAPS | LAYERED))) : defaultMaterialWgsl}
 ${parts}

@@ -18,6 +18,8 @@ export interface SurfaceVariant {
   readonly depthOnly?: boolean;
   /** Its group 3. */
   readonly extra?: { readonly layout: Layout; readonly view: GPUTextureView };
+  /** The stages of its own that `state` names. */
+  wgsl?(features: number, samples: number): string;
   /** How its pipelines differ from the picture's. Only their attachments may not depend on `features`. */
   state?(features: number): RenderState;
 }
@@ -49,16 +51,17 @@ export function requestOf(frame: Frame, variant: SurfaceVariant, viewport = fram
     // Whatever it does not run is left out, so that more surfaces share a shader.
     const lit = !depthOnly && !(allFeatures & UNLIT);
     const features = allFeatures & ~(NO_DECALS | NO_SHADOW);
-    const shadows = lit && !!frame.shadows && !(allFeatures & NO_SHADOW);
+    const shadows = lit && !(allFeatures & NO_SHADOW) && frame.shadows?.wgsl;
     const spec: RenderSpec = {
       label: 'surfaces',
       code: opaqueWgsl(
         features,
         source,
         depthOnly ? 1 : frame.samples,
-        shadows,
-        lit && !!frame.environment,
+        shadows || '',
+        (lit && frame.environment?.wgsl) || '',
         frame.scene.materials.partsWgsl(features),
+        variant.wgsl?.(features, frame.samples) ?? '',
       ),
       layouts: extra ? [layout, extra.layout] : [layout],
       cullMode: features & DOUBLE_SIDED ? 'none' : 'back',

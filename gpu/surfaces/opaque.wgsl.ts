@@ -1,5 +1,4 @@
-import { cutSurfaceWgsl } from '../clips/caps.wgsl.js';
-import { clipsWgsl } from '../clips/clips.wgsl.js';
+import { clipsWgsl, cutSurfaceWgsl } from '../clips/clips.wgsl.js';
 import { commonWgsl, drawDataWgsl, samplePatternWgsl } from '../common.wgsl.js';
 import { memoize } from '../memoize.js';
 import { shadingWgsl } from './material.wgsl.js';
@@ -10,11 +9,11 @@ const { CLIPPED, CUSTOM, DOUBLE_SIDED, GLASS, HAS_COLORS, HAS_MATERIAL, HAS_TANG
   surface;
 
 /**
- * `source` owns group 2, and defines `fetch(index: u32, instance: u32) -> Fetched`, where row 0 draws nothing.
+ * `source` owns group 2, and defines `fetch(index: u32, instance: u32) -> Fetched`, where row 0 draws nothing. `added` has a variant's own stages.
  * Only the values that these features use pass between the stages.
  */
 export const opaqueWgsl = memoize(
-  (features: number, source: string, samples: number, shadows: boolean, environment: boolean, parts: string) => {
+  (features: number, source: string, samples: number, shadows: string, environment: string, parts: string, added: string) => {
     const when = (feature: number, code: string, otherwise = ''): string => (features & feature ? code : otherwise);
     const material = when(HAS_MATERIAL, 'in.material', '0u');
     const uv = when(MAPS, when(HAS_UVS2, 'in.uv', 'in.uv.xyxy'), 'vec4f()');
@@ -85,7 +84,8 @@ fn dither(pixel: vec2f) -> f32 { return 0.01 + 0.98 * fract(52.9829189 * fract(d
   ${when(CLIPPED, 'if (isClipped(in.row, in.position)) { discard; }')}
 }
 
-${features & CLIPPED ? cutSurfaceWgsl(features, samples) : ''}
+${when(CLIPPED, cutSurfaceWgsl(samples))}
+${added}
 `;
   },
 );

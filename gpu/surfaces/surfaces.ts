@@ -5,7 +5,7 @@ import { type Changes, CONTENT, STYLE } from '../../src/scene/changes.js';
 import { isSeeThrough } from '../../src/scene/material.js';
 import { MIRRORED } from '../../src/scene/store.js';
 import { alphaOf } from '../../src/values/color.js';
-import { withCapFeatures } from '../clips/caps.js';
+import { withCapFeatures } from '../clips/cap-features.js';
 import type { Frame } from '../frame.js';
 import { Pool } from '../memory/pool.js';
 import { meshSilhouette, roundedCount, type Silhouette } from '../outlines/silhouette.js';

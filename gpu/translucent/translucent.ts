@@ -121,7 +121,7 @@ export class TranslucentPass extends Subsystem implements Pass {
     const [{ features: only }] = chunks;
     const features = only ?? HAS_MATERIAL | (this.scene.materials.features & (CUSTOM | DATA_MAPS | LAYERS));
     const shading = chunks.some((chunk) => chunk.lit)
-      ? shadingWgsl(features, !!frame.shadows, !!frame.environment, this.scene.materials.partsWgsl(features))
+      ? shadingWgsl(features, frame.shadows?.wgsl ?? '', frame.environment?.wgsl ?? '', this.scene.materials.partsWgsl(features))
       : '';
     const spec: ProgramSpec = {
       label: `translucent things (${chunks.map((chunk) => chunk.name).join(', ')})`,

@@ -1,7 +1,7 @@
 // A projector. It takes no room of its own: where it is, for picking and fitting, is where it paints.
+import { orthographicView } from '../camera/orthographic.js';
 import { type View, worldPerPixel } from '../camera/view.js';
 import type { Values } from '../data/values.js';
-import { orthographicView } from '../lights/shadow-views.js';
 import { AFFINE, invert, normalized, transform } from '../math/affine.js';
 import { boundsOfBox, BOX, clearBox, isEmptyBox } from '../math/boxes.js';
 import type { Bounds, Vec2, Vec3, Vec4 } from '../math/types.js';

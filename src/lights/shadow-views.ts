@@ -1,24 +1,16 @@
 // What a light's shadow maps look at. A view is kept for as long as it serves, since a new one has to be drawn.
 import { alongAxes, rayThrough, type View, worldPerPixel } from '../camera/view.js';
-import { normalized, RADIANS } from '../math/affine.js';
+import { orthographicView } from '../camera/orthographic.js';
+import { RADIANS } from '../math/affine.js';
 import { cornersOf } from '../math/boxes.js';
 import type { Bounds, Vec3 } from '../math/types.js';
-import { add, clamp, cross, dot } from '../math/vectors.js';
+import { add, clamp, dot } from '../math/vectors.js';
 import { pointAlong } from '../picking/cast.js';
 
 /** The widest cone that one flat map can cover. */
 const MAX_CONE = 160;
 /** Each finer cascade of a directional light reaches this many times less far. */
 const CASCADE_RATIO = 3;
-
-/** From the origin, `half` to each side, and `side` texels square. */
-export function orthographicView(forward: Vec3, half: number, side: number): View {
-  const [x, y, z] = forward;
-  const right = normalized(Math.abs(y) < 0.9999 ? [-z, 0, x] : [-y, x, 0]);
-  const up = cross(right, forward);
-  const window = { left: -half, right: half, bottom: -half, top: half };
-  return { eye: [0, 0, 0], right, up, forward, orthographic: true, window, near: 0, far: 1, width: side, height: side };
-}
 
 const same = (a: Vec3, b: Vec3): boolean => a.every((value, axis) => value === b[axis]);
 

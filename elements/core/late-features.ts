@@ -1,0 +1,7 @@
+// The late code that several tags, or the attributes of any, may need.
+import { LateCode } from './late-code.js';
+
+export const effectsCode = new LateCode('effects', () => import('../late/effects.js'));
+export const edgeCode = new LateCode('edge painter', () => import('../late/edges.js'));
+export const instanceCode = new LateCode('instance and billboard painters', () => import('../late/instances.js'));
+export const shaderCode = new LateCode('particle system and material compiler', () => import('../late/shaders.js'));

@@ -1,0 +1,1 @@
+export { edgeFeature as feature } from '../../gpu/lines/edges.js';
