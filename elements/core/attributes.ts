@@ -66,6 +66,8 @@ export interface Attributed extends HTMLElement {
   readonly parsed: object;
   /** The written values that style sheets have taken the place of in `parsed`. Few elements have this. @internal */
   overridden?: Record<string, unknown>;
+  /** One of those has at some time been text with `var()`. @internal */
+  hasUnresolved?: boolean;
   /** Whether the page has set it, itself or by a rule. @internal */
   isSet(name: string): boolean;
   /** Every write ends here. `name` is the property written, if that is the cause. @internal */

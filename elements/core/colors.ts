@@ -15,11 +15,20 @@ const MAX_CACHED = 4096;
 const remembered = new Map<string, number>();
 /** A page may give a few variables to thousands of shapes. */
 const knownLive = new Set<string>();
+/** A rule gives thousands of shapes one colour, each in turn. */
+let lastPlain: string | undefined;
+let lastPlainColor = 0;
 let context: OffscreenCanvasRenderingContext2D | undefined;
 
 /** Undefined for a live colour, or for text that is no colour. */
 export function fixedColor(css: string): number | undefined {
-  const known = readPlainColor(css) ?? remembered.get(css);
+  if (css === lastPlain) return lastPlainColor;
+  const plain = readPlainColor(css);
+  if (plain !== undefined) {
+    lastPlain = css;
+    return (lastPlainColor = plain);
+  }
+  const known = remembered.get(css);
   if (SIMULATED_DOM) return known ?? (css === 'transparent' ? 0 : css ? BLACK : undefined);
   if (known !== undefined || LIVE.test(css) || !CSS.supports('color', css)) return known;
   context ??= new OffscreenCanvas(1, 1).getContext('2d')!;

@@ -9,6 +9,8 @@ export interface Unresolved {
 
 export const isUnresolved = (value: unknown): value is Unresolved => !!(value as Partial<Unresolved> | undefined)?.unresolved;
 
+export const isOverridden = ({ overridden }: Attributed, name: string): boolean => !!overridden && name in overridden;
+
 /** Undefined if the page has not set it. */
 export function writtenOf({ parsed, overridden }: Attributed, name: string): unknown {
   if (overridden && name in overridden) return overridden[name];
@@ -45,6 +47,7 @@ export function setAside(element: Attributed, declared: Declared, value: unknown
   }
   if (!(name in overridden) && !isUnresolved(value)) return false;
   overridden[name] = value ?? undefined;
+  if (isUnresolved(value)) element.hasUnresolved = true;
   element.invalidate(CASCADE);
   return true;
 }

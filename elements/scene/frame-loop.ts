@@ -236,7 +236,7 @@ export class FrameLoop {
       this.#waiting.push({ resolve, reject });
       if (this.failure || !this.#connection) return this.#settle();
       this.host.probes.reread();
-      this.host.cascade.audit();
+      this.host.cascade.audit(true);
       const { width, height } = this.host.size;
       if (this.#drawnSize !== this.#sizeKey({ width, height })) this.#dirty = true;
       this.#schedule();

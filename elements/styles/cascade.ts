@@ -86,8 +86,9 @@ export class Cascade {
     const causes = this.#causes;
     if (wrappers && causes && node !== this.host.builtInCamera) {
       for (const element of [node, ...wrappers]) {
-        if (causes.addRoot(element.getRootNode() as Root)) this.recheck();
-        this.#eludesQueries ||= element.localName === 'slot' || element.getRootNode() !== this.host.scene.getRootNode();
+        const root = element.getRootNode() as Root;
+        if (causes.addRoot(root)) this.recheck();
+        this.#eludesQueries ||= element.localName === 'slot' || root !== this.host.scene.getRootNode();
         this.#stale.add(element);
       }
     } else if (!this.#wasActive && !this.reach.selector && !this.reach.scopeSelector) return;
@@ -159,19 +160,19 @@ export class Cascade {
     });
   }
 
-  /** An update that also looks for changes that give no notice. */
-  audit(): void {
+  /** An update that also looks for changes that give no notice. A `brief` one takes no sample of a large scene. */
+  audit(brief = false): void {
     if (!this.#causes) return;
     for (const element of this.ancestors) if (this.inline.read(element)) this.restyle(element);
     this.#causes.suspect(PAGE_STATE);
     // Until the scene is active, children that come and go are not observed.
     if (!this.active) this.#causes.suspect(STRUCTURAL);
     this.#mayAnimate = true;
-    this.update(true);
+    this.update(true, !brief || this.#reached.elements.size <= AUDITED);
   }
 
   /** Overrides values with what rules now give. Elements whose values change are queued, as for any write. */
-  update(audit = false): void {
+  update(audit = false, samples = false): void {
     const causes = this.#causes;
     if (!causes) return void (this.#stale.size && this.#stale.clear());
     causes.takeRecords();
@@ -185,7 +186,7 @@ export class Cascade {
     if (animations.count && (checks || animations.count <= AUDITED) && animations.advance()) causes.nextFrame();
     if (this.#stale.size || this.#staleBranches.size || this.#mayAnimate) this.#restyleStale(causes);
     const { unreadable } = this.reach;
-    if ((unreadable ? suspected : audit) && this.#reached.sample(unreadable ? AUDITED_BLIND : AUDITED)) {
+    if ((unreadable ? suspected : samples) && this.#reached.sample(unreadable ? AUDITED_BLIND : AUDITED)) {
       this.markStale(this.host.scene, true);
       this.#restyleStale(causes);
     }

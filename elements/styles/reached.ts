@@ -8,6 +8,11 @@ import { readElement, readWrappers, restoreElement, type Texts, textsWithVariabl
 import { shareOf } from './sheets.js';
 import { giveStyles } from './slots.js';
 
+function hasOverrides({ overridden }: D3Node): boolean {
+  for (const name in overridden) return !!name;
+  return false;
+}
+
 export class Reached {
   readonly elements = new Set<Element>();
   /** The elements that may set a variable which an attribute uses. */
@@ -28,7 +33,8 @@ export class Reached {
       if (element === scene) toRead.add(scene);
       if (element === scene || !cascade.concerns(element)) continue;
       const wasReached = elements.has(element);
-      const isReached = this.#isReached(element);
+      // One that has values from rules is read in any case, so there is no need to match it.
+      const isReached = (wasReached && hasOverrides(element as D3Node)) || this.#isReached(element);
       if ((moved || !wasReached) && (isReached || cascade.reach.stylesAll)) toSlot.push(element);
       if (isReached || wasReached || (element as D3Node).overridden) toRead.add(element);
       if (isReached === wasReached) continue;
@@ -64,7 +70,7 @@ export class Reached {
     if (!isNode(element)) return undefined;
     let scope = this.scopes.size ? (element as Element) : null;
     while (scope && !this.scopes.has(scope)) scope = scope === this.cascade.host.scene ? null : parentOf(scope);
-    return scope || element.overridden ? textsWithVariables(element, !!scope) : undefined;
+    return textsWithVariables(element, !!scope);
   }
 
   /** True if that changed a node or a wrapper that is reached. */

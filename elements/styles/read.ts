@@ -3,15 +3,20 @@ import { STYLE } from '../../src/scene/changes.js';
 import { type Attributed, type Declared, declarationsOf, declaredByProperty } from '../core/attributes.js';
 import { fixedColor } from '../core/colors.js';
 import type { D3Node } from '../core/node.js';
-import { isUnresolved, override, writtenOf } from '../core/overrides.js';
+import { isOverridden, isUnresolved, override, writtenOf } from '../core/overrides.js';
 import type { WrapperStyle } from '../core/wrappers.js';
 import { PROPERTIES, registerProperties } from './properties.js';
 import { HAS_VARIABLE, substitute } from './variables.js';
 
 /** Undefined for a bad value, which is ignored, as CSS does. */
-export function parse({ kind }: Declared, text: string): unknown {
+export function parse(declared: Declared, text: string): unknown {
+  if (!text) return undefined;
+  // One rule gives many elements the same text.
+  if (text === declared.lastText) return declared.lastValue;
   try {
-    return text ? kind.read(text) : undefined;
+    const value = declared.kind.read(text);
+    if (value !== undefined && !ArrayBuffer.isView(value)) [declared.lastText, declared.lastValue] = [text, value];
+    return value;
   } catch {
     return undefined;
   }
@@ -33,6 +38,7 @@ export type Texts = Map<string, string | string[]>;
 
 /** The attributes that use variables. Colours are left out unless asked for: the scene's probes resolve those. */
 export function textsWithVariables(element: Attributed, colors: boolean): Texts | undefined {
+  if (!colors && !element.hasUnresolved) return undefined;
   let texts: Texts | undefined;
   const { byName } = declarationsOf(element);
   for (const name of Object.keys(colors ? { ...element.parsed, ...element.overridden } : (element.overridden ?? {}))) {
@@ -64,17 +70,25 @@ function resolve(element: D3Node, declared: Declared, text: string | string[], s
 export function readElement(element: Attributed, properties: ReadonlySet<string>, mayHide: boolean, texts?: Texts): boolean {
   const style = getComputedStyle(element);
   const { byName, byProperty } = declarationsOf(element);
-  const values: Record<string, unknown> = {};
-  for (const name in element.overridden) values[name] = undefined;
-  if (texts) for (const [name, text] of texts) values[name] = resolve(element as D3Node, byName[name], text, style);
+  let changed = false;
   for (const property of properties) {
     const declared = byProperty.get(property);
-    const value = declared && styledValue(element, style, declared);
-    if (value !== undefined) values[declared!.name] = value;
+    if (!declared) continue;
+    const value = styledValue(element, style, declared);
+    if (value !== undefined) texts?.delete(declared.name);
+    else if (texts?.has(declared.name) || !isOverridden(element, declared.name)) continue;
+    changed = override(element, declared, value) || changed;
   }
-  if (mayHide && style.display === 'none') values.style = true;
-  let changed = false;
-  for (const name in values) changed = override(element, byName[name], values[name]) || changed;
+  if (texts)
+    for (const [name, text] of texts)
+      changed = override(element, byName[name], resolve(element as D3Node, byName[name], text, style)) || changed;
+  const isHidden = mayHide && style.display === 'none';
+  if (isHidden) changed = override(element, byName.style, true) || changed;
+  // What is left was overridden by rules and variables that have since gone.
+  for (const name in element.overridden) {
+    const isCurrent = name === 'style' ? isHidden : properties.has(byName[name].css!) || texts?.has(name);
+    if (!isCurrent) changed = override(element, byName[name], undefined) || changed;
+  }
   return changed;
 }
 

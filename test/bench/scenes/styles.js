@@ -11,7 +11,7 @@ const RULES = `
   .box { --d3-color: var(--paint, teal); --d3-roughness: 0.5 }
   .box.selected { --d3-color: gold }
   .box:state(hover) { --d3-emissive: gray }
-  .box.alarm { animation: pulse 10s infinite alternate }
+  .box.alarm { animation: pulse 10s infinite alternate paused }
   .dark { --paint: navy }
   @keyframes pulse { from { --d3-color: black } to { --d3-color: red } }`;
 const [MANY, ANIMATED] = [1000, 100];
@@ -21,7 +21,7 @@ const addSheet = (text) => document.head.append(Object.assign(document.createEle
 /** Steps that change classes. Each passes the elements that it restyled to `restyled`. */
 function classSteps(root, items, restyled = () => {}) {
   const markup = items.map(({ position }) => `<d3-box class="box" position="${position.join(' ')}"></d3-box>`).join('');
-  let elements;
+  let elements, animations;
   const toggle = (count) => () => {
     const some = elements.slice(0, count);
     for (const element of some) element.classList.toggle('selected');
@@ -38,8 +38,10 @@ function classSteps(root, items, restyled = () => {}) {
       document.body.classList.toggle('dark');
       restyled(elements);
     },
-    animate() {
-      if (!elements[0].matches('.alarm')) for (const element of elements.slice(0, ANIMATED)) element.classList.add('alarm');
+    // The clock is moved by hand, since running animations would draw more frames while this one is awaited.
+    animate(frame) {
+      animations ??= elements.slice(0, ANIMATED).flatMap((element) => (element.classList.add('alarm'), element.getAnimations()));
+      for (const animation of animations) animation.currentTime = 100 * frame;
     },
   };
 }
