@@ -15,7 +15,7 @@ interface Followed {
   /** It animates a variable, which elements below its target may use. */
   readonly passesDown: boolean;
   /** When its target was last read. */
-  time?: string;
+  time?: number | CSSNumericValue | null;
 }
 
 export class Animations {
@@ -91,15 +91,17 @@ export class Animations {
     this.cascade.markStale(target, passesDown);
   }
 
-  /** Marks the targets of those whose time has moved. True while any may move again with no notice. */
+  /** Marks the targets of those whose time has moved. True while any runs, or has just been moved by a script. */
   advance(): boolean {
     let going = false;
     for (const [animation, entry] of this.#followed) {
       const { currentTime, playState } = animation;
-      const time = `${currentTime}`;
-      if (time !== entry.time) this.#moved(entry);
+      // A scroll timeline gives a percentage.
+      const time = (currentTime as CSSUnitValue | null)?.value ?? currentTime;
+      const hasMoved = time !== entry.time;
+      if (hasMoved) this.#moved(entry);
       entry.time = time;
-      going ||= playState === 'running' || playState === 'paused';
+      going ||= hasMoved || playState === 'running';
     }
     return going;
   }

@@ -31,6 +31,8 @@ export class Reach {
   /** Matches every element that a rule may style; and every one on which a rule may set a variable that an attribute uses. */
   readonly selector: string;
   readonly scopeSelector: string;
+  /** For each property, what a rule may set it on. */
+  readonly selectorsByProperty = new Map<string, string>();
   /** Shadow hosts that a `:host` rule may style, which no selector outside can match. */
   readonly hosts = new Set<Element>();
   /** Those of our properties that anything sets. */
@@ -79,6 +81,10 @@ export class Reach {
     const joined = (selectors: Set<string>): string =>
       this.unreadable || (this.properties.size && selectors.size > MAX_SELECTORS) ? '*' : joinSelectors(selectors);
     this.selector = joined(reaching);
+    for (const property of this.properties) {
+      const setting = distinct.flatMap(({ rules }) => rules.filter(({ declarations }) => declarations.has(property)));
+      this.selectorsByProperty.set(property, joined(new Set(setting.flatMap(({ selectors }) => selectors))));
+    }
     this.scopeSelector = attributeVariables.size ? joined(scoping) : '';
   }
 

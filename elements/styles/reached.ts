@@ -78,12 +78,19 @@ export class Reached {
     const { host, reach, ancestors } = this.cascade;
     const { properties } = reach;
     if (element === host.scene) {
-      readElement(host.scene, properties, false);
+      readElement(host.scene, { properties, hides: false });
       if (styleWrapper(element, { ...readWrappers([...ancestors], properties), hidden: false })) host.scene.invalidate(LOOK);
     } else if (!this.elements.has(element)) this.#restore(element);
-    else if (isNode(element)) return readElement(element, properties, reach.hides, this.#textsOf(element));
+    else if (isNode(element)) return readElement(element, reach, this.#textsOf(element), this.#selectorsFor(element));
     else return styleWrapper(element, readWrappers([element], properties));
     return false;
+  }
+
+  /** Undefined for an element that more than selectors may style. */
+  #selectorsFor(element: Element): ReadonlyMap<string, string> | undefined {
+    const { reach, animations, inline } = this.cascade;
+    const byRulesAlone = !animations.targets.has(element) && !inline.byElement.has(element) && !reach.hosts.has(element);
+    return byRulesAlone ? reach.selectorsByProperty : undefined;
   }
 
   /** Reads the next few elements, which no known cause has changed. True if one had changed all the same. */

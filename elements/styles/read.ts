@@ -6,6 +6,7 @@ import type { D3Node } from '../core/node.js';
 import { isOverridden, isUnresolved, override, writtenOf } from '../core/overrides.js';
 import type { WrapperStyle } from '../core/wrappers.js';
 import { PROPERTIES, registerProperties } from './properties.js';
+import type { Reach } from './reach.js';
 import { HAS_VARIABLE, substitute } from './variables.js';
 
 /** Undefined for a bad value, which is ignored, as CSS does. */
@@ -66,23 +67,34 @@ function resolve(element: D3Node, declared: Declared, text: string | string[], s
   return parse(declared, plain) ?? parse(declared, plain.includes('(') ? calculate(element, plain) : '') ?? null;
 }
 
-/** Overrides each attribute that a rule sets or that is in `texts`, and gives the others back their written values. True for a change. */
-export function readElement(element: Attributed, properties: ReadonlySet<string>, mayHide: boolean, texts?: Texts): boolean {
+/**
+ * Overrides each attribute that a rule sets or that is in `texts`, and gives the others back their written values. True for a change.
+ * With `selectors`, a property is read only if its selector matches, which is several times quicker to ask.
+ */
+export function readElement(
+  element: Attributed,
+  { properties, hides }: Pick<Reach, 'properties' | 'hides'>,
+  texts?: Texts,
+  selectors?: ReadonlyMap<string, string>,
+): boolean {
   const style = getComputedStyle(element);
   const { byName, byProperty } = declarationsOf(element);
   let changed = false;
   for (const property of properties) {
     const declared = byProperty.get(property);
     if (!declared) continue;
+    const wasSet = isOverridden(element, declared.name);
+    const selector = wasSet ? undefined : selectors?.get(property);
+    if (selector !== undefined && !(selector && element.matches(selector))) continue;
     const value = styledValue(element, style, declared);
     if (value !== undefined) texts?.delete(declared.name);
-    else if (texts?.has(declared.name) || !isOverridden(element, declared.name)) continue;
+    else if (!wasSet || texts?.has(declared.name)) continue;
     changed = override(element, declared, value) || changed;
   }
   if (texts)
     for (const [name, text] of texts)
       changed = override(element, byName[name], resolve(element as D3Node, byName[name], text, style)) || changed;
-  const isHidden = mayHide && style.display === 'none';
+  const isHidden = hides && style.display === 'none';
   if (isHidden) changed = override(element, byName.style, true) || changed;
   // What is left was overridden by rules and variables that have since gone.
   for (const name in element.overridden) {
