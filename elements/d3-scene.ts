@@ -28,6 +28,7 @@ import { assignSlots } from './scene/slots.js';
 import { snapshot, type SnapshotOptions } from './scene/snapshot.js';
 import { settled, type Stats } from './scene/stats.js';
 import { styles } from './scene/styles.js';
+import './styles/at-once.js';
 
 const pixels = vector<Vec2>(2, 'a width and a height, 1 or more', { holds: (sides) => Math.min(...sides) >= 1 });
 

@@ -6,7 +6,8 @@ import type { Highlight } from '../../src/picking/highlight.js';
 import { Picker } from '../../src/picking/picker.js';
 import { Store } from '../../src/scene/store.js';
 import { dataCode } from '../data/code.js';
-import { Cascade } from '../styles/cascade.js';
+import type { Styling } from '../styles/cascade.js';
+import { Lookout, styleCode } from '../styles/lookout.js';
 import type { D3Node, ElementTypes } from './node.js';
 import { Placement } from './placement.js';
 import { Probes } from './probes.js';
@@ -33,7 +34,7 @@ export class SceneHost {
   readonly picker = Picker.of(this.store);
   readonly placement = new Placement(this);
   readonly probes = new Probes();
-  readonly cascade = new Cascade(this);
+  cascade: Styling = new (styleCode.module?.Cascade ?? Lookout)(this);
   readonly canvas = document.createElement('canvas');
   /** By row. Rows for wrappers and for the parts of a model have none. */
   readonly elements: (D3Node | undefined)[] = [];

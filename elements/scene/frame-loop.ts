@@ -188,7 +188,7 @@ export class FrameLoop {
     const { resolution, pixelRatio } = settings;
     this.#dirty = this.#compiling = false;
     this.#drawnSize = this.#sizeKey(size);
-    if (size.width && size.height) {
+    if (size.width && size.height && (this.stats.frames || !host.cascade.withholds)) {
       const ratio = Math.min(this.#window.devicePixelRatio * (canvas.currentCSSZoom || 1), pixelRatio ?? DEFAULT_PIXEL_RATIO);
       const [across, down] = (resolution ?? [size.width * ratio, size.height * ratio]).map((side) => side * manager.scale);
       const [width, height] = scaledToFit(across, down, LARGEST_TEXTURE);

@@ -2,7 +2,7 @@
 import type { Cascade } from './cascade.js';
 import { closeKeyframes, keyframesOf, openProperties } from './keyframes.js';
 import { PROPERTIES } from './properties.js';
-import type { Root } from './sheets.js';
+import type { Root } from './roots.js';
 import { giveStyles } from './slots.js';
 
 interface Followed {

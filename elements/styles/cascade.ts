@@ -11,12 +11,22 @@ import { registerProperties } from './properties.js';
 import { Reach } from './reach.js';
 import { Reached } from './reached.js';
 import { textsWithVariables } from './read.js';
+import { ancestorsOf, type Root } from './roots.js';
 import { ANY, PAGE_STATE, STRUCTURAL } from './selectors.js';
-import { AUDITED, type Root } from './sheets.js';
+import { AUDITED } from './sheets.js';
 import { assignsByHand } from './slots.js';
 
 /** How many elements are read on the chance of a change, when a sheet that cannot be read may have caused one. */
 const AUDITED_BLIND = 256;
+
+/** What a scene's elements tell its cascade, or the `Lookout` that stands in for it. */
+export interface Styling extends Pick<
+  Cascade,
+  'connect' | 'disconnect' | 'placed' | 'left' | 'touch' | 'usesVariables' | 'statesChanged' | 'mayAnimate' | 'audit' | 'update'
+> {
+  /** A first picture would lack styles that are on their way. */
+  readonly withholds?: boolean;
+}
 
 export class Cascade {
   readonly inline = new InlineStyles();
@@ -51,20 +61,25 @@ export class Cascade {
   connect(): void {
     const { scene, probes } = this.host;
     this.disconnect();
-    const above: Element[] = [];
-    for (
-      let node: Node | null = scene;
-      node;
-      node = (node as Element).assignedSlot ?? node.parentNode ?? (node as ShadowRoot).host
-    ) {
-      if (node.nodeType === Node.ELEMENT_NODE) above.unshift(node as Element);
-    }
-    this.ancestors = new Set(above);
-    for (const element of above) this.inline.read(element);
+    this.ancestors = new Set(ancestorsOf(scene));
+    for (const element of this.ancestors) this.inline.read(element);
     assignsByHand(scene, probes.container);
     this.#causes = new Causes(this);
     this.restyle(scene);
     this.recheck();
+  }
+
+  /** Connects to a scene that already has elements, and hears of them all. */
+  takeOver(): void {
+    this.connect();
+    walk(this.host.scene, (element) => {
+      if (!this.concerns(element)) return true;
+      this.placed(element as D3Node, []);
+      this.touch(element);
+      if (isNode(element)) this.#noteVariables(element);
+      return true;
+    });
+    this.audit();
   }
 
   disconnect(): void {
@@ -108,9 +123,13 @@ export class Cascade {
     const isOverridden = isNode(element) && !!element.overridden;
     const restyled = this.inline.read(element);
     if (!isOverridden && !restyled) return;
-    if (isOverridden) textsWithVariables(element, true)?.forEach((text) => this.inline.noteAttribute(`${text}`));
+    if (isOverridden) this.#noteVariables(element);
     this.#eludesQueries = true;
     this.restyle(element, restyled);
+  }
+
+  #noteVariables(node: D3Node): void {
+    textsWithVariables(node, true)?.forEach((text) => this.inline.noteAttribute(`${text}`));
   }
 
   /** One of an element's colours has been found to use variables. */

@@ -1,11 +1,10 @@
 // Watches for what can change a scene's styles. To hear of the changes themselves would take a transition on every shape.
 import type { Cascade } from './cascade.js';
 import type { Reach, Volatile } from './reach.js';
+import { AUDIT_MS, type Root } from './roots.js';
 import { ANY, PAGE_STATE, STRUCTURAL } from './selectors.js';
-import { declarationsIn, type Root, type Sheet, sheetsOf } from './sheets.js';
+import { declarationsIn, type Sheet, sheetsOf } from './sheets.js';
 
-/** The CSSOM, and states that a script sets, change with no notice. They are audited this often. */
-const AUDIT_MS = 250;
 /** After these, `:hover`, `:checked` and the like may match other elements. */
 const STATE_EVENTS = 'pointerover pointerout pointerdown pointerup click focusin focusout input change toggle'.split(' ');
 const NOTHING: ReadonlySet<Element> = new Set();

@@ -1,8 +1,9 @@
 // What the rules around a scene can do to it: which elements they may reach, which properties they set, and what makes them change.
 import type { InlineStyles } from './inline.js';
 import { PROPERTIES } from './properties.js';
+import type { Root } from './roots.js';
 import { joinSelectors, PAGE_STATE, SHAPE_STATE, STRUCTURAL, subjectOf } from './selectors.js';
-import { type Declarations, declarationsIn, type Root, type Rule, type Sheet } from './sheets.js';
+import { type Declarations, declarationsIn, type Rule, type Sheet } from './sheets.js';
 import { variablesIn } from './variables.js';
 
 /** With more selectors for shapes than this, reading every element costs less than matching. */

@@ -1,6 +1,7 @@
 // Reads style sheets for the rules that could matter to a shape. The CSSOM reports no changes, so each sheet is compared with what was read.
 import { cached } from '../../src/math/arrays.js';
 import { angles3 } from '../../src/values/kinds.js';
+import type { Root } from './roots.js';
 import { splitSelectors } from './selectors.js';
 
 /** Values by property: custom ones, and the few others that matter. */
@@ -105,8 +106,6 @@ export class Sheet {
     for (const inner of cssRules ?? []) this.#read(inner as AnyRule, selector, conditions);
   }
 }
-
-export type Root = Document | ShadowRoot;
 
 const sheets = new WeakMap<CSSStyleSheet, Sheet>();
 

@@ -139,6 +139,44 @@ describe('late parts', { timeout: 280_000 }, () => {
     );
   });
 
+  it('bring the style engine for each way to style a shape, and show no picture before a known one', async (test) => {
+    const box = (attributes = '') => `<d3-box id="box" ${attributes}></d3-box>`;
+    const rule = '<style>#box { --d3-size: 4 }</style>';
+    const component = `<div><template shadowrootmode="open">${rule}${box()}</template></div>`;
+    for (const [markup, withheld, script = ''] of [
+      [rule + box(), true],
+      [component, true],
+      [box('style="--d3-size: 4"'), true],
+      [`<div style="--side: 4">${box('size="var(--side)"')}</div>`, true],
+      [`<style>#far { display: none }</style>${box('size="4"')}<d3-box id="far" size="9"></d3-box>`, false],
+      [box(), false, `box.animate({ '--d3-size': ['4 4 4', '4 4 4'] }, 1e6)`],
+      [
+        `<style>#box { margin: 0 }</style>${box()}`,
+        false,
+        `document.styleSheets[0].cssRules[0].style.setProperty('--d3-size', 4)`,
+      ],
+    ]) {
+      let release;
+      const held = new Promise((resolve) => (release = () => resolve(200)));
+      const { page, drawn, errors, requests } = await visit(test, () => held);
+      const scenes = `<d3-scene id="a" no-antialias resolution="32 32"><d3-group id="all">${markup}</d3-group></d3-scene>`;
+      await page.evaluate((scenes) => document.body.setHTMLUnsafe(scenes), scenes);
+      if (script) {
+        await drawn('a');
+        assert.deepEqual(requests, [], markup);
+        await page.evaluate(`void ${script}`);
+      } else if (withheld) {
+        await page.waitForFunction('a.frameLoop.renderer');
+        await page.waitForTimeout(500);
+        assert.equal(await page.evaluate('a.stats.frames'), 0, markup);
+      } else await page.waitForFunction('a.stats.frames');
+      release();
+      await drawn('a');
+      assert.deepEqual([await page.evaluate('all.getBounds().max[0]'), requests, await errors()], [2, ['cascade'], []], markup);
+      await page.close();
+    }
+  });
+
   it('are fetched again after a 503, with no error', async (test) => {
     const { add, drawn, errors, requests } = await visit(test, (chunk, earlier) => (earlier ? 200 : 503));
     await add('a', ALL);
