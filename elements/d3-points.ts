@@ -14,6 +14,7 @@ import { dataAttributes } from './core/data-attributes.js';
 import { GEOMETRY, POINT_COLORS } from './core/dirty.js';
 import { outline } from './core/node-attributes.js';
 import { D3Node } from './core/node.js';
+import './data/at-once.js';
 import { dataCode } from './data/code.js';
 import type { ColorsInput, DataInput } from './inputs.js';
 import { positionList, sizeList, valueList } from './points/kinds.js';

@@ -46,6 +46,4 @@ export interface Feature {
   /** By the kind of content that each draws. */
   readonly painters?: Readonly<Record<string, new (scene: GpuScene) => Painter>>;
   readonly passes?: readonly (new (scene: GpuScene) => Pass)[];
-  /** Rows that a colormap colours are left out until a feature has this. @internal */
-  readonly mapsValues?: boolean;
 }

@@ -29,7 +29,6 @@ export class Renderer {
   /** Rows that were refused are not tried again until they show something else. */
   readonly #refusedRows = new Set<number>();
   readonly #reportedRefusals = new Set<string>();
-  #mapsValues = false;
   #destroyed = false;
 
   /** It always has `surfaceFeature`. `features` is read again before each frame, so it may grow. */
@@ -48,7 +47,6 @@ export class Renderer {
     const { painters = {}, passes = [] } = feature;
     const { scene, store } = this;
     this.#installed.add(feature);
-    this.#mapsValues ||= !!feature.mapsValues;
     for (const kind in painters) this.#painterOfKind.set(kind, scene.shared(painters[kind]));
     for (const Class of passes) {
       const pass = scene.shared(Class);
@@ -78,7 +76,7 @@ export class Renderer {
       if (content && !(bits & (CONTENT | STYLE))) return;
       this.#refusedRows.delete(row);
     }
-    const waits = store.mapping.active && !this.#mapsValues && store.mapping.rows.has(row);
+    const waits = store.mapping.active && !this.scene.valueShaders && store.mapping.rows.has(row);
     const painter = content && !waits ? this.#painterOfKind.get(content.kind) : undefined;
     if (painter !== this.#painterOfRow[row]) {
       this.#painterOfRow[row]?.remove(row);

@@ -1,6 +1,7 @@
 import { cached } from '../src/math/arrays.js';
 import type { Store } from '../src/scene/store.js';
 import { Clips } from './clips/clips.js';
+import type { VALUE_SHADERS } from './colormaps/colormaps.js';
 import { ROWS_AT, ROWS_PER_LINE } from './colormaps/colormaps.wgsl.js';
 import { WordTexture } from './colormaps/table.js';
 import { ROW } from './common.wgsl.js';
@@ -24,6 +25,8 @@ export class GpuScene {
   readonly clips: Clips;
   /** `colormapFeature` fills it. */
   readonly colormaps: WordTexture;
+  /** Those come with it too. Until then, rows that a colormap colours are left out. */
+  valueShaders?: typeof VALUE_SHADERS;
   /** Painters add to it what blends. */
   readonly translucent: TranslucentPass;
   /** Bound where a frame has nothing to bind. */

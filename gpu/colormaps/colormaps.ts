@@ -4,10 +4,13 @@ import type { Colormap } from '../../src/data/colormap.js';
 import type { Mapped } from '../../src/data/mapping.js';
 import { offsetOf } from '../../src/data/values.js';
 import { type Changes, CONTENT, LOOK } from '../../src/scene/changes.js';
+import { fieldWgsl } from '../decals/field.wgsl.js';
 import { type Frame, ORDER } from '../frame.js';
 import { COLORMAPS_ENTRY, type Layout, WRITE_ENTRY } from '../layout.js';
+import { valuedLineChunk, valuedLineSource } from '../lines/values.wgsl.js';
 import { Pool, Slots } from '../memory/pool.js';
 import { type Feature, type Pass, Subsystem } from '../painter.js';
+import type { GpuScene } from '../scene.js';
 import {
   CATEGORICAL,
   LINEAR,
@@ -21,6 +24,9 @@ import {
 
 const LAYOUT: Layout = [WRITE_ENTRY, COLORMAPS_ENTRY];
 const RECOLOR = { label: 'values', code: recolorWgsl, layouts: [LAYOUT], compute: 'recolor' };
+
+/** The parts of other painters' shaders that only values need. */
+export const VALUE_SHADERS = { lineChunk: valuedLineChunk, lineSource: valuedLineSource, field: fieldWgsl };
 
 const words = new Uint32Array(8);
 const floats = new Float32Array(words.buffer);
@@ -44,6 +50,11 @@ class Colormaps extends Subsystem implements Pass {
   #uniformRows = 0;
   /** `rows.uploads` when they were last recoloured. An upload brings back colours that may be out of date. */
   #recolored = -1;
+
+  constructor(scene: GpuScene) {
+    super(scene);
+    scene.valueShaders = VALUE_SHADERS;
+  }
 
   sync({ rows, bits, count }: Changes): void {
     const { store } = this.scene;
@@ -101,4 +112,4 @@ class Colormaps extends Subsystem implements Pass {
   }
 }
 
-export const colormapFeature: Feature = { passes: [Colormaps], mapsValues: true };
+export const colormapFeature: Feature = { passes: [Colormaps] };

@@ -2,7 +2,6 @@
 import { memoize } from '../memoize.js';
 import { quadSilhouetteWgsl } from '../outlines/silhouette.js';
 import { coverageWgsl } from './coverage.wgsl.js';
-import { fieldWgsl } from './field.js';
 import { bitOf, COMPILED, FAR, has, HEADER, HEADER_FIELDS } from './header.js';
 import { receiverWgsl } from './receiver.wgsl.js';
 
@@ -18,7 +17,7 @@ const headerFrom = (part: (index: number) => string): string =>
     return `bitcast<${type}>(${part(at >> 2)}${type === 'vec4f' ? '' : `[${at & 3}]`})`;
   })})`;
 
-/** Needs `list` and `depthTexture`. */
+/** Needs `list` and `depthTexture`, and for a heat map `fieldWgsl`. */
 const paintingWgsl = (features: number, samples: number): string => /* wgsl */ `
 ${HEADER.wgsl}
 struct List { centre: vec3f, @align(16) half: vec3f, @align(16) rows: array<u32> }
@@ -30,7 +29,6 @@ var<private> decal: Decal;
 fn has(feature: u32) -> bool { return (feature & ${(features | ~COMPILED) >>> 0}u) != 0u && (decal.features & feature) != 0u; }
 ${receiverWgsl(samples)}
 ${coverageWgsl}
-${features & bitOf('field') ? fieldWgsl : ''}
 
 struct Varyings {
   @builtin(position) clip: vec4f,
@@ -200,8 +198,9 @@ fn paintPixel(in: Varyings) -> Painted {
 const passedHeader = headerFrom((part) => `in.header${part}`);
 
 export const decalWgsl = memoize(
-  (features: number, samples: number) => /* wgsl */ `
+  (features: number, samples: number, fieldWgsl: string) => /* wgsl */ `
 ${paintingWgsl(features, samples)}
+${fieldWgsl}
 
 @vertex fn vertex(@builtin(vertex_index) index: u32) -> Varyings { return cornerOf(list.rows[index >> 2u], index); }
 

@@ -13,7 +13,7 @@ import { batchesInOrder, batchesInView, type DecalBatch, type UploadedDecal } fr
 import { countCells, writeCells } from './cells.js';
 import { decalSilhouetteWgsl, decalWgsl, SCENE_WORDS } from './decal.wgsl.js';
 import { DepthRanges } from './depth-ranges.js';
-import { COMPILED, headerWords, writeHeader } from './header.js';
+import { bitOf, COMPILED, headerWords, writeHeader } from './header.js';
 
 /** With more draws than this, finding fewer for each view is worth a walk over the decals. */
 const MAX_FIXED_BATCHES = 8;
@@ -125,7 +125,7 @@ export class Decals extends Subsystem implements Painter<Decal> {
       end: (end += rows.length),
       program: program(frame, {
         label: 'decals',
-        wgsl: decalWgsl(features, frame.samples),
+        wgsl: decalWgsl(features, frame.samples, features & bitOf('field') ? this.scene.valueShaders!.field : ''),
         bindings: { ...listBinding(frame), ...depthBinding(frame) },
         blend: multiply ? BLEND_MULTIPLY : BLEND_OVER,
         depthCompare: null,

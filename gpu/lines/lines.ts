@@ -4,7 +4,6 @@ import { put } from '../../src/math/arrays.js';
 import { LOOK } from '../../src/scene/changes.js';
 import { viewTest } from '../../src/scene/measure.js';
 import { alphaOf } from '../../src/values/color.js';
-import { colormapWgsl } from '../colormaps/colormaps.wgsl.js';
 import type { Frame } from '../frame.js';
 import type { Block } from '../memory/heap.js';
 import { roundedCount, type Silhouette } from '../outlines/silhouette.js';
@@ -12,7 +11,7 @@ import { Subsystem, type Feature, type Painter } from '../painter.js';
 import type { TextureSet } from '../textures/textures.js';
 import { type Body, bodyOf, continues, flagsOf, sameBody, wordsOf, writeBody, writeHeader } from './blocks.js';
 import { PAIRS, PIXEL_DASH, PIXEL_TILE, SHAPED, VALUES } from './flags.js';
-import { lineChunk, lineSilhouette, lineValuesWgsl, lineWgsl, plainLineWgsl, valuedLineChunk } from './line.wgsl.js';
+import { lineChunk, lineSilhouette, lineWgsl, plainLineWgsl } from './line.wgsl.js';
 import { Phases } from './phases.js';
 import { LINE } from './strip.wgsl.js';
 import { StripList } from './strips.js';
@@ -20,7 +19,6 @@ import type { StripSource } from './strips.wgsl.js';
 
 const PLAIN: StripSource = { label: 'lines', name: 'plain', wgsl: plainLineWgsl };
 const ANY: StripSource = { label: 'lines', name: 'line', wgsl: lineWgsl, shaped: true };
-const VALUED: StripSource = { ...ANY, wgsl: lineWgsl + colormapWgsl + lineValuesWgsl, color: 'mappedStrokeColor' };
 
 interface UploadedLine {
   readonly line: Line;
@@ -56,7 +54,7 @@ export class Lines extends Subsystem implements Painter<Line> {
     else this.#opaque.delete(row);
     if (alpha && !solid)
       this.scene.translucent.add(row, {
-        chunk: flags & VALUES ? valuedLineChunk : lineChunk,
+        chunk: flags & VALUES ? this.scene.valueShaders!.lineChunk : lineChunk,
         form: 'ordered',
         quads,
         page,
@@ -115,7 +113,7 @@ export class Lines extends Subsystem implements Painter<Line> {
   }
 
   prepare(frame: Frame): void {
-    this.#opaque.source = this.#valued.size ? VALUED : this.#shaped.size ? ANY : PLAIN;
+    this.#opaque.source = this.#valued.size ? this.scene.valueShaders!.lineSource : this.#shaped.size ? ANY : PLAIN;
     this.#phases.prepare(frame);
     if (!this.#flowing.size) return;
     const inView = viewTest(this.scene.store, frame.view);

@@ -2,6 +2,7 @@
 import { floatBits } from '../../src/math/arrays.js';
 import type { PointCloud } from '../../src/points/cloud.js';
 import type { PointPositions } from '../../src/points/positions.js';
+import '../../src/points/picking.js';
 import { SYMBOLS } from '../../src/points/symbols.js';
 import { drawTest } from '../../src/scene/drawn.js';
 import { alphaOf } from '../../src/values/color.js';

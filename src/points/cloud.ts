@@ -6,7 +6,7 @@ import type { Content } from '../scene/content.js';
 import type { Style } from '../scene/style.js';
 import { amountOf, inPixels, type Length } from '../values/kinds.js';
 import type { PointColors, PointNumbers } from './lists.js';
-import { cloudTouches, raycastCloud } from './picking.js';
+import type { cloudTouches, raycastCloud } from './picking.js';
 import type { PointPositions } from './positions.js';
 import { SYMBOL_REACH, type SymbolName } from './symbols.js';
 
@@ -28,6 +28,9 @@ export interface PointLook {
 
 /** Symbols that face the camera. Make a new one after its lists have grown. */
 export class PointCloud implements Content {
+  /** Importing picking.ts sets it, as the painter does: points are picked once they can be drawn. */
+  static picking?: { raycast: typeof raycastCloud; touches: typeof cloudTouches };
+
   readonly kind = 'points';
   readonly bounds: Bounds | null;
   readonly pivot: Vec3;
@@ -76,10 +79,10 @@ export class PointCloud implements Content {
   }
 
   raycast(cast: Cast, row: number): void {
-    raycastCloud(this, cast, row);
+    PointCloud.picking?.raycast(this, cast, row);
   }
 
   touches(region: Region, row: number): boolean {
-    return cloudTouches(this, region, row);
+    return !!PointCloud.picking?.touches(this, region, row);
   }
 }

@@ -13,7 +13,7 @@ import { isClipped } from '../scene/clip.js';
 import { greatestScale } from '../scene/measure.js';
 import type { Store } from '../scene/store.js';
 import { amountOf, inPixels } from '../values/kinds.js';
-import type { PointCloud } from './cloud.js';
+import { PointCloud } from './cloud.js';
 import { SYMBOL_REACH, symbolGauge } from './symbols.js';
 
 /** From the space of a cloud's positions to the world. */
@@ -119,3 +119,5 @@ export function cloudTouches(cloud: PointCloud, { store, planes, view }: Region,
   });
   return !!limit.far;
 }
+
+PointCloud.picking = { raycast: raycastCloud, touches: cloudTouches };
