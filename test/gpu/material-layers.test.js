@@ -193,6 +193,23 @@ describe('glass', () => {
     expectLight((await pixelsOf(scene)).at(40, 50), after(1));
   });
 
+  it('is as thick as each copy is large, is skinned, and casts no shadow', async () => {
+    const gltf = new Gltf();
+    const material = gltf.add('materials', materialOf(glass({ volume: volume(1), specular: { specularFactor: 0 } })));
+    const each = (values, Type = Float32Array) => gltf.accessor(Type.from([0, 1, 2, 3].flatMap(() => values)), 4);
+    const copies = { TRANSLATION: gltf.accessor([-3, 0, 0, 0, 0, 0], 3), SCALE: gltf.accessor([1, 1, 1, 2, 2, 2], 3) };
+    gltf.node({ mesh: gltf.mesh(SQUARE, { material }), extensions: { EXT_mesh_gpu_instancing: { attributes: copies } } });
+    const attributes = { JOINTS_0: each([0, 0, 0, 0], Uint8Array), WEIGHTS_0: each([1, 0, 0, 0]) };
+    const skin = gltf.add('skins', { joints: [gltf.node({ translation: [3, 0, 0] })] });
+    gltf.node({ mesh: gltf.mesh(SQUARE, { material, attributes }), skin });
+    const wall = `<d3-light direction="0 -0.6 -0.8" specular="black" shadow></d3-light><d3-light intensity="0"></d3-light>
+      <d3-box size="10 10 1" position="0 0 -4.5"></d3-box>`;
+    const { pixels } = await show(wall, [], { gltf });
+    const after = (distance) => [0.5, 1, 0.25].map((part) => 0.8 * part ** (distance / 2));
+    [1, 2, 1].forEach((distance, index) => expectLight(pixels.at(20 + index * 30, 50), after(distance)));
+    expectLight(pixels.at(50, 80), after(0));
+  });
+
   it("bends the line of sight by Snell's law, and each colour by its own index", async () => {
     const slab = glass({ volume: { thicknessFactor: 0.5 }, dispersion: { dispersion: 20 } });
     const { pixels } = await show(EDGE, [slab], { normal: [Math.SQRT1_2, 0, Math.SQRT1_2], node: WHOLE });
