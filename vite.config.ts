@@ -49,7 +49,11 @@ const lib: BuildEnvironmentOptions = {
     },
     formats: ['es'],
   },
-  rolldownOptions: { external: Object.keys(dependencies).map((name) => new RegExp(`^${name}(/|$)`)) },
+  rolldownOptions: {
+    external: Object.keys(dependencies).map((name) => new RegExp(`^${name}(/|$)`)),
+    // The files named at-once.ts mean to make a late import an early one.
+    checks: { ineffectiveDynamicImport: false },
+  },
 };
 
 const pages = ['index.html', 'edit.html', ...demoNames().map((name) => `${name}/index.html`)];

@@ -8,6 +8,7 @@ import { Store } from '../../src/scene/store.js';
 import { dataCode } from '../data/code.js';
 import type { Styling } from '../styles/cascade.js';
 import { Lookout, styleCode } from '../styles/lookout.js';
+import { assignsByHand } from '../styles/slots.js';
 import type { D3Node, ElementTypes } from './node.js';
 import { Placement } from './placement.js';
 import { Probes } from './probes.js';
@@ -67,6 +68,7 @@ export class SceneHost {
   #committing = false;
 
   constructor(readonly scene: ElementTypes['scene']) {
+    assignsByHand(scene, this.probes.container);
     this.store.mapping.onChange = () => this.requestFrame();
   }
 

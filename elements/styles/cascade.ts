@@ -14,7 +14,6 @@ import { textsWithVariables } from './read.js';
 import { ancestorsOf, type Root } from './roots.js';
 import { ANY, PAGE_STATE, STRUCTURAL } from './selectors.js';
 import { AUDITED } from './sheets.js';
-import { assignsByHand } from './slots.js';
 
 /** How many elements are read on the chance of a change, when a sheet that cannot be read may have caused one. */
 const AUDITED_BLIND = 256;
@@ -59,11 +58,10 @@ export class Cascade {
 
   /** Called each time that the scene is put somewhere. */
   connect(): void {
-    const { scene, probes } = this.host;
+    const { scene } = this.host;
     this.disconnect();
     this.ancestors = new Set(ancestorsOf(scene));
     for (const element of this.ancestors) this.inline.read(element);
-    assignsByHand(scene, probes.container);
     this.#causes = new Causes(this);
     this.restyle(scene);
     this.recheck();

@@ -279,8 +279,8 @@ describe('the package', { timeout: 300_000 }, () => {
     const scripts = output.filter(({ type }) => type === 'chunk');
     const size = kilobytes(scripts[0].code);
     test.diagnostic(`${size} kB`);
-    assert.equal(scripts.length, 1);
-    assert.doesNotMatch(scripts[0].code, /d3-(decal|text|model|particles|terrain)["'`]/);
+    assert.deepEqual(scripts[0].imports, [], 'the other chunks load late');
+    for (const { code } of scripts) assert.doesNotMatch(code, /d3-(decal|text|model|particles|terrain)["'`]/);
     const server = await preview(vite({ root: join(root, 'small') }));
     test.after(() => server.close());
     await visit(server.resolvedUrls.local[0], async (page) => assert.equal(await drawnTriangles(page), 12));
