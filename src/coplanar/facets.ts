@@ -1,7 +1,7 @@
 // A mesh's triangles, grouped by the plane that they lie in.
 import type { Geometry } from '../geometry/geometry.js';
-import { cached } from '../math/arrays.js';
-import { boundsOfPoints } from '../math/boxes.js';
+import { cached, pooledArray } from '../math/arrays.js';
+import { inSteps } from '../picking/hierarchy.js';
 import type { Bounds, Vec3 } from '../math/types.js';
 import { add } from '../math/vectors.js';
 
@@ -19,7 +19,6 @@ const LEAST_SHARE = 1 / 4096;
 const MAX_CURVED = 256;
 /** Planes are told apart to one part in this many. Noise may split a facet in two, which does no harm. */
 const STEPS = 8191;
-const TRIANGLES_PER_STEP = 16384;
 
 /** What `findFacets` has found so far. */
 export const knownFacets = new WeakMap<Geometry, readonly Facet[]>();
@@ -43,6 +42,13 @@ function measure({ positions: p, indices }: Geometry, triangle: number): number 
 const alongNormal = (vectors: Float32Array, vertex: number): number =>
   normal[0] * vectors[vertex * 3] + normal[1] * vectors[vertex * 3 + 1] + normal[2] * vectors[vertex * 3 + 2];
 
+/** Whether no corner of the triangle that was last measured is shaded as its plane. */
+function isCurved(normals: Float32Array, indices: Uint32Array, triangle: number): boolean {
+  for (let corner = 0; corner < 3; corner++)
+    if (Math.abs(alongNormal(normals, indices[triangle * 3 + corner])) > 0.99999) return false;
+  return true;
+}
+
 /** A hash of the plane of the triangle that was last measured. */
 function hashPlane(offset: number): number {
   let hash = Math.round(offset * STEPS * 16);
@@ -52,10 +58,16 @@ function hashPlane(offset: number): number {
 
 function createFacet(geometry: Geometry, triangles: number[], areas: Float32Array): Facet {
   const { positions, indices, centre } = geometry;
-  const corners = new Float32Array(triangles.length * 9);
-  for (let at = 0; at < corners.length; at++)
-    corners[at] = positions[indices[triangles[(at / 9) | 0] * 3 + (((at % 9) / 3) | 0)] * 3 + (at % 3)];
-  const { min, max } = boundsOfPoints(corners)!;
+  const min: [number, number, number] = [Infinity, Infinity, Infinity];
+  const max: [number, number, number] = [-Infinity, -Infinity, -Infinity];
+  for (const triangle of triangles) {
+    for (let part = 0; part < 9; part++) {
+      const axis = part % 3;
+      const value = positions[indices[triangle * 3 + (part - axis) / 3] * 3 + axis] + centre[axis];
+      if (value < min[axis]) min[axis] = value;
+      if (value > max[axis]) max[axis] = value;
+    }
+  }
   // The largest triangle tells the plane best.
   const largest = triangles.reduce((best, triangle) => (areas[triangle] > areas[best] ? triangle : best));
   const at = indices[largest * 3] * 3;
@@ -63,7 +75,7 @@ function createFacet(geometry: Geometry, triangles: number[], areas: Float32Arra
   return {
     normal: [normal[0], normal[1], normal[2]],
     point: add(centre, [positions[at], positions[at + 1], positions[at + 2]]),
-    bounds: { min: add(centre, min), max: add(centre, max) },
+    bounds: { min, max },
     triangles,
   };
 }
@@ -73,22 +85,22 @@ export function* findFacets(geometry: Geometry): Generator<void> {
   const { positions, indices, bounds, flatTriangles: triangles = geometry.triangles } = geometry;
   const normals = triangles > MAX_CURVED ? geometry.normals : undefined;
   const size = Math.max(...add(bounds!.max, bounds!.min, -1));
-  const hashes = new Uint32Array(triangles);
-  const areas = new Float32Array(triangles);
+  const hashes = pooledArray(Uint32Array, triangles);
+  const areas = pooledArray(Float32Array, triangles);
   // Summing areas in a table first spares a map entry for each triangle of a scan.
-  const sums = new Float32Array(Math.min(triangles, 2 ** 16));
+  const sums = pooledArray(Float32Array, Math.min(triangles, 2 ** 16));
   let total = 0;
-  for (let triangle = 0; triangle < triangles; triangle++) {
-    if (triangle && triangle % TRIANGLES_PER_STEP === 0) yield;
-    const area = measure(geometry, triangle) / size ** 2;
-    const vertex = indices[triangle * 3];
-    if (!(area > 0)) continue;
-    total += area;
-    if (normals && [0, 1, 2].every((corner) => Math.abs(alongNormal(normals, indices[triangle * 3 + corner])) < 0.99999))
-      continue;
-    hashes[triangle] = hashPlane(alongNormal(positions, vertex) / size);
-    sums[hashes[triangle] % sums.length] += areas[triangle] = area;
-  }
+  const hashTriangles = (from: number, to: number): void => {
+    for (let triangle = from; triangle < to; triangle++) {
+      const area = measure(geometry, triangle) / (size * size);
+      if (!(area > 0)) continue;
+      total += area;
+      if (normals && isCurved(normals, indices, triangle)) continue;
+      hashes[triangle] = hashPlane(alongNormal(positions, indices[triangle * 3]) / size);
+      sums[hashes[triangle] % sums.length] += areas[triangle] = area;
+    }
+  };
+  yield* inSteps(triangles, hashTriangles);
   const least = total * LEAST_SHARE;
   const planes = new Map<number, number[]>();
   for (let triangle = 0; triangle < triangles; triangle++) {

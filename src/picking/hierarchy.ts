@@ -26,7 +26,7 @@ const oldNode = new Float64Array(NODE);
 /** Nodes still to search, each with its test's result. A nested search works above `top`. */
 const pending = { stack: new Float64Array(2048), top: 0 };
 
-function* inSteps(count: number, work: (from: number, to: number) => void): Generator<void> {
+export function* inSteps(count: number, work: (from: number, to: number) => void): Generator<void> {
   for (let from = 0; from < count; from += STEP) yield work(from, Math.min(count, from + STEP));
 }
 

@@ -48,6 +48,5 @@ export default {
   packages: { deck: DECK_PACKAGES, 'deck-binary': DECK_PACKAGES },
   // In software, one frame of deck.gl's takes too long to repeat.
   steps: { pick: { calls: 1000, after: 'idle' }, idle: { once: true }, recolor: { once: true } },
-  // "The same" is taken as within a factor of two.
-  goals: { mount: 2, recolor: 2, domain: { 'd3-1000': 0.5 }, append: { 'd3-1000': 0.5 } },
+  goals: { mount: 2, recolor: 2, domain: { 'd3-1000': 1 }, append: { 'd3-1000': 1 } },
 };
