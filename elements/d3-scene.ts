@@ -11,6 +11,7 @@ import { controlAttributes, ControlSettings } from './controls/settings.js';
 import { attributed, define, withAttributes } from './core/attributes.js';
 import { colorOf, colorOrNone } from './core/colors.js';
 import { SceneHost } from './core/host.js';
+import { heavyDutyCode } from './core/late-features.js';
 import { endLeases, expireLease, type LeaseHolder } from './core/leases.js';
 import type { D3Node } from './core/node.js';
 import { onSlotChange, placeOrphans } from './core/placement.js';
@@ -25,7 +26,7 @@ import { effectAttributes, effectsOf, loadEffects } from './scene/effects.js';
 import { FrameLoop } from './scene/frame-loop.js';
 import { prepareWhenIdle } from './scene/idle.js';
 import { assignSlots } from './scene/slots.js';
-import { snapshot, type SnapshotOptions } from './scene/snapshot.js';
+import type { SnapshotOptions } from './scene/snapshot.js';
 import { settled, type Stats } from './scene/stats.js';
 import { styles } from './scene/styles.js';
 import './styles/at-once.js';
@@ -192,7 +193,8 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
   }
 
   /** A picture of the scene, at any size. @public */
-  toBlob(options: SnapshotOptions = {}): Promise<Blob> {
+  async toBlob(options: SnapshotOptions = {}): Promise<Blob> {
+    const { snapshot } = await heavyDutyCode.import();
     return snapshot(this.sceneHost, this.frameLoop, options);
   }
 

@@ -4,6 +4,7 @@ import type { Radiance } from '../src/lights/radiance.js';
 import type { Vec2, Vec3 } from '../src/math/types.js';
 import type { Highlight } from '../src/picking/highlight.js';
 import type { Picture } from '../src/scene/picture.js';
+import type * as HeavyDuty from './heavy-duty.js';
 import { DRAW_DATA_LAYOUT, SCENE_LAYOUT, type Bindable } from './layout.js';
 import type { ShadowLight } from './lighting/lights.js';
 import type { Painter } from './painter.js';
@@ -73,6 +74,8 @@ export interface FrameRequest {
   readonly wholeView?: View;
   /** Someone waits for this picture, so no refinement may be put off to a later frame. */
   readonly final?: boolean;
+  /** Elements load it late, and `FullRenderer` has its own. @internal */
+  readonly heavyDuty?: typeof HeavyDuty;
 }
 
 /** Group 0 is set before it is called. */
@@ -127,6 +130,8 @@ export class Frame {
   drawCalls = 0;
   /** Set it to ask for another frame. */
   animating = false;
+  /** It asked for `heavyDuty`, and had to do without. */
+  lacksHeavyDuty = false;
   /** A step reads `resolved`, so the picture can be resolved into that only after it. */
   resolvedBorrowed = false;
 
@@ -140,6 +145,12 @@ export class Frame {
     ({ width: this.width, height: this.height } = request.target);
     viewport.look(this.view, this.width, this.height, this.samples, this.time);
     this.depth = viewport.target('depth', DEPTH_FORMAT, this.samples);
+  }
+
+  /** Ask only when it is needed, since that starts it loading. @internal */
+  heavyDuty(): typeof HeavyDuty | undefined {
+    this.lacksHeavyDuty = !this.request.heavyDuty;
+    return this.request.heavyDuty;
   }
 
   /** The colour attachment, where that cannot be the request's target itself. It is free to use before `ORDER.opaque`. */

@@ -3,16 +3,20 @@ import { colormapFeature } from './colormaps/colormaps.js';
 import { decalFeature } from './decals/decals.js';
 import type { Gpu } from './device.js';
 import { effectFeature } from './effects/effects.js';
+import type { Frame, FrameRequest } from './frame.js';
+import * as heavyDuty from './heavy-duty.js';
 import { instanceFeature } from './instances/shapes.js';
 import { textFeature } from './labels/texts.js';
 import { edgeFeature } from './lines/edges.js';
 import { lineFeature } from './lines/lines.js';
+import { layersFeature } from './material-layers/layers.js';
 import type { Feature } from './painter.js';
 import { particleFeature } from './particles/particles.js';
 import { pointFeature } from './points/points.js';
 import { Renderer } from './renderer.js';
 import { skinFeature } from './skins/skins.js';
 import { flowFeature } from './tubes/flow.js';
+import type { Viewport } from './viewport.js';
 
 const FEATURES = [
   lineFeature,
@@ -23,6 +27,7 @@ const FEATURES = [
   instanceFeature,
   particleFeature,
   skinFeature,
+  layersFeature,
   effectFeature,
   flowFeature,
   colormapFeature,
@@ -32,5 +37,9 @@ const FEATURES = [
 export class FullRenderer extends Renderer {
   constructor(gpu: Gpu, store: Store, features: readonly Feature[] = []) {
     super(gpu, store, [...FEATURES, ...features]);
+  }
+
+  override draw(viewport: Viewport, request: FrameRequest): Frame {
+    return super.draw(viewport, { ...request, heavyDuty });
   }
 }

@@ -36,6 +36,12 @@ export class LateCode<Module extends object> extends SharedResource {
     return this.module;
   }
 
+  /** For an asynchronous method, which rejects as this does. */
+  async import(): Promise<Module> {
+    if (!this.module) this.#loaded(await this.#import());
+    return this.module!;
+  }
+
   #giveFeature({ sceneHost }: LeaseHolder): void {
     if ('feature' in this.module!) sceneHost?.features.add(this.module.feature as Feature);
   }

@@ -5,3 +5,4 @@ export const effectsCode = new LateCode('effects', () => import('../late/effects
 export const edgeCode = new LateCode('edge painter', () => import('../late/edges.js'));
 export const instanceCode = new LateCode('instance and billboard painters', () => import('../late/instances.js'));
 export const shaderCode = new LateCode('particle system and material compiler', () => import('../late/shaders.js'));
+export const heavyDutyCode = new LateCode('code for snapshots and complex frames', () => import('../late/heavy-duty.js'));

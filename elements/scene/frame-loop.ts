@@ -7,6 +7,7 @@ import { messageOf } from '../../src/message.js';
 import { LARGEST_TEXTURE, scaledToFit } from '../../src/scene/canvas-picture.js';
 import { emit, reportError } from '../core/announce.js';
 import type { SceneHost } from '../core/host.js';
+import { heavyDutyCode } from '../core/late-features.js';
 import { RendererManager } from './renderer-manager.js';
 import { NO_STATS, type Stats, statsOf } from './stats.js';
 
@@ -163,7 +164,7 @@ export class FrameLoop {
     const { camera, lights, highlight } = this.host;
     const final = this.#waiting.length > 0;
     const noStudio = lights.size > 0;
-    return { ...settings, highlight, final, noStudio, pole: camera.pole, time: time / 1000 };
+    return { ...settings, highlight, final, noStudio, pole: camera.pole, time: time / 1000, heavyDuty: heavyDutyCode.module };
   }
 
   /** A frame that throws, as when the page runs out of memory, must not leave `whenRendered` waiting. */
@@ -200,6 +201,7 @@ export class FrameLoop {
       const samples = width * height > MAX_MULTISAMPLED_PIXELS ? 1 : settings.samples;
       const target = { width, height, createView };
       const frame = renderer.draw(viewport, { ...this.request(time, settings), samples, view, target });
+      if (frame.lacksHeavyDuty) heavyDutyCode.use(host.scene, 0);
       for (const work of frame.work) host.track(work);
       clearTimeout(this.#refinement);
       if (frame.refineIn < Infinity) this.#refinement = setTimeout(() => this.requestFrame(), frame.refineIn);

@@ -6,7 +6,7 @@ import { formatCount } from '../../src/values/kinds.js';
 import type { Frame } from '../frame.js';
 import { Subsystem, type Painter } from '../painter.js';
 import { writeCoordinate } from '../rows.js';
-import { LightGrid } from './light-grid.js';
+import type { LightGrid } from './light-grid.js';
 import { GRID_SIDE, LIGHT, LIGHTING } from './lighting.wgsl.js';
 import { studioFor } from './studio.js';
 
@@ -25,7 +25,7 @@ const isIndependent = (light: Light): boolean => isRanged(light) && !light.shado
 export class Lights extends Subsystem implements Painter<Light> {
   readonly #uniform = this.createBuffer('lighting', LIGHTING.words, GPUBufferUsage.UNIFORM);
   readonly #table = this.createBuffer('lights');
-  readonly #grid = new LightGrid();
+  #grid?: LightGrid;
   readonly #lights = new Map<number, Light>();
   /** The table's order. Lights without a range come first. */
   readonly #indexOfRow = new Map<number, number>();
@@ -64,10 +64,10 @@ export class Lights extends Subsystem implements Painter<Light> {
     this.#tableStale ||= studio !== this.#studio;
     this.#studio = studio;
     if (this.#tableStale) this.#writeTable();
-    if (this.#gridsStale) this.#writeGrids();
+    if (this.#gridsStale) this.#writeGrids(frame);
     if (studio) this.#writeStudio(frame, pole);
     LIGHTING.write(this.#uniform, 0, { studio: +studio, pole, exposure, neutral: +(toneMapping !== 'none') });
-    this.#grid.sizes.forEach((size, index) =>
+    this.#grid?.sizes.forEach((size, index) =>
       f32.set([...frame.view.eye.map((value) => (value / size) % GRID_SIDE), 1 / size], at.grids + index * 4),
     );
     // Only a directional light's record has a negative range.
@@ -106,7 +106,7 @@ export class Lights extends Subsystem implements Painter<Light> {
     this.#spheres = [];
     this.#withShadows = [];
     this.#unranged = +this.#studio + unranged.length;
-    LIGHTING.write(this.#uniform, 0, { unranged: this.#unranged, ambient, gradient: [0, 0, 0] });
+    LIGHTING.write(this.#uniform, 0, { ambient, gradient: [0, 0, 0] });
     [...unranged, ...ranged].forEach((row, index) => {
       this.#indexOfRow.set(row, +this.#studio + index);
       this.#writeRow(row, this.#lights.get(row)!.shadow && hasRoom(row, this.#withShadows, MAX_SHADOW_LIGHTS, 'with shadows'));
@@ -151,11 +151,15 @@ export class Lights extends Subsystem implements Painter<Light> {
     }
   }
 
-  #writeGrids(): void {
-    const bucketsAt = (+this.#studio + this.#indexOfRow.size) * LIGHT.words;
-    if (this.#spheres.length) this.#grid.write(this.#table, bucketsAt, this.#spheres, this.#unranged);
-    else this.#grid.sizes = [];
-    LIGHTING.write(this.#uniform, 0, { gridCount: this.#grid.sizes.length, buckets: [bucketsAt, this.#grid.buckets - 1] });
-    this.#gridsStale = false;
+  #writeGrids(frame: Frame): void {
+    const count = +this.#studio + this.#indexOfRow.size;
+    const code = this.#spheres.length ? frame.heavyDuty() : undefined;
+    const grid = (this.#grid = code && (this.#grid ?? new code.LightGrid()));
+    grid?.write(this.#table, count * LIGHT.words, this.#spheres, this.#unranged);
+    // Until the grid's code has loaded, every pixel tries the first lights that have a range.
+    const unranged = grid ? this.#unranged : Math.min(count, this.#unranged + MAX_UNRANGED_LIGHTS);
+    const buckets = [count * LIGHT.words, (grid?.buckets ?? 1) - 1];
+    LIGHTING.write(this.#uniform, 0, { unranged, gridCount: grid?.sizes.length ?? 0, buckets });
+    this.#gridsStale = !grid && this.#spheres.length > 0;
   }
 }

@@ -11,6 +11,7 @@ import type { MaterialDraft, MaterialLayers } from '../surfaces/materials.js';
 import { featuresOfSurfaces, planSurfaces, type SurfaceVariant } from '../surfaces/opaque.js';
 import { COATED, GLASS, IRIDESCENT, LAYER_MAPS, LAYERED } from '../surfaces/surface.wgsl.js';
 import { freeBackdrop, prepareBackdrop } from './backdrop.js';
+import { dataMapsWgsl } from './data-maps.wgsl.js';
 import { FACTORS, MAP_TARGETS, placeOf } from './factors.js';
 import { layersWgsl } from './layers.wgsl.js';
 
@@ -19,6 +20,7 @@ const GLASS_VARIANT: SurfaceVariant = { without: 0, only: GLASS };
 class LayersPass extends Subsystem implements Pass, MaterialLayers {
   static readonly id = 'LayersPass';
   readonly wgsl = layersWgsl;
+  readonly dataMapsWgsl = dataMapsWgsl;
   /** The materials in use that let light through. */
   #glasses = 0;
 

@@ -4,26 +4,21 @@ import { frustumPlanes } from '../../src/camera/view.js';
 import { cached } from '../../src/math/arrays.js';
 import { isWithinSides } from '../../src/math/boxes.js';
 import { drawTest } from '../../src/scene/drawn.js';
-import { type Draw, type Frame, ORDER } from '../frame.js';
-import { COMPUTE, dynamicEntry, type Layout, readEntry, uniformEntry, VERTEX, WRITE_ENTRY } from '../layout.js';
+import type { Draw, Frame } from '../frame.js';
+import { dynamicEntry, type Layout, readEntry, VERTEX } from '../layout.js';
 import { memoize } from '../memoize.js';
-import { ScratchBuffer } from '../memory/staged-buffer.js';
 import { Subsystem } from '../painter.js';
 import { DEPTH_FORMAT } from '../pipelines.js';
 import type { Viewport } from '../viewport.js';
-import { drawUsage, fetchOf, FEW_CORNERS, isLarge, type MeshBatch, type MeshBatches, type Section } from './batches.js';
-import { BATCH_WORDS, batchSourceWgsl, DRAW, MASK_BITS } from './batches.wgsl.js';
-import { cullingWgsl as code, WORKGROUP } from './culling.wgsl.js';
+import { fetchOf, FEW_CORNERS, isLarge, type MeshBatch, type MeshBatches, type Section } from './batches.js';
+import { BATCH_WORDS, batchSourceWgsl, DRAW } from './batches.wgsl.js';
+import type { CullKernels } from './cull-kernels.js';
 import type { SurfaceRequest, SurfaceVariant } from './opaque.js';
 
 type RenderEncoder = GPURenderPassEncoder | GPURenderBundleEncoder;
 
 const BATCH_BYTES = BATCH_WORDS * 4;
 
-const READ = readEntry(COMPUTE);
-const UNIFORM = uniformEntry(COMPUTE);
-const CULL_LAYOUT: Layout = [UNIFORM, READ, READ, READ, WRITE_ENTRY, WRITE_ENTRY, WRITE_ENTRY, UNIFORM];
-const KERNELS = ['test', 'count', 'gather'].map((compute) => ({ label: 'culling', code, layouts: [CULL_LAYOUT], compute }));
 const DRAW_LAYOUT: Layout = [dynamicEntry(VERTEX, BATCH_BYTES), dynamicEntry(VERTEX, BATCH_BYTES), readEntry(VERTEX)];
 
 const cornersIn = memoize((sections: readonly Section[]) =>
@@ -41,11 +36,8 @@ function pipelineOf(request: SurfaceRequest, batch: MeshBatch): GPURenderPipelin
 }
 
 export class Culling extends Subsystem {
-  /** What the compute pass writes: a table like that of the batches, and the rows that are in view. */
-  readonly draws = new ScratchBuffer(this.scene.resources, 'draws', drawUsage());
-  readonly #visible = new ScratchBuffer(this.scene.resources, 'visible');
-  readonly #masks = new ScratchBuffer(this.scene.resources, 'masks');
-  readonly #counts = this.createBuffer('culling counts', 4, GPUBufferUsage.UNIFORM);
+  /** Until its code has loaded, large batches are drawn whole. */
+  kernels?: CullKernels;
   /** By section, with all that each was recorded from. */
   readonly #bundles = new WeakMap<SurfaceVariant, { inputs: unknown[]; bundle: GPURenderBundle }[]>();
 
@@ -63,39 +55,17 @@ export class Culling extends Subsystem {
     const { sections } = this.batches;
     if (cornersIn(sections) <= FEW_CORNERS) return { sections, indirect: false };
     // Asked for even while all is in view, so that zooming in never waits for them.
-    const kernels = sections.some(([first]) => isLarge(first)) ? KERNELS.map((spec) => frame.compile(spec)) : [undefined];
+    const code = sections.some(([first]) => isLarge(first)) ? frame.heavyDuty() : undefined;
+    const pipelines = code && (this.kernels ??= new code.CullKernels(this.batches, this.viewport)).compile(frame);
     if (isWithinSides(store.looseBounds!, frustumPlanes(view), view.eye)) return { sections, indirect: false };
-    const indirect = kernels.every((kernel) => !!kernel);
-    if (indirect) this.#dispatch(frame, kernels);
+    if (pipelines) this.kernels!.dispatch(frame, pipelines);
     const isDrawn = drawTest(store, view);
     const inView = (section: Section): Section => {
       const kept = isLarge(section[0]) ? section : section.filter(({ rows }) => rows.some(isDrawn));
       return kept.length < section.length ? kept : section;
     };
-    return { sections: sections.map(inView), indirect };
+    return { sections: sections.map(inView), indirect: !!pipelines };
   });
-
-  #dispatch(frame: Frame, [test, count, gather]: GPUComputePipeline[]): void {
-    const { gpu, rows } = frame.scene;
-    const { members, table, slots } = this.batches;
-    const masks = members.end / MASK_BITS;
-    this.#counts.update(0, masks);
-    this.#counts.update(1, slots.end);
-    this.#masks.reserve(masks * 2);
-    const written = [this.#masks, this.draws.reserve(slots.end * BATCH_WORDS), this.#visible.reserve(members.end)];
-    frame.encode(ORDER.cull, (encoder) => {
-      const pass = encoder.beginComputePass({ label: 'culling' });
-      const run = (kernel: GPUComputePipeline, threads: number): void => {
-        pass.setPipeline(kernel);
-        pass.dispatchWorkgroups(Math.ceil(threads / WORKGROUP));
-      };
-      pass.setBindGroup(0, gpu.bindGroup(CULL_LAYOUT, this.viewport.uniform, rows, members, table, ...written, this.#counts));
-      run(test, masks);
-      run(count, slots.end);
-      run(gather, masks);
-      pass.end();
-    });
-  }
 
   plan(frame: Frame, request: SurfaceRequest): Draw {
     const { sections, indirect } = this.#cull(frame);
@@ -133,7 +103,11 @@ export class Culling extends Subsystem {
   #encode(pass: RenderEncoder, request: SurfaceRequest, section: Section, indirect: boolean): void {
     const { scene } = this;
     const { table, members } = this.batches;
-    const group = scene.gpu.bindGroup(DRAW_LAYOUT, table, ...(indirect ? [this.draws, this.#visible] : [table, members]));
+    const group = scene.gpu.bindGroup(
+      DRAW_LAYOUT,
+      table,
+      ...(indirect ? [this.kernels!.draws, this.kernels!.visible] : [table, members]),
+    );
     request.bind(pass);
     for (const batch of section) {
       const pipeline = pipelineOf(request, batch);
@@ -145,12 +119,12 @@ export class Culling extends Subsystem {
       pass.setBindGroup(1, scene.drawData(batch.page, batch.textures));
       pass.setBindGroup(2, group, [entry, entry]);
       if (batch.mesh) pass.setIndexBuffer(batch.page.buffer, 'uint32');
-      if (indirect) pass[batch.mesh ? 'drawIndexedIndirect' : 'drawIndirect'](this.draws.buffer, counts);
+      if (indirect) pass[batch.mesh ? 'drawIndexedIndirect' : 'drawIndirect'](this.kernels!.draws.buffer, counts);
       else pass[batch.mesh ? 'drawIndexed' : 'draw'](corners, instances, first);
     }
   }
 
   destroy(): void {
-    for (const buffer of [this.draws, this.#visible, this.#masks, this.#counts]) buffer.destroy();
+    this.kernels?.destroy();
   }
 }

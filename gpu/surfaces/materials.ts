@@ -40,8 +40,9 @@ export interface MaterialDraft {
   writeMap(texture: Texture, usage: Usage, at: number): Unit;
 }
 
-/** Shades materials that have `layers`. A feature brings it. */
+/** Shades materials that have `layers`, or maps beyond the first. A feature brings it. */
 export interface MaterialLayers {
+  readonly dataMapsWgsl: string;
   wgsl(features: number): string;
   write(material: SurfaceMaterial, draft: MaterialDraft): void;
   release(features: number): void;
@@ -106,7 +107,8 @@ export class Materials extends Subsystem {
   /** What features add to `shadingWgsl`. */
   partsWgsl(features: number): string {
     const layers = features & feature.LAYERED ? this.layers!.wgsl(features & feature.LAYERS) : unlayeredWgsl;
-    return features & feature.CUSTOM ? joined(layers, this.custom!.wgsl) : layers;
+    const mapped = features & (feature.DATA_MAPS | feature.LAYERED) ? joined(layers, this.layers!.dataMapsWgsl) : layers;
+    return features & feature.CUSTOM ? joined(mapped, this.custom!.wgsl) : mapped;
   }
 
   acquire(style: Style, geometry: Geometry): Material {

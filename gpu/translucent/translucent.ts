@@ -14,7 +14,7 @@ import { shadingWgsl } from '../surfaces/material.wgsl.js';
 import { CUSTOM, DATA_MAPS, HAS_MATERIAL, INSIDE_OUT, LAYERS } from '../surfaces/surface.wgsl.js';
 import { TWICE } from '../surfaces/translucent.wgsl.js';
 import type { Viewport } from '../viewport.js';
-import { Layers } from './layers.js';
+import type { Layers } from './layers.js';
 import { DrawOrder } from './order.js';
 import { ItemTable } from './table.js';
 import type { Blending, ShaderChunk, TranslucentItem } from './translucent.wgsl.js';
@@ -102,8 +102,12 @@ export class TranslucentPass extends Subsystem implements Pass {
       addEffect(frame, { label: 'additive light', wgsl: raiseAlphaWgsl });
   }
 
-  #layersFor({ viewport }: Frame): Layers {
-    const layers = viewport.state(this, () => new Layers(this.scene.resources));
+  /** Until their code has loaded, items are blended in their sorted order. */
+  #layersFor(frame: Frame): Layers | undefined {
+    const { viewport } = frame;
+    const code = frame.heavyDuty();
+    if (!code) return;
+    const layers = viewport.state(this, () => new code.Layers(this.scene.resources));
     (this.#layersOf ??= new WeakMap()).set(viewport, layers);
     return layers;
   }
@@ -125,7 +129,7 @@ export class TranslucentPass extends Subsystem implements Pass {
       : '';
     const spec: ProgramSpec = {
       label: `translucent things (${chunks.map((chunk) => chunk.name).join(', ')})`,
-      wgsl: translucentWgsl(shading, blending, frame.samples, ...chunks),
+      wgsl: translucentWgsl(shading, blending, frame.samples, layers?.wgsl ?? '', ...chunks),
       bindings: Object.assign({}, blending !== 'plain' && depthBinding(frame), ...chunks.map((chunk) => chunk.bindings?.(frame))),
       vertexBindings: Object.assign(
         { 'var<storage> items: array<vec2u>': this.#table.buffer },

@@ -3,7 +3,6 @@ import type { Frame } from '../frame.js';
 import { memoize } from '../memoize.js';
 import type { Bindings } from '../program.js';
 import type { DrawData } from '../quads.js';
-import { addLayerWgsl } from './layers.wgsl.js';
 
 /**
  * One kind's part of the translucent shader. For the name `x` its WGSL defines
@@ -113,7 +112,6 @@ struct Ranked { @location(0) color: vec4f, @builtin(frag_depth) rank: f32, @buil
 
 // What the lists have no room for is blended as it comes, until a later frame makes room.
 const layeredFragmentWgsl = /* wgsl */ `
-${addLayerWgsl}
 struct LeftOver { @location(0) color: vec4f, @builtin(sample_mask) mask: u32 }
 
 @fragment fn fragment(in: Varyings, @builtin(front_facing) counterClockwise: bool, @builtin(sample_mask) mask: u32) -> LeftOver {
@@ -180,11 +178,12 @@ var<private> quadRank: u32;
  * `items` holds the counts of items and quads; then from far to near, each item's row and kind, and its first quad;
  * and then, for lists, each one's first rank, and the row and first rank of each `indexed` one.
  */
-export const translucentWgsl = memoize((shading: string, blending: Blending, samples: number, ...chunks: ShaderChunk[]) => {
-  const indexed = chunks[0].features !== undefined;
-  const cases = (call: (chunk: ShaderChunk) => string): string =>
-    chunks.map((chunk, index) => `${index ? `case ${index}u` : 'default'}: { ${call(chunk)} }`).join('\n');
-  return /* wgsl */ `
+export const translucentWgsl = memoize(
+  (shading: string, blending: Blending, samples: number, lists: string, ...chunks: ShaderChunk[]) => {
+    const indexed = chunks[0].features !== undefined;
+    const cases = (call: (chunk: ShaderChunk) => string): string =>
+      chunks.map((chunk, index) => `${index ? `case ${index}u` : 'default'}: { ${call(chunk)} }`).join('\n');
+    return /* wgsl */ `
 ${shading}
 ${blending === 'plain' ? '' : readDepthWgsl(samples)}
 ${chunksWgsl(chunks, blending)}
@@ -222,6 +221,8 @@ fn colorOfKind(in: Varyings, counterClockwise: bool) -> vec4f {
     ${cases(({ name, position = 'positionOfDepth(in.clip.xy, in.clip.z)' }) => `return fogged(${name}Fragment(in, counterClockwise), in.clip.xy, ${position});`)}
   }
 }
+${lists}
 ${FRAGMENT_WGSL[blending]}
 `;
-});
+  },
+);

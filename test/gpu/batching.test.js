@@ -38,7 +38,7 @@ async function readBuffer(device, buffer) {
 /** How many rows the GPU kept in its first batch. */
 async function keptByGpu({ frameLoop: { renderer, viewport } }) {
   const surfaces = renderer.scene.shared(Surfaces);
-  const draws = await readBuffer(renderer.gpu.device, surfaces.cullingFor(viewport).draws.buffer);
+  const draws = await readBuffer(renderer.gpu.device, surfaces.cullingFor(viewport).kernels.draws.buffer);
   return draws[DRAW.at.end] - surfaces.batches.table.u32[DRAW.at.start];
 }
 
@@ -68,7 +68,7 @@ describe('batching', () => {
     expect(countDifferent(before, await pixelsOf(scene), 0)).to.equal(0);
     const { renderer, viewport } = scene.frameLoop;
     const surfaces = renderer.scene.shared(Surfaces);
-    const words = await readBuffer(renderer.gpu.device, surfaces.cullingFor(viewport).draws.buffer);
+    const words = await readBuffer(renderer.gpu.device, surfaces.cullingFor(viewport).kernels.draws.buffer);
     const instances = words.filter((_, at) => at % BATCH_WORDS === DRAW.at.whole + 1);
     expect(Math.max(...instances)).to.equal(2);
     expect(instances.slice(surfaces.batches.slots.end)).to.satisfy((spare) => spare.length && !spare.some(Boolean));

@@ -17,13 +17,17 @@ const ASSETS = {
 const MODEL = '<d3-model src="draco.glb"></d3-model>';
 const PARTICLES = '<d3-particles paused></d3-particles>';
 const TERRAIN = '<d3-terrain src="heights.png"></d3-terrain>';
+const SHADOW = '<d3-light direction="-1 -2 -1" shadow></d3-light>';
+const CROWD = '<d3-sphere size="0.1"></d3-sphere>'.repeat(40);
+const PIN = '<d3-html position="0 1 0"><b>Pin</b></d3-html>';
+const COPIES = '<d3-instances positions="2 0 0, 4 0 0"><d3-box edges="red" clip="0 1 0 0"></d3-box></d3-instances>';
 const ALL = `${MODEL}<d3-model src="ktx2.glb"></d3-model>${PARTICLES}${TERRAIN}<d3-grid></d3-grid>`;
 const DATA = `<d3-camera position="0 0 20" target="0 0 0" projection="orthographic" height="10"></d3-camera>
   <d3-plane size="40" rotation="90 0 0" position="0 0 1" color="black" unlit></d3-plane>
   <d3-box size="4" position="0 0 5" value="0" colormap="category10" edges="black" unlit></d3-box>
   <d3-line points="0 0 0, 1 0 0" values="0 1"></d3-line><d3-points positions="2 0 0" values="1"></d3-points>
   <d3-tube points="0 0 0, 0 1 0"></d3-tube><d3-heatmap samples="0 0 3, 1 1 7" hidden></d3-heatmap>`;
-const CHUNKS = ['basis', 'draco', 'effects', 'open', 'particles-gpu', 'png-decoder'];
+const CHUNKS = ['basis', 'draco', 'effects', 'open', 'png-decoder', 'shaders'];
 
 const chunkOf = (path) => /^\/?(.*)-[\w-]{8}\.js/.exec(path)?.[1];
 
@@ -100,6 +104,33 @@ describe('late parts', { timeout: 280_000 }, () => {
       const others = imports.filter((path) => path !== './d3-scene.js' || decoders.includes(chunkOf(name)));
       assert.deepEqual(others, [], name);
     }
+  });
+
+  it("are not asked for by the README's page, with a translucent outlined sphere", async (test) => {
+    const { page, requests } = await visit(test, () => 200);
+    const [scene] = /<d3-scene .*?(?=<\/d3-scene>)/s.exec(readFileSync(new URL('../../README.md', import.meta.url), 'utf8'));
+    await page.evaluate((markup) => {
+      document.body.innerHTML = `${markup}<d3-sphere position="-3 1 0" opacity="0.5" outline="blue"></d3-sphere></d3-scene>`;
+      return document.querySelector('d3-scene').whenRendered();
+    }, scene);
+    assert.deepEqual(requests, []);
+  });
+
+  it('leave frames, bounds and properties working until they come, with no pin shown unplaced', async (test) => {
+    let answer;
+    const status = new Promise((resolve) => (answer = resolve));
+    const { page, add, drawn, errors, requests } = await visit(test, () => status);
+    const pinWidth = () => page.evaluate(() => document.querySelector('d3-html b').getBoundingClientRect().width);
+    await add('a', SHADOW + CROWD + PIN + COPIES);
+    await page.waitForFunction(() => document.getElementById('a').stats.frames > 0);
+    const early = await page.evaluate(() => document.getElementById('a').stats.drawCalls);
+    assert.equal(await page.evaluate(() => document.querySelector('d3-instances').getBounds().max[0]), 4.5);
+    assert.equal(await pinWidth(), 0);
+    answer(200);
+    assert.ok(early > 0 && (await drawn('a')).drawCalls > early);
+    assert.ok((await pinWidth()) > 0);
+    assert.deepEqual([requests.sort(), await errors()], [['edges', 'effects', 'heavy-duty', 'instances', 'pins'], []]);
+    assert.equal(await page.evaluate(async () => (await document.getElementById('a').toBlob()).type), 'image/png');
   });
 
   it('take a Draco model two requests after the entry', async (test) => {
@@ -194,7 +225,7 @@ describe('late parts', { timeout: 280_000 }, () => {
         (await errors()).map((message) => message.replace(/ \(.*\)/, '')),
         [
           `${id} <d3-model>: src="/draco.glb": the library's model readers could not be loaded`,
-          `${id} <d3-particles>: the library's particle system could not be loaded`,
+          `${id} <d3-particles>: the library's particle system and material compiler could not be loaded`,
           `${id} <d3-terrain>: src="heights.png": the library's PNG decoder could not be loaded, so heights have only 8 bits`,
         ],
       );

@@ -1,0 +1,4 @@
+// What only some frames need, as the renderer finds out while it prepares them. A frame that is not given these does without.
+export { LightGrid } from './lighting/light-grid.js';
+export { CullKernels } from './surfaces/cull-kernels.js';
+export { Layers } from './translucent/layers.js';
