@@ -43,6 +43,7 @@ interface Shown {
 }
 
 export class Particles extends Subsystem implements Painter<Emitter> {
+  static readonly id = 'Particles';
   readonly arena = new Arena(this.scene.resources);
   readonly #shown = new Map<number, Shown>();
   readonly #kernels = new Pool<string, Kernel>(

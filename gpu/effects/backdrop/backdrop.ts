@@ -11,6 +11,7 @@ import { Skybox } from './skybox.js';
 const BLEND_VEIL: GPUBlendState = { ...BLEND_OVER, alpha: { srcFactor: 'constant', dstFactor: 'one-minus-src-alpha' } };
 
 export class BackdropPass extends Subsystem implements Pass {
+  static readonly id = 'BackdropPass';
   readonly #skybox = new Skybox(this.scene);
   readonly #fog = this.createBuffer('fog', FOG.words, GPUBufferUsage.UNIFORM);
 

@@ -12,6 +12,7 @@ import { GroundShadowMap, label } from './shadow-map.js';
 import { GROUND, groundWgsl, SIDE } from './shadow.wgsl.js';
 
 export class GroundShadowPass extends Subsystem implements Pass {
+  static readonly id = 'GroundShadowPass';
   readonly #uniform = this.createBuffer(label, GROUND.words, GPUBufferUsage.UNIFORM);
   #casters?: Casters;
   #map?: GroundShadowMap;

@@ -34,6 +34,7 @@ const drawsAt = ({ steps }: Frame, order: number): Draw[] =>
   steps.flatMap((step) => ('draw' in step && step.order === order ? [step.draw] : []));
 
 export class OcclusionPass extends Subsystem implements Pass {
+  static readonly id = 'OcclusionPass';
   readonly #reach = this.createBuffer(label, 4, GPUBufferUsage.UNIFORM);
 
   prepare(frame: Frame): void {
