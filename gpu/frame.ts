@@ -207,7 +207,7 @@ export class Frame {
       ...[viewport.uniform, rows, materials.table, clips.table, this.lights.uniform, this.lights.table],
       ...[shadows?.uniform ?? blank.buffer, shadows?.maps ?? blank.depthArray, samplers.comparing],
       ...[this.environment?.view ?? textures.blank, samplers.panoramic],
-      this.scene.colormaps,
+      this.scene.colormaps?.table ?? blank.words,
       this.backdrop ?? textures.blank,
     );
   }

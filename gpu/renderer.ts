@@ -76,7 +76,7 @@ export class Renderer {
       if (content && !(bits & (CONTENT | STYLE))) return;
       this.#refusedRows.delete(row);
     }
-    const waits = store.mapping.active && !this.scene.valueShaders && store.mapping.rows.has(row);
+    const waits = store.mapping.active && !this.scene.colormaps && store.mapping.rows.has(row);
     const painter = content && !waits ? this.#painterOfKind.get(content.kind) : undefined;
     if (painter !== this.#painterOfRow[row]) {
       this.#painterOfRow[row]?.remove(row);

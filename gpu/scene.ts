@@ -1,9 +1,7 @@
 import { cached } from '../src/math/arrays.js';
 import type { Store } from '../src/scene/store.js';
 import { Clips } from './clips/clips.js';
-import type { VALUE_SHADERS } from './colormaps/colormaps.js';
-import { ROWS_AT, ROWS_PER_LINE } from './colormaps/colormaps.wgsl.js';
-import { WordTexture } from './colormaps/table.js';
+import type { Colormaps } from './colormaps/colormaps.js';
 import { ROW } from './common.wgsl.js';
 import type { Gpu } from './device.js';
 import { DRAW_DATA_LAYOUT, SAMPLED } from './layout.js';
@@ -23,14 +21,12 @@ export class GpuScene {
   readonly textures: Textures;
   readonly materials: Materials;
   readonly clips: Clips;
-  /** `colormapFeature` fills it. */
-  readonly colormaps: WordTexture;
-  /** Those come with it too. Until then, rows that a colormap colours are left out. */
-  valueShaders?: typeof VALUE_SHADERS;
+  /** It comes with `colormapFeature`. Until then, rows that a colormap colours are left out. */
+  colormaps?: Colormaps;
   /** Painters add to it what blends. */
   readonly translucent: TranslucentPass;
   /** Bound where a frame has nothing to bind. */
-  readonly blank: { readonly buffer: GPUBuffer; readonly depth: GPUTextureView; readonly depthArray: GPUTextureView };
+  readonly blank: Readonly<{ buffer: GPUBuffer } & Record<'depth' | 'depthArray' | 'words', GPUTextureView>>;
   readonly samplers: Readonly<Record<'repeating' | 'clamping' | 'panoramic' | 'comparing', GPUSampler>>;
   readonly #shared = new Map<unknown, unknown>();
 
@@ -46,13 +42,13 @@ export class GpuScene {
     this.textures = new Textures(this);
     this.materials = new Materials(this);
     this.clips = new Clips(this);
-    this.colormaps = new WordTexture(resources, 'colormaps', ROWS_AT + ROWS_PER_LINE);
     this.translucent = this.shared(TranslucentPass);
     const depth = resources.texture({ label: 'blank', size: [1], format: DEPTH_FORMAT, usage: SAMPLED });
     this.blank = {
       buffer: resources.buffer('blank', 16, GPUBufferUsage.UNIFORM),
       depth: depth.createView(),
       depthArray: depth.createView({ dimension: '2d-array' }),
+      words: resources.texture({ label: 'blank', size: [1], format: 'rgba32uint', usage: SAMPLED }).createView(),
     };
     this.samplers = {
       repeating: imageSampler(gpu, ['repeat']),

@@ -3,7 +3,7 @@ import { cached, unshared } from '../../src/math/arrays.js';
 import { messageOf } from '../../src/message.js';
 import { CONTENT } from '../../src/scene/changes.js';
 import type { Kind } from '../../src/values/kinds.js';
-import { propertyOf } from '../styles/properties.js';
+import { propertyOf } from '../styles/names.js';
 import { announceError, announceHeld, type PendingEvent, quote } from './announce.js';
 import { GEOMETRY, OWN_ATTRIBUTES } from './dirty.js';
 import type { LateCode } from './late-code.js';

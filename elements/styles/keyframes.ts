@@ -1,8 +1,9 @@
 // An attribute is not part of the cascade, so the browser cannot start or end an animation at its value. This puts that value in.
 import { STYLE } from '../../src/scene/changes.js';
 import { type Declared, declarationsOf, declaredByProperty } from '../core/attributes.js';
-import { isUnresolved, writtenOf } from '../core/overrides.js';
+import { isUnresolved } from '../core/overrides.js';
 import { isNode, parentOf } from '../core/placement.js';
+import { writtenOf } from './override.js';
 import { PROPERTIES } from './properties.js';
 import { parse } from './read.js';
 

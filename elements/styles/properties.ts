@@ -1,5 +1,6 @@
 // The CSS properties of the attributes of appearance. An attribute's own declaration parses, documents and applies its property.
 // This adds only what the browser needs, and needs once for all tags that share the name: a type, without which nothing interpolates.
+import { STYLED } from './names.js';
 
 export interface PropertyType {
   readonly syntax: string;
@@ -13,19 +14,14 @@ const NUMBER = { syntax: NUMERIC, initialValue: '-98765' };
 const VECTOR = { syntax: NUMERIC, initialValue: '-98765 0 0' };
 const PIXELS = { syntax: NUMERIC, initialValue: '-98765px' };
 
-const typed = (type: PropertyType, names: string): [string, PropertyType][] =>
-  names.split(' ').map((name) => [`--d3-${name}`, type]);
+const typed = (type: PropertyType, names: string[]): [string, PropertyType][] => names.map((name) => [`--d3-${name}`, type]);
 
 export const PROPERTIES = new Map([
-  ...typed(COLOR, 'color emissive outline edges fill stroke halo background'),
-  ...typed(NUMBER, 'opacity roughness metalness ghost intensity scale'),
-  ...typed(VECTOR, 'position rotation size'),
-  ...typed(PIXELS, 'edge-width width stroke-width dash flow'),
+  ...typed(COLOR, STYLED.color),
+  ...typed(NUMBER, STYLED.number),
+  ...typed(VECTOR, STYLED.vector),
+  ...typed(PIXELS, STYLED.pixels),
 ]);
-
-/** The property that overrides an attribute, if any does. */
-export const propertyOf = (attribute: string): string | undefined =>
-  PROPERTIES.has(`--d3-${attribute}`) ? `--d3-${attribute}` : undefined;
 
 const registered = new WeakSet<object>();
 

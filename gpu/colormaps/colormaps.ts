@@ -11,22 +11,12 @@ import { valuedLineChunk, valuedLineSource } from '../lines/values.wgsl.js';
 import { Pool, Slots } from '../memory/pool.js';
 import { type Feature, type Pass, Subsystem } from '../painter.js';
 import type { GpuScene } from '../scene.js';
-import {
-  CATEGORICAL,
-  LINEAR,
-  LOGARITHMIC,
-  PALETTE_AT,
-  recolorWgsl,
-  ROWS_AT,
-  ROWS_PER_LINE,
-  WORKGROUP,
-} from './colormaps.wgsl.js';
+import { CATEGORICAL, LINEAR, LOGARITHMIC, PALETTE_AT, ROWS_AT, ROWS_PER_LINE } from './colormaps.wgsl.js';
+import { recolorWgsl, WORKGROUP } from './recolor.wgsl.js';
+import { WordTexture } from './table.js';
 
 const LAYOUT: Layout = [WRITE_ENTRY, COLORMAPS_ENTRY];
 const RECOLOR = { label: 'values', code: recolorWgsl, layouts: [LAYOUT], compute: 'recolor' };
-
-/** The parts of other painters' shaders that only values need. */
-export const VALUE_SHADERS = { lineChunk: valuedLineChunk, lineSource: valuedLineSource, field: fieldWgsl };
 
 const words = new Uint32Array(8);
 const floats = new Float32Array(words.buffer);
@@ -38,9 +28,11 @@ function split(value: number): void {
   floats[1] = Math.abs(value) < 1e30 ? value - floats[0] : 0;
 }
 
-class Colormaps extends Subsystem implements Pass {
+export class Colormaps extends Subsystem implements Pass {
   static readonly id = 'colormaps';
-  readonly table = this.scene.colormaps;
+  readonly table = new WordTexture(this.scene.resources, 'colormaps', ROWS_AT + ROWS_PER_LINE);
+  /** The parts of other painters' shaders that only values need. */
+  readonly shaders = { lineChunk: valuedLineChunk, lineSource: valuedLineSource, field: fieldWgsl };
   readonly #slots = new Slots();
   readonly #lines = new Pool<Colormap, { line: number; version: number }>(
     () => ({ line: this.#slots.take(), version: -1 }),
@@ -53,7 +45,7 @@ class Colormaps extends Subsystem implements Pass {
 
   constructor(scene: GpuScene) {
     super(scene);
-    scene.valueShaders = VALUE_SHADERS;
+    scene.colormaps = this;
   }
 
   sync({ rows, bits, count }: Changes): void {

@@ -2,7 +2,6 @@
 import { STEP_MARGIN } from '../../src/data/colormap.js';
 import { PALETTE_SIZE } from '../../src/data/palette.js';
 import { MAX_OFFSET } from '../../src/data/values.js';
-import { ROW } from '../common.wgsl.js';
 import { COLORMAPS_ENTRY, SCENE_LAYOUT } from '../layout.js';
 
 /**
@@ -49,19 +48,3 @@ fn mappedColor(row: u32, offset: f32) -> vec4f {
 export const colormapWgsl = /* wgsl */ `
 @group(0) @binding(${SCENE_LAYOUT.indexOf(COLORMAPS_ENTRY)}) var colormaps: texture_2d<u32>;
 ${colorLookupWgsl}`;
-
-export const WORKGROUP = 64;
-
-/** Gives each row that has one value its colour, so that no painter need know of it. */
-export const recolorWgsl = /* wgsl */ `
-${ROW.wgsl}
-@group(0) @binding(0) var<storage, read_write> rows: array<Row>;
-@group(0) @binding(1) var colormaps: texture_2d<u32>;
-${colorLookupWgsl}
-
-// The dispatch covers the table exactly, and that marks only rows that exist.
-@compute @workgroup_size(${WORKGROUP}) fn recolor(@builtin(global_invocation_id) id: vec3u) {
-  let row = id.y * ${ROWS_PER_LINE}u + id.x;
-  if (mappingOf(row).w != 0u) { rows[row].color = pack4x8unorm(mappedColor(row, 0.0)); }
-}
-`;

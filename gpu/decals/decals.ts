@@ -125,7 +125,7 @@ export class Decals extends Subsystem implements Painter<Decal> {
       end: (end += rows.length),
       program: program(frame, {
         label: 'decals',
-        wgsl: decalWgsl(features, frame.samples, features & bitOf('field') ? this.scene.valueShaders!.field : ''),
+        wgsl: decalWgsl(features, frame.samples, features & bitOf('field') ? this.scene.colormaps!.shaders.field : ''),
         bindings: { ...listBinding(frame), ...depthBinding(frame) },
         blend: multiply ? BLEND_MULTIPLY : BLEND_OVER,
         depthCompare: null,

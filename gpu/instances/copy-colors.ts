@@ -77,16 +77,17 @@ export class CopyColors extends Subsystem implements Pass {
     if (this.#stale) this.#listJobs();
     const pipeline =
       this.#sets.size && frame.compile({ label: 'values of instances', code, layouts: [LAYOUT], compute: 'color' });
-    if (!pipeline) return;
     const { gpu, colormaps } = this.scene;
+    if (!pipeline || !colormaps) return;
+    const { table } = colormaps;
     frame.encode(ORDER.simulate, (encoder) => {
       for (const [page, state] of this.#pages) {
-        const inputs = `${page.uploads} ${colormaps.uploads}`;
+        const inputs = `${page.uploads} ${table.uploads}`;
         if (state.colored === inputs) continue;
         state.colored = inputs;
         const pass = encoder.beginComputePass({ label: 'values of instances' });
         pass.setPipeline(pipeline);
-        pass.setBindGroup(0, gpu.bindGroup(LAYOUT, page, colormaps, state.jobs));
+        pass.setBindGroup(0, gpu.bindGroup(LAYOUT, page, table, state.jobs));
         pass.dispatchWorkgroups(Math.min(state.jobs.u32[0], MAX_WORKGROUPS));
         pass.end();
       }

@@ -54,7 +54,7 @@ export class Lines extends Subsystem implements Painter<Line> {
     else this.#opaque.delete(row);
     if (alpha && !solid)
       this.scene.translucent.add(row, {
-        chunk: flags & VALUES ? this.scene.valueShaders!.lineChunk : lineChunk,
+        chunk: flags & VALUES ? this.scene.colormaps!.shaders.lineChunk : lineChunk,
         form: 'ordered',
         quads,
         page,
@@ -113,7 +113,7 @@ export class Lines extends Subsystem implements Painter<Line> {
   }
 
   prepare(frame: Frame): void {
-    this.#opaque.source = this.#valued.size ? this.scene.valueShaders!.lineSource : this.#shaped.size ? ANY : PLAIN;
+    this.#opaque.source = this.#valued.size ? this.scene.colormaps!.shaders.lineSource : this.#shaped.size ? ANY : PLAIN;
     this.#phases.prepare(frame);
     if (!this.#flowing.size) return;
     const inView = viewTest(this.scene.store, frame.view);

@@ -26,6 +26,7 @@ const DATA = `<d3-camera position="0 0 20" target="0 0 0" projection="orthograph
   <d3-plane size="40" rotation="90 0 0" position="0 0 1" color="black" unlit></d3-plane>
   <d3-box size="4" position="0 0 5" value="0" colormap="category10" edges="black" unlit></d3-box>
   <d3-line points="0 0 0, 1 0 0" values="0 1"></d3-line><d3-points positions="2 0 0" values="1"></d3-points>
+  <d3-instances positions="-4 0 5, -4 2 5" values="0 1" edges="black" outline="black"><d3-box></d3-box></d3-instances>
   <d3-tube points="0 0 0, 0 1 0"></d3-tube><d3-heatmap samples="0 0 3, 1 1 7" hidden></d3-heatmap>`;
 const CHUNKS = ['basis', 'draco', 'effects', 'open', 'png-decoder', 'shaders'];
 
