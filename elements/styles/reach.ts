@@ -1,4 +1,5 @@
 // What the rules around a scene can do to it: which elements they may reach, which properties they set, and what makes them change.
+import { cached } from '../../src/math/arrays.js';
 import type { InlineStyles } from './inline.js';
 import { PROPERTIES } from './properties.js';
 import type { Root } from './roots.js';
@@ -91,16 +92,15 @@ export class Reach {
 
   #findNames(blocks: readonly { declarations: Declarations }[]): void {
     const { variables } = this;
-    const values = Map.groupBy(
-      blocks.flatMap(({ declarations }) => [...declarations]),
-      ([name]) => name,
-    );
+    // Node 20, where pages run their jsdom tests, has no `groupBy`.
+    const values = new Map<string, string[]>();
+    for (const { declarations } of blocks) for (const [name, value] of declarations) cached(values, name, () => []).push(value);
     for (const name of PROPERTIES.keys())
       if (this.unreadable || values.has(name) || variables.has(name)) this.properties.add(name);
     for (const name of this.properties) variables.add(name);
     // The loop also visits what it adds.
     for (const name of variables) {
-      for (const [, value] of values.get(name) ?? []) for (const used of variablesIn(value)) variables.add(used);
+      for (const value of values.get(name) ?? []) for (const used of variablesIn(value)) variables.add(used);
     }
   }
 

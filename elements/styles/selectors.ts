@@ -26,8 +26,9 @@ export const subjectOf = (selector: string): string =>
 
 /** Most selectors need a class, and most shapes have none: one test then rules them all out. */
 export function joinSelectors(selectors: Iterable<string>): string {
-  const { classed, others } = Object.groupBy(selectors, (each) => (subjectOf(each).includes('.') ? 'classed' : 'others'));
-  return [classed && `[class]:is(${classed})`, others && `:is(${others})`].filter(Boolean).join();
+  const [classed, others]: string[][] = [[], []];
+  for (const each of selectors) (subjectOf(each).includes('.') ? classed : others).push(each);
+  return [classed.length && `[class]:is(${classed})`, others.length && `:is(${others})`].filter(Boolean).join();
 }
 
 /** Every selector holds this text. */
