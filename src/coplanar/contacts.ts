@@ -89,13 +89,14 @@ export class Contacts {
 
     const found = new Map<string, Contact>();
     const placed = new Map<number, PlacedFaces>();
-    const facetsOfRow = (row: number) => knownFacets.get(geometries[row]!);
+    // Between two steps, the store may lose a row that `set` has yet to hear of.
+    const facetsOfRow = (row: number) => (store.content[row] === geometries[row] ? knownFacets.get(geometries[row]!) : undefined);
     const place = (row: number): PlacedFaces => cached(placed, row, () => new PlacedFaces(store, row, facetsOfRow(row)!));
     for (let at = 0; at < pairs.length; at += 2) {
       if (at % (PAIRS_PER_STEP * 2) === 0) yield;
       const [a, b] = [pairs[at], pairs[at + 1]];
-      if (geometries[a] && !facetsOfRow(a)) yield* findFacets(geometries[a]);
-      if (geometries[b] && !facetsOfRow(b)) yield* findFacets(geometries[b]);
+      if (geometries[a] && !knownFacets.has(geometries[a])) yield* findFacets(geometries[a]);
+      if (geometries[b] && !knownFacets.has(geometries[b])) yield* findFacets(geometries[b]);
       if (facetsOfRow(a)?.length && facetsOfRow(b)?.length) findContacts(store, place(a), place(b), found);
     }
     const isCurrent = (row: number): boolean => placed.get(row)!.facets === facetsOfRow(row);

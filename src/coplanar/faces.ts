@@ -36,6 +36,11 @@ export interface Contact {
 /** A face's plane in world space: its unit normal, and a point. */
 const PLANE = 6;
 
+/** A plane's normal, along a direction in which a box's faces all differ. Sorting by it brings parallel faces together. */
+const slantOf = (planes: Float64Array, at: number): number => planes[at] * 0.36 + planes[at + 1] * 0.48 + planes[at + 2] * 0.8;
+/** The most that the slants of parallel faces differ by. */
+const SLANT_MARGIN = Math.sqrt(2 - 2 * PARALLEL);
+
 const scratch = new Float64Array(AFFINE);
 
 /** How far a row's face with this world normal may be from where it was meant to be. Faces no further apart are in one plane. */
@@ -56,6 +61,8 @@ export function roundingOf(store: Store, row: number, normal: Vec3): number {
 export class PlacedFaces {
   readonly matrix = pooledArray(Float64Array, AFFINE);
   readonly planes: Float64Array;
+  /** Where each plane starts in `planes`, by rising slant. Faces that a scale of 0 has left with no area are not among them. */
+  readonly bySlant: number[] = [];
 
   constructor(
     store: Store,
@@ -80,7 +87,9 @@ export class PlacedFaces {
       const factor =
         (index < facets.length ? hand : -hand) / Math.sqrt(planes[at] ** 2 + planes[at + 1] ** 2 + planes[at + 2] ** 2);
       for (let axis = 0; axis < 3; axis++) planes[at + axis] *= factor;
+      if (Number.isFinite(factor)) this.bySlant.push(at);
     }
+    this.bySlant.sort((a, b) => slantOf(planes, a) - slantOf(planes, b));
   }
 
   at(at: number): PlacedFace {
@@ -164,8 +173,13 @@ function compareFaces(store: Store, a: PlacedFace, b: PlacedFace): number | unde
 export function findContacts(store: Store, first: PlacedFaces, second: PlacedFaces, found: Map<string, Contact>): void {
   const [p, q] = [first.planes, second.planes];
   const reach = NEAR * 2 * Math.min(sizeOfRow(store, first.row), sizeOfRow(store, second.row));
-  for (let i = 0; i < p.length; i += PLANE) {
-    for (let j = 0; j < q.length; j += PLANE) {
+  const others = second.bySlant;
+  let start = 0;
+  for (const i of first.bySlant) {
+    const slant = slantOf(p, i);
+    while (start < others.length && slantOf(q, others[start]) < slant - SLANT_MARGIN) start++;
+    for (let next = start; next < others.length && slantOf(q, others[next]) <= slant + SLANT_MARGIN; next++) {
+      const j = others[next];
       if (!(p[i] * q[j] + p[i + 1] * q[j + 1] + p[i + 2] * q[j + 2] > PARALLEL)) continue;
       const rise = p[i] * (q[j + 3] - p[i + 3]) + p[i + 1] * (q[j + 4] - p[i + 4]) + p[i + 2] * (q[j + 5] - p[i + 5]);
       if (Math.abs(rise) > reach) continue;

@@ -1,5 +1,7 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
+import { primitives, ROOT, Store } from '../../gpu/index.js';
+import { Contacts } from '../../src/coplanar/contacts.js';
 import { frameUntil } from '../support/browser.js';
 import { bytesUploadedBy, mount, pixelsOf } from '../support/scene.js';
 
@@ -197,6 +199,23 @@ describe('faces in one plane', () => {
     const scene = await mount(`<d3-camera position="3 3 3"></d3-camera><d3-group unlit>${flush}${crowd}</d3-group>`, OPTIONS);
     await frameUntil(() => scene.stats.drawCalls > 2);
     expect(scene.stats.drawCalls).to.equal(3);
+  });
+
+  it('are found though a shape goes in the middle of the search, whenever that is', () => {
+    for (let done = false, stepsBefore = 1; !done; stepsBefore++) {
+      const store = new Store();
+      const contacts = new Contacts(store);
+      const rows = Array.from({ length: 12 }, () => store.add(ROOT));
+      for (const row of rows) store.setContent(row, primitives.box());
+      store.update();
+      for (const row of rows) contacts.set(row, store.content[row], true);
+      const steps = contacts.search();
+      for (let count = 0; count < stepsBefore; count++) ({ done } = steps.next());
+      store.remove(rows.at(-1));
+      Array.from(steps);
+      contacts.set(rows.at(-1), undefined, true);
+      expect(contacts.all.size).to.equal(6 * ((11 * 10) / 2));
+    }
   });
 
   it('are found once shapes that were heaped on one spot are laid out', async () => {
