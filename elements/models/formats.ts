@@ -54,13 +54,13 @@ export interface Format {
   /** Whether a file is of this format. `fileName` may be empty. */
   detect(bytes: Uint8Array<ArrayBuffer>, fileName: string): boolean;
   read(bytes: Uint8Array<ArrayBuffer>, context: FormatContext): FormatResult | Promise<FormatResult>;
-  /** It is asked after the formats defined so far, not before them. */
+  /** It is asked after the library's own formats and those defined so far, not before them. */
   readonly fallback?: boolean;
   /** How many ms `read` may go without calling its context, before it is taken to hang. Default: 60,000. */
   readonly timeout?: number;
 }
 
-/** In the order that they are asked. @internal */
+/** The latest first, and then the fallbacks. @internal */
 export const formats: Format[] = [];
 /** Called when a format has been defined. @internal */
 export const formatListeners = new Set<() => void>();

@@ -1,7 +1,7 @@
 // Finds the format of a model's file, and runs its reader.
 import { abortable } from '../../src/lazy-import.js';
 import { messageOf } from '../../src/message.js';
-import { isMetadata, mainFile, pathOf } from '../../src/models/chosen-files.js';
+import { fileByExtension, isMetadata, mainFile, pathOf } from '../../src/models/chosen-files.js';
 import type { ModelFiles } from '../../src/models/files.js';
 import { READERS, whyUnread } from '../../src/models/readers.js';
 import type { Bytes, Model, ReadContext } from '../../src/models/types.js';
@@ -44,6 +44,9 @@ const ownFormats = new Set(
 );
 ownFormats.forEach(defineFormat);
 
+/** A page's fallback is asked after the library's own formats, though it may have been defined before them. */
+const isLastResort = (format: Format): boolean => !!format.fallback && !ownFormats.has(format);
+
 /** A page's reader may hand `bytes.buffer` to a library, and a download of unknown size leaves room to spare in it. */
 const exact = (bytes: Bytes): Bytes => (bytes.length < bytes.buffer.byteLength ? bytes.slice() : bytes);
 
@@ -63,7 +66,8 @@ function detects(format: Format, bytes: Bytes, path: string, onFault?: (fault: s
 
 /** The model among the files that a user gave. */
 export async function chooseFile(files: readonly Blob[]): Promise<Blob> {
-  const added = formats.filter((format) => !ownFormats.has(format));
+  const hasOwn = !!fileByExtension(files);
+  const added = formats.filter((format) => !ownFormats.has(format) && !(format.fallback && hasOwn));
   for (const file of added.length && files.length > 1 ? files.filter((each) => !isMetadata(each)) : []) {
     const head = new Uint8Array(await file.slice(0, HEAD_BYTES).arrayBuffer());
     if (added.some((format) => detects(format, head, pathOf(file)))) return file;
@@ -74,7 +78,8 @@ export async function chooseFile(files: readonly Blob[]): Promise<Blob> {
 function formatOf({ bytes, name }: ModelFiles, report: (problem: string) => void): Format {
   if (!bytes.length) throw new Error('it is empty');
   const faults: string[] = [];
-  const format = formats.find((each) => detects(each, bytes, name, (fault) => faults.push(fault)));
+  const asked = formats.toSorted((a, b) => +isLastResort(a) - +isLastResort(b));
+  const format = asked.find((each) => detects(each, bytes, name, (fault) => faults.push(fault)));
   if (!format) throw new Error(faults[0] ?? whyUnread(bytes));
   for (const fault of faults) report(fault);
   return format;

@@ -11,11 +11,18 @@ const folded = (path: string): string[] => path.normalize().toLowerCase().split(
 /** macOS leaves a `._name` beside each file in an archive. */
 export const isMetadata = (file: Blob): boolean => /(^|\/)\._/.test(pathOf(file));
 
-export function mainFile(files: readonly Blob[]): Blob {
+/** The best of the files whose names say that the library reads them. */
+export function fileByExtension(files: readonly Blob[]): Blob | undefined {
   for (const extension of EXTENSIONS) {
     const file = files.find((each) => extensionOf(pathOf(each)) === extension && !isMetadata(each));
     if (file) return file;
   }
+  return undefined;
+}
+
+export function mainFile(files: readonly Blob[]): Blob {
+  const named = fileByExtension(files);
+  if (named) return named;
   const others = files.length > 1 ? files.filter((file) => !COMPANIONS.test(extensionOf(pathOf(file)))) : files;
   if (others.length !== 1) throw new Error('none of the files is a glTF, GLB, OBJ, PLY or STL model');
   return others[0];

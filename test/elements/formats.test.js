@@ -102,6 +102,14 @@ describe('defineFormat', () => {
     expect(() => defineFormat({ name: 'No reader', detect: () => true })).to.throw(TypeError, 'detect and read');
   });
 
+  it('is asked after our formats as a fallback, though it was defined before they loaded', async () => {
+    define(() => ({ nodes: [{ mesh: SQUARE, color: 'blue' }] }), { detect: () => true, fallback: true });
+    formats.unshift(formats.pop());
+    const glb = new File([machine().file()], 'machine.glb');
+    for (const src of [glb, [file('notes', 'read-me.txt'), glb]]) expect((await show(src)).model.parts.length).to.be.above(0);
+    await expectPixels((await show(file(), '', 'unlit')).scene, [MIDDLE, BLUE]);
+  });
+
   it('loads a model that failed for want of it, and repeats no error', async () => {
     const errors = collectErrors();
     const { scene, model } = await show(file('{ "toy": 1 }'), '', 'unlit');
