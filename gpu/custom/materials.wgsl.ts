@@ -4,10 +4,10 @@ import { CELL } from '../common.wgsl.js';
 import { CUSTOM } from '../surfaces/surface.wgsl.js';
 import { surfaceStructWgsl, withPrefix } from './source.js';
 
-/** Gives `customize`, from each material's text by its entry in the table. */
+/** Gives `customize`, from each material's text by the number of its case. */
 export const customizeWgsl = (sources: ReadonlyMap<number, string>): string => /* wgsl */ `
 ${surfaceStructWgsl('CustomSurface')}
-${[...sources].map(([entry, source]) => withPrefix(source, `custom${entry}_`, 'CustomSurface')).join('\n')}
+${[...sources].map(([number, source]) => withPrefix(source, `custom${number}_`, 'CustomSurface')).join('\n')}
 
 fn customize(surface: ptr<function, Surface>, pbr: ptr<function, Pbr>, material: u32, features: u32) {
   if (!has(features, ${CUSTOM}u)) { return; }
@@ -18,8 +18,8 @@ fn customize(surface: ptr<function, Surface>, pbr: ptr<function, Pbr>, material:
     world, customInputs.xyz, (*surface).uv.xy, customInputs.w, f32(frame.ticks) / ${TICKS_PER_SECOND}.0,
     array(${Array.from({ length: MAX_PARAMS }, (_, at) => `materials[entry].maps[${at >> 2}][${at & 3}]`)}),
   );
-  switch (entry) {
-    ${[...sources.keys()].map((entry) => `case ${entry}u: { given = custom${entry}_surface(given); }`).join('\n')}
+  switch (materials[entry].custom) {
+    ${[...sources.keys()].map((number) => `case ${number}u: { given = custom${number}_surface(given); }`).join('\n')}
     default: {}
   }
   (*surface).color = saturate(given.color);

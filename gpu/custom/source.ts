@@ -4,7 +4,6 @@ import type { Gpu } from '../device.js';
 import { findWgslError } from '../page-wgsl.js';
 
 const SIGNATURE = 'fn surface(s: Surface) -> Surface';
-const COMMENT = /\/\/.*|\/\*[^]*?\*\//g;
 const TOKEN = /\p{XID_Continue}+|\S/gu;
 const DECLARATIONS = new Set(['fn', 'const', 'override', 'var', 'struct', 'alias']);
 
@@ -21,14 +20,27 @@ ${surfaceStructWgsl('Surface')}
 @fragment fn d3_fragment() -> @location(0) vec4f { let result: Surface = surface(Surface()); return result.color; }
 ${source}`;
 
+/** Comments become spaces, so that offsets stay. In WGSL, block comments nest. */
+function withoutComments(source: string): string {
+  let depth = 0;
+  let inLine = false;
+  return source.replace(/\/\*|\*\/|[^]/g, (token, at: number) => {
+    if (/[\n\r]/.test(token)) inLine = false;
+    else if (!depth && source.startsWith('//', at)) inLine = true;
+    if (!inLine && token === '/*') depth++;
+    const kept = depth || inLine ? token.replace(/./g, ' ') : token;
+    if (depth && token === '*/') depth--;
+    return kept;
+  });
+}
+
 /** The material, or an error that counts the lines of the page's own text. */
 export async function compileMaterial(gpu: Gpu, source: string, params: Float32Array): Promise<CustomMaterial> {
-  // Comments become spaces, so that offsets stay.
-  const code = source.replace(COMMENT, (comment) => comment.replace(/./g, ' '));
+  const code = withoutComments(source);
   const stages = { vertex: 'd3_vertex', fragment: 'd3_fragment', format: gpu.format };
-  const spec = { label: 'a material', code: checkWgsl(source), layouts: [], ...stages };
+  const spec = { label: 'a material', code: checkWgsl(code), layouts: [], ...stages };
   const callback = { signature: SIGNATURE, offset: code.search(/\bfn\s+surface\b/), call: 'd3_fragment' };
-  const error = await findWgslError(gpu, spec, source, [callback]);
+  const error = await findWgslError(gpu, spec, code, [callback]);
   if (error) throw new Error(error);
   const blends = /\.color(\.[aw]\s*[-+*/]?=[^=]|\s*=\s*vec4[^;]*,\s*0?\.\d+f?\s*\)\s*;)/.test(code);
   return { source: code, params, animated: /\.\s*time\b/.test(code), blends };
@@ -48,7 +60,8 @@ export function withPrefix(source: string, prefix: string, surfaceName: string):
     depth += +(token === '{') - +(token === '}');
     if (before === '.' || (depth && declaration === 'struct' && after === ':')) members.add(index);
     if (!depth && DECLARATIONS.has(token)) [declaration, wantsName] = [token, true];
-    else if (wantsName && !['<', 'private', '>'].includes(token)) {
+    // A `var` may have `<space, access>` before its name.
+    else if (wantsName && !/[<,>]/.test(token) && !/[<,]/.test(before)) {
       names.set(token, prefix + token);
       wantsName = false;
     }

@@ -1,7 +1,8 @@
 import { expect } from 'chai';
 import { withPrefix } from '../../gpu/custom/source.js';
 import { nextFrame } from '../support/browser.js';
-import { BLUE, GREEN, RED, WHITE } from '../support/colors.js';
+import { BLUE, CLEAR, GREEN, RED, WHITE } from '../support/colors.js';
+import { Gltf, SQUARE } from '../support/models.js';
 import { collectErrors, countDifferent, expectColor, FRONT, mount, pixelsAt, pixelsOf } from '../support/scene.js';
 
 const wgsl = (body, more = '') => `${more}fn surface(s: Surface) -> Surface { var out = s; ${body}; return out; }`;
@@ -28,6 +29,40 @@ describe('<d3-material>', () => {
     const { frames } = scene.stats;
     for (let count = 0; count < 3; count++) await nextFrame();
     expect(scene.stats.frames).to.equal(frames);
+  });
+
+  it('adds nothing to the shader for a text that is there already', async () => {
+    const scene = await mount(`${FRONT}<d3-box unlit material="m"></d3-box>${material('m', FROM_PARAMS, 'params="1"')}`);
+    const { custom } = scene.frameLoop.renderer.scene.materials;
+    const before = custom.wgsl;
+    scene.insertAdjacentHTML(
+      'beforeend',
+      `<d3-box unlit position="3 0 0" material="n"></d3-box>${material('n', FROM_PARAMS, 'params="0 1"')}`,
+    );
+    const pixels = await pixelsOf(scene);
+    expect([pixels.at(50, 50), pixels.at(80, 50), custom.wgsl]).to.deep.equal([RED, GREEN, before]);
+    scene.querySelector('d3-box').remove();
+    expectColor((await pixelsOf(scene)).at(80, 50), GREEN);
+  });
+
+  it('shades skinned and cut shapes, whose caps keep their own colour', async () => {
+    const gltf = new Gltf();
+    const attributes = {
+      JOINTS_0: gltf.accessor(new Uint8Array(16), 4),
+      WEIGHTS_0: gltf.accessor(
+        Float32Array.from({ length: 16 }, (_, at) => +!(at % 4)),
+        4,
+      ),
+    };
+    const joint = gltf.node({ translation: [-3, 0, 0] });
+    gltf.node({ mesh: gltf.mesh(SQUARE, { attributes }), skin: gltf.add('skins', { joints: [joint] }) });
+    const scene =
+      await mount(`${FRONT}${material('m', FROM_PARAMS, 'params="1"')}<d3-group unlit material="m"><d3-model></d3-model>
+      <d3-box size="2" clip="1 0 0 0"></d3-box><d3-box size="2" position="3 0 0" color="blue" clip="0 0 1 0"></d3-box></d3-group>`);
+    scene.querySelector('d3-model').src = gltf.file();
+    const pixels = await pixelsOf(scene);
+    expect([20, 45, 55].map((x) => pixels.at(x, 50))).to.deep.equal([RED, RED, CLEAR]);
+    expect(pixels.at(80, 50).map(Boolean)).to.deep.equal([false, false, true, true]);
   });
 
   it('reads position, local, uv, value and time', async () => {
@@ -68,7 +103,8 @@ describe('<d3-material>', () => {
   });
 
   it("may use the library's own names, and another material's", async () => {
-    const more = (red) => `const PI = ${red}; struct Row { color: f32, has: f32 } // fn sin
+    const more = (red) => `const PI = ${red}; struct Row { color: f32, has: f32 } // fn sin /*
+      /* A /* nested */ fn comment */ @group(0) @binding(0) var<storage, read> unused: f32;
       var<private> frame: Row; fn color(has: f32) -> f32 { return has * PI + sin(0.0); } fn has() {}\n`;
     const body = 'frame.has = 1; out.color = vec4f(color(frame.has), 1 - PI, 0, 1)';
     const scene = await mount(`${FRONT}${material('m', body, '', more('1.0'))}${material('n', body, '', more('0.0'))}
