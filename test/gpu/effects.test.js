@@ -136,13 +136,18 @@ describe('ground-shadow', () => {
     expect(bytes - scene.frameLoop.renderer.resources.bytes).to.be.above(512 * 512 * 9);
   });
 
-  it("falls on the content's own floor just as on none", async () => {
-    const markup = '<d3-camera position="3 5 9" target="0 0 0"></d3-camera><d3-box size="3" position="0 1.5 0"></d3-box>';
-    const options = { attributes: 'ground-shadow background="white"' };
-    const bare = await pixelsOf(await mount(markup, options));
-    const floored = await pixelsOf(await mount(`${markup}<d3-plane unlit size="500"></d3-plane>`, options));
+  it("falls on the content's own floor just as on none, whichever way that faces", async () => {
+    const solids = `<d3-camera position="3 5 9" target="0 0 0"></d3-camera><d3-box size="3" position="0 1.5 0"></d3-box>
+      <d3-box size="2 0.5 1" position="-1 1 3"></d3-box>`;
+    const cases = [
+      [`${solids}<d3-plane position="3 1 0"></d3-plane>`, '<d3-plane unlit size="500"></d3-plane>'],
+      [solids, '<d3-plane unlit size="500" rotation="180 0 0" double-sided></d3-plane>'],
+      [solids, '<d3-box unlit size="500 0 500"></d3-box>'],
+    ];
+    const shaded = async (markup) => pixelsOf(await mount(markup, { attributes: 'ground-shadow background="white"' }));
     // A pixel at the box's foot may go either way.
-    expect(countDifferent(bare, floored, 3)).to.be.below(80);
+    for (const [content, floor] of cases)
+      expect(countDifferent(await shaded(content), await shaded(content + floor), 3), floor).to.be.below(80);
   });
 });
 

@@ -12,7 +12,7 @@ import { levelView } from '../../textures/blit.js';
 import { Viewport } from '../../viewport.js';
 import { fillTexture } from '../fullscreen.js';
 import type { Footprint } from './footprint.js';
-import { BAND_LEVELS, combineWgsl, coverWgsl, halveWgsl, SIDE } from './shadow.wgsl.js';
+import { BAND_LEVELS, combineWgsl, coverWgsl, DEPTHS, halveWgsl, SIDE } from './shadow.wgsl.js';
 
 export const label = 'ground shadow';
 const BANDS = 'var bands: texture_2d<f32>';
@@ -24,15 +24,18 @@ const without = (cullMode: GPUCullMode): SurfaceVariant => ({
   state: (features) => ({ format: null, samples: 1, cullMode, fragment: features & (MASKED | CLIPPED) ? 'shadow' : null }),
 });
 
-/** Seen from below: faces that look down, from just under the ground; then those that look up, from just over it, which omits floors. */
+const [LOOKING_DOWN, LOOKING_UP] = [without('back'), without('front')];
+
+/** What `coverWgsl` reads: depths from below, from just under the ground, or from just over it, which omits floors. */
 const SIDES = [
-  { variant: without('back'), near: -0.011 },
-  { variant: without('front'), near: 0.002 },
+  { name: 'undersides', variant: LOOKING_DOWN, near: DEPTHS.under },
+  { name: 'tops', variant: LOOKING_UP, near: DEPTHS.over },
+  { name: 'overhangs', variant: LOOKING_DOWN, near: DEPTHS.over, onlyWithFloor: true },
 ];
 
 export class GroundShadowMap extends Subsystem {
   readonly #textures: GPUTexture[] = [];
-  readonly #underside = this.#createTexture(DEPTH_FORMAT).createView();
+  readonly #depths = SIDES.map(() => this.#createTexture(DEPTH_FORMAT).createView());
   readonly #bands = this.#createTexture('rgba8unorm', BAND_LEVELS.at(-1)! + 1);
   readonly #levels = Array.from({ length: this.#bands.mipLevelCount }, (_, level) => levelView(this.#bands, level));
   readonly #allLevels = this.#bands.createView();
@@ -52,21 +55,22 @@ export class GroundShadowMap extends Subsystem {
   }
 
   /** `ground` binds the uniform of that name. */
-  draw(frame: Frame, { centre, axes: [right, up, forward], side, height }: Footprint, ground: Bindings): void {
+  draw(frame: Frame, { centre, axes: [right, up, forward], side, height, hasFloor }: Footprint, ground: Bindings): void {
     const window = { left: -side / 2, right: side / 2, bottom: -side / 2, top: side / 2 };
-    const lens = { orthographic: true, window, far: height * 1.01, width: SIDE, height: SIDE };
-    const draws = SIDES.map(({ variant, near }, index) => {
+    const lens = { orthographic: true, window, far: height * DEPTHS.far, width: SIDE, height: SIDE };
+    const depths: Record<string, GPUTextureView> = {};
+    SIDES.forEach(({ name, variant, near, onlyWithFloor }, index) => {
+      const depth = (depths[`var ${name}: texture_depth_2d`] = this.#depths[index]);
+      if (onlyWithFloor && !hasFloor) return;
       const view: View = { eye: centre, right, up, forward, near: near * height, ...lens };
       this.#viewports[index].look(view, SIDE, SIDE, 1, frame.time);
-      return planSurfaces(frame, variant, this.#viewports[index]);
+      const draw = planSurfaces(frame, variant, this.#viewports[index]);
+      frame.encode(ORDER.shadows, (encoder) => encodeDepthPass(encoder, label, depth, draw));
     });
-    frame.encode(ORDER.shadows, (encoder) =>
-      encodeDepthPass(encoder, label, this.#underside, (pass) => draws.forEach((draw) => draw(pass))),
-    );
     const fill = (view: GPUTextureView, format: GPUTextureFormat, wgsl: string, bindings: Bindings): void =>
       fillTexture(frame, ORDER.shadows, view, { label, format, wgsl, bindings });
     const levels = this.#levels;
-    fill(levels[0], 'rgba8unorm', coverWgsl, { ...ground, 'var underside: texture_depth_2d': this.#underside });
+    fill(levels[0], 'rgba8unorm', coverWgsl, { ...ground, ...depths });
     levels.slice(1).forEach((level, index) => fill(level, 'rgba8unorm', halveWgsl, { [BANDS]: levels[index] }));
     fill(this.view, 'r8unorm', combineWgsl, { ...ground, [BANDS]: this.#allLevels });
   }

@@ -6,6 +6,8 @@ import { planeWgsl } from './plane.wgsl.js';
 export const SIDE = 512;
 /** For each band, the mip level that blurs it. */
 export const BAND_LEVELS = [1, 3, 4, 5];
+/** The clip planes that the content is seen between from below, as shares of its height over the ground. */
+export const DEPTHS = { under: -0.011, over: 0.002, far: 1.01 };
 
 export const GROUND = struct('Ground', {
   plane: 'vec4f',
@@ -14,6 +16,7 @@ export const GROUND = struct('Ground', {
   toV: 'vec4f',
   /** The content's height, in texels. */
   height: 'f32',
+  /** 1 if the content has a floor of its own, and otherwise -1. */
   bias: 'f32',
 });
 
@@ -27,7 +30,13 @@ const BLURS = vec4f(${BAND_LEVELS.map((level) => 2 ** level)});
 export const coverWgsl = /* wgsl */ `
 ${bandsWgsl}
 @fragment fn fragment(in: Fullscreen) -> @location(0) vec4f {
-  let depth = textureLoad(underside, vec2i(in.position.xy), 0);
+  let at = vec2i(in.position.xy);
+  let underside = textureLoad(undersides, at, 0);
+  let top = textureLoad(tops, at, 0);
+  let overhang = textureLoad(overhangs, at, 0);
+  // A face on the ground that looks down is the foot of a solid if the next one above it looks up. Otherwise it is the floor's.
+  let isOnGround = underside > ${(DEPTHS.far - DEPTHS.over) / (DEPTHS.far - DEPTHS.under)};
+  let depth = max(top, select(underside, overhang, ground.bias > 0.0 && isOnGround && top <= overhang));
   return f32(depth > 0.0) / (1.0 + pow(vec4f((1.0 - depth) * ground.height + 1e-3) / (BLURS * vec4f(1.5, 2.0, 3.0, 8.0)), vec4f(2.0)));
 }
 `;
