@@ -5,9 +5,9 @@ import { memoize } from './memoize.js';
 import { DEPTH_FORMAT } from './pipelines.js';
 import { type Bindings, program } from './program.js';
 
-/** Binds the depth attachment as `depthTexture`, for a step that does not attach it. */
-export const depthBinding = ({ samples, depth }: Frame): Bindings => ({
-  [samples > 1 ? 'var depthTexture: texture_depth_multisampled_2d' : 'var depthTexture: texture_depth_2d']: depth,
+/** Binds the depth attachment as `depthTexture`, for a step that does not attach it; or another target of as many samples. */
+export const depthBinding = ({ samples, depth }: Frame, name = 'depthTexture', view = depth): Bindings => ({
+  [`var ${name}: ${samples > 1 ? 'texture_depth_multisampled_2d' : 'texture_depth_2d'}`]: view,
 });
 
 /** Reads a `depthTexture` of so many samples. One stands for all four. */

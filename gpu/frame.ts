@@ -30,6 +30,8 @@ export const ORDER = {
   /** The ground shadow and grids. */
   ground: 65,
   lines: 70,
+  /** Glass that bends or blurs, and so shows a copy of all that came before. */
+  glass: 75,
   translucent: 80,
   outlines: 90,
   onTop: 100,

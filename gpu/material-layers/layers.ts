@@ -64,10 +64,8 @@ class LayersPass extends Subsystem implements Pass, MaterialLayers {
 
   prepare(frame: Frame): void {
     if (!this.#glasses) return freeBackdrop(frame);
-    // Glass comes after lines, so that it shows them too, unless fog must veil it: that is laid over the surfaces before them.
-    const order = frame.request.fog ? ORDER.surfaceDepth - 2 : ORDER.translucent - 1;
-    frame.backdrop = prepareBackdrop(frame, order);
-    if (featuresOfSurfaces(frame) & GLASS) frame.draw(order, planSurfaces(frame, GLASS_VARIANT));
+    frame.backdrop = prepareBackdrop(frame, ORDER.glass);
+    if (featuresOfSurfaces(frame) & GLASS) frame.draw(ORDER.glass, planSurfaces(frame, GLASS_VARIANT));
   }
 }
 

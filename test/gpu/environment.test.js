@@ -18,6 +18,19 @@ describe('environment', () => {
   const BALLS = `<d3-sphere size="4" position="-2.5 0 0"></d3-sphere>
     <d3-sphere size="4" position="2.5 0 0" metalness="1" roughness="0"></d3-sphere>`;
 
+  it('is the skybox, with the range of an .hdr file', async () => {
+    const [sky, ground] = [
+      [128, 0, 0, 131],
+      [0, 0, 128, 130],
+    ];
+    const src = `${urlOf(radiance([...Array(8).fill(sky), ...Array(8).fill(ground)]))}#.hdr`;
+    const attributes = `${CLIPPED.attributes} environment="${src}" skybox exposure="0.125"`;
+    const pixels = await pixelsOf(await mount(FRONT, { attributes }));
+    const exposed = (rgbe) => rgbe.slice(0, 3).map((part) => byteOf((part + 0.5) * 2 ** (rgbe[3] - 136) * 0.125));
+    expectColor(pixels.at(50, 10), exposed(sky));
+    expectColor(pixels.at(50, 90), exposed(ground));
+  });
+
   it('lights matt surfaces by the cosine and shows in mirrors, about the written up, until it is removed', async () => {
     const scene = await mount(FRONT + BALLS, CLIPPED);
     const studio = await pixelsOf(scene);

@@ -236,6 +236,23 @@ describe('glass', () => {
     expect(gpuBytes - scene.stats.gpuBytes).to.be.at.least(100 * 100 * 4);
   });
 
+  it('shows lines, grids and far things in their fog, and fades itself', async () => {
+    const perfect = { specular: { specularFactor: 0 }, volume: { thicknessFactor: 0.01 } };
+    const behind = `${DARK}<d3-box unlit color="red" size="10 2 0.01" position="0 2 -20"></d3-box>
+      <d3-line color="lime" width="6px" points="-5 0 -20, 5 0 -20"></d3-line>
+      <d3-grid color="black" step="3" rotation="90 0 0" position="0 0.05 -20"></d3-grid>`;
+    const attributes = `${CLIPPED.attributes} fog="60 80" background="white" ambient-occlusion ground-shadow`;
+    const { scene, model, pixels } = await show(behind, [glass(perfect)], { node: WHOLE, options: { attributes } });
+    const seen = { 35: [255, 128, 128], 50: [128, 255, 128], 79: [128, 128, 128] };
+    for (const [y, color] of Object.entries(seen)) for (const x of [5, 40]) expectColor(pixels.at(x, y), color, 2, `${x} ${y}`);
+    model.color = 'black';
+    for (const noAntialias of [false, true]) {
+      const faded = await pixelsOf(Object.assign(scene, { fog: [40, 80], noAntialias }));
+      expectColor(faded.at(40, 35), [64, 64, 64, 255], 2);
+      expectColor(faded.at(5, 35), [255, 191, 191, 255], 2);
+    }
+  });
+
   it('shows the page, keeps colours under tone mapping, and shows translucent things when it is thin and clear', async () => {
     const behind = `${DARK}<d3-group unlit position="0 0 -5"><d3-box size="10 0.2 1" position="0 0.3 0" color="#20c0f0"></d3-box>
       <d3-box size="10 0.2 1" position="0 -0.3 0" color="red" opacity="0.5"></d3-box></d3-group>`;

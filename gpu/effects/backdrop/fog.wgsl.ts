@@ -25,12 +25,18 @@ fn fogged(color: vec4f, pixel: vec2f, position: vec3f) -> vec4f { return mix(col
 `,
 );
 
-/** Veils each sample of the opaque picture. Its alpha is the share of fog; the blend constant has the background's own. */
-export const veilWgsl = /* wgsl */ `
+/**
+ * Veils each sample of the opaque picture, or only those where `glassDepth` is what shows. Its alpha is the share of fog; the blend
+ * constant has the background's own.
+ */
+export const veilWgsl = memoize(
+  (onlyGlass: boolean) => /* wgsl */ `
 ${fullscreenWgsl}
 @fragment fn fragment(in: Fullscreen, @builtin(sample_index) sample: u32) -> @location(0) vec4f {
   let depth = textureLoad(depthTexture, vec2i(in.position.xy), sample);
   if (depth == 0.0) { discard; }
+  ${onlyGlass ? 'if (textureLoad(glassDepth, vec2i(in.position.xy), sample) < depth * 0.99999) { discard; }' : ''}
   return vec4f(fogColor(in.position.xy).rgb, 1.0) * fogAt(positionOfDepth(in.position.xy, depth));
 }
-`;
+`,
+);

@@ -36,6 +36,10 @@ export class Skybox extends Subsystem {
   readonly #window = this.createBuffer('skybox', 4, GPUBufferUsage.UNIFORM);
   #uploaded?: { source: object; version: number; texture: GPUTexture; view: GPUTextureView };
 
+  get isShown(): boolean {
+    return !!this.#uploaded;
+  }
+
   /** Undefined if the frame has no skybox. */
   programFor(frame: Frame): ProgramSpec | undefined {
     const sky = this.#viewFor(frame);
