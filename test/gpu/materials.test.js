@@ -1,5 +1,6 @@
 import { expect } from 'chai';
 import { decodePicture } from '../../elements/core/bitmap-picture.js';
+import { layersFeature } from '../../gpu/material-layers/layers.js';
 import { Geometry } from '../../src/geometry/geometry.js';
 import { PLAIN_TEXTURE } from '../../src/models/texture.js';
 import { styleOfMaterial } from '../../src/scene/material.js';
@@ -15,7 +16,8 @@ const texture = (image, own) => ({ ...PLAIN_TEXTURE, image, nearest: true, ...ow
 /** A square that fills the view, as a model would show it. */
 async function square(material, pictures = [], { lights = '', attributes = '', ...lists } = {}) {
   const scene = await mount(`${FRONT}${lights}<d3-box size="10" ${attributes}></d3-box>`, CLIPPED);
-  const { store } = scene.sceneHost;
+  const { store, features } = scene.sceneHost;
+  features.add(layersFeature);
   const row = scene.lastChild.storeRow;
   const floats = Object.entries({ positions: SQUARE.positions, uvs: SQUARE.uvs, ...lists }).map(([name, list]) => [
     name,
