@@ -185,7 +185,7 @@ describe('the core with no elements', () => {
   it('records no bundle on a camera move, and looks up one pipeline for many batches', async () => {
     const { add, open, renderer } = await setUp();
     const positions = Float32Array.from({ length: 3075 * 3 }, (_, at) => (at % 7) / 100);
-    for (let index = 0; index < 64; index++) add(new core.Geometry({ positions }), [0, 0, 0]);
+    for (let index = 0; index < 64; index++) add(new core.Geometry({ positions }), [(index % 8) / 8, (index >> 3) / 8, 0]);
     const front = open(FRONT);
     await front.render();
     let [recorded, asked] = [0, 0];
