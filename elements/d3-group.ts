@@ -4,7 +4,7 @@ import { D3Surface } from './core/shape.js';
 
 /** Moves, hides and styles its children together. */
 export class D3Group extends D3Surface {
-  /** A subclass makes or updates its children here: when it enters a scene, and once after changes to its own `attributes`. */
+  /** A subclass makes or updates its children here: when it enters a scene, and once after changes to its own `attributes`. @public */
   build?(): void;
 
   /** @internal */

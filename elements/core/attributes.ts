@@ -108,7 +108,7 @@ function parse(element: Attributed, declared: Declared, input: unknown): unknown
   }
   if (value === undefined) {
     const takesVariables = isText && 'storeRow' in element && (declared.css || NUMERIC.test(kind.type)) && kind.type !== 'color';
-    if (takesVariables && input.includes('var(--')) return { unresolved: input } satisfies Unresolved;
+    if (takesVariables && /var\(\s*--/i.test(input)) return { unresolved: input } satisfies Unresolved;
     const error = announceError(element, `${attribute}=${quote(input)}: ${problem ?? `expected ${kind.expected}`}`);
     cached((valueErrors ??= new WeakMap()), element, () => new Map()).set(declared, error);
   } else if (isText && input.length <= MAX_CACHED_LENGTH && !ArrayBuffer.isView(value)) {
@@ -215,6 +215,10 @@ export function attributed<Base extends HTMLElement>(Base: abstract new () => Ba
   } as unknown as AttributedClass<Base & Attributed>;
 }
 
+/** A page's `geometry()` and `build()` have only properties to read, so there its own give what rules and variables have made them. */
+const isBuilding = ({ sceneHost }: Attributed & { sceneHost?: { committing: boolean } | null }, { dirties }: Declared): boolean =>
+  !!(dirties & OWN_ATTRIBUTES && sceneHost?.committing);
+
 function accessorOf(declared: Declared): PropertyDescriptor {
   return {
     configurable: true,
@@ -222,7 +226,7 @@ function accessorOf(declared: Declared): PropertyDescriptor {
       applyEarlyProperties(this);
       const values = this.parsed as Record<string, unknown>;
       let value = values[declared.name];
-      if (this.overridden && declared.name in this.overridden) {
+      if (this.overridden && declared.name in this.overridden && !isBuilding(this, declared)) {
         value = this.overridden[declared.name] ?? Object.getPrototypeOf(values)[declared.name];
         if (isUnresolved(value)) return value.unresolved;
       }

@@ -62,10 +62,12 @@ export class SceneHost {
   readonly afterFrame = new Set<(view: View) => void>();
   /** The last size that a ResizeObserver gave, which unlike `clientWidth` keeps its fractions. */
   observedSize = { width: 0, height: 0 };
+  onScreen = true;
+  /** Elements are writing their changes into the store. */
+  committing = false;
   #connection?: AbortController;
   readonly #onConnect: ((signal: AbortSignal) => void)[] = [];
   #queued: D3Node[] = [];
-  #committing = false;
 
   constructor(readonly scene: ElementTypes['scene']) {
     assignsByHand(scene, this.probes.container);
@@ -113,11 +115,11 @@ export class SceneHost {
   }
 
   #commit(): void {
-    if (this.#committing) return;
-    this.#committing = true;
+    if (this.committing) return;
+    this.committing = true;
     for (const element of this.#queued) element.dequeue(this);
     this.#queued = [];
-    this.#committing = false;
+    this.committing = false;
   }
 
   /** Makes the store reflect every change so far. */

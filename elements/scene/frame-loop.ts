@@ -8,6 +8,7 @@ import { LARGEST_TEXTURE, scaledToFit } from '../../src/scene/canvas-picture.js'
 import { emit, reportError } from '../core/announce.js';
 import type { SceneHost } from '../core/host.js';
 import { heavyDutyCode } from '../core/late-features.js';
+import { auditWhileSeen } from '../styles/audits.js';
 import { RendererManager } from './renderer-manager.js';
 import { NO_STATS, type Stats, statsOf } from './stats.js';
 
@@ -44,7 +45,6 @@ export class FrameLoop {
   /** The last frame's `lacking`, until it is known. */
   #lacking?: Promise<boolean>;
   #drawnSize = '';
-  #onScreen = true;
   /** The window that it was connected in, whose frames and observers it uses. */
   #window!: SceneHost['window'];
   #animationFrame = 0;
@@ -82,10 +82,12 @@ export class FrameLoop {
       if (this.#drawnSize === this.#sizeKey({ width, height })) return;
       this.requestFrame();
       // Waiting would show a stretched picture for a frame. The page hears of it later: it may not resize things from in here.
-      if (this.#onScreen) this.#tryToDraw(performance.now());
+      if (this.host.onScreen) this.#tryToDraw(performance.now());
     });
+    const followVisibility = auditWhileSeen(this.host, signal);
     const visibility = new IntersectionObserver((entries) => {
-      this.#onScreen = entries.at(-1)!.isIntersecting;
+      this.host.onScreen = entries.at(-1)!.isIntersecting;
+      followVisibility();
       if (this.#dirty) this.#schedule();
     });
     resizes.observe(canvas);
@@ -147,7 +149,7 @@ export class FrameLoop {
     this.#unschedule();
     // Whoever starts to wait during this frame may have changed the scene too late for it.
     const waiting = this.#waiting.length;
-    if (this.#dirty && (this.#onScreen || waiting)) {
+    if (this.#dirty && (this.host.onScreen || waiting)) {
       // A page's own frame callback may run just after ours. Staying in the queue draws its changes at full rate.
       if (time - this.#lastFrameTime < ANIMATION_MS) this.#schedule();
       this.#tryToDraw(time);

@@ -21,7 +21,17 @@ const AUDITED_BLIND = 256;
 /** What a scene's elements tell its cascade, or the `Lookout` that stands in for it. */
 export interface Styling extends Pick<
   Cascade,
-  'connect' | 'disconnect' | 'placed' | 'left' | 'touch' | 'usesVariables' | 'statesChanged' | 'mayAnimate' | 'audit' | 'update'
+  | 'connect'
+  | 'disconnect'
+  | 'placed'
+  | 'left'
+  | 'touch'
+  | 'usesVariables'
+  | 'statesChanged'
+  | 'mayAnimate'
+  | 'audit'
+  | 'glance'
+  | 'update'
 > {
   /** A first picture would lack styles that are on their way. */
   readonly withholds?: boolean;
@@ -45,6 +55,8 @@ export class Cascade {
   /** `active`, as of the last update. */
   #wasActive = false;
   #mayAnimate = false;
+  /** A rule or a variable has at some time changed one of its elements. */
+  #hasStyled = false;
   /** The sheets and the environment have been compared in this run of script. */
   #checked = false;
   #scheduled = false;
@@ -54,6 +66,11 @@ export class Cascade {
   /** Whether the page has any rule of ours, or any that reaches this scene. Until then next to nothing is watched. */
   get active(): boolean {
     return this.reach.properties.size + this.#reached.elements.size + this.#reached.scopes.size > 0;
+  }
+
+  /** Most sheets that cannot be read hold no rule of ours. A large scene is spared the costliest guesses until something styles it. */
+  get #suspectsAnyRule(): boolean {
+    return this.reach.unreadable && (this.#hasStyled || this.#reached.elements.size <= AUDITED_BLIND);
   }
 
   /** Called each time that the scene is put somewhere. */
@@ -152,7 +169,7 @@ export class Cascade {
   /** A state of these nodes has changed. Selectors tell which others that concerns, unless they cannot be read. */
   statesChanged(nodes: readonly Element[], selector: string): void {
     if (!this.active && !this.reach.volatile.length) return;
-    for (const node of nodes) this.restyle(node, this.reach.unreadable);
+    for (const node of nodes) this.restyle(node, this.#suspectsAnyRule);
     this.#causes?.suspect(selector);
   }
 
@@ -181,11 +198,23 @@ export class Cascade {
   audit(brief = false): void {
     if (!this.#causes) return;
     for (const element of this.ancestors) if (this.inline.read(element)) this.restyle(element);
-    this.#causes.suspect(PAGE_STATE);
-    // Until the scene is active, children that come and go are not observed.
-    if (!this.active) this.#causes.suspect(STRUCTURAL);
+    this.#suspectUnobserved();
     this.#mayAnimate = true;
     this.update(true, !brief || this.#reached.elements.size <= AUDITED);
+  }
+
+  /** An audit where styles are in use. Elsewhere it costs by the number of sheets, and finds rules that were added. */
+  glance(): void {
+    if (this.active && (this.#hasStyled || !this.reach.unreadable)) return this.audit();
+    for (const element of this.ancestors) if (this.inline.read(element)) this.restyle(element);
+    if (!this.active) this.#suspectUnobserved();
+    this.update();
+  }
+
+  #suspectUnobserved(): void {
+    this.#causes?.suspect(PAGE_STATE);
+    // Until the scene is active, children that come and go are not observed.
+    if (!this.active) this.#causes?.suspect(STRUCTURAL);
   }
 
   /** Overrides values with what rules now give. Elements whose values change are queued, as for any write. */
@@ -200,10 +229,11 @@ export class Cascade {
     const { animations } = this;
     this.#mayAnimate ||= this.active && this.#stale.size + this.#staleBranches.size > 0;
     // Many animations are asked their time only once in each run of script.
-    if (animations.count && (checks || animations.count <= AUDITED) && animations.advance()) causes.nextFrame();
+    if (animations.count && (checks || animations.count <= AUDITED) && animations.advance()) this.#animate(causes);
     if (this.#stale.size || this.#staleBranches.size || this.#mayAnimate) this.#restyleStale(causes);
-    const { unreadable } = this.reach;
-    if ((unreadable ? suspected : samples) && this.#reached.sample(unreadable ? AUDITED_BLIND : AUDITED)) {
+    const sampleSize = this.#suspectsAnyRule ? AUDITED_BLIND : AUDITED;
+    if ((this.reach.unreadable ? suspected : samples) && this.#reached.sample(sampleSize)) {
+      this.#hasStyled = true;
       this.markStale(this.host.scene, true);
       this.#restyleStale(causes);
     }
@@ -211,6 +241,11 @@ export class Cascade {
     this.#wasActive = this.active;
     causes.watch(this.reach);
     causes.matchSuspects();
+  }
+
+  /** Off screen, animations are read only for queries. The audit on coming back takes them up again. */
+  #animate(causes: Causes): void {
+    if (this.host.onScreen) causes.nextFrame();
   }
 
   #check(causes: Causes, audit: boolean): void {
@@ -236,10 +271,10 @@ export class Cascade {
       this.#mayAnimate = false;
       // An element that is reached no more may still have a transition to run.
       this.animations.find(causes.roots, toRead);
-      if (this.animations.advance()) causes.nextFrame();
+      if (this.animations.advance()) this.#animate(causes);
       this.#match(toRead);
     }
-    for (const element of toRead) this.#reached.read(element);
+    for (const element of toRead) if (this.#reached.read(element)) this.#hasStyled = true;
   }
 
   #match(toRead: Set<Element>): void {
@@ -248,11 +283,7 @@ export class Cascade {
     this.#staleBranches.clear();
     this.#moved = false;
     if (!stale.size && !branches.length) return;
-    if (
-      this.#reachesNothing(
-        stale.size > AUDITED || branches.some((branch) => branch.childElementCount > AUDITED || branch === this.host.scene),
-      )
-    ) {
+    if (this.#reachesNothing(stale, branches)) {
       if ((this.active || this.#wasActive) && (stale.has(this.host.scene) || branches.includes(this.host.scene)))
         toRead.add(this.host.scene);
       return;
@@ -267,12 +298,18 @@ export class Cascade {
     this.#reached.match(stale, toRead, moved);
   }
 
-  /** Most pages have rules, and none for this scene's shapes. For `many` elements, one query tells so sooner than a test of each. */
-  #reachesNothing(many: boolean): boolean {
+  /** Most pages have rules, and none for this scene's shapes. For many elements, one query tells so sooner than a test of each. */
+  #reachesNothing(stale: ReadonlySet<Element>, branches: readonly Element[]): boolean {
     const { selector, scopeSelector, stylesAll } = this.reach;
     const { elements, scopes } = this.#reached;
     if (elements.size || scopes.size || stylesAll || this.#eludesQueries || this.animations.count) return false;
     const any = [selector, scopeSelector].filter(Boolean).join();
-    return !any || (many && !this.host.scene.querySelector(any));
+    const isLarge = (branch: Element): boolean => branch === this.host.scene || branch.childElementCount > AUDITED;
+    return !any || ((stale.size > AUDITED || branches.some(isLarge)) && !this.mayMatch(any));
+  }
+
+  /** False if no element of the scene matches. */
+  mayMatch(selector: string): boolean {
+    return !!selector && (this.#eludesQueries || !!this.host.scene.querySelector(selector));
   }
 }

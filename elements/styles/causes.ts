@@ -1,8 +1,8 @@
 // Watches for what can change a scene's styles. To hear of the changes themselves would take a transition on every shape.
 import type { Cascade } from './cascade.js';
 import type { Reach, Volatile } from './reach.js';
-import { AUDIT_MS, type Root } from './roots.js';
-import { ANY, PAGE_STATE, STRUCTURAL } from './selectors.js';
+import type { Root } from './roots.js';
+import { ANY, joinSelectors, PAGE_STATE, STRUCTURAL } from './selectors.js';
 import { declarationsIn, type Sheet, sheetsOf } from './sheets.js';
 
 /** After these, `:hover`, `:checked` and the like may match other elements. */
@@ -36,9 +36,7 @@ export class Causes {
     const window = (this.#window = cascade.host.window);
     const { signal } = this.#connection;
     this.#resizes = new window.ResizeObserver(this.nextFrame);
-    const timer = window.setInterval(() => window.document.hidden || cascade.audit(), AUDIT_MS);
     signal.addEventListener('abort', () => {
-      window.clearInterval(timer);
       window.cancelAnimationFrame(this.#frame);
       this.#unwatch();
     });
@@ -140,6 +138,7 @@ export class Causes {
   #take(records: readonly MutationRecord[]): void {
     const { cascade } = this;
     const { volatile, unreadable } = cascade.reach;
+    let lastName, lastOld, lastValue;
     for (const { target, attributeName: name, oldValue } of records) {
       const element = target as Element;
       if (!name) {
@@ -150,9 +149,14 @@ export class Causes {
       }
       // Where any attribute might be in a selector, those that move shapes in every frame are taken not to be.
       if (unreadable && /^(position|rotation|scale|quaternion|matrix|size|points)$/.test(name)) continue;
+      const isOurs = cascade.concerns(element);
+      if (name === 'style' && !isOurs) continue;
       const value = element.getAttribute(name);
       if (value === oldValue || (name === 'style' && printOf(value) === printOf(oldValue))) continue;
-      if (cascade.concerns(element)) cascade.restyle(element);
+      if (isOurs) cascade.restyle(element);
+      // A script mostly makes one change to many elements, which all have the same suspects.
+      if (name === lastName && oldValue === lastOld && value === lastValue) continue;
+      [lastName, lastOld, lastValue] = [name, oldValue, value];
       if (unreadable) this.suspect(STRUCTURAL);
       if (!volatile.length) continue;
       this.suspect(`[${name}`);
@@ -175,9 +179,12 @@ export class Causes {
     const { cascade } = this;
     const isSuspect = ({ selector }: Volatile): boolean =>
       tests.some((test) => (typeof test === 'string' ? selector.includes(test) : test.test(selector)));
-    for (const entry of cascade.reach.volatile) {
-      if (!(entry.reaches || cascade.active) || !isSuspect(entry)) continue;
-      const [before, after] = [entry.matches ?? NOTHING, new Set(entry.root.querySelectorAll(`:is(${entry.selector})`))];
+    const suspects = cascade.reach.volatile.filter((entry) => (entry.reaches || cascade.active) && isSuspect(entry));
+    // Most pages hide things of their own by such selectors. One query of the scene spares one of the page for each.
+    const missScene = !cascade.active && !cascade.mayMatch(joinSelectors(suspects.map(({ selector }) => selector)));
+    for (const entry of suspects) {
+      const before = entry.matches ?? NOTHING;
+      const after = missScene ? NOTHING : new Set(entry.root.querySelectorAll(`:is(${entry.selector})`));
       entry.matches = after;
       for (const element of [...before, ...after]) {
         if (before.has(element) !== after.has(element) && cascade.concerns(element)) cascade.restyle(element);

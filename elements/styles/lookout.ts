@@ -3,12 +3,12 @@ import type { SceneHost } from '../core/host.js';
 import { LateCode } from '../core/late-code.js';
 import type { D3Node } from '../core/node.js';
 import type { Styling } from './cascade.js';
-import { ancestorsOf, AUDIT_MS, type Root } from './roots.js';
+import { ancestorsOf, type Root } from './roots.js';
 
 export const styleCode = new LateCode('style engine', () => import('./cascade.js'));
 
-/** Past this many rules in a sheet, the cascade's audits cost less than reading them all each time. */
-const MAX_RULES = 200;
+/** Past this size of sheet, the cascade's audits cost less than reading all of it each time. */
+const MAX_CHARACTERS = 20_000;
 
 const textOf = (sheet: CSSStyleSheet | null): string =>
   Array.from(sheet?.cssRules ?? [], (rule) =>
@@ -19,7 +19,9 @@ export class Lookout implements Styling {
   /** Those above the scene, and those of the components inside it. */
   readonly #roots = new Set<Root>();
   #ancestors: Element[] = [];
-  #stop?: () => void;
+  /** How many rules each sheet had when it was read, by its first, which `replaceSync` renews. */
+  readonly #lengths = new WeakMap<CSSRule, number>();
+  #connected = false;
   #queued = false;
   #wanted = false;
   /** No more is to be learnt from the sheets. */
@@ -34,18 +36,15 @@ export class Lookout implements Styling {
   }
 
   connect(): void {
-    const { scene, window } = this.host;
-    this.disconnect();
-    this.#ancestors = ancestorsOf(scene);
+    this.#connected = true;
+    this.#ancestors = ancestorsOf(this.host.scene);
     for (const element of this.#ancestors) this.#roots.add(element.getRootNode() as Root);
-    const timer = window.setInterval(() => window.document.hidden || this.audit(), AUDIT_MS);
-    this.#stop = () => window.clearInterval(timer);
     this.#auditSoon();
   }
 
   disconnect(): void {
-    this.#stop?.();
-    this.#stop = undefined;
+    this.#connected = false;
+    this.#ancestors = [];
   }
 
   placed(node: D3Node, wrappers?: readonly Element[]): void {
@@ -78,37 +77,49 @@ export class Lookout implements Styling {
 
   audit(): void {
     this.#queued = false;
-    if (!this.#stop) return;
+    this.#look(true);
+  }
+
+  glance(): void {
+    this.#look(false);
+  }
+
+  #look(thorough: boolean): void {
+    if (!this.#connected) return;
     for (const element of this.#ancestors) this.touch(element);
     for (const root of this.#roots) if (!root.isConnected) this.#roots.delete(root);
-    if (!this.#searched) for (const root of this.#roots) this.#search(root);
+    if (!this.#searched) for (const root of this.#roots) this.#search(root, thorough);
     this.#searched = this.#wanted;
     this.update();
   }
 
-  #search(root: Root): void {
+  #search(root: Root, thorough: boolean): void {
     for (const sheet of [...root.styleSheets, ...root.adoptedStyleSheets]) {
       try {
+        const { 0: first, length } = sheet.cssRules;
+        if (!first || (!thorough && this.#lengths.get(first) === length)) continue;
+        // An imported sheet may be still to come.
+        if (!('styleSheet' in first)) this.#lengths.set(first, length);
         const text = textOf(sheet);
         if (text.includes('--d3-')) this.#want(true);
-        else if (/display: (none|var)/.test(text) || sheet.cssRules.length > MAX_RULES) this.#want(false);
+        else if (/display: (none|var)/.test(text) || text.length > MAX_CHARACTERS) this.#want(false);
       } catch {
         // A sheet from another origin may hold any rule.
         this.#want(false);
       }
     }
-    if (root.getAnimations().length) this.#want(false);
+    if (thorough && root.getAnimations().length) this.#want(false);
   }
 
   #want(certain: boolean): void {
     this.#wanted = true;
     this.#certain ||= certain;
-    if (this.#stop) styleCode.use(this.host.scene, 0);
+    if (this.#connected) styleCode.use(this.host.scene, 0);
   }
 
   /** Hands the scene over, once the cascade is there. */
   update(): void {
-    const code = this.#stop && (this.#wanted ? styleCode.use(this.host.scene, 0) : styleCode.module);
+    const code = this.#connected && (this.#wanted ? styleCode.use(this.host.scene, 0) : styleCode.module);
     if (!code) return;
     this.disconnect();
     (this.host.cascade = new code.Cascade(this.host)).takeOver();

@@ -86,11 +86,11 @@ export class Reached {
     return false;
   }
 
-  /** Undefined for an element that more than selectors may style. */
+  /** Undefined for an element that more than the known selectors may style. */
   #selectorsFor(element: Element): ReadonlyMap<string, string> | undefined {
     const { reach, animations, inline } = this.cascade;
     const byRulesAlone = !animations.targets.has(element) && !inline.byElement.has(element) && !reach.hosts.has(element);
-    return byRulesAlone ? reach.selectorsByProperty : undefined;
+    return byRulesAlone && !reach.unreadable ? reach.selectorsByProperty : undefined;
   }
 
   /** Reads the next few elements, which no known cause has changed. True if one had changed all the same. */

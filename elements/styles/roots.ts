@@ -2,9 +2,6 @@
 
 export type Root = Document | ShadowRoot;
 
-/** The CSSOM, and states that a script sets, change with no notice. They are audited this often. */
-export const AUDIT_MS = 250;
-
 /** An element and all above it, from the outermost in. */
 export function ancestorsOf(element: Element): Element[] {
   const above: Element[] = [];

@@ -16,8 +16,8 @@ export interface Rule {
 
 const DECLARATION =
   /(?:^|;)\s*(--[^\s:]+|display|color|color-scheme|animation(?:-name)?|transition(?:-property|-duration)?)\s*:([^;]*)/g;
-/** Only fonts come from here, and pages link it without `crossorigin`. */
-const FONT_SERVICE = 'https://fonts.googleapis.com/';
+/** These serve only the sheets that they make for fonts, and pages link those without `crossorigin`. */
+const FONT_SERVICE = /^https:\/\/(fonts\.(googleapis\.com|bunny\.net)|(use|p)\.typekit\.net|api\.fontshare\.com)\//;
 /** How many of a long list one audit compares. */
 export const AUDITED = 32;
 
@@ -72,7 +72,7 @@ export class Sheet {
     } catch (error) {
       // Firefox also throws while a sheet loads.
       this.#denied = (error as Error).name === 'SecurityError';
-      this.unreadable = this.#denied && !this.native.href?.startsWith(FONT_SERVICE);
+      this.unreadable = this.#denied && !FONT_SERVICE.test(this.native.href ?? '');
       return;
     }
     if (audit) this.#audits++;

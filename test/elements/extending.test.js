@@ -60,6 +60,14 @@ describe("a page's own attributes", () => {
     expect(row.getBounds().max[0]).to.equal(1.5);
   });
 
+  it('take variables, which geometry() and build() read filled in', () => {
+    const wedge = inScene('<own-wedge side-length="var(--side)" style="--side: 3"></own-wedge>');
+    expect([wedge.getBounds().max[0], wedge.sideLength]).to.deep.equal([3, 'var(--side)']);
+    wedge.style.setProperty('--side', 5);
+    expect(wedge.getBounds().max[0]).to.equal(5);
+    expect(inScene('<own-row boxes="var(--boxes, 3)"></own-row>').getBounds().max[0]).to.equal(2.5);
+  });
+
   it('are refused without a kind', () => {
     class Bad extends D3Shape {
       static attributes = { teeth: 12 };

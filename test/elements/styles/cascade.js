@@ -157,6 +157,37 @@ describe('the cascade', () => {
     expect(shape.getBounds().max[1]).to.equal(7);
   });
 
+  it('styles points and tubes, and fills in their variables', () => {
+    const { lastChild: scene } = fixture(`<style>
+        .big { --r: 2; --dot: 9px; --v: 7 }
+        .big d3-points { --d3-size: var(--dot); --d3-color: red }
+        .big d3-tube { --d3-flow: calc(var(--r) * 2) }
+      </style><d3-scene hidden><d3-group>
+        <d3-points positions="0 0 0"></d3-points>
+        <d3-tube points="0 0 0, 1 0 0" radius="var( --r, 1)" value="var(--v)"></d3-tube>
+      </d3-group></d3-scene>`);
+    const [points, tube] = scene.firstChild.children;
+    const state = () => [tube.getBounds().max[1], tube.parsed.flow, tube.parsed.value, points.parsed.size, points.parsed.color];
+    expect(state()).to.deep.equal([1, 0, null, '4px', null]);
+    scene.firstChild.className = 'big';
+    expect(state()).to.deep.equal([2, 4, 7, '9px', 'rgb(255, 0, 0)']);
+    expect(shownBy(points)).to.equal(red);
+  });
+
+  it('changes nothing in a sheet but rotations with units', () => {
+    const rules = ['.a { --d3-rotation: 0 0.25turn 0; --angle: 1turn; }', '.b { --d3-rotation: 0, 45, 0; --d3-width: 2em; }'];
+    const container = fixture(`<style>${rules.join('')}</style>`);
+    shownBy(twinsIn(container)[1]);
+    expect(
+      Array.from(container.firstChild.sheet.cssRules, ({ style }) =>
+        [...style].map((name) => style.getPropertyValue(name)).sort(),
+      ),
+    ).to.deep.equal([
+      ['0 90 0', '1turn'],
+      ['0, 45, 0', '2em'],
+    ]);
+  });
+
   it('passes through other elements, which a rule may hide', () => {
     const { lastChild: scene } = fixture(
       '<style>.a { --d3-color: red } .b { display: none }</style><d3-scene hidden><div class="a"><d3-box></d3-box></div></d3-scene>',

@@ -1,2 +1,3 @@
 import './cascade.js';
 import './scene.js';
+import './cost.js';
