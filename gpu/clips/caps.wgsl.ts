@@ -62,7 +62,7 @@ struct Cap { @location(0) color: vec4f, @builtin(sample_mask) mask: u32, ${featu
   let margin = worldPerPixel(position) * 1.5 / max(dot(entry.xyz, towardEye(position)), 0.05);
   if (!any(kept) || entry.w < frame.near || any(abs(position - in.solid.xyz) > in.solidExtent + margin)) { discard; }
   var color = in.color.rgb;
-  ${features & COLORMAPPED ? 'color *= toLinear(mappedColor(in.row, in.value).rgb);' : ''}
+  ${features & COLORMAPPED ? 'color *= toLinear(mappedColor(in.row, in.inputs.w).rgb);' : ''}
   ${features & HAS_MATERIAL ? 'color *= materials[material].color.rgb;' : ''}
   ${features & HAS_MAP ? meanOfMapWgsl : ''}
   let face = Surface(position, entry.xyz, vec4f(), vec4f(color, 1.0), vec4f());

@@ -11,7 +11,9 @@ import {
   expectNear,
   mount,
   pixelsOf,
+  pixelsOfImage,
 } from '../../support/scene.js';
+import { devices } from '../../support/watch.js';
 import { bytesOf, TURBO } from './support.js';
 
 /** Both fill the view, with values that run across it. */
@@ -147,4 +149,19 @@ describe('holes', () => {
     expect(scene.lastChild.getBounds().max).to.deep.equal([0.5, 0.5, 0.5]);
     expect((await pixelsOf(scene)).count(([, , , a]) => a)).to.equal(100);
   });
+});
+
+it('a mesh with values and contours is cut, exported, and restored after a lost device', async () => {
+  const lists = 'positions="-4 0 -4, 4 0 -4, -4 0 4, 4 0 4" indices="0 2 1 1 2 3" values="0 8 0 8"';
+  const scene = await mount(`${ABOVE}${TURBO}<d3-group unlit colormap="#map" clip="1 0 0 2">
+    <d3-mesh ${lists} contours="[1]"></d3-mesh><d3-box position="0 0 4.5" size="0.8" value="2"></d3-box></d3-group>`);
+  const before = await pixelsOf(scene);
+  expectColor(before.at(59, 50), bytesOf(interpolateTurbo(4.95 / 8)), 2);
+  expectColor(before.at(50, 95), bytesOf(interpolateTurbo(2 / 8)), 2);
+  expect([before.at(75, 50)[3], scene.pick(75, 50)]).to.deep.equal([0, null]);
+  expect(countDifferent(before, await pixelsOfImage(await createImageBitmap(await scene.toBlob())))).to.equal(0);
+  const [device] = devices();
+  device.destroy();
+  await device.lost;
+  expect(countDifferent(before, await pixelsOf(scene), 0)).to.equal(0);
 });

@@ -25,6 +25,13 @@ describe('<d3-tube>', () => {
     expectColor(pixels.at(60, 50), BLUE);
   });
 
+  it('colours its cap by its values', async () => {
+    const { scene } = await show('points="-4 0 0, 4 0 0" radius="1" values="0 8" clip="0 0 1 0"');
+    const pixels = await pixelsOf(scene);
+    expectColor(pixels.at(29, 50), [193, 0, 62], 2);
+    expectColor(pixels.at(70, 50), [62, 0, 193], 2);
+  });
+
   it('shows a cap where it is cut, through an elbow and a reversal', async () => {
     const { scene, tube } = await show('points="-4 -3 0, 3 -3 0, 3 3 0, 3 1 0" radius="1" color="red"');
     const whole = await pixelsOf(scene);
