@@ -3,6 +3,7 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { readRadiance } from '../../src/lights/radiance.js';
+import { datum } from '../../src/values/data-lists.js';
 import { markupOf, SAMPLES } from '../support/kinds.js';
 import { bytesOf, concat } from '../support/models.js';
 import { collectErrors, mount } from '../support/scene.js';
@@ -71,14 +72,18 @@ const declaredOn = (tag) => Object.values(customElements.get(tag).declarations.b
 const numbersIn = (value) =>
   typeof value === 'number' ? [value] : typeof value === 'object' ? Object.values(value ?? {}).flatMap(numbersIn) : [];
 
-it('every kind of value reads anything as finite numbers, or refuses it', () => {
+/** In data, NaN is a gap. */
+const takesGaps = (kind) => kind.input === 'DataInput' || kind === datum;
+
+it('every kind of value reads anything as finite numbers or, in data, gaps, or refuses it', () => {
   const tags = ['d3-scene', 'd3-camera', ...Object.keys(SAMPLES)];
   const kinds = new Map(tags.flatMap(declaredOn).map(({ kind, name }) => [kind, name]));
   const faults = new Map();
   for (const value of fc.sample(anyValue, 500 * RUNS).filter((value) => value != null)) {
     for (const [kind, name] of kinds) {
       try {
-        if (!numbersIn(kind.read(value)).every(Number.isFinite)) throw new Error('it is not finite');
+        const isSound = (number) => Number.isFinite(number) || (Number.isNaN(number) && takesGaps(kind));
+        if (!numbersIn(kind.read(value)).every(isSound)) throw new Error('it is not finite');
       } catch (error) {
         if (!/limit|expected/.test(error.message)) faults.set(name, `${fc.stringify(value)}: ${error.message}`);
       }
