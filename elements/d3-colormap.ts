@@ -73,6 +73,8 @@ export class D3Colormap extends withAttributes(attributed(BaseElement), attribut
   readonly #colormap = new Colormap();
   #dirtyBits = 0;
   #gradient?: Scheme;
+  /** The scene that its live colours were read in, or null if there was none. Undefined while it has had none. */
+  #styledBy?: SceneHost | null;
   /** The last domain that was refused, which is reported once. */
   #refused?: unknown;
 
@@ -88,6 +90,12 @@ export class D3Colormap extends withAttributes(attributed(BaseElement), attribut
 
   /** With all that has been written so far. @internal */
   get colormap(): Colormap {
+    // The first scene may come after it, or have been replaced.
+    if (this.#styledBy !== undefined && !this.#styledBy?.scene.isConnected && this.isConnected && this.sceneHost) {
+      endLeases(this);
+      this.#styledBy = undefined;
+      this.invalidate(LOOK);
+    }
     this.#commit();
     return this.#colormap;
   }
@@ -130,7 +138,9 @@ export class D3Colormap extends withAttributes(attributed(BaseElement), attribut
   };
 
   #resolve(name: string, list: readonly string[]): ArrayLike<number> {
-    return this.isConnected && this.sceneHost ? resolveColors(this, name, list) : list.map((color) => fixedColor(color) ?? BLACK);
+    const host = this.isConnected ? this.sceneHost : null;
+    if (list.some((color) => typeof fixedColor(color) !== 'number')) this.#styledBy = host;
+    return host ? resolveColors(this, name, list) : list.map((color) => fixedColor(color) ?? BLACK);
   }
 
   #checkedDomain(): readonly number[] | null {

@@ -94,6 +94,38 @@ describe('<d3-colormap>', () => {
     expect(greyOf(20)).to.be.closeTo(1 / 2, 0.01);
   });
 
+  it('reads its variables in a scene that comes after it, and in the next', async () => {
+    const page = fixture('<d3-colormap id="map" colors="var(--end)"></d3-colormap>');
+    for (const [end, expected] of [
+      ['red', [255, 0, 0]],
+      ['blue', [0, 0, 255]],
+    ]) {
+      await nextFrame();
+      page.style.setProperty('--end', end);
+      const box = '<d3-box unlit value="1" colormap="#map"></d3-box>';
+      page.insertAdjacentHTML('beforeend', `<d3-scene style="width: 100px; height: 100px">${FRONT}${box}</d3-scene>`);
+      expectColor(await centreOf(page.lastChild), expected);
+      page.lastChild.remove();
+    }
+  });
+
+  it('recolours every scene that shares it, and lets them go when it is removed', async () => {
+    const box = (value) => `${FRONT}<d3-box unlit value="${value}" colormap="#map"></d3-box>`;
+    const [low, high] = [await mount(box(0)), await mount(box(8))];
+    const expectBoth = async (...colors) => {
+      for (const scene of [low, high]) expectColor(await centreOf(scene), colors.shift(), 2);
+    };
+    const map = high.appendChild(colormapWith({ id: 'map', colors: 'red blue' }));
+    await expectBoth([255, 0, 0], [0, 0, 255]);
+    high.querySelector('d3-box').value = -8;
+    await expectBoth([0, 0, 255], [255, 0, 0]);
+    map.colors = 'lime white';
+    await expectBoth([255, 255, 255], [0, 255, 0]);
+    map.remove();
+    await expectBoth(...Array(2).fill(bytesOf(chromatic.interpolateViridis(0.5))));
+    expect([map.colormap.users.size, map.colormap.watchers.size]).to.deep.equal([0, 0]);
+  });
+
   it('answers outside a document, and for NaN', () => {
     expect(colormapWith({ colors: ['red', 'blue'] }).colorOf(1)).to.equal('rgb(0, 0, 255)');
     expect(colormapWith({ unknown: 'pink' }).colorOf(NaN)).to.equal('rgb(255, 192, 203)');
