@@ -1,6 +1,7 @@
 // The lists of one <d3-points>: those written to it, and what has been appended since.
 import { PointColors, PointNumbers } from '../../src/points/lists.js';
 import { type Floats, PointPositions } from '../../src/points/positions.js';
+import { checkAppended, misfitOf } from '../../src/values/growing-list.js';
 import { formatCount } from '../../src/values/kinds.js';
 import { packedLists } from '../core/color-lists.js';
 import { MAX_POINTS, pixelSizes } from './kinds.js';
@@ -9,9 +10,6 @@ import { MAX_POINTS, pixelSizes } from './kinds.js';
 export const COLUMNS = ['colors', 'values', 'sizes'] as const;
 export type Column = (typeof COLUMNS)[number];
 export type Items = Floats | Uint32Array;
-
-const mismatch = (name: Column, items: Items | null | undefined, count: number): string =>
-  `${name} has ${formatCount(items?.length ?? 0)} entries; expected one for each of the ${formatCount(count)} points`;
 
 export class CloudLists {
   readonly positions: PointPositions;
@@ -40,7 +38,7 @@ export class CloudLists {
     if (!fits) {
       const isNew = items && end && this.#refused[name] !== items.length;
       this.#refused[name] = items?.length;
-      return isNew ? mismatch(name, items, length) : undefined;
+      return isNew ? misfitOf(name, items.length, length) : undefined;
     }
     this.#refused[name] = undefined;
     if (name === 'colors') this.colors = new PointColors(items as Uint32Array, end - items.length);
@@ -55,11 +53,7 @@ export class CloudLists {
     const { length } = this.positions;
     if (Math.min(length + count, this.maxCount) > MAX_POINTS)
       throw new RangeError(`the limit is ${formatCount(MAX_POINTS)} points`);
-    for (const name of COLUMNS) {
-      const items = added[name];
-      if (length && items && !this[name]) throw new TypeError(`the points before these have no ${name}`);
-      if ((items || (length && this[name])) && items?.length !== count) throw new TypeError(mismatch(name, items, count));
-    }
+    for (const name of COLUMNS) checkAppended(name, !!(length ? this[name] : added[name]), added[name], count);
     for (const name of COLUMNS) {
       const items = added[name];
       if (!length) this.set(name, items?.slice(0, 0) ?? null);

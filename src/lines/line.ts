@@ -73,7 +73,7 @@ export class Line implements Content {
   }
 
   raycast(cast: Cast, row: number): void {
-    raycastLine(this, cast, row);
+    if (this.bounds) raycastLine(this, cast, row);
   }
 
   touches(region: Region, row: number): boolean {

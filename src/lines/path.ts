@@ -8,6 +8,19 @@ export type Topology = 'polyline' | 'loop' | 'segments';
 /** With more segments, building the hierarchy during a pick would be felt. */
 const SLOW_TO_PICK = 20_000;
 
+/** The points with NaN for each that ends no segment, as between two gaps: nothing is drawn there. */
+export function withoutStrays(points: Float64Array, topology: Topology): Float64Array {
+  const count = points.length / 3;
+  const isThere = (point: number): boolean => points[(topology === 'loop' ? (point + count) % count : point) * 3] > -Infinity;
+  let kept = points;
+  for (let point = 0; point < count; point++) {
+    if (!isThere(point) || (topology === 'segments' ? isThere(point ^ 1) : isThere(point - 1) || isThere(point + 1))) continue;
+    if (kept === points) kept = points.slice();
+    kept.fill(NaN, point * 3, point * 3 + 3);
+  }
+  return kept;
+}
+
 /** A line's points. It outlives changes of style, and so do its bounds and hierarchy. A point that is NaN is a gap. */
 export class LinePath {
   readonly count: number;
@@ -19,6 +32,7 @@ export class LinePath {
   readonly first: number;
   readonly #stride: number;
   #built?: Hierarchy;
+  #ends?: Float64Array;
 
   constructor(
     readonly points: Float64Array,
@@ -28,10 +42,14 @@ export class LinePath {
     const count = (this.count = points.length / 3);
     this.segments = count < 2 ? 0 : topology === 'segments' ? count >> 1 : topology === 'loop' ? count : count - 1;
     this.#stride = topology === 'segments' ? 6 : 3;
-    this.bounds = !this.segments ? null : measured ? measured.bounds : boundsOfPoints(points);
-    this.pivot = this.bounds ? (measured?.pivot ?? centreOf(this.bounds)) : undefined;
     this.hasGaps = measured?.hasGaps ?? hasGaps(points);
+    this.bounds = !this.segments ? null : measured ? measured.bounds : boundsOfPoints(this.#drawn);
+    this.pivot = this.bounds ? (measured?.pivot ?? centreOf(this.bounds)) : undefined;
     this.first = measured?.first ?? 0;
+  }
+
+  get #drawn(): Float64Array {
+    return (this.#ends ??= this.hasGaps ? withoutStrays(this.points, this.topology) : this.points);
   }
 
   /** Whether either of its ends is a gap. */
@@ -40,7 +58,7 @@ export class LinePath {
   }
 
   reach(x: number, y: number, z: number): number {
-    return reachOfPoints(this.points, x, y, z);
+    return reachOfPoints(this.#drawn, x, y, z);
   }
 
   /** Where a segment's ends are in `points`. */

@@ -1,26 +1,17 @@
 // The lists of a line that grows at its end, and may lose its start.
-import { originOf, type Range, unionOf, type ValueList, valueListOf, without } from '../data/values.js';
-import {
-  boundsOfBox,
-  boundsOfPoints,
-  BOX,
-  centreOf,
-  clearBox,
-  growBox,
-  isEmptyBox,
-  reachOfBox,
-  reachOfPoints,
-} from '../math/boxes.js';
+import { BOXES, originFor, pivotFor, RANGES } from '../data/measures.js';
+import { type Range, type ValueList, without } from '../data/values.js';
+import { boundsOfBox, isEmptyBox, reachOfBox, reachOfPoints } from '../math/boxes.js';
 import type { Vec3 } from '../math/types.js';
-import { subtract } from '../math/vectors.js';
 import type { BoxTest } from '../picking/hierarchy.js';
 import { hasGaps } from '../values/data-lists.js';
-import { formatCount } from '../values/kinds.js';
-import { LinePath, type Topology } from './path.js';
-import { type Measure, SlidingList, type Span } from './sliding-list.js';
+import { checkAppended, ContiguousList, type Span } from '../values/growing-list.js';
+import { LinePath, type Topology, withoutStrays } from './path.js';
 
-/** A pivot, or the origin of values, stays until it is this many times their own size away. Moving it sends them all again. */
-const MAX_DRIFT = 64;
+/** A pick tries every segment of a leaf. */
+const LEAF = 256;
+/** A long line is fitted by the boxes of at least this many stretches. Its exact reach may take a look at every point. */
+const FITTED_STRETCHES = 8;
 
 export interface PointLists {
   readonly points: Float64Array;
@@ -36,31 +27,32 @@ export interface LineData {
   readonly values: ValueList | null;
 }
 
-const BOXES: Measure<Float64Array, Float64Array> = {
-  of(points) {
-    const bounds = boundsOfPoints(points);
-    return bounds ? Float64Array.of(...bounds.min, ...bounds.max) : clearBox(new Float64Array(BOX));
-  },
-  join(a, b) {
-    const box = a.slice();
-    growBox(box, b, 0);
-    return box;
-  },
-};
+type PointList = ContiguousList<Float64Array, Float64Array>;
 
-const RANGES: Measure<Float64Array, Range> = { of: valueListOf, join: unionOf };
+/** The ends of the segments of one leaf, which is never closed. */
+const endsIn = (leaf: Float64Array, topology: Topology): Float64Array =>
+  topology !== 'segments' && leaf.length > 3 && !leaf.includes(NaN)
+    ? leaf
+    : withoutStrays(leaf, topology === 'loop' ? 'polyline' : topology);
+
+function pointListOf(points: Float64Array, topology: Topology, first = 0): PointList {
+  const boxes = { ...BOXES, leaf: LEAF, of: (leaf: Float64Array) => BOXES.of(endsIn(leaf, topology)) };
+  return new ContiguousList<Float64Array, Float64Array>(points, 3, Float64Array, boxes, first);
+}
 
 /** It is searched and fitted by its list's tree of boxes, most of which outlasts it. */
 class TrailPath extends LinePath {
   readonly #tree: Span<Float64Array>;
+  /** The ends of a loop's last segment, which is in no leaf. */
+  readonly #closing: Float64Array;
 
-  constructor(list: SlidingList<Float64Array, Float64Array>, topology: Topology, gaps: boolean, oldPivot?: Vec3) {
-    const { tree, items, first } = list;
-    const bounds = boundsOfBox(tree.summary);
-    const distance = (a: Vec3, b: Vec3): number => Math.hypot(...subtract(a, b));
-    const stays = bounds && oldPivot && distance(centreOf(bounds), oldPivot) <= MAX_DRIFT * distance(bounds.max, bounds.min);
-    super(items, topology, { bounds, pivot: stays ? oldPivot : undefined, hasGaps: gaps, first });
+  constructor({ tree, items, first }: PointList, topology: Topology, gaps: boolean, oldPivot?: Vec3) {
+    const ends = topology === 'loop' ? [...items.subarray(-3), ...items.subarray(0, 3)] : [];
+    const closing = withoutStrays(Float64Array.from(ends), 'segments');
+    const bounds = boundsOfBox(BOXES.join(tree.summary, BOXES.of(closing)));
+    super(items, topology, { bounds, pivot: bounds ? pivotFor(bounds, oldPivot) : undefined, hasGaps: gaps, first });
     this.#tree = tree;
+    this.#closing = closing;
   }
 
   protected override searchAll(test: BoxTest, limit: { far: number }, visit: (segment: number) => void): void {
@@ -80,24 +72,24 @@ class TrailPath extends LinePath {
       isEmptyBox(summary) ? -Infinity : reachOfBox(summary, 0, x, y, z);
     const search = (span: Span<Float64Array>, most: number): number => {
       if (bound(span) <= most) return most;
+      if (span.size > LEAF && span.size * FITTED_STRETCHES <= this.count) return bound(span);
       const [a, b] = span.halves;
       if (a) return bound(a) > bound(b) ? search(b, search(a, most)) : search(a, search(b, most));
-      return Math.max(
-        most,
-        reachOfPoints(this.points.subarray((span.from - this.first) * 3, (span.to - this.first) * 3), x, y, z),
-      );
+      const leaf = this.points.subarray((span.from - this.first) * 3, (span.to - this.first) * 3);
+      const mayStray = this.hasGaps || this.topology === 'segments';
+      return Math.max(most, reachOfPoints(mayStray ? endsIn(leaf, this.topology) : leaf, x, y, z));
     };
-    return search(this.#tree, -Infinity);
+    return search(this.#tree, reachOfPoints(this.#closing, x, y, z));
   }
 
   override prepare(): void {}
 }
 
 export class Trail {
-  readonly #points: SlidingList<Float64Array, Float64Array>;
-  #known?: SlidingList<Float64Array, Float64Array>;
-  readonly #colors?: SlidingList<Uint32Array>;
-  readonly #values?: SlidingList<Float64Array, Range>;
+  readonly #points: PointList;
+  #known?: PointList;
+  readonly #colors?: ContiguousList<Uint32Array>;
+  readonly #values?: ContiguousList<Float64Array, Range>;
   #hasGaps: boolean;
   #last?: LineData;
 
@@ -108,10 +100,10 @@ export class Trail {
     readonly maxCount: number,
     shown?: LineData,
   ) {
-    this.#points = new SlidingList(points, 3, BOXES);
-    if (colors) this.#colors = new SlidingList(colors, 1);
-    if (values) this.#values = new SlidingList(values, 1, RANGES);
-    if (values && hasGaps(values)) this.#known = new SlidingList(without(points, values), 3, BOXES);
+    this.#points = pointListOf(points, topology);
+    if (colors) this.#colors = new ContiguousList<Uint32Array>(colors, 1, Uint32Array);
+    if (values) this.#values = new ContiguousList<Float64Array, Range>(values, 1, Float64Array, RANGES);
+    if (values && hasGaps(values)) this.#known = pointListOf(without(points, values), topology);
     this.#hasGaps = hasGaps(points);
     this.#last = shown;
     this.#trim();
@@ -123,18 +115,9 @@ export class Trail {
 
   /** Throws, with nothing added, unless the new points have the same lists as the old. */
   append({ points, colors, values }: PointLists): void {
-    const count = points.length / 3;
-    for (const [name, list, added] of [
-      ['colors', this.#colors, colors],
-      ['values', this.#values, values],
-    ] as const) {
-      if (added && !list) throw new TypeError(`the points before these have no ${name}`);
-      if (list && (added?.length ?? 0) !== count)
-        throw new TypeError(
-          `${name} has ${formatCount(added?.length ?? 0)} entries; expected one for each of the ${formatCount(count)} points`,
-        );
-    }
-    if (values && hasGaps(values)) this.#known ??= this.#points.copy();
+    checkAppended('colors', !!this.#colors, colors, points.length / 3);
+    checkAppended('values', !!this.#values, values, points.length / 3);
+    if (values && hasGaps(values)) this.#known ??= pointListOf(this.#points.items, this.topology, this.#points.first);
     this.#points.append(points);
     this.#known?.append(without(points, values!));
     if (colors) this.#colors!.append(colors);
@@ -145,9 +128,9 @@ export class Trail {
 
   /** Separate segments go in pairs. */
   #trim(): void {
-    const over = this.#points.end - this.maxCount;
-    const first = Math.min(this.topology === 'segments' ? over + (over & 1) : over, this.#points.end);
-    for (const list of [this.#points, this.#known, this.#colors, this.#values]) list?.dropBefore(first);
+    const { end } = this.#points;
+    const odd = this.topology === 'segments' ? (end - this.maxCount) & 1 : 0;
+    for (const list of [this.#points, this.#known, this.#colors, this.#values]) list?.keepLast(Math.max(this.maxCount - odd, 0));
   }
 
   /** As it is now. Later changes leave the result alone. */
@@ -161,8 +144,6 @@ export class Trail {
   #readValues(oldOrigin?: number): ValueList | null {
     if (!this.#values) return null;
     const range = this.#values.tree.summary;
-    const best = originOf(range);
-    const stays = oldOrigin !== undefined && best && Math.abs(best - oldOrigin) <= MAX_DRIFT * (range.max - range.min);
-    return { ...range, origin: stays ? oldOrigin : best, list: this.#values.items, hasGaps: !!this.#known };
+    return { ...range, origin: originFor(range, oldOrigin), list: this.#values.items, hasGaps: !!this.#known };
   }
 }

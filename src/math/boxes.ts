@@ -27,6 +27,7 @@ export function boxesTouch(boxes: Float64Array, a: number, b: number): boolean {
 export const boundsOfBox = (b: Float64Array, at = 0): Bounds | null =>
   isEmptyBox(b, at) ? null : { min: [b[at], b[at + 1], b[at + 2]], max: [b[at + 3], b[at + 4], b[at + 5]] };
 
+/** A point with a NaN in it is a gap. */
 export function boundsOfPoints(points: ArrayLike<number>): Bounds | null {
   let left = Infinity,
     bottom = Infinity,
@@ -38,6 +39,7 @@ export function boundsOfPoints(points: ArrayLike<number>): Bounds | null {
     const x = points[at],
       y = points[at + 1],
       z = points[at + 2];
+    if (x !== x || y !== y || z !== z) continue;
     if (x < left) left = x;
     if (x > right) right = x;
     if (y < bottom) bottom = y;

@@ -2,6 +2,7 @@
 import { expect } from 'chai';
 import { interpolateTurbo } from 'd3-scale-chromatic';
 import fc from 'fast-check';
+import { LinePath } from '../../../src/lines/path.js';
 import { Trail } from '../../../src/lines/trail.js';
 import { boundsOfPoints, reachOfPoints } from '../../../src/math/boxes.js';
 import { bytesUploadedBy, collectErrors, countDifferent, expectColor, FRONT, mount, pixelsOf } from '../../support/scene.js';
@@ -92,6 +93,32 @@ describe('lines of data', () => {
     expect(line.points).to.have.length(6);
     expect(errors).to.have.length(2);
     expect(errors.join()).to.match(/values has 0 entries; expected one for each of the 1 points.*before these have no colors/);
+  });
+
+  it('leave out of their bounds the points that end no segment', () => {
+    const point = fc.option(fc.integer({ min: -99, max: 99 }), { nil: NaN, freq: 2 });
+    const topologies = fc.constantFrom('polyline', 'loop', 'segments');
+    const holds = (before, numbers, topology) => {
+      // The gaps before them bring the border of two leaves among the points.
+      const all = [...Array(before * 2).fill(NaN), ...numbers, ...numbers];
+      const points = Float64Array.from(all.flatMap((n) => [n, 1 - n, n * n]));
+      const pairs = all.map((n, at) => [n, all[topology === 'loop' ? (at + 1) % all.length : at + 1]]);
+      const ends = pairs.filter(([a, b], at) => !isNaN(a + b) && (topology !== 'segments' || at % 2 === 0)).flat();
+      const drawn = ends.flatMap((n) => [n, 1 - n, n * n]);
+      const trail = new Trail({ points, colors: null, values: null }, topology, Infinity);
+      for (const path of [new LinePath(points, topology), trail.read().path])
+        expect([path.bounds, path.reach(1, 2, 0.5)]).to.deep.equal([boundsOfPoints(drawn), reachOfPoints(drawn, 1, 2, 0.5)]);
+    };
+    fc.assert(fc.property(fc.constantFrom(0, 125), fc.array(point), topologies, holds), { seed: 1, numRuns: 300 });
+  });
+
+  it('are fitted without a look at their points, once they are long', () => {
+    const points = Float64Array.from(spiral(0, 20_000).flat());
+    const { path } = new Trail({ points, colors: null, values: null }, 'polyline', Infinity).read();
+    const exact = [reachOfPoints(points, 1, 0, 0), reachOfPoints(points, 1, 1, 0)];
+    points.fill(NaN);
+    expect(path.reach(1, 0, 0)).to.equal(exact[0]);
+    expect(path.reach(1, 1, 0)).to.be.within(exact[1], path.bounds.max[0] + path.bounds.max[1]);
   });
 
   it('keep exact bounds and ranges through any appends', () => {

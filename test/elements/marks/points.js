@@ -24,14 +24,18 @@ describe('a growing list', () => {
       let next = 0;
       const make = (length) => Array.from({ length }, () => Math.sin((next++) ** 2));
       let plain = make(count);
-      const list = new GrowingList(Float64Array.from(plain), 1, Float64Array, (items) => [Math.max(...items)]);
+      const list = new GrowingList(Float64Array.from(plain), 1, Float64Array, {
+        leaf: 64,
+        of: (items) => Math.max(...items),
+        join: (a, b) => Math.max(a, b),
+      });
       for (const [added, most] of steps) {
         const items = make(added);
         list.append(Float64Array.from(items));
         list.keepLast(most);
         plain = [...plain, ...items].slice(Math.max(plain.length + added - most, 0));
         expect(list.toArray().join()).to.equal(plain.join());
-        expect(list.greatest).to.deep.equal(plain.length ? [Math.max(...plain)] : []);
+        expect(list.tree.summary).to.equal(Math.max(...plain));
       }
     };
     fc.assert(fc.property(fc.nat(5000), fc.array(step, { maxLength: 5 }), check), { numRuns: 25 });
