@@ -25,6 +25,12 @@ export class D3Axes extends withAttributes(D3Surface, attributes) {
   override readonly holdsData = true;
   #axes?: Axes;
 
+  /** How long a unit of x, y and z is drawn, in units of y. @internal */
+  get stretch(): Vec3 | undefined {
+    const units = this.mapped?.map(([from, to], axis) => this.parsed.size[axis] / Math.abs(to - from));
+    return units && [units[0] / units[1], 1, units[2] / units[1]];
+  }
+
   /** Its own space is the data's. @internal */
   override writeTransform(local: Float64Array, at: number): void {
     super.writeTransform(local, at);

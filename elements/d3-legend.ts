@@ -20,6 +20,11 @@ const attributes = {
   },
   format: { kind: text, doc: 'How its numbers are written: a d3-format specifier.' },
   ticks: { kind: ticks, doc: 'About how many ticks it has, or `value:text` pairs split by commas, which also name swatches.' },
+  unknownLabel: {
+    kind: text,
+    initial: 'No data',
+    doc: "Names the swatch of its colormap's `unknown` colour. `none` leaves it out.",
+  },
   color: { kind: color, dirties: CONTENT | LOOK, doc: "The colour of its text. Default: the scene's." },
 };
 

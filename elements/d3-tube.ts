@@ -1,6 +1,9 @@
 import type { Flow, Geometry } from '../src/geometry/geometry.js';
 import { perItem } from '../src/geometry/mesh.js';
 import { cycles } from '../src/math/clock.js';
+import { boundsOfPoints } from '../src/math/boxes.js';
+import type { Bounds, Vec3 } from '../src/math/types.js';
+import { UNIT } from '../src/math/vectors.js';
 import type { TubePath } from '../src/tubes/route.js';
 import type { TubeShape } from '../src/tubes/tube.js';
 import { dataList } from '../src/values/data-lists.js';
@@ -10,6 +13,7 @@ import { define, withAttributes } from './core/attributes.js';
 import { colorList, colorsOf } from './core/color-lists.js';
 import { GEOMETRY } from './core/dirty.js';
 import { D3Shape } from './core/shape.js';
+import type { D3Axes } from './d3-axes.js';
 import './data/at-once.js';
 import { dataCode } from './data/code.js';
 
@@ -29,6 +33,8 @@ const radii: Kind<number | Float64Array> = {
 };
 
 const DEFAULT_RADIUS = 0.1;
+
+const times = (a: Vec3, b: Vec3): Vec3 => [a[0] * b[0], a[1] * b[1], a[2] * b[2]];
 
 const attributes = {
   points: { kind: dataList(3, 'points', MAX_POINTS), dirties: GEOMETRY, doc: 'x y z for each point. A NaN breaks the tube.' },
@@ -50,6 +56,37 @@ export class D3Tube extends withAttributes(D3Shape, attributes) {
   #path?: TubePath;
   #shape?: TubeShape;
   #flow?: Flow;
+  /** What the axes that it is in stretch it by. It is swept round its stretched path and scaled back, so that it is drawn round. */
+  #stretch = UNIT;
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.followAxes();
+  }
+
+  /** Returns whether it must be swept again. @internal */
+  followAxes(): boolean {
+    const host = this.sceneHost;
+    const stretch = (host?.elements[host.axesRowOf(this.storeRow)] as D3Axes | undefined)?.stretch ?? UNIT;
+    if (stretch.every((part, axis) => part === this.#stretch[axis])) return false;
+    this.#stretch = stretch;
+    this.#path = this.#shape = undefined;
+    this.invalidate(GEOMETRY);
+    return true;
+  }
+
+  /** What default domains follow: its path, since its girth depends on them. @internal */
+  get dataBounds(): Bounds | null {
+    const { points, size } = this.parsed;
+    const bounds = points && boundsOfPoints(points);
+    return bounds && { min: times(bounds.min, size), max: times(bounds.max, size) };
+  }
+
+  /** @internal */
+  override get contentSize(): Vec3 {
+    const { size } = this.parsed;
+    return [size[0] / this.#stretch[0], size[1], size[2] / this.#stretch[2]];
+  }
 
   override geometry(): Geometry | null {
     const path = (this.#path ??= this.#readPath());
@@ -71,7 +108,8 @@ export class D3Tube extends withAttributes(D3Shape, attributes) {
 
   #readPath(): TubePath {
     const { radius, bend, topology } = this.parsed;
-    const points = this.parsed.points ?? [];
+    const written = this.parsed.points ?? [];
+    const points = this.#stretch === UNIT ? written : written.map((part, at) => part * this.#stretch[at % 3]);
     const radii = typeof radius === 'number' ? [radius] : (this.#perPoint('radius', radius) ?? [DEFAULT_RADIUS]);
     if (topology === 'segments' && points.length % 6)
       reportError(this, `points has ${formatCount(points.length / 3)} points; topology="segments" expects two for each segment`);

@@ -7,6 +7,7 @@ import type { Vec2 } from '../../src/math/types.js';
 import { TRANSFORM } from '../../src/scene/changes.js';
 import type { SceneHost } from '../core/host.js';
 import type { D3Axes } from '../d3-axes.js';
+import type { D3Tube } from '../d3-tube.js';
 import { checkedFormat } from './formats.js';
 import { letteringOf } from './lettering.js';
 import { addGuideFeatures } from './features.js';
@@ -51,7 +52,7 @@ export class Axes {
     const { store } = this.#host;
     if (!this.#data.takeChanges() && !this.#stale) return;
     const written = NAMES.map((name) => element.parsed[name]);
-    const bounds = written.includes(null) ? this.#data.measure() : null;
+    const bounds = written.includes(null) ? this.#data.measure((row) => this.#tubeAt(row)?.dataBounds) : null;
     const options = NAMES.map((_, axis) => this.#optionsOf(axis));
     const domains = written.map((domain, axis) =>
       domain ? widened(domain, options[axis].type) : roundDomain(bounds && [bounds.min[axis], bounds.max[axis]], options[axis]),
@@ -64,7 +65,13 @@ export class Axes {
     this.#draw(domains, options);
     store.update();
     this.#data.takeChanges();
+    if (store.subtrees([element.storeRow]).filter((row) => this.#tubeAt(row)?.followAxes()).length) this.#host.flush();
   };
+
+  #tubeAt(row: number): D3Tube | undefined {
+    const element = this.#host.elements[row];
+    return element && 'followAxes' in element ? (element as D3Tube) : undefined;
+  }
 
   #draw(domains: Vec2[], options: TickOptions[]): void {
     const { set, color, fontSize } = letteringOf(this.element);

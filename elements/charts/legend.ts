@@ -60,11 +60,20 @@ export class Legend {
     const { set, color, fontSize } = letteringOf(element, { halo: HALO, maxWidth: TITLE_WIDTH[level ? 'level' : 'standing'] });
     const { label } = colormap.settings;
     const options = { format: checkedFormat(element, 'format'), ticks: element.parsed.ticks };
-    const swatches = swatchesOf(colormap, options);
-    const ticks = swatches ? [] : barTicksOf(colormap, options);
-    this.#spoken.text = SpokenText.listing(label, swatches ?? ticks);
-    const common = { anchor, fontSize, color: colorOf(element, 'color') ?? color, title: label ? set(label) : undefined };
-    if (swatches) return { ...common, swatches: swatches.map((swatch) => ({ ...swatch, text: set(swatch.text) })) };
+    const { unknownLabel } = element.parsed;
+    const classes = swatchesOf(colormap, options);
+    const unknown = colormap.showsUnknown && unknownLabel !== 'none' ? [{ color: colormap.unknown, text: unknownLabel }] : [];
+    const swatches = [...(classes ?? []), ...unknown];
+    const ticks = classes ? [] : barTicksOf(colormap, options);
+    this.#spoken.text = SpokenText.listing(label, [...ticks, ...swatches]);
+    const common = {
+      anchor,
+      fontSize,
+      color: colorOf(element, 'color') ?? color,
+      title: label ? set(label) : undefined,
+      swatches: swatches.map((swatch) => ({ ...swatch, text: set(swatch.text) })),
+    };
+    if (classes) return common;
     const inputs = [colormap.palette, alongBar(colormap, colormap.domain[0]) > 0.5];
     if (!this.#bars[+level]?.inputs.every((input, at) => input === inputs[at]))
       this.#bars[+level] = { inputs, picture: barPicture(colormap, level) };

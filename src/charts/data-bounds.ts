@@ -37,7 +37,8 @@ export class DataBounds {
     return changed;
   }
 
-  measure(): Bounds | null {
+  /** `dataOf` may give a row's bounds, in its own space, in place of its content's. */
+  measure(dataOf: (row: number) => Bounds | null | undefined): Bounds | null {
     const { store } = this;
     const relative = (this.#relative = withRoom(this.#relative, store.size * AFFINE));
     const all = clearBox(new Float64Array(BOX));
@@ -50,7 +51,9 @@ export class DataBounds {
         multiply(relative, row * AFFINE, relative, parent * AFFINE, store.local, row * AFFINE);
         const bounds = store.content[row]?.bounds;
         if (!bounds) continue;
-        measureBox(box, 0, store.contentMatrix(row, matrix, 0, relative), bounds);
+        const own = dataOf(row);
+        if (own) measureBox(box, 0, relative.subarray(row * AFFINE), own);
+        else measureBox(box, 0, store.contentMatrix(row, matrix, 0, relative), bounds);
         growBox(all, box, 0);
       }
     }

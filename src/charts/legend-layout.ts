@@ -10,7 +10,7 @@ export interface Key<Text extends Size> {
   readonly anchor: Vec2;
   readonly fontSize: number;
   readonly title?: Text;
-  /** It has a bar with these ticks, each `at` from 0 at the low end to 1; or else `swatches`. */
+  /** It has a bar if it has ticks, each `at` from 0 at the low end to 1. Any `swatches` go below that. */
   readonly ticks?: readonly { readonly at: number; readonly rank: number; readonly text: Text }[];
   readonly swatches?: readonly { readonly color: number; readonly text: Text }[];
 }
@@ -76,11 +76,15 @@ function barPieces<Text extends Size>({ anchor, fontSize, ticks }: Key<Text>, vi
 }
 
 /** In columns, or for a level legend in rows. */
-function swatchPieces<Text extends Size>({ anchor, fontSize, swatches }: Key<Text>, view: Size, scale: number): Piece<Text>[] {
+function swatchPieces<Text extends Size>(
+  { anchor, fontSize, swatches = [] }: Key<Text>,
+  view: Size,
+  scale: number,
+): Piece<Text>[] {
   const em = fontSize * scale;
   const side = Math.ceil(0.75 * em);
   let [x, y, next] = [0, 0, 0];
-  return swatches!.flatMap(({ color, text }): Piece<Text>[] => {
+  return swatches.flatMap(({ color, text }): Piece<Text>[] => {
     const piece = textPiece('tick', text, scale);
     const width = Math.ceil(side + 1.5 * GAP * em + piece.width);
     const height = Math.ceil(Math.max(side, piece.height) + GAP * em);
@@ -104,11 +108,14 @@ function boxOf(rects: readonly Rect[]): Rect {
 }
 
 function sized<Text extends Size>(key: Key<Text>, view: Size, scale: number): Size & Pick<PlacedKey<Text>, 'pieces'> {
-  const pieces = (key.ticks ? barPieces : swatchPieces)(key, view, scale);
+  const em = key.fontSize * scale;
+  const bar = key.ticks ? barPieces(key, view, scale) : [];
+  const { y: barTop, height: barHeight } = boxOf(bar);
+  const below = bar.length && barTop + barHeight + Math.ceil(GAP * em);
+  const pieces = [...bar, ...swatchPieces(key, view, scale).map((piece) => ({ ...piece, y: piece.y + below }))];
   if (key.title) {
     const body = boxOf(pieces);
     const title = textPiece('title', key.title, scale);
-    const em = key.fontSize * scale;
     const level = isLevel(key.anchor);
     // A standing bar keeps room for a tick at its top, so that the title stays still as ticks come and go.
     const top = key.ticks && !level ? Math.min(body.y, -em / 2) : body.y;

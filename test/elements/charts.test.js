@@ -65,6 +65,20 @@ describe('<d3-axes>', () => {
     expect(countDifferent(unit, await pictureIn([1990, 1e9, 0.1], [30, 3e9, 0.4]), 3)).to.be.below(40);
   });
 
+  it('keeps a tube round, in units of y, as its domains change and when it leaves', async () => {
+    const scene = await mount(`${FRONT}<d3-axes size="8" y="0 80" z="0 0.001">
+      <d3-tube points="2000 0 0, 2000 80 0, NaN NaN NaN, 1990 0 0, 2010 0 0" radius="5"></d3-tube></d3-axes>`);
+    const [axes, tube] = [scene.lastChild, scene.querySelector('d3-tube')];
+    for (const x of [null, '1e6 -996000', null]) {
+      axes.x = x;
+      expectNear(scene.pick(50, 30).point, [0, 2, -3.5], 1e-4);
+      expect([54, 56, 46, 44].map((x) => !!scene.pick(x, 30))).to.deep.equal([true, false, true, false]);
+    }
+    expectNear(axes.toLocal('4 0 0').slice(0, 1), [2010], 1e-9);
+    scene.append(tube);
+    expectNear(tube.getBounds().max, [2010, 80, 5], 1e-4);
+  });
+
   it('rounds its default domains, follows its data, and then rests', async () => {
     const scene = await mount(`<d3-axes ${TITLES}></d3-axes>`, SIZE);
     const axes = scene.firstChild;
@@ -163,6 +177,12 @@ describe('<d3-legend>', () => {
     expect(await says({ domain: '1 1000', type: 'log', steps: 3 })).to.equal('Heat: 1, 10, 100, 1000.');
     expect(await says({ domain: '5 5', type: null, steps: null })).to.equal('Heat: 5.');
     expect(await says({ domain: '1 3', colors: null, scheme: 'category10' })).to.equal('Heat: 1, 2, 3.');
+    expect(await says({ unknown: 'lime' })).to.equal('Heat: 1, 2, 3, No data.');
+    expect(await says({ colors: 'red blue', domain: '0 40' })).to.equal('Heat: 0, 10, 20, 30, 40, No data.');
+    const pixels = await pixelsOf(scene);
+    expect(extentOf(pixels, (r, g) => !r && g === 255)[1]).to.be.within(extentOf(pixels, isBar)[3], SIZE.height);
+    legend.unknownLabel = 'none';
+    expect(await says({})).to.equal('Heat: 0, 10, 20, 30, 40.');
     colormap.remove();
     expect([extentOf(await pixelsOf(scene))[0], spoken(scene)]).to.deep.equal([Infinity, '']);
   });

@@ -180,7 +180,12 @@ const OWN = {
       ]),
     ),
   },
-  'd3-legend': { for: ['reds'], format: ['.0%'], ticks: ['0:Low, 1:High'] },
+  'd3-legend': {
+    for: ['reds'],
+    format: ['.0%'],
+    ticks: ['0:Low, 1:High'],
+    'unknown-label': ['Closed', { for: 'gappy' }, '<d3-colormap id="gappy" unknown="red"></d3-colormap>'],
+  },
   'd3-tube': {
     points: ['-1 0 0, 1 0 0, 0 1 0'],
     radius: ['0.1 0.4 0.2'],
