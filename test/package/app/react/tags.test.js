@@ -15,7 +15,17 @@ test('every tag can be added, changed, queried and removed', async () => {
   await pause();
   expect(new Set(elements.map(({ color }) => color))).toEqual(new Set(['color-mix(in srgb, var(--hot), teal)']));
   const unmeasured = elements.filter((element) => !element.getBounds()).map(({ localName }) => localName);
-  expect(unmeasured).toEqual(['d3-group', 'd3-terrain', 'd3-model', 'd3-billboard', 'd3-text', 'd3-decal', 'd3-light']);
+  expect(unmeasured).toEqual([
+    'd3-group',
+    'd3-terrain',
+    'd3-model',
+    'd3-billboard',
+    'd3-text',
+    'd3-decal',
+    'd3-legend',
+    'd3-grid',
+    'd3-light',
+  ]);
 
   const box = scene.querySelector('d3-box');
   const { x, y } = scene.camera.project(box.toWorld([0, 0, 0]));
@@ -37,7 +47,9 @@ test('every tag can be added, changed, queried and removed', async () => {
 
 test('a bad value is still an error', async () => {
   document.body.innerHTML = '<d3-scene><d3-box></d3-box></d3-scene>';
-  const error = new Promise((resolve) => addEventListener('d3-error', (event) => resolve(event.preventDefault() ?? event.detail)));
+  const error = new Promise((resolve) =>
+    addEventListener('d3-error', (event) => resolve(event.preventDefault() ?? event.detail)),
+  );
   document.querySelector('d3-box').position = 'left';
   expect((await error).message).toContain('position="left"');
 });
