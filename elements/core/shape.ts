@@ -65,7 +65,7 @@ const shapeAttributes = {
 
 /** Extend it with `geometry()` to make a new shape. */
 export class D3Shape extends withAttributes(D3Surface, shapeAttributes) {
-  /** Its triangles, or null for none. Read when it enters a scene, after one of its own `attributes` changes, and after `refresh()`. @public */
+  /** Its triangles, or null for none. Read when it enters a scene, after one of its own `attributes` changes, and after `refresh()`. */
   geometry(): MeshFields | Geometry | null {
     return null;
   }

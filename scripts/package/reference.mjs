@@ -72,7 +72,7 @@ export function referenceOf({ elements, events, cssProperties }) {
     '<!-- Written by `npm run docs` from the declarations in elements/. -->',
     ...groups.flatMap(([title, attributes]) => [
       `## ${title}`,
-      ...tablesOf(attributes, attributes === node ? byTag['d3-group'].members : []),
+      ...tablesOf(attributes, attributes === node ? byTag['d3-group'].members.filter(isCommon) : []),
     ]),
     ...[byTag['d3-scene'], ...elements.filter(({ tag }) => tag !== 'd3-scene')].flatMap(sectionOf),
     '## CSS properties',
