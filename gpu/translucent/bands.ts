@@ -23,7 +23,7 @@ const HEADROOM = 1.5;
 /** There is always room for the sorted layers of each pixel, or for this many in all. */
 const LEAST = 2 ** 20;
 
-/** Before there is a census: one fragment for each pixel. */
+/** Before there is a census: one fragment for each pixel. A guess is met with bands, and takes no more than the least room. */
 export const NO_CENSUS: Census = { width: 1, all: [1] };
 
 function sumOf(from: number, to: number, valueOf: (y: number) => number): number {
@@ -40,8 +40,9 @@ export function planBands(census: Census, width: number, height: number, held = 
   const sorted = (y: number): number => Math.min(all(y), width * SORTED_LAYERS * HEADROOM);
   const cutsOff = sumOf(0, height, all) > 2 * Math.max(sumOf(0, height, sorted), MAX_LAYERS);
   const needOf = cutsOff ? (census.kept ? scaled(census.kept) : sorted) : all;
-  const wanted = Math.min(Math.max(sumOf(0, height, needOf), Math.min(width * height * SORTED_LAYERS, LEAST)), MAX_LAYERS);
-  const room = held >= wanted && held <= wanted * 4 ? held : 2 ** Math.ceil(Math.log2(wanted));
+  const need = census === NO_CENSUS ? 0 : sumOf(0, height, needOf);
+  const wanted = Math.min(Math.max(need, Math.min(width * height * SORTED_LAYERS, LEAST)), MAX_LAYERS);
+  const room = held >= wanted && held < wanted * 4 ? held : 2 ** Math.ceil(Math.log2(wanted));
   const mostRows = MAX_HEADS / (cutsOff ? CUT_OFF_WORDS : 1) / width;
   const bands = [];
   for (let top = 0, bottom = 1; top < height; top = bottom++) {

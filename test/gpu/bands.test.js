@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { overflowed, planBands } from '../../gpu/translucent/bands.js';
-import { CUT_OFF_WORDS, MAX_HEADS, MAX_LAYERS, SORTED_LAYERS } from '../../gpu/translucent/layers.wgsl.js';
+import { NO_CENSUS, overflowed, planBands } from '../../gpu/translucent/bands.js';
+import { CUT_OFF_WORDS, LAYER_BYTES, MAX_HEADS, MAX_LAYERS, SORTED_LAYERS } from '../../gpu/translucent/layers.wgsl.js';
 
 describe('bands of translucent fragments', () => {
   it('hold every row once, and all that was counted, within the bound on memory', () => {
@@ -20,5 +20,15 @@ describe('bands of translucent fragments', () => {
         expect(overflowed({ width, all, kept }, plan)).to.equal(false);
       }),
     );
+  });
+
+  it('take 24 MB for a few fragments on any large canvas, at first and after a heavy picture', () => {
+    for (const [width, height] of [
+      [860, 1864],
+      [3840, 2160],
+    ]) {
+      expect(planBands(NO_CENSUS, width, height).room * LAYER_BYTES).to.equal(24 * 2 ** 20);
+      expect(planBands({ width, all: [10] }, width, height, MAX_LAYERS).room * LAYER_BYTES).to.equal(24 * 2 ** 20);
+    }
   });
 });
