@@ -91,10 +91,10 @@ export class Picker {
     for (const content of this.store.content) content?.prepare?.();
   }
 
-  /** Whether two hits are at one depth. Faces of opaque meshes are when they lie in one plane, as the renderer finds too. */
+  /** Whether two hits are at one depth. Faces of meshes are when they lie in one plane, as the renderer finds too. */
   #areLevel(a: RowHit, b: RowHit): boolean {
     const { store } = this;
-    const areFaces = a.opaque && b.opaque && a.faceIndex !== undefined && b.faceIndex !== undefined;
+    const areFaces = a.faceIndex !== undefined && b.faceIndex !== undefined;
     if (!areFaces || a.row === b.row || Math.abs(dot(a.normal, b.normal)) < PARALLEL) return tied(a, b);
     const rounding = roundingOf(store, a.row, a.normal) + roundingOf(store, b.row, a.normal) + a.distance * 1e-12;
     return Math.abs(dot(a.normal, subtract(a.point, b.point))) <= rounding;
