@@ -48,8 +48,8 @@ export class LabelItem<Shown extends Label> implements TranslucentItem {
     readonly chunk: ShaderChunk,
     readonly label: Shown,
   ) {
-    const { occlude, facing, pixels, offset } = label.look;
-    this.form = facing === 'screen' || pixels || occlude !== 'pixel' ? 'level' : offset[0] || offset[1] ? 'ordered' : 'convex';
+    const { occlude, facing, pixels } = label.look;
+    this.form = facing === 'screen' || pixels || occlude !== 'pixel' ? 'level' : 'ordered';
     this.onTop = occlude === 'none';
     this.readsDepth = occlude === 'anchor';
   }

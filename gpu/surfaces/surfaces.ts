@@ -63,7 +63,7 @@ export class Surfaces extends Subsystem implements Painter<Geometry> {
     else this.batches.batcher.delete(row);
     if (mode !== TRANSLUCENT) return this.scene.translucent.delete(row);
     const quads = quadsOf(geometry.triangles, features);
-    const form = geometry.convex ? 'convex' : undefined;
+    const form = geometry.convex ? 'ordered' : undefined;
     const indexed =
       geometry.triangles > MAX_QUAD_TRIANGLES
         ? {

@@ -45,6 +45,12 @@ fn seenThroughCut(row: u32, position: vec3f) -> bool {
   return isClipped(row, position + toward * min(bounded.x, min(bounded.y, bounded.z)));
 }
 
+// Cuts are tested at the pixel's centre, so that faces agree where they meet. But on a sliver seen edge-on, that may be far
+// from the triangle, and would leave a speck in the air.
+fn cutPosition(centre: vec3f) -> vec3f {
+  return mix(centre, centroid, saturate(1.0 - 2.0 * worldPerPixel(centroid) / max(distance(centre, centroid), 1e-30)));
+}
+
 fn isFront(in: Varyings, counterClockwise: bool) -> bool { return counterClockwise != (has(in.flat0.x, ${INSIDE_OUT}u) != (frame.mirrored != 0u)); }
 
 fn shadeCorners(in: Varyings, counterClockwise: bool) -> vec4f {
@@ -56,8 +62,9 @@ fn shadeCorners(in: Varyings, counterClockwise: bool) -> vec4f {
   let tangent = vec4f(in.smooth0.w, in.smooth1.w, in.smooth3.zw);
   // Pixels that are cut away are shaded too, since their neighbours take derivatives from them.
   let color = surfaceColor(Surface(in.smooth0.xyz, in.smooth1.xyz, uv, in.smooth2, tangent), in.flat0.y, in.flat0.x, front);
-  if (!front && has(in.flat0.x, ${CLOSED}u) && !seenThroughCut(in.flat0.w, in.smooth0.xyz)) { return vec4f(0.0); }
-  return select(premultiplied(color) * (sideAndOpacity.y * glassAlpha), vec4f(), isClipped(in.flat0.w, in.smooth0.xyz));
+  let tested = cutPosition(in.smooth0.xyz);
+  if (!front && has(in.flat0.x, ${CLOSED}u) && !seenThroughCut(in.flat0.w, tested)) { return vec4f(0.0); }
+  return select(premultiplied(color) * (sideAndOpacity.y * glassAlpha), vec4f(), isClipped(in.flat0.w, tested));
 }
 `;
 

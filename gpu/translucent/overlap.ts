@@ -13,27 +13,35 @@ const TESTS_FOR_ITEM = 64;
 
 let spans = new Float64Array(0);
 
-function measure({ boxes, world, content }: Store, view: View, row: number, { form }: TranslucentItem, at: number): void {
-  const { eye, forward, right, up } = view;
+function measure({ boxes, world, content }: Store, view: View, row: number, item: TranslucentItem, at: number): void {
+  const { eye, forward, right, up, window } = view;
+  const { bounds, padding = 0 } = content[row]!;
+  const margin = padding * Math.max((window.right - window.left) / view.width, (window.top - window.bottom) / view.height);
   for (let side = 0; side < SPAN; side += 2) {
+    if (!bounds || (side && item.unbounded)) {
+      spans[at + side] = -Infinity;
+      spans[at + side + 1] = Infinity;
+      continue;
+    }
+    const direction = side ? (side > 2 ? up : right) : forward;
     let middle = 0;
     let reach = 0;
-    if (side ? form !== 'convex' : form !== 'level' && !content[row]!.bounds) reach = Infinity;
-    else {
-      const direction = side ? (side > 2 ? up : right) : forward;
-      for (let axis = 0; axis < 3; axis++) {
-        const low = form === 'level' ? world[row * AFFINE + 9 + axis] : boxes[row * BOX + axis];
-        const high = form === 'level' ? low : boxes[row * BOX + axis + 3];
-        middle += ((low + high) / 2 - eye[axis]) * direction[axis];
-        reach += ((high - low) / 2) * Math.abs(direction[axis]);
-      }
+    for (let axis = 0; axis < 3; axis++) {
+      const low = boxes[row * BOX + axis];
+      const high = boxes[row * BOX + axis + 3];
+      middle += ((low + high) / 2 - eye[axis]) * direction[axis];
+      reach += ((high - low) / 2) * Math.abs(direction[axis]);
     }
     const spread = side && !view.orthographic;
     const near = spread ? Math.max(spans[at], view.near) : 1;
     const far = spread ? Math.max(spans[at + 1], near) : 1;
-    spans[at + side] = (middle - reach) / (middle < reach || reach === Infinity ? near : far);
-    spans[at + side + 1] = (middle + reach) / (middle > -reach ? near : far);
+    spans[at + side] = (middle - reach) / (middle < reach ? near : far) - (side && margin);
+    spans[at + side + 1] = (middle + reach) / (middle > -reach ? near : far) + (side && margin);
   }
+  if (item.form !== 'level') return;
+  let depth = 0;
+  for (let axis = 0; axis < 3; axis++) depth += (world[row * AFFINE + 9 + axis] - eye[axis]) * forward[axis];
+  spans[at] = spans[at + 1] = depth;
 }
 
 const meet = (a: number, b: number): boolean => spans[a] < spans[b + 1] && spans[b] < spans[a + 1];

@@ -4,14 +4,14 @@ import { isMirrored } from '../../src/camera/view.js';
 import { type Changes, CONTENT, TRANSFORM } from '../../src/scene/changes.js';
 import { alphaOf } from '../../src/values/color.js';
 import { depthBinding, hasSurfaces, resolveSurfaceDepth } from '../depth.js';
-import { BLEND_OVER, type Frame, ORDER } from '../frame.js';
+import { BLEND_OVER, type Frame, ORDER, SLOPE_MARGIN } from '../frame.js';
 import { memoize } from '../memoize.js';
 import { type Pass, Subsystem } from '../painter.js';
 import { DEPTH_FORMAT, type RenderState } from '../pipelines.js';
 import { addEffect, type Program, program, type ProgramSpec } from '../program.js';
 import { Quads } from '../quads.js';
 import { shadingWgsl } from '../surfaces/material.wgsl.js';
-import { CUSTOM, DATA_MAPS, HAS_MATERIAL, INSIDE_OUT, LAYERS } from '../surfaces/surface.wgsl.js';
+import { CLIPPED, CUSTOM, DATA_MAPS, HAS_MATERIAL, INSIDE_OUT, LAYERS } from '../surfaces/surface.wgsl.js';
 import { TWICE } from '../surfaces/translucent.wgsl.js';
 import type { Viewport } from '../viewport.js';
 import type { Layers } from './layers.js';
@@ -28,8 +28,8 @@ fn effect(pixel: vec2i) -> vec4f {
 }`;
 
 const DEPTH_STATES: Record<Blending, RenderState> = {
-  // The bias is the other shaders' margin: without it, glass z-fights with the floor that it stands on.
-  plain: { depthSlopeBias: 0.14 },
+  // The biases are the other shaders' margins: without them, glass z-fights with the floor that it lies on, aslant or square on.
+  plain: { depthSlopeBias: SLOPE_MARGIN, depthBias: 16 },
   ranked: { depthWrite: true, depthCompare: 'greater' },
   layered: { depthCompare: null },
 };
@@ -124,12 +124,14 @@ export class TranslucentPass extends Subsystem implements Pass {
   #program(frame: Frame, chunks: ShaderChunk[], blending: Blending, layers?: Layers): Program | undefined {
     const [{ features: only }] = chunks;
     const features = only ?? HAS_MATERIAL | (this.scene.materials.features & (CUSTOM | DATA_MAPS | LAYERS));
-    const shading = chunks.some((chunk) => chunk.lit)
+    const lit = chunks.some((chunk) => chunk.lit);
+    const cut = lit && !!((only ?? this.scene.materials.features) & CLIPPED);
+    const shading = lit
       ? shadingWgsl(features, frame.shadows?.wgsl ?? '', frame.environment?.wgsl ?? '', this.scene.materials.partsWgsl(features))
       : '';
     const spec: ProgramSpec = {
       label: `translucent things (${chunks.map((chunk) => chunk.name).join(', ')})`,
-      wgsl: translucentWgsl(shading, blending, frame.samples, layers?.wgsl ?? '', ...chunks),
+      wgsl: translucentWgsl(shading, blending, frame.samples, layers?.wgsl ?? '', cut, ...chunks),
       bindings: Object.assign({}, blending !== 'plain' && depthBinding(frame), ...chunks.map((chunk) => chunk.bindings?.(frame))),
       vertexBindings: Object.assign(
         { 'var<storage> items: array<vec2u>': this.#table.buffer },

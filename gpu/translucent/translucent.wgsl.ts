@@ -16,7 +16,7 @@ export interface ShaderChunk {
   /** How many of `smooth0…` (vec4f, interpolated) and `flat0…` (vec4u) it uses. */
   readonly smooth: number;
   readonly flat: number;
-  /** It calls `surfaceColor`. */
+  /** It calls `surfaceColor`. If its row is cut, it may read `centroid`: `smooth0.xyz` at a point that is on the triangle. */
   readonly lit?: boolean;
   /** It is for an item's `indexed`, and for surfaces with just these features. Its vertex function gets a vertex in place of a quad. */
   readonly features?: number;
@@ -31,8 +31,9 @@ export interface ShaderChunk {
   /** WGSL that other chunks may also need. Each appears once. */
   readonly shared?: readonly string[];
   readonly wgsl: string;
+  /** With every kind at once, the fragment stage has room for one more storage buffer, and for no more textures or varyings. */
   bindings?(frame: Frame): Bindings;
-  /** As for a `program`. The fragment stage has room for just one storage buffer from all chunks together. */
+  /** As for a `program`. */
   vertexBindings?(frame: Frame): Bindings;
 }
 
@@ -50,16 +51,15 @@ export interface TranslucentItem extends DrawData {
    * none reaches into another.
    * - `level`: they all count as at the depth of its row's origin, which is their `anchorClip`.
    * - `ordered`: they go from far to near, or blend once, within the depths of its row's box.
-   * - `convex`: the same, and they are within that box on the screen too.
    */
-  readonly form?: 'level' | 'ordered' | 'convex';
+  readonly form?: 'level' | 'ordered';
   /** It is left out where `frame.hiddenLabels` says so. */
   readonly isLabel?: boolean;
   /** It reads `surfaceDepthBinding`. */
   readonly readsDepth?: boolean;
   /** It is sorted by its row's origin, not by the centre of its box. */
   readonly anchored?: boolean;
-  /** It may lie outside its row's box, and so is never culled. */
+  /** On the screen it may pass its row's box and its content's `padding`, and so is never culled. */
   readonly unbounded?: boolean;
   /** Among items at one depth, it comes after the others. */
   readonly last?: boolean;
@@ -147,7 +147,7 @@ const layeredVertexWgsl = /* wgsl */ `
 `;
 
 /** The chunks' own code, and the `Varyings` that they share. */
-export function chunksWgsl(chunks: readonly ShaderChunk[], blending: Blending): string {
+export function chunksWgsl(chunks: readonly ShaderChunk[], blending: Blending, cut = false): string {
   const parts = blending === 'layered' ? 4 : 2;
   const smooth = Math.max(...chunks.map((chunk) => chunk.smooth));
   const flat = Math.max(...chunks.map((chunk) => chunk.flat));
@@ -162,6 +162,7 @@ struct Varyings {
   ${times(flat, (index) => `@location(${index + 1 + smooth}) @interpolate(flat) flat${index}: vec4u,`)}
   // Its z and w in clip space; for a list, also its anchor's pixel.
   ${blending === 'plain' ? '' : `@location(${1 + smooth + flat}) depth: vec${parts}f,`}
+  ${cut ? `@location(${2 + smooth + flat}) @interpolate(perspective, centroid) centroid: vec3f,` : ''}
 }
 
 ${[...new Set(chunks.flatMap((chunk) => [...(chunk.shared ?? []), chunk.wgsl]))].join('\n')}
@@ -171,6 +172,7 @@ var<private> sampleDepths: vec4f;
 var<private> strokeMiddle: vec3f;
 var<private> anchorClip: vec4f;
 var<private> quadRank: u32;
+var<private> centroid: vec3f;
 `;
 }
 
@@ -179,14 +181,14 @@ var<private> quadRank: u32;
  * and then, for lists, each one's first rank, and the row and first rank of each `indexed` one.
  */
 export const translucentWgsl = memoize(
-  (shading: string, blending: Blending, samples: number, lists: string, ...chunks: ShaderChunk[]) => {
+  (shading: string, blending: Blending, samples: number, lists: string, cut: boolean, ...chunks: ShaderChunk[]) => {
     const indexed = chunks[0].features !== undefined;
     const cases = (call: (chunk: ShaderChunk) => string): string =>
       chunks.map((chunk, index) => `${index ? `case ${index}u` : 'default'}: { ${call(chunk)} }`).join('\n');
     return /* wgsl */ `
 ${shading}
 ${blending === 'plain' ? '' : readDepthWgsl(samples)}
-${chunksWgsl(chunks, blending)}
+${chunksWgsl(chunks, blending, cut)}
 
 // Every item has at least one quad, which narrows the search to nothing when all have just one.
 fn itemOf(quad: u32) -> u32 {
@@ -213,10 +215,12 @@ fn itemOf(quad: u32) -> u32 {
   }
   ${blending === 'layered' ? layeredVertexWgsl : 'out.kind = vec2u(kind, item.y + select(quad, 0u, once));'}
   ${blending === 'ranked' ? 'out.depth = out.clip.zw;' : ''}
+  ${cut ? 'out.centroid = out.smooth0.xyz;' : ''}
   return out;
 }
 
 fn colorOfKind(in: Varyings, counterClockwise: bool) -> vec4f {
+  ${cut ? 'centroid = in.centroid;' : ''}
   switch (in.kind.x) {
     ${cases(({ name, position = 'positionOfDepth(in.clip.xy, in.clip.z)' }) => `return fogged(${name}Fragment(in, counterClockwise), in.clip.xy, ${position});`)}
   }

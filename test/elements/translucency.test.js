@@ -1,5 +1,6 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
+import { LAYER_BYTES, SORTED_LAYERS } from '../../gpu/translucent/layers.wgsl.js';
 import { nextFrame } from '../support/browser.js';
 import { sheet } from '../support/models.js';
 import { countDifferent, expectColor, FRONT, mount, pixelsOf, pixelsOfImage } from '../support/scene.js';
@@ -24,6 +25,18 @@ function stack(scene, colors, half = 5) {
     positions: order.flatMap(corners),
     colors: order.flatMap((at) => Array(6).fill(css(colors[at]))),
   });
+}
+
+/** Out of sight, it gives a scene the kinds of the first test, and so spares it a shader of its own. */
+const EVERY_KIND = `<d3-group position="0 99 0" opacity=".5"><d3-line points="0 0 0, 1 0 0"></d3-line><d3-billboard></d3-billboard>
+  <d3-instances positions="0 0 0"><d3-plane></d3-plane><d3-billboard></d3-billboard></d3-instances></d3-group>`;
+
+/** The frame that `whenRendered` ends on, after a change. `pixelsOf` would draw one more. */
+async function settledPixelsOf(scene) {
+  let pixels;
+  scene.addEventListener('d3-render', () => (pixels = pixelsOfImage(scene.sceneHost.canvas)));
+  await scene.whenRendered();
+  return pixels;
 }
 
 const rainbow = (count, alpha) =>
@@ -131,7 +144,7 @@ describe('translucent order', () => {
     const scene = await mount(
       `<d3-camera target="0 0 0"></d3-camera>${upright(colors[3], 'size="9" position="1 0 1" rotation="0 20 0"')}
       <d3-instances positions="1 0 0, -1 0 .5" colors="${css(colors[2])}, ${css(colors[1])}"><d3-plane unlit double-sided size="6"></d3-plane></d3-instances>
-      ${upright(colors[0], 'size="7" position="0 0 -1"')}`,
+      ${upright(colors[0], 'size="7" position="0 0 -1"')}${EVERY_KIND}`,
       BLACK,
     );
     for (const position of ['0 9 .1', '5 3 5', '-5 3 -5', '7 -2 0', '0 20 -30']) {
@@ -141,11 +154,75 @@ describe('translucent order', () => {
     }
   });
 
+  it('blends faces that are flush with each other, or with an opaque one, as `pickAll` lists them', async () => {
+    const [lower, upper] = rainbow(2, 150);
+    const ground = [200, 200, 40, 255];
+    const scene = await mount(
+      `<d3-camera target="0 0 0" fov="4"></d3-camera><d3-group rotation="17 0 29">
+        ${upright(lower, 'size="21.3" rotation="0 20 0" position=".3 0 .1"')}<d3-mesh unlit color="${css(upper)}"></d3-mesh>
+        <d3-box unlit color="${css(ground)}" size="23.7 .3 19.1" position=".7 -.15 0" rotation="0 50 0"></d3-box>
+      </d3-group>`,
+      { ...BLACK, width: 16, height: 16 },
+    );
+    const group = scene.querySelector('d3-group');
+    const [plane, mesh, box] = group.children;
+    // Its corners are stored as floats, in a space that is turned against the plane.
+    mesh.rotation = '0 0 40';
+    mesh.positions = [[-19, 0, 13], [57, 0, 11], [4.3, 0, -23]].flatMap((corner) => mesh.toLocal(group.toWorld(corner))); // prettier-ignore
+    const colors = new Map([[plane, lower], [mesh, upper], [box, ground]]); // prettier-ignore
+    const wrong = [];
+    // With the mesh, the frame has lists.
+    for (const order of [
+      [mesh, plane, box],
+      [plane, mesh, box],
+      [plane, box],
+    ]) {
+      // prettier-ignore
+      group.replaceChildren(...order.slice(0, -1).reverse(), box);
+      for (const projection of ['perspective', 'orthographic']) {
+        for (const eye of [
+          [0, 0.5, 0],
+          [0, 3, 0],
+          [0, 40, 0],
+          [9, 5, 2],
+          [-20, 8, 20],
+        ]) {
+          // prettier-ignore
+          Object.assign(scene.camera, { projection, height: projection === 'orthographic' ? 1 : null, position: group.toWorld(eye) });
+          const expected = composite(order.map((element) => colors.get(element)));
+          const pixels = await pixelsOf(scene);
+          const misdrawn = pixels.count((pixel) => expected.some((part, at) => Math.abs(part - pixel[at]) > 1));
+          const mispicked = [1, 5, 9, 13].filter((at) => {
+            const hits = scene.pickAll(at, at);
+            return scene.pick(at, at).element !== order[0] || order.some((element, nth) => hits[nth].element !== element);
+          }).length;
+          if (misdrawn || mispicked)
+            wrong.push(
+              `${projection} from ${eye}, ${order.map((element) => element.localName)}: ${misdrawn} pixels, ${mispicked} picks`,
+            );
+        }
+      }
+    }
+    expect(wrong).to.deep.equal([]);
+  });
+
+  it('leaves no specks where slivers that are seen edge-on have been cut away', async () => {
+    const scene = await mount(`${FRONT}<d3-mesh unlit double-sided color="white" opacity=".9" clip="0 0 1 0"></d3-mesh>`, BLACK);
+    // Each is a sixteenth of a pixel wide, and lies on a column of samples.
+    const sliver = (x) => [x - 0.0005, -4, 1, x - 0.0005, 4, 1, x + 0.0065, 0, 9];
+    const slivers = Array.from({ length: 80 }, (_, at) => sliver(at / 10 - 4 + (((at % 4) + 0.5) / 4) * 0.1));
+    const mesh = Object.assign(scene.lastChild, { positions: slivers.flat() });
+    const isLit = ([red]) => red > 0;
+    expect((await pixelsOf(scene)).count(isLit)).to.equal(0);
+    mesh.clip = '0 0 1 10';
+    expect((await pixelsOf(scene)).count(isLit)).to.be.above(1000);
+  });
+
   it('blends a stroke once, and keeps it and a label whole on the glass that they lie on', async () => {
     const [glass, ink, pin] = rainbow(3, 128);
     const scene = await mount(
       `<d3-camera position="0 5 9" target="0 0 0"></d3-camera><d3-billboard size="20px" color="${css(pin)}" position="0 0 -4"></d3-billboard>
-      ${upright(glass, 'size="60"')}<d3-line color="${css(ink)}" width="12px" points="-9 0 0, 0 0 0, .1 0 0, 9 0 0, 0 0 .1"></d3-line>`,
+      ${upright(glass, 'size="60"')}<d3-line color="${css(ink)}" width="12px" points="-9 0 0, 0 0 0, .1 0 0, 9 0 0, 0 0 .1"></d3-line>${EVERY_KIND}`,
       BLACK,
     );
     const pixels = await pixelsOf(scene);
@@ -193,6 +270,23 @@ describe('translucent order', () => {
     expect(resources.bytes - before).to.be.below(10_000);
   });
 
+  it('needs no lists for labels and lines that are beside glass, until their pixels reach it', async () => {
+    const [glass, ink] = rainbow(2, 128);
+    const scene = await mount(
+      `<d3-camera position="0 0 50" target="0 0 0" fov="11.42"></d3-camera><d3-box unlit color="${css(glass)}" size="2 2 6"></d3-box>
+      <d3-billboard color="${css(ink)}" size="10px" position="3 0 1"></d3-billboard>
+      <d3-line color="${css(ink)}" width="2px" points="-3 -2 1, -3 2 1"></d3-line>${EVERY_KIND}`,
+      BLACK,
+    );
+    const { resources } = scene.frameLoop.renderer;
+    expect(resources.bytes).to.be.below(100 * 100 * SORTED_LAYERS * LAYER_BYTES);
+    const [label, line] = [scene.querySelector('d3-billboard'), scene.querySelector('d3-line')];
+    label.size = '60px';
+    expectColor((await pixelsOf(scene)).at(55, 50), composite([glass, ink]));
+    [label.size, line.width] = ['10px', '60px'];
+    expectColor((await pixelsOf(scene)).at(45, 50), composite([glass, ink]));
+  });
+
   it('draws more fragments than fit in bands, on the canvas and in `toBlob`, and then rests', async () => {
     const scene = await mount(FRONT, { ...UNSMOOTHED, width: 512, height: 512 });
     const before = scene.frameLoop.renderer.resources.bytes;
@@ -200,10 +294,7 @@ describe('translucent order', () => {
     stack(scene, colors);
     const expected = composite(colors);
     const isWrong = (pixel) => expected.some((part, at) => Math.abs(part - pixel[at]) > 1);
-    let pixels;
-    scene.addEventListener('d3-render', () => (pixels = pixelsOfImage(scene.sceneHost.canvas)));
-    await scene.whenRendered();
-    expect(pixels.count(isWrong)).to.equal(0);
+    expect((await settledPixelsOf(scene)).count(isWrong)).to.equal(0);
     expect(scene.frameLoop.renderer.resources.bytes - before).to.be.within(96 * 2 ** 20, 98 * 2 ** 20);
     const { frames } = scene.stats;
     for (let wait = 0; wait < 5; wait++) await nextFrame();
@@ -213,11 +304,11 @@ describe('translucent order', () => {
 
   it('draws a very deep picture in two passes, the same as with room for every fragment', async () => {
     const [large, small] = [
-      await mount(FRONT, { ...UNSMOOTHED, width: 340, height: 340 }),
+      await mount(FRONT, { ...UNSMOOTHED, width: 310, height: 310 }),
       await mount(FRONT, { ...UNSMOOTHED, width: 8, height: 8 }),
     ];
     for (const scene of [large, small]) stack(scene, rainbow(60, 12));
-    const [pixels, expected] = [await pixelsOf(large), (await pixelsOf(small)).at(2, 2)];
+    const [pixels, expected] = [await settledPixelsOf(large), (await pixelsOf(small)).at(2, 2)];
     expect(pixels.count((pixel) => expected.some((part, at) => Math.abs(part - pixel[at]) > 1))).to.equal(0);
     expect(large.stats.drawCalls).to.equal(2);
   });
