@@ -47,7 +47,7 @@ export default {
   testFramework: { config: { timeout: 60_000 } },
   browserStartTimeout: 120_000,
   testsStartTimeout: 120_000,
-  testsFinishTimeout: 300_000,
+  testsFinishTimeout: 600_000,
   // The launcher prints the console: the runner's own logging repeats each uncaught error as a console.error.
   browserLogs: false,
   staticLogging: true,

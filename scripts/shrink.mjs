@@ -1,4 +1,4 @@
-// A build plugin that removes what a JavaScript minifier cannot: spare text in shaders, and the attributes' documentation.
+// A build plugin that removes what a JavaScript minifier cannot: spare text and long local names in shaders, and the attributes' documentation.
 import MagicString from 'magic-string';
 import { parseAst, Visitor } from 'vite';
 
@@ -17,8 +17,51 @@ export function shrinkWgsl(text) {
   });
 }
 
+const LETTERS = [...'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ'];
+/** A `${…}` that is not plainly a number, and so may be code that names a variable. */
+const SPLICED_CODE = /\0(?!u\b|\.0\b)/;
+
+/** One function, from its parameters on, with a letter for each of its own variables. */
+function renameLocals(text) {
+  const tokens = text.match(/[\p{L}\p{N}_]+|[^]/gu);
+  const unused = LETTERS.filter((letter) => !tokens.some((token, at) => token === letter && tokens[at - 1] !== '.'));
+  const scopes = [new Map()];
+  const body = tokens.indexOf('{');
+  // A name is in scope only once its declaration has ended: `let step = step(a, b);` calls the built-in.
+  let declared;
+  const renamed = tokens.map((token, at) => {
+    if (at < body ? tokens[at + 1] === ':' : ['let', 'var'].includes(tokens[at - 2]) && tokens[at - 1] === ' ') {
+      declared = [token, unused.shift() ?? token];
+      if (at < body) scopes[0].set(...declared);
+      return declared[1];
+    }
+    if (token === '{') scopes.push(new Map(scopes.at(-1)));
+    else if (token === '}') scopes.pop();
+    else if (token === ';' && declared) scopes.at(-1).set(...declared);
+    if ('{;'.includes(token)) declared = undefined;
+    return (at > body && tokens[at - 1] !== '.' && scopes.at(-1).get(token)) || token;
+  });
+  return renamed.join('');
+}
+
+/** Shortens the variables of the functions that lie whole in shrunk WGSL, with no code spliced into them. */
+export function shortenLocals(text) {
+  let result = '';
+  let done = 0;
+  for (const { 0: head, index } of text.matchAll(/\bfn [\w\0]+(?=\()/g)) {
+    const start = index + head.length;
+    let end = text.indexOf('{', start) + 1;
+    let depth = 1;
+    while (end && depth && end < text.length) depth += { '{': 1, '}': -1 }[text[end++]] ?? 0;
+    if (depth || SPLICED_CODE.test(text.slice(start, end))) continue;
+    result += text.slice(done, start) + renameLocals(text.slice(start, end));
+    done = end;
+  }
+  return result + text.slice(done);
+}
+
 function shrinkTemplate(edited, { quasis, expressions, start, end }) {
-  const parts = shrinkWgsl(quasis.map((quasi) => quasi.value.cooked).join(HOLE)).split(HOLE);
+  const parts = shortenLocals(shrinkWgsl(quasis.map((quasi) => quasi.value.cooked).join(HOLE))).split(HOLE);
   // A comment with a `${…}` in it has to stay.
   if (parts.length !== quasis.length) return;
   parts.forEach((part, index) => {
