@@ -68,6 +68,8 @@ export interface Attributed extends HTMLElement {
   overridden?: Record<string, unknown>;
   /** One of those has at some time been text with `var()`. @internal */
   hasUnresolved?: boolean;
+  /** A rule gives its `color`, which then beats its `value` too. @internal */
+  painted?: boolean;
   /** Whether the page has set it, itself or by a rule. @internal */
   isSet(name: string): boolean;
   /** Every write ends here. `name` is the property written, if that is the cause. @internal */

@@ -129,7 +129,7 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
     if (bits & LOOK) {
       const flags = (values.hidden || values.style ? HIDDEN : 0) | (values.noCull ? NO_CULL : 0) | PICK_FLAGS[values.pickMode];
       store.setLook(row, colorOf(this, 'color'), values.opacity, flags);
-      store.mapping.setValue(row, ownValueOf(this));
+      store.mapping.setValue(row, ownValueOf(this), this.painted);
     }
     if (bits & STYLE) store.setStyle(row, this.ownStyle());
     if (bits & ACCESSIBLE_NAME) this.sceneHost!.setLabelled(this, !!values.label);

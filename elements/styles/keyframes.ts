@@ -1,6 +1,8 @@
 // An attribute is not part of the cascade, so the browser cannot start or end an animation at its value. This puts that value in.
 import { STYLE } from '../../src/scene/changes.js';
+import { cssOfColor } from '../../src/values/color.js';
 import { type Declared, declarationsOf, declaredByProperty } from '../core/attributes.js';
+import { ownValueOf } from '../core/data-attributes.js';
 import { isUnresolved } from '../core/overrides.js';
 import { isNode, parentOf } from '../core/placement.js';
 import { writtenOf } from './override.js';
@@ -9,15 +11,24 @@ import { parse } from './read.js';
 
 const textOf = (value: unknown): string => (isUnresolved(value) ? value.unresolved : [value].flat().join(' '));
 
+/** The colour of a node's own `value`, if it has one. */
+function mappedColorOf(element: Element): string | undefined {
+  if (!isNode(element) || !element.sceneHost) return;
+  const value = ownValueOf(element);
+  if (value !== null) return cssOfColor(element.sceneHost.store.mapping.colormapOf(element.storeRow).colorOf(value));
+}
+
 /** What an element shows where no rule sets the property: its attribute, or what it inherits, or the default. */
 function restingValue(element: Element, { name, dirties, initial, kind }: Declared): string {
-  let value = isNode(element) ? writtenOf(element, name) : undefined;
+  const isColor = name === 'color';
+  let value = (isColor && mappedColorOf(element)) || (isNode(element) ? writtenOf(element, name) : undefined);
   const scene = element.closest('d3-scene');
-  const inherits = name === 'color' || dirties & STYLE;
+  const inherits = isColor || dirties & STYLE;
   for (let above = parentOf(element); value == null && inherits && above && above !== scene; above = parentOf(above)) {
     if (isNode(above) && above.isSet(name)) value = above.parsed[name as 'color'];
+    if (isColor && isNode(above) && !above.painted) value = mappedColorOf(above) ?? value;
   }
-  const noColor = name === 'color' || name === 'fill' ? 'white' : 'transparent';
+  const noColor = isColor || name === 'fill' ? 'white' : 'transparent';
   return textOf(value ?? initial ?? (kind.type === 'color' ? noColor : ''));
 }
 

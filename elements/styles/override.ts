@@ -15,7 +15,9 @@ const isSame = (a: unknown, b: unknown): boolean =>
   a === b || (Array.isArray(a) && Array.isArray(b) && a.length === b.length && a.every((item, at) => item === b[at]));
 
 /** Null unsets the attribute, and undefined gives it back what was written. True if that changes it. */
-export function override(element: Attributed, { name, dirties }: Declared, value: unknown): boolean {
+export function override(element: Attributed, { name, dirties }: Declared, value: unknown, byRule = false): boolean {
+  const repainted = name === 'color' && byRule !== !!element.painted;
+  if (repainted) element.painted = byRule;
   const values = element.parsed as Record<string, unknown>;
   const overridden = (element.overridden ??= {});
   const old = Object.hasOwn(values, name) ? values[name] : undefined;
@@ -24,7 +26,7 @@ export function override(element: Attributed, { name, dirties }: Declared, value
     value = overridden[name];
     delete overridden[name];
   }
-  if (isSame(old, value ?? undefined)) return false;
+  if (!repainted && isSame(old, value ?? undefined)) return false;
   if (value == null) delete values[name];
   else values[name] = value;
   element.invalidate(dirties & ~CASCADE, name);

@@ -90,7 +90,7 @@ export function readElement(
     const value = styledValue(element, style, declared);
     if (value !== undefined) texts?.delete(declared.name);
     else if (!wasSet || texts?.has(declared.name)) continue;
-    changed = override(element, declared, value) || changed;
+    changed = override(element, declared, value, value !== undefined) || changed;
   }
   if (texts)
     for (const [name, text] of texts)

@@ -39,7 +39,7 @@ export class Colormaps extends Subsystem implements Pass {
     ({ line }) => this.#slots.free(line),
   );
   readonly #rows = new Map<number, Mapped>();
-  #uniformRows = 0;
+  #tintedRows = 0;
   /** `rows.uploads` when they were last recoloured. An upload brings back colours that may be out of date. */
   #recolored = -1;
 
@@ -66,8 +66,8 @@ export class Colormaps extends Subsystem implements Pass {
     if (mapped === old) return;
     split(mapped?.values.origin ?? 0);
     words[2] = mapped ? this.#lines.acquire(mapped.colormap).line : 0;
-    words[3] = +!!mapped?.uniform;
-    this.#uniformRows += words[3] - +!!old?.uniform;
+    words[3] = +!!mapped?.tints;
+    this.#tintedRows += words[3] - +!!old?.tints;
     if (old) this.#lines.release(old.colormap);
     if (mapped) this.#rows.set(row, mapped);
     else this.#rows.delete(row);
@@ -89,7 +89,7 @@ export class Colormaps extends Subsystem implements Pass {
       if (entry.version !== colormap.version) this.#write(entry.line, colormap);
       entry.version = colormap.version;
     });
-    const pipeline = this.#uniformRows && frame.compile(RECOLOR);
+    const pipeline = this.#tintedRows && frame.compile(RECOLOR);
     if (!pipeline) return;
     const { gpu, rows } = this.scene;
     frame.encode(ORDER.simulate, (encoder) => {

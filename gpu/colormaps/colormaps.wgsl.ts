@@ -7,7 +7,7 @@ import { COLORMAPS_ENTRY, SCENE_LAYOUT } from '../layout.js';
 /**
  * Line n of the table holds colormap n, and then the nth run of rows. In texels of four words:
  * - a colormap is its pivot (two floats that add up to it) and slopes; its count of colours, its mode and its unknown colour; its palette;
- * - a row is the origin of its values (two floats), its colormap's line, and whether it has one value for all of it.
+ * - a row is the origin of its values (two floats), its colormap's line, and whether one value colours all of it.
  */
 export const PALETTE_AT = 2;
 export const ROWS_AT = PALETTE_AT + PALETTE_SIZE / 4;

@@ -14,6 +14,8 @@ export interface Mapped {
   readonly values: Values;
   /** The whole row has one value, which is `values.origin`. Otherwise the values are its content's. */
   readonly uniform: boolean;
+  /** That one value gives the row its colour, as it does unless a style sheet has painted over it. */
+  readonly tints: boolean;
 }
 
 /** Painters blend a row of this colour, and it leaves what it multiplies as it is. */
@@ -86,6 +88,9 @@ export class Mapping {
   readonly rows = new Map<number, Mapped>();
   readonly #own = new Map<number, number>();
   readonly #inherited = new Map<number, number>();
+  /** Rows whose own value is painted over; and those with the rows that inherit such a value. */
+  readonly #ownPainted = new Set<number>();
+  readonly #painted = new Set<number>();
   readonly #usages = new Map<Colormap, Usage>();
   readonly #stale = new Set<Usage>();
   readonly #named = new Map<string, Colormap>();
@@ -97,19 +102,24 @@ export class Mapping {
     return cached(this.#named, name, () => new Colormap({ scheme: name }));
   }
 
-  /** It passes down as a colour does, and takes the place of one. */
-  setValue(row: number, value: number | null): void {
+  colormapOf(row: number): Colormap {
+    return this.store.style[row].colormap ?? this.named(DEFAULT_SCHEME);
+  }
+
+  /** It passes down as a colour does, and takes the place of one. If it is `painted` over, it still counts in domains and hits. */
+  setValue(row: number, value: number | null, painted = false): void {
     if (value === null && !(this.active && this.#own.delete(row))) return;
     if (value !== null) this.#own.set(row, value);
+    this.#ownPainted[painted && value !== null ? 'add' : 'delete'](row);
     this.active = true;
     this.store.touch(row, LOOK);
   }
 
   mirror(from: number, to: number): void {
-    this.setValue(to, this.#own.get(from) ?? null);
+    this.setValue(to, this.#own.get(from) ?? null, this.#ownPainted.has(from));
   }
 
-  /** The value of the whole row, if that is what colours it. */
+  /** The value of the whole row, if it has one. */
   valueOfRow(row: number): number | undefined {
     const mapped = this.rows.get(row);
     return mapped?.uniform ? mapped.values.origin : undefined;
@@ -119,8 +129,9 @@ export class Mapping {
   colorOf(row: number): number | undefined {
     const mapped = this.rows.get(row);
     if (!mapped) return;
-    const { colormap, values, uniform } = mapped;
-    return uniform ? colormap.colorOf(values.origin) : colormap.translucent ? NEARLY_OPAQUE : WHITE;
+    const { colormap, values, uniform, tints } = mapped;
+    if (uniform) return tints ? colormap.colorOf(values.origin) : undefined;
+    return colormap.translucent ? NEARLY_OPAQUE : WHITE;
   }
 
   /** Before instancing: shows the form of the row's content that suits its colormap. Returns CONTENT if that is another. */
@@ -141,17 +152,20 @@ export class Mapping {
     const value = this.#own.get(row) ?? (colored ? undefined : this.#inherited.get(store.parent[row]));
     if (value === undefined) this.#inherited.delete(row);
     else this.#inherited.set(row, value);
+    const painted = this.#own.has(row) ? this.#ownPainted.has(row) : value !== undefined && this.#painted.has(store.parent[row]);
+    this.#painted[painted ? 'add' : 'delete'](row);
 
     const old = this.rows.get(row);
     const uniform = !content?.values;
     let values = content?.values;
     if (uniform && value !== undefined && content?.bounds && (!content.ownColorOnly || this.#own.has(row)))
       values = old?.uniform && Object.is(old.values.origin, value) ? old.values : single(value);
-    const colormap = values && (store.style[row].colormap ?? this.named(DEFAULT_SCHEME));
-    if (values === old?.values && colormap === old?.colormap) return 0;
+    const colormap = values && this.colormapOf(row);
+    const tints = colormap && uniform && !painted;
+    if (values === old?.values && colormap === old?.colormap && tints === old?.tints) return 0;
     if (old && old.colormap !== colormap) this.#use(old.colormap, row, undefined);
     if (colormap) {
-      this.rows.set(row, { colormap, values: values!, uniform });
+      this.rows.set(row, { colormap, values: values!, uniform, tints: tints! });
       this.#use(colormap, row, values);
     } else this.rows.delete(row);
     return LOOK;

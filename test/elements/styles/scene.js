@@ -60,6 +60,27 @@ describe('a styled scene', () => {
     await expectIdle(scene);
   });
 
+  it('paints over a value, from its colour and back to it, and keeps it in hits and in the domain', async () => {
+    const valued = '<d3-group value="5"><d3-box size="4"></d3-box></d3-group><d3-box value="1" position="4 0 0"></d3-box>';
+    const scene = await styled(
+      '.on { --d3-color: red } [value] { transition: --d3-color 100s linear }',
+      `<d3-colormap id="c" colors="lime blue"></d3-colormap><d3-group colormap="#c" unlit>${valued}</d3-group>`,
+    );
+    const [room, other] = scene.querySelectorAll('[value]');
+    const finish = () => scene.getAnimations({ subtree: true }).forEach((animation) => animation.finish());
+    const colors = async () => pixelsOf(scene).then((pixels) => [50, 90].flatMap((x) => [...pixels.at(x, 50)].slice(0, 3)));
+    room.className = 'on';
+    await once(room, 'transitionrun');
+    halve(room);
+    expectNear(await colors(), [128, 0, 128, 0, 255, 0], 2);
+    finish();
+    expectNear(await colors(), [255, 0, 0, 0, 255, 0], 2);
+    expect(scene.pick(50, 50).value).to.equal(5);
+    [room.className, other.className] = ['', 'on'];
+    finish();
+    expectNear(await colors(), [0, 0, 255, 255, 0, 0], 2);
+  });
+
   it('runs a transition that comes with the first rule to reach a shape', async () => {
     const scene = await styled('.on { --d3-color: red; transition: --d3-color 50ms }', BOX);
     scene.querySelector('#box').className = 'on';
