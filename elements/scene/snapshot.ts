@@ -34,7 +34,8 @@ export async function snapshot(host: SceneHost, frameLoop: FrameLoop, options: S
   const captionWidths = [shown.width, whole.width] as const;
   const { renderer } = frameLoop;
   const { device, format } = renderer.gpu;
-  const request = { ...frameLoop.request(performance.now()), wholeView: whole };
+  // Where the pointer or the keyboard happens to be is no part of a picture.
+  const request = { ...frameLoop.request(performance.now()), wholeView: whole, highlight: undefined };
   // It shares the canvas's label visibility, so that the same labels win their places.
   const viewport = new Viewport(renderer.scene, () => LabelVisibility.main(host.store));
   const picture = new OffscreenCanvas(width, height);

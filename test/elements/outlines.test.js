@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { setPixelRatio } from '../support/browser.js';
 import { BLUE, CLEAR, RED } from '../support/colors.js';
 import { keyboard, mouse, pointIn } from '../support/input.js';
-import { expectColor, FRONT, mount, pixelsOf } from '../support/scene.js';
+import { expectColor, FRONT, mount, pixelsOf, pixelsOfImage } from '../support/scene.js';
 import { imageNamed } from './labels/support.js';
 
 const MARK = [255, 153, 0, 255];
@@ -105,6 +105,16 @@ describe('the ring of what is no surface', () => {
       await expectRow(scene, ringed(RED));
     });
   }
+
+  it('is left out of a picture, and stays on the canvas', async () => {
+    const scene = await mount(FRONT + box(), { attributes: 'highlight' });
+    await mouse.move(pointIn(scene));
+    await expectRow(scene, { 28: MARK });
+    const picture = pixelsOfImage(await createImageBitmap(await scene.toBlob()));
+    expectColor(picture.at(28, 50), CLEAR);
+    expectColor(picture.at(50, 50), BLUE);
+    await expectRow(scene, { 28: MARK });
+  });
 
   it('shows with highlight="box" too, is whole round faint things, and takes few draws for many', async () => {
     const scene = await mount(
