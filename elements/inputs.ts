@@ -14,8 +14,8 @@ export type BooleanInput = boolean | '' | 'true' | 'false';
 /** Beside these, a vector takes a tuple of its own size. */
 export type VectorInput = string | TypedArray;
 export type ListInput = string | number | TypedArray | readonly ListInput[];
-/** NaN and null are gaps. */
-export type DataInput = string | number | TypedArray | readonly (DataInput | null | undefined)[];
+/** NaN and null are gaps, and a `Date` stands for its epoch milliseconds. */
+export type DataInput = string | number | Date | TypedArray | readonly (DataInput | null | undefined)[];
 /** CSS text, or a colour object that prints as CSS, such as d3-color's. */
 export type ColorInput = string | { formatRgb(): string };
 export type ColorsInput = ListInput | readonly ColorInput[];

@@ -21,7 +21,7 @@ const domain: Kind<Vec2> = { ...vector2, expected: 'two numbers or ISO dates', r
 export const ticks: Kind<number | NamedTicks> = {
   type: 'ticks',
   input: 'string | number | readonly (readonly [number | Date, string])[]',
-  expected: `a count, or value:text pairs split by commas; the limit is ${MAX_TICKS}`,
+  expected: `a count, or value:text pairs such as "0:Oslo, 1:Rome"; the limit is ${MAX_TICKS}`,
   read(value) {
     const amount = Array.isArray(value) ? undefined : count.read(value);
     if (amount !== undefined) return amount <= MAX_TICKS ? amount : undefined;

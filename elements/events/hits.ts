@@ -3,6 +3,7 @@ import { rayThrough } from '../../src/camera/view.js';
 import { Repeated } from '../../src/instances/repeated.js';
 import { AFFINE, invert, normalized, transform } from '../../src/math/affine.js';
 import type { Ray, Rect, Vec2, Vec3 } from '../../src/math/types.js';
+import { clamp } from '../../src/math/vectors.js';
 import { PICKS_PARENT } from '../../src/scene/store.js';
 import { vector3 } from '../../src/values/kinds.js';
 import { quote } from '../core/announce.js';
@@ -27,11 +28,19 @@ export interface Hit {
   readonly data: Vec3 | null;
 }
 
+const SURE_DIGITS = 14;
+
 /** A world point on an element, in the units of the nearest axes above it. */
 export function dataAt(host: SceneHost, row: number, point: Vec3): Vec3 | null {
   const axes = host.axesRowOf(row);
   const inverse = new Float64Array(AFFINE);
-  return axes && invert(inverse, host.store.world, axes * AFFINE) ? transform(inverse, 0, point) : null;
+  if (!axes || !invert(inverse, host.store.world, axes * AFFINE)) return null;
+  // The way to world space and back leaves noise, which would turn category 3 into 3.0000000000000004.
+  const sizes = transform(inverse.map(Math.abs), 0, [Math.abs(point[0]), Math.abs(point[1]), Math.abs(point[2])]);
+  const data = transform(inverse, 0, point);
+  const rounded = (axis: number): number =>
+    +data[axis].toFixed(clamp(SURE_DIGITS - Math.ceil(Math.log10(sizes[axis])), 0, 100)) || 0;
+  return [rounded(0), rounded(1), rounded(2)];
 }
 
 function targetOf(host: SceneHost, row: number): { element: D3Node; part: string | null } {

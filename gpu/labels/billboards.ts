@@ -160,7 +160,9 @@ export class Billboards extends Subsystem implements Painter<Billboard> {
       item.textures = item.icon.layer?.textures;
     }
     const { rect, layer, width = 1, height = 1 } = item.icon ?? {};
-    writeLabel(item.block, look, ratio, (look.additive ? ADDITIVE : 0) | (rect ? IN_ATLAS : picture ? IN_ARRAY : 0));
+    // The pieces of a legend must meet, so they are sized by the view's exact ratio rather than by their texels.
+    const density = look.laidOut ? 0 : ratio;
+    writeLabel(item.block, look, density, (look.additive ? ADDITIVE : 0) | (rect ? IN_ATLAS : picture ? IN_ARRAY : 0));
     const place = rect ? pair(rect.x, rect.y) : (layer?.index ?? 0);
     page.u32.set([place, pair(width, height), pair(columns, rows), frame], address + PICTURE);
     page.f32[address + PICTURE + 4] = fps / (columns * rows);

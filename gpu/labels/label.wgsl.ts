@@ -59,7 +59,10 @@ fn labelPoint(row: u32, origin: vec3f, axes: mat3x3f, parent: u32, point: vec2f)
     let density = heapFloat(at + ${density}u);
     // Rounding the target's size leaves its ratio a little off the one that the texels were drawn for.
     let scale = select(ratio * unit, vec2f(density), abs(ratio * unit - density) < vec2f(density * 0.02));
-    let pixel = floor(pixelOfClip(centre) + offset * ratio + corner * scale + 0.51) + round(point * scale);
+    let start = pixelOfClip(centre) + offset * ratio + corner * scale + 0.51;
+    // A label that moves keeps its size. The pieces of a legend round each edge instead, so that they meet at any ratio.
+    let isPiece = (flags & ${FIXED | LAID_OUT}u) == ${FIXED | LAID_OUT}u;
+    let pixel = select(floor(start) + round(point * scale), floor(start + point * scale), isPiece);
     clip = vec4f((pixel / frame.size - 0.5) * vec2f(2.0, -2.0), centre.z / centre.w, 1.0);
   } else {
     let pixel = (frame.window.yw - frame.window.xz) / frame.cssSize * select(centre.w, 1.0, frame.orthographic != 0u);

@@ -1,5 +1,5 @@
 // Round domains, and the values and texts of ticks. d3 chooses the values.
-import { format as formatOf } from 'd3-format';
+import { format as formatOf, formatSpecifier } from 'd3-format';
 import { scaleLinear, scaleLog, scaleUtc } from 'd3-scale';
 import { utcFormat } from 'd3-time-format';
 import type { Vec2 } from '../math/types.js';
@@ -77,8 +77,10 @@ function linearTicks(domain: Vec2, count: number, format: string | null): Tick[]
   const step = Math.abs(values[1] - values[0] || domain[1] - domain[0]);
   const specifier = format ?? numberSpecifier(Math.max(...domain.map(Math.abs)), step);
   const textOf = scale.tickFormat(count, specifier);
-  const plainZero = !format && specifier[0] === '~';
-  return values.map((value) => ({ value, text: plainZero && !value ? '0' : textOf(value), rank: Math.round(value / step) }));
+  // Zero takes no prefix or exponent: $0, rather than $0M.
+  const parts = formatSpecifier(specifier);
+  const zero = /[se]/.test(parts.type) ? formatOf(`${Object.assign(parts, { type: 'd' })}`)(0) : textOf(0);
+  return values.map((value) => ({ value, text: value ? textOf(value) : zero, rank: Math.round(value / step) }));
 }
 
 function logTicks(domain: Vec2, count: number, format: string | null): Tick[] {

@@ -64,7 +64,7 @@ export interface ListRules {
   readonly stride?: number;
   /** Reading stops once the list is longer than this. */
   readonly most?: number;
-  /** NaN, null and undefined are read as NaN. Among inner arrays, one stands for a whole item. */
+  /** For data. NaN, null and undefined are read as NaN; among inner arrays, one stands for a whole item. A `Date` is its time. */
   readonly gaps?: boolean;
 }
 
@@ -76,6 +76,7 @@ function gather(value: unknown, out: number[], rules: ListRules, depth: number):
   const { angles = false, stride = 1, most = Infinity, gaps = false } = rules;
   if (typeof value === 'string') return scan(value, out, angles, most, gaps);
   if (gaps && isGap(value)) return out.push(NaN) > 0;
+  if (gaps && value instanceof Date) return out.push(+value) > 0;
   if (typeof value === 'number') return Number.isFinite(value) && out.push(value) > 0;
   if (!isList(value) || depth > MAX_DEPTH) return false;
   const before = out.length;

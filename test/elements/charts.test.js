@@ -52,6 +52,17 @@ describe('<d3-axes>', () => {
     expect([scene.pick(5, 5).data, scene.pick(40, 60)]).to.deep.equal([null, null]);
   });
 
+  it('gives a point back as it was written', async () => {
+    const rows = [0, 1, 2, 3, 4, 5, 6].map((at) => [NOON + at * 86_400_000, 1_234_567.89 * at, at % 4]);
+    const scene = await mount('<d3-axes size="1.6 1 0.7" position="0.3 0 0.1"><d3-points></d3-points></d3-axes>');
+    const axes = scene.firstChild;
+    const written = rows.map(([time, dollars, category]) => [time, +dollars.toFixed(2), category]);
+    axes.firstChild.positions = written.map(([time, ...rest]) => [new Date(time), ...rest]);
+    await scene.whenRendered();
+    const pixels = written.map((row) => scene.camera.project(axes.toWorld(row)));
+    expect(pixels.map(({ x, y }) => scene.pick(x, y).data)).to.deep.equal(written);
+  });
+
   it('shades a mesh in years and dollars as it does the same mesh in a unit box', async () => {
     const ridge = [0, 0, 0, 0.5, 1, 0, 1, 0, 0, 0, 0.25, 1, 0.5, 0.5, 1, 1, 0, 1];
     const pictureIn = async (starts, spans) => {
@@ -185,6 +196,18 @@ describe('<d3-legend>', () => {
     expect(await says({})).to.equal('Heat: 0, 10, 20, 30, 40.');
     colormap.remove();
     expect([extentOf(await pixelsOf(scene))[0], spoken(scene)]).to.deep.equal([Infinity, '']);
+  });
+
+  it('has a border that meets its bar in a picture of any size', async () => {
+    const scene = await mount(RAMP, SIZE);
+    for (const height of [331, 409, 571]) {
+      const pixels = await exported(scene, { height });
+      const [left, top, right, bottom] = extentOf(pixels, isBar);
+      const isBorder = (x, y) => colorAt(pixels, x, y)[3] > 100 && colorAt(pixels, x, y)[3] < 200;
+      const [x, y] = [(left + right) / 2, top + 5];
+      const sides = [isBorder(left - 1, y), isBorder(right, y), isBorder(x, top - 1), isBorder(x, bottom)];
+      expect(sides, `at ${height}`).to.deep.equal([true, true, true, true]);
+    }
   });
 
   it('keeps to its side of a picture of another shape, and leaves the camera alone', async () => {

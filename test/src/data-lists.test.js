@@ -14,6 +14,11 @@ describe('lists of data', () => {
     expect([...numbers.read([[1, 2], null])]).to.deep.equal([1, 2, NaN, NaN]);
   });
 
+  it('read a date as its time, and an invalid one as a gap', () => {
+    const given = [new Date(86_400_000), 1, 2, new Date('never'), 1, 2];
+    expect([...points.read([given.slice(0, 3), given.slice(3)])]).to.deep.equal([86_400_000, 1, 2, NaN, NaN, NaN]);
+  });
+
   it('name the place of a mistake, and the limit', () => {
     expect(() => numbers.read('1 2 x')).to.throw(/index 2 /);
     expect(() => points.read(Float64Array.of(1, 2, 3, 4, Infinity, 6))).to.throw(/index 1 /);

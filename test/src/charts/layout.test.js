@@ -123,6 +123,7 @@ describe('ticks', () => {
     expect(textsFor([1990, 2020])).to.equal('1990 1995 2000 2005 2010 2015 2020');
     expect(textsFor([0, 40_000])).to.equal('0 10,000 20,000 30,000 40,000');
     expect(textsFor([0, 2e6])).to.equal('0 0.5M 1M 1.5M 2M');
+    expect(textsFor([0, 2e6], { format: '$~s' })).to.equal('$0 $0.5M $1M $1.5M $2M');
     expect(textsFor([1, 0], { format: '.0%' })).to.equal('100% 80% 60% 40% 20% 0%');
     expect(textsFor([2000, 2002], { format: 'd' })).to.equal('2000 2001 2002');
     expect(textsFor([1, 1000], { type: 'log', ticks: 3 })).to.equal('1 10 100 1,000');
