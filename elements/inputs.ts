@@ -1,4 +1,5 @@
 // What a page may write to each kind of attribute. The published typings are made of these.
+export type { NamedTicks } from '../src/charts/ticks.js';
 export type { Vec2, Vec3, Vec4 } from '../src/math/types.js';
 export type { Range } from '../src/particles/settings.js';
 export type { Length } from '../src/values/kinds.js';

@@ -6,6 +6,7 @@ import { type LegendFigure, Legends } from '../../src/charts/legends.js';
 import type { Colormap } from '../../src/data/colormap.js';
 import type { Vec2 } from '../../src/math/types.js';
 import { CONTENT } from '../../src/scene/changes.js';
+import { SCHEMES } from '../../src/data/schemes.js';
 import type { Picture } from '../../src/scene/picture.js';
 import { colorOf } from '../core/colors.js';
 import { colormapOf } from '../core/data-attributes.js';
@@ -48,6 +49,9 @@ export class Legend {
     this.#follow(colormap);
     this.#spoken.text = '';
     if (!colormap) return this.#legends.set(this.#rows);
+    // A colormap that another copy of the library made may lack the schemes, which this copy has by now.
+    const { settings } = colormap;
+    if (!colormap.palette.length) colormap.configure({ ...settings, scheme: SCHEMES.get(settings.scheme as string) });
     const { element } = this;
     // A narrow view has no room at its side.
     const portrait = element.isSet('anchor') ? undefined : this.#figureOf(colormap, ANCHOR_POINTS.bottom);

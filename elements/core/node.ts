@@ -188,11 +188,12 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
     rereadImages(this);
   }
 
-  /** Every call gives the same object, since both a subclass and the library may need it. */
+  /** Every call gives the same object, since both a subclass and the library may need it. @internal */
   override attachInternals(): ElementInternals {
     return cached(internals, this, () => super.attachInternals());
   }
 
+  /** @internal */
   override animate(...given: Parameters<Element['animate']>): Animation {
     const animation = super.animate(...given);
     this.invalidate(ANIMATED);

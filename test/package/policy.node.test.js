@@ -19,7 +19,7 @@ const SHEET = 'd3-box:state(hover) { --d3-scale: 2 }';
 function pageFor(library) {
   const elements = everyKind({
     'd3-box': { label: escaped, title: escaped, cursor: 'pointer', color: 'var(--none, teal)', position: '0 0 5' },
-    'd3-text': { text: escaped, 'max-width': '40px' },
+    'd3-text': { text: escaped, 'max-width': '40px', position: '-8 0 0' },
     'd3-particles': { text: '<script type="text/wgsl">fn spawn(p: ptr<function, Particle>) { p.size = 2; }</script>' },
     'd3-light': { type: 'ambient' },
   });
@@ -92,7 +92,7 @@ describe('under a strict Content Security Policy with Trusted Types', () => {
       }, MARKUP);
       assert.deepEqual(problems, []);
       assert.ok(announced.includes(MARKUP), announced);
-      const shown = Object.keys(SAMPLES).filter((tag) => !/group|legend|light/.test(tag));
+      const shown = Object.keys(SAMPLES).filter((tag) => !/group|grid|legend|light/.test(tag));
       assert.deepEqual(seen, { shown, error: true, scale: 2, picture: 'image/png', title: MARKUP, images: 0 });
     });
   }
