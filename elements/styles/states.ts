@@ -13,7 +13,11 @@ export class State {
 
   /** Elements that are not ours cannot be given a state, and are passed over. */
   set(elements: readonly Element[]): void {
-    const [before, after] = [this.#nodes, elements.filter(isNode)];
+    // Nor can ours, in a document that does not define them.
+    const [before, after] = [
+      this.#nodes,
+      elements.filter(isNode).filter((node) => this.host.window.customElements.get(node.localName)),
+    ];
     const changed = [...before, ...after].filter((node) => before.includes(node) !== after.includes(node));
     this.#nodes = after;
     for (const node of changed) node.attachInternals().states[after.includes(node) ? 'add' : 'delete'](this.name);
