@@ -73,7 +73,8 @@ describe('adding and removing, half of the time while loading', function () {
       while (scene.childElementCount > 1) scene.lastChild.remove();
       await scene.whenRendered();
     };
-    await expectNoGrowth(round, () => ({ bytes: scene.stats.gpuBytes, rows: scene.sceneHost.store.size }));
+    // Not `stats`, which is of the last frame, when buffers may still have been waiting to be read back.
+    await expectNoGrowth(round, () => ({ bytes: scene.frameLoop.renderer.resources.bytes, rows: scene.sceneHost.store.size }));
   });
 
   it('whole scenes leaves nothing on the GPU', async () => {
