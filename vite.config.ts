@@ -1,8 +1,9 @@
 // `vite` serves the sources. `vite build` writes the file for a script tag; `--mode lib` the entries for bundlers; `--mode site` the gallery.
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { type BuildEnvironmentOptions, defineConfig, type Plugin } from 'vite';
+import { type BuildEnvironmentOptions, defineConfig, normalizePath, type Plugin } from 'vite';
 import { decoders } from './scripts/decoders.mjs';
+import { moduleOrder } from './scripts/module-order.mjs';
 import { demoNames, tags } from './scripts/names.mjs';
 import { shrink } from './scripts/shrink.mjs';
 
@@ -27,11 +28,11 @@ const script: BuildEnvironmentOptions = {
   ...published,
   lib: { entry: { 'd3-scene': 'elements/index.ts' }, formats: ['es'] },
   rolldownOptions: {
-    plugins: [loadLate],
+    plugins: [loadLate, moduleOrder(normalizePath(path('./')), 'elements/index.ts')],
     // Late chunks import what they share with the entry from the entry itself, so that the first picture takes one request.
     preserveEntrySignatures: 'allow-extension',
     // Library mode would leave the white space for a bundler to remove.
-    output: { minify: true, codeSplitting: { groups: [{ name: 'entry', tags: ['$initial'] }] } },
+    output: { minify: true, comments: { annotation: false }, codeSplitting: { groups: [{ name: 'entry', tags: ['$initial'] }] } },
   },
 };
 
