@@ -1,7 +1,7 @@
 import { ORIGIN, UNIT } from '../../src/math/vectors.js';
 import { LOOK, STYLE, TRANSFORM } from '../../src/scene/changes.js';
 import { clipPlanes } from '../../src/scene/clip.js';
-import { angles3, boolean, fraction, keyword, matrix, quaternion, size3, text, vector3 } from '../../src/values/kinds.js';
+import { angles3, boolean, fraction, keyword, type Kind, matrix, orSwitch, quaternion, size3, text, vector3 } from '../../src/values/kinds.js';
 import { color, colorOrNone } from './colors.js';
 import { ACCESSIBLE_NAME, CASCADE } from './dirty.js';
 import { effectsCode } from './late-features.js';
@@ -9,6 +9,15 @@ import { HIDING_STYLE } from './wrappers.js';
 
 const present = { ...boolean, read: (): boolean => true };
 const hidingStyle = { ...boolean, read: (style: unknown) => HIDING_STYLE.test(style as string) };
+
+const switchOrOpacity = orSwitch(fraction, 'no value, false, or an opacity from 0 to 1');
+const ghost: Kind<number | false> = {
+  ...switchOrOpacity,
+  read(value) {
+    const read = switchOrOpacity.read(value);
+    return read === true ? 0.12 : read;
+  },
+};
 
 export const nodeAttributes = {
   position: { kind: vector3, initial: ORIGIN, dirties: TRANSFORM, doc: "Where it is, in its parent's space." },
@@ -27,6 +36,11 @@ export const nodeAttributes = {
   style: { kind: hidingStyle, initial: false, dirties: LOOK | CASCADE, native: true, doc: '`display: none` hides it.' },
   color: { kind: color, dirties: LOOK, doc: 'Its colour, which surfaces and lines inherit.' },
   opacity: { kind: fraction, initial: 1, dirties: LOOK, doc: "Multiplies its own and its subtree's opacity." },
+  ghost: {
+    kind: ghost,
+    dirties: LOOK,
+    doc: 'Its subtree is a faint veil that picks pass through. A number is its opacity; `false` makes it solid again.',
+  },
   pickMode: {
     kind: keyword('self', 'parent', 'none'),
     initial: 'self',

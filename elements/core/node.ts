@@ -128,7 +128,7 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
     }
     if (bits & LOOK) {
       const flags = (values.hidden || values.style ? HIDDEN : 0) | (values.noCull ? NO_CULL : 0) | PICK_FLAGS[values.pickMode];
-      store.setLook(row, colorOf(this, 'color'), values.opacity, flags);
+      store.setLook(row, colorOf(this, 'color'), values.opacity, flags, values.ghost);
       store.mapping.setValue(row, ownValueOf(this), this.painted);
     }
     if (bits & STYLE) store.setStyle(row, this.ownStyle());

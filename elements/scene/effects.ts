@@ -1,23 +1,13 @@
 // The attributes of <d3-scene> that turn on the passes of gpu/effects/.
 import type { FrameRequest } from '../../gpu/frame.js';
 import type { Vec2 } from '../../src/math/types.js';
-import { boolean, type Kind, nonNegative, vector } from '../../src/values/kinds.js';
+import { boolean, nonNegative, orSwitch, vector } from '../../src/values/kinds.js';
 import type { HasValues } from '../core/attributes.js';
 import { image, pictureOf } from '../core/images.js';
 import { effectsCode } from '../core/late-features.js';
 import type { LeaseHolder } from '../core/leases.js';
 
-const onOrRadius: Kind<boolean | number> & { input: string } = {
-  type: 'boolean or number',
-  input: 'BooleanInput | NumberInput',
-  expected: 'no value, or a radius of 0 or more',
-  readsEmpty: true,
-  read: (value) =>
-    typeof value === 'boolean' || (typeof value === 'string' && /^\s*(true|false)?\s*$/i.test(value))
-      ? boolean.read(value)
-      : nonNegative.read(value),
-};
-
+const onOrRadius = orSwitch(nonNegative, 'no value, or a radius of 0 or more');
 const distances = vector<Vec2>(2, 'a near and a far distance, in that order', { holds: ([near, far]) => near <= far });
 
 export const effectAttributes = {

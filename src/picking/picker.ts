@@ -8,7 +8,7 @@ import { dot, subtract } from '../math/vectors.js';
 import { type Changes, CONTENT, TRANSFORM } from '../scene/changes.js';
 import { isClipped, planesCutting } from '../scene/clip.js';
 import { isProjector } from '../scene/content.js';
-import { type Store, UNPICKABLE } from '../scene/store.js';
+import { GHOST, type Store, UNPICKABLE } from '../scene/store.js';
 import { pixelMargin, planesTest, rayTest } from './box-tests.js';
 import { type Cast, entryThroughCut, type Region, type RowHit } from './cast.js';
 import { Hierarchy } from './hierarchy.js';
@@ -23,6 +23,8 @@ type MutableCast = { -readonly [Field in keyof Cast]: Cast[Field] };
 
 /** How far past the nearest hit, as a share of its distance, another may lie and yet be in its plane. */
 const PLANE_MARGIN = 1e-3;
+
+const PASSED = UNPICKABLE | GHOST;
 
 const tied = (a: RowHit, b: RowHit): boolean => Math.abs(a.distance - b.distance) <= a.distance * TIE;
 
@@ -146,12 +148,13 @@ export class Picker {
     });
   }
 
-  /** The nearest opaque hit along a ray, of the rows that `accepts` lets through, whatever their `pick-mode`. */
+  /** The nearest opaque hit along a ray, of the rows that `accepts` lets through, whatever their `pick-mode`. No ghost is opaque. */
   opaqueAlong(ray: Ray, view: View, far = Infinity, accepts?: RowTest, pixel: Vec2 | null = null): RowHit | undefined {
     const hits: RowHit[] = [];
     const cast = this.#createCast(ray, view, pixel, false, hits, true);
     cast.far = Math.min(cast.far, far);
-    this.#traverse(cast, (row) => !!this.store.content[row]!.triangles && (accepts?.(row) ?? true), false);
+    const { content, flags } = this.store;
+    this.#traverse(cast, (row) => !(flags[row] & GHOST) && !!content[row]!.triangles && (accepts?.(row) ?? true), false);
     return hits[0];
   }
 
@@ -160,7 +163,7 @@ export class Picker {
     const hits: RowHit[] = [];
     const cast = this.#createCast(ray, view, pixel, all, hits);
     const { far } = cast;
-    const pickable = (row: number): boolean => !(this.store.flags[row] & UNPICKABLE) && !ignores?.(row);
+    const pickable = (row: number): boolean => !(this.store.flags[row] & PASSED) && !ignores?.(row);
     this.#traverse(cast, pickable);
     if (pixel) for (const row of this.#fixed) if (pickable(row)) this.store.content[row]!.raycast?.(cast, row);
     if (this.#decals.size) {
@@ -212,6 +215,6 @@ export class Picker {
     const { store } = this;
     const region = { store, view, rect, planes: frustumPlanes(view, windowOf(view, rect)) };
     const rows = [...this.rowsInside(view, region.planes), ...this.#decals, ...this.#fixed];
-    return rows.filter((row) => store.content[row]!.raycast && !(store.flags[row] & UNPICKABLE) && this.touches(region, row));
+    return rows.filter((row) => store.content[row]!.raycast && !(store.flags[row] & PASSED) && this.touches(region, row));
   }
 }

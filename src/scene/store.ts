@@ -30,9 +30,12 @@ const LOOK_FLAGS = INHERITED_FLAGS | PICKS_PARENT;
 const BOTTOM_ORIGIN = 32;
 /** Derived: its content is drawn inside out. */
 export const MIRRORED = 64;
+/** Derived: it is a faint veil, which picks, snaps and lines of sight pass through. */
+export const GHOST = 128;
 
 /** When more rows than this have come or moved, all are numbered afresh. */
 const MAX_MOVED = 512;
+const SOLID = -1;
 const scratch = new Float64Array(AFFINE);
 
 /** Where the order of rows comes from, such as the DOM. */
@@ -50,6 +53,8 @@ export class Store extends Tree {
   #contentSize = new Float64Array(0);
   #ownColor = new Uint32Array(0);
   #ownOpacity = new Float32Array(0);
+  /** The opacity of a ghost; SOLID; or NaN, to inherit. */
+  #ownGhost = new Float32Array(0);
   readonly #ownStyle: (Partial<Style> | undefined)[] = [];
   readonly content: (Content | undefined)[] = [];
 
@@ -57,7 +62,10 @@ export class Store extends Tree {
   /** The world box of a row's own content; empty while it is hidden. */
   boxes = new Float64Array(0);
   flags = new Uint8Array(0);
+  /** What it is drawn with, which for a ghost is less than what it passes down. */
   opacity = new Float32Array(0);
+  #solidOpacity = new Float32Array(0);
+  #ghost = new Float32Array(0);
   #color = new Uint32Array(0);
   readonly style: Style[] = [];
 
@@ -100,6 +108,9 @@ export class Store extends Tree {
     this.#color = resized(this.#color, capacity);
     this.#ownOpacity = resized(this.#ownOpacity, capacity);
     this.opacity = resized(this.opacity, capacity);
+    this.#solidOpacity = resized(this.#solidOpacity, capacity);
+    this.#ownGhost = resized(this.#ownGhost, capacity);
+    this.#ghost = resized(this.#ghost, capacity);
     this.#addedAt = resized(this.#addedAt, capacity);
   }
 
@@ -112,6 +123,7 @@ export class Store extends Tree {
     this.style[row] = DEFAULT_STYLE;
     this.ownFlags[row] = 0;
     this.#ownOpacity[row] = 1;
+    this.#ownGhost[row] = NaN;
     this.#addedAt[row] = this.orderVersion;
     this.setSize(row, UNIT, false);
     this.move(row, parent);
@@ -146,8 +158,9 @@ export class Store extends Tree {
     this.#pending.add(row, bits);
   }
 
-  /** `flags` is any of HIDDEN, UNPICKABLE, NO_CULL and PICKS_PARENT. */
-  setLook(row: number, color: number | null, opacity: number, flags: number): void {
+  /** `flags` is any of HIDDEN, UNPICKABLE, NO_CULL and PICKS_PARENT. `ghost` is an opacity, false for solid, or null to inherit. */
+  setLook(row: number, color: number | null, opacity: number, flags: number, ghost?: number | false | null): void {
+    this.#ownGhost[row] = ghost === false ? SOLID : (ghost ?? NaN);
     this.#ownColor[row] = color ?? 0;
     this.#ownOpacity[row] = opacity;
     this.ownFlags[row] = (this.ownFlags[row] & ~LOOK_FLAGS) | flags | (color === null ? 0 : COLORED);
@@ -163,7 +176,7 @@ export class Store extends Tree {
   /** Gives a row the transform, look, value and style that another has of its own. */
   mirror(from: number, to: number): void {
     this.local.copyWithin(to * AFFINE, from * AFFINE, (from + 1) * AFFINE);
-    for (const own of [this.ownFlags, this.#ownColor, this.#ownOpacity, this.#ownStyle]) own[to] = own[from];
+    for (const own of [this.ownFlags, this.#ownColor, this.#ownOpacity, this.#ownGhost, this.#ownStyle]) own[to] = own[from];
     this.mapping.mirror(from, to);
     this.touch(to, INHERITED);
   }
@@ -227,7 +240,7 @@ export class Store extends Tree {
     if (parent === NONE) {
       this.world.set(IDENTITY, row * AFFINE);
       this.flags[row] = row === ROOT ? this.ownFlags[row] : HIDDEN;
-      this.opacity[row] = row === ROOT ? this.#ownOpacity[row] : 1;
+      this.#fade(row, 1, SOLID);
       if (row === ROOT) {
         this.#color[row] = this.#ownColor[row];
         if (bits & STYLE) this.style[row] = this.#ownStyle[row] ? { ...DEFAULT_STYLE, ...this.#ownStyle[row] } : DEFAULT_STYLE;
@@ -240,7 +253,7 @@ export class Store extends Tree {
       if (bits & (LOOK | CONTENT)) {
         this.flags[row] = this.ownFlags[row] | (this.flags[parent] & INHERITED_FLAGS) | (this.flags[row] & MIRRORED);
         this.#color[row] = this.ownFlags[row] & COLORED ? this.#ownColor[row] : this.#color[parent];
-        this.opacity[row] = this.#ownOpacity[row] * this.opacity[parent];
+        this.#fade(row, this.#solidOpacity[parent], this.#ghost[parent]);
       }
       if (bits & STYLE)
         this.style[row] = this.#ownStyle[row] ? { ...this.style[parent], ...this.#ownStyle[row] } : this.style[parent];
@@ -260,6 +273,15 @@ export class Store extends Tree {
       for (let child = this.firstChild[row]; child !== NONE; child = this.nextSibling[child])
         this.#derive(child, bits & INHERITED);
     }
+  }
+
+  /** Derives a row's opacity, and whether it is a ghost, from those of its parent. */
+  #fade(row: number, opacity: number, ghost: number): void {
+    const own = this.#ownGhost[row];
+    this.#solidOpacity[row] = opacity *= this.#ownOpacity[row];
+    this.#ghost[row] = ghost = isNaN(own) ? ghost : own;
+    if (ghost !== SOLID) this.flags[row] |= GHOST;
+    this.opacity[row] = ghost === SOLID ? opacity : opacity * ghost;
   }
 
   #measure(row: number): void {

@@ -147,6 +147,18 @@ export const boolean: Kind<boolean> = {
   read: (value) => (typeof value === 'string' ? value.trim().toLowerCase() !== 'false' : Boolean(value)),
 };
 
+/** A number, or else a switch that may be written with no value. */
+export const orSwitch = (kind: Kind<number>, expected: string): Kind<boolean | number> => ({
+  type: 'boolean or number',
+  input: 'BooleanInput | NumberInput',
+  expected,
+  readsEmpty: true,
+  read: (value) =>
+    typeof value === 'boolean' || (typeof value === 'string' && /^\s*(true|false)?\s*$/i.test(value))
+      ? boolean.read(value)
+      : kind.read(value),
+});
+
 export const text: Kind<string> = {
   type: 'text',
   expected: 'text',

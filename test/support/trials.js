@@ -45,6 +45,7 @@ const COMMON = {
   style: ['display: none'],
   color: ['red'],
   opacity: ['0.5'],
+  ghost: ['0.5'],
   'pick-mode': ['none'],
   'no-cull': ['', { position: '99 0 0' }],
   clip: ['-1 0 0 -0.1'],
