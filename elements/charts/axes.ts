@@ -9,7 +9,7 @@ import type { SceneHost } from '../core/host.js';
 import type { D3Axes } from '../d3-axes.js';
 import type { D3Tube } from '../d3-tube.js';
 import { checkedFormat } from './formats.js';
-import { letteringOf } from './lettering.js';
+import { letteringOf } from '../labels/lettering.js';
 import { addGuideFeatures } from './features.js';
 import { SpokenText } from './spoken-text.js';
 

@@ -1,6 +1,6 @@
 // The late part of <d3-legend>: follows its colormap, and gives the scene's legends its figure.
 import { alongBar, barPicture, barTicksOf, swatchesOf } from '../../src/charts/color-key.js';
-import { GuideRows } from '../../src/charts/guide-rows.js';
+import { GuideRows } from '../../src/scene/guide-rows.js';
 import { isLevel } from '../../src/charts/legend-layout.js';
 import { type LegendFigure, Legends } from '../../src/charts/legends.js';
 import type { Colormap } from '../../src/data/colormap.js';
@@ -13,7 +13,7 @@ import { colormapOf } from '../core/data-attributes.js';
 import type { D3Legend } from '../d3-legend.js';
 import { ANCHOR_POINTS } from '../labels/attributes.js';
 import { checkedFormat } from './formats.js';
-import { letteringOf } from './lettering.js';
+import { letteringOf } from '../labels/lettering.js';
 import { addGuideFeatures } from './features.js';
 import { SpokenText } from './spoken-text.js';
 

@@ -48,6 +48,8 @@ export class SceneHost {
   outlinedRows: ReadonlySet<number> = new Set();
   readonly lights = new Set<D3Node>();
   readonly routers: PointerRouter[] = [];
+  /** While it has tools, they may take an event of one of its views before shapes and controls hear it. */
+  tools?: { take(event: Event, input: object): boolean };
   /** The elements that have a `label`, and a number that rises when they or their labels change. */
   readonly labelled = new Set<D3Node>();
   labelVersion = 0;

@@ -6,6 +6,9 @@ import { pointFeature } from '../../gpu/points/points.js';
 export { flowFeature } from '../../gpu/tubes/flow.js';
 export { heatmapOf } from '../ground/heatmap.js';
 export { tubeGeometry, tubeShape } from '../../src/tubes/tube.js';
+export { format } from 'd3-format';
+export { checkedFormat } from '../charts/formats.js';
+export { SpokenText } from '../charts/spoken-text.js';
 export { Axes } from '../charts/axes.js';
 export { Legend } from '../charts/legend.js';
 

@@ -77,9 +77,11 @@ export class Input {
     host.routers.push(router);
     view.whileConnected(() => interceptOn(view.window));
     interceptEvents(view.canvas, (event, origin) => {
+      if (host.tools?.take(event, this)) return;
       if (!this.keyboard.handleNonPointerEvent(event, origin)) this.#forward(event, !router.deliver(event));
     });
-    for (const type of ['keydown', 'keyup']) element.addEventListener(type, (event) => this.#forward(event));
+    for (const type of ['keydown', 'keyup'])
+      element.addEventListener(type, (event) => host.tools?.take(event, this) || this.#forward(event));
   }
 
   /** What it needs over the canvas. */

@@ -73,7 +73,8 @@ fn labelPoint(row: u32, origin: vec3f, axes: mat3x3f, parent: u32, point: vec2f)
     position += frame.right * offset.x * pixel.x - frame.up * offset.y * pixel.y;
     // One that lies on a surface must not fight with it.
     if ((flags & 3u) == 3u) { position += towardEye(position) * abs(worldPerPixel(position)) * 0.2; }
-    clip = toClip(position);
+    let onScreen = vec4f(topLeft + (turned + offset * vec2f(1.0, -1.0)) * 2.0 / frame.cssSize, 1.0, 1.0);
+    clip = select(toClip(position), onScreen, (flags & ${FIXED}u) != 0u);
     if ((flags & ${IN_PIXELS}u) == 0u) { out.smooth2 = vec4f(position, 0.0); }
   }
   if ((flags & 3u) == 0u || (flags & ${IN_PIXELS | IGNORES_DEPTH}u) != 0u) { anchorClip = centre; }

@@ -47,8 +47,8 @@ export class Surfaces extends Subsystem implements Painter<Geometry> {
   set(row: number, geometry: Geometry, bits: number): void {
     const { store, rows } = this.scene;
     const alpha = store.opacity[row] * alphaOf(store.colorOf(row));
-    const mode =
-      alpha === 0 ? INVISIBLE : alpha < 1 || isSeeThrough(store.style[row], geometry.translucent) ? TRANSLUCENT : OPAQUE;
+    const blends = alpha < 1 || geometry.overlay || isSeeThrough(store.style[row], geometry.translucent);
+    const mode = alpha === 0 ? INVISIBLE : blends ? TRANSLUCENT : OPAQUE;
     const state = mode | (store.flags[row] & MIRRORED);
     if (!(bits & (STYLE | CONTENT)) && state === this.#stateOfRow[row]) return;
     if (!geometry.bounds) return this.remove(row);
@@ -80,6 +80,7 @@ export class Surfaces extends Subsystem implements Painter<Geometry> {
       page: mesh.block.page,
       textures,
       indexed,
+      onTop: geometry.overlay,
     });
   }
 

@@ -119,7 +119,8 @@ export class DrawOrder {
       const withinSides = across > leftSide * spread && across < rightSide * spread;
       const seen = withinSides && above > bottom * spread && above < top * spread && depth > near && depth < far;
       if (!(seen || item.unbounded || !this.store.content[row]!.bounds || isDrawn(row))) continue;
-      keys[count] = (descendingKey(depth) >>> 1) | (item.onTop ? 1 << 31 : 0);
+      keys[count] =
+        item.onTop && this.store.content[row]!.overlay ? ~0 : (descendingKey(depth) >>> 1) | (item.onTop ? 1 << 31 : 0);
       values[count++] = slot;
     }
     return count;

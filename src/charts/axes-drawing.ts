@@ -11,7 +11,7 @@ import type { Content } from '../scene/content.js';
 import type { Store } from '../scene/store.js';
 import { type Axis, layOutAxes } from './axes-layout.js';
 import { BoxInView, WALL, withPart } from './box-edges.js';
-import { GuideRows, movedTo, unfitted } from './guide-rows.js';
+import { GuideRows, movedTo, unfitted } from '../scene/guide-rows.js';
 import { faded, type Ink, textOf, TICK_INK } from './ink.js';
 import { Legends } from './legends.js';
 import { add2, cornersOf } from './plates.js';

@@ -2,7 +2,7 @@
 import { defaultLook } from '../labels/label.js';
 import { TextLabel, type TextLayout, type TextLook } from '../labels/text.js';
 import { packColor, unpackColor } from '../values/color.js';
-import { unfitted } from './guide-rows.js';
+import { unfitted } from '../scene/guide-rows.js';
 
 /** The page's text: its colour, and the pixels in an em. */
 export interface Ink {

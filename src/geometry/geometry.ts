@@ -53,6 +53,7 @@ export class Geometry implements Content {
   /** It is known that all its triangles but the first so many are parts of curves. */
   declare flatTriangles?: number;
   declare flow?: Flow;
+  declare overlay?: boolean;
   /** If this is one pose of a skin or morph: the same triangles at rest. */
   declare readonly rest?: Geometry;
   /** If the GPU deforms it: the mesh to keep in the heap for all its poses. */

@@ -44,6 +44,8 @@ export interface Content extends Partial<Pickable & Fittable> {
   readonly ownColorOnly?: boolean;
   /** Some of its own colours have alpha. */
   readonly translucent?: boolean;
+  /** It belongs to the view, as a tool's handle does: it has no box in the world, and lies over all else, later rows over earlier. */
+  readonly overlay?: boolean;
   readonly triangles?: number;
   /** It has a number for each vertex, point or copy, which its painter colours with `mappedColor`. New numbers are a new object. */
   readonly values?: Values;

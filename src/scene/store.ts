@@ -287,7 +287,7 @@ export class Store extends Tree {
   #measure(row: number): void {
     const content = this.shown(row);
     this.#union.changed(row);
-    if (!content?.bounds) return void clearBox(this.boxes, row * BOX);
+    if (!content?.bounds || content.overlay) return void clearBox(this.boxes, row * BOX);
     this.contentMatrix(row, scratch);
     this.flags[row] = determinant(scratch) < 0 ? this.flags[row] | MIRRORED : this.flags[row] & ~MIRRORED;
     measureBox(this.boxes, row * BOX, scratch, content.bounds, content.radius);

@@ -1,4 +1,4 @@
-// A chart's words: measured in the scene's font.
+// The words of charts and tools: measured in the scene's font.
 import type { Ink } from '../../src/charts/ink.js';
 import type { TextLayout } from '../../src/labels/text.js';
 import { type FontMetrics, type TextStyle, typesetter } from '../../src/labels/typeset.js';
@@ -6,8 +6,8 @@ import { CONTENT } from '../../src/scene/changes.js';
 import { currentColorOf } from '../core/colors.js';
 import { lease } from '../core/leases.js';
 import type { D3Node } from '../core/node.js';
-import { probeFont } from '../labels/fonts.js';
-import { runsOf, wrap } from '../labels/html-layout.js';
+import { probeFont } from './fonts.js';
+import { runsOf, wrap } from './html-layout.js';
 
 /** Tighter than a page's lines mostly are, so that more ticks fit. */
 const LINE_HEIGHT = 1.1;

@@ -1,10 +1,10 @@
-// The element-less rows that an axis or a legend is drawn with. They are filled again for each view.
+// The element-less rows that an axis, a legend or a tool is drawn with. They are filled again for each view.
 import { AFFINE, IDENTITY } from '../math/affine.js';
 import type { Vec3 } from '../math/types.js';
-import { TRANSFORM } from '../scene/changes.js';
-import type { Content } from '../scene/content.js';
-import { type Store, UNPICKABLE } from '../scene/store.js';
-import { DEFAULT_STYLE, type Style } from '../scene/style.js';
+import { TRANSFORM } from './changes.js';
+import type { Content } from './content.js';
+import { type Store, UNPICKABLE } from './store.js';
+import { DEFAULT_STYLE, type Style } from './style.js';
 
 /** What moves with the view must not be fitted, or the camera would chase it. */
 export const unfitted = <T extends Content>(content: T): T =>
@@ -35,6 +35,12 @@ export class GuideRows {
     this.#used = 0;
     fill();
     for (const row of this.#rows.slice(this.#used)) if (this.store.content[row]) this.store.setContent(row, undefined);
+  }
+
+  /** Makes the next `refill` add so many in the order of their rows, which is how overlays are stacked. */
+  reserve(count: number): void {
+    while (this.#rows.length < count) this.#rows.push(this.store.add(this.root));
+    this.#rows.sort((a, b) => a - b);
   }
 
   add(content: Content, color: number | null = null, local: readonly number[] = IDENTITY): void {

@@ -1,0 +1,61 @@
+// The tools of one scene: has them drawn for each view, and offers them its input.
+import type { View } from '../../src/camera/view.js';
+import { HIDDEN } from '../../src/scene/store.js';
+import { SketchRows } from '../../src/tools/sketch-rows.js';
+import { Sketch } from '../../src/tools/sketch.js';
+import type { SceneHost } from '../core/host.js';
+import type { Input } from '../events/input.js';
+import { ToolInput } from './input.js';
+import type { Tool } from './tool.js';
+
+export class Toolbox {
+  /** Adds a tool to its element's scene, until the function that it returns is called. */
+  static add(tool: Tool): () => void {
+    const host = tool.element.sceneHost!;
+    const toolbox = (host.tools ??= new Toolbox(host)) as Toolbox;
+    return toolbox.add(tool);
+  }
+
+  readonly #tools = new Set<Tool>();
+  readonly #rows: SketchRows;
+  readonly #input: ToolInput;
+
+  constructor(readonly host: SceneHost) {
+    this.#rows = new SketchRows(host.store);
+    this.#input = new ToolInput(host, () => this.#shown.reverse());
+    host.store.layouts.add(this.#layOut);
+  }
+
+  add(tool: Tool): () => void {
+    this.#tools.add(tool);
+    this.host.requestFrame();
+    return () => {
+      this.#tools.delete(tool);
+      this.#input.forget(tool);
+      this.host.requestFrame();
+      if (!this.#tools.size) this.#destroy();
+    };
+  }
+
+  get #shown(): Tool[] {
+    return [...this.#tools].filter(({ element }) => !(this.host.store.flags[element.storeRow] & HIDDEN));
+  }
+
+  readonly #layOut = (view: View): void => {
+    const sketch = new Sketch(view);
+    for (const tool of this.#shown) tool.draw(sketch);
+    this.#rows.show(sketch);
+    this.#input.holdTouches();
+  };
+
+  take(event: Event, input: Input): boolean {
+    return this.#input.take(event, input);
+  }
+
+  #destroy(): void {
+    this.host.tools = undefined;
+    this.host.store.layouts.delete(this.#layOut);
+    this.#rows.destroy();
+    this.#input.destroy();
+  }
+}

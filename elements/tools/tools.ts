@@ -1,0 +1,8 @@
+// The late chunk of tools. It is one, since they share their way of drawing and of taking input.
+import { textFeature } from '../../gpu/labels/texts.js';
+import { lineFeature } from '../../gpu/lines/lines.js';
+import type { Feature } from '../../gpu/painter.js';
+
+export { Toolbox } from './toolbox.js';
+
+export const feature: Feature = { painters: { ...lineFeature.painters, ...textFeature.painters } };
