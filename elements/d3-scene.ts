@@ -20,7 +20,7 @@ import { adoptStyles } from './core/style-sheets.js';
 import { writeWrapper } from './core/wrappers.js';
 import './d3-camera.js';
 import type { D3Camera } from './d3-camera.js';
-import { pickElements, pickHits, type Hit } from './events/hits.js';
+import { pickElements, pickHits, type Hit, type PickOptions, snapHit } from './events/hits.js';
 import { eventAttributes, Input } from './events/input.js';
 import { effectAttributes, effectsOf, loadEffects } from './scene/effects.js';
 import { FrameLoop } from './scene/frame-loop.js';
@@ -198,8 +198,9 @@ export class D3Scene extends withAttributes(attributed(LitElement), attributes) 
     return snapshot(this.sceneHost, this.frameLoop, options);
   }
 
-  /** What is at a pixel, or first along a ray. @public */
-  pick(xOrRay: number | Ray, y?: number): Hit | null {
+  /** What is at a pixel, or first along a ray. With `snap`, the corner, centre or edge near a pixel. @public */
+  pick(xOrRay: number | Ray, y?: number, options?: PickOptions): Hit | null {
+    if (options?.snap) return snapHit(this.sceneHost, xOrRay, y);
     return pickHits(this.sceneHost, xOrRay, y, false)[0] ?? null;
   }
 

@@ -41,6 +41,6 @@ export { D3Node } from './core/node.js';
 export { D3Shape } from './core/shape.js';
 export { defineFormat, type Format, type FormatContext, type FormatNode, type FormatResult } from './models/formats.js';
 export type { PartTree } from '../src/models/parts.js';
-export type { Hit } from './events/hits.js';
+export type { Hit, PickOptions } from './events/hits.js';
 export * as kinds from './kinds.js';
 export type { Stats } from './scene/stats.js';

@@ -5,6 +5,8 @@ import { AFFINE, invert, normalized, transform } from '../../src/math/affine.js'
 import type { Ray, Rect, Vec2, Vec3 } from '../../src/math/types.js';
 import { clamp } from '../../src/math/vectors.js';
 import { PICKS_PARENT } from '../../src/scene/store.js';
+import type { SnapKind } from '../../src/snapping/outline.js';
+import { snapAt, type SnappedHit } from '../../src/snapping/snap.js';
 import { vector3 } from '../../src/values/kinds.js';
 import { quote } from '../core/announce.js';
 import type { SceneHost } from '../core/host.js';
@@ -26,6 +28,16 @@ export interface Hit {
   readonly part: string | null;
   /** Within a `<d3-axes>`: the point in data units. */
   readonly data: Vec3 | null;
+  /** What a pick with `snap` has moved to. */
+  readonly snap: SnapKind | null;
+  /** Of the round edge that it has moved to, or to the centre of. */
+  readonly radius: number | null;
+  readonly center: Vec3 | null;
+}
+
+export interface PickOptions {
+  /** Moves the hit to a visible corner, centre or edge within 10 pixels. */
+  readonly snap?: boolean;
 }
 
 const SURE_DIGITS = 14;
@@ -57,6 +69,26 @@ function targetOf(host: SceneHost, row: number): { element: D3Node; part: string
   return { element, part: part?.name ?? null };
 }
 
+function hitOf(host: SceneHost, hit: SnappedHit): Hit {
+  const { row, point, normal, distance } = hit;
+  const { element, part } = targetOf(host, row);
+  return {
+    element,
+    point,
+    normal,
+    distance,
+    faceIndex: hit.faceIndex ?? null,
+    uv: hit.uv ?? null,
+    index: hit.index ?? null,
+    value: hit.value ?? host.store.mapping.valueOfRow(row) ?? null,
+    part,
+    data: dataAt(host, row, point),
+    snap: hit.snap ?? null,
+    radius: hit.radius ?? null,
+    center: hit.center ?? null,
+  };
+}
+
 function finite(method: string, name: string, value: unknown): number {
   if (!Number.isFinite(value)) throw new TypeError(`${method}: ${name} is ${quote(value)}; expected a number of pixels`);
   return value as number;
@@ -86,21 +118,12 @@ export function pickHits(
   const ray = pixel ? rayThrough(view, pixel[0], pixel[1]) : readRay(method, xOrRay as Ray);
   const passed = through?.sceneHost === host ? through.storeRows : undefined;
   const ignores = passed && ((row: number): boolean => passed.some((root) => host.store.isWithin(row, root)));
-  return host.picker.cast(ray, view, pixel, all, ignores).map(({ row, point, normal, distance, faceIndex, uv, index, value }) => {
-    const { element, part } = targetOf(host, row);
-    return {
-      element,
-      point,
-      normal,
-      distance,
-      faceIndex: faceIndex ?? null,
-      uv: uv ?? null,
-      index: index ?? null,
-      value: value ?? host.store.mapping.valueOfRow(row) ?? null,
-      part,
-      data: dataAt(host, row, point),
-    };
-  });
+  return host.picker.cast(ray, view, pixel, all, ignores).map((hit) => hitOf(host, hit));
+}
+
+export function snapHit(host: SceneHost, x: unknown, y: unknown, view = host.view()): Hit | null {
+  const hit = snapAt(host.picker, view, [finite('pick', 'x', x), finite('pick', 'y', y)]);
+  return hit ? hitOf(host, hit) : null;
 }
 
 export function pickElements(host: SceneHost, rect: Rect): D3Node[] {

@@ -151,6 +151,9 @@ export class Keyboard {
       index: null,
       value: null,
       part: null,
+      snap: null,
+      radius: null,
+      center: null,
     };
     const hit = shape && { element: shape, point: point!, data: dataAt(input.host, shape.storeRow, point!), ...details };
     const [clientX, clientY] = input.clientPointOf([x, y]);

@@ -50,6 +50,8 @@ export class Geometry implements Content {
   readonly translucent: boolean;
   /** It is known that no line of sight meets two of its front faces, or two of its back faces. */
   declare convex?: boolean;
+  /** A corner that no crease leads to. */
+  declare apex?: Vec3;
   /** It is known that all its triangles but the first so many are parts of curves. */
   declare flatTriangles?: number;
   declare flow?: Flow;

@@ -21,9 +21,9 @@ function joined(patches: Patch[]): Geometry {
   return geometry;
 }
 
-function primitive(build: () => Patch[]): () => Geometry {
+function primitive(build: () => Patch[], apex?: Vec3): () => Geometry {
   let geometry: Geometry | undefined;
-  return () => (geometry ??= joined(build()));
+  return () => (geometry ??= Object.assign(joined(build()), { apex }));
 }
 
 /** A flat face, counter-clockwise from the bottom left of its image: a quad, or a triangle with its apex last. */
@@ -96,4 +96,4 @@ export const cylinder = primitive(() => [lathe([H, H, 1, 0], [H, -H, 1, 0]), lat
 /** Several rings keep the shading and the image from shearing toward the apex. */
 const CONE_PROFILE = [0, 0.25, 0.5, 0.75, 1].map((down): ProfilePoint => [down * H, H - down, 2, 1]);
 
-export const cone = primitive(() => [lathe(...CONE_PROFILE), roundFloor()]);
+export const cone = primitive(() => [lathe(...CONE_PROFILE), roundFloor()], [0, H, 0]);

@@ -175,16 +175,25 @@ export class Repeated<One extends Geometry | Billboard = Geometry | Billboard> i
     });
   }
 
-  touches(region: Region, row: number): boolean {
-    const { one } = this;
-    const { store, view, planes } = region;
+  /** Visits the copies whose boxes may be in a region, each with its matrix to the world, until `visit` returns true. */
+  eachInside(
+    { store, view, planes }: Omit<Region, 'rect'>,
+    row: number,
+    visit: (m: Float64Array, index: number) => boolean,
+  ): boolean {
     const outer = outerOf(store, row);
     const limit = { far: 0 };
     this.#search(inWorld(outer, planesTest(planes, view.eye, pixelMargin(view)), this.padding), limit, (index) => {
-      const m = this.place(index, outer);
-      if ('look' in one ? one.touches(region, row, m) : geometryTouches(one, region, row, m)) limit.far = -Infinity;
+      if (visit(this.place(index, outer), index)) limit.far = -Infinity;
     });
     return !!limit.far;
+  }
+
+  touches(region: Region, row: number): boolean {
+    const { one } = this;
+    return this.eachInside(region, row, (m) =>
+      'look' in one ? one.touches(region, row, m) : geometryTouches(one, region, row, m),
+    );
   }
 
   prepare(): void {

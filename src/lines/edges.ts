@@ -7,7 +7,7 @@ import { rayTest } from '../picking/box-tests.js';
 import { Hierarchy } from '../picking/hierarchy.js';
 
 /** Faces that meet at more than this angle make a crease. It is just over the 30° of a twelve-sided cylinder. */
-const CREASE_COSINE = Math.cos((31 * Math.PI) / 180);
+export const CREASE_COSINE = Math.cos((31 * Math.PI) / 180);
 const FLAT_COSINE = 1 - 1e-9;
 /** Vertices closer than this share of the mesh's size are one. */
 const WELD = 1e-6;
@@ -49,7 +49,7 @@ function hash(a: number, b: number, c = 0): number {
 }
 
 /** For each vertex, the first that is in the same place. Meshes repeat them wherever normals or uvs differ. */
-function* weld(positions: Float32Array, spacing: number): Generator<void, Uint32Array> {
+export function* weld(positions: Float32Array, spacing: number): Generator<void, Uint32Array> {
   const cell = (at: number): number => Math.round(positions[at] / spacing);
   const firsts = new Uint32Array(positions.length / 3);
   const table = tableFor(firsts.length);

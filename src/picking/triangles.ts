@@ -138,30 +138,36 @@ function worldNormal([a, b, c]: Vec3[]): Vec3 {
   return normalized(scale(normal, determinant(matrix) < 0 ? -1 : 1));
 }
 
-export function geometryTouches(mesh: Triangles, region: Region, row: number, toWorld?: Float64Array): boolean {
-  const { store, view, planes, accepts } = region;
-  if (accepts && !isOpaque(mesh, store, row)) return false;
+/** Visits the faces that are not wholly outside one of some planes about the mesh's centre, until `visit` returns true. */
+export function eachFaceInside(mesh: Triangles, planes: Float64Array, visit: (corners: Vec3[]) => boolean | void): boolean {
   const { positions: p, indices } = mesh;
-  matrix.set(toWorld ?? store.contentMatrix(row, matrix));
-  matrix.set(transform(matrix, 0, mesh.centre), 9);
-  const local = planesInto(matrix, planes, view.eye);
   const limit = { far: 0 };
-  const boxTest = (): BoxTest => planesTest(local, ORIGIN);
+  const boxTest = (): BoxTest => planesTest(planes, ORIGIN);
   eachFace(mesh, boxTest, limit, (face) => {
     const a = indices[face * 3] * 3,
       b = indices[face * 3 + 1] * 3,
       c = indices[face * 3 + 2] * 3;
-    for (let at = 0; at < local.length; at += 4) {
-      const x = local[at],
-        y = local[at + 1],
-        z = local[at + 2],
-        w = -local[at + 3];
+    for (let at = 0; at < planes.length; at += 4) {
+      const x = planes[at],
+        y = planes[at + 1],
+        z = planes[at + 2],
+        w = -planes[at + 3];
       const outside = x * p[a] + y * p[a + 1] + z * p[a + 2] < w && x * p[b] + y * p[b + 1] + z * p[b + 2] < w;
       if (limit.far || (outside && x * p[c] + y * p[c + 1] + z * p[c + 2] < w)) return;
     }
-    const corners = [a, b, c].map((at): Vec3 => [p[at], p[at + 1], p[at + 2]]);
-    const [point] = clipPolygon(corners, local);
-    if (point && (!accepts || accepts(transform(matrix, 0, point), worldNormal(corners)))) limit.far = -Infinity;
+    if (visit([a, b, c].map((at): Vec3 => [p[at], p[at + 1], p[at + 2]]))) limit.far = -Infinity;
   });
   return !!limit.far;
+}
+
+export function geometryTouches(mesh: Triangles, region: Region, row: number, toWorld?: Float64Array): boolean {
+  const { store, view, planes, accepts } = region;
+  if (accepts && !isOpaque(mesh, store, row)) return false;
+  matrix.set(toWorld ?? store.contentMatrix(row, matrix));
+  matrix.set(transform(matrix, 0, mesh.centre), 9);
+  const local = planesInto(matrix, planes, view.eye);
+  return eachFaceInside(mesh, local, (corners) => {
+    const [point] = clipPolygon(corners, local);
+    return point && (!accepts || accepts(transform(matrix, 0, point), worldNormal(corners)));
+  });
 }

@@ -1,0 +1,144 @@
+// The outlines of a mesh: its creases, and where a plane cuts it. Siblings share theirs, measured from the first one's centre.
+import { Geometry } from '../geometry/geometry.js';
+import type { Repeated } from '../instances/repeated.js';
+import { findEdges, SHARP } from '../lines/edges.js';
+import { cached } from '../math/arrays.js';
+import { clipPolygon } from '../math/polygons.js';
+import type { Vec3 } from '../math/types.js';
+import { add, distance, subtract } from '../math/vectors.js';
+import { eachFaceInside } from '../picking/triangles.js';
+import type { Content } from '../scene/content.js';
+import type { Store } from '../scene/store.js';
+import { createSlices } from '../slices.js';
+import { type Outline, outlineOf } from './outline.js';
+
+/** A mesh keeps this many sections, which rows that share it may each cut elsewhere. */
+const MAX_SECTIONS = 64;
+
+function finish<Result>(steps: Generator<void, Result>): Result {
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
+}
+
+/** Two points for each crease and border. */
+function* creasesOf(meshes: readonly Geometry[]): Generator<void, number[]> {
+  const ends: number[] = [];
+  for (const mesh of meshes) {
+    const { indices, extraPoints } = yield* findEdges(mesh);
+    const { positions } = mesh;
+    const shift = subtract(mesh.centre, meshes[0].centre);
+    for (let edge = 0; edge < indices.length; edge += 4) {
+      for (let part = 0; part < 6 && indices[edge + 3] >= SHARP; part++) {
+        const at = indices[edge + +(part > 2)] * 3 + (part % 3);
+        ends.push((positions[at] ?? extraPoints[at - positions.length]) + shift[part % 3]);
+      }
+      if (edge % 2 ** 16 === 0) yield;
+    }
+  }
+  return ends;
+}
+
+export class MeshOutlines {
+  /** Undefined until `steps` has ended. */
+  creases?: Outline;
+  readonly steps = this.#findCreases();
+  readonly size: number = 0;
+  readonly triangles: number = 0;
+  readonly #sections = new Map<string, Outline>();
+
+  constructor(readonly meshes: readonly Geometry[]) {
+    for (const { bounds, centre, triangles } of meshes) {
+      // Floats that lie far from their origin are rounded more than the mesh's size would say.
+      this.size = Math.max(this.size, ...subtract(bounds!.max, bounds!.min), distance(bounds!.min, centre) / 10);
+      this.triangles += triangles;
+    }
+  }
+
+  *#findCreases(): Generator<void> {
+    const { apex } = this.meshes[0];
+    const ends = new Float32Array(yield* creasesOf(this.meshes));
+    this.creases = yield* outlineOf(ends, this.size, apex && [{ snap: 'vertex', from: apex }]);
+  }
+
+  /** Visits the faces that may be inside some planes, until `visit` returns true. */
+  #eachFace(planes: Float64Array, visit: (corners: Vec3[]) => boolean | void): void {
+    for (const mesh of this.meshes) {
+      const [x, y, z] = subtract(mesh.centre, this.meshes[0].centre);
+      const shifted = planes.map((part, at) =>
+        at % 4 < 3 ? part : part + x * planes[at - 3] + y * planes[at - 2] + z * planes[at - 1],
+      );
+      eachFaceInside(mesh, shifted, (corners) => visit(corners.map((corner) => add(corner, [x, y, z]))));
+    }
+  }
+
+  /** The creases inside some planes, from the faces there alone. Undefined if those are more than `limit`. */
+  creasesInside(planes: Float64Array, limit: number): Outline | undefined {
+    const corners: number[] = [];
+    this.#eachFace(planes, (face) => corners.push(...face.flat()) > limit * 9);
+    if (corners.length > limit * 9) return;
+    // The bounds say which vertices are one.
+    const patch = Object.assign(new Geometry({ positions: new Float32Array(corners) }), { bounds: this.meshes[0].bounds });
+    const ends = finish(creasesOf([patch]));
+    // The patch's own border is outside the planes.
+    const inside: number[] = [];
+    for (let at = 0; at < ends.length; at += 6) {
+      const segment = [at, at + 3].map((start): Vec3 => [ends[start], ends[start + 1], ends[start + 2]]);
+      if (clipPolygon(segment, planes)[0]) inside.push(...segment.flat());
+    }
+    return finish(outlineOf(new Float32Array(inside), this.size));
+  }
+
+  /** Where the surface passes through a plane. */
+  section(plane: Float64Array): Outline {
+    if (this.#sections.size > MAX_SECTIONS) this.#sections.clear();
+    return cached(this.#sections, plane.join(), () => {
+      const ends: number[] = [];
+      this.#eachFace(Float64Array.of(...plane, ...plane.map((part) => -part)), (corners) => {
+        corners.forEach((corner, at) => ends.push(...(crossingOf(plane, corner, corners[(at + 1) % 3]) ?? [])));
+      });
+      return finish(outlineOf(new Float32Array(ends), this.size));
+    });
+  }
+}
+
+export const heightOver = (plane: Float64Array, [x, y, z]: Vec3): number => plane[0] * x + plane[1] * y + plane[2] * z + plane[3];
+
+/** Where a segment passes through a plane, if it does. */
+export function crossingOf(plane: Float64Array, from: Vec3, to: Vec3): Vec3 | undefined {
+  const [start, end] = [heightOver(plane, from), heightOver(plane, to)];
+  if (start > 0 !== end > 0) return add(from, subtract(to, from), start / (start - end));
+}
+
+const known = new WeakMap<object, MeshOutlines>();
+
+/** Of a mesh, or of the one that is repeated. */
+export function outlinesOf(content: Content | undefined): MeshOutlines | undefined {
+  if (!content?.triangles) return;
+  const shown = (content as Repeated<Geometry>).one ?? content;
+  const mesh = shown.plain ?? shown;
+  return cached(known, mesh.siblings ?? mesh, () => new MeshOutlines(mesh.siblings ?? [mesh]));
+}
+
+export function findCreasesNow(outlines: MeshOutlines): void {
+  finish(outlines.steps);
+}
+
+const preparing = new WeakSet<Store>();
+
+/** Finds the creases of all that a store shows, in short tasks. A mesh that leaves it meanwhile is dropped, and so is a pose. */
+export async function prepareSnapping(store: Store): Promise<void> {
+  if (preparing.has(store)) return;
+  preparing.add(store);
+  const slices = createSlices();
+  for (let row = 0; row < store.size; row++) {
+    const content = store.shown(row) as Geometry | undefined;
+    const outlines = content?.rest ? undefined : outlinesOf(content);
+    while (outlines && !outlines.creases && store.content[row] === content) {
+      await slices.yieldIfDue();
+      outlines.steps.next();
+    }
+  }
+  preparing.delete(store);
+}
