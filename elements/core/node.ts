@@ -162,6 +162,8 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
       else style[name] = kind.type === 'color' ? colorOf(this, name) : value;
     }
     if (style?.clip) style.clip = { row: this.storeRow, planes: style.clip };
+    // Cuts add up, so `none` leaves those above it.
+    else delete style?.clip;
     return style;
   }
 

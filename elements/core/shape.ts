@@ -1,10 +1,11 @@
+import { stipple } from '../../src/decals/stipple.js';
 import { Geometry } from '../../src/geometry/geometry.js';
 import type { Vec3 } from '../../src/math/types.js';
 import { UNIT } from '../../src/math/vectors.js';
 import { CONTENT, STYLE } from '../../src/scene/changes.js';
 import type { CustomMaterial } from '../../src/scene/custom-material.js';
 import { DEFAULT_STYLE } from '../../src/scene/style.js';
-import { boolean, fraction, keyword, type Kind, length, size2, size3, vector3 } from '../../src/values/kinds.js';
+import { boolean, fraction, keyword, type Kind, length, numberWhere, size2, size3, vector3 } from '../../src/values/kinds.js';
 import { type OwnAttributes, withAttributes } from './attributes.js';
 import { colorOrNone } from './colors.js';
 import { dataAttributes } from './data-attributes.js';
@@ -17,7 +18,7 @@ import { outline } from './node-attributes.js';
 import { D3Node } from './node.js';
 import { reference, referenced, type Resolved, tagged } from './references.js';
 
-const { mapRepeat, roughness, metalness, edgeWidth } = DEFAULT_STYLE;
+const { mapRepeat, roughness, metalness, edgeWidth, edgeAngle, capStipple } = DEFAULT_STYLE;
 
 const MATERIAL_ELEMENT = tagged<{ materialFor(holder: LeaseHolder): CustomMaterial | null }>('d3-material');
 
@@ -26,6 +27,8 @@ const material: Resolved<string | Element> = {
   field: 'custom',
   resolve: (holder, name) => referenced(holder, name, MATERIAL_ELEMENT)?.materialFor(holder) ?? null,
 };
+
+const fold = numberWhere('an angle from 0 to 180', (value) => value >= 0 && value <= 180, true);
 
 /** Each sets the `Style` field of the same name, for the element and all below it. */
 const surfaceAttributes = {
@@ -41,6 +44,9 @@ const surfaceAttributes = {
   noDecals: { kind: boolean, initial: false, dirties: STYLE, doc: 'Decals do not paint it.' },
   edges: { kind: colorOrNone, dirties: STYLE, needs: edgeCode, doc: 'Draws creases and silhouettes as lines of this colour.' },
   edgeWidth: { kind: length, initial: edgeWidth, dirties: STYLE, doc: 'The width of those lines.' },
+  edgeAngle: { kind: fold, initial: edgeAngle, dirties: STYLE, doc: 'Faces that meet at more than this make a crease.' },
+  capColor: { kind: colorOrNone, dirties: STYLE, doc: "The colour of a cut's face, or `none` to leave it open. Default: the solid's." },
+  capStipple: { kind: stipple, initial: capStipple, dirties: STYLE, doc: "A pattern on a cut's face, as for a decal's `stipple`." },
   outline,
   ...dataAttributes,
 };

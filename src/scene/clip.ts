@@ -1,16 +1,18 @@
 // Clipping planes. A row's style holds the nearest cut at or above it, and the style of that cut's parent row holds the next.
 import { AFFINE, invert, transformTransposed } from '../math/affine.js';
 import type { Vec3, Vec4 } from '../math/types.js';
-import { numberList, type Kind } from '../values/kinds.js';
+import { keyword, numberList, type Kind } from '../values/kinds.js';
 import type { Store } from './store.js';
 
 export const MAX_PLANES = 6;
 
 const planeList = numberList(4, 'planes', MAX_PLANES);
-export const clipPlanes: Kind<Float64Array> = {
+const noPlanes = keyword('none');
+export const clipPlanes: Kind<Float64Array | null> = {
   ...planeList,
-  expected: 'planes of four numbers each (nx ny nz d), with normals that are not 0',
+  expected: 'planes of four numbers each (nx ny nz d), with normals that are not 0, or none',
   read(value) {
+    if (noPlanes.read(value)) return null;
     const list = planeList.read(value);
     return list?.every((x, at) => at % 4 || x || list[at + 1] || list[at + 2]) ? list : undefined;
   },

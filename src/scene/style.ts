@@ -19,6 +19,10 @@ export const DEFAULT_STYLE = {
   noDecals: false,
   edges: null as number | null,
   edgeWidth: '1.5px' as Length,
+  /** Just over the 30° of a twelve-sided cylinder. */
+  edgeAngle: 31,
+  capColor: null as number | null,
+  capStipple: 'none',
   outline: null as number | null,
   colormap: null as Colormap | null,
   material: null as SurfaceMaterial | null,
