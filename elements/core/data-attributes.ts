@@ -5,7 +5,7 @@ import { LOOK, STYLE } from '../../src/scene/changes.js';
 import { datum } from '../../src/values/data-lists.js';
 import { type Attributed, declarationsOf, valueOf } from './attributes.js';
 import type { LeaseHolder } from './leases.js';
-import { reference, referenced, reportReference, type Resolved, tagged, targetOf } from './references.js';
+import { reference, referenced, reportMissing, type Resolved, tagged, targetOf } from './references.js';
 
 export const EXPECTED_SCHEME = 'a scheme of d3-scale-chromatic, such as viridis, RdYlBu or category10';
 
@@ -16,25 +16,14 @@ export function readScheme(value: unknown): string | undefined {
 
 export const COLORMAP_ELEMENT = tagged<{ readonly colormap: Colormap }>('d3-colormap');
 
-/** A bare word may be an id whose element is still to come, so it counts as a mistake only once the page has been parsed. */
-function reportUnknown(holder: LeaseHolder, name: string): void {
-  const target = targetOf(holder, name)!;
-  const check = (): void => {
-    target.reread();
-    if (target.element || holder.leases?.[name]?.resource !== target) return;
-    reportReference(holder, name, target, `expected the id of a <d3-colormap>, or ${EXPECTED_SCHEME}`);
-  };
-  if (document.readyState === 'loading') document.addEventListener('DOMContentLoaded', check, { once: true });
-  else setTimeout(check);
-}
-
 /** The colormap that an attribute names by its element or else by its scheme, if any. */
 export function colormapOf(holder: LeaseHolder, name: string): Colormap | undefined {
   const written = valueOf<string | Element>(holder, name);
   const scheme = readScheme(written);
   const element = targetOf(holder, name)?.element;
   if (scheme && !(element && COLORMAP_ELEMENT.is(element))) return holder.sceneHost!.store.mapping.named(scheme);
-  if (!element && typeof written === 'string' && written[0] !== '#') reportUnknown(holder, name);
+  if (!element && typeof written === 'string' && written[0] !== '#')
+    reportMissing(holder, name, `expected the id of a <d3-colormap>, or ${EXPECTED_SCHEME}`);
   return referenced(holder, name, COLORMAP_ELEMENT)?.colormap;
 }
 

@@ -105,6 +105,18 @@ export function reportReference(holder: LeaseHolder, name: string, target: Targe
   reportError(holder, `${attribute}=${quote(valueOf(holder, name))}: ${problem}`);
 }
 
+/** Reports an id that names nothing. Its element may be still to come, so it counts as a mistake only once the page has been parsed. */
+export function reportMissing(holder: LeaseHolder, name: string, problem: string): void {
+  const target = targetOf(holder, name);
+  if (!target || target.element) return;
+  const check = (): void => {
+    target.reread();
+    if (!target.element && holder.leases?.[name]?.resource === target) reportReference(holder, name, target, problem);
+  };
+  if (document.readyState === 'loading') document.addEventListener('DOMContentLoaded', check, { once: true });
+  else setTimeout(check);
+}
+
 /**
  * The element that a `reference` attribute names; null while there is none, and after one error if it is of the wrong kind.
  * Call it in `commit`, which runs again with the attribute's dirty groups when the element appears, goes or is replaced.
