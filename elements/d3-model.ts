@@ -2,11 +2,11 @@ import type { PartTree } from '../src/models/parts.js';
 import { LOOK, STYLE } from '../src/scene/changes.js';
 import { boolean, length, nonNegative, text } from '../src/values/kinds.js';
 import { announce, reportError } from './core/announce.js';
+import { D3Assembly } from './core/assembly.js';
 import { define, withAttributes } from './core/attributes.js';
 import { POSE, SOURCE } from './core/dirty.js';
 import { lease } from './core/leases.js';
 import type { D3Node } from './core/node.js';
-import { D3Surface } from './core/shape.js';
 import { SIMULATED_DOM } from './core/simulated-dom.js';
 import { dataCode } from './data/code.js';
 import type { D3Part } from './d3-part.js';
@@ -37,7 +37,7 @@ const attributes = {
 };
 
 /** A model from a file. Surface attributes written on it replace those of the file's materials. */
-export class D3Model extends withAttributes(D3Surface, attributes) {
+export class D3Model extends withAttributes(D3Assembly, attributes) {
   /** Its `<d3-part>`s that are in a scene. @internal */
   partElements?: Set<D3Part> = undefined;
   /** @internal */

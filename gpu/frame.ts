@@ -8,7 +8,7 @@ import type * as HeavyDuty from './heavy-duty.js';
 import { DRAW_DATA_LAYOUT, SCENE_LAYOUT, type Bindable } from './layout.js';
 import type { ShadowLight } from './lighting/lights.js';
 import type { Painter } from './painter.js';
-import { DEPTH_FORMAT, type Compilation, type ComputeSpec, type RenderSpec } from './pipelines.js';
+import { DEPTH_FORMAT, type Compilation, type ComputeSpec, type RenderSpec, type RenderState } from './pipelines.js';
 import type { Bindings } from './program.js';
 import type { GpuScene } from './scene.js';
 import type { OpaqueSurfaces } from './surfaces/opaque.js';
@@ -29,6 +29,7 @@ export const ORDER = {
   surfaceDepth: 60,
   /** The ground shadow and grids. */
   ground: 65,
+  ghosts: 68,
   lines: 70,
   /** Glass that bends or blurs, and so shows a copy of all that came before. */
   glass: 75,
@@ -99,6 +100,8 @@ export class Frame {
   // Inputs, each from one painter or pass for those after it.
   /** From painters: what the opaque, cap and shadow passes draw. */
   readonly surfaces: OpaqueSurfaces[] = [];
+  /** From painters: ghosts that are no surfaces. Each is to draw with the state given, and to write only its opacity, as alpha. */
+  readonly ghosts: ((state: RenderState) => Draw | undefined)[] = [];
   lights!: Readonly<{ uniform: Bindable; table: Bindable; oneSun: boolean; withShadows: readonly ShadowLight[] }>;
   /** Each with the WGSL by which lit surfaces read it. */
   shadows?: { readonly uniform: Bindable; readonly maps: GPUTextureView; readonly wgsl: string };

@@ -4,6 +4,7 @@ import { decalFeature } from './decals/decals.js';
 import type { Gpu } from './device.js';
 import { effectFeature } from './effects/effects.js';
 import type { Frame, FrameRequest } from './frame.js';
+import { ghostFeature } from './ghosts/ghosts.js';
 import * as heavyDuty from './heavy-duty.js';
 import { instanceFeature } from './instances/shapes.js';
 import { textFeature } from './labels/texts.js';
@@ -21,6 +22,7 @@ import type { Viewport } from './viewport.js';
 const FEATURES = [
   lineFeature,
   edgeFeature,
+  ghostFeature,
   textFeature,
   decalFeature,
   pointFeature,

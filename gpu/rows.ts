@@ -4,7 +4,7 @@ import { BOX } from '../src/math/boxes.js';
 import { clamp } from '../src/math/vectors.js';
 import { CONTENT, LOOK, TRANSFORM } from '../src/scene/changes.js';
 import type { Content } from '../src/scene/content.js';
-import { NO_CULL, type Store } from '../src/scene/store.js';
+import { GHOST, NO_CULL, type Store } from '../src/scene/store.js';
 import { CELL, ROW } from './common.wgsl.js';
 import { StagedBuffer } from './memory/staged-buffer.js';
 
@@ -42,7 +42,7 @@ export class Rows extends StagedBuffer {
     if (bits & (LOOK | CONTENT)) {
       u32[at + color] = store.colorOf(row);
       f32[at + opacity] = store.opacity[row];
-      u32[at + flags] = store.flags[row] & NO_CULL;
+      u32[at + flags] = store.flags[row] & (NO_CULL | GHOST);
     }
     this.touch(at, WORDS);
   }

@@ -1,7 +1,8 @@
-// A view's `controls`, `wheel` and `bindings`.
+// A scene's `controls`, `wheel` and `bindings`.
 import { type Binding, type Preset, PRESETS, readBindings } from '../../src/camera/bindings.js';
 import { keyword } from '../../src/values/kinds.js';
 import { reportError } from '../core/announce.js';
+import type { SceneHost } from '../core/host.js';
 
 export const controlAttributes = {
   controls: {
@@ -24,10 +25,10 @@ export class ControlSettings {
   readonly #states?: CustomStateSet;
 
   constructor(
-    readonly element: HTMLElement,
+    readonly host: SceneHost,
     readonly parsed: { readonly controls: Preset; readonly wheel: 'focus' | 'always' },
   ) {
-    this.#states = element.attachInternals?.().states;
+    this.#states = host.scene.attachInternals?.().states;
     this.configure();
   }
 
@@ -51,7 +52,7 @@ export class ControlSettings {
     try {
       if (table) this.#own = readBindings(table);
     } catch (error) {
-      reportError(this.element, error);
+      reportError(this.host.scene, error);
     }
     this.configure();
   }

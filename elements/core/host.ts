@@ -1,13 +1,11 @@
 // What the elements of one scene share: its store, its queue of changes, and the way to ask for a frame.
 import type { Feature } from '../../gpu/painter.js';
 import type { View } from '../../src/camera/view.js';
-import type { Size, Vec3 } from '../../src/math/types.js';
+import type { Vec3 } from '../../src/math/types.js';
+import type { Highlight } from '../../src/picking/highlight.js';
 import { Picker } from '../../src/picking/picker.js';
-import { LOOK, TRANSFORM } from '../../src/scene/changes.js';
 import { Store } from '../../src/scene/store.js';
 import { dataCode } from '../data/code.js';
-import type { RendererManager } from '../scene/renderer-manager.js';
-import type { SceneView } from '../scene/view.js';
 import type { Styling } from '../styles/cascade.js';
 import { Lookout, styleCode } from '../styles/lookout.js';
 import { assignsByHand } from '../styles/slots.js';
@@ -20,6 +18,8 @@ export interface SceneCamera extends D3Node {
   readonly active: boolean;
   /** Its written `up`, in world space. */
   readonly pole: Vec3;
+  /** The store is up to date when this is called. The size is in CSS pixels. */
+  resolveView(width: number, height: number): View;
 }
 
 /** Sends the pointer events of one view of the scene to its shapes. */
@@ -36,21 +36,18 @@ export class SceneHost {
   readonly placement = new Placement(this);
   readonly probes = new Probes();
   cascade: Styling = new (styleCode.module?.Cascade ?? Lookout)(this);
-  /** The scene's own comes first. */
-  readonly views = new Set<SceneView>();
-  /** How many views it has ever had. */
-  viewCount = 0;
-  /** Undefined while the scene is in no document. */
-  rendering?: RendererManager;
-  /** While there are several views, it tells which of them a change to the store shows in. */
-  changes?: { tell(): void; skip(): void };
+  readonly canvas = document.createElement('canvas');
   /** By row. Rows for wrappers and for the parts of a model have none. */
   readonly elements: (D3Node | undefined)[] = [];
   readonly cameras = new Set<SceneCamera>();
   builtInCamera!: SceneCamera;
   /** What its elements need of the renderer. */
   readonly features = new Set<Feature>();
+  /** What the pointer or the keyboard is on; and the lines, labels and decals that the last frame drew an outline round. */
+  highlight?: Highlight;
+  outlinedRows: ReadonlySet<number> = new Set();
   readonly lights = new Set<D3Node>();
+  readonly routers: PointerRouter[] = [];
   /** While it has tools, they may take an event of one of its views before shapes and controls hear it. */
   tools?: { take(event: Event, input: object): boolean };
   /** The elements that have a `label`, and a number that rises when they or their labels change. */
@@ -58,24 +55,21 @@ export class SceneHost {
   labelVersion = 0;
   /** What `whenRendered` waits for. The `loading` slot shows meanwhile. */
   readonly loads = new Set<object>();
-  /** Run once at the start of each frame, however many views draw it, with its time in ms. Return true for another frame. */
+  /** Run at the start of each frame, with its time in ms. Return true for another frame. */
   readonly beforeFrame = new Set<(time: number) => boolean | void>();
   /** Each takes in the records that a MutationObserver has not yet delivered. */
   readonly beforeFlush = new Set<() => void>([readWrappers]);
   /** Each follows what the store has just derived, as default domains follow their data, and leaves it up to date. */
   readonly afterUpdate = new Set<() => void>();
-  /** Run after each view has drawn. */
-  readonly afterFrame = new Set<(view: View, shownIn: SceneView) => void>();
-  /** Run when a view has come on screen or left it. */
-  readonly onVisibility = new Set<() => void>();
+  readonly afterFrame = new Set<(view: View) => void>();
+  /** The last size that a ResizeObserver gave, which unlike `clientWidth` keeps its fractions. */
+  observedSize = { width: 0, height: 0 };
+  onScreen = true;
   /** Elements are writing their changes into the store. */
   committing = false;
-  /** A `beforeFrame` hook wants another frame. */
-  animating = false;
   #connection?: AbortController;
   readonly #onConnect: ((signal: AbortSignal) => void)[] = [];
   #queued: D3Node[] = [];
-  #advancedTo?: number;
 
   constructor(readonly scene: ElementTypes['scene']) {
     assignsByHand(scene, this.probes.container);
@@ -105,23 +99,8 @@ export class SceneHost {
     if (this.#connection) start(this.#connection.signal);
   }
 
-  /** Draws every view again. */
   requestFrame(): void {
-    for (const view of this.views) view.requestFrame();
-  }
-
-  /** Has each view look, at the next frame, whether its camera or what it sees of the store has changed. */
-  wake(): void {
-    for (const view of this.views) view.frameLoop.wake();
-  }
-
-  /** Brings animations to a frame's time. */
-  advance(time: number): void {
-    if (time === this.#advancedTo && this.views.size > 1) return;
-    this.#advancedTo = time;
-    let again = false;
-    for (const hook of this.beforeFrame) again = hook(time) || again;
-    this.animating = again;
+    this.scene.requestFrame();
   }
 
   queue(element: D3Node): void {
@@ -134,16 +113,13 @@ export class SceneHost {
       this.store.update();
       this.#useColormaps();
     });
-    this.wake();
+    this.requestFrame();
   }
 
   #commit(): void {
     if (this.committing) return;
     this.committing = true;
-    let groups = 0;
-    for (const element of this.#queued) groups |= element.dequeue(this);
-    // The store shows all that a move or a new colour changes. Anything else may change any picture.
-    if (this.changes && groups & ~(TRANSFORM | LOOK)) this.requestFrame();
+    for (const element of this.#queued) element.dequeue(this);
     this.#queued = [];
     this.committing = false;
   }
@@ -190,8 +166,8 @@ export class SceneHost {
   }
 
   /** The router that a pointer is over. For an unknown pointer, the scene's own, which throws as any element would. */
-  routerOf(pointerId: number): PointerRouter {
-    return ([...this.views].find(({ input }) => input.router.has(pointerId)) ?? this.main).input.router;
+  routerOf(pointerId: number): PointerRouter | undefined {
+    return this.routers.find((router) => router.has(pointerId)) ?? this.routers[0];
   }
 
   /** A row's own element, or else the nearest one above it. */
@@ -212,29 +188,17 @@ export class SceneHost {
     return cameras.findLast((camera) => camera.active) ?? cameras[0] ?? this.builtInCamera;
   }
 
-  /** The view whose shape a camera takes: the first displayed one that shows it, or else the scene's own. */
-  viewThrough(camera: SceneCamera): SceneView {
-    return (this.views.size > 1 && [...this.views].find((view) => view.camera === camera && view.size.width)) || this.main;
+  /** In CSS pixels; 0 while the scene is not displayed. */
+  get size(): { width: number; height: number } {
+    const { clientWidth, clientHeight } = this.canvas;
+    const { width, height } = this.observedSize;
+    const isCurrent = Math.abs(width - clientWidth) < 1 && Math.abs(height - clientHeight) < 1;
+    return isCurrent ? this.observedSize : { width: clientWidth, height: clientHeight };
   }
 
-  get onScreen(): boolean {
-    return [...this.views].some((view) => view.onScreen);
-  }
-
-  /** The scene's own view, which the next three are of. */
-  get main(): SceneView {
-    return this.scene.sceneView;
-  }
-
-  get canvas(): HTMLCanvasElement {
-    return this.main.canvas;
-  }
-
-  get size(): Size {
-    return this.main.size;
-  }
-
-  view(size?: Size): View {
-    return this.main.view(size);
+  /** What the active camera sees now. A scene with no size is taken to be of a canvas's default size. */
+  view({ width, height } = this.size): View {
+    this.flush();
+    return width && height ? this.camera.resolveView(width, height) : this.camera.resolveView(300, 150);
   }
 }

@@ -1,7 +1,19 @@
 import { ORIGIN, UNIT } from '../../src/math/vectors.js';
 import { LOOK, STYLE, TRANSFORM } from '../../src/scene/changes.js';
 import { clipPlanes } from '../../src/scene/clip.js';
-import { angles3, boolean, fraction, keyword, type Kind, matrix, orSwitch, quaternion, size3, text, vector3 } from '../../src/values/kinds.js';
+import {
+  angles3,
+  boolean,
+  fraction,
+  keyword,
+  type Kind,
+  matrix,
+  orSwitch,
+  quaternion,
+  size3,
+  text,
+  vector3,
+} from '../../src/values/kinds.js';
 import { color, colorOrNone } from './colors.js';
 import { ACCESSIBLE_NAME, CASCADE } from './dirty.js';
 import { effectsCode } from './late-features.js';
@@ -38,6 +50,7 @@ export const nodeAttributes = {
   opacity: { kind: fraction, initial: 1, dirties: LOOK, doc: "Multiplies its own and its subtree's opacity." },
   ghost: {
     kind: ghost,
+    initial: false,
     dirties: LOOK,
     doc: 'Its subtree is a faint veil that picks pass through. A number is its opacity; `false` makes it solid again.',
   },

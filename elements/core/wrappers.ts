@@ -11,6 +11,7 @@ export interface WrapperStyle {
   color: number | null;
   opacity: number;
   hidden: boolean;
+  ghost?: number | false;
   style?: Partial<Style>;
 }
 
@@ -38,8 +39,8 @@ export function styleWrapper(wrapper: Element, style = UNSTYLED): boolean {
 }
 
 export function writeWrapper(store: Store, row: number, wrapper: Element, flags: number): void {
-  const { color, opacity, style } = styles.get(wrapper) ?? UNSTYLED;
-  store.setLook(row, color, opacity, flags);
+  const { color, opacity, ghost, style } = styles.get(wrapper) ?? UNSTYLED;
+  store.setLook(row, color, opacity, flags, ghost);
   if (styles.has(wrapper)) store.setStyle(row, style);
 }
 

@@ -1,6 +1,7 @@
 // Joins one <d3-model> and its <d3-part>s to the rows of a loaded model, and plays its clip.
 import { ModelInstance } from '../../src/models/instance.js';
 import type { Clip } from '../../src/models/types.js';
+import { IN_MODEL } from '../../src/scene/explosions.js';
 import { COLORED, HIDDEN } from '../../src/scene/store.js';
 import { quote, reportError } from '../core/announce.js';
 import { POSE } from '../core/dirty.js';
@@ -63,6 +64,7 @@ export class ModelController {
   attach(part: D3Part): void {
     const { name, type } = part.parsed;
     const { parts } = this.asset;
+    this.#host.store.ownFlags[part.storeRow] |= IN_MODEL;
     if (type && !name) {
       const nodes = parts.ofType(type);
       if (!nodes.length) return reportError(part, `type=${quote(type)}: ${oneOf(parts.types, 'types')}`);

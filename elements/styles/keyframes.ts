@@ -23,11 +23,13 @@ function restingValue(element: Element, { name, dirties, initial, kind }: Declar
   const isColor = name === 'color';
   let value = (isColor && mappedColorOf(element)) || (isNode(element) ? writtenOf(element, name) : undefined);
   const scene = element.closest('d3-scene');
-  const inherits = isColor || dirties & STYLE;
+  const inherits = isColor || name === 'ghost' || dirties & STYLE;
   for (let above = parentOf(element); value == null && inherits && above && above !== scene; above = parentOf(above)) {
     if (isNode(above) && above.isSet(name)) value = above.parsed[name as 'color'];
     if (isColor && isNode(above) && !above.painted) value = mappedColorOf(above) ?? value;
   }
+  // What is solid fades from an opaque veil.
+  if (name === 'ghost') return `${value === 0 ? 0 : value || 1}`;
   const noColor = isColor || name === 'fill' ? 'white' : 'transparent';
   return textOf(value ?? initial ?? (kind.type === 'color' ? noColor : ''));
 }

@@ -3,7 +3,7 @@
 /** By the type of value; see properties.ts. */
 export const STYLED = {
   color: 'color emissive outline edges fill stroke halo background'.split(' '),
-  number: 'opacity roughness metalness intensity scale'.split(' '),
+  number: 'opacity ghost roughness metalness intensity scale'.split(' '),
   vector: 'position rotation size'.split(' '),
   pixels: 'edge-width width stroke-width dash flow'.split(' '),
 };

@@ -1,8 +1,9 @@
 // The elements of a scene that rules reach: decides which they are, and reads them.
 import { LOOK } from '../../src/scene/changes.js';
 import type { D3Node } from '../core/node.js';
+import { edgeCode, ghostCode } from '../core/late-features.js';
 import { isNode, parentOf } from '../core/placement.js';
-import { styleWrapper } from '../core/wrappers.js';
+import { styleWrapper, type WrapperStyle } from '../core/wrappers.js';
 import type { Cascade } from './cascade.js';
 import { readElement, readWrappers, restoreElement, type Texts, textsWithVariables } from './read.js';
 import { shareOf } from './sheets.js';
@@ -79,11 +80,20 @@ export class Reached {
     const { properties } = reach;
     if (element === host.scene) {
       readElement(host.scene, { properties, hides: false });
-      if (styleWrapper(element, { ...readWrappers([...ancestors], properties), hidden: false })) host.scene.invalidate(LOOK);
+      if (styleWrapper(element, { ...this.#readWrappers([...ancestors]), hidden: false })) host.scene.invalidate(LOOK);
     } else if (!this.elements.has(element)) this.#restore(element);
     else if (isNode(element)) return readElement(element, reach, this.#textsOf(element), this.#selectorsFor(element));
-    else return styleWrapper(element, readWrappers([element], properties));
+    else return styleWrapper(element, this.#readWrappers([element]));
     return false;
+  }
+
+  /** No node asks for the code that draws what wrappers pass down, so the scene does. */
+  #readWrappers(wrappers: readonly Element[]): WrapperStyle {
+    const { host, reach } = this.cascade;
+    const passed = readWrappers(wrappers, reach.properties);
+    if (passed.ghost) ghostCode.use(host.scene, 0);
+    if (passed.style?.edges) edgeCode.use(host.scene, 0);
+    return passed;
   }
 
   /** Undefined for an element that more than the known selectors may style. */

@@ -123,6 +123,7 @@ export function readWrappers(wrappers: readonly Element[], properties: ReadonlyS
       if (kind.type === 'color') value = fixedColor(value as string) ?? null;
       if (name === 'color') passed.color = value as number;
       else if (name === 'opacity') passed.opacity *= value as number;
+      else if (name === 'ghost') passed.ghost = value as number | false;
       else if (dirties & STYLE) passed.style = { ...passed.style, [name]: value };
     }
   }

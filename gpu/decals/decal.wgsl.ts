@@ -1,4 +1,5 @@
 // Each decal is a rectangle on screen round its projector. Its pixels find their surface, and ask the drawing what lies there.
+import { GHOST } from '../../src/scene/store.js';
 import { memoize } from '../memoize.js';
 import { quadSilhouetteWgsl } from '../outlines/silhouette.js';
 import { coverageWgsl } from './coverage.wgsl.js';
@@ -207,7 +208,8 @@ ${fieldWgsl}
 @fragment fn fragment(in: Varyings) -> Painted {
   decal = ${passedHeader};
   let painted = paintPixel(in);
-  return Painted(painted.color * vec4f(1.0, 1.0, 1.0, f32(!${has('add')})) * rows[in.row].opacity, painted.samples);
+  let color = select(painted.color, premultiplied(vec4f(vec3f(0.5), painted.color.a)), (rows[in.row].flags & ${GHOST}u) != 0u);
+  return Painted(color * vec4f(1.0, 1.0, 1.0, f32(!${has('add')})) * rows[in.row].opacity, painted.samples);
 }
 `,
 );

@@ -8,7 +8,7 @@ import { put } from '../../src/math/arrays.js';
 import { isWithinSides } from '../../src/math/boxes.js';
 import { drawTest } from '../../src/scene/drawn.js';
 import { isSeeThrough } from '../../src/scene/material.js';
-import { MIRRORED, NO_CULL } from '../../src/scene/store.js';
+import { GHOST, MIRRORED, NO_CULL } from '../../src/scene/store.js';
 import { alphaOf, knownOpaque } from '../../src/values/color.js';
 import { withCapFeatures } from '../clips/cap-features.js';
 import type { Frame } from '../frame.js';
@@ -18,7 +18,7 @@ import type { Silhouette } from '../outlines/silhouette.js';
 import { type Feature, type Painter, Subsystem } from '../painter.js';
 import type { Material } from '../surfaces/materials.js';
 import { type Mesh, uploadMesh } from '../surfaces/meshes.js';
-import { COLORMAPPED } from '../surfaces/surface.wgsl.js';
+import { COLORMAPPED, ghosted } from '../surfaces/surface.wgsl.js';
 import { Surfaces } from '../surfaces/surfaces.js';
 import { quadsOf } from '../surfaces/translucent.wgsl.js';
 import { chunkFor } from '../surfaces/values.wgsl.js';
@@ -109,8 +109,9 @@ export class RepeatedShapes extends Subsystem implements Painter<Repeated<Geomet
     if (!alpha || !repeated.bounds) return this.remove(row);
     let shapes = this.#byRow[row];
     const kinds = kindsOf(copies, shapes);
-    const faded = alpha < 1 || isSeeThrough(store.style[row], one.translucent);
-    const sorts = faded || !!(kinds & SEE_THROUGH);
+    const ghost = store.flags[row] & GHOST;
+    const faded = !ghost && (alpha < 1 || isSeeThrough(store.style[row], one.translucent));
+    const sorts = faded || (!ghost && !!(kinds & SEE_THROUGH));
     const oldMaterial = shapes?.material;
     const material = materials.acquire(store.style[row], one);
     if (oldMaterial) materials.release(oldMaterial);
@@ -130,7 +131,8 @@ export class RepeatedShapes extends Subsystem implements Painter<Repeated<Geomet
     }
     const { block, mesh } = shapes;
     if (shapes.repeated !== repeated || shapes.faded !== faded) block.show(repeated);
-    const features = withCapFeatures((mesh.features & ~(copies.values ? COLORMAPPED : 0)) | material.features, one);
+    const own = (mesh.features & ~(copies.values ? COLORMAPPED : 0)) | material.features;
+    const features = ghost ? ghosted(own) : withCapFeatures(own, one);
     shapes.repeated = repeated;
     shapes.kinds = kinds;
     shapes.material = material;
@@ -148,7 +150,7 @@ export class RepeatedShapes extends Subsystem implements Painter<Repeated<Geomet
       };
     if (sorts) this.scene.translucent.add(row, shapes.item);
 
-    const sides = faded || !(kinds & SOLID) ? 0 : kinds & (UPRIGHT | FLIPPED);
+    const sides = faded || !(ghost || kinds & SOLID) ? 0 : kinds & (UPRIGHT | FLIPPED);
     const both = sides === (UPRIGHT | FLIPPED);
     const mirrored = !!(store.flags[row] & MIRRORED) !== determinant(repeated.inner) < 0;
     const drawn =

@@ -6,6 +6,7 @@ import { AFFINE, transform } from '../../src/math/affine.js';
 import { resized } from '../../src/math/arrays.js';
 import { subtract } from '../../src/math/vectors.js';
 import { type Changes, TRANSFORM } from '../../src/scene/changes.js';
+import { GHOST } from '../../src/scene/store.js';
 import { createSlices } from '../../src/slices.js';
 import { alphaOf } from '../../src/values/color.js';
 import { amountOf, formatCount, inPixels } from '../../src/values/kinds.js';
@@ -106,7 +107,7 @@ export class EdgePass extends Subsystem implements Pass {
     if (!edges && !old) return;
     const shape = this.#shapeAt(row);
     const geometry = shape && searchedFor(shape);
-    const alpha = amountOf(edgeWidth) && alphaOf(edges ?? 0) * store.opacity[row];
+    const alpha = store.flags[row] & GHOST ? 0 : amountOf(edgeWidth) && alphaOf(edges ?? 0) * store.opacity[row];
     let item: EdgeItem | undefined;
     this.#shapeOfRow.delete(row);
     if (geometry && alpha && !found.has(geometry)) {

@@ -5,15 +5,17 @@ import type { PointPositions } from '../../src/points/positions.js';
 import '../../src/points/picking.js';
 import { SYMBOLS } from '../../src/points/symbols.js';
 import { drawTest } from '../../src/scene/drawn.js';
+import { GHOST } from '../../src/scene/store.js';
 import { alphaOf } from '../../src/values/color.js';
 import { amountOf, inPixels } from '../../src/values/kinds.js';
-import { type Frame, ORDER } from '../frame.js';
+import { type Draw, type Frame, ORDER } from '../frame.js';
 import { Pool } from '../memory/pool.js';
 import type { Silhouette } from '../outlines/silhouette.js';
 import { type Feature, type Painter, Subsystem } from '../painter.js';
+import type { RenderState } from '../pipelines.js';
 import { program } from '../program.js';
 import { PAGE_POINTS, PointPages } from './pages.js';
-import { HAS_COLORS, HAS_SIZES, HAS_VALUES, IN_PIXELS, SHOWS_UNKNOWN, TINTED } from './points.wgsl.js';
+import { HAS_COLORS, HAS_SIZES, HAS_VALUES, IN_PIXELS, SHOWS_UNKNOWN, TINTED, VEILED } from './points.wgsl.js';
 import { pointsChunk, pointsSilhouette, pointsWgsl } from './points.wgsl.js';
 
 export class Points extends Subsystem implements Painter<PointCloud> {
@@ -31,12 +33,14 @@ export class Points extends Subsystem implements Painter<PointCloud> {
     const features =
       SYMBOLS.indexOf(cloud.symbol) |
       (inPixels(size) ? IN_PIXELS : 0) |
+      (store.flags[row] & GHOST ? VEILED : 0) |
       (look.sizes ? HAS_SIZES : 0) |
       (look.values ? HAS_VALUES : look.colors ? HAS_COLORS : 0) |
       (look.values && store.mapping.rows.get(row)!.colormap.showsUnknown ? SHOWS_UNKNOWN : 0) |
       (cloud.isScan || look.values || !look.colors ? TINTED : 0);
     const alpha = store.opacity[row] * (features & TINTED ? alphaOf(store.colorOf(row)) : 1);
-    const solid = alpha === 1 && !cloud.translucent;
+    // Ghosts need no sorting, and so are drawn as solid points are.
+    const solid = features & VEILED ? alpha > 0 : alpha === 1 && !cloud.translucent;
     this.#release(row);
     this.#shown.set(row, { pages, features, solid });
     pages.update(cloud);
@@ -69,17 +73,22 @@ export class Points extends Subsystem implements Painter<PointCloud> {
     if (!this.#shown.size) return;
     const isDrawn = drawTest(this.scene.store, frame.view);
     for (const [row, { pages, features, solid }] of this.#shown) {
-      const use = solid && program(frame, { label: 'points', wgsl: pointsWgsl(features) });
-      if (!use || !isDrawn(row)) continue;
-      frame.draw(ORDER.unlit, (pass) => {
-        let start = 0;
-        for (const { page, quads } of pages.parts) {
-          use(pass, page);
-          pass.draw(quads * 3, 1, start * 3, row);
-          start += quads;
-          frame.drawCalls++;
-        }
-      });
+      const plan = (state?: RenderState): Draw | undefined => {
+        const use = solid && program(frame, { label: 'points', wgsl: pointsWgsl(features), ...state });
+        if (!use || !isDrawn(row)) return;
+        return (pass) => {
+          let start = 0;
+          for (const { page, quads } of pages.parts) {
+            use(pass, page);
+            pass.draw(quads * 3, 1, start * 3, row);
+            start += quads;
+            frame.drawCalls++;
+          }
+        };
+      };
+      const draw = features & VEILED ? undefined : plan();
+      if (draw) frame.draw(ORDER.unlit, draw);
+      else if (solid && features & VEILED) frame.ghosts.push(plan);
     }
   }
 }

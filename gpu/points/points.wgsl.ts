@@ -16,6 +16,8 @@ export const TINTED = 64;
 export const HAS_VALUES = 128;
 /** A value of NaN is drawn, and is no gap. */
 export const SHOWS_UNKNOWN = 256;
+/** It joins the veil of ghosts, in which points do not add up. */
+export const VEILED = 1 << 16;
 
 const is = (symbol: SymbolName): string => `(features & ${SYMBOL_BITS}u) == ${SYMBOLS.indexOf(symbol)}u`;
 const has = (feature: number): string => `(features & ${feature}u) != 0u`;
@@ -93,7 +95,7 @@ ${markWgsl}
 struct Varyings {
   @builtin(position) clip: vec4f,
   @location(0) at: vec2f,
-  @location(1) @interpolate(flat) color: vec3f,
+  @location(1) @interpolate(flat) color: vec4f,
   ${ifSphere('@location(2) @interpolate(flat) ball: vec4f,')}
 }
 
@@ -102,14 +104,14 @@ struct Varyings {
   let corner = index % 3u;
   let at = select(vec2f(f32(corner) * 3.4642 - 1.7321, -1.0), vec2f(0.0, 2.0), corner > 1u) * symbolReach(${features}u);
   let mark = markCorner(row, index / 3u, ${features}u, at);
-  return Varyings(mark.clip, at, mark.color.rgb, ${ifSphere('vec4f(mark.position, mark.radius)')});
+  return Varyings(mark.clip, at, mark.color, ${ifSphere('vec4f(mark.position, mark.radius)')});
 }
 
 struct Covered { @location(0) color: vec4f, @builtin(sample_mask) mask: u32, ${ifSphere('@builtin(frag_depth) depth: f32')} }
 
 @fragment fn fragment(in: Varyings) -> Covered {
   ${ifSphere('let clip = toClip(in.ball.xyz - frame.forward * (in.ball.w * sphereHeight(in.at)));')}
-  let color = vec4f(symbolColor(${features}u, in.color, in.at), 1.0);
+  let color = ${features & VEILED ? 'vec4f(vec3f(), in.color.a)' : `vec4f(symbolColor(${features}u, in.color.rgb, in.at), 1.0)`};
   return Covered(color, sampleBits(symbolSamples(${features}u, in.at)), ${ifSphere('clip.z / max(clip.w, clip.z)')});
 }
 `;

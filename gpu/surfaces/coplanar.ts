@@ -14,7 +14,7 @@ import { type Pass, Subsystem } from '../painter.js';
 import type { TextureSet } from '../textures/textures.js';
 import type { MeshBatch } from './batches.js';
 import { requestOf, type SurfaceVariant } from './opaque.js';
-import { GLASS, NO_DECALS } from './surface.wgsl.js';
+import { GHOSTED, GLASS, NO_DECALS } from './surface.wgsl.js';
 import { Surfaces } from './surfaces.js';
 
 /** In the depth's last bits: what rounding costs a face that is seen square on, and so has no slope. */
@@ -82,7 +82,7 @@ export class CoplanarPass extends Subsystem implements Pass {
     for (let index = 0; index < count; index++) {
       const row = rows[index];
       const batch = this.#batcher.batchOf(row);
-      const geometry = batch && !(batch.features & GLASS) ? (content[row] as Geometry) : undefined;
+      const geometry = batch && !(batch.features & (GLASS | GHOSTED)) ? (content[row] as Geometry) : undefined;
       if (contacts.set(row, geometry?.rest ? undefined : geometry, bits[row] !== LOOK)) moved++;
       if (contacts.involves(row) && batch !== this.#listedBatches[row]) this.#listedVersion = -1;
     }

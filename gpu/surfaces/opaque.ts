@@ -1,23 +1,23 @@
 // Opaque triangles, wherever their vertices come from. Painters offer them to the frame, and several passes draw them.
 import { isMirrored } from '../../src/camera/view.js';
 import { type Draw, type Frame, ORDER } from '../frame.js';
-import type { Layout } from '../layout.js';
+import type { Bindable, Layout } from '../layout.js';
 import { memoize } from '../memoize.js';
 import type { Pass } from '../painter.js';
 import type { RenderSpec, RenderState } from '../pipelines.js';
 import type { Viewport } from '../viewport.js';
 import { opaqueWgsl } from './opaque.wgsl.js';
-import { DOUBLE_SIDED, GLASS, INSIDE_OUT, NO_DECALS, NO_SHADOW, UNLIT } from './surface.wgsl.js';
+import { DOUBLE_SIDED, GHOSTED, GLASS, INSIDE_OUT, NO_DECALS, NO_SHADOW, UNLIT } from './surface.wgsl.js';
 
 /** One way to draw surfaces: into the picture, into a shadow map, or to cap their cuts. Make each only once. */
 export interface SurfaceVariant {
-  /** It draws what has none of the features `without` and all of `only`. */
+  /** It draws what has none of the features `without` and all of `only`. Ghosts are left out unless `only` names them. */
   readonly without: number;
   readonly only: number;
   /** It is for a shadow map, and needs every face and no lighting. */
   readonly depthOnly?: boolean;
   /** Its group 3. */
-  readonly extra?: { readonly layout: Layout; readonly view: GPUTextureView };
+  readonly extra?: { readonly layout: Layout; readonly view: Bindable };
   /** The stages of its own that `state` names. */
   wgsl?(features: number, samples: number): string;
   /** How its pipelines differ from the picture's. Only their attachments may not depend on `features`. */
@@ -47,7 +47,7 @@ export function requestOf(frame: Frame, variant: SurfaceVariant, viewport = fram
   const { without, only, depthOnly, extra, state } = variant;
   const mirrored = isMirrored(viewport.view);
   const pipeline = memoize((allFeatures: number, source: string, layout: Layout) => {
-    if ((allFeatures & (without | only)) !== only) return;
+    if ((allFeatures & (without | only | GHOSTED)) !== only) return;
     // Whatever it does not run is left out, so that more surfaces share a shader.
     const lit = !depthOnly && !(allFeatures & UNLIT);
     const features = allFeatures & ~(NO_DECALS | NO_SHADOW);

@@ -39,9 +39,15 @@ export const HAS_VALUES = COLORMAPPED | CONTOURED;
 export const FLOWS = 1 << 29;
 /** It has a page's material. */
 export const CUSTOM = 1 << 28;
+/** It is a ghost, which only the pass of ghosts draws. */
+export const GHOSTED = 1 << 30;
 export const READS_VALUES = HAS_VALUES | CUSTOM;
 /** What reads uvs. */
 export const MAPS = HAS_MAP | DATA_MAPS | LAYERED | FLOWS | CUSTOM;
+
+/** A ghost shows both its sides, and of its other features needs only its cuts and the layout of its vertices. */
+export const ghosted = (features: number): number =>
+  (features & (HAS_NORMALS | HAS_UVS | HAS_COLORS | HAS_UVS2 | HAS_TANGENTS | CLIPPED)) | DOUBLE_SIDED | GHOSTED;
 
 /**
  * A mesh in the heap is this header, its vertices, any values and contours, and its indices. A vertex is a position,

@@ -3,7 +3,7 @@ import type { Geometry } from '../../src/geometry/geometry.js';
 import { put, withRoom } from '../../src/math/arrays.js';
 import { type Changes, CONTENT, STYLE } from '../../src/scene/changes.js';
 import { isSeeThrough } from '../../src/scene/material.js';
-import { MIRRORED } from '../../src/scene/store.js';
+import { GHOST, MIRRORED } from '../../src/scene/store.js';
 import { alphaOf } from '../../src/values/color.js';
 import { withCapFeatures } from '../clips/cap-features.js';
 import type { Frame } from '../frame.js';
@@ -15,11 +15,11 @@ import { MeshBatches } from './batches.js';
 import { Culling } from './culling.js';
 import type { Material } from './materials.js';
 import { type Mesh, uploadMesh } from './meshes.js';
-import { INSIDE_OUT } from './surface.wgsl.js';
+import { ghosted, INSIDE_OUT } from './surface.wgsl.js';
 import { meshChunk, quadsOf, surfaceChunk } from './translucent.wgsl.js';
 import { chunkFor } from './values.wgsl.js';
 
-/** How a row is drawn, beside its MIRRORED flag. */
+/** How a row is drawn, beside its MIRRORED and GHOST flags. Ghosts need no sorting, and so count as opaque. */
 const OPAQUE = 1;
 const TRANSLUCENT = 2;
 const INVISIBLE = 3;
@@ -47,19 +47,22 @@ export class Surfaces extends Subsystem implements Painter<Geometry> {
   set(row: number, geometry: Geometry, bits: number): void {
     const { store, rows } = this.scene;
     const alpha = store.opacity[row] * alphaOf(store.colorOf(row));
-    const blends = alpha < 1 || geometry.overlay || isSeeThrough(store.style[row], geometry.translucent);
+    const flags = store.flags[row] & (MIRRORED | GHOST);
+    const blends = !(flags & GHOST) && (alpha < 1 || geometry.overlay || isSeeThrough(store.style[row], geometry.translucent));
     const mode = alpha === 0 ? INVISIBLE : blends ? TRANSLUCENT : OPAQUE;
-    const state = mode | (store.flags[row] & MIRRORED);
-    if (!(bits & (STYLE | CONTENT)) && state === this.#stateOfRow[row]) return;
+    const state = mode | flags;
+    const keepsMesh = !(bits & (STYLE | CONTENT)) && this.meshOfRow[row];
+    if (keepsMesh && state === this.#stateOfRow[row]) return;
     if (!geometry.bounds) return this.remove(row);
-    if (!this.#acquire(row, geometry, bits) && state === this.#stateOfRow[row]) return;
+    if (!keepsMesh && !this.#acquire(row, geometry, bits) && state === this.#stateOfRow[row]) return;
 
     this.#stateOfRow[row] = state;
     const mesh = this.meshOfRow[row]!;
     const { index, textures, features: materialFeatures } = this.#materialOfRow[row]!;
-    const features = withCapFeatures(mesh.features | materialFeatures | (state & MIRRORED ? INSIDE_OUT : 0), geometry);
+    const own = mesh.features | materialFeatures | (state & MIRRORED ? INSIDE_OUT : 0);
+    const features = state & GHOST ? ghosted(own) : withCapFeatures(own, geometry);
     rows.setPainterData(row, mesh.block.address, index, features);
-    if (mode === OPAQUE) this.batches.add(row, mesh, features, textures);
+    if (mode === OPAQUE) this.batches.add(row, mesh, features, state & GHOST ? undefined : textures);
     else this.batches.batcher.delete(row);
     if (mode !== TRANSLUCENT) return this.scene.translucent.delete(row);
     const quads = quadsOf(geometry.triangles, features);

@@ -2,7 +2,7 @@
 import type { View } from '../camera/view.js';
 import { cached, withRoom } from '../math/arrays.js';
 import { type Changes, CONTENT, LOOK } from '../scene/changes.js';
-import type { Store } from '../scene/store.js';
+import { GHOST, type Store } from '../scene/store.js';
 import { NONE } from '../scene/tree.js';
 import { CollisionGrid } from './collision-grid.js';
 import { screenBox } from './facing.js';
@@ -23,13 +23,12 @@ const TESTED = 8;
 const STALE = 16;
 
 const box = new Float64Array(4);
-const byView = new WeakMap<Store, Map<number, LabelVisibility>>();
+const mainViews = new WeakMap<Store, LabelVisibility>();
 
 export class LabelVisibility {
-  /** That of the view with this `id`, which its picks consult. */
-  static of(store: Store, id = 0): LabelVisibility {
-    const all = cached(byView, store, () => new Map<number, LabelVisibility>());
-    return cached(all, id, () => new LabelVisibility(store));
+  /** That of a store's main view, which picks consult. */
+  static main(store: Store): LabelVisibility {
+    return cached(mainViews, store, () => new LabelVisibility(store));
   }
 
   readonly occlusion: AnchorOcclusion;
@@ -59,7 +58,7 @@ export class LabelVisibility {
   }
 
   destroy(): void {
-    byView.get(this.store)?.forEach((each, id, all) => each === this && all.delete(id));
+    if (mainViews.get(this.store) === this) mainViews.delete(this.store);
     this.store.unwatch(this.#changes);
   }
 
@@ -141,7 +140,7 @@ export class LabelVisibility {
         else state[row] = TESTED | (this.occlusion.isOccluded(row, view) ? OCCLUDED : 0);
       }
       if (occlude === 'anchor' && state[row] & OCCLUDED) return false;
-      if (declutter) grid.insert(box, row);
+      if (declutter && !(store.flags[row] & GHOST)) grid.insert(box, row);
       state[row] |= PLACED;
       return true;
     };

@@ -11,10 +11,10 @@ export function clearBox(boxes: Float64Array, at = 0): Float64Array {
 
 export const isEmptyBox = (boxes: Float64Array, at = 0): boolean => !(boxes[at] <= boxes[at + 3]);
 
-export function growBox(box: Float64Array, boxes: Float64Array, at: number): void {
+export function growBox(box: Float64Array, boxes: Float64Array, at: number, to = 0): void {
   for (let axis = 0; axis < 3; axis++) {
-    if (boxes[at + axis] < box[axis]) box[axis] = boxes[at + axis];
-    if (boxes[at + axis + 3] > box[axis + 3]) box[axis + 3] = boxes[at + axis + 3];
+    if (boxes[at + axis] < box[to + axis]) box[to + axis] = boxes[at + axis];
+    if (boxes[at + axis + 3] > box[to + axis + 3]) box[to + axis + 3] = boxes[at + axis + 3];
   }
 }
 

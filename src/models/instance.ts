@@ -3,6 +3,7 @@ import { AFFINE, scaleAndMove, setMatrix, setQuaternion } from '../math/affine.j
 import { cached } from '../math/arrays.js';
 import type { Vec3, Vec4 } from '../math/types.js';
 import { TRANSFORM } from '../scene/changes.js';
+import { HOLDS_MODEL, IN_MODEL } from '../scene/explosions.js';
 import { HIDDEN, type Store } from '../scene/store.js';
 import { NONE } from '../scene/tree.js';
 import { BLACK, packColor, WHITE } from '../values/color.js';
@@ -51,17 +52,18 @@ export class ModelInstance {
     readonly asset: Asset,
   ) {
     const { nodes } = asset;
+    store.ownFlags[root] |= HOLDS_MODEL;
     // Sized up front, since `push` would reserve sixteen spare slots in each of thousands of instances.
     this.#nodeRows = new Array(nodes.length);
     this.#submeshRows = new Array(nodes.length);
     for (let index = 0; index < nodes.length; index++) {
       const { parent, submeshes, instances, skin, light } = nodes[index];
-      const row = (this.#nodeRows[index] = store.add(parent < 0 ? root : this.#nodeRows[parent]));
+      const row = (this.#nodeRows[index] = this.#addRow(parent < 0 ? root : this.#nodeRows[parent]));
       const rows = (this.#submeshRows[index] = new Array(submeshes.length * (instances?.count ?? 1)));
       this.#resetPose(index);
       for (let at = 0; at < rows.length; at++) {
         const { content, primitive } = submeshes[at % submeshes.length];
-        store.setContent((rows[at] = store.add(row)), content);
+        store.setContent((rows[at] = this.#addRow(row)), content);
         if (instances) writePose(store.local, rows[at] * AFFINE, instancePose(instances, Math.floor(at / submeshes.length)));
         if (at < submeshes.length && canDeform(primitive, !!skin))
           (this.#deformer ??= new Deformer(store, nodes, this.#nodeRows)).deformed.set(index, { bodies: [] });
@@ -69,6 +71,12 @@ export class ModelInstance {
       if (skin) this.skinned = true;
       if (light) (this.#lightRows ??= new Map()).set(index, store.add(row));
     }
+  }
+
+  #addRow(parent: number): number {
+    const row = this.store.add(parent);
+    this.store.ownFlags[row] = IN_MODEL;
+    return row;
   }
 
   /** From a node's row, or a row inserted at it, to the node. */

@@ -10,10 +10,11 @@ import { BOX, clearBox } from '../math/boxes.js';
 import type { Bounds, Reach, Vec3 } from '../math/types.js';
 import { UNIT } from '../math/vectors.js';
 import { Clamping } from '../terrain/clamping.js';
-import { WHITE } from '../values/color.js';
+import { BLACK, WHITE } from '../values/color.js';
 import { BoxUnion } from './box-union.js';
 import { Changes, CONTENT, EVERYTHING, INHERITED, LOOK, STYLE, TRANSFORM } from './changes.js';
 import type { Content } from './content.js';
+import { Explosions } from './explosions.js';
 import { measureBox, reachOf } from './measure.js';
 import { DEFAULT_STYLE, type Style } from './style.js';
 import { NONE, ROOT, Tree } from './tree.js';
@@ -36,6 +37,8 @@ export const GHOST = 128;
 /** When more rows than this have come or moved, all are numbered afresh. */
 const MAX_MOVED = 512;
 const SOLID = -1;
+/** The colour of a ghost, less its alpha. */
+const GREY = 0x808080;
 const scratch = new Float64Array(AFFINE);
 
 /** Where the order of rows comes from, such as the DOM. */
@@ -49,7 +52,7 @@ export interface RowOrder {
 export class Store extends Tree {
   /** Write a row's 12 numbers, then `touch(row, TRANSFORM)`. */
   local = new Float64Array(0);
-  ownFlags = new Uint8Array(0);
+  ownFlags = new Uint16Array(0);
   #contentSize = new Float64Array(0);
   #ownColor = new Uint32Array(0);
   #ownOpacity = new Float32Array(0);
@@ -61,7 +64,7 @@ export class Store extends Tree {
   world = new Float64Array(0);
   /** The world box of a row's own content; empty while it is hidden. */
   boxes = new Float64Array(0);
-  flags = new Uint8Array(0);
+  flags = new Uint16Array(0);
   /** What it is drawn with, which for a ghost is less than what it passes down. */
   opacity = new Float32Array(0);
   #solidOpacity = new Float32Array(0);
@@ -72,6 +75,7 @@ export class Store extends Tree {
   /** Rows whose y is measured from the terrain under them. */
   readonly clamped = new Set<number>();
   readonly clamping = new Clamping(this);
+  readonly explosions = new Explosions(this);
   readonly instancing = new Instancing(this);
   readonly mapping = new Mapping(this);
   /** Rises whenever `update` changes anything. */
@@ -134,12 +138,15 @@ export class Store extends Tree {
     this.orderVersion++;
     if (this.#moved && this.#moved.add(row).size > MAX_MOVED) this.#moved = undefined;
     if (parent === this.parent[row] && parent !== NONE) return;
+    this.explosions.noteChange(row);
     this.link(row, parent);
     this.touch(row, INHERITED);
   }
 
   /** Frees one row. Its children are hidden until they are moved or removed in turn. */
   remove(row: number): void {
+    this.explosions.noteChange(row);
+    this.explosions.set(row, null);
     while (this.firstChild[row] !== NONE) {
       this.touch(this.firstChild[row], INHERITED);
       this.link(this.firstChild[row], NONE);
@@ -206,8 +213,20 @@ export class Store extends Tree {
     this.#watchers = this.#watchers.filter((watcher) => watcher !== changes);
   }
 
-  /** Derives the changed rows, each through these stages: transform, clamping, inheritance, instancing, mapping and bounding box. */
+  /** Derives the changed rows, each through these stages: transform, explosion, clamping, inheritance, instancing, mapping and bounding box. */
   update(): void {
+    const { explosions } = this;
+    const { rows, bits, count } = this.#pending;
+    if (!count) return;
+    for (let index = 0; explosions.amounts.size && index < count; index++)
+      if (bits[rows[index]] & (TRANSFORM | CONTENT)) explosions.noteChange(rows[index]);
+    this.#deriveAll();
+    // An explosion is measured from what its rows now show, and then moves them in a second round.
+    explosions.settle();
+    this.#deriveAll();
+  }
+
+  #deriveAll(): void {
     const { parent } = this;
     const pending = this.#pending;
     if (!pending.count) return;
@@ -223,7 +242,7 @@ export class Store extends Tree {
     // Rows that stand on a terrain which has just changed need a second round.
     this.clamping.touchAffected();
     if (this.mapping.active) this.mapping.settle();
-    this.update();
+    this.#deriveAll();
   }
 
   /** A renderer calls it before each picture, with the view of the whole picture. */
@@ -248,6 +267,7 @@ export class Store extends Tree {
     } else {
       if (bits & TRANSFORM) {
         multiply(this.world, row * AFFINE, this.world, parent * AFFINE, this.local, row * AFFINE);
+        if (this.explosions.amounts.size) this.explosions.apply(row);
         if (this.clamped.size) this.clamping.lift(row);
       }
       if (bits & (LOOK | CONTENT)) {
@@ -299,12 +319,11 @@ export class Store extends Tree {
   }
 
   colorOf(row: number): number {
-    const mapped = this.mapping.active ? this.mapping.colorOf(row) : undefined;
-    if (mapped !== undefined) return mapped;
     const content = this.content[row];
-    return (content?.ownColorOnly ? this.ownFlags : this.flags)[row] & COLORED
-      ? this.#color[row]
-      : (content?.defaultColor ?? WHITE);
+    const color =
+      (this.mapping.active ? this.mapping.colorOf(row) : undefined) ??
+      ((content?.ownColorOnly ? this.ownFlags : this.flags)[row] & COLORED ? this.#color[row] : (content?.defaultColor ?? WHITE));
+    return this.flags[row] & GHOST ? ((color & BLACK) | GREY) >>> 0 : color;
   }
 
   /** From the content's space to the world. A size of 0 is replaced by `thinnest`, so that the matrix can have an inverse. */

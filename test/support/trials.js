@@ -46,6 +46,7 @@ const COMMON = {
   color: ['red'],
   opacity: ['0.5'],
   ghost: ['0.5'],
+  explode: ['1', { text: BOX + SCREEN }],
   'pick-mode': ['none'],
   'no-cull': ['', { position: '99 0 0' }],
   clip: ['-1 0 0 -0.1'],

@@ -1,0 +1,1 @@
+export { ghostFeature as feature } from '../../gpu/ghosts/ghosts.js';
