@@ -82,7 +82,7 @@ export default defineConfig(({ mode }) => ({
     // Finding a dependency late reloads the page, which would break a test.
     noDiscovery: true,
     // Packages that are CommonJS, or hundreds of small files, are bundled ahead.
-    include: ['d3-scale', 'd3-scale-chromatic', 'd3-selection', 'd3-transition', 'gl-matrix'],
+    include: ['d3-scale', 'd3-scale-chromatic', 'd3-selection', 'd3-transition', 'gl-matrix', 'saxes'],
   },
   build: { lib, site }[mode] ?? script,
 }));

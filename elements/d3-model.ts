@@ -1,6 +1,6 @@
 import type { PartTree } from '../src/models/parts.js';
 import { LOOK, STYLE } from '../src/scene/changes.js';
-import { boolean, length, nonNegative, text } from '../src/values/kinds.js';
+import { boolean, keyword, length, nonNegative, text } from '../src/values/kinds.js';
 import { announce, reportError } from './core/announce.js';
 import { D3Assembly } from './core/assembly.js';
 import { define, withAttributes } from './core/attributes.js';
@@ -33,7 +33,17 @@ const attributes = {
     dirties: POSE,
     doc: 'Seconds into the clip. The property follows it as it plays.',
   },
-  pointSize: { kind: length, initial: '2px', dirties: STYLE, doc: 'The width of the points of a point cloud.' },
+  pointSize: {
+    kind: length,
+    initial: '2px',
+    dirties: STYLE,
+    doc: 'The width of the points of a point cloud. Unless it is set, those of a LAS or LAZ file are wide enough to meet.',
+  },
+  colorBy: {
+    kind: keyword('rgb', 'height', 'intensity', 'classification'),
+    dirties: STYLE,
+    doc: "What a point cloud shows through `colormap`. Default: its own colours, or a laser scan's heights if it has none.",
+  },
 };
 
 /** A model from a file. Surface attributes written on it replace those of the file's materials. */

@@ -53,6 +53,10 @@ export const hasSurfaces = ({ steps }: Frame): boolean => steps.some((step) => '
 export const occlusionReach = (radius: FrameRequest['ambientOcclusion'], height: number): number =>
   radius ? Math.min(Math.ceil(height * (radius === true ? 0.14 : 0.3)), 500) : 0;
 
+/** How far away a scan's lighting reads it: in CSS pixels, and then at most in the target's. */
+export const EYE_DOME_REACH = 1.4;
+export const eyeDomeReach = (ratio: number): number => Math.ceil(EYE_DOME_REACH * ratio);
+
 /** A pass with only a depth attachment, which it clears. */
 export function encodeDepthPass(encoder: GPUCommandEncoder, label: string, view: GPUTextureView, draw: Draw): void {
   const depthStencilAttachment = { view, depthLoadOp: 'clear', depthClearValue: 0, depthStoreOp: 'store' } as const;

@@ -13,6 +13,13 @@ const DECODERS = {
     factory: 'DracoDecoderModule',
     edits: [],
   },
+  laz: {
+    credit: 'laz-perf, copyright Hobu, Inc.',
+    script: 'laz-perf/lib/web/laz-perf.js',
+    wasm: 'laz-perf/lib/web/laz-perf.wasm',
+    factory: 'createLazPerf',
+    edits: [],
+  },
   // Binomial publishes no package; three.js carries its build of the transcoder.
   basis: {
     credit: 'Basis Universal, copyright Binomial LLC',

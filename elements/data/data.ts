@@ -3,6 +3,7 @@ import { colormapFeature } from '../../gpu/colormaps/colormaps.js';
 import type { Feature } from '../../gpu/painter.js';
 import { pointFeature } from '../../gpu/points/points.js';
 
+export { Points } from '../../gpu/points/points.js';
 export { flowFeature } from '../../gpu/tubes/flow.js';
 export { heatmapOf } from '../ground/heatmap.js';
 export { tubeGeometry, tubeShape } from '../../src/tubes/tube.js';

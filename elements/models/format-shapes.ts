@@ -4,14 +4,15 @@ import type { Vec3 } from '../../src/math/types.js';
 import { MAX_POINTS } from '../../src/models/limits.js';
 import type { Primitive } from '../../src/models/types.js';
 import type { Slices } from '../../src/slices.js';
-import { formatCount, numberList } from '../../src/values/kinds.js';
+import { dataList } from '../../src/values/data-lists.js';
+import { formatCount } from '../../src/values/kinds.js';
 import { quote } from '../core/announce.js';
 import { colorList } from '../core/color-lists.js';
 import { fixedColor } from '../core/colors.js';
 import { type MeshFields, readField, readMeshFields } from '../core/mesh-fields.js';
 import type { FormatNode } from './formats.js';
 
-const pointList = numberList(3, 'points', MAX_POINTS);
+const pointList = dataList(3, 'points', MAX_POINTS);
 
 /** A model is shared between scenes, so its colours cannot follow the style of one. */
 export function packedColor(css: unknown): number {
@@ -39,12 +40,17 @@ export async function readPoints(fields: NonNullable<FormatNode['points']>, slic
   const typed = (given instanceof Float32Array || given instanceof Float64Array) && given.length % 3 === 0;
   const list = typed && given.length <= MAX_POINTS * 3 ? given : readField(pointList, given, 'its points have positions');
   const count = list.length / 3;
-  const origin: Vec3 = [list[0], list[1], list[2]];
+  let first = 0;
+  while (first < list.length && !Number.isFinite(list[first] + list[first + 1] + list[first + 2])) first += 3;
+  const origin: Vec3 = [list[first] ?? 0, list[first + 1] ?? 0, list[first + 2] ?? 0];
   const positions = new Float32Array(list.length);
   await slices.each(count, (from, to) => {
-    for (let at = from * 3; at < to * 3; at++) {
-      positions[at] = list[at] - origin[at % 3];
-      if (!Number.isFinite(positions[at])) throw new Error(`its point ${Math.floor(at / 3)} is not at a finite place`);
+    for (let at = from * 3; at < to * 3; at += 3) {
+      for (let axis = 0; axis < 3; axis++) positions[at + axis] = list[at + axis] - origin[axis];
+      const sum = positions[at] + positions[at + 1] + positions[at + 2];
+      // A scanner writes NaN where its beam met nothing.
+      if (Number.isNaN(sum)) positions.fill(NaN, at, at + 3);
+      else if (!Number.isFinite(sum)) throw new Error(`its point ${at / 3} is not at a finite place`);
     }
   });
   if (givenColors == null) return { topology: 'points', origin, positions };

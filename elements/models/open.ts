@@ -9,11 +9,13 @@ import { Geometry } from '../../src/geometry/geometry.js';
 import { createAsset, type Asset, type Submesh } from '../../src/models/asset.js';
 import { type ModelFiles, openSource, type OnProgress } from '../../src/models/files.js';
 import type { Model, ModelImage, Primitive } from '../../src/models/types.js';
+import { Scan } from '../../src/points/scan.js';
 import type { Content } from '../../src/scene/content.js';
 import type { Picture } from '../../src/scene/picture.js';
 import { createSlices } from '../../src/slices.js';
 import { emit, quote } from '../core/announce.js';
 import { decodePicture } from '../core/bitmap-picture.js';
+import { dataCode } from '../data/code.js';
 import type { D3Model } from '../d3-model.js';
 import type { D3Scene } from '../d3-scene.js';
 import type { FrameLoop } from '../scene/frame-loop.js';
@@ -191,6 +193,12 @@ async function upload(contents: Content[], frameLoop: FrameLoop, signal: AbortSi
       if (content instanceof Geometry) {
         await preloadMesh(renderer.scene, content, slices);
         releases.push(() => gone() || renderer.scene.shared(Surfaces).meshes.release(content));
+      } else if (content instanceof Scan) {
+        // If the painter cannot be loaded, the element says so.
+        const data = await dataCode.import().catch(() => undefined);
+        await slices.yieldIfDue();
+        const release = data && renderer.scene.shared(data.Points).preload(content);
+        releases.push(() => gone() || release?.());
       }
     }
   } catch (error) {

@@ -139,7 +139,7 @@ async function runReader(format: Format, files: ModelFiles, own: ReadContext, au
       return (shown = silence.during(shown.then(add)).then(undefined, (error) => failure.abort(error)) as Promise<void>);
     },
   };
-  ownContexts.set(context, own);
+  ownContexts.set(context, { ...own, progress: context.progress });
 
   try {
     const bytes = ownFormats.has(format) ? files.bytes : exact(files.bytes);

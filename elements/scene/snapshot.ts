@@ -1,4 +1,4 @@
-import { occlusionReach } from '../../gpu/depth.js';
+import { eyeDomeReach, occlusionReach } from '../../gpu/depth.js';
 import { Viewport } from '../../gpu/viewport.js';
 import { windowOf } from '../../src/camera/view.js';
 import { LabelVisibility } from '../../src/labels/visibility.js';
@@ -40,7 +40,7 @@ export async function snapshot(host: SceneHost, frameLoop: FrameLoop, options: S
   const viewport = new Viewport(renderer.scene, () => LabelVisibility.main(host.store));
   const picture = new OffscreenCanvas(width, height);
   // Tiles overlap by as much as a pixel looks round it, so that they leave no seams.
-  const margin = occlusionReach(request.ambientOcclusion, height);
+  const margin = Math.max(occlusionReach(request.ambientOcclusion, height), eyeDomeReach(ratio));
   try {
     for (let y = 0; y < height; y += TILE) {
       for (let x = 0; x < width; x += TILE) {

@@ -7,7 +7,7 @@ import type { GrowingList } from '../../src/values/growing-list.js';
 import type { Resources } from '../memory/resources.js';
 
 export const PAGE_POINTS = 2 ** 18;
-/** A page starts with its capacity. Then come that many positions, that many colours or values, and any sizes. */
+/** A page starts with its capacity. Then come that many positions, that many colours or values, and any sizes or readings. */
 export const PAGE_HEADER = 1;
 
 /** Points that one draw serves. */
@@ -58,15 +58,15 @@ export class PointPages {
     const { first, end } = positions;
     const columns: Column[] = [
       [positions, subtract(positions.origin, pivot)],
-      [look.values ?? look.colors, [-(values?.origin ?? 0)]],
-      [look.sizes, [0]],
+      [look.values ?? look.colors, [look.values ? -values!.origin : 0]],
+      [look.sizes ?? look.readings, [0]],
     ];
     for (const number of this.#pages.keys()) if ((number + 1) * PAGE_POINTS <= first) this.#free(number);
     this.parts = [];
     for (let number = Math.floor(first / PAGE_POINTS); number * PAGE_POINTS < end; number++) {
       const base = number * PAGE_POINTS;
       const [from, to] = [Math.max(first, base), Math.min(end, base + PAGE_POINTS)];
-      const page = this.#pageFor(number, to - base, look.sizes ? 5 : 4, !isScan);
+      const page = this.#pageFor(number, to - base, columns[2][0] ? 5 : 4, !isScan);
       columns.forEach(([list, shift], column) => {
         const [oldList, oldShift] = page.columns[column] ?? [];
         const isKept = list === oldList && shift.every((by, part) => by === oldShift?.[part]);

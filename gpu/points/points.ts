@@ -14,9 +14,10 @@ import type { Silhouette } from '../outlines/silhouette.js';
 import { type Feature, type Painter, Subsystem } from '../painter.js';
 import type { RenderState } from '../pipelines.js';
 import { program } from '../program.js';
+import { addEyeDome } from './eye-dome.js';
 import { PAGE_POINTS, PointPages } from './pages.js';
-import { HAS_COLORS, HAS_SIZES, HAS_VALUES, IN_PIXELS, SHOWS_UNKNOWN, TINTED, VEILED } from './points.wgsl.js';
-import { pointsChunk, pointsSilhouette, pointsWgsl } from './points.wgsl.js';
+import { FIELDS, FITTED, HAS_COLORS, HAS_SIZES, HAS_VALUES, IN_PIXELS, SHADED, SHOWS_UNKNOWN } from './points.wgsl.js';
+import { pointsChunk, pointsSilhouette, pointsWgsl, TINTED, VEILED } from './points.wgsl.js';
 
 export class Points extends Subsystem implements Painter<PointCloud> {
   readonly #pages = new Pool<PointPositions, PointPages>(
@@ -29,13 +30,15 @@ export class Points extends Subsystem implements Painter<PointCloud> {
     const { store, rows, translucent } = this.scene;
     const { positions, look } = cloud;
     const pages = this.#pages.acquire(positions);
-    const size = cloud.sizeIn(store.style[row]);
+    const fitted = cloud.fittedSizeIn?.(store.style[row]);
+    const size = fitted ?? cloud.sizeIn(store.style[row]);
     const features =
       SYMBOLS.indexOf(cloud.symbol) |
       (inPixels(size) ? IN_PIXELS : 0) |
-      (store.flags[row] & GHOST ? VEILED : 0) |
+      (store.flags[row] & GHOST ? VEILED : look.readings && !store.style[row].unlit ? SHADED : 0) |
       (look.sizes ? HAS_SIZES : 0) |
-      (look.values ? HAS_VALUES : look.colors ? HAS_COLORS : 0) |
+      (fitted ? FITTED : 0) |
+      (cloud.field ? FIELDS[cloud.field] : look.values ? HAS_VALUES : look.colors ? HAS_COLORS : 0) |
       (look.values && store.mapping.rows.get(row)!.colormap.showsUnknown ? SHOWS_UNKNOWN : 0) |
       (cloud.isScan || look.values || !look.colors ? TINTED : 0);
     const alpha = store.opacity[row] * (features & TINTED ? alphaOf(store.colorOf(row)) : 1);
@@ -47,6 +50,12 @@ export class Points extends Subsystem implements Painter<PointCloud> {
     rows.setPainterData(row, positions.first % PAGE_POINTS, floatBits(amountOf(size)), features);
     const blends = alpha > 0 && !solid && positions.length > 0;
     translucent.add(row, blends ? { chunk: pointsChunk, quads: positions.length, parts: pages.parts } : undefined);
+  }
+
+  /** Sends a cloud ahead of the frame that shows it, and holds it until the result is called. */
+  preload(cloud: PointCloud): () => void {
+    this.#pages.acquire(cloud.positions).update(cloud);
+    return () => this.#pages.release(cloud.positions);
   }
 
   #release(row: number): void {
@@ -72,9 +81,13 @@ export class Points extends Subsystem implements Painter<PointCloud> {
   prepare(frame: Frame): void {
     if (!this.#shown.size) return;
     const isDrawn = drawTest(this.scene.store, frame.view);
+    let canShade: boolean | undefined;
     for (const [row, { pages, features, solid }] of this.#shown) {
+      // While the lighting compiles the frame is not drawn, so only a refusal calls for the shader without it.
+      const shaded = solid && features & SHADED && ((canShade ??= addEyeDome(frame)) || frame.compiling.length);
+      const wgsl = pointsWgsl(shaded ? features : features & ~SHADED);
       const plan = (state?: RenderState): Draw | undefined => {
-        const use = solid && program(frame, { label: 'points', wgsl: pointsWgsl(features), ...state });
+        const use = solid && program(frame, { label: 'points', wgsl, ...state });
         if (!use || !isDrawn(row)) return;
         return (pass) => {
           let start = 0;

@@ -1,5 +1,6 @@
 import { MAX_OFFSET, UNKNOWN_OFFSET } from '../../src/data/values.js';
-import { SYMBOL_REACH, type SymbolName, SYMBOLS } from '../../src/points/symbols.js';
+import type { ScanField } from '../../src/points/scan.js';
+import { MAX_FITTED_RADIUS, MIN_FITTED_RADIUS, SYMBOL_REACH, type SymbolName, SYMBOLS } from '../../src/points/symbols.js';
 import { colormapWgsl } from '../colormaps/colormaps.wgsl.js';
 import { memoize } from '../memoize.js';
 import { chunkSilhouette } from '../outlines/silhouette.js';
@@ -16,6 +17,13 @@ export const TINTED = 64;
 export const HAS_VALUES = 128;
 /** A value of NaN is drawn, and is no gap. */
 export const SHOWS_UNKNOWN = 256;
+/** Its width is kept between two sizes on the screen. */
+export const FITTED = 512;
+/** It is marked for eye-dome lighting. */
+export const SHADED = 1024;
+/** What gives the values of a scan, which has no list of them. */
+export const FIELDS: Record<ScanField, number> = { height: 2048, intensity: 4096, classification: 8192 };
+const ANY_FIELD = FIELDS.height | FIELDS.intensity | FIELDS.classification;
 /** It joins the veil of ghosts, in which points do not add up. */
 export const VEILED = 1 << 16;
 
@@ -61,7 +69,7 @@ fn markCorner(row: u32, index: u32, features: u32, at: vec2f) -> Mark {
   var words = vec4u(heap[first], heap[first + 1u], heap[first + 2u], rows[row].material);
   if (${has(HAS_SIZES)}) { words.w = heap[${PAGE_HEADER}u + heap[0] * 4u + slot]; }
   var color = rowColor(row);
-  if (!(${has(TINTED)}) || ${has(HAS_VALUES)}) { color = vec4f(1.0, 1.0, 1.0, rows[row].opacity); }
+  if (!(${has(TINTED)}) || ${has(HAS_VALUES | ANY_FIELD)}) { color = vec4f(1.0, 1.0, 1.0, rows[row].opacity); }
   let paintAt = ${PAGE_HEADER}u + heap[0] * 3u + slot;
   if (${has(HAS_COLORS)}) { color *= unpack4x8unorm(heap[paintAt]); }
   if (${has(HAS_VALUES)}) {
@@ -69,13 +77,21 @@ fn markCorner(row: u32, index: u32, features: u32, at: vec2f) -> Mark {
     color *= mappedColor(row, select(clamp(heapFloat(paintAt), -${MAX_OFFSET}, ${MAX_OFFSET}), ${UNKNOWN_OFFSET}, unknown));
     color.a *= f32(!unknown || ${has(SHOWS_UNKNOWN)});
   }
+  if (${has(ANY_FIELD)}) {
+    var offset = bitcast<f32>(words.y);
+    if (!(${has(FIELDS.height)})) {
+      offset = f32(extractBits(heap[${PAGE_HEADER}u + heap[0] * 4u + slot], select(16u, 0u, ${has(FIELDS.intensity)}), 16u));
+    }
+    color *= mappedColor(row, offset);
+  }
 
   let axes = rowAxes(row);
   let position = axes * bitcast<vec3f>(words.xyz) + rowOrigin(row);
   let pixel = worldPerPixel(position);
   let size = bitcast<f32>(words.w);
   // A smaller symbol could fall between the centres of pixels.
-  let radius = max(0.5 * size * select(greatestScale(axes), pixel, ${has(IN_PIXELS)}), 0.71 * pixel / frame.ratio);
+  var radius = max(0.5 * size * select(greatestScale(axes), pixel, ${has(IN_PIXELS)}), 0.71 * pixel / frame.ratio);
+  if (${has(FITTED)}) { radius = clamp(radius, ${MIN_FITTED_RADIUS} * pixel, ${MAX_FITTED_RADIUS} * pixel); }
   var clip = toClip(position + (frame.right * at.x + frame.up * at.y) * radius);
   // It has the depth of its front, were it a ball, so that it shows whole on a surface that it lies on.
   let front = toClip(position - frame.forward * radius);
@@ -111,7 +127,7 @@ struct Covered { @location(0) color: vec4f, @builtin(sample_mask) mask: u32, ${i
 
 @fragment fn fragment(in: Varyings) -> Covered {
   ${ifSphere('let clip = toClip(in.ball.xyz - frame.forward * (in.ball.w * sphereHeight(in.at)));')}
-  let color = ${features & VEILED ? 'vec4f(vec3f(), in.color.a)' : `vec4f(symbolColor(${features}u, in.color.rgb, in.at), 1.0)`};
+  let color = ${features & VEILED ? 'vec4f(vec3f(), in.color.a)' : `vec4f(symbolColor(${features}u, in.color.rgb, in.at), ${features & SHADED ? 0 : 1})`};
   return Covered(color, sampleBits(symbolSamples(${features}u, in.at)), ${ifSphere('clip.z / max(clip.w, clip.z)')});
 }
 `;

@@ -135,10 +135,10 @@ export class Mapping {
   }
 
   /** Before instancing: shows the form of the row's content that suits its colormap. Returns CONTENT if that is another. */
-  reshape(row: number): number {
+  reshape(row: number, colored: boolean): number {
     const { content, style } = this.store;
     const shown: Content | undefined = (content[row] as Repeated | undefined)?.one ?? content[row];
-    const form = shown?.under?.(style[row].colormap);
+    const form = shown?.under?.(style[row].colormap, style[row], colored);
     if (!form || form === shown) return 0;
     content[row] = form;
     return CONTENT;

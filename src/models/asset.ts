@@ -5,15 +5,16 @@ import { LinePath } from '../lines/path.js';
 import { DEFAULT_STROKE } from '../lines/stroke.js';
 import { cached } from '../math/arrays.js';
 import { boundsOfPoints } from '../math/boxes.js';
-import { PointCloud } from '../points/cloud.js';
 import { PointColors } from '../points/lists.js';
 import { PointPositions } from '../points/positions.js';
+import { Scan } from '../points/scan.js';
 import type { Content } from '../scene/content.js';
 import { styleOfMaterial } from '../scene/material.js';
 import type { Picture } from '../scene/picture.js';
 import type { Style } from '../scene/style.js';
 import type { Slices } from '../slices.js';
 import { WHITE } from '../values/color.js';
+import { GrowingList } from '../values/growing-list.js';
 import { Parts } from './parts.js';
 import { split } from './split.js';
 import type { Clip, Material, Model, ModelNode, Primitive } from './types.js';
@@ -64,12 +65,15 @@ export function contentOf(primitive: Primitive, common = false): Content {
   const colors = bytes && new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
   const tangents = primitive.tangents && packTangents(primitive.tangents);
   if (topology === 'triangles') return new Geometry({ positions, centre, indices, normals, uvs, uvs2, tangents, colors, common });
-  if (topology === 'points')
-    return new PointCloud(
-      new PointPositions(positions, centre),
-      { colors: colors && new PointColors(colors) },
-      colors ? WHITE : GREY,
-    );
+  if (topology === 'points') {
+    const { readings, spacing } = primitive;
+    const look = {
+      colors: colors && new PointColors(colors),
+      readings: readings && new GrowingList(readings, 1, Uint32Array),
+      spacing,
+    };
+    return Scan.of(new PointPositions(positions, centre), look, colors ? WHITE : GREY);
+  }
   const points = new Float64Array(positions).map((value, at) => value + centre[at % 3]);
   return new Line(new LinePath(points, 'segments'), { ...DEFAULT_STROKE, ...HAIRLINE, colors: colors ?? null }, GREY);
 }

@@ -10,6 +10,9 @@ export function createNode(name: string, primitives: Primitive[], parent = -1): 
   return { name, parent, primitives, ...REST_POSE };
 }
 
+/** From a file's space, in which Z is up and a unit is so many metres, to ours. */
+export const zUpMatrix = (metres: number): number[] => [metres, 0, 0, 0, 0, 0, -metres, 0, 0, metres, 0, 0, 0, 0, 0, 1];
+
 export class List<T extends Float32Array | Uint32Array | Int32Array | Float64Array> {
   length = 0;
   items: T;

@@ -1,7 +1,9 @@
 // The library's own readers, and how each format is told from its bytes.
+import { is3mf, open3mf } from './3mf/format.js';
 import { extensionOf } from './chosen-files.js';
 import { startOf } from './files.js';
 import { readGltf } from './gltf/read.js';
+import { isLas, openLas } from './las/format.js';
 import { readObj } from './obj.js';
 import { readPly } from './ply.js';
 import { markDoubleSided } from './sides.js';
@@ -11,7 +13,7 @@ import type { Bytes, Model, ReadContext } from './types.js';
 type Read = (bytes: Bytes, context: ReadContext) => Promise<Model>;
 
 const FOREIGN: [RegExp, string][] = [
-  [/^PK\W\W/, 'a ZIP archive (as 3MF and USDZ are)'],
+  [/^PK\W\W/, 'a ZIP archive (as USDZ is)'],
   [/^(Kaydara FBX|; FBX)/, 'an FBX file'],
   [/^ISO-10303/, 'a STEP or IFC file'],
   [/^version https:\/\/git-lfs/, 'a Git LFS pointer to the file'],
@@ -54,6 +56,8 @@ const withSides =
 /** The surest tests come first. A binary STL may start with any words, "solid" too, so its length is asked before all. */
 export const READERS: { name: string; detect: (bytes: Bytes, fileName: string) => boolean; read: Read }[] = [
   { name: 'STL', detect: isWholeStl, read: withSides(readBinaryStl) },
+  { name: '3MF', detect: is3mf, read: open3mf },
+  { name: 'LAS', detect: isLas, read: openLas },
   { name: 'glTF', detect: (bytes) => /^(glTF|\s*\{)/.test(head(bytes)), read: readGltf },
   { name: 'PLY', detect: (bytes) => /^\s*ply\s/i.test(head(bytes)), read: withSides(readPly) },
   { name: 'OBJ', detect: isObj, read: withSides(readObj) },

@@ -109,6 +109,9 @@ export interface Primitive {
   variants?: Map<number, Material>;
   influences?: Influences[];
   targets?: MorphTarget[];
+  /** Of a laser scan, as in `PointLook`. Such a primitive is no longer than `split` would leave it. */
+  readings?: Uint32Array;
+  spacing?: number;
   /** What to show, where it has more than these lists say: a mesh with values. It fits one GPU buffer. */
   content?: Content;
 }
@@ -223,6 +226,8 @@ export interface ReadContext {
   slices: Slices;
   /** The WebGPU features of the device, which say what formats a texture may stay compressed in. */
   gpuFeatures?(): Promise<string[]>;
+  /** Says how much has been read, from 0 to 1. */
+  progress?(fraction: number): void;
   /** Reports a fault that the model can be drawn without, such as a missing texture. */
   report(message: string): void;
 }

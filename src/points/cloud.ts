@@ -4,10 +4,12 @@ import type { Bounds, Vec3 } from '../math/types.js';
 import { type Cast, PICK_RADIUS, type Region } from '../picking/cast.js';
 import type { Content } from '../scene/content.js';
 import type { Style } from '../scene/style.js';
+import type { GrowingList } from '../values/growing-list.js';
 import { amountOf, inPixels, type Length } from '../values/kinds.js';
 import type { PointColors, PointNumbers } from './lists.js';
 import type { cloudTouches, raycastCloud } from './picking.js';
 import type { PointPositions } from './positions.js';
+import type { ScanField } from './scan.js';
 import { SYMBOL_REACH, type SymbolName } from './symbols.js';
 
 /** A fit asks for dozens of directions, so more marks than this are fitted by their box. */
@@ -24,6 +26,10 @@ export interface PointLook {
   readonly colors?: PointColors;
   /** Used instead of `colors`. */
   readonly values?: PointNumbers;
+  /** Of a laser scan: each point's intensity in the low 16 bits, and its class above them. Such a cloud is shaded by depth. */
+  readonly readings?: GrowingList<Uint32Array>;
+  /** How far apart a scan's points lie. Where no `pointSize` is set, they are wide enough to meet. */
+  readonly spacing?: number;
 }
 
 /** Symbols that face the camera. Make a new one after its lists have grown. */
@@ -40,6 +46,8 @@ export class PointCloud implements Content {
   readonly values?: Values;
   /** The greatest of its `sizes`, if it has them. */
   readonly largest?: number;
+  /** What its `values` are, if they are no list of their own. */
+  declare readonly field?: ScanField;
   readonly isScan: boolean;
   readonly symbol: SymbolName;
   /** In CSS pixels. */
@@ -67,6 +75,13 @@ export class PointCloud implements Content {
 
   sizeIn(style: Style & { pointSize?: Length }): Length {
     return this.look.size ?? style.pointSize ?? '2px';
+  }
+
+  /** Its points' width in its own units, if that follows its spacing and not `sizeIn`. */
+  fittedSizeIn?(style: Style): number | undefined;
+
+  valueAt(point: number): number | undefined {
+    return this.look.values?.at(point);
   }
 
   reach(x: number, y: number, z: number): number {

@@ -3,7 +3,7 @@ import { AFFINE, transform } from '../math/affine.js';
 import { centreOf, isEmptyBox } from '../math/boxes.js';
 import { clipPolygon } from '../math/polygons.js';
 import type { Vec3 } from '../math/types.js';
-import { dot, ORIGIN, scale } from '../math/vectors.js';
+import { clamp, dot, ORIGIN, scale } from '../math/vectors.js';
 import { planesInto, planesTest } from '../picking/box-tests.js';
 import type { Cast, Region, RowHit } from '../picking/cast.js';
 import type { BoxTest } from '../picking/hierarchy.js';
@@ -14,7 +14,7 @@ import { greatestScale } from '../scene/measure.js';
 import type { Store } from '../scene/store.js';
 import { amountOf, inPixels } from '../values/kinds.js';
 import { PointCloud } from './cloud.js';
-import { SYMBOL_REACH, symbolGauge } from './symbols.js';
+import { MAX_FITTED_RADIUS, MIN_FITTED_RADIUS, SYMBOL_REACH, symbolGauge } from './symbols.js';
 
 /** From the space of a cloud's positions to the world. */
 function matrixOf({ positions }: PointCloud, store: Store, row: number): Float64Array {
@@ -59,7 +59,8 @@ export function raycastCloud(cloud: PointCloud, cast: Cast, row: number): void {
   const matrix = matrixOf(cloud, store, row);
   const centre = transform(store.world, row * AFFINE, centreOf(cloud.bounds!));
   const p = planesInto(matrix, Float64Array.from(planesAtPointer(cast, centre)), cast.origin);
-  const size = cloud.sizeIn(store.style[row]);
+  const fitted = cloud.fittedSizeIn?.(store.style[row]);
+  const size = fitted ?? cloud.sizeIn(store.style[row]);
   const amount = amountOf(size);
   // What a size of 1 adds to a symbol's radius.
   const [pixels, units] = inPixels(size) ? [0.5, 0] : [0, greatestScale(matrix) / 2];
@@ -69,6 +70,7 @@ export function raycastCloud(cloud: PointCloud, cast: Cast, row: number): void {
   // A point that lies on a surface is hit at the surface, though half of it is under that.
   const surface = (cast.all ? undefined : Picker.of(store).opaqueAlong(cast, view)?.distance) ?? Infinity;
   const scope: Scope = { pixels: pixels * widest, units: units * widest, far: Infinity };
+  if (fitted) Object.assign(scope, { pixels: MAX_FITTED_RADIUS, units: 0 });
   let anyUnder = false;
   let closest: RowHit | undefined;
 
@@ -83,9 +85,10 @@ export function raycastCloud(cloud: PointCloud, cast: Cast, row: number): void {
       const reach = pixelSize * scope.pixels + scope.units;
       if (!(x * x + y * y <= reach * reach)) return;
       const depth = p[12] * u + p[13] * v + p[14] * w + p[15];
-      const radius = (look.sizes?.at(point) ?? amount) * (pixelSize * pixels + units);
+      let radius = (look.sizes?.at(point) ?? amount) * (pixelSize * pixels + units);
+      if (fitted) radius = clamp(radius, MIN_FITTED_RADIUS * pixelSize, MAX_FITTED_RADIUS * pixelSize);
       if (depth < near || depth > scope.far || !(radius > 0) || (under && symbolGauge(symbol, -x, -y) > radius)) return;
-      const value = look.values?.at(point);
+      const value = cloud.valueAt(point);
       if (Number.isNaN(value) && !store.mapping.rows.get(row)?.colormap.showsUnknown) return;
       const along = (depth - start) / slant;
       const distance = along - Math.max(radius, pixelSize * cloud.pickRadius) > surface ? along : Math.min(along, surface);

@@ -17,3 +17,7 @@ export function symbolGauge(symbol: SymbolName, x: number, y: number): number {
   if (symbol === 'cross') return Math.max(across, along, 3 * Math.min(across, along));
   return Math.sqrt(x * x + y * y);
 }
+
+/** In CSS pixels: how small and how large a point gets whose width follows a scan's `spacing`. */
+export const MIN_FITTED_RADIUS = 1;
+export const MAX_FITTED_RADIUS = 8;

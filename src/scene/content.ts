@@ -5,6 +5,7 @@ import type { Values } from '../data/values.js';
 import type { Bounds, Vec3 } from '../math/types.js';
 import type { Cast, Region } from '../picking/cast.js';
 import type { Store } from './store.js';
+import type { Style } from './style.js';
 
 /** What the picker asks of content. Without `raycast` it is never picked. */
 export interface Pickable {
@@ -49,8 +50,8 @@ export interface Content extends Partial<Pickable & Fittable> {
   readonly triangles?: number;
   /** It has a number for each vertex, point or copy, which its painter colours with `mappedColor`. New numbers are a new object. */
   readonly values?: Values;
-  /** Where that depends on the row's colormap, as its gaps do: the content to show in its place, which has this method too. */
-  under?(colormap: Colormap | null): Content;
+  /** Where that depends on the row, as its gaps do on its colormap: the content to show in its place, which has this method too. */
+  under?(colormap: Colormap | null, style: Style, colored: boolean): Content;
 }
 
 /** Content that paints other rows' surfaces, as a decal does. It has no bounds, and `raycast` is called with `cast.surface` set. */

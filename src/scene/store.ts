@@ -190,7 +190,7 @@ export class Store extends Tree {
 
   setContent(row: number, content: Content | undefined): void {
     this.content[row] = content;
-    if (content?.values) this.mapping.active = true;
+    if (content?.values || content?.under) this.mapping.active = true;
     this.touch(row, CONTENT);
   }
 
@@ -281,7 +281,7 @@ export class Store extends Tree {
     // To a watcher, being hidden or shown is losing or gaining content.
     let changed = (this.flags[row] & HIDDEN) === wasHidden ? bits : bits | CONTENT;
     const { mapping } = this;
-    if (mapping.active) changed |= mapping.reshape(row);
+    if (mapping.active) changed |= mapping.reshape(row, !!(this.flags[row] & COLORED));
     changed |= this.instancing.apply(row);
     if (mapping.active) changed |= mapping.apply(row, changed, !!(this.ownFlags[row] & COLORED));
     if (changed & (TRANSFORM | CONTENT)) {

@@ -266,6 +266,7 @@ const OWN = {
     paused: ['', { animation: 'wave' }],
     'current-time': ['0.5'],
     'point-size': ['7px'],
+    'color-by': ['height'],
     variant: ['red', { src: LIT_MODEL, text: '' }],
     'no-lights': ['', { src: LIT_MODEL }],
   },

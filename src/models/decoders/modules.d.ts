@@ -1,4 +1,4 @@
-// The parts of the two Emscripten decoders that we call. scripts/decoders.mjs makes the modules.
+// The parts of the Emscripten decoders that we call. scripts/decoders.mjs makes the modules.
 
 declare module 'virtual:decoder/draco' {
   export interface Shape {
@@ -42,4 +42,13 @@ declare module 'virtual:decoder/basis' {
     KTX2File: new (bytes: Uint8Array) => Ktx2File;
   }
   export default function start(options: object): Promise<Basis>;
+}
+
+declare module 'virtual:decoder/laz' {
+  export interface LazPerf {
+    LASZip: new () => { open(pointer: number, length: number): void; getPoint(pointer: number): void };
+    HEAPU8: Uint8Array<ArrayBuffer>;
+    _malloc(bytes: number): number;
+  }
+  export default function start(): Promise<LazPerf>;
 }

@@ -1,0 +1,22 @@
+// The page's side of the 3MF reader.
+import { lazyImport } from '../../lazy-import.js';
+import { extensionOf } from '../chosen-files.js';
+import { readImage } from '../images.js';
+import type { Bytes, Model, ReadContext } from '../types.js';
+import { isZip, zipHolds } from '../zip/names.js';
+
+const importReader = lazyImport('3MF reader', () => import('./read.js'));
+
+/** One that is cut short may not have reached its model, but has a folder for it, or the name. */
+export const is3mf = (bytes: Bytes, fileName: string): boolean =>
+  zipHolds(bytes, /\.model$|^\/?3D\//i) || (isZip(bytes) && extensionOf(fileName) === '3mf');
+
+export async function open3mf(bytes: Bytes, context: ReadContext): Promise<Model> {
+  const { read3mf } = await importReader(context.slices.signal);
+  const { nodes, images: files, ignored, problems } = await read3mf(bytes, context.progress!);
+  problems.forEach(context.report);
+  const images = [];
+  for (const { name, bytes } of files)
+    images.push(await readImage(name, async () => bytes ?? Promise.reject(new Error('the archive lacks it')), context));
+  return { nodes, images, clips: [], ignored };
+}
