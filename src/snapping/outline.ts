@@ -45,12 +45,16 @@ const isSmooth = ({ point, links }: Joint): boolean =>
 function straightened(chain: Vec3[], isLoop: boolean, noise: number): Vec3[] {
   const bends = (before: Vec3, point: Vec3, after: Vec3): boolean =>
     Math.hypot(...cross(heading(before, after), subtract(point, before))) > noise / 4;
+  const side = (points: Vec3[], end: number): number => distance(points.at(end - 1)!, points[end]);
   const kept = [chain[0]];
-  for (let at = 1; at < chain.length - 1; at++) if (bends(kept.at(-1)!, chain[at], chain[at + 1])) kept.push(chain[at]);
+  for (let at = 1; at < chain.length - 1; at++) {
+    // Exporters leave specks of sides among a curve's chords.
+    const isSpeck = at > 1 && side(chain, at) * 50 < Math.min(side(chain, at - 1), side(chain, at + 1));
+    if (!(isSpeck && kept.at(-1) === chain[at - 1]) && bends(kept.at(-1)!, chain[at], chain[at + 1])) kept.push(chain[at]);
+  }
   if (!isLoop) return [...kept, chain.at(-1)!];
   if (kept[2] && !bends(kept.at(-1)!, kept[0], kept[1])) kept.shift();
-  const side = (at: number): number => distance(kept.at(at - 1)!, kept[at]);
-  const start = kept.reduce((longest, _, at) => (side(at) > side(longest) ? at : longest), 0);
+  const start = kept.reduce((longest, _, at) => (side(kept, at) > side(kept, longest) ? at : longest), 0);
   return [...kept.slice(start), ...kept.slice(0, start + 1)];
 }
 
@@ -87,8 +91,8 @@ export function* outlineOf(ends: Float32Array, size: number, landmarks: Landmark
           const [from, circle] = [chain[at], circles[at]];
           landmarks.push({ snap: 'edge', from, to: chain[at + 1], circle });
           if (circle && circle !== circles[at - 1]) landmarks.push({ snap: 'center', from: circle.centre, circle });
-          // One or two shallow bends, as at a gable, make no curve.
-          if (!circle && at && circles.length < 4) landmarks.push({ snap: 'vertex', from });
+          // One or two shallow bends, between corners, as at a gable, make no curve.
+          if (!circle && at && circles.length < 4 && start.links[1] && next.links[1]) landmarks.push({ snap: 'vertex', from });
           if (++steps % STEP === 0) yield;
         }
       }
