@@ -1,3 +1,4 @@
+import type { Span } from '../src/math/span.js';
 import type { D3Node } from './core/node.js';
 import type { Stats } from './scene/stats.js';
 
@@ -12,6 +13,8 @@ export interface D3EventMap {
   'd3-render': CustomEvent<Stats>;
   /** On the scene when what is under the pointer changes, with `detail.oldShape` and `detail.newShape`. */
   'd3-hoverchange': CustomEvent<{ oldShape: D3Node | null; newShape: D3Node | null }>;
+  /** On a `<d3-measure>`, with `detail.value` and the world points `from`, `to` and `via`. Cancel it to clear its preview. */
+  'd3-measure': CustomEvent<Span & { value: number }>;
   /** On the camera, once a frame at most. `detail.source` is `user` or `script`. */
   'd3-camerachange': CustomEvent<{ source: 'user' | 'script' }>;
 }

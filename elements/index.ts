@@ -29,6 +29,9 @@ export { D3Text } from './d3-text.js';
 export { D3Axes } from './d3-axes.js';
 export { D3Legend } from './d3-legend.js';
 
+export { D3Dimension } from './d3-dimension.js';
+export { D3Measure } from './d3-measure.js';
+
 export { D3Decal } from './d3-decal.js';
 export { D3Heatmap } from './d3-heatmap.js';
 export { D3Model } from './d3-model.js';

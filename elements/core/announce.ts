@@ -14,8 +14,8 @@ let pending: PendingEvent[] = [];
 let held: WeakMap<Element, PendingEvent[]> | undefined;
 
 /** Dispatches at once. False if it is cancelled. */
-export const emit = (element: Element, type: string, detail?: unknown): boolean =>
-  element.dispatchEvent(new CustomEvent(type, { detail, bubbles: true, composed: true, cancelable: type === 'd3-error' }));
+export const emit = (element: Element, type: string, detail?: unknown, cancelable = type === 'd3-error'): boolean =>
+  element.dispatchEvent(new CustomEvent(type, { detail, bubbles: true, composed: true, cancelable }));
 
 function deliver(): void {
   const events = pending;

@@ -18,8 +18,8 @@ export interface Lettering extends Ink {
   set(text: string): TextLayout;
 }
 
-/** `halo` and `maxWidth` are in ems. The element commits its CONTENT again when the font or the colour changes. */
-export function letteringOf(element: D3Node, { halo = 0, maxWidth = Infinity } = {}): Lettering {
+/** `halo`, `padding` and `maxWidth` are in ems. The element commits its CONTENT again when the font or the colour changes. */
+export function letteringOf(element: D3Node, { halo = 0, padding = 0, maxWidth = Infinity } = {}): Lettering {
   const probe = lease(element, 'font', 'inherit', () => probeFont(element.sceneHost!, 'inherit'), CONTENT).resource;
   const { size } = probe.font;
   const lineHeight = Math.round(size * LINE_HEIGHT);
@@ -32,7 +32,7 @@ export function letteringOf(element: D3Node, { halo = 0, maxWidth = Infinity } =
     scalable: true,
     decoration: 'none',
     haloWidth: halo * size,
-    padding: [0, 0, 0, 0],
+    padding: [1, 2, 1, 2].map((times) => Math.round(padding * size * times)),
     align: [0, 0],
     maxWidth: maxWidth * size,
   };

@@ -3,6 +3,8 @@ import { textFeature } from '../../gpu/labels/texts.js';
 import { lineFeature } from '../../gpu/lines/lines.js';
 import type { Feature } from '../../gpu/painter.js';
 
+export { Dimension } from './measure/dimension.js';
+export { Measure } from './measure/measure.js';
 export { Toolbox } from './toolbox.js';
 
 export const feature: Feature = { painters: { ...lineFeature.painters, ...textFeature.painters } };
