@@ -98,7 +98,8 @@ export class Measure implements Tool {
     this.#aim = { hit };
     element.requestFrame();
     input.keyboard.status.textContent = span ? this.#draughter!.textOf(span, this.#symbol) : `Point ${this.#points.length || ''}`;
-    if (span && !emit(element, 'd3-measure', { value: sizeOfSpan(span) * element.parsed.factor, ...span }, true)) this.#result = undefined;
+    if (span && !emit(element, 'd3-measure', { value: sizeOfSpan(span) * element.parsed.factor, ...span }, true))
+      this.#result = undefined;
   }
 
   hover(pointer: ToolPointer | null): string {
@@ -149,7 +150,8 @@ export class Measure implements Tool {
     if (this.#result && !span) draughter.draw(sketch, this.#result, this.#symbol);
     if (span) draughter.draw(sketch, span, this.#symbol);
     else if (first && second) strokeCased(sketch, pixelsOf(view, [first, second]), colors);
-    if (hit?.center && (hit.snap === 'center' || this.#mode === 'diameter')) drawCircle(sketch, hit.center, hit.normal, hit.radius!, colors);
+    if (hit?.center && (hit.snap === 'center' || this.#mode === 'diameter'))
+      drawCircle(sketch, hit.center, hit.normal, hit.radius!, colors);
     for (const point of this.#points) mark('face', point);
     if (hit) mark(hit.snap!, hit.point);
     if (this.#cursor && this.#cursor.view.id === view.id) drawMarker(sketch, 'cursor', this.#cursor.pixel, colors);

@@ -42,12 +42,27 @@ export function strokeCased(sketch: Sketch, segments: readonly Vec2[], { ink, pa
 /** It is narrow enough for strokes to fill, which keeps a whole dimension in one line. */
 function arrowhead(tip: Vec2, tail: Vec2): Vec2[] {
   const [left, middle, right] = [-1, 0, 1].map((side) => toward(tip, tail, ARROW.length, side * ARROW.halfWidth));
-  return [tip, left, tip, middle, tip, right, left, right, toward(tip, tail, 5), toward(left, right, 1), toward(tip, tail, 5), toward(right, left, 1)];
+  return [
+    tip,
+    left,
+    tip,
+    middle,
+    tip,
+    right,
+    left,
+    right,
+    toward(tip, tail, 5),
+    toward(left, right, 1),
+    toward(tip, tail, 5),
+    toward(right, left, 1),
+  ];
 }
 
 function extensionLine(view: View, point: Vec3, offset: Vec3): Vec2[] {
   const [start, end] = pixelsOf(view, [point, add(point, offset)]);
-  return start && apart(start, end) > EXTENSION.gap ? [toward(start, end, EXTENSION.gap), toward(end, start, -EXTENSION.overshoot)] : [];
+  return start && apart(start, end) > EXTENSION.gap
+    ? [toward(start, end, EXTENSION.gap), toward(end, start, -EXTENSION.overshoot)]
+    : [];
 }
 
 /** Its size on screen is kept within limits, however long its legs are. */
@@ -67,7 +82,8 @@ function arcOf(view: View, span: Span, via: Vec3): Vec3[] {
 /** The pixel so far along some segments. */
 function along(segments: readonly Vec2[], pixels: number): Vec2 {
   let at = 0;
-  for (; at < segments.length - 2 && pixels > apart(segments[at], segments[at + 1]); at += 2) pixels -= apart(segments[at], segments[at + 1]);
+  for (; at < segments.length - 2 && pixels > apart(segments[at], segments[at + 1]); at += 2)
+    pixels -= apart(segments[at], segments[at + 1]);
   return toward(segments[at], segments[at + 1], pixels);
 }
 
@@ -80,7 +96,10 @@ export function drawDimension(sketch: Sketch, span: Span, offset: Vec3, figure: 
   const ends = [path[0], path.at(-1)!];
   const strokes = [span.from, span.to, ...(span.via ? [span.via] : [])].flatMap((point) => extensionLine(view, point, offset));
   // A leg that is shorter than the arc's radius is drawn on to meet it.
-  if (via) [from, to].forEach((end, at) => strokes.push(...pixelsOf(view, [via, distance(via, end) > distance(via, ends[at]) ? end : ends[at]])));
+  if (via)
+    [from, to].forEach((end, at) =>
+      strokes.push(...pixelsOf(view, [via, distance(via, end) > distance(via, ends[at]) ? end : ends[at]])),
+    );
   const line = path.slice(1).flatMap((point, at) => pixelsOf(view, [path[at], point]));
   const length = line.reduce((sum, pixel, at) => sum + (at % 2 && apart(line[at - 1], pixel)), 0);
   if (!line.length) return strokeCased(sketch, strokes, colors);
@@ -107,5 +126,7 @@ export function drawDimension(sketch: Sketch, span: Span, offset: Vec3, figure: 
   const inner = via ? pixelOf(view, via) : ([middle[0], middle[1] + 1e4] as const);
   if (apart(beside[0], inner) < apart(beside[1], inner)) beside.unshift(beside[1]);
   const fits = length > 2 * (halfAlong + ARROW.length + 3);
-  sketch.text(figure, placeFigure(sketch, figure, fits ? [...onLine, ...beside] : beside), colors.ink, { background: colors.paper });
+  sketch.text(figure, placeFigure(sketch, figure, fits ? [...onLine, ...beside] : beside), colors.ink, {
+    background: colors.paper,
+  });
 }

@@ -12,7 +12,8 @@ export const lengthDigits = (value: number): string => `${value >= 1e4 ? Math.ro
 export const angleDigits = (value: number): string => `${+value.toFixed(2)}`;
 
 /** Signs such as degrees and inches are set close, and words after a space. */
-export const withUnit = (digits: string, unit: string): string => (/^([°′″'"%\s]|$)/.test(unit) ? digits + unit : `${digits} ${unit}`);
+export const withUnit = (digits: string, unit: string): string =>
+  /^([°′″'"%\s]|$)/.test(unit) ? digits + unit : `${digits} ${unit}`;
 
 const GAP = 2;
 const taken = new WeakMap<Sketch, CollisionGrid>();

@@ -14,7 +14,12 @@ function polygon(corners: number, radius: number, turn = 0): Vec2[] {
   });
 }
 
-const cross = (reach: number): Vec2[] => [[-reach, 0], [reach, 0], [0, -reach], [0, reach]];
+const cross = (reach: number): Vec2[] => [
+  [-reach, 0],
+  [reach, 0],
+  [0, -reach],
+  [0, reach],
+];
 
 const MARKERS: Record<SnapKind | 'cursor', Vec2[]> = {
   vertex: polygon(4, 8, 0.5),
