@@ -62,6 +62,14 @@ function sendTo(scene, Class, type, init) {
   return event;
 }
 
+/** Measures from the middle of the canvas, by the keyboard. */
+async function measured(scene) {
+  await scene.whenRendered();
+  for (const key of ['Escape', 'Enter', 'Enter', 'ArrowLeft', 'ArrowLeft', 'Enter'])
+    sendTo(scene, KeyboardEvent, 'keydown', { key, composed: true });
+  return picture(scene);
+}
+
 const hovering = (read) => (scene) => (sendTo(scene, PointerEvent, 'pointermove'), read(scene));
 
 /** Where an attribute shows, if that is not in a still picture. */
@@ -84,6 +92,7 @@ const EFFECTS = {
 const ON_EVERY_TAG = ['position', 'hidden', 'color', 'opacity'];
 const WITHOUT_EFFECT = {
   'd3-legend': ['position'],
+  'd3-measure': ['position'],
   'd3-camera': ON_EVERY_TAG.slice(1),
   'd3-light': ['opacity'],
   'd3-html': ['color'],
@@ -131,7 +140,7 @@ for (const tag of TAGS) {
         const { value, others, beside } = trialOf(tag, attribute);
         const look =
           (tag === 'd3-colormap' ? picture : EFFECTS[attribute]) ??
-          { 'd3-html': pageAround, 'd3-particles': advanced }[tag] ??
+          { 'd3-html': pageAround, 'd3-particles': advanced, 'd3-measure': measured }[tag] ??
           picture;
         const markup = sceneWith(tag, REQUIRED.includes(attribute) ? others : { ...others, [attribute]: null }, beside);
         // Particles change as their clock moves on, so they are compared with a twin that is left alone.

@@ -92,7 +92,7 @@ describe('under a strict Content Security Policy with Trusted Types', () => {
       }, MARKUP);
       assert.deepEqual(problems, []);
       assert.ok(announced.includes(MARKUP), announced);
-      const shown = Object.keys(SAMPLES).filter((tag) => !/group|grid|legend|light/.test(tag));
+      const shown = Object.keys(SAMPLES).filter((tag) => !/group|grid|legend|light|dimension/.test(tag));
       assert.deepEqual(seen, { shown, error: true, scale: 2, picture: 'image/png', title: MARKUP, images: 0 });
     });
   }

@@ -85,6 +85,7 @@ export const SAMPLES = {
   'd3-heatmap': { size: '2', samples: '-0.7 -0.7 1, 0.7 -0.5 4, 0 0.7 9' },
   'd3-particles': { preset: 'smoke', seed: '1', paused: '', rate: '20' },
   'd3-grid': { step: '1', rotation: '5 0 0' },
+  'd3-dimension': { from: '-0.8 0 0', to: '0.8 0 0' },
   'd3-light': { type: 'spot', direction: '0 -1 -1', range: '20', 'outer-angle': '120', ambient: '#888', shadow: '' },
 };
 

@@ -28,6 +28,7 @@ library.defineFormat({
 });
 const ORTHOGRAPHIC = { projection: 'orthographic' };
 const DASHED = { dash: '9px 9px' };
+const FIGURE = { unit: ['m'], factor: ['3'], format: ['.1e'] };
 const SHARP = { join: 'miter' };
 const NESTED = { path: 'M-2-2H2V2H-2Z M-1-1H1V1H-1Z' };
 const SPRITE = { sheet: '2 1' };
@@ -172,6 +173,15 @@ const OWN = {
     symbol: ['cross'],
     'max-count': ['2'],
   },
+  'd3-dimension': {
+    ...FIGURE,
+    from: ['0 1 0'],
+    to: ['0 1 0'],
+    via: ['0 -1 0'],
+    offset: ['0 1 0'],
+    symbol: ['R'],
+  },
+  'd3-measure': { ...FIGURE, mode: ['angle'] },
   'd3-grid': { step: ['2.5'] },
   'd3-axes': {
     size: ['3 2 1'],
@@ -327,6 +337,7 @@ export function sceneWith(tag, others = {}, beside = '') {
       'd3-light': FLOOR + BOX,
       'd3-decal': FLOOR,
       'd3-heatmap': FLOOR,
+      'd3-measure': FLOOR,
       'd3-colormap': VALUED,
       'd3-material': '<d3-box size="2" material="#subject"></d3-box>',
     }[tag] ?? '';
