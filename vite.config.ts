@@ -4,7 +4,9 @@ import { fileURLToPath } from 'node:url';
 import { type BuildEnvironmentOptions, defineConfig, normalizePath, type Plugin } from 'vite';
 import { decoders } from './scripts/decoders.mjs';
 import { moduleOrder } from './scripts/module-order.mjs';
-import { demoNames, tags } from './scripts/names.mjs';
+import { jobs } from './scripts/jobs.mjs';
+import { demoNames, formatEntries, tags } from './scripts/names.mjs';
+import { readers } from './scripts/readers.mjs';
 import { shrink } from './scripts/shrink.mjs';
 
 const path = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
@@ -47,6 +49,7 @@ const lib: BuildEnvironmentOptions = {
       index: 'elements/index.ts',
       core: 'gpu/index.ts',
       ...Object.fromEntries(tags().map((tag) => [tag, `elements/${tag}.ts`])),
+      ...Object.fromEntries(formatEntries().map((name) => [`format-${name}`, `elements/formats/${name}.ts`])),
     },
     formats: ['es'],
   },
@@ -72,9 +75,12 @@ export default defineConfig(({ mode }) => ({
   root: path(mode === 'site' ? 'demo' : '.'),
   base: './',
   appType: 'mpa',
-  plugins: [decoders(), { ...shrink(), apply: 'build' }, redirectToDemos],
+  plugins: [decoders(), jobs(), readers(mode), { ...shrink(), apply: 'build' }, redirectToDemos],
   resolve: {
-    alias: [{ find: /^d3-scene-elements$/, replacement: path('elements/index.ts') }],
+    alias: [
+      { find: /^d3-scene-elements$/, replacement: path('elements/index.ts') },
+      { find: /^d3-scene-elements\/(formats\/\w+)$/, replacement: path('elements/$1.ts') },
+    ],
     // Lit's development build logs a warning on every page.
     conditions: ['module', 'browser', 'production'],
   },

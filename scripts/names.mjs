@@ -8,3 +8,6 @@ const ELEMENTS = new URL('../elements/', import.meta.url);
 export const demoNames = () => readdirSync(DEMOS).filter((name) => existsSync(new URL(`${name}/index.html`, DEMOS)));
 
 export const tags = () => readdirSync(ELEMENTS).flatMap((name) => /^(d3-.*)\.ts$/.exec(name)?.[1] ?? []);
+
+/** The readers that an app imports as `d3-scene-elements/formats/…`. */
+export const formatEntries = () => readdirSync(new URL('formats/', ELEMENTS)).map((name) => name.replace(/\.ts$/, ''));

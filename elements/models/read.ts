@@ -1,4 +1,5 @@
 // Finds the format of a model's file, and runs its reader.
+import stepFiles from 'virtual:reader/step?unasked';
 import { abortable } from '../../src/lazy-import.js';
 import { messageOf } from '../../src/message.js';
 import { fileByExtension, isMetadata, mainFile, pathOf } from '../../src/models/chosen-files.js';
@@ -9,6 +10,8 @@ import { formatCount } from '../../src/values/kinds.js';
 import { quote } from '../core/announce.js';
 import { NodeReader } from './format-nodes.js';
 import { defineFormat, type Format, type FormatContext, type FormatResult, formats } from './formats.js';
+import { largeFormat } from './large-readers.js';
+import { step } from './step.js';
 
 const TIMEOUT_MS = 60_000;
 /** A longer delay overflows, and the timer fires at once. */
@@ -42,10 +45,13 @@ const ownFormats = new Set(
     timeout: Infinity,
   })),
 );
-ownFormats.forEach(defineFormat);
+const largeFormats = [largeFormat(step, stepFiles)].map((format): Format => ({ ...format, fallback: true }));
+// The large formats' tests are surer than some of the others': an IGES file may start with "solid".
+const libraryFormats = new Set([...largeFormats, ...ownFormats]);
+libraryFormats.forEach(defineFormat);
 
 /** A page's fallback is asked after the library's own formats, though it may have been defined before them. */
-const isLastResort = (format: Format): boolean => !!format.fallback && !ownFormats.has(format);
+const isLastResort = (format: Format): boolean => !!format.fallback && !libraryFormats.has(format);
 
 /** A page's reader may hand `bytes.buffer` to a library, and a download of unknown size leaves room to spare in it. */
 const exact = (bytes: Bytes): Bytes => (bytes.length < bytes.buffer.byteLength ? bytes.slice() : bytes);

@@ -1,7 +1,7 @@
 // Finds a model, and the files that it names, among those that a user has chosen or dropped.
 
 /** Best first: a folder may hold a print's STL beside the glTF that shows it. */
-const EXTENSIONS = ['glb', 'gltf', 'obj', '3mf', 'ply', 'stl', 'laz', 'las'];
+const EXTENSIONS = ['glb', 'gltf', 'obj', 'ifc', 'ifczip', 'step', 'stp', 'iges', 'igs', '3mf', 'ply', 'stl', 'laz', 'las'];
 const COMPANIONS = /^(bin|mtl|png|jpe?g|webp|avif|ktx2|txt|md)$/;
 
 export const extensionOf = (name: string): string => /\.(\w+)$/.exec(name)?.[1].toLowerCase() ?? '';

@@ -55,7 +55,7 @@ export async function readImage(name: string, getBytes: () => Promise<Bytes>, co
     const basis = await importBasis(slices.signal);
     // A view would take its whole buffer to the worker.
     const input = { bytes: bytes.slice(), features: (await context.gpuFeatures?.()) ?? [] };
-    return { name, data: await runJob(basis, input, width * height > HEAVY_PIXELS, slices) };
+    return { name, data: await runJob(basis.job, input, { slices, light: width * height <= HEAVY_PIXELS, queued: true }) };
   } catch (error) {
     slices.signal?.throwIfAborted();
     report(`the texture "${name}" is left out: ${messageOf(error)}`);

@@ -1,7 +1,7 @@
-// A job: see job.ts for what it may import.
 import start from 'virtual:decoder/basis';
 import type { Pixels } from '../types.js';
 import { callIn, callOut } from './embind.js';
+import { defineJob } from './serve.js';
 
 const RGBA32 = 13;
 /** Best first, each with the transcoder's number for it. */
@@ -15,10 +15,8 @@ const MAX_SIDE = 8192;
 const STAND_IN_SIDE = 256;
 const DAMAGED = 'it is damaged, or is a KTX2 file with neither ETC1S nor UASTC in it';
 
-export const url = import.meta.url;
-
 /** Turns a KTX2 file of ETC1S or UASTC into a compressed format that a device with `features` has, or else into plain pixels. */
-export async function run({ bytes, features }: { bytes: Uint8Array; features: string[] }): Promise<Pixels> {
+async function run({ bytes, features }: { bytes: Uint8Array; features: string[] }): Promise<Pixels> {
   // An instance for each image: WebAssembly memory never shrinks, and this way it is collected.
   const basis = await start({ callIn, callOut });
   basis.initializeBasis();
@@ -46,12 +44,4 @@ export async function run({ bytes, features }: { bytes: Uint8Array; features: st
   return { ...standIn, compressed: { ...target, width, height, levels } };
 }
 
-if ('WorkerGlobalScope' in globalThis && self.name === 'd3-scene-elements') {
-  self.onmessage = ({ data }) =>
-    run(data)
-      .then((output) =>
-        postMessage({ output }, { transfer: [output.rgba, ...(output.compressed?.levels ?? [])].map(({ buffer }) => buffer) }),
-      )
-      .catch((error) => postMessage({ error: `${error?.message ?? error}` }));
-  postMessage('listening');
-}
+export const job = defineJob(import.meta.url, run);

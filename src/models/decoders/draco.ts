@@ -1,5 +1,5 @@
-// A job: see job.ts for what it may import.
 import start, { type Draco } from 'virtual:decoder/draco';
+import { defineJob, type JobContext } from './serve.js';
 
 export interface DracoInput {
   bytes: Uint8Array;
@@ -62,9 +62,7 @@ function decode(draco: Draco, { bytes, indexCount, vertexCount, attributes }: Dr
   return output;
 }
 
-export const url = import.meta.url;
-
-export async function run(inputs: DracoInput[], pause?: () => Promise<void>): Promise<DracoOutput[]> {
+async function run(inputs: DracoInput[], { pause }: JobContext): Promise<DracoOutput[]> {
   // An instance for each model: WebAssembly memory never shrinks, and this way it is collected.
   const draco = await start();
   const outputs: DracoOutput[] = [];
@@ -75,11 +73,4 @@ export async function run(inputs: DracoInput[], pause?: () => Promise<void>): Pr
   return outputs;
 }
 
-if ('WorkerGlobalScope' in globalThis && self.name === 'd3-scene-elements') {
-  const buffersOf = ({ indices, attributes }: DracoOutput) => [indices ?? [], attributes].flat().map(({ buffer }) => buffer);
-  self.onmessage = ({ data }) =>
-    run(data)
-      .then((output) => postMessage({ output }, { transfer: output.flatMap(buffersOf) }))
-      .catch((error) => postMessage({ error: `${error?.message ?? error}` }));
-  postMessage('listening');
-}
+export const job = defineJob(import.meta.url, run);

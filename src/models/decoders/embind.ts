@@ -1,5 +1,5 @@
-// The Basis transcoder is published with bindings that compile JavaScript from text, which a content security policy forbids.
-// The build points those two places at these closures, which make the same calls.
+// The Basis transcoder and occt-import-js are published with bindings that compile JavaScript from text, which a content security
+// policy forbids. These closures make the same calls. The build points those two places in the transcoder at them.
 
 interface WireType {
   name: string;
@@ -30,4 +30,25 @@ export function callOut(types: WireType[], resultType: WireType, kind: number, g
       kind === 1 ? Reflect.construct(callee, values) : callee.call(...((kind ? values : [owner, ...values]) as [unknown]));
     return resultType.isVoid ? undefined : giveBack(resultType, destructors, result);
   };
+}
+
+/**
+ * Stands in for the global `Function`, for bindings that may not be edited. They compile a function of the given parameters,
+ * and call it for the one that they need; the parameters' names say which that is.
+ */
+export function functionWithoutEval(): Callable {
+  const standIn = (...source: unknown[]): Callable => {
+    const body = String(source.pop());
+    return (...values) => {
+      const given = Object.fromEntries(source.map((name, at) => [name, values[at]]));
+      const types = values.filter((value, at) => String(source[at]).match(/^argType\d+$/)) as WireType[];
+      if (!given.invoker) {
+        const kind = body.includes('new func(') ? 1 : body.includes('func.call(obj') ? 0 : 2;
+        return callOut(types, given.retType, kind, given.emval_returnValue);
+      }
+      const isMethod = body.includes('thisWired');
+      return callIn([given.retType, given.classParam, ...types], isMethod, given.invoker, given.fn, given.runDestructors);
+    };
+  };
+  return Object.assign(standIn, { prototype: Function.prototype });
 }

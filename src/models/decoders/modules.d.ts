@@ -52,3 +52,15 @@ declare module 'virtual:decoder/laz' {
   }
   export default function start(): Promise<LazPerf>;
 }
+
+// scripts/readers.mjs makes these.
+declare module 'virtual:reader/*?unasked' {
+  /** Undefined in the build for bundlers, which ships a large reader only to an app that imports it. */
+  const files: import('./serve.js').ReaderFiles | undefined;
+  export default files;
+}
+
+declare module 'virtual:reader/*?asked' {
+  const files: import('./serve.js').ReaderFiles;
+  export default files;
+}

@@ -146,8 +146,8 @@ async function inflateDraco(json: GLTF.IGLTF, views: Bytes[], slices: Slices): P
       return { id: packedOf(primitive).attributes[semantic], componentType, size: COMPONENTS[type] };
     }),
   }));
-  const heavy = inputs.some(({ vertexCount }) => vertexCount > HEAVY_DRACO);
-  const outputs = await runJob(await importDraco(slices.signal), inputs, heavy, slices);
+  const light = !inputs.some(({ vertexCount }) => vertexCount > HEAVY_DRACO);
+  const outputs = await runJob((await importDraco(slices.signal)).job, inputs, { slices, light, queued: true });
 
   const addAccessor = (like: Omit<GLTF.IAccessor, 'count'>, count: number, bytes: Bytes): number => {
     json.bufferViews!.push({ buffer: 0, byteLength: bytes.length });

@@ -1,0 +1,31 @@
+// Bundles each job (src/models/decoders/serve.ts) with all that it imports, so that its module can be a worker's script.
+import { build } from 'vite';
+import { decoders } from './decoders.mjs';
+
+export async function bundleJob(entry, minify = false) {
+  const [{ output }] = await build({
+    configFile: false,
+    logLevel: 'error',
+    publicDir: false,
+    plugins: [decoders()],
+    build: {
+      write: false,
+      target: 'es2022',
+      minify,
+      lib: { entry, formats: ['es'] },
+      rolldownOptions: { output: { minify, codeSplitting: false } },
+    },
+  });
+  return output[0].code;
+}
+
+/** @returns {import('vite').Plugin} */
+export const jobs = () => ({
+  name: 'jobs',
+  apply: 'build',
+  enforce: 'pre',
+  transform: {
+    filter: { id: /\.ts$/, code: 'defineJob(import.meta.url' },
+    handler: async (code, id) => ({ code: await bundleJob(id), map: { mappings: '' } }),
+  },
+});
