@@ -7,9 +7,9 @@ import { isZip, zipHolds } from '../zip/names.js';
 
 const importReader = lazyImport('3MF reader', () => import('./read.js'));
 
-/** One that is cut short may not have reached its model, but has a folder for it, or the name. */
+/** One that is cut short may not have reached its model, but starts as an office package does, or has the name. */
 export const is3mf = (bytes: Bytes, fileName: string): boolean =>
-  zipHolds(bytes, /\.model$|^\/?3D\//i) || (isZip(bytes) && extensionOf(fileName) === '3mf');
+  zipHolds(bytes, /\.model$|\.rels$|^\[Content_Types]/i) || (isZip(bytes) && extensionOf(fileName) === '3mf' && !zipHolds(bytes, /\.ifc$/i));
 
 export async function open3mf(bytes: Bytes, context: ReadContext): Promise<Model> {
   const { read3mf } = await importReader(context.slices.signal);
