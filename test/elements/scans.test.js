@@ -7,7 +7,10 @@ import { bytesUploadedBy, collectErrors, expectColor, expectNear, FRONT, mount, 
 
 const [EAST, NORTH] = [654_321, 5_432_109];
 const HOME = `position="${-EAST} 0 ${NORTH}"`;
-const [NEAR, FAR] = [[30, 30], [70, 70]];
+const [NEAR, FAR] = [
+  [30, 30],
+  [70, 70],
+];
 
 /** A wall 8 m square that faces the camera. Its left half is red and 2 m nearer than its right half, which is green. */
 function wall(format = 3) {

@@ -1,6 +1,6 @@
 // Reads one `.model` file of a 3MF into lists. Nothing that it refers to is looked up yet.
 import { List, Positions } from '../builder.js';
-import { type Attributes, readXml, type XmlReader } from './xml.js';
+import type { Attributes, XmlReader } from './xml.js';
 
 /** A build item or a component. */
 export interface Placement {
@@ -68,6 +68,8 @@ export class ModelDocument implements XmlReader {
   readonly objects = new Map<number, SourceObject>();
   readonly resources = new Map<number, Resource>();
   readonly items: Placement[] = [];
+  /** Of the other files that hold its parts. */
+  readonly paths = new Set<string>();
   readonly ignored = new Set<string>();
 
   #root?: Attributes;
@@ -78,12 +80,7 @@ export class ModelDocument implements XmlReader {
   /** How deep it is inside an element of an extension that we lack. */
   #skipping = 0;
 
-  constructor(
-    readonly path: string,
-    pieces: Iterable<Uint8Array>,
-  ) {
-    readXml(path, pieces, this);
-  }
+  constructor(readonly path: string) {}
 
   open(name: string, attributes: Attributes): ((text: string) => void) | void {
     if (!this.#root) return this.#openModel(name, attributes);
@@ -105,6 +102,7 @@ export class ModelDocument implements XmlReader {
         const { objectid, transform } = attributes;
         const properties = identityOf(attributes);
         const placement = { objectId: Number(objectid), path: prefixed(attributes, 'path'), transform, properties };
+        if (placement.path) this.paths.add(placement.path);
         if (tag === 'item') this.#properties = properties;
         return void (tag === 'item' ? this.items : this.#object?.components)?.push(placement);
       }

@@ -2,6 +2,8 @@
 import { cached } from '../../math/arrays.js';
 import { createSlices } from '../../slices.js';
 import { unpackColor } from '../../values/color.js';
+import { formatCount } from '../../values/kinds.js';
+import type { JobContext } from '../decoders/serve.js';
 import { MAX_BYTES } from '../limits.js';
 import { hidesBackFaces } from '../sides.js';
 import type { Bytes, Material, ModelNode } from '../types.js';
@@ -10,6 +12,8 @@ import { Package } from './package.js';
 import { readSlicerProject } from './slicers.js';
 import { type ImageFile, Textures } from './textures.js';
 import { Tree } from './tree.js';
+
+const MAX_NAMED = 20;
 
 export interface Read3mf {
   nodes: ModelNode[];
@@ -37,14 +41,16 @@ async function giveMaterials({ uses }: Tree): Promise<void> {
   }
 }
 
-export async function read3mf(bytes: Bytes, progress: (fraction: number) => void): Promise<Read3mf> {
+export async function read3mf(bytes: Bytes, context: JobContext<number>): Promise<Read3mf> {
   const [problems, ignored] = [new Set<string>(), new Set<string>()];
   const report = (problem: string): void => void problems.add(problem);
   const archive = new Archive(bytes, MAX_BYTES);
-  const files = new Package(archive, progress);
+  const files = await Package.read(archive, context);
   const textures = new Textures((path) => files.bytes(path), ignored);
-  const tree = new Tree(files, readSlicerProject(archive, report), textures, ignored, report);
+  const tree = new Tree(files, await readSlicerProject(archive, report), textures, ignored, report);
   await giveMaterials(tree);
   for (const document of files.documents.values()) for (const name of document.ignored) ignored.add(name);
-  return { nodes: tree.nodes, images: await textures.finish(), ignored: [...ignored], problems: [...problems] };
+  const named = [...problems].slice(0, MAX_NAMED);
+  if (problems.size > MAX_NAMED) named.push(`${formatCount(problems.size - MAX_NAMED)} more parts failed`);
+  return { nodes: tree.nodes, images: await textures.finish(), ignored: [...ignored], problems: named };
 }

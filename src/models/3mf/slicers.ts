@@ -3,7 +3,7 @@ import { messageOf } from '../../message.js';
 import type { Archive } from '../zip/archive.js';
 import type { SourceObject } from './document.js';
 import { hexColor } from './looks.js';
-import { type Attributes, readXml } from './xml.js';
+import { type Attributes, type Pieces, readXml } from './xml.js';
 
 export interface Settings {
   name?: string;
@@ -45,7 +45,7 @@ export function curaHelperOf({ properties }: SourceObject): string | undefined {
   return chosen.map((key) => HELPERS.get(key.replace(/^cura:/, ''))).find(Boolean);
 }
 
-function readObjects(name: string, pieces: Iterable<Uint8Array>, objects: SlicerProject['objects']): void {
+function readObjects(name: string, pieces: Pieces, objects: SlicerProject['objects']): Promise<void> {
   let object: ObjectSettings | undefined;
   let subject: Settings | undefined;
   const open = (tag: string, { id, firstid, lastid, subtype = '', key, value = '' }: Attributes): void => {
@@ -63,7 +63,7 @@ function readObjects(name: string, pieces: Iterable<Uint8Array>, objects: Slicer
     if (tag === 'object') object = undefined;
     if (tag === 'volume' || tag === 'part') subject = object;
   };
-  readXml(name, pieces, { open, close });
+  return readXml(name, pieces, { open, close });
 }
 
 /** An extruder's own colour, where it has one, stands for its filament's. */
@@ -76,11 +76,11 @@ function prusaFilaments(config: string): SlicerProject['filaments'] {
 
 const bambuFilaments = (config: string): SlicerProject['filaments'] => [JSON.parse(config).filament_colour].flat().map(hexColor);
 
-export function readSlicerProject(archive: Archive, report: (problem: string) => void): SlicerProject {
+export async function readSlicerProject(archive: Archive, report: (problem: string) => void): Promise<SlicerProject> {
   const objects: SlicerProject['objects'] = new Map();
   for (const name of ['Slic3r_PE_model', 'model_settings']) {
     const entry = archive.find(`Metadata/${name}.config`);
-    if (entry) readObjects(entry.name, archive.pieces(entry), objects);
+    if (entry) await readObjects(entry.name, archive.pieces(entry), objects);
   }
   for (const [name, read] of Object.entries({ project_settings: bambuFilaments, Slic3r_PE: prusaFilaments })) {
     const entry = archive.find(`Metadata/${name}.config`);

@@ -10,7 +10,9 @@ export interface XmlReader {
   close?(name: string): void;
 }
 
-export function readXml(fileName: string, pieces: Iterable<Uint8Array>, reader: XmlReader): void {
+export type Pieces = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
+
+export async function readXml(fileName: string, pieces: Pieces, reader: XmlReader): Promise<void> {
   const parser = new SaxesParser();
   const decoder = new TextDecoder();
   let onText: ((text: string) => void) | void;
@@ -28,6 +30,6 @@ export function readXml(fileName: string, pieces: Iterable<Uint8Array>, reader: 
     text = '';
     reader.close?.(name);
   });
-  for (const piece of pieces) parser.write(decoder.decode(piece, { stream: true }));
+  for await (const piece of pieces) parser.write(decoder.decode(piece, { stream: true }));
   parser.close();
 }

@@ -2,6 +2,7 @@
 import type { Vec3 } from '../../math/types.js';
 import { formatCount } from '../../values/kinds.js';
 import { createNode } from '../builder.js';
+import type { JobContext } from '../decoders/serve.js';
 import type { Bytes, ModelNode, Primitive } from '../types.js';
 import { type LasHeader, readHeader, viewOf } from './header.js';
 import { openLaz } from './laz.js';
@@ -22,22 +23,17 @@ interface Piece {
   readonly colors?: Uint16Array;
 }
 
-function readPiece(header: LasHeader, count: number, next: (count: number) => DataView): Piece {
+/** Reads the points in `view` into a piece, from its point `first` on. */
+function readRecords(view: DataView, header: LasHeader, { coordinates, readings, colors }: Piece, first: number): void {
   const { pointFormat, pointBytes, version } = header;
   const colorAt = COLOR_AT[pointFormat];
   // From LAS 1.1, the older formats keep three flags in the byte of the class.
   const [classAt, classMask] = pointFormat > 5 ? [16, 255] : [15, version === '1.0' ? 255 : 31];
-  const [coordinates, readings] = [new Int32Array(count * 3), new Uint32Array(count)];
-  const colors = colorAt ? new Uint16Array(count * 3) : undefined;
-  for (let point = 0; point < count;) {
-    const view = next(Math.min(STEP_POINTS, count - point));
-    for (let at = 0, end = view.byteLength; at < end; at += pointBytes, point++) {
-      for (let axis = 0; axis < 3; axis++) coordinates[point * 3 + axis] = view.getInt32(at + axis * 4, true);
-      readings[point] = view.getUint16(at + 12, true) | ((view.getUint8(at + classAt) & classMask) << 16);
-      for (let part = 0; colors && part < 3; part++) colors[point * 3 + part] = view.getUint16(at + colorAt! + part * 2, true);
-    }
+  for (let at = 0, point = first, end = view.byteLength; at < end; at += pointBytes, point++) {
+    for (let axis = 0; axis < 3; axis++) coordinates[point * 3 + axis] = view.getInt32(at + axis * 4, true);
+    readings[point] = view.getUint16(at + 12, true) | ((view.getUint8(at + classAt) & classMask) << 16);
+    for (let part = 0; colors && part < 3; part++) colors[point * 3 + part] = view.getUint16(at + colorAt! + part * 2, true);
   }
-  return { coordinates, readings, colors };
 }
 
 /** In metres, with Y up, from the middle of the piece. `strays` is whether it lies far outside the header's bounds. */
@@ -76,42 +72,52 @@ function bitsOf(numbers: Uint16Array): number {
   return bits;
 }
 
-function openLas(bytes: Bytes, { pointsAt, pointBytes }: LasHeader): (count: number) => DataView {
+function openUncompressed(bytes: Bytes, { pointsAt, pointBytes }: LasHeader): (count: number) => DataView {
   let at = pointsAt;
   return (count) => viewOf(bytes.subarray(at, (at += count * pointBytes)));
 }
 
 export async function readLas(
   bytes: Bytes,
-  progress: (fraction: number) => void,
+  { send: progress, pause }: JobContext<number>,
 ): Promise<{ nodes: ModelNode[]; problems: string[] }> {
   const header = readHeader(bytes);
   const { version, pointFormat, compressed, count, system, software, created, scale, offset, min, max } = header;
   if (!count) throw new Error('its header says that it has no points');
   const coordinateSystem = coordinateSystemOf(header);
   const metres = metresPerUnit(coordinateSystem, header);
-  const next = compressed ? await openLaz(bytes, header, STEP_POINTS) : openLas(bytes, header);
+  const next = compressed ? await openLaz(bytes, header, STEP_POINTS) : openUncompressed(bytes, header);
 
   const primitives: Primitive[] = [];
   const wideColors: Uint16Array[] = [];
   const problems: string[] = [];
+  let colorBits = 0;
   for (let first = 0; first < count; first += PIECE_POINTS) {
-    const piece = readPiece(header, Math.min(PIECE_POINTS, count - first), next);
+    const length = Math.min(PIECE_POINTS, count - first);
+    const colors = COLOR_AT[pointFormat] ? new Uint16Array(length * 3) : undefined;
+    const piece = { coordinates: new Int32Array(length * 3), readings: new Uint32Array(length), colors };
+    for (let point = 0; point < length; point += STEP_POINTS) {
+      readRecords(next(Math.min(STEP_POINTS, length - point)), header, piece, point);
+      await pause?.();
+    }
     const { origin, positions, strays } = place(piece, header, metres);
     primitives.push({ topology: 'points', origin, positions, readings: piece.readings });
-    if (piece.colors) wideColors.push(piece.colors);
+    if (colors) {
+      wideColors.push(colors);
+      colorBits |= bitsOf(colors);
+    }
     // LAZ has no checksum, and damage decodes as points anywhere.
     if (strays && compressed)
       problems[0] ??= `it may be damaged: some of its ${formatCount(count)} points lie far outside the bounds in its header`;
-    progress(Math.min((first + PIECE_POINTS) / count, 1));
+    progress((first + length) / count);
   }
-  // Many writers put 8-bit colours in the 16-bit fields, and others leave the fields at 0.
-  const colorBits = wideColors.reduce((bits, colors) => bits | bitsOf(colors), 0);
   const spacing = spacingOf(primitives, count);
-  primitives.forEach((primitive, at) => {
+  for (const [at, primitive] of primitives.entries()) {
     primitive.spacing = spacing;
+    // Many writers put 8-bit colours in the 16-bit fields, and others leave the fields at 0.
     if (colorBits) primitive.colors = colorBytes(wideColors[at], colorBits > 255 ? 8 : 0);
-  });
+    await pause?.();
+  }
   const facts = { version, pointFormat, compressed, points: count, hasColors: !!colorBits, system, software, created };
   const properties = { ...facts, scale, offset, min, max, coordinateSystem };
   return { nodes: [{ ...createNode('Points', primitives), properties }], problems };

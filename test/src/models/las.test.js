@@ -12,12 +12,16 @@ const POINTS = [
 const GEOGRAPHIC = 'GEOGCS["WGS 84",DATUM["D",SPHEROID["S",6378137,298.25]],UNIT["degree",0.01745]]';
 
 async function read(bytes) {
-  const { nodes, problems } = await readLas(bytes, () => {});
+  const { nodes, problems } = await readLas(bytes, { send() {} });
   const { primitives, properties } = nodes[0];
   const places = primitives.flatMap(({ positions, origin }) => [...positions].map((part, at) => part + origin[at % 3]));
   return { ...primitives[0], places, properties, problems };
 }
-const failure = (bytes) => read(bytes).then(() => 'it was read', ({ message }) => message);
+const failure = (bytes) =>
+  read(bytes).then(
+    () => 'it was read',
+    ({ message }) => message,
+  );
 function edited(bytes, at, value) {
   const copy = bytes.slice();
   new DataView(copy.buffer).setUint32(at, value, true);
@@ -32,7 +36,13 @@ describe('LAS', () => {
         expectNear(places, [1, 3, -2, -4, 6.001, -5.5], 1e-6);
         expect(colors?.join()).to.equal([2, 3, 5, 7, 8, 10].includes(format) ? '255,0,1,255,0,128,0,255' : undefined);
         expect([...readings]).to.deep.equal([65535 + (2 << 16), 7 + (17 << 16)]);
-        expect(properties).to.include({ version: `1.${minor}`, pointFormat: format, points: 2, software: 'A test', created: '2024-03-01' });
+        expect(properties).to.include({
+          version: `1.${minor}`,
+          pointFormat: format,
+          points: 2,
+          software: 'A test',
+          created: '2024-03-01',
+        });
       }
     }
   });
@@ -46,11 +56,16 @@ describe('LAS', () => {
   it('keeps the millimetres of survey coordinates', async () => {
     const points = [0.001, 800.002].map((step) => ({ at: [654321 + step, 5432109 + step, 300] }));
     const { places } = await read(las(points, { offset: [600000, 5000000, 0] }));
-    expectNear(places, points.flatMap(({ at: [x, y, z] }) => [x, z, -y]), 5e-5);
+    expectNear(
+      places,
+      points.flatMap(({ at: [x, y, z] }) => [x, z, -y]),
+      5e-5,
+    );
   });
 
   it('is in metres wherever it states its units', async () => {
-    const projected = (unit) => `PROJCS["Oregon [N]",${GEOGRAPHIC},PARAMETER["false_easting",1],UNIT["u",${unit}],AUTHORITY["EPSG","2992"]]`;
+    const projected = (unit) =>
+      `PROJCS["Oregon [N]",${GEOGRAPHIC},PARAMETER["false_easting",1],UNIT["u",${unit}],AUTHORITY["EPSG","2992"]]`;
     const second = `COMPOUNDCRS["c",PROJCRS["p",BASEGEOGCRS["g",ELLIPSOID["e",1,2,LENGTHUNIT["metre",1]]],CS[Cartesian,2],
       AXIS["x",east,LENGTHUNIT["ftUS",${SURVEY_FOOT}]]],VERTCRS["v",CS[vertical,1],AXIS["h",up],LENGTHUNIT["foot",0.3048]]]`;
     for (const [records, level, up = level] of [
@@ -74,7 +89,11 @@ describe('LAS', () => {
     const points = [{ at: [10, 59.995, 5] }, { at: [10.01, 60.005, 6] }];
     for (const record of [wkt(GEOGRAPHIC), geoKeys({ 1024: 2, 2048: 4326 })]) {
       const { places } = await read(las(points, { scale: 1e-6, records: [record] }));
-      expectNear(places.slice(3).map((part, axis) => part - places[axis]), [558, 1, -1114.12], 0.01);
+      expectNear(
+        places.slice(3).map((part, axis) => part - places[axis]),
+        [558, 1, -1114.12],
+        0.01,
+      );
     }
   });
 
@@ -91,6 +110,8 @@ describe('LAS', () => {
       const [packed, plain] = [await read(laz(POINTS, format)), await read(las(POINTS, { minor: 4, format }))];
       for (const field of ['places', 'colors', 'readings', 'problems']) expect(packed[field], field).to.deep.equal(plain[field]);
     }
+    const old = laz(POINTS, 3).with(25, 1);
+    expect((await read(old)).places).to.deep.equal((await read(las(POINTS))).places);
   });
 
   it('names what is wrong with it', async () => {
@@ -102,7 +123,8 @@ describe('LAS', () => {
     expect(await failure(file.with(105, 20))).to.match(/format 3 needs 34/);
     expect(await failure(edited(laz(POINTS, 3), 107, 4000))).to.match(/damaged/);
     for (const whole of [las(POINTS, { minor: 4, records: [wkt(GEOGRAPHIC, true)] }), laz(POINTS, 3), laz(POINTS, 7)])
-      for (const length of [4, 226, 300, whole.length - 40, whole.length - 20]) expect(await failure(whole.slice(0, length))).to.match(/cut short/);
+      for (const length of [4, 226, 300, whole.length - 40, whole.length - 20])
+        expect(await failure(whole.slice(0, length))).to.match(/cut short/);
   });
 
   it('gives finite points or a plain error, whatever its bytes are', async () => {
