@@ -53,6 +53,8 @@ export class SceneHost {
   /** The elements that have a `label`, and a number that rises when they or their labels change. */
   readonly labelled = new Set<D3Node>();
   labelVersion = 0;
+  /** While it is above 0 the last picture stays, since a change that takes many tasks is half made. */
+  holds = 0;
   /** What `whenRendered` waits for. The `loading` slot shows meanwhile. */
   readonly loads = new Set<object>();
   /** Run at the start of each frame, with its time in ms. Return true for another frame. */

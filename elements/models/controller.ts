@@ -40,9 +40,10 @@ export class ModelController {
   constructor(
     readonly model: D3Model,
     readonly asset: LoadedAsset,
+    instance?: ModelInstance,
   ) {
     this.#host = model.sceneHost!;
-    this.instance = new ModelInstance(this.#host.store, model.storeRow, asset);
+    this.instance = instance ?? new ModelInstance(this.#host.store, model.storeRow, asset);
   }
 
   /** Follows `variant` and `no-lights`. The first call also styles the rows, and attaches the parts. */

@@ -11,8 +11,9 @@ import { unpackColor } from '../../src/values/color.js';
 import { formatCount, matrix, text } from '../../src/values/kinds.js';
 import { quote } from '../core/announce.js';
 import { readField } from '../core/mesh-fields.js';
-import { packedColor, readMesh, readPoints } from './format-shapes.js';
-import type { FormatNode, FormatResult } from './formats.js';
+import { readMesh } from './format-meshes.js';
+import { packedColor, readPoints } from './format-shapes.js';
+import type { FormatMesh, FormatNode, FormatResult } from './formats.js';
 
 const LIMITS = { nodes: MAX_NODES, triangles: MAX_TRIANGLES, points: MAX_POINTS };
 /** The one error about bad nodes names this many. */
@@ -33,10 +34,11 @@ interface Walk {
 
 const noTotals = (): Totals => ({ nodes: 0, triangles: 0, points: 0 });
 const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null && !Array.isArray(value);
+const stringsIn = (list: unknown): string[] => (Array.isArray(list) ? list.map(String) : []);
 
 /** One for each read, so that a preview and the result share geometry. */
 export class NodeReader {
-  readonly #meshes = new WeakMap<object, { primitive?: Primitive; problems: string[] }>();
+  readonly #meshes = new WeakMap<object, Promise<{ primitive?: Primitive; problems: string[] }>>();
   readonly #clouds = new WeakMap<object, Promise<Primitive>>();
   readonly #solids = new WeakMap<Primitive, Promise<boolean>>();
   readonly #materials = new Map<string, Material>();
@@ -55,7 +57,8 @@ export class NodeReader {
     const { model, problems } = await this.#walk(result.nodes, noTotals(), new Map());
     const more = problems.length > MAX_NAMED ? `; and ${formatCount(problems.length - MAX_NAMED)} more` : '';
     if (problems.length) report(problems.slice(0, MAX_NAMED).join('; ') + more);
-    return { ...model, ignored: Array.isArray(result.ignored) ? result.ignored.map(String) : [] };
+    const supertypes = new Map(Object.entries(result.supertypes ?? {}).map(([type, above]) => [type, stringsIn(above)]));
+    return { ...model, ignored: stringsIn(result.ignored), supertypes };
   }
 
   async #walk(nodes: readonly FormatNode[], totals: Totals, images?: Walk['images']): Promise<Walk> {
@@ -99,7 +102,7 @@ export class NodeReader {
       report(error);
     }
 
-    const mesh = source.mesh == null ? undefined : this.#mesh(source.mesh, report);
+    const mesh = source.mesh == null ? undefined : await this.#mesh(source.mesh, report);
     const cloud = source.points == null ? undefined : await this.#cloud(source.points).catch(report);
     count('triangles', (mesh?.indices?.length ?? 0) / 3);
     count('points', (cloud?.positions.length ?? 0) / 3);
@@ -118,12 +121,12 @@ export class NodeReader {
     ancestors.delete(source);
   }
 
-  #mesh(fields: NonNullable<FormatNode['mesh']>, report: (problem: unknown) => undefined): Primitive | undefined {
+  async #mesh(fields: FormatMesh, report: (problem: unknown) => undefined): Promise<Primitive | undefined> {
     if (!isObject(fields)) return report(`it has mesh=${quote(fields)}; expected { positions }`);
-    const { primitive, problems } = cached(this.#meshes, fields, () => {
+    const { primitive, problems } = await cached(this.#meshes, fields, async () => {
       const problems: string[] = [];
       try {
-        return { primitive: readMesh(fields, (problem) => problems.push(problem)), problems };
+        return { primitive: await readMesh(fields, (problem) => problems.push(problem), this.context.slices), problems };
       } catch (error) {
         return { primitive: undefined, problems: [messageOf(error)] };
       }

@@ -1,5 +1,4 @@
-// The meshes and point clouds that a format gives, checked and copied into primitives.
-import { meshGeometry, type MeshLists } from '../../src/geometry/mesh.js';
+// The colours and point clouds that a format gives, checked and copied into primitives.
 import type { Vec3 } from '../../src/math/types.js';
 import { MAX_POINTS } from '../../src/models/limits.js';
 import type { Primitive } from '../../src/models/types.js';
@@ -9,7 +8,7 @@ import { formatCount } from '../../src/values/kinds.js';
 import { quote } from '../core/announce.js';
 import { colorList } from '../core/color-lists.js';
 import { fixedColor } from '../core/colors.js';
-import { type MeshFields, readField, readMeshFields } from '../core/mesh-fields.js';
+import { readField } from '../core/mesh-fields.js';
 import type { FormatNode } from './formats.js';
 
 const pointList = dataList(3, 'points', MAX_POINTS);
@@ -21,18 +20,9 @@ export function packedColor(css: unknown): number {
   return color;
 }
 
-const packedColors = (list: Uint32Array | string[]): Uint32Array =>
+export const packedColors = (list: Uint32Array | string[]): Uint32Array =>
   Array.isArray(list) ? Uint32Array.from(list, packedColor) : list;
-const bytesOf = ({ buffer, byteOffset, byteLength }: Uint32Array) => new Uint8ClampedArray(buffer, byteOffset, byteLength);
-
-export function readMesh(fields: MeshFields, report: (problem: string) => void): Primitive {
-  const lists = readMeshFields(fields, 'its mesh has');
-  lists.colors &&= packedColors(lists.colors as Uint32Array | string[]);
-  const geometry = meshGeometry(lists as unknown as MeshLists, report);
-  const { centre: origin, positions, indices, normals, uvs, colors } = geometry;
-  const content = lists.values ? geometry : undefined;
-  return { topology: 'triangles', origin, positions, indices, normals, uvs, colors: colors && bytesOf(colors), content };
-}
+export const bytesOf = ({ buffer, byteOffset, byteLength }: Uint32Array) => new Uint8ClampedArray(buffer, byteOffset, byteLength);
 
 /** A scan may have millions of points, so typed arrays are read in slices. */
 export async function readPoints(fields: NonNullable<FormatNode['points']>, slices: Slices): Promise<Primitive> {

@@ -1,6 +1,11 @@
 // The model formats that `<d3-model>` reads, and how a page adds one.
 import type { MeshFields } from '../core/mesh-fields.js';
 
+export interface FormatMesh extends MeshFields {
+  /** Shades each triangle flat, though they share vertices. */
+  flat?: boolean | null;
+}
+
 /** One node of what a format reads. Every field is optional. */
 export interface FormatNode {
   /** Its entry in `model.parts`. Default: its `id`, or else its `type`. */
@@ -12,7 +17,7 @@ export interface FormatNode {
   /** Into its parent's space: 16 numbers by column, kept in double precision. */
   matrix?: ArrayLike<number> | null;
   /** Nodes that give the same object share one geometry, whatever their colours. */
-  mesh?: MeshFields | null;
+  mesh?: FormatMesh | null;
   /** A point cloud: x y z for each point, and colours as a mesh has them, or as RGBA bytes. */
   points?: Pick<MeshFields, 'positions' | 'colors'> | null;
   /** A CSS colour, which may be translucent. Children inherit it. */
@@ -21,7 +26,7 @@ export interface FormatNode {
   map?: Uint8Array | null;
   /** Whether back faces show. Children inherit it. Default: they do, unless the mesh is a closed solid. */
   doubleSided?: boolean | null;
-  /** Its own mesh is drawn only while a `<d3-part>` names it or its type. */
+  /** Its own mesh is drawn only while a `<d3-part>` names it or its type; or, if it has no name, the node that it is a piece of. */
   onRequest?: boolean | null;
   /** What `model.propertiesOf` gives: JSON, or a function that is called for it, and may return a promise. */
   properties?: object | null;
@@ -32,6 +37,8 @@ export interface FormatResult {
   nodes: readonly FormatNode[];
   /** What the file uses and the reader leaves out, for `model.ignored`. */
   ignored?: readonly string[];
+  /** For a `type`, the other types that `<d3-part type>` finds it by. */
+  supertypes?: Readonly<Record<string, readonly string[]>>;
 }
 
 export interface FormatContext {

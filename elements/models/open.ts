@@ -3,25 +3,20 @@ import { acquireGpu } from '../../gpu/device.js';
 import { layersFeature } from '../../gpu/material-layers/layers.js';
 import { lineFeature } from '../../gpu/lines/lines.js';
 import { skinFeature } from '../../gpu/skins/skins.js';
-import { preloadMesh } from '../../gpu/surfaces/preload.js';
-import { Surfaces } from '../../gpu/surfaces/surfaces.js';
-import { Geometry } from '../../src/geometry/geometry.js';
 import { createAsset, type Asset, type Submesh } from '../../src/models/asset.js';
 import { type ModelFiles, openSource, type OnProgress } from '../../src/models/files.js';
+import type { ModelInstance } from '../../src/models/instance.js';
 import type { Model, ModelImage, Primitive } from '../../src/models/types.js';
-import { Scan } from '../../src/points/scan.js';
-import type { Content } from '../../src/scene/content.js';
 import type { Picture } from '../../src/scene/picture.js';
 import { createSlices } from '../../src/slices.js';
 import { emit, quote } from '../core/announce.js';
 import { decodePicture } from '../core/bitmap-picture.js';
-import { dataCode } from '../data/code.js';
 import type { D3Model } from '../d3-model.js';
 import type { D3Scene } from '../d3-scene.js';
-import type { FrameLoop } from '../scene/frame-loop.js';
 import { ModelController, oneOf } from './controller.js';
 import { formatListeners, formats } from './formats.js';
 import type { ModelLoad } from './load.js';
+import { inSteps, present, previewOf } from './present.js';
 import { PreviewController } from './preview.js';
 import { type Audience, chooseFile, readModel } from './read.js';
 
@@ -129,25 +124,7 @@ async function readAndShow(
   const gpu = acquireGpu().catch(() => undefined);
   const gpuFeatures = async (): Promise<string[]> => [...((await gpu)?.device.features ?? [])];
   const built = new Map<Primitive, Submesh[]>();
-
-  /** Sends an asset's meshes to the GPU in slices, and then has `change` put them in the scenes. */
-  const present = async ({ contents }: Asset, change: () => void): Promise<void> => {
-    await gpu;
-    const scenes = [...new Set(usersOf(load).map((user) => user.scene))];
-    const releases: (() => void)[] = [];
-    try {
-      for (const scene of scenes) if (scene) await upload(contents, scene.frameLoop, signal, releases);
-      await slices.yieldIfDue();
-      change();
-      for (const scene of scenes) {
-        scene?.sceneHost.flush();
-        await slices.yieldIfDue();
-        scene?.frameLoop.renderer?.sync();
-      }
-    } finally {
-      for (const release of releases) release();
-    }
-  };
+  const users = (): D3Model[] => usersOf(load);
 
   const batches: Asset[] = [];
   let preview: LoadedAsset | undefined;
@@ -157,7 +134,10 @@ async function readAndShow(
       await createAsset({ nodes: [], images: [], clips: [] }, [], slices),
       (element, empty) => new PreviewController(element, empty, batches),
     );
-    await present(batch, () => {
+    await gpu;
+    await present(batch, users, slices, async () => {
+      load.show(preview);
+      await inSteps(users(), slices, (controller) => controller.add(batch));
       batches.push(batch);
       load.show(preview);
     });
@@ -169,39 +149,18 @@ async function readAndShow(
     return (data && (await decodePicture(data).catch(leaveOut))) ?? null;
   };
   const asset = await createAsset(model, await Promise.all(model.images.map(pictureOf)), slices, built);
-  const loaded = withController(asset, createController);
-  await present(asset, () => load.finish(loaded));
-  // A reader that keeps its context would keep these.
-  built.clear();
-  batches.length = 0;
-  return loaded;
-}
-
-const createController = (element: D3Model, asset: LoadedAsset): ModelController => new ModelController(element, asset);
-
-/** Holds contents on a scene's GPU until `releases` are called. If its device is lost meanwhile, the next frame sends them. */
-async function upload(contents: Content[], frameLoop: FrameLoop, signal: AbortSignal, releases: (() => void)[]): Promise<void> {
-  const { renderer } = frameLoop;
-  if (!renderer) return;
-  const gone = (): boolean => frameLoop.renderer !== renderer;
-  const slices = createSlices(signal, () => {
-    if (gone()) throw new Error('the renderer is gone');
+  const prepared = new Map<D3Model, ModelInstance | undefined>();
+  const loaded = withController(asset, (element, whole) => new ModelController(element, whole, prepared.get(element)));
+  await gpu;
+  await present(asset, users, slices, async () => {
+    // A reader that keeps its context would keep these.
+    built.clear();
+    batches.length = 0;
+    await inSteps(users(), slices, (controller) => controller.replace(asset));
+    for (const user of users()) prepared.set(user, previewOf(user)?.takeWhole());
+    load.finish(loaded);
+    for (const user of prepared.keys()) user.sceneHost?.flush();
+    prepared.clear();
   });
-  try {
-    for (const content of contents) {
-      await slices.yieldIfDue();
-      if (content instanceof Geometry) {
-        await preloadMesh(renderer.scene, content, slices);
-        releases.push(() => gone() || renderer.scene.shared(Surfaces).meshes.release(content));
-      } else if (content instanceof Scan) {
-        // If the painter cannot be loaded, the element says so.
-        const data = await dataCode.import().catch(() => undefined);
-        await slices.yieldIfDue();
-        const release = data && renderer.scene.shared(data.Points).preload(content);
-        releases.push(() => gone() || release?.());
-      }
-    }
-  } catch (error) {
-    if (!gone()) throw error;
-  }
+  return loaded;
 }

@@ -171,6 +171,7 @@ export class FrameLoop {
 
   /** A frame that throws, as when the page runs out of memory, must not leave `whenRendered` waiting. */
   #tryToDraw(time: number): void {
+    if (this.host.holds) return;
     try {
       this.#draw(time);
     } catch (error) {

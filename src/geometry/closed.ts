@@ -74,14 +74,17 @@ export function* closedTestSteps(surfaces: Surface[]): Generator<Loop, number> {
   return unpaired ? NaN : volume / 6;
 }
 
+/** Negative if it faces inwards, and NaN if it is open. */
+export function enclosedVolume(surface: Surface): number {
+  const steps = closedTestSteps([surface]);
+  let step;
+  while (!(step = steps.next()).done) step.value[1](0, step.value[0]);
+  return step.value;
+}
+
 const closedness = new WeakMap<Surface, boolean>();
 
 export function isClosed(posed: Surface): boolean {
   const surface = posed.rest ?? posed;
-  return cached(closedness, surface, () => {
-    const steps = closedTestSteps([surface]);
-    let step;
-    while (!(step = steps.next()).done) step.value[1](0, step.value[0]);
-    return step.value > 0;
-  });
+  return cached(closedness, surface, () => enclosedVolume(surface) > 0);
 }

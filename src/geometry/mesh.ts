@@ -22,9 +22,12 @@ export interface MeshLists {
   readonly units?: Vec3;
 }
 
-/** Sums the normals of the triangles at each vertex, weighted by area. They are left unnormalised. */
-function smoothNormals(p: Float32Array, indices: Uint32Array): Float32Array {
-  const normals = pooledArray(Float32Array, p.length);
+/** Adds the normal of each triangle to those of its vertices, weighted by area. They are left unnormalised. */
+export function addFaceNormals(
+  p: Float32Array,
+  indices: Uint32Array,
+  normals = pooledArray(Float32Array, p.length),
+): Float32Array {
   for (let at = 0; at < indices.length; at += 3) {
     const a = indices[at] * 3,
       b = indices[at + 1] * 3,
@@ -92,7 +95,7 @@ export function plainMesh(lists: MeshLists, report: Report, gaps?: ArrayLike<num
     positions,
     centre: [centre[0] / units[0], centre[1] / units[1], centre[2] / units[2]],
     indices,
-    normals: normals ? pooledCopy(Float32Array, normals) : lists.indices ? smoothNormals(positions, indices!) : undefined,
+    normals: normals ? pooledCopy(Float32Array, normals) : lists.indices ? addFaceNormals(positions, indices!) : undefined,
     uvs: uvs && pooledCopy(Float32Array, uvs),
     colors: perVertex('colors', lists.colors, 1),
   });

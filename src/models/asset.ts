@@ -164,5 +164,13 @@ export async function createAsset(
   const clips = model.clips.map((clip) => ({ ...clip, name: clipName(clip.name) }));
   const contents = [...submeshesOf.values()].flat().map((submesh) => submesh.content);
   const variants = Object.freeze(model.variants?.map(variantName) ?? []);
-  return { nodes, parts: new Parts(nodes), variants, ignored: Object.freeze(model.ignored ?? []), clips, contents, styleOf };
+  return {
+    nodes,
+    parts: new Parts(nodes, model.supertypes),
+    variants,
+    ignored: Object.freeze(model.ignored ?? []),
+    clips,
+    contents,
+    styleOf,
+  };
 }

@@ -29,10 +29,12 @@ function instancePose({ translations, rotations, scales }: Instances, index: num
 }
 
 export class ModelInstance {
-  readonly skinned: boolean = false;
+  skinned = false;
   readonly #nodeRows: number[];
   /** By node: for each instance, a row for each submesh. */
   readonly #submeshRows: number[][];
+  /** The nodes before this one have rows. */
+  #built = 0;
   #nodesByRow?: Map<number, number> = undefined;
   /** By node, from the outermost in. */
   #inserted?: Map<number, number[]> = undefined;
@@ -46,17 +48,27 @@ export class ModelInstance {
   #appearance?: Appearance = undefined;
   #playing?: BoundClip = undefined;
 
+  /** With `inSteps` it starts with no rows, and is of no use but to `override` until `grow` has made them all. */
   constructor(
     readonly store: Store,
     readonly root: number,
     readonly asset: Asset,
+    inSteps = false,
   ) {
     const { nodes } = asset;
     store.ownFlags[root] |= HOLDS_MODEL;
     // Sized up front, since `push` would reserve sixteen spare slots in each of thousands of instances.
     this.#nodeRows = new Array(nodes.length);
     this.#submeshRows = new Array(nodes.length);
-    for (let index = 0; index < nodes.length; index++) {
+    if (!inSteps) this.grow(Infinity);
+  }
+
+  /** Gives rows to so many more nodes. Returns whether any are left. */
+  grow(count: number): boolean {
+    const { store, root } = this;
+    const { nodes } = this.asset;
+    for (const end = Math.min(this.#built + count, nodes.length); this.#built < end;) {
+      const index = this.#built++;
       const { parent, submeshes, instances, skin, light } = nodes[index];
       const row = (this.#nodeRows[index] = this.#addRow(parent < 0 ? root : this.#nodeRows[parent]));
       const rows = (this.#submeshRows[index] = new Array(submeshes.length * (instances?.count ?? 1)));
@@ -70,7 +82,9 @@ export class ModelInstance {
       }
       if (skin) this.skinned = true;
       if (light) (this.#lightRows ??= new Map()).set(index, store.add(row));
+      if (this.#overridden !== undefined) this.#restyle(index);
     }
+    return this.#built < nodes.length;
   }
 
   #addRow(parent: number): number {
@@ -115,7 +129,15 @@ export class ModelInstance {
       above = row;
     }
     this.#reparent(node, above);
-    if (this.asset.nodes[node].onRequest) this.#restyle(node);
+    const { nodes } = this.asset;
+    for (let piece = node; piece < nodes[node].end; piece = piece > node && nodes[piece].name ? nodes[piece].end : piece + 1)
+      if (nodes[piece].onRequest) this.#restyle(piece);
+  }
+
+  /** Whether a part stands for the node, or for the one that it is a piece of. */
+  #isRequested(node: number): boolean {
+    const { name, parent } = this.asset.nodes[node];
+    return name || parent < 0 ? !!this.#inserted?.get(node)?.length : this.#isRequested(parent);
   }
 
   /** Puts a row between a node and all that it holds: inside the rows that are there, or outside them. */
@@ -146,7 +168,7 @@ export class ModelInstance {
     if (row === this.root) this.#overridden = key;
     else (this.#overrides ??= new Map()).set(row, key);
     const known = this.#overridesSoFar();
-    for (let node = Math.max(first, 0); node < (first < 0 ? nodes.length : nodes[first].end); node++) this.#restyle(node, known);
+    for (let node = Math.max(first, 0); node < (first < 0 ? this.#built : nodes[first].end); node++) this.#restyle(node, known);
   }
 
   /** The start of a memo for `#overriddenAt`, unless only the root overrides anything. */
@@ -167,7 +189,7 @@ export class ModelInstance {
         this.#lightRows!.get(index)!,
         !appearance ? light : appearance.lights ? appearance.current(light) : undefined,
       );
-    const flags = onRequest && !this.#inserted?.get(index)?.length ? HIDDEN : 0;
+    const flags = onRequest && !this.#isRequested(index) ? HIDDEN : 0;
     this.#submeshRows[index].forEach((row, at) => {
       const { primitive } = submeshes[at % submeshes.length];
       const material = node.material ?? appearance?.materialOf(primitive) ?? primitive.material;
@@ -223,12 +245,14 @@ export class ModelInstance {
     });
   }
 
-  /** Frees its rows. Inserted ones are left outside the tree. */
-  destroy(): void {
-    this.#lightRows?.forEach((row) => this.store.remove(row));
-    for (let node = this.#nodeRows.length - 1; node >= 0; node--) {
+  /** Frees the rows of so many nodes, from the last. Returns whether any are left. Inserted rows are left outside the tree. */
+  destroy(count = Infinity): boolean {
+    for (const end = Math.max(this.#built - count, 0); this.#built > end;) {
+      const node = --this.#built;
+      if (this.asset.nodes[node].light) this.store.remove(this.#lightRows!.get(node)!);
       for (const row of this.#submeshRows[node]) this.store.remove(row);
       this.store.remove(this.#nodeRows[node]);
     }
+    return this.#built > 0;
   }
 }

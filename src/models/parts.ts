@@ -1,5 +1,5 @@
 // Finds a model's nodes by name, id or type, and gives their tree.
-import type { ModelNode } from './types.js';
+import type { Model, ModelNode } from './types.js';
 
 /** One of a model's named nodes. */
 export interface PartTree {
@@ -17,12 +17,14 @@ export class Parts {
   readonly names: readonly string[];
   readonly #nodes: readonly Node[];
   readonly #byName = new Map<string, number>();
-  #byId?: Map<string | undefined, number>;
   #byType?: Map<string | undefined, number[]>;
+  #byId?: Map<string | undefined, number>;
+  readonly #supertypes: Model['supertypes'];
   #tree?: PartTree;
 
   /** The nodes' names are each different, or empty. */
-  constructor(nodes: readonly Node[]) {
+  constructor(nodes: readonly Node[], supertypes?: Model['supertypes']) {
+    this.#supertypes = supertypes;
     this.#nodes = nodes;
     nodes.forEach(({ name }, index) => name && this.#byName.set(name, index));
     this.names = Object.freeze([...this.#byName.keys()]);
@@ -36,10 +38,13 @@ export class Parts {
     );
   }
 
-  /** In any letter case, since IFC files write `IFCWALL` for `IfcWall`. */
+  /** With those of its subtypes. In any letter case, since IFC files write `IFCWALL` for `IfcWall`. */
   ofType(type: string): readonly number[] {
-    this.#byType ??= Map.groupBy(this.#nodes.keys(), (node) => this.#nodes[node].type?.toLowerCase());
-    return this.#byType.get(type.trim().toLowerCase()) ?? [];
+    this.#byType ??= Map.groupBy(this.#nodes.keys(), (node) => this.#nodes[node].type);
+    const wanted = type.trim().toLowerCase();
+    const matches = (own: string): boolean =>
+      [own, ...(this.#supertypes?.get(own) ?? [])].some((each) => each.toLowerCase() === wanted);
+    return [...this.#byType].flatMap(([own, nodes]) => (own && matches(own) ? nodes : []));
   }
 
   get types(): string[] {

@@ -150,7 +150,7 @@ export interface ModelNode extends Pose {
   primitives: Primitive[];
   /** Takes the place of its primitives' own, so that nodes of different colours can share them. */
   material?: Material;
-  /** Its primitives are drawn only while a `<d3-part>` stands for it. */
+  /** Its primitives are drawn only while a `<d3-part>` stands for it, or for the node that it is a piece of. */
   onRequest?: boolean;
   /** Of it and all below it. */
   visibility?: { visible: boolean };
@@ -216,6 +216,8 @@ export interface Model {
   variants?: string[];
   /** What the file uses and the reader leaves out. */
   ignored?: string[];
+  /** For a node's type, those that it is a kind of. */
+  supertypes?: Map<string, string[]>;
 }
 
 /** Reads bytes that a model names: a buffer, an image or a material library. */

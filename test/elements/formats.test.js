@@ -165,6 +165,47 @@ describe('defineFormat', () => {
     expect([blocks.length, scene.pickAll(...LEFT).length, loads.length, errors]).to.deep.equal([0, 1, 1, []]);
   });
 
+  it('draws no frame while the whole model takes the place of its preview, and leaves no rows if it is removed then', async () => {
+    const nodes = Array.from({ length: 600 }, (_, index) => ({ mesh: SQUARE, matrix: at(index) }));
+    define(async (_, context) => (await context.show(nodes), { nodes }));
+    const { scene, model } = await show(null, '', 'unlit');
+    const { store } = scene.sceneHost;
+    const rows = () => [...store.subtrees([model.storeRow])].length - 1;
+    // Each look at the clock ends a slice.
+    let time = performance.now();
+    performance.now = () => (time += 20);
+    afterTest(performance, () => delete performance.now);
+    const drawn = new Set();
+    spy(scene.frameLoop.renderer, 'draw', () => drawn.add(rows()));
+    model.src = file();
+    await scene.whenRendered();
+    expect([...drawn].filter(Boolean)).to.deep.equal([1200]);
+
+    const stop = () => model.controller?.batches?.length === 0 && rows() > 600 && (model.src = null);
+    spy(scene.frameLoop.renderer, 'sync', stop);
+    model.src = file();
+    await scene.whenRendered();
+    expect([model.src, rows(), scene.sceneHost.holds]).to.deep.equal([null, 0, 0]);
+  });
+
+  it('reads typed lists as it reads plain ones', async () => {
+    const read = async (mesh) => {
+      define(() => ({ nodes: [{ mesh }] }));
+      const context = { slices: createSlices(), report() {} };
+      const model = await readModel({ bytes: new Uint8Array(1), name: 'a.toy' }, context).catch(() => undefined);
+      const { origin, positions, indices, normals } = model?.nodes[0].primitives[0] ?? {};
+      return [origin, positions, indices, normals].map((list) => list && [...list]);
+    };
+    const part = fc.oneof({ weight: 60, arbitrary: fc.integer({ min: -9, max: 9 }) }, fc.constantFrom(NaN, Infinity));
+    const lists = [fc.array(part, { minLength: 15, maxLength: 15 }), fc.array(fc.nat(5), { minLength: 6, maxLength: 6 })];
+    await fc.assert(
+      fc.asyncProperty(...lists, fc.boolean(), async (positions, indices, flat) => {
+        const typed = { positions: Float32Array.from(positions), indices: Uint32Array.from(indices), flat };
+        expect(await read(typed)).to.deep.equal(await read({ positions, indices, flat }));
+      }),
+    );
+  });
+
   it('aborts a reader whose model is replaced, with no error and nothing left', async () => {
     let signal;
     define(async (_, context) => {
