@@ -1,4 +1,5 @@
 // Finds the format of a model's file, and runs its reader.
+import ifcFiles from 'virtual:reader/ifc?unasked';
 import stepFiles from 'virtual:reader/step?unasked';
 import { abortable } from '../../src/lazy-import.js';
 import { messageOf } from '../../src/message.js';
@@ -10,6 +11,7 @@ import { formatCount } from '../../src/values/kinds.js';
 import { quote } from '../core/announce.js';
 import { NodeReader } from './format-nodes.js';
 import { defineFormat, type Format, type FormatContext, type FormatResult, formats } from './formats.js';
+import { ifc } from './ifc.js';
 import { largeFormat } from './large-readers.js';
 import { step } from './step.js';
 
@@ -45,7 +47,10 @@ const ownFormats = new Set(
     timeout: Infinity,
   })),
 );
-const largeFormats = [largeFormat(step, stepFiles)].map((format): Format => ({ ...format, fallback: true }));
+const largeFormats = [largeFormat(ifc, ifcFiles), largeFormat(step, stepFiles)].map((format): Format => ({
+  ...format,
+  fallback: true,
+}));
 // The large formats' tests are surer than some of the others': an IGES file may start with "solid".
 const libraryFormats = new Set([...largeFormats, ...ownFormats]);
 libraryFormats.forEach(defineFormat);

@@ -56,6 +56,7 @@ async function race(scene, count) {
       server = await serveBench({
         dist,
         imports: scene.imports,
+        files: scene.files,
         packages: scene.packages?.[who],
         minified: scene.minified?.[who],
       });

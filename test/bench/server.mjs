@@ -36,7 +36,7 @@ function unpacked(spec) {
   return folder;
 }
 
-export function serveBench({ dist, imports, packages = [], minified = [] }) {
+export function serveBench({ dist, imports, packages = [], minified = [], files = {} }) {
   const small = new Map(
     minified.map((path) => [path, minifySync(path, readFileSync(join(ROOT, path), 'utf8'), { module: true }).code]),
   );
@@ -46,6 +46,7 @@ export function serveBench({ dist, imports, packages = [], minified = [] }) {
     <script type="module" src="/test/bench/page.js"></script>`;
   const mounts = [
     ...packages.map((spec) => [`/peers/${spec.slice(0, spec.lastIndexOf('@'))}/`, unpacked(spec)]),
+    ...Object.entries(files).map(([name, path]) => [`/files/${name}`, join(ROOT, path)]),
     ['/dist/', dist ?? join(ROOT, 'dist')],
     ['/', ROOT],
   ];

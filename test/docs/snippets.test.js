@@ -1,6 +1,7 @@
 // Runs every html snippet of the README and the manual. A logged error or a blank scene fails it.
 import { expect } from 'chai';
 import { afterTest } from '../support/browser.js';
+import { IfcFile } from '../support/ifc.js';
 import { Gltf } from '../support/models.js';
 import { canvasOf, fixture, pixelsOf } from '../support/scene.js';
 
@@ -20,9 +21,16 @@ function modelFor(snippet) {
   return urlOf(gltf.glb());
 }
 
+function building() {
+  const file = new IfcFile();
+  for (const type of ['WALL', 'SPACE']) file.element(type, type);
+  return urlOf(file.bytes);
+}
+
 const withFiles = (snippet) =>
   snippet
     .replace(/(?<=")[\w/-]+\.glb(?=")/g, () => modelFor(snippet))
+    .replace(/(?<=")[\w/-]+\.ifc(?=")/g, building)
     .replace(/(?<=")[\w/-]+\.(png|jpg|svg)(?=")/g, () =>
       canvasOf([
         ['teal', 'white'],

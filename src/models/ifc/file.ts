@@ -1,0 +1,94 @@
+// An IFC file that web-ifc has opened, and plain ways to read its lines.
+import type { IfcAPI } from 'web-ifc';
+import { cached } from '../../math/arrays.js';
+import type { ReaderFiles } from '../decoders/serve.js';
+import type { Bytes } from '../types.js';
+import { IFC, loadLibrary } from './library.js';
+
+/** A line's attributes by name. web-ifc wraps each value, and each reference to a line, as `{ value }`. */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- Files hold anything anywhere, whatever the schema says.
+export type Line = Record<string, any>;
+
+/** web-ifc's default is 64 MB, taken twice before the first line is read. */
+const TAPE_BYTES = 8 * 2 ** 20;
+
+/** The lines that an attribute refers to, whether it is one reference, a list, or unset. */
+export const referencesIn = (attribute: Line | Line[] | null | undefined): number[] =>
+  [attribute ?? []]
+    .flat()
+    .flatMap((item) => (Array.isArray(item?.value) ? referencesIn(item.value) : item?.type === IFC.REF ? item.value : []));
+
+/** web-ifc says what it could not build only to the `console.log` that it finds as it starts. */
+function start(wasmUrl: string, log: (message: string) => void): Promise<IfcAPI> {
+  const api = new IFC.IfcAPI();
+  const original = console.log;
+  console.log = log;
+  try {
+    return api.Init(() => wasmUrl, true).then(() => api);
+  } finally {
+    console.log = original;
+  }
+}
+
+export class IfcFile {
+  api!: IfcAPI;
+  model!: number;
+  /** What web-ifc has complained of, since this was last emptied. */
+  readonly complaints: string[] = [];
+  readonly #typeNames = new Map<number, string>();
+
+  constructor(
+    readonly bytes: Bytes,
+    readonly library: ReaderFiles,
+  ) {}
+
+  /** Starts web-ifc and parses the file: at first, and again if web-ifc has crashed. */
+  async open(): Promise<void> {
+    const { bytes, library, complaints } = this;
+    await loadLibrary(library.script);
+    this.api = await start(library.wasm, (message) => complaints.push(message.replace(/^(\[.*?\] ?)+/, '')));
+    this.model = this.api.OpenModel(bytes, { TAPE_SIZE: TAPE_BYTES });
+    if (this.model < 0) throw new Error(`it is damaged: ${complaints[0] ?? 'it has no header'}`);
+  }
+
+  get schema(): string {
+    return this.api.GetModelSchema(this.model).toUpperCase();
+  }
+
+  /** For each type, all those that are kinds of it. */
+  get subtypes(): Record<number, number[]> {
+    return IFC.InheritanceDef[IFC.SchemaNames.findIndex((names) => names?.includes(this.schema))];
+  }
+
+  /** The lines of these types and their subtypes. */
+  idsOf(...types: number[]): number[] {
+    return types.flatMap((type) => [...this.api.GetLineIDsWithType(this.model, type, true)]);
+  }
+
+  linesOf(type: number): Line[] {
+    return this.idsOf(type).map((id) => this.line(id));
+  }
+
+  typeOf(id: number): number {
+    return this.api.GetLineType(this.model, id);
+  }
+
+  /** As the schema spells it, such as `IfcDoor`. */
+  typeName(type: number): string {
+    return cached(this.#typeNames, type, () => this.api.GetNameFromTypeCode(type));
+  }
+
+  /** Empty if there is no such line, or it does not fit the schema. */
+  line(id: number | undefined): Line {
+    try {
+      return (id && this.typeOf(id) && this.api.GetLine(this.model, id)) || {};
+    } catch {
+      return {};
+    }
+  }
+
+  /** The lines that an attribute refers to. */
+  follow(attribute: Line | Line[] | null | undefined): Line[] {
+    return referencesIn(attribute).map((id) => this.line(id));
+  }
+}
