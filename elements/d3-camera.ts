@@ -5,7 +5,7 @@ import { lensOf } from '../src/camera/lens.js';
 import { cameraFromSettings, type CameraSettings } from '../src/camera/live-camera.js';
 import type { Side } from '../src/camera/moves.js';
 import { readView, type SavedView, saveView } from '../src/camera/saved-view.js';
-import { clipFromEye, project, rayThrough, type View } from '../src/camera/view.js';
+import { clipFromEye, project, rayThrough } from '../src/camera/view.js';
 import { AFFINE, normalized, toMatrix } from '../src/math/affine.js';
 import type { Ray, Rect, Vec3 } from '../src/math/types.js';
 import { dot, scale } from '../src/math/vectors.js';
@@ -83,10 +83,28 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) {
     // The row follows the live view, not the written transform.
     super.invalidate(bits & ~TRANSFORM, name);
     this.#settings = undefined;
+    if (name === 'active') this.sceneHost?.requestFrame();
+    else this.requestFrame();
     if (name === 'matrix') this.driver.settingChanged('position');
     if (name === 'clamp') this.driver.dropView();
     if (ROTATIONS.includes(name)) this.driver.settingChanged('facing');
     else if (name in cameraAttributes && name !== 'active') this.driver.settingChanged(name as keyof CameraSettings);
+  }
+
+  /** A camera's row shows nothing, so its changes concern only the views through it. @internal */
+  override dequeue(host: SceneHost): number {
+    super.dequeue(host);
+    return 0;
+  }
+
+  /** @internal */
+  override requestFrame(): void {
+    const host = this.sceneHost;
+    if (!host) return;
+    const views = host.views.size > 1 ? [...host.views].filter((view) => view.camera === this) : [];
+    // One that no view shows still needs a frame, for its `d3-camerachange`.
+    for (const view of views.length ? views : [host.main]) view.requestFrame();
+    host.wake();
   }
 
   #readSettings(): CameraSettings {
@@ -110,11 +128,6 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) {
   /** @internal */
   get pole(): Vec3 {
     return this.driver.parent.direction(this.parsed.up);
-  }
-
-  /** @internal */
-  resolveView(width: number, height: number): View {
-    return this.driver.view({ width, height });
   }
 
   /** Runs a command by name. Its options are the last argument, however many before it were left out. @internal */

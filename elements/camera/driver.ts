@@ -9,9 +9,9 @@ import type { View } from '../../src/camera/view.js';
 import type { Size } from '../../src/math/types.js';
 import { clamp } from '../../src/math/vectors.js';
 import { emit, reportError } from '../core/announce.js';
-import type { SceneHost } from '../core/host.js';
-import type { D3Node } from '../core/node.js';
+import type { SceneCamera, SceneHost } from '../core/host.js';
 import { SIMULATED_DOM } from '../core/simulated-dom.js';
+import type { SceneView } from '../scene/view.js';
 import { CameraRow, DEFAULT_SIZE, NO_SCENE } from './row.js';
 
 export type ChangeSource = 'user' | 'script';
@@ -51,7 +51,7 @@ export class CameraDriver {
   #cached?: { version: number; view: View; camera: Camera };
 
   constructor(
-    readonly element: D3Node,
+    readonly element: SceneCamera,
     readonly settings: () => CameraSettings,
   ) {}
 
@@ -75,7 +75,7 @@ export class CameraDriver {
     const { live, element } = this;
     element.sceneHost?.flush();
     const row = this.#row;
-    const size = given ?? element.sceneHost?.size;
+    const size = given ?? this.#shownIn?.size;
     let context = row?.sceneContext(size?.width && size.height ? size : DEFAULT_SIZE) ?? NO_SCENE;
     const settings = this.settings();
     const before = live.camera;
@@ -97,14 +97,23 @@ export class CameraDriver {
     return this.#row?.parent ?? WORLD;
   }
 
+  /** The view whose shape its commands and its automatic fit take. */
+  get #shownIn(): SceneView | undefined {
+    return this.element.sceneHost?.viewThrough(this.element);
+  }
+
   /** Every pick and projection starts here, so the answer is kept until something changes. */
-  view(size = this.element.sceneHost?.size ?? DEFAULT_SIZE): View {
+  view(size = this.#shownIn?.size ?? DEFAULT_SIZE, shownIn = this.#shownIn): View {
     const store = this.element.sceneHost?.flush();
     const cached = this.#cached;
-    const sameSize = cached?.view.width === size.width && cached.view.height === size.height;
-    if (sameSize && cached.version === store?.version) return cached.view;
-    const { camera, constraints, context } = this.now(size);
-    return (this.#cached = { version: store?.version ?? -1, camera, view: viewOf(camera, constraints, context.bounds) }).view;
+    const id = shownIn?.id;
+    const sameView = cached?.view.width === size.width && cached.view.height === size.height && cached.view.id === id;
+    if (sameView && cached.version === store?.version) return cached.view;
+    // Views that share a camera must not take turns to fit it.
+    const fits = shownIn === this.#shownIn;
+    const { camera, constraints, context } = this.now(fits ? size : undefined);
+    const view = { ...viewOf(camera, fits ? constraints : { ...constraints, ...size }, context.bounds), id };
+    return (this.#cached = { version: store?.version ?? -1, camera, view }).view;
   }
 
   dropView(): void {
@@ -208,12 +217,12 @@ export class CameraDriver {
     return !!this.#transition || this.#easings.size > 0;
   };
 
-  readonly #afterFrame = (view: View): void => {
+  readonly #afterFrame = (view: View, shownIn: SceneView): void => {
     const source = this.#source;
     const announced = this.#announced;
-    if (!source && this.element.sceneHost!.camera !== this.element) return;
+    if (!source && shownIn.camera !== this.element) return;
     this.#source = undefined;
-    this.#announced = this.#cached?.view === view ? this.#cached.camera : this.now(view).camera;
+    this.#announced = this.#cached?.view === view ? this.#cached.camera : this.now().camera;
     // The first picture is no change, unless a command or the user made it.
     const changed = announced ? differ(announced, this.#announced) : this.live.manual;
     if (changed) emit(this.element, 'd3-camerachange', { source: source ?? 'script' });

@@ -1,16 +1,15 @@
-// Turns a scene's input into moves of its active camera.
+// Turns a view's input into moves of its camera.
 import type { Preset } from '../../src/camera/bindings.js';
-import { type Camera, type Constraints, distanceOf, viewOf } from '../../src/camera/camera.js';
+import { type Camera, type Constraints, distanceOf } from '../../src/camera/camera.js';
 import { approach, walk } from '../../src/camera/gestures.js';
 import { pointAt, zoom } from '../../src/camera/moves.js';
 import { project } from '../../src/camera/view.js';
 import type { Vec2, Vec3 } from '../../src/math/types.js';
 import { clamp } from '../../src/math/vectors.js';
-import type { SceneHost } from '../core/host.js';
+import type { Move } from '../camera/driver.js';
 import type { D3Camera } from '../d3-camera.js';
-import type { D3Scene } from '../d3-scene.js';
 import { pickHits } from '../events/hits.js';
-import type { Input } from '../events/input.js';
+import type { SceneView } from '../scene/view.js';
 import { Keys } from './keys.js';
 import { Pointers } from './pointers.js';
 import type { ControlSettings } from './settings.js';
@@ -37,14 +36,11 @@ function isOverUnscrollableLabel(event: WheelEvent): boolean {
 export class Controls {
   readonly settings: ControlSettings;
 
-  constructor(
-    readonly host: SceneHost,
-    readonly input: Input,
-  ) {
-    this.settings = (host.scene as D3Scene).controlSettings;
+  constructor(readonly view: SceneView) {
+    this.settings = view.element.controlSettings;
     const pointers = new Pointers(this);
     const keys = new Keys(this);
-    input.listeners.add((event, prevented) => {
+    view.input.listeners.add((event, prevented) => {
       if (event.type.startsWith('pointer')) pointers.handle(event as PointerEvent, prevented);
       else if (event.type === 'wheel' && !prevented) this.#wheel(event as WheelEvent);
       else if ((event as KeyboardEvent).key === 'Escape') pointers.cancel(event);
@@ -52,8 +48,7 @@ export class Controls {
       else if (event.type === 'contextmenu' && pointers.blocksMenu) event.preventDefault();
     });
     // The router sees only the canvas's events. Its copies of those have a `hit`.
-    const onWheel = (event: WheelEvent) => event.hit === undefined && isOverUnscrollableLabel(event) && this.#wheel(event);
-    host.scene.addEventListener('wheel', onWheel, { passive: false });
+    view.listen('wheel', (event) => event.hit === undefined && isOverUnscrollableLabel(event) && this.#wheel(event));
   }
 
   get preset(): Preset {
@@ -61,7 +56,23 @@ export class Controls {
   }
 
   get camera(): D3Camera {
-    return this.host.camera as D3Camera;
+    return this.view.camera;
+  }
+
+  /** Moves the camera as the user would, at once. */
+  move(move: Move): void {
+    this.camera.driver.moveByUser(this.#inView(move));
+  }
+
+  /** The same, easing out. */
+  ease(move: Move): void {
+    this.camera.driver.ease(this.#inView(move));
+  }
+
+  /** A move's pixels are this view's, though the camera may take its shape from another. */
+  #inView(move: Move): Move {
+    const { size } = this.view;
+    return size.width && size.height ? (camera, constraints, share) => move(camera, { ...constraints, ...size }, share) : move;
   }
 
   /** Rotations are about the camera's own axes. */
@@ -76,12 +87,11 @@ export class Controls {
 
   /** The point of the world at a pixel: on what is there, or else at the target's depth. */
   grab(pixel: Vec2): Vec3 {
-    const { camera, constraints } = this.camera.driver.now();
-    const view = viewOf(camera, constraints);
+    const view = this.view.view();
     // The camera's children move with it, and so do captions, so neither can be grabbed.
-    const hit = pickHits(this.host, ...pixel, false, this.camera)[0];
+    const hit = pickHits(this.view.host, ...pixel, false, this.camera, view)[0];
     const depth = hit && !(hit.element.parsed as { rect?: unknown }).rect && project(view, hit.point).depth;
-    return pointAt(view, pixel, depth || distanceOf(camera));
+    return pointAt(view, pixel, depth || distanceOf(this.camera.driver.now().camera));
   }
 
   /** What the wheel, a pinch and the + and - keys do, about a pixel or the world point there. */
@@ -92,15 +102,15 @@ export class Controls {
   }
 
   #wheel(event: WheelEvent): void {
-    const wanted = this.settings.parsed.wheel === 'always' || event.ctrlKey || this.host.scene.matches(':focus-within');
+    const wanted = this.settings.parsed.wheel === 'always' || event.ctrlKey || this.view.element.matches(':focus-within');
     if (!wanted || !event.deltaY || this.preset === 'none') return;
     event.preventDefault();
     const delta = event.deltaY * WHEEL_PIXELS[event.deltaMode];
     // A pinch on a trackpad arrives as Ctrl and much smaller steps.
     const pixels = event.ctrlKey ? clamp(delta * 5, -150, 150) : clamp(delta, -600, 600);
-    const pixel = this.input.pixelOf(event);
+    const pixel = this.view.input.pixelOf(event);
     const point = this.grab(pixel);
     const factor = Math.exp(-pixels * ZOOM_PER_PIXEL);
-    this.camera.driver.ease((camera, constraints, share) => this.magnify(camera, constraints, factor ** share, pixel, point));
+    this.ease((camera, constraints, share) => this.magnify(camera, constraints, factor ** share, pixel, point));
   }
 }

@@ -1,4 +1,4 @@
-// The keys that move the camera while the scene itself has focus.
+// The keys that move the camera while the view itself has focus.
 import { distanceOf, viewOf } from '../../src/camera/camera.js';
 import { EASE_MS, orbitInView, walk } from '../../src/camera/gestures.js';
 import { centreOf, pan, pointAt } from '../../src/camera/moves.js';
@@ -28,32 +28,32 @@ export class Keys {
   #walkedAt = 0;
 
   constructor(readonly controls: Controls) {
-    const { scene, beforeFrame } = controls.host;
-    scene.addEventListener('blur', () => this.#held.clear());
-    beforeFrame.add((time) => this.#walkFrame(time));
+    controls.view.listen('blur', () => this.#held.clear());
+    controls.view.beforeFrame.add((time) => this.#walkFrame(time));
   }
 
   handle(event: KeyboardEvent, prevented: boolean): void {
-    const { host, preset, camera } = this.controls;
+    const { controls } = this;
+    const { view, preset, camera } = controls;
     const step = STEPS[event.code];
     this.#running = event.shiftKey;
     if (event.type === 'keyup') {
       // macOS sends no keyup for a key let go while Command is down.
       if (event.key === 'Meta') this.#held.clear();
-      if (this.#held.delete(event.code)) camera.driver.ease(this.#walking(step!, EASE_MS));
+      if (this.#held.delete(event.code)) controls.ease(this.#walking(step!, EASE_MS));
       return;
     }
     const [origin] = event.composedPath();
-    const ours = (origin === host.scene || origin === host.canvas) && !(event.ctrlKey || event.altKey || event.metaKey);
+    const ours = (origin === view.element || origin === view.canvas) && !(event.ctrlKey || event.altKey || event.metaKey);
     if (!ours || prevented || preset === 'none') return;
     if (preset === 'walk' && step) {
       if (!this.#held.size) this.#walkedAt = performance.now();
       this.#held.set(event.code, step);
-      host.requestFrame();
+      view.requestFrame();
     } else if (event.key === 'Home') {
       void camera.perform('reset', [{ duration: RESET_MS }], 'user');
     } else if (ARROWS[event.key] || ZOOMS[event.key]) {
-      camera.driver.ease(this.#moveFor(event));
+      controls.ease(this.#moveFor(event));
     } else return;
     event.preventDefault();
   }
@@ -88,7 +88,7 @@ export class Keys {
     const way = [...this.#held.values()].reduce((sum, step) => [sum[0] + step[0], sum[1] + step[1]]);
     const move = this.#walking(way, clamp(time - this.#walkedAt, 0, MAX_STEP_MS));
     this.#walkedAt = Math.max(time, this.#walkedAt);
-    this.controls.camera.driver.moveByUser(move);
+    this.controls.move(move);
     return true;
   }
 }

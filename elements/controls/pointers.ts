@@ -41,13 +41,13 @@ export class Pointers {
 
   constructor(readonly controls: Controls) {
     // Bound middle, back and forward buttons would otherwise scroll or leave the page.
-    controls.input.listeners.add((event) => {
+    controls.view.input.listeners.add((event) => {
       const { type, button } = event as MouseEvent;
       const leaves = type === 'mouseup' && button > 2;
       if (leaves && actionFor(controls.settings.table, event as MouseEvent, 1 << button)) event.preventDefault();
       if (type !== 'mousedown' || button !== 1 || !this.#gesture) return;
       event.preventDefault();
-      controls.host.scene.focus({ preventScroll: true });
+      controls.view.element.focus({ preventScroll: true });
     });
   }
 
@@ -66,7 +66,7 @@ export class Pointers {
       this.controls.camera.driver.undoPress();
       return this.cancel();
     }
-    down.set(pointerId, this.controls.input.pixelOf(event));
+    down.set(pointerId, this.controls.view.input.pixelOf(event));
     if (type === 'pointerdown') return this.#begin(event);
     if (gesture) this.#follow(gesture, event);
     const released = type === 'pointerup' || !buttons;
@@ -100,7 +100,7 @@ export class Pointers {
   }
 
   #begin(event: PointerEvent, buttons = event.buttons): void {
-    const { preset, host } = this.controls;
+    const { preset, view } = this.controls;
     const { table } = this.controls.settings;
     const pinches = this.#down.size > 1 && preset !== 'none';
     const action = pinches ? (preset === 'map' ? 'slide' : 'pan') : actionFor(table, event, buttons);
@@ -110,7 +110,7 @@ export class Pointers {
     this.#gesture = action && { action, buttons, start, last: start, spread, moved: false, recent };
     // Alone it may do nothing, yet be the first half of a chord.
     this.#usesRightButton ||= !!(buttons & RIGHT_BUTTON) && !!(action ?? actionFor(table, event, buttons | 1));
-    if (action && event.isTrusted && event.buttons) host.canvas.setPointerCapture(event.pointerId);
+    if (action && event.isTrusted && event.buttons) view.canvas.setPointerCapture(event.pointerId);
   }
 
   #follow(gesture: Gesture, event: PointerEvent): void {
@@ -127,10 +127,10 @@ export class Pointers {
     Object.assign(gesture, { last: to, spread });
     recent.push({ time, at: to });
     while (recent[1].time < time - RECENT_MS) recent.shift();
-    if (isRegion(action)) return this.#showRegion(regionOf(action, controls.host.size, start, to));
+    if (isRegion(action)) return this.#showRegion(regionOf(action, controls.view.size, start, to));
     // Only these need to know what is under the pointer, and finding it is a pick.
     const grabbed = (gesture.grabbed ??= action === 'pan' || action === 'slide' ? controls.grab(start) : ORIGIN);
-    controls.camera.driver.moveByUser((camera, constraints) => {
+    controls.move((camera, constraints) => {
       const dragged = drag(camera, controls.constraintsFor(constraints), action, { from: last, to, grabbed, free });
       return factor === 1 ? dragged : controls.magnify(dragged, constraints, factor, to, grabbed);
     });
@@ -138,17 +138,16 @@ export class Pointers {
 
   #end({ action, start, last, moved, recent }: Gesture, time: number): void {
     const { controls } = this;
-    const { driver } = controls.camera;
     this.#showRegion(null);
     if (isRegion(action)) {
-      const region = regionOf(action, controls.host.size, start, last);
+      const region = regionOf(action, controls.view.size, start, last);
       if (Math.min(region.width, region.height) < MIN_REGION) return;
-      driver.moveByUser((camera, constraints) => zoomToRegion(camera, constraints, region, action === 'stretch-region'));
+      controls.move((camera, constraints) => zoomToRegion(camera, constraints, region, action === 'stretch-region'));
     } else if (action === 'orbit' && moved && time - recent.at(-1)!.time < RECENT_MS && !prefersReducedMotion()) {
       // Only an orbit coasts: what was grabbed stays where it was let go.
       const [{ time: since, at }] = recent;
       const gain = Math.min(EASE_MS / (time - since), (MAX_COAST * apart(start, last)) / apart(at, last)) || 0;
-      driver.ease((camera, constraints, share) => {
+      controls.ease((camera, constraints, share) => {
         const to: Vec2 = [(last[0] - at[0]) * gain * share, (last[1] - at[1]) * gain * share];
         const step = { from: [0, 0], to, grabbed: ORIGIN, free: controls.free } as const;
         return drag(camera, controls.constraintsFor(constraints), action, step);
@@ -162,7 +161,7 @@ export class Pointers {
       this.#region = undefined;
       return;
     }
-    this.#region ??= this.controls.host.scene.shadowRoot!.appendChild(document.createElement('div'));
+    this.#region ??= this.controls.view.element.shadowRoot!.appendChild(document.createElement('div'));
     this.#region.part = 'region';
     const { x, y, width, height } = region;
     Object.assign(this.#region.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });

@@ -1,8 +1,7 @@
-// A scene's `controls`, `wheel` and `bindings`.
+// A view's `controls`, `wheel` and `bindings`.
 import { type Binding, type Preset, PRESETS, readBindings } from '../../src/camera/bindings.js';
 import { keyword } from '../../src/values/kinds.js';
 import { reportError } from '../core/announce.js';
-import type { SceneHost } from '../core/host.js';
 
 export const controlAttributes = {
   controls: {
@@ -25,10 +24,10 @@ export class ControlSettings {
   readonly #states?: CustomStateSet;
 
   constructor(
-    readonly host: SceneHost,
+    readonly element: HTMLElement,
     readonly parsed: { readonly controls: Preset; readonly wheel: 'focus' | 'always' },
   ) {
-    this.#states = host.scene.attachInternals?.().states;
+    this.#states = element.attachInternals?.().states;
     this.configure();
   }
 
@@ -52,7 +51,7 @@ export class ControlSettings {
     try {
       if (table) this.#own = readBindings(table);
     } catch (error) {
-      reportError(this.host.scene, error);
+      reportError(this.element, error);
     }
     this.configure();
   }

@@ -73,7 +73,8 @@ export const colorOrNone: Kind<string> = {
 /** `name` and `dirties` are as for `lease`. */
 function liveColors(element: LeaseHolder, name: string, colors: string[], dirties?: number): Map<string, number | null> {
   const source = colors.join();
-  const { probes, cascade } = element.sceneHost!;
+  const { cascade } = element.sceneHost!;
+  const probes = element.probes ?? element.sceneHost!.probes;
   const acquire = (): ReturnType<typeof probes.ofColors> => {
     // The probes are on the scene. If the variables are set further in, the cascade overrides the attribute.
     if ('storeRow' in element && element.isSet(name)) cascade.usesVariables(element, source);

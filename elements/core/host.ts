@@ -1,11 +1,13 @@
 // What the elements of one scene share: its store, its queue of changes, and the way to ask for a frame.
 import type { Feature } from '../../gpu/painter.js';
 import type { View } from '../../src/camera/view.js';
-import type { Vec3 } from '../../src/math/types.js';
-import type { Highlight } from '../../src/picking/highlight.js';
+import type { Size, Vec3 } from '../../src/math/types.js';
 import { Picker } from '../../src/picking/picker.js';
+import { LOOK, TRANSFORM } from '../../src/scene/changes.js';
 import { Store } from '../../src/scene/store.js';
 import { dataCode } from '../data/code.js';
+import type { RendererManager } from '../scene/renderer-manager.js';
+import type { SceneView } from '../scene/view.js';
 import type { Styling } from '../styles/cascade.js';
 import { Lookout, styleCode } from '../styles/lookout.js';
 import { assignsByHand } from '../styles/slots.js';
@@ -18,8 +20,6 @@ export interface SceneCamera extends D3Node {
   readonly active: boolean;
   /** Its written `up`, in world space. */
   readonly pole: Vec3;
-  /** The store is up to date when this is called. The size is in CSS pixels. */
-  resolveView(width: number, height: number): View;
 }
 
 /** Sends the pointer events of one view of the scene to its shapes. */
@@ -36,18 +36,21 @@ export class SceneHost {
   readonly placement = new Placement(this);
   readonly probes = new Probes();
   cascade: Styling = new (styleCode.module?.Cascade ?? Lookout)(this);
-  readonly canvas = document.createElement('canvas');
+  /** The scene's own comes first. */
+  readonly views = new Set<SceneView>();
+  /** How many views it has ever had. */
+  viewCount = 0;
+  /** Undefined while the scene is in no document. */
+  rendering?: RendererManager;
+  /** While there are several views, it tells which of them a change to the store shows in. */
+  changes?: { tell(): void; skip(): void };
   /** By row. Rows for wrappers and for the parts of a model have none. */
   readonly elements: (D3Node | undefined)[] = [];
   readonly cameras = new Set<SceneCamera>();
   builtInCamera!: SceneCamera;
   /** What its elements need of the renderer. */
   readonly features = new Set<Feature>();
-  /** What the pointer or the keyboard is on; and the lines, labels and decals that the last frame drew an outline round. */
-  highlight?: Highlight;
-  outlinedRows: ReadonlySet<number> = new Set();
   readonly lights = new Set<D3Node>();
-  readonly routers: PointerRouter[] = [];
   /** While it has tools, they may take an event of one of its views before shapes and controls hear it. */
   tools?: { take(event: Event, input: object): boolean };
   /** The elements that have a `label`, and a number that rises when they or their labels change. */
@@ -57,21 +60,24 @@ export class SceneHost {
   holds = 0;
   /** What `whenRendered` waits for. The `loading` slot shows meanwhile. */
   readonly loads = new Set<object>();
-  /** Run at the start of each frame, with its time in ms. Return true for another frame. */
+  /** Run once at the start of each frame, however many views draw it, with its time in ms. Return true for another frame. */
   readonly beforeFrame = new Set<(time: number) => boolean | void>();
   /** Each takes in the records that a MutationObserver has not yet delivered. */
   readonly beforeFlush = new Set<() => void>([readWrappers]);
   /** Each follows what the store has just derived, as default domains follow their data, and leaves it up to date. */
   readonly afterUpdate = new Set<() => void>();
-  readonly afterFrame = new Set<(view: View) => void>();
-  /** The last size that a ResizeObserver gave, which unlike `clientWidth` keeps its fractions. */
-  observedSize = { width: 0, height: 0 };
-  onScreen = true;
+  /** Run after each view has drawn. */
+  readonly afterFrame = new Set<(view: View, shownIn: SceneView) => void>();
+  /** Run when a view has come on screen or left it. */
+  readonly onVisibility = new Set<() => void>();
   /** Elements are writing their changes into the store. */
   committing = false;
+  /** A `beforeFrame` hook wants another frame. */
+  animating = false;
   #connection?: AbortController;
   readonly #onConnect: ((signal: AbortSignal) => void)[] = [];
   #queued: D3Node[] = [];
+  #advancedTo?: number;
 
   constructor(readonly scene: ElementTypes['scene']) {
     assignsByHand(scene, this.probes.container);
@@ -101,8 +107,23 @@ export class SceneHost {
     if (this.#connection) start(this.#connection.signal);
   }
 
+  /** Draws every view again. */
   requestFrame(): void {
-    this.scene.requestFrame();
+    for (const view of this.views) view.requestFrame();
+  }
+
+  /** Has each view look, at the next frame, whether its camera or what it sees of the store has changed. */
+  wake(): void {
+    for (const view of this.views) view.frameLoop.wake();
+  }
+
+  /** Brings animations to a frame's time. */
+  advance(time: number): void {
+    if (time === this.#advancedTo && this.views.size > 1) return;
+    this.#advancedTo = time;
+    let again = false;
+    for (const hook of this.beforeFrame) again = hook(time) || again;
+    this.animating = again;
   }
 
   queue(element: D3Node): void {
@@ -115,13 +136,16 @@ export class SceneHost {
       this.store.update();
       this.#useColormaps();
     });
-    this.requestFrame();
+    this.wake();
   }
 
   #commit(): void {
     if (this.committing) return;
     this.committing = true;
-    for (const element of this.#queued) element.dequeue(this);
+    let groups = 0;
+    for (const element of this.#queued) groups |= element.dequeue(this);
+    // The store shows all that a move or a new colour changes. Anything else may change any picture.
+    if (this.changes && groups & ~(TRANSFORM | LOOK)) this.requestFrame();
     this.#queued = [];
     this.committing = false;
   }
@@ -168,8 +192,8 @@ export class SceneHost {
   }
 
   /** The router that a pointer is over. For an unknown pointer, the scene's own, which throws as any element would. */
-  routerOf(pointerId: number): PointerRouter | undefined {
-    return this.routers.find((router) => router.has(pointerId)) ?? this.routers[0];
+  routerOf(pointerId: number): PointerRouter {
+    return ([...this.views].find(({ input }) => input.router.has(pointerId)) ?? this.main).input.router;
   }
 
   /** A row's own element, or else the nearest one above it. */
@@ -190,17 +214,29 @@ export class SceneHost {
     return cameras.findLast((camera) => camera.active) ?? cameras[0] ?? this.builtInCamera;
   }
 
-  /** In CSS pixels; 0 while the scene is not displayed. */
-  get size(): { width: number; height: number } {
-    const { clientWidth, clientHeight } = this.canvas;
-    const { width, height } = this.observedSize;
-    const isCurrent = Math.abs(width - clientWidth) < 1 && Math.abs(height - clientHeight) < 1;
-    return isCurrent ? this.observedSize : { width: clientWidth, height: clientHeight };
+  /** The view whose shape a camera takes: the first displayed one that shows it, or else the scene's own. */
+  viewThrough(camera: SceneCamera): SceneView {
+    return (this.views.size > 1 && [...this.views].find((view) => view.camera === camera && view.size.width)) || this.main;
   }
 
-  /** What the active camera sees now. A scene with no size is taken to be of a canvas's default size. */
-  view({ width, height } = this.size): View {
-    this.flush();
-    return width && height ? this.camera.resolveView(width, height) : this.camera.resolveView(300, 150);
+  get onScreen(): boolean {
+    return [...this.views].some((view) => view.onScreen);
+  }
+
+  /** The scene's own view, which the next three are of. */
+  get main(): SceneView {
+    return this.scene.sceneView;
+  }
+
+  get canvas(): HTMLCanvasElement {
+    return this.main.canvas;
+  }
+
+  get size(): Size {
+    return this.main.size;
+  }
+
+  view(size?: Size): View {
+    return this.main.view(size);
   }
 }

@@ -19,6 +19,8 @@ export interface Lease<Resource extends SharedResource = SharedResource> {
 
 export interface LeaseHolder extends Attributed {
   readonly sceneHost: SceneHost | null;
+  /** Where its live colours are read, if not in its scene. */
+  readonly probes?: SceneHost['probes'];
   /** By the property that each serves. */
   leases?: Record<string, Lease | undefined>;
 }

@@ -101,10 +101,13 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
     this.#dirtyBits = 0;
   }
 
-  /** Called by the host in whose queue it is. @internal */
-  dequeue(host: SceneHost): void {
-    if (host !== this.sceneHost) return;
-    if (!this.isConnected) return host.placement.remove(this);
+  /** Called by the host in whose queue it is. Gives the dirty groups, or QUEUED for a change that has none. @internal */
+  dequeue(host: SceneHost): number {
+    if (host !== this.sceneHost) return 0;
+    if (!this.isConnected) {
+      host.placement.remove(this);
+      return 0;
+    }
     const bits = this.#dirtyBits;
     this.#dirtyBits = 0;
     if (bits & CASCADE) host.cascade.touch(this);
@@ -115,6 +118,7 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
       this.show(undefined);
       reportError(this, error);
     }
+    return bits & ~QUEUED || QUEUED;
   }
 
   /** Writes what `bits` says has changed into the store. What it throws becomes a `d3-error`, and the element shows nothing. @internal */
@@ -207,28 +211,30 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
   /** The rectangle of the window that it and its subtree cover, for a tooltip to anchor to. @public */
   override getBoundingClientRect(): DOMRect {
     const host = this.isConnected && !SIMULATED_DOM && this.sceneHost;
-    if (!host || !host.size.width) return super.getBoundingClientRect();
-    const view = host.view();
+    // A tooltip belongs in the view that the pointer is on it in.
+    const shownIn = host && ([...host.views].find(({ input }) => input.hover.isWithin(this)) ?? host.main);
+    if (!host || !shownIn || !shownIn.size.width) return super.getBoundingClientRect();
+    const view = shownIn.view();
     if (!this.sceneHost || host.store.flags[this.storeRow] & HIDDEN) return new DOMRect();
     const rect = screenRectOf(host.store, this.storeRows, view) ?? {
       ...project(view, this.toWorld(ORIGIN)),
       width: 0,
       height: 0,
     };
-    return host.scene.input.clientRectOf(rect);
+    return shownIn.input.clientRectOf(rect);
   }
 
   /** While it lasts, the pointer's events come here, and their `hit` sees through this subtree. */
   override setPointerCapture(pointerId: number): void {
-    this.sceneHost?.routerOf(pointerId)?.capture(this, pointerId);
+    this.sceneHost?.routerOf(pointerId).capture(this, pointerId);
   }
 
   override releasePointerCapture(pointerId: number): void {
-    this.sceneHost?.routerOf(pointerId)?.release(this, pointerId);
+    this.sceneHost?.routerOf(pointerId).release(this, pointerId);
   }
 
   override hasPointerCapture(pointerId: number): boolean {
-    return !!this.sceneHost?.routerOf(pointerId)?.hasCapture(this, pointerId);
+    return !!this.sceneHost?.routerOf(pointerId).hasCapture(this, pointerId);
   }
 
   /** The scene that it is in, or null. @public */

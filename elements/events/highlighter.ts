@@ -13,7 +13,7 @@ const GAP = 8;
 export class Highlighter {
   /** Not everything can have a selection outline, and the keyboard's shape must always show. */
   readonly focusRectangle = Object.assign(document.createElement('div'), { hidden: true, part: 'focus' });
-  /** What the host's highlight was made from. */
+  /** What the view's highlight was made from. */
   #key = '';
 
   constructor(readonly input: Input) {
@@ -22,7 +22,7 @@ export class Highlighter {
   }
 
   #update(): void {
-    const { host, element, hover, keyboard } = this.input;
+    const { host, view, element, hover, keyboard } = this.input;
     const { highlight } = element.parsed;
     const shapes = [highlight === 'none' ? null : hover.shape, keyboard.focused];
     if (!shapes[0] && !shapes[1] && !this.#key) return;
@@ -37,11 +37,12 @@ export class Highlighter {
     // The box of a line, a label or a decal may be too thin to see.
     const solid = boxed && store.subtrees(hovered).some((row) => store.shown(row)?.triangles);
     const box = boxed ? boxAround(store, hovered, hover.index) : undefined;
-    host.highlight = { color, outlined: solid ? focused : [...hovered, ...focused], index: solid ? null : hover.index, box };
+    view.highlight = { color, outlined: solid ? focused : [...hovered, ...focused], index: solid ? null : hover.index, box };
   }
 
   #placeRectangle(view: View): void {
-    const { store, outlinedRows } = this.input.host;
+    const { store } = this.input.host;
+    const { outlinedRows } = this.input.view;
     const shape = this.input.keyboard.focused;
     const hasOutline = (row: number): unknown => store.shown(row)?.triangles || outlinedRows.has(row);
     const bounds = shape && !store.subtrees(shape.storeRows).some(hasOutline) && shape.getBounds();

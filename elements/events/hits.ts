@@ -1,5 +1,5 @@
 // Picks as a page sees them: checked arguments in, elements out.
-import { rayThrough } from '../../src/camera/view.js';
+import { rayThrough, type View } from '../../src/camera/view.js';
 import { Repeated } from '../../src/instances/repeated.js';
 import { AFFINE, invert, normalized, transform } from '../../src/math/affine.js';
 import type { Ray, Rect, Vec2, Vec3 } from '../../src/math/types.js';
@@ -126,11 +126,11 @@ export function snapHit(host: SceneHost, x: unknown, y: unknown, view = host.vie
   return hit ? hitOf(host, hit) : null;
 }
 
-export function pickElements(host: SceneHost, rect: Rect): D3Node[] {
+export function pickElements(host: SceneHost, rect: Rect, view: View): D3Node[] {
   const [x, y, width, height] = (['x', 'y', 'width', 'height'] as const).map((name) => finite('pickRegion', name, rect?.[name]));
   // A rectangle dragged up or to the left has a negative size.
   const positive = { x: Math.min(x, x + width), y: Math.min(y, y + height), width: Math.abs(width), height: Math.abs(height) };
-  const elements = new Set(host.picker.region(host.view(), positive).map((row) => targetOf(host, row).element));
+  const elements = new Set(host.picker.region(view, positive).map((row) => targetOf(host, row).element));
   const order = host.store.documentOrder();
   return [...elements].sort((a, b) => order[a.storeRow] - order[b.storeRow]);
 }

@@ -22,9 +22,13 @@ export class Hover {
     return this.#hovered?.scene === this.input.host.scene ? this.#hovered : null;
   }
 
+  isWithin(node: D3Node): boolean {
+    return node.contains(this.#hovered);
+  }
+
   /** `path` is the hovered shape and its ancestors. With no `index`, the same instance stays hovered. */
   set(path: readonly Element[], index?: number | null): void {
-    const { host, element, view } = this.input;
+    const { element, view } = this.input;
     const { canvas } = view;
     const oldShape = this.#hovered;
     const newShape = (path[0] as D3Node | undefined) ?? null;
@@ -40,7 +44,7 @@ export class Hover {
     if (newShape === oldShape && index === this.index) return;
     this.#hovered = newShape;
     this.index = index;
-    if (element.parsed.highlight !== 'none') host.requestFrame();
+    if (element.parsed.highlight !== 'none') view.requestFrame();
     emit(element, 'd3-hoverchange', { oldShape, newShape, index });
   }
 }

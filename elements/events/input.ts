@@ -2,9 +2,9 @@
 import { html, type TemplateResult } from 'lit';
 import type { Rect, Vec2 } from '../../src/math/types.js';
 import { boolean, keyword, type Kind, text } from '../../src/values/kinds.js';
-import type { Values } from '../core/attributes.js';
 import type { SceneHost } from '../core/host.js';
-import type { LeaseHolder } from '../core/leases.js';
+import type { ViewElement } from '../scene/view-element.js';
+import type { SceneView } from '../scene/view.js';
 import { Highlighter } from './highlighter.js';
 import type { Hit } from './hits.js';
 import { Hover } from './hover.js';
@@ -17,6 +17,8 @@ declare global {
   interface MouseEvent {
     /** On events in a `<d3-scene>`: what is under the pointer. */
     readonly hit?: Hit | null;
+    /** On the same events: the `<d3-scene>` or `<d3-view>` that the pointer is in, whose pixels `offsetX` and `offsetY` count. */
+    readonly viewElement?: HTMLElement;
   }
 }
 
@@ -45,12 +47,13 @@ export const eventAttributes = {
 /** `prevented` says whether a listener of the page called `preventDefault()`. */
 export type InputListener = (event: Event, prevented: boolean) => void;
 
-/** The canvas that input arrives on, and the camera that it shows. A `SceneHost` is its scene's own. */
-export type InputView = Pick<SceneHost, 'canvas' | 'size' | 'view' | 'window' | 'whileConnected' | 'beforeFrame' | 'afterFrame'>;
-
 export class Input {
   /** They hear each original after the page has heard its copy, and the element's keys. */
   readonly listeners = new Set<InputListener>();
+  readonly host: SceneHost;
+  /** It holds the canvas, and is the target of events over empty space. */
+  readonly element: ViewElement;
+  readonly router: Router;
   readonly hover: Hover;
   readonly keyboard: Keyboard;
   readonly #highlighter: Highlighter;
@@ -61,27 +64,23 @@ export class Input {
     return corner;
   });
 
-  /** `element` holds the canvas, and is the target of events over empty space. */
-  constructor(
-    readonly host: SceneHost,
-    readonly element: LeaseHolder & { readonly parsed: Values<typeof eventAttributes> },
-    readonly view: InputView,
-  ) {
+  constructor(readonly view: SceneView) {
+    const host = (this.host = view.host);
+    const element = (this.element = view.element);
     // The canvas is the tab stop: an attribute on the scene itself would not match what a server rendered.
     // As an application, it gets its keys even under a screen reader.
     Object.assign(view.canvas, { tabIndex: 0, role: 'application', ariaLabel: element.parsed.label });
     this.hover = new Hover(this);
     this.keyboard = new Keyboard(this);
     this.#highlighter = new Highlighter(this);
-    const router = new Router(this);
-    host.routers.push(router);
+    const router = (this.router = new Router(this));
     view.whileConnected(() => interceptOn(view.window));
     interceptEvents(view.canvas, (event, origin) => {
       if (host.tools?.take(event, this)) return;
       if (!this.keyboard.handleNonPointerEvent(event, origin)) this.#forward(event, !router.deliver(event));
     });
-    for (const type of ['keydown', 'keyup'])
-      element.addEventListener(type, (event) => host.tools?.take(event, this) || this.#forward(event));
+    for (const type of ['keydown', 'keyup'] as const)
+      view.listen(type, (event) => host.tools?.take(event, this) || this.#forward(event));
   }
 
   /** What it needs over the canvas. */

@@ -35,8 +35,9 @@ export class Keyboard {
 
   constructor(readonly input: Input) {
     this.#state = new State(input.host, 'focus');
-    input.element.addEventListener('blur', () => this.#focus(null));
+    input.view.listen('blur', () => this.#focus(null));
     input.view.afterFrame.add(() => this.#update());
+    input.view.whileConnected((signal) => signal.addEventListener('abort', () => this.#disconnect()));
     input.listeners.add((event, prevented) => {
       if (event.type === 'pointerdown' || event.type === 'pointerup') this.#keyWasLast = false;
       if (event.type !== 'keydown') return;
@@ -47,13 +48,21 @@ export class Keyboard {
     });
   }
 
+  #disconnect(): void {
+    this.#focus(null);
+    clearTimeout(this.#timer);
+    if (this.#changes) this.input.host.store.unwatch(this.#changes);
+    this.#changes = undefined;
+    this.#timer = 0;
+  }
+
   /** The shape that the keyboard is on, while that is in the scene. */
   get focused(): D3Node | null {
     return this.#focused?.scene === this.input.host.scene ? this.#focused : null;
   }
 
   updateSoon(): void {
-    if (this.input.host.labelVersion) this.#timer ||= window.setTimeout(() => this.#update(), UPDATE_MS);
+    if (this.input.host.labelVersion && this.input.element.isConnected) this.#timer ||= window.setTimeout(() => this.#update(), UPDATE_MS);
   }
 
   /** Handles a mouse event that no pointer caused: one on a shape's button, or the Menu key's. False for any other. */
@@ -130,7 +139,7 @@ export class Keyboard {
   }
 
   #focus(shape: D3Node | null, announcement = ''): void {
-    if (shape !== this.#focused) this.input.host.requestFrame();
+    if (shape !== this.#focused) this.input.view.requestFrame();
     this.#focused = shape;
     this.#state.set(shape ? [shape] : []);
     this.status.textContent = announcement;
@@ -158,7 +167,7 @@ export class Keyboard {
     const hit = shape && { element: shape, point: point!, data: dataAt(input.host, shape.storeRow, point!), ...details };
     const [clientX, clientY] = input.clientPointOf([x, y]);
     const changes = { pointerId: -1, clientX, clientY };
-    const allowed = dispatchCopy(shape ?? input.element, type, cause, { pixel: [x, y], hit }, changes);
+    const allowed = dispatchCopy(shape ?? input.element, type, cause, { viewElement: input.element, pixel: [x, y], hit }, changes);
     if (!allowed || type === 'click') cause.preventDefault();
   }
 }

@@ -59,7 +59,8 @@ export class Router implements PointerRouter {
     const pixel = this.input.pixelOf(event);
     const { width, height } = view.size;
     const inside = pixel[0] >= 0 && pixel[0] <= width && pixel[1] >= 0 && pixel[1] <= height;
-    return { pixel, hit: (picks && (inside || through) && pickHits(host, ...pixel, false, through, view.view())[0]) || null };
+    const hit = (picks && (inside || through) && pickHits(host, ...pixel, false, through, view.view())[0]) || null;
+    return { viewElement: view.element, pixel, hit };
   }
 
   /** False if the page cancelled it. */
@@ -105,13 +106,13 @@ export class Router implements PointerRouter {
       const distance = Math.hypot(event.clientX - press.event.clientX, event.clientY - press.event.clientY);
       press.dragged ||= distance > slopOf(event);
       if (type === 'pointerup') {
-        const [began, ended] = [press.target, target].map((end) => pathOf(end, this.input.host.scene));
+        const [began, ended] = [press.target, target].map((end) => pathOf(end, this.input));
         press.clicked = pointer.capturedBy ?? ended.find((element) => began.includes(element)) ?? this.input.element;
         if (!this.#captureTargetOf(pointer)) press.spot = spot;
       }
     }
     this.#last = [target, spot];
-    if (type !== 'pointermove') this.#active.set(type === 'pointerdown' ? pathOf(target, this.input.host.scene) : []);
+    if (type !== 'pointermove') this.#active.set(type === 'pointerdown' ? pathOf(target, this.input) : []);
     const allowed = dispatchCopy(target, type, event, spot);
     if (type === 'pointerup' || type === 'pointercancel') {
       const { capturedBy } = pointer;
@@ -159,7 +160,7 @@ export class Router implements PointerRouter {
   /** Sends out, leave, over and enter. `other` is their `relatedTarget` where the pointer comes from or goes outside the scene. */
   #sendBoundaryEvents(pointer: Pointer, to: Element | null, other: EventTarget | null): void {
     const { over: from, path: left, event, spot } = pointer;
-    const entered = (pointer.path = pathOf(to, this.input.host.scene));
+    const entered = (pointer.path = pathOf(to, this.input));
     pointer.over = to;
     if (from === to) return;
     for (const family of event.pointerType === 'touch' ? ['pointer'] : ['pointer', 'mouse']) {
@@ -207,7 +208,7 @@ export class Router implements PointerRouter {
     return !!pointer && this.#captureTargetOf(pointer) === shape;
   }
 
-  /** The scene has left the page, and no event will say that the pointers have left it. */
+  /** The view has left the page, and no event will say that the pointers have left it. */
   #disconnect(): void {
     for (const pointer of this.#pointers.values()) this.#leave(pointer, pointer.event);
     this.#last = this.#lastPress = undefined;

@@ -64,7 +64,7 @@ export class PinLayer {
     const syncPath = (event: Event): void => event.composedPath().forEach((node) => this.syncZIndex(node as D3Html));
     for (const type of RESTYLING) this.#layer.addEventListener(type, syncPath, true);
     this.#changes = host.store.watch();
-    host.afterFrame.add((view) => this.#place(view));
+    host.main.afterFrame.add((view) => this.#place(view));
     host.whileConnected((signal) => {
       const { window } = host;
       const resizes = new window.ResizeObserver((entries) => entries.forEach(({ target }) => this.#measure(target as D3Html)));

@@ -1,27 +1,20 @@
-// Puts a scene on its canvas: follows the size, and draws only when something has changed.
+// Puts a view on its canvas: follows the size, and draws only when something has changed.
 import type { FrameRequest } from '../../gpu/frame.js';
 import type { Renderer } from '../../gpu/renderer.js';
-import type { Viewport } from '../../gpu/viewport.js';
-import type { Vec2 } from '../../src/math/types.js';
+import { Viewport } from '../../gpu/viewport.js';
+import type { View } from '../../src/camera/view.js';
+import { LabelVisibility } from '../../src/labels/visibility.js';
+import type { Size } from '../../src/math/types.js';
 import { messageOf } from '../../src/message.js';
 import { LARGEST_TEXTURE, scaledToFit } from '../../src/scene/canvas-picture.js';
 import { emit, reportError } from '../core/announce.js';
+import { colorOf } from '../core/colors.js';
 import type { SceneHost } from '../core/host.js';
 import { heavyDutyCode } from '../core/late-features.js';
-import { auditWhileSeen } from '../styles/audits.js';
-import { RendererManager } from './renderer-manager.js';
+import type { LeaseHolder } from '../core/leases.js';
+import { effectsOf } from './effects.js';
 import { NO_STATS, type Stats, statsOf } from './stats.js';
-
-export interface FrameSettings extends Omit<FrameRequest, 'view' | 'target'> {
-  readonly pixelRatio: number | null;
-  readonly resolution: Vec2 | null;
-}
-
-export interface FrameLoopOwner {
-  settings(): FrameSettings;
-  /** WebGPU has come or gone. */
-  rendererChanged(): void;
-}
+import type { SceneView } from './view.js';
 
 /** Frames closer than this are taken to be an animation. */
 const ANIMATION_MS = 50;
@@ -35,10 +28,13 @@ const MAX_MULTISAMPLED_PIXELS = 2560 * 1600;
 
 export class FrameLoop {
   stats: Stats = NO_STATS;
-  /** Lasts while the scene is connected. */
-  #connection?: AbortController;
-  #manager?: RendererManager;
+  readonly host: SceneHost;
+  #connected = false;
+  /** What it has of the present renderer. */
+  #target?: { readonly viewport: Viewport; readonly context: GPUCanvasContext };
+  /** The picture is out of date; and it may be. */
   #dirty = true;
+  #awake = true;
   /** The last frame was put off until its pipelines are ready. */
   #compiling = false;
   #refinement?: ReturnType<typeof setTimeout>;
@@ -53,65 +49,81 @@ export class FrameLoop {
   #lastFrameTime = -Infinity;
   #waiting: { resolve(): void; reject(error: Error): void }[] = [];
 
-  constructor(
-    readonly host: SceneHost,
-    readonly owner: FrameLoopOwner,
-  ) {}
+  constructor(readonly view: SceneView) {
+    this.host = view.host;
+    view.whileConnected((signal) => this.#connect(signal));
+  }
 
   get renderer(): Renderer | undefined {
-    return this.#manager?.current?.renderer;
+    return this.#connected ? this.host.rendering?.current : undefined;
   }
 
   get viewport(): Viewport | undefined {
-    return this.#manager?.current?.viewport;
+    return this.#target?.viewport;
   }
 
   get failure(): Error | undefined {
-    return this.#manager?.failure;
+    return this.host.rendering?.failure;
   }
 
-  connect(): void {
-    if (this.#connection) return;
-    const { signal } = (this.#connection = new AbortController());
-    const { canvas, probes } = this.host;
-    const { ResizeObserver, IntersectionObserver } = (this.#window = this.host.window);
+  #connect(signal: AbortSignal): void {
+    const { host, view } = this;
+    const { ResizeObserver, IntersectionObserver } = (this.#window = view.window);
     const resizes = new ResizeObserver((entries) => {
       const { width, height } = entries.at(-1)!.contentRect;
-      this.host.observedSize = { width, height };
-      probes.reread();
+      view.observedSize = { width, height };
+      this.#rereadProbes();
       if (this.#drawnSize === this.#sizeKey({ width, height })) return;
       this.requestFrame();
       // Waiting would show a stretched picture for a frame. The page hears of it later: it may not resize things from in here.
-      if (this.host.onScreen) this.#tryToDraw(performance.now());
+      if (view.onScreen) this.#tryToDraw(performance.now());
     });
-    const followVisibility = auditWhileSeen(this.host, signal);
     const visibility = new IntersectionObserver((entries) => {
-      this.host.onScreen = entries.at(-1)!.isIntersecting;
-      followVisibility();
-      if (this.#dirty) this.#schedule();
+      view.onScreen = entries.at(-1)!.isIntersecting;
+      for (const hook of host.onVisibility) hook();
+      if (this.#awake) this.#schedule();
     });
-    resizes.observe(canvas);
-    visibility.observe(canvas);
-    signal.addEventListener('abort', () => [resizes, visibility].forEach((observer) => observer.disconnect()));
+    resizes.observe(view.canvas);
+    visibility.observe(view.canvas);
     this.#followPixelRatio(signal);
-    this.#manager = new RendererManager(this.host, signal, () => this.#rendererChanged());
+    this.#connected = true;
+    signal.addEventListener('abort', () => {
+      resizes.disconnect();
+      visibility.disconnect();
+      this.#unschedule();
+      this.#connected = false;
+      this.viewport?.destroy();
+      this.rendererChanged();
+    });
+    if (this.renderer) this.rendererChanged();
   }
 
-  #rendererChanged(): void {
-    if (!this.renderer) this.stats = { ...NO_STATS, frames: this.stats.frames };
-    this.owner.rendererChanged();
-    if (this.failure) this.#settle();
-    else this.requestFrame();
+  /** WebGPU has come or gone. A renderer that has gone took its viewports with it. */
+  rendererChanged(): void {
+    const { renderer, view } = this;
+    this.#target?.context.unconfigure();
+    this.#target = undefined;
+    if (renderer) {
+      const context = view.canvas.getContext('webgpu')!;
+      context.configure({ device: renderer.gpu.device, format: renderer.gpu.format, alphaMode: 'premultiplied' });
+      this.#target = { context, viewport: this.createViewport() };
+    } else this.stats = { ...NO_STATS, frames: this.stats.frames };
+    view.element.requestUpdate();
+    this.requestFrame();
+    if (!renderer) this.#settle();
   }
 
-  disconnect(): void {
-    if (this.#connection) this.#unschedule();
-    this.#connection?.abort();
-    this.#connection = undefined;
-    this.#settle();
+  /** All of a view's viewports share the label visibility that its picks consult. */
+  createViewport(): Viewport {
+    return new Viewport(this.renderer!.scene, () => LabelVisibility.of(this.host.store, this.view.id));
   }
 
-  #sizeKey({ width, height }: SceneHost['size']): string {
+  #rereadProbes(): void {
+    this.host.probes.reread();
+    (this.view.element as LeaseHolder).probes?.reread();
+  }
+
+  #sizeKey({ width, height }: Size): string {
     return `${width} ${height} ${this.#window.devicePixelRatio}`;
   }
 
@@ -127,7 +139,14 @@ export class FrameLoop {
 
   requestFrame(): void {
     this.#dirty = true;
+    this.wake();
+  }
+
+  /** The next frame is drawn only if `host.changes` finds that it would differ. With no other view, it always is. */
+  wake(): void {
+    this.#awake = true;
     this.#schedule();
+    this.view.input?.keyboard.updateSoon();
   }
 
   #schedule(): void {
@@ -149,24 +168,36 @@ export class FrameLoop {
     this.#unschedule();
     // Whoever starts to wait during this frame may have changed the scene too late for it.
     const waiting = this.#waiting.length;
-    if (this.#dirty && (this.host.onScreen || waiting)) {
+    if (this.#awake && (this.view.onScreen || waiting)) {
       // A page's own frame callback may run just after ours. Staying in the queue draws its changes at full rate.
       if (time - this.#lastFrameTime < ANIMATION_MS) this.#schedule();
       this.#tryToDraw(time);
-    } else if (this.#dirty) this.renderer?.sync();
+    } else if (this.#awake) this.renderer?.sync();
     if (this.#announcedFrames !== this.stats.frames) {
       this.#announcedFrames = this.stats.frames;
-      emit(this.host.scene, 'd3-render', this.stats);
+      emit(this.view.element, 'd3-render', this.stats);
     }
     this.#settle(waiting);
   }
 
   /** All that a frame needs to know of the scene as it stands, but for its view and its target. */
-  request(time: number, settings = this.owner.settings()): Omit<FrameRequest, 'view' | 'target'> {
-    const { camera, lights, highlight } = this.host;
-    const final = this.#waiting.length > 0;
-    const noStudio = lights.size > 0;
-    return { ...settings, highlight, final, noStudio, pole: camera.pole, time: time / 1000, heavyDuty: heavyDutyCode.module };
+  request(time: number): Omit<FrameRequest, 'view' | 'target'> {
+    const { scene, lights } = this.host;
+    const { element, camera, highlight } = this.view;
+    const { noAntialias, toneMapping, exposure } = scene.parsed;
+    return {
+      ...effectsOf(scene),
+      background: colorOf(element, 'background') ?? 0,
+      samples: noAntialias ? 1 : 4,
+      toneMapping,
+      exposure,
+      highlight,
+      final: this.#waiting.length > 0,
+      noStudio: lights.size > 0,
+      pole: camera.pole,
+      time: time / 1000,
+      heavyDuty: heavyDutyCode.module,
+    };
   }
 
   /** A frame that throws, as when the page runs out of memory, must not leave `whenRendered` waiting. */
@@ -180,55 +211,71 @@ export class FrameLoop {
   }
 
   #draw(time: number): void {
-    const { host } = this;
-    const manager = this.#manager;
-    if (!manager?.current) return;
-    const { renderer, viewport, context } = manager.current;
-    const { size, canvas } = host;
+    const { host, view: shownIn, renderer } = this;
+    if (!renderer) return;
+    const { size } = shownIn;
     let again = false;
-    for (const hook of host.beforeFrame) again = hook(time) || again;
-    const view = host.view(size);
-    const settings = this.owner.settings();
-    const { resolution, pixelRatio } = settings;
-    this.#dirty = this.#compiling = false;
+    host.advance(time);
+    for (const hook of shownIn.beforeFrame) again = hook(time) || again;
+    const view = shownIn.view(size);
+    const request = this.request(time);
+    host.changes?.tell();
+    const changed = this.#dirty || !host.changes;
+    this.#dirty = this.#awake = false;
     this.#drawnSize = this.#sizeKey(size);
-    if (size.width && size.height && (this.stats.frames || !host.cascade.withholds)) {
-      const ratio = Math.min(this.#window.devicePixelRatio * (canvas.currentCSSZoom || 1), pixelRatio ?? DEFAULT_PIXEL_RATIO);
-      const [across, down] = (resolution ?? [size.width * ratio, size.height * ratio]).map((side) => side * manager.scale);
-      const [width, height] = scaledToFit(across, down, LARGEST_TEXTURE);
-      // Resizing the canvas or taking its texture blanks it, so both wait until there is a picture to replace the old one.
-      const createView = (): GPUTextureView => {
-        if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-        return context.getCurrentTexture().createView();
-      };
-      const samples = width * height > MAX_MULTISAMPLED_PIXELS ? 1 : settings.samples;
-      const target = { width, height, createView };
-      const frame = renderer.draw(viewport, { ...this.request(time, settings), samples, view, target });
-      if (frame.lacksHeavyDuty) heavyDutyCode.use(host.scene, 0);
-      for (const work of frame.work) host.track(work);
-      clearTimeout(this.#refinement);
-      if (frame.refineIn < Infinity) this.#refinement = setTimeout(() => this.requestFrame(), frame.refineIn);
-      if ((this.#compiling = frame.compiling.length > 0))
-        return void Promise.all(frame.compiling).then(() => this.requestFrame());
-      manager.submitted();
-      const lacking = (this.#lacking = frame.lacking);
-      void lacking?.then((lacked) => {
-        if (this.#lacking !== lacking) return;
-        this.#lacking = undefined;
-        if (lacked) this.requestFrame();
-      });
-      host.outlinedRows = frame.outlinedRows;
-      again ||= frame.animating;
-      this.#lastFrameTime = time;
-      this.stats = statsOf(host.store, view, this.stats.frames + 1, frame.drawCalls, renderer.resources.bytes);
-      for (const hook of host.afterFrame) hook(view);
-    } else renderer.sync();
+    if (changed) {
+      this.#compiling = false;
+      if (size.width && size.height && (this.stats.frames || !host.cascade.withholds)) this.#submit(renderer, view, request, time);
+      else renderer.sync();
+    }
     if (again) this.requestFrame();
+    if (host.animating) this.wake();
+  }
+
+  #submit(renderer: Renderer, view: View, request: Omit<FrameRequest, 'view' | 'target'>, time: number): void {
+    const { host, view: shownIn } = this;
+    const { canvas } = shownIn;
+    const { viewport, context } = this.#target!;
+    const manager = host.rendering!;
+    const { resolution, pixelRatio } = host.scene.parsed;
+    const ratio = Math.min(this.#window.devicePixelRatio * (canvas.currentCSSZoom || 1), pixelRatio ?? DEFAULT_PIXEL_RATIO);
+    const wanted = (shownIn === host.main && resolution) || [view.width * ratio, view.height * ratio];
+    const [width, height] = scaledToFit(wanted[0] * manager.scale, wanted[1] * manager.scale, LARGEST_TEXTURE);
+    // Resizing the canvas or taking its texture blanks it, so both wait until there is a picture to replace the old one.
+    const createView = (): GPUTextureView => {
+      if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+      return context.getCurrentTexture().createView();
+    };
+    const samples = width * height > MAX_MULTISAMPLED_PIXELS ? 1 : request.samples;
+    const frame = renderer.draw(viewport, { ...request, samples, view, target: { width, height, createView } });
+    host.changes?.skip();
+    if (frame.lacksHeavyDuty) heavyDutyCode.use(host.scene, 0);
+    for (const work of frame.work) host.track(work);
+    clearTimeout(this.#refinement);
+    if (frame.refineIn < Infinity) this.#refinement = setTimeout(() => this.requestFrame(), frame.refineIn);
+    if ((this.#compiling = frame.compiling.length > 0)) return void Promise.all(frame.compiling).then(() => this.requestFrame());
+    manager.submitted();
+    const lacking = (this.#lacking = frame.lacking);
+    void lacking?.then((lacked) => {
+      if (this.#lacking !== lacking) return;
+      this.#lacking = undefined;
+      if (lacked) this.requestFrame();
+    });
+    shownIn.outlinedRows = frame.outlinedRows;
+    this.#lastFrameTime = time;
+    this.stats = statsOf(host.store, view, this.stats.frames + 1, frame.drawCalls, renderer.resources.bytes);
+    for (const hook of [...shownIn.afterFrame, ...host.afterFrame]) hook(view, shownIn);
+    if (frame.animating) this.requestFrame();
+  }
+
+  /** It is connected, and so is its scene. */
+  get #shows(): boolean {
+    return this.#connected && !!this.host.rendering;
   }
 
   /** Lets go of the first of those who wait, unless a device, pipelines or loads are still to come. */
   #settle(count = Infinity): void {
-    if (this.#connection && !this.failure && (!this.renderer || this.#compiling || this.host.loads.size)) return;
+    if (this.#shows && !this.failure && (!this.renderer || this.#compiling || this.host.loads.size)) return;
     for (const { resolve, reject } of this.#waiting.splice(0, count)) {
       if (this.failure) reject(this.failure);
       else if (this.#lacking) this.#lacking.then((lacked) => (lacked ? this.whenRendered() : undefined)).then(resolve, reject);
@@ -239,11 +286,10 @@ export class FrameLoop {
   whenRendered(): Promise<void> {
     return new Promise((resolve, reject) => {
       this.#waiting.push({ resolve, reject });
-      if (this.failure || !this.#connection) return this.#settle();
-      this.host.probes.reread();
+      if (this.failure || !this.#shows) return this.#settle();
+      this.#rereadProbes();
       this.host.cascade.audit(true);
-      const { width, height } = this.host.size;
-      if (this.#drawnSize !== this.#sizeKey({ width, height })) this.#dirty = true;
+      if (this.#drawnSize !== this.#sizeKey(this.view.size)) this.requestFrame();
       this.#schedule();
     });
   }

@@ -1,8 +1,6 @@
-// Keeps a renderer for a connected scene, through lost devices and lack of GPU memory.
+// Keeps the renderer that a connected scene's views share, through lost devices and lack of GPU memory.
 import { acquireGpu, type Gpu } from '../../gpu/device.js';
 import { Renderer } from '../../gpu/renderer.js';
-import { Viewport } from '../../gpu/viewport.js';
-import { LabelVisibility } from '../../src/labels/visibility.js';
 import { messageOf } from '../../src/message.js';
 import { reportError } from '../core/announce.js';
 import type { SceneHost } from '../core/host.js';
@@ -14,7 +12,7 @@ const MAX_SHORTAGES = 5;
 
 export class RendererManager {
   /** Undefined while there is no device. */
-  current?: { readonly renderer: Renderer; readonly viewport: Viewport; readonly context: GPUCanvasContext };
+  current?: Renderer;
   /** Why there is no WebGPU. */
   failure?: Error;
   /** The scale of the drawing buffer, which is halved when the GPU cannot cope. */
@@ -24,13 +22,15 @@ export class RendererManager {
   /** Since a device was last lost: no frame has been submitted yet, or the first has not yet finished. */
   #recovery?: 'waiting' | 'drawing';
 
-  /** It lasts until `signal` aborts. `changed` hears of each change to `current` or `failure`. */
+  /** It lasts until `signal` aborts. */
   constructor(
     readonly host: SceneHost,
     readonly signal: AbortSignal,
-    readonly changed: () => void,
   ) {
-    signal.addEventListener('abort', () => this.#close());
+    signal.addEventListener('abort', () => {
+      host.rendering = undefined;
+      this.#close();
+    });
     void this.#start();
   }
 
@@ -49,17 +49,15 @@ export class RendererManager {
   }
 
   #open(gpu: Gpu): void {
-    const { canvas, store, features } = this.host;
+    const { store, features } = this.host;
     const renderer = new Renderer(gpu, store, features);
-    const context = canvas.getContext('webgpu')!;
-    context.configure({ device: gpu.device, format: gpu.format, alphaMode: 'premultiplied' });
     renderer.budget = this.#budget;
     renderer.onError = (row, error) => reportError(this.host.elementOf(row) ?? this.host.scene, error);
     renderer.resources.onShortage = (forContent) =>
-      renderer === this.current?.renderer && this.#outOfMemory(renderer, forContent);
-    this.current = { renderer, context, viewport: new Viewport(renderer.scene, () => LabelVisibility.main(store)) };
+      renderer === this.current && this.#outOfMemory(renderer, forContent);
+    this.current = renderer;
     this.failure = undefined;
-    this.changed();
+    this.#changed();
   }
 
   /** Call it after each frame. */
@@ -69,7 +67,7 @@ export class RendererManager {
     this.#recovery = 'drawing';
     // A lost device answers too, but only after saying that it is lost.
     const finished = (): void => void setTimeout(() => current === this.current && (this.#recovery = undefined));
-    current!.renderer.gpu.device.queue.onSubmittedWorkDone().then(finished, () => {});
+    current!.gpu.device.queue.onSubmittedWorkDone().then(finished, () => {});
   }
 
   #lost(): void {
@@ -93,15 +91,18 @@ export class RendererManager {
     this.#open(gpu);
   }
 
+  #changed(): void {
+    for (const { frameLoop } of this.host.views) frameLoop.rendererChanged();
+  }
+
   #fail(message: string): void {
     this.failure = new Error(message);
-    this.changed();
+    this.#changed();
   }
 
   #close(): void {
-    this.current?.renderer.destroy();
-    this.current?.context.unconfigure();
+    this.current?.destroy();
     this.current = undefined;
-    this.changed();
+    this.#changed();
   }
 }

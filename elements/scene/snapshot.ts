@@ -1,11 +1,8 @@
 import { eyeDomeReach, occlusionReach } from '../../gpu/depth.js';
-import { Viewport } from '../../gpu/viewport.js';
 import { windowOf } from '../../src/camera/view.js';
-import { LabelVisibility } from '../../src/labels/visibility.js';
 import { formatCount } from '../../src/values/kinds.js';
 import { quote } from '../core/announce.js';
-import type { SceneHost } from '../core/host.js';
-import type { FrameLoop } from './frame-loop.js';
+import type { ViewElement } from './view-element.js';
 
 export interface SnapshotOptions extends ImageEncodeOptions {
   /** In pixels. Default: the canvas's own size, or its shape if only one is given. */
@@ -17,27 +14,30 @@ const LARGEST_SNAPSHOT = 16_384;
 /** Larger pictures are drawn in tiles, which bounds the memory that antialiasing takes. */
 const TILE = 2048;
 
-export async function snapshot(host: SceneHost, frameLoop: FrameLoop, options: SnapshotOptions): Promise<Blob> {
+export async function snapshot(element: ViewElement, options: SnapshotOptions): Promise<Blob> {
   if (typeof options !== 'object') throw new TypeError(`toBlob: ${quote(options)}: expected { type, width, height }`);
-  await frameLoop.whenRendered();
+  await element.whenRendered();
+  const { sceneView } = element;
+  if (!sceneView) throw new Error('toBlob: the view has no scene or no camera');
+  const { host, frameLoop, canvas } = sceneView;
   if (!frameLoop.renderer) throw new Error('toBlob: the scene is not in a document');
-  const shown = host.view();
+  const shown = sceneView.view();
   const aspect = shown.width / shown.height;
-  const width = Math.round(options.width ?? (options.height ? options.height * aspect : host.canvas.width));
-  const height = Math.round(options.height ?? (options.width ? options.width / aspect : host.canvas.height));
+  const width = Math.round(options.width ?? (options.height ? options.height * aspect : canvas.width));
+  const height = Math.round(options.height ?? (options.width ? options.width / aspect : canvas.height));
   if (!(Math.min(width, height) >= 1 && Math.max(width, height) <= LARGEST_SNAPSHOT)) {
     throw new RangeError(`toBlob: ${width} by ${height}: expected from 1 to ${formatCount(LARGEST_SNAPSHOT)} pixels a side`);
   }
   // Pixel widths keep their share of the picture's height.
   const ratio = height / shown.height;
-  const whole = host.view({ width: width / ratio, height: shown.height });
+  const whole = sceneView.view({ width: width / ratio, height: shown.height });
   const captionWidths = [shown.width, whole.width] as const;
   const { renderer } = frameLoop;
   const { device, format } = renderer.gpu;
   // Where the pointer or the keyboard happens to be is no part of a picture.
   const request = { ...frameLoop.request(performance.now()), wholeView: whole, highlight: undefined };
   // It shares the canvas's label visibility, so that the same labels win their places.
-  const viewport = new Viewport(renderer.scene, () => LabelVisibility.main(host.store));
+  const viewport = frameLoop.createViewport();
   const picture = new OffscreenCanvas(width, height);
   // Tiles overlap by as much as a pixel looks round it, so that they leave no seams.
   const margin = Math.max(occlusionReach(request.ambientOcclusion, height), eyeDomeReach(ratio));
@@ -61,16 +61,16 @@ export async function snapshot(host: SceneHost, frameLoop: FrameLoop, options: S
   } catch (error) {
     if (frameLoop.renderer === renderer) throw error;
     // The device was lost while a pipeline compiled.
-    return snapshot(host, frameLoop, options);
+    return snapshot(element, options);
   } finally {
     viewport.destroy();
   }
   // The next frame gives back the memory of text that was drawn larger than on the canvas.
-  if (width * height > host.canvas.width * host.canvas.height) frameLoop.requestFrame();
+  if (width * height > canvas.width * canvas.height) frameLoop.requestFrame();
   const blob = await picture.convertToBlob(options);
   // A lost device draws nothing, without an error. It says that it is lost before it answers this.
   await Promise.allSettled([device.queue.onSubmittedWorkDone()]);
-  if (frameLoop.renderer !== renderer && host.scene.isConnected) return snapshot(host, frameLoop, options);
+  if (frameLoop.renderer !== renderer && host.scene.isConnected) return snapshot(element, options);
   // A canvas falls back to PNG without a word.
   if (options.type && blob.type !== options.type.toLowerCase())
     throw new TypeError(`toBlob: this browser cannot write "${options.type}"`);

@@ -5,8 +5,8 @@ const GLANCE_MS = 250;
 /** A scene that nothing styles has its rules looked into only this seldom. */
 const GLANCES_PER_AUDIT = 8;
 
-/** Until the signal aborts. Call the result when the scene has come on screen or left it. */
-export function auditWhileSeen(host: SceneHost, signal: AbortSignal): () => void {
+/** Until the signal aborts. */
+export function auditWhileSeen(host: SceneHost, signal: AbortSignal): void {
   const { window } = host;
   let [timer, glances] = [0, 0];
   const look = (): void => (++glances % GLANCES_PER_AUDIT ? host.cascade.glance() : host.cascade.audit());
@@ -18,6 +18,9 @@ export function auditWhileSeen(host: SceneHost, signal: AbortSignal): () => void
     if (isSeen) host.cascade.audit();
   };
   window.document.addEventListener('visibilitychange', follow, { signal });
-  signal.addEventListener('abort', follow);
-  return follow;
+  host.onVisibility.add(follow);
+  signal.addEventListener('abort', () => {
+    host.onVisibility.delete(follow);
+    follow();
+  });
 }

@@ -1,7 +1,6 @@
 // Offers the input of a scene's views to its tools, and keeps what they take from the shapes and the camera.
 import type { SceneHost } from '../core/host.js';
 import type { Input } from '../events/input.js';
-import type { Router } from '../events/router.js';
 import { slopOf } from '../events/slop.js';
 import type { Drag, Tool, ToolPointer } from './tool.js';
 
@@ -34,10 +33,6 @@ export class ToolInput {
     readonly shown: () => Tool[],
   ) {}
 
-  get #routers(): Router[] {
-    return this.host.routers as Router[];
-  }
-
   get #tools(): Tool[] {
     this.host.flush();
     return this.shown();
@@ -46,7 +41,7 @@ export class ToolInput {
   /** Only a listener that is there before the finger can keep the page from scrolling under a drag. */
   holdTouches(): void {
     const options = { passive: false, signal: this.#lifetime.signal };
-    for (const { input } of this.#routers) input.view.canvas.addEventListener('touchstart', this.#holdTouch, options);
+    for (const { canvas } of this.host.views) canvas.addEventListener('touchstart', this.#holdTouch, options);
   }
 
   readonly #holdTouch = (event: Event): void => {
@@ -138,8 +133,8 @@ export class ToolInput {
 
   /** To the shapes, a pointer that a tool has taken has left the view. */
   #leaveShapes(event: PointerEvent, input: Input): void {
-    const router = this.#routers.find((each) => each.input === input);
-    if (router?.has(event.pointerId)) router.deliver(new PointerEvent('pointerout', event));
+    const { router } = input;
+    if (router.has(event.pointerId)) router.deliver(new PointerEvent('pointerout', event));
   }
 
   #key(event: KeyboardEvent, input: Input): boolean {

@@ -5,6 +5,8 @@ import { add, cross, dot, subtract } from '../math/vectors.js';
 export type Window = Readonly<Record<'left' | 'right' | 'bottom' | 'top', number>>;
 
 export interface View extends Size {
+  /** Which of a scene's views it is. Default: 0, the scene's own. */
+  readonly id?: number;
   /** World space, like the axes. */
   readonly eye: Vec3;
   /** Unit axes as seen on screen. A left-handed camera has `right` reversed. */

@@ -126,7 +126,7 @@ export class Label<Look extends LabelLook = LabelLook> implements Content {
     const v = -vec3.dot(pose.right, moment) / facing / this.look.height;
     const distance = vec3.dot(start, normal) / facing;
     if (!(u >= 0 && u <= 1 && v >= 0 && v <= 1 && distance >= cast.near * (1 - 1e-9))) return;
-    if (this.covers?.(u, v, LabelVisibility.main(cast.store).time) === false) return;
+    if (this.covers?.(u, v, LabelVisibility.of(cast.store, view.id).time) === false) return;
     const front = normalized(vec3.scale(normal, normal, Math.sign(facing)) as unknown as Vec3);
     return { distance, point: pointAlong(cast, distance), normal: front, uv: [u, v] };
   }
@@ -135,7 +135,7 @@ export class Label<Look extends LabelLook = LabelLook> implements Content {
   raycast(cast: Cast, row: number, copy?: Float64Array): void {
     const { store, view } = cast;
     const { occlude, pixels } = this.look;
-    const visibility = LabelVisibility.main(store);
+    const visibility = LabelVisibility.of(store, view.id);
     const [m, at] = copy ? [copy, 0] : [store.world, row * AFFINE];
     const hit = this.hit(cast, m, at, this.twist(store, row));
     if (!hit || this.isCut(store, row, m, at)) return;
@@ -152,6 +152,6 @@ export class Label<Look extends LabelLook = LabelLook> implements Content {
     const { look } = this;
     const posed = copy ? poseLabel(look, view, copy, 0, this.twist(store, row)) : this.pose(store, view, row);
     const inside = posed && clipPosed([0, 0, look.width, look.height], look.pixels ? planes.subarray(0, 24) : planes).length > 0;
-    return inside && (copy ? !this.isCut(store, row, copy, 0) : LabelVisibility.main(store).shows(row, view));
+    return inside && (copy ? !this.isCut(store, row, copy, 0) : LabelVisibility.of(store, view.id).shows(row, view));
   }
 }

@@ -23,12 +23,13 @@ const TESTED = 8;
 const STALE = 16;
 
 const box = new Float64Array(4);
-const mainViews = new WeakMap<Store, LabelVisibility>();
+const byView = new WeakMap<Store, Map<number, LabelVisibility>>();
 
 export class LabelVisibility {
-  /** That of a store's main view, which picks consult. */
-  static main(store: Store): LabelVisibility {
-    return cached(mainViews, store, () => new LabelVisibility(store));
+  /** That of the view with this `id`, which its picks consult. */
+  static of(store: Store, id = 0): LabelVisibility {
+    const all = cached(byView, store, () => new Map<number, LabelVisibility>());
+    return cached(all, id, () => new LabelVisibility(store));
   }
 
   readonly occlusion: AnchorOcclusion;
@@ -58,7 +59,7 @@ export class LabelVisibility {
   }
 
   destroy(): void {
-    if (mainViews.get(this.store) === this) mainViews.delete(this.store);
+    byView.get(this.store)?.forEach((each, id, all) => each === this && all.delete(id));
     this.store.unwatch(this.#changes);
   }
 
