@@ -17,7 +17,12 @@ export function dispatchCopy(target: Element, type: string, event: UIEvent, spot
   const Class = type === event.type ? (event.constructor as typeof MouseEvent) : DefaultClass;
   const init = new Proxy(changes, { get: (own, key) => Reflect.get(key in own ? own : event, key) });
   // A shape has no box of its own, so offsets are the view's pixels, as `pick` takes them.
-  const added = { hit: { value: hit }, viewElement: { value: viewElement }, offsetX: { value: pixel[0] }, offsetY: { value: pixel[1] } };
+  const added = {
+    hit: { value: hit },
+    viewElement: { value: viewElement },
+    offsetX: { value: pixel[0] },
+    offsetY: { value: pixel[1] },
+  };
   return target.dispatchEvent(Object.defineProperties(new Class(type, init), added));
 }
 

@@ -62,7 +62,8 @@ export class Keyboard {
   }
 
   updateSoon(): void {
-    if (this.input.host.labelVersion && this.input.element.isConnected) this.#timer ||= window.setTimeout(() => this.#update(), UPDATE_MS);
+    if (this.input.host.labelVersion && this.input.element.isConnected)
+      this.#timer ||= window.setTimeout(() => this.#update(), UPDATE_MS);
   }
 
   /** Handles a mouse event that no pointer caused: one on a shape's button, or the Menu key's. False for any other. */
@@ -167,7 +168,13 @@ export class Keyboard {
     const hit = shape && { element: shape, point: point!, data: dataAt(input.host, shape.storeRow, point!), ...details };
     const [clientX, clientY] = input.clientPointOf([x, y]);
     const changes = { pointerId: -1, clientX, clientY };
-    const allowed = dispatchCopy(shape ?? input.element, type, cause, { viewElement: input.element, pixel: [x, y], hit }, changes);
+    const allowed = dispatchCopy(
+      shape ?? input.element,
+      type,
+      cause,
+      { viewElement: input.element, pixel: [x, y], hit },
+      changes,
+    );
     if (!allowed || type === 'click') cause.preventDefault();
   }
 }

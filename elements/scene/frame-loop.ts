@@ -225,7 +225,8 @@ export class FrameLoop {
     this.#drawnSize = this.#sizeKey(size);
     if (changed) {
       this.#compiling = false;
-      if (size.width && size.height && (this.stats.frames || !host.cascade.withholds)) this.#submit(renderer, view, request, time);
+      if (size.width && size.height && (this.stats.frames || !host.cascade.withholds))
+        this.#submit(renderer, view, request, time);
       else renderer.sync();
     }
     if (again) this.requestFrame();

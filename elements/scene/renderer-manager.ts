@@ -53,8 +53,7 @@ export class RendererManager {
     const renderer = new Renderer(gpu, store, features);
     renderer.budget = this.#budget;
     renderer.onError = (row, error) => reportError(this.host.elementOf(row) ?? this.host.scene, error);
-    renderer.resources.onShortage = (forContent) =>
-      renderer === this.current && this.#outOfMemory(renderer, forContent);
+    renderer.resources.onShortage = (forContent) => renderer === this.current && this.#outOfMemory(renderer, forContent);
     this.current = renderer;
     this.failure = undefined;
     this.#changed();
