@@ -34,6 +34,8 @@ type Numbers = ArrayLike<number> | string;
 
 const written = new Float64Array(AFFINE);
 const ROTATIONS = ['rotation', 'quaternion', 'matrix'];
+/** These choose a target. */
+const AIMING = ['fit', 'setView', 'reset'];
 const ONE_OBJECT = ['rotate', 'zoomToRegion', 'setView'];
 
 const isOptions = (value: unknown): value is Options =>
@@ -145,6 +147,7 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) {
     } catch (error) {
       throw new TypeError(`${name}(): ${messageOf(error)}`, { cause: error });
     }
+    if (AIMING.includes(name)) driver.strayed = false;
     return driver.animate(path, now, duration, source, () => (driver.live.manual = name !== 'reset'));
   }
 
@@ -203,8 +206,8 @@ export class D3Camera extends withAttributes(D3Node, cameraAttributes) {
     return this.perform('zoomToRegion', [region, options]);
   }
 
-  /** Frames an element, a list, what a selector finds or the whole scene, from the same direction. @public */
-  fit(elements?: FitTargets | null, options?: With<{ padding: number; stretch: boolean }>): Promise<void> {
+  /** Frames an element, a list, what a selector finds or the whole scene, from the same direction or the side `from`. @public */
+  fit(elements?: FitTargets | null, options?: With<{ padding: number; stretch: boolean; from: Side }>): Promise<void> {
     return this.perform('fit', [elements, options]);
   }
 

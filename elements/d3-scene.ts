@@ -108,11 +108,10 @@ export class D3Scene extends withAttributes(ViewElement, attributes) {
     const { canvas, probes, builtInCamera, loads } = this.sceneHost;
     const { failure } = this.frameLoop;
     if (!loads.size) this.progress = undefined;
-    return html`${canvas}${probes.container}${builtInCamera}${this.input.render()}<slot name="overlay" ?hidden=${!!failure}></slot>
-      <slot name="loading" ?hidden=${!loads.size || !!failure}>
-        <progress part="progress" aria-label="Loading" value=${this.progress ?? nothing}></progress>
-      </slot>
-      <slot name="fallback" ?hidden=${!failure}>${failure ? `This 3D scene cannot be shown. ${failure.message}` : nothing}</slot>`;
+    const loading = html`<slot name="loading" ?hidden=${!loads.size || !!failure}>
+      <progress part="progress" aria-label="Loading" value=${this.progress ?? nothing}></progress>
+    </slot>`;
+    return html`${canvas}${probes.container}${builtInCamera}${this.input.render()}${this.renderSlots(loading)}`;
   }
 
   /** The last camera with `active`, else the first, else a built-in one. @public */

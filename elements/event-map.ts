@@ -9,9 +9,9 @@ export interface D3EventMap {
   'd3-load': CustomEvent<null>;
   /** On a model while it downloads, with `detail.loaded` and `detail.total` in bytes; then `detail.read` may go from 0 to 1. */
   'd3-progress': CustomEvent<{ loaded: number; total: number; read?: number }>;
-  /** On the scene after each frame, with the stats as `detail`. */
+  /** On the scene, or a view, after each frame, with the stats as `detail`. */
   'd3-render': CustomEvent<Stats>;
-  /** On the scene when what is under the pointer changes, with `detail.oldShape` and `detail.newShape`. */
+  /** On the scene, or a view, when what is under the pointer changes, with `detail.oldShape` and `detail.newShape`. */
   'd3-hoverchange': CustomEvent<{ oldShape: D3Node | null; newShape: D3Node | null }>;
   /** On a `<d3-measure>`, with `detail.value` and the world points `from`, `to` and `via`. Cancel it to clear its preview. */
   'd3-measure': CustomEvent<Span & { value: number }>;

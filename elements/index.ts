@@ -7,6 +7,8 @@ export { D3Light } from './d3-light.js';
 export { D3Line } from './d3-line.js';
 export { D3Points } from './d3-points.js';
 export { D3Scene } from './d3-scene.js';
+export { D3View } from './d3-view.js';
+export { D3ViewCube } from './d3-view-cube.js';
 
 export { D3Box } from './d3-box.js';
 export { D3Cone } from './d3-cone.js';

@@ -28,9 +28,9 @@ export async function watchedPage(context, origin) {
   return { page, problems };
 }
 
-/** Resolves once every scene, in shadow roots too, has every change so far on its canvas. */
+/** Resolves once every scene and view, in shadow roots too, has every change so far on its canvas. */
 export const whenDrawn = (page) =>
-  page.locator('d3-scene').evaluateAll(async (scenes) => {
+  page.locator('d3-scene, d3-view').evaluateAll(async (scenes) => {
     await document.fonts.ready;
     await Promise.all(
       scenes.map((scene) => {

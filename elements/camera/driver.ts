@@ -40,6 +40,8 @@ const differ = (a: Camera, b: Camera): boolean =>
 
 export class CameraDriver {
   readonly live = new LiveCamera();
+  /** The user has zoomed or panned since the page last chose the target, which may now be far from what is in view. */
+  strayed = false;
   /** The user's moves that are still easing out. Each runs once a frame until it takes itself off. */
   readonly #easings = new Set<(time: number) => void>();
   #row?: CameraRow;
@@ -75,8 +77,10 @@ export class CameraDriver {
     const { live, element } = this;
     element.sceneHost?.flush();
     const row = this.#row;
-    const size = given ?? this.#shownIn?.size;
-    let context = row?.sceneContext(size?.width && size.height ? size : DEFAULT_SIZE) ?? NO_SCENE;
+    const shownIn = this.#shownIn;
+    const size = given ?? shownIn?.size;
+    const isMap = shownIn?.element.parsed.controls === 'map';
+    let context = row?.sceneContext(size?.width && size.height ? size : DEFAULT_SIZE, isMap) ?? NO_SCENE;
     const settings = this.settings();
     const before = live.camera;
     const problem = live.update(settings, context);
@@ -123,6 +127,7 @@ export class CameraDriver {
   /** A write ends an animation. The user's easing goes on unless it is to the position. */
   settingChanged(field: keyof CameraSettings): void {
     if (field === 'position') this.#easings.clear();
+    if (field === 'position' || field === 'target') this.strayed = false;
     this.#transition?.stop();
     this.dropView();
     this.live.changed.add(field);

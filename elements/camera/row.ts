@@ -51,11 +51,12 @@ export class CameraRow {
   }
 
   /** The store must be up to date. */
-  sceneContext({ width, height }: Size): SceneContext {
+  sceneContext({ width, height }: Size, isMap: boolean): SceneContext {
     const { store } = this;
     return {
       width,
       height,
+      isMap,
       parent: this.parent,
       bounds: store.looseBounds,
       content: () => {

@@ -1,9 +1,9 @@
 // Turns a view's input into moves of its camera.
 import type { Preset } from '../../src/camera/bindings.js';
 import { type Camera, type Constraints, distanceOf } from '../../src/camera/camera.js';
-import { approach, walk } from '../../src/camera/gestures.js';
-import { pointAt, zoom } from '../../src/camera/moves.js';
-import { project } from '../../src/camera/view.js';
+import { approach, orbitInView, ringsAbout, walk } from '../../src/camera/gestures.js';
+import { centreOf, pointAt, withTargetAt, zoom } from '../../src/camera/moves.js';
+import { project, type View } from '../../src/camera/view.js';
 import type { Vec2, Vec3 } from '../../src/math/types.js';
 import { clamp } from '../../src/math/vectors.js';
 import type { Move } from '../camera/driver.js';
@@ -85,13 +85,39 @@ export class Controls {
     return this.preset === 'map' ? { ...constraints, minPitch: Math.max(constraints.minPitch, MIN_MAP_PITCH) } : constraints;
   }
 
+  /** How far along the line of sight the thing at a pixel is. */
+  #depthAt(view: View, pixel: Vec2): number | undefined {
+    // The camera's children move with it, and so do captions, so neither can be grabbed.
+    const hit = pickHits(this.view.host, ...pixel, false, this.camera, view)[0];
+    return hit && !(hit.element.parsed as { rect?: unknown }).rect ? project(view, hit.point).depth : undefined;
+  }
+
   /** The point of the world at a pixel: on what is there, or else at the target's depth. */
   grab(pixel: Vec2): Vec3 {
     const view = this.view.view();
-    // The camera's children move with it, and so do captions, so neither can be grabbed.
-    const hit = pickHits(this.view.host, ...pixel, false, this.camera, view)[0];
-    const depth = hit && !(hit.element.parsed as { rect?: unknown }).rect && project(view, hit.point).depth;
-    return pointAt(view, pixel, depth || distanceOf(this.camera.driver.now().camera));
+    return pointAt(view, pixel, this.#depthAt(view, pixel) || distanceOf(this.camera.driver.now().camera));
+  }
+
+  /** What an orbit that starts now goes round, if not the target. `pressed` is where its drag began. */
+  pivot(pressed?: Vec2): Vec3 | undefined {
+    const { preset } = this;
+    const view = this.view.view();
+    const grabbed = preset === 'cad' && pressed && this.#depthAt(view, pressed);
+    if (grabbed) return pointAt(view, pressed, grabbed);
+    if (!this.camera.driver.strayed || (preset !== 'orbit' && preset !== 'cad')) return;
+    const middle = centreOf(view);
+    for (const pixels of ringsAbout(middle, Math.min(...middle))) {
+      const depth = Math.min(...pixels.map((pixel) => this.#depthAt(view, pixel) || Infinity));
+      if (depth === Infinity) continue;
+      // The picture stays as it is, and commands and saved views get the same pivot.
+      this.move((camera, constraints) => withTargetAt(camera, constraints, depth));
+      return pointAt(view, middle, depth);
+    }
+  }
+
+  /** The position goes right and up by these angles. */
+  orbiting(yaw: number, pitch: number, pivot?: Vec3): Move {
+    return (camera, constraints, share) => orbitInView(camera, this.constraintsFor(constraints), yaw * share, pitch * share, this.free, pivot);
   }
 
   /** What the wheel, a pinch and the + and - keys do, about a pixel or the world point there. */
@@ -110,6 +136,7 @@ export class Controls {
     const pixels = event.ctrlKey ? clamp(delta * 5, -150, 150) : clamp(delta, -600, 600);
     const pixel = this.view.input.pixelOf(event);
     const point = this.grab(pixel);
+    this.camera.driver.strayed = true;
     const factor = Math.exp(-pixels * ZOOM_PER_PIXEL);
     this.ease((camera, constraints, share) => this.magnify(camera, constraints, factor ** share, pixel, point));
   }

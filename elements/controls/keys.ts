@@ -1,6 +1,6 @@
 // The keys that move the camera while the view itself has focus.
 import { distanceOf, viewOf } from '../../src/camera/camera.js';
-import { EASE_MS, orbitInView, walk } from '../../src/camera/gestures.js';
+import { EASE_MS, walk } from '../../src/camera/gestures.js';
 import { centreOf, pan, pointAt } from '../../src/camera/moves.js';
 import type { Vec2 } from '../../src/math/types.js';
 import { clamp } from '../../src/math/vectors.js';
@@ -8,7 +8,7 @@ import type { Move } from '../camera/driver.js';
 import type { Controls } from './controls.js';
 
 /** Right and up. Walking goes by `code`, so that WASD is the same four keys on every layout. */
-const ARROWS: Record<string, Vec2 | undefined> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+export const ARROWS: Record<string, Vec2 | undefined> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const STEPS: typeof ARROWS = { ...ARROWS, KeyA: [-1, 0], KeyD: [1, 0], KeyW: [0, 1], KeyS: [0, -1] };
 const ZOOMS: Record<string, number | undefined> = { '+': 1.25, '=': 1.25, '-': 0.8, _: 0.8 };
 
@@ -61,17 +61,15 @@ export class Keys {
   #moveFor({ key, shiftKey, repeat }: KeyboardEvent): Move {
     const { controls } = this;
     const [arrow, factor] = [ARROWS[key], ZOOMS[key]];
+    const part = repeat ? SHARE_PER_REPEAT : 1;
+    if (arrow && !shiftKey) return controls.orbiting(arrow[0] * part * DEGREES_PER_PRESS, arrow[1] * part * DEGREES_PER_PRESS, controls.pivot());
+    controls.camera.driver.strayed = true;
     return (camera, constraints, share) => {
-      if (repeat) share *= SHARE_PER_REPEAT;
-      if (!arrow) {
-        const middle = centreOf(constraints);
-        const point = pointAt(viewOf(camera, constraints), middle, distanceOf(camera));
-        return controls.magnify(camera, constraints, factor! ** share, middle, point);
-      }
-      const amount = share * (shiftKey ? constraints.height * HEIGHTS_PER_PRESS : DEGREES_PER_PRESS);
-      const [right, up] = [arrow[0] * amount, arrow[1] * amount];
-      if (shiftKey) return pan(camera, constraints, -right, up);
-      return orbitInView(camera, controls.constraintsFor(constraints), right, up, controls.free);
+      const pixels = share * part * constraints.height * HEIGHTS_PER_PRESS;
+      if (arrow) return pan(camera, constraints, -arrow[0] * pixels, arrow[1] * pixels);
+      const middle = centreOf(constraints);
+      const point = pointAt(viewOf(camera, constraints), middle, distanceOf(camera));
+      return controls.magnify(camera, constraints, factor! ** (share * part), middle, point);
     };
   }
 

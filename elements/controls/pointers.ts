@@ -25,6 +25,7 @@ interface Gesture {
   spread: number;
   moved: boolean;
   grabbed?: Vec3;
+  pivot?: Vec3;
   readonly recent: { time: number; at: Vec2 }[];
 }
 
@@ -128,20 +129,23 @@ export class Pointers {
     recent.push({ time, at: to });
     while (recent[1].time < time - RECENT_MS) recent.shift();
     if (isRegion(action)) return this.#showRegion(regionOf(action, controls.view.size, start, to));
+    if (action !== 'orbit') controls.camera.driver.strayed = true;
+    else if (!gesture.grabbed) gesture.pivot = controls.pivot(start);
     // Only these need to know what is under the pointer, and finding it is a pick.
     const grabbed = (gesture.grabbed ??= action === 'pan' || action === 'slide' ? controls.grab(start) : ORIGIN);
     controls.move((camera, constraints) => {
-      const dragged = drag(camera, controls.constraintsFor(constraints), action, { from: last, to, grabbed, free });
+      const dragged = drag(camera, controls.constraintsFor(constraints), action, { from: last, to, grabbed, pivot: gesture.pivot, free });
       return factor === 1 ? dragged : controls.magnify(dragged, constraints, factor, to, grabbed);
     });
   }
 
-  #end({ action, start, last, moved, recent }: Gesture, time: number): void {
+  #end({ action, start, last, moved, recent, pivot }: Gesture, time: number): void {
     const { controls } = this;
     this.#showRegion(null);
     if (isRegion(action)) {
       const region = regionOf(action, controls.view.size, start, last);
       if (Math.min(region.width, region.height) < MIN_REGION) return;
+      controls.camera.driver.strayed = true;
       controls.move((camera, constraints) => zoomToRegion(camera, constraints, region, action === 'stretch-region'));
     } else if (action === 'orbit' && moved && time - recent.at(-1)!.time < RECENT_MS && !prefersReducedMotion()) {
       // Only an orbit coasts: what was grabbed stays where it was let go.
@@ -149,7 +153,7 @@ export class Pointers {
       const gain = Math.min(EASE_MS / (time - since), (MAX_COAST * apart(start, last)) / apart(at, last)) || 0;
       controls.ease((camera, constraints, share) => {
         const to: Vec2 = [(last[0] - at[0]) * gain * share, (last[1] - at[1]) * gain * share];
-        const step = { from: [0, 0], to, grabbed: ORIGIN, free: controls.free } as const;
+        const step = { from: [0, 0], to, grabbed: ORIGIN, pivot, free: controls.free } as const;
         return drag(camera, controls.constraintsFor(constraints), action, step);
       });
     }

@@ -43,7 +43,7 @@ export class SceneHost {
   /** Undefined while the scene is in no document. */
   rendering?: RendererManager;
   /** While there are several views, it tells which of them a change to the store shows in. */
-  changes?: { tell(): void; skip(): void };
+  changes?: { tell(): void; skip(): void; destroy(): void };
   /** By row. Rows for wrappers and for the parts of a model have none. */
   readonly elements: (D3Node | undefined)[] = [];
   readonly cameras = new Set<SceneCamera>();

@@ -14,7 +14,7 @@ const MAX_DEPTH = 256;
 
 // Recognised by their fields, not their classes, which differ when a page loads the library twice.
 export const isNode = (element: Node): element is D3Node => 'storeRow' in element;
-const isScene = (element: Element): boolean => 'sceneHost' in element && !isNode(element);
+const isScene = (element: Element): boolean => 'sceneHost' in element && !isNode(element) && element.localName !== 'd3-view';
 
 /** Connected nodes with no scene above them, which may yet be defined or slot them in. Every copy of the library shares this set. */
 const orphans = ((globalThis as Record<symbol, Set<D3Node>>)[Symbol.for('d3-scene-elements orphans')] ??= new Set());

@@ -6,7 +6,7 @@ import { WHITE } from '../../src/values/color.js';
 import { resolveColor } from '../core/colors.js';
 import type { Input } from './input.js';
 
-const COLOR = 'var(--d3-highlight, #f90)';
+export const HIGHLIGHT_COLOR = 'var(--d3-highlight, #f90)';
 /** Pixels between a shape and its focus rectangle. */
 const GAP = 8;
 
@@ -29,7 +29,7 @@ export class Highlighter {
     const store = host.flush();
     const [hovered, focused] = shapes.map((shape) => shape?.storeRows ?? []);
     const count = hovered.length + focused.length;
-    const color = count && (resolveColor(element, 'highlight', COLOR) ?? WHITE);
+    const color = count && (resolveColor(element, 'highlight', HIGHLIGHT_COLOR) ?? WHITE);
     const boxed = highlight === 'box' && hovered.length > 0;
     const key = count ? `${hovered} ${focused} ${hover.index} ${color} ${boxed && store.version}` : '';
     if (key === this.#key) return;

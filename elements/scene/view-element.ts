@@ -1,5 +1,5 @@
 // What <d3-scene> and <d3-view> share: each is a block that shows a scene through a camera.
-import { LitElement } from 'lit';
+import { html, LitElement, nothing, type TemplateResult } from 'lit';
 import type { Binding } from '../../src/camera/bindings.js';
 import type { Ray, Rect } from '../../src/math/types.js';
 import { controlAttributes, ControlSettings } from '../controls/settings.js';
@@ -59,6 +59,11 @@ export class ViewElement extends withAttributes(attributed(LitElement), attribut
     this.disconnect();
   }
 
+  /** `sceneView`, with every change so far. @internal */
+  currentView(): SceneView | undefined {
+    return this.sceneView;
+  }
+
   /** Stops showing, and frees what that took. @internal */
   disconnect(): void {}
 
@@ -67,12 +72,20 @@ export class ViewElement extends withAttributes(attributed(LitElement), attribut
     if (name) expireLease(this, name);
     if (name === 'label' && this.sceneView) this.sceneView.canvas.ariaLabel = this.parsed.label;
     if (name === 'controls' || name === 'wheel') this.controlSettings.configure();
+    if (name === 'controls') this.sceneView?.camera?.driver.dropView();
     this.requestFrame();
   }
 
   /** @internal */
   requestFrame(): void {
     this.sceneView?.requestFrame();
+  }
+
+  /** The slots that lie over the canvas. `loading` goes between them. @internal */
+  renderSlots(loading?: TemplateResult): TemplateResult {
+    const failure = this.sceneView?.frameLoop.failure;
+    return html`<slot name="overlay" ?hidden=${!!failure}></slot>${loading}
+      <slot name="fallback" ?hidden=${!failure}>${failure ? `This 3D scene cannot be shown. ${failure.message}` : nothing}</slot>`;
   }
 
   /** Lit would adopt the styles here, once, which fails in another document. @internal */
@@ -102,7 +115,7 @@ export class ViewElement extends withAttributes(attributed(LitElement), attribut
 
   /** Resolves once every change so far is on the canvas, with loads done or failed. Rejects without WebGPU. @public */
   whenRendered(): Promise<void> {
-    return this.sceneView?.frameLoop.whenRendered() ?? Promise.resolve();
+    return this.currentView()?.frameLoop.whenRendered() ?? Promise.resolve();
   }
 
   /** A picture of the scene, at any size. @public */
@@ -113,7 +126,7 @@ export class ViewElement extends withAttributes(attributed(LitElement), attribut
 
   /** What is at a pixel, or first along a ray. With `snap`, the corner, centre or edge near a pixel. @public */
   pick(xOrRay: number | Ray, y?: number, options?: PickOptions): Hit | null {
-    const { sceneView } = this;
+    const sceneView = this.currentView();
     if (sceneView && options?.snap) return snapHit(sceneView.host, xOrRay, y, sceneView.view());
     return this.#hits(xOrRay, y, false)[0] ?? null;
   }
@@ -124,13 +137,13 @@ export class ViewElement extends withAttributes(attributed(LitElement), attribut
   }
 
   #hits(xOrRay: number | Ray, y: number | undefined, all: boolean): Hit[] {
-    const { sceneView } = this;
+    const sceneView = this.currentView();
     return sceneView ? pickHits(sceneView.host, xOrRay, y, all, null, sceneView.view()) : [];
   }
 
   /** The elements that touch a rectangle of pixels, in document order, hidden behind others or not. @public */
   pickRegion(rect: Rect): D3Node[] {
-    const { sceneView } = this;
+    const sceneView = this.currentView();
     return sceneView ? pickElements(sceneView.host, rect, sceneView.view()) : [];
   }
 }

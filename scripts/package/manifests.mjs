@@ -50,7 +50,7 @@ function moduleOf({ tag, className, doc, attributes, members }, events) {
         cssStates: attributes.some(({ name }) => name === 'pickMode') ? STATES : undefined,
         // Every event bubbles to the scene.
         events: events
-          .filter(({ name }) => tag === 'd3-scene' || name === 'd3-error')
+          .filter(({ name }) => tag === 'd3-scene' || (tag === 'd3-view' && /render|hover/.test(name)) || name === 'd3-error')
           .map(({ name, doc: description }) => ({ name, description, type: { text: `D3EventMap['${name}']` } })),
       },
     ],

@@ -19,6 +19,9 @@ const yawAndPitch =
     return (t) => how(camera, constraints, yaw * t, pitch * t, !!free);
   };
 
+const lookingFrom = (camera: Camera, { pole }: Constraints, name: string, side: unknown): Camera =>
+  moves.lookFrom(camera, pole, moves.SIDES[readKeyword(name, side, Object.keys(moves.SIDES) as moves.Side[])]);
+
 export const COMMANDS = {
   zoom(camera, constraints, [factor], { y, at }) {
     const byX = read('factor', positive, factor);
@@ -56,15 +59,15 @@ export const COMMANDS = {
     const region = { x, y, width: read('region.width', positive, width), height: read('region.height', positive, height) };
     return blend(camera, moves.zoomToRegion(camera, constraints, region, !!stretch), constraints);
   },
-  fit(camera, constraints, [content, initialLens], { padding, stretch }) {
+  fit(camera, constraints, [content, initialLens], { padding, stretch, from }) {
     const pixels = padding == null ? undefined : read('padding', nonNegative, padding);
+    const turned = from == null ? camera : moves.constrain(lookingFrom(camera, constraints, 'from', from), constraints);
     // A lens that zooms have shifted would leave the target, round which the next orbit goes, far from the content.
-    const unshifted = { ...camera, lens: centredLike(camera.lens, (initialLens as Lens | undefined) ?? camera.lens) };
+    const unshifted = { ...turned, lens: centredLike(camera.lens, (initialLens as Lens | undefined) ?? camera.lens) };
     const fitTo = (reach: Reach): Camera => fit(unshifted, constraints, reach, { padding: pixels, stretch: !!stretch });
     return blend(camera, stretch ? fitTo(content as Reach) : fitWithLabels(content as Reach, constraints, fitTo), constraints);
   },
   lookFrom(camera, constraints, [side]) {
-    const from = moves.SIDES[readKeyword('side', side, Object.keys(moves.SIDES) as moves.Side[])];
-    return blend(camera, moves.lookFrom(camera, constraints.pole, from), constraints);
+    return blend(camera, lookingFrom(camera, constraints, 'side', side), constraints);
   },
 } satisfies Record<string, Command>;

@@ -13,6 +13,8 @@ interface DragStep {
   readonly to: Vec2;
   /** The world point that was under the pointer when the drag began. */
   readonly grabbed: Vec3;
+  /** What an orbit goes round. Default: the target. */
+  readonly pivot?: Vec3;
   /** Rotations are about the camera's own axes. */
   readonly free: boolean;
 }
@@ -21,13 +23,22 @@ interface DragStep {
 const DEGREES_PER_HEIGHT = 240;
 const DOUBLINGS_PER_HEIGHT = 3;
 
-/** Orbits the target; or, once the lens has been zoomed away from that, the middle of the view, which would otherwise fly off. */
-export function orbitInView(camera: Camera, constraints: Constraints, yaw: number, pitch: number, free: boolean): Camera {
+/** Orbits a pivot, or the target; or, once the lens has been zoomed away from that, the middle of the view, which would otherwise fly off. */
+export function orbitInView(camera: Camera, constraints: Constraints, yaw: number, pitch: number, free: boolean, pivot?: Vec3): Camera {
   const view = viewOf(camera, constraints);
   const { left, right, bottom, top } = view.window;
-  const about = left * right > 0 || bottom * top > 0 ? pointAt(view, centreOf(constraints), distanceOf(camera)) : camera.target;
-  return orbit(camera, constraints, yaw, pitch, free, about);
+  pivot ??= left * right > 0 || bottom * top > 0 ? pointAt(view, centreOf(constraints), distanceOf(camera)) : camera.target;
+  return orbit(camera, constraints, yaw, pitch, free, pivot);
 }
+
+/** Where to look for a pivot: at a pixel, and then, in case that falls in a hole, ever farther round it. */
+export const ringsAbout = ([x, y]: Vec2, radius: number): Vec2[][] =>
+  [0, 0.15, 0.4, 0.8].map((share) =>
+    Array.from({ length: share ? 8 : 1 }, (_, at) => {
+      const angle = (at * Math.PI) / 4;
+      return [x + Math.cos(angle) * radius * share, y + Math.sin(angle) * radius * share];
+    }),
+  );
 
 /** Moves over the ground, right and ahead, in world units. */
 export function walk(camera: Camera, { pole }: Constraints, right: number, ahead: number): Camera {
@@ -50,14 +61,14 @@ function slide(camera: Camera, constraints: Constraints, { from, to, grabbed }: 
 }
 
 export function drag(camera: Camera, constraints: Constraints, action: DragAction, motion: DragStep): Camera {
-  const { from, to, grabbed, free } = motion;
+  const { from, to, grabbed, pivot, free } = motion;
   const view = viewOf(camera, constraints);
   const right = (to[0] - from[0]) / constraints.height;
   const up = (from[1] - to[1]) / constraints.height;
   const factor = (heights: number): number => 2 ** (heights * DOUBLINGS_PER_HEIGHT);
   switch (action) {
     case 'orbit':
-      return orbitInView(camera, constraints, -right * DEGREES_PER_HEIGHT, -up * DEGREES_PER_HEIGHT, free);
+      return orbitInView(camera, constraints, -right * DEGREES_PER_HEIGHT, -up * DEGREES_PER_HEIGHT, free, pivot);
     case 'pan':
       return pan(camera, constraints, to[0] - from[0], to[1] - from[1], project(view, grabbed).depth);
     case 'slide':

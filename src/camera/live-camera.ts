@@ -29,6 +29,8 @@ export interface CameraSettings extends LensSettings {
 /** What a camera needs to know of its scene, whose size is above 0. */
 export interface SceneContext extends Size {
   readonly parent: ParentSpace;
+  /** It is shown with the controls of a map. */
+  readonly isMap?: boolean;
   /** A loose bounding box of the scene, which is cheap to get. */
   readonly bounds: Bounds | null;
   /** The scene's exact extent, at a cost that grows with the scene. */
@@ -39,6 +41,8 @@ export interface SceneContext extends Size {
 
 /** Where an unplaced camera looks from: to the right, above and in front, so that three faces of a box show, all unlike. */
 const THREE_QUARTERS: Vec3 = [0.5, 0.55, 0.85];
+/** For a map: from the south, so that north is up, and steeply, so that it fills the view and yet shows heights. */
+const FROM_THE_SOUTH: Vec3 = [0, 0.87, 0.5];
 
 const hasLensSize = ({ width, height, frustum }: CameraSettings): boolean => !!(width ?? height ?? frustum);
 
@@ -71,7 +75,8 @@ export function cameraFromSettings(settings: CameraSettings, context: SceneConte
   const pose = poseOf(settings, position ?? add(target ?? [0, 0, 0], facing?.back ?? [0, 0, 1], 10), target);
   const leftHanded = settings.handedness === 'left';
   const local = { ...pose, lens: lensOf(settings, false, 1), orthographic, leftHanded, near, far };
-  const world = context.parent.toWorld(position || facing ? local : lookFrom(local, normalized(settings.up), THREE_QUARTERS));
+  const side = context.isMap ? FROM_THE_SOUTH : THREE_QUARTERS;
+  const world = context.parent.toWorld(position || facing ? local : lookFrom(local, normalized(settings.up), side));
   const camera = { ...world, lens: lensOf(settings, orthographic, distanceOf(world)) };
   return position ? constrain(camera, constraintsOf(settings, context)) : autoFit(camera, settings, context);
 }
@@ -102,12 +107,15 @@ export class LiveCamera {
   #spread = 0;
   /** The size for which the automatic fit was made; empty while there is nothing to fit. */
   #fittedSize = '';
+  #wasMap?: boolean;
 
   /** Brings `camera` up to date. Returns what is wrong with freshly written values, if anything is. */
   update(settings: CameraSettings, context: SceneContext): string | undefined {
     const { changed, written } = this;
     const { parent, bounds } = context;
     if (written('position') && !settings.position) this.manual = false;
+    if (context.isMap !== this.#wasMap && !this.manual && !settings.position) changed.add('up');
+    this.#wasMap = context.isMap;
     const restarts =
       !this.manual && (this.automatic || !settings.position) && (POSE_FIELDS.some(written) || LENS_FIELDS.some(written));
     this.automatic = !settings.position && !this.manual;

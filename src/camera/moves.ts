@@ -57,6 +57,11 @@ export function withTargetAsIn(camera: Camera, constraints: Constraints, other: 
   return move({ ...camera, lens }, constraints, camera.lens.x - lens.x, camera.lens.y - lens.y, 0);
 }
 
+/** The same picture, with the target as near to a depth as the limits allow. */
+export function withTargetAt(camera: Camera, { minDistance, maxDistance }: Constraints, depth: number): Camera {
+  return depth > 0 ? { ...camera, target: add(camera.position, forwardOf(camera), clamp(depth, minDistance, maxDistance)) } : camera;
+}
+
 /** Divides the camera's distance from a point, as far as the limits allow. */
 export function dolly(camera: Camera, constraints: Constraints, factor: number, toward = camera.target): Camera {
   const range = distanceOf(camera);
