@@ -103,8 +103,10 @@ export class Controls {
     const { preset } = this;
     const view = this.view.view();
     const grabbed = preset === 'cad' && pressed && this.#depthAt(view, pressed);
+    // Going round another point carries the target away.
+    const strayed = (this.camera.driver.strayed ||= !!grabbed);
     if (grabbed) return pointAt(view, pressed, grabbed);
-    if (!this.camera.driver.strayed || (preset !== 'orbit' && preset !== 'cad')) return;
+    if (!strayed || (preset !== 'orbit' && preset !== 'cad')) return;
     const middle = centreOf(view);
     for (const pixels of ringsAbout(middle, Math.min(...middle))) {
       const depth = Math.min(...pixels.map((pixel) => this.#depthAt(view, pixel) || Infinity));

@@ -62,8 +62,8 @@ export class Keyboard {
   }
 
   updateSoon(): void {
-    if (this.input.host.labelVersion && this.input.element.isConnected)
-      this.#timer ||= window.setTimeout(() => this.#update(), UPDATE_MS);
+    const { host, view } = this.input;
+    if (host.labelVersion && host.views.has(view)) this.#timer ||= window.setTimeout(() => this.#update(), UPDATE_MS);
   }
 
   /** Handles a mouse event that no pointer caused: one on a shape's button, or the Menu key's. False for any other. */

@@ -92,6 +92,7 @@ const EFFECTS = {
 const ON_EVERY_TAG = ['position', 'hidden', 'color', 'opacity'];
 const WITHOUT_EFFECT = {
   'd3-legend': ['position'],
+  'd3-view-cube': ['position', 'color', 'opacity'],
   'd3-measure': ['position'],
   'd3-camera': ON_EVERY_TAG.slice(1),
   'd3-light': ['opacity'],
@@ -139,6 +140,7 @@ for (const tag of TAGS) {
         tried.add(each);
         const { value, others, beside } = trialOf(tag, attribute);
         const look =
+          (tag === 'd3-view' && attribute === 'for' ? (view) => !!view.pick(32, 32) : undefined) ??
           (tag === 'd3-colormap' ? picture : EFFECTS[attribute]) ??
           { 'd3-html': pageAround, 'd3-particles': advanced, 'd3-measure': measured }[tag] ??
           picture;

@@ -160,7 +160,8 @@ const TOGGLED = ['hidden', 'style'];
 const STILL = { flow: '1e-9px', fps: '1e-9' };
 const BATCH = 7;
 
-for (const tag of TAGS) {
+// A view holds nothing of its own.
+for (const tag of TAGS.filter((each) => each !== 'd3-view')) {
   it(`draws <${tag}> as a fresh one after each attribute is written, in a seeded order`, async () => {
     collectErrors();
     const scene = fixture(sceneWith(tag, tag === 'd3-model' ? { paused: '' } : {})).firstChild;

@@ -27,11 +27,11 @@ export async function mount(markup, { width = 100, height = 100, attributes = ''
   return scene;
 }
 
-/** The scene's canvas with every change so far. It draws one frame, and reads it before it is presented. */
+/** The canvas of a scene or a view, with every change so far. It draws one frame, and reads it before it is presented. */
 export async function pixelsOf(scene) {
   await scene.whenRendered();
   let pixels;
-  scene.addEventListener('d3-render', () => (pixels = pixelsOfImage(scene.sceneHost.canvas)), { once: true });
+  scene.addEventListener('d3-render', () => (pixels = pixelsOfImage(scene.sceneView.canvas)), { once: true });
   scene.requestFrame();
   await scene.whenRendered();
   return pixels;

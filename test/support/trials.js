@@ -96,13 +96,13 @@ const COMMON = {
   tile: ['0.5', { src: OPAQUE_IMAGE }],
 };
 
+const BLOCK = { controls: ['none'], wheel: ['always'], highlight: ['box'], 'no-hover': [''], background: ['teal'] };
+
 const OWN = {
+  'd3-view': { ...BLOCK, for: ['shown'], camera: ['plan'] },
+  'd3-view-cube': { anchor: ['bottom left'] },
   'd3-scene': {
-    controls: ['none'],
-    wheel: ['always'],
-    highlight: ['box'],
-    'no-hover': [''],
-    background: ['teal'],
+    ...BLOCK,
     environment: [OPAQUE_IMAGE],
     'tone-mapping': ['none'],
     exposure: ['0.5'],
@@ -330,6 +330,10 @@ export function sceneWith(tag, others = {}, beside = '') {
   const inScene = (markup, attributes) =>
     markupOf('d3-scene', { style: 'width:64px;height:64px', 'no-antialias': '', ...attributes, text: markup });
   if (tag === 'd3-scene') return inScene(CAMERA + BOX + beside, { ...others, id: 'subject' });
+  if (tag === 'd3-view') {
+    const text = inScene(`${CAMERA}<d3-camera id="plan" position="0 5 0"></d3-camera>${BOX}`, { id: 'shown' });
+    return markupOf(tag, { style: 'width:64px;height:64px', for: 'shown', ...others, id: 'subject', text });
+  }
   const subject = markupOf(tag, { ...BASES[tag], ...others, id: 'subject' });
   if (tag === 'd3-camera') return inScene(beside + subject + BOX);
   const lit =

@@ -2,3 +2,4 @@
 import './presets.js';
 import './input.js';
 import './easing.js';
+import './pivots.js';

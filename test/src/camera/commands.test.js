@@ -196,3 +196,30 @@ describe('commands', () => {
       expect(() => run(cameraOf(), constraintsOf(), name, values, options)).to.throw(TypeError, message);
   });
 });
+
+describe('fit from a side', () => {
+  const points = [
+    [0, 0, 0],
+    [4, 1, 0],
+    [1, 3, -2],
+    [2, -1, 5],
+  ];
+
+  it('faces as lookFrom does, and frames the content', () => {
+    check(anySetup, fc.constantFrom('top', 'left', 'back', 'iso'), ({ camera, constraints }, from) => {
+      const fitted = run(camera, constraints, 'fit', [reachOf(points)], { from, padding: 10 });
+      const [own, wanted] = [fitted, run(camera, constraints, 'lookFrom', [from])].map((each) => viewOf(each, constraints));
+      expectNear([...own.forward, ...own.up], [...wanted.forward, ...wanted.up], 1e-6);
+      for (const point of points) {
+        const [x, y] = pixelOf(fitted, constraints, point);
+        expect(Math.min(x, y, constraints.width - x, constraints.height - y)).to.be.above(9.99);
+      }
+    });
+  });
+
+  it('names a bad side', () => {
+    check(anySetup, ({ camera, constraints }) => {
+      expect(() => run(camera, constraints, 'fit', [reachOf(points)], { from: 'above' })).to.throw(/^from must be .*top/);
+    });
+  });
+});
