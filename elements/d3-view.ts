@@ -66,7 +66,10 @@ export class D3View extends withAttributes(ViewElement, attributes) {
     if (this.parsed.for) return this.#required('for', tagged<D3Scene>('d3-scene'));
     const around = this.closest<D3Scene>('d3-scene');
     // A framework may set `for` a moment later.
-    if (!around) this.#complaint ??= setTimeout(() => this.isConnected && !this.parsed.for && reportError(this, 'it needs `for`: the id of a <d3-scene>'));
+    if (!around)
+      this.#complaint ??= setTimeout(
+        () => this.isConnected && !this.parsed.for && reportError(this, 'it needs `for`: the id of a <d3-scene>'),
+      );
     return around;
   }
 

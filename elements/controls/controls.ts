@@ -101,12 +101,15 @@ export class Controls {
   /** What an orbit that starts now goes round, if not the target. `pressed` is where its drag began. */
   pivot(pressed?: Vec2): Vec3 | undefined {
     const { preset } = this;
+    const { driver } = this.camera;
     const view = this.view.view();
     const grabbed = preset === 'cad' && pressed && this.#depthAt(view, pressed);
-    // Going round another point carries the target away.
-    const strayed = (this.camera.driver.strayed ||= !!grabbed);
-    if (grabbed) return pointAt(view, pressed, grabbed);
-    if (!strayed || (preset !== 'orbit' && preset !== 'cad')) return;
+    if (grabbed) {
+      // Going round another point carries the target away.
+      driver.strayed = true;
+      return pointAt(view, pressed, grabbed);
+    }
+    if (!driver.strayed || (preset !== 'orbit' && preset !== 'cad')) return;
     const middle = centreOf(view);
     for (const pixels of ringsAbout(middle, Math.min(...middle))) {
       const depth = Math.min(...pixels.map((pixel) => this.#depthAt(view, pixel) || Infinity));
@@ -119,7 +122,8 @@ export class Controls {
 
   /** The position goes right and up by these angles. */
   orbiting(yaw: number, pitch: number, pivot?: Vec3): Move {
-    return (camera, constraints, share) => orbitInView(camera, this.constraintsFor(constraints), yaw * share, pitch * share, this.free, pivot);
+    return (camera, constraints, share) =>
+      orbitInView(camera, this.constraintsFor(constraints), yaw * share, pitch * share, this.free, pivot);
   }
 
   /** What the wheel, a pinch and the + and - keys do, about a pixel or the world point there. */

@@ -8,7 +8,12 @@ import type { Move } from '../camera/driver.js';
 import type { Controls } from './controls.js';
 
 /** Right and up. Walking goes by `code`, so that WASD is the same four keys on every layout. */
-export const ARROWS: Record<string, Vec2 | undefined> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+export const ARROWS: Record<string, Vec2 | undefined> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, 1],
+  ArrowDown: [0, -1],
+};
 const STEPS: typeof ARROWS = { ...ARROWS, KeyA: [-1, 0], KeyD: [1, 0], KeyW: [0, 1], KeyS: [0, -1] };
 const ZOOMS: Record<string, number | undefined> = { '+': 1.25, '=': 1.25, '-': 0.8, _: 0.8 };
 
@@ -62,7 +67,8 @@ export class Keys {
     const { controls } = this;
     const [arrow, factor] = [ARROWS[key], ZOOMS[key]];
     const part = repeat ? SHARE_PER_REPEAT : 1;
-    if (arrow && !shiftKey) return controls.orbiting(arrow[0] * part * DEGREES_PER_PRESS, arrow[1] * part * DEGREES_PER_PRESS, controls.pivot());
+    if (arrow && !shiftKey)
+      return controls.orbiting(arrow[0] * part * DEGREES_PER_PRESS, arrow[1] * part * DEGREES_PER_PRESS, controls.pivot());
     controls.camera.driver.strayed = true;
     return (camera, constraints, share) => {
       const pixels = share * part * constraints.height * HEIGHTS_PER_PRESS;

@@ -134,7 +134,13 @@ export class Pointers {
     // Only these need to know what is under the pointer, and finding it is a pick.
     const grabbed = (gesture.grabbed ??= action === 'pan' || action === 'slide' ? controls.grab(start) : ORIGIN);
     controls.move((camera, constraints) => {
-      const dragged = drag(camera, controls.constraintsFor(constraints), action, { from: last, to, grabbed, pivot: gesture.pivot, free });
+      const dragged = drag(camera, controls.constraintsFor(constraints), action, {
+        from: last,
+        to,
+        grabbed,
+        pivot: gesture.pivot,
+        free,
+      });
       return factor === 1 ? dragged : controls.magnify(dragged, constraints, factor, to, grabbed);
     });
   }

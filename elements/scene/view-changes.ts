@@ -53,7 +53,9 @@ class ViewChanges {
       extent === ANYWHERE || (extent === IN_ITS_BOX && (view.near < 0 || boxInPlanes(boxes, row * BOX, planes, view.eye)));
     const { rows, count } = this.#changes;
     const { boxes } = this.host.store;
-    return rows.subarray(0, count).some((row) => shows(this.#extents[row], this.#boxes, row) || shows(this.#extentOf(row), boxes, row));
+    return rows
+      .subarray(0, count)
+      .some((row) => shows(this.#extents[row], this.#boxes, row) || shows(this.#extentOf(row), boxes, row));
   }
 
   /** The store must be up to date. */

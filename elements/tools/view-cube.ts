@@ -46,7 +46,10 @@ export class ViewCube implements Tool {
 
   update(): void {
     const { element } = this;
-    this.#colors = { ink: currentColorOf(element), highlight: resolveColor(element, 'highlight', HIGHLIGHT_COLOR, CONTENT) ?? WHITE };
+    this.#colors = {
+      ink: currentColorOf(element),
+      highlight: resolveColor(element, 'highlight', HIGHLIGHT_COLOR, CONTENT) ?? WHITE,
+    };
   }
 
   #cubeIn(view: View): CubeInView {
@@ -116,9 +119,11 @@ export class ViewCube implements Tool {
     const constraints = controls.constraintsFor(now.constraints);
     const to = constrain(lookFrom(now.camera, constraints.pole, side), constraints);
     const goal = (this.#goal = viewOf(to, constraints));
-    void camera.driver.animate(blend(now.camera, to, constraints), now, TURN_MS, 'user', () => this.#highlight()).then(() => {
-      if (this.#goal === goal) this.#goal = undefined;
-    });
+    void camera.driver
+      .animate(blend(now.camera, to, constraints), now, TURN_MS, 'user', () => this.#highlight())
+      .then(() => {
+        if (this.#goal === goal) this.#goal = undefined;
+      });
   }
 
   #onKey(event: KeyboardEvent): void {

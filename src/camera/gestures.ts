@@ -24,7 +24,14 @@ const DEGREES_PER_HEIGHT = 240;
 const DOUBLINGS_PER_HEIGHT = 3;
 
 /** Orbits a pivot, or the target; or, once the lens has been zoomed away from that, the middle of the view, which would otherwise fly off. */
-export function orbitInView(camera: Camera, constraints: Constraints, yaw: number, pitch: number, free: boolean, pivot?: Vec3): Camera {
+export function orbitInView(
+  camera: Camera,
+  constraints: Constraints,
+  yaw: number,
+  pitch: number,
+  free: boolean,
+  pivot?: Vec3,
+): Camera {
   const view = viewOf(camera, constraints);
   const { left, right, bottom, top } = view.window;
   pivot ??= left * right > 0 || bottom * top > 0 ? pointAt(view, centreOf(constraints), distanceOf(camera)) : camera.target;

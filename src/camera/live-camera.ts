@@ -8,7 +8,7 @@ import type { Camera, Constraints, Pose } from './camera.js';
 import { badClipPlane, compass, distanceOf, isUsable, lookAt, viewOf } from './camera.js';
 import { fit, fitAboutTarget, type FitContent, fitWithLabels, isInView } from './fit.js';
 import { heightOfFov, lensOf, type LensSettings, withProjection } from './lens.js';
-import { constrain, lookFrom } from './moves.js';
+import { constrain, lookFrom, SIDES } from './moves.js';
 import type { ParentSpace } from './parent-space.js';
 
 export interface CameraSettings extends LensSettings {
@@ -29,7 +29,7 @@ export interface CameraSettings extends LensSettings {
 /** What a camera needs to know of its scene, whose size is above 0. */
 export interface SceneContext extends Size {
   readonly parent: ParentSpace;
-  /** It is shown with the controls of a map. */
+  /** It is shown with the controls of a map, which opens from above, with north up. */
   readonly isMap?: boolean;
   /** A loose bounding box of the scene, which is cheap to get. */
   readonly bounds: Bounds | null;
@@ -41,8 +41,6 @@ export interface SceneContext extends Size {
 
 /** Where an unplaced camera looks from: to the right, above and in front, so that three faces of a box show, all unlike. */
 const THREE_QUARTERS: Vec3 = [0.5, 0.55, 0.85];
-/** For a map: from the south, so that north is up, and steeply, so that it fills the view and yet shows heights. */
-const FROM_THE_SOUTH: Vec3 = [0, 0.87, 0.5];
 
 const hasLensSize = ({ width, height, frustum }: CameraSettings): boolean => !!(width ?? height ?? frustum);
 
@@ -75,7 +73,7 @@ export function cameraFromSettings(settings: CameraSettings, context: SceneConte
   const pose = poseOf(settings, position ?? add(target ?? [0, 0, 0], facing?.back ?? [0, 0, 1], 10), target);
   const leftHanded = settings.handedness === 'left';
   const local = { ...pose, lens: lensOf(settings, false, 1), orthographic, leftHanded, near, far };
-  const side = context.isMap ? FROM_THE_SOUTH : THREE_QUARTERS;
+  const side = context.isMap ? SIDES.top : THREE_QUARTERS;
   const world = context.parent.toWorld(position || facing ? local : lookFrom(local, normalized(settings.up), side));
   const camera = { ...world, lens: lensOf(settings, orthographic, distanceOf(world)) };
   return position ? constrain(camera, constraintsOf(settings, context)) : autoFit(camera, settings, context);

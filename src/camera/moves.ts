@@ -59,7 +59,9 @@ export function withTargetAsIn(camera: Camera, constraints: Constraints, other: 
 
 /** The same picture, with the target as near to a depth as the limits allow. */
 export function withTargetAt(camera: Camera, { minDistance, maxDistance }: Constraints, depth: number): Camera {
-  return depth > 0 ? { ...camera, target: add(camera.position, forwardOf(camera), clamp(depth, minDistance, maxDistance)) } : camera;
+  return depth > 0
+    ? { ...camera, target: add(camera.position, forwardOf(camera), clamp(depth, minDistance, maxDistance)) }
+    : camera;
 }
 
 /** Divides the camera's distance from a point, as far as the limits allow. */

@@ -3,7 +3,16 @@ import { expect } from 'chai';
 import { frameUntil, nextFrame } from '../support/browser.js';
 import { BLUE, RED } from '../support/colors.js';
 import { keyboard, mouse, pointIn, touch } from '../support/input.js';
-import { collectErrors, countDifferent, expectColor, expectNear, fixture, mount, pixelsOf, pixelsOfImage } from '../support/scene.js';
+import {
+  collectErrors,
+  countDifferent,
+  expectColor,
+  expectNear,
+  fixture,
+  mount,
+  pixelsOf,
+  pixelsOfImage,
+} from '../support/scene.js';
 import { devices } from '../support/watch.js';
 import { settled, still } from './camera/support.js';
 
@@ -33,14 +42,23 @@ async function open(content, tag = viewTag()) {
     return [scene.stats.frames - before[0], view.stats.frames - before[1]];
   };
   await drawn();
-  return { page, view, scene, framesFor, ...Object.fromEntries([...scene.querySelectorAll('[id]')].map((each) => [each.id, each])) };
+  return {
+    page,
+    view,
+    scene,
+    framesFor,
+    ...Object.fromEntries([...scene.querySelectorAll('[id]')].map((each) => [each.id, each])),
+  };
 }
 
 describe('<d3-view>', () => {
   beforeEach(still);
 
   it('draws, picks and exports what the scene would through that camera, on its own background', async () => {
-    const { view, scene, box, plan } = await open(BOX, viewTag('for="#scene" camera="plan" background="var(--paper)"', `${SIZE};--paper:blue`));
+    const { view, scene, box, plan } = await open(
+      BOX,
+      viewTag('for="#scene" camera="plan" background="var(--paper)"', `${SIZE};--paper:blue`),
+    );
     const pixels = await pixelsOf(view);
     expectColor(pixels.at(70, 80), RED);
     expectColor(pixels.at(70, 30), BLUE);
@@ -139,7 +157,9 @@ describe('<d3-view>', () => {
   });
 
   it('lies over its scene as an inset', async () => {
-    const scene = await mount(CAMERAS + BOX + viewTag('slot="overlay" camera="plan"', 'width:50px;height:50px'), { attributes: 'no-antialias' });
+    const scene = await mount(CAMERAS + BOX + viewTag('slot="overlay" camera="plan"', 'width:50px;height:50px'), {
+      attributes: 'no-antialias',
+    });
     const view = scene.lastChild;
     expectColor((await pixelsOf(view)).at(35, 40), RED);
     const before = scene.camera.view;
@@ -198,7 +218,12 @@ describe('<d3-view-cube>', () => {
   async function openCube(camera = 'position="0 0 10"') {
     const markup = `<d3-camera ${camera}></d3-camera><d3-box unlit color="red"></d3-box><d3-view-cube></d3-view-cube>`;
     const scene = await mount(markup, { width: 200, height: 120, attributes: 'no-antialias' });
-    const expectFrom = (side) => expectNear(scene.camera.axes.forward, side.map((part) => -part / Math.hypot(...side)), 1e-6);
+    const expectFrom = (side) =>
+      expectNear(
+        scene.camera.axes.forward,
+        side.map((part) => -part / Math.hypot(...side)),
+        1e-6,
+      );
     return { scene, expectFrom, at: (right = 0, down = 0) => pointIn(scene, 162 + right, 37 + down) };
   }
 
@@ -207,7 +232,13 @@ describe('<d3-view-cube>', () => {
     const clicks = [];
     scene.addEventListener('click', (event) => clicks.push(event));
     const [red, , blue, alpha] = (await pixelsOf(scene)).at(162, 47);
-    expect([red > 230, blue > 230, alpha, scene.pick(162, 47), scene.lastChild.getBounds()]).to.deep.equal([true, true, 255, null, null]);
+    expect([red > 230, blue > 230, alpha, scene.pick(162, 47), scene.lastChild.getBounds()]).to.deep.equal([
+      true,
+      true,
+      255,
+      null,
+      null,
+    ]);
     await mouse.click(at());
     await mouse.move(at(0, 10));
     expect((await pixelsOf(scene)).at(162, 47)[2]).to.be.below(100);

@@ -173,14 +173,7 @@ const OWN = {
     symbol: ['cross'],
     'max-count': ['2'],
   },
-  'd3-dimension': {
-    ...FIGURE,
-    from: ['0 1 0'],
-    to: ['0 1 0'],
-    via: ['0 -1 0'],
-    offset: ['0 1 0'],
-    symbol: ['R'],
-  },
+  'd3-dimension': { ...FIGURE, from: ['0 1 0'], to: ['0 1 0'], via: ['0 -1 0'], offset: ['0 1 0'], symbol: ['R'] },
   'd3-measure': { ...FIGURE, mode: ['angle'] },
   'd3-grid': { step: ['2.5'] },
   'd3-axes': {

@@ -53,7 +53,8 @@ export function drawCube(sketch: Sketch, cube: CubeInView, { ink, highlight, hov
     if (facet === hovered) color = mix(color, unpackColor(highlight).slice(0, 3) as unknown as Vec3, HIGHLIGHT_SHARE);
     sketch.fill(facet.corners.map(pixelOf), packed(color));
     // A name fades as its face turns away, before its strokes run together.
-    if (isFace && back > 0.15) names.push([nameOn(facet, cube.mirrored).map(pixelOf), mix(color, letters, clamp((back - 0.15) * 3, 0, 1))]);
+    if (isFace && back > 0.15)
+      names.push([nameOn(facet, cube.mirrored).map(pixelOf), mix(color, letters, clamp((back - 0.15) * 3, 0, 1))]);
   }
   // Each edge is stroked once, or those that two facets share would look heavier.
   const edges = facets.flatMap(({ corners }) => corners.map((corner, at) => [corner, corners[(at + 1) % corners.length]]));

@@ -112,7 +112,9 @@ export class CubeInView {
     const way = add(scale(this.right, right), this.up, up);
     // Sideways it keeps its level, so that steps go round the pole, and do not slide down to the horizon.
     const level = right && (facing.side[0] || facing.side[2]) ? facing.side[1] : undefined;
-    const next = FACETS.filter((each) => each !== facing && (level ?? each.side[1]) === each.side[1] && (!right || each.side[0] || each.side[2]));
+    const next = FACETS.filter(
+      (each) => each !== facing && (level ?? each.side[1]) === each.side[1] && (!right || each.side[0] || each.side[2]),
+    );
     return nearestOf(next, add(facing.normal, way));
   }
 }

@@ -63,7 +63,7 @@ describe('pivots', () => {
       expect(ahead[0]).to.be.closeTo(middle[0], 1e-6);
       expect(ahead[1]).to.be.below(middle[1]);
       const { width, height } = scene.lastChild.getBoundingClientRect();
-      expect(Math.min(width / 200, height / 100)).to.be.above(0.75);
+      expect(Math.min(width / 200, height / 100)).to.be.above(0.89);
     });
   }
 });

@@ -42,7 +42,8 @@ describe('the view cube', () => {
       const next = cube.neighbour(right, up);
       const [x, y] = cube.pixelOf(next.normal);
       expect(cube.facets).to.include(next);
-      expect((x - cube.centre[0]) * right + (cube.centre[1] - y) * up).to.be.above(cube.halfSide / 2);
+      // The least is a half, from a corner to the edge beside it.
+      expect((x - cube.centre[0]) * right + (cube.centre[1] - y) * up).to.be.above(cube.halfSide * 0.499);
     });
   });
 });
