@@ -1,89 +1,132 @@
-// The faces that close cut solids.
-//
-// A closed solid holds the point where a line of sight comes in through the cut if, past that point, the line leaves it more
-// often than it enters. So a first pass adds each solid's weight to a winding count for its back faces, and takes it away for its front
-// ones. Its back faces then paint the cut where the count holds its weight. Smaller solids weigh more and lie on top, which is why
-// one sum can serve many. An open mesh has no inside to count: its back faces are painted as the cut, at their own depth.
+// Shades the faces that close cut solids.
 import { memoize } from '../memoize.js';
-import { CLOSED, COLORMAPPED, HAS_MAP, HAS_MATERIAL, MESH } from '../surfaces/surface.wgsl.js';
+import { struct } from '../struct.js';
+import { COLORMAPPED, HAS_MAP, HAS_MATERIAL } from '../surfaces/surface.wgsl.js';
+
+/** `cell` and `offset` place the point that its corners are measured from. */
+export const CAP = struct('Cap', {
+  cell: 'vec3i',
+  row: 'u32',
+  offset: 'vec3f',
+  plane: 'u32',
+  /** It multiplies the row's colour, unless it is `painted`. */
+  color: 'u32',
+  painted: 'u32',
+  /** For a colormap: its value's offset. */
+  value: 'f32',
+  /** Where the rows of its stipple are in `patterns`, or 0 for none; and which of the `HATCHINGS` it has. */
+  pattern: 'u32',
+  hatching: 'u32',
+  /** Added to the last bits of its depth. */
+  lift: 'u32',
+});
+
+/** A plane as one frame sees it. Dot a position and 1 with `u` and `v` for its place in stipple bits, and with `normal` for its height. */
+export const PLANE = struct('Plane', { normal: 'vec4f', u: 'vec4f', v: 'vec4f', bit: 'f32' });
+
+/** The u and v of a corner, and its cap. */
+export const CORNER_WORDS = 3;
+
+/** Odd hatchings are mirrored, and the last two are half as large again. All repeat after so many bits. */
+export const [HATCHINGS, PERIOD] = [4, 96];
+
+/** The `source` of the caps' pipelines. */
+export const capSourceWgsl = /* wgsl */ `
+${CAP.wgsl}
+${PLANE.wgsl}
+@group(2) @binding(0) var<storage> corners: array<u32>;
+@group(2) @binding(1) var<storage> caps: array<Cap>;
+@group(2) @binding(2) var<storage> capPlanes: array<Plane>;
+@group(2) @binding(3) var<storage> patterns: array<u32>;
+
+fn capOf(index: u32) -> Cap { return caps[corners[index * ${CORNER_WORDS}u + 2u]]; }
+
+fn fetch(index: u32, instance: u32) -> Fetched {
+  let cap = capOf(index);
+  let plane = capPlanes[cap.plane];
+  let place = bitcast<vec2f>(vec2u(corners[index * ${CORNER_WORDS}u], corners[index * ${CORNER_WORDS}u + 1u]));
+  let position = fromEye(cap.cell, cap.offset) + mat2x3f(plane.u.xyz, plane.v.xyz) * place * plane.bit;
+  let color = unpack4x8unorm(cap.color).rgb * select(rowColor(cap.row).rgb, vec3f(1.0), cap.painted != 0u);
+  return Fetched(cap.row, Surface(position, plane.normal.xyz, vec4f(), vec4f(toLinear(color), 1.0), vec4f()));
+}
+`;
+
+const stippleWgsl = /* wgsl */ `
+// The four bits round a place are blended over two triangles, split along the pattern, so that its diagonals come out straight.
+fn stippleLevel(pattern: u32, place: vec2f) -> f32 {
+  let at = vec2u(vec2i(floor(place)));
+  let lines = vec2u(patterns[pattern + at.y % 32u], patterns[pattern + (at.y + 1u) % 32u]);
+  let bits = vec4f((lines.xxyy >> (vec4u(31u) - (at.x + vec4u(0, 1, 0, 1)) % 32u)) & vec4u(1u));
+  let falling = select(bits.x == bits.w, bits.x > bits.y, bits.x == bits.w && bits.y == bits.z);
+  let ends = select(bits.yxwz, bits, falling);
+  let share = vec2f(select(1.0 - fract(place.x), fract(place.x), falling), fract(place.y));
+  let side = select(ends.z, ends.y, share.x > share.y);
+  return ends.x + (side - ends.x) * max(share.x, share.y) + (ends.w - side) * min(share.x, share.y);
+}
+
+// The share of a pixel that is inked. Where bits are too small to tell apart, it fades to an even tone.
+fn inkAt(pattern: u32, hatching: u32, given: vec2f) -> f32 {
+  let place = (given * vec2f(select(1.0, -1.0, hatching % 2u == 1u), -1.0) + f32(hatching * 3u)) / select(1.0, 1.5, hatching > 1u);
+  let steps = mat2x2f(dpdx(place), dpdy(place));
+  let reach = max(length(steps[0]), length(steps[1]));
+  let taps = mat4x2f(-1, -3, 3, -1, -3, 1, 1, 3) * 0.125;
+  var ink = 0.0;
+  for (var tap = 0; tap < 4; tap++) { ink += saturate((stippleLevel(pattern, place + steps * taps[tap]) - 0.5) / min(reach * 0.5, 1.0) + 0.5); }
+  return mix(ink / 4.0, bitcast<f32>(patterns[pattern + 32u]), smoothstep(2.0, 4.0, reach));
+}
+`;
 
 /** The stages that follow `opaqueWgsl`. */
 export const capsWgsl = memoize(
   (features: number, samples: number) => /* wgsl */ `
-@group(3) @binding(0) var windings: ${samples > 1 ? 'texture_multisampled_2d' : 'texture_2d'}<f32>;
+${stippleWgsl}
 
-@vertex fn capVertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Varyings {
-  var out = varyings(index, instance);
-  if (!ownSolid.given) { ownSolid = Solid(true, rowOrigin(out.row), rows[out.row].extent, rowAxes(out.row)); }
-  // The weight is a small whole number, so that sums are exact in 16-bit floats.
-  let volume = abs(determinant(ownSolid.axes * (1.0 / cuts[0].span))) * heapFloat(rows[out.row].data + ${MESH.at.volume}u);
-  out.solid = vec4f(ownSolid.centre, clamp(round(8.0 - 2.0 * log2(max(volume, 1e-30))), 8.0, 127.0));
-  let overhang = ${features & CLOSED ? 'vec3f()' : `heapVec3(rows[out.row].data + ${MESH.at.overhang}u)`};
-  out.solidExtent = ownSolid.extent + mat3x3f(abs(ownSolid.axes[0]), abs(ownSolid.axes[1]), abs(ownSolid.axes[2])) * overhang;
-  // A pixel nearer, so that the inside of an open mesh wins over the floor that it stands on.
-  let step = ${features & CLOSED ? '0.0' : '(frame.window.w - frame.window.z) / frame.size.y'};
-  out.clip.z += step * select(frame.near, 1.0 / (frame.far - frame.near), frame.orthographic != 0u);
-  return out;
+struct CapVaryings {
+  @builtin(position) clip: vec4f,
+  @location(0) @interpolate(flat) normal: vec4f,
+  @location(1) @interpolate(flat) u: vec4f,
+  @location(2) @interpolate(flat) v: vec4f,
+  @location(3) @interpolate(flat) color: vec3f,
+  @location(4) @interpolate(flat) numbers: vec4u,
 }
 
-// The plane through which a line of sight comes in: its normal, and the depth.
-fn cutEntry(row: u32, ray: mat2x3f) -> vec4f {
-  var entry = vec4f(-frame.forward, -1e18);
-  for (var cut = cutOf(row); cut != 0u; cut = cuts[cut].next) {
-    for (var i = 0u; i < cuts[cut].count; i++) {
-      let plane = cuts[cut].planes[i];
-      let rate = -dot(plane.xyz, ray[1]);
-      let depth = beyondPlane(plane, ray[0]) / max(rate, 1e-9);
-      if (rate > 0.0 && depth > entry.w) { entry = vec4f(plane.xyz, depth); }
-    }
-  }
-  return entry;
+@vertex fn capVertex(@builtin(vertex_index) index: u32) -> CapVaryings {
+  let cap = capOf(index);
+  let plane = capPlanes[cap.plane];
+  let surface = fetch(index, 0u).surface;
+  var color = surface.color.rgb;
+  ${features & COLORMAPPED ? 'color *= toLinear(mappedColor(cap.row, cap.value).rgb);' : ''}
+  let facing = select(plane.normal.w, -dot(plane.normal.xyz, frame.forward), frame.orthographic != 0u);
+  let numbers = vec4u(cap.row, cap.pattern, cap.hatching, cap.lift);
+  return CapVaryings(select(NOWHERE, toClip(surface.position), facing > 0.0), plane.normal, plane.u, plane.v, color, numbers);
 }
 
-// Neighbouring rows, which are the likeliest to overlap, have a channel each.
-fn channelOf(row: u32) -> vec4f { return vec4f(vec4u(0, 1, 2, 3) == vec4u(row % 2u)); }
+struct CapFragment { @location(0) color: vec4f, @builtin(sample_mask) mask: u32, @builtin(frag_depth) depth: f32 }
 
-@fragment fn winding(in: Varyings, @builtin(front_facing) front: bool) -> Covered {
-  let counted = keptSamples(in.row, in.position, -viewRay(in.clip.xy)[1]);
-  return Covered(channelOf(in.row) * select(in.solid.w, -in.solid.w, front), sampleBits(counted));
-}
-
-struct Cap { @location(0) color: vec4f, @builtin(sample_mask) mask: u32, ${features & CLOSED ? '@builtin(frag_depth) depth: f32' : ''} }
-
-// It is shaded in the mean colour of any map.
-@fragment fn cap(in: Varyings) -> Cap {
-  let material = ${features & HAS_MATERIAL ? 'in.material' : '0u'};
+// Positions come from the plane and not from corners, so that caps which overlap have the very same depth.
+@fragment fn capFragment(in: CapVaryings) -> CapFragment {
+  let row = in.numbers.x;
+  let material = rows[row].material;
   let ray = viewRay(in.clip.xy);
-  let entry = cutEntry(in.row, ray);
-  let position = ray * vec2f(1.0, entry.w);
-  var kept = ${features & CLOSED ? 'keptSamples(in.row, in.position, -ray[1])' : 'shownSamples(in)'};
-  ${features & CLOSED ? insideWgsl(samples) : ''}
-  // Beyond its box, this is the back of an open sheet. The margin is a pixel's footprint on the plane.
-  let margin = worldPerPixel(position) * 1.5 / max(dot(entry.xyz, towardEye(position)), 0.05);
-  if (!any(kept) || entry.w < frame.near || any(abs(position - in.solid.xyz) > in.solidExtent + margin)) { discard; }
-  var color = in.color.rgb;
-  ${features & COLORMAPPED ? 'color *= toLinear(mappedColor(in.row, in.inputs.w).rgb);' : ''}
+  let point = vec4f(ray * vec2f(1.0, dot(in.normal, vec4f(ray[0], 1.0)) / max(-dot(in.normal.xyz, ray[1]), 1e-9)), 1.0);
+  var color = in.color;
   ${features & HAS_MATERIAL ? 'color *= materials[material].color.rgb;' : ''}
   ${features & HAS_MAP ? meanOfMapWgsl : ''}
-  let face = Surface(position, entry.xyz, vec4f(), vec4f(color, 1.0), vec4f());
-  return Cap(litColor(face, pbrOf(face, material, ${features}u), ${features}u), sampleBits(kept), ${features & CLOSED ? 'depth' : ''});
+  let face = Surface(point.xyz, in.normal.xyz, vec4f(), vec4f(color, 1.0), vec4f());
+  var lit = litColor(face, pbrOf(face, material, ${features}u), ${features}u).rgb;
+  if (in.numbers.y != 0u) {
+    let ink = select(lit * 0.35, mix(lit, vec3f(1.0), 0.55), dot(color, vec3f(0.21, 0.72, 0.07)) < 0.04);
+    lit = mix(lit, ink, inkAt(in.numbers.y, in.numbers.z, point * mat2x4f(in.u, in.v)));
+  }
+  // Just under its own plane, which must not cut it.
+  let kept = keptSamples(row, point.xyz - in.normal.xyz * worldPerPixel(point.xyz) * 0.02);
+  let clip = toClip(point.xyz);
+  // One depth serves all the samples, so it is the pixel's nearest.
+  let nearest = clip.z / clip.w + fwidth(clip.z / clip.w) * ${samples > 1 ? 0.4 : 0.1};
+  return CapFragment(vec4f(lit, 1.0), sampleBits(kept), min(bitcast<f32>(bitcast<u32>(max(nearest, 1e-30)) + in.numbers.w), 1.0));
 }
 `,
 );
 
 const meanOfMapWgsl = /* wgsl */ `
   color *= textureSampleLevel(images, sampler0, vec2f(0.5), u32(materials[material].maps[0].w), 16.0).rgb;`;
-
-/** Narrows `kept` to the samples that are in the solid, and gives the `depth` of the cut. */
-const insideWgsl = (samples: number): string => /* wgsl */ `
-  let pixel = vec2u(in.clip.xy);
-  let sums = channelOf(in.row) * mat4x4f(${[0, 1, 2, 3].map((sample) => `textureLoad(windings, pixel, ${sample % samples})`)});
-  // A plane that faces away ends what is kept, perhaps before it has begun.
-  kept &= (sums > vec4f(in.solid.w - 0.5)) & keptSamples(in.row, position, ray[1]);
-  // The depth's last bits rank the solids: by weight, and then by how soon the line of sight leaves them.
-  let soon = 1.0 - sqrt(saturate(distance(position, in.position) / length(in.solidExtent) * 0.5));
-  let clip = toClip(position);
-  // One depth serves all the samples, so it is the pixel's nearest.
-  let nearest = clip.z / clip.w + fwidth(clip.z / clip.w) * 0.4;
-  let depth = min(bitcast<f32>(bitcast<u32>(max(nearest, 1e-30)) + u32(in.solid.w * 16.0 + soon * 15.0)), 1.0);
-`;

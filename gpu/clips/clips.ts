@@ -1,6 +1,5 @@
 import { cached } from '../../src/math/arrays.js';
 import type { Vec3 } from '../../src/math/types.js';
-import { subtract } from '../../src/math/vectors.js';
 import { type Changes, STYLE } from '../../src/scene/changes.js';
 import { cutAbove, worldPlanes } from '../../src/scene/clip.js';
 import { CELL, FRAME, ROW } from '../common.wgsl.js';
@@ -64,12 +63,9 @@ export class Clips extends Subsystem {
     const moved = origin.some((value, axis) => value !== this.#origin[axis]);
     this.#origin = origin;
     table.reserve((this.#slots.end + 1) * CUT.words);
-    const bounds = store.looseBounds;
-    // A power of two, so that it seldom changes.
-    const span = bounds ? 2 ** Math.ceil(Math.log2(Math.hypot(...subtract(bounds.max, bounds.min)))) : 1;
-    if (moved || span !== table.f32[CUT.at.span]) {
-      CUT.write(table, 0, { span });
+    if (moved) {
       table.i32.set(cell, CUT.at.cell);
+      table.touch(CUT.at.cell, 3);
     }
     for (const row of moved ? this.#slotOfRow.keys() : this.#stale) {
       const cut = store.style[row].clip!;

@@ -2,7 +2,7 @@ import { memoize } from '../memoize.js';
 import { meshSilhouette } from '../outlines/silhouette.js';
 import { struct } from '../struct.js';
 import { boxFacesWgsl } from '../surfaces/batches.wgsl.js';
-import { CLIPPED, CLOSED, GHOSTED, INSIDE_OUT } from '../surfaces/surface.wgsl.js';
+import { CLOSED, GHOSTED, INSIDE_OUT } from '../surfaces/surface.wgsl.js';
 import { surfaceChunk } from '../surfaces/translucent.wgsl.js';
 import type { ShaderChunk } from '../translucent/translucent.wgsl.js';
 import { copiesWgsl, headerWord } from './copies.wgsl.js';
@@ -55,7 +55,6 @@ fn fetch(index: u32, instance: u32) -> Fetched {
   ${half ? boxFacesWgsl(features) : 'let vertex = index - within * repeats.vertices;'}
   ${sharing === 'mixed' ? OWN_MESH : 'let mesh = repeats.mesh; let corner = vertex; let past = false;'}
   let surface = meshVertex(mesh, corner, ${features}u, axes, origin, copy.color);
-  ${features & CLIPPED ? `ownSolid = Solid(true, origin, mat3x3f(abs(axes[0]), abs(axes[1]), abs(axes[2])) * heapVec3(${headerWord('extent')}), axes);` : ''}
   let leftOut = ${filtered ? `copy.color.a < ${features & GHOSTED ? 1e-6 : 0.999} || (determinant(copy.axes) < 0.0) != ${!!(features & INSIDE_OUT)}` : 'false'};
   return Fetched(select(row, 0u, unused || past || leftOut), surface);
 }

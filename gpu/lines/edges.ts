@@ -1,21 +1,24 @@
 // Draws `edges` on a Geometry or its copies. Silhouettes are found by the vertex shader, so a camera move costs nothing.
 import type { Geometry } from '../../src/geometry/geometry.js';
 import type { Repeated } from '../../src/instances/repeated.js';
-import { findEdges, type MeshEdges } from '../../src/lines/edges.js';
-import { AFFINE, transform } from '../../src/math/affine.js';
+import { findEdges, foldCosine, type MeshEdges, SHARP } from '../../src/lines/edges.js';
+import { AFFINE, RADIANS, transform } from '../../src/math/affine.js';
 import { resized } from '../../src/math/arrays.js';
 import { subtract } from '../../src/math/vectors.js';
 import { type Changes, TRANSFORM } from '../../src/scene/changes.js';
 import { GHOST } from '../../src/scene/store.js';
+import { DEFAULT_STYLE } from '../../src/scene/style.js';
 import { createSlices } from '../../src/slices.js';
 import { alphaOf } from '../../src/values/color.js';
 import { amountOf, formatCount, inPixels } from '../../src/values/kinds.js';
 import type { Frame } from '../frame.js';
+import { memoize } from '../memoize.js';
 import type { Block } from '../memory/heap.js';
 import { Pool } from '../memory/pool.js';
 import { type Feature, type Pass, Subsystem } from '../painter.js';
 import type { ShaderChunk, TranslucentItem } from '../translucent/translucent.wgsl.js';
-import { edgesWgsl, translucentEdgesWgsl } from './edges.wgsl.js';
+import { EdgeTable } from './edge-table.js';
+import { edgesWgsl, outlinesWgsl, translucentEdgesWgsl } from './edges.wgsl.js';
 import { LINE } from './strip.wgsl.js';
 import { type StripItem, StripList } from './strips.js';
 import { stripsChunk } from './strips.wgsl.js';
@@ -36,10 +39,23 @@ function searchedFor(shape: Shape): Geometry {
   return mesh.triangles > MAX_POSED ? (mesh.rest ?? mesh) : mesh;
 }
 
+type Creased = Readonly<{ shape: Shape; angle: number }>;
+const creasedOf = memoize((shape: Shape, angle: number): Creased => ({ shape, angle }));
+
+/** Marks edges SHARP for another angle than the search's. Faces that meet at just that angle, but for rounding, make no crease. */
+function markCreases(edges: Uint32Array, positions: Float32Array, angle: number): void {
+  const limit = Math.cos(angle * RADIANS) - 1e-5;
+  for (let at = 0; at < edges.length; at += 4) {
+    const across = edges[at + 3] % SHARP;
+    const isBorder = across === edges[at + 2];
+    edges[at + 3] = isBorder || foldCosine(positions, edges[at], edges[at + 1], edges[at + 2], across) < limit ? across + SHARP : across;
+  }
+}
+
 const edgesChunk: ShaderChunk = {
   ...stripsChunk,
   name: 'edges',
-  vertexBindings: ({ scene }) => ({ 'var<storage> edgeStyles: array<vec4u>': scene.shared(EdgePass).styles }),
+  vertexBindings: ({ scene }) => ({ 'var<storage> edgeTable: array<u32>': scene.shared(EdgePass).table }),
   wgsl: translucentEdgesWgsl,
 };
 
@@ -49,21 +65,21 @@ const found = new WeakMap<Geometry, MeshEdges>();
 export class EdgePass extends Subsystem implements Pass {
   static readonly id = 'EdgePass';
   readonly first = true;
-  /** By row, for translucent edges. */
-  readonly styles = this.createBuffer('edge styles');
+  readonly table = new EdgeTable(this.scene.resources, 'edge table');
   readonly #solid = new StripList(this.scene, { label: 'edges', name: 'edge', wgsl: edgesWgsl }, false);
-  readonly #blocks = new Pool<Shape, Block>(
-    (shape) => this.#upload(shape),
+  readonly #outlines = new StripList(this.scene, { label: 'cut outlines', name: 'outline', wgsl: outlinesWgsl('heap') }, false);
+  readonly #blocks = new Pool<Creased, Block>(
+    (creased) => this.#upload(creased),
     (block) => this.scene.heap.free(block),
   );
-  readonly #shapeOfRow = new Map<number, Shape>();
+  readonly #shapeOfRow = new Map<number, Creased>();
   readonly #searches = new Map<Geometry, Generator<void, MeshEdges>>();
   readonly #waiting = new Set<number>();
   /** The search that goes on between frames. */
   #searching?: Promise<void>;
 
   /** A header, points, edges, and the transform of each copy if there are any. */
-  #upload(shape: Shape): Block {
+  #upload({ shape, angle }: Creased): Block {
     const { positions: own, centre, pivot } = meshOf(shape);
     const { indices: edges, extraPoints } = found.get(searchedFor(shape))!;
     const positions = extraPoints.length ? resized(own, own.length + extraPoints.length) : own;
@@ -76,7 +92,9 @@ export class EdgePass extends Subsystem implements Pass {
     const pointsAt = (u32[address + LINE.at.pointsAt] = address + LINE.words);
     u32[address + LINE.at.quads] = (edges.length / 4) * (copies || 1);
     u32[address + LINE.at.edgesPerCopy] = copies && edges.length / 4;
-    u32.set(edges, (u32[address + LINE.at.edgesAt] = pointsAt + positions.length));
+    const edgesAt = (u32[address + LINE.at.edgesAt] = pointsAt + positions.length);
+    u32.set(edges, edgesAt);
+    if (angle !== DEFAULT_STYLE.edgeAngle) markCreases(u32.subarray(edgesAt, edgesAt + edges.length), positions, angle);
     for (let axis = 0; axis < 3; axis++) {
       const shift = centre[axis] - pivot![axis];
       for (let at = axis; at < positions.length; at += 3) f32[pointsAt + at] = positions[at] + shift;
@@ -102,7 +120,7 @@ export class EdgePass extends Subsystem implements Pass {
 
   #update(row: number): void {
     const { store, report } = this.scene;
-    const { edges, edgeWidth } = store.style[row];
+    const { edges, edgeWidth, edgeAngle } = store.style[row];
     const old = this.#shapeOfRow.get(row);
     if (!edges && !old) return;
     const shape = this.#shapeAt(row);
@@ -115,27 +133,28 @@ export class EdgePass extends Subsystem implements Pass {
       if (!this.#searches.has(geometry)) this.#searches.set(geometry, findEdges(geometry));
     } else if (geometry && alpha) {
       try {
-        const { page, address } = this.#blocks.acquire(shape);
+        const creased = creasedOf(shape, edgeAngle);
+        const { page, address } = this.#blocks.acquire(creased);
         const half = amountOf(edgeWidth) / (inPixels(edgeWidth) ? -2 : 2);
         const quads = (found.get(geometry)!.indices.length / 4) * ('one' in shape ? shape.copies.count : 1);
         item = { line: address, quads, page, color: edges!, half };
-        this.#shapeOfRow.set(row, shape);
+        this.#shapeOfRow.set(row, creased);
       } catch (error) {
         report(row, new RangeError(`edges: ${(error as Error).message}`));
       }
     }
     if (item && alpha === 1) this.#solid.set(row, item);
     else this.#solid.delete(row);
+    const outline = this.table.outlines.get(row);
+    if (item && outline && alpha === 1) this.#outlines.set(row, { ...item, ...outline, page: this.table });
+    else this.#outlines.delete(row);
     this.scene.translucent.add(row, item && alpha < 1 ? this.#seeThrough(row, item) : undefined, true);
     if (old) this.#blocks.release(old);
   }
 
   #seeThrough(row: number, { line, color, half, quads, page }: EdgeItem): TranslucentItem {
-    const { styles } = this;
-    styles.reserve(row * 4 + 4);
-    styles.u32.set([line, color], row * 4);
-    styles.f32[row * 4 + 2] = half;
-    styles.touch(row * 4, 4);
+    this.table.setStyle(row, line, color, half);
+    quads += this.table.outlines.get(row)?.quads ?? 0;
     // Its width is not in its row's box.
     return { chunk: edgesChunk, quads, page, form: 'ordered', unbounded: true };
   }
@@ -162,6 +181,8 @@ export class EdgePass extends Subsystem implements Pass {
   }
 
   prepare(frame: Frame): void {
+    const { sections } = this.scene.store;
+    if (sections) for (const row of this.table.writeOutlines(sections)) this.#update(row);
     if (!this.#waiting.size && !this.#searches.size) return;
     const rows = [...this.#waiting];
     // A mesh that is replaced at every frame must not leave a backlog.

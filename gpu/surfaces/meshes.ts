@@ -1,7 +1,6 @@
 // Geometries in the heap.
 import { offsetOf } from '../../src/data/values.js';
 import type { Geometry } from '../../src/geometry/geometry.js';
-import { volumeOf } from '../../src/math/boxes.js';
 import { subtract } from '../../src/math/vectors.js';
 import { contourWords } from '../colormaps/contours.wgsl.js';
 import type { Block, Heap } from '../memory/heap.js';
@@ -67,11 +66,6 @@ export function writeVertices({ block, geometry, features }: Mesh, first: number
 const copiesOf = ({ common, indices }: Geometry): number =>
   common ? Math.ceil(REPEATED_INDICES / indices.length) : +(indices.length > MAX_MIXED_INDICES);
 
-const overhangOf = ({ solidBounds: whole, bounds }: Geometry): number[] =>
-  [0, 1, 2].map((axis) =>
-    whole && bounds ? Math.max(bounds.min[axis] - whole.min[axis], whole.max[axis] - bounds.max[axis]) : 0,
-  );
-
 /** Takes room for a mesh, and writes all but its vertices and indices. */
 export function placeMesh(heap: Pick<Heap, 'allocate'>, geometry: Geometry, copies = copiesOf(geometry)): Mesh {
   const { indices, normals, uvs, uvs2, tangents, colors, values, contours } = geometry;
@@ -91,8 +85,6 @@ export function placeMesh(heap: Pick<Heap, 'allocate'>, geometry: Geometry, copi
   const block = heap.allocate(beforeIndices + indices.length * (copies || 1));
   const mesh = { geometry, block, features, vertexCount, indicesAt: block.address + beforeIndices, copies };
   const { u32, f32 } = block.page;
-  f32[block.address + MESH.at.volume] = volumeOf(geometry.bounds);
-  f32.set(overhangOf(geometry), block.address + MESH.at.overhang);
   f32.set(geometry.pivot ?? [], block.address + MESH.at.pivot);
   u32[block.address + MESH.at.indexCount] = indices.length;
   u32[block.address + MESH.at.indicesAt] = mesh.indicesAt;

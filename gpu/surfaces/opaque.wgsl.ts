@@ -40,7 +40,6 @@ struct Varyings {
   ${when(HAS_MATERIAL, '@location(4) @interpolate(flat) material: u32,')}
   ${when(GLASS, '@location(12) @interpolate(flat) scale: f32,')}
   ${when(CLIPPED, '@location(5) @interpolate(flat) row: u32, @location(7) @interpolate(perspective, centroid) centroid: vec3f,')}
-  ${when(CLIPPED, '@location(8) @interpolate(flat) solid: vec4f, @location(9) @interpolate(flat) solidExtent: vec3f,')}
   ${when(READS_VALUES, '@location(10) inputs: vec4f, @location(11) @interpolate(flat) valued: vec2u,')}
 }
 
@@ -53,7 +52,7 @@ fn varyings(index: u32, instance: u32) -> Varyings {
     ${when(HAS_TANGENTS, 'surface.tangent,')}
     ${when(HAS_MATERIAL, 'rows[found.row].material,')}
     ${when(GLASS, 'meshScale,')}
-    ${when(CLIPPED, 'found.row, surface.position, vec4f(), vec3f(),')}
+    ${when(CLIPPED, 'found.row, surface.position,')}
     ${when(READS_VALUES, `vertexInputs(${features}u), vec2u(found.row, contoursOf(lastVertex.x)),`)}
   );
 }

@@ -56,11 +56,7 @@ export const ghosted = (features: number): number =>
 export const MESH = struct('Mesh', {
   indexCount: 'u32',
   indicesAt: 'u32',
-  /** The volume of its bounds. */
-  volume: 'f32',
   contoursAt: 'u32',
-  /** If it is one piece of a solid: how far the whole reaches past its bounds. */
-  overhang: 'vec3f',
   /** What its positions are measured from. */
   pivot: 'vec3f',
 });

@@ -62,8 +62,8 @@ export class Geometry implements Content {
   declare readonly body?: Geometry;
   /** All the meshes, this one included, that make up one surface in one space. Where they meet is no border. */
   declare siblings?: readonly Geometry[];
-  /** The bounds of the solid that it may be one piece of. Within them, a cut shows its back faces as the solid's inside. */
-  declare solidBounds?: Bounds | null;
+  /** It and the meshes of its node's siblings in the same space, any of which may be faces of one solid. */
+  declare cousins?: readonly Geometry[];
   /** These four are set by `withData`. `plain` is the same triangles without the other three. */
   declare readonly values?: VertexValues['values'];
   declare readonly contours?: VertexValues['contours'];

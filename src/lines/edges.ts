@@ -1,13 +1,16 @@
 // Finds the edges of a mesh that may be drawn: creases, borders, and those that are on the silhouette from some side.
 import type { Geometry } from '../geometry/geometry.js';
+import { RADIANS } from '../math/affine.js';
 import { cached, resized } from '../math/arrays.js';
 import type { Vec3 } from '../math/types.js';
 import { add, subtract } from '../math/vectors.js';
 import { rayTest } from '../picking/box-tests.js';
 import { Hierarchy } from '../picking/hierarchy.js';
+import { DEFAULT_STYLE } from '../scene/style.js';
+import { surfaceOf } from './surfaces.js';
 
-/** Faces that meet at more than this angle make a crease. It is just over the 30° of a twelve-sided cylinder. */
-export const CREASE_COSINE = Math.cos((31 * Math.PI) / 180);
+/** Faces that meet at more than this angle make a crease. */
+export const CREASE_COSINE = Math.cos(DEFAULT_STYLE.edgeAngle * RADIANS);
 const FLAT_COSINE = 1 - 1e-9;
 /** Vertices closer than this share of the mesh's size are one. */
 const WELD = 1e-6;
@@ -79,9 +82,13 @@ const dotAt = (p: Float32Array, a: number, b: number, c: number): number =>
 const dotAcross = (p: Float32Array, a: number, b: number, c: number, d = c): number =>
   dotAt(p, a, c, d) - (dotAt(p, a, b, c) * dotAt(p, a, b, d)) / dotAt(p, a, b, b);
 
+/** The cosine of the angle by which the face b a d turns from the plane of a b c. */
+export const foldCosine = (p: Float32Array, a: number, b: number, c: number, d: number): number =>
+  -dotAcross(p, a, b, c, d) / Math.sqrt(dotAcross(p, a, b, c) * dotAcross(p, a, b, d));
+
 /** How the faces a b c and b a d meet, whichever way they are wound: SHARP at a crease, 0 on a curve, undefined in a plane. */
 function classify(p: Float32Array, a: number, b: number, c: number, d: number): number | undefined {
-  const cosine = -dotAcross(p, a, b, c, d) / Math.sqrt(dotAcross(p, a, b, c) * dotAcross(p, a, b, d));
+  const cosine = foldCosine(p, a, b, c, d);
   return cosine < CREASE_COSINE ? SHARP : cosine < FLAT_COSINE ? 0 : undefined;
 }
 
@@ -194,7 +201,8 @@ function* joinSides(points: Float32Array, tolerance: number, budget: number, emi
 
 const found = new WeakMap<Geometry, MeshEdges>();
 
-/** Fills `found` for some meshes that together make one surface. An edge between two belongs to the first. */
+/** Fills `found` for some meshes that together make one surface. An edge between two siblings belongs to the first; one between
+ * nodes belongs to both, since either may be hidden or moved. */
 function* searchMeshes(meshes: readonly Geometry[]): Generator<void> {
   const parts = [];
   for (const mesh of meshes) parts.push({ mesh, ...(yield* pairSides(mesh)), joined: [] as number[], extra: [] as number[] });
@@ -216,9 +224,7 @@ function* searchMeshes(meshes: readonly Geometry[]): Generator<void> {
       if (partOf.length % STEP === 0) yield;
     }
   }
-  // The second term is the rounding of floats that lie far from their origin.
-  yield* joinSides(points, tolerance + 2e-7 * farthest, budget, (edge, kind) => {
-    const { mesh, joined, extra } = partOf[edge[2]];
+  const addEdge = ({ mesh, joined, extra }: (typeof parts)[number], edge: number[], kind: number): void => {
     for (const point of edge) {
       const { positions, centre } = partOf[point].mesh;
       const borrowed = partOf[point].mesh !== mesh;
@@ -226,6 +232,12 @@ function* searchMeshes(meshes: readonly Geometry[]): Generator<void> {
       if (borrowed) extra.push(...add(pointAt(positions, vertexOf[point]), subtract(centre, mesh.centre)));
     }
     joined[joined.length - 1] += kind;
+  };
+  // The second term is the rounding of floats that lie far from their origin.
+  yield* joinSides(points, tolerance + 2e-7 * farthest, budget, (edge, kind) => {
+    const [first, second] = [partOf[edge[2]], partOf[edge[3]]];
+    addEdge(first, edge, kind);
+    if (first !== second && !first.mesh.siblings?.includes(second.mesh)) addEdge(second, edge, kind);
   });
   for (const { mesh, edges, joined, extra } of parts) {
     const indices = joined.length ? resized(edges, edges.length + joined.length) : edges;
@@ -238,7 +250,7 @@ const searches = new WeakMap<readonly Geometry[], Generator<void>>();
 
 /** Siblings share one search, which any of them may advance. */
 export function* findEdges(geometry: Geometry): Generator<void, MeshEdges> {
-  const meshes = geometry.siblings ?? [geometry];
+  const meshes = surfaceOf(geometry);
   const steps = cached(searches, meshes, () => searchMeshes(meshes));
   while (!steps.next().done) yield;
   return found.get(geometry)!;

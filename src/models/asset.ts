@@ -4,7 +4,6 @@ import { Line } from '../lines/line.js';
 import { LinePath } from '../lines/path.js';
 import { DEFAULT_STROKE } from '../lines/stroke.js';
 import { cached } from '../math/arrays.js';
-import { boundsOfPoints } from '../math/boxes.js';
 import { PointColors } from '../points/lists.js';
 import { PointPositions } from '../points/positions.js';
 import { Scan } from '../points/scan.js';
@@ -131,9 +130,7 @@ export async function createAsset(
     for (const mesh of meshes) pieces.push(mesh);
   }
   for (const pieces of solids.values()) {
-    if (pieces.length < 2) continue;
-    const bounds = boundsOfPoints(pieces.flatMap(({ bounds }) => (bounds ? [...bounds.min, ...bounds.max] : [])));
-    for (const piece of pieces) piece.solidBounds = bounds;
+    if (pieces.length > 1) for (const piece of pieces) piece.cousins = pieces;
   }
 
   const [partName, clipName, variantName] = [uniqueNames(), uniqueNames(), uniqueNames()];

@@ -23,8 +23,6 @@ export interface RowHit {
   readonly layer?: number;
   /** It is on a surface that writes depth. */
   readonly opaque?: boolean;
-  /** It is on the inside of a cut mesh that is not closed, which is drawn as the face of the cut. */
-  readonly cap?: boolean;
   /** At one distance, opaque hits lose to decals and those to the rest; then a higher order wins, then what is later in the document. */
   readonly order?: number;
 }

@@ -10,7 +10,7 @@ import { isClipped, planesCutting } from '../scene/clip.js';
 import { isProjector } from '../scene/content.js';
 import { GHOST, type Store, UNPICKABLE } from '../scene/store.js';
 import { pixelMargin, planesTest, rayTest } from './box-tests.js';
-import { type Cast, entryThroughCut, type Region, type RowHit } from './cast.js';
+import { type Cast, type Region, type RowHit } from './cast.js';
 import { Hierarchy } from './hierarchy.js';
 
 /** Distances that differ by less than this share are one to the depth buffer. */
@@ -27,16 +27,6 @@ const PLANE_MARGIN = 1e-3;
 const PASSED = UNPICKABLE | GHOST;
 
 const tied = (a: RowHit, b: RowHit): boolean => Math.abs(a.distance - b.distance) <= a.distance * TIE;
-
-const boxContains = (boxes: Float64Array, at: number, point: Vec3, grown: number): boolean =>
-  point.every((value, axis) => value >= boxes[at + axis] - grown && value <= boxes[at + axis + 3] + grown);
-
-/** A hit on the inside of an open mesh, moved back to where the ray came in through a cut, if it did. */
-function onCut(cast: Cast, hit: RowHit): RowHit | undefined {
-  const entry = entryThroughCut(cast, hit.row);
-  if (entry && boxContains(cast.store.boxes, hit.row * BOX, entry.point, entry.distance * TIE))
-    return { ...entry, index: hit.index };
-}
 
 const pickers = new WeakMap<Store, Picker>();
 
@@ -122,7 +112,7 @@ export class Picker {
     const wants = (hit: RowHit): boolean => all || !hits[0] || this.#compare(hit, hits[0]) < 0;
     const report = (hit: RowHit): void => {
       if (!(hit.layer ? hit.distance <= far : hit.distance >= near && hit.distance <= cast.far)) return;
-      if ((opaqueOnly && !hit.opaque) || isClipped(store, hit.row, hit.point) || (hit.cap && !onCut(cast, hit))) return;
+      if ((opaqueOnly && !hit.opaque) || isClipped(store, hit.row, hit.point)) return;
       if (all) return void hits.push(hit);
       if (wants(hit)) hits[0] = hit;
       if (!hit.layer) cast.far = Math.min(cast.far, hit.distance * (1 + PLANE_MARGIN));
@@ -146,6 +136,7 @@ export class Picker {
       const entry = test(boxes, row * BOX, paddings[row]);
       if (entry < Infinity && entry <= cast.far && !isProjector(content[row]) && accepts(row)) content[row]!.raycast?.(cast, row);
     });
+    if (!cast.all) this.store.sections?.raycast(cast, accepts);
   }
 
   /** The nearest opaque hit along a ray, of the rows that `accepts` lets through, whatever their `pick-mode`. No ghost is opaque. */
@@ -172,7 +163,6 @@ export class Picker {
       this.#castDecals(cast, seen, pickable);
       if (seen && !pickable(seen.row)) this.#castDecals(cast, this.opaqueAlong(ray, view, far, pickable, pixel), pickable);
     }
-    if (hits[0]?.cap) return [onCut(cast, hits[0])!];
     // A ray through the edge that two triangles share hits one surface.
     const repeats = (hit: RowHit, last?: RowHit): boolean =>
       hit.row === last?.row &&

@@ -58,6 +58,13 @@ function thickened(m: Float64Array): Float64Array {
 const isOpaque = (mesh: Triangles, store: Store, row: number): boolean =>
   !isSeeThrough(store.style[row], !!mesh.translucent) && store.opacity[row] * alphaOf(store.colorOf(row)) === 1;
 
+/** Whether a cut closes a row's solid. The page can ask to see inside with `double-sided`, but a file's word for that is often careless. */
+export function isCapped(mesh: Triangles, store: Store, row: number): boolean {
+  const { clip, capColor, doubleSided, material } = store.style[row];
+  const closes = capColor === null ? material?.alphaMode !== 'MASK' && (!doubleSided || material?.doubleSided) : alphaOf(capColor);
+  return !!clip && !!closes && isOpaque(mesh, store, row);
+}
+
 /** `toWorld` defaults to the row's content matrix. */
 export function raycastGeometry(mesh: Triangles, cast: Cast, row: number, toWorld?: Float64Array): void {
   const { positions: p, indices, uvs, centre } = mesh;
@@ -72,9 +79,8 @@ export function raycastGeometry(mesh: Triangles, cast: Cast, row: number, toWorl
   const style = store.style[row];
   const { doubleSided } = style;
   const solid = isOpaque(mesh, store, row);
-  const capped = solid && !!style.clip && !doubleSided && style.material?.alphaMode !== 'MASK' && !cast.all;
-  const bothSides = cast.all || doubleSided || capped || (!solid && !!style.clip && isClosed(mesh));
-  const closed = capped && isClosed(mesh);
+  const closed = !cast.all && isCapped(mesh, store, row) && isClosed(mesh);
+  const bothSides = cast.all || doubleSided || closed || (!solid && !!style.clip && isClosed(mesh));
   const entry = closed && entryThroughCut(cast, row);
   // Past the cut: distances at which the ray leaves, and negated, those at which it enters. An edge gives the same one twice.
   const crossings = entry && new Set<number>();
@@ -93,7 +99,6 @@ export function raycastGeometry(mesh: Triangles, cast: Cast, row: number, toWorl
       uv: uvs && [mix(uvs, 2, 0), mix(uvs, 2, 1)],
       value: mesh.values && mix(mesh.values.list, 1, 0),
       opaque: solid && (front || doubleSided),
-      cap: capped && !front,
     });
   };
   const boxTest = (): BoxTest => rayTest({ origin: [ox, oy, oz], direction });

@@ -10,7 +10,7 @@ export interface Texture extends Omit<ModelTexture, 'image'> {
 /** What a model's material has that attributes cannot say. `color` multiplies the row's; `emissive` may pass 1. */
 export interface SurfaceMaterial extends Pick<
   Material,
-  'color' | 'emissive' | 'alphaMode' | 'alphaCutoff' | 'normalScale' | 'occlusionStrength' | 'layers'
+  'color' | 'emissive' | 'alphaMode' | 'alphaCutoff' | 'normalScale' | 'occlusionStrength' | 'layers' | 'doubleSided'
 > {
   /** Base colour, metallic-roughness, normal, occlusion and emissive. */
   readonly textures: readonly (Texture | undefined)[];

@@ -9,6 +9,7 @@ import { resized, withRoom } from '../math/arrays.js';
 import { BOX, clearBox } from '../math/boxes.js';
 import type { Bounds, Reach, Vec3 } from '../math/types.js';
 import { UNIT } from '../math/vectors.js';
+import type { Sections } from '../sections/sections.js';
 import { Clamping } from '../terrain/clamping.js';
 import { BLACK, WHITE } from '../values/color.js';
 import { BoxUnion } from './box-union.js';
@@ -83,6 +84,8 @@ export class Store extends Tree {
   /** Rises whenever rows are added or moved, and `documentOrder` may differ. */
   orderVersion = 0;
   rowOrder?: RowOrder;
+  /** Set by the code that caps cuts, once there is one. @internal */
+  sections?: Sections;
   /** Each writes rows that depend on the view, such as a chart's ticks. */
   readonly layouts = new Set<(view: View) => void>();
 

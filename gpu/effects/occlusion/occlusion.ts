@@ -1,12 +1,12 @@
 // Darkens the lit surfaces in the picture once they are drawn. What keeps its exact colour is masked, or drawn afterwards.
-import { planCaps } from '../../clips/caps.js';
+import { CapPass } from '../../clips/caps.js';
 import { depthBinding, occlusionReach } from '../../depth.js';
 import { type Draw, type Frame, ORDER, SLOPE_MARGIN } from '../../frame.js';
 import { type Pass, Subsystem } from '../../painter.js';
 import type { ProgramSpec } from '../../program.js';
 import { FLAT_MARGIN } from '../../surfaces/coplanar.js';
 import { featuresOfSurfaces, planSurfaces, type SurfaceVariant } from '../../surfaces/opaque.js';
-import { CLIPPED, CLOSED, NO_DECALS, UNLIT } from '../../surfaces/surface.wgsl.js';
+import { NO_DECALS, UNLIT } from '../../surfaces/surface.wgsl.js';
 import { drawFullscreen, fillTexture } from '../fullscreen.js';
 import { blurWgsl, darkenWgsl, geometryWgsl, horizonsWgsl, REACH } from './occlusion.wgsl.js';
 
@@ -43,9 +43,7 @@ export class OcclusionPass extends Subsystem implements Pass {
     const [beforeDecals, afterDecals] = [ORDER.opaque + 2, ORDER.noDecals + 2];
     const first = drawsAt(frame, ORDER.decals).length ? beforeDecals : afterDecals;
     const spec = this.#measure(frame, first);
-    const spared = features & UNLIT ? [planSurfaces(frame, SPARE_UNLIT)] : [];
-    // The cap of an open mesh has the depth of its inside, whose corners must not show through.
-    if (features & CLIPPED) spared.push(planCaps(frame, CLOSED, 0, SPARE), planCaps(frame, 0, CLOSED | UNLIT, SPARE));
+    const spared = features & UNLIT ? [planSurfaces(frame, SPARE_UNLIT), this.scene.shared(CapPass).plan(frame, 0, UNLIT, SPARE)] : [];
     const darkenMasked = (order: number): void => {
       for (const draw of spared) frame.draw(order, draw);
       drawFullscreen(frame, order, { ...spec, blend: SCALE_ALPHA });
