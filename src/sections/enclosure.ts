@@ -5,6 +5,9 @@ import { determinant, transform } from '../math/affine.js';
 import { BOX, clearBox, growBox } from '../math/boxes.js';
 import { measureBox } from '../scene/measure.js';
 
+/** A mesh, with the matrix that leads to the space that it shares with others. */
+export type Placed = readonly [Geometry, Float64Array];
+
 export interface Enclosure {
   /** The share of lines that cross an odd number of times: 0 for a solid, a third for a box with no lid, and 1 for a flat sheet. */
   readonly leak: number;
@@ -52,13 +55,17 @@ function addCrossings(points: Float32Array, indices: Uint32Array): void {
   }
 }
 
-/** Each mesh comes with a matrix that leads to a space that they share. */
-export function enclosureOf(pieces: readonly (readonly [Geometry, Float64Array])[]): Enclosure {
+export function boxOfPlaced(pieces: readonly Placed[]): Float64Array {
   const [whole, box] = [clearBox(new Float64Array(BOX)), new Float64Array(BOX)];
   for (const [{ bounds }, matrix] of pieces) {
     measureBox(box, 0, matrix, bounds!);
     growBox(whole, box, 0);
   }
+  return whole;
+}
+
+export function enclosureOf(pieces: readonly Placed[]): Enclosure {
+  const whole = boxOfPlaced(pieces);
   const sizes = [0, 1, 2].map((axis) => whole[axis + 3] - whole[axis]);
   if (!sizes.every((size) => size > Math.max(...sizes) * 1e-6)) return { leak: 1, flipped: false };
   let [lines, odd, unbalanced] = [0, 0, 0];

@@ -9,11 +9,12 @@ import { measureBox } from '../scene/measure.js';
 import type { Store } from '../scene/store.js';
 import { MAX_LEAK } from './enclosure.js';
 import { mendChains } from './mend.js';
+import { diagonalOf, type Solid } from './merge.js';
 import { addCorners, addOutline } from './outline.js';
 import { type CutPlane, sideOfBox } from './planes.js';
 import { type Region, regionsOf } from './regions.js';
 import { sliceMesh } from './slice.js';
-import { diagonalOf, meshOf, type Shape, type Solid } from './solids.js';
+import { meshOf, type Shape } from './solids.js';
 
 /** One island of a solid in one plane. Other planes may cut some of it away. */
 export interface Cap extends Region {

@@ -10,10 +10,11 @@ import { type Cut, cutAbove } from '../scene/clip.js';
 import { GHOST, type Store } from '../scene/store.js';
 import { createSlices } from '../slices.js';
 import { MAX_LEAK } from './enclosure.js';
+import type { Solid } from './merge.js';
 import { type CutPlane, heightOver, planesOfCut } from './planes.js';
 import { regionHolds } from './regions.js';
 import { cutSolid, isCrossed, type Section } from './section.js';
-import { Assembler, isPiece, meshOf, restOf, type Shape, type Solid, solidOfRow } from './solids.js';
+import { Assembler, isPiece, meshOf, restOf, type Shape, solidOfRow } from './solids.js';
 
 /** So much may be spent at once, since a slow frame is better than an open cut. The rest is done between frames. */
 const BUDGET_MS = 100;

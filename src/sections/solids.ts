@@ -5,27 +5,16 @@ import { plane } from '../geometry/primitives.js';
 import type { Repeated } from '../instances/repeated.js';
 import { AFFINE, IDENTITY, invert, multiply } from '../math/affine.js';
 import { cached } from '../math/arrays.js';
-import { BOX, clearBox, growBox } from '../math/boxes.js';
-import { measureBox } from '../scene/measure.js';
 import type { Store } from '../scene/store.js';
-import { type Enclosure, enclosureOf, MAX_LEAK } from './enclosure.js';
-import { eachTouching } from './touching.js';
+import { boxOfPlaced, type Enclosure, enclosureOf, type Placed } from './enclosure.js';
+import { merge, type Solid } from './merge.js';
 
 export type Shape = Geometry | Repeated<Geometry>;
-
-/** One that leaks more than `MAX_LEAK` is a sheet, whose section is only a line. */
-export interface Solid extends Enclosure {
-  readonly rows: readonly number[];
-}
 
 /** Pieces that leak no more than this together need no others. */
 const TIGHT = 0.02;
 /** How many times a piece looks for others on its way up the tree: among a mesh's primitives, and among its node's siblings. */
 const MAX_MEETINGS = 2;
-/** So many of the largest pieces may be left out of a solid, such as the floor that it stands on. */
-const MAX_LEFT_OUT = 2;
-/** Pieces touch across this share of their size. */
-const GAP = 0.01;
 
 export const meshOf = (shape: Shape): Geometry => ('one' in shape ? shape.one : shape);
 
@@ -41,46 +30,6 @@ export function solidOfRow(row: number, mesh: Geometry): Solid {
 
 /** Whether a mesh may be a piece of a larger solid. */
 export const isPiece = (mesh: Geometry): boolean => mesh !== plane() && !isClosed(mesh);
-
-export const diagonalOf = (box: Float64Array): number => Math.hypot(box[3] - box[0], box[4] - box[1], box[5] - box[2]);
-
-type Placed = readonly [Geometry, Float64Array];
-interface Part {
-  readonly solid: Solid;
-  readonly placed: Placed[];
-  readonly box: Float64Array;
-}
-
-/** Groups parts whose boxes touch. */
-function clustersOf(parts: Part[]): Part[][] {
-  const boxes = new Float64Array(parts.length * BOX);
-  parts.forEach(({ box }, at) => {
-    const gap = diagonalOf(box) * GAP;
-    for (let side = 0; side < BOX; side++) boxes[at * BOX + side] = box[side] + (side < 3 ? -gap : gap);
-  });
-  const leaders = [...parts.keys()];
-  const leaderOf = (at: number): number => {
-    while (leaders[at] !== at) at = leaders[at] = leaders[leaders[at]];
-    return at;
-  };
-  eachTouching(boxes, (a, b) => (leaders[leaderOf(a)] = leaderOf(b)));
-  const clusters = new Map<number, Part[]>();
-  parts.forEach((part, at) => cached(clusters, leaderOf(at), () => []).push(part));
-  return [...clusters.values()];
-}
-
-/** Merges the parts that enclose something together, and gives the others back. */
-function merge(parts: Part[], mayLeaveOut = MAX_LEFT_OUT): Solid[] {
-  return clustersOf(parts).flatMap((cluster) => {
-    const solids = cluster.map(({ solid }) => solid);
-    if (cluster.length < 2 || solids.every(({ leak }) => leak <= MAX_LEAK)) return solids;
-    const enclosure = enclosureOf(cluster.flatMap(({ placed }) => placed));
-    if (enclosure.leak <= MAX_LEAK) return { rows: solids.flatMap(({ rows }) => rows), ...enclosure };
-    if (!mayLeaveOut || cluster.length < 3) return solids;
-    const [largest, ...rest] = cluster.sort((a, b) => diagonalOf(b.box) - diagonalOf(a.box));
-    return [largest.solid, ...merge(rest, mayLeaveOut - 1)];
-  });
-}
 
 /** The solids that met at a row, where their meshes lay in its space, and what came of it. */
 interface Meeting {
@@ -153,15 +102,6 @@ export class Assembler {
       matrices.every((matrix, at) => matrix.every((part, index) => Math.abs(part - last.matrices[at][index]) < 1e-7))
     )
       return last;
-    const own = new Float64Array(BOX);
-    const parts = given.map((solid, at) => {
-      const box = clearBox(new Float64Array(BOX));
-      for (const [{ bounds }, matrix] of placed[at]) {
-        measureBox(own, 0, matrix, bounds!);
-        growBox(box, own, 0);
-      }
-      return { solid, placed: placed[at], box };
-    });
-    return { given, matrices, merged: merge(parts) };
+    return { given, matrices, merged: merge(given.map((solid, at) => ({ solid, placed: placed[at], box: boxOfPlaced(placed[at]) }))) };
   }
 }

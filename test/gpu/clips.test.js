@@ -1,8 +1,9 @@
 import { expect } from 'chai';
 import { isClosed } from '../../src/geometry/closed.js';
 import * as primitives from '../../src/geometry/primitives.js';
-import { Gltf } from '../support/models.js';
+import { binaryStl, Gltf } from '../support/models.js';
 import { collectErrors, countDifferent, expectColor, expectNear, FRONT, mount, pixelsOf } from '../support/scene.js';
+import { boxFaces, flipped, prismFaces, shrunk, split } from '../support/solids.js';
 
 const shown = (pixels) => pixels.count((color) => color[3] > 0);
 const SLANT = '<d3-camera position="4 5 7" target="0 0 0"></d3-camera>';
@@ -187,12 +188,108 @@ describe('clip', () => {
             <d3-cylinder size="2 3 2" position="2 1 0" rotation="80 0 0"></d3-cylinder>
             <d3-box size="2" position="0 -2 -1" hidden></d3-box>
           </d3-group></d3-group>`);
-      const dark = async () => (await pixelsOf(scene)).count(([red]) => red < 250);
-      expect(await dark()).to.equal(0);
+      const pixels = await pixelsOf(scene);
+      // Lines are only where picks find a border between solids.
+      let onBorders = 0;
+      for (let at = 0; at < 10_000; at++) {
+        const [x, y] = [at % 100, Math.floor(at / 100)];
+        if (pixels.at(x, y)[0] >= 250) continue;
+        const around = [0, 1, 2, 3, 4, 5, 6, 7].map((turn) => [Math.cos(turn * 0.785), Math.sin(turn * 0.785)]);
+        const solids = around.map(([dx, dy]) => scene.pick(x + 0.5 + dx * 3.5, y + 0.5 + dy * 3.5)?.element);
+        expect(new Set(solids).size, `at ${x} ${y}`).to.be.above(1);
+        onBorders++;
+      }
+      expect(onBorders).to.be.above(400);
       scene.querySelector('[hidden]').hidden = false;
-      expect(await dark()).to.be.above(150);
+      expect((await pixelsOf(scene)).count(([red]) => red < 250)).to.be.above(onBorders + 150);
+    });
+
+    it(`outlines in ${edges} what a box of planes leaves, as if it had been made that size, on copies too`, async () => {
+      const around = (shapes, clip = 'none') =>
+        mount(`${SLANT}<d3-group unlit edges="${edges}" edge-width="2px" clip="${clip}">${shapes}</d3-group>`).then(pixelsOf);
+      const pair = (size, y, z) => [-1, 1].map((x) => `<d3-box size="${size}" position="${x} ${y} ${z}"></d3-box>`).join('');
+      const made = await around(pair('2', -0.5, -0.5));
+      expect(made.count(([red, , , alpha]) => red < 60 && alpha > 200)).to.be.above(200);
+      for (const shapes of [pair('2 3 3', 0, 0), '<d3-instances positions="-1 0 0, 1 0 0"><d3-box size="2 3 3"></d3-box></d3-instances>'])
+        expect(countDifferent(await around(shapes, '0 1 0 0.5, 0 0 1 0.5'), made, 130)).to.be.below(10);
     });
   }
+
+  it('takes none for no planes of its own, and is still cut from above', async () => {
+    const scene = await mount(`${FRONT}<d3-group clip="1 0 0 0"><d3-box unlit size="4" clip="None"></d3-box></d3-group>`);
+    expect(shown(await pixelsOf(scene))).to.equal(20 * 40);
+  });
+
+  it('paints caps in an inherited cap-color, and leaves them off for none and for ghosts', async () => {
+    const scene = await mount(`${FRONT}<d3-group unlit color="red" cap-color="#0f0" clip="0 0 1 0"><d3-box size="4"></d3-box></d3-group>`);
+    const seen = async () => [(await pixelsOf(scene)).at(50, 50), !!scene.pick(50, 50)];
+    expect(await seen()).to.deep.equal([[0, 255, 0, 255], true]);
+    scene.lastChild.capColor = 'none';
+    expect(await seen()).to.deep.equal([[0, 0, 0, 0], false]);
+    Object.assign(scene.lastChild, { capColor: '#0f0', ghost: 0 });
+    expect(await seen()).to.deep.equal([[0, 0, 0, 0], false]);
+  });
+
+  it('hatches neighbours opposite ways, with lines that stay on the cut and stay fine at any zoom', async () => {
+    const scene = await mount(`${FRONT}<d3-group unlit cap-stipple="hatch" clip="0 0 1 0">
+      <d3-box size="40" position="-20 0 0"></d3-box><d3-box size="40" position="20 0 0"></d3-box></d3-group>`);
+    const camera = scene.firstChild;
+    /** How much a square of the picture differs from another, moved by so many pixels. */
+    const change = (a, b, left, dx, dy) => {
+      let most = 0;
+      for (let at = 0; at < 900; at++) {
+        const [x, y] = [left + (at % 30), 30 + Math.floor(at / 30)];
+        most = Math.max(most, Math.abs(a.at(x, y)[0] - b.at(x + dx, y + dy)[0]));
+      }
+      return most;
+    };
+    for (const height of [10, 0.003]) {
+      Object.assign(camera, { height, position: [0, 0, 50], target: [0, 0, 0] });
+      const pixels = await pixelsOf(scene);
+      const slants = [10, 60].map((left) => [1, -1].findIndex((dy) => change(pixels, pixels, left, 3, dy * 3) < 20));
+      expect(slants.toSorted()).to.deep.equal([0, 1]);
+      const inked = Array.from({ length: 49 }, (_, x) => pixels.at(x, 50)[0] < 150);
+      expect(inked.filter((ink, x) => ink && !inked[x - 1]).length).to.be.within(3, 9);
+      Object.assign(camera, { position: [height * 0.03, 0, 50], target: [height * 0.03, 0, 0] });
+      expect(change(pixels, await pixelsOf(scene), 10, -3, 0)).to.be.below(20);
+    }
+  });
+
+  it('draws creases only past an inherited edge-angle', async () => {
+    const scene = await mount(`${FRONT}<d3-group unlit edges="black"><d3-mesh scale="4" rotation="0 7 0"></d3-mesh></d3-group>`);
+    scene.querySelector('d3-mesh').positions = prismFaces(8).flat(3);
+    const linesAt = async (edgeAngle) => {
+      scene.lastChild.edgeAngle = edgeAngle;
+      const pixels = await pixelsOf(scene);
+      const dark = Array.from({ length: 100 }, (_, x) => pixels.at(x, 50)).map(([red, , , alpha]) => red < 200 && alpha > 50);
+      return dark.filter((is, x) => is && !dark[x - 1]).length;
+    };
+    expect([await linesAt(null), await linesAt(45), await linesAt(44)]).to.deep.equal([5, 2, 5]);
+  });
+
+  it('caps and picks an STL with gaps, T-junctions and a flipped face, but no open tube', async () => {
+    const stl = (faces) => new Blob([binaryStl({ positions: faces.flat(3), indices: [...faces.flat(2).keys()] })]);
+    const scene = await mount(`${FRONT}<d3-model unlit color="red" cap-color="#00f" clip="0 0 1 0" scale="2"></d3-model>`);
+    const seen = async (faces) => {
+      scene.lastChild.src = stl(faces);
+      await scene.whenRendered();
+      return [(await pixelsOf(scene)).count(([, , blue]) => blue === 255), scene.pick(50, 50)?.point[2]];
+    };
+    expect(await seen(boxFaces().map((face, at) => shrunk(at ? split(face) : flipped(face), 1e-3)))).to.deep.equal([1600, 0]);
+    expect(await seen(boxFaces().slice(0, 4))).to.deep.equal([0, undefined]);
+  });
+
+  it('draws no seams between the nodes of a solid, and no edges through its cap', async () => {
+    const pictureOf = async (meshes) => {
+      const gltf = new Gltf();
+      for (const faces of meshes) gltf.node({ mesh: gltf.mesh({ positions: faces.flat(3) }) });
+      const scene = await mount(`${SLANT}<d3-model unlit edges="black" clip="0 1 0 0.5" scale="2.5"></d3-model>`);
+      scene.lastChild.src = new Blob([gltf.glb()]);
+      return pixelsOf(scene);
+    };
+    const faces = prismFaces(24);
+    expect(countDifferent(await pictureOf(faces.map((face) => [face])), await pictureOf([faces]), 70)).to.be.below(10);
+  });
 
   it('keeps the whole width of the edges of a face that a plane only touches', async () => {
     const scene = await mount('<d3-box edges="black" edge-width="5px" unlit></d3-box>');

@@ -115,10 +115,10 @@ describe('what real GPUs need', () => {
     return () => [...live].reduce((sum, texture) => sum + bytesOf(texture), 0);
   }
 
-  it('takes 40 bytes a pixel for labels, lines, decals and an outline, and 72 for the fullest scene', async () => {
+  it('takes 40 bytes a pixel for labels, lines, decals and an outline, and 56 for the fullest scene', async () => {
     for (const [markup, expected] of [
       [USUAL, 40],
-      [FULLEST, 72],
+      [FULLEST, 56],
     ]) {
       const bytes = watchTargets(200);
       const scene = await mount(markup, { width: 200 });
