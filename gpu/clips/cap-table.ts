@@ -8,6 +8,7 @@ import type { Vec3 } from '../../src/math/types.js';
 import { clamp, dot, scale, subtract } from '../../src/math/vectors.js';
 import { type CutPlane, heightOver, pointOn } from '../../src/sections/planes.js';
 import type { Cap } from '../../src/sections/section.js';
+import { keyOfPoint } from '../../src/sections/slice.js';
 import { meshOf, type Shape } from '../../src/sections/solids.js';
 import { packColor, unpackColor, WHITE } from '../../src/values/color.js';
 import { ROW } from '../common.wgsl.js';
@@ -41,15 +42,19 @@ function tintOf(shape: Shape, { rings: [{ vertices }], index }: Cap): number {
   const { colors } = meshOf(shape);
   const own = ('one' in shape && !shape.copies.values && shape.copies.colors?.[index!]) || WHITE;
   if (!colors) return own;
-  const [r, g, b] = unpackColor(own).map((part, at) => (part * meanOf(vertices!, (vertex) => (colors[vertex] >>> (at * 8)) & 255)) / 255);
+  const [r, g, b] = unpackColor(own).map(
+    (part, at) => (part * meanOf(vertices!, (vertex) => (colors[vertex] >>> (at * 8)) & 255)) / 255,
+  );
   return packColor(r, g, b, 1);
 }
 
-function valueOf(shape: Shape, { rings: [{ vertices }], index }: Cap): number {
+/** Gives the offset of the value at each corner. One that is from another piece, or where rings cross, takes any of the others. */
+function valuesOf(shape: Shape, { rings: [{ values }], index }: Cap): (x: number, y: number) => number {
   const ofCopies = 'one' in shape && shape.copies.values;
-  if (ofCopies) return offsetOf(ofCopies.list[index!], ofCopies.origin);
-  const { values } = meshOf(shape);
-  return values ? offsetOf(meanOf(vertices!, (vertex) => values.list[vertex]), values.origin) : 0;
+  if (ofCopies) return () => offsetOf(ofCopies.list[index!], ofCopies.origin);
+  if (!values) return () => 0;
+  const [any] = values.values();
+  return (x, y) => offsetOf(values.get(keyOfPoint(x, y)) ?? any, shape.values!.origin);
 }
 
 /** The corners of a rectangle round some caps in a plane. */
@@ -70,7 +75,9 @@ export class CapTable extends Subsystem {
   write(caps: Cap[]): void {
     const { store, rows } = this.scene;
     // What is drawn last shows. Picks go by the same order.
-    caps.sort((a, b) => b.volume - a.volume || (a.row === b.row ? (a.index ?? 0) - (b.index ?? 0) : store.compareOrder(a.row, b.row)));
+    caps.sort(
+      (a, b) => b.volume - a.volume || (a.row === b.row ? (a.index ?? 0) - (b.index ?? 0) : store.compareOrder(a.row, b.row)),
+    );
     const stippled = new Map<CutPlane, Cap[]>();
     for (const cap of caps) {
       const list = cached(stippled, cap.plane, () => []);
@@ -96,12 +103,13 @@ export class CapTable extends Subsystem {
       this.#addCorners(cap, index, this.#runFor(row, all & (capColor ? ALWAYS : ALWAYS | OWN_LOOK)));
       const at = index * CAP.words;
       const [x, y] = cap.rings[0].points;
-      pointOn(cap.plane, x, y).forEach((part, axis) => writeCoordinate(table, at + CAP.at.cell + axis, at + CAP.at.offset + axis, part));
+      pointOn(cap.plane, x, y).forEach((part, axis) =>
+        writeCoordinate(table, at + CAP.at.cell + axis, at + CAP.at.offset + axis, part),
+      );
       table.u32[at + CAP.at.row] = row;
       table.u32[at + CAP.at.plane] = planes.get(cap.plane)!;
       table.u32[at + CAP.at.color] = capColor ?? tintOf(shape, cap);
       table.u32[at + CAP.at.painted] = +!!capColor;
-      table.f32[at + CAP.at.value] = valueOf(shape, cap);
       table.u32[at + CAP.at.pattern] = cached(patterns, capStipple, () => this.#addPattern(capStipple, patterns.size));
       table.u32[at + CAP.at.hatching] = hatchings.get(cap) ?? 0;
       table.u32[at + CAP.at.lift] = Math.min(LIFT.least + this.runs.length * LIFT.perRun, LIFT.most);
@@ -110,7 +118,8 @@ export class CapTable extends Subsystem {
 
   #runFor(row: number, features: number): CapRun {
     const { store, materials } = this.scene;
-    const material = features & feature.HAS_MAP ? materials.acquire(store.style[row], meshOf(store.content[row] as Shape)) : undefined;
+    const material =
+      features & feature.HAS_MAP ? materials.acquire(store.style[row], meshOf(store.content[row] as Shape)) : undefined;
     // The row holds it.
     if (material) materials.release(material);
     const last = this.runs.at(-1);
@@ -119,9 +128,11 @@ export class CapTable extends Subsystem {
     return this.runs.at(-1)!;
   }
 
-  #addCorners({ fill: { points, triangles }, rings }: Cap, index: number, run: CapRun): void {
+  #addCorners(cap: Cap, index: number, run: CapRun): void {
     const { corners } = this;
-    const [x, y] = rings[0].points;
+    const { points, triangles } = cap.fill;
+    const [x, y] = cap.rings[0].points;
+    const valueAt = valuesOf(this.scene.store.content[cap.row] as Shape, cap);
     let at = (run.first + run.count) * CORNER_WORDS;
     run.count += triangles.length;
     corners.reserve(at + triangles.length * CORNER_WORDS);
@@ -130,6 +141,7 @@ export class CapTable extends Subsystem {
       corners.f32[at++] = points[point * 2] - x;
       corners.f32[at++] = points[point * 2 + 1] - y;
       corners.u32[at++] = index;
+      corners.f32[at++] = valueAt(points[point * 2], points[point * 2 + 1]);
     }
   }
 

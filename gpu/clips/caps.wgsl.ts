@@ -12,8 +12,6 @@ export const CAP = struct('Cap', {
   /** It multiplies the row's colour, unless it is `painted`. */
   color: 'u32',
   painted: 'u32',
-  /** For a colormap: its value's offset. */
-  value: 'f32',
   /** Where the rows of its stipple are in `patterns`, or 0 for none; and which of the `HATCHINGS` it has. */
   pattern: 'u32',
   hatching: 'u32',
@@ -24,8 +22,8 @@ export const CAP = struct('Cap', {
 /** A plane as one frame sees it. Dot a position and 1 with `u` and `v` for its place in stipple bits, and with `normal` for its height. */
 export const PLANE = struct('Plane', { normal: 'vec4f', u: 'vec4f', v: 'vec4f', bit: 'f32' });
 
-/** The u and v of a corner, and its cap. */
-export const CORNER_WORDS = 3;
+/** The u and v of a corner, its cap, and for a colormap, its value's offset. */
+export const CORNER_WORDS = 4;
 
 /** Odd hatchings are mirrored, and the last two are half as large again. All repeat after so many bits. */
 export const [HATCHINGS, PERIOD] = [4, 96];
@@ -34,17 +32,17 @@ export const [HATCHINGS, PERIOD] = [4, 96];
 export const capSourceWgsl = /* wgsl */ `
 ${CAP.wgsl}
 ${PLANE.wgsl}
-@group(2) @binding(0) var<storage> corners: array<u32>;
+@group(2) @binding(0) var<storage> corners: array<vec4u>;
 @group(2) @binding(1) var<storage> caps: array<Cap>;
 @group(2) @binding(2) var<storage> capPlanes: array<Plane>;
 @group(2) @binding(3) var<storage> patterns: array<u32>;
 
-fn capOf(index: u32) -> Cap { return caps[corners[index * ${CORNER_WORDS}u + 2u]]; }
+fn capOf(index: u32) -> Cap { return caps[corners[index].z]; }
 
 fn fetch(index: u32, instance: u32) -> Fetched {
   let cap = capOf(index);
   let plane = capPlanes[cap.plane];
-  let place = bitcast<vec2f>(vec2u(corners[index * ${CORNER_WORDS}u], corners[index * ${CORNER_WORDS}u + 1u]));
+  let place = bitcast<vec2f>(corners[index].xy);
   let position = fromEye(cap.cell, cap.offset) + mat2x3f(plane.u.xyz, plane.v.xyz) * place * plane.bit;
   let color = unpack4x8unorm(cap.color).rgb * select(rowColor(cap.row).rgb, vec3f(1.0), cap.painted != 0u);
   return Fetched(cap.row, Surface(position, plane.normal.xyz, vec4f(), vec4f(toLinear(color), 1.0), vec4f()));
@@ -88,17 +86,17 @@ struct CapVaryings {
   @location(2) @interpolate(flat) v: vec4f,
   @location(3) @interpolate(flat) color: vec3f,
   @location(4) @interpolate(flat) numbers: vec4u,
+  @location(5) value: f32,
 }
 
 @vertex fn capVertex(@builtin(vertex_index) index: u32) -> CapVaryings {
   let cap = capOf(index);
   let plane = capPlanes[cap.plane];
   let surface = fetch(index, 0u).surface;
-  var color = surface.color.rgb;
-  ${features & COLORMAPPED ? 'color *= toLinear(mappedColor(cap.row, cap.value).rgb);' : ''}
   let facing = select(plane.normal.w, -dot(plane.normal.xyz, frame.forward), frame.orthographic != 0u);
   let numbers = vec4u(cap.row, cap.pattern, cap.hatching, cap.lift);
-  return CapVaryings(select(NOWHERE, toClip(surface.position), facing > 0.0), plane.normal, plane.u, plane.v, color, numbers);
+  let clip = select(NOWHERE, toClip(surface.position), facing > 0.0);
+  return CapVaryings(clip, plane.normal, plane.u, plane.v, surface.color.rgb, numbers, bitcast<f32>(corners[index].w));
 }
 
 struct CapFragment { @location(0) color: vec4f, @builtin(sample_mask) mask: u32, @builtin(frag_depth) depth: f32 }
@@ -110,6 +108,7 @@ struct CapFragment { @location(0) color: vec4f, @builtin(sample_mask) mask: u32,
   let ray = viewRay(in.clip.xy);
   let point = vec4f(ray * vec2f(1.0, dot(in.normal, vec4f(ray[0], 1.0)) / max(-dot(in.normal.xyz, ray[1]), 1e-9)), 1.0);
   var color = in.color;
+  ${features & COLORMAPPED ? 'color *= toLinear(mappedColor(row, in.value).rgb);' : ''}
   ${features & HAS_MATERIAL ? 'color *= materials[material].color.rgb;' : ''}
   ${features & HAS_MAP ? meanOfMapWgsl : ''}
   let face = Surface(point.xyz, in.normal.xyz, vec4f(), vec4f(color, 1.0), vec4f());

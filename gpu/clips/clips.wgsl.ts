@@ -5,12 +5,7 @@ import { struct } from '../struct.js';
 export const CUT_SHIFT = 12;
 
 /** Planes are measured from the `cell` of slot 0, which follows the camera's. */
-export const CUT = struct('Cut', {
-  cell: 'vec3i',
-  count: 'u32',
-  next: 'u32',
-  planes: `array<vec4f, ${MAX_PLANES}>`,
-});
+export const CUT = struct('Cut', { cell: 'vec3i', count: 'u32', next: 'u32', planes: `array<vec4f, ${MAX_PLANES}>` });
 
 export const clipsWgsl = /* wgsl */ `
 ${CUT.wgsl}

@@ -48,7 +48,8 @@ function markCreases(edges: Uint32Array, positions: Float32Array, angle: number)
   for (let at = 0; at < edges.length; at += 4) {
     const across = edges[at + 3] % SHARP;
     const isBorder = across === edges[at + 2];
-    edges[at + 3] = isBorder || foldCosine(positions, edges[at], edges[at + 1], edges[at + 2], across) < limit ? across + SHARP : across;
+    edges[at + 3] =
+      isBorder || foldCosine(positions, edges[at], edges[at + 1], edges[at + 2], across) < limit ? across + SHARP : across;
   }
 }
 

@@ -11,7 +11,8 @@ function areFacesOfSolids(meshes: readonly Geometry[]): boolean {
   let total = 0;
   for (const { positions: p, indices } of meshes) {
     for (let at = 0; at < indices.length; at += 3) {
-      const side = (corner: number, axis: number): number => p[indices[at + corner] * 3 + (axis % 3)] - p[indices[at] * 3 + (axis % 3)];
+      const side = (corner: number, axis: number): number =>
+        p[indices[at + corner] * 3 + (axis % 3)] - p[indices[at] * 3 + (axis % 3)];
       for (let axis = 0; axis < 3; axis++) {
         const area = side(1, axis) * side(2, axis + 1) - side(2, axis) * side(1, axis + 1);
         sum[axis] += area;

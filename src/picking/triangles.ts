@@ -61,7 +61,8 @@ const isOpaque = (mesh: Triangles, store: Store, row: number): boolean =>
 /** Whether a cut closes a row's solid. The page can ask to see inside with `double-sided`, but a file's word for that is often careless. */
 export function isCapped(mesh: Triangles, store: Store, row: number): boolean {
   const { clip, capColor, doubleSided, material } = store.style[row];
-  const closes = capColor === null ? material?.alphaMode !== 'MASK' && (!doubleSided || material?.doubleSided) : alphaOf(capColor);
+  const closes =
+    capColor === null ? material?.alphaMode !== 'MASK' && (!doubleSided || material?.doubleSided) : alphaOf(capColor);
   return !!clip && !!closes && isOpaque(mesh, store, row);
 }
 

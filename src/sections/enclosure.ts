@@ -80,7 +80,8 @@ export function enclosureOf(pieces: readonly Placed[]): Enclosure {
         const onGrid = (v: ArrayLike<number>): number => (v[axis] / sizes[axis] - (slant[axis] * v[2]) / sizes[2]) * GRID * 0.45;
         const [x, y, z] = [0, 3, 6].map((at) => onGrid(m.subarray(at)));
         const offset = onGrid(start) + GRID / 2 - 0.43 - axis * 0.18;
-        for (let at = 0, to = axis; at < p.length; at += 3, to += 2) points[to] = p[at] * x + p[at + 1] * y + p[at + 2] * z + offset;
+        for (let at = 0, to = axis; at < p.length; at += 3, to += 2)
+          points[to] = p[at] * x + p[at + 1] * y + p[at + 2] * z + offset;
       }
       addCrossings(points, determinant(m) < 0 ? indices.toReversed() : indices);
     }

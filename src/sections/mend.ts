@@ -13,7 +13,8 @@ const NONE = -1;
 
 function lengthOf(points: readonly number[]): number {
   let length = 0;
-  for (let at = 2; at < points.length; at += 2) length += Math.hypot(points[at] - points[at - 2], points[at + 1] - points[at - 1]);
+  for (let at = 2; at < points.length; at += 2)
+    length += Math.hypot(points[at] - points[at - 2], points[at + 1] - points[at - 1]);
   return length;
 }
 

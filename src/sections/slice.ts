@@ -11,9 +11,13 @@ import type { CutPlane } from './planes.js';
 /** A line in a plane's axes, with the inside of its mesh on the left. */
 export interface Chain extends Ring {
   readonly row: number;
-  /** Vertices of the row's mesh along it, if those have colours or values. */
+  /** Vertices of the row's mesh along it, if those have colours. */
   readonly vertices?: readonly number[];
+  /** By `keyOfPoint`, if the mesh has values. */
+  readonly values?: ReadonlyMap<number, number>;
 }
+
+export const keyOfPoint = (x: number, y: number): number => x + y * Math.PI;
 
 /** A vertex this near the plane, as a share of the mesh's size, is kept. So a face that lies in the plane is not cut. */
 const IN_PLANE = 1e-6;
@@ -25,9 +29,10 @@ let ends = new Float64Array(0);
 let vertexOf = new Uint32Array(0);
 let links = new Int32Array(0);
 
-/** Fills `ends` and `vertexOf`, and returns the number of segments. */
-function findSegments(mesh: Geometry, matrix: Float64Array, plane: CutPlane): number {
+/** Fills `ends`, `vertexOf` and any `values`, and returns the number of segments. */
+function findSegments(mesh: Geometry, matrix: Float64Array, plane: CutPlane, values?: Map<number, number>): number {
   const { positions: p, indices, bounds, triangles } = mesh;
+  const list = mesh.values?.list;
   const start = subtract(transform(matrix, 0, mesh.centre), plane.origin);
   const [nx, ny, nz] = transformTransposed(matrix, 0, plane.normal);
   const [ux, uy, uz] = transformTransposed(matrix, 0, plane.u);
@@ -48,6 +53,7 @@ function findSegments(mesh: Geometry, matrix: Float64Array, plane: CutPlane): nu
       z = p[kept * 3 + 2] + (p[gone * 3 + 2] - p[kept * 3 + 2]) * share;
     ends[at] = x * ux + y * uy + z * uz + u0;
     ends[at + 1] = x * vx + y * vy + z * vz + v0;
+    values?.set(keyOfPoint(ends[at], ends[at + 1]), list![kept] + (list![gone] - list![kept]) * share);
   };
   const addSegment = (face: number): void => {
     const at = count * 4;
@@ -118,31 +124,32 @@ function runsStraight(points: number[], from: number, through: number, x: number
 
 /** `matrix` leads from the mesh to the world. */
 export function sliceMesh(mesh: Geometry, matrix: Float64Array, plane: CutPlane, row: number): Chain[] {
-  const count = findSegments(mesh, matrix, plane);
+  const values = mesh.values && new Map<number, number>();
+  const count = findSegments(mesh, matrix, plane, values);
   if (!count) return [];
   const table = linkSegments(count);
   const TAKEN = -2;
   const chains: Chain[] = [];
   const follow = (first: number): void => {
     const points = [ends[first * 4], ends[first * 4 + 1]];
-    const vertices = mesh.colors || mesh.values ? ([] as number[]) : undefined;
+    const vertices = mesh.colors && ([] as number[]);
     let segment = first;
     do {
       const x = ends[segment * 4 + 2],
         y = ends[segment * 4 + 3];
       // The diagonals of flat faces leave points that are no corners.
-      if (points.length > 2 && runsStraight(points, points.length - 4, points.length - 2, x, y)) points.length -= 2;
+      if (!values && points.length > 2 && runsStraight(points, points.length - 4, points.length - 2, x, y)) points.length -= 2;
       addPoint(points, x, y);
       vertices?.push(vertexOf[segment]);
       table[count + segment] = TAKEN;
     } while ((segment = table[segment]) !== NONE && segment !== first);
     const closed = segment === first;
-    if (closed && points.length > 8 && runsStraight(points, points.length - 4, 0, points[2], points[3])) {
+    if (!values && closed && points.length > 8 && runsStraight(points, points.length - 4, 0, points[2], points[3])) {
       points.length -= 2;
       points[0] = points.at(-2)!;
       points[1] = points.at(-1)!;
     }
-    chains.push({ points, closed, row, vertices });
+    chains.push({ points, closed, row, vertices, values });
   };
   for (let segment = 0; segment < count; segment++) if (table[count + segment] === NONE) follow(segment);
   for (let segment = 0; segment < count; segment++) if (table[count + segment] !== TAKEN) follow(segment);

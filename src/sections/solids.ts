@@ -102,6 +102,10 @@ export class Assembler {
       matrices.every((matrix, at) => matrix.every((part, index) => Math.abs(part - last.matrices[at][index]) < 1e-7))
     )
       return last;
-    return { given, matrices, merged: merge(given.map((solid, at) => ({ solid, placed: placed[at], box: boxOfPlaced(placed[at]) }))) };
+    return {
+      given,
+      matrices,
+      merged: merge(given.map((solid, at) => ({ solid, placed: placed[at], box: boxOfPlaced(placed[at]) }))),
+    };
   }
 }

@@ -210,7 +210,10 @@ describe('clip', () => {
       const pair = (size, y, z) => [-1, 1].map((x) => `<d3-box size="${size}" position="${x} ${y} ${z}"></d3-box>`).join('');
       const made = await around(pair('2', -0.5, -0.5));
       expect(made.count(([red, , , alpha]) => red < 60 && alpha > 200)).to.be.above(200);
-      for (const shapes of [pair('2 3 3', 0, 0), '<d3-instances positions="-1 0 0, 1 0 0"><d3-box size="2 3 3"></d3-box></d3-instances>'])
+      for (const shapes of [
+        pair('2 3 3', 0, 0),
+        '<d3-instances positions="-1 0 0, 1 0 0"><d3-box size="2 3 3"></d3-box></d3-instances>',
+      ])
         expect(countDifferent(await around(shapes, '0 1 0 0.5, 0 0 1 0.5'), made, 130)).to.be.below(10);
     });
   }
@@ -221,7 +224,9 @@ describe('clip', () => {
   });
 
   it('paints caps in an inherited cap-color, and leaves them off for none and for ghosts', async () => {
-    const scene = await mount(`${FRONT}<d3-group unlit color="red" cap-color="#0f0" clip="0 0 1 0"><d3-box size="4"></d3-box></d3-group>`);
+    const scene = await mount(
+      `${FRONT}<d3-group unlit color="red" cap-color="#0f0" clip="0 0 1 0"><d3-box size="4"></d3-box></d3-group>`,
+    );
     const seen = async () => [(await pixelsOf(scene)).at(50, 50), !!scene.pick(50, 50)];
     expect(await seen()).to.deep.equal([[0, 255, 0, 255], true]);
     scene.lastChild.capColor = 'none';

@@ -76,8 +76,9 @@ describe('ambient-occlusion', () => {
     expect(both[1].count((pixel) => pixel[3] === 255)).to.equal(both[0].count((pixel) => pixel[3] === 255));
   });
 
-  it('keeps the face of a cut clean, though the mesh is open', async () => {
-    const tray = `<d3-mesh clip="0 1 0 0" positions="0 -3 0, -4 1 -4, 4 1 -4, 4 1 4, -4 1 4" indices="0 1 2, 0 2 3, 0 3 4, 0 4 1"></d3-mesh>`;
+  it('keeps the face of a cut clean, though the mesh has a gap', async () => {
+    const tray = `<d3-mesh clip="0 1 0 0" positions="0 -3 0, -4 1 -4, 4 1 -4, 4 1 4, -4 1 4, -4 1.01 4"
+      indices="0 1 2, 0 2 3, 0 3 4, 0 4 1, 1 3 2, 1 5 3"></d3-mesh>`;
     const both = await occluded(ABOVE + tray);
     expect(both[0].at(50, 50)[3]).to.equal(255);
     expect(countDifferent(...both, 0)).to.equal(0);

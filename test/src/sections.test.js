@@ -16,7 +16,8 @@ const meshOf = (faces) => new Geometry({ positions: Float32Array.from(faces.flat
 function cut(meshes, planes = [0, 1, 0, 0.1], style = {}) {
   const store = new Store();
   const top = store.add(ROOT);
-  const setPlanes = (list) => store.setStyle(top, { edges: BLACK, ...style, clip: { row: top, planes: Float64Array.from(list) } });
+  const setPlanes = (list) =>
+    store.setStyle(top, { edges: BLACK, ...style, clip: { row: top, planes: Float64Array.from(list) } });
   setPlanes(planes);
   const nodes = meshes.map((faces) => {
     const node = store.add(top);
@@ -90,7 +91,8 @@ describe('sections', () => {
       [tray, 8],
       [boxFaces().map(flipped), 8],
     ]) {
-      for (const { area, outline } of [cut([faces]), cut(faces.map((face) => [face]))]) expectNear([area(), outline()], [0, length], 1e-6);
+      for (const { area, outline } of [cut([faces]), cut(faces.map((face) => [face]))])
+        expectNear([area(), outline()], [0, length], 1e-6);
     }
   });
 

@@ -21,7 +21,11 @@ export function prismFaces(count) {
   const corner = (at, y) => [Math.sin(((at % count) * 2 * Math.PI) / count), y, Math.cos(((at % count) * 2 * Math.PI) / count)];
   const steps = [...Array(count).keys()];
   const end = (y) => steps.map((at) => [[0, y, 0], corner(at, y), corner(at + 1, y)]);
-  return [...steps.map((at) => quad(corner(at, -1), corner(at + 1, -1), corner(at + 1, 1), corner(at, 1))), end(1), flipped(end(-1))];
+  return [
+    ...steps.map((at) => quad(corner(at, -1), corner(at + 1, -1), corner(at + 1, 1), corner(at, 1))),
+    end(1),
+    flipped(end(-1)),
+  ];
 }
 
 const between = (a, b, share) => a.map((part, axis) => part + (b[axis] - part) * share);

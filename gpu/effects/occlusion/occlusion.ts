@@ -43,7 +43,8 @@ export class OcclusionPass extends Subsystem implements Pass {
     const [beforeDecals, afterDecals] = [ORDER.opaque + 2, ORDER.noDecals + 2];
     const first = drawsAt(frame, ORDER.decals).length ? beforeDecals : afterDecals;
     const spec = this.#measure(frame, first);
-    const spared = features & UNLIT ? [planSurfaces(frame, SPARE_UNLIT), this.scene.shared(CapPass).plan(frame, 0, UNLIT, SPARE)] : [];
+    const spared =
+      features & UNLIT ? [planSurfaces(frame, SPARE_UNLIT), this.scene.shared(CapPass).plan(frame, 0, UNLIT, SPARE)] : [];
     const darkenMasked = (order: number): void => {
       for (const draw of spared) frame.draw(order, draw);
       drawFullscreen(frame, order, { ...spec, blend: SCALE_ALPHA });
