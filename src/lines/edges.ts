@@ -199,15 +199,17 @@ function* joinSides(points: Float32Array, tolerance: number, budget: number, emi
   }
 }
 
+type Part = { mesh: Geometry; edges: Uint32Array; unpaired: number[]; joined: number[]; extra: number[] };
+
 const found = new WeakMap<Geometry, MeshEdges>();
 
 /** Fills `found` for some meshes that together make one surface. An edge between two siblings belongs to the first; one between
  * nodes belongs to both, since either may be hidden or moved. */
 function* searchMeshes(meshes: readonly Geometry[]): Generator<void> {
-  const parts = [];
-  for (const mesh of meshes) parts.push({ mesh, ...(yield* pairSides(mesh)), joined: [] as number[], extra: [] as number[] });
+  const parts: Part[] = [];
+  for (const mesh of meshes) parts.push({ mesh, ...(yield* pairSides(mesh)), joined: [], extra: [] });
   const count = parts.reduce((sum, { unpaired }) => sum + unpaired.length, 0);
-  const [points, vertexOf, partOf] = [new Float32Array(count * 9), new Uint32Array(count * 3), [] as typeof parts];
+  const [points, vertexOf, partOf] = [new Float32Array(count * 9), new Uint32Array(count * 3), [] as Part[]];
   let [tolerance, farthest, budget] = [0, 0, BUDGET.start];
   for (const part of parts) {
     const { positions, indices, centre, triangles } = part.mesh;
@@ -224,7 +226,7 @@ function* searchMeshes(meshes: readonly Geometry[]): Generator<void> {
       if (partOf.length % STEP === 0) yield;
     }
   }
-  const addEdge = ({ mesh, joined, extra }: (typeof parts)[number], edge: number[], kind: number): void => {
+  const addEdge = ({ mesh, joined, extra }: Part, edge: number[], kind: number): void => {
     for (const point of edge) {
       const { positions, centre } = partOf[point].mesh;
       const borrowed = partOf[point].mesh !== mesh;
