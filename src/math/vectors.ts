@@ -5,6 +5,9 @@ import type { Vec3 } from './types.js';
 export const ORIGIN: Vec3 = [0, 0, 0];
 export const UNIT: Vec3 = [1, 1, 1];
 
+/** The three numbers from `at` on. */
+export const vectorAt = (list: ArrayLike<number>, at: number): Vec3 => [list[at], list[at + 1], list[at + 2]];
+
 export const dot = (a: Vec3, b: Vec3): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 
 export const clamp = (value: number, low: number, high: number): number => Math.min(Math.max(value, low), high);

@@ -1,5 +1,5 @@
 // A bounding volume hierarchy over numbered items: rows, triangles, segments or instances. Items are ordered along a Hilbert curve and
-// paired off, so node n has the children 2n and 2n + 1. It is built in steps; until it is ready, a search visits every item.
+// paired off, so node n has the children 2n and 2n + 1. It is built in steps; until it is ready, a search goes through the items in their own order.
 import { BOX, boxesTouch, clearBox, growBox, isEmptyBox } from '../math/boxes.js';
 import { createSlices } from '../slices.js';
 import { hilbertIndex } from './hilbert.js';
@@ -16,8 +16,10 @@ export type BoxTest = (boxes: Float64Array, at: number, padding: number) => numb
 /** With no more items than this, trying them all is quicker than a hierarchy. */
 export const MAX_LINEAR_SEARCH = 48;
 const STEP = 16384;
-/** How long a search may spend on an unfinished tree. */
+/** How long searches may spend on an unfinished tree, each time that they have cost as much as a look at every item. */
 const BUDGET_MS = 20;
+/** Until then, each run of so many items has a box. Items that follow one another mostly lie together. */
+const RUN = 256;
 /** Refitted leaves this much looser than fresh ones are sorted again. */
 const TOO_LOOSE = 1.25;
 
@@ -82,7 +84,9 @@ export class Hierarchy {
   /** The size of the leaves when they were last sorted; 0 until then. */
   #freshSize = 0;
   #work?: Generator<void> = this.#build();
-  #searched = false;
+  /** The items that searches have looked at since they last worked on the tree. -1 before the first. */
+  #looks = -1;
+  #runs?: Float64Array;
   #moves = 0;
   #preparing?: Promise<void>;
 
@@ -134,7 +138,8 @@ export class Hierarchy {
 
   movedAll(): void {
     this.#work = this.#build();
-    this.#searched = false;
+    this.#looks = -1;
+    this.#runs = undefined;
     this.#moves = 0;
   }
 
@@ -216,11 +221,14 @@ export class Hierarchy {
       return merge(nodes, at, nodes, at * 2 + NODE);
     }
     const first = (node - this.#leaves) * this.#leafSize;
-    for (let place = first, end = Math.min(first + this.#leafSize, this.count); place < end; place++) {
-      this.#box[PADDING] = 0;
-      this.measure(this.order[place], this.#box);
-      merge(nodes, at, this.#box, 0);
-    }
+    for (let place = first, end = Math.min(first + this.#leafSize, this.count); place < end; place++)
+      this.#mergeItem(nodes, at, this.order[place]);
+  }
+
+  #mergeItem(nodes: Float64Array, at: number, item: number): void {
+    this.#box[PADDING] = 0;
+    this.measure(item, this.#box);
+    merge(nodes, at, this.#box, 0);
   }
 
   /** Once it is ready: visits at least every two items whose boxes touch, and of which one is among `items`, until `visit` returns false. */
@@ -245,15 +253,35 @@ export class Hierarchy {
     descend(1, 1);
   }
 
+  #measureRuns(): Float64Array {
+    const runs = new Float64Array(Math.ceil(this.count / RUN) * NODE);
+    for (let first = 0, at = 0; first < this.count; first += RUN, at += NODE) {
+      clearBox(runs, at);
+      for (let item = first, end = Math.min(first + RUN, this.count); item < end; item++) this.#mergeItem(runs, at, item);
+    }
+    return runs;
+  }
+
+  #searchRuns(test: BoxTest, limit: { readonly far: number }, visit: (item: number) => void): void {
+    const { count } = this;
+    // One look at every item costs less than boxes that are used only once, as when everything moves at every frame.
+    const runs = this.#looks < 0 ? undefined : (this.#runs ??= this.#measureRuns());
+    this.#looks += runs ? count / RUN : count + 1;
+    for (let first = 0, at = 0; first < count; first += RUN, at += NODE) {
+      const entry = runs ? test(runs, at, runs[at + PADDING]) : -Infinity;
+      if (entry === Infinity || entry > limit.far) continue;
+      this.#looks += RUN;
+      for (let item = first, end = Math.min(first + RUN, count); item < end && limit.far > -Infinity; item++) visit(item);
+    }
+  }
+
   /** Visits at least every item whose box passes. `limit.far` may shrink meanwhile; -Infinity ends the search. Searches may nest. */
   search(test: BoxTest, limit: { readonly far: number }, visit: (item: number) => void): void {
-    // One look at every item costs less than a tree that is used only once, as when everything moves at every frame.
-    if (this.#work && (!this.#searched || this.#advance(BUDGET_MS))) {
-      if (this.#searched) void this.prepare();
-      this.#searched = true;
-      for (let item = 0; item < this.count && limit.far > -Infinity; item++) visit(item);
-      return;
+    if (this.#work && this.#looks >= this.count) {
+      this.#looks = 0;
+      if (this.#advance(BUDGET_MS)) void this.prepare();
     }
+    if (this.#work) return this.#searchRuns(test, limit, visit);
     const { order, count } = this;
     const nodes = this.#nodes;
     const base = pending.top;

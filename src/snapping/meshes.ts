@@ -5,7 +5,7 @@ import { findEdges, SHARP } from '../lines/edges.js';
 import { cached } from '../math/arrays.js';
 import { clipPolygon } from '../math/polygons.js';
 import type { Vec3 } from '../math/types.js';
-import { add, distance, subtract } from '../math/vectors.js';
+import { add, distance, dot, subtract, vectorAt } from '../math/vectors.js';
 import { eachFaceInside } from '../picking/triangles.js';
 import type { Content } from '../scene/content.js';
 import type { Store } from '../scene/store.js';
@@ -15,7 +15,7 @@ import { type Outline, outlineOf } from './outline.js';
 /** A mesh keeps this many sections, which rows that share it may each cut elsewhere. */
 const MAX_SECTIONS = 64;
 
-function finish<Result>(steps: Generator<void, Result>): Result {
+export function finish<Result>(steps: Generator<void, Result>): Result {
   for (;;) {
     const step = steps.next();
     if (step.done) return step.value;
@@ -63,20 +63,18 @@ export class MeshOutlines {
   }
 
   /** Visits the faces that may be inside some planes, until `visit` returns true. */
-  #eachFace(planes: Float64Array, visit: (corners: Vec3[]) => boolean | void): void {
-    for (const mesh of this.meshes) {
-      const [x, y, z] = subtract(mesh.centre, this.meshes[0].centre);
-      const shifted = planes.map((part, at) =>
-        at % 4 < 3 ? part : part + x * planes[at - 3] + y * planes[at - 2] + z * planes[at - 1],
-      );
-      eachFaceInside(mesh, shifted, (corners) => visit(corners.map((corner) => add(corner, [x, y, z]))));
-    }
+  eachFace(planes: Float64Array, visit: (corners: Vec3[]) => boolean | void): boolean {
+    return this.meshes.some((mesh) => {
+      const shift = subtract(mesh.centre, this.meshes[0].centre);
+      const shifted = planes.map((part, at) => (at % 4 < 3 ? part : part + dot(shift, vectorAt(planes, at - 3))));
+      return eachFaceInside(mesh, shifted, (corners) => visit(corners.map((corner) => add(corner, shift))));
+    });
   }
 
   /** The creases inside some planes, from the faces there alone. Undefined if those are more than `limit`. */
   creasesInside(planes: Float64Array, limit: number): Outline | undefined {
     const corners: number[] = [];
-    this.#eachFace(planes, (face) => corners.push(...face.flat()) > limit * 9);
+    this.eachFace(planes, (face) => corners.push(...face[0], ...face[1], ...face[2]) > limit * 9);
     if (corners.length > limit * 9) return;
     // The bounds say which vertices are one.
     const patch = Object.assign(new Geometry({ positions: new Float32Array(corners) }), { bounds: this.meshes[0].bounds });
@@ -84,7 +82,7 @@ export class MeshOutlines {
     // The patch's own border is outside the planes.
     const inside: number[] = [];
     for (let at = 0; at < ends.length; at += 6) {
-      const segment = [at, at + 3].map((start): Vec3 => [ends[start], ends[start + 1], ends[start + 2]]);
+      const segment = [vectorAt(ends, at), vectorAt(ends, at + 3)];
       if (clipPolygon(segment, planes)[0]) inside.push(...segment.flat());
     }
     return finish(outlineOf(new Float32Array(inside), this.size));
@@ -95,7 +93,7 @@ export class MeshOutlines {
     if (this.#sections.size > MAX_SECTIONS) this.#sections.clear();
     return cached(this.#sections, plane.join(), () => {
       const ends: number[] = [];
-      this.#eachFace(Float64Array.of(...plane, ...plane.map((part) => -part)), (corners) => {
+      this.eachFace(Float64Array.of(...plane, ...plane.map((part) => -part)), (corners) => {
         corners.forEach((corner, at) => ends.push(...(crossingOf(plane, corner, corners[(at + 1) % 3]) ?? [])));
       });
       return finish(outlineOf(new Float32Array(ends), this.size));
@@ -103,7 +101,7 @@ export class MeshOutlines {
   }
 }
 
-export const heightOver = (plane: Float64Array, [x, y, z]: Vec3): number => plane[0] * x + plane[1] * y + plane[2] * z + plane[3];
+export const heightOver = (plane: Float64Array, point: Vec3): number => dot(vectorAt(plane, 0), point) + plane[3];
 
 /** Where a segment passes through a plane, if it does. */
 export function crossingOf(plane: Float64Array, from: Vec3, to: Vec3): Vec3 | undefined {
@@ -121,24 +119,21 @@ export function outlinesOf(content: Content | undefined): MeshOutlines | undefin
   return cached(known, mesh.siblings ?? mesh, () => new MeshOutlines(mesh.siblings ?? [mesh]));
 }
 
-export function findCreasesNow(outlines: MeshOutlines): void {
-  finish(outlines.steps);
-}
-
-const preparing = new WeakSet<Store>();
-
-/** Finds the creases of all that a store shows, in short tasks. A mesh that leaves it meanwhile is dropped, and so is a pose. */
-export async function prepareSnapping(store: Store): Promise<void> {
-  if (preparing.has(store)) return;
-  preparing.add(store);
+async function findAllCreases(store: Store): Promise<void> {
   const slices = createSlices();
   for (let row = 0; row < store.size; row++) {
     const content = store.shown(row) as Geometry | undefined;
+    // A pose would be gone before it was done, and so may a mesh be.
     const outlines = content?.rest ? undefined : outlinesOf(content);
     while (outlines && !outlines.creases && store.content[row] === content) {
       await slices.yieldIfDue();
       outlines.steps.next();
     }
   }
-  preparing.delete(store);
 }
+
+const preparing = new WeakMap<Store, Promise<void>>();
+
+/** Finds the creases of all that a store shows, in short tasks. */
+export const prepareSnapping = (store: Store): Promise<void> =>
+  cached(preparing, store, () => findAllCreases(store).finally(() => preparing.delete(store)));

@@ -3,7 +3,7 @@ import { CREASE_COSINE, weld } from '../lines/edges.js';
 import { normalized } from '../math/affine.js';
 import { cached } from '../math/arrays.js';
 import type { Vec3 } from '../math/types.js';
-import { cross, distance, dot, subtract } from '../math/vectors.js';
+import { cross, distance, dot, subtract, vectorAt } from '../math/vectors.js';
 import { Hierarchy } from '../picking/hierarchy.js';
 import { arcsOf, type Circle } from './circles.js';
 
@@ -62,8 +62,7 @@ function straightened(chain: Vec3[], isLoop: boolean, noise: number): Vec3[] {
 export function* outlineOf(ends: Float32Array, size: number, landmarks: Landmark[] = []): Generator<void, Outline> {
   const firsts = yield* weld(ends, size * CRACK);
   const joints = new Map<number, Joint>();
-  const jointAt = (id: number): Joint =>
-    cached(joints, id, () => ({ id, point: [ends[id * 3], ends[id * 3 + 1], ends[id * 3 + 2]], links: [] }));
+  const jointAt = (id: number): Joint => cached(joints, id, () => ({ id, point: vectorAt(ends, id * 3), links: [] }));
   for (let end = 0; end < firsts.length; end++) {
     const [joint, other] = [jointAt(firsts[end]), jointAt(firsts[end ^ 1])];
     if (joint !== other && !joint.links.includes(other)) joint.links.push(other);

@@ -39,6 +39,8 @@ export function pixelOf(view: View, point: Vec3): Vec2 {
 
 /** The pixels of a segment or a convex polygon in the world, less what is behind the eye or well outside the view. */
 export function pixelsOf(view: View, points: readonly Vec3[]): Vec2[] {
+  const projected = points.map((point) => project(view, point));
+  if (projected.every(({ visible }) => visible)) return projected.map(({ x, y }) => [x, y]);
   const window = windowOf(view, { x: -BLEED, y: -BLEED, width: view.width + 2 * BLEED, height: view.height + 2 * BLEED });
   const planes = frustumPlanes(view, window).subarray(0, view.orthographic ? 16 : 20);
   const fromEye = points.map((point) => subtract(point, view.eye));

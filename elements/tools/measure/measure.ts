@@ -154,6 +154,6 @@ export class Measure implements Tool {
       drawCircle(sketch, hit.center, hit.normal, hit.radius!, colors);
     for (const point of this.#points) mark('face', point);
     if (hit) mark(hit.snap!, hit.point);
-    if (this.#cursor?.view.width === view.width) drawMarker(sketch, 'cursor', this.#cursor.pixel, colors);
+    if (this.#cursor && this.#cursor.view.id === view.id) drawMarker(sketch, 'cursor', this.#cursor.pixel, colors);
   }
 }

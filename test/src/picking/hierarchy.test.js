@@ -72,8 +72,23 @@ describe('a hierarchy', () => {
     expect(visited(hierarchy, down).length).to.be.within(1, 64);
     stride = 104_729;
     hierarchy.movedAll();
-    for (let query = 0; query < 1000 && visited(hierarchy, down).length === count; query++);
+    for (let query = 0; query < 1000 && !hierarchy.ready; query++) visited(hierarchy, down);
     expect(visited(hierarchy, down).length).to.be.within(1, 64);
+  });
+
+  it('visits few of many items that are in order, before it is built', () => {
+    // Each look at the clock finds the budget spent.
+    let now = 0;
+    const clock = Object.assign(performance, { now: () => (now += 1000) });
+    try {
+      const hierarchy = new Hierarchy(100_000, (item, out) => out.set([item, 0, 0, item + 1, 1, 1]));
+      const down = { origin: [70_000.5, 9, 0.5], direction: [0, -1, 0] };
+      expect(visited(hierarchy, down)).to.have.length(100_000);
+      expect(visited(hierarchy, down)).to.have.length(256).and.include(70_000);
+      expect(hierarchy.ready).to.equal(false);
+    } finally {
+      delete clock.now;
+    }
   });
 });
 
