@@ -37,6 +37,7 @@ export class FrameLoop {
   #awake = true;
   /** The last frame was put off until its pipelines are ready. */
   #compiling = false;
+  #frameNumber = 0;
   #refinement?: ReturnType<typeof setTimeout>;
   /** The last frame's `lacking`, until it is known. */
   #lacking?: Promise<boolean>;
@@ -252,8 +253,7 @@ export class FrameLoop {
     host.changes?.skip();
     if (frame.lacksHeavyDuty) heavyDutyCode.use(host.scene, 0);
     for (const work of frame.work) host.track(work);
-    clearTimeout(this.#refinement);
-    if (frame.refineIn < Infinity) this.#refinement = setTimeout(() => this.requestFrame(), frame.refineIn);
+    void this.#refineLater(renderer, frame.refineIn);
     if ((this.#compiling = frame.compiling.length > 0)) return void Promise.all(frame.compiling).then(() => this.requestFrame());
     manager.submitted();
     const lacking = (this.#lacking = frame.lacking);
@@ -272,6 +272,15 @@ export class FrameLoop {
   /** It is connected, and so is its scene. */
   get #shows(): boolean {
     return this.#connected && !!this.host.rendering;
+  }
+
+  /** The wait starts when the GPU has finished, since a slow frame is not rest. Any later frame ends it. */
+  async #refineLater({ gpu }: Renderer, ms: number): Promise<void> {
+    const frameNumber = ++this.#frameNumber;
+    clearTimeout(this.#refinement);
+    if (ms === Infinity) return;
+    await gpu.device.queue.onSubmittedWorkDone().catch(() => undefined);
+    if (frameNumber === this.#frameNumber) this.#refinement = setTimeout(() => this.requestFrame(), ms);
   }
 
   /** Lets go of the first of those who wait, unless a device, pipelines or loads are still to come. */

@@ -2,6 +2,7 @@
 import { BOX, clearBox, growBox, reachOfBox } from '../../src/math/boxes.js';
 import { dot, scale } from '../../src/math/vectors.js';
 import { GHOST } from '../../src/scene/store.js';
+import { premultiplied } from '../../src/values/color.js';
 import { BLEND_OVER, type Frame, ORDER, SLOPE_MARGIN } from '../frame.js';
 import { FRAGMENT, uniformEntry } from '../layout.js';
 import { type Feature, type Pass, Subsystem } from '../painter.js';
@@ -10,7 +11,7 @@ import { program } from '../program.js';
 import { FLAT_MARGIN } from '../surfaces/coplanar.js';
 import { featuresOfSurfaces, planSurfaces, type SurfaceVariant } from '../surfaces/opaque.js';
 import { GHOSTED } from '../surfaces/surface.wgsl.js';
-import { RANGES, sumsWgsl, veilWgsl } from './ghosts.wgsl.js';
+import { sumsWgsl, VEIL, veilWgsl } from './ghosts.wgsl.js';
 
 const label = 'ghosts';
 const format = 'rgba16float';
@@ -25,15 +26,22 @@ const SUMMING: RenderState = {
   depthBias: -FLAT_MARGIN,
 };
 
+/** The middle grey shows on white and on black alike, and so on an unknown page. It gives way to a background that is near it. */
+function greyOn(background: number): number {
+  const [red, green, blue, alpha] = premultiplied(background);
+  const lightness = 0.3 * red + 0.6 * green + 0.1 * blue;
+  return alpha < 1 ? 0.5 : lightness + (lightness < 0.5 ? 0.5 : -0.5);
+}
+
 export class GhostPass extends Subsystem implements Pass {
   static readonly id = 'GhostPass';
-  readonly #ranges = this.createBuffer(label, RANGES.words, GPUBufferUsage.UNIFORM);
+  readonly #veil = this.createBuffer(label, VEIL.words, GPUBufferUsage.UNIFORM);
   readonly #variant: SurfaceVariant = {
     without: 0,
     only: GHOSTED,
     wgsl: sumsWgsl,
     state: () => ({ ...SUMMING, vertex: 'ghostVertex', fragment: 'ghostFragment' }),
-    extra: { layout: [uniformEntry(FRAGMENT)], view: this.#ranges },
+    extra: { layout: [uniformEntry(FRAGMENT)], view: this.#veil },
   };
   /** Round all ghosted surfaces, as they were at that version of the store. */
   readonly #box = new Float64Array(BOX);
@@ -48,17 +56,21 @@ export class GhostPass extends Subsystem implements Pass {
     return this.#box;
   }
 
-  #writeRanges({ view: { eye, forward }, request }: Frame): void {
+  #writeVeil({ view: { eye, forward }, request }: Frame): void {
     const box = this.#measure();
     const near = Math.max(-reachOfBox(box, 0, ...scale(forward, -1)) - dot(eye, forward), 0);
     const far = reachOfBox(box, 0, ...forward) - dot(eye, forward);
     const span = ([start, end]: readonly number[]): number[] => [start, Math.max(end - start, 1e-30)];
-    RANGES.write(this.#ranges, 0, { depths: span([near, far]), fog: span(request.fog ?? NO_FOG) });
+    VEIL.write(this.#veil, 0, {
+      depths: span([near, far]),
+      fog: span(request.fog ?? NO_FOG),
+      grey: greyOn(request.background ?? 0),
+    });
   }
 
   prepare(frame: Frame): void {
     if (!(featuresOfSurfaces(frame) & GHOSTED) && !frame.ghosts.length) return;
-    this.#writeRanges(frame);
+    this.#writeVeil(frame);
     const sums = frame.viewport.target(label, format, 1);
     const samples = frame.samples > 1 ? frame.viewport.target('ghost samples', format, frame.samples, false) : undefined;
     const draws = [planSurfaces(frame, this.#variant), ...frame.ghosts.map((plan) => plan(SUMMING))];
@@ -77,14 +89,26 @@ export class GhostPass extends Subsystem implements Pass {
       }
       pass.end();
     });
-    const bindings = { 'var sums: texture_2d<f32>': sums };
-    const use = program(frame, { label, wgsl: veilWgsl, bindings, blend: BLEND_OVER, depthCompare: 'always' });
-    if (!use) return;
-    frame.draw(ORDER.ghosts, (pass) => {
-      use(pass);
-      pass.draw(3);
-      frame.drawCalls++;
-    });
+    const spec = {
+      label,
+      wgsl: veilWgsl,
+      bindings: { 'var sums: texture_2d<f32>': sums, 'var<uniform> veil: Veil': this.#veil },
+    };
+    // Its triangle is at the far plane, so the depth test tells the samples that are empty from those that hold a solid.
+    for (const depthCompare of ['equal', 'less'] as const) {
+      const use = program(frame, {
+        ...spec,
+        blend: BLEND_OVER,
+        depthCompare,
+        constants: { OVER_SOLIDS: +(depthCompare === 'less') },
+      });
+      if (!use) continue;
+      frame.draw(ORDER.ghosts, (pass) => {
+        use(pass);
+        pass.draw(3);
+        frame.drawCalls++;
+      });
+    }
   }
 }
 

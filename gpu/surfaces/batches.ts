@@ -75,6 +75,8 @@ export class MeshBatches extends Subsystem {
   readonly table = this.createBuffer('batches', BATCH_WORDS, drawUsage());
   readonly slots = new Slots();
   #revision = 0;
+  /** A batch of a later revision is in `#stale`. */
+  #synced = 0;
   #sections?: Section[];
   readonly #stale = new Set<MeshBatch>();
 
@@ -91,10 +93,14 @@ export class MeshBatches extends Subsystem {
     return sections;
   }
 
-  add(row: number, mesh: Mesh, features: number, textures: TextureSet | undefined): void {
+  /** A mesh remembers its last batch, since its rows mostly change alike. */
+  add(row: number, mesh: Mesh & { lastBatch?: MeshBatch }, features: number, textures: TextureSet | undefined): void {
     const { copies, geometry, block } = mesh;
-    const corners = copies ? geometry.indices.length : roundedCorners(geometry.triangles);
-    this.batcher.add(row, batchFor(copies ? mesh : undefined, block.page, textures, features, corners));
+    if (mesh.lastBatch?.features !== features || mesh.lastBatch.textures !== textures) {
+      const corners = copies ? geometry.indices.length : roundedCorners(geometry.triangles);
+      mesh.lastBatch = batchFor(copies ? mesh : undefined, block.page, textures, features, corners);
+    }
+    this.batcher.add(row, mesh.lastBatch);
   }
 
   #writeMember(batch: MeshBatch, place: number): void {
@@ -111,9 +117,9 @@ export class MeshBatches extends Subsystem {
       members.free(old);
     }
     members.update(batch.members.address + place, batch.rows[place] ?? 0);
+    if (batch.revision <= this.#synced) this.#stale.add(batch);
     batch.revision = ++this.#revision;
     this.#sections = undefined;
-    this.#stale.add(batch);
   }
 
   /** Brings the table up to date, once the rows are. */
@@ -133,6 +139,7 @@ export class MeshBatches extends Subsystem {
       batch.members = undefined;
     }
     this.#stale.clear();
+    this.#synced = this.#revision;
   }
 
   /** The GPU recolours a row that has a `value`, and would miss a copy of it. */

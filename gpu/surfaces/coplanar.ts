@@ -82,7 +82,7 @@ export class CoplanarPass extends Subsystem implements Pass {
     for (let index = 0; index < count; index++) {
       const row = rows[index];
       const batch = this.#batcher.batchOf(row);
-      const geometry = batch && !(batch.features & (GLASS | GHOSTED)) ? (content[row] as Geometry) : undefined;
+      const geometry = batch && !(batch.features & GLASS) ? (content[row] as Geometry) : undefined;
       if (contacts.set(row, geometry?.rest ? undefined : geometry, bits[row] !== LOOK)) moved++;
       if (contacts.involves(row) && batch !== this.#listedBatches[row]) this.#listedVersion = -1;
     }
@@ -129,13 +129,15 @@ export class CoplanarPass extends Subsystem implements Pass {
     const batches: (MeshBatch | undefined)[] = (this.#listedBatches = []);
     const isLate = (row: number): number => batches[row]!.features & NO_DECALS;
     this.#listedVersion = version;
-    this.#coversLaterFaces = false;
-    for (const { lower, upper } of all.values()) {
+    for (const { lower, upper } of all.values())
       for (const { row } of [lower, upper]) put(batches, row, this.#batcher.batchOf(row));
-      this.#coversLaterFaces ||= isLate(lower.row) > isLate(upper.row);
-    }
+    // Ghosts keep their contacts, so that making them solid again needs no search.
+    const solid = [...all.values()].filter(
+      ({ lower, upper }) => !((batches[lower.row]!.features | batches[upper.row]!.features) & GHOSTED),
+    );
+    this.#coversLaterFaces = solid.some(({ lower, upper }) => isLate(lower.row) > isLate(upper.row));
     let end = 0;
-    this.#runs = paintingOrder(all.values(), ({ row, back }) => {
+    this.#runs = paintingOrder(solid, ({ row, back }) => {
       const { page, textures, features } = batches[row]!;
       return groupFor(page, textures, features, back);
     }).map(([group, faces]) => {

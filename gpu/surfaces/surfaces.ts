@@ -23,6 +23,7 @@ import { chunkFor } from './values.wgsl.js';
 const OPAQUE = 1;
 const TRANSLUCENT = 2;
 const INVISIBLE = 3;
+const MODE = 3;
 
 /** A larger translucent mesh is worth a draw of its own, which shades each vertex once and not six times. */
 const MAX_QUAD_TRIANGLES = 4096;
@@ -56,6 +57,7 @@ export class Surfaces extends Subsystem implements Painter<Geometry> {
     if (!geometry.bounds) return this.remove(row);
     if (!keepsMesh && !this.#acquire(row, geometry, bits) && state === this.#stateOfRow[row]) return;
 
+    const blended = (this.#stateOfRow[row] & MODE) === TRANSLUCENT;
     this.#stateOfRow[row] = state;
     const mesh = this.meshOfRow[row]!;
     const { index, textures, features: materialFeatures } = this.#materialOfRow[row]!;
@@ -64,7 +66,8 @@ export class Surfaces extends Subsystem implements Painter<Geometry> {
     rows.setPainterData(row, mesh.block.address, index, features);
     if (mode === OPAQUE) this.batches.add(row, mesh, features, state & GHOST ? undefined : textures);
     else this.batches.batcher.delete(row);
-    if (mode !== TRANSLUCENT) return this.scene.translucent.delete(row);
+    if (blended && mode !== TRANSLUCENT) this.scene.translucent.delete(row);
+    if (mode !== TRANSLUCENT) return;
     const quads = quadsOf(geometry.triangles, features);
     const form = geometry.convex ? 'ordered' : undefined;
     const indexed =

@@ -17,10 +17,12 @@ const scratch = new Float64Array(AFFINE);
 export class Explosions {
   /** By exploded row. */
   readonly amounts = new Map<number, number>();
-  /** By exploded row, while what is below it is as it was measured: the rows that it shifts. */
+  /** By exploded row: the rows that it shifts. */
   readonly #shifted = new Map<number, number[]>();
+  /** The exploded rows below which nothing has changed since they were measured. */
+  readonly #measured = new Set<number>();
   /** By row: the exploded row that shifts it, or 0; and how far, for an amount of 1. */
-  #roots = new Uint32Array(0);
+  #roots = new Int32Array(0);
   #shifts = new Float64Array(0);
   /** By row, while measuring: its transform, the box of its subtree, and how many of its children have a box. */
   #matrices = new Float64Array(0);
@@ -32,17 +34,25 @@ export class Explosions {
   /** Then touch the row's TRANSFORM. A row with an amount, even 0, is one part to the explosions above it. */
   set(row: number, amount: number | null): void {
     if (amount !== null) this.amounts.set(row, amount);
-    else if (this.amounts.delete(row)) this.#forget(row);
+    else if (this.amounts.delete(row)) {
+      this.#release(this.#shifted.get(row), row);
+      this.#shifted.delete(row);
+      this.#measured.delete(row);
+    }
   }
 
   /** The row has moved or changed shape, or is about to leave its parent. */
   noteChange(row: number): void {
-    while (this.#shifted.size && (row = this.store.parent[row]) !== NONE) this.#forget(row);
+    while (this.#measured.size && (row = this.store.parent[row]) !== NONE) this.#measured.delete(row);
   }
 
-  #forget(root: number): void {
-    this.#shifted.get(root)?.forEach((row) => (this.#roots[row] = 0));
-    this.#shifted.delete(root);
+  /** Puts back those of the rows that still have this root. */
+  #release(rows: readonly number[] = [], root: number): void {
+    for (const row of rows) {
+      if (this.#roots[row] !== root) continue;
+      this.#roots[row] = 0;
+      this.store.touch(row, TRANSFORM);
+    }
   }
 
   /** Shifts a row whose world transform has just been derived. */
@@ -51,16 +61,19 @@ export class Explosions {
     if (!root) return;
     const { world } = this.store;
     const amount = this.amounts.get(root)!;
-    for (let at = 0; at < 9; at++) {
-      world[row * AFFINE + 9 + (at % 3)] += world[root * AFFINE + at] * this.#shifts[row * 3 + ((at / 3) | 0)] * amount;
+    const shifts = this.#shifts;
+    for (let axis = 0, at = root * AFFINE; axis < 3; axis++, at++) {
+      const shift = world[at] * shifts[row * 3] + world[at + 3] * shifts[row * 3 + 1] + world[at + 6] * shifts[row * 3 + 2];
+      world[row * AFFINE + 9 + axis] += shift * amount;
     }
   }
 
-  /** Measures the explosions that have changed, and touches their rows. */
+  /** Measures the explosions that have changed, and touches only the rows that this moves. */
   settle(): void {
     const { store } = this;
     for (const [root, amount] of this.amounts) {
-      if (!amount || this.#shifted.has(root)) continue;
+      if (!amount || this.#measured.has(root)) continue;
+      this.#measured.add(root);
       this.#roots = withRoom(this.#roots, store.size);
       this.#shifts = withRoom(this.#shifts, store.size * 3);
       this.#matrices = withRoom(this.#matrices, store.size * AFFINE);
@@ -68,9 +81,12 @@ export class Explosions {
       this.#partCounts = withRoom(this.#partCounts, store.size);
       this.#matrices.set(IDENTITY, root * AFFINE);
       this.#measure(root);
+      // A negative root marks the rows that have yet to be found again.
+      const before = this.#shifted.get(root) ?? [];
+      for (const row of before) if (this.#roots[row] === root) this.#roots[row] = -root;
       this.#shifted.set(root, []);
       this.#spread(root, root, 1);
-      store.touch(root, TRANSFORM);
+      this.#release(before, -root);
     }
   }
 
@@ -83,7 +99,8 @@ export class Explosions {
   /** Hidden rows count too, so that hiding one moves no other. Labels do not. */
   #measure(row: number): void {
     const { store } = this;
-    const [matrices, boxes] = [this.#matrices, this.#boxes];
+    const matrices = this.#matrices;
+    const boxes = this.#boxes;
     const content = store.content[row];
     if (!content?.bounds || content.screenSides) clearBox(boxes, row * BOX);
     else measureBox(boxes, row * BOX, store.contentMatrix(row, scratch, 0, matrices), content.bounds);
@@ -109,7 +126,9 @@ export class Explosions {
       for (let axis = 0; axis < 3; axis++) {
         const own = child * BOX + axis;
         const whole = row * BOX + axis;
-        this.#shifts[child * 3 + axis] = (boxes[own] - boxes[whole] + (boxes[own + 3] - boxes[whole + 3])) / 2 / level;
+        const shift = (boxes[own] - boxes[whole] + (boxes[own + 3] - boxes[whole + 3])) / 2 / level;
+        if (shift !== this.#shifts[child * 3 + axis] || this.#roots[child] !== -root) store.touch(child, TRANSFORM);
+        this.#shifts[child * 3 + axis] = shift;
       }
       this.#roots[child] = root;
       this.#shifted.get(root)!.push(child);

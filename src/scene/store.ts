@@ -291,7 +291,9 @@ export class Store extends Tree {
       this.clamping.noteChange(row);
       this.#measure(row);
     }
-    for (let index = 0; index < this.#watchers.length; index++) this.#watchers[index].add(row, changed);
+    // Half of a model's rows show nothing, and their look matters only to their children.
+    if (changed !== LOOK || this.content[row])
+      for (let index = 0; index < this.#watchers.length; index++) this.#watchers[index].add(row, changed);
     if (bits & INHERITED) {
       for (let child = this.firstChild[row]; child !== NONE; child = this.nextSibling[child])
         this.#derive(child, bits & INHERITED);

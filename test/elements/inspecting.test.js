@@ -4,6 +4,7 @@ import { CLEAR, RED } from '../support/colors.js';
 import { BODY, LID, machine, OTHER, show } from '../support/machine.js';
 import { Gltf, SQUARE } from '../support/models.js';
 import {
+  bytesUploadedBy,
   collectErrors,
   countDifferent,
   expectColor,
@@ -35,7 +36,7 @@ describe('ghost', () => {
     expectNear([green, blue, alpha], [red, red, VEIL], 1);
     expect(Math.max(...[19, 20, 21].map((x) => pixels.at(x, 50)[3]))).to.be.within(VEIL * 2, 160);
     expectColor(pixels.at(10, 50), CLEAR);
-    expect(scene.stats.drawCalls).to.equal(2);
+    expect(scene.stats.drawCalls).to.equal(3);
     expect(countDifferent(pixelsOfImage(await createImageBitmap(await scene.toBlob())), pixels, 2)).to.equal(0);
     const group = scene.querySelector('d3-group');
     group.ghost = '50%';
@@ -43,6 +44,11 @@ describe('ghost', () => {
     group.ghost = 0;
     expect(await alphaAt(scene)).to.equal(0);
     expect(scene.pick(50, 50)).to.equal(null);
+    group.ghost = true;
+    for (const grey of [0, 128, 255]) {
+      scene.background = `rgb(${grey} ${grey} ${grey})`;
+      expect(Math.abs((await pixelsOf(scene)).at(50, 50)[0] - grey), `on ${grey}`).to.be.within(12, 20);
+    }
   });
 
   it('leaves a solid part its colour and its picks, and comes back as it was', async () => {
@@ -202,6 +208,40 @@ describe('explode', () => {
     expect(xOf(root.scene)).to.deep.equal([0, 4, -1]);
     root.lastChild.remove();
     expect(xOf(root)).to.deep.equal([1]);
+  });
+
+  it('gives the same result after any edits as when it is made afresh', () => {
+    const edit = fc.tuple(fc.constantFrom('add', 'move', 'remove', 'place', 'explode'), fc.nat(), fc.nat(), vector(-9, 9));
+    const placesIn = (root) => [...root.querySelectorAll('*')].flatMap((element) => element.toWorld([0, 0, 0]));
+    fc.assert(
+      fc.property(fc.array(edit, { minLength: 20, maxLength: 40 }), (edits) => {
+        const [root] = undrawn(
+          `<d3-group explode="1"><d3-group>${PAIR}</d3-group><d3-group explode="2">${PAIR}</d3-group></d3-group>`,
+        );
+        for (const [action, first, second, position] of edits) {
+          const all = [root, ...root.querySelectorAll('*')];
+          const [one, other] = [all[first % all.length], all[second % all.length]];
+          if (action === 'add') one.insertAdjacentHTML('beforeend', `<d3-group position="${position}">${PAIR}</d3-group>`);
+          else if (action === 'place') one.setAttribute('position', position);
+          else if (action === 'explode') one.setAttribute('explode', ['', 0, 1, 2][second % 4]);
+          else if (action === 'remove' && one !== root) one.remove();
+          else if (!one.contains(other)) other.append(one);
+          if (second % 2) root.getBounds();
+        }
+        const [fresh] = undrawn(root.outerHTML);
+        expectNear(placesIn(root), placesIn(fresh), 1e-9);
+        for (const { scene } of [root, fresh]) scene.remove();
+      }),
+      { numRuns: 30 },
+    );
+  });
+
+  it('sends only what moves when a part is chosen', async () => {
+    const gltf = new Gltf();
+    const mesh = gltf.mesh(SQUARE, { material: gltf.unlit([1, 0, 0, 1]) });
+    for (let at = 0; at < 200; at++) gltf.node({ name: `part ${at}`, mesh, translation: [at, 0, 0] });
+    const { scene, part } = await show(gltf, '<d3-part name="part 0"></d3-part>', 'explode="1"');
+    expect(await bytesUploadedBy(scene, () => (part.name = 'part 1'))).to.be.below(2000);
   });
 
   it("parts a model's nodes and not a node's meshes, and picks, a part's children and clips follow", async () => {

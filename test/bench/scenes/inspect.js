@@ -8,6 +8,7 @@ const [ROTATION, SCALE] = [
   [0.6, 0, 0, 0.8],
   [2, 2, 2],
 ];
+const wait = () => new Promise((resolve) => setTimeout(resolve, 1500));
 const amountAt = (frame) => 0.1 + frame * 0.005;
 
 function assembly({ items, shapes, colors }) {
@@ -32,11 +33,14 @@ async function d3(race) {
   const many = race.items.slice(0, 2000).map((_, index) => `<d3-part name="part ${index}" color="red"></d3-part>`);
   return {
     draw: stage.draw,
+    orbit: stage.orbit,
     mount: () => (model.src = file),
     ghost: () => (model.ghost = true),
     solid: () => (model.ghost = false),
     explode: (frame) => (model.explode = amountAt(frame)),
-    assemble: () => (model.explode = 0),
+    // Once parts have come or moved, they are searched for faces in one plane.
+    settle: wait,
+    rest: wait,
     hideOne: (frame) => model.replaceChildren(Object.assign(part, { name: `part ${frame}`, hidden: true })),
     isolateOne(frame) {
       model.ghost = true;
@@ -77,9 +81,11 @@ const xeokit =
         model.finalize();
         entities = items.map((_, index) => scene.objects[`part ${index}`]);
       },
+      orbit: (frame) => (camera.eye = eye(frame)),
       ghost: () => (scene.models.model.xrayed = true),
       solid: () => (scene.models.model.xrayed = false),
-      explode: (frame) => move(amountAt(frame)),
+      // From data textures, it draws the same picture whatever the offsets.
+      explode: dtxEnabled ? undefined : (frame) => move(amountAt(frame)),
     };
   };
 
@@ -93,10 +99,11 @@ export default {
   contenders: { d3, xeokit: xeokit(false), 'xeokit-textures': xeokit(true) },
   packages: { xeokit: XEOKIT, 'xeokit-textures': XEOKIT },
   steps: {
+    settle: { once: true },
     ghost: { after: 'solid' },
     solid: { after: 'ghost' },
     explode: {},
-    assemble: { once: true },
+    rest: { once: true },
     tree: { once: true },
     hideOne: {},
     paint2000: {},
