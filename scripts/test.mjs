@@ -2,9 +2,9 @@
 // Runs the browser tests beside the Node tests, and counts both. Arguments are test files or folders; the default is all.
 import { execFileSync, fork } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { run } from 'node:test';
 import { spec } from 'node:test/reporters';
 import { findChrome, NO_CHROME } from './chromium.mjs';
@@ -53,6 +53,16 @@ const NOT_OURS = /^(node_modules|app)$/;
 const filesIn = (path) =>
   statSync(path).isFile() ? [path] : readdirSync(path).flatMap((name) => (NOT_OURS.test(name) ? [] : filesIn(join(path, name))));
 
+const importsOf = (page) =>
+  [...readFileSync(page, 'utf8').matchAll(/^import '(.*)';/gm)].map(([, path]) => join(dirname(page), path));
+
+/** A page of test/pages stands in for the files that it imports, which then share a device and its compiled shaders. */
+function inPages(files) {
+  const pages = filesIn('test/pages').filter((page) => importsOf(page).every((file) => files.includes(file)));
+  const shared = pages.flatMap(importsOf);
+  return [...pages, ...files.filter((file) => !shared.includes(file))];
+}
+
 if (!findChrome()) installChrome();
 if (!findChrome()) {
   console.error(NO_CHROME);
@@ -61,7 +71,7 @@ if (!findChrome()) {
 const paths = process.argv.length > 2 ? process.argv.slice(2) : ['test'];
 const files = paths.flatMap(filesIn).filter((file) => file.endsWith('.test.js'));
 const inNode = files.filter((file) => file.endsWith('.node.test.js'));
-const inBrowser = files.filter((file) => !inNode.includes(file));
+const inBrowser = inPages(files.filter((file) => !inNode.includes(file)));
 const nodeRun = inNode.length ? runInNode(inNode) : '';
 const [report] = await Promise.all([nodeRun, inBrowser.length && runInBrowser(inBrowser, nodeRun)]);
 process.stdout.write(report);

@@ -1,0 +1,23 @@
+// Tests of lit and translucent surfaces.
+import '../elements/shapes.test.js';
+import '../elements/scene.test.js';
+import '../elements/tree.test.js';
+import '../elements/coplanar.test.js';
+import '../elements/translucency.test.js';
+import '../elements/order.test.js';
+import '../elements/outlines.test.js';
+import '../elements/instances.test.js';
+import '../elements/part.test.js';
+import '../elements/gltf-extensions.test.js';
+import '../elements/formats.test.js';
+import '../elements/material.test.js';
+import '../elements/extending.test.js';
+import '../gpu/bands.test.js';
+import '../gpu/lights.test.js';
+import '../gpu/shadows.test.js';
+import '../gpu/environment.test.js';
+import '../gpu/materials.test.js';
+import '../gpu/material-layers.test.js';
+import '../gpu/clips.test.js';
+import '../gpu/effects.test.js';
+import '../elements/model.test.js';
