@@ -6,7 +6,7 @@ import { messageOf } from '../../message.js';
 import type { Bytes, OpenFile } from '../types.js';
 
 export const WORKER_NAME = 'd3-scene-elements';
-export const OUT_OF_MEMORY = 'its reader ran out of memory';
+const OUT_OF_MEMORY = 'its reader ran out of memory';
 
 export interface JobContext<Message = never> {
   /** Gives the page a message, and with it the typed arrays that it holds. */
@@ -54,7 +54,7 @@ export function post(
 }
 
 /** How JavaScript, Emscripten and C++ say it. */
-const isOutOfMemory = (error: unknown): boolean =>
+export const isOutOfMemory = (error: unknown): boolean =>
   /allocation failed|out of memory|\bOOM\b|cannot enlarge memory|bad_alloc/i.test(messageOf(error));
 
 function serve(run: NonNullable<Job['run']>): void {

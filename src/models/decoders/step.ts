@@ -1,14 +1,14 @@
 import { isIges } from '../step/detect.js';
-import { startOcct } from '../step/occt.js';
+import { readIges } from '../step/iges.js';
+import { startOcct, triangulator } from '../step/occt.js';
+import { readStep } from '../step/read.js';
+import type { StepMessage } from '../step/types.js';
 import type { Bytes } from '../types.js';
-import { defineJob, type ReaderFiles } from './serve.js';
+import { defineJob, type JobContext, type ReaderFiles } from './serve.js';
 
-export const job = defineJob(import.meta.url, async ({ bytes, files }: { bytes: Bytes; files: ReaderFiles }) => {
-  const occt = await startOcct(files, () => undefined);
-  const result = occt.ReadFile(isIges(bytes) ? 'iges' : 'step', bytes, {});
-  if (!result.success) throw new Error('it is damaged');
-  return result.meshes.map(({ name, attributes, index }) => ({
-    name,
-    mesh: { positions: Float64Array.from(attributes.position.array), indices: Uint32Array.from(index.array) },
-  }));
-});
+function run({ bytes, files }: { bytes: Bytes; files: ReaderFiles }, { send, open }: JobContext<StepMessage>) {
+  const triangulate = triangulator(() => startOcct(files));
+  return isIges(bytes) ? readIges(bytes, send, triangulate) : readStep(bytes, send, open, triangulate);
+}
+
+export const job = defineJob(import.meta.url, run);

@@ -1,13 +1,14 @@
-// Starts occt-import-js, which is shipped unchanged. It runs in a worker of its own, whose globals are ours to set.
+// Runs occt-import-js, which is shipped unchanged. It runs in a worker of its own, whose globals are ours to set.
 import type { Vec3 } from '../../math/types.js';
+import { messageOf } from '../../message.js';
 import { functionWithoutEval } from '../decoders/embind.js';
-import type { ReaderFiles } from '../decoders/serve.js';
+import { isOutOfMemory, type ReaderFiles } from '../decoders/serve.js';
 
 /** One solid or shell, in place. Colours are linear. */
 export interface OcctMesh {
   name: string;
   color?: Vec3;
-  attributes: { position: { array: number[] }; normal?: { array: number[] } };
+  attributes: { position: { array: number[] } };
   index: { array: number[] };
   /** The triangles of each face. One that could not be triangulated has `last` before `first`. */
   brep_faces: { first: number; last: number; color: Vec3 | null }[];
@@ -19,21 +20,51 @@ export interface OcctNode {
   children: OcctNode[];
 }
 
-export type OcctResult = { success: true; root: OcctNode; meshes: OcctMesh[] } | { success: false };
+export interface OcctResult {
+  success: boolean;
+  root: OcctNode;
+  meshes: OcctMesh[];
+}
+
+/** Undefined if the library fails. */
+export type Triangulate = (format: 'step' | 'iges', bytes: Uint8Array) => Promise<OcctResult | undefined>;
 
 export interface Occt {
-  ReadFile(format: 'step' | 'iges', bytes: Uint8Array, settings: object): OcctResult;
+  ReadFile(format: string, bytes: Uint8Array, settings: object): OcctResult;
 }
 
 type Factory = (options: object) => Promise<Occt>;
 
+/** The most that a curve turns between two vertices: a hole has 36 or more, and one at each quarter. */
+export const ANGLE_STEP = Math.PI / 18 + 1e-4;
+/** No triangle is further from its face than a thousandth of the body's size. The library halves the angle. */
+export const SETTINGS = { linearDeflection: 0.001, angularDeflection: 2 * ANGLE_STEP };
+
 let factory: Factory | undefined;
 
-/** `print` hears the library's log. */
-export async function startOcct({ script, wasm }: ReaderFiles, print: (line: string) => void): Promise<Occt> {
+export async function startOcct({ script, wasm }: ReaderFiles): Promise<Occt> {
   // The script is no ES module, but it offers itself to an AMD loader.
   const define = Object.assign((needs: never[], give: () => Factory) => (factory = give()), { amd: true });
   Object.assign(globalThis, { define, Function: functionWithoutEval() });
-  await import(/* @vite-ignore */ script);
-  return factory!({ locateFile: () => wasm, print, printErr: print });
+  try {
+    await import(/* @vite-ignore */ script);
+    return await factory!({ locateFile: () => wasm, print() {}, printErr() {} });
+  } catch (cause) {
+    throw new Error(`${wasm} could not be started (${messageOf(cause)})`, { cause });
+  }
+}
+
+/** Starts the library when it is first needed, and again after it has crashed. */
+export function triangulator(start: () => Promise<Occt>): Triangulate {
+  let occt: Occt | undefined;
+  return async (format, bytes) => {
+    occt ??= await start();
+    try {
+      const result = occt.ReadFile(format, bytes, SETTINGS);
+      return result.success ? result : undefined;
+    } catch (error) {
+      if (isOutOfMemory(error)) throw error;
+      return (occt = undefined);
+    }
+  };
 }
