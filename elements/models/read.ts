@@ -6,6 +6,7 @@ import { messageOf } from '../../src/message.js';
 import { fileByExtension, isMetadata, mainFile, pathOf } from '../../src/models/chosen-files.js';
 import type { ModelFiles } from '../../src/models/files.js';
 import { READERS, whyUnread } from '../../src/models/readers.js';
+import { topAssembly } from '../../src/models/step/top-assembly.js';
 import type { Bytes, Model, ReadContext } from '../../src/models/types.js';
 import { formatCount } from '../../src/values/kinds.js';
 import { quote } from '../core/announce.js';
@@ -75,8 +76,7 @@ function detects(format: Format, bytes: Bytes, path: string, onFault?: (fault: s
   }
 }
 
-/** The model among the files that a user gave. */
-export async function chooseFile(files: readonly Blob[]): Promise<Blob> {
+async function firstModel(files: readonly Blob[]): Promise<Blob> {
   const hasOwn = !!fileByExtension(files);
   const added = formats.filter((format) => !ownFormats.has(format) && !(format.fallback && hasOwn));
   for (const file of added.length && files.length > 1 ? files.filter((each) => !isMetadata(each)) : []) {
@@ -85,6 +85,9 @@ export async function chooseFile(files: readonly Blob[]): Promise<Blob> {
   }
   return mainFile(files);
 }
+
+/** The model among the files that a user gave. */
+export const chooseFile = async (files: readonly Blob[]): Promise<Blob> => topAssembly(files, await firstModel(files));
 
 function formatOf({ bytes, name }: ModelFiles, report: (problem: string) => void): Format {
   if (!bytes.length) throw new Error('it is empty');

@@ -1,15 +1,42 @@
-// The page's side of the reader of STEP and IGES.
+// The page's side of the reader of STEP and IGES: runs its worker, and shows the parts as they come.
 import { runJob } from '../../src/models/decoders/job.js';
 import type { job } from '../../src/models/decoders/step.js';
 import { isIges, isStep } from '../../src/models/step/detect.js';
+import type { BodyMesh, StepMessage } from '../../src/models/step/types.js';
+import type { FormatNode } from './formats.js';
 import type { LargeReader } from './large-readers.js';
+import { previewer } from './previewer.js';
 
 export const step: LargeReader = {
   name: 'STEP or IGES',
   entry: 'step',
   detect: (bytes, fileName) => isStep(bytes, fileName) || isIges(bytes),
-  async read(bytes, { signal }, files) {
-    const matrix = [0.001, 0, 0, 0, 0, 0, -0.001, 0, 0, 0.001, 0, 0, 0, 0, 0, 1];
-    return { nodes: [{ matrix, children: await runJob<typeof job>({ url: files.worker }, { bytes, files }, { signal }) }] };
+  // The library gives no sign of progress within one solid, or within an IGES file.
+  timeout: 600_000,
+  async read(bytes, context, files) {
+    const nodes: (FormatNode & { children: FormatNode[] })[] = [];
+    const tops: FormatNode[] = [];
+    const unshown: FormatNode[] = [];
+    const showMore = previewer(() => unshown.splice(0), context);
+    let mesh: BodyMesh | undefined;
+    const onMessage = (message: StepMessage): void => {
+      if ('problem' in message) return context.report(message.problem);
+      if ('nodes' in message) {
+        for (const node of message.nodes) (nodes[node.parent]?.children ?? tops).push((nodes[nodes.length] = { ...node, children: [] }));
+        return;
+      }
+      for (const showing of message.showings) {
+        mesh = showing.mesh ?? mesh;
+        for (const { node, color, world } of showing.uses) {
+          Object.assign(nodes[node], { mesh, color });
+          unshown.push({ mesh, color, matrix: world });
+        }
+      }
+      context.progress(message.progress);
+      if (message.progress < 1) void showMore();
+    };
+    const { signal, open } = context;
+    const result = await runJob<typeof job>({ url: files.worker }, { bytes, files }, { signal, open, onMessage });
+    return { ...result, nodes: tops };
   },
 };

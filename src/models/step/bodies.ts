@@ -79,13 +79,12 @@ export async function* triangulateBodies(bodies: Body[], triangulate: Triangulat
   for (const batch of batchesOf(bodies)) {
     const all = await triangulateBatch(batch, triangulate);
     yield batch.flatMap(({ body, faces }, index): [Body, OcctMesh[]][] => {
-      const { file, report, ignored } = body.products;
+      const { file, report } = body.products;
       const drawn = all[index].flatMap((mesh) => mesh.brep_faces).filter(({ first, last }) => last >= first).length;
       if (drawn && drawn < faces) report(`${body.label} is not whole: ${faces - drawn} of its ${faces} faces cannot be triangulated`);
       if (drawn) return [[body, all[index]]];
       const { type } = file.at({ ref: body.items[0] });
-      if (type === 'GEOMETRIC_SET') ignored.add('curves');
-      else report(`${body.label} is left out: its ${type || 'shape'} #${body.items[0]} cannot be triangulated`);
+      report(`${body.label} is left out: its ${type || 'shape'} #${body.items[0]} cannot be triangulated`);
       return [];
     });
   }

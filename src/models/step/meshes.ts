@@ -1,7 +1,8 @@
 // Turns the library's meshes, in millimetres with Z up, into ours.
 import { vec3 } from 'gl-matrix';
 import type { Vec4 } from '../../math/types.js';
-import { toSrgb } from '../../values/color.js';
+import { cssOfColor, packColor } from '../../values/color.js';
+import { toSrgb } from '../gltf/materials.js';
 import { ANGLE_STEP, type OcctMesh } from './occt.js';
 import type { BodyMesh } from './types.js';
 
@@ -11,7 +12,7 @@ const FLAT = Math.cos(2e-3);
 const WHITE: Vec4 = [1, 1, 1, 1];
 
 export const cssOf = (color?: Vec4): string | undefined =>
-  color && `#${[...Uint8ClampedArray.from(color, (part) => part * 255)].map((byte) => byte.toString(16).padStart(2, '0')).join('')}`;
+  color && cssOfColor(packColor(...color));
 
 const at = <T extends Float32Array | Float64Array>(list: T, vertex: number): T => list.subarray(vertex * 3, vertex * 3 + 3) as T;
 

@@ -7,7 +7,7 @@ import { contextOf, endsOf, inverse, itemsOf, mapping, type Matrix, relationMatr
 import { identityOf, propertiesOf } from './properties.js';
 import { type Override, Styles } from './styles.js';
 
-/** One solid, or the loose surfaces of a representation. It is triangulated once, however often it occurs. */
+/** One solid or named surface, or the other surfaces of a representation. It is triangulated once, however often it occurs. */
 export interface Body {
   readonly products: Products;
   readonly items: number[];
@@ -43,7 +43,7 @@ export interface Product {
 const DEFINITIONS = ['PRODUCT_DEFINITION', 'PRODUCT_DEFINITION_WITH_ASSOCIATED_DOCUMENTS'];
 const OCCURRENCE = 'NEXT_ASSEMBLY_USAGE_OCCURRENCE';
 const SOLID = /SOLID|BREP/;
-const SURFACE = /SURFACE_MODEL|GEOMETRIC_SET|FACE\b|_SHELL|_SURFACE_SET/;
+const SURFACE = /SURFACE_MODEL|FACE\b|_SHELL|_SURFACE_(SET|WITH)/;
 const WIRE = /CURVE|WIRE|LINE\b/;
 
 const isDefinition = ({ parts }: Entity): boolean => DEFINITIONS.some((type) => parts.has(type));
@@ -179,11 +179,13 @@ export class Products {
       seen.add(idOf(value));
       this.#attempt(`a body of ${label}`, () => {
         const item = this.file.at(value);
-        const types = [...item.parts.keys()].join(' ');
+        const name = textOf(fieldsOf(item, 'REPRESENTATION_ITEM')[0]);
+        const members = item.type === 'GEOMETRIC_SET' ? listOf(fieldsOf(item)[1]).map((each) => this.file.at(each)) : [item];
+        const types = members.flatMap(({ parts }) => [...parts.keys()]).join(' ');
         if (item.parts.has('MAPPED_ITEM')) {
           const { source, matrix } = mapping(this.file, item, shape);
           product.occurrences.push({ of: this.#owners.get(source.id) ?? source, matrix, color: this.styles.colorOf(item.id) });
-        } else if (SOLID.test(types)) addBody([item.id], textOf(fieldsOf(item, 'REPRESENTATION_ITEM')[0]));
+        } else if (SOLID.test(types) || (name && SURFACE.test(types))) addBody([item.id], name);
         else if (SURFACE.test(types)) surfaces.push(item.id);
         else if (WIRE.test(types)) this.ignored.add('curves');
       });
