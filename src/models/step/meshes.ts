@@ -4,6 +4,7 @@ import type { Vec4 } from '../../math/types.js';
 import { cssOfColor, packColor } from '../../values/color.js';
 import { toSrgb } from '../gltf/materials.js';
 import { ANGLE_STEP, type OcctMesh } from './occt.js';
+import { flipSlivers } from './slivers.js';
 import type { BodyMesh } from './types.js';
 
 /** Where curved faces meet smoothly, their last triangles still differ by a step. */
@@ -66,6 +67,7 @@ export function bodyMesh(sources: OcctMesh[], color?: Vec4): { mesh: BodyMesh; c
     for (let x = 0; x < from.length; x += 3) vec3.set(at(positions, vertices++), from[x] / 1000, from[x + 2] / 1000, -from[x + 1] / 1000);
   }
 
+  flipSlivers(positions, vertexNormals(positions, indices), indices);
   const mesh: BodyMesh = { positions, indices, normals: vertexNormals(positions, indices) };
   const isFlat = new Uint8Array(vertices);
   for (const { corners } of faces) {
