@@ -5,6 +5,7 @@ import { type BuildEnvironmentOptions, defineConfig, normalizePath, type Plugin 
 import { decoders } from './scripts/decoders.mjs';
 import { moduleOrder } from './scripts/module-order.mjs';
 import { jobs } from './scripts/jobs.mjs';
+import { licenses } from './scripts/licenses.mjs';
 import { demoNames, formatEntries, tags } from './scripts/names.mjs';
 import { readers } from './scripts/readers.mjs';
 import { shrink } from './scripts/shrink.mjs';
@@ -75,7 +76,7 @@ export default defineConfig(({ mode }) => ({
   root: path(mode === 'site' ? 'demo' : '.'),
   base: './',
   appType: 'mpa',
-  plugins: [decoders(), jobs(), readers(mode), { ...shrink(), apply: 'build' }, redirectToDemos],
+  plugins: [decoders(), jobs(), readers(mode), licenses(), { ...shrink(), apply: 'build' }, redirectToDemos],
   resolve: {
     alias: [
       { find: /^d3-scene-elements$/, replacement: path('elements/index.ts') },

@@ -61,7 +61,7 @@ function moduleOf({ script, wasm, factory, edits }) {
 
 /** Their packages carry no licence file for the bundler to collect. TypeScript's holds the same text. */
 export const decoderLicenses = () =>
-  `\n## ${Object.values(DECODERS)
+  `## ${Object.values(DECODERS)
     .map(({ credit }) => credit)
     .join('; ')} (Apache-2.0)\n\n${read('typescript/LICENSE.txt', 'utf8')}`;
 

@@ -2,6 +2,9 @@
 import { build } from 'vite';
 import { decoders } from './decoders.mjs';
 
+/** A section of Markdown for each package that has gone into a job. */
+export const jobLicenses = new Set();
+
 export async function bundleJob(entry, minify = false) {
   const [{ output }] = await build({
     configFile: false,
@@ -12,10 +15,14 @@ export async function bundleJob(entry, minify = false) {
       write: false,
       target: 'es2022',
       minify,
+      license: { fileName: 'licenses.md' },
       lib: { entry, formats: ['es'] },
       rolldownOptions: { output: { minify, codeSplitting: false } },
     },
   });
+  const { source } = output.find(({ fileName }) => fileName === 'licenses.md');
+  const [, ...sections] = source.split(/^(?=## )/m);
+  for (const section of sections) jobLicenses.add(`${section.trim()}\n`);
   return output[0].code;
 }
 

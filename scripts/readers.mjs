@@ -12,12 +12,19 @@ const PREFIX = 'virtual:reader/';
 const PLACEHOLDER = /__readerFile\((["'`])(.+?)\1\)/g;
 
 export const READERS = {
-  ifc: { library: 'web-ifc', script: 'web-ifc-api.js', wasm: 'web-ifc.wasm', licenses: ['LICENSE.md'] },
+  ifc: {
+    library: 'web-ifc',
+    script: 'web-ifc-api.js',
+    wasm: 'web-ifc.wasm',
+    licenses: ['LICENSE.md'],
+    source: 'https://github.com/ThatOpen/engine_web-ifc',
+  },
   step: {
     library: 'occt-import-js',
     script: 'dist/occt-import-js.js',
     wasm: 'dist/occt-import-js.wasm',
     licenses: ['dist/license.occt-import-js.txt', 'dist/license.occt.txt'],
+    source: 'https://github.com/kovacsv/occt-import-js',
   },
 };
 

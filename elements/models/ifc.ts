@@ -5,27 +5,9 @@ import { isIfc } from '../../src/models/ifc/detect.js';
 import { propertiesIn } from '../../src/models/ifc/property-table.js';
 import type { IfcMessage, PropertyTable, Summary } from '../../src/models/ifc/types.js';
 import { createSlices } from '../../src/slices.js';
-import type { FormatContext } from './formats.js';
 import { IfcNodes } from './ifc-nodes.js';
 import type { LargeReader } from './large-readers.js';
-
-const MIN_PAUSE_MS = 400;
-/** Each preview draws all that came before it again. Pauses that grow by this share of the time so far keep the total linear. */
-const PAUSE_SHARE = 0.4;
-
-/** Returns a function to call when there is more to show. */
-function previewer(nodes: IfcNodes, context: FormatContext): () => Promise<void> {
-  let start: number | undefined;
-  let due = 0;
-  return async () => {
-    const preview = performance.now() >= due ? nodes.takePreview() : [];
-    if (!preview.length) return;
-    start ??= performance.now();
-    due = Infinity;
-    await context.show(preview);
-    due = performance.now() + Math.max(MIN_PAUSE_MS, (performance.now() - start) * PAUSE_SHARE);
-  };
-}
+import { previewer } from './previewer.js';
 
 /** Made apart from `read`, so that the model keeps nothing of the reading but the table. */
 const lookUpIn = (table: Promise<PropertyTable>) => async (line: number) => propertiesIn(await table, line);
@@ -37,7 +19,7 @@ export const ifc: LargeReader = {
   async read(bytes, context, files) {
     const { signal } = context;
     const nodes = new IfcNodes();
-    const showMore = previewer(nodes, context);
+    const showMore = previewer(() => nodes.takePreview(), context);
     const summary = Promise.withResolvers<Summary>();
     const onMessage = (message: IfcMessage): void => {
       if (!('products' in message)) return summary.resolve(message);

@@ -1,9 +1,8 @@
 #!/usr/bin/env node
 // Writes dist/: the single-file bundle, the entries for bundlers, typings and manifests.
-import { appendFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'vite';
-import { decoderLicenses } from '../decoders.mjs';
 import { ROOT } from '../serve.mjs';
 import { createProgram, describeElements } from './describe.mjs';
 import { cssEditorData, customElementsManifest, editorData } from './manifests.mjs';
@@ -16,7 +15,6 @@ const { npm_lifecycle_event: script, npm_command: command, INIT_CWD: started } =
 async function bundle() {
   await build({ root: ROOT });
   await build({ root: ROOT, mode: 'lib', logLevel: 'warn' });
-  for (const folder of [DIST, join(DIST, 'lib')]) appendFileSync(join(folder, 'licenses.md'), decoderLicenses());
 }
 
 if (script === 'docs') writeFileSync(join(ROOT, 'docs/reference.md'), referenceOf(await describeElements()));

@@ -1,17 +1,9 @@
 // Checks that an IFC file is whole, and mends the text that web-ifc would misread.
+import { decodeText } from '../text.js';
 import type { Bytes } from '../types.js';
 
 /** A backslash and the escape that it starts, if it starts one. */
 const ESCAPE = /\\(?:\\|S\\[ -~]|P[A-I]\\|(X\\[\dA-Fa-f]{2}|X2\\(?:[\dA-Fa-f]{4})+\\X0\\|X4\\(?:[\dA-Fa-f]{8})+\\X0\\))?/g;
-
-/** The standard allows only ASCII, but exporters write UTF-8, and older ones Latin-1. */
-function decode(bytes: Bytes): string {
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder('latin1').decode(bytes);
-  }
-}
 
 /** web-ifc gives '' for a string with a lone backslash, as in a Windows path, or with hex digits in lower case. */
 export const mendEscapes = (text: string): string =>
@@ -19,7 +11,7 @@ export const mendEscapes = (text: string): string =>
 
 /** The file in UTF-8. Throws if it is cut short, which web-ifc would not notice, or is of a schema that it does not know. */
 export function cleanFile(bytes: Bytes): Bytes {
-  const text = decode(bytes);
+  const text = decodeText(bytes);
   if (!/END-ISO-10303-21/i.test(text.slice(-65_536))) throw new Error('it is cut short: it does not end with END-ISO-10303-21');
   const schema = /FILE_SCHEMA\s*\(\s*\(\s*'([^']{0,80})/i.exec(text)?.[1] ?? '';
   if (!/^IFC(2X3|2X_FINAL|4(X[123](_(RC[1-4]|ADD[12]))?)?)$/i.test(schema))

@@ -31,7 +31,9 @@ function fileOf(batch: Excerpt[]): string {
   const numbers = new Map<number, number>();
   const statements = new Map(batch.flatMap((excerpt) => [...excerpt.statements]));
   for (const id of statements.keys()) numbers.set(id, numbers.size + 1);
-  const lines = [...statements.values()].map((text) => text.replace(/'[^']*'|#(\d+)/g, (all, id) => (id ? `#${numbers.get(+id)}` : all)));
+  const lines = [...statements.values()].map((text) =>
+    text.replace(/'[^']*'|#(\d+)/g, (all, id) => (id ? `#${numbers.get(+id)}` : all)),
+  );
   const refs = (ids: number[]): string => ids.map((id) => `#${numbers.get(id)}`).join();
   const add = (text: string): string => `#${lines.push(`#${lines.length + 1}=${text}`)}`;
 
@@ -42,7 +44,8 @@ function fileOf(batch: Excerpt[]): string {
     const definition = add(`PRODUCT_DEFINITION('','',${add(`PRODUCT_DEFINITION_FORMATION('','',${product})`)},${stage})`);
     const shape = add(`SHAPE_REPRESENTATION('',(${refs(body.items)}),${refs([body.context])})`);
     add(`SHAPE_DEFINITION_REPRESENTATION(${add(`PRODUCT_DEFINITION_SHAPE('','',${definition})`)},${shape})`);
-    if (styles.length) add(`MECHANICAL_DESIGN_GEOMETRIC_PRESENTATION_REPRESENTATION('',(${refs(styles)}),${refs([body.context])})`);
+    if (styles.length)
+      add(`MECHANICAL_DESIGN_GEOMETRIC_PRESENTATION_REPRESENTATION('',(${refs(styles)}),${refs([body.context])})`);
   });
   const header = "FILE_DESCRIPTION((''),'2;1');FILE_NAME('','',(''),(''),'','','');FILE_SCHEMA(('AUTOMOTIVE_DESIGN'));";
   return `ISO-10303-21;\nHEADER;${header}ENDSEC;\nDATA;\n${lines.join(';\n')};\nENDSEC;\nEND-ISO-10303-21;\n`;
@@ -51,7 +54,10 @@ function fileOf(batch: Excerpt[]): string {
 /** The meshes of each body. If the library fails on a batch, it is given each body alone. */
 async function triangulateBatch(batch: Excerpt[], triangulate: Triangulate): Promise<OcctMesh[][]> {
   const result = await triangulate('step', new TextEncoder().encode(fileOf(batch)));
-  const meshesOf = ({ meshes, children }: OcctNode): OcctMesh[] => [...meshes.map((at) => result!.meshes[at]), ...children.flatMap(meshesOf)];
+  const meshesOf = ({ meshes, children }: OcctNode): OcctMesh[] => [
+    ...meshes.map((at) => result!.meshes[at]),
+    ...children.flatMap(meshesOf),
+  ];
   const roots = new Map(result?.root.children.map((root) => [root.name, meshesOf(root)]));
   const all: OcctMesh[][] = [];
   for (const [index, excerpt] of batch.entries())
@@ -81,7 +87,8 @@ export async function* triangulateBodies(bodies: Body[], triangulate: Triangulat
     yield batch.flatMap(({ body, faces }, index): [Body, OcctMesh[]][] => {
       const { file, report } = body.products;
       const drawn = all[index].flatMap((mesh) => mesh.brep_faces).filter(({ first, last }) => last >= first).length;
-      if (drawn && drawn < faces) report(`${body.label} is not whole: ${faces - drawn} of its ${faces} faces cannot be triangulated`);
+      if (drawn && drawn < faces)
+        report(`${body.label} is not whole: ${faces - drawn} of its ${faces} faces cannot be triangulated`);
       if (drawn) return [[body, all[index]]];
       const { type } = file.at({ ref: body.items[0] });
       report(`${body.label} is left out: its ${type || 'shape'} #${body.items[0]} cannot be triangulated`);

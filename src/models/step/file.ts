@@ -16,7 +16,8 @@ export interface Entity {
 }
 
 /** The application protocols for mechanical design, and the others that hold the same geometry. */
-const SCHEMAS = /^(AP_?2\d\d|AUTOMOTIVE_DESIGN|CONFIG(URATION)?_CONTROL|CCD_|STRUCTURAL_ANALYSIS|ELECTRONIC_ASSEMBLY|PLANT_SPATIAL|SHIP_)/i;
+const SCHEMAS =
+  /^(AP_?2\d\d|AUTOMOTIVE_DESIGN|CONFIG(URATION)?_CONTROL|CCD_|STRUCTURAL_ANALYSIS|ELECTRONIC_ASSEMBLY|PLANT_SPATIAL|SHIP_)/i;
 const TOKEN = /'[^']*(?:''[^']*)*'|#\d+|\.\w+\.|[-+]?[\d.]+(?:e[-+]?\d+)?|\w+|[()$*]/gi;
 const REFERENCE = /'[^']*'|#(\d+)/g;
 

@@ -54,6 +54,10 @@ export async function readIges(bytes: Bytes, send: Send, triangulate: Triangulat
   if (drawn < faces) send({ problem: `${faces - drawn} of its ${faces} faces are damaged, and left out` });
   if (types.includes(EXTERNAL_REFERENCE)) send({ problem: 'the parts that it has in other files (entity 416) are left out' });
   sendNodes(send, nodes);
-  sendShowings(send, [...uses].map(([mesh, each]) => ({ mesh, uses: each })), 1);
+  sendShowings(
+    send,
+    [...uses].map(([mesh, each]) => ({ mesh, uses: each })),
+    1,
+  );
   return { ignored: [] };
 }

@@ -12,8 +12,7 @@ const SMOOTH = Math.cos(1.5 * ANGLE_STEP);
 const FLAT = Math.cos(2e-3);
 const WHITE: Vec4 = [1, 1, 1, 1];
 
-export const cssOf = (color?: Vec4): string | undefined =>
-  color && cssOfColor(packColor(...color));
+export const cssOf = (color?: Vec4): string | undefined => color && cssOfColor(packColor(...color));
 
 const at = <T extends Float32Array | Float64Array>(list: T, vertex: number): T => list.subarray(vertex * 3, vertex * 3 + 3) as T;
 
@@ -44,7 +43,9 @@ function joinNormals({ positions, normals }: BodyMesh, isFlat: Uint8Array): void
     for (const vertex of vertices.length > 1 ? vertices.filter((each) => !isFlat[each]) : []) {
       const smooth = vertices.filter((other) => vec3.dot(at(own, vertex), at(own, other)) > SMOOTH);
       const flat = smooth.filter((other) => isFlat[other]);
-      const sum = (flat.length ? flat : smooth).reduce((total, other) => vec3.add(total, total, at(own, other)), [0, 0, 0] as vec3);
+      const sum = (flat.length ? flat : smooth).reduce((total, other) => vec3.add(total, total, at(own, other)), [
+        0, 0, 0,
+      ] as vec3);
       vec3.normalize(at(normals, vertex), sum);
     }
   }
@@ -64,7 +65,8 @@ export function bodyMesh(sources: OcctMesh[], color?: Vec4): { mesh: BodyMesh; c
     }
     for (const vertex of index.array) indices[corners++] = vertex + vertices;
     const from = attributes.position.array;
-    for (let x = 0; x < from.length; x += 3) vec3.set(at(positions, vertices++), from[x] / 1000, from[x + 2] / 1000, -from[x + 1] / 1000);
+    for (let x = 0; x < from.length; x += 3)
+      vec3.set(at(positions, vertices++), from[x] / 1000, from[x + 2] / 1000, -from[x + 1] / 1000);
   }
 
   flipSlivers(positions, vertexNormals(positions, indices), indices);
@@ -72,7 +74,8 @@ export function bodyMesh(sources: OcctMesh[], color?: Vec4): { mesh: BodyMesh; c
   const isFlat = new Uint8Array(vertices);
   for (const { corners } of faces) {
     const normal = at(mesh.normals, corners[0]);
-    if (corners.every((vertex) => vec3.dot(normal, at(mesh.normals, vertex)) > FLAT)) for (const vertex of corners) isFlat[vertex] = 1;
+    if (corners.every((vertex) => vec3.dot(normal, at(mesh.normals, vertex)) > FLAT))
+      for (const vertex of corners) isFlat[vertex] = 1;
   }
   joinNormals(mesh, isFlat);
 

@@ -48,7 +48,9 @@ export async function startOcct({ script, wasm }: ReaderFiles): Promise<Occt> {
   Object.assign(globalThis, { define, Function: functionWithoutEval() });
   try {
     await import(/* @vite-ignore */ script);
-    return await factory!({ locateFile: () => wasm, print() {}, printErr() {} });
+    const startFrom = (url: string): Promise<Occt> => factory!({ locateFile: () => url, print() {}, printErr() {} });
+    // The browser's cache may fail one of several workers that ask for so large a file at once.
+    return await startFrom(wasm).catch(() => startFrom(`${wasm}?retry=1`));
   } catch (cause) {
     throw new Error(`${wasm} could not be started (${messageOf(cause)})`, { cause });
   }

@@ -10,7 +10,12 @@ export type Matrix = number[];
 export const IDENTITY = mat4.identity([]) as Matrix;
 const TO_Y_UP = zUpMatrix(1);
 const FROM_Y_UP = mat4.transpose([], TO_Y_UP);
-const OPERATOR = ['REPRESENTATION_ITEM', 'FUNCTIONALLY_DEFINED_TRANSFORMATION', 'CARTESIAN_TRANSFORMATION_OPERATOR', 'CARTESIAN_TRANSFORMATION_OPERATOR_3D'];
+const OPERATOR = [
+  'REPRESENTATION_ITEM',
+  'FUNCTIONALLY_DEFINED_TRANSFORMATION',
+  'CARTESIAN_TRANSFORMATION_OPERATOR',
+  'CARTESIAN_TRANSFORMATION_OPERATOR_3D',
+];
 
 export const times = (a: Matrix, b: ArrayLike<number>): Matrix => mat4.multiply([], a, b as Matrix) as Matrix;
 export const inverse = (matrix: Matrix): Matrix => (mat4.invert([], matrix) ?? [NaN]) as Matrix;
@@ -22,7 +27,8 @@ export const endsOf = (relation: Entity): Value[] => fieldsOf(relation, 'REPRESE
 
 /** The axes that an AXIS2_PLACEMENT_3D or a CARTESIAN_TRANSFORMATION_OPERATOR_3D of `shape` gives. */
 function frameOf(file: StepFile, item: Value, shape: Entity): Matrix {
-  const vector = (value: Value) => (value ? [0, 1, 2].map((axis) => Number(listOf(file.fieldsAt(value)[1])[axis] ?? 0)) : undefined);
+  const vector = (value: Value) =>
+    value ? [0, 1, 2].map((axis) => Number(listOf(file.fieldsAt(value)[1])[axis] ?? 0)) : undefined;
   const entity = file.at(item);
   const fields = fieldsOf(entity, ...OPERATOR);
   const isOperator = entity.parts.has(OPERATOR[3]);

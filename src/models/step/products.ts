@@ -76,7 +76,9 @@ export class Products {
   roots(): Entity[] {
     const { file } = this;
     const definitions = file.all(...DEFINITIONS);
-    const all = definitions.length ? definitions : file.all('ADVANCED_BREP_SHAPE_REPRESENTATION', 'MANIFOLD_SURFACE_SHAPE_REPRESENTATION');
+    const all = definitions.length
+      ? definitions
+      : file.all('ADVANCED_BREP_SHAPE_REPRESENTATION', 'MANIFOLD_SURFACE_SHAPE_REPRESENTATION');
     const used = new Set(all.flatMap((each) => this.at(each).occurrences.map(({ of }) => of)));
     const roots = all.filter((each) => !used.has(each));
     if (all.length && !roots.length) throw new Error(`the assembly "${this.at(all[0]).name}" is inside itself`);
@@ -115,7 +117,10 @@ export class Products {
 
   #readDefinition(product: Product, definition: Entity): void {
     const { file } = this;
-    this.#attempt(`the name of #${definition.id}`, () => ({ name: product.name, partNumber: product.partNumber } = identityOf(file, definition)));
+    this.#attempt(
+      `the name of #${definition.id}`,
+      () => ({ name: product.name, partNumber: product.partNumber } = identityOf(file, definition)),
+    );
     const label = product.name ? `"${product.name}"` : `#${definition.id}`;
     this.#attempt(`what is said of ${label}`, () => (product.properties = propertiesOf(file, definition)));
     const uses = file.usersOf(definition.id, OCCURRENCE, 3);
@@ -169,8 +174,17 @@ export class Products {
     const context = idOf(contextOf(shape));
     const addBody = (items: number[], name?: string): void => {
       // One colour stands for loose surfaces only if there is one of them. Otherwise the library gives each its own.
-      const [color, overrides] = items.length === 1 ? [this.styles.colorOf(items[0]), this.styles.overridesOf(items[0])] : [undefined, []];
-      const body = { products: this, items, context, name, label: name && name !== product.name ? `"${name}" of ${label}` : label, color, overrides };
+      const [color, overrides] =
+        items.length === 1 ? [this.styles.colorOf(items[0]), this.styles.overridesOf(items[0])] : [undefined, []];
+      const body = {
+        products: this,
+        items,
+        context,
+        name,
+        label: name && name !== product.name ? `"${name}" of ${label}` : label,
+        color,
+        overrides,
+      };
       product.bodies.push(cached(this.#bodies, `${context} ${items}`, () => body));
     };
     const surfaces: number[] = [];

@@ -34,7 +34,8 @@ export function propertiesOf(file: StepFile, definition: Entity): object {
     const set = sets.get(name) ?? new Map<string, Value>();
     for (const link of users([property.id], 'PROPERTY_DEFINITION_REPRESENTATION', 0)) {
       const items = listOf(file.fieldsAt(fieldsOf(link)[1])[1]);
-      for (const [key, value] of items.flatMap((item) => entryOf(file, item))) if (!set.has(key || name)) set.set(key || name, value);
+      for (const [key, value] of items.flatMap((item) => entryOf(file, item)))
+        if (!set.has(key || name)) set.set(key || name, value);
     }
     if (set.size) sets.set(name, set);
   }
@@ -43,5 +44,11 @@ export function propertiesOf(file: StepFile, definition: Entity): object {
   const [stock] = users([definition.id], 'MAKE_FROM_USAGE_OPTION', 3);
   const material = designation ? textOf(fieldsOf(designation)[0]) : stock && identityOf(file, file.at(fieldsOf(stock)[4])).name;
   const { partNumber, description, revision } = identityOf(file, definition);
-  return { partNumber, description, revision, material, ...Object.fromEntries([...sets].map(([name, set]) => [name, Object.fromEntries(set)])) };
+  return {
+    partNumber,
+    description,
+    revision,
+    material,
+    ...Object.fromEntries([...sets].map(([name, set]) => [name, Object.fromEntries(set)])),
+  };
 }

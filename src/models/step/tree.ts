@@ -92,7 +92,11 @@ export class Tree {
     if (this.#above.has(product)) throw new Error(`the assembly "${product.name}" is inside itself`);
     checkCount(this.#above.add(product).size, MAX_DEPTH - 1, 'or more levels of assemblies');
     const { bodies, occurrences, path } = product;
-    const own = { ...place, inherited: product.color ?? place.inherited, override: this.#overrideIn(product.overrides) ?? place.override };
+    const own = {
+      ...place,
+      inherited: product.color ?? place.inherited,
+      override: this.#overrideIn(product.overrides) ?? place.override,
+    };
     for (const body of bodies) {
       const node = bodies.length > 1 || occurrences.length ? this.#addNode({ parent: own.node, name: body.name }) : own.node;
       cached(this.uses, body, () => []).push({ ...own, node, override: this.#overrideIn(body.overrides) ?? own.override });

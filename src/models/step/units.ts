@@ -1,7 +1,15 @@
 // A STEP file's units, as multiples of SI's.
 import { type Entity, fieldsOf, listOf, type StepFile, type Value } from './file.js';
 
-const PREFIXES: Record<string, number> = { '.MEGA.': 1e6, '.KILO.': 1e3, '.DECI.': 0.1, '.CENTI.': 0.01, '.MILLI.': 1e-3, '.MICRO.': 1e-6, '.NANO.': 1e-9 };
+const PREFIXES: Record<string, number> = {
+  '.MEGA.': 1e6,
+  '.KILO.': 1e3,
+  '.DECI.': 0.1,
+  '.CENTI.': 0.01,
+  '.MILLI.': 1e-3,
+  '.MICRO.': 1e-6,
+  '.NANO.': 1e-9,
+};
 /** A yard may be 3 feet, of 12 inches, of 25.4 mm. More steps than this are a loop. */
 const MAX_STEPS = 6;
 /** A derived unit multiplies at most the seven base units. */
@@ -19,11 +27,14 @@ function sizeOf(file: StepFile, unit: Entity, steps: number): number {
     return measure(file, value, of, steps + 1);
   }
   const factors = listOf(fieldsOf(unit, 'DERIVED_UNIT')[0]).slice(0, MAX_FACTORS);
-  return factors.map((factor) => file.fieldsAt(factor)).reduce((size, [of, power]) => size * measure(file, 1, of, steps + 2) ** Number(power), 1);
+  return factors
+    .map((factor) => file.fieldsAt(factor))
+    .reduce((size, [of, power]) => size * measure(file, 1, of, steps + 2) ** Number(power), 1);
 }
 
 /** `value` of `unit`, in SI. */
-export const measure = (file: StepFile, value: Value, unit: Value, steps = 0): number => Number(value) * sizeOf(file, file.at(unit), steps);
+export const measure = (file: StepFile, value: Value, unit: Value, steps = 0): number =>
+  Number(value) * sizeOf(file, file.at(unit), steps);
 
 /** The metres in a length of a representation's context. With no unit it is in millimetres, as the library takes it. */
 export function metresOf(file: StepFile, context: Value): number {
