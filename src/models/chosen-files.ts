@@ -4,6 +4,8 @@
 const EXTENSIONS = ['glb', 'gltf', 'obj', 'ifc', 'ifczip', 'step', 'stp', 'iges', 'igs', '3mf', 'ply', 'stl', 'laz', 'las'];
 const COMPANIONS = /^(bin|mtl|png|jpe?g|webp|avif|ktx2|txt|md)$/;
 
+export const FORMAT_NAMES = 'glTF, GLB, OBJ, PLY, STL, 3MF, IFC, STEP, IGES, LAS or LAZ';
+
 export const extensionOf = (name: string): string => /\.(\w+)$/.exec(name)?.[1].toLowerCase() ?? '';
 export const pathOf = (file: Blob): string => (file as File).webkitRelativePath || ((file as File).name ?? '');
 const folded = (path: string): string[] => path.normalize().toLowerCase().split(/[/\\]/);
@@ -24,7 +26,7 @@ export function mainFile(files: readonly Blob[]): Blob {
   const named = fileByExtension(files);
   if (named) return named;
   const others = files.length > 1 ? files.filter((file) => !COMPANIONS.test(extensionOf(pathOf(file)))) : files;
-  if (others.length !== 1) throw new Error('none of the files is a glTF, GLB, OBJ, PLY or STL model');
+  if (others.length !== 1) throw new Error(`none of the files is a ${FORMAT_NAMES} model`);
   return others[0];
 }
 

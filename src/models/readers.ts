@@ -1,6 +1,6 @@
 // The library's own readers, and how each format is told from its bytes.
 import { is3mf, open3mf } from './3mf/format.js';
-import { extensionOf } from './chosen-files.js';
+import { extensionOf, FORMAT_NAMES } from './chosen-files.js';
 import { startOf } from './files.js';
 import { readGltf } from './gltf/read.js';
 import { isLas, openLas } from './las/format.js';
@@ -15,7 +15,6 @@ type Read = (bytes: Bytes, context: ReadContext) => Promise<Model>;
 const FOREIGN: [RegExp, string][] = [
   [/^PK\W\W/, 'a ZIP archive (as USDZ is)'],
   [/^(Kaydara FBX|; FBX)/, 'an FBX file'],
-  [/^ISO-10303/, 'a STEP or IFC file'],
   [/^version https:\/\/git-lfs/, 'a Git LFS pointer to the file'],
   [/^(\WPNG|\W+JFIF|GIF8)/, 'an image'],
   [/^\s*</, 'XML or HTML'],
@@ -69,5 +68,5 @@ export const READERS: { name: string; detect: (bytes: Bytes, fileName: string) =
 /** Why no format takes a file. */
 export function whyUnread(bytes: Bytes): string {
   const foreign = foreignKindOf(bytes);
-  return `it is ${foreign ? `${foreign}, ` : ''}not a glTF, GLB, OBJ, PLY or STL model`;
+  return `it is ${foreign ? `${foreign}, ` : ''}not a ${FORMAT_NAMES} model`;
 }

@@ -307,7 +307,7 @@ describe('bad models', () => {
     ['<!DOCTYPE html><title>Not found</title>', /an HTML page/],
     ['version https://git-lfs.github.com/spec/v1\n', /Git LFS/],
     ['PK\x03\x04\0\0', /ZIP/],
-    ['hello', /not a glTF, GLB, OBJ, PLY or STL/],
+    ['hello', /not a glTF, GLB, OBJ, PLY, STL, 3MF, IFC/],
     [STL.slice(0, STL.indexOf('endsolid')), /line 16: the file is cut short/],
     [STL.replace('1.5', 'x1'), /line 6: expected a number, not "x1"/],
     ['solid\nendsolid', /nothing to draw/],
