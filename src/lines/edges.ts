@@ -16,6 +16,8 @@ const FLAT_COSINE = 1 - 1e-9;
 const WELD = 1e-6;
 /** Sides this many times as far apart still join. Tessellated CAD faces leave such cracks. */
 const MAX_CRACK = 20;
+/** A scrap of border up to this many cracks long is where a crack ends, and would be drawn as a stray dot. */
+const MAX_SCRAP = 16;
 /** A smaller soup of loose faces is still searched for sides that join. */
 const MIN_SOUP_SIDES = 10_000;
 /**
@@ -191,9 +193,10 @@ function* joinSides(points: Float32Array, tolerance: number, budget: number, emi
     });
     // A heap of sides on one line earns nothing, or each pair of them would be an edge.
     if (overlaps.length && overlaps.length < 4) budget += BUDGET.perJoin;
+    const isScrappy = overlaps.length || length ** 2 * 400 < dotAt(points, a, c, c);
     let reached = a;
     for (const [start, end] of [...overlaps.sort(([p], [q]) => along(p) - along(q)), [b, b]]) {
-      if (along(start) - along(reached) > tolerance) emit([reached, start, c, c], SHARP);
+      if (along(start) - along(reached) > tolerance * (isScrappy ? MAX_SCRAP : 1)) emit([reached, start, c, c], SHARP);
       if (along(end) > along(reached)) reached = end;
     }
   }

@@ -46,10 +46,10 @@ function pairEnds(chains: readonly Chain[], size: number): Int32Array {
 }
 
 /** A joined chain runs the way that most of it did, and has the row of its longest part. */
-export function mendChains(all: readonly Chain[], size: number): Chain[] {
+export function mendChains(all: Chain[], size: number): Chain[] {
+  if (all.every(({ closed }) => closed)) return all;
   const mended = all.filter(({ closed }) => closed);
   const chains = all.filter(({ closed }) => !closed);
-  if (!chains.length) return mended;
   const partners = pairEnds(chains, size);
   const taken = new Uint8Array(chains.length);
   const follow = (first: number): void => {

@@ -8,7 +8,8 @@ import type { Region } from './regions.js';
 /** Adds what `others` leave of a line. */
 function addLine(lines: number[], from: Vec3, to: Vec3, others: readonly CutPlane[]): void {
   for (const other of others) {
-    const [start, end] = [heightOver(other, from), heightOver(other, to)];
+    const start = heightOver(other, from),
+      end = heightOver(other, to);
     // The same plane may be written twice.
     if (Math.max(start, end) < 1e-9) continue;
     if (Math.min(start, end) >= 0) return;
@@ -26,7 +27,8 @@ export function addOutline(lines: number[], { points }: Ring, plane: CutPlane, o
 
 /** Adds the creases between a cap and those in the planes that follow its own. */
 export function addCorners(lines: number[], { rings }: Region, plane: CutPlane, planes: readonly CutPlane[]): void {
-  for (const other of planes.slice(planes.indexOf(plane) + 1)) {
+  for (let index = planes.indexOf(plane) + 1; index < planes.length; index++) {
+    const other = planes[index];
     const [a, b, c] = [dot(other.normal, plane.u), dot(other.normal, plane.v), heightOver(other, plane.origin)];
     if (Math.hypot(a, b) < 1e-6) continue;
     const crossings: [x: number, y: number][] = [];

@@ -1,7 +1,8 @@
 // Sorts the rings of a section into islands, each with its holes.
 import { crossing, ringsNear, ringTree } from '../drawing/ring-tree.js';
 import { areaOf, type Ring } from '../drawing/rings.js';
-import type { Chain } from './slice.js';
+import { Fill } from '../drawing/sweep/fill.js';
+import { type Chain, keyOfPoint } from './slice.js';
 
 export interface Region {
   /** Its border, then its holes. */
@@ -32,7 +33,7 @@ function pointInside({ points: p }: Ring, area: number): [number, number] {
  * Holes are the rings that turn clockwise, so that shells may overlap. Where faces are `flipped` that means nothing, and holes
  * are the rings that lie straight inside an island.
  */
-export function regionsOf(rings: readonly Chain[], flipped: boolean): Region[] {
+function nestRings(rings: readonly Chain[], flipped: boolean): Region[] {
   if (rings.length === 1) return [{ rings: [rings[0]], area: Math.abs(areaOf(rings[0])) }];
   const areas = new Map<Ring, number>(rings.map((ring) => [ring, areaOf(ring)]));
   const sizeOf = (ring: Ring): number => Math.abs(areas.get(ring)!);
@@ -53,4 +54,59 @@ export function regionsOf(rings: readonly Chain[], flipped: boolean): Region[] {
     else regions.set(ring, { rings: [ring], area: Math.abs(area) });
   }
   return [...regions.values()];
+}
+
+/** Some exporters save every face twice, once each way. Rings that turn opposite ways then share corners, as a thin wall's do not. */
+function areDoubled(rings: readonly Ring[]): boolean {
+  const [islands, holes] = [new Set<number>(), [] as number[]];
+  for (const ring of rings) {
+    const isHole = areaOf(ring) < 0;
+    for (let at = 2; at < ring.points.length; at += 2) {
+      const key = keyOfPoint(ring.points[at], ring.points[at + 1]);
+      if (isHole) holes.push(key);
+      else islands.add(key);
+    }
+  }
+  return holes.filter((key) => islands.has(key)).length * 4 > holes.length;
+}
+
+/** The regions that the closed ones of a solid's chains enclose. */
+export function regionsOf(chains: readonly Chain[], size: number, flipped: boolean, doubleSided: boolean): Region[] {
+  let sum = 0;
+  let total = 0;
+  const rings = chains.filter((chain) => {
+    const area = chain.closed ? areaOf(chain) : 0;
+    sum += area;
+    total += Math.abs(area);
+    return Math.abs(area) > (size * 1e-7) ** 2;
+  });
+  if (!flipped && Math.abs(sum) < total * 0.05 && areDoubled(rings)) return nestRings(rings.filter((ring) => areaOf(ring) > 0), true);
+  // Faces that all look in are a room, which is seen from outside through its nearer walls.
+  return sum > 0 || flipped || doubleSided ? nestRings(rings, flipped || sum < 0) : [];
+}
+
+/** Whether a ring turns only one way, and goes round only once. */
+function isConvex({ points: p }: Ring): boolean {
+  const last = p.length - 2;
+  let turns = 0;
+  let reversals = 0;
+  for (let at = 0, before = last - 2; at < last; before = at, at += 2) {
+    const inX = p[at] - p[before],
+      outX = p[at + 2] - p[at];
+    turns += Math.sign(inX * (p[at + 3] - p[at + 1]) - (p[at + 1] - p[before + 1]) * outX);
+    if (inX > 0 !== outX > 0) reversals++;
+  }
+  return Math.abs(turns) === last / 2 && reversals <= 2;
+}
+
+/** Most regions are convex, and a fan fills them. */
+export function fillOf({ rings }: Region): Pick<Fill, 'points' | 'triangles'> {
+  if (rings.length > 1 || !isConvex(rings[0])) {
+    const { points, triangles } = new Fill(rings, 'evenodd');
+    return { points, triangles };
+  }
+  const { points } = rings[0];
+  const triangles: number[] = [];
+  for (let corner = 2; corner < points.length / 2 - 1; corner++) triangles.push(0, corner - 1, corner);
+  return { points, triangles };
 }

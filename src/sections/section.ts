@@ -1,6 +1,4 @@
 // The section of one solid: the faces that close it, and the lines round them.
-import { areaOf } from '../drawing/rings.js';
-import { Fill } from '../drawing/sweep/fill.js';
 import { AFFINE, determinant } from '../math/affine.js';
 import { cached } from '../math/arrays.js';
 import { BOX, clearBox, growBox, volumeOf } from '../math/boxes.js';
@@ -12,8 +10,8 @@ import { mendChains } from './mend.js';
 import { diagonalOf, type Solid } from './merge.js';
 import { addCorners, addOutline } from './outline.js';
 import { type CutPlane, sideOfBox } from './planes.js';
-import { type Region, regionsOf } from './regions.js';
-import { sliceMesh } from './slice.js';
+import { fillOf, type Region, regionsOf } from './regions.js';
+import { type Chain, sliceMesh } from './slice.js';
 import { meshOf, type Shape } from './solids.js';
 
 /** One island of a solid in one plane. Other planes may cut some of it away. */
@@ -24,7 +22,7 @@ export interface Cap extends Region {
   readonly index: number | undefined;
   /** Of caps that overlap, that of the least volume shows. */
   readonly volume: number;
-  readonly fill: Pick<Fill, 'points' | 'triangles'>;
+  readonly fill: ReturnType<typeof fillOf>;
 }
 
 export interface Section {
@@ -67,27 +65,24 @@ function addCopy(section: Section, store: Store, solid: Solid, planes: readonly 
 
   for (const plane of planes) {
     if (sideOfBox(plane, box)) continue;
-    const crossed = rows.filter((row) => !sideOfBox(plane, store.boxes, row));
-    const sliced = crossed.flatMap((row) => sliceMesh(meshAt(row), matrixOf(store, row, index), plane, row));
+    const sliced: Chain[] = [];
+    for (const row of rows)
+      if (!sideOfBox(plane, store.boxes, row)) sliceMesh(sliced, meshAt(row), matrixOf(store, row, index), plane, row);
     const chains = isSheet ? sliced : mendChains(sliced, size);
     const others = planes.filter((other) => other !== plane);
     for (const chain of chains) {
       const lines = outlineOf(chain.row);
       if (lines) addOutline(lines, chain, plane, others);
     }
-    const rings = isSheet ? [] : chains.filter((chain) => chain.closed && Math.abs(areaOf(chain)) > (size * 1e-7) ** 2);
-    const insideOut = rings.reduce((sum, ring) => sum + areaOf(ring), 0) < 0;
-    // Faces that all look in are a room, which is seen from outside through its nearer walls.
-    if (!rings.length || (insideOut && !solid.flipped && !store.style[rows[0]].doubleSided)) continue;
-    for (const region of regionsOf(rings, solid.flipped || insideOut)) {
+    if (isSheet) continue;
+    for (const region of regionsOf(chains, size, solid.flipped, store.style[rows[0]].doubleSided)) {
       const { row } = region.rings[0];
       if (!isCapped(meshAt(row), store, row) || !isOpaqueCopy(store.content[row] as Shape, index)) continue;
       const lines = outlineOf(row);
       if (lines) addCorners(lines, region, plane, planes);
       const volume =
         rows.length > 1 ? region.area ** 1.5 : volumeOf(meshAt(row).bounds) * Math.abs(determinant(matrixOf(store, row, index)));
-      const { points, triangles } = new Fill(region.rings, 'evenodd');
-      section.caps.push({ rings: region.rings, area: region.area, plane, row, index, volume, fill: { points, triangles } });
+      section.caps.push({ rings: region.rings, area: region.area, plane, row, index, volume, fill: fillOf(region) });
     }
   }
 }

@@ -27,6 +27,8 @@ let isGone = new Uint8Array(0);
 /** For each segment, its start and end; and a vertex that is next to it. */
 let ends = new Float64Array(0);
 let vertexOf = new Uint32Array(0);
+/** The bits of `ends`, to hash. */
+let words: Int32Array = new Int32Array(0);
 let links = new Int32Array(0);
 
 /** Fills `ends`, `vertexOf` and any `values`, and returns the number of segments. */
@@ -34,12 +36,14 @@ function findSegments(mesh: Geometry, matrix: Float64Array, plane: CutPlane, val
   const { positions: p, indices, bounds, triangles } = mesh;
   const list = mesh.values?.list;
   const start = subtract(transform(matrix, 0, mesh.centre), plane.origin);
-  const [nx, ny, nz] = transformTransposed(matrix, 0, plane.normal);
-  const [ux, uy, uz] = transformTransposed(matrix, 0, plane.u);
-  const [vx, vy, vz] = transformTransposed(matrix, 0, plane.v);
-  const [width, height, depth] = subtract(bounds!.max, bounds!.min);
-  const margin = IN_PLANE * Math.hypot(nx, ny, nz) * Math.hypot(width, height, depth);
-  const [u0, v0, h0] = [dot(start, plane.u), dot(start, plane.v), dot(start, plane.normal)];
+  const { 0: nx, 1: ny, 2: nz } = transformTransposed(matrix, 0, plane.normal);
+  const { 0: ux, 1: uy, 2: uz } = transformTransposed(matrix, 0, plane.u);
+  const { 0: vx, 1: vy, 2: vz } = transformTransposed(matrix, 0, plane.v);
+  const diagonal = subtract(bounds!.max, bounds!.min);
+  const margin = IN_PLANE * Math.sqrt((nx * nx + ny * ny + nz * nz) * dot(diagonal, diagonal));
+  const u0 = dot(start, plane.u),
+    v0 = dot(start, plane.v),
+    h0 = dot(start, plane.normal);
   const mirrored = determinant(matrix) < 0;
   const heightOf = (vertex: number): number => p[vertex * 3] * nx + p[vertex * 3 + 1] * ny + p[vertex * 3 + 2] * nz + h0;
   let count = 0;
@@ -86,12 +90,22 @@ function findSegments(mesh: Geometry, matrix: Float64Array, plane: CutPlane, val
 }
 
 const NONE = -1;
+const TAKEN = -2;
+
+/** Whether the segment at one place in `ends` runs back along that at another, or nearly. */
+function turnsBack(a: number, b: number): boolean {
+  const ax = ends[a + 2] - ends[a],
+    ay = ends[a + 3] - ends[a + 1],
+    bx = ends[b + 2] - ends[b],
+    by = ends[b + 3] - ends[b + 1];
+  return Math.abs(ax * by - ay * bx) < -(ax * bx + ay * by) * 0.5;
+}
 
 /** For each segment, the one that follows it; then for each, the one that it follows. */
 function linkSegments(count: number): Int32Array {
   const slots = 2 ** (33 - Math.clz32(count));
   const table = (links = withRoom(links, count * 2 + slots)).fill(NONE, 0, count * 2 + slots);
-  const words = new Int32Array(ends.buffer, 0, count * 8);
+  if (words.buffer !== ends.buffer) words = new Int32Array(ends.buffer);
   const slotOf = (at: number): number => {
     const mixed = Math.imul(words[at * 2] ^ words[at * 2 + 1], 0x9e3779b1) ^ words[at * 2 + 2] ^ words[at * 2 + 3];
     return Math.imul(mixed ^ (mixed >>> 15), 0x85ebca6b) >>> Math.clz32(slots - 1);
@@ -103,12 +117,14 @@ function linkSegments(count: number): Int32Array {
   }
   for (let segment = 0; segment < count; segment++) {
     const at = segment * 4 + 2;
+    let best = NONE;
     for (let slot = slotOf(at), next; (next = table[count * 2 + slot]) !== NONE; slot = (slot + 1) % slots) {
       if (table[count + next] !== NONE || ends[next * 4] !== ends[at] || ends[next * 4 + 1] !== ends[at + 1]) continue;
-      table[segment] = next;
-      table[count + next] = segment;
-      break;
+      best = next;
+      // Where each face is there twice, once each way, turning back would close nothing.
+      if (!turnsBack(segment * 4, next * 4)) break;
     }
+    if (best !== NONE) table[count + (table[segment] = best)] = segment;
   }
   return table;
 }
@@ -122,14 +138,12 @@ function runsStraight(points: number[], from: number, through: number, x: number
   return Math.abs(ax * by - ay * bx) < (ax * bx + ay * by) * 1e-6;
 }
 
-/** `matrix` leads from the mesh to the world. */
-export function sliceMesh(mesh: Geometry, matrix: Float64Array, plane: CutPlane, row: number): Chain[] {
+/** Adds to `chains`. `matrix` leads from the mesh to the world. */
+export function sliceMesh(chains: Chain[], mesh: Geometry, matrix: Float64Array, plane: CutPlane, row: number): void {
   const values = mesh.values && new Map<number, number>();
   const count = findSegments(mesh, matrix, plane, values);
-  if (!count) return [];
+  if (!count) return;
   const table = linkSegments(count);
-  const TAKEN = -2;
-  const chains: Chain[] = [];
   const follow = (first: number): void => {
     const points = [ends[first * 4], ends[first * 4 + 1]];
     const vertices = mesh.colors && ([] as number[]);
@@ -153,5 +167,4 @@ export function sliceMesh(mesh: Geometry, matrix: Float64Array, plane: CutPlane,
   };
   for (let segment = 0; segment < count; segment++) if (table[count + segment] === NONE) follow(segment);
   for (let segment = 0; segment < count; segment++) if (table[count + segment] !== TAKEN) follow(segment);
-  return chains;
 }

@@ -34,7 +34,7 @@ function areaOf(sections) {
   for (const { points: p, triangles } of sections.flatMap(({ caps }) => caps.map(({ fill }) => fill))) {
     for (let at = 0; at < triangles.length; at += 3) {
       const [a, b, c] = triangles.slice(at, at + 3).map((point) => point * 2);
-      sum += ((p[b] - p[a]) * (p[c + 1] - p[a + 1]) - (p[b + 1] - p[a + 1]) * (p[c] - p[a])) / 2;
+      sum += Math.abs((p[b] - p[a]) * (p[c + 1] - p[a + 1]) - (p[b + 1] - p[a + 1]) * (p[c] - p[a])) / 2;
     }
   }
   return sum;
@@ -70,9 +70,9 @@ describe('sections', () => {
     );
   });
 
-  it('leave a hollow open, even if its faces look the wrong way or are pieces of their own', () => {
+  it('leave a hollow open, even if its faces look the wrong way, are doubled, or are pieces of their own', () => {
     const wrong = [...boxFaces(), ...boxFaces([1, 1, 1]).map((face, at) => (at ? face : flipped(face)))];
-    for (const meshes of [[HOLLOW], [wrong], HOLLOW.map((face) => [face])]) expect(cut(meshes).area()).to.be.closeTo(3, 1e-6);
+    for (const meshes of [[HOLLOW], [wrong], [[...HOLLOW, ...HOLLOW.map(flipped)]], HOLLOW.map((face) => [face])]) expect(cut(meshes).area()).to.be.closeTo(3, 1e-6);
   });
 
   it('fill shells that overlap in one mesh, and a solid that lacks a small triangle', () => {
