@@ -45,8 +45,17 @@ const surfaceAttributes = {
   edges: { kind: colorOrNone, dirties: STYLE, needs: edgeCode, doc: 'Draws creases and silhouettes as lines of this colour.' },
   edgeWidth: { kind: length, initial: edgeWidth, dirties: STYLE, doc: 'The width of those lines.' },
   edgeAngle: { kind: fold, initial: edgeAngle, dirties: STYLE, doc: 'Faces that meet at more than this make a crease.' },
-  capColor: { kind: colorOrNone, dirties: STYLE, doc: "The colour of a cut's face, or `none` to leave it open. Default: the solid's." },
-  capStipple: { kind: stipple, initial: capStipple, dirties: STYLE, doc: "A pattern on a cut's face, as for a decal's `stipple`." },
+  capColor: {
+    kind: colorOrNone,
+    dirties: STYLE,
+    doc: "The colour of a cut's face, or `none` to leave it open. Default: the solid's.",
+  },
+  capStipple: {
+    kind: stipple,
+    initial: capStipple,
+    dirties: STYLE,
+    doc: "A pattern on a cut's face, as for a decal's `stipple`.",
+  },
   outline,
   ...dataAttributes,
 };

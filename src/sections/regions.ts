@@ -80,7 +80,11 @@ export function regionsOf(chains: readonly Chain[], size: number, flipped: boole
     total += Math.abs(area);
     return Math.abs(area) > (size * 1e-7) ** 2;
   });
-  if (!flipped && Math.abs(sum) < total * 0.05 && areDoubled(rings)) return nestRings(rings.filter((ring) => areaOf(ring) > 0), true);
+  if (!flipped && Math.abs(sum) < total * 0.05 && areDoubled(rings))
+    return nestRings(
+      rings.filter((ring) => areaOf(ring) > 0),
+      true,
+    );
   // Faces that all look in are a room, which is seen from outside through its nearer walls.
   return sum > 0 || flipped || doubleSided ? nestRings(rings, flipped || sum < 0) : [];
 }

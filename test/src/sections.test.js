@@ -72,7 +72,8 @@ describe('sections', () => {
 
   it('leave a hollow open, even if its faces look the wrong way, are doubled, or are pieces of their own', () => {
     const wrong = [...boxFaces(), ...boxFaces([1, 1, 1]).map((face, at) => (at ? face : flipped(face)))];
-    for (const meshes of [[HOLLOW], [wrong], [[...HOLLOW, ...HOLLOW.map(flipped)]], HOLLOW.map((face) => [face])]) expect(cut(meshes).area()).to.be.closeTo(3, 1e-6);
+    for (const meshes of [[HOLLOW], [wrong], [[...HOLLOW, ...HOLLOW.map(flipped)]], HOLLOW.map((face) => [face])])
+      expect(cut(meshes).area()).to.be.closeTo(3, 1e-6);
   });
 
   it('fill shells that overlap in one mesh, and a solid that lacks a small triangle', () => {

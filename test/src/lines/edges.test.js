@@ -103,6 +103,12 @@ describe('findEdges', () => {
     expectNear(lengthsOf([meshOf(bricks.flat())]), [600 + 149, 0, 0], 1e-3);
   });
 
+  it('leaves no scrap of border where two sides of a seam end a hair apart', () => {
+    const corners = [0, 0, 1, 0, 0, 1, 1 - 1e-4, 0, 0, 0, 0, -1];
+    const mesh = meshOf([0, 2, 4, 6, 8, 10].map((at) => [corners[at], corners[at + 1], 0]));
+    expectNear(lengthsOf([mesh]), [2 + Math.SQRT2 + Math.hypot(1 - 1e-4, 1), 0, 0], 1e-6);
+  });
+
   it('passes over a sibling that has no triangles', () => {
     const meshes = [meshOf([]), meshOf([0, 1, 2].map((at) => [at & 1, at >> 1, 0]))];
     for (const mesh of meshes) mesh.siblings = meshes;
