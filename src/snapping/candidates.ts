@@ -21,7 +21,7 @@ const REACH = 10;
 /** What one snap may spend: triangles to search for creases, and landmarks to look at. */
 const MAX_TRIANGLES = 32_000;
 const MAX_LANDMARKS = 5000;
-/** Until idle time has searched a mesh that is too large for that, the first of these reaches that is not stands in for it. */
+/** In pixels: the patches that may stand in for a mesh that idle time has yet to search, or for a very long section. */
 const PATCHES = [320, 60, REACH];
 
 /** One copy of a row's content. */
@@ -102,6 +102,16 @@ export function candidatesAt(picker: Picker, view: View, pixel: Vec2, firstRow?:
     candidates.push({ snap, place, point, circle, needsFace, score: pixels + (to ? REACH : 0) + (pixelsDeep + radius) * 1e-4 });
   }
 
+  /** The outline of as much round the pixel as half of the remaining budget pays for. */
+  function patchOf(matrix: Float64Array, find: (region: Float64Array, limit: number) => Outline | null): Outline | undefined {
+    if (trianglesLeft < MAX_TRIANGLES / 16) return;
+    trianglesLeft /= 2;
+    for (const reach of PATCHES) {
+      const outline = find(planesAbout(view, pixel, reach, matrix), trianglesLeft);
+      if (outline) return outline;
+    }
+  }
+
   function creasesNear(outlines: MeshOutlines, matrix: Float64Array): Outline | undefined {
     if (outlines.creases) return outlines.creases;
     void prepareSnapping(store);
@@ -110,12 +120,7 @@ export function candidatesAt(picker: Picker, view: View, pixel: Vec2, firstRow?:
       finish(outlines.steps);
       return outlines.creases;
     }
-    if (trianglesLeft < MAX_TRIANGLES / 16) return;
-    trianglesLeft /= 2;
-    for (const reach of PATCHES) {
-      const creases = outlines.creasesInside(planesAbout(view, pixel, reach, matrix), trianglesLeft);
-      if (creases) return creases;
-    }
+    return patchOf(matrix, (region, limit) => outlines.creasesInside(region, limit));
   }
 
   function searchMesh(row: number, outlines: MeshOutlines, toWorld: Float64Array, index?: number): boolean {
@@ -124,7 +129,9 @@ export function candidatesAt(picker: Picker, view: View, pixel: Vec2, firstRow?:
     const place = { ...placeOf(store, row, matrix, outlines.size), outlines, index };
     const { cuts } = place;
     const test = planesTest(planesInto(matrix, planes, view.eye), ORIGIN);
-    for (const outline of [creasesNear(outlines, matrix), ...cuts.map((cut) => outlines.section(cut))])
+    const sectionNear = (cut: Float64Array): Outline | undefined =>
+      outlines.section(cut) ?? patchOf(matrix, (region, limit) => outlines.sectionInside(cut, region, limit));
+    for (const outline of [creasesNear(outlines, matrix), ...cuts.map(sectionNear)])
       outline?.hierarchy.search(test, { far: 0 }, (item) => offer(place, outline.landmarks[item]));
     cuts.forEach((cut, at) =>
       cuts.slice(0, at).forEach((other) => offer(place, meetingOf(cut, other, outlines.size * 1e3), true)),

@@ -14,6 +14,7 @@ import { type Outline, outlineOf } from './outline.js';
 
 /** A mesh keeps this many sections, which rows that share it may each cut elsewhere. */
 const MAX_SECTIONS = 64;
+const MAX_SECTION_FACES = 20_000;
 
 export function finish<Result>(steps: Generator<void, Result>): Result {
   for (;;) {
@@ -46,7 +47,7 @@ export class MeshOutlines {
   readonly steps = this.#findCreases();
   readonly size: number = 0;
   readonly triangles: number = 0;
-  readonly #sections = new Map<string, Outline>();
+  readonly #sections = new Map<string, Outline | null>();
 
   constructor(readonly meshes: readonly Geometry[]) {
     for (const { bounds, centre, triangles } of meshes) {
@@ -71,11 +72,11 @@ export class MeshOutlines {
     });
   }
 
-  /** The creases inside some planes, from the faces there alone. Undefined if those are more than `limit`. */
-  creasesInside(planes: Float64Array, limit: number): Outline | undefined {
+  /** The creases inside some planes, from the faces there alone. Null if those are more than `limit`. */
+  creasesInside(planes: Float64Array, limit: number): Outline | null {
     const corners: number[] = [];
     this.eachFace(planes, (face) => corners.push(...face[0], ...face[1], ...face[2]) > limit * 9);
-    if (corners.length > limit * 9) return;
+    if (corners.length > limit * 9) return null;
     // The bounds say which vertices are one.
     const patch = Object.assign(new Geometry({ positions: new Float32Array(corners) }), { bounds: this.meshes[0].bounds });
     const ends = finish(creasesOf([patch]));
@@ -88,16 +89,20 @@ export class MeshOutlines {
     return finish(outlineOf(new Float32Array(inside), this.size));
   }
 
-  /** Where the surface passes through a plane. */
-  section(plane: Float64Array): Outline {
-    if (this.#sections.size > MAX_SECTIONS) this.#sections.clear();
-    return cached(this.#sections, plane.join(), () => {
-      const ends: number[] = [];
-      this.eachFace(Float64Array.of(...plane, ...plane.map((part) => -part)), (corners) => {
-        corners.forEach((corner, at) => ends.push(...(crossingOf(plane, corner, corners[(at + 1) % 3]) ?? [])));
-      });
-      return finish(outlineOf(new Float32Array(ends), this.size));
+  /** Where the surface passes through a plane, inside some others. Null if more than `limit` faces do. */
+  sectionInside(plane: Float64Array, planes: Iterable<number>, limit: number): Outline | null {
+    const ends: number[] = [];
+    const isTooLong = this.eachFace(Float64Array.of(...plane, ...plane.map((part) => -part), ...planes), (corners) => {
+      corners.forEach((corner, at) => ends.push(...(crossingOf(plane, corner, corners[(at + 1) % 3]) ?? [])));
+      return --limit < 0;
     });
+    return isTooLong ? null : finish(outlineOf(new Float32Array(ends), this.size));
+  }
+
+  /** The whole of it, unless that would hold up the page. */
+  section(plane: Float64Array): Outline | null {
+    if (this.#sections.size > MAX_SECTIONS) this.#sections.clear();
+    return cached(this.#sections, plane.join(), () => this.sectionInside(plane, [], MAX_SECTION_FACES));
   }
 }
 

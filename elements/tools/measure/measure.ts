@@ -4,6 +4,7 @@ import { AFFINE, originOf, transform } from '../../../src/math/affine.js';
 import { sizeOfSpan, type Span } from '../../../src/math/span.js';
 import type { Vec2, Vec3 } from '../../../src/math/types.js';
 import { add, clamp, distance, ORIGIN, subtract } from '../../../src/math/vectors.js';
+import { prepareSnapping } from '../../../src/snapping/meshes.js';
 import { strokeCased } from '../../../src/tools/measure/draughting.js';
 import { drawCircle, drawMarker, spokeOf } from '../../../src/tools/measure/markers.js';
 import { pixelsOf, type Sketch } from '../../../src/tools/sketch.js';
@@ -56,6 +57,7 @@ export class Measure implements Tool {
     const { mode, hidden } = this.element.parsed;
     if (mode !== this.#mode || hidden) this.#reset();
     this.#mode = mode;
+    if (!hidden) void prepareSnapping(this.element.sceneHost!.store);
     this.#draughter = new Draughter(this.element);
     this.element.requestFrame();
   }
@@ -97,7 +99,7 @@ export class Measure implements Tool {
     this.#points = span || this.#mode === 'diameter' ? [] : [...this.#points, hit.point];
     this.#aim = { hit };
     element.requestFrame();
-    input.keyboard.status.textContent = span ? this.#draughter!.textOf(span, this.#symbol) : `Point ${this.#points.length || ''}`;
+    input.keyboard.status.textContent = span ? this.#draughter!.textOf(span, this.#symbol) : hit.snap;
     if (span && !emit(element, 'd3-measure', { value: sizeOfSpan(span) * element.parsed.factor, ...span }, true))
       this.#result = undefined;
   }

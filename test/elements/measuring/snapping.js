@@ -177,6 +177,13 @@ describe('pick with snap', () => {
     expect(kindAt(solid, [-1.9, 0.2, 0.1])).to.equal(null);
   });
 
+  it('snaps to a cut that is too long to trace whole', () => {
+    const scene = sceneOf('<d3-mesh scale="0.25" clip="0 1 0 0.1"></d3-mesh>');
+    const plate = plateIn(scene, { cells: 12, facets: 72 });
+    expectSnap(scene, [0.125, 0.025, 0.125], 'center', { radius: 0.075, tolerance: 3e-6 });
+    expect(outlinesOf(scene.sceneHost.store.content[plate.storeRow]).section(Float64Array.of(0, 1, 0, -0.1))).to.equal(null);
+  });
+
   it('works on copies, exploded parts, lines and points', async () => {
     const scene = sceneOf(`<d3-instances positions="-1 0 0, 1 0 0" scales="1 0.5"><d3-cylinder></d3-cylinder></d3-instances>
       <d3-line points="-1 1 0, 0 1.2 0, 1 1 0"></d3-line><d3-points positions="0 -1 0, 0 -0.5 1"></d3-points>`);
