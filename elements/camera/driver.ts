@@ -85,6 +85,8 @@ export class CameraDriver {
     const before = live.camera;
     const problem = live.update(settings, context);
     if (live.camera !== before) this.dropView();
+    // The automatic fit moves it with no write, which the other views through it would not hear of.
+    if (live.camera !== before && element.sceneHost?.changes) element.requestFrame();
     if (problem) reportError(element, problem);
     if (!live.automatic) row?.stopWatching();
     const constraints = constraintsOf(settings, context);

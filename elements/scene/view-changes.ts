@@ -41,10 +41,10 @@ class ViewChanges {
     return view === main || scene.parsed.groundShadow || [...lights].some((light) => (light as D3Light).parsed.shadow);
   }
 
-  /** Whether a changed row was in a view, or is now. */
-  #sees({ frameLoop: { viewport } }: SceneView): boolean {
+  /** Whether a changed row was in a view, is now, or carries its camera. */
+  #sees({ camera, frameLoop: { viewport } }: SceneView): boolean {
     const view = viewport?.view;
-    if (!view) return true;
+    if (!view || this.#changes.bits[camera.storeRow]) return true;
     const planes = frustumPlanes(
       { ...view, near: 0, far: Infinity },
       windowOf(view, { x: -BLEED, y: -BLEED, width: view.width + 2 * BLEED, height: view.height + 2 * BLEED }),

@@ -93,6 +93,8 @@ export class Legends {
   }
 
   readonly #layOut = (view: View): void => {
+    // Only the scene's own view shows legends.
+    if (view.id) return;
     const shown = this.#shown;
     const drawnFor = `${view.width} ${view.height} ${shown.map(([{ root }]) => root)}`;
     if (drawnFor === this.#drawnFor) return;

@@ -2,6 +2,7 @@
 import type { View } from '../camera/view.js';
 import { cached, withRoom } from '../math/arrays.js';
 import { type Changes, CONTENT, LOOK } from '../scene/changes.js';
+import type { Content } from '../scene/content.js';
 import { GHOST, type Store } from '../scene/store.js';
 import { NONE } from '../scene/tree.js';
 import { CollisionGrid } from './collision-grid.js';
@@ -29,7 +30,7 @@ export class LabelVisibility {
   /** That of the view with this `id`, which its picks consult. */
   static of(store: Store, id = 0): LabelVisibility {
     const all = cached(byView, store, () => new Map<number, LabelVisibility>());
-    return cached(all, id, () => new LabelVisibility(store));
+    return cached(all, id, () => new LabelVisibility(store, id > 0));
   }
 
   readonly occlusion: AnchorOcclusion;
@@ -53,7 +54,11 @@ export class LabelVisibility {
   #roundUnfinished = false;
   readonly #changes: Changes;
 
-  constructor(readonly store: Store) {
+  /** A second view leaves out what belongs to the scene's own block. */
+  constructor(
+    readonly store: Store,
+    readonly isSecond = false,
+  ) {
     this.#changes = store.watch();
     this.occlusion = AnchorOcclusion.of(store);
   }
@@ -67,7 +72,7 @@ export class LabelVisibility {
   shows(row: number, view: View): boolean {
     this.update(view);
     const label = this.store.content[row] as Label;
-    if (this.hidden[row] || label.isCut(this.store, row)) return false;
+    if (this.hidden[row] || this.#leavesOut(label) || label.isCut(this.store, row)) return false;
     return label.look.occlude !== 'anchor' || !this.occlusion.isOccluded(row, view);
   }
 
@@ -88,6 +93,11 @@ export class LabelVisibility {
     this.unsettled = this.#roundUnfinished || this.#roundInputs !== inputs;
   }
 
+  /** Pins, captions and legends. */
+  #leavesOut(label: Label): boolean {
+    return this.isSecond && (label.kind === 'html' || (!!label.look.fixed && !(label as Content).overlay));
+  }
+
   #labelOf(row: number): Label | undefined {
     const content = this.store.shown(row);
     return content?.kind === 'text' || content?.kind === 'billboard' ? (content as Label) : undefined;
@@ -100,8 +110,12 @@ export class LabelVisibility {
     for (let index = 0; changes.union & (CONTENT | LOOK) && index < changes.count; index++) {
       const row = changes.rows[index];
       if (!(changes.bits[row] & (CONTENT | LOOK))) continue;
-      const look = this.#labelOf(row)?.look;
-      if (look && (look.declutter || (look.occlude === 'anchor' && this.occlusion.parentShape(row) === NONE)))
+      const label = this.#labelOf(row);
+      const look = label?.look;
+      if (
+        look &&
+        (this.#leavesOut(label) || look.declutter || (look.occlude === 'anchor' && this.occlusion.parentShape(row) === NONE))
+      )
         this.#rows.add(row);
       else if (this.#rows.delete(row)) this.#state[row] = 0;
       else continue;
@@ -127,6 +141,7 @@ export class LabelVisibility {
     const related = (other: number): boolean => store.isWithin(row, other) || store.isWithin(other, row);
     const shows = (): boolean => {
       const label = this.#labelOf(row)!;
+      if (this.#leavesOut(label)) return false;
       const { declutter, occlude } = label.look;
       const margin = state[row] & DECLUTTERED ? COMEBACK_MARGIN : 0;
       state[row] &= ~(PLACED | DECLUTTERED);

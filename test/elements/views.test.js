@@ -84,6 +84,36 @@ describe('<d3-view>', () => {
     expect(await framesFor(() => front.pan(5, 0)), "a camera's marker").to.deep.equal([1, 1]);
   });
 
+  it('follows a camera that is carried, or that fits what has appeared', async () => {
+    const carried =
+      '<d3-group id="cart"><d3-camera id="rider" position="0 0 9"></d3-camera></d3-group><d3-camera id="loose"></d3-camera>';
+    const far = '<d3-box id="far" unlit position="90 0 0" hidden></d3-box>';
+    const parts = await open(BOX + carried + far, viewTag('for="scene" camera="rider"'));
+    expect((await parts.framesFor(() => (parts.cart.position = '1 0 0')))[1]).to.equal(1);
+    parts.view.camera = parts.loose;
+    expect((await parts.framesFor(() => (parts.far.hidden = false)))[1]).to.equal(1);
+  });
+
+  it("leaves pins and captions to the scene's own block", async () => {
+    const content = `<d3-text rect="0 0 100 20" background="red">Title</d3-text><d3-text background="blue" color="blue">Tag</d3-text>
+      <d3-html position="-3 -3 3"><div style="width:20px;height:20px"></div></d3-html>`;
+    const { view, scene } = await open(content);
+    const seen = async (block) => {
+      const pixels = await pixelsOf(block);
+      return [
+        pixels.at(2, 2)[3],
+        pixels.at(50, 50)[3],
+        ...[
+          [2, 2],
+          [50, 50],
+          [20, 80],
+        ].map((at) => !!block.pick(...at)),
+      ];
+    };
+    expect(await seen(scene)).to.deep.equal([255, 255, true, true, true]);
+    expect(await seen(view)).to.deep.equal([0, 255, false, true, false]);
+  });
+
   it('sends shapes their events, and moves only its own camera', async () => {
     const { page, view, scene, box, front, plan } = await open();
     const heard = [];
