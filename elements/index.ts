@@ -33,6 +33,7 @@ export { D3Legend } from './d3-legend.js';
 
 export { D3Dimension } from './d3-dimension.js';
 export { D3Measure } from './d3-measure.js';
+export { D3Gizmo } from './d3-gizmo.js';
 
 export { D3Decal } from './d3-decal.js';
 export { D3Heatmap } from './d3-heatmap.js';

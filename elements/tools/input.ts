@@ -143,7 +143,7 @@ export class ToolInput {
     if (this.#press?.drag) {
       if (event.key !== 'Escape') return true;
       this.#cancel();
-    } else if (!this.#tools.some((tool) => tool.key?.(event, input))) return false;
+    } else if (!this.#tools.reverse().some((tool) => tool.key?.(event, input))) return false;
     event.preventDefault();
     return true;
   }

@@ -25,7 +25,7 @@ export interface Drag {
   cancel(): void;
 }
 
-/** None of its methods is called while its element is hidden. The tool that was added last is asked first. */
+/** None of its methods is called while its element is hidden. Pointers go first to the tool that was added last, and keys to the first. */
 export interface Tool {
   readonly element: D3Node;
   /** Called before each picture of each view, with the store up to date. */

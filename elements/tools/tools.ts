@@ -5,7 +5,7 @@ import type { Feature } from '../../gpu/painter.js';
 
 export { Dimension } from './measure/dimension.js';
 export { Measure } from './measure/measure.js';
-export { Toolbox } from './toolbox.js';
 export { ViewCube } from './view-cube.js';
+export { Gizmo } from './gizmo/gizmo.js';
 
 export const feature: Feature = { painters: { ...lineFeature.painters, ...textFeature.painters } };

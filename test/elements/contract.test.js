@@ -24,6 +24,8 @@ const CANDIDATES = [
   'hatch',
   'underline',
   'outline',
+  'rotate',
+  'xz',
   'data:,',
 ];
 const BAD = [NaN, 'no such', '1 2 3 4 5', -1, { toString: () => '{' }];
@@ -70,6 +72,15 @@ async function measured(scene) {
   return picture(scene);
 }
 
+/** Where an arrow key takes a gizmo's target. */
+async function nudged(scene) {
+  const target = scene.querySelector('#held');
+  Object.assign(target, { position: null, rotation: '0 30 0' });
+  await scene.whenRendered();
+  sendTo(scene, KeyboardEvent, 'keydown', { key: 'ArrowUp', composed: true });
+  return `${target.worldMatrix}`;
+}
+
 const hovering = (read) => (scene) => (sendTo(scene, PointerEvent, 'pointermove'), read(scene));
 
 /** Where an attribute shows, if that is not in a still picture. */
@@ -94,6 +105,7 @@ const WITHOUT_EFFECT = {
   'd3-legend': ['position'],
   'd3-view-cube': ['position', 'color', 'opacity'],
   'd3-measure': ['position'],
+  'd3-gizmo': ['position', 'color', 'opacity'],
   'd3-camera': ON_EVERY_TAG.slice(1),
   'd3-light': ['opacity'],
   'd3-html': ['color'],
@@ -141,7 +153,8 @@ for (const tag of TAGS) {
         const { value, others, beside } = trialOf(tag, attribute);
         const look =
           (tag === 'd3-view' && attribute === 'for' ? (view) => !!view.pick(32, 32) : undefined) ??
-          (tag === 'd3-colormap' ? picture : EFFECTS[attribute]) ??
+          { 'd3-colormap': picture, 'd3-gizmo': nudged }[tag] ??
+          EFFECTS[attribute] ??
           { 'd3-html': pageAround, 'd3-particles': advanced, 'd3-measure': measured }[tag] ??
           picture;
         const markup = sceneWith(tag, REQUIRED.includes(attribute) ? others : { ...others, [attribute]: null }, beside);

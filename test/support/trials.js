@@ -175,6 +175,7 @@ const OWN = {
   },
   'd3-dimension': { ...FIGURE, from: ['0 1 0'], to: ['0 1 0'], via: ['0 -1 0'], offset: ['0 1 0'], symbol: ['R'] },
   'd3-measure': { ...FIGURE, mode: ['angle'] },
+  'd3-gizmo': { for: ['held'], mode: ['rotate'], axes: ['x'], space: ['local'], step: ['0.7'] },
   'd3-grid': { step: ['2.5'] },
   'd3-axes': {
     size: ['3 2 1'],
@@ -311,6 +312,7 @@ export function trialOf(tag, attribute) {
 const BASES = {
   'd3-camera': { position: '2 3 5', target: '0 0 0' },
   'd3-group': { text: BOX },
+  'd3-gizmo': { for: 'held' },
   'd3-axes': { size: '2.5' },
   'd3-line': { width: '8px' },
   'd3-light': { position: '0.5 2 1.5' },
@@ -335,6 +337,7 @@ export function sceneWith(tag, others = {}, beside = '') {
       'd3-decal': FLOOR,
       'd3-heatmap': FLOOR,
       'd3-measure': FLOOR,
+      'd3-gizmo': '<d3-box id="held" rotation="0 30 0"></d3-box>',
       'd3-colormap': VALUED,
       'd3-material': '<d3-box size="2" material="#subject"></d3-box>',
     }[tag] ?? '';

@@ -1,0 +1,67 @@
+// One drag of a gizmo's handle, from the press to the `change` or the undoing.
+import type { Vec2 } from '../../../src/math/types.js';
+import type { Handle } from '../../../src/tools/gizmo/handle.js';
+import type { Sight } from '../../../src/tools/gizmo/sight.js';
+import { Tracker } from '../../../src/tools/gizmo/tracking.js';
+import type { D3Node } from '../../core/node.js';
+import type { Drag, ToolPointer } from '../tool.js';
+import type { GizmoTarget } from './target.js';
+
+export const fire = (gizmo: Element, type: 'input' | 'change'): void =>
+  void gizmo.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
+
+export class GizmoDrag implements Drag {
+  readonly cursor = 'grabbing';
+  /** As it was at the press: every edit is made from there, so that no error builds up. */
+  readonly handle: Handle;
+  readonly tracker: Tracker;
+  /** The target's values before the first edit. */
+  #before?: object;
+  #isOver = false;
+
+  constructor(
+    readonly gizmo: D3Node,
+    readonly target: GizmoTarget,
+    sight: Sight,
+    public pixel: Vec2,
+    readonly onEnd: () => void,
+  ) {
+    this.handle = sight.handle;
+    this.tracker = new Tracker(sight, pixel);
+    target.held = true;
+  }
+
+  move({ view, pixel }: ToolPointer): void {
+    if (!this.target.isShown) this.cancel();
+    if (this.#isOver) return;
+    this.pixel = pixel;
+    this.gizmo.requestFrame();
+    if (!this.tracker.follow(view, pixel)) return;
+    const edit = this.handle.edit(this.tracker.amounts);
+    this.#before ??= this.target.before(edit);
+    this.target.write(edit);
+    fire(this.gizmo, 'input');
+  }
+
+  end(pointer: ToolPointer): void {
+    if (this.#before) this.move(pointer);
+    if (!this.tracker.amounts.some(Boolean)) this.cancel();
+    else if (this.#finish()) fire(this.gizmo, 'change');
+  }
+
+  cancel(): void {
+    if (!this.#finish() || !this.#before) return;
+    this.target.write(this.#before);
+    // It may be cancelled in the middle of a commit, where no listener may run.
+    queueMicrotask(() => fire(this.gizmo, 'input'));
+  }
+
+  /** False if it had already ended. */
+  #finish(): boolean {
+    if (this.#isOver) return false;
+    this.#isOver = true;
+    this.target.held = false;
+    this.onEnd();
+    return true;
+  }
+}

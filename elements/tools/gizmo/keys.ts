@@ -1,0 +1,71 @@
+// The arrow keys of a gizmo: on the handle that has the focus, or on its first one while a view has the focus.
+import type { Vec2 } from '../../../src/math/types.js';
+import type { Handle } from '../../../src/tools/gizmo/handle.js';
+import { nudgeOf } from '../../../src/tools/gizmo/nudge.js';
+import { Sight } from '../../../src/tools/gizmo/sight.js';
+import type { SceneHost } from '../../core/host.js';
+import type { SceneView } from '../../scene/view.js';
+import { HandleFields } from './fields.js';
+
+const ARROWS: Record<string, Vec2 | undefined> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const STEPS_WITH_SHIFT = 10;
+
+/** The scenes in which Escape has given the arrow keys back to the camera. */
+const yielding = new WeakSet<SceneHost>();
+
+export interface Nudged {
+  readonly handles: readonly Handle[];
+  nudge(handle: Handle, amounts: readonly number[]): void;
+}
+
+export class GizmoKeys {
+  readonly fields: HandleFields;
+  /** The view that was last used, whose directions the keys go by. */
+  #view?: SceneView;
+
+  constructor(
+    readonly host: SceneHost,
+    readonly gizmo: Nudged,
+  ) {
+    this.fields = new HandleFields(host, (event) => this.#onFieldKey(event));
+  }
+
+  /** Takes the arrow keys from the camera again. */
+  claim(view = this.#view): void {
+    this.#view = view;
+    yielding.delete(this.host);
+  }
+
+  onViewKey(event: KeyboardEvent, view: SceneView): boolean {
+    if (event.key === 'Escape') yielding.add(this.host);
+    if (yielding.has(this.host) || !ARROWS[event.key]) return false;
+    this.#view = view;
+    const [handle] = this.gizmo.handles;
+    const amounts = this.#nudge(handle, event, view);
+    if (amounts)
+      view.input.keyboard.status.textContent = `${handle.name}: ${amounts.map((each) => +each.toPrecision(6)).join(', ')}`;
+    return !!amounts;
+  }
+
+  #onFieldKey(event: KeyboardEvent): void {
+    const { host, fields } = this;
+    const view = this.#view && host.views.has(this.#view) ? this.#view : host.main;
+    if (event.key === 'Escape') {
+      yielding.add(host);
+      return view.canvas.focus({ preventScroll: true });
+    }
+    host.flush();
+    const handle = this.gizmo.handles.find(({ name }) => name === fields.matching(':focus'));
+    if (this.#nudge(handle, event, view)) event.preventDefault();
+  }
+
+  /** The amounts, if the key is one that it takes. */
+  #nudge(handle: Handle | undefined, event: KeyboardEvent, view: SceneView): number[] | undefined {
+    const arrow = ARROWS[event.key];
+    const sight = handle && new Sight(handle, view.view());
+    if (!arrow || !sight?.inFront || event.ctrlKey || event.altKey || event.metaKey) return;
+    const amounts = nudgeOf(sight, arrow).map((amount) => amount * (event.shiftKey ? STEPS_WITH_SHIFT : 1));
+    this.gizmo.nudge(sight.handle, amounts);
+    return amounts;
+  }
+}
