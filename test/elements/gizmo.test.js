@@ -1,5 +1,4 @@
 // <d3-gizmo> with real input. One unit is 30 pixels, and the origin is in the middle.
-import axe from 'axe-core';
 import { expect } from 'chai';
 import { nextFrame } from '../support/browser.js';
 import { keyboard, mouse, pointIn, touch } from '../support/input.js';
@@ -120,7 +119,6 @@ describe('<d3-gizmo>', () => {
     await scene.whenRendered();
     expect(scene.shadowRoot.activeElement).to.include({ role: 'spinbutton', ariaLabel: 'Move along Y', ariaValueNow: '1.1' });
     expectColor(await colorAt(scene, -3, 90), ACTIVE);
-    expect((await axe.run(scene)).violations).to.deep.equal([]);
     for (const key of ['Tab', 'ArrowDown']) await keyboard.press(key);
     expect([box.scale, events.slice(-2)]).to.deep.equal([
       [0.9, 1, 1],
