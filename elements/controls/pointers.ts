@@ -3,7 +3,7 @@ import { type Action, actionFor } from '../../src/camera/bindings.js';
 import { drag, EASE_MS, regionOf } from '../../src/camera/gestures.js';
 import { zoomToRegion } from '../../src/camera/moves.js';
 import type { Rect, Vec2, Vec3 } from '../../src/math/types.js';
-import { ORIGIN } from '../../src/math/vectors.js';
+import { distance2, ORIGIN } from '../../src/math/vectors.js';
 import { prefersReducedMotion } from '../camera/driver.js';
 import { slopOf } from '../events/slop.js';
 import type { Controls } from './controls.js';
@@ -30,7 +30,6 @@ interface Gesture {
 }
 
 const isRegion = (action: Action) => action === 'zoom-region' || action === 'stretch-region';
-const apart = (a: Vec2, b: Vec2): number => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
 export class Pointers {
   /** The pointers that are down, and that the page has left to the camera. */
@@ -97,7 +96,7 @@ export class Pointers {
   /** The one pointer, or the middle of two fingers and how far apart they are. */
   get #centreAndSpread(): [Vec2, number] {
     const [a, b = a] = this.#down.values();
-    return [[(a[0] + b[0]) / 2, (a[1] + b[1]) / 2], apart(a, b)];
+    return [[(a[0] + b[0]) / 2, (a[1] + b[1]) / 2], distance2(a, b)];
   }
 
   #begin(event: PointerEvent, buttons = event.buttons): void {
@@ -123,8 +122,8 @@ export class Pointers {
     const factor = spread && gesture.spread ? spread / gesture.spread : 1;
     // One finger's first move may prove to be a scroll, and is held back so that the picture does not twitch.
     const mayScroll = !gesture.moved && event.pointerType === 'touch' && event.type === 'pointermove' && !spread;
-    gesture.moved ||= Math.max(apart(start, to), Math.abs(spread - gesture.spread)) > slopOf(event);
-    if (!gesture.moved || mayScroll || (!apart(last, to) && factor === 1)) return;
+    gesture.moved ||= Math.max(distance2(start, to), Math.abs(spread - gesture.spread)) > slopOf(event);
+    if (!gesture.moved || mayScroll || (!distance2(last, to) && factor === 1)) return;
     Object.assign(gesture, { last: to, spread });
     recent.push({ time, at: to });
     while (recent[1].time < time - RECENT_MS) recent.shift();
@@ -156,7 +155,7 @@ export class Pointers {
     } else if (action === 'orbit' && moved && time - recent.at(-1)!.time < RECENT_MS && !prefersReducedMotion()) {
       // Only an orbit coasts: what was grabbed stays where it was let go.
       const [{ time: since, at }] = recent;
-      const gain = Math.min(EASE_MS / (time - since), (MAX_COAST * apart(start, last)) / apart(at, last)) || 0;
+      const gain = Math.min(EASE_MS / (time - since), (MAX_COAST * distance2(start, last)) / distance2(at, last)) || 0;
       controls.ease((camera, constraints, share) => {
         const to: Vec2 = [(last[0] - at[0]) * gain * share, (last[1] - at[1]) * gain * share];
         const step = { from: [0, 0], to, grabbed: ORIGIN, pivot, free: controls.free } as const;

@@ -6,15 +6,17 @@ import { Geometry } from '../geometry/geometry.js';
 import type { TextLayout } from '../labels/text.js';
 import { AFFINE } from '../math/affine.js';
 import type { Vec2, Vec3 } from '../math/types.js';
+import { add2 } from '../math/vectors.js';
 import { CONTENT, TRANSFORM } from '../scene/changes.js';
 import type { Content } from '../scene/content.js';
 import type { Store } from '../scene/store.js';
 import { type Axis, layOutAxes } from './axes-layout.js';
 import { BoxInView, WALL, withPart } from './box-edges.js';
 import { GuideRows, movedTo, unfitted } from '../scene/guide-rows.js';
-import { faded, type Ink, textOf, TICK_INK } from './ink.js';
+import { faded } from '../values/color.js';
+import { type Ink, textOf, TICK_INK } from './ink.js';
 import { Legends } from './legends.js';
-import { add2, cornersOf } from './plates.js';
+import { cornersOf } from './plates.js';
 
 export interface AxesFigure extends Ink {
   readonly axes: readonly Axis<TextLayout>[];

@@ -1,9 +1,9 @@
 // Where the ticks and titles of three axes go in one view. They lie outside the box's outline, and clear of one another.
 import { RADIANS } from '../math/affine.js';
 import type { Size, Vec2, Vec3 } from '../math/types.js';
-import { add, clamp } from '../math/vectors.js';
+import { add, add2, clamp, dot2 } from '../math/vectors.js';
 import { type BoxInView, type Edge, withPart } from './box-edges.js';
-import { add2, collide, dot2, type Plate, radiusAlong, textScale, thinned, unit2 } from './plates.js';
+import { collide, type Plate, radiusAlong, textScale, thinned, unit2 } from './plates.js';
 
 /** `Text` is anything that has been measured, in the font's own pixels. */
 export interface Axis<Text extends Size> {

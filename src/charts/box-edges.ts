@@ -2,8 +2,8 @@
 import { project, type View, worldPerPixel } from '../camera/view.js';
 import { AFFINE, invert, transform } from '../math/affine.js';
 import type { Vec2, Vec3 } from '../math/types.js';
-import { add, dot, scale, subtract } from '../math/vectors.js';
-import { add2, dot2, unit2 } from './plates.js';
+import { add, add2, dot, dot2, scale, subtract } from '../math/vectors.js';
+import { unit2 } from './plates.js';
 
 /** How far each wall is from the middle. */
 export const WALL = 0.5;

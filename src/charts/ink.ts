@@ -1,7 +1,6 @@
 // The text of charts, in the page's colour.
 import { defaultLook } from '../labels/label.js';
 import { TextLabel, type TextLayout, type TextLook } from '../labels/text.js';
-import { packColor, unpackColor } from '../values/color.js';
 import { unfitted } from '../scene/guide-rows.js';
 
 /** The page's text: its colour, and the pixels in an em. */
@@ -12,11 +11,6 @@ export interface Ink {
 
 /** Ticks are a little fainter than titles. */
 export const TICK_INK = 0.85;
-
-export function faded(color: number, share: number): number {
-  const [r, g, b, a] = unpackColor(color);
-  return packColor(r, g, b, a * share);
-}
 
 export function textOf(layout: TextLayout, look: Partial<TextLook> & Pick<TextLook, 'color'>): TextLabel {
   const { width, height } = layout;

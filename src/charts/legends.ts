@@ -6,9 +6,9 @@ import { cached } from '../math/arrays.js';
 import type { Size, Vec2 } from '../math/types.js';
 import type { Picture } from '../scene/picture.js';
 import { HIDDEN, type Store } from '../scene/store.js';
-import { BLACK, unpackColor, WHITE } from '../values/color.js';
+import { BLACK, faded, unpackColor, WHITE } from '../values/color.js';
 import type { GuideRows } from '../scene/guide-rows.js';
-import { faded, type Ink, textOf, TICK_INK } from './ink.js';
+import { type Ink, textOf, TICK_INK } from './ink.js';
 import { isLevel, type Key, layOutLegends, type PlacedKey } from './legend-layout.js';
 
 export interface LegendFigure extends Key<TextLayout>, Ink {

@@ -1,6 +1,7 @@
 // The rectangles that texts take on screen, at any angle.
 import { RADIANS } from '../math/affine.js';
 import type { Size, Vec2 } from '../math/types.js';
+import { add2, dot2 } from '../math/vectors.js';
 
 /** In CSS pixels, with y down. */
 export interface Plate extends Size {
@@ -8,10 +9,6 @@ export interface Plate extends Size {
   /** Clockwise, in degrees. */
   readonly angle: number;
 }
-
-export const dot2 = (a: Vec2, b: Vec2): number => a[0] * b[0] + a[1] * b[1];
-
-export const add2 = (a: Vec2, b: Vec2, times = 1): Vec2 => [a[0] + b[0] * times, a[1] + b[1] * times];
 
 export const unit2 = (a: Vec2): Vec2 => add2([0, 0], a, 1 / (Math.hypot(...a) || 1));
 

@@ -1,6 +1,6 @@
 // Vectors as values: for work on a handful of them, where clarity wins over reuse of arrays.
 import { normalized } from './affine.js';
-import type { Vec3 } from './types.js';
+import type { Vec2, Vec3 } from './types.js';
 
 export const ORIGIN: Vec3 = [0, 0, 0];
 export const UNIT: Vec3 = [1, 1, 1];
@@ -38,3 +38,9 @@ export function rotated(a: Vec3, axis: Vec3, angle: number): Vec3 {
   const cos = Math.cos(angle);
   return add(add(scale(a, cos), cross(axis, a), Math.sin(angle)), axis, dot(axis, a) * (1 - cos));
 }
+
+export const dot2 = (a: Vec2, b: Vec2): number => a[0] * b[0] + a[1] * b[1];
+
+export const add2 = (a: Vec2, b: Vec2, times = 1): Vec2 => [a[0] + b[0] * times, a[1] + b[1] * times];
+
+export const distance2 = (a: Vec2, b: Vec2): number => Math.hypot(a[0] - b[0], a[1] - b[1]);

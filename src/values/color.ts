@@ -25,6 +25,11 @@ export const unpackColor = (color: number): Vec4 => [
   alphaOf(color),
 ];
 
+export function faded(color: number, share: number): number {
+  const [r, g, b, a] = unpackColor(color);
+  return packColor(r, g, b, a * share);
+}
+
 /** As d3 writes colours. */
 export function cssOfColor(color: number): string {
   const parts = [0, 8, 16].map((shift) => (color >>> shift) & 255).join(', ');

@@ -24,7 +24,7 @@ async function plant() {
 }
 
 describe('a scene with labelled shapes, an overlay and pinned HTML', () => {
-  it('passes axe-core, at rest and with a shape marked', async () => {
+  it('passes axe-core, at rest and with a shape marked and a gizmo on it', async () => {
     await new Promise((onload) =>
       document.head.append(Object.assign(document.createElement('script'), { src: axeSource, onload })),
     );
@@ -37,6 +37,8 @@ describe('a scene with labelled shapes, an overlay and pinned HTML', () => {
     await audit();
     scene.focus();
     await keyboard.press('PageDown');
+    scene.insertAdjacentHTML('beforeend', '<d3-gizmo for="pump"></d3-gizmo>');
+    await scene.whenRendered();
     await audit();
   });
 

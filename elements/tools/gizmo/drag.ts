@@ -28,7 +28,6 @@ export class GizmoDrag implements Drag {
   ) {
     this.handle = sight.handle;
     this.tracker = new Tracker(sight, pixel);
-    target.held = true;
   }
 
   move({ view, pixel }: ToolPointer): void {
@@ -60,7 +59,6 @@ export class GizmoDrag implements Drag {
   #finish(): boolean {
     if (this.#isOver) return false;
     this.#isOver = true;
-    this.target.held = false;
     this.onEnd();
     return true;
   }

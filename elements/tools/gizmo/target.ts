@@ -19,8 +19,6 @@ export interface Rig {
 export const NO_RIG: Rig = { handles: [], faces: [] };
 
 export class GizmoTarget {
-  /** While a drag lasts, the bounds are kept: it moves the whole subtree, which changes nothing in the element's own space. */
-  held = false;
   #changes?: Changes;
   #bounds: Bounds | null = null;
   /** Where a lone plane's handles were at the last edit, so that they stay there as it tilts. */
@@ -45,8 +43,10 @@ export class GizmoTarget {
   get #ownBounds(): Bounds | null {
     const { store, element } = this;
     const { rows, bits, count } = (this.#changes ??= store.watch());
-    const matters = (row: number): boolean => !!(bits[row] & (CONTENT | TRANSFORM)) && store.isWithin(row, element.storeRow);
-    if (!this.held && rows.subarray(0, count).some(matters)) {
+    // Its own move reaches every row of the subtree, yet changes nothing in its own space.
+    const reshaping = bits[element.storeRow] & TRANSFORM ? CONTENT : CONTENT | TRANSFORM;
+    const matters = (row: number): boolean => !!(bits[row] & reshaping) && store.isWithin(row, element.storeRow);
+    if (!this.#bounds || rows.subarray(0, count).some(matters)) {
       const inverse = this.#worldOf(element.storeRow);
       this.#bounds = invert(inverse, inverse) ? boundsOfReach(store.reach(element.storeRows), inverse) : null;
       this.#anchor = undefined;

@@ -2,13 +2,12 @@
 import type { TextLayout } from '../../labels/text.js';
 import { RADIANS } from '../../math/affine.js';
 import type { Vec2 } from '../../math/types.js';
-import { add, clamp, dot, subtract } from '../../math/vectors.js';
-import { packColor, unpackColor, WHITE } from '../../values/color.js';
+import { add, add2, clamp, dot, subtract } from '../../math/vectors.js';
+import { faded, packColor, WHITE } from '../../values/color.js';
 import { pixelsOf, type Sketch } from '../sketch.js';
 import { arc, circle, type Figure } from './figures.js';
 import type { Handle } from './handle.js';
 import type { Face } from './section.js';
-import { plus } from './sight.js';
 import type { Tracker } from './tracking.js';
 
 const rgb = (r: number, g: number, b: number): number => packColor(r / 255, g / 255, b / 255, 1);
@@ -35,11 +34,6 @@ const READOUT_RISE = 40;
 /** Longer than any view. */
 const GUIDE = 1e4;
 
-function faded(color: number, opacity: number): number {
-  const [r, g, b] = unpackColor(color);
-  return packColor(r, g, b, opacity);
-}
-
 const colorOf = ({ axis }: Handle): number => AXIS_COLORS[axis!] ?? NEUTRAL;
 
 const LOOP = { topology: 'loop' } as const;
@@ -48,9 +42,9 @@ const LOOP = { topology: 'loop' } as const;
 function drawGripArrows(sketch: Sketch, { sight }: Figure, color: number): void {
   const [direction] = sight.handle.directions;
   const way = sight.way(direction);
-  sketch.stroke([plus(sight.centre, way, -ARROW), plus(sight.centre, way, ARROW)], color, THIN_LINE);
+  sketch.stroke([add2(sight.centre, way, -ARROW), add2(sight.centre, way, ARROW)], color, THIN_LINE);
   for (const end of [1, -1]) {
-    const corner = (ahead: number, side: number): Vec2 => plus(plus(sight.centre, way, ahead * end), [-way[1], way[0]], side);
+    const corner = (ahead: number, side: number): Vec2 => add2(add2(sight.centre, way, ahead * end), [-way[1], way[0]], side);
     sketch.stroke([corner(ARROW - BARB, BARB), corner(ARROW, 0), corner(ARROW - BARB, -BARB)], color, THIN_LINE);
   }
 }
@@ -65,7 +59,7 @@ export function drawFigure(sketch: Sketch, figure: Figure, active: boolean): voi
   if (shape !== 'circle') sketch.stroke(line, casing, width + CASING);
   sketch.stroke(head, shape === 'grip' ? faded(WHITE, opacity) : casing, THIN_LINE + CASING + +(shape === 'grip'), LOOP);
   sketch.stroke(line, color, width);
-  sketch.fill(head, shape === 'square' ? faded(color, 0.55 * opacity) : shape === 'dot' && !active ? WHITE : color);
+  sketch.fill(head, shape === 'square' ? faded(color, 0.55) : shape === 'dot' && !active ? WHITE : color);
   sketch.stroke(head, color, THIN_LINE, LOOP);
   if (shape === 'grip') drawGripArrows(sketch, figure, faded(WHITE, Math.sqrt(opacity)));
 }
@@ -111,7 +105,7 @@ export function drawReadout(sketch: Sketch, words: TextLayout, [x, y]: Vec2): vo
   const unit = READOUT_FONT / words.fontSize;
   const [half, radius] = [(words.width * unit) / 2, READOUT_HEIGHT / 2];
   const centre: Vec2 = [clamp(x, half + radius, width - half - radius), clamp(y - READOUT_RISE, radius, height - radius)];
-  const ends = [-1, 1].map((side) => plus(centre, [half - radius / 4, 0], side));
+  const ends = [-1, 1].map((side) => add2(centre, [half - radius / 4, 0], side));
   sketch.stroke(ends, faded(WHITE, 0.35), READOUT_HEIGHT + CASING);
   sketch.stroke(ends, READOUT, READOUT_HEIGHT);
   sketch.text(words, centre, WHITE, { unit });

@@ -1,9 +1,9 @@
 // The outline of each handle on screen, which is both drawn and pointed at.
 import type { View } from '../../camera/view.js';
 import type { Vec2 } from '../../math/types.js';
-import { add, clamp, dot, scale, subtract } from '../../math/vectors.js';
+import { add, add2, clamp, distance2, dot, dot2, scale, subtract } from '../../math/vectors.js';
 import type { Handle } from './handle.js';
-import { along, apart, LEAST_SHOWN, plus, Sight } from './sight.js';
+import { LEAST_SHOWN, Sight } from './sight.js';
 
 export interface Figure {
   readonly sight: Sight;
@@ -36,7 +36,7 @@ export function arc(from: number, to: number, pointAt: (angle: number) => Vec2, 
 }
 
 export const circle = (centre: Vec2, radius: number): Vec2[] =>
-  arc(0, 2 * Math.PI, (angle) => plus(centre, [Math.cos(angle), Math.sin(angle)], radius), Math.sqrt(0.6 / radius));
+  arc(0, 2 * Math.PI, (angle) => add2(centre, [Math.cos(angle), Math.sin(angle)], radius), Math.sqrt(0.6 / radius));
 
 const fadeIn = (amount: number, least: number): number => (amount < least ? 0 : clamp(0.35 + (amount - least) / FADE, 0, 1));
 
@@ -46,9 +46,9 @@ type Parts = Partial<Omit<Figure, 'sight'>>;
 function stalk(sight: Sight, corners: readonly Vec2[]): Parts {
   const { directions, reach } = sight.handle;
   const [way, end] = [sight.way(directions[0]), sight.at(directions[0], reach)];
-  const head = corners.map(([back, side]) => plus(plus(end, way, -back), [-way[1], way[0]], side));
-  const neck = Math.max(apart(end, sight.centre) - corners[1][0], 0);
-  const line = [Math.min(SHAFT_START, neck), neck].map((length) => plus(sight.centre, way, length));
+  const head = corners.map(([back, side]) => add2(add2(end, way, -back), [-way[1], way[0]], side));
+  const neck = Math.max(distance2(end, sight.centre) - corners[1][0], 0);
+  const line = [Math.min(SHAFT_START, neck), neck].map((length) => add2(sight.centre, way, length));
   return { line, head, opacity: fadeIn(sight.shown(directions[0]), LEAST_SHOWN) };
 }
 
@@ -100,8 +100,8 @@ export function figuresOf(handles: readonly Handle[], view: View): Figure[] {
 
 function distanceToLine(pixel: Vec2, line: readonly Vec2[]): number {
   const distances = line.slice(1).map((to, at) => {
-    const [run, offset] = [plus(to, line[at], -1), plus(pixel, line[at], -1)];
-    return apart(offset, plus([0, 0], run, clamp(along(offset, run) / along(run, run), 0, 1) || 0));
+    const [run, offset] = [add2(to, line[at], -1), add2(pixel, line[at], -1)];
+    return distance2(offset, add2([0, 0], run, clamp(dot2(offset, run) / dot2(run, run), 0, 1) || 0));
   });
   return Math.min(...distances);
 }

@@ -1,6 +1,7 @@
 // What an arrow key does to a handle.
 import type { Vec2 } from '../../math/types.js';
-import { along, type Sight } from './sight.js';
+import { dot2 } from '../../math/vectors.js';
+import type { Sight } from './sight.js';
 
 /** With no `step`, a length is a round number of at least so many pixels. */
 const PIXELS = 3;
@@ -26,7 +27,7 @@ export function nudgeOf(sight: Sight, arrow: Vec2): number[] {
   const { shape, directions } = sight.handle;
   const step = stepOf(sight);
   if ((shape !== 'dot' && shape !== 'square') || directions.length === 1) return [(arrow[0] - arrow[1]) * step];
-  const runs = (way: Vec2): number[] => directions.map((direction) => along(sight.way(direction), way) * sight.shown(direction));
+  const runs = (way: Vec2): number[] => directions.map((direction) => dot2(sight.way(direction), way) * sight.shown(direction));
   const most = (amounts: number[]): number => amounts.map(Math.abs).indexOf(Math.max(...amounts.map(Math.abs)));
   const level = most(runs([1, 0]));
   const upright = runs([0, 1]).map((run, at) => (at === level ? 0 : run || Number.MIN_VALUE));

@@ -2,13 +2,9 @@
 import { project, type View, worldPerPixel } from '../../camera/view.js';
 import { normalized } from '../../math/affine.js';
 import type { Vec2, Vec3 } from '../../math/types.js';
-import { across, add, cross, dot, scale, subtract } from '../../math/vectors.js';
+import { across, add, add2, cross, dot, scale, subtract } from '../../math/vectors.js';
 import { pixelOf } from '../sketch.js';
 import type { Handle } from './handle.js';
-
-export const plus = (a: Vec2, b: Vec2, times = 1): Vec2 => [a[0] + b[0] * times, a[1] + b[1] * times];
-export const apart = (a: Vec2, b: Vec2): number => Math.hypot(a[0] - b[0], a[1] - b[1]);
-export const along = (a: Vec2, b: Vec2): number => a[0] * b[0] + a[1] * b[1];
 
 /** An axis is too near to the line of sight to follow when less than this share of its length shows. */
 export const LEAST_SHOWN = 0.17;
@@ -42,7 +38,7 @@ export class Sight {
 
   /** The way that a world direction runs on screen, of unit length; up, if it points at the eye. */
   way(direction: Vec3): Vec2 {
-    const [x, y] = plus(this.at(direction, 1), this.centre, -1);
+    const [x, y] = add2(this.at(direction, 1), this.centre, -1);
     const length = Math.hypot(x, y);
     return length > 1e-4 ? [x / length, y / length] : [0, -1];
   }

@@ -2,9 +2,9 @@
 import { rayThrough, type View } from '../../camera/view.js';
 import { AFFINE, invert, normalized, RADIANS, transform } from '../../math/affine.js';
 import type { Vec2, Vec3 } from '../../math/types.js';
-import { add, clamp, cross, dot, scale, subtract } from '../../math/vectors.js';
+import { add, add2, clamp, cross, distance2, dot, dot2, scale, subtract } from '../../math/vectors.js';
 import { stepped } from './handle.js';
-import { along, apart, LEAST_SHOWN, plus, Sight } from './sight.js';
+import { LEAST_SHOWN, Sight } from './sight.js';
 
 /** Where a pixel is, in a handle's own terms. Undefined where no point of its line or plane shows there. */
 type Locate = (sight: Sight, pixel: Vec2) => number[] | undefined;
@@ -27,13 +27,13 @@ function onPlane({ view, handle }: Sight, pixel: Vec2, normal: Vec3): Vec3 | und
 const onAxis: Locate = (sight, pixel) => {
   const [direction] = sight.handle.directions;
   const way = sight.way(direction);
-  const foot = plus(sight.centre, way, along(plus(pixel, sight.centre, -1), way));
+  const foot = add2(sight.centre, way, dot2(add2(pixel, sight.centre, -1), way));
   const point = onPlane(sight, foot, cross(direction, cross(sight.toEye, direction)));
   return point && [dot(point, direction)];
 };
 
 /** For an axis that points at the eye, and so has no line on screen to follow. */
-const onScreen: Locate = (sight, pixel) => [along(pixel, sight.way(sight.handle.directions[0])) * sight.unit];
+const onScreen: Locate = (sight, pixel) => [dot2(pixel, sight.way(sight.handle.directions[0])) * sight.unit];
 
 /** A point of a plane through the origin, in parts of the handle's two or three directions. */
 const inDirections =
@@ -59,7 +59,7 @@ const onRing: Locate = (sight, pixel) => {
 /** The near side of a ring that is seen edge on. Past its ends, it goes on turning. */
 const onEdgeOfRing: Locate = (sight, pixel) => {
   const [near, side] = sight.ringAxes;
-  const radii = along(plus(pixel, sight.centre, -1), sight.way(side)) / sight.handle.reach;
+  const radii = dot2(add2(pixel, sight.centre, -1), sight.way(side)) / sight.handle.reach;
   const within = clamp(radii, -1, 1);
   const angle = Math.asin(within) + radii - within;
   return angleOf(sight, add(scale(near, Math.cos(angle)), side, Math.sin(angle)));
@@ -67,7 +67,7 @@ const onEdgeOfRing: Locate = (sight, pixel) => {
 
 function locatorOf(sight: Sight): Locate {
   const { shape, directions } = sight.handle;
-  if (shape === 'circle') return ({ centre }, pixel) => [apart(pixel, centre)];
+  if (shape === 'circle') return ({ centre }, pixel) => [distance2(pixel, centre)];
   if (shape === 'ring') return sight.facing < GRAZING ? onEdgeOfRing : onRing;
   if (directions.length === 1) return sight.shown(directions[0]) < LEAST_SHOWN ? onScreen : onAxis;
   if (directions.length === 3) return inDirections(sight.view.forward);
