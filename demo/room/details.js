@@ -12,8 +12,8 @@ const boards = [];
 for (let row = 0; row < 20; row++) {
   for (let start = -3 - ((row * 0.6) % 1.5); start < 3; start += 1.5) {
     const [from, to] = [Math.max(start, -3), Math.min(start + 1.5, 3)];
-    const colors = `hsl(33 46% ${67 + scatter(boards.length) * 6}%)`;
-    boards.push({ positions: [(from + to) / 2, 0, row * 0.25 - 2.375], scales: [to - from - 0.005, 1, 1], colors });
+    const colors = `hsl(33 46% ${65 + scatter(boards.length) * 9}%)`;
+    boards.push({ positions: [(from + to) / 2, 0, row * 0.25 - 2.375], scales: [to - from, 1, 1], colors });
   }
 }
 fill('boards', boards);

@@ -33,6 +33,11 @@ export class ToolInput {
     readonly shown: () => Tool[],
   ) {}
 
+  /** A press that a tool took has not ended. */
+  get isHeld(): boolean {
+    return !!this.#press?.tool && !this.#press.ended;
+  }
+
   get #tools(): Tool[] {
     this.host.flush();
     return this.shown();

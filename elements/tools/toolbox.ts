@@ -33,7 +33,8 @@ export class Toolbox {
       this.#tools.delete(tool);
       this.#input.forget(tool);
       this.host.requestFrame();
-      if (!this.#tools.size) this.#destroy();
+      // The rest of a tool's press is no one else's, so the next press ends the toolbox.
+      if (!this.#tools.size && !this.#input.isHeld) this.#destroy();
     };
   }
 
@@ -49,7 +50,9 @@ export class Toolbox {
   };
 
   take(event: Event, input: Input): boolean {
-    return this.#input.take(event, input);
+    if (this.#tools.size || event.type !== 'pointerdown') return this.#input.take(event, input);
+    this.#destroy();
+    return false;
   }
 
   #destroy(): void {

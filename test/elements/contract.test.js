@@ -75,7 +75,7 @@ async function measured(scene) {
 /** Where an arrow key takes a gizmo's target. */
 async function nudged(scene) {
   const target = scene.querySelector('#held');
-  Object.assign(target, { position: null, rotation: '0 30 0' });
+  Object.assign(target, { position: null, rotation: '20 30 0' });
   await scene.whenRendered();
   sendTo(scene, KeyboardEvent, 'keydown', { key: 'ArrowUp', composed: true });
   return `${target.worldMatrix}`;

@@ -118,7 +118,7 @@ describe('<d3-gizmo>', () => {
     expect(box.position).to.deep.equal([-0.1, 1.1, 0]);
     await scene.whenRendered();
     expect(scene.shadowRoot.activeElement).to.include({ role: 'spinbutton', ariaLabel: 'Move along Y', ariaValueNow: '1.1' });
-    expectColor(await colorAt(scene, -3, 90), ACTIVE);
+    expectColor(await colorAt(scene, -3, 120), ACTIVE);
     for (const key of ['Tab', 'ArrowDown']) await keyboard.press(key);
     expect([box.scale, events.slice(-2)]).to.deep.equal([
       [0.9, 1, 1],

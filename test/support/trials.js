@@ -337,7 +337,7 @@ export function sceneWith(tag, others = {}, beside = '') {
       'd3-decal': FLOOR,
       'd3-heatmap': FLOOR,
       'd3-measure': FLOOR,
-      'd3-gizmo': '<d3-box id="held" rotation="0 30 0"></d3-box>',
+      'd3-gizmo': '<d3-box id="held"></d3-box>',
       'd3-colormap': VALUED,
       'd3-material': '<d3-box size="2" material="#subject"></d3-box>',
     }[tag] ?? '';
