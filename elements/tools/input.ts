@@ -46,7 +46,8 @@ export class ToolInput {
   /** Only a listener that is there before the finger can keep the page from scrolling under a drag. */
   holdTouches(): void {
     const options = { passive: false, signal: this.#lifetime.signal };
-    for (const { canvas } of this.host.views) canvas.addEventListener('touchstart', this.#holdTouch, options);
+    // Chromium does not wait for a listener on the canvas itself, which is a layer of its own.
+    for (const { element } of this.host.views) element.addEventListener('touchstart', this.#holdTouch, options);
   }
 
   readonly #holdTouch = (event: Event): void => {
