@@ -6,6 +6,7 @@ import { DEFAULT_STROKE } from '../lines/stroke.js';
 import { cached } from '../math/arrays.js';
 import { PointColors } from '../points/lists.js';
 import { PointPositions } from '../points/positions.js';
+import { ScanPositions } from '../points/scan-positions.js';
 import { Scan } from '../points/scan.js';
 import type { Content } from '../scene/content.js';
 import { styleOfMaterial } from '../scene/material.js';
@@ -71,7 +72,7 @@ export function contentOf(primitive: Primitive, common = false): Content {
       readings: readings && new GrowingList(readings, 1, Uint32Array),
       spacing,
     };
-    return Scan.of(new PointPositions(positions, centre), look, colors ? WHITE : GREY);
+    return Scan.of(new (readings ? ScanPositions : PointPositions)(positions, centre), look, colors ? WHITE : GREY);
   }
   const points = new Float64Array(positions).map((value, at) => value + centre[at % 3]);
   return new Line(new LinePath(points, 'segments'), { ...DEFAULT_STROKE, ...HAIRLINE, colors: colors ?? null }, GREY);

@@ -1,5 +1,6 @@
 // Gets the bytes of a model and of the files that it names, from a server or from the user's disk.
 import { withRoom } from '../math/arrays.js';
+import { createSlices } from '../slices.js';
 import { findFile, mainFile, pathOf } from './chosen-files.js';
 import { checkBytes } from './limits.js';
 import type { Bytes, OpenFile } from './types.js';
@@ -45,12 +46,14 @@ export async function openSource(
   // The limit is on a model's files together.
   const readStream = async (stream: ReadableStream<Uint8Array> | null, declared: number): Promise<Bytes> => {
     const reader = stream?.getReader();
+    const slices = createSlices(signal);
     try {
       checkBytes((total += declared));
       let bytes = new Uint8Array(declared);
       let length = 0;
       for (let chunk; (chunk = (await reader?.read())?.value);) {
-        signal?.throwIfAborted();
+        // A file's chunks may all be ready at once.
+        await slices.yieldIfDue();
         // A compressed response declares less than it holds.
         checkBytes((total += Math.max(0, length + chunk.length - Math.max(declared, length))), 'it is at least');
         bytes = withRoom(bytes, length + chunk.length);

@@ -95,7 +95,7 @@ export class Hierarchy {
     readonly count: number,
     readonly measure: Measure,
   ) {
-    this.#leafSize = count > 2 ** 18 ? 16 : 4;
+    this.#leafSize = count >= 2 ** 18 ? 16 : 4;
     this.#leaves = Math.max(1, Math.ceil(count / this.#leafSize));
   }
 

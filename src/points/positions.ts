@@ -47,16 +47,16 @@ export class PointPositions extends GrowingList<Floats, Float64Array> {
       const { start, data, count } = run;
       const dropped = Math.max(this.first - start, 0);
       if (count > MAX_LINEAR_SEARCH && this.isFull(run))
-        this.#hierarchyOf(run).search(test, limit, (item) => item < dropped || visit(start + item, data, item * 3));
+        this.hierarchyOf(run).search(test, limit, (item) => item < dropped || visit(start + item, data, item * 3));
       else for (let item = dropped; item < count; item++) visit(start + item, data, item * 3);
     }
   }
 
   prepare(): void {
-    if (this.length > SLOW_TO_PICK) for (const run of this.runs) if (this.isFull(run)) void this.#hierarchyOf(run).prepare();
+    if (this.length > SLOW_TO_PICK) for (const run of this.runs) if (this.isFull(run)) void this.hierarchyOf(run).prepare();
   }
 
-  #hierarchyOf(run: Run<Floats>): Hierarchy {
+  protected hierarchyOf(run: Run<Floats>): Hierarchy {
     const { data, count } = run;
     const measure = (point: number, box: Float64Array): void => {
       for (let axis = 0; axis < 3; axis++) box[axis] = box[axis + 3] = data[point * 3 + axis];

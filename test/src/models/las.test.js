@@ -1,6 +1,8 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { readLas } from '../../../src/models/las/read.js';
+import { PointPositions } from '../../../src/points/positions.js';
+import { ScanPositions } from '../../../src/points/scan-positions.js';
 import { expectNear } from '../../support/near.js';
 import { geoKeys, las, laz, wkt } from '../../support/scans.js';
 
@@ -103,6 +105,23 @@ describe('LAS', () => {
       expect((await read(las({ length: side * side, at }))).spacing).to.be.within(0.45, 0.65);
     }
     expect((await read(las(Array(99).fill(POINTS[0])))).spacing).to.equal(0);
+  });
+
+  it('is measured and searched by its spans as by all its points', async () => {
+    const at = (index) => ({ at: [Math.cos(index / 900) * index, Math.sin(index / 900) * index, index % 7] });
+    const { positions, origin } = await read(las({ length: 12_000, at }));
+    const [scan, plain] = [ScanPositions, PointPositions].map((Positions) => new Positions(positions, origin));
+    const part = fc.integer({ min: -9, max: 9 });
+    fc.assert(
+      fc.property(part, part, part, (x, y, z) => {
+        expect(scan.reach(x, y, z)).to.equal(plain.reach(x, y, z));
+        const found = new Set();
+        scan.search((boxes, at) => (boxes[at + 3] > x * 1000 ? 0 : Infinity), { far: 0 }, (point) => found.add(point));
+        expect(positions.every((value, at) => at % 3 || value <= x * 1000 || found.has(at / 3))).to.equal(true);
+        if (x > 5) expect(found.size).to.be.below(6500);
+      }),
+      { numRuns: 30 },
+    );
   });
 
   it('reads LAZ as the same points uncompressed', async () => {
