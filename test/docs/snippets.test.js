@@ -3,6 +3,8 @@ import { expect } from 'chai';
 import { afterTest } from '../support/browser.js';
 import { IfcFile } from '../support/ifc.js';
 import { Gltf } from '../support/models.js';
+import { cubes, modelXml, threeMf } from '../support/prints.js';
+import { laz } from '../support/scans.js';
 import { canvasOf, fixture, pixelsOf } from '../support/scene.js';
 
 const pages = import.meta.glob(['/README.md', '/docs/*.md'], { query: '?raw', import: 'default', eager: true });
@@ -31,6 +33,8 @@ const withFiles = (snippet) =>
   snippet
     .replace(/(?<=")[\w/-]+\.glb(?=")/g, () => modelFor(snippet))
     .replace(/(?<=")[\w/-]+\.ifc(?=")/g, building)
+    .replace(/(?<=")[\w/-]+\.3mf(?=")/g, () => urlOf(threeMf(modelXml(`<object id="1">${cubes()}</object>`))))
+    .replace(/(?<=")[\w/-]+\.laz(?=")/g, () => urlOf(laz([{ at: [0, 0, 0] }, { at: [1, 1, 1] }], 3)))
     .replace(/(?<=")[\w/-]+\.(png|jpg|svg)(?=")/g, () =>
       canvasOf([
         ['teal', 'white'],

@@ -1,4 +1,7 @@
 import { expect } from 'chai';
+import { defineFormat } from 'd3-scene-elements';
+import { formats } from '../../elements/models/formats.js';
+import { afterTest, frameUntil, spy } from '../support/browser.js';
 import { BLUE, CLEAR, GREEN, RED } from '../support/colors.js';
 import { expectPixels, listen, show } from '../support/machine.js';
 import { cubes, modelXml, threeMf } from '../support/prints.js';
@@ -69,6 +72,18 @@ describe('a laser scan', () => {
     expect(hits[0]).not.to.equal(hits[1]);
   });
 
+  it('is read in a worker, which a new src stops', async () => {
+    const { scene, model } = await show(wall(), '', HOME);
+    const [loads, errors] = [listen(model, 'd3-load'), collectErrors()];
+    let stops = 0;
+    spy(Worker.prototype, 'terminate', () => stops++);
+    spy(Worker.prototype, 'postMessage', () => (model.src = null));
+    model.src = wall();
+    await frameUntil(() => stops);
+    await expectPixels(scene, [NEAR, CLEAR]);
+    expect([stops, loads.length, errors.length]).to.deep.equal([1, 0, 0]);
+  });
+
   it('opens from LAZ, with progress, and says when that is cut short', async () => {
     const { scene, model } = await show(wall(), '', HOME);
     const [progress, errors] = [listen(model, 'd3-progress'), collectErrors()];
@@ -79,6 +94,18 @@ describe('a laser scan', () => {
     model.src = new File([file.slice(0, -50)], 'site.laz');
     await scene.whenRendered();
     expect(errors.join()).to.match(/site.laz.*cut short/);
+  });
+});
+
+describe("a format's cloud", () => {
+  it('leaves out points that are NaN, and is coloured by height', async () => {
+    const nodes = [{ points: { positions: Float64Array.of(NaN, 0, 0, -2, 2, 0, 0, NaN, 9, 2, -2, 0) } }];
+    const format = { name: 'Toy', detect: (_, name) => name === 'a.toy', read: () => ({ nodes }) };
+    defineFormat(format);
+    afterTest(format, () => formats.splice(formats.indexOf(format), 1));
+    const { scene, model } = await show(new File(['toy'], 'a.toy'), '', 'color-by="height" colormap="greys" point-size="8px"');
+    expect(model.getBounds()).to.deep.include({ min: [-2, -2, 0], max: [2, 2, 0] });
+    await expectPixels(scene, [NEAR, [0, 0, 0, 255]], [FAR, [255, 255, 255, 255]], [[50, 50], CLEAR]);
   });
 });
 

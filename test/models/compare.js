@@ -43,6 +43,10 @@ function mismatch(canvases) {
   return covered ? alone / covered : 1;
 }
 
+/** Its triangles and points. */
+const countOf = ({ controller }) =>
+  controller.asset.nodes.flatMap((node) => node.submeshes).reduce((sum, { content }) => sum + (content.triangles ?? content.positions.length), 0);
+
 /** Only glTF says exactly how a material looks, so only its colours are compared. */
 export async function compare({ url, name, shown }) {
   const isGltf = /\.gl(b|tf)$/i.test(url);
@@ -50,7 +54,7 @@ export async function compare({ url, name, shown }) {
   const [scene, model] = ['d3-scene', 'd3-model'].map((tag) => document.querySelector(tag));
   scene.style.cssText = `width: ${SIZE}px; height: ${SIZE}px`;
   Object.assign(scene, { environment: environmentUrl, background: null });
-  Object.assign(model, { hidden: true, animation: null, src: url });
+  Object.assign(model, { hidden: true, animation: null, pointSize: '2px', src: url });
   const [theirs] = await Promise.all([reference(url, shaded), scene.whenRendered()]);
   const diagonal = Math.hypot(...theirs.max.map((value, axis) => value - theirs.min[axis]));
   const target = theirs.max.map((value, axis) => (value + theirs.min[axis]) / 2);
@@ -75,6 +79,7 @@ export async function compare({ url, name, shown }) {
   const errors = ['min', 'max'].flatMap((side) => theirs[side].map((value, axis) => Math.abs(value - ours?.[side][axis])));
   return {
     bounds: Math.max(...errors) / diagonal,
+    counts: theirs.count === undefined ? 0 : Math.abs(countOf(model) - theirs.count),
     silhouette: mismatch(cutouts),
     colors: isGltf ? colorError(canvases, cutouts) : null,
   };

@@ -10,6 +10,7 @@ import { OBJLoader } from 'three/addons/loaders/OBJLoader.js';
 import { PLYLoader } from 'three/addons/loaders/PLYLoader.js';
 import { STLLoader } from 'three/addons/loaders/STLLoader.js';
 import { environmentUrl } from './environment.js';
+import { load3mf, loadLas } from './prints-and-scans.js';
 
 const renderer = new THREE.WebGLRenderer({ alpha: true, antialias: true, preserveDrawingBuffer: true });
 renderer.toneMapping = THREE.NeutralToneMapping;
@@ -70,6 +71,8 @@ async function loadObj(url) {
 async function load(url) {
   if (/\.gl(b|tf)$/i.test(url)) return gltfLoader.loadAsync(url);
   if (/\.obj$/i.test(url)) return loadObj(url);
+  if (/\.3mf$/i.test(url)) return load3mf(url);
+  if (/\.la[sz]$/i.test(url)) return loadLas(url);
   const ply = /\.ply$/i.test(url);
   const geometry = await new (ply ? PLYLoader : STLLoader)().loadAsync(url);
   const vertexColors = geometry.hasAttribute('color');
@@ -87,7 +90,7 @@ function unshaded({ side, alphaTest, transparent, opacity, map }) {
 
 /** The model, part of the way through its first clip, if it has one. */
 export async function reference(url, shaded) {
-  const { scene: root, animations: [clip] = [] } = await load(url);
+  const { scene: root, animations: [clip] = [], count } = await load(url);
   const time = 0.4 * (clip?.duration ?? 0);
   if (clip) new THREE.AnimationMixer(root).clipAction(clip).play().getMixer().setTime(time);
   const scene = new THREE.Scene().add(root);
@@ -125,5 +128,5 @@ export async function reference(url, shaded) {
     renderer.render(scene, camera);
     return renderer.domElement;
   }
-  return { min: bounds.min.toArray(), max: bounds.max.toArray(), clip: clip && { time }, draw };
+  return { min: bounds.min.toArray(), max: bounds.max.toArray(), clip: clip && { time }, count, draw };
 }
