@@ -45,7 +45,9 @@ function mismatch(canvases) {
 
 /** Its triangles and points. */
 const countOf = ({ controller }) =>
-  controller.asset.nodes.flatMap((node) => node.submeshes).reduce((sum, { content }) => sum + (content.triangles ?? content.positions.length), 0);
+  controller.asset.nodes
+    .flatMap((node) => node.submeshes)
+    .reduce((sum, { content }) => sum + (content.triangles ?? content.positions.length), 0);
 
 /** Only glTF says exactly how a material looks, so only its colours are compared. */
 export async function compare({ url, name, shown }) {

@@ -116,7 +116,11 @@ describe('LAS', () => {
       fc.property(part, part, part, (x, y, z) => {
         expect(scan.reach(x, y, z)).to.equal(plain.reach(x, y, z));
         const found = new Set();
-        scan.search((boxes, at) => (boxes[at + 3] > x * 1000 ? 0 : Infinity), { far: 0 }, (point) => found.add(point));
+        scan.search(
+          (boxes, at) => (boxes[at + 3] > x * 1000 ? 0 : Infinity),
+          { far: 0 },
+          (point) => found.add(point),
+        );
         expect(positions.every((value, at) => at % 3 || value <= x * 1000 || found.has(at / 3))).to.equal(true);
         if (x > 5) expect(found.size).to.be.below(6500);
       }),
