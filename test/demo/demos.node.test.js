@@ -1,7 +1,7 @@
 // Opens every demo on the minified build, and fails on an error or a blank picture. NAME.check.js beside this adds checks.
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { after, before, describe, it } from 'node:test';
 import { decode } from 'fast-png';
 import { temporaryBuild } from '../../scripts/build.mjs';
@@ -41,7 +41,9 @@ describe('demos', () => {
     server = await serveSources();
     const dist = await temporaryBuild();
     context = await lastingContext(browser, { viewport: VIEWPORT, reducedMotion: 'reduce' });
-    await context.route('**/built/*', (route) => route.fulfill({ path: join(dist, basename(route.request().url())) }));
+    await context.route('**/built/**', (route) => route.fulfill({ path: join(dist, route.request().url().split('/built/')[1]) }));
+    // The build has every reader.
+    await context.route('**/elements/formats/*.ts', (route) => route.fulfill({ contentType: 'text/javascript', body: '' }));
     await context.route('**/elements/index.ts', (route) =>
       route.fulfill({ contentType: 'text/javascript', body: `export * from '/built/d3-scene.js';` }),
     );
