@@ -1,4 +1,6 @@
 import 'd3-scene-elements';
+import 'd3-scene-elements/formats/ifc';
+import 'd3-scene-elements/formats/step';
 import { byId, create } from './dom.js';
 import { onDrop } from './drop.js';
 import { Parts } from './parts.js';
@@ -74,7 +76,11 @@ function update() {
   handles.hidden = !tools.section.value || !display.handles.checked || !!tools.measure.value;
   const length = { unit: display.unit.value, factor: PER_METRE[display.unit.value] };
   const figureOf = (isAngle) => (isAngle ? { unit: null, factor: null } : length);
-  Object.assign(measure, { hidden: !tools.measure.value, mode: tools.measure.value || null }, figureOf(tools.measure.value === 'angle'));
+  Object.assign(
+    measure,
+    { hidden: !tools.measure.value, mode: tools.measure.value || null },
+    figureOf(tools.measure.value === 'angle'),
+  );
   for (const dimension of dimensions.children) Object.assign(dimension, figureOf(dimension.via));
 
   tools.hide.disabled = !parts.selected.size;
