@@ -29,10 +29,10 @@ export function createSlices(signal?: AbortSignal, check?: () => void) {
     signal?.throwIfAborted();
     check?.();
   };
-  /** Calls `work` on consecutive ranges of `count` light items, yielding between them. */
-  const each = async (count: number, work: (from: number, to: number) => void): Promise<void> => {
-    for (let from = 0; from < count; from += STEP) {
-      work(from, Math.min(count, from + STEP));
+  /** Calls `work` on consecutive ranges of `count` items, yielding between them. The default `step` suits light items. */
+  const each = async (count: number, work: (from: number, to: number) => void, step = STEP): Promise<void> => {
+    for (let from = 0; from < count; from += step) {
+      work(from, Math.min(count, from + step));
       await yieldIfDue();
     }
   };

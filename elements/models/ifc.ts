@@ -26,7 +26,7 @@ export const ifc: LargeReader = {
       nodes.add(message);
       for (const problem of message.problems) context.report(problem);
       context.progress(message.progress);
-      if (message.progress < 1) void showMore();
+      void showMore(message.progress);
     };
     // The worker goes on to collect the properties while the model is drawn.
     const table = runJob<typeof job>({ url: files.worker }, { bytes, files }, { signal, onMessage });

@@ -34,7 +34,7 @@ export const step: LargeReader = {
         }
       }
       context.progress(message.progress);
-      if (message.progress < 1) void showMore();
+      void showMore(message.progress);
     };
     const { signal, open } = context;
     const result = await runJob<typeof job>({ url: files.worker }, { bytes, files }, { signal, open, onMessage });

@@ -46,6 +46,7 @@ export interface Asset {
 
 /** A mesh on this many rows is worth a draw of its own. */
 const OWN_DRAW_USES = 256;
+const NODES_PER_STEP = 512;
 /** For points and lines that have no colour. It shows on light and dark pages. */
 const GREY = 0xff908478;
 const HAIRLINE = { width: '1.5px', join: 'bevel', cap: 'butt', miterLimit: 1, additive: false, onTop: false } as const;
@@ -101,10 +102,12 @@ export async function createAsset(
   slices: Slices,
   built = new Map<Primitive, Submesh[]>(),
 ): Promise<Asset> {
+  const eachNode = (visit: (node: ModelNode) => void): Promise<void> =>
+    slices.each(model.nodes.length, (from, to) => model.nodes.slice(from, to).forEach(visit), NODES_PER_STEP);
   const uses = new Map<Primitive, number>();
-  for (const { primitives, instances } of model.nodes) {
+  await eachNode(({ primitives, instances }) => {
     for (const primitive of primitives) uses.set(primitive, (uses.get(primitive) ?? 0) + (instances?.count ?? 1));
-  }
+  });
   const submeshesOf = new Map<Primitive, Submesh[]>();
   for (const [whole, count] of uses) {
     const common = count >= OWN_DRAW_USES;
@@ -120,7 +123,7 @@ export async function createAsset(
   }
 
   const solids = new Map<ModelNode | number, Geometry[]>();
-  for (const node of model.nodes) {
+  await eachNode((node) => {
     const { primitives } = node;
     const rigid = primitives.filter(({ influences, targets }) => !influences?.length && !targets?.length);
     const contents = rigid.flatMap((primitive) => submeshesOf.get(primitive)!).map(({ content }) => content);
@@ -129,19 +132,17 @@ export async function createAsset(
     // CAD exporters may give each face a node of its own, with no transform.
     const pieces = cached(solids, isUnmoved(node) ? node.parent : node, () => []);
     for (const mesh of meshes) pieces.push(mesh);
-  }
+  });
   for (const pieces of solids.values()) {
     if (pieces.length > 1) for (const piece of pieces) piece.cousins = pieces;
   }
 
   const [partName, clipName, variantName] = [uniqueNames(), uniqueNames(), uniqueNames()];
   const nodes: AssetNode[] = [];
-  await slices.each(model.nodes.length, (from, to) => {
-    for (const { primitives, ...node } of model.nodes.slice(from, to)) {
-      const name = partName(node.name);
-      const submeshes = primitives.flatMap((primitive) => submeshesOf.get(primitive)!);
-      nodes.push({ ...node, name, submeshes, end: nodes.length + 1, hasContent: primitives.length > 0 || !!node.light });
-    }
+  await eachNode(({ primitives, ...node }) => {
+    const name = partName(node.name);
+    const submeshes = primitives.flatMap((primitive) => submeshesOf.get(primitive)!);
+    nodes.push({ ...node, name, submeshes, end: nodes.length + 1, hasContent: primitives.length > 0 || !!node.light });
   });
   for (const { parent, end, hasContent } of nodes.toReversed()) {
     if (parent < 0) continue;

@@ -19,7 +19,10 @@ export async function loadIfc(url) {
         const vertices = new THREE.InterleavedBuffer(api.GetVertexArray(shape.GetVertexData(), shape.GetVertexDataSize()), 6);
         const indices = api.GetIndexArray(shape.GetIndexData(), shape.GetIndexDataSize());
         const geometry = new THREE.BufferGeometry().setIndex(new THREE.BufferAttribute(indices, 1));
-        const mesh = new THREE.Mesh(geometry.setAttribute('position', new THREE.InterleavedBufferAttribute(vertices, 3, 0)), material);
+        const mesh = new THREE.Mesh(
+          geometry.setAttribute('position', new THREE.InterleavedBufferAttribute(vertices, 3, 0)),
+          material,
+        );
         group.add(Object.assign(mesh, { matrix: new THREE.Matrix4().fromArray(flatTransformation), matrixAutoUpdate: false }));
         count += indices.length / 3;
         shape.delete();
