@@ -11,11 +11,10 @@ const LAST_CALL = 8;
 
 async function whenDrawn(): Promise<void> {
   await new Promise((resolve) => setTimeout(resolve, FRAME_MS));
-  // Without WebGPU there is nothing to wait for.
-  await acquireGpu().then(
-    ({ device }) => device.queue.onSubmittedWorkDone(),
-    () => undefined,
-  );
+  // Without a working device there is nothing to wait for.
+  await acquireGpu()
+    .then(({ device }) => device.queue.onSubmittedWorkDone())
+    .catch(() => undefined);
 }
 
 /** Returns a function to call when there is more to show, with the share that has been read. `take` gives the nodes that have not been shown. */

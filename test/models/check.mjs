@@ -25,7 +25,7 @@ if (!folders.length || !folders.every((folder) => statSync(folder, { throwIfNoEn
 const models = folders.flatMap((folder, index) =>
   readdirSync(folder, { recursive: true })
     .map((path) => path.replaceAll('\\', '/'))
-    .filter((path) => /\.(glb|gltf|stl|obj|ply|3mf|las|laz)$/i.test(path) && new RegExp(only, 'i').test(path))
+    .filter((path) => /\.(glb|gltf|stl|obj|ply|ifc|3mf|las|laz)$/i.test(path) && new RegExp(only, 'i').test(path))
     .sort()
     .map((name) => ({ name, url: `/folder/${index}/${name.split('/').map(encodeURIComponent).join('/')}` })),
 );

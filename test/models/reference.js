@@ -9,6 +9,7 @@ import { MTLLoader } from 'three/addons/loaders/MTLLoader.js';
 import { OBJLoader } from 'three/addons/loaders/OBJLoader.js';
 import { PLYLoader } from 'three/addons/loaders/PLYLoader.js';
 import { STLLoader } from 'three/addons/loaders/STLLoader.js';
+import { loadIfc } from './buildings.js';
 import { environmentUrl } from './environment.js';
 import { load3mf, loadLas } from './prints-and-scans.js';
 
@@ -71,6 +72,7 @@ async function loadObj(url) {
 async function load(url) {
   if (/\.gl(b|tf)$/i.test(url)) return gltfLoader.loadAsync(url);
   if (/\.obj$/i.test(url)) return loadObj(url);
+  if (/\.ifc$/i.test(url)) return loadIfc(url);
   if (/\.3mf$/i.test(url)) return load3mf(url);
   if (/\.la[sz]$/i.test(url)) return loadLas(url);
   const ply = /\.ply$/i.test(url);
