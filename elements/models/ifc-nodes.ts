@@ -36,7 +36,7 @@ export class IfcNodes {
   }
 
   /** The whole tree, in the file's order. Each product has the world's axes, so that a page moves any of them in the same way. */
-  async takeTree(propertiesOf: (line: number) => Promise<object>, slices: Slices): Promise<FormatNode[]> {
+  async takeTree(propertiesOf: (record: number) => Promise<object>, slices: Slices): Promise<FormatNode[]> {
     const products = this.#products.splice(0).sort((a, b) => a.line - b.line);
     const byLine = new Map<number | undefined, { origin: Vec3; children: FormatNode[] }>();
     const top = { origin: ORIGIN, children: [] };
@@ -44,9 +44,9 @@ export class IfcNodes {
       byLine.set(line, { origin, children: pieces.map((piece) => this.#nodeOf(piece, origin, isSpace)) });
       await slices.yieldIfDue();
     }
-    for (const { line, parent, name, id, type, origin } of products) {
+    for (const { line, record, parent, name, id, type, origin } of products) {
       const above = byLine.get(parent) ?? top;
-      const [matrix, properties] = [placed(IDENTITY, origin, above.origin), propertiesOf.bind(undefined, line)];
+      const [matrix, properties] = [placed(IDENTITY, origin, above.origin), propertiesOf.bind(undefined, record)];
       (above.children as FormatNode[]).push({ name, id, type, matrix, properties, children: byLine.get(line)!.children });
       await slices.yieldIfDue();
     }

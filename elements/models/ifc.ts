@@ -10,7 +10,7 @@ import type { LargeReader } from './large-readers.js';
 import { previewer } from './previewer.js';
 
 /** Made apart from `read`, so that the model keeps nothing of the reading but the table. */
-const lookUpIn = (table: Promise<PropertyTable>) => async (line: number) => propertiesIn(await table, line);
+const lookUpIn = (table: Promise<PropertyTable>) => async (record: number) => propertiesIn(await table, record);
 
 export const ifc: LargeReader = {
   name: 'IFC',

@@ -6,6 +6,7 @@ import files from 'virtual:reader/ifc?asked';
 import { enclosedVolume } from '../../src/geometry/closed.js';
 import { creasedMesh } from '../../src/geometry/creased.js';
 import { boundsOfPoints } from '../../src/math/boxes.js';
+import { missingLines } from '../../src/models/ifc/missing-lines.js';
 import { propertiesIn } from '../../src/models/ifc/property-table.js';
 import { readIfc } from '../../src/models/ifc/read.js';
 import { breakCycles } from '../../src/models/ifc/structure.js';
@@ -31,10 +32,10 @@ async function read(source) {
       return m[axis] * p[first] + m[4 + axis] * p[first + 1] + m[8 + axis] * p[first + 2] + m[12 + axis];
     });
   return {
-    ...{ products, meshes, problems, ignored, named },
+    ...{ products, meshes, problems, ignored, named, table },
     boxOf: (name) => Object.values(boundsOfPoints(named(name).pieces.flatMap(pointsOf))).flat(),
     parentOf: (name) => products.find(({ line }) => line === named(name).parent)?.name,
-    propertiesOf: (name) => propertiesIn(table, named(name).line),
+    propertiesOf: (name) => propertiesIn(table, named(name).record),
   };
 }
 
@@ -106,7 +107,7 @@ describe('IFC', () => {
     expect(Object.keys(parents).map(parentOf)).to.deep.equal(Object.values(parents));
     expect([named('Hole'), named('Note'), problems, ignored]).to.deep.equal([undefined, undefined, [], ['IfcAnnotation']]);
     expectNear([...boxOf('Wall'), ...boxOf('Door')], [0, 0, -1, 0.5, 1, 0, 0, 0, -1, 1, 1, 0], 1e-6);
-    expect((await propertiesOf('Desk')).Space.Name).to.equal('Room');
+    expect(propertiesOf('Desk').Space.Name).to.equal('Room');
   });
 
   it('shares the meshes of repeated parts, and has mirrored ones face outwards', async () => {
@@ -139,7 +140,7 @@ describe('IFC', () => {
     const layer = file.add('MATERIALLAYER', file.add('MATERIAL', "'Clay'", '$,$'), '0.2', '$,$,$,$,$');
     const layers = file.add('MATERIALLAYERSETUSAGE', file.add('MATERIALLAYERSET', [layer], '$,$'), '.AXIS2.,.POSITIVE.,0.,$');
     file.rooted('RELASSOCIATESMATERIAL', '', [wall], layers);
-    const { Type, ...properties } = await (await read(file)).propertiesOf('Wall');
+    const { Type, ...properties } = (await read(file)).propertiesOf('Wall');
     expect([Type.Name, Type.PredefinedType]).to.deep.equal(['Brick', 'SOLIDWALL']);
     expect(properties).to.deep.equal({
       ...{ GlobalId: file.globalId(wall), Name: 'Wall', Tag: 'W-1', PredefinedType: 'SHEAR' },
@@ -241,6 +242,8 @@ describe('IFC', () => {
       expect(await refusalOf(bytes.slice(0, length))).to.match(/cut short/);
     expect(await refusalOf(new IfcFile({ schema: 'IFC5' }))).to.match(/schema is "IFC5"; expected IFC2X3/);
     expect(await refusalOf(new TextEncoder().encode(text.replace("'Wall'", "'Wall")))).to.match(/damaged: Unterminated/);
+    const unitless = new IfcFile({ unit: 'foot' }).text.replace('(0.3048)', '(0.)');
+    expect(await refusalOf(new TextEncoder().encode(unitless))).to.match(/its unit of length is 0 m/);
     expect(await refusalOf(zipSync({ 'a.ifc': bytes, 'b.ifc': bytes }))).to.match(/holds 2 .ifc files/);
     expect(await refusalOf(zipSync({ 'a.ifc': bytes }).slice(0, 200))).to.match(/cut short/);
   });
@@ -253,11 +256,68 @@ describe('IFC', () => {
     file.element('WALL', 'Endless', { items: [file.add('BOOLEANRESULT', '.UNION.', `#${next}`, `#${next}`)] });
     file.element('WALL', 'Sound');
     const { problems, boxOf } = await read(file);
+    expect(problems.shift()).to.match(/lacks the line #99999/);
     expect(problems).to.have.length(3);
     [/"Lost" \(0+\d+\) is left out/, /"Half" .* is not whole: Invalid/, /"Endless" .* is left out/].forEach((pattern, at) =>
       expect(problems[at]).to.match(pattern),
     );
     expectNear(boxOf('Sound'), [0, 0, -1, 1, 1, 0], 1e-6);
+  });
+
+  it('names what web-ifc passes over: a lost point, a lost element, and entities that the schema lacks', async () => {
+    const file = new IfcFile({ schema: 'IFC2X3' });
+    const [lost, later] = [file.element('WALL', 'Lost'), file.element('CHIMNEY', 'Later')];
+    file.element('WALL', 'Moved', { at: [7, 7, 7] });
+    file.rooted('SLAB', 'Shapeless', '$,$', file.add('NOSUCHSHAPE', '$'), '$');
+    const text = file.text.replace(new RegExp(`${lost}=.*|.*\\(7.,7.,7.\\).*`, 'g'), '');
+    const { problems } = await read(new TextEncoder().encode(text));
+    expect(problems).to.have.length(3);
+    expect(problems[0]).to.contain(`it lacks 2 lines, such as ${lost},`);
+    expect(problems[1]).to.equal(`the element ${later} is left out: it is not an entity of IFC2X3`);
+    expect(problems[2]).to.match(/"Shapeless" .* is left out: its shape, #\d+, is missing or damaged/);
+  });
+
+  it('finds the lines that are missing, and is not misled by strings and comments', () => {
+    const number = fc.integer({ min: 1, max: 20 });
+    const noise = fc.constantFrom('$', '#0', "'#21'", "'it''s #22='", "'/*'", "/* it's #23 */", '/**/', '/*/ #24 */');
+    const line = fc.tuple(number, fc.constantFrom('=', ' = ', '\r\n='), fc.array(fc.oneof(number, noise)));
+    fc.assert(
+      fc.property(fc.array(line), (lines) => {
+        const fieldsOf = (fields) => fields.map((field) => (field > 0 ? `#${field}` : field));
+        const text = lines.map(([id, equals, fields]) => `#${id}${equals}IFCX(${fieldsOf(fields)});`).join('');
+        const lacking = lines.flatMap((each) => each[2]).filter((field) => field > 0 && !lines.some(([id]) => id === field));
+        expect(missingLines(new TextEncoder().encode(text.padEnd(30)))).to.deep.equal([...new Set(lacking)]);
+      }),
+    );
+  });
+
+  it('gives finite shapes and properties, or a plain error, whatever its fields say', async () => {
+    const file = new IfcFile({ unit: 'foot' });
+    const wall = file.element('WALL', 'Wall', { items: [file.paint(file.box(), [1, 0, 0])] });
+    file.rooted('RELDEFINESBYPROPERTIES', '', [wall], file.propertySet('Set', { A: 'IFCREAL(1.)' }));
+    file.aggregate(file.storey, file.product('SPACE', 'Room', { items: [file.mapped(file.map([file.box()]))] }));
+    const parts = file.text.split(/(?<=[(,])(#\d+|\$|'\w+'|[\d.]+)(?=[,)])/);
+    const value = fc.oneof(
+      fc.constantFrom('$', '*', '()', "'a'", '0.', '-1', '1.E400', '.T.', '(#1,#1)', 'IFCREAL(1.)'),
+      fc.nat(70).map((line) => `#${line}`),
+    );
+    for (const edits of fc.sample(fc.array(fc.tuple(fc.nat((parts.length >> 1) - 1), value), { minLength: 3 }), 40)) {
+      const text = edits.reduce((all, [at, field]) => all.with(at * 2 + 1, field), parts).join('');
+      const {
+        products = [],
+        meshes = [],
+        problems = [],
+        table,
+      } = await read(new TextEncoder().encode(text)).catch(
+        (error) => (expect(error.constructor, error.stack).to.equal(Error), {}),
+      );
+      expect(problems.join()).not.to.match(/undefined|is not a function|object Object/);
+      for (const { record, origin, pieces } of products) {
+        const numbers = [...origin, ...pieces.flatMap(({ mesh, matrix }) => [...matrix, ...meshes[mesh].positions])];
+        expect(numbers.every(Number.isFinite)).to.equal(true);
+        expect(propertiesIn(table, record)).to.be.an('object');
+      }
+    }
   });
 });
 

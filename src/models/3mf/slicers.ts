@@ -80,7 +80,12 @@ export async function readSlicerProject(archive: Archive, report: (problem: stri
   const objects: SlicerProject['objects'] = new Map();
   for (const name of ['Slic3r_PE_model', 'model_settings']) {
     const entry = archive.find(`Metadata/${name}.config`);
-    if (entry) await readObjects(entry.name, archive.pieces(entry), objects);
+    try {
+      if (entry) await readObjects(entry.name, archive.pieces(entry), objects);
+    } catch (error) {
+      objects.clear();
+      report(`its slicer's names and settings are left out: ${messageOf(error)}`);
+    }
   }
   for (const [name, read] of Object.entries({ project_settings: bambuFilaments, Slic3r_PE: prusaFilaments })) {
     const entry = archive.find(`Metadata/${name}.config`);

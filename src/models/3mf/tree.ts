@@ -8,7 +8,7 @@ import type { ModelDocument, Placement, SourceObject } from './document.js';
 import { Looks } from './looks.js';
 import type { Package } from './package.js';
 import { type Shape, shapeOf } from './shapes.js';
-import { curaHelperOf, NEGATIVE, type Settings, type SlicerProject } from './slicers.js';
+import { curaHelperOf, NEGATIVE, type ObjectSettings, type Settings, type SlicerProject } from './slicers.js';
 import type { Textures } from './textures.js';
 
 const MILLIMETRE = 0.001;
@@ -24,6 +24,13 @@ function matrixOf(transform: string | undefined, scale: number): number[] | unde
     throw new Error(`its transform is "${transform}"; expected 12 numbers`);
   const axis = (at: number): number[] => [...numbers.slice(at, at + 3).map((part) => part * scale), 0];
   return [...axis(0), ...axis(3), ...axis(6), ...numbers.slice(9), 1];
+}
+
+/** A tool that edits a mesh may leave the slicer's runs of triangles as they were. So they count only if they tile it. */
+function volumesOf(settings: ObjectSettings | undefined, triangles: number): ObjectSettings['volumes'] {
+  const volumes = settings?.volumes ?? [];
+  const follows = volumes.every(({ from, to }, at) => from === (volumes[at - 1]?.to ?? 0) && Number.isInteger(to) && from <= to);
+  return follows && volumes.at(-1)?.to === triangles ? volumes : [{ from: 0, to: triangles }];
 }
 
 export class Tree {
@@ -76,9 +83,8 @@ export class Tree {
     node.type = object.type === 'model' ? undefined : object.type;
 
     const count = (object.mesh?.indices.length ?? 0) / 3;
-    const volumes = settings?.volumes ?? [];
-    const fits = ({ from, to }: (typeof volumes)[number]): boolean => from >>> 0 === from && from <= to && to <= count;
-    for (const volume of volumes.length && volumes.every(fits) ? volumes : [{ from: 0, to: count } as (typeof volumes)[number]]) {
+    const volumes = volumesOf(settings, count);
+    for (const volume of volumes) {
       if (!(volume.from < volume.to)) continue;
       const own = volumes.length > 1 ? createNode(volume.name || name, [], index) : node;
       if (own !== node) checkCount(this.nodes.push(own), MAX_NODES, 'parts or more');

@@ -13,10 +13,12 @@ export type Line = Record<string, any>;
 const TAPE_BYTES = 8 * 2 ** 20;
 
 /** The lines that an attribute refers to, whether it is one reference, a list, or unset. */
-export const referencesIn = (attribute: Line | Line[] | null | undefined): number[] =>
-  [attribute ?? []]
-    .flat()
-    .flatMap((item) => (Array.isArray(item?.value) ? referencesIn(item.value) : item?.type === IFC.REF ? item.value : []));
+export function referencesIn(attribute: Line | Line[] | null | undefined): number[] {
+  if (Array.isArray(attribute)) return attribute.flatMap(referencesIn);
+  const value = attribute?.value;
+  // web-ifc marks whatever stands in a reference's place as one, even a string.
+  return Array.isArray(value) ? referencesIn(value) : attribute?.type === IFC.REF && value === value >>> 0 ? [value] : [];
+}
 
 /** web-ifc says what it could not build only to the `console.log` that it finds as it starts. */
 function start(wasmUrl: string, log: (message: string) => void): Promise<IfcAPI> {
@@ -47,6 +49,9 @@ export class IfcFile {
     const { bytes, library, complaints } = this;
     await loadLibrary(library.script);
     this.api = await start(library.wasm, (message) => complaints.push(message.replace(/^(\[.*?\] ?)+/, '')));
+    // Its JavaScript would write to the console of lines that we report; its WebAssembly must go on complaining.
+    this.api.SetLogLevel(IFC.LogLevel.LOG_LEVEL_OFF);
+    this.api.wasmModule.SetLogLevel(IFC.LogLevel.LOG_LEVEL_ERROR);
     this.model = this.api.OpenModel(bytes, { TAPE_SIZE: TAPE_BYTES });
     if (this.model < 0) throw new Error(`it is damaged: ${complaints[0] ?? 'it has no header'}`);
   }

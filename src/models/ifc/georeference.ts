@@ -16,14 +16,17 @@ export const unitsOf = (file: IfcFile): Line[] =>
   file.follow(file.follow(file.linesOf(IFC.IFCPROJECT)[0]?.UnitsInContext)[0]?.Units);
 
 /** Metres in the file's unit of length. */
-export const lengthUnitOf = (file: IfcFile): number =>
-  metresIn(
-    file,
-    unitsOf(file).find((unit) => unit.UnitType?.value === 'LENGTHUNIT'),
-  );
+export function lengthUnitOf(file: IfcFile): number {
+  const unit = unitsOf(file).find((each) => each.UnitType?.value === 'LENGTHUNIT');
+  const metres = metresIn(file, unit);
+  if (!(metres > 0 && metres < Infinity)) throw new Error(`its unit of length is ${metres} m; expected a positive length`);
+  return metres;
+}
 
 /** IFC2X3 has no such entity, so buildingSMART's guide puts the same fields in a property set of the project or site. */
 function mapConversionSet(file: IfcFile): Line | undefined {
+  // Reading every set's name would take a twentieth of the whole time.
+  if (!/ePSet_MapConversion/i.test(new TextDecoder().decode(file.bytes))) return undefined;
   const name = (id: number): unknown => file.api.GetRawLineData(file.model, id).arguments[2]?.value;
   const id = file.idsOf(IFC.IFCPROPERTYSET).find((each) => /^ePSet_MapConversion$/i.test(`${name(each)}`));
   return id && Object.fromEntries(file.follow(file.line(id).HasProperties).map((each) => [each.Name?.value, each.NominalValue]));

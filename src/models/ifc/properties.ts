@@ -123,7 +123,7 @@ export function readProperties(file: IfcFile, products: Line[], rooms: Map<numbe
     const own = { ...attributesOf(product), ...(product.type === IFC.IFCPROJECT && projectFacts(file)) };
     const room = rooms.has(id) ? { Space: attributesOf(file.line(rooms.get(id))) } : {};
     // The type's come first, since a product's own values take their place.
-    table.addProduct(id, { ...own, ...room }, [...typesOf(id).flatMap(recordsOfType), ...recordsOf(id)]);
+    table.addProduct({ ...own, ...room }, [...typesOf(id).flatMap(recordsOfType), ...recordsOf(id)]);
   }
   return table.finish();
 }

@@ -1,4 +1,4 @@
-// Products' properties as JSON records in a blob. A set that many products share is written once, and theirs point at it.
+// Products' properties as JSON records in one array. A set that many products share is written once, and theirs point at it.
 import { cached } from '../../math/arrays.js';
 import type { PropertyTable } from './types.js';
 
@@ -28,22 +28,21 @@ export class TableWriter {
     return cached(this.#shared, line, () => this.#write(read()));
   }
 
-  addProduct(line: number, attributes: Json, shared: number[][]): void {
-    this.#index.push(line, ...this.#write([attributes, shared]));
+  addProduct(attributes: Json, shared: number[][]): void {
+    this.#index.push(...this.#write([attributes, shared]));
   }
 
   finish(): PropertyTable {
-    return { records: new Blob(this.#records), index: new Float64Array(this.#index) };
+    return { records: new TextEncoder().encode(this.#records.join('')), index: new Uint32Array(this.#index) };
   }
 }
 
 /** Sets of one name are merged, and the later value wins. */
-export async function propertiesIn({ records, index }: PropertyTable, line: number): Promise<Json> {
-  const read = async ([start, end]: Iterable<number>) => JSON.parse(await records.slice(start, end).text());
-  const at = index.findIndex((value, place) => value === line && place % 3 === 0);
-  const [attributes, shared]: [Json, number[][]] = await read(index.subarray(at + 1, at + 3));
+export function propertiesIn({ records, index }: PropertyTable, product: number): Json {
+  const read = ([start, end]: Iterable<number>) => JSON.parse(new TextDecoder().decode(records.subarray(start, end)));
+  const [attributes, shared]: [Json, number[][]] = read(index.subarray(product * 2, product * 2 + 2));
   const merged = new Map(Object.entries(attributes));
-  for (const record of await Promise.all<Json>(shared.map(read))) {
+  for (const record of shared.map<Json>(read)) {
     for (const [name, value] of Object.entries(record)) {
       const before = merged.get(name);
       // A set may be named like an attribute, or like the list of materials.

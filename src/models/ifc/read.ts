@@ -1,10 +1,12 @@
 // Reads an IFC file from start to end, and sends what it finds as it goes. It runs in a worker.
+import { formatCount } from '../../values/kinds.js';
 import type { ReaderFiles } from '../decoders/serve.js';
 import { checkCount, MAX_BYTES, MAX_NODES } from '../limits.js';
 import type { Bytes } from '../types.js';
 import { Archive } from '../zip/archive.js';
 import { isZip } from '../zip/names.js';
 import { IfcFile, type Line } from './file.js';
+import { missingLines } from './missing-lines.js';
 import { readProperties } from './properties.js';
 import { ShapeReader } from './shapes.js';
 import { readStructure, type Structure, supertypesOf } from './structure.js';
@@ -24,11 +26,21 @@ function unzip(bytes: Bytes): Bytes {
   return archive.read(models[0]);
 }
 
+/** What is wrong with the file, that web-ifc would pass over. */
+function faultsOf(file: IfcFile, { unreadable }: Structure): string[] {
+  const faults = unreadable.map((line) => `the element #${line} is left out: it is not an entity of ${file.schema}`);
+  const missing = missingLines(file.bytes);
+  if (!missing.length) return faults;
+  const lines = missing.length > 1 ? `${formatCount(missing.length)} lines, such as` : 'the line';
+  return [`it lacks ${lines} #${missing[0]}, that it refers to, so parts may be missing or misplaced`, ...faults];
+}
+
 /** Returns the lines of the products that it sent. */
-async function sendProducts(file: IfcFile, { ids, parents, spaces, optional }: Structure, send: Send): Promise<Line[]> {
+async function sendProducts(file: IfcFile, structure: Structure, send: Send): Promise<Line[]> {
+  const { ids, parents, spaces, optional } = structure;
   const shapes = new ShapeReader(file);
   const [sent, ignored]: [Line[], Set<string>] = [[], new Set()];
-  let batch: Pick<Batch, 'products' | 'problems'> = { products: [], problems: [] };
+  let batch: Pick<Batch, 'products' | 'problems'> = { products: [], problems: faultsOf(file, structure) };
   let [items, due] = [0, performance.now() + BATCH_MS];
   for (const [at, line] of ids.entries()) {
     const product = file.line(line);
@@ -40,7 +52,7 @@ async function sendProducts(file: IfcFile, { ids, parents, spaces, optional }: S
         `${type} "${name ?? ''}" (${id ?? `#${line}`}) is ${pieces.length ? 'not whole' : 'left out'}: ${problem}`,
       );
     if (product.type && (pieces.length || !optional.has(line))) {
-      batch.products.push({ line, parent: parents.get(line), name, id, type, isSpace, origin, pieces });
+      batch.products.push({ line, record: sent.length, parent: parents.get(line), name, id, type, isSpace, origin, pieces });
       sent.push(product);
     } else if (product.Representation) ignored.add(type);
 

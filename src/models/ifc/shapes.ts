@@ -107,6 +107,7 @@ export class ShapeReader {
   /** web-ifc builds all of a product's representations, even the room that a door needs to swing. So the others are struck out. */
   #keepBodies(shapeId: number | undefined): Line[] {
     const shape = this.file.line(shapeId);
+    if (shapeId && !shape.type) throw new Error(`its shape, #${shapeId}, is missing or damaged`);
     const all = this.file.follow(shape.Representations);
     const bodies = all.filter((each) => !NOT_BODY.test(each.RepresentationIdentifier?.value));
     const named = bodies.filter(isBody);

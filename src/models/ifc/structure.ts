@@ -13,6 +13,8 @@ export interface Structure {
   readonly rooms: Map<number, number>;
   /** What is left out unless it has faces, such as grids and ports. */
   readonly optional: Set<number>;
+  /** Lines in the tree that do not fit the schema, such as entities of a later one. */
+  readonly unreadable: number[];
 }
 
 /** Makes a top of one node in each ring of parents. */
@@ -57,7 +59,9 @@ export function readStructure(file: IfcFile): Structure {
     if (above === undefined) parents.delete(id);
     else parents.set(id, above);
   }
-  return { ids: [...ids], parents, spaces, rooms, optional: new Set([...ids].filter((id) => !kept.has(id))) };
+  const optional = new Set([...ids].filter((id) => !kept.has(id)));
+  const unreadable = [...parents.keys()].filter((id) => !ids.has(id) && file.typeOf(id) && !file.line(id).type);
+  return { ids: [...ids], parents, spaces, rooms, optional, unreadable };
 }
 
 /** For each type in use, the types that it is a kind of. */

@@ -19,6 +19,8 @@ export interface Piece {
 export interface Product {
   /** The number of its line. */
   line: number;
+  /** Its place in the table of properties. */
+  record: number;
   parent?: number;
   name?: string;
   id?: string;
@@ -41,11 +43,11 @@ export interface Summary {
   ignored: string[];
 }
 
-/** JSON records in one blob, which the browser may keep on disk. */
+/** JSON records, end to end. */
 export interface PropertyTable {
-  records: Blob;
-  /** For each product: its line, and the start and end of its record. */
-  index: Float64Array;
+  records: Uint8Array;
+  /** For each product, the start and end of its record. */
+  index: Uint32Array;
 }
 
 /** Batches, and then the summary. */

@@ -146,6 +146,18 @@ describe('3MF', () => {
     expectNear(boundsOf(model, b), [2, 0, -1, 3, 1, 0]);
   });
 
+  it("keeps every triangle when a slicer's settings are stale or damaged", async () => {
+    const xml = modelXml(`<object id="1">${cubes([[1], [1, 2]])}</object>`);
+    for (const [volume, problem] of [
+      ['<volume firstid="0" lastid="11"/>', /^$/],
+      ['<volume name="A & B"/>', /names and settings are left out: .* not well-formed/],
+    ]) {
+      const model = await read(xml, { 'Metadata/Slic3r_PE_model.config': `<config><object id="1">${volume}</object></config>` });
+      expectNear(boundsOf(model), [0, 0, -1, 3, 1, 0]);
+      expect(model.problems.join()).to.match(problem);
+    }
+  });
+
   it("reads Bambu Studio's parts and filaments, and Cura's modifiers", async () => {
     const part = (name, subtype, extruder) =>
       `<part id="1" subtype="${subtype}"><metadata key="name" value="${name}"/><metadata key="extruder" value="${extruder}"/></part>`;
