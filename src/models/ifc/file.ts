@@ -5,9 +5,8 @@ import type { ReaderFiles } from '../decoders/serve.js';
 import type { Bytes } from '../types.js';
 import { IFC, loadLibrary } from './library.js';
 
-/** A line's attributes by name. web-ifc wraps each value, and each reference to a line, as `{ value }`. */
-// eslint-disable-next-line @typescript-eslint/no-explicit-any -- Files hold anything anywhere, whatever the schema says.
-export type Line = Record<string, any>;
+/** A line's attributes by name, as loosely typed as web-ifc gives them. It wraps each value, and each reference to a line, as `{ value }`. */
+export type Line = Record<string, ReturnType<IfcAPI['GetLine']>>;
 
 /** web-ifc's default is 64 MB, taken twice before the first line is read. */
 const TAPE_BYTES = 8 * 2 ** 20;

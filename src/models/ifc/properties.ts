@@ -29,11 +29,11 @@ function plain(attribute: Line | Line[] | null | undefined): unknown {
 }
 
 /** The attributes that are set, and are not references. */
-function attributesOf({ expressID: _line, type: _type, ...line }: Line): Json {
+function attributesOf(line: Line, ...except: string[]): Json {
   const attributes: Json = {};
   for (const name in line) {
     const value = plain(line[name]);
-    if (value !== undefined) attributes[name] = value;
+    if (value !== undefined && name !== 'expressID' && name !== 'type' && !except.includes(name)) attributes[name] = value;
   }
   return attributes;
 }
@@ -44,8 +44,7 @@ function valueOf(file: IfcFile, property: Line, depth: number): unknown {
   if ('NominalValue' in property) return plain(property.NominalValue) ?? null;
   if ('PropertyReference' in property) return attributesOf(file.follow(property.PropertyReference)[0] ?? {});
   // A quantity or a list has one more attribute, whose name depends on its kind. A range or a table has several.
-  const { Name: _name, Description: _description, Specification: _specification, Formula: _formula, ...rest } = property;
-  const fields = attributesOf(rest);
+  const fields = attributesOf(property, 'Name', 'Description', 'Specification', 'Formula');
   const values = Object.values(fields);
   return values.length > 1 || 'UpperBoundValue' in property ? fields : (values[0] ?? null);
 }
@@ -57,9 +56,10 @@ const valuesOf = (file: IfcFile, properties: Line[], depth = 0): Json =>
 
 /** A set of properties or of quantities, under its name. Some, such as a door's lining, have attributes instead. */
 function setOf(file: IfcFile, id: number): Json {
-  const { GlobalId: _id, Name, ...set } = file.line(id);
+  const set = file.line(id);
   const members = set.HasProperties ?? set.Quantities;
-  return set.type ? { [Name?.value || file.typeName(set.type)]: members ? valuesOf(file, members) : attributesOf(set) } : {};
+  const values = members ? valuesOf(file, members) : attributesOf(set, 'GlobalId', 'Name');
+  return set.type ? { [set.Name?.value || file.typeName(set.type)]: values } : {};
 }
 
 function materialsOf(file: IfcFile, line: Line, depth = 0): Json[] {
