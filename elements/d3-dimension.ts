@@ -3,11 +3,9 @@ import { sizeOfSpan, type Span } from '../src/math/span.js';
 import { ORIGIN } from '../src/math/vectors.js';
 import { text, vector3 } from '../src/values/kinds.js';
 import { define, withAttributes } from './core/attributes.js';
-import { D3Node } from './core/node.js';
-import { SIMULATED_DOM } from './core/simulated-dom.js';
-import { toolCode } from './tools/code.js';
+import { D3Tool, type Tools } from './tools/element.js';
 import { figureAttributes } from './tools/figure-attributes.js';
-import type { Dimension } from './tools/measure/dimension.js';
+import type { Tool } from './tools/tool.js';
 
 const attributes = {
   from: { kind: vector3, initial: ORIGIN, doc: 'Where it starts, in its own space.' },
@@ -19,9 +17,7 @@ const attributes = {
 };
 
 /** A length or an angle, drawn over the scene with arrows and a figure. It is not picked or fitted. */
-export class D3Dimension extends withAttributes(D3Node, attributes) {
-  #dimension?: Dimension;
-
+export class D3Dimension extends withAttributes(D3Tool, attributes) {
   /** Its figure: the length in world units, or the angle in degrees, times `factor`. @public */
   get value(): number {
     return sizeOfSpan(this.spanIn(this.worldAffine)) * this.parsed.factor;
@@ -34,17 +30,8 @@ export class D3Dimension extends withAttributes(D3Node, attributes) {
   }
 
   /** @internal */
-  override commit(bits: number): void {
-    super.commit(bits);
-    const tools = !SIMULATED_DOM && toolCode.use(this);
-    if (tools) (this.#dimension ??= new tools.Dimension(this)).update();
-  }
-
-  /** @internal */
-  override leave(): void {
-    this.#dimension?.destroy();
-    this.#dimension = undefined;
-    super.leave();
+  override createTool(tools: Tools): Tool {
+    return new tools.Dimension(this);
   }
 }
 

@@ -1,12 +1,9 @@
-import { CONTENT } from '../src/scene/changes.js';
 import { keyword, type Kind, positive } from '../src/values/kinds.js';
 import { listedText } from '../src/values/numbers.js';
 import { define, withAttributes } from './core/attributes.js';
-import { D3Node } from './core/node.js';
 import { reference } from './core/references.js';
-import { SIMULATED_DOM } from './core/simulated-dom.js';
-import { toolCode } from './tools/code.js';
-import type { Gizmo } from './tools/gizmo/gizmo.js';
+import { D3Tool, type Tools } from './tools/element.js';
+import type { Tool } from './tools/tool.js';
 
 /** One or more words of a pattern, which read back with a space between. */
 const words = (pattern: RegExp, expected: string): Kind<string> => ({
@@ -35,21 +32,10 @@ const attributes = {
 };
 
 /** Handles that move, turn, scale or cut another element. It fires `input` during a change, and `change` after it. */
-export class D3Gizmo extends withAttributes(D3Node, attributes) {
-  #gizmo?: Gizmo;
-
+export class D3Gizmo extends withAttributes(D3Tool, attributes) {
   /** @internal */
-  override commit(bits: number): void {
-    super.commit(bits);
-    const tools = !SIMULATED_DOM && toolCode.use(this);
-    if (tools && bits & CONTENT) (this.#gizmo ??= new tools.Gizmo(this)).update();
-  }
-
-  /** @internal */
-  override leave(): void {
-    this.#gizmo?.destroy();
-    this.#gizmo = undefined;
-    super.leave();
+  override createTool(tools: Tools): Tool {
+    return new tools.Gizmo(this);
   }
 }
 

@@ -1,10 +1,8 @@
 import { keyword } from '../src/values/kinds.js';
 import { define, withAttributes } from './core/attributes.js';
-import { D3Node } from './core/node.js';
-import { SIMULATED_DOM } from './core/simulated-dom.js';
-import { toolCode } from './tools/code.js';
+import { D3Tool, type Tools } from './tools/element.js';
 import { figureAttributes } from './tools/figure-attributes.js';
-import type { Measure } from './tools/measure/measure.js';
+import type { Tool } from './tools/tool.js';
 
 const attributes = {
   mode: { kind: keyword('distance', 'angle', 'diameter'), initial: 'distance', doc: 'What clicks measure.' },
@@ -12,21 +10,10 @@ const attributes = {
 };
 
 /** While it is not hidden, clicks on the scene measure it, with snapping. Each result is a `d3-measure` event. */
-export class D3Measure extends withAttributes(D3Node, attributes) {
-  #measure?: Measure;
-
+export class D3Measure extends withAttributes(D3Tool, attributes) {
   /** @internal */
-  override commit(bits: number): void {
-    super.commit(bits);
-    const tools = !SIMULATED_DOM && toolCode.use(this);
-    if (tools) (this.#measure ??= new tools.Measure(this)).update();
-  }
-
-  /** @internal */
-  override leave(): void {
-    this.#measure?.destroy();
-    this.#measure = undefined;
-    super.leave();
+  override createTool(tools: Tools): Tool {
+    return new tools.Measure(this);
   }
 }
 

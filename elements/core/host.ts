@@ -52,7 +52,7 @@ export class SceneHost {
   readonly features = new Set<Feature>();
   readonly lights = new Set<D3Node>();
   /** While it has tools, they may take an event of one of its views before shapes and controls hear it. */
-  tools?: { take(event: Event, input: object): boolean };
+  tools?: { take(event: Event, input: object): boolean; haveChangedIn(view: View): boolean };
   /** The elements that have a `label`, and a number that rises when they or their labels change. */
   readonly labelled = new Set<D3Node>();
   labelVersion = 0;

@@ -2,8 +2,8 @@
 import { rayThrough, type View } from '../../src/camera/view.js';
 import { Repeated } from '../../src/instances/repeated.js';
 import { AFFINE, invert, normalized, transform } from '../../src/math/affine.js';
+import { tidy } from '../../src/math/tidy.js';
 import type { Ray, Rect, Vec2, Vec3 } from '../../src/math/types.js';
-import { clamp } from '../../src/math/vectors.js';
 import { PICKS_PARENT } from '../../src/scene/store.js';
 import type { SnapKind } from '../../src/snapping/outline.js';
 import { snapAt, type SnappedHit } from '../../src/snapping/snap.js';
@@ -40,8 +40,6 @@ export interface PickOptions {
   readonly snap?: boolean;
 }
 
-const SURE_DIGITS = 14;
-
 /** A world point on an element, in the units of the nearest axes above it. */
 export function dataAt(host: SceneHost, row: number, point: Vec3): Vec3 | null {
   const axes = host.axesRowOf(row);
@@ -50,9 +48,7 @@ export function dataAt(host: SceneHost, row: number, point: Vec3): Vec3 | null {
   // The way to world space and back leaves noise, which would turn category 3 into 3.0000000000000004.
   const sizes = transform(inverse.map(Math.abs), 0, [Math.abs(point[0]), Math.abs(point[1]), Math.abs(point[2])]);
   const data = transform(inverse, 0, point);
-  const rounded = (axis: number): number =>
-    +data[axis].toFixed(clamp(SURE_DIGITS - Math.ceil(Math.log10(sizes[axis])), 0, 100)) || 0;
-  return [rounded(0), rounded(1), rounded(2)];
+  return [tidy(data[0], sizes[0]), tidy(data[1], sizes[1]), tidy(data[2], sizes[2])];
 }
 
 function targetOf(host: SceneHost, row: number): { element: D3Node; part: string | null } {

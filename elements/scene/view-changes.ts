@@ -21,6 +21,7 @@ class ViewChanges {
   /** By row, as they were when the views were last told. */
   #boxes = new Float64Array(0);
   #extents = new Uint8Array(0);
+  #version = -1;
 
   constructor(readonly host: SceneHost) {
     this.#changes = host.store.watch();
@@ -41,7 +42,7 @@ class ViewChanges {
     return view === main || scene.parsed.groundShadow || [...lights].some((light) => (light as D3Light).parsed.shadow);
   }
 
-  /** Whether a changed row was in a view, is now, or carries its camera. */
+  /** Whether a changed row was in a view, is now, or carries its camera or a tool that it shows. */
   #sees({ camera, frameLoop: { viewport } }: SceneView): boolean {
     const view = viewport?.view;
     if (!view || this.#changes.bits[camera.storeRow]) return true;
@@ -53,21 +54,22 @@ class ViewChanges {
       extent === ANYWHERE || (extent === IN_ITS_BOX && (view.near < 0 || boxInPlanes(boxes, row * BOX, planes, view.eye)));
     const { rows, count } = this.#changes;
     const { boxes } = this.host.store;
-    return rows
-      .subarray(0, count)
-      .some((row) => shows(this.#extents[row], this.#boxes, row) || shows(this.#extentOf(row), boxes, row));
+    const showedOrShows = (row: number): boolean =>
+      shows(this.#extents[row], this.#boxes, row) || shows(this.#extentOf(row), boxes, row);
+    return rows.subarray(0, count).some(showedOrShows) || !!this.host.tools?.haveChangedIn(view);
   }
 
   /** The store must be up to date. */
   tell(): void {
-    if (!this.#changes.count) return;
+    if (this.#version === this.host.store.version) return;
     for (const view of this.host.views) if (this.#seesAll(view) || this.#sees(view)) view.requestFrame();
     this.skip();
   }
 
   /** Passes over the changes so far, such as the rows that were laid out for one view. */
   skip(): void {
-    const { boxes, size } = this.host.store;
+    const { boxes, size, version } = this.host.store;
+    this.#version = version;
     const { rows, count } = this.#changes;
     const kept = (this.#boxes = withRoom(this.#boxes, size * BOX));
     this.#extents = withRoom(this.#extents, size);

@@ -12,6 +12,8 @@ interface Press {
   readonly tool?: Tool;
   drag?: Drag;
   ended?: boolean;
+  /** A tool took its click, and so its double click too. */
+  clicked?: boolean;
 }
 
 const pointerOf = (event: PointerEvent, input: Input): ToolPointer => ({
@@ -66,10 +68,10 @@ export class ToolInput {
     }
     if (type === 'mousemove') return !!this.#hovered;
     if (!press || !/^(mousedown|mouseup|click|dblclick)$/.test(type) || !(event as MouseEvent).detail) return false;
-    if (press.tool) return true;
+    if (press.tool || press.clicked) return true;
     if (type !== 'click' || press.dragged) return false;
     const pointer = pointerOf(press.event, input);
-    return this.#tools.some((tool) => tool.click?.(pointer));
+    return (press.clicked = this.#tools.some((tool) => tool.click?.(pointer)));
   }
 
   #pointer(event: PointerEvent, input: Input): boolean {

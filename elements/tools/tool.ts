@@ -25,9 +25,15 @@ export interface Drag {
   cancel(): void;
 }
 
-/** None of its methods is called while its element is hidden. Pointers go first to the tool that was added last, and keys to the first. */
+/**
+ * It is not drawn and takes no input while its element is hidden. Pointers go first to the tools that take presses,
+ * and among those to the one that was added last. Keys go in the opposite order.
+ */
 export interface Tool {
   readonly element: D3Node;
+  /** Called at each commit of its element. */
+  update(): void;
+  destroy(): void;
   /** Called before each picture of each view, with the store up to date. */
   draw(sketch: Sketch): void;
   /** A pointer moves with no button down. A CSS cursor takes it from the shapes. Null: it has gone, or another tool has it. */

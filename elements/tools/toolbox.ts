@@ -19,10 +19,11 @@ export class Toolbox {
   readonly #tools = new Set<Tool>();
   readonly #rows: SketchRows;
   readonly #input: ToolInput;
+  readonly #drawn = new WeakMap<View, Sketch>();
 
   constructor(readonly host: SceneHost) {
     this.#rows = new SketchRows(host.store);
-    this.#input = new ToolInput(host, () => this.#shown.reverse());
+    this.#input = new ToolInput(host, () => this.#shown.sort((a, b) => +!!a.press - +!!b.press).reverse());
     host.store.layouts.add(this.#layOut);
   }
 
@@ -42,12 +43,24 @@ export class Toolbox {
     return [...this.#tools].filter(({ element }) => !(this.host.store.flags[element.storeRow] & HIDDEN));
   }
 
-  readonly #layOut = (view: View): void => {
+  #sketch(view: View): Sketch {
     const sketch = new Sketch(view);
     for (const tool of this.#shown) tool.draw(sketch);
+    return sketch;
+  }
+
+  readonly #layOut = (view: View): void => {
+    const sketch = this.#sketch(view);
+    this.#drawn.set(view, sketch);
     this.#rows.show(sketch);
     this.#input.holdTouches();
   };
+
+  /** Whether the tools would look otherwise than when they were last drawn for that view. */
+  haveChangedIn(view: View): boolean {
+    const [before = [], now] = [this.#drawn.get(view)?.marks, this.#sketch(view).marks];
+    return before.length !== now.length || now.some(({ key }, at) => key !== before[at].key);
+  }
 
   take(event: Event, input: Input): boolean {
     if (this.#tools.size || event.type !== 'pointerdown') return this.#input.take(event, input);

@@ -50,6 +50,8 @@ export interface Candidate {
 export const isSnappable = (store: Store, row: number): boolean =>
   !(store.flags[row] & (UNPICKABLE | GHOST)) && !!store.opacity[row];
 
+export const isCutAway = ({ cuts, slack }: Place, point: Vec3): boolean => cuts.some((cut) => heightOver(cut, point) > slack);
+
 /** The frustum of a square about a pixel: from the eye, or in the space that `matrix` leads out of. */
 export function planesAbout(view: View, [x, y]: Vec2, reach: number, matrix?: Float64Array): Float64Array {
   const planes = frustumPlanes(view, windowOf(view, { x: x - reach, y: y - reach, width: reach * 2, height: reach * 2 }));
@@ -95,7 +97,7 @@ export function candidatesAt(picker: Picker, view: View, pixel: Vec2, firstRow?:
     }
     const { x, y, depth, visible } = project(view, transform(matrix, 0, point));
     const pixels = Math.hypot(x - pixel[0], y - pixel[1]);
-    if (!visible || pixels > REACH || cuts.some((cut) => heightOver(cut, point) > slack)) return;
+    if (!visible || pixels > REACH || isCutAway(place, point)) return;
     // Points beat edges. At one pixel the nearer wins, and so does the smaller circle, which is the hole in a ring.
     const pixelsDeep = (view.orthographic ? depth : Math.log(depth)) / worldPerPixel(view, 1);
     const radius = ((circle?.radius ?? 0) * greatestScale(matrix)) / worldPerPixel(view, depth);

@@ -5,7 +5,7 @@ import type { Vec2, Vec3 } from '../math/types.js';
 import { cross, distance, dot, scale, subtract } from '../math/vectors.js';
 import type { RowHit } from '../picking/cast.js';
 import type { Picker } from '../picking/picker.js';
-import { type Candidate, candidatesAt, isSnappable, planesAbout } from './candidates.js';
+import { type Candidate, candidatesAt, isCutAway, isSnappable, planesAbout } from './candidates.js';
 import { ontoCircle } from './circles.js';
 import type { SnapKind } from './outline.js';
 
@@ -65,7 +65,7 @@ export function snapAt(picker: Picker, view: View, pixel: Vec2): SnappedHit | un
   const isVisible = (each: Candidate): boolean => {
     const inAir = each.snap === 'center';
     if (++rays > MAX_RAYS || !isSeen(picker, view, each, each.point, inAir)) return false;
-    return !inAir || each.circle!.points.some((point) => isSeen(picker, view, each, point));
+    return !inAir || each.circle!.points.some((point) => !isCutAway(each.place, point) && isSeen(picker, view, each, point));
   };
   const candidates = candidatesAt(picker, view, pixel, under?.row);
   const best = candidates.find(isVisible);

@@ -230,15 +230,6 @@ describe('<d3-view>', () => {
       expectColor((await pixelsOf(view)).at(70, 80), color);
     }
   });
-
-  it('comes back after the device is lost', async () => {
-    const { view } = await open();
-    const before = await pixelsOf(view);
-    const { frames } = view.stats;
-    devices()[0].destroy();
-    await frameUntil(() => view.stats.frames > frames);
-    expect(countDifferent(await pixelsOf(view), before, 0)).to.equal(0);
-  });
 });
 
 describe('<d3-view-cube>', () => {
@@ -317,5 +308,16 @@ describe('<d3-view-cube>', () => {
     const { view, framesFor, plan } = await open(`${BOX}<d3-view-cube></d3-view-cube>`);
     expect((await pixelsOf(view)).at(62, 37)[3]).to.equal(0);
     expect(await framesFor(() => plan.pan(5, 0))).to.deep.equal([0, 1]);
+  });
+});
+
+describe('a lost device', () => {
+  it('leaves a view, its tools and its ghosts as they were', async () => {
+    const { view } = await open(`${BOX}<d3-box ghost></d3-box><d3-gizmo for="box"></d3-gizmo>`);
+    const before = await pixelsOf(view);
+    const { frames } = view.stats;
+    devices()[0].destroy();
+    await frameUntil(() => view.stats.frames > frames);
+    expect(countDifferent(await pixelsOf(view), before, 0)).to.equal(0);
   });
 });

@@ -1,13 +1,12 @@
 // The arrow keys of a gizmo: on the handle that has the focus, or on its first one while a view has the focus.
-import type { Vec2 } from '../../../src/math/types.js';
 import type { Handle } from '../../../src/tools/gizmo/handle.js';
 import { nudgeOf } from '../../../src/tools/gizmo/nudge.js';
 import { Sight } from '../../../src/tools/gizmo/sight.js';
 import type { SceneHost } from '../../core/host.js';
 import type { SceneView } from '../../scene/view.js';
+import { arrowOf } from '../arrows.js';
 import { HandleFields } from './fields.js';
 
-const ARROWS: Record<string, Vec2 | undefined> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const STEPS_WITH_SHIFT = 10;
 
 /** The scenes in which Escape has given the arrow keys back to the camera. */
@@ -38,7 +37,7 @@ export class GizmoKeys {
 
   onViewKey(event: KeyboardEvent, view: SceneView): boolean {
     if (event.key === 'Escape') yielding.add(this.host);
-    if (yielding.has(this.host) || !ARROWS[event.key]) return false;
+    if (yielding.has(this.host) || !arrowOf(event)) return false;
     this.#view = view;
     const [handle] = this.gizmo.handles;
     const amounts = this.#nudge(handle, event, view);
@@ -61,9 +60,9 @@ export class GizmoKeys {
 
   /** The amounts, if the key is one that it takes. */
   #nudge(handle: Handle | undefined, event: KeyboardEvent, view: SceneView): number[] | undefined {
-    const arrow = ARROWS[event.key];
+    const arrow = arrowOf(event);
     const sight = handle && new Sight(handle, view.view());
-    if (!arrow || !sight?.inFront || event.ctrlKey || event.altKey || event.metaKey) return;
+    if (!arrow || !sight?.inFront) return;
     const amounts = nudgeOf(sight, arrow).map((amount) => amount * (event.shiftKey ? STEPS_WITH_SHIFT : 1));
     this.gizmo.nudge(sight.handle, amounts);
     return amounts;

@@ -1,5 +1,5 @@
 // The element that a gizmo changes: reads its handles from the store, and writes edits to its properties.
-import { AFFINE, invert, transform } from '../../../src/math/affine.js';
+import { AFFINE, invert, originOf, transform } from '../../../src/math/affine.js';
 import { centreOf } from '../../../src/math/boxes.js';
 import type { Bounds, Vec3 } from '../../../src/math/types.js';
 import { ORIGIN } from '../../../src/math/vectors.js';
@@ -20,7 +20,8 @@ export const NO_RIG: Rig = { handles: [], faces: [] };
 
 export class GizmoTarget {
   #changes?: Changes;
-  #bounds: Bounds | null = null;
+  /** Its bounds, with the rows and the amounts of explosions that they were measured from. */
+  #measured?: { readonly bounds: Bounds; readonly rows: Set<number>; readonly explosion: string };
   /** Where a lone plane's handles were at the last edit, so that they stay there as it tilts. */
   #anchor?: Vec3;
   #centre?: Vec3;
@@ -35,6 +36,14 @@ export class GizmoTarget {
     return sceneHost?.store === this.store && !(this.store.flags[storeRow] & HIDDEN);
   }
 
+  /** Where its origin is drawn, if an explosion may have carried it farther than its properties say. */
+  get explodedOrigin(): Vec3 | undefined {
+    const { sceneHost, storeRow } = this.element;
+    const { explosions, world, parent } = sceneHost!.flush();
+    const isExploded = [...explosions.amounts].some(([row, amount]) => amount && this.store.isWithin(parent[storeRow], row));
+    return isExploded ? originOf(world, storeRow * AFFINE) : undefined;
+  }
+
   #worldOf(row: number): Float64Array {
     return this.store.world.slice(row * AFFINE, (row + 1) * AFFINE);
   }
@@ -43,16 +52,19 @@ export class GizmoTarget {
   get #ownBounds(): Bounds | null {
     const { store, element } = this;
     const { rows, bits, count } = (this.#changes ??= store.watch());
+    const explosion = [...store.explosions.amounts].join();
     // Its own move reaches every row of the subtree, yet changes nothing in its own space.
     const reshaping = bits[element.storeRow] & TRANSFORM ? CONTENT : CONTENT | TRANSFORM;
-    const matters = (row: number): boolean => !!(bits[row] & reshaping) && store.isWithin(row, element.storeRow);
-    if (!this.#bounds || rows.subarray(0, count).some(matters)) {
+    const matters = (row: number): boolean =>
+      !!(bits[row] & reshaping) && (this.#measured!.rows.has(row) || store.isWithin(row, element.storeRow));
+    if (explosion !== this.#measured?.explosion || rows.subarray(0, count).some(matters)) {
       const inverse = this.#worldOf(element.storeRow);
-      this.#bounds = invert(inverse, inverse) ? boundsOfReach(store.reach(element.storeRows), inverse) : null;
+      const bounds = invert(inverse, inverse) ? boundsOfReach(store.reach(element.storeRows), inverse) : null;
+      this.#measured = bounds ? { bounds, explosion, rows: new Set(store.subtrees(element.storeRows)) } : undefined;
       this.#anchor = undefined;
     }
     this.#changes.clear();
-    return this.#bounds;
+    return this.#measured?.bounds ?? null;
   }
 
   /** A file may keep a part's origin far from the part, as CAD and survey files do. Its handles then go to its middle. */

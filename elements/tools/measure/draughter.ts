@@ -26,7 +26,10 @@ export class Draughter {
   readonly #format?: (value: number) => string;
   #figure?: { readonly text: string; readonly layout: TextLayout };
 
-  constructor(readonly element: D3Dimension | D3Measure) {
+  constructor(
+    readonly element: D3Dimension | D3Measure,
+    readonly units: { readonly unit: string | null; readonly factor: number } = element.parsed,
+  ) {
     this.#lettering = letteringOf(element, { padding: PADDING });
     this.#ink = colorOf(element, 'color') ?? this.#lettering.color;
     const data = element.parsed.format ? dataCode.use(element) : undefined;
@@ -41,10 +44,13 @@ export class Draughter {
     return { ink: packColor(r, g, b, alpha * opacity), paper: packColor(paper, paper, paper, alpha * opacity) };
   }
 
+  figureOf(span: Span): number {
+    return sizeOfSpan(span) * this.units.factor;
+  }
+
   textOf(span: Span, symbol: string | null): string {
-    const { factor, unit } = this.element.parsed;
-    const digits = (this.#format ?? (span.via ? angleDigits : lengthDigits))(sizeOfSpan(span) * factor);
-    return (symbol ?? '') + withUnit(digits, unit ?? (span.via ? '°' : ''));
+    const digits = (this.#format ?? (span.via ? angleDigits : lengthDigits))(this.figureOf(span));
+    return (symbol ?? '') + withUnit(digits, this.units.unit ?? (span.via ? '°' : ''));
   }
 
   draw(sketch: Sketch, span: Span, symbol: string | null, offset = ORIGIN): void {

@@ -1,7 +1,7 @@
 // The late part of <d3-measure>: gathers snapped points from clicks and keys, and previews what they measure.
 import { project, type View, worldPerPixel } from '../../../src/camera/view.js';
 import { AFFINE, originOf, transform } from '../../../src/math/affine.js';
-import { sizeOfSpan, type Span } from '../../../src/math/span.js';
+import type { Span } from '../../../src/math/span.js';
 import type { Vec2, Vec3 } from '../../../src/math/types.js';
 import { add, clamp, distance, ORIGIN, subtract } from '../../../src/math/vectors.js';
 import { prepareSnapping } from '../../../src/snapping/meshes.js';
@@ -9,14 +9,15 @@ import { strokeCased } from '../../../src/tools/measure/draughting.js';
 import { drawCircle, drawMarker, spokeOf } from '../../../src/tools/measure/markers.js';
 import { pixelsOf, type Sketch } from '../../../src/tools/sketch.js';
 import { emit } from '../../core/announce.js';
+import type { SceneHost } from '../../core/host.js';
 import type { D3Measure } from '../../d3-measure.js';
 import { type Hit, snapHit } from '../../events/hits.js';
 import type { Input } from '../../events/input.js';
+import { arrowOf } from '../arrows.js';
 import type { Tool, ToolPointer } from '../tool.js';
 import { Toolbox } from '../toolbox.js';
 import { Draughter } from './draughter.js';
 
-const ARROWS: Record<string, Vec2> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 /** In pixels. A plain step is short enough that snapping misses nothing on the way. */
 const KEY_STEP = { plain: 8, shifted: 40 };
 
@@ -37,7 +38,8 @@ function diameterOf({ snap, point, center, radius, normal }: Hit, view: View): S
 }
 
 export class Measure implements Tool {
-  readonly destroy: () => void;
+  readonly #host: SceneHost;
+  readonly #remove: () => void;
   #draughter?: Draughter;
   #mode?: string;
   /** Those taken so far, in world space. An angle's second is its vertex. */
@@ -50,15 +52,22 @@ export class Measure implements Tool {
   #cursor?: { readonly pixel: Vec2; readonly view: View };
 
   constructor(readonly element: D3Measure) {
-    this.destroy = Toolbox.add(this);
+    this.#host = element.sceneHost!;
+    this.#remove = Toolbox.add(this);
+    this.#host.scene.addEventListener('d3-load', this.#prepare);
   }
+
+  readonly #prepare = (): void => {
+    if (!this.element.parsed.hidden) void prepareSnapping(this.#host.store);
+  };
 
   update(): void {
     const { mode, hidden } = this.element.parsed;
     if (mode !== this.#mode || hidden) this.#reset();
     this.#mode = mode;
-    if (!hidden) void prepareSnapping(this.element.sceneHost!.store);
-    this.#draughter = new Draughter(this.element);
+    this.#prepare();
+    // One measure serves every mode, so its unit and factor are those of its lengths.
+    this.#draughter = new Draughter(this.element, mode === 'angle' ? { unit: null, factor: 1 } : this.element.parsed);
     this.element.requestFrame();
   }
 
@@ -80,7 +89,7 @@ export class Measure implements Tool {
 
   #aimAt(pixel: Vec2 | undefined, view: View | undefined): void {
     const before = this.#aim;
-    let hit = pixel && snapHit(this.element.sceneHost!, ...pixel, view);
+    let hit = pixel && snapHit(this.#host, ...pixel, view);
     if (hit && this.#mode === 'diameter') hit = roundSphere(hit, view!);
     this.#aim = hit ? { hit, span: this.#spanTo(hit, view!) } : undefined;
     if (`${before?.hit.point}` !== `${hit?.point}`) this.element.requestFrame();
@@ -100,8 +109,7 @@ export class Measure implements Tool {
     this.#aim = { hit };
     element.requestFrame();
     input.keyboard.status.textContent = span ? this.#draughter!.textOf(span, this.#symbol) : hit.snap;
-    if (span && !emit(element, 'd3-measure', { value: sizeOfSpan(span) * element.parsed.factor, ...span }, true))
-      this.#result = undefined;
+    if (span && !emit(element, 'd3-measure', { value: this.#draughter!.figureOf(span), ...span }, true)) this.#result = undefined;
   }
 
   hover(pointer: ToolPointer | null): string {
@@ -119,7 +127,9 @@ export class Measure implements Tool {
     return true;
   }
 
-  key({ key, shiftKey, altKey, ctrlKey, metaKey }: KeyboardEvent, input: Input): boolean {
+  key(event: KeyboardEvent, input: Input): boolean {
+    const { key, shiftKey, altKey, ctrlKey, metaKey } = event;
+    const arrow = arrowOf(event);
     const cursor = this.#cursor;
     if (key === 'Escape') {
       const isBusy = !!(cursor || this.#result || this.#points.length);
@@ -127,10 +137,10 @@ export class Measure implements Tool {
       return isBusy;
     }
     // Until Enter brings out the cursor, the arrows are the camera's.
-    if (altKey || ctrlKey || metaKey || !(key === 'Enter' || (cursor && key in ARROWS))) return false;
+    if (altKey || ctrlKey || metaKey || !(key === 'Enter' || (cursor && arrow))) return false;
     const view = input.view.view();
     const [x, y] = cursor?.pixel ?? [view.width / 2, view.height / 2];
-    const [dx, dy] = (ARROWS[key] ?? ORIGIN).map((part) => part * (shiftKey ? KEY_STEP.shifted : KEY_STEP.plain));
+    const [dx, dy] = (arrow ?? ORIGIN).map((part) => part * (shiftKey ? KEY_STEP.shifted : KEY_STEP.plain));
     this.#cursor = { pixel: [clamp(x + dx, 0, view.width), clamp(y + dy, 0, view.height)], view };
     this.#aimAt(this.#cursor.pixel, view);
     this.element.requestFrame();
@@ -157,5 +167,10 @@ export class Measure implements Tool {
     for (const point of this.#points) mark('face', point);
     if (hit) mark(hit.snap!, hit.point);
     if (this.#cursor && this.#cursor.view.id === view.id) drawMarker(sketch, 'cursor', this.#cursor.pixel, colors);
+  }
+
+  destroy(): void {
+    this.#remove();
+    this.#host.scene.removeEventListener('d3-load', this.#prepare);
   }
 }

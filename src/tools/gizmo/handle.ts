@@ -1,4 +1,5 @@
 // A gizmo's handles, apart from any view: where each is, which ways it goes, and what it does to the target.
+import { tidy } from '../../math/tidy.js';
 import type { Vec3 } from '../../math/types.js';
 import type { Pose } from './pose.js';
 
@@ -42,11 +43,7 @@ export interface Handle {
   edit(amounts: readonly number[]): Edit;
 }
 
-const SURE_DIGITS = 14;
-
-/** Less the noise of arithmetic on numbers of this size, so that three steps of 0.1 make 0.3. */
-export const tidy = (value: number, size: number): number =>
-  +value.toFixed(Math.min(Math.max(SURE_DIGITS - Math.ceil(Math.log10(size)), 0), 100)) || 0;
+export const isMove = ({ shape }: Handle): boolean => shape === 'arrow' || shape === 'square' || shape === 'dot';
 
 export const tidySum = (start: number, change: number): number =>
   change ? tidy(start + change, Math.abs(start) + Math.abs(change)) : start;

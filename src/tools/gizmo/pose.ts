@@ -1,8 +1,9 @@
 // Moves, turns and scales a node in its parent's space, through whichever properties it is placed by.
 import { AFFINE, RADIANS, scaleAndMove, setEuler, setMatrix, setQuaternion, transform } from '../../math/affine.js';
+import { tidy } from '../../math/tidy.js';
 import type { Vec3, Vec4 } from '../../math/types.js';
 import { add, cross, distance, dot, ORIGIN, rotated, scale, subtract, UNIT } from '../../math/vectors.js';
-import { BASIS, tidy, tidySum } from './handle.js';
+import { BASIS, tidySum } from './handle.js';
 
 export interface Pose {
   readonly position: Vec3;

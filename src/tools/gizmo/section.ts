@@ -2,10 +2,11 @@
 import { AFFINE, invert, normalized, RADIANS, transform, transformTransposed } from '../../math/affine.js';
 import { centreOf, reachOfBounds } from '../../math/boxes.js';
 import { clipPolygon } from '../../math/polygons.js';
+import { tidy } from '../../math/tidy.js';
 import type { Bounds, Vec3 } from '../../math/types.js';
 import { across, add, cross, distance, dot, ORIGIN, rotated, scale } from '../../math/vectors.js';
 import { MAX_PLANES } from '../../scene/clip.js';
-import { AXIS_NAMES, BASIS, type Handle, othersOf, tidy, tidySum } from './handle.js';
+import { AXIS_NAMES, BASIS, type Handle, othersOf, tidySum } from './handle.js';
 import { mapped } from './pose.js';
 import type { GizmoSettings } from './transform-handles.js';
 

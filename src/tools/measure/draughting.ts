@@ -4,7 +4,7 @@ import type { TextLayout } from '../../labels/text.js';
 import { normalized, RADIANS } from '../../math/affine.js';
 import { sizeOfSpan, type Span } from '../../math/span.js';
 import type { Vec2, Vec3 } from '../../math/types.js';
-import { across, add, clamp, cross, distance, rotated, subtract } from '../../math/vectors.js';
+import { across, add, clamp, cross, distance, distance2, rotated, subtract } from '../../math/vectors.js';
 import { pixelOf, pixelsOf, type Sketch } from '../sketch.js';
 import { placeFigure } from './figures.js';
 
@@ -24,11 +24,9 @@ const ARC_STEP = 4 * RADIANS;
 /** Where along its line a figure may go, the best first. */
 const FIGURE_SHARES = [0.5, 0.35, 0.65, 0.2, 0.8];
 
-const apart = (a: Vec2, b: Vec2): number => Math.hypot(b[0] - a[0], b[1] - a[1]);
-
 /** So many pixels from `from` toward `to`, and to the side. */
 function toward(from: Vec2, to: Vec2, pixels: number, aside = 0): Vec2 {
-  const length = apart(from, to);
+  const length = distance2(from, to);
   const [x, y] = length > 1e-6 ? [(to[0] - from[0]) / length, (to[1] - from[1]) / length] : [1, 0];
   return [from[0] + x * pixels - y * aside, from[1] + y * pixels + x * aside];
 }
@@ -60,7 +58,7 @@ function arrowhead(tip: Vec2, tail: Vec2): Vec2[] {
 
 function extensionLine(view: View, point: Vec3, offset: Vec3): Vec2[] {
   const [start, end] = pixelsOf(view, [point, add(point, offset)]);
-  return start && apart(start, end) > EXTENSION.gap
+  return start && distance2(start, end) > EXTENSION.gap
     ? [toward(start, end, EXTENSION.gap), toward(end, start, -EXTENSION.overshoot)]
     : [];
 }
@@ -82,8 +80,8 @@ function arcOf(view: View, span: Span, via: Vec3): Vec3[] {
 /** The pixel so far along some segments. */
 function along(segments: readonly Vec2[], pixels: number): Vec2 {
   let at = 0;
-  for (; at < segments.length - 2 && pixels > apart(segments[at], segments[at + 1]); at += 2)
-    pixels -= apart(segments[at], segments[at + 1]);
+  for (; at < segments.length - 2 && pixels > distance2(segments[at], segments[at + 1]); at += 2)
+    pixels -= distance2(segments[at], segments[at + 1]);
   return toward(segments[at], segments[at + 1], pixels);
 }
 
@@ -101,13 +99,13 @@ export function drawDimension(sketch: Sketch, span: Span, offset: Vec3, figure: 
       strokes.push(...pixelsOf(view, [via, distance(via, end) > distance(via, ends[at]) ? end : ends[at]])),
     );
   const line = path.slice(1).flatMap((point, at) => pixelsOf(view, [path[at], point]));
-  const length = line.reduce((sum, pixel, at) => sum + (at % 2 && apart(line[at - 1], pixel)), 0);
+  const length = line.reduce((sum, pixel, at) => sum + (at % 2 && distance2(line[at - 1], pixel)), 0);
   if (!line.length) return strokeCased(sketch, strokes, colors);
 
   // Where there is no room between them, the arrows point in from outside.
   const outside = length < ARROW.length * 3;
   [line, line.toReversed()].forEach((run, at) => {
-    if (apart(run[0], pixelOf(view, ends[at])) > 0.5) return;
+    if (distance2(run[0], pixelOf(view, ends[at])) > 0.5) return;
     const inward = along(run, ARROW.length);
     const tail = outside ? toward(run[0], inward, -ARROW.length * 1.8) : inward;
     strokes.push(...arrowhead(run[0], tail), run[0], tail);
@@ -124,7 +122,7 @@ export function drawDimension(sketch: Sketch, span: Span, offset: Vec3, figure: 
   const beside = [-1, 1, -3, 3].map((side) => toward(middle, ahead, 0, side * (halfAcross + 5)));
   // It goes above a line, and outside an arc.
   const inner = via ? pixelOf(view, via) : ([middle[0], middle[1] + 1e4] as const);
-  if (apart(beside[0], inner) < apart(beside[1], inner)) beside.unshift(beside[1]);
+  if (distance2(beside[0], inner) < distance2(beside[1], inner)) beside.unshift(beside[1]);
   const fits = length > 2 * (halfAlong + ARROW.length + 3);
   sketch.text(figure, placeFigure(sketch, figure, fits ? [...onLine, ...beside] : beside), colors.ink, {
     background: colors.paper,

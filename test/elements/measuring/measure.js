@@ -1,5 +1,8 @@
 import { expect } from 'chai';
+import { outlinesOf } from '../../../src/snapping/meshes.js';
+import { frameUntil } from '../../support/browser.js';
 import { keyboard, mouse, pointIn, touch } from '../../support/input.js';
+import { binaryStl } from '../../support/models.js';
 import { drilledPlate } from '../../support/plates.js';
 import { expectNear, mount } from '../../support/scene.js';
 import { figuresOf } from './dimension.js';
@@ -66,6 +69,23 @@ describe('<d3-measure>', () => {
       1e-6,
     );
     expect(await figures()).to.deep.equal(['90°', '1.2', '1.2', '0.7']);
+  });
+
+  it('gives angles in degrees, whatever the unit of its lengths', async () => {
+    const { results, near, figures } = await measuring('mode="angle" unit="mm" factor="1000"');
+    for (const point of [A, B, C]) await mouse.click(near(point));
+    expectNear(results[0].value, 90, 1e-6);
+    expect(await figures()).to.deep.equal(['90°']);
+  });
+
+  it('prepares to snap to a model that loads later', async () => {
+    const { scene } = await measuring();
+    const model = scene.appendChild(document.createElement('d3-model'));
+    model.src = new File([binaryStl(drilledPlate())], 'plate.stl');
+    await new Promise((resolve) => scene.addEventListener('d3-load', resolve));
+    const meshes = scene.sceneHost.flush().content.filter((content) => content?.triangles);
+    expect(meshes).to.have.length(2);
+    await frameUntil(() => meshes.every((mesh) => outlinesOf(mesh).creases));
   });
 
   it('starts afresh after Escape or being hidden, and leaves drags to the camera', async () => {

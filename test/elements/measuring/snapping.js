@@ -177,6 +177,14 @@ describe('pick with snap', () => {
     expect(kindAt(solid, [-1.9, 0.2, 0.1])).to.equal(null);
   });
 
+  it('takes no centre of an arc that is cut away', () => {
+    const scene = sceneOf('<d3-extrude height="0.5" path="M-1 -1H1V0.5A0.5 0.5 0 0 1 0.5 1H-1Z"></d3-extrude>');
+    const centre = [0.5, scene.lastChild.getBounds().max[1], 0.5];
+    expect(kindAt(scene, centre)).to.equal('center');
+    scene.lastChild.clip = '1 0 1 1.3';
+    expect(kindAt(scene, centre)).to.equal('face');
+  });
+
   it('snaps to a cut that is too long to trace whole', () => {
     const scene = sceneOf('<d3-mesh scale="0.25" clip="0 1 0 0.1"></d3-mesh>');
     const plate = plateIn(scene, { cells: 12, facets: 72 });

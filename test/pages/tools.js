@@ -1,0 +1,5 @@
+// Tests of tools and views. The last of them loses the device.
+import '../elements/measuring/measuring.test.js';
+import '../elements/gizmo.test.js';
+import '../elements/tools.test.js';
+import '../elements/views.test.js';
