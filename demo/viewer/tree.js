@@ -123,7 +123,8 @@ export class Tree {
     const { node, depth, place, siblings } = entry;
     const span = (className, text = '') => create('span', { className }, text);
     const aria = { role: 'treeitem', ariaLevel: depth + 1, ariaPosInSet: place + 1, ariaSetSize: siblings };
-    const cells = [span('twisty'), span('name', node.name), span('type', node.type ?? ''), span('eye')];
+    const type = node.type && !node.name.startsWith(node.type) ? node.type : '';
+    const cells = [span('twisty'), span('name', node.name), span('type', type), span('eye')];
     return create('div', { entry, title: node.name, style: `--depth: ${depth}`, ...aria }, ...cells);
   }
 

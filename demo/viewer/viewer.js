@@ -69,7 +69,7 @@ function update() {
   Object.assign(model, {
     explode: tools.explode.value,
     rotation: display.up.value === 'Z' ? [-90, 0, 0] : null,
-    edges: display.edges.checked ? '#1d2330' : null,
+    edges: display.edges.checked ? 'var(--edges)' : null,
     colorBy: display.colorBy.value || null,
   });
   grid.hidden = !display.grid.checked;

@@ -43,7 +43,7 @@ export default async function (page, { first, picture, whenDrawn }) {
     [3, 0, 0],
     [0, 4, 0],
   ]) {
-    const { x, y } = await scene.evaluate((element, point) => element.project(point), corner);
+    const { x, y } = await scene.evaluate((element, point) => element.camera.project(point), corner);
     await page.mouse.click(box.x + x + 3, box.y + y - 2);
   }
   const length = await page.locator('d3-dimension').evaluate(({ value }) => value);
