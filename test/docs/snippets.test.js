@@ -52,11 +52,16 @@ const withImports = (code) =>
     .replace(/(?<=(?:from|import) ')[\w@/-]+(?=')/g, (name) => `${location.origin}/@id/${name}`);
 
 async function run(snippet) {
-  const container = fixture(withFiles(snippet));
+  const container = fixture();
+  const markup = Object.assign(document.createElement('template'), { innerHTML: withFiles(snippet) }).content;
   container.style.width = '240px';
-  for (const script of container.querySelectorAll('script[src]')) expect(script.src).to.match(/\/d3-scene(\.js|-elements)$/);
-  for (const { text } of container.querySelectorAll('script:not([src]):is([type=module], :not([type]))')) {
-    await import(/* @vite-ignore */ urlOf(withImports(text), 'text/javascript'));
+  for (const script of markup.querySelectorAll('script[src]'))
+    expect(script.getAttribute('src')).to.match(/\/d3-scene(\.js|-elements)$/);
+  // As in a page, the markup comes to life in the task of its first script, and not while that is being fetched.
+  addEventListener('snippet', () => container.append(markup), { once: true });
+  const scripts = [...markup.querySelectorAll('script:not([src]):is([type=module], :not([type]))')].map(({ text }) => text);
+  for (const text of scripts.length ? scripts : ['']) {
+    await import(/* @vite-ignore */ urlOf(`dispatchEvent(new Event('snippet'));${withImports(text)}`, 'text/javascript'));
   }
   const unknown = [...container.querySelectorAll(':not(:defined)')].map((element) => element.localName);
   expect(unknown, 'undefined tags').to.deep.equal([]);
