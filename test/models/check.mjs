@@ -10,7 +10,7 @@ import { watchedPage } from '../../scripts/page.mjs';
 import { listen, sourceHandler } from '../../scripts/serve.mjs';
 
 /** As shares of the bounds' diagonal and of the pixels that either draws; and out of 255, on average over those pixels. */
-const TOLERANCE = { bounds: 0.001, silhouette: 0.01, colors: 9, counts: 0 };
+const TOLERANCE = { bounds: 0.001, silhouette: 0.01, colors: 9, counts: 0, solids: 0 };
 const SHEET_SIZE = 12;
 
 const {
@@ -25,7 +25,7 @@ if (!folders.length || !folders.every((folder) => statSync(folder, { throwIfNoEn
 const models = folders.flatMap((folder, index) =>
   readdirSync(folder, { recursive: true })
     .map((path) => path.replaceAll('\\', '/'))
-    .filter((path) => /\.(glb|gltf|stl|obj|ply|ifc|3mf|las|laz)$/i.test(path) && new RegExp(only, 'i').test(path))
+    .filter((path) => /\.(glb|gltf|stl|obj|ply|ifc|ste?p|ige?s|3mf|las|laz)$/i.test(path) && new RegExp(only, 'i').test(path))
     .sort()
     .map((name) => ({ name, url: `/folder/${index}/${name.split('/').map(encodeURIComponent).join('/')}` })),
 );

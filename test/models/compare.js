@@ -82,6 +82,11 @@ export async function compare({ url, name, shown }) {
   return {
     bounds: Math.max(...errors) / diagonal,
     counts: theirs.count === undefined ? 0 : Math.abs(countOf(model) - theirs.count),
+    // How many triangles a curved face gets is a matter of settings, so STEP's solids are counted instead.
+    solids:
+      theirs.solids === undefined
+        ? 0
+        : Math.abs(model.controller.asset.nodes.filter((node) => node.submeshes.length).length - theirs.solids),
     silhouette: mismatch(cutouts),
     colors: isGltf ? colorError(canvases, cutouts) : null,
   };

@@ -6,9 +6,9 @@ import startLazPerf from 'virtual:decoder/laz';
 
 const METRES = { micron: 1e-6, millimeter: 0.001, centimeter: 0.01, inch: 0.0254, foot: 0.3048, meter: 1 };
 
-const bytesAt = async (url) => new Uint8Array(await (await fetch(url)).arrayBuffer());
+export const bytesAt = async (url) => new Uint8Array(await (await fetch(url)).arrayBuffer());
 
-function upright(object, metres) {
+export function upright(object, metres) {
   const group = new THREE.Group().add(object).rotateX(-Math.PI / 2);
   group.scale.setScalar(metres);
   return group;

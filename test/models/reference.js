@@ -11,6 +11,7 @@ import { PLYLoader } from 'three/addons/loaders/PLYLoader.js';
 import { STLLoader } from 'three/addons/loaders/STLLoader.js';
 import { loadIfc } from './buildings.js';
 import { environmentUrl } from './environment.js';
+import { loadStep } from './machines.js';
 import { load3mf, loadLas } from './prints-and-scans.js';
 
 const renderer = new THREE.WebGLRenderer({ alpha: true, antialias: true, preserveDrawingBuffer: true });
@@ -75,6 +76,7 @@ async function load(url) {
   if (/\.ifc$/i.test(url)) return loadIfc(url);
   if (/\.3mf$/i.test(url)) return load3mf(url);
   if (/\.la[sz]$/i.test(url)) return loadLas(url);
+  if (/\.(ste?p|ige?s)$/i.test(url)) return loadStep(url);
   const ply = /\.ply$/i.test(url);
   const geometry = await new (ply ? PLYLoader : STLLoader)().loadAsync(url);
   const vertexColors = geometry.hasAttribute('color');
@@ -92,7 +94,7 @@ function unshaded({ side, alphaTest, transparent, opacity, map }) {
 
 /** The model, part of the way through its first clip, if it has one. */
 export async function reference(url, shaded) {
-  const { scene: root, animations: [clip] = [], count } = await load(url);
+  const { scene: root, animations: [clip] = [], count, solids } = await load(url);
   const time = 0.4 * (clip?.duration ?? 0);
   if (clip) new THREE.AnimationMixer(root).clipAction(clip).play().getMixer().setTime(time);
   const scene = new THREE.Scene().add(root);
@@ -130,5 +132,5 @@ export async function reference(url, shaded) {
     renderer.render(scene, camera);
     return renderer.domElement;
   }
-  return { min: bounds.min.toArray(), max: bounds.max.toArray(), clip: clip && { time }, count, draw };
+  return { min: bounds.min.toArray(), max: bounds.max.toArray(), clip: clip && { time }, count, solids, draw };
 }

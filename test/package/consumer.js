@@ -13,8 +13,11 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { ROOT } from '../../scripts/serve.mjs';
+import { IfcFile } from '../support/ifc.js';
+import { stepBox } from '../support/step.js';
 import { writeSnippets } from './manual.js';
 import { dracoTriangle, ktx2Square } from './models.js';
 
@@ -27,7 +30,9 @@ export async function createConsumer() {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'd3-consumer-')));
   process.once('exit', () => rmSync(root, { recursive: true }));
   const installed = join(root, 'node_modules/d3-scene-elements');
-  await run('npm', ['pack', '--pack-destination', root], { cwd: ROOT });
+  // npm packs a git URL as it installs one: it clones it, installs its tools and builds it. That takes minutes, and the registry.
+  const spec = process.env.FROM_GIT ? `git+${pathToFileURL(ROOT)}` : '.';
+  await run('npm', ['pack', spec, '--pack-destination', root], { cwd: ROOT });
   const tarball = join(root, readdirSync(root)[0]);
   mkdirSync(installed, { recursive: true });
   await run('tar', ['xzf', tarball, '-C', installed, '--strip-components=1']);
@@ -41,5 +46,9 @@ export async function createConsumer() {
   mkdirSync(join(root, 'public'));
   writeFileSync(join(root, 'public/draco.glb'), await dracoTriangle());
   writeFileSync(join(root, 'public/heavy.glb'), ktx2Square());
+  const house = new IfcFile();
+  house.element('WALL', 'Wall');
+  writeFileSync(join(root, 'public/house.ifc'), house.text);
+  writeFileSync(join(root, 'public/box.stp'), stepBox());
   return { root, installed, manifest };
 }

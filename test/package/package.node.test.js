@@ -11,16 +11,20 @@ import { publint } from 'publint';
 import ts from 'typescript';
 import { build, createServer, preview } from 'vite';
 import { lastingContext, launch } from '../../scripts/chromium.mjs';
-import { tags } from '../../scripts/names.mjs';
+import { formatEntries, tags } from '../../scripts/names.mjs';
 import { describeElements } from '../../scripts/package/describe.mjs';
 import { referenceOf } from '../../scripts/package/reference.mjs';
 import { open, watchedPage, whenDrawn } from '../../scripts/page.mjs';
-import { ROOT } from '../../scripts/serve.mjs';
+import { libraryFiles, READERS } from '../../scripts/readers.mjs';
+import { listen, ROOT } from '../../scripts/serve.mjs';
 import { EVERY_KIND } from '../support/kinds.js';
 import { createConsumer, run } from './consumer.js';
 
 const FRAMEWORKS = ['react', 'vue', 'svelte', 'lit'];
 const LOOPBACK = { host: '127.0.0.1', port: 0 };
+/** Lit's development build logs a warning. */
+const resolve = { conditions: ['module', 'browser', 'production'] };
+const READER_FILE = /web-ifc|occt|\/(ifc|step)(-[\w-]{8})?\.js/;
 const kilobytes = (code) => gzipSync(code, { level: 9 }).length / 1000;
 
 describe('the package', { timeout: 300_000 }, () => {
@@ -38,9 +42,11 @@ describe('the package', { timeout: 300_000 }, () => {
   async function visit(url, check) {
     const { page, problems } = await watchedPage(context, 'http://127.0.0.1');
     await page.route('**/favicon.ico', (route) => route.fulfill({ status: 204 }));
+    const requests = [];
+    page.on('request', (request) => requests.push(request.url()));
     try {
       await open(page, url);
-      await check(page);
+      await check(page, requests);
     } finally {
       await page.close();
       assert.deepEqual(problems, []);
@@ -48,6 +54,41 @@ describe('the package', { timeout: 300_000 }, () => {
   }
 
   const drawnTriangles = (page) => page.locator('d3-scene').evaluate((scene) => scene.stats.triangles);
+
+  /** Gives the first model another file. */
+  const openFile = (page, src) =>
+    page
+      .locator('d3-model')
+      .first()
+      .evaluate(async (model, src) => {
+        const errors = [];
+        model.addEventListener('d3-error', (event) => errors.push(event.preventDefault() ?? event.detail.message));
+        model.src = src;
+        await model.scene.whenRendered();
+        return { errors, part: model.parts.at(-1), triangles: model.scene.stats.triangles };
+      }, src);
+
+  /** For a page that shows one model, of another format. */
+  async function useLargeReaders(page, requests) {
+    const fetched = () => requests.splice(0).filter((url) => READER_FILE.test(url) && !url.includes('format'));
+    assert.deepEqual(fetched(), []);
+    for (const [src, part, other] of [
+      ['/box.stp', 'Box', /ifc/],
+      ['/house.ifc', 'Wall', /occt|step/],
+    ]) {
+      assert.deepEqual(await openFile(page, src), { errors: [], part, triangles: 12 });
+      const urls = fetched().join();
+      assert.match(urls, /\.wasm/);
+      assert.doesNotMatch(urls, other);
+    }
+  }
+
+  /** What the manual gives for IFC and STEP: with the library on the page's origin, and on `cdn`. */
+  function readersPolicy(cdn) {
+    const manual = readFileSync(join(ROOT, 'docs/engineering-files.md'), 'utf8');
+    const policies = manual.match(/(?<=^Content-Security-Policy: ).*/gm);
+    return cdn ? policies[1].replaceAll('https://cdn.example', new URL(cdn).origin) : policies[0];
+  }
 
   it('passes publint', async () => {
     assert.deepEqual((await publint({ pkgDir: installed, pack: false })).messages, []);
@@ -57,6 +98,7 @@ describe('the package', { timeout: 300_000 }, () => {
     const entries = [
       ...Object.keys(manifest.exports).filter((entry) => !/\*|json/.test(entry)),
       ...tags().map((tag) => `./${tag}`),
+      ...formatEntries().map((name) => `./formats/${name}`),
     ];
     const script = `await import('lit');
       const before = Object.getOwnPropertyNames(globalThis);
@@ -86,6 +128,20 @@ describe('the package', { timeout: 300_000 }, () => {
     const size = kilobytes(read('dist/d3-scene.js'));
     test.diagnostic(`${size} kB`);
     assert.ok(size < 175, `${size} kB`);
+  });
+
+  it("ships the large readers' libraries unchanged, and lists every reader's licence", () => {
+    for (const [path, original] of Object.values(READERS).flatMap(libraryFiles))
+      assert.ok(readFileSync(join(installed, 'dist', path)).equals(readFileSync(original)), path);
+    const listed = read('dist/licenses.md');
+    for (const heading of [
+      /web-ifc .*MPL-2.0/,
+      /occt-import-js .*LGPL-2.1/,
+      /fflate .*MIT/,
+      /saxes .*ISC/,
+      /.*laz-perf.*Apache-2.0/,
+    ])
+      assert.match(listed, new RegExp(`^## ${heading.source}`, 'm'));
   });
 
   it('describes every tag to editors, and has an up-to-date reference', async () => {
@@ -200,10 +256,23 @@ describe('the package', { timeout: 300_000 }, () => {
     assert.deepEqual([...new Set(others)], []);
   });
 
-  it("draws a Draco model under Vite's dev server, with no configuration", async (test) => {
-    const server = await (await createServer(vite({ root: join(root, 'model'), publicDir: '../public' }))).listen();
+  it("draws Draco, STEP and IFC models under Vite's dev server, with no configuration", async (test) => {
+    const server = await (await createServer(vite({ root: join(root, 'readers'), publicDir: '../public', resolve }))).listen();
     test.after(() => server.close());
-    await visit(server.resolvedUrls.local[0], async (page) => assert.equal(await drawnTriangles(page), 1));
+    await visit(server.resolvedUrls.local[0], async (page, requests) => {
+      assert.equal(await drawnTriangles(page), 1);
+      await useLargeReaders(page, requests);
+    });
+  });
+
+  it("reads STEP and IFC in a bundle that imports them, under the manual's policy", async (test) => {
+    const options = { root: join(root, 'readers'), publicDir: '../public' };
+    await build(vite({ ...options, resolve }));
+    const server = await preview(
+      vite({ ...options, preview: { ...LOOPBACK, headers: { 'content-security-policy': readersPolicy() } } }),
+    );
+    test.after(() => server.close());
+    await visit(server.resolvedUrls.local[0], useLargeReaders);
   });
 
   describe('built with Vite', () => {
@@ -215,8 +284,7 @@ describe('the package', { timeout: 300_000 }, () => {
         vue({ template: { compilerOptions: { isCustomElement: (tag) => tag.startsWith('d3-') } } }),
         svelte({ configFile: false }),
       ];
-      // Lit's development build logs a warning. React's is wanted, since it reports a mismatch in hydration.
-      const resolve = { conditions: ['module', 'browser', 'production'] };
+      // React's development build is wanted, since it reports a mismatch in hydration.
       await build(
         vite({ plugins, resolve, define: { 'process.env.NODE_ENV': '"development"' }, build: { rolldownOptions: { input } } }),
       );
@@ -235,6 +303,15 @@ describe('the package', { timeout: 300_000 }, () => {
       );
       await open(page, `${url}model/`);
       assert.deepEqual([await drawnTriangles(page), new Set(failed).size], [1, 2]);
+    });
+
+    it('ships neither large reader, and names the import that would', async () => {
+      const shipped = readdirSync(join(root, 'dist/assets')).map((name) => `/${name}`);
+      assert.doesNotMatch(shipped.join(), READER_FILE);
+      await visit(`${url}model/`, async (page) => {
+        assert.match(`${(await openFile(page, '/box.stp')).errors}`, /add import 'd3-scene-elements\/formats\/step'/);
+        assert.match(`${(await openFile(page, '/house.ifc')).errors}`, /add import 'd3-scene-elements\/formats\/ifc'/);
+      });
     });
 
     async function useApp(page) {
@@ -301,9 +378,7 @@ describe('the package', { timeout: 300_000 }, () => {
       writeFileSync(join(folder, `${name}.html`), `<!doctype html><script type="module">${script}</script>${scene}`);
     }
     const input = Object.keys(bundles).map((name) => join(folder, `${name}.html`));
-    await build(
-      vite({ root: folder, resolve: { conditions: ['module', 'browser', 'production'] }, build: { rolldownOptions: { input } } }),
-    );
+    await build(vite({ root: folder, resolve, build: { rolldownOptions: { input } } }));
     const server = await preview(vite({ root: folder }));
     test.after(() => server.close());
     const seen = {};
@@ -376,6 +451,33 @@ describe('the package', { timeout: 300_000 }, () => {
         // The worker says that it listens, and then gives the texture.
         assert.deepEqual([answers, await drawnTriangles(page)], [2, 14]);
       });
+    }
+  });
+
+  it("reads STEP and IFC from a CDN, under the manual's policy, and names what a stricter one lacks", async (test) => {
+    const cdn = await preview(vite({ build: { outDir: installed }, preview: { ...LOOPBACK, cors: true } }));
+    const [library] = cdn.resolvedUrls.local;
+    const script = `<script type="module" src="${library}dist/d3-scene.js"></script>`;
+    const site = await listen(({ url }, response) => {
+      const { pathname, searchParams } = new URL(url, library);
+      if (pathname === '/favicon.ico') return response.writeHead(204).end();
+      if (pathname !== '/') return response.end(readFileSync(join(root, 'public', pathname)));
+      const policy = readersPolicy(library).replace(new RegExp(searchParams.get('without') ?? ''), '');
+      response
+        .writeHead(200, { 'content-type': 'text/html', 'content-security-policy': policy })
+        .end(`<!doctype html>${script}<d3-scene><d3-model src="draco.glb"></d3-model></d3-scene>`);
+    });
+    const page = await context.newPage();
+    test.after(() => Promise.all([page.close(), cdn.close(), site.close()]));
+    await visit(site.url, useLargeReaders);
+
+    for (const [without, src, error] of [
+      ['worker-src.*?;', '/house.ifc', /readers.ifc.js did not start.* worker-src blob:/],
+      ['connect-src.*?;', '/house.ifc', /web-ifc.wasm did not start.* connect-src/],
+      ["'wasm-unsafe-eval'", '/box.stp', /occt-import-js.wasm did not start.* 'wasm-unsafe-eval'/],
+    ]) {
+      await page.goto(`${site.url}/?${new URLSearchParams({ without })}`);
+      assert.match(`${(await openFile(page, src)).errors}`, error);
     }
   });
 });

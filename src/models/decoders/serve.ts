@@ -57,6 +57,13 @@ export function post(
 export const isOutOfMemory = (error: unknown): boolean =>
   /allocation failed|out of memory|\bOOM\b|cannot enlarge memory|bad_alloc/i.test(messageOf(error));
 
+/** Waits for a large reader's library to start. The browser's own words for a failure do not say what to mend. */
+export const whenStarted = <T>({ wasm }: ReaderFiles, starting: Promise<T>): Promise<T> =>
+  starting.catch((cause) => {
+    const needs = "it must be served, and a security policy must allow 'wasm-unsafe-eval', and its origin in connect-src";
+    throw new Error(`${wasm} did not start; ${needs} (${messageOf(cause).slice(0, 160)})`, { cause });
+  });
+
 function serve(run: NonNullable<Job['run']>): void {
   const answers: ((answer: { bytes?: Bytes; error?: string }) => void)[] = [];
   const context: JobContext<unknown> = {

@@ -1,7 +1,7 @@
 // An IFC file that web-ifc has opened, and plain ways to read its lines.
 import type { IfcAPI } from 'web-ifc';
 import { cached } from '../../math/arrays.js';
-import type { ReaderFiles } from '../decoders/serve.js';
+import { type ReaderFiles, whenStarted } from '../decoders/serve.js';
 import type { Bytes } from '../types.js';
 import { IFC, loadLibrary } from './library.js';
 
@@ -46,8 +46,9 @@ export class IfcFile {
   /** Starts web-ifc and parses the file: at first, and again if web-ifc has crashed. */
   async open(): Promise<void> {
     const { bytes, library, complaints } = this;
-    await loadLibrary(library.script);
-    this.api = await start(library.wasm, (message) => complaints.push(message.replace(/^(\[.*?\] ?)+/, '')));
+    const log = (message: string): unknown => complaints.push(message.replace(/^(\[.*?\] ?)+/, ''));
+    const starting = loadLibrary(library.script).then(() => start(library.wasm, log));
+    this.api = await whenStarted(library, starting);
     // Its JavaScript would write to the console of lines that we report; its WebAssembly must go on complaining.
     this.api.SetLogLevel(IFC.LogLevel.LOG_LEVEL_OFF);
     this.api.wasmModule.SetLogLevel(IFC.LogLevel.LOG_LEVEL_ERROR);

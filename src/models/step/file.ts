@@ -26,7 +26,7 @@ export const idOf = (value: Value | undefined): number => (value as { ref?: numb
 
 /** A name or a description, unless it is one of the ways to write none. */
 export const textOf = (value: Value | undefined): string | undefined =>
-  typeof value === 'string' && !/^\s*(none|\/null)?\s*$/i.test(value) ? value.trim() : undefined;
+  typeof value === 'string' && !/^(none|\/null)?$/i.test(value.trim()) ? value.trim() : undefined;
 
 /** An entity's attributes in order. `types`, from the most general, say which to take of a complex one. */
 export const fieldsOf = ({ type, parts }: Entity, ...types: string[]): Value[] =>
@@ -110,12 +110,12 @@ export class StepFile {
     return fieldsOf(this.at(value));
   }
 
-  has(type: string): boolean {
-    return this.#idsByType.has(type);
+  idsOf(type: string): number[] {
+    return this.#idsByType.get(type) ?? [];
   }
 
   all(...types: string[]): Entity[] {
-    return [...new Set(types.flatMap((type) => this.#idsByType.get(type) ?? []))].map((ref) => this.at({ ref }));
+    return [...new Set(types.flatMap((type) => this.idsOf(type)))].map((ref) => this.at({ ref }));
   }
 
   /** The entities of a type whose attribute at `index` refers to `id`, or is a list that does. */

@@ -51,8 +51,8 @@ function joinNormals({ positions, normals }: BodyMesh, isFlat: Uint8Array): void
   }
 }
 
-/** One mesh of a body's faces. `color` is the body's own; the result's is that of its node. */
-export function bodyMesh(sources: OcctMesh[], color?: Vec4): { mesh: BodyMesh; color?: Vec4 } {
+/** One mesh of a body's faces. `color` is the body's own; the result's is that of its node. `rest` is for bare faces among coloured ones. */
+export function bodyMesh(sources: OcctMesh[], color?: Vec4, rest = WHITE): { mesh: BodyMesh; color?: Vec4 } {
   const positions = new Float64Array(sources.reduce((sum, { attributes }) => sum + attributes.position.array.length, 0));
   const indices = new Uint32Array(sources.reduce((sum, { index }) => sum + index.array.length, 0));
   const faces: { corners: Uint32Array; color?: Vec4 }[] = [];
@@ -81,7 +81,7 @@ export function bodyMesh(sources: OcctMesh[], color?: Vec4): { mesh: BodyMesh; c
 
   if (new Set(faces.map((face) => cssOf(face.color))).size <= 1) return { mesh, color: faces[0]?.color };
   mesh.colors = new Uint8ClampedArray(vertices * 4).fill(255);
-  for (const { corners, color = WHITE } of faces) {
+  for (const { corners, color = rest } of faces) {
     const rgb = color.slice(0, 3).map((part) => part * 255);
     for (const vertex of corners) mesh.colors.set(rgb, vertex * 4);
   }

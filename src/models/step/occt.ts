@@ -1,6 +1,5 @@
 // Runs occt-import-js, which is shipped unchanged. It runs in a worker of its own, whose globals are ours to set.
 import type { Vec3 } from '../../math/types.js';
-import { messageOf } from '../../message.js';
 import { functionWithoutEval } from '../decoders/embind.js';
 import { isOutOfMemory, type ReaderFiles } from '../decoders/serve.js';
 
@@ -35,7 +34,7 @@ export interface Occt {
 
 type Factory = (options: object) => Promise<Occt>;
 
-/** The most that a curve turns between two vertices: a hole has 36 or more, and one at each quarter. */
+/** The most that a curve turns between two vertices: a hole has 36 or more. */
 export const ANGLE_STEP = Math.PI / 18 + 1e-4;
 /** No triangle is further from its face than a thousandth of the body's size. The library halves the angle. */
 export const SETTINGS = { linearDeflection: 0.001, angularDeflection: 2 * ANGLE_STEP };
@@ -46,14 +45,10 @@ export async function startOcct({ script, wasm }: ReaderFiles): Promise<Occt> {
   // The script is no ES module, but it offers itself to an AMD loader.
   const define = Object.assign((needs: never[], give: () => Factory) => (factory = give()), { amd: true });
   Object.assign(globalThis, { define, Function: functionWithoutEval() });
-  try {
-    await import(/* @vite-ignore */ script);
-    const startFrom = (url: string): Promise<Occt> => factory!({ locateFile: () => url, print() {}, printErr() {} });
-    // The browser's cache may fail one of several workers that ask for so large a file at once.
-    return await startFrom(wasm).catch(() => startFrom(`${wasm}?retry=1`));
-  } catch (cause) {
-    throw new Error(`${wasm} could not be started (${messageOf(cause)})`, { cause });
-  }
+  await import(/* @vite-ignore */ script);
+  const startFrom = (url: string): Promise<Occt> => factory!({ locateFile: () => url, print() {}, printErr() {} });
+  // The browser's cache may fail one of several workers that ask for so large a file at once.
+  return startFrom(wasm).catch(() => startFrom(`${wasm}?retry=1`));
 }
 
 /** Starts the library when it is first needed, and again after it has crashed. */

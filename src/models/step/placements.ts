@@ -23,7 +23,7 @@ export const inverse = (matrix: Matrix): Matrix => (mat4.invert([], matrix) ?? [
 export const itemsOf = (shape: Entity): Value[] => listOf(fieldsOf(shape, 'REPRESENTATION')[1]);
 export const contextOf = (shape: Entity): Value => fieldsOf(shape, 'REPRESENTATION')[2];
 /** The two representations that a relationship joins. */
-export const endsOf = (relation: Entity): Value[] => fieldsOf(relation, 'REPRESENTATION_RELATIONSHIP').slice(2, 4);
+export const endsOf = (relation: Entity): Value[] => [2, 3].map((at) => fieldsOf(relation, 'REPRESENTATION_RELATIONSHIP')[at]);
 
 /** The axes that an AXIS2_PLACEMENT_3D or a CARTESIAN_TRANSFORMATION_OPERATOR_3D of `shape` gives. */
 function frameOf(file: StepFile, item: Value, shape: Entity): Matrix {

@@ -29,6 +29,8 @@ export interface Occurrence {
 }
 
 export interface Product {
+  /** For errors. */
+  label: string;
   name?: string;
   partNumber?: string;
   properties?: object;
@@ -38,15 +40,22 @@ export interface Product {
   readonly occurrences: Occurrence[];
   /** The file that holds its shape, if this one does not. */
   path?: string;
+  isTessellated?: boolean;
 }
 
 const DEFINITIONS = ['PRODUCT_DEFINITION', 'PRODUCT_DEFINITION_WITH_ASSOCIATED_DOCUMENTS'];
 const OCCURRENCE = 'NEXT_ASSEMBLY_USAGE_OCCURRENCE';
+const SOLIDS = ['MANIFOLD_SOLID_BREP', 'BREP_WITH_VOIDS', 'FACETED_BREP'];
 const SOLID = /SOLID|BREP/;
 const SURFACE = /SURFACE_MODEL|FACE\b|_SHELL|_SURFACE_(SET|WITH)/;
+/** The library does not read these. A file often has them beside the exact shape. */
+const TESSELLATED = /TESSELLATED|TRIANGULATED/;
 const WIRE = /CURVE|WIRE|LINE\b/;
 
 const isDefinition = ({ parts }: Entity): boolean => DEFINITIONS.some((type) => parts.has(type));
+
+/** Materials and documents are products too. */
+export const hasShape = ({ bodies, occurrences, path }: Product): boolean => !!(bodies.length || occurrences.length || path);
 
 export class Products {
   readonly styles: Styles;
@@ -63,7 +72,7 @@ export class Products {
     readonly ignored: Set<string>,
   ) {
     this.styles = new Styles(file, (error) => report(`a colour is left out: ${messageOf(error)}`));
-    if (file.has('DRAUGHTING_CALLOUT') || file.has('ANNOTATION_PLANE')) ignored.add('annotations');
+    if (['DRAUGHTING_CALLOUT', 'ANNOTATION_PLANE'].some((type) => file.idsOf(type).length)) ignored.add('annotations');
     for (const definition of file.all(...DEFINITIONS))
       for (const shape of this.#shapesOf(definition.id)) this.#owners.set(idOf(shape), definition);
     for (const relation of file.all('SHAPE_REPRESENTATION_RELATIONSHIP')) {
@@ -81,18 +90,29 @@ export class Products {
       : file.all('ADVANCED_BREP_SHAPE_REPRESENTATION', 'MANIFOLD_SURFACE_SHAPE_REPRESENTATION');
     const used = new Set(all.flatMap((each) => this.at(each).occurrences.map(({ of }) => of)));
     const roots = all.filter((each) => !used.has(each));
-    if (all.length && !roots.length) throw new Error(`the assembly "${this.at(all[0]).name}" is inside itself`);
-    // A link that has lost its product would otherwise take a part away in silence.
-    for (const link of file.all('SHAPE_DEFINITION_REPRESENTATION', OCCURRENCE))
-      this.#attempt('a part', () => file.at(link.type === OCCURRENCE ? fieldsOf(link)[3] : file.fieldsAt(fieldsOf(link)[0])[2]));
+    if (all.length && !roots.length) throw new Error(`the assembly ${this.at(all[0]).label} is inside itself`);
+    // A link that has lost its subject would otherwise take a part away in silence.
+    for (const shape of file.all('PRODUCT_DEFINITION_SHAPE'))
+      this.#attempt('a part', () => file.at(fieldsOf(shape, 'PROPERTY_DEFINITION')[2]));
+    for (const link of file.all('SHAPE_DEFINITION_REPRESENTATION')) this.#attempt('a part', () => file.at(fieldsOf(link)[0]));
+    for (const use of file.all(OCCURRENCE)) this.#attempt('a part', () => file.at(fieldsOf(use)[3]));
     return roots;
+  }
+
+  /** Whether the file has a solid that is in none of these bodies. */
+  hasOtherSolids(bodies: Body[]): boolean {
+    const shown = new Set(bodies.flatMap(({ items }) => items));
+    return SOLIDS.some((type) => this.file.idsOf(type).some((id) => !shown.has(id)));
   }
 
   at(entity: Entity): Product {
     return cached(this.#products, entity.id, () => {
-      const product: Product = { overrides: [], bodies: [], occurrences: [] };
+      const product: Product = { label: `#${entity.id}`, overrides: [], bodies: [], occurrences: [] };
       if (isDefinition(entity)) this.#readDefinition(product, entity);
-      else this.#attempt(`#${entity.id}`, () => this.#readShapes(product, [{ ref: entity.id }], entity));
+      else this.#attempt(product.label, () => this.#readShapes(product, [{ ref: entity.id }], entity));
+      if (product.isTessellated) this.ignored.add('tessellated shapes');
+      if (product.isTessellated && !hasShape(product))
+        this.report(`${product.label} is left out: its shape is tessellated; export it with exact geometry (B-rep)`);
       return product;
     });
   }
@@ -121,7 +141,8 @@ export class Products {
       `the name of #${definition.id}`,
       () => ({ name: product.name, partNumber: product.partNumber } = identityOf(file, definition)),
     );
-    const label = product.name ? `"${product.name}"` : `#${definition.id}`;
+    if (product.name) product.label = `"${product.name}"`;
+    const { label } = product;
     this.#attempt(`what is said of ${label}`, () => (product.properties = propertiesOf(file, definition)));
     const uses = file.usersOf(definition.id, OCCURRENCE, 3);
     // Older files place a part by mapping its representation, in the assembly's or in one of the occurrence's own.
@@ -129,8 +150,7 @@ export class Products {
     this.#attempt(`the shape of ${label}`, () => this.#readShapes(product, shapes, definition));
     const mapped = new Set(product.occurrences.map(({ of }) => of));
     for (const use of uses) this.#attempt(`a part of ${label}`, () => this.#readUse(product, use, mapped));
-    if (!product.bodies.length && !product.occurrences.length)
-      this.#attempt(`the file of ${label}`, () => (product.path = this.#pathOf(definition)));
+    if (!hasShape(product)) this.#attempt(`the file of ${label}`, () => (product.path = this.#pathOf(definition)));
   }
 
   #readUse(product: Product, use: Entity, mapped: Set<Entity>): void {
@@ -170,7 +190,7 @@ export class Products {
   }
 
   #readItems(product: Product, shape: Entity, seen: Set<number>): void {
-    const label = product.name ? `"${product.name}"` : `#${shape.id}`;
+    const { label } = product;
     const context = idOf(contextOf(shape));
     const addBody = (items: number[], name?: string): void => {
       // One colour stands for loose surfaces only if there is one of them. Otherwise the library gives each its own.
@@ -199,7 +219,8 @@ export class Products {
         if (item.parts.has('MAPPED_ITEM')) {
           const { source, matrix } = mapping(this.file, item, shape);
           product.occurrences.push({ of: this.#owners.get(source.id) ?? source, matrix, color: this.styles.colorOf(item.id) });
-        } else if (SOLID.test(types) || (name && SURFACE.test(types))) addBody([item.id], name);
+        } else if (TESSELLATED.test(types)) product.isTessellated = true;
+        else if (SOLID.test(types) || (name && SURFACE.test(types))) addBody([item.id], name);
         else if (SURFACE.test(types)) surfaces.push(item.id);
         else if (WIRE.test(types)) this.ignored.add('curves');
       });

@@ -16,13 +16,15 @@ export async function readStep(bytes: Bytes, send: Send, open: OpenFile, triangu
   let done = 0;
   for await (const batch of triangulateBodies([...tree.uses.keys()], triangulate)) {
     const showings = batch.map(([body, meshes]): Showing => {
-      const { mesh, color } = bodyMesh(meshes, body.color);
-      const uses = tree.uses.get(body)!.map(({ node, world, inherited, override }) => {
+      const all = tree.uses.get(body)!;
+      const { mesh, color } = bodyMesh(meshes, body.color, all[0].inherited);
+      const uses = all.map(({ node, world, inherited, override }) => {
         return { node, world, color: cssOf((mesh.colors ? undefined : override) ?? color ?? inherited) };
       });
       return { mesh, uses };
     });
     sendShowings(send, showings, (done += batch.length) / tree.uses.size);
   }
+  if (done < tree.uses.size) sendShowings(send, [], 1);
   return { ignored: [...ignored] };
 }

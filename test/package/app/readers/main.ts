@@ -1,0 +1,3 @@
+import 'd3-scene-elements';
+import 'd3-scene-elements/formats/ifc';
+import 'd3-scene-elements/formats/step';
