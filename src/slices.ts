@@ -7,7 +7,7 @@ const SLICE_MS = 15;
 const STEP = 8192;
 
 /** Unlike a timer, a message is neither clamped nor throttled in a background tab. */
-const nextTask = (): Promise<void> =>
+export const nextTask = (): Promise<void> =>
   new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = () => {

@@ -59,7 +59,8 @@ function valuesOf(shape: Shape, { rings: [{ values }], index }: Cap): (x: number
 
 /** The corners of a rectangle round some caps in a plane. */
 function cornersRound(plane: CutPlane, caps: readonly Cap[]): Vec3[] {
-  const { left, top, right, bottom } = boxOf({ points: caps.flatMap(({ rings }) => rings[0].points), closed: false });
+  const points = caps.map(({ rings }) => boxOf(rings[0])).flatMap(({ left, top, right, bottom }) => [left, top, right, bottom]);
+  const { left, top, right, bottom } = boxOf({ points, closed: false });
   return [left, right].flatMap((x) => [top, bottom].map((y) => pointOn(plane, x, y)));
 }
 

@@ -4,7 +4,7 @@ import { Contacts } from '../../src/coplanar/contacts.js';
 import { paintingOrder } from '../../src/coplanar/order.js';
 import type { Geometry } from '../../src/geometry/geometry.js';
 import { put } from '../../src/math/arrays.js';
-import { type Changes, LOOK } from '../../src/scene/changes.js';
+import { type Changes, CONTENT, TRANSFORM } from '../../src/scene/changes.js';
 import { createSlices } from '../../src/slices.js';
 import { type Frame, ORDER, SLOPE_MARGIN } from '../frame.js';
 import { readEntry, VERTEX } from '../layout.js';
@@ -83,7 +83,7 @@ export class CoplanarPass extends Subsystem implements Pass {
       const row = rows[index];
       const batch = this.#batcher.batchOf(row);
       const geometry = batch && !(batch.features & GLASS) ? (content[row] as Geometry) : undefined;
-      if (contacts.set(row, geometry?.rest ? undefined : geometry, bits[row] !== LOOK)) moved++;
+      if (contacts.set(row, geometry?.rest ? undefined : geometry, !!(bits[row] & (TRANSFORM | CONTENT)))) moved++;
       if (contacts.involves(row) && batch !== this.#listedBatches[row]) this.#listedVersion = -1;
     }
     if (moved > MAX_ROWS_AT_ONCE) this.#hasCrowdMoved = true;

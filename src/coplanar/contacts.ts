@@ -19,6 +19,8 @@ export class Contacts {
   version = 0;
   readonly #keysOfRow = new Map<number, Set<string>>();
   readonly #geometries: (Geometry | undefined)[] = [];
+  /** By row: whether its back faces take part, which is all that matters of its style. */
+  readonly #doubleSided: boolean[] = [];
   readonly #changed = new Changes();
   #searched = new Uint8Array(0);
   #hierarchy?: Hierarchy;
@@ -37,10 +39,12 @@ export class Contacts {
 
   /** Says what a row shows, if it takes part. True if that calls for a search. A row that only moves keeps its contacts until then. */
   set(row: number, geometry: Geometry | undefined, moved: boolean): boolean {
+    const { doubleSided } = this.store.style[row];
     if (geometry !== this.#geometries[row]) {
       for (const key of this.#keysOfRow.get(row) ?? NO_KEYS) this.#delete(key);
       put(this.#geometries, row, geometry);
-    } else if (!geometry || !moved) return false;
+    } else if (!geometry || (!moved && doubleSided === this.#doubleSided[row])) return false;
+    put(this.#doubleSided, row, doubleSided);
     this.#changed.add(row, TRANSFORM);
     return true;
   }

@@ -117,7 +117,7 @@ export function candidatesAt(picker: Picker, view: View, pixel: Vec2, firstRow?:
   function creasesNear(outlines: MeshOutlines, matrix: Float64Array): Outline | undefined {
     if (outlines.creases) return outlines.creases;
     void prepareSnapping(store);
-    if (outlines.triangles <= trianglesLeft) {
+    if (outlines.fitsIn(trianglesLeft)) {
       trianglesLeft -= outlines.triangles;
       finish(outlines.steps);
       return outlines.creases;

@@ -1,15 +1,16 @@
 // The outlines of a mesh: its creases, and where a plane cuts it. Siblings share theirs, measured from the first one's centre.
+import { isClosed } from '../geometry/closed.js';
 import { Geometry } from '../geometry/geometry.js';
 import type { Repeated } from '../instances/repeated.js';
 import { findEdges, SHARP } from '../lines/edges.js';
-import { cached } from '../math/arrays.js';
+import { cached, withRoom } from '../math/arrays.js';
 import { clipPolygon } from '../math/polygons.js';
 import type { Vec3 } from '../math/types.js';
 import { add, distance, dot, subtract, vectorAt } from '../math/vectors.js';
 import { eachFaceInside } from '../picking/triangles.js';
 import type { Content } from '../scene/content.js';
 import type { Store } from '../scene/store.js';
-import { createSlices } from '../slices.js';
+import { createSlices, nextTask } from '../slices.js';
 import { type Outline, outlineOf } from './outline.js';
 
 /** A mesh keeps this many sections, which rows that share it may each cut elsewhere. */
@@ -24,21 +25,23 @@ export function finish<Result>(steps: Generator<void, Result>): Result {
 }
 
 /** Two points for each crease and border. */
-function* creasesOf(meshes: readonly Geometry[]): Generator<void, number[]> {
-  const ends: number[] = [];
+function* creasesOf(meshes: readonly Geometry[]): Generator<void, Float32Array> {
+  let ends = new Float32Array(0);
+  let count = 0;
   for (const mesh of meshes) {
     const { indices, extraPoints } = yield* findEdges(mesh);
+    ends = withRoom(ends, count + (indices.length / 4) * 6);
     const { positions } = mesh;
     const shift = subtract(mesh.centre, meshes[0].centre);
     for (let edge = 0; edge < indices.length; edge += 4) {
       for (let part = 0; part < 6 && indices[edge + 3] >= SHARP; part++) {
         const at = indices[edge + +(part > 2)] * 3 + (part % 3);
-        ends.push((positions[at] ?? extraPoints[at - positions.length]) + shift[part % 3]);
+        ends[count++] = (positions[at] ?? extraPoints[at - positions.length]) + shift[part % 3];
       }
       if (edge % 2 ** 16 === 0) yield;
     }
   }
-  return ends;
+  return ends.subarray(0, count);
 }
 
 export class MeshOutlines {
@@ -57,15 +60,25 @@ export class MeshOutlines {
     }
   }
 
+  /** Whether `steps` would search no more triangles. An open mesh is searched together with the nodes that may complete it. */
+  fitsIn(triangles: number): boolean {
+    if (this.triangles > triangles) return false;
+    return this.meshes.every((mesh) => {
+      let left = triangles;
+      return !mesh.cousins || isClosed(mesh) || mesh.cousins.every((cousin) => (left -= cousin.triangles) >= 0);
+    });
+  }
+
   *#findCreases(): Generator<void> {
     const { apex } = this.meshes[0];
-    const ends = new Float32Array(yield* creasesOf(this.meshes));
+    const ends = yield* creasesOf(this.meshes);
     this.creases = yield* outlineOf(ends, this.size, apex && [{ snap: 'vertex', from: apex }]);
   }
 
   /** Visits the faces that may be inside some planes, until `visit` returns true. */
   eachFace(planes: Float64Array, visit: (corners: Vec3[]) => boolean | void): boolean {
-    return this.meshes.some((mesh) => {
+    return this.meshes.some((mesh, at) => {
+      if (!at) return eachFaceInside(mesh, planes, visit);
       const shift = subtract(mesh.centre, this.meshes[0].centre);
       const shifted = planes.map((part, at) => (at % 4 < 3 ? part : part + dot(shift, vectorAt(planes, at - 3))));
       return eachFaceInside(mesh, shifted, (corners) => visit(corners.map((corner) => add(corner, shift))));
@@ -74,11 +87,15 @@ export class MeshOutlines {
 
   /** The creases inside some planes, from the faces there alone. Null if those are more than `limit`. */
   creasesInside(planes: Float64Array, limit: number): Outline | null {
-    const corners: number[] = [];
-    this.eachFace(planes, (face) => corners.push(...face[0], ...face[1], ...face[2]) > limit * 9);
-    if (corners.length > limit * 9) return null;
+    const positions = new Float32Array(Math.floor(limit) * 9);
+    let count = 0;
+    const isTooLarge = this.eachFace(planes, (corners) => {
+      if (count === positions.length) return true;
+      for (let at = 0; at < 9; at++) positions[count++] = corners[(at / 3) | 0][at % 3];
+    });
+    if (isTooLarge) return null;
     // The bounds say which vertices are one.
-    const patch = Object.assign(new Geometry({ positions: new Float32Array(corners) }), { bounds: this.meshes[0].bounds });
+    const patch = Object.assign(new Geometry({ positions: positions.subarray(0, count) }), { bounds: this.meshes[0].bounds });
     const ends = finish(creasesOf([patch]));
     // The patch's own border is outside the planes.
     const inside: number[] = [];
@@ -125,6 +142,8 @@ export function outlinesOf(content: Content | undefined): MeshOutlines | undefin
 }
 
 async function findAllCreases(store: Store): Promise<void> {
+  // The task that asks may already have spent a whole snap's budget.
+  await nextTask();
   const slices = createSlices();
   for (let row = 0; row < store.size; row++) {
     const content = store.shown(row) as Geometry | undefined;

@@ -1,6 +1,8 @@
 import { expect } from 'chai';
+import { Contacts } from '../../src/coplanar/contacts.js';
 import { isClosed } from '../../src/geometry/closed.js';
 import * as primitives from '../../src/geometry/primitives.js';
+import { spy } from '../support/browser.js';
 import { binaryStl, Gltf } from '../support/models.js';
 import { collectErrors, countDifferent, expectColor, expectNear, FRONT, mount, pixelsOf } from '../support/scene.js';
 import { boxFaces, flipped, prismFaces, shrunk, split } from '../support/solids.js';
@@ -317,6 +319,20 @@ describe('clip', () => {
     const whole = await pixelsOf(await mount(`${camera}<d3-box clip="0 1 0 0" color="red" unlit></d3-box>`));
     expect(shown(whole)).to.be.above(2000);
     expect(countDifferent(await pixelsOf(scene), whole, 70)).to.be.below(10);
+  });
+
+  it('searches for no faces in one plane as its plane is dragged', async () => {
+    const scene = await mount(
+      `${FRONT}<d3-group clip="0 0 1 0"><d3-box></d3-box><d3-box position="0.5 0 0"></d3-box></d3-group>`,
+    );
+    let searches = 0;
+    spy(Contacts.prototype, 'search', () => searches++);
+    scene.lastChild.clip = '0 0 1 0.1';
+    await scene.whenRendered();
+    expect(searches).to.equal(0);
+    scene.lastChild.doubleSided = true;
+    await scene.whenRendered();
+    expect(searches).to.equal(1);
   });
 
   it('leaves no specks where slivers are cut away', async () => {

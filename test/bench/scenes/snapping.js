@@ -16,16 +16,12 @@ export default {
     async d3(race) {
       const { scene, root, draw, pick } = await d3Stage(race);
       const snap = (x, y) => scene.pick(x, y, { snap: true });
-      let first;
       return {
         draw,
-        figures: () => ({ 'first snap': first }),
         mount: () => root.append(Object.assign(document.createElement('d3-mesh'), race.plate)),
         /** The first snap, and all the work that it leaves for idle time. */
         async prepare() {
-          const start = performance.now();
           snap(320, 240);
-          first = performance.now() - start;
           for (let pause = 0; pause < 10; pause++) await idle();
         },
         pick,

@@ -2,7 +2,7 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { outlinesOf, prepareSnapping } from '../../../src/snapping/meshes.js';
-import { binaryStl } from '../../support/models.js';
+import { binaryStl, Gltf } from '../../support/models.js';
 import { drilledPlate } from '../../support/plates.js';
 import { expectNear, fixture } from '../../support/scene.js';
 
@@ -214,6 +214,21 @@ describe('pick with snap', () => {
     await new Promise((resolve) => scene.addEventListener('d3-load', resolve));
     expectSnap(scene, [1, 0.2, 0], 'center', { radius: 0.3 });
     expect(kindAt(scene, [0.5, 0.2, 0.5])).to.equal('face');
+  });
+
+  it('leaves to idle time a small face whose solid, saved face by face, is large', async () => {
+    const { positions, indices } = drilledPlate({ cells: 10, facets: 64 });
+    const gltf = new Gltf();
+    // The first node is the one cell in a corner.
+    const split = indices.findIndex((vertex) => vertex >= 64 * 4);
+    for (const part of [indices.slice(0, split), indices.slice(split)])
+      gltf.node({ mesh: gltf.mesh({ positions: Float32Array.from(positions), indices: part }) });
+    const scene = sceneOf('<d3-model position="4.5 0 4.5"></d3-model>');
+    scene.lastChild.src = gltf.file();
+    await new Promise((resolve) => scene.addEventListener('d3-load', resolve));
+    expectSnap(scene, [0, 0.2, 0], 'center', { radius: 0.3, tolerance: 1e-5 });
+    const small = scene.sceneHost.store.content.find((content) => content?.triangles < 1000);
+    expect([small.cousins.length, outlinesOf(small).creases]).to.deep.equal([2, undefined]);
   });
 
   it('answers alike on a large mesh before and after it is prepared, and searches only a patch before', async () => {
