@@ -11,6 +11,7 @@ import '../src/lines/edges.test.js';
 import '../src/math.test.js';
 import '../src/models/formats.test.js';
 import '../src/models/gltf.test.js';
+import '../src/models/jobs.test.js';
 import '../src/models/meshes.test.js';
 import '../src/particles.test.js';
 import '../src/picking/hierarchy.test.js';
