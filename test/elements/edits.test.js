@@ -100,6 +100,8 @@ async function expectAsFresh(scene, message) {
   const fresh = parse(scene.cloneNode().outerHTML);
   scene.after(fresh);
   fresh.setHTMLUnsafe(scene.getHTML({ serializableShadowRoots: true }));
+  // Each id is now in the page twice, and would lead the copy's gizmo to the other scene.
+  for (const gizmo of fresh.querySelectorAll('d3-gizmo[for]')) gizmo.for = fresh.querySelector(`#${gizmo.for}`);
   await Promise.all([scene, fresh].map((each) => each.whenRendered()));
   // A camera keeps its view until content leaves it, so it is asked to go by what is there now.
   await Promise.all([scene, fresh].map((each) => each.camera.reset()));
