@@ -67,6 +67,8 @@ function renderDescriptor(spec: RenderSpec, module: GPUShaderModule, layout: GPU
 }
 
 export class PipelineCache {
+  /** How many are being compiled. */
+  compiling = 0;
   readonly #shaders = new Map<string, Shader>();
   readonly #layoutIds = new Map<GPUBindGroupLayout, number>();
 
@@ -109,6 +111,8 @@ export class PipelineCache {
           (compilation.error = `the GPU refused the shader for ${spec.label}: ${((await error) ?? refusal).message}`),
       ),
     };
+    this.compiling++;
+    void compilation.done.then(() => this.compiling--);
     return compilation;
   }
 }

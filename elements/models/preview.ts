@@ -22,6 +22,7 @@ export class PreviewController extends ModelController {
     readonly batches: readonly Asset[],
   ) {
     super(model, empty);
+    this.instance.store.previews++;
   }
 
   override sync(): void {
@@ -67,6 +68,7 @@ export class PreviewController extends ModelController {
 
   override destroy(): void {
     super.destroy();
+    this.instance.store.previews--;
     for (const instance of this.#instances.values()) instance.destroy();
     this.#whole?.destroy();
   }

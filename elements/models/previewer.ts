@@ -9,12 +9,17 @@ const PAUSE = 4;
 /** A preview is skipped if the rest will be read within so many such times, since it would hold up the whole picture. */
 const LAST_CALL = 8;
 
-async function whenDrawn(): Promise<void> {
-  await new Promise((resolve) => setTimeout(resolve, FRAME_MS));
+/** Waits until a preview is drawn. Returns the ms that its frame took, less the wait for its pipelines, which the next will not have. */
+async function timeFrame(): Promise<number> {
   // Without a working device there is nothing to wait for.
-  await acquireGpu()
-    .then(({ device }) => device.queue.onSubmittedWorkDone())
-    .catch(() => undefined);
+  const gpu = await acquireGpu().catch(() => undefined);
+  for (;;) {
+    const start = performance.now();
+    await new Promise((resolve) => setTimeout(resolve, FRAME_MS));
+    const isPutOff = gpu?.pipelines.compiling;
+    await Promise.allSettled([gpu?.device.queue.onSubmittedWorkDone()]);
+    if (!isPutOff) return performance.now() - start;
+  }
 }
 
 /** Returns a function to call when there is more to show, with the share that has been read. `take` gives the nodes that have not been shown. */
@@ -28,8 +33,7 @@ export function previewer(take: () => FormatNode[], context: FormatContext): (pr
     if (!preview.length) return;
     due = Infinity;
     await context.show(preview);
-    await whenDrawn();
-    cost = performance.now() - now;
+    cost = performance.now() - now + (await timeFrame());
     due = performance.now() + cost * PAUSE;
   };
 }

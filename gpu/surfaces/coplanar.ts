@@ -91,12 +91,14 @@ export class CoplanarPass extends Subsystem implements Pass {
 
   prepare(frame: Frame): void {
     const contacts = this.#contacts;
-    if (contacts.needsSearch && !this.#searching && !this.#hasCrowdMoved) this.#search();
+    // A preview's contacts would be found and drawn again with each batch, and then thrown away.
+    const mayWait = this.scene.store.previews > 0;
+    if (contacts.needsSearch && !mayWait && !this.#searching && !this.#hasCrowdMoved) this.#search();
     // The crowd's own picture comes first, and this frame may not be drawn.
     if (this.#hasCrowdMoved) frame.encode(ORDER.cull, () => (this.#hasCrowdMoved = false));
     // Work would show the scene as loading, which a search that follows every move must not.
     if (this.#searching && frame.request.final) frame.work.push(this.#searching);
-    else if (this.#searching || contacts.needsSearch) frame.refineIn = Math.min(frame.refineIn, REST_MS);
+    else if (this.#searching || (contacts.needsSearch && !mayWait)) frame.refineIn = Math.min(frame.refineIn, REST_MS);
     contacts.followDocument();
     if (this.#listedVersion !== contacts.version) this.#list();
     if (!this.#runs.length) return;

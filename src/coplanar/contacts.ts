@@ -89,7 +89,7 @@ export class Contacts {
     this.#changed.clear();
     const hierarchy = this.#refit(rows, isMost);
     yield* hierarchy.buildInSteps();
-    const pairs = this.#pairsOf(rows, hierarchy);
+    const pairs = yield* this.#pairsOf(rows, hierarchy);
 
     const found = new Map<string, Contact>();
     const placed = new Map<number, PlacedFaces>();
@@ -125,14 +125,14 @@ export class Contacts {
   }
 
   /** The neighbours of which one at least is among `rows`, two numbers each, the lower first. */
-  #pairsOf(rows: Uint32Array, hierarchy: Hierarchy): number[] {
+  *#pairsOf(rows: Uint32Array, hierarchy: Hierarchy): Generator<void, number[]> {
     const { store } = this;
     const geometries = this.#geometries;
     const searched = (this.#searched = withRoom(this.#searched, store.capacity));
     const pairs: number[] = [];
     const budget = (store.size + PAIRS_PER_ROW) * PAIRS_PER_ROW * 2;
     for (const row of rows) searched[row] = 1;
-    hierarchy.eachPair(rows, (a, b) => {
+    yield* hierarchy.eachPair(rows, (a, b) => {
       if (searched[a] | searched[b] && geometries[a] && geometries[b] && mayShareFaces(store, a, b))
         pairs.push(Math.min(a, b), Math.max(a, b));
       return pairs.length < budget;

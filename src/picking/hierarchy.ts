@@ -18,6 +18,8 @@ export const MAX_LINEAR_SEARCH = 48;
 const STEP = 16384;
 /** How long searches may spend on an unfinished tree, each time that they have cost as much as a look at every item. */
 const BUDGET_MS = 20;
+/** `eachPair` yields after so many pairs of nodes. */
+const PAIRS_PER_STEP = 4096;
 /** Until then, each run of so many items has a box. Items that follow one another mostly lie together. */
 const RUN = 256;
 /** Refitted leaves this much looser than fresh ones are sorted again. */
@@ -232,7 +234,7 @@ export class Hierarchy {
   }
 
   /** Once it is ready: visits at least every two items whose boxes touch, and of which one is among `items`, until `visit` returns false. */
-  eachPair(items: Iterable<number>, visit: (a: number, b: number) => boolean): void {
+  *eachPair(items: Iterable<number>, visit: (a: number, b: number) => boolean): Generator<void> {
     const { order, count } = this;
     const [nodes, leaves, leafSize] = [this.#nodes, this.#leaves, this.#leafSize];
     const marked = new Uint8Array(leaves * 2);
@@ -243,14 +245,16 @@ export class Hierarchy {
         for (let j = a === b ? i + 1 : b; j < endOfB; j++) if (!visit(order[i], order[j])) return false;
       return true;
     };
-    const descend = (a: number, b: number): boolean => {
-      if (!(marked[a] | marked[b]) || !boxesTouch(nodes, a * NODE, b * NODE)) return true;
-      if (a > b) return descend(b, a);
-      if (a >= leaves) return visitLeaves((a - leaves) * leafSize, (b - leaves) * leafSize);
-      if (a === b) return descend(a * 2, a * 2) && descend(a * 2 + 1, a * 2 + 1) && descend(a * 2, a * 2 + 1);
-      return descend(b, a * 2) && descend(b, a * 2 + 1);
-    };
-    descend(1, 1);
+    const stack = [1, 1];
+    for (let step = 1; stack.length; step++) {
+      if (step % PAIRS_PER_STEP === 0) yield;
+      const [first, second] = [stack.pop()!, stack.pop()!];
+      const [a, b] = [Math.min(first, second), Math.max(first, second)];
+      if (!(marked[a] | marked[b]) || !boxesTouch(nodes, a * NODE, b * NODE)) continue;
+      if (a < leaves && a === b) stack.push(a * 2, a * 2 + 1, a * 2 + 1, a * 2 + 1, a * 2, a * 2);
+      else if (a < leaves) stack.push(b, a * 2 + 1, b, a * 2);
+      else if (!visitLeaves((a - leaves) * leafSize, (b - leaves) * leafSize)) return;
+    }
   }
 
   #measureRuns(): Float64Array {

@@ -84,6 +84,8 @@ export class Store extends Tree {
   /** Rises whenever rows are added or moved, and `documentOrder` may differ. */
   orderVersion = 0;
   rowOrder?: RowOrder;
+  /** How many models show rows that are soon to be replaced. @internal */
+  previews = 0;
   /** Set by the code that caps cuts, once there is one. @internal */
   sections?: Sections;
   /** Each writes rows that depend on the view, such as a chart's ticks. */

@@ -10,8 +10,9 @@ export function eachTouching(boxes: Float64Array, visit: (a: number, b: number) 
   const hierarchy = new Hierarchy(count, (item, box) => box.set(boxes.subarray(item * BOX, (item + 1) * BOX)));
   Array.from(hierarchy.buildInSteps());
   let tests = 0;
-  hierarchy.eachPair(Array(count).keys(), (a, b) => {
+  const steps = hierarchy.eachPair(Array(count).keys(), (a, b) => {
     if (boxesTouch(boxes, a * BOX, b * BOX)) visit(a, b);
     return ++tests < (count + 1000) * MAX_TESTS_EACH;
   });
+  while (!steps.next().done);
 }

@@ -165,6 +165,19 @@ describe('defineFormat', () => {
     expect([blocks.length, scene.pickAll(...LEFT).length, loads.length, errors]).to.deep.equal([0, 1, 1, []]);
   });
 
+  it('leaves the faces that share a plane until the whole model has come', async () => {
+    const nodes = ['red', 'blue'].map((color) => ({ mesh: SQUARE, color }));
+    const rest = Promise.withResolvers();
+    define(async (_, context) => (await context.show(nodes), await rest.promise, { nodes }));
+    const { scene, model } = await show(null, '', 'unlit');
+    model.src = file();
+    await frameUntil(() => scene.stats.drawn === 2 && scene.stats.drawCalls);
+    const { drawCalls } = scene.stats;
+    rest.resolve();
+    await scene.whenRendered();
+    expect(scene.stats.drawCalls).to.be.above(drawCalls);
+  });
+
   it('draws no frame while the whole model takes the place of its preview, and leaves no rows if it is removed then', async () => {
     const nodes = Array.from({ length: 600 }, (_, index) => ({ mesh: SQUARE, matrix: at(index) }));
     define(async (_, context) => (await context.show(nodes), { nodes }));

@@ -141,6 +141,21 @@ async function xeokit({ stage, bytes }) {
   };
 }
 
+/** Adds the longest wait of a timer during `mount`: the browser reports no long task for the peers, though they block for seconds. */
+const withStall = (contender) => async (race) => {
+  const steps = await contender(race);
+  let stall = 0;
+  async function mount() {
+    let last = performance.now();
+    const tick = () => (stall = Math.max(stall, -last + (last = performance.now())));
+    const timer = setInterval(tick, 10);
+    await steps.mount();
+    tick();
+    clearInterval(timer);
+  }
+  return { ...steps, mount, figures: () => ({ ...steps.figures?.(), stall }) };
+};
+
 export default {
   count: 1,
   files: { 'building.ifc': '../shared/files/ifc/mini-project.ifc' },
@@ -148,7 +163,7 @@ export default {
     const text = await (await fetch('/files/building.ifc')).text();
     return { bytes: new TextEncoder().encode(repeated(text, count)), eye: circling(100, 60) };
   },
-  contenders: { d3, 'web-ifc': webIfcAlone, thatopen: thatOpen, xeokit },
+  contenders: { d3, 'web-ifc': webIfcAlone, thatopen: withStall(thatOpen), xeokit: withStall(xeokit) },
   references: ['web-ifc'],
   packages: { thatopen: ['@thatopen/fragments@3.4.7'], xeokit: ['@xeokit/xeokit-sdk@2.6.115'] },
   imports: { 'web-ifc': `${WEB_IFC}web-ifc-api.js`, 'three/examples/jsm/': '/node_modules/three/examples/jsm/' },
