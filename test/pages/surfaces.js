@@ -10,6 +10,7 @@ import '../elements/instances.test.js';
 import '../elements/part.test.js';
 import '../elements/gltf-extensions.test.js';
 import '../elements/formats.test.js';
+import '../elements/ifc.test.js';
 import '../elements/material.test.js';
 import '../elements/extending.test.js';
 import '../gpu/bands.test.js';

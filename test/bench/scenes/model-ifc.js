@@ -147,7 +147,10 @@ const withStall = (contender) => async (race) => {
   let stall = 0;
   async function mount() {
     let last = performance.now();
-    const tick = () => (stall = Math.max(stall, -last + (last = performance.now())));
+    const tick = () => {
+      stall = Math.max(stall, performance.now() - last);
+      last = performance.now();
+    };
     const timer = setInterval(tick, 10);
     await steps.mount();
     tick();
