@@ -5,6 +5,7 @@ import { type BuildEnvironmentOptions, defineConfig, normalizePath, type Plugin 
 import { decoders } from './scripts/decoders.mjs';
 import { moduleOrder } from './scripts/module-order.mjs';
 import { jobs } from './scripts/jobs.mjs';
+import { lateChunks } from './scripts/late-chunks.mjs';
 import { licenses } from './scripts/licenses.mjs';
 import { demoNames, formatEntries, tags } from './scripts/names.mjs';
 import { readers } from './scripts/readers.mjs';
@@ -31,7 +32,13 @@ const script: BuildEnvironmentOptions = {
   ...published,
   lib: { entry: { 'd3-scene': 'elements/index.ts' }, formats: ['es'] },
   rolldownOptions: {
-    plugins: [loadLate, moduleOrder(normalizePath(path('./')), 'elements/index.ts')],
+    plugins: [
+      loadLate,
+      lateChunks(normalizePath(path('elements/index.ts'))),
+      moduleOrder(normalizePath(path('./')), 'elements/index.ts'),
+    ],
+    // Two of those plugins wait for all of the entry's imports, which would be reported as slowness of their own.
+    checks: { bundlerTimings: false },
     // Late chunks import what they share with the entry from the entry itself, so that the first picture takes one request.
     preserveEntrySignatures: 'allow-extension',
     // Library mode would leave the white space for a bundler to remove.

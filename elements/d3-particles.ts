@@ -13,7 +13,7 @@ import { declarationsOf, define, withAttributes, withDefaults } from './core/att
 import { colorList, colorsOf } from './core/color-lists.js';
 import { currentColorOf } from './core/colors.js';
 import { image, pictureOf } from './core/images.js';
-import { shaderCode } from './core/late-features.js';
+import { imageCode, shaderCode } from './core/late-features.js';
 import { D3Node } from './core/node.js';
 import { Observers } from './core/observers.js';
 import { closestNode } from './core/placement.js';
@@ -125,7 +125,7 @@ export class D3Particles extends withAttributes(D3Node, withDefaults(attributes,
     emitter.waiting = this.#compiling;
     emitter.store = this.sceneHost!.store;
     emitter.row = this.storeRow;
-    const loading = !picture && this.leases?.src?.resource.loading;
+    const loading = !picture && (this.leases?.src?.resource.loading || (values.src && imageCode.loading));
     const neverCompiled = source && !emitter.source;
     this.show(loading || neverCompiled ? undefined : emitter);
   }

@@ -9,6 +9,7 @@ import { define, withAttributes } from './core/attributes.js';
 import { color, colorOf, colorOrNone, currentColorOf } from './core/colors.js';
 import { TEXT_LAYOUT } from './core/dirty.js';
 import type { SceneHost } from './core/host.js';
+import { LateCode } from './core/late-code.js';
 import { lease } from './core/leases.js';
 import { D3Node } from './core/node.js';
 import { Observers } from './core/observers.js';
@@ -35,6 +36,8 @@ const font: Kind<string> = {
 };
 const holds = ([, , width, height]: number[]): boolean => width >= 0 && height >= 0;
 const rect = inPixelUnits(vector<Vec4>(4, 'x, y, a width and a height, in pixels', { holds }));
+const underlineCode = new LateCode('code for underlines', () => import('../src/labels/underline.js'));
+
 const decoration = keyword('none', 'underline', 'line-through', 'underline line-through', 'line-through underline');
 const sides = lengths(4, 'one to four lengths');
 const alignment = keyword('start', 'end', 'left', 'center', 'right');
@@ -170,9 +173,10 @@ export class D3Text extends withAttributes(D3Node, attributes) {
     const rtl = this.matches(':dir(rtl)');
     const haloed = alphaOf(colorOf(this, 'halo') ?? 0) > 0;
     const placed = rect && `${anchor} ${this.isSet('anchor')} ${this.isSet('align')}`;
-    const inputs = [font, lang, rtl, haloed, placed, size, rect, align, decoration, haloWidth, padding, maxWidth];
+    const underlineGaps = decoration.includes('under') ? underlineCode.use(this, LAYOUT)?.underlineGaps : undefined;
+    const inputs = [font, lang, rtl, haloed, placed, size, rect, align, decoration, underlineGaps, haloWidth, padding, maxWidth];
     if (!probe.typesetter?.inputs.every((input, at) => input === inputs[at])) {
-      const style = this.#textStyle(font, lang, rtl, haloed);
+      const style = { ...this.#textStyle(font, lang, rtl, haloed), underlineGaps };
       probe.typesetter = { inputs, set: typesetter(style, { loadFonts: probe.loadFonts, wrap, runsOf }) };
     }
     return probe.typesetter.set(written);

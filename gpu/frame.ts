@@ -40,6 +40,8 @@ export const ORDER = {
 
 /** The most that rounding corners to a sixteenth of a pixel puts between two faces in one plane, in pixels of their slope. */
 export const SLOPE_MARGIN = 0.14;
+/** In the depth's last bits: what rounding costs a face that is seen square on, and so has no slope. */
+export const FLAT_MARGIN = 64;
 
 const OVER: GPUBlendComponent = { srcFactor: 'one', dstFactor: 'one-minus-src-alpha' };
 /** For premultiplied colour. Additive things give an alpha of 0. */

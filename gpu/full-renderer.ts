@@ -16,10 +16,12 @@ import { particleFeature } from './particles/particles.js';
 import { pointFeature } from './points/points.js';
 import { Renderer } from './renderer.js';
 import { skinFeature } from './skins/skins.js';
+import { imageFeature } from './textures/images.js';
 import { flowFeature } from './tubes/flow.js';
 import type { Viewport } from './viewport.js';
 
 const FEATURES = [
+  imageFeature,
   lineFeature,
   edgeFeature,
   ghostFeature,

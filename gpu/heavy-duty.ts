@@ -1,4 +1,7 @@
 // What only some frames need, as the renderer finds out while it prepares them. A frame that is not given these does without.
+export { DepthRanges } from './decals/depth-ranges.js';
+export { batchesInView } from './decals/view-batches.js';
 export { LightGrid } from './lighting/light-grid.js';
+export { CoplanarFaces } from './surfaces/coplanar-faces.js';
 export { CullKernels } from './surfaces/cull-kernels.js';
 export { Layers } from './translucent/layers.js';

@@ -46,4 +46,6 @@ export interface Feature {
   /** By the kind of content that each draws. */
   readonly painters?: Readonly<Record<string, new (scene: GpuScene) => Painter>>;
   readonly passes?: readonly (new (scene: GpuScene) => Pass)[];
+  /** What other painters and passes call on. Each gives itself to the scene as it is made. */
+  readonly services?: readonly (new (scene: GpuScene) => object)[];
 }

@@ -44,9 +44,10 @@ export class Renderer {
   }
 
   #install(feature: Feature): void {
-    const { painters = {}, passes = [] } = feature;
+    const { painters = {}, passes = [], services = [] } = feature;
     const { scene, store } = this;
     this.#installed.add(feature);
+    for (const Class of services) scene.shared(Class);
     for (const kind in painters) this.#painterOfKind.set(kind, scene.shared(painters[kind]));
     for (const Class of passes) {
       const pass = scene.shared(Class);
@@ -76,7 +77,7 @@ export class Renderer {
       if (content && !(bits & (CONTENT | STYLE))) return;
       this.#refusedRows.delete(row);
     }
-    const waits = store.mapping.active && !this.scene.colormaps && store.mapping.rows.has(row);
+    const waits = store.mapping.active && !this.scene.colormaps && (store.mapping.rows.has(row) || content?.contours);
     const painter = content && !waits ? this.#painterOfKind.get(content.kind) : undefined;
     if (painter !== this.#painterOfRow[row]) {
       this.#painterOfRow[row]?.remove(row);
@@ -108,7 +109,7 @@ export class Renderer {
     this.sync();
     const frame = new Frame(scene, viewport, request, (row) => this.#painterOfRow[row]);
     for (const pass of this.#passes) pass.begin?.(frame);
-    for (const part of [scene.clips, ...this.#painterOfKind.values(), ...this.#passes, scene.textures]) part.prepare?.(frame);
+    for (const part of [scene.clips, ...this.#painterOfKind.values(), ...this.#passes, scene.images]) part?.prepare?.(frame);
     this.resources.upload();
     this.resources.submit((encoder) => encodeFrame(frame, encoder));
     for (const refusal of frame.refusals) {

@@ -10,6 +10,8 @@ import { Resources } from './memory/resources.js';
 import { DEPTH_FORMAT } from './pipelines.js';
 import { Rows } from './rows.js';
 import { Materials } from './surfaces/materials.js';
+import type { SurfaceValues } from './surfaces/values.js';
+import type { Images } from './textures/images.js';
 import { imageSampler, Textures } from './textures/textures.js';
 import { TranslucentPass } from './translucent/translucent.js';
 
@@ -23,6 +25,10 @@ export class GpuScene {
   readonly clips: Clips;
   /** It comes with `colormapFeature`. Until then, rows that a colormap colours are left out. */
   colormaps?: Colormaps;
+  /** It comes with `imageFeature`, which a row that has a picture needs. */
+  images?: Images;
+  /** It comes with colormaps, and with pages' materials. */
+  surfaceValues?: SurfaceValues;
   /** Painters add to it what blends. */
   readonly translucent: TranslucentPass;
   /** Bound where a frame has nothing to bind. */

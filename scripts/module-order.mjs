@@ -1,6 +1,7 @@
 // A build plugin that puts like code side by side in the entry. gzip looks back only 32 kB, so shaders that lie scattered among the
 // scripts, in the order of their imports, share little; this saves about 3%.
 import MagicString from 'magic-string';
+import { staticImports } from './static-imports.mjs';
 
 /** Their modules have no cycles and no effects, so any order that follows their imports runs the same. */
 const GROUPS = [/^src\//, /^gpu\/.*\.wgsl\.ts$/, /^gpu\//];
@@ -10,13 +11,7 @@ export const moduleOrder = (/** @type {string} */ root, /** @type {string} */ en
   name: 'module-order',
   async transform(code, id) {
     if (id !== root + entry) return;
-    const imports = this.parse(code, { lang: 'ts' }).body.flatMap((node) => ('source' in node && node.source?.value) || []);
-    const reached = new Set(await Promise.all(imports.map(async (path) => (await this.resolve(path, id)).id)));
-    for (const each of reached) {
-      await this.load({ id: each, resolveDependencies: true });
-      for (const imported of this.getModuleInfo(each).importedIds) reached.add(imported);
-    }
-    const sorted = [...reached].sort();
+    const sorted = [...(await staticImports(this, code, id))].sort();
     const ordered = GROUPS.flatMap((group) => sorted.filter((each) => group.test(each.replace(root, ''))));
     const edited = new MagicString(code).prepend(ordered.map((each) => `import ${JSON.stringify(each)};`).join(''));
     return { code: edited.toString(), map: edited.generateMap() };

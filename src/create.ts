@@ -6,6 +6,7 @@ import { Billboard, type BillboardLook } from './labels/billboard.js';
 import { defaultLook } from './labels/label.js';
 import { TextLabel, type TextLook } from './labels/text.js';
 import { measureFont, type TextStyle, typesetter } from './labels/typeset.js';
+import { underlineGaps } from './labels/underline.js';
 import { DEFAULT_LIGHT, type Light } from './lights/light.js';
 import { Line, type Stroke } from './lines/line.js';
 import { LinePath } from './lines/path.js';
@@ -39,11 +40,21 @@ export function createBillboard(options: Partial<BillboardLook> = {}): Billboard
   return new Billboard({ ...defaultLook(!!options.pixels), ...image, width: 1, height: 1, ...options });
 }
 
-export type TextOptions = Partial<Omit<TextLook, 'layout' | 'width' | 'height'> & Omit<TextStyle, 'font' | 'maxWidth'>>;
+export type TextOptions = Partial<
+  Omit<TextLook, 'layout' | 'width' | 'height'> & Omit<TextStyle, 'font' | 'maxWidth' | 'underlineGaps'>
+>;
 
 /** In a CSS font that has loaded. It breaks only at newlines. With `pixels: false`, `unit` is the world size of a pixel of the font. */
 export function createText(text: string, font: string, options: TextOptions = {}): TextLabel {
-  const plain = { lang: '', direction: 'ltr', decoration: 'none', haloWidth: 0, padding: [0, 0, 0, 0], align: [0, 0] } as const;
+  const plain = {
+    lang: '',
+    direction: 'ltr',
+    decoration: 'none',
+    haloWidth: 0,
+    padding: [0, 0, 0, 0],
+    align: [0, 0],
+    underlineGaps,
+  } as const;
   const { pixels = true } = options;
   const layout = typesetter({ ...plain, scalable: !pixels, ...options, font: measureFont(font), maxWidth: Infinity })(text);
   const { width, height } = layout;

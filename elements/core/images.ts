@@ -5,6 +5,7 @@ import { CanvasPicture, LARGEST_TEXTURE, scaledToFit } from '../../src/scene/can
 import { formatCount, type Kind } from '../../src/values/kinds.js';
 import { announce, quote, reportError } from './announce.js';
 import { declarationsOf, valueOf } from './attributes.js';
+import { imageCode } from './late-features.js';
 import { endLease, lease, type LeaseHolder, SharedResource } from './leases.js';
 import { SIMULATED_DOM } from './simulated-dom.js';
 
@@ -194,6 +195,8 @@ export function pictureOf<T = never>(user: LeaseHolder, name: string, decoder?: 
     return null;
   }
   const held = lease(user, name, source, () => loadImage(source, decoder));
+  // The file and the code that draws it load side by side. Whoever has a decoder reads the picture itself.
+  if (!decoder && !imageCode.use(user, dirties)) return null;
   const { value, problem, loading } = held.resource;
   if (value || problem) held.shown = value;
   if ((value || problem) && !loading && !held.announced) {

@@ -100,7 +100,7 @@ export class CapTable extends Subsystem {
       const { row } = cap;
       const { capColor, capStipple } = store.style[row];
       const shape = store.content[row] as Shape;
-      const all = rows.u32[row * ROW.words + ROW.at.extra] | (shape.values ? feature.COLORMAPPED : 0);
+      const all = rows.u32[row * ROW.words + ROW.at.extra] | (shape.values && this.scene.colormaps ? feature.COLORMAPPED : 0);
       this.#addCorners(cap, index, this.#runFor(row, all & (capColor ? ALWAYS : ALWAYS | OWN_LOOK)));
       const at = index * CAP.words;
       const [x, y] = cap.rings[0].points;

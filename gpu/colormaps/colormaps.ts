@@ -11,6 +11,7 @@ import { valuedLineChunk, valuedLineSource } from '../lines/values.wgsl.js';
 import { Pool, Slots } from '../memory/pool.js';
 import { type Feature, type Pass, Subsystem } from '../painter.js';
 import type { GpuScene } from '../scene.js';
+import { SurfaceValues } from '../surfaces/values.js';
 import { CATEGORICAL, LINEAR, LOGARITHMIC, PALETTE_AT, ROWS_AT, ROWS_PER_LINE } from './colormaps.wgsl.js';
 import { recolorWgsl, WORKGROUP } from './recolor.wgsl.js';
 import { WordTexture } from './table.js';
@@ -104,4 +105,4 @@ export class Colormaps extends Subsystem implements Pass {
   }
 }
 
-export const colormapFeature: Feature = { passes: [Colormaps] };
+export const colormapFeature: Feature = { passes: [Colormaps], services: [SurfaceValues] };

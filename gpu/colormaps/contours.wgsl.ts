@@ -1,15 +1,7 @@
-// Iso-lines, found at each pixel. In the heap they are a count of levels, an interval, one multiple of that, and the levels.
-import type { Contours } from '../../src/data/contours.js';
-import { offsetOf } from '../../src/data/values.js';
+// Iso-lines, found at each pixel. They read what `contourWords` gives.
 
 /** In CSS pixels. */
 const WIDTH = 1.25;
-
-/** As floats, with levels measured from the values' origin. */
-export function contourWords(contours: Contours, origin: number): number[] {
-  if (typeof contours === 'number') return [0, contours, -(origin % contours)];
-  return [contours.length, 0, 0, ...contours.map((level) => offsetOf(level, origin))];
-}
 
 /** Needs `commonWgsl`. `floatAt` names the function that reads the heap. */
 export const contoursWgslFrom = (floatAt: string): string => /* wgsl */ `

@@ -6,6 +6,7 @@ import { type Feature, type Pass, Subsystem } from '../painter.js';
 import type { GpuScene } from '../scene.js';
 import { MATERIAL } from '../surfaces/material.wgsl.js';
 import type { CustomShading } from '../surfaces/materials.js';
+import { SurfaceValues } from '../surfaces/values.js';
 import { customizeWgsl } from './materials.wgsl.js';
 
 export class CustomMaterials extends Subsystem implements Pass, CustomShading {
@@ -66,4 +67,4 @@ export class CustomMaterials extends Subsystem implements Pass, CustomShading {
   }
 }
 
-export const customMaterialFeature: Feature = { passes: [CustomMaterials] };
+export const customMaterialFeature: Feature = { passes: [CustomMaterials], services: [SurfaceValues] };

@@ -1,5 +1,6 @@
 // Paints decals onto the opaque picture, lowest first.
 import type { Decal } from '../../src/decals/decal.js';
+import { floatBits } from '../../src/math/arrays.js';
 import { centreOf } from '../../src/math/boxes.js';
 import { type Changes, CONTENT } from '../../src/scene/changes.js';
 import { depthBinding } from '../depth.js';
@@ -9,12 +10,14 @@ import type { Silhouette, SilhouetteShader } from '../outlines/silhouette.js';
 import { type Feature, type Painter, Subsystem } from '../painter.js';
 import { type Bindings, program } from '../program.js';
 import { Quads } from '../quads.js';
-import { batchesInOrder, batchesInView, type DecalBatch, type UploadedDecal } from './batches.js';
+import { batchesInOrder, type DecalBatch, type UploadedDecal } from './batches.js';
 import { countCells, writeCells } from './cells.js';
 import { decalSilhouetteWgsl, decalWgsl, SCENE_WORDS } from './decal.wgsl.js';
-import { DepthRanges } from './depth-ranges.js';
-import { bitOf, COMPILED, headerWords, writeHeader } from './header.js';
+import type { DepthRanges } from './depth-ranges.js';
+import { bitOf, COMPILED, FAR, headerWords, writeHeader } from './header.js';
 
+/** With more decals than this, the code that saves them work is worth loading. They look the same without it. */
+const FEW_DECALS = 4;
 /** With more draws than this, finding fewer for each view is worth a walk over the decals. */
 const MAX_FIXED_BATCHES = 8;
 
@@ -32,8 +35,8 @@ const silhouetteShader = memoize((features: number, samples: number): Silhouette
 export class Decals extends Subsystem implements Painter<Decal> {
   readonly #decals = new Map<number, UploadedDecal>();
   readonly #flowing = new Set<number>();
-  readonly #depthRanges = new DepthRanges(this.scene, this.#decals);
   readonly list = this.createBuffer('decals');
+  #depthRanges?: DepthRanges;
   /** The store's `orderVersion` when the batches were made, or -1 if a decal has changed its place in them since. */
   #orderVersion = -1;
   #rows: number[] = [];
@@ -48,19 +51,25 @@ export class Decals extends Subsystem implements Painter<Decal> {
     const kept = old?.decal.drawing === drawing && headerWords(old.decal) === words;
     const block = kept ? old.block : heap.allocate(words + countCells(drawing) * 4, true);
     if (!kept) writeCells(block.page.f32.subarray(block.address + words), drawing, decal.pivot);
-    const layer = paint.picture && this.scene.textures.acquire(paint.picture);
+    const layer = paint.picture && this.scene.images!.acquire(paint.picture);
     const features = writeHeader(block, decal, layer?.index ?? 0) & COMPILED;
     if (old) this.#release(old, !kept);
     this.#decals.set(row, { row, decal, block, textures: layer?.textures, features });
+    this.setDepthRange(row, -FAR, FAR);
     if (paint.stroke && paint.flow) this.#flowing.add(row);
     const { order, blend } = old?.decal.paint ?? {};
     const sameBatch = old?.block.page === block.page && old.textures === layer?.textures && old.features === features;
     if (!sameBatch || order !== paint.order || blend !== paint.blend) this.#orderVersion = -1;
   }
 
+  /** A decal's row holds its header's cell, and the least and greatest y that it may paint. */
+  setDepthRange(row: number, low: number, high: number): void {
+    this.scene.rows.setPainterData(row, this.#decals.get(row)!.block.address / 4, floatBits(low), floatBits(high));
+  }
+
   #release({ row, block, decal: { paint } }: UploadedDecal, withBlock: boolean): void {
     if (withBlock) this.scene.heap.free(block);
-    if (paint.picture) this.scene.textures.release(paint.picture);
+    if (paint.picture) this.scene.images!.release(paint.picture);
     this.#flowing.delete(row);
   }
 
@@ -69,7 +78,7 @@ export class Decals extends Subsystem implements Painter<Decal> {
     if (!old) return;
     this.#release(old, true);
     this.#decals.delete(row);
-    this.#depthRanges.delete(row);
+    this.#depthRanges?.delete(row);
     this.#orderVersion = -1;
     this.#batches = [];
   }
@@ -86,7 +95,7 @@ export class Decals extends Subsystem implements Painter<Decal> {
   }
 
   sync(changes: Changes): void {
-    this.#depthRanges.sync(changes);
+    this.#depthRanges?.sync(changes);
   }
 
   #writeList(batches: DecalBatch[]): void {
@@ -99,7 +108,8 @@ export class Decals extends Subsystem implements Painter<Decal> {
     const { store } = this.scene;
     const bounds = this.#decals.size && store.looseBounds;
     if (!bounds) return;
-    this.#depthRanges.prepare();
+    const code = this.#decals.size > FEW_DECALS ? frame.heavyDuty() : frame.request.heavyDuty;
+    if (code) (this.#depthRanges ??= new code.DepthRanges(this, this.#decals)).prepare();
     const ordered = (): UploadedDecal[] => this.#rows.map((row) => this.#decals.get(row)!);
     if (this.#orderVersion !== store.orderVersion) {
       this.#orderVersion = store.orderVersion;
@@ -110,7 +120,7 @@ export class Decals extends Subsystem implements Painter<Decal> {
       this.#writeList((this.#batches = batchesInOrder(ordered())));
     }
     let batches = this.#batches;
-    if (batches.length > MAX_FIXED_BATCHES) this.#writeList((batches = batchesInView(ordered(), store, frame.view)));
+    if (code && batches.length > MAX_FIXED_BATCHES) this.#writeList((batches = code.batchesInView(ordered(), store, frame.view)));
     centreOf(bounds).forEach((centre, axis) => {
       this.list.f32[axis] = centre - frame.view.eye[axis];
       this.list.f32[axis + 4] = bounds.max[axis] - centre;

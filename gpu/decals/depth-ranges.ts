@@ -2,15 +2,14 @@
 // It only saves time, so it is left undone while much is moving, and a frame does a bounded share of it.
 import type { Decal } from '../../src/decals/decal.js';
 import { AFFINE, invert, multiply } from '../../src/math/affine.js';
-import { floatBits } from '../../src/math/arrays.js';
 import { boundsOfBox, BOX } from '../../src/math/boxes.js';
 import type { Bounds } from '../../src/math/types.js';
 import { clamp } from '../../src/math/vectors.js';
 import { type Changes, LOOK } from '../../src/scene/changes.js';
 import { measureBox } from '../../src/scene/measure.js';
 import { type HeightField, isHeightField } from '../../src/terrain/height-field.js';
-import type { GpuScene } from '../scene.js';
 import type { UploadedDecal } from './batches.js';
+import type { Decals } from './decals.js';
 import { FAR } from './header.js';
 
 const MAX_RECEIVERS = 256;
@@ -44,22 +43,20 @@ function patchOf({ columns, rows, positions, centre, bounds }: HeightField, { mi
 
 export class DepthRanges {
   readonly #narrowed = new Set<number>();
-  readonly #waiting = new Set<number>();
+  readonly #waiting: Set<number>;
   #receivers?: number[];
-  #busy = false;
+  #busy: boolean;
 
   constructor(
-    readonly scene: GpuScene,
+    readonly painter: Decals,
     readonly decals: ReadonlyMap<number, UploadedDecal>,
-  ) {}
-
-  /** A decal's row holds its header's cell, and the least and greatest y that it may paint. */
-  #write(row: number, low: number, high: number): void {
-    this.scene.rows.setPainterData(row, this.decals.get(row)!.block.address / 4, floatBits(low), floatBits(high));
+  ) {
+    this.#waiting = new Set(decals.keys());
+    this.#busy = decals.size > MAX_CHANGED_DECALS;
   }
 
   #widen(row: number): void {
-    this.#write(row, -FAR, FAR);
+    this.painter.setDepthRange(row, -FAR, FAR);
     this.#narrowed.delete(row);
     this.#waiting.add(row);
   }
@@ -88,7 +85,7 @@ export class DepthRanges {
   }
 
   #receives(row: number): boolean {
-    const { store } = this.scene;
+    const { store } = this.painter.scene;
     const content = store.shown(row);
     return !!content?.triangles && !!content.bounds && !store.style[row].noDecals;
   }
@@ -99,7 +96,7 @@ export class DepthRanges {
     if (busy || !this.#waiting.size) return;
     if (!this.#receivers) {
       this.#receivers = [];
-      const { size } = this.scene.store;
+      const { size } = this.painter.scene.store;
       for (let row = 0; row < size && this.#receivers.length <= MAX_RECEIVERS; row++)
         if (this.#receives(row)) this.#receivers.push(row);
     }
@@ -114,7 +111,7 @@ export class DepthRanges {
   }
 
   #narrow(row: number, decal: Decal): void {
-    const { store } = this.scene;
+    const { store } = this.painter.scene;
     let [low, high] = [FAR, -FAR];
     for (const receiver of this.#receivers!) {
       if (!this.#receives(receiver)) continue;
@@ -128,6 +125,6 @@ export class DepthRanges {
       low = Math.min(low, shared?.min[1] ?? FAR);
       high = Math.max(high, shared?.max[1] ?? -FAR);
     }
-    this.#write(row, low, high);
+    this.painter.setDepthRange(row, low, high);
   }
 }

@@ -1,7 +1,7 @@
 // A heat map's field, which follows its decal's header: a few numbers, the controls of its lattice, and its contours.
 import type { Decal } from '../../src/decals/decal.js';
 import type { Paint } from '../../src/decals/paint.js';
-import { contourWords } from '../colormaps/contours.wgsl.js';
+import { contourWords } from '../colormaps/contours.js';
 import type { Page } from '../memory/heap.js';
 
 export const HEAD_WORDS = 8;

@@ -21,7 +21,6 @@ import { type Mesh, uploadMesh } from '../surfaces/meshes.js';
 import { COLORMAPPED, ghosted } from '../surfaces/surface.wgsl.js';
 import { Surfaces } from '../surfaces/surfaces.js';
 import { quadsOf } from '../surfaces/translucent.wgsl.js';
-import { chunkFor } from '../surfaces/values.wgsl.js';
 import type { TranslucentItem } from '../translucent/translucent.wgsl.js';
 import { CopyBatches, type CopySet, FILTERED, FLIPPED, UPRIGHT } from './batches.js';
 import { RepeatedBillboards } from './billboards.js';
@@ -142,7 +141,7 @@ export class RepeatedShapes extends Subsystem implements Painter<Repeated<Geomet
     const ranks = copies.count * quadsOf(one.triangles, features);
     if (sorts)
       shapes.item = {
-        chunk: chunkFor(copiesChunk, features),
+        chunk: this.scene.materials.chunkFor(copiesChunk, features),
         quads: 0,
         ranks,
         page: block.block.page,

@@ -11,10 +11,10 @@ import { Pool } from '../memory/pool.js';
 import type { Silhouette } from '../outlines/silhouette.js';
 import { Subsystem, type Painter } from '../painter.js';
 import { mipLevelsFor } from '../textures/blit.js';
-import type { Layer } from '../textures/textures.js';
+import { Images, type Layer } from '../textures/images.js';
 import { ADDITIVE, BILLBOARD_WORDS, billboardChunk, billboardSilhouette, IN_ARRAY, IN_ATLAS, PICTURE } from './billboard.wgsl.js';
 import { LabelItem, Labels, pair, snaps, writeLabel } from './labels.js';
-import { halved } from './texels.js';
+import { halved } from './halved.js';
 
 const LARGEST_ICON = 512;
 
@@ -63,13 +63,13 @@ export class Billboards extends Subsystem implements Painter<Billboard> {
   readonly items = new Pool<Billboard, BillboardItem>(
     (billboard) => {
       // Taken now, and not with its icon in the next frame, so that its row answers for the memory.
-      if (needsLayer(billboard)) this.scene.textures.acquire(billboard.look.picture!);
+      if (needsLayer(billboard)) this.scene.shared(Images).acquire(billboard.look.picture!);
       return cached(this.#unwritten, billboard, () => new BillboardItem(billboard, this.scene.heap.allocate(BILLBOARD_WORDS)));
     },
     ({ block, icon }, billboard) => {
       this.#unwritten.delete(billboard);
       this.scene.heap.free(block);
-      if (needsLayer(billboard)) this.scene.textures.release(billboard.look.picture!);
+      if (needsLayer(billboard)) this.scene.shared(Images).release(billboard.look.picture!);
       if (icon) this.#retired.push(icon);
     },
   );
@@ -79,13 +79,13 @@ export class Billboards extends Subsystem implements Painter<Billboard> {
       const { width, height } = icon;
       const small = Math.max(width, height) <= LARGEST_ICON;
       icon.rect = small ? this.#labels.colors.take(width + (width >> 1 || 1), height + mipLevelsFor(width, height)) : undefined;
-      icon.layer = icon.rect ? undefined : this.scene.textures.acquire(icon.picture);
+      icon.layer = icon.rect ? undefined : this.scene.shared(Images).acquire(icon.picture);
       return icon;
     },
     ({ rect, picture, width, height }) => {
       this.#iconsBySize.get(picture)!.delete(pair(width, height));
       if (rect) this.#labels.colors.free(rect);
-      else this.scene.textures.release(picture);
+      else this.scene.shared(Images).release(picture);
     },
   );
   readonly #iconsBySize = new WeakMap<Picture, Map<number, Icon>>();

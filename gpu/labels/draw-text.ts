@@ -1,7 +1,6 @@
 // Draws laid-out text on a canvas, with its rules.
 import type { Context2D, TextLayout, TextLine } from '../../src/labels/text.js';
 import type { Vec4 } from '../../src/math/types.js';
-import { underlineGaps } from './underline.js';
 
 const COLORFUL = /\p{Emoji_Presentation}|\p{Extended_Pictographic}(?<![©®™])|\ufe0f|\u20e3/u;
 
@@ -14,7 +13,7 @@ function rule(target: Context2D, layout: TextLayout, line: TextLine, halo: boole
   const snap = snapping(font.scalable, density);
   const [x, y] = [snap(line.x), snap(line.y)];
   for (const drop of ruleOffsets) {
-    const gaps = drop > 0 ? underlineGaps(layout, line, area[0] - x, area[2] - x) : [];
+    const gaps = (drop > 0 && layout.underlineGaps?.(layout, line, area[0] - x, area[2] - x)) || [];
     let from = 0;
     for (const [start, end] of [...gaps.map((gap) => gap.map(snap)), [line.width]]) {
       const to = Math.min(start, line.width);

@@ -2,12 +2,12 @@
 import { toLinear } from '../../src/values/color.js';
 
 const LINEAR_STEPS = 4095;
-const LINEAR = Float32Array.from({ length: 256 }, (_, byte) => toLinear(byte / 255));
+export const LINEAR = Float32Array.from({ length: 256 }, (_, byte) => toLinear(byte / 255));
 const SRGB = Uint8Array.from({ length: LINEAR_STEPS + 1 }, (_, step) => {
   const linear = step / LINEAR_STEPS;
   return Math.round(255 * (linear <= 0.0031308 ? linear * 12.92 : 1.055 * linear ** (1 / 2.4) - 0.055));
 });
-const toByte = (linear: number): number => SRGB[Math.round(linear * LINEAR_STEPS)];
+export const toByte = (linear: number): number => SRGB[Math.round(linear * LINEAR_STEPS)];
 
 export function alphaTexels({ data }: ImageData): Uint8Array<ArrayBuffer> {
   const texels = new Uint8Array(data.length / 4);
@@ -20,26 +20,4 @@ export function colorTexels({ data }: ImageData): Uint8Array<ArrayBuffer> {
   for (let at = 0; at < data.length; at++)
     texels[at] = (at & 3) === 3 ? data[at] : toByte((LINEAR[data[at]] * data[at | 3]) / 255);
   return texels;
-}
-
-/** The next mip level of an image. */
-export function halved({ data, width, height }: ImageData): ImageData {
-  const half = new ImageData(width >> 1 || 1, height >> 1 || 1);
-  const [across, down] = [width / half.width, height / half.height];
-  for (let y = 0, out = 0; y < half.height; y++) {
-    for (let x = 0; x < half.width; x++, out += 4) {
-      let [red, green, blue, alpha, count] = [0, 0, 0, 0, 0];
-      for (let row = Math.round(y * down); row < Math.round((y + 1) * down); row++) {
-        for (let column = Math.round(x * across); column < Math.round((x + 1) * across); column++, count++) {
-          const at = (row * width + column) * 4;
-          red += LINEAR[data[at]] * data[at + 3];
-          green += LINEAR[data[at + 1]] * data[at + 3];
-          blue += LINEAR[data[at + 2]] * data[at + 3];
-          alpha += data[at + 3];
-        }
-      }
-      if (alpha) half.data.set([toByte(red / alpha), toByte(green / alpha), toByte(blue / alpha), alpha / count], out);
-    }
-  }
-  return half;
 }

@@ -79,7 +79,7 @@ export class Lines extends Subsystem implements Painter<Line> {
     const words = wordsOf(line, body);
     const fits = old && words <= old.block.words && words * 2 > old.block.words;
     const block = same || grown || fits ? old.block : heap.allocate(words, true);
-    const layer = picture && this.scene.textures.acquire(picture);
+    const layer = picture && this.scene.images!.acquire(picture);
     if (old) this.#release(old, block);
     const kept = grown ? old.line.path.first + old.line.path.count - line.path.first : 0;
     if (!same) writeBody(block, line, body, kept);
@@ -97,7 +97,7 @@ export class Lines extends Subsystem implements Painter<Line> {
 
   #release({ block, line: { stroke } }: UploadedLine, kept?: Block): void {
     if (block !== kept) this.scene.heap.free(block);
-    if (stroke.picture) this.scene.textures.release(stroke.picture);
+    if (stroke.picture) this.scene.images!.release(stroke.picture);
   }
 
   remove(row: number): void {

@@ -11,6 +11,7 @@ import { ORDER, type Frame } from '../frame.js';
 import { facingWgsl, surfaceDepthBinding } from '../labels/facing.wgsl.js';
 import { Pool, Slots } from '../memory/pool.js';
 import { Subsystem, type Feature, type Painter } from '../painter.js';
+import { Images } from '../textures/images.js';
 import type { ShaderChunk, TranslucentItem } from '../translucent/translucent.wgsl.js';
 import { Arena, MAX_IN_SCENE } from './arena.js';
 import { Kernel } from './kernel.js';
@@ -74,13 +75,13 @@ export class Particles extends Subsystem implements Painter<Emitter> {
     if (!(bits & CONTENT)) return;
     const { settings, appearance, source } = emitter;
     const { kernel } = simulation;
-    const layer = appearance.picture && this.scene.textures.acquire(appearance.picture);
+    const layer = appearance.picture && this.scene.shared(Images).acquire(appearance.picture);
     if (source !== kernel?.source) {
       simulation.kernel = this.#kernels.acquire(source);
       simulation.respawn();
       if (kernel) this.#kernels.release(kernel.source);
     }
-    if (shown.picture) this.scene.textures.release(shown.picture);
+    if (shown.picture) this.scene.shared(Images).release(shown.picture);
     shown.picture = appearance.picture;
     shown.words = spriteWords(settings, appearance, layer?.index ?? 0);
     shown.base = -1;
@@ -111,7 +112,7 @@ export class Particles extends Subsystem implements Painter<Emitter> {
     this.arena.delete(ring);
     this.#kernels.release(kernel.source);
     this.#slots.free(paramsIndex);
-    if (shown.picture) this.scene.textures.release(shown.picture);
+    if (shown.picture) this.scene.shared(Images).release(shown.picture);
     if (!this.#shown.size) this.#sort.shrink();
   }
 
@@ -130,8 +131,8 @@ export class Particles extends Subsystem implements Painter<Emitter> {
     }
     if (frame.view.forward.some((part, axis) => part !== this.#forward[axis])) this.#forward = [...frame.view.forward];
     for (const shown of this.#shown.values()) {
-      const { ring, emitter, running } = shown.simulation;
-      const count = (shown.item.quads = emitter.timeline.live);
+      const { ring, emitter, timeline, running } = shown.simulation;
+      const count = (shown.item.quads = timeline.live);
       if (shown.base !== ring.base) rows.setPainterData(shown.row, (shown.base = ring.base), shown.words[0], shown.words[1]);
       if (count && emitter.settings.blend !== 'add' && shown.sortedAlong !== this.#forward) {
         this.#sort.add(ring.base, count, (shown.sortedAlong = this.#forward));
@@ -148,7 +149,7 @@ export class Particles extends Subsystem implements Painter<Emitter> {
     for (const { row, simulation } of this.#shown.values()) {
       more = simulation.step(time) || more;
       const { rate, life, maxCount: most } = simulation.emission;
-      const { live } = simulation.emitter.timeline;
+      const { live } = simulation.timeline;
       // Room for its steady state at once saves growing in steps.
       const steady = Math.min(Math.ceil(rate * life) + 1, most);
       if (this.arena.reserve(simulation.ring, Math.max(live, steady), most)) continue;

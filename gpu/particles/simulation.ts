@@ -5,7 +5,7 @@ import { boxInPlanes } from '../../src/math/boxes.js';
 import type { Vec3 } from '../../src/math/types.js';
 import { type Appearance, emissionOf, type Emitter, highOf, lowOf, MAX_PATH_SECONDS } from '../../src/particles/emitter.js';
 import { EMITTERS, type Range, type Settings } from '../../src/particles/settings.js';
-import type { Emission } from '../../src/particles/timeline.js';
+import { type Emission, Timeline } from '../../src/particles/timeline.js';
 import { greatestScale } from '../../src/scene/measure.js';
 import type { StagedBuffer } from '../memory/staged-buffer.js';
 import { RingBuffer } from './arena.js';
@@ -25,6 +25,7 @@ const scaleOf = (world: Float64Array): number => Math.max(greatestScale(world), 
 const endsOf = (range: Range): number[] => [lowOf(range), highOf(range)];
 
 export class Simulation {
+  readonly timeline: Timeline;
   readonly ring: RingBuffer;
   /** Its row's transform now. */
   readonly world = pooledArray(Float64Array, AFFINE);
@@ -51,26 +52,28 @@ export class Simulation {
     readonly params: StagedBuffer,
     readonly paramsIndex: number,
   ) {
-    this.ring = new RingBuffer(emitter.timeline);
+    this.timeline = emitter.timeline ??= new Timeline();
+    this.ring = new RingBuffer(this.timeline);
   }
 
   get running(): boolean {
-    const { waiting, settings, timeline } = this.emitter;
+    const { waiting, settings } = this.emitter;
     if (waiting || settings.paused) return false;
-    return timeline.live > 0 || (settings.rate > 0 && this.emission.maxCount * this.emission.life > 0);
+    return this.timeline.live > 0 || (settings.rate > 0 && this.emission.maxCount * this.emission.life > 0);
   }
 
   /** It has moved or changed, so that its bounds no longer hold the live particles. */
   invalidateBounds(): void {
-    const { timeline, commands } = this.emitter;
+    const { commands } = this.emitter;
     this.#resting = false;
-    this.#unboundedUntil = timeline.live || commands.length ? NaN : 0;
+    this.#unboundedUntil = this.timeline.live || commands.length ? NaN : 0;
   }
 
   /** Call it once a frame. It needs no other frame while nothing of it can be between the view's planes. */
   wantsFrame(planes: Float64Array, eye: Vec3): boolean {
     const { world, emission } = this;
-    const { timeline, source, bounds } = this.emitter;
+    const { timeline } = this;
+    const { source, bounds } = this.emitter;
     if (!this.running) return false;
     if (Number.isNaN(this.#unboundedUntil)) {
       this.#unboundedUntil = timeline.time + timeline.runs.reduce((longest, { life }) => Math.max(longest, life), 0);
@@ -83,7 +86,7 @@ export class Simulation {
 
   /** Spawns every live particle again, and brings it to its age. */
   respawn(): void {
-    const { timeline } = this.emitter;
+    const { timeline } = this;
     timeline.fresh = timeline.live;
     this.#lastTime = NaN;
     this.stale = true;
@@ -91,8 +94,8 @@ export class Simulation {
 
   /** Carries out the commands that share one set of settings and, if they were the last, this frame's time. True if more remain. */
   step(time: number): boolean {
-    const { emitter } = this;
-    const { commands, timeline } = emitter;
+    const { emitter, timeline } = this;
+    const { commands } = emitter;
     const next = emitter.waiting ? undefined : commands[0];
     const settings = next ? emitter.settingsOf(next.written) : emitter.settings;
     if (settings !== this.#settings || emitter.appearance !== this.#appearance) this.#adopt(settings);
@@ -156,7 +159,7 @@ export class Simulation {
 
   /** One job moves the particles that the GPU has, and one for each run makes the new ones. */
   addJobs(): void {
-    const { timeline } = this.emitter;
+    const { timeline } = this;
     const { world } = this;
     const { jobs } = this.kernel;
     const lastWorld = this.#lastWorld;
@@ -209,7 +212,7 @@ export class Simulation {
   #addJob(index: number, count: number, scale: number): number {
     const { ring, world, kernel } = this;
     const { turbulence, space } = this.#settings!;
-    const { time } = this.emitter.timeline;
+    const { time } = this.timeline;
     const { at: field } = JOB;
     const at = kernel.addJob(count);
     const { f32, u32 } = kernel.jobs;

@@ -2,7 +2,7 @@
 import type { Vec3 } from '../../src/math/types.js';
 import type { Frame } from '../frame.js';
 import { COMPUTE, dynamicEntry, type Layout, readEntry, WRITE_ENTRY } from '../layout.js';
-import { ScratchBuffer } from '../memory/staged-buffer.js';
+import { ScratchBuffer } from '../memory/scratch-buffer.js';
 import { Subsystem } from '../painter.js';
 import { GROUP, ORDER_BITS, SPRITE } from './layout.js';
 

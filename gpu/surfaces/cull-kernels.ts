@@ -1,7 +1,7 @@
 // The compute pass that culls the rows of large batches for one viewport.
 import { type Frame, ORDER } from '../frame.js';
 import { COMPUTE, type Layout, readEntry, uniformEntry, WRITE_ENTRY } from '../layout.js';
-import { ScratchBuffer } from '../memory/staged-buffer.js';
+import { ScratchBuffer } from '../memory/scratch-buffer.js';
 import { Subsystem } from '../painter.js';
 import type { Viewport } from '../viewport.js';
 import { drawUsage, type MeshBatches } from './batches.js';

@@ -1,8 +1,6 @@
 // Styles that shade alike share one entry of the material table.
 import type { Flow, Geometry } from '../../src/geometry/geometry.js';
 import { cached } from '../../src/math/arrays.js';
-import { PLAIN_TEXTURE } from '../../src/models/texture.js';
-import type { Wrap } from '../../src/models/types.js';
 import type { CustomMaterial } from '../../src/scene/custom-material.js';
 import type { SurfaceMaterial, Texture } from '../../src/scene/material.js';
 import type { Picture } from '../../src/scene/picture.js';
@@ -11,8 +9,9 @@ import { lightOf, toLinear } from '../../src/values/color.js';
 import { memoize } from '../memoize.js';
 import { Slots } from '../memory/pool.js';
 import { Subsystem } from '../painter.js';
-import type { TextureArray } from '../textures/texture-array.js';
-import { imageSampler, type TextureSet, type Usage } from '../textures/textures.js';
+import type { Unit, Usage } from '../textures/images.js';
+import type { TextureSet } from '../textures/textures.js';
+import type { ShaderChunk } from '../translucent/translucent.wgsl.js';
 import { MATERIAL, NO_ENTRY, unlayeredWgsl } from './material.wgsl.js';
 import * as feature from './surface.wgsl.js';
 
@@ -27,8 +26,6 @@ export interface Material {
   readonly custom: CustomMaterial | null;
   users: number;
 }
-
-type Unit = { array: TextureArray; sampler: GPUSampler };
 
 /** A material while it is written. */
 export interface MaterialDraft {
@@ -75,24 +72,6 @@ const switchesOf = (style: Style): number =>
   (style.noDecals ? feature.NO_DECALS : 0) |
   (style.clip ? feature.CLIPPED : 0);
 
-/** The least and greatest u, and the same of v. */
-const uvRangesOf = memoize(({ uvs }: Geometry) =>
-  [0, 1].map((axis) => {
-    let [low, high] = [0, 0];
-    for (let at = axis; uvs && at < uvs.length; at += 2) {
-      low = Math.min(low, uvs[at]);
-      high = Math.max(high, uvs[at]);
-    }
-    return [low, high];
-  }),
-);
-
-/** A `map` repeats only along an axis where the uvs leave it. Otherwise its edges would blend with the opposite ones. */
-const wrapOf = ({ mapRepeat }: Style, geometry: Geometry): Wrap[] =>
-  uvRangesOf(geometry).map((ends, axis) =>
-    ends.some((end) => Math.abs(end * mapRepeat[axis] - 0.5) > 0.5001) ? 'repeat' : 'clamp-to-edge',
-  );
-
 export class Materials extends Subsystem {
   readonly table = this.createBuffer('materials');
   /** Every feature that a material has had. */
@@ -111,12 +90,17 @@ export class Materials extends Subsystem {
     return features & feature.CUSTOM ? joined(mapped, this.custom!.wgsl) : mapped;
   }
 
+  /** A chunk that draws surfaces, with what these features add to it. */
+  chunkFor(chunk: ShaderChunk, features: number): ShaderChunk {
+    return features & feature.READS_VALUES ? this.scene.surfaceValues!.chunkOf(chunk) : chunk;
+  }
+
   acquire(style: Style, geometry: Geometry): Material {
     const { flow } = geometry;
     if (style !== this.#last?.style || style.map || flow !== this.#last.flow) {
-      const wrap = style.map ? wrapOf(style, geometry) : [];
-      const key = `${switchesOf(style)} ${tableKey(style)} ${wrap} ${flow ?? ''}`;
-      this.#last = { style, flow, material: cached(this.#byKey, key, () => this.#make(key, style, wrap, flow)) };
+      const map = style.map ? this.scene.images!.textureOf(style, geometry) : undefined;
+      const key = `${switchesOf(style)} ${tableKey(style)} ${map?.wrap} ${flow ?? ''}`;
+      this.#last = { style, flow, material: cached(this.#byKey, key, () => this.#make(key, style, map, flow)) };
     }
     this.#last.material.users++;
     return this.#last.material;
@@ -129,13 +113,13 @@ export class Materials extends Subsystem {
     for (const index of [material.index, ...material.chain]) this.slots.free(index);
     this.layers?.release(material.features);
     if (material.custom) this.custom!.release(material.custom);
-    for (const image of material.images) this.scene.textures.release(...image);
+    for (const image of material.images) this.scene.images!.release(...image);
   }
 
-  #make(key: string, style: Style, wrap: Wrap[], flow?: Flow): Material {
+  #make(key: string, style: Style, map: Texture | undefined, flow?: Flow): Material {
     const index = this.slots.take();
     const entry =
-      tableKey(style) === DEFAULT_TABLE_KEY && !flow ? { features: 0, images: [], chain: [] } : this.#write(index, style, wrap);
+      tableKey(style) === DEFAULT_TABLE_KEY && !flow ? { features: 0, images: [], chain: [] } : this.#write(index, style, map);
     if (flow) MATERIAL.write(this.table, index * MATERIAL.words, { flow });
     const { custom } = style;
     if (custom) MATERIAL.write(this.table, index * MATERIAL.words, { custom: this.custom!.acquire(custom) });
@@ -144,9 +128,9 @@ export class Materials extends Subsystem {
     return { ...entry, key, index, features, custom, users: 0 };
   }
 
-  #write(index: number, style: Style, wrap: Wrap[]): Pick<Material, 'features' | 'textures' | 'images' | 'chain'> {
+  #write(index: number, style: Style, map: Texture | undefined): Pick<Material, 'features' | 'textures' | 'images' | 'chain'> {
     const { table } = this;
-    const { map, material } = style;
+    const { material } = style;
     const { color = [1, 1, 1, 1], emissive = [0, 0, 0], alphaMode = 'BLEND', alphaCutoff = 0.5, textures = [] } = material ?? {};
     const { normalScale = 1, occlusionStrength: occlusion = 1 } = material ?? {};
     const { roughness, metalness } = style;
@@ -173,13 +157,10 @@ export class Materials extends Subsystem {
       },
       writeMap: (texture, usage, at) => {
         images.push([texture.picture, usage]);
-        return this.#writeMap(texture, usage, at);
+        return this.scene.images!.writeMap(texture, usage, at);
       },
     };
-    const base = map
-      ? { ...PLAIN_TEXTURE, picture: map, scale: style.mapRepeat, wrap: [wrap[0], wrap[1]] as const }
-      : textures[0];
-    [base, ...textures.slice(1)].forEach((texture, slot) => {
+    [map ?? textures[0], ...textures.slice(1)].forEach((texture, slot) => {
       if (!texture) return;
       draft.units[slot] = draft.writeMap(texture, usages[slot], start + MATERIAL.at.maps + slot * 8);
       draft.features |= feature.MAP_FEATURES[slot];
@@ -191,12 +172,5 @@ export class Materials extends Subsystem {
       chain,
       textures: images.length ? this.scene.textures.setOf(draft.units) : undefined,
     };
-  }
-
-  #writeMap({ picture, scale, offset, rotation, uvSet, wrap, nearest }: Texture, usage: Usage, at: number): Unit {
-    const { array, index: layer } = this.scene.textures.acquire(picture, usage);
-    const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
-    this.table.f32.set([cos * scale[0], sin * scale[1], offset[0], layer, -sin * scale[0], cos * scale[1], offset[1], uvSet], at);
-    return { array, sampler: imageSampler(this.scene.gpu, wrap, nearest) };
   }
 }

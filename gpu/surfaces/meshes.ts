@@ -2,7 +2,7 @@
 import { offsetOf } from '../../src/data/values.js';
 import type { Geometry } from '../../src/geometry/geometry.js';
 import { subtract } from '../../src/math/vectors.js';
-import { contourWords } from '../colormaps/contours.wgsl.js';
+import { contourWords } from '../colormaps/contours.js';
 import type { Block, Heap } from '../memory/heap.js';
 import {
   COLORMAPPED,

@@ -7,7 +7,7 @@ import type { Pass } from '../painter.js';
 import type { RenderSpec, RenderState } from '../pipelines.js';
 import type { Viewport } from '../viewport.js';
 import { opaqueWgsl } from './opaque.wgsl.js';
-import { DOUBLE_SIDED, GHOSTED, GLASS, INSIDE_OUT, NO_DECALS, NO_SHADOW, UNLIT } from './surface.wgsl.js';
+import { DOUBLE_SIDED, GHOSTED, GLASS, INSIDE_OUT, NO_DECALS, NO_SHADOW, READS_VALUES, UNLIT } from './surface.wgsl.js';
 
 /** One way to draw surfaces: into the picture, into a shadow map, or to cap their cuts. Make each only once. */
 export interface SurfaceVariant {
@@ -62,6 +62,7 @@ export function requestOf(frame: Frame, variant: SurfaceVariant, viewport = fram
         (lit && frame.environment?.wgsl) || '',
         frame.scene.materials.partsWgsl(features),
         variant.wgsl?.(features, frame.samples) ?? '',
+        features & READS_VALUES ? frame.scene.surfaceValues!.wgsl : '',
       ),
       layouts: extra ? [layout, extra.layout] : [layout],
       cullMode: features & DOUBLE_SIDED ? 'none' : 'back',

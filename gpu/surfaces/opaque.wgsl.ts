@@ -3,17 +3,24 @@ import { commonWgsl, drawDataWgsl, samplePatternWgsl } from '../common.wgsl.js';
 import { memoize } from '../memoize.js';
 import { shadingWgsl } from './material.wgsl.js';
 import * as surface from './surface.wgsl.js';
-import { VALUES_WGSL } from './values.wgsl.js';
 
 const { CLIPPED, CUSTOM, DOUBLE_SIDED, GLASS, HAS_COLORS, HAS_MATERIAL, HAS_TANGENTS, HAS_UVS2, READS_VALUES, MAPS, MASKED } =
   surface;
 
 /**
- * `source` owns group 2, and defines `fetch(index: u32, instance: u32) -> Fetched`, where row 0 draws nothing. `added` has a variant's own stages.
+ * `source` owns group 2, and defines `fetch(index: u32, instance: u32) -> Fetched`, where row 0 draws nothing. `added` has a variant's own stages, and what values need.
  * Only the values that these features use pass between the stages.
  */
 export const opaqueWgsl = memoize(
-  (features: number, source: string, samples: number, shadows: string, environment: string, parts: string, added: string) => {
+  (
+    features: number,
+    source: string,
+    samples: number,
+    shadows: string,
+    environment: string,
+    parts: string,
+    ...added: string[]
+  ) => {
     const when = (feature: number, code: string, otherwise = ''): string => (features & feature ? code : otherwise);
     const material = when(HAS_MATERIAL, 'in.material', '0u');
     const uv = when(MAPS, when(HAS_UVS2, 'in.uv', 'in.uv.xyxy'), 'vec4f()');
@@ -24,7 +31,6 @@ ${drawDataWgsl}
 ${samplePatternWgsl(samples)}
 ${when(CLIPPED, clipsWgsl)}
 ${surface.surfaceVertexWgsl}
-${when(READS_VALUES, VALUES_WGSL.join(''))}
 ${shadingWgsl(features, shadows, environment, parts)}
 
 struct Fetched { row: u32, surface: Surface }
@@ -84,7 +90,7 @@ fn dither(pixel: vec2f) -> f32 { return 0.01 + 0.98 * fract(52.9829189 * fract(d
 }
 
 ${when(CLIPPED, cutSurfaceWgsl(samples))}
-${added}
+${added.join('')}
 `;
   },
 );

@@ -17,7 +17,6 @@ import type { Material } from './materials.js';
 import { type Mesh, uploadMesh } from './meshes.js';
 import { ghosted, INSIDE_OUT } from './surface.wgsl.js';
 import { meshChunk, quadsOf, surfaceChunk } from './translucent.wgsl.js';
-import { chunkFor } from './values.wgsl.js';
 
 /** How a row is drawn, beside its MIRRORED and GHOST flags. Ghosts need no sorting, and so count as opaque. */
 const OPAQUE = 1;
@@ -73,14 +72,14 @@ export class Surfaces extends Subsystem implements Painter<Geometry> {
     const indexed =
       geometry.triangles > MAX_QUAD_TRIANGLES
         ? {
-            chunk: chunkFor(meshChunk(features), features),
+            chunk: this.scene.materials.chunkFor(meshChunk(features), features),
             first: mesh.indicesAt,
             count: geometry.triangles * 3,
             vertices: mesh.vertexCount,
           }
         : undefined;
     this.scene.translucent.add(row, {
-      chunk: chunkFor(surfaceChunk, features),
+      chunk: this.scene.materials.chunkFor(surfaceChunk, features),
       form,
       quads,
       page: mesh.block.page,

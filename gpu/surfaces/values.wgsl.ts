@@ -3,7 +3,7 @@ import { colormapWgsl, ROWS_PER_LINE } from '../colormaps/colormaps.wgsl.js';
 import { contoursWgsl } from '../colormaps/contours.wgsl.js';
 import { memoize } from '../memoize.js';
 import type { ShaderChunk } from '../translucent/translucent.wgsl.js';
-import { COLORMAPPED, CONTOURED, HAS_VALUES, MESH, READS_VALUES } from './surface.wgsl.js';
+import { COLORMAPPED, CONTOURED, HAS_VALUES, MESH } from './surface.wgsl.js';
 
 /** A mesh's values come before its `contoursAt`, the last vertex's first. */
 const surfaceValuesWgsl = /* wgsl */ `
@@ -36,7 +36,8 @@ fn valuedColor(color: vec4f, row: u32, contours: u32, inputs: vec4f, features: u
 /** Needs `surfaceVertexWgsl`. */
 export const VALUES_WGSL = [colormapWgsl, contoursWgsl, surfaceValuesWgsl];
 
-const withValues = memoize((chunk: ShaderChunk): ShaderChunk => {
+/** `chunk` is one that draws surfaces, and has their colour in `smooth2`. */
+export const withValues = memoize((chunk: ShaderChunk): ShaderChunk => {
   const { name, smooth, flat } = chunk;
   return {
     ...chunk,
@@ -60,7 +61,3 @@ fn ${name}ValuedFragment(in: Varyings, counterClockwise: bool) -> vec4f {
 `,
   };
 });
-
-/** `chunk` is one that draws surfaces, and has their colour in `smooth2`. */
-export const chunkFor = (chunk: ShaderChunk, features: number): ShaderChunk =>
-  features & READS_VALUES ? withValues(chunk) : chunk;

@@ -37,6 +37,7 @@ export class Repeated<One extends Geometry | Billboard = Geometry | Billboard> i
   readonly triangles?: number;
   /** Its copies', or else those of what it repeats. */
   readonly values?: Values;
+  readonly contours?: object;
   #tree?: Hierarchy;
   /** A copy's box before its own transform. */
   readonly #box: Float64Array;
@@ -56,6 +57,7 @@ export class Repeated<One extends Geometry | Billboard = Geometry | Billboard> i
     this.ownColorOnly = ownColorOnly;
     this.triangles = triangles && triangles * count;
     this.values = copies.values ?? (one as Content).values;
+    this.contours = (one as Content).contours;
     this.kind = one.kind === 'surface' ? 'repeated surface' : 'repeated billboard';
     const sameBox = before?.one === one && before.inner === inner;
     const box = (this.#box = sameBox ? before.#box : new Float64Array(BOX));

@@ -54,6 +54,8 @@ export interface TextLayout {
   /** How far below the baseline the top of each rule lies: an underline's is positive. */
   readonly ruleOffsets: readonly number[];
   readonly ruleThickness: number;
+  /** Where an underline gives way to descenders, between two places along a line. Without it, one runs through them. */
+  readonly underlineGaps?: (layout: TextLayout, line: TextLine, left: number, right: number) => number[][];
 }
 
 export interface TextLook extends LabelLook {

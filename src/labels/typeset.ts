@@ -13,7 +13,7 @@ export interface FontMetrics extends Pick<CanvasFont, 'key' | 'css'> {
 }
 
 /** Lengths are in the font's pixels. */
-export interface TextStyle extends Pick<CanvasFont, 'lang' | 'direction' | 'scalable'> {
+export interface TextStyle extends Pick<CanvasFont, 'lang' | 'direction' | 'scalable'>, Pick<TextLayout, 'underlineGaps'> {
   readonly font: FontMetrics;
   readonly decoration: string;
   readonly haloWidth: number;
@@ -65,7 +65,7 @@ function measureLine(text: string, top: number, style: TextStyle, context: Conte
 }
 
 function typeset(text: string, style: TextStyle, canvasFont: CanvasFont, key: string, html?: LineLayout): TextLayout {
-  const { font, scalable, decoration, haloWidth, padding, align, maxWidth, box } = style;
+  const { font, scalable, decoration, haloWidth, padding, align, maxWidth, box, underlineGaps } = style;
   const context = measuringContext(canvasFont);
   const leading = Math.floor((font.lineHeight - font.ascent - font.descent) / 2);
   let lines = text.split('\n').map((own, index) => measureLine(own, index * font.lineHeight + leading, style, context, html));
@@ -96,16 +96,28 @@ function typeset(text: string, style: TextStyle, canvasFont: CanvasFont, key: st
     ink[2] = Math.max(ink[2], x + extent[1] + margin);
     ink[3] = Math.max(ink[3], y + Math.max(extent[3], (ruleOffsets[0] ?? -Infinity) + ruleThickness) + margin);
   }
-  return { key, font: canvasFont, lines, width, height, ink, fontSize: font.size, haloWidth, ruleOffsets, ruleThickness };
+  return {
+    key,
+    font: canvasFont,
+    lines,
+    width,
+    height,
+    ink,
+    fontSize: font.size,
+    haloWidth,
+    ruleOffsets,
+    ruleThickness,
+    underlineGaps,
+  };
 }
 
 const MAX_CACHED = 1024;
 
 /** Lays out texts in one style. Labels often read alike, and then share a layout. */
 export function typesetter(style: TextStyle, html?: LineLayout): (text: string) => TextLayout {
-  const { font, lang, direction, scalable, decoration, haloWidth, padding, align, maxWidth, box } = style;
+  const { font, lang, direction, scalable, decoration, haloWidth, padding, align, maxWidth, box, underlineGaps } = style;
   const canvasFont = { key: `${font.key} ${lang} ${direction} ${scalable}`, css: font.css, lang, direction, scalable };
-  const key = `${canvasFont.key} ${decoration} ${haloWidth} ${padding} ${align} ${maxWidth} ${box} `;
+  const key = `${canvasFont.key} ${decoration} ${!underlineGaps} ${haloWidth} ${padding} ${align} ${maxWidth} ${box} `;
   const layouts = new Map<string, TextLayout>();
   return (text) =>
     cached(layouts, text, () => {

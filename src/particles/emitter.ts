@@ -6,7 +6,7 @@ import type { Content } from '../scene/content.js';
 import type { Picture } from '../scene/picture.js';
 import { formatCount } from '../values/kinds.js';
 import { MAX_PARTICLES, type Command, type Range, type Settings } from './settings.js';
-import { Timeline, type Emission } from './timeline.js';
+import type { Emission, Timeline } from './timeline.js';
 
 const MAX_SORTED = 2 ** 18;
 const PATH_SAMPLES = 16;
@@ -68,7 +68,8 @@ export interface Appearance {
 export class Emitter implements Content {
   readonly kind = 'particles';
   readonly ownColorOnly = true;
-  readonly timeline = new Timeline();
+  /** The first renderer to draw it starts this, and any later one goes on with it. */
+  timeline?: Timeline;
   readonly commands: Command[] = [];
   readonly ownSeed = Math.floor(Math.random() * 2 ** 32);
   bounds: Bounds | null = null;

@@ -50,6 +50,8 @@ export interface Content extends Partial<Pickable & Fittable> {
   readonly triangles?: number;
   /** It has a number for each vertex, point or copy, which its painter colours with `mappedColor`. New numbers are a new object. */
   readonly values?: Values;
+  /** It has iso-lines, which are drawn by the code for colormaps. */
+  readonly contours?: object;
   /** Where that depends on the row, as its gaps do on its colormap: the content to show in its place, which has this method too. */
   under?(colormap: Colormap | null, style: Style, colored: boolean): Content;
 }

@@ -1,4 +1,4 @@
-// A model's material as a style.
+// What a style holds of a model's material.
 import type { LayerMap, Material, ModelTexture } from '../models/types.js';
 import type { Picture } from './picture.js';
 import type { Style } from './style.js';
@@ -15,25 +15,6 @@ export interface SurfaceMaterial extends Pick<
   /** Base colour, metallic-roughness, normal, occlusion and emissive. */
   readonly textures: readonly (Texture | undefined)[];
   readonly layerTextures?: Partial<Record<LayerMap, Texture>>;
-}
-
-/** `pictures` are the model's images, with null for those that could not be read. */
-export function styleOfMaterial(source: Material, pictures: readonly (Picture | null | undefined)[]): Partial<Style> {
-  const { roughness, metalness, unlit, doubleSided, map, metalRoughMap, normalMap, occlusionMap, emissiveMap } = source;
-  // A texture is premultiplied only where its alpha is coverage.
-  const textureOf = (texture?: ModelTexture, covers = false): Texture | undefined => {
-    const picture = texture && pictures[texture.image];
-    return picture ? { ...texture, picture: covers ? picture : (picture.straight ?? picture) } : undefined;
-  };
-  const textures = [map, metalRoughMap, normalMap, occlusionMap, emissiveMap].map((texture, slot) =>
-    textureOf(texture, !slot && source.alphaMode !== 'OPAQUE'),
-  );
-  const layerMaps = Object.entries(source.layers?.maps ?? {}).map(([name, texture]) => [name, textureOf(texture)]);
-  const layerTextures = Object.fromEntries(layerMaps.filter(([, texture]) => texture));
-  // Without its map, an emissive factor of 1 would light the whole surface.
-  const emissive = emissiveMap && !textures[4] ? undefined : source.emissive;
-  const style = { material: { ...source, emissive, textures, layerTextures }, roughness, metalness, unlit, doubleSided };
-  return Object.fromEntries(Object.entries(style).filter(([, value]) => value !== undefined));
 }
 
 /** Thin glass that is no rougher than this neither bends nor blurs what is behind it. */

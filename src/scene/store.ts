@@ -195,7 +195,7 @@ export class Store extends Tree {
 
   setContent(row: number, content: Content | undefined): void {
     this.content[row] = content;
-    if (content?.values || content?.under) this.mapping.active = true;
+    if (content?.values || content?.contours || content?.under) this.mapping.active = true;
     this.touch(row, CONTENT);
   }
 

@@ -3,7 +3,7 @@ import { decodePicture } from '../../elements/core/bitmap-picture.js';
 import { layersFeature } from '../../gpu/material-layers/layers.js';
 import { Geometry } from '../../src/geometry/geometry.js';
 import { PLAIN_TEXTURE } from '../../src/models/texture.js';
-import { styleOfMaterial } from '../../src/scene/material.js';
+import { styleOfMaterial } from '../../src/models/material-style.js';
 import { spy } from '../support/browser.js';
 import { BLUE, CLEAR, GREEN, RED, WHITE } from '../support/colors.js';
 import { CLIPPED } from '../support/light.js';

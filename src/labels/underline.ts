@@ -1,6 +1,6 @@
 // Where an underline gives way to descenders, as with CSS's `text-decoration-skip-ink: auto`.
-import { applyFont, type CanvasFont, type Context2D, type TextLayout, type TextLine } from '../../src/labels/text.js';
-import { cached } from '../../src/math/arrays.js';
+import { cached } from '../math/arrays.js';
+import { applyFont, type CanvasFont, type Context2D, type TextLayout, type TextLine } from './text.js';
 
 type Span = [number, number];
 

@@ -1,0 +1,1 @@
+export { imageFeature as feature } from '../../gpu/textures/images.js';
