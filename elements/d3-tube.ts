@@ -1,21 +1,17 @@
-import type { Flow, Geometry } from '../src/geometry/geometry.js';
-import { perItem } from '../src/geometry/mesh.js';
-import { cycles } from '../src/math/clock.js';
+import type { Geometry } from '../src/geometry/geometry.js';
 import { boundsOfPoints } from '../src/math/boxes.js';
 import type { Bounds, Vec3 } from '../src/math/types.js';
 import { UNIT } from '../src/math/vectors.js';
-import type { TubePath } from '../src/tubes/route.js';
-import type { TubeShape } from '../src/tubes/tube.js';
 import { dataList } from '../src/values/data-lists.js';
 import { formatCount, keyword, type Kind, nonNegative, number } from '../src/values/kinds.js';
-import { reportError } from './core/announce.js';
 import { define, withAttributes } from './core/attributes.js';
-import { colorList, colorsOf } from './core/color-lists.js';
+import { colorList } from './core/color-lists.js';
 import { GEOMETRY } from './core/dirty.js';
 import { D3Shape } from './core/shape.js';
 import type { D3Axes } from './d3-axes.js';
 import './data/at-once.js';
 import { dataCode } from './data/code.js';
+import type { TubeSweep } from './data/tube-sweep.js';
 
 const MAX_POINTS = 100_000;
 
@@ -32,13 +28,11 @@ const radii: Kind<number | Float64Array> = {
   },
 };
 
-const DEFAULT_RADIUS = 0.1;
-
 const times = (a: Vec3, b: Vec3): Vec3 => [a[0] * b[0], a[1] * b[1], a[2] * b[2]];
 
 const attributes = {
   points: { kind: dataList(3, 'points', MAX_POINTS), dirties: GEOMETRY, doc: 'x y z for each point. A NaN breaks the tube.' },
-  radius: { kind: radii, initial: DEFAULT_RADIUS, dirties: GEOMETRY, doc: 'Half its width: one for all, or one for each point.' },
+  radius: { kind: radii, initial: 0.1, dirties: GEOMETRY, doc: 'Half its width: one for all, or one for each point.' },
   bend: { kind: nonNegative, initial: 0, dirties: GEOMETRY, doc: 'The radius of its elbows, where there is room for that.' },
   topology: {
     kind: keyword('polyline', 'loop', 'segments'),
@@ -53,9 +47,7 @@ const attributes = {
 
 /** A solid pipe through points. */
 export class D3Tube extends withAttributes(D3Shape, attributes) {
-  #path?: TubePath;
-  #shape?: TubeShape;
-  #flow?: Flow;
+  #sweep?: TubeSweep;
   /** What the axes that it is in stretch it by. It is swept round its stretched path and scaled back, so that it is drawn round. */
   #stretch = UNIT;
 
@@ -70,7 +62,7 @@ export class D3Tube extends withAttributes(D3Shape, attributes) {
     const stretch = (host?.elements[host.axesRowOf(this.storeRow)] as D3Axes | undefined)?.stretch ?? UNIT;
     if (stretch.every((part, axis) => part === this.#stretch[axis])) return false;
     this.#stretch = stretch;
-    this.#path = this.#shape = undefined;
+    this.#sweep?.reset();
     this.invalidate(GEOMETRY);
     return true;
   }
@@ -89,45 +81,14 @@ export class D3Tube extends withAttributes(D3Shape, attributes) {
   }
 
   override geometry(): Geometry | null {
-    const path = (this.#path ??= this.#readPath());
     const code = dataCode.use(this, GEOMETRY);
-    if (!code) return null;
-    const shape = (this.#shape ??= code.tubeShape(path));
-    if (!shape) return null;
-    const values = this.#perPoint('values', this.parsed.values);
-    const look = { values, colors: this.#perPoint('colors', colorsOf(this, 'colors')), flow: this.#readFlow(shape) };
-    if (look.flow) this.sceneHost?.features.add(code.flowFeature);
-    return code.tubeGeometry(path, shape, look);
+    return code ? (this.#sweep ??= new code.TubeSweep(this)).geometry(this.#stretch) : null;
   }
 
   /** @internal */
   override invalidate(bits: number, name?: string): void {
-    if (name === 'points' || name === 'radius' || name === 'bend' || name === 'topology') this.#path = this.#shape = undefined;
+    if (name === 'points' || name === 'radius' || name === 'bend' || name === 'topology') this.#sweep?.reset();
     super.invalidate(bits, name);
-  }
-
-  #readPath(): TubePath {
-    const { radius, bend, topology } = this.parsed;
-    const written = this.parsed.points ?? [];
-    const points = this.#stretch === UNIT ? written : written.map((part, at) => part * this.#stretch[at % 3]);
-    const radii = typeof radius === 'number' ? [radius] : (this.#perPoint('radius', radius) ?? [DEFAULT_RADIUS]);
-    if (topology === 'segments' && points.length % 6)
-      reportError(this, `points has ${formatCount(points.length / 3)} points; topology="segments" expects two for each segment`);
-    return { points, radii, bend, topology };
-  }
-
-  #perPoint<T extends ArrayLike<number>>(name: string, list: T | null): T | undefined {
-    const count = (this.parsed.points?.length ?? 0) / 3;
-    return count ? perItem((problem) => reportError(this, problem), [count, 'points'], name, list) : undefined;
-  }
-
-  /** At a new speed, the bands go on from where they are. */
-  #readFlow({ period }: TubeShape): Flow | undefined {
-    const rate = this.parsed.flow / period;
-    if (!rate) return (this.#flow = undefined);
-    const [oldRate, oldPhase] = this.#flow ?? [rate, 0];
-    const now = performance.now() / 1000;
-    return (this.#flow = [rate, (oldPhase + (cycles(oldRate, now) - cycles(rate, now))) % 1]);
   }
 }
 

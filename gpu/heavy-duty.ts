@@ -4,4 +4,6 @@ export { batchesInView } from './decals/view-batches.js';
 export { LightGrid } from './lighting/light-grid.js';
 export { CoplanarFaces } from './surfaces/coplanar-faces.js';
 export { CullKernels } from './surfaces/cull-kernels.js';
+export { LAYERED, LAYERED_MESHES } from './translucent/layered.wgsl.js';
 export { Layers } from './translucent/layers.js';
+export { writeForLists } from './translucent/list-table.js';

@@ -10,7 +10,7 @@ import type { RendererManager } from '../scene/renderer-manager.js';
 import type { SceneView } from '../scene/view.js';
 import type { Styling } from '../styles/cascade.js';
 import { Lookout, styleCode } from '../styles/lookout.js';
-import { assignsByHand } from '../styles/slots.js';
+import { assignsByHand } from '../styles/slot-state.js';
 import type { D3Node, ElementTypes } from './node.js';
 import { Placement } from './placement.js';
 import { Probes } from './probes.js';

@@ -4,9 +4,8 @@ import type { Feature } from '../../gpu/painter.js';
 import { pointFeature } from '../../gpu/points/points.js';
 
 export { Points } from '../../gpu/points/points.js';
-export { flowFeature } from '../../gpu/tubes/flow.js';
 export { heatmapOf } from '../ground/heatmap.js';
-export { tubeGeometry, tubeShape } from '../../src/tubes/tube.js';
+export { TubeSweep } from './tube-sweep.js';
 export { format } from 'd3-format';
 export { checkedFormat } from '../charts/formats.js';
 export { SpokenText } from '../charts/spoken-text.js';

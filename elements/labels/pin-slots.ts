@@ -1,7 +1,8 @@
 // Gives a slot, and so a style and a layout, to only those children of our elements that are or hold a pin.
 import { cached } from '../../src/math/arrays.js';
 import { adoptStyles } from '../core/style-sheets.js';
-import { assignsByHand, keepStyled, slotsByChild } from '../styles/slots.js';
+import { assignsByHand, slotsByChild } from '../styles/slot-state.js';
+import { keepStyled } from '../styles/slots.js';
 import { slotStyles } from './pin-style.js';
 
 export class PinSlots {

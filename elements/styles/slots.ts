@@ -1,17 +1,10 @@
 // Only an element with a slot has a computed style. This slots the branches that rules reach, and no others.
 import { cached } from '../../src/math/arrays.js';
 import { parentOf } from '../core/placement.js';
+import { containers, holders, needsStyle, slotsByChild } from './slot-state.js';
 
 /** So that `assign` is never given more arguments than a call takes. */
 const PER_SLOT = 4096;
-
-/** The slot that each child was last given, here or for a pin. */
-export const slotsByChild = new WeakMap<Element, HTMLSlotElement>();
-/** Elements that are reached, or hold one that is. */
-const needsStyle = new WeakSet<Element>();
-/** For each element whose slots we assign by hand, where in its shadow root they go. */
-const containers = new WeakMap<Element, ParentNode>();
-const holders = new WeakMap<ParentNode, Element>();
 
 /** HTML inside an `<svg>` is styled and animated, but gets no layout boxes. */
 function holderIn(container: ParentNode): Element {
@@ -41,9 +34,6 @@ export function keepStyled(parent: Element, children: readonly Element[]): void 
     for (const child of share) slotsByChild.set(child, slot);
   }
 }
-
-/** Says that an element's children have a style only if they are assigned a slot in `container`. */
-export const assignsByHand = (parent: Element, container: ParentNode): void => void containers.set(parent, container);
 
 /** Gives these elements of a scene a computed style, for as long as they stay where they are. */
 export function giveStyles(scene: Element, elements: Iterable<Element>): void {

@@ -4,6 +4,7 @@ import type { Colormap } from '../../src/data/colormap.js';
 import type { Mapped } from '../../src/data/mapping.js';
 import { offsetOf } from '../../src/data/values.js';
 import { type Changes, CONTENT, LOOK } from '../../src/scene/changes.js';
+import { fieldWords, writeField } from '../decals/field.js';
 import { fieldWgsl } from '../decals/field.wgsl.js';
 import { type Frame, ORDER } from '../frame.js';
 import { COLORMAPS_ENTRY, type Layout, WRITE_ENTRY } from '../layout.js';
@@ -34,6 +35,8 @@ export class Colormaps extends Subsystem implements Pass {
   readonly table = new WordTexture(this.scene.resources, 'colormaps', ROWS_AT + ROWS_PER_LINE);
   /** The parts of other painters' shaders that only values need. */
   readonly shaders = { lineChunk: valuedLineChunk, lineSource: valuedLineSource, field: fieldWgsl };
+  /** For the decals that are heat maps. */
+  readonly fields = { wordsOf: fieldWords, write: writeField };
   readonly #slots = new Slots();
   readonly #lines = new Pool<Colormap, { line: number; version: number }>(
     () => ({ line: this.#slots.take(), version: -1 }),

@@ -8,6 +8,8 @@ export interface UploadedDecal {
   readonly row: number;
   readonly decal: Decal;
   readonly block: Block;
+  /** The length of its header. */
+  readonly words: number;
   readonly textures?: TextureSet;
   readonly features: number;
 }

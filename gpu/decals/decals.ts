@@ -14,7 +14,7 @@ import { batchesInOrder, type DecalBatch, type UploadedDecal } from './batches.j
 import { countCells, writeCells } from './cells.js';
 import { decalSilhouetteWgsl, decalWgsl, SCENE_WORDS } from './decal.wgsl.js';
 import type { DepthRanges } from './depth-ranges.js';
-import { bitOf, COMPILED, FAR, headerWords, writeHeader } from './header.js';
+import { bitOf, COMPILED, FAR, HEADER, headerWords, writeHeader } from './header.js';
 
 /** With more decals than this, the code that saves them work is worth loading. They look the same without it. */
 const FEW_DECALS = 4;
@@ -47,14 +47,16 @@ export class Decals extends Subsystem implements Painter<Decal> {
     if (!(bits & CONTENT) || old?.decal === decal) return;
     const { heap } = this.scene;
     const { drawing, paint } = decal;
-    const words = headerWords(decal);
-    const kept = old?.decal.drawing === drawing && headerWords(old.decal) === words;
+    const fields = paint.field && this.scene.colormaps!.fields;
+    const words = headerWords(decal, fields?.wordsOf(paint) ?? 0);
+    const kept = old?.decal.drawing === drawing && old.words === words;
     const block = kept ? old.block : heap.allocate(words + countCells(drawing) * 4, true);
     if (!kept) writeCells(block.page.f32.subarray(block.address + words), drawing, decal.pivot);
     const layer = paint.picture && this.scene.images!.acquire(paint.picture);
-    const features = writeHeader(block, decal, layer?.index ?? 0) & COMPILED;
+    const features = writeHeader(block, decal, layer?.index ?? 0, words) & COMPILED;
+    fields?.write(block.page, block.address + HEADER.words, decal);
     if (old) this.#release(old, !kept);
-    this.#decals.set(row, { row, decal, block, textures: layer?.textures, features });
+    this.#decals.set(row, { row, decal, block, words, textures: layer?.textures, features });
     this.setDepthRange(row, -FAR, FAR);
     if (paint.stroke && paint.flow) this.#flowing.add(row);
     const { order, blend } = old?.decal.paint ?? {};

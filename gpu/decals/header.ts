@@ -6,7 +6,6 @@ import { clamp } from '../../src/math/vectors.js';
 import { amountOf, inPixels } from '../../src/values/kinds.js';
 import type { Block } from '../memory/heap.js';
 import { struct } from '../struct.js';
-import { fieldWords, writeField } from './field.js';
 
 type Paint = Decal['paint'];
 
@@ -76,11 +75,12 @@ export const HEADER_FIELDS = {
 };
 export const HEADER = struct('Decal', HEADER_FIELDS);
 
-export const headerWords = ({ paint }: Decal): number =>
-  HEADER.words + (paint.stipple === 'none' ? 0 : 32) + fieldWords(paint) + Math.ceil((paint.dash?.ends.length ?? 0) / 4) * 4;
+/** `fieldWords` is the length of its field. */
+export const headerWords = ({ paint }: Decal, fieldWords: number): number =>
+  HEADER.words + (paint.stipple === 'none' ? 0 : 32) + fieldWords + Math.ceil((paint.dash?.ends.length ?? 0) / 4) * 4;
 
-/** Writes all but the cells, and returns the decal's features. */
-export function writeHeader({ page, address }: Block, decal: Decal, layer: number): number {
+/** Writes the `words` that come before the cells, but for any field, and returns the decal's features. */
+export function writeHeader({ page, address }: Block, decal: Decal, layer: number, words: number): number {
   const { paint, drawing, pivot, volume } = decal;
   const { halfSize, dash, tile, leastFacing, dashOffset, flow, fill, stroke } = paint;
   const [{ left, top, right, bottom }] = drawing.nodes;
@@ -101,12 +101,11 @@ export function writeHeader({ page, address }: Block, decal: Decal, layer: numbe
     miterLimit: paint.join === 'miter' ? paint.miterLimit : 0,
     period: dash?.period ?? 0,
     dashesAt: patternAt + stipple.length,
-    cellsAt: (address + headerWords(decal)) / 4,
+    cellsAt: (address + words) / 4,
   });
   HEADER.write(page, address, { leastFacing, reach, padding, dashOffset, flow, fill, stroke, features, layer, patternAt });
   page.u32.set(stipple, patternAt);
-  if (paint.field) writeField(page, patternAt, decal);
   page.f32.set(dash?.ends ?? [], patternAt + stipple.length);
-  page.touch(address, headerWords(decal));
+  page.touch(address, words);
   return features;
 }

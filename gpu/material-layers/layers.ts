@@ -10,6 +10,7 @@ import { MATERIAL } from '../surfaces/material.wgsl.js';
 import type { MaterialDraft, MaterialLayers } from '../surfaces/materials.js';
 import { featuresOfSurfaces, planSurfaces, type SurfaceVariant } from '../surfaces/opaque.js';
 import { COATED, GLASS, IRIDESCENT, LAYER_MAPS, LAYERED } from '../surfaces/surface.wgsl.js';
+import { alphaTestWgsl } from './alpha-test.wgsl.js';
 import { freeBackdrop, prepareBackdrop } from './backdrop.js';
 import { dataMapsWgsl } from './data-maps.wgsl.js';
 import { FACTORS, MAP_TARGETS, placeOf } from './factors.js';
@@ -21,6 +22,7 @@ class LayersPass extends Subsystem implements Pass, MaterialLayers {
   static readonly id = 'LayersPass';
   readonly wgsl = layersWgsl;
   readonly dataMapsWgsl = dataMapsWgsl;
+  readonly alphaTestWgsl = alphaTestWgsl;
   /** The materials in use that let light through. */
   #glasses = 0;
 

@@ -3,7 +3,6 @@ import { DEFAULT_STYLE } from '../../src/scene/style.js';
 import { lightingWgsl } from '../lighting/lighting.wgsl.js';
 import { memoize } from '../memoize.js';
 import { struct } from '../struct.js';
-import { bandsWgsl } from '../tubes/bands.wgsl.js';
 import {
   CUSTOM,
   DATA_MAPS,
@@ -50,11 +49,10 @@ fn map${slot}(uv: vec4f, material: u32) -> vec4f {
 }
 `;
 
-const materialWgsl = (dataMaps: boolean): string => /* wgsl */ `
+const materialWgsl = (features: number): string => /* wgsl */ `
 ${MATERIAL.wgsl}
 @group(0) @binding(2) var<storage> materials: array<Material>;
 ${mapWgsl(0)}
-${bandsWgsl}
 
 fn mapUv(uv: vec4f, material: u32, slot: u32) -> vec2f {
   let v = materials[material].maps[slot * 2u + 1u];
@@ -62,29 +60,15 @@ fn mapUv(uv: vec4f, material: u32, slot: u32) -> vec2f {
   return vec2f(dot(materials[material].maps[slot * 2u].xyz, chosen), dot(v.xyz, chosen));
 }
 
-// The share of a pixel that passes the alpha test. \`alpha\` is all but the map's, whose smaller mip levels hold that share already.
-fn alphaTest(alpha: f32, mapAlpha: f32, surface: Surface, material: u32, features: u32) -> f32 {
-  let cutoff = materials[material].cutoff;
-  let margin = alpha * mapAlpha - cutoff;
-  let near = select(saturate(margin / max(fwidth(margin), 1e-6) + 0.5), 1.0, margin == 0.0 || cutoff <= 0.0);
-  if (!has(features, ${HAS_MAP}u) || cutoff <= 0.0) { return near; }
-  let uv = mapUv(surface.uv, material, 0u);
-  let texels = uv * vec2f(textureDimensions(images));
-  let level = log2(max(length(dpdx(texels)), length(dpdy(texels))) + 1e-9);
-  // The level is given, since anisotropic filtering may reach down to the first.
-  let far = textureSampleLevel(images, sampler0, uv, u32(materials[material].maps[0].w), max(level - 1.0, 1.0)).a;
-  return mix(near, far * step(cutoff, alpha), saturate(level));
-}
-
 fn baseColor(surface: Surface, material: u32, features: u32) -> vec4f {
   if (!has(features, ${HAS_MATERIAL}u)) { return surface.color; }
   var color = materials[material].color * surface.color;
-  if (has(features, ${FLOWS}u)) { color = banded(color, surface.uv.x, materials[material].flow); }
+  ${features & FLOWS ? `if (has(features, ${FLOWS}u)) { color = banded(color, surface.uv.x, materials[material].flow); }` : ''}
   var texel = vec4f(1.0);
   if (has(features, ${HAS_MAP}u)) { texel = map0(surface.uv, material); }
   if (has(features, ${IGNORES_ALPHA}u)) { return vec4f(color.rgb * texel.rgb, 1.0); }
   var out = color * unpremultiplied(texel);
-  if (has(features, ${MASKED}u)) { out.a = alphaTest(color.a, texel.a, surface, material, features); }
+  ${features & MASKED ? `if (has(features, ${MASKED}u)) { out.a = alphaTest(color.a, texel.a, surface, material, features); }` : ''}
   return out;
 }
 
@@ -103,7 +87,7 @@ fn mappedPbrOf(surface: Surface, material: u32, features: u32, side: f32) -> Pbr
   var pbr = pbrOf(surface, material, features);
   pbr.spread = maxOf(max(abs(dpdx(surface.normal)), abs(dpdy(surface.normal))).xyzz);
   var glow = vec3f(1.0);
-  ${dataMaps ? 'glow = applyMaps(&pbr, surface, material, features, side);' : ''}
+  ${features & (DATA_MAPS | LAYERED) ? 'glow = applyMaps(&pbr, surface, material, features, side);' : ''}
   if (has(features, ${GLOWS}u)) { pbr.emissive += materials[material].glow * glow; }
   readLayers(&pbr, surface, material, features, side);
   return pbr;
@@ -131,7 +115,7 @@ fn shade(at: ShadingPoint, albedo: vec3f, pbr: Pbr, glossy: bool) -> vec3f {
 export const shadingWgsl = memoize(
   (features: number, shadows: string, environment: string, parts: string) => /* wgsl */ `
 ${lightingWgsl(shadows, environment)}
-${features & HAS_MATERIAL ? materialWgsl(!!(features & (DATA_MAPS | LAYERED))) : defaultMaterialWgsl}
+${features & HAS_MATERIAL ? materialWgsl(features) : defaultMaterialWgsl}
 ${parts}
 
 fn litColor(surface: Surface, pbr: Pbr, features: u32) -> vec4f {

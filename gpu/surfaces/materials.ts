@@ -37,9 +37,10 @@ export interface MaterialDraft {
   writeMap(texture: Texture, usage: Usage, at: number): Unit;
 }
 
-/** Shades materials that have `layers`, or maps beyond the first. A feature brings it. */
+/** Shades materials that have `layers`, maps beyond the first, or an alpha test. A feature brings it. */
 export interface MaterialLayers {
   readonly dataMapsWgsl: string;
+  readonly alphaTestWgsl: string;
   wgsl(features: number): string;
   write(material: SurfaceMaterial, draft: MaterialDraft): void;
   release(features: number): void;
@@ -78,6 +79,8 @@ export class Materials extends Subsystem {
   features = 0;
   layers?: MaterialLayers;
   custom?: CustomShading;
+  /** It comes with `flowFeature`. */
+  bandsWgsl?: string;
   readonly slots = new Slots();
   readonly #byKey = new Map<string, Material>();
   /** Spares rows that share a style the making of a key. */
@@ -85,9 +88,11 @@ export class Materials extends Subsystem {
 
   /** What features add to `shadingWgsl`. */
   partsWgsl(features: number): string {
-    const layers = features & feature.LAYERED ? this.layers!.wgsl(features & feature.LAYERS) : unlayeredWgsl;
-    const mapped = features & (feature.DATA_MAPS | feature.LAYERED) ? joined(layers, this.layers!.dataMapsWgsl) : layers;
-    return features & feature.CUSTOM ? joined(mapped, this.custom!.wgsl) : mapped;
+    let parts = features & feature.LAYERED ? this.layers!.wgsl(features & feature.LAYERS) : unlayeredWgsl;
+    if (features & (feature.DATA_MAPS | feature.LAYERED)) parts = joined(parts, this.layers!.dataMapsWgsl);
+    if (features & feature.MASKED) parts = joined(parts, this.layers!.alphaTestWgsl);
+    if (features & feature.FLOWS) parts = joined(parts, this.bandsWgsl!);
+    return features & feature.CUSTOM ? joined(parts, this.custom!.wgsl) : parts;
   }
 
   /** A chunk that draws surfaces, with what these features add to it. */

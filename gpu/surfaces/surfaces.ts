@@ -16,7 +16,7 @@ import { Culling } from './culling.js';
 import type { Material } from './materials.js';
 import { type Mesh, uploadMesh } from './meshes.js';
 import { ghosted, INSIDE_OUT } from './surface.wgsl.js';
-import { meshChunk, quadsOf, surfaceChunk } from './translucent.wgsl.js';
+import { quadsOf, surfaceChunk } from './translucent.wgsl.js';
 
 /** How a row is drawn, beside its MIRRORED and GHOST flags. Ghosts need no sorting, and so count as opaque. */
 const OPAQUE = 1;
@@ -71,12 +71,7 @@ export class Surfaces extends Subsystem implements Painter<Geometry> {
     const form = geometry.convex ? 'ordered' : undefined;
     const indexed =
       geometry.triangles > MAX_QUAD_TRIANGLES
-        ? {
-            chunk: this.scene.materials.chunkFor(meshChunk(features), features),
-            first: mesh.indicesAt,
-            count: geometry.triangles * 3,
-            vertices: mesh.vertexCount,
-          }
+        ? { features, first: mesh.indicesAt, count: geometry.triangles * 3, vertices: mesh.vertexCount }
         : undefined;
     this.scene.translucent.add(row, {
       chunk: this.scene.materials.chunkFor(surfaceChunk, features),

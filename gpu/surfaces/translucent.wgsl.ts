@@ -1,4 +1,3 @@
-import { memoize } from '../memoize.js';
 import type { ShaderChunk } from '../translucent/translucent.wgsl.js';
 import { CLOSED, DOUBLE_SIDED, HAS_TANGENTS, HAS_UVS2, INSIDE_OUT, surfaceVertexWgsl } from './surface.wgsl.js';
 
@@ -82,22 +81,3 @@ fn surfaceVertex(row: u32, quad: u32, corner: u32) -> Varyings {
 fn surfaceFragment(in: Varyings, counterClockwise: bool) -> vec4f { return shadeCorners(in, counterClockwise); }
 `,
 };
-
-/** For a large mesh with just these features, whose triangles may come in any order, and so both sides at once. */
-export const meshChunk = memoize((features: number): ShaderChunk => ({
-  ...surfaceChunk,
-  name: 'whole',
-  features,
-  wgsl: /* wgsl */ `
-fn wholeVertex(row: u32, vertex: u32, corner: u32) -> Varyings {
-  return surfaceVaryings(row, vertex, true, ${features}u, rowAxes(row), rowOrigin(row), rowColor(row));
-}
-
-fn wholeFragment(given: Varyings, counterClockwise: bool) -> vec4f {
-  var in = given;
-  in.flat0.x = keptFeatures(${features}u);
-  ${features & TWICE ? 'in.flat0.z = pack2x16float(unpack2x16float(in.flat0.z) * vec2f(select(-1.0, 1.0, isFront(in, counterClockwise)), 1.0));' : ''}
-  return shadeCorners(in, counterClockwise);
-}
-`,
-}));

@@ -3,23 +3,12 @@ import { BLEND_OVER, type Draw, type Frame, ORDER } from '../frame.js';
 import type { Resources } from '../memory/resources.js';
 import { type Program, program, type ProgramSpec } from '../program.js';
 import { type Census, NO_CENSUS, overflowed, type Plan, planBands } from './bands.js';
-import {
-  addLayerWgsl,
-  blendLayersWgsl,
-  CUT_OFF,
-  CUT_OFF_WORDS,
-  KEEP_ALL,
-  LAYER_BYTES,
-  MAX_HEADS,
-  MEASURE,
-} from './layers.wgsl.js';
+import { blendLayersWgsl, CUT_OFF, CUT_OFF_WORDS, KEEP_ALL, LAYER_BYTES, MAX_HEADS, MEASURE } from './layers.wgsl.js';
 
 /** An orbit passes in and out of views that need the lists, so they are kept through this many frames that do not. */
 const KEPT_FRAMES = 120;
 
 export class Layers {
-  /** Gives `addLayer`. */
-  readonly wgsl = addLayerWgsl;
   #heads?: GPUBuffer;
   #layers?: GPUBuffer;
   /** Buffers to read a census through, which no frame is using. */
@@ -45,7 +34,7 @@ export class Layers {
     return this.#plan.cutsOff ? [MEASURE, CUT_OFF] : [KEEP_ALL];
   }
 
-  /** As `program`, for WGSL that includes `wgsl`. It is for use within `draw`. */
+  /** As `program`, for WGSL that is `LAYERED`. It is for use within `draw`. */
   program(frame: Frame, spec: ProgramSpec): Program | undefined {
     const bindings = {
       ...spec.bindings,

@@ -5,20 +5,19 @@ import { type Changes, CONTENT, TRANSFORM } from '../../src/scene/changes.js';
 import { alphaOf } from '../../src/values/color.js';
 import { depthBinding, hasSurfaces, resolveSurfaceDepth } from '../depth.js';
 import { BLEND_OVER, type Frame, ORDER, SLOPE_MARGIN } from '../frame.js';
-import { memoize } from '../memoize.js';
 import { type Pass, Subsystem } from '../painter.js';
 import { DEPTH_FORMAT, type RenderState } from '../pipelines.js';
 import { addEffect, type Program, program, type ProgramSpec } from '../program.js';
 import { Quads } from '../quads.js';
 import { shadingWgsl } from '../surfaces/material.wgsl.js';
-import { CLIPPED, CUSTOM, DATA_MAPS, HAS_MATERIAL, INSIDE_OUT, LAYERS } from '../surfaces/surface.wgsl.js';
+import { CLIPPED, CUSTOM, DATA_MAPS, FLOWS, HAS_MATERIAL, INSIDE_OUT, LAYERS, MASKED } from '../surfaces/surface.wgsl.js';
 import { TWICE } from '../surfaces/translucent.wgsl.js';
 import type { Viewport } from '../viewport.js';
 import type { Layers } from './layers.js';
 import { DrawOrder } from './order.js';
 import { ItemTable } from './table.js';
-import type { Blending, ShaderChunk, TranslucentItem } from './translucent.wgsl.js';
-import { translucentWgsl } from './translucent.wgsl.js';
+import type { Blending, BlendingWgsl, ShaderChunk, TranslucentItem } from './translucent.wgsl.js';
+import { PLAIN, RANKED, translucentWgsl } from './translucent.wgsl.js';
 
 /** A canvas drops colour that exceeds its alpha, so light added over a clear background needs alpha of its own. */
 const raiseAlphaWgsl = /* wgsl */ `
@@ -75,26 +74,29 @@ export class TranslucentPass extends Subsystem implements Pass {
     const order = this.#order;
     if (!order.count) return this.#layersOf?.get(frame.viewport)?.destroy();
     const slots = order.sort(frame.view, frame.hiddenLabels);
-    const layers = order.isExact(frame.view, slots) ? undefined : this.#layersFor(frame);
-    if (!layers) this.#layersOf?.get(frame.viewport)?.skip();
+    // Until the lists' code has loaded, items are blended in their sorted order.
+    const code = order.isExact(frame.view, slots) ? undefined : frame.heavyDuty();
+    const layers = code && frame.viewport.state(this, () => new code.Layers(this.scene.resources));
+    if (layers) (this.#layersOf ??= new WeakMap()).set(frame.viewport, layers);
+    else this.#layersOf?.get(frame.viewport)?.skip();
     layers?.reserve(frame);
     const chunks = this.#chunks;
-    const inOrder = chunks.some((chunk) => chunk.blendsOnce) ? 'ranked' : 'plain';
+    const inOrder = chunks.some((chunk) => chunk.blendsOnce) ? RANKED : PLAIN;
     // What is on top comes last, and is never in the lists.
     const drawsInOrder = !layers || order.items[slots.at(-1)!]!.onTop;
     const isMesh = (slot: number): boolean => !!order.items[slot]!.indexed;
     const others = layers ? slots.filter((slot) => !isMesh(slot)) : slots;
     const direct = drawsInOrder ? this.#programs(frame, inOrder) : [];
-    const layered = layers && others.length ? this.#programs(frame, 'layered', layers) : direct;
+    const layered = layers && others.length ? this.#programs(frame, code.LAYERED, layers) : direct;
     const programOf = (item: TranslucentItem) => (item.onTop ? direct : layered)[chunks.indexOf(item.chunk)];
     const { among, onTop, additive, readsDepth } = this.#table.write(frame, order, others, chunks, programOf);
-    const ranked = drawsInOrder && inOrder === 'ranked';
+    const ranked = drawsInOrder && inOrder === RANKED;
     const depth = ranked ? frame.viewport.target('ranks', DEPTH_FORMAT, frame.samples, false) : frame.depth;
     const quads = this.scene.shared(Quads);
     if (readsDepth && hasSurfaces(frame)) resolveSurfaceDepth(frame);
     if (layers) {
-      const meshProgram = memoize((chunk: ShaderChunk) => this.#program(frame, [chunk], 'layered', layers));
-      const meshes = this.#table.writeForLists(frame, order, others, slots.filter(isMesh), meshProgram);
+      const meshProgram = (chunk: ShaderChunk) => this.#program(frame, [chunk], code.LAYERED_MESHES, layers);
+      const meshes = code.writeForLists(frame, this.#table, order, others, slots.filter(isMesh), meshProgram);
       layers.draw(frame, among.length ? [meshes, quads.plan(frame, among)] : [meshes]);
     } else if (among.length) frame.draw(ORDER.translucent, quads.plan(frame, among), depth);
     if (onTop.length) frame.draw(ORDER.onTop, quads.plan(frame, onTop), depth);
@@ -102,18 +104,8 @@ export class TranslucentPass extends Subsystem implements Pass {
       addEffect(frame, { label: 'additive light', wgsl: raiseAlphaWgsl });
   }
 
-  /** Until their code has loaded, items are blended in their sorted order. */
-  #layersFor(frame: Frame): Layers | undefined {
-    const { viewport } = frame;
-    const code = frame.heavyDuty();
-    if (!code) return;
-    const layers = viewport.state(this, () => new code.Layers(this.scene.resources));
-    (this.#layersOf ??= new WeakMap()).set(viewport, layers);
-    return layers;
-  }
-
   /** One for each chunk. Where the joint shader is refused, each kind gets its own, so that only the one at fault is lost. */
-  #programs(frame: Frame, blending: Blending, layers?: Layers): (Program | undefined)[] {
+  #programs(frame: Frame, blending: BlendingWgsl, layers?: Layers): (Program | undefined)[] {
     const refusals = frame.refusals.length;
     const joint = this.#program(frame, this.#chunks, blending, layers);
     return this.#chunks.map((chunk) =>
@@ -121,9 +113,9 @@ export class TranslucentPass extends Subsystem implements Pass {
     );
   }
 
-  #program(frame: Frame, chunks: ShaderChunk[], blending: Blending, layers?: Layers): Program | undefined {
+  #program(frame: Frame, chunks: ShaderChunk[], blending: BlendingWgsl, layers?: Layers): Program | undefined {
     const [{ features: only }] = chunks;
-    const features = only ?? HAS_MATERIAL | (this.scene.materials.features & (CUSTOM | DATA_MAPS | LAYERS));
+    const features = only ?? HAS_MATERIAL | (this.scene.materials.features & (CUSTOM | DATA_MAPS | FLOWS | LAYERS | MASKED));
     const lit = chunks.some((chunk) => chunk.lit);
     const cut = lit && !!((only ?? this.scene.materials.features) & CLIPPED);
     const shading = lit
@@ -131,8 +123,8 @@ export class TranslucentPass extends Subsystem implements Pass {
       : '';
     const spec: ProgramSpec = {
       label: `translucent things (${chunks.map((chunk) => chunk.name).join(', ')})`,
-      wgsl: translucentWgsl(shading, blending, frame.samples, layers?.wgsl ?? '', cut, ...chunks),
-      bindings: Object.assign({}, blending !== 'plain' && depthBinding(frame), ...chunks.map((chunk) => chunk.bindings?.(frame))),
+      wgsl: translucentWgsl(shading, blending, frame.samples, cut, ...chunks),
+      bindings: Object.assign({}, blending !== PLAIN && depthBinding(frame), ...chunks.map((chunk) => chunk.bindings?.(frame))),
       vertexBindings: Object.assign(
         { 'var<storage> items: array<vec2u>': this.#table.buffer },
         ...chunks.map((chunk) => chunk.vertexBindings?.(frame)),
@@ -140,7 +132,7 @@ export class TranslucentPass extends Subsystem implements Pass {
       blend: BLEND_OVER,
       fogged: true,
       cullMode: only === undefined || only & TWICE ? 'none' : !(only & INSIDE_OUT) === isMirrored(frame.view) ? 'front' : 'back',
-      ...DEPTH_STATES[blending],
+      ...DEPTH_STATES[blending.name],
     };
     return layers ? layers.program(frame, spec) : program(frame, spec);
   }

@@ -43,7 +43,7 @@ export interface TranslucentItem extends DrawData {
   /** Read at every frame, so a painter may change it; 0 draws nothing. */
   quads: number;
   /** A quicker way to put the same triangles in the lists: by a run of indices in its `page`. */
-  readonly indexed?: { readonly chunk: ShaderChunk; readonly first: number; readonly count: number; readonly vertices: number };
+  readonly indexed?: { readonly features: number; readonly first: number; readonly count: number; readonly vertices: number };
   /** If its chunk sets `quadRank`: more than any value of that. */
   readonly ranks?: number;
   /**
@@ -75,6 +75,16 @@ export const ROW_BITS = 24;
 /** Fragments are blended as they come; the same, but a stroke's only once; or put in their pixel's list. */
 export type Blending = 'plain' | 'ranked' | 'layered';
 
+/** What differs between the ways of blending. */
+export interface BlendingWgsl {
+  readonly name: Blending;
+  /** Starts the vertex stage, and gives its `item` and `quad`. */
+  readonly find: string;
+  /** Ends it, and sets `out.kind` and any `out.depth`. */
+  readonly rank: string;
+  readonly fragment: string;
+}
+
 const plainFragmentWgsl = /* wgsl */ `
 @fragment fn fragment(in: Varyings, @builtin(front_facing) counterClockwise: bool) -> @location(0) vec4f {
   return colorOfKind(in, counterClockwise);
@@ -82,7 +92,7 @@ const plainFragmentWgsl = /* wgsl */ `
 `;
 
 /** Where the depth attachment cannot make the test against opaque things. It has a margin for surfaces that are level with them. */
-const testedColorWgsl = /* wgsl */ `
+export const testedColorWgsl = /* wgsl */ `
   let depth = in.depth.x / in.depth.y;
   let slope = vec2f(dpdx(depth), dpdy(depth));
   let margin = (abs(slope.x) + abs(slope.y)) * 0.07;
@@ -110,41 +120,21 @@ struct Ranked { @location(0) color: vec4f, @builtin(frag_depth) rank: f32, @buil
 }
 `;
 
-// What the lists have no room for is blended as it comes, until a later frame makes room.
-const layeredFragmentWgsl = /* wgsl */ `
-struct LeftOver { @location(0) color: vec4f, @builtin(sample_mask) mask: u32 }
-
-@fragment fn fragment(in: Varyings, @builtin(front_facing) counterClockwise: bool, @builtin(sample_mask) mask: u32) -> LeftOver {
-  ${testedColorWgsl}
-  let kind = in.kind.z;
-  var place = vec3f(slope, depth);
-  if (kind == STROKE_LAYER) { place = strokeMiddle; }
-  if (kind == ANCHORED_LAYER) { place = vec3f(in.depth.zw - in.clip.xy, bitcast<f32>(in.kind.w)); }
-  return LeftOver(color, addLayer(in.clip.xy, kind, place.z, place.xy, in.kind.y, color, shown & mask));
-}
-`;
-
-const FRAGMENT_WGSL = { plain: plainFragmentWgsl, ranked: rankedFragmentWgsl, layered: layeredFragmentWgsl };
-
-const findQuadWgsl = /* wgsl */ `
+export const findQuadWgsl = /* wgsl */ `
   let nth = itemOf(index >> 2u);
   let item = items[nth + 1u];
   let quad = (index >> 2u) - item.y;
 `;
 
-const findMeshWgsl = /* wgsl */ `
-  let item = items[instance];
-  let quad = index;
-`;
+const rankWgsl = /* wgsl */ `out.kind = vec2u(kind, item.y + select(quad, 0u, once));`;
 
-const layeredVertexWgsl = /* wgsl */ `
-  let rank = firstRank + select(quadRank, 0u, once);
-  let anchored = any(anchorClip != vec4f());
-  // An anchor behind the eye is nearer than everything.
-  let anchor = select(vec3f(0.0, 0.0, 2.0), anchorClip.xyz / anchorClip.w, anchorClip.w > 0.0);
-  out.kind = vec4u(kind, rank, select(u32(once), ANCHORED_LAYER, anchored), bitcast<u32>(anchor.z));
-  out.depth = vec4f(out.clip.zw, (anchor.xy * vec2f(0.5, -0.5) + 0.5) * frame.size);
-`;
+export const PLAIN: BlendingWgsl = { name: 'plain', find: findQuadWgsl, rank: rankWgsl, fragment: plainFragmentWgsl };
+export const RANKED: BlendingWgsl = {
+  ...PLAIN,
+  name: 'ranked',
+  rank: `${rankWgsl} out.depth = out.clip.zw;`,
+  fragment: rankedFragmentWgsl,
+};
 
 /** The chunks' own code, and the `Varyings` that they share. */
 export function chunksWgsl(chunks: readonly ShaderChunk[], blending: Blending, cut = false): string {
@@ -181,8 +171,13 @@ var<private> centroid: vec3f;
  * and then, for lists, each one's first rank, and the row and first rank of each `indexed` one.
  */
 export const translucentWgsl = memoize(
-  (shading: string, blending: Blending, samples: number, lists: string, cut: boolean, ...chunks: ShaderChunk[]) => {
-    const indexed = chunks[0].features !== undefined;
+  (
+    shading: string,
+    { name: blending, find, rank, fragment }: BlendingWgsl,
+    samples: number,
+    cut: boolean,
+    ...chunks: ShaderChunk[]
+  ) => {
     const cases = (call: (chunk: ShaderChunk) => string): string =>
       chunks.map((chunk, index) => `${index ? `case ${index}u` : 'default'}: { ${call(chunk)} }`).join('\n');
     return /* wgsl */ `
@@ -203,8 +198,7 @@ fn itemOf(quad: u32) -> u32 {
 }
 
 @vertex fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Varyings {
-  ${indexed ? findMeshWgsl : findQuadWgsl}
-  ${blending === 'layered' ? `let firstRank = ${indexed ? 'item.y' : 'items[items[0].x + 1u + (nth >> 1u)][nth & 1u]'};` : ''}
+  ${find}
   let kind = item.x >> ${ROW_BITS}u;
   let row = item.x & ${2 ** ROW_BITS - 1}u;
   var out: Varyings;
@@ -213,8 +207,7 @@ fn itemOf(quad: u32) -> u32 {
   switch (kind) {
     ${cases(({ name, blendsOnce }) => `out = ${name}Vertex(row, quad, index & 3u); once = ${!!blendsOnce};`)}
   }
-  ${blending === 'layered' ? layeredVertexWgsl : 'out.kind = vec2u(kind, item.y + select(quad, 0u, once));'}
-  ${blending === 'ranked' ? 'out.depth = out.clip.zw;' : ''}
+  ${rank}
   ${cut ? 'out.centroid = out.smooth0.xyz;' : ''}
   return out;
 }
@@ -225,8 +218,7 @@ fn colorOfKind(in: Varyings, counterClockwise: bool) -> vec4f {
     ${cases(({ name, position = 'positionOfDepth(in.clip.xy, in.clip.z)' }) => `return fogged(${name}Fragment(in, counterClockwise), in.clip.xy, ${position});`)}
   }
 }
-${lists}
-${FRAGMENT_WGSL[blending]}
+${fragment}
 `;
   },
 );

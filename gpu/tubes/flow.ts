@@ -1,13 +1,20 @@
-// Keeps frames coming while a surface with bands is in view.
+// Gives surfaces their bands, and keeps frames coming while one that has them is in view.
 import type { Geometry } from '../../src/geometry/geometry.js';
 import type { Repeated } from '../../src/instances/repeated.js';
 import { type Changes, CONTENT } from '../../src/scene/changes.js';
 import { viewTest } from '../../src/scene/measure.js';
 import type { Frame } from '../frame.js';
 import { type Feature, type Pass, Subsystem } from '../painter.js';
+import type { GpuScene } from '../scene.js';
+import { bandsWgsl } from './bands.wgsl.js';
 
 class FlowPass extends Subsystem implements Pass {
   readonly #rows = new Set<number>();
+
+  constructor(scene: GpuScene) {
+    super(scene);
+    scene.materials.bandsWgsl = bandsWgsl;
+  }
 
   sync({ rows, bits, count, union }: Changes): void {
     for (let index = 0; union & CONTENT && index < count; index++) {

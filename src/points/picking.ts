@@ -14,7 +14,8 @@ import { greatestScale } from '../scene/measure.js';
 import type { Store } from '../scene/store.js';
 import { amountOf, inPixels } from '../values/kinds.js';
 import { PointCloud } from './cloud.js';
-import { MAX_FITTED_RADIUS, MIN_FITTED_RADIUS, SYMBOL_REACH, symbolGauge } from './symbols.js';
+import { symbolGauge } from './gauge.js';
+import { MAX_FITTED_RADIUS, MIN_FITTED_RADIUS, SYMBOL_REACH } from './symbols.js';
 
 /** From the space of a cloud's positions to the world. */
 function matrixOf({ positions }: PointCloud, store: Store, row: number): Float64Array {

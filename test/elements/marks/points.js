@@ -1,7 +1,8 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { project } from '../../../src/camera/view.js';
-import { symbolGauge, SYMBOLS } from '../../../src/points/symbols.js';
+import { symbolGauge } from '../../../src/points/gauge.js';
+import { SYMBOLS } from '../../../src/points/symbols.js';
 import { GrowingList } from '../../../src/values/growing-list.js';
 import { BLUE, CLEAR, RED } from '../../support/colors.js';
 import { bytesUploadedBy, collectErrors, countDifferent, expectColor, expectNear } from '../../support/scene.js';

@@ -1,0 +1,37 @@
+import type { Draw, Frame } from '../frame.js';
+import { memoize } from '../memoize.js';
+import type { Program } from '../program.js';
+import { meshChunk } from '../surfaces/mesh-chunk.wgsl.js';
+import type { DrawOrder } from './order.js';
+import type { ItemTable } from './table.js';
+import type { ShaderChunk } from './translucent.wgsl.js';
+
+/** After the table's `write`, adds what the lists need: the ranks of its `slots`, and an entry for each of `meshes`. Returns the draws of those. */
+export function writeForLists(
+  frame: Frame,
+  table: ItemTable,
+  order: DrawOrder,
+  slots: Uint32Array,
+  meshes: Uint32Array,
+  programOf: (chunk: ShaderChunk) => Program | undefined,
+): Draw {
+  const ranks = order.firstRanks();
+  const ranksAt = slots.length * 2 + 2;
+  const firstMesh = Math.ceil((ranksAt + slots.length) / 2);
+  const u32 = table.words(ranksAt, (firstMesh + meshes.length) * 2);
+  for (let index = 0; index < slots.length; index++) u32[ranksAt + index] = ranks[slots[index]];
+  const programFor = memoize((features: number) => programOf(frame.scene.materials.chunkFor(meshChunk(features), features)));
+  const draws = Array.from(meshes, (slot, index) => {
+    u32.set([slot >> 1, ranks[slot]], (firstMesh + index) * 2);
+    const { page, textures, indexed } = order.items[slot]!;
+    return { page, textures, indexed: indexed!, use: programFor(indexed!.features) };
+  });
+  return (pass) =>
+    draws.forEach(({ page, textures, indexed, use }, index) => {
+      if (!use) return;
+      use(pass, page, textures);
+      pass.setIndexBuffer(page!.buffer, 'uint32');
+      pass.drawIndexed(indexed.count, 1, indexed.first, 0, firstMesh + index);
+      frame.drawCalls++;
+    });
+}
