@@ -1,11 +1,8 @@
 import { decalFeature } from '../gpu/decals/decals.js';
 import { read } from '../src/camera/arguments.js';
 import { contours } from '../src/data/contours.js';
-import { Decal } from '../src/decals/decal.js';
 import { DEFAULT_PAINT } from '../src/decals/paint.js';
-import { DEFAULT_STROKE } from '../src/lines/stroke.js';
 import { CONTENT } from '../src/scene/changes.js';
-import { WHITE } from '../src/values/color.js';
 import { dataList } from '../src/values/data-lists.js';
 import { keyword, number, positive } from '../src/values/kinds.js';
 import { define, withAttributes, withDefaults } from './core/attributes.js';
@@ -16,7 +13,7 @@ import { D3Node } from './core/node.js';
 import './data/at-once.js';
 import { dataCode } from './data/code.js';
 import type { Heatmap } from './ground/heatmap.js';
-import { projectorAttributes, readProjector } from './ground/projector.js';
+import { projectorAttributes } from './ground/projector.js';
 
 const MAX_SAMPLES = 1_000_000;
 
@@ -72,10 +69,7 @@ export class D3Heatmap extends withAttributes(D3Node, withDefaults(attributes, D
   override commit(bits: number): void {
     super.commit(bits);
     const code = bits & (GEOMETRY | CONTENT) && dataCode.use(this);
-    if (!code) return;
-    const { drawing, field } = (this.#made ??= code.heatmapOf(this.parsed));
-    const paint = { ...DEFAULT_STROKE, ...DEFAULT_PAINT, ...readProjector(this.parsed), fill: WHITE, stroke: 0, onStroke: false };
-    this.show(drawing && field && new Decal(drawing, { ...paint, field, contours: this.parsed.contours }));
+    if (code) this.show(code.decalOf((this.#made ??= code.heatmapOf(this.parsed)), this.parsed));
   }
 }
 

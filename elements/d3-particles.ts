@@ -1,7 +1,5 @@
-import { acquireGpu } from '../gpu/device.js';
 import { memoize } from '../gpu/memoize.js';
 import { FACINGS } from '../src/labels/facing.js';
-import { cached } from '../src/math/arrays.js';
 import { checkCount, emissionOf, Emitter } from '../src/particles/emitter.js';
 import type { Command, Settings } from '../src/particles/settings.js';
 import { DEFAULT_SETTINGS, EMITTERS, extent, nonNegativeRange, range, sizes, spread } from '../src/particles/settings.js';
@@ -49,14 +47,6 @@ const attributes = {
   paused: { kind: boolean, doc: 'Stops its clock.' },
   wgsl: { kind: text, doc: 'WGSL that defines `spawn` or `update`, used instead of a child script.' },
 };
-
-/** Emitters with the same text compile it once. */
-const checks = new Map<string, Promise<string | undefined>>();
-
-function check(source: string): Promise<string | undefined> {
-  const compile = async (): Promise<string | undefined> => shaderCode.module!.findMistake(await acquireGpu(), source);
-  return cached(checks, source, () => compile().finally(() => checks.delete(source)));
-}
 
 /** Gives what a page has written the defaults of its preset, as its prototype. A subclass may have `defaults` of its own. */
 const resolverOf = memoize((defaults: object) => {
@@ -171,7 +161,7 @@ export class D3Particles extends withAttributes(D3Node, withDefaults(attributes,
       this.#compiling = false;
       this.invalidate(CONTENT);
     };
-    this.sceneHost!.track(check(source).then(checked));
+    this.sceneHost!.track(shaderCode.module!.checkParticles(source).then(checked));
   }
 }
 

@@ -4,7 +4,7 @@ import type { Feature } from '../../gpu/painter.js';
 import { pointFeature } from '../../gpu/points/points.js';
 
 export { Points } from '../../gpu/points/points.js';
-export { heatmapOf } from '../ground/heatmap.js';
+export { decalOf, heatmapOf } from '../ground/heatmap.js';
 export { TubeSweep } from './tube-sweep.js';
 export { format } from 'd3-format';
 export { checkedFormat } from '../charts/formats.js';

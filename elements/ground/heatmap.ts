@@ -1,9 +1,12 @@
 // From a heat map's attributes to the area that it covers, and its values there.
-import type { Drawing } from '../../src/decals/paint.js';
+import { Decal } from '../../src/decals/decal.js';
+import { DEFAULT_PAINT, type Drawing } from '../../src/decals/paint.js';
 import { areaOfSamples, Field, withoutGaps } from '../../src/heatmaps/field.js';
 import type { Area } from '../../src/heatmaps/lattice.js';
+import { DEFAULT_STROKE } from '../../src/lines/stroke.js';
+import { WHITE } from '../../src/values/color.js';
 import type { D3Heatmap } from '../d3-heatmap.js';
-import { readDrawing, rectangle } from './projector.js';
+import { readDrawing, readProjector, rectangle } from './projector.js';
 
 export interface Heatmap {
   readonly drawing?: Drawing;
@@ -28,4 +31,9 @@ export function heatmapOf(parsed: D3Heatmap['parsed']): Heatmap {
     drawing: bounded ? drawing : rectangle(area.left, area.top, area.right, area.bottom),
     field: new Field(samples, area, radius),
   };
+}
+
+export function decalOf({ drawing, field }: Heatmap, parsed: D3Heatmap['parsed']): Decal | undefined {
+  const paint = { ...DEFAULT_STROKE, ...DEFAULT_PAINT, ...readProjector(parsed), fill: WHITE, stroke: 0, onStroke: false };
+  return drawing && field && new Decal(drawing, { ...paint, field, contours: parsed.contours });
 }

@@ -4,7 +4,7 @@ import type { Feature } from '../../gpu/painter.js';
 import { particleFeature } from '../../gpu/particles/particles.js';
 
 export { compileMaterial } from '../../gpu/custom/source.js';
-export { findMistake } from '../../gpu/particles/kernel.js';
+export { checkParticles } from '../particles/check.js';
 export { pictureOfShape } from '../particles/textures.js';
 
 export const feature: Feature = { ...particleFeature, ...customMaterialFeature };

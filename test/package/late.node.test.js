@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, describe, it } from 'node:test';
+import { setTimeout as delay } from 'node:timers/promises';
 import { decode, encode } from 'fast-png';
 import { temporaryBuild } from '../../scripts/build.mjs';
 import { lastingContext, launch } from '../../scripts/chromium.mjs';
@@ -12,6 +13,7 @@ import { dracoTriangle, ktx2Square } from './models.js';
 const ASSETS = {
   '/draco.glb': await dracoTriangle(),
   '/ktx2.glb': ktx2Square(),
+  '/red.png': encode({ width: 1, height: 1, channels: 3, data: Uint8Array.of(255, 0, 0) }),
   '/heights.png': encode({ width: 2, height: 2, depth: 16, channels: 1, data: Uint16Array.of(0, 0, 0, 65_535) }),
 };
 const MODEL = '<d3-model src="draco.glb"></d3-model>';
@@ -169,6 +171,32 @@ describe('late parts', { timeout: 280_000 }, () => {
       [new Set(covered), requests.filter((chunk) => chunk === 'data'), await errors()],
       [new Set(['0,0,0']), ['data'], []],
     );
+  });
+
+  it('each bring what one image, underline, contour, flow or shared plane needs, and are waited for', async (test) => {
+    const facing = 'size="40" rotation="90 0 0" unlit';
+    const square = 'positions="-9 -9 1, 9 -9 1, 9 9 1, -9 -9 1, 9 9 1, -9 9 1"';
+    for (const [markup, chunks, color] of [
+      [`<d3-plane ${facing} position="0 0 1" map="red.png"></d3-plane>`, ['images'], '255,0,0'],
+      ['<d3-billboard position="0 0 2" size="40" src="red.png"></d3-billboard>', ['images', 'instances'], '255,0,0'],
+      ['<d3-text position="0 0 2" decoration="underline" color="red" background="red">gypsy</d3-text>', ['underline'], '255,0,0'],
+      [`<d3-mesh ${square} contours="[50]" color="red" unlit></d3-mesh>`, ['data'], '255,0,0'],
+      ['<d3-tube points="0 -9 1, 0 9 1" radius="0.1" flow="1e-6" opacity="0.5"></d3-tube>', ['data', 'heavy-duty']],
+      [
+        ['blue', 'red'].map((color) => `<d3-plane ${facing} position="0 0 1" color="${color}"></d3-plane>`).join(''),
+        ['heavy-duty'],
+        '255,0,0',
+      ],
+    ]) {
+      const { page, add, drawn, errors, requests } = await visit(test, () => delay(200, 200));
+      await add('a', `<d3-camera position="0 0 5" target="0 0 0"></d3-camera>${markup}`);
+      await drawn('a');
+      assert.deepEqual([requests.sort(), await errors()], [chunks, []], markup);
+      const { data, width, height, channels } = decode(await page.locator('#a').screenshot());
+      const middle = ((height >> 1) * width + (width >> 1)) * channels;
+      if (color) assert.equal(`${data.subarray(middle, middle + 3)}`, color, markup);
+      await page.close();
+    }
   });
 
   it('bring the style engine for each way to style a shape, and show no picture before a known one', async (test) => {
