@@ -1,4 +1,5 @@
 // What only some frames need, as the renderer finds out while it prepares them. A frame that is not given these does without.
+export { addContact } from '../src/coplanar/compare.js';
 export { DepthRanges } from './decals/depth-ranges.js';
 export { batchesInView } from './decals/view-batches.js';
 export { LightGrid } from './lighting/light-grid.js';

@@ -3,7 +3,6 @@ import { acquireGpu } from '../../gpu/device.js';
 import { layersFeature } from '../../gpu/material-layers/layers.js';
 import { lineFeature } from '../../gpu/lines/lines.js';
 import { skinFeature } from '../../gpu/skins/skins.js';
-import { imageFeature } from '../../gpu/textures/images.js';
 import { createAsset, type Asset, type Submesh } from '../../src/models/asset.js';
 import { type ModelFiles, openSource, type OnProgress } from '../../src/models/files.js';
 import type { ModelInstance } from '../../src/models/instance.js';
@@ -36,7 +35,7 @@ function withController(asset: Asset, create: (model: D3Model, asset: LoadedAsse
     ...asset,
     hasPoints: asset.contents.some(({ kind }) => kind === 'points'),
     createController(element) {
-      for (const feature of [imageFeature, skinFeature, lineFeature, layersFeature]) element.sceneHost!.features.add(feature);
+      for (const feature of [skinFeature, lineFeature, layersFeature]) element.sceneHost!.features.add(feature);
       return create(element, loaded);
     },
     async propertiesOf(name) {

@@ -10,4 +10,3 @@ export function checkParticles(source: string): Promise<string | undefined> {
   const compile = async (): Promise<string | undefined> => findMistake(await acquireGpu(), source);
   return cached(checks, source, () => compile().finally(() => checks.delete(source)));
 }
-

@@ -10,6 +10,7 @@ import { MATERIAL } from '../surfaces/material.wgsl.js';
 import type { MaterialDraft, MaterialLayers } from '../surfaces/materials.js';
 import { featuresOfSurfaces, planSurfaces, type SurfaceVariant } from '../surfaces/opaque.js';
 import { COATED, GLASS, IRIDESCENT, LAYER_MAPS, LAYERED } from '../surfaces/surface.wgsl.js';
+import { Images } from '../textures/images.js';
 import { alphaTestWgsl } from './alpha-test.wgsl.js';
 import { freeBackdrop, prepareBackdrop } from './backdrop.js';
 import { dataMapsWgsl } from './data-maps.wgsl.js';
@@ -71,4 +72,4 @@ class LayersPass extends Subsystem implements Pass, MaterialLayers {
   }
 }
 
-export const layersFeature: Feature = { passes: [LayersPass] };
+export const layersFeature: Feature = { passes: [LayersPass], services: [Images] };

@@ -38,6 +38,8 @@ export class CoplanarPass extends Subsystem implements Pass {
 
   prepare(frame: Frame): void {
     const contacts = this.#contacts;
+    const code = frame.request.heavyDuty;
+    if (code) contacts.compareBy(code.addContact);
     // A preview's contacts would be found and drawn again with each batch, and then thrown away.
     const mayWait = this.scene.store.previews > 0;
     if (contacts.needsSearch && !mayWait && !this.#searching && !this.#hasCrowdMoved) this.#search();
@@ -47,8 +49,8 @@ export class CoplanarPass extends Subsystem implements Pass {
     if (this.#searching && frame.request.final) frame.work.push(this.#searching);
     else if (this.#searching || (contacts.needsSearch && !mayWait)) frame.refineIn = Math.min(frame.refineIn, REST_MS);
     contacts.followDocument();
-    const code = contacts.all.size ? frame.heavyDuty() : undefined;
-    if (code) this.#faces ??= new code.CoplanarFaces(this.scene, contacts);
+    if (contacts.undecided.size) frame.heavyDuty();
+    if (code && contacts.all.size) this.#faces ??= new code.CoplanarFaces(this.scene, contacts);
     this.#faces?.prepare(frame);
   }
 

@@ -12,7 +12,7 @@ import { Subsystem } from '../painter.js';
 import type { Unit, Usage } from '../textures/images.js';
 import type { TextureSet } from '../textures/textures.js';
 import type { ShaderChunk } from '../translucent/translucent.wgsl.js';
-import { MATERIAL, NO_ENTRY, unlayeredWgsl } from './material.wgsl.js';
+import { MATERIAL, unlayeredWgsl } from './material.wgsl.js';
 import * as feature from './surface.wgsl.js';
 
 export interface Material {
@@ -26,6 +26,9 @@ export interface Material {
   readonly custom: CustomMaterial | null;
   users: number;
 }
+
+/** What writing a material into the table gives. */
+export type Entry = Pick<Material, 'features' | 'textures' | 'images' | 'chain'>;
 
 /** A material while it is written. */
 export interface MaterialDraft {
@@ -133,10 +136,10 @@ export class Materials extends Subsystem {
     return { ...entry, key, index, features, custom, users: 0 };
   }
 
-  #write(index: number, style: Style, map: Texture | undefined): Pick<Material, 'features' | 'textures' | 'images' | 'chain'> {
+  #write(index: number, style: Style, map: Texture | undefined): Entry {
     const { table } = this;
     const { material } = style;
-    const { color = [1, 1, 1, 1], emissive = [0, 0, 0], alphaMode = 'BLEND', alphaCutoff = 0.5, textures = [] } = material ?? {};
+    const { color = [1, 1, 1, 1], emissive = [0, 0, 0], alphaMode = 'BLEND', alphaCutoff = 0.5 } = material ?? {};
     const { normalScale = 1, occlusionStrength: occlusion = 1 } = material ?? {};
     const { roughness, metalness } = style;
     const start = index * MATERIAL.words;
@@ -145,37 +148,6 @@ export class Materials extends Subsystem {
     MATERIAL.write(table, start, { color: linear, emissive: lightOf(style.emissive), glow: emissive.map(toLinear) });
     const glows = [...lightOf(style.emissive), ...emissive].some(Boolean);
     const features = feature.HAS_MATERIAL | (map ? 0 : ALPHA_FEATURES[alphaMode]) | (glows ? feature.GLOWS : 0);
-
-    const baseUsage = features & feature.MASKED ? Math.min(Math.ceil((alphaCutoff / color[3]) * 255), 255) || 'color' : 'color';
-    const usages: Usage[] = [baseUsage, 'data', 'data', 'data', 'color'];
-    const images: [Picture, Usage][] = [];
-    const chain: number[] = [];
-    const draft: MaterialDraft = {
-      features,
-      units: [],
-      addEntry: () => {
-        const next = this.slots.take();
-        MATERIAL.write(table, (chain.at(-1) ?? index) * MATERIAL.words, { next });
-        MATERIAL.write(table, next * MATERIAL.words, { next: NO_ENTRY });
-        chain.push(next);
-        return next * MATERIAL.words;
-      },
-      writeMap: (texture, usage, at) => {
-        images.push([texture.picture, usage]);
-        return this.scene.images!.writeMap(texture, usage, at);
-      },
-    };
-    [map ?? textures[0], ...textures.slice(1)].forEach((texture, slot) => {
-      if (!texture) return;
-      draft.units[slot] = draft.writeMap(texture, usages[slot], start + MATERIAL.at.maps + slot * 8);
-      draft.features |= feature.MAP_FEATURES[slot];
-    });
-    if (material?.layers && !style.unlit) this.layers?.write(material, draft);
-    return {
-      features: draft.features,
-      images,
-      chain,
-      textures: images.length ? this.scene.textures.setOf(draft.units) : undefined,
-    };
+    return map || material ? this.scene.images!.writeMaps(index, style, map, features) : { features, images: [], chain: [] };
   }
 }

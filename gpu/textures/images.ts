@@ -11,6 +11,9 @@ import { Pool } from '../memory/pool.js';
 import { bytesPerTexel } from '../memory/resources.js';
 import { type Feature, Subsystem } from '../painter.js';
 import type { GpuScene } from '../scene.js';
+import { MATERIAL, NO_ENTRY } from '../surfaces/material.wgsl.js';
+import type { Entry, MaterialDraft } from '../surfaces/materials.js';
+import { MAP_FEATURES, MASKED } from '../surfaces/surface.wgsl.js';
 import { blitter, levelView, makeMipmaps } from './blit.js';
 import { TextureArray } from './texture-array.js';
 import { imageSampler, type TextureSet } from './textures.js';
@@ -81,8 +84,47 @@ export class Images extends Subsystem {
     return { ...PLAIN_TEXTURE, picture: map!, scale: mapRepeat, wrap: [u, v] };
   }
 
+  /** Completes the material at `index`, which has these features so far, with its maps and layers. */
+  writeMaps(index: number, style: Style, map: Texture | undefined, features: number): Entry {
+    const { materials } = this.scene;
+    const { table } = materials;
+    const { material } = style;
+    const { color = [1, 1, 1, 1], alphaCutoff = 0.5, textures = [] } = material ?? {};
+    const baseUsage = features & MASKED ? Math.min(Math.ceil((alphaCutoff / color[3]) * 255), 255) || 'color' : 'color';
+    const usages: Usage[] = [baseUsage, 'data', 'data', 'data', 'color'];
+    const images: [Picture, Usage][] = [];
+    const chain: number[] = [];
+    const draft: MaterialDraft = {
+      features,
+      units: [],
+      addEntry: () => {
+        const next = materials.slots.take();
+        MATERIAL.write(table, (chain.at(-1) ?? index) * MATERIAL.words, { next });
+        MATERIAL.write(table, next * MATERIAL.words, { next: NO_ENTRY });
+        chain.push(next);
+        return next * MATERIAL.words;
+      },
+      writeMap: (texture, usage, at) => {
+        images.push([texture.picture, usage]);
+        return this.#writeMap(texture, usage, at);
+      },
+    };
+    [map ?? textures[0], ...textures.slice(1)].forEach((texture, slot) => {
+      if (!texture) return;
+      draft.units[slot] = draft.writeMap(texture, usages[slot], index * MATERIAL.words + MATERIAL.at.maps + slot * 8);
+      draft.features |= MAP_FEATURES[slot];
+    });
+    if (material?.layers && !style.unlit) materials.layers?.write(material, draft);
+    return {
+      features: draft.features,
+      images,
+      chain,
+      textures: images.length ? this.scene.textures.setOf(draft.units) : undefined,
+    };
+  }
+
   /** Acquires a texture's picture, and writes its two rows into the material table from the word `at`. */
-  writeMap({ picture, scale, offset, rotation, uvSet, wrap, nearest }: Texture, usage: Usage, at: number): Unit {
+  #writeMap({ picture, scale, offset, rotation, uvSet, wrap, nearest }: Texture, usage: Usage, at: number): Unit {
     const { materials, gpu } = this.scene;
     const { array, index: layer } = this.acquire(picture, usage);
     const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];

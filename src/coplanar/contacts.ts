@@ -5,7 +5,8 @@ import { BOX, clearBox } from '../math/boxes.js';
 import { Hierarchy } from '../picking/hierarchy.js';
 import { Changes, TRANSFORM } from '../scene/changes.js';
 import type { Store } from '../scene/store.js';
-import { type Contact, findContacts, mayShareFaces, NEAR, PlacedFaces, sizeOfRow } from './faces.js';
+import type { addContact } from './compare.js';
+import { type Contact, eachNearPlane, mayShareFaces, NEAR, PlacedFaces, sizeOfRow } from './faces.js';
 import { findFacets, knownFacets } from './facets.js';
 
 /** A search gives up past this many neighbours a row, as when all are heaped on one spot before they are laid out. */
@@ -17,6 +18,9 @@ export class Contacts {
   readonly all = new Map<string, Contact>();
   /** Rises whenever a contact comes, goes or turns over. */
   version = 0;
+  /** Rows with a face that may lie on another, which wait for `compareBy`. */
+  readonly undecided = new Set<number>();
+  #compare?: typeof addContact;
   readonly #keysOfRow = new Map<number, Set<string>>();
   readonly #geometries: (Geometry | undefined)[] = [];
   /** By row: whether its back faces take part, which is all that matters of its style. */
@@ -31,6 +35,13 @@ export class Contacts {
 
   get needsSearch(): boolean {
     return this.#changed.count > 0;
+  }
+
+  /** Until it has this, which most scenes never need, a search finds only the `undecided` rows. */
+  compareBy(compare: typeof addContact): void {
+    this.#compare = compare;
+    for (const row of this.undecided) this.#changed.add(row, TRANSFORM);
+    this.undecided.clear();
   }
 
   involves(row: number): boolean {
@@ -101,7 +112,11 @@ export class Contacts {
       const [a, b] = [pairs[at], pairs[at + 1]];
       if (geometries[a] && !knownFacets.has(geometries[a])) yield* findFacets(geometries[a]);
       if (geometries[b] && !knownFacets.has(geometries[b])) yield* findFacets(geometries[b]);
-      if (facetsOfRow(a)?.length && facetsOfRow(b)?.length) findContacts(store, place(a), place(b), found);
+      if (!facetsOfRow(a)?.length || !facetsOfRow(b)?.length) continue;
+      const [first, second] = [place(a), place(b)];
+      eachNearPlane(store, first, second, (i, j) =>
+        this.#compare ? this.#compare(store, first, i, second, j, found) : this.undecided.add(a),
+      );
     }
     const isCurrent = (row: number): boolean => placed.get(row)!.facets === facetsOfRow(row);
     if (this.all.size)

@@ -1,16 +1,15 @@
-// Which faces of two rows lie on one another.
-import { AFFINE, determinant, transform, transformTransposed } from '../math/affine.js';
+// Which faces of two rows may lie on one another.
+import { AFFINE, determinant, transformTransposed } from '../math/affine.js';
 import { pooledArray } from '../math/arrays.js';
-import { BOX, centreOf, reachOfBounds } from '../math/boxes.js';
+import { BOX } from '../math/boxes.js';
 import type { Bounds, Vec3 } from '../math/types.js';
-import { add, cross, dot, scale, subtract } from '../math/vectors.js';
 import type { Store } from '../scene/store.js';
 import type { Facet } from './facets.js';
 
 /** A face this near above another, as a share of the smaller one's size, lies on it: from afar, depth cannot tell them apart. */
 export const NEAR = 0.01;
 /** What rounding to 32-bit floats may have cost a coordinate, with room to spare. */
-const ROUNDING = 2e-6;
+export const ROUNDING = 2e-6;
 /** The cosine of the greatest angle between faces that count as parallel. */
 export const PARALLEL = 1 - 1e-8;
 
@@ -34,7 +33,7 @@ export interface Contact {
 }
 
 /** A face's plane in world space: its unit normal, and a point. */
-const PLANE = 6;
+export const PLANE = 6;
 
 /** A plane's normal, along a direction in which a box's faces all differ. Sorting by it brings parallel faces together. */
 const slantOf = (planes: Float64Array, at: number): number => planes[at] * 0.36 + planes[at + 1] * 0.48 + planes[at + 2] * 0.8;
@@ -91,22 +90,6 @@ export class PlacedFaces {
     }
     this.bySlant.sort((a, b) => slantOf(planes, a) - slantOf(planes, b));
   }
-
-  at(at: number): PlacedFace {
-    const { row, facets, planes, matrix } = this;
-    const index = at / PLANE;
-    const face = { row, index, facet: facets[index % facets.length], back: index >= facets.length };
-    const vector = (from: number): Vec3 => [planes[from], planes[from + 1], planes[from + 2]];
-    return { face, bounds: face.facet.bounds, matrix, normal: vector(at), point: vector(at + 3) };
-  }
-}
-
-interface PlacedFace {
-  readonly face: Face;
-  readonly bounds: Bounds;
-  readonly matrix: Float64Array;
-  readonly normal: Vec3;
-  readonly point: Vec3;
 }
 
 const sideOf = ({ boxes }: Store, row: number, axis: number): number => boxes[row * BOX + axis + 3] - boxes[row * BOX + axis];
@@ -128,49 +111,13 @@ export function mayShareFaces(store: Store, a: number, b: number): boolean {
   return overlapping >= 2;
 }
 
-/** The edges of the box round a face. */
-const edgesOf = ({ bounds, matrix }: PlacedFace): Vec3[] =>
-  [0, 1, 2].map((axis) =>
-    scale([matrix[axis * 3], matrix[axis * 3 + 1], matrix[axis * 3 + 2]], bounds.max[axis] - bounds.min[axis]),
-  );
-
-/** How far the box round a face reaches in a direction, past a point. */
-const reachOf = ({ bounds, matrix }: PlacedFace, direction: Vec3, from: Vec3): number =>
-  reachOfBounds(bounds, ...transformTransposed(matrix, 0, direction)) +
-  dot(direction, subtract([matrix[9], matrix[10], matrix[11]], from));
-
-const lengthOf = (vector: Vec3): number => Math.sqrt(dot(vector, vector));
-
-const areaOf = (face: PlacedFace): number =>
-  edgesOf(face).reduce((sum, edge, axis, edges) => sum + lengthOf(cross(edge, edges[(axis + 1) % 3])), 0);
-
-/**
- * Of two parallel faces: 1 if the second lies just above the first, -1 if just below, 0 if they are in one plane, and undefined
- * if neither covers any of the other. The boxes round them stand for their shapes, since a false match only costs a little drawing.
- */
-function compareFaces(store: Store, a: PlacedFace, b: PlacedFace): number | undefined {
-  const [edgesOfA, edgesOfB] = [edgesOf(a), edgesOf(b)];
-  const [sizeOfA, sizeOfB] = [edgesOfA, edgesOfB].map((edges) => Math.max(...edges.map(lengthOf)));
-  const [larger, smaller, size] = sizeOfA > sizeOfB ? [a, b, sizeOfB] : [b, a, sizeOfA];
-  // The larger face's normal is the truer, and the smaller face is where it matters.
-  const { normal } = larger;
-  const centre = transform(smaller.matrix, 0, centreOf(smaller.bounds));
-  const onSmaller = add(centre, smaller.normal, dot(smaller.normal, subtract(smaller.point, centre)));
-  const gap = dot(normal, subtract(onSmaller, larger.point)) * (smaller === b ? 1 : -1);
-  if (Math.abs(gap) > size * NEAR) return undefined;
-  for (const edge of [...edgesOfA, ...edgesOfB]) {
-    const across = cross(normal, edge);
-    const margin = lengthOf(across) * size * ROUNDING;
-    const opposite = scale(across, -1);
-    const overlap = (first: PlacedFace, second: PlacedFace): number =>
-      reachOf(first, across, centre) + reachOf(second, opposite, centre);
-    if (margin > size * size * ROUNDING * 1e-3 && Math.min(overlap(a, b), overlap(b, a)) <= margin) return undefined;
-  }
-  return Math.abs(gap) <= roundingOf(store, a.face.row, normal) + roundingOf(store, b.face.row, normal) ? 0 : Math.sign(gap);
-}
-
-/** Adds the contacts between two rows to `found`, under keys that stay the same while those do. */
-export function findContacts(store: Store, first: PlacedFaces, second: PlacedFaces, found: Map<string, Contact>): void {
+/** Visits the planes of two rows that face one way and nearly coincide, by where they start in `planes`. */
+export function eachNearPlane(
+  store: Store,
+  first: PlacedFaces,
+  second: PlacedFaces,
+  visit: (i: number, j: number) => void,
+): void {
   const [p, q] = [first.planes, second.planes];
   const reach = NEAR * 2 * Math.min(sizeOfRow(store, first.row), sizeOfRow(store, second.row));
   const others = second.bySlant;
@@ -182,17 +129,7 @@ export function findContacts(store: Store, first: PlacedFaces, second: PlacedFac
       const j = others[next];
       if (!(p[i] * q[j] + p[i + 1] * q[j + 1] + p[i + 2] * q[j + 2] > PARALLEL)) continue;
       const rise = p[i] * (q[j + 3] - p[i + 3]) + p[i + 1] * (q[j + 4] - p[i + 4]) + p[i + 2] * (q[j + 5] - p[i + 5]);
-      if (Math.abs(rise) > reach) continue;
-      const [a, b] = [first.at(i), second.at(j)];
-      const side = compareFaces(store, a, b);
-      if (side === undefined) continue;
-      const [lower, upper] = side < 0 ? [b.face, a.face] : [a.face, b.face];
-      found.set(`${first.row} ${i} ${second.row} ${j} ${side}`, {
-        lower,
-        upper,
-        flush: !side,
-        area: Math.min(areaOf(a), areaOf(b)),
-      });
+      if (Math.abs(rise) <= reach) visit(i, j);
     }
   }
 }

@@ -1,6 +1,7 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { primitives, ROOT, Store } from '../../gpu/index.js';
+import { addContact } from '../../src/coplanar/compare.js';
 import { Contacts } from '../../src/coplanar/contacts.js';
 import { frameUntil } from '../support/browser.js';
 import { bytesUploadedBy, mount, pixelsOf } from '../support/scene.js';
@@ -205,6 +206,7 @@ describe('faces in one plane', () => {
     for (let done = false, stepsBefore = 1; !done; stepsBefore++) {
       const store = new Store();
       const contacts = new Contacts(store);
+      contacts.compareBy(addContact);
       const rows = Array.from({ length: 12 }, () => store.add(ROOT));
       for (const row of rows) store.setContent(row, primitives.box());
       store.update();
