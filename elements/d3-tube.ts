@@ -2,6 +2,7 @@ import type { Geometry } from '../src/geometry/geometry.js';
 import { boundsOfPoints } from '../src/math/boxes.js';
 import type { Bounds, Vec3 } from '../src/math/types.js';
 import { UNIT } from '../src/math/vectors.js';
+import { DEFAULT_RADIUS } from '../src/tubes/defaults.js';
 import { dataList } from '../src/values/data-lists.js';
 import { formatCount, keyword, type Kind, nonNegative, number } from '../src/values/kinds.js';
 import { define, withAttributes } from './core/attributes.js';
@@ -32,7 +33,7 @@ const times = (a: Vec3, b: Vec3): Vec3 => [a[0] * b[0], a[1] * b[1], a[2] * b[2]
 
 const attributes = {
   points: { kind: dataList(3, 'points', MAX_POINTS), dirties: GEOMETRY, doc: 'x y z for each point. A NaN breaks the tube.' },
-  radius: { kind: radii, initial: 0.1, dirties: GEOMETRY, doc: 'Half its width: one for all, or one for each point.' },
+  radius: { kind: radii, initial: DEFAULT_RADIUS, dirties: GEOMETRY, doc: 'Half its width: one for all, or one for each point.' },
   bend: { kind: nonNegative, initial: 0, dirties: GEOMETRY, doc: 'The radius of its elbows, where there is room for that.' },
   topology: {
     kind: keyword('polyline', 'loop', 'segments'),

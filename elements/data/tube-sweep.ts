@@ -5,11 +5,11 @@ import { perItem } from '../../src/geometry/mesh.js';
 import { cycles } from '../../src/math/clock.js';
 import type { Vec3 } from '../../src/math/types.js';
 import { UNIT } from '../../src/math/vectors.js';
+import { DEFAULT_RADIUS } from '../../src/tubes/defaults.js';
 import type { TubePath } from '../../src/tubes/route.js';
 import { tubeGeometry, type TubeShape, tubeShape } from '../../src/tubes/tube.js';
 import { formatCount } from '../../src/values/kinds.js';
 import { reportError } from '../core/announce.js';
-import { declarationsOf } from '../core/attributes.js';
 import { colorsOf } from '../core/color-lists.js';
 import type { D3Tube } from '../d3-tube.js';
 
@@ -39,10 +39,7 @@ export class TubeSweep {
     const { radius, bend, topology } = this.element.parsed;
     const written = this.element.parsed.points ?? [];
     const points = stretch === UNIT ? written : written.map((part, at) => part * stretch[at % 3]);
-    const radii =
-      typeof radius === 'number'
-        ? [radius]
-        : (this.#perPoint('radius', radius) ?? [declarationsOf(this.element).defaults.radius as number]);
+    const radii = typeof radius === 'number' ? [radius] : (this.#perPoint('radius', radius) ?? [DEFAULT_RADIUS]);
     if (topology === 'segments' && points.length % 6)
       reportError(
         this.element,

@@ -195,7 +195,8 @@ export class Store extends Tree {
 
   setContent(row: number, content: Content | undefined): void {
     this.content[row] = content;
-    if (content?.values || content?.contours || content?.under) this.mapping.active = true;
+    // A scan's form follows its style alone. That of a terrain changes only under a colormap, and need not fetch the code for one.
+    if (content?.values || content?.contours || (content?.under && content.kind === 'points')) this.mapping.active = true;
     this.touch(row, CONTENT);
   }
 

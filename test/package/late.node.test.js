@@ -30,7 +30,7 @@ const DATA = `<d3-camera position="0 0 20" target="0 0 0" projection="orthograph
   <d3-line points="0 0 0, 1 0 0" values="0 1"></d3-line><d3-points positions="2 0 0" values="1"></d3-points>
   <d3-instances positions="-4 0 5, -4 2 5" values="0 1" edges="black" outline="black"><d3-box></d3-box></d3-instances>
   <d3-tube points="0 0 0, 0 1 0"></d3-tube><d3-heatmap samples="0 0 3, 1 1 7" hidden></d3-heatmap>`;
-const CHUNKS = ['basis', 'draco', 'effects', 'open', 'png-decoder', 'shaders'];
+const CHUNKS = ['basis', 'draco', 'effects', 'heavy-duty', 'open', 'png-decoder', 'shaders'];
 
 const chunkOf = (path) => /^\/?(.*)-[\w-]{8}\.js/.exec(path)?.[1];
 

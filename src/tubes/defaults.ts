@@ -1,0 +1,1 @@
+export const DEFAULT_RADIUS = 0.1;
