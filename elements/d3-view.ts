@@ -33,8 +33,8 @@ export class D3View extends withAttributes(ViewElement, attributes) {
   /** Lasts as long as `sceneView`. */
   #connection?: AbortController;
   #stale = false;
-  /** The timer of the one error for having no `for`. */
-  #complaint?: unknown;
+  /** Having no `for` is reported once. */
+  #complained = false;
 
   override connectedCallback(): void {
     super.connectedCallback();
@@ -66,10 +66,10 @@ export class D3View extends withAttributes(ViewElement, attributes) {
     if (this.parsed.for) return this.#required('for', tagged<D3Scene>('d3-scene'));
     const around = this.closest<D3Scene>('d3-scene');
     // A framework may set `for` a moment later.
-    if (!around)
-      this.#complaint ??= setTimeout(
-        () => this.isConnected && !this.parsed.for && reportError(this, 'it needs `for`: the id of a <d3-scene>'),
-      );
+    if (!around && !this.#complained) {
+      this.#complained = true;
+      setTimeout(() => this.isConnected && !this.parsed.for && reportError(this, 'it needs `for`: the id of a <d3-scene>'));
+    }
     return around;
   }
 

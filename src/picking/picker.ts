@@ -3,14 +3,14 @@ import { frustumPlanes, type View, windowOf } from '../camera/view.js';
 import { PARALLEL, roundingOf } from '../coplanar/faces.js';
 import { cached, resized } from '../math/arrays.js';
 import { BOX, clearBox, isEmptyBox } from '../math/boxes.js';
-import type { Ray, Rect, Vec2, Vec3 } from '../math/types.js';
+import type { Ray, Rect, Vec2 } from '../math/types.js';
 import { dot, subtract } from '../math/vectors.js';
 import { type Changes, CONTENT, TRANSFORM } from '../scene/changes.js';
 import { isClipped, planesCutting } from '../scene/clip.js';
 import { isProjector } from '../scene/content.js';
 import { GHOST, type Store, UNPICKABLE } from '../scene/store.js';
 import { pixelMargin, planesTest, rayTest } from './box-tests.js';
-import { type Cast, type Region, type RowHit } from './cast.js';
+import type { Cast, Region, RowHit } from './cast.js';
 import { Hierarchy } from './hierarchy.js';
 
 /** Distances that differ by less than this share are one to the depth buffer. */
