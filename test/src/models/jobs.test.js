@@ -1,6 +1,9 @@
 import { expect } from 'chai';
 import { runJob } from '../../../src/models/decoders/job.js';
-import { job, whenWorkersEnd } from '../../support/job.js';
+import { job as anywhere, whenWorkersEnd } from '../../support/job.js';
+
+/** Without its `run`, the main thread cannot take it over, and spin for ever. */
+const job = { url: anywhere.url };
 
 const failureOf = (running) =>
   running.then(
