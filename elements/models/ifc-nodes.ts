@@ -3,7 +3,7 @@ import { ORIGIN } from '../../src/math/vectors.js';
 import type { Vec3 } from '../../src/math/types.js';
 import type { Batch, IfcMesh, Piece, Product } from '../../src/models/ifc/types.js';
 import type { Slices } from '../../src/slices.js';
-import type { FormatMesh, FormatNode } from '../models/formats.js';
+import type { FormatMesh, FormatNode } from './formats.js';
 
 const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 

@@ -22,8 +22,11 @@ export const step: LargeReader = {
     const onMessage = (message: StepMessage): void => {
       if ('problem' in message) return context.report(message.problem);
       if ('nodes' in message) {
-        for (const node of message.nodes)
-          (nodes[node.parent]?.children ?? tops).push((nodes[nodes.length] = { ...node, children: [] }));
+        for (const fields of message.nodes) {
+          const node = { ...fields, children: [] };
+          (nodes[node.parent]?.children ?? tops).push(node);
+          nodes.push(node);
+        }
         return;
       }
       for (const showing of message.showings) {

@@ -6,11 +6,14 @@ import files from 'virtual:reader/ifc?asked';
 import { enclosedVolume } from '../../src/geometry/closed.js';
 import { creasedMesh } from '../../src/geometry/creased.js';
 import { boundsOfPoints } from '../../src/math/boxes.js';
+import { bareText } from '../../src/models/exchange-file.js';
+import { isIfc } from '../../src/models/ifc/detect.js';
 import { missingLines } from '../../src/models/ifc/missing-lines.js';
 import { propertiesIn } from '../../src/models/ifc/property-table.js';
 import { readIfc } from '../../src/models/ifc/read.js';
 import { breakCycles } from '../../src/models/ifc/structure.js';
 import { mendEscapes } from '../../src/models/ifc/text.js';
+import { SAVED_AS } from '../support/exchange-file.js';
 import { frameUntil, spy } from '../support/browser.js';
 import { BLUE, CLEAR, RED } from '../support/colors.js';
 import { IfcFile } from '../support/ifc.js';
@@ -180,6 +183,18 @@ describe('IFC', () => {
     expect(await namesIn(['Tür ²'], (text) => Uint8Array.from(text, (each) => each.charCodeAt(0)))).to.deep.equal(['Tür ²']);
   });
 
+  it('reads the same building however its text is laid out', async () => {
+    const file = new IfcFile({ unit: 'millimetre' });
+    file.element('WALL', 'T\\X2\\00FC\\X0\\r /* 1 */', { items: [file.box([4, 0.2, 3])], at: [1, 0, 0] });
+    for (const [how, save] of Object.entries(SAVED_AS)) {
+      const bytes = new TextEncoder().encode(save(file.text));
+      expect(isIfc(bytes, ''), how).to.equal(true);
+      const { boxOf, problems } = await read(bytes);
+      expect(problems, how).to.deep.equal([]);
+      expectNear(boxOf('Tür /* 1 */'), [1, 0, -0.2, 5, 3, 0], 1e-5);
+    }
+  });
+
   it('leaves no backslash that starts no escape', () => {
     const text = fc
       .array(fc.constantFrom('\\', 'X', '2', '4', '0', 'S', 'P', 'A', 'e', '\\X0\\', '\\X2\\', '00e4'))
@@ -242,6 +257,7 @@ describe('IFC', () => {
       expect(await refusalOf(bytes.slice(0, length))).to.match(/cut short/);
     expect(await refusalOf(new IfcFile({ schema: 'IFC5' }))).to.match(/schema is "IFC5"; expected IFC2X3/);
     expect(await refusalOf(new TextEncoder().encode(text.replace("'Wall'", "'Wall")))).to.match(/damaged: Unterminated/);
+    expect(await refusalOf(new TextEncoder().encode(text.replace('#9=', '/* #9=')))).to.match(/comment is not closed/);
     const unitless = new IfcFile({ unit: 'foot' }).text.replace('(0.3048)', '(0.)');
     expect(await refusalOf(new TextEncoder().encode(unitless))).to.match(/its unit of length is 0 m/);
     expect(await refusalOf(zipSync({ 'a.ifc': bytes, 'b.ifc': bytes }))).to.match(/holds 2 .ifc files/);
@@ -286,7 +302,7 @@ describe('IFC', () => {
         const fieldsOf = (fields) => fields.map((field) => (field > 0 ? `#${field}` : field));
         const text = lines.map(([id, equals, fields]) => `#${id}${equals}IFCX(${fieldsOf(fields)});`).join('');
         const lacking = lines.flatMap((each) => each[2]).filter((field) => field > 0 && !lines.some(([id]) => id === field));
-        expect(missingLines(new TextEncoder().encode(text.padEnd(30)))).to.deep.equal([...new Set(lacking)]);
+        expect(missingLines(new TextEncoder().encode(bareText(text).padEnd(30)))).to.deep.equal([...new Set(lacking)]);
       }),
     );
   });

@@ -1,10 +1,11 @@
-import { startOf } from '../files.js';
+import { extensionOf } from '../chosen-files.js';
+import { schemaOf } from '../exchange-file.js';
 import type { Bytes } from '../types.js';
 import { isZip, zipHolds } from '../zip/names.js';
 
-/** STEP files start in the same way, and differ in their schema. The name counts where that is missing, so that the error is IFC's. */
+/** The name counts where the schema is not IFC's, so that the error is. */
 export function isIfc(bytes: Bytes, fileName: string): boolean {
-  if (isZip(bytes)) return /\.ifczip$/i.test(fileName) || zipHolds(bytes, /\.ifc$/i);
-  const start = startOf(bytes, 65_536);
-  return /^\s*ISO-10303-21/.test(start) && (/FILE_SCHEMA\s*\(\s*\(\s*'IFC/i.test(start) || /\.ifc$/i.test(fileName));
+  if (isZip(bytes)) return extensionOf(fileName) === 'ifczip' || zipHolds(bytes, /\.ifc$/i);
+  const schema = schemaOf(bytes);
+  return schema !== undefined && (/^IFC/i.test(schema) || extensionOf(fileName) === 'ifc');
 }

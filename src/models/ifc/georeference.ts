@@ -1,14 +1,14 @@
 // A file's unit of length, and where on the map its own coordinates lie.
+import { prefixFactor } from '../exchange-file.js';
 import type { IfcFile, Line } from './file.js';
 import { IFC } from './library.js';
 
-const PREFIXES: Record<string, number> = { KILO: 1e3, HECTO: 100, DECA: 10, DECI: 0.1, CENTI: 0.01, MILLI: 1e-3, MICRO: 1e-6 };
 /** A map's grid is never stretched by more than this. */
 const MAX_STRETCH = 0.05;
 
 function metresIn(file: IfcFile, unit: Line | undefined, depth = 0): number {
   const [factor] = file.follow(unit?.ConversionFactor);
-  if (!factor || depth > 4) return PREFIXES[unit?.Prefix?.value] ?? 1;
+  if (!factor || depth > 4) return prefixFactor(unit?.Prefix?.value);
   return (factor.ValueComponent?.value ?? 1) * metresIn(file, file.follow(factor.UnitComponent)[0], depth + 1);
 }
 

@@ -1,8 +1,8 @@
 // Finds references to lines that a file lacks. web-ifc takes a missing point to be the origin, and says nothing.
 
-const [QUOTE, HASH, EQUALS, SLASH, STAR, ZERO, NINE, SPACE] = [...`'#=/*09 `].map((character) => character.charCodeAt(0));
+const [QUOTE, HASH, EQUALS, ZERO, NINE, SPACE] = [...`'#=09 `].map((character) => character.charCodeAt(0));
 
-/** Their numbers, in the order that they are first needed. Some exporters write `#0` for what is unset. */
+/** Their numbers, in the order that they are first needed, from a file with no comments. Some exporters write `#0` for what is unset. */
 export function missingLines(bytes: Uint8Array): number[] {
   const { length } = bytes;
   // Numbers beyond the file's length wrap round, which can only hide a missing line.
@@ -18,9 +18,6 @@ export function missingLines(bytes: Uint8Array): number[] {
       else if (line && !isDefined[line % length]) ahead.push(line);
     } else if (byte === QUOTE) {
       while (at < length && bytes[at++] !== QUOTE);
-    } else if (byte === SLASH && bytes[at] === STAR) {
-      for (at += 2; at < length && !(bytes[at - 1] === STAR && bytes[at] === SLASH);) at++;
-      at++;
     }
   }
   return [...new Set(ahead.filter((line) => !isDefined[line % length]))];

@@ -1,5 +1,5 @@
 // Checks that an IFC file is whole, and mends the text that web-ifc would misread.
-import { decodeText } from '../text.js';
+import { schemaOf, wholeText } from '../exchange-file.js';
 import type { Bytes } from '../types.js';
 
 /** A backslash and the escape that it starts, if it starts one. */
@@ -9,11 +9,9 @@ const ESCAPE = /\\(?:\\|S\\[ -~]|P[A-I]\\|(X\\[\dA-Fa-f]{2}|X2\\(?:[\dA-Fa-f]{4}
 export const mendEscapes = (text: string): string =>
   text.replace(ESCAPE, (escape, hex) => (hex ? escape.toUpperCase() : escape === '\\' ? '\\\\' : escape));
 
-/** The file in UTF-8. Throws if it is cut short, which web-ifc would not notice, or is of a schema that it does not know. */
+/** The file in UTF-8, with no line breaks or comments. Throws if it is cut short, or is of a schema that web-ifc does not know. */
 export function cleanFile(bytes: Bytes): Bytes {
-  const text = decodeText(bytes);
-  if (!/END-ISO-10303-21/i.test(text.slice(-65_536))) throw new Error('it is cut short: it does not end with END-ISO-10303-21');
-  const schema = /FILE_SCHEMA\s*\(\s*\(\s*'([^']{0,80})/i.exec(text)?.[1] ?? '';
+  const [text, schema = ''] = [wholeText(bytes), schemaOf(bytes)];
   if (!/^IFC(2X3|2X_FINAL|4(X[123](_(RC[1-4]|ADD[12]))?)?)$/i.test(schema))
     throw new Error(`its schema is "${schema}"; expected IFC2X3, IFC4 or IFC4X3`);
   return new TextEncoder().encode(mendEscapes(text));

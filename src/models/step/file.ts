@@ -1,6 +1,6 @@
 // An index of a STEP file's entities, each parsed only when it is asked for. Geometry never is: it goes to the library as text.
 import { cached } from '../../math/arrays.js';
-import { decodeText } from '../text.js';
+import { schemaOf, wholeText } from '../exchange-file.js';
 import type { Bytes } from '../types.js';
 import { unescapeString } from './strings.js';
 
@@ -65,20 +65,18 @@ export class StepFile {
 
   /** Throws if the file is cut short, which the library may not notice, or is of a schema that holds no such shapes. */
   constructor(bytes: Bytes) {
-    const text = decodeText(bytes);
-    if (!/ISO-10303-21/i.test(text.slice(0, 65_536))) throw new Error('it is not a STEP file');
-    if (!/END-ISO-10303-21/i.test(text.slice(-65_536))) throw new Error('it is cut short: it does not end with END-ISO-10303-21');
-    const schema = /FILE_SCHEMA\s*\(\s*\(\s*'\s*([^'\s{]{0,80})/i.exec(text)?.[1];
+    const schema = schemaOf(bytes);
+    if (schema === undefined) throw new Error('it is not a STEP file');
+    const text = wholeText(bytes);
     if (schema && !SCHEMAS.test(schema)) throw new Error(`its schema is "${schema}"; expected AP203, AP214 or AP242`);
     this.#index(text);
   }
 
   #index(text: string): void {
     let [start, ended, last] = [0, false, 0];
-    for (const { 0: token, index } of text.matchAll(/'[^']*'?|\/\*[^]*?(?:\*\/|$)|;/g)) {
+    for (const { 0: token, index } of text.matchAll(/'[^']*'?|;/g)) {
       if (token !== ';') continue;
-      const whole = text.slice(start, index);
-      const statement = whole.includes('/*') ? whole.replace(/('[^']*')|\/\*[^]*?(?:\*\/|$)/g, '$1') : whole;
+      const statement = text.slice(start, index);
       start = index + 1;
       const head = /^\s*#(\d+)\s*=\s*(\w*)/.exec(statement);
       if (!head) {

@@ -13,7 +13,7 @@ const FACES = [143, 144, 510];
 const EXTERNAL_REFERENCE = 416;
 
 /** The type of each entity. Throws if lines are missing, which the library would not notice. */
-export function entityTypes(bytes: Bytes): number[] {
+function entityTypes(bytes: Bytes): number[] {
   const lines = new TextDecoder('latin1').decode(bytes).match(/[^\r\n]{1,80}/g) ?? [];
   const sections = Map.groupBy(lines, (line) => line[72]);
   const [last] = sections.get('T') ?? [];
@@ -25,7 +25,9 @@ export function entityTypes(bytes: Bytes): number[] {
   return (sections.get('D') ?? []).filter((line, at) => at % 2 === 0).map((line) => parseInt(line.slice(0, 8)));
 }
 
-export async function readIges(bytes: Bytes, send: Send, triangulate: Triangulate): Promise<StepResult> {
+export async function readIges(file: Bytes, send: Send, triangulate: Triangulate): Promise<StepResult> {
+  // The library counts columns, which a byte-order mark would shift.
+  const bytes = file.subarray(file[0] === 0xef && file[1] === 0xbb && file[2] === 0xbf ? 3 : 0);
   const types = entityTypes(bytes);
   const result = await triangulate('iges', bytes);
   if (!result) throw new Error('it is damaged, or holds no surfaces');

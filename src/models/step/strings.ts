@@ -7,15 +7,12 @@ const characterOf = (hex: string): string => (parseInt(hex, 16) > 0x10ffff ? '\u
 /** The text between a string's quotes. A backslash that starts no escape stays, as in a Windows path. */
 export function unescapeString(text: string): string {
   let page = 1;
-  // Writers wrap their lines anywhere, even within an escape.
-  return text
-    .replace(/[\r\n]/g, '')
-    .replace(ESCAPE, (escape, upper?: string, letter?: string, one?: string, two?: string, four?: string) => {
-      if (upper) return new TextDecoder(`iso-8859-${page}`).decode(Uint8Array.of(upper.charCodeAt(0) + 128));
-      if (letter) {
-        page = parseInt(letter, 36) - 9;
-        return '';
-      }
-      return one ? characterOf(one) : (two?.replace(/.{4}/g, characterOf) ?? four?.replace(/.{8}/g, characterOf) ?? escape[0]);
-    });
+  return text.replace(ESCAPE, (escape, upper?: string, letter?: string, one?: string, two?: string, four?: string) => {
+    if (upper) return new TextDecoder(`iso-8859-${page}`).decode(Uint8Array.of(upper.charCodeAt(0) + 128));
+    if (letter) {
+      page = parseInt(letter, 36) - 9;
+      return '';
+    }
+    return one ? characterOf(one) : (two?.replace(/.{4}/g, characterOf) ?? four?.replace(/.{8}/g, characterOf) ?? escape[0]);
+  });
 }

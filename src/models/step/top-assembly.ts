@@ -1,5 +1,6 @@
 // Finds, among STEP files that were chosen together, the assembly that the others are parts of.
 import { extensionOf, isMetadata, pathOf } from '../chosen-files.js';
+import { bareText } from '../exchange-file.js';
 import { unescapeString } from './strings.js';
 
 /** An assembly's own file holds no geometry, and so is small. */
@@ -17,7 +18,9 @@ export async function topAssembly(files: readonly Blob[], first: Blob): Promise<
     const text = await file.slice(0, HEAD_BYTES).text();
     if (!/DOCUMENT/i.test(text)) continue;
     // The header has the name that the file was saved under.
-    const names = [...text.slice(text.search(/ENDSEC/i)).matchAll(FILE_NAME)].map(([, name]) => keyOf(unescapeString(name)));
+    const names = [...bareText(text.slice(text.search(/ENDSEC/i))).matchAll(FILE_NAME)].map(([, name]) =>
+      keyOf(unescapeString(name)),
+    );
     const others = names.filter((name) => name !== keyOf(pathOf(file)));
     if (others.length) assemblies.push(file);
     for (const name of others) parts.add(name);

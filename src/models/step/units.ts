@@ -1,15 +1,7 @@
 // A STEP file's units, as multiples of SI's.
+import { prefixFactor } from '../exchange-file.js';
 import { type Entity, fieldsOf, listOf, type StepFile, type Value } from './file.js';
 
-const PREFIXES: Record<string, number> = {
-  '.MEGA.': 1e6,
-  '.KILO.': 1e3,
-  '.DECI.': 0.1,
-  '.CENTI.': 0.01,
-  '.MILLI.': 1e-3,
-  '.MICRO.': 1e-6,
-  '.NANO.': 1e-9,
-};
 /** A yard may be 3 feet, of 12 inches, of 25.4 mm. More steps than this are a loop. */
 const MAX_STEPS = 6;
 /** A derived unit multiplies at most the seven base units. */
@@ -20,7 +12,7 @@ function sizeOf(file: StepFile, unit: Entity, steps: number): number {
   const { parts } = unit;
   if (parts.has('SI_UNIT')) {
     const [prefix, name] = parts.get('SI_UNIT')!.slice(-2);
-    return (PREFIXES[String(prefix)] ?? 1) * (name === '.GRAM.' ? 1e-3 : 1);
+    return prefixFactor(String(prefix).slice(1, -1)) * (name === '.GRAM.' ? 1e-3 : 1);
   }
   if (parts.has('CONVERSION_BASED_UNIT')) {
     const [value, of] = fieldsOf(file.at(parts.get('CONVERSION_BASED_UNIT')!.at(-1)), 'MEASURE_WITH_UNIT');

@@ -3,12 +3,14 @@ import { expect } from 'chai';
 import fc from 'fast-check';
 import { vec3 } from 'gl-matrix';
 import { chooseFile } from '../../../elements/models/read.js';
+import { isStep } from '../../../src/models/step/detect.js';
 import { readIges } from '../../../src/models/step/iges.js';
 import { triangulator } from '../../../src/models/step/occt.js';
 import { readStep } from '../../../src/models/step/read.js';
 import { flipSlivers } from '../../../src/models/step/slivers.js';
 import { unescapeString } from '../../../src/models/step/strings.js';
 import { BLUE, RED } from '../../support/colors.js';
+import { SAVED_AS } from '../../support/exchange-file.js';
 import { expectPixels, listen, machine, show } from '../../support/machine.js';
 import { whenWorkersEnd } from '../../support/job.js';
 import { loadOcct } from '../../support/occt.js';
@@ -166,11 +168,21 @@ describe('STEP', () => {
     fc.assert(fc.property(fc.string({ unit: 'binary', minLength: 1 }), (text) => unescapeString(escape(text)) === text));
   });
 
+  it('reads the same part however its text is laid out', async () => {
+    const [{ box }] = (await sent(stepBox())).bodies;
+    for (const [how, save] of Object.entries(SAVED_AS)) {
+      const bytes = encode(save(stepBox()));
+      const { bodies, problems } = await sent(bytes);
+      expect([isStep(bytes, ''), problems, bodies[0].name, bodies[0].box], how).to.deep.equal([true, [], 'Box', box]);
+    }
+  });
+
   it('gives properties, with measures in SI', async () => {
     const { file, wheel } = cart();
     const cubic = file.add('DERIVED_UNIT', [file.add('DERIVED_UNIT_ELEMENT', file.unit, '3.')]);
     const items = [
       file.add('MEASURE_REPRESENTATION_ITEM', "'volume',VOLUME_MEASURE(5.E8)", cubic),
+      file.add('MEASURE_REPRESENTATION_ITEM', "'modulus',PRESSURE_MEASURE(210.)", file.add('SI_UNIT', '*,.GIGA.,.PASCAL.')),
       file.add('DESCRIPTIVE_REPRESENTATION_ITEM', "'finish','zinc'"),
     ];
     const property = file.add('PROPERTY_DEFINITION', "'facts',''", wheel.definition);
@@ -180,7 +192,7 @@ describe('STEP', () => {
     expect([id, type, properties]).to.deep.equal([
       'W-1',
       'Wheel',
-      { partNumber: 'W-1', material: 'Steel', facts: { volume: 0.5, finish: 'zinc' } },
+      { partNumber: 'W-1', material: 'Steel', facts: { volume: 0.5, modulus: 210e9, finish: 'zinc' } },
     ]);
   });
 
@@ -354,6 +366,11 @@ describe('IGES', () => {
       1e-6,
     );
     expect([problems, bodies[0].mesh === bodies[1].mesh, bodies[2].color]).to.deep.equal([[], true, 'rgb(255, 0, 0)']);
+  });
+
+  it('is read with a byte-order mark and CRLF', async () => {
+    const { bodies, problems } = await sent(`\uFEFF${text.replaceAll('\n', '\r\n')}`, { iges: true });
+    expect([bodies.length, problems]).to.deep.equal([3, []]);
   });
 
   it('is told from an STL that starts alike, and refused if lines are missing', async () => {
