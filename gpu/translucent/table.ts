@@ -9,7 +9,7 @@ import { ROW_BITS, type ShaderChunk, type TranslucentItem } from './translucent.
 export class ItemTable extends Subsystem {
   readonly buffer = this.createBuffer('translucent items');
 
-  /** Lists items far to near. Returns their quads among the rest of the scene and on top of it, and what those need. */
+  /** Lists items in the order of `slots`; `chunks` are those of the joint shader. Returns their quads among the rest of the scene and on top of it, and what those need. */
   write(
     frame: Frame,
     { items }: DrawOrder,
@@ -23,7 +23,8 @@ export class ItemTable extends Subsystem {
     // Neighbouring slots that share an item, as alike billboards do, are looked at once.
     for (let index = 0; index < slots.length;) {
       const item = items[slots[index]]!;
-      const kind = chunks.indexOf(item.chunk);
+      // A shader for one kind takes any number for it.
+      const kind = Math.max(chunks.indexOf(item.chunk), 0);
       const start = quads;
       do {
         u32[index * 2 + 2] = (slots[index] >> 1) | (kind << ROW_BITS);

@@ -5,6 +5,7 @@ import { type Changes, CONTENT, TRANSFORM } from '../../src/scene/changes.js';
 import { alphaOf } from '../../src/values/color.js';
 import { depthBinding, hasSurfaces, resolveSurfaceDepth } from '../depth.js';
 import { BLEND_OVER, type Frame, ORDER, SLOPE_MARGIN } from '../frame.js';
+import { memoize } from '../memoize.js';
 import { type Pass, Subsystem } from '../painter.js';
 import { DEPTH_FORMAT, type RenderState } from '../pipelines.js';
 import { addEffect, type Program, program, type ProgramSpec } from '../program.js';
@@ -13,6 +14,7 @@ import { shadingWgsl } from '../surfaces/material.wgsl.js';
 import { CLIPPED, CUSTOM, DATA_MAPS, FLOWS, HAS_MATERIAL, INSIDE_OUT, LAYERS, MASKED } from '../surfaces/surface.wgsl.js';
 import { TWICE } from '../surfaces/translucent.wgsl.js';
 import type { Viewport } from '../viewport.js';
+import { Kinds } from './kinds.js';
 import type { Layers } from './layers.js';
 import { DrawOrder } from './order.js';
 import { ItemTable } from './table.js';
@@ -36,15 +38,15 @@ const DEPTH_STATES: Record<Blending, RenderState> = {
 export class TranslucentPass extends Subsystem implements Pass {
   readonly #order = new DrawOrder(this.scene.store);
   readonly #table = new ItemTable(this.scene);
-  readonly #uses = new Map<ShaderChunk, number>();
-  #chunks: ShaderChunk[] = [];
+  readonly #kinds = new Kinds();
+  readonly #kindsOnTop = new Kinds();
   /** Of the viewports that have needed lists. */
   #layersOf?: WeakMap<Viewport, Layers>;
 
   /** Replaces the row's item; or with `over`, the second one that lies on that. */
   add(row: number, item: TranslucentItem | undefined, over = false): void {
     const old = this.#order.set(row * 2 + +over, item);
-    if (old?.chunk === item?.chunk) return;
+    if (old?.chunk === item?.chunk && old?.onTop === item?.onTop) return;
     this.#count(item, 1);
     this.#count(old, -1);
   }
@@ -55,10 +57,8 @@ export class TranslucentPass extends Subsystem implements Pass {
 
   #count(item: TranslucentItem | undefined, change: number): void {
     if (!item) return;
-    const before = this.#uses.get(item.chunk) ?? 0;
-    if (before + change) this.#uses.set(item.chunk, before + change);
-    else this.#uses.delete(item.chunk);
-    if (!before || !(before + change)) this.#chunks = [...this.#uses.keys()].sort((a, b) => (a.name < b.name ? -1 : 1));
+    this.#kinds.count(item.chunk, change);
+    if (item.onTop) this.#kindsOnTop.count(item.chunk, change);
   }
 
   sync({ rows, bits, count }: Changes): void {
@@ -80,21 +80,23 @@ export class TranslucentPass extends Subsystem implements Pass {
     if (layers) (this.#layersOf ??= new WeakMap()).set(frame.viewport, layers);
     else this.#layersOf?.get(frame.viewport)?.skip();
     layers?.reserve(frame);
-    const chunks = this.#chunks;
-    const inOrder = chunks.some((chunk) => chunk.blendsOnce) ? RANKED : PLAIN;
     // What is on top comes last, and is never in the lists.
     const drawsInOrder = !layers || order.items[slots.at(-1)!]!.onTop;
-    const isMesh = (slot: number): boolean => !!order.items[slot]!.indexed;
-    const others = layers ? slots.filter((slot) => !isMesh(slot)) : slots;
-    const direct = drawsInOrder ? this.#programs(frame, inOrder) : [];
-    const layered = layers && others.length ? this.#programs(frame, code.LAYERED, layers) : direct;
-    const programOf = (item: TranslucentItem) => (item.onTop ? direct : layered)[chunks.indexOf(item.chunk)];
-    const { among, onTop, additive, readsDepth } = this.#table.write(frame, order, others, chunks, programOf);
+    const joined = drawsInOrder ? (layers ? this.#kindsOnTop : this.#kinds).chunks : [];
+    const inOrder = joined.some((chunk) => chunk.blendsOnce) ? RANKED : PLAIN;
+    const direct = drawsInOrder ? this.#programs(frame, joined, inOrder) : [];
+    // The lists take fragments in any order, so each kind has its own shader, which compiles far sooner than a joint one.
+    const listed = memoize((chunk: ShaderChunk) => ({ program: this.#program(frame, [chunk], code!.LAYERED, layers) }));
+    const programOf = ({ chunk, onTop }: TranslucentItem) =>
+      layers && !onTop ? listed(chunk).program : direct[joined.indexOf(chunk)];
+    const others = layers ? this.#kinds.group(order, slots) : slots;
+    const { among, onTop, additive, readsDepth } = this.#table.write(frame, order, others, joined, programOf);
     const ranked = drawsInOrder && inOrder === RANKED;
     const depth = ranked ? frame.viewport.target('ranks', DEPTH_FORMAT, frame.samples, false) : frame.depth;
     const quads = this.scene.shared(Quads);
     if (readsDepth && hasSurfaces(frame)) resolveSurfaceDepth(frame);
     if (layers) {
+      const isMesh = (slot: number): boolean => !!order.items[slot]!.indexed;
       const meshProgram = (chunk: ShaderChunk) => this.#program(frame, [chunk], code.LAYERED_MESHES, layers);
       const meshes = code.writeForLists(frame, this.#table, order, others, slots.filter(isMesh), meshProgram);
       layers.draw(frame, among.length ? [meshes, quads.plan(frame, among)] : [meshes]);
@@ -105,12 +107,10 @@ export class TranslucentPass extends Subsystem implements Pass {
   }
 
   /** One for each chunk. Where the joint shader is refused, each kind gets its own, so that only the one at fault is lost. */
-  #programs(frame: Frame, blending: BlendingWgsl, layers?: Layers): (Program | undefined)[] {
+  #programs(frame: Frame, chunks: ShaderChunk[], blending: BlendingWgsl): (Program | undefined)[] {
     const refusals = frame.refusals.length;
-    const joint = this.#program(frame, this.#chunks, blending, layers);
-    return this.#chunks.map((chunk) =>
-      frame.refusals.length > refusals ? this.#program(frame, [chunk], blending, layers) : joint,
-    );
+    const joint = this.#program(frame, chunks, blending);
+    return chunks.map((chunk) => (frame.refusals.length > refusals ? this.#program(frame, [chunk], blending) : joint));
   }
 
   #program(frame: Frame, chunks: ShaderChunk[], blending: BlendingWgsl, layers?: Layers): Program | undefined {

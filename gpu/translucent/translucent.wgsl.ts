@@ -167,7 +167,7 @@ var<private> centroid: vec3f;
 }
 
 /**
- * `items` holds the counts of items and quads; then from far to near, each item's row and kind, and its first quad;
+ * `items` holds the counts of items and quads; then in drawing order, each item's row and kind, and its first quad;
  * and then, for lists, each one's first rank, and the row and first rank of each `indexed` one.
  */
 export const translucentWgsl = memoize(
