@@ -21,7 +21,7 @@ export default async function (page, { first, picture, whenDrawn }) {
   assert.ok(first.share(blue) > 0.02, 'The sample valve is drawn.');
 
   await page.getByRole('searchbox').fill('ball');
-  await page.getByRole('treeitem').last().click();
+  await page.getByRole('treeitem').getByText('Ball', { exact: true }).click();
   await page.locator('#properties').getByText('Brass').waitFor();
   await page.keyboard.press('i');
   assert.ok((await picture()).share(blue) < first.share(blue) / 10, 'Isolating the ball leaves none of the body.');

@@ -1,20 +1,27 @@
 // Tests that draw nothing.
 import '../src/camera/commands.test.js';
 import '../src/camera/gestures.test.js';
+import '../src/camera/view-cube.test.js';
 import '../src/camera/views.test.js';
 import '../src/charts/layout.test.js';
 import '../src/create.test.js';
 import '../src/data-lists.test.js';
 import '../src/drawing/path.test.js';
+import '../src/gizmo.test.js';
 import '../src/labels/shelf-packer.test.js';
 import '../src/lines/edges.test.js';
 import '../src/math.test.js';
+import '../src/models/3mf.test.js';
 import '../src/models/formats.test.js';
 import '../src/models/gltf.test.js';
 import '../src/models/jobs.test.js';
+import '../src/models/las.test.js';
 import '../src/models/meshes.test.js';
+import '../src/models/step.test.js';
+import '../src/models/zip.test.js';
 import '../src/particles.test.js';
 import '../src/picking/hierarchy.test.js';
+import '../src/sections.test.js';
 import '../src/store.test.js';
 import '../src/tubes.test.js';
 import '../src/values.test.js';

@@ -24,6 +24,7 @@ test('every tag can be added, changed, queried and removed', async () => {
     'd3-decal',
     'd3-legend',
     'd3-grid',
+    'd3-dimension',
     'd3-light',
   ]);
 
