@@ -21,6 +21,7 @@ export class CoplanarPass extends Subsystem implements Pass {
   #faces?: CoplanarFaces;
   #searching?: Promise<void>;
   #hasCrowdMoved = false;
+  #wasPreview = false;
 
   sync({ rows, bits, count }: Changes): void {
     const contacts = this.#contacts;
@@ -42,6 +43,9 @@ export class CoplanarPass extends Subsystem implements Pass {
     if (code) contacts.compareBy(code.addContact);
     // A preview's contacts would be found and drawn again with each batch, and then thrown away.
     const mayWait = this.scene.store.previews > 0;
+    // The model that follows a preview is a crowd too, though its rows came a few at a time.
+    if (this.#wasPreview && !mayWait && !frame.request.final) this.#hasCrowdMoved = true;
+    this.#wasPreview = mayWait;
     if (contacts.needsSearch && !mayWait && !this.#searching && !this.#hasCrowdMoved) this.#search();
     // The crowd's own picture comes first, and this frame may not be drawn.
     if (this.#hasCrowdMoved) frame.encode(ORDER.cull, () => (this.#hasCrowdMoved = false));

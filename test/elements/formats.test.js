@@ -178,6 +178,21 @@ describe('defineFormat', () => {
     expect(scene.stats.drawCalls).to.be.above(drawCalls);
   });
 
+  it('draws the whole model before it orders those faces, unless the page waits for the picture', async () => {
+    const nodes = ['red', 'blue'].map((color) => ({ mesh: SQUARE, color }));
+    const rest = Promise.withResolvers();
+    define(async (_, context) => (await context.show(nodes), await rest.promise, { nodes }));
+    const { scene, model } = await show(null, '', 'unlit');
+    model.src = file();
+    await frameUntil(() => scene.stats.drawn === 2 && scene.stats.drawCalls);
+    const { drawCalls } = scene.stats;
+    const draws = [];
+    scene.addEventListener('d3-render', () => model.tree && draws.push(scene.stats.drawCalls));
+    rest.resolve();
+    await frameUntil(() => draws.at(-1) > drawCalls);
+    expect(draws[0]).to.equal(drawCalls);
+  });
+
   it('draws no frame while the whole model takes the place of its preview, and leaves no rows if it is removed then', async () => {
     const nodes = Array.from({ length: 600 }, (_, index) => ({ mesh: SQUARE, matrix: at(index) }));
     define(async (_, context) => (await context.show(nodes), { nodes }));

@@ -39,7 +39,8 @@ async function startWebIfc() {
   return { WebIFC, api };
 }
 
-async function d3(race) {
+/** Its `mount` ends with the picture in which faces in one plane are in order, which no peer draws. */
+async function d3Ordered(race) {
   const stage = await d3Stage(race);
   const model = stage.root.appendChild(document.createElement('d3-model'));
   const file = new File([race.bytes], 'building.ifc');
@@ -55,6 +56,18 @@ async function d3(race) {
     orbit(0);
   };
   return { mount, orbit, draw: stage.draw, model, figures: () => ({ draws: stage.scene.stats.drawCalls }) };
+}
+
+/** Its `mount` ends with the first picture of the whole building. */
+async function d3(race) {
+  const steps = await d3Ordered(race);
+  let isFirst = true;
+  function draw() {
+    if (!isFirst) return steps.draw();
+    isFirst = false;
+    return new Promise((resolve) => steps.model.scene.addEventListener('d3-render', resolve, { once: true }));
+  }
+  return { ...steps, draw };
 }
 
 /** web-ifc with nothing made of its meshes, and then our first frame of a model that was read beforehand. */
@@ -166,7 +179,7 @@ export default {
     const text = await (await fetch('/files/building.ifc')).text();
     return { bytes: new TextEncoder().encode(repeated(text, count)), eye: circling(100, 60) };
   },
-  contenders: { d3, 'web-ifc': webIfcAlone, thatopen: withStall(thatOpen), xeokit: withStall(xeokit) },
+  contenders: { d3, 'd3-ordered': d3Ordered, 'web-ifc': webIfcAlone, thatopen: withStall(thatOpen), xeokit: withStall(xeokit) },
   references: ['web-ifc'],
   packages: { thatopen: ['@thatopen/fragments@3.4.7'], xeokit: ['@xeokit/xeokit-sdk@2.6.115'] },
   imports: { 'web-ifc': `${WEB_IFC}web-ifc-api.js`, 'three/examples/jsm/': '/node_modules/three/examples/jsm/' },
