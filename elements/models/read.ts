@@ -5,10 +5,10 @@ import { abortable } from '../../src/lazy-import.js';
 import { messageOf } from '../../src/message.js';
 import { fileByExtension, isMetadata, mainFile, pathOf } from '../../src/models/chosen-files.js';
 import type { ModelFiles } from '../../src/models/files.js';
+import { abridged } from '../../src/models/limits.js';
 import { READERS, whyUnread } from '../../src/models/readers.js';
 import { topAssembly } from '../../src/models/step/top-assembly.js';
 import type { Bytes, Model, ReadContext } from '../../src/models/types.js';
-import { formatCount } from '../../src/values/kinds.js';
 import { quote } from '../core/announce.js';
 import { NodeReader } from './format-nodes.js';
 import { defineFormat, type Format, type FormatContext, type FormatResult, formats } from './formats.js';
@@ -21,7 +21,6 @@ const TIMEOUT_MS = 60_000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /** How much of each file `detect` sees, when the model is being chosen among several. */
 const HEAD_BYTES = 65_536;
-const MAX_REPORTS = 20;
 
 /** Where a model goes while it is being read. */
 export interface Audience {
@@ -165,8 +164,7 @@ async function runReader(format: Format, files: ModelFiles, own: ReadContext, au
     silence.stop();
     const model = await nodeReader.readResult(result, (problem) => reports.push(problem));
     if (reports.length && !model.nodes.some((node) => node.primitives.length)) throw new Error(reports[0]);
-    for (const problem of reports.slice(0, MAX_REPORTS)) own.report(problem);
-    if (reports.length > MAX_REPORTS) own.report(`${formatCount(reports.length - MAX_REPORTS)} more parts failed`);
+    for (const problem of abridged(reports)) own.report(problem);
     return model;
   } catch (cause) {
     reading = false;

@@ -7,6 +7,13 @@ export const MAX_VERTICES = 3 * MAX_TRIANGLES;
 export const MAX_POINTS = 20_000_000;
 export const MAX_NODES = 250_000;
 export const MAX_DEPTH = 256;
+const MAX_REPORTS = 20;
+
+/** The first of a file's problems, and a count of the rest. */
+export const abridged = (problems: string[]): string[] =>
+  problems.length > MAX_REPORTS
+    ? [...problems.slice(0, MAX_REPORTS), `${formatCount(problems.length - MAX_REPORTS)} more parts failed`]
+    : problems;
 
 export function checkCount(count: number, limit: number, what: string): void {
   if (count > limit) throw new Error(`it has ${formatCount(count)} ${what}; the limit is ${formatCount(limit)}`);

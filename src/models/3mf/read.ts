@@ -2,9 +2,8 @@
 import { cached } from '../../math/arrays.js';
 import { createSlices } from '../../slices.js';
 import { unpackColor } from '../../values/color.js';
-import { formatCount } from '../../values/kinds.js';
 import type { JobContext } from '../decoders/serve.js';
-import { MAX_BYTES } from '../limits.js';
+import { abridged, MAX_BYTES } from '../limits.js';
 import { hidesBackFaces } from '../sides.js';
 import type { Bytes, Material, ModelNode } from '../types.js';
 import { Archive } from '../zip/archive.js';
@@ -12,8 +11,6 @@ import { Package } from './package.js';
 import { readSlicerProject } from './slicers.js';
 import { type ImageFile, Textures } from './textures.js';
 import { Tree } from './tree.js';
-
-const MAX_NAMED = 20;
 
 export interface Read3mf {
   nodes: ModelNode[];
@@ -50,7 +47,5 @@ export async function read3mf(bytes: Bytes, context: JobContext<number>): Promis
   const tree = new Tree(files, await readSlicerProject(archive, report), textures, ignored, report);
   await giveMaterials(tree);
   for (const document of files.documents.values()) for (const name of document.ignored) ignored.add(name);
-  const named = [...problems].slice(0, MAX_NAMED);
-  if (problems.size > MAX_NAMED) named.push(`${formatCount(problems.size - MAX_NAMED)} more parts failed`);
-  return { nodes: tree.nodes, images: await textures.finish(), ignored: [...ignored], problems: named };
+  return { nodes: tree.nodes, images: await textures.finish(), ignored: [...ignored], problems: abridged([...problems]) };
 }
