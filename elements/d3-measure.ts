@@ -7,6 +7,7 @@ import type { Tool } from './tools/tool.js';
 const attributes = {
   mode: { kind: keyword('distance', 'angle', 'diameter'), initial: 'distance', doc: 'What clicks measure.' },
   ...figureAttributes,
+  unit: { ...figureAttributes.unit, doc: 'Text after a length. Its angles are always in degrees.' },
 };
 
 /** While it is not hidden, clicks on the scene measure it, with snapping. Each result is a `d3-measure` event. */

@@ -21,7 +21,7 @@ const attributes = {
   src: {
     kind: modelSource,
     dirties: SOURCE,
-    doc: 'A glTF, GLB, STL, OBJ or PLY: a URL, or as a property a `File`, or a list of its files.',
+    doc: 'A glTF, GLB, STL, OBJ, PLY, IFC, STEP, IGES, 3MF, LAS or LAZ: a URL, or as a property a `File`, or a list of its files.',
   },
   variant: { kind: text, dirties: SOURCE, doc: "One of its `variants`, whose materials replace the file's own." },
   noLights: { kind: boolean, initial: false, dirties: SOURCE, doc: "Leaves out the file's lights." },

@@ -10,7 +10,7 @@ import './d3-model.js';
 import type { D3Model } from './d3-model.js';
 
 const attributes = {
-  name: { kind: text, doc: "One of the model's `parts`, or a node's `id`." },
+  name: { kind: text, doc: "One of the model's `parts`, or a node's `id`. With neither this nor `type`, it stands for nothing." },
   type: { kind: text, doc: 'With no `name`, it stands for every node of this type.' },
 };
 

@@ -19,8 +19,21 @@ const MAX_VARIANTS_LISTED = 40;
 
 const reducedMotion = matchMedia('(prefers-reduced-motion: reduce)');
 
-export function oneOf(names: readonly string[], what: string, most = 8): string {
-  const listed = names.slice(0, most).map((name) => quote(name));
+/** Those that begin most like `wanted` come first, in any letter case. */
+function likeliestFirst(names: readonly string[], wanted: string): string[] {
+  const start = wanted.trim().toLowerCase();
+  const ranked = names.map((name) => {
+    const text = name.toLowerCase();
+    let shared = 0;
+    while (shared < start.length && text[shared] === start[shared]) shared++;
+    return { name, shared };
+  });
+  return ranked.sort((a, b) => b.shared - a.shared).map(({ name }) => name);
+}
+
+/** What an error says in answer to a name that is not among `names`. */
+export function oneOf(wanted: string, names: readonly string[], what: string, most = 8): string {
+  const listed = (names.length > most ? likeliestFirst(names, wanted).slice(0, most) : names).map((name) => quote(name));
   return names.length ? `expected one of ${listed.join(', ')}${names.length > most ? ', …' : ''}` : `the model has no ${what}`;
 }
 
@@ -54,7 +67,7 @@ export class ModelController {
     const first = this.#variant === undefined;
     const index = variant ? variants.indexOf(variant.trim()) : -1;
     if (variant && index < 0 && variant !== this.#variant)
-      reportError(model, `variant=${quote(variant)}: ${oneOf(variants, 'variants', MAX_VARIANTS_LISTED)}`);
+      reportError(model, `variant=${quote(variant)}: ${oneOf(variant, variants, 'variants', MAX_VARIANTS_LISTED)}`);
     this.#variant = variant;
     this.instance.choose(index, !noLights);
     if (!first) return;
@@ -68,11 +81,13 @@ export class ModelController {
     this.#host.store.ownFlags[part.storeRow] |= IN_MODEL;
     if (type && !name) {
       const nodes = parts.ofType(type);
-      if (!nodes.length) return reportError(part, `type=${quote(type)}: ${oneOf(parts.types, 'types')}`);
+      if (!nodes.length) return reportError(part, `type=${quote(type)}: ${oneOf(type, parts.types, 'types')}`);
       (this.typedParts ??= new TypedParts(this.instance)).attach(part, nodes);
     } else {
-      const node = parts.find(name ?? '');
-      if (node === undefined) return reportError(part, `name=${quote(name ?? '')}: ${oneOf(parts.names, 'named parts')}`);
+      // A part with no name is a selection of nothing.
+      if (!name) return;
+      const node = parts.find(name);
+      if (node === undefined) return reportError(part, `name=${quote(name)}: ${oneOf(name, parts.names, 'named parts')}`);
       this.instance.insert(part.storeRow, node);
     }
     this.overrideMaterials(part);
@@ -117,7 +132,8 @@ export class ModelController {
       this.#animation = animation;
       this.#named = clips.find(({ name }) => name === animation?.trim());
       const names = clips.map(({ name }) => name);
-      if (animation && !this.#named) reportError(this.model, `animation=${quote(animation)}: ${oneOf(names, 'clips')}`);
+      if (animation && !this.#named)
+        reportError(this.model, `animation=${quote(animation)}: ${oneOf(animation, names, 'clips')}`);
     }
     const clip = animation ? this.#named : this.model.started || currentTime ? clips[0] : undefined;
     this.#playing = !paused && clip?.duration && (this.model.started || (animation && !reducedMotion.matches)) ? clip : undefined;

@@ -40,7 +40,8 @@ function withController(asset: Asset, create: (model: D3Model, asset: LoadedAsse
     },
     async propertiesOf(name) {
       const node = asset.parts.find(String(name));
-      if (node === undefined) throw new RangeError(`propertiesOf(${quote(name)}): ${oneOf(asset.parts.names, 'named parts')}`);
+      if (node === undefined)
+        throw new RangeError(`propertiesOf(${quote(name)}): ${oneOf(String(name), asset.parts.names, 'named parts')}`);
       const { properties } = asset.nodes[node];
       // A copy, since every element with this model shares the original.
       return JSON.parse(JSON.stringify((typeof properties === 'function' ? await properties() : properties) ?? {}));

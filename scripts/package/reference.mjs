@@ -35,7 +35,7 @@ export function referenceOf({ elements, events, cssProperties }) {
   const declaredOn = (tag) => byTag[tag].attributes.filter(({ name }) => name !== 'style');
   const shares = (tag, { declared }) => byTag[tag].attributes.some((other) => other.declared === declared);
   const node = declaredOn('d3-group').filter((attribute) => shares('d3-line', attribute) || shares('d3-light', attribute));
-  const surface = declaredOn('d3-group').filter((attribute) => !node.includes(attribute));
+  const surface = declaredOn('d3-group').filter((attribute) => !node.includes(attribute) && shares('d3-box', attribute));
   const shape = declaredOn('d3-box').filter((attribute) => !shares('d3-group', attribute));
   const groups = [
     ['Every node', node],

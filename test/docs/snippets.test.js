@@ -15,24 +15,26 @@ function urlOf(content, type) {
   return url;
 }
 
+const partsNamedIn = (snippet) => [...snippet.matchAll(/<d3-part name="(.+?)"/g)].map(([, name]) => name);
+
 /** Stands in for the reader's own model, with the parts that the snippet names. */
 function modelFor(snippet) {
   const gltf = new Gltf();
-  const names = [...snippet.matchAll(/<d3-part name="(.+?)"/g)].map(([, name]) => name);
-  ['body', ...names].forEach((name, index) => gltf.node({ name, mesh: gltf.mesh(), translation: [index, 0, 0] }));
+  ['body', ...partsNamedIn(snippet)].forEach((name, index) => gltf.node({ name, mesh: gltf.mesh(), translation: [index, 0, 0] }));
   return urlOf(gltf.glb());
 }
 
-function building() {
+function building(snippet) {
   const file = new IfcFile();
   for (const type of ['WALL', 'SPACE']) file.element(type, type);
+  for (const name of partsNamedIn(snippet)) file.element('SLAB', name);
   return urlOf(file.bytes);
 }
 
 const withFiles = (snippet) =>
   snippet
     .replace(/(?<=")[\w/-]+\.glb(?=")/g, () => modelFor(snippet))
-    .replace(/(?<=")[\w/-]+\.ifc(?=")/g, building)
+    .replace(/(?<=")[\w/-]+\.ifc(?=")/g, () => building(snippet))
     .replace(/(?<=")[\w/-]+\.3mf(?=")/g, () => urlOf(threeMf(modelXml(`<object id="1">${cubes()}</object>`))))
     .replace(/(?<=")[\w/-]+\.laz(?=")/g, () => urlOf(laz([{ at: [0, 0, 0] }, { at: [1, 1, 1] }], 3)))
     .replace(/(?<=")[\w/-]+\.(png|jpg|svg)(?=")/g, () =>

@@ -73,6 +73,27 @@ describe('<d3-part>', () => {
     expectNear(part.firstChild.toWorld([0, 0, 0]), [-1, 3, 0]);
   });
 
+  it('stands for nothing while it has no name, and shows no children and no gizmo', async () => {
+    const { scene, part } = await show(machine(), '<d3-part color="blue"><d3-box position="2 0 0"></d3-box></d3-part>');
+    const before = await pixelsOf(scene);
+    await expectPixels(scene, [[50, 50], CLEAR], [[70, 30], CLEAR], [LID, GREEN]);
+    part.name = 'lid';
+    await expectPixels(scene, [LID, BLUE]);
+    part.name = null;
+    scene.append(Object.assign(document.createElement('d3-gizmo'), { for: part }));
+    expect(countDifferent(await pixelsOf(scene), before)).to.equal(0);
+    expect(part.getBounds()).to.equal(null);
+  });
+
+  it('lists the likeliest of many names first', async () => {
+    const errors = collectErrors();
+    const gltf = machine();
+    for (let level = 1; level < 20; level++) gltf.node({ name: `Level ${level}` });
+    await show(gltf, '<d3-part name="level 17 "></d3-part>');
+    expect(errors).to.have.length(1);
+    expect(errors[0]).to.include('expected one of "Level 17", "Level 1", "Level 10", ');
+  });
+
   it('says which names there are, and that it needs a model', async () => {
     const errors = collectErrors();
     const { scene } = await show(machine(), '<d3-part name="Lid"><d3-box></d3-box></d3-part>', 'animation="fly"');
