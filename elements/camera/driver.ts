@@ -80,7 +80,7 @@ export class CameraDriver {
     const shownIn = this.#shownIn;
     const size = given ?? shownIn?.size;
     const isMap = shownIn?.element.parsed.controls === 'map';
-    let context = row?.sceneContext(size?.width && size.height ? size : DEFAULT_SIZE, isMap) ?? NO_SCENE;
+    let context = row?.sceneContext(size?.width && size.height ? size : DEFAULT_SIZE, isMap, !shownIn?.id) ?? NO_SCENE;
     const settings = this.settings();
     const before = live.camera;
     const problem = live.update(settings, context);

@@ -51,12 +51,13 @@ export class CameraRow {
   }
 
   /** The store must be up to date. */
-  sceneContext({ width, height }: Size, isMap: boolean): SceneContext {
+  sceneContext({ width, height }: Size, isMap: boolean, showsLegends: boolean): SceneContext {
     const { store } = this;
     return {
       width,
       height,
       isMap,
+      margins: showsLegends ? store.margins?.({ width, height }) : undefined,
       parent: this.parent,
       bounds: store.looseBounds,
       content: () => {

@@ -1,7 +1,7 @@
 // A camera is a value: one pose and one off-centre frustum. Every move makes a new one.
 import { normalized } from '../math/affine.js';
 import { reachOfBounds } from '../math/boxes.js';
-import type { Bounds, Size, Vec3 } from '../math/types.js';
+import type { Bounds, Size, Vec2, Vec3 } from '../math/types.js';
 import { across, add, cross, distance, dot, scale, subtract } from '../math/vectors.js';
 import type { View } from './view.js';
 
@@ -32,8 +32,13 @@ export interface Camera extends Pose {
   readonly far: number | null;
 }
 
+/** Pixels at the left and right of a view, and at its bottom and top. */
+export type Margins = readonly [across: Vec2, upwards: Vec2];
+
 /** The view's size, which is above 0, and the camera's limits. No move changes them. */
 export interface Constraints extends Size {
+  /** What a fit leaves to legends. */
+  readonly margins?: Margins;
   /** The axis that orbits go round: the written `up`, of unit length. */
   readonly pole: Vec3;
   readonly minDistance: number;

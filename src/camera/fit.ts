@@ -1,7 +1,7 @@
 // Frames content that is known only by its support function. Nothing is projected, so it may be behind the eye.
 import { cached } from '../math/arrays.js';
 import { reachOfPoints } from '../math/boxes.js';
-import type { Reach, Vec3 } from '../math/types.js';
+import type { Reach, Vec2, Vec3 } from '../math/types.js';
 import { add, clamp, dot, scale, subtract } from '../math/vectors.js';
 import type { Store } from '../scene/store.js';
 import { distanceOf, forwardOf, viewOf, type Camera, type Constraints } from './camera.js';
@@ -66,12 +66,13 @@ export function fit(camera: Camera, constraints: Constraints, content: Reach, op
   const nearest = -reach(0, 0, -1);
   const { left, right, bottom, top } = view.window;
   const margin = padding ?? Math.min(constraints.width, constraints.height) * 0.05;
-  const axisOf = (x: number, y: number, low: number, high: number, pixels: number): Axis => ({
-    centre: (low + high) / 2,
-    half: (high - low) * Math.max(0.5 - margin / pixels, 0.5 / pixels),
+  const [across, upwards] = (!stretch && constraints.margins) || [];
+  const axisOf = (x: number, y: number, low: number, high: number, pixels: number, [before, after]: Vec2 = [0, 0]): Axis => ({
+    centre: (low + high) / 2 + ((high - low) * (before - after)) / 2 / pixels,
+    half: (high - low) * Math.max(0.5 - (margin + (before + after) / 2) / pixels, 0.5 / pixels),
     reach: (side, slope) => reach(side * x, side * y, -side * slope),
   });
-  const axes = [axisOf(1, 0, left, right, constraints.width), axisOf(0, 1, bottom, top, constraints.height)];
+  const axes = [axisOf(1, 0, left, right, constraints.width, across), axisOf(0, 1, bottom, top, constraints.height, upwards)];
   const spans = axes.map(({ reach }) => [-reach(-1, 0), reach(1, 0)]);
   const breadth = Math.hypot(...spans.map(([low, high]) => high - low));
   const size = Math.hypot(breadth, farthest - nearest);
@@ -120,7 +121,9 @@ export function fitAboutTarget(camera: Camera, constraints: Constraints, content
     if (own === -Infinity) return own;
     return Math.max(own, content(...mirrored) + dot(subtract(direction, mirrored), target), dot(direction, target));
   };
-  const fitted = fit(camera, constraints, both, options);
+  const even = (sides: Vec2): Vec2 => [Math.max(...sides), Math.max(...sides)];
+  const { margins } = constraints;
+  const fitted = fit(camera, { ...constraints, margins: margins && [even(margins[0]), even(margins[1])] }, both, options);
   // An off-centre lens centres the target from beside it.
   const ahead = add(fitted.position, forward, dot(subtract(target, fitted.position), forward));
   return { ...fitted, target: camera.lens.x || camera.lens.y ? ahead : target };

@@ -4,7 +4,7 @@ import { normalized } from '../math/affine.js';
 import { reachOfBounds } from '../math/boxes.js';
 import type { Bounds, Reach, Size, Vec3 } from '../math/types.js';
 import { add, distance } from '../math/vectors.js';
-import type { Camera, Constraints, Pose } from './camera.js';
+import type { Camera, Constraints, Margins, Pose } from './camera.js';
 import { badClipPlane, compass, distanceOf, isUsable, lookAt, viewOf } from './camera.js';
 import { fit, fitAboutTarget, type FitContent, fitWithLabels, isInView } from './fit.js';
 import { heightOfFov, lensOf, type LensSettings, withProjection } from './lens.js';
@@ -29,6 +29,7 @@ export interface CameraSettings extends LensSettings {
 /** What a camera needs to know of its scene, whose size is above 0. */
 export interface SceneContext extends Size {
   readonly parent: ParentSpace;
+  readonly margins?: Margins;
   /** It is shown with the controls of a map, which opens from above, with north up. */
   readonly isMap?: boolean;
   /** A loose bounding box of the scene, which is cheap to get. */
@@ -44,9 +45,18 @@ const THREE_QUARTERS: Vec3 = [0.5, 0.55, 0.85];
 
 const hasLensSize = ({ width, height, frustum }: CameraSettings): boolean => !!(width ?? height ?? frustum);
 
-export function constraintsOf(settings: CameraSettings, { width, height, parent }: SceneContext): Constraints {
+export function constraintsOf(settings: CameraSettings, { width, height, margins, parent }: SceneContext): Constraints {
   const { up, minDistance, maxDistance, minPitch, maxPitch } = settings;
-  return { width, height, pole: parent.direction(up), minDistance, maxDistance: maxDistance ?? Infinity, minPitch, maxPitch };
+  return {
+    width,
+    height,
+    margins,
+    pole: parent.direction(up),
+    minDistance,
+    maxDistance: maxDistance ?? Infinity,
+    minPitch,
+    maxPitch,
+  };
 }
 
 /** A camera that stands on its target looks north. */
@@ -103,7 +113,7 @@ export class LiveCamera {
   readonly written = (field: keyof CameraSettings): boolean => this.changed.has(field);
   /** The last perspective lens's height, for the way back from orthographic. */
   #spread = 0;
-  /** The size for which the automatic fit was made; empty while there is nothing to fit. */
+  /** The size and margins for which the automatic fit was made; empty while there is nothing to fit. */
   #fittedSize = '';
   #wasMap?: boolean;
 
@@ -119,7 +129,7 @@ export class LiveCamera {
     this.automatic = !settings.position && !this.manual;
     let camera = restarts ? cameraFromSettings(settings, context) : changed.size ? this.#rewritten(settings, context) : null;
     if (this.automatic) {
-      const size = bounds ? `${context.width} ${context.height}` : '';
+      const size = bounds ? `${context.width} ${context.height} ${context.margins}` : '';
       const changes = context.changes();
       if (bounds && !restarts && (changes || size !== this.#fittedSize)) {
         const now = camera ?? parent.toWorld(this.camera);

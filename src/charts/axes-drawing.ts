@@ -7,7 +7,7 @@ import type { TextLayout } from '../labels/text.js';
 import { AFFINE } from '../math/affine.js';
 import type { Vec2, Vec3 } from '../math/types.js';
 import { add2 } from '../math/vectors.js';
-import { CONTENT, TRANSFORM } from '../scene/changes.js';
+import { TRANSFORM } from '../scene/changes.js';
 import type { Content } from '../scene/content.js';
 import type { Store } from '../scene/store.js';
 import { type Axis, layOutAxes } from './axes-layout.js';
@@ -15,7 +15,6 @@ import { BoxInView, WALL, withPart } from './box-edges.js';
 import { GuideRows, movedTo, unfitted } from '../scene/guide-rows.js';
 import { faded } from '../values/color.js';
 import { type Ink, textOf, TICK_INK } from './ink.js';
-import { Legends } from './legends.js';
 import { cornersOf } from './plates.js';
 
 export interface AxesFigure extends Ink {
@@ -73,10 +72,7 @@ export class AxesDrawing {
   ) {
     this.rows = new GuideRows(store, parent, true);
     store.layouts.add(this.#layOut);
-    Legends.of(store).watchers.add(this.#refit);
   }
-
-  readonly #refit = (): void => this.store.touch(this.rows.root, CONTENT);
 
   set(domains: readonly Vec2[], figure: AxesFigure): void {
     const { store, rows } = this;
@@ -107,9 +103,7 @@ export class AxesDrawing {
       ...corners.map((point) => ({ point, pixel: box.pixelOf(point) })),
       ...texts.flatMap((text) => cornersOf(text).map((pixel) => ({ point: text.point, pixel }))),
     ];
-    // Legends are not fitted, but a chart leaves them their room.
-    const shifts: Vec2[] = [[0, 0], ...Legends.of(this.store).margins(view)];
-    return shifts.flatMap((shift) => outline.flatMap(({ point, pixel }) => box.worldAt(add2(pixel, shift), point)));
+    return outline.flatMap(({ point, pixel }) => box.worldAt(pixel, point));
   };
 
   readonly #layOut = (view: View): void => {
@@ -140,7 +134,6 @@ export class AxesDrawing {
 
   destroy(): void {
     this.store.layouts.delete(this.#layOut);
-    Legends.of(this.store).watchers.delete(this.#refit);
     this.rows.destroy();
   }
 }

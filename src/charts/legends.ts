@@ -1,9 +1,10 @@
 // Draws a store's legends for each view. They are laid out together, so that they keep clear of one another.
+import type { Margins } from '../camera/camera.js';
 import type { View } from '../camera/view.js';
 import { createBillboard } from '../create.js';
 import type { TextLayout } from '../labels/text.js';
 import { cached } from '../math/arrays.js';
-import type { Size, Vec2 } from '../math/types.js';
+import type { Size } from '../math/types.js';
 import type { Picture } from '../scene/picture.js';
 import { HIDDEN, type Store } from '../scene/store.js';
 import { BLACK, faded, unpackColor, WHITE } from '../values/color.js';
@@ -19,7 +20,7 @@ export interface LegendFigure extends Key<TextLayout>, Ink {
 
 const RULE_INK = 0.55;
 const HALO_INK = 0.5;
-/** A chart gives up no more than this share of the view to the legends on one side. */
+/** A fit gives up no more than this share of the view to the legends on one side. */
 const MOST_MARGIN = 0.35;
 
 const ON_SCREEN = { pixels: true, fixed: true, laidOut: true, anchor: [0, 0], occlude: 'none' } as const;
@@ -53,8 +54,6 @@ export class Legends {
     return cached(byStore, store, () => new Legends(store));
   }
 
-  /** Each is called when a legend has come, gone or changed. */
-  readonly watchers = new Set<() => void>();
   readonly #figures = new Map<GuideRows, LegendFigure>();
   /** The view's size and the legends that the rows are laid out for. */
   #drawnFor = '';
@@ -67,7 +66,7 @@ export class Legends {
     else if (this.#figures.delete(rows)) rows.refill(() => {});
     this.store.layouts[this.#figures.size ? 'add' : 'delete'](this.#layOut);
     this.#drawnFor = '';
-    for (const watcher of this.watchers) watcher();
+    this.store.margins = this.#figures.size ? this.#margins : undefined;
   }
 
   /** In document order. */
@@ -78,19 +77,24 @@ export class Legends {
     return shown.sort(([a], [b]) => orderOf(a) - orderOf(b));
   }
 
-  /** For each legend, how far it reaches in from its side of a view, as a shift towards that side. */
-  margins(view: Size): Vec2[] {
+  /** How far the legends reach in from each side of a view. */
+  readonly #margins = (view: Size): Margins => {
     const figures = this.#shown.map(([, figure]) => figureIn(view, figure));
-    return layOutLegends(figures, view).flatMap(({ x, y, width, height }, index): Vec2[] => {
+    const margins: [[number, number], [number, number]] = [
+      [0, 0],
+      [0, 0],
+    ];
+    layOutLegends(figures, view).forEach(({ x, y, width, height }, index) => {
       const { anchor, fontSize } = figures[index];
       const level = isLevel(anchor);
       const [start, length, whole, end] = level ? [y, height, view.height, anchor[1]] : [x, width, view.width, anchor[0]];
       // Whole ems, so that a chart stays still while the figures on a live legend change.
       const reach = Math.min(Math.round((end ? whole - start : start + length) / fontSize) * fontSize, whole * MOST_MARGIN);
-      const shift = reach * (end * 2 - 1);
-      return [level ? [0, shift] : [shift, 0]];
+      const [sides, side] = level ? [margins[1], 1 - end] : [margins[0], end];
+      sides[side] = Math.max(sides[side], reach);
     });
-  }
+    return margins;
+  };
 
   readonly #layOut = (view: View): void => {
     // Only the scene's own view shows legends.

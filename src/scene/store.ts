@@ -1,13 +1,14 @@
 // One scene's data: a row for each node. Writers set a row's own values; `update` derives the rest.
 // The arrays are replaced as the store grows, so hold none across `add`.
 import { Mapping } from '../data/mapping.js';
+import type { Margins } from '../camera/camera.js';
 import type { View } from '../camera/view.js';
 import { Instancing } from '../instances/instancing.js';
 import { Repeated } from '../instances/repeated.js';
 import { AFFINE, determinant, IDENTITY, multiply } from '../math/affine.js';
 import { resized, withRoom } from '../math/arrays.js';
 import { BOX, clearBox } from '../math/boxes.js';
-import type { Bounds, Reach, Vec3 } from '../math/types.js';
+import type { Bounds, Reach, Vec3, Size } from '../math/types.js';
 import { UNIT } from '../math/vectors.js';
 import type { Sections } from '../sections/sections.js';
 import { Clamping } from '../terrain/clamping.js';
@@ -90,6 +91,8 @@ export class Store extends Tree {
   sections?: Sections;
   /** Each writes rows that depend on the view, such as a chart's ticks. */
   readonly layouts = new Set<(view: View) => void>();
+  /** The room that legends take, while there are any. */
+  margins?: (view: Size) => Margins;
 
   readonly #pending = new Changes();
   #watchers: Changes[] = [];

@@ -169,6 +169,32 @@ describe('<d3-legend>', () => {
   const isBar = (r, g, b, a) => a === 255 && r + b > 240 && g < 9;
   const RAMP = '<d3-colormap id="c" colors="red blue" label="Heat"></d3-colormap><d3-legend for="#c"></d3-legend>';
 
+  it('is left room by the fit, on each side, and gives it back', async () => {
+    const isWall = (r, g, b, a) => a === 255 && g > 250 && r + b < 9;
+    for (const camera of ['', 'projection="orthographic"', 'target="0 0 0"']) {
+      const scene = await mount(
+        `${RAMP}<d3-box size="4 3 0.1" color="lime" unlit></d3-box><d3-camera ${camera}></d3-camera>`,
+        SIZE,
+      );
+      const legend = scene.children[1];
+      const isClear = {
+        right: (wall, bar) => wall[2] < bar[0],
+        left: (wall, bar) => wall[0] > bar[2],
+        top: (wall, bar) => wall[1] > bar[3],
+        bottom: (wall, bar) => wall[3] < bar[1],
+      };
+      for (const [anchor, check] of Object.entries(isClear)) {
+        legend.anchor = anchor;
+        const pixels = await pixelsOf(scene);
+        expect(check(extentOf(pixels, isWall), extentOf(pixels, isBar)), `${camera} ${anchor}`).to.equal(true);
+      }
+      const [, top, , bottom] = extentOf(await pixelsOf(scene), isWall);
+      legend.remove();
+      const freed = extentOf(await pixelsOf(scene), isWall);
+      expect(freed[3] - freed[1]).to.be.above(bottom - top);
+    }
+  });
+
   it('shows the colours with values rising, and follows its colormap', async () => {
     const scene = await mount(`${RAMP}<d3-box hidden value="40" colormap="#c"></d3-box>`, SIZE);
     const [colormap, legend] = scene.children;
@@ -211,15 +237,14 @@ describe('<d3-legend>', () => {
   });
 
   it('keeps to its side of a picture of another shape, and leaves the camera alone', async () => {
-    const scene = await mount('<d3-box color="lime"></d3-box>', SIZE);
+    const scene = await mount(`<d3-box color="lime"></d3-box>${RAMP}`, SIZE);
     const { viewMatrix } = scene.camera;
-    scene.insertAdjacentHTML('beforeend', RAMP);
     const [left, top, right, bottom] = extentOf(await pixelsOf(scene), isBar);
-    expect(scene.camera.viewMatrix).to.deep.equal(viewMatrix);
     const wide = extentOf(await exported(scene, { width: 2400, height: 480 }), isBar);
     expectNear(wide, [2400 - (320 - left) * 2, top * 2, 2400 - (320 - right) * 2, bottom * 2], 1);
     const tall = extentOf(await exported(scene, { width: 160, height: 240 }), isBar);
     expectNear([(tall[0] + tall[2]) / 2], [80], 3);
     expect(tall[1]).to.be.above(200);
+    expectNear(scene.camera.viewMatrix, viewMatrix, 1e-12);
   });
 });
