@@ -1,10 +1,13 @@
 // Times one contender on one scene, through the DevTools protocol.
 import { join } from 'node:path';
-import { printProfile } from './report.mjs';
+import { decode } from 'fast-png';
+import { percentDiffering } from './difference.js';
+import { DIFFERING, printProfile } from './report.mjs';
 
 const WARM_UP_FRAMES = 2;
 const STEPS = {
   mount: { once: true, wall: true },
+  settle: { once: true, wall: true, longestTask: true },
   orbit: { wall: true },
   pick: { calls: 1000 },
   pickMoved: { calls: 1000, after: 'setAll' },
@@ -51,6 +54,8 @@ export async function measure(browser, url, { scene, who, count, frames, steps, 
   const row = {};
   let frame = 0;
 
+  const shoot = (suffix) => page.screenshot({ path: shots && join(shots, `${scene.name}-${who}${suffix}.png`), timeout: 0 });
+
   async function timeStep(name) {
     const { once, calls, after, wall, longestTask } = { ...STEPS[name], ...scene.steps?.[name] };
     const time = async () => {
@@ -81,12 +86,18 @@ export async function measure(browser, url, { scene, who, count, frames, steps, 
   if (profile?.split(',').some((name) => !known.includes(name))) throw new Error(`its steps are ${known.join(', ')}.`);
   const empty = await heapBytes();
   await timeStep('mount');
+  if (await call('has', 'settle')) await timeStep('settle');
   row['bytes/item'] = ((await heapBytes()) - empty) / count;
-  if (shots) await page.screenshot({ path: join(shots, `${scene.name}-${who}.png`), timeout: 0 });
+  if (shots) await shoot('');
   Object.assign(row, await call('figures'));
   // The same order for every contender, so that each step finds the scene in the same state.
   for (const name of new Set([...Object.keys({ ...STEPS, ...scene.steps }), ...offered.toSorted()])) {
     if (offered.includes(name) && (steps?.includes(name) ?? true)) await timeStep(name);
+  }
+  if (await call('has', 'showAll')) {
+    const less = decode(await shoot('-last'));
+    await call('frame', 'showAll', frame);
+    row[DIFFERING] = percentDiffering(less.data, decode(await shoot('-last-full')).data, less.channels);
   }
   return row;
 }

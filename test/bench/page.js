@@ -1,5 +1,7 @@
 // The page's side of the benchmark: sets a contender up, and runs its steps until the GPU has finished.
-const NOT_STEPS = ['mount', 'draw', 'figures'];
+import { seededRandom } from './contenders/common.js';
+
+const NOT_STEPS = ['mount', 'draw', 'figures', 'settle', 'showAll'];
 
 /** For each device and WebGL context that the page has made, a function that waits for its work. */
 const fences = new Map();
@@ -25,12 +27,6 @@ afterCall(HTMLCanvasElement.prototype, 'getContext', (gl) => {
 
 const gpuIdle = () => Promise.all([...fences.values()].map((wait) => wait()));
 
-/** The same numbers from 0 to 1 for every contender: Park and Miller's generator. */
-function seededRandom() {
-  let state = 20_240_229;
-  return () => (state = (state * 48_271) % 2_147_483_647) / 2_147_483_647;
-}
-
 const longTasks = [];
 const taskObserver = new PerformanceObserver((list) => longTasks.push(...list.getEntries()));
 taskObserver.observe({ type: 'longtask' });
@@ -45,6 +41,8 @@ window.bench = {
     await gpuIdle();
     return Object.keys(contender).filter((key) => typeof contender[key] === 'function' && !NOT_STEPS.includes(key));
   },
+
+  has: (name) => !!contender[name],
 
   figures: () => contender.figures?.(),
 

@@ -4,6 +4,9 @@ import { basename } from 'node:path';
 /** Our contender's name. Variants of ours start with it, and are no peers. */
 export const OURS = 'd3';
 
+/** The column for the pixels that differ visibly from `detail="0"`, and the most that it may hold. */
+export const [DIFFERING, MOST_DIFFERING] = ['% differing', 1];
+
 const format = (value) => value?.toLocaleString('en', { maximumSignificantDigits: 3 }) ?? '';
 
 /** Our ratio to the best peer in each column, and each of the scene's goals that these rows can decide. */
@@ -44,6 +47,12 @@ export function printTable({ scene, count, rows, ratios, goals }) {
   for (const { column, peer, ratio, goal, met } of goals) {
     console.log(`${met ? 'met   ' : 'MISSED'} ${column}: ${format(ratio)}x ${peer}, for a goal of ${goal}x`);
   }
+  const differing = rows[OURS]?.[DIFFERING];
+  if (differing === undefined) return;
+  const verdict = differing < MOST_DIFFERING ? 'met   ' : 'MISSED';
+  console.log(
+    `${verdict} ${format(differing)}% of pixels differ visibly from detail="0", for a goal of under ${MOST_DIFFERING}%`,
+  );
 }
 
 /** The functions with the most self time, in ms for one of `runs` runs. */

@@ -5,6 +5,12 @@ export const nextFrame = () => new Promise((resolve) => requestAnimationFrame(re
 
 export const radians = (degrees) => (degrees / 180) * Math.PI;
 
+/** The same numbers from 0 to 1 for every contender: Park and Miller's generator. */
+export function seededRandom() {
+  let state = 20_240_229;
+  return () => (state = (state * 48_271) % 2_147_483_647) / 2_147_483_647;
+}
+
 export const loadScript = (src) =>
   new Promise((resolve, reject) => {
     const onerror = () => reject(new Error(`Could not load ${src}`));

@@ -1,10 +1,10 @@
 import { FOV, markupSteps } from './common.js';
 
 /** An empty, lit scene: its `scene` and a `root` group to fill, with the steps `draw`, `orbit` and `pick`. */
-export async function d3Stage({ stage, eye }) {
+export async function d3Stage({ stage, eye, target }) {
   await import('d3-scene-elements');
   stage.innerHTML = `<d3-scene background="black" style="width: 100%; height: 100%">
-    <d3-camera fov="${FOV}" position="${eye(0)}" target="0 0 0"></d3-camera>
+    <d3-camera fov="${FOV}" position="${eye(0)}" target="${target?.(0) ?? '0 0 0'}"></d3-camera>
     <d3-light direction="-1 -2 -3"></d3-light>
     <d3-group></d3-group>
   </d3-scene>`;
@@ -14,7 +14,10 @@ export async function d3Stage({ stage, eye }) {
     scene,
     root: scene.querySelector('d3-group'),
     draw: () => scene.whenRendered(),
-    orbit: (frame) => scene.camera.setAttribute('position', eye(frame).join(' ')),
+    orbit(frame) {
+      scene.camera.setAttribute('position', eye(frame).join(' '));
+      if (target) scene.camera.setAttribute('target', target(frame).join(' '));
+    },
     pick: (x, y) => scene.pick(x, y),
   };
 }

@@ -10,7 +10,7 @@ export function raycasting(THREE, camera, root) {
 }
 
 /** An empty, lit scene on the `webgl` or `webgpu` renderer, with a `root` group and the steps `draw`, `orbit` and `pick`. */
-export async function threeStage(backend, { stage, eye }) {
+export async function threeStage(backend, { stage, eye, target = () => [0, 0, 0] }) {
   const THREE = await import(backend === 'webgl' ? 'three' : 'three/webgpu');
   const renderer = new (THREE.WebGPURenderer ?? THREE.WebGLRenderer)({ antialias: true });
   await renderer.init?.();
@@ -25,7 +25,7 @@ export async function threeStage(backend, { stage, eye }) {
   const draw = () => nextFrame().then(() => renderer.render(scene, camera));
   const orbit = (frame) => {
     camera.position.fromArray(eye(frame));
-    camera.lookAt(0, 0, 0);
+    camera.lookAt(...target(frame));
   };
   orbit(0);
   await draw();
