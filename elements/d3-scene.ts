@@ -34,6 +34,12 @@ const attributes = {
     doc: 'How bright light on lit surfaces is brought into range: by Khronos PBR Neutral, or clipped.',
   },
   exposure: { kind: nonNegative, initial: 1, dirties: 0, doc: 'Multiplies the light on lit surfaces.' },
+  detail: {
+    kind: nonNegative,
+    initial: 0.5,
+    dirties: 0,
+    doc: 'The most error, in device pixels, that simpler geometry may bring. 0 draws everything.',
+  },
   noAntialias: { kind: boolean, initial: false, dirties: 0, doc: 'Turns off 4x multisampling.' },
   noCull: { kind: boolean, initial: false, dirties: LOOK, doc: 'Draws everything, even when out of view.' },
   pixelRatio: { kind: positive, dirties: 0, doc: "A cap on the device's pixel ratio. Default: 2." },

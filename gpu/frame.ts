@@ -43,6 +43,9 @@ export const SLOPE_MARGIN = 0.14;
 /** In the depth's last bits: what rounding costs a face that is seen square on, and so has no slope. */
 export const FLAT_MARGIN = 64;
 
+/** So many triangles or points are worth the code and the work that let a frame draw fewer. */
+const HEAVY = 100_000;
+
 const OVER: GPUBlendComponent = { srcFactor: 'one', dstFactor: 'one-minus-src-alpha' };
 /** For premultiplied colour. Additive things give an alpha of 0. */
 export const BLEND_OVER: GPUBlendState = { color: OVER, alpha: OVER };
@@ -55,6 +58,8 @@ export interface FrameRequest {
   readonly background?: number;
   /** Default: 4. */
   readonly samples?: 1 | 4;
+  /** The most error that simpler geometry may bring, in the target's pixels. 0 draws everything. Default: 0.5. */
+  readonly detail?: number;
   /** In seconds. Default: 0. */
   readonly time?: number;
   /** The way up to the sky, in world space. Default: +Y. */
@@ -96,6 +101,7 @@ export class Frame {
   readonly height: number;
   readonly samples: number;
   readonly time: number;
+  readonly detail: number;
   /** The depth attachment, reversed: 1 at the near plane. It has `samples` samples. */
   readonly depth: GPUTextureView;
 
@@ -141,6 +147,7 @@ export class Frame {
   lacksHeavyDuty = false;
   /** A step reads `resolved`, so the picture can be resolved into that only after it. */
   resolvedBorrowed = false;
+  #weight = 0;
 
   constructor(
     readonly scene: GpuScene,
@@ -148,7 +155,7 @@ export class Frame {
     readonly request: FrameRequest,
     readonly painterOf: (row: number) => Painter | undefined,
   ) {
-    ({ view: this.view, samples: this.samples = 4, time: this.time = 0 } = request);
+    ({ view: this.view, samples: this.samples = 4, time: this.time = 0, detail: this.detail = 0.5 } = request);
     ({ width: this.width, height: this.height } = request.target);
     viewport.look(this.view, this.width, this.height, this.samples, this.time);
     this.depth = viewport.target('depth', DEPTH_FORMAT, this.samples);
@@ -158,6 +165,11 @@ export class Frame {
   heavyDuty(): typeof HeavyDuty | undefined {
     this.lacksHeavyDuty = !this.request.heavyDuty;
     return this.request.heavyDuty;
+  }
+
+  /** Painters say how many triangles or points they hold, which may show that the scene is heavy. */
+  weigh(primitives: number): void {
+    if (this.detail && (this.#weight += primitives) > HEAVY) this.scene.heavy = true;
   }
 
   /** The colour attachment, where that cannot be the request's target itself. It is free to use before `ORDER.opaque`. */

@@ -1,6 +1,7 @@
 import type { Store } from '../src/scene/store.js';
 import { colormapFeature } from './colormaps/colormaps.js';
 import { decalFeature } from './decals/decals.js';
+import { detailFeature } from './detail/detail.js';
 import type { Gpu } from './device.js';
 import { effectFeature } from './effects/effects.js';
 import type { Frame, FrameRequest } from './frame.js';
@@ -35,6 +36,7 @@ const FEATURES = [
   effectFeature,
   flowFeature,
   colormapFeature,
+  detailFeature,
 ];
 
 /** A renderer for every kind of content, and for any `features` of the caller's own. Elements give theirs only what their tags need. */

@@ -29,6 +29,8 @@ export class GpuScene {
   images?: Images;
   /** It comes with colormaps, and with pages' materials. */
   surfaceValues?: SurfaceValues;
+  /** A frame with `detail` has had much to draw. Elements then load `detailFeature`, which does nothing until this is set. */
+  heavy = false;
   /** Painters add to it what blends. */
   readonly translucent: TranslucentPass;
   /** Bound where a frame has nothing to bind. */

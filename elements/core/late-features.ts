@@ -7,4 +7,5 @@ export const ghostCode = new LateCode('ghost painter', () => import('../late/gho
 export const imageCode = new LateCode('code for images', () => import('../late/images.js'));
 export const instanceCode = new LateCode('instance and billboard painters', () => import('../late/instances.js'));
 export const shaderCode = new LateCode('particle system and material compiler', () => import('../late/shaders.js'));
+export const detailCode = new LateCode('levels of detail', () => import('../late/detail.js'));
 export const heavyDutyCode = new LateCode('code for snapshots and complex frames', () => import('../late/heavy-duty.js'));

@@ -10,7 +10,7 @@ import { LARGEST_TEXTURE, scaledToFit } from '../../src/scene/canvas-picture.js'
 import { emit, reportError } from '../core/announce.js';
 import { colorOf } from '../core/colors.js';
 import type { SceneHost } from '../core/host.js';
-import { heavyDutyCode } from '../core/late-features.js';
+import { detailCode, heavyDutyCode } from '../core/late-features.js';
 import type { LeaseHolder } from '../core/leases.js';
 import { effectsOf } from './effects.js';
 import { NO_STATS, type Stats, statsOf } from './stats.js';
@@ -29,6 +29,8 @@ const MAX_MULTISAMPLED_PIXELS = 2560 * 1600;
 export class FrameLoop {
   stats: Stats = NO_STATS;
   readonly host: SceneHost;
+  /** Set by the first heavy frame. */
+  detailLoaded?: Promise<typeof detailCode.module>;
   #connected = false;
   /** What it has of the present renderer. */
   #target?: { readonly viewport: Viewport; readonly context: GPUCanvasContext };
@@ -185,13 +187,14 @@ export class FrameLoop {
   request(time: number): Omit<FrameRequest, 'view' | 'target'> {
     const { scene, lights } = this.host;
     const { element, camera, highlight } = this.view;
-    const { noAntialias, toneMapping, exposure } = scene.parsed;
+    const { noAntialias, toneMapping, exposure, detail } = scene.parsed;
     return {
       ...effectsOf(scene),
       background: colorOf(element, 'background') ?? 0,
       samples: noAntialias ? 1 : 4,
       toneMapping,
       exposure,
+      detail,
       highlight,
       final: this.#waiting.length > 0,
       noStudio: lights.size > 0,
@@ -256,6 +259,7 @@ export class FrameLoop {
     void this.#refineLater(renderer, frame.refineIn);
     if ((this.#compiling = frame.compiling.length > 0)) return void Promise.all(frame.compiling).then(() => this.requestFrame());
     manager.submitted();
+    if (renderer.scene.heavy) this.detailLoaded ??= this.#loadDetail();
     const lacking = (this.#lacking = frame.lacking);
     void lacking?.then((lacked) => {
       if (this.#lacking !== lacking) return;
@@ -267,6 +271,14 @@ export class FrameLoop {
     this.stats = statsOf(host.store, view, this.stats.frames + 1, frame.drawCalls, renderer.resources.bytes);
     for (const hook of [...shownIn.afterFrame, ...host.afterFrame]) hook(view, shownIn);
     if (frame.animating) this.requestFrame();
+  }
+
+  /** The picture is right without it, so nobody waits for it, no frame follows it, and its failure costs only speed. */
+  async #loadDetail(): Promise<typeof detailCode.module> {
+    const code = await detailCode.import().catch(() => undefined);
+    if (code) this.host.features.add(code.feature);
+    this.renderer?.sync();
+    return code;
   }
 
   /** It is connected, and so is its scene. */

@@ -21,7 +21,7 @@ const BATCH_BYTES = BATCH_WORDS * 4;
 
 const DRAW_LAYOUT: Layout = [dynamicEntry(VERTEX, BATCH_BYTES), dynamicEntry(VERTEX, BATCH_BYTES), readEntry(VERTEX)];
 
-const cornersIn = memoize((sections: readonly Section[]) =>
+export const cornersIn = memoize((sections: readonly Section[]) =>
   sections.flat().reduce((sum, { rows, corners }) => sum + rows.length * corners, 0),
 );
 

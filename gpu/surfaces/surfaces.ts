@@ -12,7 +12,7 @@ import { meshSilhouette, roundedCount, type Silhouette } from '../outlines/silho
 import { type Painter, Subsystem } from '../painter.js';
 import type { Viewport } from '../viewport.js';
 import { MeshBatches } from './batches.js';
-import { Culling } from './culling.js';
+import { cornersIn, Culling } from './culling.js';
 import type { Material } from './materials.js';
 import { type Mesh, uploadMesh } from './meshes.js';
 import { ghosted, INSIDE_OUT } from './surface.wgsl.js';
@@ -123,6 +123,7 @@ export class Surfaces extends Subsystem implements Painter<Geometry> {
 
   prepare(frame: Frame): void {
     const { all, features } = this.batches.batcher;
+    frame.weigh(cornersIn(this.batches.sections) / 3);
     if (all.length) frame.surfaces.push({ features, plan: (request) => this.cullingFor(request.viewport).plan(frame, request) });
   }
 

@@ -106,6 +106,7 @@ const OWN = {
     environment: [OPAQUE_IMAGE],
     'tone-mapping': ['none'],
     exposure: ['0.5'],
+    detail: ['0'],
     'ambient-occlusion': ['', {}, '<d3-plane position="0 -0.5 0" size="6"></d3-plane>'],
     'ground-shadow': [''],
     fog: ['4 8'],
