@@ -87,6 +87,7 @@ const hovering = (read) => (scene) => (sendTo(scene, PointerEvent, 'pointermove'
 const EFFECTS = {
   'pick-mode': (scene) => !!scene.pick(32, 32),
   'no-cull': (scene) => scene.whenRendered().then(() => scene.stats.culled),
+  detail: (scene) => scene.frameLoop.request(0).detail,
   label: (scene) => scene.whenRendered().then(() => scene.shadowRoot.querySelector('canvas').outerHTML),
   cursor: hovering((scene) => scene.shadowRoot.querySelector('canvas').style.cursor),
   highlight: hovering(picture),
