@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { decode } from 'fast-png';
 import { percentDiffering } from './difference.js';
-import { DIFFERING, printProfile } from './report.mjs';
+import { DIFFERING, median, printProfile } from './report.mjs';
 
 const WARM_UP_FRAMES = 2;
 const STEPS = {
@@ -12,8 +12,6 @@ const STEPS = {
   pick: { calls: 1000 },
   pickMoved: { calls: 1000, after: 'setAll' },
 };
-
-const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
 async function connect(browser, url, who) {
   const page = await browser.newPage({ viewport: { width: 640, height: 480 } });

@@ -7,7 +7,9 @@ export const OURS = 'd3';
 /** The column for the pixels that differ visibly from `detail="0"`, and the most that it may hold. */
 export const [DIFFERING, MOST_DIFFERING] = ['% differing', 1];
 
-const format = (value) => value?.toLocaleString('en', { maximumSignificantDigits: 3 }) ?? '';
+export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+
+export const format = (value) => value?.toLocaleString('en', { maximumSignificantDigits: 3 }) ?? '';
 
 /** Our ratio to the best peer in each column, and each of the scene's goals that these rows can decide. */
 export function judge({ references = [], goals = {}, count: goalCount }, count, rows) {
@@ -31,6 +33,13 @@ export function judge({ references = [], goals = {}, count: goalCount }, count, 
   };
 }
 
+/** Each line is a name, and then figures as text. */
+export function printColumns(lines) {
+  const width = (index) => Math.max(...lines.map((line) => line[index].length));
+  console.log();
+  for (const line of lines) console.log(line.map((cell, index) => cell[index ? 'padStart' : 'padEnd'](width(index))).join('  '));
+}
+
 export function printTable({ scene, count, rows, ratios, goals }) {
   const contenders = Object.keys(rows);
   const columns = [...new Set(Object.values(rows).flatMap(Object.keys))];
@@ -41,9 +50,7 @@ export function printTable({ scene, count, rows, ratios, goals }) {
       return [column, ...contenders.map((who) => format(rows[who][column])), best ? `${format(best.ratio)}x` : ''];
     }),
   ];
-  const width = (index) => Math.max(...lines.map((line) => line[index].length));
-  console.log();
-  for (const line of lines) console.log(line.map((cell, index) => cell[index ? 'padStart' : 'padEnd'](width(index))).join('  '));
+  printColumns(lines);
   for (const { column, peer, ratio, goal, met } of goals) {
     console.log(`${met ? 'met   ' : 'MISSED'} ${column}: ${format(ratio)}x ${peer}, for a goal of ${goal}x`);
   }

@@ -1,12 +1,10 @@
 // Serves the benchmark's page, the built library and the peers as plain files.
-import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { readFileSync, statSync } from 'node:fs';
 import { extname, join, posix } from 'node:path';
 import { minifySync } from 'vite';
 import { listen, ROOT } from '../../scripts/serve.mjs';
+import { unpacked } from './packages.mjs';
 
-const PEERS = join(homedir(), '.cache', 'd3-scene-bench');
 const TYPES = {
   '.js': 'text/javascript',
   '.mjs': 'text/javascript',
@@ -21,20 +19,6 @@ const IMPORTS = {
   'three/tsl': '/node_modules/three/build/three.tsl.js',
   'three/addons/': '/node_modules/three/examples/jsm/',
 };
-
-/** The folder of a package such as `aframe@1.8.0`. It is unpacked, not installed: only its browser build is needed. */
-function unpacked(spec) {
-  const folder = join(PEERS, spec.replace('/', '-'));
-  if (!existsSync(folder)) {
-    mkdirSync(PEERS, { recursive: true });
-    const cwd = mkdtempSync(`${folder}-`);
-    const archive = execFileSync('npm', ['pack', '--loglevel=error', spec], { cwd, encoding: 'utf8' }).trim();
-    execFileSync('tar', ['xzf', archive], { cwd });
-    renameSync(join(cwd, 'package'), folder);
-    rmSync(cwd, { recursive: true });
-  }
-  return folder;
-}
 
 export function serveBench({ dist, imports, packages = [], minified = [], files = {} }) {
   const small = new Map(

@@ -48,6 +48,17 @@ export default {
     empty: emptyItems(element('d3-box')),
     clear: clearOnly,
   },
+  core({ AFFINE, primitives, ROOT, TRANSFORM, packColor }, store, { items }) {
+    const box = primitives.box();
+    for (const { position, color } of items) {
+      const row = store.add(ROOT);
+      const [red, green, blue] = color.match(/\w\w/g).map((digits) => parseInt(digits, 16) / 255);
+      store.setContent(row, box);
+      store.setLook(row, packColor(red, green, blue, 1), 1, 0);
+      store.local.set(position, row * AFFINE + 9);
+      store.touch(row, TRANSFORM);
+    }
+  },
   references: ['three-instanced', 'empty', 'clear'],
   packages: { aframe: AFRAME_PACKAGES },
   goals: {
