@@ -1,4 +1,5 @@
 // Bundles each job (src/models/decoders/serve.ts) with all that it imports, so that its module can be a worker's script.
+// A module that only passes on `runJob` is bundled likewise, which gives its chunk a copy.
 import { build } from 'vite';
 import { decoders } from './decoders.mjs';
 
@@ -32,7 +33,7 @@ export const jobs = () => ({
   apply: 'build',
   enforce: 'pre',
   transform: {
-    filter: { id: /\.ts$/, code: 'defineJob(import.meta.url' },
+    filter: { id: /\.ts$/, code: /defineJob\(import\.meta\.url|^export \{ runJob \}/m },
     handler: async (code, id) => ({ code: await bundleJob(id), map: { mappings: '' } }),
   },
 });

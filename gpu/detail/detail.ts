@@ -1,4 +1,5 @@
 import type { Feature } from '../painter.js';
+import { ClusterPass } from './cluster-pass.js';
 
 /** Draws less of heavy content, within `FrameRequest.detail`. */
-export const detailFeature: Feature = { passes: [] };
+export const detailFeature: Feature = { passes: [ClusterPass] };

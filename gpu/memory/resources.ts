@@ -20,6 +20,8 @@ export class Resources {
   contentBytes = 0;
   /** Hears that the device had no memory for something, and whether that was for content. Frames fail from then on. */
   onShortage?: (forContent: boolean) => void;
+  /** Aborts when all is freed. */
+  readonly lifetime = new AbortController();
   readonly #sizes = new Map<Owned, number>();
 
   constructor(readonly gpu: Gpu) {
@@ -76,6 +78,7 @@ export class Resources {
   }
 
   destroy(): void {
+    this.lifetime.abort();
     for (const owned of this.#sizes.keys()) this.release(owned);
     this.unsent.clear();
   }

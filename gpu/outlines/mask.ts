@@ -6,6 +6,7 @@ import { type Draw, type Frame, ORDER } from '../frame.js';
 import { Subsystem } from '../painter.js';
 import { program } from '../program.js';
 import { idOf } from '../surfaces/materials.js';
+import { planMesh } from '../surfaces/meshes.js';
 import { maskWgsl } from './outlines.wgsl.js';
 import type { Silhouette } from './silhouette.js';
 
@@ -30,8 +31,8 @@ function groupsOf(frame: Frame, outlines: readonly Outline[]): Group[] {
   const groups = new Map<string, Group>();
   for (const { row, color, instance } of outlines) {
     for (const silhouette of [frame.painterOf(row)?.silhouette?.(frame, row, instance) ?? []].flat()) {
-      const { shader, page, textures, vertices, data = [0, 0] } = silhouette;
-      const key = `${color} ${[shader, page, textures].map((part) => idOf(part))} ${vertices}`;
+      const { shader, page, textures, vertices, mesh, data = [0, 0] } = silhouette;
+      const key = `${color} ${[shader, page, textures, mesh].map((part) => idOf(part))} ${vertices}`;
       cached(groups, key, () => ({ color, silhouette, entries: [] })).entries.push([row, ...data, 0]);
     }
   }
@@ -96,7 +97,8 @@ export class OutlineMask extends Subsystem {
   }
 
   #plan(frame: Frame, { color, silhouette, entries }: Group, firstEntry: number): Draw {
-    const { shader, page, textures, vertices } = silhouette;
+    const { shader, page, textures, vertices, mesh } = silhouette;
+    const draws = mesh && entries.map(([row]) => planMesh(frame, mesh, row));
     const use = program(frame, {
       label: 'selection outlines',
       wgsl: maskWgsl(shader.wgsl, frame.samples),
@@ -109,6 +111,7 @@ export class OutlineMask extends Subsystem {
       if (!use) return;
       use(pass, page, textures);
       pass.setBlendConstant(premultiplied(color));
+      if (draws) return draws.forEach((draw, index) => draw(pass, firstEntry + index));
       pass.draw(vertices, entries.length, 0, firstEntry);
       frame.drawCalls++;
     };

@@ -2,6 +2,7 @@
 import type { Frame } from '../frame.js';
 import type { Bindings } from '../program.js';
 import type { DrawData } from '../quads.js';
+import type { Mesh } from '../surfaces/meshes.js';
 import { surfaceVertexWgsl } from '../surfaces/surface.wgsl.js';
 import { chunksWgsl, type ShaderChunk } from '../translucent/translucent.wgsl.js';
 
@@ -20,6 +21,8 @@ export interface SilhouetteShader {
 export interface Silhouette extends Readonly<DrawData> {
   readonly shader: SilhouetteShader;
   readonly vertices: number;
+  /** It is drawn by this mesh's indices instead, so `index` is a vertex. */
+  readonly mesh?: Mesh;
   readonly data?: readonly [number, number];
 }
 

@@ -10,7 +10,7 @@ import { ATTACHMENT, SAMPLED } from '../layout.js';
 import type { ShadowLight } from '../lighting/lights.js';
 import { type Pass, Subsystem } from '../painter.js';
 import { DEPTH_FORMAT } from '../pipelines.js';
-import { planSurfaces, type SurfaceVariant } from '../surfaces/opaque.js';
+import { CASTER_TEXELS, planSurfaces, type SurfaceVariant } from '../surfaces/opaque.js';
 import { GLASS, CLIPPED, MASKED, NO_SHADOW } from '../surfaces/surface.wgsl.js';
 import { levelView } from '../textures/blit.js';
 import { Viewport } from '../viewport.js';
@@ -39,6 +39,8 @@ export class ShadowPass extends Subsystem implements Pass {
   drawn = 0;
   readonly #uniform = this.createBuffer('shadows', SHADOWS.words, GPUBufferUsage.UNIFORM);
   #casters?: Casters;
+  /** No map was drawn with more. */
+  #detail = 0;
   #maps?: { texture: GPUTexture; view: GPUTextureView };
   #layers: Layer[] = [];
   /** The maps that each viewport needs, by the row of their light. Cascades follow a camera, and are shared where they serve. */
@@ -54,7 +56,10 @@ export class ShadowPass extends Subsystem implements Pass {
     const casters = (this.#casters ??= new Casters(this.scene.store));
     const { viewport } = frame;
     const side = lights.length > 4 ? 1024 : 2048;
-    if (this.#maps?.texture.width !== side) this.#needed.clear();
+    const detail = this.scene.heavy ? frame.detail : 0;
+    if (this.#maps?.texture.width !== side || detail < this.#detail) this.#needed.clear();
+    this.#detail = detail;
+    this.#uniform.f32.set([(detail * frame.view.height) / frame.height, detail * CASTER_TEXELS], SHADOWS.at.slack);
     const old = this.#needed.get(viewport) ?? [...this.#needed.values()][0];
     const viewsOfRow = new Map(lights.map((light) => [light.row, this.#viewsFor(frame, light, side, old?.get(light.row) ?? [])]));
     this.#needed.set(viewport, viewsOfRow);

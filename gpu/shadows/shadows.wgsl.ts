@@ -8,6 +8,8 @@ export const MAP_VECTORS = 6;
 export const SHADOWS = struct('Shadows', {
   /** For each light with a shadow: its first map, and how many it has. */
   lights: `array<vec4u, ${MAX_SHADOW_LIGHTS}>`,
+  /** How far simpler geometry may stray: in x, a receiver, in CSS pixels; in y, a caster, in texels. */
+  slack: 'vec4f',
   maps: `array<vec4f, ${MAX_MAPS * MAP_VECTORS}>`,
 });
 
@@ -39,6 +41,7 @@ fn shadowAt(index: u32, position: vec3f, normal: vec3f, toLight: vec3f) -> f32 {
   let last = map + maps.y - 1u;
   let facing = saturate(dot(normal, toLight));
   let slide = toLight / max(facing, 0.12);
+  let sunk = shadows.slack.x * worldPerPixel(position);
   var light = 0.0;
   var left = 1.0;
   loop {
@@ -53,7 +56,7 @@ fn shadowAt(index: u32, position: vec3f, normal: vec3f, toLight: vec3f) -> f32 {
       let up = shadows.maps[at + 5u];
       let texel = right.w * centre.w;
       // Taps lie in the surface's own plane, so it need be lifted only clear of the four texels that each compares.
-      let lifted = centre + toMap * vec4f(normal * (texel * (0.35 + 1.1 * sqrt(1.0 - facing * facing))), 0.0);
+      let lifted = centre + toMap * vec4f(normal * (sunk + texel * (0.35 + shadows.slack.y + 1.1 * sqrt(1.0 - facing * facing))), 0.0);
       let across = toMap * vec4f((right.xyz - slide * dot(normal, right.xyz)) * texel, 0.0);
       let along = toMap * vec4f((up.xyz - slide * dot(normal, up.xyz)) * texel, 0.0);
       let place = (lifted.xy / lifted.w * 0.5 + 0.5) * vec2f(textureDimensions(shadowMaps));

@@ -36,12 +36,15 @@ const MIXED_ROWS_PER_INSTANCE = 1024;
 /** So few cost less to draw out of view than to cull. */
 export const FEW_CORNERS = 3 * 8192;
 /** So few are quick to test on the CPU. */
-const FEW_ROWS = 32;
+export const FEW_ROWS = 32;
 /** So few are quick to record again when one of them changes, or comes into view. */
 const BATCHES_PER_SECTION = 32;
 
 export const isLarge = ({ rows: { length }, corners }: MeshBatch): boolean =>
   length > FEW_ROWS || (length > 1 && length * corners > FEW_CORNERS);
+
+/** Its rows are drawn cluster by cluster, and it is in no section. */
+export const isClustered = ({ mesh, rows }: MeshBatch): boolean => !!mesh?.clusters && rows.length <= FEW_ROWS;
 
 /** Rounds up to a power of two, or one and a half times one, of triangles. */
 function roundedCorners(triangles: number): number {
@@ -85,12 +88,18 @@ export class MeshBatches extends Subsystem {
     if (this.#sections) return this.#sections;
     const sections: MeshBatch[][] = (this.#sections = []);
     for (const batch of this.batcher.all) {
+      if (isClustered(batch)) continue;
       const last = sections.at(-1);
       const alike = last?.[0].features === batch.features && isLarge(last[0]) === isLarge(batch);
       if (alike && last.length < BATCHES_PER_SECTION) last.push(batch);
       else sections.push([batch]);
     }
     return sections;
+  }
+
+  /** Call it when a mesh has been given clusters. */
+  regroup(): void {
+    this.#sections = undefined;
   }
 
   /** A mesh remembers its last batch, since its rows mostly change alike. */

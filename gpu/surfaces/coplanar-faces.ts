@@ -2,6 +2,7 @@
 // them. Each face that lies on another is therefore painted again, in order: a little nearer, and writing no depth.
 import type { Contacts } from '../../src/coplanar/contacts.js';
 import { paintingOrder } from '../../src/coplanar/order.js';
+import type { Geometry } from '../../src/geometry/geometry.js';
 import { put } from '../../src/math/arrays.js';
 import { FLAT_MARGIN, type Frame, ORDER, SLOPE_MARGIN } from '../frame.js';
 import { readEntry, VERTEX } from '../layout.js';
@@ -20,13 +21,12 @@ const KEEP: GPUBlendComponent = { srcFactor: 'zero', dstFactor: 'one' };
 
 const sourceWgsl = memoize(
   (features: number) => /* wgsl */ `
-// Each triangle's row, and its number in the row's mesh.
-@group(2) @binding(0) var<storage> triangles: array<vec2u>;
+// Each triangle's row, and its three vertices.
+@group(2) @binding(0) var<storage> triangles: array<vec4u>;
 
 fn fetch(index: u32, instance: u32) -> Fetched {
   let triangle = triangles[index / 3u];
-  let vertex = meshIndex(rows[triangle.x].data, triangle.y * 3u + index % 3u);
-  return Fetched(triangle.x, rowVertex(triangle.x, vertex, ${features}u));
+  return Fetched(triangle.x, rowVertex(triangle.x, triangle[1u + index % 3u], ${features}u));
 }`,
 );
 
@@ -104,15 +104,16 @@ export class CoplanarFaces extends Subsystem {
     }).map(([group, faces]) => {
       const first = end;
       for (const { row, facet } of faces) {
-        list.reserve((end + facet.triangles.length) * 2);
+        const { indices } = this.scene.store.content[row] as Geometry;
+        list.reserve((end + facet.triangles.length) * 4);
         for (const triangle of facet.triangles) {
-          list.u32[end * 2] = row;
-          list.u32[end++ * 2 + 1] = triangle;
+          for (let corner = 0; corner < 3; corner++) list.u32[end * 4 + 1 + corner] = indices[triangle * 3 + corner];
+          list.u32[end++ * 4] = row;
         }
       }
       return { ...group, first, count: end - first };
     });
-    list.touch(0, end * 2);
+    list.touch(0, end * 4);
   }
 
   #draw(frame: Frame, order: number, runs: readonly Run[], margins: number, depthOnly = false): void {

@@ -19,7 +19,7 @@ type RenderEncoder = GPURenderPassEncoder | GPURenderBundleEncoder;
 
 const BATCH_BYTES = BATCH_WORDS * 4;
 
-const DRAW_LAYOUT: Layout = [dynamicEntry(VERTEX, BATCH_BYTES), dynamicEntry(VERTEX, BATCH_BYTES), readEntry(VERTEX)];
+export const DRAW_LAYOUT: Layout = [dynamicEntry(VERTEX, BATCH_BYTES), dynamicEntry(VERTEX, BATCH_BYTES), readEntry(VERTEX)];
 
 export const cornersIn = memoize((sections: readonly Section[]) =>
   sections.flat().reduce((sum, { rows, corners }) => sum + rows.length * corners, 0),
@@ -31,7 +31,7 @@ const summaryOf = memoize((section: Section, variant: SurfaceVariant) => ({
   examples: [...new Map(section.map((batch) => [fetchOf(batch, variant), batch])).values()],
 }));
 
-function pipelineOf(request: SurfaceRequest, batch: MeshBatch): GPURenderPipeline | undefined {
+export function pipelineOf(request: SurfaceRequest, batch: MeshBatch): GPURenderPipeline | undefined {
   return request.pipeline(batch.features, batchSourceWgsl(fetchOf(batch, request.variant), batch.features), DRAW_LAYOUT);
 }
 

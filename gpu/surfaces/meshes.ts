@@ -3,6 +3,8 @@ import { offsetOf } from '../../src/data/values.js';
 import type { Geometry } from '../../src/geometry/geometry.js';
 import { subtract } from '../../src/math/vectors.js';
 import { contourWords } from '../colormaps/contours.js';
+import type { MeshClusters } from '../detail/mesh-clusters.js';
+import type { Frame } from '../frame.js';
 import type { Block, Heap } from '../memory/heap.js';
 import {
   COLORMAPPED,
@@ -21,6 +23,12 @@ const MAX_MIXED_INDICES = 3 * 1024;
 /** Small meshes have their indices repeated up to this many, since GPUs handle many tiny instances badly. */
 const REPEATED_INDICES = 3 * 4096;
 
+/** A mesh of so many triangles is worth clusters. */
+export const LARGE_MESH = 2 ** 15;
+
+/** Draws one row's triangles by their indices, as this instance. */
+export type MeshDraw = (pass: GPURenderPassEncoder, instance: number) => void;
+
 export interface Mesh {
   readonly geometry: Geometry;
   readonly block: Block;
@@ -29,7 +37,18 @@ export interface Mesh {
   readonly indicesAt: number;
   /** How many times its indices are repeated, each time with the next run of vertex numbers. 0 if it shares draws. */
   readonly copies: number;
+  /** Once it has them, its triangles are no longer in the geometry's order. */
+  clusters?: MeshClusters;
 }
+
+/** All of the mesh, or the clusters that the frame needs. */
+export const planMesh = (frame: Frame, { clusters, block, geometry, indicesAt }: Mesh, row: number): MeshDraw =>
+  clusters?.plan(frame, row) ??
+  ((pass, instance) => {
+    pass.setIndexBuffer(block.page.buffer, 'uint32');
+    pass.drawIndexed(geometry.indices.length, 1, indicesAt, 0, instance);
+    frame.drawCalls++;
+  });
 
 function packOctahedral(x: number, y: number, z: number): number {
   const scale = 1 / (Math.abs(x) + Math.abs(y) + Math.abs(z) || 1);
@@ -66,17 +85,19 @@ export function writeVertices({ block, geometry, features }: Mesh, first: number
 const copiesOf = ({ common, indices }: Geometry): number =>
   common ? Math.ceil(REPEATED_INDICES / indices.length) : +(indices.length > MAX_MIXED_INDICES);
 
+export const featuresOf = ({ normals, uvs, uvs2, tangents, colors, values, contours }: Geometry): number =>
+  (normals ? HAS_NORMALS : 0) |
+  (uvs ? HAS_UVS : 0) |
+  (colors ? HAS_COLORS : 0) |
+  (uvs2 ? HAS_UVS2 : 0) |
+  (tangents ? HAS_TANGENTS : 0) |
+  (values ? COLORMAPPED : 0) |
+  (contours ? CONTOURED : 0);
+
 /** Takes room for a mesh, and writes all but its vertices and indices. */
 export function placeMesh(heap: Pick<Heap, 'allocate'>, geometry: Geometry, copies = copiesOf(geometry)): Mesh {
-  const { indices, normals, uvs, uvs2, tangents, colors, values, contours } = geometry;
-  const features =
-    (normals ? HAS_NORMALS : 0) |
-    (uvs ? HAS_UVS : 0) |
-    (colors ? HAS_COLORS : 0) |
-    (uvs2 ? HAS_UVS2 : 0) |
-    (tangents ? HAS_TANGENTS : 0) |
-    (values ? COLORMAPPED : 0) |
-    (contours ? CONTOURED : 0);
+  const { indices, values, contours } = geometry;
+  const features = featuresOf(geometry);
   const vertexCount = geometry.positions.length / 3;
   const data = values ?? contours?.values;
   const levels = contours && contourWords(contours.at, data!.origin);

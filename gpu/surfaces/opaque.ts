@@ -9,6 +9,9 @@ import type { Viewport } from '../viewport.js';
 import { opaqueWgsl } from './opaque.wgsl.js';
 import { DOUBLE_SIDED, GHOSTED, GLASS, INSIDE_OUT, NO_DECALS, NO_SHADOW, READS_VALUES, UNLIT } from './surface.wgsl.js';
 
+/** A shadow's edge is blurred over several texels, so its caster may stray by this many for each pixel of `detail`. */
+export const CASTER_TEXELS = 2;
+
 /** One way to draw surfaces: into the picture, into a shadow map, or to cap their cuts. Make each only once. */
 export interface SurfaceVariant {
   /** It draws what has none of the features `without` and all of `only`. Ghosts are left out unless `only` names them. */

@@ -14,7 +14,7 @@ import type { Viewport } from '../viewport.js';
 import { MeshBatches } from './batches.js';
 import { cornersIn, Culling } from './culling.js';
 import type { Material } from './materials.js';
-import { type Mesh, uploadMesh } from './meshes.js';
+import { LARGE_MESH, type Mesh, uploadMesh } from './meshes.js';
 import { ghosted, INSIDE_OUT } from './surface.wgsl.js';
 import { quadsOf, surfaceChunk } from './translucent.wgsl.js';
 
@@ -31,6 +31,12 @@ const silhouetteShader = meshSilhouette(/* wgsl */ `
 fn silhouetteVertex(row: u32, data: vec2u, index: u32) -> Varyings {
   let position = rowVertex(row, meshIndex(rows[row].data, index), rows[row].extra).position;
   return Varyings(select(NOWHERE, toClip(position), index < meshIndexCount(rows[row].data)), position, row);
+}`);
+
+const largeSilhouetteShader = meshSilhouette(/* wgsl */ `
+fn silhouetteVertex(row: u32, data: vec2u, vertex: u32) -> Varyings {
+  let position = rowVertex(row, vertex, rows[row].extra).position;
+  return Varyings(toClip(position), position, row);
 }`);
 
 export class Surfaces extends Subsystem implements Painter<Geometry> {
@@ -70,9 +76,7 @@ export class Surfaces extends Subsystem implements Painter<Geometry> {
     const quads = quadsOf(geometry.triangles, features);
     const form = geometry.convex ? 'ordered' : undefined;
     const indexed =
-      geometry.triangles > MAX_QUAD_TRIANGLES
-        ? { features, first: mesh.indicesAt, count: geometry.triangles * 3, vertices: mesh.vertexCount }
-        : undefined;
+      geometry.triangles > MAX_QUAD_TRIANGLES ? { features, mesh } : undefined;
     this.scene.translucent.add(row, {
       chunk: this.scene.materials.chunkFor(surfaceChunk, features),
       form,
@@ -129,6 +133,8 @@ export class Surfaces extends Subsystem implements Painter<Geometry> {
 
   silhouette(_: Frame, row: number): Silhouette | undefined {
     const mesh = this.meshOfRow[row];
+    if (mesh && mesh.geometry.triangles >= LARGE_MESH)
+      return { shader: largeSilhouetteShader, page: mesh.block.page, vertices: 0, mesh };
     return mesh && { shader: silhouetteShader, page: mesh.block.page, vertices: 3 * roundedCount(mesh.geometry.triangles) };
   }
 }

@@ -2,6 +2,7 @@ import type { Draw, Frame } from '../frame.js';
 import { memoize } from '../memoize.js';
 import type { Program } from '../program.js';
 import { meshChunk } from '../surfaces/mesh-chunk.wgsl.js';
+import { planMesh } from '../surfaces/meshes.js';
 import type { DrawOrder } from './order.js';
 import type { ItemTable } from './table.js';
 import type { ShaderChunk } from './translucent.wgsl.js';
@@ -24,14 +25,14 @@ export function writeForLists(
   const draws = Array.from(meshes, (slot, index) => {
     u32.set([slot >> 1, ranks[slot]], (firstMesh + index) * 2);
     const { page, textures, indexed } = order.items[slot]!;
-    return { page, textures, indexed: indexed!, use: programFor(indexed!.features) };
+    const { features, mesh } = indexed!;
+    frame.weigh(mesh.geometry.triangles);
+    return { page, textures, draw: planMesh(frame, mesh, slot >> 1), use: programFor(features) };
   });
   return (pass) =>
-    draws.forEach(({ page, textures, indexed, use }, index) => {
+    draws.forEach(({ page, textures, draw, use }, index) => {
       if (!use) return;
       use(pass, page, textures);
-      pass.setIndexBuffer(page!.buffer, 'uint32');
-      pass.drawIndexed(indexed.count, 1, indexed.first, 0, firstMesh + index);
-      frame.drawCalls++;
+      draw(pass, firstMesh + index);
     });
 }

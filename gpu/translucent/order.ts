@@ -90,7 +90,7 @@ export class DrawOrder {
     for (const slot of this.#breakTies()) {
       firsts[slot] = rank;
       const { indexed, ranks, quads } = this.items[slot]!;
-      rank += indexed?.vertices ?? ranks ?? quads;
+      rank += indexed?.mesh.vertexCount ?? ranks ?? quads;
     }
     return firsts;
   }

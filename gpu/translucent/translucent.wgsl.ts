@@ -3,6 +3,7 @@ import type { Frame } from '../frame.js';
 import { memoize } from '../memoize.js';
 import type { Bindings } from '../program.js';
 import type { DrawData } from '../quads.js';
+import type { Mesh } from '../surfaces/meshes.js';
 
 /**
  * One kind's part of the translucent shader. For the name `x` its WGSL defines
@@ -42,8 +43,8 @@ export interface TranslucentItem extends DrawData {
   readonly chunk: ShaderChunk;
   /** Read at every frame, so a painter may change it; 0 draws nothing. */
   quads: number;
-  /** A quicker way to put the same triangles in the lists: by a run of indices in its `page`. */
-  readonly indexed?: { readonly features: number; readonly first: number; readonly count: number; readonly vertices: number };
+  /** A quicker way to put the same triangles in the lists: by the indices of its mesh. */
+  readonly indexed?: { readonly features: number; readonly mesh: Mesh };
   /** If its chunk sets `quadRank`: more than any value of that. */
   readonly ranks?: number;
   /**

@@ -5,3 +5,5 @@ export interface Level {
   /** How far it strays from the mesh, in the mesh's units. Each level's is at least that of the one before. */
   readonly error: number;
 }
+
+export const MAX_LEVELS = 5;

@@ -1,5 +1,6 @@
 // Finds the edges of a mesh that may be drawn: creases, borders, and those that are on the silhouette from some side.
 import type { Geometry } from '../geometry/geometry.js';
+import { hash, tableFor, WELD, weld } from '../geometry/weld.js';
 import { RADIANS } from '../math/affine.js';
 import { cached, resized } from '../math/arrays.js';
 import type { Vec3 } from '../math/types.js';
@@ -12,8 +13,6 @@ import { surfaceOf } from './surfaces.js';
 /** Faces that meet at more than this angle make a crease. */
 export const CREASE_COSINE = Math.cos(DEFAULT_STYLE.edgeAngle * RADIANS);
 const FLAT_COSINE = 1 - 1e-9;
-/** Vertices closer than this share of the mesh's size are one. */
-const WELD = 1e-6;
 /** Sides this many times as far apart still join. Tessellated CAD faces leave such cracks. */
 const MAX_CRACK = 20;
 /** A scrap of border up to this many cracks long is where a crack ends, and would be drawn as a stray dot. */
@@ -44,33 +43,6 @@ const weldSpacing = ({ bounds }: Geometry): number => (bounds ? WELD * (Math.max
 
 /** Where one corner of a side's triangle is in `indices`: 0 and 1 are the side's ends. */
 const cornerOf = (side: number, turn: number): number => side - (side % 3) + ((side + turn) % 3);
-
-/** An open-addressed table of numbers, each stored plus one, with room for `count`. */
-const tableFor = (count: number): Uint32Array => new Uint32Array(2 ** (33 - Math.clz32(count)));
-
-function hash(a: number, b: number, c = 0): number {
-  const mixed = Math.imul(Math.imul(Math.imul(a, 0x9e3779b1) ^ b, 0x85ebca6b) ^ c, 0xc2b2ae35);
-  return mixed ^ (mixed >>> 15);
-}
-
-/** For each vertex, the first that is in the same place. Meshes repeat them wherever normals or uvs differ. */
-export function* weld(positions: Float32Array, spacing: number): Generator<void, Uint32Array> {
-  const cell = (at: number): number => Math.round(positions[at] / spacing);
-  const firsts = new Uint32Array(positions.length / 3);
-  const table = tableFor(firsts.length);
-  for (let vertex = 0; vertex < firsts.length; vertex++) {
-    const x = cell(vertex * 3),
-      y = cell(vertex * 3 + 1),
-      z = cell(vertex * 3 + 2);
-    for (let slot = hash(x, y, z); ; slot++) {
-      const other = (table[slot & (table.length - 1)] ||= vertex + 1) - 1;
-      firsts[vertex] = other;
-      if (cell(other * 3) === x && cell(other * 3 + 1) === y && cell(other * 3 + 2) === z) break;
-    }
-    if (vertex % STEP === STEP - 1) yield;
-  }
-  return firsts;
-}
 
 const pointAt = (p: Float32Array, vertex: number): Vec3 => [p[vertex * 3], p[vertex * 3 + 1], p[vertex * 3 + 2]];
 

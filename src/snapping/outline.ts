@@ -1,5 +1,6 @@
 // Reads loose segments as a drawing: its corners, its straight and round edges, and the centres of those.
-import { CREASE_COSINE, weld } from '../lines/edges.js';
+import { weld } from '../geometry/weld.js';
+import { CREASE_COSINE } from '../lines/edges.js';
 import { normalized } from '../math/affine.js';
 import { cached } from '../math/arrays.js';
 import type { Vec3 } from '../math/types.js';

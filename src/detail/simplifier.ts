@@ -1,0 +1,26 @@
+// The job that simplifies meshes.
+import { defineJob, type JobContext } from '../models/decoders/serve.js';
+import { buildClusters, buildLevels, type ClusteredMesh } from './build.js';
+import type { Level } from './level.js';
+import type { Source } from './source.js';
+
+export type Simplified = Level[] | ClusteredMesh;
+
+async function run(sources: Source[], { pause }: JobContext): Promise<Simplified[]> {
+  // Importing them compiles their WebAssembly, which the page's thread need not do.
+  const { MeshoptSimplifier } = await import('meshoptimizer/simplifier');
+  await MeshoptSimplifier.ready;
+  const { MeshoptEncoder } = await import('meshoptimizer/encoder');
+  await MeshoptEncoder.ready;
+  const simplifier = { ...MeshoptSimplifier, reorderMesh: MeshoptEncoder.reorderMesh };
+  const results: Simplified[] = [];
+  for (const source of sources) {
+    const steps = (source.clustered ? buildClusters : buildLevels)(simplifier, source);
+    let step = steps.next();
+    for (; !step.done; step = steps.next()) if (pause) await pause();
+    results.push(step.value);
+  }
+  return results;
+}
+
+export const job = defineJob(import.meta.url, run);
