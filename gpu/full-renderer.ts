@@ -1,6 +1,7 @@
 import type { Store } from '../src/scene/store.js';
 import { colormapFeature } from './colormaps/colormaps.js';
 import { decalFeature } from './decals/decals.js';
+import { Builds } from './detail/builds.js';
 import { detailFeature } from './detail/detail.js';
 import type { Gpu } from './device.js';
 import { effectFeature } from './effects/effects.js';
@@ -43,6 +44,11 @@ const FEATURES = [
 export class FullRenderer extends Renderer {
   constructor(gpu: Gpu, store: Store, features: readonly Feature[] = []) {
     super(gpu, store, [...FEATURES, ...features]);
+  }
+
+  /** Resolves once the levels of detail that frames have so far asked for are built. */
+  whenDetailed(): Promise<void> {
+    return this.scene.shared(Builds).settled();
   }
 
   override draw(viewport: Viewport, request: FrameRequest): Frame {

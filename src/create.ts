@@ -2,6 +2,8 @@
 import { Decal } from './decals/decal.js';
 import { DEFAULT_PAINT, drawingOf, leastFacingOf, type Paint } from './decals/paint.js';
 import { ringsOfPoints, type Topology } from './drawing/rings.js';
+import { Geometry } from './geometry/geometry.js';
+import { addFaceNormals } from './geometry/mesh.js';
 import { Billboard, type BillboardLook } from './labels/billboard.js';
 import { defaultLook } from './labels/label.js';
 import { TextLabel, type TextLook } from './labels/text.js';
@@ -25,6 +27,10 @@ export function createLine(points: ArrayLike<number>, options: Partial<Stroke & 
   const stroke = { ...DEFAULT_STROKE, width: '2px', colors: null, additive: false, onTop: false, ...options } as const;
   return new Line(new LinePath(Float64Array.from(points), options.topology ?? 'polyline'), stroke, WHITE);
 }
+
+/** Triangles of x y z positions, shaded smoothly across the vertices that they share. */
+export const createMesh = (positions: Float32Array, indices: Uint32Array): Geometry =>
+  new Geometry({ positions, indices, normals: addFaceNormals(positions, indices) });
 
 /** Over x z points, or undefined if they draw nothing. */
 export function createDecal(points: ArrayLike<number>, options: Partial<Paint & { topology: Topology }> = {}): Decal | undefined {

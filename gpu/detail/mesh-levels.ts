@@ -33,11 +33,6 @@ export class MeshLevels extends Subsystem {
     if (!this.#building) this.#builds.run((signal) => this.#build(signal));
   }
 
-  /** Resolves once nothing is being built. */
-  settled(): Promise<void> {
-    return this.#builds.settled();
-  }
-
   /** Those that were asked for, and that a row still has. */
   #wanted(): Set<Geometry> {
     const { content, size } = this.scene.store;

@@ -25,7 +25,7 @@ export async function sourceOf(
     const list = geometry[name];
     // A terrain's uvs follow its x and z, however it is simplified.
     if (!list || (name === 'uvs' && isHeightField(geometry))) continue;
-    const copy = new (list.constructor as new (length: number) => typeof list)(list.length);
+    const copy = new (list.constructor as new (length: number) => Float32Array | Uint32Array)(list.length);
     Object.assign(source, { [name]: copy });
     await slices.each(list.length, (from, to) => copy.set(list.subarray(from, to), from));
   }
