@@ -167,6 +167,11 @@ export class Frame {
     return this.request.heavyDuty;
   }
 
+  /** `detail` if the scene is heavy, and otherwise 0. Read it after the painters have prepared. */
+  get usedDetail(): number {
+    return this.scene.heavy ? this.detail : 0;
+  }
+
   /** Painters say how many triangles or points they hold, which may show that the scene is heavy. */
   weigh(primitives: number): void {
     if (this.detail && (this.#weight += primitives) > HEAVY) this.scene.heavy = true;

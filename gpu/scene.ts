@@ -3,6 +3,7 @@ import type { Store } from '../src/scene/store.js';
 import { Clips } from './clips/clips.js';
 import type { Colormaps } from './colormaps/colormaps.js';
 import { ROW } from './common.wgsl.js';
+import type { BatchLevels } from './detail/batch-levels.js';
 import type { Gpu } from './device.js';
 import { DRAW_DATA_LAYOUT, SAMPLED } from './layout.js';
 import { Heap, type PageBuffer } from './memory/heap.js';
@@ -31,6 +32,8 @@ export class GpuScene {
   surfaceValues?: SurfaceValues;
   /** A frame with `detail` has had much to draw. Elements then load `detailFeature`, which does nothing until this is set. */
   heavy = false;
+  /** It comes with `detailFeature`. */
+  levels?: BatchLevels;
   /** Painters add to it what blends. */
   readonly translucent: TranslucentPass;
   /** Bound where a frame has nothing to bind. */

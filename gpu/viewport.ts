@@ -13,9 +13,10 @@ export class Viewport {
   /** The `Frame` uniform. */
   readonly uniform: StagedBuffer;
   view!: View;
+  /** The width, height and samples of its targets. */
+  size: readonly number[] = [0, 0, 0];
   readonly #targets = new Map<string, { texture: GPUTexture; view: GPUTextureView }>();
   readonly #states = new Map<object, { destroy(): void }>();
-  #size = [0, 0, 0];
 
   /** `labels` gives a label visibility that outlives the viewport, such as the one that picks consult. */
   constructor(
@@ -28,8 +29,8 @@ export class Viewport {
   /** Sets the camera, and the size of the targets. */
   look(view: View, width: number, height: number, samples: number, time: number): void {
     const size = [width, height, samples];
-    if (size.some((part, at) => part !== this.#size[at])) this.#freeTargets();
-    this.#size = size;
+    if (size.some((part, at) => part !== this.size[at])) this.#freeTargets();
+    this.size = size;
     this.view = view;
     const { uniform } = this;
     const { right, up, forward, near, window, corner = [0, 0], captionWidths = [1, 1] } = view;
@@ -56,7 +57,7 @@ export class Viewport {
   target(label: string, format: GPUTextureFormat, sampleCount: number, sampled = true, divisor = 1): GPUTextureView {
     return cached(this.#targets, label, () => {
       const usage = ATTACHMENT | (sampled ? SAMPLED : 0);
-      const size = this.#size.slice(0, 2).map((side) => Math.ceil(side / divisor));
+      const size = this.size.slice(0, 2).map((side) => Math.ceil(side / divisor));
       const texture = this.scene.resources.texture({ label, size, format, sampleCount, usage });
       return { texture, view: texture.createView() };
     }).view;

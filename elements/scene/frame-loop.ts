@@ -257,9 +257,9 @@ export class FrameLoop {
     if (frame.lacksHeavyDuty) heavyDutyCode.use(host.scene, 0);
     for (const work of frame.work) host.track(work);
     void this.#refineLater(renderer, frame.refineIn);
+    if (renderer.scene.heavy) this.detailLoaded ??= this.#loadDetail();
     if ((this.#compiling = frame.compiling.length > 0)) return void Promise.all(frame.compiling).then(() => this.requestFrame());
     manager.submitted();
-    if (renderer.scene.heavy) this.detailLoaded ??= this.#loadDetail();
     const lacking = (this.#lacking = frame.lacking);
     void lacking?.then((lacked) => {
       if (this.#lacking !== lacking) return;

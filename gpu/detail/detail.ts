@@ -1,5 +1,6 @@
 import type { Feature } from '../painter.js';
+import { BatchLevels } from './batch-levels.js';
 import { ClusterPass } from './cluster-pass.js';
 
 /** Draws less of heavy content, within `FrameRequest.detail`. */
-export const detailFeature: Feature = { passes: [ClusterPass] };
+export const detailFeature: Feature = { passes: [ClusterPass, BatchLevels] };

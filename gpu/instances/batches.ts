@@ -7,19 +7,19 @@ import { type Page, sizeClass } from '../memory/heap.js';
 import { StagedBuffer } from '../memory/staged-buffer.js';
 import { roundedCount } from '../outlines/silhouette.js';
 import type { GpuScene } from '../scene.js';
-import { showsHalf } from '../surfaces/batches.js';
+import { MIXED_PER_INSTANCE, showsHalf } from '../surfaces/batches.js';
 import type { Mesh } from '../surfaces/meshes.js';
 import type { SurfaceRequest } from '../surfaces/opaque.js';
 import { INSIDE_OUT } from '../surfaces/surface.wgsl.js';
 import type { TextureSet } from '../textures/textures.js';
 import type { CopyBlock } from './copy-block.js';
+import { CulledCopies } from './culled.js';
 import { copiesSourceWgsl, FIRST_SET, REPEATS, type Sharing } from './shapes.wgsl.js';
 
 /** A batch draws its upright copies, its mirrored ones, both or neither; and may have to filter some out. */
 export const UPRIGHT = 1;
 export const FLIPPED = 2;
 export const FILTERED = 4;
-const MIXED_COPIES_PER_INSTANCE = 1024;
 
 /** One row's copies. */
 export interface CopySet {
@@ -30,7 +30,7 @@ export interface CopySet {
   readonly sharing: Sharing;
 }
 
-interface CopyBatch extends Batch {
+export interface CopyBatch extends Batch {
   /** None if it is mixed. */
   readonly mesh?: Mesh;
   readonly page: Page;
@@ -48,8 +48,6 @@ interface CopyBatch extends Batch {
   visibleRanges?: number[];
 }
 
-type CopyDraw = [GPURenderPipeline, CopyBatch, ranges: number[], half: boolean];
-
 const LAYOUT: Layout = [{ visibility: VERTEX, buffer: { minBindingSize: 32 } }, readEntry(VERTEX)];
 
 type BatchKey = [mesh: Mesh | undefined, page: Page, textures: TextureSet | undefined, sharing: Sharing, ...numbers: number[]];
@@ -64,12 +62,17 @@ export class CopyBatches {
     if (batch.rows.length) return;
     batch.table?.destroy();
     batch.table = undefined;
+    this.#culled.forget(batch);
   });
+
+  readonly #culled: CulledCopies;
 
   constructor(
     readonly scene: GpuScene,
     readonly setOfRow: readonly (CopySet | undefined)[],
-  ) {}
+  ) {
+    this.#culled = new CulledCopies(scene);
+  }
 
   add({ row, sharing, count, mesh, block }: CopySet, features: number, sides: number, textures: TextureSet | undefined): void {
     const mixed = sharing === 'mixed';
@@ -81,7 +84,7 @@ export class CopyBatches {
 
   #createTable({ mesh, corners, slots }: CopyBatch): StagedBuffer {
     const table = new StagedBuffer(this.scene.resources, 'repeats', 8, GPUBufferUsage.UNIFORM | GPUBufferUsage.STORAGE);
-    table.u32.set([mesh?.block.address ?? 0, mesh?.vertexCount ?? corners, mesh?.copies ?? MIXED_COPIES_PER_INSTANCE, slots]);
+    table.u32.set([mesh?.block.address ?? 0, mesh?.vertexCount ?? corners, mesh?.copies ?? MIXED_PER_INSTANCE, slots]);
     table.touch(0, REPEATS.words);
     return table;
   }
@@ -106,31 +109,37 @@ export class CopyBatches {
   /** Draws what the camera sees, or all for a shadow. */
   plan(frame: Frame, request: SurfaceRequest): Draw {
     const { variant } = request;
-    const draws: CopyDraw[] = [];
+    const draws: Draw[] = [];
     for (const batch of this.batcher.all) {
       const { mesh, sharing, lists, sides } = batch;
       const clustered = !variant.depthOnly && batch.visibleRanges;
       const ranges = clustered || [0, (variant.depthOnly ? batch.rows.length : batch.seen) * batch.slots];
+      const culled = sides ? this.#culled.cull(frame, request.viewport, batch, ranges) : undefined;
+      const listing = culled ? 'culled' : clustered ? 'clustered' : 'all';
       for (const side of [UPRIGHT, FLIPPED]) {
         if (!(sides & side)) continue;
         const features = batch.features | (side === FLIPPED ? INSIDE_OUT : 0);
         const half = !!mesh && showsHalf(mesh, features, variant);
-        const source = copiesSourceWgsl(features, lists, sharing, !!clustered, !!(sides & FILTERED), half);
-        const pipeline = request.pipeline(features, source, LAYOUT);
-        if (pipeline && ranges[1]) draws.push([pipeline, batch, ranges, half]);
+        const source = copiesSourceWgsl(features, lists, sharing, listing, !!(sides & FILTERED), half);
+        const pipeline = request.pipeline(features, source, culled?.layout ?? LAYOUT);
+        if (!pipeline || !ranges[1]) continue;
+        draws.push((pass) => {
+          pass.setPipeline(pipeline);
+          if (culled) culled.draw(pass, half);
+          else this.#draw(frame, pass, batch, ranges, half);
+        });
       }
     }
     return (pass) => {
       request.bind(pass);
-      for (const draw of draws) this.#draw(frame, pass, draw);
+      for (const draw of draws) draw(pass);
     };
   }
 
-  #draw(frame: Frame, pass: GPURenderPassEncoder, [pipeline, batch, ranges, half]: CopyDraw): void {
+  #draw(frame: Frame, pass: GPURenderPassEncoder, batch: CopyBatch, ranges: number[], half: boolean): void {
     const { mesh, page, corners, textures, table } = batch;
-    const perInstance = mesh?.copies ?? MIXED_COPIES_PER_INSTANCE;
+    const perInstance = mesh?.copies ?? MIXED_PER_INSTANCE;
     const indices = corners / (half ? 2 : 1);
-    pass.setPipeline(pipeline);
     pass.setBindGroup(1, this.scene.drawData(page, textures));
     pass.setBindGroup(2, this.scene.gpu.bindGroup(LAYOUT, table!, table!));
     if (mesh) pass.setIndexBuffer(page.buffer, 'uint32');

@@ -30,36 +30,43 @@ export const HEADER = struct('Header', {
 /** Needs `header`, the address of the header's end. For all that is translucent, that is the row's `data`. */
 export const headerWord = (field: keyof typeof HEADER.at): string => `header - ${HEADER.words - HEADER.at[field]}u`;
 
-/** Needs `commonWgsl` and `drawDataWgsl`. With constant `lists`, those that are missing cost nothing. */
-export const copiesWgsl = /* wgsl */ `
+/** Reads copies from the array `words`. Needs `commonWgsl` and `copyOffset`. With constant `lists`, those that are missing cost nothing. */
+export const copyReaderWgsl = (words: string): string => /* wgsl */ `
+fn copyWord(at: u32) -> u32 { return ${words}[at]; }
+fn copyVec3(at: u32) -> vec3f { return bitcast<vec3f>(vec3u(copyWord(at), copyWord(at + 1u), copyWord(at + 2u))); }
+
 struct Copy { axes: mat3x3f, origin: vec3f, color: vec4f }
 
 fn rotated(q: vec4f, v: vec3f) -> vec3f { return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v); }
 
 fn copyOf(row: u32, header: u32, index: u32, lists: u32) -> Copy {
   var own = mat3x3f(1, 0, 0, 0, 1, 0, 0, 0, 1);
-  var place = heapVec3(heap[${headerWord('positions')}] + index * 3u) + heapVec3(${headerWord('shift')});
+  var place = copyVec3(copyWord(${headerWord('positions')}) + index * 3u) + copyVec3(${headerWord('shift')});
   var color = rowColor(row);
   if ((lists & ${HAS_ROTATIONS}u) != 0u) {
-    let at = heap[${headerWord('rotations')}] + index * 4u;
-    let q = vec4f(heapVec3(at), heapFloat(at + 3u));
+    let at = copyWord(${headerWord('rotations')}) + index * 4u;
+    let q = vec4f(copyVec3(at), bitcast<f32>(copyWord(at + 3u)));
     own = mat3x3f(rotated(q, own[0]), rotated(q, own[1]), rotated(q, own[2]));
   }
   if ((lists & ${HAS_SCALES}u) != 0u) {
-    let scale = heapVec3(heap[${headerWord('scales')}] + index * 3u);
+    let scale = copyVec3(copyWord(${headerWord('scales')}) + index * 3u);
     own = mat3x3f(own[0] * scale.x, own[1] * scale.y, own[2] * scale.z);
   }
   if ((lists & ${NESTED}u) != 0u) {
     let at = ${headerWord('inner')};
-    place += own * heapVec3(at + 9u);
-    own *= mat3x3f(heapVec3(at), heapVec3(at + 3u), heapVec3(at + 6u));
+    place += own * copyVec3(at + 9u);
+    own *= mat3x3f(copyVec3(at), copyVec3(at + 3u), copyVec3(at + 6u));
   }
-  if ((lists & ${HAS_COLORS}u) != 0u) { color *= unpack4x8unorm(heap[heap[${headerWord('colors')}] + index]); }
-  if ((lists & ${HAS_COPY_VALUES}u) != 0u) { copyOffset = heapFloat(heap[${headerWord('colors')}] + heap[${headerWord('count')}] + index); }
+  if ((lists & ${HAS_COLORS}u) != 0u) { color *= unpack4x8unorm(copyWord(copyWord(${headerWord('colors')}) + index)); }
+  if ((lists & ${HAS_COPY_VALUES}u) != 0u) { copyOffset = bitcast<f32>(copyWord(copyWord(${headerWord('colors')}) + copyWord(${headerWord('count')}) + index)); }
   let axes = rowAxes(row);
   return Copy(axes * own, axes * place + rowOrigin(row), color);
 }
+`;
 
+/** Needs `commonWgsl` and `drawDataWgsl`. */
+export const copiesWgsl = /* wgsl */ `
+${copyReaderWgsl('heap')}
 // For the translucent pass.
 fn sortedIndex(row: u32, rank: u32) -> u32 {
   let header = rows[row].data;

@@ -204,6 +204,7 @@ export class RepeatedShapes extends Subsystem implements Painter<Repeated<Geomet
     const { view } = frame;
     const seen = isWithinSides(store.looseBounds!, frustumPlanes(view), view.eye) ? undefined : drawTest(store, view);
     this.#batches.list(seen);
+    for (const { rows, slots, corners, sides } of batcher.all) if (sides) frame.weigh((rows.length * slots * corners) / 3);
     for (const { row, item, block, faded, mesh, features } of this.#sorted) {
       if (seen?.(row) ?? true) item!.quads = block.sort(view.forward, faded!) * quadsOf(mesh.geometry.triangles, features);
     }

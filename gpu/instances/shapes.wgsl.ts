@@ -1,11 +1,11 @@
 import { memoize } from '../memoize.js';
 import { meshSilhouette } from '../outlines/silhouette.js';
 import { struct } from '../struct.js';
-import { boxFacesWgsl } from '../surfaces/batches.wgsl.js';
+import { boxFacesWgsl, DRAW } from '../surfaces/batches.wgsl.js';
 import { CLOSED, GHOSTED, INSIDE_OUT } from '../surfaces/surface.wgsl.js';
 import { surfaceChunk } from '../surfaces/translucent.wgsl.js';
 import type { ShaderChunk } from '../translucent/translucent.wgsl.js';
-import { copiesWgsl, headerWord } from './copies.wgsl.js';
+import { copiesWgsl, copyReaderWgsl, headerWord } from './copies.wgsl.js';
 
 /** What a batch's draws read. Its buffer goes on with a row and a header for each of its sets. */
 export const REPEATS = struct('Repeats', {
@@ -23,6 +23,9 @@ export const FIRST_SET = REPEATS.at.row;
 /** A batch has one set, with no unused places; sets of one mesh; or sets of small meshes, drawn without an index buffer. */
 export type Sharing = 'alone' | 'alike' | 'mixed';
 
+/** Copies that are more translucent are not drawn with the opaque ones. */
+export const leastAlpha = (features: number): number => (features & GHOSTED ? 1e-6 : 0.999);
+
 const LONE_SET = 'let row = repeats.row; let header = repeats.header; let nth = place; let unused = false;';
 const LISTED_SET = /* wgsl */ `
   let listed = place / repeats.slots;
@@ -30,33 +33,77 @@ const LISTED_SET = /* wgsl */ `
   let row = entry.x;
   let header = entry.y;
   let nth = place - listed * repeats.slots;
-  let unused = nth >= heap[${headerWord('count')}];`;
+  let unused = nth >= copyWord(${headerWord('count')});`;
+
+/** Gives the `row`, `header` and `nth` copy of a `place`, and whether that is `unused`. */
+const setWgsl = (sharing: Sharing): string => (sharing === 'alone' ? LONE_SET : LISTED_SET);
+
+const setBindingsWgsl = (group: number): string => /* wgsl */ `
+${REPEATS.wgsl}
+@group(${group}) @binding(0) var<uniform> repeats: Repeats;
+@group(${group}) @binding(1) var<storage> sets: array<vec2u>;`;
+
+/** A level of detail may lie in another page than the copies, which therefore have a binding of their own. */
+const listsBindingWgsl = (group: number): string => /* wgsl */ `
+@group(${group}) @binding(2) var<storage> copyLists: array<u32>;
+${copyReaderWgsl('copyLists')}`;
+
+const CULLED = /* wgsl */ `
+${listsBindingWgsl(2)}
+${DRAW.wgsl}
+@group(2) @binding(3) var<uniform> kept: Draw;
+@group(2) @binding(4) var<storage> visible: array<u32>;`;
 
 const OWN_MESH = 'let mesh = rows[row].data; let corner = meshIndex(mesh, vertex); let past = vertex >= meshIndexCount(mesh);';
 
+/** A draw takes all copies in their own order, stretches of the hierarchy's order, or what a `Culler` has listed. */
+export type Listing = 'all' | 'clustered' | 'culled';
+
 /**
- * The mesh's indices are repeated, so that each instance of a draw is many copies. `clustered` takes them in the hierarchy's order.
+ * The mesh's indices are repeated, so that each instance of a draw is many copies.
  * `filtered` leaves out those that are translucent, or mirrored otherwise than `features` says. `half` is as from `showsHalf`.
  */
 export const copiesSourceWgsl = memoize(
-  (features: number, lists: number, sharing: Sharing, clustered: boolean, filtered: boolean, half: boolean) => /* wgsl */ `
-${copiesWgsl}
-${REPEATS.wgsl}
-@group(2) @binding(0) var<uniform> repeats: Repeats;
-@group(2) @binding(1) var<storage> sets: array<vec2u>;
+  (features: number, lists: number, sharing: Sharing, listing: Listing, filtered: boolean, half: boolean) => {
+    const culled = listing === 'culled';
+    const draw = culled ? 'kept' : 'repeats';
+    return /* wgsl */ `
+${setBindingsWgsl(2)}
+${culled ? CULLED : copiesWgsl}
 
 fn fetch(index: u32, instance: u32) -> Fetched {
-  let within = index / ${half ? '12u' : 'repeats.vertices'};
-  let place = instance * repeats.perInstance + within;
-  ${sharing === 'alone' ? LONE_SET : LISTED_SET}
-  let copy = copyOf(row, header, ${clustered ? `heap[heap[${headerWord('clusterOrder')}] + nth]` : 'nth'}, ${lists}u);
+  let within = index / ${half ? '12u' : `${draw}.vertices`};
+  let rank = instance * ${draw}.perInstance + within;
+  let place = ${culled ? 'visible[kept.start + rank]' : 'rank'};
+  ${setWgsl(sharing)}
+  let copy = copyOf(row, header, ${listing === 'clustered' ? `heap[heap[${headerWord('clusterOrder')}] + nth]` : 'nth'}, ${lists}u);
   let axes = copy.axes;
   let origin = copy.origin;
-  ${half ? boxFacesWgsl(features) : 'let vertex = index - within * repeats.vertices;'}
-  ${sharing === 'mixed' ? OWN_MESH : 'let mesh = repeats.mesh; let corner = vertex; let past = false;'}
+  ${half ? boxFacesWgsl(features) : `let vertex = index - within * ${draw}.vertices;`}
+  ${sharing === 'mixed' ? OWN_MESH : `let mesh = ${draw}.mesh; let corner = vertex; let past = false;`}
   let surface = meshVertex(mesh, corner, ${features}u, axes, origin, copy.color);
-  let leftOut = ${filtered ? `copy.color.a < ${features & GHOSTED ? 1e-6 : 0.999} || (determinant(copy.axes) < 0.0) != ${!!(features & INSIDE_OUT)}` : 'false'};
-  return Fetched(select(row, 0u, unused || past || leftOut), surface);
+  let leftOut = ${filtered ? `copy.color.a < ${leastAlpha(features)} || (determinant(copy.axes) < 0.0) != ${!!(features & INSIDE_OUT)}` : 'false'};
+  return Fetched(select(row, 0u, ${culled ? 'kept.start + rank >= kept.end' : 'unused'} || past || leftOut), surface);
+}
+`;
+  },
+);
+
+/** The `wgsl` of a batch's `CullSource`. */
+export const copyItemsWgsl = memoize(
+  (lists: number, sharing: Sharing, least: number) => /* wgsl */ `
+${setBindingsWgsl(1)}
+${listsBindingWgsl(1)}
+var<private> copyOffset = 0.0;
+
+fn nameAt(place: u32) -> u32 { return place; }
+
+fn itemAt(place: u32) -> Item {
+  ${setWgsl(sharing)}
+  let copy = copyOf(row, header, nth, ${lists}u);
+  let extent = copyVec3(${headerWord('extent')});
+  let box = mat3x3f(copy.axes[0] * extent.x, copy.axes[1] * extent.y, copy.axes[2] * extent.z);
+  return Item(select(row, 0u, unused || copy.color.a < ${least}), copy.origin, copy.axes, box);
 }
 `,
 );

@@ -3,6 +3,7 @@ import { box } from '../../src/geometry/primitives.js';
 import type { Changes } from '../../src/scene/changes.js';
 import { type Batch, Batcher } from '../batcher.js';
 import { ROW } from '../common.wgsl.js';
+import type { LevelBatch } from '../detail/batch-levels.js';
 import { memoize } from '../memoize.js';
 import { type Block, Page } from '../memory/heap.js';
 import { Slots } from '../memory/pool.js';
@@ -27,14 +28,19 @@ export interface MeshBatch extends Batch {
   revision: number;
   /** It has one row, which is drawn from the copy in its entry. */
   lone: boolean;
+  /** The same rows with each simpler mesh, from fine to coarse. */
+  levels?: readonly LevelBatch[];
 }
 
 /** Neighbouring batches with the same features, which are all large or all small. */
 export type Section = readonly MeshBatch[];
 
-const MIXED_ROWS_PER_INSTANCE = 1024;
+/** Rows or copies in each instance of a draw of different meshes. */
+export const MIXED_PER_INSTANCE = 1024;
 /** So few cost less to draw out of view than to cull. */
 export const FEW_CORNERS = 3 * 8192;
+/** So many are worth a look for things that are too small to show, even if all are in view. */
+export const MANY_CORNERS = 3 * 2 ** 18;
 /** So few are quick to test on the CPU. */
 export const FEW_ROWS = 32;
 /** So few are quick to record again when one of them changes, or comes into view. */
@@ -78,8 +84,6 @@ export class MeshBatches extends Subsystem {
   readonly table = this.createBuffer('batches', BATCH_WORDS, drawUsage());
   readonly slots = new Slots();
   #revision = 0;
-  /** A batch of a later revision is in `#stale`. */
-  #synced = 0;
   #sections?: Section[];
   readonly #stale = new Set<MeshBatch>();
 
@@ -126,9 +130,8 @@ export class MeshBatches extends Subsystem {
       members.free(old);
     }
     members.update(batch.members.address + place, batch.rows[place] ?? 0);
-    if (batch.revision <= this.#synced) this.#stale.add(batch);
-    batch.revision = ++this.#revision;
-    this.#sections = undefined;
+    this.#stale.add(batch);
+    this.revise(batch);
   }
 
   /** Brings the table up to date, once the rows are. */
@@ -138,9 +141,9 @@ export class MeshBatches extends Subsystem {
       // Its entry holds a copy of its one row.
       if (batch?.mesh && batch.rows.length === 1) this.#stale.add(batch);
     }
-    this.table.reserve(this.slots.end * BATCH_WORDS);
     for (const batch of this.#stale) {
-      this.#writeEntry(batch);
+      this.writeEntry(batch);
+      if (batch.rows.length) batch.levels?.forEach((level) => this.writeEntry(level));
       this.#noteLone(batch);
       if (batch.rows.length) continue;
       this.members.free(batch.members!);
@@ -148,7 +151,6 @@ export class MeshBatches extends Subsystem {
       batch.members = undefined;
     }
     this.#stale.clear();
-    this.#synced = this.#revision;
   }
 
   /** The GPU recolours a row that has a `value`, and would miss a copy of it. */
@@ -156,22 +158,28 @@ export class MeshBatches extends Subsystem {
     const lone = batch.rows.length === 1 && this.scene.store.mapping.valueOfRow(batch.rows[0]) === undefined;
     if (lone === batch.lone) return;
     batch.lone = lone;
+    this.revise(batch);
+  }
+
+  /** Its draw has changed, though not its rows. */
+  revise(batch: MeshBatch): void {
     batch.revision = ++this.#revision;
     this.#sections = undefined;
   }
 
-  #writeEntry({ mesh, corners, members, index, rows }: MeshBatch): void {
+  writeEntry({ mesh, corners, members, index, rows }: MeshBatch): void {
     const { 0: row = 0, length: count } = rows;
     const start = members!.address;
-    const copies = mesh?.copies ?? MIXED_ROWS_PER_INSTANCE;
+    const copies = mesh?.copies ?? MIXED_PER_INSTANCE;
     const instances = Math.ceil(count / copies);
     const perInstance = count && Math.ceil(count / instances);
     const first = this.scene.rows.u32.subarray(row * ROW.words, (row + 1) * ROW.words);
+    this.table.reserve(this.slots.end * BATCH_WORDS);
     const entry = this.table.u32.subarray(index * BATCH_WORDS);
     entry.set([perInstance * corners, instances, mesh?.indicesAt ?? 0], DRAW.at.whole);
     entry.set([(perInstance * corners) / 2, instances, mesh?.indicesAt ?? 0], DRAW.at.facing);
     const vertices = mesh?.vertexCount ?? corners;
-    entry.set([start + count, perInstance, start, corners, vertices, copies, row, first[ROW.at.data]], DRAW.at.end);
+    entry.set([start + count, perInstance, start, corners, vertices, copies, row, mesh?.block.address ?? 0], DRAW.at.end);
     entry.set(first, DRAW.words);
     this.table.touch(index * BATCH_WORDS, BATCH_WORDS);
   }

@@ -7,7 +7,10 @@ import { INSIDE_OUT } from './surface.wgsl.js';
 /** Culling tests members this many at a time, one bit of a mask each. */
 export const MASK_BITS = 32;
 
-/** Culling writes the fields up to `perInstance` again for each view. */
+/** The most levels of detail that a batch has, its full mesh included. */
+export const MAX_LEVELS = 7;
+
+/** Culling writes it again for each view. */
 export const DRAW = struct('Draw', {
   /** Arguments for an indirect draw. */
   whole: 'vec4u',
@@ -86,7 +89,7 @@ ${batchWgsl}
 @group(2) @binding(2) var<storage> visible: array<u32>;
 
 fn rowAt(copy: u32, instance: u32) -> u32 {
-  let place = batch.draw.start + instance * kept.perInstance + copy;
+  let place = kept.start + instance * kept.perInstance + copy;
   return select(0u, visible[place], place < kept.end);
 }
 

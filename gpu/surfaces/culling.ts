@@ -4,6 +4,7 @@ import { frustumPlanes } from '../../src/camera/view.js';
 import { cached } from '../../src/math/arrays.js';
 import { isWithinSides } from '../../src/math/boxes.js';
 import { drawTest } from '../../src/scene/drawn.js';
+import type { RowCuller } from '../culling/rows.js';
 import type { Draw, Frame } from '../frame.js';
 import { dynamicEntry, type Layout, readEntry, VERTEX } from '../layout.js';
 import { memoize } from '../memoize.js';
@@ -12,7 +13,7 @@ import { DEPTH_FORMAT } from '../pipelines.js';
 import type { Viewport } from '../viewport.js';
 import { fetchOf, FEW_CORNERS, isLarge, type MeshBatch, type MeshBatches, type Section } from './batches.js';
 import { BATCH_WORDS, batchSourceWgsl, DRAW } from './batches.wgsl.js';
-import type { CullKernels } from './cull-kernels.js';
+import { indexPageOf } from './meshes.js';
 import type { SurfaceRequest, SurfaceVariant } from './opaque.js';
 
 type RenderEncoder = GPURenderPassEncoder | GPURenderBundleEncoder;
@@ -27,9 +28,11 @@ export const cornersIn = memoize((sections: readonly Section[]) =>
 
 /** What a section's bundle depends on, and one of its batches for each pipeline that it needs. */
 const summaryOf = memoize((section: Section, variant: SurfaceVariant) => ({
-  revisions: section.map(({ revision }) => revision).join(),
+  revisions: section.map(({ revision, index }) => [revision, index]).join(),
   examples: [...new Map(section.map((batch) => [fetchOf(batch, variant), batch])).values()],
 }));
+
+const withLevels = memoize((section: Section): Section => section.flatMap((batch) => [batch, ...(batch.levels ?? [])]));
 
 export function pipelineOf(request: SurfaceRequest, batch: MeshBatch): GPURenderPipeline | undefined {
   return request.pipeline(batch.features, batchSourceWgsl(fetchOf(batch, request.variant), batch.features), DRAW_LAYOUT);
@@ -37,7 +40,7 @@ export function pipelineOf(request: SurfaceRequest, batch: MeshBatch): GPURender
 
 export class Culling extends Subsystem {
   /** Until its code has loaded, large batches are drawn whole. */
-  kernels?: CullKernels;
+  kernels?: RowCuller;
   /** By section, with all that each was recorded from. */
   readonly #bundles = new WeakMap<SurfaceVariant, { inputs: unknown[]; bundle: GPURenderBundle }[]>();
 
@@ -52,19 +55,22 @@ export class Culling extends Subsystem {
   readonly #cull = memoize((frame: Frame) => {
     const { store } = this.scene;
     const { view } = this.viewport;
+    const levels = frame.usedDetail ? this.scene.levels : undefined;
+    levels?.update();
     const { sections } = this.batches;
     if (cornersIn(sections) <= FEW_CORNERS) return { sections, indirect: false };
-    // Asked for even while all is in view, so that zooming in never waits for them.
     const code = sections.some(([first]) => isLarge(first)) ? frame.heavyDuty() : undefined;
-    const pipelines = code && (this.kernels ??= new code.CullKernels(this.batches, this.viewport)).compile(frame);
-    if (isWithinSides(store.looseBounds!, frustumPlanes(view), view.eye)) return { sections, indirect: false };
-    if (pipelines) this.kernels!.dispatch(frame, pipelines);
+    const allInView = isWithinSides(store.looseBounds!, frustumPlanes(view), view.eye);
+    const indirect = !!code && (this.kernels ??= new code.RowCuller(this.batches, this.viewport)).cullRows(frame, allInView);
+    if (allInView && !indirect && !levels) return { sections, indirect };
     const isDrawn = drawTest(store, view);
     const inView = (section: Section): Section => {
-      const kept = isLarge(section[0]) ? section : section.filter(({ rows }) => rows.some(isDrawn));
-      return kept.length < section.length ? kept : section;
+      if (isLarge(section[0])) return indirect ? withLevels(section) : section;
+      const kept = allInView ? section : section.filter(({ rows }) => rows.some(isDrawn));
+      const shown = kept.length < section.length ? kept : section;
+      return levels?.choose(shown, this.viewport, frame.detail) ?? shown;
     };
-    return { sections: sections.map(inView), indirect: !!pipelines };
+    return { sections: sections.map(inView), indirect };
   });
 
   plan(frame: Frame, request: SurfaceRequest): Draw {
@@ -118,7 +124,7 @@ export class Culling extends Subsystem {
       pass.setPipeline(pipeline);
       pass.setBindGroup(1, scene.drawData(batch.page, batch.textures));
       pass.setBindGroup(2, group, [entry, entry]);
-      if (batch.mesh) pass.setIndexBuffer(batch.page.buffer, 'uint32');
+      if (batch.mesh) pass.setIndexBuffer(indexPageOf(batch.mesh).buffer, 'uint32');
       if (indirect) pass[batch.mesh ? 'drawIndexedIndirect' : 'drawIndirect'](this.kernels!.draws.buffer, counts);
       else pass[batch.mesh ? 'drawIndexed' : 'draw'](corners, instances, first);
     }

@@ -5,7 +5,7 @@ import { subtract } from '../../src/math/vectors.js';
 import { contourWords } from '../colormaps/contours.js';
 import type { MeshClusters } from '../detail/mesh-clusters.js';
 import type { Frame } from '../frame.js';
-import type { Block, Heap } from '../memory/heap.js';
+import type { Block, Heap, Page } from '../memory/heap.js';
 import {
   COLORMAPPED,
   CONTOURED,
@@ -35,6 +35,8 @@ export interface Mesh {
   readonly features: number;
   readonly vertexCount: number;
   readonly indicesAt: number;
+  /** Where its indices are, if not with its vertices. */
+  readonly indexPage?: Page;
   /** How many times its indices are repeated, each time with the next run of vertex numbers. 0 if it shares draws. */
   readonly copies: number;
   /** Once it has them, its triangles are no longer in the geometry's order. */
@@ -116,15 +118,20 @@ export function placeMesh(heap: Pick<Heap, 'allocate'>, geometry: Geometry, copi
   return mesh;
 }
 
-export function uploadMesh(heap: Pick<Heap, 'allocate'>, geometry: Geometry, copies = copiesOf(geometry)): Mesh {
-  const mesh = placeMesh(heap, geometry, copies);
-  const { indices } = geometry;
-  const { vertexCount } = mesh;
-  const { u32 } = mesh.block.page;
-  writeVertices(mesh, 0, vertexCount);
-  u32.set(indices, mesh.indicesAt);
-  for (let at = mesh.indicesAt + indices.length; at < mesh.indicesAt + indices.length * copies; at++) {
+export const indexPageOf = ({ indexPage, block }: Mesh): Page => indexPage ?? block.page;
+
+export function writeIndices(mesh: Mesh, indices: Uint32Array): void {
+  const { indicesAt, copies, vertexCount } = mesh;
+  const { u32 } = indexPageOf(mesh);
+  u32.set(indices, indicesAt);
+  for (let at = indicesAt + indices.length; at < indicesAt + indices.length * copies; at++) {
     u32[at] = u32[at - indices.length] + vertexCount;
   }
+}
+
+export function uploadMesh(heap: Pick<Heap, 'allocate'>, geometry: Geometry, copies = copiesOf(geometry)): Mesh {
+  const mesh = placeMesh(heap, geometry, copies);
+  writeVertices(mesh, 0, mesh.vertexCount);
+  writeIndices(mesh, geometry.indices);
   return mesh;
 }

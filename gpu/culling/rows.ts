@@ -1,0 +1,52 @@
+// Culls the rows of all the large batches in one pass.
+import type { Frame } from '../frame.js';
+import { COMPUTE, readEntry } from '../layout.js';
+import { memoize } from '../memoize.js';
+import { isLarge, MANY_CORNERS, type MeshBatches, type Section } from '../surfaces/batches.js';
+import type { Viewport } from '../viewport.js';
+import { Culler, type CullSource } from './culler.js';
+
+const ROWS: CullSource = {
+  layout: [readEntry(COMPUTE)],
+  wgsl: /* wgsl */ `
+@group(1) @binding(0) var<storage> members: array<u32>;
+
+fn nameAt(place: u32) -> u32 { return members[place]; }
+
+fn itemAt(place: u32) -> Item {
+  let row = members[place];
+  let extent = rows[row].extent;
+  return Item(row, rowOrigin(row), rowAxes(row), mat3x3f(extent.x, 0, 0, 0, extent.y, 0, 0, 0, extent.z));
+}`,
+};
+
+const workOf = memoize((sections: readonly Section[]) => {
+  const large = sections.flat().filter(isLarge);
+  return {
+    jobs: large.map((batch) => {
+      const { members, rows, levels = [] } = batch;
+      return { start: members!.address, count: rows.length, levels: [batch, ...levels], errorAxes: levels[0]?.errorAxes };
+    }),
+    gainsByDetail: large.some(({ levels, rows, corners }) => levels || rows.length * corners > MANY_CORNERS),
+  };
+});
+
+export class RowCuller extends Culler {
+  constructor(
+    readonly batches: MeshBatches,
+    viewport: Viewport,
+  ) {
+    super(batches.scene, viewport, ROWS);
+  }
+
+  /** False if it has listed nothing, and the batches are to be drawn whole. */
+  cullRows(frame: Frame, allInView: boolean): boolean {
+    const { sections, slots, members } = this.batches;
+    const { jobs, gainsByDetail } = workOf(sections);
+    if (!allInView || (frame.usedDetail && gainsByDetail))
+      return this.cull(frame, { jobs, entries: slots.end, bindings: [members] });
+    // Asked for even now, so that zooming in never waits for them.
+    this.compile(frame);
+    return false;
+  }
+}

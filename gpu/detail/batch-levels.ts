@@ -1,0 +1,209 @@
+// Levels of detail for whole meshes: their place in the heap, and a batch for each level of each batch of rows.
+import { worldPerPixel } from '../../src/camera/view.js';
+import type { Level } from '../../src/detail/level.js';
+import { knownShape, type RoundLevel } from '../../src/detail/round-levels.js';
+import type { Geometry } from '../../src/geometry/geometry.js';
+import { AFFINE } from '../../src/math/affine.js';
+import { BOX, reachOfBox } from '../../src/math/boxes.js';
+import type { Vec3 } from '../../src/math/types.js';
+import { clamp, dot, subtract } from '../../src/math/vectors.js';
+import { planesCutting } from '../../src/scene/clip.js';
+import type { Block } from '../memory/heap.js';
+import { Pool } from '../memory/pool.js';
+import { type Pass, Subsystem } from '../painter.js';
+import type { GpuScene } from '../scene.js';
+import type { MeshBatch, Section } from '../surfaces/batches.js';
+import { MAX_LEVELS } from '../surfaces/batches.wgsl.js';
+import { type Mesh, uploadMesh, writeIndices } from '../surfaces/meshes.js';
+import { Surfaces } from '../surfaces/surfaces.js';
+import type { Viewport } from '../viewport.js';
+import { MeshLevels } from './mesh-levels.js';
+
+/** GPUs handle many tiny instances badly, so a level's indices are repeated up to so many triangles. */
+const INSTANCE_TRIANGLES = { round: 2048, other: 256 };
+
+const isRound = (level: Level): level is RoundLevel => 'geometry' in level;
+const copiesOf = (level: Level): number =>
+  Math.ceil((3 * INSTANCE_TRIANGLES[isRound(level) ? 'round' : 'other']) / level.indices.length);
+
+/**
+ * Half a pixel is not seen on a large thing, but changes the whole look of one that is four pixels wide, and of a crowd of those.
+ * So an error counts for more as it passes this share of the mesh's radius, up to a limit.
+ */
+const SLIGHT_ERROR = 1 / 160;
+const MAX_WEIGHT = 8;
+
+export interface LevelMesh {
+  readonly mesh: Mesh;
+  readonly corners: number;
+  /** In the mesh's units, and weighted. */
+  readonly error: number;
+}
+
+/** What a batch may draw in place of its mesh. The rest is as in `KnownShape`. */
+export interface HeldLevels {
+  readonly source: readonly Level[];
+  readonly meshes: readonly LevelMesh[];
+  readonly errorAxes: Vec3;
+  readonly core?: Vec3;
+}
+
+/** A batch's rows with a simpler mesh. It has an entry of its own in the table. */
+export class LevelBatch implements MeshBatch {
+  readonly features;
+  readonly textures;
+  readonly rows;
+  readonly page;
+  readonly mesh;
+  readonly corners;
+  readonly error;
+
+  constructor(
+    readonly full: MeshBatch,
+    readonly index: number,
+    level: LevelMesh,
+    readonly errorAxes: Vec3,
+  ) {
+    ({ features: this.features, textures: this.textures, rows: this.rows } = full);
+    ({ mesh: this.mesh, corners: this.corners, error: this.error } = level);
+    this.page = level.mesh.block.page;
+  }
+
+  get members(): MeshBatch['members'] {
+    return this.full.members;
+  }
+
+  get revision(): number {
+    return this.full.revision;
+  }
+
+  get lone(): boolean {
+    return this.full.lone;
+  }
+}
+
+const matrix = new Float64Array(AFFINE);
+
+export class BatchLevels extends Subsystem implements Pass {
+  static readonly id = 'BatchLevels';
+  readonly #batches = this.scene.shared(Surfaces).batches;
+  readonly #built = this.scene.shared(MeshLevels);
+  readonly #roundMeshes = new Pool<RoundLevel, Mesh>(
+    (level) => uploadMesh(this.scene.heap, level.geometry, copiesOf(level)),
+    (mesh) => this.scene.heap.free(mesh.block),
+  );
+  readonly #indexBlocks = new Pool<Level, Block>(
+    (level) => this.scene.heap.allocate(level.indices.length * copiesOf(level)),
+    (block) => this.scene.heap.free(block),
+  );
+  readonly #held = new Map<object, HeldLevels>();
+  readonly #rowBatches = new Set<MeshBatch>();
+  #followed?: { sections: readonly Section[]; revision: number };
+
+  constructor(scene: GpuScene) {
+    super(scene);
+    scene.levels = this;
+  }
+
+  #acquire(level: Level, full: Mesh): Mesh {
+    if (isRound(level)) return this.#roundMeshes.acquire(level);
+    const isNew = !this.#indexBlocks.has(level);
+    const { page, address } = this.#indexBlocks.acquire(level);
+    const mesh = { ...full, indexPage: page, indicesAt: address, copies: copiesOf(level) };
+    if (isNew) writeIndices(mesh, level.indices);
+    return mesh;
+  }
+
+  #release(level: Level): void {
+    if (isRound(level)) this.#roundMeshes.release(level);
+    else this.#indexBlocks.release(level);
+  }
+
+  /** Keeps the levels of an owner's one mesh in the heap, until it is called with no mesh. The same object while they last. */
+  hold(owner: object, full?: Mesh): HeldLevels | undefined {
+    const geometry = full?.geometry;
+    const known = geometry && knownShape(geometry);
+    // A pose's vertices are not those that its levels would be made from.
+    const source = known?.levels ?? (geometry && !geometry.rest ? this.#built.of(geometry) : undefined);
+    const old = this.#held.get(owner);
+    if (old?.source === source) return old;
+    this.#held.delete(owner);
+    if (source) {
+      const { min, max } = geometry!.bounds!;
+      const errorAxes = known?.errorAxes ?? [1, 1, 1];
+      const radius = Math.max(...subtract(max, min)) / 2;
+      const meshes = source.map((level) => ({
+        mesh: this.#acquire(level, full!),
+        corners: level.indices.length,
+        error: level.error * clamp(level.error / radius / SLIGHT_ERROR, 1, MAX_WEIGHT),
+      }));
+      this.#held.set(owner, { source, meshes: meshes.slice(0, MAX_LEVELS - 1), errorAxes, core: known?.core });
+    }
+    for (const level of old?.source ?? []) this.#release(level);
+    return this.#held.get(owner);
+  }
+
+  sync(): void {
+    for (const batch of this.#rowBatches) if (!batch.rows.length) this.#follow(batch);
+  }
+
+  /** Gives each batch of rows the levels that its mesh has by now. */
+  update(): void {
+    const { revision } = this.#built;
+    if (this.#followed?.sections === this.#batches.sections && this.#followed.revision === revision) return;
+    for (const batch of this.#batches.batcher.all) {
+      const { mesh, rows } = batch;
+      const isPosed = !!(this.scene.store.content[rows[0]] as Geometry).rest;
+      if (mesh && !isPosed) this.#follow(batch, mesh);
+    }
+    this.#followed = { sections: this.#batches.sections, revision };
+  }
+
+  #follow(batch: MeshBatch, mesh?: Mesh): void {
+    const batches = this.#batches;
+    const old = this.#held.get(batch);
+    const held = this.hold(batch, mesh);
+    if (held === old) return;
+    this.#rowBatches[held ? 'add' : 'delete'](batch);
+    if (!held?.meshes.length && !batch.levels) return;
+    for (const { index } of batch.levels ?? []) batches.slots.free(index);
+    batch.levels = held?.meshes.map((level) => new LevelBatch(batch, batches.slots.take(), level, held.errorAxes));
+    for (const level of batch.levels ?? []) batches.writeEntry(level);
+    batches.revise(batch);
+  }
+
+  /** Small batches, each at the level that its largest row on screen needs. The culling shader does the same for each row of a large one. */
+  choose(section: Section, viewport: Viewport, detail: number): Section {
+    if (!section.some(({ levels }) => levels)) return section;
+    return section.map((batch) => {
+      const { levels, rows } = batch;
+      if (!levels) return batch;
+      const scale = rows.reduce((most, row) => Math.max(most, this.#pixelsPerUnit(row, levels[0].errorAxes, viewport)), 0);
+      return levels.findLast(({ error }) => error * scale < detail) ?? batch;
+    });
+  }
+
+  /** The most that a unit of a row's mesh spans on screen. Infinity if the row needs all its detail. */
+  #pixelsPerUnit(row: number, errorAxes: Vec3, { view, size }: Viewport): number {
+    const { store } = this.scene;
+    const { boxes } = store;
+    const at = row * BOX;
+    const leastAlong = (x: number, y: number, z: number): number => -reachOfBox(boxes, at, -x, -y, -z);
+    // A cap is cut from the full mesh, and must meet the surface.
+    const isCut =
+      store.style[row].clip &&
+      planesCutting(store, row, [0, 0, 0]).some(([x, y, z, d]) => reachOfBox(boxes, at, x, y, z) > d && leastAlong(x, y, z) < d);
+    const nearest = leastAlong(...view.forward) - dot(view.eye, view.forward);
+    if (isCut || nearest <= view.near) return Infinity;
+    const m = store.contentMatrix(row, matrix);
+    let [squared, distance] = [0, 0];
+    for (let axis = 0; axis < 3; axis++) {
+      squared = Math.max(squared, errorAxes[axis] * (m[axis * 3] ** 2 + m[axis * 3 + 1] ** 2 + m[axis * 3 + 2] ** 2));
+      distance += ((boxes[at + axis] + boxes[at + axis + 3]) / 2 - view.eye[axis]) ** 2;
+    }
+    const middle = (nearest + reachOfBox(boxes, at, ...view.forward) - dot(view.eye, view.forward)) / 2;
+    // Perspective stretches what is off to the side.
+    const stretch = view.orthographic ? 1 : Math.sqrt(distance) / middle;
+    return (Math.sqrt(squared) * stretch * size[1]) / view.height / worldPerPixel(view, nearest);
+  }
+}
