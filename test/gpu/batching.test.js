@@ -3,6 +3,7 @@ import { AFFINE, Geometry, ROOT } from '../../gpu/index.js';
 import { BATCH_WORDS, DRAW } from '../../gpu/surfaces/batches.wgsl.js';
 import { Surfaces } from '../../gpu/surfaces/surfaces.js';
 import { spy } from '../support/browser.js';
+import { readBuffer } from '../support/drawn.js';
 import { sheet } from '../support/models.js';
 import { ABOVE, bytesUploadedBy, canvasOf, countDifferent, expectColor, FRONT, mount, pixelsOf } from '../support/scene.js';
 
@@ -13,27 +14,6 @@ const grid = (side, markup) =>
   ).join('');
 const box = (position) => `<d3-box size="0.2" ${position}></d3-box>`;
 const solid = (pixels) => pixels.count(([, , , a]) => a === 255);
-
-/** The words of a storage buffer that cannot be copied from. */
-async function readBuffer(device, buffer) {
-  const code = `@group(0) @binding(0) var<storage> source: array<u32>; @group(0) @binding(1) var<storage, read_write> copy: array<u32>;
-    @compute @workgroup_size(1) fn main(@builtin(global_invocation_id) id: vec3u) { copy[id.x] = source[id.x]; }`;
-  const pipeline = device.createComputePipeline({ layout: 'auto', compute: { module: device.createShaderModule({ code }) } });
-  const { size } = buffer;
-  const copy = device.createBuffer({ size, usage: GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC });
-  const readable = device.createBuffer({ size, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
-  const entries = [buffer, copy].map((buffer, binding) => ({ binding, resource: { buffer } }));
-  const encoder = device.createCommandEncoder();
-  const pass = encoder.beginComputePass();
-  pass.setPipeline(pipeline);
-  pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
-  pass.dispatchWorkgroups(size / 4);
-  pass.end();
-  encoder.copyBufferToBuffer(copy, 0, readable, 0, size);
-  device.queue.submit([encoder.finish()]);
-  await readable.mapAsync(GPUMapMode.READ);
-  return new Uint32Array(readable.getMappedRange());
-}
 
 /** How many rows the GPU kept in its first batch. */
 async function keptByGpu({ frameLoop: { renderer, viewport } }) {
