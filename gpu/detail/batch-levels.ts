@@ -1,22 +1,24 @@
 // Levels of detail for whole meshes: their place in the heap, and a batch for each level of each batch of rows.
 import { worldPerPixel } from '../../src/camera/view.js';
-import type { Level } from '../../src/detail/level.js';
-import { knownShape, type RoundLevel } from '../../src/detail/round-levels.js';
+import type { Level, RoundLevel } from '../../src/detail/level.js';
+import { knownShape } from '../../src/detail/round-levels.js';
 import type { Geometry } from '../../src/geometry/geometry.js';
 import { AFFINE } from '../../src/math/affine.js';
 import { BOX, reachOfBox } from '../../src/math/boxes.js';
 import type { Vec3 } from '../../src/math/types.js';
 import { clamp, dot, subtract } from '../../src/math/vectors.js';
 import { planesCutting } from '../../src/scene/clip.js';
+import type { Batch } from '../batcher.js';
 import type { Block } from '../memory/heap.js';
 import { Pool } from '../memory/pool.js';
 import { type Pass, Subsystem } from '../painter.js';
 import type { GpuScene } from '../scene.js';
-import type { MeshBatch, Section } from '../surfaces/batches.js';
+import { FEW_ROWS, type MeshBatch, type Section } from '../surfaces/batches.js';
 import { MAX_LEVELS } from '../surfaces/batches.wgsl.js';
-import { type Mesh, uploadMesh, writeIndices } from '../surfaces/meshes.js';
+import { LARGE_MESH, type Mesh, uploadMesh, writeIndices } from '../surfaces/meshes.js';
 import { Surfaces } from '../surfaces/surfaces.js';
 import type { Viewport } from '../viewport.js';
+import { NEEDS_WHOLE_SPHERE, turnDome } from './domes.wgsl.js';
 import { MeshLevels } from './mesh-levels.js';
 
 /** GPUs handle many tiny instances badly, so a level's indices are repeated up to so many triangles. */
@@ -89,14 +91,14 @@ export class BatchLevels extends Subsystem implements Pass {
   readonly #batches = this.scene.shared(Surfaces).batches;
   readonly #built = this.scene.shared(MeshLevels);
   readonly #roundMeshes = new Pool<RoundLevel, Mesh>(
-    (level) => uploadMesh(this.scene.heap, level.geometry, copiesOf(level)),
+    (level) => ({ ...uploadMesh(this.scene.heap, level.geometry, copiesOf(level)), turn: level.isDome ? turnDome : undefined }),
     (mesh) => this.scene.heap.free(mesh.block),
   );
   readonly #indexBlocks = new Pool<Level, Block>(
     (level) => this.scene.heap.allocate(level.indices.length * copiesOf(level)),
     (block) => this.scene.heap.free(block),
   );
-  readonly #held = new Map<object, HeldLevels>();
+  readonly #held = new Map<Batch, HeldLevels>();
   readonly #rowBatches = new Set<MeshBatch>();
   #followed?: { sections: readonly Section[]; revision: number };
 
@@ -119,12 +121,12 @@ export class BatchLevels extends Subsystem implements Pass {
     else this.#indexBlocks.release(level);
   }
 
-  /** Keeps the levels of an owner's one mesh in the heap, until it is called with no mesh. The same object while they last. */
-  hold(owner: object, full?: Mesh): HeldLevels | undefined {
+  /** Keeps the levels of a batch's one mesh in the heap, until it is called with no mesh. The same object while they last. */
+  hold(owner: Batch, full?: Mesh): HeldLevels | undefined {
     const geometry = full?.geometry;
     const known = geometry && knownShape(geometry);
-    // A pose's vertices are not those that its levels would be made from.
-    const source = known?.levels ?? (geometry && !geometry.rest ? this.#built.of(geometry) : undefined);
+    const domes = owner.features & NEEDS_WHOLE_SPHERE ? undefined : known?.domes;
+    const source = domes ?? known?.levels ?? (geometry && this.#built.of(geometry));
     const old = this.#held.get(owner);
     if (old?.source === source) return old;
     this.#held.delete(owner);
@@ -154,7 +156,8 @@ export class BatchLevels extends Subsystem implements Pass {
     for (const batch of this.#batches.batcher.all) {
       const { mesh, rows } = batch;
       const isPosed = !!(this.scene.store.content[rows[0]] as Geometry).rest;
-      if (mesh && !isPosed) this.#follow(batch, mesh);
+      const getsClusters = rows.length <= FEW_ROWS && batch.corners >= 3 * LARGE_MESH;
+      if (mesh) this.#follow(batch, isPosed || getsClusters ? undefined : mesh);
     }
     this.#followed = { sections: this.#batches.sections, revision };
   }

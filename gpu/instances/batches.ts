@@ -120,13 +120,16 @@ export class CopyBatches {
         if (!(sides & side)) continue;
         const features = batch.features | (side === FLIPPED ? INSIDE_OUT : 0);
         const half = !!mesh && showsHalf(mesh, features, variant);
-        const source = copiesSourceWgsl(features, lists, sharing, listing, !!(sides & FILTERED), half);
-        const pipeline = request.pipeline(features, source, culled?.layout ?? LAYOUT);
-        if (!pipeline || !ranges[1]) continue;
-        draws.push((pass) => {
-          pass.setPipeline(pipeline);
-          if (culled) culled.draw(pass, half);
-          else this.#draw(frame, pass, batch, ranges, half);
+        (culled?.meshes ?? [mesh]).forEach((shown, level) => {
+          const turn = shown?.turn?.(features, variant) ?? '';
+          const source = copiesSourceWgsl(features, lists, sharing, listing, !!(sides & FILTERED), half, turn);
+          const pipeline = request.pipeline(features, source, culled?.layout ?? LAYOUT);
+          if (!pipeline || !ranges[1]) return;
+          draws.push((pass) => {
+            pass.setPipeline(pipeline);
+            if (culled) culled.draw(pass, level, half);
+            else this.#draw(frame, pass, batch, ranges, half);
+          });
         });
       }
     }

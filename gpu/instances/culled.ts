@@ -8,7 +8,7 @@ import { memoize } from '../memoize.js';
 import { Subsystem } from '../painter.js';
 import { FEW_CORNERS, MANY_CORNERS } from '../surfaces/batches.js';
 import { BATCH_WORDS, DRAW } from '../surfaces/batches.wgsl.js';
-import { indexPageOf } from '../surfaces/meshes.js';
+import { indexPageOf, type Mesh } from '../surfaces/meshes.js';
 import { CUSTOM, GHOSTED, GLASS, MASKED } from '../surfaces/surface.wgsl.js';
 import type { Viewport } from '../viewport.js';
 import type { CopyBatch } from './batches.js';
@@ -37,7 +37,9 @@ function jobOf({ mesh, corners, rows, slots }: CopyBatch, held?: HeldLevels): Cu
 export interface CulledDraws {
   /** Group 2 of their pipelines. */
   readonly layout: Layout;
-  draw(pass: GPURenderPassEncoder, half: boolean): void;
+  /** By level. */
+  readonly meshes: readonly (Mesh | undefined)[];
+  draw(pass: GPURenderPassEncoder, level: number, half: boolean): void;
 }
 
 export class CulledCopies extends Subsystem {
@@ -66,18 +68,17 @@ export class CulledCopies extends Subsystem {
     const bindings = [batch.table!, batch.table!, page];
     if (!culler.cull(frame, { jobs: [job], entries: job.levels.length, bindings, core: isCrowd ? held?.core : undefined }))
       return;
-    const draw = (pass: GPURenderPassEncoder, half: boolean): void => {
+    const draw = (pass: GPURenderPassEncoder, level: number, half: boolean): void => {
       const group = scene.gpu.bindGroup(DRAW_LAYOUT, ...bindings, culler.draws, culler.visible);
-      for (const { mesh, index } of job.levels) {
-        const entry = index * BATCH_BYTES;
-        pass.setBindGroup(1, scene.drawData(mesh?.block.page ?? page, textures));
-        pass.setBindGroup(2, group, [entry]);
-        if (mesh) pass.setIndexBuffer(indexPageOf(mesh).buffer, 'uint32');
-        pass[mesh ? 'drawIndexedIndirect' : 'drawIndirect'](culler.draws.buffer, entry + (half ? DRAW.at.facing * 4 : 0));
-        frame.drawCalls++;
-      }
+      const { mesh } = job.levels[level];
+      const entry = level * BATCH_BYTES;
+      pass.setBindGroup(1, scene.drawData(mesh?.block.page ?? page, textures));
+      pass.setBindGroup(2, group, [entry]);
+      if (mesh) pass.setIndexBuffer(indexPageOf(mesh).buffer, 'uint32');
+      pass[mesh ? 'drawIndexedIndirect' : 'drawIndirect'](culler.draws.buffer, entry + (half ? DRAW.at.facing * 4 : 0));
+      frame.drawCalls++;
     };
-    return { layout: DRAW_LAYOUT, draw };
+    return { layout: DRAW_LAYOUT, meshes: job.levels.map(({ mesh }) => mesh), draw };
   });
 
   #cullersOf(viewport: Viewport): Map<CopyBatch, Culler> {

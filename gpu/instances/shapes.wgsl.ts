@@ -61,15 +61,17 @@ export type Listing = 'all' | 'clustered' | 'culled';
 
 /**
  * The mesh's indices are repeated, so that each instance of a draw is many copies.
- * `filtered` leaves out those that are translucent, or mirrored otherwise than `features` says. `half` is as from `showsHalf`.
+ * `filtered` leaves out those that are translucent, or mirrored otherwise than `features` says. `half` is as from `showsHalf`,
+ * and `turn` as in `Mesh`.
  */
 export const copiesSourceWgsl = memoize(
-  (features: number, lists: number, sharing: Sharing, listing: Listing, filtered: boolean, half: boolean) => {
+  (features: number, lists: number, sharing: Sharing, listing: Listing, filtered: boolean, half: boolean, turn: string) => {
     const culled = listing === 'culled';
     const draw = culled ? 'kept' : 'repeats';
     return /* wgsl */ `
 ${setBindingsWgsl(2)}
 ${culled ? CULLED : copiesWgsl}
+${turn}
 
 fn fetch(index: u32, instance: u32) -> Fetched {
   let within = index / ${half ? '12u' : `${draw}.vertices`};
@@ -77,7 +79,7 @@ fn fetch(index: u32, instance: u32) -> Fetched {
   let place = ${culled ? 'visible[kept.start + rank]' : 'rank'};
   ${setWgsl(sharing)}
   let copy = copyOf(row, header, ${listing === 'clustered' ? `heap[heap[${headerWord('clusterOrder')}] + nth]` : 'nth'}, ${lists}u);
-  let axes = copy.axes;
+  let axes = ${turn ? 'turned(copy.axes, copy.origin)' : 'copy.axes'};
   let origin = copy.origin;
   ${half ? boxFacesWgsl(features) : `let vertex = index - within * ${draw}.vertices;`}
   ${sharing === 'mixed' ? OWN_MESH : `let mesh = ${draw}.mesh; let corner = vertex; let past = false;`}

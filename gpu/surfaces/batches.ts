@@ -64,7 +64,7 @@ export const showsHalf = ({ geometry }: Mesh, features: number, { depthOnly }: S
 
 export function fetchOf({ mesh, features, lone }: MeshBatch, variant: SurfaceVariant): Fetch {
   if (!mesh) return 'mixed';
-  if (lone) return 'lone';
+  if (lone && !mesh.turn) return 'lone';
   return showsHalf(mesh, features, variant) ? 'facing' : 'repeated';
 }
 

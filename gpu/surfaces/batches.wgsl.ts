@@ -51,12 +51,14 @@ export const boxFacesWgsl = (features: number): string => /* wgsl */ `
     let faces = select(vec3u(${BOX_FACES.down}), vec3u(${BOX_FACES.up}), sides > vec3f());
     let vertex = faces[index / 4u % 3u] * 4u + index % 4u;`;
 
-const FETCHES: Record<Fetch, (features: number) => string> = {
-  repeated: (features) => /* wgsl */ `
+const FETCHES: Record<Fetch, (features: number, turn: string) => string> = {
+  repeated: (features, turn) => /* wgsl */ `
     let copy = index / batch.draw.vertices;
     let row = rowAt(copy, instance);
     let vertex = index - copy * batch.draw.vertices;
-    return Fetched(row, meshVertex(batch.draw.mesh, vertex, ${features}u, rowAxes(row), rowOrigin(row), rowColor(row)));`,
+    let origin = rowOrigin(row);
+    let axes = ${turn ? 'turned(rowAxes(row), origin)' : 'rowAxes(row)'};
+    return Fetched(row, meshVertex(batch.draw.mesh, vertex, ${features}u, axes, origin, rowColor(row)));`,
 
   mixed: (features) => /* wgsl */ `
     let copy = index / batch.draw.vertices;
@@ -80,9 +82,10 @@ const FETCHES: Record<Fetch, (features: number) => string> = {
     return Fetched(batch.draw.row, surface);`,
 };
 
-/** The `source` of a batch's pipeline. */
+/** The `source` of a batch's pipeline. `turn` is as in `Mesh`. */
 export const batchSourceWgsl = memoize(
-  (fetch: Fetch, features: number) => /* wgsl */ `
+  (fetch: Fetch, features: number, turn: string) => /* wgsl */ `
+${turn}
 ${batchWgsl}
 @group(2) @binding(0) var<uniform> batch: Batch;
 @group(2) @binding(1) var<uniform> kept: Draw;
@@ -93,6 +96,6 @@ fn rowAt(copy: u32, instance: u32) -> u32 {
   return select(0u, visible[place], place < kept.end);
 }
 
-fn fetch(index: u32, instance: u32) -> Fetched { ${FETCHES[fetch](features)} }
+fn fetch(index: u32, instance: u32) -> Fetched { ${FETCHES[fetch](features, turn)} }
 `,
 );

@@ -26,16 +26,19 @@ export const cornersIn = memoize((sections: readonly Section[]) =>
   sections.flat().reduce((sum, { rows, corners }) => sum + rows.length * corners, 0),
 );
 
+const sourceOf = (batch: MeshBatch, variant: SurfaceVariant): string =>
+  batchSourceWgsl(fetchOf(batch, variant), batch.features, batch.mesh?.turn?.(batch.features, variant) ?? '');
+
 /** What a section's bundle depends on, and one of its batches for each pipeline that it needs. */
 const summaryOf = memoize((section: Section, variant: SurfaceVariant) => ({
   revisions: section.map(({ revision, index }) => [revision, index]).join(),
-  examples: [...new Map(section.map((batch) => [fetchOf(batch, variant), batch])).values()],
+  examples: [...new Map(section.map((batch) => [sourceOf(batch, variant), batch])).values()],
 }));
 
 const withLevels = memoize((section: Section): Section => section.flatMap((batch) => [batch, ...(batch.levels ?? [])]));
 
 export function pipelineOf(request: SurfaceRequest, batch: MeshBatch): GPURenderPipeline | undefined {
-  return request.pipeline(batch.features, batchSourceWgsl(fetchOf(batch, request.variant), batch.features), DRAW_LAYOUT);
+  return request.pipeline(batch.features, sourceOf(batch, request.variant), DRAW_LAYOUT);
 }
 
 export class Culling extends Subsystem {

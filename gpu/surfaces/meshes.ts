@@ -6,6 +6,7 @@ import { contourWords } from '../colormaps/contours.js';
 import type { MeshClusters } from '../detail/mesh-clusters.js';
 import type { Frame } from '../frame.js';
 import type { Block, Heap, Page } from '../memory/heap.js';
+import type { SurfaceVariant } from './opaque.js';
 import {
   COLORMAPPED,
   CONTOURED,
@@ -37,6 +38,8 @@ export interface Mesh {
   readonly indicesAt: number;
   /** Where its indices are, if not with its vertices. */
   readonly indexPage?: Page;
+  /** For a mesh that must face the eye: WGSL that defines `turned(axes, origin)`, which gives the axes to draw it by. */
+  readonly turn?: (features: number, variant: SurfaceVariant) => string;
   /** How many times its indices are repeated, each time with the next run of vertex numbers. 0 if it shares draws. */
   readonly copies: number;
   /** Once it has them, its triangles are no longer in the geometry's order. */

@@ -1,3 +1,5 @@
+import type { Geometry } from '../geometry/geometry.js';
+
 /** A simpler version of a whole mesh. A mesh's levels are listed from fine to coarse, without the mesh itself. */
 export interface Level {
   /** Triangles of the mesh's own vertices. */
@@ -7,3 +9,10 @@ export interface Level {
 }
 
 export const MAX_LEVELS = 5;
+
+/** A level of a round primitive, which has vertices of its own. */
+export interface RoundLevel extends Level {
+  readonly geometry: Geometry;
+  /** It is the half about +Z, and must be turned to the eye. */
+  readonly isDome?: boolean;
+}

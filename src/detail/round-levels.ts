@@ -4,19 +4,18 @@ import { conePatches, cylinderPatches, H, joined, type Patch, SEGMENTS, spherePa
 import { box, cone, cylinder, sphere } from '../geometry/primitives.js';
 import type { Vec3 } from '../math/types.js';
 import { cross, subtract } from '../math/vectors.js';
-import type { Level } from './level.js';
+import { domeLevel, perimeterOf } from './domes.js';
+import type { RoundLevel } from './level.js';
 
 /** Each is a multiple of 4, which keeps a shape centred. */
 const LEVEL_SEGMENTS = [24, 16, 12, 8, 4];
-
-/** A level with vertices of its own. */
-export interface RoundLevel extends Level {
-  readonly geometry: Geometry;
-}
+const DOME_RINGS = [[32, 24, 16, 8], [24, 12, 6], [12, 6], [6]];
 
 /** What is known of a primitive without a look at its triangles. */
 export interface KnownShape {
   readonly levels: readonly RoundLevel[];
+  /** Better ones, for a sphere that is plain and opaque. */
+  readonly domes?: readonly RoundLevel[];
   /** 1 for each axis along which the levels stray. A pipe's length adds nothing to their error. */
   readonly errorAxes: Vec3;
   /** The share of its box, along each axis and about its centre, that it surely fills. */
@@ -31,8 +30,6 @@ function areaOf([{ vertices, indices }]: Patch[]): number {
   }
   return area;
 }
-
-const perimeterOf = (segments: number): number => segments * Math.sin(Math.PI / segments);
 
 /**
  * Corners on the true surface would make each level smaller than the last, and a crowd fainter as it recedes. So each is grown to
@@ -54,9 +51,14 @@ function roundShape(patchesOf: (segments: number) => Patch[], errorAxes: Vec3, c
   return { levels, errorAxes, core };
 }
 
+function ballShape(): KnownShape {
+  const shape = roundShape(spherePatches, [1, 1, 1], [0.55, 0.55, 0.55]);
+  return { ...shape, domes: [shape.levels[0], ...DOME_RINGS.map(domeLevel)] };
+}
+
 const MAKERS: [() => Geometry, () => KnownShape][] = [
   [box, () => ({ levels: [], errorAxes: [0, 0, 0], core: [1, 1, 1] })],
-  [sphere, () => roundShape(spherePatches, [1, 1, 1], [0.55, 0.55, 0.55])],
+  [sphere, ballShape],
   [cylinder, () => roundShape(cylinderPatches, [1, 0, 1], [0.65, 1, 0.65])],
   [cone, () => roundShape(conePatches, [1, 0, 1])],
 ];
