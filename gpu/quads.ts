@@ -5,7 +5,7 @@ import { Subsystem } from './painter.js';
 import type { Program } from './program.js';
 import type { TextureSet } from './textures/textures.js';
 
-const MAX_QUADS_PER_DRAW = 2 ** 18;
+export const MAX_QUADS_PER_DRAW = 2 ** 18;
 
 /** What some quads read from group 1. Those that leave one out can share a draw with any. */
 export interface DrawData {
@@ -40,9 +40,10 @@ export class Quads extends Subsystem {
   readonly #indices = this.createBuffer('quad indices', 64, GPUBufferUsage.INDEX);
   #indexed = 0;
 
-  #reserve(needed: number): void {
+  /** The indices, for at least so many quads or as many as one draw takes. */
+  reserve(needed: number): PageBuffer {
     const indexed = this.#indexed;
-    if (Math.min(needed, MAX_QUADS_PER_DRAW) <= indexed) return;
+    if (Math.min(needed, MAX_QUADS_PER_DRAW) <= indexed) return this.#indices;
     // With room to spare, since growing sends all of it again.
     const quads = (this.#indexed = Math.min(Math.ceil(needed * 1.25), MAX_QUADS_PER_DRAW));
     this.#indices.reserve(quads * 6);
@@ -54,11 +55,12 @@ export class Quads extends Subsystem {
       u32[at + 5] = first + 3;
     }
     this.#indices.touch(indexed * 6, (quads - indexed) * 6);
+    return this.#indices;
   }
 
   /** `common` is the program of the ranges that have none of their own. Those with neither are left out. */
   plan(frame: Frame, ranges: readonly QuadRange[], common?: Program): Draw {
-    for (const { start, end } of ranges) this.#reserve(end - start);
+    for (const { start, end } of ranges) this.reserve(end - start);
     return (pass) => {
       pass.setIndexBuffer(this.#indices.buffer, 'uint32');
       for (const { start, end, page, textures, program = common } of ranges) {

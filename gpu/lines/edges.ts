@@ -17,10 +17,11 @@ import type { Block } from '../memory/heap.js';
 import { Pool } from '../memory/pool.js';
 import { type Feature, type Pass, Subsystem } from '../painter.js';
 import type { ShaderChunk, TranslucentItem } from '../translucent/translucent.wgsl.js';
+import { type EdgeItem, EdgeSieve } from './edge-sieve.js';
 import { EdgeTable } from './edge-table.js';
 import { edgesWgsl, outlinesWgsl, translucentEdgesWgsl } from './edges.wgsl.js';
 import { LINE } from './strip.wgsl.js';
-import { type StripItem, StripList } from './strips.js';
+import { StripList } from './strips.js';
 import { stripsChunk } from './strips.wgsl.js';
 
 /** So much may be spent on finding edges within a frame. The rest is done between frames. */
@@ -30,7 +31,6 @@ const MAX_POSED = 5000;
 const MAX_COPIED = 16_000_000;
 
 type Shape = Geometry | Repeated<Geometry>;
-type EdgeItem = Required<Omit<StripItem, 'textures'>>;
 
 const meshOf = (shape: Shape): Geometry => ('one' in shape ? shape.one : shape);
 
@@ -68,6 +68,9 @@ export class EdgePass extends Subsystem implements Pass {
   readonly first = true;
   readonly table = new EdgeTable(this.scene.resources, 'edge table');
   readonly #solid = new StripList(this.scene, { label: 'edges', name: 'edge', wgsl: edgesWgsl }, false);
+  readonly #sieve = new EdgeSieve(this.scene);
+  /** The last frame had `detail`. */
+  #sifts = true;
   readonly #outlines = new StripList(this.scene, { label: 'cut outlines', name: 'outline', wgsl: outlinesWgsl('heap') }, false);
   readonly #blocks = new Pool<Creased, Block>(
     (creased) => this.#upload(creased),
@@ -144,7 +147,8 @@ export class EdgePass extends Subsystem implements Pass {
         report(row, new RangeError(`edges: ${(error as Error).message}`));
       }
     }
-    if (item && alpha === 1) this.#solid.set(row, item);
+    const sifted = this.#sieve.set(row, alpha === 1 && this.#sifts ? item : undefined);
+    if (item && alpha === 1 && !sifted) this.#solid.set(row, item);
     else this.#solid.delete(row);
     const outline = this.table.outlines.get(row);
     if (item && outline && alpha === 1) this.#outlines.set(row, { ...item, ...outline, page: this.table });
@@ -184,6 +188,10 @@ export class EdgePass extends Subsystem implements Pass {
   prepare(frame: Frame): void {
     const { sections } = this.scene.store;
     if (sections) for (const row of this.table.writeOutlines(sections)) this.#update(row);
+    if (this.#sifts !== frame.detail > 0) {
+      this.#sifts = !this.#sifts;
+      for (const row of [...this.#shapeOfRow.keys()]) this.#update(row);
+    }
     if (!this.#waiting.size && !this.#searches.size) return;
     const rows = [...this.#waiting];
     // A mesh that is replaced at every frame must not leave a backlog.

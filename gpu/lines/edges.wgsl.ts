@@ -25,14 +25,12 @@ fn outlineStrip(row: u32, line: u32, quad: u32) -> Strip {
 }
 `;
 
-/** A source of strips, as for `opaqueStripsWgsl`. */
-export const edgesWgsl = /* wgsl */ `
-fn isOnCut(row: u32, point: vec3f) -> bool {
-  let step = towardEye(point) * worldPerPixel(point) * 0.05;
-  return isClipped(row, point + step) && !isClipped(row, point - step);
-}
+/** Needs `spanWgsl`. */
+export const edgeAtWgsl = /* wgsl */ `
+// It shows if it is sharp, or on the silhouette.
+struct Edge { start: vec3f, run: vec3f, sharp: bool, shows: bool }
 
-fn edgeStrip(row: u32, line: u32, quad: u32) -> Strip {
+fn edgeAt(row: u32, line: u32, quad: u32) -> Edge {
   var at = ${field('edgesAt')} + quad * 4u;
   var axes = rowAxes(row);
   var origin = rowOrigin(row);
@@ -47,15 +45,33 @@ fn edgeStrip(row: u32, line: u32, quad: u32) -> Strip {
   let run = axes * (linePoint(line, i32(heap[at + 1u])) - start);
   let a = axes * start + origin;
   let sharp = heap[at + 3u] >= ${SHARP}u;
+  var shows = sharp;
   if (!sharp) {
     let side = normalize(cross(run, towardEye(a))) * axes;
     let across = linePoint(line, i32(heap[at + 3u]));
     let heights = side * mat2x3f(linePoint(line, i32(heap[at + 2u])) - start, across - start);
-    if (!(heights.x * heights.y >= 0.0)) { return Strip(); }
+    shows = heights.x * heights.y >= 0.0;
   }
+  return Edge(a, run, sharp, shows);
+}
+`;
+
+/** A source of strips, as for `opaqueStripsWgsl`. */
+export const edgesWgsl = /* wgsl */ `
+${edgeAtWgsl}
+fn isOnCut(row: u32, point: vec3f) -> bool {
+  let step = towardEye(point) * worldPerPixel(point) * 0.05;
+  return isClipped(row, point + step) && !isClipped(row, point - step);
+}
+
+fn edgeStrip(row: u32, line: u32, quad: u32) -> Strip {
+  let edge = edgeAt(row, line, quad);
+  if (!edge.shows) { return Strip(); }
+  let a = edge.start;
+  let run = edge.run;
   var strip = stripOf(row, spanOf(toClip(a), toClip(a + run), WHOLE), faded(row, style.x), bitcast<f32>(style.y));
   // On a curved surface, a silhouette is under the plane of each face that it covers, by as much as that face is from it.
-  strip.depth.z = select(1.2 + 2.0 / strip.size.y, 0.5, sharp);
+  strip.depth.z = select(1.2 + 2.0 / strip.size.y, 0.5, edge.sharp);
   let capped = flagged(rows[row].extra, ${CLIPPED}u) && rowColor(row).a > 0.999;
   // One that lies in a plane is kept in its whole width, which row 0 does, as nothing cuts it.
   if (isOnCut(row, a) && isOnCut(row, a + run)) { strip.depth.w = 0.0; } else if (capped) { strip.style.z = ${LEAVES_CUT}u; }

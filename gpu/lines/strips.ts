@@ -2,10 +2,11 @@
 import { floatBits } from '../../src/math/arrays.js';
 import { hasSurfaces, resolveSurfaceDepth } from '../depth.js';
 import { type Frame, ORDER } from '../frame.js';
+import type { Bindable } from '../layout.js';
 import type { Page } from '../memory/heap.js';
 import { StagedBuffer } from '../memory/staged-buffer.js';
 import type { Pass } from '../painter.js';
-import { program } from '../program.js';
+import { type Bindings, type Program, program } from '../program.js';
 import { appendRange, type QuadRange, Quads } from '../quads.js';
 import type { GpuScene } from '../scene.js';
 import type { TextureSet } from '../textures/textures.js';
@@ -25,6 +26,27 @@ export interface StripItem {
 /** After this many items come spare quads, so that a line can grow without moving all that follow it. */
 const ITEMS_PER_GAP = 64;
 const GAP = 48;
+
+/** Its buffers are as `opaqueStripsWgsl` describes them. `vertexBindings` are any more that the source reads. */
+export const stripProgram = (
+  frame: Frame,
+  source: StripSource,
+  firsts: Bindable,
+  items: Bindable,
+  depth?: GPUTextureView,
+  vertexBindings?: Bindings,
+): Program | undefined =>
+  program(frame, {
+    label: source.label,
+    wgsl: opaqueStripsWgsl(source, !!depth),
+    fogged: true,
+    vertexBindings,
+    bindings: {
+      'var<storage> firsts: array<u32>': firsts,
+      'var<storage> items: array<vec4u>': items,
+      'var depthTexture: texture_depth_2d': depth ?? frame.scene.blank.depth,
+    },
+  });
 
 /** Rows that one pipeline draws. */
 export class StripList {
@@ -95,23 +117,14 @@ export class StripList {
   /** `depth` is that of the surfaces that its strips may rest on, if there are any. */
   draw(frame: Frame, depth: GPUTextureView | undefined): void {
     this.#update();
-    const use = program(frame, {
-      label: this.source.label,
-      wgsl: opaqueStripsWgsl(this.source, !!depth),
-      fogged: true,
-      bindings: {
-        'var<storage> firsts: array<u32>': this.#firsts,
-        'var<storage> items: array<vec4u>': this.#table,
-        'var depthTexture: texture_depth_2d': depth ?? this.scene.blank.depth,
-      },
-    });
+    const use = stripProgram(frame, this.source, this.#firsts, this.#table, depth);
     frame.draw(ORDER.lines, this.scene.shared(Quads).plan(frame, this.#ranges, use));
   }
 }
 
 export class StripPass implements Pass {
   static readonly id = 'StripPass';
-  readonly lists: StripList[] = [];
+  readonly lists: Pick<StripList, 'size' | 'draw'>[] = [];
 
   prepare(frame: Frame): void {
     for (const list of this.lists) if (list.size) list.draw(frame, hasSurfaces(frame) ? resolveSurfaceDepth(frame) : undefined);

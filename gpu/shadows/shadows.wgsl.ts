@@ -41,7 +41,6 @@ fn shadowAt(index: u32, position: vec3f, normal: vec3f, toLight: vec3f) -> f32 {
   let last = map + maps.y - 1u;
   let facing = saturate(dot(normal, toLight));
   let slide = toLight / max(facing, 0.12);
-  let sunk = shadows.slack.x * worldPerPixel(position);
   var light = 0.0;
   var left = 1.0;
   loop {
@@ -55,8 +54,10 @@ fn shadowAt(index: u32, position: vec3f, normal: vec3f, toLight: vec3f) -> f32 {
       let right = shadows.maps[at + 4u];
       let up = shadows.maps[at + 5u];
       let texel = right.w * centre.w;
+      // Simpler geometry may lie under its own caster. Raising it toward the light moves no shadow.
+      let slack = dot(shadows.slack.xy, vec2f(worldPerPixel(position), texel));
       // Taps lie in the surface's own plane, so it need be lifted only clear of the four texels that each compares.
-      let lifted = centre + toMap * vec4f(normal * (sunk + texel * (0.35 + shadows.slack.y + 1.1 * sqrt(1.0 - facing * facing))), 0.0);
+      let lifted = centre + toMap * vec4f(normal * (texel * (0.35 + 1.1 * sqrt(1.0 - facing * facing))) + slide * slack, 0.0);
       let across = toMap * vec4f((right.xyz - slide * dot(normal, right.xyz)) * texel, 0.0);
       let along = toMap * vec4f((up.xyz - slide * dot(normal, up.xyz)) * texel, 0.0);
       let place = (lifted.xy / lifted.w * 0.5 + 0.5) * vec2f(textureDimensions(shadowMaps));

@@ -8,8 +8,10 @@ export type Simplifier = typeof MeshoptSimplifier & Pick<typeof MeshoptEncoder, 
 /** A change of 1 in an attribute, over a patch 1 wide, counts as a move this long. */
 const NORMAL_WEIGHT = 0.25;
 const COLOR_WEIGHT = 1;
-/** Flat triangles show their slopes, which err four times as much as their places do. */
-const FACETED_WEIGHT = 3;
+/** Flat triangles show their slopes, which err more than their places do. */
+const FACETED_WEIGHT = 2;
+/** A wire is all outline, so any move of it shows. */
+const THIN_WEIGHT = 4;
 /** A loose piece that loses more of its area is vanishing, and not just being smoothed. */
 const MAX_SHRINKAGE = 0.2;
 
@@ -100,6 +102,16 @@ function vanishedArea(simplifier: Simplifier, { indices, positions, flags }: Pat
   return before.reduce((sum, area, piece) => (after[piece] < area * (1 - MAX_SHRINKAGE) ? sum + area - after[piece] : sum), 0);
 }
 
+/** How far normals turn from corner to corner, on average: near 0 on a broad surface, and about 1 round a wire. */
+function thinnessOf({ attributes }: Patch, stride: number, indices: Uint32Array): number {
+  let squares = 0;
+  for (let at = 0; at < indices.length; at++) {
+    const [from, to] = [indices[at] * stride, indices[at % 3 ? at - 1 : at + 2] * stride];
+    for (let axis = 0; axis < 3; axis++) squares += (attributes[from + axis] - attributes[to + axis]) ** 2;
+  }
+  return squares / 2 / indices.length || 0;
+}
+
 /** In the order that shades each vertex least often, and with their numbers in the mesh. */
 function inCacheOrder(simplifier: Simplifier, { vertices }: Patch, indices: Uint32Array): Uint32Array {
   const [numbers, count] = simplifier.reorderMesh(indices, true, false);
@@ -125,11 +137,9 @@ export function groupSimplifier(simplifier: Simplifier, surface: Surface) {
       ...([indices, positions, 3, attributes, stride, weights, flags, target, Infinity] as const),
       ['LockBorder', 'Permissive', 'ErrorAbsolute'],
     );
+    const weight = Math.max(faceted ? FACETED_WEIGHT : 1, 1 + THIN_WEIGHT * thinnessOf(patch, stride, simpler) ** 2);
     // A quarter of a surface's area shows from any one side.
     const vanished = Math.sqrt(vanishedArea(simplifier, patch, simpler)) / 4;
-    return {
-      indices: inCacheOrder(simplifier, patch, simpler),
-      error: Math.max(error * (faceted ? FACETED_WEIGHT : 1), vanished),
-    };
+    return { indices: inCacheOrder(simplifier, patch, simpler), error: Math.max(error * weight, vanished) };
   };
 }

@@ -6,6 +6,7 @@ import '../src/camera/views.test.js';
 import '../src/charts/layout.test.js';
 import '../src/create.test.js';
 import '../src/data-lists.test.js';
+import '../src/detail.test.js';
 import '../src/drawing/path.test.js';
 import '../src/gizmo.test.js';
 import '../src/labels/shelf-packer.test.js';
