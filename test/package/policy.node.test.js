@@ -96,4 +96,38 @@ describe('under a strict Content Security Policy with Trusted Types', () => {
       assert.deepEqual(seen, { shown, error: true, scale: 2, picture: 'image/png', title: MARKUP, images: 0 });
     });
   }
+
+  for (const [name, apart, allowed, expected] of [
+    ['simplified in a worker', false, "'wasm-unsafe-eval'", { workers: 1, grew: true }],
+    ['simplified on the page, where it may have no worker', true, "'wasm-unsafe-eval'", { grew: true }],
+    ['drawn in full, where it may have no WebAssembly', false, '', { workers: 1, grew: false }],
+  ]) {
+    it(`a heavy mesh is ${name}`, async (test) => {
+      const cdn = await listen(serveLibrary);
+      const library = apart ? cdn.url : '';
+      const policy = `default-src 'self'; script-src 'self' ${library} ${allowed}; require-trusted-types-for 'script'`;
+      const markup = `<!doctype html><script type="module" src="${library}/d3-scene.js"></script>
+        <d3-scene no-antialias resolution="32 32"><d3-terrain unlit></d3-terrain></d3-scene>`;
+      const site = await listen((request, response) => {
+        response.setHeader('content-security-policy', policy);
+        if (request.url === '/') response.writeHead(200, { 'content-type': 'text/html' }).end(markup);
+        else serveLibrary(request, response);
+      });
+      const { page, problems } = await watchedPage(context, 'http://127.0.0.1');
+      test.after(() => Promise.all([page.close(), cdn.close(), site.close()]));
+      let workers = 0;
+      page.on('worker', () => workers++);
+      await open(page, site.url);
+      const grew = await page.locator('d3-scene').evaluate(async (scene) => {
+        scene.firstChild.heights = Float32Array.from({ length: 240 ** 2 }, (_, at) => Math.sin((at % 240) / 40));
+        await scene.whenRendered();
+        const { renderer, detailLoaded } = scene.frameLoop;
+        const { bytes } = renderer.resources;
+        await (await detailLoaded).settled(renderer);
+        return renderer.resources.bytes > bytes * 1.1;
+      });
+      assert.deepEqual({ grew, ...(!apart && { workers }) }, expected);
+      assert.deepEqual(problems.filter((problem) => (allowed && !apart) || !/Content Security Policy/.test(problem)), []);
+    });
+  }
 });
