@@ -2,6 +2,7 @@
 import type { View } from '../src/camera/view.js';
 import type { Radiance } from '../src/lights/radiance.js';
 import type { Vec2, Vec3 } from '../src/math/types.js';
+import type { Sight } from '../src/occlusion/sight.js';
 import type { Highlight } from '../src/picking/highlight.js';
 import type { Picture } from '../src/scene/picture.js';
 import type * as HeavyDuty from './heavy-duty.js';
@@ -116,6 +117,8 @@ export class Frame {
   environment?: { readonly view: GPUTextureView; readonly wgsl: string };
   /** What `program` adds to a spec that is `fogged`. */
   fog?: { readonly wgsl: string; readonly bindings: Bindings };
+  /** What the frame's own viewport sees, if a heavy scene has things that hide others. @internal */
+  sight?: Sight;
   /** What glass shows. */
   backdrop?: GPUTextureView;
   /** Set by `resolveSurfaceDepth`. */

@@ -25,6 +25,8 @@ export interface Painter<Shown extends Content = Content> {
   sync?(changes: Changes): void;
   /** Writes its buffers, and adds its draws to the frame or its inputs for the passes. */
   prepare?(frame: Frame): void;
+  /** Whether it draws all of a row among the opaque surfaces. @internal */
+  isOpaque?(row: number): boolean;
   /** The shape that the selection outline of a row, or of one instance of it, goes round. */
   silhouette?(frame: Frame, row: number, instance: number | null): Silhouette | Silhouette[] | undefined;
 }

@@ -197,6 +197,11 @@ export class RepeatedShapes extends Subsystem implements Painter<Repeated<Geomet
     shapes.block.free();
   }
 
+  isOpaque(row: number): boolean {
+    const shapes = this.#byRow[row];
+    return !!shapes && !shapes.faded && !(shapes.kinds & (SEE_THROUGH | CLEAR));
+  }
+
   prepare(frame: Frame): void {
     const { batcher } = this.#batches;
     if (!batcher.all.length) return;

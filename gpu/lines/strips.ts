@@ -1,5 +1,6 @@
 // Draws the strips that hide things: lines and edges. A camera move costs nothing here, however many there are.
 import { floatBits } from '../../src/math/arrays.js';
+import type { Sight } from '../../src/occlusion/sight.js';
 import { hasSurfaces, resolveSurfaceDepth } from '../depth.js';
 import { type Frame, ORDER } from '../frame.js';
 import type { Bindable } from '../layout.js';
@@ -53,6 +54,7 @@ export class StripList {
   readonly #items = new Map<number, StripItem>();
   readonly #firsts: StagedBuffer;
   readonly #table: StagedBuffer;
+  #rows: number[] = [];
   #ranges: QuadRange[] = [];
   #stale = false;
   #orderVersion = -1;
@@ -94,7 +96,7 @@ export class StripList {
     this.#stale = false;
     this.#orderVersion = store.orderVersion;
     const order = ordered ? store.documentOrder() : undefined;
-    const rows = [...this.#items.keys()].sort((a, b) => (order ? order[a] - order[b] : a - b));
+    const rows = (this.#rows = [...this.#items.keys()].sort((a, b) => (order ? order[a] - order[b] : a - b)));
     firsts.reserve(rows.length + 2);
     table.reserve(rows.length * 4);
     this.#ranges = [];
@@ -114,11 +116,25 @@ export class StripList {
     firsts.update(1, end);
   }
 
+  #rangesIn(sight: Sight): QuadRange[] {
+    const ranges: QuadRange[] = [];
+    this.#rows.forEach((row, index) => {
+      if (sight.hides(row)) return;
+      const item = this.#items.get(row)!;
+      const start = this.#firsts.u32[index + 2];
+      if (ranges.at(-1)?.end !== start) ranges.push({ start, end: start });
+      appendRange(ranges, item, start, start + item.quads);
+    });
+    return ranges;
+  }
+
   /** `depth` is that of the surfaces that its strips may rest on, if there are any. */
   draw(frame: Frame, depth: GPUTextureView | undefined): void {
     this.#update();
     const use = stripProgram(frame, this.source, this.#firsts, this.#table, depth);
-    frame.draw(ORDER.lines, this.scene.shared(Quads).plan(frame, this.#ranges, use));
+    // Lines are ordered, and never hidden as the edges of a shape are.
+    const ranges = frame.sight && !this.ordered ? this.#rangesIn(frame.sight) : this.#ranges;
+    frame.draw(ORDER.lines, this.scene.shared(Quads).plan(frame, ranges, use));
   }
 }
 

@@ -50,7 +50,8 @@ const groupFor = memoize((page: Page, textures: TextureSet | undefined, features
   back,
 }));
 
-type Run = ReturnType<typeof groupFor> & { readonly first: number; readonly count: number };
+/** `starts` has the first triangle of each of its faces, and then its end. */
+type Run = ReturnType<typeof groupFor> & { readonly rows: number[]; readonly starts: number[] };
 
 export class CoplanarFaces extends Subsystem {
   readonly #batcher = this.scene.shared(Surfaces).batches.batcher;
@@ -102,7 +103,7 @@ export class CoplanarFaces extends Subsystem {
       const { page, textures, features } = batches[row]!;
       return groupFor(page, textures, features, back);
     }).map(([group, faces]) => {
-      const first = end;
+      const starts = [end];
       for (const { row, facet } of faces) {
         const { indices } = this.scene.store.content[row] as Geometry;
         list.reserve((end + facet.triangles.length) * 4);
@@ -110,8 +111,9 @@ export class CoplanarFaces extends Subsystem {
           for (let corner = 0; corner < 3; corner++) list.u32[end * 4 + 1 + corner] = indices[triangle * 3 + corner];
           list.u32[end++ * 4] = row;
         }
+        starts.push(end);
       }
-      return { ...group, first, count: end - first };
+      return { ...group, rows: faces.map(({ row }) => row), starts };
     });
     list.touch(0, end * 4);
   }
@@ -123,12 +125,16 @@ export class CoplanarFaces extends Subsystem {
     const pipelines = runs.map(({ features, back }) => requests[+back].pipeline(features, sourceWgsl(features), LAYOUT));
     frame.draw(order, (pass) => {
       pass.setBindGroup(2, scene.gpu.bindGroup(LAYOUT, this.#triangles));
-      runs.forEach(({ page, textures, first, count }, index) => {
+      runs.forEach(({ page, textures, rows, starts }, index) => {
         if (!pipelines[index]) return;
         pass.setPipeline(pipelines[index]);
         pass.setBindGroup(1, scene.drawData(page, textures));
-        pass.draw(count * 3, 1, first * 3);
-        frame.drawCalls++;
+        for (let from = 0, to = frame.sight ? 0 : rows.length; from < rows.length; from = ++to) {
+          while (to < rows.length && !frame.sight!.hides(rows[to])) to++;
+          if (to === from) continue;
+          pass.draw((starts[to] - starts[from]) * 3, 1, starts[from] * 3);
+          frame.drawCalls++;
+        }
       });
     });
   }

@@ -117,6 +117,10 @@ export class Surfaces extends Subsystem implements Painter<Geometry> {
     this.#stateOfRow[row] = 0;
   }
 
+  isOpaque(row: number): boolean {
+    return (this.#stateOfRow[row] & MODE) === OPAQUE;
+  }
+
   sync(changes: Changes): void {
     this.batches.sync(changes);
   }

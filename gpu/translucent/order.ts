@@ -4,6 +4,7 @@ import { AFFINE } from '../../src/math/affine.js';
 import { put, withRoom } from '../../src/math/arrays.js';
 import { BOX } from '../../src/math/boxes.js';
 import { descendingKey, RadixSort } from '../../src/math/radix-sort.js';
+import type { Sight } from '../../src/occlusion/sight.js';
 import { drawTest } from '../../src/scene/drawn.js';
 import type { Store } from '../../src/scene/store.js';
 import { isExactInOrder } from './overlap.js';
@@ -71,9 +72,9 @@ export class DrawOrder {
   }
 
   /** The slots to draw, far to near. Valid until the next call. */
-  sort(view: View, hiddenLabels?: Uint8Array): Uint32Array {
+  sort(view: View, hiddenLabels?: Uint8Array, sight?: Sight): Uint32Array {
     const ties = this.#breakTies();
-    const count = this.#gather(ties, view, hiddenLabels);
+    const count = this.#gather(ties, view, hiddenLabels, sight);
     this.#sorter.sort(count);
     return this.#sorter.values.subarray(0, count);
   }
@@ -95,7 +96,7 @@ export class DrawOrder {
     return firsts;
   }
 
-  #gather(ties: Uint32Array, view: View, hiddenLabels?: Uint8Array): number {
+  #gather(ties: Uint32Array, view: View, hiddenLabels?: Uint8Array, sight?: Sight): number {
     const { items } = this;
     const places = this.#places;
     const { keys, values } = this.#sorter;
@@ -107,7 +108,7 @@ export class DrawOrder {
       const slot = ties[index];
       const row = slot >> 1;
       const item = items[slot]!;
-      if (!item.quads || (item.isLabel && hiddenLabels![row])) continue;
+      if (!item.quads || (item.isLabel && hiddenLabels![row]) || sight?.hides(row)) continue;
       const x = places[slot * 3] - eye[0],
         y = places[slot * 3 + 1] - eye[1],
         z = places[slot * 3 + 2] - eye[2];

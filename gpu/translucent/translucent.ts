@@ -73,7 +73,7 @@ export class TranslucentPass extends Subsystem implements Pass {
   prepare(frame: Frame): void {
     const order = this.#order;
     if (!order.count) return this.#layersOf?.get(frame.viewport)?.destroy();
-    const slots = order.sort(frame.view, frame.hiddenLabels);
+    const slots = order.sort(frame.view, frame.hiddenLabels, frame.sight);
     // Until the lists' code has loaded, items are blended in their sorted order.
     const code = order.isExact(frame.view, slots) ? undefined : frame.heavyDuty();
     const layers = code && frame.viewport.state(this, () => new code.Layers(this.scene.resources));

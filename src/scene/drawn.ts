@@ -1,13 +1,14 @@
 // Frustum culling on the CPU, by the same boxes and planes that the GPU culls by.
 import type { View } from '../camera/view.js';
+import type { Sight } from '../occlusion/sight.js';
 import { isProjector } from './content.js';
 import { viewTest } from './measure.js';
 import { NO_CULL, type Store } from './store.js';
 
-/** Whether a row escapes culling: it touches the view, or has `no-cull`. */
-export function drawTest(store: Store, view: View): (row: number) => boolean {
+/** Whether a row escapes culling: it touches the view and is not hidden from any `sight`, or has `no-cull`. */
+export function drawTest(store: Store, view: View, sight?: Pick<Sight, 'hides'>): (row: number) => boolean {
   const inView = viewTest(store, view);
-  return (row) => !!(store.flags[row] & NO_CULL) || inView(row);
+  return (row) => !!(store.flags[row] & NO_CULL) || (!sight?.hides(row) && inView(row));
 }
 
 export interface DrawCounts {

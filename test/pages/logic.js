@@ -20,6 +20,7 @@ import '../src/models/las.test.js';
 import '../src/models/meshes.test.js';
 import '../src/models/step.test.js';
 import '../src/models/zip.test.js';
+import '../src/occlusion.test.js';
 import '../src/particles.test.js';
 import '../src/picking/hierarchy.test.js';
 import '../src/sections.test.js';
