@@ -15,9 +15,10 @@ import { findPatches, type Patch } from './patches.js';
 import { CELLS_PER_TRIANGLE, Raster } from './raster.js';
 import { type Screen, WORLD } from './screen.js';
 
-/** An occluder spans at least this share of the cells, and so many cells for each of its triangles. */
-const LEAST_SHARE = 1 / 400;
-const CELLS_FOR_EACH = 8;
+/** Occluders are drawn in rounds, by the least share of the cells that they span, so that the large hide the small from the search. */
+const ROUNDS = [1 / 16, 1 / 1000];
+/** Each spans so many cells for each of its triangles. */
+const CELLS_FOR_EACH = 2;
 /** A mesh with too many triangles for that is searched for large ones, if it spans this share. */
 const SEARCHED_SHARE = 1 / 4;
 /** What a frame may spend, in cells filled: two or three milliseconds of a phone's time. */
@@ -25,7 +26,7 @@ const BUDGET = 500_000;
 const CELLS_PER_TEST = 32;
 /** A mesh with more is prepared between frames. */
 const MAX_PREPARED_AT_ONCE = 512;
-const MAX_CANDIDATES = 4096;
+const MAX_CANDIDATES = 2048;
 
 interface Candidate {
   readonly distance: number;
@@ -60,21 +61,24 @@ export class Occluders {
 
   /** `isSolid` tells the rows whose triangles all write depth in this frame. False if nothing was drawn. */
   draw(screen: Screen, isSolid: (row: number) => boolean): boolean {
-    const { store } = this;
     const raster = (this.#raster = new Raster(screen, this.#raster));
-    const candidates = this.#gather(screen, isSolid).sort(byDistance);
     const planesOfCut = new Map<Cut, Vec4[]>();
-    screen.tests = 0;
-    for (const { row, copy } of candidates) {
-      if (this.#isSpent) break;
-      const content = store.content[row] as Geometry | Repeated<Geometry>;
-      const { clip, doubleSided } = store.style[row];
-      store.contentMatrix(row, matrix);
-      if (content instanceof Repeated) matrix.set(content.place(copy, matrix));
-      const planes = clip ? cached(planesOfCut, clip, () => planesCutting(store, row, ORIGIN)) : [];
-      this.#drawMesh(content instanceof Repeated ? content.one : content, planes, doubleSided);
+    let most = Infinity;
+    for (const share of ROUNDS) {
+      for (const { row, copy } of this.#gather(share * screen.size, most, isSolid).sort(byDistance)) {
+        if (this.#isSpent) break;
+        const content = this.store.content[row] as Geometry | Repeated<Geometry>;
+        const { clip, doubleSided } = this.store.style[row];
+        this.store.contentMatrix(row, matrix);
+        if (content instanceof Repeated) matrix.set(content.place(copy, matrix));
+        const planes = clip ? cached(planesOfCut, clip, () => planesCutting(this.store, row, ORIGIN)) : [];
+        this.#drawMesh(content instanceof Repeated ? content.one : content, planes, doubleSided);
+      }
+      // With no large ones, the small would cost more to find than they are likely to hide.
+      if (!raster.work) return false;
+      most = share * screen.size;
     }
-    return raster.work > 0;
+    return true;
   }
 
   get #isSpent(): boolean {
@@ -82,40 +86,39 @@ export class Occluders {
     return work + screen.tests * CELLS_PER_TEST > BUDGET;
   }
 
-  #gather(screen: Screen, isSolid: (row: number) => boolean): Candidate[] {
+  /** Those that span at least `least` cells, and fewer than `most`. */
+  #gather(least: number, most: number, isSolid: (row: number) => boolean): Candidate[] {
     const { store } = this;
+    const { screen } = this.#raster!;
     const { eye } = screen.view;
-    const cells = screen.pyramid.columns * screen.pyramid.rows;
-    const isLarge = (boxes: Float64Array, at: number): boolean => screen.areaOf(boxes, at) >= cells * LEAST_SHARE;
     const leastFor = ({ triangles }: Geometry): number =>
-      Math.max(cells * LEAST_SHARE, Math.min(triangles * CELLS_FOR_EACH, cells * SEARCHED_SHARE));
+      Math.max(least, Math.min(triangles * CELLS_FOR_EACH, screen.size * SEARCHED_SHARE));
+    const spans = (cells: number) => (boxes: Float64Array, at: number) => screen.areaOf(boxes, at, cells) > 0;
     const candidates: Candidate[] = [];
     const sets: number[] = [];
     screen.place(WORLD);
-    this.rows.each(isLarge, (row) => {
+    this.rows.each(spans(least), (row) => {
       const content = store.content[row] as Geometry | Repeated<Geometry>;
       const mesh = content instanceof Repeated ? content.one : content;
-      if (mesh.rest || screen.areaOf(store.boxes, row * BOX) < leastFor(mesh) || !isSolid(row)) return true;
+      const area = screen.areaOf(store.boxes, row * BOX, leastFor(mesh));
+      if (!area || mesh.rest || !isSolid(row)) return true;
       if (content instanceof Repeated) sets.push(row);
-      else candidates.push({ distance: distanceTo(store.boxes, row * BOX, eye), row, copy: -1 });
-      return true;
+      else if (area < most) candidates.push({ distance: distanceTo(store.boxes, row * BOX, eye), row, copy: -1 });
+      return candidates.length < MAX_CANDIDATES;
     });
-    screen.tests = 0;
     for (const row of sets) {
       const repeated = store.content[row] as Repeated<Geometry>;
-      const least = leastFor(repeated.one);
-      const hasRoom = (): boolean => candidates.length < MAX_CANDIDATES && !this.#isSpent;
+      const cells = leastFor(repeated.one);
+      if (cells >= most || this.#isSpent) continue;
       screen.place(store.contentMatrix(row, matrix));
-      eachCopy(
-        repeated,
-        (boxes, at) => hasRoom() && screen.areaOf(boxes, at) >= least,
-        (copy, own) => {
-          if (screen.areaOf(own, 0) < least) return true;
+      eachCopy(repeated, spans(cells), (copy, own) => {
+        const area = screen.areaOf(own, 0, cells);
+        if (area && area < most) {
           measureBox(box, 0, repeated.place(copy, matrix), repeated.one.bounds!);
           candidates.push({ distance: distanceTo(box, 0, eye), row, copy });
-          return hasRoom();
-        },
-      );
+        }
+        return candidates.length < MAX_CANDIDATES && !this.#isSpent;
+      });
     }
     return candidates;
   }
@@ -128,10 +131,10 @@ export class Occluders {
     measureBox(box, 0, WORLD, mesh.bounds!);
     if (!screen.shows(box, 0)) return;
     const patches = patchesOf.get(mesh) ?? this.#prepare(mesh);
-    const least = screen.pyramid.columns * screen.pyramid.rows * LEAST_SHARE;
+    const least = screen.size * ROUNDS.at(-1)!;
     const chosen: { patch: Patch; distance: number }[] = [];
     for (const patch of patches) {
-      if (screen.areaOf(patch.box, 0) < Math.max(least, (patch.across.length / 3) * CELLS_FOR_EACH)) continue;
+      if (!screen.areaOf(patch.box, 0, Math.max(least, (patch.across.length / 3) * CELLS_FOR_EACH))) continue;
       measureBox(box, 0, matrix, boundsOfBox(patch.box)!);
       if (planes.every(([x, y, z, d]) => reachOfBox(box, 0, x, y, z) <= d))
         chosen.push({ patch, distance: distanceTo(box, 0, screen.view.eye) });

@@ -10,9 +10,9 @@ const MARGIN = 0.5;
 /** How much farther than an occluder a box must be: a share of its depth, and for orthographic views some of the whole range. */
 const BEHIND = 1e-4;
 const BEHIND_FLAT = 1e-6;
-/** A box is cut into at most so many parts, and not at all if it spans no more cells than this. */
+/** A box is cut into at most so many parts, and not at all if it is no more cells across than this. */
 const MAX_PARTS = 128;
-const SMALL_PART = 64;
+const SMALL_PART = 10;
 
 /** A box as a centre and three half axes, each an x, y, z and w; then those axes' lengths in the world. */
 const PART = 19;
@@ -22,6 +22,8 @@ export const WORLD = Float64Array.from(IDENTITY);
 
 export class Screen {
   readonly pyramid: DepthPyramid;
+  /** How many cells there are. */
+  readonly size: number;
   /** In cells. */
   readonly margin: number;
   /** Column-major, from the space last given to `place`. Divided by its w, a point is a column, a row and a depth. */
@@ -38,6 +40,8 @@ export class Screen {
   /** Of the part last measured. */
   readonly #cells: Cells = { left: 0, top: 0, right: 0, bottom: 0 };
   #nearest = 0;
+  /** Its longer side, in cells, with what lies out of view. */
+  #span = 0;
 
   /** For a target of this size. It takes over the pyramid of an `old` one, if that fits. */
   constructor(
@@ -50,6 +54,7 @@ export class Screen {
     const [columns, rows] = [Math.ceil(width * scale), Math.ceil(height * scale)];
     this.pyramid = old?.pyramid.columns === columns && old.pyramid.rows === rows ? old.pyramid : new DepthPyramid(columns, rows);
     this.pyramid.clear();
+    this.size = columns * rows;
     this.margin = MARGIN * Math.max(columns / width, rows / height);
     this.#cellsPerPixel = Math.max(columns / view.width, rows / view.height);
     const m = (this.#fromEye = clipFromEye(view));
@@ -79,9 +84,12 @@ export class Screen {
     }
   }
 
-  /** How many cells the rectangle round a box spans: 0 if it is out of view. */
-  areaOf(boxes: Float64Array, at: number): number {
-    return this.#load(boxes, at) && this.#measure(0, 0) ? this.#area : 0;
+  /** How many cells the rectangle round a box spans: 0 if that is under `least`, or the box is hidden or out of view. */
+  areaOf(boxes: Float64Array, at: number, least: number): number {
+    if (!this.#load(boxes, at) || !this.#measure(0, 0)) return 0;
+    const { left, top, right, bottom } = this.#cells;
+    const area = (right - left + 1) * (bottom - top + 1);
+    return area >= least && this.pyramid.admits(this.#cells, this.#nearest) ? area : 0;
   }
 
   /** A quick test, by its rectangle and its nearest corner. `padding` is how far it spills on every side, in CSS pixels. */
@@ -97,15 +105,10 @@ export class Screen {
     if (!this.#load(boxes, at)) return false;
     for (let top = 0, left = MAX_PARTS; top >= 0; left--) {
       if (!this.#measure(top, padding) || !this.pyramid.admits(this.#cells, this.#nearest)) top -= PART;
-      else if (this.#area <= SMALL_PART || left <= 0) return true;
+      else if (this.#span <= SMALL_PART || left <= 0) return true;
       else top = this.#halve(top);
     }
     return false;
-  }
-
-  get #area(): number {
-    const { left, top, right, bottom } = this.#cells;
-    return (right - left + 1) * (bottom - top + 1);
   }
 
   /** Makes a box the first part. False if it is empty. */
@@ -152,46 +155,59 @@ export class Screen {
     return most;
   }
 
+  /** For a part that reaches behind the eye, and so has no rectangle. */
+  #touchesView(at: number, margin: number): boolean {
+    const { columns, rows } = this.pyramid;
+    if (this.#reach(at, 2, -1, 1 + BEHIND) < 0) return false;
+    if (this.#reach(at, 0, 1, margin) < 0 || this.#reach(at, 0, -1, columns + margin) < 0) return false;
+    return this.#reach(at, 1, 1, margin) >= 0 && this.#reach(at, 1, -1, rows + margin) >= 0;
+  }
+
   /** Finds a part's cells and its nearest depth. False if it is out of view. */
   #measure(at: number, padding: number): boolean {
     const { columns, rows } = this.pyramid;
     const margin = this.margin + padding * this.#cellsPerPixel;
     const cells = this.#cells;
     const p = this.#parts;
-    this.tests++;
-    if (this.#reach(at, 2, -1, 1 + BEHIND) < 0) return false;
-    if (this.#reach(at, 0, 1, margin) < 0 || this.#reach(at, 0, -1, columns + margin) < 0) return false;
-    if (this.#reach(at, 1, 1, margin) < 0 || this.#reach(at, 1, -1, rows + margin) < 0) return false;
     let left = Infinity,
       top = Infinity,
       right = -Infinity,
       bottom = -Infinity,
       nearest = 0;
-    for (let corner = 0; corner < 8; corner++) {
-      const a = corner & 1 ? 1 : -1,
-        b = corner & 2 ? 1 : -1,
-        c = corner & 4 ? 1 : -1;
-      const w = p[at + 3] + a * p[at + 7] + b * p[at + 11] + c * p[at + 15];
-      if (!(w > 0)) {
-        left = top = -Infinity;
-        right = bottom = nearest = Infinity;
-        break;
+    this.tests++;
+    if (p[at + 3] > Math.abs(p[at + 7]) + Math.abs(p[at + 11]) + Math.abs(p[at + 15])) {
+      // Each turn takes both ends of one edge along the first axis.
+      for (let edge = 0; edge < 4; edge++) {
+        const b = (edge & 1) * 2 - 1,
+          c = (edge & 2) - 1;
+        const x = p[at] + b * p[at + 8] + c * p[at + 12],
+          y = p[at + 1] + b * p[at + 9] + c * p[at + 13],
+          z = p[at + 2] + b * p[at + 10] + c * p[at + 14],
+          w = p[at + 3] + b * p[at + 11] + c * p[at + 15];
+        const first = 1 / (w - p[at + 7]),
+          second = 1 / (w + p[at + 7]);
+        const x0 = (x - p[at + 4]) * first,
+          x1 = (x + p[at + 4]) * second,
+          y0 = (y - p[at + 5]) * first,
+          y1 = (y + p[at + 5]) * second;
+        left = Math.min(left, x0, x1);
+        right = Math.max(right, x0, x1);
+        top = Math.min(top, y0, y1);
+        bottom = Math.max(bottom, y0, y1);
+        nearest = Math.max(nearest, (z - p[at + 6]) * first, (z + p[at + 6]) * second);
       }
-      const scale = 1 / w;
-      const x = (p[at] + a * p[at + 4] + b * p[at + 8] + c * p[at + 12]) * scale,
-        y = (p[at + 1] + a * p[at + 5] + b * p[at + 9] + c * p[at + 13]) * scale,
-        depth = (p[at + 2] + a * p[at + 6] + b * p[at + 10] + c * p[at + 14]) * scale;
-      if (x < left) left = x;
-      if (x > right) right = x;
-      if (y < top) top = y;
-      if (y > bottom) bottom = y;
-      if (depth > nearest) nearest = depth;
+      if (right < -margin || left > columns + margin || bottom < -margin || top > rows + margin) return false;
+    } else {
+      if (!this.#touchesView(at, margin)) return false;
+      left = top = -Infinity;
+      right = bottom = nearest = Infinity;
     }
+    this.#span = Math.max(right - left, bottom - top);
     cells.left = Math.min(Math.max(left - margin, 0), columns - 1) | 0;
     cells.top = Math.min(Math.max(top - margin, 0), rows - 1) | 0;
     cells.right = Math.min(Math.max(right + margin, 0), columns - 1) | 0;
     cells.bottom = Math.min(Math.max(bottom + margin, 0), rows - 1) | 0;
-    const [share, step] = this.#depthPerPixel;
+    const { 0: share, 1: step } = this.#depthPerPixel;
     this.#nearest = nearest * (1 + BEHIND + padding * share) + padding * step + (this.view.orthographic ? BEHIND_FLAT : 0);
     return true;
   }

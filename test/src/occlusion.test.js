@@ -153,7 +153,7 @@ describe('occlusion', () => {
   it('sees through a slit of any width, and not through a wall with none', () => {
     for (const gap of [-0.2, 1e-4, 0.01]) {
       const { place, look } = createWorld();
-      for (const side of [-1, 1]) place(primitives.plane(), [side * (5 + gap / 2), 0, -3], [10, 10, 1]);
+      for (const side of [-1, 1]) place(primitives.plane(), [side * (5 + gap / 2), 0, -3], [10, 1, 10], [90, 0, 0]);
       const behind = place(primitives.box(), [0, 0, -8]);
       expect(look(AHEAD).hides(behind), `a gap of ${gap}`).to.equal(gap < 0);
     }
