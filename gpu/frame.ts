@@ -180,6 +180,11 @@ export class Frame {
     if (this.detail && (this.#weight += primitives) > HEAVY) this.scene.heavy = true;
   }
 
+  /** A light's viewport has none. @internal */
+  sightOf(viewport: Viewport): Sight | undefined {
+    return viewport === this.viewport ? this.sight : undefined;
+  }
+
   /** The colour attachment, where that cannot be the request's target itself. It is free to use before `ORDER.opaque`. */
   get color(): GPUTextureView {
     return this.viewport.target('color', this.scene.gpu.format, this.samples, this.samples === 1);

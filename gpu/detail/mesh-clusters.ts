@@ -67,7 +67,11 @@ export class MeshClusters {
     const { view } = viewport;
     const own = mesh.geometry.indices.length;
     const pixels = frame.detail * (viewport === frame.viewport ? view.height / frame.height : CASTER_TEXELS);
-    const runs = pixels ? chooseClusters(clusters, sightingOf(frame.scene.store, row, clusters.stretch, view, pixels)) : [0, own];
+    const sight = frame.sightOf(viewport);
+    if (sight?.hides(row)) return () => {};
+    const runs = pixels
+      ? chooseClusters(clusters, sightingOf(frame.scene.store, row, clusters.stretch, view, pixels, sight))
+      : [0, own];
     const parts = [
       { from: 0, to: own, shift: mesh.indicesAt, source: mesh.block.page },
       { from: own, to: Infinity, shift: -own, source: this },

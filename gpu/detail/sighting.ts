@@ -5,6 +5,7 @@ import type { Geometry } from '../../src/geometry/geometry.js';
 import { AFFINE, transform, transformTransposed } from '../../src/math/affine.js';
 import type { Vec3 } from '../../src/math/types.js';
 import { dot, subtract, vectorAt } from '../../src/math/vectors.js';
+import type { Sight } from '../../src/occlusion/sight.js';
 import { planesCutting } from '../../src/scene/clip.js';
 import { NO_CULL, type Store } from '../../src/scene/store.js';
 
@@ -24,10 +25,11 @@ export function stretchOf(store: Store, row: number): Vec3 {
   );
 }
 
-/** `pixels` is the error allowed, in the view's own. */
-export function sightingOf(store: Store, row: number, stretch: Vec3, view: View, pixels: number): Sighting {
+/** `pixels` is the error allowed, in the view's own. With a `sight`, it is valid until that is next asked. */
+export function sightingOf(store: Store, row: number, stretch: Vec3, view: View, pixels: number, sight?: Sight): Sighting {
   const matrix = store.contentMatrix(row, new Float64Array(AFFINE));
-  const origin = subtract(transform(matrix, 0, (store.content[row] as Geometry).centre), view.eye);
+  matrix.set(transform(matrix, 0, (store.content[row] as Geometry).centre), 9);
+  const origin = subtract(vectorAt(matrix, 9), view.eye);
   for (let part = 0; part < 9; part++) matrix[part] /= stretch[Math.floor(part / 3)];
   /** A plane that is measured from the eye, in the clusters' space. */
   const inside = (normal: Vec3, offset: number): number[] => [
@@ -43,5 +45,7 @@ export function sightingOf(store: Store, row: number, stretch: Vec3, view: View,
     allowed: inside(view.forward, 0).map((part) => part * growth),
     least: pixels * worldPerPixel(view, view.near),
     cuts: planesCutting(store, row, view.eye).map((plane) => inside(vectorAt(plane, 0), -plane[3])),
+    // A simpler cluster may lie behind the full mesh, which is what occludes.
+    hides: sight?.testOfParts(row, matrix, pixels * 2),
   };
 }

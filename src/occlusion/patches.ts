@@ -1,6 +1,6 @@
 // The triangles of a mesh that are large enough to hide things, in patches whose triangles know their neighbours.
 import type { Geometry } from '../geometry/geometry.js';
-import { weld } from '../lines/edges.js';
+import { weld } from '../geometry/weld.js';
 import { BOX, clearBox } from '../math/boxes.js';
 import { subtract } from '../math/vectors.js';
 

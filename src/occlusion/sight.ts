@@ -29,7 +29,7 @@ export class Sight {
   /** The occluders must have been drawn into the screen. */
   constructor(
     readonly screen: Screen,
-    rows: RowBoxes,
+    readonly rows: RowBoxes,
   ) {
     const { store, paddings } = rows;
     const found: number[] = [];
@@ -46,8 +46,7 @@ export class Sight {
       screen.place(store.contentMatrix(row, matrix));
       measureBox(box, 0, WORLD, content.bounds!);
       if (!screen.shows(box, 0, paddings[row])) continue;
-      const triangles =
-        content instanceof Repeated ? this.#listCopies(rows, row, content) * content.one.triangles : content.triangles;
+      const triangles = content instanceof Repeated ? this.#listCopies(row, content) * content.one.triangles : content.triangles;
       if (triangles) this.hidden[row >> 5] ^= 1 << row;
       this.triangles += triangles;
     }
@@ -57,13 +56,20 @@ export class Sight {
     return !!((this.hidden[row >> 5] >>> row) & 1);
   }
 
+  /** Tells whether a box round part of a row is hidden, in the space that `toWorld` leads out of. Valid until the next call. */
+  testOfParts(row: number, toWorld: Float64Array, padding: number): ((boxes: Float64Array, at: number) => boolean) | undefined {
+    if (!this.rows.has(row)) return;
+    this.screen.place(toWorld);
+    return (boxes, at) => !this.screen.mayShow(boxes, at, padding);
+  }
+
   #pays(shown: number): boolean {
     return shown < FEW || (shown < MOST && shown < this.screen.covered * SHOWN_FOR_EACH_COVERED);
   }
 
   /** Returns how many may show. The screen is placed at `matrix`. */
-  #listCopies(rows: RowBoxes, row: number, repeated: Repeated<Geometry>): number {
-    const { screen } = this;
+  #listCopies(row: number, repeated: Repeated<Geometry>): number {
+    const { screen, rows } = this;
     const { count } = repeated.copies;
     const padding = rows.paddings[row];
     const found: number[] = [];
