@@ -1,10 +1,11 @@
 // Culls the rows of all the large batches in one pass.
+import type { Sight } from '../../src/occlusion/sight.js';
 import type { Frame } from '../frame.js';
 import { COMPUTE, readEntry } from '../layout.js';
 import { memoize } from '../memoize.js';
 import { isLarge, MANY_CORNERS, type MeshBatches, type Section } from '../surfaces/batches.js';
 import type { Viewport } from '../viewport.js';
-import { Culler, type CullSource } from './culler.js';
+import { Culler, type CullJob, type CullSource } from './culler.js';
 
 const ROWS: CullSource = {
   layout: [readEntry(COMPUTE)],
@@ -23,6 +24,7 @@ fn itemAt(place: u32) -> Item {
 const workOf = memoize((sections: readonly Section[]) => {
   const large = sections.flat().filter(isLarge);
   return {
+    large,
     jobs: large.map((batch) => {
       const { members, rows, levels = [] } = batch;
       return { start: members!.address, count: rows.length, levels: [batch, ...levels], errorAxes: levels[0]?.errorAxes };
@@ -32,6 +34,9 @@ const workOf = memoize((sections: readonly Section[]) => {
 });
 
 export class RowCuller extends Culler {
+  /** In place of the batches' members, where a frame has a sight. */
+  readonly #inSight = this.createBuffer('rows in sight');
+
   constructor(
     readonly batches: MeshBatches,
     viewport: Viewport,
@@ -43,10 +48,32 @@ export class RowCuller extends Culler {
   cullRows(frame: Frame, allInView: boolean): boolean {
     const { sections, slots, members } = this.batches;
     const { jobs, gainsByDetail } = workOf(sections);
+    const sight = frame.sightOf(this.viewport);
+    if (sight) {
+      const shown = this.#jobsIn(sight);
+      return !shown.length || this.cull(frame, { jobs: shown, entries: slots.end, bindings: [this.#inSight] });
+    }
     if (!allInView || (frame.usedDetail && gainsByDetail))
       return this.cull(frame, { jobs, entries: slots.end, bindings: [members] });
     // Asked for even now, so that zooming in never waits for them.
     this.compile(frame);
     return false;
+  }
+
+  #jobsIn(sight: Sight): CullJob[] {
+    const { large, jobs } = workOf(this.batches.sections);
+    let end = 0;
+    return large.flatMap(({ rows }, index) => {
+      const start = end;
+      const shown = rows.filter((row) => !sight.hides(row));
+      this.#inSight.updateAll(start, shown);
+      end += shown.length;
+      return shown.length ? { ...jobs[index], start, count: shown.length } : [];
+    });
+  }
+
+  override destroy(): void {
+    super.destroy();
+    this.#inSight.destroy();
   }
 }

@@ -7,14 +7,12 @@ import type { Changes } from '../../src/scene/changes.js';
 import { ROW } from '../common.wgsl.js';
 import type { Frame } from '../frame.js';
 import { type Pass, Subsystem } from '../painter.js';
-import { CUSTOM, GHOSTED, GLASS, MASKED } from '../surfaces/surface.wgsl.js';
+import { SEE_THROUGH } from '../surfaces/surface.wgsl.js';
 
 /** Even a phone draws fewer in about the time that the search takes. */
 const LEAST_TRIANGLES = 200_000;
 /** After a search that did not pay, a viewport goes without for so many frames. */
 const REST_FRAMES = 15;
-/** These may leave holes, or write their depth only after what is behind them. */
-const SEE_THROUGH = MASKED | CUSTOM | GLASS | GHOSTED;
 
 export class SightPass extends Subsystem implements Pass {
   static readonly id = 'SightPass';

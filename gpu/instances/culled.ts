@@ -1,5 +1,6 @@
 // Heavy batches of copies, which a compute pass culls one by one and sorts by level of detail.
 import { cached } from '../../src/math/arrays.js';
+import type { Sight } from '../../src/occlusion/sight.js';
 import type { Culler, CullJob, CullSource } from '../culling/culler.js';
 import type { HeldLevels } from '../detail/batch-levels.js';
 import type { Frame } from '../frame.js';
@@ -9,14 +10,14 @@ import { Subsystem } from '../painter.js';
 import { FEW_CORNERS, MANY_CORNERS } from '../surfaces/batches.js';
 import { BATCH_WORDS, DRAW } from '../surfaces/batches.wgsl.js';
 import { indexPageOf, type Mesh } from '../surfaces/meshes.js';
-import { CUSTOM, GHOSTED, GLASS, MASKED } from '../surfaces/surface.wgsl.js';
+import { SEE_THROUGH } from '../surfaces/surface.wgsl.js';
 import type { Viewport } from '../viewport.js';
 import type { CopyBatch } from './batches.js';
-import { copyItemsWgsl, leastAlpha } from './shapes.wgsl.js';
+import { copyItemsWgsl, FIRST_SET, leastAlpha } from './shapes.wgsl.js';
 
 /** With fewer copies than one for so many samples, too few hide each other to pay for finding which. */
 const SAMPLES_PER_CROWDED_COPY = 16;
-const SEE_THROUGH = GHOSTED | GLASS | MASKED | CUSTOM;
+const MAX_LISTED = 65_536;
 
 const BATCH_BYTES = BATCH_WORDS * 4;
 const setEntries = (visibility: number): Layout => [
@@ -32,6 +33,20 @@ const sourceOf = memoize((wgsl: string): CullSource => ({ wgsl, layout: ITEMS_LA
 function jobOf({ mesh, corners, rows, slots }: CopyBatch, held?: HeldLevels): CullJob {
   const levels = [{ mesh, corners }, ...(held?.meshes ?? [])].map((level, index) => ({ ...level, index }));
   return { start: 0, count: rows.length * slots, levels, errorAxes: held?.errorAxes };
+}
+
+/** Lists the places of the copies that may show, in the batch's table, unless they are too many. */
+function listInSight({ table, rows, slots, seen }: CopyBatch, sight: Sight): Pick<CullJob, 'start' | 'count'> | undefined {
+  const lists = Array.from({ length: seen }, (_, set) => sight.copies.get(table!.u32[FIRST_SET + set * 2]));
+  const count = lists.reduce((sum, list) => sum + (list?.length ?? slots), 0);
+  if (count > MAX_LISTED) return;
+  const start = FIRST_SET / 2 + rows.length;
+  let end = start;
+  table!.reserve((start + count) * 2);
+  lists.forEach((list, set) => {
+    for (let nth = 0; nth < (list?.length ?? slots); nth++) table!.update(2 * end++, set * slots + (list?.[nth] ?? nth));
+  });
+  return { start, count };
 }
 
 export interface CulledDraws {
@@ -51,7 +66,10 @@ export class CulledCopies extends Subsystem {
     const corners = batch.corners * ranges.reduce((sum, bound, at) => sum + (at % 2 ? bound : -bound), 0);
     if (corners <= FEW_CORNERS) return;
     const held = this.scene.levels?.hold(batch, batch.mesh);
-    return held?.meshes.length || corners > MANY_CORNERS ? this.#cullOnce(frame, viewport, batch, held) : undefined;
+    const isPartlyHidden = batch.rows.some((row) => frame.sightOf(viewport)?.copies.has(row));
+    return held?.meshes.length || corners > MANY_CORNERS || isPartlyHidden
+      ? this.#cullOnce(frame, viewport, batch, held)
+      : undefined;
   }
 
   /** For all the variants of a frame. */
@@ -62,7 +80,8 @@ export class CulledCopies extends Subsystem {
     const { lists, sharing, features, page, textures } = batch;
     const source = sourceOf(copyItemsWgsl(lists, sharing, leastAlpha(features)));
     const culler = cached(this.#cullersOf(viewport), batch, () => new code.Culler(scene, viewport, source));
-    const job = jobOf(batch, held);
+    const sight = frame.sightOf(viewport);
+    const job = { ...jobOf(batch, held), ...(sight && listInSight(batch, sight)) };
     const samples = viewport.size.reduce((product, size) => product * size);
     const isCrowd = viewport === frame.viewport && !(features & SEE_THROUGH) && job.count * SAMPLES_PER_CROWDED_COPY > samples;
     const bindings = [batch.table!, batch.table!, page];

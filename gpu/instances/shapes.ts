@@ -206,8 +206,9 @@ export class RepeatedShapes extends Subsystem implements Painter<Repeated<Geomet
     const { batcher } = this.#batches;
     if (!batcher.all.length) return;
     const { store } = this.scene;
-    const { view } = frame;
-    const seen = isWithinSides(store.looseBounds!, frustumPlanes(view), view.eye) ? undefined : drawTest(store, view);
+    const { view, sight } = frame;
+    const seen =
+      !sight && isWithinSides(store.looseBounds!, frustumPlanes(view), view.eye) ? undefined : drawTest(store, view, sight);
     this.#batches.list(seen);
     for (const { rows, slots, corners, sides } of batcher.all) if (sides) frame.weigh((rows.length * slots * corners) / 3);
     for (const { row, item, block, faded, mesh, features } of this.#sorted) {

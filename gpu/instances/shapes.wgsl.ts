@@ -98,9 +98,11 @@ ${setBindingsWgsl(1)}
 ${listsBindingWgsl(1)}
 var<private> copyOffset = 0.0;
 
-fn nameAt(place: u32) -> u32 { return place; }
+// A job that does not start at 0 takes its places from a list that follows the sets.
+fn nameAt(at: u32) -> u32 { return select(at, sets[at].x, jobs[0].job.start > 0u); }
 
-fn itemAt(place: u32) -> Item {
+fn itemAt(at: u32) -> Item {
+  let place = nameAt(at);
   ${setWgsl(sharing)}
   let copy = copyOf(row, header, nth, ${lists}u);
   let extent = copyVec3(${headerWord('extent')});

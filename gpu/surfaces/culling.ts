@@ -63,12 +63,16 @@ export class Culling extends Subsystem {
     const { sections } = this.batches;
     if (cornersIn(sections) <= FEW_CORNERS) return { sections, indirect: false };
     const code = sections.some(([first]) => isLarge(first)) ? frame.heavyDuty() : undefined;
-    const allInView = isWithinSides(store.looseBounds!, frustumPlanes(view), view.eye);
+    const sight = frame.sightOf(this.viewport);
+    const allInView = !sight && isWithinSides(store.looseBounds!, frustumPlanes(view), view.eye);
     const indirect = !!code && (this.kernels ??= new code.RowCuller(this.batches, this.viewport)).cullRows(frame, allInView);
     if (allInView && !indirect && !levels) return { sections, indirect };
-    const isDrawn = drawTest(store, view);
+    const isDrawn = drawTest(store, view, sight);
     const inView = (section: Section): Section => {
-      if (isLarge(section[0])) return indirect ? withLevels(section) : section;
+      if (isLarge(section[0])) {
+        const shown = sight ? section.filter(({ rows }) => sight.showsAny(rows)) : section;
+        return indirect ? withLevels(shown) : shown;
+      }
       const kept = allInView ? section : section.filter(({ rows }) => rows.some(isDrawn));
       const shown = kept.length < section.length ? kept : section;
       return levels?.choose(shown, this.viewport, frame.detail) ?? shown;

@@ -41,6 +41,8 @@ export const FLOWS = 1 << 29;
 export const CUSTOM = 1 << 28;
 /** It is a ghost, which only the pass of ghosts draws. */
 export const GHOSTED = 1 << 30;
+/** What is drawn among the opaque surfaces, and yet cannot be trusted to hide what is behind it. */
+export const SEE_THROUGH = GHOSTED | GLASS | MASKED | CUSTOM;
 export const READS_VALUES = HAS_VALUES | CUSTOM;
 /** What reads uvs. */
 export const MAPS = HAS_MAP | DATA_MAPS | LAYERED | FLOWS | CUSTOM;

@@ -56,6 +56,10 @@ export class Sight {
     return !!((this.hidden[row >> 5] >>> row) & 1);
   }
 
+  showsAny(rows: readonly number[]): boolean {
+    return rows.some((row) => !this.hides(row));
+  }
+
   /** Tells whether a box round part of a row is hidden, in the space that `toWorld` leads out of. Valid until the next call. */
   testOfParts(row: number, toWorld: Float64Array, padding: number): ((boxes: Float64Array, at: number) => boolean) | undefined {
     if (!this.rows.has(row)) return;

@@ -5,6 +5,7 @@ import '../elements/tree.test.js';
 import '../elements/coplanar.test.js';
 import '../elements/translucency.test.js';
 import '../elements/order.test.js';
+import '../elements/occlusion.test.js';
 import '../elements/outlines.test.js';
 import '../elements/instances.test.js';
 import '../elements/part.test.js';
