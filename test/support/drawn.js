@@ -1,5 +1,5 @@
 // What a frame really sends to the rasteriser, including the draws that only the GPU knows the size of.
-import { pixelsOf } from './scene.js';
+import { pixelsOfImage } from './pixels.js';
 
 /** The words of a storage buffer that cannot be copied from. */
 export async function readBuffer(device, buffer) {
@@ -22,9 +22,8 @@ export async function readBuffer(device, buffer) {
   return new Uint32Array(readable.getMappedRange());
 }
 
-/** Draws one frame, and gives its pixels and the triangles of all its passes. */
+/** Draws one frame of a scene that has drawn before, and gives its pixels and the triangles of all its passes. */
 export async function drawnBy(scene) {
-  await scene.whenRendered();
   const { gpu, resources } = scene.frameLoop.renderer;
   let corners = 0;
   const indirect = new Map();
@@ -43,7 +42,10 @@ export async function drawnBy(scene) {
   );
   // This has the render bundles recorded again.
   resources.epoch++;
-  const pixels = await pixelsOf(scene).finally(() => restorers.forEach((restore) => restore()));
+  let pixels;
+  scene.addEventListener('d3-render', () => (pixels = pixelsOfImage(scene.sceneView.canvas)), { once: true });
+  scene.requestFrame();
+  await scene.whenRendered().finally(() => restorers.forEach((restore) => restore()));
   for (const [buffer, starts] of indirect) {
     const words = await readBuffer(gpu.device, buffer);
     for (const start of starts) direct(words[start], words[start + 1]);

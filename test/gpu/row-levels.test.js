@@ -1,0 +1,190 @@
+import { expect } from 'chai';
+import { Geometry, ROOT } from '../../gpu/index.js';
+import { AFFINE } from '../../src/math/affine.js';
+import { seededRandom } from '../bench/contenders/common.js';
+import { whenDetailed } from '../support/detail.js';
+import { drawnBy } from '../support/drawn.js';
+import { canvasOf, countDifferent, FRONT, mount, pixelsOf } from '../support/scene.js';
+
+const ASKEW = '<d3-camera fov="30" position="9 7 17" target="0 0 0"></d3-camera>';
+const SPHERE_TRIANGLES = 2208;
+const VISIBLE = 25;
+
+const coverage = ({ data }) => data.reduce((sum, part, at) => sum + (at % 4 === 3 ? part / 255 : 0), 0);
+
+const premultiplied = ({ width, height, data }) => ({ width, height, data: data.map((part, at) => (at % 4 < 3 ? (part * data[at | 3]) / 255 : part)) });
+const countVisible = (a, b, tolerance) => countDifferent(premultiplied(a), premultiplied(b), tolerance);
+
+/** A square grid about the origin. */
+const places = (side, step) =>
+  Array.from({ length: side * side }, (_, at) => [at % side, Math.floor(at / side)].map((n) => (n - side / 2 + 0.5) * step)).map(
+    (place) => [...place, 0],
+  );
+const elements = (tag, list, attributes = '') =>
+  list.map((place) => `<d3-${tag} position="${place}" ${attributes}></d3-${tag}>`).join('');
+const instances = (tag, list, attributes = '') =>
+  `<d3-instances positions="${list}"><d3-${tag} ${attributes}></d3-${tag}></d3-instances>`;
+
+/** A scene that counts as heavy, so that little need be drawn in full to compare with. */
+async function mountHeavy(markup, options) {
+  const scene = await mount('', options);
+  scene.frameLoop.renderer.scene.heavy = true;
+  scene.innerHTML = markup;
+  await whenDetailed(scene);
+  return scene;
+}
+
+async function withAndWithout(scene) {
+  await whenDetailed(scene);
+  const simple = await drawnBy(scene);
+  scene.detail = 0;
+  const full = await drawnBy(scene);
+  scene.detail = 0.5;
+  return { simple, full, share: simple.triangles / full.triangles };
+}
+
+/** It covers as much, and no pixel is off by more than the rounding of corners may cause. */
+function expectAlike({ simple, full }, message) {
+  expect(coverage(full.pixels), message).to.be.above(100);
+  expect(coverage(simple.pixels) / coverage(full.pixels), message).to.be.closeTo(1, 0.015);
+  expect(countVisible(simple.pixels, full.pixels, 140), message).to.equal(0);
+  expect(countVisible(simple.pixels, full.pixels, VISIBLE), message).to.be.below(150);
+}
+
+describe('levels of rows and copies', () => {
+  it('draws small round shapes with few triangles, to the same picture, as elements and as copies alike', async () => {
+    const scene = await mountHeavy(ASKEW);
+    const group = scene.appendChild(document.createElement('d3-group'));
+    for (const [tag, attributes, most] of [
+      ['sphere', 'size="0.5"', 0.06],
+      ['sphere', 'size="0.3 0.9 0.5" scale="-1 1 1" rotation="20 30 40"', 0.06],
+      ['cylinder', 'size="0.2 8 0.2" rotation="80 0 10"', 0.26],
+      ['cone', 'size="0.5"', 0.34],
+    ]) {
+      group.innerHTML = elements(tag, places(7, 1.13), attributes);
+      const rows = await withAndWithout(scene);
+      expectAlike(rows, tag);
+      expect(rows.share, tag).to.be.below(most);
+      group.innerHTML = instances(tag, places(7, 1.13), attributes);
+      const copies = await withAndWithout(scene);
+      expectAlike(copies, tag);
+      expect(copies.share, tag).to.be.below(most);
+    }
+  });
+
+  it('gives each row its own level, keeps a near one whole, and changes little from one size to the next', async () => {
+    const scene = await mountHeavy(FRONT + elements('sphere', places(2, 9), 'size="0.3"') + '<d3-sphere></d3-sphere>');
+    const counts = new Set();
+    for (let size = 0.03; size < 16; size *= 2) {
+      scene.lastChild.size = size;
+      const { simple, full } = await withAndWithout(scene);
+      counts.add(simple.triangles);
+      expect(Math.abs(coverage(simple.pixels) - coverage(full.pixels)), size).to.be.below(2 + size);
+      expect(countVisible(simple.pixels, full.pixels, 140), size).to.equal(0);
+    }
+    expect(counts.size).to.be.at.least(5);
+    expect(Math.max(...counts)).to.be.within(SPHERE_TRIANGLES, SPHERE_TRIANGLES + 4 * 60);
+  });
+
+  it('keeps the image on a sphere', async () => {
+    const scene = await mountHeavy(ASKEW + elements('sphere', places(3, 2), 'size="1.6" rotation="20 70 0" unlit'));
+    const map = canvasOf([['red', 'lime', 'blue', 'white']]);
+    for (const sphere of scene.querySelectorAll('d3-sphere')) sphere.map = map;
+    const drawn = await withAndWithout(scene);
+    expectAlike(drawn);
+    expect(drawn.share).to.be.below(0.25);
+  });
+
+  it('draws in full what a plane cuts, and nothing of what it cuts away', async () => {
+    const scene = await mountHeavy(
+      `${FRONT}<d3-group clip="1 0 0 0">${elements('sphere', places(5, 1.013), 'size="0.4"')}</d3-group>`,
+    );
+    const { simple, full } = await withAndWithout(scene);
+    expect(full.triangles - simple.triangles).to.equal(20 * SPHERE_TRIANGLES - 10 * 60);
+    expectAlike({ simple, full });
+  });
+
+  it('casts the same shadows from levels', async () => {
+    const scene = await mountHeavy(
+      `${ASKEW}<d3-light shadow direction="0 0 -1"></d3-light><d3-box size="40 40 1" position="0 0 -2"></d3-box>` +
+        instances('sphere', places(5, 1.5), 'size="0.6"'),
+      { attributes: 'ground-shadow' },
+    );
+    const moved = async (detail) => {
+      scene.detail = detail;
+      scene.lastChild.position = [0, 0, detail * 1e-6];
+      return drawnBy(scene);
+    };
+    const [simple, full] = [await moved(0.5), await moved(0)];
+    expect(full.triangles).to.be.above(2 * 25 * SPHERE_TRIANGLES);
+    expect(simple.triangles / full.triangles).to.be.below(0.25);
+    expectAlike({ simple, full });
+  });
+
+  it('uses the levels that are built for a mesh, for one row and for many, and frees them', async () => {
+    const scene = await mountHeavy(ASKEW);
+    const { store } = scene.sceneHost;
+    const { resources, scene: gpuScene } = scene.frameLoop.renderer;
+    const around = (at) => (at / 40) * 2 * Math.PI;
+    const positions = Array.from({ length: 1600 }, (_, at) => {
+      const [u, v] = [around(at % 40), around(Math.floor(at / 40))];
+      return [Math.cos(u) * (0.4 + 0.15 * Math.cos(v)), Math.sin(u) * (0.4 + 0.15 * Math.cos(v)), 0.15 * Math.sin(v)];
+    }).flat();
+    const vertex = (at, across, down) => ((at + across) % 40) + ((Math.floor(at / 40) + down) % 40) * 40;
+    const indices = Array.from({ length: 1600 }, (_, at) => [
+      at,
+      vertex(at, 1, 0),
+      vertex(at, 1, 1),
+      at,
+      vertex(at, 1, 1),
+      vertex(at, 0, 1),
+    ]);
+    const ring = new Geometry({ positions: new Float32Array(positions), indices: new Uint32Array(indices.flat()) });
+    const rows = [];
+    const show = (list) => {
+      for (const place of list) {
+        const row = rows[rows.push(store.add(ROOT)) - 1];
+        store.local.set(place, row * AFFINE + 9);
+        store.setContent(row, ring);
+      }
+      scene.requestFrame();
+      return withAndWithout(scene);
+    };
+    const few = await show(places(2, 6).slice(0, 2));
+    const many = await show(places(4, 1.3));
+    expect([few.share, many.share].map((share) => share < 0.3)).to.deep.equal([true, true]);
+    expectAlike(many);
+    for (const row of rows) store.setContent(row, undefined);
+    await pixelsOf(scene);
+    expect([gpuScene.heap.firstPage.end, resources.contentBytes]).to.deep.equal([0, 0]);
+  });
+
+  describe('things under a pixel', () => {
+    async function crowd(count, side, size, attributes) {
+      const random = seededRandom();
+      const scene = await mountHeavy(`${ASKEW}<d3-instances><d3-box size="${size}"></d3-box></d3-instances>`, { attributes });
+      const list = (length, next) => Float32Array.from({ length }, next);
+      Object.assign(scene.lastChild, {
+        positions: list(count * 3, () => (random() - 0.5) * side),
+        rotations: list(count * 3, () => random() * 360),
+        colors: list(count * 4, (_, at) => (at % 4 === 3 ? +(at % 40 > 3) : random())),
+      });
+      return withAndWithout(scene);
+    }
+
+    it('leaves out those between the samples, which changes no pixel', async () => {
+      for (const attributes of ['', 'no-antialias']) {
+        const { simple, full, share } = await crowd(24_000, 6, 0.01, attributes);
+        expect(coverage(full.pixels)).to.be.above(200);
+        expect(countVisible(simple.pixels, full.pixels, 0)).to.equal(0);
+        expect(share).to.be.below(0.2);
+      }
+    });
+
+    it('leaves out those that others hide at each sample, which changes no pixel', async () => {
+      const { simple, full, share } = await crowd(24_000, 3, 0.12);
+      expect(countVisible(simple.pixels, full.pixels, 0)).to.equal(0);
+      expect(share).to.be.below(0.3);
+    });
+  });
+});
