@@ -32,7 +32,7 @@ export const SCENE_LAYOUT: Layout = [
   uniformEntry(VERTEX | FRAGMENT | COMPUTE),
   readEntry(VERTEX | FRAGMENT | COMPUTE),
   readEntry(FRAGMENT),
-  readEntry(VERTEX | FRAGMENT),
+  readEntry(VERTEX | FRAGMENT | COMPUTE),
   uniformEntry(FRAGMENT),
   readEntry(FRAGMENT),
   uniformEntry(FRAGMENT),

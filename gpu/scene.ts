@@ -34,6 +34,8 @@ export class GpuScene {
   heavy = false;
   /** It comes with `detailFeature`. */
   levels?: BatchLevels;
+  /** Clouds that take decals must then be drawn before them. */
+  hasDecals = false;
   /** Painters add to it what blends. */
   readonly translucent: TranslucentPass;
   /** Bound where a frame has nothing to bind. */

@@ -97,6 +97,7 @@ export class Decals extends Subsystem implements Painter<Decal> {
   }
 
   sync(changes: Changes): void {
+    this.scene.hasDecals = this.#decals.size > 0;
     this.#depthRanges?.sync(changes);
   }
 

@@ -6,6 +6,7 @@ import { boundsOfBox, BOX } from '../../src/math/boxes.js';
 import type { Bounds } from '../../src/math/types.js';
 import { clamp } from '../../src/math/vectors.js';
 import { type Changes, LOOK } from '../../src/scene/changes.js';
+import { takesDecals } from '../../src/scene/content.js';
 import { measureBox } from '../../src/scene/measure.js';
 import { type HeightField, isHeightField } from '../../src/terrain/height-field.js';
 import type { UploadedDecal } from './batches.js';
@@ -86,8 +87,7 @@ export class DepthRanges {
 
   #receives(row: number): boolean {
     const { store } = this.painter.scene;
-    const content = store.shown(row);
-    return !!content?.triangles && !!content.bounds && !store.style[row].noDecals;
+    return !!store.shown(row)?.bounds && takesDecals(store, row);
   }
 
   prepare(): void {

@@ -2,7 +2,7 @@
 // What is opaque has an alpha of 1, so a scan marks its samples with an alpha of 0. One step puts the shade there, and one applies it.
 import { fullscreenWgsl } from '../common.wgsl.js';
 import { depthBinding, EYE_DOME_REACH, readDepthWgsl } from '../depth.js';
-import { type Frame, ORDER } from '../frame.js';
+import type { Frame } from '../frame.js';
 import { memoize } from '../memoize.js';
 import { program } from '../program.js';
 
@@ -47,8 +47,8 @@ struct Shade { @location(0) color: vec4f, @builtin(sample_mask) mask: u32 }
 `,
 );
 
-/** Shades what is drawn at `ORDER.unlit` with an alpha of 0. Returns false if it cannot, and nothing may be drawn so. */
-export function addEyeDome(frame: Frame): boolean {
+/** Shades what is drawn at `order` with an alpha of 0. Returns false if it cannot, and nothing may be drawn so. */
+export function addEyeDome(frame: Frame, order: number): boolean {
   const spec = { label: 'eye-dome lighting', wgsl: shadeWgsl(frame.samples), bindings: depthBinding(frame), depthCompare: null };
   const steps = [
     program(frame, { ...spec, blend: STORE_SHADE }),
@@ -61,6 +61,6 @@ export function addEyeDome(frame: Frame): boolean {
       pass.draw(3);
     }
   };
-  frame.draw(ORDER.unlit + 1, draw, null);
+  frame.draw(order + 1, draw, null);
   return true;
 }

@@ -1,9 +1,10 @@
 // Paints point clouds: opaque ones with a draw for each page, the others through the translucent pass.
-import { floatBits } from '../../src/math/arrays.js';
+import { cached, floatBits } from '../../src/math/arrays.js';
 import type { PointCloud } from '../../src/points/cloud.js';
 import type { PointPositions } from '../../src/points/positions.js';
 import '../../src/points/picking.js';
 import { SYMBOLS } from '../../src/points/symbols.js';
+import { takesDecals } from '../../src/scene/content.js';
 import { drawTest } from '../../src/scene/drawn.js';
 import { GHOST } from '../../src/scene/store.js';
 import { alphaOf } from '../../src/values/color.js';
@@ -14,17 +15,22 @@ import type { Silhouette } from '../outlines/silhouette.js';
 import { type Feature, type Painter, Subsystem } from '../painter.js';
 import type { RenderState } from '../pipelines.js';
 import { program } from '../program.js';
+import { drawDense } from './dense.js';
+import type { Cloud } from './grids.js';
 import { addEyeDome } from './eye-dome.js';
 import { PAGE_POINTS, PointPages } from './pages.js';
 import { FIELDS, FITTED, HAS_COLORS, HAS_SIZES, HAS_VALUES, IN_PIXELS, SHADED, SHOWS_UNKNOWN } from './points.wgsl.js';
 import { pointsChunk, pointsSilhouette, pointsWgsl, TINTED, VEILED } from './points.wgsl.js';
+
+/** After the surfaces' ambient occlusion, which does not darken points. */
+const BEFORE_DECALS = ORDER.decals - 3;
 
 export class Points extends Subsystem implements Painter<PointCloud> {
   readonly #pages = new Pool<PointPositions, PointPages>(
     (positions) => new PointPages(this.scene.resources, positions),
     (pages) => pages.destroy(),
   );
-  readonly #shown = new Map<number, { pages: PointPages; features: number; solid: boolean }>();
+  readonly #shown = new Map<number, { pages: PointPages; features: number; size: number; solid: boolean }>();
 
   set(row: number, cloud: PointCloud): void {
     const { store, rows, translucent } = this.scene;
@@ -45,7 +51,7 @@ export class Points extends Subsystem implements Painter<PointCloud> {
     // Ghosts need no sorting, and so are drawn as solid points are.
     const solid = features & VEILED ? alpha > 0 : alpha === 1 && !cloud.translucent;
     this.#release(row);
-    this.#shown.set(row, { pages, features, solid });
+    this.#shown.set(row, { pages, features, size: amountOf(size), solid });
     pages.update(cloud);
     rows.setPainterData(row, positions.first % PAGE_POINTS, floatBits(amountOf(size)), features);
     const blends = alpha > 0 && !solid && positions.length > 0;
@@ -79,31 +85,41 @@ export class Points extends Subsystem implements Painter<PointCloud> {
   }
 
   prepare(frame: Frame): void {
-    if (!this.#shown.size) return;
-    const isDrawn = drawTest(this.scene.store, frame.view);
-    let canShade: boolean | undefined;
-    for (const [row, { pages, features, solid }] of this.#shown) {
+    if (!this.#shown.size) return void drawDense(frame, []);
+    const { store, hasDecals } = this.scene;
+    const isDrawn = drawTest(store, frame.view);
+    const canShade = new Map<number, boolean>();
+    const inView: Cloud[] = [];
+    for (const [row, { pages, features: wanted, size, solid }] of this.#shown) {
+      if (!solid) continue;
+      const order = hasDecals && takesDecals(store, row) ? BEFORE_DECALS : ORDER.unlit;
       // While the lighting compiles the frame is not drawn, so only a refusal calls for the shader without it.
-      const shaded = solid && features & SHADED && ((canShade ??= addEyeDome(frame)) || frame.compiling.length);
-      const wgsl = pointsWgsl(shaded ? features : features & ~SHADED);
-      const plan = (state?: RenderState): Draw | undefined => {
-        const use = solid && program(frame, { label: 'points', wgsl, ...state });
-        if (!use || !isDrawn(row)) return;
-        return (pass) => {
-          let start = 0;
-          for (const { page, quads } of pages.parts) {
-            use(pass, page);
-            pass.draw(quads * 3, 1, start * 3, row);
-            start += quads;
-            frame.drawCalls++;
-          }
-        };
-      };
-      const draw = features & VEILED ? undefined : plan();
-      if (draw) frame.draw(ORDER.unlit, draw);
-      else if (solid && features & VEILED) frame.ghosts.push(plan);
+      const shaded = wanted & SHADED && (cached(canShade, order, () => addEyeDome(frame, order)) || frame.compiling.length);
+      const cloud = { row, parts: pages.parts, features: shaded ? wanted : wanted & ~SHADED, size, order };
+      if (wanted & VEILED) frame.ghosts.push((state) => planTriangles(frame, cloud, isDrawn(row), state));
+      else if (isDrawn(row)) inView.push(cloud);
+      else planTriangles(frame, cloud, false);
+    }
+    for (const cloud of drawDense(frame, inView)) {
+      const draw = planTriangles(frame, cloud, true);
+      if (draw) frame.draw(cloud.order, draw);
     }
   }
+}
+
+/** A triangle for each point. A cloud that is out of view only has its pipeline made ready. */
+function planTriangles(frame: Frame, { row, parts, features }: Cloud, isDrawn: boolean, state?: RenderState): Draw | undefined {
+  const use = program(frame, { label: 'points', wgsl: pointsWgsl(features), ...state });
+  if (!use || !isDrawn) return;
+  return (pass) => {
+    let start = 0;
+    for (const { page, quads } of parts) {
+      use(pass, page);
+      pass.draw(quads * 3, 1, start * 3, row);
+      start += quads;
+      frame.drawCalls++;
+    }
+  };
 }
 
 export const pointFeature: Feature = { painters: { points: Points } };

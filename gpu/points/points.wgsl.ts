@@ -9,6 +9,7 @@ import { PAGE_HEADER, PAGE_POINTS } from './pages.js';
 
 /** A cloud's features. The lowest bits are the number of its symbol. */
 const SYMBOL_BITS = 7;
+export const symbolOf = (features: number): SymbolName => SYMBOLS[features & SYMBOL_BITS];
 export const IN_PIXELS = 8;
 export const HAS_SIZES = 16;
 export const HAS_COLORS = 32;
@@ -27,11 +28,14 @@ const ANY_FIELD = FIELDS.height | FIELDS.intensity | FIELDS.classification;
 /** It joins the veil of ghosts, in which points do not add up. */
 export const VEILED = 1 << 16;
 
+/** In the target's pixels. A smaller symbol could fall between their centres. */
+export const LEAST_RADIUS = 0.71;
+
 const is = (symbol: SymbolName): string => `(features & ${SYMBOL_BITS}u) == ${SYMBOLS.indexOf(symbol)}u`;
 const has = (feature: number): string => `(features & ${feature}u) != 0u`;
 
 /** A row's `data` is its first point's place in a page, `material` the bits of its width, and `extra` its features. */
-const markWgsl = /* wgsl */ `
+export const markWgsl = /* wgsl */ `
 struct Mark { clip: vec4f, position: vec3f, radius: f32, color: vec4f }
 
 // Shaders may assume that no float is NaN, so its bits are tested.
@@ -62,51 +66,66 @@ fn symbolColor(features: u32, color: vec3f, at: vec2f) -> vec3f {
   return mix(color * (0.45 + 0.55 * facing), vec3f(1.0), 0.35 * pow(facing, 40.0));
 }
 
-// \`at\` is a point of the symbol's plane.
-fn markCorner(row: u32, index: u32, features: u32, at: vec2f) -> Mark {
-  let slot = (rows[row].data + index) & ${PAGE_POINTS - 1}u;
+fn markSlot(row: u32, index: u32) -> u32 { return (rows[row].data + index) & ${PAGE_POINTS - 1}u; }
+
+fn markWords(slot: u32) -> vec3u {
   let first = ${PAGE_HEADER}u + slot * 3u;
-  var words = vec4u(heap[first], heap[first + 1u], heap[first + 2u], rows[row].material);
-  if (${has(HAS_SIZES)}) { words.w = heap[${PAGE_HEADER}u + heap[0] * 4u + slot]; }
+  return vec3u(heap[first], heap[first + 1u], heap[first + 2u]);
+}
+
+fn markEntry(slot: u32, column: u32) -> u32 { return heap[${PAGE_HEADER}u + heap[0] * column + slot]; }
+
+fn isValueGap(slot: u32, features: u32) -> bool {
+  if (!(${has(HAS_VALUES)}) || ${has(SHOWS_UNKNOWN)}) { return false; }
+  return isMarkGap(vec4u(markEntry(slot, 3u)));
+}
+
+fn markColor(row: u32, slot: u32, features: u32, height: f32) -> vec4f {
   var color = rowColor(row);
   if (!(${has(TINTED)}) || ${has(HAS_VALUES | ANY_FIELD)}) { color = vec4f(1.0, 1.0, 1.0, rows[row].opacity); }
-  let paintAt = ${PAGE_HEADER}u + heap[0] * 3u + slot;
-  if (${has(HAS_COLORS)}) { color *= unpack4x8unorm(heap[paintAt]); }
+  if (${has(HAS_COLORS)}) { color *= unpack4x8unorm(markEntry(slot, 3u)); }
   if (${has(HAS_VALUES)}) {
-    let unknown = isMarkGap(vec4u(heap[paintAt]));
-    color *= mappedColor(row, select(clamp(heapFloat(paintAt), -${MAX_OFFSET}, ${MAX_OFFSET}), ${UNKNOWN_OFFSET}, unknown));
-    color.a *= f32(!unknown || ${has(SHOWS_UNKNOWN)});
+    let value = markEntry(slot, 3u);
+    color *= mappedColor(row, select(clamp(bitcast<f32>(value), -${MAX_OFFSET}, ${MAX_OFFSET}), ${UNKNOWN_OFFSET}, isMarkGap(vec4u(value))));
   }
   if (${has(ANY_FIELD)}) {
-    var offset = bitcast<f32>(words.y);
-    if (!(${has(FIELDS.height)})) {
-      offset = f32(extractBits(heap[${PAGE_HEADER}u + heap[0] * 4u + slot], select(16u, 0u, ${has(FIELDS.intensity)}), 16u));
-    }
+    var offset = height;
+    if (!(${has(FIELDS.height)})) { offset = f32(extractBits(markEntry(slot, 4u), select(16u, 0u, ${has(FIELDS.intensity)}), 16u)); }
     color *= mappedColor(row, offset);
   }
+  return color;
+}
 
+// \`at\` is a point of the symbol's plane.
+fn markCorner(row: u32, index: u32, features: u32, at: vec2f) -> Mark {
+  let slot = markSlot(row, index);
+  var words = vec4u(markWords(slot), rows[row].material);
+  if (${has(HAS_SIZES)}) { words.w = markEntry(slot, 4u); }
+  let color = markColor(row, slot, features, bitcast<f32>(words.y));
   let axes = rowAxes(row);
   let position = axes * bitcast<vec3f>(words.xyz) + rowOrigin(row);
   let pixel = worldPerPixel(position);
   let size = bitcast<f32>(words.w);
-  // A smaller symbol could fall between the centres of pixels.
-  var radius = max(0.5 * size * select(greatestScale(axes), pixel, ${has(IN_PIXELS)}), 0.71 * pixel / frame.ratio);
+  var radius = max(0.5 * size * select(greatestScale(axes), pixel, ${has(IN_PIXELS)}), ${LEAST_RADIUS} * pixel / frame.ratio);
   if (${has(FITTED)}) { radius = clamp(radius, ${MIN_FITTED_RADIUS} * pixel, ${MAX_FITTED_RADIUS} * pixel); }
   var clip = toClip(position + (frame.right * at.x + frame.up * at.y) * radius);
   // It has the depth of its front, were it a ball, so that it shows whole on a surface that it lies on.
   let front = toClip(position - frame.forward * radius);
   if (front.z < front.w) { clip.z = front.z / front.w * clip.w; }
-  let missing = isMarkGap(words) || size <= 0.0 || color.a == 0.0 || isClipped(row, position);
+  let missing = isMarkGap(words) || size <= 0.0 || color.a == 0.0 || isValueGap(slot, features) || isClipped(row, position);
   return Mark(select(clip, NOWHERE, missing), position, radius, color);
 }
 `;
 
-/** The row is the instance, and each three vertices are a point. */
-export const pointsWgsl = memoize((features: number) => {
-  const ifSphere = (code: string): string => (SYMBOLS[features & SYMBOL_BITS] === 'sphere' ? code : '');
+const IN_ORDER = /* wgsl */ `fn drawnPoint(instance: u32, number: u32) -> vec2u { return vec2u(instance, number); }`;
+
+/** Each three vertices are a point. `drawnPoint` gives its row and its index: by default, the instance and its own number. */
+export const pointsWgsl = memoize((features: number, drawnPoint: string = IN_ORDER) => {
+  const ifSphere = (code: string): string => (symbolOf(features) === 'sphere' ? code : '');
   return /* wgsl */ `
 ${colormapWgsl}
 ${markWgsl}
+${drawnPoint}
 
 struct Varyings {
   @builtin(position) clip: vec4f,
@@ -116,10 +135,11 @@ struct Varyings {
 }
 
 // One triangle round the symbol has half the vertices of a quad.
-@vertex fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) row: u32) -> Varyings {
+@vertex fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Varyings {
+  let point = drawnPoint(instance, index / 3u);
   let corner = index % 3u;
   let at = select(vec2f(f32(corner) * 3.4642 - 1.7321, -1.0), vec2f(0.0, 2.0), corner > 1u) * symbolReach(${features}u);
-  let mark = markCorner(row, index / 3u, ${features}u, at);
+  let mark = markCorner(point.x, point.y, ${features}u, at);
   return Varyings(mark.clip, at, mark.color, ${ifSphere('vec4f(mark.position, mark.radius)')});
 }
 
