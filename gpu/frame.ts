@@ -61,6 +61,8 @@ export interface FrameRequest {
   readonly samples?: 1 | 4;
   /** The most error that simpler geometry may bring, in the target's pixels. 0 draws everything. Default: 0.5. */
   readonly detail?: number;
+  /** The target is for now this share of its usual width and height, so text keeps its glyphs. Default: 1. @internal */
+  readonly lowered?: number;
   /** In seconds. Default: 0. */
   readonly time?: number;
   /** The way up to the sky, in world space. Default: +Y. */

@@ -71,8 +71,11 @@ export class Controls {
 
   /** A move's pixels are this view's, though the camera may take its shape from another. */
   #inView(move: Move): Move {
-    const { size } = this.view;
-    return size.width && size.height ? (camera, constraints, share) => move(camera, { ...constraints, ...size }, share) : move;
+    const { size, frameLoop } = this.view;
+    return (camera, constraints, share) => {
+      frameLoop.dragScale.moved = true;
+      return move(camera, size.width && size.height ? { ...constraints, ...size } : constraints, share);
+    };
   }
 
   /** Rotations are about the camera's own axes. */

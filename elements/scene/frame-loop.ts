@@ -12,6 +12,7 @@ import { colorOf } from '../core/colors.js';
 import type { SceneHost } from '../core/host.js';
 import { detailCode, heavyDutyCode } from '../core/late-features.js';
 import type { LeaseHolder } from '../core/leases.js';
+import { DragScale, REST_MS } from './drag-scale.js';
 import { effectsOf } from './effects.js';
 import { NO_STATS, type Stats, statsOf } from './stats.js';
 import type { SceneView } from './view.js';
@@ -31,6 +32,7 @@ export class FrameLoop {
   readonly host: SceneHost;
   /** Set by the first heavy frame. */
   detailLoaded?: Promise<typeof detailCode.module>;
+  readonly dragScale = new DragScale();
   #connected = false;
   /** What it has of the present renderer. */
   #target?: { readonly viewport: Viewport; readonly context: GPUCanvasContext };
@@ -245,21 +247,26 @@ export class FrameLoop {
     const { resolution, pixelRatio } = host.scene.parsed;
     const ratio = Math.min(this.#window.devicePixelRatio * (canvas.currentCSSZoom || 1), pixelRatio ?? DEFAULT_PIXEL_RATIO);
     const wanted = (shownIn === host.main && resolution) || [view.width * ratio, view.height * ratio];
-    const [width, height] = scaledToFit(wanted[0] * manager.scale, wanted[1] * manager.scale, LARGEST_TEXTURE);
+    const full = scaledToFit(wanted[0] * manager.scale, wanted[1] * manager.scale, LARGEST_TEXTURE);
+    const lowered = this.dragScale.next(time, request.final || !request.detail || wanted === resolution);
+    const [width, height] = full.map((side) => Math.ceil(side * lowered));
+    // Whoever waits for the picture then asks for a sharp one.
+    if (lowered < 1) this.#drawnSize = '';
     // Resizing the canvas or taking its texture blanks it, so both wait until there is a picture to replace the old one.
     const createView = (): GPUTextureView => {
       if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
       return context.getCurrentTexture().createView();
     };
-    const samples = width * height > MAX_MULTISAMPLED_PIXELS ? 1 : request.samples;
-    const frame = renderer.draw(viewport, { ...request, samples, view, target: { width, height, createView } });
+    const samples = full[0] * full[1] > MAX_MULTISAMPLED_PIXELS ? 1 : request.samples;
+    const frame = renderer.draw(viewport, { ...request, samples, lowered, view, target: { width, height, createView } });
     host.changes?.skip();
     if (frame.lacksHeavyDuty) heavyDutyCode.use(host.scene, 0);
     for (const work of frame.work) host.track(work);
-    void this.#refineLater(renderer, frame.refineIn);
+    void this.#refineLater(renderer, Math.min(frame.refineIn, lowered < 1 ? REST_MS : Infinity));
     if (renderer.scene.heavy) this.detailLoaded ??= this.#loadDetail();
     if ((this.#compiling = frame.compiling.length > 0)) return void Promise.all(frame.compiling).then(() => this.requestFrame());
     manager.submitted();
+    void this.dragScale.watch(renderer.gpu.device.queue, width * height);
     const lacking = (this.#lacking = frame.lacking);
     void lacking?.then((lacked) => {
       if (this.#lacking !== lacking) return;

@@ -74,7 +74,7 @@ export class Labels extends Subsystem {
   /** Each painter of labels calls it first. It runs once a frame. */
   prepare(frame: Frame): void {
     if (frame.hiddenLabels) return;
-    const exact = frame.height / frame.view.height;
+    const exact = frame.height / frame.view.height / (frame.request.lowered ?? 1);
     if (Math.abs(exact - this.ratio) >= exact * 0.01) this.ratio = Math.max(Math.round(exact * 100), 1) / 100;
     const { viewport, request } = frame;
     const visibility = viewport.labels?.() ?? viewport.state(this, () => new LabelVisibility(this.scene.store));

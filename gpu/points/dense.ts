@@ -86,7 +86,9 @@ class GridPainter extends Subsystem {
     };
     const gather = program(frame, { label, wgsl: gatherWgsl(features, grows, grid.span), bindings, topology: 'triangle-strip' });
     const vertexBindings = { 'var<storage> wide: array<u32>': this.#wide, 'var<storage> jobs: array<u32>': this.#jobs };
-    const useWide = grid.wide.length ? program(frame, { label, wgsl: pointsWgsl(features, widePointsWgsl), vertexBindings }) : null;
+    const useWide = grid.wide.length
+      ? program(frame, { label, wgsl: pointsWgsl(features, widePointsWgsl), vertexBindings })
+      : null;
     if ([...kernels, gather, useWide].includes(undefined)) return false;
 
     this.#writeGrid(grid);

@@ -145,9 +145,12 @@ ${gridWgsl}
 
 fn distanceOf(key: u32) -> f32 { return grid.far - f32(i32(key >> 8u) - 1) * select(grid.step, 0.0, grid.perPoint > 0.0); }
 
-// A key's nearness with a \`tag\` for its cell, or 0 if its symbol misses a sample that lies so far from that cell's corner.
-fn claim(key: u32, tag: u32, sample: vec2f) -> u32 {
-  let at = (sample - (vec2f(vec2i(vec2u(key >> 4u, key) & vec2u(15u))) + 0.5) / 16.0) / radiusAt(distanceOf(key), ${grows});
+// From sixteenths of a cell to the units of its symbol.
+fn scaleOf(key: u32) -> f32 { return 0.0625 / radiusAt(distanceOf(key), ${grows}); }
+
+// A key's nearness with a \`tag\` for its cell, or 0 if its symbol misses a sample that lies so many sixteenths into that cell.
+fn claim(key: u32, tag: u32, sample: vec2f, scale: f32) -> u32 {
+  let at = (sample - vec2f(vec2i(vec2u(key >> 4u, key) & vec2u(15u)))) * ${grows ? 'scaleOf(key)' : 'scale'};
   return select(0u, (key & 0xffffff00u) | tag, symbolGauge(${features}u, vec4f(at.x), vec4f(-at.y)).x <= 1.0);
 }
 
@@ -156,11 +159,12 @@ struct Sample { @location(0) color: vec4f, @builtin(frag_depth) depth: f32 }
 @fragment fn fragment(@builtin(position) pixel: vec4f, @builtin(sample_index) index: u32) -> Sample {
   let place = (floor(pixel.xy) + 0.5 + vec2f(SAMPLE_X[index], SAMPLE_Y[index])) * grid.perPixel + grid.origin;
   let corner = floor(place - grid.reach);
-  let sample = place - corner;
+  let sample = (place - corner) * 16.0 - 0.5;
+  let scale = scaleOf(0u);
   let columns = grid.columns;
   let first = u32(corner.y) * columns + u32(corner.x);
   var best = 0u;
-  ${cells.map(([x, y]) => `best = max(best, claim(keys[first + columns * ${y}u + ${x}u], ${y * 16 + x}u, sample - vec2f(${x}, ${y})));`).join('\n')}
+  ${cells.map(([x, y]) => `best = max(best, claim(keys[first + columns * ${y}u + ${x}u], ${y * 16 + x}u, sample - vec2f(${x * 16}, ${y * 16}), scale));`).join('\n')}
   if (best < 256u) { discard; }
   let color = unpack4x8unorm(colors[first + columns * ((best >> 4u) & 15u) + (best & 15u)]);
   // As in \`markCorner\`, it has the depth of its front.

@@ -122,7 +122,25 @@ function gridOver(frame: Frame, clouds: Measured[]): Grid | undefined {
   const isDense = reads <= points * READS_PER_POINT && columns * rows <= Math.min(points * CELLS_PER_POINT, MAX_CELLS);
   if (!(points >= LEAST_POINTS && isDense && width > 0 && height > 0 && near <= far)) return;
   const wide = clouds.filter((cloud) => radiusAt(radii, cloud.near) > widest);
-  return { clouds, points, ...radii, left, top, right, bottom, near, far, cell, reach, margin, columns, rows, span, widest, wide };
+  return {
+    clouds,
+    points,
+    ...radii,
+    left,
+    top,
+    right,
+    bottom,
+    near,
+    far,
+    cell,
+    reach,
+    margin,
+    columns,
+    rows,
+    span,
+    widest,
+    wide,
+  };
 }
 
 /** A grid keeps each cell's nearest point, which stands for the others only if all are flat, of one size, and sure to show. */

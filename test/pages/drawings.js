@@ -10,5 +10,6 @@ import '../elements/charts.test.js';
 import '../gpu/decals.test.js';
 import '../gpu/decal-receivers.test.js';
 import '../elements/marks/marks.test.js';
+import '../elements/dense-points.test.js';
 import '../elements/labels/text.test.js';
 import '../elements/data/data.test.js';
