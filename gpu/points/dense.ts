@@ -8,7 +8,7 @@ import { gatherWgsl, GRID, JOB, JOB_STRIDE, kernelsWgsl, NEARNESS_STEPS } from '
 import { POINTS_PER_THREAD, widePointsWgsl, WORKGROUP } from './dense.wgsl.js';
 import { type Cloud, type Grid, gridsOver } from './grids.js';
 import type { PointPart } from './pages.js';
-import { pointsWgsl } from './points.wgsl.js';
+import { pointsWgsl, SUBPIXELS } from './points.wgsl.js';
 
 const label = 'dense points';
 const LAYOUT: Layout = [
@@ -38,6 +38,7 @@ class GridPainter extends Subsystem {
       origin: [(margin - left) / cell, (margin - top) / cell],
       size: [columns, rows],
       perPixel: 1 / cell,
+      subpixels: cell * SUBPIXELS,
       columns,
       far,
       step: isFlat ? 1e30 : (far - near) / NEARNESS_STEPS,
@@ -84,7 +85,12 @@ class GridPainter extends Subsystem {
       'var<storage> keys: array<u32>': this.#keys,
       'var<storage> colors: array<u32>': this.#colors,
     };
-    const gather = program(frame, { label, wgsl: gatherWgsl(features, grows, grid.span), bindings, topology: 'triangle-strip' });
+    const gather = program(frame, {
+      label,
+      wgsl: gatherWgsl(features, grows, grid.span, grid.cell),
+      bindings,
+      topology: 'triangle-strip',
+    });
     const vertexBindings = { 'var<storage> wide: array<u32>': this.#wide, 'var<storage> jobs: array<u32>': this.#jobs };
     const useWide = grid.wide.length
       ? program(frame, { label, wgsl: pointsWgsl(features, widePointsWgsl), vertexBindings })

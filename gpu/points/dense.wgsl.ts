@@ -1,12 +1,12 @@
 // Dense points without triangles. Two kernels leave each cell of a grid with its nearest point's key, and then with its colour.
 // Each sample then takes the nearest of the points round it whose symbols cover it.
-// A key is 24 bits of nearness, and then the point's x and y within its cell in 4 bits each. 0 is an empty cell.
+// A key is 24 bits of nearness, and then the subpixel of the point's x and y within its cell, in 4 bits each. 0 is an empty cell.
 import { colormapWgsl } from '../colormaps/colormaps.wgsl.js';
 import { commonWgsl, samplePatternWgsl } from '../common.wgsl.js';
 import { memoize } from '../memoize.js';
 import { struct } from '../struct.js';
 import { PAGE_POINTS } from './pages.js';
-import { markWgsl, SHADED } from './points.wgsl.js';
+import { markWgsl, SHADED, SUBPIXELS } from './points.wgsl.js';
 
 export const WORKGROUP = 64;
 /** A thread takes several points, so that it works out its row's projection once for them all. */
@@ -21,6 +21,8 @@ export const GRID = struct('Grid', {
   origin: 'vec2f',
   size: 'vec2f',
   perPixel: 'f32',
+  /** To a cell's side. */
+  subpixels: 'f32',
   columns: 'u32',
   /** Nearness falls from `near` to 0 at `far`, by 1 for each `step`. In a flat cloud that faces the eye it rises with each point. */
   far: 'f32',
@@ -100,10 +102,11 @@ fn placeOf(point: vec4f, index: u32) -> Place {
   let isWide = ${grows} & (radius > grid.widest);
   let spill = select(0.0, 2.0 * radius, isWide);
   let shows = inRange & all(at >= vec2f(-spill)) & all(at < grid.size + spill);
-  let fine = vec2u(vec2i(at * 16.0));
+  let cell = vec2u(vec2i(at));
+  let fine = vec2u(vec2i(fract(at) * grid.subpixels));
   let nearness = (grid.far - point.z) / grid.step + f32(job.number + index) * grid.perPoint;
   let key = u32(i32(clamp(nearness, 0.0, ${NEARNESS_STEPS}.0)) + 1) << 8u;
-  return Place((fine.y >> 4u) * grid.columns + (fine.x >> 4u), key | ((fine.x & 15u) << 4u) | (fine.y & 15u), shows & !isWide, shows & isWide);
+  return Place(cell.y * grid.columns + cell.x, key | (fine.x << 4u) | fine.y, shows & !isWide, shows & isWide);
 }
 ${kernel(
   'findNearest',
@@ -131,8 +134,13 @@ fn drawnPoint(instance: u32, number: u32) -> vec2u {
 }`;
 
 /** Draw four vertices as a strip. */
-export const gatherWgsl = memoize((features: number, grows: boolean, span: number) => {
-  const cells = Array.from({ length: span * span }, (_, at) => [at % span, Math.floor(at / span)]);
+export const gatherWgsl = memoize((features: number, grows: boolean, span: number, cell: number) => {
+  const subpixels = cell * SUBPIXELS;
+  // Only a row is unrolled: the whole square would be slow to compile.
+  const claims = Array.from(
+    { length: span },
+    (_, x) => `best = max(best, claim(keys[start + ${x}u], y * 16u + ${x}u, sample - vec2f(${x * subpixels}, 0), scale));`,
+  );
   return /* wgsl */ `
 ${colormapWgsl}
 ${markWgsl}
@@ -145,10 +153,10 @@ ${gridWgsl}
 
 fn distanceOf(key: u32) -> f32 { return grid.far - f32(i32(key >> 8u) - 1) * select(grid.step, 0.0, grid.perPoint > 0.0); }
 
-// From sixteenths of a cell to the units of its symbol.
-fn scaleOf(key: u32) -> f32 { return 0.0625 / radiusAt(distanceOf(key), ${grows}); }
+// From subpixels to the units of its symbol.
+fn scaleOf(key: u32) -> f32 { return ${1 / subpixels} / radiusAt(distanceOf(key), ${grows}); }
 
-// A key's nearness with a \`tag\` for its cell, or 0 if its symbol misses a sample that lies so many sixteenths into that cell.
+// A key's nearness with a \`tag\` for its cell, or 0 if its symbol misses a sample that lies so many subpixels into that cell.
 fn claim(key: u32, tag: u32, sample: vec2f, scale: f32) -> u32 {
   let at = (sample - vec2f(vec2i(vec2u(key >> 4u, key) & vec2u(15u)))) * ${grows ? 'scaleOf(key)' : 'scale'};
   return select(0u, (key & 0xffffff00u) | tag, symbolGauge(${features}u, vec4f(at.x), vec4f(-at.y)).x <= 1.0);
@@ -159,12 +167,16 @@ struct Sample { @location(0) color: vec4f, @builtin(frag_depth) depth: f32 }
 @fragment fn fragment(@builtin(position) pixel: vec4f, @builtin(sample_index) index: u32) -> Sample {
   let place = (floor(pixel.xy) + 0.5 + vec2f(SAMPLE_X[index], SAMPLE_Y[index])) * grid.perPixel + grid.origin;
   let corner = floor(place - grid.reach);
-  let sample = (place - corner) * 16.0 - 0.5;
+  var sample = (place - corner) * ${subpixels}.0 - 0.5;
   let scale = scaleOf(0u);
   let columns = grid.columns;
   let first = u32(corner.y) * columns + u32(corner.x);
   var best = 0u;
-  ${cells.map(([x, y]) => `best = max(best, claim(keys[first + columns * ${y}u + ${x}u], ${y * 16 + x}u, sample - vec2f(${x * 16}, ${y * 16}), scale));`).join('\n')}
+  for (var y = 0u; y < ${span}u; y++) {
+    let start = first + columns * y;
+    ${claims.join('\n')}
+    sample.y -= ${subpixels}.0;
+  }
   if (best < 256u) { discard; }
   let color = unpack4x8unorm(colors[first + columns * ((best >> 4u) & 15u) + (best & 15u)]);
   // As in \`markCorner\`, it has the depth of its front.

@@ -13,9 +13,9 @@ import type { PointPart } from './pages.js';
 import { FITTED, HAS_SIZES, IN_PIXELS, LEAST_RADIUS, symbolOf } from './points.wgsl.js';
 
 /** Fewer points are quickly drawn as triangles, with no more shaders to compile. */
-const LEAST_POINTS = 100_000;
+export const LEAST_POINTS = 100_000;
 /** A grid costs about as much as triangles do when its samples read so many cells for each point. */
-const READS_PER_POINT = 100;
+const READS_PER_POINT = 200;
 /** It bounds a grid's memory, which is 8 bytes a cell. */
 const CELLS_PER_POINT = 4;
 const MAX_CELLS = MAX_WORDS / 2;
@@ -99,7 +99,7 @@ const cellFor = ({ least }: Radii, detail: number): number => (detail >= 1 || (d
 
 const widestFor = (radii: Radii, detail: number): number => cellFor(radii, detail) * (radii.unit ? MAX_GROWN_RADIUS : MAX_RADIUS);
 
-export const pointsIn = ({ parts }: Cloud): number => parts.reduce((sum, { quads }) => sum + quads, 0);
+const pointsIn = ({ parts }: Cloud): number => parts.reduce((sum, { quads }) => sum + quads, 0);
 
 /** Undefined if triangles would be as quick. */
 function gridOver(frame: Frame, clouds: Measured[]): Grid | undefined {

@@ -16,11 +16,11 @@ import { type Feature, type Painter, Subsystem } from '../painter.js';
 import type { RenderState } from '../pipelines.js';
 import { program } from '../program.js';
 import { drawDense } from './dense.js';
-import type { Cloud } from './grids.js';
+import { type Cloud, LEAST_POINTS } from './grids.js';
 import { addEyeDome } from './eye-dome.js';
 import { PAGE_POINTS, PointPages } from './pages.js';
 import { FIELDS, FITTED, HAS_COLORS, HAS_SIZES, HAS_VALUES, IN_PIXELS, SHADED, SHOWS_UNKNOWN } from './points.wgsl.js';
-import { pointsChunk, pointsSilhouette, pointsWgsl, TINTED, VEILED } from './points.wgsl.js';
+import { pointsChunk, pointsSilhouette, pointsWgsl, SNAPPED, TINTED, VEILED } from './points.wgsl.js';
 
 /** After the surfaces' ambient occlusion, which does not darken points. */
 const BEFORE_DECALS = ORDER.decals - 3;
@@ -90,12 +90,15 @@ export class Points extends Subsystem implements Painter<PointCloud> {
     const isDrawn = drawTest(store, frame.view);
     const canShade = new Map<number, boolean>();
     const inView: Cloud[] = [];
+    let points = 0;
+    for (const { pages } of this.#shown.values()) points += pages.positions.length;
+    const snapped = points >= LEAST_POINTS ? SNAPPED : 0;
     for (const [row, { pages, features: wanted, size, solid }] of this.#shown) {
       if (!solid) continue;
       const order = hasDecals && takesDecals(store, row) ? BEFORE_DECALS : ORDER.unlit;
       // While the lighting compiles the frame is not drawn, so only a refusal calls for the shader without it.
       const shaded = wanted & SHADED && (cached(canShade, order, () => addEyeDome(frame, order)) || frame.compiling.length);
-      const cloud = { row, parts: pages.parts, features: shaded ? wanted : wanted & ~SHADED, size, order };
+      const cloud = { row, parts: pages.parts, features: (shaded ? wanted : wanted & ~SHADED) | snapped, size, order };
       if (wanted & VEILED) frame.ghosts.push((state) => planTriangles(frame, cloud, isDrawn(row), state));
       else if (isDrawn(row)) inView.push(cloud);
       else planTriangles(frame, cloud, false);

@@ -27,6 +27,9 @@ export const FIELDS: Record<ScanField, number> = { height: 2048, intensity: 4096
 const ANY_FIELD = FIELDS.height | FIELDS.intensity | FIELDS.classification;
 /** It joins the veil of ghosts, in which points do not add up. */
 export const VEILED = 1 << 16;
+/** Its points are centred in sixteenths of a pixel, as those of a grid are, so that nothing twinkles when one takes over from the other. */
+export const SNAPPED = 1 << 17;
+export const SUBPIXELS = 16;
 
 /** In the target's pixels. A smaller symbol could fall between their centres. */
 export const LEAST_RADIUS = 0.71;
@@ -117,6 +120,15 @@ fn markCorner(row: u32, index: u32, features: u32, at: vec2f) -> Mark {
 }
 `;
 
+/** From a mark's centre to its corner `at`, which lies on a whole subpixel, so that the rasteriser's rounding moves nothing. */
+const snapWgsl = /* wgsl */ `
+  let subpixels = frame.size * ${SUBPIXELS}.0;
+  let unit = subpixels / (frame.window.yw - frame.window.xz) * mark.radius / mark.clip.w;
+  let offset = round(at * (unit + 1.5));
+  let place = floor((mark.clip.xy / mark.clip.w * 0.5 + 0.5) * subpixels) + offset;
+  at = (offset - 0.5) / unit;
+  mark.clip = vec4f((place / subpixels * 2.0 - 1.0) * mark.clip.w, mark.clip.zw);`;
+
 const IN_ORDER = /* wgsl */ `fn drawnPoint(instance: u32, number: u32) -> vec2u { return vec2u(instance, number); }`;
 
 /** Each three vertices are a point. `drawnPoint` gives its row and its index: by default, the instance and its own number. */
@@ -138,8 +150,9 @@ struct Varyings {
 @vertex fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Varyings {
   let point = drawnPoint(instance, index / 3u);
   let corner = index % 3u;
-  let at = select(vec2f(f32(corner) * 3.4642 - 1.7321, -1.0), vec2f(0.0, 2.0), corner > 1u) * symbolReach(${features}u);
-  let mark = markCorner(point.x, point.y, ${features}u, at);
+  var at = select(vec2f(f32(corner) * 3.4642 - 1.7321, -1.0), vec2f(0.0, 2.0), corner > 1u) * symbolReach(${features}u);
+  var mark = markCorner(point.x, point.y, ${features}u, ${features & SNAPPED ? 'vec2f()' : 'at'});
+  ${features & SNAPPED ? snapWgsl : ''}
   return Varyings(mark.clip, at, mark.color, ${ifSphere('vec4f(mark.position, mark.radius)')});
 }
 

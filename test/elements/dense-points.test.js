@@ -86,8 +86,7 @@ describe('a dense cloud', () => {
     const { pixels, vertices } = await drawn(scene);
     const snapshot = pixelsOfImage(await createImageBitmap(await scene.toBlob({ width: 130 })));
     expect(vertices).to.be.below(100);
-    for (const picture of [pixels, snapshot])
-      for (let at = 15; at < 85; at++) expectColor(picture.at(at, at), BLUE);
+    for (const picture of [pixels, snapshot]) for (let at = 15; at < 85; at++) expectColor(picture.at(at, at), BLUE);
   });
 
   it('is shaded as a scan, which takes decals', async () => {
