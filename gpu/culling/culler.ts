@@ -3,7 +3,7 @@ import type { Vec3 } from '../../src/math/types.js';
 import { type Frame, ORDER } from '../frame.js';
 import { type Bindable, COMPUTE, type Layout, readEntry, uniformEntry, WRITE_ENTRY } from '../layout.js';
 import { memoize } from '../memoize.js';
-import { ScratchBuffer } from '../memory/staged-buffer.js';
+import { ScratchBuffer } from '../memory/scratch-buffer.js';
 import { Subsystem } from '../painter.js';
 import type { GpuScene } from '../scene.js';
 import { drawUsage, MIXED_PER_INSTANCE } from '../surfaces/batches.js';

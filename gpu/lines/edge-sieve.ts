@@ -2,7 +2,7 @@
 import { floatBits } from '../../src/math/arrays.js';
 import { type Frame, ORDER } from '../frame.js';
 import { COMPUTE, type Layout, readEntry, uniformEntry, WRITE_ENTRY } from '../layout.js';
-import { ScratchBuffer } from '../memory/staged-buffer.js';
+import { ScratchBuffer } from '../memory/scratch-buffer.js';
 import { Subsystem } from '../painter.js';
 import { MAX_QUADS_PER_DRAW, Quads } from '../quads.js';
 import type { GpuScene } from '../scene.js';

@@ -1,7 +1,7 @@
 // Draws dense clouds through grids of cells, at a cost that hardly depends on their points' size or number. See dense.wgsl.ts.
 import { type Frame, ORDER } from '../frame.js';
 import { COMPUTE, dynamicEntry, type Layout, readEntry, SCENE_LAYOUT, uniformEntry, WRITE_ENTRY } from '../layout.js';
-import { ScratchBuffer } from '../memory/staged-buffer.js';
+import { ScratchBuffer } from '../memory/scratch-buffer.js';
 import { Subsystem } from '../painter.js';
 import { program } from '../program.js';
 import { gatherWgsl, GRID, JOB, JOB_STRIDE, kernelsWgsl, NEARNESS_STEPS } from './dense.wgsl.js';
