@@ -6,7 +6,7 @@ import { Subsystem } from '../painter.js';
 import { program } from '../program.js';
 import { gatherWgsl, GRID, JOB, JOB_STRIDE, kernelsWgsl, NEARNESS_STEPS } from './dense.wgsl.js';
 import { POINTS_PER_THREAD, widePointsWgsl, WORKGROUP } from './dense.wgsl.js';
-import { type Cloud, type Grid, gridsOver } from './grids.js';
+import { type Cloud, type Grid, gridsOver, isFlat } from './grids.js';
 import type { PointPart } from './pages.js';
 import { pointsWgsl, SUBPIXELS } from './points.wgsl.js';
 
@@ -30,9 +30,8 @@ class GridPainter extends Subsystem {
   readonly #draws = this.createBuffer('wide draws', DRAW_WORDS, GPUBufferUsage.STORAGE | GPUBufferUsage.INDIRECT);
   readonly #wide = new ScratchBuffer(this.scene.resources, 'wide points');
 
-  #writeGrid({ left, top, right, bottom, near, far, cell, margin, columns, rows, points, ...grid }: Grid): void {
-    // Of points at one depth, the last is on top.
-    const isFlat = far - near <= Math.abs(far) * 1e-7;
+  #writeGrid(grid: Grid): void {
+    const { left, top, right, bottom, near, far, cell, margin, columns, rows, points } = grid;
     GRID.write(this.#uniform, 0, {
       sides: [left, top, right, bottom],
       origin: [(margin - left) / cell, (margin - top) / cell],
@@ -41,8 +40,8 @@ class GridPainter extends Subsystem {
       subpixels: cell * SUBPIXELS,
       columns,
       far,
-      step: isFlat ? 1e30 : (far - near) / NEARNESS_STEPS,
-      perPoint: isFlat ? Math.min(NEARNESS_STEPS / points, 1) : 0,
+      step: isFlat(grid) ? 1e30 : (far - near) / NEARNESS_STEPS,
+      perPoint: isFlat(grid) ? Math.min(NEARNESS_STEPS / points, 1) : 0,
       unit: grid.unit / cell,
       least: grid.least / cell,
       most: Math.min(grid.most / cell, 1e30),

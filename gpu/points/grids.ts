@@ -4,11 +4,14 @@ import { AFFINE, transform } from '../../src/math/affine.js';
 import { cached } from '../../src/math/arrays.js';
 import { cornersOf } from '../../src/math/boxes.js';
 import { clamp } from '../../src/math/vectors.js';
+import type { PointCloud } from '../../src/points/cloud.js';
+import { sampleDepths } from '../../src/points/depths.js';
 import { MAX_FITTED_RADIUS, MIN_FITTED_RADIUS, SYMBOL_REACH } from '../../src/points/symbols.js';
 import { greatestScale } from '../../src/scene/measure.js';
 import { alphaOf } from '../../src/values/color.js';
 import type { Frame } from '../frame.js';
 import { MAX_WORDS } from '../memory/staged-buffer.js';
+import { NEARNESS_STEPS } from './dense.wgsl.js';
 import type { PointPart } from './pages.js';
 import { FITTED, HAS_SIZES, IN_PIXELS, LEAST_RADIUS, symbolOf } from './points.wgsl.js';
 
@@ -21,6 +24,8 @@ const CELLS_PER_POINT = 4;
 const MAX_CELLS = MAX_WORDS / 2;
 /** In cells: the radius of the widest points that a grid holds; and of those that grow as they come nearer. */
 const [MAX_RADIUS, MAX_GROWN_RADIUS] = [4, 3];
+/** In pixels: the coarsest step of depth that will do. A stray point far from the rest can make it coarser. */
+const MAX_DEPTH_STEP = 0.1;
 
 /** A solid cloud, as one frame draws it. */
 export interface Cloud {
@@ -50,7 +55,7 @@ interface Extent {
   readonly far: number;
 }
 
-type Measured = Cloud & Extent & { readonly radii: Radii };
+type Measured = Cloud & Extent & { readonly radii: Radii; readonly middle: number; readonly isLayered: boolean };
 
 export interface Grid extends Extent, Radii {
   readonly clouds: readonly Cloud[];
@@ -77,7 +82,8 @@ function measure(frame: Frame, cloud: Cloud): Measured {
   const { row, size, features } = cloud;
   const ratio = frame.height / view.height;
   store.contentMatrix(row, matrix);
-  const corners = cornersOf(store.content[row]!.bounds!).map((corner) => project(view, transform(matrix, 0, corner)));
+  const { bounds, positions } = store.content[row] as PointCloud;
+  const corners = cornersOf(bounds!).map((corner) => project(view, transform(matrix, 0, corner)));
   const [xs, ys, depths] = (['x', 'y', 'depth'] as const).map((axis) => corners.map((corner) => corner[axis]));
   const [near, far] = [Math.max(Math.min(...depths), view.near), Math.min(Math.max(...depths), view.far)];
   // A box that reaches behind the eye may show anywhere.
@@ -89,8 +95,12 @@ function measure(frame: Frame, cloud: Cloud): Measured {
   const least = clamp(LEAST_RADIUS, low, most);
   const fixed = clamp(unit, least, most);
   const radii = features & IN_PIXELS || view.orthographic ? { unit: 0, least: fixed, most: fixed } : { unit, least, most };
-  return { ...cloud, left, top, right, bottom, near, far, radii };
+  const { middle = far, isLayered } = sampleDepths(positions, matrix, view);
+  return { ...cloud, left, top, right, bottom, near, far, radii, middle, isLayered };
 }
+
+/** Its points lie at one depth, where the last is on top. */
+export const isFlat = ({ near, far }: Extent): boolean => far - near <= Math.abs(far) * 1e-7;
 
 const radiusAt = ({ unit, least, most }: Radii, distance: number): number => clamp(unit && unit / distance, least, most);
 
@@ -101,11 +111,12 @@ const widestFor = (radii: Radii, detail: number): number => cellFor(radii, detai
 
 const pointsIn = ({ parts }: Cloud): number => parts.reduce((sum, { quads }) => sum + quads, 0);
 
-/** Undefined if triangles would be as quick. */
+/** Undefined if triangles would be as quick, or if a grid could not tell the points' depths apart. */
 function gridOver(frame: Frame, clouds: Measured[]): Grid | undefined {
   const [{ radii, features }] = clouds;
   const least = (side: keyof Extent): number => clouds.reduce((value, cloud) => Math.min(value, cloud[side]), Infinity);
-  const most = (side: keyof Extent): number => clouds.reduce((value, cloud) => Math.max(value, cloud[side]), -Infinity);
+  const most = (side: keyof Extent | 'middle'): number =>
+    clouds.reduce((value, cloud) => Math.max(value, cloud[side]), -Infinity);
   const [near, far] = [least('near'), most('far')];
   const cell = cellFor(radii, frame.detail);
   const widest = widestFor(radii, frame.detail);
@@ -121,26 +132,10 @@ function gridOver(frame: Frame, clouds: Measured[]): Grid | undefined {
   const reads = width * height * frame.samples * span ** 2;
   const isDense = reads <= points * READS_PER_POINT && columns * rows <= Math.min(points * CELLS_PER_POINT, MAX_CELLS);
   if (!(points >= LEAST_POINTS && isDense && width > 0 && height > 0 && near <= far)) return;
+  if ((far - near) / NEARNESS_STEPS > MAX_DEPTH_STEP * worldPerPixel(frame.view, most('middle'))) return;
   const wide = clouds.filter((cloud) => radiusAt(radii, cloud.near) > widest);
-  return {
-    clouds,
-    points,
-    ...radii,
-    left,
-    top,
-    right,
-    bottom,
-    near,
-    far,
-    cell,
-    reach,
-    margin,
-    columns,
-    rows,
-    span,
-    widest,
-    wide,
-  };
+  const extent = { left, top, right, bottom, near, far };
+  return { clouds, points, ...radii, ...extent, cell, reach, margin, columns, rows, span, widest, wide };
 }
 
 /** A grid keeps each cell's nearest point, which stands for the others only if all are flat, of one size, and sure to show. */
@@ -158,9 +153,13 @@ export function gridsOver(frame: Frame, clouds: readonly Cloud[]): Grid[] {
   for (const cloud of clouds) {
     if (!fitsGrid(frame, cloud)) continue;
     const measured = measure(frame, cloud);
-    const { radii, far } = measured;
-    if (radiusAt(radii, far) > widestFor(radii, detail)) continue;
-    cached(alike, `${[cloud.features, cloud.order, Math.fround(radii.unit), radii.least]}`, () => []).push(measured);
+    const { radii, middle, far, isLayered } = measured;
+    // Most of its points would be left to triangles anyway.
+    if (radiusAt(radii, middle) > widestFor(radii, detail)) continue;
+    // A grid can keep the order of points only if all of its own lie at one depth.
+    if (isLayered && !isFlat(measured)) continue;
+    const layer = isFlat(measured) && Math.fround(far);
+    cached(alike, `${[cloud.features, cloud.order, Math.fround(radii.unit), radii.least, layer]}`, () => []).push(measured);
   }
   return [...alike.values()].flatMap((group) => gridOver(frame, group) ?? []);
 }

@@ -83,10 +83,21 @@ describe('a dense cloud', () => {
       colors: Uint8Array.from(ground.flatMap((_, at) => (at < COUNT * 0.7 ? RED : BLUE))),
       size: '2px',
     });
+    addPoints(scene, { positions: [0, 0, -1], colors: Uint8Array.from(RED), size: '2px' });
     const { pixels, vertices } = await drawn(scene);
     const snapshot = pixelsOfImage(await createImageBitmap(await scene.toBlob({ width: 130 })));
     expect(vertices).to.be.below(100);
     for (const picture of [pixels, snapshot]) for (let at = 15; at < 85; at++) expectColor(picture.at(at, at), BLUE);
+  });
+
+  it('is left to triangles if it lies in layers, or has a stray point far away', async () => {
+    const scene = await mount(FRONT);
+    const points = addPoints(scene, { colors, size: '2px' });
+    const layers = Float32Array.from(ground.flatMap(([x, , z], at) => [x, z, at % 3]));
+    for (const each of [layers, positions.with(2, -1e7)]) {
+      points.positions = each;
+      expect((await drawn(scene)).vertices).to.be.at.least(COUNT * 3);
+    }
   });
 
   it('is shaded as a scan, which takes decals', async () => {
