@@ -8,6 +8,7 @@ import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { build } from 'vite';
 import { decoders } from '../../../scripts/decoders.mjs';
+import { shrink } from '../../../scripts/shrink.mjs';
 import { unpacked } from '../packages.mjs';
 
 const WEBGPU = 'webgpu@0.6.2';
@@ -16,11 +17,10 @@ const SCENES = new URL('../scenes/', import.meta.url);
 async function entrySource() {
   const lines = [`import { run } from ${JSON.stringify(fileURLToPath(new URL('run.mjs', import.meta.url)))};`];
   const entries = [];
-  for (const file of readdirSync(SCENES)) {
-    const url = new URL(file, SCENES);
+  for (const url of [...readdirSync(SCENES).map((file) => new URL(file, SCENES)), new URL('warehouse.js', import.meta.url)]) {
     if (!(await import(url)).default.core) continue;
     lines.push(`import scene${entries.length} from ${JSON.stringify(fileURLToPath(url))};`);
-    entries.push(`${JSON.stringify(basename(file, '.js'))}: scene${entries.length}`);
+    entries.push(`${JSON.stringify(basename(url.pathname, '.js'))}: scene${entries.length}`);
   }
   return [...lines, `await run({ ${entries} });`].join('\n');
 }
@@ -32,13 +32,16 @@ async function bundle(folder) {
     configFile: false,
     logLevel: 'error',
     publicDir: false,
-    plugins: [decoders()],
+    plugins: [decoders(), shrink()],
     build: {
       write: false,
       target: 'es2022',
       lib: { entry, formats: ['es'] },
       // Only the browser's contenders import the last two, and those never run.
-      rolldownOptions: { external: /^(node:|webgpu$|three(\/|$)|d3-scene-elements$)/, output: { codeSplitting: false } },
+      rolldownOptions: {
+        external: /^(node:|webgpu$|three(\/|$)|d3-scene-elements$)/,
+        output: { minify: true, codeSplitting: false },
+      },
     },
   });
   return output[0].code;

@@ -4,7 +4,7 @@ import { create, globals } from 'webgpu';
 const MAX_PASSES = 1024;
 
 const NO_ADAPTER = `No graphics adapter was found. Linux needs a Vulkan driver and libvulkan.so.1. To use Chromium's software driver:
-  LD_LIBRARY_PATH=/usr/lib/chromium VK_ICD_FILENAMES=/usr/lib/chromium/vk_swiftshader_icd.json npm run bench:gpu`;
+  VK_ICD_FILENAMES=/usr/lib/chromium/vk_swiftshader_icd.json npm run bench:gpu`;
 
 /** Sets `navigator.gpu`, whose devices then have timestamps. Returns the adapter's name. */
 export async function provideWebGpu() {

@@ -40,10 +40,10 @@ function readOptions(scenes) {
   return { ...values, ...numbers, scenes: choose('scene', names), sizes: choose('size', Object.keys(SIZES)) };
 }
 
-function viewAt(frame, { eye, target = () => [0, 0, 0] }, { width, height, ratio }) {
+function viewAt(frame, { eye, target = () => [0, 0, 0], fov = FOV }, { width, height, ratio }) {
   const forward = normalized(subtract(target(frame), eye(frame)));
   const right = normalized(cross(forward, [0, 1, 0]));
-  const top = Math.tan(radians(FOV / 2));
+  const top = Math.tan(radians(fov / 2));
   const window = { left: (-top * width) / height, right: (top * width) / height, bottom: -top, top };
   const lens = { orthographic: false, window, near: 0.1, far: Infinity };
   return { eye: eye(frame), right, up: cross(right, forward), forward, ...lens, width: width / ratio, height: height / ratio };
@@ -52,20 +52,20 @@ function viewAt(frame, { eye, target = () => [0, 0, 0] }, { width, height, ratio
 async function load(gpu, scene, count) {
   const data = { count, ...(await scene.data({ count, random: seededRandom() })) };
   const store = new core.Store();
-  store.setContent(store.add(core.ROOT), core.createLight({ direction: [-1, -2, -3] }));
-  const settle = await scene.core(core, store, data);
-  return { data, settle, renderer: new core.Renderer(gpu, store) };
+  if (!data.ownLights) store.setContent(store.add(core.ROOT), core.createLight({ direction: [-1, -2, -3] }));
+  await scene.core(core, store, data);
+  return { data, renderer: new core.Renderer(gpu, store) };
 }
 
 /** The median times of the camera's first frames, and the last picture. */
-async function measure({ data, settle, renderer }, size, detail, frames, time) {
+async function measure({ data, renderer }, size, detail, frames, time) {
   const { device, format } = renderer.gpu;
   const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC;
   const target = device.createTexture({ size: [size.width, size.height], format, usage });
   const viewport = new core.Viewport(renderer.scene);
   const request = (frame) => ({ target, view: viewAt(frame, data, size), samples: size.samples, background: BLACK, detail });
   await renderer.render(viewport, request(0));
-  if (detail !== 0) await settle?.(renderer);
+  await renderer.whenDetailed();
   const runs = [];
   for (let frame = 1; runs.length < WARM_UP_FRAMES + frames;) {
     let drawn, cpu;
