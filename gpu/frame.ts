@@ -121,6 +121,10 @@ export class Frame {
   fog?: { readonly wgsl: string; readonly bindings: Bindings };
   /** What the frame's own viewport sees, if a heavy scene has things that hide others. @internal */
   sight?: Sight;
+  /** In such a scene, it finds the same for a shadow map, and leaves that in `lightSights`. @internal */
+  lookFromLight?: (viewport: Viewport) => void;
+  /** @internal */
+  readonly lightSights = new Map<Viewport, Sight | undefined>();
   /** What glass shows. */
   backdrop?: GPUTextureView;
   /** Set by `resolveSurfaceDepth`. */
@@ -182,9 +186,9 @@ export class Frame {
     if (this.detail && (this.#weight += primitives) > HEAVY) this.scene.heavy = true;
   }
 
-  /** A light's viewport has none. @internal */
+  /** @internal */
   sightOf(viewport: Viewport): Sight | undefined {
-    return viewport === this.viewport ? this.sight : undefined;
+    return viewport === this.viewport ? this.sight : this.lightSights.get(viewport);
   }
 
   /** The colour attachment, where that cannot be the request's target itself. It is free to use before `ORDER.opaque`. */

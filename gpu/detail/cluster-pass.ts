@@ -87,10 +87,11 @@ export class ClusterPass extends Subsystem implements Pass {
   #plan(frame: Frame, request: SurfaceRequest, batches: MeshBatch[]): Draw {
     const { scene } = this;
     const { table, members } = this.#surfaces.batches;
+    const sight = frame.sightOf(request.viewport);
     const plans = batches.flatMap((batch) => {
       const pipeline = pipelineOf(request, batch);
       return pipeline
-        ? { batch, pipeline, draws: batch.rows.map((row) => batch.mesh!.clusters!.plan(frame, row, request.viewport)) }
+        ? { batch, pipeline, draws: batch.rows.map((row) => batch.mesh!.clusters!.plan(frame, row, request.viewport, sight)) }
         : [];
     });
     return (pass) => {

@@ -1,11 +1,13 @@
 // The clusters of one mesh on the GPU. They share its vertices, and its own triangles are put in their order.
 import type { ClusteredMesh } from '../../src/detail/build.js';
 import { chooseClusters, type Clusters } from '../../src/detail/clusters.js';
+import type { Sight } from '../../src/occlusion/sight.js';
 import type { Slices } from '../../src/slices.js';
 import type { Frame } from '../frame.js';
 import type { Resources } from '../memory/resources.js';
 import type { Mesh, MeshDraw } from '../surfaces/meshes.js';
 import { CASTER_TEXELS } from '../surfaces/opaque.js';
+import type { Viewport } from '../viewport.js';
 import { sightingOf } from './sighting.js';
 
 const WORDS_PER_WRITE = 2 ** 17;
@@ -62,12 +64,12 @@ export class MeshClusters {
     return new MeshClusters(mesh, clusters, await upload(resources, indices.subarray(length), GPUBufferUsage.INDEX, slices));
   }
 
-  plan(frame: Frame, row: number, viewport = frame.viewport): MeshDraw {
+  /** What a `sight` hides is left out. */
+  plan(frame: Frame, row: number, viewport: Viewport, sight?: Sight): MeshDraw {
     const { clusters, mesh } = this;
     const { view } = viewport;
     const own = mesh.geometry.indices.length;
     const pixels = frame.detail * (viewport === frame.viewport ? view.height / frame.height : CASTER_TEXELS);
-    const sight = frame.sightOf(viewport);
     if (sight?.hides(row)) return () => {};
     const runs = pixels
       ? chooseClusters(clusters, sightingOf(frame.scene.store, row, clusters.stretch, view, pixels, sight))

@@ -1,24 +1,22 @@
 // Gives each frame of a heavy scene its `sight`. That is found on the CPU, so that what is hidden costs no draw, and no pass is split.
 import { RowBoxes } from '../../src/occlusion/items.js';
 import { Occluders } from '../../src/occlusion/occluders.js';
-import { Screen } from '../../src/occlusion/screen.js';
-import { Sight } from '../../src/occlusion/sight.js';
+import type { Sight } from '../../src/occlusion/sight.js';
+import { Viewer } from '../../src/occlusion/viewer.js';
 import type { Changes } from '../../src/scene/changes.js';
 import { ROW } from '../common.wgsl.js';
 import type { Frame } from '../frame.js';
 import { type Pass, Subsystem } from '../painter.js';
-import { SEE_THROUGH } from '../surfaces/surface.wgsl.js';
+import { NO_SHADOW, SEE_THROUGH } from '../surfaces/surface.wgsl.js';
+import type { Viewport } from '../viewport.js';
 
 /** Even a phone draws fewer in about the time that the search takes. */
 const LEAST_TRIANGLES = 200_000;
-/** After a search that did not pay, a viewport goes without for so many frames. */
-const REST_FRAMES = 15;
 
 export class SightPass extends Subsystem implements Pass {
   static readonly id = 'SightPass';
   readonly #rows = new RowBoxes(this.scene.store);
   readonly #occluders = new Occluders(this.scene.store, this.#rows);
-  #screen?: Screen;
 
   sync(changes: Changes): void {
     this.#rows.sync(changes);
@@ -26,17 +24,18 @@ export class SightPass extends Subsystem implements Pass {
 
   begin(frame: Frame): void {
     if (!frame.detail || this.#rows.triangles < LEAST_TRIANGLES) return;
-    const state = frame.viewport.state(this, () => ({ rest: 0, destroy() {} }));
-    if (state.rest-- > 0) return;
+    frame.sight = this.#look(frame, frame.viewport, SEE_THROUGH);
+    frame.lookFromLight = (viewport) => frame.lightSights.set(viewport, this.#look(frame, viewport, SEE_THROUGH | NO_SHADOW));
+  }
+
+  /** Surfaces with any of the features `open` hide nothing. */
+  #look(frame: Frame, viewport: Viewport, open: number): Sight | undefined {
     const { u32 } = this.scene.rows;
     const isSolid = (row: number): boolean =>
-      !!frame.painterOf(row)?.isOpaque?.(row) && !(u32[row * ROW.words + ROW.at.extra] & SEE_THROUGH);
-    const screen = (this.#screen = new Screen(frame.view, frame.width, frame.height, this.#screen));
-    this.#rows.refit();
-    if (!this.#occluders.draw(screen, isSolid)) return;
-    const sight = new Sight(screen, this.#rows);
-    if (sight.paid) frame.sight = sight;
-    else state.rest = REST_FRAMES;
+      !!frame.painterOf(row)?.isOpaque?.(row) && !(u32[row * ROW.words + ROW.at.extra] & open);
+    const { viewer } = viewport.state(this, () => ({ viewer: new Viewer(this.#occluders), destroy() {} }));
+    const [width, height] = viewport.size;
+    return viewer.look(viewport.view, width, height, isSolid);
   }
 
   /** Resolves once the work that frames have started is done. */

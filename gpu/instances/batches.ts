@@ -112,6 +112,7 @@ export class CopyBatches {
     const draws: Draw[] = [];
     for (const batch of this.batcher.all) {
       const { mesh, sharing, lists, sides } = batch;
+      if (frame.lightSights.get(request.viewport)?.showsAny(batch.rows) === false) continue;
       const clustered = !variant.depthOnly && batch.visibleRanges;
       const ranges = clustered || [0, (variant.depthOnly ? batch.rows.length : batch.seen) * batch.slots];
       const culled = sides ? this.#culled.cull(frame, request.viewport, batch, ranges) : undefined;

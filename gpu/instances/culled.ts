@@ -35,6 +35,10 @@ function jobOf({ mesh, corners, rows, slots }: CopyBatch, held?: HeldLevels): Cu
   return { start: 0, count: rows.length * slots, levels, errorAxes: held?.errorAxes };
 }
 
+/** A batch's table has room for one list, which is the camera's. */
+const listingSight = (frame: Frame, viewport: Viewport): Sight | undefined =>
+  viewport === frame.viewport ? frame.sight : undefined;
+
 /** Lists the places of the copies that may show, in the batch's table, unless they are too many. */
 function listInSight({ table, rows, slots, seen }: CopyBatch, sight: Sight): Pick<CullJob, 'start' | 'count'> | undefined {
   const lists = Array.from({ length: seen }, (_, set) => sight.copies.get(table!.u32[FIRST_SET + set * 2]));
@@ -66,7 +70,7 @@ export class CulledCopies extends Subsystem {
     const corners = batch.corners * ranges.reduce((sum, bound, at) => sum + (at % 2 ? bound : -bound), 0);
     if (corners <= FEW_CORNERS) return;
     const held = this.scene.levels?.hold(batch, batch.mesh);
-    const isPartlyHidden = batch.rows.some((row) => frame.sightOf(viewport)?.copies.has(row));
+    const isPartlyHidden = batch.rows.some((row) => listingSight(frame, viewport)?.copies.has(row));
     return held?.meshes.length || corners > MANY_CORNERS || isPartlyHidden
       ? this.#cullOnce(frame, viewport, batch, held)
       : undefined;
@@ -80,7 +84,7 @@ export class CulledCopies extends Subsystem {
     const { lists, sharing, features, page, textures } = batch;
     const source = sourceOf(copyItemsWgsl(lists, sharing, leastAlpha(features)));
     const culler = cached(this.#cullersOf(viewport), batch, () => new code.Culler(scene, viewport, source));
-    const sight = frame.sightOf(viewport);
+    const sight = listingSight(frame, viewport);
     const job = { ...jobOf(batch, held), ...(sight && listInSight(batch, sight)) };
     const samples = viewport.size.reduce((product, size) => product * size);
     const isCrowd = viewport === frame.viewport && !(features & SEE_THROUGH) && job.count * SAMPLES_PER_CROWDED_COPY > samples;

@@ -94,6 +94,6 @@ export class EdgeSieve extends Subsystem {
   }
 
   draw(frame: Frame, depth: GPUTextureView | undefined): void {
-    for (const [row, sifted] of this.#rows) sifted.draw(frame, row, depth);
+    for (const [row, sifted] of this.#rows) if (!frame.sight?.hides(row)) sifted.draw(frame, row, depth);
   }
 }

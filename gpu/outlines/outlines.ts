@@ -1,26 +1,20 @@
 // Selection outlines and the hover box. An outline is the border of a mask, drawn over the picture.
-import { project } from '../../src/camera/view.js';
-import { boundsOfBox, BOX, clearBox, cornersOf, growBox } from '../../src/math/boxes.js';
 import type { Vec3 } from '../../src/math/types.js';
-import { clamp, subtract } from '../../src/math/vectors.js';
+import { subtract } from '../../src/math/vectors.js';
 import type { Highlight } from '../../src/picking/highlight.js';
 import { type Changes, CONTENT, STYLE } from '../../src/scene/changes.js';
-import { isProjector } from '../../src/scene/content.js';
 import { alphaOf, premultiplied } from '../../src/values/color.js';
 import { BLEND_OVER, type Frame, ORDER } from '../frame.js';
 import { type Pass, Subsystem } from '../painter.js';
 import { program, type ProgramSpec } from '../program.js';
 import { type Outline, OutlineMask } from './mask.js';
-import { boxWgsl, OUTLINE_WIDTH, outlineWgsl } from './outlines.wgsl.js';
+import { boxWgsl, outlineWgsl } from './outlines.wgsl.js';
+import { scissorsOf } from './scissors.js';
 
 const BOX_OPACITY = 0.3;
-/** With more outlines than this, finding the part of the picture that they touch costs more than it saves. */
-const MAX_BOUNDED = 256;
 
 const OUTLINES: ProgramSpec = { label: 'selection outlines', wgsl: outlineWgsl, blend: BLEND_OVER, depthCompare: 'always' };
 const HOVER_BOX: ProgramSpec = { label: 'the hover box', wgsl: boxWgsl, blend: BLEND_OVER, topology: 'triangle-strip' };
-
-type Scissor = [x: number, y: number, width: number, height: number];
 
 export class OutlinePass extends Subsystem implements Pass {
   readonly #outlined = new Set<number>();
@@ -59,46 +53,19 @@ export class OutlinePass extends Subsystem implements Pass {
       this.#stale = false;
     }
     if (highlight?.box) this.#drawBox(frame, highlight.box, highlight.color);
-    const rows = this.#mask.update(frame);
-    const scissor = rows.length && this.#scissor(frame, rows);
-    if (!scissor || !scissor[2] || !scissor[3]) return;
+    const scissors = scissorsOf(frame, this.#mask.update(frame));
+    if (!scissors.length) return;
     const use = program(frame, { ...OUTLINES, bindings: { 'var mask: texture_2d<f32>': this.#mask.addSteps(frame) } });
     if (!use) return;
     frame.draw(ORDER.outlines, (pass) => {
       use(pass);
-      pass.setScissorRect(...scissor);
-      pass.draw(3);
+      for (const [left, top, right, bottom] of scissors) {
+        pass.setScissorRect(left, top, right - left, bottom - top);
+        pass.draw(3);
+      }
       pass.setScissorRect(0, 0, frame.width, frame.height);
-      frame.drawCalls++;
+      frame.drawCalls += scissors.length;
     });
-  }
-
-  /** The target's pixels that outlines may touch. */
-  #scissor({ view, width, height }: Frame, rows: readonly number[]): Scissor {
-    const { store } = this.scene;
-    const all: Scissor = [0, 0, width, height];
-    if (rows.length > MAX_BOUNDED) return all;
-    const box = clearBox(new Float64Array(BOX));
-    let margin = 0;
-    for (const row of rows) {
-      const content = store.content[row]!;
-      if (content.bounds) growBox(box, store.boxes, row * BOX);
-      else if (isProjector(content)) growBox(box, content.paintedBox(store, row), 0);
-      else return all;
-      margin = Math.max(margin, content.padding ?? 0);
-    }
-    const bounds = boundsOfBox(box);
-    if (!bounds) return [0, 0, 0, 0];
-    const corners = cornersOf(bounds).map((corner) => project(view, corner));
-    if (!view.orthographic && corners.some(({ depth }) => depth <= 0)) return all;
-    margin += OUTLINE_WIDTH + 2;
-    const span = (axis: 'x' | 'y', scale: number, most: number): number[] => {
-      const places = corners.map((corner) => corner[axis]);
-      const ends = [Math.min(...places) - margin, Math.max(...places) + margin];
-      return ends.map((end) => clamp(Math.round(end * scale), 0, most));
-    };
-    const [[left, right], [top, bottom]] = [span('x', width / view.width, width), span('y', height / view.height, height)];
-    return [left, top, right - left, bottom - top];
   }
 
   #drawBox(frame: Frame, corners: readonly Vec3[], color: number): void {

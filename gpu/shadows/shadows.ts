@@ -121,6 +121,7 @@ export class ShadowPass extends Subsystem implements Pass {
     const index = this.#layers.findIndex((layer) => !layer.view);
     const layer = Object.assign(this.#layers[index], { view, drawn: false });
     layer.viewport.look(view, view.width, view.height, 1, frame.time);
+    frame.lookFromLight?.(layer.viewport);
     const draw = planSurfaces(frame, SHADOW_VARIANT, layer.viewport);
     frame.encode(ORDER.shadows, (encoder) => {
       encodeDepthPass(encoder, 'shadow', levelView(this.#maps!.texture, 0, index), draw);

@@ -2,6 +2,7 @@
 import { offsetOf } from '../../src/data/values.js';
 import type { Geometry } from '../../src/geometry/geometry.js';
 import { subtract } from '../../src/math/vectors.js';
+import type { Sight } from '../../src/occlusion/sight.js';
 import { contourWords } from '../colormaps/contours.js';
 import type { MeshClusters } from '../detail/mesh-clusters.js';
 import type { Frame } from '../frame.js';
@@ -46,9 +47,9 @@ export interface Mesh {
   clusters?: MeshClusters;
 }
 
-/** All of the mesh, or the clusters that the frame needs. */
-export const planMesh = (frame: Frame, { clusters, block, geometry, indicesAt }: Mesh, row: number): MeshDraw =>
-  clusters?.plan(frame, row) ??
+/** All of the mesh, or the clusters that the frame needs, less any that a `sight` hides. */
+export const planMesh = (frame: Frame, { clusters, block, geometry, indicesAt }: Mesh, row: number, sight?: Sight): MeshDraw =>
+  clusters?.plan(frame, row, frame.viewport, sight) ??
   ((pass, instance) => {
     pass.setIndexBuffer(block.page.buffer, 'uint32');
     pass.drawIndexed(geometry.indices.length, 1, indicesAt, 0, instance);

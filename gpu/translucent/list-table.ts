@@ -27,7 +27,7 @@ export function writeForLists(
     const { page, textures, indexed } = order.items[slot]!;
     const { features, mesh } = indexed!;
     frame.weigh(mesh.geometry.triangles);
-    return { page, textures, draw: planMesh(frame, mesh, slot >> 1), use: programFor(features) };
+    return { page, textures, draw: planMesh(frame, mesh, slot >> 1, frame.sight), use: programFor(features) };
   });
   return (pass) =>
     draws.forEach(({ page, textures, draw, use }, index) => {

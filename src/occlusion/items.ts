@@ -12,8 +12,8 @@ import { amountOf, inPixels } from '../values/kinds.js';
 /** Whether to look among the items in a box. */
 type Enters = (boxes: Float64Array, at: number, padding: number) => boolean;
 
-/** No more copies than this are looked at one by one. */
-const MAX_LOOSE_COPIES = 8192;
+/** No more rows or copies than this are looked at one by one. */
+const MAX_LOOSE = 8192;
 
 /** Visits at least the items that `enters` leads to, until `visit` returns false. False if it did. */
 function search(hierarchy: Hierarchy, enters: Enters, visit: (item: number) => boolean): boolean {
@@ -35,7 +35,7 @@ const own = new Float64Array(BOX);
 /** Visits copies with their boxes, in the row's space. False if it was stopped, or there are too many to look at yet. */
 export function eachCopy(repeated: Repeated, enters: Enters, visit: (copy: number, box: Float64Array) => boolean): boolean {
   const { hierarchy } = repeated;
-  if (!hierarchy.ready && hierarchy.count > MAX_LOOSE_COPIES) return false;
+  if (!hierarchy.ready && hierarchy.count > MAX_LOOSE) return false;
   return search(hierarchy, enters, (copy) => {
     repeated.measure(copy, own);
     return visit(copy, own);
@@ -62,6 +62,7 @@ export class RowBoxes {
   #trianglesOfRow = new Float64Array(0);
   /** The hierarchy hears of these only once it is built, since each would start it again. */
   readonly #moved = new Changes();
+  #allMoved = false;
   /** Hierarchies that an earlier frame found unbuilt. One that is replaced or upset at every frame is not worth building. */
   readonly #still = new WeakSet<Hierarchy>();
 
@@ -71,8 +72,9 @@ export class RowBoxes {
     return !!((this.members[row >> 5] >>> row) & 1);
   }
 
-  sync({ rows, bits, count }: Changes): void {
+  sync({ rows, bits, count, union }: Changes): void {
     const { store } = this;
+    if (union === TRANSFORM && this.#isMany(count)) return void (this.#allMoved = true);
     this.members = withRoom(this.members, Math.ceil(store.capacity / 32));
     this.paddings = withRoom(this.paddings, store.capacity);
     this.#trianglesOfRow = withRoom(this.#trianglesOfRow, store.capacity);
@@ -90,8 +92,8 @@ export class RowBoxes {
     }
   }
 
-  /** Call it before each frame's searches. */
-  refit(): void {
+  /** Call it before each frame's searches. False if there are too many rows to search until their hierarchy is built. */
+  refit(): boolean {
     const { capacity, boxes } = this.store;
     const moved = this.#moved;
     if (this.#hierarchy.count !== capacity) {
@@ -100,8 +102,9 @@ export class RowBoxes {
         for (let part = 0; part < BOX; part++) box[part] = boxes[row * BOX + part];
         box[BOX] = this.paddings[row];
       });
+      this.#still.add(this.#hierarchy);
       moved.clear();
-    } else if (moved.count * 16 > capacity) {
+    } else if (this.#allMoved || this.#isMany(moved.count)) {
       this.#hierarchy.movedAll();
       this.#still.delete(this.#hierarchy);
       moved.clear();
@@ -109,7 +112,14 @@ export class RowBoxes {
       for (let index = 0; index < moved.count; index++) this.#hierarchy.moved(moved.rows[index]);
       moved.clear();
     }
+    this.#allMoved = false;
     this.prepareIfStill(this.#hierarchy);
+    return this.#hierarchy.ready || this.store.size <= MAX_LOOSE;
+  }
+
+  /** So many moves are quicker to follow all at once. */
+  #isMany(moves: number): boolean {
+    return moves * 16 > this.store.capacity;
   }
 
   prepareIfStill(hierarchy: Hierarchy): void {

@@ -12,8 +12,8 @@ import type { Store } from '../scene/store.js';
 import { createSlices } from '../slices.js';
 import { eachCopy, type RowBoxes } from './items.js';
 import { findPatches, type Patch } from './patches.js';
-import { CELLS_PER_TRIANGLE, Raster } from './raster.js';
-import { type Screen, WORLD } from './screen.js';
+import { CELLS_PER_TRIANGLE, type Raster } from './raster.js';
+import { WORLD } from './screen.js';
 
 /** Occluders are drawn in rounds, by the least share of the cells that they span, so that the large hide the small from the search. */
 const ROUNDS = [1 / 16, 1 / 1000];
@@ -22,8 +22,7 @@ const CELLS_FOR_EACH = 2;
 /** A mesh with too many triangles for that is searched for large ones, if it spans this share. */
 const SEARCHED_SHARE = 1 / 4;
 /** What a frame may spend, in cells filled: two or three milliseconds of a phone's time. */
-const BUDGET = 500_000;
-const CELLS_PER_TEST = 32;
+export const BUDGET = 500_000;
 /** A mesh with more is prepared between frames. */
 const MAX_PREPARED_AT_ONCE = 512;
 const MAX_CANDIDATES = 2048;
@@ -49,7 +48,6 @@ const byDistance = (a: { distance: number }, b: { distance: number }): number =>
 export class Occluders {
   /** The work on a large mesh that goes on between frames. */
   preparing?: Promise<void>;
-  #raster?: Raster;
   /** Large meshes that an earlier frame wanted. One that is replaced at every frame is never wanted twice. */
   readonly #wanted = new WeakSet<Geometry>();
   readonly #queue = new Set<Geometry>();
@@ -60,19 +58,19 @@ export class Occluders {
   ) {}
 
   /** `isSolid` tells the rows whose triangles all write depth in this frame. False if nothing was drawn. */
-  draw(screen: Screen, isSolid: (row: number) => boolean): boolean {
-    const raster = (this.#raster = new Raster(screen, this.#raster));
+  draw(raster: Raster, isSolid: (row: number) => boolean): boolean {
+    const { screen } = raster;
     const planesOfCut = new Map<Cut, Vec4[]>();
     let most = Infinity;
     for (const share of ROUNDS) {
-      for (const { row, copy } of this.#gather(share * screen.size, most, isSolid).sort(byDistance)) {
-        if (this.#isSpent) break;
+      for (const { row, copy } of this.#gather(raster, share * screen.size, most, isSolid).sort(byDistance)) {
+        if (raster.cost > BUDGET) break;
         const content = this.store.content[row] as Geometry | Repeated<Geometry>;
         const { clip, doubleSided } = this.store.style[row];
         this.store.contentMatrix(row, matrix);
         if (content instanceof Repeated) matrix.set(content.place(copy, matrix));
         const planes = clip ? cached(planesOfCut, clip, () => planesCutting(this.store, row, ORIGIN)) : [];
-        this.#drawMesh(content instanceof Repeated ? content.one : content, planes, doubleSided);
+        this.#drawMesh(raster, content instanceof Repeated ? content.one : content, planes, doubleSided);
       }
       // With no large ones, the small would cost more to find than they are likely to hide.
       if (!raster.work) return false;
@@ -81,15 +79,10 @@ export class Occluders {
     return true;
   }
 
-  get #isSpent(): boolean {
-    const { work, screen } = this.#raster!;
-    return work + screen.tests * CELLS_PER_TEST > BUDGET;
-  }
-
   /** Those that span at least `least` cells, and fewer than `most`. */
-  #gather(least: number, most: number, isSolid: (row: number) => boolean): Candidate[] {
+  #gather(raster: Raster, least: number, most: number, isSolid: (row: number) => boolean): Candidate[] {
     const { store } = this;
-    const { screen } = this.#raster!;
+    const { screen } = raster;
     const { eye } = screen.view;
     const leastFor = ({ triangles }: Geometry): number =>
       Math.max(least, Math.min(triangles * CELLS_FOR_EACH, screen.size * SEARCHED_SHARE));
@@ -109,7 +102,7 @@ export class Occluders {
     for (const row of sets) {
       const repeated = store.content[row] as Repeated<Geometry>;
       const cells = leastFor(repeated.one);
-      if (cells >= most || this.#isSpent) continue;
+      if (cells >= most || raster.cost > BUDGET) continue;
       screen.place(store.contentMatrix(row, matrix));
       eachCopy(repeated, spans(cells), (copy, own) => {
         const area = screen.areaOf(own, 0, cells);
@@ -117,20 +110,19 @@ export class Occluders {
           measureBox(box, 0, repeated.place(copy, matrix), repeated.one.bounds!);
           candidates.push({ distance: distanceTo(box, 0, eye), row, copy });
         }
-        return candidates.length < MAX_CANDIDATES && !this.#isSpent;
+        return candidates.length < MAX_CANDIDATES && raster.cost <= BUDGET;
       });
     }
     return candidates;
   }
 
   /** At `matrix`. What any of `planes` cuts is left out. */
-  #drawMesh(mesh: Geometry, planes: readonly Vec4[], doubleSided: boolean): void {
-    const raster = this.#raster!;
+  #drawMesh(raster: Raster, mesh: Geometry, planes: readonly Vec4[], doubleSided: boolean): void {
     const { screen } = raster;
     screen.place(matrix);
     measureBox(box, 0, WORLD, mesh.bounds!);
     if (!screen.shows(box, 0)) return;
-    const patches = patchesOf.get(mesh) ?? this.#prepare(mesh);
+    const patches = patchesOf.get(mesh) ?? this.#prepare(raster, mesh);
     const least = screen.size * ROUNDS.at(-1)!;
     const chosen: { patch: Patch; distance: number }[] = [];
     for (const patch of patches) {
@@ -140,20 +132,20 @@ export class Occluders {
         chosen.push({ patch, distance: distanceTo(box, 0, screen.view.eye) });
     }
     for (const { patch } of chosen.sort(byDistance)) {
-      if (this.#isSpent) return;
+      if (raster.cost > BUDGET) return;
       if (patches.length === 1 || screen.shows(patch.box, 0))
         raster.draw(patch, mesh.centre, determinant(matrix) < 0, doubleSided);
     }
   }
 
   /** Gives none for a large mesh, until a later frame. */
-  #prepare(mesh: Geometry): Patch[] {
+  #prepare(raster: Raster, mesh: Geometry): Patch[] {
     if (mesh.triangles <= MAX_PREPARED_AT_ONCE) {
       const steps = findPatches(mesh);
       let step = steps.next();
       while (!step.done) step = steps.next();
       patchesOf.set(mesh, step.value);
-      this.#raster!.work += mesh.triangles * CELLS_PER_TRIANGLE * 2;
+      raster.work += mesh.triangles * CELLS_PER_TRIANGLE * 2;
       return step.value;
     }
     if (this.#wanted.has(mesh)) this.#queue.add(mesh);

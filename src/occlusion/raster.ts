@@ -6,8 +6,9 @@ import { MAX_PATCH, type Patch } from './patches.js';
 import type { Cells } from './pyramid.js';
 import type { Screen } from './screen.js';
 
-/** Setting up a triangle costs as much as filling so many cells. */
+/** Setting up a triangle, and testing a box, cost as much as filling so many cells. */
 export const CELLS_PER_TRIANGLE = 48;
+const CELLS_PER_TEST = 32;
 
 /** The least and greatest column that some lines reach in each row. */
 class Spans {
@@ -84,6 +85,11 @@ export class Raster {
     this.#sheet = old?.screen.pyramid === screen.pyramid ? old.#sheet : new Float32Array(columns * rows).fill(Infinity);
     this.#sheetSpans = new Spans(rows);
     this.#spans = new Spans(rows);
+  }
+
+  /** Its work, and the screen's tests. */
+  get cost(): number {
+    return this.work + this.screen.tests * CELLS_PER_TEST;
   }
 
   /** Draws a patch where the screen was last placed. `mirrored` is whether that placing is, which the GPU makes up for. */

@@ -28,9 +28,10 @@ export class Screen {
   readonly margin: number;
   /** Column-major, from the space last given to `place`. Divided by its w, a point is a column, a row and a depth. */
   readonly matrix = new Float64Array(16);
-  /** How many boxes it has measured, and how many `mayShow` has found in view but hidden. */
+  /** How many boxes it has measured, and how many `mayShow` has found in view but hidden, or out of view. */
   tests = 0;
   covered = 0;
+  outside = 0;
   readonly #fromEye: number[];
   readonly #scales = [1, 1, 1];
   readonly #parts = new Float64Array(PART * (MAX_PARTS + 1));
@@ -94,9 +95,10 @@ export class Screen {
 
   /** A quick test, by its rectangle and its nearest corner. `padding` is how far it spills on every side, in CSS pixels. */
   mayShow(boxes: Float64Array, at: number, padding = 0): boolean {
-    if (!this.#load(boxes, at) || !this.#measure(0, padding)) return false;
-    if (this.pyramid.admits(this.#cells, this.#nearest)) return true;
-    this.covered++;
+    if (!this.#load(boxes, at)) return false;
+    if (!this.#measure(0, padding)) this.outside++;
+    else if (!this.pyramid.admits(this.#cells, this.#nearest)) this.covered++;
+    else return true;
     return false;
   }
 

@@ -12,48 +12,59 @@ const FEW = 2048;
 const SHOWN_FOR_EACH_COVERED = 4;
 /** More than this would cost the main thread too much. */
 const MOST = 16_384;
+/** About what a cluster of a mesh has. */
+const PART_TRIANGLES = 1000;
 
 const [matrix, box] = [new Float64Array(AFFINE), new Float64Array(BOX)];
 
-/** What one view sees. Its `screen` is valid until another view is looked at. */
+const isPromising = (shown: number, covered: number): boolean =>
+  shown < FEW || (shown < MOST && shown < covered * SHOWN_FOR_EACH_COVERED);
+
+/** What one view sees. */
 export class Sight {
-  /** A bit for each row that is hidden or out of view. Only surfaces and their copies ever are. */
-  readonly hidden: Uint32Array<ArrayBuffer>;
   /** The copies that may show, in ascending order, by row. A row that is not here shows all of them, or is hidden. */
   readonly copies = new Map<number, Uint32Array>();
-  /** Of the rows and copies that may show. */
-  triangles = 0;
-  /** False if it gave up, since too little was hidden. */
-  readonly paid: boolean;
+  /** An estimate of the triangles that it has found in view but hidden. */
+  spared = 0;
+  /** A bit for each row that is hidden or out of view. Only surfaces and their copies ever are. */
+  readonly #hidden: Uint32Array;
 
-  /** The occluders must have been drawn into the screen. */
-  constructor(
-    readonly screen: Screen,
-    readonly rows: RowBoxes,
-  ) {
+  /** The occluders must have been drawn into the screen. Undefined if it gave up, since too little was hidden. */
+  static find(screen: Screen, rows: RowBoxes): Sight | undefined {
     const { store, paddings } = rows;
     const found: number[] = [];
     screen.place(WORLD);
-    screen.covered = 0;
-    this.paid = rows.each(
+    const isWhole = rows.each(
       (boxes, at, padding) => screen.mayShow(boxes, at, padding),
-      (row) => !screen.mayShow(store.boxes, row * BOX, paddings[row]) || this.#pays(found.push(row)),
+      (row) => !screen.mayShow(store.boxes, row * BOX, paddings[row]) || isPromising(found.push(row), screen.covered),
     );
-    this.hidden = this.paid ? rows.members.slice() : new Uint32Array(rows.members.length);
-    if (!this.paid) return;
-    for (const row of found) {
+    return isWhole ? new Sight(screen, rows, found) : undefined;
+  }
+
+  /** `candidates` get a closer test, and all other rows are hidden. */
+  constructor(
+    readonly screen: Screen,
+    readonly rows: RowBoxes,
+    candidates: readonly number[],
+  ) {
+    const { store, paddings } = rows;
+    let unseen = rows.triangles;
+    this.#hidden = rows.members.slice();
+    for (const row of candidates) {
       const content = store.content[row] as Geometry | Repeated<Geometry>;
       screen.place(store.contentMatrix(row, matrix));
       measureBox(box, 0, WORLD, content.bounds!);
       if (!screen.shows(box, 0, paddings[row])) continue;
       const triangles = content instanceof Repeated ? this.#listCopies(row, content) * content.one.triangles : content.triangles;
-      if (triangles) this.hidden[row >> 5] ^= 1 << row;
-      this.triangles += triangles;
+      if (triangles) this.#hidden[row >> 5] ^= 1 << row;
+      unseen -= triangles;
     }
+    // What is out of view would be left out anyway.
+    this.spared = (unseen * screen.covered) / (screen.covered + screen.outside || 1);
   }
 
   hides(row: number): boolean {
-    return !!((this.hidden[row >> 5] >>> row) & 1);
+    return !!((this.#hidden[row >> 5] >>> row) & 1);
   }
 
   showsAny(rows: readonly number[]): boolean {
@@ -64,25 +75,25 @@ export class Sight {
   testOfParts(row: number, toWorld: Float64Array, padding: number): ((boxes: Float64Array, at: number) => boolean) | undefined {
     if (!this.rows.has(row)) return;
     this.screen.place(toWorld);
-    return (boxes, at) => !this.screen.mayShow(boxes, at, padding);
-  }
-
-  #pays(shown: number): boolean {
-    return shown < FEW || (shown < MOST && shown < this.screen.covered * SHOWN_FOR_EACH_COVERED);
+    return (boxes, at) => {
+      if (this.screen.mayShow(boxes, at, padding)) return false;
+      this.spared += PART_TRIANGLES;
+      return true;
+    };
   }
 
   /** Returns how many may show. The screen is placed at `matrix`. */
   #listCopies(row: number, repeated: Repeated<Geometry>): number {
     const { screen, rows } = this;
     const { count } = repeated.copies;
+    const { covered } = screen;
     const padding = rows.paddings[row];
     const found: number[] = [];
     rows.prepareIfStill(repeated.hierarchy);
-    screen.covered = 0;
     const isWhole = eachCopy(
       repeated,
       (boxes, at) => screen.mayShow(boxes, at, padding),
-      (copy, own) => !screen.mayShow(own, 0, padding) || this.#pays(found.push(copy)),
+      (copy, own) => !screen.mayShow(own, 0, padding) || isPromising(found.push(copy), screen.covered - covered),
     );
     if (!isWhole) return count;
     measureBox(box, 0, WORLD, repeated.one.bounds!);

@@ -8,8 +8,10 @@ import { add, cross, dot, scale, subtract } from '../../src/math/vectors.js';
 import { RowBoxes } from '../../src/occlusion/items.js';
 import { Occluders } from '../../src/occlusion/occluders.js';
 import { DepthPyramid } from '../../src/occlusion/pyramid.js';
+import { Raster } from '../../src/occlusion/raster.js';
 import { Screen } from '../../src/occlusion/screen.js';
 import { Sight } from '../../src/occlusion/sight.js';
+import { Viewer } from '../../src/occlusion/viewer.js';
 import { TRANSFORM } from '../../src/scene/changes.js';
 import { Store } from '../../src/scene/store.js';
 import { ROOT } from '../../src/scene/tree.js';
@@ -41,20 +43,29 @@ function createWorld() {
     store.setContent(row, geometry);
     return move(row, ...where);
   };
-  const look = (view, width = view.width, height = view.height) => {
+  const sync = () => {
     store.update();
     rows.sync(changes);
     changes.clear();
+  };
+  const look = (view, width = view.width, height = view.height) => {
+    sync();
     rows.refit();
     const screen = new Screen(view, width, height);
-    occluders.draw(screen, () => true);
-    return new Sight(screen, rows);
+    occluders.draw(new Raster(screen), () => true);
+    return Sight.find(screen, rows);
   };
   const settle = async (view) => {
     for (let frame = 0; frame < 2; frame++) look(view);
     await Promise.all([...rows.building, occluders.preparing]);
   };
-  return { store, move, place, look, settle };
+  /** In how many of so many frames a viewer has a sight. */
+  const countSights = (view, frames) => {
+    const viewer = new Viewer(occluders);
+    sync();
+    return Array.from({ length: frames }, () => viewer.look(view, view.width, view.height, () => true)).filter(Boolean).length;
+  };
+  return { store, move, place, look, settle, countSights };
 }
 
 /** Every triangle in the world, wound as the GPU takes it. */
@@ -202,7 +213,7 @@ describe('occlusion', () => {
   it('tests about as many boxes among ten times the rows', async () => {
     const tests = [];
     for (const side of [8, 26]) {
-      const { place, look, settle } = createWorld();
+      const { store, place, look, settle } = createWorld();
       for (let at = 0; at < side * side * 3; at++) {
         const [x, z] = [(Math.floor(at / 3) % side) * 4, Math.floor(at / 3 / side) * 4];
         place(
@@ -223,18 +234,27 @@ describe('occlusion', () => {
       const view = viewOf([0.5, 1, 0.5], [1, 0, 1]);
       await settle(view);
       const sight = look(view);
-      expect(sight.triangles).to.be.below(12 * 10);
+      expect(store.content.filter((content, row) => content && !sight.hides(row)).length).to.be.below(10);
       tests.push(sight.screen.tests);
     }
     expect(tests[1]).to.be.below(tests[0] * 3);
   });
 
-  it('gives up where little is hidden, and then hides nothing', () => {
+  it('gives up where little is hidden', () => {
     const { place, look } = createWorld();
-    const floor = place(primitives.box(), [0, -2, -20], [60, 0.2, 60]);
-    const buried = place(primitives.box(), [0, -5, -20]);
+    place(primitives.box(), [0, -2, -20], [60, 0.2, 60]);
     for (let at = 0; at < 3000; at++) place(primitives.box(), [(at % 50) / 5 - 5, 0, -20 - at / 500], [0.1, 0.1, 0.1]);
-    const sight = look(AHEAD);
-    expect([sight.paid, sight.hides(floor), sight.hides(buried)]).to.deep.equal([false, false, false]);
+    expect(look(AHEAD)).to.equal(undefined);
+  });
+
+  it('searches at every frame while that spares triangles, and seldom while they are in sight or out of view', () => {
+    const [hidden, inSight, outOfView] = [-30, -8, 30].map((z) => {
+      const { place, countSights } = createWorld();
+      place(primitives.box(), [0, 0, -10], [60, 60, 0.2]);
+      for (let at = 0; at < 400; at++) place(primitives.sphere(), [(at % 20) / 5 - 2, at / 200, z], [0.1, 0.1, 0.1]);
+      return countSights(AHEAD, 150);
+    });
+    expect(hidden).to.equal(150);
+    expect(Math.max(inSight, outOfView)).to.be.below(100);
   });
 });
