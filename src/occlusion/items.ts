@@ -14,6 +14,8 @@ type Enters = (boxes: Float64Array, at: number, padding: number) => boolean;
 
 /** No more rows or copies than this are looked at one by one. */
 const MAX_LOOSE = 8192;
+/** A mesh's edges are about twice as many triangles as its faces. */
+const WITH_EDGES = 3;
 
 /** Visits at least the items that `enters` leads to, until `visit` returns false. False if it did. */
 function search(hierarchy: Hierarchy, enters: Enters, visit: (item: number) => boolean): boolean {
@@ -52,14 +54,15 @@ function paddingOf({ edges, edgeWidth }: Style): number {
 }
 
 export class RowBoxes {
-  /** A bit for each row that may be culled; and all their triangles. */
+  /** A bit for each row that may be culled. */
   members = new Uint32Array(0);
+  /** What it takes to draw them all, and each, with their edges. */
   triangles = 0;
+  trianglesOfRow = new Float64Array(0);
   paddings = new Float32Array(0);
   /** Hierarchies that are being built between frames. */
   readonly building = new Set<Promise<void>>();
   #hierarchy = new Hierarchy(0, () => {});
-  #trianglesOfRow = new Float64Array(0);
   /** The hierarchy hears of these only once it is built, since each would start it again. */
   readonly #moved = new Changes();
   #allMoved = false;
@@ -77,7 +80,7 @@ export class RowBoxes {
     if (union === TRANSFORM && this.#isMany(count)) return void (this.#allMoved = true);
     this.members = withRoom(this.members, Math.ceil(store.capacity / 32));
     this.paddings = withRoom(this.paddings, store.capacity);
-    this.#trianglesOfRow = withRoom(this.#trianglesOfRow, store.capacity);
+    this.trianglesOfRow = withRoom(this.trianglesOfRow, store.capacity);
     for (let index = 0; index < count; index++) {
       const row = rows[index];
       const content = store.shown(row);
@@ -87,8 +90,8 @@ export class RowBoxes {
       if (isMember !== wasMember) this.members[row >> 5] ^= 1 << row;
       if (isMember !== wasMember || (isMember && bits[row] !== LOOK)) this.#moved.add(row, TRANSFORM);
       this.paddings[row] = padding;
-      this.triangles -= this.#trianglesOfRow[row];
-      this.triangles += this.#trianglesOfRow[row] = isMember ? content!.triangles! : 0;
+      this.triangles -= this.trianglesOfRow[row];
+      this.triangles += this.trianglesOfRow[row] = isMember ? content!.triangles! * (padding ? WITH_EDGES : 1) : 0;
     }
   }
 

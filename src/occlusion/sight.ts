@@ -55,9 +55,9 @@ export class Sight {
       screen.place(store.contentMatrix(row, matrix));
       measureBox(box, 0, WORLD, content.bounds!);
       if (!screen.shows(box, 0, paddings[row])) continue;
-      const triangles = content instanceof Repeated ? this.#listCopies(row, content) * content.one.triangles : content.triangles;
-      if (triangles) this.#hidden[row >> 5] ^= 1 << row;
-      unseen -= triangles;
+      const share = content instanceof Repeated ? this.#listCopies(row, content) / content.copies.count : 1;
+      if (share) this.#hidden[row >> 5] ^= 1 << row;
+      unseen -= rows.trianglesOfRow[row] * share;
     }
     // What is out of view would be left out anyway.
     this.spared = (unseen * screen.covered) / (screen.covered + screen.outside || 1);

@@ -9,9 +9,10 @@ import { Sight } from './sight.js';
 const ALLOWANCE = 12_000;
 /** Enough for a few searches, since the first ones only start the work on hierarchies and patches. */
 const MAX_CREDIT = 3 * BUDGET;
+/** What a spared triangle earns. This takes a small GPU to draw a hundred million a second. */
+const CELLS_PER_SPARED = 2;
 
 export class Viewer {
-  /** Each triangle that a search spares earns a cell: a phone's GPU takes about as long over the one as its CPU over the other. */
   #credit = MAX_CREDIT;
   #lastGain?: () => number;
   #raster?: Raster;
@@ -29,7 +30,7 @@ export class Viewer {
     const screen = new Screen(view, width, height, this.#raster?.screen);
     const raster = (this.#raster = new Raster(screen, this.#raster));
     const sight = occluders.draw(raster, isSolid) ? Sight.find(screen, rows) : undefined;
-    this.#lastGain = () => (sight?.spared ?? 0) - raster.cost;
+    this.#lastGain = () => (sight?.spared ?? 0) * CELLS_PER_SPARED - raster.cost;
     return sight;
   }
 }
