@@ -3,6 +3,7 @@
 import { frustumPlanes } from '../../src/camera/view.js';
 import { cached } from '../../src/math/arrays.js';
 import { isWithinSides } from '../../src/math/boxes.js';
+import type { Sight } from '../../src/occlusion/sight.js';
 import { drawTest } from '../../src/scene/drawn.js';
 import type { RowCuller } from '../culling/rows.js';
 import type { Draw, Frame } from '../frame.js';
@@ -39,6 +40,25 @@ const withLevels = memoize((section: Section): Section => section.flatMap((batch
 
 export function pipelineOf(request: SurfaceRequest, batch: MeshBatch): GPURenderPipeline | undefined {
   return request.pipeline(batch.features, sourceOf(batch, request.variant), DRAW_LAYOUT);
+}
+
+/** Draws a small batch row by row, since a hidden one, such as the floor above, may be large. The numbers would draw it all. */
+function drawShown(
+  pass: RenderEncoder,
+  { rows, mesh }: MeshBatch,
+  sight: Sight,
+  corners: number,
+  instances: number,
+  first: number,
+): void {
+  const perInstance = Math.ceil(rows.length / instances);
+  const each = corners / perInstance;
+  rows.forEach((row, place) => {
+    if (sight.hides(row)) return;
+    const [start, instance] = [first + (place % perInstance) * each, Math.floor(place / perInstance)];
+    if (mesh) pass.drawIndexed(each, 1, start, 0, instance);
+    else pass.draw(each, 1, start, instance);
+  });
 }
 
 export class Culling extends Subsystem {
@@ -82,6 +102,7 @@ export class Culling extends Subsystem {
 
   plan(frame: Frame, request: SurfaceRequest): Draw {
     const { sections, indirect } = this.#cull(frame);
+    const sight = frame.sightOf(this.viewport);
     const summaries = sections.map((section) => summaryOf(section, request.variant));
     const pipelines = summaries.map(({ examples }) => examples.map((batch) => pipelineOf(request, batch)));
     return (pass) => {
@@ -92,7 +113,8 @@ export class Culling extends Subsystem {
         if (!pipelines[index].some(Boolean)) return;
         frame.drawCalls += section.length;
         if (indirect && isLarge(section[0])) return this.#encode(pass, request, section, true);
-        const inputs = [sceneGroup, this.scene.resources.epoch, summaries[index].revisions, ...pipelines[index]];
+        const hidden = sight && section.map(({ rows }) => rows.filter((row) => sight.hides(row))).join();
+        const inputs = [sceneGroup, this.scene.resources.epoch, summaries[index].revisions, hidden, ...pipelines[index]];
         if (!bundles[index] || inputs.some((input, at) => input !== bundles[index].inputs[at])) {
           bundles[index] = { inputs, bundle: this.#record(frame, request, section) };
         }
@@ -109,11 +131,11 @@ export class Culling extends Subsystem {
       depthStencilFormat: depthCompare === null ? undefined : DEPTH_FORMAT,
       sampleCount: samples,
     });
-    this.#encode(encoder, request, section, false);
+    this.#encode(encoder, request, section, false, frame.sightOf(this.viewport));
     return encoder.finish();
   }
 
-  #encode(pass: RenderEncoder, request: SurfaceRequest, section: Section, indirect: boolean): void {
+  #encode(pass: RenderEncoder, request: SurfaceRequest, section: Section, indirect: boolean, sight?: Sight): void {
     const { scene } = this;
     const { table, members } = this.batches;
     const group = scene.gpu.bindGroup(
@@ -133,6 +155,8 @@ export class Culling extends Subsystem {
       pass.setBindGroup(2, group, [entry, entry]);
       if (batch.mesh) pass.setIndexBuffer(indexPageOf(batch.mesh).buffer, 'uint32');
       if (indirect) pass[batch.mesh ? 'drawIndexedIndirect' : 'drawIndirect'](this.kernels!.draws.buffer, counts);
+      else if (sight && !isLarge(batch) && batch.rows.some((row) => sight.hides(row)))
+        drawShown(pass, batch, sight, corners, instances, first);
       else pass[batch.mesh ? 'drawIndexed' : 'draw'](corners, instances, first);
     }
   }

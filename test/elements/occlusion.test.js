@@ -48,8 +48,8 @@ describe('what is hidden', () => {
     const scene = await mountExact(ROOM);
     const sphere = scene.querySelector('d3-sphere').geometry().triangles;
     const { triangles } = await drawnBy(scene);
-    // One copy is in front. The wall brings the two boxes that share its draw, and some passes have a triangle of their own.
-    expect(triangles).to.be.within(sphere, sphere + 24);
+    // One copy is in front. The wall has six, and some passes have a triangle of their own.
+    expect(triangles).to.be.within(sphere, sphere + 12);
     scene.querySelector('d3-sphere').noCull = true;
     await scene.whenRendered();
     expect((await drawnBy(scene)).triangles).to.equal(triangles + sphere);
@@ -96,15 +96,13 @@ describe('what is hidden', () => {
   });
 
   it('still casts its shadow, and shows in another view and in a snapshot', async () => {
-    const scene = await mountExact(`${ROOM}<d3-light direction="0 0.3 1" shadow></d3-light>
-      <d3-camera id="back" position="6 0 -9" target="0 0 0"></d3-camera>
+    const scene = await mountExact(`${ROOM.replace('id="wall"', '$& no-shadow')}<d3-light direction="0 -0.3 1" shadow></d3-light>
+      <d3-box id="floor" size="9 0.2 9" position="0 -1 6.5"></d3-box>
+      <d3-camera id="back" position="6 0 -8" target="0 0 0"></d3-camera>
       <d3-view slot="overlay" camera="back" style="width: 60px; height: 60px"></d3-view>`);
-    const [wall, view] = ['#wall', 'd3-view'].map((name) => scene.querySelector(name));
-    scene.lastElementChild.previousElementSibling.position = '6 0 -8';
+    const [wall, floor, view] = ['#wall', '#floor', 'd3-view'].map((name) => scene.querySelector(name));
     await expectNothingMissing(scene, () => (wall.color = 'white'), view);
-    scene.insertAdjacentHTML('beforeend', '<d3-box size="9 0.2 9" position="0 -1 6.5"></d3-box>');
-    await scene.whenRendered();
-    await expectNothingMissing(scene, () => Object.assign(wall, { noShadow: true, position: '-13 0 2' }));
+    await expectNothingMissing(scene, () => (floor.position = '0 -1.01 6.5'));
     const snapshot = async () => pixelsOfImage(await createImageBitmap(await scene.toBlob({ width: 300 })));
     const culled = await snapshot();
     scene.detail = 0;
