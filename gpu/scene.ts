@@ -4,6 +4,7 @@ import { Clips } from './clips/clips.js';
 import type { Colormaps } from './colormaps/colormaps.js';
 import { ROW } from './common.wgsl.js';
 import type { BatchLevels } from './detail/batch-levels.js';
+import type { StandIns } from './detail/stand-ins.js';
 import type { Gpu } from './device.js';
 import { DRAW_DATA_LAYOUT, SAMPLED } from './layout.js';
 import { Heap, type PageBuffer } from './memory/heap.js';
@@ -32,8 +33,9 @@ export class GpuScene {
   surfaceValues?: SurfaceValues;
   /** A frame with `detail` has had much to draw. Elements then load `detailFeature`, which does nothing until this is set. */
   heavy = false;
-  /** It comes with `detailFeature`. */
+  /** These come with `detailFeature`. */
   levels?: BatchLevels;
+  standIns?: StandIns;
   /** Clouds that take decals must then be drawn before them. */
   hasDecals = false;
   /** Painters add to it what blends. */

@@ -9,6 +9,7 @@ import type { GpuScene } from '../scene.js';
 import { drawUsage, MIXED_PER_INSTANCE } from '../surfaces/batches.js';
 import { BATCH_WORDS, MASK_BITS } from '../surfaces/batches.wgsl.js';
 import type { Mesh } from '../surfaces/meshes.js';
+import { pixelsOfError } from '../surfaces/opaque.js';
 import type { Viewport } from '../viewport.js';
 import { cullerWgsl, JOB, JOB_WORDS, LEVEL, PARAMS, WORKGROUP } from './culler.wgsl.js';
 
@@ -117,7 +118,7 @@ export class Culler extends Subsystem {
     if (jobs !== this.#written) this.#writeJobs(jobs);
     this.draws.reserve(entries * BATCH_WORDS);
     const threads = this.#threads;
-    PARAMS.write(this.#params, 0, { threads, jobs: jobs.length, samples, detail: frame.usedDetail, core: core ?? [0, 0, 0] });
+    PARAMS.write(this.#params, 0, { threads, jobs: jobs.length, samples, detail: pixelsOfError(frame, viewport), core: core ?? [0, 0, 0] });
     // A viewport's cullers run one after another, and share this.
     const covers = viewport.state(
       Culler,

@@ -1,14 +1,11 @@
 // Levels of detail for whole meshes: their place in the heap, and a batch for each level of each batch of rows.
-import { worldPerPixel } from '../../src/camera/view.js';
-import type { Level, RoundLevel } from '../../src/detail/level.js';
+import { type Level, type RoundLevel, weightedError } from '../../src/detail/level.js';
 import { knownShape } from '../../src/detail/round-levels.js';
 import type { Geometry } from '../../src/geometry/geometry.js';
-import { AFFINE } from '../../src/math/affine.js';
-import { BOX, reachOfBox } from '../../src/math/boxes.js';
 import type { Vec3 } from '../../src/math/types.js';
-import { clamp, dot, subtract } from '../../src/math/vectors.js';
-import { planesCutting } from '../../src/scene/clip.js';
+import { subtract, UNIT } from '../../src/math/vectors.js';
 import type { Batch } from '../batcher.js';
+import type { Frame } from '../frame.js';
 import type { Block } from '../memory/heap.js';
 import { Pool } from '../memory/pool.js';
 import { type Pass, Subsystem } from '../painter.js';
@@ -16,9 +13,11 @@ import type { GpuScene } from '../scene.js';
 import { FEW_ROWS, type MeshBatch, type Section } from '../surfaces/batches.js';
 import { MAX_LEVELS } from '../surfaces/batches.wgsl.js';
 import { LARGE_MESH, type Mesh, uploadMesh, writeIndices } from '../surfaces/meshes.js';
+import { pixelsOfError } from '../surfaces/opaque.js';
 import { Surfaces } from '../surfaces/surfaces.js';
 import type { Viewport } from '../viewport.js';
 import { NEEDS_WHOLE_SPHERE, turnDome } from './domes.wgsl.js';
+import { pixelsPerUnit } from './error-scale.js';
 import { MeshLevels } from './mesh-levels.js';
 
 /** GPUs handle many tiny instances badly, so a level's indices are repeated up to so many triangles. */
@@ -27,13 +26,6 @@ const INSTANCE_TRIANGLES = { round: 2048, other: 256 };
 const isRound = (level: Level): level is RoundLevel => 'geometry' in level;
 const copiesOf = (level: Level): number =>
   Math.ceil((3 * INSTANCE_TRIANGLES[isRound(level) ? 'round' : 'other']) / level.indices.length);
-
-/**
- * Half a pixel is not seen on a large thing, but changes the whole look of one that is four pixels wide, and of a crowd of those.
- * So an error counts for more as it passes this share of the mesh's radius, up to a limit.
- */
-const SLIGHT_ERROR = 1 / 160;
-const MAX_WEIGHT = 8;
 
 export interface LevelMesh {
   readonly mesh: Mesh;
@@ -84,8 +76,6 @@ export class LevelBatch implements MeshBatch {
   }
 }
 
-const matrix = new Float64Array(AFFINE);
-
 export class BatchLevels extends Subsystem implements Pass {
   static readonly id = 'BatchLevels';
   readonly #batches = this.scene.shared(Surfaces).batches;
@@ -132,12 +122,12 @@ export class BatchLevels extends Subsystem implements Pass {
     this.#held.delete(owner);
     if (source) {
       const { min, max } = geometry!.bounds!;
-      const errorAxes = known?.errorAxes ?? [1, 1, 1];
+      const errorAxes = known?.errorAxes ?? UNIT;
       const radius = Math.max(...subtract(max, min)) / 2;
       const meshes = source.map((level) => ({
         mesh: this.#acquire(level, full!),
         corners: level.indices.length,
-        error: level.error * clamp(level.error / radius / SLIGHT_ERROR, 1, MAX_WEIGHT),
+        error: weightedError(level.error, radius),
       }));
       this.#held.set(owner, { source, meshes: meshes.slice(0, MAX_LEVELS - 1), errorAxes, core: known?.core });
     }
@@ -176,37 +166,14 @@ export class BatchLevels extends Subsystem implements Pass {
   }
 
   /** Small batches, each at the level that its largest row on screen needs. The culling shader does the same for each row of a large one. */
-  choose(section: Section, viewport: Viewport, detail: number): Section {
+  choose(section: Section, viewport: Viewport, frame: Frame): Section {
     if (!section.some(({ levels }) => levels)) return section;
+    const detail = pixelsOfError(frame, viewport);
     return section.map((batch) => {
       const { levels, rows } = batch;
       if (!levels) return batch;
-      const scale = rows.reduce((most, row) => Math.max(most, this.#pixelsPerUnit(row, levels[0].errorAxes, viewport)), 0);
+      const scale = rows.reduce((most, row) => Math.max(most, pixelsPerUnit(this.scene.store, row, levels[0].errorAxes, viewport)), 0);
       return levels.findLast(({ error }) => error * scale < detail) ?? batch;
     });
-  }
-
-  /** The most that a unit of a row's mesh spans on screen. Infinity if the row needs all its detail. */
-  #pixelsPerUnit(row: number, errorAxes: Vec3, { view, size }: Viewport): number {
-    const { store } = this.scene;
-    const { boxes } = store;
-    const at = row * BOX;
-    const leastAlong = (x: number, y: number, z: number): number => -reachOfBox(boxes, at, -x, -y, -z);
-    // A cap is cut from the full mesh, and must meet the surface.
-    const isCut =
-      store.style[row].clip &&
-      planesCutting(store, row, [0, 0, 0]).some(([x, y, z, d]) => reachOfBox(boxes, at, x, y, z) > d && leastAlong(x, y, z) < d);
-    const nearest = leastAlong(...view.forward) - dot(view.eye, view.forward);
-    if (isCut || nearest <= view.near) return Infinity;
-    const m = store.contentMatrix(row, matrix);
-    let [squared, distance] = [0, 0];
-    for (let axis = 0; axis < 3; axis++) {
-      squared = Math.max(squared, errorAxes[axis] * (m[axis * 3] ** 2 + m[axis * 3 + 1] ** 2 + m[axis * 3 + 2] ** 2));
-      distance += ((boxes[at + axis] + boxes[at + axis + 3]) / 2 - view.eye[axis]) ** 2;
-    }
-    const middle = (nearest + reachOfBox(boxes, at, ...view.forward) - dot(view.eye, view.forward)) / 2;
-    // Perspective stretches what is off to the side.
-    const stretch = view.orthographic ? 1 : Math.sqrt(distance) / middle;
-    return (Math.sqrt(squared) * stretch * size[1]) / view.height / worldPerPixel(view, nearest);
   }
 }

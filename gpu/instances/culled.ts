@@ -17,6 +17,8 @@ import { copyItemsWgsl, FIRST_SET, leastAlpha } from './shapes.wgsl.js';
 
 /** With fewer copies than one for so many samples, too few hide each other to pay for finding which. */
 const SAMPLES_PER_CROWDED_COPY = 16;
+/** A larger target's depths would not fit one binding. */
+const MAX_CROWD_SAMPLES = 24 * 2 ** 20;
 const MAX_LISTED = 65_536;
 
 const BATCH_BYTES = BATCH_WORDS * 4;
@@ -87,7 +89,8 @@ export class CulledCopies extends Subsystem {
     const sight = listingSight(frame, viewport);
     const job = { ...jobOf(batch, held), ...(sight && listInSight(batch, sight)) };
     const samples = viewport.size.reduce((product, size) => product * size);
-    const isCrowd = viewport === frame.viewport && !(features & SEE_THROUGH) && job.count * SAMPLES_PER_CROWDED_COPY > samples;
+    const isDense = samples < Math.min(job.count * SAMPLES_PER_CROWDED_COPY, MAX_CROWD_SAMPLES);
+    const isCrowd = isDense && viewport === frame.viewport && !(features & SEE_THROUGH);
     const bindings = [batch.table!, batch.table!, page];
     if (!culler.cull(frame, { jobs: [job], entries: job.levels.length, bindings, core: isCrowd ? held?.core : undefined }))
       return;

@@ -102,22 +102,23 @@ export class RepeatedShapes extends Subsystem implements Painter<Repeated<Geomet
   readonly #batches = new CopyBatches(this.scene, this.#byRow);
 
   set(row: number, repeated: Repeated<Geometry>): void {
-    const { store, rows, materials } = this.scene;
-    const { one, copies } = repeated;
+    const { store, rows, materials, standIns } = this.scene;
+    const { copies } = repeated;
     const alpha = store.opacity[row] * alphaOf(store.colorOf(row));
     if (!alpha || !repeated.bounds) return this.remove(row);
     let shapes = this.#byRow[row];
     const kinds = kindsOf(copies, shapes);
     const ghost = store.flags[row] & GHOST;
-    const faded = !ghost && (alpha < 1 || isSeeThrough(store.style[row], one.translucent));
+    const faded = !ghost && (alpha < 1 || isSeeThrough(store.style[row], repeated.one.translucent));
     const sorts = faded || (!ghost && !!(kinds & SEE_THROUGH));
+    const one = standIns && (faded || (sorts && !(kinds & SOLID))) ? standIns.of(row, repeated.one) : repeated.one;
     const oldMaterial = shapes?.material;
     const material = materials.acquire(store.style[row], one);
     if (oldMaterial) materials.release(oldMaterial);
     if (shapes?.mesh.geometry !== one || !shapes.block.fits(copies, sorts)) {
       if (shapes) shapes.material = undefined;
       try {
-        shapes = this.#upload(row, repeated, sorts, sharingOf(one, copies.count));
+        shapes = this.#upload(row, repeated, one, sorts, sharingOf(one, copies.count));
       } catch (error) {
         materials.release(material);
         throw error;
@@ -158,9 +159,9 @@ export class RepeatedShapes extends Subsystem implements Painter<Repeated<Geomet
   }
 
   /** A set that is `alone` has its mesh in its own block, and draws of its own. */
-  #upload(row: number, repeated: Repeated<Geometry>, sorts: boolean, sharing: Sharing): Shapes {
+  #upload(row: number, repeated: Repeated<Geometry>, one: Geometry, sorts: boolean, sharing: Sharing): Shapes {
     const alone = sharing === 'alone';
-    const { one, copies } = repeated;
+    const { copies } = repeated;
     const { count } = copies;
     let block!: CopyBlock;
     const allocate = (words: number) => ({
@@ -178,7 +179,7 @@ export class RepeatedShapes extends Subsystem implements Painter<Repeated<Geomet
     // A draw reads one page.
     this.#poolOf(sharing).release(one);
     block.free();
-    return this.#upload(row, repeated, sorts, 'alone');
+    return this.#upload(row, repeated, one, sorts, 'alone');
   }
 
   #poolOf(sharing: Sharing): Pool<Geometry, Mesh> {

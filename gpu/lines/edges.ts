@@ -29,6 +29,8 @@ const BUDGET_MS = 10;
 /** A posed mesh with more triangles is too slow to search at every frame, and keeps the edges that it has at rest. */
 const MAX_POSED = 5000;
 const MAX_COPIED = 16_000_000;
+/** In degrees: how much the sides of a round shape turn, and more than those of its stand-ins do. */
+const FACET_ANGLE = { full: 7.5, standIn: 60 };
 
 type Shape = Geometry | Repeated<Geometry>;
 
@@ -122,12 +124,25 @@ export class EdgePass extends Subsystem implements Pass {
     if (content?.bounds && (content.kind === 'surface' || content.kind === 'repeated surface')) return content as Shape;
   }
 
+  /** A stand-in is small, and is searched at once, so that no frame lacks its edges. */
+  #standIn(row: number, full: Shape): Shape {
+    if ('one' in full) return full;
+    const mesh = this.scene.standIns?.of(row, full) ?? full;
+    if (mesh === full || found.has(mesh)) return mesh;
+    const steps = findEdges(mesh);
+    let step = steps.next();
+    while (!step.done) step = steps.next();
+    found.set(mesh, step.value);
+    return mesh;
+  }
+
   #update(row: number): void {
     const { store, report } = this.scene;
     const { edges, edgeWidth, edgeAngle } = store.style[row];
     const old = this.#shapeOfRow.get(row);
     if (!edges && !old) return;
-    const shape = this.#shapeAt(row);
+    const full = this.#shapeAt(row);
+    const shape = full && edges && edgeAngle > FACET_ANGLE.full ? this.#standIn(row, full) : full;
     const geometry = shape && searchedFor(shape);
     const alpha = store.flags[row] & GHOST ? 0 : amountOf(edgeWidth) && alphaOf(edges ?? 0) * store.opacity[row];
     let item: EdgeItem | undefined;
@@ -137,7 +152,7 @@ export class EdgePass extends Subsystem implements Pass {
       if (!this.#searches.has(geometry)) this.#searches.set(geometry, findEdges(geometry));
     } else if (geometry && alpha) {
       try {
-        const creased = creasedOf(shape, edgeAngle);
+        const creased = creasedOf(shape, shape === full ? edgeAngle : Math.max(edgeAngle, FACET_ANGLE.standIn));
         const { page, address } = this.#blocks.acquire(creased);
         const half = amountOf(edgeWidth) / (inPixels(edgeWidth) ? -2 : 2);
         const quads = (found.get(geometry)!.indices.length / 4) * ('one' in shape ? shape.copies.count : 1);
@@ -187,6 +202,7 @@ export class EdgePass extends Subsystem implements Pass {
 
   prepare(frame: Frame): void {
     const { sections } = this.scene.store;
+    for (const row of this.scene.standIns?.changed ?? []) this.#update(row);
     if (sections) for (const row of this.table.writeOutlines(sections)) this.#update(row);
     if (this.#sifts !== frame.detail > 0) {
       this.#sifts = !this.#sifts;

@@ -95,7 +95,7 @@ export class Culling extends Subsystem {
       }
       const kept = allInView ? section : section.filter(({ rows }) => rows.some(isDrawn));
       const shown = kept.length < section.length ? kept : section;
-      return levels?.choose(shown, this.viewport, frame.detail) ?? shown;
+      return levels?.choose(shown, this.viewport, frame) ?? shown;
     };
     return { sections: sections.map(inView), indirect };
   });

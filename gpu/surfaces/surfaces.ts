@@ -51,13 +51,14 @@ export class Surfaces extends Subsystem implements Painter<Geometry> {
   #stateOfRow = new Uint8Array(0);
 
   set(row: number, geometry: Geometry, bits: number): void {
-    const { store, rows } = this.scene;
+    const { store, rows, standIns } = this.scene;
     const alpha = store.opacity[row] * alphaOf(store.colorOf(row));
     const flags = store.flags[row] & (MIRRORED | GHOST);
     const blends = !(flags & GHOST) && (alpha < 1 || geometry.overlay || isSeeThrough(store.style[row], geometry.translucent));
     const mode = alpha === 0 ? INVISIBLE : blends ? TRANSLUCENT : OPAQUE;
     const state = mode | flags;
-    const keepsMesh = !(bits & (STYLE | CONTENT)) && this.meshOfRow[row];
+    if (standIns && mode === TRANSLUCENT) geometry = standIns.of(row, geometry);
+    const keepsMesh = !(bits & (STYLE | CONTENT)) && this.meshOfRow[row]?.geometry === (geometry.body ?? geometry);
     if (keepsMesh && state === this.#stateOfRow[row]) return;
     if (!geometry.bounds) return this.remove(row);
     if (!keepsMesh && !this.#acquire(row, geometry, bits) && state === this.#stateOfRow[row]) return;

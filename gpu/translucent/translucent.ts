@@ -91,6 +91,7 @@ export class TranslucentPass extends Subsystem implements Pass {
       layers && !onTop ? listed(chunk).program : direct[joined.indexOf(chunk)];
     const others = layers ? this.#kinds.group(order, slots) : slots;
     const { among, onTop, additive, readsDepth } = this.#table.write(frame, order, others, joined, programOf);
+    if (this.#kinds.chunks.some((chunk) => chunk.lit)) frame.weigh(among.at(-1)?.end ?? 0);
     const ranked = drawsInOrder && inOrder === RANKED;
     const depth = ranked ? frame.viewport.target('ranks', DEPTH_FORMAT, frame.samples, false) : frame.depth;
     const quads = this.scene.shared(Quads);

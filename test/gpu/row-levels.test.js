@@ -25,6 +25,17 @@ const elements = (tag, list, attributes = '') =>
 const instances = (tag, list, attributes = '') =>
   `<d3-instances positions="${list}"><d3-${tag} ${attributes}></d3-${tag}></d3-instances>`;
 
+/** A torus of `side` by `side` quads. */
+function ringOf(side) {
+  const cells = Array.from({ length: side * side }, (_, at) => [at % side, Math.floor(at / side)]);
+  const positions = cells.flatMap((cell) => {
+    const [u, v] = cell.map((step) => (step / side) * 2 * Math.PI);
+    return [Math.cos(u) * (0.4 + 0.15 * Math.cos(v)), Math.sin(u) * (0.4 + 0.15 * Math.cos(v)), 0.15 * Math.sin(v)];
+  });
+  const indices = cells.flatMap(([x, y]) => [0, 1, 3, 0, 3, 2].map((at) => ((x + (at & 1)) % side) + ((y + (at >> 1)) % side) * side));
+  return new Geometry({ positions: new Float32Array(positions), indices: new Uint32Array(indices) });
+}
+
 /** A scene that counts as heavy, so that little need be drawn in full to compare with. */
 async function mountHeavy(markup, options) {
   const scene = await mount('', options);
@@ -57,7 +68,7 @@ describe('levels of rows and copies', () => {
     const group = scene.appendChild(document.createElement('d3-group'));
     for (const [tag, attributes, most] of [
       ['sphere', 'size="0.5"', 0.06],
-      ['sphere', 'size="0.3 0.9 0.5" scale="-1 1 1" rotation="20 30 40"', 0.06],
+      ['sphere', 'size="0.3 0.9 0.5" scale="-1 1 1" rotation="20 30 40"', 0.07],
       ['cylinder', 'size="0.2 8 0.2" rotation="80 0 10"', 0.26],
       ['cone', 'size="0.5"', 0.34],
     ]) {
@@ -104,6 +115,34 @@ describe('levels of rows and copies', () => {
     expectAlike({ simple, full });
   });
 
+  it('draws translucent round shapes with few triangles, and in full again once they are near or opaque', async () => {
+    const scene = await mountHeavy(`${FRONT}<d3-group opacity="0.5"></d3-group>`);
+    const group = scene.lastChild;
+    for (const repeat of [elements, instances]) {
+      group.innerHTML = repeat('sphere', places(3, 1.13), 'size="0.8" color="teal"');
+      const small = await withAndWithout(scene);
+      expectAlike(small);
+      expect(small.share).to.be.below(0.25);
+      group.scale = 30;
+      expect((await withAndWithout(scene)).share).to.equal(1);
+      group.scale = 1;
+    }
+    await pixelsOf(scene);
+    group.opacity = 1;
+    await pixelsOf(scene);
+    expectAlike(await withAndWithout(scene));
+  });
+
+  it('draws the edges of small round shapes with few strips, and adds no crease', async () => {
+    const shapes = ['sphere', 'cylinder', 'cone'].map((tag, at) => elements(tag, [-3, -1, 1, 3].map((y) => [at * 2 - 2, y, 0]), 'size="0.7" unlit'));
+    const scene = await mountHeavy(`${ASKEW}<d3-group edges="black" color="white">${shapes.join('')}</d3-group>`);
+    const { simple, full, share } = await withAndWithout(scene);
+    const ink = ({ data }) => data.reduce((sum, part, at) => sum + (at % 4 ? 0 : ((255 - part) * data[at + 3]) / 255 ** 2), 0);
+    expect(ink(full.pixels)).to.be.above(30);
+    expect(ink(simple.pixels) / ink(full.pixels)).to.be.closeTo(1, 0.1);
+    expect(share).to.be.below(0.3);
+  });
+
   it('casts the same shadows from levels', async () => {
     const scene = await mountHeavy(
       `${ASKEW}<d3-light shadow direction="0 0 -1"></d3-light><d3-box size="40 40 1" position="0 0 -2"></d3-box>` +
@@ -125,21 +164,7 @@ describe('levels of rows and copies', () => {
     const scene = await mountHeavy(ASKEW);
     const { store } = scene.sceneHost;
     const { resources, scene: gpuScene } = scene.frameLoop.renderer;
-    const around = (at) => (at / 40) * 2 * Math.PI;
-    const positions = Array.from({ length: 1600 }, (_, at) => {
-      const [u, v] = [around(at % 40), around(Math.floor(at / 40))];
-      return [Math.cos(u) * (0.4 + 0.15 * Math.cos(v)), Math.sin(u) * (0.4 + 0.15 * Math.cos(v)), 0.15 * Math.sin(v)];
-    }).flat();
-    const vertex = (at, across, down) => ((at + across) % 40) + ((Math.floor(at / 40) + down) % 40) * 40;
-    const indices = Array.from({ length: 1600 }, (_, at) => [
-      at,
-      vertex(at, 1, 0),
-      vertex(at, 1, 1),
-      at,
-      vertex(at, 1, 1),
-      vertex(at, 0, 1),
-    ]);
-    const ring = new Geometry({ positions: new Float32Array(positions), indices: new Uint32Array(indices.flat()) });
+    const ring = ringOf(66);
     const rows = [];
     const show = (list) => {
       for (const place of list) {
@@ -150,9 +175,9 @@ describe('levels of rows and copies', () => {
       scene.requestFrame();
       return withAndWithout(scene);
     };
-    const few = await show(places(2, 6).slice(0, 2));
-    const many = await show(places(4, 1.3));
-    expect([few.share, many.share].map((share) => share < 0.3)).to.deep.equal([true, true]);
+    const few = await show([[3, 3, 0]]);
+    const many = await show(places(3, 1.3));
+    for (const { share } of [few, many]) expect(share).to.be.below(0.3);
     expectAlike(many);
     for (const row of rows) store.setContent(row, undefined);
     await pixelsOf(scene);

@@ -17,6 +17,7 @@ import '../elements/extending.test.js';
 import '../gpu/bands.test.js';
 import '../gpu/lights.test.js';
 import '../gpu/shadows.test.js';
+import '../gpu/row-levels.test.js';
 import '../gpu/environment.test.js';
 import '../gpu/materials.test.js';
 import '../gpu/material-layers.test.js';
