@@ -118,7 +118,13 @@ export class Culler extends Subsystem {
     if (jobs !== this.#written) this.#writeJobs(jobs);
     this.draws.reserve(entries * BATCH_WORDS);
     const threads = this.#threads;
-    PARAMS.write(this.#params, 0, { threads, jobs: jobs.length, samples, detail: pixelsOfError(frame, viewport), core: core ?? [0, 0, 0] });
+    PARAMS.write(this.#params, 0, {
+      threads,
+      jobs: jobs.length,
+      samples,
+      detail: pixelsOfError(frame, viewport),
+      core: core ?? [0, 0, 0],
+    });
     // A viewport's cullers run one after another, and share this.
     const covers = viewport.state(
       Culler,

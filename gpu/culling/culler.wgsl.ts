@@ -112,7 +112,9 @@ fn nearness(depth: f32) -> u32 { return ~bitcast<u32>(depth - frame.near); }
   for (var place = first; place < min(first + ${MASK_BITS}u, job.end); place++) {
     let item = itemAt(place);
     let print = footprintOf(item.origin, item.box * mat3x3f(params.core.x, 0, 0, 0, params.core.y, 0, 0, 0, params.core.z));
-    if (item.row == 0u || !isSmall(print) || intoCuts(item).y > 0.0) { continue; }
+    // One that a cut or the near plane opens hides nothing.
+    let nearest = dot(item.origin, frame.forward) - sumOf(abs(frame.forward * item.box));
+    if (item.row == 0u || !isSmall(print) || nearest <= frame.near || intoCuts(item).y > 0.0) { continue; }
     let scan = scanOf(print, -print.margin);
     let behind = nearness(print.farthest);
     for (var line = scan.first; line <= scan.last; line++) {

@@ -172,7 +172,10 @@ export class BatchLevels extends Subsystem implements Pass {
     return section.map((batch) => {
       const { levels, rows } = batch;
       if (!levels) return batch;
-      const scale = rows.reduce((most, row) => Math.max(most, pixelsPerUnit(this.scene.store, row, levels[0].errorAxes, viewport)), 0);
+      const scale = rows.reduce(
+        (most, row) => Math.max(most, pixelsPerUnit(this.scene.store, row, levels[0].errorAxes, viewport)),
+        0,
+      );
       return levels.findLast(({ error }) => error * scale < detail) ?? batch;
     });
   }

@@ -19,6 +19,8 @@ import { copyItemsWgsl, FIRST_SET, leastAlpha } from './shapes.wgsl.js';
 const SAMPLES_PER_CROWDED_COPY = 16;
 /** A larger target's depths would not fit one binding. */
 const MAX_CROWD_SAMPLES = 24 * 2 ** 20;
+/** The pass tests every copy, in view or not, and a test costs about as much as drawing so many corners. */
+const CORNERS_PER_TEST = 4;
 const MAX_LISTED = 65_536;
 
 const BATCH_BYTES = BATCH_WORDS * 4;
@@ -73,9 +75,8 @@ export class CulledCopies extends Subsystem {
     if (corners <= FEW_CORNERS) return;
     const held = this.scene.levels?.hold(batch, batch.mesh);
     const isPartlyHidden = batch.rows.some((row) => listingSight(frame, viewport)?.copies.has(row));
-    return held?.meshes.length || corners > MANY_CORNERS || isPartlyHidden
-      ? this.#cullOnce(frame, viewport, batch, held)
-      : undefined;
+    const testsPay = corners > MANY_CORNERS && corners > batch.rows.length * batch.slots * CORNERS_PER_TEST;
+    if (held?.meshes.length || testsPay || isPartlyHidden) return this.#cullOnce(frame, viewport, batch, held);
   }
 
   /** For all the variants of a frame. */

@@ -76,8 +76,7 @@ export class Surfaces extends Subsystem implements Painter<Geometry> {
     if (mode !== TRANSLUCENT) return;
     const quads = quadsOf(geometry.triangles, features);
     const form = geometry.convex ? 'ordered' : undefined;
-    const indexed =
-      geometry.triangles > MAX_QUAD_TRIANGLES ? { features, mesh } : undefined;
+    const indexed = geometry.triangles > MAX_QUAD_TRIANGLES ? { features, mesh } : undefined;
     this.scene.translucent.add(row, {
       chunk: this.scene.materials.chunkFor(surfaceChunk, features),
       form,

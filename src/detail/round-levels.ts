@@ -8,8 +8,11 @@ import { domeLevel, perimeterOf } from './domes.js';
 import type { RoundLevel } from './level.js';
 
 /** Each is a multiple of 4, which keeps a shape centred. */
-const LEVEL_SEGMENTS = [24, 16, 12, 8, 4];
-const DOME_RINGS = [[32, 24, 16, 8], [24, 12, 6], [12, 6], [6]];
+const LEVEL_SEGMENTS = [24, 16, 12, 8];
+/** A ball has one more. A square with a disc's perimeter lacks a fifth of its area, so a crowd of cones or coins would fade. */
+const BALL_SEGMENTS = [...LEVEL_SEGMENTS, 4];
+/** By default, for spheres up to about 21, 9, 5, 1.4 and 0.5 pixels wide. */
+const DOME_RINGS = [[32, 24, 16, 8], [20, 12, 8, 5], [20, 10, 5], [12, 6], [6]];
 
 /** What is known of a primitive without a look at its triangles. */
 export interface KnownShape {
@@ -41,7 +44,7 @@ function roundShape(patchesOf: (segments: number) => Patch[], errorAxes: Vec3, c
   /** How near the middle of a face comes to the centre, as a share of the radius. */
   const inradius = (segments: number): number => Math.cos(Math.PI / segments) ** (isBall ? 2 : 1);
   const fullSize = sizeOf(SEGMENTS);
-  const levels = LEVEL_SEGMENTS.map((segments) => {
+  const levels = (isBall ? BALL_SEGMENTS : LEVEL_SEGMENTS).map((segments) => {
     const growth = fullSize / sizeOf(segments);
     const plain = joined(patchesOf(segments));
     const positions = plain.positions.map((part, at) => (errorAxes[at % 3] ? part * growth : part));
