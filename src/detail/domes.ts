@@ -6,7 +6,8 @@ import { cross, dot, scale, subtract } from '../math/vectors.js';
 import { normalized } from '../math/affine.js';
 import type { RoundLevel } from './level.js';
 
-export const perimeterOf = (segments: number): number => segments * Math.sin(Math.PI / segments);
+/** Of a polygon in the unit circle. A rim is always seen square on, and is grown to the full sphere's. */
+const areaOf = (segments: number): number => (segments / 2) * Math.sin((2 * Math.PI) / segments);
 
 /** Rings about +Z with so many vertices each, from the rim inward, and then the pole. */
 function domeOf(rings: readonly number[], growth: number): Patch {
@@ -14,7 +15,7 @@ function domeOf(rings: readonly number[], growth: number): Patch {
   [...rings, 1].forEach((count, ring) => {
     const [first, outer] = [vertices.length, rings[ring - 1]];
     const latitude = ((ring / rings.length) * Math.PI) / 2;
-    const radius = H * (ring ? growth : perimeterOf(SEGMENTS) / perimeterOf(count));
+    const radius = H * (ring ? growth : Math.sqrt(areaOf(SEGMENTS) / areaOf(count)));
     for (let step = 0; step < count; step++) {
       const turn = (step / count) * 2 * Math.PI;
       const normal: Vec3 = [Math.cos(turn) * Math.cos(latitude), Math.sin(turn) * Math.cos(latitude), Math.sin(latitude)];

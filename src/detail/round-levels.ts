@@ -4,7 +4,7 @@ import { conePatches, cylinderPatches, H, joined, type Patch, SEGMENTS, spherePa
 import { box, cone, cylinder, sphere } from '../geometry/primitives.js';
 import type { Vec3 } from '../math/types.js';
 import { cross, subtract } from '../math/vectors.js';
-import { domeLevel, perimeterOf } from './domes.js';
+import { domeLevel } from './domes.js';
 import type { RoundLevel } from './level.js';
 
 /** Each is a multiple of 4, which keeps a shape centred. */
@@ -24,6 +24,8 @@ export interface KnownShape {
   /** The share of its box, along each axis and about its centre, that it surely fills. */
   readonly core?: Vec3;
 }
+
+const perimeterOf = (segments: number): number => segments * Math.sin(Math.PI / segments);
 
 function areaOf([{ vertices, indices }]: Patch[]): number {
   let area = 0;

@@ -1,6 +1,9 @@
 import { expect } from 'chai';
 import { Geometry, ROOT } from '../../gpu/index.js';
+import { knownShape } from '../../src/detail/round-levels.js';
+import { sphere } from '../../src/geometry/primitives.js';
 import { AFFINE } from '../../src/math/affine.js';
+import { cross, subtract } from '../../src/math/vectors.js';
 import { seededRandom } from '../bench/contenders/common.js';
 import { whenDetailed } from '../support/detail.js';
 import { drawnBy } from '../support/drawn.js';
@@ -105,10 +108,20 @@ describe('levels of rows and copies', () => {
     expect(Math.max(...counts)).to.be.within(SPHERE_TRIANGLES, SPHERE_TRIANGLES + 4 * DOME_TRIANGLES);
   });
 
+  it("gives each dome the sphere's area, seen from its pole", () => {
+    for (const { geometry, indices } of knownShape(sphere()).domes.filter(({ isDome }) => isDome)) {
+      const corner = (at) => [...geometry.positions.subarray(indices[at] * 3, indices[at] * 3 + 3)];
+      let area = 0;
+      for (let at = 0; at < indices.length; at += 3)
+        area += cross(subtract(corner(at + 1), corner(at)), subtract(corner(at + 2), corner(at)))[2] / 2;
+      expect(area / (Math.PI / 4)).to.be.closeTo(1, 0.005);
+    }
+  });
+
   it('keeps the image on a sphere', async () => {
     const scene = await mountHeavy(ASKEW + elements('sphere', places(3, 2), 'size="1.6" rotation="20 70 0" unlit'));
     const map = canvasOf([['red', 'lime', 'blue', 'white']]);
-    for (const sphere of scene.querySelectorAll('d3-sphere')) sphere.map = map;
+    for (const shape of scene.querySelectorAll('d3-sphere')) shape.map = map;
     const drawn = await withAndWithout(scene);
     expectAlike(drawn);
     expect(drawn.share).to.be.below(0.25);
