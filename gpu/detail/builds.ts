@@ -24,18 +24,17 @@ export class Builds extends Subsystem {
   static readonly id = 'Builds';
   /** How many jobs it has started. */
   started = 0;
-  /** Why it has stopped, as under a policy that forbids WebAssembly. Meshes are then drawn in full, which is no error. */
-  failure?: unknown;
+  /** The page may not run WebAssembly. Its meshes are drawn in full, and the browser reports that only once. */
+  #refused = false;
   readonly #tasks = new Set<Promise<unknown>>();
   #turn: Promise<unknown> = Promise.resolve();
   #restMs = REST_MS;
 
-  /** Runs a task, whose signal aborts with `signal` or with the renderer. */
+  /** Runs a task, whose signal aborts with `signal` or with the renderer. If it fails, its meshes are only drawn in full. */
   run(task: (signal: AbortSignal) => Promise<void>, signal?: AbortSignal): void {
-    if (this.failure) return;
     const either = AbortSignal.any([this.scene.resources.lifetime.signal, ...(signal ? [signal] : [])]);
     const running = task(either)
-      .catch((error) => either.aborted || (this.failure = error))
+      .catch(() => {})
       .finally(() => this.#tasks.delete(running));
     this.#tasks.add(running);
   }
@@ -51,10 +50,11 @@ export class Builds extends Subsystem {
     await abortable(new Promise((resolve) => setTimeout(resolve, this.#restMs)), signal);
   }
 
+  /** Gives a result for each, or none at all where the simplifier cannot run. */
   simplify(geometries: Geometry[], options: Pick<Source, 'stretch' | 'clustered'>, signal: AbortSignal): Promise<Simplified[]> {
     const inTurn = async (): Promise<Simplified[]> => {
       signal.throwIfAborted();
-      if (this.failure) throw this.failure;
+      if (this.#refused) return [];
       this.started++;
       try {
         const { job } = await importSimplifier(signal);
@@ -62,7 +62,9 @@ export class Builds extends Subsystem {
         const sources: Source[] = [];
         for (const geometry of geometries)
           sources.push(await sourceOf(geometry, { ...options, budget: budgetOf(geometry) }, slices));
-        return await runJob(job, sources, { slices });
+        const results = await runJob(job, sources, { slices });
+        this.#refused = !results.length;
+        return results;
       } finally {
         this.#restMs = signal.aborted ? Math.min(this.#restMs * 2, LONGEST_REST_MS) : REST_MS;
       }

@@ -69,6 +69,7 @@ export class ClusterPass extends Subsystem implements Pass {
     const [row] = rows;
     const options = { stretch: stretchOf(store, row), clustered: true };
     const [built] = (await this.#builds.simplify([mesh.geometry], options, signal)) as ClusteredMesh[];
+    if (!built) return;
     mesh.clusters = await MeshClusters.upload(resources, mesh, built, createSlices(signal));
     this.#surfaces.batches.regroup();
   }

@@ -27,10 +27,12 @@ export class MeshLevels extends Subsystem {
   of(geometry: Geometry): readonly Level[] | undefined {
     const levels = built.get(geometry);
     if (levels) return levels.length ? levels : undefined;
-    if (geometry.triangles < FEWEST_TRIANGLES || geometry.rest || this.#asked.has(geometry)) return;
+    if (geometry.triangles < FEWEST_TRIANGLES || geometry.rest) return;
     this.#asked.add(geometry);
     this.#hasNews = true;
-    if (!this.#building) this.#builds.run((signal) => this.#build(signal));
+    if (this.#building) return;
+    this.#building = true;
+    this.#builds.run((signal) => this.#build(signal));
   }
 
   /** Those that were asked for, and that a row still has. */
@@ -46,7 +48,6 @@ export class MeshLevels extends Subsystem {
   }
 
   async #build(signal: AbortSignal): Promise<void> {
-    this.#building = true;
     while (this.#hasNews) {
       // The rest of the frame asks first.
       await undefined;
@@ -58,9 +59,11 @@ export class MeshLevels extends Subsystem {
         const job: Geometry[] = [];
         for (let triangles = 0; lasting.length && triangles < TRIANGLES_PER_JOB; triangles += job.at(-1)!.triangles)
           job.push(lasting.pop()!);
-        const results = await this.#builds.simplify(job, { stretch: UNIT, clustered: false }, signal);
+        // The meshes of a job that fails are not tried again.
+        const results = await this.#builds.simplify(job, { stretch: UNIT, clustered: false }, signal).catch(() => []);
+        signal.throwIfAborted();
         job.forEach((geometry, index) => {
-          built.set(geometry, results[index] as Level[]);
+          built.set(geometry, (results[index] as Level[] | undefined) ?? []);
           this.#asked.delete(geometry);
         });
         this.revision++;

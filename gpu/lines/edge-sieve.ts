@@ -6,7 +6,7 @@ import { ScratchBuffer } from '../memory/scratch-buffer.js';
 import { Subsystem } from '../painter.js';
 import { MAX_QUADS_PER_DRAW, Quads } from '../quads.js';
 import type { GpuScene } from '../scene.js';
-import { DRAW_WORDS, EDGES_PER_THREAD, keptEdges, sieveWgsl, WORKGROUP } from './edge-sieve.wgsl.js';
+import { DRAW_WORDS, keptEdges, RUN_EDGES, RUN_WORDS, sieveWgsl, WORKGROUP } from './edge-sieve.wgsl.js';
 import { type StripItem, StripPass, stripProgram } from './strips.js';
 
 export type EdgeItem = Required<Omit<StripItem, 'textures'>>;
@@ -19,9 +19,9 @@ const MOST_EDGES = 2 ** 24;
 const LAYOUTS: Layout[] = [
   [uniformEntry(COMPUTE), readEntry(COMPUTE)],
   [readEntry(COMPUTE)],
-  [readEntry(COMPUTE), WRITE_ENTRY, WRITE_ENTRY],
+  [readEntry(COMPUTE), WRITE_ENTRY, WRITE_ENTRY, WRITE_ENTRY],
 ];
-const KERNEL = { label: 'edge sieve', code: sieveWgsl, layouts: LAYOUTS, compute: 'sift' };
+const KERNELS = ['measure', 'sift'].map((compute) => ({ label: 'edge sieve', code: sieveWgsl, layouts: LAYOUTS, compute }));
 
 /** One row's edges. Viewports take turns with its buffers. */
 class SiftedRow extends Subsystem {
@@ -30,11 +30,17 @@ class SiftedRow extends Subsystem {
   readonly #items = this.createBuffer('strip items', 4);
   readonly #draws = this.createBuffer('edge draws', DRAW_WORDS, GPUBufferUsage.STORAGE | GPUBufferUsage.INDIRECT);
   readonly #kept = new ScratchBuffer(this.scene.resources, 'kept edges');
+  readonly #runs = new ScratchBuffer(this.scene.resources, 'runs of edges');
+  /** The item that those are of. */
+  #measured?: EdgeItem;
 
   draw(frame: Frame, row: number, depth: GPUTextureView | undefined): void {
     const { gpu, rows } = this.scene;
-    const { line, quads, page, color, half } = this.item;
+    const { item } = this;
+    const { line, quads, page, color, half } = item;
     const [items, draws, kept] = [this.#items, this.#draws, this.#kept.reserve(quads)];
+    const threads = Math.ceil(quads / RUN_EDGES);
+    const runs = this.#runs.reserve(threads * RUN_WORDS);
     const count = Math.ceil(quads / MAX_QUADS_PER_DRAW);
     this.#firsts.updateAll(0, [1, quads, 0]);
     items.updateAll(0, [row, line, color, floatBits(half) >>> 0]);
@@ -42,15 +48,18 @@ class SiftedRow extends Subsystem {
     // The last frame has left its counts there.
     draws.touch(0, count * DRAW_WORDS);
     const indices = this.scene.shared(Quads).reserve(quads);
-    const kernel = frame.compile(KERNEL);
+    const [measure, sift] = KERNELS.map((kernel) => frame.compile(kernel));
     const use = stripProgram(frame, keptEdges, this.#firsts, items, depth, { 'var<storage> kept: array<u32>': kept });
-    if (!kernel || !use) return;
+    if (!measure || !sift || !use) return;
     frame.encode(ORDER.cull, (encoder) => {
-      const pass = encoder.beginComputePass({ label: KERNEL.label });
-      const groups = [[frame.viewport.uniform, rows], [page], [items, kept, draws]];
+      const pass = encoder.beginComputePass({ label: 'edge sieve' });
+      const groups = [[frame.viewport.uniform, rows], [page], [items, kept, draws, runs]];
       groups.forEach((group, index) => pass.setBindGroup(index, gpu.bindGroup(LAYOUTS[index], ...group)));
-      pass.setPipeline(kernel);
-      pass.dispatchWorkgroups(Math.ceil(quads / EDGES_PER_THREAD / WORKGROUP));
+      for (const kernel of this.#measured === item ? [sift] : [measure, sift]) {
+        pass.setPipeline(kernel);
+        pass.dispatchWorkgroups(Math.ceil(threads / WORKGROUP));
+      }
+      this.#measured = item;
       pass.end();
     });
     frame.draw(ORDER.lines, (pass) => {
@@ -62,7 +71,7 @@ class SiftedRow extends Subsystem {
   }
 
   destroy(): void {
-    for (const buffer of [this.#firsts, this.#items, this.#draws, this.#kept]) buffer.destroy();
+    for (const buffer of [this.#firsts, this.#items, this.#draws, this.#kept, this.#runs]) buffer.destroy();
   }
 }
 

@@ -33,7 +33,7 @@ export interface Sighting {
   /** A plane, whose value at a point is the error allowed there, in the world; and the least that is allowed anywhere. */
   readonly allowed: readonly number[];
   readonly least: number;
-  /** The planes of cuts, in the same way. Caps are of the full mesh, so what they cross is refined. */
+  /** The planes of cuts, in the same way. They take away their positive side. Caps are of the full mesh, so what they cross is refined. */
   readonly cuts: readonly (readonly number[])[];
   /** Whether a cluster's box is out of sight for another reason. */
   hides?(boxes: Float64Array, at: number): boolean;
@@ -43,12 +43,19 @@ export interface Sighting {
 const extreme = (boxes: Float64Array, at: number, plane: readonly number[], sign: number): number =>
   sign * reachOfBox(boxes, at, sign * plane[0], sign * plane[1], sign * plane[2]) + plane[3];
 
+/** Whether a box, grown by `margin`, is in view and not wholly cut away. A face that lies in a cut is kept. */
+function mayShow(boxes: Float64Array, at: number, { planes, allowed, least, cuts }: Sighting, margin = 0): boolean {
+  const isGone = (cut: readonly number[]): boolean =>
+    extreme(boxes, at, cut, -1) > margin + Math.max(least, extreme(boxes, at, allowed, 1));
+  return boxInPlanes(boxes, at, planes, ORIGIN, margin) && !cuts.some(isGone);
+}
+
 function errsTooMuch({ groupBoxes: boxes, errors }: Clusters, group: number, sighting: Sighting): boolean {
-  const { planes, scale, allowed, least, cuts } = sighting;
+  const { scale, allowed, least, cuts } = sighting;
   const [at, error] = [group * BOX, errors[group] * scale];
   if (error === Infinity) return true;
   const isCut = cuts.some((cut) => extreme(boxes, at, cut, -1) <= error && extreme(boxes, at, cut, 1) >= -error);
-  return (isCut || error > Math.max(least, extreme(boxes, at, allowed, -1))) && boxInPlanes(boxes, at, planes, ORIGIN, error);
+  return (isCut || error > Math.max(least, extreme(boxes, at, allowed, -1))) && mayShow(boxes, at, sighting, error);
 }
 
 /** The runs of indices to draw, as a start and an end for each, in order. */
@@ -61,7 +68,7 @@ export function chooseClusters(clusters: Clusters, sighting: Sighting): number[]
     if (!(refined[group] ||= +errsTooMuch(clusters, group, sighting))) continue;
     for (let cluster = first; cluster < end; cluster++) {
       if (makers[cluster] !== NO_GROUP && refined[makers[cluster]]) continue;
-      if (!boxInPlanes(boxes, cluster * BOX, sighting.planes, ORIGIN) || sighting.hides?.(boxes, cluster * BOX)) continue;
+      if (!mayShow(boxes, cluster * BOX, sighting) || sighting.hides?.(boxes, cluster * BOX)) continue;
       if (runs.at(-1) === starts[cluster]) runs[runs.length - 1] = starts[cluster + 1];
       else runs.push(starts[cluster], starts[cluster + 1]);
     }

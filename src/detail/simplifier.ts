@@ -2,17 +2,24 @@
 import { defineJob, type JobContext } from '../models/decoders/serve.js';
 import { buildClusters, buildLevels, type ClusteredMesh } from './build.js';
 import type { Level } from './level.js';
+import type { Simplifier } from './simplify.js';
 import type { Source } from './source.js';
 
 export type Simplified = Level[] | ClusteredMesh;
 
-async function run(sources: Source[], { pause }: JobContext): Promise<Simplified[]> {
-  // Importing them compiles their WebAssembly, which the page's thread need not do.
+/** Importing them compiles their WebAssembly, which the page's thread need not do. */
+async function start(): Promise<Simplifier> {
   const { MeshoptSimplifier } = await import('meshoptimizer/simplifier');
   await MeshoptSimplifier.ready;
   const { MeshoptEncoder } = await import('meshoptimizer/encoder');
   await MeshoptEncoder.ready;
-  const simplifier = { ...MeshoptSimplifier, reorderMesh: MeshoptEncoder.reorderMesh };
+  return { ...MeshoptSimplifier, reorderMesh: MeshoptEncoder.reorderMesh };
+}
+
+/** Gives nothing where WebAssembly is refused. */
+async function run(sources: Source[], { pause }: JobContext): Promise<Simplified[]> {
+  const simplifier = await start().catch(() => undefined);
+  if (!simplifier) return [];
   const results: Simplified[] = [];
   for (const source of sources) {
     const steps = (source.clustered ? buildClusters : buildLevels)(simplifier, source);

@@ -3,7 +3,7 @@ import { expect } from 'chai';
 import { Builds } from '../../gpu/detail/builds.js';
 import { MeshLevels } from '../../gpu/detail/mesh-levels.js';
 import { Surfaces } from '../../gpu/surfaces/surfaces.js';
-import { frameUntil, spy } from '../support/browser.js';
+import { afterTest, frameUntil, spy } from '../support/browser.js';
 import { boulder, gear, gridMesh, hills, knot, pebbles, soupOf, wires } from '../support/dense-shapes.js';
 import { whenDetailed } from '../support/detail.js';
 import { canvasOf, countDifferent, fixture, mount, pixelsOf, pixelsOfImage } from '../support/scene.js';
@@ -162,6 +162,12 @@ describe('detail', () => {
     expect(simple.count(([red, green]) => red > green + 100)).to.be.above(200);
     expect(sifts).to.be.above(0);
     await expectLikeFull(scene);
+    Object.assign(scene.lastChild, { scale: [-1.2, 0.3, 2], rotation: [20, 50, 0] });
+    for (const projection of ['perspective', 'orthographic']) {
+      Object.assign(scene.camera, { projection });
+      scene.detail = 1e-6;
+      await expectLikeFull(scene, 0);
+    }
   });
 
   it('builds nothing while a mesh keeps changing, or with a detail of 0', async () => {
@@ -192,6 +198,22 @@ describe('detail', () => {
     await whenDetailed(scene);
     for (const child of group.children) expect(levelsOf(child)[0].indices.length / 3).to.be.within(400, 600);
     expect(shared(scene, Builds).started).to.equal(1);
+  });
+
+  it('loses only its own levels when a job fails', async () => {
+    const { postMessage } = Worker.prototype;
+    const restore = () => (Worker.prototype.postMessage = postMessage);
+    afterTest(postMessage, restore);
+    Worker.prototype.postMessage = () => {
+      restore();
+      throw new RangeError('Array buffer allocation failed');
+    };
+    const [first, second] = [meshOf(plainTube), meshOf(plainTube)];
+    const scene = await detailedScene(first);
+    expect(shared(scene, Surfaces).meshOfRow[first.storeRow].clusters).to.equal(undefined);
+    scene.append(second);
+    await whenDetailed(scene);
+    expect(await trianglesDrawn(scene, second)).to.be.within(100, TRIANGLES / 2);
   });
 
   it('comes back after the device is lost', async () => {

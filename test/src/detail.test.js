@@ -75,6 +75,15 @@ describe('clusters', () => {
     expect(keysOf(cut, crosses)).to.deep.equal(keysOf(mesh.indices, crosses));
     expect(cut.length).to.be.below(mesh.indices.length * 0.7);
   });
+
+  it('are left out where they are cut away, but not where they lie in the cut', async () => {
+    const mesh = smooth(gridMesh(30_000, (u, v) => [u, 0, v]));
+    const built = await simplified(mesh, { clustered: true });
+    const countWith = (...cuts) => chosen(built, [0, 0, 0, 0], 1e-3, { cuts }).length;
+    expect(countWith([0, 1, 0, 1e-7])).to.be.above(0);
+    expect(countWith([0, 1, 0, 0.1])).to.equal(0);
+    expect(countWith([1, 0, 0, -0.1])).to.be.below(countWith([-1, 0, 0, 0.1]));
+  });
 });
 
 describe('levels', () => {
