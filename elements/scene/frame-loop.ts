@@ -30,7 +30,7 @@ const MAX_MULTISAMPLED_PIXELS = 2560 * 1600;
 export class FrameLoop {
   stats: Stats = NO_STATS;
   readonly host: SceneHost;
-  /** Set by the first heavy frame. */
+  /** Set once a heavy frame has been drawn, so that nothing competes with it. */
   detailLoaded?: Promise<typeof detailCode.module>;
   readonly dragScale = new DragScale();
   #connected = false;
@@ -263,9 +263,9 @@ export class FrameLoop {
     if (frame.lacksHeavyDuty) heavyDutyCode.use(host.scene, 0);
     for (const work of frame.work) host.track(work);
     void this.#refineLater(renderer, Math.min(frame.refineIn, lowered < 1 ? REST_MS : Infinity));
-    if (renderer.scene.heavy) this.detailLoaded ??= this.#loadDetail();
     if ((this.#compiling = frame.compiling.length > 0)) return void Promise.all(frame.compiling).then(() => this.requestFrame());
     manager.submitted();
+    if (renderer.scene.heavy) this.detailLoaded ??= this.#loadDetail();
     void this.dragScale.watch(renderer.gpu.device.queue, width * height);
     const lacking = (this.#lacking = frame.lacking);
     void lacking?.then((lacked) => {

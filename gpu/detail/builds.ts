@@ -4,7 +4,7 @@ import type { Simplified } from '../../src/detail/simplifier.js';
 import { type Source, sourceOf } from '../../src/detail/source.js';
 import type { Geometry } from '../../src/geometry/geometry.js';
 import { abortable, lazyImport } from '../../src/lazy-import.js';
-import { createSlices } from '../../src/slices.js';
+import { createSlices, nextTask } from '../../src/slices.js';
 import { Subsystem } from '../painter.js';
 import { featuresOf } from '../surfaces/meshes.js';
 import { vertexWords } from '../surfaces/surface.wgsl.js';
@@ -46,6 +46,8 @@ export class Builds extends Subsystem {
 
   /** Waits for long enough to tell what changes at every frame. That starts once the GPU has finished, since a slow frame is not rest. */
   async rest(signal: AbortSignal): Promise<void> {
+    // The frame that asks has yet to be submitted.
+    await nextTask();
     await abortable(this.scene.gpu.device.queue.onSubmittedWorkDone(), signal);
     await abortable(new Promise((resolve) => setTimeout(resolve, this.#restMs)), signal);
   }

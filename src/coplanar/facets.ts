@@ -44,8 +44,12 @@ const alongNormal = (vectors: Float32Array, vertex: number): number =>
 
 /** Whether no corner of the triangle that was last measured is shaded as its plane. */
 function isCurved(normals: Float32Array, indices: Uint32Array, triangle: number): boolean {
-  for (let corner = 0; corner < 3; corner++)
-    if (Math.abs(alongNormal(normals, indices[triangle * 3 + corner])) > 0.99999) return false;
+  for (let corner = 0; corner < 3; corner++) {
+    const vertex = indices[triangle * 3 + corner];
+    // Normals may have any length.
+    const squared = normals[vertex * 3] ** 2 + normals[vertex * 3 + 1] ** 2 + normals[vertex * 3 + 2] ** 2;
+    if (alongNormal(normals, vertex) ** 2 > 0.99998 * squared) return false;
+  }
   return true;
 }
 

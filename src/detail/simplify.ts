@@ -10,8 +10,8 @@ const NORMAL_WEIGHT = 0.25;
 const COLOR_WEIGHT = 1;
 /** Flat triangles show their slopes, which err more than their places do. */
 const FACETED_WEIGHT = 2;
-/** A wire is all outline, so any move of it shows. */
-const THIN_WEIGHT = 4;
+/** A wire is all outline, so any move of it shows: its error is doubled so many times. */
+const THIN_DOUBLINGS = 5;
 /** A loose piece that loses more of its area is vanishing, and not just being smoothed. */
 const MAX_SHRINKAGE = 0.2;
 
@@ -109,7 +109,7 @@ function thinnessOf({ attributes }: Patch, stride: number, indices: Uint32Array)
     const [from, to] = [indices[at] * stride, indices[at % 3 ? at - 1 : at + 2] * stride];
     for (let axis = 0; axis < 3; axis++) squares += (attributes[from + axis] - attributes[to + axis]) ** 2;
   }
-  return squares / 2 / indices.length || 0;
+  return Math.min(squares / 2 / indices.length || 0, 1);
 }
 
 /** In the order that shades each vertex least often, and with their numbers in the mesh. */
@@ -137,7 +137,7 @@ export function groupSimplifier(simplifier: Simplifier, surface: Surface) {
       ...([indices, positions, 3, attributes, stride, weights, flags, target, Infinity] as const),
       ['LockBorder', 'Permissive', 'ErrorAbsolute'],
     );
-    const weight = Math.max(faceted ? FACETED_WEIGHT : 1, 1 + THIN_WEIGHT * thinnessOf(patch, stride, simpler) ** 2);
+    const weight = Math.max(faceted ? FACETED_WEIGHT : 1, 2 ** (THIN_DOUBLINGS * thinnessOf(patch, stride, simpler) ** 2));
     // A quarter of a surface's area shows from any one side.
     const vanished = Math.sqrt(vanishedArea(simplifier, patch, simpler)) / 4;
     return { indices: inCacheOrder(simplifier, patch, simpler), error: Math.max(error * weight, vanished) };
