@@ -11,6 +11,7 @@ import { BATCH_WORDS } from '../surfaces/batches.wgsl.js';
 import { DRAW_LAYOUT, pipelineOf } from '../surfaces/culling.js';
 import { LARGE_MESH, type Mesh } from '../surfaces/meshes.js';
 import type { SurfaceRequest } from '../surfaces/opaque.js';
+import { CLIPPED, SEE_THROUGH } from '../surfaces/surface.wgsl.js';
 import { Surfaces } from '../surfaces/surfaces.js';
 import { Builds } from './builds.js';
 import { MeshClusters } from './mesh-clusters.js';
@@ -91,8 +92,9 @@ export class ClusterPass extends Subsystem implements Pass {
     const sight = frame.sightOf(request.viewport);
     const plans = batches.flatMap((batch) => {
       const pipeline = pipelineOf(request, batch);
+      const isSolid = request.viewport === frame.viewport && !(batch.features & (SEE_THROUGH | CLIPPED));
       return pipeline
-        ? { batch, pipeline, draws: batch.rows.map((row) => batch.mesh!.clusters!.plan(frame, row, request.viewport, sight)) }
+        ? { batch, pipeline, draws: batch.rows.map((row) => batch.mesh!.clusters!.plan(frame, row, request.viewport, sight, isSolid)) }
         : [];
     });
     return (pass) => {

@@ -64,15 +64,15 @@ export class MeshClusters {
     return new MeshClusters(mesh, clusters, await upload(resources, indices.subarray(length), GPUBufferUsage.INDEX, slices));
   }
 
-  /** What a `sight` hides is left out. */
-  plan(frame: Frame, row: number, viewport: Viewport, sight?: Sight): MeshDraw {
+  /** What a `sight` hides is left out, and so is what a row that `isSolid` hides of itself. */
+  plan(frame: Frame, row: number, viewport: Viewport, sight?: Sight, isSolid = false): MeshDraw {
     const { clusters, mesh } = this;
     const { view } = viewport;
     const own = mesh.geometry.indices.length;
     const pixels = frame.detail * (viewport === frame.viewport ? view.height / frame.height : CASTER_TEXELS);
     if (sight?.hides(row)) return () => {};
     const runs = pixels
-      ? chooseClusters(clusters, sightingOf(frame.scene.store, row, clusters.stretch, view, pixels, sight))
+      ? chooseClusters(clusters, sightingOf(frame.scene.store, row, clusters, view, pixels, sight, isSolid))
       : [0, own];
     const parts = [
       { from: 0, to: own, shift: mesh.indicesAt, source: mesh.block.page },

@@ -1,13 +1,15 @@
 // How a view sees one row's clusters.
-import { frustumPlanes, type View, worldPerPixel } from '../../src/camera/view.js';
-import type { Sighting } from '../../src/detail/clusters.js';
+import { alongAxes, frustumPlanes, type View, worldPerPixel } from '../../src/camera/view.js';
+import type { Clusters, Sighting } from '../../src/detail/clusters.js';
+import { hiddenByHills } from '../../src/detail/horizon.js';
 import type { Geometry } from '../../src/geometry/geometry.js';
-import { AFFINE, transform, transformTransposed } from '../../src/math/affine.js';
+import { AFFINE, invert, transform, transformTransposed } from '../../src/math/affine.js';
 import type { Vec3 } from '../../src/math/types.js';
-import { dot, subtract, vectorAt } from '../../src/math/vectors.js';
+import { add, dot, subtract, vectorAt } from '../../src/math/vectors.js';
 import type { Sight } from '../../src/occlusion/sight.js';
 import { planesCutting } from '../../src/scene/clip.js';
 import { NO_CULL, type Store } from '../../src/scene/store.js';
+import type { HeightField } from '../../src/terrain/height-field.js';
 
 const scalesOf = (matrix: Float64Array): Vec3 =>
   vectorAt(
@@ -25,8 +27,20 @@ export function stretchOf(store: Store, row: number): Vec3 {
   );
 }
 
-/** `pixels` is the error allowed, in the view's own. With a `sight`, it is valid until that is next asked. */
-export function sightingOf(store: Store, row: number, stretch: Vec3, view: View, pixels: number, sight?: Sight): Sighting {
+/** The eye and the corners of the near plane, in the space that `toWorld` leads out of. */
+function tipOf(view: View, toWorld: Float64Array): Vec3[] | undefined {
+  const { eye, near, window } = view;
+  const inverse = new Float64Array(AFFINE);
+  if (view.orthographic || !invert(inverse, toWorld)) return;
+  const corners = [window.left, window.right].flatMap((x) => [window.bottom, window.top].map((y) => add(eye, alongAxes(view, x, y, 1), near)));
+  return [eye, ...corners].map((point) => transform(inverse, 0, point));
+}
+
+/**
+ * `pixels` is the error allowed, in the view's own. With a `sight`, it is valid until that is next asked.
+ * A row that `isSolid` in this draw may hide parts of itself.
+ */
+export function sightingOf(store: Store, row: number, { stretch, lows }: Clusters, view: View, pixels: number, sight?: Sight, isSolid = false): Sighting {
   const matrix = store.contentMatrix(row, new Float64Array(AFFINE));
   matrix.set(transform(matrix, 0, (store.content[row] as Geometry).centre), 9);
   const origin = subtract(vectorAt(matrix, 9), view.eye);
@@ -39,13 +53,16 @@ export function sightingOf(store: Store, row: number, stretch: Vec3, view: View,
   const planes = frustumPlanes(view);
   for (let at = 0; at < planes.length; at += 4) planes.set(inside(vectorAt(planes, at), planes[at + 3]), at);
   const growth = view.orthographic ? 0 : pixels * worldPerPixel(view, 1);
+  const tip = lows && isSolid && !(store.flags[row] & NO_CULL) ? tipOf(view, matrix) : undefined;
+  const hiddenByItself = tip && hiddenByHills(store.content[row] as HeightField, lows!, stretch, tip);
+    // A simpler cluster may lie behind the full mesh, which is what occludes.
+    const hiddenByOthers = sight?.testOfParts(row, matrix, pixels * 2);
   return {
     planes: store.flags[row] & NO_CULL ? planes.subarray(0, 0) : planes,
     scale: Math.max(...scalesOf(matrix)),
     allowed: inside(view.forward, 0).map((part) => part * growth),
     least: pixels * worldPerPixel(view, view.near),
     cuts: planesCutting(store, row, view.eye).map((plane) => inside(vectorAt(plane, 0), -plane[3])),
-    // A simpler cluster may lie behind the full mesh, which is what occludes.
-    hides: sight?.testOfParts(row, matrix, pixels * 2),
+    hides: (boxes, at) => !!(hiddenByItself?.(boxes, at) || hiddenByOthers?.(boxes, at)),
   };
 }

@@ -2,6 +2,7 @@
 import { BOX, clearBox, growBox } from '../math/boxes.js';
 import { inSteps } from '../picking/hierarchy.js';
 import { type Clusters, NO_GROUP } from './clusters.js';
+import { lowsOf } from './horizon.js';
 import { type Level, MAX_LEVELS } from './level.js';
 import { partition } from './partition.js';
 import { groupSimplifier, type Simplifier } from './simplify.js';
@@ -129,10 +130,17 @@ function boxOf(positions: Float32Array, indices: Uint32Array): Float64Array {
   return box;
 }
 
+/** The triangles of a hole are shrunk to points. */
+function hasHoles(indices: Uint32Array): boolean {
+  for (let at = 0; at < indices.length; at += 3) if (indices[at] === indices[at + 1]) return true;
+  return false;
+}
+
 /** `indices` are the mesh's own triangles in a new order, and then the simpler ones. */
 export type ClusteredMesh = Readonly<{ clusters: Clusters; indices: Uint32Array }>;
 
 export function* buildClusters(simplifier: Simplifier, source: Source): Generator<void, ClusteredMesh> {
+  const lows = source.columns && !hasHoles(source.indices) ? yield* lowsOf(source.positions, source.columns) : undefined;
   const surface = yield* surfaceOf(source);
   // Halving suits a view more closely, and after the first round costs little memory.
   const groups = (yield* roundsOf(simplifier, surface, source, (round) => (round ? 1 / 2 : 1 / 4))).flat();
@@ -153,6 +161,7 @@ export function* buildClusters(simplifier: Simplifier, source: Source): Generato
   }
   const clusters = {
     stretch: source.stretch,
+    lows,
     groupBoxes,
     errors: Float64Array.from(groups, ({ error }) => error),
     boxes: Float64Array.from(boxes),

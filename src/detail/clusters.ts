@@ -6,6 +6,7 @@
 import { BOX, boxInPlanes, reachOfBox } from '../math/boxes.js';
 import type { Vec3 } from '../math/types.js';
 import { ORIGIN } from '../math/vectors.js';
+import type { Lows } from './horizon.js';
 
 /** Stands for the group that made the mesh's own triangles. */
 export const NO_GROUP = -1;
@@ -13,6 +14,8 @@ export const NO_GROUP = -1;
 export interface Clusters {
   /** The clusters lie in the space of the mesh's `positions` times this. */
   readonly stretch: Vec3;
+  /** For a terrain with no holes. */
+  readonly lows?: Lows;
   /** For each group, fine before coarse: a box round what it took, and its error unless refined. One that made nothing has Infinity. */
   readonly groupBoxes: Float64Array;
   readonly errors: Float64Array;

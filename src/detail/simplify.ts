@@ -8,6 +8,8 @@ export type Simplifier = typeof MeshoptSimplifier & Pick<typeof MeshoptEncoder, 
 /** A change of 1 in an attribute, over a patch 1 wide, counts as a move this long. */
 const NORMAL_WEIGHT = 0.25;
 const COLOR_WEIGHT = 1;
+/** Attributes count so many times more in choosing what to keep, since a change of shade shows over a whole triangle. */
+const STRESS = 4;
 /** Flat triangles show their slopes, which err more than their places do. */
 const FACETED_WEIGHT = 2;
 /** A wire is all outline, so any move of it shows: its error is doubled so many times. */
@@ -133,10 +135,13 @@ export function groupSimplifier(simplifier: Simplifier, surface: Surface) {
     );
     const target = Math.ceil((indices.length / 3) * share) * 3;
     // Open borders stay too, since another mesh may meet this one there.
-    const [simpler, error] = simplifier.simplifyWithAttributes(
-      ...([indices, positions, 3, attributes, stride, weights, flags, target, Infinity] as const),
+    const collapse = (stress: number) => simplifier.simplifyWithAttributes(
+      ...([indices, positions, 3, attributes, stride, weights.map((weight) => weight * stress), flags, target, Infinity] as const),
       ['LockBorder', 'Permissive', 'ErrorAbsolute'],
     );
+    const [simpler, stressed] = collapse(STRESS);
+    // Taking the stress out again would understate the error of the shape, so that is found alone.
+    const error = Math.max(stressed / STRESS, collapse(0)[1]);
     const weight = Math.max(faceted ? FACETED_WEIGHT : 1, 2 ** (THIN_DOUBLINGS * thinnessOf(patch, stride, simpler) ** 2));
     // A quarter of a surface's area shows from any one side.
     const vanished = Math.sqrt(vanishedArea(simplifier, patch, simpler)) / 4;

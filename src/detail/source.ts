@@ -7,6 +7,8 @@ import { isHeightField } from '../terrain/height-field.js';
 export interface Source extends Pick<Geometry, 'positions' | 'indices' | 'normals' | 'uvs' | 'uvs2' | 'tangents' | 'colors'> {
   /** From 0 to 1, and -1 where there is none. */
   readonly values?: Float32Array;
+  /** If it is a terrain. */
+  readonly columns?: number;
   /** It is simplified as scaled by this, which is how it will be seen. */
   readonly stretch: Vec3;
   /** It is to have clusters, and not whole levels. */
@@ -20,7 +22,7 @@ export async function sourceOf(
   options: Pick<Source, 'stretch' | 'clustered' | 'budget'>,
   slices: Slices,
 ): Promise<Source> {
-  const source = { ...options } as Source;
+  const source = { ...options, columns: isHeightField(geometry) ? geometry.columns : undefined } as Source;
   for (const name of ['positions', 'indices', 'normals', 'uvs', 'uvs2', 'tangents', 'colors'] as const) {
     const list = geometry[name];
     // A terrain's uvs follow its x and z, however it is simplified.

@@ -123,6 +123,21 @@ describe('detail', () => {
     expect(Math.max(...counts)).to.be.below(terrain.sceneHost.store.content[terrain.storeRow].triangles / 3);
   });
 
+  it('leaves out what hills hide, unless they are ghosts or are cut', async () => {
+    const terrain = Object.assign(document.createElement('d3-terrain'), { heights: hills(250), size: [100, 15, 100] });
+    const scene = await detailedScene(terrain, '<d3-camera target="0 0 0"></d3-camera>');
+    scene.camera.position = [0, terrain.heightAt(0, 45) + 2, 45];
+    const counts = [];
+    for (const look of [{}, { clip: '0 1 0 100' }, { clip: null, ghost: true }]) {
+      Object.assign(terrain, look);
+      scene.detail = 1e-6;
+      counts.push(await trianglesDrawn(scene, terrain));
+      await expectLikeFull(scene, 0.001);
+    }
+    expect(counts[0]).to.be.below(counts[1] * 0.8);
+    expect(counts[2]).to.equal(counts[1]);
+  });
+
   it('serves shadows, outlines, cuts, other views and larger snapshots', async () => {
     const mesh = meshOf(plainTube);
     const floor = '<d3-plane size="5" position="0 -1.3 0"></d3-plane><d3-light direction="-1 -2 -1" shadow></d3-light>';

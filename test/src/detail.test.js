@@ -1,9 +1,13 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { chooseClusters } from '../../src/detail/clusters.js';
+import { hiddenByHills, lowsOf } from '../../src/detail/horizon.js';
 import { job } from '../../src/detail/simplifier.js';
 import { addFaceNormals } from '../../src/geometry/mesh.js';
-import { boulder, fractal, gridMesh, pebbles, soupOf } from '../support/dense-shapes.js';
+import { boundsOfBox, centreOf, cornersOf } from '../../src/math/boxes.js';
+import { add, subtract } from '../../src/math/vectors.js';
+import { HeightField } from '../../src/terrain/height-field.js';
+import { boulder, fractal, gridMesh, hills, pebbles, soupOf } from '../support/dense-shapes.js';
 
 async function simplified({ positions, indices, ...rest }, options = {}) {
   indices ??= Uint32Array.from({ length: positions.length / 3 }, (_, at) => at);
@@ -83,6 +87,40 @@ describe('clusters', () => {
     expect(countWith([0, 1, 0, 1e-7])).to.be.above(0);
     expect(countWith([0, 1, 0, 0.1])).to.equal(0);
     expect(countWith([1, 0, 0, -0.1])).to.be.below(countWith([-1, 0, 0, 0.1]));
+  });
+});
+
+describe('the hills of a terrain', () => {
+  const field = new HeightField(hills(120).subarray(0, 120 * 91), 120);
+  const stretch = [1, 0.2, 0.7];
+  const heightAt = (x, z) => (field.at(x, z / stretch[2]) - field.centre[1]) * stretch[1];
+  const steps = lowsOf(field.positions, field.columns);
+  let lows;
+  while (!lows) lows = steps.next().value;
+
+  it('hide only boxes whose every point lies past the ground', () => {
+    const place = fc.integer({ min: -30, max: 30 }).map((number) => number / 100);
+    let hidden = 0;
+    const isSafe = fc.property(place, place, place, place, fc.nat(10), (x, z, boxX, boxZ, size) => {
+      const eye = [x, heightAt(x, z) + 0.02, z];
+      const top = heightAt(boxX, boxZ) + 0.005;
+      const box = Float64Array.of(boxX, top, boxZ, boxX + size / 200, top, boxZ + size / 200);
+      if (!hiddenByHills(field, lows, stretch, [eye])?.(box, 0)) return;
+      hidden++;
+        for (const point of [...cornersOf(boundsOfBox(box)), centreOf(boundsOfBox(box))]) {
+          const along = Array.from({ length: 400 }, (_, at) => add(eye, subtract(point, eye), at / 400));
+          expect(along.some(([x, y, z]) => y < heightAt(x, z))).to.equal(true);
+        }
+    });
+    fc.assert(isSafe, { seed: 1, numRuns: 400 });
+    expect(hidden).to.be.above(40);
+  });
+
+  it('hide nothing from under the ground, from beside it, or where the near plane cuts it', () => {
+    const testFrom = (...tip) => hiddenByHills(field, lows, stretch, tip);
+    const [over, under] = [0.05, -0.01].map((lift) => [0, heightAt(0, 0) + lift, 0]);
+    expect(testFrom(over)).to.be.a('function');
+    expect([testFrom(under), testFrom([0.6, 1, 0]), testFrom(over, under)]).to.deep.equal([undefined, undefined, undefined]);
   });
 });
 
