@@ -94,7 +94,11 @@ export class ClusterPass extends Subsystem implements Pass {
       const pipeline = pipelineOf(request, batch);
       const isSolid = request.viewport === frame.viewport && !(batch.features & (SEE_THROUGH | CLIPPED));
       return pipeline
-        ? { batch, pipeline, draws: batch.rows.map((row) => batch.mesh!.clusters!.plan(frame, row, request.viewport, sight, isSolid)) }
+        ? {
+            batch,
+            pipeline,
+            draws: batch.rows.map((row) => batch.mesh!.clusters!.plan(frame, row, request.viewport, sight, isSolid)),
+          }
         : [];
     });
     return (pass) => {

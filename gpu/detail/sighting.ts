@@ -32,7 +32,9 @@ function tipOf(view: View, toWorld: Float64Array): Vec3[] | undefined {
   const { eye, near, window } = view;
   const inverse = new Float64Array(AFFINE);
   if (view.orthographic || !invert(inverse, toWorld)) return;
-  const corners = [window.left, window.right].flatMap((x) => [window.bottom, window.top].map((y) => add(eye, alongAxes(view, x, y, 1), near)));
+  const corners = [window.left, window.right].flatMap((x) =>
+    [window.bottom, window.top].map((y) => add(eye, alongAxes(view, x, y, 1), near)),
+  );
   return [eye, ...corners].map((point) => transform(inverse, 0, point));
 }
 
@@ -40,7 +42,15 @@ function tipOf(view: View, toWorld: Float64Array): Vec3[] | undefined {
  * `pixels` is the error allowed, in the view's own. With a `sight`, it is valid until that is next asked.
  * A row that `isSolid` in this draw may hide parts of itself.
  */
-export function sightingOf(store: Store, row: number, { stretch, lows }: Clusters, view: View, pixels: number, sight?: Sight, isSolid = false): Sighting {
+export function sightingOf(
+  store: Store,
+  row: number,
+  { stretch, lows }: Clusters,
+  view: View,
+  pixels: number,
+  sight?: Sight,
+  isSolid = false,
+): Sighting {
   const matrix = store.contentMatrix(row, new Float64Array(AFFINE));
   matrix.set(transform(matrix, 0, (store.content[row] as Geometry).centre), 9);
   const origin = subtract(vectorAt(matrix, 9), view.eye);
@@ -55,8 +65,8 @@ export function sightingOf(store: Store, row: number, { stretch, lows }: Cluster
   const growth = view.orthographic ? 0 : pixels * worldPerPixel(view, 1);
   const tip = lows && isSolid && !(store.flags[row] & NO_CULL) ? tipOf(view, matrix) : undefined;
   const hiddenByItself = tip && hiddenByHills(store.content[row] as HeightField, lows!, stretch, tip);
-    // A simpler cluster may lie behind the full mesh, which is what occludes.
-    const hiddenByOthers = sight?.testOfParts(row, matrix, pixels * 2);
+  // A simpler cluster may lie behind the full mesh, which is what occludes.
+  const hiddenByOthers = sight?.testOfParts(row, matrix, pixels * 2);
   return {
     planes: store.flags[row] & NO_CULL ? planes.subarray(0, 0) : planes,
     scale: Math.max(...scalesOf(matrix)),

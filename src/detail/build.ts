@@ -9,8 +9,8 @@ import { groupSimplifier, type Simplifier } from './simplify.js';
 import type { Source } from './source.js';
 import { LOCKED, type Surface, surfaceOf } from './surface.js';
 
-/** A group makes about this many triangles. Fewer would be mostly border; more would span near and far. */
-const MADE_TRIANGLES = 1024;
+/** A group makes about this many triangles. Fewer would be mostly border; more would span near and far, and a terrain's hills. */
+const MADE_TRIANGLES = { mesh: 1024, terrain: 512 };
 const FEWEST_TRIANGLES = 32;
 /** A group that must keep more of its triangles is left as it is. */
 const MAX_KEPT = 0.8;
@@ -68,14 +68,15 @@ function* lockBorders({ places, flags }: Surface, groups: readonly Group[]): Gen
 
 /** The groups of each round. Those of the last make nothing. `shares` is how much each round is to keep. */
 function* roundsOf(simplifier: Simplifier, surface: Surface, source: Source, shareOf: (round: number) => number) {
-  const simplify = groupSimplifier(simplifier, surface);
+  const simplify = groupSimplifier(simplifier, surface, source.clustered && !source.columns);
+  const size = MADE_TRIANGLES[source.columns ? 'terrain' : 'mesh'];
   const rounds: Group[][] = [];
   const all: Group[] = [];
   let { indices, budget } = source;
   let makers = new Int32Array(indices.length / 3).fill(NO_GROUP);
   while (indices.length) {
     const share = shareOf(rounds.length);
-    const groups = yield* groupsOf(surface, indices, makers, MADE_TRIANGLES / share, rounds.length);
+    const groups = yield* groupsOf(surface, indices, makers, size / share, rounds.length);
     yield* lockBorders(surface, [...all.filter(({ made }) => !made), ...groups]);
     rounds.push(groups);
     const madeBy: number[] = [];
@@ -142,8 +143,9 @@ export type ClusteredMesh = Readonly<{ clusters: Clusters; indices: Uint32Array 
 export function* buildClusters(simplifier: Simplifier, source: Source): Generator<void, ClusteredMesh> {
   const lows = source.columns && !hasHoles(source.indices) ? yield* lowsOf(source.positions, source.columns) : undefined;
   const surface = yield* surfaceOf(source);
-  // Halving suits a view more closely, and after the first round costs little memory.
-  const groups = (yield* roundsOf(simplifier, surface, source, (round) => (round ? 1 / 2 : 1 / 4))).flat();
+  // Halving suits a view more closely, and after the first round costs little memory. A terrain's large vertices leave it more.
+  const firstShare = source.columns ? 1 / 3 : 1 / 4;
+  const groups = (yield* roundsOf(simplifier, surface, source, (round) => (round ? 1 / 2 : firstShare))).flat();
   const groupBoxes = new Float64Array(groups.length * BOX);
   const [boxes, makers, takers, starts]: number[][] = [[], [], [], [0]];
   for (const [number, group] of groups.entries()) {

@@ -17,8 +17,8 @@ const MAX_SEARCHED = 1024;
 
 /** `positions` are those of a grid's vertices. */
 export function* lowsOf(positions: Float32Array, columns: number): Generator<void, Lows> {
-  const lows = [];
-  let finer = { columns, rows: positions.length / 3 / columns, heights: positions };
+  const lows: Lows[number][] = [];
+  let finer: Lows[number] = { columns, rows: positions.length / 3 / columns, heights: positions };
   do {
     // Squares share the vertices of their borders, but not the squares within them.
     const [stride, offset, shared] = lows.length ? [1, 0, 0] : [3, 1, 1];
@@ -102,7 +102,8 @@ export function hiddenByHills({ columns, rows, positions }: HeightField, lows: L
   const { min, max } = boundsOfPoints(inGrid.flat())!;
   const [left, top, right, bottom] = [Math.floor(min[0]), Math.floor(min[2]), Math.ceil(max[0]), Math.ceil(max[2])];
   if (left < 0 || top < 0 || right >= columns || bottom >= rows || (right - left + 1) * (bottom - top + 1) > MAX_SEARCHED) return;
-  for (let z = top; z <= bottom; z++) for (let x = left; x <= right; x++) if (positions[(z * columns + x) * 3 + 1] >= min[1]) return;
+  for (let z = top; z <= bottom; z++)
+    for (let x = left; x <= right; x++) if (positions[(z * columns + x) * 3 + 1] >= min[1]) return;
   const horizon = new Horizon(lows, inGrid[0]);
   return (boxes: Float64Array, at: number): boolean =>
     horizon.hides(across(boxes[at]), down(boxes[at + 2]), across(boxes[at + 3]), down(boxes[at + 5]), boxes[at + 4] / stretch[1]);

@@ -9,11 +9,15 @@ export type Simplifier = typeof MeshoptSimplifier & Pick<typeof MeshoptEncoder, 
 const NORMAL_WEIGHT = 0.25;
 const COLOR_WEIGHT = 1;
 /** Attributes count so many times more in choosing what to keep, since a change of shade shows over a whole triangle. */
-const STRESS = 4;
+const STRESS = 2;
+/** The shape then strays about this much more than if it alone had been kept. */
+const STRESSED_SHAPE = 1.4;
 /** Flat triangles show their slopes, which err more than their places do. */
 const FACETED_WEIGHT = 2;
-/** A wire is all outline, so any move of it shows: its error is doubled so many times. */
-const THIN_DOUBLINGS = 5;
+/** A wire is all outline, so any move of it shows. */
+const THIN_WEIGHT = 4;
+/** In a large mesh it is one of many, whose pattern on the pixels changes at the slightest move. */
+const crowdedWeight = (thinness: number): number => Math.min(1 + (9 * thinness) ** 3, 32);
 /** A loose piece that loses more of its area is vanishing, and not just being smoothed. */
 const MAX_SHRINKAGE = 0.2;
 
@@ -68,7 +72,7 @@ function lookupWeight({ indices, attributes }: Patch, stride: number, part: numb
     most = Math.max(most, Math.abs(own));
   }
   const step = Math.max(Math.sqrt((squares * 3) / indices.length), most / 256);
-  return step > 1e-12 ? 0.5 / step : 0;
+  return step > 1e-12 ? 0.7 / step : 0;
 }
 
 function areaOf(p: Float32Array, indices: Uint32Array, at: number): number {
@@ -111,7 +115,7 @@ function thinnessOf({ attributes }: Patch, stride: number, indices: Uint32Array)
     const [from, to] = [indices[at] * stride, indices[at % 3 ? at - 1 : at + 2] * stride];
     for (let axis = 0; axis < 3; axis++) squares += (attributes[from + axis] - attributes[to + axis]) ** 2;
   }
-  return Math.min(squares / 2 / indices.length || 0, 1);
+  return squares / 2 / indices.length || 0;
 }
 
 /** In the order that shades each vertex least often, and with their numbers in the mesh. */
@@ -123,7 +127,7 @@ function inCacheOrder(simplifier: Simplifier, { vertices }: Patch, indices: Uint
 }
 
 /** Gives a function that keeps about `share` of some of the surface's triangles. Its error is a length. */
-export function groupSimplifier(simplifier: Simplifier, surface: Surface) {
+export function groupSimplifier(simplifier: Simplifier, surface: Surface, mayBeCrowd: boolean) {
   const { stride, firstLookup, faceted } = surface;
   const numbers = new Uint32Array(surface.places.length);
   return (triangles: Uint32Array, share: number): { indices: Uint32Array; error: number } => {
@@ -135,14 +139,26 @@ export function groupSimplifier(simplifier: Simplifier, surface: Surface) {
     );
     const target = Math.ceil((indices.length / 3) * share) * 3;
     // Open borders stay too, since another mesh may meet this one there.
-    const collapse = (stress: number) => simplifier.simplifyWithAttributes(
-      ...([indices, positions, 3, attributes, stride, weights.map((weight) => weight * stress), flags, target, Infinity] as const),
-      ['LockBorder', 'Permissive', 'ErrorAbsolute'],
-    );
+    const collapse = (stress: number) =>
+      simplifier.simplifyWithAttributes(
+        ...([
+          indices,
+          positions,
+          3,
+          attributes,
+          stride,
+          weights.map((weight) => weight * stress),
+          flags,
+          target,
+          Infinity,
+        ] as const),
+        ['LockBorder', 'Permissive', 'ErrorAbsolute'],
+      );
     const [simpler, stressed] = collapse(STRESS);
     // Taking the stress out again would understate the error of the shape, so that is found alone.
-    const error = Math.max(stressed / STRESS, collapse(0)[1]);
-    const weight = Math.max(faceted ? FACETED_WEIGHT : 1, 2 ** (THIN_DOUBLINGS * thinnessOf(patch, stride, simpler) ** 2));
+    const error = Math.max(stressed / STRESS, STRESSED_SHAPE * collapse(0)[1]);
+    const thinness = thinnessOf(patch, stride, simpler);
+    const weight = Math.max(faceted ? FACETED_WEIGHT : 1, mayBeCrowd ? crowdedWeight(thinness) : 1 + THIN_WEIGHT * thinness ** 2);
     // A quarter of a surface's area shows from any one side.
     const vanished = Math.sqrt(vanishedArea(simplifier, patch, simpler)) / 4;
     return { indices: inCacheOrder(simplifier, patch, simpler), error: Math.max(error * weight, vanished) };

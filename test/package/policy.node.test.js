@@ -127,7 +127,10 @@ describe('under a strict Content Security Policy with Trusted Types', () => {
         return renderer.resources.bytes > bytes * 1.1;
       });
       assert.deepEqual({ grew, ...(!apart && { workers }) }, expected);
-      assert.deepEqual(problems.filter((problem) => (allowed && !apart) || !/Content Security Policy/.test(problem)), []);
+      assert.deepEqual(
+        problems.filter((problem) => (allowed && !apart) || !/Content Security Policy/.test(problem)),
+        [],
+      );
     });
   }
 });

@@ -107,10 +107,10 @@ describe('the hills of a terrain', () => {
       const box = Float64Array.of(boxX, top, boxZ, boxX + size / 200, top, boxZ + size / 200);
       if (!hiddenByHills(field, lows, stretch, [eye])?.(box, 0)) return;
       hidden++;
-        for (const point of [...cornersOf(boundsOfBox(box)), centreOf(boundsOfBox(box))]) {
-          const along = Array.from({ length: 400 }, (_, at) => add(eye, subtract(point, eye), at / 400));
-          expect(along.some(([x, y, z]) => y < heightAt(x, z))).to.equal(true);
-        }
+      for (const point of [...cornersOf(boundsOfBox(box)), centreOf(boundsOfBox(box))]) {
+        const along = Array.from({ length: 400 }, (_, at) => add(eye, subtract(point, eye), at / 400));
+        expect(along.some(([x, y, z]) => y < heightAt(x, z))).to.equal(true);
+      }
     });
     fc.assert(isSafe, { seed: 1, numRuns: 400 });
     expect(hidden).to.be.above(40);

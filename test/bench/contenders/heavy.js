@@ -11,7 +11,11 @@ export function heavyScene({ d3, three, goal, goals, ...scene }) {
   const ours = (detail) => async (race) => {
     const stage = await d3Stage(race);
     if (detail) stage.scene.setAttribute('detail', detail);
-    const figures = ({ drawCalls, triangles, gpuBytes } = stage.scene.stats) => ({ draws: drawCalls, triangles, 'GPU MB': gpuBytes / 1e6 });
+    const figures = ({ drawCalls, triangles, gpuBytes } = stage.scene.stats) => ({
+      draws: drawCalls,
+      triangles,
+      'GPU MB': gpuBytes / 1e6,
+    });
     const steps = { ...stage, figures, ...(await d3(stage, race)), pick: undefined };
     return detail ? { ...steps, settle: undefined } : { ...steps, showAll: () => stage.scene.setAttribute('detail', '0') };
   };
