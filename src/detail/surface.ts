@@ -25,6 +25,7 @@ export interface Surface {
   readonly attributes: Float32Array;
   readonly stride: number;
   readonly firstLookup: number;
+  readonly firstValue: number;
   /** Its triangles are shaded flat, and its normals only say how it curves. */
   readonly faceted: boolean;
 }
@@ -89,5 +90,6 @@ export function* surfaceOf(source: Source): Generator<void, Surface> {
       }
     }
   });
-  return { positions, places, firsts, flags, attributes, stride, firstLookup, faceted: !source.normals };
+  const firstValue = values ? stride - 1 : stride;
+  return { positions, places, firsts, flags, attributes, stride, firstLookup, firstValue, faceted: !source.normals };
 }
