@@ -8,9 +8,6 @@ export type Simplifier = typeof MeshoptSimplifier & Pick<typeof MeshoptEncoder, 
 /** A change of 1 in an attribute, over a patch 1 wide, counts as a move this long. */
 const NORMAL_WEIGHT = 0.25;
 const COLOR_WEIGHT = 1;
-/** A slide of a texture shows all over it, and one of values only along their contours. */
-const UV_WEIGHT = 1.4;
-const VALUE_WEIGHT = 0.7;
 /** Attributes count so many times more in choosing what to keep, since a change of shade shows over a whole triangle. */
 const STRESS = 2;
 /** The shape then strays about this much more than if it alone had been kept. */
@@ -75,7 +72,7 @@ function lookupWeight({ indices, attributes }: Patch, stride: number, part: numb
     most = Math.max(most, Math.abs(own));
   }
   const step = Math.max(Math.sqrt((squares * 3) / indices.length), most / 256);
-  return step > 1e-12 ? 1 / step : 0;
+  return step > 1e-12 ? 0.5 / step : 0;
 }
 
 function areaOf(p: Float32Array, indices: Uint32Array, at: number): number {
@@ -131,39 +128,29 @@ function inCacheOrder(simplifier: Simplifier, { vertices }: Patch, indices: Uint
 
 /** Gives a function that keeps about `share` of some of the surface's triangles. Its error is a length. */
 export function groupSimplifier(simplifier: Simplifier, surface: Surface, mayBeCrowd: boolean) {
-  const { stride, firstLookup, firstValue, faceted } = surface;
+  const { stride, firstLookup, faceted } = surface;
   const numbers = new Uint32Array(surface.places.length);
   return (triangles: Uint32Array, share: number): { indices: Uint32Array; error: number } => {
     const patch = patchOf(surface, triangles, numbers);
     const { indices, positions, attributes, flags } = patch;
     if (!indices.length) return { indices, error: 0 };
     const weights = Array.from({ length: stride }, (_, part) =>
-      part < 3
-        ? NORMAL_WEIGHT
-        : part < firstLookup
-          ? COLOR_WEIGHT
-          : (part < firstValue ? UV_WEIGHT : VALUE_WEIGHT) * lookupWeight(patch, stride, part),
+      part < 3 ? NORMAL_WEIGHT : part < firstLookup ? COLOR_WEIGHT : lookupWeight(patch, stride, part),
     );
     const target = Math.ceil((indices.length / 3) * share) * 3;
     // Open borders stay too, since another mesh may meet this one there.
-    const collapse = (stress: number) =>
-      simplifier.simplifyWithAttributes(
-        ...([
-          indices,
-          positions,
-          3,
-          attributes,
-          stride,
-          weights.map((weight) => weight * stress),
-          flags,
-          target,
-          Infinity,
-        ] as const),
+    const collapse = (times: number) => {
+      const scaled = weights.map((weight) => weight * times);
+      return simplifier.simplifyWithAttributes(
+        ...([indices, positions, 3, attributes, stride, scaled, flags, target, Infinity] as const),
         ['LockBorder', 'Permissive', 'ErrorAbsolute'],
       );
-    const [simpler, stressed] = collapse(STRESS);
+    };
+    // Under stress, uvs and values would cost the shape more than they gain.
+    const stress = stride > firstLookup ? 1 : STRESS;
+    const [simpler, stressed] = collapse(stress);
     // Taking the stress out again would understate the error of the shape, so that is found alone.
-    const error = Math.max(stressed / STRESS, STRESSED_SHAPE * collapse(0)[1]);
+    const error = stress > 1 ? Math.max(stressed / stress, STRESSED_SHAPE * collapse(0)[1]) : stressed;
     const thinness = thinnessOf(patch, stride, simpler);
     const weight = Math.max(faceted ? FACETED_WEIGHT : 1, mayBeCrowd ? crowdedWeight(thinness) : 1 + THIN_WEIGHT * thinness ** 2);
     // A quarter of a surface's area shows from any one side.

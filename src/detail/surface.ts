@@ -25,7 +25,6 @@ export interface Surface {
   readonly attributes: Float32Array;
   readonly stride: number;
   readonly firstLookup: number;
-  readonly firstValue: number;
   /** Its triangles are shaded flat, and its normals only say how it curves. */
   readonly faceted: boolean;
 }
@@ -90,6 +89,5 @@ export function* surfaceOf(source: Source): Generator<void, Surface> {
       }
     }
   });
-  const firstValue = values ? stride - 1 : stride;
-  return { positions, places, firsts, flags, attributes, stride, firstLookup, firstValue, faceted: !source.normals };
+  return { positions, places, firsts, flags, attributes, stride, firstLookup, faceted: !source.normals };
 }
