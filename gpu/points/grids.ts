@@ -19,8 +19,8 @@ import { FITTED, HAS_SIZES, IN_PIXELS, LEAST_RADIUS, symbolOf } from './points.w
 export const LEAST_POINTS = 100_000;
 /** A grid costs about as much as triangles do when its samples read so many cells for each point. */
 const READS_PER_POINT = 200;
-/** It bounds a grid's memory, which is 8 bytes a cell. */
-const CELLS_PER_POINT = 4;
+/** It bounds a grid's memory, which is 8 bytes a cell. Two million points may fill a 1080p or 4K picture. */
+const CELLS_PER_POINT = 5;
 const MAX_CELLS = MAX_WORDS / 2;
 /** In cells: the radius of the widest points that a grid holds; and of those that grow as they come nearer. */
 const [MAX_RADIUS, MAX_GROWN_RADIUS] = [4, 3];

@@ -24,6 +24,8 @@ export default heavyScene({
   data,
   d3: ({ root }, { positions, colors }) => ({
     mount: () => root.append(Object.assign(document.createElement('d3-points'), { positions, colors, size: `${PIXELS}px` })),
+    // The hierarchy for picks is built while the page is idle, and would take a core from the software rasteriser.
+    settle: () => new Promise((resolve) => setTimeout(resolve, 4000)),
   }),
   three: ({ THREE, root }, { positions, colors }) => ({
     mount() {
