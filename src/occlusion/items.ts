@@ -16,6 +16,8 @@ type Enters = (boxes: Float64Array, at: number, padding: number) => boolean;
 const MAX_LOOSE = 8192;
 /** A mesh's edges are about twice as many triangles as its faces. */
 const WITH_EDGES = 3;
+/** Once one row in so many has moved, it is quicker to fit them all again. */
+const MANY_MOVES = 16;
 
 /** Visits at least the items that `enters` leads to, until `visit` returns false. False if it did. */
 function search(hierarchy: Hierarchy, enters: Enters, visit: (item: number) => boolean): boolean {
@@ -60,6 +62,8 @@ export class RowBoxes {
   triangles = 0;
   trianglesOfRow = new Float64Array(0);
   paddings = new Float32Array(0);
+  /** What the last `refit` took, as a count of moves. */
+  moves = 0;
   /** Hierarchies that are being built between frames. */
   readonly building = new Set<Promise<void>>();
   #hierarchy = new Hierarchy(0, () => {});
@@ -99,6 +103,7 @@ export class RowBoxes {
   refit(): boolean {
     const { capacity, boxes } = this.store;
     const moved = this.#moved;
+    this.moves = 0;
     if (this.#hierarchy.count !== capacity) {
       this.#hierarchy = new Hierarchy(capacity, (row, box) => {
         if (!this.has(row)) return void clearBox(box);
@@ -108,10 +113,12 @@ export class RowBoxes {
       this.#still.add(this.#hierarchy);
       moved.clear();
     } else if (this.#allMoved || this.#isMany(moved.count)) {
+      this.moves = capacity / MANY_MOVES;
       this.#hierarchy.movedAll();
       this.#still.delete(this.#hierarchy);
       moved.clear();
     } else if (this.#hierarchy.ready) {
+      this.moves = moved.count;
       for (let index = 0; index < moved.count; index++) this.#hierarchy.moved(moved.rows[index]);
       moved.clear();
     }
@@ -120,9 +127,8 @@ export class RowBoxes {
     return this.#hierarchy.ready || this.store.size <= MAX_LOOSE;
   }
 
-  /** So many moves are quicker to follow all at once. */
   #isMany(moves: number): boolean {
-    return moves * 16 > this.store.capacity;
+    return moves * MANY_MOVES > this.store.capacity;
   }
 
   prepareIfStill(hierarchy: Hierarchy): void {

@@ -11,6 +11,8 @@ const ALLOWANCE = 12_000;
 const MAX_CREDIT = 3 * BUDGET;
 /** What a spared triangle earns. This takes a small GPU to draw a hundred million a second. */
 const CELLS_PER_SPARED = 2;
+/** What the hierarchy of rows spends to follow one. */
+const CELLS_PER_MOVE = 256;
 
 export class Viewer {
   #credit = MAX_CREDIT;
@@ -26,10 +28,16 @@ export class Viewer {
     this.#lastGain = undefined;
     const { occluders } = this;
     const { rows } = occluders;
-    if (this.#credit < 0 || !rows.refit()) return;
+    if (this.#credit < 0) return;
+    const isReady = rows.refit();
+    this.#credit -= rows.moves * CELLS_PER_MOVE;
+    if (!isReady) return;
     const screen = new Screen(view, width, height, this.#raster?.screen);
     const raster = (this.#raster = new Raster(screen, this.#raster));
-    const sight = occluders.draw(raster, isSolid) ? Sight.find(screen, rows) : undefined;
+    const hasOccluders = occluders.draw(raster, isSolid);
+    const sight = hasOccluders ? Sight.find(screen, rows) : undefined;
+    // With thousands of rows in sight, the next search would give up too.
+    if (hasOccluders && !sight) this.#credit = Math.min(this.#credit, -BUDGET);
     this.#lastGain = () => (sight?.spared ?? 0) * CELLS_PER_SPARED - raster.cost;
     return sight;
   }
