@@ -99,12 +99,13 @@ export class RowBoxes {
     }
   }
 
-  /** Call it before each frame's searches. False if there are too many rows to search until their hierarchy is built. */
+  /** Call it before each frame's searches. False if they should wait for the hierarchy: it is just begun, or the rows are too many. */
   refit(): boolean {
     const { capacity, boxes } = this.store;
     const moved = this.#moved;
     this.moves = 0;
-    if (this.#hierarchy.count !== capacity) {
+    const isNew = this.#hierarchy.count !== capacity;
+    if (isNew) {
       this.#hierarchy = new Hierarchy(capacity, (row, box) => {
         if (!this.has(row)) return void clearBox(box);
         for (let part = 0; part < BOX; part++) box[part] = boxes[row * BOX + part];
@@ -124,7 +125,7 @@ export class RowBoxes {
     }
     this.#allMoved = false;
     this.prepareIfStill(this.#hierarchy);
-    return this.#hierarchy.ready || this.store.size <= MAX_LOOSE;
+    return this.#hierarchy.ready || (!isNew && this.store.size <= MAX_LOOSE);
   }
 
   #isMany(moves: number): boolean {

@@ -23,8 +23,9 @@ const CELLS_FOR_EACH = 2;
 const SEARCHED_SHARE = 1 / 4;
 /** What a frame may spend, in cells filled: two or three milliseconds of a phone's time. */
 export const BUDGET = 500_000;
-/** A mesh with more is prepared between frames. */
+/** A mesh with more triangles is prepared between frames, and so are those after the first few that a search meets. */
 const MAX_PREPARED_AT_ONCE = 512;
+const MESHES_AT_ONCE = 12;
 const MAX_CANDIDATES = 2048;
 
 interface Candidate {
@@ -46,11 +47,12 @@ function distanceTo(boxes: Float64Array, at: number, eye: Vec3): number {
 const byDistance = (a: { distance: number }, b: { distance: number }): number => a.distance - b.distance;
 
 export class Occluders {
-  /** The work on a large mesh that goes on between frames. */
+  /** The work on meshes that goes on between frames. */
   preparing?: Promise<void>;
-  /** Large meshes that an earlier frame wanted. One that is replaced at every frame is never wanted twice. */
+  /** Meshes that an earlier frame wanted. One that is replaced at every frame is never wanted twice. */
   readonly #wanted = new WeakSet<Geometry>();
   readonly #queue = new Set<Geometry>();
+  #preparedNow = 0;
 
   constructor(
     readonly store: Store,
@@ -62,6 +64,7 @@ export class Occluders {
     const { screen } = raster;
     const planesOfCut = new Map<Cut, Vec4[]>();
     let most = Infinity;
+    this.#preparedNow = 0;
     for (const share of ROUNDS) {
       for (const { row, copy } of this.#gather(raster, share * screen.size, most, isSolid).sort(byDistance)) {
         if (raster.cost > BUDGET) break;
@@ -138,9 +141,9 @@ export class Occluders {
     }
   }
 
-  /** Gives none for a large mesh, until a later frame. */
+  /** Gives none for a mesh that must wait for a later frame. */
   #prepare(raster: Raster, mesh: Geometry): Patch[] {
-    if (mesh.triangles <= MAX_PREPARED_AT_ONCE) {
+    if (mesh.triangles <= MAX_PREPARED_AT_ONCE && this.#preparedNow++ < MESHES_AT_ONCE) {
       const steps = findPatches(mesh);
       let step = steps.next();
       while (!step.done) step = steps.next();

@@ -63,6 +63,7 @@ function createWorld() {
   const countSights = (view, frames) => {
     const viewer = new Viewer(occluders);
     sync();
+    rows.refit();
     return Array.from({ length: frames }, () => viewer.look(view, view.width, view.height, () => true)).filter(Boolean).length;
   };
   return { store, move, place, look, settle, countSights };
