@@ -16,10 +16,13 @@ export function prepareWhenIdle(host: SceneHost, frameLoop: FrameLoop): void {
   host.afterFrame.add(() => {
     if (version === host.store.version) return;
     const drawn = (version = host.store.version);
-    afterPause(async () => {
-      // A slow frame is not idleness, and without a GPU it needs the processor.
-      await frameLoop.renderer?.gpu.device.queue.onSubmittedWorkDone().catch(() => undefined);
-      if (drawn === host.store.version && host.scene.isConnected) afterPause(() => host.picker.prepare());
-    });
+    // A slow frame, or one that waits for its shaders, is not idleness, and without a GPU it needs the processor.
+    const afterGpu = async (): Promise<void> => {
+      const gpu = frameLoop.renderer?.gpu;
+      await gpu?.device.queue.onSubmittedWorkDone().catch(() => undefined);
+      if (drawn !== host.store.version || !host.scene.isConnected) return;
+      afterPause(gpu?.pipelines.compiling ? afterGpu : () => host.picker.prepare());
+    };
+    afterPause(afterGpu);
   });
 }

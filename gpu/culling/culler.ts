@@ -1,10 +1,12 @@
 // The compute pass that culls rows or copies for one viewport, and lists what is left by level of detail, for indirect draws.
 import type { Vec3 } from '../../src/math/types.js';
+import { nextTask } from '../../src/slices.js';
 import { type Frame, ORDER } from '../frame.js';
 import { type Bindable, COMPUTE, type Layout, readEntry, uniformEntry, WRITE_ENTRY } from '../layout.js';
 import { memoize } from '../memoize.js';
 import { ScratchBuffer } from '../memory/scratch-buffer.js';
 import { Subsystem } from '../painter.js';
+import type { ComputeSpec } from '../pipelines.js';
 import type { GpuScene } from '../scene.js';
 import { drawUsage, MIXED_PER_INSTANCE } from '../surfaces/batches.js';
 import { BATCH_WORDS, MASK_BITS } from '../surfaces/batches.wgsl.js';
@@ -63,6 +65,7 @@ export class Culler extends Subsystem {
   readonly #params = this.createBuffer('culling parameters', PARAMS.words, GPUBufferUsage.UNIFORM);
   #written?: readonly CullJob[];
   #threads = 0;
+  #precompiling?: Promise<void>;
 
   constructor(
     scene: GpuScene,
@@ -72,11 +75,19 @@ export class Culler extends Subsystem {
     super(scene);
   }
 
-  /** Undefined until all are ready. */
-  compile(frame: Frame, covers = false): GPUComputePipeline[] | undefined {
-    const names = (Object.keys(KERNELS) as Kernel[]).filter((name) => covers || name !== 'cover');
-    const kernels = names.map((name) => frame.compile(specOf(this.source, name)));
-    return kernels.every((kernel) => !!kernel) ? kernels : undefined;
+  #specs(covers: boolean): ComputeSpec[] {
+    return (Object.keys(KERNELS) as Kernel[])
+      .filter((name) => covers || name !== 'cover')
+      .map((name) => specOf(this.source, name));
+  }
+
+  /** Starts to compile its shaders once this frame is drawn, so that the frame does not wait for them. */
+  precompile(): void {
+    const { device, pipelines } = this.scene.gpu;
+    const compile = (): void => this.#specs(false).forEach((spec) => pipelines.get(spec));
+    this.#precompiling ??= nextTask()
+      .then(() => device.queue.onSubmittedWorkDone())
+      .then(compile, () => {});
   }
 
   #writeJobs(jobs: readonly CullJob[]): void {
@@ -109,8 +120,8 @@ export class Culler extends Subsystem {
 
   /** False while its shaders compile. */
   cull(frame: Frame, { jobs, entries, bindings, core }: CullRequest): boolean {
-    const kernels = this.compile(frame, !!core);
-    if (!kernels) return false;
+    const kernels = this.#specs(!!core).map((spec) => frame.compile(spec));
+    if (!kernels.every((kernel) => !!kernel)) return false;
     const [test, count, gather, cover] = kernels;
     const { viewport, scene } = this;
     const { gpu, rows, clips, resources } = scene;

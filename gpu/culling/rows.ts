@@ -55,8 +55,8 @@ export class RowCuller extends Culler {
     }
     if (!allInView || (frame.usedDetail && gainsByDetail))
       return this.cull(frame, { jobs, entries: slots.end, bindings: [members] });
-    // Asked for even now, so that zooming in never waits for them.
-    this.compile(frame);
+    // Zooming in is then spared the wait.
+    this.precompile();
     return false;
   }
 
