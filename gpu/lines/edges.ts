@@ -69,11 +69,12 @@ export class EdgePass extends Subsystem implements Pass {
   static readonly id = 'EdgePass';
   readonly first = true;
   readonly table = new EdgeTable(this.scene.resources, 'edge table');
-  readonly #solid = new StripList(this.scene, { label: 'edges', name: 'edge', wgsl: edgesWgsl }, false);
+  readonly #solid = new StripList(this.scene, { label: 'edges', name: 'edge', wgsl: edgesWgsl }, { withinRows: true });
   readonly #sieve = new EdgeSieve(this.scene);
   /** The last frame had `detail`. */
   #sifts = true;
-  readonly #outlines = new StripList(this.scene, { label: 'cut outlines', name: 'outline', wgsl: outlinesWgsl('heap') }, false);
+  /** One row has the whole outline of a solid that several make up. */
+  readonly #outlines = new StripList(this.scene, { label: 'cut outlines', name: 'outline', wgsl: outlinesWgsl('heap') });
   readonly #blocks = new Pool<Creased, Block>(
     (creased) => this.#upload(creased),
     (block) => this.scene.heap.free(block),
@@ -174,9 +175,10 @@ export class EdgePass extends Subsystem implements Pass {
 
   #seeThrough(row: number, { line, color, half, quads, page }: EdgeItem): TranslucentItem {
     this.table.setStyle(row, line, color, half);
-    quads += this.table.outlines.get(row)?.quads ?? 0;
+    const outline = this.table.outlines.get(row);
+    quads += outline?.quads ?? 0;
     // Its width is not in its row's box.
-    return { chunk: edgesChunk, quads, page, form: 'ordered', unbounded: true };
+    return { chunk: edgesChunk, quads, page, form: 'ordered', unbounded: true, outsideRow: !!outline };
   }
 
   /** True while there is more to do. */

@@ -33,7 +33,7 @@ interface UploadedLine {
 export class Lines extends Subsystem implements Painter<Line> {
   static readonly id = 'Lines';
   readonly #lines: (UploadedLine | undefined)[] = [];
-  readonly #opaque = new StripList(this.scene, PLAIN, true);
+  readonly #opaque = new StripList(this.scene, PLAIN, { ordered: true });
   readonly #phases = new Phases(this.scene);
   /** Of the opaque rows. */
   readonly #shaped = new Set<number>();

@@ -59,11 +59,11 @@ export class StripList {
   #stale = false;
   #orderVersion = -1;
 
-  /** Of rows at one depth, `ordered` ones lie as in the document. */
+  /** Of rows at one depth, `ordered` ones lie as in the document. Strips that keep `withinRows` are hidden when those are. */
   constructor(
     readonly scene: GpuScene,
     public source: StripSource,
-    readonly ordered: boolean,
+    readonly options: Readonly<{ ordered?: boolean; withinRows?: boolean }> = {},
   ) {
     this.#firsts = new StagedBuffer(scene.resources, 'first strips');
     this.#table = new StagedBuffer(scene.resources, 'strip items');
@@ -91,7 +91,7 @@ export class StripList {
     const { store } = this.scene;
     const firsts = this.#firsts;
     const table = this.#table;
-    const ordered = this.ordered && this.#items.size > 1;
+    const ordered = this.options.ordered && this.#items.size > 1;
     if (!this.#stale && !(ordered && this.#orderVersion !== store.orderVersion)) return;
     this.#stale = false;
     this.#orderVersion = store.orderVersion;
@@ -132,8 +132,7 @@ export class StripList {
   draw(frame: Frame, depth: GPUTextureView | undefined): void {
     this.#update();
     const use = stripProgram(frame, this.source, this.#firsts, this.#table, depth);
-    // Lines are ordered, and never hidden as the edges of a shape are.
-    const ranges = frame.sight && !this.ordered ? this.#rangesIn(frame.sight) : this.#ranges;
+    const ranges = frame.sight && this.options.withinRows ? this.#rangesIn(frame.sight) : this.#ranges;
     frame.draw(ORDER.lines, this.scene.shared(Quads).plan(frame, ranges, use));
   }
 }

@@ -108,7 +108,7 @@ export class DrawOrder {
       const slot = ties[index];
       const row = slot >> 1;
       const item = items[slot]!;
-      if (!item.quads || (item.isLabel && hiddenLabels![row]) || sight?.hides(row)) continue;
+      if (!item.quads || (item.isLabel && hiddenLabels![row]) || (sight?.hides(row) && !item.outsideRow)) continue;
       const x = places[slot * 3] - eye[0],
         y = places[slot * 3 + 1] - eye[1],
         z = places[slot * 3 + 2] - eye[2];

@@ -62,6 +62,8 @@ export interface TranslucentItem extends DrawData {
   readonly anchored?: boolean;
   /** On the screen it may pass its row's box and its content's `padding`, and so is never culled. */
   readonly unbounded?: boolean;
+  /** It may lie far from its row, and so show where that is hidden. */
+  readonly outsideRow?: boolean;
   /** Among items at one depth, it comes after the others. */
   readonly last?: boolean;
   /** It is drawn after everything that is not. */

@@ -85,6 +85,19 @@ describe('what is hidden', () => {
       await expectNothingMissing(scene, change);
   });
 
+  it('keeps the outline of a cut through a solid whose largest piece is out of view', async () => {
+    /** A square tube along x, which is closed at `end`. */
+    const piece = (start, end, indices) => {
+      const positions = [start, end].flatMap((x) => [x, -1, -1, x, 1, -1, x, 1, 1, x, -1, 1]);
+      return `<d3-mesh positions="${positions}" indices="${indices}"></d3-mesh>`;
+    };
+    const indices = [0, 1, 5, 0, 5, 4, 1, 2, 6, 1, 6, 5, 2, 3, 7, 2, 7, 6, 3, 0, 4, 3, 4, 7, 4, 5, 6, 4, 6, 7];
+    const scene = await mountExact(`${ROOM}<d3-group position="0 0 4" clip="0 0 1 0" edges="red" edge-width="3px">
+      ${piece(-6, 1, indices)}${piece(-6, -20, indices.toReversed())}</d3-group>`);
+    await expectNothingMissing(scene, () => (scene.camera.position = '0.1 0 10'));
+    await expectNothingMissing(scene, () => (scene.lastElementChild.edges = '#f008'));
+  });
+
   it('shows through a wall that is cut out', async () => {
     const gltf = new Gltf();
     const material = gltf.unlit([1, 1, 1, 0.2], { alphaMode: 'MASK' });
