@@ -17,6 +17,14 @@ export const nextTask = (): Promise<void> =>
     port2.postMessage(0);
   });
 
+/** Does all the steps at once. */
+export function finish<Result>(steps: Generator<void, Result>): Result {
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
+}
+
 /** `check` is called after each pause, and may throw to end the work. */
 export function createSlices(signal?: AbortSignal, check?: () => void) {
   let deadline = performance.now() + SLICE_MS;

@@ -1,8 +1,8 @@
 // The whole levels of a scene's meshes, which are built for those that ask.
 import type { Level } from '../../src/detail/level.js';
 import type { Geometry } from '../../src/geometry/geometry.js';
+import { meshOf, type Shape } from '../../src/instances/repeated.js';
 import { UNIT } from '../../src/math/vectors.js';
-import type { Content } from '../../src/scene/content.js';
 import { Subsystem } from '../painter.js';
 import { Builds } from './builds.js';
 
@@ -19,7 +19,7 @@ export class MeshLevels extends Subsystem {
   /** Rises whenever `of` may answer differently. */
   revision = 0;
   readonly #builds = this.scene.shared(Builds);
-  readonly #asked = new WeakSet<Content>();
+  readonly #asked = new WeakSet<Geometry>();
   #hasNews = false;
   #building = false;
 
@@ -40,9 +40,8 @@ export class MeshLevels extends Subsystem {
     const { content, size } = this.scene.store;
     const wanted = new Set<Geometry>();
     for (let row = 0; row < size; row++) {
-      const shape = content[row];
-      const mesh = shape && 'one' in shape ? (shape.one as Content) : shape;
-      if (mesh && this.#asked.has(mesh)) wanted.add(mesh as Geometry);
+      const shape = content[row] as Shape | undefined;
+      if (shape && this.#asked.has(meshOf(shape))) wanted.add(meshOf(shape));
     }
     return wanted;
   }

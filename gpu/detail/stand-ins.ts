@@ -3,8 +3,8 @@ import { weightedError } from '../../src/detail/level.js';
 import { type KnownShape, knownShape } from '../../src/detail/round-levels.js';
 import type { Geometry } from '../../src/geometry/geometry.js';
 import { H } from '../../src/geometry/patches.js';
+import { meshOf, type Shape } from '../../src/instances/repeated.js';
 import { type Changes, CONTENT, TRANSFORM } from '../../src/scene/changes.js';
-import type { Content } from '../../src/scene/content.js';
 import type { Frame } from '../frame.js';
 import { type Pass, Subsystem } from '../painter.js';
 import type { GpuScene } from '../scene.js';
@@ -15,8 +15,6 @@ interface RoundRow {
   readonly known: KnownShape;
   shown: Geometry;
 }
-
-const meshOf = (content?: Content) => (content && 'one' in content ? content.one : content) as Geometry | undefined;
 
 export class StandIns extends Subsystem implements Pass {
   static readonly id = 'StandIns';
@@ -39,7 +37,8 @@ export class StandIns extends Subsystem implements Pass {
     for (let index = 0; union !== TRANSFORM && index < count; index++) {
       const row = rows[index];
       if (bits[row] === TRANSFORM) continue;
-      const full = meshOf(this.scene.store.shown(row));
+      const shape = this.scene.store.shown(row) as Shape | undefined;
+      const full = shape && meshOf(shape);
       const known = full && knownShape(full);
       if (!known?.levels.length) this.#rows.delete(row);
       else if (this.#rows.get(row)?.full !== full) this.#rows.set(row, { full: full!, known, shown: full! });

@@ -1,6 +1,6 @@
 // Draws `edges` on a Geometry or its copies. Silhouettes are found by the vertex shader, so a camera move costs nothing.
 import type { Geometry } from '../../src/geometry/geometry.js';
-import type { Repeated } from '../../src/instances/repeated.js';
+import { meshOf, type Shape } from '../../src/instances/repeated.js';
 import { findEdges, foldCosine, type MeshEdges, SHARP } from '../../src/lines/edges.js';
 import { AFFINE, RADIANS, transform } from '../../src/math/affine.js';
 import { resized } from '../../src/math/arrays.js';
@@ -8,7 +8,7 @@ import { subtract } from '../../src/math/vectors.js';
 import { type Changes, TRANSFORM } from '../../src/scene/changes.js';
 import { GHOST } from '../../src/scene/store.js';
 import { DEFAULT_STYLE } from '../../src/scene/style.js';
-import { createSlices } from '../../src/slices.js';
+import { createSlices, finish } from '../../src/slices.js';
 import { alphaOf } from '../../src/values/color.js';
 import { amountOf, formatCount, inPixels } from '../../src/values/kinds.js';
 import type { Frame } from '../frame.js';
@@ -31,10 +31,6 @@ const MAX_POSED = 5000;
 const MAX_COPIED = 16_000_000;
 /** In degrees: how much the sides of a round shape turn, and more than those of its stand-ins do. */
 const FACET_ANGLE = { full: 7.5, standIn: 60 };
-
-type Shape = Geometry | Repeated<Geometry>;
-
-const meshOf = (shape: Shape): Geometry => ('one' in shape ? shape.one : shape);
 
 function searchedFor(shape: Shape): Geometry {
   const mesh = meshOf(shape);
@@ -129,11 +125,7 @@ export class EdgePass extends Subsystem implements Pass {
   #standIn(row: number, full: Shape): Shape {
     if ('one' in full) return full;
     const mesh = this.scene.standIns?.of(row, full) ?? full;
-    if (mesh === full || found.has(mesh)) return mesh;
-    const steps = findEdges(mesh);
-    let step = steps.next();
-    while (!step.done) step = steps.next();
-    found.set(mesh, step.value);
+    if (mesh !== full && !found.has(mesh)) found.set(mesh, finish(findEdges(mesh)));
     return mesh;
   }
 

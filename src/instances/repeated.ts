@@ -18,6 +18,11 @@ import { type Copies, copyMatrix, scaleOf } from './copies.js';
 /** With more copies, a fit goes by each one's box and not its vertices, and their hierarchy is built ahead of need. */
 export const MANY = 2048;
 
+/** A mesh, or copies of one. */
+export type Shape = Geometry | Repeated<Geometry>;
+
+export const meshOf = (shape: Shape): Geometry => ('one' in shape ? shape.one : shape);
+
 const UNSCALED: Bounds = { min: [1, 1, 1], max: [1, 1, 1] };
 
 const own = new Float64Array(AFFINE);

@@ -1,4 +1,5 @@
 // The section of one solid: the faces that close it, and the lines round them.
+import { meshOf, type Shape } from '../instances/repeated.js';
 import { AFFINE, determinant } from '../math/affine.js';
 import { cached } from '../math/arrays.js';
 import { BOX, clearBox, growBox, volumeOf } from '../math/boxes.js';
@@ -12,7 +13,6 @@ import { addCorners, addOutline } from './outline.js';
 import { type CutPlane, sideOfBox } from './planes.js';
 import { fillOf, type Region, regionsOf } from './regions.js';
 import { type Chain, sliceMesh } from './slice.js';
-import { meshOf, type Shape } from './solids.js';
 
 /** One island of a solid in one plane. Other planes may cut some of it away. */
 export interface Cap extends Region {

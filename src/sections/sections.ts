@@ -1,6 +1,7 @@
 // The sections of all the cut solids in a store. They do not depend on the view, and only those whose rows change are found again.
 import { isClosed } from '../geometry/closed.js';
 import type { Geometry } from '../geometry/geometry.js';
+import { meshOf, type Shape } from '../instances/repeated.js';
 import { cached } from '../math/arrays.js';
 import { dot, subtract } from '../math/vectors.js';
 import { type Cast, pointAlong } from '../picking/cast.js';
@@ -14,7 +15,7 @@ import type { Solid } from './merge.js';
 import { type CutPlane, heightOver, planesOfCut } from './planes.js';
 import { regionHolds } from './regions.js';
 import { cutSolid, isCrossed, type Section } from './section.js';
-import { Assembler, isPiece, meshOf, restOf, type Shape, solidOfRow } from './solids.js';
+import { Assembler, isPiece, restOf, solidOfRow } from './solids.js';
 
 /** So much may be spent at once, since a slow frame is better than an open cut. The rest is done between frames. */
 const BUDGET_MS = 100;

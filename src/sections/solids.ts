@@ -2,21 +2,17 @@
 import { isClosed } from '../geometry/closed.js';
 import type { Geometry } from '../geometry/geometry.js';
 import { plane } from '../geometry/primitives.js';
-import type { Repeated } from '../instances/repeated.js';
+import { meshOf, type Shape } from '../instances/repeated.js';
 import { AFFINE, IDENTITY, invert, multiply } from '../math/affine.js';
 import { cached } from '../math/arrays.js';
 import type { Store } from '../scene/store.js';
 import { boxOfPlaced, type Enclosure, enclosureOf, type Placed } from './enclosure.js';
 import { merge, type Solid } from './merge.js';
 
-export type Shape = Geometry | Repeated<Geometry>;
-
 /** Pieces that leak no more than this together need no others. */
 const TIGHT = 0.02;
 /** How many times a piece looks for others on its way up the tree: among a mesh's primitives, and among its node's siblings. */
 const MAX_MEETINGS = 2;
-
-export const meshOf = (shape: Shape): Geometry => ('one' in shape ? shape.one : shape);
 
 /** The same for all its poses and values. */
 export const restOf = (mesh: Geometry): Geometry => mesh.rest ?? mesh.plain ?? mesh;

@@ -12,8 +12,9 @@ import type { Picker } from '../picking/picker.js';
 import { planesCutting } from '../scene/clip.js';
 import { greatestScale } from '../scene/measure.js';
 import { GHOST, type Store, UNPICKABLE } from '../scene/store.js';
+import { finish } from '../slices.js';
 import type { Circle } from './circles.js';
-import { crossingOf, finish, heightOver, type MeshOutlines, outlinesOf, prepareSnapping } from './meshes.js';
+import { crossingOf, heightOver, type MeshOutlines, outlinesOf, prepareSnapping } from './meshes.js';
 import { type Landmark, NOISE, type Outline, type SnapKind } from './outline.js';
 
 /** In CSS pixels. */

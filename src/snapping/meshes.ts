@@ -10,19 +10,12 @@ import { add, distance, dot, subtract, vectorAt } from '../math/vectors.js';
 import { eachFaceInside } from '../picking/triangles.js';
 import type { Content } from '../scene/content.js';
 import type { Store } from '../scene/store.js';
-import { createSlices, nextTask } from '../slices.js';
+import { createSlices, finish, nextTask } from '../slices.js';
 import { type Outline, outlineOf } from './outline.js';
 
 /** A mesh keeps this many sections, which rows that share it may each cut elsewhere. */
 const MAX_SECTIONS = 64;
 const MAX_SECTION_FACES = 20_000;
-
-export function finish<Result>(steps: Generator<void, Result>): Result {
-  for (;;) {
-    const step = steps.next();
-    if (step.done) return step.value;
-  }
-}
 
 /** Two points for each crease and border. */
 function* creasesOf(meshes: readonly Geometry[]): Generator<void, Float32Array> {
