@@ -1,8 +1,7 @@
 import type { Store } from '../src/scene/store.js';
 import { colormapFeature } from './colormaps/colormaps.js';
 import { decalFeature } from './decals/decals.js';
-import { Builds } from './detail/builds.js';
-import { detailFeature } from './detail/detail.js';
+import { detailFeature, whenDetailed } from './detail/detail.js';
 import type { Gpu } from './device.js';
 import { effectFeature } from './effects/effects.js';
 import type { Frame, FrameRequest } from './frame.js';
@@ -48,7 +47,7 @@ export class FullRenderer extends Renderer {
 
   /** Resolves once the levels of detail that frames have so far asked for are built. */
   whenDetailed(): Promise<void> {
-    return this.scene.shared(Builds).settled();
+    return whenDetailed(this.scene);
   }
 
   override draw(viewport: Viewport, request: FrameRequest): Frame {

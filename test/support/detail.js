@@ -2,7 +2,7 @@
 export async function whenDetailed(scene) {
   await scene.whenRendered();
   const { frameLoop } = scene;
-  await (await frameLoop.detailLoaded)?.settled(frameLoop.renderer);
+  await (await frameLoop.detailLoaded)?.whenDetailed(frameLoop.renderer.scene);
   frameLoop.requestFrame();
   await scene.whenRendered();
 }
