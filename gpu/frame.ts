@@ -44,7 +44,7 @@ export const SLOPE_MARGIN = 0.14;
 /** In the depth's last bits: what rounding costs a face that is seen square on, and so has no slope. */
 export const FLAT_MARGIN = 64;
 
-/** So many triangles or points are worth the code and the work that let a frame draw fewer. */
+/** So many triangles are worth the code and the work that let a frame draw fewer. */
 const HEAVY = 100_000;
 
 const OVER: GPUBlendComponent = { srcFactor: 'one', dstFactor: 'one-minus-src-alpha' };
@@ -181,9 +181,9 @@ export class Frame {
     return this.scene.heavy ? this.detail : 0;
   }
 
-  /** Painters say how many triangles or points they hold, which may show that the scene is heavy. */
-  weigh(primitives: number): void {
-    if (this.detail && (this.#weight += primitives) > HEAVY) this.scene.heavy = true;
+  /** Painters say how many triangles they hold, which may show that the scene is heavy. */
+  weigh(triangles: number): void {
+    if (this.detail && (this.#weight += triangles) > HEAVY) this.scene.heavy = true;
   }
 
   /** @internal */

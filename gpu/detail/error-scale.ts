@@ -6,13 +6,14 @@ import { BOX, reachOfBox } from '../../src/math/boxes.js';
 import type { Vec3 } from '../../src/math/types.js';
 import { dot, UNIT } from '../../src/math/vectors.js';
 import { planesCutting } from '../../src/scene/clip.js';
+import { greatestScale } from '../../src/scene/measure.js';
 import type { Store } from '../../src/scene/store.js';
 import type { Viewport } from '../viewport.js';
 
 const matrix = new Float64Array(AFFINE);
 
 /** The length of a transform's longest axis among those that `axes` marks, after a scaling by `then`. */
-function greatestScale(m: Float64Array, axes: Vec3, then = UNIT): number {
+function longestAxis(m: Float64Array, axes: Vec3, then = UNIT): number {
   let most = 0;
   for (let at = 0; at < 9; at += 3)
     if (axes[at / 3]) most = Math.max(most, (m[at] * then[0]) ** 2 + (m[at + 1] * then[1]) ** 2 + (m[at + 2] * then[2]) ** 2);
@@ -23,10 +24,10 @@ function greatestScale(m: Float64Array, axes: Vec3, then = UNIT): number {
 function worldScale(store: Store, row: number, errorAxes: Vec3): number {
   const content = store.content[row];
   store.contentMatrix(row, matrix);
-  if (!(content instanceof Repeated)) return greatestScale(matrix, errorAxes);
+  if (!(content instanceof Repeated)) return longestAxis(matrix, errorAxes);
   const range = content.copies.scaleRange;
   const largest = range?.max.map((most, axis) => Math.max(most, -range.min[axis])) as Vec3 | undefined;
-  return greatestScale(matrix, UNIT) * greatestScale(content.inner, errorAxes, largest);
+  return greatestScale(matrix) * longestAxis(content.inner, errorAxes, largest);
 }
 
 /** The most pixels that a unit of a row's mesh spans, along `errorAxes`. Infinity if the row needs all its detail. */

@@ -6,7 +6,7 @@ import type { Slices } from '../../src/slices.js';
 import type { Frame } from '../frame.js';
 import type { Resources } from '../memory/resources.js';
 import type { Mesh, MeshDraw } from '../surfaces/meshes.js';
-import { CASTER_TEXELS } from '../surfaces/opaque.js';
+import { pixelsOfError } from '../surfaces/opaque.js';
 import type { Viewport } from '../viewport.js';
 import { sightingOf } from './sighting.js';
 
@@ -69,7 +69,7 @@ export class MeshClusters {
     const { clusters, mesh } = this;
     const { view } = viewport;
     const own = mesh.geometry.indices.length;
-    const pixels = frame.detail * (viewport === frame.viewport ? view.height / frame.height : CASTER_TEXELS);
+    const pixels = (pixelsOfError(frame, viewport) * view.height) / viewport.size[1];
     if (sight?.hides(row)) return () => {};
     const runs = pixels
       ? chooseClusters(clusters, sightingOf(frame.scene.store, row, clusters, view, pixels, sight, isSolid))

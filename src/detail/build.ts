@@ -3,7 +3,7 @@ import { BOX, clearBox, growBox } from '../math/boxes.js';
 import { inSteps } from '../picking/hierarchy.js';
 import { type Clusters, NO_GROUP } from './clusters.js';
 import { lowsOf } from './horizon.js';
-import { type Level, MAX_LEVELS } from './level.js';
+import type { Level } from './level.js';
 import { partition } from './partition.js';
 import { groupSimplifier, type Simplifier } from './simplify.js';
 import type { Source } from './source.js';
@@ -12,6 +12,7 @@ import { LOCKED, type Surface, surfaceOf } from './surface.js';
 /** A group makes about this many triangles. Fewer would be mostly border; more would span near and far, and a terrain's hills. */
 const MADE_TRIANGLES = { mesh: 1024, terrain: 512 };
 const FEWEST_TRIANGLES = 32;
+const MAX_BUILT_LEVELS = 5;
 /** A group that must keep more of its triangles is left as it is. */
 const MAX_KEPT = 0.8;
 
@@ -66,7 +67,7 @@ function* lockBorders({ places, flags }: Surface, groups: readonly Group[]): Gen
   }
 }
 
-/** The groups of each round. Those of the last make nothing. `shares` is how much each round is to keep. */
+/** The groups of each round. Those of the last make nothing. `shareOf` gives how much each round is to keep. */
 function* roundsOf(simplifier: Simplifier, surface: Surface, source: Source, shareOf: (round: number) => number) {
   const simplify = groupSimplifier(simplifier, surface, source.clustered && !source.columns);
   const size = MADE_TRIANGLES[source.columns ? 'terrain' : 'mesh'];
@@ -116,7 +117,7 @@ export function* buildLevels(simplifier: Simplifier, source: Source): Generator<
     budget -= indices.length;
     levels.push({ indices, error });
   }
-  return levels.slice(0, MAX_LEVELS);
+  return levels.slice(0, MAX_BUILT_LEVELS);
 }
 
 function boxOf(positions: Float32Array, indices: Uint32Array): Float64Array {

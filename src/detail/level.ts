@@ -9,8 +9,6 @@ export interface Level {
   readonly error: number;
 }
 
-export const MAX_LEVELS = 5;
-
 /** A level of a round primitive, which has vertices of its own. */
 export interface RoundLevel extends Level {
   readonly geometry: Geometry;
