@@ -60,7 +60,7 @@ export interface TranslucentItem extends DrawData {
   readonly readsDepth?: boolean;
   /** It is sorted by its row's origin, not by the centre of its box. */
   readonly anchored?: boolean;
-  /** On the screen it may pass its row's box and its content's `padding`, and so is never culled. */
+  /** On the screen it may pass its row's box and its content's `padding`, and so is not tested against the view's sides. */
   readonly unbounded?: boolean;
   /** It may lie far from its row, and so show where that is hidden. */
   readonly outsideRow?: boolean;
