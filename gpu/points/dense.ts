@@ -4,7 +4,7 @@ import { COMPUTE, dynamicEntry, type Layout, readEntry, SCENE_LAYOUT, uniformEnt
 import { ScratchBuffer } from '../memory/scratch-buffer.js';
 import { Subsystem } from '../painter.js';
 import { program } from '../program.js';
-import { gatherWgsl, GRID, JOB, JOB_STRIDE, kernelsWgsl, NEARNESS_STEPS } from './dense.wgsl.js';
+import { gatherWgsl, GRID, JOB, JOB_STRIDE, NEARNESS_STEPS, SWEEP_STRIDE, sweepWgsl } from './dense.wgsl.js';
 import { POINTS_PER_THREAD, widePointsWgsl, WORKGROUP } from './dense.wgsl.js';
 import { type Cloud, type Grid, gridsOver, isFlat } from './grids.js';
 import type { PointPart } from './pages.js';
@@ -18,6 +18,7 @@ const LAYOUT: Layout = [
   ...Array<typeof WRITE_ENTRY>(4).fill(WRITE_ENTRY),
 ];
 const DRAW_WORDS = 4;
+const SWEEPS = [0, 1];
 
 type Job = PointPart & { readonly hasWide: boolean };
 
@@ -58,7 +59,8 @@ class GridPainter extends Subsystem {
       let index = 0;
       for (const { page, quads: count } of cloud.parts) {
         const job = jobs.push({ page, quads: count, hasWide }) - 1;
-        JOB.write(this.#jobs, job * JOB_STRIDE, { row: cloud.row, index, count, number, job, wideAt });
+        const fields = { row: cloud.row, index, count, number, job, wideAt };
+        for (const paints of SWEEPS) JOB.write(this.#jobs, job * JOB_STRIDE + paints * SWEEP_STRIDE, { ...fields, paints });
         this.#draws.updateAll(job * DRAW_WORDS, [0, 1, wideAt * 3, 0]);
         index += count;
         number += count;
@@ -76,9 +78,8 @@ class GridPainter extends Subsystem {
     const { gpu, clips } = this.scene;
     const [{ features, order }] = grid.clouds;
     const grows = grid.unit > 0;
-    const code = kernelsWgsl(features, grows, clips.wgsl);
-    const layouts = [SCENE_LAYOUT, LAYOUT];
-    const kernels = ['findNearest', 'paintNearest'].map((compute) => frame.compile({ label, code, layouts, compute }));
+    const code = sweepWgsl(features, grows, clips.wgsl);
+    const kernel = frame.compile({ label, code, layouts: [SCENE_LAYOUT, LAYOUT], compute: 'sweep' });
     const bindings = {
       'var<uniform> grid: Grid': this.#uniform,
       'var<storage> keys: array<u32>': this.#keys,
@@ -94,7 +95,7 @@ class GridPainter extends Subsystem {
     const useWide = grid.wide.length
       ? program(frame, { label, wgsl: pointsWgsl(features, widePointsWgsl), vertexBindings })
       : null;
-    if ([...kernels, gather, useWide].includes(undefined)) return false;
+    if (!kernel || !gather || useWide === undefined) return false;
 
     this.#writeGrid(grid);
     const jobs = this.#writeJobs(grid);
@@ -104,11 +105,11 @@ class GridPainter extends Subsystem {
       for (const buffer of cleared) encoder.clearBuffer(buffer, 0, cells * 4);
       const pass = encoder.beginComputePass({ label });
       pass.setBindGroup(0, frame.sceneGroup());
-      for (const kernel of kernels) {
-        pass.setPipeline(kernel!);
+      pass.setPipeline(kernel);
+      for (const sweep of SWEEPS) {
         jobs.forEach(({ page, quads }, job) => {
           const group = gpu.bindGroup(LAYOUT, page, this.#jobs, this.#uniform, ...cleared, this.#draws, this.#wide);
-          pass.setBindGroup(1, group, [job * JOB_STRIDE * 4]);
+          pass.setBindGroup(1, group, [(job * JOB_STRIDE + sweep * SWEEP_STRIDE) * 4]);
           pass.dispatchWorkgroups(Math.ceil(quads / (WORKGROUP * POINTS_PER_THREAD)));
         });
       }
@@ -121,7 +122,7 @@ class GridPainter extends Subsystem {
         pass.drawIndirect(this.#draws.buffer, job * DRAW_WORDS * 4);
         frame.drawCalls++;
       });
-      gather!(pass);
+      gather(pass);
       pass.draw(4);
       frame.drawCalls++;
     });

@@ -1,4 +1,4 @@
-// Dense points without triangles. Two kernels leave each cell of a grid with its nearest point's key, and then with its colour.
+// Dense points without triangles. Two sweeps leave each cell of a grid with its nearest point's key, and then with its colour.
 // Each sample then takes the nearest of the points round it whose symbols cover it.
 // A key is 24 bits of nearness, and then the subpixel of the point's x and y within its cell, in 4 bits each. 0 is an empty cell.
 import { colormapWgsl } from '../colormaps/colormaps.wgsl.js';
@@ -37,9 +37,18 @@ export const GRID = struct('Grid', {
 });
 
 /** The points of one page. `index` is the first one's in its cloud, `number` in the grid, and `wideAt` starts its wide ones' list. */
-export const JOB = struct('Job', { row: 'u32', index: 'u32', count: 'u32', number: 'u32', job: 'u32', wideAt: 'u32' });
-/** Dynamic offsets are multiples of 256 bytes. */
-export const JOB_STRIDE = 64;
+export const JOB = struct('Job', {
+  row: 'u32',
+  index: 'u32',
+  count: 'u32',
+  number: 'u32',
+  job: 'u32',
+  wideAt: 'u32',
+  paints: 'u32',
+});
+/** A job is written once for each sweep, of which the second `paints`. Dynamic offsets are multiples of 256 bytes. */
+export const SWEEP_STRIDE = 64;
+export const JOB_STRIDE = 2 * SWEEP_STRIDE;
 
 const gridWgsl = /* wgsl */ `
 ${GRID.wgsl}
@@ -49,28 +58,9 @@ fn radiusAt(distance: f32, grows: bool) -> f32 {
 }
 `;
 
-export const kernelsWgsl = memoize((features: number, grows: boolean, clips: string) => {
-  /** A kernel that runs `body` for each point that may show, with its `slot`, `index`, `local` position and `place`. */
-  const kernel = (name: string, body: string): string => /* wgsl */ `
-@compute @workgroup_size(${WORKGROUP})
-fn ${name}(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-  let row = job.row;
-  let axes = rowAxes(row);
-  let origin = rowOrigin(row);
-  let projection = mat4x4f(projected(axes[0], 0.0), projected(axes[1], 0.0), projected(axes[2], 0.0), projected(origin, 1.0));
-  let firstSlot = markSlot(row, job.index);
-  let start = group.x * ${WORKGROUP * POINTS_PER_THREAD}u;
-  let end = min(start + ${WORKGROUP * POINTS_PER_THREAD}u, job.count);
-  for (var index = start + thread; index < end; index += ${WORKGROUP}u) {
-    let slot = firstSlot + index;
-    let words = markWords(slot);
-    let local = bitcast<vec3f>(words);
-    let place = placeOf(projection * vec4f(local, 1.0), index);
-    let missing = isMarkGap(words.xyzz) | isValueGap(slot, ${features}u) | isClipped(row, axes * local + origin);
-    ${body}
-  }
-}`;
-  return /* wgsl */ `
+/** Both sweeps must find the very same keys, so they share a kernel: a driver may round one sum differently in two. */
+export const sweepWgsl = memoize(
+  (features: number, grows: boolean, clips: string) => /* wgsl */ `
 ${commonWgsl}
 ${samplePatternWgsl(1)}
 ${clips}
@@ -108,25 +98,36 @@ fn placeOf(point: vec4f, index: u32) -> Place {
   let key = u32(i32(clamp(nearness, 0.0, ${NEARNESS_STEPS}.0)) + 1) << 8u;
   return Place(cell.y * grid.columns + cell.x, key | (fine.x << 4u) | fine.y, shows & !isWide, shows & isWide);
 }
-${kernel(
-  'findNearest',
-  /* wgsl */ `
-    if (place.isKept & !missing) { atomicMax(&keys[place.cell], place.key); }
-    if (${grows} && (place.isWide & !missing)) {
-      wide[job.wideAt + atomicAdd(&draws[job.job * 4u], 3u) / 3u] = job.job * ${PAGE_POINTS}u + index;
-    }`,
-)}
-${kernel(
-  'paintNearest',
-  // Points in one place have one key, and the greatest colour is the same in every frame.
-  /* wgsl */ `
-    if (place.isKept & !missing & (atomicLoad(&keys[select(0u, place.cell, place.isKept)]) == place.key)) {
-      atomicMax(&colors[place.cell], pack4x8unorm(markColor(row, slot, ${features}u, local.y)));
-    }`,
-)}`;
-});
 
-/** For `pointsWgsl`: the points that `findNearest` listed. */
+@compute @workgroup_size(${WORKGROUP})
+fn sweep(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+  let row = job.row;
+  let axes = rowAxes(row);
+  let origin = rowOrigin(row);
+  let projection = mat4x4f(projected(axes[0], 0.0), projected(axes[1], 0.0), projected(axes[2], 0.0), projected(origin, 1.0));
+  let firstSlot = markSlot(row, job.index);
+  let start = group.x * ${WORKGROUP * POINTS_PER_THREAD}u;
+  let end = min(start + ${WORKGROUP * POINTS_PER_THREAD}u, job.count);
+  for (var index = start + thread; index < end; index += ${WORKGROUP}u) {
+    let slot = firstSlot + index;
+    let words = markWords(slot);
+    let local = bitcast<vec3f>(words);
+    let place = placeOf(projection * vec4f(local, 1.0), index);
+    let missing = isMarkGap(words.xyzz) | isValueGap(slot, ${features}u) | isClipped(row, axes * local + origin);
+    if (job.paints == 0u) {
+      if (place.isKept & !missing) { atomicMax(&keys[place.cell], place.key); }
+      if (${grows} && (place.isWide & !missing)) {
+        wide[job.wideAt + atomicAdd(&draws[job.job * 4u], 3u) / 3u] = job.job * ${PAGE_POINTS}u + index;
+      }
+    } else if (place.isKept & !missing & (atomicLoad(&keys[select(0u, place.cell, place.isKept)]) == place.key)) {
+      // Points in one place have one key, and the greatest colour is the same in every frame.
+      atomicMax(&colors[place.cell], pack4x8unorm(markColor(row, slot, ${features}u, local.y)));
+    }
+  }
+}`,
+);
+
+/** For `pointsWgsl`: the points that the first sweep listed. */
 export const widePointsWgsl = /* wgsl */ `
 fn drawnPoint(instance: u32, number: u32) -> vec2u {
   let job = wide[number] / ${PAGE_POINTS}u * ${JOB_STRIDE}u;
