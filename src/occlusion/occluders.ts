@@ -1,6 +1,6 @@
 // Chooses the surfaces that are large on the screen and have few triangles, and draws them from near to far.
 import type { Geometry } from '../geometry/geometry.js';
-import { Repeated } from '../instances/repeated.js';
+import { meshOf, Repeated, type Shape } from '../instances/repeated.js';
 import { AFFINE, determinant } from '../math/affine.js';
 import { cached } from '../math/arrays.js';
 import { boundsOfBox, BOX, reachOfBox } from '../math/boxes.js';
@@ -9,7 +9,7 @@ import { ORIGIN } from '../math/vectors.js';
 import { type Cut, planesCutting } from '../scene/clip.js';
 import { measureBox } from '../scene/measure.js';
 import type { Store } from '../scene/store.js';
-import { createSlices } from '../slices.js';
+import { createSlices, finish } from '../slices.js';
 import { eachCopy, type RowBoxes } from './items.js';
 import { findPatches, type Patch } from './patches.js';
 import { CELLS_PER_TRIANGLE, type Raster } from './raster.js';
@@ -68,12 +68,12 @@ export class Occluders {
     for (const share of ROUNDS) {
       for (const { row, copy } of this.#gather(raster, share * screen.size, most, isSolid).sort(byDistance)) {
         if (raster.cost > BUDGET) break;
-        const content = this.store.content[row] as Geometry | Repeated<Geometry>;
+        const content = this.store.content[row] as Shape;
         const { clip, doubleSided } = this.store.style[row];
         this.store.contentMatrix(row, matrix);
         if (content instanceof Repeated) matrix.set(content.place(copy, matrix));
         const planes = clip ? cached(planesOfCut, clip, () => planesCutting(this.store, row, ORIGIN)) : [];
-        this.#drawMesh(raster, content instanceof Repeated ? content.one : content, planes, doubleSided);
+        this.#drawMesh(raster, meshOf(content), planes, doubleSided);
       }
       // With no large ones, the small would cost more to find than they are likely to hide.
       if (!raster.work) return false;
@@ -94,8 +94,8 @@ export class Occluders {
     const sets: number[] = [];
     screen.place(WORLD);
     this.rows.each(spans(least), (row) => {
-      const content = store.content[row] as Geometry | Repeated<Geometry>;
-      const mesh = content instanceof Repeated ? content.one : content;
+      const content = store.content[row] as Shape;
+      const mesh = meshOf(content);
       const area = screen.areaOf(store.boxes, row * BOX, leastFor(mesh));
       if (!area || mesh.rest || !isSolid(row)) return true;
       if (content instanceof Repeated) sets.push(row);
@@ -144,12 +144,10 @@ export class Occluders {
   /** Gives none for a mesh that must wait for a later frame. */
   #prepare(raster: Raster, mesh: Geometry): Patch[] {
     if (mesh.triangles <= MAX_PREPARED_AT_ONCE && this.#preparedNow++ < MESHES_AT_ONCE) {
-      const steps = findPatches(mesh);
-      let step = steps.next();
-      while (!step.done) step = steps.next();
-      patchesOf.set(mesh, step.value);
+      const patches = finish(findPatches(mesh));
+      patchesOf.set(mesh, patches);
       raster.work += mesh.triangles * CELLS_PER_TRIANGLE * 2;
-      return step.value;
+      return patches;
     }
     if (this.#wanted.has(mesh)) this.#queue.add(mesh);
     this.#wanted.add(mesh);

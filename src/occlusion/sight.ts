@@ -1,6 +1,6 @@
 // Finds what a view can see past its occluders. It goes by this frame's camera and rows alone, so no turn, cut or edit can leave a hole.
 import type { Geometry } from '../geometry/geometry.js';
-import { Repeated } from '../instances/repeated.js';
+import { Repeated, type Shape } from '../instances/repeated.js';
 import { AFFINE } from '../math/affine.js';
 import { BOX } from '../math/boxes.js';
 import { measureBox } from '../scene/measure.js';
@@ -51,7 +51,7 @@ export class Sight {
     let unseen = rows.triangles;
     this.#hidden = rows.members.slice();
     for (const row of candidates) {
-      const content = store.content[row] as Geometry | Repeated<Geometry>;
+      const content = store.content[row] as Shape;
       screen.place(store.contentMatrix(row, matrix));
       measureBox(box, 0, WORLD, content.bounds!);
       if (!screen.shows(box, 0, paddings[row])) continue;
