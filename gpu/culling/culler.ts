@@ -65,7 +65,7 @@ export class Culler extends Subsystem {
   readonly #params = this.createBuffer('culling parameters', PARAMS.words, GPUBufferUsage.UNIFORM);
   #written?: readonly CullJob[];
   #threads = 0;
-  #precompiling?: Promise<void>;
+  #precompiled = false;
 
   constructor(
     scene: GpuScene,
@@ -83,9 +83,11 @@ export class Culler extends Subsystem {
 
   /** Starts to compile its shaders once this frame is drawn, so that the frame does not wait for them. */
   precompile(): void {
+    if (this.#precompiled) return;
+    this.#precompiled = true;
     const { device, pipelines } = this.scene.gpu;
     const compile = (): void => this.#specs(false).forEach((spec) => pipelines.get(spec));
-    this.#precompiling ??= nextTask()
+    void nextTask()
       .then(() => device.queue.onSubmittedWorkDone())
       .then(compile, () => {});
   }
