@@ -1,7 +1,6 @@
 // Has a scene's meshes simplified in a worker, one job at a time.
 import { runJob } from '../../src/detail/run-job.js';
-import type { Simplified } from '../../src/detail/simplifier.js';
-import { type Source, sourceOf } from '../../src/detail/source.js';
+import { type Simplified, type Source, sourceOf } from '../../src/detail/source.js';
 import type { Geometry } from '../../src/geometry/geometry.js';
 import { abortable, lazyImport } from '../../src/lazy-import.js';
 import { createSlices, nextTask } from '../../src/slices.js';

@@ -1,5 +1,5 @@
 // Gives clusters to large meshes that few rows show, and draws the opaque ones in place of their batches.
-import type { ClusteredMesh } from '../../src/detail/build.js';
+import type { ClusteredMesh } from '../../src/detail/clusters.js';
 import { cached } from '../../src/math/arrays.js';
 import { type Changes, TRANSFORM } from '../../src/scene/changes.js';
 import type { Geometry } from '../../src/geometry/geometry.js';

@@ -1,6 +1,5 @@
 // The clusters of one mesh on the GPU. They share its vertices, and its own triangles are put in their order.
-import type { ClusteredMesh } from '../../src/detail/build.js';
-import { chooseClusters, type Clusters } from '../../src/detail/clusters.js';
+import { chooseClusters, type ClusteredMesh, type Clusters } from '../../src/detail/clusters.js';
 import type { Sight } from '../../src/occlusion/sight.js';
 import type { Slices } from '../../src/slices.js';
 import type { Frame } from '../frame.js';

@@ -1,7 +1,7 @@
 // Builds a mesh's whole levels, or its clusters, in steps. Both come of the same rounds, which clusters.ts describes.
 import { BOX, clearBox, growBox } from '../math/boxes.js';
 import { inSteps } from '../picking/hierarchy.js';
-import { type Clusters, NO_GROUP } from './clusters.js';
+import { type ClusteredMesh, NO_GROUP } from './clusters.js';
 import { lowsOf } from './horizon.js';
 import type { Level } from './level.js';
 import { partition } from './partition.js';
@@ -137,9 +137,6 @@ function hasHoles(indices: Uint32Array): boolean {
   for (let at = 0; at < indices.length; at += 3) if (indices[at] === indices[at + 1]) return true;
   return false;
 }
-
-/** `indices` are the mesh's own triangles in a new order, and then the simpler ones. */
-export type ClusteredMesh = Readonly<{ clusters: Clusters; indices: Uint32Array }>;
 
 export function* buildClusters(simplifier: Simplifier, source: Source): Generator<void, ClusteredMesh> {
   const lows = source.columns && !hasHoles(source.indices) ? yield* lowsOf(source.positions, source.columns) : undefined;

@@ -27,6 +27,9 @@ export interface Clusters {
   readonly starts: Uint32Array;
 }
 
+/** `indices` are the mesh's own triangles in a new order, and then the simpler ones. */
+export type ClusteredMesh = Readonly<{ clusters: Clusters; indices: Uint32Array }>;
+
 /** A view, in the clusters' space. */
 export interface Sighting {
   /** As from `frustumPlanes`, about the origin, and giving distances in the world. None culls nothing. */

@@ -1,11 +1,8 @@
 // The job that simplifies meshes.
 import { defineJob, type JobContext } from '../models/decoders/serve.js';
-import { buildClusters, buildLevels, type ClusteredMesh } from './build.js';
-import type { Level } from './level.js';
+import { buildClusters, buildLevels } from './build.js';
 import type { Simplifier } from './simplify.js';
-import type { Source } from './source.js';
-
-export type Simplified = Level[] | ClusteredMesh;
+import type { Simplified, Source } from './source.js';
 
 /** Importing them compiles their WebAssembly, which the page's thread need not do. */
 async function start(): Promise<Simplifier> {

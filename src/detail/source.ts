@@ -3,6 +3,11 @@ import type { Geometry } from '../geometry/geometry.js';
 import type { Vec3 } from '../math/types.js';
 import type { Slices } from '../slices.js';
 import { isHeightField } from '../terrain/height-field.js';
+import type { ClusteredMesh } from './clusters.js';
+import type { Level } from './level.js';
+
+/** What the simplifier gives back for a `Source`. */
+export type Simplified = Level[] | ClusteredMesh;
 
 export interface Source extends Pick<Geometry, 'positions' | 'indices' | 'normals' | 'uvs' | 'uvs2' | 'tangents' | 'colors'> {
   /** From 0 to 1, and -1 where there is none. */
