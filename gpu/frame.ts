@@ -156,7 +156,8 @@ export class Frame {
   lacksHeavyDuty = false;
   /** A step reads `resolved`, so the picture can be resolved into that only after it. */
   resolvedBorrowed = false;
-  #weight = 0;
+  /** The triangles that painters have told `weigh` of. @internal */
+  weight = 0;
 
   constructor(
     readonly scene: GpuScene,
@@ -183,7 +184,7 @@ export class Frame {
 
   /** Painters say how many triangles they hold, which may show that the scene is heavy. */
   weigh(triangles: number): void {
-    if (this.detail && (this.#weight += triangles) > HEAVY) this.scene.heavy = true;
+    if (this.detail && (this.weight += triangles) > HEAVY) this.scene.heavy = true;
   }
 
   /** @internal */

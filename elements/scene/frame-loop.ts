@@ -26,11 +26,13 @@ const STALLED_MS = 250;
 const DEFAULT_PIXEL_RATIO = 2;
 /** With four samples, the fullest scene's targets take 72 bytes a pixel: 295 MB at this size. Larger canvases get one sample. */
 const MAX_MULTISAMPLED_PIXELS = 2560 * 1600;
+/** With more triangles, one frame in full costs more than the code for `detail`, so that loads while the first shaders compile. */
+const VERY_HEAVY = 5e6;
 
 export class FrameLoop {
   stats: Stats = NO_STATS;
   readonly host: SceneHost;
-  /** Set once a heavy frame has been drawn, so that nothing competes with it. */
+  /** Mostly set only once a heavy frame has been drawn, so that nothing competes with that. */
   detailLoaded?: Promise<typeof detailCode.module>;
   readonly dragScale = new DragScale();
   #connected = false;
@@ -263,6 +265,7 @@ export class FrameLoop {
     if (frame.lacksHeavyDuty) heavyDutyCode.use(host.scene, 0);
     for (const work of frame.work) host.track(work);
     void this.#refineLater(renderer, Math.min(frame.refineIn, lowered < 1 ? REST_MS : Infinity));
+    if (frame.weight > VERY_HEAVY) this.detailLoaded ??= this.#loadDetail();
     if ((this.#compiling = frame.compiling.length > 0)) return void Promise.all(frame.compiling).then(() => this.requestFrame());
     manager.submitted();
     if (renderer.scene.heavy) this.detailLoaded ??= this.#loadDetail();
