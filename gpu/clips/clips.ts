@@ -34,12 +34,14 @@ export class Clips extends Subsystem {
   }
 
   sync(changes: Changes): void {
-    if (!this.#active && !(changes.union & STYLE)) return;
+    // The rows under the last cut must forget it, though they come after its removal.
+    const wasActive = this.#active;
+    if (!wasActive && !(changes.union & STYLE)) return;
     const { store, rows } = this.scene;
     for (let index = 0; index < changes.count; index++) {
       const row = changes.rows[index];
       const cut = store.style[row].clip;
-      if (!cut && !this.#active) continue;
+      if (!cut && !wasActive) continue;
       if (cut?.row === row) {
         this.#slotOf(row);
         this.#stale.add(row);

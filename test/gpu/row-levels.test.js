@@ -136,6 +136,22 @@ describe('levels of rows and copies', () => {
     expectAlike({ simple, full });
   });
 
+  it('draws everything again once the last cut is removed, also what was hidden meanwhile', async () => {
+    for (const repeat of [elements, instances]) {
+      const scene = await mountHeavy(`${FRONT}<d3-group>${repeat('sphere', places(9, 1.013), 'size="0.4"')}</d3-group>`);
+      const group = scene.lastChild;
+      const whole = await pixelsOf(scene);
+      for (const hidden of [false, true]) {
+        group.clip = '1 0 0 0';
+        expect(coverage(await pixelsOf(scene))).to.be.below(coverage(whole) * 0.6);
+        Object.assign(group, { clip: null, hidden });
+        await scene.whenRendered();
+        group.hidden = false;
+        expect(countDifferent(await pixelsOf(scene), whole), `${repeat.name} ${hidden}`).to.equal(0);
+      }
+    }
+  });
+
   it('draws translucent round shapes with few triangles, and in full again once they are near or opaque', async () => {
     const scene = await mountHeavy(`${FRONT}<d3-group opacity="0.5"></d3-group>`);
     const group = scene.lastChild;
