@@ -82,14 +82,15 @@ export class Culler extends Subsystem {
   }
 
   /** Starts to compile its shaders once this frame is drawn, so that the frame does not wait for them. */
-  precompile(): void {
+  async precompile(frame: Frame): Promise<void> {
     if (this.#precompiled) return;
+    await nextTask();
+    // A frame that waits for other shaders was not drawn.
+    if (frame.compiling.length) return;
     this.#precompiled = true;
     const { device, pipelines } = this.scene.gpu;
-    const compile = (): void => this.#specs(false).forEach((spec) => pipelines.get(spec));
-    void nextTask()
-      .then(() => device.queue.onSubmittedWorkDone())
-      .then(compile, () => {});
+    await device.queue.onSubmittedWorkDone().catch(() => undefined);
+    for (const spec of this.#specs(false)) pipelines.get(spec);
   }
 
   #writeJobs(jobs: readonly CullJob[]): void {

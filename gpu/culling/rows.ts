@@ -56,7 +56,7 @@ export class RowCuller extends Culler {
     if (!allInView || (frame.usedDetail && gainsByDetail))
       return this.cull(frame, { jobs, entries: slots.end, bindings: [members] });
     // Zooming in is then spared the wait.
-    this.precompile();
+    void this.precompile(frame);
     return false;
   }
 
