@@ -6,7 +6,6 @@ import { type Bindable, COMPUTE, type Layout, readEntry, uniformEntry, WRITE_ENT
 import { memoize } from '../memoize.js';
 import { ScratchBuffer } from '../memory/scratch-buffer.js';
 import { Subsystem } from '../painter.js';
-import type { ComputeSpec } from '../pipelines.js';
 import type { GpuScene } from '../scene.js';
 import { drawUsage, MIXED_PER_INSTANCE } from '../surfaces/batches.js';
 import { BATCH_WORDS, MASK_BITS } from '../surfaces/batches.wgsl.js';
@@ -46,8 +45,11 @@ const UNIFORM = uniformEntry(COMPUTE);
 const SHARED: Layout = [UNIFORM, READ, UNIFORM, READ, READ, WRITE_ENTRY];
 const COVERS: Layout = [WRITE_ENTRY];
 const LISTS: Layout = [WRITE_ENTRY, WRITE_ENTRY];
-const KERNELS = { test: COVERS, count: LISTS, gather: LISTS, cover: COVERS };
+const KERNELS = { test: COVERS, testDetail: COVERS, count: LISTS, gather: LISTS, cover: COVERS };
 type Kernel = keyof typeof KERNELS;
+
+const kernelsFor = (detail: number, covers: boolean): Kernel[] =>
+  detail ? ['testDetail', 'count', 'gather', ...(covers ? ['cover' as const] : [])] : ['test', 'count', 'gather'];
 
 const specOf = memoize(({ wgsl, layout }: CullSource, compute: Kernel) => ({
   label: 'culling',
@@ -75,12 +77,6 @@ export class Culler extends Subsystem {
     super(scene);
   }
 
-  #specs(covers: boolean): ComputeSpec[] {
-    return (Object.keys(KERNELS) as Kernel[])
-      .filter((name) => covers || name !== 'cover')
-      .map((name) => specOf(this.source, name));
-  }
-
   /** Starts to compile its shaders once this frame is drawn, so that the frame does not wait for them. */
   async precompile(frame: Frame): Promise<void> {
     if (this.#precompiled) return;
@@ -90,7 +86,7 @@ export class Culler extends Subsystem {
     this.#precompiled = true;
     const { device, pipelines } = this.scene.gpu;
     await device.queue.onSubmittedWorkDone().catch(() => undefined);
-    for (const spec of this.#specs(false)) pipelines.get(spec);
+    for (const name of kernelsFor(0, false)) pipelines.get(specOf(this.source, name));
   }
 
   #writeJobs(jobs: readonly CullJob[]): void {
@@ -123,30 +119,25 @@ export class Culler extends Subsystem {
 
   /** False while its shaders compile. */
   cull(frame: Frame, { jobs, entries, bindings, core }: CullRequest): boolean {
-    const kernels = this.#specs(!!core).map((spec) => frame.compile(spec));
+    const { viewport, scene } = this;
+    const detail = scene.levels ? pixelsOfError(frame, viewport) : 0;
+    const kernels = kernelsFor(detail, !!core).map((name) => frame.compile(specOf(this.source, name)));
     if (!kernels.every((kernel) => !!kernel)) return false;
     const [test, count, gather, cover] = kernels;
-    const { viewport, scene } = this;
     const { gpu, rows, clips, resources } = scene;
     const [width, height, samples] = viewport.size;
     if (jobs !== this.#written) this.#writeJobs(jobs);
     this.draws.reserve(entries * BATCH_WORDS);
     const threads = this.#threads;
-    PARAMS.write(this.#params, 0, {
-      threads,
-      jobs: jobs.length,
-      samples,
-      detail: pixelsOfError(frame, viewport),
-      core: core ?? [0, 0, 0],
-    });
+    PARAMS.write(this.#params, 0, { threads, jobs: jobs.length, samples, detail, core: core ?? [0, 0, 0] });
     // A viewport's cullers run one after another, and share this.
     const covers = viewport.state(
       Culler,
       () => new ScratchBuffer(resources, 'covers', GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_DST),
     );
-    if (core) covers.reserve(width * height * samples);
+    if (cover) covers.reserve(width * height * samples);
     frame.encode(ORDER.cull, (encoder) => {
-      if (core) encoder.clearBuffer(covers.buffer);
+      if (cover) encoder.clearBuffer(covers.buffer);
       const pass = encoder.beginComputePass({ label: 'culling' });
       const run = (kernel: GPUComputePipeline, workgroups = Math.ceil(threads / WORKGROUP)): void => {
         pass.setPipeline(kernel);
@@ -155,7 +146,7 @@ export class Culler extends Subsystem {
       pass.setBindGroup(0, gpu.bindGroup(SHARED, viewport.uniform, rows, this.#params, clips.table, this.#jobs, this.#masks));
       pass.setBindGroup(1, gpu.bindGroup(this.source.layout, ...bindings));
       pass.setBindGroup(2, gpu.bindGroup(COVERS, covers));
-      if (core) run(cover);
+      if (cover) run(cover);
       run(test);
       pass.setBindGroup(2, gpu.bindGroup(LISTS, this.draws, this.visible));
       run(count, jobs.length);

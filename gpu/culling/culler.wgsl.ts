@@ -43,6 +43,19 @@ export const JOB = struct('Job', {
 });
 export const JOB_WORDS = Math.ceil((JOB.words + LEVEL.words * MAX_LEVELS) / 4) * 4;
 
+const testWgsl = (name: string, level: string): string => /* wgsl */ `
+@compute @workgroup_size(${WORKGROUP}) fn ${name}(@builtin(global_invocation_id) id: vec3u) {
+  if (id.x >= params.threads) { return; }
+  let listed = jobOf(id.x);
+  let job = jobs[listed].job;
+  let first = firstPlace(job, id.x);
+  var bits = array<u32, DROPPED + 1>();
+  for (var place = first; place < min(first + ${MASK_BITS}u, job.end); place++) {
+    bits[${level}] |= 1u << (place - first);
+  }
+  for (var level = 0u; level < job.levelCount; level++) { masks[maskOf(job, id.x, level)].bits = bits[level]; }
+}`;
+
 /** `source` is as in `CullSource`. */
 export const cullerWgsl = memoize(
   (source: string) => /* wgsl */ `
@@ -145,10 +158,10 @@ fn levelOf(item: Item, job: Job, listed: u32) -> u32 {
   if (item.row == 0u) { return DROPPED; }
   let culls = (rows[item.row].flags & ${NO_CULL}u) == 0u;
   let print = footprintOf(item.origin, item.box);
-  if (culls && params.detail > 0.0 && isSmall(print)) {
+  if (culls && isSmall(print)) {
     if (!showsAtSample(print)) { return DROPPED; }
   } else if (culls && !inView(item)) { return DROPPED; }
-  if (params.detail == 0.0 || !(print.nearest > frame.near)) { return 0u; }
+  if (!(print.nearest > frame.near)) { return 0u; }
   let pixel = worldPerPixel(frame.forward * print.nearest) / frame.ratio;
   let into = intoCuts(item);
   if (into.x > pixel) { return DROPPED; }
@@ -163,19 +176,16 @@ fn levelOf(item: Item, job: Job, listed: u32) -> u32 {
   return level;
 }
 
-@compute @workgroup_size(${WORKGROUP}) fn test(@builtin(global_invocation_id) id: vec3u) {
-  if (id.x >= params.threads) { return; }
-  let listed = jobOf(id.x);
-  let job = jobs[listed].job;
-  let first = firstPlace(job, id.x);
-  var bits = array<u32, DROPPED + 1>();
-  for (var place = first; place < min(first + ${MASK_BITS}u, job.end); place++) {
-    bits[levelOf(itemAt(place), job, listed)] |= 1u << (place - first);
-  }
-  for (var level = 0u; level < job.levelCount; level++) { masks[maskOf(job, id.x, level)].bits = bits[level]; }
+// Without detail. It compiles far sooner, which a first picture waits for.
+fn fullOrDropped(item: Item) -> u32 {
+  return select(DROPPED, 0u, item.row != 0u && ((rows[item.row].flags & ${NO_CULL}u) != 0u || inView(item)));
 }
 
-var<workgroup> sums: array<array<u32, ${WORKGROUP}>, ${MAX_LEVELS}>;
+${testWgsl('test', 'fullOrDropped(itemAt(place))')}
+${testWgsl('testDetail', 'levelOf(itemAt(place), job, listed)')}
+
+// For one level at a time: in software, a shader's compile time grows with its workgroup memory.
+var<workgroup> sums: array<u32, ${WORKGROUP}>;
 
 // A workgroup for each job. Each lane counts a share of its masks, and then places them after those of the lanes before it.
 @compute @workgroup_size(${WORKGROUP}) fn count(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
@@ -183,19 +193,19 @@ var<workgroup> sums: array<array<u32, ${WORKGROUP}>, ${MAX_LEVELS}>;
   let threads = (job.end - job.start + ${MASK_BITS - 1}u) / ${MASK_BITS}u;
   let share = (threads + ${WORKGROUP - 1}u) / ${WORKGROUP}u;
   let own = job.firstThread + min(vec2u(lane, lane + 1u) * share, vec2u(threads));
-  for (var level = 0u; level < job.levelCount; level++) {
-    for (var thread = own.x; thread < own.y; thread++) { sums[level][lane] += countOneBits(masks[maskOf(job, thread, level)].bits); }
-  }
-  workgroupBarrier();
-  if (own.x == own.y && lane > 0u) { return; }
   var start = job.start;
   for (var level = 0u; level < job.levelCount; level++) {
+    var sum = 0u;
+    for (var thread = own.x; thread < own.y; thread++) { sum += countOneBits(masks[maskOf(job, thread, level)].bits); }
+    sums[lane] = sum;
+    workgroupBarrier();
     var at = start;
     var total = 0u;
     for (var other = 0u; other * share < threads; other++) {
-      at += select(0u, sums[level][other], other < lane);
-      total += sums[level][other];
+      at += select(0u, sums[other], other < lane);
+      total += sums[other];
     }
+    workgroupBarrier();
     for (var thread = own.x; thread < own.y; thread++) {
       let mask = &masks[maskOf(job, thread, level)];
       (*mask).start = at;

@@ -53,7 +53,7 @@ export class RowCuller extends Culler {
       const shown = this.#jobsIn(sight);
       return !shown.length || this.cull(frame, { jobs: shown, entries: slots.end, bindings: [this.#inSight] });
     }
-    if (!allInView || (frame.usedDetail && gainsByDetail))
+    if (!allInView || (frame.usedDetail && this.scene.levels && gainsByDetail))
       return this.cull(frame, { jobs, entries: slots.end, bindings: [members] });
     // Zooming in is then spared the wait.
     void this.precompile(frame);
