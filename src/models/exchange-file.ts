@@ -20,6 +20,12 @@ export function bareText(text: string): string {
   return line.includes('/*') ? line.replace(/('[^']*')|\/\*[^]*?(?:\*\/|$)/g, '$1') : line;
 }
 
+/** The libraries know keywords only in capitals. Few files have others, so the rest are spared the rewriting. */
+function inCapitals(text: string): string {
+  if (!/;\s*(#\d+\s*=[\s(]*)?[A-Z_\d]*[a-z]/.test(text)) return text;
+  return text.replace(/('[^']*')|[^']+/g, (part, string) => string ?? part.toUpperCase());
+}
+
 /** Empty if the header names none, and undefined if it is no exchange file. */
 export function schemaOf(bytes: Uint8Array): string | undefined {
   const header = bareText(startOf(bytes, END_LENGTH));
@@ -36,12 +42,12 @@ function decode(bytes: Uint8Array): string {
   }
 }
 
-/** The file's bare text. Throws if it is cut short, which the libraries may not notice. */
+/** The file's bare text, with its keywords in capitals. Throws if it is cut short, which the libraries may not notice. */
 export function wholeText(bytes: Uint8Array): string {
   const ends = (text: string): boolean => /END-ISO-10303-21/i.test(text.slice(-END_LENGTH));
   const written = decode(bytes);
   const text = bareText(written);
-  if (ends(text)) return text;
+  if (ends(text)) return inCapitals(text);
   throw new Error(
     ends(written)
       ? 'it is damaged: a quote or a comment is not closed'

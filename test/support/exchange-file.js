@@ -4,5 +4,6 @@ export const SAVED_AS = {
   'a byte-order mark and CRLF': (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`,
   'comments before and within its lines': (text) =>
     `/* Ann's */\n${text.replace(/(=\w+|FILE_SCHEMA)\(/g, "$&/* it's #9999; */ ")}`,
+  'keywords in lower case': (text) => text.replace(/('[^']*')|[^']+/g, (part, string) => string ?? part.toLowerCase()),
   'lines wrapped anywhere': (text) => text.replace(/.{5}/g, '$&\n'),
 };
