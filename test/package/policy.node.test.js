@@ -123,7 +123,7 @@ describe('under a strict Content Security Policy with Trusted Types', () => {
         await scene.whenRendered();
         const { renderer, detailLoaded } = scene.frameLoop;
         const { bytes } = renderer.resources;
-        await (await detailLoaded).settled(renderer);
+        await (await detailLoaded).whenDetailed(renderer.scene);
         return renderer.resources.bytes > bytes * 1.1;
       });
       assert.deepEqual({ grew, ...(!apart && { workers }) }, expected);
