@@ -20,11 +20,8 @@ export function bareText(text: string): string {
   return line.includes('/*') ? line.replace(/('[^']*')|\/\*[^]*?(?:\*\/|$)/g, '$1') : line;
 }
 
-/** The libraries know keywords only in capitals. Few files have others, so the rest are spared the rewriting. */
-function inCapitals(text: string): string {
-  if (!/;\s*(#\d+\s*=[\s(]*)?[A-Z_\d]*[a-z]/.test(text)) return text;
-  return text.replace(/('[^']*')|[^']+/g, (part, string) => string ?? part.toUpperCase());
-}
+/** The libraries know keywords and enumerations only in capitals. */
+const inCapitals = (text: string): string => text.replace(/('[^']*')|[a-z]+/g, (word, string) => string ?? word.toUpperCase());
 
 /** Empty if the header names none, and undefined if it is no exchange file. */
 export function schemaOf(bytes: Uint8Array): string | undefined {

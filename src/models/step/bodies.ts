@@ -14,7 +14,7 @@ interface Excerpt {
 
 /** Of text. Each call of the library costs as much as a few kB. */
 const BATCH_LENGTH = 100_000;
-const FACE = /^[^=]*=\s*(ADVANCED_FACE|FACE_SURFACE|FACE)\s*\(/i;
+const FACE = /^[^=]*=\s*(ADVANCED_FACE|FACE_SURFACE|FACE)\s*\(/;
 
 function excerptOf(body: Body): Excerpt {
   const { file, styles } = body.products;

@@ -18,7 +18,7 @@ export interface Entity {
 /** The application protocols for mechanical design, and the others that hold the same geometry. */
 const SCHEMAS =
   /^(AP_?2\d\d|AUTOMOTIVE_DESIGN|CONFIG(URATION)?_CONTROL|CCD_|STRUCTURAL_ANALYSIS|ELECTRONIC_ASSEMBLY|PLANT_SPATIAL|SHIP_)/i;
-const TOKEN = /'[^']*(?:''[^']*)*'|#\d+|\.\w+\.|[-+]?[\d.]+(?:e[-+]?\d+)?|\w+|[()$*]/gi;
+const TOKEN = /'[^']*(?:''[^']*)*'|#\d+|\.\w+\.|[-+]?[\d.]+(?:E[-+]?\d+)?|\w+|[()$*]/g;
 const REFERENCE = /'[^']*'|#(\d+)/g;
 
 export const listOf = (value: Value | undefined): Value[] => (Array.isArray(value) ? value : []);
@@ -48,9 +48,9 @@ function parse(id: number, text: string): Entity {
     } else if (token[0] === "'") values?.push(unescapeString(token.slice(1, -1)));
     else if (token[0] === '#') values?.push({ ref: +token.slice(1) });
     else if (token === '$' || token === '*') values?.push(null);
-    else if (/^\.[a-z]/i.test(token)) values?.push(token.toUpperCase());
+    else if (/^\.[A-Z]/.test(token)) values?.push(token);
     else if (/^[-+.\d]/.test(token)) values?.push(+token);
-    name = /^[a-z]/i.test(token) ? token.toUpperCase() : undefined;
+    name = /^[A-Z]/.test(token) ? token : undefined;
   }
   if (open.length || !parts.size) throw new Error(`#${id} is damaged`);
   return { id, type: isComplex ? '' : [...parts.keys()][0], parts };
@@ -80,14 +80,14 @@ export class StepFile {
       start = index + 1;
       const head = /^\s*#(\d+)\s*=\s*(\w*)/.exec(statement);
       if (!head) {
-        if ((ended = /^\s*END-ISO/i.test(statement))) break;
+        if ((ended = /^\s*END-ISO/.test(statement))) break;
         continue;
       }
       this.#statements.set((last = +head[1]), statement);
-      for (const type of head[2] ? [head[2]] : new Set(statement.replace(/'[^']*'/g, '').match(/\b[a-z]\w*(?=\s*\()/gi)))
-        cached(this.#idsByType, type.toUpperCase(), () => []).push(last);
+      for (const type of head[2] ? [head[2]] : new Set(statement.replace(/'[^']*'/g, '').match(/\b[A-Z]\w*(?=\s*\()/g)))
+        cached(this.#idsByType, type, () => []).push(last);
     }
-    if (!ended && !/^\s*END-ISO/i.test(text.slice(start)))
+    if (!ended && !/^\s*END-ISO/.test(text.slice(start)))
       throw new Error(`it is damaged: a quote or a comment is not closed${last ? `, by #${last}` : ''}`);
   }
 
