@@ -1,3 +1,4 @@
 import './cascade.js';
 import './scene.js';
+import './properties.js';
 import './cost.js';
