@@ -1,6 +1,7 @@
 // Keeps a scene's rows in step with the DOM: finds each node's parent, and passes through other elements.
 import { put } from '../../src/math/arrays.js';
-import { HIDDEN, type RowOrder } from '../../src/scene/store.js';
+import type { RowOrder } from '../../src/scene/document-order.js';
+import { HIDDEN } from '../../src/scene/store.js';
 import { NONE, ROOT } from '../../src/scene/tree.js';
 import { formatCount } from '../../src/values/kinds.js';
 import { reportError } from './announce.js';
@@ -107,7 +108,7 @@ export class Placement implements RowOrder {
   #full = false;
 
   constructor(readonly host: SceneHost) {
-    host.store.rowOrder = this;
+    host.store.order.source = this;
   }
 
   numberMoved(order: Uint32Array, moved: Set<number>): boolean {

@@ -127,6 +127,6 @@ export function pickElements(host: SceneHost, rect: Rect, view: View): D3Node[] 
   // A rectangle dragged up or to the left has a negative size.
   const positive = { x: Math.min(x, x + width), y: Math.min(y, y + height), width: Math.abs(width), height: Math.abs(height) };
   const elements = new Set(host.picker.region(view, positive).map((row) => targetOf(host, row).element));
-  const order = host.store.documentOrder();
+  const order = host.store.order.byRow();
   return [...elements].sort((a, b) => order[a.storeRow] - order[b.storeRow]);
 }

@@ -92,12 +92,12 @@ export class Keyboard {
       const shape = host.elements[row]!;
       return host.labelled.has(shape) && isHidden(shape) !== this.#hidden.has(shape);
     };
-    const version = `${store.orderVersion} ${host.labelVersion}`;
+    const version = `${store.order.version} ${host.labelVersion}`;
     const stale =
       version !== this.#version || (changes.union & CONTENT && changes.rows.subarray(0, changes.count).some(hasToggled));
     changes.clear();
     if (!stale) return;
-    const [all, order] = [[...host.labelled], store.documentOrder()];
+    const [all, order] = [[...host.labelled], store.order.byRow()];
     this.#version = version;
     this.#hidden = new Set(all.filter(isHidden));
     this.#shapes = all.filter((shape) => !isHidden(shape)).sort((a, b) => order[a.storeRow] - order[b.storeRow]);

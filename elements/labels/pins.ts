@@ -79,7 +79,7 @@ export class PinLayer {
   #layOutForTab(event: Event): void {
     if (!this.#deferred.size) return;
     const view = this.host.view();
-    const order = this.host.store.documentOrder();
+    const order = this.host.store.order.byRow();
     const pins = [...this.#laidOut.keys(), ...this.#deferred].sort((a, b) => order[a.storeRow] - order[b.storeRow]);
     const focused = event.composedPath().find((node) => this.#laidOut.has(node as D3Html)) as D3Html | undefined;
     const at = pins.indexOf(focused!);
@@ -128,8 +128,8 @@ export class PinLayer {
     const { scene, store, canvas, elements } = this.host;
     if (!this.#layer.parentNode) canvas.after(this.#layer);
     this.#followVisibility();
-    this.#orderVersion = store.orderVersion;
-    const order = this.#laidOut.size ? store.documentOrder() : [];
+    this.#orderVersion = store.order.version;
+    const order = this.#laidOut.size ? store.order.byRow() : [];
     const pins = (this.#sorted = [...this.#laidOut.keys()].sort((a, b) => order[a.storeRow] - order[b.storeRow]));
     const slotsOf = (parent: Element): PinSlots | undefined => (parent === scene ? this.#slots : slotsIn(parent));
     const shown = new Map<PinSlots, Set<Element>>();
@@ -188,7 +188,7 @@ export class PinLayer {
       added.push(pin);
       this.#resizes?.observe(pin, BORDER_BOX);
     }
-    const rearranged = laidOut.size && (added.length || this.#orderVersion !== store.orderVersion);
+    const rearranged = laidOut.size && (added.length || this.#orderVersion !== store.order.version);
     if (rearranged) this.#assignSlots();
     for (const pin of onlyPinsChanged && !rearranged ? changed : this.#sorted) {
       const style = laidOut.get(pin);

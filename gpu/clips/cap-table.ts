@@ -77,7 +77,7 @@ export class CapTable extends Subsystem {
     const { store, rows } = this.scene;
     // What is drawn last shows. Picks go by the same order.
     caps.sort(
-      (a, b) => b.volume - a.volume || (a.row === b.row ? (a.index ?? 0) - (b.index ?? 0) : store.compareOrder(a.row, b.row)),
+      (a, b) => b.volume - a.volume || (a.row === b.row ? (a.index ?? 0) - (b.index ?? 0) : store.order.compare(a.row, b.row)),
     );
     const stippled = new Map<CutPlane, Cap[]>();
     for (const cap of caps) {

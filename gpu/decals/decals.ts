@@ -37,7 +37,7 @@ export class Decals extends Subsystem implements Painter<Decal> {
   readonly #flowing = new Set<number>();
   readonly list = this.createBuffer('decals');
   #depthRanges?: DepthRanges;
-  /** The store's `orderVersion` when the batches were made, or -1 if a decal has changed its place in them since. */
+  /** The store's `order.version` when the batches were made, or -1 if a decal has changed its place in them since. */
   #orderVersion = -1;
   #rows: number[] = [];
   #batches: DecalBatch[] = [];
@@ -114,9 +114,9 @@ export class Decals extends Subsystem implements Painter<Decal> {
     const code = this.#decals.size > FEW_DECALS ? frame.heavyDuty() : frame.request.heavyDuty;
     if (code) (this.#depthRanges ??= new code.DepthRanges(this, this.#decals)).prepare();
     const ordered = (): UploadedDecal[] => this.#rows.map((row) => this.#decals.get(row)!);
-    if (this.#orderVersion !== store.orderVersion) {
-      this.#orderVersion = store.orderVersion;
-      const place = this.#decals.size > 1 ? store.documentOrder() : [];
+    if (this.#orderVersion !== store.order.version) {
+      this.#orderVersion = store.order.version;
+      const place = this.#decals.size > 1 ? store.order.byRow() : [];
       this.#rows = [...this.#decals.values()]
         .sort((a, b) => a.decal.paint.order - b.decal.paint.order || place[a.row] - place[b.row])
         .map(({ row }) => row);

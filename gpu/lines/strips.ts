@@ -92,10 +92,10 @@ export class StripList {
     const firsts = this.#firsts;
     const table = this.#table;
     const ordered = this.options.ordered && this.#items.size > 1;
-    if (!this.#stale && !(ordered && this.#orderVersion !== store.orderVersion)) return;
+    if (!this.#stale && !(ordered && this.#orderVersion !== store.order.version)) return;
     this.#stale = false;
-    this.#orderVersion = store.orderVersion;
-    const order = ordered ? store.documentOrder() : undefined;
+    this.#orderVersion = store.order.version;
+    const order = ordered ? store.order.byRow() : undefined;
     const rows = (this.#rows = [...this.#items.keys()].sort((a, b) => (order ? order[a] - order[b] : a - b)));
     firsts.reserve(rows.length + 2);
     table.reserve(rows.length * 4);

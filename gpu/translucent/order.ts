@@ -55,8 +55,8 @@ export class DrawOrder {
 
   #breakTies(): Uint32Array {
     const { items } = this;
-    if (this.#tieOrder && this.#orderVersion === this.store.orderVersion) return this.#tieOrder;
-    const order = this.store.documentOrder();
+    if (this.#tieOrder && this.#orderVersion === this.store.order.version) return this.#tieOrder;
+    const order = this.store.order.byRow();
     this.#sorter.reserve(this.count);
     const { keys, values } = this.#sorter;
     let sorted = true;
@@ -67,7 +67,7 @@ export class DrawOrder {
       values[at++] = slot;
     }
     if (!sorted) this.#sorter.sort(this.count);
-    this.#orderVersion = this.store.orderVersion;
+    this.#orderVersion = this.store.order.version;
     return (this.#tieOrder = this.#sorter.values.slice(0, this.count));
   }
 

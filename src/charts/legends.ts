@@ -73,7 +73,7 @@ export class Legends {
   get #shown(): [GuideRows, LegendFigure][] {
     const { store } = this;
     const shown = [...this.#figures].filter(([{ root }]) => !(store.flags[root] & HIDDEN));
-    const orderOf = ({ root }: GuideRows): number => store.documentOrder()[store.parent[root]];
+    const orderOf = ({ root }: GuideRows): number => store.order.byRow()[store.parent[root]];
     return shown.sort(([a], [b]) => orderOf(a) - orderOf(b));
   }
 

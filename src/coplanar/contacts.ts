@@ -80,10 +80,10 @@ export class Contacts {
   /** Turns over the flush contacts whose rows are in the other order in the document. */
   followDocument(): void {
     const { store } = this;
-    if (!this.all.size || this.#orderVersion === store.orderVersion) return;
-    this.#orderVersion = store.orderVersion;
+    if (!this.all.size || this.#orderVersion === store.order.version) return;
+    this.#orderVersion = store.order.version;
     for (const contact of this.all.values()) {
-      if (!contact.flush || store.compareOrder(contact.lower.row, contact.upper.row) < 0) continue;
+      if (!contact.flush || store.order.compare(contact.lower.row, contact.upper.row) < 0) continue;
       [contact.lower, contact.upper] = [contact.upper, contact.lower];
       this.version++;
     }

@@ -84,7 +84,7 @@ export class LabelVisibility {
     const inputs = this.store.version + this.#viewKey;
     if (inputs === this.#inputs && !(casts && this.unsettled)) return;
     this.#inputs = inputs;
-    if (!this.#byPriority || this.#orderVersion !== this.store.orderVersion) this.#byPriority = this.#sort();
+    if (!this.#byPriority || this.#orderVersion !== this.store.order.version) this.#byPriority = this.#sort();
     if (!this.#roundUnfinished || casts === Infinity) {
       this.#roundInputs = inputs;
       for (const row of this.#rows) this.#state[row] |= STALE;
@@ -125,9 +125,9 @@ export class LabelVisibility {
   }
 
   #sort(): number[][] {
-    const order = this.store.documentOrder();
+    const order = this.store.order.byRow();
     const priorityOf = (row: number): number => this.#labelOf(row)!.look.priority;
-    this.#orderVersion = this.store.orderVersion;
+    this.#orderVersion = this.store.order.version;
     const sorted = [...this.#rows].sort((a, b) => priorityOf(b) - priorityOf(a) || order[a] - order[b]);
     return [...Map.groupBy(sorted, priorityOf).values()];
   }

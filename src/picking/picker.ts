@@ -97,7 +97,7 @@ export class Picker {
     const above = (b.layer ?? 0) - (a.layer ?? 0);
     if (above || !this.#areLevel(a, b)) return above || a.distance - b.distance;
     const pass = (hit: RowHit): number => (hit.opaque ? 0 : this.#decals.has(hit.row) ? 1 : 2);
-    const later = (): number => (a.row === b.row ? (b.index ?? 0) - (a.index ?? 0) : this.store.compareOrder(b.row, a.row));
+    const later = (): number => (a.row === b.row ? (b.index ?? 0) - (a.index ?? 0) : this.store.order.compare(b.row, a.row));
     return pass(b) - pass(a) || (b.order ?? 0) - (a.order ?? 0) || later();
   };
 

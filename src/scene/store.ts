@@ -6,7 +6,7 @@ import type { View } from '../camera/view.js';
 import { Instancing } from '../instances/instancing.js';
 import { Repeated } from '../instances/repeated.js';
 import { AFFINE, determinant, IDENTITY, multiply } from '../math/affine.js';
-import { resized, withRoom } from '../math/arrays.js';
+import { resized } from '../math/arrays.js';
 import { BOX, clearBox } from '../math/boxes.js';
 import type { Bounds, Reach, Vec3, Size } from '../math/types.js';
 import { UNIT } from '../math/vectors.js';
@@ -16,6 +16,7 @@ import { BLACK, WHITE } from '../values/color.js';
 import { BoxUnion } from './box-union.js';
 import { Changes, CONTENT, EVERYTHING, INHERITED, LOOK, STYLE, TRANSFORM } from './changes.js';
 import type { Content } from './content.js';
+import { DocumentOrder } from './document-order.js';
 import { Explosions } from './explosions.js';
 import { measureBox, reachOf } from './measure.js';
 import { DEFAULT_STYLE, type Style } from './style.js';
@@ -36,20 +37,10 @@ export const MIRRORED = 64;
 /** Derived: it is a faint veil, which picks, snaps and lines of sight pass through. */
 export const GHOST = 128;
 
-/** When more rows than this have come or moved, all are numbered afresh. */
-const MAX_MOVED = 512;
 const SOLID = -1;
 /** The colour of a ghost, less its alpha. */
 const GREY = 0x808080;
 const scratch = new Float64Array(AFFINE);
-
-/** Where the order of rows comes from, such as the DOM. */
-export interface RowOrder {
-  /** Gives each row a number that is greater for what comes later. Rows that it leaves at 0 follow their parent. */
-  numberAll(order: Uint32Array): void;
-  /** Numbers only these rows, among the rest. False if it cannot. */
-  numberMoved(order: Uint32Array, moved: Set<number>): boolean;
-}
 
 export class Store extends Tree {
   /** Write a row's 12 numbers, then `touch(row, TRANSFORM)`. */
@@ -80,11 +71,9 @@ export class Store extends Tree {
   readonly explosions = new Explosions(this);
   readonly instancing = new Instancing(this);
   readonly mapping = new Mapping(this);
+  readonly order = new DocumentOrder(this);
   /** Rises whenever `update` changes anything. */
   version = 0;
-  /** Rises whenever rows are added or moved, and `documentOrder` may differ. */
-  orderVersion = 0;
-  rowOrder?: RowOrder;
   /** How many models show rows that are soon to be replaced. @internal */
   previews = 0;
   /** Set by the code that caps cuts, once there is one. @internal */
@@ -96,11 +85,6 @@ export class Store extends Tree {
 
   readonly #pending = new Changes();
   #watchers: Changes[] = [];
-  #order = new Uint32Array(0);
-  /** By row: `orderVersion` when it was added. */
-  #addedAt = new Float64Array(0);
-  /** The rows that have come or moved since they were numbered, while those are few. */
-  #moved?: Set<number>;
   readonly #union = new BoxUnion();
 
   constructor() {
@@ -123,7 +107,7 @@ export class Store extends Tree {
     this.#solidOpacity = resized(this.#solidOpacity, capacity);
     this.#ownGhost = resized(this.#ownGhost, capacity);
     this.#ghost = resized(this.#ghost, capacity);
-    this.#addedAt = resized(this.#addedAt, capacity);
+    this.order.grow(capacity);
   }
 
   add(parent: number): number {
@@ -136,15 +120,14 @@ export class Store extends Tree {
     this.ownFlags[row] = 0;
     this.#ownOpacity[row] = 1;
     this.#ownGhost[row] = NaN;
-    this.#addedAt[row] = this.orderVersion;
+    this.order.noteAdded(row);
     this.setSize(row, UNIT, false);
     this.move(row, parent);
     return row;
   }
 
   move(row: number, parent: number): void {
-    this.orderVersion++;
-    if (this.#moved && this.#moved.add(row).size > MAX_MOVED) this.#moved = undefined;
+    this.order.noteMoved(row);
     if (parent === this.parent[row] && parent !== NONE) return;
     this.explosions.noteChange(row);
     this.link(row, parent);
@@ -367,23 +350,5 @@ export class Store extends Tree {
   /** The exact extent of these rows and their subtrees, until the next change. */
   reach(roots: readonly number[] = [ROOT]): Reach {
     return reachOf(this, this.subtrees(roots), roots[0] !== ROOT);
-  }
-
-  /** Negative if `a` comes before `b` in the document. Rows with no element, such as a model's, come as they were added. */
-  compareOrder(a: number, b: number): number {
-    const order = this.documentOrder();
-    return order[a] - order[b] || this.#addedAt[a] - this.#addedAt[b];
-  }
-
-  /** By row: a number that is greater for what comes later in the document. */
-  documentOrder(): Uint32Array {
-    if (this.#moved?.size === 0) return this.#order;
-    const order = (this.#order = withRoom(this.#order, this.size));
-    if (!this.#moved || !this.rowOrder?.numberMoved(order, this.#moved)) {
-      this.rowOrder?.numberAll(order.fill(0));
-      for (const row of this.subtrees([ROOT])) if (row !== ROOT) order[row] ||= order[this.parent[row]];
-    }
-    this.#moved = new Set();
-    return order;
   }
 }

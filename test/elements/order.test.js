@@ -5,7 +5,7 @@ import { fixture } from '../support/scene.js';
 const SCENE = '<d3-scene hidden><d3-group><d3-box></d3-box></d3-group><div><d3-box></d3-box></div></d3-scene>';
 
 function expectDocumentOrder(scene) {
-  const order = scene.sceneHost.flush().documentOrder();
+  const order = scene.sceneHost.flush().order.byRow();
   const numbers = [...scene.querySelectorAll('d3-box, d3-group')].map((node) => order[node.storeRow]);
   expect(numbers.filter((number, at) => !(number > (numbers[at - 1] ?? 0) && number < 2 ** 31))).to.deep.equal([]);
 }
@@ -34,7 +34,7 @@ it('numbers rows in document order after any edits', () => {
 for (const verb of ['append', 'prepend']) {
   it(`seldom walks the whole scene for one ${verb} after another`, () => {
     const scene = fixture(SCENE).firstChild;
-    const { rowOrder } = scene.sceneHost.store;
+    const rowOrder = scene.sceneHost.store.order.source;
     const numberAll = rowOrder.numberAll.bind(rowOrder);
     let walks = 0;
     rowOrder.numberAll = (order) => numberAll(order, walks++);

@@ -23,7 +23,7 @@ export class Grids extends Subsystem implements Painter<Grid> {
 
   prepare(frame: Frame): void {
     if (!this.#grids.size) return;
-    const order = this.#grids.size > 1 ? this.scene.store.documentOrder() : [];
+    const order = this.#grids.size > 1 ? this.scene.store.order.byRow() : [];
     let count = 0;
     for (const row of [...this.#grids.keys()].sort((a, b) => order[a] - order[b])) count += +this.#write(count, row, frame);
     const bindings = { 'var<storage> grids: array<Grid>': this.#table };
