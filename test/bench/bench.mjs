@@ -57,6 +57,7 @@ async function race(scene, count) {
         dist,
         imports: scene.imports,
         files: scene.files,
+        generated: scene.generated?.({ count }),
         packages: scene.packages?.[who],
         minified: scene.minified?.[who],
       });

@@ -55,11 +55,11 @@ export async function measure(browser, url, { scene, who, count, frames, steps, 
   const shoot = (suffix) => page.screenshot({ path: shots && join(shots, `${scene.name}-${who}${suffix}.png`), timeout: 0 });
 
   async function timeStep(name) {
-    const { once, calls, after, wall, longestTask } = { ...STEPS[name], ...scene.steps?.[name] };
+    const { once, calls, after, wall, longestTask, columns, shot } = { ...STEPS[name], ...scene.steps?.[name] };
     const time = async () => {
       if (after) await call('frame', after, ++frame);
       const before = await cpuMs();
-      const result = await (calls ? call('query', name, calls) : call('frame', name, ++frame));
+      const result = await (calls ? call('query', name, calls) : call('frame', name, ++frame, columns));
       return { ...result, cpu: (await cpuMs()) - before };
     };
     const single = once || calls;
@@ -73,10 +73,13 @@ export async function measure(browser, url, { scene, who, count, frames, steps, 
     const runs = [];
     while (runs.length < (single ? 1 : frames)) runs.push(await time());
     if (profiled) printProfile(`${who}, ${name}`, (await devtools.send('Profiler.stop')).profile, runs.length);
-    row[name] = median(runs.map((run) => run.cpu)) / (calls ?? 1);
+    if (shot && shots) await shoot(`-${name}`);
+    // Such a step is there for what it reports, and much of its own time goes to that.
+    if (!columns) row[name] = median(runs.map((run) => run.cpu)) / (calls ?? 1);
     if (wall) row[`${name} wall`] = median(runs.map((run) => run.wall));
     if (longestTask) row[`${name} task`] = Math.max(...runs.map((run) => run.longestTask));
     if (calls) row[`${name} hits`] = runs[0].hits;
+    if (columns) for (const [column, value] of Object.entries(runs[0].columns)) row[`${name} ${column}`] = value;
   }
 
   const offered = await call('prepare', scene.name, who, count);

@@ -46,18 +46,18 @@ window.bench = {
 
   figures: () => contender.figures?.(),
 
-  async frame(step, frame) {
+  async frame(step, frame, hasColumns) {
     // Work inside a DevTools call is not counted as a task, so a long mount would go unseen.
     await scheduler.yield();
     const start = performance.now();
-    await contender[step](frame);
+    const result = await contender[step](frame);
     await contender.draw();
     await gpuIdle();
     const wall = performance.now() - start;
     const tasks = [...longTasks.splice(0), ...taskObserver.takeRecords()].filter(
       (task) => task.startTime + task.duration > start,
     );
-    return { wall, longestTask: Math.max(0, ...tasks.map((task) => task.duration)) };
+    return { wall, longestTask: Math.max(0, ...tasks.map((task) => task.duration)), columns: hasColumns && result };
   },
 
   /** Asks about pixels scattered over the middle of the view, and draws nothing. */

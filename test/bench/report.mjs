@@ -11,8 +11,8 @@ export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(va
 
 export const format = (value) => value?.toLocaleString('en', { maximumSignificantDigits: 3 }) ?? '';
 
-/** Our ratio to the best peer in each column, and each of the scene's goals that these rows can decide. */
-export function judge({ references = [], goals = {}, count: goalCount }, count, rows) {
+/** Our ratio to the best peer in each column, and each of the scene's goals and limits that these rows can decide. */
+export function judge({ references = [], goals = {}, limits = {}, count: goalCount }, count, rows) {
   const ours = rows[OURS] ?? {};
   const peers = Object.keys(rows).filter((who) => !who.startsWith(OURS) && !references.includes(who));
   const compare = (column, names) => {
@@ -30,6 +30,11 @@ export function judge({ references = [], goals = {}, count: goalCount }, count, 
         compare(column, rivals(name)).map((each) => ({ ...each, goal, met: each.ratio >= goal })),
       ),
     ),
+    limits: Object.entries(limits).flatMap(([who, columns]) =>
+      Object.entries(columns)
+        .filter(([column]) => column in (rows[who] ?? {}))
+        .map(([column, limit]) => ({ who, column, limit, met: rows[who][column] <= limit })),
+    ),
   };
 }
 
@@ -40,7 +45,7 @@ export function printColumns(lines) {
   for (const line of lines) console.log(line.map((cell, index) => cell[index ? 'padStart' : 'padEnd'](width(index))).join('  '));
 }
 
-export function printTable({ scene, count, rows, ratios, goals }) {
+export function printTable({ scene, count, rows, ratios, goals, limits }) {
   const contenders = Object.keys(rows);
   const columns = [...new Set(Object.values(rows).flatMap(Object.keys))];
   const lines = [
@@ -53,6 +58,9 @@ export function printTable({ scene, count, rows, ratios, goals }) {
   printColumns(lines);
   for (const { column, peer, ratio, goal, met } of goals) {
     console.log(`${met ? 'met   ' : 'MISSED'} ${column}: ${format(ratio)}x ${peer}, for a goal of ${goal}x`);
+  }
+  for (const { who, column, limit, met } of limits) {
+    console.log(`${met ? 'met   ' : 'MISSED'} ${column}: ${format(rows[who][column])} for ${who}, for a limit of ${limit}`);
   }
   const differing = rows[OURS]?.[DIFFERING];
   if (differing === undefined) return;

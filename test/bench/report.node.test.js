@@ -26,3 +26,11 @@ test('at another count there are ratios but no goals', () => {
   const { ratios, goals } = judge(scene, 11, rows);
   assert.deepEqual([ratios.map(({ ratio }) => ratio), goals], [[2, 5], []]);
 });
+
+test('a limit is judged for the contender that it names, if that column was measured', () => {
+  const limits = { d3: { mount: 10, orbit: 1, pick: 0 }, 'd3-small': { mount: 10 } };
+  assert.deepEqual(judge({ ...scene, limits }, 10, rows).limits, [
+    { who: 'd3', column: 'mount', limit: 10, met: true },
+    { who: 'd3', column: 'orbit', limit: 1, met: false },
+  ]);
+});

@@ -20,7 +20,29 @@ const IMPORTS = {
   'three/addons/': '/node_modules/three/examples/jsm/',
 };
 
-export function serveBench({ dist, imports, packages = [], minified = [], files = {} }) {
+/**
+ * Answers with `file(name)` after `latency` ms, or with the requests so far if there is no name.
+ * Those `ahead` are made now, so that making them is not timed, and any other while its request waits.
+ */
+function generator({ file, ahead, latency }) {
+  const made = new Map(ahead.map((name) => [name, file(name)]));
+  const requests = [];
+  return (name, response) => {
+    response.setHeader('cache-control', 'no-store');
+    if (!name) return response.end(JSON.stringify(requests));
+    const request = { name, isSent: false };
+    requests.push(request);
+    const timer = setTimeout(() => {
+      request.isSent = true;
+      response.writeHead(made.get(name) ? 200 : 404).end(made.get(name));
+    }, latency);
+    response.on('close', () => clearTimeout(timer));
+    if (!made.has(name)) made.set(name, file(name));
+  };
+}
+
+export function serveBench({ dist, imports, packages = [], minified = [], files = {}, generated }) {
+  const generate = generated && generator(generated);
   const small = new Map(
     minified.map((path) => [path, minifySync(path, readFileSync(join(ROOT, path), 'utf8'), { module: true }).code]),
   );
@@ -39,6 +61,7 @@ export function serveBench({ dist, imports, packages = [], minified = [], files 
     const [prefix, folder] = mounts.find(([start]) => path.startsWith(start));
     const file = join(folder, path.slice(prefix.length));
     if (path === '/') response.writeHead(200, { 'content-type': 'text/html' }).end(page);
+    else if (generate && path.startsWith('/generated/')) generate(path.slice('/generated/'.length), response);
     else if (small.has(path)) response.writeHead(200, { 'content-type': TYPES['.js'] }).end(small.get(path));
     else if (!statSync(file, { throwIfNoEntry: false })?.isFile()) response.writeHead(404).end();
     else response.writeHead(200, { 'content-type': TYPES[extname(file)] ?? 'application/octet-stream' }).end(readFileSync(file));

@@ -63,3 +63,7 @@ export function placed(object, position) {
   object.position.fromArray(position);
   return object;
 }
+
+/** Whether 3d-tiles-renderer's last `update()` left work to do. Its own `isLoading` misses a tile whose body is being read. */
+export const isLoadingTiles = ({ root, stats, processNodeQueue }) =>
+  !root || stats.queued + stats.downloading + stats.parsing > 0 || processNodeQueue.running;
