@@ -79,6 +79,8 @@ const site: BuildEnvironmentOptions = {
   rolldownOptions: { input: pages.map((page) => path(`demo/${page}`)) },
 };
 
+const COPC_MODULES = ['copc/hierarchy', 'copc/info', 'las/header', 'las/vlr'].map((name) => `copc/lib/${name}.js`);
+
 export default defineConfig(({ mode }) => ({
   root: path(mode === 'site' ? 'demo' : '.'),
   base: './',
@@ -96,7 +98,7 @@ export default defineConfig(({ mode }) => ({
     // Finding a dependency late reloads the page, which would break a test.
     noDiscovery: true,
     // Packages that are CommonJS, or hundreds of small files, are bundled ahead.
-    include: ['d3-scale', 'd3-scale-chromatic', 'd3-selection', 'd3-transition', 'gl-matrix', 'saxes'],
+    include: ['d3-scale', 'd3-scale-chromatic', 'd3-selection', 'd3-transition', 'gl-matrix', 'proj4', 'saxes', ...COPC_MODULES],
   },
   build: { lib, site }[mode] ?? script,
 }));

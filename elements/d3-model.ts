@@ -1,6 +1,6 @@
 import type { PartTree } from '../src/models/parts.js';
 import { LOOK, STYLE } from '../src/scene/changes.js';
-import { boolean, keyword, length, nonNegative, text } from '../src/values/kinds.js';
+import { boolean, nonNegative, text } from '../src/values/kinds.js';
 import { announce, reportError } from './core/announce.js';
 import { D3Assembly } from './core/assembly.js';
 import { define, withAttributes } from './core/attributes.js';
@@ -13,6 +13,7 @@ import type { D3Part } from './d3-part.js';
 import type { ModelController } from './models/controller.js';
 import { loadModel, type ModelLoad, modelSource } from './models/load.js';
 import type { LoadedAsset } from './models/open.js';
+import { pointAttributes } from './models/point-attributes.js';
 
 // So that a bundle of this tag alone can add a format.
 export { defineFormat } from './models/formats.js';
@@ -33,17 +34,7 @@ const attributes = {
     dirties: POSE,
     doc: 'Seconds into the clip. The property follows it as it plays.',
   },
-  pointSize: {
-    kind: length,
-    initial: '2px',
-    dirties: STYLE,
-    doc: 'The width of the points of a point cloud. Unless it is set, those of a LAS or LAZ file are wide enough to meet.',
-  },
-  colorBy: {
-    kind: keyword('rgb', 'height', 'intensity', 'classification'),
-    dirties: STYLE,
-    doc: "What a point cloud shows through `colormap`. Default: its own colours, or a laser scan's heights if it has none.",
-  },
+  ...pointAttributes,
 };
 
 /** A model from a file. Surface attributes written on it replace those of the file's materials. */

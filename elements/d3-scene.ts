@@ -76,8 +76,8 @@ export class D3Scene extends withAttributes(ViewElement, attributes) {
     this.addEventListener('slotchange', onSlotChange);
     const { store, elements } = this.sceneHost;
     AnchorOcclusion.of(store).owners = {
-      // Every element that takes the surface attributes draws surfaces, except a group.
-      isSolid: (row) => !!elements[row] && 'roughness' in elements[row] && elements[row].localName !== 'd3-group',
+      // Every element that takes the surface attributes draws surfaces, except a group, which is what `<d3-geo>` is too.
+      isSolid: (row) => !!elements[row] && 'roughness' in elements[row] && !/^d3-(group|geo)$/.test(elements[row].localName),
       ownerOf: (row) => this.sceneHost.elementOf(row)!.storeRow,
     };
   }

@@ -5,7 +5,7 @@ import type { Stats } from './scene/stats.js';
 export interface D3EventMap {
   /** On an element with a bad value, a failed load or a passed limit. `detail.message` says why; it is logged unless cancelled. */
   'd3-error': CustomEvent<{ message: string }>;
-  /** On an element whose image or model has loaded, and on a colormap or heat map that had to wait for its code. */
+  /** On an element whose image, model or first tiles have loaded, and on a colormap or heat map that had to wait for its code. */
   'd3-load': CustomEvent<null>;
   /** On a model while it downloads, with `detail.loaded` and `detail.total` in bytes; then `detail.read` may go from 0 to 1. */
   'd3-progress': CustomEvent<{ loaded: number; total: number; read?: number }>;

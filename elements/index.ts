@@ -40,6 +40,9 @@ export { D3Heatmap } from './d3-heatmap.js';
 export { D3Model } from './d3-model.js';
 export { D3Part } from './d3-part.js';
 
+export { D3Geo } from './d3-geo.js';
+export { D3Tiles } from './d3-tiles.js';
+
 export type { Action, Binding } from '../src/camera/bindings.js';
 export type { SavedView } from '../src/camera/saved-view.js';
 export type { MeshFields } from './core/mesh-fields.js';
@@ -47,6 +50,7 @@ export { D3Node } from './core/node.js';
 export { D3Shape } from './core/shape.js';
 export { defineFormat, type Format, type FormatContext, type FormatNode, type FormatResult } from './models/formats.js';
 export type { PartTree } from '../src/models/parts.js';
+export type { TransformRequest } from '../src/tiles/transform-request.js';
 export type { Hit, PickOptions } from './events/hits.js';
 export * as kinds from './kinds.js';
 export type { Stats } from './scene/stats.js';

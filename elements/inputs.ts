@@ -2,6 +2,7 @@
 export type { NamedTicks } from '../src/charts/ticks.js';
 export type { Vec2, Vec3, Vec4 } from '../src/math/types.js';
 export type { Range } from '../src/particles/settings.js';
+export type { TransformRequest } from '../src/tiles/transform-request.js';
 export type { Length } from '../src/values/kinds.js';
 export type { ImageSource as ImageInput } from './core/images.js';
 

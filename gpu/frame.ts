@@ -50,6 +50,8 @@ const HEAVY = 100_000;
 const OVER: GPUBlendComponent = { srcFactor: 'one', dstFactor: 'one-minus-src-alpha' };
 /** For premultiplied colour. Additive things give an alpha of 0. */
 export const BLEND_OVER: GPUBlendState = { color: OVER, alpha: OVER };
+/** On an opaque surface, this is CSS's multiply. */
+export const BLEND_MULTIPLY: GPUBlendState = { ...BLEND_OVER, color: { srcFactor: 'dst', dstFactor: 'one-minus-src-alpha' } };
 
 export interface FrameRequest {
   readonly view: View;

@@ -30,6 +30,16 @@ export interface PointerRouter {
   hasCapture(shape: D3Node, pointerId: number): boolean;
 }
 
+/** Content that is loaded by what is in view. */
+export interface Stream {
+  /** Some of what the views need is on its way. `whenRendered` waits, but the `loading` slot need not show. */
+  readonly busy: boolean;
+  /** Empty while it shows nothing. */
+  readonly attribution: string;
+  /** Also loads for a view with so many pixels to each of its own, until the result is called. */
+  include(view: View, ratio: number): () => void;
+}
+
 export class SceneHost {
   readonly store = new Store();
   readonly picker = Picker.of(this.store);
@@ -60,6 +70,7 @@ export class SceneHost {
   holds = 0;
   /** What `whenRendered` waits for. The `loading` slot shows meanwhile. */
   readonly loads = new Set<object>();
+  readonly streams = new Set<Stream>();
   /** Run once at the start of each frame, however many views draw it, with its time in ms. Return true for another frame. */
   readonly beforeFrame = new Set<(time: number) => boolean | void>();
   /** Each takes in the records that a MutationObserver has not yet delivered. */
@@ -175,6 +186,14 @@ export class SceneHost {
     else this.loads.delete(load);
     if (this.loads.size === +loading) this.scene.requestUpdate();
     if (!loading) this.requestFrame();
+  }
+
+  get isWaiting(): boolean {
+    return this.loads.size > 0 || [...this.streams].some(({ busy }) => busy);
+  }
+
+  get attribution(): string {
+    return [...new Set([...this.streams].flatMap(({ attribution }) => attribution || []))].join(' · ');
   }
 
   /** Counts a promise among the loads until it settles. */

@@ -7,6 +7,7 @@ import { AFFINE, invert, scaleAndMove, setEuler, setMatrix, setQuaternion, toMat
 import { cached } from '../../src/math/arrays.js';
 import type { Bounds, Vec3 } from '../../src/math/types.js';
 import { ORIGIN } from '../../src/math/vectors.js';
+import type { RowHit } from '../../src/picking/cast.js';
 import { INHERITED, LOOK, STYLE, TRANSFORM } from '../../src/scene/changes.js';
 import type { Content } from '../../src/scene/content.js';
 import { boundsOfReach, viewTest } from '../../src/scene/measure.js';
@@ -175,6 +176,8 @@ export class D3Node extends withAttributes(attributed(BaseElement), nodeAttribut
 
   /** For a hit on one of its element-less rows: the name of that part, and the element that stands for it, if any. @internal */
   partAt?(row: number): { name: string | null; element?: D3Node };
+  /** For such a hit: what its data says of the thing that was hit. @internal */
+  propertiesAt?(hit: RowHit): Record<string, unknown> | undefined;
   /** A node that has this links its own row into the tree. It is told what is above it in the DOM whenever that changes. @internal */
   placeItself?(above: D3Node | undefined, wrappers?: Element[]): void;
 

@@ -26,6 +26,8 @@ export interface Hit {
   readonly value: number | null;
   /** Which node of a model. */
   readonly part: string | null;
+  /** What a tileset says of the feature there. */
+  readonly properties: Record<string, unknown> | null;
   /** Within a `<d3-axes>`: the point in data units. */
   readonly data: Vec3 | null;
   /** What a pick with `snap` has moved to. */
@@ -78,6 +80,7 @@ function hitOf(host: SceneHost, hit: SnappedHit): Hit {
     index: hit.index ?? null,
     value: hit.value ?? host.store.mapping.valueOfRow(row) ?? null,
     part,
+    properties: host.elementOf(row)!.propertiesAt?.(hit) ?? null,
     data: dataAt(host, row, point),
     snap: hit.snap ?? null,
     radius: hit.radius ?? null,

@@ -161,6 +161,7 @@ export class Keyboard {
       index: null,
       value: null,
       part: null,
+      properties: null,
       snap: null,
       radius: null,
       center: null,

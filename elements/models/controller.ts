@@ -2,17 +2,15 @@
 import { ModelInstance } from '../../src/models/instance.js';
 import type { Clip } from '../../src/models/types.js';
 import { IN_MODEL } from '../../src/scene/explosions.js';
-import { COLORED, HIDDEN } from '../../src/scene/store.js';
+import { HIDDEN } from '../../src/scene/store.js';
 import { quote, reportError } from '../core/announce.js';
 import { POSE } from '../core/dirty.js';
 import type { SceneHost } from '../core/host.js';
 import type { D3Model } from '../d3-model.js';
 import type { D3Part } from '../d3-part.js';
 import type { LoadedAsset } from './open.js';
+import { overriddenBy } from './overridden.js';
 import { TypedParts } from './typed-parts.js';
-
-/** The attributes that a file's materials also set, besides `color`. */
-const MATERIAL_ATTRIBUTES = ['roughness', 'metalness', 'unlit', 'doubleSided'];
 
 /** A page picks a variant from its error, and a part from `parts`. */
 const MAX_VARIANTS_LISTED = 40;
@@ -107,15 +105,8 @@ export class ModelController {
 
   /** What the page writes on the model or a part takes the place of the file's own value. */
   overrideMaterials(element: D3Model | D3Part): void {
-    const key = this.overriddenBy(element);
+    const key = overriddenBy(element);
     for (const row of element.storeRows) this.instance.override(row, key);
-  }
-
-  protected overriddenBy(element: D3Model | D3Part): string {
-    // A colour that names an undefined variable is not set.
-    let key = this.#host.store.ownFlags[element.storeRow] & COLORED || element.isSet('value') ? 'color' : '';
-    for (const name of MATERIAL_ATTRIBUTES) if (element.isSet(name)) key = key ? `${key} ${name}` : name;
-    return key;
   }
 
   rewindForNewClip(): void {

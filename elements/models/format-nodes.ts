@@ -1,7 +1,7 @@
 // Turns the nodes that a format gives into a `Model`, within the limits. A bad field is left out; a bad tree is refused.
 import { cached } from '../../src/math/arrays.js';
 import { messageOf } from '../../src/message.js';
-import { createNode } from '../../src/models/builder.js';
+import { createNode } from '../../src/models/node.js';
 import { readImage } from '../../src/models/images.js';
 import { MAX_DEPTH, MAX_NODES, MAX_POINTS, MAX_TRIANGLES } from '../../src/models/limits.js';
 import { hidesBackFaces } from '../../src/models/sides.js';

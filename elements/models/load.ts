@@ -23,7 +23,7 @@ export const modelSource: Kind<string | Blob | Blob[]> = {
   },
 };
 
-const importReaders = lazyImport('model readers', () => import('./open.js'));
+export const importReaders = lazyImport('model readers', () => import('./open.js'));
 
 const loads = new Map<string | Blob, ModelLoad>();
 const keyOf = (source: ModelSource): string | Blob => (typeof source === 'string' ? source : source[0]);

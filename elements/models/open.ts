@@ -1,24 +1,22 @@
 // Downloads a model, reads it and uploads its meshes. This is the entry of the chunk that holds every reader.
 import { acquireGpu } from '../../gpu/device.js';
-import { layersFeature } from '../../gpu/material-layers/layers.js';
-import { lineFeature } from '../../gpu/lines/lines.js';
-import { skinFeature } from '../../gpu/skins/skins.js';
 import { createAsset, type Asset, type Submesh } from '../../src/models/asset.js';
 import { type ModelFiles, openSource, type OnProgress } from '../../src/models/files.js';
 import type { ModelInstance } from '../../src/models/instance.js';
-import type { Model, ModelImage, Primitive } from '../../src/models/types.js';
-import type { Picture } from '../../src/scene/picture.js';
+import type { Model, Primitive } from '../../src/models/types.js';
 import { createSlices } from '../../src/slices.js';
 import { emit, quote } from '../core/announce.js';
-import { decodePicture } from '../core/bitmap-picture.js';
 import type { D3Model } from '../d3-model.js';
 import type { D3Scene } from '../d3-scene.js';
 import { ModelController, oneOf } from './controller.js';
 import { formatListeners, formats } from './formats.js';
 import type { ModelLoad } from './load.js';
+import { gpuFeatures, MODEL_FEATURES, picturesOf } from './needs.js';
 import { inSteps, present, previewOf } from './present.js';
 import { PreviewController } from './preview.js';
 import { type Audience, chooseFile, readModel } from './read.js';
+
+export { addTileModel, readTileGltf } from './tile-models.js';
 
 const PROGRESS_MS = 50;
 
@@ -35,7 +33,7 @@ function withController(asset: Asset, create: (model: D3Model, asset: LoadedAsse
     ...asset,
     hasPoints: asset.contents.some(({ kind }) => kind === 'points'),
     createController(element) {
-      for (const feature of [skinFeature, lineFeature, layersFeature]) element.sceneHost!.features.add(feature);
+      for (const feature of MODEL_FEATURES) element.sceneHost!.features.add(feature);
       return create(element, loaded);
     },
     async propertiesOf(name) {
@@ -121,9 +119,7 @@ async function readAndShow(
 ): Promise<LoadedAsset> {
   const slices = createSlices(signal);
   const report = (problem: string): void => load.report(problem);
-  // Without WebGPU the scene says so itself, and the model can still be measured.
   const gpu = acquireGpu().catch(() => undefined);
-  const gpuFeatures = async (): Promise<string[]> => [...((await gpu)?.device.features ?? [])];
   const built = new Map<Primitive, Submesh[]>();
   const users = (): D3Model[] => usersOf(load);
 
@@ -145,11 +141,7 @@ async function readAndShow(
   };
 
   const model = await readModel(files, { open: files.open, slices, report, gpuFeatures }, { progress, show });
-  const pictureOf = async ({ name, data }: ModelImage): Promise<Picture | null> => {
-    const leaveOut = () => report(`the texture "${name}" is left out: it is damaged, or is not an image that the browser reads`);
-    return (data && (await decodePicture(data).catch(leaveOut))) ?? null;
-  };
-  const asset = await createAsset(model, await Promise.all(model.images.map(pictureOf)), slices, built);
+  const asset = await createAsset(model, await picturesOf(model, report), slices, built);
   const prepared = new Map<D3Model, ModelInstance | undefined>();
   const loaded = withController(asset, (element, whole) => new ModelController(element, whole, prepared.get(element)));
   await gpu;

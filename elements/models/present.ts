@@ -12,7 +12,7 @@ import type { FrameLoop } from '../scene/frame-loop.js';
 import { PreviewController } from './preview.js';
 
 /** Holds contents on a scene's GPU until `releases` are called. If its device is lost meanwhile, the next frame sends them. */
-async function upload(
+export async function upload(
   contents: Content[],
   frameLoop: FrameLoop,
   signal: AbortSignal | undefined,

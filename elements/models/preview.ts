@@ -6,6 +6,7 @@ import type { D3Model } from '../d3-model.js';
 import type { D3Part } from '../d3-part.js';
 import { ModelController } from './controller.js';
 import type { LoadedAsset } from './open.js';
+import { overriddenBy } from './overridden.js';
 
 /** Nodes whose rows are made or freed between two looks at the clock. */
 const STEP = 256;
@@ -32,7 +33,7 @@ export class PreviewController extends ModelController {
   #begin(asset: Asset): ModelInstance {
     const { store, root } = this.instance;
     const instance = new ModelInstance(store, root, asset, true);
-    instance.override(root, this.overriddenBy(this.model));
+    instance.override(root, overriddenBy(this.model));
     return instance;
   }
 
@@ -58,7 +59,7 @@ export class PreviewController extends ModelController {
 
   override overrideMaterials(element: D3Model | D3Part): void {
     if (element !== this.model) return;
-    const key = this.overriddenBy(element);
+    const key = overriddenBy(element);
     for (const instance of this.#instances.values()) instance.override(element.storeRow, key);
   }
 

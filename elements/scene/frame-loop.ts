@@ -307,7 +307,7 @@ export class FrameLoop {
 
   /** Lets go of the first of those who wait, unless a device, pipelines or loads are still to come. */
   #settle(count = Infinity): void {
-    if (this.#shows && !this.failure && (!this.renderer || this.#compiling || this.host.loads.size)) return;
+    if (this.#shows && !this.failure && (!this.renderer || this.#compiling || this.host.isWaiting)) return;
     for (const { resolve, reject } of this.#waiting.splice(0, count)) {
       if (this.failure) reject(this.failure);
       else if (this.#lacking) this.#lacking.then((lacked) => (lacked ? this.whenRendered() : undefined)).then(resolve, reject);

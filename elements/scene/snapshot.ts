@@ -14,6 +14,18 @@ const LARGEST_SNAPSHOT = 16_384;
 /** Larger pictures are drawn in tiles, which bounds the memory that antialiasing takes. */
 const TILE = 2048;
 
+/** Data's terms hold for a picture of it too. It looks as the view's own attribution does by default. */
+function credit(picture: OffscreenCanvas, text: string, ratio: number): void {
+  const context = picture.getContext('2d')!;
+  context.setTransform(ratio, 0, 0, ratio, picture.width, picture.height);
+  context.font = '11px system-ui';
+  const width = Math.min(context.measureText(text).width + 12, picture.width / ratio);
+  context.fillStyle = '#fffc';
+  context.fillRect(-width, -17, width, 17);
+  context.fillStyle = '#222';
+  context.fillText(text, 6 - width, -5, width - 12);
+}
+
 export async function snapshot(element: ViewElement, options: SnapshotOptions): Promise<Blob> {
   if (typeof options !== 'object') throw new TypeError(`toBlob: ${quote(options)}: expected { type, width, height }`);
   await element.whenRendered();
@@ -41,7 +53,9 @@ export async function snapshot(element: ViewElement, options: SnapshotOptions): 
   const picture = new OffscreenCanvas(width, height);
   // Tiles overlap by as much as a pixel looks round it, so that they leave no seams.
   const margin = Math.max(occlusionReach(request.ambientOcclusion, height), eyeDomeReach(ratio));
+  const releases = [...host.streams].map((stream) => stream.include(whole, ratio));
   try {
+    if (releases.length) await element.whenRendered();
     for (let y = 0; y < height; y += TILE) {
       for (let x = 0; x < width; x += TILE) {
         const [left, top] = [Math.max(x - margin, 0), Math.max(y - margin, 0)];
@@ -64,7 +78,9 @@ export async function snapshot(element: ViewElement, options: SnapshotOptions): 
     return snapshot(element, options);
   } finally {
     viewport.destroy();
+    for (const release of releases) release();
   }
+  if (host.attribution) credit(picture, host.attribution, ratio);
   // The next frame gives back the memory of text that was drawn larger than on the canvas.
   if (width * height > canvas.width * canvas.height) frameLoop.requestFrame();
   const blob = await picture.convertToBlob(options);

@@ -53,6 +53,14 @@ export const styles = css`
     background: #7f9fcf40;
     pointer-events: none;
   }
+  small {
+    position: absolute;
+    inset: auto 0 0 auto;
+    padding: 2px 6px;
+    font: 11px system-ui;
+    color: #222;
+    background: #fffc;
+  }
   progress {
     display: block;
     width: 100%;

@@ -84,7 +84,8 @@ export class ViewElement extends withAttributes(attributed(LitElement), attribut
   /** The slots that lie over the canvas. `loading` goes between them. @internal */
   renderSlots(loading?: TemplateResult): TemplateResult {
     const failure = this.sceneView?.frameLoop.failure;
-    return html`<slot name="overlay" ?hidden=${!!failure}></slot>${loading}
+    const attribution = !failure && this.sceneHost?.attribution;
+    return html`${attribution ? html`<small part="attribution">${attribution}</small>` : nothing}<slot name="overlay" ?hidden=${!!failure}></slot>${loading}
       <slot name="fallback" ?hidden=${!failure}>${failure ? `This 3D scene cannot be shown. ${failure.message}` : nothing}</slot>`;
   }
 

@@ -4,7 +4,7 @@ import { floatBits } from '../../src/math/arrays.js';
 import { centreOf } from '../../src/math/boxes.js';
 import { type Changes, CONTENT } from '../../src/scene/changes.js';
 import { depthBinding } from '../depth.js';
-import { BLEND_OVER, type Frame, ORDER } from '../frame.js';
+import { BLEND_MULTIPLY, BLEND_OVER, type Frame, ORDER } from '../frame.js';
 import { memoize } from '../memoize.js';
 import type { Silhouette, SilhouetteShader } from '../outlines/silhouette.js';
 import { type Feature, type Painter, Subsystem } from '../painter.js';
@@ -20,9 +20,6 @@ import { bitOf, COMPILED, FAR, HEADER, headerWords, writeHeader } from './header
 const FEW_DECALS = 4;
 /** With more draws than this, finding fewer for each view is worth a walk over the decals. */
 const MAX_FIXED_BATCHES = 8;
-
-/** The surface is opaque, so this is CSS's multiply. */
-const BLEND_MULTIPLY: GPUBlendState = { ...BLEND_OVER, color: { srcFactor: 'dst', dstFactor: 'one-minus-src-alpha' } };
 
 const listBinding = ({ scene }: Frame): Bindings => ({ 'var<storage> list: List': scene.shared(Decals).list });
 

@@ -5,6 +5,8 @@ import { MAX_WORDS, StagedBuffer } from './staged-buffer.js';
 
 const SMALLEST_PAGE = 64;
 export const LARGEST_SHARED_BLOCK = 2 ** 18;
+/** A page that grows is copied and sent again whole, which past this would be a long task. */
+const LARGEST_SHARED_PAGE = 2 ** 22;
 
 export interface Block {
   readonly page: Page;
@@ -29,12 +31,12 @@ export class Page extends StagedBuffer {
   readonly #freed = new Map<number, number[]>();
 
   /** The block is already touched, and may hold old data. */
-  take(size: number): Block | undefined {
+  take(size: number, limit = MAX_WORDS): Block | undefined {
     let address = this.#freed.get(size)?.pop();
     if (address === undefined) {
-      if (this.end + size > MAX_WORDS) return undefined;
+      if (this.end + size > limit) return undefined;
       address = this.end;
-      this.reserve((this.end += size));
+      this.reserve((this.end += size), limit);
     }
     this.#blocks++;
     this.touch(address, size);
@@ -75,7 +77,7 @@ export class Heap {
       return page.take(page.u32.length)!;
     }
     for (let index = 0; ; index++) {
-      const block = (this.#shared[index] ??= this.#newPage(SMALLEST_PAGE)).take(sizeClass(words));
+      const block = (this.#shared[index] ??= this.#newPage(SMALLEST_PAGE)).take(sizeClass(words), LARGEST_SHARED_PAGE);
       if (block) return block;
     }
   }

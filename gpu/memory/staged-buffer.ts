@@ -39,9 +39,9 @@ export class StagedBuffer {
     return (this.#buffer ??= this.resources.buffer(this.label, this.u32.byteLength, this.usage | GPUBufferUsage.COPY_DST));
   }
 
-  reserve(words: number): void {
+  reserve(words: number, limit = MAX_WORDS): void {
     const { length } = this.u32;
-    if (words > length) this.resize(Math.max(words, Math.min(Math.ceil(length * 1.5), MAX_WORDS)));
+    if (words > length) this.resize(Math.max(words, Math.min(Math.ceil(length * 1.5), limit)));
   }
 
   resize(words: number): void {

@@ -27,8 +27,12 @@ export class Casters {
 
   #follow(row: number, bits: number): void {
     const { changed, store } = this;
+    const content = store.shown(row);
     const casts =
-      store.shown(row)?.triangles && !store.style[row].noShadow && store.opacity[row] * alphaOf(store.colorOf(row)) === 1;
+      content?.triangles &&
+      !content.backdrop &&
+      !store.style[row].noShadow &&
+      store.opacity[row] * alphaOf(store.colorOf(row)) === 1;
     const [old, style] = [this.#styles[row], casts ? store.style[row] : undefined];
     put(this.#styles, row, style);
     const recut = bits & STYLE && (old?.clip || style?.clip);

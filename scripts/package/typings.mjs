@@ -2,7 +2,7 @@
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-const INPUTS = /\b(\w+Input|Vec\d|Length|Range|NamedTicks)\b/g;
+const INPUTS = /\b(\w+Input|Vec\d|Length|Range|NamedTicks|TransformRequest)\b/g;
 const qualified = (type) => type.replace(INPUTS, 'Inputs.$1');
 /** What a property reads as may be written back. */
 const writtenTypeOf = ({ inputType, outputType }) => qualified(`${outputType} | ${inputType} | false | null | undefined`);

@@ -146,6 +146,11 @@ export class LiveCamera {
     return problem;
   }
 
+  /** Has the automatic fit, if it is on, made again even though all is in view. */
+  refit(): void {
+    this.#fittedSize = '';
+  }
+
   /** False if the camera is out of range, and so not set. */
   set(camera: Camera): boolean {
     const usable = isUsable(camera);

@@ -99,7 +99,8 @@ export const sizeOfRow = (store: Store, row: number): number =>
 
 /** False if two rows' boxes are apart, or meet only along an edge. */
 export function mayShareFaces(store: Store, a: number, b: number): boolean {
-  const { boxes } = store;
+  const { boxes, content } = store;
+  if (content[a]?.tiling && content[a].tiling === content[b]?.tiling) return false;
   const size = Math.min(sizeOfRow(store, a), sizeOfRow(store, b));
   let overlapping = 0;
   for (let axis = 0; axis < 3; axis++) {

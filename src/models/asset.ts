@@ -67,11 +67,12 @@ export function contentOf(primitive: Primitive, common = false): Content {
   const tangents = primitive.tangents && packTangents(primitive.tangents);
   if (topology === 'triangles') return new Geometry({ positions, centre, indices, normals, uvs, uvs2, tangents, colors, common });
   if (topology === 'points') {
-    const { readings, spacing } = primitive;
+    const { readings, spacing, ranges } = primitive;
     const look = {
       colors: colors && new PointColors(colors),
       readings: readings && new GrowingList(readings, 1, Uint32Array),
       spacing,
+      ranges,
     };
     return Scan.of(new (readings ? ScanPositions : PointPositions)(positions, centre), look, colors ? WHITE : GREY);
   }

@@ -2,13 +2,6 @@
 import earcut from 'earcut';
 import { resized } from '../math/arrays.js';
 import type { Vec3 } from '../math/types.js';
-import type { ModelNode, Pose, Primitive } from './types.js';
-
-const REST_POSE: Pose = { translation: [0, 0, 0], rotation: [0, 0, 0, 1], scale: [1, 1, 1], weights: [] };
-
-export function createNode(name: string, primitives: Primitive[], parent = -1): ModelNode {
-  return { name, parent, primitives, ...REST_POSE };
-}
 
 /** From a file's space, in which Z is up and a unit is so many metres, to ours. */
 export const zUpMatrix = (metres: number): number[] => [metres, 0, 0, 0, 0, 0, -metres, 0, 0, metres, 0, 0, 0, 0, 0, 1];

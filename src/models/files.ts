@@ -24,7 +24,7 @@ export const unescapePath = (uri: string): string =>
   );
 
 /** `fetch` would do this, but `default-src 'self'` forbids it. */
-function readDataUrl(url: string): Bytes {
+export function readDataUrl(url: string): Bytes {
   const comma = url.indexOf(',');
   const body = unescapePath(url.slice(comma + 1));
   if (!/;base64$/i.test(url.slice(0, comma))) return new TextEncoder().encode(body);

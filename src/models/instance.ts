@@ -1,32 +1,20 @@
 // One instance of an asset in a store: a row for each node, and under it a row for each submesh. A <d3-part>'s row goes between the two.
-import { AFFINE, scaleAndMove, setMatrix, setQuaternion } from '../math/affine.js';
+import { AFFINE } from '../math/affine.js';
 import { cached } from '../math/arrays.js';
-import type { Vec3, Vec4 } from '../math/types.js';
 import { TRANSFORM } from '../scene/changes.js';
 import { HOLDS_MODEL, IN_MODEL } from '../scene/explosions.js';
 import { HIDDEN, type Store } from '../scene/store.js';
 import { NONE } from '../scene/tree.js';
 import { BLACK, packColor, WHITE } from '../values/color.js';
-import { bindClip, type BoundClip, type LivePose, sample } from './animate.js';
+import { bindClip, type BoundClip, sample } from './animate.js';
 import { Appearance } from './appearance.js';
-import type { Asset } from './asset.js';
+import type { Asset, AssetNode, Submesh } from './asset.js';
 import { canDeform } from './deform.js';
 import { Deformer } from './deformer.js';
-import type { Clip, Instances, Pose } from './types.js';
+import { instancePose, writeNodeTransform, writePose } from './node.js';
+import type { Clip } from './types.js';
 
-const NO_ROTATION: Vec4 = [0, 0, 0, 1];
 const NOTHING: readonly number[] = [];
-
-function writePose(out: Float64Array, at: number, { translation, rotation, scale }: Omit<Pose | LivePose, 'weights'>): void {
-  setQuaternion(out, at, rotation[3] || rotation.some(Boolean) ? (rotation as Vec4) : NO_ROTATION);
-  scaleAndMove(out, at, scale as Vec3, translation as Vec3);
-}
-
-function instancePose({ translations, rotations, scales }: Instances, index: number): Omit<LivePose, 'weights'> {
-  const item = (values: Float32Array | undefined, fallback: readonly number[]): number[] =>
-    fallback.map((otherwise, i) => values?.[index * fallback.length + i] ?? otherwise);
-  return { translation: item(translations, [0, 0, 0]), rotation: item(rotations, NO_ROTATION), scale: item(scales, [1, 1, 1]) };
-}
 
 export class ModelInstance {
   skinned = false;
@@ -99,9 +87,7 @@ export class ModelInstance {
   }
 
   #resetPose(index: number): void {
-    const node = this.asset.nodes[index];
-    if (node.matrix) setMatrix(this.store.local, this.#nodeRows[index] * AFFINE, node.matrix);
-    else writePose(this.store.local, this.#nodeRows[index] * AFFINE, node);
+    writeNodeTransform(this.store.local, this.#nodeRows[index] * AFFINE, this.asset.nodes[index]);
     this.store.touch(this.#nodeRows[index], TRANSFORM);
   }
 
@@ -112,6 +98,14 @@ export class ModelInstance {
       if (name) return name;
     }
     return null;
+  }
+
+  /** What a row shows, if it is one of its submeshes and no part has been inserted above it. */
+  submeshAt(row: number): { node: AssetNode; submesh: Submesh } | undefined {
+    const index = this.#nodeOfRow.get(this.store.parent[row]);
+    if (index === undefined) return undefined;
+    const node = this.asset.nodes[index];
+    return { node, submesh: node.submeshes[this.#submeshRows[index].indexOf(row) % node.submeshes.length] };
   }
 
   /** Makes `row` the parent of a node's submeshes, light and child nodes. */

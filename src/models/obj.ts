@@ -1,5 +1,6 @@
 import { cached } from '../math/arrays.js';
-import { createNode, List, Positions } from './builder.js';
+import { List, Positions } from './builder.js';
+import { createNode } from './node.js';
 import { checkCount, MAX_NODES, MAX_TRIANGLES } from './limits.js';
 import { readMaterials } from './mtl.js';
 import { buildPrimitive, CORNER, type ObjFaces, type ObjVertices } from './obj-mesh.js';

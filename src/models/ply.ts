@@ -1,5 +1,6 @@
 import type { Slices } from '../slices.js';
-import { addPolygon, createNode, List, Positions } from './builder.js';
+import { addPolygon, List, Positions } from './builder.js';
+import { createNode } from './node.js';
 import { readImage } from './images.js';
 import { checkCount, checkLength, MAX_POINTS, MAX_TRIANGLES, MAX_VERTICES } from './limits.js';
 import { type PlyElement, type PlyProperty, readPlyHeader, type ReadValue } from './ply-header.js';

@@ -1,4 +1,5 @@
 // Cuts a primitive that is too large for one GPU buffer into several, and lists the points of an indexed cloud.
+import { sequence } from '../geometry/geometry.js';
 import type { Slices } from '../slices.js';
 import type { Primitive } from './types.js';
 
@@ -12,7 +13,8 @@ type Values = Float32Array | Uint8ClampedArray;
 /** The same primitive with each list of vertex data passed through `pick`. */
 function mapVertices(primitive: Primitive, pick: <T extends Values>(values: T, size: number) => T): Primitive {
   const some = <T extends Values>(values: T | undefined, size: number): T | undefined => values && pick(values, size);
-  const { positions, normals, uvs, uvs2, tangents, colors, influences, targets } = primitive;
+  const { positions, normals, uvs, uvs2, tangents, colors, influences, targets, features } = primitive;
+  const ids = features && (features.ids ?? Float32Array.from(sequence(positions.length / 3)));
   return {
     ...primitive,
     positions: pick(positions, 3),
@@ -21,6 +23,7 @@ function mapVertices(primitive: Primitive, pick: <T extends Values>(values: T, s
     uvs2: some(uvs2, 2),
     tangents: some(tangents, 4),
     colors: some(colors, 4),
+    features: features && { ...features, ids: some(ids, 1) },
     influences: influences?.map(({ joints, weights }) => ({ joints: pick(joints, 4), weights: pick(weights, 4) })),
     targets: targets?.map((target) => ({
       positions: some(target.positions, 3),
@@ -60,6 +63,7 @@ export async function split(
     corners + count * (3 + (normals ? 1 : 0) + (uvs ? 2 : 0) + (uvs2 ? 2 : 0) + (tangents ? 1 : 0) + (colors ? 1 : 0));
   // Bounds come from the vertices, so a primitive that draws a few of a shared list must have its own.
   if (topology === 'triangles' && words <= most && corners >= count && (indices || corners <= step)) return [primitive];
+  if (topology === 'points' && !indices && corners <= step) return [primitive];
 
   const pieces: Primitive[] = [];
   const renumbered = new Map<number, number>();

@@ -1,6 +1,7 @@
 // Facet normals are ignored: many exporters write zeros, and a mesh without normals is shaded flat anyway.
 import type { Slices } from '../slices.js';
-import { createNode, Positions } from './builder.js';
+import { Positions } from './builder.js';
+import { createNode } from './node.js';
 import { checkCount, checkLength, MAX_NODES, MAX_TRIANGLES } from './limits.js';
 import { keyword, Scanner } from './scanner.js';
 import { gather } from './split.js';

@@ -9,3 +9,6 @@ export const PLAIN_TEXTURE: Omit<ModelTexture, 'image'> = {
   rotation: 0,
   scale: [1, 1],
 };
+
+/** For an image whose edges must not blend with the opposite ones. */
+export const CLAMPED_TEXTURE: typeof PLAIN_TEXTURE = { ...PLAIN_TEXTURE, wrap: ['clamp-to-edge', 'clamp-to-edge'] };

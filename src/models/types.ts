@@ -1,6 +1,8 @@
 // What every reader gives, whatever the format.
+import type { GLTF } from '@gltf-transform/core';
 import type { Light } from '../lights/light.js';
 import type { Vec2, Vec3, Vec4 } from '../math/types.js';
+import type { PointLook } from '../points/cloud.js';
 import type { Content } from '../scene/content.js';
 import type { CompressedImage } from '../scene/picture.js';
 import type { Slices } from '../slices.js';
@@ -90,6 +92,13 @@ export interface MorphTarget {
 /** Four of the joints that move each vertex. */
 export type Influences = { joints: Float32Array; weights: Float32Array };
 
+/** The things in the world that a tile's vertices or instances stand for. */
+export interface Features {
+  /** One for each vertex or instance. Default: its own number. */
+  ids?: Float32Array;
+  propertiesOf(id: number): Record<string, unknown> | undefined;
+}
+
 export interface Primitive {
   topology: 'triangles' | 'lines' | 'points';
   /** What `positions` are measured from, so that survey coordinates keep their digits. */
@@ -112,6 +121,8 @@ export interface Primitive {
   /** Of a laser scan, as in `PointLook`. Such a primitive is no longer than `split` would leave it. */
   readings?: Uint32Array;
   spacing?: number;
+  ranges?: PointLook['ranges'];
+  features?: Features;
   /** What to show, where it has more than these lists say: a mesh with values. It fits one GPU buffer. */
   content?: Content;
 }
@@ -135,6 +146,7 @@ export interface Instances {
   translations?: Float32Array;
   rotations?: Float32Array;
   scales?: Float32Array;
+  features?: Features;
 }
 
 export interface ModelNode extends Pose {
@@ -223,7 +235,21 @@ export interface Model {
 /** Reads bytes that a model names: a buffer, an image or a material library. */
 export type OpenFile = (reference: string) => Promise<Bytes>;
 
+/** What tiles add to glTF. */
+export interface GltfPlugin {
+  /** Sees the JSON before it is checked, and may change it. */
+  prepare(json: GLTF.IGLTF): void;
+  /** Of a primitive or an instanced node, which has these attributes. `accessor` holds the ids. */
+  featuresOf(
+    holder: GLTF.IProperty,
+    attributes: Record<string, number>,
+    json: GLTF.IGLTF,
+    views: Uint8Array[],
+  ): (Pick<Features, 'propertiesOf'> & { accessor?: number }) | undefined;
+}
+
 export interface ReadContext {
+  plugin?: GltfPlugin;
   open: OpenFile;
   slices: Slices;
   /** The WebGPU features of the device, which say what formats a texture may stay compressed in. */

@@ -17,6 +17,8 @@ export interface RowHit {
   readonly faceIndex?: number;
   readonly uv?: Vec2;
   readonly index?: number;
+  /** Which point of a cloud, even of one whose points a page cannot name. */
+  readonly vertex?: number;
   /** The number that a colormap colours it by there. */
   readonly value?: number;
   /** A hit on a higher layer wins at any distance: it is drawn over the others. Default 0. */

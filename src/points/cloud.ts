@@ -1,6 +1,6 @@
 import type { Values } from '../data/values.js';
 import { reachOfBounds } from '../math/boxes.js';
-import type { Bounds, Vec3 } from '../math/types.js';
+import type { Bounds, Vec2, Vec3 } from '../math/types.js';
 import { type Cast, PICK_RADIUS, type Region } from '../picking/cast.js';
 import type { Content } from '../scene/content.js';
 import type { Style } from '../scene/style.js';
@@ -30,6 +30,8 @@ export interface PointLook {
   readonly readings?: GrowingList<Uint32Array>;
   /** How far apart a scan's points lie. Where no `pointSize` is set, they are wide enough to meet. */
   readonly spacing?: number;
+  /** The least and greatest values of the whole scan, where it is only a part, so that colours stay as other parts come and go. */
+  readonly ranges?: Partial<Record<ScanField, Vec2>>;
 }
 
 /** Symbols that face the camera. Make a new one after its lists have grown. */

@@ -96,7 +96,7 @@ export function raycastCloud(cloud: PointCloud, cast: Cast, row: number): void {
       const place = transform(matrix, 0, [u, v, w]);
       if (distance > Math.min(cast.far, surface) || isClipped(store, row, place)) return;
       const index = cloud.isScan ? undefined : point - positions.first;
-      const hit = { row, distance, point: place, normal: scale(direction, -1), index, value };
+      const hit = { row, distance, point: place, normal: scale(direction, -1), index, vertex: point, value };
       if (under) {
         anyUnder = true;
         cast.report(hit);

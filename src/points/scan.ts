@@ -1,10 +1,12 @@
 // A model's point cloud. Its forms, one for each `color-by`, share their lists, so a change of form sends nothing to the GPU.
 import type { Colormap } from '../data/colormap.js';
 import type { Values } from '../data/values.js';
+import type { Vec2 } from '../math/types.js';
 import type { Style } from '../scene/style.js';
 import type { Length } from '../values/kinds.js';
 import { PointCloud, type PointLook } from './cloud.js';
 import type { PointPositions } from './positions.js';
+import { endsOfReadings } from './readings.js';
 import { MAX_FITTED_RADIUS } from './symbols.js';
 
 /** What a colormap may show of a scan. */
@@ -24,24 +26,19 @@ const OVERLAP = 1.7;
 
 const rangeOf = (min: number, max: number, leastPositive: number, origin = 0): Values => ({ min, max, leastPositive, origin });
 
-function rangeOfReadings(readings: Uint32Array, shift: number): Values {
-  let min = 0xffff,
-    max = 0;
-  for (let at = 0; at < readings.length; at++) {
-    const value = (readings[at] >>> shift) & 0xffff;
-    if (value < min) min = value;
-    if (value > max) max = value;
-  }
-  return rangeOf(min, max, max ? min || 1 : Infinity);
-}
-
-function rangesOf({ bounds, pivot }: PointPositions, { readings }: PointLook): Source['ranges'] {
+function rangesOf({ bounds, pivot }: PointPositions, { readings, ranges }: PointLook): Source['ranges'] {
   if (!bounds) return {};
-  const [low, high] = [bounds.min[1], bounds.max[1]];
+  const [low, high] = ranges?.height ?? [bounds.min[1], bounds.max[1]];
   // The GPU reads a height from the point's position, which is measured from the pivot.
   const height = rangeOf(low, high, low > 0 ? low : high > 0 ? high / 1000 : Infinity, pivot[1]);
   const words = readings?.runs[0].data;
-  return words ? { height, intensity: rangeOfReadings(words, 0), classification: rangeOfReadings(words, 16) } : { height };
+  if (!words) return { height };
+  const ofReadings = ([min, max]: Vec2): Values => rangeOf(min, max, max ? min || 1 : Infinity);
+  return {
+    height,
+    intensity: ofReadings(ranges?.intensity ?? endsOfReadings(words, 0)),
+    classification: ofReadings(endsOfReadings(words, 16)),
+  };
 }
 
 export class Scan extends PointCloud {

@@ -47,6 +47,10 @@ export interface Content extends Partial<Pickable & Fittable> {
   readonly translucent?: boolean;
   /** It belongs to the view, as a tool's handle does: it has no box in the world, and lies over all else, later rows over earlier. */
   readonly overlay?: boolean;
+  /** It is part of the surroundings, which run on far past what is of interest, as a map does. Fits and shadows leave it out. */
+  readonly backdrop?: boolean;
+  /** What it is a tile of. The tiles of one thing abut, and are not searched for faces in one plane. */
+  readonly tiling?: object;
   readonly triangles?: number;
   /** It has a number for each vertex, point or copy, which its painter colours with `mappedColor`. New numbers are a new object. */
   readonly values?: Values;

@@ -44,7 +44,7 @@ function cellsOf(store: Store, subtree: readonly number[]): Cell[] {
   const cells: Cell[] = new Array(side ** 3);
   for (let index = 0; index < subtree.length; index++) {
     const at = subtree[index] * BOX;
-    if (isEmptyBox(boxes, at)) continue;
+    if (isEmptyBox(boxes, at) || store.content[subtree[index]]!.backdrop) continue;
     let key = 0;
     for (let axis = 0; axis < 3; axis++) {
       key = key * side + ((((boxes[at + axis] - all[axis]) / (all[axis + 3] - all[axis])) * side) | 0);

@@ -17,7 +17,7 @@ const UNLIMITED = { far: Infinity };
 const scratch = new Float64Array(AFFINE);
 
 /** A terrain as it stood at one time. */
-interface Terrain {
+export interface Terrain {
   readonly field: HeightField;
   /** From the world to the field's space. */
   readonly toField: Float64Array;
@@ -85,7 +85,8 @@ export function heightAt(store: Store, row: number, x: number, z: number): numbe
 }
 
 export class Clamping {
-  readonly #terrains = new Map<number, Terrain>();
+  /** By row. Each is replaced when it changes. */
+  readonly terrains = new Map<number, Terrain>();
   #search?: ReturnType<typeof searchOf>;
   /** The rows that are terrains, or were, and have changed in this round of the update. */
   readonly #changed = new Set<number>();
@@ -96,7 +97,7 @@ export class Clamping {
 
   /** Raises a row's newly derived world transform, if the row is clamped. */
   lift(row: number): void {
-    if (!this.#terrains.size || !this.store.clamped.has(row)) return;
+    if (!this.terrains.size || !this.store.clamped.has(row)) return;
     const line = this.#lineUnder(row);
     const amount = this.#riseToHighest(line);
     for (let axis = 0; axis < 3; axis++) this.store.world[row * AFFINE + 9 + axis] += line.direction[axis] * amount;
@@ -107,7 +108,7 @@ export class Clamping {
     const { local, world, parent, clamped } = this.store;
     // In a copy's space: what the innermost clamped row measures its y from.
     let foot: Vec3 | undefined;
-    for (let above = row; this.#terrains.size && above !== copies.row; above = parent[above]) {
+    for (let above = row; this.terrains.size && above !== copies.row; above = parent[above]) {
       if (foot) foot = transform(local, above * AFFINE, foot);
       else if (clamped.has(above)) foot = [local[above * AFFINE + 9], 0, local[above * AFFINE + 11]];
     }
@@ -127,7 +128,7 @@ export class Clamping {
 
   /** Call it for each row whose transform or content has changed. */
   noteChange(row: number): void {
-    if (isHeightField(this.store.content[row]) || (this.#terrains.size && this.#terrains.has(row))) this.#changed.add(row);
+    if (isHeightField(this.store.content[row]) || (this.terrains.size && this.terrains.has(row))) this.#changed.add(row);
   }
 
   /** Takes in the terrains that changed, and touches the clamped rows over their old and new places. */
@@ -140,9 +141,9 @@ export class Clamping {
       let above = row;
       while (above !== NONE && !store.clamped.has(above)) above = store.parent[above];
       const terrain = above === NONE ? terrainOf(store, row) : undefined;
-      for (const each of [this.#terrains.get(row), terrain]) if (each) affected.push(each);
-      if (terrain) this.#terrains.set(row, terrain);
-      else this.#terrains.delete(row);
+      for (const each of [this.terrains.get(row), terrain]) if (each) affected.push(each);
+      if (terrain) this.terrains.set(row, terrain);
+      else this.terrains.delete(row);
     }
     this.#changed.clear();
     if (!affected.length) return;
@@ -162,7 +163,7 @@ export class Clamping {
 
   /** As `rise`, but 0 off every terrain. */
   #riseToHighest(line: Ray): number {
-    this.#search ??= searchOf([...this.#terrains.values()]);
+    this.#search ??= searchOf([...this.terrains.values()]);
     const highest = this.#search(line).reduce((most, terrain) => Math.max(most, rise(line, terrain)), -Infinity);
     return Number.isFinite(highest) ? highest : 0;
   }

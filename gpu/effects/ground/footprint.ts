@@ -27,7 +27,9 @@ const FLOOR_BAND = 0.01;
 export function footprintOf(store: Store, pole: Vec3): Footprint | undefined {
   const rows: number[] = [];
   for (let row = 0; row < store.size; row++) {
-    if (store.shown(row)?.triangles && !store.style[row].noShadow && !isEmptyBox(store.boxes, row * BOX)) rows.push(row);
+    const content = store.shown(row);
+    if (content?.triangles && !content.backdrop && !store.style[row].noShadow && !isEmptyBox(store.boxes, row * BOX))
+      rows.push(row);
   }
   const farthest = (among: number[], [x, y, z]: Vec3): number =>
     among.reduce((most, row) => Math.max(most, reachOfBox(store.boxes, row * BOX, x, y, z)), -Infinity);

@@ -1,7 +1,8 @@
 // Follows a 3MF's build items and components, and gives a node for each.
 import { cached } from '../../math/arrays.js';
 import { messageOf } from '../../message.js';
-import { createNode, zUpMatrix } from '../builder.js';
+import { zUpMatrix } from '../builder.js';
+import { createNode } from '../node.js';
 import { checkCount, MAX_DEPTH, MAX_NODES, MAX_TRIANGLES } from '../limits.js';
 import type { ModelNode, Primitive } from '../types.js';
 import type { ModelDocument, Placement, SourceObject } from './document.js';

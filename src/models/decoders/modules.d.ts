@@ -47,8 +47,14 @@ declare module 'virtual:decoder/basis' {
 declare module 'virtual:decoder/laz' {
   export interface LazPerf {
     LASZip: new () => { open(pointer: number, length: number): void; getPoint(pointer: number): void };
+    ChunkDecoder: new () => {
+      open(pointFormat: number, pointBytes: number, pointer: number): void;
+      getPoint(pointer: number): void;
+      delete(): void;
+    };
     HEAPU8: Uint8Array<ArrayBuffer>;
     _malloc(bytes: number): number;
+    _free(pointer: number): void;
   }
   export default function start(): Promise<LazPerf>;
 }

@@ -3,7 +3,7 @@ import type { GLTF } from '@gltf-transform/core';
 import { mat4 } from 'gl-matrix';
 import { cached } from '../../math/arrays.js';
 import type { Vec3, Vec4 } from '../../math/types.js';
-import type { Clip, Instances, Model, ModelNode, Primitive, ReadContext, Skin } from '../types.js';
+import type { Clip, Features, Instances, Model, ModelNode, Primitive, ReadContext, Skin } from '../types.js';
 import { Accessors } from './accessors.js';
 import { Animatables } from './animatables.js';
 import { instancingOf, item } from './check.js';
@@ -18,12 +18,17 @@ export async function readNodes(json: GLTF.IGLTF, views: Uint8Array[], context: 
   const { slices, report } = context;
   const accessors = new Accessors(json, views, slices);
   const animatables = new Animatables(json, report);
+  const readFeatures = async (holder: GLTF.IProperty, attributes: Record<string, number>): Promise<Features | undefined> => {
+    const found = context.plugin?.featuresOf(holder, attributes, json, views);
+    return found && { propertiesOf: found.propertiesOf, ids: await accessors.floats(found.accessor, 1) };
+  };
   const readMesh = async ({ primitives = [] }: GLTF.IMesh): Promise<Primitive[]> => {
     const read: Primitive[] = [];
     for (const primitive of primitives.filter(({ attributes }) => attributes?.POSITION !== undefined)) {
       const look = primitive.material === undefined ? undefined : animatables.material(primitive.material);
       const variants = readVariants(primitive, (index) => animatables.material(index));
-      read.push(await readPrimitive(primitive, accessors, look, variants, report));
+      const features = await readFeatures(primitive, primitive.attributes);
+      read.push({ ...(await readPrimitive(primitive, accessors, look, variants, report)), features });
     }
     return read;
   };
@@ -42,6 +47,8 @@ export async function readNodes(json: GLTF.IGLTF, views: Uint8Array[], context: 
     const name = String(node.name || (next.withinNamed ? '' : (mesh?.name ?? '')));
     const parent = nodes.length;
     nodeIndices.set(next.index, parent);
+    const instances = node.extensions && (await readInstances(instancingOf(node), accessors));
+    if (instances) instances.features = await readFeatures(node, instancingOf(node));
     nodes.push({
       name,
       parent: next.parent,
@@ -54,7 +61,7 @@ export async function readNodes(json: GLTF.IGLTF, views: Uint8Array[], context: 
       properties: extrasOf(node, mesh),
       light: animatables.lightOf(node),
       visibility: animatables.visibilityOf(node, next.index),
-      instances: node.extensions && (await readInstances(instancingOf(node), accessors)),
+      instances,
     });
     const withinNamed = next.withinNamed || name !== '';
     for (const index of node.children?.toReversed() ?? []) pending.push({ index, parent, withinNamed });

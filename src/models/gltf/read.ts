@@ -58,6 +58,7 @@ async function readDocument(bytes: Bytes, context: ReadContext): Promise<Model> 
   const [text, binary] = splitGlb(bytes);
   const json = parseJson(text);
   await slices.yieldIfDue();
+  context.plugin?.prepare(json);
   const ignored = checkGltf(json, context.report);
   const views = await readViews(json, binary, context);
   const images = Promise.all(

@@ -25,8 +25,11 @@ export interface LasHeader {
   readonly records: ReadonlyMap<string, Uint8Array>;
 }
 
+/** All that reading its points takes. */
+export type PointLayout = Pick<LasHeader, 'version' | 'pointFormat' | 'pointBytes' | 'scale' | 'offset' | 'min' | 'max'>;
+
 /** The least bytes of a point of each format. */
-const POINT_BYTES = [20, 28, 26, 34, 57, 63, 30, 36, 38, 59, 67];
+export const POINT_BYTES = [20, 28, 26, 34, 57, 63, 30, 36, 38, 59, 67];
 const [HEADER_BYTES, HEADER_BYTES_1_4] = [227, 375];
 
 export const viewOf = ({ buffer, byteOffset, length }: Uint8Array): DataView => new DataView(buffer, byteOffset, length);

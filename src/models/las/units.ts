@@ -1,5 +1,6 @@
 // The units of a LAS file's coordinates, from its GeoTIFF keys or its well-known text (WKT).
-import type { Vec3 } from '../../math/types.js';
+import { AXIS_RATIO, EQUATOR_RADIUS, radiusAcross } from '../../geo/ellipsoid.js';
+import type { Bounds, Vec3 } from '../../math/types.js';
 import { type LasHeader, textOf, viewOf } from './header.js';
 
 /** Each is missing where the file does not say. */
@@ -30,12 +31,12 @@ const UNITS: Record<number, number | undefined> = {
 const VERTICAL_SYSTEMS: Record<number, number | undefined> = { 5702: SURVEY_FOOT, 5703: 1, 6360: SURVEY_FOOT, 8228: FOOT };
 const KEY = { model: 1024, geographic: 2048, projected: 3072, unit: 3076, unitSize: 3077, vertical: 4096, verticalUnit: 4099 };
 const [GEOGRAPHIC_MODEL, USER_DEFINED, IN_DOUBLES] = [2, 32_767, 34_736];
-/** Of WGS 84. */
-const [EQUATOR_RADIUS, ECCENTRICITY_SQUARED] = [6_378_137, 0.00669437999014];
+
+type Records = Pick<LasHeader, 'records' | 'prefersWkt'>;
 
 const unitOf = (size: unknown): number | undefined => (Number(size) > 1e-9 && Number(size) < 1e9 ? Number(size) : undefined);
 
-function fromGeoKeys({ records }: LasHeader): CoordinateSystem {
+function fromGeoKeys({ records }: Records): CoordinateSystem {
   const [directory, doubles] = [34_735, IN_DOUBLES].map((id) => viewOf(records.get(`LASF_Projection ${id}`) ?? new Uint8Array()));
   const keys: Record<number, number> = {};
   for (let at = 8; at + 8 <= directory.byteLength; at += 8) {
@@ -79,7 +80,7 @@ function unitOfSystem(system?: WktNode): number | undefined {
   return unitOf(fields?.findLast(({ keyword }) => keyword === 'UNIT' || keyword === 'LENGTHUNIT')?.values[1]);
 }
 
-function fromWkt({ records }: LasHeader): CoordinateSystem {
+function fromWkt({ records }: Records): CoordinateSystem {
   const wkt = textOf(records.get('LASF_Projection 2112') ?? records.get('liblas 2112') ?? new Uint8Array());
   const nodes = parseWkt(wkt);
   const level = nodes.find(({ keyword }) => /^(PROJ|GEO[GCD]|ENG|LOCAL_)[A-Z]*CR?S$/.test(keyword));
@@ -97,18 +98,18 @@ function fromWkt({ records }: LasHeader): CoordinateSystem {
 }
 
 /** A file may have both kinds of record. The one that its header names comes first, and the other fills its gaps. */
-export function coordinateSystemOf(header: LasHeader): CoordinateSystem {
+export function coordinateSystemOf(header: Records): CoordinateSystem {
   const fields = [fromWkt(header), fromGeoKeys(header)].map((system) => Object.entries(system));
   return Object.fromEntries((header.prefersWkt ? fields.reverse() : fields).flat().filter(([, value]) => value !== undefined));
 }
 
 /** The metres in one unit of the file's x, y and z. Degrees are as long as at its middle, which is true enough for a site. */
-export function metresPerUnit({ geographic, horizontalUnit, verticalUnit }: CoordinateSystem, { min, max }: LasHeader): Vec3 {
+export function metresPerUnit({ geographic, horizontalUnit, verticalUnit }: CoordinateSystem, { min, max }: Bounds): Vec3 {
   const isDegrees = geographic && [min, max].every(([x, y]) => Math.abs(x) <= 360 && Math.abs(y) <= 90);
   const level = horizontalUnit ?? 1;
   if (!isDegrees) return [level, level, verticalUnit ?? level];
   const latitude = ((min[1] + max[1]) / 360) * Math.PI;
-  const flattening = 1 - ECCENTRICITY_SQUARED * Math.sin(latitude) ** 2;
-  const degree = (EQUATOR_RADIUS * Math.PI) / 180 / Math.sqrt(flattening);
-  return [degree * Math.cos(latitude), (degree * (1 - ECCENTRICITY_SQUARED)) / flattening, verticalUnit ?? 1];
+  const radius = radiusAcross(Math.sin(latitude));
+  const degree = (radius * Math.PI) / 180;
+  return [degree * Math.cos(latitude), degree * ((radius * AXIS_RATIO) / EQUATOR_RADIUS) ** 2, verticalUnit ?? 1];
 }

@@ -1,0 +1,172 @@
+// The tiles of a map: a mesh for each square in view, or one drape over the terrains.
+import { drapeFeature } from '../../gpu/drapes/drapes.js';
+import type { View } from '../../src/camera/view.js';
+import { AFFINE, originOf } from '../../src/math/affine.js';
+import { CLAMPED_TEXTURE } from '../../src/models/texture.js';
+import { styleOfMaterial } from '../../src/models/material-style.js';
+import type { Picture } from '../../src/scene/picture.js';
+import { COLORED, type Store } from '../../src/scene/store.js';
+import type { Style } from '../../src/scene/style.js';
+import type { Terrain } from '../../src/terrain/clamping.js';
+import { type Drape, type DrapeNode, heightsOf } from '../../src/tiles/drape.js';
+import { meshOfSquare } from '../../src/tiles/map-mesh.js';
+import { type MapSource, MapTile, TEXELS } from '../../src/tiles/map.js';
+import type { Choice } from '../../src/tiles/select.js';
+import type { Drawable, Payload } from '../../src/tiles/tile.js';
+import { TileView } from '../../src/tiles/volume.js';
+import { WHITE } from '../../src/values/color.js';
+import { decodePicture } from '../core/bitmap-picture.js';
+import { imageCode } from '../core/late-features.js';
+import type { D3Tiles } from '../d3-tiles.js';
+import type { Layer } from './layer.js';
+
+type Image = Drawable & { readonly picture: Picture; readonly style: Partial<Style> };
+
+/** A square in view that is not divided, and the nearest tile at or above it that has an image. */
+type Leaves = Map<MapTile, MapTile>;
+
+const imageOf = (tile: MapTile): Image => tile.drawable as Image;
+const FLAT: MapSource['heightsIn'] = () => [0, 0];
+/** An orthographic view that meets the map at a smaller sine than this gets coarser tiles, or an edge-on one would want them all. */
+const GRAZING = 0.25;
+
+function listLeaves({ tile, scale, children, passedOver }: Choice, above: MapTile | undefined, leaves: Leaves): Leaves {
+  const from = tile.drawable ? (tile as MapTile) : above;
+  const own = children.length ? passedOver : scale ? [tile] : [];
+  if (from) for (const leaf of own) leaves.set(leaf as MapTile, from);
+  for (const child of children) listLeaves(child, from, leaves);
+  return leaves;
+}
+
+function drapeNodeOf({ tile, children }: Choice, seen: Set<MapTile>): DrapeNode {
+  const { square, volume } = tile as MapTile;
+  return {
+    square,
+    centre: volume ? originOf(volume.box, 0) : [0, 0, 0],
+    picture: seen.has(tile as MapTile) ? imageOf(tile as MapTile).picture : undefined,
+    children: children.map((child) => drapeNodeOf(child, seen)),
+  };
+}
+
+export class MapLayer implements Layer {
+  readonly isPyramid = true;
+  readonly root: MapTile;
+  readonly #store: Store;
+  /** Holds the meshes, or shows the drape. */
+  readonly #row: number;
+  readonly #meshes = new Map<MapTile, { row: number; from: MapTile }>();
+  /** The tiles whose images the drape shows. */
+  #draped = new Set<MapTile>();
+  #terrains: Terrain[] = [];
+  #heightsIn = FLAT;
+  /** What it last followed. */
+  #placed = '';
+  #look = '';
+  #isOpaque = true;
+  /** The width of the server's images. */
+  #texels = TEXELS;
+
+  constructor(
+    readonly element: D3Tiles,
+    source: Omit<MapSource, 'heightsIn'>,
+  ) {
+    this.root = new MapTile({ ...source, heightsIn: (bounds) => this.#heightsIn(bounds) });
+    this.#store = element.sceneHost!.store;
+    this.#row = this.#store.add(element.storeRow);
+    imageCode.use(element, 0);
+  }
+
+  tileViewOf(view: View, ratio: number): TileView | undefined {
+    // On a dense screen, a large image is taken for one that was made for that.
+    const pixels = Math.max(this.#texels / TEXELS / this.element.sceneHost!.window.devicePixelRatio, 1);
+    const own = TileView.of(view, this.#store, this.element.storeRow, pixels / ratio);
+    if (own?.orthographic && !this.#terrains.length) own.strictness *= Math.min(Math.abs(own.forward[1]) / GRAZING, 1);
+    return own;
+  }
+
+  async prepare({ image }: Payload): Promise<Image> {
+    const [picture] = await Promise.all([
+      decodePicture(image!).catch((cause) => {
+        throw new Error('it is damaged, or is not an image that the browser reads', { cause });
+      }),
+      imageCode.import(),
+    ]);
+    this.#texels = Math.max(picture.width, this.#texels);
+    const style = styleOfMaterial({ map: { ...CLAMPED_TEXTURE, image: 0 }, alphaMode: picture.opaque ? 'OPAQUE' : 'BLEND' }, [
+      picture,
+    ]);
+    return { picture, style, bytes: (picture.width * picture.height * 16) / 3, destroy() {} };
+  }
+
+  follow(): void {
+    const store = this.#store;
+    const { storeRow, parsed } = this.element;
+    const unlit = this.element.isSet('unlit') ? parsed.unlit : true;
+    // A group's colour is for what stands on the map.
+    const color = store.ownFlags[storeRow] & COLORED ? null : WHITE;
+    if (this.#look !== (this.#look = `${unlit} ${color}`)) {
+      store.setStyle(this.#row, { unlit, edges: null });
+      store.setLook(this.#row, color, 1, 0);
+    }
+    const isOpaque = store.opacity[storeRow] === 1;
+    if (this.#isOpaque !== (this.#isOpaque = isOpaque)) this.#showMeshes(new Map());
+    this.#followTerrains();
+  }
+
+  #followTerrains(): void {
+    const store = this.#store;
+    const { storeRow, parsed } = this.element;
+    const terrains = parsed.clamp
+      ? [...store.clamping.terrains].flatMap(([row, terrain]) => (store.shown(row) ? terrain : []))
+      : [];
+    const toWorld = store.world.slice(storeRow * AFFINE, (storeRow + 1) * AFFINE);
+    const placed = terrains.length ? `${terrains.length} ${toWorld}` : '';
+    if (placed === this.#placed && terrains.every((terrain, at) => terrain === this.#terrains[at])) return;
+    this.#placed = placed;
+    this.#terrains = terrains;
+    this.#heightsIn = terrains.length ? heightsOf(terrains, toWorld) : FLAT;
+    this.root.measureAgain();
+    if (terrains.length) this.element.sceneHost!.features.add(drapeFeature);
+  }
+
+  show(root: Choice): boolean {
+    const leaves = listLeaves(root, undefined, new Map());
+    const [flat, draped]: Leaves[] = this.#terrains.length ? [new Map(), leaves] : [leaves, new Map()];
+    return [this.#showMeshes(flat), this.#showDrape(root, new Set(draped.values()))].includes(true);
+  }
+
+  #showMeshes(leaves: Leaves): boolean {
+    const store = this.#store;
+    let changed = false;
+    for (const [leaf, { row }] of this.#meshes) {
+      if (leaves.has(leaf)) continue;
+      store.remove(row);
+      changed = this.#meshes.delete(leaf);
+    }
+    for (const [leaf, from] of leaves) {
+      const old = this.#meshes.get(leaf);
+      if (old?.from === from) continue;
+      const { picture, style } = imageOf(from);
+      const row = old?.row ?? store.add(this.#row);
+      const mesh = meshOfSquare(this.root.source.site, leaf.square, from.square, this.#isOpaque && picture.opaque);
+      store.setContent(row, Object.assign(mesh, { backdrop: true, tiling: this }));
+      store.setStyle(row, style);
+      this.#meshes.set(leaf, { row, from });
+      changed = true;
+    }
+    return changed;
+  }
+
+  #showDrape(root: Choice, seen: Set<MapTile>): boolean {
+    if (!seen.symmetricDifference(this.#draped).size) return false;
+    this.#draped = seen;
+    const drape: Drape = { kind: 'drape', bounds: null, site: this.root.source.site, root: drapeNodeOf(root, seen) };
+    this.#store.setContent(this.#row, seen.size ? drape : undefined);
+    return true;
+  }
+
+  destroy(): void {
+    this.#showMeshes(new Map());
+    this.#store.remove(this.#row);
+  }
+}

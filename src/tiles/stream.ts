@@ -1,0 +1,166 @@
+// Loads the tiles that are wanted, cancels and frees those that are not, and tries failed ones again.
+import { messageOf } from '../message.js';
+import { nextTask } from '../slices.js';
+import { nameOf, requestErrorOf } from './requests.js';
+import { type Choice, select } from './select.js';
+import type { Drawable, Payload, Tile } from './tile.js';
+import type { TileView } from './volume.js';
+
+export interface StreamClient {
+  readonly isPyramid: boolean;
+  /** Makes what a tile has loaded ready to be shown. */
+  prepare(payload: Payload, signal: AbortSignal): Promise<Drawable | undefined>;
+  /** Something has come or failed, or may be tried again: call `update`. */
+  onChange(): void;
+  /** Hears of each kind of problem once. */
+  report(problem: string): void;
+}
+
+const MAX_LOADS = 24;
+const [FIRST_RETRY_MS, LAST_RETRY_MS, LONGEST_WAIT_MS] = [1000, 60_000, 3_600_000];
+/** What a tile is taken to need before any has loaded, and what a link is. */
+const [FIRST_GUESS, LINK_GUESS] = [2 ** 16, 2 ** 10];
+
+export class TileStream {
+  readonly #loads = new Map<Tile, AbortController>();
+  /** The least lately wanted first, and each before its parent. */
+  readonly #loaded = new Set<Tile>();
+  readonly #reported = new Set<string>();
+  readonly #drawn = { bytes: 0, count: 0 };
+  #bytes = 0;
+  #pausedUntil = 0;
+  #timer?: ReturnType<typeof setTimeout>;
+  #hasNews = false;
+  #destroyed = false;
+
+  constructor(
+    readonly root: Tile,
+    readonly client: StreamClient,
+  ) {}
+
+  get busy(): boolean {
+    return this.#loads.size > 0 || this.#hasNews;
+  }
+
+  /** Something at least has come. */
+  get hasLoaded(): boolean {
+    return this.#loaded.size > 0;
+  }
+
+  readonly #bytesOf = (tile: Tile): number => {
+    const { bytes, count } = this.#drawn;
+    if (tile.failure) return LINK_GUESS;
+    return tile.bytes ?? (!tile.spec.load ? 0 : !tile.draws ? LINK_GUESS : count ? bytes / count : FIRST_GUESS);
+  };
+
+  /** `show` is given the root's choice, and must stop showing any tile that is not below it. `room` is in bytes. */
+  update(views: readonly TileView[], room: number, show: (root: Choice) => void): void {
+    const { choices, isShort } = select(this.root, { views, room, bytesOf: this.#bytesOf, isPyramid: this.client.isPyramid });
+    const wanted = new Set(choices.map(({ tile }) => tile));
+    show(choices[0]);
+    for (const [tile, load] of this.#loads) if (!wanted.has(tile) && this.#loads.delete(tile)) load.abort();
+    for (const { tile } of choices.toReversed()) if (this.#loaded.delete(tile)) this.#loaded.add(tile);
+    for (const tile of this.#loaded) {
+      if (this.#bytes <= room || wanted.has(tile)) break;
+      this.#unload(tile);
+    }
+    this.#start(choices.filter(({ tile }) => !tile.isLoaded && !this.#loads.has(tile)));
+    for (const choice of choices) if (choice.tile.failure) this.#reportFailure(choice);
+    if (isShort && !this.busy && !choices.some(({ tile }) => tile.draws))
+      this.report('budget', 'its budget has no room for a tile');
+  }
+
+  #unload(tile: Tile): void {
+    // A descendant that was loaded later than it was last wanted may be behind it in the order.
+    for (const child of tile.knownChildren) this.#unload(child);
+    if (!this.#loaded.delete(tile)) return;
+    this.#bytes -= tile.bytes!;
+    tile.unload();
+  }
+
+  #start(lacking: Choice[]): void {
+    const now = performance.now();
+    let next = Infinity;
+    // Those out of view are only there for when the camera turns.
+    for (const { tile } of lacking.sort((a, b) => +!a.scale - +!b.scale)) {
+      const due = Math.max(tile.failure?.retryAt ?? 0, this.#pausedUntil);
+      if (due > now) next = Math.min(next, due);
+      else if (this.#loads.size < MAX_LOADS) void this.#load(tile);
+    }
+    clearTimeout(this.#timer);
+    if (next < Infinity) this.#timer = setTimeout(() => this.client.onChange(), next - now + 1);
+  }
+
+  async #load(tile: Tile): Promise<void> {
+    const load = new AbortController();
+    const { signal } = load;
+    this.#loads.set(tile, load);
+    try {
+      // The page's hook must not run in the middle of a frame, or of a commit.
+      await undefined;
+      signal.throwIfAborted();
+      const payload = await tile.spec.load!(signal);
+      signal.throwIfAborted();
+      const drawable = await this.client.prepare(payload, signal);
+      if (signal.aborted) return drawable?.destroy();
+      tile.loaded(payload, drawable);
+      this.#loaded.add(tile);
+      this.#bytes += tile.bytes!;
+      if (drawable) Object.assign(this.#drawn, { bytes: this.#drawn.bytes + drawable.bytes, count: this.#drawn.count + 1 });
+    } catch (error) {
+      if (signal.aborted) return;
+      this.#fail(tile, error);
+    }
+    this.#loads.delete(tile);
+    // Tiles that come together share an update.
+    if (this.#hasNews) return;
+    this.#hasNews = true;
+    await nextTask();
+    this.#hasNews = false;
+    if (!this.#destroyed) this.client.onChange();
+  }
+
+  #fail(tile: Tile, error: unknown): void {
+    const request = requestErrorOf(error);
+    const count = (tile.failure?.count ?? 0) + 1;
+    const backoff = Math.min(FIRST_RETRY_MS * 2 ** (count - 1), LAST_RETRY_MS);
+    const waitMs = request?.isPassing ? Math.max(backoff, Math.min(request.waitMs, LONGEST_WAIT_MS)) : Infinity;
+    tile.failure = { error, count, retryAt: performance.now() + waitMs };
+    if (request?.asksForPause) this.#pausedUntil = Math.max(this.#pausedUntil, tile.failure.retryAt);
+  }
+
+  #reportFailure({ tile, children }: Choice): void {
+    const { error } = tile.failure!;
+    const request = requestErrorOf(error);
+    // A map of one town has no tiles of the whole world, and needs none. A server says that a tile is blank with 204.
+    if (this.client.isPyramid && request?.isMissing && (children.length || request.status === 204)) return;
+    const kind = request?.message ?? 'damaged';
+    if (this.#reported.has(kind)) return;
+    const name = nameOf(tile.spec.url ?? '')
+      .split('/')
+      .slice(-3)
+      .join('/');
+    this.report(kind, `${name && `the tile "${name}" cannot be read: `}${messageOf(error)}`);
+  }
+
+  report(kind: string, problem: string): void {
+    if (this.#reported.has(kind) || this.#destroyed) return;
+    this.#reported.add(kind);
+    this.client.report(problem);
+  }
+
+  /** Gives another try to the tiles that were refused, as when the page has a new key. Those that are missing or damaged stay so. */
+  retryRefused(tile = this.root): void {
+    const request = requestErrorOf(tile.failure?.error);
+    if (request && !request.isMissing && !request.asksForPause) tile.failure = undefined;
+    for (const child of tile.knownChildren) this.retryRefused(child);
+  }
+
+  destroy(): void {
+    this.#destroyed = true;
+    clearTimeout(this.#timer);
+    for (const load of this.#loads.values()) load.abort();
+    this.#loads.clear();
+    this.#unload(this.root);
+  }
+}
