@@ -9,7 +9,7 @@ import type { TransformRequest } from './inputs.js';
 import { pointAttributes } from './models/point-attributes.js';
 import type { TileController } from './tiles/controller.js';
 
-const tileCode = new LateCode('code for tiles', () => import('./tiles/controller.js'));
+const tileCode = new LateCode('code for tiles', () => import('./late/tiles.js'));
 
 const url: Kind<string> = {
   ...text,

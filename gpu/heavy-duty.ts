@@ -3,6 +3,7 @@ export { addContact } from '../src/coplanar/compare.js';
 export { Culler } from './culling/culler.js';
 export { RowCuller } from './culling/rows.js';
 export { DepthRanges } from './decals/depth-ranges.js';
+export { shapedStrokeWgsl } from './decals/stroke.wgsl.js';
 export { batchesInView } from './decals/view-batches.js';
 export { LightGrid } from './lighting/light-grid.js';
 export { CoplanarFaces } from './surfaces/coplanar-faces.js';

@@ -1,4 +1,4 @@
-// Joins one <d3-tiles> to a stream, and that to the scene's views. This is the entry of the chunk for tiles.
+// Joins one <d3-tiles> to a stream, and that to the scene's views.
 import type { View } from '../../src/camera/view.js';
 import type { Site } from '../../src/geo/site.js';
 import { messageOf } from '../../src/message.js';

@@ -1,10 +1,11 @@
 // Walks a drawing's cells to find how much of one pixel its fill and its stroke cover.
 import { ARROW_WIDTHS, MIN_ARROW_PIXELS } from '../../src/lines/stroke.js';
 import { FAR, has } from './header.js';
-import { strokeWgsl } from './stroke.wgsl.js';
+import { penWgsl } from './pen.wgsl.js';
 
+/** Needs `shapedStrokeWgsl`, or `unshapedWgsl`. */
 export const coverageWgsl = /* wgsl */ `
-${strokeWgsl}
+${penWgsl}
 
 // In pixels: a run that deviates less than this from its chord is taken as the chord, and a smaller node as a dot.
 const STRAIGHT = 0.125;

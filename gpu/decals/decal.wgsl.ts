@@ -4,6 +4,7 @@ import { memoize } from '../memoize.js';
 import { quadSilhouetteWgsl } from '../outlines/silhouette.js';
 import { coverageWgsl } from './coverage.wgsl.js';
 import { bitOf, COMPILED, FAR, has, HEADER, HEADER_FIELDS } from './header.js';
+import { unshapedWgsl } from './pen.wgsl.js';
 import { receiverWgsl } from './receiver.wgsl.js';
 
 /** The list of rows starts with the scene's box: its centre from the eye, and half its size. */
@@ -18,8 +19,8 @@ const headerFrom = (part: (index: number) => string): string =>
     return `bitcast<${type}>(${part(at >> 2)}${type === 'vec4f' ? '' : `[${at & 3}]`})`;
   })})`;
 
-/** Needs `list` and `depthTexture`, and for a heat map `fieldWgsl`. */
-const paintingWgsl = (features: number, samples: number): string => /* wgsl */ `
+/** Needs `list` and `depthTexture`, and for a heat map `fieldWgsl`. Without `shapedWgsl`, every stroke is solid and round. */
+const paintingWgsl = (features: number, samples: number, shapedWgsl: string): string => /* wgsl */ `
 ${HEADER.wgsl}
 struct List { centre: vec3f, @align(16) half: vec3f, @align(16) rows: array<u32> }
 // The heap, four words at a time. No entry point may also use \`heap\`.
@@ -27,9 +28,10 @@ struct List { centre: vec3f, @align(16) half: vec3f, @align(16) rows: array<u32>
 fn word(at: u32) -> u32 { return cells[at >> 2u][at & 3u]; }
 var<private> decal: Decal;
 
-fn has(feature: u32) -> bool { return (feature & ${(features | ~COMPILED) >>> 0}u) != 0u && (decal.features & feature) != 0u; }
+fn has(feature: u32) -> bool { return (feature & ${((features | ~COMPILED) & ~(shapedWgsl ? 0 : bitOf('shaped'))) >>> 0}u) != 0u && (decal.features & feature) != 0u; }
 ${receiverWgsl(samples)}
 ${coverageWgsl}
+${shapedWgsl || unshapedWgsl}
 
 struct Varyings {
   @builtin(position) clip: vec4f,
@@ -199,8 +201,8 @@ fn paintPixel(in: Varyings) -> Painted {
 const passedHeader = headerFrom((part) => `in.header${part}`);
 
 export const decalWgsl = memoize(
-  (features: number, samples: number, fieldWgsl: string) => /* wgsl */ `
-${paintingWgsl(features, samples)}
+  (features: number, samples: number, shapedWgsl: string, fieldWgsl: string) => /* wgsl */ `
+${paintingWgsl(features, samples, shapedWgsl)}
 ${fieldWgsl}
 
 @vertex fn vertex(@builtin(vertex_index) index: u32) -> Varyings { return cornerOf(list.rows[index >> 2u], index); }
@@ -215,8 +217,8 @@ ${fieldWgsl}
 );
 
 /** An outline goes round all that it paints, however faintly, and not round the bits of its stipple. */
-export const decalSilhouetteWgsl = (features: number, samples: number): string => /* wgsl */ `
-${paintingWgsl(features & ~(bitOf('stipple') | bitOf('field')), samples)}
+export const decalSilhouetteWgsl = (features: number, samples: number, shapedWgsl: string): string => /* wgsl */ `
+${paintingWgsl(features & ~(bitOf('stipple') | bitOf('field')), samples, shapedWgsl)}
 ${quadSilhouetteWgsl}
 
 fn silhouetteCorner(row: u32, quad: u32, corner: u32) -> Varyings { return cornerOf(row, corner); }

@@ -23,8 +23,11 @@ const MAX_FIXED_BATCHES = 8;
 
 const listBinding = ({ scene }: Frame): Bindings => ({ 'var<storage> list: List': scene.shared(Decals).list });
 
-const silhouetteShader = memoize((features: number, samples: number): SilhouetteShader => ({
-  wgsl: decalSilhouetteWgsl(features, samples),
+const shapedWgslOf = (frame: Frame, features: number): string =>
+  (features & bitOf('shaped') && frame.heavyDuty()?.shapedStrokeWgsl) || '';
+
+const silhouetteShader = memoize((features: number, samples: number, shapedWgsl: string): SilhouetteShader => ({
+  wgsl: decalSilhouetteWgsl(features, samples, shapedWgsl),
   draped: true,
   bindings: listBinding,
 }));
@@ -82,11 +85,11 @@ export class Decals extends Subsystem implements Painter<Decal> {
     this.#batches = [];
   }
 
-  silhouette({ samples }: Frame, row: number): Silhouette | undefined {
+  silhouette(frame: Frame, row: number): Silhouette | undefined {
     const uploaded = this.#decals.get(row);
     if (!uploaded || !this.scene.store.looseBounds) return;
     return {
-      shader: silhouetteShader(uploaded.features, samples),
+      shader: silhouetteShader(uploaded.features, frame.samples, shapedWgslOf(frame, uploaded.features)),
       page: uploaded.block.page,
       textures: uploaded.textures,
       vertices: 6,
@@ -135,7 +138,12 @@ export class Decals extends Subsystem implements Painter<Decal> {
       end: (end += rows.length),
       program: program(frame, {
         label: 'decals',
-        wgsl: decalWgsl(features, frame.samples, features & bitOf('field') ? this.scene.colormaps!.shaders.field : ''),
+        wgsl: decalWgsl(
+          features,
+          frame.samples,
+          shapedWgslOf(frame, features),
+          features & bitOf('field') ? this.scene.colormaps!.shaders.field : '',
+        ),
         bindings: { ...listBinding(frame), ...depthBinding(frame) },
         blend: multiply ? BLEND_MULTIPLY : BLEND_OVER,
         depthCompare: null,

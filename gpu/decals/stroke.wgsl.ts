@@ -1,34 +1,10 @@
-// How much of a pixel one segment, join or arrowhead covers. Points are in the pen's space, with the pixel at the origin.
+// How much of a pixel one segment, join or arrowhead of a shaped stroke covers. Needs `penWgsl`.
+// Points are in the pen's space, with the pixel at the origin.
 import { ARROW_TRIM } from '../../src/lines/stroke.js';
 import { FAR, has } from './header.js';
 
-export const strokeWgsl = /* wgsl */ `
-// Its space is the target's pixels if its width is in pixels, and otherwise the drawing's.
-struct Pen {
-  // From a step of a pixel to a step in its space.
-  perPixel: mat2x2f,
-  radius: f32,
-  head: f32,
-  // The drawing's units in one of the dashes', and in a tile.
-  dashUnit: f32,
-  tileUnit: f32,
-}
-var<private> pen: Pen;
-
-// Where the image is read, how that changes over a pixel, and how good a claim this place has.
-struct Texel { uv: vec2f, perPixel: mat2x2f, score: f32 }
-var<private> texel: Texel;
-
+export const shapedStrokeWgsl = /* wgsl */ `
 fn sideOf(direction: vec2f) -> vec2f { return vec2f(-direction.y, direction.x); }
-fn unit(v: vec2f) -> vec2f { return select(vec2f(1.0, 0.0), v * inverseSqrt(dot(v, v)), dot(v, v) > 1e-30); }
-fn pixelAlong(direction: vec2f) -> f32 { return length(direction * pen.perPixel); }
-
-// The share of the pixel within the pen's radius, at a distance from the middle along a normal.
-fn band(distance: f32, normal: vec2f) -> f32 {
-  let sides = saturate(0.5 + vec2f(pen.radius - distance, -pen.radius - distance) / pixelAlong(normal));
-  return sides.x - sides.y;
-}
-
 fn dashEnd(at: u32) -> f32 { return bitcast<f32>(word(at)); }
 
 // The start and end of the last dash that begins before a length along the ring, and of the next one.

@@ -8,7 +8,7 @@ import { earthPlacement, isOnEarth, outOfReach, type Placement, REACH, toYUp } f
 import type { SourceContext } from './source.js';
 import { boxOfBounds } from './volume.js';
 
-const importProj4 = lazyImport('map projections', () => import('proj4'));
+const importProj4 = lazyImport('map projections', () => import('./projections.js'));
 
 const toZUp = ([x, y, z]: Vec3): Vec3 => [x, -z, y];
 
@@ -34,7 +34,7 @@ export async function scanPlacement(
     return near({ project: (point) => project(toZUp(point)), home: home && toYUp(home) });
   }
   if (!site || !wkt) return atOrigin('it names no coordinate system');
-  const { default: proj4 } = await importProj4(signal);
+  const { proj4 } = await importProj4(signal);
   let placement: Placement;
   try {
     const { forward } = proj4(wkt, 'WGS84');

@@ -1,0 +1,1 @@
+export { TileController } from '../tiles/controller.js';
