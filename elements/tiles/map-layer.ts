@@ -1,5 +1,6 @@
 // The tiles of a map: a mesh for each square in view, or one drape over the terrains.
 import { drapeFeature } from '../../gpu/drapes/drapes.js';
+import { ANISOTROPY } from '../../gpu/textures/textures.js';
 import type { View } from '../../src/camera/view.js';
 import { AFFINE, originOf } from '../../src/math/affine.js';
 import { CLAMPED_TEXTURE } from '../../src/models/texture.js';
@@ -27,8 +28,6 @@ type Leaves = Map<MapTile, MapTile>;
 
 const imageOf = (tile: MapTile): Image => tile.drawable as Image;
 const FLAT: MapSource['heightsIn'] = () => [0, 0];
-/** An orthographic view that meets the map at a smaller sine than this gets coarser tiles, or an edge-on one would want them all. */
-const GRAZING = 0.25;
 
 function listLeaves({ tile, scale, children, passedOver }: Choice, above: MapTile | undefined, leaves: Leaves): Leaves {
   const from = tile.drawable ? (tile as MapTile) : above;
@@ -80,7 +79,8 @@ export class MapLayer implements Layer {
     // On a dense screen, a large image is taken for one that was made for that.
     const pixels = Math.max(this.#texels / TEXELS / this.element.sceneHost!.window.devicePixelRatio, 1);
     const own = TileView.of(view, this.#store, this.element.storeRow, pixels / ratio);
-    if (own?.orthographic && !this.#terrains.length) own.strictness *= Math.min(Math.abs(own.forward[1]) / GRAZING, 1);
+    // Past this the sampler itself blurs, so finer tiles would show nothing more.
+    if (own && !this.#terrains.length) own.grazing = 1 / ANISOTROPY;
     return own;
   }
 

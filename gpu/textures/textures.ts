@@ -8,6 +8,8 @@ import type { TextureArray } from './texture-array.js';
 /** The end of group 1: a texture and a sampler for each map of a material. An image alone is the first. */
 export type TextureSet = readonly Bindable[];
 
+export const ANISOTROPY = 8;
+
 /** Mipmapped. `nearest` shows magnified texels as squares; WebGPU then allows no anisotropy. */
 export const imageSampler = (gpu: Gpu, [u, v = u]: readonly GPUAddressMode[], nearest = false): GPUSampler =>
   gpu.sampler({
@@ -16,7 +18,7 @@ export const imageSampler = (gpu: Gpu, [u, v = u]: readonly GPUAddressMode[], ne
     magFilter: nearest ? 'nearest' : 'linear',
     minFilter: 'linear',
     mipmapFilter: 'linear',
-    maxAnisotropy: nearest ? 1 : 8,
+    maxAnisotropy: nearest ? 1 : ANISOTROPY,
   });
 
 const interned = memoize((...set: Bindable[]): TextureSet => set);

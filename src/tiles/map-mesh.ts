@@ -8,9 +8,9 @@ import { clamp, subtract } from '../math/vectors.js';
 import { pointOf, sideOf, type Square, TEXELS } from './map.js';
 import { RIM } from './placement.js';
 
-/** How far, in texels, a straight edge may stray from the curve that it stands for. */
-const STRAY = 0.02;
-const MAX_CELLS = 48;
+/** How far, in texels, a straight edge may stray from the curve that it stands for: with a skirt, and without. */
+const [STRAY, BARE_STRAY] = [0.1, 0.02];
+const MAX_CELLS = 32;
 /** In texels: how far a skirt reaches out under the next square, and how far down. */
 const [SKIRT_OUT, SKIRT_DOWN] = [1, 4];
 
@@ -22,7 +22,7 @@ export function meshOfSquare(site: Site, square: Square, image: Square, hasSkirt
   const side = sideOf(site, square);
   const [, lat] = fromMercator(0, (square.y + 0.5) / 2 ** square.zoom);
   const curvature = (1 + 2 * Math.abs(Math.tan(lat * RADIANS))) / EQUATOR_RADIUS;
-  const cells = Math.min(Math.ceil(Math.sqrt((side * curvature * TEXELS) / (8 * STRAY))), MAX_CELLS);
+  const cells = Math.min(Math.ceil(Math.sqrt((side * curvature * TEXELS) / (8 * (hasSkirt ? STRAY : BARE_STRAY)))), MAX_CELLS);
   const inner = Array.from({ length: cells + 1 }, (_, line) => line / cells);
   const shares = hasSkirt ? [-SKIRT_OUT / TEXELS, ...inner, 1 + SKIRT_OUT / TEXELS] : inner;
   const centre = pointOf(site, square, 0.5, 0.5);

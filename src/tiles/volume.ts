@@ -45,7 +45,9 @@ export class TileView {
   readonly forward: Vec3;
   readonly orthographic: boolean;
   /** How many times the error allowed a unit is, at a distance of 1. */
-  strictness: number;
+  readonly #strictness: number;
+  /** For tiles that lie at y = 0: where a line of sight meets that at a smaller sine than this, it allows more error in proportion. */
+  grazing = 0;
   /** A point is inside where `normal · point + offset >= 0`. */
   readonly #planes: { normal: Vec3; offset: number }[] = [];
 
@@ -59,7 +61,7 @@ export class TileView {
     this.eye = transform(fromWorld, 0, view.eye);
     this.forward = normalized(transform(fromWorld, 0, view.forward, 0));
     this.orthographic = view.orthographic;
-    this.strictness = (view.orthographic ? greatestScale(toWorld) : 1) / worldPerPixel(view, 1) / pixels;
+    this.#strictness = (view.orthographic ? greatestScale(toWorld) : 1) / worldPerPixel(view, 1) / pixels;
     const planes = frustumPlanes({ ...view, near: Math.min(view.near, 0) });
     const origin = subtract(originOf(toWorld, 0), view.eye);
     // An orthographic far plane follows what is shown, and so would never let more be.
@@ -83,6 +85,8 @@ export class TileView {
   /** How many times the error allowed a unit is, at the volume's nearest. 0 if it is out of view. */
   scaleAt(volume: Volume): number {
     if (!this.#sees(volume)) return 0;
-    return this.orthographic ? this.strictness : this.strictness / Math.max(distanceTo(volume, this.eye), 1e-9);
+    const distance = this.orthographic ? 1 : Math.max(distanceTo(volume, this.eye), 1e-9);
+    const sine = Math.abs(this.orthographic ? this.forward[1] : this.eye[1] / distance);
+    return (this.#strictness / distance) * (sine < this.grazing ? sine / this.grazing : 1);
   }
 }
