@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 // Draws every model in some folders with this library and with three.js, and compares their bounds, silhouettes and colours.
+// Tilesets and COPC files are streamed by <d3-tiles>.
 //   npm run test:models -- FOLDER… [--only PATTERN] [--shots FOLDER]
 import { mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
@@ -11,6 +12,8 @@ import { listen, sourceHandler } from '../../scripts/serve.mjs';
 
 /** As shares of the bounds' diagonal and of the pixels that either draws; and out of 255, on average over those pixels. */
 const TOLERANCE = { bounds: 0.001, silhouette: 0.01, colors: 9, counts: 0, solids: 0 };
+/** The last is from 3d-tiles-renderer's own i3dm loader. */
+const PEERS_MESSAGE = /THREE\.|GL Driver|^Ellipsoid: The signature for "getEastNorthUpFrame"/;
 const SHEET_SIZE = 12;
 
 const {
@@ -22,13 +25,37 @@ if (!folders.length || !folders.every((folder) => statSync(folder, { throwIfNoEn
   console.error('Name a folder of models: npm run test:models -- FOLDER… [--only PATTERN] [--shots FOLDER]');
   process.exit(2);
 }
-const models = folders.flatMap((folder, index) =>
-  readdirSync(folder, { recursive: true })
-    .map((path) => path.replaceAll('\\', '/'))
-    .filter((path) => /\.(glb|gltf|stl|obj|ply|ifc|ste?p|ige?s|3mf|las|laz)$/i.test(path) && new RegExp(only, 'i').test(path))
+
+/** The comparisons for a file, each with what its name is followed by. */
+function checksOf(path) {
+  const asTiles = { check: 'compareTiles', suffix: '' };
+  if (/(^|\/)tileset\.json$/.test(path)) return [asTiles, { ...asTiles, isInGeo: true, suffix: ' in a geo' }];
+  if (!/\.(glb|gltf|stl|obj|ply|ifc|ste?p|ige?s|3mf|las|laz)$/i.test(path)) return [];
+  return [{ check: 'compare', suffix: '' }, ...(/\.copc\.laz$/i.test(path) ? [{ ...asTiles, suffix: ' as tiles' }] : [])];
+}
+
+const models = folders.flatMap((folder, index) => {
+  const paths = readdirSync(folder, { recursive: true }).map((path) => path.replaceAll('\\', '/'));
+  // What lies under a tileset is its content.
+  const tilesets = paths.flatMap((path) => /^(.*\/|)tileset\.json$/.exec(path)?.[1] ?? []);
+  return paths
+    .filter((path) => !tilesets.some((start) => path.startsWith(start) && path !== `${start}tileset.json`))
     .sort()
-    .map((name) => ({ name, url: `/folder/${index}/${name.split('/').map(encodeURIComponent).join('/')}` })),
-);
+    .flatMap((path) => {
+      const url = `/folder/${index}/${path.split('/').map(encodeURIComponent).join('/')}`;
+      return checksOf(path).map(({ suffix, ...check }) => ({ ...check, url, name: path + suffix }));
+    })
+    .filter(({ name }) => new RegExp(only, 'i').test(name));
+});
+
+function sendFile({ headers }, response, bytes) {
+  const [, from, to] = /^bytes=(\d+)-(\d*)$/.exec(headers.range) ?? [];
+  if (!from) return response.end(bytes);
+  const last = Math.min(Number(to || Infinity), bytes.length - 1);
+  response
+    .writeHead(206, { 'content-range': `bytes ${from}-${last}/${bytes.length}` })
+    .end(bytes.subarray(Number(from), last + 1));
+}
 
 const sources = await sourceHandler();
 const server = await listen((request, response) => {
@@ -38,7 +65,7 @@ const server = await listen((request, response) => {
   // three.js fetches its decoders as text, so they must not pass through Vite.
   if (path.startsWith('/decoders/')) response.end(readFileSync(join('node_modules/three/examples/jsm/libs', path.slice(10))));
   else if (!file) sources.handle(request, response);
-  else if (statSync(file, { throwIfNoEntry: false })?.isFile()) response.end(readFileSync(file));
+  else if (statSync(file, { throwIfNoEntry: false })?.isFile()) sendFile(request, response, readFileSync(file));
   else response.writeHead(404).end();
 });
 const waiting = models.entries();
@@ -51,7 +78,7 @@ async function compareIn(browser) {
   if (shots) mkdirSync(shots, { recursive: true });
   for (const [index, model] of waiting) {
     const result = await page
-      .evaluate(async (options) => (await import('/test/models/compare.js')).compare(options), {
+      .evaluate(async (options) => (await import('/test/models/compare.js'))[options.check](options), {
         ...model,
         shown: Boolean(shots),
       })
@@ -62,7 +89,7 @@ async function compareIn(browser) {
         : Object.keys(TOLERANCE)
             .filter((key) => !(result[key] <= TOLERANCE[key]))
             .map((key) => `${key} differ`)),
-      ...problems.splice(0).filter((problem) => !/THREE\.|GL Driver/.test(problem)),
+      ...problems.splice(0).filter((problem) => !PEERS_MESSAGE.test(problem)),
     ];
     const figures = result.error
       ? ''

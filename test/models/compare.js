@@ -2,12 +2,17 @@
 import 'd3-scene-elements';
 import { environmentUrl } from './environment.js';
 import { reference } from './reference.js';
+import { tilesetReference } from './tilesets.js';
 
 const FOV = 30;
 const SIZE = 256;
 /** Colours are compared over it, since three.js has a stand-in of its own for the page behind glass. */
 const BACKGROUND = '#9aa5b4';
 const TOWARDS_EYE = [0.36, 0.33, 0.87];
+
+const [scene, model] = ['d3-scene', 'd3-model'].map((tag) => document.querySelector(tag));
+scene.style.cssText = `width: ${SIZE}px; height: ${SIZE}px`;
+scene.environment = environmentUrl;
 
 function copyOf(image) {
   const canvas = Object.assign(document.createElement('canvas'), { width: SIZE, height: SIZE });
@@ -49,18 +54,33 @@ const countOf = ({ controller }) =>
     .flatMap((node) => node.submeshes)
     .reduce((sum, { content }) => sum + (content.triangles ?? content.positions.length), 0);
 
+const diagonalOf = ({ min, max }) => Math.hypot(...max.map((value, axis) => value - min[axis]));
+
+/** A camera that looks at the middle of some bounds, from this many diagonals away. */
+function viewOf(bounds, diagonals) {
+  const target = bounds.max.map((value, axis) => (value + bounds.min[axis]) / 2);
+  const position = target.map((value, axis) => value + diagonals * diagonalOf(bounds) * TOWARDS_EYE[axis]);
+  return { fov: FOV, target, position };
+}
+
+function boundsError(ours, theirs) {
+  const errors = ['min', 'max'].flatMap((side) => theirs[side].map((value, axis) => Math.abs(value - ours?.[side][axis])));
+  return Math.max(...errors) / diagonalOf(theirs);
+}
+
+function show(canvases, name) {
+  const figure = document.getElementById('sheet').appendChild(document.createElement('figure'));
+  figure.append(...canvases, Object.assign(document.createElement('figcaption'), { textContent: name }));
+}
+
 /** Only glTF says exactly how a material looks, so only its colours are compared. */
 export async function compare({ url, name, shown }) {
   const isGltf = /\.gl(b|tf)$/i.test(url);
   const shaded = isGltf || shown;
-  const [scene, model] = ['d3-scene', 'd3-model'].map((tag) => document.querySelector(tag));
-  scene.style.cssText = `width: ${SIZE}px; height: ${SIZE}px`;
-  Object.assign(scene, { environment: environmentUrl, background: null });
+  scene.background = null;
   Object.assign(model, { hidden: true, animation: null, pointSize: '2px', src: url });
   const [theirs] = await Promise.all([reference(url, shaded), scene.whenRendered()]);
-  const diagonal = Math.hypot(...theirs.max.map((value, axis) => value - theirs.min[axis]));
-  const target = theirs.max.map((value, axis) => (value + theirs.min[axis]) / 2);
-  const view = { fov: FOV, target, position: target.map((value, axis) => value + 1.8 * diagonal * TOWARDS_EYE[axis]) };
+  const view = viewOf(theirs, 1.8);
   Object.assign(scene.camera, view);
   Object.assign(model, { hidden: false, animation: theirs.clip ? model.animations[0] : null });
   model.currentTime = theirs.clip?.time ?? 0;
@@ -74,13 +94,9 @@ export async function compare({ url, name, shown }) {
   };
   const cutouts = await drawBoth(null);
   const canvases = shaded && (await drawBoth(BACKGROUND));
-  if (shown) {
-    const figure = document.getElementById('sheet').appendChild(document.createElement('figure'));
-    figure.append(...canvases, Object.assign(document.createElement('figcaption'), { textContent: name }));
-  }
-  const errors = ['min', 'max'].flatMap((side) => theirs[side].map((value, axis) => Math.abs(value - ours?.[side][axis])));
+  if (shown) show(canvases, name);
   return {
-    bounds: Math.max(...errors) / diagonal,
+    bounds: boundsError(ours, theirs),
     counts: theirs.count === undefined ? 0 : Math.abs(countOf(model) - theirs.count),
     // How many triangles a curved face gets is a matter of settings, so STEP's solids are counted instead.
     solids:
@@ -90,4 +106,36 @@ export async function compare({ url, name, shown }) {
     silhouette: mismatch(cutouts),
     colors: isGltf ? colorError(canvases, cutouts) : null,
   };
+}
+
+/** A tileset, or a COPC file, through <d3-tiles>: from far enough to see it all, and from near enough to refine it. */
+export async function compareTiles({ url, name, shown, isInGeo }) {
+  const isCloud = /\.laz$/i.test(url);
+  const theirs = await (isCloud ? reference(url, shown) : tilesetReference(url, shown, isInGeo));
+  // A cloud's middle goes to x = z = 0, and its lowest point to y = 0.
+  const offset = theirs.min.map((low, axis) => (!isCloud ? 0 : axis === 1 ? low : (low + theirs.max[axis]) / 2));
+  const moved = (point) => point.map((value, axis) => value - offset[axis]);
+  const bounds = { min: moved(theirs.min), max: moved(theirs.max) };
+
+  const tiles = Object.assign(document.createElement('d3-tiles'), { pointSize: '2px', src: url });
+  const holder = isInGeo ? Object.assign(document.createElement('d3-geo'), { origin: theirs.origin }) : tiles;
+  if (isInGeo) holder.append(tiles);
+  model.hidden = true;
+  model.after(holder);
+  scene.background = null;
+  try {
+    let silhouette = 0;
+    for (const diagonals of [1.8, 0.6]) {
+      const view = viewOf(theirs, diagonals);
+      Object.assign(scene.camera, viewOf(bounds, diagonals));
+      const [blob] = await Promise.all([scene.toBlob(), theirs.load?.(view, SIZE)]);
+      const cutouts = [copyOf(await createImageBitmap(blob)), copyOf(theirs.draw(view, SIZE, null))];
+      silhouette = Math.max(silhouette, mismatch(cutouts));
+      if (shown) show(cutouts, name);
+    }
+    return { bounds: boundsError(tiles.getBounds(), bounds), counts: 0, solids: 0, silhouette, colors: null };
+  } finally {
+    holder.remove();
+    theirs.dispose?.();
+  }
 }

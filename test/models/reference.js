@@ -92,6 +92,32 @@ function unshaded({ side, alphaTest, transparent, opacity, map }) {
   return new THREE.MeshBasicMaterial({ side, alphaTest, transparent, opacity, map: alphaTest || transparent ? map : null });
 }
 
+export function prepare(object, shaded) {
+  if (object.isLight) object.visible = false;
+  if (!object.geometry) return;
+  // Only lit surfaces are tone-mapped.
+  if (object.material.isMeshBasicMaterial || !object.isMesh) object.material.toneMapped = false;
+  if (object.isPoints) Object.assign(object.material, { size: 2, sizeAttenuation: false });
+  if (object.isMesh && !shaded)
+    object.material = Array.isArray(object.material) ? object.material.map(unshaded) : unshaded(object.material);
+}
+
+export function cameraOf({ position, target, fov }) {
+  const distance = Math.hypot(...position.map((value, axis) => value - target[axis]));
+  const camera = new THREE.PerspectiveCamera(fov, 1, distance / 10, distance * 10);
+  camera.position.fromArray(position);
+  camera.lookAt(...target);
+  camera.updateMatrixWorld();
+  return camera;
+}
+
+export function drawScene(scene, view, size, background) {
+  Object.assign(scene, { environment, background: background ? new THREE.Color(background) : null });
+  renderer.setSize(size, size);
+  renderer.render(scene, cameraOf(view));
+  return renderer.domElement;
+}
+
 /** The model, part of the way through its first clip, if it has one. */
 export async function reference(url, shaded) {
   const { scene: root, animations: [clip] = [], count, solids } = await load(url);
@@ -103,13 +129,8 @@ export async function reference(url, shaded) {
   const bounds = new THREE.Box3();
   const [point, copy] = [new THREE.Vector3(), new THREE.Matrix4()];
   root.traverse((object) => {
-    if (object.isLight) object.visible = false;
+    prepare(object, shaded);
     if (!object.geometry) return;
-    // Only lit surfaces are tone-mapped.
-    if (object.material.isMeshBasicMaterial || !object.isMesh) object.material.toneMapped = false;
-    if (object.isPoints) Object.assign(object.material, { size: 2, sizeAttenuation: false });
-    if (object.isMesh && !shaded)
-      object.material = Array.isArray(object.material) ? object.material.map(unshaded) : unshaded(object.material);
     const { position } = object.geometry.attributes;
     for (let instance = 0; instance < (object.isInstancedMesh ? object.count : 1); instance++) {
       if (object.isInstancedMesh) object.getMatrixAt(instance, copy);
@@ -122,15 +143,6 @@ export async function reference(url, shaded) {
     }
   });
 
-  function draw({ position, target, fov }, size, background) {
-    const distance = Math.hypot(...position.map((value, axis) => value - target[axis]));
-    const camera = new THREE.PerspectiveCamera(fov, 1, distance / 10, distance * 10);
-    camera.position.fromArray(position);
-    camera.lookAt(...target);
-    Object.assign(scene, { environment, background: background ? new THREE.Color(background) : null });
-    renderer.setSize(size, size);
-    renderer.render(scene, camera);
-    return renderer.domElement;
-  }
+  const draw = (...given) => drawScene(scene, ...given);
   return { min: bounds.min.toArray(), max: bounds.max.toArray(), clip: clip && { time }, count, solids, draw };
 }
