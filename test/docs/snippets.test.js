@@ -31,18 +31,23 @@ function building(snippet) {
   return urlOf(file.bytes);
 }
 
+const SWATCHES = [
+  ['teal', 'white'],
+  ['gold', 'black'],
+];
+
+const mapImage = () =>
+  Uint8Array.from(atob(canvasOf(SWATCHES, 128).toDataURL().split(',')[1]), (character) => character.charCodeAt(0));
+
 const withFiles = (snippet) =>
   snippet
+    // A fetch ignores the fragment, so every tile of a map is one image.
+    .replace(/(?<=")[^"]*\{z\}[^"]*(?=")/g, () => `${urlOf(mapImage())}#{z}/{x}/{y}`)
     .replace(/(?<=")[\w/-]+\.glb(?=")/g, () => modelFor(snippet))
     .replace(/(?<=")[\w/-]+\.ifc(?=")/g, () => building(snippet))
     .replace(/(?<=")[\w/-]+\.3mf(?=")/g, () => urlOf(threeMf(modelXml(`<object id="1">${cubes()}</object>`))))
     .replace(/(?<=")[\w/-]+\.laz(?=")/g, () => urlOf(laz([{ at: [0, 0, 0] }, { at: [1, 1, 1] }], 3)))
-    .replace(/(?<=")[\w/-]+\.(png|jpg|svg)(?=")/g, () =>
-      canvasOf([
-        ['teal', 'white'],
-        ['gold', 'black'],
-      ]).toDataURL(),
-    );
+    .replace(/(?<=")[\w/-]+\.(png|jpg|svg)(?=")/g, () => canvasOf(SWATCHES).toDataURL());
 
 /** Resolves package names as a bundler would. */
 const withImports = (code) =>

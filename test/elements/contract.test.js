@@ -91,6 +91,7 @@ const EFFECTS = {
   label: (scene) => scene.whenRendered().then(() => scene.shadowRoot.querySelector('canvas').outerHTML),
   cursor: hovering((scene) => scene.shadowRoot.querySelector('canvas').style.cursor),
   highlight: hovering(picture),
+  attribution: pageAround,
   'no-hover': hovering((scene) => !!scene.hoveredShape),
   controls: (scene) => sendTo(scene, WheelEvent, 'wheel', { deltaY: 1, ctrlKey: true }).defaultPrevented,
   wheel: (scene) => sendTo(scene, WheelEvent, 'wheel', { deltaY: 1 }).defaultPrevented,

@@ -7,11 +7,17 @@ import { temporaryBuild } from '../../scripts/build.mjs';
 import { launch } from '../../scripts/chromium.mjs';
 import { open, watchedPage, whenDrawn } from '../../scripts/page.mjs';
 import { listen } from '../../scripts/serve.mjs';
-import { everyKind, IMAGE, MODEL, OPAQUE_IMAGE, SAMPLES } from '../support/kinds.js';
+import { everyKind, IMAGE, MODEL, OPAQUE_IMAGE, SAMPLES, TILE, tilesetOf } from '../support/kinds.js';
 
 const MARKUP = '<img src=x onerror=alert(1)></d3-text><b>&amp;';
 const escaped = MARKUP.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
-const ASSETS = { '/clear.png': IMAGE, '/opaque.png': OPAQUE_IMAGE, '/model.glb': MODEL };
+const ASSETS = {
+  '/clear.png': IMAGE,
+  '/opaque.png': OPAQUE_IMAGE,
+  '/model.glb': MODEL,
+  '/tile.cmpt': TILE,
+  '/tileset.json': tilesetOf('tile.cmpt'),
+};
 const RADIANCE = Buffer.concat([Buffer.from('#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n'), Buffer.alloc(8, 128)]);
 
 const SHEET = 'd3-box:state(hover) { --d3-scale: 2 }';
@@ -22,6 +28,7 @@ function pageFor(library) {
     'd3-text': { text: escaped, 'max-width': '40px', position: '-8 0 0' },
     'd3-particles': { text: '<script type="text/wgsl">fn spawn(p: ptr<function, Particle>) { p.size = 2; }</script>' },
     'd3-light': { type: 'ambient' },
+    'd3-tiles': { src: '/tileset.json', attribution: escaped },
   });
   const markup = Object.entries(ASSETS).reduce((text, [path, url]) => text.replaceAll(url, path), elements);
   return `<!doctype html><link rel="stylesheet" href="/page.css"><script type="module" src="${library}/d3-scene.js"></script>
@@ -92,7 +99,7 @@ describe('under a strict Content Security Policy with Trusted Types', () => {
       }, MARKUP);
       assert.deepEqual(problems, []);
       assert.ok(announced.includes(MARKUP), announced);
-      const shown = Object.keys(SAMPLES).filter((tag) => !/group|grid|legend|light|dimension/.test(tag));
+      const shown = Object.keys(SAMPLES).filter((tag) => !/group|geo|grid|legend|light|dimension/.test(tag));
       assert.deepEqual(seen, { shown, error: true, scale: 2, picture: 'image/png', title: MARKUP, images: 0 });
     });
   }

@@ -1,4 +1,5 @@
 // Tests that draw nothing.
+import '../elements/geo.test.js';
 import '../src/camera/commands.test.js';
 import '../src/camera/gestures.test.js';
 import '../src/camera/view-cube.test.js';

@@ -1,6 +1,7 @@
 // A small sample of every kind of thing, for tests that must hold for them all. It loads in Node too.
 import { encode } from 'fast-png';
-import { Gltf, SQUARE } from './models.js';
+import { bytesOf, Gltf, SQUARE } from './models.js';
+import { b3dm, box, cmpt, floors, glb, pnts, tile, tileset } from './tiles/tilesets.js';
 
 const dataUrl = (type, bytes) => `data:${type};base64,${btoa(String.fromCharCode(...bytes))}`;
 
@@ -59,9 +60,28 @@ export const OPAQUE_IMAGE = dataUrl('image/png', opaque);
 export const MODEL = dataUrl('model/gltf-binary', model(opaque));
 export const LIT_MODEL = dataUrl('model/gltf-binary', litModel());
 
+const VOLUME = box([-0.8, -0.8, 0.8, 0.8], -0.8, 0.8);
+const RAMP = { ...floors([]), positions: [-0.8, -0.8, 0.8, 0.8, -0.8, 0.8, 0.8, 0.2, -0.8, -0.8, 0.2, -0.8] };
+const SPOTS = [
+  [-0.5, 0.4, 0],
+  [0.5, 0.7, 0],
+];
+export const TILE = dataUrl(
+  'application/octet-stream',
+  cmpt(b3dm(glb(RAMP, [0, 255, 255, 255])), pnts(SPOTS, { CONSTANT_RGBA: [255, 0, 0, 255] })),
+);
+
+/** A tileset that shows the file at `uri` from any distance. `root` adds to its root tile. */
+export function tilesetOf(uri, root) {
+  const json = tileset(tile(VOLUME, null, 1000, { children: [tile(VOLUME, uri)], ...root }));
+  return dataUrl('application/json', bytesOf(JSON.stringify(json)));
+}
+
+export const TILESET = tilesetOf(TILE);
+
 /** Tag to attributes, with its content as `text`. All are still, and lie within a few units of their position. */
 export const SAMPLES = {
-  'd3-group': {},
+  'd3-tiles': { src: TILESET },
   'd3-box': { size: '1.5', edges: 'navy' },
   'd3-pyramid': { size: '2', map: OPAQUE_IMAGE },
   'd3-sphere': { size: '1.7', outline: 'orange' },
@@ -87,6 +107,9 @@ export const SAMPLES = {
   'd3-grid': { step: '1', rotation: '5 0 0' },
   'd3-dimension': { from: '-0.8 0 0', to: '0.8 0 0' },
   'd3-light': { type: 'spot', direction: '0 -1 -1', range: '20', 'outer-angle': '120', ambient: '#888', shadow: '' },
+  // These draw nothing themselves, so they come where the grid has left the view.
+  'd3-group': {},
+  'd3-geo': { origin: '10 50' },
 };
 
 export function markupOf(tag, extra = {}) {
@@ -97,7 +120,7 @@ export function markupOf(tag, extra = {}) {
     .join(' ')}>${text}</${tag}>`;
 }
 
-/** In a grid that `FRONT` sees whole. */
+/** In a grid, of which `FRONT` sees all that draws. */
 export const everyKind = (extra = {}) =>
   Object.keys(SAMPLES)
     .map((tag, index) => markupOf(tag, { position: `${(index % 5) * 2 - 4} ${Math.floor(index / 5) * 2 - 3} 0`, ...extra[tag] }))

@@ -1,13 +1,17 @@
 // For every attribute of every tag: a value, and a small scene in which that value shows.
 import * as library from 'd3-scene-elements';
-import { IMAGE, LIT_MODEL, markupOf, MODEL, OPAQUE_IMAGE } from './kinds.js';
+import { encode } from 'fast-png';
+import { IMAGE, LIT_MODEL, markupOf, MODEL, OPAQUE_IMAGE, TILE, tilesetOf } from './kinds.js';
+import { frameAt } from './tiles/earth.js';
 
 export const TAGS = [
   'd3-box',
   ...Object.values(library).flatMap((Class) => (Class.declarations && customElements.getName(Class)) || []),
 ].filter((tag, at, all) => all.indexOf(tag) === at);
 
-export const declaredOn = (tag) => Object.values(customElements.get(tag).declarations.byName);
+/** A hook has no text to try. */
+export const declaredOn = (tag) =>
+  Object.values(customElements.get(tag).declarations.byName).filter(({ kind }) => kind.type !== 'function');
 
 export const CAMERA = '<d3-camera position="2 3 5" target="0 0 0"></d3-camera>';
 const BOX = '<d3-box></d3-box>';
@@ -26,6 +30,10 @@ library.defineFormat({
     nodes: [1, -1].map((x) => ({ type: x > 0 ? 'right' : 'left', mesh: { positions: [0, 0, 0, x, 0, 0, 0, 1, 0] } })),
   }),
 });
+const GRADIENT = encode({ width: 128, height: 128, channels: 1, data: Uint8Array.from({ length: 128 ** 2 }, (_, at) => at * 2) });
+/** A fetch ignores the fragment, so every tile is one image. */
+const MAP = `${URL.createObjectURL(new Blob([GRADIENT]))}#{z}/{x}/{y}`;
+const ON_EARTH = `<d3-tiles src="${tilesetOf(TILE, { transform: frameAt([0, 0]) })}"></d3-tiles>`;
 const ORTHOGRAPHIC = { projection: 'orthographic' };
 const DASHED = { dash: '9px 9px' };
 const FIGURE = { unit: ['m'], factor: ['3'], format: ['.1e'] };
@@ -275,6 +283,15 @@ const OWN = {
     variant: ['red', { src: LIT_MODEL, text: '' }],
     'no-lights': ['', { src: LIT_MODEL }],
   },
+  'd3-geo': { origin: ['0.00001 0'] },
+  'd3-tiles': {
+    src: [tilesetOf(LIT_MODEL)],
+    budget: ['0.5', { src: MAP }],
+    attribution: ['© Us'],
+    'max-zoom': ['2', { src: MAP }],
+    'point-size': ['7px'],
+    'color-by': ['height'],
+  },
   'd3-part': { name: ['joint'], type: ['left', { name: null, type: 'right' }] },
   'd3-heatmap': {
     size: ['1 2'],
@@ -313,6 +330,7 @@ export function trialOf(tag, attribute) {
 const BASES = {
   'd3-camera': { position: '2 3 5', target: '0 0 0' },
   'd3-group': { text: BOX },
+  'd3-geo': { origin: '0 0', text: ON_EARTH + BOX },
   'd3-gizmo': { for: 'held' },
   'd3-axes': { size: '2.5' },
   'd3-line': { width: '8px' },
@@ -332,6 +350,7 @@ export function sceneWith(tag, others = {}, beside = '') {
   }
   const subject = markupOf(tag, { ...BASES[tag], ...others, id: 'subject' });
   if (tag === 'd3-camera') return inScene(beside + subject + BOX);
+  if (others.src === MAP) return inScene(CAMERA + markupOf('d3-geo', { text: subject }));
   const lit =
     {
       'd3-light': FLOOR + BOX,

@@ -16,7 +16,7 @@ test('every tag can be added, changed, queried and removed', async () => {
   expect(new Set(elements.map(({ color }) => color))).toEqual(new Set(['color-mix(in srgb, var(--hot), teal)']));
   const unmeasured = elements.filter((element) => !element.getBounds()).map(({ localName }) => localName);
   expect(unmeasured).toEqual([
-    'd3-group',
+    'd3-tiles',
     'd3-terrain',
     'd3-model',
     'd3-billboard',
@@ -26,6 +26,8 @@ test('every tag can be added, changed, queried and removed', async () => {
     'd3-grid',
     'd3-dimension',
     'd3-light',
+    'd3-group',
+    'd3-geo',
   ]);
 
   const box = scene.querySelector('d3-box');
