@@ -1,5 +1,6 @@
 import { eyeDomeReach, occlusionReach } from '../../gpu/depth.js';
-import { windowOf } from '../../src/camera/view.js';
+import { type View, windowOf } from '../../src/camera/view.js';
+import type { Size } from '../../src/math/types.js';
 import { formatCount } from '../../src/values/kinds.js';
 import { quote } from '../core/announce.js';
 import type { ViewElement } from './view-element.js';
@@ -31,8 +32,7 @@ export async function snapshot(element: ViewElement, options: SnapshotOptions): 
   await element.whenRendered();
   const { sceneView } = element;
   if (!sceneView) throw new Error('toBlob: the view has no scene or no camera');
-  const { host, frameLoop, canvas } = sceneView;
-  if (!frameLoop.renderer) throw new Error('toBlob: the scene is not in a document');
+  const { host, canvas } = sceneView;
   const shown = sceneView.view();
   const aspect = shown.width / shown.height;
   const width = Math.round(options.width ?? (options.height ? options.height * aspect : canvas.width));
@@ -42,9 +42,32 @@ export async function snapshot(element: ViewElement, options: SnapshotOptions): 
   }
   // Pixel widths keep their share of the picture's height.
   const ratio = height / shown.height;
-  const whole = sceneView.view({ width: width / ratio, height: shown.height });
+  const wholeView = (): View => sceneView.view({ width: width / ratio, height: shown.height });
+  const streamFor = (view: View): (() => void)[] => [...host.streams].map((stream) => stream.include(view, ratio));
+  const releases = streamFor(wholeView());
+  try {
+    if (releases.length) await element.whenRendered();
+    // Its depth is fitted to the tiles that have come.
+    const whole = wholeView();
+    releases.push(...streamFor(whole));
+    return await draw(element, options, whole, { width, height, shown });
+  } finally {
+    for (const release of releases) release();
+  }
+}
+
+/** `shown` is the canvas's own view. */
+async function draw(
+  element: ViewElement,
+  options: SnapshotOptions,
+  whole: View,
+  { width, height, shown }: Size & { shown: View },
+): Promise<Blob> {
+  const { host, frameLoop, canvas } = element.sceneView!;
+  const ratio = height / shown.height;
   const captionWidths = [shown.width, whole.width] as const;
   const { renderer } = frameLoop;
+  if (!renderer) throw new Error('toBlob: the scene is not in a document');
   const { device, format } = renderer.gpu;
   // Where the pointer or the keyboard happens to be is no part of a picture.
   const request = { ...frameLoop.request(performance.now()), wholeView: whole, highlight: undefined };
@@ -53,9 +76,7 @@ export async function snapshot(element: ViewElement, options: SnapshotOptions): 
   const picture = new OffscreenCanvas(width, height);
   // Tiles overlap by as much as a pixel looks round it, so that they leave no seams.
   const margin = Math.max(occlusionReach(request.ambientOcclusion, height), eyeDomeReach(ratio));
-  const releases = [...host.streams].map((stream) => stream.include(whole, ratio));
   try {
-    if (releases.length) await element.whenRendered();
     for (let y = 0; y < height; y += TILE) {
       for (let x = 0; x < width; x += TILE) {
         const [left, top] = [Math.max(x - margin, 0), Math.max(y - margin, 0)];
@@ -78,7 +99,6 @@ export async function snapshot(element: ViewElement, options: SnapshotOptions): 
     return snapshot(element, options);
   } finally {
     viewport.destroy();
-    for (const release of releases) release();
   }
   if (host.attribution) credit(picture, host.attribution, ratio);
   // The next frame gives back the memory of text that was drawn larger than on the canvas.

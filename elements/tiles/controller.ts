@@ -62,7 +62,8 @@ export class TileController implements Stream {
     const { src, maxZoom, transformRequest } = this.element.parsed;
     const site = this.#site;
     const old = this.#session;
-    if (this.#hook !== (this.#hook = transformRequest)) old?.running?.stream.retryRefused();
+    if (this.#hook !== transformRequest) old?.running?.stream.retryRefused();
+    this.#hook = transformRequest;
     if (old?.src === src && old.site === site && old.maxZoom === maxZoom) return;
     this.#stop();
     this.#session = { src, site, maxZoom };
@@ -153,7 +154,8 @@ export class TileController implements Stream {
   }
 
   #credit(attribution: string): void {
-    if (this.attribution === (this.attribution = attribution)) return;
+    if (this.attribution === attribution) return;
+    this.attribution = attribution;
     for (const { element } of this.#host.views) element.requestUpdate();
   }
 

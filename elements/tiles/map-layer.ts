@@ -29,9 +29,9 @@ type Leaves = Map<MapTile, MapTile>;
 const imageOf = (tile: MapTile): Image => tile.drawable as Image;
 const FLAT: MapSource['heightsIn'] = () => [0, 0];
 
-function listLeaves({ tile, scale, children, passedOver }: Choice, above: MapTile | undefined, leaves: Leaves): Leaves {
+function listLeaves({ tile, scale, children, skipped }: Choice, above: MapTile | undefined, leaves: Leaves): Leaves {
   const from = tile.drawable ? (tile as MapTile) : above;
-  const own = children.length ? passedOver : scale ? [tile] : [];
+  const own = children.length ? skipped : scale ? [tile] : [];
   if (from) for (const leaf of own) leaves.set(leaf as MapTile, from);
   for (const child of children) listLeaves(child, from, leaves);
   return leaves;
@@ -104,12 +104,15 @@ export class MapLayer implements Layer {
     const unlit = this.element.isSet('unlit') ? parsed.unlit : true;
     // A group's colour is for what stands on the map.
     const color = store.ownFlags[storeRow] & COLORED ? null : WHITE;
-    if (this.#look !== (this.#look = `${unlit} ${color}`)) {
+    const look = `${unlit} ${color}`;
+    if (this.#look !== look) {
+      this.#look = look;
       store.setStyle(this.#row, { unlit, edges: null });
       store.setLook(this.#row, color, 1, 0);
     }
     const isOpaque = store.opacity[storeRow] === 1;
-    if (this.#isOpaque !== (this.#isOpaque = isOpaque)) this.#showMeshes(new Map());
+    if (this.#isOpaque !== isOpaque) this.#showMeshes(new Map());
+    this.#isOpaque = isOpaque;
     this.#followTerrains();
   }
 

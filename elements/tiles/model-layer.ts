@@ -1,14 +1,15 @@
 // Tiles that hold models: those of a tileset or a point cloud. Each has a row, which is hidden while it is not to be shown.
 import type { View } from '../../src/camera/view.js';
-import type { Site } from '../../src/geo/site.js';
+
 import type { Geometry } from '../../src/geometry/geometry.js';
 import type { ModelInstance } from '../../src/models/instance.js';
 import type { RowHit } from '../../src/picking/cast.js';
+import { unpackReading } from '../../src/points/readings.js';
 import { HIDDEN, type Store } from '../../src/scene/store.js';
 import { createSlices } from '../../src/slices.js';
-import type { Requests } from '../../src/tiles/requests.js';
+import { reportIncomplete, type SourceContext } from '../../src/tiles/context.js';
 import { type Choice, listShown } from '../../src/tiles/select.js';
-import { rootOf, type SourceContext } from '../../src/tiles/source.js';
+import { rootOf } from '../../src/tiles/source.js';
 import type { Drawable, Payload, Tile } from '../../src/tiles/tile.js';
 import { TileView } from '../../src/tiles/volume.js';
 import type { D3Tiles } from '../d3-tiles.js';
@@ -35,7 +36,7 @@ export class ModelLayer implements Layer {
     readonly element: D3Tiles,
     url: string,
     readonly extent: Extent,
-    readonly context: { requests: Requests; site?: Site; report: SourceContext['report'] },
+    readonly context: Omit<SourceContext, 'readGltf'>,
   ) {
     this.#store = element.sceneHost!.store;
     // They come while the tileset does. If they cannot, its first tile says so.
@@ -64,7 +65,7 @@ export class ModelLayer implements Layer {
       if (releases.length) this.#instances.delete(row);
       for (const release of releases.splice(0).reverse()) release();
     };
-    const report = (problem: string): void => this.context.report('incomplete', `in a tile, ${problem}`);
+    const report = (problem: string): void => reportIncomplete(this.context, problem);
     const options = {
       row,
       traits: { tiling: this, backdrop: this.extent.isWorldwide },
@@ -86,6 +87,7 @@ export class ModelLayer implements Layer {
       throw error;
     }
     this.#instances.set(row, instances);
+    // The element may have changed while its rows were made.
     for (const instance of instances) instance.override(row, this.#overridden);
     return { row, bytes, destroy };
   }
@@ -114,7 +116,7 @@ export class ModelLayer implements Layer {
     const [{ node, submesh }] = found;
     const { features, readings } = submesh.primitive;
     const at = faceIndex === undefined ? vertex : (submesh.content as Geometry).indices[faceIndex * 3];
-    if (readings && at !== undefined) return { intensity: readings[at] & 0xffff, classification: readings[at] >>> 16 };
+    if (readings && at !== undefined) return unpackReading(readings[at]);
     try {
       const ofInstance = (node.properties as (() => Record<string, unknown> | undefined) | undefined)?.();
       // A copy, since the table keeps its lists.

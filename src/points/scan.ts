@@ -6,7 +6,7 @@ import type { Style } from '../scene/style.js';
 import type { Length } from '../values/kinds.js';
 import { PointCloud, type PointLook } from './cloud.js';
 import type { PointPositions } from './positions.js';
-import { endsOfReadings } from './readings.js';
+import { endsOfReadings, unpackReading } from './readings.js';
 import { MAX_FITTED_RADIUS } from './symbols.js';
 
 /** What a colormap may show of a scan. */
@@ -80,6 +80,6 @@ export class Scan extends PointCloud {
   override valueAt(point: number): number | undefined {
     const { field, positions, look } = this;
     if (field === 'height') return positions.origin[1] + positions.runs[0].data[point * 3 + 1];
-    return field && (look.readings!.at(point) >>> (field === 'intensity' ? 0 : 16)) & 0xffff;
+    return field && unpackReading(look.readings!.at(point))[field];
   }
 }

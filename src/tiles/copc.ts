@@ -18,9 +18,10 @@ import { checkCount, checkLength, MAX_POINTS } from '../models/limits.js';
 import type { Bytes } from '../models/types.js';
 import { endsOfReadings } from '../points/readings.js';
 import { createSlices } from '../slices.js';
-import { placePieces, placeVolume, toYUp } from './placement.js';
+import { placePieces } from './pieces.js';
+import { placeVolume, toYUp } from './placement.js';
 import { scanPlacement } from './scan-placement.js';
-import type { SourceContext } from './source.js';
+import type { SourceContext } from './context.js';
 import { type Payload, Tile } from './tile.js';
 import { boxOfBounds } from './volume.js';
 

@@ -12,7 +12,7 @@ export class RequestError extends Error {
   constructor(
     message: string,
     /** Trying again may help. */
-    readonly isPassing = false,
+    readonly isTransient = false,
     readonly status?: number,
     /** How long the server asks to be left alone, in ms. */
     readonly waitMs = 0,
@@ -22,6 +22,10 @@ export class RequestError extends Error {
 
   get isMissing(): boolean {
     return this.status === 404 || this.status === NO_CONTENT;
+  }
+
+  get isBlank(): boolean {
+    return this.status === NO_CONTENT;
   }
 
   get asksForPause(): boolean {
@@ -73,57 +77,69 @@ export function resolve(reference: string, base: string): string {
 }
 
 export class Requests {
+  /** When any request last got an answer, or more of one. */
+  #heardAt = 0;
+
   constructor(readonly hook: () => TransformRequest | null) {}
 
   async #respond(url: string, signal: AbortSignal, range: DownloadOptions['range']): Promise<[Response, base: string]> {
+    const headers: Record<string, string> = range ? { range: `bytes=${range[0]}-${range[1] - 1}` } : {};
     let request: Request;
     try {
-      const given = (await this.hook()?.(url)) ?? url;
+      const given = (await this.hook()?.(url, { headers: { ...headers }, signal })) ?? url;
       if (given instanceof Response) return [given, url];
       const isUrl = typeof given === 'string' || given instanceof URL;
       request = new Request(isUrl || given instanceof Request ? given : (given.url ?? url), isUrl ? {} : given);
     } catch (error) {
       throw new RequestError(`transformRequest failed with a ${error instanceof Error ? error.name : typeof error}`, true);
     }
-    if (range) request.headers.set('range', `bytes=${range[0]}-${range[1] - 1}`);
+    if (range) request.headers.set('range', headers.range);
     const response = await fetch(request, { signal }).catch(() => {
       throw new RequestError('the request failed; a server on another origin must allow it by CORS', true);
     });
-    // Where the hook sent it is the hook's own affair.
-    return [response, response.redirected && request.url === url ? response.url : url];
+    // Where the hook sent it is the hook's own affair, and a redirect must not have the hook give its keys to another server.
+    const hasMoved = response.redirected && request.url === url && new URL(response.url).origin === new URL(url).origin;
+    return [response, hasMoved ? response.url : url];
+  }
+
+  /** Settles as `work` does, or aborts. A request may be waiting its turn in the browser, so it is given up only once all are silent. */
+  async #unlessSilent<T>(work: Promise<T>, signal: AbortSignal, giveUp: AbortController): Promise<T> {
+    const check = (): void => {
+      const left = this.#heardAt + SILENCE_MS - performance.now();
+      if (left > 0) timer = setTimeout(check, left);
+      else giveUp.abort(new RequestError(`the server was silent for ${SILENCE_MS / 1000} s`, true));
+    };
+    let timer = setTimeout(check, SILENCE_MS);
+    const result = await abortable(work, signal).finally(() => clearTimeout(timer));
+    this.#heardAt = performance.now();
+    return result;
   }
 
   async get(url: string, cancel: AbortSignal, { range, isEnough }: DownloadOptions = {}): Promise<Download> {
     if (/^data:/i.test(url)) return { bytes: readDataUrl(url).slice(...(range ?? [])), url };
-    const ended = new AbortController();
-    const signal = AbortSignal.any([cancel, ended.signal]);
-    const unlessSilent = <T>(work: Promise<T>): Promise<T> => {
-      const giveUp = (): void => ended.abort(new RequestError(`the server was silent for ${SILENCE_MS / 1000} s`, true));
-      const timer = setTimeout(giveUp, SILENCE_MS);
-      return abortable(work, signal).finally(() => clearTimeout(timer));
+    const silence = new AbortController();
+    const signal = AbortSignal.any([cancel, silence.signal]);
+    const [response, base] = await this.#unlessSilent(this.#respond(url, signal, range), signal, silence);
+    const reader = response.body?.getReader();
+    const brokeOff = (): never => {
+      throw new RequestError('the transfer broke off', true);
     };
     const chunks: Bytes[] = [];
+    let length = 0;
     try {
-      const [response, base] = await unlessSilent(this.#respond(url, signal, range));
       if (!response.ok || response.status === NO_CONTENT) throw refusalOf(response);
       if (range && response.status !== PARTIAL)
         throw new RequestError('the server does not answer range requests, which COPC needs');
-      checkBytes(Number(response.headers.get('content-length')) * +!isEnough);
-      const reader = response.body?.getReader();
-      const brokeOff = (): never => {
-        throw new RequestError('the transfer broke off', true);
-      };
-      let length = 0;
-      for (let chunk; (chunk = reader && (await unlessSilent(reader.read().catch(brokeOff))).value);) {
+      if (!isEnough) checkBytes(Number(response.headers.get('content-length')));
+      for (let chunk; (chunk = reader && (await this.#unlessSilent(reader.read().catch(brokeOff), signal, silence)).value);) {
         checkBytes((length += chunk.length), 'it is at least');
         if (chunks.push(chunk) === 1 && isEnough?.(chunk)) break;
       }
-      const bytes = new Uint8Array(length);
-      chunks.reduce((at, chunk) => (bytes.set(chunk, at), at + chunk.length), 0);
-      return { bytes, url: base };
     } finally {
-      // Stops a body that was not read to its end.
-      ended.abort();
+      reader?.cancel().catch(() => undefined);
     }
+    const bytes = new Uint8Array(length);
+    chunks.reduce((at, chunk) => (bytes.set(chunk, at), at + chunk.length), 0);
+    return { bytes, url: base };
   }
 }

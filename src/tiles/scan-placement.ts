@@ -5,7 +5,7 @@ import type { Bounds, Vec3 } from '../math/types.js';
 import { subtract } from '../math/vectors.js';
 import type { CoordinateSystem } from '../models/las/units.js';
 import { earthPlacement, isOnEarth, outOfReach, type Placement, REACH, toYUp } from './placement.js';
-import type { SourceContext } from './source.js';
+import type { SourceContext } from './context.js';
 import { boxOfBounds } from './volume.js';
 
 const importProj4 = lazyImport('map projections', () => import('./projections.js'));
@@ -26,7 +26,7 @@ export async function scanPlacement(
     return { project: (point) => subtract(point, [centre[0], bounds.min[1], centre[2]]) };
   };
 
-  if (/^GEOCCS|CS\[Cartesian, *3/i.test(wkt)) {
+  if (/^\s*(GEOCCS|GEOD(ETIC)?CRS.*CS\[\s*Cartesian)/is.test(wkt)) {
     const box = boxOfBounds(boundsOfPoints(cornersOf(bounds).flatMap(toZUp))!);
     if (!isOnEarth(box))
       return atOrigin("it says that it is measured from the Earth's centre, which would put it far from the ground");

@@ -1,5 +1,6 @@
 // Chooses the tiles that some views need. The worst error on screen is always mended next, so a budget goes where it shows most.
 import FlatQueue from 'flatqueue';
+import { requestErrorOf } from './requests.js';
 import type { Tile } from './tile.js';
 import { distanceTo, radiusOf, type TileView } from './volume.js';
 
@@ -13,7 +14,7 @@ export interface Choice {
   readonly replaces: boolean;
   readonly children: Choice[];
   /** Children in view that are not wanted after all, since they would add too little or there is no room. */
-  readonly passedOver: Tile[];
+  readonly skipped: Tile[];
 }
 
 export interface Wishes {
@@ -44,7 +45,7 @@ function scaleOf({ volume, spec: { requestVolume } }: Tile, views: readonly Tile
 
 /** A pyramid may start at any level, and ends at the first that is missing after that. */
 function endsPyramid({ tile, parent }: Choice): boolean {
-  if (tile.failure?.retryAt !== Infinity) return false;
+  if (!requestErrorOf(tile.failure?.error)?.isMissing) return false;
   while (parent && !parent.tile.drawable) parent = parent.parent;
   return !!parent;
 }
@@ -55,37 +56,36 @@ export function select(root: Tile, { views, room, bytesOf, isPyramid }: Wishes):
   const steps = new FlatQueue<Choice[]>();
 
   function refine(choice: Choice): void {
-    const { tile, scale, replaces } = choice;
+    const { tile, parent, scale, replaces } = choice;
     const { draws } = tile;
-    // What replaces a tile must cover all of it, or a turn of the camera would bring that tile back.
-    const mustGoOn = replaces && !draws;
+    // What replaces a tile should cover all of it, or a turn of the camera would bring that tile back. Far out of view, that costs too much.
+    const needsCover = replaces && !draws && !!(scale || parent!.scale || tile.isLink);
     const error = draws || !tile.volume ? tile.error : Math.max(tile.error, radiusOf(tile.volume.box) * OMISSION);
-    if (!(mustGoOn || error * scale > 1 || choice === first) || (isPyramid && endsPyramid(choice))) return;
-    const atOnce = mustGoOn || (draws && !tile.spec.adds && !isPyramid);
+    if (!(needsCover || error * scale > 1 || !parent) || (isPyramid && endsPyramid(choice))) return;
+    const isReplacedWhole = needsCover || (draws && !tile.spec.adds && !isPyramid);
     const children = tile.children
-      .map((child) => choose(child, choice, atOnce))
-      .filter((child) => child.scale || (atOnce && child.tile.volume && !child.tile.spec.requestVolume));
-    if (!atOnce) {
+      .map((child) => choose(child, choice, isReplacedWhole))
+      .filter((child) => child.scale || (isReplacedWhole && child.tile.volume && !child.tile.spec.requestVolume));
+    if (!isReplacedWhole) {
       for (const child of children) {
         if (error * child.scale > 1) steps.push([child], -error * child.scale);
-        else choice.passedOver.push(child.tile);
+        else choice.skipped.push(child.tile);
       }
-    } else if (mustGoOn ? children.length : error * scale > 1 && children.some((child) => child.scale)) {
-      steps.push(children, mustGoOn && scale ? -Infinity : -Math.min(error * scale || 0, Number.MAX_VALUE));
+    } else if (needsCover ? children.length : children.some((child) => child.scale)) {
+      steps.push(children, needsCover && scale ? -Infinity : -error * scale);
     }
   }
 
   function choose(tile: Tile, parent?: Choice, replaces = false): Choice {
-    return { tile, parent, replaces, scale: scaleOf(tile, views), children: [], passedOver: [] };
+    return { tile, parent, replaces, scale: scaleOf(tile, views), children: [], skipped: [] };
   }
 
-  const first = choose(root);
   let isShort = false;
-  for (let step: Choice[] | undefined = [first]; step; step = steps.pop()) {
+  for (let step: Choice[] | undefined = [choose(root)]; step; step = steps.pop()) {
     const { parent } = step[0];
     const bytes = step.reduce((sum, { tile }) => sum + bytesOf(tile), 0);
     if (parent && bytes > room) {
-      parent.passedOver.push(...step.map(({ tile }) => tile));
+      for (const { tile } of step) parent.skipped.push(tile);
       isShort = true;
       continue;
     }
@@ -100,9 +100,9 @@ export function select(root: Tile, { views, room, bytesOf, isPyramid }: Wishes):
 }
 
 /** Lists the loaded tiles to show for a choice, and returns whether they leave no hole in view. */
-export function listShown({ tile, scale, children, passedOver }: Choice, shown: Tile[]): boolean {
+export function listShown({ tile, scale, children, skipped }: Choice, shown: Tile[]): boolean {
   const start = shown.length;
-  let areChildrenWhole = !passedOver.length;
+  let areChildrenWhole = !skipped.length;
   for (const child of children) if (!listShown(child, shown)) areChildrenWhole = false;
   const isReplaced = !tile.spec.adds && children.length > 0 && areChildrenWhole && (scale > 0 || !tile.drawable);
   if (isReplaced) return true;

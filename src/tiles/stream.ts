@@ -16,7 +16,8 @@ export interface StreamClient {
   report(problem: string): void;
 }
 
-const MAX_LOADS = 24;
+/** At once. */
+const [MAX_LOADS, MAX_RETRIES] = [24, 4];
 const [FIRST_RETRY_MS, LAST_RETRY_MS, LONGEST_WAIT_MS] = [1000, 60_000, 3_600_000];
 /** What a tile is taken to need before any has loaded, and what a link is. */
 const [FIRST_GUESS, LINK_GUESS] = [2 ** 16, 2 ** 10];
@@ -25,10 +26,13 @@ export class TileStream {
   readonly #loads = new Map<Tile, AbortController>();
   /** The least lately wanted first, and each before its parent. */
   readonly #loaded = new Set<Tile>();
-  readonly #reported = new Set<string>();
+  readonly #reported = new Set<string | number>();
   readonly #drawn = { bytes: 0, count: 0 };
   #bytes = 0;
   #pausedUntil = 0;
+  /** How many times `retryRefused` has been called, and how many times when a tile last came. */
+  #keys = 0;
+  #goodKeys = 0;
   #timer?: ReturnType<typeof setTimeout>;
   #hasNews = false;
   #destroyed = false;
@@ -38,8 +42,9 @@ export class TileStream {
     readonly client: StreamClient,
   ) {}
 
+  /** Tiles that have failed before are not waited for. */
   get busy(): boolean {
-    return this.#loads.size > 0 || this.#hasNews;
+    return this.#hasNews || [...this.#loads.keys()].some((tile) => !tile.failure);
   }
 
   /** Something at least has come. */
@@ -81,11 +86,13 @@ export class TileStream {
   #start(lacking: Choice[]): void {
     const now = performance.now();
     let next = Infinity;
-    // Those out of view are only there for when the camera turns.
-    for (const { tile } of lacking.sort((a, b) => +!a.scale - +!b.scale)) {
+    // Those out of view are only there for when the camera turns, and those that have failed may well again.
+    const rankOf = ({ tile, scale }: Choice): number => (tile.failure ? 2 : scale ? 0 : 1);
+    let retries = [...this.#loads.keys()].filter((tile) => tile.failure).length;
+    for (const { tile } of lacking.sort((a, b) => rankOf(a) - rankOf(b))) {
       const due = Math.max(tile.failure?.retryAt ?? 0, this.#pausedUntil);
       if (due > now) next = Math.min(next, due);
-      else if (this.#loads.size < MAX_LOADS) void this.#load(tile);
+      else if (this.#loads.size < MAX_LOADS && (!tile.failure || retries++ < MAX_RETRIES)) void this.#load(tile);
     }
     clearTimeout(this.#timer);
     if (next < Infinity) this.#timer = setTimeout(() => this.client.onChange(), next - now + 1);
@@ -94,6 +101,7 @@ export class TileStream {
   async #load(tile: Tile): Promise<void> {
     const load = new AbortController();
     const { signal } = load;
+    const keys = this.#keys;
     this.#loads.set(tile, load);
     try {
       // The page's hook must not run in the middle of a frame, or of a commit.
@@ -104,12 +112,16 @@ export class TileStream {
       const drawable = await this.client.prepare(payload, signal);
       if (signal.aborted) return drawable?.destroy();
       tile.loaded(payload, drawable);
+      // Once a new key has worked, its expiry is news again.
+      if (keys > this.#goodKeys) for (const status of [401, 403]) this.#reported.delete(status);
+      this.#goodKeys = Math.max(this.#goodKeys, keys);
       this.#loaded.add(tile);
       this.#bytes += tile.bytes!;
       if (drawable) Object.assign(this.#drawn, { bytes: this.#drawn.bytes + drawable.bytes, count: this.#drawn.count + 1 });
     } catch (error) {
       if (signal.aborted) return;
-      this.#fail(tile, error);
+      // One that was asked for with an old key is simply asked for again.
+      if (keys === this.#keys || !this.#isRefusal(error)) this.#fail(tile, error);
     }
     this.#loads.delete(tile);
     // Tiles that come together share an update.
@@ -124,7 +136,7 @@ export class TileStream {
     const request = requestErrorOf(error);
     const count = (tile.failure?.count ?? 0) + 1;
     const backoff = Math.min(FIRST_RETRY_MS * 2 ** (count - 1), LAST_RETRY_MS);
-    const waitMs = request?.isPassing ? Math.max(backoff, Math.min(request.waitMs, LONGEST_WAIT_MS)) : Infinity;
+    const waitMs = request?.isTransient ? Math.max(backoff, Math.min(request.waitMs, LONGEST_WAIT_MS)) : Infinity;
     tile.failure = { error, count, retryAt: performance.now() + waitMs };
     if (request?.asksForPause) this.#pausedUntil = Math.max(this.#pausedUntil, tile.failure.retryAt);
   }
@@ -133,8 +145,8 @@ export class TileStream {
     const { error } = tile.failure!;
     const request = requestErrorOf(error);
     // A map of one town has no tiles of the whole world, and needs none. A server says that a tile is blank with 204.
-    if (this.client.isPyramid && request?.isMissing && (children.length || request.status === 204)) return;
-    const kind = request?.message ?? 'damaged';
+    if (this.client.isPyramid && request?.isMissing && (children.length || request.isBlank)) return;
+    const kind = request?.status ?? request?.message ?? 'damaged';
     if (this.#reported.has(kind)) return;
     const name = nameOf(tile.spec.url ?? '')
       .split('/')
@@ -143,17 +155,27 @@ export class TileStream {
     this.report(kind, `${name && `the tile "${name}" cannot be read: `}${messageOf(error)}`);
   }
 
-  report(kind: string, problem: string): void {
+  report(kind: string | number, problem: string): void {
     if (this.#reported.has(kind) || this.#destroyed) return;
     this.#reported.add(kind);
-    this.client.report(problem);
+    // A tile may name its own files with a key.
+    this.client.report(problem.replace(/\?[^"]*"/g, '"'));
   }
 
-  /** Gives another try to the tiles that were refused, as when the page has a new key. Those that are missing or damaged stay so. */
-  retryRefused(tile = this.root): void {
-    const request = requestErrorOf(tile.failure?.error);
-    if (request && !request.isMissing && !request.asksForPause) tile.failure = undefined;
-    for (const child of tile.knownChildren) this.retryRefused(child);
+  /** Whether another key might mend an error. Until something has loaded, a missing file may be for lack of the hook, too. */
+  #isRefusal(error: unknown): boolean {
+    const request = requestErrorOf(error);
+    return !!request && !request.isTransient && !(request.isMissing && this.hasLoaded);
+  }
+
+  /** Call it when the page may have a new key. */
+  retryRefused(): void {
+    const forgive = (tile: Tile): void => {
+      if (this.#isRefusal(tile.failure?.error)) tile.failure = undefined;
+      tile.knownChildren.forEach(forgive);
+    };
+    this.#keys++;
+    forgive(this.root);
   }
 
   destroy(): void {

@@ -45,6 +45,9 @@ export interface TileSpec {
   children?(): Tile[];
 }
 
+/** A link only stands for its children, so they are always wanted. It is finite, so that the nearest still come first. */
+const LINK_ERROR = 1e30;
+
 export class Tile {
   volume: Volume | undefined;
   isLoaded: boolean;
@@ -66,9 +69,12 @@ export class Tile {
     return this.isLoaded ? !!this.drawable : !this.spec.isLink;
   }
 
-  /** A link is only a stand-in for its children. */
+  get isLink(): boolean {
+    return this.#links;
+  }
+
   get error(): number {
-    return this.#links ? Infinity : this.spec.error;
+    return this.#links ? LINK_ERROR : this.spec.error;
   }
 
   get children(): Tile[] {

@@ -41,7 +41,9 @@ function parseJson(bytes: Bytes): GLTF.IGLTF {
   }
 }
 
-const pathOf = (uri: string): string => (/^(data:|(https?:)?\/\/)/i.test(uri) ? uri : unescapePath(uri));
+/** A model's files may be on a disk. A tile's are on a server, whose URLs must stay as they are written. */
+const pathOf = (uri: string, { plugin }: ReadContext): string =>
+  plugin || /^(data:|(https?:)?\/\/)/i.test(uri) ? uri : unescapePath(uri);
 
 export async function readGltf(bytes: Bytes, context: ReadContext): Promise<Model> {
   try {
@@ -64,7 +66,7 @@ async function readDocument(bytes: Bytes, context: ReadContext): Promise<Model> 
   const images = Promise.all(
     wantedImages(json).map(async (image, index): Promise<ModelImage> => {
       if (!image) return { name: '' };
-      const path = pathOf(image.uri ?? '');
+      const path = pathOf(image.uri ?? '', context);
       const name = path && !/^data:/i.test(path) ? path : (image.name ?? `image ${index}`);
       return readImage(name, async () => (path ? context.open(path) : item(views, image.bufferView, 'buffer view')), context);
     }),
@@ -86,13 +88,14 @@ function wantedImages(json: GLTF.IGLTF): (GLTF.IImage | undefined)[] {
   return (json.images ?? []).map((image, index) => (wanted.has(index) ? image : undefined));
 }
 
-async function readViews(json: GLTF.IGLTF, binary: Bytes | undefined, { open, slices }: ReadContext): Promise<Bytes[]> {
+async function readViews(json: GLTF.IGLTF, binary: Bytes | undefined, context: ReadContext): Promise<Bytes[]> {
+  const { open, slices } = context;
   const { bufferViews = [] } = json;
   const buffers = new Map<number, Promise<Bytes>>();
   const readBuffer = async (index: number): Promise<Bytes> => {
     const { uri, byteLength } = item(json.buffers, index, 'buffer');
     try {
-      const bytes = uri ? await open(pathOf(uri)) : (binary ?? new Uint8Array());
+      const bytes = uri ? await open(pathOf(uri, context)) : (binary ?? new Uint8Array());
       checkLength(byteLength, bytes, 'it should have');
       return bytes;
     } catch (error) {

@@ -1,10 +1,10 @@
 // A tileset's three kinds of bounding volume, each as a box.
 import { EQUATOR_RADIUS, frameAt, toEarth } from '../../geo/ellipsoid.js';
-import { originOf, RADIANS, transformTransposed } from '../../math/affine.js';
+import { originOf, product, RADIANS, transformTransposed } from '../../math/affine.js';
 import { boundsOfPoints } from '../../math/boxes.js';
 import type { Vec3 } from '../../math/types.js';
 import { add, scale, subtract, UNIT, vectorAt } from '../../math/vectors.js';
-import { product } from '../placement.js';
+
 import { boxOfBounds } from '../volume.js';
 import type { BoundingVolume } from './schema.js';
 

@@ -1,11 +1,12 @@
 // Reads a tile's content, of any format, into models that stand where they belong.
-import { IDENTITY } from '../../math/affine.js';
+import { IDENTITY, product } from '../../math/affine.js';
 import { startOf } from '../../models/files.js';
 import { checkCount, checkLength, MAX_NODES } from '../../models/limits.js';
 import type { Bytes, Model, ModelImage } from '../../models/types.js';
 import type { Slices } from '../../slices.js';
-import { type Piece, placePieces, product } from '../placement.js';
+import { type Piece, placePieces } from '../pieces.js';
 import { type Download, type RequestError, requestErrorOf, resolve } from '../requests.js';
+import { reportIncomplete } from '../context.js';
 import { headerOf } from './bytes.js';
 import { readPieces } from './gltf.js';
 import { instancesOf } from './i3dm.js';
@@ -15,20 +16,25 @@ import type { Scope } from './tileset.js';
 
 /** What one glTF or cloud holds, in the space of its tile. */
 export interface Part {
-  readonly pieces: Piece[];
+  /** Made as they are placed, since there may be thousands. */
+  readonly pieces: Iterable<Piece>;
   readonly images: ModelImage[];
 }
 
 const MAX_NESTING = 8;
-const [CMPT_WORDS, B3DM_WORDS, I3DM_WORDS] = [4, 7, 8];
+const HEADER_WORDS = { cmpt: 4, b3dm: 7, pnts: 7, i3dm: 8 };
 
-const moved = ({ pieces, images }: Part, by: Float64Array): Part => ({
-  images,
-  pieces: pieces.map((piece) => ({ ...piece, matrix: product(by, piece.matrix) })),
-});
+/** A copy of the pieces for each of these transforms. A copy's properties are those of all its pieces. */
+function* copiesOf(pieces: Iterable<Piece>, copies: Iterable<Omit<Piece, 'primitives'>>): Generator<Piece> {
+  for (const { matrix, properties } of copies)
+    for (const piece of pieces)
+      yield { ...piece, properties: properties ?? piece.properties, matrix: product(matrix, piece.matrix) };
+}
+
+const moved = ({ pieces, images }: Part, matrix: Float64Array): Part => ({ images, pieces: copiesOf(pieces, [{ matrix }]) });
 
 function* innerTiles(bytes: Bytes): Generator<Bytes> {
-  for (let left = headerOf(bytes, CMPT_WORDS)[3], at = CMPT_WORDS * 4; left > 0; left--) {
+  for (let left = headerOf(bytes, HEADER_WORDS.cmpt)[3], at = HEADER_WORDS.cmpt * 4; left > 0; left--) {
     const length = Math.max(headerOf(bytes.subarray(at), 3)[2], 12);
     checkLength(at + length, bytes, 'its inner tiles need');
     yield bytes.subarray(at, (at += length));
@@ -42,21 +48,21 @@ export async function readContent({ bytes, url }: Download, scope: Scope, tolera
 
   async function readGltf(gltf: Download, batch?: Parameters<typeof readPieces>[2]['batch']): Promise<Part> {
     // The reader draws a model without a texture that it cannot get. A tile had better wait for it.
-    let passing: RequestError | undefined;
+    let transient: RequestError | undefined;
     const open = (reference: string): Promise<Bytes> =>
       get(reference, gltf.url).then(
         (download) => download.bytes,
         (error) => {
-          if (requestErrorOf(error)?.isPassing) passing = error;
+          if (requestErrorOf(error)?.isTransient) transient = error;
           throw error;
         },
       );
-    const report = (problem: string): unknown => passing || context.report('incomplete', `in a tile, ${problem}`);
+    const report = (problem: string): unknown => transient || reportIncomplete(context, problem);
     const part = await readPieces(gltf.bytes, (given, plugin) => context.readGltf(given, { open, slices, report, plugin }), {
       gltfUpAxis,
       batch,
     });
-    if (passing) throw passing;
+    if (transient) throw transient;
     return part;
   }
 
@@ -68,26 +74,24 @@ export async function readContent({ bytes, url }: Download, scope: Scope, tolera
       return parts;
     }
     if (magic === 'pnts') {
-      const tables = readTables(own, B3DM_WORDS, 'POINTS_LENGTH');
+      const tables = readTables(own, HEADER_WORDS.pnts, 'POINTS_LENGTH');
       const pieces = tables.count ? [{ primitives: [await pointsOf(tables, slices)], matrix: Float64Array.from(IDENTITY) }] : [];
       return [moved({ pieces, images: [] }, tables.toCentre)];
     }
     if (magic === 'b3dm') {
-      const { body, propertiesOf, toCentre } = readTables(own, B3DM_WORDS, 'BATCH_LENGTH');
+      const { body, propertiesOf, toCentre } = readTables(own, HEADER_WORDS.b3dm, 'BATCH_LENGTH');
       return [moved(await readGltf({ bytes: body, url }, propertiesOf), toCentre)];
     }
     if (magic === 'i3dm') {
-      const tables = readTables(own, I3DM_WORDS, 'INSTANCES_LENGTH');
+      const tables = readTables(own, HEADER_WORDS.i3dm, 'INSTANCES_LENGTH');
       const { body, count } = tables;
-      const isEmbedded = headerOf(own, I3DM_WORDS)[7];
+      const isEmbedded = headerOf(own, HEADER_WORDS.i3dm)[7];
       const { pieces, images } = await readGltf(
         isEmbedded ? { bytes: body, url } : await get(startOf(body, body.length).replace(/[\s\0]+$/, ''), url),
       );
-      checkCount(count * pieces.length, MAX_NODES, 'meshes, counting each instance');
-      const copies = (await instancesOf(tables, scope.transform, slices)).flatMap(({ matrix, properties }) =>
-        pieces.map((piece) => ({ ...piece, properties, matrix: product(matrix, piece.matrix) })),
-      );
-      return [{ pieces: copies, images }];
+      const all = [...pieces];
+      checkCount(count * all.length, MAX_NODES, 'meshes, counting each instance');
+      return [{ pieces: copiesOf(all, instancesOf(tables, scope.transform)), images }];
     }
     if (/^(glTF|\s*\{)/.test(startOf(own, 64))) return [await readGltf({ bytes: own, url })];
     throw new Error(

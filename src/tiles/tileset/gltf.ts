@@ -1,9 +1,10 @@
 // A tile's glTF as pieces, with the extensions that only tiles use.
 import type { GLTF } from '@gltf-transform/core';
-import { AFFINE, IDENTITY } from '../../math/affine.js';
+import { AFFINE, IDENTITY, product } from '../../math/affine.js';
+import { cached } from '../../math/arrays.js';
 import { instancePose, writeNodeTransform, writePose } from '../../models/node.js';
 import type { Bytes, Features, GltfPlugin, Model } from '../../models/types.js';
-import { type Piece, product } from '../placement.js';
+import type { Piece } from '../pieces.js';
 import type { Part } from './content.js';
 import { propertyTableOf } from './metadata.js';
 
@@ -35,8 +36,13 @@ function replaceTechnique(material: GLTF.IMaterial): void {
   };
 }
 
+/** Draco may have quantised the ids. `none` is the id of no feature. */
+const rounding = (table: Features['propertiesOf'], none?: number) => (id: number) =>
+  Math.round(id) === none ? undefined : table(Math.round(id));
+
 /** `batch` is the batch table of a b3dm. */
 function pluginFor(centre: number[], batch?: Features['propertiesOf']): GltfPlugin {
+  const tables = new Map<number, Features['propertiesOf']>();
   return {
     prepare(json) {
       json.extensionsRequired = json.extensionsRequired?.filter((name) => !HANDLED.includes(name));
@@ -48,38 +54,35 @@ function pluginFor(centre: number[], batch?: Features['propertiesOf']): GltfPlug
       const set = sets.find(({ propertyTable, texture }) => propertyTable !== undefined && !texture);
       if (!set) {
         const accessor = attributes._BATCHID ?? attributes.BATCHID;
-        return batch && accessor !== undefined ? { accessor, propertiesOf: batch } : undefined;
+        return batch && accessor !== undefined ? { accessor, propertiesOf: rounding(batch) } : undefined;
       }
-      const table = propertyTableOf(json, views, set.propertyTable!);
+      const table = cached(tables, set.propertyTable!, () => propertyTableOf(json, views, set.propertyTable!));
       const accessor = attributes[`_FEATURE_ID_${set.attribute}`];
-      return { accessor, propertiesOf: (id) => (id === set.nullFeatureId ? undefined : table(id)) };
+      return { accessor, propertiesOf: rounding(table, set.nullFeatureId) };
     },
   };
 }
 
+const lookUp = (features: Features | undefined, at: number): Piece['properties'] =>
+  features && (() => features.propertiesOf(features.ids?.[at] ?? at));
+
 /** Each node that shows something, and each of its instances, at rest. */
-function piecesOf({ nodes }: Model, base: Float64Array): Piece[] {
+function* piecesOf({ nodes }: Model, base: Float64Array): Generator<Piece> {
   const matrices: (Float64Array | undefined)[] = [];
   const own = new Float64Array(AFFINE);
-  return nodes.flatMap((node, index) => {
+  for (const [index, node] of nodes.entries()) {
     const { parent, instances, visibility } = node;
     const above = parent < 0 ? base : matrices[parent];
-    if (!above || visibility?.visible === false) return [];
+    if (!above || visibility?.visible === false) continue;
     writeNodeTransform(own, 0, node);
     const matrix = (matrices[index] = product(above, own));
     const primitives = node.primitives.filter(({ indices, positions }) => (indices ?? positions).length);
-    if (!primitives.length) return [];
-    if (!instances) return { primitives, matrix };
-    const { count, features } = instances;
-    return Array.from({ length: count }, (_, at): Piece => {
+    if (primitives.length && !instances) yield { primitives, matrix };
+    for (let at = 0; primitives.length && instances && at < instances.count; at++) {
       writePose(own, 0, instancePose(instances, at));
-      return {
-        primitives,
-        matrix: product(matrix, own),
-        properties: features && (() => features.propertiesOf(features.ids?.[at] ?? at)),
-      };
-    });
-  });
+      yield { primitives, matrix: product(matrix, own), properties: lookUp(instances.features, at) };
+    }
+  }
 }
 
 export async function readPieces(

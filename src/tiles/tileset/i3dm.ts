@@ -3,8 +3,8 @@ import { frameAt, fromEarth } from '../../geo/ellipsoid.js';
 import { AFFINE, IDENTITY, invert, normalized, originOf, scaleAndMove, transform } from '../../math/affine.js';
 import type { Vec3 } from '../../math/types.js';
 import { add, cross, scale, UNIT, vectorAt } from '../../math/vectors.js';
-import type { Slices } from '../../slices.js';
-import type { Piece } from '../placement.js';
+
+import type { Piece } from '../pieces.js';
 import { positionsOf, type Tables } from './tables.js';
 
 function unpackOctahedral(words: ArrayLike<number>, at: number): Vec3 {
@@ -20,9 +20,9 @@ function directionsOf({ each }: Tables, name: string): ((index: number) => Vec3)
 }
 
 /** `toTileset` is the tile's transform. */
-export async function instancesOf(tables: Tables, toTileset: Float64Array, slices: Slices): Promise<Omit<Piece, 'primitives'>[]> {
+export function* instancesOf(tables: Tables, toTileset: Float64Array): Generator<Omit<Piece, 'primitives'>> {
   const { count, header, each, toCentre, propertiesOf } = tables;
-  if (!count) return [];
+  if (!count) return;
   const { values, origin, step } = positionsOf(tables);
   const [upOf, rightOf] = [directionsOf(tables, 'NORMAL_UP'), directionsOf(tables, 'NORMAL_RIGHT')];
   const [scales, sizes] = [each('SCALE', 'FLOAT', 'SCALAR'), each('SCALE_NON_UNIFORM', 'FLOAT', 'VEC3')];
@@ -37,16 +37,11 @@ export async function instancesOf(tables: Tables, toTileset: Float64Array, slice
     return [0, 3, 6].flatMap((at) => normalized(transform(fromTileset, 0, vectorAt(frame, at), 0)));
   }
 
-  const instances: Omit<Piece, 'primitives'>[] = [];
-  const place = (from: number, to: number): void => {
-    for (let index = from; index < to; index++) {
-      const own = origin.map((start, axis) => start + step[axis] * values[index * 3 + axis]);
-      const position = add(originOf(toCentre, 0), vectorAt(own, 0));
-      const matrix = Float64Array.of(...axesOf(index, position), 0, 0, 0);
-      scaleAndMove(matrix, 0, scale(sizes ? vectorAt(sizes, index * 3) : UNIT, scales?.[index] ?? 1), position);
-      instances.push({ matrix, properties: () => propertiesOf(ids?.[index] ?? index) });
-    }
-  };
-  await slices.each(count, place, 256);
-  return instances;
+  for (let index = 0; index < count; index++) {
+    const own = origin.map((start, axis) => start + step[axis] * values[index * 3 + axis]);
+    const position = add(originOf(toCentre, 0), vectorAt(own, 0));
+    const matrix = Float64Array.of(...axesOf(index, position), 0, 0, 0);
+    scaleAndMove(matrix, 0, scale(sizes ? vectorAt(sizes, index * 3) : UNIT, scales?.[index] ?? 1), position);
+    yield { matrix, properties: () => propertiesOf(ids?.[index] ?? index) };
+  }
 }

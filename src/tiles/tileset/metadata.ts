@@ -79,7 +79,11 @@ function valueOf({ schema }: Metadata, views: Uint8Array[], definition: Definiti
   const raw = array
     ? Array.from({ length: Math.min(end - first, values.length * 8) }, (_, at) => itemAt(first + at))
     : itemAt(id);
-  if (noData !== undefined && `${raw}` === `${noData}`) return undefined;
+  // JSON has more digits than a float, and fewer than a long integer.
+  const stored = (part: unknown): unknown =>
+    componentType === 'FLOAT32' ? Math.fround(part as number) : componentType ? Number(part) : part;
+  const keyOf = (value: unknown): string => `${[value].flat(2).map(stored)}`;
+  if (noData !== undefined && keyOf(raw) === keyOf(noData)) return undefined;
   const full = 2 ** (bitsOf(componentType) - +!componentType.startsWith('U')) - 1;
   const unit = (value: Nested): Nested => (Array.isArray(value) ? value.map(unit) : Math.max(value / full, -1));
   const value = normalized ? unit(raw as Nested) : raw;

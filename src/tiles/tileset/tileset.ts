@@ -1,10 +1,11 @@
 // A 3D Tiles tileset as a tree of tiles, each made when its parent is first refined.
-import { AFFINE, IDENTITY, setMatrix } from '../../math/affine.js';
+import { AFFINE, IDENTITY, product, setMatrix } from '../../math/affine.js';
 import { startOf } from '../../models/files.js';
+import { greatestScale } from '../../scene/measure.js';
 import { createSlices } from '../../slices.js';
-import { earthPlacement, isOnEarth, outOfReach, type Placement, placeVolume, product, REACH, toYUp } from '../placement.js';
+import { earthPlacement, isOnEarth, outOfReach, type Placement, placeVolume, REACH, toYUp } from '../placement.js';
 import { type Download, nameOf, resolve } from '../requests.js';
-import type { SourceContext } from '../source.js';
+import type { SourceContext } from '../context.js';
 import { type Payload, Tile, type TileSpec } from '../tile.js';
 import { radiusOf, type Volume } from '../volume.js';
 import { boxOf } from './boxes.js';
@@ -30,6 +31,8 @@ const SUPPORTED = /^3DTILES_(content_gltf|implicit_tiling|multiple_contents|meta
 const BYTES_PER_CHARACTER = 3;
 /** A tile that its children will replace may be out of place by this share of its error. */
 const PLACING_SHARE = 0.1;
+
+const CHILDREN_PER_STEP = 64;
 
 function transformOf({ transform }: TileJson, above: Float64Array): Float64Array {
   if (!transform) return above;
@@ -67,7 +70,7 @@ function specOf(json: TileJson, scope: Scope): TileSpec {
   const uris = urisOf(json);
   const volume = placeVolume(placement, boxOf(json.boundingVolume, transform));
   const requestVolume = json.viewerRequestVolume && placeVolume(placement, boxOf(json.viewerRequestVolume, transform));
-  const error = Number(json.geometricError) || 0;
+  const error = (Number(json.geometricError) || 0) * greatestScale(transform);
   async function load(signal: AbortSignal): Promise<Payload> {
     const all = await Promise.all(uris.map((uri) => loadContent(uri, scope, adds ? 0 : error * PLACING_SHARE, signal)));
     const children = all.flatMap((payload) => payload.children ?? []);
@@ -85,7 +88,16 @@ function tileOf(json: TileJson, above: Scope): Tile {
   if (tiling) return implicitRoot(json, tiling, scope, (each) => specOf(each, scope));
   const spec = specOf(json, scope);
   const written = Array.from(json.children ?? []);
-  return new Tile({ ...spec, children: () => written.map((child) => childOf(child, scope, spec.volume)) });
+  const { volume } = spec;
+  const made = (from?: number, to?: number): Tile[] => written.slice(from, to).map((child) => childOf(child, scope, volume));
+  if (written.length <= CHILDREN_PER_STEP) return new Tile({ ...spec, children: made });
+  // Making so many in a frame would hold it up, so a link makes them.
+  async function load(signal: AbortSignal): Promise<Payload> {
+    const children: Tile[] = [];
+    await createSlices(signal).each(written.length, (from, to) => children.push(...made(from, to)), CHILDREN_PER_STEP);
+    return { children };
+  }
+  return new Tile({ ...spec, children: () => [new Tile({ volume, error: 0, isLink: true, load })] });
 }
 
 /** A child that is badly written fails as one that is damaged does, and its siblings are not lost. */
@@ -104,7 +116,7 @@ export function openTileset({ bytes, url }: Download, context: SourceContext): P
   const rootJson = rootJsonOf(json);
   const transform = Float64Array.from(IDENTITY);
   const box = boxOf(rootJson.boundingVolume, transformOf(rootJson, transform));
-  const placement = isOnEarth(box) ? earthPlacement(box, context.site) : { project: toYUp };
+  const placement = rootJson.boundingVolume.region || isOnEarth(box) ? earthPlacement(box, context.site) : { project: toYUp };
   const root = tileOf(rootJson, {
     context,
     placement,
