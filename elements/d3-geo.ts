@@ -37,7 +37,7 @@ export class D3Geo extends withAttributes(D3Assembly, attributes) {
   }
 
   /** Path data for a decal or an extrusion, from GeoJSON's polygons and lines, however their rings wind. @public */
-  path<Given extends GeoJson>(geojson: Given): string {
+  path<Given extends GeoJson>(geojson: Given | readonly Given[]): string {
     return pathOf(this.site, geojson);
   }
 }

@@ -118,7 +118,7 @@ export class CameraDriver {
     // Views that share a camera must not take turns to fit it.
     const fits = shownIn === this.#shownIn;
     const { camera, constraints, context } = this.now(fits ? size : undefined);
-    const view = { ...viewOf(camera, fits ? constraints : { ...constraints, ...size }, context.bounds), id };
+    const view = { ...viewOf(camera, fits ? constraints : { ...constraints, ...size }, context.bounds, !!store?.backdrops), id };
     return (this.#cached = { version: store?.version ?? -1, camera, view }).view;
   }
 

@@ -58,8 +58,8 @@ export const styles = css`
     inset: auto 0 0 auto;
     padding: 2px 6px;
     font: 11px system-ui;
-    color: #222;
-    background: #fffc;
+    color: CanvasText;
+    background: rgb(from Canvas r g b / 0.8);
   }
   progress {
     display: block;

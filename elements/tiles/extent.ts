@@ -14,6 +14,8 @@ const NEIGHBOURHOOD: Content = { kind: 'extent', bounds: CUBE };
 const KILOMETRE = boxOfBounds({ min: [-500, 0, -500], max: [500, 0, 500] });
 
 export class Extent {
+  /** Whether the tiles are of all the world. */
+  isWorldwide = false;
   readonly #row: number;
 
   /** `onSet` is called when it has been set, which may move the cameras. */
@@ -31,6 +33,8 @@ export class Extent {
     store.local.set(volume?.box ?? KILOMETRE, this.#row * AFFINE);
     store.touch(this.#row, TRANSFORM);
     store.setContent(this.#row, volume ? WHOLE : NEIGHBOURHOOD);
+    store.backdrops += +!volume - +this.isWorldwide;
+    this.isWorldwide = !volume;
     if (!volume) afterUpdate.add(this.#giveWay);
     this.onSet();
   }
@@ -46,13 +50,9 @@ export class Extent {
     for (const camera of cameras) (camera as D3Camera).driver.live.refit();
   };
 
-  /** Whether the tiles are of all the world. */
-  get isWorldwide(): boolean {
-    return this.host.store.content[this.#row] !== WHOLE;
-  }
-
   destroy(): void {
     this.host.afterUpdate.delete(this.#giveWay);
+    this.host.store.backdrops -= +this.isWorldwide;
     this.host.store.remove(this.#row);
   }
 }

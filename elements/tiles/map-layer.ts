@@ -10,7 +10,7 @@ import { COLORED, type Store } from '../../src/scene/store.js';
 import type { Style } from '../../src/scene/style.js';
 import type { Terrain } from '../../src/terrain/clamping.js';
 import { type Drape, type DrapeNode, heightsOf } from '../../src/tiles/drape.js';
-import { meshOfSquare } from '../../src/tiles/map-mesh.js';
+import { jointsAmong, meshOfSquare } from '../../src/tiles/map-mesh.js';
 import { type MapSource, MapTile, TEXELS } from '../../src/tiles/map.js';
 import type { Choice } from '../../src/tiles/select.js';
 import type { Drawable, Payload } from '../../src/tiles/tile.js';
@@ -25,6 +25,9 @@ type Image = Drawable & { readonly picture: Picture; readonly style: Partial<Sty
 
 /** A square in view that is not divided, and the nearest tile at or above it that has an image. */
 type Leaves = Map<MapTile, MapTile>;
+
+/** A smaller image is a server's stand-in for a plain tile. */
+const LEAST_TEXELS = 128;
 
 const imageOf = (tile: MapTile): Image => tile.drawable as Image;
 const FLAT: MapSource['heightsIn'] = () => [0, 0];
@@ -53,7 +56,7 @@ export class MapLayer implements Layer {
   readonly #store: Store;
   /** Holds the meshes, or shows the drape. */
   readonly #row: number;
-  readonly #meshes = new Map<MapTile, { row: number; from: MapTile }>();
+  readonly #meshes = new Map<MapTile, { row: number; from: MapTile; joints: string }>();
   /** The tiles whose images the drape shows. */
   #draped = new Set<MapTile>();
   #terrains: Terrain[] = [];
@@ -62,8 +65,9 @@ export class MapLayer implements Layer {
   #placed = '';
   #look = '';
   #isOpaque = true;
-  /** The width of the server's images. */
+  /** The commonest width of the server's images, and how many it has sent of each. */
   #texels = TEXELS;
+  readonly #widths = new Map<number, number>();
 
   constructor(
     readonly element: D3Tiles,
@@ -76,8 +80,9 @@ export class MapLayer implements Layer {
   }
 
   tileViewOf(view: View, ratio: number): TileView | undefined {
+    const size = this.#texels / TEXELS;
     // On a dense screen, a large image is taken for one that was made for that.
-    const pixels = Math.max(this.#texels / TEXELS / this.element.sceneHost!.window.devicePixelRatio, 1);
+    const pixels = Math.max(size / this.element.sceneHost!.window.devicePixelRatio, Math.min(size, 1));
     const own = TileView.of(view, this.#store, this.element.storeRow, pixels / ratio);
     // Past this the sampler itself blurs, so finer tiles would show nothing more.
     if (own && !this.#terrains.length) own.grazing = 1 / ANISOTROPY;
@@ -91,11 +96,18 @@ export class MapLayer implements Layer {
       }),
       imageCode.import(),
     ]);
-    this.#texels = Math.max(picture.width, this.#texels);
+    this.#countWidth(picture.width);
     const style = styleOfMaterial({ map: { ...CLAMPED_TEXTURE, image: 0 }, alphaMode: picture.opaque ? 'OPAQUE' : 'BLEND' }, [
       picture,
     ]);
     return { picture, style, bytes: (picture.width * picture.height * 16) / 3, destroy() {} };
+  }
+
+  #countWidth(width: number): void {
+    if (width < LEAST_TEXELS) return;
+    const count = (this.#widths.get(width) ?? 0) + 1;
+    this.#widths.set(width, count);
+    if (count > (this.#widths.get(this.#texels) ?? 0)) this.#texels = width;
   }
 
   follow(): void {
@@ -146,18 +158,27 @@ export class MapLayer implements Layer {
       store.remove(row);
       changed = this.#meshes.delete(leaf);
     }
+    if (!changed && [...leaves].every(([leaf, from]) => this.#meshes.get(leaf)?.from === from)) return false;
+    const { site } = this.root.source;
+    const isOpaque = this.#isOpaque && [...leaves.values()].every((from) => imageOf(from).picture.opaque);
+    const jointsOf = isOpaque
+      ? undefined
+      : jointsAmong(
+          site,
+          Array.from(leaves.keys(), ({ square }) => square),
+        );
     for (const [leaf, from] of leaves) {
-      const old = this.#meshes.get(leaf);
-      if (old?.from === from) continue;
-      const { picture, style } = imageOf(from);
+      const [old, joints] = [this.#meshes.get(leaf), jointsOf?.(leaf.square)];
+      if (old?.from === from && old.joints === `${joints}`) continue;
       const row = old?.row ?? store.add(this.#row);
-      const mesh = meshOfSquare(this.root.source.site, leaf.square, from.square, this.#isOpaque && picture.opaque);
-      store.setContent(row, Object.assign(mesh, { backdrop: true, tiling: this }));
-      store.setStyle(row, style);
-      this.#meshes.set(leaf, { row, from });
-      changed = true;
+      store.setContent(
+        row,
+        Object.assign(meshOfSquare(site, leaf.square, from.square, joints), { backdrop: true, tiling: this }),
+      );
+      store.setStyle(row, imageOf(from).style);
+      this.#meshes.set(leaf, { row, from, joints: `${joints}` });
     }
-    return changed;
+    return true;
   }
 
   #showDrape(root: Choice, seen: Set<MapTile>): boolean {

@@ -39,8 +39,11 @@ export class Toolbox {
     };
   }
 
+  /** In document order, so that of two which want one place the same always has it. */
   get #shown(): Tool[] {
-    return [...this.#tools].filter(({ element }) => !(this.host.store.flags[element.storeRow] & HIDDEN));
+    const { flags, order } = this.host.store;
+    const shown = [...this.#tools].filter(({ element }) => !(flags[element.storeRow] & HIDDEN));
+    return shown.sort((a, b) => order.compare(a.element.storeRow, b.element.storeRow));
   }
 
   #sketch(view: View): Sketch {

@@ -96,25 +96,27 @@ function depthsOf({ min, max }: Bounds, eye: Vec3, forward: Vec3): [number, numb
 /**
  * A near and far that clip nothing in front of the camera. Reversed floating-point depth is as precise wherever a perspective
  * near plane lies, so it stays close: thick lines, billboards and particles reach beyond any bounds.
+ * An orthographic eye can stand clear of anything but endless ground, so over that it sees behind itself too.
  */
-function depthRange(camera: Camera, bounds: Bounds | null): [number, number] {
+function depthRange(camera: Camera, bounds: Bounds | null, isEndless: boolean): [number, number] {
   const range = distanceOf(camera);
   const [nearest, farthest] = bounds ? depthsOf(bounds, camera.position, forwardOf(camera)) : [range, range];
   // A globe's target is its centre, yet the eye may stand on its surface: hence the cap.
   const floor = Math.min(range, farthest - nearest || range, 1000) * 1e-5;
-  const free = camera.orthographic ? 0 : Math.min(Math.max(nearest / 2, floor), range / 100, (camera.far ?? Infinity) / 100);
+  const behind = isEndless ? Math.min(nearest * 2, 0) : 0;
+  const free = camera.orthographic ? behind : Math.min(Math.max(nearest / 2, floor), range / 100, (camera.far ?? Infinity) / 100);
   const near = camera.near !== null && (camera.orthographic || camera.near > 0) ? camera.near : free;
   if (camera.far !== null && camera.far > near) return [near, camera.far];
   return [near, camera.orthographic ? 4 * Math.max(farthest, range, near, camera.lens.height) : Infinity];
 }
 
 /** What the camera sees. `bounds` need only hold the content; without them only `near` and `far` are a guess. */
-export function viewOf(camera: Camera, { width, height }: Constraints, bounds: Bounds | null = null): View {
+export function viewOf(camera: Camera, { width, height }: Constraints, bounds: Bounds | null = null, isEndless = false): View {
   const { lens, up, orthographic } = camera;
   const forward = forwardOf(camera);
   const halfWidth = (lens.follows === 'width' ? (lens.width * width) / height : lens.width) / 2;
   const halfHeight = (lens.follows === 'height' ? (lens.height * height) / width : lens.height) / 2;
-  const [near, far] = depthRange(camera, bounds);
+  const [near, far] = depthRange(camera, bounds, isEndless);
   const right = camera.leftHanded ? cross(up, forward) : cross(forward, up);
   const window = { left: lens.x - halfWidth, right: lens.x + halfWidth, bottom: lens.y - halfHeight, top: lens.y + halfHeight };
   return { eye: camera.position, right, up, forward, orthographic, window, near, far, width, height };

@@ -52,6 +52,7 @@ function ringOf(site: Site, coordinates: unknown, isHole: boolean): string {
 export function pathOf(site: Site, geojson: unknown): string {
   const { type, geometry, features, geometries, coordinates } = Object(geojson) as GeoJson & Fields;
   const each = (list: unknown, write: (item: unknown, at: number) => string): string => listOf(list).map(write).join('');
+  if (Array.isArray(geojson)) return each(geojson, (item) => pathOf(site, item));
   if (type === 'Feature') return geometry ? pathOf(site, geometry) : '';
   if (/.Collection$/.test(type)) return each(features ?? geometries, (item) => pathOf(site, item));
   if (/^Multi/.test(type)) return each(coordinates, (item) => pathOf(site, { type: type.slice(5), coordinates: item }));

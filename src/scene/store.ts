@@ -76,6 +76,8 @@ export class Store extends Tree {
   version = 0;
   /** How many models show rows that are soon to be replaced. @internal */
   previews = 0;
+  /** How many things in it cover all the world, as a map does. @internal */
+  backdrops = 0;
   /** Set by the code that caps cuts, once there is one. @internal */
   sections?: Sections;
   /** Each writes rows that depend on the view, such as a chart's ticks. */

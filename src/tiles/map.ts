@@ -80,10 +80,12 @@ export class MapTile extends Tile {
     const load = async (signal: AbortSignal): Promise<Payload> => ({
       image: new Blob([(await source.requests.get(url, signal)).bytes]),
     });
-    const corners = zoom < Math.min(source.maxZoom, MAX_ZOOM) ? [0, 1, 2, 3] : [];
+    // Past the last images, squares are still divided, since triangles far larger than the view have no true place or depth.
+    const corners = zoom < MAX_ZOOM ? [0, 1, 2, 3] : [];
     const children = (): Tile[] =>
       corners.map((corner) => new MapTile(source, { zoom: zoom + 1, x: x * 2 + (corner & 1), y: y * 2 + (corner >> 1) }));
-    super({ volume: volumeOf(square, source), error: sideOf(source.site, square) / TEXELS, url, load, children });
+    const error = sideOf(source.site, square) / TEXELS;
+    super({ volume: volumeOf(square, source), error, url, load: zoom > source.maxZoom ? undefined : load, children });
   }
 
   /** Call it on the root when the ground has changed. */

@@ -89,9 +89,11 @@ export class Requests {
       const given = (await this.hook()?.(url, { headers: { ...headers }, signal })) ?? url;
       if (given instanceof Response) return [given, url];
       const isUrl = typeof given === 'string' || given instanceof URL;
+      if (!isUrl && (given instanceof Blob || given instanceof ArrayBuffer || ArrayBuffer.isView(given)))
+        return [new Response(given as BodyInit), url];
       request = new Request(isUrl || given instanceof Request ? given : (given.url ?? url), isUrl ? {} : given);
     } catch (error) {
-      throw new RequestError(`transformRequest failed with a ${error instanceof Error ? error.name : typeof error}`, true);
+      throw new RequestError(`transformRequest failed (${error instanceof Error ? error.name : typeof error})`, true);
     }
     if (range) request.headers.set('range', headers.range);
     const response = await fetch(request, { signal }).catch(() => {

@@ -38,8 +38,9 @@ export async function scanPlacement(
   let placement: Placement;
   try {
     const { forward } = proj4(wkt, 'WGS84');
+    const [lng, lat] = forward([centre[0] / metres[0], -centre[2] / metres[1]]);
+    if (!(Math.abs(lng) <= 360 && Math.abs(lat) <= 90)) return atOrigin('it lies outside its own coordinate system');
     placement = { project: ([x, y, z]) => site.toPosition([...forward([x / metres[0], -z / metres[1]]), y]) };
-    if (!placement.project(centre).every(Number.isFinite)) return atOrigin('it lies outside its own coordinate system');
   } catch {
     return atOrigin('its coordinate system is not one that is known');
   }

@@ -60,7 +60,7 @@ export function select(root: Tile, { views, room, bytesOf, isPyramid }: Wishes):
     const { draws } = tile;
     // What replaces a tile should cover all of it, or a turn of the camera would bring that tile back. Far out of view, that costs too much.
     const needsCover = replaces && !draws && !!(scale || parent!.scale || tile.isLink);
-    const error = draws || !tile.volume ? tile.error : Math.max(tile.error, radiusOf(tile.volume.box) * OMISSION);
+    const error = draws || isPyramid || !tile.volume ? tile.error : Math.max(tile.error, radiusOf(tile.volume.box) * OMISSION);
     if (!(needsCover || error * scale > 1 || !parent) || (isPyramid && endsPyramid(choice))) return;
     const isReplacedWhole = needsCover || (draws && !tile.spec.adds && !isPyramid);
     const children = tile.children

@@ -152,7 +152,8 @@ export class TileStream {
       .split('/')
       .slice(-3)
       .join('/');
-    this.report(kind, `${name && `the tile "${name}" cannot be read: `}${messageOf(error)}`);
+    const hint = this.client.isPyramid && request?.isMissing ? '; check the URL, and max-zoom' : '';
+    this.report(kind, `${name && `the tile "${name}" cannot be read: `}${messageOf(error)}${hint}`);
   }
 
   report(kind: string | number, problem: string): void {

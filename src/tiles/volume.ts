@@ -36,8 +36,8 @@ export function distanceTo({ box, margin }: Volume, point: Vec3): number {
   return Math.max(Math.sqrt(x * x + y * y + z * z) - margin, 0);
 }
 
-/** The planes of a frustum that do not follow the content: its sides, and its near plane. */
-const FIXED_PLANES = 5;
+/** How many planes of a frustum are its sides, and how many it has. */
+const [SIDES, PLANES] = [4, 6];
 
 /** A view, in the space of the tiles. */
 export class TileView {
@@ -64,8 +64,8 @@ export class TileView {
     this.#strictness = (view.orthographic ? greatestScale(toWorld) : 1) / worldPerPixel(view, 1) / pixels;
     const planes = frustumPlanes({ ...view, near: Math.min(view.near, 0) });
     const origin = subtract(originOf(toWorld, 0), view.eye);
-    // An orthographic far plane follows what is shown, and so would never let more be.
-    for (let at = 0; at < (FIXED_PLANES + +!view.orthographic) * 4; at += 4) {
+    // An orthographic view's depth follows what is shown, and so would never let more be.
+    for (let at = 0; at < (view.orthographic ? SIDES : PLANES) * 4; at += 4) {
       const normal = transformTransposed(toWorld, 0, vectorAt(planes, at));
       const offset = (dot(vectorAt(planes, at), origin) + planes[at + 3]) / Math.hypot(...normal);
       this.#planes.push({ normal: normalized(normal), offset });

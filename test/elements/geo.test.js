@@ -66,7 +66,8 @@ describe('<d3-geo>', () => {
         geo.origin = from;
         const place = [...travel(from, bearing, metres), height];
         const point = [metres * Math.sin(bearing * RADIAN), height - from[2], -metres * Math.cos(bearing * RADIAN)];
-        const tolerance = 0.002 + metres * 1e-6;
+        // The manual's bound: one sphere stands for the ellipsoid, which tells more and more with distance.
+        const tolerance = 0.002 + metres * (metres > 100_000 ? (metres / 1e8) ** 2 : 1e-6);
         expectNear([...geo.toPosition(place)], point, tolerance);
         const back = geo.toLngLat(point);
         expect(metresBetween(back, place)).to.be.below(tolerance);

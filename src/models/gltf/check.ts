@@ -55,6 +55,7 @@ function checkWhole(what: string, ...values: unknown[]): void {
 /** Returns the extensions that are left out. */
 export function checkGltf(json: GLTF.IGLTF, report: (problem: string) => void): string[] {
   const version = json?.asset?.version;
+  if ('geometricError' in Object(json)) throw new Error('it is a tileset, which <d3-tiles> shows');
   if (!version) throw new Error('it is JSON, but not glTF: it has no asset.version');
   if (!/^2(\.|$)/.test(version)) throw new Error(`it is glTF ${version}; only glTF 2 is read`);
   const ignored = ignoredExtensions(json, report);

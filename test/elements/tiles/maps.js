@@ -92,7 +92,7 @@ describe('a map', () => {
     const { scene } = start(inGeo(ORIGIN, mapTag(serveMap((z) => (z < 3 || z > 6 ? undefined : byLevel(z))))));
     await expectGround(scene, [0, 0, [60, 99, 201, 255]]);
     expect(errors).to.have.length(1);
-    expect(errors[0]).to.contain('404');
+    expect(errors[0]).to.contain('404').and.contain('max-zoom');
   });
 
   it('takes 204 for a blank tile, and no error', async () => {
@@ -117,6 +117,15 @@ describe('a map', () => {
     await scene.camera.fit();
     expect(countOf(await pixelsOf(scene), BLUE)).to.be.above(1000);
     expect(tiles.getBounds()).to.equal(null);
+  });
+
+  it('fills a tilted orthographic view whose lower edge is under the ground', async () => {
+    const { scene } = start(inGeo(ORIGIN, mapTag(serveMap((z) => byLevel(z)))));
+    Object.assign(scene.camera, { up: [0, 1, 0], position: [0, 10, 20], height: 2000 });
+    const pixels = await pixelsOf(scene);
+    expect(countOf(pixels, pixels.at(50, 1))).to.equal(100 * 100);
+    expect(pixels.at(50, 1)[3]).to.equal(255);
+    expectNear(scene.pick(50, 99).point[1], 0, 1e-6);
   });
 
   it('is hit once by a ray, at y = 0, even beside the edge of a coarse tile', async () => {
