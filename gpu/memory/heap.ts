@@ -6,7 +6,7 @@ import { MAX_WORDS, StagedBuffer } from './staged-buffer.js';
 const SMALLEST_PAGE = 64;
 export const LARGEST_SHARED_BLOCK = 2 ** 18;
 /** A page that grows is copied and sent again whole, which past this would be a long task. */
-const LARGEST_SHARED_PAGE = 2 ** 22;
+const LARGEST_SHARED_PAGE = 2 ** 21;
 
 export interface Block {
   readonly page: Page;
@@ -77,7 +77,10 @@ export class Heap {
       return page.take(page.u32.length)!;
     }
     for (let index = 0; ; index++) {
-      const block = (this.#shared[index] ??= this.#newPage(SMALLEST_PAGE)).take(sizeClass(words), LARGEST_SHARED_PAGE);
+      const page = (this.#shared[index] ??= this.#newPage(SMALLEST_PAGE));
+      // A scene that has filled one page is likely to fill the next, which is spared the copying that growth takes.
+      if (index) page.reserve(LARGEST_SHARED_PAGE);
+      const block = page.take(sizeClass(words), LARGEST_SHARED_PAGE);
       if (block) return block;
     }
   }

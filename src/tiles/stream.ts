@@ -22,6 +22,9 @@ const [FIRST_RETRY_MS, LAST_RETRY_MS, LONGEST_WAIT_MS] = [1000, 60_000, 3_600_00
 /** What a tile is taken to need before any has loaded, and what a link is. */
 const [FIRST_GUESS, LINK_GUESS] = [2 ** 16, 2 ** 10];
 
+/** The rest of the room keeps what was just seen, even while a view wants more than there is. */
+const SHARE_IN_USE = 0.75;
+
 export class TileStream {
   readonly #loads = new Map<Tile, AbortController>();
   /** The least lately wanted first, and each before its parent. */
@@ -60,7 +63,8 @@ export class TileStream {
 
   /** `show` is given the root's choice, and must stop showing any tile that is not below it. `room` is in bytes. */
   update(views: readonly TileView[], room: number, show: (root: Choice) => void): void {
-    const { choices, isShort } = select(this.root, { views, room, bytesOf: this.#bytesOf, isPyramid: this.client.isPyramid });
+    const wishes = { views, room: room * SHARE_IN_USE, bytesOf: this.#bytesOf, isPyramid: this.client.isPyramid };
+    const { choices, isShort } = select(this.root, wishes);
     const wanted = new Set(choices.map(({ tile }) => tile));
     show(choices[0]);
     for (const [tile, load] of this.#loads) if (!wanted.has(tile) && this.#loads.delete(tile)) load.abort();

@@ -45,7 +45,7 @@ export class Accessors {
 
   /** A copy of an accessor's values in their stored type. Each item must be `size` numbers. */
   async read(index: number, size: number): Promise<Numbers> {
-    const accessor = this.#checked(index, size, 0);
+    const accessor = this.checked(index, size, 0);
     const { componentType, count, sparse } = accessor;
     const values = await this.#unpack(componentType, size, count, accessor);
     if (!sparse) return values;
@@ -57,7 +57,8 @@ export class Accessors {
     return values;
   }
 
-  #checked(index: number, size: number, least: number): GLTF.IAccessor {
+  /** Throws unless an accessor holds at least `least` items of `size` numbers. */
+  checked(index: number, size: number, least: number): GLTF.IAccessor {
     const accessor = this.at(index);
     const { count, type } = accessor;
     if (COMPONENTS[type] === size && count >= least) return accessor;
@@ -67,7 +68,7 @@ export class Accessors {
   /** An accessor's values as floats, shared by all who ask. It must hold at least `least` items of `size` numbers. */
   floats(index: number | undefined, size: number, least = 0): Promise<Float32Array> | undefined {
     if (index === undefined) return undefined;
-    const { normalized, componentType } = this.#checked(index, size, least);
+    const { normalized, componentType } = this.checked(index, size, least);
     return this.once(index, 'floats', async () => {
       const values = await this.read(index, size);
       if (values instanceof Float32Array) return values;

@@ -9,17 +9,24 @@ const DEFAULT_MATERIAL = { metalness: 1, roughness: 1 };
 
 const [POINTS, LINES, LINE_LOOP, TRIANGLES, TRIANGLE_STRIP] = [0, 1, 2, 4, 5];
 
-async function readColors(accessors: Accessors, index: number, count: number, withAlpha: boolean): Promise<Uint8ClampedArray> {
-  const size = accessors.at(index).type === 'VEC3' ? 3 : 4;
-  const linear = await accessors.floats(index, size, count)!;
+/** Most colours are stored as bytes, whose powers need be taken only once. */
+const SRGB_OF_BYTE = Uint8ClampedArray.from({ length: 256 }, (_, byte) => 255 * toSrgb(byte / 255));
+
+function readColors(accessors: Accessors, index: number, count: number, withAlpha: boolean): Promise<Uint8ClampedArray> {
+  const { type, componentType, normalized } = accessors.at(index);
+  const size = type === 'VEC3' ? 3 : 4;
+  const areBytes = normalized && componentType === 5121;
+  accessors.checked(index, size, count);
   return accessors.once(index, `colors ${withAlpha}`, async () => {
+    const linear = await (areBytes ? accessors.read(index, size) : accessors.floats(index, size)!);
     const colors = new Uint8ClampedArray((linear.length / size) * 4).fill(255);
     await accessors.slices.each(linear.length / size, (from, to) => {
       for (let vertex = from; vertex < to; vertex++) {
         for (let i = 0; i < (withAlpha ? size : 3); i++) {
           const value = linear[vertex * size + i];
+          if (areBytes) colors[vertex * 4 + i] = i < 3 ? SRGB_OF_BYTE[value] : value;
           // NaN stays white, as a vertex with no colour is.
-          if (value < 1) colors[vertex * 4 + i] = 255 * (i < 3 ? toSrgb(value) : value);
+          else if (value < 1) colors[vertex * 4 + i] = 255 * (i < 3 ? toSrgb(value) : value);
         }
       }
     });
