@@ -27,6 +27,11 @@ const pixels = vector<Vec2>(2, 'a width and a height, 1 or more', { holds: (side
 
 const attributes = {
   ...effectAttributes,
+  renderer: {
+    kind: keyword('webgpu', 'webgl'),
+    dirties: 0,
+    doc: 'Insists on one renderer. As a property, it reads the one in use, or `none`.',
+  },
   toneMapping: {
     kind: keyword('neutral', 'none'),
     initial: 'neutral',
@@ -54,6 +59,16 @@ declare module './core/node.js' {
 
 /** Draws the elements inside it. A block, by default full width at 16:9. */
 export class D3Scene extends withAttributes(ViewElement, attributes) {
+  static {
+    Object.defineProperty(this.prototype, 'renderer', {
+      ...Object.getOwnPropertyDescriptor(Object.getPrototypeOf(this.prototype), 'renderer'),
+      get(this: D3Scene): string {
+        const { rendering } = this.sceneHost;
+        return rendering?.current ? 'webgpu' : rendering?.fallback ? 'webgl' : 'none';
+      },
+    });
+  }
+
   /** @internal */
   override readonly sceneHost: SceneHost = new SceneHost(this);
   /** @internal */
@@ -101,6 +116,7 @@ export class D3Scene extends withAttributes(ViewElement, attributes) {
   /** @internal */
   override invalidate(bits: number, name?: string): void {
     if (bits & LOOK) writeWrapper(this.sceneHost.store, ROOT, this, this.parsed.noCull ? NO_CULL : 0);
+    if (name === 'renderer') void this.sceneHost.rendering?.start();
     super.invalidate(bits, name);
   }
 
@@ -118,6 +134,11 @@ export class D3Scene extends withAttributes(ViewElement, attributes) {
       <progress part="progress" aria-label="Loading" value=${this.progress ?? nothing}></progress>
     </slot>`;
     return html`${canvas}${probes.container}${builtInCamera}${this.input.render()}${this.renderSlots(loading)}`;
+  }
+
+  /** The features in use that the present renderer leaves out. @public */
+  get unsupported(): string[] {
+    return this.sceneHost.rendering?.fallback?.unsupported ?? [];
   }
 
   /** The last camera with `active`, else the first, else a built-in one. @public */

@@ -48,13 +48,24 @@ export class Gpu {
 /** Past this many losses within that time, a new device would only be lost again, and might take the whole browser's with it. */
 const MAX_LOSSES = 5;
 const LOSS_MEMORY_MS = 60_000;
-let lossTimes: number[] = [];
+
+export function lossCounter() {
+  const times: number[] = [];
+  return {
+    add: (): unknown => times.push(performance.now()),
+    check(): void {
+      if (performance.now() - times.at(-MAX_LOSSES - 1)! < LOSS_MEMORY_MS)
+        throw new Error('The graphics device keeps being lost.');
+    },
+  };
+}
+
+const losses = lossCounter();
 
 async function request(): Promise<Gpu> {
   if (!navigator.gpu && !globalThis.isSecureContext) throw new Error('WebGPU needs a secure page: HTTPS or localhost.');
   if (!navigator.gpu) throw new Error('This browser does not have WebGPU.');
-  lossTimes = lossTimes.filter((time) => performance.now() - time < LOSS_MEMORY_MS);
-  if (lossTimes.length > MAX_LOSSES) throw new Error('The graphics device keeps being lost.');
+  losses.check();
   const adapter = await navigator.gpu.requestAdapter();
   if (!adapter) throw new Error('WebGPU found no usable graphics adapter.');
   const requiredFeatures = [...adapter.features].filter((name) => /^texture-compression-\w+$/.test(name)) as GPUFeatureName[];
@@ -79,7 +90,7 @@ export function acquireGpu(): Promise<Gpu> {
     current = request();
     current.then(async (gpu) => {
       await gpu.device.lost;
-      lossTimes.push(performance.now());
+      losses.add();
       forget();
       gpu.events.dispatchEvent(new Event('lost'));
       await drain(gpu.device);

@@ -13,11 +13,17 @@ function logGpuErrors() {
   };
 }
 
+/** The same. It leaves the page as a browser does that has no WebGPU. */
+function removeWebGpu() {
+  delete Navigator.prototype.gpu;
+  for (const name of Object.getOwnPropertyNames(window)) if (name.startsWith('GPU')) delete window[name];
+}
+
 /** A new page, and the live list of its warnings, errors, failed requests and attempts to reach another host. */
-export async function watchedPage(context, origin) {
+export async function watchedPage(context, origin, { webgl = false } = {}) {
   const page = await context.newPage();
   const problems = [];
-  await page.addInitScript(logGpuErrors);
+  await page.addInitScript(webgl ? removeWebGpu : logGpuErrors);
   page.on('pageerror', (error) => problems.push(error.stack || error.message));
   page.on('console', (message) => {
     if (['warning', 'error'].includes(message.type())) problems.push(`${message.text()} (${message.location().url})`);

@@ -9,7 +9,7 @@ import { open, watchedPage, whenDrawn } from './page.mjs';
 import { ROOT, serveSources } from './serve.mjs';
 
 const USAGE = `Usage: node scripts/shot.mjs DEMO|FILE.html[?query]... [--out FILE.png] [--size 960x600] [--ratio 1] [--dark]
-  [--element SELECTOR] [--script FILE.mjs]`;
+  [--webgl] [--element SELECTOR] [--script FILE.mjs]`;
 
 const { values: options, positionals: targets } = parseArgs({
   allowPositionals: true,
@@ -18,6 +18,7 @@ const { values: options, positionals: targets } = parseArgs({
     size: { type: 'string', default: '960x600' },
     ratio: { type: 'string', default: '1' },
     dark: { type: 'boolean' },
+    webgl: { type: 'boolean' },
     element: { type: 'string' },
     script: { type: 'string' },
   },
@@ -34,7 +35,7 @@ function locate(target) {
   const file = candidates.find((each) => each.endsWith('.html') && each.startsWith(ROOT) && existsSync(each));
   if (!file) refuse(`"${path}" is neither a demo nor an HTML file inside the project.`);
   const name = basename(file) === 'index.html' ? basename(dirname(file)) : basename(file, '.html');
-  return { name: name + (options.dark ? '-dark' : ''), path: `/${relative(ROOT, file).replaceAll(sep, '/')}${query ?? ''}` };
+  return { name: name + (options.dark ? '-dark' : '') + (options.webgl ? '-webgl' : ''), path: `/${relative(ROOT, file).replaceAll(sep, '/')}${query ?? ''}` };
 }
 
 const [width, height] = options.size.split('x').map(Number);
@@ -51,7 +52,7 @@ const context = await browser.newContext({
 context.setDefaultTimeout(120_000);
 
 for (const { name, path } of pages) {
-  const { page, problems } = await watchedPage(context, server.url);
+  const { page, problems } = await watchedPage(context, server.url, options);
   page.on('console', (message) => message.type() === 'log' && console.log(message.text()));
   const save = async (file) => {
     await (options.element ? page.locator(options.element).first() : page).screenshot({ path: file });

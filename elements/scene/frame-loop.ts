@@ -1,5 +1,5 @@
 // Puts a view on its canvas: follows the size, and draws only when something has changed.
-import type { FrameRequest } from '../../gpu/frame.js';
+import type { Frame, FrameRequest } from '../../gpu/frame.js';
 import type { Renderer } from '../../gpu/renderer.js';
 import { Viewport } from '../../gpu/viewport.js';
 import type { View } from '../../src/camera/view.js';
@@ -14,6 +14,7 @@ import { detailCode, heavyDutyCode } from '../core/late-features.js';
 import type { LeaseHolder } from '../core/leases.js';
 import { DragScale, REST_MS } from './drag-scale.js';
 import { effectsOf } from './effects.js';
+import type { Fallback } from './fallback.js';
 import { NO_STATS, type Stats, statsOf } from './stats.js';
 import type { SceneView } from './view.js';
 
@@ -34,6 +35,8 @@ export class FrameLoop {
   readonly host: SceneHost;
   /** Mostly set only once a heavy frame has been drawn, so that nothing competes with that. */
   detailLoaded?: Promise<typeof detailCode.module>;
+  /** The view of its last picture. */
+  drawn?: View;
   readonly dragScale = new DragScale();
   #connected = false;
   /** What it has of the present renderer. */
@@ -63,6 +66,11 @@ export class FrameLoop {
 
   get renderer(): Renderer | undefined {
     return this.#connected ? this.host.rendering?.current : undefined;
+  }
+
+  /** Whichever draws it. */
+  get #either(): Renderer | Fallback | undefined {
+    return this.#connected ? (this.renderer ?? this.host.rendering?.fallback) : undefined;
   }
 
   get viewport(): Viewport | undefined {
@@ -100,12 +108,13 @@ export class FrameLoop {
       this.#unschedule();
       this.#connected = false;
       this.viewport?.destroy();
+      host.rendering?.fallback?.forget(view);
       this.rendererChanged();
     });
-    if (this.renderer) this.rendererChanged();
+    if (this.#either) this.rendererChanged();
   }
 
-  /** WebGPU has come or gone. A renderer that has gone took its viewports with it. */
+  /** A renderer has come or gone. One that has gone took its viewports with it. */
   rendererChanged(): void {
     const { renderer, view } = this;
     this.#target?.context.unconfigure();
@@ -117,7 +126,7 @@ export class FrameLoop {
     } else this.stats = { ...NO_STATS, frames: this.stats.frames };
     view.element.requestUpdate();
     this.requestFrame();
-    if (!renderer) this.#settle();
+    if (!this.#either) this.#settle();
   }
 
   /** All of a view's viewports share the label visibility that its picks consult. */
@@ -157,7 +166,7 @@ export class FrameLoop {
   }
 
   #schedule(): void {
-    if (!this.renderer) return;
+    if (!this.#either) return;
     // Each window's clock starts when that window did.
     this.#animationFrame ||= this.#window.requestAnimationFrame((time) =>
       this.#tick(time + (this.#window.performance.timeOrigin - performance.timeOrigin)),
@@ -179,7 +188,7 @@ export class FrameLoop {
       // A page's own frame callback may run just after ours. Staying in the queue draws its changes at full rate.
       if (time - this.#lastFrameTime < ANIMATION_MS) this.#schedule();
       this.#tryToDraw(time);
-    } else if (this.#awake) this.renderer?.sync();
+    } else if (this.#awake) this.#either?.sync();
     if (this.#announcedFrames !== this.stats.frames) {
       this.#announcedFrames = this.stats.frames;
       emit(this.view.element, 'd3-render', this.stats);
@@ -219,7 +228,8 @@ export class FrameLoop {
   }
 
   #draw(time: number): void {
-    const { host, view: shownIn, renderer } = this;
+    const { host, view: shownIn } = this;
+    const renderer = this.#either;
     if (!renderer) return;
     const { size } = shownIn;
     let again = false;
@@ -241,10 +251,9 @@ export class FrameLoop {
     if (host.animating) this.wake();
   }
 
-  #submit(renderer: Renderer, view: View, request: Omit<FrameRequest, 'view' | 'target'>, time: number): void {
+  #submit(renderer: Renderer | Fallback, view: View, request: Omit<FrameRequest, 'view' | 'target'>, time: number): void {
     const { host, view: shownIn } = this;
     const { canvas } = shownIn;
-    const { viewport, context } = this.#target!;
     const manager = host.rendering!;
     const { resolution, pixelRatio } = host.scene.parsed;
     const ratio = Math.min(this.#window.devicePixelRatio * (canvas.currentCSSZoom || 1), pixelRatio ?? DEFAULT_PIXEL_RATIO);
@@ -257,30 +266,41 @@ export class FrameLoop {
     // Resizing the canvas or taking its texture blanks it, so both wait until there is a picture to replace the old one.
     const createView = (): GPUTextureView => {
       if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-      return context.getCurrentTexture().createView();
+      return this.#target!.context.getCurrentTexture().createView();
     };
     const samples = full[0] * full[1] > MAX_MULTISAMPLED_PIXELS ? 1 : request.samples;
-    const frame = renderer.draw(viewport, { ...request, samples, lowered, view, target: { width, height, createView } });
+    const whole = { ...request, samples, lowered, view, target: { width, height, createView } };
+    const frame = 'gpu' in renderer ? renderer.draw(this.viewport!, whole) : renderer.draw(shownIn, whole);
     host.changes?.skip();
-    if (frame.lacksHeavyDuty) heavyDutyCode.use(host.scene, 0);
     for (const work of frame.work) host.track(work);
+    if ('steps' in frame && !this.#follow(renderer as Renderer, frame, lowered)) return;
+    this.drawn = view;
+    shownIn.outlinedRows = frame.outlinedRows;
+    this.#lastFrameTime = time;
+    this.stats = statsOf(host.store, view, this.stats.frames + 1, frame.drawCalls, renderer.resources.bytes);
+    for (const hook of [...shownIn.afterFrame, ...host.afterFrame]) hook(view, shownIn);
+    if (frame.animating) this.requestFrame();
+  }
+
+  /** Starts what a frame of WebGPU's asks for. Returns whether it was drawn. */
+  #follow(renderer: Renderer, frame: Frame, lowered: number): boolean {
+    if (frame.lacksHeavyDuty) heavyDutyCode.use(this.host.scene, 0);
     void this.#refineLater(renderer, Math.min(frame.refineIn, lowered < 1 ? REST_MS : Infinity));
     if (frame.weight > VERY_HEAVY) this.detailLoaded ??= this.#loadDetail();
-    if ((this.#compiling = frame.compiling.length > 0)) return void Promise.all(frame.compiling).then(() => this.requestFrame());
-    manager.submitted();
+    if ((this.#compiling = frame.compiling.length > 0)) {
+      void Promise.all(frame.compiling).then(() => this.requestFrame());
+      return false;
+    }
+    this.host.rendering!.submitted(frame);
     if (renderer.scene.heavy) this.detailLoaded ??= this.#loadDetail();
-    void this.dragScale.watch(renderer.gpu.device.queue, width * height);
+    void this.dragScale.watch(renderer.gpu.device.queue, frame.width * frame.height);
     const lacking = (this.#lacking = frame.lacking);
     void lacking?.then((lacked) => {
       if (this.#lacking !== lacking) return;
       this.#lacking = undefined;
       if (lacked) this.requestFrame();
     });
-    shownIn.outlinedRows = frame.outlinedRows;
-    this.#lastFrameTime = time;
-    this.stats = statsOf(host.store, view, this.stats.frames + 1, frame.drawCalls, renderer.resources.bytes);
-    for (const hook of [...shownIn.afterFrame, ...host.afterFrame]) hook(view, shownIn);
-    if (frame.animating) this.requestFrame();
+    return true;
   }
 
   /** The picture is right without it, so nobody waits for it, no frame follows it, and its failure costs only speed. */
@@ -307,7 +327,7 @@ export class FrameLoop {
 
   /** Lets go of the first of those who wait, unless a device, pipelines or loads are still to come. */
   #settle(count = Infinity): void {
-    if (this.#shows && !this.failure && (!this.renderer || this.#compiling || this.host.isWaiting)) return;
+    if (this.#shows && !this.failure && (!this.#either || this.#compiling || this.host.isWaiting)) return;
     for (const { resolve, reject } of this.#waiting.splice(0, count)) {
       if (this.failure) reject(this.failure);
       else if (this.#lacking) this.#lacking.then((lacked) => (lacked ? this.whenRendered() : undefined)).then(resolve, reject);

@@ -1,9 +1,15 @@
-// Keeps the renderer that a connected scene's views share, through lost devices and lack of GPU memory.
+// Keeps the renderer that a connected scene's views share, through lost devices and lack of GPU memory. Without WebGPU, it is the fallback.
 import { acquireGpu, type Gpu } from '../../gpu/device.js';
+import type { Frame } from '../../gpu/frame.js';
 import { Renderer } from '../../gpu/renderer.js';
+import { CUSTOM } from '../../gpu/surfaces/surface.wgsl.js';
+import { lazyImport } from '../../src/lazy-import.js';
 import { messageOf } from '../../src/message.js';
 import { reportError } from '../core/announce.js';
 import type { SceneHost } from '../core/host.js';
+import type { Fallback } from './fallback.js';
+
+const importFallback = lazyImport('WebGL fallback', () => import('./fallback.js'));
 
 /** A device that cannot be had just after a loss is asked for again, this long after at first, and then less and less often. */
 const RETRY_MS = 500;
@@ -13,7 +19,9 @@ const MAX_SHORTAGES = 5;
 export class RendererManager {
   /** Undefined while there is no device. */
   current?: Renderer;
-  /** Why there is no WebGPU. */
+  /** Set only while `current` is not. */
+  fallback?: Fallback;
+  /** Why there is neither. */
   failure?: Error;
   /** The scale of the drawing buffer, which is halved when the GPU cannot cope. */
   scale = 1;
@@ -21,35 +29,53 @@ export class RendererManager {
   #shortages = 0;
   /** Since a device was last lost: no frame has been submitted yet, or the first has not yet finished. */
   #recovery?: 'waiting' | 'drawing';
+  /** Ends the listeners and the retries of one `start`. */
+  #attempt?: AbortController;
 
   /** It lasts until `signal` aborts. */
   constructor(
     readonly host: SceneHost,
-    readonly signal: AbortSignal,
+    signal: AbortSignal,
   ) {
     signal.addEventListener('abort', () => {
       host.rendering = undefined;
+      this.#attempt!.abort();
       this.#close();
     });
-    void this.#start();
+    void this.start();
   }
 
-  async #start(retryMs = 0): Promise<void> {
-    const { signal } = this;
-    try {
-      const gpu = await acquireGpu();
-      if (signal.aborted) return;
+  /** Opens the best renderer that the scene allows. `refusal` says why WebGPU will not do. */
+  async start(retryMs = 0, refusal?: string): Promise<void> {
+    this.#attempt?.abort();
+    const { signal } = (this.#attempt = new AbortController());
+    const insisted = this.host.scene.parsed.renderer;
+    const watch = ({ events }: { events: EventTarget }): void =>
+      events.addEventListener('lost', () => this.#lost(), { once: true, signal });
+    const reasons = refusal ? [refusal] : [];
+    const note = (error: unknown): undefined => void reasons.push(messageOf(error));
+    if (this.current || (this.fallback && insisted === 'webgpu')) this.#close();
+    const gpu = insisted === 'webgl' || refusal ? undefined : await acquireGpu().catch(note);
+    const code = gpu || insisted === 'webgpu' ? undefined : await importFallback().catch(note);
+    if (signal.aborted) return;
+    if (gpu) {
       this.#open(gpu);
-      gpu.events.addEventListener('lost', () => this.#lost(), { once: true, signal });
-    } catch (error) {
-      if (signal.aborted) return;
-      this.#fail(messageOf(error));
-      if (retryMs) setTimeout(() => signal.aborted || this.#start(Math.min(retryMs * 2, LONGEST_RETRY_MS)), retryMs);
+      return watch(gpu);
     }
+    try {
+      if (code) watch((this.fallback ??= new code.Fallback(this.host, reasons.join(' '))).gl);
+    } catch (error) {
+      note(error);
+    }
+    this.failure = this.fallback ? undefined : new Error(reasons.join(' '));
+    this.#changed();
+    if (retryMs && reasons.length)
+      setTimeout(() => signal.aborted || this.start(Math.min(retryMs * 2, LONGEST_RETRY_MS)), retryMs);
   }
 
   #open(gpu: Gpu): void {
     const { store, features } = this.host;
+    this.#close();
     const renderer = new Renderer(gpu, store, features);
     renderer.budget = this.#budget;
     renderer.onError = (row, error) => reportError(this.host.elementOf(row) ?? this.host.scene, error);
@@ -59,9 +85,13 @@ export class RendererManager {
     this.#changed();
   }
 
-  /** Call it after each frame. */
-  submitted(): void {
+  /** Call it after each frame of WebGPU's. */
+  submitted({ refusals }: Frame): void {
     const { current } = this;
+    // With no surfaces there is no scene to speak of, unless a page's own material is to blame.
+    const refusal = refusals.find((message) => message.includes('for surfaces:'));
+    if (refusal && !(current!.scene.materials.features & CUSTOM) && !this.host.scene.parsed.renderer)
+      void this.start(0, `${refusal}.`);
     if (this.#recovery !== 'waiting') return;
     this.#recovery = 'drawing';
     // A lost device answers too, but only after saying that it is lost.
@@ -77,7 +107,7 @@ export class RendererManager {
       reportError(this.host.scene, 'the GPU was lost twice on one frame, so the resolution is halved');
     }
     this.#recovery = 'waiting';
-    void this.#start(RETRY_MS);
+    void this.start(RETRY_MS);
   }
 
   /** One missing buffer voids every frame, so it starts afresh, with half as much of what there was no room for. */
@@ -100,8 +130,8 @@ export class RendererManager {
   }
 
   #close(): void {
-    this.current?.destroy();
-    this.current = undefined;
+    (this.current ?? this.fallback)?.destroy();
+    this.current = this.fallback = undefined;
     this.#changed();
   }
 }

@@ -1,8 +1,11 @@
 import { eyeDomeReach, occlusionReach } from '../../gpu/depth.js';
+import type { FrameRequest } from '../../gpu/frame.js';
+import type { Renderer } from '../../gpu/renderer.js';
 import { type View, windowOf } from '../../src/camera/view.js';
 import type { Size } from '../../src/math/types.js';
 import { formatCount } from '../../src/values/kinds.js';
 import { quote } from '../core/announce.js';
+import type { FrameLoop } from './frame-loop.js';
 import type { ViewElement } from './view-element.js';
 
 export interface SnapshotOptions extends ImageEncodeOptions {
@@ -25,6 +28,31 @@ function credit(picture: OffscreenCanvas, text: string, ratio: number): void {
   context.fillRect(-width, -17, width, 17);
   context.fillStyle = '#222';
   context.fillText(text, 6 - width, -5, width - 12);
+}
+
+/** Draws the tiles of one picture. */
+export interface Easel {
+  /** `use` is given the tile, which lasts only for that call. */
+  draw(request: Omit<FrameRequest, 'target'> & { target: Size }, use: (tile: OffscreenCanvas) => void): Promise<void>;
+  destroy(): void;
+}
+
+function easelOf(renderer: Renderer, frameLoop: FrameLoop): Easel {
+  const { device, format } = renderer.gpu;
+  // It shares the canvas's label visibility, so that the same labels win their places.
+  const viewport = frameLoop.createViewport();
+  return {
+    async draw(request, use) {
+      const tile = new OffscreenCanvas(request.target.width, request.target.height);
+      const context = tile.getContext('webgpu')!;
+      context.configure({ device, format, alphaMode: 'premultiplied' });
+      const target = { ...request.target, createView: () => context.getCurrentTexture().createView() };
+      await renderer.render(viewport, { ...request, target });
+      use(tile);
+      context.unconfigure();
+    },
+    destroy: () => viewport.destroy(),
+  };
 }
 
 export async function snapshot(element: ViewElement, options: SnapshotOptions): Promise<Blob> {
@@ -66,13 +94,12 @@ async function draw(
   const { host, frameLoop, canvas } = element.sceneView!;
   const ratio = height / shown.height;
   const captionWidths = [shown.width, whole.width] as const;
-  const { renderer } = frameLoop;
+  const rendererNow = () => frameLoop.renderer ?? host.rendering?.fallback;
+  const renderer = rendererNow();
   if (!renderer) throw new Error('toBlob: the scene is not in a document');
-  const { device, format } = renderer.gpu;
+  const easel = 'gpu' in renderer ? easelOf(renderer, frameLoop) : renderer.easelOf(element.sceneView!);
   // Where the pointer or the keyboard happens to be is no part of a picture.
   const request = { ...frameLoop.request(performance.now()), wholeView: whole, highlight: undefined };
-  // It shares the canvas's label visibility, so that the same labels win their places.
-  const viewport = frameLoop.createViewport();
   const picture = new OffscreenCanvas(width, height);
   // Tiles overlap by as much as a pixel looks round it, so that they leave no seams.
   const margin = Math.max(occlusionReach(request.ambientOcclusion, height), eyeDomeReach(ratio));
@@ -80,33 +107,30 @@ async function draw(
     for (let y = 0; y < height; y += TILE) {
       for (let x = 0; x < width; x += TILE) {
         const [left, top] = [Math.max(x - margin, 0), Math.max(y - margin, 0)];
-        const tile = new OffscreenCanvas(Math.min(x + TILE + margin, width) - left, Math.min(y + TILE + margin, height) - top);
-        const size = { width: tile.width / ratio, height: tile.height / ratio };
-        const context = tile.getContext('webgpu')!;
-        context.configure({ device, format, alphaMode: 'premultiplied' });
+        const target = { width: Math.min(x + TILE + margin, width) - left, height: Math.min(y + TILE + margin, height) - top };
+        const size = { width: target.width / ratio, height: target.height / ratio };
         const corner = [left / ratio, top / ratio] as const;
         const window = windowOf(whole, { x: corner[0], y: corner[1], ...size });
         const view = { ...whole, ...size, window, corner, captionWidths };
-        const target = { width: tile.width, height: tile.height, createView: () => context.getCurrentTexture().createView() };
-        await renderer.render(viewport, { ...request, view, target });
-        picture.getContext('2d')!.drawImage(tile, x - left, y - top, TILE, TILE, x, y, TILE, TILE);
-        context.unconfigure();
+        await easel.draw({ ...request, view, target }, (tile) =>
+          picture.getContext('2d')!.drawImage(tile, x - left, y - top, TILE, TILE, x, y, TILE, TILE),
+        );
       }
     }
   } catch (error) {
-    if (frameLoop.renderer === renderer) throw error;
+    if (rendererNow() === renderer) throw error;
     // The device was lost while a pipeline compiled.
     return snapshot(element, options);
   } finally {
-    viewport.destroy();
+    easel.destroy();
   }
   if (host.attribution) credit(picture, host.attribution, ratio);
   // The next frame gives back the memory of text that was drawn larger than on the canvas.
   if (width * height > canvas.width * canvas.height) frameLoop.requestFrame();
   const blob = await picture.convertToBlob(options);
   // A lost device draws nothing, without an error. It says that it is lost before it answers this.
-  await Promise.allSettled([device.queue.onSubmittedWorkDone()]);
-  if (frameLoop.renderer !== renderer && host.scene.isConnected) return snapshot(element, options);
+  if ('gpu' in renderer) await Promise.allSettled([renderer.gpu.device.queue.onSubmittedWorkDone()]);
+  if (rendererNow() !== renderer && host.scene.isConnected) return snapshot(element, options);
   // A canvas falls back to PNG without a word.
   if (options.type && blob.type !== options.type.toLowerCase())
     throw new TypeError(`toBlob: this browser cannot write "${options.type}"`);

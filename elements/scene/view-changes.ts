@@ -43,8 +43,7 @@ class ViewChanges {
   }
 
   /** Whether a changed row was in a view, is now, or carries its camera or a tool that it shows. */
-  #sees({ camera, frameLoop: { viewport } }: SceneView): boolean {
-    const view = viewport?.view;
+  #sees({ camera, frameLoop: { drawn: view } }: SceneView): boolean {
     if (!view || this.#changes.bits[camera.storeRow]) return true;
     const planes = frustumPlanes(
       { ...view, near: 0, far: Infinity },

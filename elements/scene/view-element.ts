@@ -114,7 +114,7 @@ export class ViewElement extends withAttributes(attributed(LitElement), attribut
     return sceneView ? settled(sceneView.frameLoop.stats, sceneView.host.store) : NO_STATS;
   }
 
-  /** Resolves once every change so far is on the canvas, with loads done or failed. Rejects without WebGPU. @public */
+  /** Resolves once every change so far is on the canvas, with loads done or failed. Rejects where there is no renderer. @public */
   whenRendered(): Promise<void> {
     return this.currentView()?.frameLoop.whenRendered() ?? Promise.resolve();
   }

@@ -1,16 +1,14 @@
 // The caps of a scene's sections on the GPU, in the order that they are drawn.
 import { type View, worldPerPixel } from '../../src/camera/view.js';
-import { offsetOf } from '../../src/data/values.js';
 import { stippleRows } from '../../src/decals/stipple.js';
 import { boxOf } from '../../src/drawing/ring-tree.js';
 import { meshOf, type Shape } from '../../src/instances/repeated.js';
 import { cached } from '../../src/math/arrays.js';
 import type { Vec3 } from '../../src/math/types.js';
 import { clamp, dot, scale, subtract } from '../../src/math/vectors.js';
+import { tintOf, valuesOf } from '../../src/sections/cap-colors.js';
 import { type CutPlane, heightOver, pointOn } from '../../src/sections/planes.js';
 import type { Cap } from '../../src/sections/section.js';
-import { keyOfPoint } from '../../src/sections/slice.js';
-import { packColor, unpackColor, WHITE } from '../../src/values/color.js';
 import { ROW } from '../common.wgsl.js';
 import { Subsystem } from '../painter.js';
 import { writeCoordinate } from '../rows.js';
@@ -33,29 +31,6 @@ const OWN_LOOK = feature.HAS_MATERIAL | feature.HAS_MAP | feature.GLOWS | featur
 
 /** Caps win over faces in their plane by so many last bits of depth. Each run adds more, since pipelines may round differently. */
 const LIFT = { least: 32, perRun: 2, most: 128 };
-
-const meanOf = (vertices: readonly number[], read: (vertex: number) => number): number =>
-  vertices.reduce((sum, vertex) => sum + read(vertex), 0) / vertices.length;
-
-/** Its copy's colour, times the mean of the vertices round it. */
-function tintOf(shape: Shape, { rings: [{ vertices }], index }: Cap): number {
-  const { colors } = meshOf(shape);
-  const own = ('one' in shape && !shape.copies.values && shape.copies.colors?.[index!]) || WHITE;
-  if (!colors) return own;
-  const [r, g, b] = unpackColor(own).map(
-    (part, at) => (part * meanOf(vertices!, (vertex) => (colors[vertex] >>> (at * 8)) & 255)) / 255,
-  );
-  return packColor(r, g, b, 1);
-}
-
-/** Gives the offset of the value at each corner. One that is from another piece, or where rings cross, takes any of the others. */
-function valuesOf(shape: Shape, { rings: [{ values }], index }: Cap): (x: number, y: number) => number {
-  const ofCopies = 'one' in shape && shape.copies.values;
-  if (ofCopies) return () => offsetOf(ofCopies.list[index!], ofCopies.origin);
-  if (!values) return () => 0;
-  const [any] = values.values();
-  return (x, y) => offsetOf(values.get(keyOfPoint(x, y)) ?? any, shape.values!.origin);
-}
 
 /** The corners of a rectangle round some caps in a plane. */
 function cornersRound(plane: CutPlane, caps: readonly Cap[]): Vec3[] {

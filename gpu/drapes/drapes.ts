@@ -7,7 +7,7 @@ import type { Vec2, Vec3 } from '../../src/math/types.js';
 import { add, cross, subtract } from '../../src/math/vectors.js';
 import type { Picture } from '../../src/scene/picture.js';
 import { GHOST } from '../../src/scene/store.js';
-import type { Drape, DrapeNode } from '../../src/tiles/drape.js';
+import { type Drape, type DrapeNode, nodesOf } from '../../src/tiles/drape.js';
 import { sideOf } from '../../src/tiles/map.js';
 import { BLEND_MULTIPLY, BLEND_OVER, FLAT_MARGIN, type Frame, ORDER, SLOPE_MARGIN } from '../frame.js';
 import type { StagedBuffer } from '../memory/staged-buffer.js';
@@ -20,8 +20,6 @@ import { DRAPE, drapeWgsl, NO_IMAGE, NODE, OTHER_ARRAY } from './drapes.wgsl.js'
 
 /** In metres: the step over which the map's slopes are measured. */
 const STEP = 1000;
-
-const nodesOf = (node: DrapeNode): DrapeNode[] => [node, ...node.children.flatMap(nodesOf)];
 
 /** The centre of a small square near the middle of the view. */
 function referenceOf({ site }: Drape, nodes: DrapeNode[], view: View, fromWorld: Float64Array): Vec3 {

@@ -1,7 +1,7 @@
 // Draws `edges` on a Geometry or its copies. Silhouettes are found by the vertex shader, so a camera move costs nothing.
 import type { Geometry } from '../../src/geometry/geometry.js';
 import { meshOf, type Shape } from '../../src/instances/repeated.js';
-import { findEdges, foldCosine, type MeshEdges, SHARP } from '../../src/lines/edges.js';
+import { findEdges, markCreases, type MeshEdges, searchedFor, SHARP } from '../../src/lines/edges.js';
 import { AFFINE, RADIANS, transform } from '../../src/math/affine.js';
 import { resized } from '../../src/math/arrays.js';
 import { subtract } from '../../src/math/vectors.js';
@@ -26,30 +26,12 @@ import { stripsChunk } from './strips.wgsl.js';
 
 /** So much may be spent on finding edges within a frame. The rest is done between frames. */
 const BUDGET_MS = 10;
-/** A posed mesh with more triangles is too slow to search at every frame, and keeps the edges that it has at rest. */
-const MAX_POSED = 5000;
 const MAX_COPIED = 16_000_000;
 /** In degrees: how much the sides of a round shape turn, and more than those of its stand-ins do. */
 const FACET_ANGLE = { full: 7.5, standIn: 60 };
 
-function searchedFor(shape: Shape): Geometry {
-  const mesh = meshOf(shape);
-  return mesh.triangles > MAX_POSED ? (mesh.rest ?? mesh) : mesh;
-}
-
 type Creased = Readonly<{ shape: Shape; angle: number }>;
 const creasedOf = memoize((shape: Shape, angle: number): Creased => ({ shape, angle }));
-
-/** Marks edges SHARP for another angle than the search's. Faces that meet at just that angle, but for rounding, make no crease. */
-function markCreases(edges: Uint32Array, positions: Float32Array, angle: number): void {
-  const limit = Math.cos(angle * RADIANS) - 1e-5;
-  for (let at = 0; at < edges.length; at += 4) {
-    const across = edges[at + 3] % SHARP;
-    const isBorder = across === edges[at + 2];
-    edges[at + 3] =
-      isBorder || foldCosine(positions, edges[at], edges[at + 1], edges[at + 2], across) < limit ? across + SHARP : across;
-  }
-}
 
 const edgesChunk: ShaderChunk = {
   ...stripsChunk,
@@ -84,7 +66,7 @@ export class EdgePass extends Subsystem implements Pass {
   /** A header, points, edges, and the transform of each copy if there are any. */
   #upload({ shape, angle }: Creased): Block {
     const { positions: own, centre, pivot } = meshOf(shape);
-    const { indices: edges, extraPoints } = found.get(searchedFor(shape))!;
+    const { indices: edges, extraPoints } = found.get(searchedFor(meshOf(shape)))!;
     const positions = extraPoints.length ? resized(own, own.length + extraPoints.length) : own;
     positions.set(extraPoints, own.length);
     const copies = 'one' in shape ? shape.copies.count : 0;
@@ -136,7 +118,7 @@ export class EdgePass extends Subsystem implements Pass {
     if (!edges && !old) return;
     const full = this.#shapeAt(row);
     const shape = full && edges && edgeAngle > FACET_ANGLE.full ? this.#standIn(row, full) : full;
-    const geometry = shape && searchedFor(shape);
+    const geometry = shape && searchedFor(meshOf(shape));
     const alpha = store.flags[row] & GHOST ? 0 : amountOf(edgeWidth) && alphaOf(edges ?? 0) * store.opacity[row];
     let item: EdgeItem | undefined;
     this.#shapeOfRow.delete(row);
@@ -205,7 +187,7 @@ export class EdgePass extends Subsystem implements Pass {
     if (!this.#waiting.size && !this.#searches.size) return;
     const rows = [...this.#waiting];
     // A mesh that is replaced at every frame must not leave a backlog.
-    const wanted = new Set(rows.map((row) => this.#shapeAt(row)).map((shape) => shape && searchedFor(shape)));
+    const wanted = new Set(rows.map((row) => this.#shapeAt(row)).map((shape) => shape && searchedFor(meshOf(shape))));
     for (const geometry of this.#searches.keys()) if (!wanted.has(geometry)) this.#searches.delete(geometry);
     if (!this.#searching && this.#search(BUDGET_MS)) this.#searching = this.#searchOn();
     if (this.#searching) frame.work.push(this.#searching);

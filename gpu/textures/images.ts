@@ -1,7 +1,4 @@
 // A scene's images on the GPU. Colours are stored as sRGB, so that they are filtered in linear light, and premultiplied there.
-import type { Geometry } from '../../src/geometry/geometry.js';
-import { PLAIN_TEXTURE } from '../../src/models/texture.js';
-import type { Wrap } from '../../src/models/types.js';
 import type { Texture } from '../../src/scene/material.js';
 import type { Picture } from '../../src/scene/picture.js';
 import type { Style } from '../../src/scene/style.js';
@@ -15,6 +12,7 @@ import { MATERIAL, NO_ENTRY } from '../surfaces/material.wgsl.js';
 import type { Entry, MaterialDraft } from '../surfaces/materials.js';
 import { MAP_FEATURES, MASKED } from '../surfaces/surface.wgsl.js';
 import { blitter, levelView, makeMipmaps } from './blit.js';
+import { textureOfMap } from './map-texture.js';
 import { TextureArray } from './texture-array.js';
 import { imageSampler, type TextureSet } from './textures.js';
 
@@ -42,20 +40,9 @@ const PREMULTIPLY: GPUBlendState = {
 const imageOf = memoize((picture: Picture, usage: Usage) => ({ picture, usage }));
 const formatOf = (usage: Usage, format = 'rgba8unorm') => (usage === 'data' ? format : `${format}-srgb`) as GPUTextureFormat;
 
-/** The least and greatest u, and the same of v. */
-const uvRangesOf = memoize(({ uvs }: Geometry) =>
-  [0, 1].map((axis) => {
-    let [low, high] = [0, 0];
-    for (let at = axis; uvs && at < uvs.length; at += 2) {
-      low = Math.min(low, uvs[at]);
-      high = Math.max(high, uvs[at]);
-    }
-    return [low, high];
-  }),
-);
-
 export class Images extends Subsystem {
   static readonly id = 'Images';
+  readonly textureOf = textureOfMap;
   readonly #arrays = new Set<TextureArray>();
   readonly #layers = new Pool<ReturnType<typeof imageOf>, Layer>(
     ({ picture, usage }) => this.#takeLayer(picture, usage),
@@ -74,14 +61,6 @@ export class Images extends Subsystem {
 
   release(picture: Picture, usage: Usage = 'color'): void {
     this.#layers.release(imageOf(picture, usage));
-  }
-
-  /** A style's `map` on a geometry. It repeats only along an axis where the uvs leave it, or its edges would blend with the opposite ones. */
-  textureOf({ map, mapRepeat }: Style, geometry: Geometry): Texture {
-    const [u, v] = uvRangesOf(geometry).map((ends, axis): Wrap =>
-      ends.some((end) => Math.abs(end * mapRepeat[axis] - 0.5) > 0.5001) ? 'repeat' : 'clamp-to-edge',
-    );
-    return { ...PLAIN_TEXTURE, picture: map!, scale: mapRepeat, wrap: [u, v] };
   }
 
   /** Completes the material at `index`, which has these features so far, with its maps and layers. */

@@ -38,6 +38,8 @@ export class LabelVisibility {
   hidden = new Uint8Array(0);
   /** The time of the view's last frame in seconds, by which a pick finds the frame that an animated billboard shows. */
   time = 0;
+  /** The renderer tests no anchors, so all are tested here. It takes effect for rows as they change. */
+  testsAll = false;
   /** Whether some answers are out of date, so that another frame is wanted. */
   unsettled = false;
   #state = new Uint8Array(0);
@@ -114,7 +116,9 @@ export class LabelVisibility {
       const look = label?.look;
       if (
         look &&
-        (this.#leavesOut(label) || look.declutter || (look.occlude === 'anchor' && this.occlusion.parentShape(row) === NONE))
+        (this.#leavesOut(label) ||
+          look.declutter ||
+          (look.occlude === 'anchor' && (this.testsAll || this.occlusion.parentShape(row) === NONE)))
       )
         this.#rows.add(row);
       else if (this.#rows.delete(row)) this.#state[row] = 0;

@@ -2,7 +2,7 @@
 import { amountOf, inPixels, type Kind, length, type Length } from '../values/kinds.js';
 import { listedText } from '../values/numbers.js';
 
-const MAX_DASHES = 32;
+export const MAX_DASHES = 32;
 
 /** A line shows on a surface that it lies on, as long as no part of it is more than this many half widths under that surface. */
 export const MAX_SINK_DEPTH = 16;

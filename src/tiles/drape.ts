@@ -24,6 +24,8 @@ export interface Drape extends Content {
   readonly root: DrapeNode;
 }
 
+export const nodesOf = (node: DrapeNode): DrapeNode[] => [node, ...node.children.flatMap(nodesOf)];
+
 /** The heights under a tile are sampled on a grid of no more lines than this. */
 const SAMPLES = 16;
 
