@@ -64,6 +64,11 @@ frame.addEventListener('load', async () => {
   apply = liveMarkup(page, demo.markup);
   edit(markup);
   show();
+  const scenes = [...page.querySelectorAll('d3-scene')];
+  await Promise.allSettled(scenes.map((scene) => scene.whenRendered()));
+  const lacking = [...new Set(scenes.flatMap((scene) => scene.unsupported))];
+  const drawn = { webgpu: 'Drawn with WebGPU', webgl: 'Drawn with WebGL', none: 'Not drawn' }[scenes[0].renderer];
+  document.querySelector('#renderer').textContent = `${drawn}${lacking.length ? `, without ${lacking.join(', ')}` : ''}.`;
 });
 editor.addEventListener('input', () => {
   colour();

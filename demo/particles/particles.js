@@ -27,3 +27,6 @@ controls.dark.checked = matchMedia('(prefers-color-scheme: dark)').matches;
 update();
 // The page opens with everything under way.
 for (const emitter of emitters) emitter.advance(6.3);
+
+const first = document.querySelector('d3-scene');
+first.whenRendered().then(() => (document.querySelector('#lacking').hidden = !first.unsupported.includes('particles')));

@@ -95,6 +95,7 @@ export class Caps {
       table.floats.set([...start, 0, ...end, 0, 0xffffff, 1, 0xffffff, 1, JOIN, JOIN], (at / 6) * SEGMENT);
     }
     const lines = stage.add(new three.Mesh(table.geometry, strokeMaterial(stage, table, edges!, edgeWidth)), ORDER.lines);
+    lines.material.defines.EDGES = '';
     stage.place(lines, UNMOVED, pivot);
     this.#releases.push(() => stage.remove(lines));
   }

@@ -49,6 +49,7 @@ export class Edges {
     });
     const isGhost = mode === 'ghost';
     const material = strokeMaterial(this.stage, table, isGhost ? GHOST_INK : style.edges!, isGhost ? '1px' : style.edgeWidth);
+    material.defines.EDGES = '';
     if (isGhost) material.uniforms.color.value[3] = EDGE_VEILS;
     Object.assign(material, {
       clippingPlanes: this.stage.planesOf(style.clip),

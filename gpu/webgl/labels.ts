@@ -28,9 +28,10 @@ const QUAD = FIELDS.length * 4;
 const OVER_ALL = -1;
 const LARGEST_PICTURE = 1024;
 
-const shared = 'varying vec2 texel; varying vec3 at; flat varying vec4 sprite, ink, rim;';
+const shared = 'varying vec2 texel; varying vec3 at; flat varying vec4 sprite, ink, rim; flat varying float isBox;';
 
-// The fourth parts of the first three fields are how far it is drawn toward the eye, whether it snaps to pixels, and whether it adds light.
+// The fourth parts of the first three fields are how far it is drawn toward the eye, whether it snaps to pixels, and whether it adds
+// light (1) or is text (-1), whose outline goes round its box.
 const vertex = /* glsl */ `
 ${shared}
 attribute vec4 ${FIELDS};
@@ -44,7 +45,8 @@ void main() {
   if (right.w > 0.0) gl_Position = vec4((pixel / targetSize - 0.5) * vec2(2, -2), gl_Position.z / gl_Position.w, 1);
   texel = mix(texels.xy, texels.zw, side);
   sprite = texels + vec4(0.5, 0.5, -0.5, -0.5);
-  ink = vec4(unpackRgb(colors.x), 1.0 - down.w) * colors.y;
+  ink = vec4(unpackRgb(colors.x), down.w < 1.0) * colors.y;
+  isBox = float(isMask && down.w < 0.0);
   rim = premultiplied(vec4(unpackRgb(colors.z), colors.w));
   if (isMask && rim.a == 0.0) gl_Position = NOWHERE;
 }`;
@@ -52,7 +54,7 @@ void main() {
 const fragment = /* glsl */ `
 ${shared}
 uniform sampler2D atlas;
-void main() { gl_FragColor = finish(texture(atlas, clamp(texel, sprite.xy, sprite.zw) / vec2(textureSize(atlas, 0))) * ink, at, rim); }`;
+void main() { gl_FragColor = finish(texture(atlas, clamp(texel, sprite.xy, sprite.zw) / vec2(textureSize(atlas, 0))) * ink + isBox, at, rim); }`;
 
 const outer = new Float64Array(AFFINE);
 
@@ -123,7 +125,7 @@ export class Labels implements GlPainter<Shown> {
     }
     quads[at + 3] = isTested && !look.fixed ? lift : OVER_ALL;
     quads[at + 7] = +snaps;
-    quads[at + 11] = +('additive' in look && look.additive);
+    quads[at + 11] = 'additive' in look ? +look.additive : -1;
     quads.set(texels, at + 12);
     quads.set([color & 0xffffff, alphaOf(color) * this.stage.store.opacity[row], outline & 0xffffff, alphaOf(outline)], at + 16);
     this.#ranks.push([(label as Content).overlay ? 2 : +(look.occlude === 'none'), Math.fround(depth), row, at]);

@@ -114,7 +114,7 @@ export class Lights implements GlPainter<Light> {
     for (const [row, light] of chosen) {
       const position = row < 0 ? stage.origin : originOf(stage.store.world, row * AFFINE);
       const direction = row < 0 ? light.direction : normalized(transform(stage.store.world, row * AFFINE, light.direction, 0));
-      if (row >= 0) fades.set([...light.attenuation, +!!light.punctual], index * 4);
+      if (row >= 0) fades.set([...light.attenuation, light.punctual ? -1 : light.falloff], index * 4);
       const held = this.#shine(row, light, index++, position, direction);
       const bounds = light.shadow && shadows++ < MAX_SHADOWS && (this.#casters ??= new Casters(stage.store)).bounds;
       if (bounds) this.#hasChanged = this.#shade(held, frame, position, direction, bounds) || this.#hasChanged;

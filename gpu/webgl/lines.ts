@@ -129,7 +129,7 @@ export class Lines implements GlPainter<Line> {
     }
     table.texture.needsUpdate = true;
     const onTop: boolean = mesh.material.uniforms.onTop.value;
-    setUniforms(mesh.material, { color: unpackColor(WHITE).with(3, store.opacity[row]), isSolid });
+    setUniforms(mesh.material, { color: unpackColor(WHITE).with(3, store.opacity[row]) });
     Object.assign(mesh.material, { transparent: !isSolid || onTop, depthWrite: isSolid && !onTop, forceSinglePass: true });
     mesh.renderOrder = mesh.material.transparent ? stage.orderOf(row, onTop) : ORDER.lines;
   }

@@ -72,24 +72,28 @@ const FRAGMENT = {
       vec3 contrast = dot(diffuseColor.rgb, vec3(0.21, 0.72, 0.07)) > 0.55 ? diffuseColor.rgb * 0.1 : vec3(1);
       diffuseColor.rgb = mix(diffuseColor.rgb, contrast, mix(band, 0.2, saturate(fwidth(vUv.x) * 3.0 - 0.5)) * 0.7);
     #endif`,
-  // A light's \`decay\` is its place in \`fades\`, where the last number is 1 for glTF's way.
+  // A light's \`decay\` is its place in \`fades\`, which has its attenuation, and its falloff or -1 for glTF's way.
   lights_pars_begin: /* glsl */ `
     uniform vec4 fades[${MAX_LIGHTS}];
     uniform vec3 ambient, gradient, pole, key;
     float getDistanceAttenuation(float d, float range, float index) {
       vec4 fade = fades[int(index)];
-      if (fade.w > 0.0) return pow2(saturate(1.0 - pow4(d / range))) / max(d * d, 0.01);
+      if (fade.w < 0.0) return pow2(saturate(1.0 - pow4(d / range))) / max(d * d, 0.01);
       return step(d, range) / dot(fade.xyz, vec3(1, d, d * d));
     }
-    // The studio as a mirror shows it: a floor, a ceiling, and the soft box of its key light.
+    float cone(float outer, float inner, float cosine, float index) {
+      float share = saturate((cosine - outer) / max(inner - outer, 1e-6)), falloff = fades[int(index)].w;
+      return falloff < 0.0 || share == 0.0 ? smoothstep(0.0, 1.0, share) : pow(share, falloff);
+    }
+    // The studio as a mirror shows it: a floor, a ceiling, and two soft boxes.
     vec3 surroundings(vec3 way, float roughness) {
       float blur = 0.03 + roughness * roughness, up = dot(way, pole);
       float room = mix(0.3 - 0.2 * up, 0.7, smoothstep(-blur, blur, up + 0.25)) * (1.0 + 0.25 * way.z);
-      room += smoothstep(-blur, blur, dot(way, normalize(key + 1e-9)) - 0.96) * 0.2 / blur;
+      room += dot(smoothstep(-blur, blur, way * mat2x3(normalize(key + 1e-9), 0.87, 0.3, 0.39) - vec2(0.96, 0.975)), vec2(0.3 / blur));
       float matt = ambient.x + dot(way, gradient) + saturate(dot(way, key));
       return key == vec3(0) ? ambient : vec3(mix(room, matt, smoothstep(0.3, 1.0, roughness)));
     }
-    ${ShaderChunk.lights_pars_begin.replace('float getDistanceAttenuation', 'float unusedAttenuation')}`,
+    ${ShaderChunk.lights_pars_begin.replace('float getDistanceAttenuation', 'float unused').replace(/= getSpotAttenuation\((.*)\)/, '= cone($1, spotLight.decay)')}`,
   lights_fragment_maps: /* glsl */ `$&
     irradiance += PI * (ambient + dot(geometryNormal, gradient));
     radiance += surroundings(reflect(-geometryViewDir, geometryNormal), material.roughness);
@@ -97,6 +101,10 @@ const FRAGMENT = {
       clearcoatRadiance += surroundings(reflect(-geometryViewDir, geometryClearcoatNormal), material.clearcoatRoughness);
     #endif`,
   dithering_fragment: /* glsl */ `
+    #ifdef GLASS
+      // It hides more at its rim, and where it gleams.
+      diffuseColor.a = mix(diffuseColor.a, 1.0, saturate(pow2(1.0 - abs(dot(normal, geometryViewDir))) + totalSpecular.g * 2.0));
+    #endif
     #ifdef STANDARD
       outgoingLight = toneMapped(outgoingLight);
     #else

@@ -34,7 +34,7 @@ const MAPS = [['map'], ['roughnessMap', 'metalnessMap'], ['normalMap'], ['aoMap'
 const LAYER_MAPS: Partial<Record<LayerMap, string>> = { specular: 'specularIntensity', filmThickness: 'iridescenceThickness' };
 const COLOR_MAPS = /^map$|^emissive|Color/;
 /** Glass is only blended: this is how much of what is behind it shows. */
-const CLEARNESS = 0.8;
+const CLEARNESS = 0.75;
 
 const colorOf = ([r, g, b]: ArrayLike<number> & Iterable<number>): three.Color => new three.Color(r, g, b);
 
@@ -50,16 +50,17 @@ export function keyOf({ style, mesh, mode, colormap, outline, outlinedCopy }: Lo
 }
 
 function layered(layers: Layers): three.MeshPhysicalMaterial {
-  const { ior, specular, clearcoat, clearcoatRoughness, sheenRoughness, iridescence, anisotropy, anisotropyRotation } = layers;
+  const { ior, specular, clearcoat, clearcoatRoughness, sheenRoughness, iridescence } = layers;
   return new three.MeshPhysicalMaterial({
-    ...{ clearcoat, clearcoatRoughness, sheenRoughness, iridescence, anisotropy, anisotropyRotation },
+    ...{ clearcoat, clearcoatRoughness, sheenRoughness, iridescence },
     ior: ior || 1000,
     specularIntensity: specular,
     specularColor: colorOf(layers.specularColor),
     sheen: +layers.sheenColor.some(Boolean),
     sheenColor: colorOf(layers.sheenColor),
     iridescenceIOR: layers.iridescenceIor,
-    iridescenceThicknessRange: [...layers.filmThickness],
+    iridescenceThicknessMinimum: layers.filmThickness[0],
+    iridescenceThicknessMaximum: layers.filmThickness[1],
     clearcoatNormalScale: new three.Vector2(layers.clearcoatNormalScale, -layers.clearcoatNormalScale),
   });
 }
@@ -99,7 +100,7 @@ export class Materials {
     Object.assign(material, {
       roughness,
       metalness,
-      color: colorOf(color.map(toLinear)),
+      color: colorOf(color.map((part, at) => toLinear(part) * (layers?.thickness ? layers.attenuationColor[at] : 1))),
       aoMapIntensity: unlit ? 0 : occlusionStrength,
     });
     // Tangents are found at each pixel, with v running down.
@@ -126,6 +127,7 @@ export class Materials {
     const switches = {
       SOLID: mode === 'solid',
       OVERLAY: overlay,
+      GLASS: mode !== 'ghost' && !style.unlit && !!style.material?.layers?.transmission,
       COLORMAPPED: !!values,
       CONTOURED: !!contours,
       FLOWS: !!flow,
@@ -141,8 +143,11 @@ export class Materials {
         stencilZPass: three.ReplaceStencilOp,
       }),
       // What stands on a map at its level shows.
-      ...((mesh as Content).backdrop &&
-        { polygonOffset: true, polygonOffsetFactor: mode === 'solid' ? 1 : 0.5, polygonOffsetUnits: 4 }),
+      ...((mesh as Content).backdrop && {
+        polygonOffset: true,
+        polygonOffsetFactor: mode === 'solid' ? 1 : 0.5,
+        polygonOffsetUnits: 4,
+      }),
       side: style.doubleSided || mode === 'ghost' ? three.DoubleSide : three.FrontSide,
       flatShading: !mesh.normals,
       vertexColors: !!mesh.colors && mode !== 'ghost',

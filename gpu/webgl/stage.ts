@@ -47,7 +47,18 @@ type Resource = { dispose(): void };
 
 /** The uniforms that every material has. */
 const SHARED = [
-  ...(['cssSize', 'targetSize', 'ratio', 'pixelSize', 'nearest', 'unproject', 'depths', 'fogRange', 'background', 'isMask'] as const),
+  ...([
+    'cssSize',
+    'targetSize',
+    'ratio',
+    'pixelSize',
+    'nearest',
+    'unproject',
+    'depths',
+    'fogRange',
+    'background',
+    'isMask',
+  ] as const),
   ...(['exposure', 'isNeutral', 'fades', 'ambient', 'gradient', 'key', 'pole'] as const),
 ];
 

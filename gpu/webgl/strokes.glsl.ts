@@ -11,6 +11,8 @@ varying vec2 at;
 flat varying vec3 span;
 // Each of these has one number for each end: half widths and depths; distances along the line, and what lies there.
 flat varying vec4 sizes, marks;
+// The far ends of the segments before it and after it, as \`at\` measures.
+flat varying vec4 beside;
 flat varying vec3 start, end;
 flat varying vec4 startColor, endColor;
 `;
@@ -25,9 +27,10 @@ uniform highp sampler2D table;
 uniform vec4 color;
 uniform vec2 halfWidth;
 uniform bool onTop;
+uniform int count;
 
 vec4 field(int part) {
-  int texel = gl_VertexID / 6 * 4 + part, width = textureSize(table, 0).x;
+  int texel = (gl_VertexID / 6 * 4 + part + count * 4) % (count * 4), width = textureSize(table, 0).x;
   return texelFetch(table, ivec2(texel % width, texel / width), 0);
 }
 
@@ -44,9 +47,12 @@ void main() {
     if (third.w == 0.0 && dot(side, third.xyz - first.xyz) * dot(side, fourth.xyz - first.xyz) <= 0.0) return;
     vec4 from = premultiplied(color * vec4(1, 1, 1, instanceColor.z)), to = from;
     vec2 ends = vec2(${JOIN});
+    // A curved surface rises steeply from its silhouette.
+    float lift = third.w == 0.0 ? 5.0 : 1.5;
   #else
     vec4 from = premultiplied(color * vec4(unpackRgb(third.x), third.y)), to = premultiplied(color * vec4(unpackRgb(third.z), third.w));
     vec2 ends = fourth.xy;
+    float lift = 3.0;
   #endif
 
   // Only the part that is near the view is kept, so that its place in pixels stays small.
@@ -83,9 +89,13 @@ void main() {
   float margin = max(sizes.x, sizes.y) + 1.0;
   at = vec2(atEnd ? span.z + margin : span.y - margin, float(corner % 2 * 2 - 1) * margin);
   vec2 way = size > 1e-4 ? run / size : vec2(1, 0);
+  vec4 before = projectionMatrix * toView * vec4(field(-4).xyz, 1), after = projectionMatrix * toView * vec4(field(5).xyz, 1);
+  mat2 toOwn = mat2(way.x, -way.y, way.y, way.x);
+  beside.xy = toOwn * (before.w > 0.0 ? before.xy / before.w * cssSize / 2.0 - origin : -way);
+  beside.zw = toOwn * (after.w > 0.0 ? after.xy / after.w * cssSize / 2.0 - origin : run + way);
   // It is drawn a little nearer, so that it shows whole on a surface that it lies on.
   vec3 point = atEnd ? end : start;
-  vec4 nearer = projectionMatrix * vec4(point + towardEye(point) * worldPerPixel(point) * min(margin * 1.5, 0.1 / pixelSize + float(isOrthographic) * 1e9), 1);
+  vec4 nearer = projectionMatrix * vec4(point + towardEye(point) * worldPerPixel(point) * min(margin * lift, isOrthographic ? 1e9 : 0.1 / pixelSize), 1);
   vec2 pixel = origin + way * at.x + vec2(-way.y, way.x) * at.y;
   if (span.y < span.z) gl_Position = vec4(pixel / cssSize * 2.0, onTop ? -1.0 : max(nearer.z / nearer.w, -1.0), 1);
 }
@@ -96,7 +106,7 @@ ${shared}
 // Where each dash and each gap ends, in turn.
 uniform float dashes[${MAX_DASHES * 2}], dashShift;
 uniform int dashCount;
-uniform bool inPixels, isRound, isSquare, isAdditive, isSolid;
+uniform bool inPixels, isRound, isSquare, isAdditive;
 // The length of one tile of the picture, and how far it has flowed.
 uniform vec2 tile;
 uniform sampler2D picture;
@@ -107,6 +117,11 @@ float intoGap(float along) {
   for (int index = 0; index < dashCount; from = dashes[index++])
     if (place <= dashes[index]) return min(place - from, dashes[index] - place) * float(index % 2 * 2 - 1);
   return 0.0;
+}
+
+float distanceTo(vec2 from, vec2 to) {
+  vec2 run = to - from;
+  return distance(at, from + run * clamp(dot(at - from, run) / max(dot(run, run), 1e-12), 0.0, 1.0));
 }
 
 void main() {
@@ -129,8 +144,16 @@ void main() {
     ink *= premultiplied(vec4(toSrgb(texel.rgb), texel.a));
   #endif
   vec3 position = mix(start, end, t);
-  // Round joins overlap, which would show in a translucent line.
-  if (cover < 0.1 || !isSolid && isJoined && past > 0.0 || isCut(position)) discard;
+  #ifdef EDGES
+    // The soft rim of one edge's end must not keep the next edge from being drawn.
+    if (past > 0.0 && cover < 1.0) discard;
+  #else
+    // Where segments meet, a pixel belongs to the nearer.
+    float own = distanceTo(vec2(0), vec2(span.x, 0));
+    if (marks.z == ${JOIN}.0 && distanceTo(vec2(0), beside.xy) < own - 1e-3) discard;
+    if (marks.w == ${JOIN}.0 && distanceTo(vec2(span.x, 0), beside.zw) < own + 1e-3) discard;
+  #endif
+  if (cover < 0.1 || isCut(position)) discard;
   gl_FragColor = finish(ink * cover, position, outline);
   if (isAdditive && !isMask) gl_FragColor.a = 0.0;
 }

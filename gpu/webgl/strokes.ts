@@ -31,12 +31,17 @@ export function createTable(stage: Stage, segments: number): Table {
 }
 
 /** For a solid stroke with round ends. */
-export function strokeMaterial(stage: Stage, { texture }: Table, color: number, width: Length): three.ShaderMaterial {
+export function strokeMaterial(stage: Stage, { texture, geometry }: Table, color: number, width: Length): three.ShaderMaterial {
   const half = amountOf(width) / 2;
   const uniforms = {
-    ...{ table: texture, color: unpackColor(color), halfWidth: inPixels(width) ? [half, 0] : [0, half] },
+    ...{
+      table: texture,
+      count: geometry.drawRange.count / 6,
+      color: unpackColor(color),
+      halfWidth: inPixels(width) ? [half, 0] : [0, half],
+    },
     ...{ dashes: new Float32Array(MAX_DASHES * 2), dashCount: 0, dashShift: 0, tile: [1, 0], picture: null },
-    ...{ onTop: false, inPixels: false, isRound: true, isSquare: false, isAdditive: false, isSolid: true },
+    ...{ onTop: false, inPixels: false, isRound: true, isSquare: false, isAdditive: false },
   };
   return stage.shader(strokeVertex, strokeFragment, uniforms, { depthWrite: true });
 }

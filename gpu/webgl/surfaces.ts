@@ -4,6 +4,8 @@ import type { Geometry } from '../../src/geometry/geometry.js';
 import { meshOf, type Repeated, type Shape } from '../../src/instances/repeated.js';
 import { AFFINE, IDENTITY } from '../../src/math/affine.js';
 import { cached, put } from '../../src/math/arrays.js';
+import { centreOf } from '../../src/math/boxes.js';
+import { distance, subtract } from '../../src/math/vectors.js';
 import { THINNEST } from '../../src/picking/triangles.js';
 import { CONTENT, EVERYTHING, LOOK, STYLE, TRANSFORM } from '../../src/scene/changes.js';
 import type { Content } from '../../src/scene/content.js';
@@ -56,7 +58,7 @@ export class Surfaces implements GlPainter<Shape> {
     this.#edges = new Edges(stage);
   }
 
-  #upload({ positions, indices, normals, uvs, uvs2, colors, values, contours }: Geometry): three.BufferGeometry {
+  #upload({ positions, indices, normals, uvs, uvs2, colors, values, contours, bounds, centre }: Geometry): three.BufferGeometry {
     const geometry = new three.BufferGeometry().setIndex(new three.BufferAttribute(indices, 1));
     const data = values ?? contours?.values;
     const lists = {
@@ -73,7 +75,8 @@ export class Surfaces implements GlPainter<Shape> {
         geometry.setAttribute(name, new three.BufferAttribute(list, (list.length * 3) / positions.length, name === 'color'));
       bytes += list?.byteLength ?? 0;
     }
-    geometry.computeBoundingSphere();
+    const { min, max } = bounds!;
+    geometry.boundingSphere = new three.Sphere(new three.Vector3(...subtract(centreOf(bounds!), centre)), distance(min, max) / 2);
     return this.stage.hold(geometry, bytes);
   }
 

@@ -19,6 +19,7 @@ export { ShaderMaterial, type ShaderMaterialParameters } from 'three/src/materia
 export { Color } from 'three/src/math/Color.js';
 export { Matrix4 } from 'three/src/math/Matrix4.js';
 export { Plane } from 'three/src/math/Plane.js';
+export { Sphere } from 'three/src/math/Sphere.js';
 export { Vector2 } from 'three/src/math/Vector2.js';
 export { Vector3 } from 'three/src/math/Vector3.js';
 export { InstancedMesh } from 'three/src/objects/InstancedMesh.js';

@@ -21,6 +21,7 @@ export function unsupportedIn(store: Store): Set<string> {
     if (kind === 'points' && (content as PointCloud).look.readings) names.add('eye-dome');
     if (kind === 'decal' && (content as Decal).paint.picture && (content as Decal).paint.onStroke) names.add('stroke-image');
     if (triangles && material?.layers?.transmission) names.add('refraction');
+    if (triangles && material?.layers?.anisotropy) names.add('anisotropy');
     if (triangles && clip && capStipple !== 'none') names.add('cap-stipple');
   }
   if (lights.length >= MAX_LIGHTS) names.add('many-lights');

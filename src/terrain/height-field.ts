@@ -39,10 +39,10 @@ function triangulate(heights: ArrayLike<number>, columns: number, gaps?: ArrayLi
       positions[at * 3] = (uvs[at * 2] = column / (columns - 1)) - 0.5;
       positions[at * 3 + 1] = (heights[at] - lowest) / relief;
       positions[at * 3 + 2] = (uvs[at * 2 + 1] = row / (rows - 1)) - 0.5;
-      normals[at * 3] = ((heights[at - west] - heights[at + east]) * (columns - 1)) / (west + east) / relief;
+      normals[at * 3] = ((heights[at - west] - heights[at + east]) * (columns - 1)) / (west + east || 1) / relief;
       normals[at * 3 + 1] = 1;
       normals[at * 3 + 2] =
-        ((heights[at - north * columns] - heights[at + south * columns]) * (rows - 1)) / (north + south) / relief;
+        ((heights[at - north * columns] - heights[at + south * columns]) * (rows - 1)) / (north + south || 1) / relief;
       if (column === columns - 1 || row === rows - 1) continue;
       indices[corner] = at;
       indices[corner + 1] = indices[corner + 4] = at + columns;
