@@ -28,9 +28,9 @@ const pixels = vector<Vec2>(2, 'a width and a height, 1 or more', { holds: (side
 const attributes = {
   ...effectAttributes,
   renderer: {
-    kind: keyword('webgpu', 'webgl'),
+    kind: keyword('webgpu', 'webgl', 'none'),
     dirties: 0,
-    doc: 'Insists on one renderer. As a property, it reads the one in use, or `none`.',
+    doc: 'Insists on one renderer. As a property, it reads the one in use.',
   },
   toneMapping: {
     kind: keyword('neutral', 'none'),

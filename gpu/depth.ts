@@ -1,6 +1,6 @@
 // Reading the depth buffer. A pass cannot sample its own attachment, so those that test depth too read a resolved copy.
 import { fullscreenWgsl } from './common.wgsl.js';
-import { type Draw, type Frame, type FrameRequest, ORDER } from './frame.js';
+import { type Draw, type Frame, ORDER } from './frame.js';
 import { memoize } from './memoize.js';
 import { DEPTH_FORMAT } from './pipelines.js';
 import { type Bindings, program } from './program.js';
@@ -48,14 +48,6 @@ export function resolveSurfaceDepth(frame: Frame): GPUTextureView {
 
 /** Whether anything is drawn that would be in the surface depth. */
 export const hasSurfaces = ({ steps }: Frame): boolean => steps.some((step) => 'draw' in step && step.order < ORDER.surfaceDepth);
-
-/** How many pixels away ambient occlusion may read the depth, in a picture of this height. */
-export const occlusionReach = (radius: FrameRequest['ambientOcclusion'], height: number): number =>
-  radius ? Math.min(Math.ceil(height * (radius === true ? 0.14 : 0.3)), 500) : 0;
-
-/** How far away a scan's lighting reads it: in CSS pixels, and then at most in the target's. */
-export const EYE_DOME_REACH = 1.4;
-export const eyeDomeReach = (ratio: number): number => Math.ceil(EYE_DOME_REACH * ratio);
 
 /** A pass with only a depth attachment, which it clears. */
 export function encodeDepthPass(encoder: GPUCommandEncoder, label: string, view: GPUTextureView, draw: Draw): void {

@@ -1,4 +1,4 @@
-// A build plugin that removes what a JavaScript minifier cannot: spare text and long local names in shaders, and the attributes' documentation.
+// A build plugin that removes what a JavaScript minifier cannot: spare text and long local names in shaders, white space in style sheets, and the attributes' documentation.
 import MagicString from 'magic-string';
 import { parseAst, Visitor } from 'vite';
 
@@ -79,6 +79,10 @@ export function shrinkSource(code) {
     TemplateLiteral(node) {
       if (code.slice(0, node.start).trimEnd().endsWith('/* wgsl */')) shrinkTemplate(edited, node);
     },
+    TaggedTemplateExpression({ tag, quasi: { start, end, expressions } }) {
+      if (tag.name === 'css' && !expressions.length)
+        edited.update(start, end, code.slice(start, end).replace(/(?<=[{};:,`])\s+|\s+(?=[{}])/g, ''));
+    },
     ObjectExpression({ properties, end }) {
       const index = properties.findIndex(({ key, value }) => key?.name === 'doc' && isText(value));
       if (index >= 0) edited.remove(properties[index].start, properties[index + 1]?.start ?? end - 1);
@@ -91,5 +95,5 @@ export function shrinkSource(code) {
 export const shrink = () => ({
   name: 'shrink',
   enforce: 'pre',
-  transform: { filter: { id: /\.ts$/, code: /\/\* wgsl \*\/|\bdoc:/ }, handler: shrinkSource },
+  transform: { filter: { id: /\.ts$/, code: /\/\* wgsl \*\/|\bdoc:|\bcss`/ }, handler: shrinkSource },
 });

@@ -49,14 +49,14 @@ export class RendererManager {
   async start(retryMs = 0, refusal?: string): Promise<void> {
     this.#attempt?.abort();
     const { signal } = (this.#attempt = new AbortController());
-    const insisted = this.host.scene.parsed.renderer;
+    const allows = (name: string): boolean => (this.host.scene.parsed.renderer ?? name) === name;
     const watch = ({ events }: { events: EventTarget }): void =>
       events.addEventListener('lost', () => this.#lost(), { once: true, signal });
     const reasons = refusal ? [refusal] : [];
     const note = (error: unknown): undefined => void reasons.push(messageOf(error));
-    if (this.current || (this.fallback && insisted === 'webgpu')) this.#close();
-    const gpu = insisted === 'webgl' || refusal ? undefined : await acquireGpu().catch(note);
-    const code = gpu || insisted === 'webgpu' ? undefined : await importFallback().catch(note);
+    if (this.current || (this.fallback && !allows('webgl'))) this.#close();
+    const gpu = allows('webgpu') && !refusal && (await acquireGpu().catch(note));
+    const code = !gpu && allows('webgl') && (await importFallback().catch(note));
     if (signal.aborted) return;
     if (gpu) {
       this.#open(gpu);

@@ -1,4 +1,4 @@
-import { eyeDomeReach, occlusionReach } from '../../gpu/depth.js';
+import { eyeDomeReach, occlusionReach } from '../../gpu/effects/reach.js';
 import type { FrameRequest } from '../../gpu/frame.js';
 import type { Renderer } from '../../gpu/renderer.js';
 import { type View, windowOf } from '../../src/camera/view.js';

@@ -1,6 +1,5 @@
 // Paints text. The browser draws each label at the density it is seen at, and only the tiles of it that are in view.
-import type { View } from '../../src/camera/view.js';
-import { singleTile, type TileRect, visibleTiles, worldDensity } from '../../src/labels/text-tiles.js';
+import { singleTile, type TileRect, worldDensity } from '../../src/labels/text-tiles.js';
 import type { TextLabel } from '../../src/labels/text.js';
 import { put } from '../../src/math/arrays.js';
 import { CONTENT, TRANSFORM } from '../../src/scene/changes.js';
@@ -131,7 +130,7 @@ export class Texts extends Subsystem implements Painter<TextLabel> {
         continue;
       }
       const { density, quads, label } = item;
-      const rects = this.#choose(item, frame.view);
+      const rects = this.#choose(item, frame);
       if (!rects) continue;
       if (quads !== 1 || rects.length > 1 || label.look.pixels || rescales-- > 0) this.#fill(item, rects, viewport);
       else {
@@ -144,7 +143,8 @@ export class Texts extends Subsystem implements Painter<TextLabel> {
   }
 
   /** The rects that it needs now, unless it has them. */
-  #choose(item: TextItem, view: View): TileRect[] | undefined {
+  #choose(item: TextItem, frame: Frame): TileRect[] | undefined {
+    const { view } = frame;
     const { label, density: old } = item;
     const { look } = label;
     const { ratio } = this.#labels;
@@ -156,7 +156,7 @@ export class Texts extends Subsystem implements Painter<TextLabel> {
     if (density === old && item.whole && !look.pixels) return;
     const one = singleTile(label, density);
     if (one && look.pixels) this.#watched.delete(item);
-    const rects = one ?? (pose() ? visibleTiles(label, view, ratio, density) : []);
+    const rects = one ?? ((pose() && frame.heavyDuty()?.visibleTiles(label, view, ratio, density)) || []);
     item.whole = !!one;
     return item.rects && JSON.stringify(rects) === JSON.stringify(item.rects) ? undefined : rects;
   }

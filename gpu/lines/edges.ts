@@ -1,8 +1,9 @@
 // Draws `edges` on a Geometry or its copies. Silhouettes are found by the vertex shader, so a camera move costs nothing.
 import type { Geometry } from '../../src/geometry/geometry.js';
 import { meshOf, type Shape } from '../../src/instances/repeated.js';
-import { findEdges, markCreases, type MeshEdges, searchedFor, SHARP } from '../../src/lines/edges.js';
-import { AFFINE, RADIANS, transform } from '../../src/math/affine.js';
+import { markCreases, searchedFor } from '../../src/lines/creases.js';
+import { findEdges, type MeshEdges } from '../../src/lines/edges.js';
+import { AFFINE, transform } from '../../src/math/affine.js';
 import { resized } from '../../src/math/arrays.js';
 import { subtract } from '../../src/math/vectors.js';
 import { type Changes, TRANSFORM } from '../../src/scene/changes.js';

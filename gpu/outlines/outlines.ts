@@ -1,27 +1,21 @@
 // Selection outlines and the hover box. An outline is the border of a mask, drawn over the picture.
-import type { Vec3 } from '../../src/math/types.js';
-import { subtract } from '../../src/math/vectors.js';
 import type { Highlight } from '../../src/picking/highlight.js';
 import { type Changes, CONTENT, STYLE } from '../../src/scene/changes.js';
-import { alphaOf, premultiplied } from '../../src/values/color.js';
+import { alphaOf } from '../../src/values/color.js';
 import { BLEND_OVER, type Frame, ORDER } from '../frame.js';
 import { type Pass, Subsystem } from '../painter.js';
 import { program, type ProgramSpec } from '../program.js';
 import { type Outline, OutlineMask } from './mask.js';
-import { boxWgsl, outlineWgsl } from './outlines.wgsl.js';
+import { outlineWgsl } from './outlines.wgsl.js';
 import { scissorsOf } from './scissors.js';
 
-const BOX_OPACITY = 0.3;
-
 const OUTLINES: ProgramSpec = { label: 'selection outlines', wgsl: outlineWgsl, blend: BLEND_OVER, depthCompare: 'always' };
-const HOVER_BOX: ProgramSpec = { label: 'the hover box', wgsl: boxWgsl, blend: BLEND_OVER, topology: 'triangle-strip' };
 
 export class OutlinePass extends Subsystem implements Pass {
   readonly #outlined = new Set<number>();
   #stale = false;
   #highlight?: Highlight;
   readonly #mask = new OutlineMask(this.scene);
-  readonly #box = this.createBuffer('hover box', 36, GPUBufferUsage.UNIFORM);
 
   sync({ rows, count, union }: Changes): void {
     if (!(union & (STYLE | CONTENT))) return;
@@ -52,7 +46,7 @@ export class OutlinePass extends Subsystem implements Pass {
       this.#mask.set(frame, this.#outlines());
       this.#stale = false;
     }
-    if (highlight?.box) this.#drawBox(frame, highlight.box, highlight.color);
+    if (highlight?.box) frame.heavyDuty()?.drawHoverBox(frame, highlight.box, highlight.color);
     const scissors = scissorsOf(frame, this.#mask.update(frame));
     if (!scissors.length) return;
     const use = program(frame, { ...OUTLINES, bindings: { 'var mask: texture_2d<f32>': this.#mask.addSteps(frame) } });
@@ -65,19 +59,6 @@ export class OutlinePass extends Subsystem implements Pass {
       }
       pass.setScissorRect(0, 0, frame.width, frame.height);
       frame.drawCalls += scissors.length;
-    });
-  }
-
-  #drawBox(frame: Frame, corners: readonly Vec3[], color: number): void {
-    corners.forEach((corner, index) => this.#box.f32.set(subtract(corner, frame.view.eye), index * 4));
-    this.#box.f32.set(premultiplied(color, BOX_OPACITY), 32);
-    this.#box.touch(0, 36);
-    const use = program(frame, { ...HOVER_BOX, bindings: { 'var<uniform> box: Box': this.#box } });
-    if (!use) return;
-    frame.draw(ORDER.outlines, (pass) => {
-      use(pass);
-      pass.draw(14);
-      frame.drawCalls++;
     });
   }
 }

@@ -36,14 +36,3 @@ ${fullscreenWgsl}
   return most * saturate(1.0 - inside / max(most.a, 1e-4));
 }
 `;
-
-/** One strip of 14 corners covers a cube. */
-export const boxWgsl = /* wgsl */ `
-struct Box { corners: array<vec4f, 8>, color: vec4f }
-
-@vertex fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
-  return toClip(box.corners[array(3, 2, 7, 6, 4, 2, 0, 3, 1, 7, 5, 4, 1, 0)[index]].xyz);
-}
-
-@fragment fn fragment() -> @location(0) vec4f { return box.color; }
-`;

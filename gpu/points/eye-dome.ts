@@ -1,7 +1,8 @@
 // Eye-dome lighting (Boucheny, 2009): a scan has no normals, so each of its pixels darkens by how far it lies behind those round it.
 // What is opaque has an alpha of 1, so a scan marks its samples with an alpha of 0. One step puts the shade there, and one applies it.
 import { fullscreenWgsl } from '../common.wgsl.js';
-import { depthBinding, EYE_DOME_REACH, readDepthWgsl } from '../depth.js';
+import { depthBinding, readDepthWgsl } from '../depth.js';
+import { EYE_DOME_REACH } from '../effects/reach.js';
 import type { Frame } from '../frame.js';
 import { memoize } from '../memoize.js';
 import { program } from '../program.js';

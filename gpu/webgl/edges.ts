@@ -1,6 +1,7 @@
 // The creases and silhouettes of a batch's mesh. A ghost always has them, since its veil has no shape.
 import type { Geometry } from '../../src/geometry/geometry.js';
-import { findEdges, markCreases, type MeshEdges, searchedFor, SHARP } from '../../src/lines/edges.js';
+import { markCreases, searchedFor } from '../../src/lines/creases.js';
+import { findEdges, type MeshEdges, SHARP } from '../../src/lines/edges.js';
 import { createSlices, finish } from '../../src/slices.js';
 import { DEFAULT_STYLE } from '../../src/scene/style.js';
 import { alphaOf } from '../../src/values/color.js';

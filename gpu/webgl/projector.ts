@@ -10,7 +10,7 @@ import * as three from './three.js';
 
 const shared = 'uniform vec3 reach; flat varying mat4 toOwn; flat varying vec3 axis;';
 
-// The far sides of its box, which neither clip plane cuts.
+// The far sides of its box, which the far plane must not cut.
 const vertex = /* glsl */ `
 ${shared}
 ${cubeGlsl}
@@ -19,7 +19,7 @@ uniform float margin;
 void main() {
   vec3 scale = vec3(length(modelViewMatrix[0].xyz), length(modelViewMatrix[1].xyz), length(modelViewMatrix[2].xyz));
   gl_Position = projectionMatrix * modelViewMatrix * vec4(cubeSide(gl_VertexID) * (reach + margin / scale), 1);
-  gl_Position.z = 0.0;
+  gl_Position.z = isOrthographic ? 0.0 : gl_Position.w * 0.5 + projectionMatrix[3][2];
   toOwn = inverse(modelViewMatrix);
   axis = normalize(modelViewMatrix[1].xyz);
 }`;

@@ -196,6 +196,10 @@ export class GlRenderer {
     }
     const hasOutlines = shown.some((object) => object.layers.isEnabled(MASK) && !('isLight' in object));
     if (canvas.width !== target.width || canvas.height !== target.height) renderer.setSize(target.width, target.height, false);
+    renderer.setTransparentSort(
+      (a, b) =>
+        a.renderOrder - b.renderOrder || b.z - a.z || store.order.compare(a.object.userData.row, b.object.userData.row) || 0,
+    );
     renderer.info.reset();
     this.#render(targets.picture, 0, premultiplied(skybox && environment ? 0 : background));
     if (hasOutlines) this.#render(targets.mask, MASK, [0, 0, 0, 0]);
@@ -204,6 +208,7 @@ export class GlRenderer {
     this.#camera.layers.set(0);
     renderer.setRenderTarget(null);
     renderer.render(this.#presenter, this.#camera);
+    renderer.setTransparentSort(null);
     setUniforms(this.#presenter.material, { picture: null, mask: null });
     return Object.assign(frame, { drawCalls: renderer.info.render.calls });
   }

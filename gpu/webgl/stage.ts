@@ -154,6 +154,7 @@ export class Stage {
   follow(object: three.Object3D & { material: three.ShaderMaterial }, row: number, pivot?: Vec3): void {
     const outline = this.outlineOf(row);
     this.place(object, this.store.contentMatrix(row, scratch), pivot);
+    object.userData.row = row;
     object.layers[outline ? 'enable' : 'disable'](MASK);
     object.material.uniforms.outline.value = premultiplied(outline);
     object.material.clippingPlanes = this.planesOf(this.store.style[row].clip);

@@ -121,6 +121,7 @@ export class Surfaces implements GlPainter<Shape> {
     const { batch } = cached(this.#batches, key, () => {
       const batch = new Batch(stage, this.#changed);
       const releases = [this.dress(batch, look, order, materialKey), this.#edges.add(batch, look)];
+      batch.meshes[0].userData.row = row;
       batch.meshes[0].matrixWorld.makeScale(hand, 1, 1);
       return { batch, release: () => releases.forEach((release) => release?.()) };
     });

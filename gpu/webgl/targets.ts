@@ -4,12 +4,11 @@ import { add, scale, subtract } from '../../src/math/vectors.js';
 import type { Highlight } from '../../src/picking/highlight.js';
 import { premultiplied } from '../../src/values/color.js';
 import { ORDER } from '../frame.js';
+import { BOX_OPACITY } from '../outlines/hover-box.js';
 import { OUTLINE_WIDTH } from '../outlines/outlines.wgsl.js';
 import { cubeGlsl, fullscreenGlsl } from './common.glsl.js';
 import { type Drawn, type GlFrame, setUniforms, type Stage } from './stage.js';
 import * as three from './three.js';
-
-const BOX_OPACITY = 0.3;
 
 // An outline is the mask, dilated, less the mask itself.
 const presentGlsl = /* glsl */ `

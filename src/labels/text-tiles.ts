@@ -1,15 +1,13 @@
 // Chooses which tiles of a text to rasterise for a view, and at what density.
 import { vec3 } from 'gl-matrix';
-import { frustumPlanes, type View, worldPerPixel } from '../camera/view.js';
+import { type View, worldPerPixel } from '../camera/view.js';
 import type { Vec4 } from '../math/types.js';
 import { clamp } from '../math/vectors.js';
-import { along, clipPosed, pose } from './facing.js';
+import { along, pose } from './facing.js';
 import type { TextLabel } from './text.js';
 
 /** The longest side of a tile, in texels. With a border and a halo beside it, one is 1,024 wide. */
-const TILE_SIZE = 506;
-/** Enough for one label to fill a 4K screen. */
-const MAX_TILES = 100;
+export const TILE_SIZE = 506;
 const [MIN_TEXELS_PER_EM, MAX_TEXELS_PER_EM] = [4, 8192];
 
 export interface TileRect {
@@ -19,8 +17,8 @@ export interface TileRect {
   readonly quad: Vec4;
 }
 
-const sideOf = (area: Vec4): number => Math.max(area[2] - area[0], area[3] - area[1]);
-const outward = (area: Vec4, scale: number): Vec4 =>
+export const sideOf = (area: Vec4): number => Math.max(area[2] - area[0], area[3] - area[1]);
+export const outward = (area: Vec4, scale: number): Vec4 =>
   area.map((side, at) => (at < 2 ? Math.floor : Math.ceil)(side * scale)) as unknown as Vec4;
 
 /** All of a label as one tile, if it is small enough. */
@@ -28,7 +26,7 @@ export const singleTile = ({ area }: TextLabel, density: number): TileRect[] | u
   sideOf(area) * density < TILE_SIZE - 2 ? [{ density, quad: outward(area, density) }] : undefined;
 
 /** The least density at which the posed label is sharp at a depth. `ratio` is target pixels to a CSS pixel. */
-function densityAt({ look: { layout } }: TextLabel, view: View, ratio: number, depth: number): number {
+export function densityAt({ look: { layout } }: TextLabel, view: View, ratio: number, depth: number): number {
   const unit = Math.max(vec3.len(pose.right), vec3.len(pose.down));
   const em = (layout.fontSize * unit * ratio) / worldPerPixel(view, Math.max(depth, view.near));
   // Small text gains from texels to spare.
@@ -44,31 +42,3 @@ export function worldDensity(label: TextLabel, view: View, ratio: number, curren
   return current >= wanted && current < wanted * 3 ? current : 2 ** Math.ceil(Math.log2(wanted));
 }
 
-/** The leaves of a quadtree over the posed label that are in view. A world-sized one is split further where it is nearer. */
-export function visibleTiles(label: TextLabel, view: View, ratio: number, finest: number): TileRect[] {
-  const { pixels } = label.look;
-  const grid = pixels ? finest : 1;
-  const area = outward(label.area, grid).map((side) => side / grid) as unknown as Vec4;
-  const planes = frustumPlanes(view);
-  const tiles: TileRect[] = [];
-  const queue: (TileRect & { x: number; y: number; coarse: boolean })[] = [];
-  const visit = (x: number, y: number, density: number): void => {
-    const [right, bottom] = [Math.min(x + TILE_SIZE / density, area[2]), Math.min(y + TILE_SIZE / density, area[3])];
-    // The slack covers the snap to whole pixels.
-    const slack = 2 / density;
-    const corners = right > x && bottom > y ? clipPosed([x - slack, y - slack, right + slack, bottom + slack], planes) : [];
-    if (!corners.length) return;
-    const nearest = Math.min(...corners.map(([x, y]) => along(view.forward, x, y)));
-    const coarse = density < finest && (pixels || density < densityAt(label, view, ratio, nearest));
-    const quad = [x, y, right, bottom].map((side) => (pixels ? Math.round(side * density) : side * density)) as unknown as Vec4;
-    queue.push({ x, y, density, quad, coarse });
-  };
-  visit(area[0], area[1], finest / 2 ** Math.max(Math.ceil(Math.log2((sideOf(area) * finest) / TILE_SIZE)), 0));
-  for (let node; (node = queue.shift());) {
-    const { x, y, density, quad } = node;
-    const half = TILE_SIZE / density / 2;
-    if (!node.coarse || tiles.length + queue.length + 4 > MAX_TILES) tiles.push({ density, quad });
-    else for (let child = 0; child < 4; child++) visit(x + (child & 1) * half, y + (child >> 1) * half, density * 2);
-  }
-  return tiles;
-}

@@ -50,9 +50,9 @@ describe('demos', () => {
   });
   after(() => Promise.all([browser?.close(), server?.close()]));
 
-  for (const name of demoNames()) {
-    it(name, { timeout: 120_000 }, async (test) => {
-      const { page, problems } = await watchedPage(context, server.url);
+  for (const [name, webgl] of demoNames().flatMap((name) => [false, true].map((webgl) => [name, webgl]))) {
+    it(webgl ? `${name}, without WebGPU` : name, { timeout: 120_000 }, async (test) => {
+      const { page, problems } = await watchedPage(context, server.url, { webgl });
       test.after(() => page.close());
       try {
         await open(page, `${server.url}/demo/${name}/`);
@@ -62,10 +62,12 @@ describe('demos', () => {
         assert.ok(x + width <= VIEWPORT.width && y + height <= VIEWPORT.height, 'The scene does not fit a small window.');
         const first = await picture(page);
         assert.ok(inked(first) > 0.01, 'The picture is blank.');
+        const scene = page.locator('d3-scene').first();
+        assert.equal(await scene.evaluate(({ renderer }) => renderer), webgl ? 'webgl' : 'webgpu');
         const checks = new URL(`${name}.check.js`, import.meta.url);
         if (existsSync(checks)) {
           const { default: check } = await import(checks);
-          await check(page, { first, picture: (scene) => picture(page, scene), whenDrawn: () => whenDrawn(page) });
+          await check(page, { first, webgl, picture: (scene) => picture(page, scene), whenDrawn: () => whenDrawn(page) });
         }
       } finally {
         // A logged error usually explains a failed check, so it is the one reported.

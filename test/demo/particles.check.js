@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 
-export default async function (page, { whenDrawn }) {
+export default async function (page, { whenDrawn, webgl }) {
+  assert.equal(await page.locator('#lacking').isVisible(), webgl);
+  if (webgl) return;
   const editor = page.locator('textarea');
   const source = await editor.inputValue();
   const mistakeAfter = async (text) => {

@@ -35,6 +35,7 @@ it('the site works from a sub-path, and its markup can be edited', { timeout: 12
   const markup = await editor.inputValue();
   await demo.locator('#bars d3-box').first().waitFor({ state: 'attached' });
   await whenDrawn(demo);
+  await page.getByText('Drawn with WebGPU.').waitFor();
 
   await editor.fill(markup.replace('</d3-scene>', '<d3-cone size="x"></d3-cone></d3-scene>'));
   await page.locator('#mistake', { hasText: /d3-cone.*size/ }).waitFor();

@@ -26,6 +26,7 @@ performance.now = () => now() + skipped;
 // Losses are counted for a minute.
 beforeEach(() => void (skipped += 60_000));
 
+const WEBGPU_ONLY = { attributes: 'renderer="webgpu"' };
 const fallbackOf = (scene) => scene.shadowRoot.querySelector('[name=fallback]');
 
 async function loseDevice() {
@@ -89,8 +90,34 @@ describe('device loss', () => {
     expect(await isHeld()).to.equal(false);
   });
 
+  it('changes over to WebGL with its view while no adapter is to be had, and back when one is', async () => {
+    const scene = await mount(`${FRONT}<d3-box unlit color="red" size="4"></d3-box>`);
+    await scene.camera.pan(20, 0);
+    const [view, before] = [scene.camera.view, await pixelsOf(scene)];
+    stub(navigator.gpu, 'requestAdapter', { value: async () => null });
+    await loseDevice();
+    const after = await pixelsOf(scene);
+    expect([scene.renderer, scene.camera.view, countDifferent(after, before)]).to.deep.equal(['webgl', view, 0]);
+    delete navigator.gpu.requestAdapter;
+    await frameUntil(() => scene.renderer === 'webgpu');
+    expect([countDifferent(await pixelsOf(scene), before), scene.shadowRoot.querySelectorAll('canvas').length]).to.deep.equal([
+      0, 1,
+    ]);
+  });
+
+  it('changes over to WebGL when the shader for surfaces is refused', async () => {
+    if (devices().length) await loseDevice();
+    const errors = collectErrors();
+    const { device } = await acquireGpu();
+    stub(device, 'createRenderPipelineAsync', { value: () => Promise.reject(new Error('too long')) });
+    const scene = await mount(`${FRONT}<d3-box unlit color="red" size="4"></d3-box>`);
+    expect([scene.renderer, (await pixelsOf(scene)).at(50, 50)]).to.deep.equal(['webgl', [255, 0, 0, 255]]);
+    expect(errors).to.deep.equal(['<d3-scene>: the GPU refused the shader for surfaces: too long']);
+    await loseDevice();
+  });
+
   it('waits for an adapter that is not back at once', async () => {
-    const scene = await mount(FRONT + markupOf('d3-box'));
+    const scene = await mount(FRONT + markupOf('d3-box'), WEBGPU_ONLY);
     stub(navigator.gpu, 'requestAdapter', { value: async () => null });
     await loseDevice();
     expect(await scene.whenRendered().catch(String)).to.contain('no usable graphics adapter');
@@ -116,7 +143,7 @@ describe('device loss', () => {
   });
 
   it('stops asking for a device that is lost again and again, says so, and tries again later', async () => {
-    const scene = await mount(FRONT + markupOf('d3-box'));
+    const scene = await mount(FRONT + markupOf('d3-box'), WEBGPU_ONLY);
     let losses = 0;
     let failure;
     for (; !failure && losses < 20; losses++)
@@ -263,10 +290,14 @@ describe('without WebGPU', () => {
   };
 
   for (const [reason, withhold] of Object.entries(cases)) {
-    it(`says "${reason}", and still answers queries`, async () => {
+    it(`draws through WebGL, or with none says "${reason}", and still answers queries`, async () => {
       if (devices().length) await loseDevice();
       withhold();
-      const scene = fixture(`<d3-scene style="width:200px;height:100px">${FRONT}<d3-box></d3-box></d3-scene>`).firstChild;
+      const drawn = await mount('<d3-box></d3-box>');
+      expect([drawn.renderer, drawn.stats.triangles, fallbackOf(drawn).hidden]).to.deep.equal(['webgl', 12, true]);
+      const scene = fixture(
+        `<d3-scene renderer="webgpu" style="width:200px;height:100px">${FRONT}<d3-box></d3-box></d3-scene>`,
+      ).firstChild;
       expect(await scene.whenRendered().catch(String)).to.contain(reason);
       expect(await scene.toBlob().catch(String)).to.contain(reason);
       expect(fallbackOf(scene).innerText).to.contain(reason);

@@ -31,7 +31,7 @@ export async function mount(markup, { width = 100, height = 100, attributes = ''
 export async function pixelsOf(scene) {
   await scene.whenRendered();
   let pixels;
-  scene.addEventListener('d3-render', () => (pixels = pixelsOfImage(scene.sceneView.canvas)), { once: true });
+  scene.addEventListener('d3-render', () => (pixels = pixelsOfImage(scene.shadowRoot.querySelector('canvas'))), { once: true });
   scene.requestFrame();
   await scene.whenRendered();
   return pixels;

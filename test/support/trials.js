@@ -112,6 +112,7 @@ const OWN = {
   'd3-scene': {
     ...BLOCK,
     environment: [OPAQUE_IMAGE],
+    renderer: ['webgl'],
     'tone-mapping': ['none'],
     exposure: ['0.5'],
     detail: ['0'],

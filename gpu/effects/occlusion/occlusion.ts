@@ -1,12 +1,13 @@
 // Darkens the lit surfaces in the picture once they are drawn. What keeps its exact colour is masked, or drawn afterwards.
 import { CapPass } from '../../clips/caps.js';
-import { depthBinding, occlusionReach } from '../../depth.js';
+import { depthBinding } from '../../depth.js';
 import { type Draw, FLAT_MARGIN, type Frame, ORDER, SLOPE_MARGIN } from '../../frame.js';
 import { type Pass, Subsystem } from '../../painter.js';
 import type { ProgramSpec } from '../../program.js';
 import { featuresOfSurfaces, planSurfaces, type SurfaceVariant } from '../../surfaces/opaque.js';
 import { NO_DECALS, UNLIT } from '../../surfaces/surface.wgsl.js';
 import { drawFullscreen, fillTexture } from '../fullscreen.js';
+import { occlusionReach } from '../reach.js';
 import { blurWgsl, darkenWgsl, geometryWgsl, horizonsWgsl, REACH } from './occlusion.wgsl.js';
 
 const label = 'ambient occlusion';

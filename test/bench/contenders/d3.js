@@ -1,9 +1,9 @@
 import { FOV, markupSteps } from './common.js';
 
 /** An empty, lit scene: its `scene` and a `root` group to fill, with the steps `draw`, `orbit` and `pick`. */
-export async function d3Stage({ stage, eye, target }) {
+export async function d3Stage({ stage, eye, target, renderer }) {
   await import('d3-scene-elements');
-  stage.innerHTML = `<d3-scene background="black" style="width: 100%; height: 100%">
+  stage.innerHTML = `<d3-scene background="black" ${renderer ? `renderer="${renderer}"` : ''} style="width: 100%; height: 100%">
     <d3-camera fov="${FOV}" position="${eye(0)}" target="${target?.(0) ?? '0 0 0'}"></d3-camera>
     <d3-light direction="-1 -2 -3"></d3-light>
     <d3-group></d3-group>
