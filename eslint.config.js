@@ -50,6 +50,7 @@ export default defineConfig(
       'prefer-const': ['error', { destructuring: 'all' }],
     },
   },
+  { files: ['**/*.jsx'], languageOptions: { parserOptions: { ecmaFeatures: { jsx: true } } } },
   { files: ['test/**'], languageOptions: { globals: globals.mocha } },
   {
     files: ['**/*.mjs', '*.js', '**/*.node.test.js', 'scripts/**', 'test/demo/**', 'test/package/*.js'],

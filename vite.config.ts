@@ -98,7 +98,20 @@ export default defineConfig(({ mode }) => ({
     // Finding a dependency late reloads the page, which would break a test.
     noDiscovery: true,
     // Packages that are CommonJS, or hundreds of small files, are bundled ahead.
-    include: ['d3-scale', 'd3-scale-chromatic', 'd3-selection', 'd3-transition', 'gl-matrix', 'proj4', 'saxes', ...COPC_MODULES],
+    include: [
+      'd3-scale',
+      'd3-scale-chromatic',
+      'd3-selection',
+      'd3-transition',
+      'gl-matrix',
+      'proj4',
+      'react',
+      'react/jsx-dev-runtime',
+      'react-dom',
+      'react-dom/client',
+      'saxes',
+      ...COPC_MODULES,
+    ],
   },
   build: { lib, site }[mode] ?? script,
 }));
