@@ -8,7 +8,6 @@ import { LinePath } from '../src/lines/path.js';
 import { type LineData, type PointLists, Trail } from '../src/lines/trail.js';
 import { messageOf } from '../src/message.js';
 import { CONTENT } from '../src/scene/changes.js';
-import { COLORED } from '../src/scene/store.js';
 import { WHITE } from '../src/values/color.js';
 import { dataList } from '../src/values/data-lists.js';
 import { amountOf, count, formatCount, keyword, length, type Length, orUnlimited } from '../src/values/kinds.js';
@@ -108,7 +107,7 @@ export class D3Line extends withAttributes(D3Node, attributes) {
   /** @internal */
   override commit(bits: number): void {
     super.commit(bits);
-    const colored = !!(this.sceneHost!.store.ownFlags[this.storeRow] & COLORED);
+    const colored = this.sceneHost!.store.hasOwnColor(this.storeRow);
     if (!(bits & (CONTENT | GEOMETRY | POINT_COLORS)) && this.#colored === colored) return;
     this.#colored = colored;
     if (!this.#data || this.#grown) this.#data = this.#readData();

@@ -3,7 +3,6 @@ import { messageOf } from '../src/message.js';
 import { PointCloud } from '../src/points/cloud.js';
 import { SYMBOLS } from '../src/points/symbols.js';
 import { CONTENT } from '../src/scene/changes.js';
-import { COLORED } from '../src/scene/store.js';
 import { WHITE } from '../src/values/color.js';
 import { count, keyword, length, type Length, orUnlimited } from '../src/values/kinds.js';
 import { reportError } from './core/announce.js';
@@ -65,7 +64,7 @@ export class D3Points extends withAttributes(D3Node, attributes) {
   /** @internal */
   override commit(bits: number): void {
     super.commit(bits);
-    const colored = !!(this.sceneHost!.store.ownFlags[this.storeRow] & COLORED);
+    const colored = this.sceneHost!.store.hasOwnColor(this.storeRow);
     if (!(bits & (CONTENT | GEOMETRY | POINT_COLORS)) && this.#colored === colored) return;
     this.#colored = colored;
     dataCode.use(this);

@@ -64,7 +64,8 @@ export class D3Scene extends withAttributes(ViewElement, attributes) {
       ...Object.getOwnPropertyDescriptor(Object.getPrototypeOf(this.prototype), 'renderer'),
       get(this: D3Scene): string {
         const { rendering } = this.sceneHost;
-        return rendering?.current ? 'webgpu' : rendering?.fallback ? 'webgl' : 'none';
+        if (!rendering) return this.parsed.renderer ?? 'none';
+        return rendering.current ? 'webgpu' : rendering.fallback ? 'webgl' : 'none';
       },
     });
   }
@@ -116,7 +117,7 @@ export class D3Scene extends withAttributes(ViewElement, attributes) {
   /** @internal */
   override invalidate(bits: number, name?: string): void {
     if (bits & LOOK) writeWrapper(this.sceneHost.store, ROOT, this, this.parsed.noCull ? NO_CULL : 0);
-    if (name === 'renderer') void this.sceneHost.rendering?.start();
+    if (name === 'renderer' && this.renderer !== (this.parsed.renderer ?? 'webgpu')) void this.sceneHost.rendering?.start();
     super.invalidate(bits, name);
   }
 

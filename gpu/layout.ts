@@ -23,7 +23,7 @@ export const dynamicEntry = (visibility: number, minBindingSize: number): Layout
 });
 export const readEntry = (visibility: number): LayoutEntry => ({ visibility, buffer: { type: 'read-only-storage' } });
 export const WRITE_ENTRY: LayoutEntry = { visibility: COMPUTE, buffer: { type: 'storage' } };
-export const TEXTURE_ARRAY_ENTRY: LayoutEntry = { visibility: FRAGMENT, texture: { viewDimension: '2d-array' } };
+const TEXTURE_ARRAY_ENTRY: LayoutEntry = { visibility: FRAGMENT, texture: { viewDimension: '2d-array' } };
 export const SAMPLER_ENTRY: LayoutEntry = { visibility: FRAGMENT, sampler: {} };
 export const COLORMAPS_ENTRY: LayoutEntry = { visibility: VERTEX | FRAGMENT | COMPUTE, texture: { sampleType: 'uint' } };
 

@@ -109,7 +109,9 @@ export class Renderer {
     this.sync();
     const frame = new Frame(scene, viewport, request, (row) => this.#painterOfRow[row]);
     for (const pass of this.#passes) pass.begin?.(frame);
-    for (const part of [scene.clips, ...this.#painterOfKind.values(), ...this.#passes, scene.images]) part?.prepare?.(frame);
+    for (const part of [scene.clips, ...this.#painterOfKind.values(), ...this.#passes]) part?.prepare?.(frame);
+    // One of those may have taken the scene's first image.
+    scene.images?.prepare(frame);
     this.resources.upload();
     this.resources.submit((encoder) => encodeFrame(frame, encoder));
     for (const refusal of frame.refusals) {

@@ -12,7 +12,14 @@ export async function temporaryBuild({ minify = true, sourcemap = true } = {}) {
   await build({
     root: ROOT,
     logLevel: 'error',
-    build: { outDir, minify, sourcemap, emptyOutDir: false, reportCompressedSize: false, rolldownOptions: { output: { minify } } },
+    build: {
+      outDir,
+      minify,
+      sourcemap,
+      emptyOutDir: false,
+      reportCompressedSize: false,
+      rolldownOptions: { output: { minify } },
+    },
   });
   return outDir;
 }

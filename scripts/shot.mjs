@@ -35,7 +35,10 @@ function locate(target) {
   const file = candidates.find((each) => each.endsWith('.html') && each.startsWith(ROOT) && existsSync(each));
   if (!file) refuse(`"${path}" is neither a demo nor an HTML file inside the project.`);
   const name = basename(file) === 'index.html' ? basename(dirname(file)) : basename(file, '.html');
-  return { name: name + (options.dark ? '-dark' : '') + (options.webgl ? '-webgl' : ''), path: `/${relative(ROOT, file).replaceAll(sep, '/')}${query ?? ''}` };
+  return {
+    name: name + (options.dark ? '-dark' : '') + (options.webgl ? '-webgl' : ''),
+    path: `/${relative(ROOT, file).replaceAll(sep, '/')}${query ?? ''}`,
+  };
 }
 
 const [width, height] = options.size.split('x').map(Number);

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
-// Writes the gallery's thumbnails, and the README's picture of the warehouse. Arguments name demos; the default is all.
-import { writeFileSync } from 'node:fs';
+// Writes the gallery's thumbnails, the README's picture, and those of the manual. Arguments name demos, or `manual`; the default is all.
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { launch } from './chromium.mjs';
 import { demoNames } from './names.mjs';
@@ -14,22 +14,17 @@ const FILL = `.pictured { position: fixed; inset: 0; z-index: 1; width: 100vw; h
   border-radius: 0 !important }`;
 
 const THUMBNAIL = { width: 800, height: 500, resizeWidth: 560 };
-const FEATURED = { width: 1000, height: 780, colorScheme: 'dark', style: '[slot=overlay] { visibility: hidden }' };
-const HEADLINE = { width: 1560, height: 820, colorScheme: 'dark', hover: '#W-99-5' };
+const HEADLINE = { width: 1400, height: 760, colorScheme: 'dark', isWhole: true };
+const SNIPPET = { width: 420, height: 260 };
 
-async function picture(name, file, { width, height, resizeWidth, colorScheme = 'light', style = '', hover }) {
+/** `markup` takes the place of the demo's own. */
+async function picture(name, file, { width, height, resizeWidth, colorScheme = 'light', isWhole, markup }) {
   const page = await browser.newPage({ viewport: { width, height }, colorScheme, reducedMotion: 'reduce' });
   await open(page, `${server.url}/demo/${name}/`);
-  await page.addStyleTag({ content: FILL + style });
-  await page
-    .locator('d3-scene')
-    .last()
-    .evaluate((scene) => scene.classList.add('pictured'));
-  await whenDrawn(page);
-  if (hover) {
-    const { x, y } = await page.locator(hover).evaluate((shape) => shape.scene.camera.project(shape.toWorld([0, 0.2, 0])));
-    await page.mouse.move(x, y);
-  }
+  if (markup) await page.evaluate((markup) => void (document.body.innerHTML = markup), markup);
+  await page.addStyleTag({ content: FILL });
+  const scene = page.locator('d3-scene').last();
+  if (!isWhole) await scene.evaluate(({ classList }) => classList.add('pictured'));
   await whenDrawn(page);
   const session = await page.context().newCDPSession(page);
   const { data: png } = await session.send('Page.captureScreenshot');
@@ -48,8 +43,18 @@ async function picture(name, file, { width, height, resizeWidth, colorScheme = '
   await page.close();
 }
 
-for (const name of process.argv.length > 2 ? process.argv.slice(2) : demoNames()) {
-  await picture(name, `demo/gallery/thumbnails/${name}.webp`, name === 'warehouse' ? FEATURED : THUMBNAIL);
-  if (name === 'warehouse') await picture(name, 'docs/warehouse.webp', HEADLINE);
+/** Each picture of the manual is of the snippet just above it. */
+async function illustrateManual() {
+  for (const page of readdirSync(join(ROOT, 'docs')).filter((name) => name.endsWith('.md'))) {
+    const text = readFileSync(join(ROOT, 'docs', page), 'utf8');
+    for (const [, markup, file] of text.matchAll(/```html\n([^`]*)```\n\n!\[.*\]\((.*)\)/g))
+      await picture('hello', `docs/${file}`, { ...SNIPPET, markup });
+  }
+}
+
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : [...demoNames(), 'manual']) {
+  if (name === 'manual') await illustrateManual();
+  else await picture(name, `demo/gallery/thumbnails/${name}.webp`, THUMBNAIL);
+  if (name === 'twin') await picture(name, 'docs/pictures/twin.webp', HEADLINE);
 }
 await Promise.all([browser.close(), server.close()]);

@@ -3,7 +3,15 @@ const pages = import.meta.glob('../*/index.html', { query: '?raw', import: 'defa
 const scripts = import.meta.glob(['../*/*.js', '!./*.js'], { query: '?raw', import: 'default' });
 const thumbnails = import.meta.glob('./thumbnails/*.webp', { query: '?url', import: 'default', eager: true });
 
-const FIRST = ['warehouse', 'building', 'hello', 'shapes', 'site-map', 'viewer', 'bars'];
+/** In order. A demo that is not named here is in the last. */
+const GROUPS = {
+  Start: ['hello', 'shapes', 'crate', 'presenter', 'lighting', 'routes'],
+  Twins: ['twin', 'warehouse', 'building', 'room'],
+  Charts: ['bars', 'scatter', 'surface', 'crossing', 'trajectory'],
+  'CAD and BIM': ['viewer', 'materials', 'cartoon'],
+  Maps: ['town', 'site-map', 'countries', 'labels', 'forest'],
+  Extending: ['particles', 'stars'],
+};
 
 function describe([path, source]) {
   const name = path.split('/')[1];
@@ -11,6 +19,7 @@ function describe([path, source]) {
   const files = Object.entries(scripts).filter(([file]) => file.startsWith(`../${name}/`));
   return {
     name,
+    group: Object.keys(GROUPS).find((group) => GROUPS[group].includes(name)) ?? Object.keys(GROUPS).at(-1),
     title: page.title,
     description: page.querySelector('[name=description]').content,
     thumbnail: thumbnails[`./thumbnails/${name}.webp`],
@@ -23,7 +32,7 @@ function describe([path, source]) {
   };
 }
 
-const rank = ({ name }) => [...FIRST, name].indexOf(name);
+const rank = ({ name }) => [...Object.values(GROUPS).flat(), name].indexOf(name);
 
 export const demos = Object.entries(pages)
   .map(describe)

@@ -1,7 +1,7 @@
 // The late part of <d3-legend>: follows its colormap, and gives the scene's legends its figure.
 import { alongBar, barPicture, barTicksOf, swatchesOf } from '../../src/charts/color-key.js';
 import { GuideRows } from '../../src/scene/guide-rows.js';
-import { isLevel } from '../../src/charts/legend-layout.js';
+import { isHorizontal } from '../../src/charts/legend-layout.js';
 import { type LegendFigure, Legends } from '../../src/charts/legends.js';
 import type { Colormap } from '../../src/data/colormap.js';
 import type { Vec2 } from '../../src/math/types.js';
@@ -60,7 +60,7 @@ export class Legend {
 
   #figureOf(colormap: Colormap, anchor: Vec2): LegendFigure {
     const { element } = this;
-    const level = isLevel(anchor);
+    const level = isHorizontal(anchor);
     const { set, color, fontSize } = letteringOf(element, { halo: HALO, maxWidth: TITLE_WIDTH[level ? 'level' : 'standing'] });
     const { label } = colormap.settings;
     const options = { format: checkedFormat(element, 'format'), ticks: element.parsed.ticks };

@@ -14,7 +14,7 @@ export function readScheme(value: unknown): string | undefined {
   return SCHEME_NAMES.includes(name) ? name : undefined;
 }
 
-export const COLORMAP_ELEMENT = tagged<{ readonly colormap: Colormap }>('d3-colormap');
+const COLORMAP_ELEMENT = tagged<{ readonly colormap: Colormap }>('d3-colormap');
 
 /** The colormap that an attribute names by its element or else by its scheme, if any. */
 export function colormapOf(holder: LeaseHolder, name: string): Colormap | undefined {

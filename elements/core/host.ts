@@ -1,7 +1,7 @@
 // What the elements of one scene share: its store, its queue of changes, and the way to ask for a frame.
 import type { Feature } from '../../gpu/painter.js';
 import type { View } from '../../src/camera/view.js';
-import type { Size, Vec3 } from '../../src/math/types.js';
+import type { Vec3 } from '../../src/math/types.js';
 import { Picker } from '../../src/picking/picker.js';
 import { LOOK, TRANSFORM } from '../../src/scene/changes.js';
 import { Store } from '../../src/scene/store.js';
@@ -242,7 +242,7 @@ export class SceneHost {
     return [...this.views].some((view) => view.onScreen);
   }
 
-  /** The scene's own view, which the next three are of. */
+  /** The scene's own view, which the next two are of. */
   get main(): SceneView {
     return this.scene.sceneView;
   }
@@ -251,11 +251,7 @@ export class SceneHost {
     return this.main.canvas;
   }
 
-  get size(): Size {
-    return this.main.size;
-  }
-
-  view(size?: Size): View {
-    return this.main.view(size);
+  view(): View {
+    return this.main.view();
   }
 }

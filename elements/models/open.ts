@@ -12,9 +12,9 @@ import { ModelController, oneOf } from './controller.js';
 import { formatListeners, formats } from './formats.js';
 import type { ModelLoad } from './load.js';
 import { gpuFeatures, MODEL_FEATURES, picturesOf } from './needs.js';
-import { inSteps, present, previewOf } from './present.js';
+import { stepPreviews, present, previewOf } from './present.js';
 import { PreviewController } from './preview.js';
-import { type Audience, chooseFile, readModel } from './read.js';
+import { type ReadListener, chooseFile, readModel } from './read.js';
 
 export { addTileModel, readTileGltf } from './tile-models.js';
 
@@ -114,7 +114,7 @@ export async function open(load: ModelLoad, signal: AbortSignal): Promise<Loaded
 async function readAndShow(
   load: ModelLoad,
   files: ModelFiles,
-  progress: Audience['progress'],
+  progress: ReadListener['progress'],
   signal: AbortSignal,
 ): Promise<LoadedAsset> {
   const slices = createSlices(signal);
@@ -134,7 +134,7 @@ async function readAndShow(
     await gpu;
     await present(batch, users, slices, async () => {
       load.show(preview);
-      await inSteps(users(), slices, (controller) => controller.add(batch));
+      await stepPreviews(users(), slices, (controller) => controller.add(batch));
       batches.push(batch);
       load.show(preview);
     });
@@ -149,7 +149,7 @@ async function readAndShow(
     // A reader that keeps its context would keep these.
     built.clear();
     batches.length = 0;
-    await inSteps(users(), slices, (controller) => controller.replace(asset));
+    await stepPreviews(users(), slices, (controller) => controller.replace(asset));
     for (const user of users()) prepared.set(user, previewOf(user)?.takeWhole());
     load.finish(loaded);
     for (const user of prepared.keys()) user.sceneHost?.flush();

@@ -1,4 +1,3 @@
-import { COLORED } from '../../src/scene/store.js';
 import type { D3Node } from '../core/node.js';
 
 /** The attributes that a file's materials also set, besides `color`. */
@@ -7,7 +6,7 @@ const MATERIAL_ATTRIBUTES = ['roughness', 'metalness', 'unlit', 'doubleSided'];
 /** Those that an element in a scene has written, and that so replace the file's, with spaces between. */
 export function overriddenBy(element: D3Node): string {
   // A colour that names an undefined variable is not set.
-  let key = element.sceneHost!.store.ownFlags[element.storeRow] & COLORED || element.isSet('value') ? 'color' : '';
+  let key = element.sceneHost!.store.hasOwnColor(element.storeRow) || element.isSet('value') ? 'color' : '';
   for (const name of MATERIAL_ATTRIBUTES) if (element.isSet(name)) key = key ? `${key} ${name}` : name;
   return key;
 }

@@ -77,7 +77,7 @@ export function previewOf(model: D3Model): PreviewController | undefined {
 }
 
 /** Runs the steps of each element's preview, for as long as it has that preview. Each step's rows go to the GPU with it. */
-export async function inSteps(
+export async function stepPreviews(
   users: D3Model[],
   slices: Slices,
   stepsOf: (preview: PreviewController) => Generator<void>,

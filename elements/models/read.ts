@@ -2,6 +2,7 @@
 import ifcFiles from 'virtual:reader/ifc?unasked';
 import stepFiles from 'virtual:reader/step?unasked';
 import { abortable } from '../../src/lazy-import.js';
+import { unshared } from '../../src/math/arrays.js';
 import { messageOf } from '../../src/message.js';
 import { fileByExtension, isMetadata, mainFile, pathOf } from '../../src/models/chosen-files.js';
 import type { ModelFiles } from '../../src/models/files.js';
@@ -23,7 +24,7 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const HEAD_BYTES = 65_536;
 
 /** Where a model goes while it is being read. */
-export interface Audience {
+export interface ReadListener {
   progress(fraction: number): void;
   show(batch: Model): Promise<void>;
 }
@@ -57,9 +58,6 @@ libraryFormats.forEach(defineFormat);
 
 /** A page's fallback is asked after the library's own formats, though it may have been defined before them. */
 const isLastResort = (format: Format): boolean => !!format.fallback && !libraryFormats.has(format);
-
-/** A page's reader may hand `bytes.buffer` to a library, and a download of unknown size leaves room to spare in it. */
-const exact = (bytes: Bytes): Bytes => (bytes.length < bytes.buffer.byteLength ? bytes.slice() : bytes);
 
 const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
@@ -121,7 +119,7 @@ function watchdog(ms: number, onSilence: () => void) {
   return { feed, during, stop: pause };
 }
 
-async function runReader(format: Format, files: ModelFiles, own: ReadContext, audience?: Audience): Promise<Model> {
+async function runReader(format: Format, files: ModelFiles, own: ReadContext, listener?: ReadListener): Promise<Model> {
   const failure = new AbortController();
   const signal = AbortSignal.any([failure.signal, ...(own.slices.signal ? [own.slices.signal] : [])]);
   const { timeout = TIMEOUT_MS } = format;
@@ -134,12 +132,12 @@ async function runReader(format: Format, files: ModelFiles, own: ReadContext, au
     signal,
     fileName: baseName(files.name),
     open: (path) =>
-      silence.during(files.open(path)).then(exact, (cause) => {
+      silence.during(files.open(path)).then(unshared, (cause) => {
         throw new Error(`the file ${quote(path)} cannot be read: ${messageOf(cause)}`, { cause });
       }),
     progress(fraction) {
       silence.feed();
-      if (reading && fraction >= 0) audience?.progress(Math.min(fraction, 1));
+      if (reading && fraction >= 0) listener?.progress(Math.min(fraction, 1));
     },
     report(message) {
       silence.feed();
@@ -148,14 +146,15 @@ async function runReader(format: Format, files: ModelFiles, own: ReadContext, au
     show(nodes) {
       // A reader may empty its list and fill it again.
       const batch = Array.isArray(nodes) ? [...nodes] : nodes;
-      const add = async (): Promise<unknown> => reading && audience?.show(await nodeReader.readPreview(batch));
+      const add = async (): Promise<unknown> => reading && listener?.show(await nodeReader.readPreview(batch));
       return (shown = silence.during(shown.then(add)).then(undefined, (error) => failure.abort(error)) as Promise<void>);
     },
   };
   ownContexts.set(context, { ...own, progress: context.progress });
 
   try {
-    const bytes = ownFormats.has(format) ? files.bytes : exact(files.bytes);
+    // A page's reader may hand `bytes.buffer` to a library, and a download of unknown size leaves room to spare in it.
+    const bytes = ownFormats.has(format) ? files.bytes : unshared(files.bytes);
     const result = await abortable(Promise.resolve(format.read(bytes, context)), signal);
     if (result instanceof OwnResult) return result.model;
     reading = false;
@@ -177,8 +176,8 @@ async function runReader(format: Format, files: ModelFiles, own: ReadContext, au
   }
 }
 
-export async function readModel(files: ModelFiles, context: ReadContext, audience?: Audience): Promise<Model> {
-  const model = await runReader(formatOf(files, context.report), files, context, audience);
+export async function readModel(files: ModelFiles, context: ReadContext, listener?: ReadListener): Promise<Model> {
+  const model = await runReader(formatOf(files, context.report), files, context, listener);
   for (const node of model.nodes)
     node.primitives = node.primitives.filter(({ indices, positions }) => (indices ?? positions).length);
   if (!model.nodes.some((node) => node.primitives.length)) throw new Error('it holds nothing to draw');

@@ -29,7 +29,7 @@ export const step: LargeReader = {
         }
         return;
       }
-      for (const showing of message.showings) {
+      for (const showing of message.meshUses) {
         mesh = showing.mesh ?? mesh;
         for (const { node, color, world } of showing.uses) {
           Object.assign(nodes[node], { mesh, color });

@@ -18,7 +18,7 @@ type Request = Omit<FrameRequest, 'target'> & { readonly target: Size };
 
 /** WebGL's depth is coarser the nearer it starts, so that is at this share of the way to the target, or of `FARTHEST`. */
 const [NEAR, FARTHEST] = [1e-3, 1000];
-/** The console hears of what is left out once a scene has been still for so long. */
+/** The console hears of what is left out this long after a frame. */
 const NOTE_MS = 500;
 
 export class Fallback {
@@ -26,8 +26,8 @@ export class Fallback {
   readonly #renderer: GlRenderer;
   /** A canvas keeps its first kind of context, so each view's picture is on another, under the one that takes its input. */
   readonly #canvases = new Map<SceneView, HTMLCanvasElement>();
+  /** It stays set once the note has been made. */
   #note?: ReturnType<typeof setTimeout>;
-  #hasNoted = false;
 
   /** `reason` says why there is no WebGPU. */
   constructor(
@@ -53,19 +53,25 @@ export class Fallback {
 
   sync(): void {
     this.#renderer.sync();
+    this.#renderer.stage.sweep();
   }
 
   #complete(shownIn: SceneView, request: Request): GlRequest {
-    const { store } = this.host;
     const { view } = request;
     const { camera } = shownIn.camera.driver.now();
     const range = distanceOf(camera);
     const near =
       view.orthographic || camera.near !== null ? view.near : Math.max(view.near, Math.min(range, FARTHEST, view.far) * NEAR);
-    const labels = LabelVisibility.of(store, shownIn.id);
-    if (!labels.testsAll) store.content.forEach((content, row) => content && 'look' in content && store.touch(row, CONTENT));
-    labels.testsAll = true;
-    return { ...request, labels, range, near };
+    return { ...request, labels: this.#labelsOf(shownIn, true), range, near };
+  }
+
+  /** WebGPU tests most anchors itself. */
+  #labelsOf({ id }: SceneView, testsAll: boolean): LabelVisibility {
+    const { store } = this.host;
+    const labels = LabelVisibility.of(store, id);
+    if (labels.testsAll !== testsAll)
+      store.content.forEach((content, row) => content && 'look' in content && store.touch(row, CONTENT));
+    return Object.assign(labels, { testsAll });
   }
 
   draw(shownIn: SceneView, request: Request) {
@@ -78,16 +84,14 @@ export class Fallback {
     // The loss is about to be announced, and another renderer will draw.
     if (!this.gl.three.getContext().isContextLost())
       canvas.getContext('bitmaprenderer')!.transferFromImageBitmap(this.gl.canvas.transferToImageBitmap());
-    clearTimeout(this.#note);
-    if (!this.#hasNoted) this.#note = setTimeout(() => this.#noteUnsupported(), frame.animating ? 0 : NOTE_MS);
+    this.#note ??= setTimeout(() => this.#noteUnsupported(), NOTE_MS);
     return { ...frame, outlinedRows: new Set(this.#renderer.stage.highlighted.keys()) };
   }
 
   #noteUnsupported(): void {
     const names = this.host.isWaiting ? [] : this.unsupported;
-    this.#hasNoted = names.length > 0;
-    if (this.#hasNoted)
-      console.info(`<d3-scene>: it is drawn with WebGL, which leaves out: ${names.join(', ')}. ${this.reason}`.trim());
+    if (!names.length) this.#note = undefined;
+    else console.info(`<d3-scene>: it is drawn with WebGL, which leaves out: ${names.join(', ')}. ${this.reason}`.trim());
   }
 
   easelOf(shownIn: SceneView): Easel {
@@ -102,6 +106,7 @@ export class Fallback {
 
   forget(shownIn: SceneView): void {
     this.#renderer.forget(shownIn.id);
+    this.#labelsOf(shownIn, false);
     this.#canvases.get(shownIn)?.remove();
     this.#canvases.delete(shownIn);
   }

@@ -19,7 +19,7 @@ const MAX_SHORTAGES = 5;
 export class RendererManager {
   /** Undefined while there is no device. */
   current?: Renderer;
-  /** Set only while `current` is not. */
+  /** Set only while `current` is not. @internal */
   fallback?: Fallback;
   /** Why there is neither. */
   failure?: Error;
@@ -54,7 +54,10 @@ export class RendererManager {
       events.addEventListener('lost', () => this.#lost(), { once: true, signal });
     const reasons = refusal ? [refusal] : [];
     const note = (error: unknown): undefined => void reasons.push(messageOf(error));
-    if (this.current || (this.fallback && !allows('webgl'))) this.#close();
+    if (!retryMs) this.failure = undefined;
+    if (this.current || !allows('webgl')) this.#close();
+    const kept = this.fallback;
+    if (kept) watch(kept.gl);
     const gpu = allows('webgpu') && !refusal && (await acquireGpu().catch(note));
     const code = !gpu && allows('webgl') && (await importFallback().catch(note));
     if (signal.aborted) return;
@@ -63,13 +66,13 @@ export class RendererManager {
       return watch(gpu);
     }
     try {
-      if (code) watch((this.fallback ??= new code.Fallback(this.host, reasons.join(' '))).gl);
+      if (code && !kept) watch((this.fallback = new code.Fallback(this.host, reasons.join(' '))).gl);
     } catch (error) {
       note(error);
     }
-    this.failure = this.fallback ? undefined : new Error(reasons.join(' '));
-    this.#changed();
-    if (retryMs && reasons.length)
+    this.failure = this.fallback ? undefined : new Error(reasons.join(' ') || 'It has no renderer.');
+    if (!kept) this.#changed();
+    if (retryMs && (this.failure || this.#recovery))
       setTimeout(() => signal.aborted || this.start(Math.min(retryMs * 2, LONGEST_RETRY_MS)), retryMs);
   }
 
@@ -100,13 +103,14 @@ export class RendererManager {
   }
 
   #lost(): void {
+    const hadGpu = this.current;
     this.#close();
     // The frame that followed the last loss has caused another, as it would every time.
     if (this.#recovery === 'drawing') {
       this.scale /= 2;
       reportError(this.host.scene, 'the GPU was lost twice on one frame, so the resolution is halved');
     }
-    this.#recovery = 'waiting';
+    if (hadGpu) this.#recovery = 'waiting';
     void this.start(RETRY_MS);
   }
 

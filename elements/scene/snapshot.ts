@@ -70,7 +70,7 @@ export async function snapshot(element: ViewElement, options: SnapshotOptions): 
   }
   // Pixel widths keep their share of the picture's height.
   const ratio = height / shown.height;
-  const wholeView = (): View => sceneView.view({ width: width / ratio, height: shown.height });
+  const wholeView = (): View => ({ ...sceneView.view({ width: width / ratio, height: shown.height }), isExported: true });
   const streamFor = (view: View): (() => void)[] => [...host.streams].map((stream) => stream.include(view, ratio));
   const releases = streamFor(wholeView());
   try {

@@ -9,7 +9,7 @@ import { declarationsIn, type Sheet, sheetsOf } from './sheets.js';
 const STATE_EVENTS = 'pointerover pointerout pointerdown pointerup click focusin focusout input change toggle'.split(' ');
 const NOTHING: ReadonlySet<Element> = new Set();
 
-const printOf = (style: string | null): string => `${[...declarationsIn(style ?? '')]}`;
+const fingerprintOf = (style: string | null): string => `${[...declarationsIn(style ?? '')]}`;
 
 export class Causes {
   /** The roots above the scene, and those of the components inside it. */
@@ -152,7 +152,7 @@ export class Causes {
       const isOurs = cascade.concerns(element);
       if (name === 'style' && !isOurs) continue;
       const value = element.getAttribute(name);
-      if (value === oldValue || (name === 'style' && printOf(value) === printOf(oldValue))) continue;
+      if (value === oldValue || (name === 'style' && fingerprintOf(value) === fingerprintOf(oldValue))) continue;
       if (isOurs) cascade.restyle(element);
       // A script mostly makes one change to many elements, which all have the same suspects.
       if (name === lastName && oldValue === lastOld && value === lastValue) continue;

@@ -1,4 +1,5 @@
 // Puts what style sheets give in the place of what was written; see core/overrides.ts.
+import { areEqual } from '../../src/math/arrays.js';
 import type { Attributed, Declared } from '../core/attributes.js';
 import { CASCADE } from '../core/dirty.js';
 import { isUnresolved } from '../core/overrides.js';
@@ -11,8 +12,7 @@ export function writtenOf({ parsed, overridden }: Attributed, name: string): unk
   return Object.hasOwn(parsed, name) ? (parsed as Record<string, unknown>)[name] : undefined;
 }
 
-const isSame = (a: unknown, b: unknown): boolean =>
-  a === b || (Array.isArray(a) && Array.isArray(b) && a.length === b.length && a.every((item, at) => item === b[at]));
+const isSame = (a: unknown, b: unknown): boolean => a === b || (Array.isArray(a) && Array.isArray(b) && areEqual(a, b));
 
 /** Null unsets the attribute, and undefined gives it back what was written. True if that changes it. */
 export function override(element: Attributed, { name, dirties }: Declared, value: unknown, byRule = false): boolean {

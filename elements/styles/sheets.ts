@@ -32,7 +32,7 @@ export function shareOf<T>(list: readonly T[], audit: number, size = AUDITED): T
 
 type AnyRule = CSSRule & Partial<CSSStyleRule & CSSImportRule & CSSContainerRule & CSSScopeRule & CSSKeyframesRule>;
 
-const printOf = (rule: AnyRule): string =>
+const fingerprintOf = (rule: AnyRule): string =>
   `${rule.selectorText ?? rule.conditionText}{${rule.style?.cssText}}${rule.cssRules?.length ?? !rule.styleSheet}`;
 
 /** No registered type takes `0 90deg 0`, or goes from angles to numbers, so a rule's angles are put in degrees, which means the same. */
@@ -77,7 +77,8 @@ export class Sheet {
     }
     if (audit) this.#audits++;
     const edited =
-      audit && this.#prints.some((prints) => shareOf(prints, this.#audits).some(([rule, print]) => printOf(rule) !== print));
+      audit &&
+      this.#prints.some((prints) => shareOf(prints, this.#audits).some(([rule, print]) => fingerprintOf(rule) !== print));
     // CSS-in-JS libraries append rules one by one, and only those are read.
     if (edited || (this.#count && (list[0] !== this.#first || list[this.#count - 1] !== this.#last))) {
       [this.rules, this.keyframes, this.imports, this.#prints, this.#count] = [[], [], [], [[], []], 0];
@@ -93,7 +94,7 @@ export class Sheet {
     const text = style?.cssText ?? '';
     const isOurs = text.includes('--d3-');
     if (isOurs) useDegrees(style!);
-    this.#prints[isOurs ? 0 : 1].push([rule, printOf(rule)]);
+    this.#prints[isOurs ? 0 : 1].push([rule, fingerprintOf(rule)]);
     if (selectorText) selector = selectorText.replace(/(?<!\\)(&|:scope)/g, () => `:is(${selector || '*'})`);
     else if (rule.findRule) this.keyframes.push(rule as CSSKeyframesRule);
     else if ('styleSheet' in rule) this.imports.push(rule as CSSImportRule);

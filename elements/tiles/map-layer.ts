@@ -6,7 +6,7 @@ import { AFFINE, originOf } from '../../src/math/affine.js';
 import { CLAMPED_TEXTURE } from '../../src/models/texture.js';
 import { styleOfMaterial } from '../../src/models/material-style.js';
 import type { Picture } from '../../src/scene/picture.js';
-import { COLORED, type Store } from '../../src/scene/store.js';
+import type { Store } from '../../src/scene/store.js';
 import type { Style } from '../../src/scene/style.js';
 import type { Terrain } from '../../src/terrain/clamping.js';
 import { type Drape, type DrapeNode, heightsOf } from '../../src/tiles/drape.js';
@@ -115,7 +115,7 @@ export class MapLayer implements Layer {
     const { storeRow, parsed } = this.element;
     const unlit = this.element.isSet('unlit') ? parsed.unlit : true;
     // A group's colour is for what stands on the map.
-    const color = store.ownFlags[storeRow] & COLORED ? null : WHITE;
+    const color = store.hasOwnColor(storeRow) ? null : WHITE;
     const look = `${unlit} ${color}`;
     if (this.#look !== look) {
       this.#look = look;

@@ -57,7 +57,8 @@ export class ViewCube implements Tool {
   }
 
   draw(sketch: Sketch): void {
-    if (!sketch.view.id) drawCube(sketch, this.#cubeIn(sketch.view), { ...this.#colors, hovered: this.#hovered });
+    const { view } = sketch;
+    if (!view.id) drawCube(sketch, this.#cubeIn(view), { ...this.#colors, hovered: view.isExported ? undefined : this.#hovered });
   }
 
   readonly #placeControl = (view: View): void => {

@@ -1,6 +1,7 @@
 // The compute pass that culls rows or copies for one viewport, and lists what is left by level of detail, for indirect draws.
 import type { Vec3 } from '../../src/math/types.js';
 import { nextTask } from '../../src/slices.js';
+import { pixelsOfError } from '../detail/error-scale.js';
 import { type Frame, ORDER } from '../frame.js';
 import { type Bindable, COMPUTE, type Layout, readEntry, uniformEntry, WRITE_ENTRY } from '../layout.js';
 import { memoize } from '../memoize.js';
@@ -10,7 +11,6 @@ import type { GpuScene } from '../scene.js';
 import { drawUsage, MIXED_PER_INSTANCE } from '../surfaces/batches.js';
 import { BATCH_WORDS, MASK_BITS } from '../surfaces/batches.wgsl.js';
 import type { Mesh } from '../surfaces/meshes.js';
-import { pixelsOfError } from '../surfaces/opaque.js';
 import type { Viewport } from '../viewport.js';
 import { cullerWgsl, JOB, JOB_WORDS, LEVEL, PARAMS, WORKGROUP } from './culler.wgsl.js';
 

@@ -9,7 +9,7 @@ import type { CustomShading } from '../surfaces/materials.js';
 import { SurfaceValues } from '../surfaces/values.js';
 import { customizeWgsl } from './materials.wgsl.js';
 
-export class CustomMaterials extends Subsystem implements Pass, CustomShading {
+class CustomMaterials extends Subsystem implements Pass, CustomShading {
   static readonly id = 'CustomMaterials';
   readonly #caseNumbers = new Slots();
   /** By text, so that materials which differ only in `params` add nothing to the shader. */

@@ -1,12 +1,12 @@
 // Narrows each projector, along its Y, to the surfaces under it, so that its rectangle holds fewer pixels that it cannot paint.
 // It only saves time, so it is left undone while much is moving, and a frame does a bounded share of it.
 import type { Decal } from '../../src/decals/decal.js';
+import { takesDecals } from '../../src/decals/receivers.js';
 import { AFFINE, invert, multiply } from '../../src/math/affine.js';
 import { boundsOfBox, BOX } from '../../src/math/boxes.js';
 import type { Bounds } from '../../src/math/types.js';
 import { clamp } from '../../src/math/vectors.js';
 import { type Changes, LOOK } from '../../src/scene/changes.js';
-import { takesDecals } from '../../src/scene/content.js';
 import { measureBox } from '../../src/scene/measure.js';
 import { type HeightField, isHeightField } from '../../src/terrain/height-field.js';
 import type { UploadedDecal } from './batches.js';

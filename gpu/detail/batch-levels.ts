@@ -13,11 +13,10 @@ import type { GpuScene } from '../scene.js';
 import { FEW_ROWS, type MeshBatch, type Section } from '../surfaces/batches.js';
 import { MAX_LEVELS } from '../surfaces/batches.wgsl.js';
 import { LARGE_MESH, type Mesh, uploadMesh, writeIndices } from '../surfaces/meshes.js';
-import { pixelsOfError } from '../surfaces/opaque.js';
 import { Surfaces } from '../surfaces/surfaces.js';
 import type { Viewport } from '../viewport.js';
 import { NEEDS_WHOLE_SPHERE, turnDome } from './domes.wgsl.js';
-import { pixelsPerUnit } from './error-scale.js';
+import { pixelsOfError, pixelsPerUnit } from './error-scale.js';
 import { MeshLevels } from './mesh-levels.js';
 
 /** GPUs handle many tiny instances badly, so a level's indices are repeated up to so many triangles. */

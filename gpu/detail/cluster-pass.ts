@@ -7,7 +7,7 @@ import { createSlices } from '../../src/slices.js';
 import type { Draw, Frame } from '../frame.js';
 import { type Pass, Subsystem } from '../painter.js';
 import { FEW_ROWS, isClustered, type MeshBatch } from '../surfaces/batches.js';
-import { BATCH_WORDS } from '../surfaces/batches.wgsl.js';
+import { BATCH_BYTES } from '../surfaces/batches.wgsl.js';
 import { DRAW_LAYOUT, pipelineOf } from '../surfaces/culling.js';
 import { LARGE_MESH, type Mesh } from '../surfaces/meshes.js';
 import type { SurfaceRequest } from '../surfaces/opaque.js';
@@ -15,7 +15,7 @@ import { CLIPPED, SEE_THROUGH } from '../surfaces/surface.wgsl.js';
 import { Surfaces } from '../surfaces/surfaces.js';
 import { Builds } from './builds.js';
 import { MeshClusters } from './mesh-clusters.js';
-import { stretchOf } from './sighting.js';
+import { stretchOf } from './cluster-view.js';
 
 interface Shown {
   readonly rows: Set<number>;
@@ -104,7 +104,7 @@ export class ClusterPass extends Subsystem implements Pass {
     return (pass) => {
       if (plans.length) request.bind(pass);
       for (const { batch, pipeline, draws } of plans) {
-        const entry = batch.index * BATCH_WORDS * 4;
+        const entry = batch.index * BATCH_BYTES;
         pass.setPipeline(pipeline);
         pass.setBindGroup(1, scene.drawData(batch.page, batch.textures));
         pass.setBindGroup(2, scene.gpu.bindGroup(DRAW_LAYOUT, table, table, members), [entry, entry]);

@@ -8,6 +8,8 @@ import { dot, UNIT } from '../../src/math/vectors.js';
 import { planesCutting } from '../../src/scene/clip.js';
 import { greatestScale } from '../../src/scene/measure.js';
 import type { Store } from '../../src/scene/store.js';
+import type { Frame } from '../frame.js';
+import { CASTER_TEXELS } from '../surfaces/opaque.js';
 import type { Viewport } from '../viewport.js';
 
 const matrix = new Float64Array(AFFINE);
@@ -53,3 +55,7 @@ export function pixelsPerUnit(store: Store, row: number, errorAxes: Vec3, { view
   const stretch = view.orthographic ? 1 : Math.sqrt(squared) / depth;
   return (worldScale(store, row, errorAxes) * stretch * size[1]) / view.height / worldPerPixel(view, nearest);
 }
+
+/** The error that a frame allows in its own viewport, or in one that draws a shadow. */
+export const pixelsOfError = (frame: Frame, viewport: Viewport): number =>
+  frame.usedDetail * (viewport === frame.viewport ? 1 : CASTER_TEXELS);

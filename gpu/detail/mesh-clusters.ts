@@ -5,9 +5,9 @@ import type { Slices } from '../../src/slices.js';
 import type { Frame } from '../frame.js';
 import type { Resources } from '../memory/resources.js';
 import type { Mesh, MeshDraw } from '../surfaces/meshes.js';
-import { pixelsOfError } from '../surfaces/opaque.js';
 import type { Viewport } from '../viewport.js';
-import { sightingOf } from './sighting.js';
+import { clusterViewOf } from './cluster-view.js';
+import { pixelsOfError } from './error-scale.js';
 
 const WORDS_PER_WRITE = 2 ** 17;
 
@@ -71,7 +71,7 @@ export class MeshClusters {
     const pixels = (pixelsOfError(frame, viewport) * view.height) / viewport.size[1];
     if (sight?.hides(row)) return () => {};
     const runs = pixels
-      ? chooseClusters(clusters, sightingOf(frame.scene.store, row, clusters, view, pixels, sight, isSolid))
+      ? chooseClusters(clusters, clusterViewOf(frame.scene.store, row, clusters, view, pixels, sight, isSolid))
       : [0, own];
     const parts = [
       { from: 0, to: own, shift: mesh.indicesAt, source: mesh.block.page },

@@ -8,4 +8,3 @@ export const occlusionReach = (radius: FrameRequest['ambientOcclusion'], height:
 /** How far away a scan's lighting reads it: in CSS pixels, and then at most in the target's. */
 export const EYE_DOME_REACH = 1.4;
 export const eyeDomeReach = (ratio: number): number => Math.ceil(EYE_DOME_REACH * ratio);
-

@@ -32,7 +32,7 @@ function greyOn(background: number): number {
   return alpha < 1 ? 0.5 : lightness + (lightness < 0.5 ? 0.5 : -0.5);
 }
 
-export class GhostPass extends Subsystem implements Pass {
+class GhostPass extends Subsystem implements Pass {
   static readonly id = 'GhostPass';
   readonly #veil = this.createBuffer(label, VEIL.words, GPUBufferUsage.UNIFORM);
   readonly #variant: SurfaceVariant = {

@@ -8,7 +8,7 @@ import { COMPUTE, dynamicEntry, type Layout, readEntry, VERTEX } from '../layout
 import { memoize } from '../memoize.js';
 import { Subsystem } from '../painter.js';
 import { FEW_CORNERS, MANY_CORNERS } from '../surfaces/batches.js';
-import { BATCH_WORDS, DRAW } from '../surfaces/batches.wgsl.js';
+import { BATCH_BYTES, DRAW } from '../surfaces/batches.wgsl.js';
 import { indexPageOf, type Mesh } from '../surfaces/meshes.js';
 import { SEE_THROUGH } from '../surfaces/surface.wgsl.js';
 import type { Viewport } from '../viewport.js';
@@ -23,7 +23,6 @@ const MAX_CROWD_SAMPLES = 24 * 2 ** 20;
 const CORNERS_PER_TEST = 4;
 const MAX_LISTED = 65_536;
 
-const BATCH_BYTES = BATCH_WORDS * 4;
 const setEntries = (visibility: number): Layout => [
   { visibility, buffer: { minBindingSize: 32 } },
   readEntry(visibility),

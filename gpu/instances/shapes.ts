@@ -90,7 +90,7 @@ interface Shapes extends CopySet {
 /** Every set has every field from the start, so that all have one hidden class. */
 const UNSET = { material: undefined, item: undefined, faded: undefined };
 
-export class RepeatedShapes extends Subsystem implements Painter<Repeated<Geometry>> {
+class RepeatedShapes extends Subsystem implements Painter<Repeated<Geometry>> {
   readonly #byRow: (Shapes | undefined)[] = [];
   /** The sets that have an item, and those that are culled in clusters. */
   readonly #sorted = new Set<Shapes>();

@@ -1,4 +1,4 @@
-import { LINEAR, toByte } from './texels.js';
+import { LINEAR, toSrgbByte } from './texels.js';
 
 /** The next mip level of an image. */
 export function halved({ data, width, height }: ImageData): ImageData {
@@ -16,7 +16,8 @@ export function halved({ data, width, height }: ImageData): ImageData {
           alpha += data[at + 3];
         }
       }
-      if (alpha) half.data.set([toByte(red / alpha), toByte(green / alpha), toByte(blue / alpha), alpha / count], out);
+      if (alpha)
+        half.data.set([toSrgbByte(red / alpha), toSrgbByte(green / alpha), toSrgbByte(blue / alpha), alpha / count], out);
     }
   }
   return half;

@@ -3,7 +3,7 @@ import type { PackedRect } from '../../src/labels/shelf-packer.js';
 import type { TileRect } from '../../src/labels/text-tiles.js';
 import { applyFont, type Context2D, type TextLook } from '../../src/labels/text.js';
 import { cached } from '../../src/math/arrays.js';
-import { BLACK, unpackColor } from '../../src/values/color.js';
+import { BLACK, cssOfColor, unpackColor } from '../../src/values/color.js';
 import { Subsystem } from '../painter.js';
 import { Atlas } from './atlas.js';
 import { drawText } from './draw-text.js';
@@ -23,9 +23,6 @@ export interface Tile {
   readonly rect?: PackedRect;
   users: number;
 }
-
-const cssOf = (color: number): string =>
-  `rgb(${color & 255} ${(color >> 8) & 255} ${(color >> 16) & 255}/${(color >>> 24) / 255})`;
 
 /** Browsers weigh glyphs by the brightness of their colour, in eight steps. Coverage drawn in this grey serves all of a step. */
 function greyOf(color: number): number {
@@ -76,7 +73,7 @@ export class Tiles extends Subsystem {
       const cut = sides.some((side, at) => side !== inked[at]);
       const draw = (context: Context2D, isHalo: boolean, left: number): void => {
         applyFont(context, layout.font).setTransform(density, 0, 0, density, left - x, -y);
-        context[isHalo ? 'strokeStyle' : 'fillStyle'] = cssOf(isHalo ? stroke : fill);
+        context[isHalo ? 'strokeStyle' : 'fillStyle'] = cssOfColor(isHalo ? stroke : fill);
         if (cut) clip(context, left, width, height);
         drawText(context, layout, isHalo, [x / density, y / density, right / density, bottom / density], density);
         if (cut) context.restore();

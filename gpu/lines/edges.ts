@@ -1,7 +1,7 @@
 // Draws `edges` on a Geometry or its copies. Silhouettes are found by the vertex shader, so a camera move costs nothing.
 import type { Geometry } from '../../src/geometry/geometry.js';
 import { meshOf, type Shape } from '../../src/instances/repeated.js';
-import { markCreases, searchedFor } from '../../src/lines/creases.js';
+import { markCreases, edgeSourceOf } from '../../src/lines/creases.js';
 import { findEdges, type MeshEdges } from '../../src/lines/edges.js';
 import { AFFINE, transform } from '../../src/math/affine.js';
 import { resized } from '../../src/math/arrays.js';
@@ -44,7 +44,7 @@ const edgesChunk: ShaderChunk = {
 /** Kept for as long as the geometry is, so that edges can be switched on and off freely. */
 const found = new WeakMap<Geometry, MeshEdges>();
 
-export class EdgePass extends Subsystem implements Pass {
+class EdgePass extends Subsystem implements Pass {
   static readonly id = 'EdgePass';
   readonly first = true;
   readonly table = new EdgeTable(this.scene.resources, 'edge table');
@@ -67,7 +67,7 @@ export class EdgePass extends Subsystem implements Pass {
   /** A header, points, edges, and the transform of each copy if there are any. */
   #upload({ shape, angle }: Creased): Block {
     const { positions: own, centre, pivot } = meshOf(shape);
-    const { indices: edges, extraPoints } = found.get(searchedFor(meshOf(shape)))!;
+    const { indices: edges, extraPoints } = found.get(edgeSourceOf(meshOf(shape)))!;
     const positions = extraPoints.length ? resized(own, own.length + extraPoints.length) : own;
     positions.set(extraPoints, own.length);
     const copies = 'one' in shape ? shape.copies.count : 0;
@@ -119,7 +119,7 @@ export class EdgePass extends Subsystem implements Pass {
     if (!edges && !old) return;
     const full = this.#shapeAt(row);
     const shape = full && edges && edgeAngle > FACET_ANGLE.full ? this.#standIn(row, full) : full;
-    const geometry = shape && searchedFor(meshOf(shape));
+    const geometry = shape && edgeSourceOf(meshOf(shape));
     const alpha = store.flags[row] & GHOST ? 0 : amountOf(edgeWidth) && alphaOf(edges ?? 0) * store.opacity[row];
     let item: EdgeItem | undefined;
     this.#shapeOfRow.delete(row);
@@ -188,7 +188,7 @@ export class EdgePass extends Subsystem implements Pass {
     if (!this.#waiting.size && !this.#searches.size) return;
     const rows = [...this.#waiting];
     // A mesh that is replaced at every frame must not leave a backlog.
-    const wanted = new Set(rows.map((row) => this.#shapeAt(row)).map((shape) => shape && searchedFor(meshOf(shape))));
+    const wanted = new Set(rows.map((row) => this.#shapeAt(row)).map((shape) => shape && edgeSourceOf(meshOf(shape))));
     for (const geometry of this.#searches.keys()) if (!wanted.has(geometry)) this.#searches.delete(geometry);
     if (!this.#searching && this.#search(BUDGET_MS)) this.#searching = this.#searchOn();
     if (this.#searching) frame.work.push(this.#searching);

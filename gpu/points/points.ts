@@ -1,10 +1,10 @@
 // Paints point clouds: opaque ones with a draw for each page, the others through the translucent pass.
+import { takesDecals } from '../../src/decals/receivers.js';
 import { cached, floatBits } from '../../src/math/arrays.js';
 import type { PointCloud } from '../../src/points/cloud.js';
 import type { PointPositions } from '../../src/points/positions.js';
 import '../../src/points/picking.js';
 import { SYMBOLS } from '../../src/points/symbols.js';
-import { takesDecals } from '../../src/scene/content.js';
 import { drawTest } from '../../src/scene/drawn.js';
 import { GHOST } from '../../src/scene/store.js';
 import { alphaOf } from '../../src/values/color.js';

@@ -37,7 +37,7 @@ function writeRest(out: Float32Array, primitive: Primitive): void {
   }
 }
 
-export class SkinPass extends Subsystem implements Pass {
+class SkinPass extends Subsystem implements Pass {
   readonly #poses = new Map<number, SkinnedGeometry>();
   /** Each mesh at rest, with the joints and weights that move it. */
   readonly #restPoses = new Pool<Primitive, StagedBuffer>(

@@ -32,6 +32,7 @@ export const DRAW = struct('Draw', {
 
 /** The alignment of a dynamic offset. */
 export const BATCH_WORDS = 64;
+export const BATCH_BYTES = BATCH_WORDS * 4;
 
 /** A copy of its first row spares a lone mesh the lookups for each vertex. Needs `commonWgsl`. */
 export const batchWgsl = /* wgsl */ `

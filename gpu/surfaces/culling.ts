@@ -13,13 +13,11 @@ import { Subsystem } from '../painter.js';
 import { DEPTH_FORMAT } from '../pipelines.js';
 import type { Viewport } from '../viewport.js';
 import { fetchOf, FEW_CORNERS, isLarge, type MeshBatch, type MeshBatches, type Section } from './batches.js';
-import { BATCH_WORDS, batchSourceWgsl, DRAW } from './batches.wgsl.js';
+import { BATCH_BYTES, batchSourceWgsl, DRAW } from './batches.wgsl.js';
 import { indexPageOf } from './meshes.js';
 import type { SurfaceRequest, SurfaceVariant } from './opaque.js';
 
 type RenderEncoder = GPURenderPassEncoder | GPURenderBundleEncoder;
-
-const BATCH_BYTES = BATCH_WORDS * 4;
 
 export const DRAW_LAYOUT: Layout = [dynamicEntry(VERTEX, BATCH_BYTES), dynamicEntry(VERTEX, BATCH_BYTES), readEntry(VERTEX)];
 

@@ -12,10 +12,6 @@ import { DOUBLE_SIDED, GHOSTED, GLASS, INSIDE_OUT, NO_DECALS, NO_SHADOW, READS_V
 /** A shadow's edge is blurred over several texels, so its caster may stray by this many for each pixel of `detail`. */
 export const CASTER_TEXELS = 2;
 
-/** The error that a frame allows in its own viewport, or in one that draws a shadow. */
-export const pixelsOfError = (frame: Frame, viewport: Viewport): number =>
-  frame.usedDetail * (viewport === frame.viewport ? 1 : CASTER_TEXELS);
-
 /** One way to draw surfaces: into the picture, into a shadow map, or to cap their cuts. Make each only once. */
 export interface SurfaceVariant {
   /** It draws what has none of the features `without` and all of `only`. Ghosts are left out unless `only` names them. */

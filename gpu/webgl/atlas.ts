@@ -19,7 +19,7 @@ type Sprite = PackedRect & { version?: number };
 export class Atlas {
   texture!: three.Texture;
   /** What every density is multiplied by. */
-  share = 1;
+  fineness = 1;
   /** Something has found no room since it was cleared. */
   isFull = false;
   #context!: Context2D;
@@ -45,9 +45,14 @@ export class Atlas {
     this.isFull = false;
   }
 
+  restore(): void {
+    this.fineness = 1;
+    this.clear();
+  }
+
   /** For when one frame's labels do not fit. */
   grow(): void {
-    if (this.#packer.height === MOST_HEIGHT) this.share /= 2;
+    if (this.#packer.height === MOST_HEIGHT) this.fineness /= 2;
     this.clear(Math.min(this.#packer.height * 4, MOST_HEIGHT));
   }
 

@@ -23,7 +23,11 @@ export class Batch {
     readonly changed: Set<Batch>,
   ) {}
 
-  add(geometry: three.BufferGeometry, material: three.Material, renderOrder: number): three.InstancedMesh {
+  add(
+    geometry: three.BufferGeometry,
+    material: three.Material,
+    renderOrder: number,
+  ): three.InstancedMesh<three.BufferGeometry, three.Material> {
     const mesh = this.stage.add(this.stage.hold(new three.InstancedMesh(geometry, material, 0)), renderOrder);
     if (this.meshes.push(mesh) > 1) mesh.matrixWorld = this.meshes[0].matrixWorld;
     this.changed.add(this);

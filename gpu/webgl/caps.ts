@@ -1,7 +1,6 @@
 // The faces that close section cuts, and the lines round them.
 import { Geometry } from '../../src/geometry/geometry.js';
 import type { Shape } from '../../src/instances/repeated.js';
-import { IDENTITY } from '../../src/math/affine.js';
 import type { Vec3 } from '../../src/math/types.js';
 import { ORIGIN, subtract, vectorAt } from '../../src/math/vectors.js';
 import type { Changes } from '../../src/scene/changes.js';
@@ -15,13 +14,11 @@ import { ORDER } from '../frame.js';
 import { idOf } from '../surfaces/materials.js';
 import { Batch } from './batch.js';
 import { multiplied } from './colors.js';
-import type { GlFrame, Stage } from './stage.js';
+import { type GlFrame, type Stage, UNMOVED } from './stage.js';
 import { JOIN } from './strokes.glsl.js';
 import { createTable, SEGMENT, strokeMaterial } from './strokes.js';
 import type { Surfaces } from './surfaces.js';
 import * as three from './three.js';
-
-const UNMOVED = Float64Array.from(IDENTITY);
 
 export class Caps {
   /** That of the sections that are drawn, or -1 if the look of their rows may have changed. */
@@ -68,13 +65,7 @@ export class Caps {
     }
     const { clip, unlit, noDecals } = this.stage.store.style[row];
     const mesh = new Geometry({ positions: Float32Array.from(positions), colors: Uint32Array.from(colors) });
-    const look = {
-      style: { ...DEFAULT_STYLE, clip, unlit, doubleSided: true },
-      mesh,
-      mode: 'solid',
-      outline: 0,
-      outlinedCopy: -1,
-    } as const;
+    const look = { style: { ...DEFAULT_STYLE, clip, unlit, doubleSided: true }, mesh, mode: 'solid', outline: 0 } as const;
     const batch = new Batch(this.stage, new Set());
     this.#releases.push(this.surfaces.dress(batch, look, (noDecals ? ORDER.noDecals : ORDER.opaque) + 1));
     this.stage.place(batch.meshes[0], UNMOVED, centre);

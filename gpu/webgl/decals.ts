@@ -73,7 +73,7 @@ export class Decals implements GlPainter<Decal> {
       this.#items.set(row, { decal, projector, drawings: new Map() });
     }
     const { projector } = this.#items.get(row)!;
-    this.stage.follow(projector, row);
+    this.stage.showAs(projector, row);
     setUniforms(projector.material, { opacity: this.stage.store.opacity[row] });
   }
 

@@ -78,7 +78,7 @@ export class Drapes implements GlPainter<Drape> {
         // Squares overlap by as much as the Earth's curve may part their parallelograms.
         const overlap = 1e-5 + (2 * Math.min(sideOf(drape.site, square), distance(ground.min, ground.max))) / EQUATOR_RADIUS;
         const bounds = { min: [-overlap, ground.min[1], -overlap], max: [1 + overlap, ground.max[1], 1 + overlap] } as const;
-        stage.follow(projector, row);
+        stage.showAs(projector, row);
         setUniforms(projector.material, { opacity: store.opacity[row] });
         aim(stage, projector, view, product(world, toSite), bounds, [0, 0, 1, 1]);
         projector.renderOrder = DRAPE_ORDER + 1 - 1 / rank++;

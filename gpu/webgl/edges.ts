@@ -1,6 +1,6 @@
 // The creases and silhouettes of a batch's mesh. A ghost always has them, since its veil has no shape.
 import type { Geometry } from '../../src/geometry/geometry.js';
-import { markCreases, searchedFor } from '../../src/lines/creases.js';
+import { markCreases, edgeSourceOf } from '../../src/lines/creases.js';
 import { findEdges, type MeshEdges, SHARP } from '../../src/lines/edges.js';
 import { createSlices, finish } from '../../src/slices.js';
 import { DEFAULT_STYLE } from '../../src/scene/style.js';
@@ -30,14 +30,14 @@ export class Edges {
   /** The result gives back what it took. */
   add(batch: Batch, look: Look): (() => void) | undefined {
     if (look.mode !== 'ghost' && !alphaOf(look.style.edges ?? 0)) return;
-    this.#waiting.set(batch, { mesh: searchedFor(look.mesh), draw: () => this.#draw(batch, look) });
+    this.#waiting.set(batch, { mesh: edgeSourceOf(look.mesh), draw: () => this.#draw(batch, look) });
     return () => {
       if (!this.#waiting.delete(batch)) this.stage.remove(batch.meshes[1]);
     };
   }
 
   #draw(batch: Batch, { mesh, style, mode }: Look): void {
-    const { indices, extraPoints } = found.get(searchedFor(mesh))!;
+    const { indices, extraPoints } = found.get(edgeSourceOf(mesh))!;
     const points = new Float32Array(mesh.positions.length + extraPoints.length);
     points.set(mesh.positions);
     points.set(extraPoints, mesh.positions.length);
@@ -52,12 +52,7 @@ export class Edges {
     const material = strokeMaterial(this.stage, table, isGhost ? GHOST_INK : style.edges!, isGhost ? '1px' : style.edgeWidth);
     material.defines.EDGES = '';
     if (isGhost) material.uniforms.color.value[3] = EDGE_VEILS;
-    Object.assign(material, {
-      clippingPlanes: this.stage.planesOf(style.clip),
-      depthWrite: !isGhost,
-      transparent: isGhost,
-      forceSinglePass: true,
-    });
+    Object.assign(material, { clippingPlanes: this.stage.planesOf(style.clip), depthWrite: !isGhost, transparent: isGhost });
     batch.add(table.geometry, material, isGhost ? ORDER.ghosts + 1 : ORDER.lines);
   }
 

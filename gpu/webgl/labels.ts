@@ -3,6 +3,7 @@ import { worldPerPixel } from '../../src/camera/view.js';
 import type { Repeated } from '../../src/instances/repeated.js';
 import { type Billboard, cellAt } from '../../src/labels/billboard.js';
 import { along, pose, poseLabel } from '../../src/labels/facing.js';
+import { outward, sideOf } from '../../src/labels/text-tiles.js';
 import type { TextLabel } from '../../src/labels/text.js';
 import { CASTS_PER_FRAME } from '../../src/labels/visibility.js';
 import { AFFINE, originOf } from '../../src/math/affine.js';
@@ -15,7 +16,7 @@ import { viewTest } from '../../src/scene/measure.js';
 import { alphaOf, WHITE } from '../../src/values/color.js';
 import { ORDER } from '../frame.js';
 import { Atlas, LARGEST_SPRITE } from './atlas.js';
-import { multiplied } from './colors.js';
+import { copyColors } from './colors.js';
 import { type Drawn, type GlFrame, type GlPainter, MASK, setUniforms, type Stage } from './stage.js';
 import * as three from './three.js';
 
@@ -66,6 +67,9 @@ export class Labels implements GlPainter<Shown> {
   /** For each quad: its layer, its depth and its row. */
   #ranks: [number, number, number, at: number][] = [];
 
+  /** How many there were when the atlas was last full. */
+  #crowd = 0;
+
   constructor(readonly stage: Stage) {}
 
   set(row: number, shown: Shown): void {
@@ -76,6 +80,11 @@ export class Labels implements GlPainter<Shown> {
     this.#rows.delete(row);
   }
 
+  /** A large picture may have crowded the atlas. */
+  forget(): void {
+    if (this.#drawn && this.#drawn.atlas.fineness < 1) this.#drawn.atlas.restore();
+  }
+
   /** Texels to a unit of the posed label's space. */
   #densityOf({ look }: Billboard | TextLabel, { view, ratio }: GlFrame, snaps: boolean): number {
     if (look.pixels) return look.unit * ratio * (snaps ? 1 : 2);
@@ -83,17 +92,17 @@ export class Labels implements GlPainter<Shown> {
     return 2 ** Math.ceil(Math.log2((Math.hypot(...pose.right) * ratio) / worldPerPixel(view, depth)));
   }
 
-  #addQuad(row: number, label: Billboard | TextLabel, frame: GlFrame, color: number, isCopy = false): void {
+  #addQuad(row: number, label: Billboard | TextLabel, frame: GlFrame, color: number, copy?: number): void {
     const { atlas } = this.#drawn!;
     const { look } = label;
     const { view, time } = frame;
     const snaps = look.pixels && look.facing === 'screen' && !look.angle;
-    let density = this.#densityOf(label, frame, snaps) * atlas.share;
+    let density = this.#densityOf(label, frame, snaps) * atlas.fineness;
     let area: Vec4 = [0, 0, look.width, look.height];
     let texels: number[];
     if ('area' in label) {
-      density = Math.min(density, (LARGEST_SPRITE - 2) / Math.max(label.area[2] - label.area[0], label.area[3] - label.area[1]));
-      const sides = label.area.map((side, at) => Math[at < 2 ? 'floor' : 'ceil'](side * density)) as unknown as Vec4;
+      density = Math.min(density, (LARGEST_SPRITE - 2) / sideOf(label.area));
+      const sides = outward(label.area, density);
       const sprite = sides[2] > sides[0] && sides[3] > sides[1] && atlas.text(label, density, sides);
       if (!sprite) return;
       area = sides.map((side) => side / density) as unknown as Vec4;
@@ -113,9 +122,9 @@ export class Labels implements GlPainter<Shown> {
     }
     const depth = along(view.forward, look.anchor[0] * look.width, look.anchor[1] * look.height);
     // No ray tests the anchor of a copy, so it is tested at each pixel, from in front of what it stands on.
-    const isTested = look.occlude === 'pixel' || (isCopy && look.occlude === 'anchor');
+    const isTested = look.occlude === 'pixel' || (copy !== undefined && look.occlude === 'anchor');
     const lift = look.occlude === 'pixel' ? worldPerPixel(view, depth) * 0.2 : Math.hypot(...pose.down) * look.height;
-    const outline = this.stage.outlineOf(row);
+    const outline = this.stage.outlineOf(row, copy);
     const at = this.#ranks.length * QUAD;
     const quads = (this.#quads = withRoom(this.#quads, at + QUAD));
     for (let axis = 0; axis < 3; axis++) {
@@ -145,13 +154,12 @@ export class Labels implements GlPainter<Shown> {
         continue;
       }
       const { one, copies } = shown;
-      const colormap = copies.values && store.mapping.colormapOf(row);
+      const colorAt = copyColors(store, row, copies);
       store.contentMatrix(row, outer);
       for (let copy = 0; copy < copies.count; copy++) {
         const place = shown.place(copy, outer);
         if (Number.isNaN(place[9]) || isCut(place, 0) || !poseLabel(one.look, view, place, 0, one.twist(store, row))) continue;
-        const own = colormap?.colorOf(copies.values!.list[copy]) ?? copies.colors?.[copy] ?? WHITE;
-        this.#addQuad(row, one, frame, multiplied(store.colorOf(row), own), true);
+        this.#addQuad(row, one, frame, colorAt(copy), copy);
       }
     }
   }
@@ -170,17 +178,17 @@ export class Labels implements GlPainter<Shown> {
     const { atlas, mesh } = (this.#drawn ??= {
       atlas: new Atlas(stage),
       mesh: stage.add(
-        new three.Mesh(
-          stage.vertices(0),
-          stage.shader(vertex, fragment, { atlas: null }, { transparent: true, forceSinglePass: true }),
-        ),
+        new three.Mesh(stage.vertices(0), stage.shader(vertex, fragment, { atlas: null }, { transparent: true })),
         ORDER.onTop + 2,
       ),
     });
+    // Labels that were made coarse to fit are tried in full again whenever fewer are in view.
+    if (atlas.fineness < 1 && this.#ranks.length < this.#crowd / 2) atlas.restore();
     this.#addAll(frame);
     for (let attempt = 0; atlas.isFull; attempt++) {
       atlas[attempt ? 'grow' : 'clear']();
       this.#addAll(frame);
+      this.#crowd = this.#ranks.length;
     }
     const isText = (row: number): number => +(this.#rows.get(row)!.kind === 'text');
     const byTie = (a: number, b: number): number => isText(a) - isText(b) || stage.store.order.compare(a, b) || a - b;

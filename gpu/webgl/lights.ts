@@ -88,7 +88,7 @@ export class Lights implements GlPainter<Light> {
         normalBias: far / SHADOW_SIDE,
         focus: Math.min((80 * RADIANS) / (lamp as three.SpotLight).angle, 1),
       });
-      return false;
+      return !shadow.map;
     }
     const [sun] = (held.views = sunViews(direction, bounds, view, SHADOW_SIDE, 1, views));
     // Receivers may lie far beyond the casters.
@@ -100,10 +100,9 @@ export class Lights implements GlPainter<Light> {
     return sun !== views[0];
   }
 
-  /** `seen` is the view that three.js draws, which is never mirrored. */
-  prepare(frame: GlFrame & { readonly seen?: View }): void {
+  prepare(frame: GlFrame): void {
     const { stage } = this;
-    const { view, seen = view, pole = [0, 1, 0], noStudio, environment } = frame;
+    const { view, seen, pole = [0, 1, 0], noStudio, environment } = frame;
     const own = [...this.#lights.values()];
     const studio = !noStudio && !environment && own.every(({ punctual }) => punctual) ? studioFor(view, pole) : undefined;
     const chosen = new Map([...(studio ? [[-1, studio.light] as const] : []), ...this.#chosen(view)]);
@@ -121,7 +120,7 @@ export class Lights implements GlPainter<Light> {
     }
     const ambient = own.reduce((sum, light) => add(add(sum, light.ambient), light.diffuse, +(light.type === 'ambient')), ORIGIN);
     const { gradient = ORIGIN, key = ORIGIN } = studio ?? {};
-    stage.share({
+    stage.setShared({
       fades,
       ambient: studio?.ambient ?? ambient,
       gradient: seenIn(seen, gradient),

@@ -114,7 +114,7 @@ export class Lines implements GlPainter<Line> {
     if (!line.bounds) return;
     if (old?.line !== line) this.#items.set(row, this.#make(line));
     const { mesh, table, pieces } = this.#items.get(row)!;
-    stage.follow(mesh, row, line.pivot);
+    stage.showAs(mesh, row, line.pivot);
     if (!(bits & (LOOK | CONTENT))) return;
     const { colors, values, picture, additive } = line.stroke;
     const colormap = values && store.mapping.colormapOf(row);
@@ -130,7 +130,7 @@ export class Lines implements GlPainter<Line> {
     table.texture.needsUpdate = true;
     const onTop: boolean = mesh.material.uniforms.onTop.value;
     setUniforms(mesh.material, { color: unpackColor(WHITE).with(3, store.opacity[row]) });
-    Object.assign(mesh.material, { transparent: !isSolid || onTop, depthWrite: isSolid && !onTop, forceSinglePass: true });
+    Object.assign(mesh.material, { transparent: !isSolid || onTop, depthWrite: isSolid && !onTop });
     mesh.renderOrder = mesh.material.transparent ? stage.orderOf(row, onTop) : ORDER.lines;
   }
 

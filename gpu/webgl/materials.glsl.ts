@@ -44,6 +44,14 @@ const VERTEX = {
     #ifdef USE_COLOR_ALPHA
       vColor *= vec4(toLinear(color.rgb), color.a);
     #endif`,
+  // Cofactors carry normals through a shear.
+  defaultnormal_vertex: /* glsl */ `
+    mat3 axes = mat3(instanceMatrix);
+    vec3 transformedNormal = mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1])) * objectNormal;
+    transformedNormal = normalMatrix * (transformedNormal / max(max3(abs(transformedNormal)), 1e-37));
+    #ifdef FLIP_SIDED
+      transformedNormal = -transformedNormal;
+    #endif`,
   fog_vertex: /* glsl */ `
     vValue = value;
     vAt = mvPosition.xyz;

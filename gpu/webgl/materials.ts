@@ -26,10 +26,11 @@ export interface Look {
   readonly mode: 'solid' | 'blended' | 'mixed' | 'ghost';
   readonly colormap?: Colormap;
   readonly outline: number;
-  readonly outlinedCopy: number;
+  /** A row of copies has a material of its own, in which it sets its outline, so that a hover does not send them all again. */
+  readonly owner?: number;
 }
 
-/** three.js's names for the maps of a `SurfaceMaterial`, and whether each holds colours. */
+/** three.js's names for the maps of a `SurfaceMaterial`. */
 const MAPS = [['map'], ['roughnessMap', 'metalnessMap'], ['normalMap'], ['aoMap'], ['emissiveMap']];
 const LAYER_MAPS: Partial<Record<LayerMap, string>> = { specular: 'specularIntensity', filmThickness: 'iridescenceThickness' };
 const COLOR_MAPS = /^map$|^emissive|Color/;
@@ -43,10 +44,10 @@ const styleKey = memoize(
     `${idOf(map)} ${idOf(material)} ${[mapRepeat, roughness, metalness, emissive, unlit, doubleSided, clip?.row]}`,
 );
 
-export function keyOf({ style, mesh, mode, colormap, outline, outlinedCopy }: Look): string {
+export function keyOf({ style, mesh, mode, colormap, outline, owner }: Look): string {
   const isOwn = style.map || mesh.values || mesh.contours || mesh.flow || mesh.overlay;
   const ofMesh = isOwn ? idOf(mesh) : [!mesh.normals, !mesh.colors, !(mesh as Content).backdrop];
-  return `${styleKey(style)} ${ofMesh} ${mode} ${idOf(colormap)} ${outline} ${outlinedCopy}`;
+  return `${styleKey(style)} ${ofMesh} ${mode} ${idOf(colormap)} ${outline} ${owner}`;
 }
 
 function layered(layers: Layers): three.MeshPhysicalMaterial {
@@ -121,7 +122,7 @@ export class Materials {
   }
 
   #make(look: Look): three.Material {
-    const { style, mesh, mode, colormap, outline, outlinedCopy } = look;
+    const { style, mesh, mode, colormap, outline } = look;
     const { values, contours, flow, overlay = false } = mesh;
     const material = mode === 'ghost' ? new three.MeshBasicMaterial() : this.#shaded(look);
     const switches = {
@@ -153,6 +154,7 @@ export class Materials {
       vertexColors: !!mesh.colors && mode !== 'ghost',
       clippingPlanes: this.stage.planesOf(style.clip),
       clipShadows: true,
+      shadowSide: three.DoubleSide,
       defines: { ...material.defines, ...Object.fromEntries(Object.entries(switches).map(([name, on]) => [name, on && ''])) },
     });
     const { origin = 0 } = values ?? contours?.values ?? {};
@@ -160,7 +162,11 @@ export class Materials {
     if (contours) levels.set(contourWords(contours.at, origin));
     const glow: Vec3 = material.userData.glow ?? [0, 0, 0];
     const blank = { palette: null, scale: [0, 0, 0, 0], isLog: false, isCategorical: false, flow: [0, 0] };
-    const uniforms = this.stage.uniformsWith({ ...blank, levels, glow, outline: premultiplied(outline), outlinedCopy });
+    const uniforms = this.stage.uniformsWith({ ...blank, levels, glow, outline: premultiplied(outline), outlinedCopy: -1 });
+    // Every face casts a shadow, from a little behind itself.
+    const caster = new three.MeshDepthMaterial({ polygonOffset: true, polygonOffsetFactor: 2, polygonOffsetUnits: 4 });
+    material.userData = { uniforms, caster };
+    material.addEventListener('dispose', () => caster.dispose());
     material.onBeforeCompile = (shader) => {
       patch(shader);
       Object.assign(shader.uniforms, uniforms);

@@ -103,9 +103,9 @@ export class Points implements GlPainter<PointCloud> {
     const alpha = alphaOf(color) * store.opacity[row];
     const transparent = alpha < 1 || cloud.translucent || !!colormap?.translucent;
     setUniforms(drawn.material, { color: unpackColor(color).with(3, alpha), sizing });
-    Object.assign(drawn.material, { transparent, depthWrite: !transparent, forceSinglePass: true });
+    Object.assign(drawn.material, { transparent, depthWrite: !transparent });
     drawn.renderOrder = transparent ? ORDER.translucent : isScan && !style.noDecals ? ORDER.opaque : ORDER.unlit;
-    this.stage.follow(drawn, row, cloud.pivot);
+    this.stage.showAs(drawn, row, cloud.pivot);
   }
 
   remove(row: number): void {

@@ -31,6 +31,10 @@ const ENDLESS = 1e9;
 
 const stateOf = ({ version, palette }: Colormap): number => version + palette.length;
 
+/** The sky is drawn last, under the picture. */
+const clearColorOf = ({ skybox, environment, background = 0 }: GlRequest): number[] =>
+  premultiplied(skybox && environment ? 0 : background);
+
 /** three.js knows no mirrored camera, so that picture is drawn from the other hand, and turned over. */
 function unmirrored(view: View): View {
   const { right, window } = view;
@@ -44,8 +48,7 @@ export class GlRenderer {
   readonly #changes: Changes;
   readonly #painters: Record<string, GlPainter | undefined>;
   readonly #painterOfRow: (GlPainter | undefined)[] = [];
-  readonly #parts: { prepare?(frame: GlFrame): void; sync?(changes: Changes): void }[];
-  readonly #decals: Decals;
+  readonly #parts: { prepare?(frame: GlFrame): void; sync?(changes: Changes): void; forget?(id: number): void }[];
   /** Each colormap in use, as it was when its rows were last painted. */
   readonly #colormaps = new Map<Colormap, number>();
   /** By the id of a view. */
@@ -55,6 +58,7 @@ export class GlRenderer {
   readonly #depthCopies: Record<'drape' | 'decal', Drawn>;
   readonly #presenter: Drawn;
   #highlight?: Highlight;
+  #isDestroyed = false;
 
   /** `onError` hears why a row is not drawn. */
   constructor(
@@ -70,7 +74,7 @@ export class GlRenderer {
     this.#painters = {
       ...{ surface: surfaces, 'repeated surface': surfaces, text: labels, billboard: labels, 'repeated billboard': labels },
       ...{ line: new Lines(stage, textures), points: new Points(stage), light: new Lights(stage), grid: new Grids(stage) },
-      ...{ decal: (this.#decals = new Decals(stage)), drape: new Drapes(stage, textures) },
+      ...{ decal: new Decals(stage), drape: new Drapes(stage, textures) },
     };
     const passes = [new Caps(stage, surfaces, onError), new Sky(stage), new HoverBox(stage), materials, textures];
     this.#parts = [...new Set(Object.values(this.#painters) as GlPainter[]), ...passes];
@@ -125,7 +129,8 @@ export class GlRenderer {
     stage.highlightedCopy = highlight?.index ?? null;
   }
 
-  #look(view: View, { near, target, ratio, fog, skybox, environment, background = 0, exposure = 1, toneMapping }: GlFrame): void {
+  #look(frame: GlFrame): void {
+    const { seen: view, near, target, ratio, fog, exposure = 1, toneMapping } = frame;
     const camera = this.#camera;
     const { right, up, forward, eye, orthographic, window } = view;
     const far = Math.min(view.far, orthographic ? Infinity : near * ENDLESS);
@@ -142,8 +147,7 @@ export class GlRenderer {
     this.stage.place(camera, Float64Array.of(...right, ...up, ...scale(forward, -1), ...eye));
     camera.matrixWorldInverse.copy(camera.matrixWorld).invert();
     Object.assign(camera, { isOrthographicCamera: orthographic });
-    const clear = premultiplied(skybox && environment ? 0 : background);
-    this.stage.share({
+    this.stage.setShared({
       ...{
         cssSize: [view.width, view.height],
         targetSize: [target.width, target.height],
@@ -151,7 +155,11 @@ export class GlRenderer {
         pixelSize: worldPerPixel(view, 1),
       },
       ...{ nearest: view.near, unproject: camera.projectionMatrixInverse, exposure, isNeutral: toneMapping !== 'none' },
-      ...{ fogRange: fog ? [fog[0], Math.max(fog[1] - fog[0], 1e-30)] : [1e37, 1], background: clear, isMask: false },
+      ...{
+        fogRange: fog ? [fog[0], Math.max(fog[1] - fog[0], 1e-30)] : [1e37, 1],
+        background: clearColorOf(frame),
+        isMask: false,
+      },
     });
   }
 
@@ -165,7 +173,7 @@ export class GlRenderer {
   #render(target: three.WebGLRenderTarget, layer: number, clear: readonly number[]): void {
     const { three: renderer } = this.gl;
     this.#camera.layers.set(layer);
-    this.stage.share({ isMask: layer === MASK });
+    this.stage.setShared({ isMask: layer === MASK });
     renderer.setRenderTarget(target);
     renderer.setClearColor(0, 0);
     renderer.state.buffers.color.setClear(clear[0], clear[1], clear[2], clear[3], false);
@@ -178,12 +186,13 @@ export class GlRenderer {
   draw(request: GlRequest): GlFrame & { readonly drawCalls: number } {
     const { stage, store } = this;
     const { three: renderer, canvas } = this.gl;
-    const { view, target, range, skybox, environment, background = 0 } = request;
+    if (this.#isDestroyed) throw new Error('the renderer has been destroyed');
+    const { view, target, range } = request;
     const seen = unmirrored(view);
     const frame = { ...request, seen, time: request.time ?? 0, ratio: target.height / view.height, work: [], animating: false };
     store.layOut(request.wholeView ?? view);
     this.#follow(request);
-    this.#look(seen, frame);
+    this.#look(frame);
     this.sync();
     for (const part of this.#parts) part.prepare?.(frame);
     stage.cut(view, range);
@@ -201,7 +210,7 @@ export class GlRenderer {
         a.renderOrder - b.renderOrder || b.z - a.z || store.order.compare(a.object.userData.row, b.object.userData.row) || 0,
     );
     renderer.info.reset();
-    this.#render(targets.picture, 0, premultiplied(skybox && environment ? 0 : background));
+    this.#render(targets.picture, 0, clearColorOf(request));
     if (hasOutlines) this.#render(targets.mask, MASK, [0, 0, 0, 0]);
     const mask = hasOutlines ? targets.mask.texture : null;
     setUniforms(this.#presenter.material, { picture: targets.picture.texture, mask, hasOutlines, isMirrored: seen !== view });
@@ -210,6 +219,7 @@ export class GlRenderer {
     renderer.render(this.#presenter, this.#camera);
     renderer.setTransparentSort(null);
     setUniforms(this.#presenter.material, { picture: null, mask: null });
+    stage.sweep();
     return Object.assign(frame, { drawCalls: renderer.info.render.calls });
   }
 
@@ -217,10 +227,12 @@ export class GlRenderer {
   forget(id: number): void {
     this.#targets.get(id)?.destroy();
     this.#targets.delete(id);
-    this.#decals.forget(id);
+    for (const part of this.#parts) part.forget?.(id);
+    this.stage.sweep();
   }
 
   destroy(): void {
+    this.#isDestroyed = true;
     this.store.unwatch(this.#changes);
     this.stage.destroy();
   }

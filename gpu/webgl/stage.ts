@@ -1,7 +1,7 @@
 // What one store holds in three.js, whatever the view: its objects, the uniforms that they share, and all that must be freed.
 import type { View } from '../../src/camera/view.js';
 import type { LabelVisibility } from '../../src/labels/visibility.js';
-import { AFFINE, toMatrix, transform } from '../../src/math/affine.js';
+import { AFFINE, IDENTITY, toMatrix, transform } from '../../src/math/affine.js';
 import { cached } from '../../src/math/arrays.js';
 import type { Vec3 } from '../../src/math/types.js';
 import { dot, ORIGIN, scale, subtract } from '../../src/math/vectors.js';
@@ -24,6 +24,8 @@ export interface GlRequest extends Omit<FrameRequest, 'target'> {
 
 export interface GlFrame extends GlRequest {
   readonly time: number;
+  /** The view that three.js draws, which is never mirrored. */
+  readonly seen: View;
   /** Target pixels to a CSS pixel. */
   readonly ratio: number;
   /** As in `Frame`. */
@@ -41,6 +43,8 @@ export interface GlPainter<Shown extends Content = Content> {
 /** The layer of the things that have an outline. */
 export const MASK = 1;
 export const OVER = { blending: three.CustomBlending, blendSrc: three.OneFactor, blendDst: three.OneMinusSrcAlphaFactor };
+
+export const UNMOVED = Float64Array.from(IDENTITY);
 
 export type Drawn = three.Mesh<three.BufferGeometry, three.ShaderMaterial>;
 type Resource = { dispose(): void };
@@ -74,6 +78,7 @@ export class Stage {
   bytes = 0;
   readonly #uniforms = Object.fromEntries(SHARED.map((name) => [name, { value: null as unknown }]));
   readonly #held = new Map<Resource, number>();
+  readonly #freed: Resource[] = [];
   readonly #planes = new Map<number, three.Plane[]>();
 
   constructor(
@@ -92,11 +97,18 @@ export class Stage {
     for (const resource of resources) {
       if (!resource) continue;
       this.bytes -= this.#held.get(resource) ?? 0;
-      if (this.#held.delete(resource)) resource.dispose();
+      if (this.#held.delete(resource)) this.#freed.push(resource);
     }
   }
 
-  share(values: Partial<Record<(typeof SHARED)[number], unknown>>): void {
+  /** What was freed is disposed of only here, after a frame, by when whatever replaced a material shares its compiled shader. */
+  sweep(): void {
+    // Disposing of an instanced mesh visits every geometry, so those go first.
+    for (let freed; (freed = this.#freed.splice(0)).length;)
+      for (const resource of freed.sort((a, b) => +('isInstancedMesh' in a) - +('isInstancedMesh' in b))) resource.dispose();
+  }
+
+  setShared(values: Partial<Record<(typeof SHARED)[number], unknown>>): void {
     for (const [name, value] of Object.entries(values)) this.#uniforms[name].value = value;
   }
 
@@ -110,7 +122,7 @@ export class Stage {
       vertexShader: commonGlsl + vertex,
       fragmentShader: `${commonGlsl}${finishGlsl}${cutGlsl}uniform vec4 outline;${fragment}`,
       uniforms: this.uniformsWith({ outline: [0, 0, 0, 0], ...uniforms }),
-      ...{ ...OVER, side: three.DoubleSide, depthWrite: false, clipping: true, ...state },
+      ...{ ...OVER, side: three.DoubleSide, depthWrite: false, clipping: true, forceSinglePass: true, ...state },
     });
     return this.hold(material);
   }
@@ -136,22 +148,19 @@ export class Stage {
   }
 
   /** 0 for none. */
-  outlineOf(row: number): number {
+  outlineOf(row: number, copy?: number): number {
     const own = this.store.style[row].outline ?? 0;
-    return alphaOf(own) ? own : (this.highlighted.get(row) ?? 0);
+    const isAnother = copy !== undefined && copy !== (this.highlightedCopy ?? copy);
+    return alphaOf(own) ? own : isAnother ? 0 : (this.highlighted.get(row) ?? 0);
   }
 
   /** Among translucent things. Overlays lie over all else, later rows over earlier. */
   orderOf(row: number, onTop = false): number {
-    return this.store.content[row]!.overlay
-      ? ORDER.onTop + 1 + row / this.store.capacity
-      : onTop
-        ? ORDER.onTop
-        : ORDER.translucent;
+    return this.store.content[row]!.overlay ? ORDER.onTop + 1 + row / 2 ** 32 : onTop ? ORDER.onTop : ORDER.translucent;
   }
 
   /** Gives an object that has a `shader` of its own a row's place, cuts and outline. */
-  follow(object: three.Object3D & { material: three.ShaderMaterial }, row: number, pivot?: Vec3): void {
+  showAs(object: three.Object3D & { material: three.ShaderMaterial }, row: number, pivot?: Vec3): void {
     const outline = this.outlineOf(row);
     this.place(object, this.store.contentMatrix(row, scratch), pivot);
     object.userData.row = row;
@@ -177,7 +186,8 @@ export class Stage {
   }
 
   destroy(): void {
-    this.free(...this.#held.keys());
+    for (const resource of this.#held.keys()) this.free(resource);
+    this.sweep();
   }
 }
 

@@ -43,6 +43,8 @@ void main() {
   #endif
   vec3 a = (toView * vec4(first.xyz, 1)).xyz, b = (toView * vec4(second.xyz, 1)).xyz;
   #ifdef USE_INSTANCING
+    // A copy that is missing has no axes.
+    if (a == b) return;
     vec3 side = cross(b - a, towardEye(a)) * mat3(toView);
     if (third.w == 0.0 && dot(side, third.xyz - first.xyz) * dot(side, fourth.xyz - first.xyz) <= 0.0) return;
     vec4 from = premultiplied(color * vec4(1, 1, 1, instanceColor.z)), to = from;

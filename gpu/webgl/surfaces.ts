@@ -2,7 +2,7 @@
 import { offsetOf } from '../../src/data/values.js';
 import type { Geometry } from '../../src/geometry/geometry.js';
 import { meshOf, type Repeated, type Shape } from '../../src/instances/repeated.js';
-import { AFFINE, IDENTITY } from '../../src/math/affine.js';
+import { AFFINE, determinant } from '../../src/math/affine.js';
 import { cached, put } from '../../src/math/arrays.js';
 import { centreOf } from '../../src/math/boxes.js';
 import { distance, subtract } from '../../src/math/vectors.js';
@@ -11,15 +11,15 @@ import { CONTENT, EVERYTHING, LOOK, STYLE, TRANSFORM } from '../../src/scene/cha
 import type { Content } from '../../src/scene/content.js';
 import { isSeeThrough } from '../../src/scene/material.js';
 import { GHOST, MIRRORED } from '../../src/scene/store.js';
-import { alphaOf } from '../../src/values/color.js';
+import { alphaOf, premultiplied } from '../../src/values/color.js';
 import { ORDER } from '../frame.js';
 import { Pool } from '../memory/pool.js';
 import { idOf } from '../surfaces/materials.js';
 import { Batch } from './batch.js';
-import { multiplied } from './colors.js';
+import { copyColors } from './colors.js';
 import { Edges } from './edges.js';
 import { keyOf, type Look, type Materials } from './materials.js';
-import { type GlFrame, type GlPainter, MASK, type Stage } from './stage.js';
+import { type GlFrame, type GlPainter, MASK, type Stage, UNMOVED } from './stage.js';
 import * as three from './three.js';
 
 /** Terrains come before the maps that are draped on them. */
@@ -35,11 +35,15 @@ interface Member {
 }
 
 const matrix = new Float64Array(AFFINE);
-const [UNMOVED, NOTHING] = [Float64Array.from(IDENTITY), new Float64Array(AFFINE)];
+const NOTHING = new Float64Array(AFFINE);
 
 function hasTranslucentCopies({ copies: { colors, values, positions } }: Repeated): boolean {
   return !values && !!colors?.some((color, at) => alphaOf(color) < 1 && !Number.isNaN(positions[at * 3]));
 }
+
+/** Those show their backs, whose normals the shader then turns outward. */
+const hasMirroredCopies = ({ inner, copies }: Repeated): boolean =>
+  determinant(inner) < 0 || !!copies.scaleRange?.min.some((scale) => scale < 0);
 
 export class Surfaces implements GlPainter<Shape> {
   readonly #members: (Member | undefined)[] = [];
@@ -86,6 +90,7 @@ export class Surfaces implements GlPainter<Shape> {
     const surface = batch.add(this.#geometries.acquire(mesh), this.materials.acquire(materialKey, look), order);
     surface.receiveShadow = !style.noShadow;
     surface.castShadow = mode === 'solid' && !style.noShadow && !(mesh as Content).backdrop;
+    surface.customDepthMaterial = surface.material.userData.caster;
     if (outline) surface.layers.enable(MASK);
     return () => {
       batch.destroy();
@@ -108,9 +113,18 @@ export class Surfaces implements GlPainter<Shape> {
     const { stage } = this;
     const { store } = stage;
     const [mesh, style, old] = [meshOf(shape), store.style[row], this.#members[row]];
-    const outlinedCopy = 'one' in shape && !style.outline && stage.highlighted.has(row) ? (stage.highlightedCopy ?? -1) : -1;
     const colormap = mesh.values && store.mapping.colormapOf(row);
-    const look = { style, mesh, mode, colormap, outline: stage.outlineOf(row), outlinedCopy };
+    const look: Look =
+      'one' in shape
+        ? {
+            style: hasMirroredCopies(shape) ? { ...style, doubleSided: true } : style,
+            mesh,
+            mode,
+            colormap,
+            outline: 0,
+            owner: row,
+          }
+        : { style, mesh, mode, colormap, outline: stage.outlineOf(row) };
     const isAlone = 'one' in shape || mode === 'blended';
     const solidOrder = style.noDecals ? ORDER.noDecals : store.clamping.terrains.has(row) ? TERRAIN_ORDER : ORDER.opaque;
     const order = mode === 'solid' ? solidOrder : mode === 'ghost' ? ORDER.ghosts : stage.orderOf(row);
@@ -155,15 +169,17 @@ export class Surfaces implements GlPainter<Shape> {
 
   #setCopies(row: number, shape: Repeated<Geometry>, batch: Batch, bits: number): void {
     const { store } = this.stage;
-    const { count, positions, colors, values } = shape.copies;
-    const [color, colormap] = [store.colorOf(row), values && store.mapping.colormapOf(row)];
+    const { count, positions } = shape.copies;
+    const [[surface], outline] = [batch.meshes, this.stage.outlineOf(row)];
+    const { uniforms } = surface.material.userData;
+    surface.layers[outline ? 'enable' : 'disable'](MASK);
+    uniforms.outline.value = premultiplied(outline);
+    uniforms.outlinedCopy.value = store.style[row].outline ? -1 : (this.stage.highlightedCopy ?? -1);
+    const colorAt = copyColors(store, row, shape.copies);
     if (bits & CONTENT) batch.resize(count);
     for (let copy = 0; bits & CONTENT && copy < count; copy++)
       batch.place(copy, Number.isNaN(positions[copy * 3]) ? NOTHING : shape.place(copy), shape.one.centre, shape.pivot);
-    for (let copy = 0; bits & (LOOK | CONTENT) && copy < count; copy++) {
-      const own = store.flags[row] & GHOST ? undefined : (colormap?.colorOf(values!.list[copy]) ?? colors?.[copy]);
-      batch.paint(copy, own === undefined ? color : multiplied(color, own), store.opacity[row]);
-    }
+    for (let copy = 0; bits & (LOOK | CONTENT) && copy < count; copy++) batch.paint(copy, colorAt(copy), store.opacity[row]);
   }
 
   remove(row: number): void {

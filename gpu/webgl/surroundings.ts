@@ -25,19 +25,15 @@ void main() {
 }`;
 
 /** The sky goes under the finished picture, so that fog fades into it. */
-const UNDER = {
-  transparent: true,
-  forceSinglePass: true,
-  depthTest: false,
-  blendSrc: three.OneMinusDstAlphaFactor,
-  blendDst: three.OneFactor,
-};
+const UNDER = { transparent: true, depthTest: false, blendSrc: three.OneMinusDstAlphaFactor, blendDst: three.OneFactor };
 
 function textureOf(source: Picture | Radiance): three.Texture {
   const { width, height } = source;
   if ('texels' in source) {
-    const texture = new three.DataTexture(source.texels, width, height, three.RGBFormat, three.UnsignedInt5999Type);
-    return Object.assign(texture, { magFilter: three.LinearFilter, flipY: true });
+    // three.js has the bottom row first.
+    const texels = source.texels.map((_, at, all) => all[(height - 1 - Math.floor(at / width)) * width + (at % width)]);
+    const texture = new three.DataTexture(texels, width, height, three.RGBFormat, three.UnsignedInt5999Type);
+    return Object.assign(texture, { magFilter: three.LinearFilter });
   }
   // A bitmap cannot be flipped as it is sent, but a canvas can.
   const canvas = new OffscreenCanvas(width, height);
@@ -143,7 +139,7 @@ export class Grids implements GlPainter<Grid> {
       const reach = 10 ** Math.ceil(Math.log10(Math.hypot(...transform(inverse, 0, view.forward, 0)) * (range / (step ?? 1))));
       const coarse = (step ?? 1) * Math.max(reach, 1) * 100;
       const [x, , z] = transform(inverse, 0, view.eye).map((part) => Math.round(part / coarse) * coarse);
-      this.stage.follow(mesh, row, [x, 0, z]);
+      this.stage.showAs(mesh, row, [x, 0, z]);
       setUniforms(mesh.material, {
         color: premultiplied(store.colorOf(row), store.opacity[row]),
         first: step ?? reach / 1e6,

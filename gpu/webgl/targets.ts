@@ -66,7 +66,7 @@ export class Targets {
     gl.bindFramebuffer(gl.READ_FRAMEBUFFER, picture);
     gl.blitFramebuffer(0, 0, width, height, 0, 0, width, height, gl.DEPTH_BUFFER_BIT, gl.NEAREST);
     renderer.setRenderTarget(this.picture);
-    this.stage.share({ depths: this.#depths.depthTexture });
+    this.stage.setShared({ depths: this.#depths.depthTexture });
   }
 
   destroy(): void {
@@ -92,7 +92,7 @@ export class HoverBox {
     if (!box) return;
     const vertex = `${cubeGlsl}void main() { gl_Position = projectionMatrix * modelViewMatrix * vec4(cubeSide(gl_VertexID), 1); }`;
     const material = (): three.ShaderMaterial =>
-      stage.shader(vertex, 'void main() { gl_FragColor = outline; }', {}, { transparent: true, forceSinglePass: true });
+      stage.shader(vertex, 'void main() { gl_FragColor = outline; }', {}, { transparent: true });
     this.#mesh ??= stage.add(new three.Mesh(stage.vertices(36), material()), ORDER.outlines);
     const axes = [1, 2, 4].flatMap((corner): Vec3 => scale(subtract(box[corner], box[0]), 0.5));
     stage.place(this.#mesh, Float64Array.of(...axes, ...scale(add(box[0], box[7]), 0.5)));

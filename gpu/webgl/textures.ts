@@ -58,7 +58,10 @@ export class Textures {
   ): three.Texture {
     const image = imageOf(picture, isColor);
     const { texture: shared, uses } = this.#images.acquire(image);
+    const { version } = shared.source;
     const texture = this.stage.hold(shared.clone());
+    // A clone marks the source as changed, which would send it again.
+    Object.assign(shared.source, { version });
     Object.assign(texture, { wrapS: WRAPS[wrap[0]], wrapT: WRAPS[wrap[1]], channel: uvSet, matrixAutoUpdate: false });
     if (nearest) texture.magFilter = three.NearestFilter;
     const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];

@@ -13,6 +13,7 @@ export { PointLight } from 'three/src/lights/PointLight.js';
 export { SpotLight } from 'three/src/lights/SpotLight.js';
 export { Material } from 'three/src/materials/Material.js';
 export { MeshBasicMaterial } from 'three/src/materials/MeshBasicMaterial.js';
+export { MeshDepthMaterial } from 'three/src/materials/MeshDepthMaterial.js';
 export { MeshPhysicalMaterial } from 'three/src/materials/MeshPhysicalMaterial.js';
 export { MeshStandardMaterial } from 'three/src/materials/MeshStandardMaterial.js';
 export { ShaderMaterial, type ShaderMaterialParameters } from 'three/src/materials/ShaderMaterial.js';

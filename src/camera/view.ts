@@ -19,6 +19,8 @@ export interface View extends Size {
   /** Distances along `forward`. In perspective `far` may be Infinity; orthographic `near` may be negative. */
   readonly near: number;
   readonly far: number;
+  /** It is for a saved picture, which shows nothing of where the pointer or the keyboard is. */
+  readonly isExported?: boolean;
   /** For one tile of a large picture: where its top left is in the whole, in CSS pixels. */
   readonly corner?: Vec2;
   /** For a picture in another shape than its scene: the width that captions were placed in, and the whole picture's. */

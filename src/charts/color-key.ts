@@ -14,7 +14,7 @@ const TICK_COUNT = 5;
 /** With more steps than this, round numbers read better than each border. */
 const MOST_BORDERS = 12;
 /** Past this, an ellipsis stands for the rest. A scheme's colours have long since come round again. */
-export const MOST_SWATCHES = 40;
+const MOST_SWATCHES = 40;
 
 const endsOf = ({ domain }: Colormap): Vec2 => [Math.min(domain[0], domain.at(-1)!), Math.max(domain[0], domain.at(-1)!)];
 

@@ -37,7 +37,7 @@ const LONGEST_BAR = 15;
 const SHORTEST_BAR = 5;
 
 /** At the top or the bottom it lies level, and anywhere else it stands. */
-export const isLevel = ([x, y]: Vec2): boolean => x === 0.5 && y !== 0.5;
+export const isHorizontal = ([x, y]: Vec2): boolean => x === 0.5 && y !== 0.5;
 
 function textPiece<Text extends Size>(kind: 'tick' | 'title', text: Text, scale: number, x = 0, y = 0) {
   const unit = scale * (kind === 'tick' ? TICK_SIZE : TITLE_SIZE);
@@ -53,7 +53,7 @@ const borderOf = ({ x, y, width, height }: Rect): Piece<never>[] => [
 
 function barPieces<Text extends Size>({ anchor, fontSize, ticks }: Key<Text>, view: Size, scale: number): Piece<Text>[] {
   const em = fontSize * scale;
-  const level = isLevel(anchor);
+  const level = isHorizontal(anchor);
   const room = level ? view.width * 0.6 : view.height * (anchor[1] === 0.5 ? 0.5 : 0.3);
   const length = Math.ceil(clamp(room, SHORTEST_BAR * em, LONGEST_BAR * (level ? 1.3 : 1) * em));
   const [thickness, mark] = [Math.ceil(THICKNESS * em), Math.ceil(MARK * em)];
@@ -88,7 +88,7 @@ function swatchPieces<Text extends Size>(
     const piece = textPiece('tick', text, scale);
     const width = Math.ceil(side + 1.5 * GAP * em + piece.width);
     const height = Math.ceil(Math.max(side, piece.height) + GAP * em);
-    const level = isLevel(anchor);
+    const level = isHorizontal(anchor);
     if (level && x && x + width > view.width - 2 * SPACING * em) [x, y] = [0, next];
     if (!level && y && y + height > view.height * 0.75) [x, y] = [next, 0];
     const swatch = { kind: 'swatch', color, x, y: y + Math.round((height - side) / 2), width: side, height: side } as const;
@@ -116,7 +116,7 @@ function sized<Text extends Size>(key: Key<Text>, view: Size, scale: number): Si
   if (key.title) {
     const body = boxOf(pieces);
     const title = textPiece('title', key.title, scale);
-    const level = isLevel(key.anchor);
+    const level = isHorizontal(key.anchor);
     // A standing bar keeps room for a tick at its top, so that the title stays still as ticks come and go.
     const top = key.ticks && !level ? Math.min(body.y, -em / 2) : body.y;
     pieces.push({ ...title, x: level ? body.x + (body.width - title.width) / 2 : body.x, y: top - title.height - GAP * em });

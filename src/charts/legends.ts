@@ -10,7 +10,7 @@ import { HIDDEN, type Store } from '../scene/store.js';
 import { BLACK, faded, unpackColor, WHITE } from '../values/color.js';
 import type { GuideRows } from '../scene/guide-rows.js';
 import { type Ink, textOf, TICK_INK } from './ink.js';
-import { isLevel, type Key, layOutLegends, type PlacedKey } from './legend-layout.js';
+import { isHorizontal, type Key, layOutLegends, type PlacedKey } from './legend-layout.js';
 
 export interface LegendFigure extends Key<TextLayout>, Ink {
   readonly bar?: Picture;
@@ -86,7 +86,7 @@ export class Legends {
     ];
     layOutLegends(figures, view).forEach(({ x, y, width, height }, index) => {
       const { anchor, fontSize } = figures[index];
-      const level = isLevel(anchor);
+      const level = isHorizontal(anchor);
       const [start, length, whole, end] = level ? [y, height, view.height, anchor[1]] : [x, width, view.width, anchor[0]];
       // Whole ems, so that a chart stays still while the figures on a live legend change.
       const reach = Math.min(Math.round((end ? whole - start : start + length) / fontSize) * fontSize, whole * MOST_MARGIN);

@@ -4,7 +4,7 @@ import { frustumPlanes, windowOf, worldPerPixel } from '../camera/view.js';
 import { normalized, transform, transformTransposed } from '../math/affine.js';
 import { BOX, boxInPlanes } from '../math/boxes.js';
 import type { Bounds, Vec3, Vec4 } from '../math/types.js';
-import { clamp, dot, subtract } from '../math/vectors.js';
+import { clamp, distance, dot, subtract } from '../math/vectors.js';
 import type { Region } from '../picking/cast.js';
 import { Picker } from '../picking/picker.js';
 import { fillAt } from './coverage.js';
@@ -29,7 +29,7 @@ export function paintTouches(decal: Decal, region: Region, { min, max }: Bounds,
   const grown = { x: rect.x - pixels, y: rect.y - pixels, width: rect.width + 2 * pixels, height: rect.height + 2 * pixels };
   const frustum = [...frustumPlanes(view, windowOf(view, grown)), ...region.planes.subarray(24)];
   const eye = transform(inverse, 0, view.eye);
-  const slack = 1e-7 * Math.hypot(...subtract(max, min));
+  const slack = 1e-7 * distance(max, min);
   /** The frustum, and the six sides of the projector over a cell. */
   const planesOf = ([left, top, right, bottom]: Vec4): Float64Array => {
     const sides = [-left, -min[1], -top, right, max[1], bottom].flatMap((limit, side) => {

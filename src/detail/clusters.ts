@@ -31,7 +31,7 @@ export interface Clusters {
 export type ClusteredMesh = Readonly<{ clusters: Clusters; indices: Uint32Array }>;
 
 /** A view, in the clusters' space. */
-export interface Sighting {
+export interface ClusterView {
   /** As from `frustumPlanes`, about the origin, and giving distances in the world. None culls nothing. */
   readonly planes: Float64Array;
   /** The most that a length grows on its way to the world. */
@@ -50,31 +50,31 @@ const extreme = (boxes: Float64Array, at: number, plane: readonly number[], sign
   sign * reachOfBox(boxes, at, sign * plane[0], sign * plane[1], sign * plane[2]) + plane[3];
 
 /** Whether a box, grown by `margin`, is in view and not wholly cut away. A face that lies in a cut is kept. */
-function mayShow(boxes: Float64Array, at: number, { planes, allowed, least, cuts }: Sighting, margin = 0): boolean {
+function mayShow(boxes: Float64Array, at: number, { planes, allowed, least, cuts }: ClusterView, margin = 0): boolean {
   const isGone = (cut: readonly number[]): boolean =>
     extreme(boxes, at, cut, -1) > margin + Math.max(least, extreme(boxes, at, allowed, 1));
   return boxInPlanes(boxes, at, planes, ORIGIN, margin) && !cuts.some(isGone);
 }
 
-function errsTooMuch({ groupBoxes: boxes, errors }: Clusters, group: number, sighting: Sighting): boolean {
-  const { scale, allowed, least, cuts } = sighting;
+function errsTooMuch({ groupBoxes: boxes, errors }: Clusters, group: number, clusterView: ClusterView): boolean {
+  const { scale, allowed, least, cuts } = clusterView;
   const [at, error] = [group * BOX, errors[group] * scale];
   if (error === Infinity) return true;
   const isCut = cuts.some((cut) => extreme(boxes, at, cut, -1) <= error && extreme(boxes, at, cut, 1) >= -error);
-  return (isCut || error > Math.max(least, extreme(boxes, at, allowed, -1))) && mayShow(boxes, at, sighting, error);
+  return (isCut || error > Math.max(least, extreme(boxes, at, allowed, -1))) && mayShow(boxes, at, clusterView, error);
 }
 
 /** The runs of indices to draw, as a start and an end for each, in order. */
-export function chooseClusters(clusters: Clusters, sighting: Sighting): number[] {
+export function chooseClusters(clusters: Clusters, clusterView: ClusterView): number[] {
   const { errors, boxes, makers, takers, starts } = clusters;
   const refined = new Uint8Array(errors.length);
   const runs: number[] = [];
   for (let group = 0, first = 0, end = 0; group < errors.length; group++, first = end) {
     for (; takers[end] === group; end++) if (makers[end] !== NO_GROUP) refined[group] |= refined[makers[end]];
-    if (!(refined[group] ||= +errsTooMuch(clusters, group, sighting))) continue;
+    if (!(refined[group] ||= +errsTooMuch(clusters, group, clusterView))) continue;
     for (let cluster = first; cluster < end; cluster++) {
       if (makers[cluster] !== NO_GROUP && refined[makers[cluster]]) continue;
-      if (!mayShow(boxes, cluster * BOX, sighting) || sighting.hides?.(boxes, cluster * BOX)) continue;
+      if (!mayShow(boxes, cluster * BOX, clusterView) || clusterView.hides?.(boxes, cluster * BOX)) continue;
       if (runs.at(-1) === starts[cluster]) runs[runs.length - 1] = starts[cluster + 1];
       else runs.push(starts[cluster], starts[cluster + 1]);
     }

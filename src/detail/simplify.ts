@@ -1,6 +1,7 @@
 // Simplifies one group of triangles, leaving its border as it is, and says how much that shows.
 import type { MeshoptEncoder } from 'meshoptimizer/encoder';
 import type { MeshoptSimplifier } from 'meshoptimizer/simplifier';
+import { findRoot } from '../math/union-find.js';
 import { LOCKED, type Surface } from './surface.js';
 
 export type Simplifier = typeof MeshoptSimplifier & Pick<typeof MeshoptEncoder, 'reorderMesh'>;
@@ -90,10 +91,7 @@ function areaOf(p: Float32Array, indices: Uint32Array, at: number): number {
 /** The area lost by loose pieces that vanish. Each strays by no more than its size, but a crowd of them is missed. */
 function vanishedArea(simplifier: Simplifier, { indices, positions, flags }: Patch, simpler: Uint32Array): number {
   const parents = simplifier.generatePositionRemap(positions, 3);
-  const pieceOf = (vertex: number): number => {
-    while (parents[vertex] !== vertex) vertex = parents[vertex] = parents[parents[vertex]];
-    return vertex;
-  };
+  const pieceOf = (vertex: number): number => findRoot(parents, vertex);
   for (let at = 0; at < indices.length; at++) parents[pieceOf(indices[at])] = pieceOf(indices[at - (at % 3)]);
   const isHeld = new Uint8Array(flags.length);
   flags.forEach((flag, vertex) => (isHeld[pieceOf(vertex)] |= flag & LOCKED));

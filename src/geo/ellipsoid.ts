@@ -3,16 +3,16 @@ import { RADIANS } from '../math/affine.js';
 import type { Vec3 } from '../math/types.js';
 
 export const EQUATOR_RADIUS = 6_378_137;
-export const ECCENTRICITY_SQUARED = 0.00669437999014;
+const ECCENTRICITY_SQUARED = 0.00669437999014;
 /** The polar radius over the equator's. */
 export const AXIS_RATIO = Math.sqrt(1 - ECCENTRICITY_SQUARED);
 
 /** The radius of curvature from west to east, at a latitude with this sine. */
-export const radiusAcross = (sine: number): number => EQUATOR_RADIUS / Math.sqrt(1 - ECCENTRICITY_SQUARED * sine ** 2);
+export const primeVerticalRadius = (sine: number): number => EQUATOR_RADIUS / Math.sqrt(1 - ECCENTRICITY_SQUARED * sine ** 2);
 
 export function toEarth([lng, lat, height]: Vec3): Vec3 {
   const sine = Math.sin(lat * RADIANS);
-  const radius = radiusAcross(sine);
+  const radius = primeVerticalRadius(sine);
   const level = (radius + height) * Math.cos(lat * RADIANS);
   return [level * Math.cos(lng * RADIANS), level * Math.sin(lng * RADIANS), (radius * AXIS_RATIO ** 2 + height) * sine];
 }
@@ -24,7 +24,7 @@ export function fromEarth([x, y, z]: Vec3): Vec3 {
   const bulge = ECCENTRICITY_SQUARED * EQUATOR_RADIUS;
   const lat = Math.atan2(z + (bulge / AXIS_RATIO) * Math.sin(reduced) ** 3, level - bulge * Math.cos(reduced) ** 3);
   const sine = Math.sin(lat);
-  const height = level * Math.cos(lat) + z * sine - EQUATOR_RADIUS ** 2 / radiusAcross(sine);
+  const height = level * Math.cos(lat) + z * sine - EQUATOR_RADIUS ** 2 / primeVerticalRadius(sine);
   return [Math.atan2(y, x) / RADIANS, lat / RADIANS, height];
 }
 

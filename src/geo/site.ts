@@ -2,10 +2,10 @@
 import { RADIANS, transform, transformTransposed } from '../math/affine.js';
 import type { Vec3 } from '../math/types.js';
 import { add, dot, subtract } from '../math/vectors.js';
-import { AXIS_RATIO, EQUATOR_RADIUS, frameAt, fromEarth, radiusAcross, toEarth } from './ellipsoid.js';
+import { AXIS_RATIO, EQUATOR_RADIUS, frameAt, fromEarth, primeVerticalRadius, toEarth } from './ellipsoid.js';
 
 /** Stretches the ellipsoid into a sphere. */
-const rounded = ([x, y, z]: Vec3): Vec3 => [x, y, z / AXIS_RATIO];
+const toSphere = ([x, y, z]: Vec3): Vec3 => [x, y, z / AXIS_RATIO];
 
 export class Site {
   readonly #frame: Float64Array;
@@ -15,7 +15,7 @@ export class Site {
 
   constructor(readonly origin: Vec3) {
     this.#frame = frameAt([origin[0], origin[1], 0]);
-    this.#radius = (radiusAcross(Math.sin(origin[1] * RADIANS)) ** 2 * AXIS_RATIO) / EQUATOR_RADIUS;
+    this.#radius = (primeVerticalRadius(Math.sin(origin[1] * RADIANS)) ** 2 * AXIS_RATIO) / EQUATOR_RADIUS;
     this.#centre = transform(this.#frame, 0, [0, 0, -this.#radius]);
   }
 
@@ -32,7 +32,7 @@ export class Site {
     const shrink = level && Math.sin(angle) / level;
     const direction = transform(this.#frame, 0, [x * shrink, -z * shrink, Math.cos(angle)], 0);
     // Where the ray from the centre leaves the ellipsoid.
-    const [start, step] = [this.#centre, direction].map(rounded);
+    const [start, step] = [this.#centre, direction].map(toSphere);
     const [a, b, c] = [dot(step, step), dot(start, step), dot(start, start) - EQUATOR_RADIUS ** 2];
     const [lng, lat] = fromEarth(add(this.#centre, direction, (Math.sqrt(b * b - a * c) - b) / a));
     return [lng, lat, y + this.origin[2]];

@@ -1,4 +1,5 @@
 // Joins loose triangles at their corners, and shades what was meant to be curved as a curve.
+import { tableFor } from './weld.js';
 
 export interface CreasedMesh {
   positions: Float32Array;
@@ -19,8 +20,7 @@ function distinct(list: Float32Array, stride: number): [numbers: Uint32Array, it
   const words = new Int32Array(list.buffer, list.byteOffset, list.length);
   const numbers = new Uint32Array(list.length / stride);
   const items = new Int32Array(list.length);
-  // An open-addressed hash table, of an item's number plus one.
-  const table = new Uint32Array(2 ** Math.ceil(Math.log2(numbers.length * 2 + 1)));
+  const table = tableFor(numbers.length);
   let count = 0;
   for (let item = 0; item < numbers.length; item++) {
     let hash = 0;

@@ -41,4 +41,3 @@ export function worldDensity(label: TextLabel, view: View, ratio: number, curren
   const wanted = densityAt(label, view, ratio, Math.min(along(forward, x, area[1]), along(forward, x, area[3])));
   return current >= wanted && current < wanted * 3 ? current : 2 ** Math.ceil(Math.log2(wanted));
 }
-

@@ -2,6 +2,7 @@
 import { alongAxes, rayThrough, type View, worldPerPixel } from '../camera/view.js';
 import { orthographicView } from '../camera/orthographic.js';
 import { RADIANS } from '../math/affine.js';
+import { areEqual } from '../math/arrays.js';
 import { cornersOf } from '../math/boxes.js';
 import type { Bounds, Vec3 } from '../math/types.js';
 import { add, clamp, dot } from '../math/vectors.js';
@@ -12,13 +13,12 @@ const MAX_CONE = 160;
 /** Each finer cascade of a directional light reaches this many times less far. */
 const CASCADE_RATIO = 3;
 
-const same = (a: Vec3, b: Vec3): boolean => a.every((value, axis) => value === b[axis]);
-
 export function spotView(eye: Vec3, direction: Vec3, cone: number, range: number, side: number, old: readonly View[]): View {
   const half = Math.tan((clamp(cone, 0.01, MAX_CONE) / 2) * RADIANS) * 1.01;
   const near = 1e-4 * Math.min(range, 1);
   const [last] = old;
-  const kept = last && same(last.eye, eye) && same(last.forward, direction) && last.window.top === half && last.far === range;
+  const kept =
+    last && areEqual(last.eye, eye) && areEqual(last.forward, direction) && last.window.top === half && last.far === range;
   return kept ? last : { ...orthographicView(direction, half, side), eye, orthographic: false, near, far: range };
 }
 
@@ -38,7 +38,7 @@ function fitOrthographic(direction: Vec3, points: Vec3[], corners: Vec3[], side:
   const needed = Math.max(width, height, depth * 1e-5, 1e-9) * 1.08;
   const stillFits = ({ eye, forward, window: { top: half }, far, orthographic }: View): boolean =>
     orthographic &&
-    same(forward, direction) &&
+    areEqual(forward, direction) &&
     half < needed * 2 &&
     Math.max(Math.abs(x - dot(eye, axes.right)) + width, Math.abs(y - dot(eye, axes.up)) + height) < half * 0.99 &&
     Math.abs(z - dot(eye, direction)) + depth < far;

@@ -17,4 +17,4 @@ export function markCreases(edges: Uint32Array, positions: Float32Array, angle: 
 /** A posed mesh with more triangles is too slow to search at every frame, and keeps the edges that it has at rest. */
 const MAX_POSED = 5000;
 
-export const searchedFor = (mesh: Geometry): Geometry => (mesh.triangles > MAX_POSED ? (mesh.rest ?? mesh) : mesh);
+export const edgeSourceOf = (mesh: Geometry): Geometry => (mesh.triangles > MAX_POSED ? (mesh.rest ?? mesh) : mesh);

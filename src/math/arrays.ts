@@ -35,14 +35,14 @@ export function pooledCopy<T extends Numbers>(Type: Parameters<typeof pooledArra
   return copy;
 }
 
-export function areEqual(a: Float64Array, b: Float64Array): boolean {
+export function areEqual(a: ArrayLike<unknown>, b: ArrayLike<unknown>): boolean {
   for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
   return a.length === b.length;
 }
 
 /** The same array, or a copy if it shares its buffer. */
-export const unshared = (array: Float64Array): Float64Array =>
-  array.byteLength < array.buffer.byteLength ? array.slice() : array;
+export const unshared = <T extends Numbers>(array: T): T =>
+  array.byteLength < array.buffer.byteLength ? (array.slice() as T) : array;
 
 /** Sets an item without leaving a gap before it, which would turn the array into a slow dictionary. */
 export function put<T>(array: (T | undefined)[], index: number, item: T | undefined): void {

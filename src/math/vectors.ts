@@ -4,6 +4,11 @@ import type { Vec2, Vec3 } from './types.js';
 
 export const ORIGIN: Vec3 = [0, 0, 0];
 export const UNIT: Vec3 = [1, 1, 1];
+export const BASIS: readonly Vec3[] = [
+  [1, 0, 0],
+  [0, 1, 0],
+  [0, 0, 1],
+];
 
 /** The three numbers from `at` on. */
 export const vectorAt = (list: ArrayLike<number>, at: number): Vec3 => [list[at], list[at + 1], list[at + 2]];

@@ -69,7 +69,7 @@ export class Deformer {
     const node = this.nodes[index];
     const joints = this.#jointsOf(index, node);
     // At rest, a node whose file gives no weights has an empty list.
-    const sameWeights = weights.length === last.weights?.length && weights.every((weight, at) => weight === last.weights![at]);
+    const sameWeights = last.weights && areEqual(weights, last.weights);
     if (sameWeights && areEqual(joints ?? IDENTITY_AFFINE, last.joints ?? IDENTITY_AFFINE)) return undefined;
     last.weights = weights.slice();
     last.joints = joints;

@@ -1,5 +1,6 @@
 import { lazyImport } from '../lazy-import.js';
 import { messageOf } from '../message.js';
+import { dataViewOf } from './data-view.js';
 import { runJob } from './decoders/job.js';
 import { checkBytes } from './limits.js';
 import type { Bytes, ModelImage, ReadContext } from './types.js';
@@ -14,7 +15,7 @@ const importBasis = lazyImport('KTX2 decoder', () => import('./decoders/basis.js
 
 /** From the header, since a small file may declare more pixels than memory holds. WebP cannot pass the limit. */
 function declaredSize(bytes: Uint8Array, kind: string): [number, number] {
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const view = dataViewOf(bytes);
   if (bytes.length < 28) throw new Error('it is cut short');
   if (kind === 'KTX') return [view.getUint32(20, true), view.getUint32(24, true)];
   if (kind === 'PNG') return [view.getUint32(16), view.getUint32(20)];
@@ -27,7 +28,7 @@ function declaredSize(bytes: Uint8Array, kind: string): [number, number] {
 
 /** The file in parts, less any Exif data: a browser would turn the image by it, while texture coordinates go by the stored pixels. */
 function withoutExif(bytes: Bytes, kind: string): BlobPart[] {
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const view = dataViewOf(bytes);
   const isPng = kind === 'PNG';
   for (let at = isPng ? 8 : 2, end; at + 8 <= bytes.length && (isPng || bytes[at] === 0xff); at = end) {
     end = at + (isPng ? 12 + view.getUint32(at) : 2 + view.getUint16(at + 2));

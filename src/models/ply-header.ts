@@ -1,3 +1,4 @@
+import { dataViewOf } from './data-view.js';
 import { Scanner } from './scanner.js';
 
 export interface PlyType {
@@ -68,7 +69,7 @@ export function readPlyHeader(bytes: Uint8Array) {
     properties.reduce((sum, { type, countType }) => sum + (ascii ? 2 : (countType ?? type).size), 0);
   const leastBytes = elements.reduce((sum, element) => sum + element.count * rowBytes(element), ascii ? at - 1 : at);
 
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const view = dataViewOf(bytes);
   const littleEndian = format === 'binary_little_endian';
   const readText: ReadValue = () => {
     text.seek();

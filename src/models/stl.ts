@@ -1,6 +1,7 @@
 // Facet normals are ignored: many exporters write zeros, and a mesh without normals is shaded flat anyway.
 import type { Slices } from '../slices.js';
 import { Positions } from './builder.js';
+import { dataViewOf } from './data-view.js';
 import { createNode } from './node.js';
 import { checkCount, checkLength, MAX_NODES, MAX_TRIANGLES } from './limits.js';
 import { keyword, Scanner } from './scanner.js';
@@ -51,7 +52,7 @@ export async function readTextStl(bytes: Uint8Array, { slices }: ReadContext): P
 }
 
 export async function readBinaryStl(bytes: Uint8Array, { slices }: ReadContext): Promise<Model> {
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const view = dataViewOf(bytes);
   const count = view.getUint32(80, true);
   checkCount(count, MAX_TRIANGLES, 'triangles');
   checkLength(HEADER + count * FACET, bytes, `its ${count} triangles need`);

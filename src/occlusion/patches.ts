@@ -2,7 +2,7 @@
 import type { Geometry } from '../geometry/geometry.js';
 import { weld } from '../geometry/weld.js';
 import { BOX, clearBox } from '../math/boxes.js';
-import { subtract } from '../math/vectors.js';
+import { distance } from '../math/vectors.js';
 
 export const MAX_PATCH = 512;
 /** A larger mesh gives only triangles with a side as long as this share of its own size, and only so many of those. */
@@ -65,7 +65,7 @@ function* neighboursOf(corners: Float32Array, size: number): Generator<void, Int
 /** Each patch is connected. */
 export function* findPatches(geometry: Geometry): Generator<void, Patch[]> {
   const { bounds, centre } = geometry;
-  const size = Math.hypot(...subtract(bounds!.max, bounds!.min));
+  const size = distance(bounds!.max, bounds!.min);
   if (!(size > 0 && size < Infinity)) return [];
   const corners = yield* largeTriangles(geometry, size);
   const across = yield* neighboursOf(corners, size);

@@ -2,7 +2,7 @@
 import { worldPerPixel } from '../camera/view.js';
 import { normalized } from '../math/affine.js';
 import type { Vec3 } from '../math/types.js';
-import { add, cross, dot, scale, subtract } from '../math/vectors.js';
+import { add, cross, distance, dot, scale } from '../math/vectors.js';
 import type { Cast } from './cast.js';
 
 /**
@@ -16,7 +16,7 @@ export function planesAtPointer({ view, pixel, origin, direction }: Cast, centre
     const [x, y, z] = direction;
     const across = normalized(Math.abs(x) > Math.abs(z) ? [-y, x, 0] : [0, -z, y]);
     const down = cross(direction, across);
-    const size = worldPerPixel(view, Math.hypot(...subtract(centre, view.eye)));
+    const size = worldPerPixel(view, distance(centre, view.eye));
     return [...across, 0, ...down, 0, 0, 0, 0, size, ...direction, 0];
   }
   const squeeze = (unit * view.width) / (window.right - window.left);

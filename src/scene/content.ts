@@ -69,9 +69,3 @@ export interface Projector extends Content {
 }
 
 export const isProjector = (content: Content | undefined): content is Projector => content?.kind === 'decal';
-
-/** Surfaces do, and so does a model's cloud, which stands for one. A chart's marks keep their colours. */
-export function takesDecals(store: Store, row: number): boolean {
-  const content = store.content[row] as Content & { isScan?: boolean };
-  return !!(content.triangles || content.isScan) && !store.style[row].noDecals;
-}

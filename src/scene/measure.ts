@@ -6,14 +6,8 @@ import type { Bounds, Reach, Vec3 } from '../math/types.js';
 import { isProjector, type Projector } from './content.js';
 import type { Store } from './store.js';
 
-export const greatestScale = (m: Float64Array, at = 0): number =>
-  Math.sqrt(
-    Math.max(
-      m[at] ** 2 + m[at + 1] ** 2 + m[at + 2] ** 2,
-      m[at + 3] ** 2 + m[at + 4] ** 2 + m[at + 5] ** 2,
-      m[at + 6] ** 2 + m[at + 7] ** 2 + m[at + 8] ** 2,
-    ),
-  );
+export const greatestScale = (m: Float64Array): number =>
+  Math.sqrt(Math.max(m[0] ** 2 + m[1] ** 2 + m[2] ** 2, m[3] ** 2 + m[4] ** 2 + m[5] ** 2, m[6] ** 2 + m[7] ** 2 + m[8] ** 2));
 
 /** Writes the world box of transformed bounds. */
 export function measureBox(out: Float64Array, at: number, m: Float64Array, { min, max }: Bounds, radius = 0): void {

@@ -277,7 +277,7 @@ export class Store extends Tree {
     const { mapping } = this;
     if (mapping.active) changed |= mapping.reshape(row, !!(this.flags[row] & COLORED));
     changed |= this.instancing.apply(row);
-    if (mapping.active) changed |= mapping.apply(row, changed, !!(this.ownFlags[row] & COLORED));
+    if (mapping.active) changed |= mapping.apply(row, changed, this.hasOwnColor(row));
     if (changed & (TRANSFORM | CONTENT)) {
       this.clamping.noteChange(row);
       this.#measure(row);
@@ -312,6 +312,10 @@ export class Store extends Tree {
   /** The row's content, unless it is hidden. */
   shown(row: number): Content | undefined {
     return this.flags[row] & HIDDEN ? undefined : this.content[row];
+  }
+
+  hasOwnColor(row: number): boolean {
+    return !!(this.ownFlags[row] & COLORED);
   }
 
   colorOf(row: number): number {

@@ -3,6 +3,7 @@ import { determinant, transform } from '../math/affine.js';
 import { cached } from '../math/arrays.js';
 import { BOX } from '../math/boxes.js';
 import type { Vec3 } from '../math/types.js';
+import { findRoot } from '../math/union-find.js';
 import { add, cross, dot, subtract } from '../math/vectors.js';
 import { boxOfPlaced, type Enclosure, enclosureOf, MAX_LEAK, type Placed } from './enclosure.js';
 import { eachTouching } from './touching.js';
@@ -33,10 +34,7 @@ function groupsOf<Item>(items: Item[], own: Float64Array[], joins: (a: number, b
     for (let side = 0; side < BOX; side++) boxes[at * BOX + side] = box[side] + (side < 3 ? -gap : gap);
   });
   const leaders = [...items.keys()];
-  const leaderOf = (at: number): number => {
-    while (leaders[at] !== at) at = leaders[at] = leaders[leaders[at]];
-    return at;
-  };
+  const leaderOf = (at: number): number => findRoot(leaders, at);
   eachTouching(boxes, (a, b) => joins(a, b) && (leaders[leaderOf(a)] = leaderOf(b)));
   const groups = new Map<number, Item[]>();
   items.forEach((item, at) => cached(groups, leaderOf(at), () => []).push(item));

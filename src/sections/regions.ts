@@ -14,7 +14,7 @@ export interface Region {
 /** A ring must be this much larger to hold another, so that a pin does not hold the bore that it fills. */
 const LARGER = 1.000_01;
 
-export function ringHolds({ points: p }: Ring, x: number, y: number): boolean {
+function ringHolds({ points: p }: Ring, x: number, y: number): boolean {
   let winding = 0;
   for (let at = 2; at < p.length; at += 2) winding += crossing(p[at - 2] - x, p[at - 1] - y, p[at] - x, p[at + 1] - y);
   return winding !== 0;

@@ -15,7 +15,7 @@ import { GHOST, type Store, UNPICKABLE } from '../scene/store.js';
 import { finish } from '../slices.js';
 import type { Circle } from './circles.js';
 import { crossingOf, heightOver, type MeshOutlines, outlinesOf, prepareSnapping } from './meshes.js';
-import { type Landmark, NOISE, type Outline, type SnapKind } from './outline.js';
+import { type SnapFeature, NOISE, type Outline, type SnapKind } from './outline.js';
 
 /** In CSS pixels. */
 const REACH = 10;
@@ -66,7 +66,7 @@ function placeOf(store: Store, row: number, matrix: Float64Array, size: number):
 }
 
 /** So far each way along the line where two planes meet. */
-function meetingOf(first: Float64Array, second: Float64Array, reach: number): Landmark {
+function meetingOf(first: Float64Array, second: Float64Array, reach: number): SnapFeature {
   const [a, b] = [vectorAt(first, 0), vectorAt(second, 0)];
   const along = cross(a, b);
   const middle = scale(cross(along, add(scale(b, first[3]), a, -second[3])), 1 / dot(along, along));
@@ -81,7 +81,7 @@ export function candidatesAt(picker: Picker, view: View, pixel: Vec2, firstRow?:
   const candidates: Candidate[] = [];
   let [trianglesLeft, landmarksLeft] = [MAX_TRIANGLES, MAX_LANDMARKS];
 
-  function offer(place: Place, { snap, from, to, circle }: Landmark, needsFace?: boolean): void {
+  function offer(place: Place, { snap, from, to, circle }: SnapFeature, needsFace?: boolean): void {
     const { matrix, cuts, slack } = place;
     let point = from;
     if (--landmarksLeft < 0) return;

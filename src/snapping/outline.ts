@@ -11,7 +11,7 @@ import { arcsOf, type Circle } from './circles.js';
 export type SnapKind = 'vertex' | 'center' | 'edge' | 'face';
 
 /** An edge runs to `to`; the others are points. */
-export interface Landmark {
+export interface SnapFeature {
   readonly snap: SnapKind;
   readonly from: Vec3;
   readonly to?: Vec3;
@@ -19,7 +19,7 @@ export interface Landmark {
 }
 
 export interface Outline {
-  readonly landmarks: readonly Landmark[];
+  readonly landmarks: readonly SnapFeature[];
   readonly hierarchy: Hierarchy;
 }
 
@@ -60,7 +60,7 @@ function straightened(chain: Vec3[], isLoop: boolean, noise: number): Vec3[] {
 }
 
 /** `ends` has two points for each segment, of a mesh of that size. */
-export function* outlineOf(ends: Float32Array, size: number, landmarks: Landmark[] = []): Generator<void, Outline> {
+export function* outlineOf(ends: Float32Array, size: number, landmarks: SnapFeature[] = []): Generator<void, Outline> {
   const firsts = yield* weld(ends, size * CRACK);
   const joints = new Map<number, Joint>();
   const jointAt = (id: number): Joint => cached(joints, id, () => ({ id, point: vectorAt(ends, id * 3), links: [] }));

@@ -3,7 +3,7 @@ import { EQUATOR_RADIUS, frameAt, fromEarth, toEarth } from '../geo/ellipsoid.js
 import type { Site } from '../geo/site.js';
 import { originOf, product, transform, transformTransposed } from '../math/affine.js';
 import type { Vec3 } from '../math/types.js';
-import { add, distance, scale, subtract, vectorAt } from '../math/vectors.js';
+import { add, BASIS, distance, scale, subtract, vectorAt } from '../math/vectors.js';
 import { formatCount } from '../values/kinds.js';
 import { distanceTo, radiusOf, type Volume } from './volume.js';
 
@@ -21,11 +21,6 @@ export const RIM = 15e6;
 const LARGE = 20_000;
 /** In metres: the step over which a slope is measured, and how far above or below the ellipsoid the ground may be. */
 const [STEP, RELIEF] = [10, 11_000];
-const AXES: Vec3[] = [
-  [1, 0, 0],
-  [0, 1, 0],
-  [0, 0, 1],
-];
 
 export const outOfReach = (): Error =>
   new Error(
@@ -52,7 +47,7 @@ export function earthPlacement(box: Float64Array, site?: Site): Placement {
 /** The affine transform that is most like a placement in a box, and the point at which the two agree. */
 export function tangentOf({ project, home }: Placement, box: Float64Array): { matrix: Float64Array; anchor: Vec3 } {
   const anchor = home && radiusOf(box) > LARGE ? home : originOf(box, 0);
-  const slopes = AXES.flatMap((axis) =>
+  const slopes = BASIS.flatMap((axis) =>
     scale(subtract(project(add(anchor, axis, STEP)), project(add(anchor, axis, -STEP))), 0.5 / STEP),
   );
   const matrix = Float64Array.of(...slopes, 0, 0, 0);

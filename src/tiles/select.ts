@@ -17,7 +17,7 @@ export interface Choice {
   readonly skipped: Tile[];
 }
 
-export interface Wishes {
+export interface SelectOptions {
   readonly views: readonly TileView[];
   /** In bytes. */
   readonly room: number;
@@ -50,7 +50,7 @@ function endsPyramid({ tile, parent }: Choice): boolean {
   return !!parent;
 }
 
-export function select(root: Tile, { views, room, bytesOf, isPyramid }: Wishes): Selection {
+export function select(root: Tile, { views, room, bytesOf, isPyramid }: SelectOptions): Selection {
   const choices: Choice[] = [];
   /** Each step is some children of one tile, which come together or not at all. */
   const steps = new FlatQueue<Choice[]>();

@@ -1,12 +1,9 @@
 // The first tile of a URL, whose load finds out whether that is a tileset or a point cloud.
-import { startOf } from '../models/files.js';
+import { isLas } from '../models/las/detect.js';
 import type { SourceContext } from './context.js';
 import { openCopc } from './copc.js';
-
 import { type Payload, Tile } from './tile.js';
 import { openTileset } from './tileset/tileset.js';
-
-const isLas = (bytes: Uint8Array): boolean => startOf(bytes, 4) === 'LASF';
 
 export function rootOf(url: string, context: SourceContext): Tile {
   async function load(signal: AbortSignal): Promise<Payload> {

@@ -63,8 +63,8 @@ export class TileStream {
 
   /** `show` is given the root's choice, and must stop showing any tile that is not below it. `room` is in bytes. */
   update(views: readonly TileView[], room: number, show: (root: Choice) => void): void {
-    const wishes = { views, room: room * SHARE_IN_USE, bytesOf: this.#bytesOf, isPyramid: this.client.isPyramid };
-    const { choices, isShort } = select(this.root, wishes);
+    const options = { views, room: room * SHARE_IN_USE, bytesOf: this.#bytesOf, isPyramid: this.client.isPyramid };
+    const { choices, isShort } = select(this.root, options);
     const wanted = new Set(choices.map(({ tile }) => tile));
     show(choices[0]);
     for (const [tile, load] of this.#loads) if (!wanted.has(tile) && this.#loads.delete(tile)) load.abort();

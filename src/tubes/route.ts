@@ -1,7 +1,7 @@
 // A tube's centre line: its unbroken stretches, and how each corner is turned.
 import type { Topology } from '../lines/path.js';
 import type { Vec3 } from '../math/types.js';
-import { dot, scale, subtract } from '../math/vectors.js';
+import { clamp, dot, scale, subtract } from '../math/vectors.js';
 
 export interface TubePath {
   /** A point with a NaN in it, or for its radius, is a gap. */
@@ -50,7 +50,7 @@ function planCorners(stops: Stop[], closed: boolean, bend: number): Route {
     const [before, stop] = [stops.at(at - 1)!, stops[at]];
     // Two corners share the segment between them.
     const room = Math.min(before.length / (closed || at > 1 ? 2 : 1), stop.length / (closed || at < last - 1 ? 2 : 1));
-    stop.angle = Math.acos(Math.max(-1, Math.min(dot(before.direction, stop.direction), 1)));
+    stop.angle = Math.acos(clamp(dot(before.direction, stop.direction), -1, 1));
     const setback = Math.tan(stop.angle / 2);
     stop.jointed = stop.radius * setback > room || setback > 1e3;
     stop.bend = stop.jointed || !bend ? 0 : Math.min(bend, Math.min(room, bend * MAX_SETBACK) / setback);

@@ -43,6 +43,10 @@ export function premultiplied(color: number, opacity = 1): number[] {
 
 export const toLinear = (part: number): number => (part <= 0.04045 ? part / 12.92 : ((part + 0.055) / 1.055) ** 2.4);
 
+/** glTF's colours are linear. */
+export const toSrgb = (linear: number): number =>
+  linear > 0.0031308 ? 1.055 * linear ** (1 / 2.4) - 0.055 : Math.max(0, linear * 12.92) || 0;
+
 /** The light that a colour gives off; alpha dims it. */
 export function lightOf(color: number, intensity = 1): Vec3 {
   const [r, g, b, a] = unpackColor(color);

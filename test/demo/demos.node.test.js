@@ -14,6 +14,7 @@ import { serveSources } from '../../scripts/serve.mjs';
 const ONLY_CANVAS = 'd3-scene { background: none !important } d3-scene > [slot], d3-html { display: none !important }';
 
 const VIEWPORT = { width: 560, height: 420 };
+const PHONE = { width: 360, height: 740 };
 
 async function picture(page, scene = page.locator('d3-scene').first()) {
   await whenDrawn(page);
@@ -69,6 +70,11 @@ describe('demos', () => {
           const { default: check } = await import(checks);
           await check(page, { first, webgl, picture: (scene) => picture(page, scene), whenDrawn: () => whenDrawn(page) });
         }
+        if (webgl) return;
+        await page.setViewportSize(PHONE);
+        const widths = await page.locator('html').evaluate(({ scrollWidth, clientWidth }) => [scrollWidth, clientWidth]);
+        assert.equal(...widths, 'The page is wider than a phone.');
+        assert.ok((await scene.boundingBox()).y < PHONE.height / 2, "The scene starts in the lower half of a phone's screen.");
       } finally {
         // A logged error usually explains a failed check, so it is the one reported.
         assert.deepEqual(problems, []);

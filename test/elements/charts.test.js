@@ -248,3 +248,12 @@ describe('<d3-legend>', () => {
     expectNear(scene.camera.viewMatrix, viewMatrix, 1e-12);
   });
 });
+
+it("exports a legend whose bar, at that size, is the scene's first large image", async () => {
+  const scene = await mount(
+    '<d3-points positions="0 0 0, 1 1 1" values="1 2"></d3-points><d3-legend for="viridis"></d3-legend>',
+    SIZE,
+  );
+  const [small, large] = [await exported(scene), await exported(scene, { height: 1920 })];
+  extentOf(large).forEach((side, at) => expect(side / 8).to.be.closeTo(extentOf(small)[at], 2));
+});

@@ -2,7 +2,7 @@
 // For a long run: VITE_EDIT_RUNS=300 npx wtr test/elements/edits.test.js
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { IMAGE, markupOf, MODEL, OPAQUE_IMAGE, SAMPLES } from '../support/kinds.js';
+import { IMAGE, IN_COMPANY, markupOf, MODEL, OPAQUE_IMAGE, SAMPLES } from '../support/kinds.js';
 import { collectErrors, countDifferent, fixture, pixelsOf } from '../support/scene.js';
 import { declaredOn, sceneWith, TAGS, trialOf } from '../support/trials.js';
 
@@ -17,6 +17,9 @@ const ATTRIBUTES = {
   opacity: ['0', '0.5'],
   scale: ['-1 1 1', '1.3', '0'],
   rotation: ['10 20 30', '-40 5 0'],
+  ghost: ['', 'false'],
+  explode: ['0.5'],
+  value: ['1', '3'],
   hidden: [''],
   style: ['display: none', 'color: red'],
   map: [IMAGE, OPAQUE_IMAGE],
@@ -43,7 +46,10 @@ const ATTRIBUTES = {
 const index = fc.nat(1000);
 const setting = fc.constantFrom(...Object.entries(ATTRIBUTES).flatMap(([name, values]) => values.map((value) => [name, value])));
 const edits = fc.oneof(
-  { weight: 6, arbitrary: fc.tuple(fc.constant('add'), index, fc.constantFrom(...Object.keys(SAMPLES), 'div', 'host')) },
+  {
+    weight: 6,
+    arbitrary: fc.tuple(fc.constant('add'), index, fc.constantFrom(...Object.keys({ ...SAMPLES, ...IN_COMPANY }), 'div', 'host')),
+  },
   { weight: 4, arbitrary: fc.tuple(fc.constantFrom('append', 'before'), index, index) },
   { weight: 5, arbitrary: fc.tuple(fc.constant('set'), index, setting) },
   { weight: 2, arbitrary: fc.tuple(fc.constantFrom('unset', 'remove'), index, index) },
@@ -68,7 +74,10 @@ async function apply(scenes, elements, [edit, first, second]) {
   if (edit === 'add') {
     // No two things share a place, since the order of opaque things at one depth is not defined.
     const position = [1, 2, 3].map((axis) => 2.5 * Math.sin((elements.length + 1) * axis * 12.9898)).join(' ');
-    const added = parse({ div: '<div></div>', host: HOST }[second] ?? markupOf(second, { position }));
+    const text = IN_COMPANY[second]?.(`a${elements.length}`);
+    const added = parse(
+      { div: '<div></div>', host: HOST }[second] ?? markupOf(text ? 'd3-group' : second, { position, ...(text && { text }) }),
+    );
     added.id = `e${elements.push(added)}`;
     pick(first % 2 ? scenes : parents, first >> 1).append(added);
   } else if (edit === 'microtask') await Promise.resolve();

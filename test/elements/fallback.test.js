@@ -1,6 +1,6 @@
 // The WebGL fallback, with WebGPU's picture of the same markup as its oracle.
 import { expect } from 'chai';
-import { afterTest, frameUntil, nextFrame } from '../support/browser.js';
+import { afterTest, frameUntil, nextFrame, spy } from '../support/browser.js';
 import { BLUE, CLEAR, GREEN, RED } from '../support/colors.js';
 import { mouse, pointIn } from '../support/input.js';
 import { EVERY_KIND, IMAGE, LIT_MODEL, markupOf, MODEL, OPAQUE_IMAGE, SAMPLES } from '../support/kinds.js';
@@ -16,6 +16,7 @@ import {
   pixelsAt,
   pixelsOf,
   pixelsOfImage,
+  visibleShare,
 } from '../support/scene.js';
 import { inGeo, mapTag, plain, serveMap } from './tiles/support.js';
 
@@ -24,18 +25,6 @@ const SIDE = 240;
 const ANGLED = '<d3-camera position="3 4 6" target="0 0 0"></d3-camera>';
 const FLOOR = '<d3-plane position="0 -0.5 0" size="7" color="tan"></d3-plane>';
 const glOf = (scene) => scene.sceneHost.rendering.fallback.gl.three;
-
-/** Of the pixels that either draws, the share in which a part differs by over a tenth of the range, over a white page. */
-function visibleShare(a, b) {
-  let [drawn, different] = [0, 0];
-  for (let at = 0; at < a.data.length; at += 4) {
-    const shown = ({ data }, part) => 255 - ((255 - data[at + part]) * data[at + 3]) / 255;
-    drawn += a.data[at + 3] + b.data[at + 3] > 0;
-    different += [0, 1, 2].some((part) => Math.abs(shown(a, part) - shown(b, part)) > 25.5);
-  }
-  expect(drawn).to.be.above(SIDE * 4);
-  return different / drawn;
-}
 
 async function expectAlike(markup, attributes = '') {
   const scene = await mount(markup, { width: SIDE, height: SIDE, attributes });
@@ -62,6 +51,9 @@ const SCENES = {
     <d3-instances positions="-3 -3 0, 3 -3 0" colors="red lime"><d3-billboard size="2.5"></d3-billboard></d3-instances>`,
   'colormaps, contours and heat maps': `${ABOVE}<d3-terrain heights="0 1 2, 1 3 2, 0 1 0" size="4 1 8" position="-2.5 0 0" colormap="magma" contours="1"></d3-terrain>
     <d3-plane position="2.5 0 0" size="4 8"></d3-plane><d3-heatmap position="2.5 0 0" size="4" samples="-1 -1 1, 1 -1 4, 0 1 9"></d3-heatmap>`,
+  'mirrored and sheared copies, and the shadow of a sheet': `${ANGLED}${FLOOR}<d3-light direction="1 -2 -1" intensity="0.7" shadow ambient="#555"></d3-light>
+    <d3-plane position="-2 2 1" size="2"></d3-plane><d3-group scale="1 2.5 1"><d3-box position="2 0.4 0" rotation="0 0 40" color="gold"></d3-box></d3-group>
+    <d3-instances positions="0 0.3 2, 0 0.3 -1" scales="-1 1 1, 1 1 1"><d3-pyramid size="1.6" color="teal"></d3-pyramid></d3-instances>`,
   'cuts with caps': `${ANGLED}<d3-group clip="0 0 1 0.3, 0 1 0 0.8"><d3-box size="2.5" color="tomato" edges="black"></d3-box><d3-sphere position="-2.7 0 0" size="2.5" cap-color="gold"></d3-sphere></d3-group>`,
   'translucent things, in order': `${FRONT}<d3-box position="1 1 2" size="4 4 1" color="#f008"></d3-box><d3-box size="4 4 1" color="blue" opacity="0.5"></d3-box><d3-box position="-1 -1 -2" size="4 4 1" color="lime"></d3-box>`,
   'a left-handed camera': `${ANGLED.replace('position', 'handedness="left" position')}${FLOOR}<d3-cone position="2 0.5 0" size="2" color="teal"></d3-cone><d3-decal points="-3 -3, 0 -3, -3 2" fill="blue"></d3-decal><d3-text position="-1 1 0">Left</d3-text>`,
@@ -153,8 +145,10 @@ describe('the WebGL fallback', () => {
       '<d3-scene>: it is drawn with WebGL, which leaves out: ambient-occlusion, material, particles.',
     ]);
     scene.renderer = 'none';
-    expect(await scene.whenRendered().then(() => 'drawn', String)).to.contain('Error');
+    expect(await scene.whenRendered().then(() => 'drawn', String)).to.contain('no renderer');
     expect([scene.renderer, scene.unsupported]).to.deep.equal(['none', []]);
+    scene.renderer = 'webgl';
+    expect(await scene.whenRendered().then(() => scene.renderer)).to.equal('webgl');
   });
 
   it('draws thousands of shapes at once, and only when something has changed', async () => {
@@ -168,6 +162,22 @@ describe('the WebGL fallback', () => {
     expect(drawCalls).to.equal(2);
     for (let frame = 0; frame < 4; frame++) await nextFrame();
     expect(scene.stats.frames).to.equal(frames);
+  });
+
+  it('compiles nothing for an edit, and sends no copies or images for a hover', async () => {
+    const copies = `<d3-instances positions="-2 0 0, 2 0 0"><d3-box size="3" map="${OPAQUE_IMAGE}"></d3-box></d3-instances>`;
+    const scene = await mount(`${FRONT}${copies}<d3-line points="0 4 0, 1 4 0"></d3-line>`, {
+      attributes: 'renderer="webgl" highlight',
+    });
+    await mouse.move(pointIn(scene, 30, 50));
+    await scene.whenRendered();
+    const calls = [];
+    for (const name of ['linkProgram', 'bufferData', 'bufferSubData', 'generateMipmap'])
+      spy(WebGL2RenderingContext.prototype, name, () => calls.push(name));
+    scene.lastChild.points = '0 4 0, 2 4 0';
+    await mouse.move(pointIn(scene, 70, 50));
+    const pixels = await pixelsOf(scene);
+    expect([calls, pixels.at(13, 50)[3], pixels.at(86, 50)[3]]).to.deep.equal([[], 0, 255]);
   });
 
   it('frees what each tag held, and all that a scene did', async () => {

@@ -2,8 +2,9 @@
 // For a long run: VITE_LEAK_ROUNDS=200 npx wtr test/elements/leaks.test.js
 import { expect } from 'chai';
 import { cdp, heapBytes, nextFrame, spy } from '../support/browser.js';
-import { everyKind } from '../support/kinds.js';
+import { everyKind, everyOtherKind } from '../support/kinds.js';
 import { fixture, FRONT, mount } from '../support/scene.js';
+import { TAGS } from '../support/trials.js';
 import { devices } from '../support/watch.js';
 
 const ROUNDS = Number(import.meta.env.VITE_LEAK_ROUNDS ?? 8);
@@ -19,7 +20,7 @@ const markup = (round) =>
     'd3-model': { animation: 'wave' },
     'd3-text': { text: `Tank ${round}` },
     'd3-group': { color: `var(--round-${round}, red)` },
-  });
+  }) + everyOtherKind();
 
 /** Counts apart from the library's own books. Returns a function that says what the page holds now. */
 function startCounting() {
@@ -63,6 +64,10 @@ async function expectNoGrowth(round, more = () => ({}), settle = async () => {})
 
 describe('adding and removing, half of the time while loading', function () {
   this.timeout(60_000 + ROUNDS * 2000);
+
+  it('goes through every tag', () => {
+    expect(TAGS.filter((tag) => !markup(0).includes(`<${tag}`))).to.deep.equal(['d3-scene']);
+  });
 
   it('every kind leaves its scene as it was', async () => {
     const scene = await mount(FRONT, SMALL);

@@ -45,6 +45,16 @@ describe('tools', () => {
     expect(countDifferent(await snapshotOf(scene), before, 2)).to.equal(0);
   });
 
+  it('show nothing of the pointer in a snapshot', async () => {
+    const { scene, at } = await open(BOX + TOOLS);
+    const before = await pixelsOf(scene);
+    for (const place of [at(90, 0), at(105, 105), at(-28, -28)]) {
+      await mouse.move(place);
+      expect(countDifferent(await pixelsOf(scene), before, 2)).to.be.above(10);
+      expect(countDifferent(await snapshotOf(scene), before, 2)).to.equal(0);
+    }
+  });
+
   it('cast no shadow, and neither does a ghost', async () => {
     const { scene, box } = await open(
       `<d3-light type="directional" position="3 0 3" target="0 0 0" shadow></d3-light>

@@ -195,7 +195,12 @@ describe('the package', { timeout: 300_000 }, () => {
   it("type-checks the tags and scripts of the manual's HTML", async () => {
     const config = { extends: '../tsconfig.json', include: ['.', '../react/*.test.tsx'], compilerOptions: { strict: false } };
     writeFileSync(join(root, 'manual/tsconfig.json'), JSON.stringify(config));
-    assert.ok(readdirSync(join(root, 'manual')).length > 30);
+    const snippets = readdirSync(join(root, 'manual')).map((name) => readFileSync(join(root, 'manual', name), 'utf8'));
+    assert.deepEqual(
+      tags().filter((tag) => !snippets.some((code) => code.includes(`<${tag} `))),
+      [],
+      'Tags that no snippet shows.',
+    );
     const { stdout } = await run(join(ROOT, 'node_modules/.bin/tsc'), ['-p', 'manual'], { cwd: root }).catch(
       (failure) => failure,
     );

@@ -7,7 +7,7 @@ import { temporaryBuild } from '../../scripts/build.mjs';
 import { launch } from '../../scripts/chromium.mjs';
 import { open, watchedPage, whenDrawn } from '../../scripts/page.mjs';
 import { listen } from '../../scripts/serve.mjs';
-import { everyKind, IMAGE, MODEL, OPAQUE_IMAGE, SAMPLES, TILE, tilesetOf } from '../support/kinds.js';
+import { everyKind, everyOtherKind, IMAGE, MODEL, OPAQUE_IMAGE, SAMPLES, TILE, tilesetOf } from '../support/kinds.js';
 
 const MARKUP = '<img src=x onerror=alert(1)></d3-text><b>&amp;';
 const escaped = MARKUP.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
@@ -33,7 +33,8 @@ function pageFor(library) {
   const markup = Object.entries(ASSETS).reduce((text, [path, url]) => text.replaceAll(url, path), elements);
   return `<!doctype html><link rel="stylesheet" href="/page.css"><script type="module" src="${library}/d3-scene.js"></script>
     <d3-scene highlight no-antialias resolution="64 36" ${library ? 'environment="/sky.hdr"' : ''}>
-      <d3-camera position="0 0 15" target="0 0 0"></d3-camera>${markup}</d3-scene>`;
+      <d3-camera position="0 0 15" target="0 0 0"></d3-camera>${markup}</d3-scene>
+    <d3-scene id="others" no-antialias resolution="32 18"><d3-camera></d3-camera>${everyOtherKind()}</d3-scene>`;
 }
 
 describe('under a strict Content Security Policy with Trusted Types', () => {
@@ -74,7 +75,10 @@ describe('under a strict Content Security Policy with Trusted Types', () => {
       await page.locator('d3-particles').evaluate((particles) => particles.advance(1));
       await page.mouse.click(160, 94);
       await page.keyboard.press('PageDown');
-      const announced = await page.locator('d3-scene').evaluate((scene) => scene.shadowRoot.textContent);
+      const announced = await page
+        .locator('d3-scene')
+        .first()
+        .evaluate((scene) => scene.shadowRoot.textContent);
       await page.keyboard.down('Alt');
       await page.mouse.down();
       await page.mouse.move(200, 120);
@@ -83,20 +87,23 @@ describe('under a strict Content Security Policy with Trusted Types', () => {
       await page.mouse.move(160, 94);
       await whenDrawn(page);
 
-      const seen = await page.locator('d3-scene').evaluate(async (scene, markup) => {
-        const error = new Promise((resolve) =>
-          scene.addEventListener('d3-error', (event) => resolve(event.preventDefault() ?? event.detail.message)),
-        );
-        scene.querySelector('d3-part').name = markup;
-        return {
-          shown: [...scene.children].filter((element) => element.getBounds()).map((element) => element.localName),
-          error: (await error).includes(markup),
-          scale: scene.hoveredShape.worldMatrix[0],
-          picture: (await scene.toBlob()).type,
-          title: scene.shadowRoot.querySelector('canvas').title,
-          images: [document, scene.shadowRoot].flatMap((root) => [...root.querySelectorAll('img')]).length,
-        };
-      }, MARKUP);
+      const seen = await page
+        .locator('d3-scene')
+        .first()
+        .evaluate(async (scene, markup) => {
+          const error = new Promise((resolve) =>
+            scene.addEventListener('d3-error', (event) => resolve(event.preventDefault() ?? event.detail.message)),
+          );
+          scene.querySelector('d3-part').name = markup;
+          return {
+            shown: [...scene.children].filter((element) => element.getBounds()).map((element) => element.localName),
+            error: (await error).includes(markup),
+            scale: scene.hoveredShape.worldMatrix[0],
+            picture: (await scene.toBlob()).type,
+            title: scene.shadowRoot.querySelector('canvas').title,
+            images: [document, scene.shadowRoot].flatMap((root) => [...root.querySelectorAll('img')]).length,
+          };
+        }, MARKUP);
       assert.deepEqual(problems, []);
       assert.ok(announced.includes(MARKUP), announced);
       const shown = Object.keys(SAMPLES).filter((tag) => !/group|geo|grid|legend|light|dimension/.test(tag));

@@ -1,5 +1,6 @@
-// Tests of tools and views. The last of them loses the device.
+// Tests of tools and views. The last two lose the device.
 import '../elements/measuring/measuring.test.js';
 import '../elements/gizmo.test.js';
 import '../elements/tools.test.js';
 import '../elements/views.test.js';
+import '../elements/together.test.js';

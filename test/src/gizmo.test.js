@@ -9,7 +9,7 @@ import { figureAt, figuresOf } from '../../src/tools/gizmo/figures.js';
 import { nudgeOf } from '../../src/tools/gizmo/nudge.js';
 import { affineOf, anglesOf, axesOf } from '../../src/tools/gizmo/pose.js';
 import { planesAround, sectionOf } from '../../src/tools/gizmo/section.js';
-import { Sight } from '../../src/tools/gizmo/sight.js';
+import { HandleView } from '../../src/tools/gizmo/handle-view.js';
 import { Tracker } from '../../src/tools/gizmo/tracking.js';
 import { transformHandles } from '../../src/tools/gizmo/transform-handles.js';
 import { pixelOf, pixelsOf } from '../../src/tools/sketch.js';
@@ -62,7 +62,7 @@ const anyCase = fc
 
 /** Drags a handle from where one world point shows to where another does. */
 function dragged(handle, view, from, to) {
-  const tracker = new Tracker(new Sight(handle, view), pixelOf(view, from));
+  const tracker = new Tracker(new HandleView(handle, view), pixelOf(view, from));
   tracker.follow(view, pixelOf(view, to));
   return handle.edit(tracker.amounts);
 }
@@ -74,8 +74,10 @@ const carried = ({ parent, pose }, edit, point) =>
 /** Those that are well in view, with the world length of a few pixels. */
 const usable = ({ view, handles }, ...shapes) =>
   figuresOf(handles, view)
-    .map(({ sight }) => sight)
-    .filter((sight) => shapes.includes(sight.handle.shape) && (sight.handle.shape !== 'ring' || sight.facing > 0.3))
+    .map(({ handleView }) => handleView)
+    .filter(
+      (handleView) => shapes.includes(handleView.handle.shape) && (handleView.handle.shape !== 'ring' || handleView.facing > 0.3),
+    )
     .map(({ handle, unit }) => ({ handle, size: Math.min(unit * 40, project(view, handle.origin).depth / 20) }));
 
 const check = (...given) => fc.assert(fc.property(...given), { numRuns: 60 });
@@ -97,7 +99,7 @@ describe("a gizmo's handles", () => {
     check(anyCase, between(0, 7), between(0, 7), (given, ...angles) => {
       const { view, origin } = given;
       for (const { handle, size } of usable(given, 'ring')) {
-        const [u, v] = new Sight(handle, view).ringAxes;
+        const [u, v] = new HandleView(handle, view).ringAxes;
         const [from, to] = angles.map((angle) => add(add(origin, u, Math.cos(angle) * size), v, Math.sin(angle) * size));
         const edit = dragged(handle, view, from, to);
         expectNear(normalized(subtract(carried(given, edit, from), origin)), normalized(subtract(to, origin)), 1e-5, handle.name);
@@ -141,11 +143,11 @@ describe("a gizmo's handles", () => {
       };
       const cutting = { world: affineOf(PLAIN), bounds: BOUNDS, planes: [0, 0, 1, 0], anchor: [0, 0, 0] };
       for (const handle of [...transformHandles(subject, SETTINGS), ...sectionOf(cutting, SETTINGS).handles]) {
-        const sight = new Sight(handle, view);
-        const tracker = new Tracker(sight, from);
+        const handleView = new HandleView(handle, view);
+        const tracker = new Tracker(handleView, from);
         tracker.follow(view, to);
         const drawn = figuresOf([handle], view).flatMap(({ line, head }) => [line, head]);
-        const edits = [tracker.amounts, nudgeOf(sight, [1, 0]), nudgeOf(sight, [0, 1])].map(handle.edit);
+        const edits = [tracker.amounts, nudgeOf(handleView, [1, 0]), nudgeOf(handleView, [0, 1])].map(handle.edit);
         expect([drawn, edits.map(Object.values)].flat(4).every(Number.isFinite), handle.name).to.equal(true);
       }
     });
@@ -162,7 +164,7 @@ describe("a gizmo's handles", () => {
     expect(dragged(named('Move along X', 0.1), FRONT, [1, 0, 0], [1.32, 1, 0])).to.deep.equal({ position: [0.3, 0, 0] });
     expect(named('Rotate about Y', 15).edit([120])).to.deep.equal({ rotation: [0, 120, 0] });
     expect(dragged(named('Scale along X', 0.25), FRONT, [1, 0, 0], [-2, 0, 0])).to.deep.equal({ scale: [0.25, 1, 1] });
-    const tracker = new Tracker(new Sight(named('Rotate about Z', 15), FRONT), pixelOf(FRONT, [1, 0, 0]));
+    const tracker = new Tracker(new HandleView(named('Rotate about Z', 15), FRONT), pixelOf(FRONT, [1, 0, 0]));
     for (let angle = 1; angle < 8.5; angle++) tracker.follow(FRONT, pixelOf(FRONT, [Math.cos(angle), Math.sin(angle), 0]));
     expect(tracker.amounts).to.deep.equal([465]);
   });
@@ -189,7 +191,7 @@ describe('the handles of a cut', () => {
     check(anyCase, anyNormal, between(-1, 1), (given, normal, amount) => {
       const cutting = lonePlane(given, normal);
       for (const { handle, size } of usable({ ...given, ...sectionOf(cutting, SETTINGS) }, 'grip')) {
-        fc.pre(new Sight(handle, given.view).shown(handle.directions[0]) > 0.2);
+        fc.pre(new HandleView(handle, given.view).shown(handle.directions[0]) > 0.2);
         const to = add(handle.origin, handle.directions[0], amount * size);
         const { clip } = dragged(handle, given.view, handle.origin, to);
         expectNear(sectionOf({ ...cutting, planes: clip }, SETTINGS).handles[0].origin, to, 1e-6);

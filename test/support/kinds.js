@@ -112,6 +112,8 @@ export const SAMPLES = {
   'd3-geo': { origin: '10 50' },
 };
 
+export const PAINT = 'fn surface(s: Surface) -> Surface { var out = s; out.color.r = s.params[0]; return out; }';
+
 export function markupOf(tag, extra = {}) {
   const { text = '', ...attributes } = { ...SAMPLES[tag], ...extra };
   return `<${tag} ${Object.entries(attributes)
@@ -127,3 +129,19 @@ export const everyKind = (extra = {}) =>
     .join('');
 
 export const EVERY_KIND = everyKind();
+
+/** The tags that need others beside them, or no place. Each gives markup for a group, and takes an id that is free. */
+export const IN_COMPANY = {
+  'd3-colormap': (id) => `<d3-colormap id="${id}" colors="red blue"></d3-colormap><d3-box colormap="#${id}" value="1"></d3-box>`,
+  'd3-material': (id) => `<d3-material id="${id}" wgsl="${PAINT}"></d3-material><d3-box material="#${id}"></d3-box>`,
+  'd3-gizmo': (id) => `<d3-box id="${id}" size="0.5"></d3-box><d3-gizmo for="${id}"></d3-gizmo>`,
+  'd3-measure': () => '<d3-measure></d3-measure>',
+  'd3-view-cube': () => '<d3-view-cube></d3-view-cube>',
+};
+
+/** Those, and a second camera and its view, which only a scene can hold. */
+export const everyOtherKind = () =>
+  `<d3-group>${Object.entries(IN_COMPANY)
+    .map(([tag, markup]) => markup(`a-${tag}`))
+    .join('')}</d3-group>
+  <d3-camera id="plan" position="0 9 1" target="0 0 0"></d3-camera><d3-view slot="overlay" camera="plan" controls="none"></d3-view>`;

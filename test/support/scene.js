@@ -64,6 +64,18 @@ export function countDifferent(a, b, tolerance = 1) {
   return count;
 }
 
+/** Of the pixels that either draws, the share in which a part differs by over a tenth of the range, over a white page. */
+export function visibleShare(a, b) {
+  let [drawn, different] = [0, 0];
+  for (let at = 0; at < a.data.length; at += 4) {
+    const shown = ({ data }, part) => 255 - ((255 - data[at + part]) * data[at + 3]) / 255;
+    drawn += a.data[at + 3] + b.data[at + 3] > 0;
+    different += [0, 1, 2].some((part) => Math.abs(shown(a, part) - shown(b, part)) > 25.5);
+  }
+  expect(drawn).to.be.above(a.width * 4);
+  return different / drawn;
+}
+
 /** A live list of the messages of `d3-error` events until the test ends. They are cancelled, so not logged. */
 export function collectErrors() {
   const messages = [];

@@ -28,7 +28,8 @@ window.__WTR_CONFIG__.testFrameworkConfig.rootHooks = {
 };
 
 // The runner never finishes serialising a failed assertion that holds an element.
-const printable = (value) => (value instanceof Node ? `<${value.localName}#${value.id}>` : Array.isArray(value) ? value.map(printable) : value);
+const printable = (value) =>
+  value instanceof Node ? `<${value.localName}#${value.id}>` : Array.isArray(value) ? value.map(printable) : value;
 const { assert } = Assertion.prototype;
 Assertion.prototype.assert = function (...parts) {
   try {

@@ -1,7 +1,7 @@
 // For every attribute of every tag: a value, and a small scene in which that value shows.
 import * as library from 'd3-scene-elements';
 import { encode } from 'fast-png';
-import { IMAGE, LIT_MODEL, markupOf, MODEL, OPAQUE_IMAGE, TILE, tilesetOf } from './kinds.js';
+import { IMAGE, LIT_MODEL, markupOf, MODEL, OPAQUE_IMAGE, PAINT, TILE, tilesetOf } from './kinds.js';
 import { frameAt } from './tiles/earth.js';
 
 export const TAGS = [
@@ -15,7 +15,6 @@ export const declaredOn = (tag) =>
 
 export const CAMERA = '<d3-camera position="2 3 5" target="0 0 0"></d3-camera>';
 const BOX = '<d3-box></d3-box>';
-const PAINT = 'fn surface(s: Surface) -> Surface { var out = s; out.color.r = s.params[0]; return out; }';
 const VALUED = '<d3-box value="4" colormap="#subject"></d3-box>';
 const FLOOR = '<d3-plane position="0 -0.8 0" size="6"></d3-plane>';
 const SUN = `${FLOOR}<d3-light direction="1 -2 1" shadow></d3-light>`;

@@ -2,7 +2,7 @@
 import type { Vec2, Vec3 } from '../../../src/math/types.js';
 import { add, dot, ORIGIN, subtract } from '../../../src/math/vectors.js';
 import { type Handle, isMove, stepped } from '../../../src/tools/gizmo/handle.js';
-import type { Sight } from '../../../src/tools/gizmo/sight.js';
+import type { HandleView } from '../../../src/tools/gizmo/handle-view.js';
 import { Tracker } from '../../../src/tools/gizmo/tracking.js';
 import type { D3Node } from '../../core/node.js';
 import type { Drag, ToolPointer } from '../tool.js';
@@ -27,12 +27,12 @@ export class GizmoDrag implements Drag {
   constructor(
     readonly gizmo: D3Node,
     readonly target: GizmoTarget,
-    sight: Sight,
+    handleView: HandleView,
     public pixel: Vec2,
     readonly onEnd: () => void,
   ) {
-    this.handle = sight.handle;
-    this.tracker = new Tracker(sight, pixel);
+    this.handle = handleView.handle;
+    this.tracker = new Tracker(handleView, pixel);
     if (isMove(this.handle)) this.#explodedOrigin = target.explodedOrigin;
   }
 
@@ -61,7 +61,7 @@ export class GizmoDrag implements Drag {
       const next = amounts.map((amount, at) =>
         stepped(amount * (shares[at] > 0 && shares[at] < Infinity ? shares[at] : 1), step),
       );
-      if (next.every((amount, at) => Math.abs(amount - amounts[at]) < tracker.sight.unit / 1000)) return;
+      if (next.every((amount, at) => Math.abs(amount - amounts[at]) < tracker.handleView.unit / 1000)) return;
       target.write(handle.edit((amounts = next)));
     }
   }

@@ -3,7 +3,7 @@ import { HIDDEN } from '../../../src/scene/store.js';
 import { drawFaces, drawFigure, drawGlobe, drawGuides, drawReadout } from '../../../src/tools/gizmo/drawing.js';
 import { type Figure, figureAt, figureOf, figuresOf } from '../../../src/tools/gizmo/figures.js';
 import type { Handle } from '../../../src/tools/gizmo/handle.js';
-import { Sight } from '../../../src/tools/gizmo/sight.js';
+import { HandleView } from '../../../src/tools/gizmo/handle-view.js';
 import type { GizmoSettings } from '../../../src/tools/gizmo/transform-handles.js';
 import { progressText, valueText } from '../../../src/tools/gizmo/wording.js';
 import type { Sketch } from '../../../src/tools/sketch.js';
@@ -81,33 +81,34 @@ export class Gizmo implements Tool {
     const { view } = sketch;
     const { handles, faces } = this.#rig;
     const drag = this.#drag;
-    const focused = this.#keys.fields.matching(':focus-visible');
-    const active = drag?.handle.name ?? this.#hovered ?? focused;
+    const focused = view.isExported ? undefined : this.#keys.fields.matching(':focus-visible');
+    const active = drag?.handle.name ?? (view.isExported ? undefined : (this.#hovered ?? focused));
     drawFaces(sketch, faces, active);
     if (drag) return this.#drawDrag(sketch, drag, handles);
     const figures = figuresOf(handles, view);
     drawGlobe(sketch, figures);
-    for (const figure of figures) drawFigure(sketch, figure, figure.sight.handle.name === active);
+    for (const figure of figures) drawFigure(sketch, figure, figure.handleView.handle.name === active);
     const handle = handles.find(({ name }) => name === focused);
-    const sight = handle && new Sight(handle, view);
-    if (!sight?.inFront) return;
-    const [x, y] = sight.centre;
+    const handleView = handle && new HandleView(handle, view);
+    if (!handleView?.inFront) return;
+    const [x, y] = handleView.centre;
     const above = y - Math.max(...handles.map(({ reach }) => reach));
-    drawReadout(sketch, this.#lettering.set(`←  ${focused}: ${valueText(sight.handle)}  →`), [x, above]);
+    drawReadout(sketch, this.#lettering.set(`←  ${focused}: ${valueText(handleView.handle)}  →`), [x, above]);
   }
 
   /** Only the handle that is held is shown. */
   #drawDrag(sketch: Sketch, { handle, tracker, pixel }: GizmoDrag, handles: readonly Handle[]): void {
     const { view } = sketch;
-    const isDraggedHere = view.id === tracker.sight.view.id;
+    const isDraggedHere = view.id === tracker.handleView.view.id;
     const now = handles.find(({ name }) => name === handle.name) ?? handle;
     const reach = handle.shape === 'knob' || handle.shape === 'circle' ? (handle.reach * now.value) / handle.value : handle.reach;
     const shown = handle.shape === 'ring' ? handle : { ...now, reach: reach || handle.reach };
-    const figure = figureOf(new Sight(shown, view, isDraggedHere ? tracker.sight.unit : undefined), true);
+    const figure = figureOf(new HandleView(shown, view, isDraggedHere ? tracker.handleView.unit : undefined), true);
     if (!figure) return;
     drawGuides(sketch, tracker, figure);
     drawFigure(sketch, figure, true);
-    if (isDraggedHere) drawReadout(sketch, this.#lettering.set(progressText(now, tracker.amounts, tracker.sight.unit)), pixel);
+    if (isDraggedHere)
+      drawReadout(sketch, this.#lettering.set(progressText(now, tracker.amounts, tracker.handleView.unit)), pixel);
   }
 
   #figureAt({ view, pixel, event }: ToolPointer): Figure | undefined {
@@ -115,22 +116,22 @@ export class Gizmo implements Tool {
   }
 
   hover(pointer: ToolPointer | null): string | undefined {
-    const name = pointer ? this.#figureAt(pointer)?.sight.handle.name : undefined;
+    const name = pointer ? this.#figureAt(pointer)?.handleView.handle.name : undefined;
     if (name !== this.#hovered) this.element.requestFrame();
     this.#hovered = name;
     return name && 'grab';
   }
 
   press(pointer: ToolPointer): Drag | undefined {
-    const sight = this.#figureAt(pointer)?.sight;
-    if (!sight) return;
+    const handleView = this.#figureAt(pointer)?.handleView;
+    if (!handleView) return;
     this.#keys.claim(pointer.input.view);
     // The automatic fit would move the view under the pointer.
     pointer.input.view.camera.driver.press();
     this.element.requestFrame();
-    return (this.#drag = new GizmoDrag(this.element, this.#target!, sight, pointer.pixel, () => {
+    return (this.#drag = new GizmoDrag(this.element, this.#target!, handleView, pointer.pixel, () => {
       this.#drag = undefined;
-      this.#keys.fields.focus(sight.handle.name);
+      this.#keys.fields.focus(handleView.handle.name);
       this.element.requestFrame();
     }));
   }

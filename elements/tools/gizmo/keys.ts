@@ -1,7 +1,7 @@
 // The arrow keys of a gizmo: on the handle that has the focus, or on its first one while a view has the focus.
 import type { Handle } from '../../../src/tools/gizmo/handle.js';
 import { nudgeOf } from '../../../src/tools/gizmo/nudge.js';
-import { Sight } from '../../../src/tools/gizmo/sight.js';
+import { HandleView } from '../../../src/tools/gizmo/handle-view.js';
 import type { SceneHost } from '../../core/host.js';
 import type { SceneView } from '../../scene/view.js';
 import { arrowOf } from '../arrows.js';
@@ -61,10 +61,10 @@ export class GizmoKeys {
   /** The amounts, if the key is one that it takes. */
   #nudge(handle: Handle | undefined, event: KeyboardEvent, view: SceneView): number[] | undefined {
     const arrow = arrowOf(event);
-    const sight = handle && new Sight(handle, view.view());
-    if (!arrow || !sight?.inFront) return;
-    const amounts = nudgeOf(sight, arrow).map((amount) => amount * (event.shiftKey ? STEPS_WITH_SHIFT : 1));
-    this.gizmo.nudge(sight.handle, amounts);
+    const handleView = handle && new HandleView(handle, view.view());
+    if (!arrow || !handleView?.inFront) return;
+    const amounts = nudgeOf(handleView, arrow).map((amount) => amount * (event.shiftKey ? STEPS_WITH_SHIFT : 1));
+    this.gizmo.nudge(handleView.handle, amounts);
     return amounts;
   }
 }

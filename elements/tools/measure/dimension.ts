@@ -4,18 +4,18 @@ import type { Sketch } from '../../../src/tools/sketch.js';
 import type { D3Dimension } from '../../d3-dimension.js';
 import type { Tool } from '../tool.js';
 import { Toolbox } from '../toolbox.js';
-import { Draughter } from './draughter.js';
+import { DimensionDrawer } from './drawer.js';
 
 export class Dimension implements Tool {
   readonly destroy: () => void;
-  #draughter?: Draughter;
+  #drawer?: DimensionDrawer;
 
   constructor(readonly element: D3Dimension) {
     this.destroy = Toolbox.add(this);
   }
 
   update(): void {
-    this.#draughter = new Draughter(this.element);
+    this.#drawer = new DimensionDrawer(this.element);
     this.element.requestFrame();
   }
 
@@ -24,6 +24,6 @@ export class Dimension implements Tool {
     const { world } = element.sceneHost!.store;
     const at = element.storeRow * AFFINE;
     const { symbol, offset } = element.parsed;
-    this.#draughter?.draw(sketch, element.spanIn(world, at), symbol, transform(world, at, offset, 0));
+    this.#drawer?.draw(sketch, element.spanIn(world, at), symbol, transform(world, at, offset, 0));
   }
 }

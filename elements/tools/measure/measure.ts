@@ -5,7 +5,7 @@ import type { Span } from '../../../src/math/span.js';
 import type { Vec2, Vec3 } from '../../../src/math/types.js';
 import { add, clamp, distance, ORIGIN, subtract } from '../../../src/math/vectors.js';
 import { prepareSnapping } from '../../../src/snapping/meshes.js';
-import { strokeCased } from '../../../src/tools/measure/draughting.js';
+import { strokeCased } from '../../../src/tools/measure/drawing.js';
 import { drawCircle, drawMarker, spokeOf } from '../../../src/tools/measure/markers.js';
 import { pixelsOf, type Sketch } from '../../../src/tools/sketch.js';
 import { emit } from '../../core/announce.js';
@@ -16,7 +16,7 @@ import type { Input } from '../../events/input.js';
 import { arrowOf } from '../arrows.js';
 import type { Tool, ToolPointer } from '../tool.js';
 import { Toolbox } from '../toolbox.js';
-import { Draughter } from './draughter.js';
+import { DimensionDrawer } from './drawer.js';
 
 /** In pixels. A plain step is short enough that snapping misses nothing on the way. */
 const KEY_STEP = { plain: 8, shifted: 40 };
@@ -40,7 +40,7 @@ function diameterOf({ snap, point, center, radius, normal }: Hit, view: View): S
 export class Measure implements Tool {
   readonly #host: SceneHost;
   readonly #remove: () => void;
-  #draughter?: Draughter;
+  #drawer?: DimensionDrawer;
   #mode?: string;
   /** Those taken so far, in world space. An angle's second is its vertex. */
   #points: Vec3[] = [];
@@ -67,7 +67,7 @@ export class Measure implements Tool {
     this.#mode = mode;
     this.#prepare();
     // One measure serves every mode, so its unit and factor are those of its lengths.
-    this.#draughter = new Draughter(this.element, mode === 'angle' ? { unit: null, factor: 1 } : this.element.parsed);
+    this.#drawer = new DimensionDrawer(this.element, mode === 'angle' ? { unit: null, factor: 1 } : this.element.parsed);
     this.element.requestFrame();
   }
 
@@ -108,8 +108,8 @@ export class Measure implements Tool {
     this.#points = span || this.#mode === 'diameter' ? [] : [...this.#points, hit.point];
     this.#aim = { hit };
     element.requestFrame();
-    input.keyboard.status.textContent = span ? this.#draughter!.textOf(span, this.#symbol) : hit.snap;
-    if (span && !emit(element, 'd3-measure', { value: this.#draughter!.figureOf(span), ...span }, true)) this.#result = undefined;
+    input.keyboard.status.textContent = span ? this.#drawer!.textOf(span, this.#symbol) : hit.snap;
+    if (span && !emit(element, 'd3-measure', { value: this.#drawer!.figureOf(span), ...span }, true)) this.#result = undefined;
   }
 
   hover(pointer: ToolPointer | null): string {
@@ -150,23 +150,24 @@ export class Measure implements Tool {
   }
 
   draw(sketch: Sketch): void {
-    const draughter = this.#draughter!;
-    const { colors } = draughter;
+    const drawer = this.#drawer!;
+    const { colors } = drawer;
     const { view } = sketch;
     const mark = (kind: Parameters<typeof drawMarker>[1], point: Vec3): void => {
       const { x, y, visible } = project(view, point);
       if (visible) drawMarker(sketch, kind, [x, y], colors);
     };
-    const { hit, span } = this.#aim ?? {};
+    const { hit, span } = (!view.isExported && this.#aim) || {};
     const [first, second = hit?.point] = this.#points;
-    if (this.#result && !span) draughter.draw(sketch, this.#result, this.#symbol);
-    if (span) draughter.draw(sketch, span, this.#symbol);
+    if (this.#result && !span) drawer.draw(sketch, this.#result, this.#symbol);
+    if (span) drawer.draw(sketch, span, this.#symbol);
     else if (first && second) strokeCased(sketch, pixelsOf(view, [first, second]), colors);
     if (hit?.center && (hit.snap === 'center' || this.#mode === 'diameter'))
       drawCircle(sketch, hit.center, hit.normal, hit.radius!, colors);
     for (const point of this.#points) mark('face', point);
     if (hit) mark(hit.snap!, hit.point);
-    if (this.#cursor && this.#cursor.view.id === view.id) drawMarker(sketch, 'cursor', this.#cursor.pixel, colors);
+    if (this.#cursor && this.#cursor.view.id === view.id && !view.isExported)
+      drawMarker(sketch, 'cursor', this.#cursor.pixel, colors);
   }
 
   destroy(): void {

@@ -1,6 +1,7 @@
 // A 3MF's textures. Where one is clear, the colour under it shows, and not what is behind the part; so each is laid on that colour.
 import { cached } from '../../math/arrays.js';
 import { BLACK, cssOfColor } from '../../values/color.js';
+import { dataViewOf } from '../data-view.js';
 import { PLAIN_TEXTURE } from '../texture.js';
 import type { Bytes, ModelTexture, Wrap } from '../types.js';
 import type { Resource } from './document.js';
@@ -21,7 +22,7 @@ const wrapOf = (style: string): Wrap =>
 
 /** By its header. Grey and RGB images are taken to have none. */
 function isPngWithAlpha(bytes: Bytes): boolean {
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const view = dataViewOf(bytes);
   if (bytes.length < 26 || view.getUint32(0) !== 0x89504e47) return false;
   return bytes[25] > 2 && view.getUint32(16) * view.getUint32(20) <= MAX_FLATTENED_PIXELS;
 }

@@ -1,4 +1,5 @@
 // Follows a 3MF's build items and components, and gives a node for each.
+import { IDENTITY, toMatrix } from '../../math/affine.js';
 import { cached } from '../../math/arrays.js';
 import { messageOf } from '../../message.js';
 import { zUpMatrix } from '../builder.js';
@@ -20,11 +21,10 @@ const ROOT_ID = 'model';
 /** The file's twelve numbers are a matrix by columns, less its last row. `scale` is from the object's unit to its holder's. */
 function matrixOf(transform: string | undefined, scale: number): number[] | undefined {
   if (!transform?.trim() && scale === 1) return undefined;
-  const numbers = transform?.match(/\S+/g)?.map(Number) ?? [1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0];
+  const numbers = transform?.match(/\S+/g)?.map(Number) ?? IDENTITY;
   if (numbers.length !== 12 || !numbers.every(Number.isFinite))
     throw new Error(`its transform is "${transform}"; expected 12 numbers`);
-  const axis = (at: number): number[] => [...numbers.slice(at, at + 3).map((part) => part * scale), 0];
-  return [...axis(0), ...axis(3), ...axis(6), ...numbers.slice(9), 1];
+  return toMatrix(numbers.map((part, at) => (at < 9 ? part * scale : part)));
 }
 
 /** A tool that edits a mesh may leave the slicer's runs of triangles as they were. So they count only if they tile it. */

@@ -1,7 +1,7 @@
 // The glTF extensions that are drawn as their specifications say. Any other that a file uses goes into `model.ignored`.
 import type { GLTF } from '@gltf-transform/core';
 
-export const SUPPORTED_EXTENSIONS = new Set([
+const SUPPORTED_EXTENSIONS = new Set([
   // Geometry
   'EXT_mesh_gpu_instancing',
   'EXT_meshopt_compression',

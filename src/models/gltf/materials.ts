@@ -1,6 +1,7 @@
 // A glTF's materials, with the specification's defaults filled in.
 import type { GLTF } from '@gltf-transform/core';
 import type { Vec2 } from '../../math/types.js';
+import { toSrgb } from '../../values/color.js';
 import type { Material, ModelTexture, Wrap } from '../types.js';
 import { item } from './check.js';
 import { numberIn, readLayers } from './layers.js';
@@ -30,10 +31,6 @@ export interface GltfMaterial {
 
 const NEAREST = 9728;
 const wrapOf = (mode?: number): Wrap => (mode === 33071 ? 'clamp-to-edge' : mode === 33648 ? 'mirror-repeat' : 'repeat');
-
-/** glTF's colours are linear. */
-export const toSrgb = (linear: number): number =>
-  linear > 0.0031308 ? 1.055 * linear ** (1 / 2.4) - 0.055 : Math.max(0, linear * 12.92) || 0;
 
 function readTexture(json: GLTF.IGLTF, info?: GLTF.ITextureInfo): ModelTexture | undefined {
   if (!info) return undefined;

@@ -1,7 +1,8 @@
 import type { GLTF } from '@gltf-transform/core';
+import { toSrgb } from '../../values/color.js';
 import type { MorphTarget, Primitive } from '../types.js';
 import type { Accessors } from './accessors.js';
-import { type GltfMaterial, toSrgb } from './materials.js';
+import type { GltfMaterial } from './materials.js';
 import { fitVariants } from './variants.js';
 
 /** The specification's. A mesh with no colours either says nothing of its look, and is left to the page. */

@@ -4,7 +4,7 @@ import { setMatrix, toMatrix, transform } from '../../math/affine.js';
 import { cached } from '../../math/arrays.js';
 import { boundsOfPoints, cornersOf } from '../../math/boxes.js';
 import type { Vec3 } from '../../math/types.js';
-import { ORIGIN } from '../../math/vectors.js';
+import { clamp, ORIGIN } from '../../math/vectors.js';
 import { messageOf } from '../../message.js';
 import { type IfcFile, type Line, referencesIn } from './file.js';
 import { lengthUnitOf, mapMatrixOf } from './georeference.js';
@@ -33,7 +33,7 @@ export interface Shape {
 const isBody = (representation: Line): boolean => representation.RepresentationIdentifier?.value === 'Body';
 
 const hex = (part: number): string =>
-  Math.round(Math.min(Math.max(part || 0, 0), 1) * 255)
+  Math.round(clamp(part || 0, 0, 1) * 255)
     .toString(16)
     .padStart(2, '0');
 

@@ -1,12 +1,9 @@
 // The page's side of the LAS and LAZ reader.
 import { lazyImport } from '../../lazy-import.js';
 import { runJob } from '../decoders/job.js';
-import { startOf } from '../files.js';
 import type { Bytes, Model, ReadContext } from '../types.js';
 
 const importReader = lazyImport('LAS reader', () => import('../decoders/las.js'));
-
-export const isLas = (bytes: Bytes): boolean => startOf(bytes, 4) === 'LASF';
 
 export async function openLas(bytes: Bytes, context: ReadContext): Promise<Model> {
   const { slices, progress: onMessage } = context;

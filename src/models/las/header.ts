@@ -1,5 +1,6 @@
 // The header and variable-length records of a LAS or LAZ file, versions 1.0 to 1.4.
 import type { Vec3 } from '../../math/types.js';
+import { dataViewOf } from '../data-view.js';
 import { checkCount, checkLength, MAX_POINTS } from '../limits.js';
 
 export interface LasHeader {
@@ -32,13 +33,12 @@ export type PointLayout = Pick<LasHeader, 'version' | 'pointFormat' | 'pointByte
 export const POINT_BYTES = [20, 28, 26, 34, 57, 63, 30, 36, 38, 59, 67];
 const [HEADER_BYTES, HEADER_BYTES_1_4] = [227, 375];
 
-export const viewOf = ({ buffer, byteOffset, length }: Uint8Array): DataView => new DataView(buffer, byteOffset, length);
 /** Fixed fields are padded with zeros. */
 export const textOf = (bytes: Uint8Array): string => new TextDecoder().decode(bytes).split('\0', 1)[0].trim();
 
 /** Those after the points are `extended`, and have longer lengths. */
 function* recordsAt(bytes: Uint8Array, at: number, count: number, extended: boolean): Generator<[string, Uint8Array]> {
-  const view = viewOf(bytes);
+  const view = dataViewOf(bytes);
   for (let index = 0; index < count; index++) {
     const start = at + (extended ? 60 : 54);
     checkLength(start, bytes, 'its records need');
@@ -51,7 +51,7 @@ function* recordsAt(bytes: Uint8Array, at: number, count: number, extended: bool
 
 export function readHeader(bytes: Uint8Array): LasHeader {
   checkLength(HEADER_BYTES, bytes, 'its header needs');
-  const view = viewOf(bytes);
+  const view = dataViewOf(bytes);
   const u16 = (at: number): number => view.getUint16(at, true);
   const u32 = (at: number): number => view.getUint32(at, true);
   const u64 = (at: number): number => Number(view.getBigUint64(at, true));

@@ -1,7 +1,8 @@
 // Unpacks the points of a LAZ file, with laz-perf.
 import start, { type LazPerf } from 'virtual:decoder/laz';
+import { dataViewOf } from '../data-view.js';
 import { checkLength } from '../limits.js';
-import { type LasHeader, type PointLayout, viewOf } from './header.js';
+import type { LasHeader, PointLayout } from './header.js';
 
 const [WITH_WAVEFORMS, UNCHUNKED] = [[4, 5, 9, 10], 1];
 const SETTINGS_BYTES = 34;
@@ -32,7 +33,7 @@ function nextOf(laz: LazPerf, reader: { getPoint(pointer: number): void }, point
     decoding(() => {
       for (let point = 0; point < count; point++) reader.getPoint(points + point * pointBytes);
     });
-    return viewOf(laz.HEAPU8.subarray(points, points + count * pointBytes));
+    return dataViewOf(laz.HEAPU8.subarray(points, points + count * pointBytes));
   };
 }
 
@@ -73,17 +74,17 @@ export async function openLaz(bytes: Uint8Array, header: LasHeader, most: number
     throw new Error(`a LAZ file ${kind} is not supported; save it as LAS`);
   }
   // A writer that could not seek back puts the place of the table at the end of the file.
-  const stated = viewOf(bytes).getBigInt64(pointsAt, true);
-  const tableAt = stated === -1n ? viewOf(bytes).getBigInt64(bytes.length - 8, true) : stated;
+  const stated = dataViewOf(bytes).getBigInt64(pointsAt, true);
+  const tableAt = stated === -1n ? dataViewOf(bytes).getBigInt64(bytes.length - 8, true) : stated;
   if (tableAt <= pointsAt) throw new Error('it is cut short: its writer did not finish it');
   checkLength(Number(tableAt) + 8, bytes, 'its points need');
   // laz-perf makes room for as many chunks as the table says, and would read on past the last.
-  const chunks = viewOf(bytes).getUint32(Number(tableAt) + 4, true);
-  if (chunks > header.count + 1 || chunks * viewOf(settings).getUint32(12, true) < header.count) throw new Error(DAMAGED);
+  const chunks = dataViewOf(bytes).getUint32(Number(tableAt) + 4, true);
+  if (chunks > header.count + 1 || chunks * dataViewOf(settings).getUint32(12, true) < header.count) throw new Error(DAMAGED);
 
   const laz = await start();
   const [file, points] = load(laz, bytes, most * pointBytes);
-  viewOf(laz.HEAPU8).setBigInt64(file + pointsAt, tableAt, true);
+  dataViewOf(laz.HEAPU8).setBigInt64(file + pointsAt, tableAt, true);
   // laz-perf refuses the versions before 1.2, though their headers are the same.
   laz.HEAPU8[file + 25] = Math.max(bytes[25], 2);
   const reader = new laz.LASZip();

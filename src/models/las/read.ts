@@ -1,16 +1,17 @@
 // Reads a LAS or LAZ file. It runs in a worker.
 import { formatCount } from '../../values/kinds.js';
+import { dataViewOf } from '../data-view.js';
 import { createNode } from '../node.js';
 import type { JobContext } from '../decoders/serve.js';
 import type { Bytes, ModelNode } from '../types.js';
-import { type LasHeader, readHeader, viewOf } from './header.js';
+import { type LasHeader, readHeader } from './header.js';
 import { openLaz } from './laz.js';
 import { readPoints, STEP_POINTS } from './points.js';
 import { coordinateSystemOf, metresPerUnit } from './units.js';
 
 function openUncompressed(bytes: Bytes, { pointsAt, pointBytes }: LasHeader): (count: number) => DataView {
   let at = pointsAt;
-  return (count) => viewOf(bytes.subarray(at, (at += count * pointBytes)));
+  return (count) => dataViewOf(bytes.subarray(at, (at += count * pointBytes)));
 }
 
 export async function readLas(

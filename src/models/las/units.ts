@@ -1,7 +1,8 @@
 // The units of a LAS file's coordinates, from its GeoTIFF keys or its well-known text (WKT).
-import { AXIS_RATIO, EQUATOR_RADIUS, radiusAcross } from '../../geo/ellipsoid.js';
+import { AXIS_RATIO, EQUATOR_RADIUS, primeVerticalRadius } from '../../geo/ellipsoid.js';
 import type { Bounds, Vec3 } from '../../math/types.js';
-import { type LasHeader, textOf, viewOf } from './header.js';
+import { dataViewOf } from '../data-view.js';
+import { type LasHeader, textOf } from './header.js';
 
 /** Each is missing where the file does not say. */
 export interface CoordinateSystem {
@@ -37,7 +38,9 @@ type Records = Pick<LasHeader, 'records' | 'prefersWkt'>;
 const unitOf = (size: unknown): number | undefined => (Number(size) > 1e-9 && Number(size) < 1e9 ? Number(size) : undefined);
 
 function fromGeoKeys({ records }: Records): CoordinateSystem {
-  const [directory, doubles] = [34_735, IN_DOUBLES].map((id) => viewOf(records.get(`LASF_Projection ${id}`) ?? new Uint8Array()));
+  const [directory, doubles] = [34_735, IN_DOUBLES].map((id) =>
+    dataViewOf(records.get(`LASF_Projection ${id}`) ?? new Uint8Array()),
+  );
   const keys: Record<number, number> = {};
   for (let at = 8; at + 8 <= directory.byteLength; at += 8) {
     const [key, place, , value] = [0, 2, 4, 6].map((field) => directory.getUint16(at + field, true));
@@ -109,7 +112,7 @@ export function metresPerUnit({ geographic, horizontalUnit, verticalUnit }: Coor
   const level = horizontalUnit ?? 1;
   if (!isDegrees) return [level, level, verticalUnit ?? level];
   const latitude = ((min[1] + max[1]) / 360) * Math.PI;
-  const radius = radiusAcross(Math.sin(latitude));
+  const radius = primeVerticalRadius(Math.sin(latitude));
   const degree = (radius * Math.PI) / 180;
   return [degree * Math.cos(latitude), degree * ((radius * AXIS_RATIO) / EQUATOR_RADIUS) ** 2, verticalUnit ?? 1];
 }

@@ -6,7 +6,7 @@ import { bodyMesh, cssOf } from './meshes.js';
 import type { OcctNode, Triangulate } from './occt.js';
 import { type Send, sendNodes, sendShowings } from './output.js';
 import { IDENTITY } from './placements.js';
-import type { BodyMesh, Showing, StepNode, StepResult } from './types.js';
+import type { BodyMesh, MeshUses, StepNode, StepResult } from './types.js';
 
 /** Bounded and trimmed surfaces, and the faces of solids. */
 const FACES = [143, 144, 510];
@@ -33,7 +33,7 @@ export async function readIges(file: Bytes, send: Send, triangulate: Triangulate
   if (!result) throw new Error('it is damaged, or holds no surfaces');
 
   const nodes: StepNode[] = [];
-  const uses = new Map<BodyMesh, Showing['uses']>();
+  const uses = new Map<BodyMesh, MeshUses['uses']>();
   const findCopy = copyFinder();
   let drawn = 0;
   const add = ({ name, meshes, children }: OcctNode, parent: number): void => {

@@ -1,8 +1,7 @@
 // Turns the library's meshes, in millimetres with Z up, into ours.
 import { vec3 } from 'gl-matrix';
 import type { Vec4 } from '../../math/types.js';
-import { cssOfColor, packColor } from '../../values/color.js';
-import { toSrgb } from '../gltf/materials.js';
+import { cssOfColor, packColor, toSrgb } from '../../values/color.js';
 import { ANGLE_STEP, type OcctMesh } from './occt.js';
 import { flipSlivers } from './slivers.js';
 import type { BodyMesh } from './types.js';

@@ -1,6 +1,6 @@
 // Sends a model to the page in messages small enough for it to take each in one short task.
 import type { JobContext } from '../decoders/serve.js';
-import type { Showing, StepMessage, StepNode } from './types.js';
+import type { MeshUses, StepMessage, StepNode } from './types.js';
 
 export type Send = JobContext<StepMessage>['send'];
 
@@ -10,15 +10,15 @@ export function sendNodes(send: Send, nodes: StepNode[]): void {
   for (let at = 0; at < nodes.length; at += BATCH_ITEMS) send({ nodes: nodes.slice(at, at + BATCH_ITEMS) });
 }
 
-export function sendShowings(send: Send, all: Showing[], progress: number): void {
-  let [showings, items] = [[] as Showing[], 0];
+export function sendShowings(send: Send, all: MeshUses[], progress: number): void {
+  let [meshUses, items] = [[] as MeshUses[], 0];
   for (const { mesh, uses } of all) {
     for (let at = 0; at < uses.length; at += BATCH_ITEMS) {
-      showings.push({ mesh: at ? undefined : mesh, uses: uses.slice(at, at + BATCH_ITEMS) });
-      if ((items += showings.at(-1)!.uses.length) < BATCH_ITEMS) continue;
-      send({ showings, progress });
-      [showings, items] = [[], 0];
+      meshUses.push({ mesh: at ? undefined : mesh, uses: uses.slice(at, at + BATCH_ITEMS) });
+      if ((items += meshUses.at(-1)!.uses.length) < BATCH_ITEMS) continue;
+      send({ meshUses, progress });
+      [meshUses, items] = [[], 0];
     }
   }
-  send({ showings, progress });
+  send({ meshUses, progress });
 }

@@ -5,7 +5,7 @@ import { bodyMesh, cssOf } from './meshes.js';
 import type { Triangulate } from './occt.js';
 import { type Send, sendNodes, sendShowings } from './output.js';
 import { Tree } from './tree.js';
-import type { Showing, StepResult } from './types.js';
+import type { MeshUses, StepResult } from './types.js';
 
 export async function readStep(bytes: Bytes, send: Send, open: OpenFile, triangulate: Triangulate): Promise<StepResult> {
   const ignored = new Set<string>();
@@ -15,7 +15,7 @@ export async function readStep(bytes: Bytes, send: Send, open: OpenFile, triangu
 
   let done = 0;
   for await (const batch of triangulateBodies([...tree.uses.keys()], triangulate)) {
-    const showings = batch.map(([body, meshes]): Showing => {
+    const meshUses = batch.map(([body, meshes]): MeshUses => {
       const all = tree.uses.get(body)!;
       const { mesh, color } = bodyMesh(meshes, body.color, all[0].inherited);
       const uses = all.map(({ node, world, inherited, override }) => {
@@ -23,7 +23,7 @@ export async function readStep(bytes: Bytes, send: Send, open: OpenFile, triangu
       });
       return { mesh, uses };
     });
-    sendShowings(send, showings, (done += batch.length) / tree.uses.size);
+    sendShowings(send, meshUses, (done += batch.length) / tree.uses.size);
   }
   if (done < tree.uses.size) sendShowings(send, [], 1);
   return { ignored: [...ignored] };

@@ -19,13 +19,13 @@ export interface StepNode {
 }
 
 /** A mesh, and the nodes that show it. */
-export interface Showing {
+export interface MeshUses {
   /** Missing if it is that of the last showing, which had too many uses for one message. */
   mesh?: BodyMesh;
   uses: { node: number; color?: string; world: number[] }[];
 }
 
-export type StepMessage = { nodes: StepNode[] } | { showings: Showing[]; progress: number } | { problem: string };
+export type StepMessage = { nodes: StepNode[] } | { meshUses: MeshUses[]; progress: number } | { problem: string };
 
 export interface StepResult {
   ignored: string[];

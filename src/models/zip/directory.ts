@@ -1,4 +1,5 @@
 // Lists a ZIP archive's files. fflate's own listing gives neither their places nor their checksums, which the checks need.
+import { dataViewOf } from '../data-view.js';
 
 export interface ZipEntry {
   /** With forward slashes, and none at the start. */
@@ -21,7 +22,7 @@ const IN_ZIP_64 = 0xffffffff;
 
 /** Little-endian reads that stay within the archive. */
 function fieldsOf(bytes: Uint8Array) {
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const view = dataViewOf(bytes);
   const within = (at: number, length: number): number => {
     if (!(at >= 0 && at + length <= bytes.length)) throw new Error('its ZIP directory is damaged: it points outside the file');
     return at;

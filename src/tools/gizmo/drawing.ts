@@ -39,21 +39,22 @@ const colorOf = ({ axis }: Handle): number => AXIS_COLORS[axis!] ?? NEUTRAL;
 const LOOP = { topology: 'loop' } as const;
 
 /** Two arrowheads that show which way a grip slides. */
-function drawGripArrows(sketch: Sketch, { sight }: Figure, color: number): void {
-  const [direction] = sight.handle.directions;
-  const way = sight.way(direction);
-  sketch.stroke([add2(sight.centre, way, -ARROW), add2(sight.centre, way, ARROW)], color, THIN_LINE);
+function drawGripArrows(sketch: Sketch, { handleView }: Figure, color: number): void {
+  const [direction] = handleView.handle.directions;
+  const way = handleView.way(direction);
+  sketch.stroke([add2(handleView.centre, way, -ARROW), add2(handleView.centre, way, ARROW)], color, THIN_LINE);
   for (const end of [1, -1]) {
-    const corner = (ahead: number, side: number): Vec2 => add2(add2(sight.centre, way, ahead * end), [-way[1], way[0]], side);
+    const corner = (ahead: number, side: number): Vec2 =>
+      add2(add2(handleView.centre, way, ahead * end), [-way[1], way[0]], side);
     sketch.stroke([corner(ARROW - BARB, BARB), corner(ARROW, 0), corner(ARROW - BARB, -BARB)], color, THIN_LINE);
   }
 }
 
 export function drawFigure(sketch: Sketch, figure: Figure, active: boolean): void {
-  const { sight, line, head } = figure;
-  const { shape } = sight.handle;
+  const { handleView, line, head } = figure;
+  const { shape } = handleView.handle;
   const opacity = active ? 1 : figure.opacity;
-  const color = faded(active ? ACTIVE : colorOf(sight.handle), opacity);
+  const color = faded(active ? ACTIVE : colorOf(handleView.handle), opacity);
   const casing = faded(WHITE, 0.7 * opacity);
   const width = (shape === 'circle' ? LINE - 1 : LINE) + +active;
   if (shape !== 'circle') sketch.stroke(line, casing, width + CASING);
@@ -66,8 +67,8 @@ export function drawFigure(sketch: Sketch, figure: Figure, active: boolean): voi
 
 /** The outline of the ball that several rings lie on, where their front halves end. */
 export function drawGlobe(sketch: Sketch, figures: readonly Figure[]): void {
-  const [, second] = figures.filter(({ sight }) => sight.handle.shape === 'ring');
-  if (second) sketch.stroke(circle(second.sight.centre, second.sight.handle.reach), faded(NEUTRAL, 0.45), 1);
+  const [, second] = figures.filter(({ handleView }) => handleView.handle.shape === 'ring');
+  if (second) sketch.stroke(circle(second.handleView.centre, second.handleView.handle.reach), faded(NEUTRAL, 0.45), 1);
 }
 
 /** The planes of a cut. Those that face away are fainter, so that a box reads as one. */
@@ -83,17 +84,17 @@ export function drawFaces(sketch: Sketch, faces: readonly Face[], active?: strin
 }
 
 /** Under a handle that is held: the lines that it moves along, or the angle that it has turned. */
-export function drawGuides(sketch: Sketch, tracker: Tracker, { sight }: Figure): void {
-  const { shape, origin, directions, reach } = sight.handle;
-  const color = colorOf(sight.handle);
+export function drawGuides(sketch: Sketch, tracker: Tracker, { handleView }: Figure): void {
+  const { shape, origin, directions, reach } = handleView.handle;
+  const color = colorOf(handleView.handle);
   if (shape === 'ring') {
     const turn = tracker.amounts[0] % 360;
-    const rim = arc(0, turn * RADIANS, (angle) => sight.at(tracker.spoke(angle / RADIANS), reach));
-    sketch.fill([sight.centre, ...rim], faded(color, 0.3));
-    sketch.stroke([rim[0], sight.centre, rim.at(-1)!], color, THIN_LINE);
+    const rim = arc(0, turn * RADIANS, (angle) => handleView.at(tracker.spoke(angle / RADIANS), reach));
+    sketch.fill([handleView.centre, ...rim], faded(color, 0.3));
+    sketch.stroke([rim[0], handleView.centre, rim.at(-1)!], color, THIN_LINE);
   } else if (shape !== 'circle' && shape !== 'grip' && directions.length < 3) {
     for (const direction of directions) {
-      const ends = [-GUIDE, GUIDE].map((end) => add(origin, direction, end * sight.unit));
+      const ends = [-GUIDE, GUIDE].map((end) => add(origin, direction, end * handleView.unit));
       sketch.stroke(pixelsOf(sketch.view, ends), faded(color, 0.6), 1);
     }
   }

@@ -3,10 +3,10 @@ import type { View } from '../../camera/view.js';
 import type { Vec2 } from '../../math/types.js';
 import { add, add2, clamp, distance2, dot, dot2, scale, subtract } from '../../math/vectors.js';
 import type { Handle } from './handle.js';
-import { LEAST_SHOWN, Sight } from './sight.js';
+import { LEAST_SHOWN, HandleView } from './handle-view.js';
 
 export interface Figure {
-  readonly sight: Sight;
+  readonly handleView: HandleView;
   readonly line: readonly Vec2[];
   /** A filled, convex part. */
   readonly head: readonly Vec2[];
@@ -40,23 +40,24 @@ export const circle = (centre: Vec2, radius: number): Vec2[] =>
 
 const fadeIn = (amount: number, least: number): number => (amount < least ? 0 : clamp(0.35 + (amount - least) / FADE, 0, 1));
 
-type Parts = Partial<Omit<Figure, 'sight'>>;
+type Parts = Partial<Omit<Figure, 'handleView'>>;
 
 /** An arrow or a knob, whose head has corners so far back from its end and so far to the side. */
-function stalk(sight: Sight, corners: readonly Vec2[]): Parts {
-  const { directions, reach } = sight.handle;
-  const [way, end] = [sight.way(directions[0]), sight.at(directions[0], reach)];
+function stalk(handleView: HandleView, corners: readonly Vec2[]): Parts {
+  const { directions, reach } = handleView.handle;
+  const [way, end] = [handleView.way(directions[0]), handleView.at(directions[0], reach)];
   const head = corners.map(([back, side]) => add2(add2(end, way, -back), [-way[1], way[0]], side));
-  const neck = Math.max(distance2(end, sight.centre) - corners[1][0], 0);
-  const line = [Math.min(SHAFT_START, neck), neck].map((length) => add2(sight.centre, way, length));
-  return { line, head, opacity: fadeIn(sight.shown(directions[0]), LEAST_SHOWN) };
+  const neck = Math.max(distance2(end, handleView.centre) - corners[1][0], 0);
+  const line = [Math.min(SHAFT_START, neck), neck].map((length) => add2(handleView.centre, way, length));
+  return { line, head, opacity: fadeIn(handleView.shown(directions[0]), LEAST_SHOWN) };
 }
 
-const PARTS: Record<Handle['shape'], (sight: Sight, whole: boolean) => Parts> = {
-  arrow: (sight) => stalk(sight, [[0, 0], ...[1, -1].map((side): Vec2 => [ARROWHEAD.length, side * ARROWHEAD.halfWidth])]),
-  knob: (sight) =>
+const PARTS: Record<Handle['shape'], (handleView: HandleView, whole: boolean) => Parts> = {
+  arrow: (handleView) =>
+    stalk(handleView, [[0, 0], ...[1, -1].map((side): Vec2 => [ARROWHEAD.length, side * ARROWHEAD.halfWidth])]),
+  knob: (handleView) =>
     stalk(
-      sight,
+      handleView,
       [0, 1, 3, 2].map((at) => [at & 1 ? KNOB_RADIUS : -KNOB_RADIUS, at & 2 ? KNOB_RADIUS : -KNOB_RADIUS]),
     ),
   dot: ({ centre }) => ({ head: circle(centre, DOT_RADIUS).slice(1) }),
@@ -65,36 +66,40 @@ const PARTS: Record<Handle['shape'], (sight: Sight, whole: boolean) => Parts> = 
     return { head: circle(centre, GRIP_RADIUS).slice(1), opacity: isBehind ? 0.4 : 1 };
   },
   circle: ({ centre, handle }) => ({ line: circle(centre, handle.reach) }),
-  square(sight) {
-    const { directions, reach } = sight.handle;
+  square(handleView) {
+    const { directions, reach } = handleView.handle;
     const sideOf = (outer: number): number => (outer ? reach : reach - SQUARE_SIDE);
-    const head = [0, 1, 3, 2].map((at) => sight.at(add(scale(directions[0], sideOf(at & 1)), directions[1], sideOf(at & 2)), 1));
-    return { head, opacity: fadeIn(sight.facing, LEAST_FACING) };
+    const head = [0, 1, 3, 2].map((at) =>
+      handleView.at(add(scale(directions[0], sideOf(at & 1)), directions[1], sideOf(at & 2)), 1),
+    );
+    return { head, opacity: fadeIn(handleView.facing, LEAST_FACING) };
   },
-  ring(sight, whole) {
-    const [near, side] = sight.ringAxes;
-    const half = whole ? Math.PI : Math.acos(Math.max(-RING_DEPTH / Math.abs(dot(near, sight.toEye)), -1));
-    const { reach } = sight.handle;
-    return { line: arc(-half, half, (angle) => sight.at(add(scale(near, Math.cos(angle)), side, Math.sin(angle)), reach)) };
+  ring(handleView, whole) {
+    const [near, side] = handleView.ringAxes;
+    const half = whole ? Math.PI : Math.acos(Math.max(-RING_DEPTH / Math.abs(dot(near, handleView.toEye)), -1));
+    const { reach } = handleView.handle;
+    return { line: arc(-half, half, (angle) => handleView.at(add(scale(near, Math.cos(angle)), side, Math.sin(angle)), reach)) };
   },
 };
 
 /** Undefined if it cannot be used from here. One that is `whole` is shown however it lies, and a ring with its back too. */
-export function figureOf(sight: Sight, whole = false): Figure | undefined {
-  if (!sight.inFront) return;
-  const { line = [], head = [], opacity = 1 } = PARTS[sight.handle.shape](sight, whole);
-  return opacity || whole ? { sight, line, head, opacity: whole ? 1 : opacity } : undefined;
+export function figureOf(handleView: HandleView, whole = false): Figure | undefined {
+  if (!handleView.inFront) return;
+  const { line = [], head = [], opacity = 1 } = PARTS[handleView.handle.shape](handleView, whole);
+  return opacity || whole ? { handleView, line, head, opacity: whole ? 1 : opacity } : undefined;
 }
 
 /** In the order that they are drawn: rings under the rest, and far before near. */
 export function figuresOf(handles: readonly Handle[], view: View): Figure[] {
-  const depthOf = ({ sight: { handle, unit } }: Figure): number => {
+  const depthOf = ({ handleView: { handle, unit } }: Figure): number => {
     const end = handle.directions.reduce((sum, each) => add(sum, each, handle.reach * unit), subtract(handle.origin, view.eye));
     return dot(end, view.forward);
   };
-  const layerOf = ({ sight, head }: Figure): number => (/dot|knob/.test(sight.handle.shape) ? 2 : +!!head.length);
+  const layerOf = ({ handleView, head }: Figure): number => (/dot|knob/.test(handleView.handle.shape) ? 2 : +!!head.length);
   const hasOneRing = handles.filter(({ shape }) => shape === 'ring').length === 1;
-  const figures = handles.flatMap((handle) => figureOf(new Sight(handle, view), hasOneRing && handle.shape === 'ring') ?? []);
+  const figures = handles.flatMap(
+    (handle) => figureOf(new HandleView(handle, view), hasOneRing && handle.shape === 'ring') ?? [],
+  );
   return figures.sort((a, b) => layerOf(a) - layerOf(b) || depthOf(b) - depthOf(a));
 }
 

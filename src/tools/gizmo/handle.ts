@@ -7,11 +7,6 @@ import type { Pose } from './pose.js';
 export type Edit = Partial<Pose> & { readonly clip?: readonly number[] };
 
 export const AXIS_NAMES = 'XYZ';
-export const BASIS: readonly Vec3[] = [
-  [1, 0, 0],
-  [0, 1, 0],
-  [0, 0, 1],
-];
 
 /** The two other axes, in the order that a right-handed turn about this one takes them. */
 export const othersOf = (axis: number): [number, number] => [(axis + 1) % 3, (axis + 2) % 3];

@@ -1,7 +1,7 @@
 // What an arrow key does to a handle.
 import type { Vec2 } from '../../math/types.js';
 import { dot2 } from '../../math/vectors.js';
-import type { Sight } from './sight.js';
+import type { HandleView } from './handle-view.js';
 
 /** With no `step`, a length is a round number of at least so many pixels. */
 const PIXELS = 3;
@@ -14,7 +14,7 @@ function roundedUp(amount: number): number {
   return power * ([1, 2, 5].find((times) => times * power >= amount) ?? 10);
 }
 
-function stepOf({ handle: { shape, step, value }, unit }: Sight): number {
+function stepOf({ handle: { shape, step, value }, unit }: HandleView): number {
   if (shape === 'ring') return step ?? DEGREES;
   return step ?? roundedUp(shape === 'knob' || shape === 'circle' ? (value || 1) * SHARE_OF_SCALE : unit * PIXELS);
 }
@@ -23,11 +23,12 @@ function stepOf({ handle: { shape, step, value }, unit }: Sight): number {
  * The amounts for one press of a key that points one way on screen. Right and up add to a handle's value. A handle that moves in
  * several directions gives the left and right keys to the one that runs most across the screen, and the other two to the most upright.
  */
-export function nudgeOf(sight: Sight, arrow: Vec2): number[] {
-  const { shape, directions } = sight.handle;
-  const step = stepOf(sight);
+export function nudgeOf(handleView: HandleView, arrow: Vec2): number[] {
+  const { shape, directions } = handleView.handle;
+  const step = stepOf(handleView);
   if ((shape !== 'dot' && shape !== 'square') || directions.length === 1) return [(arrow[0] - arrow[1]) * step];
-  const runs = (way: Vec2): number[] => directions.map((direction) => dot2(sight.way(direction), way) * sight.shown(direction));
+  const runs = (way: Vec2): number[] =>
+    directions.map((direction) => dot2(handleView.way(direction), way) * handleView.shown(direction));
   const most = (amounts: number[]): number => amounts.map(Math.abs).indexOf(Math.max(...amounts.map(Math.abs)));
   const level = most(runs([1, 0]));
   const upright = runs([0, 1]).map((run, at) => (at === level ? 0 : run || Number.MIN_VALUE));

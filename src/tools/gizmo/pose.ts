@@ -2,8 +2,8 @@
 import { AFFINE, RADIANS, scaleAndMove, setEuler, setMatrix, setQuaternion, transform } from '../../math/affine.js';
 import { tidy } from '../../math/tidy.js';
 import type { Vec3, Vec4 } from '../../math/types.js';
-import { add, cross, distance, dot, ORIGIN, rotated, scale, subtract, UNIT } from '../../math/vectors.js';
-import { BASIS, tidySum } from './handle.js';
+import { add, BASIS, cross, distance, dot, ORIGIN, rotated, scale, subtract, UNIT } from '../../math/vectors.js';
+import { tidySum } from './handle.js';
 
 export interface Pose {
   readonly position: Vec3;

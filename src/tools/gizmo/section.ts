@@ -4,13 +4,13 @@ import { centreOf, reachOfBounds } from '../../math/boxes.js';
 import { clipPolygon } from '../../math/polygons.js';
 import { tidy } from '../../math/tidy.js';
 import type { Bounds, Vec3 } from '../../math/types.js';
-import { across, add, cross, distance, dot, ORIGIN, rotated, scale } from '../../math/vectors.js';
+import { across, add, BASIS, cross, distance, dot, ORIGIN, rotated, scale } from '../../math/vectors.js';
 import { MAX_PLANES } from '../../scene/clip.js';
-import { AXIS_NAMES, BASIS, type Handle, othersOf, tidySum } from './handle.js';
+import { AXIS_NAMES, type Handle, othersOf, tidySum } from './handle.js';
 import { mapped } from './pose.js';
 import type { GizmoSettings } from './transform-handles.js';
 
-export interface Cutting {
+export interface SectionTarget {
   /** From the node's space, which the rest is in, to the world. */
   readonly world: Float64Array;
   readonly bounds: Bounds;
@@ -77,7 +77,7 @@ function cornersOf(plane: Plane, planes: readonly Plane[], bounds: Bounds): read
   return clipPolygon(corners, Float64Array.from(others));
 }
 
-function gripOf(cutting: Cutting, planes: readonly Plane[], index: number, centre: Vec3, step: number | null): Handle {
+function gripOf(cutting: SectionTarget, planes: readonly Plane[], index: number, centre: Vec3, step: number | null): Handle {
   const { normal, offset, length } = planes[index];
   const axis = mainAxisOf(normal);
   const direction = transform(cutting.world, 0, normal, 0);
@@ -101,7 +101,7 @@ function gripOf(cutting: Cutting, planes: readonly Plane[], index: number, centr
   };
 }
 
-function tiltHandles({ world }: Cutting, { normal }: Plane, centre: Vec3, { axes, step }: GizmoSettings): Handle[] {
+function tiltHandles({ world }: SectionTarget, { normal }: Plane, centre: Vec3, { axes, step }: GizmoSettings): Handle[] {
   const toTurning = new Float64Array(AFFINE);
   invert(toTurning, world);
   const tilts = axes.filter((axis) => axis !== mainAxisOf(normal));
@@ -127,7 +127,7 @@ function tiltHandles({ world }: Cutting, { normal }: Plane, centre: Vec3, { axes
 }
 
 /** `centre` is where a lone plane's handles are, in the node's space. */
-export function sectionOf(cutting: Cutting, settings: GizmoSettings): { faces: Face[]; handles: Handle[]; centre?: Vec3 } {
+export function sectionOf(cutting: SectionTarget, settings: GizmoSettings): { faces: Face[]; handles: Handle[]; centre?: Vec3 } {
   const inverse = new Float64Array(AFFINE);
   if (!invert(inverse, cutting.world)) return { faces: [], handles: [] };
   const planes = planesOf(cutting.planes);

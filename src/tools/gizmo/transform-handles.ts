@@ -2,8 +2,8 @@
 import { AFFINE, invert, normalized, transform } from '../../math/affine.js';
 import { tidy } from '../../math/tidy.js';
 import type { Vec3 } from '../../math/types.js';
-import { add, cross, dot, ORIGIN } from '../../math/vectors.js';
-import { AXIS_NAMES, BASIS, type Handle, othersOf } from './handle.js';
+import { add, BASIS, cross, dot, ORIGIN } from '../../math/vectors.js';
+import { AXIS_NAMES, type Handle, othersOf } from './handle.js';
 import { about, affineOf, axesOf, mapped, moved, type Pose, scaled, scaleOf, turned } from './pose.js';
 
 export interface GizmoSettings {

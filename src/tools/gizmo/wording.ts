@@ -1,4 +1,5 @@
 // What a gizmo says of its handles.
+import { clamp } from '../../math/vectors.js';
 import type { Handle } from './handle.js';
 
 const DIGITS = 4;
@@ -6,8 +7,7 @@ const DIGITS = 4;
 const figure = (amount: number, decimals: number): string => `${+amount.toFixed(decimals) || 0}`.replace('-', '−');
 
 /** Enough to tell a step, or else a pixel, whose world length is `unit`. */
-const decimalsFor = (step: number | null, unit: number): number =>
-  step ? 12 : Math.min(Math.max(Math.ceil(-Math.log10(unit)), 0), 20);
+const decimalsFor = (step: number | null, unit: number): number => (step ? 12 : clamp(Math.ceil(-Math.log10(unit)), 0, 20));
 
 export function valueText({ shape, value }: Handle): string {
   if (shape === 'ring') return `${figure(value, 1)}°`;

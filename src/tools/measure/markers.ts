@@ -4,7 +4,7 @@ import type { Vec2, Vec3 } from '../../math/types.js';
 import { across, add, rotated } from '../../math/vectors.js';
 import type { SnapKind } from '../../snapping/outline.js';
 import { pixelsOf, type Sketch } from '../sketch.js';
-import { type Colors, strokeCased } from './draughting.js';
+import { type Colors, strokeCased } from './drawing.js';
 
 /** As segments about 0 0. */
 function polygon(corners: number, radius: number, turn = 0): Vec2[] {

@@ -3,7 +3,7 @@ import type { Vec2 } from '../../math/types.js';
 
 const CURVE_STEPS = 4;
 const GAP = 2.3;
-export const LETTER_HEIGHT = 8;
+const LETTER_HEIGHT = 8;
 
 /** Strokes split by commas. Each point is two digits, x and y, with y up; one in brackets is the control point of a curve. */
 const LETTERS: Record<string, string> = {

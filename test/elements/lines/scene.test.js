@@ -332,6 +332,27 @@ describe('edges', () => {
     expect(inked(await pixelsOf(scene))).to.be.closeTo(82 * 82 - 78 * 78, 4);
   });
 
+  it('leave no specks on a plate, over the walls of its holes', async () => {
+    const centres = Array.from({ length: 25 }, (_, at) => [((at % 5) - 2) * 3, (Math.floor(at / 5) - 2) * 3]);
+    const holes = centres.map(([x, z]) => `M${x - 0.5} ${z}a.5 .5 0 0 0 1 0a.5 .5 0 0 0 -1 0Z`).join('');
+    const scene = await mount(
+      `<d3-camera target="0 0 0"></d3-camera>
+      <d3-extrude path="M-90 -90H90V90H-90Z${holes}" fill-rule="evenodd" height="2" position="0 -2 0" unlit edges="black"></d3-extrude>`,
+      { width: 400, height: 300 },
+    );
+    const specks = [];
+    for (let turn = 0; turn < 12; turn++) {
+      scene.camera.position = [16 * Math.sin(turn / 2), 12, 16 * Math.cos(turn / 2)];
+      const { data } = await pixelsOf(scene);
+      for (let at = 0; at < data.length / 4; at++) {
+        if (data[at * 4] > 128 || !data[at * 4 + 3]) continue;
+        const [x, , z] = scene.pick((at % 400) + 0.5, Math.floor(at / 400) + 0.5)?.point ?? centres[0].toSpliced(1, 0, 0);
+        if (centres.every((centre) => Math.hypot(centre[0] - x, centre[1] - z) > 0.9)) specks.push([turn, at]);
+      }
+    }
+    expect(specks).to.deep.equal([]);
+  });
+
   it('do not show through the face of a cut', async () => {
     const scene = await mount(
       `<d3-camera position="1 9 2" target="0 0 0"></d3-camera>

@@ -29,7 +29,7 @@ async function sent(text, { others = {}, triangulate = library, iges } = {}) {
   const send = (message) => {
     nodes.push(...(message.nodes ?? []));
     if (message.problem) problems.push(message.problem);
-    for (const showing of message.showings ?? []) {
+    for (const showing of message.meshUses ?? []) {
       mesh = showing.mesh ?? mesh;
       for (const { node, color, world } of showing.uses) {
         const points = [...mesh.indices].map((at) => vec3.transformMat4([], mesh.positions.subarray(at * 3), world));

@@ -9,7 +9,7 @@ import type { Handle } from './handle.js';
 /** An axis is too near to the line of sight to follow when less than this share of its length shows. */
 export const LEAST_SHOWN = 0.17;
 
-export class Sight {
+export class HandleView {
   /** The handle's origin on screen, and the way from there to the eye. */
   readonly centre: Vec2;
   readonly toEye: Vec3;

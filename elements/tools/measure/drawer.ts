@@ -3,7 +3,7 @@ import type { TextLayout } from '../../../src/labels/text.js';
 import { sizeOfSpan, type Span } from '../../../src/math/span.js';
 import type { Vec3 } from '../../../src/math/types.js';
 import { dot, ORIGIN } from '../../../src/math/vectors.js';
-import { type Colors, drawDimension } from '../../../src/tools/measure/draughting.js';
+import { type Colors, drawDimension } from '../../../src/tools/measure/drawing.js';
 import { angleDigits, lengthDigits, withUnit } from '../../../src/tools/measure/figures.js';
 import type { Sketch } from '../../../src/tools/sketch.js';
 import { lightOf, packColor, unpackColor } from '../../../src/values/color.js';
@@ -20,7 +20,7 @@ const LIGHT_INK = 0.25;
 const PADDING = 0.15;
 
 /** It is made again whenever its element commits. */
-export class Draughter {
+export class DimensionDrawer {
   readonly #lettering: Lettering;
   readonly #ink: number;
   readonly #format?: (value: number) => string;

@@ -1,6 +1,6 @@
 // How a view sees one row's clusters.
 import { alongAxes, frustumPlanes, type View, worldPerPixel } from '../../src/camera/view.js';
-import type { Clusters, Sighting } from '../../src/detail/clusters.js';
+import type { Clusters, ClusterView } from '../../src/detail/clusters.js';
 import { hiddenByHills } from '../../src/detail/horizon.js';
 import type { Geometry } from '../../src/geometry/geometry.js';
 import { AFFINE, invert, transform, transformTransposed } from '../../src/math/affine.js';
@@ -42,7 +42,7 @@ function tipOf(view: View, toWorld: Float64Array): Vec3[] | undefined {
  * `pixels` is the error allowed, in the view's own. With a `sight`, it is valid until that is next asked.
  * A row that `isSolid` in this draw may hide parts of itself.
  */
-export function sightingOf(
+export function clusterViewOf(
   store: Store,
   row: number,
   { stretch, lows }: Clusters,
@@ -50,7 +50,7 @@ export function sightingOf(
   pixels: number,
   sight?: Sight,
   isSolid = false,
-): Sighting {
+): ClusterView {
   const matrix = store.contentMatrix(row, new Float64Array(AFFINE));
   matrix.set(transform(matrix, 0, (store.content[row] as Geometry).centre), 9);
   const origin = subtract(vectorAt(matrix, 9), view.eye);

@@ -1,0 +1,1 @@
+export const dataViewOf = ({ buffer, byteOffset, length }: Uint8Array): DataView => new DataView(buffer, byteOffset, length);
