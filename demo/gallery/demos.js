@@ -1,6 +1,6 @@
 // Every folder beside this one that has an index.html is a demo.
 const pages = import.meta.glob('../*/index.html', { query: '?raw', import: 'default', eager: true });
-const scripts = import.meta.glob(['../*/*.js', '!./*.js'], { query: '?raw', import: 'default' });
+const scripts = import.meta.glob(['../*/*.{js,jsx,css}', '!./*'], { query: '?raw', import: 'default' });
 const thumbnails = import.meta.glob('./thumbnails/*.webp', { query: '?url', import: 'default', eager: true });
 
 /** In order. A demo that is not named here is in the last. */

@@ -61,8 +61,10 @@ frame.addEventListener('load', async () => {
     mistake.value = event.detail.message;
     faults.push({ target: event.target, tag: tagOf(event.target), message: mistake.value });
   });
-  apply = liveMarkup(page, demo.markup);
-  edit(markup);
+  if (demo.markup) {
+    apply = liveMarkup(page, demo.markup);
+    edit(markup);
+  }
   show();
   const scenes = [...page.querySelectorAll('d3-scene')];
   await Promise.allSettled(scenes.map((scene) => scene.whenRendered()));
@@ -81,6 +83,11 @@ reset.addEventListener('click', () => {
 file.addEventListener('change', show);
 
 file.append(...[...demo.files.keys()].map((name) => new Option(name)));
+// React writes the scene of a demo that has no markup.
+if (!demo.markup) {
+  file.remove(0);
+  file.value = `${demo.name}.jsx`;
+}
 document.title = frame.title = demo.title;
 document.querySelector('#alone').href = frame.src = `${demo.name}/`;
 show();

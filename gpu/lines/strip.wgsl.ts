@@ -180,12 +180,14 @@ fn restingDepth(strip: Strip, pixel: vec2f, x: f32) -> f32 {
   let before = nearest - vec2f(opaqueSample(at - vec2i(1, 0), n), opaqueSample(at - vec2i(0, 1), n));
   let after = vec2f(opaqueSample(at + vec2i(1, 0), n), opaqueSample(at + vec2i(0, 1), n)) - nearest;
   let toMiddle = strip.axis.xy + strip.axis.zw * share * strip.size.x - pixel;
-  let jump = vec2f(unit * 8.0);
-  let gap = abs(abs(after) - abs(before)) > jump;
-  // A lone sample that stands out is a sliver's, whose depth the rasteriser got wrong.
-  if (all(min(before, -after) > jump)) { return own; }
+  // A silhouette that shows has something as far as itself on one side. That of a hole's wall, under a plate, has not.
+  let aside = vec2f(-strip.axis.w, strip.axis.z) * 2.0;
+  if (strip.depth.z > 1.0 && min(opaqueSample(vec2i(pixel + toMiddle + aside), n), opaqueSample(vec2i(pixel + toMiddle - aside), n)) > depth + unit * 2.0) {
+    return own;
+  }
+  let gap = abs(abs(after) - abs(before)) > vec2f(unit * 8.0);
   // A face seen edge-on has no plane to speak of, so a silhouette takes the rim that it runs along.
-  if (strip.depth.z > 1.0 && any(gap & (max(before, -after) > jump)) && length(toMiddle) < 2.0) { return max(own, nearest); }
+  if (strip.depth.z > 1.0 && any(gap) && length(toMiddle) < 2.0) { return max(own, nearest); }
   let slope = select(before, after, select((after * toMiddle) < (before * toMiddle), abs(after) < abs(before), gap));
   let lifts = abs(SAMPLE_X * slope.x + SAMPLE_Y * slope.y);
   let under = nearest - max(lifts.x, lifts.y) + dot(slope, toMiddle) - depth;

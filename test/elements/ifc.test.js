@@ -264,6 +264,26 @@ describe('IFC', () => {
     expect(await refusalOf(zipSync({ 'a.ifc': bytes }).slice(0, 200))).to.match(/cut short/);
   });
 
+  it('centres a profile that has no position, and finds no fault with it', async () => {
+    const file = new IfcFile();
+    const sides = { RECTANGLEPROFILEDEF: [2, 2], CIRCLEPROFILEDEF: [1], ISHAPEPROFILEDEF: [2, 2, 0.1, 0.1] };
+    for (const [kind, lengths] of Object.entries(sides)) {
+      const profile = file.add(
+        kind,
+        '.AREA.',
+        '$',
+        '$',
+        ...lengths.map((side) => file.length(side)),
+        ...(lengths[3] ? ['$', '$', '$'] : []),
+      );
+      const solid = file.add('EXTRUDEDAREASOLID', profile, file.axes([5, 0, 0]), file.direction([0, 0, 1]), file.length(3));
+      file.element('WALL', kind, { items: [solid] });
+    }
+    const { problems, boxOf } = await read(file);
+    expect(problems).to.deep.equal([]);
+    for (const kind in sides) expectNear(boxOf(kind), [4, 0, -1, 6, 3, 1], 0.05);
+  });
+
   it('names the elements whose geometry fails, and reads the rest', async () => {
     const file = new IfcFile();
     file.element('WALL', 'Lost', { items: ['#99999'] });

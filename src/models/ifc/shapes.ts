@@ -72,7 +72,7 @@ export class ShapeReader {
       const bodies = this.#keepBodies(referencesIn(product.Representation)[0]);
       const pieces = bodies.length ? this.#piecesOf(product.expressID, isSpace) : [];
       const isEmpty = !pieces.length && bodies.some(isBody);
-      const problem = complaints.find((complaint) => LOSS.test(complaint)) ?? (isEmpty ? 'it has no faces' : undefined);
+      const problem = complaints.find((complaint) => this.#isLoss(complaint)) ?? (isEmpty ? 'it has no faces' : undefined);
       return { pieces, problem, origin: pieces.length ? this.#baseOf(pieces) : this.#placementOf(product) };
     } catch (error) {
       const problem = complaints[0] ?? messageOf(error);
@@ -80,6 +80,12 @@ export class ShapeReader {
       if (error instanceof WebAssembly.RuntimeError || error instanceof RangeError) await this.#restart(error);
       return { pieces: [], problem, origin: ORIGIN };
     }
+  }
+
+  /** IFC 4 lets a profile have no position. web-ifc complains of that, and rightly centres it. */
+  #isLoss(complaint: string): boolean {
+    const line = this.file.line(Number(/expected REF (\d+)/.exec(complaint)?.[1]));
+    return LOSS.test(complaint) && !(line.ProfileType && line.Position === null);
   }
 
   async #restart(cause: Error): Promise<void> {

@@ -3,7 +3,7 @@ import { markupSteps, nextFrame } from './common.js';
 /** Defines the tags in some markup as elements that hear their attributes and draw nothing: what the DOM alone costs. */
 export function defineEmpty(stage, sample) {
   const names = (pattern) => [...new Set(sample.match(pattern))];
-  for (const tag of names(/d3-[a-z]+/g)) {
+  for (const tag of names(/d3-[a-z-]+/g)) {
     customElements.define(
       tag,
       class extends HTMLElement {

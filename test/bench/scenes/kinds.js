@@ -1,10 +1,13 @@
 // Each kind of element, made, changed and removed in each of the ways that a page can. Every step runs once.
+import { box, pnts, tile, tileset } from '../../support/tiles/tilesets.js';
 import { cloud } from '../contenders/common.js';
 import { besideEmpty, childrenOf } from '../contenders/edits.js';
 
 const at = ({ position }) => ({ position: position.join(' ') });
 const colored = (item) => ({ ...at(item), color: item.color });
 const MODEL = `data:model/obj,${encodeURIComponent('v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3')}`;
+const urlOf = (part) => URL.createObjectURL(new Blob([part]));
+const TILESET = urlOf(JSON.stringify(tileset(tile(box([-1, -1, 1, 1], -1, 1), urlOf(pnts([[0, 0, 0]]))))));
 
 /** The attributes of one item. */
 const KINDS = {
@@ -20,11 +23,50 @@ const KINDS = {
   model: (item) => ({ ...colored(item), src: MODEL }),
   html: at,
   particles: (item) => ({ ...at(item), colors: item.color, 'max-count': '8', paused: '' }),
+  points: (item) => ({ ...colored(item), positions: `0 0 0, 1 1 ${item.position[0] / 100}` }),
+  tube: (item) => ({ ...colored(item), points: `0 0 0, 1 0 0, 1 1 ${item.position[0] / 100}` }),
+  heatmap: (item) => ({ ...at(item), samples: `0 0 1, 0.4 0.4 ${item.position[0]}` }),
+  grid: (item) => ({ ...colored(item), size: '1' }),
+  axes: colored,
+  legend: (item) => ({ for: 'viridis', label: item.color }),
+  colormap: (item) => ({ colors: `white ${item.color}`, domain: `0 ${100 + item.position[0]}` }),
+  material: (item) => ({ params: `${item.position[0]}` }),
+  dimension: (item) => ({ from: item.position.join(' '), to: '0 0 0', color: item.color }),
+  gizmo: (item) => ({ for: 'held', mode: item.position[0] > 0 ? 'move' : 'rotate' }),
+  measure: (item) => ({ color: item.color }),
+  'view-cube': (item) => ({ anchor: item.position[0] > 0 ? 'top left' : 'top right' }),
+  geo: (item) => ({ ...at(item), origin: `${item.position[0] / 10} 50` }),
+  tiles: (item) => ({ ...colored(item), src: TILESET }),
   light: (item) => ({ ...colored(item), type: 'point', range: '2' }),
 };
-/** A scene takes no more of these. */
-const MOST = { light: 4096 };
-const WAYS = ['markup', 'attributes', 'properties', 'remove', 'create', 'react', 'rerender', 'unmount'];
+/** A scene takes no more lights, and a page has use for no more of the others. */
+const MOST = {
+  light: 4096,
+  heatmap: 100,
+  grid: 100,
+  axes: 100,
+  tiles: 100,
+  dimension: 1000,
+  colormap: 1000,
+  material: 100,
+  legend: 4,
+  gizmo: 4,
+  measure: 4,
+  'view-cube': 4,
+};
+const WAYS = [
+  'markup',
+  'attributes',
+  'properties',
+  'sheet',
+  'restyle',
+  'unsheet',
+  'remove',
+  'create',
+  'react',
+  'rerender',
+  'unmount',
+];
 
 /** React is published as CommonJS only. */
 async function loadReact() {
@@ -40,6 +82,8 @@ async function loadReact() {
 
 async function kinds({ root }, { items }) {
   const { createElement, createRoot, flushSync } = await loadReact();
+  const sheet = document.createElement('style');
+  root.insertAdjacentHTML('beforebegin', '<d3-box id="held"></d3-box>');
   let react;
   const steps = Object.entries(KINDS).flatMap(([kind, attributesOf]) => {
     const tag = `d3-${kind}`;
@@ -65,6 +109,15 @@ async function kinds({ root }, { items }) {
       },
       attributes: () => childrenOf(root).forEach((element, index) => set(element, shifted(index, 1))),
       properties: () => childrenOf(root).forEach((element, index) => Object.assign(element, shifted(index, 2))),
+      sheet() {
+        sheet.textContent = `${tag} { --d3-color: teal } .alarm ${tag} { --d3-color: red }`;
+        document.head.append(sheet);
+      },
+      restyle: () => root.classList.add('alarm'),
+      unsheet() {
+        sheet.remove();
+        root.classList.remove('alarm');
+      },
       remove: () => root.replaceChildren(),
       create: () =>
         all.forEach((attributes, index) => {
