@@ -28,6 +28,10 @@ export class Pool<Key, Value> {
     return this.#entries.get(key)!.value;
   }
 
+  usersOf(key: Key): number {
+    return this.#entries.get(key)!.users;
+  }
+
   release(key: Key): void {
     const entry = this.#entries.get(key)!;
     if (--entry.users) return;

@@ -52,6 +52,15 @@ export class PointPages {
     readonly positions: PointPositions,
   ) {}
 
+  /** Takes the buffers that suit it from pages that are about to be destroyed, which costs less than making new ones. */
+  inherit(old: PointPages): void {
+    for (const [number, page] of old.#pages) {
+      if (this.#pages.has(number) || page.capacity > 2 * (this.positions.end - number * PAGE_POINTS)) continue;
+      this.#pages.set(number, { ...page, columns: [], end: 0 });
+      old.#pages.delete(number);
+    }
+  }
+
   /** Sends what the GPU lacks of a cloud that has these positions. */
   update({ pivot, look, values, isScan }: PointCloud): void {
     const { positions, resources } = this;
@@ -85,8 +94,8 @@ export class PointPages {
     if (old && old.capacity >= count && old.stride >= stride) return old;
     if (old) this.#free(number);
     const { resources } = this;
-    // With room to spare, since growing sends all of the page again.
-    const capacity = mayGrow ? Math.min(Math.ceil(count * 1.5) + 1024, PAGE_POINTS) : count;
+    // With room to spare, since growing sends all of the page again. A small cloud gets more once it has shown that it grows.
+    const capacity = mayGrow ? Math.min(Math.ceil(count * 1.5) + (old || number ? 1024 : 0), PAGE_POINTS) : count;
     const buffer = resources.buffer(
       'heap',
       (PAGE_HEADER + capacity * stride) * 4,

@@ -50,6 +50,8 @@ export class Points extends Subsystem implements Painter<PointCloud> {
     const alpha = store.opacity[row] * (features & TINTED ? alphaOf(store.colorOf(row)) : 1);
     // Ghosts need no sorting, and so are drawn as solid points are.
     const solid = features & VEILED ? alpha > 0 : alpha === 1 && !cloud.translucent;
+    const old = this.#shown.get(row)?.pages;
+    if (old && this.#pages.usersOf(old.positions) === 1) pages.inherit(old);
     this.#release(row);
     this.#shown.set(row, { pages, features, size: amountOf(size), solid });
     pages.update(cloud);

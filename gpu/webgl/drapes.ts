@@ -2,7 +2,7 @@
 import { EQUATOR_RADIUS } from '../../src/geo/ellipsoid.js';
 import { toMercator, wrapped } from '../../src/geo/mercator.js';
 import type { Site } from '../../src/geo/site.js';
-import { AFFINE, invert, product } from '../../src/math/affine.js';
+import { AFFINE, invert } from '../../src/math/affine.js';
 import { cached } from '../../src/math/arrays.js';
 import { boundsOfBox, BOX, centreOf } from '../../src/math/boxes.js';
 import type { Vec3 } from '../../src/math/types.js';
@@ -12,6 +12,7 @@ import { measureBox } from '../../src/scene/measure.js';
 import type { Picture } from '../../src/scene/picture.js';
 import { type Drape, nodesOf } from '../../src/tiles/drape.js';
 import { pointOf, sideOf, type Square } from '../../src/tiles/map.js';
+import { product } from '../../src/tiles/product.js';
 import { aim, createProjector } from './projector.js';
 import { type Drawn, type GlFrame, type GlPainter, setUniforms, type Stage } from './stage.js';
 import { TERRAIN_ORDER } from './surfaces.js';

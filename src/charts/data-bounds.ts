@@ -9,13 +9,13 @@ import { HIDDEN, type Store } from '../scene/store.js';
 import { NONE } from '../scene/tree.js';
 
 const [matrix, box] = [new Float64Array(AFFINE), new Float64Array(BOX)];
+/** While measuring, by row: from its space to that of the one measured. It is as long as the store, so all its charts share it. */
+const relatives = new WeakMap<Store, Float64Array<ArrayBuffer>>();
 
 /** Measured through the rows' own transforms: the way back from the world would lose the last digits of a time. */
 export class DataBounds {
   readonly #changes: Changes;
   #measured = new Set<number>();
-  /** By row: from its space to that of `row`. */
-  #relative = new Float64Array(0);
 
   /** `skipped` is a child that holds no data. */
   constructor(
@@ -24,9 +24,10 @@ export class DataBounds {
     readonly skipped: number,
   ) {
     this.#changes = store.watch();
+    this.#changes.clear();
   }
 
-  /** Whether the data may have changed since this was last asked. */
+  /** Whether the data may have changed since this was made or last asked. */
   takeChanges(): boolean {
     const { store } = this;
     const { rows, count } = this.#changes;
@@ -40,7 +41,8 @@ export class DataBounds {
   /** `dataOf` may give a row's bounds, in its own space, in place of its content's. */
   measure(dataOf: (row: number) => Bounds | null | undefined): Bounds | null {
     const { store } = this;
-    const relative = (this.#relative = withRoom(this.#relative, store.size * AFFINE));
+    const relative = withRoom(relatives.get(store) ?? new Float64Array(0), store.size * AFFINE);
+    relatives.set(store, relative);
     const all = clearBox(new Float64Array(BOX));
     relative.set(IDENTITY, this.row * AFFINE);
     this.#measured = new Set([this.row]);

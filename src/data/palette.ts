@@ -6,14 +6,16 @@ import type { Scheme } from './schemes.js';
 export const PALETTE_SIZE = 1024;
 
 /** Through evenly spaced colours, in premultiplied sRGB as a CSS gradient is. */
-export const gradientOf =
-  (colors: ArrayLike<number>): Scheme =>
-  (t) => {
-    const place = t * (colors.length - 1);
-    const [from, to] = [Math.floor(place), Math.ceil(place)].map((at) => premultiplied(colors[at]));
-    const [r, g, b, a] = from.map((part, at) => part + (to[at] - part) * (place % 1));
-    return packColor(r / a, g / a, b / a, a);
+export function gradientOf(colors: ArrayLike<number>): Scheme {
+  const stops = Array.from(colors, (color) => premultiplied(color));
+  return (t) => {
+    const place = t * (stops.length - 1);
+    const [from, to, share] = [stops[Math.floor(place)], stops[Math.ceil(place)], place % 1];
+    const part = (at: number): number => from[at] + (to[at] - from[at]) * share;
+    const alpha = part(3);
+    return packColor(part(0) / alpha, part(1) / alpha, part(2) / alpha, alpha);
   };
+}
 
 /** `steps` colours run from one end of the scheme to the other, as from d3's `quantize`. */
 export function paletteOf(scheme: Scheme, steps: number | null): Uint32Array {

@@ -83,13 +83,6 @@ export function multiply(out: Float64Array, at: number, a: Float64Array, aAt: nu
   out[at + 11] += a[aAt + 11];
 }
 
-/** a × b, in a new array. */
-export function product(a: Float64Array, b: Float64Array): Float64Array {
-  const out = new Float64Array(AFFINE);
-  multiply(out, 0, a, 0, b, 0);
-  return out;
-}
-
 export const determinant = (m: Float64Array, at = 0): number =>
   m[at] * (m[at + 4] * m[at + 8] - m[at + 5] * m[at + 7]) +
   m[at + 1] * (m[at + 5] * m[at + 6] - m[at + 3] * m[at + 8]) +

@@ -1,6 +1,6 @@
 // A map that lies on terrains.
 import type { Site } from '../geo/site.js';
-import { AFFINE, invert, product, transform } from '../math/affine.js';
+import { AFFINE, invert, transform } from '../math/affine.js';
 import { boundsOfPoints, cornersOf } from '../math/boxes.js';
 import type { Bounds, Vec2, Vec3 } from '../math/types.js';
 import { clamp } from '../math/vectors.js';
@@ -8,6 +8,7 @@ import type { Content } from '../scene/content.js';
 import type { Picture } from '../scene/picture.js';
 import type { Terrain } from '../terrain/clamping.js';
 import type { Square } from './map.js';
+import { product } from './product.js';
 
 export interface DrapeNode {
   readonly square: Square;

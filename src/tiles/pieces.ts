@@ -1,5 +1,5 @@
 // Puts a tile's primitives where a placement says: each piece by one transform where that is near enough, and else vertex by vertex.
-import { AFFINE, invert, product, toMatrix, transform } from '../math/affine.js';
+import { AFFINE, invert, toMatrix, transform } from '../math/affine.js';
 import { cached } from '../math/arrays.js';
 import { boundsOfPoints, cornersOf } from '../math/boxes.js';
 import type { Vec3 } from '../math/types.js';
@@ -8,6 +8,7 @@ import { createNode } from '../models/node.js';
 import type { ModelNode, Primitive } from '../models/types.js';
 import type { Slices } from '../slices.js';
 import { type Placement, RIM, tangentOf } from './placement.js';
+import { product } from './product.js';
 import { boxOfBounds } from './volume.js';
 
 /** Primitives that move together, in the space of their file. */

@@ -1,10 +1,11 @@
 // Takes tiles from the space of their files to that of their element. On a site, that lays the curved Earth flat.
 import { EQUATOR_RADIUS, frameAt, fromEarth, toEarth } from '../geo/ellipsoid.js';
 import type { Site } from '../geo/site.js';
-import { originOf, product, transform, transformTransposed } from '../math/affine.js';
+import { originOf, transform, transformTransposed } from '../math/affine.js';
 import type { Vec3 } from '../math/types.js';
 import { add, BASIS, distance, scale, subtract, vectorAt } from '../math/vectors.js';
 import { formatCount } from '../values/kinds.js';
+import { product } from './product.js';
 import { distanceTo, radiusOf, type Volume } from './volume.js';
 
 export interface Placement {

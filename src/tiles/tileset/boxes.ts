@@ -1,10 +1,11 @@
 // A tileset's three kinds of bounding volume, each as a box.
 import { EQUATOR_RADIUS, frameAt, toEarth } from '../../geo/ellipsoid.js';
-import { originOf, product, RADIANS, transformTransposed } from '../../math/affine.js';
+import { originOf, RADIANS, transformTransposed } from '../../math/affine.js';
 import { boundsOfPoints } from '../../math/boxes.js';
 import type { Vec3 } from '../../math/types.js';
 import { add, scale, subtract, UNIT, vectorAt } from '../../math/vectors.js';
 
+import { product } from '../product.js';
 import { boxOfBounds } from '../volume.js';
 import type { BoundingVolume } from './schema.js';
 

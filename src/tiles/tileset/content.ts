@@ -1,10 +1,11 @@
 // Reads a tile's content, of any format, into models that stand where they belong.
-import { IDENTITY, product } from '../../math/affine.js';
+import { IDENTITY } from '../../math/affine.js';
 import { startOf } from '../../models/files.js';
 import { checkCount, checkLength, MAX_NODES } from '../../models/limits.js';
 import type { Bytes, Model, ModelImage } from '../../models/types.js';
 import type { Slices } from '../../slices.js';
 import { type Piece, placePieces } from '../pieces.js';
+import { product } from '../product.js';
 import { type Download, type RequestError, requestErrorOf, resolve } from '../requests.js';
 import { reportIncomplete } from '../context.js';
 import { headerOf } from './bytes.js';

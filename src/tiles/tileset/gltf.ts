@@ -1,10 +1,11 @@
 // A tile's glTF as pieces, with the extensions that only tiles use.
 import type { GLTF } from '@gltf-transform/core';
-import { AFFINE, IDENTITY, product } from '../../math/affine.js';
+import { AFFINE, IDENTITY } from '../../math/affine.js';
 import { cached } from '../../math/arrays.js';
 import { instancePose, writeNodeTransform, writePose } from '../../models/node.js';
 import type { Bytes, Features, GltfPlugin, Model } from '../../models/types.js';
 import type { Piece } from '../pieces.js';
+import { product } from '../product.js';
 import type { Part } from './content.js';
 import { propertyTableOf } from './metadata.js';
 

@@ -1,9 +1,10 @@
 // A 3D Tiles tileset as a tree of tiles, each made when its parent is first refined.
-import { AFFINE, IDENTITY, product, setMatrix } from '../../math/affine.js';
+import { AFFINE, IDENTITY, setMatrix } from '../../math/affine.js';
 import { startOf } from '../../models/files.js';
 import { greatestScale } from '../../scene/measure.js';
 import { createSlices } from '../../slices.js';
 import { earthPlacement, isOnEarth, outOfReach, type Placement, placeVolume, REACH, toYUp } from '../placement.js';
+import { product } from '../product.js';
 import { type Download, nameOf, resolve } from '../requests.js';
 import type { SourceContext } from '../context.js';
 import { type Payload, Tile, type TileSpec } from '../tile.js';

@@ -146,6 +146,17 @@ describe('<d3-points>', () => {
     expect(scene.frameLoop.renderer.resources.contentBytes).to.equal(0);
   });
 
+  it('takes little memory for a small cloud, and keeps its buffer for new positions', async () => {
+    const { scene, points } = await show('size="10px" color="red" positions="-3 0 0, 0 3 0"');
+    const { resources } = scene.frameLoop.renderer;
+    const { contentBytes, epoch } = resources;
+    expect(contentBytes).to.be.below(100);
+    points.positions = '3 0 0, 0 -3 0';
+    const pixels = await pixelsOf(scene);
+    expect([pixels.at(20, 50), pixels.at(80, 50), pixels.at(50, 80)]).to.deep.equal([CLEAR, RED, RED]);
+    expect(resources).to.include({ contentBytes, epoch });
+  });
+
   it('names what is wrong with a list, and keeps the rest', async () => {
     const errors = collectErrors();
     const { scene, points } = await show('positions="0 0 0, 3 0 0" values="1" color="red"');
