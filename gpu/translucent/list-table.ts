@@ -1,3 +1,4 @@
+import { withRoom } from '../../src/math/arrays.js';
 import type { Draw, Frame } from '../frame.js';
 import { memoize } from '../memoize.js';
 import type { Program } from '../program.js';
@@ -6,6 +7,20 @@ import { planMesh } from '../surfaces/meshes.js';
 import type { DrawOrder } from './order.js';
 import type { ItemTable } from './table.js';
 import type { ShaderChunk } from './translucent.wgsl.js';
+
+let firstRanks = new Uint32Array(0);
+
+/** By slot: the first of its item's ranks, which run through all items as ties are broken. It lasts until the next call. */
+function firstRanksOf(order: DrawOrder): Uint32Array {
+  firstRanks = withRoom(firstRanks, order.items.length);
+  let rank = 0;
+  for (const slot of order.breakTies()) {
+    firstRanks[slot] = rank;
+    const { indexed, ranks, quads } = order.items[slot]!;
+    rank += indexed?.mesh.vertexCount ?? ranks ?? quads;
+  }
+  return firstRanks;
+}
 
 /** After the table's `write`, adds what the lists need: the ranks of its `slots`, and an entry for each of `meshes`. Returns the draws of those. */
 export function writeForLists(
@@ -16,7 +31,7 @@ export function writeForLists(
   meshes: Uint32Array,
   programOf: (chunk: ShaderChunk) => Program | undefined,
 ): Draw {
-  const ranks = order.firstRanks();
+  const ranks = firstRanksOf(order);
   const ranksAt = slots.length * 2 + 2;
   const firstMesh = Math.ceil((ranksAt + slots.length) / 2);
   const u32 = table.words(ranksAt, (firstMesh + meshes.length) * 2);

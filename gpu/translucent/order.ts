@@ -24,7 +24,6 @@ export class DrawOrder {
   #orderVersion = -1;
   /** By slot: the point that it is sorted by. A camera move reads far less memory here than it would in the store. */
   #places = new Float64Array(0);
-  #firstRanks = new Uint32Array(0);
 
   constructor(readonly store: Store) {}
 
@@ -53,7 +52,8 @@ export class DrawOrder {
     }
   }
 
-  #breakTies(): Uint32Array {
+  /** The slots with items, in the order that breaks ties. */
+  breakTies(): Uint32Array {
     const { items } = this;
     if (this.#tieOrder && this.#orderVersion === this.store.order.version) return this.#tieOrder;
     const order = this.store.order.byRow();
@@ -73,7 +73,7 @@ export class DrawOrder {
 
   /** The slots to draw, far to near. Valid until the next call. */
   sort(view: View, hiddenLabels?: Uint8Array, sight?: Sight): Uint32Array {
-    const ties = this.#breakTies();
+    const ties = this.breakTies();
     const count = this.#gather(ties, view, hiddenLabels, sight);
     this.#sorter.sort(count);
     return this.#sorter.values.subarray(0, count);
@@ -82,18 +82,6 @@ export class DrawOrder {
   /** Whether drawing the result of `sort` as it stands blends every pixel by depth. */
   isExact(view: View, slots: Uint32Array): boolean {
     return !this.#deep || isExactInOrder(this.store, view, slots, this.items);
-  }
-
-  /** By slot: the first of its item's ranks, which run through all items as ties are broken. */
-  firstRanks(): Uint32Array {
-    const firsts = (this.#firstRanks = withRoom(this.#firstRanks, this.items.length));
-    let rank = 0;
-    for (const slot of this.#breakTies()) {
-      firsts[slot] = rank;
-      const { indexed, ranks, quads } = this.items[slot]!;
-      rank += indexed?.mesh.vertexCount ?? ranks ?? quads;
-    }
-    return firsts;
   }
 
   #gather(ties: Uint32Array, view: View, hiddenLabels?: Uint8Array, sight?: Sight): number {

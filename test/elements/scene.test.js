@@ -89,7 +89,7 @@ describe('<d3-scene>', () => {
 
   it('settles whenRendered with a lazy image that is never shown', async () => {
     const scene = await mount('<d3-box unlit></d3-box>');
-    fixture('<img id="lazy" loading="lazy" hidden src="/docs/warehouse.webp">');
+    fixture('<img id="lazy" loading="lazy" hidden src="/docs/pictures/gizmo.webp">');
     scene.firstChild.map = '#lazy';
     await scene.whenRendered();
     expect(document.getElementById('lazy').naturalWidth).to.be.above(0);
