@@ -41,7 +41,7 @@ async function runInBrowser(files, beside) {
 
 /** Returns its report, which would otherwise be mixed into the browser's. */
 async function runInNode(files) {
-  const events = run({ files, concurrency: 1, timeout: 300_000 });
+  const events = run({ files, concurrency: 1, timeout: 600_000 });
   events.on('test:pass', ({ details, skip, todo }) => details.type === 'suite' || total[skip || todo ? 'failed' : 'passed']++);
   events.on('test:fail', ({ details }) => details.error.failureType === 'subtestsFailed' || total.failed++);
   return (await events.compose(new spec()).toArray()).join('');

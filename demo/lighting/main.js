@@ -26,17 +26,18 @@ for (let cloud = 0; cloud < 14; cloud++) {
   context.fill();
 }
 
-// A sunflower's spiral spreads them evenly.
-const lamps = Array.from({ length: 1000 }, (_, index) => {
-  const [radius, angle] = [12.6 * Math.sqrt((index + 1) / 1000), index * 2.39996];
-  return Object.assign(document.createElement('d3-light'), {
-    type: 'point',
-    position: [radius * Math.cos(angle), 0.12, radius * Math.sin(angle)],
-    range: 0.7,
-    attenuation: [0.3, 0, 80],
-    color: `hsl(${radius * 26 + 20} 100% 65%)`,
+/** A sunflower's spiral spreads them evenly. The fewer there are, the higher they hang and the farther they shine. */
+const lampsOf = (count, size = Math.sqrt(1000 / count)) =>
+  Array.from({ length: count }, (_, index) => {
+    const [radius, angle] = [12.6 * Math.sqrt((index + 1) / count), index * 2.39996];
+    return Object.assign(document.createElement('d3-light'), {
+      type: 'point',
+      position: [radius * Math.cos(angle), 0.12 * size, radius * Math.sin(angle)],
+      range: 0.7 * size,
+      attenuation: [0.3, 0, 80 / size ** 2],
+      color: `hsl(${radius * 26 + 20} 100% 65%)`,
+    });
   });
-});
 
 function turnSun() {
   const angle = ((hour.value - 6) / 12) * Math.PI;
@@ -45,7 +46,8 @@ function turnSun() {
 
 function light() {
   lights.replaceChildren(document.getElementById(rig.value)?.content.cloneNode(true) ?? '');
-  if (rig.value === 'night') lights.append(...lamps);
+  // WebGL draws 15 lights at most.
+  if (rig.value === 'night') lights.append(...lampsOf(scene.renderer === 'webgl' ? 14 : 1000));
   scene.environment = rig.value === 'sun' || rig.value === 'sky' ? sky : null;
   scene.background = rig.value === 'night' ? '#0d1020' : null;
   hour.disabled = rig.value !== 'sun';

@@ -79,7 +79,8 @@ export class ModelController {
     this.#host.store.ownFlags[part.storeRow] |= IN_MODEL;
     if (type && !name) {
       const nodes = parts.ofType(type);
-      if (!nodes.length) return reportError(part, `type=${quote(type)}: ${oneOf(type, parts.types, 'types')}`);
+      if (!nodes.length && !parts.knowsType(type))
+        return reportError(part, `type=${quote(type)}: ${oneOf(type, parts.types, 'types')}`);
       (this.typedParts ??= new TypedParts(this.instance)).attach(part, nodes);
     } else {
       // A part with no name is a selection of nothing.

@@ -1,9 +1,9 @@
 // Lights, their shadows and the environment. Our intensities are π times three.js's.
-import type { View } from '../../src/camera/view.js';
+import { frustumPlanes, type View } from '../../src/camera/view.js';
 import type { Light } from '../../src/lights/light.js';
 import { sunViews } from '../../src/lights/shadow-views.js';
 import { AFFINE, normalized, originOf, RADIANS, transform } from '../../src/math/affine.js';
-import { clearBox, cornersOf, isEmptyBox } from '../../src/math/boxes.js';
+import { boxInPlanes, clearBox, cornersOf, isEmptyBox } from '../../src/math/boxes.js';
 import type { Bounds, Vec3 } from '../../src/math/types.js';
 import { add, distance, dot, ORIGIN, subtract } from '../../src/math/vectors.js';
 import type { Changes } from '../../src/scene/changes.js';
@@ -45,12 +45,24 @@ export class Lights implements GlPainter<Light> {
     this.#casters?.sync(changes);
   }
 
-  /** If there are too many, those that reach the nearest to the eye. */
-  #chosen({ eye }: View): [number, Light][] {
+  /** If there are too many, those that reach into the view the nearest to the eye. */
+  #chosen(view: View): [number, Light][] {
     const all = [...this.#lights].filter(([, { type }]) => type !== 'ambient');
-    const remoteness = ([row, { type, range }]: [number, Light]): number =>
-      type === 'directional' ? -Infinity : distance(eye, originOf(this.stage.store.world, row * AFFINE)) - Math.min(range, 1e30);
-    return all.length < MAX_LIGHTS ? all : all.sort((a, b) => remoteness(a) - remoteness(b) || 0).slice(0, MAX_LIGHTS - 1);
+    if (all.length < MAX_LIGHTS) return all;
+    const planes = frustumPlanes(view);
+    const remotenessOf = ([row, { type, range }]: [number, Light]): number => {
+      if (type === 'directional') return -Infinity;
+      // The outer part of a lamp's range is too dim to count.
+      const [place, reach] = [originOf(this.stage.store.world, row * AFFINE), Math.min(range, 1e30)];
+      return boxInPlanes(Float64Array.of(...place, ...place), 0, planes, view.eye, reach / 4)
+        ? distance(view.eye, place) - reach
+        : Infinity;
+    };
+    const ranked = all.map((entry) => ({ entry, remoteness: remotenessOf(entry) }));
+    return ranked
+      .sort((a, b) => a.remoteness - b.remoteness || 0)
+      .slice(0, MAX_LIGHTS - 1)
+      .map(({ entry }) => entry);
   }
 
   #shine(row: number, light: Light, index: number, position: Vec3, direction: Vec3) {

@@ -52,6 +52,8 @@ const VERTEX = {
     #ifdef FLIP_SIDED
       transformedNormal = -transformedNormal;
     #endif`,
+  // A mirrored copy's normals point inward. Its facing turns them out for lighting, and this for a shadow's offset.
+  shadowmap_vertex: 'transformedNormal *= sign(determinant(axes));\n$&',
   fog_vertex: /* glsl */ `
     vValue = value;
     vAt = mvPosition.xyz;

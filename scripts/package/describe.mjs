@@ -109,7 +109,8 @@ export async function describeElements(program = createProgram()) {
       declared,
       inputType: inputTypeOf(declared.kind),
       outputType: outputTypeOf(type.getProperty(declared.name), checker),
-      typedByHand: Object.hasOwn(Class.prototype, declared.name),
+      typedByHand:
+        Object.hasOwn(Class.prototype, declared.name) && type.getProperty(declared.name).declarations.some(ts.isAccessor),
     }));
     const members = membersOf(type, checker);
     return { path, tag: name ? undefined : path, className, doc: docOf(symbol, checker), attributes, members };

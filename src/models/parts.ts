@@ -47,6 +47,11 @@ export class Parts {
     return [...this.#byType].flatMap(([own, nodes]) => (own && matches(own) ? nodes : []));
   }
 
+  /** Whether its format has that type, even if this model has nothing of it. */
+  knowsType(type: string): boolean {
+    return [...(this.#supertypes?.keys() ?? [])].some((each) => each.toLowerCase() === type.trim().toLowerCase());
+  }
+
   get types(): string[] {
     return [...new Set(this.#nodes.flatMap(({ type }) => type ?? []))];
   }

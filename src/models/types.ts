@@ -235,7 +235,7 @@ export interface Model {
 /** Reads bytes that a model names: a buffer, an image or a material library. */
 export type OpenFile = (reference: string) => Promise<Bytes>;
 
-/** What tiles add to glTF. */
+/** What tiles add to glTF. Its types are from a package that users do not have. @internal */
 export interface GltfPlugin {
   /** Sees the JSON before it is checked, and may change it. */
   prepare(json: GLTF.IGLTF): void;
@@ -249,6 +249,7 @@ export interface GltfPlugin {
 }
 
 export interface ReadContext {
+  /** @internal */
   plugin?: GltfPlugin;
   open: OpenFile;
   slices: Slices;

@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import * as THREE from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { toLinear } from '../../src/values/color.js';
-import { toSrgb } from '../../src/models/gltf/materials.js';
+import { toSrgb } from '../../src/values/color.js';
 import { spy } from '../support/browser.js';
 import { BLUE, CLEAR, GREEN, RED } from '../support/colors.js';
 import { BODY, expectPixels, LID, machine, OTHER, show } from '../support/machine.js';

@@ -382,8 +382,10 @@ describe('<d3-model> with IFC', () => {
     expect(await model.propertiesOf(id)).to.deep.equal({ GlobalId: id, Name: 'Room' });
     expect([ended.length, errors, scene.pick(...LEFT).part]).to.deep.equal([1, [], 'Wall']);
 
-    model.innerHTML = `<d3-part type="IfcWall" color="blue"></d3-part><d3-part name="${id}" color="red"></d3-part>`;
+    model.innerHTML = `<d3-part type="IfcFurnishingElement"></d3-part><d3-part type="IfcWal"></d3-part>
+      <d3-part type="IfcWall" color="blue"></d3-part><d3-part name="${id}" color="red"></d3-part>`;
     await expectPixels(scene, [LEFT, BLUE], [MIDDLE, RED]);
+    expect(errors.join('\n')).to.match(/^<d3-part>: type="IfcWal": .*$/);
     model.lastChild.remove();
     await expectPixels(scene, [MIDDLE, CLEAR]);
   });

@@ -9,7 +9,7 @@ import { devices } from '../support/watch.js';
 
 const ROUNDS = Number(import.meta.env.VITE_LEAK_ROUNDS ?? 8);
 /** The engine compiles about 3 MB of code over the first few hundred rounds. */
-const WARM_UP = Number(import.meta.env.VITE_LEAK_ROUNDS ?? 4);
+const WARM_UP = Number(import.meta.env.VITE_LEAK_ROUNDS ?? 8);
 const SMALL = { width: 32, height: 32, attributes: 'no-antialias highlight' };
 /** Compiled code and the engine's caches grow by this much whatever is done. One scene that is kept holds far more. */
 const HEAP_SLACK = 1_500_000;

@@ -44,7 +44,7 @@ describe('device loss', () => {
   it('brings every scene back unchanged by itself, also twice running', async function () {
     // Every shader is compiled twice.
     this.timeout(120_000);
-    const scenes = [await mount(FRONT + EVERY_KIND), await mount(markupOf('d3-pyramid'))];
+    const scenes = [await mount(FRONT + EVERY_KIND, { attributes: 'no-antialias' }), await mount(markupOf('d3-pyramid'))];
     scenes[1].camera.position = '4 5 12';
     const before = await Promise.all(scenes.map(pixelsOf));
     await loseDevice();

@@ -64,9 +64,9 @@ export function readStructure(file: IfcFile): Structure {
   return { ids: [...ids], parents, spaces, rooms, optional, unreadable };
 }
 
-/** For each type in use, the types that it is a kind of. */
+/** For each type in use, and each product that the schema has, the types that it is a kind of. */
 export function supertypesOf(file: IfcFile, used: Set<number>): Record<string, string[]> {
   const families = Object.entries(file.subtypes);
   const above = (type: number): string[] => families.flatMap(([key, below]) => (below.includes(type) ? file.typeName(+key) : []));
-  return Object.fromEntries([...used].map((type) => [file.typeName(type), above(type)]));
+  return Object.fromEntries([...used, ...file.subtypes[IFC.IFCPRODUCT]].map((type) => [file.typeName(type), above(type)]));
 }
