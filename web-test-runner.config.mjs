@@ -8,9 +8,10 @@ import { unanswered } from './test/support/runner/unanswered.mjs';
 const probe = await listen();
 await probe.close();
 
-// scripts/test.mjs says how many files may run at once. The runner looks again each time that one ends.
+// A file runs in a lane. There is one, and another for each message from scripts/test.mjs.
 const launcher = createLauncher();
-process.on('message', (concurrency) => (launcher.concurrency = concurrency));
+launcher.addLane();
+process.on('message', launcher.addLane);
 
 let sources;
 const isRunners = (path) => path === '/' || path.startsWith('/__w') || path.includes('/@web/test-runner-mocha/');
@@ -19,7 +20,7 @@ export default {
   files: ['test/**/*.test.js', '!**/*.node.test.js', '!**/node_modules/**', '!test/package/app/**'],
   hostname: '127.0.0.1',
   port: probe.port,
-  concurrency: 1,
+  concurrency: 4,
   browsers: [launcher],
   // Vite serves the sources, so that tests, demos and the build all resolve an import the same way.
   plugins: [
@@ -45,7 +46,8 @@ export default {
     <script type="module" src="${framework}"></script></body></html>`,
   // Shaders compile slowly in software, more so on a busy machine.
   testFramework: { config: { timeout: 60_000 } },
-  browserStartTimeout: 120_000,
+  // That includes the wait for a lane.
+  browserStartTimeout: 1_800_000,
   testsStartTimeout: 120_000,
   testsFinishTimeout: 600_000,
   // The launcher prints the console: the runner's own logging repeats each uncaught error as a console.error.

@@ -24,9 +24,9 @@ function installChrome() {
 async function runInBrowser(files, beside) {
   const runner = fork('node_modules/@web/test-runner/dist/bin.js', files, { stdio: ['ignore', 'pipe', 'inherit', 'ipc'] });
   // A runner that has ended needs no lanes, and its status tells how it went.
-  const allow = (lanes) => runner.send(Math.max(1, lanes), () => {});
-  allow(LANES - 1);
-  void Promise.allSettled([beside]).then(() => allow(LANES));
+  const addLane = () => runner.send('lane', () => {});
+  for (let lanes = 1; lanes < LANES - 1; lanes++) addLane();
+  if (LANES > 1) void Promise.allSettled([beside]).then(addLane);
   let output = '';
   runner.stdout
     .on('data', (chunk) => {

@@ -22,6 +22,5 @@ import '../gpu/environment.test.js';
 import '../gpu/materials.test.js';
 import '../gpu/material-layers.test.js';
 import '../gpu/clips.test.js';
-import '../elements/fallback.test.js';
 import '../gpu/effects.test.js';
 import '../elements/model.test.js';

@@ -19,6 +19,10 @@ export function createLauncher() {
   const startTimes = new Map();
   const contexts = [];
   const idle = [];
+  /** Files that wait for a lane, and how many lanes have no file. */
+  const waiting = [];
+  let free = 0;
+  const addLane = () => (waiting.length ? waiting.shift()() : free++);
   function startBrowser() {
     // Playwright's own viewport would fight setViewport() in the page.
     contexts.push(launch().then((browser) => lastingContext(browser, { viewport: null })));
@@ -27,7 +31,10 @@ export function createLauncher() {
   return {
     name: 'Chromium',
     type: 'chromium',
+    addLane,
     async startSession(id, url) {
+      if (free) free--;
+      else await new Promise((resolve) => waiting.push(resolve));
       startTimes.set(id, Date.now());
       const context = idle.pop() ?? (await startBrowser());
       const page = await context.newPage();
@@ -41,6 +48,7 @@ export function createLauncher() {
       await page.close();
       pages.delete(id);
       idle.push(page.context());
+      addLane();
       return {};
     },
     secondsOf: (id) => (Date.now() - startTimes.get(id)) / 1000,
