@@ -20,7 +20,7 @@ const markup = (round) =>
     'd3-model': { animation: 'wave' },
     'd3-text': { text: `Tank ${round}` },
     'd3-group': { color: `var(--round-${round}, red)` },
-  }) + everyOtherKind();
+  });
 
 /** Counts apart from the library's own books. Returns a function that says what the page holds now. */
 function startCounting() {
@@ -66,7 +66,7 @@ describe('adding and removing, half of the time while loading', function () {
   this.timeout(60_000 + ROUNDS * 2000);
 
   it('goes through every tag', () => {
-    expect(TAGS.filter((tag) => !markup(0).includes(`<${tag}`))).to.deep.equal(['d3-scene']);
+    expect(TAGS.filter((tag) => !(markup(0) + everyOtherKind()).includes(`<${tag}`))).to.deep.equal(['d3-scene']);
   });
 
   it('every kind leaves its scene as it was', async () => {
@@ -91,7 +91,7 @@ describe('adding and removing, half of the time while loading', function () {
       while (uncollected) await nextFrame().then(heapBytes);
     };
     const round = async (index, early) => {
-      page.innerHTML = `<d3-scene ${SMALL.attributes} style="width:32px;height:32px">${FRONT}${markup(index)}</d3-scene>`;
+      page.innerHTML = `<d3-scene ${SMALL.attributes} style="width:32px;height:32px">${FRONT}${markup(index)}${everyOtherKind()}</d3-scene>`;
       await (early ? Promise.resolve() : page.firstChild.whenRendered());
       registry.register(page.firstChild, ++uncollected);
       page.firstChild.pick(16, 16);
